@@ -1,0 +1,35 @@
+/* The script API: the `rpg` module of one Lua state, bound to one world. */
+#ifndef RPG_LUA_H
+#define RPG_LUA_H
+
+#include "rpg/base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct lua_State;
+
+/* What the owner of the Lua state does for the module. Any of the functions may be null. */
+typedef struct rpg_lua_host {
+  void *context;
+  /* Takes over `rpg.tick(count)` once the call is checked, and returns as a lua_CFunction does: an
+   * owned runtime yields to the host here. Null: the module ticks the world itself. */
+  int (*tick)(void *context, struct lua_State *lua, int64_t count);
+  /* `rpg.reset` has emptied the world. It may raise an error. */
+  void (*reset)(void *context, struct lua_State *lua);
+  /* Prepares each new thread on which hooks, conditions or runs will be called. */
+  void (*prepare_thread)(void *context, struct lua_State *thread);
+} rpg_lua_host;
+
+/* Pushes the module's table. The world must outlive the state's last call into it; `host` is
+ * copied. It may raise a Lua error. */
+RPG_API void rpg_lua_open(struct lua_State *lua, rpg_world *world, const rpg_lua_host *host);
+
+/* Whether the value at `index` is an entity's handle, and which entity's. Never raises. */
+RPG_API bool rpg_lua_entity_number(struct lua_State *lua, int index, uint64_t *number);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

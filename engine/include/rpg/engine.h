@@ -1,0 +1,17 @@
+/* The whole engine, for a game that needs no scripts. */
+#ifndef RPG_ENGINE_H
+#define RPG_ENGINE_H
+
+#include "rpg/base.h"
+#include "rpg/callbacks.h"
+#include "rpg/combat.h"
+#include "rpg/displays.h"
+#include "rpg/effects.h"
+#include "rpg/entities.h"
+#include "rpg/events.h"
+#include "rpg/items.h"
+#include "rpg/rules.h"
+#include "rpg/values.h"
+#include "rpg/world.h"
+
+#endif

@@ -1,0 +1,66 @@
+/* What a language binding needs beyond the game's API. Games do not include this. */
+#ifndef RPG_SCRIPT_H
+#define RPG_SCRIPT_H
+
+#include "rpg/callbacks.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Memory ---- */
+
+/* realloc inside the world's block, so that snapshots hold the script's heap. Blocks are aligned
+ * to 8 bytes. Null when it frees, or when growing would pass the limit; shrinking never fails. */
+RPG_API void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size);
+
+/* ---- Attachments ----
+ * An attachment is the binding's number for its own half of an object: a handle, an event's
+ * table, an item's table. 0 is none. A reset drops them all without a release. */
+
+typedef struct rpg_script {
+  void *context;
+  /* The object is about to be freed, and can still be read. `handle` is null for an event. */
+  void (*release)(void *context, rpg_handle handle, uint32_t attachment);
+  /* The members of an event with an attachment have changed. */
+  void (*refresh_event)(void *context, const rpg_event *event);
+  /* For `ev.NAME` in a formula: a number or boolean field of the attachment, else 0. */
+  rpg_number (*event_field)(void *context, const rpg_event *event, rpg_name field);
+} rpg_script;
+
+/* Copied. These functions may read the world, but not change it. */
+RPG_API void rpg_set_script(rpg_world *world, const rpg_script *script);
+RPG_API rpg_status rpg_attach(rpg_world *world, rpg_handle handle, uint32_t attachment);
+/* 0 for a stale handle too. */
+RPG_API uint32_t rpg_attachment(const rpg_world *world, rpg_handle handle);
+RPG_API void rpg_attach_to_event(const rpg_event *event, uint32_t attachment);
+
+/* ---- Budgets ---- */
+
+/* Charges the callback that is running. True once it is over its budget, which it then stays:
+ * it should unwind and call rpg_fail_call(RPG_ERROR_BUDGET). Always false outside a callback. */
+RPG_API bool rpg_charge(rpg_world *world, uint64_t instructions);
+RPG_API bool rpg_in_callback(const rpg_world *world);
+
+/* ---- Messages ---- */
+
+/* Logs a warning, unless this text was logged before. */
+RPG_API void rpg_warn(rpg_world *world, const char *message);
+/* Sets what rpg_error_message() returns, and returns `status`. For the layers above the engine. */
+RPG_API rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *message);
+
+/* Finds the known name nearest to a misspelt one: start it, offer each, read `best`. */
+typedef struct rpg_speller {
+  const char *word;
+  const char *best; /* null while none is near enough */
+  size_t distance;
+} rpg_speller;
+
+RPG_API rpg_speller rpg_speller_start(const char *word);
+/* Keeps the pointer. Of equally near names, the first stays. */
+RPG_API void rpg_speller_offer(rpg_speller *speller, const char *candidate);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

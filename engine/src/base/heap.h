@@ -1,0 +1,53 @@
+/* The world's block of memory: one reserved range, aligned to 4 GiB, that holds everything that
+ * changes during play, this allocator's own state included. Copying [heap, heap + extent) back to
+ * the same address therefore brings back an earlier world.
+ *
+ * Memory runs out at a door, never in the middle of a change. A call that can grow the world asks
+ * rpg_heap_admit() first, and so does each round of a loop whose rounds allocate. Behind the door
+ * rpg_alloc() cannot fail: the range keeps more headroom beyond the limit than one step can take,
+ * which is at most one doubling of every array. Scripts' blocks are refused at the limit itself. */
+#ifndef RPG_HEAP_H
+#define RPG_HEAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct rpg_heap rpg_heap;
+/* Blocks that are counted together, lie together and can be freed all at once. */
+typedef struct rpg_zone rpg_zone;
+
+#define RPG_HEAP_MAX_LIMIT ((uint64_t)4 << 30)
+/* List links are 32-bit distances in units of 8 bytes, so no range is longer than this. */
+#define RPG_HEAP_MAX_RANGE ((uint64_t)16 << 30)
+
+/* Null if the range cannot be reserved. The heap is the first thing in it. */
+rpg_heap *rpg_heap_create(uint64_t limit);
+void rpg_heap_destroy(rpg_heap *heap);
+/* Whether the heap is under its limit, with its headroom ready. */
+bool rpg_heap_admit(rpg_heap *heap);
+/* The bytes from the start of the range that are in use. All beyond them are zero. */
+size_t rpg_heap_extent(const rpg_heap *heap);
+/* Null, or the first invariant of the allocator's that is broken. */
+const char *rpg_heap_check(const rpg_heap *heap);
+/* For tests: the limit counts as reached from the `count`th allocation from now, until this is
+ * called with 0. Returns whether the previous countdown ran out. */
+bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count);
+
+/* A heap has room for 8 zones at a time. */
+rpg_zone *rpg_zone_create(rpg_heap *heap);
+/* Frees every block in it. */
+void rpg_zone_destroy(rpg_zone *zone);
+/* The bytes in its blocks, each rounded up to its size class. */
+size_t rpg_zone_bytes(const rpg_zone *zone);
+
+/* Zeroed, aligned to 8 bytes, never null. A block is freed with the size that it was asked for. */
+void *rpg_alloc(rpg_zone *zone, size_t size);
+/* Null is ignored. */
+void rpg_free(rpg_zone *zone, void *block, size_t size);
+/* Keeps the contents and zeroes what is added. `block` may be null. */
+void *rpg_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size);
+/* As lua_Alloc: zeroes nothing, frees at size 0, and gives null rather than pass the limit. */
+void *rpg_try_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size);
+
+#endif
