@@ -1,0 +1,49 @@
+## lint [PATH...]       check C, Lua and shell files: all of them, or those given
+source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
+
+tidy() {
+  configure debug -B build/lint
+  printf '%s\0' "$@" | xargs -0 -n 1 -P "$cores" "$BASH" .dev/tidy.sh build/lint
+}
+
+# Debian has no lua-language-server, so it comes from conda-forge where micromamba is at hand.
+find_language_server() {
+  local prefix=$root/build/tools/lua-language-server
+  PATH=$PATH:$prefix/libexec/lua-language-server/bin
+  if ! have lua-language-server && have micromamba; then
+    say "installing lua-language-server in build/tools"
+    quietly micromamba create -y -p "$prefix" -c conda-forge lua-language-server=3.17
+  fi
+  have lua-language-server
+}
+
+# Types cross files, so this checks the whole workspace that .luarc.json describes.
+check_lua_types() {
+  if find_language_server; then
+    quietly lua-language-server --check=. --checklevel=Warning --configpath="$root/.luarc.json" \
+      --logpath=build/lint/luals/log --metapath=build/lint/luals/meta
+  else
+    say "Lua types were NOT checked: install lua-language-server, or micromamba to fetch it"
+    [[ -z ${CI-} ]]
+  fi
+}
+
+failed=()
+# check NAME REGEX COMMAND...: a failure does not hide the findings of the checks after it.
+check() {
+  if (on_files "${@:2}"); then return; fi
+  failed+=("$1")
+}
+
+need "${test_packages[@]}" clang-format:clang-format clang-tidy:clang-tidy jq:jq lua-check:luacheck \
+  shellcheck:shellcheck
+select_files "$@"
+
+check clang-format '\.[ch]$' clang-format --dry-run --Werror
+check luacheck '\.(lua|rockspec|luacheckrc)$' luacheck --quiet --codes --formatter plain
+check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --format gcc
+check lua-language-server '^(scripts|examples)/.*\.lua$' check_lua_types
+check clang-tidy '\.c$' tidy
+
+[[ ${#failed[@]} -eq 0 ]] || fail "lint failed: ${failed[*]}"
+say "lint found nothing"

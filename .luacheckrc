@@ -1,0 +1,21 @@
+std = "lua54"
+max_line_length = 120
+exclude_files = { "build" }
+
+-- The global `rpg` has the fields that the editor's definition file gives it.
+local api = {}
+for line in io.lines("scripts/library/rpg.lua") do
+  api[#api + 1] = line:match("^function rpg%.([%w_]+)") or line:match("^rpg%.([%w_]+) =")
+end
+read_globals = { rpg = { fields = api } }
+
+-- What the sandbox takes away.
+for _, folder in ipairs({ "scripts", "examples" }) do
+  files[folder].not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package" }
+end
+
+-- Definitions have no bodies in which to use their arguments.
+files["scripts/library"].unused_args = false
+
+-- luaunit finds its suites among the globals.
+files["**/test_*.lua"].ignore = { "11[123]/Test%u.*" }

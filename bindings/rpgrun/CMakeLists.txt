@@ -1,0 +1,16 @@
+add_executable(rpgrun)
+rpg_add_sources(rpgrun)
+target_link_libraries(rpgrun PRIVATE rpg::runtime rpg_dependency::lua)
+set_target_properties(rpgrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# One file serves every version of Lua, and packagers differ on where they put it.
+find_path(RPG_LUAUNIT_DIR luaunit.lua
+  PATHS ${CMAKE_SYSTEM_PREFIX_PATH} "$ENV{HOME}/.luarocks"
+  PATH_SUFFIXES share/lua/5.4 share/lua/5.3 share/lua/5.1
+  NO_CMAKE_FIND_ROOT_PATH)
+if(NOT RPG_LUAUNIT_DIR)
+  message(FATAL_ERROR "Cannot find luaunit.lua. On Debian and Ubuntu, install lua-unit; "
+    "elsewhere run `luarocks install luaunit`, or set RPG_LUAUNIT_DIR.")
+endif()
+rpg_embed_files(rpgrun rpgrun_embedded
+  BASE "${RPG_LUAUNIT_DIR}" FILES "${RPG_LUAUNIT_DIR}/luaunit.lua")

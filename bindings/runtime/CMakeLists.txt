@@ -1,0 +1,8 @@
+rpg_add_layer(runtime)
+target_link_libraries(rpg_runtime
+  PUBLIC rpg::engine
+  PRIVATE rpg::lua rpg_dependency::lua rpg_dependency::jansson rpg_dependency::xxhash)
+
+set(scripts "${PROJECT_SOURCE_DIR}/scripts")
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS "${scripts}/rpg/*.lua")
+rpg_embed_files(rpg_runtime rpg_standard_library BASE "${scripts}" FILES ${modules})

@@ -1,0 +1,63 @@
+# How every target of the project is compiled. No flag set here reaches a parent project's targets.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_C_COMPILER_LAUNCHER)
+  find_program(RPG_CCACHE ccache)
+  if(RPG_CCACHE)
+    set(CMAKE_C_COMPILER_LAUNCHER "${RPG_CCACHE}")
+  endif()
+endif()
+
+if(RPG_LTO)
+  include(CheckIPOSupported)
+  if(NOT DEFINED RPG_LTO_WORKS)
+    check_ipo_supported(RESULT supported LANGUAGES C)
+    set(RPG_LTO_WORKS ${supported} CACHE INTERNAL "Whether link-time optimisation works")
+  endif()
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${RPG_LTO_WORKS})
+endif()
+# GCC can keep machine code beside its intermediate code, so that a test links at once instead of
+# optimising the whole engine again.
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set(RPG_FAT_OBJECTS ON)
+endif()
+
+function(rpg_configure_target target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
+  target_compile_definitions(${target} PRIVATE RPG_VERSION="${PROJECT_VERSION}")
+
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /utf-8 /W4 $<$<BOOL:${RPG_WERROR}>:/WX>)
+  else()
+    target_compile_options(${target} PRIVATE
+      -ffp-contract=off # a fused multiply-add would make results depend on the processor
+      -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wdouble-promotion -Wformat=2
+      -Wmissing-prototypes -Wshadow -Wstrict-prototypes -Wundef -Wvla -Wwrite-strings
+      $<$<BOOL:${RPG_WERROR}>:-Werror>
+      $<$<BOOL:${RPG_FAT_OBJECTS}>:-ffat-lto-objects>
+      $<$<BOOL:${RPG_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  endif()
+
+  if(RPG_SANITIZE)
+    target_compile_options(${target} PRIVATE
+      -fsanitize=${RPG_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC -fsanitize=${RPG_SANITIZE})
+  endif()
+endfunction()
+
+# Gives a target every C file below the current folder's src/, where private includes start.
+function(rpg_add_sources target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PRIVATE src)
+  rpg_configure_target(${target})
+endfunction()
+
+# Makes the current folder the library rpg::NAME, with its public headers in include/.
+function(rpg_add_layer name)
+  add_library(rpg_${name} STATIC)
+  add_library(rpg::${name} ALIAS rpg_${name})
+  rpg_add_sources(rpg_${name})
+  target_include_directories(rpg_${name} PUBLIC
+    "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+endfunction()

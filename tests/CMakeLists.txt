@@ -1,0 +1,103 @@
+# Tests are found by their file names, and run in the project's root folder.
+
+rpg_find_dependency(cmocka PACKAGE libcmocka-dev HEADER cmocka.h LIBRARIES cmocka)
+find_package(Threads REQUIRED)
+find_program(RPG_BASH bash REQUIRED)
+
+if(RPG_FAT_OBJECTS)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+  add_link_options(-fno-lto)
+endif()
+
+function(rpg_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Sets `result` to the NAME of each FOLDER/PREFIX_NAME.EXTENSION.
+function(rpg_find_names result folder prefix extension)
+  file(GLOB files CONFIGURE_DEPENDS "${folder}/${prefix}_*.${extension}")
+  list(TRANSFORM files REPLACE "^.*/${prefix}_(.*)\\.${extension}$" "\\1")
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# Makes FOLDER_support, which the programs FOLDER/PREFIX_*.c link to: the folder's other C files,
+# the engine's private headers, and the libraries that follow.
+function(rpg_add_support folder prefix)
+  set(target ${folder}_support)
+  file(GLOB helpers CONFIGURE_DEPENDS "${folder}/*.c")
+  list(FILTER helpers EXCLUDE REGEX "/${prefix}_[^/]*$")
+  if(helpers)
+    add_library(${target} STATIC ${helpers})
+    rpg_configure_target(${target})
+    set(scope PUBLIC)
+  else()
+    add_library(${target} INTERFACE)
+    set(scope INTERFACE)
+  endif()
+  target_include_directories(${target} ${scope} "${PROJECT_SOURCE_DIR}/engine/src")
+  target_link_libraries(${target} ${scope} ${ARGN} rpg_dependency::xxhash rpg_dependency::math)
+endfunction()
+
+# Builds the sources that follow as the test FOLDER.NAME.
+function(rpg_add_cmocka_test folder name)
+  set(target test_${folder}_${name})
+  add_executable(${target} ${ARGN})
+  rpg_configure_target(${target})
+  target_link_libraries(${target} PRIVATE ${folder}_support)
+  rpg_add_test(${folder}.${name} ${target})
+endfunction()
+
+# ---- C: engine/ and runtime/ ----
+
+set(runtime_libraries rpg::runtime rpg::lua rpg_dependency::lua rpg_dependency::jansson)
+rpg_add_support(engine test rpg::engine rpg_dependency::cmocka Threads::Threads)
+rpg_add_support(runtime test ${runtime_libraries} rpg_dependency::cmocka Threads::Threads)
+foreach(folder engine runtime)
+  rpg_find_names(names ${folder} test c)
+  foreach(name IN LISTS names)
+    rpg_add_cmocka_test(${folder} ${name} ${folder}/test_${name}.c)
+  endforeach()
+endforeach()
+
+# The arithmetic again, as a compiler without 128-bit integers builds it.
+if(TARGET test_engine_number)
+  set(base "${PROJECT_SOURCE_DIR}/engine/src/base")
+  file(GLOB arithmetic CONFIGURE_DEPENDS "${base}/number*.c" "${base}/wide*.c")
+  rpg_add_cmocka_test(engine number_portable engine/test_number.c ${arithmetic})
+  target_compile_definitions(test_engine_number_portable PRIVATE RPG_PORTABLE_WIDE)
+endif()
+
+# ---- Scripts: lua/ and the examples ----
+
+foreach(folder tests/lua examples)
+  file(GLOB_RECURSE suites CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/test_*.lua")
+  if(suites)
+    cmake_path(GET folder FILENAME name)
+    rpg_add_test(${name} rpgrun test ${folder})
+  endif()
+endforeach()
+
+# ---- The command: cli/ ----
+
+rpg_find_names(names cli test sh)
+foreach(name IN LISTS names)
+  rpg_add_test(cli.${name} "${RPG_BASH}" tests/cli/test_${name}.sh $<TARGET_FILE:rpgrun>)
+endforeach()
+
+# ---- libFuzzer targets: fuzz/ ----
+
+rpg_add_support(fuzz fuzz ${runtime_libraries})
+rpg_find_names(names fuzz fuzz c)
+foreach(name IN LISTS names)
+  set(target fuzz_${name})
+  if(RPG_FUZZ)
+    add_executable(${target} fuzz/${target}.c)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    # Compiled all the same, so that a change of the API cannot break one unnoticed.
+    add_library(${target} OBJECT fuzz/${target}.c)
+  endif()
+  rpg_configure_target(${target})
+  target_link_libraries(${target} PRIVATE fuzz_support)
+endforeach()
