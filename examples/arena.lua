@@ -1,0 +1,34 @@
+-- Two parties roll their gear and fight until one is down. Each seed is another fight:
+--   rpgrun examples/arena.lua --seed 7
+local rpg = require "rpg"
+
+require "arena.stats"
+require "arena.buffs"
+require "arena.affixes"
+require "arena.tactics"
+local parties = require "arena.parties"
+local narrator = require "arena.narrator"
+
+for team, party in ipairs(parties.all) do
+  narrator.introduce(party, parties.enter(team))
+end
+
+rpg.rule("referee", {
+  on = "died",
+  when = "not world.decided",
+  run = function(fallen)
+    if #parties.standing(fallen.team) == 0 then
+      rpg.world.decided = true
+      -- Announced through the queue, so that it follows every blow already struck.
+      rpg.world:emit("won", { team = parties.rival(fallen.team) })
+    end
+  end,
+})
+
+rpg.rule("victory", {
+  on = "won",
+  run = function(_, ev)
+    narrator.conclude(ev.team)
+    rpg.stop(parties.all[ev.team].name)
+  end,
+})
