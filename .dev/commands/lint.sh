@@ -17,11 +17,14 @@ find_language_server() {
   have lua-language-server
 }
 
+without_progress_bar() { tr '\r' '\n' | sed $'s/\e\\[[0-9;]*m//g' | sed -E '/^(Initializing|[>=]| *$)/d'; }
+
 # Types cross files, so this checks the whole workspace that .luarc.json describes.
 check_lua_types() {
   if find_language_server; then
     quietly lua-language-server --check=. --checklevel=Warning --configpath="$root/.luarc.json" \
-      --logpath=build/lint/luals/log --metapath=build/lint/luals/meta
+      --logpath=build/lint/luals/log --metapath=build/lint/luals/meta 2>&1 |
+      without_progress_bar
   else
     say "Lua types were NOT checked: install lua-language-server, or micromamba to fetch it"
     [[ -z ${CI-} ]]
