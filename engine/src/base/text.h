@@ -16,13 +16,22 @@ typedef struct rpg_text {
   size_t length, capacity;
 } rpg_text;
 
+/* What is appended may not lie in the text itself. */
 void rpg_text_append(rpg_zone *zone, rpg_text *text, const char *bytes, size_t length);
 RPG_PRINTF(3, 4) void rpg_text_format(rpg_zone *zone, rpg_text *text, const char *format, ...);
 void rpg_text_free(rpg_zone *zone, rpg_text *text);
 
+/* Above every code point: a byte that is not part of a well-formed character is this plus it. */
+#define RPG_UTF8_MALFORMED 0x110000u
+
+/* Reads the character at `*cursor`, which is before `end`, and steps over it. */
+uint32_t rpg_utf8_next(const char **cursor, const char *end);
+/* The length of the longest start of `text` within `limit` bytes that splits no character. */
+size_t rpg_utf8_clip(const char *text, size_t limit);
 /* Well-formed UTF-8 without a NUL. */
 bool rpg_is_utf8(const char *bytes, size_t length);
-/* The columns that a terminal gives it: two for each East Asian wide character. */
+/* The columns that a terminal gives it: two for an East Asian wide character, none for an accent.
+ */
 size_t rpg_text_width(const char *text);
 
 #endif

@@ -1,9 +1,12 @@
-/* Text with holes: "HP {hp}/{max_hp}", "{cooldown:.1f}", "{name}". {{ and }} are braces. */
+/* Text with holes: "HP {hp}/{max_hp}", "{cooldown:.1f}", "{name}". {{ and }} are braces.
+ * After a colon, each optional: `+` for a sign; `.N` for decimals; `f`, `%` or `d` (whole). */
 #ifndef RPG_TEMPLATE_H
 #define RPG_TEMPLATE_H
 
 #include "base/text.h"
 #include "formula/formula.h"
+
+#define RPG_MAX_TEMPLATE_LENGTH 16384
 
 typedef struct rpg_template {
   const char *text;

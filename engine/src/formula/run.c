@@ -1,0 +1,124 @@
+#include "base/number.h"
+#include "formula/code.h"
+
+static rpg_number truth(bool holds) { return holds ? RPG_ONE : 0; }
+
+/* The compiler lets no code take from the stack what it has not put there. */
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
+rpg_number rpg_formula_run(const rpg_formula *formula, rpg_reader *reader) {
+  if (formula->is_constant) {
+    return formula->constant;
+  }
+  rpg_number stack[RPG_FORMULA_STACK_SIZE];
+  size_t height = 0;
+  rpg_number value = 0;
+  const rpg_instruction *end = formula->code + formula->code_length;
+  for (const rpg_instruction *step = formula->code; step < end; step++) {
+    rpg_number operand = value;
+    if (step->operand_kind == RPG_OPERAND_CONSTANT) {
+      operand = step->operand.constant;
+    } else if (step->operand_kind == RPG_OPERAND_INPUT) {
+      operand = reader->read(reader, step->operand.input);
+    } else {
+      value = stack[--height];
+    }
+    switch (step->opcode) {
+    case RPG_CODE_LOAD:
+      value = operand;
+      break;
+    case RPG_CODE_PUSH:
+      stack[height++] = value;
+      value = operand;
+      break;
+    case RPG_CODE_ADD:
+      value = rpg_add(value, operand);
+      break;
+    case RPG_CODE_SUBTRACT:
+      value = rpg_subtract(value, operand);
+      break;
+    case RPG_CODE_MULTIPLY:
+      value = rpg_multiply(value, operand);
+      break;
+    case RPG_CODE_DIVIDE:
+      value = rpg_divide(value, operand);
+      break;
+    case RPG_CODE_FLOOR_DIVIDE:
+      value = rpg_floor_divide(value, operand);
+      break;
+    case RPG_CODE_MODULO:
+      value = rpg_modulo(value, operand);
+      break;
+    case RPG_CODE_POWER:
+      value = rpg_power(value, operand);
+      break;
+    case RPG_CODE_MIN:
+      value = rpg_min(value, operand);
+      break;
+    case RPG_CODE_MAX:
+      value = rpg_max(value, operand);
+      break;
+    case RPG_CODE_LESS:
+      value = truth(value < operand);
+      break;
+    case RPG_CODE_LESS_OR_EQUAL:
+      value = truth(value <= operand);
+      break;
+    case RPG_CODE_GREATER:
+      value = truth(value > operand);
+      break;
+    case RPG_CODE_GREATER_OR_EQUAL:
+      value = truth(value >= operand);
+      break;
+    case RPG_CODE_EQUAL:
+      value = truth(value == operand);
+      break;
+    case RPG_CODE_UNEQUAL:
+      value = truth(value != operand);
+      break;
+    case RPG_CODE_SAME_TRUTH:
+      value = truth((value != 0) == (operand != 0));
+      break;
+    case RPG_CODE_OTHER_TRUTH:
+      value = truth((value != 0) != (operand != 0));
+      break;
+    case RPG_CODE_LENGTH:
+      value = rpg_length(stack[--height], value, operand);
+      break;
+    case RPG_CODE_NEGATE:
+      value = -value;
+      break;
+    case RPG_CODE_NOT:
+      value = truth(value == 0);
+      break;
+    case RPG_CODE_TRUTH:
+      value = truth(value != 0);
+      break;
+    case RPG_CODE_ABS:
+      value = rpg_max(value, -value);
+      break;
+    case RPG_CODE_FLOOR:
+      value = rpg_floor(value);
+      break;
+    case RPG_CODE_CEIL:
+      value = rpg_ceil(value);
+      break;
+    case RPG_CODE_ROUND:
+      value = rpg_round(value);
+      break;
+    case RPG_CODE_SQRT:
+      value = rpg_sqrt(value);
+      break;
+    case RPG_CODE_SKIP:
+      step += operand;
+      break;
+    case RPG_CODE_SKIP_IF_FALSE:
+      step += value == 0 ? operand : 0;
+      break;
+    case RPG_CODE_SKIP_IF_TRUE:
+      step += value != 0 ? operand : 0;
+      break;
+    }
+  }
+  return value;
+}
+/* NOLINTEND(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
