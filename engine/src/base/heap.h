@@ -21,11 +21,14 @@ typedef struct rpg_zone rpg_zone;
 /* List links are 32-bit distances in units of 8 bytes, so no range is longer than this. */
 #define RPG_HEAP_MAX_RANGE ((uint64_t)16 << 30)
 
-/* Null if the range cannot be reserved. The heap is the first thing in it. */
+/* Null if the limit is too high or the range cannot be reserved. The heap is first in the range. */
 rpg_heap *rpg_heap_create(uint64_t limit);
 void rpg_heap_destroy(rpg_heap *heap);
 /* Whether the heap is under its limit, with its headroom ready. */
 bool rpg_heap_admit(rpg_heap *heap);
+/* The same, and whether a block of `size` bytes fits under the limit too: the door for a step whose
+ * size the caller chooses, which no headroom can cover. */
+bool rpg_heap_admit_block(rpg_heap *heap, size_t size);
 /* The bytes from the start of the range that are in use. All beyond them are zero. */
 size_t rpg_heap_extent(const rpg_heap *heap);
 /* Null, or the first invariant of the allocator's that is broken. */
@@ -34,7 +37,7 @@ const char *rpg_heap_check(const rpg_heap *heap);
  * called with 0. Returns whether the previous countdown ran out. */
 bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count);
 
-/* A heap has room for 8 zones at a time. */
+/* A heap has room for 8 zones at a time; the ninth is null. */
 rpg_zone *rpg_zone_create(rpg_heap *heap);
 /* Frees every block in it. */
 void rpg_zone_destroy(rpg_zone *zone);

@@ -1,0 +1,312 @@
+/* Zones and their blocks. A small block lies in a span of its size class; a large one is a run. */
+#include "base/heap_layout.h"
+
+#include <string.h>
+
+/* Keeps a rare path out of its caller, which then has no registers to save. */
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
+enum { SPAN_MAX_PAGES = 32 };
+
+static bool is_small(size_t size) { return size <= RPG_SMALL_MAX; }
+
+static uint8_t zone_index(const rpg_zone *zone) { return (uint8_t)(zone - zone->heap->zones); }
+
+/* False once the countdown of rpg_heap_exhaust_after() has run out. */
+static inline bool count_allocation(const rpg_zone *zone) {
+  rpg_heap_anchor *anchor = zone->heap->anchor;
+  if (anchor->countdown && --anchor->countdown == 0) {
+    anchor->exhausted = true;
+    anchor->allowed_pages = 0;
+  }
+  return !anchor->exhausted;
+}
+
+/* ---- Spans ---- */
+
+static bool packs_well(uint32_t pages, size_t block_size) {
+  return (uint32_t)rpg_page_bytes(pages) % (uint32_t)block_size <= rpg_page_bytes(pages) / 16;
+}
+
+/* It holds two blocks at least, so that no span goes from full to empty at once. */
+static uint32_t shortest_span(size_t block_size) {
+  uint32_t pages = rpg_pages_for(2 * block_size);
+  while (!packs_well(pages, block_size)) {
+    pages++;
+  }
+  return pages;
+}
+
+/* Spans grow with their bin, so that a rare size takes little room and a common one few spans. */
+static uint32_t span_length(const rpg_bin *bin, size_t block_size, uint32_t shortest,
+                            uint32_t available) {
+  uint32_t pages = (uint32_t)(block_size * RPG_SPAN_MAX_BLOCKS / RPG_PAGE_SIZE);
+  pages = pages < available ? pages : available;
+  pages = pages < bin->pages / 4 ? pages : bin->pages / 4;
+  while (pages > shortest && !packs_well(pages, block_size)) {
+    pages--;
+  }
+  return pages > shortest ? pages : shortest;
+}
+
+/* Gives a bin that has no free block a new span. */
+OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool within_limit) {
+  rpg_heap *heap = zone->heap;
+  rpg_bin *bin = &zone->bins[size_class];
+  size_t block_size = rpg_class_size(size_class);
+  uint32_t shortest = shortest_span(block_size);
+  uint32_t pages = span_length(bin, block_size, shortest, SPAN_MAX_PAGES);
+  if (within_limit && !rpg_range_has_room(heap, pages, shortest)) {
+    return false;
+  }
+  /* A short hole is better than fresh pages. */
+  rpg_page hole = rpg_pool_find(heap, pages);
+  if (!hole && (hole = rpg_pool_find(heap, shortest)) != 0 && heap->table[hole].pages < pages) {
+    pages = span_length(bin, block_size, shortest, heap->table[hole].pages);
+  }
+  rpg_page first = rpg_pages_take(heap, hole, pages, RPG_RUN_SPAN);
+  if (!first) {
+    return false;
+  }
+  rpg_run *span = &heap->table[first];
+  for (uint32_t page = 1; page < pages; page++) {
+    span[page].pages_back = page;
+  }
+  span->zone = zone_index(zone);
+  span->size_class = (uint8_t)size_class;
+  span->blocks = (uint8_t)(rpg_page_bytes(pages) / block_size);
+  span->free_blocks = rpg_span_all_blocks(span);
+  span->reciprocal = UINT32_MAX / (uint32_t)block_size + 1;
+  rpg_run_link(heap->table, &bin->open, first);
+  bin->pages += pages;
+  return true;
+}
+
+OUT_OF_LINE static void drop_span(rpg_heap *heap, rpg_bin *bin, rpg_page first) {
+  rpg_run_unlink(heap->table, &bin->open, first);
+  bin->pages -= heap->table[first].pages;
+  rpg_pages_give_back(heap, first);
+  rpg_pages_settle(heap);
+}
+
+static inline void drop_kept_span(rpg_heap *heap, rpg_bin *bin) {
+  if (bin->open && rpg_span_is_empty(&heap->table[bin->open])) {
+    drop_span(heap, bin, bin->open);
+  }
+}
+
+void rpg_spans_drop_empty(rpg_heap *heap) {
+  for (rpg_zone *zone = heap->zones; zone < heap->zones + RPG_ZONE_COUNT; zone++) {
+    for (unsigned size_class = 0; zone->heap && size_class < RPG_CLASS_COUNT; size_class++) {
+      drop_kept_span(heap, &zone->bins[size_class]);
+    }
+  }
+}
+
+/* A full span has a free block again. It goes first, since it was touched last. */
+OUT_OF_LINE static void reopen_span(rpg_heap *heap, rpg_bin *bin, rpg_page first) {
+  drop_kept_span(heap, bin);
+  rpg_run_link(heap->table, &bin->open, first);
+}
+
+/* ---- Small blocks ---- */
+
+static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
+  rpg_heap *heap = zone->heap;
+  unsigned size_class = rpg_class_of(size);
+  size_t block_size = rpg_class_size(size_class);
+  rpg_bin *bin = &zone->bins[size_class];
+  if (!bin->open && !open_span(zone, size_class, within_limit)) {
+    return NULL;
+  }
+  rpg_page first = bin->open;
+  uint64_t free_blocks = heap->table[first].free_blocks;
+  char *block = rpg_page_address(heap, first) + rpg_lowest_bit(free_blocks) * block_size;
+  heap->table[first].free_blocks = free_blocks &= free_blocks - 1;
+  if (!free_blocks) {
+    rpg_run_unlink(heap->table, &bin->open, first);
+  }
+  zone->bytes += block_size;
+  RPG_UNPOISON(block, size);
+  return block;
+}
+
+static inline void free_small(rpg_zone *zone, void *block, size_t size) {
+  rpg_heap *heap = zone->heap;
+  unsigned size_class = rpg_class_of(size);
+  size_t block_size = rpg_class_size(size_class);
+  rpg_page page = rpg_page_of(heap, block);
+  rpg_page first = page - heap->table[page].pages_back;
+  rpg_run *span = &heap->table[first];
+  uint64_t offset = (uint64_t)((char *)block - rpg_page_address(heap, first));
+  uint64_t was_free = span->free_blocks;
+  span->free_blocks = was_free | (uint64_t)1 << (offset * span->reciprocal >> 32);
+  zone->bytes -= block_size;
+  RPG_POISON(block, block_size);
+  if (!was_free) {
+    reopen_span(heap, &zone->bins[size_class], first);
+  } else if (rpg_span_is_empty(span) && (span->next || span->previous)) {
+    drop_span(heap, &zone->bins[size_class], first);
+  }
+}
+
+/* ---- Large blocks ---- */
+
+OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
+  rpg_heap *heap = zone->heap;
+  uint32_t pages = rpg_pages_for(size);
+  rpg_page first = rpg_pages_take(heap, rpg_pool_find(heap, pages), pages, RPG_RUN_LARGE);
+  if (!first) {
+    return NULL;
+  }
+  heap->table[first].zone = zone_index(zone);
+  zone->bytes += rpg_page_bytes(pages);
+  RPG_UNPOISON(rpg_page_address(heap, first), size);
+  return rpg_page_address(heap, first);
+}
+
+OUT_OF_LINE static void free_large(rpg_zone *zone, void *block, size_t size) {
+  zone->bytes -= rpg_page_bytes(rpg_pages_for(size));
+  rpg_pages_give_back(zone->heap, rpg_page_of(zone->heap, block));
+  rpg_pages_settle(zone->heap);
+}
+
+/* ---- Blocks of any size ---- */
+
+static size_t rounded_size(size_t size) {
+  return is_small(size) ? rpg_class_size(rpg_class_of(size)) : rpg_page_bytes(rpg_pages_for(size));
+}
+
+static inline void give_back(rpg_zone *zone, void *block, size_t size) {
+#ifdef RPG_POISONING
+  /* Has the sanitizer report a second free. */
+  if (size) {
+    (void)*(volatile char *)block;
+  }
+#endif
+  if (is_small(size)) {
+    free_small(zone, block, size);
+  } else {
+    free_large(zone, block, size);
+  }
+}
+
+static bool resize_in_place(rpg_zone *zone, void *block, size_t old_size, size_t new_size) {
+  size_t old_rounded = rounded_size(old_size);
+  size_t new_rounded = rounded_size(new_size);
+  if (old_rounded != new_rounded &&
+      (is_small(old_size) || is_small(new_size) ||
+       !rpg_pages_resize(zone->heap, rpg_page_of(zone->heap, block), rpg_pages_for(new_size)))) {
+    return false;
+  }
+  zone->bytes = zone->bytes - old_rounded + new_rounded;
+  RPG_POISON(block, new_rounded);
+  RPG_UNPOISON(block, new_size);
+  return true;
+}
+
+/* Whether a block may become the large block of `new_size`. Only what it gains counts. */
+static bool may_grow_large(rpg_heap *heap, size_t old_size, size_t new_size) {
+  uint32_t pages = rpg_pages_for(new_size);
+  uint32_t added = pages - (is_small(old_size) ? 0 : rpg_pages_for(old_size));
+  return !added || rpg_range_has_room(heap, added, pages);
+}
+
+/* `block` may be null, with an `old_size` of 0. */
+OUT_OF_LINE static void *reallocate(rpg_zone *zone, void *block, size_t old_size, size_t new_size,
+                                    bool within_limit) {
+  if (new_size > RPG_HEAP_MAX_RANGE ||
+      (within_limit && !is_small(new_size) && !may_grow_large(zone->heap, old_size, new_size))) {
+    return NULL;
+  }
+  if (block && resize_in_place(zone, block, old_size, new_size)) {
+    return block;
+  }
+  void *moved =
+      is_small(new_size) ? take_small(zone, new_size, within_limit) : take_large(zone, new_size);
+  if (moved && block) {
+    memcpy(moved, block, old_size < new_size ? old_size : new_size);
+    give_back(zone, block, old_size);
+  }
+  return moved;
+}
+
+void *rpg_alloc(rpg_zone *zone, size_t size) {
+  if (!is_small(size)) {
+    return rpg_resize(zone, NULL, 0, size);
+  }
+  count_allocation(zone);
+  void *block = take_small(zone, size, false);
+  return block ? memset(block, 0, size) : NULL;
+}
+
+void rpg_free(rpg_zone *zone, void *block, size_t size) {
+  if (block) {
+    give_back(zone, block, size);
+  }
+}
+
+void *rpg_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size) {
+  size_t kept = block ? old_size : 0;
+  if (new_size > kept) {
+    count_allocation(zone);
+  }
+  const char *zeros = rpg_page_address(zone->heap, zone->heap->dirty_top);
+  char *resized = reallocate(zone, block, kept, new_size, false);
+  /* What lay beyond the extent is zero already, and takes no memory while it is left alone. */
+  if (resized && new_size > kept && resized + kept < zeros) {
+    const char *end = resized + new_size < zeros ? resized + new_size : zeros;
+    memset(resized + kept, 0, (size_t)(end - (resized + kept)));
+  }
+  return resized;
+}
+
+void *rpg_try_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size) {
+  if (!new_size) {
+    rpg_free(zone, block, old_size);
+    return NULL;
+  }
+  /* With no block, Lua passes the kind of object as the old size. */
+  size_t kept = block ? old_size : 0;
+  bool grows = new_size > kept;
+  if (grows && !count_allocation(zone)) {
+    return NULL;
+  }
+  if (!block && is_small(new_size)) {
+    return take_small(zone, new_size, true);
+  }
+  return reallocate(zone, block, kept, new_size, grows);
+}
+
+/* ---- Zones ---- */
+
+rpg_zone *rpg_zone_create(rpg_heap *heap) {
+  for (rpg_zone *zone = heap->zones; zone < heap->zones + RPG_ZONE_COUNT; zone++) {
+    if (!zone->heap) {
+      zone->heap = heap;
+      return zone;
+    }
+  }
+  return NULL;
+}
+
+void rpg_zone_destroy(rpg_zone *zone) {
+  if (!zone) {
+    return;
+  }
+  rpg_heap *heap = zone->heap;
+  for (rpg_page first = 0; first < heap->top;) {
+    const rpg_run *run = &heap->table[first];
+    bool has_blocks = run->kind == RPG_RUN_LARGE || run->kind == RPG_RUN_SPAN;
+    first = has_blocks && run->zone == zone_index(zone) ? rpg_pages_give_back(heap, first)
+                                                        : first + run->pages;
+  }
+  memset(zone, 0, sizeof *zone);
+  rpg_pages_settle(heap);
+}
+
+size_t rpg_zone_bytes(const rpg_zone *zone) { return zone->bytes; }

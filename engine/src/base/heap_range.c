@@ -1,0 +1,213 @@
+/* The address range, the limit, and the headroom between the two. */
+#include "base/heap_layout.h"
+#include "base/platform.h"
+
+#include <stdlib.h>
+
+#define RANGE_ALIGNMENT ((uint64_t)4 << 30)
+
+enum {
+  PAGES_PER_MIB = (1 << 20) / RPG_PAGE_SIZE,
+  /* For what a step allocates besides doubling its arrays. */
+  MARGIN_PAGES = 32 * PAGES_PER_MIB,
+  /* Headroom is made ready at least this far ahead. A heap that stays below it keeps to the
+   * system's small pages, and so costs no more than it touches. */
+  READY_STEP_PAGES = 4 * PAGES_PER_MIB,
+};
+
+static uint32_t at_most(uint64_t value, uint32_t most) {
+  return value < most ? (uint32_t)value : most;
+}
+
+static uint32_t round_to_grain(uint32_t pages) {
+  uint32_t grain = rpg_pages_for(RPG_PLATFORM_GRAIN);
+  return (pages + grain - 1) / grain * grain;
+}
+
+static size_t reservation_size(const rpg_heap_anchor *anchor) {
+  return rpg_page_bytes(anchor->range_pages) + (size_t)RANGE_ALIGNMENT;
+}
+
+/* How far one step can take `top`: every block doubled beside its old self, then a new table. */
+static uint64_t reach(const rpg_heap_anchor *anchor, rpg_page top) {
+  uint64_t end = top + 2 * (uint64_t)at_most(top, anchor->limit_pages) + MARGIN_PAGES;
+  return end + end / 8;
+}
+
+static bool commit(rpg_heap_anchor *anchor, char *base, uint64_t end) {
+  if (end <= anchor->committed_pages) {
+    return true;
+  }
+  if (end > anchor->range_pages) {
+    return false;
+  }
+  uint32_t pages = round_to_grain((uint32_t)end);
+  if (!rpg_platform_commit(base + rpg_page_bytes(anchor->committed_pages),
+                           rpg_page_bytes(pages - anchor->committed_pages))) {
+    return false;
+  }
+  if (anchor->committed_pages) {
+    rpg_platform_prefer_huge_pages(base + rpg_page_bytes(READY_STEP_PAGES),
+                                   rpg_page_bytes(pages - READY_STEP_PAGES));
+  }
+  anchor->committed_pages = pages;
+  return true;
+}
+
+static bool commit_headroom(rpg_heap_anchor *anchor, char *base, rpg_page top) {
+  if (!commit(anchor, base, reach(anchor, top))) {
+    return false;
+  }
+  anchor->ready_top = top;
+  return true;
+}
+
+/* The answer does not depend on what was committed before, or a rollback could change it. */
+bool rpg_range_make_ready(rpg_heap *heap, rpg_page top) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  return top <= anchor->ready_top ||
+         commit_headroom(anchor, (char *)heap, top + top / 4 + READY_STEP_PAGES) ||
+         commit_headroom(anchor, (char *)heap, top);
+}
+
+bool rpg_range_commit(rpg_heap *heap, rpg_page end) {
+  return commit(heap->anchor, (char *)heap, end);
+}
+
+void rpg_range_trim(rpg_heap *heap, rpg_page end) {
+  size_t size = rpg_page_bytes(heap->dirty_top - end);
+  RPG_UNPOISON(rpg_page_address(heap, end), size);
+  rpg_platform_zero(rpg_page_address(heap, end), size);
+  heap->dirty_top = end;
+}
+
+rpg_heap *rpg_heap_create(uint64_t limit) {
+  if (limit > RPG_HEAP_MAX_LIMIT || SIZE_MAX < RPG_HEAP_MAX_RANGE) {
+    return NULL;
+  }
+  rpg_heap_anchor *anchor = calloc(1, sizeof *anchor);
+  if (!anchor) {
+    return NULL;
+  }
+  atomic_init(&anchor->references, 1);
+  anchor->allowed_pages = anchor->limit_pages = rpg_pages_for((size_t)limit);
+  /* Beside the headroom, this leaves the top about three times the limit for fragmentation. */
+  anchor->range_pages = at_most(round_to_grain(6 * anchor->limit_pages + 2 * MARGIN_PAGES),
+                                (uint32_t)(RPG_HEAP_MAX_RANGE / RPG_PAGE_SIZE));
+  char *reservation = anchor->reservation = rpg_platform_reserve(reservation_size(anchor));
+  if (reservation) {
+    char *base = reservation + -(uintptr_t)reservation % RANGE_ALIGNMENT;
+    if (commit_headroom(anchor, base, READY_STEP_PAGES)) {
+      rpg_heap *heap = (void *)base;
+      heap->anchor = anchor;
+      rpg_pages_start(heap);
+      return heap;
+    }
+    rpg_platform_release(reservation, reservation_size(anchor));
+  }
+  free(anchor);
+  return NULL;
+}
+
+void rpg_heap_destroy(rpg_heap *heap) {
+  if (!heap) {
+    return;
+  }
+  rpg_heap_anchor *anchor = heap->anchor;
+  RPG_UNPOISON(heap, rpg_heap_extent(heap));
+  rpg_platform_release(anchor->reservation, reservation_size(anchor));
+  rpg_heap_release_anchor(anchor);
+}
+
+size_t rpg_heap_extent(const rpg_heap *heap) { return rpg_page_bytes(heap->dirty_top); }
+
+/* ---- The door ---- */
+
+static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
+  if (heap->used_pages + added > heap->anchor->allowed_pages) {
+    return false;
+  }
+  rpg_page top = heap->top + pages;
+  if (!pages) {
+    return rpg_range_make_ready(heap, top);
+  }
+  /* The eighth is for a table that has to grow with the top. */
+  return rpg_pool_find(heap, pages) || rpg_range_make_ready(heap, top + top / 8);
+}
+
+bool rpg_range_has_room(rpg_heap *heap, uint32_t added, uint32_t pages) {
+  if (fits(heap, added, pages)) {
+    return true;
+  }
+  rpg_spans_drop_empty(heap);
+  return fits(heap, added, pages);
+}
+
+bool rpg_heap_admit(rpg_heap *heap) {
+  const rpg_heap_anchor *anchor = heap->anchor;
+  return (heap->used_pages < anchor->allowed_pages && heap->top <= anchor->ready_top) ||
+         rpg_range_has_room(heap, 1, 0);
+}
+
+bool rpg_heap_admit_block(rpg_heap *heap, size_t size) {
+  return size <= RPG_HEAP_MAX_LIMIT && rpg_heap_admit(heap) &&
+         rpg_range_has_room(heap, rpg_pages_for(size), rpg_pages_for(size));
+}
+
+bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  bool ran_out = anchor->exhausted;
+  anchor->countdown = count;
+  anchor->exhausted = false;
+  anchor->allowed_pages = anchor->limit_pages;
+  return ran_out;
+}
+
+/* ---- Restoring ---- */
+
+rpg_heap_anchor *rpg_heap_retain_anchor(const rpg_heap *heap) {
+  atomic_fetch_add_explicit(&heap->anchor->references, 1, memory_order_relaxed);
+  return heap->anchor;
+}
+
+void rpg_heap_release_anchor(rpg_heap_anchor *anchor) {
+  if (atomic_fetch_sub_explicit(&anchor->references, 1, memory_order_acq_rel) == 1) {
+    free(anchor);
+  }
+}
+
+bool rpg_heap_begin_restore(rpg_heap *heap, const rpg_heap_anchor *anchor, size_t extent) {
+  if (anchor != heap->anchor) {
+    return false;
+  }
+  /* Nothing is ever decommitted, so an earlier extent is still usable. */
+  if (extent < rpg_heap_extent(heap)) {
+    rpg_range_trim(heap, rpg_pages_for(extent));
+  }
+  RPG_UNPOISON(heap, extent);
+  return true;
+}
+
+#ifdef RPG_POISONING
+static void poison_span(char *start, const rpg_run *span) {
+  size_t size = rpg_class_size(span->size_class);
+  for (uint64_t blocks = span->free_blocks; blocks; blocks &= blocks - 1) {
+    RPG_POISON(start + rpg_lowest_bit(blocks) * size, size);
+  }
+  RPG_POISON(start + span->blocks * size, rpg_page_bytes(span->pages) - span->blocks * size);
+}
+#endif
+
+void rpg_heap_end_restore(rpg_heap *heap) {
+#ifdef RPG_POISONING
+  for (rpg_page first = 0; first < heap->top; first += heap->table[first].pages) {
+    const rpg_run *run = &heap->table[first];
+    if (run->kind == RPG_RUN_FREE) {
+      RPG_POISON(rpg_page_address(heap, first), rpg_page_bytes(run->pages));
+    } else if (run->kind == RPG_RUN_SPAN) {
+      poison_span(rpg_page_address(heap, first), run);
+    }
+  }
+#endif
+  RPG_POISON(rpg_page_address(heap, heap->top), rpg_page_bytes(heap->dirty_top - heap->top));
+}

@@ -1,0 +1,22 @@
+/* The engine's only calls to the operating system: address space. */
+#ifndef RPG_PLATFORM_H
+#define RPG_PLATFORM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A multiple of the page size of every system. What is committed is aligned to it. */
+#define RPG_PLATFORM_GRAIN ((size_t)64 << 10)
+
+/* Addresses with no memory behind them, or null. */
+void *rpg_platform_reserve(size_t size);
+/* Gives back a whole reservation. */
+void rpg_platform_release(void *start, size_t size);
+/* Makes reserved addresses usable. They read as zero, and take no memory until written. */
+bool rpg_platform_commit(void *start, size_t size);
+/* Zeroes committed bytes, at any alignment, and lets the system have their memory if it can. */
+void rpg_platform_zero(void *start, size_t size);
+/* A hint for committed addresses that will be filled densely. */
+void rpg_platform_prefer_huge_pages(void *start, size_t size);
+
+#endif
