@@ -3,7 +3,6 @@
 #include <string.h>
 
 /* The parser recurses, to no more than RPG_MAX_FORMULA_DEPTH levels. */
-/* NOLINTBEGIN(misc-no-recursion) */
 
 /* ---- Tokens ---- */
 
@@ -245,8 +244,6 @@ static bool parse_above(rpg_parser *parser, int power, rpg_expression *result) {
 bool rpg_parse_expression(rpg_parser *parser, rpg_expression *result) {
   return parse_above(parser, 0, result);
 }
-
-/* NOLINTEND(misc-no-recursion) */
 
 /* ---- Formulas ---- */
 
