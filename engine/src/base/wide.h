@@ -19,7 +19,8 @@ static inline rpg_wide rpg_wide_product(uint64_t a, uint64_t b) {
 
 /* Rounds down. The quotient must fit: dividend.high < divisor. */
 static inline uint64_t rpg_wide_quotient(rpg_wide dividend, uint64_t divisor) {
-  return (uint64_t)(((rpg_native_wide)dividend.high << 64 | dividend.low) / divisor);
+  const rpg_native_wide high_unit = (rpg_native_wide)1 << 64;
+  return (uint64_t)((dividend.high * high_unit + dividend.low) / divisor);
 }
 
 #else
