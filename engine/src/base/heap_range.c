@@ -10,8 +10,7 @@ enum {
   PAGES_PER_MIB = (1 << 20) / RPG_PAGE_SIZE,
   /* For what a step allocates besides doubling its arrays. */
   MARGIN_PAGES = 32 * PAGES_PER_MIB,
-  /* Headroom is made ready at least this far ahead. A heap that stays below it keeps to the
-   * system's small pages, and so costs no more than it touches. */
+  /* Headroom is made ready at least this far ahead, to keep system calls rare. */
   READY_STEP_PAGES = 4 * PAGES_PER_MIB,
 };
 
@@ -45,10 +44,6 @@ static bool commit(rpg_heap_anchor *anchor, char *base, uint64_t end) {
   if (!rpg_platform_commit(base + rpg_page_bytes(anchor->committed_pages),
                            rpg_page_bytes(pages - anchor->committed_pages))) {
     return false;
-  }
-  if (anchor->committed_pages) {
-    rpg_platform_prefer_huge_pages(base + rpg_page_bytes(READY_STEP_PAGES),
-                                   rpg_page_bytes(pages - READY_STEP_PAGES));
   }
   anchor->committed_pages = pages;
   return true;

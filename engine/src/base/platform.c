@@ -63,12 +63,3 @@ void rpg_platform_zero(void *start, size_t size) {
 #endif
   memset(start, 0, size);
 }
-
-void rpg_platform_prefer_huge_pages(void *start, size_t size) {
-#ifdef MADV_HUGEPAGE
-  madvise(start, size, MADV_HUGEPAGE);
-#else
-  (void)start;
-  (void)size;
-#endif
-}

@@ -16,7 +16,5 @@ void rpg_platform_release(void *start, size_t size);
 bool rpg_platform_commit(void *start, size_t size);
 /* Zeroes committed bytes, at any alignment, and lets the system have their memory if it can. */
 void rpg_platform_zero(void *start, size_t size);
-/* A hint for committed addresses that will be filled densely. */
-void rpg_platform_prefer_huge_pages(void *start, size_t size);
 
 #endif

@@ -10,8 +10,9 @@
 /* Every tree is tall enough for the longest range, so a node has the same place in all the images
  * that share it. Pages are at level 0. A null node stands for zeros. */
 enum {
-  PAGE_BITS = 10,
-  BRANCH_BITS = 5,
+  /* Shorter pages are slower to compare; longer ones copy much that did not change. */
+  PAGE_BITS = 11,
+  BRANCH_BITS = 4,
   PAGE_BYTES = 1 << PAGE_BITS,
   BRANCH_WIDTH = 1 << BRANCH_BITS,
   ROOT_LEVEL = (34 - PAGE_BITS + BRANCH_BITS - 1) / BRANCH_BITS,
@@ -294,8 +295,8 @@ size_t rpg_image_bytes_beyond(const rpg_image *image, const rpg_image *other) {
 }
 
 static int compare_addresses(const void *one, const void *other) {
-  uintptr_t first = (uintptr_t) * (const node *const *)one;
-  uintptr_t second = (uintptr_t) * (const node *const *)other;
+  uintptr_t first = (uintptr_t)(*(const node *const *)one);
+  uintptr_t second = (uintptr_t)(*(const node *const *)other);
   return (first > second) - (first < second);
 }
 
