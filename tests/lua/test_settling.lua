@@ -1,0 +1,155 @@
+-- One call, one change: watchers, and resources that follow their maximum.
+local lu = require "luaunit"
+local rpg = require "rpg"
+local fixture = require "fixture"
+
+local equals = lu.assertEquals
+local note, noting, noted, apply_all = fixture.note, fixture.noting, fixture.noted, fixture.apply_all
+local reported = fixture.reported
+
+TestSettling = {}
+
+local hero
+
+function TestSettling.setUp()
+  hero = fixture.start()
+end
+
+local function watch(entity, ...)
+  for _, name in ipairs({ ... }) do
+    entity:watch(name, function(new, old) note(name, new, old) end)
+  end
+end
+
+function TestSettling.test_every_kind_of_value_can_be_watched()
+  watch(hero, "attack", "stunned", "hp", "up")
+  hero:set_base("attack", 11)
+  hero:modify({ "stunned", set = true })
+  hero.hp = 5
+  hero.up = true
+  noted("attack 11 10", "stunned true false", "hp 5 100", "up true false")
+end
+
+function TestSettling.test_a_watcher_hears_only_real_changes_of_its_own_entity()
+  watch(hero, "attack", "hp", "up")
+  hero.hp, hero.up = 500, false
+  hero:modify({ { "attack", add = 5 }, { "attack", add = -5 } })
+  rpg.spawn("other").hp = 1
+  noted()
+end
+
+function TestSettling.test_a_watcher_hears_changes_that_come_from_the_world_or_from_time()
+  rpg.stat("light", { base = "pick(world.up, 1, 0)" })
+  rpg.resource("mana", { max = 2, start = 0, regen = 1 })
+  watch(hero, "light", "mana")
+  rpg.world.up = true
+  noted("light 1 0")
+  rpg.tick(5)
+  noted("mana 1 0", "mana 2 1")
+end
+
+function TestSettling.test_watchers_run_in_the_order_the_values_were_declared()
+  watch(hero, "stunned", "hp", "attack", "max_hp")
+  hero:modify({ { "stunned", set = true }, { "attack", add = 1 }, { "max_hp", add = -10 } })
+  noted("max_hp 90 100", "attack 11 10", "hp 90 100", "stunned true false")
+end
+
+function TestSettling.test_resources_have_followed_when_watchers_run()
+  hero:watch("max_hp", function() note(hero.hp) end)
+  hero:set_base("max_hp", 40)
+  noted("40")
+end
+
+function TestSettling.test_a_watcher_removed_by_an_earlier_one_is_not_called()
+  local first, second
+  first = hero:watch("hp", function() note("first", first:remove(), second:remove(), second:remove()) end)
+  second = hero:watch("hp", noting("second"))
+  hero.hp = 1
+  hero.hp = 2
+  noted("first true true false")
+end
+
+function TestSettling.test_a_watcher_added_by_a_watcher_hears_only_later_changes()
+  hero:watch("hp", function(new) if new == 1 then watch(hero, "hp") end end)
+  hero.hp = 1
+  hero.hp = 2
+  noted("hp 2 1")
+end
+
+function TestSettling.test_what_a_watcher_changes_is_heard_before_the_call_returns()
+  watch(hero, "attack")
+  hero:watch("up", function() hero:set_base("attack", 1) end)
+  hero.up = true
+  noted("attack 1 10")
+end
+
+function TestSettling.test_a_watcher_that_despawns_its_entity_is_the_last()
+  hero:watch("attack", function() hero:despawn() end)
+  watch(hero, "attack", "stunned")
+  hero:modify({ { "attack", add = 1 }, { "stunned", set = true } })
+  equals(hero.valid, false)
+  noted()
+end
+
+function TestSettling.test_a_dispel_or_a_clear_settles_once()
+  rpg.buff("bonus", { instances = "many", tags = { "magic" }, modifiers = { { "attack", add = 1 } } })
+  apply_all(hero, "bonus", "bonus", "bonus", "bonus", "bonus", "bonus")
+  watch(hero, "attack")
+  hero:dispel("magic", 2)
+  hero:clear_buffs()
+  noted("attack 14 16", "attack 10 14")
+end
+
+function TestSettling.test_a_refresh_settles_once()
+  rpg.buff("vigour", { max_stacks = 2, params = { n = 50 }, modifiers = { { "max_hp", add = "n * stacks" } } })
+  hero:apply("vigour")
+  hero.hp = 150
+  watch(hero, "max_hp", "hp")
+  hero:apply("vigour", { params = { n = 25 } })
+  noted()
+end
+
+function TestSettling.test_a_stat_is_fresh_in_a_hook_but_its_resource_waits()
+  rpg.buff("frail", { modifiers = { { "max_hp", add = -60 } }, on_start = function() note(hero.max_hp, hero.hp) end })
+  hero:apply("frail")
+  noted("40 100")
+  equals(hero.hp, 40)
+end
+
+function TestSettling.test_what_hooks_change_on_the_entity_settles_with_the_call()
+  rpg.buff("second", { modifiers = { { "max_hp", add = 50 } } })
+  rpg.buff("first", { modifiers = { { "max_hp", add = 50 } }, on_finish = function() hero:apply("second") end })
+  hero:apply("first")
+  hero.hp = 150
+  watch(hero, "max_hp", "hp")
+  hero:remove_buff("first")
+  equals(hero.hp, 150)
+  noted()
+end
+
+function TestSettling.test_what_hooks_change_on_another_entity_settles_at_once()
+  local other = rpg.spawn("other")
+  watch(other, "hp")
+  rpg.buff("curse", { on_start = function() other:set_base("max_hp", 5); note("returned") end })
+  hero:apply("curse")
+  noted("hp 5 100", "returned")
+end
+
+function TestSettling.test_a_hit_settles_after_its_hooks()
+  rpg.trait("mending", { each = true, on_took_damage = function() hero:heal(5); note("hook") end })
+  watch(hero, "hp")
+  hero:take_damage(20)
+  noted("hook", "hp 85 100")
+end
+
+function TestSettling.test_a_resource_follows_once_and_is_clamped_once_more()
+  hero:modify({ "max_hp", add = -30, when = "hp < 90" })
+  hero:modify({ "max_hp", add = -20 })
+  equals({ hero.max_hp, hero.hp }, { 50, 50 })
+end
+
+function TestSettling.test_a_maximum_that_keeps_moving_is_a_loop_error()
+  hero:modify({ "max_hp", set = "hp - 1" })
+  reported("loop", "hp")
+  equals(hero.hp, 98)
+end
