@@ -1,0 +1,154 @@
+/* Buffs and the buff pool. */
+#include "api/api.h"
+#include "api/effect_definitions.h"
+#include "api/effects.h"
+#include "api/entities.h"
+
+static int define_buff(rpgl_frame *frame) {
+  static const char *const instances[] = {"one", "per_source", "many", NULL};
+  static const char *const refreshes[] = {"longest", "restart", "keep", "extend", "pandemic", NULL};
+  static const char *const expiries[] = {"all", "one", NULL};
+  static const rpgl_word words[] = {WORD_DURATION, WORD_MAX_STACKS,       WORD_INSTANCES,
+                                    WORD_REFRESH,  WORD_RESET_PERIOD,     WORD_EXPIRE,
+                                    WORD_LIVE,     WORD_ENDS_WITH_SOURCE, WORD_GROUP,
+                                    WORD_STRENGTH, WORD_KEEP_ON_DEATH,    NO_WORD};
+  rpg_buff_def def = rpg_default_buff_def();
+  rpgl_definition given;
+  rpgl_begin_effect(frame, "buff option", words, &given, &def.effect);
+  const rpgl_options *options = &given.options;
+  def.duration = rpgl_formula_or(frame, rpgl_option(options, WORD_DURATION), def.duration);
+  def.max_stacks = rpgl_formula_or(frame, rpgl_option(options, WORD_MAX_STACKS), def.max_stacks);
+  def.instances =
+      rpgl_choice_or(frame, rpgl_option(options, WORD_INSTANCES), instances, def.instances);
+  def.refresh = rpgl_choice_or(frame, rpgl_option(options, WORD_REFRESH), refreshes, def.refresh);
+  def.reset_period = rpgl_boolean_or(frame, rpgl_option(options, WORD_RESET_PERIOD), false);
+  def.expire_one = rpgl_choice_or(frame, rpgl_option(options, WORD_EXPIRE), expiries, 0) != 0;
+  def.keep_on_death = rpgl_boolean_or(frame, rpgl_option(options, WORD_KEEP_ON_DEATH), false);
+  def.live = rpgl_boolean_or(frame, rpgl_option(options, WORD_LIVE), false);
+  def.ends_with_source = rpgl_boolean_or(frame, rpgl_option(options, WORD_ENDS_WITH_SOURCE), false);
+  def.group = rpgl_text_or(frame, rpgl_option(options, WORD_GROUP), def.group);
+  def.strength = rpgl_formula_or(frame, rpgl_option(options, WORD_STRENGTH), def.strength);
+  rpgl_copy_definition(frame);
+  return rpgl_end_definition(frame, rpg_define_buff(frame->world, &def));
+}
+
+static rpg_name read_buff(rpgl_frame *frame) {
+  return rpgl_name(frame, rpgl_argument(frame, 2, "buff"));
+}
+
+/* ---- Changing the pool ---- */
+
+static int apply(rpgl_frame *frame) {
+  static const rpgl_word words[] = {WORD_SOURCE, WORD_STACKS, WORD_DURATION, WORD_PARAMS, NO_WORD};
+  static const rpgl_schema schema = {.kind = "apply option", .words = words};
+  const rpg_name buff = read_buff(frame);
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
+  rpg_apply_def def = rpg_default_apply_def();
+  def.source = rpgl_optional_entity(frame, rpgl_option(&options, WORD_SOURCE));
+  def.duration = rpgl_number_or(frame, rpgl_option(&options, WORD_DURATION), def.duration);
+  def.params = rpgl_named_numbers(frame, rpgl_option(&options, WORD_PARAMS));
+  const rpgl_input stacks = rpgl_option(&options, WORD_STACKS);
+  if (rpgl_given(stacks)) {
+    def.stacks = (int32_t)rpgl_integer(frame, stacks, 1, INT32_MAX);
+  }
+  rpg_effect_id effect;
+  const rpg_status status = rpg_apply(frame->world, rpgl_self(frame), buff, &def, &effect);
+  if (status != RPG_OK) {
+    return rpgl_refuse(frame, status);
+  }
+  rpgl_push_effect(frame, effect);
+  return 1;
+}
+
+static int return_count(rpgl_frame *frame, rpg_status status, size_t count) {
+  if (status != RPG_OK) {
+    return rpgl_refuse(frame, status);
+  }
+  lua_pushinteger(frame->lua, (lua_Integer)count);
+  return 1;
+}
+
+static int remove_buff(rpgl_frame *frame) {
+  size_t finished = 0;
+  const rpg_status status =
+      rpg_remove_buff(frame->world, rpgl_self(frame), read_buff(frame), &finished);
+  return return_count(frame, status, finished);
+}
+
+static int dispel(rpgl_frame *frame) {
+  const rpgl_schema schema = {.kind = "dispel option", .words = RPGL_WORD_LIST(WORD_SOURCE)};
+  const rpg_name tag = rpgl_name(frame, rpgl_argument(frame, 2, "tag"));
+  const rpgl_input count = rpgl_argument(frame, 3, "count");
+  const size_t most =
+      rpgl_given(count) ? (size_t)rpgl_integer(frame, count, 0, LUA_MAXINTEGER) : SIZE_MAX;
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 4, "options"), &schema, &options);
+  const rpg_entity_id dispeller = rpgl_optional_entity(frame, rpgl_option(&options, WORD_SOURCE));
+  size_t finished = 0;
+  const rpg_status status =
+      rpg_dispel(frame->world, rpgl_self(frame), tag, most, dispeller, &finished);
+  return return_count(frame, status, finished);
+}
+
+static int clear_buffs(rpgl_frame *frame) {
+  const rpgl_schema schema = {.kind = "clear_buffs option", .words = RPGL_WORD_LIST(WORD_KEEP)};
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
+  const rpg_name_list keep = rpgl_names(frame, rpgl_option(&options, WORD_KEEP));
+  size_t finished = 0;
+  const rpg_status status = rpg_clear_buffs(frame->world, rpgl_self(frame), keep, &finished);
+  return return_count(frame, status, finished);
+}
+
+/* ---- Reading it ---- */
+
+static int find_buff(rpgl_frame *frame) {
+  rpg_effect_id effect;
+  rpgl_check_read(frame, 1,
+                  rpg_find_buff(frame->world, rpgl_self(frame), read_buff(frame), &effect));
+  rpgl_push_effect(frame, effect);
+  return 1;
+}
+
+static int list_buffs(rpgl_frame *frame) {
+  const rpg_name tag = rpgl_optional_name(frame, rpgl_argument(frame, 2, "tag"));
+  rpg_effect_list buffs;
+  rpgl_check_read(frame, 1, rpg_list_buffs(frame->world, rpgl_self(frame), tag, &buffs));
+  lua_createtable(frame->lua, rpgl_size_hint(buffs.count), 0);
+  for (size_t i = 0; i < buffs.count; i++) {
+    rpgl_push_effect(frame, buffs.items[i]);
+    lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int has_effect(rpgl_frame *frame) {
+  const rpg_name name = rpgl_name(frame, rpgl_argument(frame, 2, "name"));
+  bool has = false;
+  rpgl_check_read(frame, 1, rpg_has(frame->world, rpgl_self(frame), name, &has));
+  lua_pushboolean(frame->lua, has);
+  return 1;
+}
+
+static int count_stacks(rpgl_frame *frame) {
+  int64_t stacks = 0;
+  rpgl_check_read(frame, 1, rpg_stacks(frame->world, rpgl_self(frame), read_buff(frame), &stacks));
+  lua_pushinteger(frame->lua, stacks);
+  return 1;
+}
+
+void rpgl_open_buffs(rpgl_frame *frame) {
+  static const rpgl_function functions[] = {{"buff", define_buff, 2}, {0}};
+  static const rpgl_function methods[] = {{"apply", apply, 3},
+                                          {"remove_buff", remove_buff, 2},
+                                          {"dispel", dispel, 4},
+                                          {"clear_buffs", clear_buffs, 2},
+                                          {"buff", find_buff, 2},
+                                          {"buffs", list_buffs, 2},
+                                          {"has", has_effect, 2},
+                                          {"stacks", count_stacks, 2},
+                                          {0}};
+  rpgl_add_functions(frame, functions);
+  rpgl_add_methods(frame, RPGL_ENTITY, methods);
+}

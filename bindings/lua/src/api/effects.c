@@ -1,0 +1,273 @@
+#include "api/effects.h"
+
+#include "api/api.h"
+#include "api/entities.h"
+#include "api/items.h"
+
+/* It holds the effect's fields as last seen, and so stays readable when the effect is gone. */
+typedef struct effect_handle {
+  rpgl_handle handle;
+  rpg_effect_kind kind;
+  rpg_name name, slot;
+  rpg_entity_id source;
+  uint32_t resets; /* the binding's count: `tags` is gone once that moves on */
+  int32_t stacks;
+  bool valid, active, paused;
+  bool params_changed; /* since the params' table was filled */
+  rpg_name_list tags;
+  rpg_number remaining, period, shield;
+  size_t param_count;
+  rpg_named_number params[];
+} effect_handle;
+
+enum {
+  OWNER_VALUE = 1,
+  SOURCE_VALUE, /* only once it is frozen */
+  DATA_VALUE,
+  PARAMS_VALUE,
+  TAGS_VALUE,
+  ITEM_VALUE,
+  USER_VALUES = ITEM_VALUE
+};
+
+static const rpgl_word fields[] = {WORD_NAME,   WORD_OWNER,     WORD_SOURCE, WORD_DATA,
+                                   WORD_VALID,  WORD_PARAMS,    WORD_STACKS, WORD_TAGS,
+                                   WORD_ACTIVE, WORD_REMAINING, WORD_PERIOD, WORD_SHIELD,
+                                   WORD_PAUSED, WORD_ITEM,      WORD_SLOT,   NO_WORD};
+
+static void take_in(effect_handle *effect, const rpg_effect_info *info) {
+  effect->source = info->source;
+  effect->stacks = info->stacks;
+  effect->valid = info->valid;
+  effect->active = info->active;
+  effect->paused = info->paused;
+  effect->tags = info->tags;
+  effect->remaining = info->remaining;
+  effect->period = info->period;
+  effect->shield = info->shield;
+  for (size_t i = 0; i < effect->param_count && i < info->param_count; i++) {
+    effect->params_changed |= effect->params[i].value != info->params[i];
+    effect->params[i] = (rpg_named_number){info->param_names[i], info->params[i]};
+  }
+}
+
+static effect_handle *refresh(rpgl_frame *frame, rpgl_handle *handle) {
+  effect_handle *effect = (effect_handle *)handle;
+  rpg_effect_info info;
+  if (rpg_inspect_effect(frame->world, RPGL_ID(rpg_effect_id, handle), &info) == RPG_OK) {
+    take_in(effect, &info);
+  } else {
+    effect->valid = effect->active = false;
+  }
+  return effect;
+}
+
+static void push_new_handle(rpgl_frame *frame, rpg_handle id, const rpg_effect_info *info) {
+  const size_t size = sizeof(effect_handle) + (info->param_count * sizeof(rpg_named_number));
+  effect_handle *effect = rpgl_new_handle(frame, RPGL_EFFECT, size, USER_VALUES);
+  effect->handle.id = id;
+  effect->kind = info->kind;
+  effect->name = info->name;
+  effect->resets = frame->binding->resets;
+  effect->param_count = info->param_count;
+  take_in(effect, info);
+  rpgl_push_entity(frame, info->owner);
+  lua_setiuservalue(frame->lua, -2, OWNER_VALUE);
+  if (!RPG_IS_NULL(info->gear) &&
+      rpg_inspect_gear(frame->world, info->gear, NULL, &effect->slot) == RPG_OK) {
+    rpgl_push_gear(frame, info->gear);
+    lua_setiuservalue(frame->lua, -2, ITEM_VALUE);
+  }
+  rpgl_attach_top(frame, id);
+}
+
+void rpgl_push_effect(rpgl_frame *frame, rpg_effect_id effect) {
+  const rpg_handle id = {effect.index, effect.generation};
+  if (!RPG_IS_NULL(id) && rpgl_push_attachment(frame, id)) {
+    return;
+  }
+  rpg_effect_info info;
+  if (RPG_IS_NULL(id) || rpg_inspect_effect(frame->world, effect, &info) != RPG_OK) {
+    lua_pushnil(frame->lua);
+  } else {
+    push_new_handle(frame, id, &info);
+  }
+}
+
+void rpgl_freeze_if_effect(rpgl_frame *frame) {
+  rpgl_handle *handle = rpgl_to_handle(frame, -1, RPGL_EFFECT);
+  if (handle && rpgl_push_attachment(frame, RPG_HANDLE(refresh(frame, handle)->source))) {
+    lua_setiuservalue(frame->lua, -2, SOURCE_VALUE);
+  }
+}
+
+/* ---- Reading ---- */
+
+/* The __index of the table behind `params`. */
+static int fail_unknown_param(rpgl_frame *frame) {
+  rpg_speller speller = rpg_speller_start(rpgl_text(frame, rpgl_argument(frame, 2, "param")));
+  const rpgl_keys keys = rpgl_sorted_keys(frame, rpgl_argument(frame, 1, "params"));
+  for (size_t i = 0; i < keys.count; i++) {
+    rpg_speller_offer(&speller, keys.items[i].text);
+  }
+  rpgl_fail_unknown(frame, "param", &speller);
+}
+
+static void push_params(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  effect_handle *effect = refresh(frame, frame->self);
+  if (lua_getiuservalue(lua, 1, PARAMS_VALUE) == LUA_TNIL) {
+    lua_createtable(lua, 0, rpgl_size_hint(effect->param_count));
+    rpgl_push_ref(lua, frame->binding->params_metatable_ref);
+    lua_setmetatable(lua, -2);
+    rpgl_wrap_in_view(frame, "params are read-only: use self:set_params{ ... }");
+    lua_pushvalue(lua, -1);
+    lua_setiuservalue(lua, 1, PARAMS_VALUE);
+    effect->params_changed = true;
+  }
+  if (effect->params_changed) {
+    lua_pushvalue(lua, -1);
+    rpgl_unwrap_view(lua, lua_gettop(lua));
+    rpgl_set_named_numbers(frame, (rpg_number_list){effect->params, effect->param_count});
+    lua_pop(lua, 1);
+    effect->params_changed = false;
+  }
+}
+
+static void push_tags(rpgl_frame *frame) {
+  if (lua_getiuservalue(frame->lua, 1, TAGS_VALUE) == LUA_TNIL) {
+    const effect_handle *effect = refresh(frame, frame->self);
+    const bool has_tags = effect->resets == frame->binding->resets;
+    rpgl_push_set(frame, has_tags ? effect->tags : (rpg_name_list){NULL, 0});
+    rpgl_wrap_in_view(frame, "an effect's tags are read-only");
+    lua_pushvalue(frame->lua, -1);
+    lua_setiuservalue(frame->lua, 1, TAGS_VALUE);
+  }
+}
+
+static int index_effect(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  const effect_handle *effect = (const effect_handle *)frame->self;
+  switch (rpgl_word_at(frame, 2)) {
+  case WORD_NAME:
+    rpgl_push_name(frame, effect->name);
+    return 1;
+  case WORD_OWNER:
+    lua_getiuservalue(lua, 1, OWNER_VALUE);
+    return 1;
+  case WORD_SOURCE:
+    if (lua_getiuservalue(lua, 1, SOURCE_VALUE) == LUA_TNIL) {
+      rpgl_push_entity(frame, refresh(frame, frame->self)->source);
+    }
+    return 1;
+  case WORD_DATA:
+    return rpgl_return_data(frame, DATA_VALUE);
+  case WORD_PARAMS:
+    push_params(frame);
+    return 1;
+  case WORD_TAGS:
+    push_tags(frame);
+    return 1;
+  case WORD_ITEM:
+    lua_getiuservalue(lua, 1, ITEM_VALUE);
+    return 1;
+  case WORD_SLOT:
+    rpgl_push_name(frame, effect->slot);
+    return 1;
+  case WORD_VALID:
+    lua_pushboolean(lua, refresh(frame, frame->self)->valid);
+    return 1;
+  case WORD_ACTIVE:
+    lua_pushboolean(lua, refresh(frame, frame->self)->active);
+    return 1;
+  case WORD_PAUSED:
+    lua_pushboolean(lua, refresh(frame, frame->self)->paused);
+    return 1;
+  case WORD_STACKS:
+    lua_pushinteger(lua, refresh(frame, frame->self)->stacks);
+    return 1;
+  case WORD_REMAINING:
+    rpgl_push_number(lua, refresh(frame, frame->self)->remaining);
+    return 1;
+  case WORD_PERIOD:
+    rpgl_push_number(lua, refresh(frame, frame->self)->period);
+    return 1;
+  case WORD_SHIELD:
+    rpgl_push_number(lua, refresh(frame, frame->self)->shield);
+    return 1;
+  default:
+    return rpgl_return_method(frame, RPGL_EFFECT, fields);
+  }
+}
+
+static int effect_to_string(rpgl_frame *frame) {
+  static const char *const kinds[] = {"buff", "trait", "item", "affix"};
+  const effect_handle *effect = (const effect_handle *)frame->self;
+  lua_pushfstring(frame->lua, "%s '%s'", kinds[effect->kind],
+                  rpg_name_text(frame->world, effect->name));
+  return 1;
+}
+
+/* ---- Changing ---- */
+
+static rpg_status assign(rpgl_frame *frame, rpgl_word word) {
+  const rpg_effect_id effect = RPGL_ID(rpg_effect_id, frame->self);
+  const rpgl_input value = rpgl_argument(frame, 3, rpgl_word_texts[word]);
+  switch (word) {
+  case WORD_REMAINING:
+    return rpg_set_remaining(frame->world, effect, rpgl_number_or(frame, value, RPG_NONE));
+  case WORD_PERIOD:
+    return rpg_set_period(frame->world, effect, rpgl_number(frame, value));
+  case WORD_SHIELD:
+    return rpg_set_shield(frame->world, effect, rpgl_number(frame, value));
+  case WORD_PAUSED:
+    return rpg_set_paused(frame->world, effect, rpgl_boolean(frame, value));
+  case WORD_DATA:
+    rpgl_assign_data(frame, DATA_VALUE);
+    return RPG_OK;
+  case WORD_STACKS:
+    rpgl_fail(frame, "cannot assign 'stacks': it is read-only; use add_stacks");
+  case WORD_PARAMS:
+    rpgl_fail(frame, "cannot assign 'params': it is read-only; use set_params");
+  default:
+    rpgl_fail_assignment(frame, RPGL_EFFECT, fields);
+  }
+}
+
+static int assign_effect(rpgl_frame *frame) {
+  rpgl_check(frame, assign(frame, rpgl_word_at(frame, 2)));
+  return 0;
+}
+
+static int set_params(rpgl_frame *frame) {
+  const rpgl_input given = rpgl_argument(frame, 2, "params");
+  rpgl_table(frame, given);
+  const rpg_status status = rpg_set_params(frame->world, RPGL_ID(rpg_effect_id, frame->self),
+                                           rpgl_named_numbers(frame, given));
+  if (status == RPG_OK && lua_getiuservalue(frame->lua, 1, PARAMS_VALUE) != LUA_TNIL) {
+    push_params(frame); /* for a script that has kept the view */
+  }
+  return rpgl_return_status(frame, status);
+}
+
+static int add_stacks(rpgl_frame *frame) {
+  const lua_Integer stacks =
+      rpgl_integer(frame, rpgl_argument(frame, 2, "stacks"), -INT32_MAX, INT32_MAX);
+  return rpgl_return_status(
+      frame, rpg_add_stacks(frame->world, RPGL_ID(rpg_effect_id, frame->self), (int32_t)stacks));
+}
+
+void rpgl_open_effects(rpgl_frame *frame) {
+  static const rpgl_function metamethods[] = {{"__index", index_effect, 2},
+                                              {"__newindex", assign_effect, 3},
+                                              {"__tostring", effect_to_string, 1},
+                                              {0}};
+  static const rpgl_function methods[] = {
+      {"set_params", set_params, 2}, {"add_stacks", add_stacks, 2}, {0}};
+  static const rpgl_function params_metamethods[] = {{"__index", fail_unknown_param, 2}, {0}};
+  rpgl_define_class(frame, RPGL_EFFECT, metamethods);
+  rpgl_add_methods(frame, RPGL_EFFECT, methods);
+  rpgl_add_remove_method(frame, RPGL_EFFECT);
+  rpgl_push_metatable(frame, params_metamethods, RPGL_NO_CLASS);
+  rpgl_store(frame->lua, &frame->binding->params_metatable_ref);
+}

@@ -1,0 +1,236 @@
+#include "api/entities.h"
+
+#include <string.h>
+
+#include "api/api.h"
+
+typedef struct entity_handle {
+  rpgl_handle handle;
+  uint64_t number;
+} entity_handle;
+
+enum { NAME_VALUE = 1, DATA_VALUE, USER_VALUES = DATA_VALUE };
+
+/* Beside these, x, y, z and team are values. */
+static const rpgl_word fields[] = {WORD_ID,   WORD_NAME, WORD_VALID, WORD_ALIVE,
+                                   WORD_DATA, WORD_TAGS, NO_WORD};
+
+/* Its address is a key of the metatable, for those who have no binding at hand. */
+static const char entity_mark = 0;
+
+void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity) {
+  const rpg_handle id = {entity.index, entity.generation};
+  if (!RPG_IS_NULL(id) && rpgl_push_attachment(frame, id)) {
+    return;
+  }
+  rpg_entity_info info;
+  if (RPG_IS_NULL(id) || rpg_inspect_entity(frame->world, entity, &info) != RPG_OK) {
+    lua_pushnil(frame->lua);
+    return;
+  }
+  entity_handle *handle = rpgl_new_handle(frame, RPGL_ENTITY, sizeof *handle, USER_VALUES);
+  *handle = (entity_handle){{id}, info.number};
+  lua_pushstring(frame->lua, info.name ? info.name : "");
+  lua_setiuservalue(frame->lua, -2, NAME_VALUE);
+  rpgl_attach_top(frame, id);
+}
+
+void rpgl_push_entity_name(rpgl_frame *frame, int index) {
+  lua_getiuservalue(frame->lua, index, NAME_VALUE);
+}
+
+rpg_entity_id rpgl_entity(rpgl_frame *frame, rpgl_input input) {
+  const rpgl_handle *handle =
+      input.type == LUA_TUSERDATA ? rpgl_to_handle(frame, input.index, RPGL_ENTITY) : NULL;
+  if (!handle) {
+    rpgl_fail_type(frame, input, "an entity");
+  }
+  return RPGL_ID(rpg_entity_id, handle);
+}
+
+bool rpg_lua_entity_number(lua_State *lua, int index, uint64_t *number) {
+  if (lua_type(lua, index) != LUA_TUSERDATA || !lua_checkstack(lua, 2)) {
+    return false;
+  }
+  const entity_handle *handle = lua_touserdata(lua, index);
+  if (!lua_getmetatable(lua, index)) {
+    return false;
+  }
+  const bool is_entity = lua_rawgetp(lua, -1, &entity_mark) != LUA_TNIL;
+  lua_pop(lua, 2);
+  if (is_entity && number) {
+    *number = handle->number;
+  }
+  return is_entity;
+}
+
+void rpgl_check_read(rpgl_frame *frame, int index, rpg_status status) {
+  if (status == RPG_ERROR_STALE || status == RPG_REFUSED_GONE) {
+    const entity_handle *handle = lua_touserdata(frame->lua, index);
+    rpgl_push_entity_name(frame, index);
+    rpgl_fail(frame,
+              "entity '%s' (id %I) was despawned: only its id, name, valid and alive can be read",
+              lua_tostring(frame->lua, -1), (lua_Integer)handle->number);
+  }
+  rpgl_check(frame, status);
+}
+
+bool rpgl_is_reserved_member(rpgl_frame *frame, int index) {
+  /* Scripts may have taken these names before the methods did. */
+  static const char *const yielding[] = {"max", "equipment", "add_tag", "remove_tag"};
+  for (size_t i = 0; i < RPGL_COUNT(yielding); i++) {
+    if (strcmp(lua_tostring(frame->lua, index), yielding[i]) == 0) {
+      return false;
+    }
+  }
+  rpgl_push_ref(frame->lua, frame->binding->classes[RPGL_ENTITY].methods_ref);
+  lua_pushvalue(frame->lua, index);
+  const bool is_method = lua_rawget(frame->lua, -2) != LUA_TNIL;
+  lua_pop(frame->lua, 2);
+  return is_method || rpgl_has_word(fields, rpgl_word_at(frame, index));
+}
+
+/* ---- Fields ---- */
+
+/* All zeros once the engine has forgotten the entity. */
+static rpg_entity_info inspect_self(rpgl_frame *frame) {
+  rpg_entity_info info;
+  if (rpg_inspect_entity(frame->world, rpgl_self(frame), &info) != RPG_OK) {
+    memset(&info, 0, sizeof info);
+  }
+  return info;
+}
+
+static rpg_entity_info inspect_readable_self(rpgl_frame *frame) {
+  const rpg_entity_info info = inspect_self(frame);
+  rpgl_check_read(frame, 1, info.readable ? RPG_OK : RPG_ERROR_STALE);
+  return info;
+}
+
+static _Noreturn void fail_field(rpgl_frame *frame) {
+  inspect_readable_self(frame);
+  rpg_speller speller = rpgl_spell_member(frame, RPGL_ENTITY, fields);
+  const rpg_speller members = speller;
+  speller = rpg_speller_start(members.word);
+  rpgl_offer_definitions(frame, &speller, RPG_DEFINITION_VALUE);
+  if (members.best) {
+    rpg_speller_offer(&speller, members.best);
+  }
+  rpgl_fail_unknown(frame, "stat, field or method", &speller);
+}
+
+/* A declared value comes before a method of the same name. */
+static int return_value_or_method(rpgl_frame *frame) {
+  const rpgl_symbol *found = rpgl_find_value(frame, 2);
+  if (found) {
+    rpg_number value = 0;
+    rpgl_check_read(frame, 1, rpg_get(frame->world, rpgl_self(frame), found->name, &value));
+    rpgl_push_value(frame->lua, value, found->value_type == RPGL_BOOLEAN);
+    return 1;
+  }
+  if (!rpgl_push_method(frame, RPGL_ENTITY)) {
+    fail_field(frame);
+  }
+  if (rpgl_is_reserved_member(frame, 2)) {
+    lua_pushvalue(frame->lua, -1);
+    rpgl_store(frame->lua, &rpgl_intern(frame, 2)->entity_method_ref);
+  }
+  return 1;
+}
+
+static int index_entity(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  switch (rpgl_word_at(frame, 2)) {
+  case WORD_ID:
+    lua_pushinteger(lua, (lua_Integer)((const entity_handle *)frame->self)->number);
+    return 1;
+  case WORD_NAME:
+    rpgl_push_entity_name(frame, 1);
+    return 1;
+  case WORD_VALID:
+    lua_pushboolean(lua, inspect_self(frame).valid);
+    return 1;
+  case WORD_ALIVE:
+    lua_pushboolean(lua, inspect_self(frame).alive);
+    return 1;
+  case WORD_DATA:
+    inspect_readable_self(frame);
+    return rpgl_return_data(frame, DATA_VALUE);
+  case WORD_TAGS:
+    rpgl_push_set(frame, inspect_readable_self(frame).tags);
+    rpgl_wrap_in_view(frame, "an entity's tags are read-only: use e:add_tag and e:remove_tag");
+    return 1;
+  default:
+    return return_value_or_method(frame);
+  }
+}
+
+/* The short cut for values and methods that have been read before. The metatable is locked, so
+ * nothing but an entity reaches it. */
+static int index_entity_quickly(lua_State *lua) {
+  const rpgl_binding *binding = rpgl_running_closure(lua)->binding;
+  const rpgl_symbol *symbol = rpgl_probe(binding, lua_topointer(lua, 2));
+  if (symbol->entity_method_ref != 0) {
+    rpgl_push_ref(lua, symbol->entity_method_ref);
+    return 1;
+  }
+  const rpgl_handle *handle = lua_touserdata(lua, 1);
+  rpg_number value = 0;
+  if (symbol->value_type != RPGL_NO_VALUE && handle &&
+      rpg_get(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, &value) == RPG_OK) {
+    rpgl_push_value(lua, value, symbol->value_type == RPGL_BOOLEAN);
+    return 1;
+  }
+  return rpgl_dispatch(lua);
+}
+
+static void assign_value(rpgl_frame *frame, const rpgl_symbol *symbol) {
+  const char *name = lua_tostring(frame->lua, 2);
+  if (symbol->takes_modifiers) {
+    rpgl_fail(frame, "cannot assign the %s '%s': use e:set_base(\"%s\", value) or e:modify",
+              symbol->value_type == RPGL_BOOLEAN ? "flag" : "stat", name, name);
+  }
+  const rpg_number value = rpgl_value(frame, rpgl_argument(frame, 3, name), symbol);
+  rpgl_check(frame, rpg_set(frame->world, rpgl_self(frame), symbol->name, value));
+}
+
+static int assign_entity(rpgl_frame *frame) {
+  const rpgl_symbol *symbol = rpgl_peek_symbol(frame, 2);
+  if (symbol->word == WORD_DATA) {
+    rpgl_assign_data(frame, DATA_VALUE);
+    return 0;
+  }
+  if (rpgl_has_word(fields, (rpgl_word)symbol->word)) {
+    rpgl_fail_assignment(frame, RPGL_ENTITY, fields);
+  }
+  if (symbol->value_type == RPGL_NO_VALUE) {
+    symbol = rpgl_find_value(frame, 2);
+  }
+  if (symbol) {
+    assign_value(frame, symbol);
+    return 0;
+  }
+  if (!rpgl_push_method(frame, RPGL_ENTITY)) {
+    fail_field(frame);
+  }
+  rpgl_fail_assignment(frame, RPGL_ENTITY, fields);
+}
+
+static int entity_to_string(rpgl_frame *frame) {
+  rpgl_push_entity_name(frame, 1);
+  lua_pushfstring(frame->lua, "%s#%I", lua_tostring(frame->lua, -1),
+                  (lua_Integer)((const entity_handle *)frame->self)->number);
+  return 1;
+}
+
+void rpgl_open_entities(rpgl_frame *frame) {
+  static const rpgl_function index = {"__index", index_entity, 2};
+  static const rpgl_function metamethods[] = {
+      {"__newindex", assign_entity, 3}, {"__tostring", entity_to_string, 1}, {0}};
+  rpgl_define_class(frame, RPGL_ENTITY, metamethods);
+  rpgl_push_ref(frame->lua, frame->binding->classes[RPGL_ENTITY].metatable_ref);
+  rpgl_push_function(frame, &index, RPGL_ENTITY, index_entity_quickly);
+  lua_setfield(frame->lua, -2, index.name);
+  lua_pushboolean(frame->lua, true);
+  lua_rawsetp(frame->lua, -2, &entity_mark);
+}

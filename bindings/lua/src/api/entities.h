@@ -1,0 +1,28 @@
+/* The entity's handle. */
+#ifndef RPGL_ENTITIES_H
+#define RPGL_ENTITIES_H
+
+#include "base/handles.h"
+
+/* Always the same handle. Nil for a null id, or for one that is stale and has no handle left. */
+void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity);
+/* Of the handle at `index`. */
+void rpgl_push_entity_name(rpgl_frame *frame, int index);
+
+rpg_entity_id rpgl_entity(rpgl_frame *frame, rpgl_input input);
+
+static inline rpg_entity_id rpgl_optional_entity(rpgl_frame *frame, rpgl_input input) {
+  return rpgl_given(input) ? rpgl_entity(frame, input) : (rpg_entity_id){0, 0};
+}
+
+/* In an entity's method. */
+static inline rpg_entity_id rpgl_self(const rpgl_frame *frame) {
+  return RPGL_ID(rpg_entity_id, frame->self);
+}
+
+/* As rpgl_check(), for a read of the entity at `index`: one that is gone is named. */
+void rpgl_check_read(rpgl_frame *frame, int index, rpg_status status);
+/* Whether the string at `index` is a field or method that no declared value may hide. */
+bool rpgl_is_reserved_member(rpgl_frame *frame, int index);
+
+#endif

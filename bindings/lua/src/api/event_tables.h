@@ -1,0 +1,25 @@
+/* `ev`: one plain table for each event, made when a script first needs it and kept in step. */
+#ifndef RPGL_EVENT_TABLES_H
+#define RPGL_EVENT_TABLES_H
+
+#include "base/binding.h"
+
+/* Nil for a null event. */
+void rpgl_push_event(rpgl_frame *frame, const rpg_event *event);
+
+/* These are for an event that has its table. */
+
+/* Writes the event's members into it. The fields that scripts have added stay. */
+void rpgl_update_event(rpgl_frame *frame, const rpg_event *event);
+/* The same after a bad change, which is dropped with all that was in `parts` and `tags`. */
+void rpgl_restore_event(rpgl_frame *frame, const rpg_event *event);
+/* Tells the engine what a hook has changed in it: all, or, if it raises, nothing. */
+void rpgl_read_event_changes(rpgl_frame *frame, const rpg_event *event);
+/* A number or boolean field; 0 for any other. */
+rpg_number rpgl_event_field(rpgl_frame *frame, const rpg_event *event, rpg_name field);
+
+rpg_name_list rpgl_damage_types(rpgl_frame *frame);
+/* The place of the damage type at `key` among rpg_event.parts. Raises if there is none such. */
+size_t rpgl_part_position(rpgl_frame *frame, rpg_name_list types, int key);
+
+#endif

@@ -1,0 +1,260 @@
+/* Item bases and affixes; items as plain tables; equipment. */
+#include "api/items.h"
+
+#include "api/api.h"
+#include "api/effect_definitions.h"
+#include "api/entities.h"
+
+/* ---- Definitions ---- */
+
+static uint32_t read_count(rpgl_frame *frame, rpgl_input input, uint32_t fallback) {
+  return rpgl_given(input) ? (uint32_t)rpgl_integer(frame, input, 0, INT32_MAX) : fallback;
+}
+
+static int define_item(rpgl_frame *frame) {
+  rpg_item_def def = rpg_default_item_def();
+  rpgl_definition given;
+  rpgl_begin_effect(frame, "item option",
+                    RPGL_WORD_LIST(WORD_SLOT, WORD_MAX_PREFIXES, WORD_MAX_SUFFIXES), &given,
+                    &def.effect);
+  const rpgl_options *options = &given.options;
+  def.slot = rpgl_text_or(frame, rpgl_option(options, WORD_SLOT), def.slot);
+  def.max_prefixes = read_count(frame, rpgl_option(options, WORD_MAX_PREFIXES), def.max_prefixes);
+  def.max_suffixes = read_count(frame, rpgl_option(options, WORD_MAX_SUFFIXES), def.max_suffixes);
+  rpgl_copy_definition(frame);
+  return rpgl_end_definition(frame, rpg_define_item(frame->world, &def));
+}
+
+static void read_tag_weight(rpgl_frame *frame, rpgl_input pair, void *result) {
+  if (pair.type != LUA_TTABLE || rpgl_list_length(frame, pair) != 2) {
+    rpgl_fail(frame, "'weight' must be a number, or a list of { tag, weight } pairs");
+  }
+  rpgl_input tag = rpgl_element(frame, pair, 0);
+  tag.name = "tag";
+  rpg_tag_weight *weight = result;
+  weight->tag = rpgl_text(frame, tag);
+  weight->weight = rpgl_number(frame, rpgl_element(frame, pair, 1));
+}
+
+static int define_affix(rpgl_frame *frame) {
+  static const char *const kinds[] = {"prefix", "suffix", NULL};
+  rpg_affix_def def = rpg_default_affix_def();
+  rpgl_definition given;
+  rpgl_begin_effect(
+      frame, "affix option",
+      RPGL_WORD_LIST(WORD_KIND, WORD_GROUP, WORD_LEVEL, WORD_MAX_LEVEL, WORD_WEIGHT, WORD_TEXT),
+      &given, &def.effect);
+  const rpgl_options *options = &given.options;
+  def.kind = rpgl_choice_or(frame, rpgl_option(options, WORD_KIND), kinds, def.kind);
+  def.group = rpgl_text_or(frame, rpgl_option(options, WORD_GROUP), def.group);
+  def.level = rpgl_number_or(frame, rpgl_option(options, WORD_LEVEL), def.level);
+  def.max_level = rpgl_number_or(frame, rpgl_option(options, WORD_MAX_LEVEL), def.max_level);
+  def.text = rpgl_text_or(frame, rpgl_option(options, WORD_TEXT), def.text);
+  const rpgl_input weight = rpgl_option(options, WORD_WEIGHT);
+  if (weight.type == LUA_TTABLE) {
+    def.weight = 0; /* an empty list matches no item */
+    def.weights =
+        rpgl_list(frame, weight, sizeof(rpg_tag_weight), read_tag_weight, &def.weight_count);
+  } else {
+    def.weight = rpgl_number_or(frame, weight, def.weight);
+  }
+  rpgl_copy_definition(frame);
+  return rpgl_end_definition(frame, rpg_define_affix(frame->world, &def));
+}
+
+/* ---- From tables ---- */
+
+static const rpgl_word item_fields[] = {WORD_BASE, WORD_LEVEL, WORD_AFFIXES, NO_WORD};
+
+/* Scripts may keep fields of their own in an item, but one letter from a real field is a typo. */
+static bool is_own_field(rpgl_frame *frame, int key) {
+  rpg_speller speller = rpg_speller_start(lua_tostring(frame->lua, key));
+  rpgl_offer_words(&speller, item_fields);
+  return !speller.best || speller.distance > 1;
+}
+
+static void read_affix(rpgl_frame *frame, rpgl_input input, void *result) {
+  rpg_item_affix *affix = result;
+  if (input.type != LUA_TTABLE) {
+    *affix = (rpg_item_affix){.name = rpgl_name(frame, input)};
+    return;
+  }
+  const rpgl_schema schema = {.kind = "affix field",
+                              .words = RPGL_WORD_LIST(WORD_NAME, WORD_PARAMS)};
+  rpgl_options options;
+  rpgl_read_options(frame, input, &schema, &options);
+  affix->name = rpgl_name(frame, rpgl_option(&options, WORD_NAME));
+  affix->params = rpgl_named_numbers(frame, rpgl_option(&options, WORD_PARAMS));
+}
+
+static rpg_number read_level(rpgl_frame *frame, const rpgl_options *options) {
+  return rpgl_number_or(frame, rpgl_option(options, WORD_LEVEL), RPG_ONE);
+}
+
+static rpg_item read_item_fields(rpgl_frame *frame, rpgl_input base, const rpgl_options *options) {
+  rpg_item item = {.base = rpgl_name(frame, base)};
+  item.level = read_level(frame, options);
+  item.affixes = rpgl_list(frame, rpgl_option(options, WORD_AFFIXES), sizeof(rpg_item_affix),
+                           read_affix, &item.affix_count);
+  return item;
+}
+
+void rpgl_read_item(rpgl_frame *frame, rpgl_input input, void *result) {
+  static const rpgl_schema schema = {
+      .kind = "item field", .words = item_fields, .allows = is_own_field};
+  rpg_item *item = result;
+  if (input.type == LUA_TSTRING) {
+    *item = (rpg_item){.base = rpgl_name(frame, input), .level = RPG_ONE};
+    return;
+  }
+  if (input.type != LUA_TTABLE) {
+    rpgl_fail_type(frame, input, "an item, as rpg.make and rpg.roll give");
+  }
+  rpgl_options options;
+  rpgl_read_options(frame, input, &schema, &options);
+  *item = read_item_fields(frame, rpgl_option(&options, WORD_BASE), &options);
+}
+
+/* ---- To tables ---- */
+
+static void push_item(rpgl_frame *frame, const rpg_item *item) {
+  lua_State *lua = frame->lua;
+  luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+  lua_createtable(lua, 0, 3);
+  rpgl_set_name(frame, WORD_BASE, item->base);
+  rpgl_set_number(frame, WORD_LEVEL, item->level);
+  lua_createtable(lua, rpgl_size_hint(item->affix_count), 0);
+  for (size_t i = 0; i < item->affix_count; i++) {
+    const rpg_item_affix *affix = &item->affixes[i];
+    lua_createtable(lua, 0, 2);
+    rpgl_set_name(frame, WORD_NAME, affix->name);
+    lua_createtable(lua, 0, rpgl_size_hint(affix->params.count));
+    rpgl_set_named_numbers(frame, affix->params);
+    rpgl_set_field(frame, WORD_PARAMS);
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+  rpgl_set_field(frame, WORD_AFFIXES);
+}
+
+void rpgl_push_gear(rpgl_frame *frame, rpg_gear_id gear) {
+  if (rpgl_push_attachment(frame, RPG_HANDLE(gear))) {
+    return;
+  }
+  rpg_item item;
+  if (RPG_IS_NULL(gear) || rpg_inspect_gear(frame->world, gear, &item, NULL) != RPG_OK) {
+    lua_pushnil(frame->lua);
+    return;
+  }
+  push_item(frame, &item);
+  rpgl_attach_top(frame, RPG_HANDLE(gear));
+}
+
+/* ---- Making items ---- */
+
+static void read_making_options(rpgl_frame *frame, rpgl_options *options) {
+  const rpgl_schema schema = {.kind = "item option",
+                              .words = RPGL_WORD_LIST(WORD_LEVEL, WORD_AFFIXES)};
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, options);
+}
+
+static int make(rpgl_frame *frame) {
+  rpgl_options options;
+  read_making_options(frame, &options);
+  const rpg_item wanted = read_item_fields(frame, rpgl_argument(frame, 1, "base"), &options);
+  rpg_item made;
+  rpgl_check(frame, rpg_make_item(frame->world, &wanted, &made));
+  push_item(frame, &made);
+  return 1;
+}
+
+static int roll(rpgl_frame *frame) {
+  rpgl_options options;
+  read_making_options(frame, &options);
+  const rpg_name base = rpgl_name(frame, rpgl_argument(frame, 1, "base"));
+  const rpg_number level = read_level(frame, &options);
+  const uint32_t count = read_count(frame, rpgl_option(&options, WORD_AFFIXES), 0);
+  rpg_item rolled;
+  rpgl_check(frame, rpg_roll_item(frame->world, base, level, count, &rolled));
+  push_item(frame, &rolled);
+  return 1;
+}
+
+static int describe(rpgl_frame *frame) {
+  rpg_item item;
+  rpgl_read_item(frame, rpgl_argument(frame, 1, "item"), &item);
+  rpg_text_list lines;
+  rpgl_check(frame, rpg_describe_item(frame->world, &item, &lines));
+  lua_createtable(frame->lua, rpgl_size_hint(lines.count), 0);
+  for (size_t i = 0; i < lines.count; i++) {
+    lua_pushstring(frame->lua, lines.items[i]);
+    lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+/* ---- Equipment ---- */
+
+static int return_gear(rpgl_frame *frame, rpg_status status, rpg_gear_id gear) {
+  if (status != RPG_OK) {
+    return rpgl_refuse(frame, status);
+  }
+  rpgl_push_gear(frame, gear);
+  return 1;
+}
+
+static int equip(rpgl_frame *frame) {
+  const rpgl_input item = rpgl_argument(frame, 2, "item");
+  rpg_equip_def def = rpg_default_equip_def();
+  rpgl_read_item(frame, item, &def.item);
+  def.slot = rpgl_optional_name(frame, rpgl_argument(frame, 3, "slot"));
+  def.attachment = item.type == LUA_TTABLE ? rpgl_anchor(frame, item.index) : 0;
+  rpg_gear_id displaced = {0, 0};
+  const rpg_status status = rpg_equip(frame->world, rpgl_self(frame), &def, &displaced);
+  if (status != RPG_OK) {
+    rpgl_drop_anchor(frame->binding, def.attachment);
+  }
+  return return_gear(frame, status, displaced);
+}
+
+static int unequip(rpgl_frame *frame) {
+  const rpg_name slot = rpgl_name(frame, rpgl_argument(frame, 2, "slot"));
+  rpg_gear_id removed = {0, 0};
+  const rpg_status status = rpg_unequip(frame->world, rpgl_self(frame), slot, &removed);
+  return return_gear(frame, status, removed);
+}
+
+static void push_item_in(rpgl_frame *frame, rpg_name slot) {
+  rpg_gear_id gear;
+  rpgl_check_read(frame, 1, rpg_find_gear(frame->world, rpgl_self(frame), slot, &gear));
+  rpgl_push_gear(frame, gear);
+}
+
+static int find_item(rpgl_frame *frame) {
+  push_item_in(frame, rpgl_name(frame, rpgl_argument(frame, 2, "slot")));
+  return 1;
+}
+
+static int list_equipment(rpgl_frame *frame) {
+  rpg_name_list slots;
+  rpgl_check_read(frame, 1, rpg_list_slots(frame->world, rpgl_self(frame), &slots));
+  lua_createtable(frame->lua, 0, rpgl_size_hint(slots.count));
+  for (size_t i = 0; i < slots.count; i++) {
+    rpgl_push_name(frame, slots.items[i]);
+    push_item_in(frame, slots.items[i]);
+    lua_rawset(frame->lua, -3);
+  }
+  return 1;
+}
+
+void rpgl_open_items(rpgl_frame *frame) {
+  static const rpgl_function functions[] = {{"item", define_item, 2},  {"affix", define_affix, 2},
+                                            {"make", make, 2},         {"roll", roll, 2},
+                                            {"describe", describe, 1}, {0}};
+  static const rpgl_function methods[] = {{"equip", equip, 3},
+                                          {"unequip", unequip, 2},
+                                          {"item", find_item, 2},
+                                          {"equipment", list_equipment, 1},
+                                          {0}};
+  rpgl_add_functions(frame, functions);
+  rpgl_add_methods(frame, RPGL_ENTITY, methods);
+}

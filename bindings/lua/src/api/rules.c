@@ -1,0 +1,196 @@
+/* Rules, and what a run may call. */
+#include "api/rules.h"
+
+#include "api/api.h"
+#include "api/definitions.h"
+#include "api/entities.h"
+#include "api/event_tables.h"
+#include "calls/callbacks.h"
+#include "calls/runs.h"
+
+/* ---- Conditions ---- */
+
+/* A function is left empty. */
+static void read_condition(rpgl_frame *frame, rpgl_input input, void *result) {
+  rpg_condition_def *condition = result;
+  if (input.type == LUA_TFUNCTION) {
+    *condition = (rpg_condition_def){.formula = NULL};
+  } else if (input.type == LUA_TSTRING || input.type == LUA_TBOOLEAN) {
+    *condition = (rpg_condition_def){.formula = rpgl_formula(frame, input)};
+  } else {
+    rpgl_fail_type(frame, input, "a boolean formula, a function, or a list of them");
+  }
+}
+
+/* Functions are anchored only once the whole list has proved good. */
+static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input) {
+  const bool is_list = input.type == LUA_TTABLE;
+  size_t count = 1;
+  rpg_condition_def *conditions = NULL;
+  if (is_list) {
+    conditions = rpgl_list(frame, input, sizeof *conditions, read_condition, &count);
+  } else {
+    conditions = RPGL_SCRATCH(frame, rpg_condition_def, 1);
+    read_condition(frame, input, conditions);
+  }
+  const int top = lua_gettop(frame->lua);
+  for (size_t i = 0; i < count; i++) {
+    if (!conditions[i].formula) {
+      conditions[i].callback =
+          rpgl_callback(frame, is_list ? rpgl_element(frame, input, i) : input);
+      lua_settop(frame->lua, top);
+    }
+  }
+  return (rpg_condition_list){conditions, count};
+}
+
+/* ---- Definitions ---- */
+
+static const rpgl_word rule_words[] = {WORD_ON,      WORD_WHEN, WORD_BUSY, WORD_LOOP,
+                                       WORD_ON_LOAD, WORD_RUN,  NO_WORD};
+
+static rpg_rule_def read_rule(rpgl_frame *frame, const rpgl_options *options) {
+  static const char *const policies[] = {"", "drop", "parallel", "restart", "queue", NULL};
+  static const char *const on_loads[] = {"", "restart", "drop", NULL};
+  rpg_rule_def def = rpg_default_rule_def();
+  def.on = rpgl_text_or(frame, rpgl_option(options, WORD_ON), def.on);
+  def.busy = rpgl_choice_or(frame, rpgl_option(options, WORD_BUSY), policies, def.busy);
+  def.loop = rpgl_boolean_or(frame, rpgl_option(options, WORD_LOOP), def.loop);
+  def.on_load = rpgl_choice_or(frame, rpgl_option(options, WORD_ON_LOAD), on_loads, def.on_load);
+  def.each = rpgl_each(frame, rpgl_option(options, WORD_EACH));
+  if (rpgl_given(rpgl_option(options, WORD_WHEN))) {
+    def.when = read_conditions(frame, rpgl_option(options, WORD_WHEN));
+  }
+  def.run = rpgl_callback(frame, rpgl_option(options, WORD_RUN));
+  return def;
+}
+
+void rpgl_read_effect_rule(rpgl_frame *frame, rpgl_input input, void *result) {
+  const rpgl_schema schema = {.kind = "rule option",
+                              .words = rule_words,
+                              .shared_words = RPGL_WORD_LIST(WORD_NAME, WORD_EACH)};
+  rpgl_options options;
+  rpgl_read_options(frame, input, &schema, &options);
+  rpg_rule_def *def = result;
+  *def = read_rule(frame, &options);
+  def->name = rpgl_text_or(frame, rpgl_option(&options, WORD_NAME), NULL);
+  def->place = rpgl_place(frame);
+}
+
+static int define_rule(rpgl_frame *frame) {
+  const rpgl_schema schema = {
+      .kind = "rule option", .words = rule_words, .shared_words = RPGL_WORD_LIST(WORD_EACH)};
+  rpgl_definition given;
+  rpgl_begin_definition(frame, &schema, &given);
+  rpg_rule_def def = read_rule(frame, &given.options);
+  def.name = given.name;
+  def.place = given.place;
+  rpgl_copy_definition(frame);
+  return rpgl_end_definition(frame, rpg_define_rule(frame->world, &def));
+}
+
+/* ---- Waits ---- */
+
+static int wait_seconds(rpgl_frame *frame) {
+  static const char *const modes[] = {"", "abort_when_false", "restart_when_true", NULL};
+  rpgl_check_can_wait(frame);
+  const rpg_number seconds = rpgl_number_or(frame, rpgl_argument(frame, 1, "seconds"), 0);
+  const rpg_wait_mode mode =
+      rpgl_choice_or(frame, rpgl_argument(frame, 2, "mode"), modes, RPG_WAIT_IGNORE_CONDITIONS);
+  rpgl_check(frame, rpg_wait(frame->world, seconds, mode));
+  return rpgl_suspend(frame, NULL);
+}
+
+static int finish_wait_until(lua_State *lua, int status, lua_KContext context) {
+  (void)status;
+  (void)context;
+  rpgl_binding *binding = rpgl_running_closure(lua)->binding;
+  rpgl_drop_conditions(binding, lua);
+  lua_pushboolean(lua, binding->resuming && binding->resuming->result);
+  return 1;
+}
+
+static int wait_until(rpgl_frame *frame) {
+  rpgl_check_can_wait(frame);
+  const rpg_number timeout = rpgl_number_or(frame, rpgl_argument(frame, 2, "timeout"), RPG_NONE);
+  const rpg_condition_list conditions =
+      read_conditions(frame, rpgl_argument(frame, 1, "condition"));
+  rpgl_hold_conditions(frame, conditions);
+  bool holds = false;
+  const rpg_status status = rpg_wait_until(frame->world, conditions, timeout, &holds);
+  if (status == RPG_OK && !holds) {
+    return rpgl_suspend(frame, finish_wait_until);
+  }
+  rpgl_drop_conditions(frame->binding, frame->lua);
+  rpgl_check(frame, status);
+  lua_pushboolean(frame->lua, holds);
+  return 1;
+}
+
+static int finish_wait_event(lua_State *lua, int status, lua_KContext context) {
+  (void)status;
+  (void)context;
+  rpgl_frame frame;
+  rpgl_begin(&frame, lua, rpgl_running_closure(lua)->binding, 0);
+  const rpg_call *call = frame.binding->resuming;
+  rpgl_push_event(&frame, call && call->result ? call->event : NULL);
+  return 1;
+}
+
+static int wait_event(rpgl_frame *frame) {
+  const rpgl_schema schema = {.kind = "wait_event option",
+                              .words = RPGL_WORD_LIST(WORD_OF, WORD_TIMEOUT)};
+  rpgl_check_can_wait(frame);
+  const rpg_name event = rpgl_name(frame, rpgl_argument(frame, 1, "event"));
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
+  const rpg_entity_id of = rpgl_optional_entity(frame, rpgl_option(&options, WORD_OF));
+  const rpg_number timeout = rpgl_number_or(frame, rpgl_option(&options, WORD_TIMEOUT), RPG_NONE);
+  const rpg_status status = rpg_wait_event(frame->world, event, of, timeout);
+  if (status == RPG_OK) {
+    return rpgl_suspend(frame, finish_wait_event);
+  }
+  rpgl_check(frame, status);
+  lua_pushnil(frame->lua);
+  return 1;
+}
+
+/* ---- The run's own state ---- */
+
+static int return_answer(rpgl_frame *frame, rpg_status (*ask)(rpg_world *world, bool *answer)) {
+  bool answer = false;
+  rpgl_check(frame, ask(frame->world, &answer));
+  lua_pushboolean(frame->lua, answer);
+  return 1;
+}
+
+static int conditions_hold(rpgl_frame *frame) { return return_answer(frame, rpg_holds); }
+
+static int resumed(rpgl_frame *frame) { return return_answer(frame, rpg_resumed); }
+
+static int own(rpgl_frame *frame) {
+  const rpgl_input given = rpgl_argument(frame, 1, "handle");
+  const rpgl_handle *handle = NULL;
+  for (int candidate = RPGL_EFFECT; candidate < RPGL_CLASS_COUNT && !handle; candidate++) {
+    handle = rpgl_to_handle(frame, given.index, (rpgl_class)candidate);
+  }
+  if (handle) {
+    rpgl_check(frame, rpg_own(frame->world, handle->id));
+  } else if (rpgl_given(given)) {
+    rpgl_fail_type(frame, given, "a buff, modifier, watcher, grant, timer or display");
+  }
+  lua_settop(frame->lua, 1);
+  return 1;
+}
+
+void rpgl_open_rules(rpgl_frame *frame) {
+  static const rpgl_function functions[] = {{"rule", define_rule, 2},
+                                            {"wait", wait_seconds, 2},
+                                            {"wait_until", wait_until, 2},
+                                            {"wait_event", wait_event, 2},
+                                            {"holds", conditions_hold, 0},
+                                            {"resumed", resumed, 0},
+                                            {"own", own, 1},
+                                            {0}};
+  rpgl_add_functions(frame, functions);
+}

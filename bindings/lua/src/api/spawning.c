@@ -1,0 +1,195 @@
+/* Spawning, finding, tagging and despawning entities. */
+#include "api/spawning.h"
+
+#include "api/api.h"
+#include "api/definitions.h"
+#include "api/entities.h"
+#include "api/items.h"
+
+const rpgl_word rpgl_spawn_options[] = {WORD_ARCHETYPE, WORD_TAGS,  WORD_TRAITS,
+                                        WORD_BUFFS,     WORD_ITEMS, NO_WORD};
+
+static bool is_value(rpgl_frame *frame, int key) { return rpgl_find_value(frame, key) != NULL; }
+
+static void offer_values(rpgl_frame *frame, rpg_speller *speller) {
+  rpgl_offer_definitions(frame, speller, RPG_DEFINITION_VALUE);
+}
+
+static const rpgl_schema spawn_schema = {.kind = "stat or spawn option",
+                                         .words = rpgl_spawn_options,
+                                         .allows = is_value,
+                                         .offer = offer_values};
+
+static rpg_number_list read_values(rpgl_frame *frame, rpgl_input table) {
+  const rpgl_keys keys = rpgl_sorted_keys(frame, table);
+  rpg_named_number *values = RPGL_SCRATCH(frame, rpg_named_number, keys.count);
+  size_t count = 0;
+  for (size_t i = 0; i < keys.count; i++) {
+    const rpgl_input entry = rpgl_entry(frame, table, keys.items[i]);
+    if (!rpgl_has_word(rpgl_spawn_options, rpgl_word_at(frame, rpgl_key_of(entry).index))) {
+      const rpgl_symbol symbol = rpgl_value_name(frame, rpgl_key_of(entry));
+      values[count++] = (rpg_named_number){symbol.name, rpgl_value(frame, entry, &symbol)};
+    }
+    lua_pop(frame->lua, 2);
+  }
+  return (rpg_number_list){values, count};
+}
+
+static rpg_spawn_def read_spawn_def(rpgl_frame *frame, const char *name,
+                                    const rpgl_options *options) {
+  rpg_spawn_def def = rpg_default_spawn_def();
+  def.name = name;
+  def.archetype = rpgl_optional_name(frame, rpgl_option(options, WORD_ARCHETYPE));
+  def.tags = rpgl_names(frame, rpgl_option(options, WORD_TAGS));
+  def.traits = rpgl_names(frame, rpgl_option(options, WORD_TRAITS));
+  def.buffs = rpgl_names(frame, rpgl_option(options, WORD_BUFFS));
+  def.items = rpgl_list(frame, rpgl_option(options, WORD_ITEMS), sizeof(rpg_item), rpgl_read_item,
+                        &def.item_count);
+  def.values = read_values(frame, options->table);
+  return def;
+}
+
+static int define_archetype(rpgl_frame *frame) {
+  rpgl_definition given;
+  rpgl_begin_definition(frame, &spawn_schema, &given);
+  const rpg_spawn_def def = read_spawn_def(frame, given.name, &given.options);
+  rpgl_copy_definition(frame);
+  return rpgl_end_definition(frame, rpg_define_archetype(frame->world, &def, given.place));
+}
+
+static int spawn(rpgl_frame *frame) {
+  const char *name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &spawn_schema, &options);
+  const rpg_spawn_def def = read_spawn_def(frame, name, &options);
+  rpg_entity_id entity;
+  const rpg_status status = rpg_spawn(frame->world, &def, &entity);
+  if (status != RPG_OK) {
+    return rpgl_refuse(frame, status);
+  }
+  rpgl_push_entity(frame, entity);
+  return 1;
+}
+
+static int despawn(rpgl_frame *frame) {
+  rpg_entity_info info;
+  if (rpg_inspect_entity(frame->world, rpgl_self(frame), &info) == RPG_OK && info.valid &&
+      info.host_owned) {
+    return rpgl_refuse(frame, RPG_REFUSED_PROTECTED);
+  }
+  return rpgl_return_status(frame, rpg_despawn(frame->world, rpgl_self(frame)));
+}
+
+/* ---- Tags ---- */
+
+static rpg_name read_tag(rpgl_frame *frame) {
+  return rpgl_name(frame, rpgl_argument(frame, 2, "tag"));
+}
+
+static int has_tag(rpgl_frame *frame) {
+  bool is = false;
+  rpgl_check_read(frame, 1, rpg_is(frame->world, rpgl_self(frame), read_tag(frame), &is));
+  lua_pushboolean(frame->lua, is);
+  return 1;
+}
+
+static int add_tag(rpgl_frame *frame) {
+  return rpgl_return_status(frame, rpg_add_tag(frame->world, rpgl_self(frame), read_tag(frame)));
+}
+
+static int remove_tag(rpgl_frame *frame) {
+  return rpgl_return_status(frame, rpg_remove_tag(frame->world, rpgl_self(frame), read_tag(frame)));
+}
+
+/* ---- Queries ---- */
+
+static int return_entities(rpgl_frame *frame, rpg_entity_list entities) {
+  lua_createtable(frame->lua, rpgl_size_hint(entities.count), 0);
+  for (size_t i = 0; i < entities.count; i++) {
+    rpgl_push_entity(frame, entities.items[i]);
+    lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
+  }
+  return 1;
+}
+
+static int entity_by_id(rpgl_frame *frame) {
+  const lua_Integer number =
+      rpgl_integer(frame, rpgl_argument(frame, 1, "id"), LUA_MININTEGER, LUA_MAXINTEGER);
+  rpgl_push_entity(frame, rpg_entity_by_number(frame->world, (uint64_t)number));
+  return 1;
+}
+
+static int find_entity(rpgl_frame *frame) {
+  const char *name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
+  rpgl_push_entity(frame, rpg_find_entity(frame->world, name));
+  return 1;
+}
+
+static int list_entities(rpgl_frame *frame) {
+  const rpg_name tag = rpgl_optional_name(frame, rpgl_argument(frame, 1, "tag"));
+  rpg_entity_list entities;
+  rpgl_check(frame, rpg_list_entities(frame->world, tag, &entities));
+  return return_entities(frame, entities);
+}
+
+static rpg_number read_coordinate(rpgl_frame *frame, const rpgl_options *point, rpgl_word word,
+                                  size_t position) {
+  const rpgl_input named = rpgl_option(point, word);
+  return rpgl_number_or(frame,
+                        rpgl_given(named) ? named : rpgl_element(frame, point->table, position), 0);
+}
+
+/* An entity, { x = 1, y = 2 } or { 1, 2 }. */
+static rpg_point read_point(rpgl_frame *frame, rpgl_input input, rpg_entity_id *entity) {
+  rpg_point point;
+  if (input.type == LUA_TTABLE) {
+    const rpgl_schema schema = {
+        .kind = "coordinate", .words = RPGL_WORD_LIST(WORD_X, WORD_Y, WORD_Z), .positions = 3};
+    rpgl_options options;
+    rpgl_read_options(frame, input, &schema, &options);
+    point.x = read_coordinate(frame, &options, WORD_X, 0);
+    point.y = read_coordinate(frame, &options, WORD_Y, 1);
+    point.z = read_coordinate(frame, &options, WORD_Z, 2);
+    *entity = (rpg_entity_id){0, 0};
+    return point;
+  }
+  if (!rpgl_to_handle(frame, input.index, RPGL_ENTITY)) {
+    rpgl_fail_type(frame, input, "an entity or a point");
+  }
+  *entity = rpgl_entity(frame, input);
+  rpgl_check_read(frame, input.index, rpg_get_position(frame->world, *entity, &point));
+  return point;
+}
+
+static int list_near(rpgl_frame *frame) {
+  rpg_entity_id except;
+  const rpg_point centre = read_point(frame, rpgl_argument(frame, 1, "centre"), &except);
+  const rpg_number radius = rpgl_number(frame, rpgl_argument(frame, 2, "radius"));
+  const rpg_name tag = rpgl_optional_name(frame, rpgl_argument(frame, 3, "tag"));
+  rpg_entity_list entities;
+  rpgl_check(frame, rpg_near(frame->world, centre, radius, tag, except, &entities));
+  return return_entities(frame, entities);
+}
+
+static int distance(rpgl_frame *frame) {
+  rpg_entity_id entity;
+  const rpg_point here = read_point(frame, rpgl_argument(frame, 1, "self"), &entity);
+  const rpg_point there = read_point(frame, rpgl_argument(frame, 2, "other"), &entity);
+  rpgl_push_number(frame->lua, rpg_distance(here, there));
+  return 1;
+}
+
+void rpgl_open_spawning(rpgl_frame *frame) {
+  static const rpgl_function functions[] = {{"archetype", define_archetype, 2},
+                                            {"spawn", spawn, 2},
+                                            {"entity", entity_by_id, 1},
+                                            {"find", find_entity, 1},
+                                            {"entities", list_entities, 1},
+                                            {"near", list_near, 3},
+                                            {0}};
+  static const rpgl_function methods[] = {{"despawn", despawn, 1},   {"is", has_tag, 2},
+                                          {"add_tag", add_tag, 2},   {"remove_tag", remove_tag, 2},
+                                          {"distance", distance, 2}, {0}};
+  rpgl_add_functions(frame, functions);
+  rpgl_add_methods(frame, RPGL_ENTITY, methods);
+}

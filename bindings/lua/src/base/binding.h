@@ -1,0 +1,135 @@
+/* The state of one `rpg` module, and of one call into it.
+ *
+ * All of it lives in the Lua heap, so a snapshot rolls it back with the world. A `ref` is a slot of
+ * the registry that is taken for good. An anchor is one that can be given back: it is what the
+ * engine holds as an attachment, or as a callback's `ref`. */
+#ifndef RPGL_BINDING_H
+#define RPGL_BINDING_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "base/words.h"
+#include "rpg/engine.h"
+#include "rpg/lua.h"
+#include "rpg/script.h"
+
+#define RPGL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+enum {
+  RPGL_POOLED_THREADS = 64,
+  RPGL_INLINE_SCRATCH = 32,
+  /* The stack slots that any function here may use without asking for more. */
+  RPGL_WORKING_SLOTS = 8
+};
+
+typedef enum rpgl_class {
+  RPGL_NO_CLASS,
+  RPGL_ENTITY,
+  RPGL_EFFECT,
+  RPGL_MODIFIER,
+  RPGL_WATCHER,
+  RPGL_GRANT,
+  RPGL_TIMER,
+  RPGL_DISPLAY,
+  RPGL_CLASS_COUNT
+} rpgl_class;
+
+/* Memory that grows, in a userdata. */
+typedef struct rpgl_buffer {
+  void *data;
+  size_t size;
+  int ref;
+} rpgl_buffer;
+
+typedef struct rpgl_binding {
+  rpg_world *world;
+
+  rpgl_buffer symbols; /* a hash table of rpgl_symbol, by address */
+  size_t symbol_mask, symbol_count;
+  rpgl_buffer name_refs; /* by a name's index: the ref of its string, or 0 */
+  int word_refs[RPGL_WORD_COUNT];
+
+  rpgl_buffer anchors, free_anchors;
+  size_t anchor_count, free_anchor_count;
+
+  struct {
+    const void *metatable;
+    int metatable_ref, methods_ref;
+  } classes[RPGL_CLASS_COUNT];
+
+  rpg_callback callback;
+  lua_State *caller;           /* runs hooks, watchers and conditions, nested ones too */
+  lua_State *spare;            /* runs nothing, so its stack always has room */
+  struct rpgl_attempt *latest; /* the innermost protected call */
+  int message_handler_ref;
+  int limit_error_ref; /* the last error that was raised for a limit */
+
+  lua_State *running;       /* the thread of the run that is between two waits */
+  const rpg_call *resuming; /* the call that woke it */
+  bool began_wait;
+  lua_State *pool[RPGL_POOLED_THREADS];
+  size_t pool_count;
+  int threads_ref;    /* keeps every run's thread, by its address */
+  int conditions_ref; /* by the same address: the anchors that its wait_until holds */
+
+  bool reading_event; /* a hook's changes are on their way to the engine */
+  int parts_metatable_ref, params_metatable_ref;
+  int module_ref, definitions_ref;
+
+  uint32_t resets;
+  rpg_world_def first_settings; /* what rpg.reset falls back on */
+  rpg_lua_host host;
+} rpgl_binding;
+
+typedef struct rpgl_frame {
+  lua_State *lua;
+  rpgl_binding *binding;
+  rpg_world *world;
+  const char *function;     /* its name, for messages */
+  struct rpgl_handle *self; /* of a method */
+
+  int scratch_slot; /* on the stack: keeps the scratch blocks that did not fit below */
+  uint64_t *scratch;
+  size_t scratch_left;
+  uint64_t inline_scratch[RPGL_INLINE_SCRATCH];
+} rpgl_frame;
+
+/* Leaves exactly `arguments` values on the stack, and the frame's own slot above them. */
+static inline void rpgl_begin(rpgl_frame *frame, lua_State *lua, rpgl_binding *binding,
+                              int arguments) {
+  frame->lua = lua;
+  frame->binding = binding;
+  frame->world = binding->world;
+  frame->function = NULL;
+  frame->self = NULL;
+  frame->scratch_slot = arguments + 1;
+  frame->scratch = frame->inline_scratch;
+  frame->scratch_left = RPGL_INLINE_SCRATCH;
+  lua_settop(lua, frame->scratch_slot);
+}
+
+/* ---- Refs and anchors ---- */
+
+static inline int rpgl_push_ref(lua_State *lua, lua_Integer ref) {
+  return lua_rawgeti(lua, LUA_REGISTRYINDEX, ref);
+}
+
+/* Pops a value into a ref, which is taken first if it is 0. */
+void rpgl_store(lua_State *lua, int *ref);
+/* The new bytes are zero. */
+void rpgl_reserve(lua_State *lua, rpgl_buffer *buffer, size_t size);
+
+/* Keeps the value at `index` alive. Never 0. */
+uint32_t rpgl_anchor(rpgl_frame *frame, int index);
+/* These two neither allocate nor raise. 0 is ignored. */
+void rpgl_drop_anchor(rpgl_binding *binding, uint32_t anchor);
+void rpgl_drop_all_anchors(rpgl_binding *binding);
+
+/* ---- Scratch memory: uninitialised, and good until the frame ends, however it ends ---- */
+
+void *rpgl_scratch(rpgl_frame *frame, size_t count, size_t size);
+#define RPGL_SCRATCH(frame, type, count) ((type *)rpgl_scratch(frame, count, sizeof(type)))
+const char *rpgl_scratch_text(rpgl_frame *frame, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,53 @@
+#include "base/functions.h"
+
+#include "base/handles.h"
+
+int rpgl_dispatch(lua_State *lua) {
+  const rpgl_closure *closure = rpgl_running_closure(lua);
+  rpgl_frame frame;
+  rpgl_begin(&frame, lua, closure->binding, closure->function->arguments);
+  frame.function = closure->function->name;
+  if (closure->self_class != RPGL_NO_CLASS) {
+    frame.self = rpgl_to_handle(&frame, 1, closure->self_class);
+    if (!frame.self) {
+      const char *class_name = rpgl_class_name(closure->self_class);
+      rpgl_fail(&frame, "'%s' is a method of each %s: call it with a colon, as in %s:%s(...)",
+                frame.function, class_name, class_name, frame.function);
+    }
+  }
+  return closure->function->run(&frame);
+}
+
+void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class,
+                        lua_CFunction entry) {
+  rpgl_closure *closure = lua_newuserdatauv(frame->lua, sizeof *closure, 0);
+  *closure = (rpgl_closure){frame->binding, function, self_class};
+  lua_pushcclosure(frame->lua, entry, 1);
+}
+
+void rpgl_set_functions(rpgl_frame *frame, const rpgl_function *functions, rpgl_class self_class) {
+  for (; functions->name; functions++) {
+    rpgl_push_function(frame, functions, self_class, rpgl_dispatch);
+    lua_setfield(frame->lua, -2, functions->name);
+  }
+}
+
+void rpgl_push_metatable(rpgl_frame *frame, const rpgl_function *metamethods,
+                         rpgl_class self_class) {
+  lua_newtable(frame->lua);
+  rpgl_set_functions(frame, metamethods, self_class);
+  lua_pushboolean(frame->lua, false);
+  lua_setfield(frame->lua, -2, "__metatable");
+}
+
+void rpgl_add_functions(rpgl_frame *frame, const rpgl_function *functions) {
+  rpgl_push_ref(frame->lua, frame->binding->module_ref);
+  rpgl_set_functions(frame, functions, RPGL_NO_CLASS);
+  lua_pop(frame->lua, 1);
+}
+
+void rpgl_add_methods(rpgl_frame *frame, rpgl_class self_class, const rpgl_function *methods) {
+  rpgl_push_ref(frame->lua, frame->binding->classes[self_class].methods_ref);
+  rpgl_set_functions(frame, methods, self_class);
+  lua_pop(frame->lua, 1);
+}

@@ -1,0 +1,40 @@
+/* How a C function of the API becomes a Lua function. */
+#ifndef RPGL_FUNCTIONS_H
+#define RPGL_FUNCTIONS_H
+
+#include "base/binding.h"
+
+/* Lists of these are static, and end with a null name. */
+typedef struct rpgl_function {
+  const char *name;
+  int (*run)(rpgl_frame *frame); /* returns as a lua_CFunction does */
+  int arguments;                 /* `self` included */
+} rpgl_function;
+
+/* The one upvalue of every such function. */
+typedef struct rpgl_closure {
+  rpgl_binding *binding;
+  const rpgl_function *function;
+  rpgl_class self_class;
+} rpgl_closure;
+
+static inline const rpgl_closure *rpgl_running_closure(lua_State *lua) {
+  return lua_touserdata(lua, lua_upvalueindex(1));
+}
+
+/* Makes the frame, checks `self`, and runs the function. */
+int rpgl_dispatch(lua_State *lua);
+/* `entry` is rpgl_dispatch, or a short cut that falls back on it. */
+void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class,
+                        lua_CFunction entry);
+/* Into the table on top of the stack. */
+void rpgl_set_functions(rpgl_frame *frame, const rpgl_function *functions, rpgl_class self_class);
+/* Pushes a metatable that scripts cannot reach. */
+void rpgl_push_metatable(rpgl_frame *frame, const rpgl_function *metamethods,
+                         rpgl_class self_class);
+
+/* To the module. */
+void rpgl_add_functions(rpgl_frame *frame, const rpgl_function *functions);
+void rpgl_add_methods(rpgl_frame *frame, rpgl_class self_class, const rpgl_function *methods);
+
+#endif

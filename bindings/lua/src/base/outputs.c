@@ -1,0 +1,111 @@
+#include "base/outputs.h"
+
+#include "base/inputs.h"
+
+void rpgl_set_number(rpgl_frame *frame, rpgl_word word, rpg_number number) {
+  rpgl_push_word(frame, word);
+  rpgl_push_number(frame->lua, number);
+  lua_rawset(frame->lua, -3);
+}
+
+void rpgl_set_name(rpgl_frame *frame, rpgl_word word, rpg_name name) {
+  rpgl_push_word(frame, word);
+  rpgl_push_name(frame, name);
+  lua_rawset(frame->lua, -3);
+}
+
+void rpgl_set_named_numbers(rpgl_frame *frame, rpg_number_list numbers) {
+  for (size_t i = 0; i < numbers.count; i++) {
+    rpgl_push_name(frame, numbers.items[i].name);
+    rpgl_push_number(frame->lua, numbers.items[i].value);
+    lua_rawset(frame->lua, -3);
+  }
+}
+
+void rpgl_add_to_set(rpgl_frame *frame, rpg_name_list names) {
+  for (size_t i = 0; i < names.count; i++) {
+    rpgl_push_name(frame, names.items[i]);
+    lua_pushboolean(frame->lua, true);
+    lua_rawset(frame->lua, -3);
+  }
+}
+
+void rpgl_set_field(rpgl_frame *frame, rpgl_word word) {
+  rpgl_push_word(frame, word);
+  lua_insert(frame->lua, -2);
+  lua_rawset(frame->lua, -3);
+}
+
+void rpgl_push_set(rpgl_frame *frame, rpg_name_list names) {
+  lua_createtable(frame->lua, 0, rpgl_size_hint(names.count));
+  rpgl_add_to_set(frame, names);
+}
+
+/* ---- Views: empty tables, whose metatable leads to the contents ---- */
+
+/* Upvalues: the binding, the advice. */
+static int refuse_assignment(lua_State *lua) {
+  rpgl_frame frame;
+  rpgl_begin(&frame, lua, lua_touserdata(lua, lua_upvalueindex(1)), 0);
+  rpgl_fail(&frame, "%s", lua_tostring(lua, lua_upvalueindex(2)));
+}
+
+/* Upvalues: the contents, their sorted keys, how many have been visited. */
+static int next_in_view(lua_State *lua) {
+  const lua_Integer position = lua_tointeger(lua, lua_upvalueindex(3)) + 1;
+  lua_pushinteger(lua, position);
+  lua_replace(lua, lua_upvalueindex(3));
+  lua_rawgeti(lua, lua_upvalueindex(2), position);
+  lua_pushvalue(lua, -1);
+  lua_rawget(lua, lua_upvalueindex(1));
+  return 2;
+}
+
+/* Upvalues: the binding, the contents. */
+static int view_pairs(lua_State *lua) {
+  rpgl_frame frame;
+  rpgl_begin(&frame, lua, lua_touserdata(lua, lua_upvalueindex(1)), 0);
+  lua_pushvalue(lua, lua_upvalueindex(2));
+  const rpgl_keys keys = rpgl_sorted_keys(&frame, rpgl_top(&frame, "view"));
+  lua_createtable(lua, rpgl_size_hint(keys.count), 0);
+  for (size_t i = 0; i < keys.count; i++) {
+    lua_pushlstring(lua, keys.items[i].text, keys.items[i].length);
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+  lua_pushinteger(lua, 0);
+  lua_pushcclosure(lua, next_in_view, 3);
+  return 1;
+}
+
+void rpgl_wrap_in_view(rpgl_frame *frame, const char *advice) {
+  lua_State *lua = frame->lua;
+  const int contents = lua_gettop(lua);
+  lua_newtable(lua);
+  lua_createtable(lua, 0, 4);
+  lua_pushvalue(lua, contents);
+  lua_setfield(lua, -2, "__index");
+  lua_pushlightuserdata(lua, frame->binding);
+  lua_pushstring(lua, advice);
+  lua_pushcclosure(lua, refuse_assignment, 2);
+  lua_setfield(lua, -2, "__newindex");
+  lua_pushlightuserdata(lua, frame->binding);
+  lua_pushvalue(lua, contents);
+  lua_pushcclosure(lua, view_pairs, 2);
+  lua_setfield(lua, -2, "__pairs");
+  lua_pushboolean(lua, false);
+  lua_setfield(lua, -2, "__metatable");
+  lua_setmetatable(lua, -2);
+  lua_replace(lua, contents);
+}
+
+void rpgl_unwrap_view(lua_State *lua, int index) {
+  if (luaL_getmetafield(lua, index, "__newindex") == LUA_TNIL) {
+    return;
+  }
+  const bool is_view = lua_tocfunction(lua, -1) == refuse_assignment;
+  lua_pop(lua, 1);
+  if (is_view) {
+    luaL_getmetafield(lua, index, "__index");
+    lua_replace(lua, index);
+  }
+}

@@ -1,0 +1,53 @@
+/* Handing values to scripts: numbers, the fields of tables, sets and read-only views. */
+#ifndef RPGL_OUTPUTS_H
+#define RPGL_OUTPUTS_H
+
+#include <limits.h>
+
+#include "base/symbols.h"
+
+/* A whole value as an integer, any other as a float; RPG_NONE as nil. */
+static inline void rpgl_push_number(lua_State *lua, rpg_number number) {
+  if (number % RPG_ONE == 0) {
+    lua_pushinteger(lua, number / RPG_ONE);
+  } else if (number == RPG_NONE) {
+    lua_pushnil(lua);
+  } else {
+    lua_pushnumber(lua, rpg_number_to_double(number));
+  }
+}
+
+static inline void rpgl_push_value(lua_State *lua, rpg_number value, bool is_boolean) {
+  if (is_boolean) {
+    lua_pushboolean(lua, value != 0);
+  } else {
+    rpgl_push_number(lua, value);
+  }
+}
+
+/* A count as a size for lua_createtable. */
+static inline int rpgl_size_hint(size_t count) { return count < INT_MAX ? (int)count : 0; }
+
+/* Pushes a field, raw, and returns its type. `table` is an absolute index. */
+static inline int rpgl_get_field(const rpgl_frame *frame, int table, rpgl_word word) {
+  rpgl_push_word(frame, word);
+  return lua_rawget(frame->lua, table);
+}
+
+/* These set a field of the table on top of the stack, raw. */
+void rpgl_set_number(rpgl_frame *frame, rpgl_word word, rpg_number number);
+void rpgl_set_name(rpgl_frame *frame, rpgl_word word, rpg_name name);
+void rpgl_set_named_numbers(rpgl_frame *frame, rpg_number_list numbers);
+void rpgl_add_to_set(rpgl_frame *frame, rpg_name_list names);
+/* Pops a value into a field of the table below it. */
+void rpgl_set_field(rpgl_frame *frame, rpgl_word word);
+
+void rpgl_push_set(rpgl_frame *frame, rpg_name_list names);
+
+/* Replaces the table on top, whose keys are strings, with a view that refuses assignment. `advice`
+ * is the error's message, and static. */
+void rpgl_wrap_in_view(rpgl_frame *frame, const char *advice);
+/* If the table at the absolute `index` is a view, replaces it with the table behind it. */
+void rpgl_unwrap_view(lua_State *lua, int index);
+
+#endif

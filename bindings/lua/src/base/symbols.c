@@ -1,0 +1,120 @@
+#include "base/symbols.h"
+
+#include <string.h>
+
+#include "base/errors.h"
+
+enum { FIRST_CAPACITY = 512 };
+
+#define WORD_TEXT(constant, text) text,
+
+const char *const rpgl_word_texts[RPGL_WORD_COUNT] = {"", RPGL_WORDS(WORD_TEXT)};
+
+static void rehash(lua_State *lua, rpgl_binding *binding, size_t capacity) {
+  const size_t size = capacity * sizeof(rpgl_symbol);
+  rpgl_symbol *symbols = lua_newuserdatauv(lua, size, 0);
+  memset(symbols, 0, size);
+
+  const rpgl_symbol *old_symbols = binding->symbols.data;
+  const size_t old_capacity = binding->symbols.size / sizeof(rpgl_symbol);
+  binding->symbols.data = symbols;
+  binding->symbols.size = size;
+  binding->symbol_mask = capacity - 1;
+  for (size_t i = 0; i < old_capacity; i++) {
+    if (old_symbols[i].address) {
+      *rpgl_probe(binding, old_symbols[i].address) = old_symbols[i];
+    }
+  }
+  rpgl_store(lua, &binding->symbols.ref);
+}
+
+static void add_symbol(rpgl_frame *frame, rpg_name name) {
+  lua_State *lua = frame->lua;
+  rpgl_binding *binding = frame->binding;
+  luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+  rpgl_reserve(lua, &binding->name_refs, ((size_t)name.index + 1) * sizeof(int));
+  if (2 * binding->symbol_count > binding->symbol_mask) {
+    rehash(lua, binding, 2 * (binding->symbol_mask + 1));
+  }
+  lua_pushstring(lua, rpg_name_text(frame->world, name));
+  const void *address = lua_topointer(lua, -1);
+  rpgl_store(lua, (int *)binding->name_refs.data + name.index);
+  *rpgl_probe(binding, address) = (rpgl_symbol){.address = address, .name = name};
+  binding->symbol_count++;
+}
+
+static int string_ref(rpgl_frame *frame, rpg_name name) {
+  const rpgl_buffer *refs = &frame->binding->name_refs;
+  if (name.index >= refs->size / sizeof(int) || ((const int *)refs->data)[name.index] == 0) {
+    add_symbol(frame, name);
+  }
+  return ((const int *)refs->data)[name.index];
+}
+
+void rpgl_push_name(rpgl_frame *frame, rpg_name name) {
+  if (RPG_IS_NULL(name)) {
+    lua_pushnil(frame->lua);
+  } else {
+    rpgl_push_ref(frame->lua, string_ref(frame, name));
+  }
+}
+
+rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
+  lua_State *lua = frame->lua;
+  rpgl_symbol *symbol = rpgl_probe(frame->binding, lua_topointer(lua, index));
+  if (symbol->address) {
+    return symbol;
+  }
+  size_t length = 0;
+  const char *text = lua_tolstring(lua, index, &length);
+  if (strlen(text) != length) {
+    rpg_set_error(frame->world, RPG_ERROR_ARGUMENT, "a name may not contain a zero byte");
+    return NULL;
+  }
+  rpg_name name;
+  const rpg_status status = rpg_intern_text(frame->world, text, length, &name);
+  if (status == RPG_ERROR_LIMIT) {
+    rpgl_fail_status(frame, status);
+  }
+  if (status != RPG_OK) {
+    return NULL;
+  }
+  rpgl_push_name(frame, name);
+  symbol = rpgl_probe(frame->binding, lua_topointer(lua, -1));
+  lua_pop(lua, 1);
+  return symbol;
+}
+
+const rpgl_symbol *rpgl_find_value(rpgl_frame *frame, int index) {
+  rpgl_symbol *symbol =
+      lua_type(frame->lua, index) == LUA_TSTRING ? rpgl_intern(frame, index) : NULL;
+  if (!symbol || symbol->value_type != RPGL_NO_VALUE) {
+    return symbol;
+  }
+  if (!rpg_is_defined(frame->world, RPG_DEFINITION_VALUE, symbol->name)) {
+    return NULL;
+  }
+  rpg_value_info info;
+  rpgl_check(frame, rpg_inspect_value(frame->world, symbol->name, &info));
+  symbol->value_type = info.is_boolean ? RPGL_BOOLEAN : RPGL_NUMBER;
+  symbol->takes_modifiers = info.kind == RPG_VALUE_STAT || info.kind == RPG_VALUE_FLAG;
+  return symbol;
+}
+
+void rpgl_forget_values(rpgl_binding *binding) {
+  rpgl_symbol *symbols = binding->symbols.data;
+  for (size_t i = 0; i <= binding->symbol_mask; i++) {
+    symbols[i].value_type = RPGL_NO_VALUE;
+  }
+}
+
+void rpgl_open_symbols(rpgl_frame *frame) {
+  rehash(frame->lua, frame->binding, FIRST_CAPACITY);
+  for (int word = NO_WORD + 1; word < RPGL_WORD_COUNT; word++) {
+    lua_pushstring(frame->lua, rpgl_word_texts[word]);
+    rpgl_symbol *symbol = rpgl_intern(frame, -1);
+    symbol->word = (uint8_t)word;
+    frame->binding->word_refs[word] = string_ref(frame, symbol->name);
+    lua_pop(frame->lua, 1);
+  }
+}

@@ -1,0 +1,57 @@
+/* Symbols: what is known of a Lua string, found by its address.
+ *
+ * Lua keeps one copy of each short string, and a symbol keeps its string alive, so an address that
+ * is found is that string. Long strings take the slow way, through the engine's names. */
+#ifndef RPGL_SYMBOLS_H
+#define RPGL_SYMBOLS_H
+
+#include "base/binding.h"
+
+typedef enum rpgl_value_type { RPGL_NO_VALUE, RPGL_NUMBER, RPGL_BOOLEAN } rpgl_value_type;
+
+/* A pointer to one is good until the next symbol is made. */
+typedef struct rpgl_symbol {
+  const void *address;
+  rpg_name name;
+  int entity_method_ref; /* or 0 */
+  uint8_t word;          /* an rpgl_word */
+  uint8_t value_type;    /* an rpgl_value_type, once it is known to name a value */
+  bool takes_modifiers;  /* a stat or a flag */
+} rpgl_symbol;
+
+/* The symbol with this address, or else the empty slot where it belongs. */
+static inline rpgl_symbol *rpgl_probe(const rpgl_binding *binding, const void *address) {
+  rpgl_symbol *symbols = binding->symbols.data;
+  size_t slot = (size_t)(((uint64_t)(uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15)) >> 32U);
+  for (;; slot++) {
+    rpgl_symbol *symbol = &symbols[slot & binding->symbol_mask];
+    if (symbol->address == address || !symbol->address) {
+      return symbol;
+    }
+  }
+}
+
+/* For any value. All zeros, if it is not a short string that has a symbol. */
+static inline const rpgl_symbol *rpgl_peek_symbol(const rpgl_frame *frame, int index) {
+  return rpgl_probe(frame->binding, lua_topointer(frame->lua, index));
+}
+
+static inline rpgl_word rpgl_word_at(const rpgl_frame *frame, int index) {
+  return (rpgl_word)rpgl_peek_symbol(frame, index)->word;
+}
+
+static inline void rpgl_push_word(const rpgl_frame *frame, rpgl_word word) {
+  rpgl_push_ref(frame->lua, frame->binding->word_refs[word]);
+}
+
+void rpgl_open_symbols(rpgl_frame *frame);
+/* For a string. Null, with the engine's message, if it cannot be a name. */
+rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index);
+/* For any value. Null unless it names a declared value. */
+const rpgl_symbol *rpgl_find_value(rpgl_frame *frame, int index);
+/* For when the declarations have gone. */
+void rpgl_forget_values(rpgl_binding *binding);
+/* Nil for a null name. */
+void rpgl_push_name(rpgl_frame *frame, rpg_name name);
+
+#endif

@@ -1,0 +1,125 @@
+/* The keys of options, fields and event tables: known by number, so that no call compares text. */
+#ifndef RPGL_WORDS_H
+#define RPGL_WORDS_H
+
+// clang-format off
+#define RPGL_WORDS(WORD) \
+  WORD(ABSORBED, "absorbed") \
+  WORD(ACTIVE, "active") \
+  WORD(ADD, "add") \
+  WORD(AFFECTS, "affects") \
+  WORD(AFFIXES, "affixes") \
+  WORD(ALIVE, "alive") \
+  WORD(AMOUNT, "amount") \
+  WORD(ARCHETYPE, "archetype") \
+  WORD(AT_LEAST, "at_least") \
+  WORD(AT_MOST, "at_most") \
+  WORD(AUDIENCE, "audience") \
+  WORD(AURA, "aura") \
+  WORD(BASE, "base") \
+  WORD(BUFF, "buff") \
+  WORD(BUFFS, "buffs") \
+  WORD(BUSY, "busy") \
+  WORD(CANCEL, "cancel") \
+  WORD(DAMAGE, "damage") \
+  WORD(DATA, "data") \
+  WORD(DISPELLER, "dispeller") \
+  WORD(DURATION, "duration") \
+  WORD(EACH, "each") \
+  WORD(ENDS_WITH_SOURCE, "ends_with_source") \
+  WORD(EXPIRE, "expire") \
+  WORD(FINAL, "final") \
+  WORD(GROUP, "group") \
+  WORD(HEAL, "heal") \
+  WORD(ID, "id") \
+  WORD(IMMUNE, "immune") \
+  WORD(INC, "inc") \
+  WORD(INSTANCES, "instances") \
+  WORD(ITEM, "item") \
+  WORD(ITEMS, "items") \
+  WORD(KEEP, "keep") \
+  WORD(KEEP_ON_DEATH, "keep_on_death") \
+  WORD(KIND, "kind") \
+  WORD(LEVEL, "level") \
+  WORD(LIFE, "life") \
+  WORD(LINGER, "linger") \
+  WORD(LIVE, "live") \
+  WORD(LOOP, "loop") \
+  WORD(MAX, "max") \
+  WORD(MAX_LEVEL, "max_level") \
+  WORD(MAX_PREFIXES, "max_prefixes") \
+  WORD(MAX_STACKS, "max_stacks") \
+  WORD(MAX_SUFFIXES, "max_suffixes") \
+  WORD(MIN, "min") \
+  WORD(MODIFIERS, "modifiers") \
+  WORD(MORE, "more") \
+  WORD(NAME, "name") \
+  WORD(OF, "of") \
+  WORD(ON, "on") \
+  WORD(ON_LOAD, "on_load") \
+  WORD(ON_MAX_CHANGE, "on_max_change") \
+  WORD(ONLY, "only") \
+  WORD(OVERHEAL, "overheal") \
+  WORD(OVERKILL, "overkill") \
+  WORD(OWNER, "owner") \
+  WORD(PARAMS, "params") \
+  WORD(PART, "part") \
+  WORD(PARTS, "parts") \
+  WORD(PAUSED, "paused") \
+  WORD(PERIOD, "period") \
+  WORD(PRIORITY, "priority") \
+  WORD(RADIUS, "radius") \
+  WORD(RATE, "rate") \
+  WORD(RAW, "raw") \
+  WORD(REASON, "reason") \
+  WORD(REENTRANT, "reentrant") \
+  WORD(REFRESH, "refresh") \
+  WORD(REGEN, "regen") \
+  WORD(REMAINING, "remaining") \
+  WORD(RESET_PERIOD, "reset_period") \
+  WORD(RESOURCE, "resource") \
+  WORD(ROUND, "round") \
+  WORD(RULES, "rules") \
+  WORD(RUN, "run") \
+  WORD(SCALE, "scale") \
+  WORD(SCOPE, "scope") \
+  WORD(SEED, "seed") \
+  WORD(SET, "set") \
+  WORD(SHARE, "share") \
+  WORD(SHIELD, "shield") \
+  WORD(SLOT, "slot") \
+  WORD(SOURCE, "source") \
+  WORD(STACKS, "stacks") \
+  WORD(START, "start") \
+  WORD(STEP, "step") \
+  WORD(STRENGTH, "strength") \
+  WORD(TAG, "tag") \
+  WORD(TAGS, "tags") \
+  WORD(TAKEN, "taken") \
+  WORD(TARGET, "target") \
+  WORD(TEXT, "text") \
+  WORD(TICK_RATE, "tick_rate") \
+  WORD(TIMEOUT, "timeout") \
+  WORD(TRAITS, "traits") \
+  WORD(TYPE, "type") \
+  WORD(VALID, "valid") \
+  WORD(VALUES, "values") \
+  WORD(VISIBLE, "visible") \
+  WORD(WATCH, "watch") \
+  WORD(WEIGHT, "weight") \
+  WORD(WHEN, "when") \
+  WORD(X, "x") \
+  WORD(Y, "y") \
+  WORD(Z, "z")
+// clang-format on
+
+#define RPGL_WORD_CONSTANT(constant, text) WORD_##constant,
+
+typedef enum rpgl_word { NO_WORD, RPGL_WORDS(RPGL_WORD_CONSTANT) RPGL_WORD_COUNT } rpgl_word;
+
+/* A list of words, which NO_WORD ends. */
+#define RPGL_WORD_LIST(...) ((const rpgl_word[]){__VA_ARGS__, NO_WORD})
+
+extern const char *const rpgl_word_texts[RPGL_WORD_COUNT];
+
+#endif

@@ -1,0 +1,221 @@
+#include "calls/attempts.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/errors.h"
+
+enum { FALLBACK_MESSAGE_SIZE = RPGL_PLACE_SIZE + 64 };
+
+typedef struct failure {
+  int status;                /* Lua's */
+  uint32_t value, traceback; /* anchors, or 0 */
+  uint32_t message;          /* likewise */
+  bool is_limit;
+  lua_State *thread; /* that failed, if it was a run's */
+  char place[RPGL_PLACE_SIZE];
+} failure;
+
+typedef struct rpgl_attempt {
+  rpgl_step *step;
+  void *argument;
+  failure *failure; /* null if nobody will ask */
+} rpgl_attempt;
+
+lua_State *rpgl_new_thread(rpgl_frame *frame) {
+  lua_State *thread = lua_newthread(frame->lua);
+  const rpg_lua_host *host = &frame->binding->host;
+  if (host->prepare_thread) {
+    host->prepare_thread(host->context, thread);
+  }
+  return thread;
+}
+
+static void anchor_top(rpgl_frame *frame, uint32_t *anchor) {
+  const uint32_t replacement = rpgl_anchor(frame, -1);
+  rpgl_drop_anchor(frame->binding, *anchor);
+  *anchor = replacement;
+}
+
+/* Takes the error value from the top of the stack, and the rest from `thread`. */
+static void record_error(rpgl_frame *frame, failure *failed, lua_State *thread, int level) {
+  lua_State *lua = frame->lua;
+  rpgl_push_ref(lua, frame->binding->limit_error_ref);
+  failed->is_limit = lua_isstring(lua, -1) && lua_rawequal(lua, -1, -2);
+  lua_pop(lua, 1);
+  anchor_top(frame, &failed->value);
+  luaL_traceback(lua, thread, NULL, level);
+  anchor_top(frame, &failed->traceback);
+}
+
+/* After a blown budget this runs with the count hook off, so it must run no script code. */
+static int handle_message(lua_State *lua) {
+  rpgl_frame frame;
+  rpgl_begin(&frame, lua, lua_touserdata(lua, lua_upvalueindex(1)), 1);
+  failure *failed = frame.binding->latest->failure;
+  if (failed) {
+    rpgl_find_place(lua, failed->place);
+    lua_pushvalue(lua, 1);
+    record_error(&frame, failed, lua, 1);
+  }
+  lua_settop(lua, 1);
+  return 1;
+}
+
+static int run_step(lua_State *lua) {
+  rpgl_frame frame;
+  rpgl_begin(&frame, lua, lua_touserdata(lua, 1), 0);
+  const rpgl_attempt *attempt = frame.binding->latest;
+  attempt->step(&frame, attempt->argument);
+  return 0;
+}
+
+static int protect(rpgl_binding *binding, rpgl_attempt attempt) {
+  lua_State *lua = binding->caller;
+  if (!lua_checkstack(lua, 3)) {
+    return LUA_ERRMEM;
+  }
+  rpgl_attempt *outer = binding->latest;
+  binding->latest = &attempt;
+  rpgl_push_ref(lua, binding->message_handler_ref);
+  lua_pushcfunction(lua, run_step);
+  lua_pushlightuserdata(lua, binding);
+  const int status = lua_pcall(lua, 1, 0, -3);
+  lua_pop(lua, status == LUA_OK ? 1 : 2);
+  binding->latest = outer;
+  return status;
+}
+
+bool rpgl_try(rpgl_binding *binding, rpgl_step *step, void *argument) {
+  return protect(binding, (rpgl_attempt){step, argument, NULL}) == LUA_OK;
+}
+
+/* ---- Reports ---- */
+
+/* Whether its first line has the ":12:" that `error` puts there. */
+static bool names_a_place(const char *message) {
+  for (; *message != '\0' && *message != '\n'; message++) {
+    const size_t digits = *message == ':' ? strspn(message + 1, "0123456789") : 0;
+    if (digits > 0 && message[digits + 1] == ':') {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void compose_message(rpgl_frame *frame, void *argument) {
+  failure *failed = argument;
+  lua_State *lua = frame->lua;
+  const int type = rpgl_push_ref(lua, failed->value);
+  const int value = lua_gettop(lua);
+  const bool has_text = type == LUA_TSTRING || type == LUA_TNUMBER || type == LUA_TBOOLEAN ||
+                        (!rpgl_over_budget(frame->binding) &&
+                         luaL_getmetafield(lua, value, "__tostring") != LUA_TNIL);
+  const char *message =
+      has_text ? luaL_tolstring(lua, value, NULL)
+               : lua_pushfstring(lua, "the error value is a %s", lua_typename(lua, type));
+  if (failed->place[0] != '\0' && !names_a_place(message)) {
+    lua_pushfstring(lua, "%s: %s", failed->place, message);
+  }
+  anchor_top(frame, &failed->message);
+}
+
+/* Good while the anchor is. */
+static const char *anchored_text(rpgl_binding *binding, uint32_t anchor) {
+  if (anchor == 0) {
+    return NULL;
+  }
+  rpgl_push_ref(binding->spare, anchor);
+  const char *text = lua_tostring(binding->spare, -1);
+  lua_pop(binding->spare, 1);
+  return text;
+}
+
+/* For when there is no error value, or no memory to describe it. */
+static const char *plain_cause(rpg_status code) {
+  switch (code) {
+  case RPG_ERROR_BUDGET:
+    return "the call ran past its instruction budget";
+  case RPG_ERROR_LIMIT:
+    return "not enough memory";
+  default:
+    return "an error was raised that could not be turned into text";
+  }
+}
+
+static void report(rpgl_binding *binding, failure *failed) {
+  int status = failed->status;
+  if (failed->value != 0 && status != LUA_ERRMEM) {
+    status = protect(binding, (rpgl_attempt){compose_message, failed, NULL});
+  }
+  rpg_status code = RPG_ERROR_SCRIPT;
+  if (rpgl_over_budget(binding)) {
+    code = RPG_ERROR_BUDGET;
+  } else if (status == LUA_ERRMEM || failed->is_limit) {
+    code = RPG_ERROR_LIMIT;
+  }
+
+  char fallback[FALLBACK_MESSAGE_SIZE];
+  (void)snprintf(fallback, sizeof fallback, "%s%s%s", failed->place,
+                 failed->place[0] != '\0' ? ": " : "", plain_cause(code));
+  const char *message = anchored_text(binding, failed->message);
+  rpg_fail_call(binding->world, code, message ? message : fallback,
+                anchored_text(binding, failed->traceback));
+  rpgl_drop_anchor(binding, failed->value);
+  rpgl_drop_anchor(binding, failed->traceback);
+  rpgl_drop_anchor(binding, failed->message);
+}
+
+static void start_failure(failure *failed) {
+  failed->value = failed->traceback = failed->message = 0;
+  failed->is_limit = false;
+  failed->thread = NULL;
+  failed->place[0] = '\0';
+}
+
+bool rpgl_try_and_report(rpgl_binding *binding, rpgl_step *step, void *argument) {
+  failure failed;
+  start_failure(&failed);
+  failed.status = protect(binding, (rpgl_attempt){step, argument, &failed});
+  if (failed.status == LUA_OK && !rpgl_over_budget(binding)) {
+    return true;
+  }
+  report(binding, &failed);
+  return false;
+}
+
+static void record_thread_error(rpgl_frame *frame, void *argument) {
+  failure *failed = argument;
+  /* Copied over here, since the failed thread may have no room left. */
+  lua_xmove(failed->thread, frame->lua, 1);
+  lua_pushvalue(frame->lua, -1);
+  lua_xmove(frame->lua, failed->thread, 1);
+  record_error(frame, failed, failed->thread, 0);
+}
+
+void rpgl_report_thread(rpgl_binding *binding, lua_State *thread, int status) {
+  failure failed;
+  start_failure(&failed);
+  failed.status = status;
+  failed.thread = thread;
+  rpgl_find_place(thread, failed.place);
+  if (status != LUA_OK && status != LUA_YIELD &&
+      protect(binding, (rpgl_attempt){record_thread_error, &failed, NULL}) == LUA_ERRMEM) {
+    failed.status = LUA_ERRMEM;
+  }
+  report(binding, &failed);
+}
+
+void rpgl_open_attempts(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  rpgl_binding *binding = frame->binding;
+  binding->caller = rpgl_new_thread(frame);
+  luaL_ref(lua, LUA_REGISTRYINDEX);
+  binding->spare = lua_newthread(lua);
+  luaL_ref(lua, LUA_REGISTRYINDEX);
+  lua_pushlightuserdata(lua, binding);
+  lua_pushcclosure(lua, handle_message, 1);
+  rpgl_store(lua, &binding->message_handler_ref);
+  lua_pushboolean(lua, false);
+  rpgl_store(lua, &binding->limit_error_ref);
+}

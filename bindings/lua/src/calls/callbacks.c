@@ -1,0 +1,172 @@
+#include "calls/callbacks.h"
+
+#include "api/effects.h"
+#include "api/entities.h"
+#include "api/event_tables.h"
+#include "base/outputs.h"
+#include "calls/attempts.h"
+#include "calls/runs.h"
+
+rpg_callback rpgl_callback(rpgl_frame *frame, rpgl_input input) {
+  if (input.type != LUA_TFUNCTION) {
+    rpgl_fail_type(frame, input, "a function");
+  }
+  return rpgl_callback_to(frame, rpgl_anchor(frame, input.index));
+}
+
+int rpgl_push_rule_call(rpgl_frame *frame, const rpg_call *call) {
+  rpgl_push_ref(frame->lua, call->ref);
+  rpgl_push_entity(frame, call->entity);
+  rpgl_push_event(frame, call->event);
+  if (RPG_IS_NULL(call->effect)) {
+    return 2;
+  }
+  rpgl_push_effect(frame, call->effect);
+  return 3;
+}
+
+/* ---- Hooks, watchers and conditions ---- */
+
+static void read_changes(rpgl_frame *frame, void *call) {
+  rpgl_read_event_changes(frame, ((const rpg_call *)call)->event);
+}
+
+static void undo_changes(rpgl_frame *frame, void *call) {
+  rpgl_restore_event(frame, ((const rpg_call *)call)->event);
+}
+
+static void call_hook(rpgl_frame *frame, void *argument) {
+  const rpg_call *call = argument;
+  rpgl_push_ref(frame->lua, call->ref);
+  rpgl_push_effect(frame, call->effect);
+  if (call->event) {
+    rpgl_push_event(frame, call->event);
+    lua_call(frame->lua, 2, 0);
+    rpgl_read_event_changes(frame, call->event);
+  } else if (call->reason != RPG_REASON_NONE) {
+    lua_pushstring(frame->lua, rpg_reason_name(call->reason));
+    lua_call(frame->lua, 2, 0);
+  } else {
+    lua_call(frame->lua, 1, 0);
+  }
+}
+
+/* What a hook did to its event before it failed stands, like all else that it did, unless that is
+ * the fault: then the next hook must not inherit it. */
+static void run_hook(rpgl_binding *binding, rpg_call *call) {
+  if (!rpgl_try_and_report(binding, call_hook, call) && call->event && call->event->attachment &&
+      !rpgl_try(binding, read_changes, call)) {
+    rpgl_try(binding, undo_changes, call);
+  }
+}
+
+static void call_watcher(rpgl_frame *frame, void *argument) {
+  const rpg_call *call = argument;
+  const bool has_handle = rpgl_push_ref(frame->lua, call->ref) == LUA_TUSERDATA;
+  if (has_handle) {
+    lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION);
+  } else {
+    rpgl_push_effect(frame, call->effect);
+  }
+  rpgl_push_value(frame->lua, call->new_value, call->is_boolean);
+  rpgl_push_value(frame->lua, call->old_value, call->is_boolean);
+  lua_call(frame->lua, has_handle ? 2 : 3, 0);
+}
+
+static void call_condition(rpgl_frame *frame, void *argument) {
+  rpg_call *call = argument;
+  lua_call(frame->lua, rpgl_push_rule_call(frame, call), 1);
+  call->result = lua_toboolean(frame->lua, -1);
+}
+
+static void on_call(void *context, rpg_world *world, rpg_call *call) {
+  (void)world;
+  rpgl_binding *binding = context;
+  switch (call->kind) {
+  case RPG_CALL_HOOK:
+    run_hook(binding, call);
+    break;
+  case RPG_CALL_WATCH:
+    rpgl_try_and_report(binding, call_watcher, call);
+    break;
+  case RPG_CALL_CONDITION:
+    if (!rpgl_try_and_report(binding, call_condition, call)) {
+      call->result = false;
+    }
+    break;
+  case RPG_CALL_START:
+    rpgl_start_run(binding, call);
+    break;
+  case RPG_CALL_RESUME:
+    rpgl_resume_run(binding, call);
+    break;
+  case RPG_CALL_ABORT:
+    rpgl_abort_run(binding, call);
+    break;
+  }
+}
+
+/* ---- Attachments ---- */
+
+static void on_release(void *context, rpg_handle handle, uint32_t attachment) {
+  rpgl_binding *binding = context;
+  if (!RPG_IS_NULL(handle)) {
+    rpgl_frame frame;
+    rpgl_begin(&frame, binding->spare, binding, 0);
+    rpgl_push_ref(frame.lua, attachment);
+    rpgl_freeze_if_effect(&frame);
+    lua_settop(frame.lua, 0);
+  }
+  rpgl_drop_anchor(binding, attachment);
+}
+
+typedef struct event_request {
+  const rpg_event *event;
+  rpg_name field;
+  rpg_number value;
+} event_request;
+
+static void update_event(rpgl_frame *frame, void *request) {
+  rpgl_update_event(frame, ((const event_request *)request)->event);
+}
+
+static void on_refresh_event(void *context, const rpg_event *event) {
+  rpgl_binding *binding = context;
+  if (!binding->reading_event) {
+    event_request request = {.event = event};
+    rpgl_try(binding, update_event, &request);
+  }
+}
+
+static void read_event_field(rpgl_frame *frame, void *argument) {
+  event_request *request = argument;
+  request->value = rpgl_event_field(frame, request->event, request->field);
+}
+
+static rpg_number on_event_field(void *context, const rpg_event *event, rpg_name field) {
+  event_request request = {event, field, 0};
+  rpgl_try(context, read_event_field, &request);
+  return request.value;
+}
+
+/* Only an owned state lives in the world's memory, and only there can no finalizer run. */
+static void on_reclaim(void *context) {
+  const rpgl_binding *binding = context;
+  if (rpg_world_memory(binding->world).script > 0) {
+    lua_gc(binding->spare, LUA_GCCOLLECT);
+  }
+}
+
+void rpgl_open_callbacks(rpgl_frame *frame) {
+  rpgl_binding *binding = frame->binding;
+  binding->callback = rpg_register_callback(frame->world, on_call, binding);
+  if (binding->callback.handler == 0) {
+    rpgl_fail(frame, "not enough memory");
+  }
+  const rpg_script script = {.context = binding,
+                             .release = on_release,
+                             .refresh_event = on_refresh_event,
+                             .event_field = on_event_field,
+                             .reclaim = on_reclaim};
+  rpg_set_script(frame->world, &script);
+}

@@ -1,0 +1,196 @@
+#include "calls/runs.h"
+
+#include <string.h>
+
+#include "calls/attempts.h"
+#include "calls/callbacks.h"
+
+_Static_assert(sizeof(void *) <= sizeof(uint64_t), "a run's state must hold an address");
+
+static lua_State *thread_of(const rpg_call *call) {
+  void *thread = NULL;
+  memcpy((void *)&thread, &call->state, sizeof thread);
+  return thread;
+}
+
+static void set_thread(rpg_call *call, const void *thread) {
+  call->state = 0;
+  memcpy(&call->state, (const void *)&thread, sizeof thread);
+}
+
+void rpgl_forget_runs(rpgl_frame *frame) {
+  frame->binding->pool_count = 0;
+  lua_newtable(frame->lua);
+  rpgl_store(frame->lua, &frame->binding->threads_ref);
+  lua_newtable(frame->lua);
+  rpgl_store(frame->lua, &frame->binding->conditions_ref);
+}
+
+/* ---- The conditions of wait_until ---- */
+
+void rpgl_hold_conditions(rpgl_frame *frame, rpg_condition_list conditions) {
+  lua_State *lua = frame->lua;
+  size_t count = 0;
+  for (size_t i = 0; i < conditions.count; i++) {
+    count += conditions.items[i].callback.handler != 0;
+  }
+  if (count == 0) {
+    return;
+  }
+  rpgl_push_ref(lua, frame->binding->conditions_ref);
+  uint32_t *anchors = lua_newuserdatauv(lua, conditions.count * sizeof *anchors, 0);
+  for (size_t i = 0; i < conditions.count; i++) {
+    anchors[i] = conditions.items[i].callback.ref;
+  }
+  lua_rawsetp(lua, -2, lua);
+  lua_pop(lua, 1);
+}
+
+void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread) {
+  lua_State *lua = binding->spare;
+  rpgl_push_ref(lua, binding->conditions_ref);
+  if (lua_rawgetp(lua, 1, thread) != LUA_TNIL) {
+    const uint32_t *anchors = lua_touserdata(lua, 2);
+    const size_t count = (size_t)lua_rawlen(lua, 2) / sizeof *anchors;
+    for (size_t i = 0; i < count; i++) {
+      rpgl_drop_anchor(binding, anchors[i]);
+    }
+    lua_pushnil(lua);
+    lua_rawsetp(lua, 1, thread);
+  }
+  lua_settop(lua, 0);
+}
+
+/* ---- Threads ---- */
+
+static lua_State *take_thread(rpgl_frame *frame) {
+  rpgl_binding *binding = frame->binding;
+  if (binding->pool_count > 0) {
+    return binding->pool[--binding->pool_count];
+  }
+  rpgl_push_ref(frame->lua, binding->threads_ref);
+  lua_State *thread = rpgl_new_thread(frame);
+  lua_rawsetp(frame->lua, -2, thread);
+  lua_pop(frame->lua, 1);
+  return thread;
+}
+
+static void discard_thread(rpgl_binding *binding, const lua_State *thread) {
+  rpgl_drop_conditions(binding, thread);
+  rpgl_push_ref(binding->spare, binding->threads_ref);
+  lua_pushnil(binding->spare);
+  lua_rawsetp(binding->spare, 1, thread);
+  lua_settop(binding->spare, 0);
+}
+
+/* Only for a thread whose function returned: closing one leaves its message handler set. */
+static void recycle_thread(rpgl_binding *binding, lua_State *thread) {
+  if (binding->pool_count == RPGL_POOLED_THREADS) {
+    discard_thread(binding, thread);
+    return;
+  }
+  lua_settop(thread, 0);
+  binding->pool[binding->pool_count++] = thread;
+}
+
+/* Runs its pending __close metamethods. */
+static int close_thread(lua_State *thread) {
+#if LUA_VERSION_RELEASE_NUM >= 50406
+  return lua_closethread(thread, NULL);
+#else
+  return lua_resetthread(thread);
+#endif
+}
+
+/* ---- Running ---- */
+
+static void end_failed_run(rpgl_binding *binding, lua_State *thread, int status) {
+  if (status == LUA_YIELD && !rpgl_over_budget(binding)) {
+    rpg_fail_call(binding->world, RPG_ERROR_SCRIPT,
+                  "a run may yield only through rpg.wait, rpg.wait_until or rpg.wait_event", NULL);
+  } else {
+    rpgl_report_thread(binding, thread, status);
+  }
+  /* The budget's error leaves the thread's count hook off, so its __close could run for ever. */
+  if (!rpgl_over_budget(binding)) {
+    const int close_status = close_thread(thread);
+    if (rpgl_over_budget(binding)) {
+      rpgl_report_thread(binding, thread, close_status);
+    }
+  }
+  discard_thread(binding, thread);
+}
+
+static void run_until_wait(rpgl_binding *binding, rpg_call *call, int arguments) {
+  lua_State *thread = thread_of(call);
+  int results = 0;
+  binding->running = thread;
+  binding->resuming = call;
+  binding->began_wait = false;
+  const int status = lua_resume(thread, NULL, arguments, &results);
+  binding->running = NULL;
+  binding->resuming = NULL;
+
+  const bool in_budget = !rpgl_over_budget(binding);
+  if (status == LUA_YIELD && binding->began_wait && in_budget) {
+    return;
+  }
+  set_thread(call, NULL);
+  if (status == LUA_OK && in_budget) {
+    recycle_thread(binding, thread);
+  } else {
+    end_failed_run(binding, thread, status);
+  }
+}
+
+static void prepare_run(rpgl_frame *frame, void *argument) {
+  rpg_call *call = argument;
+  const int arguments = rpgl_push_rule_call(frame, call);
+  lua_State *thread = take_thread(frame);
+  lua_xmove(frame->lua, thread, arguments + 1);
+  set_thread(call, thread);
+}
+
+void rpgl_start_run(rpgl_binding *binding, rpg_call *call) {
+  set_thread(call, NULL);
+  if (rpgl_try_and_report(binding, prepare_run, call)) {
+    run_until_wait(binding, call, lua_gettop(thread_of(call)) - 1);
+  } else if (thread_of(call)) {
+    recycle_thread(binding, thread_of(call));
+    set_thread(call, NULL);
+  }
+}
+
+void rpgl_resume_run(rpgl_binding *binding, rpg_call *call) { run_until_wait(binding, call, 0); }
+
+void rpgl_abort_run(rpgl_binding *binding, rpg_call *call) {
+  lua_State *thread = thread_of(call);
+  if (!thread) {
+    return;
+  }
+  set_thread(call, NULL);
+  const int status = close_thread(thread);
+  if (status != LUA_OK || rpgl_over_budget(binding)) {
+    rpgl_report_thread(binding, thread, status);
+  }
+  discard_thread(binding, thread);
+}
+
+void rpgl_check_can_wait(rpgl_frame *frame) {
+  if (frame->lua == frame->binding->caller) {
+    rpgl_fail(frame,
+              "rpg.%s: a hook, watcher or condition may not wait; only a rule's run may "
+              "(emit an event, and wait in a rule on it)",
+              frame->function);
+  }
+  if (frame->lua != frame->binding->running) {
+    rpgl_fail(frame,
+              "rpg.%s can be called only inside a rule's run (a main script lets time pass "
+              "with rpg.tick)",
+              frame->function);
+  }
+  if (!lua_isyieldable(frame->lua)) {
+    rpgl_fail(frame, "rpg.%s cannot wait where Lua forbids yielding, as in a sort or gsub callback",
+              frame->function);
+  }
+}

@@ -1,0 +1,27 @@
+/* Runs: each is a coroutine, whose address the engine keeps in rpg_call.state. */
+#ifndef RPGL_RUNS_H
+#define RPGL_RUNS_H
+
+#include "base/binding.h"
+
+/* Starts afresh, without closing the threads that there were. */
+void rpgl_forget_runs(rpgl_frame *frame);
+
+void rpgl_start_run(rpgl_binding *binding, rpg_call *call);
+void rpgl_resume_run(rpgl_binding *binding, rpg_call *call);
+void rpgl_abort_run(rpgl_binding *binding, rpg_call *call);
+
+/* Raises unless the frame is a run's, and may yield. */
+void rpgl_check_can_wait(rpgl_frame *frame);
+
+/* Yields, once the engine has been told what for. `finish` may be null; it gives the results. */
+static inline int rpgl_suspend(rpgl_frame *frame, lua_KFunction finish) {
+  frame->binding->began_wait = true;
+  return lua_yieldk(frame->lua, 0, 0, finish);
+}
+
+/* The run takes over the anchors of these conditions, until it ends or lets them go. */
+void rpgl_hold_conditions(rpgl_frame *frame, rpg_condition_list conditions);
+void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread);
+
+#endif
