@@ -1,0 +1,66 @@
+/* What was asked for on the command line, and the tables of commands and options that say so. */
+#ifndef RPGRUN_COMMAND_LINE_H
+#define RPGRUN_COMMAND_LINE_H
+
+#include "rpg/runtime.h"
+
+enum exit_status { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
+
+/* Each option belongs to a group, and each command takes some of the groups. */
+enum option_group {
+  OPTIONS_GENERAL = 1 << 0,
+  OPTIONS_WORLD = 1 << 1, /* how a world is made */
+  OPTIONS_RUN = 1 << 2,   /* what one run of a script does */
+};
+
+/* Words of the command line, which outlive the list. */
+typedef struct word_list {
+  const char **items;
+  size_t count;
+} word_list;
+
+typedef struct request {
+  const struct command *command;
+  word_list operands;
+  bool wants_help, wants_version;
+
+  rpg_world_def world;
+  word_list folders;
+
+  word_list chunks;
+  int64_t ticks;      /* below 0 if not given */
+  rpg_number seconds; /* likewise */
+} request;
+
+typedef struct command {
+  const char *name; /* null for the one that needs no naming */
+  const char *operands;
+  const char *summary; /* one line, for the list of commands */
+  const char *details;
+  const char *example;
+  unsigned option_groups;
+  enum exit_status (*run)(const request *asked);
+} command;
+
+typedef struct option {
+  const char *name;
+  const char *value; /* its placeholder in the help; null if it takes none */
+  const char *help;
+  enum option_group group;
+  /* Gives null, or what the value should have been. */
+  const char *(*apply)(request *asked, const char *value);
+} option;
+
+/* Ends with null. The first is the one that needs no naming. */
+extern const command *const commands[];
+/* Ends with a null name. */
+extern const option options[];
+
+/* False once it has said what is wrong. Either way the request must be freed. */
+bool parse_command_line(int count, char **words, request *asked);
+void free_request(request *asked);
+/* The name of the command that `word` may have been meant for, or null. */
+const char *nearest_command(const char *word);
+void print_help(const command *about);
+
+#endif

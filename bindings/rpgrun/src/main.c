@@ -1,0 +1,30 @@
+#include "command_line.h"
+#include "messages.h"
+
+#include <stdio.h>
+
+extern const command run_command, test_command;
+
+const command *const commands[] = {&run_command, &test_command, NULL};
+
+static enum exit_status carry_out(const request *asked) {
+  if (asked->wants_help)
+    print_help(asked->command);
+  else if (asked->wants_version)
+    puts("rpgrun " RPG_VERSION);
+  else
+    return asked->command->run(asked);
+  return STATUS_OK;
+}
+
+int main(int count, char **words) {
+  request asked;
+  enum exit_status status =
+      parse_command_line(count, words, &asked) ? carry_out(&asked) : STATUS_USAGE;
+  free_request(&asked);
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    complain("cannot write to standard output");
+    return STATUS_FAILED;
+  }
+  return (int)status;
+}

@@ -1,0 +1,103 @@
+/* The table of options, in the order of the help. */
+#include "command_line.h"
+#include "platform.h"
+
+#include <string.h>
+
+#define MEGABYTE ((uint64_t)1 << 20)
+#define MOST_MEGABYTES 4096
+
+static bool parse_whole(const char *text, uint64_t most, uint64_t *whole) {
+  *whole = 0;
+  for (const char *at = text; *at; at++) {
+    unsigned digit = (unsigned)(*at - '0');
+    if (digit > 9 || *whole > (most - digit) / 10)
+      return false;
+    *whole = *whole * 10 + digit;
+  }
+  return *text != '\0';
+}
+
+static const char *set_ticks(request *asked, const char *value) {
+  uint64_t ticks = 0;
+  if (!parse_whole(value, INT64_MAX, &ticks))
+    return "a whole number, 0 or more";
+  asked->ticks = (int64_t)ticks;
+  return NULL;
+}
+
+static const char *set_seconds(request *asked, const char *value) {
+  bool is_valid = rpg_number_parse(value, strlen(value), &asked->seconds) && asked->seconds >= 0;
+  return is_valid ? NULL : "a number, 0 or more";
+}
+
+static const char *add_chunk(request *asked, const char *value) {
+  asked->chunks.items[asked->chunks.count++] = value;
+  return NULL;
+}
+
+/* A negative seed means what it does to rpg.reset. */
+static const char *set_seed(request *asked, const char *value) {
+  bool is_negative = value[0] == '-';
+  if (!parse_whole(value + is_negative, UINT64_MAX, &asked->world.seed))
+    return "a whole number";
+  if (is_negative)
+    asked->world.seed = 0 - asked->world.seed;
+  return NULL;
+}
+
+static const char *set_tick_rate(request *asked, const char *value) {
+  rpg_number *rate = &asked->world.tick_rate;
+  return rpg_number_parse(value, strlen(value), rate) && *rate > 0 ? NULL : "a number above 0";
+}
+
+static const char *add_folder(request *asked, const char *value) {
+  asked->folders.items[asked->folders.count++] = value;
+  return kind_of_path(value) == PATH_FOLDER ? NULL : "a folder that exists";
+}
+
+static const char *set_budget(request *asked, const char *value) {
+  rpg_limits *limits = &asked->world.limits;
+  if (!parse_whole(value, INT64_MAX, &limits->call_instructions))
+    return "a whole number of instructions, or 0";
+  rpg_limits usual = rpg_default_world_def().limits;
+  bool is_counting = limits->call_instructions > 0;
+  limits->cascade_instructions = is_counting ? usual.cascade_instructions : 0;
+  limits->tick_instructions = is_counting ? usual.tick_instructions : 0;
+  return NULL;
+}
+
+static const char *set_memory(request *asked, const char *value) {
+  uint64_t megabytes = 0;
+  if (!parse_whole(value, MOST_MEGABYTES, &megabytes) || megabytes == 0)
+    return "a whole number of megabytes from 1 to 4096";
+  asked->world.limits.memory = megabytes * MEGABYTE;
+  return NULL;
+}
+
+static const char *ask_for_help(request *asked, const char *value) {
+  (void)value;
+  asked->wants_help = true;
+  return NULL;
+}
+
+static const char *ask_for_version(request *asked, const char *value) {
+  (void)value;
+  asked->wants_version = true;
+  return NULL;
+}
+
+const option options[] = {
+    {"--ticks", "N", "after the script returns, run exactly N ticks", OPTIONS_RUN, set_ticks},
+    {"--seconds", "S", "the same, in simulated seconds", OPTIONS_RUN, set_seconds},
+    {"-e", "CODE", "run CODE before the script; may be repeated", OPTIONS_RUN, add_chunk},
+    {"--seed", "N", "seed the world's generator (default 1)", OPTIONS_WORLD, set_seed},
+    {"--tick-rate", "HZ", "ticks a second (default 60)", OPTIONS_WORLD, set_tick_rate},
+    {"--path", "DIR", "also look for modules in DIR; may be repeated", OPTIONS_WORLD, add_folder},
+    {"--budget", "N", "instructions for one call (default 10000000; 0: no counting)", OPTIONS_WORLD,
+     set_budget},
+    {"--memory", "MB", "the world's memory limit (default 1024)", OPTIONS_WORLD, set_memory},
+    {"--help", NULL, "show this help", OPTIONS_GENERAL, ask_for_help},
+    {"--version", NULL, "show the version", OPTIONS_GENERAL, ask_for_version},
+    {0},
+};

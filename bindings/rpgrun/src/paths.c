@@ -1,0 +1,96 @@
+#include "paths.h"
+
+#include "messages.h"
+#include "platform.h"
+#include "rpg/script.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_path(void *context, const char *path) {
+  path_list *paths = context;
+  paths->items = reallocate(paths->items, (paths->count + 1) * sizeof *paths->items);
+  paths->items[paths->count++] = format_text("%s", path);
+}
+
+void free_paths(path_list *paths) {
+  for (size_t i = 0; i < paths->count; i++)
+    free(paths->items[i]);
+  free(paths->items);
+}
+
+static int compare_paths(const void *left, const void *right) {
+  return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static bool list_in_order(const char *folder, path_list *names) {
+  bool is_listed = list_folder(folder, add_path, names);
+  if (names->count > 1)
+    qsort(names->items, names->count, sizeof *names->items, compare_paths);
+  return is_listed;
+}
+
+char *folder_of(const char *path) {
+  int length = (int)(base_name(path) - path);
+  if (length > 1 && path[length - 1] == '/')
+    length--;
+  return length > 0 ? format_text("%.*s", length, path) : format_text(".");
+}
+
+void complain_of_missing(const char *what, const char *path) {
+  char *folder = folder_of(path);
+  const char *name = base_name(path);
+  char *with_extension = format_text("%s.lua", name);
+  path_list names = {0};
+  list_in_order(folder, &names);
+  rpg_speller as_given = rpg_speller_start(name);
+  rpg_speller as_script = rpg_speller_start(with_extension);
+  for (size_t i = 0; i < names.count; i++)
+    if (names.items[i][0] != '.' && strcmp(names.items[i], name) != 0) {
+      rpg_speller_offer(&as_given, names.items[i]);
+      rpg_speller_offer(&as_script, names.items[i]);
+    }
+  const char *nearest = as_given.best ? as_given.best : as_script.best;
+  if (nearest)
+    complain("cannot open '%s': no such %s (did you mean '%.*s%s'?)", path, what,
+             (int)(name - path), path, nearest);
+  else
+    complain("cannot open '%s': no such %s", path, what);
+  free_paths(&names);
+  free(with_extension);
+  free(folder);
+}
+
+static bool collect_below(path_list *files, const char *folder,
+                          bool (*is_wanted)(const char *name)) {
+  path_list names = {0};
+  bool is_read = list_in_order(folder, &names);
+  if (!is_read)
+    complain("cannot read the folder '%s'", folder);
+  for (size_t i = 0; is_read && i < names.count; i++) {
+    const char *name = names.items[i];
+    if (name[0] == '.')
+      continue;
+    char *path = format_text("%s%s%s", folder, *base_name(folder) ? "/" : "", name);
+    if (kind_of_path(path) == PATH_FOLDER)
+      is_read = is_link(path) || collect_below(files, path, is_wanted);
+    else if (is_wanted(name))
+      add_path(files, path);
+    free(path);
+  }
+  free_paths(&names);
+  return is_read;
+}
+
+bool collect_files(path_list *files, const char *path, bool (*is_wanted)(const char *name)) {
+  switch (kind_of_path(path)) {
+  case PATH_FOLDER:
+    return collect_below(files, path, is_wanted);
+  case PATH_FILE:
+    add_path(files, path);
+    return true;
+  default:
+    complain_of_missing("file or folder", path);
+    return false;
+  }
+}

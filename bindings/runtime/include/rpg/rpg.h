@@ -1,0 +1,8 @@
+/* Everything that a game needs: the engine, and the runtime that runs its scripts. */
+#ifndef RPG_RPG_H
+#define RPG_RPG_H
+
+#include "rpg/engine.h"
+#include "rpg/runtime.h"
+
+#endif

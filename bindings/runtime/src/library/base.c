@@ -1,0 +1,175 @@
+/* The global functions. */
+#include "library/library.h"
+
+#include "state/budget.h"
+#include "state/memory.h"
+
+#include <string.h>
+
+/* A line costs the host far more than an instruction. */
+#define PRINT_COST 100
+/* So does unwinding the C stack. */
+#define CAUGHT_ERROR_COST 20
+
+bool rpg_is_object(lua_State *lua, int index) {
+  int type = lua_type(lua, index);
+  return type >= LUA_TTABLE || type == LUA_TLIGHTUSERDATA;
+}
+
+const char *rpg_push_text(lua_State *lua, int index, size_t *length) {
+  index = lua_absindex(lua, index);
+  int top = lua_gettop(lua);
+  if (!rpg_is_object(lua, index) || luaL_getmetafield(lua, index, "__tostring") != LUA_TNIL) {
+    lua_settop(lua, top);
+    return luaL_tolstring(lua, index, length);
+  }
+  bool has_name = luaL_getmetafield(lua, index, "__name") == LUA_TSTRING;
+  const char *kind = has_name ? lua_tostring(lua, -1) : luaL_typename(lua, index);
+  lua_pushfstring(lua, "%s: #%I", kind, (lua_Integer)rpg_serial(lua, index));
+  lua_copy(lua, -1, top + 1);
+  lua_settop(lua, top + 1);
+  return lua_tolstring(lua, -1, length);
+}
+
+static int to_string(lua_State *lua) {
+  luaL_checkany(lua, 1);
+  rpg_push_text(lua, 1, NULL);
+  return 1;
+}
+
+static int print_line(lua_State *lua) {
+  const rpg_runtime_def *def = &rpg_runtime_of(lua)->def;
+  int count = lua_gettop(lua);
+  luaL_Buffer line;
+  luaL_buffinit(lua, &line);
+  for (int argument = 1; argument <= count; argument++) {
+    if (argument > 1)
+      luaL_addchar(&line, '\t');
+    rpg_push_text(lua, argument, NULL);
+    luaL_addvalue(&line);
+  }
+  luaL_addchar(&line, '\n');
+  rpg_spend(lua, PRINT_COST + luaL_bufflen(&line));
+  if (def->print)
+    def->print(def->context, luaL_buffaddr(&line), luaL_bufflen(&line));
+  return 0;
+}
+
+/* ---- Protected calls: slot 1 holds the message handler, then the first result. ---- */
+
+static int finish_protected_call(lua_State *lua, int result, lua_KContext unused) {
+  (void)unused;
+  bool succeeded = result == LUA_OK || result == LUA_YIELD;
+  if (!succeeded)
+    rpg_spend(lua, CAUGHT_ERROR_COST); /* raises a blown budget again */
+  luaL_checkstack(lua, 1, "too many results");
+  lua_pushboolean(lua, succeeded);
+  lua_replace(lua, 1);
+  return lua_gettop(lua);
+}
+
+static int call_protected(lua_State *lua, int handler) {
+  int result = lua_pcallk(lua, lua_gettop(lua) - 2, LUA_MULTRET, handler, 0, finish_protected_call);
+  return finish_protected_call(lua, result, 0);
+}
+
+static int protected_call(lua_State *lua) {
+  luaL_checkany(lua, 1);
+  lua_pushnil(lua);
+  lua_insert(lua, 1);
+  return call_protected(lua, 0);
+}
+
+/* An error from the count hook reaches its handler with hooks off, where nothing could stop it. */
+static int handle_within_budget(lua_State *lua) {
+  if (rpg_is_over_budget(lua))
+    return 1;
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_insert(lua, 1);
+  lua_call(lua, 1, 1);
+  return 1;
+}
+
+static int protected_call_with_handler(lua_State *lua) {
+  luaL_checktype(lua, 2, LUA_TFUNCTION);
+  lua_pushvalue(lua, 2);
+  lua_pushcclosure(lua, handle_within_budget, 1);
+  lua_copy(lua, 1, 2);
+  lua_replace(lua, 1);
+  return call_protected(lua, 1);
+}
+
+/* ---- load ---- */
+
+/* Compiling costs more than reading, and the reader need not be Lua, which the hook would count. */
+static int read_piece(lua_State *lua) {
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  lua_call(lua, 0, 1);
+  rpg_spend(lua, 1 + (lua_type(lua, -1) == LUA_TSTRING ? lua_rawlen(lua, -1) : 0));
+  return 1;
+}
+
+static int load_text(lua_State *lua) {
+  if (lua_gettop(lua) < 3)
+    lua_settop(lua, 3);
+  const char *mode = luaL_optstring(lua, 3, "t");
+  lua_pushstring(lua, strchr(mode, 't') ? "t" : "");
+  lua_replace(lua, 3);
+  if (lua_isfunction(lua, 1)) {
+    lua_pushvalue(lua, 1);
+    lua_pushcclosure(lua, read_piece, 1);
+    lua_replace(lua, 1);
+  } else if (lua_type(lua, 1) == LUA_TSTRING) {
+    rpg_spend(lua, lua_rawlen(lua, 1));
+  }
+  int results = rpg_call_stock(lua);
+  rpg_spend(lua, 0); /* load catches its reader's errors */
+  return results;
+}
+
+/* ---- The collector ---- */
+
+static void refuse_metafield(lua_State *lua, const char *field, const char *reason) {
+  lua_pushstring(lua, field);
+  if (lua_rawget(lua, 2) != LUA_TNIL)
+    luaL_error(lua, "a metatable may not have '%s': %s", field, reason);
+  lua_pop(lua, 1);
+}
+
+/* Lua looks for __gc only now, so one that is added later is never called. */
+static int set_metatable(lua_State *lua) {
+  if (lua_istable(lua, 2)) {
+    refuse_metafield(lua, "__gc", "scripts get no finalizers");
+    refuse_metafield(lua, "__mode", "scripts get no weak tables");
+  }
+  return rpg_call_stock(lua);
+}
+
+static int collect_garbage(lua_State *lua) {
+  static const char *const options[] = {"count", "collect", "step", NULL};
+  if (luaL_checkoption(lua, 1, "collect", options) != 0)
+    rpg_spend_on_collection(lua);
+  return rpg_call_stock(lua);
+}
+
+void rpg_library_amend_base(lua_State *lua) {
+  static const luaL_Reg functions[] = {
+      {"pairs", rpg_library_pairs},
+      {"pcall", protected_call},
+      {"print", print_line},
+      {"tostring", to_string},
+      {"xpcall", protected_call_with_handler},
+      {NULL, NULL},
+  };
+  static const char *const withheld[] = {"dofile", "loadfile", "warn"};
+  luaL_setfuncs(lua, functions, 0);
+  for (size_t i = 0; i < sizeof withheld / sizeof *withheld; i++) {
+    lua_pushnil(lua);
+    lua_setfield(lua, -2, withheld[i]);
+  }
+  rpg_wrap_stock(lua, "collectgarbage", collect_garbage);
+  rpg_wrap_stock(lua, "load", load_text);
+  rpg_wrap_stock(lua, "rawequal", rpg_read_strings_then_call_stock);
+  rpg_wrap_stock(lua, "setmetatable", set_metatable);
+  rpg_wrap_stock(lua, "tonumber", rpg_read_strings_then_call_stock);
+}

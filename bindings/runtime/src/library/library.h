@@ -1,0 +1,38 @@
+/* Lua's standard library as scripts get it: confined, repeatable, and charged to their budget. */
+#ifndef RPG_RUNTIME_LIBRARY_H
+#define RPG_RUNTIME_LIBRARY_H
+
+#include "runtime_state.h"
+
+/* Fills the globals. `module` is the stack index of the `rpg` table. */
+void rpg_library_open(lua_State *lua, int module);
+
+/* Each replaces functions of the stock library's table, which is on top of the stack. */
+void rpg_library_amend_base(lua_State *lua);
+void rpg_library_amend_string(lua_State *lua);
+void rpg_library_amend_search(lua_State *lua);
+void rpg_library_amend_table(lua_State *lua);
+void rpg_library_amend_utf8(lua_State *lua);
+
+int rpg_library_pairs(lua_State *lua);
+int rpg_library_sort(lua_State *lua);
+
+/* Replaces the stock function `name`, in the table on top, with `wrapper`, which goes on to it
+ * through rpg_call_stock(). */
+void rpg_wrap_stock(lua_State *lua, const char *name, lua_CFunction wrapper);
+int rpg_call_stock(lua_State *lua);
+/* A wrapper for a function that reads all of its first two arguments, where they are strings. */
+int rpg_read_strings_then_call_stock(lua_State *lua);
+
+/* As luaL_tolstring(), with an object's serial in place of its address. */
+const char *rpg_push_text(lua_State *lua, int index, size_t *length);
+/* Whether the value has an address that Lua would show. */
+bool rpg_is_object(lua_State *lua, int index);
+/* Raises an error unless the argument is a table, or has a metatable to stand in for one. */
+void rpg_check_list(lua_State *lua, int argument);
+/* Bytewise, as memcmp(). */
+int rpg_compare_bytes(rpg_bytes left, rpg_bytes right);
+/* The offset of a position from 1 (or from the end, if negative) in a string; 0 if before it. */
+size_t rpg_string_offset(lua_Integer position, size_t length);
+
+#endif

@@ -1,0 +1,16 @@
+/* What the runtime needs of the operating system. Paths are UTF-8. */
+#ifndef RPG_RUNTIME_PLATFORM_H
+#define RPG_RUNTIME_PLATFORM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* For reading bytes. Null, with errno set, on failure. */
+FILE *rpg_platform_open_file(const char *path);
+/* The absolute path, with every link followed and '/' between its parts; the caller frees it.
+ * Null if there is nothing there. */
+char *rpg_platform_real_path(const char *path);
+/* Not a folder, and not a pipe or device, which could keep a reader waiting. */
+bool rpg_platform_is_ordinary_file(const char *path);
+
+#endif

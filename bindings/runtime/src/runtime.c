@@ -1,0 +1,125 @@
+/* A runtime's life, and the door through which the host enters Lua. */
+#include "library/library.h"
+#include "rpg/lua.h"
+#include "runtime_state.h"
+#include "scripts/files.h"
+#include "scripts/main_script.h"
+#include "scripts/require.h"
+#include "state/budget.h"
+#include "state/hash_seed.h"
+#include "state/memory.h"
+
+#include <stdlib.h>
+
+rpg_runtime_def rpg_default_runtime_def(void) {
+  return (rpg_runtime_def){.size = sizeof(rpg_runtime_def), .world = rpg_default_world_def()};
+}
+
+rpg_status rpg_runtime_check_entry(rpg_runtime *runtime) {
+  if (!runtime)
+    return RPG_ERROR_ARGUMENT;
+  if (runtime->is_busy || rpg_in_callback(runtime->world))
+    return rpg_set_error(runtime->world, RPG_ERROR_STATE,
+                         "the runtime cannot be entered from inside a script or a callback");
+  return RPG_OK;
+}
+
+rpg_status rpg_runtime_fail(rpg_runtime *runtime, lua_State *lua, int result) {
+  if (result == LUA_ERRMEM)
+    return rpg_set_error(runtime->world, RPG_ERROR_LIMIT,
+                         "not enough memory: the world has reached its memory limit");
+  const char *message = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "script error";
+  return rpg_set_error(runtime->world, RPG_ERROR_SCRIPT, message);
+}
+
+rpg_status rpg_runtime_protect(rpg_runtime *runtime, lua_CFunction function, void *context) {
+  lua_State *lua = runtime->lua;
+  int top = lua_gettop(lua);
+  lua_pushcfunction(lua, function);
+  lua_pushlightuserdata(lua, context);
+  runtime->is_busy = true;
+  int result = lua_pcall(lua, 1, 0, 0);
+  runtime->is_busy = false;
+  rpg_status status = result == LUA_OK ? RPG_OK : rpg_runtime_fail(runtime, lua, result);
+  lua_settop(lua, top);
+  return status;
+}
+
+static int yield_for_ticks(void *context, lua_State *lua, int64_t count) {
+  return rpg_main_script_wait(context, lua, count);
+}
+
+static void forget_content(void *context, lua_State *lua) {
+  (void)context;
+  rpg_require_forget_content(lua);
+}
+
+static void prepare_thread(void *context, lua_State *thread) { rpg_budget_watch(context, thread); }
+
+static int furnish_state(lua_State *lua) {
+  rpg_runtime *runtime = rpg_runtime_of(lua);
+  rpg_memory_measure_userdata(lua);
+  runtime->is_repeatable = rpg_hash_seed_is_pinned(lua);
+  if (!runtime->is_repeatable)
+    rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: 'next' may go in "
+                             "another order in another process");
+  rpg_lua_host host = {runtime, yield_for_ticks, forget_content, prepare_thread};
+  rpg_lua_open(lua, runtime->world, &host);
+  rpg_library_open(lua, lua_gettop(lua));
+  return 0;
+}
+
+static rpg_status open_runtime(rpg_runtime *runtime) {
+  rpg_status status = rpg_world_create(&runtime->def.world, &runtime->world);
+  if (status != RPG_OK)
+    return status;
+  rpg_set_log(runtime->world, runtime->def.log, runtime->def.context);
+  if (!rpg_memory_open(runtime))
+    return RPG_ERROR_LIMIT;
+  runtime->lua = rpg_new_pinned_state(rpg_memory_allocate, runtime);
+  return runtime->lua ? rpg_runtime_protect(runtime, furnish_state, NULL) : RPG_ERROR_LIMIT;
+}
+
+rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime) {
+  if (!runtime)
+    return RPG_ERROR_ARGUMENT;
+  *runtime = NULL;
+  if (def && def->size != sizeof *def)
+    return RPG_ERROR_ARGUMENT;
+  rpg_runtime *created = calloc(1, sizeof *created);
+  if (!created)
+    return RPG_ERROR_LIMIT;
+  created->def = def ? *def : rpg_default_runtime_def();
+  rpg_status status = open_runtime(created);
+  if (status == RPG_OK)
+    *runtime = created;
+  else
+    rpg_runtime_destroy(created);
+  return status;
+}
+
+void rpg_runtime_destroy(rpg_runtime *runtime) {
+  if (!runtime)
+    return;
+  /* The Lua state owns nothing outside the world's block, so it needs no closing. */
+  rpg_world_destroy(runtime->world);
+  rpg_files_close(runtime);
+  free(runtime);
+}
+
+rpg_world *rpg_runtime_world(const rpg_runtime *runtime) { return runtime ? runtime->world : NULL; }
+
+const char *rpg_runtime_error(const rpg_runtime *runtime) {
+  return rpg_error_message(rpg_runtime_world(runtime));
+}
+
+bool rpg_runtime_is_repeatable(const rpg_runtime *runtime) {
+  return runtime && runtime->is_repeatable;
+}
+
+rpg_status rpg_runtime_tick(rpg_runtime *runtime) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status == RPG_OK)
+    status = rpg_tick(runtime->world);
+  return status == RPG_OK ? rpg_main_script_count_tick(runtime) : status;
+}

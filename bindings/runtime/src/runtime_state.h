@@ -1,0 +1,63 @@
+/* A runtime's two halves: the host's, and the one in the world's block that a restore rewinds. */
+#ifndef RPG_RUNTIME_STATE_H
+#define RPG_RUNTIME_STATE_H
+
+#include "rpg/runtime.h"
+#include "rpg/script.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+/* In the world's block. */
+typedef struct rpg_play {
+  /* state/memory.c */
+  uint64_t last_serial;
+  unsigned char *stamp_map;
+  size_t stamp_map_size;
+  /* state/budget.c */
+  bool has_made_long_string;
+  /* scripts/main_script.c */
+  lua_State *script;    /* null unless one is running or waiting */
+  int64_t ticks_wanted; /* above 0 while it waits */
+  bool was_stopped;     /* the world was, when the wait began */
+  /* scripts/files.c */
+  rpg_script_file *files;
+  size_t file_count, file_capacity;
+  /* scripts/require.c */
+  const char *current_module;
+} rpg_play;
+
+struct rpg_runtime {
+  rpg_world *world;
+  lua_State *lua;
+  rpg_play *play;
+  rpg_runtime_def def;
+  bool is_repeatable;
+  bool is_busy; /* inside a call that runs Lua */
+
+  /* state/memory.c */
+  uint64_t block_start;
+  const char *newest_object;
+  size_t userdata_offsets[3]; /* from its block to its memory, by the number of user values */
+
+  /* scripts/files.c */
+  char **folders;
+  size_t folder_count;
+  char *file_buffer;   /* the file last read from the disk */
+  bool is_file_unread; /* tells a main script that cannot be read from one that is wrong */
+};
+
+static inline rpg_runtime *rpg_runtime_of(lua_State *lua) {
+  void *runtime = NULL;
+  lua_getallocf(lua, &runtime);
+  return runtime;
+}
+
+/* RPG_OK if the host may run Lua now; else the error, with its message set. */
+rpg_status rpg_runtime_check_entry(rpg_runtime *runtime);
+/* Calls `function` on the state's main thread with `context`, and makes a status of its error. */
+rpg_status rpg_runtime_protect(rpg_runtime *runtime, lua_CFunction function, void *context);
+/* Makes a status of Lua's `result`, and a message of the error on top of `lua`. */
+rpg_status rpg_runtime_fail(rpg_runtime *runtime, lua_State *lua, int result);
+
+#endif

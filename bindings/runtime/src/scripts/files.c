@@ -1,0 +1,269 @@
+#include "scripts/files.h"
+
+#include "platform.h"
+#include "rpg/embedded.h"
+#include "state/budget.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+/* Asking the operating system for a file. */
+#define LOOKUP_COST 1000
+#define FIRST_BUFFER_SIZE ((size_t)16 << 10)
+
+extern const rpg_embedded_file rpg_standard_library[];
+
+/* ---- Folders ---- */
+
+rpg_status rpg_runtime_add_folder(rpg_runtime *runtime, const char *folder) {
+  if (!runtime)
+    return RPG_ERROR_ARGUMENT;
+  if (!folder)
+    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the script folder is null");
+  if (!*folder)
+    folder = ".";
+  size_t size = strlen(folder) + 1;
+  char **folders = realloc(runtime->folders, (runtime->folder_count + 1) * sizeof *folders);
+  if (folders)
+    runtime->folders = folders;
+  char *copy = folders ? malloc(size) : NULL;
+  if (!copy)
+    return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a script folder");
+  folders[runtime->folder_count++] = memcpy(copy, folder, size);
+  return RPG_OK;
+}
+
+void rpg_files_close(rpg_runtime *runtime) {
+  for (size_t i = 0; i < runtime->folder_count; i++)
+    free(runtime->folders[i]);
+  free(runtime->folders);
+  free(runtime->file_buffer);
+}
+
+void rpg_files_push_places(lua_State *lua) {
+  const rpg_runtime *runtime = rpg_runtime_of(lua);
+  luaL_Buffer places;
+  luaL_buffinit(lua, &places);
+  for (size_t i = 0; i < runtime->folder_count; i++) {
+    bool is_last = i + 1 == runtime->folder_count;
+    lua_pushfstring(lua, "'%s'%s", runtime->folders[i], is_last ? " or " : ", ");
+    luaL_addvalue(&places);
+  }
+  luaL_addstring(&places, "the standard library");
+  luaL_pushresult(&places);
+}
+
+bool rpg_is_confined_name(rpg_bytes name) {
+  return name.size > 0 && strcspn(name.data, "\\:") == name.size && name.data[0] != '/' &&
+         !strstr(name.data, "..");
+}
+
+static bool lies_in_a_script_folder(const rpg_runtime *runtime, const char *path) {
+  char *file = rpg_platform_real_path(path);
+  bool is_inside = false;
+  for (size_t i = 0; file && !is_inside && i < runtime->folder_count; i++) {
+    char *folder = rpg_platform_real_path(runtime->folders[i]);
+    size_t length = folder ? strlen(folder) : 0;
+    is_inside = length > 0 && strncmp(file, folder, length) == 0 &&
+                (file[length] == '/' || folder[length - 1] == '/');
+    free(folder);
+  }
+  free(file);
+  return is_inside;
+}
+
+/* ---- Reading: each gives null, or why it failed ---- */
+
+/* The buffer is the runtime's, so an error raised while it is in use leaks nothing. */
+static const char *read_stream(rpg_runtime *runtime, FILE *stream, rpg_bytes *contents) {
+  size_t size = 0;
+  for (size_t capacity = FIRST_BUFFER_SIZE;; capacity *= 2) {
+    char *buffer = size <= runtime->def.world.limits.memory && capacity > size
+                       ? realloc(runtime->file_buffer, capacity)
+                       : NULL;
+    if (!buffer)
+      return "it is larger than the memory limit";
+    runtime->file_buffer = buffer;
+    size += fread(buffer + size, 1, capacity - size, stream);
+    if (size < capacity) {
+      *contents = (rpg_bytes){buffer, size};
+      return ferror(stream) ? strerror(errno) : NULL;
+    }
+  }
+}
+
+static const char *read_disk(rpg_runtime *runtime, const char *path, rpg_bytes *contents) {
+  FILE *stream = rpg_platform_open_file(path);
+  if (!stream)
+    return strerror(errno);
+  const char *failure = read_stream(runtime, stream, contents);
+  fclose(stream);
+  return failure;
+}
+
+static const char *describe_loader_status(rpg_status status) {
+  if (status == RPG_OK)
+    return NULL;
+  return status == RPG_ERROR_UNKNOWN ? "there is no such file" : "the host's file loader failed";
+}
+
+static void raise_if_unread(lua_State *lua, const char *path, const char *failure) {
+  if (failure)
+    luaL_error(lua, "cannot read '%s': %s", path, failure);
+}
+
+static bool read_if_present(lua_State *lua, const char *path, rpg_bytes *contents) {
+  rpg_runtime *runtime = rpg_runtime_of(lua);
+  rpg_spend(lua, LOOKUP_COST);
+  if (runtime->def.load_file) {
+    rpg_status status = runtime->def.load_file(runtime->def.context, path, contents);
+    if (status != RPG_ERROR_UNKNOWN)
+      raise_if_unread(lua, path, describe_loader_status(status));
+    return status == RPG_OK;
+  }
+  if (!rpg_platform_is_ordinary_file(path))
+    return false;
+  raise_if_unread(lua, path,
+                  lies_in_a_script_folder(runtime, path)
+                      ? read_disk(runtime, path, contents)
+                      : "a link leads out of the script folders");
+  return true;
+}
+
+static const char *push_path(lua_State *lua, const char *folder, const char *name) {
+  if (strcmp(folder, ".") == 0)
+    return lua_pushstring(lua, name);
+  return lua_pushfstring(lua, folder[strlen(folder) - 1] == '/' ? "%s%s" : "%s/%s", folder, name);
+}
+
+bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file) {
+  const rpg_runtime *runtime = rpg_runtime_of(lua);
+  for (size_t folder = 0; folder < runtime->folder_count; folder++)
+    for (size_t i = 0; i < names.count; i++) {
+      file->name = names.items[i];
+      file->path = push_path(lua, runtime->folders[folder], file->name);
+      if (read_if_present(lua, file->path, &file->contents))
+        return true;
+      lua_pop(lua, 1);
+    }
+  for (const rpg_embedded_file *built_in = rpg_standard_library; built_in->path; built_in++)
+    for (size_t i = 0; i < names.count; i++)
+      if (strcmp(built_in->path, names.items[i]) == 0) {
+        *file = (rpg_found_file){lua_pushstring(lua, built_in->path),
+                                 NULL,
+                                 {(const char *)built_in->bytes, built_in->size}};
+        return true;
+      }
+  return false;
+}
+
+/* ---- The list of loaded files ---- */
+
+/* One script must hash alike however it was checked out. */
+static uint64_t hash_text(rpg_bytes text) {
+  XXH3_state_t state;
+  XXH3_INITSTATE(&state);
+  XXH3_64bits_reset(&state);
+  size_t start = 0;
+  for (size_t at = 0; at + 1 < text.size; at++)
+    if (text.data[at] == '\r' && text.data[at + 1] == '\n') {
+      XXH3_64bits_update(&state, text.data + start, at - start);
+      start = at + 1;
+    }
+  XXH3_64bits_update(&state, text.data + start, text.size - start);
+  return XXH3_64bits_digest(&state);
+}
+
+/* A copy that lasts as long as the state: the registry holds it under its own address. */
+static const char *keep_text(lua_State *lua, const char *text) {
+  if (!text)
+    return NULL;
+  const char *kept = lua_pushstring(lua, text);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, kept);
+  return kept;
+}
+
+static bool is_same_file(const rpg_script_file *listed, const rpg_found_file *file) {
+  if (listed->path && file->path)
+    return strcmp(listed->path, file->path) == 0;
+  return listed->path == file->path && strcmp(listed->name, file->name) == 0;
+}
+
+static void list_file(lua_State *lua, const rpg_found_file *file, uint64_t hash) {
+  rpg_play *play = rpg_runtime_of(lua)->play;
+  for (size_t i = 0; i < play->file_count; i++)
+    if (is_same_file(&play->files[i], file)) {
+      play->files[i].hash = hash;
+      return;
+    }
+  rpg_script_file listed = {keep_text(lua, file->name), keep_text(lua, file->path), hash};
+  if (play->file_count == play->file_capacity) {
+    size_t capacity = 2 * play->file_capacity + 8;
+    rpg_script_file *files = lua_newuserdatauv(lua, capacity * sizeof *files, 0);
+    for (size_t i = 0; i < play->file_count; i++)
+      files[i] = play->files[i];
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &play->files);
+    play->files = files;
+    play->file_capacity = capacity;
+  }
+  play->files[play->file_count++] = listed;
+}
+
+rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime) {
+  if (!runtime)
+    return (rpg_script_file_list){0};
+  return (rpg_script_file_list){runtime->play->files, runtime->play->file_count};
+}
+
+/* ---- Compiling ---- */
+
+static bool starts_with(rpg_bytes text, const char *prefix) {
+  return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
+}
+
+static rpg_bytes skip_bytes(rpg_bytes text, size_t count) {
+  return (rpg_bytes){text.data + count, text.size - count};
+}
+
+/* The line's end stays, so that line numbers do. */
+static rpg_bytes skip_interpreter_line(rpg_bytes text) {
+  if (!starts_with(text, "#"))
+    return text;
+  const char *line_end = memchr(text.data, '\n', text.size);
+  return skip_bytes(text, line_end ? (size_t)(line_end - text.data) : text.size);
+}
+
+void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
+  const char *shown = file->path ? file->path : file->name;
+  rpg_bytes text = file->contents.data ? file->contents : (rpg_bytes){"", 0};
+  rpg_spend(lua, text.size);
+  if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
+    luaL_error(lua, "%s: the file is UTF-16; save it as UTF-8", shown);
+  if (starts_with(text, byte_order_mark))
+    text = skip_bytes(text, strlen(byte_order_mark));
+  list_file(lua, file, hash_text(text));
+  text = skip_interpreter_line(text);
+  if (starts_with(text, LUA_SIGNATURE))
+    luaL_error(lua, "%s: the file is bytecode, and scripts must be text", shown);
+  if (luaL_loadbufferx(lua, text.data, text.size, lua_pushfstring(lua, "@%s", shown), "t") !=
+      LUA_OK)
+    lua_error(lua);
+  lua_remove(lua, -2);
+}
+
+void rpg_runtime_push_file(lua_State *lua, const char *path) {
+  rpg_runtime *runtime = rpg_runtime_of(lua);
+  rpg_found_file file = {.name = path, .path = path};
+  for (const char *at = path; *at; at++)
+    if (*at == '/' || *at == '\\')
+      file.name = at + 1;
+  const char *failure = runtime->def.load_file ? describe_loader_status(runtime->def.load_file(
+                                                     runtime->def.context, path, &file.contents))
+                                               : read_disk(runtime, path, &file.contents);
+  runtime->is_file_unread = failure != NULL;
+  raise_if_unread(lua, path, failure);
+  rpg_files_compile(lua, &file);
+}

@@ -1,0 +1,230 @@
+#include "scripts/main_script.h"
+
+#include "library/library.h"
+#include "scripts/files.h"
+
+#include <string.h>
+
+/* The registry's keys. */
+static const char thread_key = 0;
+static const char kept_error_key = 0;
+static const char kept_traceback_key = 0;
+
+/* ---- Errors ---- */
+
+static bool is_kept_error(lua_State *lua) {
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &kept_error_key);
+  bool is_kept = !lua_isnil(lua, 1) && lua_rawequal(lua, 1, -1);
+  lua_pop(lua, 1);
+  return is_kept;
+}
+
+/* Whether the function that raised the error is `require`, passing on one that was kept. */
+static bool is_passed_on(lua_State *lua) {
+  lua_Debug raiser;
+  return is_kept_error(lua) && lua_getstack(lua, 1, &raiser) && lua_getinfo(lua, "n", &raiser) &&
+         raiser.name && strcmp(raiser.name, "require") == 0;
+}
+
+/* Without the nameless frames of the runtime itself. */
+static void push_traceback(lua_State *lua) {
+  if (is_passed_on(lua)) {
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &kept_traceback_key);
+    return;
+  }
+  luaL_traceback(lua, lua, NULL, 1);
+  luaL_gsub(lua, lua_tostring(lua, -1), "\n\t[C]: in ?", "");
+  lua_remove(lua, -2);
+}
+
+int rpg_main_script_keep_traceback(lua_State *lua) {
+  if (lua != rpg_runtime_of(lua)->play->script)
+    return 1;
+  push_traceback(lua);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &kept_traceback_key);
+  lua_pushvalue(lua, 1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &kept_error_key);
+  return 1;
+}
+
+static int push_error_text(lua_State *lua) {
+  rpg_push_text(lua, 1, NULL);
+  return 1;
+}
+
+static bool is_in_a_script(lua_State *lua) {
+  lua_Debug frame;
+  for (int level = 1; lua_getstack(lua, level, &frame); level++)
+    if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0)
+      return true;
+  return false;
+}
+
+static int describe_error(lua_State *lua) {
+  lua_pushcfunction(lua, push_error_text);
+  lua_pushvalue(lua, 1);
+  if (lua_pcall(lua, 1, 1, 0) != LUA_OK)
+    lua_pushfstring(lua, "(an error that is a %s)", luaL_typename(lua, 1));
+  if (is_in_a_script(lua)) {
+    lua_pushliteral(lua, "\n");
+    push_traceback(lua);
+    lua_concat(lua, 3);
+  }
+  return 1;
+}
+
+/* ---- The coroutine ---- */
+
+/* Returns the error, if any, and Lua's result. Being protected closes what the script left open. */
+static int finish_body(lua_State *lua, int result, lua_KContext context) {
+  (void)context;
+  lua_pushinteger(lua, result == LUA_YIELD ? LUA_OK : result);
+  return 2;
+}
+
+/* Its arguments are the message handler, the script and the script's argument. */
+static int run_body(lua_State *lua) {
+  return finish_body(lua, lua_pcallk(lua, 1, 0, 1, 0, finish_body), 0);
+}
+
+static rpg_status resume(rpg_runtime *runtime, int argument_count) {
+  rpg_play *play = runtime->play;
+  lua_State *script = play->script;
+  int result_count = 0;
+  play->ticks_wanted = 0;
+  runtime->is_busy = true;
+  int result = lua_resume(script, NULL, argument_count, &result_count);
+  runtime->is_busy = false;
+  if (result == LUA_YIELD)
+    return RPG_OK;
+  play->script = NULL;
+  if (result == LUA_OK) {
+    result = (int)lua_tointeger(script, -1);
+    lua_pop(script, 1);
+  }
+  return result == LUA_OK ? RPG_OK : rpg_runtime_fail(runtime, script, result);
+}
+
+int rpg_main_script_wait(rpg_runtime *runtime, lua_State *lua, int64_t count) {
+  rpg_play *play = runtime->play;
+  if (lua != play->script)
+    return luaL_error(lua, "rpg.tick is for the main script and tests");
+  if (count <= 0)
+    return 0;
+  if (!lua_isyieldable(lua))
+    return luaL_error(lua, "rpg.tick cannot be called where Lua forbids yielding, such as in a "
+                           "function that table.sort or string.gsub calls");
+  play->ticks_wanted = count;
+  play->was_stopped = rpg_is_stopped(runtime->world);
+  return lua_yield(lua, 0);
+}
+
+rpg_status rpg_main_script_count_tick(rpg_runtime *runtime) {
+  rpg_play *play = runtime->play;
+  if (play->ticks_wanted == 0)
+    return RPG_OK;
+  bool is_over =
+      --play->ticks_wanted == 0 || (!play->was_stopped && rpg_is_stopped(runtime->world));
+  return is_over ? resume(runtime, 0) : RPG_OK;
+}
+
+bool rpg_runtime_wants_tick(const rpg_runtime *runtime) {
+  return runtime && runtime->play->ticks_wanted > 0;
+}
+
+/* ---- Starting ---- */
+
+static int make_thread(lua_State *lua) {
+  lua_State *script = lua_newthread(lua);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &thread_key);
+  rpg_runtime_of(lua)->play->script = script;
+  return 0;
+}
+
+rpg_status rpg_runtime_start_function(rpg_runtime *runtime, lua_CFunction function, void *context) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status != RPG_OK)
+    return status;
+  if (!function)
+    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the main script is null");
+  if (runtime->play->script)
+    return rpg_set_error(runtime->world, RPG_ERROR_STATE,
+                         "a main script is still waiting in rpg.tick");
+  status = rpg_runtime_protect(runtime, make_thread, NULL);
+  if (status != RPG_OK)
+    return status;
+  lua_State *script = runtime->play->script;
+  lua_pushcfunction(script, run_body);
+  lua_pushcfunction(script, describe_error);
+  lua_pushcfunction(script, function);
+  lua_pushlightuserdata(script, context);
+  return resume(runtime, 3);
+}
+
+static int return_nothing(lua_State *lua, int result, lua_KContext context) {
+  (void)lua, (void)result, (void)context;
+  return 0;
+}
+
+static int call_with_arguments(lua_State *lua) {
+  int count = 0;
+  lua_pushglobaltable(lua);
+  lua_pushliteral(lua, "arg");
+  if (lua_rawget(lua, -2) == LUA_TTABLE)
+    count = (int)lua_rawlen(lua, -1);
+  luaL_checkstack(lua, count + 1, "too many arguments");
+  int arguments = lua_gettop(lua);
+  lua_pushvalue(lua, arguments - 2);
+  for (int i = 1; i <= count; i++)
+    lua_rawgeti(lua, arguments, i);
+  lua_callk(lua, count, 0, 0, return_nothing);
+  return 0;
+}
+
+/* The argument is an rpg_found_file: with a path that is still to be read, or with its contents. */
+static int run_source(lua_State *lua) {
+  const rpg_found_file *source = lua_touserdata(lua, 1);
+  if (source->contents.data)
+    rpg_files_compile(lua, source);
+  else
+    rpg_runtime_push_file(lua, source->path);
+  return call_with_arguments(lua);
+}
+
+static rpg_status start_source(rpg_runtime *runtime, rpg_found_file source) {
+  if (!runtime)
+    return RPG_ERROR_ARGUMENT;
+  runtime->is_file_unread = false;
+  rpg_status status = rpg_runtime_start_function(runtime, source.path ? run_source : NULL, &source);
+  return status == RPG_ERROR_SCRIPT && runtime->is_file_unread ? RPG_ERROR_FILE : status;
+}
+
+rpg_status rpg_runtime_start_file(rpg_runtime *runtime, const char *path) {
+  return start_source(runtime, (rpg_found_file){.path = path});
+}
+
+rpg_status rpg_runtime_start_text(rpg_runtime *runtime, const char *name, rpg_bytes text) {
+  return start_source(runtime, (rpg_found_file){name, text.data ? name : NULL, text});
+}
+
+static int set_arguments(lua_State *lua) {
+  const rpg_text_list *arguments = lua_touserdata(lua, 1);
+  lua_pushglobaltable(lua);
+  lua_pushliteral(lua, "arg");
+  lua_newtable(lua);
+  for (size_t i = 0; i < arguments->count; i++) {
+    lua_pushstring(lua, arguments->items[i]);
+    lua_rawseti(lua, -2, (lua_Integer)i);
+  }
+  lua_rawset(lua, -3);
+  return 0;
+}
+
+rpg_status rpg_runtime_set_arguments(rpg_runtime *runtime, rpg_text_list arguments) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status != RPG_OK)
+    return status;
+  if (arguments.count > 0 && !arguments.items)
+    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the arguments are null");
+  return rpg_runtime_protect(runtime, set_arguments, &arguments);
+}

@@ -1,0 +1,138 @@
+#include "scripts/require.h"
+
+#include "scripts/files.h"
+#include "scripts/main_script.h"
+
+#include <string.h>
+
+#define MAX_MODULE_NAME_LENGTH 255
+
+/* The registry's keys for content modules by name, and for the list of those that are running. */
+static const char content_key = 0;
+static const char running_key = 0;
+
+/* The stack of one call. */
+enum { NAME = 1, RUNNING, HANDLER, MODULE };
+
+const char *rpg_runtime_current_module(const rpg_runtime *runtime) {
+  return runtime ? runtime->play->current_module : NULL;
+}
+
+void rpg_require_forget_content(lua_State *lua) {
+  lua_newtable(lua);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &content_key);
+}
+
+static bool push_loaded(lua_State *lua, const char *name) {
+  lua_getfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &content_key);
+  if (lua_getfield(lua, -1, name) != LUA_TNIL || lua_getfield(lua, -3, name) != LUA_TNIL)
+    return true;
+  lua_settop(lua, NAME);
+  return false;
+}
+
+static void refuse_cycle(lua_State *lua) {
+  lua_Integer depth = (lua_Integer)lua_rawlen(lua, RUNNING);
+  lua_Integer first = 1;
+  for (; first <= depth; first++) {
+    lua_rawgeti(lua, RUNNING, first);
+    bool is_same = lua_rawequal(lua, -1, NAME);
+    lua_pop(lua, 1);
+    if (is_same)
+      break;
+  }
+  if (first > depth)
+    return;
+  lua_pushliteral(lua, "");
+  for (; first <= depth; first++) {
+    lua_rawgeti(lua, RUNNING, first);
+    lua_pushliteral(lua, " -> ");
+    lua_concat(lua, 3);
+  }
+  luaL_error(lua, "modules require each other in a ring: %s%s", lua_tostring(lua, -1),
+             lua_tostring(lua, NAME));
+}
+
+static void raise_not_found(lua_State *lua, const char *name, const char *file_name) {
+  static const char *const withheld[] = {"coroutine", "debug", "io", "os", "package"};
+  for (size_t i = 0; i < sizeof withheld / sizeof *withheld; i++)
+    if (strcmp(name, withheld[i]) == 0)
+      luaL_error(lua, "module '%s' is not available to scripts", name);
+  size_t length = strlen(name);
+  bool has_extension = length > 4 && strcmp(name + length - 4, ".lua") == 0;
+  rpg_files_push_places(lua);
+  luaL_error(lua, "module '%s' not found: no '%s' in %s%s", name, file_name, lua_tostring(lua, -1),
+             has_extension ? " (leave out the '.lua')" : "");
+}
+
+/* Pushes the module as a function. */
+static void push_module(lua_State *lua, const char *name) {
+  const char *stem = luaL_gsub(lua, name, ".", "/");
+  const char *names[2];
+  names[0] = lua_pushfstring(lua, "%s.lua", stem);
+  names[1] = lua_pushfstring(lua, "%s/init.lua", stem);
+  rpg_found_file file;
+  if (!rpg_files_find(lua, (rpg_text_list){names, 2}, &file))
+    raise_not_found(lua, name, names[0]);
+  rpg_files_compile(lua, &file);
+  lua_replace(lua, MODULE);
+  lua_settop(lua, MODULE);
+}
+
+static void note_current_module(lua_State *lua) {
+  lua_rawgeti(lua, RUNNING, (lua_Integer)lua_rawlen(lua, RUNNING));
+  rpg_runtime_of(lua)->play->current_module = lua_tostring(lua, -1);
+  lua_pop(lua, 1);
+}
+
+static int finish_require(lua_State *lua, int result, lua_KContext context) {
+  (void)context;
+  lua_pushnil(lua);
+  lua_rawseti(lua, RUNNING, (lua_Integer)lua_rawlen(lua, RUNNING));
+  note_current_module(lua);
+  if (result != LUA_OK && result != LUA_YIELD)
+    return lua_error(lua);
+  if (lua_isnil(lua, -1)) {
+    lua_pop(lua, 1);
+    lua_pushboolean(lua, true);
+  }
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &content_key);
+  lua_pushvalue(lua, NAME);
+  lua_pushvalue(lua, -3);
+  lua_rawset(lua, -3);
+  lua_pop(lua, 1);
+  return 1;
+}
+
+static int require_module(lua_State *lua) {
+  rpg_bytes name;
+  name.data = luaL_checklstring(lua, NAME, &name.size);
+  lua_settop(lua, NAME);
+  luaL_argcheck(lua, name.size <= MAX_MODULE_NAME_LENGTH, NAME, "the name is too long");
+  if (!rpg_is_confined_name(name) || name.data[0] == '.')
+    return luaL_error(lua, "module '%s' is not a name below the script folders", name.data);
+  if (push_loaded(lua, name.data))
+    return 1;
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &running_key);
+  refuse_cycle(lua);
+  lua_pushcfunction(lua, rpg_main_script_keep_traceback);
+  push_module(lua, name.data);
+
+  lua_pushvalue(lua, NAME);
+  lua_rawseti(lua, RUNNING, (lua_Integer)lua_rawlen(lua, RUNNING) + 1);
+  note_current_module(lua);
+  lua_pushvalue(lua, NAME);
+  /* Only the main script may wait in a module: runs that did would leave them in any order. */
+  bool may_wait = lua == rpg_runtime_of(lua)->play->script;
+  return finish_require(lua, lua_pcallk(lua, 1, 1, HANDLER, 0, may_wait ? finish_require : NULL),
+                        0);
+}
+
+void rpg_require_open(lua_State *lua) {
+  rpg_require_forget_content(lua);
+  lua_newtable(lua);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &running_key);
+  lua_pushcfunction(lua, require_module);
+  lua_setfield(lua, -2, "require");
+}

@@ -1,0 +1,44 @@
+/* What a script's work costs, in instructions. The engine keeps the account of each callback. */
+#ifndef RPG_RUNTIME_BUDGET_H
+#define RPG_RUNTIME_BUDGET_H
+
+#include "runtime_state.h"
+
+/* Bytes that are only moved or compared in bulk. */
+#define RPG_BYTES_COPIED_PER_INSTRUCTION 256
+/* Bytes that are looked at one by one. */
+#define RPG_BYTES_READ_PER_INSTRUCTION 8
+
+/* Counts the instructions of this thread from now on, unless the budget is 0. */
+void rpg_budget_watch(const rpg_runtime *runtime, lua_State *thread);
+/* Charges the running callback, and raises an error if it is over its budget, or already was. */
+void rpg_spend(lua_State *lua, uint64_t instructions);
+bool rpg_is_over_budget(lua_State *lua);
+/* Charges a full collection. */
+void rpg_spend_on_collection(lua_State *lua);
+
+/* For the allocator, which cannot raise an error: it can only refuse. */
+bool rpg_budget_allows_block(const rpg_runtime *runtime, size_t size);
+void rpg_budget_charge_block(const rpg_runtime *runtime, size_t size, bool is_string);
+void rpg_budget_charge_refusal(const rpg_runtime *runtime);
+
+/* Gathers the steps of a loop in C, to pay for them in batches. */
+typedef struct rpg_meter {
+  lua_State *lua;
+  uint64_t unpaid;
+} rpg_meter;
+
+static inline void rpg_meter_pay(rpg_meter *meter) {
+  uint64_t unpaid = meter->unpaid;
+  meter->unpaid = 0;
+  if (unpaid > 0)
+    rpg_spend(meter->lua, unpaid);
+}
+
+static inline void rpg_meter_add(rpg_meter *meter, uint64_t instructions) {
+  meter->unpaid += instructions;
+  if (meter->unpaid >= 256)
+    rpg_meter_pay(meter);
+}
+
+#endif

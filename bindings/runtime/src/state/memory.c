@@ -1,0 +1,170 @@
+/* Tables, closures, userdata and threads are stamped: their serial lies just before them. Strings,
+ * arrays and the rest pay nothing for it.
+ *
+ * Lua names a block's kind when it makes it, but not when it frees it, so a map with one bit for
+ * each granule of the range says which blocks are stamped. No object is smaller than a granule, and
+ * no two blocks of that size begin in the same one. */
+#include "state/memory.h"
+
+#include "state/budget.h"
+
+#include <limits.h>
+#include <string.h>
+
+#define STAMP_SIZE sizeof(uint64_t)
+#define GRANULE (4 * sizeof(void *))
+#define BLOCK_ALIGNMENT ((uint64_t)4 << 30)
+#define FIRST_MAP_SIZE 4096
+
+/* The registry's key for the serials of values that have no block. */
+static const char blockless_key = 0;
+
+bool rpg_memory_open(rpg_runtime *runtime) {
+  runtime->play = rpg_script_realloc(runtime->world, NULL, 0, sizeof(rpg_play));
+  if (!runtime->play)
+    return false;
+  *runtime->play = (rpg_play){0};
+  runtime->block_start = (uint64_t)(uintptr_t)runtime->play & ~(BLOCK_ALIGNMENT - 1);
+  return true;
+}
+
+static size_t granule_of(const rpg_runtime *runtime, const void *block) {
+  return (size_t)(((uint64_t)(uintptr_t)block - runtime->block_start) / GRANULE);
+}
+
+static unsigned char bit_of(size_t granule) { return (unsigned char)(1U << granule % CHAR_BIT); }
+
+static bool extend_map(rpg_runtime *runtime, size_t granule) {
+  rpg_play *play = runtime->play;
+  size_t size = play->stamp_map_size ? play->stamp_map_size : FIRST_MAP_SIZE;
+  while (size <= granule / CHAR_BIT)
+    size *= 2;
+  unsigned char *map =
+      rpg_script_realloc(runtime->world, play->stamp_map, play->stamp_map_size, size);
+  if (!map)
+    return false;
+  memset(map + play->stamp_map_size, 0, size - play->stamp_map_size);
+  play->stamp_map = map;
+  play->stamp_map_size = size;
+  return true;
+}
+
+static void *new_object(rpg_runtime *runtime, size_t size) {
+  rpg_play *play = runtime->play;
+  char *stamp = rpg_script_realloc(runtime->world, NULL, 0, STAMP_SIZE + size);
+  if (!stamp)
+    return NULL;
+  char *object = stamp + STAMP_SIZE;
+  size_t granule = granule_of(runtime, object);
+  if (granule / CHAR_BIT >= play->stamp_map_size && !extend_map(runtime, granule))
+    return rpg_script_realloc(runtime->world, stamp, STAMP_SIZE + size, 0);
+  play->stamp_map[granule / CHAR_BIT] |= bit_of(granule);
+  play->last_serial++;
+  memcpy(stamp, &play->last_serial, STAMP_SIZE);
+  runtime->newest_object = object;
+  return object;
+}
+
+static void free_block(rpg_runtime *runtime, char *block, size_t size) {
+  rpg_play *play = runtime->play;
+  size_t granule = granule_of(runtime, block);
+  if (size >= GRANULE && granule / CHAR_BIT < play->stamp_map_size &&
+      (play->stamp_map[granule / CHAR_BIT] & bit_of(granule))) {
+    play->stamp_map[granule / CHAR_BIT] ^= bit_of(granule);
+    block -= STAMP_SIZE;
+    size += STAMP_SIZE;
+  }
+  rpg_script_realloc(runtime->world, block, size, 0);
+}
+
+void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size) {
+  rpg_runtime *runtime = context;
+  if (new_size == 0) {
+    if (block)
+      free_block(runtime, block, old_size);
+    return NULL;
+  }
+  /* For a new block, Lua passes its kind in place of the old size. Objects are never resized. */
+  int kind = block ? LUA_TNIL : (int)old_size;
+  if (!block)
+    old_size = 0;
+  bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size > old_size;
+  if (is_charged && !rpg_budget_allows_block(runtime, new_size))
+    return NULL;
+  void *result = kind >= LUA_TTABLE && kind <= LUA_TTHREAD
+                     ? new_object(runtime, new_size)
+                     : rpg_script_realloc(runtime->world, block, old_size, new_size);
+  if (!result)
+    rpg_budget_charge_refusal(runtime);
+  else if (is_charged)
+    rpg_budget_charge_block(runtime, new_size, kind == LUA_TSTRING);
+  return result;
+}
+
+void rpg_memory_measure_userdata(lua_State *lua) {
+  rpg_runtime *runtime = rpg_runtime_of(lua);
+  for (int user_values = 0; user_values < 3; user_values++) {
+    const char *memory = lua_newuserdatauv(lua, 1, user_values);
+    runtime->userdata_offsets[user_values] = (size_t)(memory - runtime->newest_object);
+    lua_pop(lua, 1);
+  }
+}
+
+static const char *userdata_block(lua_State *lua, int index) {
+  const size_t *offsets = rpg_runtime_of(lua)->userdata_offsets;
+  int user_values = 0;
+  while (lua_getiuservalue(lua, index, user_values + 1) != LUA_TNONE) {
+    lua_pop(lua, 1);
+    user_values++;
+  }
+  lua_pop(lua, 1);
+  size_t offset = offsets[0];
+  if (user_values > 0)
+    offset = offsets[1] + (size_t)(user_values - 1) * (offsets[2] - offsets[1]);
+  return (const char *)lua_touserdata(lua, index) - offset;
+}
+
+static bool is_bare_c_function(lua_State *lua, int index) {
+  if (!lua_iscfunction(lua, index))
+    return false;
+  if (!lua_getupvalue(lua, index, 1))
+    return true;
+  lua_pop(lua, 1);
+  return false;
+}
+
+/* A bare C function or a light userdata counts as made when it is first asked about. */
+static uint64_t blockless_serial(lua_State *lua, int index) {
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &blockless_key) == LUA_TNIL) {
+    lua_pop(lua, 1);
+    lua_newtable(lua);
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &blockless_key);
+  }
+  lua_pushvalue(lua, index);
+  lua_rawget(lua, -2);
+  uint64_t serial = (uint64_t)lua_tointeger(lua, -1);
+  if (serial == 0) {
+    serial = ++rpg_runtime_of(lua)->play->last_serial;
+    lua_pushvalue(lua, index);
+    lua_pushinteger(lua, (lua_Integer)serial);
+    lua_rawset(lua, -4);
+  }
+  lua_pop(lua, 2);
+  return serial;
+}
+
+uint64_t rpg_serial(lua_State *lua, int index) {
+  index = lua_absindex(lua, index);
+  int type = lua_type(lua, index);
+  if (type == LUA_TLIGHTUSERDATA || is_bare_c_function(lua, index))
+    return blockless_serial(lua, index);
+  const char *object = lua_topointer(lua, index);
+  if (type == LUA_TUSERDATA)
+    object = userdata_block(lua, index);
+  else if (type == LUA_TTHREAD)
+    object = lua_getextraspace(lua_tothread(lua, index));
+  uint64_t serial = 0;
+  memcpy(&serial, object - STAMP_SIZE, STAMP_SIZE);
+  return serial;
+}

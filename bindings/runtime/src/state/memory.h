@@ -1,0 +1,16 @@
+/* Lua's heap in the world's block, and the serial number that stands in for an object's address. */
+#ifndef RPG_RUNTIME_MEMORY_H
+#define RPG_RUNTIME_MEMORY_H
+
+#include "runtime_state.h"
+
+/* Makes the runtime's half that lives in the block. False if memory is out. */
+bool rpg_memory_open(rpg_runtime *runtime);
+/* A lua_Alloc whose context is the runtime. */
+void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size);
+/* Learns where this Lua puts a userdata's memory; rpg_serial() needs it. */
+void rpg_memory_measure_userdata(lua_State *lua);
+/* Of a table, function, userdata or thread: lower for an older one, and never used again. */
+uint64_t rpg_serial(lua_State *lua, int index);
+
+#endif
