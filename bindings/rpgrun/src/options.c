@@ -6,6 +6,7 @@
 
 #define MEGABYTE ((uint64_t)1 << 20)
 #define MOST_MEGABYTES 4096
+#define HIGHEST_TICK_RATE RPG_INT(10000)
 
 static bool parse_whole(const char *text, uint64_t most, uint64_t *whole) {
   *whole = 0;
@@ -48,7 +49,9 @@ static const char *set_seed(request *asked, const char *value) {
 
 static const char *set_tick_rate(request *asked, const char *value) {
   rpg_number *rate = &asked->world.tick_rate;
-  return rpg_number_parse(value, strlen(value), rate) && *rate > 0 ? NULL : "a number above 0";
+  bool is_valid =
+      rpg_number_parse(value, strlen(value), rate) && *rate > 0 && *rate <= HIGHEST_TICK_RATE;
+  return is_valid ? NULL : "a number above 0, and at most 10000";
 }
 
 static const char *add_folder(request *asked, const char *value) {

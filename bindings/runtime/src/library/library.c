@@ -32,7 +32,7 @@ int rpg_compare_bytes(rpg_bytes left, rpg_bytes right) {
 
 size_t rpg_string_offset(lua_Integer position, size_t length) {
   if (position > 0)
-    return (lua_Unsigned)position > length ? length + 1 : (size_t)position - 1;
+    return (lua_Unsigned)position - 1 > length ? length + 1 : (size_t)position - 1;
   lua_Unsigned from_end = 0 - (lua_Unsigned)position;
   return position == 0 || from_end > length ? 0 : length - (size_t)from_end;
 }

@@ -32,7 +32,8 @@ bool rpg_is_object(lua_State *lua, int index);
 void rpg_check_list(lua_State *lua, int argument);
 /* Bytewise, as memcmp(). */
 int rpg_compare_bytes(rpg_bytes left, rpg_bytes right);
-/* The offset of a position from 1 (or from the end, if negative) in a string; 0 if before it. */
+/* The offset of a position from 1 (or from the end, if negative) in a string: 0 if it is
+ * before the string, and above `length` if it is beyond the string's end. */
 size_t rpg_string_offset(lua_Integer position, size_t length);
 
 #endif

@@ -177,7 +177,7 @@ static rpg_pattern_item close_capture(compiler *pattern) {
 
 static rpg_pattern_item read_item(compiler *pattern) {
   if (pattern->at == pattern->end)
-    return pattern->open_captures ? mistake("unfinished capture", 0) : plain_item(ITEM_DONE, 0);
+    return plain_item(ITEM_DONE, 0);
   char byte = *pattern->at++;
   switch (byte) {
   case '(':
@@ -213,6 +213,7 @@ void rpg_matcher_start(rpg_matcher *matcher, lua_State *lua, rpg_bytes subject, 
       item->repeat = (unsigned char)source.at[-1];
   }
   matcher->capture_count = source.capture_count;
+  matcher->unfinished_captures = source.open_captures;
 }
 
 /* ---- Matching ---- */

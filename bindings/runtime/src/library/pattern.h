@@ -25,6 +25,7 @@ typedef struct rpg_matcher {
   const char *subject, *subject_end;
   rpg_pattern_item *items;
   int capture_count;
+  uint32_t unfinished_captures; /* a bit for each that lacks its ")": an error to read */
   rpg_capture captures[RPG_MAX_CAPTURES];
 } rpg_matcher;
 

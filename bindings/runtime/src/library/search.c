@@ -64,12 +64,15 @@ static bool find_next(search *state) {
   return is_found;
 }
 
-/* In a pattern without captures, the first is the whole match. */
+/* The whole match is at -1, and at 0 too in a pattern without captures. */
 static void push_capture(lua_State *lua, const search *state, int index) {
   const rpg_matcher *matcher = &state->matcher;
   rpg_capture capture = {state->start, state->end};
-  if (index >= 0 && matcher->capture_count > 0)
+  if (index >= 0 && matcher->capture_count > 0) {
+    if (matcher->unfinished_captures >> index & 1)
+      luaL_error(lua, "unfinished capture");
     capture = matcher->captures[index];
+  }
   if (capture.end)
     lua_pushlstring(lua, capture.start, (size_t)(capture.end - capture.start));
   else

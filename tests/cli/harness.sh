@@ -1,0 +1,48 @@
+# Sourced by each test_*.sh, whose first argument is the program. The test then runs in an empty
+# folder, and fails at its end if any check did.
+set -u
+program=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
+scratch=$(mktemp -d)
+mkdir "$scratch/work"
+cd "$scratch/work" || exit 1
+failures=0
+trap 'ended=$?; cd /; rm -rf "$scratch"; exit $((ended || failures))' EXIT
+
+fail() {
+  failures=$((failures + 1))
+  printf 'line %s: rpgrun %s\n  %s\n' "${BASH_LINENO[-2]}" "$latest" "$1"
+  sed 's/^/  out| /' "$scratch/out"
+  sed 's/^/  err| /' "$scratch/err"
+}
+
+# write FILE LINE...
+write() {
+  mkdir -p "$(dirname "$1")"
+  printf '%s\n' "${@:2}" >"$1"
+}
+
+# run STATUS ARGUMENT...: runs the program, which must end with that status.
+run() {
+  latest="${*:2}"
+  "$program" "${@:2}" >"$scratch/out" 2>"$scratch/err"
+  local status=$?
+  [ "$status" = "$1" ] || fail "the status is $status, not $1"
+}
+
+output() { cat "$scratch/out"; }
+
+# prints LINE...: all of standard output.
+prints() { [ "$(output)" = "$(printf '%s\n' "$@")" ] || fail "standard output should be: $*"; }
+ends_with() { [ "$(output | tail -n 1)" = "$1" ] || fail "the last line should be: $1"; }
+is_quiet() { [ ! -s "$scratch/err" ] || fail "standard error should be empty"; }
+
+stream_has() {
+  local words
+  for words in "${@:2}"; do
+    grep -qF -- "$words" "$scratch/$1" || fail "std$1 lacks: $words"
+  done
+}
+
+# shows WORDS..., complains WORDS...: parts of standard output, and of standard error.
+shows() { stream_has out "$@"; }
+complains() { stream_has err "$@"; }

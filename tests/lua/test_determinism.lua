@@ -1,0 +1,138 @@
+-- Nothing that a script can see follows addresses, the clock or the history of a table.
+local lu = require "luaunit"
+local rpg = require "rpg"
+local fixture = require "fixture"
+
+TestDeterminism = {}
+
+function TestDeterminism.setUp()
+  fixture.world()
+end
+
+local function keys_of(set, iterate)
+  local keys = {}
+  for key in (iterate or pairs)(set) do
+    keys[#keys + 1] = key
+  end
+  return keys
+end
+
+local function assert_walked_in_order(keys)
+  for _ = 1, 10 do
+    local rest, set = table.move(keys, 1, #keys, 1, {}), {}
+    while #rest > 0 do
+      set[table.remove(rest, rpg.random(#rest))] = true
+    end
+    local walked = keys_of(set)
+    lu.assertEquals(#walked, #keys)
+    for i, key in ipairs(keys) do
+      lu.assertIs(walked[i], key)
+    end
+  end
+end
+
+function TestDeterminism.test_pairs_goes_by_kind_then_value_id_or_age()
+  rpg.buff("mark")
+  local old_table = {}
+  local first, second = rpg.spawn("z"), rpg.spawn("a")
+  local buff = second:apply("mark")
+  local young_function = function() return buff end
+  assert_walked_in_order({
+    -math.huge, math.mininteger, math.mininteger + 1, -1, -0.5, 0, 1, 2, 2.5, 10, math.maxinteger - 1, math.maxinteger,
+    2.0 ^ 63, math.huge, "", "\0", "10", "2", "Z", "a", "a\0b", "a\0c", "ab", "é", false, true, rpg.world, first, second,
+    print, old_table, buff, young_function, {},
+  })
+end
+
+function TestDeterminism.test_age_holds_when_memory_is_used_again()
+  local objects = {}
+  for i = 1, 300 do
+    for _ = 1, i % 7 do
+      objects[i] = {}
+    end
+    objects[i] = i % 2 == 0 and {} or function() return i end
+    if i % 50 == 0 then
+      collectgarbage()
+    end
+  end
+  assert_walked_in_order(objects)
+end
+
+function TestDeterminism.test_pairs_skips_what_is_removed_and_sees_new_values()
+  for _, keys in ipairs({ { 1, 2, 3 }, { "a", "b", "c" } }) do
+    local set, seen = { [keys[1]] = 1, [keys[2]] = 2, [keys[3]] = 3 }, {}
+    for key, value in pairs(set) do
+      seen[#seen + 1] = value
+      set[key], set[keys[2]] = nil, nil
+      if key == keys[1] then
+        set[keys[3]] = false
+      end
+    end
+    lu.assertEquals(seen, { 1, false })
+  end
+end
+
+function TestDeterminism.test_the_iterator_goes_on_from_any_key()
+  local step, set = pairs({ a = 1, b = 2, c = 3 })
+  lu.assertEquals({ step(set, "b") }, { "c", 3 })
+  lu.assertEquals({ step(set) }, { "a", 1 })
+  lu.assertNil(step(set, "c"))
+  fixture.raises(function() step(set, "d") end, "not a key")
+end
+
+function TestDeterminism.test_pairs_honours_its_metamethod_and_wants_a_table()
+  lu.assertEquals(keys_of(setmetatable({}, { __pairs = function() return ipairs({ 7, 8 }) end })), { 1, 2 })
+  fixture.raises(function() pairs(nil) end, "table expected")
+end
+
+function TestDeterminism.test_next_follows_the_pinned_seed()
+  local set = {}
+  for word in ("attack armor speed life mana luck fire cold"):gmatch("%a+") do
+    set[word] = true
+  end
+  lu.assertEquals(table.concat(keys_of(set, function(t) return next, t end), " "), "GOLDEN")
+end
+
+function TestDeterminism.test_text_shows_a_serial_in_place_of_an_address()
+  local first, second = {}, {}
+  local serial = tonumber(tostring(first):match("^table: #(%d+)$"))
+  lu.assertEquals(tostring(second), "table: #" .. serial + 1)
+  lu.assertEquals(("%s|%%|%p|%3d|%p"):format(first, first, 7, 1), ("table: #%d|%%|#%d|  7|(null)"):format(serial, serial))
+  lu.assertStrMatches(tostring(print), "function: #%d+")
+  lu.assertStrMatches(tostring(ipairs({})), "function: #%d+")
+  lu.assertStrMatches(tostring(setmetatable({}, { __name = "Sword" })), "Sword: #%d+")
+  lu.assertEquals(("%5s"):format(setmetatable({}, { __tostring = function() return "axe" end })), "  axe")
+end
+
+function TestDeterminism.test_sort_is_stable_at_every_length()
+  for length = 0, 70 do
+    local rows = {}
+    for place = 1, length do
+      rows[place] = { key = rpg.random(4), place = place }
+    end
+    table.sort(rows, function(a, b) return a.key < b.key end)
+    lu.assertEquals(#rows, length)
+    for i = 2, length do
+      lu.assertTrue(rows[i - 1].key * 100 + rows[i - 1].place < rows[i].key * 100 + rows[i].place)
+    end
+  end
+end
+
+function TestDeterminism.test_a_sort_that_fails_moves_nothing()
+  local list = { 3, 2, 1, "a" }
+  fixture.raises(function() table.sort(list) end, "attempt to compare")
+  lu.assertEquals(list, { 3, 2, 1, "a" })
+end
+
+function TestDeterminism.test_math_random_is_the_generator_of_the_world()
+  local function draws(first, second)
+    rpg.reset({ seed = 5 })
+    return { first(), second(100), first(-3, 3), second(1 << 40) }
+  end
+  lu.assertEquals(draws(math.random, rpg.random), draws(rpg.random, math.random))
+  rpg.reset({ seed = 5 })
+  local expected = rpg.random(1 << 40)
+  math.randomseed(5)
+  math.randomseed()
+  lu.assertEquals(math.random(1 << 40), expected)
+end
