@@ -14,8 +14,8 @@ for _, folder in ipairs({ "scripts", "examples" }) do
   files[folder].not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package" }
 end
 
--- Definitions have no bodies in which to use their arguments.
-files["scripts/library"].unused_args = false
+-- Definitions make the global, and have no bodies in which to use their arguments and classes.
+files["scripts/library"] = { new_read_globals = {}, globals = { "rpg" }, unused_args = false, ignore = { "241" } }
 
 -- luaunit finds its suites among the globals.
 files["**/test_*.lua"].ignore = { "11[123]/Test%u.*" }

@@ -12,7 +12,7 @@ foreach(file IN LISTS FILES)
   string(REGEX REPLACE "[0-9a-f][0-9a-f]" "0x\\0," bytes "${digits}")
   # The closing zero, which `size` leaves out, makes text a C string and an empty file legal C.
   string(APPEND arrays "static const unsigned char file_${index}[] = {\n${bytes}0};\n\n")
-  string(APPEND rows "    {\"${path}\", (const void *)file_${index}, ${size}},\n")
+  string(APPEND rows "    {\"${path}\", file_${index}, ${size}},\n")
   math(EXPR index "${index} + 1")
 endforeach()
 

@@ -45,7 +45,7 @@ select_files "$@"
 check clang-format '\.[ch]$' clang-format --dry-run --Werror
 check luacheck '\.(lua|rockspec|luacheckrc)$' luacheck --quiet --codes --formatter plain
 check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --format gcc
-check lua-language-server '^(scripts|examples)/.*\.lua$' check_lua_types
+check lua-language-server '^(bindings|examples|scripts)/.*\.lua$' check_lua_types
 check clang-tidy '\.c$' tidy
 
 [[ ${#failed[@]} -eq 0 ]] || fail "lint failed: ${failed[*]}"

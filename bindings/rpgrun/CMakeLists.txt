@@ -14,3 +14,6 @@ if(NOT RPG_LUAUNIT_DIR)
 endif()
 rpg_embed_files(rpgrun rpgrun_embedded
   BASE "${RPG_LUAUNIT_DIR}" FILES "${RPG_LUAUNIT_DIR}/luaunit.lua")
+
+file(GLOB scripts CONFIGURE_DEPENDS lua/*.lua)
+rpg_embed_files(rpgrun rpgrun_scripts BASE "${CMAKE_CURRENT_SOURCE_DIR}/lua" FILES ${scripts})
