@@ -88,6 +88,7 @@ typedef struct rpgl_frame {
   rpg_world *world;
   const char *function;     /* its name, for messages */
   struct rpgl_handle *self; /* of a method */
+  uint32_t culprit; /* or 0: the anchor of a function that has returned, for errors to point at */
 
   int scratch_slot; /* on the stack: keeps the scratch blocks that did not fit below */
   uint64_t *scratch;
@@ -103,6 +104,7 @@ static inline void rpgl_begin(rpgl_frame *frame, lua_State *lua, rpgl_binding *b
   frame->world = binding->world;
   frame->function = NULL;
   frame->self = NULL;
+  frame->culprit = 0;
   frame->scratch_slot = arguments + 1;
   frame->scratch = frame->inline_scratch;
   frame->scratch_left = RPGL_INLINE_SCRATCH;

@@ -4,12 +4,16 @@
 #include <stdio.h>
 #include <string.h>
 
+static void write_place(char place[RPGL_PLACE_SIZE], const lua_Debug *record, int line) {
+  snprintf(place, RPGL_PLACE_SIZE, "%s:%d", record->short_src, line);
+}
+
 void rpgl_find_place(lua_State *lua, char place[RPGL_PLACE_SIZE]) {
   lua_Debug record;
   place[0] = '\0';
   for (int level = 0; lua_getstack(lua, level, &record); level++) {
     if (lua_getinfo(lua, "Sl", &record) && record.currentline > 0) {
-      (void)snprintf(place, RPGL_PLACE_SIZE, "%s:%d", record.short_src, record.currentline);
+      write_place(place, &record, record.currentline);
       return;
     }
   }
@@ -25,7 +29,14 @@ const char *rpgl_place(rpgl_frame *frame) {
 static _Noreturn void raise_message(rpgl_frame *frame, rpg_status status) {
   lua_State *lua = frame->lua;
   char place[RPGL_PLACE_SIZE];
-  rpgl_find_place(lua, place);
+  if (frame->culprit != 0) {
+    lua_Debug record;
+    rpgl_push_ref(lua, frame->culprit);
+    lua_getinfo(lua, ">S", &record);
+    write_place(place, &record, record.linedefined);
+  } else {
+    rpgl_find_place(lua, place);
+  }
   if (place[0] != '\0') {
     lua_pushfstring(lua, "%s: %s", place, lua_tostring(lua, -1));
   }

@@ -156,8 +156,8 @@ static void report(rpgl_binding *binding, failure *failed) {
   }
 
   char fallback[FALLBACK_MESSAGE_SIZE];
-  (void)snprintf(fallback, sizeof fallback, "%s%s%s", failed->place,
-                 failed->place[0] != '\0' ? ": " : "", plain_cause(code));
+  snprintf(fallback, sizeof fallback, "%s%s%s", failed->place, failed->place[0] != '\0' ? ": " : "",
+           plain_cause(code));
   const char *message = anchored_text(binding, failed->message);
   rpg_fail_call(binding->world, code, message ? message : fallback,
                 anchored_text(binding, failed->traceback));

@@ -42,6 +42,7 @@ static void call_hook(rpgl_frame *frame, void *argument) {
   if (call->event) {
     rpgl_push_event(frame, call->event);
     lua_call(frame->lua, 2, 0);
+    frame->culprit = call->ref;
     rpgl_read_event_changes(frame, call->event);
   } else if (call->reason != RPG_REASON_NONE) {
     lua_pushstring(frame->lua, rpg_reason_name(call->reason));
