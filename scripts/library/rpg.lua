@@ -55,7 +55,7 @@ local Entity = {}
 
 ---The entity that holds global values. No query, `each` or trait includes it.
 ---@type rpg.Entity
-rpg.world = {}
+rpg.world = nil
 
 ---Any other key names a value: a stat's or flag's base, a resource's or variable's value.
 ---@class rpg.SpawnOptions
