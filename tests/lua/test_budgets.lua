@@ -1,7 +1,7 @@
 -- Each way round the instruction count ends in a report, and the world goes on.
 local lu = require "luaunit"
 local rpg = require "rpg"
-local fixture = require "fixture"
+local fixture = require "acceptance.fixture"
 
 local function spin()
   while true do end

@@ -1,7 +1,7 @@
 -- Nothing that a script can see follows addresses, the clock or the history of a table.
 local lu = require "luaunit"
 local rpg = require "rpg"
-local fixture = require "fixture"
+local fixture = require "acceptance.fixture"
 
 TestDeterminism = {}
 
@@ -39,8 +39,8 @@ function TestDeterminism.test_pairs_goes_by_kind_then_value_id_or_age()
   local young_function = function() return buff end
   assert_walked_in_order({
     -math.huge, math.mininteger, math.mininteger + 1, -1, -0.5, 0, 1, 2, 2.5, 10, math.maxinteger - 1, math.maxinteger,
-    2.0 ^ 63, math.huge, "", "\0", "10", "2", "Z", "a", "a\0b", "a\0c", "ab", "é", false, true, rpg.world, first, second,
-    print, old_table, buff, young_function, {},
+    2.0 ^ 63, math.huge, "", "\0", "10", "2", "Z", "a", "a\0b", "a\0c", "ab", "é", false, true, rpg.world,
+    first, second, print, old_table, buff, young_function, {},
   })
 end
 
@@ -90,14 +90,16 @@ function TestDeterminism.test_next_follows_the_pinned_seed()
   for word in ("attack armor speed life mana luck fire cold"):gmatch("%a+") do
     set[word] = true
   end
-  lu.assertEquals(table.concat(keys_of(set, function(t) return next, t end), " "), "GOLDEN")
+  lu.assertEquals(table.concat(keys_of(set, function(t) return next, t end), " "),
+    "attack cold life armor mana speed fire luck")
 end
 
 function TestDeterminism.test_text_shows_a_serial_in_place_of_an_address()
   local first, second = {}, {}
   local serial = tonumber(tostring(first):match("^table: #(%d+)$"))
   lu.assertEquals(tostring(second), "table: #" .. serial + 1)
-  lu.assertEquals(("%s|%%|%p|%3d|%p"):format(first, first, 7, 1), ("table: #%d|%%|#%d|  7|(null)"):format(serial, serial))
+  lu.assertEquals(("%s|%%|%p|%3d|%p"):format(first, first, 7, 1),
+    ("table: #%d|%%|#%d|  7|(null)"):format(serial, serial))
   lu.assertStrMatches(tostring(print), "function: #%d+")
   lu.assertStrMatches(tostring(ipairs({})), "function: #%d+")
   lu.assertStrMatches(tostring(setmetatable({}, { __name = "Sword" })), "Sword: #%d+")

@@ -1,7 +1,7 @@
 -- What scripts get of Lua, and what they do not.
 local lu = require "luaunit"
 local rpg = require "rpg"
-local fixture = require "fixture"
+local fixture = require "acceptance.fixture"
 
 TestSandbox = {}
 
@@ -38,7 +38,7 @@ function TestSandbox.test_require_gives_the_libraries_that_are_there_and_no_othe
 end
 
 function TestSandbox.test_require_takes_only_names_below_the_script_folders()
-  for _, name in ipairs({ "../lua/fixture", "..lua.fixture", "/fixture", ".fixture", "a\\b", "c:a", "fixture\0", "" }) do
+  for _, name in ipairs({ "../lua/fixture", "a..fixture", "/fixture", ".fixture", "a\\b", "c:a", "fixture\0", "" }) do
     fixture.raises(function() require(name) end, "not a name below the script folders")
   end
   fixture.raises(function() require(("a"):rep(1000)) end, "too long")

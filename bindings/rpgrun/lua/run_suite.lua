@@ -9,8 +9,8 @@
 local host = ...
 
 -- A test may replace any global.
-local take_errors, ipairs, concat, format, gmatch, find = rpg.errors, ipairs, table.concat, string.format,
-  string.gmatch, string.find
+local take_errors, ipairs, concat = rpg.errors, ipairs, table.concat
+local find, format, gmatch, gsub = string.find, string.format, string.gmatch, string.gsub
 
 local function nothing() end
 
@@ -44,7 +44,7 @@ local function explain(lines, message, trace)
   lines[#lines + 1] = message
   for frame in gmatch(trace or "", "\n\t([^\n]*)") do
     if find(frame, ":%d+:") and not find(frame, "^luaunit:") and not find(frame, "^rpgrun test:") then
-      lines[#lines + 1] = "  at " .. frame
+      lines[#lines + 1] = "  at " .. gsub(frame, ": in upvalue ", ": in ")
     end
   end
 end

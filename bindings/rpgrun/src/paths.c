@@ -43,14 +43,15 @@ void complain_of_missing(const char *what, const char *path) {
   char *with_extension = format_text("%s.lua", name);
   path_list names = {0};
   list_in_order(folder, &names);
-  rpg_speller as_given = rpg_speller_start(name);
-  rpg_speller as_script = rpg_speller_start(with_extension);
-  for (size_t i = 0; i < names.count; i++)
-    if (names.items[i][0] != '.' && strcmp(names.items[i], name) != 0) {
-      rpg_speller_offer(&as_given, names.items[i]);
-      rpg_speller_offer(&as_script, names.items[i]);
-    }
-  const char *nearest = as_given.best ? as_given.best : as_script.best;
+  rpg_speller speller = rpg_speller_start(name);
+  const char *script = NULL;
+  for (size_t i = 0; i < names.count; i++) {
+    if (strcmp(names.items[i], with_extension) == 0)
+      script = with_extension;
+    else if (names.items[i][0] != '.')
+      rpg_speller_offer(&speller, names.items[i]);
+  }
+  const char *nearest = script ? script : speller.best;
   if (nearest)
     complain("cannot open '%s': no such %s (did you mean '%.*s%s'?)", path, what,
              (int)(name - path), path, nearest);
