@@ -154,7 +154,7 @@ RPG_API rpg_status rpg_find_buff(rpg_world *world, rpg_entity_id entity, rpg_nam
 /* Oldest first. A null tag takes all. */
 RPG_API rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id entity, rpg_name tag,
                                   rpg_effect_list *buffs);
-/* Whether a buff or trait has this name or tag. RPG_ERROR_UNKNOWN if none is defined that does. */
+/* Whether a buff or trait has this name or tag. It warns if none is defined that does. */
 RPG_API rpg_status rpg_has(rpg_world *world, rpg_entity_id entity, rpg_name name_or_tag, bool *has);
 /* Summed over its instances. */
 RPG_API rpg_status rpg_stacks(rpg_world *world, rpg_entity_id entity, rpg_name buff,
@@ -162,8 +162,7 @@ RPG_API rpg_status rpg_stacks(rpg_world *world, rpg_entity_id entity, rpg_name b
 
 /* ---- Traits ---- */
 
-/* The entity has one instance until every grant is removed. Refusals: gone, loop; protected, for
- * the world's entity. */
+/* The entity has one instance until every grant is removed. Refusals: gone, loop. */
 RPG_API rpg_status rpg_grant(rpg_world *world, rpg_entity_id entity, rpg_name trait,
                              rpg_number_list params, rpg_grant_id *grant);
 /* Removes every grant, and says whether that finished the trait. Refusal: gone. */

@@ -26,6 +26,8 @@ typedef struct rpg_script {
   void (*refresh_event)(void *context, const rpg_event *event);
   /* For `ev.NAME` in a formula: a number or boolean field of the attachment, else 0. */
   rpg_number (*event_field)(void *context, const rpg_event *event, rpg_name field);
+  /* Memory is at its limit: collect garbage now, if that frees any of the world's block. */
+  void (*reclaim)(void *context);
 } rpg_script;
 
 /* Copied. These functions may read the world, but not change it. */

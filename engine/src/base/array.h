@@ -1,0 +1,42 @@
+/* Growing arrays. One starts as all zeros; its items move when it grows. */
+#ifndef RPG_ARRAY_H
+#define RPG_ARRAY_H
+
+#include "base/heap.h"
+
+#define RPG_COUNT(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot be bracketed. */
+#define RPG_ARRAY(type)                                                                            \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    uint32_t count, capacity;                                                                      \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline void *rpg_array_reserve(rpg_zone *zone, void *items, uint32_t *capacity,
+                                      size_t item_size, size_t needed) {
+  if (needed <= *capacity) {
+    return items;
+  }
+  const size_t doubled = *capacity < 2 ? 4 : (size_t)*capacity * 2;
+  const size_t grown = needed > doubled ? needed : doubled;
+  items = rpg_resize(zone, items, *capacity * item_size, grown * item_size);
+  *capacity = (uint32_t)grown;
+  return items;
+}
+
+#define RPG_RESERVE(zone, array, needed)                                                           \
+  ((array).items =                                                                                 \
+       rpg_array_reserve(zone, (array).items, &(array).capacity, sizeof *(array).items, needed))
+
+/* The item's expression may not change the array. */
+#define RPG_PUSH(zone, array, ...)                                                                 \
+  (RPG_RESERVE(zone, array, (size_t)(array).count + 1),                                            \
+   (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
+
+#define RPG_ARRAY_FREE(zone, array)                                                                \
+  (rpg_free(zone, (void *)(array).items, (array).capacity * sizeof *(array).items),                \
+   (array).items = NULL, (void)((array).count = (array).capacity = 0))
+
+#endif

@@ -1,0 +1,69 @@
+#include "base/map.h"
+
+/* Most maps are an entity's few lists, so a tiny one may fill up: probing it all costs nothing. */
+static bool is_full(const rpg_map *map) {
+  return map->count == map->capacity - map->capacity / 8 * 2;
+}
+
+static rpg_map_entry *vacancy_for(const rpg_map *map, uint64_t key) {
+  uint32_t at = rpg_map_home(key, map->capacity);
+  while (map->entries[at].key != 0) {
+    at = (at + 1) & (map->capacity - 1);
+  }
+  return &map->entries[at];
+}
+
+static void grow(rpg_zone *zone, rpg_map *map) {
+  rpg_map old = *map;
+  map->capacity = old.capacity == 0 ? 2 : old.capacity * 2;
+  map->entries = rpg_alloc(zone, map->capacity * sizeof *map->entries);
+  for (uint32_t i = 0; i < old.capacity; i++) {
+    if (old.entries[i].key != 0) {
+      *vacancy_for(map, old.entries[i].key) = old.entries[i];
+    }
+  }
+  rpg_map_free(zone, &old);
+}
+
+rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key) {
+  rpg_map_entry *entry = rpg_map_find(map, key);
+  if (entry != NULL) {
+    return entry;
+  }
+  if (is_full(map)) {
+    grow(zone, map);
+  }
+  entry = vacancy_for(map, key);
+  entry->key = key;
+  map->count++;
+  return entry;
+}
+
+void rpg_map_erase(rpg_map *map, rpg_map_entry *entry) {
+  const uint32_t mask = map->capacity - 1;
+  uint32_t hole = (uint32_t)(entry - map->entries);
+  *entry = (rpg_map_entry){0};
+  map->count--;
+  /* Entries that probed past the hole move back into it, so that there are no tombstones. */
+  for (uint32_t at = (hole + 1) & mask; map->entries[at].key != 0; at = (at + 1) & mask) {
+    const uint32_t home = rpg_map_home(map->entries[at].key, map->capacity);
+    if (((at - home) & mask) >= ((at - hole) & mask)) {
+      map->entries[hole] = map->entries[at];
+      map->entries[at] = (rpg_map_entry){0};
+      hole = at;
+    }
+  }
+}
+
+void rpg_map_unlist(rpg_map *map, uint64_t key, rpg_node *node) {
+  rpg_map_entry *entry = rpg_map_find(map, key);
+  rpg_list_remove(&entry->list, node);
+  if (entry->list.first == NULL) {
+    rpg_map_erase(map, entry);
+  }
+}
+
+void rpg_map_free(rpg_zone *zone, rpg_map *map) {
+  rpg_free(zone, map->entries, map->capacity * sizeof *map->entries);
+  *map = (rpg_map){0};
+}

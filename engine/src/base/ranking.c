@@ -1,0 +1,45 @@
+#include "base/ranking.h"
+
+#include <string.h>
+
+static bool precedes(const rpg_ranked *a, const rpg_ranked *b) {
+  if (a->keys[0] != b->keys[0]) {
+    return a->keys[0] < b->keys[0];
+  }
+  return a->keys[1] != b->keys[1] ? a->keys[1] < b->keys[1] : a->keys[2] < b->keys[2];
+}
+
+static size_t ordered_length(const rpg_ranked *items, size_t count) {
+  size_t length = 1;
+  while (length < count && !precedes(&items[length], &items[length - 1])) {
+    length++;
+  }
+  return length;
+}
+
+static void merge(rpg_ranked *items, size_t middle, size_t count, rpg_ranked *spare) {
+  memcpy(spare, items, middle * sizeof *items);
+  size_t left = 0;
+  size_t right = middle;
+  for (size_t out = 0; left < middle; out++) {
+    const bool from_right = right < count && precedes(&items[right], &spare[left]);
+    items[out] = from_right ? items[right++] : spare[left++];
+  }
+}
+
+void rpg_ranking_sort(rpg_zone *zone, rpg_ranking *ranking) {
+  const size_t count = ranking->count;
+  while (ordered_length(ranking->items, count) < count) {
+    RPG_RESERVE(zone, *ranking, count * 2);
+    for (size_t start = 0; start < count;) {
+      rpg_ranked *items = ranking->items + start;
+      size_t length = ordered_length(items, count - start);
+      if (start + length < count) {
+        const size_t middle = length;
+        length += ordered_length(items + middle, count - start - middle);
+        merge(items, middle, length, ranking->items + count);
+      }
+      start += length;
+    }
+  }
+}

@@ -1,0 +1,18 @@
+/* Things put in order by numeric keys: how work gathered in any order gets the promised one. */
+#ifndef RPG_RANKING_H
+#define RPG_RANKING_H
+
+#include "base/array.h"
+
+typedef struct rpg_ranked {
+  void *item;
+  uint64_t keys[3]; /* compared in turn */
+} rpg_ranked;
+
+typedef RPG_ARRAY(rpg_ranked) rpg_ranking;
+
+/* Stable, and linear when the order is nearly right already. It merges in the array's own spare
+ * capacity, so a ranking that is kept stops allocating. */
+void rpg_ranking_sort(rpg_zone *zone, rpg_ranking *ranking);
+
+#endif

@@ -1,0 +1,220 @@
+/* The numbers in the comments are the steps of a hit, as the manual lists them. */
+#include "combat/damage.h"
+
+#include "combat/death.h"
+#include "effects/hooks.h"
+#include "rules/event.h"
+#include "stats/evaluate.h"
+#include "stats/resource.h"
+#include "stats/settle.h"
+
+rpg_status rpg_refuse_life_change(const rpg_world *world, const rpg_entity *entity) {
+  if (!entity->alive) {
+    return rpg_is_valid(entity) ? RPG_REFUSED_DEAD : RPG_REFUSED_GONE;
+  }
+  return rpg_life_cell(world, entity) == NULL ? RPG_REFUSED_IMMUNE : RPG_OK;
+}
+
+static const rpg_damage_type *type_at(const rpg_world *world, size_t index) {
+  return rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
+}
+
+static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
+                            rpg_record *hit) {
+  if (!rpg_has_hooks(entity, which)) {
+    return RPG_OK;
+  }
+  rpg_dispatch(world, entity, rpg_built_in_event(world, which), hit);
+  RPG_TRY(rpg_refuse_life_change(world, hit->target));
+  return hit->event.cancel ? RPG_REFUSED_CANCELLED : RPG_OK;
+}
+
+/* 2. */
+static void scale_by_source(rpg_world *world, rpg_record *hit) {
+  rpg_number *parts = rpg_record_parts(hit);
+  for (size_t i = 0; i < hit->event.part_count; i++) {
+    const rpg_damage_type *type = type_at(world, i);
+    if (parts[i] > 0 && type->scale != NULL) {
+      rpg_appraisal appraisal = {.tags = hit->tags, .base = parts[i]};
+      rpg_report_status(world, rpg_tags_add(world, &appraisal.tags, type->definition.symbol),
+                        "scaling a hit", hit->source);
+      rpg_appraise(world, hit->source, type->scale, &appraisal);
+      parts[i] = rpg_max(0, appraisal.value);
+    }
+  }
+  rpg_record_sum_parts(world, hit);
+}
+
+/* 3. */
+static void mitigate(rpg_world *world, rpg_record *hit) {
+  rpg_number *parts = rpg_record_parts(hit);
+  for (size_t i = 0; i < hit->event.part_count; i++) {
+    if (parts[i] > 0 && type_at(world, i)->taken != NULL) {
+      rpg_context context = rpg_context_of(world, hit->target, NULL);
+      context.event = hit;
+      context.amount = parts[i];
+      parts[i] = rpg_max(0, rpg_run_in(&context, type_at(world, i)->taken));
+    }
+  }
+  rpg_record_sum_parts(world, hit);
+}
+
+/* Takes up to `capacity` from the parts that the shield is good against. Gives what it took. */
+static rpg_number absorb(rpg_record *hit, const rpg_shield_spec *shield, rpg_number capacity) {
+  rpg_number *parts = rpg_record_parts(hit);
+  rpg_number taken = 0;
+  for (size_t i = 0; i < hit->event.part_count; i++) {
+    if (shield->type == NULL || shield->type->definition.index == i) {
+      const rpg_number share = rpg_min(parts[i], capacity - taken);
+      parts[i] -= share;
+      taken += share;
+    }
+  }
+  hit->event.absorbed = rpg_add(hit->event.absorbed, taken);
+  return taken;
+}
+
+static void absorb_with_resource(rpg_world *world, rpg_record *hit, const rpg_shield_spec *shield) {
+  rpg_cell *cell = rpg_resource_cell(hit->target, shield->resource);
+  const size_t type = shield->type == NULL ? 0 : shield->type->definition.index;
+  if (cell != NULL && type < hit->event.part_count) {
+    const rpg_number exposed = shield->type == NULL ? hit->event.amount : hit->event.parts[type];
+    const rpg_number capacity = rpg_min(cell->value, rpg_multiply(exposed, shield->share));
+    rpg_resource_write(world, hit->target, shield->resource, cell,
+                       cell->value - absorb(hit, shield, capacity));
+  }
+}
+
+/* 5, first half. */
+static rpg_status raise_shields(rpg_world *world, rpg_record *hit) {
+  const uint64_t newest = world->serial;
+  RPG_EACH (rpg_link, link, rpg_roster_of(hit->target, RPG_ROSTER_SHIELDS), node) {
+    rpg_effect *effect = link->effect;
+    const rpg_shield_spec *shield = &effect->type->shield;
+    if (hit->event.amount == 0) {
+      break;
+    }
+    rpg_charge(world, 1);
+    if (!effect->object.live || !effect->active || effect->serial > newest) {
+      continue;
+    }
+    if (shield->resource != NULL) {
+      absorb_with_resource(world, hit, shield);
+    } else {
+      rpg_extra(effect)->shield -= absorb(hit, shield, rpg_extra(effect)->shield);
+    }
+    rpg_record_sum_parts(world, hit);
+    if (shield->resource == NULL && rpg_extra(effect)->shield == 0 &&
+        effect->type->kind == RPG_EFFECT_BUFF) {
+      (void)rpg_effect_finish(world, effect, RPG_REASON_CONSUMED);
+      RPG_TRY(rpg_refuse_life_change(world, hit->target));
+    }
+  }
+  return RPG_OK;
+}
+
+/* 5, second half. */
+static void land(rpg_world *world, rpg_record *hit) {
+  rpg_event *event = &hit->event;
+  rpg_cell *life = rpg_life_cell(world, hit->target);
+  event->excess = rpg_max(0, event->amount - life->value);
+  if (event->excess > 0) {
+    rpg_record_set_amount(world, hit, life->value);
+  }
+  event->landed = true;
+  hit->revised = true;
+  const rpg_number left = life->value - event->amount;
+  rpg_resource_write(world, hit->target, world->definitions.life, life, left);
+  RPG_TRACE(world, hit->target, "damage", "took %s %s damage%s%s, %s absorbed, %s life left",
+            rpg_digits_of(event->amount).text, rpg_name_text(world, event->type),
+            hit->source ? " from " : "", hit->source ? hit->source->name : "",
+            rpg_digits_of(event->absorbed).text, rpg_digits_of(left).text);
+}
+
+static rpg_status run_pipeline(rpg_world *world, rpg_record *hit, bool raw) {
+  rpg_entity *target = hit->target;
+  if (!raw && rpg_is_valid(hit->source)) {
+    RPG_TRY(ask_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
+  }
+  if (!raw && rpg_is_valid(hit->source)) {
+    scale_by_source(world, hit);
+  }
+  RPG_TRY(ask_hooks(world, target, RPG_ON_INCOMING_DAMAGE, hit));
+  mitigate(world, hit);
+  RPG_TRY(ask_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
+  hit->event.open = false;
+  RPG_TRY(raise_shields(world, hit));
+  land(world, hit);
+  if (hit->event.amount == 0 && hit->event.absorbed == 0) {
+    return RPG_OK;
+  }
+  const uint64_t death = rpg_face_death(world, target, hit); /* 6. */
+  rpg_raise_stage(world, target, RPG_ON_TOOK_DAMAGE, hit);   /* 7. */
+  rpg_raise_stage(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
+  if (death != 0) {
+    rpg_mourn(world, target, hit, death); /* 8. */
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
+                      rpg_number *removed) {
+  RPG_TRY(rpg_refuse_life_change(world, target));
+  rpg_record *hit = rpg_record_of_hit(world, given->source, target, given->tags);
+  rpg_number *parts = rpg_record_parts(hit);
+  parts[given->type->definition.index] = rpg_max(0, given->amount);
+  for (size_t i = 0; i < given->parts.count; i++) {
+    const rpg_named_number part = given->parts.items[i];
+    const uint32_t index =
+        rpg_names_find(world->names, part.name)->definitions[RPG_DEFINITION_DAMAGE_TYPE]->index;
+    parts[index] = rpg_add(parts[index], rpg_max(0, part.value));
+  }
+  hit->event.type = given->type->definition.symbol->name;
+  hit->event.open = true;
+  rpg_record_sum_parts(world, hit);
+
+  rpg_hold(target);
+  const rpg_status status = run_pipeline(world, hit, given->raw);
+  if (status != RPG_OK) {
+    RPG_TRACE(world, target, "damage", "a hit was stopped: %s", rpg_status_name(status));
+  }
+  hit->event.open = false;
+  RPG_OUT(removed, status == RPG_OK ? hit->event.amount : 0);
+  (void)rpg_record_show(world, hit); /* a script may have kept its table */
+  rpg_record_release(world, hit);
+  rpg_unhold(world, target);
+  return status;
+}
+
+rpg_hit_def rpg_default_hit_def(void) { return (rpg_hit_def){.size = sizeof(rpg_hit_def)}; }
+
+static rpg_status damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *def,
+                         rpg_number *removed) {
+  rpg_hit hit = {.amount = def->amount,
+                 .type = type_at(world, 0),
+                 .parts = def->parts,
+                 .source = RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY),
+                 .tags = world->names->no_tags,
+                 .raw = def->raw};
+  RPG_TRY(rpg_need_number(world, def->amount, "the amount"));
+  if (!RPG_IS_NULL(def->type)) {
+    RPG_FIND_NAME(hit.type, world, RPG_DEFINITION_DAMAGE_TYPE, def->type);
+  }
+  RPG_TRY(rpg_need_items(world, def->parts.items, def->parts.count, "parts"));
+  for (size_t i = 0; i < def->parts.count; i++) {
+    const rpg_damage_type *type = NULL;
+    RPG_FIND_NAME(type, world, RPG_DEFINITION_DAMAGE_TYPE, def->parts.items[i].name);
+    RPG_TRY(rpg_need_number(world, def->parts.items[i].value, "a part"));
+  }
+  RPG_TRY(rpg_tags_add_names(world, &hit.tags, def->tags));
+  rpg_entity *target = NULL;
+  RPG_TRY(rpg_entity_to_change(world, id, &target));
+  return rpg_strike(world, target, &hit, removed);
+}
+
+rpg_status rpg_damage(rpg_world *world, rpg_entity_id target, const rpg_hit_def *def,
+                      rpg_number *removed) {
+  RPG_NEED_DEF(world, def);
+  RPG_TRY(rpg_enter(world));
+  return rpg_leave(world, damage(world, target, def, removed));
+}

@@ -1,0 +1,14 @@
+/* Dying, in two halves with the hit's own events between them; and coming back. */
+#ifndef RPG_DEATH_H
+#define RPG_DEATH_H
+
+#include "world/types.h"
+
+/* At 0 life, asks the `dying` hooks. Gives the serial of the death if it is dead now, else 0. */
+uint64_t rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit);
+/* Raises `died` and `killed`, then finishes what ends with it. */
+void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit, uint64_t death);
+/* Both, without a source, if the entity is alive at 0 life. */
+void rpg_perish(rpg_world *world, rpg_entity *entity);
+
+#endif

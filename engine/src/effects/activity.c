@@ -1,0 +1,92 @@
+#include "effects/activity.h"
+
+#include "effects/hooks.h"
+#include "rules/post.h"
+#include "rules/run.h"
+
+rpg_effect *rpg_group_leader(const rpg_entity *owner, const rpg_effect_type *type) {
+  const rpg_roster_key key = rpg_key(RPG_ROSTER_GROUP, 0, type->group->name.index);
+  RPG_EACH (rpg_link, link, rpg_roster_at(owner, key), node) {
+    if (link->effect->condition_holds) {
+      return link->effect;
+    }
+  }
+  return NULL;
+}
+
+rpg_effect *rpg_effect_acting_for(rpg_effect *effect) {
+  if (effect->type->group != NULL) {
+    return rpg_group_leader(effect->owner, effect->type);
+  }
+  return effect->object.live && effect->condition_holds ? effect : NULL;
+}
+
+static void set_active(rpg_world *world, rpg_effect *effect, bool active) {
+  effect->active = active;
+  rpg_modifiers_switch(world, effect->owner, effect->modifiers);
+  for (uint32_t i = 0; i < effect->type->rule_count; i++) {
+    rpg_post_rearm(world, rpg_effect_posts(effect)[i]);
+  }
+  world->auras.stale |= effect->type->aura.buff != NULL;
+}
+
+rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before) {
+  rpg_effect *after = rpg_effect_acting_for(effect);
+  if (after == before) {
+    return (rpg_handover){0};
+  }
+  if (before != NULL) {
+    set_active(world, before, false);
+  }
+  if (after != NULL) {
+    set_active(world, after, true);
+  }
+  return (rpg_handover){before, after};
+}
+
+void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
+  for (uint32_t i = 0; i < effect->type->rule_count; i++) {
+    rpg_runs_end_of(world, &effect->type->rules[i], effect->owner, effect);
+  }
+  if (effect->type->aura.buff != NULL) {
+    rpg_aura_drop_covers(world, effect);
+  }
+}
+
+static void tell(rpg_world *world, rpg_effect *effect) {
+  if (effect == NULL || !effect->object.live || effect->told_active == effect->active) {
+    return;
+  }
+  const bool active = effect->active;
+  effect->told_active = active;
+  RPG_TRACE(world, effect->owner, "effect", "%s '%s' %s", effect->type->definition.noun,
+            rpg_effect_name(effect), active ? "is active" : "is dormant");
+  if (!active) {
+    rpg_effect_stand_down(world, effect);
+  }
+  rpg_call_own_hook(world, effect, active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE);
+}
+
+void rpg_handover_tell(rpg_world *world, rpg_handover handover) {
+  tell(world, handover.from);
+  tell(world, handover.to);
+}
+
+bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
+  bool turned = false;
+  const uint64_t newest = world->serial;
+  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
+    rpg_effect *effect = link->effect;
+    const rpg_formula *when = effect->type->when;
+    rpg_charge(world, 1);
+    if (!effect->object.live || effect->serial > newest || (when->mask & changed) == 0 ||
+        (rpg_effect_evaluate(world, effect, when, 0) != 0) == effect->condition_holds) {
+      continue;
+    }
+    rpg_effect *acting = rpg_effect_acting_for(effect);
+    effect->condition_holds = !effect->condition_holds;
+    rpg_handover_tell(world, rpg_effect_hand_over(world, effect, acting));
+    turned = true;
+  }
+  return turned;
+}

@@ -1,0 +1,23 @@
+/* Acting and dormant. An effect acts while its `when` holds and no other of its group outranks it.
+ */
+#ifndef RPG_ACTIVITY_H
+#define RPG_ACTIVITY_H
+
+#include "effects/effect.h"
+
+/* The strongest of the type's group whose `when` holds, or null. */
+rpg_effect *rpg_group_leader(const rpg_entity *owner, const rpg_effect_type *type);
+/* Who should act in this effect's place: its group's leader, or itself, or null. */
+rpg_effect *rpg_effect_acting_for(rpg_effect *effect);
+
+/* After a change to `effect`, given who acted for it before. It runs no script. */
+rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before);
+/* Runs on_deactivate and on_activate, for those that are still as the handover left them. */
+void rpg_handover_tell(rpg_world *world, rpg_handover handover);
+/* Ends what it had under way: its rules' runs, and what its aura granted. */
+void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect);
+
+/* One round of a settle: whether any `when` has turned. */
+bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed);
+
+#endif

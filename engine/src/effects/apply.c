@@ -1,0 +1,270 @@
+#include "effects/apply.h"
+
+#include "effects/activity.h"
+#include "effects/hooks.h"
+#include "effects/timing.h"
+#include "rules/event.h"
+#include "stats/settle.h"
+
+rpg_effect *rpg_instance_for(const rpg_entity *entity, const rpg_effect_type *type,
+                             const rpg_entity *source) {
+  if (type->instances == RPG_INSTANCES_PER_SOURCE) {
+    const rpg_node *node = rpg_roster_at(entity, rpg_by_source_key(type, source)).first;
+    return node == NULL ? NULL : RPG_CONTAINER(rpg_link, node, node)->effect;
+  }
+  return type->instances == RPG_INSTANCES_ONE ? rpg_oldest_instance(entity, type) : NULL;
+}
+
+static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *type) {
+  return rpg_tally(entity, rpg_key(RPG_TALLY_INSTANCES, type->index, 0));
+}
+
+/* ---- Whether it may ---- */
+
+static bool is_immune(rpg_world *world, const rpg_entity *entity, const rpg_tags *tags) {
+  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_IMMUNITIES), node) {
+    const rpg_effect_type *ward = link->effect->type;
+    rpg_charge(world, ward->immune_count);
+    for (uint32_t i = 0; link->effect->active && i < ward->immune_count; i++) {
+      if (rpg_tags_have(tags, ward->immune[i])) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+static rpg_status refusal_of(rpg_world *world, const rpg_entity *entity,
+                             const rpg_application *application) {
+  const rpg_effect_type *type = application->type;
+  if (!rpg_is_valid(entity)) {
+    return RPG_REFUSED_GONE;
+  }
+  if (!entity->alive && !type->keep_on_death) {
+    return RPG_REFUSED_DEAD;
+  }
+  if (rpg_tally(entity, rpg_key(RPG_TALLY_CLEARED, type->index, 0)) != 0) {
+    return RPG_REFUSED_CLEARING;
+  }
+  if (type->tags->count > 0 && is_immune(world, entity, type->tags)) {
+    return RPG_REFUSED_IMMUNE;
+  }
+  const bool source_is_lost = application->source != NULL && !application->source->alive;
+  return type->ends_with_source && source_is_lost ? RPG_REFUSED_EXPIRED : RPG_OK;
+}
+
+/* ---- What it will be ---- */
+
+/* Gives the instance that the draft is of, or null for a new one. */
+static rpg_effect *draft_buff(rpg_world *world, rpg_entity *entity,
+                              const rpg_application *application, rpg_draft *draft) {
+  rpg_effect_type *type = application->type;
+  rpg_effect *existing = rpg_instance_for(entity, type, application->source);
+  rpg_draft_begin(world, draft, entity, type, existing, application->source, application->params);
+  rpg_effect *buff = &draft->effect;
+  const int64_t stacks = (int64_t)(existing == NULL ? 0 : existing->stacks) + application->stacks;
+  buff->stacks = (int32_t)rpg_min(stacks, RPG_MAX_STACKS);
+  const rpg_number most = rpg_effect_evaluate(world, buff, type->max_stacks, RPG_ONE);
+  buff->max_stacks = (int32_t)rpg_clamp(most / RPG_ONE, 1, RPG_MAX_STACKS);
+  buff->stacks = (int32_t)rpg_min(stacks, buff->max_stacks);
+  return existing;
+}
+
+static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity, rpg_application *application) {
+  rpg_record *record = rpg_record_create(world, RPG_EVENT_NEW_BUFF, 0);
+  rpg_record_set_parties(world, record, application->source, NULL, application->type->tags);
+  rpg_event *event = &record->event;
+  event->name = application->type->definition.symbol->name;
+  event->duration = application->duration;
+  event->stacks = application->stacks;
+  event->open = true;
+  rpg_dispatch(world, entity, rpg_built_in_event(world, RPG_ON_RECEIVING_BUFF), record);
+  event->open = false;
+  application->duration = application->by_aura ? RPG_NONE : event->duration;
+  application->stacks = event->stacks;
+  const bool cancelled = event->cancel || event->stacks < 1;
+  rpg_record_release(world, record);
+  return cancelled ? RPG_REFUSED_CANCELLED : refusal_of(world, entity, application);
+}
+
+/* ---- More of an old one ---- */
+
+static int64_t refreshed_ticks(rpg_refresh policy, int64_t duration, int64_t left) {
+  switch (policy) {
+  case RPG_REFRESH_RESTART:
+    return duration;
+  case RPG_REFRESH_KEEP:
+    return left;
+  case RPG_REFRESH_EXTEND:
+    return left + duration;
+  case RPG_REFRESH_PANDEMIC:
+    return duration + rpg_min(left, (duration * 3 + 9) / 10);
+  default:
+    return rpg_max(left, duration);
+  }
+}
+
+static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft, int64_t duration) {
+  const rpg_effect_type *type = buff->type;
+  rpg_handover handover = {0};
+  rpg_effect_update(world, buff, draft);
+  /* What an aura granted has no time of its own to keep: it becomes a direct copy. */
+  const rpg_refresh policy = buff->by_aura ? RPG_REFRESH_RESTART : type->refresh;
+  buff->by_aura = false;
+  rpg_set_ticks_left(world, buff, refreshed_ticks(policy, duration, rpg_ticks_left(world, buff)));
+  rpg_timing_set_period(world, buff, type->reset_period);
+  rpg_timing_schedule(world, buff);
+  if (type->has_extra) {
+    rpg_extra(buff)->duration = duration;
+    rpg_extra(buff)->shield = rpg_max(0, rpg_effect_evaluate(world, buff, type->shield.amount, 0));
+  }
+  if (type->group != NULL) {
+    rpg_effect *acting = rpg_effect_acting_for(buff);
+    rpg_effect_set_strength(world, buff, rpg_effect_evaluate(world, buff, type->strength, 0));
+    handover = rpg_effect_hand_over(world, buff, acting);
+  }
+  RPG_TRACE(world, buff->owner, "effect", "buff '%s' refreshed, stacks %d", rpg_effect_name(buff),
+            (int)buff->stacks);
+  rpg_call_own_hook(world, buff, RPG_HOOK_REFRESH);
+  rpg_handover_tell(world, handover);
+}
+
+/* ---- A new one ---- */
+
+static void take_over_beat(rpg_world *world, rpg_handover handover) {
+  const rpg_effect *outranked = handover.from;
+  if (outranked != NULL && outranked->period != 0 && !outranked->clock_stopped &&
+      handover.to->period != 0) {
+    handover.to->beat = outranked->beat;
+    rpg_timing_schedule(world, handover.to);
+  }
+}
+
+static void announce(rpg_world *world, rpg_effect *buff) {
+  if (!rpg_is_heard(world, buff->owner, RPG_ON_GAINED_BUFF) &&
+      buff->type->own_hooks[RPG_HOOK_START] == NULL) {
+    rpg_effect_start(world, buff);
+    return;
+  }
+  /* Rules hear of it before anything that on_start causes, its own loss included. */
+  const rpg_event_type *gained = rpg_built_in_event(world, RPG_ON_GAINED_BUFF);
+  rpg_record *record = rpg_record_of_buff(world, buff, NULL);
+  rpg_announce(world, buff->owner, gained, record);
+  rpg_effect_start(world, buff);
+  if (buff->object.live) {
+    rpg_dispatch(world, buff->owner, gained, record);
+  }
+  rpg_record_release(world, record);
+}
+
+static rpg_status add(rpg_world *world, const rpg_effect *draft, int64_t duration, bool by_aura,
+                      rpg_effect **added) {
+  rpg_entity *owner = draft->owner;
+  const uint64_t most = (uint64_t)draft->max_stacks;
+  if (by_aura && instance_count(owner, draft->type) >= most) {
+    return RPG_REFUSED_CANCELLED; /* two auras would replace each other's every tick */
+  }
+  RPG_TRY(rpg_need_effect_room(world, owner, 1));
+  rpg_effect *buff = rpg_effect_create(world, draft);
+  buff->by_aura = by_aura;
+  rpg_set_ticks_left(world, buff, duration);
+  if (buff->type->has_extra) {
+    rpg_extra(buff)->duration = duration;
+  }
+  const rpg_handover handover = rpg_effect_attach(world, buff);
+  take_over_beat(world, handover);
+  RPG_TRACE(world, owner, "effect", "gained buff '%s'%s%s%s", rpg_effect_name(buff),
+            buff->source ? " from " : "", buff->source ? buff->source->name : "",
+            buff->active ? "" : ", dormant");
+  while (instance_count(owner, buff->type) > most) {
+    (void)rpg_effect_finish(world, rpg_oldest_instance(owner, buff->type), RPG_REASON_REPLACED);
+  }
+  rpg_handover_tell(world, handover);
+  if (buff->object.live) {
+    announce(world, buff);
+  }
+  *added = buff;
+  return RPG_OK;
+}
+
+static rpg_status apply_held(rpg_world *world, rpg_entity *entity, rpg_application application,
+                             rpg_effect **applied) {
+  RPG_TRY(refusal_of(world, entity, &application));
+  RPG_TRY(rpg_refuse_loops(world));
+  rpg_draft draft;
+  *applied = draft_buff(world, entity, &application, &draft);
+  if (application.duration == RPG_NONE && !application.by_aura) {
+    application.duration =
+        rpg_effect_evaluate(world, &draft.effect, application.type->duration, RPG_NONE);
+  }
+  if (rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF)) {
+    RPG_TRY(ask_hooks(world, entity, &application));
+    *applied = draft_buff(world, entity, &application, &draft);
+  }
+  if (application.duration != RPG_NONE && application.duration <= 0) {
+    return RPG_REFUSED_EXPIRED;
+  }
+  const int64_t duration = rpg_ticks(world, application.duration);
+  if (*applied == NULL) {
+    return add(world, &draft.effect, duration, application.by_aura, applied);
+  }
+  if (!application.by_aura) {
+    refresh(world, *applied, &draft.effect, duration);
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity, const rpg_application *application,
+                          rpg_effect **applied) {
+  rpg_effect *buff = NULL;
+  rpg_hold(entity);
+  const rpg_status status = apply_held(world, entity, *application, &buff);
+  if (status != RPG_OK) {
+    RPG_TRACE(world, entity, "effect", "buff '%s' refused: %s",
+              application->type->definition.symbol->text, rpg_status_name(status));
+  }
+  rpg_unhold(world, entity);
+  RPG_OUT(applied, buff);
+  return status;
+}
+
+/* ---- The API ---- */
+
+rpg_apply_def rpg_default_apply_def(void) {
+  return (rpg_apply_def){.size = sizeof(rpg_apply_def), .stacks = 1, .duration = RPG_NONE};
+}
+
+static rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_apply_def *def,
+                        rpg_effect_id *handle) {
+  rpg_effect_type *type = NULL;
+  RPG_NEED_DEF(world, def);
+  RPG_FIND_NAME(type, world, RPG_DEFINITION_BUFF, name);
+  RPG_TRY(rpg_params_check(world, type, def->params));
+  RPG_TRY(rpg_aura_check(world, type));
+  RPG_TRY(rpg_need_number_or_none(world, def->duration, "duration"));
+  if (def->stacks < 1) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "stacks must be at least 1");
+  }
+  if (def->stacks > 1 && type->max_stacks == NULL) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "buff '%s' does not stack: give it max_stacks",
+                    type->definition.symbol->text);
+  }
+  rpg_entity *entity = NULL;
+  RPG_TRY(rpg_entity_to_change(world, id, &entity));
+  const rpg_application application = {.type = type,
+                                       .source = RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY),
+                                       .stacks = def->stacks,
+                                       .duration = def->duration,
+                                       .params = def->params};
+  rpg_effect *buff = NULL;
+  RPG_TRY(rpg_buff_apply(world, entity, &application, &buff));
+  RPG_OUT(handle, RPG_ID(rpg_effect_id, world, buff));
+  return RPG_OK;
+}
+
+rpg_status rpg_apply(rpg_world *world, rpg_entity_id entity, rpg_name buff,
+                     const rpg_apply_def *def, rpg_effect_id *effect) {
+  const rpg_apply_def defaults = rpg_default_apply_def();
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, apply(world, entity, buff, def == NULL ? &defaults : def, effect));
+}

@@ -1,0 +1,25 @@
+/* Applying a buff: whether it may, and whether it is a new one or more of an old one. */
+#ifndef RPG_APPLY_H
+#define RPG_APPLY_H
+
+#include "effects/effect.h"
+
+#define RPG_MAX_STACKS 1000000000
+
+typedef struct rpg_application {
+  rpg_effect_type *type;
+  rpg_entity *source;
+  int32_t stacks;
+  rpg_number duration;    /* RPG_NONE: the buff's own */
+  rpg_number_list params; /* checked */
+  bool by_aura;           /* it lasts while it is granted, whatever its duration */
+} rpg_application;
+
+/* The instance that another application from this source would add to, or null. */
+rpg_effect *rpg_instance_for(const rpg_entity *entity, const rpg_effect_type *type,
+                             const rpg_entity *source);
+/* `applied` may be null. */
+rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity, const rpg_application *application,
+                          rpg_effect **applied);
+
+#endif

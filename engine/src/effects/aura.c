@@ -1,0 +1,205 @@
+#include "effects/effect.h"
+#include "stats/change.h"
+#include "world/clock.h"
+
+static const rpg_aura_spec *spec_of(const rpg_aura *aura) { return &aura->effect->type->aura; }
+
+static rpg_effect_type *buff_of(const rpg_aura *aura) {
+  return (rpg_effect_type *)spec_of(aura)->buff->definitions[RPG_DEFINITION_BUFF];
+}
+
+static rpg_roster_key covers_key(const rpg_effect_type *buff) {
+  return rpg_key(RPG_ROSTER_COVERS, buff->index, 0);
+}
+
+static size_t params_size(const rpg_aura *aura) {
+  return spec_of(aura)->param_count * sizeof *aura->params;
+}
+
+void rpg_aura_attach(rpg_world *world, rpg_effect *effect) {
+  rpg_aura *aura = &rpg_extra(effect)->aura;
+  aura->effect = effect;
+  aura->params = params_size(aura) == 0 ? NULL : rpg_alloc(world->zone, params_size(aura));
+  for (uint32_t i = 0; i < spec_of(aura)->param_count; i++) {
+    aura->params[i].name = spec_of(aura)->param_names[i];
+  }
+  rpg_list_append(&world->auras.all, &aura->in_world);
+  rpg_take_interest(effect->owner, RPG_CHANNEL_SETTLE, spec_of(aura)->inputs);
+  world->auras.stale = true;
+}
+
+void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect) {
+  if (effect->type->aura.buff != NULL) {
+    rpg_list_remove(&world->auras.all, &rpg_extra(effect)->aura.in_world);
+  }
+  world->auras.stale |= rpg_roster_at(effect->owner, covers_key(effect->type)).first != NULL;
+}
+
+void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed) {
+  RPG_EACH (rpg_link, link, rpg_roster_of(carrier, RPG_ROSTER_AURAS), node) {
+    world->auras.stale |= (link->effect->type->aura.inputs & changed) != 0;
+  }
+}
+
+/* ---- Covers ---- */
+
+rpg_cover *rpg_cover_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity) {
+  rpg_cover *cover = rpg_alloc(world->zone, sizeof *cover);
+  cover->aura = aura;
+  cover->entity = rpg_retain(entity);
+  rpg_list_append(&aura->covers, &cover->in_aura);
+  rpg_roster_join(world, entity, covers_key(buff_of(aura)), &cover->in_entity);
+  return cover;
+}
+
+static void set_until(rpg_world *world, rpg_cover *cover, int64_t until) {
+  world->auras.lingering += (uint32_t)(until != 0) - (uint32_t)(cover->until != 0);
+  cover->until = until;
+}
+
+static void destroy_cover(rpg_world *world, rpg_cover *cover) {
+  set_until(world, cover, 0);
+  rpg_list_remove(&cover->aura->covers, &cover->in_aura);
+  rpg_roster_leave(cover->entity, covers_key(buff_of(cover->aura)), &cover->in_entity);
+  rpg_release(world, cover->entity);
+  rpg_free(world->zone, cover, sizeof *cover);
+}
+
+static rpg_cover *find_cover(const rpg_aura *aura, const rpg_entity *entity) {
+  RPG_EACH (rpg_cover, cover, rpg_roster_at(entity, covers_key(buff_of(aura))), in_entity) {
+    if (cover->aura == aura) {
+      return cover;
+    }
+  }
+  return NULL;
+}
+
+static void release_member(rpg_world *world, void *entity, void *buff) {
+  rpg_aura_reconcile(world, entity, buff, RPG_REASON_REMOVED, false);
+}
+
+void rpg_aura_drop_covers(rpg_world *world, rpg_effect *effect) {
+  rpg_aura *aura = &rpg_extra(effect)->aura;
+  rpg_ranking members = {0};
+  while (aura->covers.first != NULL) {
+    rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_aura, aura->covers.first);
+    RPG_PUSH(world->zone, members, (rpg_ranked){cover->entity, {cover->entity->number}});
+    destroy_cover(world, cover);
+  }
+  if (!effect->object.live) {
+    rpg_free(world->zone, aura->params, params_size(aura));
+    aura->params = NULL;
+  }
+  rpg_ranking_sort(world->zone, &members);
+  for (uint32_t i = 0; i < members.count; i++) {
+    rpg_follow_through(world, release_member, members.items[i].item, buff_of(aura));
+  }
+  RPG_ARRAY_FREE(world->zone, members);
+}
+
+/* ---- The step: first every cover, which runs no script; then the buffs ---- */
+
+static void list_member(rpg_world *world, const rpg_cover *cover, rpg_reason reason) {
+  const uint64_t buff_and_reason = (uint64_t)buff_of(cover->aura)->definition.index << 8 | reason;
+  RPG_PUSH(world->zone, world->due,
+           (rpg_ranked){cover->entity,
+                        {cover->aura->effect->serial, cover->entity->number, buff_and_reason}});
+}
+
+static bool affects(const rpg_aura *aura, const rpg_entity *entity) {
+  const rpg_aura_spec *spec = spec_of(aura);
+  const bool is_ally = entity->team == aura->effect->owner->team;
+  return (spec->affects == RPG_AFFECTS_ALL || is_ally == (spec->affects == RPG_AFFECTS_ALLIES)) &&
+         (spec->each == NULL || rpg_tags_have(entity->tags, spec->each));
+}
+
+static bool evaluate_params(rpg_world *world, rpg_aura *aura) {
+  bool changed = false;
+  for (uint32_t i = 0; i < spec_of(aura)->param_count; i++) {
+    const rpg_number value = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->params[i], 0);
+    changed |= value != aura->params[i].value;
+    aura->params[i].value = value;
+  }
+  return changed;
+}
+
+static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
+  const bool params_changed = evaluate_params(world, aura);
+  const rpg_number radius = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0);
+  const rpg_ranking *hits = rpg_grid_query(world, aura->effect->owner->position, radius);
+  for (uint32_t i = 0; i < hits->count; i++) {
+    rpg_entity *entity = hits->items[i].item;
+    if (!affects(aura, entity)) {
+      continue;
+    }
+    rpg_cover *cover = find_cover(aura, entity);
+    const bool is_new = cover == NULL;
+    cover = is_new ? rpg_cover_create(world, aura, entity) : cover;
+    if (is_new || params_changed || cover->until != 0 ||
+        !rpg_cover_is_served(cover, buff_of(aura))) {
+      list_member(world, cover, RPG_REASON_REMOVED);
+    }
+    cover->seen = world->auras.pass;
+    set_until(world, cover, 0);
+  }
+}
+
+static void uncover_those_gone(rpg_world *world, rpg_aura *aura, bool shining) {
+  const rpg_number linger = spec_of(aura)->linger;
+  for (rpg_node *node = aura->covers.first; node != NULL;) {
+    rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_aura, node);
+    node = rpg_node_next(node);
+    if (cover->seen == world->auras.pass) {
+      continue;
+    }
+    const bool may_linger = shining && linger > 0 && cover->entity->alive;
+    if (may_linger && cover->until == 0) {
+      set_until(world, cover, rpg_tick_after(world, rpg_ticks(world, linger)));
+      list_member(world, cover, RPG_REASON_REMOVED);
+    } else if (!may_linger || cover->until <= world->now) {
+      list_member(world, cover, may_linger ? RPG_REASON_EXPIRED : RPG_REASON_REMOVED);
+      destroy_cover(world, cover);
+    }
+  }
+}
+
+static void update_covers(rpg_world *world, rpg_aura *aura) {
+  const rpg_effect *effect = aura->effect;
+  rpg_status status = rpg_aura_check(world, effect->type);
+  status = status == RPG_OK ? rpg_admit(world) : status;
+  if (status != RPG_OK) {
+    rpg_report_status(world, status, NULL, effect->owner);
+    world->auras.retrying = true;
+    return;
+  }
+  /* A buff that outlives death has asked to go on. Gear and traits are simply never taken off. */
+  const bool shining =
+      effect->active && (effect->owner->alive || effect->type->kind == RPG_EFFECT_BUFF);
+  if (shining) {
+    cover_those_in_range(world, aura);
+  }
+  uncover_those_gone(world, aura, shining);
+}
+
+void rpg_auras_step(rpg_world *world) {
+  rpg_auras *auras = &world->auras;
+  if (!rpg_auras_have_work(auras) && !auras->retrying) {
+    return;
+  }
+  auras->stale = auras->retrying = false;
+  auras->pass++;
+  rpg_begin_work(world);
+  RPG_EACH (rpg_aura, aura, auras->all, in_world) {
+    update_covers(world, aura);
+  }
+  rpg_ranking *due = &world->due;
+  rpg_ranking_sort(world->zone, due);
+  for (uint32_t i = 0; i < due->count; i++) {
+    const rpg_ranked member = due->items[i];
+    rpg_effect_type *buff =
+        rpg_definition_at(world, RPG_DEFINITION_BUFF, (uint32_t)(member.keys[2] >> 8));
+    rpg_aura_reconcile(world, member.item, buff, (rpg_reason)(member.keys[2] & 0xFF), true);
+  }
+  due->count = 0;
+  (void)rpg_leave(world, RPG_OK);
+}

@@ -1,0 +1,80 @@
+/* Auras. An aura *covers* the entities in its range; each entity's buffs are then brought into line
+ * with its covers. Keeping the two apart is what lets a buff pass from one carrier to another
+ * without finishing. */
+#ifndef RPG_AURA_H
+#define RPG_AURA_H
+
+#include "base/ranking.h"
+#include "formula/formula.h"
+#include "world/names.h"
+
+typedef struct rpg_aura_spec {
+  rpg_symbol *buff; /* null: the effect has no aura */
+  const rpg_formula *radius;
+  rpg_affects affects;
+  rpg_number linger;
+  rpg_symbol *each;
+  uint32_t param_count;
+  rpg_name *param_names; /* in bytewise order, which decides the strongest */
+  const rpg_formula **params;
+  rpg_mask inputs;
+} rpg_aura_spec;
+
+/* The part of an effect that is its aura. */
+typedef struct rpg_aura {
+  rpg_node in_world;
+  rpg_effect *effect;
+  rpg_list covers;
+  rpg_named_number *params; /* as last evaluated on the carrier */
+} rpg_aura;
+
+typedef struct rpg_cover {
+  rpg_node in_aura, in_entity;
+  rpg_aura *aura;
+  rpg_entity *entity;
+  uint64_t seen;  /* the last pass that found the entity in range */
+  uint64_t tried; /* the last pass in which the buff was applied for it */
+  int64_t until;  /* when it stops lingering; 0 while in range */
+} rpg_cover;
+
+typedef struct rpg_auras {
+  rpg_list all;  /* oldest first */
+  bool stale;    /* something has moved, come, gone or changed sides since the last pass */
+  bool retrying; /* a buff was refused, and is offered again each tick */
+  uint32_t lingering;
+  uint64_t pass;
+} rpg_auras;
+
+static inline bool rpg_auras_have_work(const rpg_auras *auras) {
+  return auras->all.first != NULL && (auras->stale || auras->lingering > 0);
+}
+
+/* ---- Definitions (aura_spec.c) ---- */
+
+rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_aura_def *def);
+/* That the buff of its aura, if it has one, has been defined by now, with the params it is given.
+ */
+rpg_status rpg_aura_check(rpg_world *world, const rpg_effect_type *type);
+
+/* ---- Covers (aura.c) ---- */
+
+void rpg_aura_attach(rpg_world *world, rpg_effect *effect);
+rpg_cover *rpg_cover_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity);
+/* Any effect has been withdrawn: an aura, or a buff that one may want to grant again. */
+void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect);
+/* Finishes what it granted, unless another carrier grants it too. */
+void rpg_aura_drop_covers(rpg_world *world, rpg_effect *effect);
+/* From a settle: a radius or param of the entity's auras may have changed. */
+void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed);
+void rpg_auras_step(rpg_world *world);
+
+/* ---- Granting (aura_grant.c) ---- */
+
+/* Whether the cover's entity has the buff that the cover calls for. */
+bool rpg_cover_is_served(const rpg_cover *cover, const rpg_effect_type *buff);
+/* Brings the entity's instances of the buff into line with its covers. It applies new ones only
+ * if `may_grant`, and finishes those that are left uncovered for `reason`. */
+void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
+                        rpg_reason reason, bool may_grant);
+
+#endif

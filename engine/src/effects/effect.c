@@ -1,0 +1,326 @@
+#include "effects/effect.h"
+
+#include "effects/activity.h"
+#include "effects/hooks.h"
+#include "effects/source.h"
+#include "effects/timing.h"
+#include "effects/trait.h"
+#include "rules/event.h"
+#include "rules/post.h"
+#include "stats/change.h"
+#include "stats/settle.h"
+#include "stats/watcher.h"
+
+#include <string.h>
+
+static size_t parts_size(const rpg_effect_type *type) {
+  return rpg_number_count(type) * sizeof(rpg_number) +
+         (type->has_extra ? sizeof(rpg_effect_extra) : 0) + type->link_count * sizeof(rpg_link) +
+         (type->watch_count + type->rule_count) * sizeof(void *);
+}
+
+static rpg_watcher **watchers_of(const rpg_effect *effect) {
+  return (rpg_watcher **)(rpg_links(effect) + effect->type->link_count);
+}
+
+static bool is_counted(const rpg_effect_type *type) {
+  return type->instances == RPG_INSTANCES_MANY && type->max_stacks != NULL;
+}
+
+/* ---- Making ---- */
+
+void rpg_draft_begin(rpg_world *world, rpg_draft *draft, rpg_entity *owner, rpg_effect_type *type,
+                     const rpg_effect *existing, rpg_entity *source, rpg_number_list params) {
+  rpg_effect *effect = &draft->effect;
+  effect->type = type;
+  effect->owner = owner;
+  effect->source = source != NULL || existing == NULL ? source : existing->source;
+  effect->stacks = existing == NULL ? 1 : existing->stacks;
+  effect->max_stacks = existing == NULL ? 1 : existing->max_stacks;
+  effect->numbers = draft->numbers;
+  for (uint32_t i = 0; i < type->param_count; i++) {
+    draft->numbers[i] = existing == NULL ? type->params[i].value : existing->numbers[i];
+  }
+  rpg_params_write(type, params, draft->numbers);
+  if (type->capture_count == 0) {
+    return;
+  }
+  rpg_entity *origin = rpg_effect_origin(effect);
+  rpg_number *captured = draft->numbers + type->param_count;
+  if (existing != NULL && origin == existing->source && !rpg_is_valid(origin)) {
+    memcpy(captured, existing->numbers + type->param_count, type->capture_count * sizeof *captured);
+  } else {
+    rpg_source_capture(world, type, origin->readable ? origin : owner, captured);
+  }
+}
+
+rpg_status rpg_need_effect_room(rpg_world *world, const rpg_entity *entity, size_t count) {
+  return rpg_need_room(world, entity->effect_count + count - 1,
+                       world->settings.limits.effects_per_entity, "effects on one entity");
+}
+
+static void copy_numbers(rpg_effect *effect, const rpg_effect *draft) {
+  for (uint32_t i = 0; i < rpg_number_count(effect->type); i++) {
+    effect->numbers[i] = draft->numbers[i];
+  }
+  effect->stacks = draft->stacks;
+  effect->max_stacks = draft->max_stacks;
+}
+
+rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
+  rpg_effect_type *type = draft->type;
+  rpg_effect *effect = rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect);
+  rpg_object_publish(world, &effect->object);
+  effect->type = type;
+  effect->owner = rpg_retain(draft->owner);
+  effect->source = rpg_retain(draft->source);
+  effect->serial = rpg_next_serial(world);
+  /* With no parts, any address will do that is not null. */
+  const size_t size = parts_size(type);
+  effect->numbers = size == 0 ? &effect->period : rpg_alloc(world->zone, size);
+  copy_numbers(effect, draft);
+  rpg_timing_begin(world, effect);
+  if (type->has_extra) {
+    rpg_extra(effect)->shield =
+        rpg_max(0, rpg_effect_evaluate(world, effect, type->shield.amount, 0));
+    rpg_extra(effect)->strength = rpg_effect_evaluate(world, effect, type->strength, 0);
+  }
+  return effect;
+}
+
+void rpg_effect_free(rpg_world *world, rpg_object *object) {
+  rpg_effect *effect = (rpg_effect *)object;
+  const size_t size = parts_size(effect->type);
+  rpg_release(world, rpg_effect_gear(effect));
+  rpg_release(world, effect->owner);
+  rpg_release(world, effect->source);
+  rpg_free(world->zone, size == 0 ? NULL : effect->numbers, size);
+  rpg_free(world->zone, effect, sizeof *effect);
+}
+
+/* ---- Rosters ---- */
+
+typedef struct place {
+  rpg_entity *entity;
+  rpg_roster_key key;
+} place;
+
+static place place_of(const rpg_effect *effect, uint32_t link) {
+  const rpg_roster_key key = effect->type->links[link].key;
+  switch (rpg_key_roster(key)) {
+  case RPG_ROSTER_BY_SOURCE:
+    return (place){effect->owner, rpg_by_source_key(effect->type, effect->source)};
+  case RPG_ROSTER_DEPENDANTS:
+    return (place){rpg_effect_origin(effect), key};
+  default:
+    return (place){effect->owner, key};
+  }
+}
+
+static bool goes_before(const rpg_effect *a, const rpg_effect *b, rpg_roster roster) {
+  const bool by_strength = roster == RPG_ROSTER_GROUP;
+  const rpg_number rank = by_strength ? rpg_extra(a)->strength : a->type->priority;
+  const rpg_number other_rank = by_strength ? rpg_extra(b)->strength : b->type->priority;
+  return rank != other_rank ? rank > other_rank : a->serial < b->serial;
+}
+
+static const rpg_effect *effect_at(const rpg_node *node) {
+  return RPG_CONTAINER(rpg_link, node, node)->effect;
+}
+
+static void join_roster(rpg_world *world, rpg_effect *effect, uint32_t index) {
+  const place where = place_of(effect, index);
+  const rpg_roster roster = rpg_key_roster(where.key);
+  rpg_list *list = rpg_roster_open(world, where.entity, where.key);
+  rpg_node *anchor = rpg_list_last(*list);
+  if (anchor != NULL &&
+      (roster == RPG_ROSTER_HOOKS || roster == RPG_ROSTER_SHIELDS || roster == RPG_ROSTER_GROUP)) {
+    anchor = goes_before(effect, effect_at(list->first), roster) ? NULL : anchor;
+    uint64_t passed = 0;
+    for (; anchor != NULL && goes_before(effect, effect_at(anchor), roster); passed++) {
+      anchor = rpg_list_previous(*list, anchor);
+    }
+    rpg_charge(world, passed);
+  }
+  rpg_link *link = &rpg_links(effect)[index];
+  link->effect = effect;
+  rpg_list_insert_after(list, anchor, &link->node);
+  if (roster == RPG_ROSTER_DEPENDANTS) {
+    rpg_source_follow(effect);
+  }
+}
+
+static void leave_roster(rpg_effect *effect, uint32_t index) {
+  const place where = place_of(effect, index);
+  rpg_roster_leave(where.entity, where.key, &rpg_links(effect)[index].node);
+}
+
+/* An effect joins each roster but the hooks' and rules' at most once. */
+static uint32_t link_to(const rpg_effect *effect, rpg_roster roster) {
+  uint32_t index = 0;
+  while (index < effect->type->link_count &&
+         rpg_key_roster(effect->type->links[index].key) != roster) {
+    index++;
+  }
+  return index;
+}
+
+/* ---- Coming ---- */
+
+rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+  rpg_entity *owner = effect->owner;
+  rpg_effect_type *type = effect->type;
+  rpg_effect *acting = rpg_effect_acting_for(effect);
+  rpg_list_append(&owner->effects, &effect->in_owner);
+  owner->effect_count++;
+  rpg_roster_join(world, owner, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0),
+                  &effect->in_instances);
+  if (is_counted(type)) {
+    rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), 1);
+  }
+  for (uint32_t i = 0; i < type->link_count; i++) {
+    join_roster(world, effect, i);
+  }
+  rpg_note_effects_change(world, owner);
+  rpg_take_interest(owner, RPG_CHANNEL_SETTLE, rpg_inputs_of(type->when));
+  effect->condition_holds = rpg_effect_evaluate(world, effect, type->when, RPG_ONE) != 0;
+  rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
+  effect->told_active = effect->active;
+  rpg_modifiers_link(world, owner, type->modifiers, &effect->object, &effect->modifiers);
+
+  for (uint32_t i = 0; i < type->watch_count; i++) {
+    rpg_hook *watch = &type->watches[i];
+    watchers_of(effect)[i] =
+        rpg_watcher_add(world, owner, watch->watched, watch->callback, effect, &watch->site);
+  }
+  for (uint32_t i = 0; i < type->rule_count; i++) {
+    rpg_rule *rule = &type->rules[i];
+    rpg_effect_posts(effect)[i] = rule->on ? NULL : rpg_post_create(world, rule, owner, effect);
+  }
+  if (type->aura.buff != NULL) {
+    rpg_aura_attach(world, effect);
+  }
+  rpg_timing_schedule(world, effect);
+  return handover;
+}
+
+static void run_start(rpg_world *world, void *object, void *unused) {
+  (void)unused;
+  rpg_effect *effect = object;
+  if (!effect->started) {
+    effect->started = true;
+    rpg_call_vital_hook(world, effect, RPG_HOOK_START);
+  }
+}
+
+void rpg_effect_start(rpg_world *world, rpg_effect *effect) {
+  if (effect->type->own_hooks[RPG_HOOK_START] == NULL) {
+    effect->started = true;
+  } else {
+    rpg_follow_through(world, run_start, effect, NULL);
+  }
+}
+
+/* ---- Changing ---- */
+
+void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *draft) {
+  if (draft->source != effect->source) {
+    const uint32_t link = link_to(effect, RPG_ROSTER_DEPENDANTS);
+    const bool follows_source = link < effect->type->link_count;
+    if (follows_source) {
+      leave_roster(effect, link);
+    }
+    rpg_release(world, effect->source);
+    effect->source = rpg_retain(draft->source);
+    if (follows_source) {
+      join_roster(world, effect, link);
+    }
+  }
+  const size_t size = rpg_number_count(effect->type) * sizeof(rpg_number);
+  const bool differs =
+      effect->stacks != draft->stacks || memcmp(effect->numbers, draft->numbers, size) != 0;
+  copy_numbers(effect, draft);
+  if (differs) {
+    rpg_note_effects_change(world, effect->owner);
+  }
+}
+
+void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength) {
+  if (strength != rpg_extra(effect)->strength) {
+    const uint32_t link = link_to(effect, RPG_ROSTER_GROUP);
+    leave_roster(effect, link);
+    rpg_extra(effect)->strength = strength;
+    join_roster(world, effect, link);
+  }
+}
+
+/* ---- Going ---- */
+
+rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reason reason) {
+  rpg_entity *owner = effect->owner;
+  const rpg_effect_type *type = effect->type;
+  rpg_effect *acting = rpg_effect_acting_for(effect);
+  RPG_TRACE(world, owner, "effect", "lost %s '%s': %s", type->definition.noun,
+            rpg_effect_name(effect), rpg_reason_name(reason));
+  effect->reason = reason & 0xFF;
+  rpg_object_end(world, &effect->object);
+  rpg_timing_stop(world, effect);
+  rpg_modifiers_unlink(world, owner, &effect->modifiers);
+  rpg_list_remove(&owner->effects, &effect->in_owner);
+  owner->effect_count--;
+  rpg_roster_leave(owner, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0), &effect->in_instances);
+  if (is_counted(type)) {
+    rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), -1);
+  }
+  for (uint32_t i = 0; i < type->link_count; i++) {
+    leave_roster(effect, i);
+  }
+  for (uint32_t i = 0; i < type->watch_count; i++) {
+    rpg_watcher_remove(world, &watchers_of(effect)[i]->object);
+  }
+  const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
+  for (uint32_t i = 0; i < type->rule_count; i++) {
+    rpg_post_dismiss(world, rpg_effect_posts(effect)[i]);
+  }
+  if (type->kind == RPG_EFFECT_TRAIT) {
+    rpg_trait_end_grants(world, effect);
+  }
+  rpg_auras_note_withdrawal(world, effect);
+  rpg_note_effects_change(world, owner);
+  return handover;
+}
+
+static void run_finish(rpg_world *world, void *object, void *unused) {
+  run_start(world, object, unused);
+  rpg_call_vital_hook(world, object, RPG_HOOK_FINISH);
+}
+
+void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispeller) {
+  const rpg_effect_type *type = effect->type;
+  rpg_effect_stand_down(world, effect);
+  if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started) {
+    rpg_follow_through(world, run_finish, effect, NULL);
+  }
+  if (type->kind == RPG_EFFECT_BUFF && rpg_is_heard(world, effect->owner, RPG_ON_LOST_BUFF)) {
+    rpg_record *record = rpg_record_of_buff(world, effect, dispeller);
+    rpg_raise(world, effect->owner, rpg_built_in_event(world, RPG_ON_LOST_BUFF), record);
+    rpg_record_release(world, record);
+  }
+}
+
+bool rpg_effect_finish_by(rpg_world *world, rpg_effect *effect, rpg_reason reason,
+                          rpg_entity *dispeller) {
+  if (!effect->object.live) {
+    return false;
+  }
+  rpg_hold(effect->owner);
+  const rpg_handover handover = rpg_effect_withdraw(world, effect, reason);
+  rpg_effect_conclude(world, effect, dispeller);
+  rpg_handover_tell(world, handover);
+  rpg_unhold(world, effect->owner);
+  return true;
+}
+
+void rpg_effect_remove(rpg_world *world, rpg_object *object) {
+  (void)rpg_effect_finish(world, (rpg_effect *)object, RPG_REASON_REMOVED);
+}

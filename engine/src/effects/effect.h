@@ -1,0 +1,155 @@
+/* One effect at work on one entity.
+ *
+ * Coming and going each have two halves. The first (attach, withdraw) changes every structure and
+ * runs no script, so scripts never see one that is half there. The second (start, conclude) tells
+ * the scripts, and may find that they have changed everything. */
+#ifndef RPG_EFFECT_H
+#define RPG_EFFECT_H
+
+#include "effects/effect_type.h"
+
+/* An effect's place in one roster: its type's `links` say which. */
+typedef struct rpg_link {
+  rpg_node node;
+  rpg_effect *effect;
+} rpg_link;
+
+/* What only some types need. */
+typedef struct rpg_effect_extra {
+  rpg_number shield, strength;
+  int64_t duration; /* in ticks: what each stack lasts, when they expire one by one */
+  rpg_gear *gear;
+  rpg_list grants;
+  rpg_aura aura;
+} rpg_effect_extra;
+
+struct rpg_effect {
+  rpg_object object; /* live until it is withdrawn */
+  rpg_timer timer;   /* the sooner of its next firing and its expiry */
+  rpg_effect_type *type;
+  rpg_entity *owner;
+  rpg_entity *source; /* or null */
+  uint64_t serial;
+  /* While the clock is stopped, `expiry` and `beat` count from the tick it stopped at. */
+  int64_t expiry;
+  rpg_number beat, period; /* exact ticks; `period` is 0 if it has none */
+  int32_t stacks, max_stacks;
+  rpg_reason reason : 8;
+  bool active : 1;      /* not dormant */
+  bool told_active : 1; /* what its hooks last heard of that */
+  bool condition_holds : 1;
+  bool started : 1;
+  bool paused : 1;
+  bool clock_stopped : 1;  /* paused or finished */
+  bool by_aura : 1;        /* of a buff */
+  bool by_each : 1;        /* of a trait */
+  bool scales_locally : 1; /* its item has modifiers with item scope */
+  rpg_modifier_links modifiers;
+  rpg_node in_owner, in_instances;
+  /* One block: the numbers, the extra, the links, then its watchers and posts. */
+  rpg_number *numbers;
+};
+
+static inline uint32_t rpg_number_count(const rpg_effect_type *type) {
+  return type->param_count + type->capture_count;
+}
+
+/* Only if its type `has_extra`. */
+static inline rpg_effect_extra *rpg_extra(const rpg_effect *effect) {
+  return (rpg_effect_extra *)(effect->numbers + rpg_number_count(effect->type));
+}
+
+static inline rpg_link *rpg_links(const rpg_effect *effect) {
+  return (rpg_link *)(rpg_extra(effect) + effect->type->has_extra);
+}
+
+static inline const rpg_link_spec *rpg_link_spec_of(const rpg_link *link) {
+  return &link->effect->type->links[link - rpg_links(link->effect)];
+}
+
+/* By its type's rules: the post of each ongoing one, else null. */
+static inline rpg_post **rpg_effect_posts(const rpg_effect *effect) {
+  return (rpg_post **)(rpg_links(effect) + effect->type->link_count) + effect->type->watch_count;
+}
+
+static inline rpg_gear *rpg_effect_gear(const rpg_effect *effect) {
+  return effect->type->has_extra ? rpg_extra(effect)->gear : NULL;
+}
+
+static inline const char *rpg_effect_name(const rpg_effect *effect) {
+  return effect->type->definition.symbol->text;
+}
+
+/* Whom `source.NAME` reads. */
+static inline rpg_entity *rpg_effect_origin(const rpg_effect *effect) {
+  return effect->source != NULL ? effect->source : effect->owner;
+}
+
+/* Whether its hooks, watchers and rules may run. */
+static inline bool rpg_effect_is_acting(const rpg_effect *effect) {
+  return effect->object.live && effect->active && effect->started;
+}
+
+static inline rpg_list rpg_instances_of(const rpg_entity *entity, const rpg_effect_type *type) {
+  return rpg_roster_at(entity, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0));
+}
+
+static inline rpg_effect *rpg_oldest_instance(const rpg_entity *entity,
+                                              const rpg_effect_type *type) {
+  return RPG_CONTAINER(rpg_effect, in_instances, rpg_instances_of(entity, type).first);
+}
+
+static inline rpg_roster_key rpg_by_source_key(const rpg_effect_type *type,
+                                               const rpg_entity *source) {
+  return rpg_key(RPG_ROSTER_BY_SOURCE, type->index, source == NULL ? 0 : source->object.slot);
+}
+
+/* An effect as it would be, for the formulas that decide how it will be. */
+typedef struct rpg_draft {
+  rpg_effect effect;
+  rpg_number numbers[RPG_MAX_PARAMS + RPG_MAX_CAPTURES];
+} rpg_draft;
+
+/* Starts from `existing`, or if that is null from the defaults, with one stack. A null `source`
+ * keeps the one there is. `params` have been checked. */
+void rpg_draft_begin(rpg_world *world, rpg_draft *draft, rpg_entity *owner, rpg_effect_type *type,
+                     const rpg_effect *existing, rpg_entity *source, rpg_number_list params);
+
+static inline rpg_number rpg_effect_evaluate(rpg_world *world, const rpg_effect *effect,
+                                             const rpg_formula *formula, rpg_number otherwise) {
+  return rpg_evaluate(world, effect->owner, effect, formula, otherwise);
+}
+
+/* Who stopped and who began to act because of a change. Either may be null. */
+typedef struct rpg_handover {
+  rpg_effect *from, *to;
+} rpg_handover;
+
+/* RPG_ERROR_LIMIT unless the entity can take `count` more. */
+rpg_status rpg_need_effect_room(rpg_world *world, const rpg_entity *entity, size_t count);
+
+/* Makes the draft real, and permanent, but leaves it unknown to its owner until it is attached. */
+rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft);
+/* The caller holds the owner from here until it has started the effect. */
+rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect);
+void rpg_effect_start(rpg_world *world, rpg_effect *effect);
+/* Likewise until it has concluded it. */
+rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reason reason);
+void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispeller);
+/* Both halves. False if it had finished already. */
+bool rpg_effect_finish_by(rpg_world *world, rpg_effect *effect, rpg_reason reason,
+                          rpg_entity *dispeller);
+
+static inline bool rpg_effect_finish(rpg_world *world, rpg_effect *effect, rpg_reason reason) {
+  return rpg_effect_finish_by(world, effect, reason, NULL);
+}
+
+/* Takes the draft's numbers, stacks and source. */
+void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *draft);
+/* Moves it in its group. */
+void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength);
+
+void rpg_effect_remove(rpg_world *world, rpg_object *object);
+void rpg_effect_free(rpg_world *world, rpg_object *object);
+
+#endif

@@ -1,0 +1,79 @@
+#include "effects/hooks.h"
+
+#include "rules/event.h"
+
+#include <stdio.h>
+
+static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record,
+                 rpg_reason reason) {
+  rpg_frame frame = {.site = &hook->site, .entity = effect->owner, .effect = effect};
+  rpg_call details = {
+      .kind = RPG_CALL_HOOK, .event = rpg_record_show(world, record), .reason = reason};
+  rpg_invoke_nested(world, &frame, hook->callback, &details);
+}
+
+void rpg_call_vital_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
+  rpg_hook *hook = effect->type->own_hooks[which];
+  if (hook != NULL && !hook->site.off) {
+    call(world, effect, hook, NULL, which == RPG_HOOK_FINISH ? effect->reason : RPG_REASON_NONE);
+  }
+}
+
+static bool would_reenter(rpg_world *world, const rpg_effect *effect, rpg_site *site) {
+  if (effect->type->reentrant || !rpg_is_running(world, site, effect)) {
+    return false;
+  }
+  RPG_TRACE(world, effect->owner, "hook", "%s skipped: it is running already", site->label);
+  if (!effect->type->reentrant_given && !site->warned) {
+    char warning[RPG_MESSAGE_SIZE];
+    (void)snprintf(warning, sizeof warning,
+                   "%s was skipped, because it set itself off; say `reentrant = true` to let it "
+                   "run, or `reentrant = false` if this is meant",
+                   site->label);
+    site->warned = true;
+    rpg_warn(world, warning);
+  }
+  return true;
+}
+
+static void call_unless_skipped(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
+                                rpg_record *record) {
+  if (would_reenter(world, effect, &hook->site)) {
+    return;
+  }
+  if (hook->site.off || rpg_refuse_loops(world) != RPG_OK) {
+    RPG_TRACE(world, effect->owner, "hook", "%s skipped: %s", hook->site.label,
+              hook->site.off ? "it blew its budget" : "loop");
+    return;
+  }
+  call(world, effect, hook, record, RPG_REASON_NONE);
+}
+
+void rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
+  rpg_hook *hook = effect->type->own_hooks[which];
+  if (hook != NULL && effect->object.live && effect->started) {
+    call_unless_skipped(world, effect, hook, NULL);
+  }
+}
+
+/* A hit or a heal that has not landed ends with its target. */
+static bool is_over(const rpg_record *record) {
+  return record->event.cancel ||
+         (record->event.open && record->target != NULL && !record->target->alive);
+}
+
+void rpg_dispatch(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                  rpg_record *record) {
+  const rpg_list hooks =
+      rpg_roster_at(entity, rpg_key(RPG_ROSTER_HOOKS, type->definition.index, 0));
+  const uint64_t newest = world->serial;
+  RPG_EACH (rpg_link, link, hooks, node) {
+    if (is_over(record)) {
+      return;
+    }
+    rpg_charge(world, 1);
+    if (rpg_effect_is_acting(link->effect) && link->effect->serial <= newest) {
+      call_unless_skipped(world, link->effect, rpg_link_spec_of(link)->hook, record);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+/* Buffs and their sources: the values captured from one, following it live, and ending with it. */
+#ifndef RPG_SOURCE_H
+#define RPG_SOURCE_H
+
+#include "effects/effect.h"
+
+void rpg_source_capture(rpg_world *world, const rpg_effect_type *type, rpg_entity *origin,
+                        rpg_number *captured);
+/* The buff has joined its source's dependants. */
+void rpg_source_follow(const rpg_effect *buff);
+/* The start of a tick: live buffs whose source has changed read it afresh. */
+void rpg_live_buffs_step(rpg_world *world);
+/* It has died or despawned. */
+void rpg_source_is_lost(rpg_world *world, rpg_entity *source);
+
+#endif

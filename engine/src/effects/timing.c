@@ -1,0 +1,119 @@
+#include "effects/timing.h"
+
+#include "combat/damage.h"
+#include "combat/heal.h"
+#include "effects/hooks.h"
+#include "stats/change.h"
+
+void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now) {
+  const rpg_formula *period = effect->type->periodic.period;
+  if (period == NULL) {
+    return;
+  }
+  effect->period = rpg_exact_ticks(world, rpg_effect_evaluate(world, effect, period, 0));
+  if (from_now) {
+    effect->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), effect->period);
+  }
+}
+
+void rpg_timing_begin(rpg_world *world, rpg_effect *effect) {
+  effect->expiry = RPG_NEVER;
+  rpg_timing_set_period(world, effect, true);
+}
+
+static int64_t next_firing(const rpg_effect *effect) {
+  return effect->period == 0 ? RPG_NEVER : rpg_ticks_up(effect->beat);
+}
+
+void rpg_timing_schedule(rpg_world *world, rpg_effect *effect) {
+  /* What is due in the tick that is running is in hand already, or has been put off. */
+  const int64_t due = rpg_max(rpg_min(effect->expiry, next_firing(effect)), world->now + 1);
+  if (effect->clock_stopped || due == RPG_NEVER) {
+    rpg_wheel_cancel(world->effect_timers, &effect->timer);
+  } else if (!rpg_timer_is_set(&effect->timer) || (int64_t)effect->timer.due != due) {
+    rpg_wheel_set(world->effect_timers, &effect->timer, due, world->now);
+  }
+}
+
+static void set_clock_stopped(rpg_world *world, rpg_effect *effect, bool stopped) {
+  const int64_t left = rpg_ticks_left(world, effect);
+  const rpg_number until_beat = effect->beat - RPG_INT(rpg_timing_now(world, effect));
+  effect->clock_stopped = stopped;
+  rpg_set_ticks_left(world, effect, left);
+  if (effect->period != 0) {
+    effect->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), until_beat);
+  }
+  rpg_timing_schedule(world, effect);
+}
+
+void rpg_timing_stop(rpg_world *world, rpg_effect *effect) {
+  set_clock_stopped(world, effect, true);
+}
+
+void rpg_timing_restart(rpg_world *world, rpg_effect *effect) {
+  set_clock_stopped(world, effect, false);
+}
+
+/* ---- The step ---- */
+
+static void fire(rpg_world *world, rpg_effect *effect) {
+  const rpg_periodic_spec *periodic = &effect->type->periodic;
+  if (periodic->damage != NULL && rpg_effect_is_acting(effect)) {
+    const rpg_hit hit = {.amount = rpg_effect_evaluate(world, effect, periodic->damage, 0),
+                         .type = periodic->damage_type,
+                         .source = effect->source,
+                         .tags = periodic->damage_tags,
+                         .raw = true};
+    (void)rpg_strike(world, effect->owner, &hit, NULL);
+  }
+  if (periodic->heal != NULL && rpg_effect_is_acting(effect)) {
+    (void)rpg_mend(world, effect->owner, rpg_effect_evaluate(world, effect, periodic->heal, 0),
+                   effect->source, world->definitions.periodic_tags, NULL);
+  }
+  if (effect->type->own_hooks[RPG_HOOK_TICK] != NULL && effect->active) {
+    rpg_call_own_hook(world, effect, RPG_HOOK_TICK);
+  }
+}
+
+static void expire(rpg_world *world, rpg_effect *buff) {
+  if (!buff->type->expire_one || buff->stacks == 1) {
+    (void)rpg_effect_finish(world, buff, RPG_REASON_EXPIRED);
+    return;
+  }
+  buff->stacks--;
+  rpg_set_ticks_left(world, buff, rpg_extra(buff)->duration);
+  rpg_timing_schedule(world, buff);
+  rpg_note_effects_change(world, buff->owner);
+}
+
+void rpg_effect_timers_step(rpg_world *world) {
+  rpg_ranking *due = &world->due;
+  rpg_wheel_turn(world->effect_timers, world->now);
+  for (rpg_timer *timer = NULL; (timer = rpg_wheel_pop(world->effect_timers, world->now));) {
+    rpg_effect *effect = rpg_retain(RPG_CONTAINER(rpg_effect, timer, timer));
+    RPG_PUSH(world->zone, *due, (rpg_ranked){effect, {effect->serial}});
+  }
+  rpg_ranking_sort(world->zone, due);
+
+  for (uint32_t i = 0; i < due->count; i++) {
+    rpg_effect *effect = due->items[i].item;
+    if (!effect->clock_stopped && next_firing(effect) <= world->now &&
+        !rpg_tick_is_overloaded(world)) {
+      effect->beat = rpg_add(effect->beat, effect->period);
+      rpg_begin_work(world);
+      fire(world, effect);
+      (void)rpg_leave(world, RPG_OK);
+    }
+  }
+  for (uint32_t i = 0; i < due->count; i++) {
+    rpg_effect *effect = due->items[i].item;
+    if (!effect->clock_stopped && effect->expiry <= world->now && !rpg_tick_is_overloaded(world)) {
+      rpg_begin_work(world);
+      expire(world, effect);
+      (void)rpg_leave(world, RPG_OK);
+    }
+    rpg_timing_schedule(world, effect);
+    rpg_release(world, effect);
+  }
+  due->count = 0;
+}

@@ -1,0 +1,83 @@
+#include "rules/delay.h"
+
+#include "rules/event.h"
+#include "world/clock.h"
+
+rpg_delay *rpg_delay_create(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                            rpg_record *record, int64_t due) {
+  rpg_delay *delay = rpg_object_create(world, RPG_OBJECT_DELAY, sizeof *delay);
+  rpg_object_publish(world, &delay->object);
+  delay->entity = entity;
+  delay->type = type;
+  delay->record = record;
+  delay->serial = rpg_next_serial(world);
+  rpg_roster_join(world, entity, rpg_key(RPG_ROSTER_DELAYS, 0, 0), &delay->in_entity);
+  rpg_wheel_set(world->delay_timers, &delay->timer, due, world->now);
+  return delay;
+}
+
+void rpg_delay_remove(rpg_world *world, rpg_object *object) {
+  rpg_delay *delay = (rpg_delay *)object;
+  rpg_wheel_cancel(world->delay_timers, &delay->timer);
+  rpg_roster_leave(delay->entity, rpg_key(RPG_ROSTER_DELAYS, 0, 0), &delay->in_entity);
+  rpg_record_release(world, delay->record);
+  delay->record = NULL;
+  rpg_object_end(world, object);
+}
+
+void rpg_delay_free(rpg_world *world, rpg_object *object) {
+  rpg_free(world->zone, object, sizeof(rpg_delay));
+}
+
+static void fire(rpg_world *world, rpg_delay *delay) {
+  rpg_begin_work(world);
+  rpg_record *record = rpg_record_retain(delay->record);
+  rpg_delay_remove(world, &delay->object);
+  RPG_TRACE(world, delay->entity, "event", "emitted '%s', as set earlier",
+            delay->type->definition.symbol->text);
+  rpg_raise(world, delay->entity, delay->type, record);
+  rpg_record_release(world, record);
+  (void)rpg_leave(world, RPG_OK);
+}
+
+void rpg_delays_step(rpg_world *world) {
+  rpg_ranking *due = &world->due;
+  rpg_wheel_turn(world->delay_timers, world->now);
+  for (rpg_timer *timer = NULL; (timer = rpg_wheel_pop(world->delay_timers, world->now));) {
+    rpg_delay *delay = rpg_retain(RPG_CONTAINER(rpg_delay, timer, timer));
+    RPG_PUSH(world->zone, *due, (rpg_ranked){delay, {delay->serial}});
+  }
+  rpg_ranking_sort(world->zone, due);
+  for (uint32_t i = 0; i < due->count; i++) {
+    rpg_delay *delay = due->items[i].item;
+    if (delay->object.live && rpg_tick_is_overloaded(world)) {
+      rpg_wheel_set(world->delay_timers, &delay->timer, world->now + 1, world->now);
+    } else if (delay->object.live) {
+      fire(world, delay);
+    }
+    rpg_release(world, delay);
+  }
+  due->count = 0;
+}
+
+static rpg_status emit_after(rpg_world *world, rpg_entity_id id, rpg_number seconds, rpg_name name,
+                             const rpg_emit_def *def, rpg_timer_id *timer) {
+  rpg_entity *entity = NULL;
+  rpg_event_type *type = NULL;
+  RPG_TRY(rpg_need_number(world, seconds, "the time"));
+  RPG_TRY(rpg_emit_check(world, id, name, def, &entity, &type));
+  RPG_TRY(rpg_need_room(world, world->objects.live_counts[RPG_OBJECT_DELAY],
+                        world->settings.limits.timers, "timers"));
+  const rpg_delay *delay = rpg_delay_create(
+      world, entity, type, rpg_record_of_fields(world, def->fields, def->attachment),
+      rpg_tick_after(world, rpg_ticks(world, seconds)));
+  RPG_OUT(timer, RPG_ID(rpg_timer_id, world, delay));
+  return RPG_OK;
+}
+
+rpg_status rpg_emit_after(rpg_world *world, rpg_entity_id entity, rpg_number seconds,
+                          rpg_name event, const rpg_emit_def *def, rpg_timer_id *timer) {
+  const rpg_emit_def defaults = rpg_default_emit_def();
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, emit_after(world, entity, seconds, event, def ? def : &defaults, timer));
+}

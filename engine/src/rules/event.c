@@ -1,0 +1,205 @@
+#include "rules/event.h"
+
+#include "effects/hooks.h"
+#include "rules/rule.h"
+
+static const struct {
+  const char *name;
+  rpg_event_shape shape;
+  bool hooks_only;
+} BUILT_IN[RPG_BUILT_IN_EVENTS] = {
+    [RPG_ON_SPAWNED] = {"spawned", RPG_EVENT_PLAIN, false},
+    [RPG_ON_DESPAWNED] = {"despawned", RPG_EVENT_PLAIN, false},
+    [RPG_ON_DEALING_DAMAGE] = {"dealing_damage", RPG_EVENT_HIT, true},
+    [RPG_ON_INCOMING_DAMAGE] = {"incoming_damage", RPG_EVENT_HIT, true},
+    [RPG_ON_TAKING_DAMAGE] = {"taking_damage", RPG_EVENT_HIT, true},
+    [RPG_ON_DEALT_DAMAGE] = {"dealt_damage", RPG_EVENT_HIT, false},
+    [RPG_ON_TOOK_DAMAGE] = {"took_damage", RPG_EVENT_HIT, false},
+    [RPG_ON_TAKING_HEAL] = {"taking_heal", RPG_EVENT_HEAL, true},
+    [RPG_ON_DEALT_HEAL] = {"dealt_heal", RPG_EVENT_HEAL, false},
+    [RPG_ON_TOOK_HEAL] = {"took_heal", RPG_EVENT_HEAL, false},
+    [RPG_ON_DYING] = {"dying", RPG_EVENT_HIT, true},
+    [RPG_ON_DIED] = {"died", RPG_EVENT_HIT, false},
+    [RPG_ON_KILLED] = {"killed", RPG_EVENT_HIT, false},
+    [RPG_ON_REVIVED] = {"revived", RPG_EVENT_PLAIN, false},
+    [RPG_ON_RECEIVING_BUFF] = {"receiving_buff", RPG_EVENT_NEW_BUFF, true},
+    [RPG_ON_GAINED_BUFF] = {"gained_buff", RPG_EVENT_BUFF, false},
+    [RPG_ON_LOST_BUFF] = {"lost_buff", RPG_EVENT_BUFF, false},
+    [RPG_ON_EQUIPPED] = {"equipped", RPG_EVENT_GEAR, false},
+    [RPG_ON_UNEQUIPPED] = {"unequipped", RPG_EVENT_GEAR, false},
+    [RPG_ON_LOADED] = {"loaded", RPG_EVENT_PLAIN, false},
+};
+
+/* ---- Types ---- */
+
+static rpg_status compile_event(rpg_world *world, rpg_definition *definition, const void *unused) {
+  (void)unused;
+  rpg_event_type *type = (rpg_event_type *)definition;
+  if (rpg_is_own_hook_name(definition->symbol->text)) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "that name is reserved for an effect's own hook");
+  }
+  type->is_built_in = definition->index < RPG_BUILT_IN_EVENTS;
+  if (type->is_built_in) {
+    type->shape = BUILT_IN[definition->index].shape;
+    type->hooks_only = BUILT_IN[definition->index].hooks_only;
+  }
+  return RPG_OK;
+}
+
+static const rpg_definer DEFINER = {RPG_DEFINITION_EVENT, "event", sizeof(rpg_event_type),
+                                    compile_event, NULL};
+
+rpg_status rpg_define_event(rpg_world *world, const char *name, const char *place) {
+  return rpg_define(world, &DEFINER, name, place, NULL);
+}
+
+void rpg_define_built_in_events(rpg_world *world) {
+  for (size_t i = 0; i < RPG_COUNT(BUILT_IN); i++) {
+    rpg_define_built_in(world, &DEFINER, BUILT_IN[i].name);
+  }
+}
+
+rpg_status rpg_need_queued_event(rpg_world *world, const rpg_event_type *type) {
+  return type->hooks_only ? rpg_fail(world, RPG_ERROR_ARGUMENT, "'%s' is for hooks only",
+                                     type->definition.symbol->text)
+                          : RPG_OK;
+}
+
+/* ---- Raising ---- */
+
+static rpg_list on_event(const rpg_entity *entity, rpg_roster roster, const rpg_event_type *type) {
+  return rpg_roster_at(entity, rpg_key(roster, type->definition.index, 0));
+}
+
+static bool has_queue_listeners(const rpg_entity *entity, const rpg_event_type *type) {
+  return type->rules.count > 0 || on_event(entity, RPG_ROSTER_EVENT_RULES, type).first != NULL ||
+         on_event(entity, RPG_ROSTER_AWAITED, type).first != NULL;
+}
+
+/* A run that gets its turn before the event does may yet begin to wait for it. */
+static bool may_be_awaited(const rpg_world *world) { return world->queue.turns.count > 0; }
+
+bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity, rpg_built_in_event_type which) {
+  return may_be_awaited(world) || world->host->observer != NULL || rpg_has_hooks(entity, which) ||
+         has_queue_listeners(entity, rpg_built_in_event(world, which));
+}
+
+static void queue_trigger(rpg_world *world, rpg_entity *entity, rpg_rule *rule, rpg_effect *effect,
+                          rpg_record *record) {
+  rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_TRIGGER,
+                                   .subject = entity,
+                                   .rule = rule,
+                                   .effect = effect,
+                                   .record = record});
+}
+
+/* The world's rules and the entity's effects' rules, merged in order of definition. */
+static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                        rpg_record *record) {
+  rpg_ranking own = {0};
+  RPG_EACH (rpg_link, link, on_event(entity, RPG_ROSTER_EVENT_RULES, type), node) {
+    if (link->effect->active) {
+      RPG_PUSH(world->zone, own,
+               (rpg_ranked){link, {rpg_link_spec_of(link)->rule->order, link->effect->serial}});
+    }
+  }
+  rpg_ranking_sort(world->zone, &own);
+  rpg_charge(world, (uint64_t)own.count + type->rules.count);
+  uint32_t next_own = 0;
+  for (uint32_t i = 0; i <= type->rules.count; i++) {
+    rpg_rule *rule = i < type->rules.count ? type->rules.items[i] : NULL;
+    for (; next_own < own.count && (rule == NULL || own.items[next_own].keys[0] < rule->order);
+         next_own++) {
+      const rpg_link *link = own.items[next_own].item;
+      queue_trigger(world, entity, rpg_link_spec_of(link)->rule, link->effect, record);
+    }
+    if (rule != NULL && (!rule->each.given || rpg_each_selects(rule->each, entity))) {
+      queue_trigger(world, entity, rule, NULL, record);
+    }
+  }
+  RPG_ARRAY_FREE(world->zone, own);
+}
+
+void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                  rpg_record *record) {
+  const rpg_host *host = world->host;
+  if (host->observer != NULL) {
+    world->calls.frozen++;
+    host->observer(host->observer_context, type->definition.symbol->name,
+                   RPG_ID(rpg_entity_id, world, entity), &record->event);
+    world->calls.frozen--;
+  }
+  if (has_queue_listeners(entity, type)) {
+    if (rpg_queue_refusal(world) != RPG_OK || !rpg_admit_or_report(world, entity)) {
+      RPG_TRACE(world, entity, "event", "'%s' dropped", type->definition.symbol->text);
+      return;
+    }
+    world->queue.raised += world->queue.generation > 0;
+    queue_rules(world, entity, type, record);
+  } else if (!may_be_awaited(world) || !rpg_heap_admit(world->heap)) {
+    return;
+  }
+  rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_AWAITED,
+                                   .subject = entity,
+                                   .event_type = type,
+                                   .record = record});
+}
+
+void rpg_raise(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+               rpg_record *record) {
+  rpg_announce(world, entity, type, record);
+  rpg_dispatch(world, entity, type, record);
+}
+
+void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which) {
+  if (rpg_is_heard(world, entity, which)) {
+    rpg_record *record = rpg_record_create(world, RPG_EVENT_PLAIN, 0);
+    rpg_raise(world, entity, rpg_built_in_event(world, which), record);
+    rpg_record_release(world, record);
+  }
+}
+
+void rpg_raise_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
+                     rpg_record *record) {
+  if (rpg_is_valid(entity) && rpg_is_heard(world, entity, which)) {
+    rpg_record_reopen_dispatch(record);
+    rpg_raise(world, entity, rpg_built_in_event(world, which), record);
+  }
+}
+
+/* ---- Emitting ---- */
+
+rpg_emit_def rpg_default_emit_def(void) { return (rpg_emit_def){.size = sizeof(rpg_emit_def)}; }
+
+rpg_status rpg_emit_check(rpg_world *world, rpg_entity_id id, rpg_name name,
+                          const rpg_emit_def *def, rpg_entity **entity, rpg_event_type **type) {
+  RPG_NEED_DEF(world, def);
+  RPG_FIND_NAME(*type, world, RPG_DEFINITION_EVENT, name);
+  if ((*type)->is_built_in) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "'%s' is built in, and cannot be emitted",
+                    (*type)->definition.symbol->text);
+  }
+  RPG_TRY(rpg_fields_check(world, def->fields));
+  return rpg_entity_to_change(world, id, entity);
+}
+
+static rpg_status emit(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_emit_def *def) {
+  rpg_entity *entity = NULL;
+  rpg_event_type *type = NULL;
+  RPG_TRY(rpg_emit_check(world, id, name, def, &entity, &type));
+  RPG_TRY(rpg_refuse_loops(world));
+  RPG_TRY(rpg_queue_refusal(world));
+  RPG_TRACE(world, entity, "event", "emitted '%s'", type->definition.symbol->text);
+  world->queue.raised += world->queue.generation > 0 && !has_queue_listeners(entity, type);
+  rpg_record *record = rpg_record_of_fields(world, def->fields, def->attachment);
+  rpg_raise(world, entity, type, record);
+  rpg_record_release(world, record);
+  return RPG_OK;
+}
+
+rpg_status rpg_emit(rpg_world *world, rpg_entity_id entity, rpg_name event,
+                    const rpg_emit_def *def) {
+  const rpg_emit_def defaults = rpg_default_emit_def();
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, emit(world, entity, event, def == NULL ? &defaults : def));
+}

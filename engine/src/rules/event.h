@@ -1,0 +1,125 @@
+/* Events: their types, and the record that one occurrence carries to hooks and rules. */
+#ifndef RPG_EVENT_H
+#define RPG_EVENT_H
+
+#include "world/world.h"
+
+/* The first events of every world. */
+typedef enum rpg_built_in_event_type {
+  RPG_ON_SPAWNED,
+  RPG_ON_DESPAWNED,
+  RPG_ON_DEALING_DAMAGE,
+  RPG_ON_INCOMING_DAMAGE,
+  RPG_ON_TAKING_DAMAGE,
+  RPG_ON_DEALT_DAMAGE,
+  RPG_ON_TOOK_DAMAGE,
+  RPG_ON_TAKING_HEAL,
+  RPG_ON_DEALT_HEAL,
+  RPG_ON_TOOK_HEAL,
+  RPG_ON_DYING,
+  RPG_ON_DIED,
+  RPG_ON_KILLED,
+  RPG_ON_REVIVED,
+  RPG_ON_RECEIVING_BUFF,
+  RPG_ON_GAINED_BUFF,
+  RPG_ON_LOST_BUFF,
+  RPG_ON_EQUIPPED,
+  RPG_ON_UNEQUIPPED,
+  RPG_ON_LOADED,
+  RPG_BUILT_IN_EVENTS
+} rpg_built_in_event_type;
+
+struct rpg_event_type {
+  rpg_definition definition;
+  rpg_event_shape shape;
+  bool is_built_in, hooks_only;
+  RPG_ARRAY(rpg_rule *) rules; /* in order of definition; effects' own are on their owners */
+};
+
+static inline rpg_event_type *rpg_built_in_event(const rpg_world *world,
+                                                 rpg_built_in_event_type which) {
+  return rpg_definition_at(world, RPG_DEFINITION_EVENT, which);
+}
+
+void rpg_define_built_in_events(rpg_world *world);
+/* "'dying' is for hooks only". */
+rpg_status rpg_need_queued_event(rpg_world *world, const rpg_event_type *type);
+
+/* ---- Records (record.c) ---- */
+
+/* It is no object: nothing walks records, so one is freed with its last reference. */
+struct rpg_record {
+  rpg_event event; /* what callbacks see */
+  uint32_t references, size;
+  bool revised; /* since the script's half was last brought up to date */
+  const rpg_tags *tags;
+  rpg_entity *source, *target, *dispeller;
+  rpg_object *thing; /* the buff or gear */
+  /* A hit's parts follow; or the fields, the entities that they name, and their texts. */
+};
+
+static inline rpg_number *rpg_record_parts(rpg_record *record) {
+  return (rpg_number *)(record + 1);
+}
+
+/* Each has one reference. */
+rpg_record *rpg_record_create(rpg_world *world, rpg_event_shape shape, size_t trailing_size);
+rpg_record *rpg_record_of_hit(rpg_world *world, rpg_entity *source, rpg_entity *target,
+                              const rpg_tags *tags);
+rpg_record *rpg_record_of_buff(rpg_world *world, rpg_effect *buff, rpg_entity *dispeller);
+rpg_record *rpg_record_of_gear(rpg_world *world, rpg_gear *gear);
+rpg_status rpg_fields_check(rpg_world *world, rpg_field_list fields);
+rpg_record *rpg_record_of_fields(rpg_world *world, rpg_field_list fields, uint32_t attachment);
+void rpg_record_set_parties(rpg_world *world, rpg_record *record, rpg_entity *source,
+                            rpg_entity *target, const rpg_tags *tags);
+
+/* These three ignore null. */
+static inline rpg_record *rpg_record_retain(rpg_record *record) {
+  if (record != NULL) {
+    record->references++;
+  }
+  return record;
+}
+
+void rpg_record_release(rpg_world *world, rpg_record *record);
+/* Brings the script's half up to date, and gives what a callback sees. */
+const rpg_event *rpg_record_show(rpg_world *world, rpg_record *record);
+
+/* After a change to a hit's parts: sets its amount and type. */
+void rpg_record_sum_parts(rpg_world *world, rpg_record *hit);
+/* The parts follow in proportion, and add up to it exactly. */
+void rpg_record_set_amount(rpg_world *world, rpg_record *hit, rpg_number amount);
+/* For `ev.NAME`: a number or boolean, else 0. */
+rpg_number rpg_record_field(rpg_world *world, const rpg_record *record, rpg_name name);
+
+/* A hook that cancels one stage of a landed hit ends only that stage's dispatch. */
+static inline void rpg_record_reopen_dispatch(rpg_record *record) {
+  record->revised |= record->event.cancel;
+  record->event.cancel = false;
+}
+
+/* ---- Raising ---- */
+
+static inline bool rpg_has_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
+  return rpg_roster_at(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0)).first != NULL;
+}
+
+/* False if raising it could make no difference, so that no record need be made. */
+bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity, rpg_built_in_event_type which);
+/* Queues its rules and waits. That comes before its hooks, so that causes precede what they cause.
+ */
+void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                  rpg_record *record);
+/* Announces it, then runs its hooks. */
+void rpg_raise(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+               rpg_record *record);
+void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which);
+/* One stage of a hit or heal that has landed; skipped for an entity that is null or gone. */
+void rpg_raise_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
+                     rpg_record *record);
+
+/* For the API's two ways to emit: finds the event and the entity, and checks `def`. */
+rpg_status rpg_emit_check(rpg_world *world, rpg_entity_id id, rpg_name name,
+                          const rpg_emit_def *def, rpg_entity **entity, rpg_event_type **type);
+
+#endif

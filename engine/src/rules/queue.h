@@ -1,0 +1,47 @@
+/* The queue of a tick: first in, first out, and the only place from which a run is entered. */
+#ifndef RPG_QUEUE_H
+#define RPG_QUEUE_H
+
+#include "base/array.h"
+#include "world/types.h"
+
+/* What a turn's `subject` is, and what else it has. */
+typedef enum rpg_turn_kind {
+  RPG_TURN_TRIGGER,  /* an entity; rule, effect, record: an event rule has been triggered */
+  RPG_TURN_POST,     /* a post that has turned true */
+  RPG_TURN_AWAITED,  /* an entity; event_type, record: for the runs that wait for it by then */
+  RPG_TURN_RESUME,   /* a run, waiting or held; serial, and record if it awaited one */
+  RPG_TURN_DEPARTURE /* an entity that was despawned */
+} rpg_turn_kind;
+
+/* It holds a reference to its subject, effect and record. */
+typedef struct rpg_turn {
+  rpg_turn_kind kind;
+  uint32_t generation;
+  void *subject;
+  union {
+    rpg_rule *rule;
+    const rpg_event_type *event_type;
+    uint64_t serial; /* of the wait: the turn lapses if the run has moved on since */
+  };
+  rpg_effect *effect;
+  rpg_record *record;
+} rpg_turn;
+
+enum { RPG_TRAIL_LENGTH = 8 };
+
+typedef struct rpg_queue {
+  RPG_ARRAY(rpg_turn) turns;
+  uint32_t generation; /* of the turn in progress, from 1; 0 outside the queue's step */
+  uint32_t raised;     /* events, by rules, in this tick */
+  const char *trail[RPG_TRAIL_LENGTH]; /* a rule of each recent generation, to show a loop */
+} rpg_queue;
+
+void rpg_queue_push(rpg_world *world, rpg_turn turn);
+/* Whether events have caused events for too long in this tick; reports it if so. */
+bool rpg_queue_is_looping(rpg_world *world);
+/* Why no further event may be queued in this tick, with a report; or RPG_OK. */
+rpg_status rpg_queue_refusal(rpg_world *world);
+void rpg_queue_step(rpg_world *world);
+
+#endif

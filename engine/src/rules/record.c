@@ -1,0 +1,282 @@
+#include "combat/damage.h"
+#include "items/gear.h"
+#include "rules/event.h"
+
+#include <string.h>
+
+enum { MAX_FIELD_TEXT = 4096 };
+
+/* ---- Making ---- */
+
+rpg_record *rpg_record_create(rpg_world *world, rpg_event_shape shape, size_t trailing_size) {
+  rpg_record *record = rpg_alloc(world->zone, sizeof *record + trailing_size);
+  record->event.shape = shape;
+  record->references = 1;
+  record->size = (uint32_t)(sizeof *record + trailing_size);
+  record->tags = world->names->no_tags;
+  return record;
+}
+
+static void set_tags(rpg_record *record, const rpg_tags *tags) {
+  record->tags = tags;
+  record->event.tags = rpg_tags_list(tags);
+}
+
+void rpg_record_set_parties(rpg_world *world, rpg_record *record, rpg_entity *source,
+                            rpg_entity *target, const rpg_tags *tags) {
+  record->source = rpg_retain(source);
+  record->target = rpg_retain(target);
+  record->event.source = RPG_ID(rpg_entity_id, world, source);
+  record->event.target = RPG_ID(rpg_entity_id, world, target);
+  set_tags(record, tags);
+}
+
+static rpg_name type_name(const rpg_world *world, size_t index) {
+  const rpg_definition *type =
+      rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
+  return type->symbol->name;
+}
+
+rpg_record *rpg_record_of_hit(rpg_world *world, rpg_entity *source, rpg_entity *target,
+                              const rpg_tags *tags) {
+  const size_t count = rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE);
+  rpg_record *hit = rpg_record_create(world, RPG_EVENT_HIT, count * sizeof(rpg_number));
+  rpg_record_set_parties(world, hit, source, target, tags);
+  hit->event.parts = rpg_record_parts(hit);
+  hit->event.part_count = count;
+  hit->event.type = type_name(world, 0);
+  return hit;
+}
+
+rpg_record *rpg_record_of_buff(rpg_world *world, rpg_effect *buff, rpg_entity *dispeller) {
+  rpg_record *record = rpg_record_create(world, RPG_EVENT_BUFF, 0);
+  rpg_record_set_parties(world, record, buff->source, NULL, buff->type->tags);
+  record->thing = rpg_retain(buff);
+  record->dispeller = rpg_retain(dispeller);
+  record->event.buff = RPG_ID(rpg_effect_id, world, buff);
+  record->event.dispeller = RPG_ID(rpg_entity_id, world, dispeller);
+  record->event.name = buff->type->definition.symbol->name;
+  record->event.reason = buff->reason;
+  return record;
+}
+
+rpg_record *rpg_record_of_gear(rpg_world *world, rpg_gear *gear) {
+  rpg_record *record = rpg_record_create(world, RPG_EVENT_GEAR, 0);
+  record->thing = rpg_retain(gear);
+  record->event.gear = RPG_ID(rpg_gear_id, world, gear);
+  record->event.name = gear->slot->name;
+  return record;
+}
+
+rpg_status rpg_fields_check(rpg_world *world, rpg_field_list fields) {
+  RPG_TRY(rpg_need_items(world, fields.items, fields.count, "fields"));
+  for (size_t i = 0; i < fields.count; i++) {
+    const rpg_field *field = &fields.items[i];
+    rpg_symbol *name = NULL;
+    RPG_TRY(rpg_symbol_from_name(world, field->name, "a field", &name));
+    RPG_TRY(rpg_need_choice(world, field->type, RPG_FIELD_ENTITY, "a field's type"));
+    RPG_TRY(rpg_need_number(world, field->number, name->text));
+    if (field->type == RPG_FIELD_TEXT &&
+        (field->text == NULL || strlen(field->text) > MAX_FIELD_TEXT ||
+         !rpg_is_utf8(field->text, strlen(field->text)))) {
+      return rpg_fail(world, RPG_ERROR_ARGUMENT,
+                      "field '%s' must be UTF-8 text of at most %d bytes", name->text,
+                      MAX_FIELD_TEXT);
+    }
+  }
+  return RPG_OK;
+}
+
+static rpg_entity **named_entities(rpg_record *record) {
+  return (rpg_entity **)((rpg_field *)(record + 1) + record->event.fields.count);
+}
+
+rpg_record *rpg_record_of_fields(rpg_world *world, rpg_field_list fields, uint32_t attachment) {
+  size_t size = fields.count * (sizeof(rpg_field) + sizeof(rpg_entity *));
+  for (size_t i = 0; i < fields.count; i++) {
+    size += fields.items[i].type == RPG_FIELD_TEXT ? strlen(fields.items[i].text) + 1 : 0;
+  }
+  rpg_record *record = rpg_record_create(world, RPG_EVENT_PLAIN, size);
+  rpg_field *copies = (rpg_field *)(record + 1);
+  record->event.attachment = attachment;
+  record->event.fields = (rpg_field_list){copies, fields.count};
+  char *texts = (char *)(named_entities(record) + fields.count);
+  for (size_t i = 0; i < fields.count; i++) {
+    const rpg_field *field = &fields.items[i];
+    copies[i] = (rpg_field){.name = field->name, .type = field->type};
+    if (field->type == RPG_FIELD_TEXT) {
+      copies[i].text = memcpy(texts, field->text, strlen(field->text) + 1);
+      texts += strlen(texts) + 1;
+    } else if (field->type == RPG_FIELD_ENTITY) {
+      named_entities(record)[i] = rpg_retain(RPG_LOOK_UP(world, field->entity, RPG_OBJECT_ENTITY));
+      copies[i].entity = RPG_ID(rpg_entity_id, world, named_entities(record)[i]);
+    } else {
+      copies[i].number =
+          field->type == RPG_FIELD_BOOLEAN && field->number != 0 ? RPG_ONE : field->number;
+    }
+  }
+  return record;
+}
+
+void rpg_record_release(rpg_world *world, rpg_record *record) {
+  if (record == NULL || --record->references > 0) {
+    return;
+  }
+  rpg_release_attachment(world, (rpg_handle){0}, record->event.attachment);
+  for (size_t i = 0; i < record->event.fields.count; i++) {
+    rpg_release(world, named_entities(record)[i]);
+  }
+  rpg_release(world, record->source);
+  rpg_release(world, record->target);
+  rpg_release(world, record->dispeller);
+  rpg_release(world, record->thing);
+  rpg_free(world->zone, record, record->size);
+}
+
+/* ---- The script's half ---- */
+
+void rpg_attach_to_event(const rpg_event *event, uint32_t attachment) {
+  if (event != NULL) {
+    ((rpg_event *)event)->attachment = attachment;
+  }
+}
+
+const rpg_event *rpg_record_show(rpg_world *world, rpg_record *record) {
+  if (record == NULL) {
+    return NULL;
+  }
+  const rpg_script *script = &world->host->script;
+  if (record->revised && record->event.attachment != 0 && script->refresh_event != NULL) {
+    world->calls.frozen++;
+    script->refresh_event(script->context, &record->event);
+    world->calls.frozen--;
+  }
+  record->revised = false;
+  return &record->event;
+}
+
+rpg_number rpg_record_field(rpg_world *world, const rpg_record *record, rpg_name name) {
+  const rpg_event *event = &record->event;
+  const rpg_script *script = &world->host->script;
+  if (event->attachment != 0 && script->event_field != NULL) {
+    world->calls.frozen++;
+    const rpg_number number = script->event_field(script->context, event, name);
+    world->calls.frozen--;
+    return rpg_in_range(number) ? number : 0;
+  }
+  for (size_t i = 0; i < event->fields.count; i++) {
+    if (event->fields.items[i].name.index == name.index) {
+      return event->fields.items[i].number;
+    }
+  }
+  return 0;
+}
+
+/* ---- Amounts ---- */
+
+void rpg_record_sum_parts(rpg_world *world, rpg_record *hit) {
+  rpg_event *event = &hit->event;
+  size_t largest = 0;
+  event->amount = 0;
+  for (size_t i = 0; i < event->part_count; i++) {
+    event->amount = rpg_add(event->amount, event->parts[i]);
+    largest = event->parts[i] > event->parts[largest] ? i : largest;
+  }
+  if (event->amount > 0) {
+    event->type = type_name(world, largest);
+  }
+  hit->revised = true;
+}
+
+void rpg_record_set_amount(rpg_world *world, rpg_record *hit, rpg_number amount) {
+  rpg_number *parts = rpg_record_parts(hit);
+  const rpg_number whole = hit->event.amount;
+  /* Scaling the running total, not each part, leaves no rounding over. */
+  rpg_number before = 0;
+  rpg_number dealt_out = 0;
+  for (size_t i = 0; i < hit->event.part_count; i++) {
+    if (whole == 0) {
+      parts[i] = type_name(world, i).index == hit->event.type.index ? amount : 0;
+    } else if (parts[i] > 0) {
+      before = rpg_add(before, parts[i]);
+      parts[i] = rpg_scale(before, amount, whole) - dealt_out;
+      dealt_out += parts[i];
+    }
+  }
+  rpg_record_sum_parts(world, hit);
+}
+
+/* ---- What hooks may change ---- */
+
+static rpg_status open_record(rpg_world *world, const rpg_event *event, bool has_member,
+                              rpg_record **record) {
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_need_pointer(world, event != NULL, "the event"));
+  if (!event->open || !has_member || world->calls.frozen > 0) {
+    return rpg_fail(world, RPG_ERROR_STATE, "that cannot be changed in this event");
+  }
+  *record = (rpg_record *)event;
+  (*record)->revised = true;
+  return RPG_OK;
+}
+
+static bool is_shaped(const rpg_event *event, rpg_event_shape shape) {
+  return event != NULL && event->shape == shape;
+}
+
+rpg_status rpg_event_cancel(rpg_world *world, const rpg_event *event) {
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_need_pointer(world, event != NULL, "the event"));
+  if (world->calls.frozen > 0) {
+    return rpg_fail(world, RPG_ERROR_STATE, "an event cannot be cancelled from here");
+  }
+  ((rpg_event *)event)->cancel = true;
+  return RPG_OK;
+}
+
+rpg_status rpg_event_set_amount(rpg_world *world, const rpg_event *event, rpg_number amount) {
+  rpg_record *record = NULL;
+  RPG_TRY(open_record(world, event, !is_shaped(event, RPG_EVENT_NEW_BUFF), &record));
+  RPG_TRY(rpg_need_number(world, amount, "the amount"));
+  if (event->shape == RPG_EVENT_HIT) {
+    rpg_record_set_amount(world, record, rpg_max(0, amount));
+  } else {
+    record->event.amount = rpg_max(0, amount);
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_event_set_part(rpg_world *world, const rpg_event *event, rpg_name type,
+                              rpg_number amount) {
+  rpg_record *hit = NULL;
+  const rpg_definition *definition = NULL;
+  RPG_TRY(open_record(world, event, is_shaped(event, RPG_EVENT_HIT), &hit));
+  RPG_TRY(rpg_need_number(world, amount, "the amount"));
+  RPG_FIND_NAME(definition, world, RPG_DEFINITION_DAMAGE_TYPE, type);
+  if (definition->index >= event->part_count) {
+    return rpg_fail(world, RPG_ERROR_STATE, "damage type '%s' was declared after this hit began",
+                    definition->symbol->text);
+  }
+  rpg_record_parts(hit)[definition->index] = rpg_max(0, amount);
+  rpg_record_sum_parts(world, hit);
+  return RPG_OK;
+}
+
+rpg_status rpg_event_add_tag(rpg_world *world, const rpg_event *event, rpg_name tag) {
+  rpg_record *record = NULL;
+  RPG_TRY(open_record(world, event, !is_shaped(event, RPG_EVENT_NEW_BUFF), &record));
+  const rpg_tags *tags = record->tags;
+  RPG_TRY(rpg_tags_add_names(world, &tags, (rpg_name_list){&tag, 1}));
+  set_tags(record, tags);
+  return RPG_OK;
+}
+
+rpg_status rpg_event_set_buff(rpg_world *world, const rpg_event *event, rpg_number duration,
+                              int32_t stacks) {
+  rpg_record *record = NULL;
+  RPG_TRY(open_record(world, event, is_shaped(event, RPG_EVENT_NEW_BUFF), &record));
+  RPG_TRY(rpg_need_number_or_none(world, duration, "the duration"));
+  record->event.duration = duration;
+  record->event.stacks = stacks;
+  return RPG_OK;
+}

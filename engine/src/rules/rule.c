@@ -1,0 +1,126 @@
+#include "rules/rule.h"
+
+#include "effects/effect_type.h"
+#include "rules/event.h"
+#include "rules/post.h"
+
+#include <stdio.h>
+
+/* ---- Conditions ---- */
+
+rpg_status rpg_conditions_compile(rpg_world *world, const rpg_setting *setting,
+                                  rpg_condition_list defs, rpg_conditions *conditions) {
+  RPG_TRY(rpg_need_items(world, defs.items, defs.count, "conditions"));
+  rpg_condition *items = RPG_REGION_NEW(setting->region, rpg_condition, defs.count);
+  *conditions = (rpg_conditions){.items = items, .count = (uint32_t)defs.count};
+  for (size_t i = 0; i < defs.count; i++) {
+    const rpg_condition_def *def = &defs.items[i];
+    RPG_TRY(def->formula ? RPG_OK : rpg_need_callback(world, def->callback, "a condition"));
+    RPG_TRY(rpg_compile(world, setting, def->formula, RPG_TYPE_BOOLEAN, "when", &items[i].formula));
+    items[i].callback = def->callback;
+    conditions->inputs |= rpg_inputs_of(items[i].formula);
+    conditions->call_scripts |= def->formula == NULL;
+  }
+  return RPG_OK;
+}
+
+static bool ask(rpg_world *world, rpg_callback callback, const rpg_occasion *occasion) {
+  rpg_frame frame = {
+      .site = &occasion->rule->site, .entity = occasion->subject, .effect = occasion->effect};
+  rpg_call call = {.kind = RPG_CALL_CONDITION, .event = rpg_record_show(world, occasion->record)};
+  return !frame.site->off && rpg_invoke(world, &frame, callback, &call) && call.result;
+}
+
+bool rpg_conditions_hold(rpg_world *world, const rpg_conditions *conditions,
+                         const rpg_occasion *occasion, bool *polled) {
+  rpg_context context = rpg_context_of(world, occasion->subject, occasion->effect);
+  context.event = occasion->record;
+  for (uint32_t i = 0; i < conditions->count; i++) {
+    const rpg_formula *formula = conditions->items[i].formula;
+    if (formula == NULL || (formula->mask & RPG_MASK_POLLED) != 0) {
+      RPG_OUT(polled, true);
+    }
+    if (formula != NULL ? rpg_run_in(&context, formula) == 0
+                        : !ask(world, conditions->items[i].callback, occasion)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/* ---- Defining ---- */
+
+rpg_rule_def rpg_default_rule_def(void) { return (rpg_rule_def){.size = sizeof(rpg_rule_def)}; }
+
+static rpg_status compile(rpg_world *world, rpg_setting setting, const rpg_rule_def *def,
+                          rpg_rule *rule) {
+  RPG_TRY(rpg_need_callback(world, def->run, "`run`"));
+  RPG_TRY(rpg_need_choice(world, def->busy, RPG_BUSY_QUEUE, "busy"));
+  RPG_TRY(rpg_need_choice(world, def->on_load, RPG_ON_LOAD_DROP, "on_load"));
+  RPG_TRY(rpg_each_from_text(world, def->each, &rule->each));
+  if (def->on != NULL) {
+    RPG_FIND_TEXT(rule->on, world, RPG_DEFINITION_EVENT, def->on);
+    RPG_TRY(rpg_need_queued_event(world, rule->on));
+    if (def->loop) {
+      return rpg_fail(world, RPG_ERROR_ARGUMENT,
+                      "`loop` is for ongoing rules, not those with `on`");
+    }
+  }
+  const rpg_busy usual = rule->on == NULL ? RPG_BUSY_DROP : RPG_BUSY_PARALLEL;
+  rule->busy = def->busy == RPG_BUSY_DEFAULT ? usual : def->busy;
+  rule->run = def->run;
+  rule->loop = def->loop;
+  rule->on_load = def->on_load;
+  setting.event = rule->on;
+  return rpg_conditions_compile(world, &setting, def->when, &rule->when);
+}
+
+rpg_status rpg_effect_rule_compile(rpg_world *world, rpg_effect_type *effect,
+                                   const rpg_rule_def *def, rpg_rule *rule) {
+  RPG_NEED_DEF(world, def);
+  const rpg_setting setting = rpg_effect_setting(effect);
+  const int number = (int)(rule - effect->rules) + 1;
+  rule->effect = effect;
+  rule->definition.place = effect->definition.place;
+  RPG_TRY(
+      rpg_optional_symbol_from_text(world, def->name, "a rule's name", &rule->definition.symbol));
+  char which[RPG_MAX_NAME_LENGTH + 3];
+  (void)(def->name != NULL ? snprintf(which, sizeof which, "'%s'", def->name)
+                           : snprintf(which, sizeof which, "%d", number));
+  rule->site.label = rpg_region_format(setting.region, "%s '%s' rule %s", effect->definition.noun,
+                                       effect->definition.symbol->text, which);
+  const rpg_status status = def->each != NULL
+                                ? rpg_fail(world, RPG_ERROR_ARGUMENT,
+                                           "it runs on the effect's owner, and takes no `each`")
+                                : compile(world, setting, def, rule);
+  return status == RPG_OK ? RPG_OK : rpg_fail_within(world, status, "rule %s", which);
+}
+
+static rpg_status compile_rule(rpg_world *world, rpg_definition *definition, const void *def) {
+  rpg_rule *rule = (rpg_rule *)definition;
+  rule->site.label = rpg_region_format(&definition->region, "rule '%s'", definition->symbol->text);
+  return compile(world, (rpg_setting){.region = &definition->region}, def, rule);
+}
+
+static void install_rule(rpg_world *world, rpg_definition *definition) {
+  rpg_rule *rule = (rpg_rule *)definition;
+  rpg_definitions *definitions = &world->definitions;
+  rule->order = definitions->rule_count++;
+  if (rule->on != NULL) {
+    RPG_PUSH(definitions->zone, rule->on->rules, rule);
+    return;
+  }
+  RPG_PUSH(definitions->zone, definitions->ongoing_rules, rule);
+  if (rule->each.given) {
+    rpg_visit_entities(world, rpg_post_if_selected, rule);
+  } else {
+    (void)rpg_post_create(world, rule, world->entities.world, NULL);
+  }
+}
+
+rpg_status rpg_define_rule(rpg_world *world, const rpg_rule_def *def) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_RULE, "rule", sizeof(rpg_rule), compile_rule,
+                                      install_rule};
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &DEFINER, def->name, def->place, def);
+}

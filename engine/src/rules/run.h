@@ -1,0 +1,78 @@
+/* A run: one trigger of a rule, from its turn in the queue to its end. */
+#ifndef RPG_RUN_H
+#define RPG_RUN_H
+
+#include "effects/effect.h"
+#include "rules/rule.h"
+
+typedef enum rpg_run_phase {
+  RPG_RUN_HELD, /* behind another, by `busy = "queue"` */
+  RPG_RUN_RUNNING,
+  RPG_RUN_WAITING
+} rpg_run_phase;
+
+typedef enum rpg_wait_kind {
+  RPG_WAIT_NONE,
+  RPG_WAIT_TIME,
+  RPG_WAIT_TIME_OR_ABORT,
+  RPG_WAIT_TIME_OR_RESTART,
+  RPG_WAIT_UNTIL,
+  RPG_WAIT_EVENT,
+  RPG_WAIT_AFTER_LOAD /* it has lost its place in its script, and only keeps its rule busy */
+} rpg_wait_kind;
+
+typedef struct rpg_until {
+  rpg_conditions conditions;
+  rpg_region region;
+} rpg_until;
+
+struct rpg_run {
+  rpg_object object;
+  rpg_timer timer;
+  uint64_t serial; /* when its wait began, or it was held */
+  uint64_t state;  /* its callback's */
+  rpg_occasion occasion;
+  uint8_t phase, wait;
+  bool enrolled : 1;  /* it is among its subject's runs: it has waited, or been held */
+  bool listed : 1;    /* its wait's conditions are to be tested at the next step */
+  bool satisfied : 1; /* its wait ended by its conditions, not by time */
+  bool resumed : 1;   /* it is a restart after a load */
+  bool overdrawn : 1; /* it came to own its last thing at the memory limit */
+  int64_t due;
+  rpg_post *post; /* of an ongoing rule */
+  rpg_node in_subject, in_wait;
+  rpg_until *until;
+  rpg_entity *awaited_entity;
+  const rpg_event_type *awaited_event;
+  RPG_ARRAY(rpg_object *) owned;
+};
+
+static inline rpg_roster_key rpg_runs_key(const rpg_rule *rule, const rpg_effect *effect) {
+  return rpg_key(RPG_ROSTER_RUNS, rule->order, effect == NULL ? 0 : effect->object.slot);
+}
+
+/* A trigger's turn has come. `post` is null for an event rule. */
+void rpg_trigger(rpg_world *world, rpg_occasion occasion, rpg_post *post);
+/* The turn of a run that is waiting or held. `record` is the event that it waited for, or null. */
+void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial, rpg_record *record);
+
+/* In no phase yet. */
+rpg_run *rpg_run_create(rpg_world *world, rpg_occasion occasion, rpg_post *post);
+void rpg_run_hold(rpg_world *world, rpg_run *run);
+/* Begins the wait that it has been given. */
+void rpg_run_suspend(rpg_world *world, rpg_run *run);
+void rpg_run_queue(rpg_world *world, rpg_run *run, rpg_record *record);
+void rpg_run_own(rpg_world *world, rpg_run *run, rpg_object *object);
+
+/* These end runs that are waiting or held. One that is running ends when it next suspends. */
+void rpg_run_abort(rpg_world *world, rpg_run *run);
+void rpg_runs_end_of(rpg_world *world, const rpg_rule *rule, rpg_entity *subject,
+                     const rpg_effect *effect);
+void rpg_runs_end_on(rpg_world *world, rpg_entity *subject);
+/* The members of all the entity's rosters of this kind, which are runs, oldest wait first. */
+void rpg_runs_gather(rpg_world *world, const rpg_entity *entity, rpg_roster roster,
+                     rpg_ranking *runs);
+
+void rpg_run_free(rpg_world *world, rpg_object *object);
+
+#endif

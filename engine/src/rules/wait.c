@@ -1,0 +1,275 @@
+#include "rules/wait.h"
+
+#include "rules/event.h"
+#include "stats/change.h"
+#include "world/clock.h"
+
+static bool is_sensing(const rpg_run *run) {
+  return run->wait == RPG_WAIT_TIME_OR_ABORT || run->wait == RPG_WAIT_UNTIL;
+}
+
+static const rpg_conditions *sensed_by(const rpg_run *run) {
+  return run->wait == RPG_WAIT_UNTIL ? &run->until->conditions : &run->occasion.rule->when;
+}
+
+static rpg_roster_key awaited_key(const rpg_event_type *type) {
+  return rpg_key(RPG_ROSTER_AWAITED, type->definition.index, 0);
+}
+
+static void list_for_testing(rpg_world *world, rpg_run *run) {
+  if (!run->listed) {
+    run->listed = true;
+    rpg_retain(run);
+    RPG_PUSH(world->zone, world->waits_to_test, (rpg_ranked){.item = run});
+  }
+}
+
+void rpg_wait_begin(rpg_world *world, rpg_run *run) {
+  rpg_entity *subject = run->occasion.subject;
+  run->satisfied = false;
+  if (run->due != RPG_NEVER) {
+    rpg_wheel_set(world->wait_timers, &run->timer, run->due, world->now);
+  }
+  if (is_sensing(run)) {
+    rpg_roster_join(world, subject, rpg_key(RPG_ROSTER_SENSING_RUNS, 0, 0), &run->in_wait);
+    rpg_take_interest(subject, RPG_CHANNEL_WAITS, sensed_by(run)->inputs);
+    list_for_testing(world, run);
+  } else if (run->wait == RPG_WAIT_EVENT) {
+    rpg_roster_join(world, run->awaited_entity, awaited_key(run->awaited_event), &run->in_wait);
+  } else if (run->wait == RPG_WAIT_TIME_OR_RESTART) {
+    run->occasion.rule->restartable_runs++;
+  }
+}
+
+void rpg_wait_end(rpg_world *world, rpg_run *run) {
+  rpg_wheel_cancel(world->wait_timers, &run->timer);
+  if (is_sensing(run)) {
+    rpg_roster_leave(run->occasion.subject, rpg_key(RPG_ROSTER_SENSING_RUNS, 0, 0), &run->in_wait);
+  } else if (run->wait == RPG_WAIT_EVENT) {
+    rpg_roster_leave(run->awaited_entity, awaited_key(run->awaited_event), &run->in_wait);
+  } else if (run->wait == RPG_WAIT_TIME_OR_RESTART) {
+    run->occasion.rule->restartable_runs--;
+  }
+  rpg_wait_discard(world, run);
+}
+
+void rpg_wait_free_conditions(rpg_run *run) {
+  if (run->until != NULL) {
+    rpg_region_free(run->until->region);
+    run->until = NULL;
+  }
+}
+
+void rpg_wait_discard(rpg_world *world, rpg_run *run) {
+  run->wait = RPG_WAIT_NONE;
+  rpg_release(world, run->awaited_entity);
+  run->awaited_entity = NULL;
+}
+
+/* ---- The step ---- */
+
+static void list_affected(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
+  RPG_EACH (rpg_run, run, rpg_roster_of(entity, RPG_ROSTER_SENSING_RUNS), in_wait) {
+    if ((sensed_by(run)->inputs & changed) != 0) {
+      list_for_testing(world, run);
+    }
+  }
+}
+
+static bool is_waiting_as(const rpg_run *run, rpg_wait_kind kind) {
+  return run->object.live && run->phase == RPG_RUN_WAITING && run->wait == kind;
+}
+
+/* Leaves in `world->due`, with a reference, the listed waits of this kind whose conditions are now
+ * `wanted`. */
+static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
+  rpg_channel_drain(world, RPG_CHANNEL_WAITS, list_affected);
+  rpg_ranking *tested = &world->due;
+  const rpg_ranking spare = *tested;
+  *tested = world->waits_to_test;
+  world->waits_to_test = spare;
+  for (uint32_t i = 0; i < tested->count; i++) {
+    tested->items[i].keys[0] = ((rpg_run *)tested->items[i].item)->serial;
+  }
+  rpg_ranking_sort(world->zone, tested);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < tested->count; i++) {
+    rpg_run *run = tested->items[i].item;
+    bool again = run->object.live && is_sensing(run);
+    run->listed = false;
+    if (is_waiting_as(run, kind) && !rpg_tick_is_overloaded(world)) {
+      again = false;
+      if (rpg_conditions_hold(world, sensed_by(run), &run->occasion, &again) == wanted &&
+          is_waiting_as(run, kind)) {
+        tested->items[kept++] = tested->items[i];
+        continue;
+      }
+    }
+    if (again) {
+      list_for_testing(world, run);
+    }
+    rpg_release(world, run);
+  }
+  tested->count = kept;
+}
+
+void rpg_waits_step(rpg_world *world) {
+  rpg_ranking *due = &world->due;
+  if (world->waits_to_test.count > 0 || world->changes[RPG_CHANNEL_WAITS].count > 0) {
+    /* All are tested before any ends, so that polled and followed conditions agree. */
+    test_listed(world, RPG_WAIT_TIME_OR_ABORT, false);
+    for (uint32_t i = 0; i < due->count; i++) {
+      rpg_run_abort(world, due->items[i].item);
+      rpg_release(world, due->items[i].item);
+    }
+    due->count = 0;
+    test_listed(world, RPG_WAIT_UNTIL, true);
+    for (uint32_t i = 0; i < due->count; i++) {
+      rpg_run *run = due->items[i].item;
+      run->satisfied = true;
+      rpg_wheel_cancel(world->wait_timers, &run->timer);
+      rpg_release(world, run); /* no script runs, so nothing is swept, before it is queued */
+    }
+  }
+  rpg_wheel_turn(world->wait_timers, world->now);
+  for (rpg_timer *timer = NULL; (timer = rpg_wheel_pop(world->wait_timers, world->now));) {
+    rpg_run *run = RPG_CONTAINER(rpg_run, timer, timer);
+    RPG_PUSH(world->zone, *due, (rpg_ranked){run, {run->serial}});
+  }
+  rpg_ranking_sort(world->zone, due);
+  for (uint32_t i = 0; i < due->count; i++) {
+    rpg_run_queue(world, due->items[i].item, NULL);
+  }
+  due->count = 0;
+}
+
+void rpg_waits_deliver(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                       rpg_record *record) {
+  rpg_ranking *waiting = &world->due;
+  RPG_EACH (rpg_run, run, rpg_roster_at(entity, awaited_key(type)), in_wait) {
+    /* A run that this very event started is waiting for the next one. */
+    if (run->occasion.record != record || run->occasion.rule->on != type) {
+      rpg_retain(run);
+      RPG_PUSH(world->zone, *waiting, (rpg_ranked){run, {run->serial}});
+    }
+  }
+  for (uint32_t i = 0; i < waiting->count; i++) {
+    rpg_run *run = waiting->items[i].item;
+    if (rpg_tick_is_overloaded(world)) {
+      rpg_run_queue(world, run, record);
+    } else {
+      rpg_run_take_turn(world, run, waiting->items[i].keys[0], record);
+    }
+    rpg_release(world, run);
+  }
+  waiting->count = 0;
+}
+
+void rpg_waits_abandon(rpg_world *world, const rpg_entity *entity) {
+  rpg_runs_gather(world, entity, RPG_ROSTER_AWAITED, &world->due);
+  for (uint32_t i = 0; i < world->due.count; i++) {
+    rpg_run_queue(world, world->due.items[i].item, NULL);
+  }
+  world->due.count = 0;
+}
+
+/* ---- The API, inside a run ---- */
+
+static rpg_status current_run(rpg_world *world, const char *action, rpg_run **run) {
+  RPG_TRY(rpg_need_world(world));
+  const rpg_frame *frame = world->calls.frame;
+  *run = frame == NULL || world->calls.frozen > 0 ? NULL : frame->run;
+  if (*run == NULL) {
+    return rpg_fail(world, RPG_ERROR_STATE, "only a rule's run can %s%s", action,
+                    frame == NULL ? "" : "; a hook, watcher or condition cannot");
+  }
+  return RPG_OK;
+}
+
+static rpg_status run_to_wait(rpg_world *world, rpg_number seconds, rpg_run **run) {
+  RPG_TRY(current_run(world, "wait", run));
+  RPG_TRY(rpg_need_number_or_none(world, seconds, "the time"));
+  if ((*run)->wait != RPG_WAIT_NONE) {
+    return rpg_fail(world, RPG_ERROR_STATE, "the run has asked for a wait, and must now return");
+  }
+  (*run)->due = rpg_tick_after(world, rpg_ticks(world, seconds));
+  return rpg_need_room(world, world->waiting_runs, world->settings.limits.waiting_runs,
+                       "waiting runs");
+}
+
+rpg_status rpg_wait(rpg_world *world, rpg_number seconds, rpg_wait_mode mode) {
+  rpg_run *run = NULL;
+  RPG_TRY(run_to_wait(world, seconds, &run));
+  RPG_TRY(rpg_need_choice(world, mode, RPG_WAIT_RESTART_WHEN_TRUE, "the mode"));
+  run->wait = (uint8_t)(RPG_WAIT_TIME + mode);
+  return RPG_OK;
+}
+
+rpg_status rpg_wait_until(rpg_world *world, rpg_condition_list conditions, rpg_number timeout,
+                          bool *holds) {
+  rpg_run *run = NULL;
+  RPG_TRY(run_to_wait(world, timeout, &run));
+  RPG_TRY(rpg_admit(world));
+  rpg_wait_free_conditions(run);
+  rpg_region region = {world->zone, NULL};
+  run->until = RPG_REGION_NEW(&region, rpg_until, 1);
+  run->until->region = region;
+  const rpg_rule *rule = run->occasion.rule;
+  const rpg_setting setting = {
+      .region = &run->until->region, .effect = rule->effect, .event = rule->on};
+  RPG_TRY(rpg_conditions_compile(world, &setting, conditions, &run->until->conditions));
+  const bool already = rpg_conditions_hold(world, &run->until->conditions, &run->occasion, NULL);
+  run->wait = already ? RPG_WAIT_NONE : RPG_WAIT_UNTIL;
+  RPG_OUT(holds, already);
+  return RPG_OK;
+}
+
+rpg_status rpg_wait_event(rpg_world *world, rpg_name event, rpg_entity_id of, rpg_number timeout) {
+  rpg_run *run = NULL;
+  RPG_TRY(run_to_wait(world, timeout, &run));
+  RPG_FIND_NAME(run->awaited_event, world, RPG_DEFINITION_EVENT, event);
+  RPG_TRY(rpg_need_queued_event(world, run->awaited_event));
+  rpg_entity *entity =
+      RPG_IS_NULL(of) ? run->occasion.subject : RPG_LOOK_UP(world, of, RPG_OBJECT_ENTITY);
+  if (entity == NULL || entity->departure_handled) {
+    return RPG_REFUSED_GONE;
+  }
+  run->awaited_entity = rpg_retain(entity);
+  run->wait = RPG_WAIT_EVENT;
+  return RPG_OK;
+}
+
+rpg_status rpg_holds(rpg_world *world, bool *holds) {
+  rpg_run *run = NULL;
+  RPG_TRY(current_run(world, "ask whether its conditions hold", &run));
+  const bool answer = rpg_conditions_hold(world, &run->occasion.rule->when, &run->occasion, NULL);
+  RPG_OUT(holds, answer);
+  return RPG_OK;
+}
+
+rpg_status rpg_own(rpg_world *world, rpg_handle handle) {
+  rpg_run *run = NULL;
+  RPG_TRY(current_run(world, "own something", &run));
+  rpg_object *object = rpg_objects_find(&world->objects, handle);
+  if (object != NULL && !rpg_object_is_removable(object)) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT,
+                    "only a buff, modifier, watcher, grant, timer or display can be owned");
+  }
+  if (object == NULL || !object->live) {
+    return RPG_OK;
+  }
+  /* At the memory limit the run is likely to end of the error, and must take the thing with it. */
+  const rpg_status status = rpg_admit(world);
+  if (status == RPG_OK || !run->overdrawn) {
+    rpg_run_own(world, run, object);
+  }
+  run->overdrawn = status != RPG_OK;
+  return status;
+}
+
+rpg_status rpg_resumed(rpg_world *world, bool *resumed) {
+  rpg_run *run = NULL;
+  RPG_TRY(current_run(world, "ask whether it was resumed", &run));
+  RPG_OUT(resumed, run->resumed);
+  return RPG_OK;
+}

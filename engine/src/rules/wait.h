@@ -1,0 +1,24 @@
+/* What a run waits for, and how it comes to be due. */
+#ifndef RPG_WAIT_H
+#define RPG_WAIT_H
+
+#include "rules/run.h"
+
+/* The run's callback has returned, having asked for a wait. */
+void rpg_wait_begin(rpg_world *world, rpg_run *run);
+/* It is resumed or aborted. */
+void rpg_wait_end(rpg_world *world, rpg_run *run);
+/* Forgets a wait that was asked for, and has not begun or has ended. */
+void rpg_wait_discard(rpg_world *world, rpg_run *run);
+/* Those of its last wait_until outlast the wait, since one of them may be what ends it. */
+void rpg_wait_free_conditions(rpg_run *run);
+
+/* Ends the waits to abort; queues those that are due, in the order they began. */
+void rpg_waits_step(rpg_world *world);
+/* An event's turn has come, after its rules. */
+void rpg_waits_deliver(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                       rpg_record *record);
+/* The entity will raise nothing more: those that wait for its events get none. */
+void rpg_waits_abandon(rpg_world *world, const rpg_entity *entity);
+
+#endif

@@ -1,0 +1,160 @@
+/* The API's reads and assignments. */
+#include "stats/change.h"
+#include "stats/evaluate.h"
+#include "stats/resource.h"
+
+rpg_query rpg_default_query(void) {
+  return (rpg_query){.size = sizeof(rpg_query), .base = RPG_NONE};
+}
+
+static rpg_status find_to_read(rpg_world *world, rpg_entity_id id, rpg_name name,
+                               rpg_entity **entity, rpg_value **value) {
+  RPG_TRY(rpg_entity_to_read(world, id, entity));
+  RPG_FIND_NAME(*value, world, RPG_DEFINITION_VALUE, name);
+  /* Reading a computed stat for the first time gives the entity a cell for it. */
+  const bool needs_cell =
+      rpg_is_derived(*value) && !(*value)->is_constant && rpg_cell_of(*entity, *value) == NULL;
+  return needs_cell ? rpg_admit(world) : RPG_OK;
+}
+
+static rpg_status get_slowly(rpg_world *world, rpg_entity_id id, rpg_name name,
+                             rpg_number *number) {
+  rpg_entity *entity = NULL;
+  rpg_value *value = NULL;
+  RPG_TRY(find_to_read(world, id, name, &entity, &value));
+  const rpg_number read = rpg_read(world, entity, value);
+  RPG_OUT(number, read);
+  return RPG_OK;
+}
+
+rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
+  RPG_TRY(rpg_need_world(world));
+  const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  const rpg_symbol *symbol = rpg_names_find(world->names, name);
+  rpg_value *value = symbol ? (rpg_value *)symbol->definitions[RPG_DEFINITION_VALUE] : NULL;
+  if (entity != NULL && value != NULL && number != NULL && entity->readable) {
+    const rpg_cell *cell = rpg_cell_of(entity, value);
+    if (cell == NULL ? value->is_constant : (cell->flags & RPG_CELL_STALE) == 0) {
+      *number = cell == NULL ? value->initial : cell->value;
+      return RPG_OK;
+    }
+  }
+  return get_slowly(world, id, name, number);
+}
+
+rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
+                                    const rpg_query *query, rpg_appraisal *appraisal) {
+  *appraisal = rpg_plain_appraisal();
+  if (query == NULL) {
+    return RPG_OK;
+  }
+  RPG_NEED_DEF(world, query);
+  if (query->base != RPG_NONE) {
+    RPG_TRY(rpg_is_derived(value) ? RPG_OK : rpg_need_kind(world, value, RPG_VALUE_STAT));
+    RPG_TRY(rpg_need_fitting(world, value, query->base));
+  }
+  appraisal->base = query->base;
+  appraisal->tags = world->names->no_tags;
+  return rpg_tags_add_names(world, &appraisal->tags, query->tags);
+}
+
+rpg_status rpg_get_with(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_query *query,
+                        rpg_number *number) {
+  rpg_entity *entity = NULL;
+  rpg_value *value = NULL;
+  rpg_appraisal appraisal;
+  RPG_TRY(find_to_read(world, id, name, &entity, &value));
+  RPG_TRY(rpg_appraisal_from_query(world, value, query, &appraisal));
+  if (!rpg_is_derived(value)) {
+    return rpg_get(world, id, name, number);
+  }
+  rpg_appraise(world, entity, value, &appraisal);
+  RPG_OUT(number, appraisal.value);
+  return RPG_OK;
+}
+
+rpg_status rpg_get_base(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
+  rpg_entity *entity = NULL;
+  rpg_value *stat = NULL;
+  RPG_TRY(find_to_read(world, id, name, &entity, &stat));
+  RPG_TRY(rpg_is_derived(stat) ? RPG_OK : rpg_need_kind(world, stat, RPG_VALUE_STAT));
+  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  const bool has_base = cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0;
+  RPG_OUT(number, has_base ? cell->base : rpg_evaluate(world, entity, NULL, stat->base, 0));
+  return RPG_OK;
+}
+
+rpg_status rpg_get_max(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
+  rpg_entity *entity = NULL;
+  rpg_value *resource = NULL;
+  RPG_TRY(find_to_read(world, id, name, &entity, &resource));
+  RPG_TRY(rpg_need_kind(world, resource, RPG_VALUE_RESOURCE));
+  if (rpg_resource_cell(entity, resource) == NULL) {
+    RPG_OUT(number, 0);
+  } else {
+    RPG_OUT(number, resource->max == NULL ? RPG_NONE : rpg_maximum(world, entity, resource));
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_eval(rpg_world *world, rpg_entity_id id, const char *text, rpg_number *number,
+                    bool *is_boolean) {
+  rpg_entity *entity = NULL;
+  RPG_TRY(rpg_entity_to_read(world, id, &entity));
+  RPG_TRY(rpg_need_pointer(world, text != NULL, "the formula"));
+  rpg_region region = {world->zone, NULL};
+  const rpg_formula *formula = NULL;
+  RPG_TRY(
+      rpg_compile(world, &(rpg_setting){.region = &region}, text, RPG_TYPE_ANY, NULL, &formula));
+  RPG_OUT(number, rpg_evaluate(world, entity, NULL, formula, 0));
+  RPG_OUT(is_boolean, formula != NULL && formula->type == RPG_TYPE_BOOLEAN);
+  rpg_region_free(region);
+  return RPG_OK;
+}
+
+rpg_status rpg_need_assignable(rpg_world *world, const rpg_value *value) {
+  if (rpg_is_derived(value)) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT,
+                    "'%s' is a %s and cannot be assigned: use set_base or modify",
+                    rpg_value_name(value), value->definition.noun);
+  }
+  if (value == rpg_built_in(world, RPG_VALUE_ALIVE)) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT,
+                    "'alive' cannot be assigned: set life to 0, or use revive");
+  }
+  return RPG_OK;
+}
+
+static rpg_status set(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number number) {
+  rpg_entity *entity = NULL;
+  rpg_value *value = NULL;
+  RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, name);
+  RPG_TRY(rpg_need_assignable(world, value));
+  RPG_TRY(rpg_need_fitting(world, value, number));
+  RPG_TRY(rpg_entity_to_change(world, id, &entity));
+  if (value->kind == RPG_VALUE_VARIABLE && rpg_cell_of(entity, value) == NULL) {
+    RPG_TRY(rpg_admit(world));
+  }
+  return rpg_assign(world, entity, value, number);
+}
+
+rpg_status rpg_set(rpg_world *world, rpg_entity_id entity, rpg_name name, rpg_number value) {
+  RPG_TRY(rpg_enter(world));
+  return rpg_leave(world, set(world, entity, name, value));
+}
+
+static rpg_status set_base(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number base) {
+  rpg_entity *entity = NULL;
+  rpg_value *stat = NULL;
+  RPG_FIND_NAME(stat, world, RPG_DEFINITION_VALUE, name);
+  RPG_TRY(rpg_is_derived(stat) ? RPG_OK : rpg_need_kind(world, stat, RPG_VALUE_STAT));
+  RPG_TRY(rpg_need_fitting(world, stat, base));
+  RPG_TRY(rpg_entity_to_change(world, id, &entity));
+  rpg_store_base(world, entity, stat, base);
+  return RPG_OK;
+}
+
+rpg_status rpg_set_base(rpg_world *world, rpg_entity_id entity, rpg_name name, rpg_number value) {
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, set_base(world, entity, name, value));
+}

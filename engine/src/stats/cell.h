@@ -1,0 +1,62 @@
+/* An entity's storage for its values. It has a cell only for those that it uses. */
+#ifndef RPG_CELL_H
+#define RPG_CELL_H
+
+#include "stats/value.h"
+
+/* What is cached about a stat. Other values have only the first. */
+typedef enum rpg_facet {
+  RPG_FACET_VALUE,
+  RPG_FACET_FLAT,
+  RPG_FACET_INC,
+  RPG_FACET_ACYCLIC,   /* added to those three: without the modifiers of the stat's cycle */
+  RPG_FACET_CYCLE = 6, /* which cycle it is in */
+  RPG_FACETS = 8
+} rpg_facet;
+
+enum {
+  /* A stat's. */
+  RPG_CELL_STALE = 1 << 0,
+  RPG_CELL_KNOWN = 1 << 1, /* someone may have read a facet since the last change was spread */
+  RPG_CELL_HAS_BASE = 1 << 2,
+  /* A resource's. */
+  RPG_CELL_PRESENT = 1 << 3,
+  RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */
+  RPG_CELL_REGENERATING = 1 << 5,
+  RPG_CELL_FOLLOWED = 1 << 6, /* its maximum has moved in the settle in progress */
+  RPG_CELL_CLAMPED = 1 << 7   /* and moved again */
+};
+
+struct rpg_cell {
+  rpg_number value;
+  union {
+    rpg_number base;    /* of a stat */
+    rpg_number maximum; /* that a resource last followed */
+  };
+  rpg_list modifiers;
+  rpg_mask inputs; /* of a stat and its modifiers */
+  uint16_t key, flags;
+};
+
+/* A cell moves when the entity gets another, which reading a stat can cause. */
+rpg_cell *rpg_cell_search(const rpg_entity *entity, unsigned key);
+/* A new cell is zeroed but for `flags`. */
+rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags);
+void rpg_cells_free(rpg_world *world, rpg_entity *entity);
+
+static inline rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) {
+  if (value->cell_hint < entity->cell_count && entity->cells[value->cell_hint].key == value->key) {
+    return &entity->cells[value->cell_hint];
+  }
+  rpg_cell *cell = rpg_cell_search(entity, value->key);
+  if (cell != NULL) {
+    value->cell_hint = (uint16_t)(cell - entity->cells);
+  }
+  return cell;
+}
+
+static inline void rpg_cell_clear(rpg_cell *cell, unsigned flags) {
+  cell->flags = (uint16_t)(cell->flags & ~flags);
+}
+
+#endif

@@ -1,0 +1,195 @@
+#include "stats/change.h"
+
+#include "stats/modifier.h"
+#include "stats/scope.h"
+
+typedef struct rpg_spread {
+  rpg_entity *entity;
+  const rpg_value *value;
+} rpg_spread;
+
+void rpg_mark(rpg_world *world, rpg_entity *entity, rpg_channel channel, rpg_mask inputs) {
+  bool needs_listing = entity->changed[channel] == 0;
+  if (channel == RPG_CHANNEL_SETTLE) {
+    /* One that is held is settled by the call that holds it. */
+    needs_listing = entity->holds == 0 && !entity->settle_listed;
+    entity->settle_listed |= needs_listing;
+  }
+  entity->changed[channel] |= inputs;
+  if (needs_listing) {
+    rpg_retain(entity);
+    RPG_PUSH(world->zone, world->changes[channel], entity);
+  }
+}
+
+void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_changed_fn *visit) {
+  rpg_entity_array *listed = &world->changes[channel];
+  for (uint32_t i = 0; i < listed->count; i++) {
+    rpg_entity *entity = listed->items[i];
+    const rpg_mask changed = entity->changed[channel];
+    entity->changed[channel] = 0;
+    visit(world, entity, changed);
+    rpg_release(world, entity);
+  }
+  listed->count = 0;
+}
+
+/* ---- Spreading ---- */
+
+/* Masks share bits, and a false match here would spread, so this looks at the formulas. */
+static bool depends_on(const rpg_world *world, const rpg_cell *cell, const rpg_value *input) {
+  if (input == NULL) {
+    return true;
+  }
+  const rpg_value *stat = rpg_value_at(world, cell->key / RPG_FACETS);
+  if (rpg_formula_names(stat->base, input) || rpg_formula_names(stat->min, input) ||
+      rpg_formula_names(stat->max, input)) {
+    return true;
+  }
+  RPG_EACH (rpg_modifier, modifier, cell->modifiers, node) {
+    if (rpg_formula_names(modifier->spec->formula, input) ||
+        rpg_formula_names(modifier->spec->when, input)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void forget_facets(const rpg_entity *entity, rpg_cell *cell) {
+  const unsigned next_stat = (unsigned)cell->key + RPG_FACETS;
+  rpg_cell_clear(cell, RPG_CELL_KNOWN);
+  for (; cell < entity->cells + entity->cell_count && cell->key < next_stat; cell++) {
+    cell->flags |= RPG_CELL_STALE;
+  }
+}
+
+static void tell_world_readers(rpg_world *world, const rpg_value *value) {
+  rpg_charge(world, world->world_readers.count);
+  for (uint32_t i = 0; i < world->world_readers.count; i++) {
+    rpg_entity *reader = world->world_readers.items[i];
+    if ((reader->world_inputs & value->bit) != 0) {
+      RPG_PUSH(world->zone, world->evaluation.spreading, (rpg_spread){reader, value});
+    }
+  }
+}
+
+static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  const rpg_mask bit = value == NULL ? RPG_MASK_EFFECTS : value->bit;
+  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
+    if ((entity->interest[channel] & bit) != 0) {
+      rpg_mark(world, entity, channel, bit);
+    }
+  }
+  for (unsigned i = 0; (entity->stat_inputs & bit) != 0 && i < entity->cell_count; i++) {
+    rpg_cell *cell = &entity->cells[i];
+    if ((cell->inputs & bit) != 0 && (cell->flags & RPG_CELL_KNOWN) != 0 &&
+        depends_on(world, cell, value)) {
+      forget_facets(entity, cell);
+      RPG_PUSH(world->zone, world->evaluation.spreading,
+               (rpg_spread){entity, rpg_value_at(world, cell->key / RPG_FACETS)});
+    }
+  }
+  if (value != NULL && rpg_is_world(entity) && (entity->world_inputs & bit) != 0) {
+    tell_world_readers(world, value);
+  }
+}
+
+void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  rpg_evaluation *evaluation = &world->evaluation;
+  spread_one_step(world, entity, value);
+  while (evaluation->spreading.count > 0) {
+    const rpg_spread next = evaluation->spreading.items[--evaluation->spreading.count];
+    spread_one_step(world, next.entity, next.value);
+  }
+}
+
+rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
+  rpg_cell *cell = rpg_cell_of(entity, stat);
+  if (cell == NULL) {
+    /* A constant stat is read without a cell, so it may be known. */
+    cell = rpg_cell_open(world, entity, stat->key, RPG_CELL_KNOWN);
+  }
+  if ((cell->flags & RPG_CELL_KNOWN) != 0) {
+    forget_facets(entity, cell);
+    rpg_note_change(world, entity, stat);
+  }
+  return cell;
+}
+
+/* ---- The world's readers ---- */
+
+static void drop_forgotten_readers(rpg_world *world) {
+  rpg_entity_array *readers = &world->world_readers;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < readers->count; i++) {
+    rpg_entity *reader = readers->items[i];
+    if (reader->object.references > 1) {
+      readers->items[kept++] = reader;
+    } else {
+      rpg_release(world, reader);
+    }
+  }
+  readers->count = kept;
+  RPG_RESERVE(world->zone, *readers, (size_t)kept * 2);
+}
+
+void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  rpg_entity *global = world->entities.world;
+  if ((entity->world_inputs & value->bit) != 0 || entity == global) {
+    return;
+  }
+  entity->world_inputs |= value->bit;
+  global->world_inputs |= value->bit;
+  global->any_interest |= value->bit;
+  if (!entity->reads_world) {
+    if (world->world_readers.count == world->world_readers.capacity) {
+      drop_forgotten_readers(world);
+    }
+    entity->reads_world = true;
+    rpg_retain(entity);
+    RPG_PUSH(world->zone, world->world_readers, entity);
+  }
+}
+
+/* ---- Writing ---- */
+
+static bool store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which,
+                           rpg_number number) {
+  rpg_point position = entity->position;
+  rpg_number *field = which == RPG_VALUE_X   ? &position.x
+                      : which == RPG_VALUE_Y ? &position.y
+                      : which == RPG_VALUE_Z ? &position.z
+                                             : &entity->team;
+  if (*field == number) {
+    return false;
+  }
+  *field = number;
+  rpg_grid_move(world, entity, position);
+  world->auras.stale = true;
+  return true;
+}
+
+static bool store_variable(rpg_world *world, rpg_entity *entity, rpg_value *variable,
+                           rpg_number number) {
+  rpg_cell *cell = rpg_cell_of(entity, variable);
+  if (number == (cell == NULL ? variable->initial : cell->value)) {
+    return false;
+  }
+  (cell == NULL ? rpg_cell_open(world, entity, variable->key, 0) : cell)->value = number;
+  return true;
+}
+
+void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number) {
+  if (value->kind == RPG_VALUE_BUILT_IN
+          ? store_built_in(world, entity, value->definition.index, number)
+          : store_variable(world, entity, value, number)) {
+    rpg_note_change(world, entity, value);
+  }
+}
+
+void rpg_store_base(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_number base) {
+  rpg_cell *cell = rpg_invalidate(world, entity, stat);
+  cell->base = base;
+  cell->flags |= RPG_CELL_HAS_BASE;
+  rpg_cycles_may_have_changed(world, entity, stat->inputs);
+}

@@ -1,0 +1,48 @@
+/* Work follows change. Writing a value marks the cached stats that depend on it as stale, and
+ * leaves word on each channel that has taken an interest in it. Nothing is evaluated here, and no
+ * script runs: stats are computed when they are read, and channels are worked at their moment. */
+#ifndef RPG_CHANGE_H
+#define RPG_CHANGE_H
+
+#include "stats/cell.h"
+
+/* `value` is null for the entity's effects. */
+void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value);
+
+static inline void rpg_note_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  if ((entity->any_interest & value->bit) != 0) {
+    rpg_spread_change(world, entity, value);
+  }
+}
+
+/* An effect of its has come or gone, or has other stacks or numbers. */
+static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
+  if ((entity->any_interest & RPG_MASK_EFFECTS) != 0) {
+    rpg_spread_change(world, entity, NULL);
+  }
+}
+
+/* The stat's base or modifiers have changed. Gives its cell, which is made if need be. */
+rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat);
+
+/* Interest is never withdrawn: a visit too many finds nothing to do. */
+static inline void rpg_take_interest(rpg_entity *entity, rpg_channel channel, rpg_mask inputs) {
+  entity->interest[channel] |= inputs;
+  entity->any_interest |= inputs;
+}
+
+/* Has the channel visit the entity, as though these inputs had changed. */
+void rpg_mark(rpg_world *world, rpg_entity *entity, rpg_channel channel, rpg_mask inputs);
+
+typedef void rpg_changed_fn(rpg_world *world, rpg_entity *entity, rpg_mask changed);
+/* Visits the channel's entities, in no promised order. `visit` may not change values. */
+void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_changed_fn *visit);
+
+/* One of the entity's formulas has read this value of the world's. */
+void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *value);
+
+/* Writes a variable, coordinate or team. */
+void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number);
+void rpg_store_base(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_number base);
+
+#endif

@@ -1,0 +1,313 @@
+#include "stats/evaluate.h"
+
+#include "effects/effect.h"
+
+#include <stdlib.h>
+
+/* Deeper chains of stats are worked from the far end, so the C stack stays small. */
+enum { MAX_DEPTH = 24 };
+
+/* ---- Gathering the modifiers ---- */
+
+/* One that cannot be folded in as it comes: a `more`, or one that is local to an item. */
+typedef struct rpg_term {
+  uint32_t gear; /* its slot; 0 unless the term is local */
+  uint16_t part, operation;
+  rpg_number value;
+} rpg_term;
+
+/* Of several `base` or `set` modifiers, the one that is winning. */
+typedef struct winner {
+  const rpg_modifier *modifier;
+  rpg_number value;
+} winner;
+
+typedef struct tally {
+  rpg_number own_base;
+  winner base, set[RPG_PART_INC + 1];
+  rpg_wide add, inc, final;
+  rpg_number at_least, at_most;
+} tally;
+
+static void contest(const tally *sums, winner *best, const rpg_modifier *modifier,
+                    rpg_number value) {
+  if (best->modifier != NULL) {
+    const rpg_number priority = modifier->spec->priority;
+    const rpg_number to_beat = best->modifier->spec->priority;
+    const bool wins_tie = modifier->stat->is_boolean ? value != sums->own_base
+                                                     : rpg_modifier_serial(modifier) >=
+                                                           rpg_modifier_serial(best->modifier);
+    if (priority < to_beat || (priority == to_beat && !wins_tie)) {
+      return;
+    }
+  }
+  *best = (winner){modifier, value};
+}
+
+static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier,
+                     const rpg_effect *effect, rpg_number value) {
+  const rpg_modifier_spec *spec = modifier->spec;
+  const bool is_local = spec->item_scope ||
+                        (spec->operation == RPG_OP_ADD && effect != NULL && effect->scales_locally);
+  if (is_local || spec->operation == RPG_OP_MORE) {
+    const uint32_t gear = is_local ? ((const rpg_object *)rpg_effect_gear(effect))->slot : 0;
+    RPG_PUSH(world->zone, world->evaluation.terms,
+             (rpg_term){gear, (uint16_t)spec->part, (uint16_t)spec->operation, value});
+    return;
+  }
+  switch (spec->operation) {
+  case RPG_OP_ADD:
+    rpg_sum_add(&sums->add, value);
+    break;
+  case RPG_OP_INC:
+    rpg_sum_add(&sums->inc, value);
+    break;
+  case RPG_OP_FINAL:
+    rpg_sum_add(&sums->final, value);
+    break;
+  case RPG_OP_AT_LEAST:
+    sums->at_least = rpg_max(sums->at_least, value);
+    break;
+  case RPG_OP_AT_MOST:
+    sums->at_most = rpg_min(sums->at_most, value);
+    break;
+  default:
+    contest(sums, spec->operation == RPG_OP_BASE ? &sums->base : &sums->set[spec->part], modifier,
+            value);
+  }
+}
+
+static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec,
+                         const rpg_tags *tags) {
+  if (context->effect != NULL && !context->effect->active) {
+    return RPG_VERDICT_DORMANT;
+  }
+  if (spec->only != NULL && (tags == NULL || !rpg_tags_cover(tags, spec->only))) {
+    return RPG_VERDICT_LACKS_TAG;
+  }
+  return spec->when == NULL || rpg_run_in(context, spec->when) != 0 ? RPG_VERDICT_ACTIVE
+                                                                    : RPG_VERDICT_SUSPENDED;
+}
+
+static void gather(rpg_context context, rpg_list modifiers, uint32_t cycle,
+                   rpg_appraisal *appraisal, tally *sums) {
+  uint64_t count = 0;
+  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
+    const rpg_modifier_spec *spec = modifier->spec;
+    const bool in_cycle = cycle != 0 && spec->newest_input != 0 &&
+                          rpg_modifier_is_in_cycle(context.world, context.entity, modifier, cycle);
+    count++;
+    appraisal->inputs |= spec->inputs;
+    if (in_cycle && appraisal->acyclic) {
+      continue;
+    }
+    context.cycle = in_cycle ? cycle : 0;
+    context.effect = rpg_modifier_effect(modifier);
+    const rpg_verdict verdict = judge(&context, spec, appraisal->tags);
+    if (verdict != RPG_VERDICT_ACTIVE && appraisal->witness == NULL) {
+      continue;
+    }
+    const rpg_number value = spec->formula ? rpg_run_in(&context, spec->formula) : spec->constant;
+    if (verdict == RPG_VERDICT_ACTIVE) {
+      count_in(context.world, sums, modifier, context.effect, value);
+    }
+    if (appraisal->witness != NULL) {
+      appraisal->witness(appraisal, modifier, verdict, value);
+    }
+  }
+  if (count > RPG_CALL_COST) {
+    rpg_charge(context.world, count);
+  }
+}
+
+/* ---- Folding them ---- */
+
+/* Local terms come first, item by item; then each part's `more`s, smallest first. */
+static int compare_terms(const void *left, const void *right) {
+  const rpg_term *a = left;
+  const rpg_term *b = right;
+  if (a->gear != b->gear) {
+    return a->gear > b->gear ? -1 : 1;
+  }
+  if (a->operation != b->operation) {
+    return a->operation < b->operation ? -1 : 1;
+  }
+  return (a->value > b->value) - (a->value < b->value);
+}
+
+static rpg_number increased(rpg_number value, rpg_number by) {
+  return by == 0 ? value : rpg_multiply(value, rpg_max(0, rpg_add(RPG_ONE, by)));
+}
+
+/* Folds the item whose terms begin at `term` into one `add`, and gives the term after them. */
+static const rpg_term *fold_item(const rpg_term *term, const rpg_term *end, rpg_wide *add) {
+  const uint32_t gear = term->gear;
+  rpg_wide flat = {0};
+  rpg_wide inc = {0};
+  for (; term < end && term->gear == gear && term->operation != RPG_OP_MORE; term++) {
+    rpg_sum_add(term->operation == RPG_OP_ADD ? &flat : &inc, term->value);
+  }
+  rpg_number value = increased(rpg_sum_total(flat), rpg_sum_total(inc));
+  for (; term < end && term->gear == gear; term++) {
+    value = increased(value, term->value);
+  }
+  rpg_sum_add(add, value);
+  return term;
+}
+
+static rpg_number with_more(rpg_number value, const rpg_term *term, const rpg_term *end,
+                            rpg_part part) {
+  for (; term < end; term++) {
+    value = term->part == part ? increased(value, term->value) : value;
+  }
+  return value;
+}
+
+static rpg_number or_set(rpg_number value, winner set) {
+  return set.modifier == NULL ? value : set.value;
+}
+
+static void fold(tally *sums, rpg_term *terms, size_t count, rpg_appraisal *appraisal) {
+  const rpg_term *term = terms;
+  const rpg_term *end = terms + count;
+  if (count > 1) {
+    qsort(terms, count, sizeof *terms, compare_terms);
+  }
+  while (term < end && term->gear != 0) {
+    term = fold_item(term, end, &sums->add);
+  }
+  rpg_sum_add(&sums->add, or_set(sums->own_base, sums->base));
+  appraisal->flat = or_set(with_more(rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
+                           sums->set[RPG_PART_FLAT]);
+  appraisal->inc =
+      or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC), sums->set[RPG_PART_INC]);
+  rpg_sum_add(&sums->final,
+              with_more(increased(appraisal->flat, appraisal->inc), term, end, RPG_PART_WHOLE));
+  appraisal->value = or_set(rpg_clamp(rpg_sum_total(sums->final), sums->at_least, sums->at_most),
+                            sums->set[RPG_PART_WHOLE]);
+}
+
+static rpg_number bounded(rpg_context *context, const rpg_value *stat, rpg_number value) {
+  value = stat->min == NULL ? value : rpg_max(value, rpg_run_in(context, stat->min));
+  value = stat->max == NULL ? value : rpg_min(value, rpg_run_in(context, stat->max));
+  switch (stat->round) {
+  case RPG_ROUND_FLOOR:
+    return rpg_floor(value);
+  case RPG_ROUND_CEIL:
+    return rpg_ceil(value);
+  case RPG_ROUND_NEAREST:
+    return rpg_round(value);
+  default:
+    return value;
+  }
+}
+
+void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal) {
+  uint32_t cycle = 0;
+  if (entity->backward_modifiers != 0) {
+    if (entity->cycles_stale) {
+      rpg_cycles_find(world, entity);
+    }
+    cycle = rpg_cycle_of(entity, stat);
+  }
+  rpg_context context = rpg_context_of(world, entity, NULL);
+  context.cycle = appraisal->acyclic ? cycle : 0;
+
+  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  const rpg_list modifiers = cell == NULL ? (rpg_list){NULL} : cell->modifiers;
+  if (appraisal->base == RPG_NONE) {
+    const bool has_base = cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0;
+    appraisal->base = has_base ? cell->base : stat->base ? rpg_run_in(&context, stat->base) : 0;
+  }
+  appraisal->inputs = stat->inputs;
+
+  tally sums = {.own_base = appraisal->base, .at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
+  rpg_evaluation *evaluation = &world->evaluation;
+  const uint32_t first_term = evaluation->terms.count;
+  gather(context, modifiers, cycle, appraisal, &sums);
+  rpg_term none;
+  const uint32_t term_count = evaluation->terms.count - first_term;
+  fold(&sums, term_count == 0 ? &none : evaluation->terms.items + first_term, term_count,
+       appraisal);
+  evaluation->terms.count = first_term;
+  appraisal->value = bounded(&context, stat, appraisal->value);
+}
+
+/* ---- The cache ---- */
+
+typedef struct rpg_pending_stat {
+  rpg_entity *entity;
+  rpg_value *stat;
+  rpg_facet facet;
+} rpg_pending_stat;
+
+/* The result counts only if nothing beneath it was postponed. */
+static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
+  rpg_entity *entity = wanted.entity;
+  rpg_appraisal appraisal = rpg_plain_appraisal();
+  appraisal.acyclic = wanted.facet >= RPG_FACET_ACYCLIC;
+  world->evaluation.depth++;
+  rpg_appraise(world, entity, wanted.stat, &appraisal);
+  world->evaluation.depth--;
+  if (world->evaluation.postponed) {
+    return 0;
+  }
+  rpg_cell *cell = rpg_cell_of(entity, wanted.stat);
+  if (cell == NULL) {
+    cell = rpg_cell_open(world, entity, wanted.stat->key, RPG_CELL_STALE);
+  }
+  cell->flags |= RPG_CELL_KNOWN;
+  cell->inputs = appraisal.inputs;
+  entity->stat_inputs |= appraisal.inputs;
+  entity->any_interest |= appraisal.inputs;
+  if (wanted.facet != RPG_FACET_VALUE) {
+    cell = rpg_cell_open(world, entity, (unsigned)wanted.stat->key + wanted.facet, 0);
+  }
+  const rpg_number facets[] = {appraisal.value, appraisal.flat, appraisal.inc};
+  cell->value = facets[wanted.facet % RPG_FACET_ACYCLIC];
+  rpg_cell_clear(cell, RPG_CELL_STALE);
+  return cell->value;
+}
+
+static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
+  rpg_evaluation *evaluation = &world->evaluation;
+  rpg_number value = refresh(world, wanted);
+  while (evaluation->postponed) {
+    while (evaluation->pending.count > 0) {
+      evaluation->postponed = false;
+      (void)refresh(world, evaluation->pending.items[evaluation->pending.count - 1]);
+      evaluation->pending.count -= !evaluation->postponed;
+    }
+    value = refresh(world, wanted);
+  }
+  return value;
+}
+
+static rpg_number read_built_in(const rpg_entity *entity, uint32_t which) {
+  const rpg_number fields[RPG_BUILT_IN_VALUES] = {entity->alive ? RPG_ONE : 0, entity->position.x,
+                                                  entity->position.y, entity->position.z,
+                                                  entity->team};
+  return fields[which];
+}
+
+rpg_number rpg_read_facet(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_facet facet) {
+  if (!rpg_is_derived(value)) {
+    return value->kind == RPG_VALUE_BUILT_IN ? read_built_in(entity, value->definition.index) : 0;
+  }
+  if (facet != RPG_FACET_VALUE) {
+    const rpg_cell *cell = rpg_cell_search(entity, (unsigned)value->key + facet);
+    if (cell != NULL && (cell->flags & RPG_CELL_STALE) == 0) {
+      return cell->value;
+    }
+  }
+  rpg_evaluation *evaluation = &world->evaluation;
+  const rpg_pending_stat wanted = {entity, value, facet};
+  if (evaluation->depth == 0) {
+    return refresh_from_the_top(world, wanted);
+  }
+  if (evaluation->depth == MAX_DEPTH && !evaluation->postponed) {
+    RPG_PUSH(world->zone, evaluation->pending, wanted);
+    evaluation->postponed = true;
+  }
+  return evaluation->postponed ? 0 : refresh(world, wanted);
+}

@@ -1,0 +1,268 @@
+#include "stats/modifier.h"
+
+#include "effects/effect.h"
+#include "stats/change.h"
+
+#include <string.h>
+
+static const char *const OPERATION_NAMES[RPG_OPERATIONS] = {"base",  "add",      "inc",     "more",
+                                                            "final", "at_least", "at_most", "set"};
+
+const char *rpg_operation_name(rpg_operation operation) {
+  return (unsigned)operation < RPG_OPERATIONS ? OPERATION_NAMES[operation] : NULL;
+}
+
+rpg_modifier_def rpg_default_modifier_def(void) {
+  return (rpg_modifier_def){.size = sizeof(rpg_modifier_def), .operation = RPG_OP_ADD};
+}
+
+uint64_t rpg_modifier_serial(const rpg_modifier *modifier) {
+  const rpg_effect *effect = rpg_modifier_effect(modifier);
+  return effect != NULL ? effect->serial : ((const rpg_loose_modifiers *)modifier->holder)->serial;
+}
+
+/* ---- Compiling ---- */
+
+static rpg_status compile_target(rpg_world *world, const rpg_modifier_def *def,
+                                 rpg_modifier_spec *spec) {
+  if ((def->stat == NULL) == (def->tag == NULL)) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "a modifier names either a stat or a tag");
+  }
+  if (def->tag != NULL) {
+    rpg_symbol *tag = NULL;
+    RPG_TRY(rpg_symbol_from_text(world, def->tag, "the tag", &tag));
+    spec->tag = tag;
+    return RPG_OK;
+  }
+  RPG_FIND_TEXT(spec->stat, world, RPG_DEFINITION_VALUE, def->stat);
+  return rpg_is_derived(spec->stat) ? RPG_OK : rpg_need_kind(world, spec->stat, RPG_VALUE_STAT);
+}
+
+static const char *objection_to(const rpg_setting *setting, const rpg_modifier_def *def,
+                                bool on_flag) {
+  const rpg_operation operation = def->operation;
+  if (on_flag && (operation != RPG_OP_SET || def->part != RPG_PART_WHOLE)) {
+    return "a flag takes only `set`";
+  }
+  if (on_flag && def->formula == NULL) {
+    return "a flag is set to a boolean, not a number";
+  }
+  if (def->part != RPG_PART_WHOLE && operation != RPG_OP_MORE && operation != RPG_OP_SET) {
+    return "`part` goes only with `more` and `set`";
+  }
+  if (!def->item_scope) {
+    return NULL;
+  }
+  if ((operation != RPG_OP_INC && operation != RPG_OP_MORE) || def->part != RPG_PART_WHOLE) {
+    return "scope \"item\" goes only with a plain `inc` or `more`";
+  }
+  const bool on_item = setting->effect != NULL && setting->effect->kind >= RPG_EFFECT_ITEM;
+  return on_item ? NULL : "scope \"item\" is only for items and affixes";
+}
+
+static void note_inputs(const rpg_world *world, rpg_modifier_spec *spec,
+                        const rpg_formula *formula) {
+  spec->inputs |= rpg_inputs_of(formula);
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
+    const rpg_input input = formula->inputs[i];
+    if (input.source <= RPG_INPUT_WORLD && rpg_is_derived(rpg_value_at(world, input.index))) {
+      spec->newest_input = (uint16_t)rpg_max(spec->newest_input, input.index + 1);
+    }
+  }
+}
+
+static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting,
+                                    const rpg_modifier_def *def, rpg_modifier_spec *spec) {
+  RPG_TRY(rpg_need_choice(world, def->operation, RPG_OP_SET, "the operation"));
+  RPG_TRY(rpg_need_choice(world, def->part, RPG_PART_INC, "the part"));
+  RPG_TRY(rpg_need_number(world, def->value, "the value"));
+  RPG_TRY(rpg_need_number(world, def->priority, "the priority"));
+  const bool on_flag = spec->stat != NULL && spec->stat->is_boolean;
+  const char *objection = objection_to(setting, def, on_flag);
+  if (objection != NULL) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "%s", objection);
+  }
+  spec->operation = def->operation;
+  spec->part = def->part;
+  spec->item_scope = def->item_scope;
+  spec->priority = def->priority;
+  spec->constant = def->value;
+  RPG_TRY(rpg_compile(world, setting, def->formula, on_flag ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER,
+                      OPERATION_NAMES[def->operation], &spec->formula));
+  RPG_TRY(rpg_compile(world, setting, def->when, RPG_TYPE_BOOLEAN, "when", &spec->when));
+  if (spec->formula != NULL && spec->formula->is_constant) {
+    spec->constant = spec->formula->constant;
+    spec->formula = NULL;
+  }
+  note_inputs(world, spec, spec->formula);
+  note_inputs(world, spec, spec->when);
+  return def->only.count == 0 ? RPG_OK : rpg_tags_from_texts(world, def->only, &spec->only);
+}
+
+rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
+                                 rpg_modifier_list defs, rpg_modifier_specs *specs) {
+  RPG_TRY(rpg_need_items(world, defs.items, defs.count, "modifiers"));
+  rpg_modifier_spec *items = RPG_REGION_NEW(setting->region, rpg_modifier_spec, defs.count);
+  for (size_t i = 0; i < defs.count; i++) {
+    const rpg_modifier_def *def = &defs.items[i];
+    RPG_NEED_DEF(world, def);
+    RPG_TRY(compile_target(world, def, &items[i]));
+    const rpg_status status = compile_operation(world, setting, def, &items[i]);
+    if (status != RPG_OK) {
+      return rpg_fail_within(world, status, "modifier of '%s'", def->stat ? def->stat : def->tag);
+    }
+  }
+  *specs = (rpg_modifier_specs){items, (uint32_t)defs.count};
+  return RPG_OK;
+}
+
+/* ---- Linking ---- */
+
+/* Stats' own formulas read only older stats, so without one of these there is no cycle. */
+static bool is_backward(const rpg_modifier *modifier) {
+  return modifier->spec->newest_input > modifier->stat->definition.index;
+}
+
+static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
+  if (modifier->spec->newest_input != 0) {
+    rpg_cycles_may_have_changed(world, entity, modifier->spec->inputs);
+  }
+}
+
+static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier) {
+  rpg_list_append(&rpg_invalidate(world, entity, modifier->stat)->modifiers, &modifier->node);
+  entity->backward_modifiers += is_backward(modifier);
+  note_structure(world, entity, modifier);
+}
+
+static uint32_t count_links(const rpg_world *world, rpg_modifier_specs specs) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < specs.count; i++) {
+    if (specs.items[i].tag == NULL) {
+      count++;
+      continue;
+    }
+    RPG_EACH (rpg_tagged_stat, tagged, rpg_stats_tagged(world, specs.items[i].tag), node) {
+      count++;
+    }
+  }
+  return count;
+}
+
+void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
+                        rpg_object *holder, rpg_modifier_links *links) {
+  links->count = count_links(world, specs);
+  if (links->count == 0) {
+    return;
+  }
+  rpg_charge(world, links->count);
+  links->items = rpg_alloc(world->zone, links->count * sizeof(rpg_modifier));
+  rpg_modifier *next = links->items;
+  for (const rpg_modifier_spec *spec = specs.items; spec < specs.items + specs.count; spec++) {
+    if (spec->tag == NULL) {
+      *next = (rpg_modifier){.spec = spec, .holder = holder, .stat = spec->stat};
+      link_one(world, entity, next++);
+      continue;
+    }
+    RPG_EACH (rpg_tagged_stat, tagged, rpg_stats_tagged(world, spec->tag), node) {
+      *next = (rpg_modifier){.spec = spec, .holder = holder, .stat = tagged->stat};
+      link_one(world, entity, next++);
+    }
+  }
+}
+
+void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links) {
+  for (uint32_t i = 0; i < links->count; i++) {
+    rpg_modifier *modifier = &links->items[i];
+    rpg_list_remove(&rpg_invalidate(world, entity, modifier->stat)->modifiers, &modifier->node);
+    note_structure(world, entity, modifier);
+    entity->backward_modifiers -= is_backward(modifier);
+  }
+  rpg_free(world->zone, links->items, links->count * sizeof(rpg_modifier));
+  *links = (rpg_modifier_links){0};
+}
+
+void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, rpg_modifier_links links) {
+  for (uint32_t i = 0; i < links.count; i++) {
+    (void)rpg_invalidate(world, entity, links.items[i].stat);
+    note_structure(world, entity, &links.items[i]);
+  }
+}
+
+static void relink_if_short(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
+                            rpg_object *holder, rpg_modifier_links *links) {
+  if (count_links(world, specs) != links->count) {
+    rpg_modifiers_unlink(world, entity, links);
+    rpg_modifiers_link(world, entity, specs, holder, links);
+  }
+}
+
+void rpg_modifiers_reach_new_stat(rpg_world *world, rpg_entity *entity, void *stat) {
+  (void)stat;
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    relink_if_short(world, entity, effect->type->modifiers, &effect->object, &effect->modifiers);
+  }
+  RPG_EACH (rpg_loose_modifiers, loose, rpg_roster_of(entity, RPG_ROSTER_MODIFIERS), in_entity) {
+    relink_if_short(world, entity, loose->specs, &loose->object, &loose->links);
+  }
+}
+
+/* ---- Loose modifiers ---- */
+
+rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_modifier_list defs,
+                                   const char *label, rpg_loose_modifiers **added) {
+  if (label != NULL &&
+      (strlen(label) > RPG_MAX_NAME_LENGTH || !rpg_is_utf8(label, strlen(label)))) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "a label must be UTF-8 text of at most %d bytes",
+                    RPG_MAX_NAME_LENGTH);
+  }
+  rpg_region region = {world->zone, NULL};
+  rpg_modifier_specs specs = {0};
+  rpg_status status = rpg_modifiers_compile(world, &(rpg_setting){.region = &region}, defs, &specs);
+  if (status == RPG_OK && !rpg_is_valid(entity)) {
+    status = RPG_REFUSED_GONE;
+  }
+  if (status != RPG_OK) {
+    rpg_region_free(region);
+    return status;
+  }
+  rpg_loose_modifiers *loose = rpg_object_create(world, RPG_OBJECT_MODIFIERS, sizeof *loose);
+  rpg_object_publish(world, &loose->object);
+  loose->entity = entity;
+  loose->serial = rpg_next_serial(world);
+  loose->label = rpg_region_text(&region, label);
+  loose->specs = specs;
+  loose->region = region;
+  rpg_roster_join(world, entity, rpg_key(RPG_ROSTER_MODIFIERS, 0, 0), &loose->in_entity);
+  rpg_modifiers_link(world, entity, specs, &loose->object, &loose->links);
+  *added = loose;
+  return RPG_OK;
+}
+
+static rpg_status modify(rpg_world *world, rpg_entity_id id, rpg_modifier_list defs,
+                         const char *label, rpg_modifier_id *handle) {
+  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
+  rpg_loose_modifiers *loose = NULL;
+  RPG_TRY(rpg_loose_modifiers_add(world, RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY), defs, label,
+                                  &loose));
+  RPG_OUT(handle, RPG_ID(rpg_modifier_id, world, loose));
+  return RPG_OK;
+}
+
+rpg_status rpg_modify(rpg_world *world, rpg_entity_id entity, rpg_modifier_list modifiers,
+                      const char *label, rpg_modifier_id *id) {
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, modify(world, entity, modifiers, label, id));
+}
+
+void rpg_loose_modifiers_remove(rpg_world *world, rpg_object *object) {
+  rpg_loose_modifiers *loose = (rpg_loose_modifiers *)object;
+  rpg_modifiers_unlink(world, loose->entity, &loose->links);
+  rpg_roster_leave(loose->entity, rpg_key(RPG_ROSTER_MODIFIERS, 0, 0), &loose->in_entity);
+  rpg_object_end(world, object);
+}
+
+void rpg_loose_modifiers_free(rpg_world *world, rpg_object *object) {
+  rpg_region_free(((rpg_loose_modifiers *)object)->region);
+  rpg_free(world->zone, object, sizeof(rpg_loose_modifiers));
+}

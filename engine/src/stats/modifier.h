@@ -1,0 +1,87 @@
+/* Modifiers: compiled once as specs, and linked into the cell of each stat that they act on. */
+#ifndef RPG_MODIFIER_H
+#define RPG_MODIFIER_H
+
+#include "stats/cell.h"
+#include "stats/scope.h"
+
+typedef struct rpg_modifier_spec {
+  rpg_operation operation;
+  rpg_part part;
+  rpg_number constant;
+  const rpg_formula *formula; /* null: `constant` */
+  const rpg_formula *when;
+  const rpg_tags *only; /* or null */
+  rpg_mask inputs;
+  bool item_scope;
+  /* 1 + the index of the newest stat that it reads; 0 if it reads none. */
+  uint16_t newest_input;
+  rpg_number priority;
+  rpg_value *stat;
+  const rpg_symbol *tag; /* if there is no `stat` */
+} rpg_modifier_spec;
+
+typedef struct rpg_modifier_specs {
+  const rpg_modifier_spec *items;
+  uint32_t count;
+} rpg_modifier_specs;
+
+typedef struct rpg_modifier {
+  rpg_node node;
+  const rpg_modifier_spec *spec;
+  rpg_object *holder; /* an effect, or loose modifiers */
+  rpg_value *stat;
+} rpg_modifier;
+
+/* One holder's modifiers, as they are linked on its entity. */
+typedef struct rpg_modifier_links {
+  rpg_modifier *items;
+  uint32_t count;
+} rpg_modifier_links;
+
+/* Those of one rpg_modify() call. */
+typedef struct rpg_loose_modifiers {
+  rpg_object object;
+  rpg_node in_entity;
+  rpg_entity *entity;
+  uint64_t serial;
+  const char *label;
+  rpg_modifier_specs specs;
+  rpg_modifier_links links;
+  rpg_region region;
+} rpg_loose_modifiers;
+
+/* Null if the modifier is loose. */
+static inline const rpg_effect *rpg_modifier_effect(const rpg_modifier *modifier) {
+  return modifier->holder->kind == RPG_OBJECT_EFFECT ? (const rpg_effect *)modifier->holder : NULL;
+}
+
+uint64_t rpg_modifier_serial(const rpg_modifier *modifier);
+
+rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
+                                 rpg_modifier_list defs, rpg_modifier_specs *specs);
+void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
+                        rpg_object *holder, rpg_modifier_links *links);
+void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links);
+/* Their effect has woken or gone dormant. */
+void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, rpg_modifier_links links);
+/* An rpg_visit_fn: modifiers by tag reach a stat that is declared after them. */
+void rpg_modifiers_reach_new_stat(rpg_world *world, rpg_entity *entity, void *stat);
+
+/* Compiles and links them, without settling. */
+rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_modifier_list defs,
+                                   const char *label, rpg_loose_modifiers **added);
+void rpg_loose_modifiers_remove(rpg_world *world, rpg_object *object);
+void rpg_loose_modifiers_free(rpg_world *world, rpg_object *object);
+
+/* ---- Cycles (cycles.c) ---- */
+
+/* A formula with these inputs has begun or ceased to count towards one of the entity's stats. */
+void rpg_cycles_may_have_changed(rpg_world *world, rpg_entity *entity, rpg_mask inputs);
+void rpg_cycles_find(rpg_world *world, rpg_entity *entity);
+/* The same number for the stats of one cycle, and one of its own for any other; never 0. */
+uint32_t rpg_cycle_of(const rpg_entity *entity, const rpg_value *stat);
+bool rpg_modifier_is_in_cycle(const rpg_world *world, const rpg_entity *entity,
+                              const rpg_modifier *modifier, uint32_t cycle);
+
+#endif

@@ -1,0 +1,92 @@
+/* What the names in a formula mean: compiling in a setting, and running in a context. */
+#ifndef RPG_SCOPE_H
+#define RPG_SCOPE_H
+
+#include "formula/template.h"
+#include "stats/value.h"
+
+/* The `source` of an rpg_input; the comments give its `index`. */
+typedef enum rpg_input_source {
+  RPG_INPUT_OWN,           /* a value */
+  RPG_INPUT_FLAT,          /* a stat */
+  RPG_INPUT_INC,           /* a stat */
+  RPG_INPUT_WORLD,         /* a value */
+  RPG_INPUT_EFFECT_NUMBER, /* a param, or a value captured from the source */
+  RPG_INPUT_STACKS,
+  RPG_INPUT_HAS,       /* a symbol */
+  RPG_INPUT_STACKS_OF, /* a symbol */
+  RPG_INPUT_AMOUNT,
+  RPG_INPUT_ATTACKER,      /* a value */
+  RPG_INPUT_EFFECT_SOURCE, /* a value, read now */
+  RPG_INPUT_EVENT_NUMBER,  /* the offset of a member of rpg_event */
+  RPG_INPUT_EVENT_TAG,     /* a symbol */
+  RPG_INPUT_EVENT_PART,    /* a damage type */
+  RPG_INPUT_EVENT_SOURCE,  /* a value */
+  RPG_INPUT_EVENT_TARGET,  /* a value */
+  RPG_INPUT_EVENT_FIELD    /* a symbol */
+} rpg_input_source;
+
+typedef struct rpg_setting {
+  rpg_region *region;
+  rpg_effect_type *effect;     /* its params, `stacks` and `source.NAME` */
+  bool may_capture;            /* the effect is still being defined */
+  bool params_only;            /* there is no entity: an affix's text */
+  bool in_hit;                 /* `amount`, and the attacker as `source` */
+  const rpg_event_type *event; /* `ev.NAME` */
+} rpg_setting;
+
+/* Null text gives a null formula. `option` says where it stands, in a message; it may be null. */
+rpg_status rpg_compile(rpg_world *world, const rpg_setting *setting, const char *text,
+                       rpg_type type, const char *option, const rpg_formula **formula);
+rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, const char *text,
+                                const rpg_template **compiled, rpg_mask *inputs);
+
+static inline rpg_mask rpg_inputs_of(const rpg_formula *formula) {
+  return formula == NULL ? 0 : formula->mask;
+}
+
+/* Whether it reads the value, on its own entity or on the world's. `formula` may be null. */
+static inline bool rpg_formula_names(const rpg_formula *formula, const rpg_value *value) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
+    if (formula->inputs[i].source <= RPG_INPUT_WORLD &&
+        formula->inputs[i].index == value->definition.index) {
+      return true;
+    }
+  }
+  return false;
+}
+
+typedef struct rpg_context {
+  rpg_reader reader;
+  rpg_world *world;
+  rpg_entity *entity;
+  const rpg_effect *effect;
+  const rpg_record *event;
+  rpg_number amount;
+  uint32_t cycle; /* the stats of this cycle are read without its modifiers; 0: none */
+} rpg_context;
+
+rpg_number rpg_context_read(rpg_reader *reader, rpg_input input);
+
+static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
+                                         const rpg_effect *effect) {
+  return (rpg_context){
+      .reader = {rpg_context_read}, .world = world, .entity = entity, .effect = effect};
+}
+
+static inline rpg_number rpg_run_in(rpg_context *context, const rpg_formula *formula) {
+  return formula->is_constant ? formula->constant : rpg_formula_run(formula, &context->reader);
+}
+
+/* `otherwise` if the formula is null. */
+static inline rpg_number rpg_evaluate(rpg_world *world, rpg_entity *entity,
+                                      const rpg_effect *effect, const rpg_formula *formula,
+                                      rpg_number otherwise) {
+  if (formula == NULL || formula->is_constant) {
+    return formula == NULL ? otherwise : formula->constant;
+  }
+  rpg_context context = rpg_context_of(world, entity, effect);
+  return rpg_formula_run(formula, &context.reader);
+}
+
+#endif

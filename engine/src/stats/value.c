@@ -1,0 +1,204 @@
+#include "stats/value.h"
+
+#include "stats/evaluate.h"
+#include "stats/modifier.h"
+#include "stats/resource.h"
+#include "stats/scope.h"
+
+#include <string.h>
+
+static const char *const KIND_NOUNS[] = {
+    [RPG_VALUE_STAT] = "stat",         [RPG_VALUE_FLAG] = "flag",
+    [RPG_VALUE_RESOURCE] = "resource", [RPG_VALUE_VARIABLE] = "variable",
+    [RPG_VALUE_BUILT_IN] = "field",
+};
+
+static const char *const WORDS_OF_FORMULAS[] = {"source",    "target", "world", "amount",
+                                                "remaining", "stacks", "true",  "false",
+                                                "and",       "or",     "not"};
+
+rpg_stat_def rpg_default_stat_def(void) { return (rpg_stat_def){.size = sizeof(rpg_stat_def)}; }
+rpg_flag_def rpg_default_flag_def(void) { return (rpg_flag_def){.size = sizeof(rpg_flag_def)}; }
+
+rpg_resource_def rpg_default_resource_def(void) {
+  return (rpg_resource_def){.size = sizeof(rpg_resource_def), .start = RPG_NONE};
+}
+
+rpg_variable_def rpg_default_variable_def(void) {
+  return (rpg_variable_def){.size = sizeof(rpg_variable_def)};
+}
+
+rpg_status rpg_need_fitting(rpg_world *world, const rpg_value *value, rpg_number number) {
+  if (value->is_boolean && number != 0 && number != RPG_ONE) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "'%s' is a boolean", rpg_value_name(value));
+  }
+  return rpg_need_number(world, number, rpg_value_name(value));
+}
+
+rpg_status rpg_need_kind(rpg_world *world, const rpg_value *value, rpg_value_kind kind) {
+  if (value->kind != kind) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "'%s' is a %s, not a %s", rpg_value_name(value),
+                    KIND_NOUNS[value->kind], KIND_NOUNS[kind]);
+  }
+  return RPG_OK;
+}
+
+static rpg_status begin_value(rpg_world *world, rpg_value *value, rpg_value_kind kind) {
+  const uint32_t index = value->definition.index;
+  RPG_TRY(rpg_need_room(world, index, RPG_MAX_VALUES, "values"));
+  for (size_t i = 0; i < RPG_COUNT(WORDS_OF_FORMULAS); i++) {
+    if (strcmp(rpg_value_name(value), WORDS_OF_FORMULAS[i]) == 0) {
+      return rpg_fail(world, RPG_ERROR_ARGUMENT, "that name is reserved");
+    }
+  }
+  value->kind = kind;
+  value->bit = (rpg_mask)1 << index % 30;
+  value->key = (uint16_t)(index * RPG_FACETS);
+  value->tags = world->names->no_tags;
+  value->watcher_label =
+      rpg_region_format(&value->definition.region, "a watcher of '%s'", rpg_value_name(value));
+  return RPG_OK;
+}
+
+static rpg_status compile_own(rpg_world *world, rpg_value *value, const char *text,
+                              const char *option, const rpg_formula **formula) {
+  const rpg_setting setting = {.region = &value->definition.region};
+  const rpg_type type = value->is_boolean ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER;
+  RPG_TRY(rpg_compile(world, &setting, text, type, option, formula));
+  value->inputs |= rpg_inputs_of(*formula);
+  return RPG_OK;
+}
+
+static bool is_fixed(const rpg_formula *formula) { return formula == NULL || formula->is_constant; }
+
+static void install_derived(rpg_world *world, rpg_definition *definition) {
+  rpg_value *stat = (rpg_value *)definition;
+  if (is_fixed(stat->base) && is_fixed(stat->min) && is_fixed(stat->max)) {
+    rpg_appraisal appraisal = rpg_plain_appraisal();
+    rpg_appraise(world, world->entities.world, stat, &appraisal);
+    stat->initial = appraisal.value;
+    stat->is_constant = true;
+  }
+  for (uint32_t i = 0; i < stat->tags->count; i++) {
+    rpg_tagged_stat *member = RPG_REGION_NEW(&definition->region, rpg_tagged_stat, 1);
+    member->stat = stat;
+    rpg_map_entry *tagged = rpg_map_put(world->definitions.zone, &world->definitions.stats_by_tag,
+                                        (uint64_t)stat->tags->names[i].index + 1);
+    rpg_list_append(&tagged->list, &member->node);
+  }
+  if (stat->tags->count > 0) {
+    rpg_visit_entities(world, rpg_modifiers_reach_new_stat, stat);
+  }
+}
+
+static rpg_status compile_stat(rpg_world *world, rpg_definition *definition, const void *given) {
+  const rpg_stat_def *def = given;
+  rpg_value *stat = (rpg_value *)definition;
+  RPG_TRY(begin_value(world, stat, RPG_VALUE_STAT));
+  RPG_TRY(rpg_need_choice(world, def->round, RPG_ROUND_NEAREST, "round"));
+  stat->round = def->round;
+  RPG_TRY(compile_own(world, stat, def->base, "base", &stat->base));
+  RPG_TRY(compile_own(world, stat, def->min, "min", &stat->min));
+  RPG_TRY(compile_own(world, stat, def->max, "max", &stat->max));
+  return rpg_tags_from_texts(world, def->tags, &stat->tags);
+}
+
+rpg_status rpg_define_stat(rpg_world *world, const rpg_stat_def *def) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "stat", sizeof(rpg_value), compile_stat,
+                                      install_derived};
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &DEFINER, def->name, def->place, def);
+}
+
+static rpg_status compile_flag(rpg_world *world, rpg_definition *definition, const void *given) {
+  const rpg_flag_def *def = given;
+  rpg_value *flag = (rpg_value *)definition;
+  RPG_TRY(begin_value(world, flag, RPG_VALUE_FLAG));
+  flag->is_boolean = true;
+  return compile_own(world, flag, def->base, "base", &flag->base);
+}
+
+rpg_status rpg_define_flag(rpg_world *world, const rpg_flag_def *def) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "flag", sizeof(rpg_value), compile_flag,
+                                      install_derived};
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &DEFINER, def->name, def->place, def);
+}
+
+static rpg_status compile_resource(rpg_world *world, rpg_definition *definition,
+                                   const void *given) {
+  const rpg_resource_def *def = given;
+  rpg_value *resource = (rpg_value *)definition;
+  RPG_TRY(begin_value(world, resource, RPG_VALUE_RESOURCE));
+  RPG_TRY(rpg_need_choice(world, def->on_max_change, RPG_FOLLOW_SHIFT, "on_max_change"));
+  RPG_TRY(rpg_need_number_or_none(world, def->start, "start"));
+  if (def->life && world->definitions.life != NULL) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "only one resource may be life, and '%s' is",
+                    rpg_value_name(world->definitions.life));
+  }
+  resource->initial = def->start;
+  resource->is_life = def->life;
+  resource->on_max_change = def->on_max_change;
+  RPG_TRY(compile_own(world, resource, def->max, "max", &resource->max));
+  RPG_TRY(compile_own(world, resource, def->regen, "regen", &resource->regen));
+  return rpg_each_from_text(world, def->each, &resource->each);
+}
+
+static void install_resource(rpg_world *world, rpg_definition *definition) {
+  rpg_value *resource = (rpg_value *)definition;
+  RPG_PUSH(world->definitions.zone, world->definitions.resources, resource);
+  if (resource->is_life) {
+    world->definitions.life = resource;
+  }
+  rpg_visit_entities(world, rpg_resources_catch_up, NULL);
+}
+
+rpg_status rpg_define_resource(rpg_world *world, const rpg_resource_def *def) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "resource", sizeof(rpg_value),
+                                      compile_resource, install_resource};
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &DEFINER, def->name, def->place, def);
+}
+
+static rpg_status compile_variable(rpg_world *world, rpg_definition *definition,
+                                   const void *given) {
+  const rpg_variable_def *def = given;
+  rpg_value *variable = (rpg_value *)definition;
+  RPG_TRY(begin_value(world, variable, RPG_VALUE_VARIABLE));
+  variable->is_boolean = def->is_boolean;
+  variable->is_constant = true;
+  variable->initial = def->initial;
+  return rpg_need_fitting(world, variable, def->initial);
+}
+
+rpg_status rpg_define_variable(rpg_world *world, const rpg_variable_def *def) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "variable", sizeof(rpg_value),
+                                      compile_variable, NULL};
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &DEFINER, def->name, def->place, def);
+}
+
+static rpg_status compile_built_in(rpg_world *world, rpg_definition *definition,
+                                   const void *unused) {
+  (void)unused;
+  rpg_value *value = (rpg_value *)definition;
+  value->is_boolean = definition->index == RPG_VALUE_ALIVE;
+  return begin_value(world, value, RPG_VALUE_BUILT_IN);
+}
+
+void rpg_define_built_in_values(rpg_world *world) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "field", sizeof(rpg_value),
+                                      compile_built_in, NULL};
+  static const char *const NAMES[RPG_BUILT_IN_VALUES] = {"alive", "x", "y", "z", "team"};
+  for (size_t i = 0; i < RPG_COUNT(NAMES); i++) {
+    rpg_define_built_in(world, &DEFINER, NAMES[i]);
+  }
+}
+
+rpg_status rpg_inspect_value(rpg_world *world, rpg_name name, rpg_value_info *info) {
+  RPG_TRY(rpg_need_world(world));
+  const rpg_value *value = NULL;
+  RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, name);
+  RPG_OUT(info, (rpg_value_info){value->kind, value->is_boolean});
+  return RPG_OK;
+}

@@ -1,0 +1,27 @@
+/* Watchers: callbacks on a value that has really changed. */
+#ifndef RPG_WATCHER_H
+#define RPG_WATCHER_H
+
+#include "stats/value.h"
+
+struct rpg_watcher {
+  rpg_object object;
+  rpg_node in_entity;
+  rpg_entity *entity;
+  rpg_effect *effect; /* or null */
+  rpg_value *value;
+  rpg_number last; /* that it has heard of, so that each call's `old` is the last one's `new` */
+  rpg_callback callback;
+  rpg_site *site;
+  rpg_site own_site; /* for one that is no effect's */
+};
+
+/* `effect` and `site` are both null, or both an effect's. */
+rpg_watcher *rpg_watcher_add(rpg_world *world, rpg_entity *entity, rpg_value *value,
+                             rpg_callback callback, rpg_effect *effect, rpg_site *site);
+void rpg_watcher_remove(rpg_world *world, rpg_object *object);
+void rpg_watcher_free(rpg_world *world, rpg_object *object);
+/* In the order the values were declared, then oldest first. */
+void rpg_watchers_run(rpg_world *world, rpg_entity *entity, rpg_mask changed);
+
+#endif

@@ -1,0 +1,265 @@
+#include "stats/settle.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Deaths and endings nest without hooks between them too; a few for each level of hook is fine. */
+enum { CONSEQUENCES_PER_LEVEL = 4, CHAIN_LINKS_SHOWN = 8 };
+
+static bool passes(uint64_t spent, uint64_t limit) { return limit != 0 && spent > limit; }
+
+static bool is_over_budget(const rpg_world *world) {
+  const rpg_calls *calls = &world->calls;
+  const rpg_limits *limits = &world->settings.limits;
+  /* A run could otherwise stay under its own budget for ever, by causing costly hooks. */
+  return passes(calls->frame->spent, limits->call_instructions) ||
+         (calls->frame->caller == NULL &&
+          passes(calls->root_spent, 2 * limits->cascade_instructions));
+}
+
+bool rpg_charge(rpg_world *world, uint64_t instructions) {
+  if (world == NULL || world->calls.frame == NULL ||
+      world->settings.limits.call_instructions == 0) {
+    return false;
+  }
+  rpg_calls *calls = &world->calls;
+  instructions = instructions > UINT32_MAX ? UINT32_MAX : instructions;
+  calls->frame->spent += instructions;
+  calls->root_spent += instructions;
+  calls->tick_spent += instructions;
+  calls->cascade_spent += calls->nesting > 0 ? instructions : 0;
+  return is_over_budget(world);
+}
+
+bool rpg_in_callback(const rpg_world *world) { return world != NULL && world->calls.frame != NULL; }
+
+bool rpg_tick_is_overloaded(rpg_world *world) {
+  if (!passes(world->calls.tick_spent, world->settings.limits.tick_instructions)) {
+    return false;
+  }
+  rpg_set_message(world,
+                  "a tick used more than %" PRIu64 " instructions; the rest of its work waits",
+                  world->settings.limits.tick_instructions);
+  rpg_file_report(world, RPG_ERROR_OVERLOAD, NULL, NULL, world->host->message, NULL);
+  return true;
+}
+
+/* ---- Coming in ---- */
+
+void rpg_begin_work(rpg_world *world) {
+  rpg_calls *calls = &world->calls;
+  if (calls->entries++ == 0) {
+    calls->cascade_spent = 0;
+    calls->exhausted = false;
+    if (world->objects.graveyard.count > 0) {
+      rpg_objects_sweep(world);
+    }
+  }
+}
+
+rpg_status rpg_enter(rpg_world *world) {
+  RPG_TRY(rpg_need_world(world));
+  if (world->calls.frozen > 0) {
+    return rpg_fail(world, RPG_ERROR_STATE, "the world cannot be changed from here");
+  }
+  if (rpg_charge(world, RPG_CALL_COST)) {
+    return rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting");
+  }
+  rpg_begin_work(world);
+  return RPG_OK;
+}
+
+rpg_status rpg_enter_to_grow(rpg_world *world) {
+  RPG_TRY(rpg_enter(world));
+  const rpg_status status = rpg_admit(world);
+  return status == RPG_OK ? RPG_OK : rpg_leave(world, status);
+}
+
+rpg_status rpg_leave(rpg_world *world, rpg_status status) {
+  if (world->changes[RPG_CHANNEL_SETTLE].count > 0 && !RPG_IS_ERROR(status)) {
+    rpg_settle_all(world);
+  }
+  if (--world->calls.entries == 0) {
+    world->calls.exhausted = false;
+  }
+  return status;
+}
+
+rpg_status rpg_admit(rpg_world *world) {
+  if (rpg_heap_admit(world->heap)) {
+    return RPG_OK;
+  }
+  rpg_calls *calls = &world->calls;
+  const rpg_script *script = &world->host->script;
+  /* A full collection is slow, and a tick at the limit asks often. */
+  if (script->reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick) {
+    calls->reclaimed_this_tick = calls->ticking;
+    rpg_charge(world, rpg_zone_bytes(world->script_zone) / 1024);
+    calls->frozen++;
+    script->reclaim(script->context);
+    calls->frozen--;
+    if (rpg_heap_admit(world->heap)) {
+      return RPG_OK;
+    }
+  }
+  return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
+                  world->settings.limits.memory >> 20);
+}
+
+bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity) {
+  const rpg_status status = rpg_admit(world);
+  rpg_report_status(world, status, NULL, entity);
+  return status == RPG_OK;
+}
+
+rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const char *things) {
+  if (count >= limit) {
+    return rpg_fail(world, RPG_ERROR_LIMIT, "too many %s: the limit is %" PRIu64, things,
+                    (uint64_t)limit);
+  }
+  return RPG_OK;
+}
+
+/* ---- Loops ---- */
+
+/* Blames the outermost hook, so that one loop is one report wherever it happens to be cut. */
+static void report_loop(rpg_world *world, const char *message) {
+  char chain[RPG_MESSAGE_SIZE * 2] = "the chain, innermost first:";
+  const rpg_frame *blamed = world->calls.frame;
+  int links = 0;
+  for (const rpg_frame *frame = blamed; frame != NULL; frame = frame->caller, links++) {
+    const size_t length = strlen(chain);
+    if (links < CHAIN_LINKS_SHOWN || frame->caller == NULL) {
+      (void)snprintf(chain + length, sizeof chain - length, "\n\t%s, on %s", frame->site->label,
+                     frame->entity->name);
+    } else if (links == CHAIN_LINKS_SHOWN) {
+      (void)snprintf(chain + length, sizeof chain - length, "\n\t...");
+    }
+    blamed = frame->run == NULL ? frame : blamed;
+  }
+  rpg_file_report(world, RPG_ERROR_LOOP, blamed ? blamed->site->label : NULL,
+                  blamed ? blamed->entity : NULL, message, blamed ? chain : NULL);
+}
+
+static bool nests_too_deep(rpg_world *world) {
+  if (world->calls.nesting < world->settings.limits.nesting) {
+    return false;
+  }
+  rpg_set_message(world, "hooks and watchers nest more than %" PRIu32 " deep",
+                  world->settings.limits.nesting);
+  report_loop(world, world->host->message);
+  return true;
+}
+
+rpg_status rpg_refuse_loops(rpg_world *world) {
+  rpg_calls *calls = &world->calls;
+  const rpg_limits *limits = &world->settings.limits;
+  if (calls->exhausted) {
+    return RPG_REFUSED_LOOP;
+  }
+  if (calls->nesting > 0 && calls->cascade_calls >= limits->cascade_calls) {
+    rpg_set_message(world, "it caused more than %" PRIu32 " calls", limits->cascade_calls);
+  } else if (passes(calls->cascade_spent, limits->cascade_instructions)) {
+    rpg_set_message(world, "hooks and watchers used more than %" PRIu64 " instructions in one call",
+                    limits->cascade_instructions);
+  } else {
+    return nests_too_deep(world) || rpg_queue_is_looping(world) ? RPG_REFUSED_LOOP : RPG_OK;
+  }
+  calls->exhausted = true;
+  report_loop(world, world->host->message);
+  return RPG_REFUSED_LOOP;
+}
+
+static bool has_stack_room(const rpg_world *world) {
+  const uint32_t nesting = world->settings.limits.nesting;
+  return world->calls.nesting < nesting &&
+         world->calls.consequences < nesting * CONSEQUENCES_PER_LEVEL;
+}
+
+static void do_work(rpg_world *world, rpg_owed owed) {
+  world->calls.consequences++;
+  owed.work(world, owed.object, owed.detail);
+  world->calls.consequences--;
+}
+
+/* One loop pays all that is owed, what the paying adds included, so the stack stays level. */
+static void pay_owed(rpg_world *world) {
+  rpg_calls *calls = &world->calls;
+  if (calls->owed.count == 0 || calls->paying || !has_stack_room(world)) {
+    return;
+  }
+  calls->paying = true;
+  for (uint32_t i = 0; i < calls->owed.count; i++) {
+    do_work(world, calls->owed.items[i]);
+    rpg_release(world, calls->owed.items[i].object);
+  }
+  calls->owed.count = 0;
+  calls->paying = false;
+}
+
+void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void *detail) {
+  const rpg_owed owed = {work, object, detail};
+  if (has_stack_room(world)) {
+    do_work(world, owed);
+    pay_owed(world);
+  } else {
+    (void)nests_too_deep(world);
+    rpg_retain(object);
+    RPG_PUSH(world->zone, world->calls.owed, owed);
+  }
+}
+
+/* ---- Going out ---- */
+
+bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effect *effect) {
+  const rpg_frame *frame = world->calls.frame;
+  while (frame != NULL && (frame->site != site || frame->effect != effect)) {
+    frame = frame->caller;
+  }
+  return frame != NULL;
+}
+
+bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call) {
+  rpg_calls *calls = &world->calls;
+  call->ref = callback.ref;
+  call->site = frame->site->label;
+  call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
+  call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
+  frame->kind = call->kind;
+  frame->caller = calls->frame;
+  if (frame->caller == NULL) {
+    calls->root_spent = 0;
+  }
+  calls->frame = frame;
+  rpg_charge(world, RPG_CALL_COST);
+  const rpg_handler handler = world->host->handlers[callback.handler - 1];
+  handler.function(handler.context, world, call);
+  calls->frame = frame->caller;
+  return !frame->failed;
+}
+
+void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call) {
+  rpg_calls *calls = &world->calls;
+  calls->cascade_calls = calls->nesting == 0 && !calls->paying ? 0 : calls->cascade_calls + 1;
+  calls->nesting++;
+  (void)rpg_invoke(world, frame, callback, call);
+  calls->nesting--;
+  pay_owed(world);
+}
+
+void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const char *traceback) {
+  rpg_frame *frame = world == NULL ? NULL : world->calls.frame;
+  if (frame == NULL) {
+    return;
+  }
+  code = code == RPG_ERROR_BUDGET || code == RPG_ERROR_LIMIT ? code : RPG_ERROR_SCRIPT;
+  char site[RPG_MESSAGE_SIZE];
+  (void)snprintf(site, sizeof site, "%s%s%s",
+                 frame->kind == RPG_CALL_CONDITION ? "a condition of " : "", frame->site->label,
+                 code == RPG_ERROR_BUDGET ? " (now switched off)" : "");
+  frame->failed = true;
+  frame->site->off |= code == RPG_ERROR_BUDGET;
+  rpg_file_report(world, code, site, frame->entity, message ? message : "failed", traceback);
+}

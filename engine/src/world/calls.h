@@ -1,0 +1,88 @@
+/* The two borders of the engine: calls coming in through the API, and callbacks going out to
+ * scripts. Every limit on runaway scripts is kept here. */
+#ifndef RPG_CALLS_H
+#define RPG_CALLS_H
+
+#include "base/array.h"
+#include "world/types.h"
+
+/* What a call across either border is charged, in instructions. */
+#define RPG_CALL_COST 10
+
+/* A place in a definition that calls back. */
+typedef struct rpg_site {
+  const char *label;
+  bool off;    /* it blew its budget */
+  bool warned; /* of a skipped re-entry */
+} rpg_site;
+
+/* A callback in progress. It lies on the C stack. */
+typedef struct rpg_frame {
+  rpg_site *site;
+  rpg_entity *entity;
+  rpg_effect *effect;
+  rpg_run *run; /* if this is the run itself, and so may wait */
+  struct rpg_frame *caller;
+  rpg_call_kind kind;
+  uint64_t spent;
+  bool failed;
+} rpg_frame;
+
+/* Work that was due too deep in the stack, and is done as the calls unwind. */
+typedef void rpg_owed_fn(rpg_world *world, void *object, void *detail);
+
+typedef struct rpg_owed {
+  rpg_owed_fn *work;
+  void *object, *detail;
+} rpg_owed;
+
+typedef struct rpg_calls {
+  rpg_frame *frame;
+  uint32_t entries;      /* API calls in progress */
+  uint32_t nesting;      /* hooks and watchers in progress */
+  uint32_t consequences; /* see rpg_follow_through() */
+  uint32_t frozen;       /* callbacks in progress that may only read */
+  uint32_t cascade_calls;
+  uint64_t cascade_spent; /* by hooks and watchers, since the outermost API call */
+  uint64_t root_spent;    /* since the outermost callback began */
+  uint64_t tick_spent;
+  bool exhausted; /* the cascade did too much; it lasts until the outermost call returns */
+  bool paying;
+  bool ticking, reclaimed_this_tick;
+  RPG_ARRAY(rpg_owed) owed;
+} rpg_calls;
+
+/* ---- Coming in. What changes the world stands between an enter and a leave. ---- */
+
+rpg_status rpg_enter(rpg_world *world);
+/* Also asks at the memory door. Calls that only take away must work at the limit, and do not. */
+rpg_status rpg_enter_to_grow(rpg_world *world);
+/* For the tick's own work, which nothing refuses. */
+void rpg_begin_work(rpg_world *world);
+/* Settles what is left to settle, and gives `status`. */
+rpg_status rpg_leave(rpg_world *world, rpg_status status);
+
+/* The memory door (base/heap.h): RPG_ERROR_LIMIT if even collecting garbage does not open it. */
+rpg_status rpg_admit(rpg_world *world);
+/* The same where there is no call to fail: false, with a report. */
+bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity);
+rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const char *things);
+/* RPG_REFUSED_LOOP, with a report, when no further hook could run. */
+rpg_status rpg_refuse_loops(rpg_world *world);
+
+/* ---- Going out. `frame` has its site, entity, effect and run filled in. ---- */
+
+/* False if it failed. It fills in what the frame tells of `call`. */
+bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call);
+/* The same for a hook or watcher, which nests and counts towards a cascade. */
+void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call);
+bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effect *effect);
+
+/* Does `work` now, or as soon as the stack has room: for what must happen however deep the calls
+ * are, and may set off more of its kind. `object` is kept until then. */
+void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void *detail);
+
+/* Whether this tick has used up its instructions; reports it if so. */
+bool rpg_tick_is_overloaded(rpg_world *world);
+
+#endif

@@ -1,0 +1,142 @@
+#include "world/world.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char *const KIND_NOUNS[RPG_DEFINITION_KINDS] = {
+    [RPG_DEFINITION_VALUE] = "value", [RPG_DEFINITION_DAMAGE_TYPE] = "damage type",
+    [RPG_DEFINITION_EVENT] = "event", [RPG_DEFINITION_BUFF] = "buff",
+    [RPG_DEFINITION_TRAIT] = "trait", [RPG_DEFINITION_ITEM] = "item",
+    [RPG_DEFINITION_AFFIX] = "affix", [RPG_DEFINITION_ARCHETYPE] = "archetype",
+    [RPG_DEFINITION_RULE] = "rule",
+};
+
+const char *rpg_region_format(rpg_region *region, const char *format, ...) {
+  char text[RPG_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  return rpg_region_text(region, text);
+}
+
+static rpg_status refuse_duplicate(rpg_world *world, const rpg_definition *first) {
+  if (first->place == NULL) {
+    return rpg_fail(world, RPG_ERROR_DUPLICATE, "%s '%s' is already defined", first->noun,
+                    first->symbol->text);
+  }
+  return rpg_fail(world, RPG_ERROR_DUPLICATE, "%s '%s' is already defined, at %s", first->noun,
+                  first->symbol->text, first->place);
+}
+
+static rpg_status define(rpg_world *world, const rpg_definer *definer, const char *name,
+                         const char *place, const void *def) {
+  rpg_definitions *definitions = &world->definitions;
+  rpg_symbol *symbol = NULL;
+  RPG_TRY(rpg_symbol_from_text(world, name, "the name", &symbol));
+  if (symbol->definitions[definer->kind] != NULL) {
+    return refuse_duplicate(world, symbol->definitions[definer->kind]);
+  }
+
+  rpg_region region = {definitions->zone, NULL};
+  rpg_definition *definition = rpg_region_alloc(&region, definer->size);
+  definition->symbol = symbol;
+  definition->place = rpg_region_text(&region, place);
+  definition->noun = definer->noun;
+  definition->kind = definer->kind;
+  definition->index = definitions->by_kind[definer->kind].count;
+  definition->region = region;
+  const rpg_status status = definer->compile ? definer->compile(world, definition, def) : RPG_OK;
+  if (status != RPG_OK) {
+    rpg_region_free(definition->region);
+    return rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
+  }
+
+  symbol->definitions[definer->kind] = definition;
+  RPG_PUSH(definitions->zone, definitions->by_kind[definer->kind], definition);
+  if (definer->install != NULL) {
+    definer->install(world, definition);
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *name,
+                      const char *place, const void *def) {
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, define(world, definer, name, place, def));
+}
+
+void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const char *name) {
+  (void)rpg_symbol_of(world, name); /* past the memory door: a reset must work at the limit */
+  (void)define(world, definer, name, NULL, NULL);
+}
+
+void rpg_offer_definitions(rpg_world *world, rpg_definition_kind kind, rpg_speller *speller) {
+  const uint32_t count = world->definitions.by_kind[kind].count;
+  rpg_charge(world, (uint64_t)count * RPG_CALL_COST);
+  for (uint32_t i = 0; i < count; i++) {
+    rpg_speller_offer(speller, world->definitions.by_kind[kind].items[i]->symbol->text);
+  }
+}
+
+rpg_status rpg_fail_misspelt(rpg_world *world, const char *noun, const rpg_speller *speller) {
+  if (speller->best == NULL) {
+    return rpg_fail(world, RPG_ERROR_UNKNOWN, "unknown %s '%s'", noun, speller->word);
+  }
+  return rpg_fail(world, RPG_ERROR_UNKNOWN, "unknown %s '%s' (did you mean '%s'?)", noun,
+                  speller->word, speller->best);
+}
+
+rpg_status rpg_fail_unknown(rpg_world *world, rpg_definition_kind kind, const char *noun,
+                            const char *name) {
+  rpg_speller speller = rpg_speller_start(name);
+  rpg_offer_definitions(world, kind, &speller);
+  if (noun == NULL && kind == RPG_DEFINITION_VALUE) {
+    /* Values share a namespace, so what was meant is best told by the nearest of them. */
+    const rpg_definition *nearest =
+        speller.best == NULL ? NULL : rpg_symbol_of(world, speller.best)->definitions[kind];
+    noun = nearest == NULL ? "stat" : nearest->noun;
+  }
+  return rpg_fail_misspelt(world, noun != NULL ? noun : KIND_NOUNS[kind], &speller);
+}
+
+static void *definition_of(rpg_world *world, rpg_definition_kind kind, const rpg_symbol *symbol,
+                           rpg_status *status) {
+  if (symbol->definitions[kind] == NULL) {
+    *status = rpg_fail_unknown(world, kind, NULL, symbol->text);
+  }
+  return symbol->definitions[kind];
+}
+
+void *rpg_definition_by_text(rpg_world *world, rpg_definition_kind kind, const char *text,
+                             rpg_status *status) {
+  rpg_symbol *symbol = NULL;
+  *status = rpg_symbol_from_text(world, text, "a name", &symbol);
+  return *status == RPG_OK ? definition_of(world, kind, symbol, status) : NULL;
+}
+
+void *rpg_definition_by_name(rpg_world *world, rpg_definition_kind kind, rpg_name name,
+                             rpg_status *status) {
+  rpg_symbol *symbol = NULL;
+  *status = rpg_symbol_from_name(world, name, KIND_NOUNS[kind], &symbol);
+  return *status == RPG_OK ? definition_of(world, kind, symbol, status) : NULL;
+}
+
+bool rpg_is_defined(const rpg_world *world, rpg_definition_kind kind, rpg_name name) {
+  const rpg_symbol *symbol = world == NULL ? NULL : rpg_names_find(world->names, name);
+  return symbol != NULL && (unsigned)kind < RPG_DEFINITION_KINDS &&
+         symbol->definitions[kind] != NULL;
+}
+
+rpg_status rpg_list_definitions(rpg_world *world, rpg_definition_kind kind, rpg_name_list *names) {
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_need_choice(world, kind, RPG_DEFINITION_KINDS - 1, "the kind"));
+  rpg_results *results = &world->results;
+  results->names.count = 0;
+  for (uint32_t i = 0; i < world->definitions.by_kind[kind].count; i++) {
+    RPG_PUSH(world->zone, results->names, world->definitions.by_kind[kind].items[i]->symbol->name);
+  }
+  rpg_charge(world, results->names.count);
+  RPG_OUT(names, (rpg_name_list){results->names.items, results->names.count});
+  return RPG_OK;
+}

@@ -1,0 +1,82 @@
+/* What all definitions share: a name in a namespace, a place, and memory that is theirs alone. */
+#ifndef RPG_DEFINITIONS_H
+#define RPG_DEFINITIONS_H
+
+#include "base/region.h"
+#include "base/text.h"
+#include "world/names.h"
+
+/* The first member of every kind of definition. */
+typedef struct rpg_definition {
+  rpg_symbol *symbol;
+  const char *place;
+  const char *noun; /* "stat", "buff" */
+  rpg_definition_kind kind;
+  uint32_t index; /* among those of its kind */
+  rpg_region region;
+} rpg_definition;
+
+typedef struct rpg_definitions {
+  rpg_zone *zone;
+  RPG_ARRAY(rpg_definition *) by_kind[RPG_DEFINITION_KINDS];
+  RPG_ARRAY(rpg_value *) resources;
+  rpg_map stats_by_tag; /* a tag's index + 1 -> a list of rpg_tagged_stat */
+  rpg_value *life;
+  RPG_ARRAY(rpg_effect_type *) automatic_traits; /* those with an `each` */
+  RPG_ARRAY(rpg_rule *) ongoing_rules;
+  uint32_t rule_count, effect_type_count;
+  const rpg_tags *periodic_tags;
+} rpg_definitions;
+
+/* Fills in a definition whose memory is zeroed and whose name is free. It may not change the world:
+ * if it fails, freeing the definition's region must leave nothing behind. */
+typedef rpg_status rpg_compile_fn(rpg_world *world, rpg_definition *definition, const void *def);
+/* Puts a definition that has been accepted to work, on the entities that exist. */
+typedef void rpg_install_fn(rpg_world *world, rpg_definition *definition);
+
+typedef struct rpg_definer {
+  rpg_definition_kind kind;
+  const char *noun;
+  size_t size;
+  rpg_compile_fn *compile; /* each may be null */
+  rpg_install_fn *install;
+} rpg_definer;
+
+/* The one way in for definitions. An error's message gets the definition's name before it. */
+rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *name,
+                      const char *place, const void *def);
+
+/* For the engine's own definitions, which cannot fail. */
+void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const char *name);
+
+/* "unknown buff 'burnig' (did you mean 'burning'?)". A null `noun` is the kind's own. */
+rpg_status rpg_fail_unknown(rpg_world *world, rpg_definition_kind kind, const char *noun,
+                            const char *name);
+/* The same, with the candidates that `speller` was offered. */
+rpg_status rpg_fail_misspelt(rpg_world *world, const char *noun, const rpg_speller *speller);
+void rpg_offer_definitions(rpg_world *world, rpg_definition_kind kind, rpg_speller *speller);
+
+/* Each gives null, with RPG_ERROR_UNKNOWN or another error in `*status`, if there is none. */
+void *rpg_definition_by_text(rpg_world *world, rpg_definition_kind kind, const char *text,
+                             rpg_status *status);
+void *rpg_definition_by_name(rpg_world *world, rpg_definition_kind kind, rpg_name name,
+                             rpg_status *status);
+
+/* Sets `pointer` to the definition, or returns from the calling function with the error. */
+#define RPG_FIND(pointer, find, world, kind, name)                                                 \
+  do {                                                                                             \
+    rpg_status missing = RPG_OK;                                                                   \
+    (pointer) = find(world, kind, name, &missing);                                                 \
+    if ((pointer) == NULL) {                                                                       \
+      return missing == RPG_OK ? RPG_ERROR_UNKNOWN : missing;                                      \
+    }                                                                                              \
+  } while (false)
+#define RPG_FIND_TEXT(pointer, world, kind, text)                                                  \
+  RPG_FIND(pointer, rpg_definition_by_text, world, kind, text)
+#define RPG_FIND_NAME(pointer, world, kind, name)                                                  \
+  RPG_FIND(pointer, rpg_definition_by_name, world, kind, name)
+
+/* Formats into a region. */
+RPG_PRINTF(2, 3) const char *rpg_region_format(rpg_region *region, const char *format, ...);
+
+#endif

@@ -1,0 +1,202 @@
+/* An entity's life: made, enrolled, despawned, forgotten, freed. */
+#include "effects/pool.h"
+#include "effects/source.h"
+#include "effects/trait.h"
+#include "items/gear.h"
+#include "rules/event.h"
+#include "rules/post.h"
+#include "rules/wait.h"
+#include "stats/change.h"
+#include "stats/motion.h"
+#include "stats/resource.h"
+#include "stats/settle.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* ---- Rosters ---- */
+
+static rpg_map_entry *open_entry(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
+  entity->roster_kinds |= 1U << rpg_key_roster(key);
+  return rpg_map_put(world->zone, &entity->rosters, key);
+}
+
+rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
+  return &open_entry(world, entity, key)->list;
+}
+
+uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
+  const bool ever_had = (entity->roster_kinds >> rpg_key_roster(key) & 1U) != 0;
+  const rpg_map_entry *entry = ever_had ? rpg_map_find(&entity->rosters, key) : NULL;
+  return entry == NULL ? 0 : entry->count;
+}
+
+void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change) {
+  rpg_map_entry *entry = open_entry(world, entity, key);
+  entry->count += (uint64_t)change;
+  if (entry->count == 0) {
+    rpg_map_erase(&entity->rosters, entry);
+  }
+}
+
+/* ---- Beginning ---- */
+
+static size_t size_with_name(const char *name) { return sizeof(rpg_entity) + strlen(name) + 1; }
+
+rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t number,
+                              bool host_owned) {
+  rpg_entities *entities = &world->entities;
+  rpg_entity *entity = rpg_object_create(world, RPG_OBJECT_ENTITY, size_with_name(name));
+  rpg_object_publish(world, &entity->object);
+  memcpy(entity->name, name, strlen(name) + 1);
+  entity->number = number;
+  entity->tags = world->names->no_tags;
+  entity->alive = true;
+  entity->readable = true;
+  entity->host_owned = host_owned;
+  entities->scripted_count += !host_owned;
+  if (!rpg_is_world(entity)) {
+    rpg_list_append(&entities->all, &entity->in_world);
+    rpg_map_put(world->zone, &entities->by_number, number)->pointer = entity;
+    rpg_grid_add(world, entity);
+    world->auras.stale = true;
+  }
+  return entity;
+}
+
+void rpg_entity_enrol(rpg_world *world, rpg_entity *entity, const rpg_number_list *given) {
+  rpg_resources_enrol(world, entity);
+  rpg_resources_fill(world, entity, given, false);
+  rpg_posts_enrol(world, entity);
+  rpg_traits_enrol(world, entity);
+}
+
+/* ---- Ending ---- */
+
+/* Every member of these rosters is an object, with its node right after its header. */
+static void remove_members(rpg_world *world, rpg_entity *entity, rpg_roster roster) {
+  for (rpg_node *node = rpg_roster_of(entity, roster).first; node != NULL;
+       node = rpg_roster_of(entity, roster).first) {
+    rpg_object_remove(world, rpg_container(node, sizeof(rpg_object)));
+  }
+}
+
+static void leave_the_world(rpg_world *world, rpg_entity *entity) {
+  rpg_entities *entities = &world->entities;
+  rpg_list_remove(&entities->all, &entity->in_world);
+  rpg_map_erase(&entities->by_number, rpg_map_find(&entities->by_number, entity->number));
+  entities->scripted_count -= !entity->host_owned;
+  rpg_grid_remove(world, entity);
+  world->auras.stale = true;
+  entity->alive = false;
+  rpg_object_end(world, &entity->object);
+  rpg_note_change(world, entity, rpg_built_in(world, RPG_VALUE_ALIVE));
+}
+
+static rpg_status despawn(rpg_world *world, rpg_entity_id id) {
+  rpg_entity *entity = NULL;
+  RPG_TRY(rpg_entity_to_change(world, id, &entity));
+  if (rpg_is_world(entity)) {
+    return RPG_REFUSED_PROTECTED;
+  }
+  RPG_TRACE(world, entity, "entity", "despawned");
+  rpg_retain(entity); /* its values outlast it, until rpg_entities_forget_departed() */
+  leave_the_world(world, entity);
+  rpg_posts_dismiss(world, entity);
+  rpg_motions_stop(world, entity);
+  remove_members(world, entity, RPG_ROSTER_DELAYS);
+  remove_members(world, entity, RPG_ROSTER_DISPLAYS);
+
+  rpg_raise_plain(world, entity, RPG_ON_DESPAWNED);
+  rpg_runs_end_on(world, entity);
+  rpg_pool_finish_all(world, entity);
+  rpg_gear_drop_all(world, entity);
+  remove_members(world, entity, RPG_ROSTER_WATCHERS);
+  rpg_source_is_lost(world, entity);
+  rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_DEPARTURE, .subject = entity});
+  return RPG_OK;
+}
+
+rpg_status rpg_despawn(rpg_world *world, rpg_entity_id entity) {
+  RPG_TRY(rpg_enter(world));
+  return rpg_leave(world, despawn(world, entity));
+}
+
+void rpg_entity_depart(rpg_world *world, rpg_entity *entity) {
+  entity->departure_handled = true;
+  RPG_PUSH(world->zone, world->entities.departed, entity);
+  rpg_waits_abandon(world, entity);
+}
+
+void rpg_entities_forget_departed(rpg_world *world) {
+  rpg_entities *entities = &world->entities;
+  for (uint32_t i = 0; i < entities->departed.count; i++) {
+    rpg_entity *entity = entities->departed.items[i];
+    remove_members(world, entity, RPG_ROSTER_MODIFIERS);
+    rpg_cells_free(world, entity);
+    entity->readable = false;
+    rpg_release(world, entity);
+  }
+  entities->departed.count = 0;
+}
+
+void rpg_entity_free(rpg_world *world, rpg_object *object) {
+  rpg_entity *entity = (rpg_entity *)object;
+  rpg_cells_free(world, entity);
+  rpg_map_free(world->zone, &entity->rosters);
+  rpg_free(world->zone, entity, size_with_name(entity->name));
+}
+
+/* ---- Ids ---- */
+
+rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_id id, rpg_entity **entity) {
+  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
+  *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  return rpg_is_valid(*entity) ? RPG_OK : RPG_REFUSED_GONE;
+}
+
+rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **entity) {
+  RPG_TRY(rpg_need_world(world));
+  *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  if (*entity == NULL) {
+    RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
+    return rpg_fail(world, RPG_ERROR_STALE, "the entity was despawned");
+  }
+  if (!(*entity)->readable) {
+    return rpg_fail(world, RPG_ERROR_STALE, "'%s' (id %" PRIu64 ") was despawned", (*entity)->name,
+                    (*entity)->number);
+  }
+  return RPG_OK;
+}
+
+/* ---- Tags ---- */
+
+typedef rpg_status retag_fn(rpg_world *world, const rpg_tags **tags, const rpg_symbol *tag);
+
+static rpg_status retag(rpg_world *world, rpg_entity_id id, rpg_name name, retag_fn *change) {
+  rpg_symbol *tag = NULL;
+  rpg_entity *entity = NULL;
+  RPG_TRY(rpg_symbol_from_name(world, name, "the tag", &tag));
+  RPG_TRY(rpg_entity_to_change(world, id, &entity));
+  if (rpg_is_world(entity)) {
+    return RPG_REFUSED_PROTECTED;
+  }
+  RPG_TRY(rpg_refuse_loops(world));
+  RPG_TRY(change(world, &entity->tags, tag));
+  world->auras.stale = true;
+  rpg_hold(entity);
+  rpg_entity_enrol(world, entity, NULL);
+  rpg_resources_fill(world, entity, NULL, true);
+  rpg_unhold(world, entity);
+  return RPG_OK;
+}
+
+rpg_status rpg_add_tag(rpg_world *world, rpg_entity_id entity, rpg_name tag) {
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, retag(world, entity, tag, rpg_tags_add));
+}
+
+rpg_status rpg_remove_tag(rpg_world *world, rpg_entity_id entity, rpg_name tag) {
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, retag(world, entity, tag, rpg_tags_remove));
+}

@@ -1,0 +1,152 @@
+/* An entity. It holds only what all entities use; the rest hangs off its cells and its rosters. */
+#ifndef RPG_ENTITY_H
+#define RPG_ENTITY_H
+
+#include "base/map.h"
+#include "base/ranking.h"
+#include "world/names.h"
+#include "world/object.h"
+
+/* Those who hear of a change to a value, each at their own moment (stats/change.h). */
+typedef enum rpg_channel {
+  RPG_CHANNEL_SETTLE,   /* the end of the call: resources, watchers, effects' `when` */
+  RPG_CHANNEL_LIVE,     /* the start of a tick: live buffs that it is the source of */
+  RPG_CHANNEL_WAITS,    /* step 3 */
+  RPG_CHANNEL_RULES,    /* step 4 */
+  RPG_CHANNEL_DISPLAYS, /* step 6 */
+  RPG_CHANNELS
+} rpg_channel;
+
+/* An entity's lists. Each costs nothing until it has a member. */
+typedef enum rpg_roster {
+  RPG_ROSTER_INSTANCES = 1, /* by effect type: rpg_effect, oldest first */
+  RPG_ROSTER_BY_SOURCE,     /* by effect type and source: rpg_link */
+  RPG_ROSTER_HOOKS,         /* by event: rpg_link, by priority and age */
+  RPG_ROSTER_EVENT_RULES,   /* by event: rpg_link */
+  RPG_ROSTER_SHIELDS,       /* rpg_link, by priority and age */
+  RPG_ROSTER_IMMUNITIES,    /* rpg_link */
+  RPG_ROSTER_CONDITIONAL,   /* rpg_link: effects with a `when` */
+  RPG_ROSTER_GROUP,         /* by group: rpg_link, strongest first */
+  RPG_ROSTER_AURAS,         /* rpg_link: those that it carries */
+  RPG_ROSTER_DEPENDANTS,    /* rpg_link: buffs anywhere that follow it as their source */
+  RPG_ROSTER_COVERS,        /* by effect type: rpg_cover */
+  RPG_ROSTER_GEAR,          /* rpg_gear, in the order equipped */
+  RPG_ROSTER_MODIFIERS,     /* rpg_loose_modifiers */
+  RPG_ROSTER_WATCHERS,      /* rpg_watcher, by value and age */
+  RPG_ROSTER_MOTIONS,       /* rpg_motion */
+  RPG_ROSTER_POSTS,         /* rpg_post */
+  RPG_ROSTER_RUNS,          /* by rule and effect: rpg_run, waiting before held */
+  RPG_ROSTER_SENSING_RUNS,  /* rpg_run: waits that follow a condition */
+  RPG_ROSTER_AWAITED,       /* by event: rpg_run, in the order the waits began */
+  RPG_ROSTER_DELAYS,        /* rpg_delay */
+  RPG_ROSTER_DISPLAYS,      /* rpg_display */
+  /* Counts, not lists; both by effect type. */
+  RPG_TALLY_INSTANCES,
+  RPG_TALLY_CLEARED
+} rpg_roster;
+
+struct rpg_entity {
+  rpg_object object; /* live until it is despawned */
+  rpg_cell *cells;   /* sorted by key */
+  uint16_t cell_count, cell_capacity;
+  bool alive : 1;
+  bool readable : 1;
+  bool host_owned : 1;
+  bool dying : 1;
+  bool spawning : 1;
+  bool reads_world : 1;  /* it is among the world's readers */
+  bool cycles_stale : 1; /* its modifiers have changed since cycles were looked for */
+  bool in_grid : 1;
+  bool departure_handled : 1; /* its `despawned` event has had its turn */
+  bool settle_listed : 1;
+  uint16_t holds;        /* calls in progress that will settle it */
+  uint32_t roster_kinds; /* a bit for each kind that it has ever had */
+  rpg_mask
+      any_interest; /* all the masks below, so that a change that concerns no one is one test */
+  rpg_map rosters;
+  rpg_mask stat_inputs, world_inputs;
+  rpg_mask interest[RPG_CHANNELS], changed[RPG_CHANNELS];
+  uint32_t
+      backward_modifiers; /* those that read a stat no older than their own: a cycle needs one */
+  uint32_t effect_count;
+  rpg_list effects; /* oldest first */
+  const rpg_tags *tags;
+  rpg_point position;
+  rpg_number team;
+  uint64_t number, user_id;
+  rpg_node in_world, in_cell;
+  char name[];
+};
+
+typedef struct rpg_entities {
+  rpg_entity *world;
+  rpg_list all; /* the valid ones but the world's, oldest first */
+  rpg_map by_number;
+  uint64_t last_number;
+  uint32_t scripted_count;
+  RPG_ARRAY(rpg_entity *) departed; /* their values go at the end of this tick */
+} rpg_entities;
+
+typedef uint64_t rpg_roster_key;
+
+/* `index` is a definition's, below 2^24; `slot` an object's. */
+static inline rpg_roster_key rpg_key(rpg_roster roster, uint32_t index, uint32_t slot) {
+  return (uint64_t)roster << 56 | (uint64_t)slot << 24 | index;
+}
+
+static inline rpg_roster rpg_key_roster(rpg_roster_key key) { return (rpg_roster)(key >> 56); }
+
+static inline rpg_list rpg_roster_at(const rpg_entity *entity, rpg_roster_key key) {
+  const bool ever_had = (entity->roster_kinds >> rpg_key_roster(key) & 1U) != 0;
+  return ever_had ? rpg_map_list(&entity->rosters, key) : (rpg_list){NULL};
+}
+
+/* For a kind of which an entity has one. */
+static inline rpg_list rpg_roster_of(const rpg_entity *entity, rpg_roster roster) {
+  return rpg_roster_at(entity, rpg_key(roster, 0, 0));
+}
+
+/* The list to add to. The pointer is good until the entity's rosters next change. */
+rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key key);
+
+static inline void rpg_roster_join(rpg_world *world, rpg_entity *entity, rpg_roster_key key,
+                                   rpg_node *node) {
+  rpg_list_append(rpg_roster_open(world, entity, key), node);
+}
+
+static inline void rpg_roster_leave(rpg_entity *entity, rpg_roster_key key, rpg_node *node) {
+  rpg_map_unlist(&entity->rosters, key, node);
+}
+
+uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key);
+void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change);
+
+static inline bool rpg_is_valid(const rpg_entity *entity) {
+  return entity != NULL && entity->object.live;
+}
+
+static inline bool rpg_is_world(const rpg_entity *entity) { return entity->number == 0; }
+
+/* An `each` that was given never selects the world's entity. */
+static inline bool rpg_each_selects(rpg_each each, const rpg_entity *entity) {
+  return each.given && !rpg_is_world(entity) &&
+         (each.tag == NULL || rpg_tags_have(entity->tags, each.tag));
+}
+
+/* Bare: no resources, traits or rules yet. Number 0 is the world's entity. */
+rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t number, bool host_owned);
+void rpg_entity_free(rpg_world *world, rpg_object *object);
+/* Brings its resources, traits and ongoing rules into line with its tags. `given` is as for
+ * rpg_resources_fill(), which the caller ends with. */
+void rpg_entity_enrol(rpg_world *world, rpg_entity *entity, const rpg_number_list *given);
+/* Its `despawned` event has had its turn. */
+void rpg_entity_depart(rpg_world *world, rpg_entity *entity);
+/* Ends the tick for those that departed in it. */
+void rpg_entities_forget_departed(rpg_world *world);
+
+/* To act on: RPG_REFUSED_GONE unless it is valid. */
+rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_id id, rpg_entity **entity);
+/* To read from: RPG_ERROR_STALE unless it is readable. */
+rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **entity);
+
+#endif

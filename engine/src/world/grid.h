@@ -1,0 +1,21 @@
+/* A uniform grid over x and y, for range queries. It is built by the first query, and its cell
+ * size follows the radii that are asked for; neither has any bearing on a query's result. */
+#ifndef RPG_GRID_H
+#define RPG_GRID_H
+
+#include "world/entity.h"
+
+typedef struct rpg_grid {
+  rpg_map cells;
+  int shift;        /* a cell is 2^shift steps wide; 0 while there is no grid */
+  uint64_t waste;   /* work that cells of a fitting size would have saved */
+  rpg_ranking hits; /* of the last query: entities, with squared distance and number as keys */
+} rpg_grid;
+
+void rpg_grid_add(rpg_world *world, rpg_entity *entity);
+void rpg_grid_remove(rpg_world *world, rpg_entity *entity);
+void rpg_grid_move(rpg_world *world, rpg_entity *entity, rpg_point position);
+/* The living within `radius`, in no order. Good until the next query. */
+rpg_ranking *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number radius);
+
+#endif

@@ -1,0 +1,73 @@
+#include "world/world.h"
+
+#include <stdlib.h>
+
+rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, void *context) {
+  if (world == NULL || rpg_need_pointer(world, function != NULL, "the function") != RPG_OK) {
+    return (rpg_callback){0};
+  }
+  rpg_host *host = world->host;
+  for (uint32_t i = 0; i < host->handler_count; i++) {
+    if (host->handlers[i].function == function && host->handlers[i].context == context) {
+      return (rpg_callback){i + 1, 0};
+    }
+  }
+  rpg_handler *handlers = realloc(host->handlers, (host->handler_count + 1) * sizeof *handlers);
+  if (handlers == NULL) {
+    rpg_set_message(world, "out of memory");
+    return (rpg_callback){0};
+  }
+  host->handlers = handlers;
+  handlers[host->handler_count++] = (rpg_handler){function, context};
+  return (rpg_callback){host->handler_count, 0};
+}
+
+void rpg_set_script(rpg_world *world, const rpg_script *script) {
+  if (world != NULL) {
+    world->host->script = script == NULL ? (rpg_script){0} : *script;
+  }
+}
+
+void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context) {
+  if (world != NULL) {
+    world->host->observer = observer;
+    world->host->observer_context = context;
+  }
+}
+
+void rpg_set_trace(rpg_world *world, rpg_trace_fn *trace, void *context) {
+  if (world != NULL) {
+    world->host->trace = trace;
+    world->host->trace_context = context;
+  }
+}
+
+void rpg_set_log(rpg_world *world, rpg_log_fn *log, void *context) {
+  if (world != NULL) {
+    world->host->log = log;
+    world->host->log_context = context;
+  }
+}
+
+void rpg_release_attachment(rpg_world *world, rpg_handle handle, uint32_t attachment) {
+  const rpg_script *script = &world->host->script;
+  if (attachment != 0 && script->release != NULL) {
+    world->calls.frozen++;
+    script->release(script->context, handle, attachment);
+    world->calls.frozen--;
+  }
+}
+
+void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size) {
+  return rpg_try_resize(world->script_zone, block, old_size, new_size);
+}
+
+void rpg_host_destroy(rpg_host *host) {
+  free(host->handlers);
+  free(host);
+}
+
+rpg_status rpg_need_callback(rpg_world *world, rpg_callback callback, const char *what) {
+  const bool known = callback.handler != 0 && callback.handler <= world->host->handler_count;
+  return rpg_need_pointer(world, known, what);
+}

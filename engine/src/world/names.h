@@ -1,0 +1,88 @@
+/* Interned names and sets of tags. Neither is ever freed, so both compare by address. */
+#ifndef RPG_NAMES_H
+#define RPG_NAMES_H
+
+#include "base/array.h"
+#include "base/map.h"
+#include "world/types.h"
+
+#define RPG_MAX_TAGS 128
+
+struct rpg_symbol {
+  rpg_name name;      /* its generation is its hash, so a name outlives a restore if it can */
+  rpg_symbol *parent; /* "debuff", for "debuff.stun" */
+  rpg_symbol *same_hash;
+  struct rpg_definition *definitions[RPG_DEFINITION_KINDS];
+  bool tags_effect; /* some buff or trait has it as a tag */
+  bool warned_of;   /* as a likely typo */
+  uint32_t length;
+  char text[];
+};
+
+/* Holds the parents of its tags too, in bytewise order. */
+struct rpg_tags {
+  uint32_t serial, count;
+  rpg_name names[];
+};
+
+typedef struct rpg_names {
+  rpg_zone *zone;
+  RPG_ARRAY(rpg_symbol *) symbols;
+  rpg_map by_hash;
+  rpg_map wider_tags; /* (set, tag) -> the set with that tag */
+  uint32_t tag_set_count;
+  const rpg_tags *no_tags;
+} rpg_names;
+
+rpg_names *rpg_names_create(rpg_heap *heap);
+
+/* `what` names the argument in a message: "a tag". */
+rpg_status rpg_symbol_from_text(rpg_world *world, const char *text, const char *what,
+                                rpg_symbol **symbol);
+rpg_status rpg_symbol_from_name(rpg_world *world, rpg_name name, const char *what,
+                                rpg_symbol **symbol);
+/* The same, but null text or a null name gives a null symbol. */
+rpg_status rpg_optional_symbol_from_text(rpg_world *world, const char *text, const char *what,
+                                         rpg_symbol **symbol);
+rpg_status rpg_optional_symbol_from_name(rpg_world *world, rpg_name name, const char *what,
+                                         rpg_symbol **symbol);
+/* For the engine's own names, which are valid. */
+rpg_symbol *rpg_symbol_of(rpg_world *world, const char *text);
+
+static inline rpg_symbol *rpg_names_find(const rpg_names *names, rpg_name name) {
+  rpg_symbol *symbol = name.index < names->symbols.count ? names->symbols.items[name.index] : NULL;
+  return symbol != NULL && symbol->name.generation == name.generation ? symbol : NULL;
+}
+
+static inline bool rpg_tags_have(const rpg_tags *tags, const rpg_symbol *tag) {
+  for (uint32_t i = 0; i < tags->count; i++) {
+    if (tags->names[i].index == tag->name.index) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static inline rpg_name_list rpg_tags_list(const rpg_tags *tags) {
+  return (rpg_name_list){tags->names, tags->count};
+}
+
+/* Whether `tags` has every one of `wanted`. */
+bool rpg_tags_cover(const rpg_tags *tags, const rpg_tags *wanted);
+
+/* Each replaces `*tags` with the wider set. */
+rpg_status rpg_tags_add(rpg_world *world, const rpg_tags **tags, const rpg_symbol *tag);
+rpg_status rpg_tags_add_names(rpg_world *world, const rpg_tags **tags, rpg_name_list names);
+rpg_status rpg_tags_from_texts(rpg_world *world, rpg_text_list texts, const rpg_tags **tags);
+/* Drops the tag, those nested in it, and parents that are left with no child. */
+rpg_status rpg_tags_remove(rpg_world *world, const rpg_tags **tags, const rpg_symbol *tag);
+
+/* Which entities an `each` selects. */
+typedef struct rpg_each {
+  bool given;
+  rpg_symbol *tag; /* null: every entity */
+} rpg_each;
+
+rpg_status rpg_each_from_text(rpg_world *world, const char *text, rpg_each *each);
+
+#endif

@@ -1,0 +1,104 @@
+/* Everything that scripts can end while the engine is working on it is an object.
+ *
+ * Ending one takes it out of play at once, but never frees it. Its memory lasts while anything
+ * holds a reference, and then until the next call that comes from outside the engine. So a pointer
+ * on the C stack is good across any script, and the only question after a hook is `live`. */
+#ifndef RPG_OBJECT_H
+#define RPG_OBJECT_H
+
+#include "base/array.h"
+#include "world/types.h"
+
+typedef enum rpg_object_kind {
+  RPG_OBJECT_ENTITY,
+  RPG_OBJECT_EFFECT,
+  RPG_OBJECT_GEAR,
+  RPG_OBJECT_MODIFIERS,
+  RPG_OBJECT_WATCHER,
+  RPG_OBJECT_GRANT,
+  RPG_OBJECT_DELAY,
+  RPG_OBJECT_DISPLAY,
+  RPG_OBJECT_MOTION,
+  RPG_OBJECT_POST,
+  RPG_OBJECT_RUN,
+  RPG_OBJECT_KINDS
+} rpg_object_kind;
+
+/* The first member of each. Being live counts as one reference. */
+typedef struct rpg_object {
+  uint32_t slot; /* in the table of ids; 0 if it has no id */
+  uint32_t references : 26;
+  uint32_t kind : 4;
+  uint32_t live : 1;
+  uint32_t buried : 1;
+} rpg_object;
+
+typedef struct rpg_object_slot {
+  rpg_object *object;  /* null while the slot is free */
+  uint32_t generation; /* 0 while the slot is free */
+  uint32_t attachment; /* or the next free slot */
+} rpg_object_slot;
+
+typedef struct rpg_objects {
+  RPG_ARRAY(rpg_object_slot) slots;
+  uint32_t first_free;
+  RPG_ARRAY(rpg_object *) graveyard;
+  uint32_t live_counts[RPG_OBJECT_KINDS];
+} rpg_objects;
+
+/* Zeroed and live. */
+void *rpg_object_create(rpg_world *world, rpg_object_kind kind, size_t size);
+/* Gives it an id, by which the host and scripts can name it. */
+void rpg_object_publish(rpg_world *world, rpg_object *object);
+void rpg_object_end(rpg_world *world, rpg_object *object);
+void rpg_object_bury(rpg_world *world, rpg_object *object);
+/* Frees what nothing refers to. No engine frame may be holding a pointer without a reference. */
+void rpg_objects_sweep(rpg_world *world);
+
+/* Both take any object, and ignore null. */
+static inline void *rpg_retain(void *object) {
+  if (object != NULL) {
+    ((rpg_object *)object)->references++;
+  }
+  return object;
+}
+
+static inline void rpg_release(rpg_world *world, void *object) {
+  if (object != NULL && --((rpg_object *)object)->references == 0) {
+    rpg_object_bury(world, object);
+  }
+}
+
+static inline void *rpg_objects_find(const rpg_objects *objects, rpg_handle handle) {
+  const bool found = handle.index < objects->slots.count &&
+                     objects->slots.items[handle.index].generation == handle.generation;
+  return found ? objects->slots.items[handle.index].object : NULL;
+}
+
+static inline void *rpg_objects_find_kind(const rpg_objects *objects, rpg_handle handle,
+                                          rpg_object_kind kind) {
+  rpg_object *object = rpg_objects_find(objects, handle);
+  return object != NULL && object->kind == kind ? object : NULL;
+}
+
+/* Slot 0 is never used, so null and unpublished objects both get the null id. */
+static inline rpg_handle rpg_objects_handle(const rpg_objects *objects, const void *object) {
+  const uint32_t slot = object == NULL ? 0 : ((const rpg_object *)object)->slot;
+  return (rpg_handle){slot, objects->slots.items[slot].generation};
+}
+
+/* The object of that kind with this id, or null. */
+#define RPG_LOOK_UP(world, id, kind)                                                               \
+  rpg_objects_find_kind(&(world)->objects, (rpg_handle){(id).index, (id).generation}, kind)
+
+/* The object's id, as `type`. */
+#define RPG_ID(type, world, object)                                                                \
+  ((type){rpg_objects_handle(&(world)->objects, object).index,                                     \
+          rpg_objects_handle(&(world)->objects, object).generation})
+
+/* Whether rpg_remove() takes it. */
+bool rpg_object_is_removable(const rpg_object *object);
+/* As rpg_remove(), for a live object that is removable. */
+void rpg_object_remove(rpg_world *world, rpg_object *object);
+
+#endif

@@ -1,0 +1,20 @@
+#ifndef RPG_SPAWN_H
+#define RPG_SPAWN_H
+
+#include "world/definitions.h"
+
+/* Spawn options that have been checked, with an archetype's folded in. */
+typedef struct rpg_spawn_plan {
+  const rpg_tags *tags;
+  rpg_number_list values;
+  rpg_name_list traits, buffs;
+  const rpg_item *items;
+  size_t item_count;
+} rpg_spawn_plan;
+
+typedef struct rpg_archetype {
+  rpg_definition definition;
+  rpg_spawn_plan plan;
+} rpg_archetype;
+
+#endif

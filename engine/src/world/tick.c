@@ -1,0 +1,54 @@
+/* One tick, in the order that scripts are promised. */
+#include "effects/source.h"
+#include "effects/timing.h"
+#include "rules/delay.h"
+#include "rules/display.h"
+#include "rules/post.h"
+#include "rules/wait.h"
+#include "stats/motion.h"
+#include "world/clock.h"
+
+rpg_status rpg_tick(rpg_world *world) {
+  RPG_TRY(rpg_need_rest(world, "tick"));
+  rpg_calls *calls = &world->calls;
+  calls->ticking = true;
+  calls->tick_spent = 0;
+  world->now++;
+
+  rpg_live_buffs_step(world);
+  rpg_motions_step(world, &world->chases);
+  rpg_motions_step(world, &world->regenerations);
+  rpg_auras_step(world);
+  rpg_effect_timers_step(world);
+  rpg_delays_step(world);
+
+  rpg_waits_step(world);
+  rpg_posts_step(world);
+  rpg_queue_step(world);
+
+  rpg_displays_step(world);
+  rpg_entities_forget_departed(world);
+  rpg_objects_sweep(world);
+  calls->ticking = false;
+  calls->reclaimed_this_tick = false;
+  return RPG_OK;
+}
+
+bool rpg_is_idle(const rpg_world *world) {
+  if (world == NULL) {
+    return true;
+  }
+  size_t work = world->effect_timers->count + world->delay_timers->count +
+                world->wait_timers->count + world->chases.count + world->regenerations.count +
+                world->queue.turns.count + world->posts_to_test.count + world->waits_to_test.count;
+  for (int channel = 0; channel < RPG_CHANNELS; channel++) {
+    work += world->changes[channel].count;
+  }
+  return work == 0 && !rpg_auras_have_work(&world->auras);
+}
+
+int64_t rpg_now(const rpg_world *world) { return world == NULL ? 0 : world->now; }
+
+rpg_number rpg_time(const rpg_world *world) {
+  return world == NULL ? 0 : rpg_seconds(world, RPG_INT(world->now));
+}

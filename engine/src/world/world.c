@@ -1,0 +1,156 @@
+#include "world/world.h"
+
+#include "combat/damage.h"
+#include "rules/event.h"
+#include "stats/value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_TICK_RATE RPG_INT(10000)
+#define MIN_MEMORY ((uint64_t)1 << 20)
+/* Lua's C stack overflows at about 66 levels of hook and pcall. */
+enum { MAX_NESTING = 48 };
+
+rpg_world_def rpg_default_world_def(void) {
+  return (rpg_world_def){
+      .size = sizeof(rpg_world_def),
+      .tick_rate = RPG_INT(60),
+      .seed = 1,
+      .limits = {.call_instructions = 10000000,
+                 .cascade_instructions = 200000000,
+                 .tick_instructions = 200000000,
+                 .memory = (uint64_t)1 << 30,
+                 .nesting = 32,
+                 .cascade_calls = 100000,
+                 .generations = 256,
+                 .tick_events = 1000000,
+                 .entities = 1000000,
+                 .waiting_runs = 1000000,
+                 .held_triggers = 1000000,
+                 .timers = 1000000,
+                 .displays = 10000,
+                 .effects_per_entity = 100000},
+  };
+}
+
+static bool is_tick_rate(rpg_number rate) { return rate > 0 && rate <= MAX_TICK_RATE; }
+
+static bool is_sound(const rpg_world_def *def) {
+  return def->size == sizeof *def && is_tick_rate(def->tick_rate) &&
+         def->limits.memory >= MIN_MEMORY && def->limits.memory <= RPG_HEAP_MAX_LIMIT &&
+         def->limits.nesting >= 1 && def->limits.nesting <= MAX_NESTING;
+}
+
+void rpg_world_begin_play(rpg_world *world) {
+  const size_t kept = offsetof(rpg_world, zone);
+  memset((char *)world + kept, 0, sizeof *world - kept);
+  world->zone = rpg_zone_create(world->heap);
+  world->effect_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  world->delay_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  world->wait_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  RPG_PUSH(world->zone, world->objects.slots, (rpg_object_slot){0});
+  rpg_random_seed(world, world->settings.seed);
+  world->entities.world = rpg_entity_create(world, "world", 0, true);
+}
+
+static void begin_definitions(rpg_world *world) {
+  world->definitions = (rpg_definitions){.zone = rpg_zone_create(world->heap)};
+  rpg_world_begin_play(world);
+  rpg_define_built_in_values(world);
+  rpg_define_built_in_events(world);
+  rpg_define_built_in_damage(world);
+}
+
+rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
+  const rpg_world_def settings = def == NULL ? rpg_default_world_def() : *def;
+  if (world == NULL || !is_sound(&settings)) {
+    return RPG_ERROR_ARGUMENT;
+  }
+  rpg_host *host = calloc(1, sizeof *host);
+  rpg_heap *heap = host == NULL ? NULL : rpg_heap_create(settings.limits.memory);
+  if (heap == NULL) {
+    free(host);
+    return RPG_ERROR_LIMIT;
+  }
+  rpg_names *names = rpg_names_create(heap);
+  rpg_world *made = rpg_alloc(names->zone, sizeof *made);
+  made->heap = heap;
+  made->host = host;
+  made->script_zone = rpg_zone_create(heap);
+  made->names = names;
+  made->settings = settings;
+  begin_definitions(made);
+  *world = made;
+  return RPG_OK;
+}
+
+void rpg_world_destroy(rpg_world *world) {
+  if (world != NULL) {
+    rpg_clear_reports(world);
+    rpg_host_destroy(world->host);
+    rpg_heap_destroy(world->heap);
+  }
+}
+
+rpg_status rpg_need_rest(rpg_world *world, const char *action) {
+  RPG_TRY(rpg_need_world(world));
+  const rpg_calls *calls = &world->calls;
+  if (calls->ticking || calls->entries > 0 || calls->frozen > 0 || calls->frame != NULL) {
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s from inside a rule, hook or callback",
+                    action);
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed) {
+  RPG_TRY(rpg_need_rest(world, "reset the world"));
+  if (!is_tick_rate(tick_rate)) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "tick_rate must be above 0 and at most %s",
+                    rpg_digits_of(MAX_TICK_RATE).text);
+  }
+  for (uint32_t i = 0; i < world->names->symbols.count; i++) {
+    rpg_symbol *symbol = world->names->symbols.items[i];
+    memset((void *)symbol->definitions, 0, sizeof symbol->definitions);
+    symbol->tags_effect = false;
+  }
+  rpg_zone_destroy(world->zone);
+  rpg_zone_destroy(world->definitions.zone);
+  world->settings.tick_rate = tick_rate;
+  world->settings.seed = seed;
+  begin_definitions(world);
+  return RPG_OK;
+}
+
+rpg_world_def rpg_world_settings(const rpg_world *world) {
+  return world == NULL ? rpg_default_world_def() : world->settings;
+}
+
+rpg_memory_use rpg_world_memory(const rpg_world *world) {
+  if (world == NULL) {
+    return (rpg_memory_use){0};
+  }
+  const size_t engine = rpg_zone_bytes(world->names->zone) +
+                        rpg_zone_bytes(world->definitions.zone) + rpg_zone_bytes(world->zone);
+  return (rpg_memory_use){engine, rpg_zone_bytes(world->script_zone), rpg_heap_extent(world->heap)};
+}
+
+rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region) {
+  rpg_region_free(*region);
+  *region = (rpg_region){world->zone, NULL};
+  return region;
+}
+
+void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context) {
+  visit(world, world->entities.world, context);
+  rpg_charge(world, world->entities.by_number.count);
+  const uint64_t newest = world->entities.last_number;
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+    if (entity->number > newest || !rpg_admit_or_report(world, entity)) {
+      return;
+    }
+    if (rpg_is_valid(entity)) {
+      visit(world, entity, context);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+/* The world: the root of everything in its block of memory. */
+#ifndef RPG_WORLD_PRIVATE_H
+#define RPG_WORLD_PRIVATE_H
+
+#include "base/wheel.h"
+#include "effects/aura.h"
+#include "rules/queue.h"
+#include "world/arguments.h"
+#include "world/calls.h"
+#include "world/definitions.h"
+#include "world/entity.h"
+#include "world/grid.h"
+
+/* What the API lends to its caller. */
+typedef struct rpg_results {
+  RPG_ARRAY(rpg_name) names;
+  RPG_ARRAY(rpg_entity_id) entities;
+  RPG_ARRAY(rpg_effect_id) effects;
+  RPG_ARRAY(rpg_display_id) displays;
+  rpg_region explanation, item, description;
+} rpg_results;
+
+/* Working memory of the stat evaluator, empty between reads. */
+typedef struct rpg_evaluation {
+  uint32_t depth;
+  bool postponed;
+  RPG_ARRAY(struct rpg_pending_stat) pending;
+  RPG_ARRAY(struct rpg_term) terms;
+  RPG_ARRAY(struct rpg_spread) spreading;
+} rpg_evaluation;
+
+typedef RPG_ARRAY(rpg_entity *) rpg_entity_array;
+
+struct rpg_world {
+  /* These outlive a reset. */
+  rpg_heap *heap;
+  rpg_host *host;
+  rpg_zone *script_zone;
+  rpg_names *names;
+  uint32_t generation;
+  rpg_world_def settings;
+
+  /* These outlive a load. */
+  rpg_definitions definitions;
+
+  /* The state of play, all of it in `zone`. */
+  rpg_zone *zone;
+  int64_t now;
+  uint64_t serial; /* orders everything by age */
+  uint64_t generator[4];
+  rpg_objects objects;
+  rpg_calls calls;
+  rpg_entities entities;
+  rpg_grid grid;
+  rpg_evaluation evaluation;
+  rpg_entity_array changes[RPG_CHANNELS]; /* each holds a reference */
+
+  rpg_entity_array world_readers;    /* entities whose formulas have read `world.NAME` */
+  rpg_ranking chases, regenerations; /* the motions that are awake */
+  rpg_auras auras;
+  rpg_wheel *effect_timers, *delay_timers, *wait_timers;
+  rpg_ranking due; /* the work of the step in progress */
+  rpg_queue queue;
+  rpg_ranking posts_to_test, waits_to_test;
+  uint32_t waiting_runs, held_triggers;
+  rpg_list displays;
+  bool stopped;
+  const char *outcome;
+  RPG_ARRAY(rpg_named_number) metrics;
+  rpg_map metric_places; /* a name's index + 1 -> its place + 1 */
+  rpg_results results;
+};
+
+static inline uint64_t rpg_next_serial(rpg_world *world) { return ++world->serial; }
+
+static inline void *rpg_definition_at(const rpg_world *world, rpg_definition_kind kind,
+                                      uint32_t index) {
+  return world->definitions.by_kind[kind].items[index];
+}
+
+static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definition_kind kind) {
+  return world->definitions.by_kind[kind].count;
+}
+
+/* Empties a region of `world->results`, to fill it again. */
+rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region);
+
+/* Gives the world an empty state of play, in a new zone. The old zone is the caller's to destroy.
+ */
+void rpg_world_begin_play(rpg_world *world);
+/* RPG_ERROR_STATE unless the world is between ticks, with no call in progress. */
+rpg_status rpg_need_rest(rpg_world *world, const char *action);
+
+/* Calls `visit` for the world's entity and each valid one, asking at the memory door for each:
+ * how a definition reaches the entities that exist already. */
+typedef void rpg_visit_fn(rpg_world *world, rpg_entity *entity, void *context);
+void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context);
+
+#endif
