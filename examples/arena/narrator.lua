@@ -27,6 +27,10 @@ local MOVES = {
     "%s's curse gnaws at %s",
     "%s points a crooked finger at %s",
   },
+  shrugged_bash = {
+    "%s swings her shield, and %s barely blinks",
+    "%s's shield glances off %s",
+  },
   smash = {
     "%s clubs %s senseless",
     "%s knocks %s flat",
@@ -35,7 +39,7 @@ local MOVES = {
 }
 
 ---@type table<string, string>
-local DEATHS = { fire = "burns to death", physical = "is cut down", poison = "succumbs to poison" }
+local DEATHS = { fire = "burns to death", physical = "falls", poison = "succumbs to poison" }
 
 ---How often each thing has been told, to vary the words without drawing on the fight's dice.
 ---@type table<string, integer>
@@ -90,8 +94,12 @@ for tag, phrases in pairs(MOVES) do
     run = function(target, ev)
       told[tag] = (told[tag] or 0) + 1
       local deed = phrases[(told[tag] - 1) % #phrases + 1]:format(ev.source.name, target.name)
-      local ward = ev.absorbed > 0 and (", %.0f warded off"):format(ev.absorbed) or ""
-      tell("%s: %.0f damage%s%s", deed, ev.amount + ev.overkill, ward, ev.tags.critical and ", a critical hit!" or ".")
+      local damage = ev.amount + ev.overkill
+      if damage == 0 then
+        tell("%s, but the ward takes the damage.", deed)
+      else
+        tell("%s: %.0f damage%s", deed, damage, ev.tags.critical and ", a critical hit!" or ".")
+      end
     end,
   })
 end

@@ -51,8 +51,8 @@ end)
 
 move("shield bash", "knight", 6, function(knight, enemies)
   local target = anyone(enemies)
-  target:apply("dazed", { source = knight })
-  hit(knight, target, 1.5, "physical", "bash")
+  local dazed = target:apply("dazed", { source = knight })
+  hit(knight, target, 1.5, "physical", dazed and "bash" or "shrugged_bash")
 end)
 
 move("fireball", "mage", 6, function(mage, enemies)

@@ -19,7 +19,7 @@ for seed in $(seq "$seeds"); do
   [[ ! -s $scratch/stderr ]] || fail "seed $seed did not end cleanly: $(<"$scratch/stderr")"
 
   lines=$(wc -l <"$fight")
-  ((lines >= 25 && lines <= 55)) || fail "seed $seed is told in $lines lines"
+  ((lines >= 28 && lines <= 50)) || fail "seed $seed is told in $lines lines"
   [[ $(grep -c ' win after ' "$fight") -eq 1 ]] || fail "seed $seed has no single winner"
   if sed '1,/ win after /d' "$fight" | grep -v ' walks away '; then
     fail "seed $seed goes on after the victory"
