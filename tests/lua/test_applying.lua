@@ -229,6 +229,7 @@ function TestApplying.test_the_queries()
   equals({ hero:has("slow"), hero:has("debuff") }, { true, true })
   equals({ hero:has("absent"), hero:has("missing") }, { false, false })
   lu.assertNil(hero:buff("absent"))
+  equals(hero:has("unheard of"), false) -- only a warning, since tags are not declared
 end
 
 function TestApplying.test_remove_buff_finishes_every_instance()

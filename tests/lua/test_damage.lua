@@ -215,7 +215,7 @@ function TestDamage.test_a_bad_value_left_by_a_hook_is_reported_and_the_hit_goes
   for word, action in pairs({
     amount = function(ev) ev.amount = "lots" end,
     fire = function(ev) ev.parts.fier = 5 end,
-    cold = function(ev) ev.parts.cold = 0 / 0 end,
+    parts = function(ev) ev.parts.cold = 0 / 0 end,
   }) do
     spoil = action
     equals(hero:take_damage(10), 10)
@@ -228,14 +228,12 @@ function TestDamage.test_a_hook_that_despawns_the_target_stops_the_hit()
   for index = 1, 3 do
     on(hit_hooks[index], function(ev) if despawning == index then ev.target:despawn() end end)
   end
-  local logs = {
-    { "dealing_damage orc 10" }, { "dealing_damage orc 10" }, { "dealing_damage orc 10", "incoming_damage victim 10" },
-  }
+  local earlier = { "dealing_damage orc 10", "incoming_damage victim 10" }
   for step = 1, 3 do
     despawning = step
     local victim = rpg.spawn("victim")
     refused("gone", victim:take_damage(10, { source = orc }))
-    noted(table.unpack(logs[step]))
+    noted(table.unpack(earlier, 1, step - 1))
     equals(victim.hp, 100)
   end
 end

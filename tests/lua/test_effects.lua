@@ -40,6 +40,7 @@ local kinds = {
 local function for_each_kind(options, check)
   for kind, define in pairs(kinds) do
     hero = fixture.start()
+    rpg.buff("inspired")
     local put_on, take_off = define(options)
     put_on()
     local passed, failure = pcall(check, take_off)
@@ -176,7 +177,6 @@ end
 
 function TestEffects.test_an_aura_grants_its_buff()
   for_each_kind({ aura = { buff = "inspired", radius = 1 } }, function(take_off)
-    rpg.buff("inspired")
     local ally = rpg.spawn("ally")
     rpg.tick()
     equals(ally:buff("inspired").source, hero)

@@ -160,11 +160,24 @@ function TestErrors.test_an_owed_on_finish_runs_as_the_calls_unwind()
   noted("true false 10", "b removed")
 end
 
-function TestErrors.test_an_owed_on_start_runs_before_its_on_finish()
-  rpg.trait("t", { each = "marked", on_start = noting("start"), on_finish = noting("finish") })
-  descend(function() hero:add_tag("marked"); hero:remove_tag("marked"); note("bottom") end)
+function TestErrors.test_an_owed_on_start_runs_as_the_calls_unwind()
+  descend(function()
+    rpg.trait("t", { each = true, on_start = noting("start"), on_finish = noting("finish") })
+    hero:despawn()
+    note("bottom")
+  end)
   reported_only("loop")
   noted("bottom", "start", "finish")
+end
+
+function TestErrors.test_an_affix_starts_though_its_item_used_up_the_calls()
+  rpg.trait("listener", { each = true, on_ping = function() end })
+  rpg.item("ring", { slot = "finger", on_start = function() repeat until not hero:emit("ping") end })
+  rpg.affix("Late", { on_start = noting("start"), on_finish = noting("finish") })
+  hero:equip(rpg.make("ring", { affixes = { "Late" } }))
+  reported_only("loop")
+  hero:unequip("finger")
+  noted("start", "finish")
 end
 
 function TestErrors.test_a_long_chain_of_on_finish_hooks_runs_each_once()
@@ -209,7 +222,7 @@ end
 function TestErrors.test_deaths_that_cause_revivals_are_cut()
   rpg.trait("restless", { each = true, reentrant = true, on_died = function() hero:revive(); hero.hp = 0 end })
   hero.hp = 0
-  reported("loop", "restless")
+  reported_only("loop")
   equals(hero.alive, false)
 end
 

@@ -81,7 +81,8 @@ function TestTraits.test_a_trait_may_revoke_itself_in_on_start()
   noted("once revoked")
 end
 
-function TestTraits.test_the_world_takes_no_trait()
-  lu.assertNil((rpg.world:grant("skill")))
-  equals(rpg.world.attack, 10)
+function TestTraits.test_the_world_has_a_trait_only_by_grant()
+  rpg.trait("innate", { each = true, modifiers = { { "attack", add = 5 } } })
+  rpg.world:grant("skill")
+  equals(rpg.world.attack, 11)
 end

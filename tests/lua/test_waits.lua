@@ -252,9 +252,9 @@ function TestWaits.test_the_functions_of_a_run_are_errors_outside_one()
   rejects(function() rpg.wait(1) end, "wait")
   rejects(function() rpg.wait_until("up") end, "wait")
   rejects(function() rpg.wait_event("ping") end, "wait")
-  rejects(function() rpg.holds() end, "holds")
-  rejects(function() rpg.own(modifier) end, "own")
-  rejects(function() rpg.resumed() end, "resumed")
+  rejects(function() rpg.holds() end, "run")
+  rejects(function() rpg.own(modifier) end, "run")
+  rejects(function() rpg.resumed() end, "run")
 end
 
 function TestWaits.test_a_condition_or_watcher_may_not_wait()
