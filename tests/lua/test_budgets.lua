@@ -139,11 +139,17 @@ function TestBudgets.test_nothing_runs_after_the_budget_is_blown()
   lu.assertEquals(reached, {})
 end
 
-function TestBudgets.test_a_length_is_asked_for_once()
+function TestBudgets.test_only_the_length_that_was_paid_for_is_believed()
   for _, action in ipairs({ table.concat, table.unpack, table.remove, table.sort }) do
-    local asked = 0
-    action(setmetatable({ "a", "b" }, { __len = function() asked = asked + 1; return 2 end }))
-    lu.assertEquals(asked, 1)
+    local lengths, furthest = { 2, 1000 }, 0
+    action(setmetatable({}, {
+      __len = function() return table.remove(lengths, 1) end,
+      __index = function(_, index)
+        furthest = math.max(furthest, index)
+        return "a"
+      end,
+    }))
+    lu.assertEquals(furthest, 2)
   end
 end
 

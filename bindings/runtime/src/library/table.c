@@ -1,5 +1,6 @@
 /* The table functions that loop, each paying first for the elements it will touch. Those that go by
- * a length ask for it once, since a false __len could answer a wrapper and Lua differently. */
+ * a length keep to the first answer, since a false __len could tell a wrapper one and Lua another.
+ */
 #include "library/library.h"
 
 #include "state/budget.h"

@@ -18,8 +18,12 @@ static uint64_t budget_of(const rpg_runtime *runtime) {
   return runtime->def.world.limits.call_instructions;
 }
 
+/* Work is paid for before it is done, so more than a whole budget is never done at all, and must
+ * not count as an overload of the tick. */
 static bool charge(const rpg_runtime *runtime, uint64_t instructions) {
-  return budget_of(runtime) != 0 && rpg_charge(runtime->world, instructions);
+  uint64_t budget = budget_of(runtime);
+  return budget != 0 &&
+         rpg_charge(runtime->world, instructions > budget ? budget + 1 : instructions);
 }
 
 static int hook_period(const rpg_runtime *runtime) {
