@@ -61,6 +61,7 @@ static void write_parts(rpgl_frame *frame, const rpg_event *event, bool is_new) 
   if (is_new || rpgl_get_field(frame, table, WORD_PARTS) != LUA_TTABLE || !is_own_parts(frame)) {
     is_new = true;
     lua_settop(lua, table);
+    rpgl_push_word(frame, WORD_PARTS);
     lua_createtable(lua, 0, 1);
     rpgl_push_ref(lua, frame->binding->parts_metatable_ref);
     lua_setmetatable(lua, -2);
@@ -74,7 +75,11 @@ static void write_parts(rpgl_frame *frame, const rpg_event *event, bool is_new) 
       lua_rawset(lua, -3);
     }
   }
-  rpgl_set_field(frame, WORD_PARTS);
+  if (is_new) {
+    lua_rawset(lua, table);
+  } else {
+    lua_pop(lua, 1);
+  }
 }
 
 /* ---- The members. Each function writes into the table on top. ---- */
@@ -94,8 +99,9 @@ static void write_tags(rpgl_frame *frame, const rpg_event *event, bool is_new) {
     return;
   }
   lua_settop(frame->lua, table);
+  rpgl_push_word(frame, WORD_TAGS);
   rpgl_push_set(frame, event->tags);
-  rpgl_set_field(frame, WORD_TAGS);
+  lua_rawset(frame->lua, table);
 }
 
 static void write_plain_fields(rpgl_frame *frame, rpg_field_list fields) {
@@ -115,9 +121,13 @@ static void write_plain_fields(rpgl_frame *frame, rpg_field_list fields) {
 
 static void write_hit_or_heal(rpgl_frame *frame, const rpg_event *event, bool is_new) {
   const bool is_hit = event->shape == RPG_EVENT_HIT;
-  write_entity(frame, WORD_SOURCE, event->source);
-  write_entity(frame, WORD_TARGET, event->target);
-  write_tags(frame, event, is_new);
+  if (is_new) {
+    write_entity(frame, WORD_SOURCE, event->source);
+    write_entity(frame, WORD_TARGET, event->target);
+  }
+  if (is_new || event->tags.count > 0) {
+    write_tags(frame, event, is_new);
+  }
   rpgl_set_number(frame, WORD_AMOUNT, event->amount);
   if (is_hit) {
     rpgl_set_name(frame, WORD_TYPE, event->type);

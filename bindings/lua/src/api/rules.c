@@ -98,7 +98,21 @@ static int wait_seconds(rpgl_frame *frame) {
   const rpg_wait_mode mode =
       rpgl_choice_or(frame, rpgl_argument(frame, 2, "mode"), modes, RPG_WAIT_IGNORE_CONDITIONS);
   rpgl_check(frame, rpg_wait(frame->world, seconds, mode));
-  return rpgl_suspend(frame, NULL);
+  return rpgl_suspend(frame->binding, NULL);
+}
+
+/* The short cut for a plain wait that is in order. */
+static int wait_quickly(lua_State *lua) {
+  rpgl_binding *binding = rpgl_running_closure(lua)->binding;
+  const int arguments = lua_gettop(lua);
+  rpg_number seconds = 0;
+  const bool is_plain = arguments == 0 || (arguments == 1 && lua_type(lua, 1) == LUA_TNUMBER &&
+                                           rpg_number_from_double(lua_tonumber(lua, 1), &seconds));
+  if (is_plain && lua == binding->running && lua_isyieldable(lua) &&
+      rpg_wait(binding->world, seconds, RPG_WAIT_IGNORE_CONDITIONS) == RPG_OK) {
+    return rpgl_suspend(binding, NULL);
+  }
+  return rpgl_dispatch(lua);
 }
 
 static int finish_wait_until(lua_State *lua, int status, lua_KContext context) {
@@ -119,7 +133,7 @@ static int wait_until(rpgl_frame *frame) {
   bool holds = false;
   const rpg_status status = rpg_wait_until(frame->world, conditions, timeout, &holds);
   if (status == RPG_OK && !holds) {
-    return rpgl_suspend(frame, finish_wait_until);
+    return rpgl_suspend(frame->binding, finish_wait_until);
   }
   rpgl_drop_conditions(frame->binding, frame->lua);
   rpgl_check(frame, status);
@@ -148,7 +162,7 @@ static int wait_event(rpgl_frame *frame) {
   const rpg_number timeout = rpgl_number_or(frame, rpgl_option(&options, WORD_TIMEOUT), RPG_NONE);
   const rpg_status status = rpg_wait_event(frame->world, event, of, timeout);
   if (status == RPG_OK) {
-    return rpgl_suspend(frame, finish_wait_event);
+    return rpgl_suspend(frame->binding, finish_wait_event);
   }
   rpgl_check(frame, status);
   lua_pushnil(frame->lua);
@@ -185,12 +199,16 @@ static int own(rpgl_frame *frame) {
 
 void rpgl_open_rules(rpgl_frame *frame) {
   static const rpgl_function functions[] = {{"rule", define_rule, 2},
-                                            {"wait", wait_seconds, 2},
+
                                             {"wait_until", wait_until, 2},
                                             {"wait_event", wait_event, 2},
                                             {"holds", conditions_hold, 0},
                                             {"resumed", resumed, 0},
                                             {"own", own, 1},
                                             {0}};
+  static const rpgl_function wait = {"wait", wait_seconds, 2};
   rpgl_add_functions(frame, functions);
+  rpgl_push_ref(frame->lua, frame->binding->module_ref);
+  rpgl_push_function(frame, &wait, RPGL_NO_CLASS, wait_quickly);
+  lua_setfield(frame->lua, -2, wait.name);
 }

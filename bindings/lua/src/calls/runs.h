@@ -15,9 +15,9 @@ void rpgl_abort_run(rpgl_binding *binding, rpg_call *call);
 void rpgl_check_can_wait(rpgl_frame *frame);
 
 /* Yields, once the engine has been told what for. `finish` may be null; it gives the results. */
-static inline int rpgl_suspend(rpgl_frame *frame, lua_KFunction finish) {
-  frame->binding->began_wait = true;
-  return lua_yieldk(frame->lua, 0, 0, finish);
+static inline int rpgl_suspend(rpgl_binding *binding, lua_KFunction finish) {
+  binding->began_wait = true;
+  return lua_yieldk(binding->running, 0, 0, finish);
 }
 
 /* The run takes over the anchors of these conditions, until it ends or lets them go. */
