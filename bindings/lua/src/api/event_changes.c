@@ -21,12 +21,18 @@ static rpgl_input push_field(rpgl_frame *frame, int table, rpgl_word word, const
 }
 
 /* A float cannot hold every number, so one that is left alone must not be rounded anew. */
+static bool is_unchanged(const rpgl_frame *frame, rpgl_input input, rpg_number before) {
+  return input.type == LUA_TNUMBER && before != RPG_NONE &&
+         lua_tonumber(frame->lua, input.index) == rpg_number_to_double(before);
+}
+
 static rpg_number read_number(rpgl_frame *frame, rpgl_input input, rpg_number before) {
-  if (input.type == LUA_TNUMBER && before != RPG_NONE &&
-      lua_tonumber(frame->lua, input.index) == rpg_number_to_double(before)) {
-    return before;
-  }
-  return rpgl_number(frame, input);
+  return is_unchanged(frame, input, before) ? before : rpgl_number(frame, input);
+}
+
+/* A damage type may have been declared since the hit began. */
+static rpg_number part_of(const rpg_event *event, size_t position) {
+  return position < event->part_count ? event->parts[position] : 0;
 }
 
 static void read_parts(rpgl_frame *frame, rpgl_input table, const rpg_event *event,
@@ -39,11 +45,16 @@ static void read_parts(rpgl_frame *frame, rpgl_input table, const rpg_event *eve
   const int key = lua_gettop(lua) + 1;
   for (lua_pushnil(lua); lua_next(lua, table.index); lua_pop(lua, 1)) {
     const size_t i = rpgl_part_position(frame, found->types, key);
-    parts[i] = read_number(frame, rpgl_argument(frame, key + 1, "each of ev.parts"),
-                           i < event->part_count ? event->parts[i] : 0);
+    rpgl_input part = rpgl_top(frame, NULL);
+    parts[i] = part_of(event, i);
+    if (!is_unchanged(frame, part, parts[i])) {
+      part.name = lua_pushfstring(lua, "ev.parts.%s", lua_tostring(lua, key));
+      parts[i] = rpgl_number(frame, part);
+      lua_pop(lua, 1);
+    }
   }
   for (size_t i = 0; i < found->types.count; i++) {
-    if (parts[i] != (i < event->part_count ? event->parts[i] : 0)) {
+    if (parts[i] != part_of(event, i)) {
       found->parts = parts;
       found->any = true;
     }
@@ -111,7 +122,7 @@ static rpg_status apply_changes(rpg_world *world, const rpg_event *event, const 
   }
   if (found->parts) {
     for (size_t i = 0; i < found->types.count && status == RPG_OK; i++) {
-      if (found->parts[i] != (i < event->part_count ? event->parts[i] : 0)) {
+      if (found->parts[i] != part_of(event, i)) {
         status = rpg_event_set_part(world, event, found->types.items[i], found->parts[i]);
       }
     }

@@ -41,7 +41,10 @@ static void read_modifier(rpgl_frame *frame, rpgl_input input, modifier_builder 
   rpgl_options options;
   rpgl_read_options(frame, input, &schema, &options);
   rpgl_input stat = rpgl_element(frame, input, 0);
-  stat.name = "stat";
+  stat.name = "modifier[1]";
+  if (rpgl_given(stat) && stat.type != LUA_TSTRING) {
+    rpgl_fail_type(frame, stat, "the name of a stat, as in { \"attack\", add = 5 }");
+  }
   rpg_modifier_def def = rpg_default_modifier_def();
   def.stat = rpgl_text_or(frame, stat, NULL);
   def.tag = rpgl_text_or(frame, rpgl_option(&options, WORD_TAG), NULL);
