@@ -62,6 +62,11 @@ static inline rpg_number *rpg_record_parts(rpg_record *record) {
   return (rpg_number *)(record + 1);
 }
 
+/* By field: the entity that it names, or null. */
+static inline rpg_entity **rpg_record_entities(rpg_record *record) {
+  return (rpg_entity **)((rpg_field *)(record + 1) + record->event.fields.count);
+}
+
 /* Each has one reference. */
 rpg_record *rpg_record_create(rpg_world *world, rpg_event_shape shape, size_t trailing_size);
 rpg_record *rpg_record_of_hit(rpg_world *world, rpg_entity *source, rpg_entity *target,

@@ -87,10 +87,6 @@ rpg_status rpg_fields_check(rpg_world *world, rpg_field_list fields) {
   return RPG_OK;
 }
 
-static rpg_entity **named_entities(rpg_record *record) {
-  return (rpg_entity **)((rpg_field *)(record + 1) + record->event.fields.count);
-}
-
 rpg_record *rpg_record_of_fields(rpg_world *world, rpg_field_list fields, uint32_t attachment) {
   size_t size = fields.count * (sizeof(rpg_field) + sizeof(rpg_entity *));
   for (size_t i = 0; i < fields.count; i++) {
@@ -100,7 +96,7 @@ rpg_record *rpg_record_of_fields(rpg_world *world, rpg_field_list fields, uint32
   rpg_field *copies = (rpg_field *)(record + 1);
   record->event.attachment = attachment;
   record->event.fields = (rpg_field_list){copies, fields.count};
-  char *texts = (char *)(named_entities(record) + fields.count);
+  char *texts = (char *)(rpg_record_entities(record) + fields.count);
   for (size_t i = 0; i < fields.count; i++) {
     const rpg_field *field = &fields.items[i];
     copies[i] = (rpg_field){.name = field->name, .type = field->type};
@@ -108,8 +104,9 @@ rpg_record *rpg_record_of_fields(rpg_world *world, rpg_field_list fields, uint32
       copies[i].text = memcpy(texts, field->text, strlen(field->text) + 1);
       texts += strlen(texts) + 1;
     } else if (field->type == RPG_FIELD_ENTITY) {
-      named_entities(record)[i] = rpg_retain(RPG_LOOK_UP(world, field->entity, RPG_OBJECT_ENTITY));
-      copies[i].entity = RPG_ID(rpg_entity_id, world, named_entities(record)[i]);
+      rpg_record_entities(record)[i] =
+          rpg_retain(RPG_LOOK_UP(world, field->entity, RPG_OBJECT_ENTITY));
+      copies[i].entity = RPG_ID(rpg_entity_id, world, rpg_record_entities(record)[i]);
     } else {
       copies[i].number =
           field->type == RPG_FIELD_BOOLEAN && field->number != 0 ? RPG_ONE : field->number;
@@ -124,7 +121,7 @@ void rpg_record_release(rpg_world *world, rpg_record *record) {
   }
   rpg_release_attachment(world, (rpg_handle){0}, record->event.attachment);
   for (size_t i = 0; i < record->event.fields.count; i++) {
-    rpg_release(world, named_entities(record)[i]);
+    rpg_release(world, rpg_record_entities(record)[i]);
   }
   rpg_release(world, record->source);
   rpg_release(world, record->target);

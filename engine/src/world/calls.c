@@ -25,7 +25,9 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
     return false;
   }
   rpg_calls *calls = &world->calls;
-  instructions = instructions > UINT32_MAX ? UINT32_MAX : instructions;
+  /* Work that is charged in advance and refused is never done, so the tick does not pay for it. */
+  const uint64_t budget = world->settings.limits.call_instructions;
+  instructions = instructions > budget ? budget + 1 : instructions;
   calls->frame->spent += instructions;
   calls->root_spent += instructions;
   calls->tick_spent += instructions;

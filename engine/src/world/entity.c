@@ -73,7 +73,6 @@ void rpg_entity_enrol(rpg_world *world, rpg_entity *entity, const rpg_number_lis
 
 /* ---- Ending ---- */
 
-/* Every member of these rosters is an object, with its node right after its header. */
 static void remove_members(rpg_world *world, rpg_entity *entity, rpg_roster roster) {
   for (rpg_node *node = rpg_roster_of(entity, roster).first; node != NULL;
        node = rpg_roster_of(entity, roster).first) {
@@ -130,6 +129,10 @@ void rpg_entity_depart(rpg_world *world, rpg_entity *entity) {
 
 void rpg_entities_forget_departed(rpg_world *world) {
   rpg_entities *entities = &world->entities;
+  if (entities->departed.count == 0) {
+    return;
+  }
+  rpg_begin_work(world);
   for (uint32_t i = 0; i < entities->departed.count; i++) {
     rpg_entity *entity = entities->departed.items[i];
     remove_members(world, entity, RPG_ROSTER_MODIFIERS);
@@ -138,6 +141,7 @@ void rpg_entities_forget_departed(rpg_world *world) {
     rpg_release(world, entity);
   }
   entities->departed.count = 0;
+  (void)rpg_leave(world, RPG_OK);
 }
 
 void rpg_entity_free(rpg_world *world, rpg_object *object) {

@@ -17,7 +17,8 @@ typedef enum rpg_channel {
   RPG_CHANNELS
 } rpg_channel;
 
-/* An entity's lists. Each costs nothing until it has a member. */
+/* The lists of an entity. Each costs nothing until it has a member. Members that are objects, runs
+ * aside, have their node right after their header. */
 typedef enum rpg_roster {
   RPG_ROSTER_INSTANCES = 1, /* by effect type: rpg_effect, oldest first */
   RPG_ROSTER_BY_SOURCE,     /* by effect type and source: rpg_link */

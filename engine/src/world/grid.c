@@ -12,7 +12,7 @@ static uint64_t cell_key(uint64_t column, uint64_t row) {
   return UINT64_C(1) << 63 | (column & INT32_MAX) << 31 | (row & INT32_MAX);
 }
 
-static uint64_t key_at(const rpg_grid *grid, rpg_point position) {
+uint64_t rpg_grid_key(const rpg_grid *grid, rpg_point position) {
   return cell_key(cell_along(position.x, grid->shift), cell_along(position.y, grid->shift));
 }
 
@@ -20,21 +20,24 @@ void rpg_grid_add(rpg_world *world, rpg_entity *entity) {
   rpg_grid *grid = &world->grid;
   entity->in_grid = grid->shift != 0;
   if (entity->in_grid) {
-    rpg_map_entry *cell = rpg_map_put(world->zone, &grid->cells, key_at(grid, entity->position));
+    rpg_map_entry *cell =
+        rpg_map_put(world->zone, &grid->cells, rpg_grid_key(grid, entity->position));
     rpg_list_append(&cell->list, &entity->in_cell);
   }
 }
 
 void rpg_grid_remove(rpg_world *world, rpg_entity *entity) {
   if (entity->in_grid) {
-    rpg_map_unlist(&world->grid.cells, key_at(&world->grid, entity->position), &entity->in_cell);
+    rpg_map_unlist(&world->grid.cells, rpg_grid_key(&world->grid, entity->position),
+                   &entity->in_cell);
     entity->in_grid = false;
   }
 }
 
 void rpg_grid_move(rpg_world *world, rpg_entity *entity, rpg_point position) {
   const rpg_grid *grid = &world->grid;
-  const bool crosses = entity->in_grid && key_at(grid, position) != key_at(grid, entity->position);
+  const bool crosses =
+      entity->in_grid && rpg_grid_key(grid, position) != rpg_grid_key(grid, entity->position);
   if (crosses) {
     rpg_grid_remove(world, entity);
   }

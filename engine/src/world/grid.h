@@ -12,6 +12,8 @@ typedef struct rpg_grid {
   rpg_ranking hits; /* of the last query: entities, with squared distance and number as keys */
 } rpg_grid;
 
+/* The key of the cell that holds this position. */
+uint64_t rpg_grid_key(const rpg_grid *grid, rpg_point position);
 void rpg_grid_add(rpg_world *world, rpg_entity *entity);
 void rpg_grid_remove(rpg_world *world, rpg_entity *entity);
 void rpg_grid_move(rpg_world *world, rpg_entity *entity, rpg_point position);

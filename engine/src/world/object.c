@@ -33,6 +33,7 @@ void *rpg_object_create(rpg_world *world, rpg_object_kind kind, size_t size) {
   rpg_object *object = rpg_alloc(world->zone, size);
   *object = (rpg_object){.references = 1, .kind = kind & 15U, .live = true};
   world->objects.live_counts[kind]++;
+  world->objects.allocated_count++;
   return object;
 }
 
@@ -80,6 +81,7 @@ void rpg_objects_sweep(rpg_world *world) {
       if (object->slot != 0) {
         unpublish(world, object);
       }
+      objects->allocated_count--;
       KINDS[object->kind].free(world, object);
     }
   }

@@ -44,6 +44,7 @@ typedef struct rpg_objects {
   uint32_t first_free;
   RPG_ARRAY(rpg_object *) graveyard;
   uint32_t live_counts[RPG_OBJECT_KINDS];
+  uint32_t allocated_count; /* the live ones, and those not yet freed */
 } rpg_objects;
 
 /* Zeroed and live. */

@@ -1,0 +1,253 @@
+#include "world/check.h"
+
+#include "rules/delay.h"
+#include "rules/display.h"
+#include "rules/event.h"
+#include "rules/post.h"
+#include "rules/run.h"
+#include "stats/motion.h"
+
+size_t rpg_check_list(rpg_checker *checker, rpg_list list) {
+  size_t length = 0;
+  const rpg_node *last = NULL;
+  for (const rpg_node *node = list.first; node != NULL; node = rpg_node_next(node)) {
+    if (rpg_list_previous(list, node) != last || (last != NULL && node == list.first)) {
+      rpg_expect(checker, false, "a list's links agree in both directions");
+      return length;
+    }
+    last = node;
+    length++;
+  }
+  rpg_expect(checker, rpg_list_last(list) == last, "a list knows its last node");
+  return length;
+}
+
+static rpg_map_entry *discover(rpg_checker *checker, rpg_object *object) {
+  const uint32_t known = checker->references.count;
+  rpg_map_entry *entry = rpg_map_put(checker->world->zone, &checker->references, (uintptr_t)object);
+  if (checker->references.count != known) {
+    RPG_PUSH(checker->world->zone, checker->objects, object);
+  }
+  return entry;
+}
+
+void rpg_check_reference(rpg_checker *checker, void *object) {
+  if (object != NULL) {
+    discover(checker, object)->count++;
+  }
+}
+
+void rpg_check_record(rpg_checker *checker, rpg_record *record) {
+  rpg_zone *zone = checker->world->zone;
+  if (record == NULL || rpg_map_put(zone, &checker->references, (uintptr_t)record)->count++ > 0) {
+    return;
+  }
+  RPG_PUSH(zone, checker->records, record);
+  rpg_expect(checker, !record->event.open, "no event is open between calls");
+  rpg_check_reference(checker, record->source);
+  rpg_check_reference(checker, record->target);
+  rpg_check_reference(checker, record->dispeller);
+  rpg_check_reference(checker, record->thing);
+  for (size_t i = 0; i < record->event.fields.count; i++) {
+    rpg_check_reference(checker, rpg_record_entities(record)[i]);
+  }
+}
+
+/* ---- The roots ---- */
+
+static void check_entity_list(rpg_checker *checker) {
+  const rpg_entities *entities = &checker->world->entities;
+  rpg_expect(checker, rpg_check_list(checker, entities->all) == entities->by_number.count,
+             "every entity can be found by its number");
+  rpg_check_reference(checker, entities->world);
+  uint64_t number = 0;
+  uint32_t scripted = 0;
+  RPG_EACH (rpg_entity, entity, entities->all, in_world) {
+    rpg_expect(checker, rpg_is_valid(entity) && entity->number > number,
+               "the world lists valid entities, oldest first");
+    rpg_expect(checker, rpg_map_get(&entities->by_number, entity->number) == entity,
+               "an entity's number leads to it");
+    number = entity->number;
+    scripted += !entity->host_owned;
+    rpg_check_reference(checker, entity);
+  }
+  rpg_expect(checker, number <= entities->last_number, "entity numbers are not reused");
+  rpg_expect(checker, scripted == entities->scripted_count, "scripts' entities are counted");
+  rpg_expect(checker, entities->departed.count == 0, "the departed are forgotten with their tick");
+}
+
+static void check_grid(rpg_checker *checker) {
+  const rpg_grid *grid = &checker->world->grid;
+  size_t members = 0;
+  for (uint32_t i = 0; i < grid->cells.capacity; i++) {
+    members += rpg_check_list(checker, grid->cells.entries[i].list);
+    RPG_EACH (rpg_entity, entity, grid->cells.entries[i].list, in_cell) {
+      rpg_expect(checker, rpg_grid_key(grid, entity->position) == grid->cells.entries[i].key,
+                 "an entity is in the grid cell of its position");
+    }
+  }
+  rpg_expect(checker, members == (grid->shift == 0 ? 0 : checker->world->entities.by_number.count),
+             "the grid holds every entity");
+}
+
+static void check_wheel(rpg_checker *checker, const rpg_wheel *wheel) {
+  size_t count = 0;
+  for (size_t slot = 0; slot < RPG_COUNT(wheel->slots); slot++) {
+    count += rpg_check_list(checker, wheel->slots[slot]);
+    RPG_EACH (rpg_timer, timer, wheel->slots[slot], node) {
+      rpg_expect(checker, timer->slot == slot + 1 && (int64_t)timer->due > checker->world->now,
+                 "a timer is in its slot, and not overdue");
+    }
+  }
+  rpg_expect(checker, count == wheel->count, "a wheel counts its timers");
+  checker->timers -= count;
+}
+
+static void reference_entities(rpg_checker *checker, const rpg_entity_array *entities) {
+  for (uint32_t i = 0; i < entities->count; i++) {
+    rpg_check_reference(checker, entities->items[i]);
+  }
+}
+
+static void reference_ranked(rpg_checker *checker, const rpg_ranking *ranking) {
+  for (uint32_t i = 0; i < ranking->count; i++) {
+    rpg_check_reference(checker, ranking->items[i].item);
+  }
+}
+
+static void check_pending_work(rpg_checker *checker) {
+  rpg_world *world = checker->world;
+  const rpg_calls *calls = &world->calls;
+  rpg_expect(checker, calls->nesting == 0 && calls->consequences == 0 && calls->owed.count == 0,
+             "nothing is owed between calls");
+  rpg_expect(checker, world->due.count == 0 && world->evaluation.terms.count == 0,
+             "working memory is empty between calls");
+  rpg_expect(checker, world->changes[RPG_CHANNEL_SETTLE].count == 0, "every change has settled");
+  for (int channel = 0; channel < RPG_CHANNELS; channel++) {
+    reference_entities(checker, &world->changes[channel]);
+  }
+  reference_entities(checker, &world->world_readers);
+  reference_ranked(checker, &world->chases);
+  reference_ranked(checker, &world->regenerations);
+  reference_ranked(checker, &world->posts_to_test);
+  reference_ranked(checker, &world->waits_to_test);
+  for (uint32_t i = 0; i < world->queue.turns.count; i++) {
+    const rpg_turn *turn = &world->queue.turns.items[i];
+    rpg_check_reference(checker, turn->subject);
+    if (turn->kind == RPG_TURN_DEPARTURE) {
+      rpg_check_reference(checker, turn->subject); /* the one that keeps its values */
+    }
+    rpg_check_reference(checker, turn->effect);
+    rpg_check_record(checker, turn->record);
+  }
+  /* A despawned entity may be kept by nothing but a run of its own. */
+  for (uint32_t i = 0; i < world->objects.slots.count; i++) {
+    if (world->objects.slots.items[i].object != NULL) {
+      (void)discover(checker, world->objects.slots.items[i].object);
+    }
+  }
+  for (uint32_t i = 0; i < world->objects.graveyard.count; i++) {
+    (void)discover(checker, world->objects.graveyard.items[i]);
+  }
+}
+
+/* ---- The objects ---- */
+
+static void check_object(rpg_checker *checker, rpg_object *object) {
+  const rpg_delay *delay = (const rpg_delay *)object;
+  switch (object->kind) {
+  case RPG_OBJECT_ENTITY:
+    rpg_check_entity(checker, (rpg_entity *)object);
+    break;
+  case RPG_OBJECT_EFFECT:
+    rpg_check_effect(checker, (const rpg_effect *)object);
+    break;
+  case RPG_OBJECT_RUN:
+    rpg_check_run(checker, (const rpg_run *)object);
+    break;
+  case RPG_OBJECT_DELAY:
+    rpg_expect(checker, rpg_timer_is_set(&delay->timer) == object->live, "a live timer is set");
+    checker->timers += object->live;
+    rpg_check_record(checker, delay->record);
+    break;
+  case RPG_OBJECT_DISPLAY:
+    rpg_check_reference(checker, ((rpg_display *)object)->entity);
+    break;
+  default:
+    break;
+  }
+}
+
+static void check_counts(rpg_checker *checker) {
+  const rpg_world *world = checker->world;
+  const rpg_objects *objects = &world->objects;
+  uint32_t live[RPG_OBJECT_KINDS] = {0};
+  uint32_t published = 0;
+  for (uint32_t i = 0; i < checker->objects.count; i++) {
+    const rpg_object *object = checker->objects.items[i];
+    const uint64_t found = rpg_map_find(&checker->references, (uintptr_t)object)->count;
+    rpg_expect(checker, found == object->references, "an object counts the references to it");
+    rpg_expect(checker, found > 0 || object->buried, "an object without references is buried");
+    rpg_expect(checker, object->slot == 0 || objects->slots.items[object->slot].object == object,
+               "an id leads to its object");
+    live[object->kind] += object->live;
+    published += object->slot != 0;
+  }
+  for (uint32_t i = 0; i < checker->records.count; i++) {
+    const rpg_record *record = checker->records.items[i];
+    rpg_expect(checker,
+               rpg_map_find(&checker->references, (uintptr_t)record)->count == record->references,
+               "an event counts the references to it");
+  }
+  for (uint32_t slot = objects->first_free; slot != 0 && published < objects->slots.count;
+       slot = objects->slots.items[slot].attachment) {
+    published++;
+  }
+  rpg_expect(checker, published + 1 == objects->slots.count, "an id is in use or free");
+  rpg_expect(checker, checker->objects.count == objects->allocated_count, "no object is lost");
+  for (size_t kind = 0; kind < RPG_OBJECT_KINDS; kind++) {
+    rpg_expect(checker, live[kind] == objects->live_counts[kind], "live objects are counted");
+  }
+  rpg_expect(checker, checker->timers == 0, "every timer that is set belongs to something");
+  rpg_expect(checker,
+             checker->waiting_runs == world->waiting_runs &&
+                 checker->held_triggers == world->held_triggers,
+             "waiting runs and held triggers are counted");
+  rpg_expect(checker, checker->lingering_covers == world->auras.lingering, "lingering is counted");
+  rpg_expect(checker, rpg_check_list(checker, world->auras.all) == checker->auras,
+             "the world lists every aura");
+  rpg_expect(checker, rpg_check_list(checker, world->displays) == live[RPG_OBJECT_DISPLAY],
+             "the world lists every display");
+}
+
+rpg_status rpg_world_check(rpg_world *world) {
+  RPG_TRY(rpg_need_rest(world, "check the world"));
+  rpg_checker checker = {.world = world, .fault = rpg_heap_check(world->heap)};
+  check_entity_list(&checker);
+  check_grid(&checker);
+  check_wheel(&checker, world->effect_timers);
+  check_wheel(&checker, world->delay_timers);
+  check_wheel(&checker, world->wait_timers);
+  /* Checking a stat reads the world, which can list a new reader, so those are counted after. */
+  for (uint32_t checked = 0, round = 0; round < 2; round++) {
+    for (; checked < checker.objects.count && checker.fault == NULL; checked++) {
+      check_object(&checker, checker.objects.items[checked]);
+      checker.entity = NULL;
+    }
+    if (round == 0) {
+      check_pending_work(&checker);
+    }
+  }
+  if (checker.fault == NULL) {
+    check_counts(&checker);
+  }
+  rpg_map_free(world->zone, &checker.references);
+  RPG_ARRAY_FREE(world->zone, checker.objects);
+  RPG_ARRAY_FREE(world->zone, checker.records);
+  if (checker.fault == NULL) {
+    return RPG_OK;
+  }
+  return rpg_fail(world, RPG_ERROR_STATE, "broken invariant%s%s: %s",
+                  checker.faulty_entity ? ", on " : "",
+                  checker.faulty_entity ? checker.faulty_entity->name : "", checker.fault);
+}

@@ -1,0 +1,240 @@
+/* What must be true of an entity, and of the effects and runs on it, between calls. */
+#include "effects/activity.h"
+#include "effects/timing.h"
+#include "effects/trait.h"
+#include "items/gear.h"
+#include "rules/post.h"
+#include "rules/run.h"
+#include "stats/evaluate.h"
+#include "stats/resource.h"
+#include "world/check.h"
+
+/* ---- Values ---- */
+
+static size_t check_modifiers(rpg_checker *checker, rpg_entity *entity, const rpg_cell *cell) {
+  uint32_t backward = 0;
+  (void)rpg_check_list(checker, cell->modifiers);
+  RPG_EACH (rpg_modifier, modifier, cell->modifiers, node) {
+    const rpg_effect *effect = rpg_modifier_effect(modifier);
+    rpg_expect(checker, modifier->stat->key == cell->key, "a modifier is linked to its own stat");
+    rpg_expect(checker, modifier->holder->live && (effect == NULL || effect->owner == entity),
+               "no modifier outlives what brought it");
+    backward += modifier->spec->newest_input > modifier->stat->definition.index;
+  }
+  return backward;
+}
+
+static void check_resource(rpg_checker *checker, rpg_entity *entity, rpg_value *resource) {
+  const rpg_cell cell = *rpg_cell_of(entity, resource);
+  const unsigned transient = RPG_CELL_UNFILLED | RPG_CELL_FOLLOWED | RPG_CELL_CLAMPED;
+  rpg_expect(checker, cell.value >= 0, "a resource is not below 0");
+  if ((cell.flags & RPG_CELL_PRESENT) == 0) {
+    rpg_expect(checker, cell.value == 0, "a resource that an entity lacks is 0");
+  } else if (rpg_is_valid(entity)) {
+    rpg_expect(checker, (cell.flags & transient) == 0, "a resource has settled");
+    rpg_expect(checker, cell.maximum == rpg_maximum(checker->world, entity, resource),
+               "a resource has followed its maximum");
+    rpg_expect(checker, cell.value <= cell.maximum, "a resource is within its maximum");
+    rpg_expect(checker, !resource->is_life || entity->alive || cell.value == 0,
+               "the dead have no life");
+  }
+}
+
+static void check_values(rpg_checker *checker, rpg_entity *entity) {
+  rpg_world *world = checker->world;
+  size_t backward = 0;
+  for (unsigned i = 0; i < entity->cell_count; i++) {
+    rpg_expect(checker, i == 0 || entity->cells[i - 1].key < entity->cells[i].key,
+               "cells are in order");
+    backward += check_modifiers(checker, entity, &entity->cells[i]);
+  }
+  rpg_expect(checker, backward == entity->backward_modifiers, "backward modifiers are counted");
+  /* Reading adds cells, which only pushes the others on: some are checked twice, none missed. */
+  for (unsigned i = 0; i < entity->cell_count && checker->fault == NULL; i++) {
+    const rpg_cell cell = entity->cells[i];
+    rpg_value *value = rpg_value_at(world, cell.key / RPG_FACETS);
+    if (value->kind == RPG_VALUE_RESOURCE) {
+      check_resource(checker, entity, value);
+    } else if (rpg_is_derived(value) && cell.key == value->key &&
+               (cell.flags & RPG_CELL_STALE) == 0) {
+      rpg_appraisal appraisal = rpg_plain_appraisal();
+      rpg_appraise(world, entity, value, &appraisal);
+      rpg_expect(checker, appraisal.value == cell.value,
+                 "a cached stat is what it would compute to");
+    }
+  }
+}
+
+/* ---- Rosters ---- */
+
+static void check_member(rpg_checker *checker, const rpg_entity *entity, rpg_roster_key key,
+                         const rpg_node *node) {
+  const rpg_roster roster = rpg_key_roster(key);
+  if (roster == RPG_ROSTER_INSTANCES) {
+    const rpg_effect *effect = RPG_CONTAINER(rpg_effect, in_instances, node);
+    rpg_expect(checker,
+               effect->object.live && effect->owner == entity &&
+                   key == rpg_key(roster, effect->type->index, 0),
+               "an instance is listed under its type");
+  } else if (roster <= RPG_ROSTER_DEPENDANTS) {
+    const rpg_effect *effect = RPG_CONTAINER(rpg_link, node, node)->effect;
+    rpg_expect(checker, effect->object.live, "no hook or link outlives its effect");
+    rpg_expect(checker,
+               entity ==
+                   (roster == RPG_ROSTER_DEPENDANTS ? rpg_effect_origin(effect) : effect->owner),
+               "a link is on the right entity");
+  } else if (roster == RPG_ROSTER_COVERS) {
+    const rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_entity, node);
+    rpg_expect(checker, cover->entity == entity && cover->aura->effect->object.live,
+               "no cover outlives its aura");
+  } else if (roster == RPG_ROSTER_RUNS) {
+    rpg_run *run = RPG_CONTAINER(rpg_run, in_subject, node);
+    rpg_expect(checker, run->object.live && run->occasion.subject == entity,
+               "a listed run is live");
+    rpg_check_reference(checker, run);
+  } else if (roster == RPG_ROSTER_SENSING_RUNS || roster == RPG_ROSTER_AWAITED) {
+    const rpg_run *run = RPG_CONTAINER(rpg_run, in_wait, node);
+    rpg_expect(checker, run->object.live && run->phase == RPG_RUN_WAITING, "a listed wait goes on");
+  } else {
+    rpg_object *object = rpg_container(node, sizeof(rpg_object));
+    const bool may_remain = roster == RPG_ROSTER_MODIFIERS && entity->readable;
+    rpg_expect(checker, object->live && (rpg_is_valid(entity) || may_remain),
+               "what belongs to an entity ends with it");
+    rpg_check_reference(checker, object);
+  }
+}
+
+static void check_rosters(rpg_checker *checker, const rpg_entity *entity) {
+  size_t instances = 0;
+  for (uint32_t i = 0; i < entity->rosters.capacity; i++) {
+    const rpg_map_entry *entry = &entity->rosters.entries[i];
+    const rpg_roster roster = rpg_key_roster(entry->key);
+    rpg_expect(checker, roster != RPG_TALLY_CLEARED, "no clear is in progress");
+    if (entry->key == 0 || roster >= RPG_TALLY_INSTANCES) {
+      continue;
+    }
+    const size_t length = rpg_check_list(checker, entry->list);
+    instances += roster == RPG_ROSTER_INSTANCES ? length : 0;
+    rpg_expect(checker, length > 0 && rpg_roster_at(entity, entry->key).first == entry->list.first,
+               "a roster has members, and can be found");
+    for (const rpg_node *node = entry->list.first; node != NULL && checker->fault == NULL;
+         node = rpg_node_next(node)) {
+      check_member(checker, entity, entry->key, node);
+    }
+  }
+  rpg_expect(checker, instances == entity->effect_count, "every effect is listed under its type");
+}
+
+void rpg_check_entity(rpg_checker *checker, rpg_entity *entity) {
+  checker->entity = entity;
+  rpg_expect(checker,
+             entity->holds == 0 && entity->changed[RPG_CHANNEL_SETTLE] == 0 && !entity->dying &&
+                 !entity->spawning,
+             "an entity has settled");
+  rpg_expect(checker, rpg_is_valid(entity) || (!entity->alive && entity->effect_count == 0),
+             "a despawned entity is not alive, and has no effects");
+  rpg_expect(checker, rpg_check_list(checker, entity->effects) == entity->effect_count,
+             "effects are counted");
+  uint64_t serial = 0;
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    rpg_expect(checker, effect->object.live && effect->owner == entity && effect->serial > serial,
+               "the pool holds live effects, oldest first");
+    serial = effect->serial;
+    rpg_check_reference(checker, effect);
+  }
+  check_rosters(checker, entity);
+  check_values(checker, entity);
+}
+
+/* ---- Effects ---- */
+
+static void check_buff(rpg_checker *checker, const rpg_effect *buff) {
+  const rpg_effect_type *type = buff->type;
+  rpg_expect(checker, buff->stacks >= 1 && buff->stacks <= buff->max_stacks, "stacks are in range");
+  rpg_expect(checker, buff->owner->alive || type->keep_on_death, "no buff survives a death");
+  rpg_expect(checker,
+             type->instances != RPG_INSTANCES_ONE || rpg_oldest_instance(buff->owner, type) == buff,
+             "a buff with one instance has no second");
+  rpg_expect(checker,
+             !buff->by_aura ||
+                 rpg_roster_at(buff->owner, rpg_key(RPG_ROSTER_COVERS, type->index, 0)).first !=
+                     NULL,
+             "no buff outlives the auras that grant it");
+}
+
+static void check_extra(rpg_checker *checker, const rpg_effect *effect) {
+  const rpg_effect_extra *extra = rpg_extra(effect);
+  const bool live = effect->object.live;
+  rpg_check_reference(checker, extra->gear);
+  rpg_expect(checker, !live || extra->gear == NULL || extra->gear->object.live,
+             "no effect outlives its item");
+  const size_t grants = rpg_check_list(checker, extra->grants);
+  rpg_expect(checker,
+             effect->type->kind != RPG_EFFECT_TRAIT ||
+                 live == (grants > 0 || (live && effect->by_each)),
+             "a trait lasts exactly while something gives it");
+  RPG_EACH (rpg_trait_grant, grant, extra->grants, in_trait) {
+    rpg_check_reference(checker, grant);
+  }
+  checker->auras += live && effect->type->aura.buff != NULL;
+  rpg_expect(checker, rpg_check_list(checker, extra->aura.covers) == 0 || (live && effect->active),
+             "only an aura that acts covers anyone");
+  RPG_EACH (rpg_cover, cover, extra->aura.covers, in_aura) {
+    checker->lingering_covers += cover->until != 0;
+    rpg_check_reference(checker, cover->entity);
+  }
+}
+
+void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
+  const bool live = effect->object.live;
+  checker->entity = effect->owner;
+  rpg_check_reference(checker, effect->owner);
+  rpg_check_reference(checker, effect->source);
+  rpg_expect(checker, effect->started, "every effect has been started");
+  const bool has_clock = effect->expiry != RPG_NEVER || effect->period != 0;
+  rpg_expect(checker, effect->clock_stopped == (effect->paused || !live),
+             "a clock stops for a reason");
+  rpg_expect(checker,
+             rpg_timer_is_set(&effect->timer)
+                 ? has_clock && !effect->clock_stopped
+                 : effect->clock_stopped || effect->expiry == RPG_NEVER,
+             "an effect that will expire has a timer");
+  checker->timers += rpg_timer_is_set(&effect->timer);
+  if (effect->type->has_extra) {
+    check_extra(checker, effect);
+  }
+  if (!live) {
+    rpg_expect(checker, effect->modifiers.count == 0 && !effect->active,
+               "what has finished is off");
+    return;
+  }
+  rpg_expect(checker, effect->active == (rpg_effect_acting_for((rpg_effect *)effect) == effect),
+             "an effect acts exactly when its `when` holds and it leads its group");
+  rpg_expect(checker, effect->told_active == effect->active, "an effect knows whether it acts");
+  if (effect->type->kind == RPG_EFFECT_BUFF) {
+    check_buff(checker, effect);
+  }
+}
+
+/* ---- Runs ---- */
+
+void rpg_check_run(rpg_checker *checker, const rpg_run *run) {
+  const rpg_occasion *occasion = &run->occasion;
+  const bool live = run->object.live;
+  checker->entity = occasion->subject;
+  rpg_check_reference(checker, occasion->subject);
+  rpg_check_reference(checker, occasion->effect);
+  rpg_check_record(checker, occasion->record);
+  rpg_check_reference(checker, run->post);
+  rpg_check_reference(checker, run->awaited_entity);
+  for (uint32_t i = 0; i < run->owned.count; i++) {
+    rpg_check_reference(checker, run->owned.items[i]);
+  }
+  rpg_expect(checker, live == (run->phase != RPG_RUN_RUNNING), "a run waits, is held or has ended");
+  rpg_expect(checker, live || run->owned.count == 0, "a run that has ended owns nothing");
+  rpg_expect(checker, !live || occasion->effect == NULL || occasion->effect->active,
+             "no run outlives its effect");
+  checker->timers += rpg_timer_is_set(&run->timer);
+  checker->waiting_runs += run->phase == RPG_RUN_WAITING;
+  checker->held_triggers += run->phase == RPG_RUN_HELD;
+}
