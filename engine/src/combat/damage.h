@@ -28,7 +28,7 @@ void rpg_define_built_in_damage(rpg_world *world);
 /* Why the entity can be neither hurt nor healed, or RPG_OK. */
 rpg_status rpg_refuse_life_change(const rpg_world *world, const rpg_entity *entity);
 /* `removed` may be null. */
-rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *hit,
+rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                       rpg_number *removed);
 
 #endif

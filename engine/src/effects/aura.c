@@ -19,8 +19,9 @@ static size_t params_size(const rpg_aura *aura) {
 void rpg_aura_attach(rpg_world *world, rpg_effect *effect) {
   rpg_aura *aura = &rpg_extra(effect)->aura;
   aura->effect = effect;
-  aura->params = params_size(aura) == 0 ? NULL : rpg_alloc(world->zone, params_size(aura));
-  for (uint32_t i = 0; i < spec_of(aura)->param_count; i++) {
+  const uint32_t param_count = spec_of(aura)->param_count;
+  aura->params = param_count == 0 ? NULL : rpg_alloc(world->zone, params_size(aura));
+  for (uint32_t i = 0; i < param_count; i++) {
     aura->params[i].name = spec_of(aura)->param_names[i];
   }
   rpg_list_append(&world->auras.all, &aura->in_world);

@@ -217,7 +217,7 @@ void rpg_effect_start(rpg_world *world, rpg_effect *effect) {
   if (effect->type->own_hooks[RPG_HOOK_START] == NULL) {
     effect->started = true;
   } else {
-    rpg_follow_through(world, run_start, effect, NULL);
+    rpg_follow_through_to_script(world, run_start, effect);
   }
 }
 
@@ -299,7 +299,7 @@ void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispe
   const rpg_effect_type *type = effect->type;
   rpg_effect_stand_down(world, effect);
   if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started) {
-    rpg_follow_through(world, run_finish, effect, NULL);
+    rpg_follow_through_to_script(world, run_finish, effect);
   }
   if (type->kind == RPG_EFFECT_BUFF && rpg_is_heard(world, effect->owner, RPG_ON_LOST_BUFF)) {
     rpg_record *record = rpg_record_of_buff(world, effect, dispeller);

@@ -4,7 +4,8 @@
 
 #include "effects/effect.h"
 
-/* on_start or on_finish, which no limit skips. Only from rpg_follow_through(), which finds room. */
+/* on_start or on_finish, which no limit skips. Only from rpg_follow_through_to_script(), which
+ * finds room. */
 void rpg_call_vital_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);
 /* Any other of its own, if it has it, has started and has not finished. */
 void rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);

@@ -200,6 +200,16 @@ static bool is_kept(const rpg_world *world, const rpg_effect *effect, rpg_name_l
   return !is_buff(effect);
 }
 
+static bool has_any_but(rpg_world *world, const rpg_entity *entity, rpg_name_list keep) {
+  rpg_charge(world, entity->effect_count);
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    if (!is_kept(world, effect, keep)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static rpg_status clear_buffs(rpg_world *world, rpg_entity_id id, rpg_name_list keep,
                               size_t *finished) {
   rpg_entity *entity = NULL;
@@ -212,12 +222,10 @@ static rpg_status clear_buffs(rpg_world *world, rpg_entity_id id, rpg_name_list 
 
   /* Each type that it finishes is refused until it returns, so there is a last pass. */
   RPG_ARRAY(rpg_roster_key) refused = {0};
-  for (uint32_t before = UINT32_MAX; before != refused.count;) {
-    before = refused.count;
-    rpg_charge(world, entity->effect_count);
+  rpg_settle_all(world);
+  while (has_any_but(world, entity, keep)) {
     rpg_hold(entity);
-    for (uint32_t seen = UINT32_MAX; seen != refused.count;) {
-      seen = refused.count;
+    do {
       RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
         if (effect->object.live && !is_kept(world, effect, keep)) {
           RPG_PUSH(world->zone, refused, rpg_key(RPG_TALLY_CLEARED, effect->type->index, 0));
@@ -225,8 +233,10 @@ static rpg_status clear_buffs(rpg_world *world, rpg_entity_id id, rpg_name_list 
           (void)rpg_effect_finish(world, effect, RPG_REASON_CLEARED);
         }
       }
-    }
-    rpg_unhold(world, entity); /* watchers run here, and may add more */
+    } while (has_any_but(world, entity, keep));
+    /* Watchers run here, on anyone, and may add more. */
+    rpg_unhold(world, entity);
+    rpg_settle_all(world);
   }
   for (uint32_t i = 0; i < refused.count; i++) {
     rpg_tally_add(world, entity, refused.items[i], -1);

@@ -41,10 +41,10 @@ static rpg_status compile_weights(rpg_world *world, rpg_affix_type *affix,
   RPG_TRY(rpg_need_items(world, def->weights, def->weight_count, "weights"));
   const rpg_tag_weight everywhere = {NULL, def->weight};
   const rpg_tag_weight *weights = def->weight_count == 0 ? &everywhere : def->weights;
-  affix->weight_count = def->weight_count == 0 ? 1 : def->weight_count;
-  affix->weights =
-      RPG_REGION_NEW(&affix->effect.definition.region, rpg_affix_weight, affix->weight_count);
-  for (size_t i = 0; i < affix->weight_count; i++) {
+  const size_t count = def->weight_count == 0 ? 1 : def->weight_count;
+  affix->weight_count = count;
+  affix->weights = RPG_REGION_NEW(&affix->effect.definition.region, rpg_affix_weight, count);
+  for (size_t i = 0; i < count; i++) {
     if (weights[i].weight < 0 || weights[i].weight > MAX_WEIGHT) {
       return rpg_fail(world, RPG_ERROR_ARGUMENT, "a weight is from 0 to %s",
                       rpg_digits_of(MAX_WEIGHT).text);

@@ -24,7 +24,7 @@ typedef struct rpg_display {
 
 /* Compiles and evaluates it. `entity` may be null or gone, which is a refusal. */
 rpg_status rpg_display_create(rpg_world *world, rpg_entity *entity, const rpg_display_def *def,
-                              rpg_display **display);
+                              rpg_display **made);
 void rpg_displays_step(rpg_world *world);
 void rpg_display_remove(rpg_world *world, rpg_object *object);
 void rpg_display_free(rpg_world *world, rpg_object *object);

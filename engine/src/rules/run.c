@@ -139,8 +139,10 @@ static void end(rpg_world *world, rpg_run *run, bool suspended) {
   if (occasion->rule->loop) {
     rpg_post_rearm(world, run->post);
   }
-  if (suspended || run->owned.count > 0) {
-    rpg_follow_through(world, suspended ? unwind : release_owned, run, NULL);
+  if (suspended) {
+    rpg_follow_through_to_script(world, unwind, run);
+  } else if (run->owned.count > 0) {
+    rpg_follow_through(world, release_owned, run, NULL);
   }
 }
 

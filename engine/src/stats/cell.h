@@ -24,7 +24,8 @@ enum {
   RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */
   RPG_CELL_REGENERATING = 1 << 5,
   RPG_CELL_FOLLOWED = 1 << 6, /* its maximum has moved in the settle in progress */
-  RPG_CELL_CLAMPED = 1 << 7   /* and moved again */
+  RPG_CELL_CLAMPED = 1 << 7,  /* and moved again */
+  RPG_CELL_OVERFULL = 1 << 8  /* and yet again, which was reported: it was left above it */
 };
 
 struct rpg_cell {

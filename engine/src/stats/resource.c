@@ -46,7 +46,10 @@ void rpg_resources_enrol(rpg_world *world, rpg_entity *entity) {
     const bool wanted = !resource->each.given || rpg_each_selects(resource->each, entity);
     rpg_cell *cell = rpg_resource_cell(entity, resource);
     if (wanted && cell == NULL) {
-      rpg_cell_open(world, entity, resource->key, 0)->flags |= RPG_CELL_PRESENT | RPG_CELL_UNFILLED;
+      const rpg_number maximum = rpg_maximum(world, entity, resource);
+      cell = rpg_cell_open(world, entity, resource->key, 0);
+      cell->maximum = maximum;
+      cell->flags |= RPG_CELL_PRESENT | RPG_CELL_UNFILLED;
       rpg_take_interest(entity, RPG_CHANNEL_SETTLE, settle_inputs(world, resource));
     } else if (!wanted && cell != NULL) {
       rpg_resource_write(world, entity, resource, cell, 0);
@@ -127,6 +130,8 @@ static void follow(rpg_world *world, rpg_entity *entity, rpg_value *resource, rp
     cell->flags |= RPG_CELL_FOLLOWED;
   }
   cell->maximum = maximum;
+  rpg_cell_clear(cell, RPG_CELL_OVERFULL);
+  cell->flags |= value > maximum ? RPG_CELL_OVERFULL : 0;
   rpg_resource_write(world, entity, resource, cell, value);
 }
 

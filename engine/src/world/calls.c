@@ -174,10 +174,12 @@ rpg_status rpg_refuse_loops(rpg_world *world) {
   return RPG_REFUSED_LOOP;
 }
 
+static bool has_room_for_consequence(const rpg_world *world) {
+  return world->calls.consequences < (world->settings.limits.nesting + 1) * CONSEQUENCES_PER_LEVEL;
+}
+
 static bool has_stack_room(const rpg_world *world) {
-  const uint32_t nesting = world->settings.limits.nesting;
-  return world->calls.nesting < nesting &&
-         world->calls.consequences < nesting * CONSEQUENCES_PER_LEVEL;
+  return world->calls.nesting < world->settings.limits.nesting && has_room_for_consequence(world);
 }
 
 static void do_work(rpg_world *world, rpg_owed owed) {
@@ -201,16 +203,23 @@ static void pay_owed(rpg_world *world) {
   calls->paying = false;
 }
 
-void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void *detail) {
-  const rpg_owed owed = {work, object, detail};
-  if (has_stack_room(world)) {
+static void do_or_owe(rpg_world *world, rpg_owed owed, bool has_room) {
+  if (has_room) {
     do_work(world, owed);
     pay_owed(world);
   } else {
     (void)nests_too_deep(world);
-    rpg_retain(object);
+    rpg_retain(owed.object);
     RPG_PUSH(world->zone, world->calls.owed, owed);
   }
+}
+
+void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void *detail) {
+  do_or_owe(world, (rpg_owed){work, object, detail}, has_room_for_consequence(world));
+}
+
+void rpg_follow_through_to_script(rpg_world *world, rpg_owed_fn *work, void *object) {
+  do_or_owe(world, (rpg_owed){work, object, NULL}, has_stack_room(world));
 }
 
 /* ---- Going out ---- */

@@ -81,6 +81,8 @@ bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effe
 /* Does `work` now, or as soon as the stack has room: for what must happen however deep the calls
  * are, and may set off more of its kind. `object` is kept until then. */
 void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void *detail);
+/* The same for work with a callback that may not be skipped, and so needs room to nest as well. */
+void rpg_follow_through_to_script(rpg_world *world, rpg_owed_fn *work, void *object);
 
 /* Whether this tick has used up its instructions; reports it if so. */
 bool rpg_tick_is_overloaded(rpg_world *world);

@@ -34,7 +34,8 @@ static void check_resource(rpg_checker *checker, rpg_entity *entity, rpg_value *
     rpg_expect(checker, (cell.flags & transient) == 0, "a resource has settled");
     rpg_expect(checker, cell.maximum == rpg_maximum(checker->world, entity, resource),
                "a resource has followed its maximum");
-    rpg_expect(checker, cell.value <= cell.maximum, "a resource is within its maximum");
+    rpg_expect(checker, cell.value <= cell.maximum || (cell.flags & RPG_CELL_OVERFULL) != 0,
+               "a resource is within its maximum");
     rpg_expect(checker, !resource->is_life || entity->alive || cell.value == 0,
                "the dead have no life");
   }

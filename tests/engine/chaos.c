@@ -1,0 +1,434 @@
+#include "chaos.h"
+
+#include <rpg/script.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define PICK(self, array) ((array)[roll(self, COUNT(array))])
+
+enum { REF_OTHER, REF_START, REF_FINISH };
+/* An effect's attachment says how far through its life its hooks have seen it. */
+enum { UNSEEN, STARTED, FINISHED };
+
+static const char *const BUFFS[] = {"plain",  "stacking", "each",   "many",   "strong",
+                                    "weak",   "ward",     "shield", "banner", "glow",
+                                    "beacon", "tethered", "soul"};
+static const char *const TRAITS[] = {"talent", "frail"};
+static const char *const SLOTS[] = {"hand", "neck"};
+static const char *const TAGS[] = {"good", "bad", "bad.worse"};
+static const char *const STATS[] = {"max_hp", "attack", "armor"};
+static const char *const FORMULAS[] = {
+    "5", "-40", "0.1 * armor", "0.2 * attack", "world.power", "0.01 * max_hp", "hp / 50"};
+static const char *const CONDITIONS[] = {"hp < 50", "attack > 12", "has('bad')", "world.power > 2"};
+static const char *const VALUES[] = {"hp", "mana", "power", "x", "team"};
+
+static int64_t roll(chaos *self, size_t sides) {
+  return rpg_random_between(self->world, 0, (int64_t)sides - 1);
+}
+
+static rpg_name named(chaos *self, const char *text) { return rpg_intern(self->world, text); }
+
+static void expect(chaos *self, bool holds, const char *promise) {
+  self->fault = holds || self->fault != NULL ? self->fault : promise;
+}
+
+static rpg_status checked(chaos *self, rpg_status status) {
+  expect(self, !RPG_IS_ERROR(status) || status == RPG_ERROR_STALE || status == RPG_ERROR_LIMIT,
+         "what play can cause is not an error");
+  return status;
+}
+
+static rpg_entity_id anyone(chaos *self) {
+  rpg_entity_list all = {0};
+  checked(self, rpg_list_entities(self->world, (rpg_name){0}, &all));
+  const size_t at = (size_t)roll(self, all.count + 1);
+  return at == all.count ? rpg_world_entity(self->world) : all.items[at];
+}
+
+#define KEEP(self, id) ((self)->handles[roll(self, CHAOS_HANDLES)] = RPG_HANDLE(id))
+
+/* ---- Actions ---- */
+
+static void spawn(chaos *self, rpg_entity_id unused) {
+  (void)unused;
+  rpg_entity_list all = {0};
+  checked(self, rpg_list_entities(self->world, (rpg_name){0}, &all));
+  const rpg_name tag = named(self, "unit");
+  const rpg_name buff = named(self, PICK(self, BUFFS));
+  rpg_spawn_def def = rpg_default_spawn_def();
+  def.name = "unit";
+  def.tags = (rpg_name_list){&tag, (size_t)roll(self, 2)};
+  def.buffs = (rpg_name_list){&buff, 1};
+  if (all.count < 6) {
+    checked(self, rpg_spawn(self->world, &def, NULL));
+  }
+}
+
+static void despawn(chaos *self, rpg_entity_id entity) {
+  if (roll(self, 3) == 0 && checked(self, rpg_despawn(self->world, entity)) == RPG_OK) {
+    expect(self, !rpg_is_live(self->world, RPG_HANDLE(entity)), "despawning is at once");
+  }
+}
+
+static void apply(chaos *self, rpg_entity_id entity) {
+  rpg_apply_def def = rpg_default_apply_def();
+  rpg_effect_id buff = {0};
+  def.source = roll(self, 3) == 0 ? (rpg_entity_id){0} : anyone(self);
+  def.duration = roll(self, 2) == 0 ? RPG_NONE : RPG_INT(roll(self, 5));
+  checked(self, rpg_apply(self->world, entity, named(self, PICK(self, BUFFS)), &def, &buff));
+  KEEP(self, buff);
+}
+
+static void remove_something(chaos *self, rpg_entity_id entity) {
+  const rpg_handle handle = PICK(self, self->handles);
+  checked(self, rpg_remove(self->world, handle));
+  expect(self, !rpg_is_live(self->world, handle), "finishing is never put off");
+  if (roll(self, 2) == 0) {
+    checked(self, rpg_remove_buff(self->world, entity, named(self, PICK(self, BUFFS)), NULL));
+  }
+}
+
+static void dispel(chaos *self, rpg_entity_id entity) {
+  const rpg_name tag = named(self, PICK(self, TAGS));
+  const size_t most = (size_t)roll(self, 4);
+  checked(self, rpg_dispel(self->world, entity, tag, most, anyone(self), NULL));
+}
+
+static void clear(chaos *self, rpg_entity_id entity) {
+  rpg_effect_list left = {0};
+  if (checked(self, rpg_clear_buffs(self->world, entity, (rpg_name_list){0}, NULL)) == RPG_OK &&
+      !RPG_SAME(entity, rpg_world_entity(self->world))) {
+    checked(self, rpg_list_buffs(self->world, entity, (rpg_name){0}, &left));
+  }
+  expect(self, left.count == 0, "a clear leaves nothing behind");
+}
+
+static void tinker(chaos *self, rpg_entity_id entity) {
+  rpg_effect_id buff = {0};
+  checked(self, rpg_find_buff(self->world, entity, named(self, PICK(self, BUFFS)), &buff));
+  const int64_t choice = RPG_IS_NULL(buff) ? -1 : roll(self, 3);
+  const int64_t amount = roll(self, 3);
+  if (choice == 0) {
+    checked(self, rpg_add_stacks(self->world, buff, (int32_t)amount - 1));
+  } else if (choice == 1) {
+    checked(self, rpg_set_remaining(self->world, buff, RPG_INT(amount)));
+  } else if (choice == 2) {
+    checked(self, rpg_set_paused(self->world, buff, amount == 0));
+  }
+}
+
+static void hurt(chaos *self, rpg_entity_id entity) {
+  rpg_hit_def hit = rpg_default_hit_def();
+  hit.amount = RPG_INT(roll(self, 4) == 0 ? 500 : 20);
+  hit.source = anyone(self);
+  checked(self, rpg_damage(self->world, entity, &hit, NULL));
+}
+
+static void heal(chaos *self, rpg_entity_id entity) {
+  rpg_heal_def def = rpg_default_heal_def();
+  def.amount = RPG_INT(30);
+  if (checked(self, rpg_heal(self->world, entity, &def, NULL)) == RPG_REFUSED_DEAD) {
+    checked(self, rpg_revive(self->world, entity, RPG_NONE));
+  }
+}
+
+static void assign(chaos *self, rpg_entity_id entity) {
+  const rpg_name value = named(self, PICK(self, VALUES));
+  checked(self, rpg_set(self->world, entity, value, RPG_INT(roll(self, 6))));
+}
+
+static void modify(chaos *self, rpg_entity_id entity) {
+  rpg_modifier_def def = rpg_default_modifier_def();
+  rpg_modifier_id modifier = {0};
+  def.stat = PICK(self, STATS);
+  def.formula = PICK(self, FORMULAS);
+  def.when = roll(self, 2) == 0 ? NULL : PICK(self, CONDITIONS);
+  checked(self, rpg_modify(self->world, entity, (rpg_modifier_list){&def, 1}, NULL, &modifier));
+  KEEP(self, modifier);
+}
+
+static void equip(chaos *self, rpg_entity_id entity) {
+  const rpg_item_affix affix = {.name = named(self, "keen")};
+  rpg_equip_def def = rpg_default_equip_def();
+  def.item = (rpg_item){named(self, "sword"), RPG_ONE, &affix, (size_t)roll(self, 2)};
+  def.slot = named(self, PICK(self, SLOTS));
+  checked(self, roll(self, 3) == 0 ? rpg_unequip(self->world, entity, def.slot, NULL)
+                                   : rpg_equip(self->world, entity, &def, NULL));
+}
+
+static void grant(chaos *self, rpg_entity_id entity) {
+  const rpg_name trait = named(self, PICK(self, TRAITS));
+  rpg_grant_id made = {0};
+  checked(self, roll(self, 3) == 0
+                    ? rpg_revoke(self->world, entity, trait, NULL)
+                    : rpg_grant(self->world, entity, trait, (rpg_number_list){0}, &made));
+  KEEP(self, made);
+}
+
+static void retag(chaos *self, rpg_entity_id entity) {
+  checked(self, (roll(self, 2) == 0 ? rpg_add_tag : rpg_remove_tag)(self->world, entity,
+                                                                    named(self, "unit")));
+}
+
+static void emit(chaos *self, rpg_entity_id entity) {
+  const rpg_field field = {
+      .name = named(self, "who"), .type = RPG_FIELD_ENTITY, .entity = anyone(self)};
+  rpg_emit_def def = rpg_default_emit_def();
+  rpg_timer_id timer = {0};
+  def.fields = (rpg_field_list){&field, 1};
+  if (roll(self, 2) == 0) {
+    checked(self, rpg_emit(self->world, entity, named(self, "ping"), &def));
+  } else {
+    checked(self,
+            rpg_emit_after(self->world, entity, RPG_INT(2), named(self, "ping"), &def, &timer));
+    KEEP(self, timer);
+  }
+}
+
+static void observe(chaos *self, rpg_entity_id entity) {
+  const rpg_name stat = named(self, PICK(self, STATS));
+  const int64_t choice = roll(self, 4);
+  if (choice == 0) {
+    rpg_watcher_id watcher = {0};
+    checked(self, rpg_watch(self->world, entity, stat, self->callback, &watcher));
+    KEEP(self, watcher);
+  } else if (choice == 1) {
+    rpg_display_def def = rpg_default_display_def();
+    rpg_display_id display = {0};
+    def.of = entity;
+    def.text = "{hp} {attack}";
+    checked(self, rpg_add_display(self->world, &def, &display));
+    KEEP(self, display);
+  } else if (choice == 2) {
+    rpg_chase_def def = rpg_default_chase_def();
+    def.target = PICK(self, FORMULAS);
+    def.rate = "3";
+    checked(self, rpg_chase(self->world, entity, named(self, VALUES[roll(self, 4)]), &def));
+  } else {
+    checked(self, rpg_explain(self->world, entity, stat, NULL, NULL));
+  }
+}
+
+static void act_on(chaos *self, rpg_entity_id entity) {
+  static void (*const ACTIONS[])(chaos *, rpg_entity_id) = {
+      spawn, despawn, apply, apply, apply,  apply, remove_something, remove_something, dispel,
+      clear, tinker,  hurt,  hurt,  heal,   heal,  assign,           assign,           modify,
+      equip, grant,   retag, emit,  observe};
+  PICK(self, ACTIONS)(self, entity);
+}
+
+void chaos_act(chaos *self) { act_on(self, anyone(self)); }
+
+/* ---- Callbacks ---- */
+
+static void follow_life_of_effect(chaos *self, const rpg_call *call) {
+  const rpg_handle effect = RPG_HANDLE(call->effect);
+  const uint32_t seen = rpg_attachment(self->world, effect);
+  expect(self, seen == (call->ref == REF_START ? UNSEEN : STARTED),
+         "on_start comes first and on_finish last, once each");
+  expect(self, call->ref != REF_OTHER || rpg_is_live(self->world, effect),
+         "a finished effect is not visited");
+  if (call->ref != REF_OTHER) {
+    checked(self, rpg_attach(self->world, effect, call->ref == REF_START ? STARTED : FINISHED));
+    ++*(call->ref == REF_START ? &self->starts : &self->finishes);
+  }
+}
+
+/* Whether the run waits. */
+static bool wait_at_random(chaos *self) {
+  const rpg_condition_def until = {roll(self, 2) ? PICK(self, CONDITIONS) : NULL, self->callback};
+  const rpg_number seconds = RPG_INT(roll(self, 4));
+  bool holds = false;
+  checked(self, rpg_own(self->world, PICK(self, self->handles)));
+  switch (self->eagerness == 0 ? 0 : roll(self, 5)) {
+  case 1:
+    return checked(self, rpg_wait(self->world, seconds, (rpg_wait_mode)roll(self, 3))) == RPG_OK;
+  case 2:
+    return checked(self, rpg_wait_until(self->world, (rpg_condition_list){&until, 1}, seconds,
+                                        &holds)) == RPG_OK &&
+           !holds;
+  case 3:
+    return checked(self, rpg_wait_event(self->world, named(self, "ping"), anyone(self), seconds)) ==
+           RPG_OK;
+  default:
+    return false;
+  }
+}
+
+static void call_back(void *context, rpg_world *world, rpg_call *call) {
+  chaos *self = context;
+  self->calls++;
+  self->deepest = ++self->depth > self->deepest ? self->depth : self->deepest;
+  if (call->kind <= RPG_CALL_WATCH && !RPG_IS_NULL(call->effect)) {
+    follow_life_of_effect(self, call);
+  }
+  while (roll(self, 100) < self->eagerness) {
+    act_on(self, roll(self, 3) == 0 ? anyone(self) : call->entity);
+  }
+  if (call->kind == RPG_CALL_HOOK && call->event != NULL && roll(self, 20) == 0) {
+    checked(self, rpg_event_cancel(world, call->event));
+  }
+  call->result = roll(self, 2) == 0;
+  self->runs_begun += call->kind == RPG_CALL_START;
+  if (call->kind >= RPG_CALL_START) {
+    self->runs_ended += call->kind == RPG_CALL_ABORT || !wait_at_random(self);
+  }
+  self->depth--;
+}
+
+/* ---- Content ---- */
+
+static void define_values(chaos *self) {
+  rpg_variable_def power = rpg_default_variable_def();
+  power.name = "power";
+  checked(self, rpg_define_variable(self->world, &power));
+  static const char *const BASES[] = {"100", "10 + power", "attack / 2"};
+  for (size_t i = 0; i < COUNT(STATS); i++) {
+    rpg_stat_def stat = rpg_default_stat_def();
+    stat.name = STATS[i];
+    stat.base = BASES[i];
+    checked(self, rpg_define_stat(self->world, &stat));
+  }
+  rpg_resource_def resource = rpg_default_resource_def();
+  resource.name = "hp";
+  resource.max = "max_hp";
+  resource.life = true;
+  resource.on_max_change = (rpg_follow)roll(self, 3);
+  checked(self, rpg_define_resource(self->world, &resource));
+  resource.name = "mana";
+  resource.life = false;
+  resource.regen = "armor";
+  resource.each = "unit";
+  checked(self, rpg_define_resource(self->world, &resource));
+  checked(self, rpg_define_event(self->world, "ping", NULL));
+}
+
+static rpg_rule_def random_rule(chaos *self, rpg_condition_def *condition) {
+  static const char *const EVENTS[] = {NULL,        NULL,          "ping",     "died",
+                                       "lost_buff", "took_damage", "despawned"};
+  rpg_rule_def rule = rpg_default_rule_def();
+  *condition = (rpg_condition_def){roll(self, 4) ? PICK(self, CONDITIONS) : NULL, self->callback};
+  rule.on = PICK(self, EVENTS);
+  rule.when = (rpg_condition_list){condition, (size_t)roll(self, 2)};
+  rule.busy = (rpg_busy)roll(self, 5);
+  rule.loop = rule.on == NULL && roll(self, 2) == 0;
+  rule.run = self->callback;
+  return rule;
+}
+
+/* What an rpg_effect_def points to. */
+typedef struct effect_parts {
+  rpg_named_callback hooks[7], watch;
+  rpg_modifier_def modifier;
+  rpg_rule_def rule;
+  rpg_condition_def condition;
+  const char *tag;
+} effect_parts;
+
+static void fill_effect(chaos *self, const char *name, rpg_effect_def *def, effect_parts *parts) {
+  static const char *const HOOKS[][4] = {
+      {"activate", "deactivate", "ping", "spawned"},
+      {"dealing_damage", "incoming_damage", "taking_damage", "took_damage"},
+      {"dying", "died", "killed", "despawned"},
+      {"receiving_buff", "gained_buff", "lost_buff", "taking_heal"},
+      {"equipped", "unequipped", "revived", "tick"}};
+  parts->hooks[0] = (rpg_named_callback){"start", {self->callback.handler, REF_START}};
+  parts->hooks[1] = (rpg_named_callback){"finish", {self->callback.handler, REF_FINISH}};
+  for (size_t i = 0; i < COUNT(HOOKS); i++) {
+    parts->hooks[2 + i] = (rpg_named_callback){PICK(self, HOOKS[i]), self->callback};
+  }
+  parts->watch = (rpg_named_callback){PICK(self, STATS), self->callback};
+  parts->modifier = rpg_default_modifier_def();
+  parts->modifier.stat = PICK(self, STATS);
+  parts->modifier.formula = roll(self, 3) ? PICK(self, FORMULAS) : "stacks + source.attack / 9";
+  parts->rule = random_rule(self, &parts->condition);
+  parts->tag = PICK(self, TAGS);
+  def->name = name;
+  def->hooks = parts->hooks;
+  def->hook_count = COUNT(parts->hooks);
+  def->watches = &parts->watch;
+  def->watch_count = (size_t)roll(self, 2);
+  def->rules = &parts->rule;
+  def->rule_count = (size_t)roll(self, 2);
+  def->modifiers = (rpg_modifier_list){&parts->modifier, 1};
+  def->tags = (rpg_text_list){&parts->tag, 1};
+  def->priority = RPG_INT(roll(self, 3));
+  def->reentrant = roll(self, 2) == 0;
+  def->when = roll(self, 5) == 0 ? PICK(self, CONDITIONS) : NULL;
+  def->period = "2";
+  def->damage.amount = roll(self, 3) == 0 ? "7" : NULL;
+}
+
+static void define_buff(chaos *self, const char *name) {
+  rpg_buff_def buff = rpg_default_buff_def();
+  effect_parts parts;
+  fill_effect(self, name, &buff.effect, &parts);
+#define IS(word) (strcmp(name, word) == 0)
+  buff.duration = roll(self, 2) == 0 ? "5" : NULL;
+  buff.refresh = (rpg_refresh)roll(self, 5);
+  buff.live = roll(self, 2) == 0;
+  buff.max_stacks = IS("stacking") || IS("many") ? "3" : NULL;
+  buff.expire_one = IS("stacking");
+  buff.instances = IS("each") ? RPG_INSTANCES_PER_SOURCE : IS("many") ? RPG_INSTANCES_MANY : 0;
+  buff.instances = IS("glow") ? (rpg_instances)roll(self, 3) : buff.instances;
+  buff.group = IS("strong") || IS("weak") || IS("each") || IS("glow") ? "rivals" : NULL;
+  buff.strength = "source.attack";
+  buff.keep_on_death = IS("soul");
+  buff.ends_with_source = IS("tethered");
+  buff.effect.immune = (rpg_text_list){&TAGS[2], IS("ward")};
+  buff.effect.shield.amount = IS("shield") ? "25" : NULL;
+  if (IS("banner") || IS("beacon")) {
+    buff.effect.aura =
+        (rpg_aura_def){.buff = IS("banner") ? "glow" : "banner", .radius = "1 + power"};
+    buff.effect.aura.linger = RPG_INT(roll(self, 3));
+  }
+  checked(self, rpg_define_buff(self->world, &buff));
+}
+
+void chaos_begin(chaos *self) {
+  effect_parts parts;
+  self->callback = rpg_register_callback(self->world, call_back, self);
+  define_values(self);
+  for (size_t i = 0; i < COUNT(BUFFS); i++) {
+    define_buff(self, BUFFS[i]);
+  }
+  for (size_t i = 0; i < COUNT(TRAITS); i++) {
+    rpg_trait_def trait = rpg_default_trait_def();
+    fill_effect(self, TRAITS[i], &trait.effect, &parts);
+    trait.each = i == 0 ? "unit" : NULL;
+    trait.effect.shield.resource = i == 0 ? "mana" : NULL;
+    checked(self, rpg_define_trait(self->world, &trait));
+  }
+  rpg_item_def item = rpg_default_item_def();
+  fill_effect(self, "sword", &item.effect, &parts);
+  checked(self, rpg_define_item(self->world, &item));
+  rpg_affix_def affix = rpg_default_affix_def();
+  fill_effect(self, "keen", &affix.effect, &parts);
+  affix.effect.aura = (rpg_aura_def){.buff = "glow", .radius = "2", .affects = RPG_AFFECTS_ALL};
+  checked(self, rpg_define_affix(self->world, &affix));
+  static const char *const RULES[] = {"first", "second", "third", "fourth"};
+  for (size_t i = 0; i < COUNT(RULES); i++) {
+    rpg_rule_def rule = random_rule(self, &parts.condition);
+    rule.name = RULES[i];
+    rule.each = i % 2 == 0 ? "unit" : RPG_EVERY_ENTITY;
+    checked(self, rpg_define_rule(self->world, &rule));
+  }
+}
+
+void chaos_end(chaos *self) {
+  rpg_world *world = self->world;
+  const rpg_entity_id global = rpg_world_entity(world);
+  self->eagerness = 0;
+  for (rpg_entity_list all = {0};
+       rpg_list_entities(world, (rpg_name){0}, &all) == RPG_OK && all.count > 0;) {
+    checked(self, rpg_despawn(world, all.items[0]));
+  }
+  checked(self, rpg_clear_buffs(world, global, (rpg_name_list){0}, NULL));
+  for (size_t i = 0; i < 2; i++) {
+    checked(self, rpg_unequip(world, global, named(self, SLOTS[i]), NULL));
+    checked(self, rpg_revoke(world, global, named(self, TRAITS[i]), NULL));
+  }
+  for (int tick = 0; tick < 10; tick++) {
+    checked(self, rpg_tick(world));
+  }
+}
