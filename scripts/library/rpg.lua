@@ -595,6 +595,22 @@ function rpg.item(name, options) end
 ---@param options? rpg.AffixOptions
 function rpg.affix(name, options) end
 
+---@class rpg.SheetOptions
+---@field encoding? string Of a file that is not UTF-8 or UTF-16, such as `"gbk"` or `"windows-1252"`.
+---@field decimal? "."|"," The decimal mark, where the sheet's own numbers do not tell.
+
+---Reads a CSV or TSV file. Rows are keyed by header: lower case, with `_` for spaces. An empty cell is nil.
+---@param path string Below a script folder.
+---@param options? rpg.SheetOptions
+---@return table<string, string|number>[] rows
+function rpg.read_table(path, options) end
+
+---Defines an affix from each row of a sheet. A sheet with an error defines nothing.
+---@param path string Below a script folder.
+---@param options? rpg.SheetOptions
+---@return string[] names
+function rpg.affix_table(path, options) end
+
 ---Builds an item. The params that are not given are rolled.
 ---@param base string
 ---@param options? { level?: number, affixes?: (string|rpg.ItemAffix)[] }

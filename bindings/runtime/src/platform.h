@@ -2,6 +2,8 @@
 #ifndef RPG_RUNTIME_PLATFORM_H
 #define RPG_RUNTIME_PLATFORM_H
 
+#include "rpg/runtime.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -12,5 +14,9 @@ FILE *rpg_platform_open_file(const char *path);
 char *rpg_platform_real_path(const char *path);
 /* Not a folder, and not a pipe or device, which could keep a reader waiting. */
 bool rpg_platform_is_ordinary_file(const char *path);
+/* To UTF-8, with `stand_in` for what is not in the encoding. `size` gives the room in `text`, and
+ * takes the length. False if the encoding is unknown. */
+bool rpg_platform_convert_text(const char *encoding, rpg_bytes bytes, char stand_in, char *text,
+                               size_t *size);
 
 #endif

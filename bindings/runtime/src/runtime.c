@@ -5,6 +5,7 @@
 #include "scripts/files.h"
 #include "scripts/main_script.h"
 #include "scripts/require.h"
+#include "sheets/sheets.h"
 #include "state/budget.h"
 #include "state/hash_seed.h"
 #include "state/memory.h"
@@ -65,6 +66,7 @@ static int furnish_state(lua_State *lua) {
                              "another order in another process");
   rpg_lua_host host = {runtime, yield_for_ticks, forget_content, prepare_thread};
   rpg_lua_open(lua, runtime->world, &host);
+  rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
   rpg_library_open(lua, lua_gettop(lua));
   return 0;
 }

@@ -40,6 +40,9 @@ RPG_API rpg_item_def rpg_default_item_def(void);
 RPG_API rpg_affix_def rpg_default_affix_def(void);
 RPG_API rpg_status rpg_define_item(rpg_world *world, const rpg_item_def *def);
 RPG_API rpg_status rpg_define_affix(rpg_world *world, const rpg_affix_def *def);
+/* Fails as rpg_define_affix() would, but defines nothing: for taking a batch whole or not at all.
+ */
+RPG_API rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def);
 
 /* ---- Items: plain data. Those handed out are borrowed until the next is. ---- */
 

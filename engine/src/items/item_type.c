@@ -78,9 +78,15 @@ static rpg_status compile_affix(rpg_world *world, rpg_definition *definition, co
   return rpg_effect_type_end(world, &affix->effect, &def->effect);
 }
 
+static const rpg_definer AFFIX_DEFINER = {RPG_DEFINITION_AFFIX, "affix", sizeof(rpg_affix_type),
+                                          compile_affix, rpg_effect_type_install};
+
 rpg_status rpg_define_affix(rpg_world *world, const rpg_affix_def *def) {
-  static const rpg_definer DEFINER = {RPG_DEFINITION_AFFIX, "affix", sizeof(rpg_affix_type),
-                                      compile_affix, rpg_effect_type_install};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->effect.name, def->effect.place, def);
+  return rpg_define(world, &AFFIX_DEFINER, def->effect.name, def->effect.place, def);
+}
+
+rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def) {
+  RPG_NEED_DEF(world, def);
+  return rpg_try_definition(world, &AFFIX_DEFINER, def->effect.name, def);
 }

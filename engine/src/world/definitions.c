@@ -30,7 +30,7 @@ static rpg_status refuse_duplicate(rpg_world *world, const rpg_definition *first
 }
 
 static rpg_status define(rpg_world *world, const rpg_definer *definer, const char *name,
-                         const char *place, const void *def) {
+                         const char *place, const void *def, bool is_trial) {
   rpg_definitions *definitions = &world->definitions;
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_text(world, name, "the name", &symbol));
@@ -47,9 +47,10 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
   definition->index = definitions->by_kind[definer->kind].count;
   definition->region = region;
   const rpg_status status = definer->compile ? definer->compile(world, definition, def) : RPG_OK;
-  if (status != RPG_OK) {
+  if (status != RPG_OK || is_trial) {
     rpg_region_free(definition->region);
-    return rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
+    return status == RPG_OK ? RPG_OK
+                            : rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
   }
 
   symbol->definitions[definer->kind] = definition;
@@ -63,12 +64,18 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
 rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *name,
                       const char *place, const void *def) {
   RPG_TRY(rpg_enter_to_grow(world));
-  return rpg_leave(world, define(world, definer, name, place, def));
+  return rpg_leave(world, define(world, definer, name, place, def, false));
+}
+
+rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, const char *name,
+                              const void *def) {
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, define(world, definer, name, NULL, def, true));
 }
 
 void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const char *name) {
   (void)rpg_symbol_of(world, name); /* past the memory door: a reset must work at the limit */
-  (void)define(world, definer, name, NULL, NULL);
+  (void)define(world, definer, name, NULL, NULL, false);
 }
 
 void rpg_offer_definitions(rpg_world *world, rpg_definition_kind kind, rpg_speller *speller) {

@@ -45,6 +45,9 @@ typedef struct rpg_definer {
 /* The one way in for definitions. An error's message gets the definition's name before it. */
 rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *name,
                       const char *place, const void *def);
+/* Compiles one in the same way, and throws it away. */
+rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, const char *name,
+                              const void *def);
 
 /* For the engine's own definitions, which cannot fail. */
 void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const char *name);

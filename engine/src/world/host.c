@@ -64,6 +64,7 @@ void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t 
 
 void rpg_host_destroy(rpg_host *host) {
   free(host->handlers);
+  free(host->long_message);
   free(host);
 }
 

@@ -26,6 +26,7 @@ typedef struct rpg_host {
   rpg_log_fn *log;
   void *log_context;
   char message[RPG_MESSAGE_SIZE];
+  char *long_message; /* all of it, if a layer above set one that does not fit; else null */
   size_t report_count, warning_count;
   rpg_report reports[RPG_MAX_REPORTS];
   uint64_t report_keys[RPG_MAX_REPORTS];

@@ -16,7 +16,10 @@ enum { MAX_REPORT_SIZE = 16384 };
 static const char OVERFLOW_MESSAGE[] = "further errors, too many to list";
 
 const char *rpg_error_message(const rpg_world *world) {
-  return world == NULL ? "the world is null" : world->host->message;
+  if (world == NULL) {
+    return "the world is null";
+  }
+  return world->host->long_message != NULL ? world->host->long_message : world->host->message;
 }
 
 void rpg_set_message(rpg_world *world, const char *format, ...) {
@@ -26,6 +29,8 @@ void rpg_set_message(rpg_world *world, const char *format, ...) {
   (void)vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
   memcpy(world->host->message, message, strlen(message) + 1);
+  free(world->host->long_message);
+  world->host->long_message = NULL;
 }
 
 void rpg_prefix_message(rpg_world *world, const char *format, ...) {
@@ -39,7 +44,15 @@ void rpg_prefix_message(rpg_world *world, const char *format, ...) {
 
 rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *message) {
   RPG_TRY(rpg_need_world(world));
-  return rpg_fail(world, status, "%s", message == NULL ? rpg_status_name(status) : message);
+  const char *text = message == NULL ? rpg_status_name(status) : message;
+  const size_t size = strlen(text) + 1;
+  char *whole = size > RPG_MESSAGE_SIZE ? malloc(size) : NULL;
+  if (whole != NULL) {
+    memcpy(whole, text, size);
+  }
+  rpg_set_message(world, "%s", text);
+  world->host->long_message = whole;
+  return status;
 }
 
 static void write_log(rpg_world *world, rpg_log_level level, const char *message) {

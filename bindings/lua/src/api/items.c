@@ -36,7 +36,7 @@ static void read_tag_weight(rpgl_frame *frame, rpgl_input pair, void *result) {
   weight->weight = rpgl_number(frame, rpgl_element(frame, pair, 1));
 }
 
-static int define_affix(rpgl_frame *frame) {
+static rpg_affix_def read_affix_def(rpgl_frame *frame) {
   static const char *const kinds[] = {"prefix", "suffix", NULL};
   rpg_affix_def def = rpg_default_affix_def();
   rpgl_definition given;
@@ -58,8 +58,41 @@ static int define_affix(rpgl_frame *frame) {
   } else {
     def.weight = rpgl_number_or(frame, weight, def.weight);
   }
+  return def;
+}
+
+static int submit_affix(rpgl_frame *frame, const rpg_affix_def *def) {
   rpgl_copy_definition(frame);
-  return rpgl_end_definition(frame, rpg_define_affix(frame->world, &def));
+  return rpgl_end_definition(frame, rpg_define_affix(frame->world, def));
+}
+
+static int define_affix(rpgl_frame *frame) {
+  const rpg_affix_def def = read_affix_def(frame);
+  return submit_affix(frame, &def);
+}
+
+static int define_affix_elsewhere(rpgl_frame *frame) {
+  rpg_affix_def def = read_affix_def(frame);
+  def.effect.place = rpgl_text(frame, rpgl_argument(frame, 3, "place"));
+  if (!lua_toboolean(frame->lua, 4)) {
+    return submit_affix(frame, &def);
+  }
+  const rpg_status status = rpg_check_affix(frame->world, &def);
+  if (status == RPG_ERROR_LIMIT || status == RPG_ERROR_STATE) { /* no fault of the affix */
+    rpgl_fail_status(frame, status);
+  }
+  lua_pushstring(frame->lua, status == RPG_OK ? NULL : rpg_error_message(frame->world));
+  return 1;
+}
+
+void rpg_lua_push_affix_definer(lua_State *lua, int module) {
+  static const rpgl_function definer = {"affix", define_affix_elsewhere, 4};
+  lua_getfield(lua, module, definer.name);
+  lua_getupvalue(lua, -1, 1);
+  const rpgl_closure *sibling = lua_touserdata(lua, -1);
+  rpgl_frame frame = {.lua = lua, .binding = sibling->binding};
+  lua_pop(lua, 2);
+  rpgl_push_function(&frame, &definer, RPGL_NO_CLASS, rpgl_dispatch);
 }
 
 /* ---- From tables ---- */

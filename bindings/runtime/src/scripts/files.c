@@ -235,15 +235,18 @@ static rpg_bytes skip_interpreter_line(rpg_bytes text) {
   return skip_bytes(text, line_end ? (size_t)(line_end - text.data) : text.size);
 }
 
+static rpg_bytes skip_byte_order_mark(rpg_bytes text) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  return starts_with(text, mark) ? skip_bytes(text, strlen(mark)) : text;
+}
+
 void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
   const char *shown = file->path ? file->path : file->name;
   rpg_bytes text = file->contents.data ? file->contents : (rpg_bytes){"", 0};
   rpg_spend(lua, text.size);
   if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
     luaL_error(lua, "%s: the file is UTF-16; save it as UTF-8", shown);
-  if (starts_with(text, byte_order_mark))
-    text = skip_bytes(text, strlen(byte_order_mark));
+  text = skip_byte_order_mark(text);
   list_file(lua, file, hash_text(text));
   text = skip_interpreter_line(text);
   if (starts_with(text, LUA_SIGNATURE))
@@ -266,4 +269,19 @@ void rpg_runtime_push_file(lua_State *lua, const char *path) {
   runtime->is_file_unread = failure != NULL;
   raise_if_unread(lua, path, failure);
   rpg_files_compile(lua, &file);
+}
+
+/* ---- Sheets ---- */
+
+const char *rpg_files_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *contents) {
+  if (!rpg_is_confined_name(name))
+    luaL_error(lua, "sheet '%s' is not a name below the script folders", name.data);
+  rpg_found_file file = {0};
+  if (!rpg_files_find(lua, (rpg_text_list){&name.data, 1}, &file)) {
+    rpg_files_push_places(lua);
+    luaL_error(lua, "sheet '%s' not found in %s", name.data, lua_tostring(lua, -1));
+  }
+  *contents = file.contents.data ? file.contents : (rpg_bytes){"", 0};
+  list_file(lua, &file, hash_text(skip_byte_order_mark(*contents)));
+  return file.path ? file.path : file.name;
 }

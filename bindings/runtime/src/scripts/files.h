@@ -20,6 +20,8 @@ bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file);
 void rpg_files_push_places(lua_State *lua);
 /* Pushes a file's text as a function, and lists the file as loaded; or raises an error. */
 void rpg_files_compile(lua_State *lua, const rpg_found_file *file);
+/* For rpg_sheets_host: finds a sheet as a module is found, and lists it as loaded. */
+const char *rpg_files_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *contents);
 void rpg_files_close(rpg_runtime *runtime);
 
 #endif

@@ -1,0 +1,92 @@
+#include "sheets/call.h"
+
+#include "rpg/script.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+/* The stack of a call. */
+enum { PATH = 1, OPTIONS, BLOCKS };
+enum { WORKING_SLOTS = 32, COST_OF_A_BYTE = 4, COST_OF_A_PROBLEM = 200 };
+
+static void *allocate_block(void *context, size_t size) {
+  lua_State *lua = context;
+  void *block = memset(lua_newuserdatauv(lua, size, 0), 0, size);
+  lua_rawseti(lua, BLOCKS, (lua_Integer)lua_rawlen(lua, BLOCKS) + 1);
+  return block;
+}
+
+/* The key and the value are on top. */
+static void read_option(lua_State *lua, rpg_sheet_source *source) {
+  const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "?";
+  const char *value = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "";
+  if (strcmp(key, "encoding") == 0) {
+    if (!*value || strchr(value, '/'))
+      luaL_error(lua, "'encoding' must be the name of one, such as \"gbk\"");
+    source->encoding = value;
+  } else if (strcmp(key, "decimal") == 0) {
+    if (strcmp(value, ".") != 0 && strcmp(value, ",") != 0)
+      luaL_error(lua, "'decimal' must be \".\" or \",\"");
+    source->decimal_mark = *value;
+  } else {
+    luaL_error(lua, "unknown sheet option '%s' (there are 'encoding' and 'decimal')", key);
+  }
+}
+
+void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_text_list columns) {
+  *call = (rpg_sheet_call){.lua = lua, .sheets = lua_touserdata(lua, RPG_SHEETS_UPVALUE)};
+  rpg_sheet_source source = {.columns = columns, .allocate = allocate_block, .context = lua};
+  rpg_bytes name;
+  name.data = luaL_checklstring(lua, PATH, &name.size);
+  lua_settop(lua, OPTIONS);
+  luaL_checkstack(lua, WORKING_SLOTS, NULL);
+  lua_newtable(lua);
+  if (!lua_isnil(lua, OPTIONS)) {
+    luaL_checktype(lua, OPTIONS, LUA_TTABLE);
+    for (lua_pushnil(lua); lua_next(lua, OPTIONS); lua_pop(lua, 1))
+      read_option(lua, &source);
+  }
+  call->path = call->sheets->host.read_file(lua, name, &source.bytes);
+  rpg_sheet_call_spend(call, (uint64_t)source.bytes.size * COST_OF_A_BYTE);
+  rpg_sheet_read(&call->sheet, &source);
+}
+
+void rpg_sheet_call_spend(const rpg_sheet_call *call, uint64_t instructions) {
+  if (call->sheets->host.spend)
+    call->sheets->host.spend(call->lua, instructions);
+}
+
+const char *rpg_sheet_call_push_place(const rpg_sheet_call *call, size_t row) {
+  return lua_pushfstring(call->lua, "%s:%I", call->path, (lua_Integer)row);
+}
+
+static const char *push_problem(const rpg_sheet_call *call, const rpg_sheet_problem *problem) {
+  rpg_sheet_call_push_place(call, problem->row);
+  lua_pushfstring(call->lua, ": %s", problem->text);
+  lua_concat(call->lua, 2);
+  return lua_tostring(call->lua, -1);
+}
+
+void rpg_sheet_call_settle(rpg_sheet_call *call) {
+  lua_State *lua = call->lua;
+  const rpg_sheet *sheet = &call->sheet;
+  rpg_sheet_call_spend(call, (uint64_t)sheet->problem_count * COST_OF_A_PROBLEM);
+  rpg_sheet_sort_problems(&call->sheet);
+  luaL_Buffer errors;
+  luaL_buffinit(lua, &errors);
+  for (size_t i = 0; i < sheet->problem_count; i++) {
+    if (sheet->problems[i].level == RPG_LOG_WARNING) {
+      rpg_warn(call->sheets->world, push_problem(call, &sheet->problems[i]));
+      lua_pop(lua, 1);
+      continue;
+    }
+    luaL_addchar(&errors, '\n');
+    push_problem(call, &sheet->problems[i]);
+    luaL_addvalue(&errors);
+  }
+  luaL_pushresult(&errors);
+  if (sheet->error_count > 0)
+    luaL_error(lua, "the sheet has %I problem%s:%s", (lua_Integer)sheet->error_count,
+               sheet->error_count == 1 ? "" : "s", lua_tostring(lua, -1));
+  lua_pop(lua, 1);
+}

@@ -1,0 +1,66 @@
+/* `rpg.read_table`, and installing both functions. */
+#include "sheets/sheets.h"
+
+#include "rpg/lua.h"
+#include "sheets/call.h"
+#include "sheets/numbers.h"
+
+#include <string.h>
+
+/* "007", or more digits than an integer holds: as a number it would lose something. */
+static bool is_code(const char *cell) {
+  enum { MOST_DIGITS = 18 };
+  size_t digits = strspn(cell, "0123456789");
+  return cell[digits] == '\0' && digits > 1 && (cell[0] == '0' || digits > MOST_DIGITS);
+}
+
+static void push_cell(rpg_sheet_call *call, const rpg_sheet_row *row, size_t column) {
+  lua_State *lua = call->lua;
+  const char *cell = row->cells[column];
+  rpg_sheet_number number;
+  if (is_code(cell) ||
+      rpg_sheet_read_number(&call->sheet, row, column, &number) != RPG_CELL_NUMBER ||
+      !lua_stringtonumber(lua, number.plain)) {
+    lua_pushstring(lua, cell);
+    return;
+  }
+  int is_whole = 0;
+  lua_Integer whole = lua_tointegerx(lua, -1, &is_whole);
+  if (is_whole) {
+    lua_pop(lua, 1);
+    lua_pushinteger(lua, whole);
+  }
+}
+
+static int read_table(lua_State *lua) {
+  rpg_sheet_call call;
+  rpg_sheet_call_begin(&call, lua, (rpg_text_list){0});
+  rpg_sheet *sheet = &call.sheet;
+  rpg_sheet_find_decimal_mark(sheet, NULL, 0);
+  lua_newtable(lua);
+  for (size_t i = 0; i < sheet->row_count; i++) {
+    const rpg_sheet_row *row = &sheet->rows[i];
+    lua_newtable(lua);
+    for (size_t column = 0; column < row->cell_count; column++)
+      if (*row->cells[column] && rpg_sheet_reads_column(sheet, column)) {
+        rpg_sheet_call_spend(&call, strlen(sheet->header.cells[column]));
+        push_cell(&call, row, column);
+        lua_setfield(lua, -2, sheet->header.cells[column]);
+      }
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+  rpg_sheet_call_settle(&call);
+  return 1;
+}
+
+void rpg_sheets_open(lua_State *lua, rpg_world *world, const rpg_sheets_host *host) {
+  int module = lua_gettop(lua);
+  rpg_sheets *sheets = lua_newuserdatauv(lua, sizeof *sheets, 0);
+  *sheets = (rpg_sheets){world, *host};
+  lua_pushvalue(lua, -1);
+  lua_pushcclosure(lua, read_table, 1);
+  lua_setfield(lua, module, "read_table");
+  rpg_lua_push_affix_definer(lua, module);
+  lua_pushcclosure(lua, rpg_sheets_affix_table, 2);
+  lua_setfield(lua, module, "affix_table");
+}
