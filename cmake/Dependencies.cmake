@@ -1,49 +1,84 @@
-# Finds the system's libraries, as imported targets named rpg_dependency::NAME.
+# Makes the imported targets rpg_dependency::NAME. The installed package's rpgConfig.cmake runs this
+# file too, so that a game's build finds them on its own machine.
 
-# rpg_find_dependency(NAME PACKAGE debian-name HEADER file [LIBRARIES name...] [FOLDERS suffix...])
-# Without LIBRARIES the dependency is a header alone. The result can be overridden through the
-# cache entries RPG_<NAME>_INCLUDE_DIR and RPG_<NAME>_LIBRARY.
+# rpg_find_dependency(NAME PACKAGE debian-name HEADER file [LIBRARIES name...] [FOLDERS suffix...]
+#                     [MATCHING regex] [OPTIONAL])
+# Takes the first of: the host's target RPG_<NAME>_TARGET; the system's copy, which the cache entries
+# RPG_<NAME>_INCLUDE_DIR and RPG_<NAME>_LIBRARY override; a pinned release, if RPG_FETCH allows.
+# Without LIBRARIES the dependency is a header alone. MATCHING is what the header must hold. If an
+# OPTIONAL dependency is missing, no target is made.
 function(rpg_find_dependency name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PACKAGE;HEADER" "LIBRARIES;FOLDERS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "PACKAGE;HEADER;MATCHING" "LIBRARIES;FOLDERS")
   string(TOUPPER "RPG_${name}" prefix)
+  set(target rpg_dependency::${name})
+  if(TARGET ${target})
+    return()
+  endif()
+
+  if(${prefix}_TARGET)
+    if(NOT TARGET "${${prefix}_TARGET}")
+      message(FATAL_ERROR "${prefix}_TARGET is '${${prefix}_TARGET}', which is not yet a target.")
+    endif()
+    add_library(${target} INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(${target} INTERFACE ${${prefix}_TARGET})
+    return()
+  endif()
 
   find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_FOLDERS})
   if(arg_LIBRARIES)
     find_library(${prefix}_LIBRARY NAMES ${arg_LIBRARIES})
   endif()
-  if(NOT ${prefix}_INCLUDE_DIR OR (arg_LIBRARIES AND NOT ${prefix}_LIBRARY))
-    message(FATAL_ERROR "Cannot find ${name}. On Debian and Ubuntu, install ${arg_PACKAGE}.")
+  set(header "${${prefix}_INCLUDE_DIR}/${arg_HEADER}")
+  set(found ON)
+  set(problem "Cannot find ${name}.")
+  if(NOT EXISTS "${header}" OR (arg_LIBRARIES AND NOT ${prefix}_LIBRARY))
+    set(found OFF)
+  elseif(arg_MATCHING)
+    file(STRINGS "${header}" found REGEX "${arg_MATCHING}")
+    set(problem "${header} is the wrong version of ${name}.")
   endif()
 
-  add_library(rpg_dependency::${name} INTERFACE IMPORTED GLOBAL)
-  target_include_directories(rpg_dependency::${name} INTERFACE "${${prefix}_INCLUDE_DIR}")
-  if(arg_LIBRARIES)
-    target_link_libraries(rpg_dependency::${name} INTERFACE "${${prefix}_LIBRARY}")
+  if(COMMAND rpg_fetch_${name} AND RPG_FETCH AND (NOT found OR RPG_FETCH STREQUAL "ALL"))
+    cmake_language(CALL rpg_fetch_${name})
+    add_library(${target} INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(${target} INTERFACE rpg_fetched_${name})
+  elseif(found)
+    add_library(${target} INTERFACE IMPORTED GLOBAL)
+    target_include_directories(${target} INTERFACE "${${prefix}_INCLUDE_DIR}")
+    if(arg_LIBRARIES)
+      target_link_libraries(${target} INTERFACE "${${prefix}_LIBRARY}")
+      set_target_properties(${target} PROPERTIES RPG_FILE "${${prefix}_LIBRARY}")
+    endif()
+  elseif(NOT arg_OPTIONAL)
+    set(advice "On Debian and Ubuntu, install ${arg_PACKAGE}; or set ${prefix}_INCLUDE_DIR")
+    if(arg_LIBRARIES)
+      string(APPEND advice " and ${prefix}_LIBRARY")
+    endif()
+    if(COMMAND rpg_fetch_${name})
+      string(APPEND advice "; or let CMake download it with -DRPG_FETCH=MISSING")
+    endif()
+    message(FATAL_ERROR "${problem} ${advice}.")
   endif()
 endfunction()
 
-function(rpg_find_lua)
+function(rpg_find_math)
+  if(NOT TARGET rpg_dependency::math)
+    add_library(rpg_dependency::math INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(rpg_dependency::math INTERFACE $<$<BOOL:${UNIX}>:m>)
+  endif()
+endfunction()
+
+# What the static libraries above the engine link to. Its argument may be OPTIONAL.
+function(rpg_find_runtime_dependencies)
+  rpg_find_dependency(jansson PACKAGE libjansson-dev HEADER jansson.h LIBRARIES jansson ${ARGN})
+
   set(names lua5.4 lua-5.4 lua54 lua)
   if(RPG_STATIC_LUA)
     list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
   endif()
-  rpg_find_dependency(lua PACKAGE liblua5.4-dev HEADER lua.h LIBRARIES ${names} FOLDERS ${names})
-
-  file(STRINGS "${RPG_LUA_INCLUDE_DIR}/lua.h" version REGEX "define[ \t]+LUA_VERSION_NUM[ \t]+504")
-  if(NOT version)
-    message(FATAL_ERROR "${RPG_LUA_INCLUDE_DIR}/lua.h is not Lua 5.4. "
-      "Set RPG_LUA_INCLUDE_DIR and RPG_LUA_LIBRARY to a copy that is.")
+  rpg_find_dependency(lua PACKAGE liblua5.4-dev HEADER lua.h LIBRARIES ${names} FOLDERS ${names}
+    MATCHING "define[ \t]+LUA_VERSION_NUM[ \t]+504" ${ARGN})
+  if(TARGET rpg_dependency::lua)
+    target_link_libraries(rpg_dependency::lua INTERFACE rpg_dependency::math ${CMAKE_DL_LIBS})
   endif()
-  target_link_libraries(rpg_dependency::lua INTERFACE rpg_dependency::math ${CMAKE_DL_LIBS})
 endfunction()
-
-add_library(rpg_dependency::math INTERFACE IMPORTED GLOBAL)
-if(UNIX)
-  target_link_libraries(rpg_dependency::math INTERFACE m)
-endif()
-
-rpg_find_lua()
-rpg_find_dependency(jansson PACKAGE libjansson-dev HEADER jansson.h LIBRARIES jansson)
-rpg_find_dependency(xxhash PACKAGE libxxhash-dev HEADER xxhash.h)
-# Empty, so that a source file may repeat the definition.
-target_compile_definitions(rpg_dependency::xxhash INTERFACE "XXH_INLINE_ALL=")

@@ -53,11 +53,17 @@ function(rpg_add_sources target)
   rpg_configure_target(${target})
 endfunction()
 
-# Makes the current folder the library rpg::NAME, with its public headers in include/.
+# Makes the current folder the library rpg::NAME, with its public headers in include/. Its objects
+# go into the shared library and the Lua module as well, so each file is compiled once.
 function(rpg_add_layer name)
   add_library(rpg_${name} STATIC)
   add_library(rpg::${name} ALIAS rpg_${name})
   rpg_add_sources(rpg_${name})
+  set_target_properties(rpg_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    # Or public functions could not be inlined into their neighbours.
+    target_compile_options(rpg_${name} PRIVATE -fno-semantic-interposition)
+  endif()
   target_include_directories(rpg_${name} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 endfunction()

@@ -1,4 +1,5 @@
 add_executable(rpgrun)
+add_executable(rpg::rpgrun ALIAS rpgrun)
 rpg_add_sources(rpgrun)
 target_link_libraries(rpgrun PRIVATE rpg::runtime rpg_dependency::lua)
 set_target_properties(rpgrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
@@ -8,12 +9,22 @@ find_path(RPG_LUAUNIT_DIR luaunit.lua
   PATHS ${CMAKE_SYSTEM_PREFIX_PATH} "$ENV{HOME}/.luarocks"
   PATH_SUFFIXES share/lua/5.4 share/lua/5.3 share/lua/5.1
   NO_CMAKE_FIND_ROOT_PATH)
-if(NOT RPG_LUAUNIT_DIR)
-  message(FATAL_ERROR "Cannot find luaunit.lua. On Debian and Ubuntu, install lua-unit; "
-    "elsewhere run `luarocks install luaunit`, or set RPG_LUAUNIT_DIR.")
+if(RPG_FETCH AND (NOT RPG_LUAUNIT_DIR OR RPG_FETCH STREQUAL "ALL"))
+  rpg_fetch_luaunit(RPG_LUAUNIT_DIR)
 endif()
-rpg_embed_files(rpgrun rpgrun_embedded
-  BASE "${RPG_LUAUNIT_DIR}" FILES "${RPG_LUAUNIT_DIR}/luaunit.lua")
+if(EXISTS "${RPG_LUAUNIT_DIR}/luaunit.lua")
+  rpg_embed_files(rpgrun rpgrun_embedded
+    BASE "${RPG_LUAUNIT_DIR}" FILES "${RPG_LUAUNIT_DIR}/luaunit.lua")
+else()
+  set(severity WARNING)
+  if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+    set(severity FATAL_ERROR)
+  endif()
+  message(${severity} "Cannot find luaunit.lua, without which `rpgrun test` will not work. On "
+    "Debian and Ubuntu, install lua-unit; or set RPG_LUAUNIT_DIR; or let CMake download it with "
+    "-DRPG_FETCH=MISSING.")
+  rpg_embed_files(rpgrun rpgrun_embedded BASE .)
+endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS lua/*.lua)
 rpg_embed_files(rpgrun rpgrun_scripts BASE "${CMAKE_CURRENT_SOURCE_DIR}/lua" FILES ${scripts})

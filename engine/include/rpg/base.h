@@ -13,9 +13,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(RPG_BUILDING_SHARED)
-#define RPG_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+/* A DLL's list of exports is made from these marks when it is built. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define RPG_API __attribute__((visibility("default")))
 #else
 #define RPG_API

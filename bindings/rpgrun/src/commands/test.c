@@ -141,6 +141,10 @@ static enum exit_status run_suites(const request *asked, const path_list *files)
 }
 
 static enum exit_status run(const request *asked) {
+  if (!embedded_text(rpgrun_embedded, "luaunit.lua").data) {
+    complain("this rpgrun was built without luaunit, so it cannot run tests");
+    return STATUS_USAGE;
+  }
   path_list files = {0};
   bool are_found = asked->operands.count > 0 || collect_files(&files, ".", is_test_file);
   for (size_t i = 0; are_found && i < asked->operands.count; i++)

@@ -1,0 +1,100 @@
+# The two shared objects that hold every layer: the library rpg::shared, with a Lua of its own, and
+# the Lua module, which uses its host's.
+
+set(RPG_HEADER_FOLDERS engine bindings/lua bindings/runtime)
+list(TRANSFORM RPG_HEADER_FOLDERS REPLACE "^.+$" "${PROJECT_SOURCE_DIR}/\\0/include")
+
+# Exports the public rpg_ functions, `extra` unless it is empty, and nothing else.
+function(rpg_limit_exports target extra)
+  set(list "${PROJECT_BINARY_DIR}/exports/${target}")
+  if(WIN32)
+    list(TRANSFORM RPG_HEADER_FOLDERS APPEND "/rpg/*.h" OUTPUT_VARIABLE patterns)
+    file(GLOB headers CONFIGURE_DEPENDS ${patterns})
+    set(writer "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteExports.cmake")
+    add_custom_command(OUTPUT "${list}.def"
+      COMMAND "${CMAKE_COMMAND}" "-DHEADERS=${headers}" "-DEXTRA=${extra}" "-DOUTPUT=${list}.def"
+        -P "${writer}"
+      DEPENDS "${writer}" ${headers}
+      VERBATIM)
+    target_sources(${target} PRIVATE "${list}.def")
+  elseif(APPLE)
+    set(symbols "rpg_*" ${extra})
+    list(TRANSFORM symbols PREPEND "LINKER:-exported_symbol,_")
+    target_link_options(${target} PRIVATE ${symbols})
+  else()
+    set(symbols "rpg_*" ${extra})
+    file(CONFIGURE OUTPUT "${list}.map" CONTENT "{ global: ${symbols}; local: *; };\n")
+    target_link_options(${target} PRIVATE
+      "LINKER:--version-script,${list}.map" LINKER:-Bsymbolic-functions)
+  endif()
+endfunction()
+
+function(rpg_add_whole_library target type extra_export)
+  add_library(${target} ${type}
+    $<TARGET_OBJECTS:rpg_engine> $<TARGET_OBJECTS:rpg_lua> $<TARGET_OBJECTS:rpg_runtime>)
+  rpg_configure_target(${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME rpg LINKER_LANGUAGE C)
+  target_link_libraries(${target} PRIVATE rpg_dependency::jansson rpg_dependency::math)
+  rpg_limit_exports(${target} "${extra_export}")
+endfunction()
+
+set(RPG_STREAMS_SOURCE "${CMAKE_CURRENT_LIST_DIR}/standard_streams.c")
+set(RPG_STREAMS_OPTION -Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr)
+
+# Linking to a shared Lua would not do: its symbols' versions do not stop a LuaJIT host's from
+# taking their place.
+function(rpg_add_shared_library)
+  get_target_property(lua_file rpg_dependency::lua RPG_FILE)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND lua_file MATCHES "\\.a$")
+    set(needs_streams ON)
+    try_compile(fits "${PROJECT_BINARY_DIR}" "${RPG_STREAMS_SOURCE}"
+      COMPILE_DEFINITIONS -fPIC -fvisibility=hidden
+      LINK_OPTIONS -shared -Wl,--exclude-libs,ALL,-z,text,-u,luaL_openlibs ${RPG_STREAMS_OPTION}
+      LINK_LIBRARIES "${lua_file}")
+    if(NOT fits)
+      message(WARNING "The shared library is left out, since ${lua_file} is not "
+        "position-independent. Set RPG_LUA_LIBRARY to one that is, or use -DRPG_FETCH=ALL.")
+      return()
+    endif()
+  endif()
+
+  rpg_add_whole_library(rpg_shared SHARED "")
+  add_library(rpg::shared ALIAS rpg_shared)
+  set_target_properties(rpg_shared PROPERTIES EXPORT_NAME shared VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_link_libraries(rpg_shared PRIVATE rpg_dependency::lua)
+  target_include_directories(rpg_shared INTERFACE "$<BUILD_INTERFACE:${RPG_HEADER_FOLDERS}>")
+  if(needs_streams)
+    add_library(rpg_streams OBJECT "${RPG_STREAMS_SOURCE}")
+    rpg_configure_target(rpg_streams)
+    set_target_properties(rpg_streams PROPERTIES
+      POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+    target_link_libraries(rpg_shared PRIVATE rpg_streams)
+    target_link_options(rpg_shared PRIVATE ${RPG_STREAMS_OPTION})
+  endif()
+endfunction()
+
+function(rpg_add_lua_module)
+  get_target_property(lua_file rpg_dependency::lua RPG_FILE)
+  if(WIN32 AND NOT RPG_LUA_TARGET AND (NOT lua_file OR RPG_STATIC_LUA))
+    message(STATUS "The Lua module is left out: on Windows it must link to its host's Lua DLL.")
+    return()
+  endif()
+
+  rpg_add_whole_library(rpg_module MODULE luaopen_rpg)
+  set_target_properties(rpg_module PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/module"
+    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/module")
+  if(WIN32)
+    target_link_libraries(rpg_module PRIVATE rpg_dependency::lua)
+  elseif(APPLE)
+    target_link_options(rpg_module PRIVATE LINKER:-undefined,dynamic_lookup)
+  endif()
+endfunction()
+
+if(RPG_BUILD_SHARED)
+  rpg_add_shared_library()
+endif()
+if(RPG_BUILD_MODULE)
+  rpg_add_lua_module()
+endif()
