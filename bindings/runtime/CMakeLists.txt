@@ -1,7 +1,8 @@
 rpg_add_layer(runtime)
 target_link_libraries(rpg_runtime
   PUBLIC rpg::engine
-  PRIVATE rpg::lua rpg_dependency::lua rpg_dependency::jansson $<BUILD_INTERFACE:rpg_dependency::xxhash>)
+  PRIVATE rpg::lua rpg_dependency::lua rpg_dependency::jansson
+    $<BUILD_INTERFACE:rpg_dependency::xxhash>)
 if(NOT WIN32)
   find_package(Iconv REQUIRED)
   if(NOT Iconv_IS_BUILT_IN)

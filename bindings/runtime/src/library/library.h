@@ -29,7 +29,7 @@ const char *rpg_push_text(lua_State *lua, int index, size_t *length);
 /* Whether the value has an address that Lua would show. */
 bool rpg_is_object(lua_State *lua, int index);
 /* Raises an error unless the argument is a table, or has a metatable to stand in for one. */
-void rpg_check_list(lua_State *lua, int argument);
+void rpg_check_list_argument(lua_State *lua, int argument);
 /* Bytewise, as memcmp(). */
 int rpg_compare_bytes(rpg_bytes left, rpg_bytes right);
 /* The offset of a position from 1 (or from the end, if negative) in a string: 0 if it is

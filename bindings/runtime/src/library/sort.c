@@ -49,7 +49,7 @@ static void merge(rpg_meter *meter, int *positions, size_t middle, size_t count,
 }
 
 int rpg_library_sort(lua_State *lua) {
-  rpg_check_list(lua, LIST);
+  rpg_check_list_argument(lua, LIST);
   lua_Integer length = luaL_len(lua, LIST);
   if (length < 2)
     return 0;

@@ -5,7 +5,7 @@
 
 #include "state/budget.h"
 
-void rpg_check_list(lua_State *lua, int argument) {
+void rpg_check_list_argument(lua_State *lua, int argument) {
   if (lua_istable(lua, argument))
     return;
   if (luaL_getmetafield(lua, argument, "__len") == LUA_TNIL)
@@ -14,7 +14,7 @@ void rpg_check_list(lua_State *lua, int argument) {
 }
 
 static lua_Integer length_of_list(lua_State *lua) {
-  rpg_check_list(lua, 1);
+  rpg_check_list_argument(lua, 1);
   return luaL_len(lua, 1);
 }
 
