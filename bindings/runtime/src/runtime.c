@@ -1,4 +1,5 @@
 /* A runtime's life, and the door through which the host enters Lua. */
+#include "frames.h"
 #include "library/library.h"
 #include "rpg/lua.h"
 #include "runtime_state.h"
@@ -22,6 +23,7 @@ rpg_status rpg_runtime_check_entry(rpg_runtime *runtime) {
   if (runtime->is_busy || rpg_in_callback(runtime->world))
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "the runtime cannot be entered from inside a script or a callback");
+  rpg_collector_follow_host(runtime);
   return RPG_OK;
 }
 

@@ -35,6 +35,9 @@ struct rpg_runtime {
   bool is_repeatable;
   bool is_busy; /* inside a call that runs Lua */
 
+  /* frames.c */
+  bool host_collects;
+
   /* state/memory.c */
   uint64_t block_start;
   const char *newest_object;

@@ -42,6 +42,8 @@ typedef int64_t rpg_number;
 
 /* Rounds to the nearest step. False for NaN, infinity and what is out of range. */
 RPG_API bool rpg_number_from_double(double value, rpg_number *number);
+/* The same as an expression. What does not fit gives a number that every function refuses. */
+RPG_API rpg_number rpg_number_of(double value);
 RPG_API double rpg_number_to_double(rpg_number number);
 /* Writes the shortest exact decimal, such as "-37.5", and returns its length. */
 RPG_API size_t rpg_number_format(rpg_number number, char text[RPG_NUMBER_TEXT_SIZE]);

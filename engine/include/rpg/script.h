@@ -26,6 +26,9 @@ typedef struct rpg_script {
   void (*refresh_event)(void *context, const rpg_event *event);
   /* For `ev.NAME` in a formula: a number or boolean field of the attachment, else 0. */
   rpg_number (*event_field)(void *context, const rpg_event *event, rpg_name field);
+  /* For notices: writes up to `room` of the attachment's numbers, booleans, texts and entities, and
+   * says how many. With null `fields` it counts them all. */
+  size_t (*plain_fields)(void *context, const rpg_event *event, rpg_field *fields, size_t room);
   /* Memory is at its limit: collect garbage now, if that frees any of the world's block. */
   void (*reclaim)(void *context);
 } rpg_script;

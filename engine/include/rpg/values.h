@@ -92,6 +92,11 @@ RPG_API rpg_query rpg_default_query(void);
 
 RPG_API rpg_status rpg_get(rpg_world *world, rpg_entity_id entity, rpg_name name,
                            rpg_number *value);
+/* The same as the nearest double, and as the nearest whole number. A boolean is 0 or 1. */
+RPG_API rpg_status rpg_get_double(rpg_world *world, rpg_entity_id entity, rpg_name name,
+                                  double *value);
+RPG_API rpg_status rpg_get_int(rpg_world *world, rpg_entity_id entity, rpg_name name,
+                               int64_t *value);
 RPG_API rpg_status rpg_get_with(rpg_world *world, rpg_entity_id entity, rpg_name name,
                                 const rpg_query *query, rpg_number *value);
 RPG_API rpg_status rpg_get_base(rpg_world *world, rpg_entity_id entity, rpg_name name,

@@ -23,7 +23,11 @@ static void evaluate(rpg_world *world, rpg_display *display) {
 static void update_affected(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   RPG_EACH (rpg_display, display, rpg_roster_of(entity, RPG_ROSTER_DISPLAYS), in_entity) {
     if (display->live && (display->inputs & changed) != 0) {
+      const uint64_t before = rpg_display_fingerprint(world, display);
       evaluate(world, display);
+      if (rpg_display_fingerprint(world, display) != before) {
+        rpg_notice_display(world, display);
+      }
     }
   }
 }
@@ -81,6 +85,7 @@ rpg_status rpg_display_create(rpg_world *world, rpg_entity *entity, const rpg_di
   rpg_roster_join(world, entity, rpg_key(RPG_ROSTER_DISPLAYS, 0, 0), &display->in_entity);
   rpg_take_interest(entity, RPG_CHANNEL_DISPLAYS, display->live ? display->inputs : 0);
   evaluate(world, display);
+  rpg_notice_display(world, display);
   *made = display;
   return RPG_OK;
 }
@@ -91,6 +96,7 @@ void rpg_display_remove(rpg_world *world, rpg_object *object) {
   rpg_roster_leave(display->entity, rpg_key(RPG_ROSTER_DISPLAYS, 0, 0), &display->in_entity);
   display->visible = false;
   rpg_object_end(world, object);
+  rpg_notice_display(world, display);
 }
 
 void rpg_display_free(rpg_world *world, rpg_object *object) {

@@ -80,7 +80,9 @@ static bool has_queue_listeners(const rpg_entity *entity, const rpg_event_type *
 static bool may_be_awaited(const rpg_world *world) { return world->queue.turns.count > 0; }
 
 bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity, rpg_built_in_event_type which) {
-  return may_be_awaited(world) || world->host->observer != NULL || rpg_has_hooks(entity, which) ||
+  return may_be_awaited(world) || world->host->observer != NULL ||
+         rpg_mailbox_takes(&world->host->mailbox, RPG_NOTICE_EVENT) ||
+         rpg_has_hooks(entity, which) ||
          has_queue_listeners(entity, rpg_built_in_event(world, which));
 }
 
@@ -128,6 +130,9 @@ void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *ty
     host->observer(host->observer_context, type->definition.symbol->name,
                    RPG_ID(rpg_entity_id, world, entity), &record->event);
     world->calls.frozen--;
+  }
+  if (rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT)) {
+    rpg_notice_event(world, entity, type->definition.symbol, &record->event);
   }
   if (has_queue_listeners(entity, type)) {
     if (rpg_queue_refusal(world) != RPG_OK || !rpg_admit_or_report(world, entity)) {

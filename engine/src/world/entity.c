@@ -2,6 +2,7 @@
 #include "effects/pool.h"
 #include "effects/source.h"
 #include "effects/trait.h"
+#include "host/components.h"
 #include "items/gear.h"
 #include "rules/event.h"
 #include "rules/post.h"
@@ -16,13 +17,13 @@
 
 /* ---- Rosters ---- */
 
-static rpg_map_entry *open_entry(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
+rpg_map_entry *rpg_roster_entry(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
   entity->roster_kinds |= 1U << rpg_key_roster(key);
   return rpg_map_put(world->zone, &entity->rosters, key);
 }
 
 rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
-  return &open_entry(world, entity, key)->list;
+  return &rpg_roster_entry(world, entity, key)->list;
 }
 
 uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
@@ -32,7 +33,7 @@ uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
 }
 
 void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change) {
-  rpg_map_entry *entry = open_entry(world, entity, key);
+  rpg_map_entry *entry = rpg_roster_entry(world, entity, key);
   entry->count += (uint64_t)change;
   if (entry->count == 0) {
     rpg_map_erase(&entity->rosters, entry);
@@ -61,6 +62,7 @@ rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t numbe
     rpg_grid_add(world, entity);
     world->auras.stale = true;
   }
+  rpg_notice_newcomer(world, entity);
   return entity;
 }
 
@@ -84,6 +86,7 @@ static void leave_the_world(rpg_world *world, rpg_entity *entity) {
   rpg_entities *entities = &world->entities;
   rpg_list_remove(&entities->all, &entity->in_world);
   rpg_map_erase(&entities->by_number, rpg_map_find(&entities->by_number, entity->number));
+  rpg_retire_user_id(world, entity);
   entities->scripted_count -= !entity->host_owned;
   rpg_grid_remove(world, entity);
   world->auras.stale = true;
@@ -147,6 +150,7 @@ void rpg_entities_forget_departed(rpg_world *world) {
 void rpg_entity_free(rpg_world *world, rpg_object *object) {
   rpg_entity *entity = (rpg_entity *)object;
   rpg_cells_free(world, entity);
+  rpg_components_free(world, entity);
   rpg_map_free(world->zone, &entity->rosters);
   rpg_free(world->zone, entity, size_with_name(entity->name));
 }

@@ -14,6 +14,7 @@ typedef enum rpg_channel {
   RPG_CHANNEL_WAITS,    /* step 3 */
   RPG_CHANNEL_RULES,    /* step 4 */
   RPG_CHANNEL_DISPLAYS, /* step 6 */
+  RPG_CHANNEL_NOTICES,  /* the end of a tick: values that the host follows */
   RPG_CHANNELS
 } rpg_channel;
 
@@ -43,7 +44,10 @@ typedef enum rpg_roster {
   RPG_ROSTER_DISPLAYS,      /* rpg_display */
   /* Counts, not lists; both by effect type. */
   RPG_TALLY_INSTANCES,
-  RPG_TALLY_CLEARED
+  RPG_TALLY_CLEARED,
+  /* No lists either: what is kept for the host. */
+  RPG_KEPT_COMPONENT, /* by name: a pointer */
+  RPG_KEPT_NOTICED    /* by value: the number in its last notice */
 } rpg_roster;
 
 struct rpg_entity {
@@ -82,7 +86,7 @@ struct rpg_entity {
 typedef struct rpg_entities {
   rpg_entity *world;
   rpg_list all; /* the valid ones but the world's, oldest first */
-  rpg_map by_number;
+  rpg_map by_number, by_user_id;
   uint64_t last_number;
   uint32_t scripted_count;
   RPG_ARRAY(rpg_entity *) departed; /* their values go at the end of this tick */
@@ -107,7 +111,9 @@ static inline rpg_list rpg_roster_of(const rpg_entity *entity, rpg_roster roster
   return rpg_roster_at(entity, rpg_key(roster, 0, 0));
 }
 
-/* The list to add to. The pointer is good until the entity's rosters next change. */
+/* The entry, which is added if need be, or its list. The pointer is good until the entity's rosters
+ * next change. */
+rpg_map_entry *rpg_roster_entry(rpg_world *world, rpg_entity *entity, rpg_roster_key key);
 rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key key);
 
 static inline void rpg_roster_join(rpg_world *world, rpg_entity *entity, rpg_roster_key key,

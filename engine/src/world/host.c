@@ -63,6 +63,7 @@ void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t 
 }
 
 void rpg_host_destroy(rpg_host *host) {
+  rpg_mailbox_free(&host->mailbox);
   free(host->handlers);
   free(host->long_message);
   free(host);

@@ -3,6 +3,7 @@
 #define RPG_HOST_H
 
 #include "base/text.h"
+#include "host/mailbox.h"
 #include "world/types.h"
 
 #define RPG_MESSAGE_SIZE 1536
@@ -25,6 +26,8 @@ typedef struct rpg_host {
   void *trace_context;
   rpg_log_fn *log;
   void *log_context;
+  rpg_mailbox mailbox;
+  double tick_fraction, catch_up; /* host/pacing.c */
   char message[RPG_MESSAGE_SIZE];
   char *long_message; /* all of it, if a layer above set one that does not fit; else null */
   size_t report_count, warning_count;

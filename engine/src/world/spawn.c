@@ -3,6 +3,7 @@
 
 #include "effects/apply.h"
 #include "effects/trait.h"
+#include "host/components.h"
 #include "items/gear.h"
 #include "items/item.h"
 #include "rules/event.h"
@@ -173,6 +174,7 @@ static rpg_status spawn(rpg_world *world, const rpg_spawn_def *def, rpg_region *
   RPG_TRY(flatten(world, region, def, &plan));
   RPG_TRY(check_effects(world, RPG_DEFINITION_TRAIT, plan.traits));
   RPG_TRY(check_effects(world, RPG_DEFINITION_BUFF, plan.buffs));
+  RPG_TRY(rpg_need_free_user_id(world, NULL, def->user_id));
   if (!def->host_owned) {
     RPG_TRY(rpg_need_room(world, world->entities.scripted_count, world->settings.limits.entities,
                           "entities"));
@@ -182,7 +184,7 @@ static rpg_status spawn(rpg_world *world, const rpg_spawn_def *def, rpg_region *
   rpg_entity *entity =
       rpg_entity_create(world, def->name, ++world->entities.last_number, def->host_owned);
   entity->tags = plan.tags;
-  entity->user_id = def->user_id;
+  rpg_give_user_id(world, entity, def->user_id);
   RPG_TRACE(world, entity, "entity", "spawned");
   rpg_hold(entity);
   set_values(world, entity, plan.values);

@@ -27,6 +27,7 @@ rpg_status rpg_tick(rpg_world *world) {
   rpg_queue_step(world);
 
   rpg_displays_step(world);
+  rpg_notices_step(world);
   rpg_entities_forget_departed(world);
   rpg_objects_sweep(world);
   calls->ticking = false;

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MAX_TICK_RATE RPG_INT(10000)
+#define DEFAULT_CATCH_UP 0.25
 #define MIN_MEMORY ((uint64_t)1 << 20)
 /* Lua's C stack overflows at about 66 levels of hook and pcall. */
 enum { MAX_NESTING = 48 };
@@ -77,6 +78,7 @@ rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   rpg_world *made = rpg_alloc(names->zone, sizeof *made);
   made->heap = heap;
   made->host = host;
+  host->catch_up = DEFAULT_CATCH_UP;
   made->script_zone = rpg_zone_create(heap);
   made->names = names;
   made->settings = settings;

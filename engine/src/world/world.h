@@ -4,6 +4,7 @@
 
 #include "base/wheel.h"
 #include "effects/aura.h"
+#include "host/notices.h"
 #include "rules/queue.h"
 #include "world/arguments.h"
 #include "world/calls.h"
@@ -64,6 +65,7 @@ struct rpg_world {
   rpg_ranking posts_to_test, waits_to_test;
   uint32_t waiting_runs, held_triggers;
   rpg_list displays;
+  rpg_noticing noticing;
   bool stopped;
   const char *outcome;
   RPG_ARRAY(rpg_named_number) metrics;

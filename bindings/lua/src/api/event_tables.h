@@ -21,5 +21,7 @@ rpg_number rpgl_event_field(rpgl_frame *frame, const rpg_event *event, rpg_name 
 rpg_name_list rpgl_damage_types(rpgl_frame *frame);
 /* The place of the damage type at `key` among rpg_event.parts. Raises if there is none such. */
 size_t rpgl_part_position(rpgl_frame *frame, rpg_name_list types, int key);
+/* As rpg_script's `plain_fields`. */
+size_t rpgl_plain_fields(void *binding, const rpg_event *event, rpg_field *fields, size_t room);
 
 #endif

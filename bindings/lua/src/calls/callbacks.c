@@ -168,6 +168,7 @@ void rpgl_open_callbacks(rpgl_frame *frame) {
                              .release = on_release,
                              .refresh_event = on_refresh_event,
                              .event_field = on_event_field,
+                             .plain_fields = rpgl_plain_fields,
                              .reclaim = on_reclaim};
   rpg_set_script(frame->world, &script);
 }

@@ -8,6 +8,7 @@
 #ifndef RPG_RUNTIME_H
 #define RPG_RUNTIME_H
 
+#include "rpg/frames.h"
 #include "rpg/world.h"
 
 #ifdef __cplusplus
@@ -84,6 +85,8 @@ RPG_API const char *rpg_runtime_current_module(const rpg_runtime *runtime);
 RPG_API rpg_status rpg_runtime_set_arguments(rpg_runtime *runtime, rpg_text_list arguments);
 /* RPG_ERROR_FILE if it cannot be read. Its folder is not added to those of `require`. */
 RPG_API rpg_status rpg_runtime_start_file(rpg_runtime *runtime, const char *path);
+/* Adds the file's folder to those of `require`, unless it is there, and starts the file. */
+RPG_API rpg_status rpg_runtime_run_file(rpg_runtime *runtime, const char *path);
 /* `name` stands for the file in messages. */
 RPG_API rpg_status rpg_runtime_start_text(rpg_runtime *runtime, const char *name, rpg_bytes text);
 
@@ -92,6 +95,17 @@ RPG_API bool rpg_runtime_wants_tick(const rpg_runtime *runtime);
 /* Advances the world one tick. Then it resumes the main script, and fails as starting it does, if
  * that was the last tick it waited for or the one in which the world was stopped. */
 RPG_API rpg_status rpg_runtime_tick(rpg_runtime *runtime);
+
+/* As rpg_advance(), through rpg_runtime_tick(). It stops at the first error. */
+RPG_API rpg_status rpg_runtime_advance(rpg_runtime *runtime, double seconds, rpg_pacing *pacing);
+
+/* ---- Lua's collector. Both give RPG_ERROR_STATE inside a callback. ---- */
+
+/* False: it runs only in rpg_runtime_collect(), when a script asks, and at the memory limit. */
+RPG_API rpg_status rpg_runtime_set_collector(rpg_runtime *runtime, bool automatic);
+/* Does the work that allocating `bytes` would have caused: 0 is the least step, SIZE_MAX a whole
+ * collection. Says whether that finished a cycle. */
+RPG_API rpg_status rpg_runtime_collect(rpg_runtime *runtime, size_t bytes, bool *finished);
 
 /* ---- For hosts that use Lua's own API ---- */
 

@@ -17,22 +17,42 @@ extern const rpg_embedded_file rpg_standard_library[];
 
 /* ---- Folders ---- */
 
+/* Takes the first `length` bytes, unless it has that folder already. None is the current one. */
+static rpg_status add_folder(rpg_runtime *runtime, const char *folder, size_t length) {
+  if (length == 0) {
+    folder = ".";
+    length = 1;
+  }
+  for (size_t i = 0; i < runtime->folder_count; i++)
+    if (strncmp(runtime->folders[i], folder, length) == 0 && runtime->folders[i][length] == '\0')
+      return RPG_OK;
+  char **folders = realloc(runtime->folders, (runtime->folder_count + 1) * sizeof *folders);
+  if (folders)
+    runtime->folders = folders;
+  char *copy = folders ? calloc(1, length + 1) : NULL;
+  if (!copy)
+    return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a script folder");
+  folders[runtime->folder_count++] = memcpy(copy, folder, length);
+  return RPG_OK;
+}
+
 rpg_status rpg_runtime_add_folder(rpg_runtime *runtime, const char *folder) {
   if (!runtime)
     return RPG_ERROR_ARGUMENT;
   if (!folder)
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the script folder is null");
-  if (!*folder)
-    folder = ".";
-  size_t size = strlen(folder) + 1;
-  char **folders = realloc(runtime->folders, (runtime->folder_count + 1) * sizeof *folders);
-  if (folders)
-    runtime->folders = folders;
-  char *copy = folders ? malloc(size) : NULL;
-  if (!copy)
-    return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a script folder");
-  folders[runtime->folder_count++] = memcpy(copy, folder, size);
-  return RPG_OK;
+  return add_folder(runtime, folder, strlen(folder));
+}
+
+rpg_status rpg_runtime_run_file(rpg_runtime *runtime, const char *path) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status == RPG_OK && path) {
+    size_t length = strlen(path);
+    while (length > 0 && path[length - 1] != '/' && path[length - 1] != '\\')
+      length--;
+    status = add_folder(runtime, path, length > 1 ? length - 1 : length);
+  }
+  return status == RPG_OK ? rpg_runtime_start_file(runtime, path) : status;
 }
 
 void rpg_files_close(rpg_runtime *runtime) {

@@ -1,0 +1,94 @@
+/* Values in the forms that hosts want: as plain numbers, and for many entities at once. */
+#include "stats/change.h"
+
+/* ---- Plain numbers ---- */
+
+rpg_number rpg_number_of(double value) {
+  rpg_number number = 0;
+  return rpg_number_from_double(value, &number) ? number : INT64_MAX;
+}
+
+rpg_status rpg_get_double(rpg_world *world, rpg_entity_id entity, rpg_name name, double *value) {
+  rpg_number number = 0;
+  RPG_TRY(rpg_get(world, entity, name, &number));
+  RPG_OUT(value, rpg_number_to_double(number));
+  return RPG_OK;
+}
+
+rpg_status rpg_get_int(rpg_world *world, rpg_entity_id entity, rpg_name name, int64_t *value) {
+  rpg_number number = 0;
+  RPG_TRY(rpg_get(world, entity, name, &number));
+  RPG_OUT(value, (number + (number < 0 ? -RPG_ONE : RPG_ONE) / 2) / RPG_ONE);
+  return RPG_OK;
+}
+
+/* ---- Many entities ---- */
+
+static rpg_status check_arrays(rpg_world *world, rpg_entity_list entities, const void *items) {
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_need_pointer(world, entities.count == 0 || (entities.items != NULL && items != NULL),
+                           "an array"));
+  for (size_t i = 0; i < entities.count; i++) {
+    RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(entities.items[i]), "an entity"));
+  }
+  return RPG_OK;
+}
+
+static const rpg_entity *readable(const rpg_world *world, rpg_entity_id id) {
+  const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  return entity != NULL && entity->readable ? entity : NULL;
+}
+
+rpg_status rpg_get_many(rpg_world *world, rpg_entity_list entities, rpg_name name,
+                        rpg_number *values) {
+  RPG_TRY(check_arrays(world, entities, values));
+  RPG_TRY(rpg_inspect_value(world, name, NULL));
+  for (size_t i = 0; i < entities.count; i++) {
+    values[i] = RPG_NONE;
+    if (readable(world, entities.items[i]) != NULL) {
+      RPG_TRY(rpg_get(world, entities.items[i], name, &values[i]));
+    }
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_get_positions(rpg_world *world, rpg_entity_list entities, rpg_point *positions) {
+  RPG_TRY(check_arrays(world, entities, positions));
+  for (size_t i = 0; i < entities.count; i++) {
+    const rpg_entity *entity = readable(world, entities.items[i]);
+    positions[i] = entity != NULL ? entity->position : (rpg_point){RPG_NONE, RPG_NONE, RPG_NONE};
+  }
+  return RPG_OK;
+}
+
+static rpg_entity *movable(const rpg_world *world, rpg_entity_id id) {
+  rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  return rpg_is_valid(entity) ? entity : NULL;
+}
+
+static rpg_status set_positions(rpg_world *world, rpg_entity_list entities,
+                                const rpg_point *positions) {
+  RPG_TRY(check_arrays(world, entities, positions));
+  for (size_t i = 0; i < entities.count; i++) {
+    const rpg_point to = positions[i];
+    const bool in_range = rpg_in_range(to.x) && rpg_in_range(to.y) && rpg_in_range(to.z);
+    if (!in_range && movable(world, entities.items[i]) != NULL) {
+      return rpg_fail(world, RPG_ERROR_ARGUMENT, "position %u is out of range", (unsigned)i);
+    }
+  }
+  for (size_t i = 0; i < entities.count; i++) {
+    rpg_entity *entity = movable(world, entities.items[i]);
+    if (entity != NULL) {
+      rpg_store(world, entity, rpg_built_in(world, RPG_VALUE_X), positions[i].x);
+      rpg_store(world, entity, rpg_built_in(world, RPG_VALUE_Y), positions[i].y);
+      rpg_store(world, entity, rpg_built_in(world, RPG_VALUE_Z), positions[i].z);
+    }
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_set_positions(rpg_world *world, rpg_entity_list entities,
+                             const rpg_point *positions) {
+  RPG_TRY(rpg_enter(world));
+  return rpg_leave(world, set_positions(world, entities, positions));
+}

@@ -1,0 +1,198 @@
+#include "host/mailbox.h"
+
+#include "rules/event.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Notices lie outside the memory limit, and a host may never poll. */
+#define MAX_WAITING_BYTES ((size_t)64 << 20)
+
+/* ---- Subscriptions ---- */
+
+bool rpg_is_subscribed(const rpg_mailbox *mailbox, rpg_notice_kind kind, const char *text) {
+  for (const rpg_subscription *each = mailbox->subscriptions; each != NULL; each = each->next) {
+    if (each->kind == kind && (each->text[0] == '\0' || strcmp(each->text, text) == 0)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* The link to that subscription, or the null one at the end. */
+static rpg_subscription **link_to(rpg_mailbox *mailbox, rpg_notice_kind kind, const char *text) {
+  rpg_subscription **link = &mailbox->subscriptions;
+  while (*link != NULL && ((*link)->kind != kind || strcmp((*link)->text, text) != 0)) {
+    link = &(*link)->next;
+  }
+  return link;
+}
+
+static void revise(rpg_mailbox *mailbox, rpg_notice_kind changed) {
+  mailbox->revision += changed == RPG_NOTICE_VALUE;
+  mailbox->kinds = 0;
+  for (const rpg_subscription *each = mailbox->subscriptions; each != NULL; each = each->next) {
+    mailbox->kinds |= 1U << each->kind;
+  }
+}
+
+static rpg_status topic_text(rpg_world *world, rpg_notice_kind kind, rpg_name name,
+                             const char **text) {
+  rpg_symbol *symbol = NULL;
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_need_choice(world, kind, RPG_NOTICE_DISPLAY, "the kind of notice"));
+  RPG_TRY(rpg_optional_symbol_from_name(world, name, "the name", &symbol));
+  *text = symbol == NULL ? "" : symbol->text;
+  return RPG_OK;
+}
+
+rpg_status rpg_subscribe(rpg_world *world, rpg_notice_kind kind, rpg_name name) {
+  const char *text = NULL;
+  RPG_TRY(topic_text(world, kind, name, &text));
+  if (kind == RPG_NOTICE_VALUE) {
+    RPG_TRY(rpg_inspect_value(world, name, NULL));
+  } else if (kind == RPG_NOTICE_EVENT && !RPG_IS_NULL(name)) {
+    const rpg_event_type *type = NULL;
+    RPG_FIND_NAME(type, world, RPG_DEFINITION_EVENT, name);
+    RPG_TRY(rpg_need_queued_event(world, type));
+  }
+  rpg_mailbox *mailbox = &world->host->mailbox;
+  rpg_subscription **link = link_to(mailbox, kind, text);
+  if (*link == NULL) {
+    *link = calloc(1, sizeof **link + strlen(text) + 1);
+    if (*link == NULL) {
+      return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory for a subscription");
+    }
+    (*link)->kind = kind;
+    memcpy((*link)->text, text, strlen(text) + 1);
+    revise(mailbox, kind);
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_unsubscribe(rpg_world *world, rpg_notice_kind kind, rpg_name name) {
+  const char *text = NULL;
+  RPG_TRY(topic_text(world, kind, name, &text));
+  rpg_mailbox *mailbox = &world->host->mailbox;
+  rpg_subscription **link = link_to(mailbox, kind, text);
+  rpg_subscription *ended = *link;
+  if (ended == NULL) {
+    return RPG_REFUSED_GONE;
+  }
+  *link = ended->next;
+  free(ended);
+  revise(mailbox, kind);
+  return RPG_OK;
+}
+
+/* ---- Batches ---- */
+
+typedef struct rpg_enclosure {
+  struct rpg_enclosure *next;
+  uint64_t words[];
+} rpg_enclosure;
+
+static void empty(rpg_batch *batch) {
+  while (batch->enclosures != NULL) {
+    rpg_enclosure *next = batch->enclosures->next;
+    free(batch->enclosures);
+    batch->enclosures = next;
+  }
+  *batch = (rpg_batch){.items = batch->items, .capacity = batch->capacity};
+}
+
+void *rpg_mailbox_enclose(rpg_mailbox *mailbox, const void *bytes, size_t size, bool *lost) {
+  rpg_batch *batch = &mailbox->waiting;
+  const bool wanted = size > 0 && !*lost && batch->bytes + size <= MAX_WAITING_BYTES;
+  rpg_enclosure *enclosure = wanted ? malloc(sizeof *enclosure + size) : NULL;
+  if (enclosure == NULL) {
+    *lost |= size > 0;
+    return NULL;
+  }
+  enclosure->next = batch->enclosures;
+  batch->enclosures = enclosure;
+  batch->bytes += sizeof *enclosure + size;
+  return bytes == NULL ? enclosure->words : memcpy(enclosure->words, bytes, size);
+}
+
+static bool make_room(rpg_batch *batch) {
+  if (batch->count == batch->capacity) {
+    const size_t capacity = batch->capacity == 0 ? 64 : batch->capacity * 2;
+    rpg_notice *items = realloc(batch->items, capacity * sizeof *items);
+    if (items == NULL) {
+      return false;
+    }
+    batch->items = items;
+    batch->capacity = capacity;
+  }
+  return true;
+}
+
+void rpg_mailbox_post(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost) {
+  rpg_batch *batch = &mailbox->waiting;
+  if (lost || batch->bytes + sizeof *notice > MAX_WAITING_BYTES || !make_room(batch)) {
+    batch->dropped++;
+    return;
+  }
+  batch->bytes += sizeof *notice;
+  batch->items[batch->count++] = *notice;
+}
+
+void rpg_mailbox_free(rpg_mailbox *mailbox) {
+  while (mailbox->subscriptions != NULL) {
+    rpg_subscription *next = mailbox->subscriptions->next;
+    free(mailbox->subscriptions);
+    mailbox->subscriptions = next;
+  }
+  empty(&mailbox->waiting);
+  empty(&mailbox->polled);
+  free(mailbox->waiting.items);
+  free(mailbox->polled.items);
+}
+
+/* ---- Handing over ---- */
+
+rpg_status rpg_poll(rpg_world *world, rpg_notice_list *notices) {
+  RPG_TRY(rpg_need_rest(world, "poll"));
+  rpg_mailbox *mailbox = &world->host->mailbox;
+  const rpg_batch taken = mailbox->waiting;
+  empty(&mailbox->polled);
+  mailbox->waiting = mailbox->polled;
+  mailbox->polled = taken;
+  RPG_OUT(notices, (rpg_notice_list){taken.items, taken.count, taken.dropped});
+  return RPG_OK;
+}
+
+void rpg_set_listener(rpg_world *world, rpg_listener_fn *listener, void *context) {
+  if (world != NULL) {
+    world->host->mailbox.listener = listener;
+    world->host->mailbox.listener_context = context;
+  }
+}
+
+void rpg_mailbox_deliver(rpg_world *world) {
+  rpg_mailbox *mailbox = &world->host->mailbox;
+  rpg_listener_fn *listener = mailbox->listener;
+  void *context = mailbox->listener_context;
+  if (listener == NULL) {
+    return;
+  }
+  world->calls.frozen++;
+  for (size_t i = 0; i < mailbox->waiting.count; i++) {
+    listener(context, world, &mailbox->waiting.items[i]);
+  }
+  world->calls.frozen--;
+  if (mailbox->waiting.dropped > 0) {
+    rpg_warn(world, "notices were dropped for lack of memory");
+  }
+  empty(&mailbox->waiting);
+}
+
+const rpg_field *rpg_find_field(rpg_field_list fields, rpg_name name) {
+  for (size_t i = 0; fields.items != NULL && i < fields.count; i++) {
+    if (RPG_SAME(fields.items[i].name, name)) {
+      return &fields.items[i];
+    }
+  }
+  return NULL;
+}

@@ -1,0 +1,139 @@
+/* Events, values and displays as a host hears of them. */
+#include "embedding.h"
+
+static rpg_notice_list tick_and_poll(rpg_runtime *runtime, size_t expected) {
+  rpg_world *world = rpg_runtime_world(runtime);
+  rpg_notice_list notices;
+  OK(rpg_runtime_tick(runtime));
+  OK(rpg_poll(world, &notices));
+  assert_int_equal(notices.count, expected);
+  assert_int_equal(notices.dropped, 0);
+  return notices;
+}
+
+static void a_scripts_plain_fields_reach_the_host(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_subscribe(world, RPG_NOTICE_EVENT, NAME("sound")));
+  OK(rpg_set_user_id(world, rpg_find_entity(world, "hero"), 77));
+  run_script(*state, "hero:emit('sound', { name = 'cl' .. hero.name, volume = 0.5, loud = true,"
+                     "  at = wolf, list = {}, nan = 0/0, [1] = 2 })"
+                     "wolf:take_damage(1); hero:despawn()");
+  const rpg_notice *notice = tick_and_poll(*state, 1).items;
+  OK(rpg_runtime_tick(*state));
+  OK(rpg_runtime_collect(*state, SIZE_MAX, NULL));
+  assert_int_equal(notice->user_id, 77);
+  assert_int_equal(notice->position.x, RPG_INT(3));
+  const rpg_field_list fields = notice->event->fields;
+  assert_int_equal(fields.count, 4);
+  assert_string_equal(rpg_find_field(fields, NAME("name"))->text, "clhero");
+  assert_int_equal(rpg_find_field(fields, NAME("volume"))->number, RPG_ONE / 2);
+  assert_int_equal(rpg_find_field(fields, NAME("loud"))->type, RPG_FIELD_BOOLEAN);
+  assert_true(RPG_SAME(rpg_find_field(fields, NAME("at"))->entity, rpg_find_entity(world, "wolf")));
+  assert_null(rpg_find_field(fields, NAME("list")));
+}
+
+static void built_in_events_are_copied_whole(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_subscribe(world, RPG_NOTICE_EVENT, (rpg_name){0}));
+  run_script(*state, "wolf:take_damage(130, { source = hero, tags = { 'bite' } })");
+  const rpg_notice_list notices = tick_and_poll(*state, 4);
+  const char *const order[] = {"took_damage", "dealt_damage", "died", "killed"};
+  for (size_t i = 0; i < notices.count; i++) {
+    const rpg_event *hit = notices.items[i].event;
+    assert_string_equal(rpg_name_text(world, notices.items[i].name), order[i]);
+    assert_int_equal(hit->parts[0], RPG_INT(100));
+    assert_int_equal(hit->excess, RPG_INT(30));
+    assert_string_equal(rpg_name_text(world, hit->tags.items[0]), "bite");
+  }
+  OK(rpg_unsubscribe(world, RPG_NOTICE_EVENT, (rpg_name){0}));
+  run_script(*state, "wolf:revive()");
+  tick_and_poll(*state, 0);
+}
+
+static void a_value_is_noticed_once_a_tick_if_it_differs(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_subscribe(world, RPG_NOTICE_VALUE, NAME("attack")));
+  const rpg_notice *first = tick_and_poll(*state, 3).items; /* the world's entity has one too */
+  assert_true(first->old_value == RPG_NONE && first->new_value == RPG_INT(10));
+  run_script(*state, "wolf:apply('rage'):remove(); hero:apply('rage'); hero.hp = 1");
+  const rpg_notice *raised = tick_and_poll(*state, 1).items;
+  assert_true(raised->old_value == RPG_INT(10) && raised->new_value == rpg_number_of(12.5));
+  tick_and_poll(*state, 0);
+  assert_false(rpg_is_idle(world));
+  assert_int_equal(tick_and_poll(*state, 1).items->new_value, RPG_INT(10));
+  assert_true(rpg_is_idle(world));
+  run_script(*state, "rpg.spawn('imp', { attack = 4 })");
+  assert_int_equal(tick_and_poll(*state, 1).items->new_value, RPG_INT(4));
+}
+
+static void subscriptions_outlast_a_reset(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_subscribe(world, RPG_NOTICE_VALUE, NAME("hp")));
+  run_script(*state, "rpg.reset()");
+  tick_and_poll(*state, 0);
+  run_script(*state, "rpg.resource('hp', { max = 7, each = 'beast' })"
+                     "rpg.spawn('rock'); rpg.spawn('wolf', { tags = { 'beast' } })");
+  assert_int_equal(tick_and_poll(*state, 1).items->new_value, RPG_INT(7));
+}
+
+static void displays_come_change_and_go(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_subscribe(world, RPG_NOTICE_DISPLAY, NAME("hud")));
+  run_script(*state,
+             "bar = rpg.display{ of = hero, text = '{hp // 10}', values = { m = 'max_hp' } }"
+             "rpg.display{ kind = 'icon' }; hero.hp = 55");
+  const rpg_notice *notices = tick_and_poll(*state, 2).items;
+  assert_string_equal(notices[0].shown->text, "10");
+  assert_string_equal(notices[1].shown->text, "5");
+  assert_int_equal(notices[1].shown->values[0].value, RPG_INT(100));
+  run_script(*state, "hero.hp = 54");
+  tick_and_poll(*state, 0);
+  run_script(*state, "bar:remove()");
+  assert_false(tick_and_poll(*state, 1).items->shown->valid);
+}
+
+typedef struct ear {
+  int heard;
+  rpg_status change;
+} ear;
+
+static void listen_and_meddle(void *context, rpg_world *world, const rpg_notice *notice) {
+  ear *listener = context;
+  listener->heard++;
+  listener->change = rpg_despawn(world, notice->entity);
+}
+
+static void a_listener_takes_the_place_of_polling(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  ear listener = {0};
+  rpg_set_listener(world, listen_and_meddle, &listener);
+  OK(rpg_subscribe(world, RPG_NOTICE_EVENT, NAME("sound")));
+  run_script(*state, "hero:emit('sound'); hero:emit_after(0, 'sound', { name = 'late' })");
+  tick_and_poll(*state, 0);
+  assert_int_equal(listener.heard, 2);
+  assert_int_equal(listener.change, RPG_ERROR_STATE);
+}
+
+static void what_is_never_polled_is_bounded(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_subscribe(world, RPG_NOTICE_EVENT, NAME("sound")));
+  run_script(*state, "local name = ('x'):rep(1 << 20)"
+                     "for _ = 1, 70 do hero:emit('sound', { name = name }) end");
+  rpg_notice_list notices;
+  OK(rpg_poll(world, &notices));
+  assert_int_equal(notices.count, 63);
+  assert_int_equal(notices.dropped, 7);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      RUNTIME_TEST(a_scripts_plain_fields_reach_the_host),
+      RUNTIME_TEST(built_in_events_are_copied_whole),
+      RUNTIME_TEST(a_value_is_noticed_once_a_tick_if_it_differs),
+      RUNTIME_TEST(subscriptions_outlast_a_reset),
+      RUNTIME_TEST(displays_come_change_and_go),
+      RUNTIME_TEST(a_listener_takes_the_place_of_polling),
+      RUNTIME_TEST(what_is_never_polled_is_bounded),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
