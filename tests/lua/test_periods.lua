@@ -136,6 +136,15 @@ function TestPeriods.test_expire_one_starts_the_applied_duration_again()
   noted("b expired")
 end
 
+function TestPeriods.test_assigning_no_time_costs_one_stack_where_expiry_does()
+  rpg.buff("fury", { duration = 3, max_stacks = 2, expire = "one" })
+  local buff = rpg.spawn("berserker"):apply("fury", { stacks = 2 })
+  buff.remaining = 0
+  equals({ buff.stacks, buff.remaining }, { 1, 3 })
+  buff.remaining = 0
+  equals({ buff.valid, buff.remaining }, { false, 0 })
+end
+
 function TestPeriods.test_remaining_is_assigned_in_seconds_or_nil_or_zero()
   hero = fixture.start(4)
   rpg.buff("b", { duration = 1, on_finish = note_finish })

@@ -85,8 +85,7 @@ static rpg_status set_remaining(rpg_world *world, rpg_effect *buff, const void *
   RPG_TRY(need(world, buff, buff->type->kind == RPG_EFFECT_BUFF, "duration"));
   RPG_TRY(rpg_need_number_or_none(world, seconds, "remaining"));
   if (seconds != RPG_NONE && seconds <= 0) {
-    rpg_set_ticks_left(world, buff, 0);
-    (void)rpg_effect_finish(world, buff, RPG_REASON_EXPIRED);
+    rpg_timing_expire(world, buff);
   } else {
     rpg_set_ticks_left(world, buff, rpg_ticks(world, seconds));
     rpg_timing_schedule(world, buff);

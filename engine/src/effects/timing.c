@@ -75,8 +75,9 @@ static void fire(rpg_world *world, rpg_effect *effect) {
   }
 }
 
-static void expire(rpg_world *world, rpg_effect *buff) {
+void rpg_timing_expire(rpg_world *world, rpg_effect *buff) {
   if (!buff->type->expire_one || buff->stacks == 1) {
+    rpg_set_ticks_left(world, buff, 0);
     (void)rpg_effect_finish(world, buff, RPG_REASON_EXPIRED);
     return;
   }
@@ -109,7 +110,7 @@ void rpg_effect_timers_step(rpg_world *world) {
     rpg_effect *effect = due->items[i].item;
     if (!effect->clock_stopped && effect->expiry <= world->now && !rpg_tick_is_overloaded(world)) {
       rpg_begin_work(world);
-      expire(world, effect);
+      rpg_timing_expire(world, effect);
       (void)rpg_leave(world, RPG_OK);
     }
     rpg_timing_schedule(world, effect);

@@ -30,6 +30,9 @@ static inline void rpg_set_ticks_left(const rpg_world *world, rpg_effect *effect
 /* Evaluates its period again; with `from_now` the beat starts over too. */
 void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now);
 
+/* Its time is up: it finishes, or with `expire_one` loses a stack and starts again. */
+void rpg_timing_expire(rpg_world *world, rpg_effect *buff);
+
 /* Every firing that is due, oldest effect first; then every expiry, likewise. */
 void rpg_effect_timers_step(rpg_world *world);
 
