@@ -8,12 +8,22 @@ static void write_place(char place[RPGL_PLACE_SIZE], const lua_Debug *record, in
   snprintf(place, RPGL_PLACE_SIZE, "%s:%d", record->short_src, line);
 }
 
+static bool is_standard_library(const lua_Debug *record) {
+  static const char folder[] = "@rpg/";
+  return strncmp(record->source, folder, sizeof folder - 1) == 0;
+}
+
+/* What the standard library does for a script is put down to the line that asked for it. */
 void rpgl_find_place(lua_State *lua, char place[RPGL_PLACE_SIZE]) {
   lua_Debug record;
   place[0] = '\0';
   for (int level = 0; lua_getstack(lua, level, &record); level++) {
     if (lua_getinfo(lua, "Sl", &record) && record.currentline > 0) {
       write_place(place, &record, record.currentline);
+      if (!is_standard_library(&record)) {
+        return;
+      }
+    } else if (place[0] != '\0') {
       return;
     }
   }
