@@ -1,0 +1,195 @@
+-- Effects that fire by chance, pseudo-random chance or so many times a minute; internal cooldowns; "recently".
+local rpg = require "rpg"
+local check = require "rpg.internal.check"
+local common = require "rpg.internal.common"
+local registry = require "rpg.internal.registry"("proc")
+
+---@class rpg.procs
+local procs = {}
+
+local STATE = "rpg.procs"
+
+---The most time that one try at a `per_minute` proc makes up for, so that a long pause is no certain proc.
+local LONGEST_GAP_SECONDS = 10
+
+-- Pseudo-random chance: the n-th try since the last success has n times some step as its chance ------
+
+---@param step number
+---@return number tries How many tries a success takes, on average.
+local function mean_tries(step)
+  local mean, tries, all_failed = 0, 0, 1.0
+  while all_failed > 1e-9 do
+    mean, tries = mean + all_failed, tries + 1
+    all_failed = all_failed * (1 - tries * step)
+  end
+  return mean
+end
+
+---@type table<number, number>
+local steps_by_chance = {}
+
+---The step that gives this chance in the long run.
+---@param chance number
+---@return number
+local function step_for(chance)
+  if chance < 0.01 then -- the sum grows long here, and its limit is as good
+    local tries = 1 / chance + 1 / 3
+    return math.pi / 2 / (tries * tries)
+  elseif not steps_by_chance[chance] then
+    local low, high = 0.0, chance
+    for _ = 1, 30 do
+      local middle = (low + high) / 2
+      if mean_tries(middle) * chance > 1 then
+        low = middle
+      else
+        high = middle
+      end
+    end
+    steps_by_chance[chance] = high
+  end
+  return steps_by_chance[chance]
+end
+
+-- Procs ---------------------------------------------------------------------------------------------
+
+---@class rpg.procs.Options
+---@field chance? rpg.Formula Of each try. Default 1.
+---@field pseudo_random? boolean The chance starts lower and grows with each miss, to the same average.
+---@field per_minute? rpg.Formula In place of `chance`: so many a minute, however often it is tried.
+---@field cooldown? rpg.Formula Seconds after a success in which every try fails. Default 0.
+---@field tags? rpg.Tags For modifiers, as in `{ tag = "proc_chance.fire", inc = 0.5 }`.
+
+local OPTIONS = {
+  chance = "formula?",
+  pseudo_random = "boolean?",
+  per_minute = "formula?",
+  cooldown = "formula?",
+  tags = "tags?",
+}
+
+---Defines a proc, with the stats `NAME_proc_chance` or `NAME_procs_per_minute`, and `NAME_proc_cooldown`.
+---@param name string
+---@param options? rpg.procs.Options
+function procs.define(name, options)
+  check.value(name, "string", "name")
+  local given = check.options(options, OPTIONS)
+  if given.per_minute and (given.chance or given.pseudo_random) then
+    check.fail("proc '%s' has 'per_minute', which leaves no place for 'chance' or 'pseudo_random'", name)
+  end
+  local key, rate = common.identifier(name), given.per_minute and "procs_per_minute" or "proc_chance"
+  local proc = {
+    rate = key .. "_" .. rate,
+    cooldown = key .. "_proc_cooldown",
+    is_timed = given.per_minute ~= nil,
+    is_pseudo_random = given.pseudo_random,
+  }
+  registry:define(name, proc)
+  rpg.stat(proc.rate, {
+    base = given.per_minute or given.chance or 1,
+    min = 0,
+    max = not proc.is_timed and 1 or nil,
+    tags = common.stat_tags({ rate }, given.tags),
+  })
+  rpg.stat(proc.cooldown, { base = given.cooldown, min = 0, tags = common.stat_tags({ "proc_cooldown" }, given.tags) })
+end
+
+---@class rpg.internal.ProcHistory
+---@field misses integer Since the last success.
+---@field ready integer The tick at which the cooldown is over.
+---@field tried? integer The tick of the last try.
+
+---@param proc table
+---@param rate number
+---@param history rpg.internal.ProcHistory
+---@return number
+local function chance_now(proc, rate, history)
+  if proc.is_timed then
+    local gap = history.tried and (rpg.now() - history.tried) / rpg.tick_rate() or LONGEST_GAP_SECONDS
+    return rate * math.min(gap, LONGEST_GAP_SECONDS) / 60
+  elseif proc.is_pseudo_random and rate > 0 and rate < 1 then
+    return step_for(rate) * (history.misses + 1)
+  end
+  return rate
+end
+
+---Tries a proc. Its cooldown and its run of luck belong to the entity, not to the item or buff that asks.
+---@param entity rpg.Entity
+---@param name string
+---@return true?
+---@return "gone"|"cooldown"|"chance"|nil reason
+function procs.try(entity, name)
+  check.value(entity, "entity", "entity")
+  local proc = registry:get(name)
+  if not entity.valid then
+    return nil, "gone"
+  end
+  local histories = common.state(entity, STATE)
+  local history = histories[name] or { misses = 0, ready = 0 }
+  histories[name] = history
+  if rpg.now() < history.ready then
+    return nil, "cooldown"
+  end
+  local chance = chance_now(proc, entity[proc.rate], history)
+  history.tried = rpg.now()
+  if chance < 1 and rpg.random() >= chance then
+    history.misses = history.misses + (chance > 0 and 1 or 0)
+    return nil, "chance"
+  end
+  history.misses, history.ready = 0, common.tick_after(entity[proc.cooldown])
+  return true
+end
+
+---Seconds until a proc's cooldown is over.
+---@param entity rpg.Entity
+---@param name string
+---@return number? seconds
+---@return "gone"? reason
+function procs.ready_in(entity, name)
+  check.value(entity, "entity", "entity")
+  registry:get(name)
+  if not entity.valid then
+    return nil, "gone"
+  end
+  local history = (entity.data[STATE] or {})[name]
+  return history and math.max(0, history.ready - rpg.now()) / rpg.tick_rate() or 0
+end
+
+-- Recently ------------------------------------------------------------------------------------------
+
+---@class rpg.procs.RecentOptions
+---@field on string An event of the entity.
+---@field when? fun(entity: rpg.Entity, ev: rpg.Event): any Which of those events count.
+---@field duration? rpg.Formula Default: the stat `recent_duration`.
+
+local RECENT_OPTIONS = { on = "string", when = "function?", duration = "formula?" }
+
+---Declares a flag that is true for a while after an event.
+---@param flag string
+---@param options rpg.procs.RecentOptions
+function procs.recently(flag, options)
+  local given = check.options(options, RECENT_OPTIONS)
+  check.defined("event", given.on)
+  rpg.flag(flag)
+  rpg.buff(flag, {
+    duration = given.duration or "recent_duration",
+    tags = "recently",
+    modifiers = { { flag, set = true } },
+  })
+  rpg.trait("sets " .. flag, {
+    each = true,
+    priority = 100, -- the game's own hooks on that event see the flag already
+    reentrant = true,
+    ["on_" .. given.on] = function(self, ev)
+      if not given.when or given.when(self.owner, ev) then
+        self.owner:apply(flag)
+      end
+    end,
+  })
+end
+
+common.provide("stat", "recent_duration", { base = 4, min = 0 })
+if not rpg.definition("flag", "killed_recently") then
+  procs.recently("killed_recently", { on = "killed" })
+end
+
+return procs
