@@ -780,6 +780,10 @@ function rpg.stop(outcome) end
 ---@param value number
 function rpg.metric(name, value) end
 
+---A hash of all that a save would hold. It skips what cannot be saved.
+---@return string
+function rpg.checksum() end
+
 ---@class rpg.Report
 ---@field code "script"|"budget"|"loop"|"overload"|"limit"
 ---@field message string

@@ -66,7 +66,11 @@ static int furnish_state(lua_State *lua) {
   if (!runtime->is_repeatable)
     rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: 'next' may go in "
                              "another order in another process");
-  rpg_lua_host host = {runtime, yield_for_ticks, forget_content, prepare_thread};
+  rpg_lua_host host = {.context = runtime,
+                       .tick = yield_for_ticks,
+                       .reset = forget_content,
+                       .prepare_thread = prepare_thread,
+                       .age = rpg_serial};
   rpg_lua_open(lua, runtime->world, &host);
   rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
   rpg_library_open(lua, lua_gettop(lua));

@@ -14,6 +14,7 @@
 #include "rpg/items.h"
 #include "rpg/notices.h"
 #include "rpg/rules.h"
+#include "rpg/saves.h"
 #include "rpg/values.h"
 #include "rpg/world.h"
 

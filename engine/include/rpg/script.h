@@ -18,6 +18,9 @@ RPG_API void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size,
  * An attachment is the binding's number for its own half of an object: a handle, an event's
  * table, an item's table. 0 is none. A reset drops them all without a release. */
 
+struct rpg_saving;
+struct rpg_branch;
+
 typedef struct rpg_script {
   void *context;
   /* The object is about to be freed, and can still be read. `handle` is null for an event. */
@@ -31,6 +34,12 @@ typedef struct rpg_script {
   size_t (*plain_fields)(void *context, const rpg_event *event, rpg_field *fields, size_t room);
   /* Memory is at its limit: collect garbage now, if that frees any of the world's block. */
   void (*reclaim)(void *context);
+  /* Adds the member "script" to a save or a checksum (rpg/tree.h). */
+  void (*save)(void *context, struct rpg_saving *saving);
+  /* Reads that member, as the last step of a load. The ids that it meets are the new state's. */
+  rpg_status (*load)(void *context, const struct rpg_branch *script);
+  /* After `load`: the state that is not kept has been released. It cannot fail. */
+  void (*end_load)(void *context, bool succeeded);
 } rpg_script;
 
 /* Copied. These functions may read the world, but not change it. */

@@ -20,6 +20,8 @@ typedef struct rpg_lua_host {
   void (*reset)(void *context, struct lua_State *lua);
   /* Prepares each new thread on which hooks, conditions or runs will be called. */
   void (*prepare_thread)(void *context, struct lua_State *thread);
+  /* Orders tables and userdata as `pairs` does. Null: by their addresses. */
+  uint64_t (*age)(struct lua_State *lua, int index);
 } rpg_lua_host;
 
 /* Pushes the module's table. The world must outlive the state's last call into it; `host` is

@@ -23,7 +23,7 @@ typedef struct effect_handle {
 enum {
   OWNER_VALUE = 1,
   SOURCE_VALUE, /* only once it is frozen */
-  DATA_VALUE,
+  DATA_VALUE = RPGL_EFFECT_DATA,
   PARAMS_VALUE,
   TAGS_VALUE,
   ITEM_VALUE,
@@ -34,6 +34,13 @@ static const rpgl_word fields[] = {WORD_NAME,   WORD_OWNER,     WORD_SOURCE, WOR
                                    WORD_VALID,  WORD_PARAMS,    WORD_STACKS, WORD_TAGS,
                                    WORD_ACTIVE, WORD_REMAINING, WORD_PERIOD, WORD_SHIELD,
                                    WORD_PAUSED, WORD_ITEM,      WORD_SLOT,   NO_WORD};
+
+const char *const rpgl_effect_kinds[] = {"buff", "trait", "item", "affix", NULL};
+
+const rpgl_kept_field rpgl_kept_fields[RPGL_KEPT_FIELD_COUNT] = {{WORD_OWNER, OWNER_VALUE},
+                                                                 {WORD_SOURCE, SOURCE_VALUE},
+                                                                 {WORD_ITEM, ITEM_VALUE},
+                                                                 {WORD_DATA, DATA_VALUE}};
 
 static void take_in(effect_handle *effect, const rpg_effect_info *info) {
   effect->source = info->source;
@@ -98,6 +105,46 @@ void rpgl_freeze_if_effect(rpgl_frame *frame) {
   rpgl_handle *handle = rpgl_to_handle(frame, -1, RPGL_EFFECT);
   if (handle && rpgl_push_attachment(frame, RPG_HANDLE(refresh(frame, handle)->source))) {
     lua_setiuservalue(frame->lua, -2, SOURCE_VALUE);
+  }
+}
+
+rpgl_effect_remains rpgl_remains_of_effect(rpgl_frame *frame, int index) {
+  const effect_handle *effect = refresh(frame, lua_touserdata(frame->lua, index));
+  const bool has_tags = effect->resets == frame->binding->resets;
+  return (rpgl_effect_remains){.kind = effect->kind,
+                               .name = effect->name,
+                               .slot = effect->slot,
+                               .source = effect->source,
+                               .stacks = effect->stacks,
+                               .paused = effect->paused,
+                               .remaining = effect->remaining,
+                               .period = effect->period,
+                               .shield = effect->shield,
+                               .tags = has_tags ? effect->tags : (rpg_name_list){NULL, 0},
+                               .params = {effect->params, effect->param_count}};
+}
+
+void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *remains) {
+  const size_t size = sizeof(effect_handle) + (remains->params.count * sizeof(rpg_named_number)) +
+                      (remains->tags.count * sizeof(rpg_name));
+  effect_handle *effect = rpgl_new_handle(frame, RPGL_EFFECT, size, USER_VALUES);
+  rpg_name *tags = (rpg_name *)(effect->params + remains->params.count);
+  *effect = (effect_handle){.kind = remains->kind,
+                            .name = remains->name,
+                            .slot = remains->slot,
+                            .resets = frame->binding->resets,
+                            .stacks = remains->stacks,
+                            .paused = remains->paused,
+                            .tags = {tags, remains->tags.count},
+                            .remaining = remains->remaining,
+                            .period = remains->period,
+                            .shield = remains->shield,
+                            .param_count = remains->params.count};
+  for (size_t i = 0; i < remains->params.count; i++) {
+    effect->params[i] = remains->params.items[i];
+  }
+  for (size_t i = 0; i < remains->tags.count; i++) {
+    tags[i] = remains->tags.items[i];
   }
 }
 
@@ -201,9 +248,8 @@ static int index_effect(rpgl_frame *frame) {
 }
 
 static int effect_to_string(rpgl_frame *frame) {
-  static const char *const kinds[] = {"buff", "trait", "item", "affix"};
   const effect_handle *effect = (const effect_handle *)frame->self;
-  lua_pushfstring(frame->lua, "%s '%s'", kinds[effect->kind],
+  lua_pushfstring(frame->lua, "%s '%s'", rpgl_effect_kinds[effect->kind],
                   rpg_name_text(frame->world, effect->name));
   return 1;
 }

@@ -10,4 +10,37 @@ void rpgl_push_effect(rpgl_frame *frame, rpg_effect_id effect);
  * neither allocates nor raises. */
 void rpgl_freeze_if_effect(rpgl_frame *frame);
 
+/* ---- For saves ---- */
+
+/* The user value that is `data`. */
+enum { RPGL_EFFECT_DATA = 3, RPGL_KEPT_FIELD_COUNT = 4 };
+
+/* By rpg_effect_kind; null ends it. */
+extern const char *const rpgl_effect_kinds[];
+
+/* The fields that a handle keeps as Lua values. `data` is the last. */
+typedef struct rpgl_kept_field {
+  rpgl_word word;
+  int user_value;
+} rpgl_kept_field;
+
+extern const rpgl_kept_field rpgl_kept_fields[RPGL_KEPT_FIELD_COUNT];
+
+/* The rest of what a handle shows once its effect has finished. */
+typedef struct rpgl_effect_remains {
+  rpg_effect_kind kind;
+  rpg_name name, slot;
+  rpg_entity_id source; /* counts while its kept field is nil */
+  int32_t stacks;
+  bool paused;
+  rpg_number remaining, period, shield;
+  rpg_name_list tags;
+  rpg_number_list params;
+} rpgl_effect_remains;
+
+/* Of the handle at `index`, whose memory the lists lie in. It neither allocates nor raises. */
+rpgl_effect_remains rpgl_remains_of_effect(rpgl_frame *frame, int index);
+/* A handle that never had an effect. Its kept fields are nil. */
+void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *remains);
+
 #endif

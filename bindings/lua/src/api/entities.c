@@ -9,7 +9,7 @@ typedef struct entity_handle {
   uint64_t number;
 } entity_handle;
 
-enum { NAME_VALUE = 1, DATA_VALUE, USER_VALUES = DATA_VALUE };
+enum { NAME_VALUE = 1, DATA_VALUE = RPGL_ENTITY_DATA, USER_VALUES = DATA_VALUE };
 
 /* Beside these, x, y, z and team are values. */
 static const rpgl_word fields[] = {WORD_ID,   WORD_NAME, WORD_VALID, WORD_ALIVE,

@@ -4,6 +4,9 @@
 
 #include "base/handles.h"
 
+/* The user value that is `data`. */
+enum { RPGL_ENTITY_DATA = 2 };
+
 /* Always the same handle. Nil for a null id, or for one that is stale and has no handle left. */
 void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity);
 /* Of the handle at `index`. */

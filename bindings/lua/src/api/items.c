@@ -1,6 +1,8 @@
 /* Item bases and affixes; items as plain tables; equipment. */
 #include "api/items.h"
 
+#include <string.h>
+
 #include "api/api.h"
 #include "api/effect_definitions.h"
 #include "api/entities.h"
@@ -180,6 +182,71 @@ void rpgl_push_gear(rpgl_frame *frame, rpg_gear_id gear) {
   }
   push_item(frame, &item);
   rpgl_attach_top(frame, RPG_HANDLE(gear));
+}
+
+/* ---- Comparing with tables. Each function looks at the value on top. ---- */
+
+static bool is_plain_table(lua_State *lua, size_t size) {
+  if (!lua_istable(lua, -1) || lua_getmetatable(lua, -1)) {
+    return false;
+  }
+  size_t count = 0;
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+    count++;
+  }
+  return count == size;
+}
+
+static bool is_name(const rpgl_frame *frame, int index, rpg_name name) {
+  const char *text = rpg_name_text(frame->world, name);
+  return lua_type(frame->lua, index) == LUA_TSTRING &&
+         lua_rawlen(frame->lua, index) == strlen(text) &&
+         strcmp(lua_tostring(frame->lua, index), text) == 0;
+}
+
+static bool is_number(lua_State *lua, rpg_number number) {
+  rpgl_push_number(lua, number);
+  const bool is_same =
+      lua_rawequal(lua, -1, -2) && lua_isinteger(lua, -1) == lua_isinteger(lua, -2);
+  lua_pop(lua, 1);
+  return is_same;
+}
+
+static bool is_affix(rpgl_frame *frame, const rpg_item_affix *affix) {
+  lua_State *lua = frame->lua;
+  const int table = lua_gettop(lua);
+  if (!is_plain_table(lua, 2) || !rpgl_get_field(frame, table, WORD_NAME) ||
+      !is_name(frame, -1, affix->name) || !rpgl_get_field(frame, table, WORD_PARAMS) ||
+      !is_plain_table(lua, affix->params.count)) {
+    return false;
+  }
+  size_t matches = 0;
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+    for (size_t i = 0; i < affix->params.count; i++) {
+      matches += is_name(frame, -2, affix->params.items[i].name) &&
+                 is_number(lua, affix->params.items[i].value);
+    }
+  }
+  return matches == affix->params.count;
+}
+
+bool rpgl_is_item_of(rpgl_frame *frame, rpg_gear_id gear) {
+  lua_State *lua = frame->lua;
+  const int table = lua_gettop(lua);
+  rpg_item item;
+  bool is_same = rpg_inspect_gear(frame->world, gear, &item, NULL) == RPG_OK &&
+                 is_plain_table(lua, 3) && rpgl_get_field(frame, table, WORD_BASE) &&
+                 is_name(frame, -1, item.base) && rpgl_get_field(frame, table, WORD_LEVEL) &&
+                 is_number(lua, item.level) && rpgl_get_field(frame, table, WORD_AFFIXES) &&
+                 is_plain_table(lua, item.affix_count);
+  const int affixes = lua_gettop(lua);
+  for (size_t i = 0; is_same && i < item.affix_count; i++) {
+    lua_rawgeti(lua, affixes, (lua_Integer)i + 1);
+    is_same = is_affix(frame, &item.affixes[i]);
+    lua_settop(lua, affixes);
+  }
+  lua_settop(lua, table);
+  return is_same;
 }
 
 /* ---- Making items ---- */

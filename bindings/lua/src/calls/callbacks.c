@@ -6,6 +6,7 @@
 #include "base/outputs.h"
 #include "calls/attempts.h"
 #include "calls/runs.h"
+#include "saves/saves.h"
 
 rpg_callback rpgl_callback(rpgl_frame *frame, rpgl_input input) {
   if (input.type != LUA_TFUNCTION) {
@@ -169,6 +170,7 @@ void rpgl_open_callbacks(rpgl_frame *frame) {
                              .refresh_event = on_refresh_event,
                              .event_field = on_event_field,
                              .plain_fields = rpgl_plain_fields,
-                             .reclaim = on_reclaim};
+                             .reclaim = on_reclaim,
+                             .save = rpgl_save_tables};
   rpg_set_script(frame->world, &script);
 }

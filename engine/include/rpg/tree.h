@@ -1,0 +1,169 @@
+/* The state of play as a tree of plain values, in which definitions appear by name. A file format
+ * stands on one side of this, and a language binding adds its own branch on the other. Games use
+ * rpg/saves.h instead. */
+#ifndef RPG_TREE_H
+#define RPG_TREE_H
+
+#include "rpg/events.h"
+#include "rpg/saves.h"
+#include "rpg/world.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum rpg_tree_kind {
+  RPG_TREE_NOTHING, /* to a writer: the innermost object or array ends */
+  RPG_TREE_BOOLEAN,
+  RPG_TREE_INTEGER,
+  RPG_TREE_REAL,
+  RPG_TREE_TEXT,
+  RPG_TREE_ARRAY,
+  RPG_TREE_OBJECT
+} rpg_tree_kind;
+
+/* Integers stay within this and reals within 15 digits, so that no tool that reads them as doubles
+ * changes them. */
+#define RPG_TREE_MAX_INTEGER (INT64_C(1) << 53)
+/* A tree that is written is no deeper. */
+#define RPG_TREE_MAX_DEPTH 16
+
+typedef struct rpg_tree_value {
+  rpg_tree_kind kind;
+  int64_t integer; /* or the boolean */
+  double real;
+  const char *text; /* UTF-8, terminated */
+  size_t size;      /* of the text; to a reader's caller, also of an array or object */
+} rpg_tree_value;
+
+/* ---- For a file format ---- */
+
+typedef struct rpg_tree_writer {
+  void *context;
+  /* `key` is null for the root and in an array. Nothing that it is given outlasts the call. */
+  void (*put)(void *context, const char *key, const rpg_tree_value *value);
+} rpg_tree_writer;
+
+/* Between ticks only. `waiting_rules` is borrowed until the next list of names. */
+RPG_API rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
+                                   rpg_name_list *waiting_rules);
+
+/* Nodes are the format's own. Each function is given only nodes of the kind that it is for. */
+typedef struct rpg_tree_reader {
+  const void *root;
+  rpg_tree_value (*value)(const void *node);
+  const void *(*item)(const void *array, size_t index);
+  const void *(*member)(const void *object, const char *key); /* or null */
+  /* The first key for null, and null after the last. `key` is one that this gave. */
+  const char *(*next_key)(const void *object, const char *key);
+} rpg_tree_reader;
+
+/* Replaces the state of play, or else changes nothing. Between ticks only. `def` may be null.
+ * RPG_ERROR_UNKNOWN lists names that are not defined; RPG_ERROR_FILE is any other flaw. */
+RPG_API rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader,
+                                  const rpg_load_def *def);
+
+/* ---- For a binding (rpg/script.h): both directions ---- */
+
+/* The lists whose members can be referred to: an entity by its number, the rest by position. */
+typedef enum rpg_saved_list {
+  RPG_SAVED_ENTITIES,
+  RPG_SAVED_GEAR,
+  RPG_SAVED_EFFECTS, /* with the modifiers that belong to no effect */
+  RPG_SAVED_GRANTS,
+  RPG_SAVED_TIMERS,
+  RPG_SAVED_DISPLAYS,
+  RPG_SAVED_EVENTS,
+  RPG_SAVED_LISTS
+} rpg_saved_list;
+
+typedef struct rpg_saved_member {
+  int64_t position;
+  rpg_handle handle;      /* null for an event, and for what a load has left out */
+  const rpg_event *event; /* of an event */
+} rpg_saved_member;
+
+/* ---- For a binding: writing. After a failure these do nothing. ---- */
+
+typedef struct rpg_saving rpg_saving;
+
+/* A checksum skips what a save would refuse. */
+RPG_API bool rpg_saving_is_checksum(const rpg_saving *saving);
+RPG_API void rpg_saving_fail(rpg_saving *saving, rpg_status status, const char *message);
+/* False past the end of the list. */
+RPG_API bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t index,
+                               rpg_saved_member *member);
+/* Below 0 if the save does not hold the object. */
+RPG_API int64_t rpg_saving_position(rpg_saving *saving, rpg_handle handle);
+/* Working memory that lies outside the world, and lasts until the walk ends. The first is zeroed;
+ * the second is one slot for each address, null at first and good until the next is asked for.
+ * Both are null, and the walk has failed, if there is no memory. */
+RPG_API void *rpg_saving_alloc(rpg_saving *saving, size_t count, size_t size);
+RPG_API void **rpg_saving_note(rpg_saving *saving, const void *address);
+
+RPG_API void rpg_put_object(rpg_saving *saving, const char *key);
+RPG_API void rpg_put_array(rpg_saving *saving, const char *key);
+RPG_API void rpg_put_end(rpg_saving *saving);
+RPG_API void rpg_put_boolean(rpg_saving *saving, const char *key, bool value);
+RPG_API void rpg_put_integer(rpg_saving *saving, const char *key, int64_t value);
+/* All 64 bits, as hexadecimal text. */
+RPG_API void rpg_put_bits(rpg_saving *saving, const char *key, uint64_t bits);
+/* These leave out what is false, RPG_NONE, null or empty. */
+RPG_API void rpg_put_flag(rpg_saving *saving, const char *key, bool value);
+RPG_API void rpg_put_number(rpg_saving *saving, const char *key, rpg_number number);
+RPG_API void rpg_put_text(rpg_saving *saving, const char *key, const char *text);
+RPG_API void rpg_put_name(rpg_saving *saving, const char *key, rpg_name name);
+RPG_API void rpg_put_names(rpg_saving *saving, const char *key, rpg_name_list names);
+RPG_API void rpg_put_numbers(rpg_saving *saving, const char *key, rpg_number_list numbers);
+/* Whether bytes can be a key or a text; and whether a double comes back from a number as it is. */
+RPG_API bool rpg_tree_takes_text(const char *bytes, size_t size);
+RPG_API bool rpg_tree_takes_real(double real, rpg_number *number);
+
+/* ---- For a binding: reading ----
+ * The first flaw fails the load, with a message that says where it is. From then on every branch
+ * is empty, and every value the least that was allowed. */
+
+typedef struct rpg_loading rpg_loading;
+
+typedef struct rpg_branch {
+  rpg_loading *loading;
+  const struct rpg_branch *parent;
+  const char *key; /* null in an array */
+  size_t index;
+  const void *node;
+  rpg_tree_value value;
+} rpg_branch;
+
+RPG_API bool rpg_branch_is_sound(const rpg_branch *branch);
+RPG_API void rpg_branch_reject(const rpg_branch *branch, const char *flaw);
+
+/* That it is an object, with no keys but these, which have a space before and after each. */
+RPG_API bool rpg_branch_has_only(const rpg_branch *object, const char *keys);
+RPG_API rpg_branch rpg_branch_member(const rpg_branch *object, const char *key);
+/* Each steps `*child`, which starts as all zeros. What is missing counts as empty. */
+RPG_API bool rpg_branch_next_item(const rpg_branch *array, rpg_branch *child);
+RPG_API bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child);
+
+/* What is missing is a flaw, except that it is a false flag. */
+RPG_API bool rpg_branch_flag(rpg_branch branch);
+RPG_API int64_t rpg_branch_integer(rpg_branch branch, int64_t low, int64_t high);
+RPG_API uint64_t rpg_branch_bits(rpg_branch branch);
+RPG_API rpg_number rpg_branch_number(rpg_branch branch);
+RPG_API const char *rpg_branch_text(rpg_branch branch);
+RPG_API rpg_name rpg_branch_name(rpg_branch branch);
+/* The text's place among `choices`, which null ends. */
+RPG_API int rpg_branch_choice(rpg_branch branch, const char *const *choices);
+/* What the branch refers to. */
+RPG_API rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list);
+
+/* As rpg_saving_member(), for what has been loaded. */
+RPG_API bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,
+                                rpg_saved_member *member);
+/* What a saved name is now called; null if it is dropped. */
+RPG_API const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind,
+                                       const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,213 @@
+/* What a save holds, and in which order. */
+#include "effects/trait.h"
+#include "history/saves/saving.h"
+#include "items/gear.h"
+#include "rules/delay.h"
+#include "rules/display.h"
+#include "rules/event.h"
+#include "rules/post.h"
+#include "stats/motion.h"
+
+/* A member's note is first the walk itself, as a mark; once its list is in order, its place. */
+static bool add(rpg_saving *saving, int list, const void *member, uint64_t age) {
+  void **note = member == NULL ? NULL : rpg_saving_note(saving, member);
+  if (note == NULL || *note != NULL) {
+    return false;
+  }
+  *note = saving;
+  rpg_saving_push(saving, list, (rpg_ranked){(void *)member, {age}});
+  return true;
+}
+
+/* For a list whose order is that of first mention. */
+static bool append(rpg_saving *saving, int list, const void *member) {
+  return add(saving, list, member, saving->lists[list].count);
+}
+
+static void add_entity(rpg_saving *saving, const rpg_entity *entity) {
+  if (entity != NULL) {
+    (void)add(saving, RPG_SAVED_ENTITIES, entity, entity->number);
+  }
+}
+
+static void add_effect(rpg_saving *saving, const rpg_effect *effect) {
+  if (!add(saving, RPG_SAVED_EFFECTS, effect, effect->serial)) {
+    return;
+  }
+  add_entity(saving, effect->owner);
+  add_entity(saving, effect->source);
+  if (effect->object.live && effect->type->aura.buff != NULL) {
+    RPG_EACH (rpg_cover, cover, rpg_extra(effect)->aura.covers, in_aura) {
+      add_entity(saving, cover->entity);
+    }
+  }
+}
+
+static void add_event(rpg_saving *saving, const rpg_record *record) {
+  if (!append(saving, RPG_SAVED_EVENTS, record)) {
+    return;
+  }
+  add_entity(saving, record->source);
+  add_entity(saving, record->target);
+  add_entity(saving, record->dispeller);
+  for (size_t i = 0; i < record->event.fields.count; i++) {
+    add_entity(saving,
+               RPG_LOOK_UP(saving->world, record->event.fields.items[i].entity, RPG_OBJECT_ENTITY));
+  }
+  if (record->event.shape == RPG_EVENT_BUFF) {
+    add_effect(saving, (const rpg_effect *)record->thing);
+  } else if (record->event.shape == RPG_EVENT_GEAR) {
+    (void)append(saving, RPG_SAVED_GEAR, record->thing);
+  }
+}
+
+/* Those that wait go by the age of their wait. Those that are held follow, each line in its own
+ * order. */
+static void add_runs(rpg_saving *saving, const rpg_entity *subject, rpg_list line) {
+  const uint64_t line_age = RPG_CONTAINER(rpg_run, in_subject, rpg_list_last(line))->serial;
+  uint64_t place = 0;
+  RPG_EACH (rpg_run, run, line, in_subject) {
+    if (run->phase != RPG_RUN_RUNNING) {
+      const bool held = run->phase == RPG_RUN_HELD;
+      add_entity(saving, subject);
+      rpg_saving_push(saving, RPG_SAVED_RUNS,
+                      (rpg_ranked){run, {held, held ? line_age : run->serial, place++}});
+    }
+  }
+}
+
+static void add_rosters(rpg_saving *saving, const rpg_entity *entity) {
+  RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
+    if (motion->kind != RPG_MOTION_REGENERATION) {
+      rpg_saving_push(saving, RPG_SAVED_CHASES, (rpg_ranked){motion, {motion->serial}});
+    }
+  }
+  RPG_EACH (rpg_post, post, rpg_roster_of(entity, RPG_ROSTER_POSTS), in_subject) {
+    if (post->was_true) {
+      const uint64_t effect_age = post->effect == NULL ? 0 : post->effect->serial;
+      rpg_saving_push(saving, RPG_SAVED_TRUE_RULES,
+                      (rpg_ranked){post, {entity->number, post->rule->order, effect_age}});
+    }
+  }
+  for (uint32_t i = 0; i < entity->rosters.capacity; i++) {
+    const rpg_map_entry *entry = &entity->rosters.entries[i];
+    if (rpg_key_roster(entry->key) == RPG_ROSTER_RUNS && entry->list.first != NULL) {
+      add_runs(saving, entity, entry->list);
+    }
+  }
+}
+
+static void add_object(rpg_saving *saving, const rpg_object *object) {
+  if (object->kind == RPG_OBJECT_ENTITY) {
+    const rpg_entity *entity = (const rpg_entity *)object;
+    add_entity(saving, entity->readable ? entity : NULL);
+    add_rosters(saving, entity);
+  } else if (!object->live) {
+    return;
+  } else if (object->kind == RPG_OBJECT_EFFECT) {
+    add_effect(saving, (const rpg_effect *)object);
+  } else if (object->kind == RPG_OBJECT_MODIFIERS) {
+    (void)add(saving, RPG_SAVED_EFFECTS, object, ((const rpg_loose_modifiers *)object)->serial);
+  } else if (object->kind == RPG_OBJECT_DELAY) {
+    (void)add(saving, RPG_SAVED_TIMERS, object, ((const rpg_delay *)object)->serial);
+  } else if (object->kind == RPG_OBJECT_DISPLAY) {
+    (void)add(saving, RPG_SAVED_DISPLAYS, object, ((const rpg_display *)object)->serial);
+  }
+}
+
+static void add_gear_and_grants(rpg_saving *saving, const rpg_object *holder) {
+  if (holder->kind != RPG_OBJECT_EFFECT) {
+    return;
+  }
+  const rpg_effect *effect = (const rpg_effect *)holder;
+  (void)append(saving, RPG_SAVED_GEAR, rpg_effect_gear(effect));
+  if (effect->type->kind == RPG_EFFECT_TRAIT) {
+    RPG_EACH (rpg_trait_grant, grant, rpg_extra(effect)->grants, in_trait) {
+      (void)append(saving, RPG_SAVED_GRANTS, grant);
+    }
+  }
+}
+
+/* While the queue is being worked, its front is spent; only a checksum can look then. */
+uint32_t rpg_catalogue_turn_count(const rpg_world *world) {
+  return world->queue.generation == 0 ? world->queue.turns.count : 0;
+}
+
+bool rpg_turn_is_pending(const rpg_turn *turn) {
+  const rpg_run *run = turn->subject;
+  switch (turn->kind) {
+  case RPG_TURN_TRIGGER:
+    return turn->effect == NULL || turn->effect->object.live;
+  case RPG_TURN_POST:
+    return ((const rpg_post *)turn->subject)->object.live;
+  case RPG_TURN_RESUME:
+    return run->object.live && run->serial == turn->serial;
+  default:
+    return true;
+  }
+}
+
+static void add_events(rpg_saving *saving) {
+  const rpg_catalogue_list *lists = saving->lists;
+  for (size_t i = 0; i < lists[RPG_SAVED_TIMERS].count; i++) {
+    add_event(saving, ((const rpg_delay *)lists[RPG_SAVED_TIMERS].items[i].item)->record);
+  }
+  for (size_t i = 0; i < lists[RPG_SAVED_RUNS].count; i++) {
+    add_event(saving, ((const rpg_run *)lists[RPG_SAVED_RUNS].items[i].item)->occasion.record);
+  }
+  for (uint32_t i = 0; i < rpg_catalogue_turn_count(saving->world); i++) {
+    const rpg_turn *turn = &saving->world->queue.turns.items[i];
+    if ((turn->kind == RPG_TURN_TRIGGER || turn->kind == RPG_TURN_AWAITED) &&
+        rpg_turn_is_pending(turn)) {
+      add_entity(saving, turn->subject);
+      add_event(saving, turn->record);
+    }
+  }
+}
+
+static void number_members(rpg_saving *saving, int list) {
+  rpg_saving_sort(saving, list);
+  for (size_t i = 0; i < saving->lists[list].count && saving->status == RPG_OK; i++) {
+    rpg_ranked *member = &saving->lists[list].items[i];
+    void **note = rpg_saving_note(saving, member->item);
+    member->keys[0] = list == RPG_SAVED_ENTITIES ? member->keys[0] : i;
+    RPG_OUT(note, member);
+  }
+}
+
+void rpg_catalogue_build(rpg_saving *saving) {
+  const rpg_objects *objects = &saving->world->objects;
+  for (uint32_t slot = 1; slot < objects->slots.count; slot++) {
+    if (objects->slots.items[slot].object != NULL) {
+      add_object(saving, objects->slots.items[slot].object);
+    }
+  }
+  rpg_saving_sort(saving, RPG_SAVED_EFFECTS);
+  for (size_t i = 0; i < saving->lists[RPG_SAVED_EFFECTS].count; i++) {
+    add_gear_and_grants(saving, saving->lists[RPG_SAVED_EFFECTS].items[i].item);
+  }
+  rpg_saving_sort(saving, RPG_SAVED_TIMERS);
+  rpg_saving_sort(saving, RPG_SAVED_RUNS);
+  add_events(saving);
+  for (int list = 0; list < RPG_CATALOGUE_LISTS; list++) {
+    number_members(saving, list);
+  }
+}
+
+int64_t rpg_catalogue_position(rpg_saving *saving, const void *member) {
+  void **note = member == NULL || saving->status != RPG_OK ? NULL : rpg_saving_note(saving, member);
+  return note == NULL || *note == NULL ? -1 : (int64_t)((const rpg_ranked *)*note)->keys[0];
+}
+
+int64_t rpg_saving_position(rpg_saving *saving, rpg_handle handle) {
+  return rpg_catalogue_position(saving, rpg_objects_find(&saving->world->objects, handle));
+}
+
+bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t index,
+                       rpg_saved_member *member) {
+  if (index >= saving->lists[list].count || saving->status != RPG_OK) {
+    return false;
+  }
+  *member = rpg_saved_member_of(saving->world, list, index, saving->lists[list].items[index].item);
+  return true;
+}

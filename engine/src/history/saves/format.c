@@ -1,0 +1,35 @@
+#include "history/saves/format.h"
+
+#include "rules/event.h"
+
+#include <stdlib.h>
+
+const char *const rpg_effect_words[] = {"buff", "trait", "item", "affix", NULL};
+const char *const rpg_part_words[] = {"whole", "flat", "inc", NULL};
+const char *const rpg_audience_words[] = {"all", "owner", "allies", "enemies", NULL};
+const char *const rpg_shape_words[] = {"plain", "hit", "heal", "new_buff", "buff", "gear", NULL};
+const char *const rpg_turn_words[] = {"trigger", "true_rule", "event", "run", "departure", NULL};
+const char *const rpg_wait_mode_words[] = {"plain", "abort_when_false", "restart_when_true", NULL};
+
+rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list, size_t index,
+                                     const void *member) {
+  rpg_saved_member described = {.position = (int64_t)index};
+  if (member != NULL && list == RPG_SAVED_EVENTS) {
+    described.event = &((const rpg_record *)member)->event;
+  } else if (member != NULL) {
+    described.handle = rpg_objects_handle(&world->objects, member);
+    if (list == RPG_SAVED_ENTITIES) {
+      described.position = (int64_t)((const rpg_entity *)member)->number;
+    }
+  }
+  return described;
+}
+
+rpg_load_def rpg_default_load_def(void) { return (rpg_load_def){.size = sizeof(rpg_load_def)}; }
+
+void rpg_saved_free(rpg_saved *saved) {
+  if (saved != NULL) {
+    free(saved->text);
+    *saved = (rpg_saved){0};
+  }
+}

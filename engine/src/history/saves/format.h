@@ -1,0 +1,23 @@
+/* What the two directions of a save agree on. docs/saves.md describes the format. */
+#ifndef RPG_SAVE_FORMAT_H
+#define RPG_SAVE_FORMAT_H
+
+#include "rpg/tree.h"
+#include "world/world.h"
+
+#define RPG_SAVE_FORMAT "rpgrun save"
+#define RPG_SAVE_VERSION 1
+
+/* Each is in the order of its enum, and ends with null. */
+extern const char *const rpg_effect_words[];
+extern const char *const rpg_part_words[];
+extern const char *const rpg_audience_words[];
+extern const char *const rpg_shape_words[];
+extern const char *const rpg_turn_words[];
+extern const char *const rpg_wait_mode_words[];
+
+/* `member` is an object or, in the list of events, a record; it may be null. */
+rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list, size_t index,
+                                     const void *member);
+
+#endif

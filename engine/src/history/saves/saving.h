@@ -1,0 +1,69 @@
+/* One walk over the state of play, for a save or a checksum.
+ *
+ * It allocates nothing in the world and evaluates nothing. What it writes owes nothing to slots,
+ * serials, caches or the order of a map, so a world and its loaded copy write the same. */
+#ifndef RPG_SAVING_H
+#define RPG_SAVING_H
+
+#include "history/saves/format.h"
+#include "rules/run.h"
+
+/* The lists that only the engine refers to follow the public ones. */
+enum {
+  RPG_SAVED_CHASES = RPG_SAVED_LISTS,
+  RPG_SAVED_TRUE_RULES,
+  RPG_SAVED_RUNS,
+  RPG_SAVED_COVERS, /* those of one aura at a time */
+  RPG_CATALOGUE_LISTS
+};
+
+typedef struct rpg_catalogue_list {
+  rpg_ranked *items;
+  size_t count, capacity;
+} rpg_catalogue_list;
+
+struct rpg_saving {
+  rpg_world *world;
+  rpg_tree_writer writer;
+  bool is_checksum;
+  rpg_status status;
+  rpg_catalogue_list lists[RPG_CATALOGUE_LISTS];
+  struct rpg_note *notes;
+  size_t note_count, note_capacity;
+  struct rpg_scratch_block *blocks;
+};
+
+/* ---- Working memory (saving.c) ---- */
+
+void rpg_saving_free(rpg_saving *saving);
+void rpg_saving_push(rpg_saving *saving, int list, rpg_ranked member);
+void rpg_saving_sort(rpg_saving *saving, int list);
+
+/* ---- The catalogue (catalogue.c) ---- */
+
+/* Fills and orders the lists. What has ended is in them only if something saved refers to it. */
+void rpg_catalogue_build(rpg_saving *saving);
+/* Of an object or record in its list; below 0 if it is in none. */
+int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
+/* The turns to look at, and whether one can still do anything. */
+uint32_t rpg_catalogue_turn_count(const rpg_world *world);
+bool rpg_turn_is_pending(const rpg_turn *turn);
+
+/* ---- Writing. Each of the first two leaves out null. ---- */
+
+void rpg_put_entity(rpg_saving *saving, const char *key, const rpg_entity *entity);
+void rpg_put_position(rpg_saving *saving, const char *key, const void *member);
+void rpg_put_value(rpg_saving *saving, const char *key, rpg_number number, bool is_boolean);
+void rpg_put_formula(rpg_saving *saving, const char *key, const rpg_formula *formula);
+
+/* Writes the members of one object. */
+typedef void rpg_write_fn(rpg_saving *saving, const void *member);
+
+/* write_entities.c */
+rpg_write_fn rpg_write_entity, rpg_write_chase, rpg_write_display;
+/* write_effects.c */
+rpg_write_fn rpg_write_gear, rpg_write_effect;
+/* write_rules.c */
+rpg_write_fn rpg_write_event, rpg_write_timer, rpg_write_true_rule, rpg_write_run, rpg_write_turn;
+
+#endif

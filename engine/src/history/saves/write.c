@@ -1,0 +1,173 @@
+/* The walk from its top, and its two uses. */
+#include "history/saves/saving.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static void write_list(rpg_saving *saving, const char *key, int list, rpg_write_fn *write) {
+  rpg_put_array(saving, key);
+  for (size_t i = 0; i < saving->lists[list].count; i++) {
+    rpg_put_object(saving, NULL);
+    write(saving, saving->lists[list].items[i].item);
+    rpg_put_end(saving);
+  }
+  rpg_put_end(saving);
+}
+
+static void write_queue(rpg_saving *saving) {
+  rpg_put_array(saving, "queue");
+  for (uint32_t i = 0; i < rpg_catalogue_turn_count(saving->world); i++) {
+    const rpg_turn *turn = &saving->world->queue.turns.items[i];
+    if (rpg_turn_is_pending(turn)) {
+      rpg_put_object(saving, NULL);
+      rpg_write_turn(saving, turn);
+      rpg_put_end(saving);
+    }
+  }
+  rpg_put_end(saving);
+}
+
+static void write_outcome(rpg_saving *saving) {
+  const rpg_world *world = saving->world;
+  rpg_put_flag(saving, "stopped", world->stopped);
+  rpg_put_text(saving, "outcome", world->outcome);
+  rpg_put_array(saving, "metrics");
+  for (uint32_t i = 0; i < world->metrics.count; i++) {
+    rpg_put_object(saving, NULL);
+    rpg_put_name(saving, "name", world->metrics.items[i].name);
+    rpg_put_number(saving, "value", world->metrics.items[i].value);
+    rpg_put_end(saving);
+  }
+  rpg_put_end(saving);
+}
+
+/* Entities list only the variables that differ from these, which a patch may change. They are the
+ * scripts', not the state's, so a checksum leaves them out. */
+static void write_defaults(rpg_saving *saving) {
+  rpg_put_object(saving, "defaults");
+  for (uint32_t i = 0; i < rpg_definition_count(saving->world, RPG_DEFINITION_VALUE); i++) {
+    const rpg_value *value = rpg_value_at(saving->world, i);
+    if (value->kind == RPG_VALUE_VARIABLE) {
+      rpg_put_value(saving, rpg_value_name(value), value->initial, value->is_boolean);
+    }
+  }
+  rpg_put_end(saving);
+}
+
+static void write_world(rpg_saving *saving) {
+  rpg_world *world = saving->world;
+  rpg_catalogue_build(saving);
+  rpg_put_object(saving, NULL);
+  if (!saving->is_checksum) {
+    rpg_put_text(saving, "format", RPG_SAVE_FORMAT);
+    rpg_put_integer(saving, "version", RPG_SAVE_VERSION);
+    write_defaults(saving);
+  }
+  rpg_put_number(saving, "tick_rate", world->settings.tick_rate);
+  rpg_put_integer(saving, "tick", world->now);
+  rpg_put_array(saving, "generator");
+  for (size_t i = 0; i < RPG_COUNT(world->generator); i++) {
+    rpg_put_bits(saving, NULL, world->generator[i]);
+  }
+  rpg_put_end(saving);
+  write_outcome(saving);
+  rpg_put_integer(saving, "last_id", (int64_t)world->entities.last_number);
+  write_list(saving, "entities", RPG_SAVED_ENTITIES, rpg_write_entity);
+  write_list(saving, "gear", RPG_SAVED_GEAR, rpg_write_gear);
+  write_list(saving, "effects", RPG_SAVED_EFFECTS, rpg_write_effect);
+  write_list(saving, "chases", RPG_SAVED_CHASES, rpg_write_chase);
+  write_list(saving, "displays", RPG_SAVED_DISPLAYS, rpg_write_display);
+  write_list(saving, "events", RPG_SAVED_EVENTS, rpg_write_event);
+  write_list(saving, "timers", RPG_SAVED_TIMERS, rpg_write_timer);
+  write_list(saving, "true_rules", RPG_SAVED_TRUE_RULES, rpg_write_true_rule);
+  write_list(saving, "runs", RPG_SAVED_RUNS, rpg_write_run);
+  write_queue(saving);
+  const rpg_script *script = &world->host->script;
+  if (script->save != NULL && saving->status == RPG_OK) {
+    world->calls.frozen++;
+    script->save(script->context, saving);
+    world->calls.frozen--;
+  }
+  rpg_put_end(saving);
+}
+
+/* ---- Saves ---- */
+
+static void warn_of_restart(rpg_world *world, const rpg_rule *rule) {
+  char warning[RPG_MESSAGE_SIZE];
+  (void)snprintf(warning, sizeof warning,
+                 "%s was waiting at a save; a load starts it again, which repeats what it did: say "
+                 "`on_load = \"restart\"` if this is meant, or `on_load = \"drop\"`",
+                 rule->site.label);
+  rpg_warn(world, warning);
+}
+
+/* In the order of their oldest waits. An effect's rule without a name goes by its effect's. */
+static void list_waiting_rules(rpg_saving *saving) {
+  rpg_world *world = saving->world;
+  world->results.names.count = 0;
+  for (size_t i = 0; i < saving->lists[RPG_SAVED_RUNS].count; i++) {
+    const rpg_run *run = saving->lists[RPG_SAVED_RUNS].items[i].item;
+    const rpg_rule *rule = run->occasion.rule;
+    void **listed = run->phase == RPG_RUN_WAITING ? rpg_saving_note(saving, rule) : NULL;
+    if (listed == NULL || *listed != NULL) {
+      continue;
+    }
+    *listed = saving;
+    const rpg_symbol *name = rule->definition.symbol;
+    RPG_PUSH(world->zone, world->results.names,
+             (name != NULL ? name : rule->effect->definition.symbol)->name);
+    if (rule->on != NULL && rule->on_load == RPG_ON_LOAD_DEFAULT) {
+      warn_of_restart(world, rule);
+    }
+  }
+}
+
+rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
+                           rpg_name_list *waiting_rules) {
+  RPG_TRY(rpg_need_rest(world, "save"));
+  RPG_TRY(rpg_need_pointer(world, writer != NULL && writer->put != NULL, "the writer"));
+  rpg_saving saving = {.world = world, .writer = *writer};
+  write_world(&saving);
+  if (saving.status == RPG_OK && waiting_rules != NULL) {
+    list_waiting_rules(&saving);
+    *waiting_rules = (rpg_name_list){world->results.names.items, world->results.names.count};
+  }
+  rpg_saving_free(&saving);
+  return saving.status;
+}
+
+/* ---- Checksums ---- */
+
+static void hash_value(void *state, const char *key, const rpg_tree_value *value) {
+  uint64_t bits = value->kind == RPG_TREE_TEXT ? value->size : (uint64_t)value->integer;
+  if (value->kind == RPG_TREE_REAL) {
+    memcpy(&bits, &value->real, sizeof bits);
+  }
+  unsigned char head[1 + sizeof bits] = {(unsigned char)(value->kind * 2 + (key != NULL))};
+  for (size_t i = 0; i < sizeof bits; i++) {
+    head[1 + i] = (unsigned char)(bits >> (8 * i));
+  }
+  (void)XXH64_update(state, head, sizeof head);
+  if (key != NULL) {
+    (void)XXH64_update(state, key, strlen(key) + 1);
+  }
+  if (value->kind == RPG_TREE_TEXT) {
+    (void)XXH64_update(state, value->text, value->size);
+  }
+}
+
+rpg_status rpg_checksum(rpg_world *world, uint64_t *checksum) {
+  RPG_TRY(rpg_need_world(world));
+  XXH64_state_t state;
+  (void)XXH64_reset(&state, 0);
+  rpg_saving saving = {.world = world, .writer = {&state, hash_value}, .is_checksum = true};
+  write_world(&saving);
+  rpg_saving_free(&saving);
+  RPG_TRY(saving.status);
+  RPG_OUT(checksum, XXH64_digest(&state));
+  return RPG_OK;
+}

@@ -1,0 +1,152 @@
+/* Writing events, timers, what rules remember, and the queue. */
+#include "combat/damage.h"
+#include "history/saves/saving.h"
+#include "rules/delay.h"
+#include "rules/event.h"
+#include "rules/post.h"
+#include "world/clock.h"
+
+static void write_fields(rpg_saving *saving, rpg_field_list fields) {
+  rpg_put_array(saving, "fields");
+  for (const rpg_field *field = fields.items; field < fields.items + fields.count; field++) {
+    rpg_put_object(saving, NULL);
+    rpg_put_name(saving, "name", field->name);
+    if (field->type == RPG_FIELD_TEXT) {
+      rpg_put_text(saving, "text", field->text);
+    } else if (field->type == RPG_FIELD_ENTITY) {
+      rpg_put_entity(saving, "entity",
+                     RPG_LOOK_UP(saving->world, field->entity, RPG_OBJECT_ENTITY));
+    } else {
+      rpg_put_value(saving, "value", field->number, field->type == RPG_FIELD_BOOLEAN);
+    }
+    rpg_put_end(saving);
+  }
+  rpg_put_end(saving);
+}
+
+static void write_parts(rpg_saving *saving, const rpg_event *hit) {
+  rpg_put_name(saving, "type", hit->type);
+  rpg_put_number(saving, "absorbed", hit->absorbed);
+  rpg_put_object(saving, "parts");
+  for (uint32_t i = 0; i < hit->part_count; i++) {
+    const rpg_definition *type = rpg_definition_at(saving->world, RPG_DEFINITION_DAMAGE_TYPE, i);
+    rpg_put_number(saving, type->symbol->text, hit->parts[i] == 0 ? RPG_NONE : hit->parts[i]);
+  }
+  rpg_put_end(saving);
+}
+
+void rpg_write_event(rpg_saving *saving, const void *member) {
+  const rpg_record *record = member;
+  const rpg_event *event = &record->event;
+  rpg_put_text(saving, "shape", rpg_shape_words[event->shape]);
+  rpg_put_entity(saving, "source", record->source);
+  rpg_put_entity(saving, "target", record->target);
+  rpg_put_entity(saving, "dispeller", record->dispeller);
+  rpg_put_names(saving, "tags", rpg_tags_list(record->tags));
+  rpg_put_position(saving, event->shape == RPG_EVENT_GEAR ? "gear" : "buff", record->thing);
+  rpg_put_text(saving, "reason", rpg_reason_name(event->reason));
+  rpg_put_flag(saving, "cancelled", event->cancel);
+  rpg_put_flag(saving, "revised", record->revised && event->attachment != 0);
+  if (event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL) {
+    rpg_put_number(saving, "amount", event->amount);
+    rpg_put_number(saving, "excess", event->excess);
+  }
+  if (event->shape == RPG_EVENT_HIT) {
+    write_parts(saving, event);
+  }
+  if (event->fields.count > 0) {
+    write_fields(saving, event->fields);
+  }
+}
+
+static void write_ticks_left(rpg_saving *saving, int64_t due) {
+  if (due != RPG_NEVER) {
+    rpg_put_integer(saving, "ticks_left", rpg_max(1, due - saving->world->now));
+  }
+}
+
+void rpg_write_timer(rpg_saving *saving, const void *member) {
+  const rpg_delay *delay = member;
+  rpg_put_entity(saving, "subject", delay->entity);
+  rpg_put_text(saving, "name", delay->type->definition.symbol->text);
+  rpg_put_position(saving, "event", delay->record);
+  write_ticks_left(saving, (int64_t)delay->timer.due);
+}
+
+/* An effect's rule without a name goes by its number, from 1. */
+static void write_occasion(rpg_saving *saving, rpg_occasion occasion) {
+  const rpg_rule *rule = occasion.rule;
+  if (rule->definition.symbol != NULL) {
+    rpg_put_text(saving, "rule", rule->definition.symbol->text);
+  }
+  if (rule->effect != NULL) {
+    rpg_put_position(saving, "effect", occasion.effect);
+    rpg_put_integer(saving, "number", rule - rule->effect->rules + 1);
+  }
+  rpg_put_entity(saving, "subject", occasion.subject);
+  rpg_put_position(saving, "event", occasion.record);
+}
+
+void rpg_write_true_rule(rpg_saving *saving, const void *member) {
+  const rpg_post *post = member;
+  write_occasion(saving, (rpg_occasion){post->rule, post->subject, post->effect, NULL});
+}
+
+static void write_owned(rpg_saving *saving, const rpg_run *run) {
+  static const char *const KEYS[RPG_OBJECT_KINDS] = {[RPG_OBJECT_EFFECT] = "effect",
+                                                     [RPG_OBJECT_MODIFIERS] = "effect",
+                                                     [RPG_OBJECT_GRANT] = "grant",
+                                                     [RPG_OBJECT_DELAY] = "timer",
+                                                     [RPG_OBJECT_DISPLAY] = "display"};
+  rpg_put_array(saving, "owns");
+  for (uint32_t i = 0; i < run->owned.count; i++) {
+    const rpg_object *owned = run->owned.items[i];
+    if (owned->live && KEYS[owned->kind] != NULL) {
+      rpg_put_object(saving, NULL);
+      rpg_put_position(saving, KEYS[owned->kind], owned);
+      rpg_put_end(saving);
+    }
+  }
+  rpg_put_end(saving);
+}
+
+void rpg_write_run(rpg_saving *saving, const void *member) {
+  const rpg_run *run = member;
+  write_occasion(saving, run->occasion);
+  rpg_put_flag(saving, "ongoing", run->post != NULL && run->post->object.live);
+  if (run->phase == RPG_RUN_HELD) {
+    rpg_put_flag(saving, "held", true);
+    return;
+  }
+  /* What it waited for is lost with its place, unless that was time. */
+  const bool timed = run->wait <= RPG_WAIT_TIME_OR_RESTART;
+  write_ticks_left(saving, timed ? run->due : saving->world->now);
+  if (timed && run->wait != RPG_WAIT_TIME) {
+    rpg_put_text(saving, "mode", rpg_wait_mode_words[run->wait - RPG_WAIT_TIME]);
+  }
+  write_owned(saving, run);
+}
+
+void rpg_write_turn(rpg_saving *saving, const void *member) {
+  const rpg_turn *turn = member;
+  rpg_put_text(saving, "turn", rpg_turn_words[turn->kind]);
+  switch (turn->kind) {
+  case RPG_TURN_TRIGGER:
+    write_occasion(saving, (rpg_occasion){turn->rule, turn->subject, turn->effect, turn->record});
+    break;
+  case RPG_TURN_POST:
+    rpg_write_true_rule(saving, turn->subject);
+    break;
+  case RPG_TURN_AWAITED:
+    rpg_put_entity(saving, "subject", turn->subject);
+    rpg_put_text(saving, "name", turn->event_type->definition.symbol->text);
+    rpg_put_position(saving, "event", turn->record);
+    break;
+  case RPG_TURN_RESUME:
+    rpg_put_position(saving, "run", turn->subject);
+    break;
+  case RPG_TURN_DEPARTURE:
+    rpg_put_entity(saving, "subject", turn->subject);
+    break;
+  }
+}
