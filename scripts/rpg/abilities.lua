@@ -152,15 +152,29 @@ end
 
 -- Casting and channelling ---------------------------------------------------------------------------
 
+---@param stage rpg.Effect
+---@param reason string
+local function break_off(stage, reason)
+  stage.data.reason = reason
+  stage:remove()
+end
+
+---Starts a cast or channel. Hooks run as its buff arrives, and may stun the caster or start another one first.
+---@param ability rpg.internal.Ability
 ---@param caster rpg.Entity
----@param buff string
+---@param verb "casting"|"channelling"
 ---@param target any
 ---@return rpg.Effect?
 ---@return rpg.Refusal? reason
-local function begin(caster, buff, target)
-  local stage, reason = caster:apply(buff)
+local function begin(ability, caster, verb, target)
+  local stage, reason = caster:apply(verb .. " " .. ability.name)
   if stage and stage.valid then
     stage.data.target = target
+    if caster.stunned and not ability.while_stunned then
+      break_off(stage, "stunned")
+    elseif caster:buffs("casting")[1] ~= stage then
+      break_off(stage, "casting")
+    end
   end
   return stage, reason
 end
@@ -171,19 +185,12 @@ end
 local function take_effect(ability, caster, target)
   pay(ability, caster)
   if ability.channel_time and caster[ability.key .. "_channel_time"] > 0 then
-    begin(caster, "channelling " .. ability.name, target)
+    begin(ability, caster, "channelling", target)
   end
   if ability.on_use then
     ability.on_use(caster, target)
   end
   announce(ability, caster, "ability_used", { target = target })
-end
-
----@param stage rpg.Effect
----@param reason string
-local function break_off(stage, reason)
-  stage.data.reason = reason
-  stage:remove()
 end
 
 local FINISH_REASONS = { death = "dead", despawn = "gone" }
@@ -361,7 +368,7 @@ function abilities.use(caster, name, target)
     take_effect(ability, caster, target)
     return true
   end
-  local cast, refusal = begin(caster, "casting " .. name, target)
+  local cast, refusal = begin(ability, caster, "casting", target)
   if not cast then
     return nil, refusal
   elseif cast.valid then

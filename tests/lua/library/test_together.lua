@@ -50,3 +50,56 @@ function TestTogether.test_a_module_needs_no_declarations_and_reaches_entities_t
   rpg.spawn("rat"):take_damage(1000, { source = e })
   lu.assertTrue(e.killed_recently)
 end
+
+-- An error in any of the library's hooks would be reported, and fail this.
+function TestTogether.test_play_that_kills_clears_and_despawns_from_inside_hooks()
+  local abilities, combat, _, procs, loot, turns = support.start(table.unpack(MODULES))
+  local fighters, used = {}, 0
+  local function anyone() return fighters[rpg.random(#fighters)] end
+  local function strike(caster, target)
+    used = used + 1
+    combat.hit(caster, target, { damage = { physical = { 50, 300 }, cold = 20 } })
+  end
+  combat.against("control")
+  procs.define("chaos", { chance = 0.15, pseudo_random = true })
+  abilities.define("jab", { cooldown = 0.3, charges = 2, cost = { hp = 5 }, on_use = strike })
+  abilities.define("ray", { cast_time = 0.2, channel_time = 0.4, channel_period = 0.1, on_channel = strike })
+  rpg.item("ring", { slot = "hand" })
+  loot.set("Band", { pieces = { "ring" }, bonuses = { { modifiers = { { "thorns", add = 40 } } } } })
+  local actions = {
+    function(e) abilities.use(e, "jab", anyone()) end,
+    function(e) abilities.use(e, "ray", anyone()) end,
+    function(e) abilities.use(e, "ray", anyone()) end,
+    function(e) abilities.reset(e, "jab") end,
+    function(e) abilities.interrupt(e) end,
+    function(e) e:apply(({ "stun", "silence", "burn", "bleed" })[rpg.random(4)], { source = anyone() }) end,
+    function(e) turns.apply(e, "root", { turns = 1, source = anyone() }) end,
+    function(e) return turns.start(e) or turns.finish(e) end,
+    function(e) return e:unequip("hand") or e:equip("ring") end,
+    function(e) e:clear_buffs() end,
+    function(e) return e:revive() or rpg.chance(0.3) and e:despawn() end,
+  }
+  local function act(e) actions[rpg.random(#actions)](e) end
+  local meddler = { each = true, reentrant = false }
+  for event in ("dealing_damage took_damage receiving_buff gained_buff lost_buff cast_started ability_used "
+    .. "ability_interrupted evaded turn_started turn_ended equipped"):gmatch("%S+") do
+    meddler["on_" .. event] = function(self) return procs.try(self.owner, "chaos") and act(self.owner) end
+  end
+  rpg.trait("meddler", meddler)
+  for _ = 1, 1500 do
+    for place = 1, 4 do
+      if not fighters[place] or not fighters[place].valid and rpg.chance(0.2) then
+        fighters[place] = rpg.spawn("fighter", { evasion = 20, crit_chance = 0.2, leech = 0.2 })
+      end
+      local e = fighters[place]
+      act(e)
+      lu.assertTrue(not e.valid or e.jab_spent >= 0 and e.jab_spent <= 2)
+      lu.assertTrue(not e.valid or #e:buffs("casting") <= 1)
+      lu.assertTrue(not e.valid or e.jab_spent == 0 or e.jab_ready_in > 0, "a spent charge is on its way back")
+      lu.assertFalse(e.valid and e.stunned and e.casting)
+      lu.assertTrue(not e.valid or (e.thorns == 40) == (e:item("hand") ~= nil))
+    end
+    rpg.tick()
+  end
+  lu.assertTrue(used > 200)
+end
