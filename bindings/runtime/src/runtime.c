@@ -82,6 +82,7 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
   if (status != RPG_OK)
     return status;
   rpg_set_log(runtime->world, runtime->def.log, runtime->def.context);
+  rpg_set_script_busy_flag(runtime->world, &runtime->is_busy);
   if (!rpg_memory_open(runtime))
     return RPG_ERROR_LIMIT;
   runtime->lua = rpg_new_pinned_state(rpg_memory_allocate, runtime);

@@ -11,10 +11,12 @@
 #include "rpg/entities.h"
 #include "rpg/events.h"
 #include "rpg/frames.h"
+#include "rpg/history.h"
 #include "rpg/items.h"
 #include "rpg/notices.h"
 #include "rpg/rules.h"
 #include "rpg/saves.h"
+#include "rpg/snapshots.h"
 #include "rpg/values.h"
 #include "rpg/world.h"
 

@@ -14,6 +14,9 @@ extern "C" {
  * to 8 bytes. Null when it frees, or when growing would pass the limit; shrinking never fails. */
 RPG_API void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size);
 
+/* While `*is_busy`, a script is on the C stack, so snapshots are refused. The pointer is kept. */
+RPG_API void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy);
+
 /* ---- Attachments ----
  * An attachment is the binding's number for its own half of an object: a handle, an event's
  * table, an item's table. 0 is none. A reset drops them all without a release. */

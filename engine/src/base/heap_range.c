@@ -160,6 +160,8 @@ bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count) {
 
 /* ---- Restoring ---- */
 
+const rpg_heap_anchor *rpg_heap_anchor_of(const rpg_heap *heap) { return heap->anchor; }
+
 rpg_heap_anchor *rpg_heap_retain_anchor(const rpg_heap *heap) {
   atomic_fetch_add_explicit(&heap->anchor->references, 1, memory_order_relaxed);
   return heap->anchor;

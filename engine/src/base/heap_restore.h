@@ -8,6 +8,7 @@
  * also tells the heap from a later one at the same address. */
 typedef struct rpg_heap_anchor rpg_heap_anchor;
 
+const rpg_heap_anchor *rpg_heap_anchor_of(const rpg_heap *heap);
 rpg_heap_anchor *rpg_heap_retain_anchor(const rpg_heap *heap);
 /* On any thread, even after the heap is destroyed. */
 void rpg_heap_release_anchor(rpg_heap_anchor *anchor);

@@ -245,6 +245,10 @@ static bool contains(const rpg_image *image, const void *address, size_t size) {
   return size <= image->extent && offset_of(image, address) <= image->extent - size;
 }
 
+bool rpg_image_is_of(const rpg_image *image, const rpg_heap *heap) {
+  return image->anchor == rpg_heap_anchor_of(heap);
+}
+
 bool rpg_image_restore(const rpg_image *image, rpg_heap *heap) {
   if (!rpg_heap_begin_restore(heap, image->anchor, image->extent)) {
     return false;

@@ -15,6 +15,7 @@ rpg_image *rpg_image_take(const rpg_heap *heap, const rpg_image *previous);
 rpg_image *rpg_image_retain(rpg_image *image);
 /* Null is ignored. */
 void rpg_image_release(rpg_image *image);
+bool rpg_image_is_of(const rpg_image *image, const rpg_heap *heap);
 /* Makes the heap what it was, byte for byte. False, with nothing changed, if it is not the heap
  * that the image was taken of. */
 bool rpg_image_restore(const rpg_image *image, rpg_heap *heap);

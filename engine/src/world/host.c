@@ -1,3 +1,4 @@
+#include "history/image.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -64,6 +65,8 @@ void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t 
 
 void rpg_host_destroy(rpg_host *host) {
   rpg_mailbox_free(&host->mailbox);
+  rpg_image_release(host->latest_image);
+  free(host->turnover);
   free(host->handlers);
   free(host->long_message);
   free(host);

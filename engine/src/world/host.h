@@ -28,6 +28,10 @@ typedef struct rpg_host {
   void *log_context;
   rpg_mailbox mailbox;
   double tick_fraction, catch_up; /* host/pacing.c */
+  const bool *script_is_busy;
+  struct rpg_image *latest_image;  /* the one last taken or restored */
+  struct rpg_entity_key *turnover; /* what the last restore lent to its caller */
+  uint64_t most_ticks_run;         /* before any restore */
   char message[RPG_MESSAGE_SIZE];
   char *long_message; /* all of it, if a layer above set one that does not fit; else null */
   size_t report_count, warning_count;

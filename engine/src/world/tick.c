@@ -30,6 +30,7 @@ rpg_status rpg_tick(rpg_world *world) {
   rpg_notices_step(world);
   rpg_entities_forget_departed(world);
   rpg_objects_sweep(world);
+  world->ticks_run++;
   calls->ticking = false;
   calls->reclaimed_this_tick = false;
   return RPG_OK;

@@ -39,6 +39,7 @@ struct rpg_world {
   rpg_zone *script_zone;
   rpg_names *names;
   uint32_t generation;
+  uint64_t ticks_run;
   rpg_world_def settings;
 
   /* These outlive a load. */
