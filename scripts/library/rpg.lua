@@ -57,6 +57,11 @@ local Entity = {}
 ---@type rpg.Entity
 rpg.world = nil
 
+---The functions that the game offers, by name. They take and give numbers, booleans, strings,
+---entities and nil.
+---@type table<string, function>
+rpg.host = {}
+
 ---Any other key names a value: a stat's or flag's base, a resource's or variable's value.
 ---@class rpg.SpawnOptions
 ---@field archetype? string What is given here comes on top of it.

@@ -10,6 +10,7 @@
 #include "state/budget.h"
 #include "state/hash_seed.h"
 #include "state/memory.h"
+#include "timeline/host_functions.h"
 
 #include <stdlib.h>
 
@@ -73,6 +74,7 @@ static int furnish_state(lua_State *lua) {
                        .age = rpg_serial};
   rpg_lua_open(lua, runtime->world, &host);
   rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
+  rpg_host_functions_open(lua, lua_gettop(lua));
   rpg_library_open(lua, lua_gettop(lua));
   return 0;
 }
@@ -113,6 +115,7 @@ void rpg_runtime_destroy(rpg_runtime *runtime) {
   /* The Lua state owns nothing outside the world's block, so it needs no closing. */
   rpg_world_destroy(runtime->world);
   rpg_files_close(runtime);
+  rpg_timeline_close(&runtime->timeline);
   free(runtime);
 }
 
@@ -128,7 +131,5 @@ bool rpg_runtime_is_repeatable(const rpg_runtime *runtime) {
 
 rpg_status rpg_runtime_tick(rpg_runtime *runtime) {
   rpg_status status = rpg_runtime_check_entry(runtime);
-  if (status == RPG_OK)
-    status = rpg_tick(runtime->world);
-  return status == RPG_OK ? rpg_main_script_count_tick(runtime) : status;
+  return status == RPG_OK ? rpg_timeline_tick(runtime) : status;
 }

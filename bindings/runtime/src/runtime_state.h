@@ -4,6 +4,7 @@
 
 #include "rpg/runtime.h"
 #include "rpg/script.h"
+#include "timeline/timeline.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -25,6 +26,7 @@ typedef struct rpg_play {
   size_t file_count, file_capacity;
   /* scripts/require.c */
   const char *current_module;
+  rpg_timeline_place timeline;
 } rpg_play;
 
 struct rpg_runtime {
@@ -34,6 +36,7 @@ struct rpg_runtime {
   rpg_runtime_def def;
   bool is_repeatable;
   bool is_busy; /* inside a call that runs Lua */
+  rpg_timeline timeline;
 
   /* frames.c */
   bool host_collects;

@@ -59,8 +59,16 @@ RPG_API void rpg_attach_to_event(const rpg_event *event, uint32_t attachment);
 RPG_API bool rpg_charge(rpg_world *world, uint64_t instructions);
 RPG_API bool rpg_in_callback(const rpg_world *world);
 
+/* ---- Calling the host ---- */
+
+typedef void rpg_reader_fn(void *context, rpg_world *world);
+/* Calls `reader`, and meanwhile refuses all that would change the world. */
+RPG_API void rpg_call_reader(rpg_world *world, rpg_reader_fn *reader, void *context);
+
 /* ---- Messages ---- */
 
+/* Files the latest error as a report, if `status` is one: for work with no caller to return to. */
+RPG_API void rpg_report_error(rpg_world *world, rpg_status status, const char *site);
 /* Logs a warning, unless this text was logged before. */
 RPG_API void rpg_warn(rpg_world *world, const char *message);
 /* Sets what rpg_error_message() returns, and returns `status`. For the layers above the engine. */

@@ -59,6 +59,16 @@ void rpg_release_attachment(rpg_world *world, rpg_handle handle, uint32_t attach
   }
 }
 
+void rpg_call_reader(rpg_world *world, rpg_reader_fn *reader, void *context) {
+  world->calls.frozen++;
+  reader(context, world);
+  world->calls.frozen--;
+}
+
+void rpg_report_error(rpg_world *world, rpg_status status, const char *site) {
+  rpg_report_status(world, status, site, NULL);
+}
+
 void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size) {
   return rpg_try_resize(world->script_zone, block, old_size, new_size);
 }

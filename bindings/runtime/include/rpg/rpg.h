@@ -3,6 +3,7 @@
 #define RPG_RPG_H
 
 #include "rpg/engine.h"
+#include "rpg/inputs.h"
 #include "rpg/runtime.h"
 
 #endif

@@ -1,0 +1,96 @@
+/* How a game talks to its scripts so that a run can be repeated: inputs, and host functions.
+ *
+ * Both belong to the host, so a restore leaves them alone. They name things by text and entities by
+ * number, which mean the same on every peer. */
+#ifndef RPG_INPUTS_H
+#define RPG_INPUTS_H
+
+#include "rpg/runtime.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum rpg_plain_type {
+  RPG_PLAIN_NIL,
+  RPG_PLAIN_NUMBER,
+  RPG_PLAIN_BOOLEAN,
+  RPG_PLAIN_TEXT,
+  RPG_PLAIN_ENTITY
+} rpg_plain_type;
+
+typedef struct rpg_plain {
+  rpg_plain_type type;
+  rpg_number number; /* or the boolean, true unless it is 0 */
+  const char *text;  /* UTF-8 */
+  uint64_t entity;   /* its number; scripts get nil if there is no such entity */
+} rpg_plain;
+
+/* ---- Inputs ---- */
+
+#define RPG_MAX_INPUT_FIELDS 64
+
+typedef struct rpg_input_field {
+  const char *name;
+  rpg_plain value;
+} rpg_input_field;
+
+typedef enum rpg_input_kind {
+  RPG_INPUT_EVENT,      /* emits the declared event `name` on `entity`, with `fields` */
+  RPG_INPUT_ASSIGNMENT, /* gives `value` to the entity's `name`; of a stat or flag, to its base */
+  RPG_INPUT_CODE        /* runs `code`, which may not tick and has no budget: for a game's tools */
+} rpg_input_kind;
+
+typedef struct rpg_input_def {
+  uint32_t size;
+  rpg_input_kind kind;
+  int64_t tick;    /* it is applied just before that tick, when rpg_now() is one less */
+  uint32_t player; /* a tick's inputs go by player, then as they were added */
+  uint64_t entity; /* its number; 0 is the world's */
+  const char *name;
+  rpg_number value;
+  const rpg_input_field *fields;
+  size_t field_count;
+  const char *code;
+} rpg_input_def;
+
+RPG_API rpg_input_def rpg_default_input_def(void);
+
+/* Keeps a copy, and applies it each time that its tick is run: for a past tick, after a restore.
+ * RPG_ERROR_UNKNOWN if its event or value is not declared. If its entity is gone by then it does
+ * nothing, and if it fails that is a report. */
+RPG_API rpg_status rpg_runtime_add_input(rpg_runtime *runtime, const rpg_input_def *input);
+/* Drops one player's inputs for one tick: a prediction, before the truth is added. */
+RPG_API rpg_status rpg_runtime_remove_inputs(rpg_runtime *runtime, int64_t tick, uint32_t player);
+/* Frees the inputs of every tick up to and including this one, to which no restore will go back. */
+RPG_API rpg_status rpg_runtime_forget_inputs(rpg_runtime *runtime, int64_t last_tick);
+/* Applies it now, once, whatever its `tick`, and gives its error or refusal. It is recorded, and
+ * undone by a restore, from the recording too: for an editor. */
+RPG_API rpg_status rpg_runtime_apply_input(rpg_runtime *runtime, const rpg_input_def *input);
+
+/* ---- Host functions ---- */
+
+#define RPG_MAX_HOST_VALUES 16
+
+typedef struct rpg_host_call {
+  const rpg_plain *arguments;
+  size_t argument_count;
+  /* For the function to fill in. Texts must last until the next host function is called. */
+  rpg_plain results[RPG_MAX_HOST_VALUES];
+  size_t result_count;
+  const char *error; /* raised in the script, in place of results */
+} rpg_host_call;
+
+/* It may read the world, but not change it. It is called again when a tick is run again, and should
+ * then answer as before; a replay gives its recorded results without calling it. */
+typedef void rpg_host_fn(void *context, rpg_world *world, rpg_host_call *call);
+
+/* Scripts call it as `rpg.host.NAME(...)`. `context` must last as long as the runtime.
+ * RPG_ERROR_DUPLICATE if the name is taken. */
+RPG_API rpg_status rpg_runtime_add_host_function(rpg_runtime *runtime, const char *name,
+                                                 rpg_host_fn *function, void *context);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,143 @@
+/* Inputs and host functions. */
+#include "scene.h"
+
+static const char content[] = "rpg.var('gold', 0); rpg.stat('luck'); rpg.event('say')\n"
+                              "rpg.trait('ears', { each = true, on_say = function(self, ev)\n"
+                              "  print(rpg.now(), ev.word or ev.whom and ev.whom.name)\n"
+                              "end })\n"
+                              "hero = rpg.spawn('hero')";
+
+static void add_word(scene *self, int64_t tick, uint32_t player, const char *word) {
+  rpg_input_field field = {"word", {.type = RPG_PLAIN_TEXT, .text = word}};
+  rpg_input_def input = event_input(tick, "say", &field);
+  input.player = player;
+  OK(rpg_runtime_add_input(self->runtime, &input));
+}
+
+static void inputs_go_by_player_and_come_again_after_a_restore(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, content);
+  rpg_snapshot *start = take(&self);
+  add_word(&self, 3, 0, "last");
+  add_word(&self, 2, 1, "guess");
+  add_word(&self, 2, 0, "a");
+  add_word(&self, 2, 0, "b");
+  run_ticks(&self, 3);
+  assert_string_equal(self.said, "1\ta\n1\tb\n1\tguess\n2\tlast\n");
+
+  OK(rpg_runtime_remove_inputs(self.runtime, 2, 1));
+  add_word(&self, 1, 1, "late");
+  OK(rpg_restore(self.world, start, NULL));
+  self.said[0] = '\0';
+  run_ticks(&self, 2);
+  assert_true(rpg_is_resimulating(self.world));
+  run_ticks(&self, 1);
+  assert_false(rpg_is_resimulating(self.world));
+  assert_string_equal(self.said, "0\tlate\n1\ta\n1\tb\n2\tlast\n");
+
+  OK(rpg_runtime_forget_inputs(self.runtime, 2));
+  OK(rpg_restore(self.world, start, NULL));
+  self.said[0] = '\0';
+  run_ticks(&self, 3);
+  assert_string_equal(self.said, "2\tlast\n");
+  rpg_snapshot_release(start);
+  rpg_runtime_destroy(self.runtime);
+}
+
+static void assignments_entities_and_code_apply_at_once(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, content);
+  rpg_input_def input = event_input(0, "gold", NULL);
+  input.kind = RPG_INPUT_ASSIGNMENT;
+  const rpg_number numbers[] = {1, -RPG_INT(7) / 2, RPG_NUMBER_MAX - 1, RPG_NUMBER_MIN};
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    input.name = i % 2 ? "gold" : "luck";
+    input.value = numbers[i];
+    OK(rpg_runtime_apply_input(self.runtime, &input));
+    assert_int_equal(value_of(&self, 1, input.name), numbers[i]);
+  }
+  input.entity = 9;
+  assert_int_equal(rpg_runtime_apply_input(self.runtime, &input), RPG_REFUSED_GONE);
+
+  OK(apply_code(&self, "rpg.spawn('wolf')"));
+  rpg_input_field whom = {"whom", {.type = RPG_PLAIN_ENTITY, .entity = 2}};
+  input = event_input(0, "say", &whom);
+  OK(rpg_runtime_apply_input(self.runtime, &input));
+  whom.value.entity = 9;
+  OK(rpg_runtime_apply_input(self.runtime, &input));
+  assert_string_equal(self.said, "0\twolf\n0\tnil\n");
+  rpg_runtime_destroy(self.runtime);
+}
+
+static void a_wrong_input_is_an_error_or_a_report(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, content);
+  rpg_input_def input = event_input(1, "sya", NULL);
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_UNKNOWN, "mean 'say'");
+  input = event_input(0, "say", NULL);
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "1 or more");
+  rpg_input_field field = {"word", {.type = RPG_PLAIN_TEXT}};
+  input = event_input(1, "say", &field);
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "null text");
+  field.value.text = "\xff";
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "UTF-8");
+  FAILS(self, rpg_runtime_add_input(self.runtime, NULL), RPG_ERROR_ARGUMENT, "default_input");
+  FAILS(self, apply_code(&self, "rpg.tick()"), RPG_ERROR_SCRIPT, "main script");
+  assert_int_equal(rpg_runtime_add_input(NULL, &input), RPG_ERROR_ARGUMENT);
+
+  input = event_input(1, "died", NULL);
+  OK(rpg_runtime_add_input(self.runtime, &input));
+  run_ticks(&self, 1);
+  assert_int_equal(rpg_reports(self.world).count, 1);
+  assert_mentions(self.said, "an input");
+  rpg_runtime_destroy(self.runtime);
+}
+
+static void echo(void *context, rpg_world *world, rpg_host_call *call) {
+  (void)context, (void)world;
+  call->result_count = call->argument_count;
+  memcpy(call->results, call->arguments, call->argument_count * sizeof(rpg_plain));
+}
+
+static void meddle(void *context, rpg_world *world, rpg_host_call *call) {
+  (void)context;
+  rpg_snapshot *snapshot = NULL;
+  assert_int_equal(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &snapshot), RPG_ERROR_STATE);
+  assert_int_equal(rpg_despawn(world, rpg_entity_by_number(world, 1)), RPG_ERROR_STATE);
+  call->error = rpg_error_message(world);
+}
+
+static void host_functions_take_and_give_plain_values(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  OK(rpg_runtime_add_host_function(self.runtime, "echo", echo, NULL));
+  OK(rpg_runtime_add_host_function(self.runtime, "meddle", meddle, NULL));
+  FAILS(self, rpg_runtime_add_host_function(self.runtime, "echo", echo, NULL), RPG_ERROR_DUPLICATE,
+        "'echo'");
+  run_script(&self, content);
+  run_script(&self, "print(rpg.host.echo(1, 0.25, nil, false, 'a'))\n"
+                    "print(rpg.host.echo(hero) == hero)");
+  assert_string_equal(self.said, "1\t0.25\tnil\tfalse\ta\ntrue\n");
+  FAILS(self, try_script(&self, "rpg.host.ecko()"), RPG_ERROR_SCRIPT,
+        "main:1: unknown host function 'ecko' (did you mean 'echo'?)");
+  FAILS(self, try_script(&self, "rpg.host.echo({})"), RPG_ERROR_SCRIPT, "got table");
+  FAILS(self, try_script(&self, "rpg.host.echo(0 / 0)"), RPG_ERROR_SCRIPT, "out of range");
+  FAILS(self, try_script(&self, "rpg.host.meddle()"), RPG_ERROR_SCRIPT, "cannot be changed");
+  rpg_runtime_destroy(self.runtime);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(inputs_go_by_player_and_come_again_after_a_restore),
+      cmocka_unit_test(assignments_entities_and_code_apply_at_once),
+      cmocka_unit_test(a_wrong_input_is_an_error_or_a_report),
+      cmocka_unit_test(host_functions_take_and_give_plain_values)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
