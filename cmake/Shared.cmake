@@ -4,7 +4,7 @@
 set(RPG_HEADER_FOLDERS engine bindings/lua bindings/runtime)
 list(TRANSFORM RPG_HEADER_FOLDERS REPLACE "^.+$" "${PROJECT_SOURCE_DIR}/\\0/include")
 
-# Exports the public rpg_ functions, `extra` unless it is empty, and nothing else.
+# Exports the public rpg_ functions, the list `extra`, and nothing else.
 function(rpg_limit_exports target extra)
   set(list "${PROJECT_BINARY_DIR}/exports/${target}")
   if(WIN32)
@@ -29,13 +29,13 @@ function(rpg_limit_exports target extra)
   endif()
 endfunction()
 
-function(rpg_add_whole_library target type extra_export)
+function(rpg_add_whole_library target type extra_exports)
   add_library(${target} ${type}
     $<TARGET_OBJECTS:rpg_engine> $<TARGET_OBJECTS:rpg_lua> $<TARGET_OBJECTS:rpg_runtime>)
   rpg_configure_target(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME rpg LINKER_LANGUAGE C)
   target_link_libraries(${target} PRIVATE rpg_dependency::jansson rpg_dependency::math)
-  rpg_limit_exports(${target} "${extra_export}")
+  rpg_limit_exports(${target} "${extra_exports}")
 endfunction()
 
 set(RPG_STREAMS_SOURCE "${CMAKE_CURRENT_LIST_DIR}/standard_streams.c")
@@ -81,7 +81,19 @@ function(rpg_add_lua_module)
     return()
   endif()
 
-  rpg_add_whole_library(rpg_module MODULE luaopen_rpg)
+  # `require "rpg.a.b"` looks in rpg.so for luaopen_rpg_a_b, and so works before `require "rpg"`.
+  file(GLOB_RECURSE openers RELATIVE "${PROJECT_SOURCE_DIR}/scripts" CONFIGURE_DEPENDS
+    "${PROJECT_SOURCE_DIR}/scripts/rpg/*.lua")
+  list(TRANSFORM openers REPLACE "^(.*)\\.lua$" "luaopen_\\1")
+  list(TRANSFORM openers REPLACE "/" "_")
+  list(TRANSFORM openers REPLACE "^.+$" "OPENER(\\0)" OUTPUT_VARIABLE definitions)
+  list(JOIN definitions "\n" definitions)
+  configure_file(cmake/openers.c.in module/openers.c @ONLY)
+
+  list(APPEND openers luaopen_rpg)
+  rpg_add_whole_library(rpg_module MODULE "${openers}")
+  target_sources(rpg_module PRIVATE "${PROJECT_BINARY_DIR}/module/openers.c")
+  target_include_directories(rpg_module PRIVATE ${RPG_HEADER_FOLDERS} bindings/runtime/src)
   set_target_properties(rpg_module PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/module"
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/module")

@@ -1,5 +1,5 @@
 # Run at build time: writes to OUTPUT the exports of a DLL, which are the rpg_ functions of HEADERS
-# and the EXTRA symbol.
+# and the EXTRA symbols.
 
 set(exports "EXPORTS\n")
 foreach(header IN LISTS HEADERS)
@@ -10,4 +10,5 @@ foreach(header IN LISTS HEADERS)
     string(APPEND exports "  ${CMAKE_MATCH_1}\n")
   endforeach()
 endforeach()
-file(WRITE "${OUTPUT}" "${exports}${EXTRA}\n")
+list(JOIN EXTRA "\n  " extra)
+file(WRITE "${OUTPUT}" "${exports}  ${extra}\n")

@@ -78,6 +78,20 @@ foreach(folder tests/lua examples)
   endif()
 endforeach()
 
+# ---- The Lua module in the stock interpreter: attached/ ----
+
+# The interpreter has no sanitizer of its own, and only GCC's can be put into it.
+if(TARGET rpg_module AND NOT (RPG_SANITIZE AND NOT CMAKE_C_COMPILER_ID STREQUAL "GNU"))
+  find_program(RPG_LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
+  rpg_add_test(attached "${RPG_LUA_PROGRAM}" tests/attached/run.lua $<TARGET_FILE:rpg_module>
+    "${RPG_LUAUNIT_DIR}")
+  if(RPG_SANITIZE MATCHES "address")
+    execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=libasan.so
+      OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set_tests_properties(attached PROPERTIES ENVIRONMENT "LD_PRELOAD=${sanitizer}")
+  endif()
+endif()
+
 # ---- The command: cli/ ----
 
 rpg_find_names(names cli test sh)

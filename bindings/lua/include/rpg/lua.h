@@ -22,6 +22,9 @@ typedef struct rpg_lua_host {
   void (*prepare_thread)(void *context, struct lua_State *thread);
   /* Orders tables and userdata as `pairs` does. Null: by their addresses. */
   uint64_t (*age)(struct lua_State *lua, int index);
+  /* The state can run `__gc` metamethods. They are then refused the module, since they may come in
+   * the middle of any call, or after the world has gone. */
+  bool has_finalizers;
 } rpg_lua_host;
 
 /* Pushes the module's table. The world must outlive the state's last call into it; `host` is

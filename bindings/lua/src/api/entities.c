@@ -176,7 +176,7 @@ static int index_entity_quickly(lua_State *lua) {
   }
   const rpgl_handle *handle = lua_touserdata(lua, 1);
   rpg_number value = 0;
-  if (symbol->value_type != RPGL_NO_VALUE && handle &&
+  if (symbol->value_type != RPGL_NO_VALUE && handle && !rpgl_in_finalizer(lua, binding) &&
       rpg_get(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, &value) == RPG_OK) {
     rpgl_push_value(lua, value, symbol->value_type == RPGL_BOOLEAN);
     return 1;

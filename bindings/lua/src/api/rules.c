@@ -91,6 +91,31 @@ static int define_rule(rpgl_frame *frame) {
 
 /* ---- Waits ---- */
 
+enum { AWAITING_TIME, AWAITING_CONDITION, AWAITING_EVENT };
+
+static int finish_wait(lua_State *lua, int status, lua_KContext awaited) {
+  (void)status;
+  rpgl_binding *binding = rpgl_running_closure(lua)->binding;
+  /* An attached state has `coroutine.resume`, but only the engine ends a wait. */
+  if (lua != binding->running) {
+    lua_settop(lua, 0);
+    return lua_yieldk(lua, 0, awaited, finish_wait);
+  }
+  if (awaited == AWAITING_TIME) {
+    return 0;
+  }
+  const rpg_call *call = binding->resuming;
+  if (awaited == AWAITING_CONDITION) {
+    rpgl_drop_conditions(binding, lua);
+    lua_pushboolean(lua, call->result);
+    return 1;
+  }
+  rpgl_frame frame;
+  rpgl_begin(&frame, lua, binding, 0);
+  rpgl_push_event(&frame, call->result ? call->event : NULL);
+  return 1;
+}
+
 static int wait_seconds(rpgl_frame *frame) {
   static const char *const modes[] = {"", "abort_when_false", "restart_when_true", NULL};
   rpgl_check_can_wait(frame);
@@ -98,7 +123,7 @@ static int wait_seconds(rpgl_frame *frame) {
   const rpg_wait_mode mode =
       rpgl_choice_or(frame, rpgl_argument(frame, 2, "mode"), modes, RPG_WAIT_IGNORE_CONDITIONS);
   rpgl_check(frame, rpg_wait(frame->world, seconds, mode));
-  return rpgl_suspend(frame->binding, NULL);
+  return rpgl_suspend(frame->binding, finish_wait, AWAITING_TIME);
 }
 
 /* The short cut for a plain wait that is in order. */
@@ -110,18 +135,9 @@ static int wait_quickly(lua_State *lua) {
                                            rpg_number_from_double(lua_tonumber(lua, 1), &seconds));
   if (is_plain && lua == binding->running && lua_isyieldable(lua) &&
       rpg_wait(binding->world, seconds, RPG_WAIT_IGNORE_CONDITIONS) == RPG_OK) {
-    return rpgl_suspend(binding, NULL);
+    return rpgl_suspend(binding, finish_wait, AWAITING_TIME);
   }
   return rpgl_dispatch(lua);
-}
-
-static int finish_wait_until(lua_State *lua, int status, lua_KContext context) {
-  (void)status;
-  (void)context;
-  rpgl_binding *binding = rpgl_running_closure(lua)->binding;
-  rpgl_drop_conditions(binding, lua);
-  lua_pushboolean(lua, binding->resuming && binding->resuming->result);
-  return 1;
 }
 
 static int wait_until(rpgl_frame *frame) {
@@ -133,21 +149,11 @@ static int wait_until(rpgl_frame *frame) {
   bool holds = false;
   const rpg_status status = rpg_wait_until(frame->world, conditions, timeout, &holds);
   if (status == RPG_OK && !holds) {
-    return rpgl_suspend(frame->binding, finish_wait_until);
+    return rpgl_suspend(frame->binding, finish_wait, AWAITING_CONDITION);
   }
   rpgl_drop_conditions(frame->binding, frame->lua);
   rpgl_check(frame, status);
   lua_pushboolean(frame->lua, holds);
-  return 1;
-}
-
-static int finish_wait_event(lua_State *lua, int status, lua_KContext context) {
-  (void)status;
-  (void)context;
-  rpgl_frame frame;
-  rpgl_begin(&frame, lua, rpgl_running_closure(lua)->binding, 0);
-  const rpg_call *call = frame.binding->resuming;
-  rpgl_push_event(&frame, call && call->result ? call->event : NULL);
   return 1;
 }
 
@@ -162,7 +168,7 @@ static int wait_event(rpgl_frame *frame) {
   const rpg_number timeout = rpgl_number_or(frame, rpgl_option(&options, WORD_TIMEOUT), RPG_NONE);
   const rpg_status status = rpg_wait_event(frame->world, event, of, timeout);
   if (status == RPG_OK) {
-    return rpgl_suspend(frame->binding, finish_wait_event);
+    return rpgl_suspend(frame->binding, finish_wait, AWAITING_EVENT);
   }
   rpgl_check(frame, status);
   lua_pushnil(frame->lua);

@@ -19,7 +19,8 @@ static int tick(rpgl_frame *frame) {
     lua_settop(frame->lua, 0);
     return host->tick(host->context, frame->lua, count);
   }
-  for (lua_Integer i = 0; i < count; i++) {
+  const bool was_stopped = rpg_is_stopped(frame->world);
+  for (lua_Integer i = 0; i < count && rpg_is_stopped(frame->world) == was_stopped; i++) {
     rpgl_check(frame, rpg_tick(frame->world));
   }
   return 0;

@@ -7,6 +7,10 @@ int rpgl_dispatch(lua_State *lua) {
   rpgl_frame frame;
   rpgl_begin(&frame, lua, closure->binding, closure->function->arguments);
   frame.function = closure->function->name;
+  if (rpgl_in_finalizer(lua, frame.binding)) {
+    rpgl_fail(&frame, "rpg cannot be used from a __gc metamethod: note there what is to be done, "
+                      "and do it later");
+  }
   if (closure->self_class != RPGL_NO_CLASS) {
     frame.self = rpgl_to_handle(&frame, 1, closure->self_class);
     if (!frame.self) {

@@ -22,6 +22,11 @@ static inline const rpgl_closure *rpgl_running_closure(lua_State *lua) {
   return lua_touserdata(lua, lua_upvalueindex(1));
 }
 
+/* Lua answers no question about its collector while that runs a finalizer. */
+static inline bool rpgl_in_finalizer(lua_State *lua, const rpgl_binding *binding) {
+  return binding->host.has_finalizers && lua_gc(lua, LUA_GCISRUNNING) < 0;
+}
+
 /* Makes the frame, checks `self`, and runs the function. */
 int rpgl_dispatch(lua_State *lua);
 /* `entry` is rpgl_dispatch, or a short cut that falls back on it. */

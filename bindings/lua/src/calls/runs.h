@@ -14,10 +14,10 @@ void rpgl_abort_run(rpgl_binding *binding, rpg_call *call);
 /* Raises unless the frame is a run's, and may yield. */
 void rpgl_check_can_wait(rpgl_frame *frame);
 
-/* Yields, once the engine has been told what for. `finish` may be null; it gives the results. */
-static inline int rpgl_suspend(rpgl_binding *binding, lua_KFunction finish) {
+/* Yields, once the engine has been told what for. `finish` gives the results. */
+static inline int rpgl_suspend(rpgl_binding *binding, lua_KFunction finish, lua_KContext context) {
   binding->began_wait = true;
-  return lua_yieldk(binding->running, 0, 0, finish);
+  return lua_yieldk(binding->running, 0, context, finish);
 }
 
 /* The run takes over the anchors of these conditions, until it ends or lets them go. */

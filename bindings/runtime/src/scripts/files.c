@@ -1,7 +1,6 @@
 #include "scripts/files.h"
 
 #include "platform.h"
-#include "rpg/embedded.h"
 #include "state/budget.h"
 
 #include <errno.h>
@@ -12,8 +11,6 @@
 /* Asking the operating system for a file. */
 #define LOOKUP_COST 1000
 #define FIRST_BUFFER_SIZE ((size_t)16 << 10)
-
-extern const rpg_embedded_file rpg_standard_library[];
 
 /* ---- Folders ---- */
 

@@ -2,7 +2,11 @@
 #ifndef RPG_RUNTIME_FILES_H
 #define RPG_RUNTIME_FILES_H
 
+#include "rpg/embedded.h"
 #include "runtime_state.h"
+
+/* The files below scripts/rpg/, which the build puts in. */
+extern const rpg_embedded_file rpg_standard_library[];
 
 typedef struct rpg_found_file {
   const char *name;

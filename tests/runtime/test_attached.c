@@ -1,0 +1,145 @@
+/* A host that has a Lua state of its own. */
+#include "rpg/attached.h"
+#include "rpg/engine.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+typedef struct host {
+  lua_State *lua;
+  long allocations_left; /* below 0: no end */
+  char logged[256];
+} host;
+
+static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
+  host *game = context;
+  if (new_size == 0) {
+    free(block);
+    return NULL;
+  }
+  bool grows = !block || new_size > old_size;
+  if (grows && game->allocations_left == 0)
+    return NULL;
+  game->allocations_left -= grows;
+  return realloc(block, new_size);
+}
+
+static void keep_warning(void *context, const char *message, int continues) {
+  (void)continues;
+  host *game = context;
+  size_t used = strlen(game->logged);
+  snprintf(game->logged + used, sizeof game->logged - used, "%s", message);
+}
+
+static void keep_log(void *context, rpg_log_level level, const char *message) {
+  (void)level;
+  keep_warning(context, message, false);
+}
+
+static int open_host(void **state) {
+  host *game = *state = test_calloc(1, sizeof(host));
+  game->allocations_left = -1;
+  game->lua = lua_newstate(allocate, game);
+  lua_setwarnf(game->lua, keep_warning, game);
+  luaL_openlibs(game->lua);
+  return 0;
+}
+
+static int close_host(void **state) {
+  lua_close(((host *)*state)->lua);
+  test_free(*state);
+  return 0;
+}
+
+static void run(const host *game, const char *script) {
+  if (luaL_dostring(game->lua, script))
+    fail_msg("%s", lua_tostring(game->lua, -1));
+}
+
+static void c_and_lua_share_one_world(void **state) {
+  host *game = *state;
+  assert_null(rpg_attached_world(game->lua));
+  luaL_requiref(game->lua, "rpg", luaopen_rpg, true);
+  lua_pop(game->lua, 1);
+  run(game, "rpg.resource('hp', { max = 100, life = true })\n"
+            "rpg.rule('decay', { each = true, run = function(e) e.hp = 70 end })\n"
+            "hero = rpg.spawn('hero')");
+  rpg_world *world = rpg_attached_world(game->lua);
+  assert_int_equal(rpg_tick(world), RPG_OK);
+  rpg_entity_id hero = rpg_find_entity(world, "hero");
+  rpg_number life = 0;
+  assert_int_equal(rpg_get(world, hero, rpg_intern(world, "hp"), &life), RPG_OK);
+  assert_int_equal(life, RPG_INT(70));
+  assert_int_equal(rpg_despawn(world, hero), RPG_OK);
+  run(game, "assert(not hero.valid)");
+
+  assert_true(lua_getallocf(game->lua, NULL) == allocate);
+  assert_null(lua_gethook(game->lua));
+  assert_int_equal(rpg_world_memory(world).script, 0);
+  assert_int_equal(lua_gettop(game->lua), 0);
+}
+
+static void the_host_chooses_the_settings_once(void **state) {
+  host *game = *state;
+  rpg_world_def def = rpg_default_world_def();
+  def.tick_rate = 0;
+  assert_int_equal(rpg_attached_create(game->lua, &def), RPG_ERROR_ARGUMENT);
+  assert_int_equal(rpg_attached_create(NULL, NULL), RPG_ERROR_ARGUMENT);
+  assert_null(rpg_attached_world(NULL));
+  def.tick_rate = RPG_INT(7);
+  assert_int_equal(rpg_attached_create(game->lua, &def), RPG_OK);
+  assert_int_equal(rpg_attached_create(game->lua, NULL), RPG_ERROR_STATE);
+  assert_int_equal(lua_gettop(game->lua), 0);
+  run(game, "assert(rpg == nil and require('rpg').tick_rate() == 7)");
+}
+
+static void the_log_is_the_warning_function_until_it_is_set(void **state) {
+  host *game = *state;
+  assert_int_equal(rpg_attached_create(game->lua, NULL), RPG_OK);
+  run(game,
+      "rpg = require 'rpg'; rpg.rule('a', { run = function() error('one') end }); rpg.tick()");
+  assert_ptr_equal(strstr(game->logged, "rpg: error: "), game->logged);
+  assert_non_null(strstr(game->logged, "one"));
+
+  game->logged[0] = '\0';
+  rpg_set_log(rpg_attached_world(game->lua), keep_log, game);
+  run(game, "rpg.rule('b', { run = function() error('two') end }); rpg.tick()");
+  assert_null(strstr(game->logged, "rpg: error: "));
+  assert_non_null(strstr(game->logged, "two"));
+}
+
+static void a_lack_of_memory_is_a_status_and_leaves_the_state_usable(void **state) {
+  host *game = *state;
+  long failures = 0;
+  for (;; failures++) {
+    game->allocations_left = failures * failures;
+    rpg_status status = rpg_attached_create(game->lua, NULL);
+    game->allocations_left = -1;
+    if (status == RPG_OK)
+      break;
+    assert_int_equal(status, RPG_ERROR_LIMIT);
+    assert_null(rpg_attached_world(game->lua));
+    lua_gc(game->lua, LUA_GCCOLLECT);
+  }
+  assert_true(failures > 10);
+  run(game, "assert(require('rpg').spawn('e').alive)");
+}
+
+int main(void) {
+#define TEST(name) cmocka_unit_test_setup_teardown(name, open_host, close_host)
+  const struct CMUnitTest tests[] = {
+      TEST(c_and_lua_share_one_world),
+      TEST(the_host_chooses_the_settings_once),
+      TEST(the_log_is_the_warning_function_until_it_is_set),
+      TEST(a_lack_of_memory_is_a_status_and_leaves_the_state_usable),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
