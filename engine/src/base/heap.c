@@ -1,14 +1,8 @@
 /* Zones and their blocks. A small block lies in a span of its size class; a large one is a run. */
 #include "base/heap_layout.h"
+#include "base/hints.h"
 
 #include <string.h>
-
-/* Keeps a rare path out of its caller, which then has no registers to save. */
-#ifdef __GNUC__
-#define OUT_OF_LINE __attribute__((noinline))
-#else
-#define OUT_OF_LINE
-#endif
 
 enum { SPAN_MAX_PAGES = 32 };
 
@@ -54,7 +48,7 @@ static uint32_t span_length(const rpg_bin *bin, size_t block_size, uint32_t shor
 }
 
 /* Gives a bin that has no free block a new span. */
-OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool within_limit) {
+RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool within_limit) {
   rpg_heap *heap = zone->heap;
   rpg_bin *bin = &zone->bins[size_class];
   size_t block_size = rpg_class_size(size_class);
@@ -86,7 +80,7 @@ OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool with
   return true;
 }
 
-OUT_OF_LINE static void drop_span(rpg_heap *heap, rpg_bin *bin, rpg_page first) {
+RPG_OUT_OF_LINE static void drop_span(rpg_heap *heap, rpg_bin *bin, rpg_page first) {
   rpg_run_unlink(heap->table, &bin->open, first);
   bin->pages -= heap->table[first].pages;
   rpg_pages_give_back(heap, first);
@@ -108,7 +102,7 @@ void rpg_spans_drop_empty(rpg_heap *heap) {
 }
 
 /* A full span has a free block again. It goes first, since it was touched last. */
-OUT_OF_LINE static void reopen_span(rpg_heap *heap, rpg_bin *bin, rpg_page first) {
+RPG_OUT_OF_LINE static void reopen_span(rpg_heap *heap, rpg_bin *bin, rpg_page first) {
   drop_kept_span(heap, bin);
   rpg_run_link(heap->table, &bin->open, first);
 }
@@ -156,7 +150,7 @@ static inline void free_small(rpg_zone *zone, void *block, size_t size) {
 
 /* ---- Large blocks ---- */
 
-OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
+RPG_OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
   rpg_heap *heap = zone->heap;
   uint32_t pages = rpg_pages_for(size);
   rpg_page first = rpg_pages_take(heap, rpg_pool_find(heap, pages), pages, RPG_RUN_LARGE);
@@ -169,7 +163,7 @@ OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
   return rpg_page_address(heap, first);
 }
 
-OUT_OF_LINE static void free_large(rpg_zone *zone, void *block, size_t size) {
+RPG_OUT_OF_LINE static void free_large(rpg_zone *zone, void *block, size_t size) {
   zone->bytes -= rpg_page_bytes(rpg_pages_for(size));
   rpg_pages_give_back(zone->heap, rpg_page_of(zone->heap, block));
   rpg_pages_settle(zone->heap);
@@ -217,8 +211,8 @@ static bool may_grow_large(rpg_heap *heap, size_t old_size, size_t new_size) {
 }
 
 /* `block` may be null, with an `old_size` of 0. */
-OUT_OF_LINE static void *reallocate(rpg_zone *zone, void *block, size_t old_size, size_t new_size,
-                                    bool within_limit) {
+RPG_OUT_OF_LINE static void *reallocate(rpg_zone *zone, void *block, size_t old_size,
+                                        size_t new_size, bool within_limit) {
   if (new_size > RPG_HEAP_MAX_RANGE ||
       (within_limit && !is_small(new_size) && !may_grow_large(zone->heap, old_size, new_size))) {
     return NULL;

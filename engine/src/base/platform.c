@@ -46,6 +46,15 @@ bool rpg_platform_commit(void *start, size_t size) {
 
 #endif
 
+void rpg_platform_prefer_large_pages(void *start, size_t size) {
+#ifdef MADV_HUGEPAGE
+  (void)madvise(start, size, MADV_HUGEPAGE);
+#else
+  (void)start;
+  (void)size;
+#endif
+}
+
 void rpg_platform_zero(void *start, size_t size) {
 #ifdef __linux__
   /* Only Linux promises that dropped pages come back as zeros. A small stretch is cheaper to

@@ -16,5 +16,7 @@ void rpg_platform_release(void *start, size_t size);
 bool rpg_platform_commit(void *start, size_t size);
 /* Zeroes committed bytes, at any alignment, and lets the system have their memory if it can. */
 void rpg_platform_zero(void *start, size_t size);
+/* A wish, for a reserved range: fewer address translations, at the price of coarser memory. */
+void rpg_platform_prefer_large_pages(void *start, size_t size);
 
 #endif

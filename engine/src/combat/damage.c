@@ -19,8 +19,8 @@ static const rpg_damage_type *type_at(const rpg_world *world, size_t index) {
   return rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
 }
 
-static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
-                            rpg_record *hit) {
+static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
+                                   rpg_built_in_event_type which, rpg_record *hit) {
   if (!rpg_has_hooks(entity, which)) {
     return RPG_OK;
   }
@@ -30,33 +30,28 @@ static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity, rpg_built_in_e
 }
 
 /* 2. */
-static void scale_by_source(rpg_world *world, rpg_record *hit) {
-  rpg_number *parts = rpg_record_parts(hit);
-  for (size_t i = 0; i < hit->event.part_count; i++) {
-    const rpg_damage_type *type = type_at(world, i);
-    if (parts[i] > 0 && type->scale != NULL) {
-      rpg_appraisal appraisal = {.tags = hit->tags, .base = parts[i]};
-      rpg_report_status(world, rpg_tags_add(world, &appraisal.tags, type->definition.symbol),
-                        "scaling a hit", hit->source);
-      rpg_appraise(world, hit->source, type->scale, &appraisal);
-      parts[i] = rpg_max(0, appraisal.value);
-    }
+static rpg_number scaled(rpg_world *world, rpg_entity *source, const rpg_tags *tags,
+                         const rpg_damage_type *type, rpg_number part) {
+  if (part == 0 || type->scale == NULL) {
+    return part;
   }
-  rpg_record_sum_parts(world, hit);
+  rpg_appraisal appraisal = {.tags = tags, .base = part};
+  rpg_report_status(world, rpg_tags_add(world, &appraisal.tags, type->definition.symbol),
+                    "scaling a hit", source);
+  rpg_appraise(world, source, type->scale, &appraisal);
+  return rpg_max(0, appraisal.value);
 }
 
 /* 3. */
-static void mitigate(rpg_world *world, rpg_record *hit) {
-  rpg_number *parts = rpg_record_parts(hit);
-  for (size_t i = 0; i < hit->event.part_count; i++) {
-    if (parts[i] > 0 && type_at(world, i)->taken != NULL) {
-      rpg_context context = rpg_context_of(world, hit->target, NULL);
-      context.event = hit;
-      context.amount = parts[i];
-      parts[i] = rpg_max(0, rpg_run_in(&context, type_at(world, i)->taken));
-    }
+static rpg_number mitigated(rpg_world *world, rpg_entity *source, rpg_entity *target,
+                            const rpg_damage_type *type, rpg_number part) {
+  if (part == 0 || type->taken == NULL) {
+    return part;
   }
-  rpg_record_sum_parts(world, hit);
+  rpg_context context = rpg_context_of(world, target, NULL);
+  context.attacker = source;
+  context.amount = part;
+  return rpg_max(0, rpg_run_in(&context, type->taken));
 }
 
 /* Takes up to `capacity` from the parts that the shield is good against. Gives what it took. */
@@ -133,14 +128,21 @@ static void land(rpg_world *world, rpg_record *hit) {
 
 static rpg_status run_pipeline(rpg_world *world, rpg_record *hit, bool raw) {
   rpg_entity *target = hit->target;
+  rpg_number *parts = rpg_record_parts(hit);
   if (!raw && rpg_is_valid(hit->source)) {
     RPG_TRY(ask_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
   }
   if (!raw && rpg_is_valid(hit->source)) {
-    scale_by_source(world, hit);
+    for (size_t i = 0; i < hit->event.part_count; i++) {
+      parts[i] = scaled(world, hit->source, hit->tags, type_at(world, i), parts[i]);
+    }
+    rpg_record_sum_parts(world, hit);
   }
   RPG_TRY(ask_hooks(world, target, RPG_ON_INCOMING_DAMAGE, hit));
-  mitigate(world, hit);
+  for (size_t i = 0; i < hit->event.part_count; i++) {
+    parts[i] = mitigated(world, hit->source, target, type_at(world, i), parts[i]);
+  }
+  rpg_record_sum_parts(world, hit);
   RPG_TRY(ask_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
   hit->event.open = false;
   RPG_TRY(raise_shields(world, hit));
@@ -157,9 +159,8 @@ static rpg_status run_pipeline(rpg_world *world, rpg_record *hit, bool raw) {
   return RPG_OK;
 }
 
-rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
-                      rpg_number *removed) {
-  RPG_TRY(rpg_refuse_life_change(world, target));
+RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity *target,
+                                                   const rpg_hit *given, rpg_number *removed) {
   rpg_record *hit = rpg_record_of_hit(world, given->source, target, given->tags);
   rpg_number *parts = rpg_record_parts(hit);
   parts[given->type->definition.index] = rpg_max(0, given->amount);
@@ -184,6 +185,39 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
   rpg_record_release(world, hit);
   rpg_unhold(world, target);
   return status;
+}
+
+/* Whether no script, shield or trace has a part in the hit, unless it kills. */
+static bool is_unwitnessed(const rpg_world *world, const rpg_entity *target, const rpg_hit *hit) {
+  const rpg_entity *source = rpg_is_valid(hit->source) ? hit->source : NULL;
+  return !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
+         !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
+         rpg_roster_of(target, RPG_ROSTER_SHIELDS).first == NULL &&
+         !rpg_is_heard(world, target, RPG_ON_TOOK_DAMAGE) && world->host->trace == NULL &&
+         (source == NULL || (!rpg_is_heard(world, source, RPG_ON_DEALT_DAMAGE) &&
+                             (hit->raw || !rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE))));
+}
+
+rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
+                      rpg_number *removed) {
+  RPG_TRY(rpg_refuse_life_change(world, target));
+  if (given->parts.count > 0 || !is_unwitnessed(world, target, given)) {
+    return strike_on_record(world, target, given, removed);
+  }
+  rpg_number amount = rpg_max(0, given->amount);
+  if (!given->raw && rpg_is_valid(given->source)) {
+    amount = scaled(world, given->source, given->tags, given->type, amount);
+  }
+  amount = mitigated(world, given->source, target, given->type, amount);
+  rpg_cell *life = rpg_life_cell(world, target);
+  if (amount >= life->value) {
+    return strike_on_record(world, target, given, removed);
+  }
+  rpg_hold(target);
+  rpg_resource_write(world, target, world->definitions.life, life, life->value - amount);
+  rpg_unhold(world, target);
+  RPG_OUT(removed, amount);
+  return RPG_OK;
 }
 
 rpg_hit_def rpg_default_hit_def(void) { return (rpg_hit_def){.size = sizeof(rpg_hit_def)}; }

@@ -23,18 +23,17 @@ void rpg_source_follow(const rpg_effect *buff) {
 }
 
 /* Lists one number that differs: the buff, which of its numbers, and the new value. */
-static void read_afresh(rpg_world *world, rpg_entity *source, rpg_mask changed) {
-  RPG_EACH (rpg_link, link, rpg_roster_of(source, RPG_ROSTER_DEPENDANTS), node) {
-    const rpg_effect_type *type = link->effect->type;
-    if (!rpg_is_valid(source) || (live_inputs(type) & changed) == 0) {
-      continue;
-    }
-    for (uint32_t i = 0; i < type->capture_count; i++) {
-      const rpg_number value = rpg_read(world, source, type->captures[i]);
-      if (value != link->effect->numbers[type->param_count + i]) {
-        RPG_PUSH(world->zone, world->due,
-                 (rpg_ranked){link->effect, {type->param_count + i, (uint64_t)value}});
-      }
+static void read_afresh(rpg_world *world, rpg_node *member, rpg_mask changed) {
+  rpg_effect *buff = RPG_CONTAINER(rpg_link, node, member)->effect;
+  const rpg_effect_type *type = buff->type;
+  if (!rpg_is_valid(rpg_effect_origin(buff)) || (live_inputs(type) & changed) == 0) {
+    return;
+  }
+  for (uint32_t i = 0; i < type->capture_count; i++) {
+    const rpg_number value = rpg_read(world, rpg_effect_origin(buff), type->captures[i]);
+    if (value != buff->numbers[type->param_count + i]) {
+      RPG_PUSH(world->zone, world->due,
+               (rpg_ranked){buff, {type->param_count + i, (uint64_t)value}});
     }
   }
 }
@@ -45,7 +44,7 @@ void rpg_live_buffs_step(rpg_world *world) {
   }
   /* All read before any is written, so that their order makes no difference. */
   rpg_begin_work(world);
-  rpg_channel_drain(world, RPG_CHANNEL_LIVE, read_afresh);
+  rpg_channel_drain(world, RPG_CHANNEL_LIVE, RPG_ROSTER_DEPENDANTS, read_afresh);
   for (uint32_t i = 0; i < world->due.count; i++) {
     const rpg_ranked *update = &world->due.items[i];
     rpg_effect *buff = update->item;

@@ -87,6 +87,17 @@ void rpg_timing_expire(rpg_world *world, rpg_effect *buff) {
   rpg_note_effects_change(world, buff->owner);
 }
 
+static void look_ahead(const rpg_ranking *due, uint32_t from) {
+  if (from + RPG_LOOK_AHEAD < due->count) {
+    const rpg_effect *effect = due->items[from + RPG_LOOK_AHEAD].item;
+    rpg_prefetch(effect->owner, offsetof(rpg_entity, effects));
+  }
+  if (from + RPG_LOOK_AHEAD / 2 < due->count) {
+    rpg_entity_prefetch_parts(
+        ((const rpg_effect *)due->items[from + RPG_LOOK_AHEAD / 2].item)->owner);
+  }
+}
+
 void rpg_effect_timers_step(rpg_world *world) {
   rpg_ranking *due = &world->due;
   rpg_wheel_turn(world->effect_timers, world->now);
@@ -98,6 +109,7 @@ void rpg_effect_timers_step(rpg_world *world) {
 
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
+    look_ahead(due, i);
     if (!effect->clock_stopped && next_firing(effect) <= world->now &&
         !rpg_tick_is_overloaded(world)) {
       effect->beat = rpg_add(effect->beat, effect->period);

@@ -142,7 +142,7 @@ static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *addres
                          .cell_count = entity.cell_count,
                          .tags = entity.tags,
                          .first_effect = entity.effects.first};
-  if ((entity.roster_kinds >> RPG_ROSTER_DISPLAYS & 1U) != 0) {
+  if ((entity.roster_bits & rpg_roster_bit(rpg_key(RPG_ROSTER_DISPLAYS, 0, 0))) != 0) {
     found->first_display =
         fetch_entry(reading, entity.rosters, rpg_key(RPG_ROSTER_DISPLAYS, 0, 0)).list.first;
   }

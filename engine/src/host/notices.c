@@ -208,7 +208,11 @@ static void follow_subscribed_values(rpg_world *world) {
 void rpg_notices_step(rpg_world *world) {
   if (world->host->mailbox.revision != 0) {
     follow_subscribed_values(world);
-    rpg_channel_drain(world, RPG_CHANNEL_NOTICES, notice_values);
+    rpg_entity_array *listed = &world->changes[RPG_CHANNEL_NOTICES];
+    for (uint32_t i = 0; i < listed->count; i++) {
+      notice_values(world, listed->items[i], rpg_channel_take(world, RPG_CHANNEL_NOTICES, i));
+    }
+    listed->count = 0;
   }
   rpg_mailbox_deliver(world);
 }

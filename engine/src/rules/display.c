@@ -20,20 +20,19 @@ static void evaluate(rpg_world *world, rpg_display *display) {
   }
 }
 
-static void update_affected(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
-  RPG_EACH (rpg_display, display, rpg_roster_of(entity, RPG_ROSTER_DISPLAYS), in_entity) {
-    if (display->live && (display->inputs & changed) != 0) {
-      const uint64_t before = rpg_display_fingerprint(world, display);
-      evaluate(world, display);
-      if (rpg_display_fingerprint(world, display) != before) {
-        rpg_notice_display(world, display);
-      }
+static void update_if_affected(rpg_world *world, rpg_node *member, rpg_mask changed) {
+  rpg_display *display = RPG_CONTAINER(rpg_display, in_entity, member);
+  if (display->live && (display->inputs & changed) != 0) {
+    const uint64_t before = rpg_display_fingerprint(world, display);
+    evaluate(world, display);
+    if (rpg_display_fingerprint(world, display) != before) {
+      rpg_notice_display(world, display);
     }
   }
 }
 
 void rpg_displays_step(rpg_world *world) {
-  rpg_channel_drain(world, RPG_CHANNEL_DISPLAYS, update_affected);
+  rpg_channel_drain(world, RPG_CHANNEL_DISPLAYS, RPG_ROSTER_DISPLAYS, update_if_affected);
 }
 
 /* ---- Coming and going ---- */

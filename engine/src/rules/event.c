@@ -67,25 +67,6 @@ rpg_status rpg_need_queued_event(rpg_world *world, const rpg_event_type *type) {
 
 /* ---- Raising ---- */
 
-static rpg_list on_event(const rpg_entity *entity, rpg_roster roster, const rpg_event_type *type) {
-  return rpg_roster_at(entity, rpg_key(roster, type->definition.index, 0));
-}
-
-static bool has_queue_listeners(const rpg_entity *entity, const rpg_event_type *type) {
-  return type->rules.count > 0 || on_event(entity, RPG_ROSTER_EVENT_RULES, type).first != NULL ||
-         on_event(entity, RPG_ROSTER_AWAITED, type).first != NULL;
-}
-
-/* A run that gets its turn before the event does may yet begin to wait for it. */
-static bool may_be_awaited(const rpg_world *world) { return world->queue.turns.count > 0; }
-
-bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity, rpg_built_in_event_type which) {
-  return may_be_awaited(world) || world->host->observer != NULL ||
-         rpg_mailbox_takes(&world->host->mailbox, RPG_NOTICE_EVENT) ||
-         rpg_has_hooks(entity, which) ||
-         has_queue_listeners(entity, rpg_built_in_event(world, which));
-}
-
 static void queue_trigger(rpg_world *world, rpg_entity *entity, rpg_rule *rule, rpg_effect *effect,
                           rpg_record *record) {
   rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_TRIGGER,
@@ -99,7 +80,7 @@ static void queue_trigger(rpg_world *world, rpg_entity *entity, rpg_rule *rule, 
 static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                         rpg_record *record) {
   rpg_ranking own = {0};
-  RPG_EACH (rpg_link, link, on_event(entity, RPG_ROSTER_EVENT_RULES, type), node) {
+  RPG_EACH (rpg_link, link, rpg_roster_for(entity, RPG_ROSTER_EVENT_RULES, type), node) {
     if (link->effect->active) {
       RPG_PUSH(world->zone, own,
                (rpg_ranked){link, {rpg_link_spec_of(link)->rule->order, link->effect->serial}});
@@ -134,14 +115,14 @@ void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *ty
   if (rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT)) {
     rpg_notice_event(world, entity, type->definition.symbol, &record->event);
   }
-  if (has_queue_listeners(entity, type)) {
+  if (rpg_has_queue_listeners(entity, type)) {
     if (rpg_queue_refusal(world) != RPG_OK || !rpg_admit_or_report(world, entity)) {
       RPG_TRACE(world, entity, "event", "'%s' dropped", type->definition.symbol->text);
       return;
     }
     world->queue.raised += world->queue.generation > 0;
     queue_rules(world, entity, type, record);
-  } else if (!may_be_awaited(world) || !rpg_heap_admit(world->heap)) {
+  } else if (!rpg_may_be_awaited(world) || !rpg_heap_admit(world->heap)) {
     return;
   }
   rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_AWAITED,
@@ -195,7 +176,7 @@ static rpg_status emit(rpg_world *world, rpg_entity_id id, rpg_name name, const 
   RPG_TRY(rpg_refuse_loops(world));
   RPG_TRY(rpg_queue_refusal(world));
   RPG_TRACE(world, entity, "event", "emitted '%s'", type->definition.symbol->text);
-  world->queue.raised += world->queue.generation > 0 && !has_queue_listeners(entity, type);
+  world->queue.raised += world->queue.generation > 0 && !rpg_has_queue_listeners(entity, type);
   rpg_record *record = rpg_record_of_fields(world, def->fields, def->attachment);
   rpg_raise(world, entity, type, record);
   rpg_record_release(world, record);

@@ -109,8 +109,31 @@ static inline bool rpg_has_hooks(const rpg_entity *entity, rpg_built_in_event_ty
   return rpg_roster_at(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0)).first != NULL;
 }
 
+static inline rpg_list rpg_roster_for(const rpg_entity *entity, rpg_roster roster,
+                                      const rpg_event_type *type) {
+  return rpg_roster_at(entity, rpg_key(roster, type->definition.index, 0));
+}
+
+static inline bool rpg_has_queue_listeners(const rpg_entity *entity, const rpg_event_type *type) {
+  return type->rules.count > 0 ||
+         rpg_roster_for(entity, RPG_ROSTER_EVENT_RULES, type).first != NULL ||
+         rpg_roster_for(entity, RPG_ROSTER_AWAITED, type).first != NULL;
+}
+
+/* A run that gets its turn before the event does may yet begin to wait for it. */
+static inline bool rpg_may_be_awaited(const rpg_world *world) {
+  return world->queue.turns.count > 0;
+}
+
 /* False if raising it could make no difference, so that no record need be made. */
-bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity, rpg_built_in_event_type which);
+static inline bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity,
+                                rpg_built_in_event_type which) {
+  return rpg_may_be_awaited(world) || world->host->observer != NULL ||
+         rpg_mailbox_takes(&world->host->mailbox, RPG_NOTICE_EVENT) ||
+         rpg_has_hooks(entity, which) ||
+         rpg_has_queue_listeners(entity, rpg_built_in_event(world, which));
+}
+
 /* Queues its rules and waits. That comes before its hooks, so that causes precede what they cause.
  */
 void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,

@@ -2,6 +2,7 @@
 
 #include "effects/effect.h"
 #include "stats/change.h"
+#include "stats/evaluate.h"
 
 static void list_for_testing(rpg_world *world, rpg_post *post) {
   if (!post->listed) {
@@ -21,6 +22,7 @@ rpg_post *rpg_post_create(rpg_world *world, rpg_rule *rule, rpg_entity *subject,
   post->subject = subject;
   post->effect = effect;
   post->inputs = rule->when.inputs;
+  post->level = RPG_NONE;
   rpg_roster_join(world, subject, rpg_key(RPG_ROSTER_POSTS, 0, 0), &post->in_subject);
   rpg_take_interest(subject, RPG_CHANNEL_RULES, post->inputs);
   list_for_testing(world, post);
@@ -88,17 +90,36 @@ static bool holds(rpg_world *world, const rpg_post *post, bool *polled) {
          rpg_conditions_hold(world, &post->rule->when, &occasion, polled);
 }
 
+static bool is_past_threshold(rpg_world *world, rpg_post *post) {
+  const rpg_threshold *threshold = post->rule->threshold;
+  if (post->level == RPG_NONE) {
+    post->level = rpg_evaluate(world, post->subject, post->effect, &threshold->level, 0);
+  }
+  const rpg_number input =
+      rpg_read(world, post->subject, rpg_value_at(world, threshold->input.index));
+  return rpg_threshold_holds(threshold, input, post->level);
+}
+
 /* Formulas can be tested in any order, so only those that turn true need to be put in order. */
-static void sift(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
-  RPG_EACH (rpg_post, post, rpg_roster_of(entity, RPG_ROSTER_POSTS), in_subject) {
-    if ((post->inputs & changed) == 0 || post->listed) {
-      continue;
-    }
-    if (!post->rule->when.call_scripts && !holds(world, post, NULL)) {
-      post->was_true = false;
-    } else if (post->rule->when.call_scripts || !post->was_true) {
-      list_for_testing(world, post);
-    }
+static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
+  rpg_post *post = RPG_CONTAINER(rpg_post, in_subject, member);
+  const rpg_rule *rule = post->rule;
+  if ((post->inputs & changed) == 0) {
+    return;
+  }
+  if (rule->threshold != NULL && (rule->threshold->level.mask & changed) != 0) {
+    post->level = RPG_NONE;
+  }
+  if (post->listed) {
+    return;
+  }
+  if (rule->when.call_scripts) {
+    list_for_testing(world, post);
+  } else if (!(rule->threshold != NULL ? is_past_threshold(world, post)
+                                       : holds(world, post, NULL))) {
+    post->was_true = false;
+  } else if (!post->was_true) {
+    list_for_testing(world, post);
   }
 }
 
@@ -126,7 +147,7 @@ static void test(rpg_world *world, rpg_post *post) {
 }
 
 void rpg_posts_step(rpg_world *world) {
-  rpg_channel_drain(world, RPG_CHANNEL_RULES, sift);
+  rpg_channel_drain(world, RPG_CHANNEL_RULES, RPG_ROSTER_POSTS, sift);
   const rpg_ranking spare = world->due;
   world->due = world->posts_to_test;
   world->posts_to_test = spare;

@@ -74,12 +74,26 @@ static void take_turn(rpg_world *world, const rpg_turn *turn) {
   }
 }
 
+static void look_ahead(const rpg_queue *queue, uint32_t from) {
+  if (from + RPG_LOOK_AHEAD < queue->turns.count) {
+    rpg_prefetch(queue->turns.items[from + RPG_LOOK_AHEAD].subject, (size_t)2 * RPG_CACHE_LINE);
+  }
+  const uint32_t soon = from + RPG_LOOK_AHEAD / 2;
+  if (soon < queue->turns.count && queue->turns.items[soon].kind == RPG_TURN_RESUME) {
+    /* A run's state is its callback's own, but is likely to be the address of a coroutine. */
+    const rpg_run *run = queue->turns.items[soon].subject;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    rpg_prefetch((const void *)(uintptr_t)run->state, (size_t)4 * RPG_CACHE_LINE);
+  }
+}
+
 void rpg_queue_step(rpg_world *world) {
   rpg_queue *queue = &world->queue;
   uint32_t done = 0;
   for (; done < queue->turns.count && !rpg_tick_is_overloaded(world); done++) {
     const rpg_turn turn = queue->turns.items[done];
     queue->generation = turn.generation;
+    look_ahead(queue, done);
     take_turn(world, &turn);
     rpg_release(world, turn.subject);
     rpg_release(world, turn.effect);

@@ -72,7 +72,15 @@ static rpg_status compile(rpg_world *world, rpg_setting setting, const rpg_rule_
   rule->loop = def->loop;
   rule->on_load = def->on_load;
   setting.event = rule->on;
-  return rpg_conditions_compile(world, &setting, def->when, &rule->when);
+  RPG_TRY(rpg_conditions_compile(world, &setting, def->when, &rule->when));
+  const bool is_one_formula = rule->on == NULL && rule->when.count == 1 && !rule->when.call_scripts;
+  rpg_threshold *threshold =
+      is_one_formula ? rpg_threshold_of(setting.region, rule->when.items[0].formula) : NULL;
+  if (threshold != NULL && threshold->input.source == RPG_INPUT_OWN) {
+    rpg_fill_mask(world, &threshold->level);
+    rule->threshold = threshold;
+  }
+  return RPG_OK;
 }
 
 rpg_status rpg_effect_rule_compile(rpg_world *world, rpg_effect_type *effect,

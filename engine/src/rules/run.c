@@ -29,6 +29,7 @@ rpg_run *rpg_run_create(rpg_world *world, rpg_occasion occasion, rpg_post *post)
   rpg_run *run = rpg_object_create(world, RPG_OBJECT_RUN, sizeof *run);
   run->occasion = occasion;
   run->phase = RPG_RUN_RUNNING;
+  run->subject_id = RPG_ID(rpg_entity_id, world, occasion.subject);
   run->post = rpg_retain(post);
   rpg_retain(occasion.subject);
   rpg_retain(occasion.effect);
@@ -202,6 +203,7 @@ static void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
       .site = &rule->site, .entity = occasion->subject, .effect = occasion->effect, .run = run};
   world->queue.trail[world->queue.generation % RPG_TRAIL_LENGTH] = rule->site.label;
   call->state = run->state;
+  call->entity = run->subject_id;
   const bool waits = rpg_invoke(world, &frame, rule->run, call) && run->wait != RPG_WAIT_NONE;
   run->state = call->state;
   if (waits && !has_lapsed(occasion)) {

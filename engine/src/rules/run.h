@@ -39,7 +39,8 @@ struct rpg_run {
   bool resumed : 1;   /* it is a restart after a load */
   bool overdrawn : 1; /* it came to own its last thing at the memory limit */
   int64_t due;
-  rpg_post *post; /* of an ongoing rule */
+  rpg_entity_id subject_id; /* so that resuming it need not touch its subject */
+  rpg_post *post;           /* of an ongoing rule */
   rpg_node in_subject, in_wait;
   rpg_until *until;
   rpg_entity *awaited_entity;

@@ -68,11 +68,10 @@ void rpg_wait_discard(rpg_world *world, rpg_run *run) {
 
 /* ---- The step ---- */
 
-static void list_affected(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
-  RPG_EACH (rpg_run, run, rpg_roster_of(entity, RPG_ROSTER_SENSING_RUNS), in_wait) {
-    if ((sensed_by(run)->inputs & changed) != 0) {
-      list_for_testing(world, run);
-    }
+static void list_if_affected(rpg_world *world, rpg_node *member, rpg_mask changed) {
+  rpg_run *run = RPG_CONTAINER(rpg_run, in_wait, member);
+  if ((sensed_by(run)->inputs & changed) != 0) {
+    list_for_testing(world, run);
   }
 }
 
@@ -83,7 +82,7 @@ static bool is_waiting_as(const rpg_run *run, rpg_wait_kind kind) {
 /* Leaves in `world->due`, with a reference, the listed waits of this kind whose conditions are now
  * `wanted`. */
 static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
-  rpg_channel_drain(world, RPG_CHANNEL_WAITS, list_affected);
+  rpg_channel_drain(world, RPG_CHANNEL_WAITS, RPG_ROSTER_SENSING_RUNS, list_if_affected);
   rpg_ranking *tested = &world->due;
   const rpg_ranking spare = *tested;
   *tested = world->waits_to_test;

@@ -17,8 +17,8 @@ static rpg_status find_to_read(rpg_world *world, rpg_entity_id id, rpg_name name
   return needs_cell ? rpg_admit(world) : RPG_OK;
 }
 
-static rpg_status get_slowly(rpg_world *world, rpg_entity_id id, rpg_name name,
-                             rpg_number *number) {
+RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id, rpg_name name,
+                                             rpg_number *number) {
   rpg_entity *entity = NULL;
   rpg_value *value = NULL;
   RPG_TRY(find_to_read(world, id, name, &entity, &value));
@@ -32,12 +32,11 @@ rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number
   const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
   const rpg_symbol *symbol = rpg_names_find(world->names, name);
   rpg_value *value = symbol ? (rpg_value *)symbol->definitions[RPG_DEFINITION_VALUE] : NULL;
-  if (entity != NULL && value != NULL && number != NULL && entity->readable) {
-    const rpg_cell *cell = rpg_cell_of(entity, value);
-    if (cell == NULL ? value->is_constant : (cell->flags & RPG_CELL_STALE) == 0) {
-      *number = cell == NULL ? value->initial : cell->value;
-      return RPG_OK;
-    }
+  rpg_number read = 0;
+  if (entity != NULL && value != NULL && number != NULL && entity->readable &&
+      rpg_read_if_at_hand(entity, value, &read)) {
+    *number = read;
+    return RPG_OK;
   }
   return get_slowly(world, id, name, number);
 }

@@ -36,6 +36,7 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
   }
   memmove(&entity->cells[at + 1], &entity->cells[at], (count - at) * sizeof(rpg_cell));
   entity->cell_count++;
+  entity->cell_bits |= rpg_value_bit(key / RPG_FACETS);
   entity->cells[at] = (rpg_cell){.key = (uint16_t)key, .flags = (uint16_t)flags};
   return &entity->cells[at];
 }

@@ -49,7 +49,8 @@ static inline rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) 
   if (value->cell_hint < entity->cell_count && entity->cells[value->cell_hint].key == value->key) {
     return &entity->cells[value->cell_hint];
   }
-  rpg_cell *cell = rpg_cell_search(entity, value->key);
+  rpg_cell *cell =
+      (entity->cell_bits & value->bit) == 0 ? NULL : rpg_cell_search(entity, value->key);
   if (cell != NULL) {
     value->cell_hint = (uint16_t)(cell - entity->cells);
   }

@@ -22,14 +22,24 @@ void rpg_mark(rpg_world *world, rpg_entity *entity, rpg_channel channel, rpg_mas
   }
 }
 
-void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_changed_fn *visit) {
+void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_roster roster,
+                       rpg_changed_fn *visit) {
   rpg_entity_array *listed = &world->changes[channel];
   for (uint32_t i = 0; i < listed->count; i++) {
     rpg_entity *entity = listed->items[i];
-    const rpg_mask changed = entity->changed[channel];
-    entity->changed[channel] = 0;
-    visit(world, entity, changed);
-    rpg_release(world, entity);
+    if (i + RPG_LOOK_AHEAD < listed->count) {
+      rpg_entity_prefetch_parts(listed->items[i + RPG_LOOK_AHEAD]);
+    }
+    if (i + RPG_LOOK_AHEAD / 2 < listed->count) {
+      /* The members of a roster are mostly made together, and so lie together. */
+      const rpg_list members = rpg_roster_of(listed->items[i + RPG_LOOK_AHEAD / 2], roster);
+      rpg_prefetch(members.first, (size_t)8 * RPG_CACHE_LINE);
+    }
+    const rpg_mask changed = rpg_channel_take(world, channel, i);
+    for (rpg_node *node = rpg_roster_of(entity, roster).first; node != NULL;
+         node = rpg_node_next(node)) {
+      visit(world, node, changed);
+    }
   }
   listed->count = 0;
 }

@@ -34,9 +34,21 @@ static inline void rpg_take_interest(rpg_entity *entity, rpg_channel channel, rp
 /* Has the channel visit the entity, as though these inputs had changed. */
 void rpg_mark(rpg_world *world, rpg_entity *entity, rpg_channel channel, rpg_mask inputs);
 
-typedef void rpg_changed_fn(rpg_world *world, rpg_entity *entity, rpg_mask changed);
-/* Visits the channel's entities, in no promised order. `visit` may not change values. */
-void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_changed_fn *visit);
+/* Gives what has changed on the channel's `at`th entity, and lets go of it. Whoever takes them all
+ * empties the list. */
+static inline rpg_mask rpg_channel_take(rpg_world *world, rpg_channel channel, uint32_t at) {
+  rpg_entity *entity = world->changes[channel].items[at];
+  const rpg_mask changed = entity->changed[channel];
+  entity->changed[channel] = 0;
+  rpg_release(world, entity);
+  return changed;
+}
+
+typedef void rpg_changed_fn(rpg_world *world, rpg_node *member, rpg_mask changed);
+/* Visits the members of `roster` on the channel's entities, which come in no promised order.
+ * `visit` may run no script. */
+void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_roster roster,
+                       rpg_changed_fn *visit);
 
 /* One of the entity's formulas has read this value of the world's. */
 void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *value);

@@ -52,8 +52,7 @@ static rpg_number read_event(const rpg_context *context, rpg_input input) {
   }
 }
 
-rpg_number rpg_context_read(rpg_reader *reader, rpg_input input) {
-  const rpg_context *context = (const rpg_context *)reader;
+RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input input) {
   rpg_world *world = context->world;
   rpg_entity *entity = context->entity;
   switch (input.source) {
@@ -76,11 +75,20 @@ rpg_number rpg_context_read(rpg_reader *reader, rpg_input input) {
   case RPG_INPUT_AMOUNT:
     return context->amount;
   case RPG_INPUT_ATTACKER:
-    return read_other(world, rpg_is_valid(context->event->source) ? context->event->source : NULL,
+    return read_other(world, rpg_is_valid(context->attacker) ? context->attacker : NULL,
                       input.index);
   case RPG_INPUT_EFFECT_SOURCE:
     return read_other(world, rpg_effect_origin(context->effect), input.index);
   default:
     return read_event(context, input);
   }
+}
+
+rpg_number rpg_context_read(rpg_reader *reader, rpg_input input) {
+  const rpg_context *context = (const rpg_context *)reader;
+  rpg_number number = 0;
+  const bool is_at_hand =
+      input.source == RPG_INPUT_OWN && context->cycle == 0 &&
+      rpg_read_if_at_hand(context->entity, rpg_value_at(context->world, input.index), &number);
+  return is_at_hand ? number : read_any(context, input);
 }

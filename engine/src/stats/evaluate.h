@@ -41,6 +41,20 @@ static inline rpg_number rpg_read(rpg_world *world, rpg_entity *entity, rpg_valu
   return rpg_read_facet(world, entity, value, RPG_FACET_VALUE);
 }
 
+/* The part of rpg_read() that calls nothing, for callers that are worth keeping as lean. */
+static inline bool rpg_read_if_at_hand(const rpg_entity *entity, const rpg_value *value,
+                                       rpg_number *number) {
+  if (value->cell_hint < entity->cell_count) {
+    const rpg_cell *cell = &entity->cells[value->cell_hint];
+    if (cell->key == value->key) {
+      *number = cell->value;
+      return (cell->flags & RPG_CELL_STALE) == 0;
+    }
+  }
+  *number = value->initial;
+  return (entity->cell_bits & value->bit) == 0 && value->is_constant;
+}
+
 /* Fills in the question from the API's query, which may be null. */
 rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
                                     const rpg_query *query, rpg_appraisal *appraisal);

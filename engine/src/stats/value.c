@@ -52,7 +52,7 @@ static rpg_status begin_value(rpg_world *world, rpg_value *value, rpg_value_kind
     }
   }
   value->kind = kind;
-  value->bit = (rpg_mask)1 << index % 30;
+  value->bit = rpg_value_bit(index);
   value->key = (uint16_t)(index * RPG_FACETS);
   value->tags = world->names->no_tags;
   value->watcher_label =

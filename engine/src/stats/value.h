@@ -22,6 +22,8 @@ typedef enum rpg_built_in_value {
 #define RPG_MASK_POLLED ((rpg_mask)1 << 30)  /* something whose changes are not followed */
 #define RPG_MASK_EFFECTS ((rpg_mask)1 << 31) /* the entity's effects, their stacks and params */
 
+static inline rpg_mask rpg_value_bit(uint32_t index) { return (rpg_mask)1 << index % 30; }
+
 struct rpg_value {
   rpg_definition definition;
   rpg_value_kind kind;

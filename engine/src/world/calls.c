@@ -236,7 +236,9 @@ bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_c
   rpg_calls *calls = &world->calls;
   call->ref = callback.ref;
   call->site = frame->site->label;
-  call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
+  if (RPG_IS_NULL(call->entity)) {
+    call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
+  }
   call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
   frame->kind = call->kind;
   frame->caller = calls->frame;

@@ -18,7 +18,7 @@
 /* ---- Rosters ---- */
 
 rpg_map_entry *rpg_roster_entry(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
-  entity->roster_kinds |= 1U << rpg_key_roster(key);
+  entity->roster_bits |= rpg_roster_bit(key);
   return rpg_map_put(world->zone, &entity->rosters, key);
 }
 
@@ -27,7 +27,7 @@ rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key k
 }
 
 uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
-  const bool ever_had = (entity->roster_kinds >> rpg_key_roster(key) & 1U) != 0;
+  const bool ever_had = (entity->roster_bits & rpg_roster_bit(key)) != 0;
   const rpg_map_entry *entry = ever_had ? rpg_map_find(&entity->rosters, key) : NULL;
   return entry == NULL ? 0 : entry->count;
 }

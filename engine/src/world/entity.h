@@ -2,6 +2,7 @@
 #ifndef RPG_ENTITY_H
 #define RPG_ENTITY_H
 
+#include "base/hints.h"
 #include "base/map.h"
 #include "base/ranking.h"
 #include "world/names.h"
@@ -54,6 +55,7 @@ struct rpg_entity {
   rpg_object object; /* live until it is despawned */
   rpg_cell *cells;   /* sorted by key */
   uint16_t cell_count, cell_capacity;
+  rpg_mask cell_bits; /* of the values that it has cells for */
   bool alive : 1;
   bool readable : 1;
   bool host_owned : 1;
@@ -65,14 +67,12 @@ struct rpg_entity {
   bool departure_handled : 1; /* its `despawned` event has had its turn */
   bool settle_listed : 1;
   uint16_t holds;        /* calls in progress that will settle it */
-  uint32_t roster_kinds; /* a bit for each kind that it has ever had */
-  rpg_mask
-      any_interest; /* all the masks below, so that a change that concerns no one is one test */
+  rpg_mask any_interest; /* the masks below in one, for changes that concern no one */
+  uint64_t roster_bits;  /* rpg_roster_bit() of each that it has ever had */
   rpg_map rosters;
   rpg_mask stat_inputs, world_inputs;
   rpg_mask interest[RPG_CHANNELS], changed[RPG_CHANNELS];
-  uint32_t
-      backward_modifiers; /* those that read a stat no older than their own: a cycle needs one */
+  uint32_t backward_modifiers; /* that read a stat no older than theirs: a cycle needs one */
   uint32_t effect_count;
   rpg_list effects; /* oldest first */
   const rpg_tags *tags;
@@ -96,13 +96,20 @@ typedef uint64_t rpg_roster_key;
 
 /* `index` is a definition's, below 2^24; `slot` an object's. */
 static inline rpg_roster_key rpg_key(rpg_roster roster, uint32_t index, uint32_t slot) {
-  return (uint64_t)roster << 56 | (uint64_t)slot << 24 | index;
+  return (uint64_t)roster << 56 | (uint64_t)slot << 24 | (index & 0xFFFFFF);
 }
 
 static inline rpg_roster rpg_key_roster(rpg_roster_key key) { return (rpg_roster)(key >> 56); }
 
+/* A bit for each kind, and one for the hooks of each event: most look-ups find nothing, and end
+ * at this. */
+static inline uint64_t rpg_roster_bit(rpg_roster_key key) {
+  const rpg_roster roster = rpg_key_roster(key);
+  return UINT64_C(1) << (roster == RPG_ROSTER_HOOKS ? 32 + key % 32 : roster);
+}
+
 static inline rpg_list rpg_roster_at(const rpg_entity *entity, rpg_roster_key key) {
-  const bool ever_had = (entity->roster_kinds >> rpg_key_roster(key) & 1U) != 0;
+  const bool ever_had = (entity->roster_bits & rpg_roster_bit(key)) != 0;
   return ever_had ? rpg_map_list(&entity->rosters, key) : (rpg_list){NULL};
 }
 
@@ -127,6 +134,12 @@ static inline void rpg_roster_leave(rpg_entity *entity, rpg_roster_key key, rpg_
 
 uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key);
 void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change);
+
+/* What nearly all work on an entity reads next. */
+static inline void rpg_entity_prefetch_parts(const rpg_entity *entity) {
+  rpg_prefetch(entity->cells, (size_t)2 * RPG_CACHE_LINE);
+  rpg_prefetch(entity->rosters.entries, (size_t)2 * RPG_CACHE_LINE);
+}
 
 static inline bool rpg_is_valid(const rpg_entity *entity) {
   return entity != NULL && entity->object.live;

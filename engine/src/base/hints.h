@@ -1,0 +1,28 @@
+/* Hints to the compiler and the processor. None changes what a program does. */
+#ifndef RPG_HINTS_H
+#define RPG_HINTS_H
+
+#include <stddef.h>
+
+#ifdef __GNUC__
+/* Keeps a rare path out of its caller, which then has no registers to save. */
+#define RPG_OUT_OF_LINE __attribute__((noinline))
+#define RPG_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define RPG_OUT_OF_LINE
+#define RPG_PREFETCH(address) ((void)(address))
+#endif
+
+enum { RPG_CACHE_LINE = 64 };
+
+/* A large world does not fit the cache, but a step knows its work in advance: it asks for what it
+ * will need this many items ahead, and for what that points to when it is half as far. */
+enum { RPG_LOOK_AHEAD = 8 };
+
+static inline void rpg_prefetch(const void *block, size_t size) {
+  for (size_t at = 0; block != NULL && at < size; at += RPG_CACHE_LINE) {
+    RPG_PREFETCH((const char *)block + at);
+  }
+}
+
+#endif
