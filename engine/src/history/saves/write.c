@@ -142,6 +142,11 @@ rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
 
 /* ---- Checksums ---- */
 
+/* Inlined over a short array, xxHash draws a false warning about bounds from GCC. */
+RPG_OUT_OF_LINE static void hash_bytes(void *state, const void *bytes, size_t size) {
+  (void)XXH64_update(state, bytes, size);
+}
+
 static void hash_value(void *state, const char *key, const rpg_tree_value *value) {
   uint64_t bits = value->kind == RPG_TREE_TEXT ? value->size : (uint64_t)value->integer;
   if (value->kind == RPG_TREE_REAL) {
@@ -151,12 +156,12 @@ static void hash_value(void *state, const char *key, const rpg_tree_value *value
   for (size_t i = 0; i < sizeof bits; i++) {
     head[1 + i] = (unsigned char)(bits >> (8 * i));
   }
-  (void)XXH64_update(state, head, sizeof head);
+  hash_bytes(state, head, sizeof head);
   if (key != NULL) {
-    (void)XXH64_update(state, key, strlen(key) + 1);
+    hash_bytes(state, key, strlen(key) + 1);
   }
   if (value->kind == RPG_TREE_TEXT) {
-    (void)XXH64_update(state, value->text, value->size);
+    hash_bytes(state, value->text, value->size);
   }
 }
 
