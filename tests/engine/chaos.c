@@ -23,6 +23,10 @@ static const char *const CONDITIONS[] = {"hp < 50", "attack > 12", "has('bad')",
 static const char *const VALUES[] = {"hp", "mana", "power", "x", "team"};
 
 static int64_t roll(chaos *self, size_t sides) {
+  if (self->choice_count > 0) {
+    self->choice_count--;
+    return (int64_t)(*self->choices++ % sides);
+  }
   return rpg_random_between(self->world, 0, (int64_t)sides - 1);
 }
 
@@ -388,6 +392,11 @@ static void define_buff(chaos *self, const char *name) {
 void chaos_begin(chaos *self) {
   effect_parts parts;
   self->callback = rpg_register_callback(self->world, call_back, self);
+  /* A new name needs memory, which play may find gone. */
+  static const char *const LATE_NAMES[] = {"hand", "neck", "good", "bad.worse", "who"};
+  for (size_t i = 0; i < COUNT(LATE_NAMES); i++) {
+    (void)named(self, LATE_NAMES[i]);
+  }
   define_values(self);
   for (size_t i = 0; i < COUNT(BUFFS); i++) {
     define_buff(self, BUFFS[i]);

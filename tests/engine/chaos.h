@@ -16,6 +16,8 @@ typedef struct chaos {
   const char *fault;                 /* the first broken promise */
   uint64_t starts, finishes, calls, runs_begun, runs_ended;
   int depth, deepest;
+  const uint8_t *choices; /* a fuzzer's: while they last, they stand in for the generator */
+  size_t choice_count;
 } chaos;
 
 /* Defines the content in `self->world`. */

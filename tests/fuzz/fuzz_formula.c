@@ -1,20 +1,11 @@
 /* Compiles any bytes as a formula of each type and as a template, and runs what compiles. */
 #include "../engine/formula_bench.h"
+#include "fuzz.h"
 
 #include "base/number.h"
 
-#include <stdlib.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool holds) {
-  if (!holds) {
-    abort();
-  }
-}
-
 static void require_readable(const char *text) {
-  require(text[0] != '\0' && rpg_is_utf8(text, strlen(text)));
+  REQUIRE(text[0] != '\0' && rpg_is_utf8(text, strlen(text)));
 }
 
 static void try_formula(formula_bench *bench, const char *text, rpg_type type) {
@@ -25,9 +16,9 @@ static void try_formula(formula_bench *bench, const char *text, rpg_type type) {
     return;
   }
   const rpg_number value = rpg_formula_run(formula, &bench->reader);
-  require(formula->type != RPG_TYPE_ANY && (type == RPG_TYPE_ANY || type == formula->type));
-  require(formula->is_constant == (formula->input_count == 0));
-  require(formula->type == RPG_TYPE_NUMBER ? rpg_in_range(value) : value == 0 || value == RPG_ONE);
+  REQUIRE(formula->type != RPG_TYPE_ANY && (type == RPG_TYPE_ANY || type == formula->type));
+  REQUIRE(formula->is_constant == (formula->input_count == 0));
+  REQUIRE(formula->type == RPG_TYPE_NUMBER ? rpg_in_range(value) : value == 0 || value == RPG_ONE);
 }
 
 static void try_template(formula_bench *bench, const char *text) {
@@ -39,20 +30,20 @@ static void try_template(formula_bench *bench, const char *text) {
   }
   rpg_text out = {0};
   rpg_template_render(compiled, &bench->reader, "name", bench->region.zone, &out);
-  require(rpg_is_utf8(out.bytes, out.length) && strlen(out.bytes) == out.length);
+  REQUIRE(rpg_is_utf8(out.bytes, out.length) && strlen(out.bytes) == out.length);
   rpg_text_free(bench->region.zone, &out);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *text = calloc(size + 1, 1);
-  require(text != NULL);
+  REQUIRE(text != NULL);
   memcpy(text, data, size);
   formula_bench bench = bench_open();
   try_formula(&bench, text, RPG_TYPE_NUMBER);
   try_formula(&bench, text, RPG_TYPE_BOOLEAN);
   try_formula(&bench, text, RPG_TYPE_ANY);
   try_template(&bench, text);
-  require(bench_close(&bench));
+  REQUIRE(bench_close(&bench));
   free(text);
   return 0;
 }
