@@ -751,6 +751,11 @@ function rpg.tick(ticks) end
 ---@param options? { tick_rate?: number, seed?: integer } What is left out is as the host set it.
 function rpg.reset(options) end
 
+---Runs a content module again and swaps in its definitions. On an error the old ones stay.
+---@param module string The name that `require` was given.
+---@return any value What the module returned, which `require` gives from now on.
+function rpg.reload(module) end
+
 ---The number of the tick: 0 before the first.
 ---@return integer
 function rpg.now() end

@@ -5,6 +5,7 @@
 #include "runtime_state.h"
 #include "scripts/files.h"
 #include "scripts/main_script.h"
+#include "scripts/reload.h"
 #include "scripts/require.h"
 #include "sheets/sheets.h"
 #include "state/budget.h"
@@ -71,10 +72,13 @@ static int furnish_state(lua_State *lua) {
                        .tick = yield_for_ticks,
                        .reset = forget_content,
                        .prepare_thread = prepare_thread,
+                       .require = rpg_require,
+                       .push_modules = rpg_require_push_content,
                        .age = rpg_serial};
   rpg_lua_open(lua, runtime->world, &host);
   rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
   rpg_host_functions_open(lua, lua_gettop(lua));
+  rpg_reload_open(lua, lua_gettop(lua));
   rpg_library_open(lua, lua_gettop(lua));
   return 0;
 }

@@ -14,6 +14,7 @@
 #include "rpg/history.h"
 #include "rpg/items.h"
 #include "rpg/notices.h"
+#include "rpg/reload.h"
 #include "rpg/rules.h"
 #include "rpg/saves.h"
 #include "rpg/snapshots.h"

@@ -37,6 +37,8 @@ typedef struct rpg_script {
   size_t (*plain_fields)(void *context, const rpg_event *event, rpg_field *fields, size_t room);
   /* Memory is at its limit: collect garbage now, if that frees any of the world's block. */
   void (*reclaim)(void *context);
+  /* A reload has discarded the definition that had this callback, which may be another's. */
+  void (*release_callback)(void *context, rpg_callback callback);
   /* Adds the member "script" to a save or a checksum (rpg/tree.h). */
   void (*save)(void *context, struct rpg_saving *saving);
   /* Reads that member, as the last step of a load. The ids that it meets are the new state's. */

@@ -21,7 +21,7 @@ rpg_effect *rpg_effect_acting_for(rpg_effect *effect) {
   return effect->object.live && effect->condition_holds ? effect : NULL;
 }
 
-static void set_active(rpg_world *world, rpg_effect *effect, bool active) {
+void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active) {
   effect->active = active;
   rpg_modifiers_switch(world, effect->owner, effect->modifiers);
   for (uint32_t i = 0; i < effect->type->rule_count; i++) {
@@ -36,10 +36,10 @@ rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effe
     return (rpg_handover){0};
   }
   if (before != NULL) {
-    set_active(world, before, false);
+    rpg_effect_set_active(world, before, false);
   }
   if (after != NULL) {
-    set_active(world, after, true);
+    rpg_effect_set_active(world, after, true);
   }
   return (rpg_handover){before, after};
 }

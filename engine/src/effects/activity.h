@@ -19,5 +19,7 @@ void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect);
 
 /* One round of a settle: whether any `when` has turned. */
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed);
+/* Wakes it or puts it to sleep, without telling it. */
+void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active);
 
 #endif

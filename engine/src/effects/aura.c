@@ -29,6 +29,11 @@ void rpg_aura_attach(rpg_world *world, rpg_effect *effect) {
   world->auras.stale = true;
 }
 
+void rpg_aura_free_params(rpg_world *world, rpg_aura *aura, const rpg_aura_spec *spec) {
+  rpg_free(world->zone, aura->params, spec->param_count * sizeof *aura->params);
+  aura->params = NULL;
+}
+
 void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect) {
   if (effect->type->aura.buff != NULL) {
     rpg_list_remove(&world->auras.all, &rpg_extra(effect)->aura.in_world);
@@ -53,13 +58,13 @@ rpg_cover *rpg_cover_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity
   return cover;
 }
 
-static void set_until(rpg_world *world, rpg_cover *cover, int64_t until) {
+void rpg_cover_set_until(rpg_world *world, rpg_cover *cover, int64_t until) {
   world->auras.lingering += (uint32_t)(until != 0) - (uint32_t)(cover->until != 0);
   cover->until = until;
 }
 
-static void destroy_cover(rpg_world *world, rpg_cover *cover) {
-  set_until(world, cover, 0);
+void rpg_cover_destroy(rpg_world *world, rpg_cover *cover) {
+  rpg_cover_set_until(world, cover, 0);
   rpg_list_remove(&cover->aura->covers, &cover->in_aura);
   rpg_roster_leave(cover->entity, covers_key(buff_of(cover->aura)), &cover->in_entity);
   rpg_release(world, cover->entity);
@@ -85,11 +90,10 @@ void rpg_aura_drop_covers(rpg_world *world, rpg_effect *effect) {
   while (aura->covers.first != NULL) {
     rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_aura, aura->covers.first);
     RPG_PUSH(world->zone, members, (rpg_ranked){cover->entity, {cover->entity->number}});
-    destroy_cover(world, cover);
+    rpg_cover_destroy(world, cover);
   }
   if (!effect->object.live) {
-    rpg_free(world->zone, aura->params, params_size(aura));
-    aura->params = NULL;
+    rpg_aura_free_params(world, aura, spec_of(aura));
   }
   rpg_ranking_sort(world->zone, &members);
   for (uint32_t i = 0; i < members.count; i++) {
@@ -114,7 +118,7 @@ static bool affects(const rpg_aura *aura, const rpg_entity *entity) {
          (spec->each == NULL || rpg_tags_have(entity->tags, spec->each));
 }
 
-static bool evaluate_params(rpg_world *world, rpg_aura *aura) {
+bool rpg_aura_evaluate_params(rpg_world *world, rpg_aura *aura) {
   bool changed = false;
   for (uint32_t i = 0; i < spec_of(aura)->param_count; i++) {
     const rpg_number value = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->params[i], 0);
@@ -125,7 +129,7 @@ static bool evaluate_params(rpg_world *world, rpg_aura *aura) {
 }
 
 static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
-  const bool params_changed = evaluate_params(world, aura);
+  const bool params_changed = rpg_aura_evaluate_params(world, aura);
   const rpg_number radius = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0);
   const rpg_ranking *hits = rpg_grid_query(world, aura->effect->owner->position, radius);
   for (uint32_t i = 0; i < hits->count; i++) {
@@ -141,7 +145,7 @@ static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
       list_member(world, cover, RPG_REASON_REMOVED);
     }
     cover->seen = world->auras.pass;
-    set_until(world, cover, 0);
+    rpg_cover_set_until(world, cover, 0);
   }
 }
 
@@ -155,11 +159,11 @@ static void uncover_those_gone(rpg_world *world, rpg_aura *aura, bool shining) {
     }
     const bool may_linger = shining && linger > 0 && cover->entity->alive;
     if (may_linger && cover->until == 0) {
-      set_until(world, cover, rpg_tick_after(world, rpg_ticks(world, linger)));
+      rpg_cover_set_until(world, cover, rpg_tick_after(world, rpg_ticks(world, linger)));
       list_member(world, cover, RPG_REASON_REMOVED);
     } else if (!may_linger || cover->until <= world->now) {
       list_member(world, cover, may_linger ? RPG_REASON_EXPIRED : RPG_REASON_REMOVED);
-      destroy_cover(world, cover);
+      rpg_cover_destroy(world, cover);
     }
   }
 }

@@ -60,6 +60,12 @@ rpg_status rpg_aura_check(rpg_world *world, const rpg_effect_type *type);
 
 void rpg_aura_attach(rpg_world *world, rpg_effect *effect);
 rpg_cover *rpg_cover_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity);
+void rpg_cover_set_until(rpg_world *world, rpg_cover *cover, int64_t until);
+/* Leaves what it granted to be reconciled. */
+void rpg_cover_destroy(rpg_world *world, rpg_cover *cover);
+/* On the carrier. True if any has changed. */
+bool rpg_aura_evaluate_params(rpg_world *world, rpg_aura *aura);
+void rpg_aura_free_params(rpg_world *world, rpg_aura *aura, const rpg_aura_spec *spec);
 /* Any effect has been withdrawn: an aura, or a buff that one may want to grant again. */
 void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect);
 /* Finishes what it granted, unless another carrier grants it too. */

@@ -67,6 +67,17 @@ static void copy_numbers(rpg_effect *effect, const rpg_effect *draft) {
   effect->max_stacks = draft->max_stacks;
 }
 
+void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect) {
+  /* With no parts, any address will do that is not null. */
+  const size_t size = parts_size(effect->type);
+  effect->numbers = size == 0 ? &effect->period : rpg_alloc(world->zone, size);
+}
+
+void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect) {
+  const size_t size = parts_size(effect->type);
+  rpg_free(world->zone, size == 0 ? NULL : effect->numbers, size);
+}
+
 rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
   rpg_effect_type *type = draft->type;
   rpg_effect *effect = rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect);
@@ -75,9 +86,7 @@ rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
   effect->owner = rpg_retain(draft->owner);
   effect->source = rpg_retain(draft->source);
   effect->serial = rpg_next_serial(world);
-  /* With no parts, any address will do that is not null. */
-  const size_t size = parts_size(type);
-  effect->numbers = size == 0 ? &effect->period : rpg_alloc(world->zone, size);
+  rpg_effect_make_parts(world, effect);
   copy_numbers(effect, draft);
   rpg_timing_begin(world, effect);
   if (type->has_extra) {
@@ -90,11 +99,10 @@ rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
 
 void rpg_effect_free(rpg_world *world, rpg_object *object) {
   rpg_effect *effect = (rpg_effect *)object;
-  const size_t size = parts_size(effect->type);
   rpg_release(world, rpg_effect_gear(effect));
   rpg_release(world, effect->owner);
   rpg_release(world, effect->source);
-  rpg_free(world->zone, size == 0 ? NULL : effect->numbers, size);
+  rpg_effect_free_parts(world, effect);
   rpg_free(world->zone, effect, sizeof *effect);
 }
 
@@ -167,12 +175,9 @@ static uint32_t link_to(const rpg_effect *effect, rpg_roster roster) {
 
 /* ---- Coming ---- */
 
-rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
-  rpg_effect_type *type = effect->type;
-  rpg_effect *acting = rpg_effect_acting_for(effect);
-  rpg_list_append(&owner->effects, &effect->in_owner);
-  owner->effect_count++;
+  const rpg_effect_type *type = effect->type;
   rpg_roster_join(world, owner, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0),
                   &effect->in_instances);
   if (is_counted(type)) {
@@ -183,9 +188,11 @@ rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
   }
   rpg_note_effects_change(world, owner);
   rpg_take_interest(owner, RPG_CHANNEL_SETTLE, rpg_inputs_of(type->when));
-  effect->condition_holds = rpg_effect_evaluate(world, effect, type->when, RPG_ONE) != 0;
-  rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
-  effect->told_active = effect->active;
+}
+
+void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
+  rpg_entity *owner = effect->owner;
+  const rpg_effect_type *type = effect->type;
   rpg_modifiers_link(world, owner, type->modifiers, &effect->object, &effect->modifiers);
 
   for (uint32_t i = 0; i < type->watch_count; i++) {
@@ -201,6 +208,17 @@ rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
     rpg_aura_attach(world, effect);
   }
   rpg_timing_schedule(world, effect);
+}
+
+rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+  rpg_effect *acting = rpg_effect_acting_for(effect);
+  rpg_list_append(&effect->owner->effects, &effect->in_owner);
+  effect->owner->effect_count++;
+  rpg_effect_join_rosters(world, effect);
+  effect->condition_holds = rpg_effect_evaluate(world, effect, effect->type->when, RPG_ONE) != 0;
+  const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
+  effect->told_active = effect->active;
+  rpg_effect_plug_in(world, effect);
   return handover;
 }
 
@@ -256,18 +274,10 @@ void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number st
 
 /* ---- Going ---- */
 
-rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reason reason) {
+void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  rpg_effect *acting = rpg_effect_acting_for(effect);
-  RPG_TRACE(world, owner, "effect", "lost %s '%s': %s", type->definition.noun,
-            rpg_effect_name(effect), rpg_reason_name(reason));
-  effect->reason = reason & 0xFF;
-  rpg_object_end(world, &effect->object);
-  rpg_timing_stop(world, effect);
   rpg_modifiers_unlink(world, owner, &effect->modifiers);
-  rpg_list_remove(&owner->effects, &effect->in_owner);
-  owner->effect_count--;
   rpg_roster_leave(owner, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0), &effect->in_instances);
   if (is_counted(type)) {
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), -1);
@@ -278,14 +288,28 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   for (uint32_t i = 0; i < type->watch_count; i++) {
     rpg_watcher_remove(world, &watchers_of(effect)[i]->object);
   }
-  const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
   for (uint32_t i = 0; i < type->rule_count; i++) {
     rpg_post_dismiss(world, rpg_effect_posts(effect)[i]);
   }
+  rpg_auras_note_withdrawal(world, effect);
+}
+
+rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reason reason) {
+  rpg_entity *owner = effect->owner;
+  const rpg_effect_type *type = effect->type;
+  rpg_effect *acting = rpg_effect_acting_for(effect);
+  RPG_TRACE(world, owner, "effect", "lost %s '%s': %s", type->definition.noun,
+            rpg_effect_name(effect), rpg_reason_name(reason));
+  effect->reason = reason & 0xFF;
+  rpg_object_end(world, &effect->object);
+  rpg_timing_stop(world, effect);
+  rpg_list_remove(&owner->effects, &effect->in_owner);
+  owner->effect_count--;
+  rpg_effect_unplug(world, effect);
+  const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
   if (type->kind == RPG_EFFECT_TRAIT) {
     rpg_trait_end_grants(world, effect);
   }
-  rpg_auras_note_withdrawal(world, effect);
   rpg_note_effects_change(world, owner);
   return handover;
 }

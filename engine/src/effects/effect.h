@@ -144,6 +144,16 @@ static inline bool rpg_effect_finish(rpg_world *world, rpg_effect *effect, rpg_r
   return rpg_effect_finish_by(world, effect, reason, NULL);
 }
 
+/* The pieces of creating, attaching and withdrawing that depend on its type, for a change of type.
+ */
+void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect);
+void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect);
+void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect);
+/* Its modifiers, watchers, rules, aura and timer. */
+void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect);
+/* Undoes those two, but for its timer. */
+void rpg_effect_unplug(rpg_world *world, rpg_effect *effect);
+
 /* Takes the draft's numbers, stacks and source. */
 void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *draft);
 /* Moves it in its group. */

@@ -78,7 +78,9 @@ static rpg_status compile_param(rpg_world *world, rpg_effect_type *type, rpg_par
   RPG_TRY(rpg_symbol_from_text(world, param.name, "a param's name", &symbol));
   RPG_TRY(rpg_need_number(world, param.value, symbol->text));
   const rpg_definition *value = symbol->definitions[RPG_DEFINITION_VALUE];
-  if (value != NULL) {
+  /* If it had the param before a reload, the value was declared after it. */
+  const rpg_effect_type *old = (const rpg_effect_type *)type->definition.predecessor;
+  if (value != NULL && (old == NULL || param_index(old, symbol->name) == old->param_count)) {
     return rpg_fail(world, RPG_ERROR_DUPLICATE, "param '%s' has the name of a %s%s%s", symbol->text,
                     value->noun, value->place ? ", defined at " : "",
                     value->place ? value->place : "");
@@ -97,7 +99,8 @@ rpg_status rpg_effect_type_begin(rpg_world *world, rpg_effect_type *type, rpg_ef
                                  const rpg_effect_def *def) {
   rpg_region *region = &type->definition.region;
   type->kind = kind;
-  type->index = world->definitions.effect_type_count;
+  const rpg_effect_type *old = (const rpg_effect_type *)type->definition.predecessor;
+  type->index = old != NULL ? old->index : world->definitions.effect_type_count;
   RPG_TRY(rpg_need_items(world, def->params, def->param_count, "params"));
   if (def->param_count > RPG_MAX_PARAMS) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "too many params: at most %d", RPG_MAX_PARAMS);
@@ -308,9 +311,10 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
   return RPG_OK;
 }
 
-void rpg_effect_type_install(rpg_world *world, rpg_definition *definition) {
-  rpg_effect_type *type = (rpg_effect_type *)definition;
-  world->definitions.effect_type_count++;
+void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type) {
+  if (type->each.given) {
+    RPG_PUSH(world->definitions.zone, world->definitions.automatic_traits, type);
+  }
   for (uint32_t i = 0; i < type->rule_count; i++) {
     type->rules[i].order = world->definitions.rule_count++;
   }
@@ -318,5 +322,31 @@ void rpg_effect_type_install(rpg_world *world, rpg_definition *definition) {
     for (uint32_t i = 0; i < type->tags->count; i++) {
       rpg_names_find(world->names, type->tags->names[i])->tags_effect = true;
     }
+  }
+}
+
+void rpg_effect_type_install(rpg_world *world, rpg_definition *definition) {
+  world->definitions.effect_type_count++;
+  rpg_effect_type_enlist(world, (rpg_effect_type *)definition);
+}
+
+static void release_hook(rpg_world *world, const rpg_hook *hook) {
+  if (hook != NULL) {
+    rpg_release_callback(world, hook->callback);
+  }
+}
+
+void rpg_effect_type_release_callbacks(rpg_world *world, const rpg_effect_type *type) {
+  for (size_t i = 0; i < RPG_OWN_HOOKS; i++) {
+    release_hook(world, type->own_hooks[i]);
+  }
+  for (uint32_t i = 0; i < type->link_count; i++) {
+    release_hook(world, type->links[i].hook);
+  }
+  for (uint32_t i = 0; i < type->watch_count; i++) {
+    release_hook(world, &type->watches[i]);
+  }
+  for (uint32_t i = 0; i < type->rule_count; i++) {
+    rpg_rule_release_callbacks(world, &type->rules[i]);
   }
 }

@@ -68,7 +68,6 @@ static void install_trait(rpg_world *world, rpg_definition *definition) {
   rpg_effect_type *type = (rpg_effect_type *)definition;
   rpg_effect_type_install(world, definition);
   if (type->each.given) {
-    RPG_PUSH(world->definitions.zone, world->definitions.automatic_traits, type);
     rpg_visit_entities(world, enrol, type);
   }
 }

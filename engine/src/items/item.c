@@ -81,7 +81,7 @@ static rpg_status make(rpg_world *world, const rpg_item *item, rpg_item *made) {
 }
 
 rpg_status rpg_make_item(rpg_world *world, const rpg_item *item, rpg_item *made) {
-  RPG_TRY(rpg_enter_to_grow(world));
+  RPG_TRY(rpg_enter_to_define(world));
   return rpg_leave(world, make(world, item, made));
 }
 
@@ -162,7 +162,7 @@ static rpg_status roll(rpg_world *world, rpg_name name, rpg_number level, size_t
 
 rpg_status rpg_roll_item(rpg_world *world, rpg_name base, rpg_number level, size_t affix_count,
                          rpg_item *rolled) {
-  RPG_TRY(rpg_enter_to_grow(world));
+  RPG_TRY(rpg_enter_to_define(world));
   return rpg_leave(world, roll(world, base, level, affix_count, rolled));
 }
 

@@ -19,6 +19,12 @@ void rpg_queue_push(rpg_world *world, rpg_turn turn) {
   RPG_PUSH(world->zone, world->queue.turns, turn);
 }
 
+void rpg_turn_release(rpg_world *world, const rpg_turn *turn) {
+  rpg_release(world, turn->subject);
+  rpg_release(world, turn->effect);
+  rpg_record_release(world, turn->record);
+}
+
 bool rpg_queue_is_looping(rpg_world *world) {
   const rpg_queue *queue = &world->queue;
   if (queue->generation <= world->settings.limits.generations) {
@@ -95,9 +101,7 @@ void rpg_queue_step(rpg_world *world) {
     queue->generation = turn.generation;
     look_ahead(queue, done);
     take_turn(world, &turn);
-    rpg_release(world, turn.subject);
-    rpg_release(world, turn.effect);
-    rpg_record_release(world, turn.record);
+    rpg_turn_release(world, &turn);
   }
   queue->turns.count -= done;
   for (uint32_t i = 0; i < queue->turns.count; i++) {

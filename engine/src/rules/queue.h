@@ -38,6 +38,7 @@ typedef struct rpg_queue {
 } rpg_queue;
 
 void rpg_queue_push(rpg_world *world, rpg_turn turn);
+void rpg_turn_release(rpg_world *world, const rpg_turn *turn);
 /* Whether events have caused events for too long in this tick; reports it if so. */
 bool rpg_queue_is_looping(rpg_world *world);
 /* Why no further event may be queued in this tick, with a report; or RPG_OK. */

@@ -110,15 +110,29 @@ static rpg_status compile_rule(rpg_world *world, rpg_definition *definition, con
   return compile(world, (rpg_setting){.region = &definition->region}, def, rule);
 }
 
-static void install_rule(rpg_world *world, rpg_definition *definition) {
-  rpg_rule *rule = (rpg_rule *)definition;
+void rpg_rule_release_callbacks(rpg_world *world, const rpg_rule *rule) {
+  rpg_release_callback(world, rule->run);
+  for (uint32_t i = 0; i < rule->when.count; i++) {
+    rpg_release_callback(world, rule->when.items[i].callback);
+  }
+}
+
+void rpg_rule_enlist(rpg_world *world, rpg_rule *rule) {
   rpg_definitions *definitions = &world->definitions;
   rule->order = definitions->rule_count++;
   if (rule->on != NULL) {
     RPG_PUSH(definitions->zone, rule->on->rules, rule);
+  } else {
+    RPG_PUSH(definitions->zone, definitions->ongoing_rules, rule);
+  }
+}
+
+static void install_rule(rpg_world *world, rpg_definition *definition) {
+  rpg_rule *rule = (rpg_rule *)definition;
+  rpg_rule_enlist(world, rule);
+  if (rule->on != NULL) {
     return;
   }
-  RPG_PUSH(definitions->zone, definitions->ongoing_rules, rule);
   if (rule->each.given) {
     rpg_visit_entities(world, rpg_post_if_selected, rule);
   } else {

@@ -43,6 +43,9 @@ typedef struct rpg_occasion {
 
 rpg_status rpg_effect_rule_compile(rpg_world *world, rpg_effect_type *effect,
                                    const rpg_rule_def *def, rpg_rule *rule);
+/* Numbers a rule that is no effect's, and lists it with its event or as ongoing. */
+void rpg_rule_enlist(rpg_world *world, rpg_rule *rule);
+void rpg_rule_release_callbacks(rpg_world *world, const rpg_rule *rule);
 rpg_status rpg_conditions_compile(rpg_world *world, const rpg_setting *setting,
                                   rpg_condition_list defs, rpg_conditions *conditions);
 

@@ -118,11 +118,6 @@ rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
 
 /* ---- Linking ---- */
 
-/* Stats' own formulas read only older stats, so without one of these there is no cycle. */
-static bool is_backward(const rpg_modifier *modifier) {
-  return modifier->spec->newest_input > modifier->stat->definition.index;
-}
-
 static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
   if (modifier->spec->newest_input != 0) {
     rpg_cycles_may_have_changed(world, entity, modifier->spec->inputs);
@@ -131,7 +126,7 @@ static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modif
 
 static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier) {
   rpg_list_append(&rpg_invalidate(world, entity, modifier->stat)->modifiers, &modifier->node);
-  entity->backward_modifiers += is_backward(modifier);
+  entity->backward_modifiers += rpg_modifier_is_backward(modifier);
   note_structure(world, entity, modifier);
 }
 
@@ -176,7 +171,7 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
     rpg_modifier *modifier = &links->items[i];
     rpg_list_remove(&rpg_invalidate(world, entity, modifier->stat)->modifiers, &modifier->node);
     note_structure(world, entity, modifier);
-    entity->backward_modifiers -= is_backward(modifier);
+    entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
   }
   rpg_free(world->zone, links->items, links->count * sizeof(rpg_modifier));
   *links = (rpg_modifier_links){0};

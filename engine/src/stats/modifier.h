@@ -56,6 +56,11 @@ static inline const rpg_effect *rpg_modifier_effect(const rpg_modifier *modifier
   return modifier->holder->kind == RPG_OBJECT_EFFECT ? (const rpg_effect *)modifier->holder : NULL;
 }
 
+/* Stats' own formulas read only older stats, so without one of these there is no cycle. */
+static inline bool rpg_modifier_is_backward(const rpg_modifier *modifier) {
+  return modifier->spec->newest_input > modifier->stat->rank;
+}
+
 uint64_t rpg_modifier_serial(const rpg_modifier *modifier);
 
 rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,

@@ -35,7 +35,7 @@ rpg_status rpg_assign(rpg_world *world, rpg_entity *entity, rpg_value *value, rp
 /* ---- Filling ---- */
 
 /* Regeneration also wakes when the resource is spent, and when its owner is revived. */
-static rpg_mask settle_inputs(const rpg_world *world, const rpg_value *resource) {
+rpg_mask rpg_resource_settle_inputs(const rpg_world *world, const rpg_value *resource) {
   const rpg_mask wakers = resource->bit | rpg_built_in(world, RPG_VALUE_ALIVE)->bit;
   return resource->inputs | (resource->regen == NULL ? 0 : wakers);
 }
@@ -50,7 +50,7 @@ void rpg_resources_enrol(rpg_world *world, rpg_entity *entity) {
       cell = rpg_cell_open(world, entity, resource->key, 0);
       cell->maximum = maximum;
       cell->flags |= RPG_CELL_PRESENT | RPG_CELL_UNFILLED;
-      rpg_take_interest(entity, RPG_CHANNEL_SETTLE, settle_inputs(world, resource));
+      rpg_take_interest(entity, RPG_CHANNEL_SETTLE, rpg_resource_settle_inputs(world, resource));
     } else if (!wanted && cell != NULL) {
       rpg_resource_write(world, entity, resource, cell, 0);
       rpg_cell_clear(cell, RPG_CELL_PRESENT);
@@ -139,7 +139,8 @@ bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed
   bool moved = false;
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
-    if ((rpg_inputs_of(resource->max) & changed) == 0 ||
+    /* A reload can move a maximum that has no inputs. */
+    if (((rpg_inputs_of(resource->max) | RPG_MASK_POLLED) & changed) == 0 ||
         rpg_resource_cell(entity, resource) == NULL) {
       continue;
     }

@@ -38,6 +38,7 @@ rpg_status rpg_need_assignable(rpg_world *world, const rpg_value *value);
  * may cause. RPG_REFUSED_DEAD for a corpse's life. */
 rpg_status rpg_assign(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number);
 
+rpg_mask rpg_resource_settle_inputs(const rpg_world *world, const rpg_value *resource);
 /* Gives the entity the resources that its tags call for, unfilled, and takes away the others. */
 void rpg_resources_enrol(rpg_world *world, rpg_entity *entity);
 /* Sets the resources that nothing has written to yet: to what is `given` at a spawn, else to their

@@ -54,6 +54,7 @@ static rpg_status begin_value(rpg_world *world, rpg_value *value, rpg_value_kind
   value->kind = kind;
   value->bit = rpg_value_bit(index);
   value->key = (uint16_t)(index * RPG_FACETS);
+  value->rank = (uint16_t)index;
   value->tags = world->names->no_tags;
   value->watcher_label =
       rpg_region_format(&value->definition.region, "a watcher of '%s'", rpg_value_name(value));
@@ -71,21 +72,26 @@ static rpg_status compile_own(rpg_world *world, rpg_value *value, const char *te
 
 static bool is_fixed(const rpg_formula *formula) { return formula == NULL || formula->is_constant; }
 
-static void install_derived(rpg_world *world, rpg_definition *definition) {
-  rpg_value *stat = (rpg_value *)definition;
+void rpg_stat_enlist(rpg_world *world, rpg_value *stat) {
   if (is_fixed(stat->base) && is_fixed(stat->min) && is_fixed(stat->max)) {
     rpg_appraisal appraisal = rpg_plain_appraisal();
-    rpg_appraise(world, world->entities.world, stat, &appraisal);
+    rpg_entity bare = {0};
+    rpg_appraise(world, &bare, stat, &appraisal);
     stat->initial = appraisal.value;
     stat->is_constant = true;
   }
   for (uint32_t i = 0; i < stat->tags->count; i++) {
-    rpg_tagged_stat *member = RPG_REGION_NEW(&definition->region, rpg_tagged_stat, 1);
+    rpg_tagged_stat *member = RPG_REGION_NEW(&stat->definition.region, rpg_tagged_stat, 1);
     member->stat = stat;
     rpg_map_entry *tagged = rpg_map_put(world->definitions.zone, &world->definitions.stats_by_tag,
                                         (uint64_t)stat->tags->names[i].index + 1);
     rpg_list_append(&tagged->list, &member->node);
   }
+}
+
+static void install_derived(rpg_world *world, rpg_definition *definition) {
+  rpg_value *stat = (rpg_value *)definition;
+  rpg_stat_enlist(world, stat);
   if (stat->tags->count > 0) {
     rpg_visit_entities(world, rpg_modifiers_reach_new_stat, stat);
   }
@@ -125,6 +131,14 @@ rpg_status rpg_define_flag(rpg_world *world, const rpg_flag_def *def) {
   return rpg_define(world, &DEFINER, def->name, def->place, def);
 }
 
+rpg_status rpg_need_sole_life(rpg_world *world, const rpg_value *resource, const rpg_value *life) {
+  if (life != NULL && life->definition.symbol != resource->definition.symbol) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "only one resource may be life, and '%s' is",
+                    rpg_value_name(life));
+  }
+  return RPG_OK;
+}
+
 static rpg_status compile_resource(rpg_world *world, rpg_definition *definition,
                                    const void *given) {
   const rpg_resource_def *def = given;
@@ -132,10 +146,7 @@ static rpg_status compile_resource(rpg_world *world, rpg_definition *definition,
   RPG_TRY(begin_value(world, resource, RPG_VALUE_RESOURCE));
   RPG_TRY(rpg_need_choice(world, def->on_max_change, RPG_FOLLOW_SHIFT, "on_max_change"));
   RPG_TRY(rpg_need_number_or_none(world, def->start, "start"));
-  if (def->life && world->definitions.life != NULL) {
-    return rpg_fail(world, RPG_ERROR_ARGUMENT, "only one resource may be life, and '%s' is",
-                    rpg_value_name(world->definitions.life));
-  }
+  RPG_TRY(def->life ? rpg_need_sole_life(world, resource, world->definitions.life) : RPG_OK);
   resource->initial = def->start;
   resource->is_life = def->life;
   resource->on_max_change = def->on_max_change;
@@ -144,12 +155,15 @@ static rpg_status compile_resource(rpg_world *world, rpg_definition *definition,
   return rpg_each_from_text(world, def->each, &resource->each);
 }
 
-static void install_resource(rpg_world *world, rpg_definition *definition) {
-  rpg_value *resource = (rpg_value *)definition;
+void rpg_resource_enlist(rpg_world *world, rpg_value *resource) {
   RPG_PUSH(world->definitions.zone, world->definitions.resources, resource);
   if (resource->is_life) {
     world->definitions.life = resource;
   }
+}
+
+static void install_resource(rpg_world *world, rpg_definition *definition) {
+  rpg_resource_enlist(world, (rpg_value *)definition);
   rpg_visit_entities(world, rpg_resources_catch_up, NULL);
 }
 

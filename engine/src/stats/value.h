@@ -29,6 +29,7 @@ struct rpg_value {
   rpg_value_kind kind;
   rpg_mask bit;
   uint16_t key;
+  uint16_t rank;      /* its index; 0 once a reload has made any stat read a newer one */
   uint16_t cell_hint; /* where its cell was found last: entities of one kind agree on that */
   bool is_boolean;
   bool is_constant;   /* an entity with no cell for it has `initial` */
@@ -68,6 +69,11 @@ static inline rpg_list rpg_stats_tagged(const rpg_world *world, const rpg_symbol
 }
 
 void rpg_define_built_in_values(rpg_world *world);
+/* The part of installing a stat or flag, or a resource, that leaves entities alone. */
+void rpg_stat_enlist(rpg_world *world, rpg_value *stat);
+void rpg_resource_enlist(rpg_world *world, rpg_value *resource);
+/* That `resource` may be life, where `life`, which may be null, is already. */
+rpg_status rpg_need_sole_life(rpg_world *world, const rpg_value *resource, const rpg_value *life);
 /* That `number` is in range, and 0 or RPG_ONE for a boolean. */
 rpg_status rpg_need_fitting(rpg_world *world, const rpg_value *value, rpg_number number);
 /* "'hp' is a resource, not a stat". */

@@ -64,7 +64,8 @@ void rpg_begin_work(rpg_world *world) {
 rpg_status rpg_enter(rpg_world *world) {
   RPG_TRY(rpg_need_world(world));
   if (world->calls.frozen > 0) {
-    return rpg_fail(world, RPG_ERROR_STATE, "the world cannot be changed from here");
+    return rpg_fail(world, RPG_ERROR_STATE, "the world cannot be changed %s",
+                    world->definitions.reload ? "while a module is being reloaded" : "from here");
   }
   if (rpg_charge(world, RPG_CALL_COST)) {
     return rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting");
@@ -77,6 +78,15 @@ rpg_status rpg_enter_to_grow(rpg_world *world) {
   RPG_TRY(rpg_enter(world));
   const rpg_status status = rpg_admit(world);
   return status == RPG_OK ? RPG_OK : rpg_leave(world, status);
+}
+
+rpg_status rpg_enter_to_define(rpg_world *world) {
+  RPG_TRY(rpg_need_world(world));
+  const bool reloading = world->definitions.reload != NULL;
+  world->calls.frozen -= reloading;
+  const rpg_status status = rpg_enter_to_grow(world);
+  world->calls.frozen += reloading;
+  return status;
 }
 
 rpg_status rpg_leave(rpg_world *world, rpg_status status) {

@@ -57,6 +57,8 @@ typedef struct rpg_calls {
 rpg_status rpg_enter(rpg_world *world);
 /* Also asks at the memory door. Calls that only take away must work at the limit, and do not. */
 rpg_status rpg_enter_to_grow(rpg_world *world);
+/* The same for definitions and the items that they name, which a reload lets through. */
+rpg_status rpg_enter_to_define(rpg_world *world);
 /* For the tick's own work, which nothing refuses. */
 void rpg_begin_work(rpg_world *world);
 /* Settles what is left to settle, and gives `status`. */

@@ -19,7 +19,7 @@ static size_t check_modifiers(rpg_checker *checker, rpg_entity *entity, const rp
     rpg_expect(checker, modifier->stat->key == cell->key, "a modifier is linked to its own stat");
     rpg_expect(checker, modifier->holder->live && (effect == NULL || effect->owner == entity),
                "no modifier outlives what brought it");
-    backward += modifier->spec->newest_input > modifier->stat->definition.index;
+    backward += rpg_modifier_is_backward(modifier);
   }
   return backward;
 }

@@ -1,3 +1,6 @@
+#include "reload/reload.h"
+#include "rules/event.h"
+#include "rules/rule.h"
 #include "world/world.h"
 
 #include <stdarg.h>
@@ -29,6 +32,22 @@ static rpg_status refuse_duplicate(rpg_world *world, const rpg_definition *first
                   first->symbol->text, first->place);
 }
 
+static void free_definition(rpg_world *world, rpg_definition *definition) {
+  rpg_region_free(definition->region);
+  rpg_free(world->definitions.zone, definition, definition->definer->size);
+}
+
+void rpg_definition_discard(rpg_world *world, rpg_definition *definition) {
+  if (rpg_is_effect_kind(definition->kind)) {
+    rpg_effect_type_release_callbacks(world, (rpg_effect_type *)definition);
+  } else if (definition->kind == RPG_DEFINITION_RULE) {
+    rpg_rule_release_callbacks(world, (rpg_rule *)definition);
+  } else if (definition->kind == RPG_DEFINITION_EVENT) {
+    RPG_ARRAY_FREE(world->definitions.zone, ((rpg_event_type *)definition)->rules);
+  }
+  free_definition(world, definition);
+}
+
 static rpg_status define(rpg_world *world, const rpg_definer *definer, const char *name,
                          const char *place, const void *def, bool is_trial) {
   rpg_definitions *definitions = &world->definitions;
@@ -38,21 +57,36 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
     return refuse_duplicate(world, symbol->definitions[definer->kind]);
   }
 
-  rpg_region region = {definitions->zone, NULL};
-  rpg_definition *definition = rpg_region_alloc(&region, definer->size);
-  definition->symbol = symbol;
-  definition->place = rpg_region_text(&region, place);
-  definition->noun = definer->noun;
-  definition->kind = definer->kind;
-  definition->index = definitions->by_kind[definer->kind].count;
-  definition->region = region;
-  const rpg_status status = definer->compile ? definer->compile(world, definition, def) : RPG_OK;
-  if (status != RPG_OK || is_trial) {
-    rpg_region_free(definition->region);
-    return status == RPG_OK ? RPG_OK
-                            : rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
+  rpg_definition *old = rpg_reload_predecessor(world, definer->kind, symbol);
+  rpg_definition *definition = rpg_alloc(definitions->zone, definer->size);
+  *definition = (rpg_definition){.symbol = symbol,
+                                 .noun = definer->noun,
+                                 .kind = definer->kind,
+                                 .index = old != NULL ? old->index
+                                                      : definitions->by_kind[definer->kind].count,
+                                 .region = {definitions->zone, NULL},
+                                 .definer = definer,
+                                 .module = definitions->module,
+                                 .predecessor = old};
+  definition->place = rpg_region_text(&definition->region, place);
+  rpg_status status = definer->compile ? definer->compile(world, definition, def) : RPG_OK;
+  if (status == RPG_OK && old != NULL && definer->kind == RPG_DEFINITION_VALUE) {
+    status = rpg_reload_check_value(world, (rpg_value *)old, (rpg_value *)definition);
+  }
+  if (status != RPG_OK) {
+    free_definition(world, definition);
+    return rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
+  }
+  if (is_trial) {
+    free_definition(world, definition);
+    return RPG_OK;
+  }
+  if (definitions->reload != NULL) {
+    rpg_reload_stage(world, definition);
+    return RPG_OK;
   }
 
+  definition->position = definitions->position_count++;
   symbol->definitions[definer->kind] = definition;
   RPG_PUSH(definitions->zone, definitions->by_kind[definer->kind], definition);
   if (definer->install != NULL) {
@@ -63,13 +97,13 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
 
 rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *name,
                       const char *place, const void *def) {
-  RPG_TRY(rpg_enter_to_grow(world));
+  RPG_TRY(rpg_enter_to_define(world));
   return rpg_leave(world, define(world, definer, name, place, def, false));
 }
 
 rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, const char *name,
                               const void *def) {
-  RPG_TRY(rpg_enter_to_grow(world));
+  RPG_TRY(rpg_enter_to_define(world));
   return rpg_leave(world, define(world, definer, name, NULL, def, true));
 }
 
@@ -82,7 +116,10 @@ void rpg_offer_definitions(rpg_world *world, rpg_definition_kind kind, rpg_spell
   const uint32_t count = world->definitions.by_kind[kind].count;
   rpg_charge(world, (uint64_t)count * RPG_CALL_COST);
   for (uint32_t i = 0; i < count; i++) {
-    rpg_speller_offer(speller, world->definitions.by_kind[kind].items[i]->symbol->text);
+    const rpg_symbol *symbol = world->definitions.by_kind[kind].items[i]->symbol;
+    if (symbol->definitions[kind] != NULL) {
+      rpg_speller_offer(speller, symbol->text);
+    }
   }
 }
 
@@ -141,7 +178,10 @@ rpg_status rpg_list_definitions(rpg_world *world, rpg_definition_kind kind, rpg_
   rpg_results *results = &world->results;
   results->names.count = 0;
   for (uint32_t i = 0; i < world->definitions.by_kind[kind].count; i++) {
-    RPG_PUSH(world->zone, results->names, world->definitions.by_kind[kind].items[i]->symbol->name);
+    const rpg_symbol *symbol = world->definitions.by_kind[kind].items[i]->symbol;
+    if (symbol->definitions[kind] != NULL) { /* else a reload is hiding it */
+      RPG_PUSH(world->zone, results->names, symbol->name);
+    }
   }
   rpg_charge(world, results->names.count);
   RPG_OUT(names, (rpg_name_list){results->names.items, results->names.count});

@@ -14,18 +14,30 @@ typedef struct rpg_definition {
   rpg_definition_kind kind;
   uint32_t index; /* among those of its kind */
   rpg_region region;
+  const struct rpg_definer *definer;
+
+  /* For reloads (reload/reload.h). */
+  rpg_symbol *module;      /* or null */
+  uint32_t position, turn; /* among all definitions; `turn` is 0 but while they are reordered */
+  bool outdated;           /* its module is being reloaded, or has been */
+  struct rpg_definition *predecessor, *successor; /* during the reload */
 } rpg_definition;
+
+typedef RPG_ARRAY(rpg_definition *) rpg_definition_array;
 
 typedef struct rpg_definitions {
   rpg_zone *zone;
-  RPG_ARRAY(rpg_definition *) by_kind[RPG_DEFINITION_KINDS];
+  rpg_definition_array by_kind[RPG_DEFINITION_KINDS];
   RPG_ARRAY(rpg_value *) resources;
   rpg_map stats_by_tag; /* a tag's index + 1 -> a list of rpg_tagged_stat */
   rpg_value *life;
   RPG_ARRAY(rpg_effect_type *) automatic_traits; /* those with an `each` */
   RPG_ARRAY(rpg_rule *) ongoing_rules;
-  uint32_t rule_count, effect_type_count;
+  uint32_t rule_count, effect_type_count, position_count;
   const rpg_tags *periodic_tags;
+  rpg_symbol *module;           /* whose definitions are being made, or null */
+  struct rpg_reload *reload;    /* in progress, or null */
+  rpg_definition_array retired; /* the types of finished effects that outlived a reload */
 } rpg_definitions;
 
 /* Fills in a definition whose memory is zeroed and whose name is free. It may not change the world:
@@ -48,6 +60,9 @@ rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *
 /* Compiles one in the same way, and throws it away. */
 rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, const char *name,
                               const void *def);
+
+/* Frees one that nothing refers to, and gives its callbacks back. */
+void rpg_definition_discard(rpg_world *world, rpg_definition *definition);
 
 /* For the engine's own definitions, which cannot fail. */
 void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const char *name);

@@ -69,6 +69,15 @@ void rpg_report_error(rpg_world *world, rpg_status status, const char *site) {
   rpg_report_status(world, status, site, NULL);
 }
 
+void rpg_release_callback(rpg_world *world, rpg_callback callback) {
+  const rpg_script *script = &world->host->script;
+  if (callback.handler != 0 && script->release_callback != NULL) {
+    world->calls.frozen++;
+    script->release_callback(script->context, callback);
+    world->calls.frozen--;
+  }
+}
+
 void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size) {
   return rpg_try_resize(world->script_zone, block, old_size, new_size);
 }

@@ -98,6 +98,9 @@ void rpg_world_destroy(rpg_world *world) {
 rpg_status rpg_need_rest(rpg_world *world, const char *action) {
   RPG_TRY(rpg_need_world(world));
   const rpg_calls *calls = &world->calls;
+  if (world->definitions.reload != NULL) {
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s while a module is being reloaded", action);
+  }
   if (calls->ticking || calls->entries > 0 || calls->frozen > 0 || calls->frame != NULL) {
     return rpg_fail(world, RPG_ERROR_STATE, "cannot %s from inside a rule, hook or callback",
                     action);

@@ -25,6 +25,10 @@ typedef struct rpg_lua_host {
   /* The state can run `__gc` metamethods. They are then refused the module, since they may come in
    * the middle of any call, or after the world has gone. */
   bool has_finalizers;
+  /* The `require` of scripts, which keeps the module's name as its first argument; and the table in
+   * which it keeps the modules that `rpg.reload` may run again. Null: Lua's own. */
+  int (*require)(struct lua_State *lua);
+  void (*push_modules)(void *context, struct lua_State *lua);
 } rpg_lua_host;
 
 /* Pushes the module's table. The world must outlive the state's last call into it; `host` is

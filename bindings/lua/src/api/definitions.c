@@ -1,6 +1,7 @@
 #include "api/definitions.h"
 
 #include "api/api.h"
+#include "api/reload.h"
 
 /* Deeper than any options, and shallow enough for the C stack. */
 enum { MAX_DEPTH = 32 };
@@ -63,6 +64,24 @@ void rpgl_forget_definitions(rpgl_frame *frame) {
   rpgl_store(frame->lua, &frame->binding->definitions_ref);
 }
 
+void rpgl_keep_definitions(rpgl_frame *frame, int before) {
+  lua_State *lua = frame->lua;
+  const int top = lua_gettop(lua);
+  for (size_t kind = 0; kinds[kind]; kind++) {
+    push_definitions_of(frame, kinds[kind]);
+    luaL_getsubtable(lua, before, kinds[kind]);
+    for (lua_pushnil(lua); lua_next(lua, top + 2); lua_settop(lua, top + 3)) {
+      const char *name = lua_tostring(lua, top + 3);
+      if (lua_getfield(lua, top + 1, name) != LUA_TTABLE &&
+          rpg_is_defined(frame->world, engine_kinds[kind], rpg_intern(frame->world, name))) {
+        lua_pushvalue(lua, top + 4);
+        lua_setfield(lua, top + 1, name);
+      }
+    }
+    lua_settop(lua, top);
+  }
+}
+
 void rpgl_begin_definition(rpgl_frame *frame, const rpgl_schema *schema,
                            rpgl_definition *definition) {
   definition->name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
@@ -86,9 +105,11 @@ void rpgl_copy_definition(rpgl_frame *frame) {
   } else {
     push_copy(frame, 2);
   }
+  rpgl_check(frame, rpg_set_module(frame->world, rpgl_running_module(frame)));
 }
 
 int rpgl_end_definition(rpgl_frame *frame, rpg_status status) {
+  rpg_set_module(frame->world, NULL);
   rpgl_check(frame, status);
   lua_rawset(frame->lua, -3);
   return 0;

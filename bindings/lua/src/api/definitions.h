@@ -20,5 +20,7 @@ void rpgl_copy_definition(rpgl_frame *frame);
 int rpgl_end_definition(rpgl_frame *frame, rpg_status status);
 
 void rpgl_forget_definitions(rpgl_frame *frame);
+/* Takes back the options of all that is still defined, from the table that held them before. */
+void rpgl_keep_definitions(rpgl_frame *frame, int before);
 
 #endif

@@ -10,13 +10,14 @@ typedef struct effect_handle {
   rpg_effect_kind kind;
   rpg_name name, slot;
   rpg_entity_id source;
-  uint32_t resets; /* the binding's count: `tags` is gone once that moves on */
+  uint32_t resets;  /* the binding's count: `tags` is gone once that moves on */
+  uint32_t reloads; /* likewise: its type may have other params and tags */
   int32_t stacks;
   bool valid, active, paused;
   bool params_changed; /* since the params' table was filled */
   rpg_name_list tags;
   rpg_number remaining, period, shield;
-  size_t param_count;
+  uint32_t param_count, param_capacity;
   rpg_named_number params[];
 } effect_handle;
 
@@ -52,7 +53,9 @@ static void take_in(effect_handle *effect, const rpg_effect_info *info) {
   effect->remaining = info->remaining;
   effect->period = info->period;
   effect->shield = info->shield;
-  for (size_t i = 0; i < effect->param_count && i < info->param_count; i++) {
+  effect->param_count = info->param_count < effect->param_capacity ? (uint32_t)info->param_count
+                                                                   : effect->param_capacity;
+  for (size_t i = 0; i < effect->param_count; i++) {
     effect->params_changed |= effect->params[i].value != info->params[i];
     effect->params[i] = (rpg_named_number){info->param_names[i], info->params[i]};
   }
@@ -76,7 +79,8 @@ static void push_new_handle(rpgl_frame *frame, rpg_handle id, const rpg_effect_i
   effect->kind = info->kind;
   effect->name = info->name;
   effect->resets = frame->binding->resets;
-  effect->param_count = info->param_count;
+  effect->reloads = frame->binding->reloads;
+  effect->param_capacity = (uint32_t)info->param_count;
   take_in(effect, info);
   rpgl_push_entity(frame, info->owner);
   lua_setiuservalue(frame->lua, -2, OWNER_VALUE);
@@ -139,7 +143,7 @@ void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *rem
                             .remaining = remains->remaining,
                             .period = remains->period,
                             .shield = remains->shield,
-                            .param_count = remains->params.count};
+                            .param_count = (uint32_t)remains->params.count};
   for (size_t i = 0; i < remains->params.count; i++) {
     effect->params[i] = remains->params.items[i];
   }
@@ -160,9 +164,36 @@ static int fail_unknown_param(rpgl_frame *frame) {
   rpgl_fail_unknown(frame, "param", &speller);
 }
 
+static void forget_views_if_reloaded(rpgl_frame *frame) {
+  effect_handle *effect = (effect_handle *)frame->self;
+  if (effect->reloads != frame->binding->reloads) {
+    effect->reloads = frame->binding->reloads;
+    lua_pushnil(frame->lua);
+    lua_setiuservalue(frame->lua, 1, PARAMS_VALUE);
+    lua_pushnil(frame->lua);
+    lua_setiuservalue(frame->lua, 1, TAGS_VALUE);
+  }
+}
+
+/* Those that a reload has added do not fit in the handle. The view is on top of the stack. */
+static void add_later_params(rpgl_frame *frame, const effect_handle *effect) {
+  rpg_effect_info info;
+  if (rpg_inspect_effect(frame->world, RPGL_ID(rpg_effect_id, frame->self), &info) != RPG_OK) {
+    return;
+  }
+  for (size_t i = effect->param_count; i < info.param_count; i++) {
+    const rpg_named_number param = {info.param_names[i], info.params[i]};
+    lua_pushvalue(frame->lua, -1);
+    rpgl_unwrap_view(frame->lua, lua_gettop(frame->lua));
+    rpgl_set_named_numbers(frame, (rpg_number_list){&param, 1});
+    lua_pop(frame->lua, 1);
+  }
+}
+
 static void push_params(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   effect_handle *effect = refresh(frame, frame->self);
+  forget_views_if_reloaded(frame);
   if (lua_getiuservalue(lua, 1, PARAMS_VALUE) == LUA_TNIL) {
     lua_createtable(lua, 0, rpgl_size_hint(effect->param_count));
     rpgl_push_ref(lua, frame->binding->params_metatable_ref);
@@ -179,9 +210,13 @@ static void push_params(rpgl_frame *frame) {
     lua_pop(lua, 1);
     effect->params_changed = false;
   }
+  if (effect->reloads != 0) {
+    add_later_params(frame, effect);
+  }
 }
 
 static void push_tags(rpgl_frame *frame) {
+  forget_views_if_reloaded(frame);
   if (lua_getiuservalue(frame->lua, 1, TAGS_VALUE) == LUA_TNIL) {
     const effect_handle *effect = refresh(frame, frame->self);
     const bool has_tags = effect->resets == frame->binding->resets;

@@ -8,6 +8,9 @@ static void check_not_in_callback(rpgl_frame *frame) {
   if (rpg_in_callback(frame->world)) {
     rpgl_fail(frame, "rpg.%s cannot be called inside a rule, hook or watcher", frame->function);
   }
+  if (rpg_is_reloading(frame->world)) {
+    rpgl_fail(frame, "rpg.%s cannot be called while a module is being reloaded", frame->function);
+  }
 }
 
 static int tick(rpgl_frame *frame) {

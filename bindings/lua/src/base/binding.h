@@ -75,9 +75,9 @@ typedef struct rpgl_binding {
 
   bool reading_event; /* a hook's changes are on their way to the engine */
   int parts_metatable_ref, params_metatable_ref;
-  int module_ref, definitions_ref;
+  int module_ref, definitions_ref, require_ref;
 
-  uint32_t resets;
+  uint32_t resets, reloads;
   rpg_world_def first_settings; /* what rpg.reset falls back on */
   rpg_lua_host host;
 } rpgl_binding;

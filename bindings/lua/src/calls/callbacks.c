@@ -122,6 +122,13 @@ static void on_release(void *context, rpg_handle handle, uint32_t attachment) {
   rpgl_drop_anchor(binding, attachment);
 }
 
+static void on_release_callback(void *context, rpg_callback callback) {
+  rpgl_binding *binding = context;
+  if (callback.handler == binding->callback.handler) {
+    rpgl_drop_anchor(binding, callback.ref);
+  }
+}
+
 typedef struct event_request {
   const rpg_event *event;
   rpg_name field;
@@ -171,6 +178,7 @@ void rpgl_open_callbacks(rpgl_frame *frame) {
                              .event_field = on_event_field,
                              .plain_fields = rpgl_plain_fields,
                              .reclaim = on_reclaim,
+                             .release_callback = on_release_callback,
                              .save = rpgl_save_tables};
   rpg_set_script(frame->world, &script);
 }

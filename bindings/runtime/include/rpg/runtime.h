@@ -60,9 +60,10 @@ RPG_API bool rpg_runtime_is_repeatable(const rpg_runtime *runtime);
 RPG_API rpg_status rpg_runtime_add_folder(rpg_runtime *runtime, const char *folder);
 
 typedef struct rpg_script_file {
-  const char *name; /* below its script folder, such as "content/buffs.lua" */
-  const char *path; /* as it was opened; null for a file of the standard library */
-  uint64_t hash;    /* XXH3 of the text last read; a BOM and the kind of line ends do not count */
+  const char *name;   /* below its script folder, such as "content/buffs.lua" */
+  const char *path;   /* as it was opened; null for a file of the standard library */
+  uint64_t hash;      /* XXH3 of the text last read; a BOM and the kind of line ends do not count */
+  const char *module; /* that it is, or that read it: the one to reload when it changes; or null */
 } rpg_script_file;
 
 typedef struct rpg_script_file_list {
@@ -74,6 +75,10 @@ typedef struct rpg_script_file_list {
 RPG_API rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime);
 /* The innermost module that `require` is running, or null. */
 RPG_API const char *rpg_runtime_current_module(const rpg_runtime *runtime);
+
+/* As `rpg.reload(module)`, with the name that `require` was given; a main script may be waiting.
+ * On an error, which is RPG_ERROR_SCRIPT unless memory is out, the old definitions stay. */
+RPG_API rpg_status rpg_runtime_reload(rpg_runtime *runtime, const char *module);
 
 /* ---- The main script ----
  * Starting one runs it until it returns or wants a tick. The result is RPG_ERROR_SCRIPT if it does

@@ -170,7 +170,8 @@ bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file) {
       if (strcmp(built_in->path, names.items[i]) == 0) {
         *file = (rpg_found_file){lua_pushstring(lua, built_in->path),
                                  NULL,
-                                 {(const char *)built_in->bytes, built_in->size}};
+                                 {(const char *)built_in->bytes, built_in->size},
+                                 NULL};
         return true;
       }
   return false;
@@ -215,7 +216,8 @@ static void list_file(lua_State *lua, const rpg_found_file *file, uint64_t hash)
       play->files[i].hash = hash;
       return;
     }
-  rpg_script_file listed = {keep_text(lua, file->name), keep_text(lua, file->path), hash};
+  rpg_script_file listed = {keep_text(lua, file->name), keep_text(lua, file->path), hash,
+                            keep_text(lua, file->module ? file->module : play->current_module)};
   if (play->file_count == play->file_capacity) {
     size_t capacity = 2 * play->file_capacity + 8;
     rpg_script_file *files = lua_newuserdatauv(lua, capacity * sizeof *files, 0);

@@ -12,6 +12,7 @@ typedef struct rpg_found_file {
   const char *name;
   const char *path;   /* null for a file of the standard library */
   rpg_bytes contents; /* good until the next file is read */
+  const char *module; /* that it is; null for any other file */
 } rpg_found_file;
 
 /* Whether `name` can only mean something below the folder that it is looked up in. */

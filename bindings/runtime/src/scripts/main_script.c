@@ -204,7 +204,7 @@ rpg_status rpg_runtime_start_file(rpg_runtime *runtime, const char *path) {
 }
 
 rpg_status rpg_runtime_start_text(rpg_runtime *runtime, const char *name, rpg_bytes text) {
-  return start_source(runtime, (rpg_found_file){name, text.data ? name : NULL, text});
+  return start_source(runtime, (rpg_found_file){name, text.data ? name : NULL, text, NULL});
 }
 
 static int set_arguments(lua_State *lua) {

@@ -23,6 +23,11 @@ void rpg_require_forget_content(lua_State *lua) {
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &content_key);
 }
 
+void rpg_require_push_content(void *context, lua_State *lua) {
+  (void)context;
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &content_key);
+}
+
 static bool push_loaded(lua_State *lua, const char *name) {
   lua_getfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
   lua_rawgetp(lua, LUA_REGISTRYINDEX, &content_key);
@@ -75,6 +80,7 @@ static void push_module(lua_State *lua, const char *name) {
   rpg_found_file file;
   if (!rpg_files_find(lua, (rpg_text_list){names, 2}, &file))
     raise_not_found(lua, name, names[0]);
+  file.module = name;
   rpg_files_compile(lua, &file);
   lua_replace(lua, MODULE);
   lua_settop(lua, MODULE);
@@ -105,7 +111,7 @@ static int finish_require(lua_State *lua, int result, lua_KContext context) {
   return 1;
 }
 
-static int require_module(lua_State *lua) {
+int rpg_require(lua_State *lua) {
   rpg_bytes name;
   name.data = luaL_checklstring(lua, NAME, &name.size);
   lua_settop(lua, NAME);
@@ -133,6 +139,6 @@ void rpg_require_open(lua_State *lua) {
   rpg_require_forget_content(lua);
   lua_newtable(lua);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &running_key);
-  lua_pushcfunction(lua, require_module);
+  lua_pushcfunction(lua, rpg_require);
   lua_setfield(lua, -2, "require");
 }

@@ -1,0 +1,254 @@
+/* Live effects pass to their new types without finishing or starting. */
+#include "effects/activity.h"
+#include "effects/apply.h"
+#include "effects/timing.h"
+#include "items/gear.h"
+#include "items/item.h"
+#include "reload/reload.h"
+#include "stats/evaluate.h"
+#include "stats/watcher.h"
+
+#include <string.h>
+
+/* ---- Leaving the old type ---- */
+
+/* Whether an older instance takes the only place that the new type has for it. */
+static bool is_surplus(const rpg_effect *buff, const rpg_effect_type *type) {
+  if (type->instances == RPG_INSTANCES_MANY || type->instances == buff->type->instances) {
+    return false;
+  }
+  RPG_EACH (rpg_effect, other, rpg_instances_of(buff->owner, buff->type), in_instances) {
+    if (type->instances == RPG_INSTANCES_ONE || other->source == buff->source) {
+      return other != buff;
+    }
+  }
+  return false;
+}
+
+/* Why it cannot go on as its new type, if it cannot. */
+static rpg_reason reason_to_finish(const rpg_effect *effect) {
+  const rpg_effect_type *type = rpg_successor_of(effect->type);
+  if (effect->type->kind == RPG_EFFECT_TRAIT) {
+    const bool is_held = type != NULL && (rpg_extra(effect)->grants.first != NULL ||
+                                          rpg_each_selects(type->each, effect->owner));
+    return is_held ? RPG_REASON_NONE : RPG_REASON_REVOKED;
+  }
+  if (effect->type->kind != RPG_EFFECT_BUFF) {
+    return RPG_REASON_NONE;
+  }
+  if (type == NULL || (type->ends_with_source && effect->source && !effect->source->alive)) {
+    return RPG_REASON_REMOVED;
+  }
+  if (!effect->owner->alive && !type->keep_on_death) {
+    return RPG_REASON_DEATH;
+  }
+  return is_surplus(effect, type) ? RPG_REASON_REPLACED : RPG_REASON_NONE;
+}
+
+static void lift_covers(rpg_world *world, rpg_effect *effect, rpg_changeover *change) {
+  const rpg_aura *aura = &rpg_extra(effect)->aura;
+  while (aura->covers.first != NULL) {
+    rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_aura, aura->covers.first);
+    RPG_PUSH(world->zone, change->covers,
+             (rpg_lost_cover){effect, cover->entity, effect->type->aura.buff, cover->until});
+    rpg_cover_destroy(world, cover);
+  }
+}
+
+static void unplug_all(rpg_world *world, rpg_entity *entity, rpg_changeover *change) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    if (!effect->type->definition.outdated) {
+      continue;
+    }
+    if (effect->type->aura.buff != NULL) {
+      lift_covers(world, effect, change);
+    }
+    const rpg_reason reason = reason_to_finish(effect);
+    if (reason != RPG_REASON_NONE) {
+      (void)rpg_effect_withdraw(world, effect, reason);
+      RPG_PUSH(world->zone, change->withdrawn, (rpg_ranked){.item = effect});
+    }
+  }
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    if (effect->type->definition.outdated) {
+      rpg_effect_unplug(world, effect);
+    }
+  }
+}
+
+void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change) {
+  for (uint32_t i = 0; i < change->entities.count; i++) {
+    unplug_all(world, change->entities.items[i].item, change);
+  }
+}
+
+/* ---- Taking the new one. `was` is a copy of the effect, with the old type's parts. ---- */
+
+/* A param that stands at its default follows it. An affix's were rolled, or came with the item. */
+static rpg_number carried_param(const rpg_effect *was, const rpg_effect_type *type, uint32_t at) {
+  const rpg_effect_type *old = was->type;
+  for (uint32_t i = 0; i < old->param_count; i++) {
+    if (old->param_names[i].index == type->param_names[at].index &&
+        (type->kind == RPG_EFFECT_AFFIX || was->numbers[i] != old->params[i].value)) {
+      return was->numbers[i];
+    }
+  }
+  return type->params[at].value;
+}
+
+static rpg_number carried_capture(rpg_world *world, const rpg_effect *was, rpg_value *value) {
+  for (uint32_t i = 0; i < was->type->capture_count; i++) {
+    if (was->type->captures[i] == value && !rpg_successor_of(was->type)->live) {
+      return was->numbers[was->type->param_count + i];
+    }
+  }
+  rpg_entity *origin = rpg_effect_origin(was);
+  return rpg_read(world, origin->readable ? origin : was->owner, value);
+}
+
+static bool is_same_formula(const rpg_formula *a, const rpg_formula *b) {
+  return a == NULL || b == NULL ? a == b : strcmp(a->text, b->text) == 0;
+}
+
+static void carry_extra(rpg_world *world, rpg_effect *effect, const rpg_effect *was) {
+  const rpg_effect_type *type = effect->type;
+  rpg_effect_extra *extra = rpg_extra(effect);
+  if (was->type->has_extra) {
+    *extra = *rpg_extra(was);
+    extra->aura = (rpg_aura){0};
+  }
+  if (was->type->shield.amount == NULL || type->shield.amount == NULL) {
+    extra->shield = rpg_max(0, rpg_effect_evaluate(world, effect, type->shield.amount, 0));
+  }
+  if (!was->type->has_extra || !is_same_formula(was->type->strength, type->strength)) {
+    extra->strength = rpg_effect_evaluate(world, effect, type->strength, 0);
+  }
+  if (!was->type->expire_one) {
+    extra->duration = rpg_max(1, rpg_ticks_left(world, effect));
+  }
+}
+
+static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *was) {
+  const rpg_effect_type *type = effect->type;
+  for (uint32_t i = 0; i < type->param_count; i++) {
+    effect->numbers[i] = carried_param(was, type, i);
+  }
+  for (uint32_t i = 0; i < type->capture_count; i++) {
+    effect->numbers[type->param_count + i] = carried_capture(world, was, type->captures[i]);
+  }
+  if (!is_same_formula(was->type->max_stacks, type->max_stacks)) {
+    const rpg_number most = rpg_effect_evaluate(world, effect, type->max_stacks, RPG_ONE);
+    effect->max_stacks = (int32_t)rpg_clamp(most / RPG_ONE, 1, RPG_MAX_STACKS);
+    effect->stacks = (int32_t)rpg_min(effect->stacks, effect->max_stacks);
+  }
+  if (!is_same_formula(was->type->periodic.period, type->periodic.period)) {
+    effect->period = 0;
+    rpg_timing_set_period(world, effect, was->period == 0);
+  }
+  if (type->has_extra) {
+    carry_extra(world, effect, was);
+  }
+  effect->by_each = rpg_each_selects(type->each, effect->owner);
+}
+
+static void retype(rpg_world *world, rpg_effect *effect) {
+  const rpg_effect was = *effect;
+  effect->type = rpg_successor_of(was.type);
+  rpg_effect_make_parts(world, effect);
+  carry_over(world, effect, &was);
+  if (was.type->aura.buff != NULL) {
+    rpg_aura_free_params(world, &rpg_extra(&was)->aura, &was.type->aura);
+  }
+  rpg_effect_free_parts(world, &was);
+  rpg_effect_join_rosters(world, effect);
+  rpg_effect_plug_in(world, effect);
+}
+
+/* Its record of the item lists every param, and an affix may have others now. */
+static void refit(rpg_world *world, rpg_gear *gear) {
+  const size_t count = gear->item.affix_count;
+  rpg_region region = {world->zone, NULL};
+  rpg_item_affix *affixes = RPG_REGION_NEW(&region, rpg_item_affix, count);
+  bool scales_locally = gear->effects[0]->type->has_item_scope;
+  for (size_t i = 0; i < count; i++) {
+    const rpg_effect_type *type = gear->effects[i + 1]->type;
+    const rpg_number_list given = gear->item.affixes[i].params;
+    rpg_named_number *params = RPG_REGION_NEW(&region, rpg_named_number, type->param_count);
+    for (uint32_t at = 0; at < type->param_count; at++) {
+      params[at] = (rpg_named_number){type->param_names[at], type->params[at].value};
+      for (size_t j = 0; j < given.count; j++) {
+        params[at] = RPG_SAME(given.items[j].name, params[at].name) ? given.items[j] : params[at];
+      }
+    }
+    affixes[i] = (rpg_item_affix){gear->item.affixes[i].name, {params, type->param_count}};
+    scales_locally |= type->has_item_scope;
+  }
+  gear->item.affixes = affixes;
+  gear->effects = rpg_region_copy(&region, (void *)gear->effects, (count + 1) * sizeof(void *));
+  rpg_region_free(gear->region);
+  gear->region = region;
+  for (size_t i = 0; i <= count; i++) {
+    gear->effects[i]->scales_locally = scales_locally;
+    rpg_modifiers_switch(world, gear->owner, gear->effects[i]->modifiers);
+  }
+}
+
+static bool is_new(const rpg_effect *effect) {
+  return effect != NULL && effect->type->definition.predecessor != NULL;
+}
+
+static void decide_who_acts(rpg_world *world, const rpg_entity *entity) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    if (is_new(effect)) {
+      effect->condition_holds =
+          rpg_effect_evaluate(world, effect, effect->type->when, RPG_ONE) != 0;
+    }
+  }
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    const bool acts = rpg_effect_acting_for(effect) == effect;
+    if (effect->active != acts) {
+      rpg_effect_set_active(world, effect, acts);
+    }
+  }
+}
+
+/* New watchers begin with the values that the reload leaves. */
+static void catch_watchers_up(rpg_world *world, rpg_entity *entity) {
+  RPG_EACH (rpg_watcher, watcher, rpg_roster_of(entity, RPG_ROSTER_WATCHERS), in_entity) {
+    watcher->own_site.label = watcher->value->watcher_label;
+    if (is_new(watcher->effect)) {
+      watcher->last = rpg_read(world, entity, watcher->value);
+    }
+  }
+}
+
+static void put_covers_back(rpg_world *world, const rpg_changeover *change) {
+  for (uint32_t i = 0; i < change->covers.count; i++) {
+    const rpg_lost_cover *lost = &change->covers.items[i];
+    if (lost->aura->object.live && lost->aura->type->aura.buff == lost->buff) {
+      rpg_aura *aura = &rpg_extra(lost->aura)->aura;
+      (void)rpg_aura_evaluate_params(world, aura);
+      rpg_cover_set_until(world, rpg_cover_create(world, aura, lost->entity), lost->until);
+    }
+  }
+}
+
+void rpg_reload_retype_effects(rpg_world *world, const rpg_changeover *change) {
+  const rpg_ranking *entities = &change->entities;
+  for (uint32_t i = 0; i < entities->count; i++) {
+    const rpg_entity *entity = entities->items[i].item;
+    RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+      if (effect->type->definition.outdated) {
+        retype(world, effect);
+      }
+    }
+    RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {
+      refit(world, gear);
+    }
+  }
+  for (uint32_t i = 0; i < entities->count; i++) {
+    decide_who_acts(world, entities->items[i].item);
+    catch_watchers_up(world, entities->items[i].item);
+  }
+  put_covers_back(world, change);
+}

@@ -1,0 +1,118 @@
+/* A reloaded module's rules start afresh. Those of other modules go on under new numbers. */
+#include "reload/reload.h"
+#include "rules/event.h"
+#include "rules/post.h"
+#include "rules/run.h"
+
+static bool is_outdated(const rpg_rule *rule) {
+  return rule->effect != NULL ? rule->effect->definition.outdated : rule->definition.outdated;
+}
+
+/* An effect's rules need no names, so they follow one another by place. */
+static rpg_rule *successor_of(const rpg_rule *rule) {
+  if (rule->effect == NULL) {
+    return (rpg_rule *)rule->definition.successor;
+  }
+  const rpg_effect_type *type = rpg_successor_of(rule->effect);
+  const ptrdiff_t place = rule - rule->effect->rules;
+  return type != NULL && place < (ptrdiff_t)type->rule_count ? &type->rules[place] : NULL;
+}
+
+/* An event that has been raised is not lost: the new rule gets it, if it wants it too. */
+static bool hand_on(rpg_turn *turn) {
+  if (turn->kind != RPG_TURN_TRIGGER || !is_outdated(turn->rule)) {
+    return true;
+  }
+  const rpg_event_type *event = turn->rule->on;
+  rpg_rule *rule = turn->rule = successor_of(turn->rule);
+  return rule != NULL && rule->on == event && (turn->effect == NULL || turn->effect->object.live) &&
+         (!rule->each.given || rpg_each_selects(rule->each, turn->subject));
+}
+
+static void hand_on_triggers(rpg_world *world) {
+  rpg_queue *queue = &world->queue;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < queue->turns.count; i++) {
+    rpg_turn turn = queue->turns.items[i];
+    if (hand_on(&turn)) {
+      queue->turns.items[kept++] = turn;
+    } else {
+      rpg_turn_release(world, &turn);
+    }
+  }
+  queue->turns.count = kept;
+  for (size_t i = 0; i < RPG_TRAIL_LENGTH; i++) {
+    queue->trail[i] = NULL;
+  }
+}
+
+static void withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeover *change) {
+  rpg_ranking runs = {0};
+  rpg_runs_gather(world, subject, RPG_ROSTER_RUNS, &runs);
+  for (uint32_t i = 0; i < runs.count; i++) {
+    rpg_run *run = runs.items[i].item;
+    if (is_outdated(run->occasion.rule)) {
+      rpg_roster_leave(subject, rpg_runs_key(run->occasion.rule, run->occasion.effect),
+                       &run->in_subject);
+      run->enrolled = false;
+      RPG_PUSH(world->zone, change->runs, runs.items[i]);
+    }
+  }
+  RPG_ARRAY_FREE(world->zone, runs);
+}
+
+/* A despawned entity can be the subject of a run long after its values have gone. */
+static rpg_entity *entity_in_slot(const rpg_world *world, uint32_t slot) {
+  rpg_object *object = world->objects.slots.items[slot].object;
+  return object != NULL && object->kind == RPG_OBJECT_ENTITY ? (rpg_entity *)object : NULL;
+}
+
+void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change) {
+  hand_on_triggers(world);
+  for (uint32_t slot = 0; slot < world->objects.slots.count; slot++) {
+    rpg_entity *entity = entity_in_slot(world, slot);
+    if (entity == NULL) {
+      continue;
+    }
+    withdraw_runs(world, entity, change);
+    RPG_EACH (rpg_post, post, rpg_roster_of(entity, RPG_ROSTER_POSTS), in_subject) {
+      if (is_outdated(post->rule)) {
+        rpg_post_dismiss(world, post);
+      }
+    }
+  }
+  rpg_ranking_sort(world->zone, &change->runs);
+}
+
+static void renumber_runs(rpg_world *world, rpg_entity *subject) {
+  rpg_ranking rosters = {0};
+  for (uint32_t i = 0; i < subject->rosters.capacity; i++) {
+    const rpg_map_entry *entry = &subject->rosters.entries[i];
+    if (rpg_key_roster(entry->key) == RPG_ROSTER_RUNS) {
+      RPG_PUSH(world->zone, rosters, (rpg_ranked){entry->list.first, {entry->key}});
+    }
+  }
+  for (uint32_t i = 0; i < rosters.count; i++) {
+    rpg_map_erase(&subject->rosters, rpg_map_find(&subject->rosters, rosters.items[i].keys[0]));
+  }
+  for (uint32_t i = 0; i < rosters.count; i++) {
+    rpg_node *first = rosters.items[i].item;
+    const rpg_occasion *occasion = &RPG_CONTAINER(rpg_run, in_subject, first)->occasion;
+    rpg_roster_open(world, subject, rpg_runs_key(occasion->rule, occasion->effect))->first = first;
+  }
+  RPG_ARRAY_FREE(world->zone, rosters);
+}
+
+void rpg_reload_renumber_rules(rpg_world *world) {
+  for (uint32_t slot = 0; slot < world->objects.slots.count; slot++) {
+    if (entity_in_slot(world, slot) != NULL) {
+      renumber_runs(world, entity_in_slot(world, slot));
+    }
+  }
+  for (uint32_t i = 0; i < world->posts_to_test.count; i++) {
+    const rpg_post *post = world->posts_to_test.items[i].item;
+    if (post->object.live) {
+      world->posts_to_test.items[i].keys[0] = post->rule->order;
+    }
+  }
+}

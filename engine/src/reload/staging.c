@@ -1,0 +1,148 @@
+/* From the beginning of a reload to its end, short of a commit. */
+#include "reload/reload.h"
+#include "stats/change.h"
+
+#include <string.h>
+
+static uint64_t name_key(rpg_definition_kind kind, const rpg_symbol *symbol) {
+  return ((uint64_t)symbol->name.index + 1) * RPG_DEFINITION_KINDS + kind;
+}
+
+rpg_status rpg_set_module(rpg_world *world, const char *module) {
+  RPG_TRY(rpg_need_world(world));
+  return rpg_optional_symbol_from_text(world, module, "the module", &world->definitions.module);
+}
+
+bool rpg_is_reloading(const rpg_world *world) {
+  return world != NULL && world->definitions.reload != NULL;
+}
+
+static void hide_module(rpg_world *world, rpg_reload *reload, rpg_definition_kind kind) {
+  rpg_zone *zone = world->definitions.zone;
+  rpg_definition_array *listed = &world->definitions.by_kind[kind];
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < listed->count; i++) {
+    rpg_definition *definition = listed->items[i];
+    if (definition->module == reload->module) {
+      definition->outdated = true;
+      definition->symbol->definitions[kind] = NULL;
+      RPG_PUSH(zone, reload->outdated, definition);
+      rpg_map_put(zone, &reload->outdated_by_name, name_key(kind, definition->symbol))->pointer =
+          definition;
+    }
+    if (!definition->outdated || rpg_is_pinned(kind)) {
+      listed->items[kept++] = definition;
+    }
+  }
+  listed->count = reload->counts[kind] = kept;
+}
+
+rpg_status rpg_begin_reload(rpg_world *world, const char *module) {
+  rpg_symbol *symbol = NULL;
+  RPG_TRY(rpg_need_rest(world, "reload"));
+  RPG_TRY(rpg_symbol_from_text(world, module, "the module", &symbol));
+  RPG_TRY(rpg_admit(world));
+  rpg_reload *reload = rpg_alloc(world->definitions.zone, sizeof *reload);
+  reload->module = symbol;
+  reload->effect_type_count = world->definitions.effect_type_count;
+  memcpy(reload->generator, world->generator, sizeof reload->generator);
+  for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++) {
+    hide_module(world, reload, kind);
+  }
+  world->definitions.reload = reload;
+  world->calls.frozen++;
+  return RPG_OK;
+}
+
+rpg_definition *rpg_reload_predecessor(const rpg_world *world, rpg_definition_kind kind,
+                                       const rpg_symbol *symbol) {
+  const rpg_reload *reload = world->definitions.reload;
+  return reload == NULL ? NULL : rpg_map_get(&reload->outdated_by_name, name_key(kind, symbol));
+}
+
+void rpg_reload_stage(rpg_world *world, rpg_definition *definition) {
+  rpg_definitions *definitions = &world->definitions;
+  const rpg_definition_kind kind = definition->kind;
+  rpg_definition *old = definition->predecessor;
+  if (definition->module == NULL) {
+    definition->module = definitions->reload->module;
+  }
+  RPG_PUSH(definitions->zone, definitions->reload->staged, definition);
+  if (old != NULL) {
+    old->successor = definition;
+  }
+  if (old != NULL && rpg_is_pinned(kind)) {
+    old->symbol->definitions[kind] = old;
+    return;
+  }
+  definition->symbol->definitions[kind] = definition;
+  RPG_PUSH(definitions->zone, definitions->by_kind[kind], definition);
+  definitions->effect_type_count += old == NULL && rpg_is_effect_kind(kind);
+}
+
+rpg_ranking rpg_readable_entities(rpg_world *world) {
+  rpg_ranking entities = {0};
+  for (uint32_t i = 0; i < world->objects.slots.count; i++) {
+    rpg_entity *entity = (rpg_entity *)world->objects.slots.items[i].object;
+    if (entity != NULL && entity->object.kind == RPG_OBJECT_ENTITY && entity->readable) {
+      RPG_PUSH(world->zone, entities, (rpg_ranked){entity, {entity->number}});
+    }
+  }
+  rpg_ranking_sort(world->zone, &entities);
+  return entities;
+}
+
+void rpg_reload_end(rpg_world *world) {
+  rpg_zone *zone = world->definitions.zone;
+  rpg_reload *reload = world->definitions.reload;
+  memcpy(world->generator, reload->generator, sizeof world->generator);
+  RPG_ARRAY_FREE(zone, reload->outdated);
+  RPG_ARRAY_FREE(zone, reload->staged);
+  rpg_map_free(zone, &reload->outdated_by_name);
+  rpg_free(zone, reload, sizeof *reload);
+  world->definitions.reload = NULL;
+  world->calls.frozen--;
+}
+
+/* The module may have read values: those that it added, and others while its buffs were hidden. */
+static void forget_reads(rpg_world *world, uint32_t value_count) {
+  rpg_ranking entities = rpg_readable_entities(world);
+  for (uint32_t i = 0; i < entities.count; i++) {
+    rpg_entity *entity = entities.items[i].item;
+    while (entity->cell_count > 0 &&
+           entity->cells[entity->cell_count - 1].key / RPG_FACETS >= value_count) {
+      entity->cell_count--;
+    }
+    entity->cycles_stale = true;
+    rpg_note_effects_change(world, entity);
+  }
+  RPG_ARRAY_FREE(world->zone, entities);
+}
+
+void rpg_abandon_reload(rpg_world *world) {
+  if (!rpg_is_reloading(world)) {
+    return;
+  }
+  rpg_definitions *definitions = &world->definitions;
+  const rpg_reload *reload = definitions->reload;
+  for (uint32_t i = 0; i < reload->staged.count; i++) {
+    rpg_definition *definition = reload->staged.items[i];
+    definition->symbol->definitions[definition->kind] = NULL;
+    rpg_definition_discard(world, definition);
+  }
+  for (uint32_t i = 0; i < reload->outdated.count; i++) {
+    rpg_definition *old = reload->outdated.items[i];
+    old->symbol->definitions[old->kind] = old;
+    old->outdated = false;
+    old->successor = NULL;
+  }
+  for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++) {
+    definitions->by_kind[kind].count = reload->counts[kind];
+  }
+  definitions->effect_type_count = reload->effect_type_count;
+  rpg_definitions_put_in_order(world, &reload->outdated);
+  rpg_reload_end(world);
+  rpg_begin_work(world);
+  forget_reads(world, rpg_definition_count(world, RPG_DEFINITION_VALUE));
+  (void)rpg_leave(world, RPG_OK);
+}

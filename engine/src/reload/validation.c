@@ -1,0 +1,163 @@
+/* All that can stand in the way of a commit, which itself cannot fail. */
+#include "items/gear.h"
+#include "items/item.h"
+#include "reload/reload.h"
+#include "world/spawn.h"
+
+#define START_OVER "in a running world; start the world over"
+
+rpg_status rpg_reload_check_value(rpg_world *world, const rpg_value *old, const rpg_value *value) {
+  if (value->kind != old->kind) {
+    return rpg_fail(world, RPG_ERROR_STATE, "it was a %s, and cannot change its kind " START_OVER,
+                    old->definition.noun);
+  }
+  if (value->is_boolean != old->is_boolean) {
+    return rpg_fail(world, RPG_ERROR_STATE, "it was a %s, and cannot change its type " START_OVER,
+                    old->is_boolean ? "boolean" : "number");
+  }
+  if (value->is_life != old->is_life) {
+    return rpg_fail(world, RPG_ERROR_STATE, "which resource is life cannot change " START_OVER);
+  }
+  return RPG_OK;
+}
+
+static rpg_status within(rpg_world *world, rpg_status status, const rpg_definition *definition) {
+  return status == RPG_OK ? RPG_OK
+                          : rpg_fail_within(world, status, "%s%s%s '%s'",
+                                            definition->place ? definition->place : "",
+                                            definition->place ? ": " : "", definition->noun,
+                                            definition->symbol->text);
+}
+
+/* ---- Values ---- */
+
+static const rpg_value *as_it_will_be(const rpg_world *world, uint32_t index) {
+  const rpg_value *value = rpg_value_at(world, index);
+  const rpg_definition *successor = value->definition.successor;
+  return successor != NULL ? (const rpg_value *)successor : value;
+}
+
+/* A stat that its own formulas read and that is not yet `grounded`, or null. */
+static const rpg_value *ungrounded_input(const rpg_world *world, const rpg_value *stat,
+                                         const bool *grounded) {
+  const rpg_formula *const formulas[] = {stat->base, stat->min, stat->max};
+  for (size_t i = 0; rpg_is_derived(stat) && i < RPG_COUNT(formulas); i++) {
+    for (uint32_t j = 0; formulas[i] != NULL && j < formulas[i]->input_count; j++) {
+      const rpg_input input = formulas[i]->inputs[j];
+      if (input.source <= RPG_INPUT_WORLD && !grounded[input.index]) {
+        return as_it_will_be(world, input.index);
+      }
+    }
+  }
+  return NULL;
+}
+
+/* A stat that is defined again can name those of later modules, and they may be made of it. */
+static rpg_status check_stat_formulas(rpg_world *world) {
+  const uint32_t count = rpg_definition_count(world, RPG_DEFINITION_VALUE);
+  bool *grounded = rpg_alloc(world->zone, count);
+  const rpg_value *stuck = NULL;
+  for (bool progressed = true; progressed;) {
+    progressed = false;
+    stuck = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+      const rpg_value *value = as_it_will_be(world, i);
+      if (ungrounded_input(world, value, grounded) != NULL) {
+        stuck = value;
+      } else if (!grounded[i]) {
+        grounded[i] = progressed = true;
+      }
+    }
+  }
+  /* Following that many inputs ends inside the ring, and one that was just defined is in it. */
+  for (uint32_t i = 0;
+       stuck != NULL && (i < count || stuck->definition.predecessor == NULL) && i < 2 * count;
+       i++) {
+    stuck = ungrounded_input(world, stuck, grounded);
+  }
+  rpg_status status = RPG_OK;
+  if (stuck != NULL) {
+    status = rpg_fail(world, RPG_ERROR_FORMULA, "it reads '%s', which leads back to it",
+                      rpg_value_name(ungrounded_input(world, stuck, grounded)));
+    status = within(world, status, &stuck->definition);
+  }
+  rpg_free(world->zone, grounded, count);
+  return status;
+}
+
+static rpg_status check_life(rpg_world *world, const rpg_reload *reload) {
+  const rpg_value *life = NULL;
+  for (uint32_t i = 0; i < reload->staged.count; i++) {
+    const rpg_value *value = (const rpg_value *)reload->staged.items[i];
+    if (value->definition.kind == RPG_DEFINITION_VALUE && value->is_life) {
+      RPG_TRY(within(world, rpg_need_sole_life(world, value, life), &value->definition));
+      life = value;
+    }
+  }
+  return RPG_OK;
+}
+
+/* ---- What is known by name ---- */
+
+static rpg_status check_aura(rpg_world *world, const rpg_effect_type *type) {
+  const rpg_symbol *buff = type->aura.buff;
+  /* A buff that is yet to be defined is no more missing than it was. */
+  if (buff == NULL || (buff->definitions[RPG_DEFINITION_BUFF] == NULL &&
+                       rpg_reload_predecessor(world, RPG_DEFINITION_BUFF, buff) == NULL &&
+                       type->definition.predecessor == NULL)) {
+    return RPG_OK;
+  }
+  const rpg_status status = rpg_aura_check(world, type);
+  return status == RPG_OK || type->definition.place == NULL
+             ? status
+             : rpg_fail_within(world, status, "%s", type->definition.place);
+}
+
+static rpg_status check_plan(rpg_world *world, const rpg_spawn_plan *plan) {
+  const rpg_definition *found = NULL;
+  for (size_t i = 0; i < plan->traits.count; i++) {
+    RPG_FIND_NAME(found, world, RPG_DEFINITION_TRAIT, plan->traits.items[i]);
+  }
+  for (size_t i = 0; i < plan->buffs.count; i++) {
+    const rpg_symbol *buff = rpg_names_find(world->names, plan->buffs.items[i]);
+    if (buff != NULL && rpg_reload_predecessor(world, RPG_DEFINITION_BUFF, buff) != NULL) {
+      RPG_FIND_NAME(found, world, RPG_DEFINITION_BUFF, buff->name);
+    }
+  }
+  for (size_t i = 0; i < plan->item_count; i++) {
+    rpg_symbol *slot = NULL;
+    RPG_TRY(rpg_item_check(world, &plan->items[i]));
+    RPG_TRY(rpg_gear_slot(world, &plan->items[i], (rpg_name){0}, &slot));
+  }
+  return RPG_OK;
+}
+
+static rpg_status check_worn(rpg_world *world, const rpg_entity *entity) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    const rpg_definition *type = &effect->type->definition;
+    if (type->outdated && type->successor == NULL && rpg_effect_gear(effect) != NULL) {
+      return rpg_fail(world, RPG_ERROR_STATE, "%s '%s' is no longer defined, but %s wears it",
+                      type->noun, type->symbol->text, entity->name);
+    }
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_reload_check(rpg_world *world, const rpg_reload *reload) {
+  RPG_TRY(check_stat_formulas(world));
+  RPG_TRY(check_life(world, reload));
+  for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind <= RPG_DEFINITION_AFFIX; kind++) {
+    for (uint32_t i = 0; i < rpg_definition_count(world, kind); i++) {
+      RPG_TRY(check_aura(world, rpg_definition_at(world, kind, i)));
+    }
+  }
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_ARCHETYPE); i++) {
+    const rpg_archetype *archetype = rpg_definition_at(world, RPG_DEFINITION_ARCHETYPE, i);
+    RPG_TRY(within(world, check_plan(world, &archetype->plan), &archetype->definition));
+  }
+  RPG_TRY(check_worn(world, world->entities.world));
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+    RPG_TRY(check_worn(world, entity));
+  }
+  return RPG_OK;
+}

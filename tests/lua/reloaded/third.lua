@@ -1,0 +1,1 @@
+return require("reloaded.bodies").third()
