@@ -1,7 +1,9 @@
 add_executable(rpgrun)
 add_executable(rpg::rpgrun ALIAS rpgrun)
 rpg_add_sources(rpgrun)
-target_link_libraries(rpgrun PRIVATE rpg::runtime rpg_dependency::lua)
+find_package(Threads REQUIRED)
+target_link_libraries(rpgrun PRIVATE rpg::runtime Threads::Threads
+  rpg_dependency::lua rpg_dependency::jansson rpg_dependency::math)
 set_target_properties(rpgrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # One file serves every version of Lua, and packagers differ on where they put it.

@@ -21,8 +21,12 @@ rpg_runtime *open_runtime(const request *asked, const char *script, rpg_log_fn *
   def.world = asked->world;
   def.print = print_to_standard_output;
   def.log = log;
+  return open_runtime_as(asked, script, &def);
+}
+
+rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg_runtime_def *def) {
   rpg_runtime *runtime = NULL;
-  rpg_status status = rpg_runtime_create(&def, &runtime);
+  rpg_status status = rpg_runtime_create(def, &runtime);
   if (status != RPG_OK) {
     complain("cannot create a world: %s", status == RPG_ERROR_LIMIT
                                               ? "there is not enough memory or address space"
@@ -39,4 +43,25 @@ rpg_runtime *open_runtime(const request *asked, const char *script, rpg_log_fn *
   complain("%s", rpg_runtime_error(runtime));
   rpg_runtime_destroy(runtime);
   return NULL;
+}
+
+/* Rounds up as scripts' times do: to at least one tick, but not over a thousandth of one. */
+static int64_t ticks_in(const rpg_world *world, rpg_number seconds) {
+  double rate = rpg_number_to_double(rpg_world_settings(world).tick_rate);
+  double ticks = rpg_number_to_double(seconds) * rate + 0.999 - 1e-9;
+  if (ticks >= (double)INT64_MAX)
+    return INT64_MAX;
+  return seconds > 0 && ticks < 1 ? 1 : (int64_t)ticks;
+}
+
+bool has_exact_length(const request *asked) { return asked->ticks >= 0 || asked->seconds >= 0; }
+
+int64_t ticks_allowed(const rpg_world *world, const request *asked) {
+  if (asked->ticks >= 0)
+    return asked->ticks;
+  return ticks_in(world, asked->seconds >= 0 ? asked->seconds : RPG_INT(LONGEST_RUN_SECONDS));
+}
+
+bool has_run_its_course(const rpg_world *world, const request *asked) {
+  return rpg_is_stopped(world) || (!has_exact_length(asked) && rpg_is_idle(world));
 }

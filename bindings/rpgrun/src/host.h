@@ -10,5 +10,16 @@ rpg_log_fn log_to_standard_error;
 /* Modules are looked for beside `script`, then in the request's folders. Null once it has said what
  * is wrong. */
 rpg_runtime *open_runtime(const request *asked, const char *script, rpg_log_fn *log);
+/* The same, with the caller's own seed, output and log. */
+rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg_runtime_def *def);
+
+/* ---- How long a world goes on after its script has returned ---- */
+
+#define LONGEST_RUN_SECONDS 600
+
+bool has_exact_length(const request *asked);
+int64_t ticks_allowed(const rpg_world *world, const request *asked);
+/* Whether it ends here even with ticks to spare. */
+bool has_run_its_course(const rpg_world *world, const request *asked);
 
 #endif

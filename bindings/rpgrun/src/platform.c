@@ -2,15 +2,26 @@
 
 #include "platform.h"
 
+#include "messages.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+/* As much as a main thread usually has: Lua's limits on nesting count on it. */
+#define THREAD_STACK_SIZE ((size_t)8 << 20)
+
+/* The one global: a signal's handler is given no context. */
+static atomic_bool is_interrupted; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
+bool take_interrupt(void) { return atomic_exchange(&is_interrupted, false); }
+
 #ifdef _WIN32
 
-#include "messages.h"
-
 #include <io.h>
-#include <stdlib.h>
+#include <process.h>
 #include <windows.h>
 
 #define SEPARATORS "/\\:"
@@ -37,9 +48,73 @@ bool list_folder(const char *folder, void (*visit)(void *context, const char *na
 
 bool is_terminal(FILE *stream) { return _isatty(_fileno(stream)); }
 
+double clock_seconds(void) {
+  LARGE_INTEGER count;
+  LARGE_INTEGER frequency;
+  QueryPerformanceCounter(&count);
+  QueryPerformanceFrequency(&frequency);
+  return (double)count.QuadPart / (double)frequency.QuadPart;
+}
+
+void sleep_seconds(double seconds) { Sleep(seconds > 0 ? (DWORD)(seconds * 1000) : 0); }
+
+struct thread {
+  void (*work)(void *context);
+  void *context;
+  uintptr_t handle;
+};
+
+struct mutex {
+  SRWLOCK lock;
+};
+
+unsigned processor_count(void) {
+  SYSTEM_INFO system;
+  GetSystemInfo(&system);
+  return system.dwNumberOfProcessors;
+}
+
+static unsigned __stdcall enter_thread(void *context) {
+  const thread *running = context;
+  running->work(running->context);
+  return 0;
+}
+
+static bool launch(thread *running) {
+  running->handle = _beginthreadex(NULL, THREAD_STACK_SIZE, enter_thread, running,
+                                   STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+  return running->handle != 0;
+}
+
+void join_thread(thread *running) {
+  WaitForSingleObject((HANDLE)running->handle, INFINITE);
+  CloseHandle((HANDLE)running->handle);
+  free(running);
+}
+
+mutex *new_mutex(void) {
+  mutex *guard = allocate(sizeof *guard);
+  InitializeSRWLock(&guard->lock);
+  return guard;
+}
+
+void lock_mutex(mutex *guard) { AcquireSRWLockExclusive(&guard->lock); }
+void unlock_mutex(mutex *guard) { ReleaseSRWLockExclusive(&guard->lock); }
+void free_mutex(mutex *guard) { free(guard); }
+
+static BOOL WINAPI note_interrupt(DWORD event) {
+  if (event == CTRL_C_EVENT)
+    is_interrupted = true;
+  return event == CTRL_C_EVENT;
+}
+
+void catch_interrupts(void) { SetConsoleCtrlHandler(note_interrupt, TRUE); }
+
 #else
 
 #include <dirent.h>
+#include <pthread.h>
+#include <time.h>
 #include <unistd.h>
 
 #define SEPARATORS "/"
@@ -62,7 +137,89 @@ bool list_folder(const char *folder, void (*visit)(void *context, const char *na
 
 bool is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 
+double clock_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void sleep_seconds(double seconds) {
+  time_t whole = (time_t)seconds;
+  if (seconds > 0)
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
+struct thread {
+  void (*work)(void *context);
+  void *context;
+  pthread_t handle;
+};
+
+struct mutex {
+  pthread_mutex_t lock;
+};
+
+unsigned processor_count(void) {
+  long count = sysconf(_SC_NPROCESSORS_ONLN);
+  return count > 0 ? (unsigned)count : 1;
+}
+
+static void *enter_thread(void *context) {
+  const thread *running = context;
+  running->work(running->context);
+  return NULL;
+}
+
+static bool launch(thread *running) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
+  int failure = pthread_create(&running->handle, &attributes, enter_thread, running);
+  pthread_attr_destroy(&attributes);
+  return failure == 0;
+}
+
+void join_thread(thread *running) {
+  pthread_join(running->handle, NULL);
+  free(running);
+}
+
+mutex *new_mutex(void) {
+  mutex *guard = allocate(sizeof *guard);
+  pthread_mutex_init(&guard->lock, NULL);
+  return guard;
+}
+
+void lock_mutex(mutex *guard) { pthread_mutex_lock(&guard->lock); }
+void unlock_mutex(mutex *guard) { pthread_mutex_unlock(&guard->lock); }
+
+void free_mutex(mutex *guard) {
+  pthread_mutex_destroy(&guard->lock);
+  free(guard);
+}
+
+static void note_interrupt(int number) {
+  (void)number;
+  is_interrupted = true;
+}
+
+void catch_interrupts(void) {
+  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+  sigemptyset(&action.sa_mask);
+  sigaction(SIGINT, &action, NULL);
+}
+
 #endif
+
+thread *start_thread(void (*work)(void *context), void *context) {
+  thread *running = allocate(sizeof *running);
+  running->work = work;
+  running->context = context;
+  if (launch(running))
+    return running;
+  free(running);
+  return NULL;
+}
 
 enum path_kind kind_of_path(const char *path) {
   struct stat facts;

@@ -16,4 +16,32 @@ const char *base_name(const char *path);
 bool list_folder(const char *folder, void (*visit)(void *context, const char *name), void *context);
 bool is_terminal(FILE *stream);
 
+/* ---- Time ---- */
+
+/* From some fixed moment. */
+double clock_seconds(void);
+void sleep_seconds(double seconds);
+
+/* ---- Threads ---- */
+
+typedef struct thread thread;
+typedef struct mutex mutex;
+
+unsigned processor_count(void);
+/* Null if the system has no more to give. */
+thread *start_thread(void (*work)(void *context), void *context);
+/* Waits for it to end, and frees it. */
+void join_thread(thread *running);
+mutex *new_mutex(void);
+void lock_mutex(mutex *guard);
+void unlock_mutex(mutex *guard);
+void free_mutex(mutex *guard);
+
+/* ---- Ctrl-C ---- */
+
+/* From now on it does not end the program, but is noted. */
+void catch_interrupts(void);
+/* Whether there has been one since the last call. */
+bool take_interrupt(void);
+
 #endif

@@ -9,17 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LONGEST_RUN_SECONDS 600
 #define STANDARD_INPUT "-"
-
-/* Rounds up as scripts' times do: to at least one tick, but not over a thousandth of one. */
-static int64_t ticks_in(const rpg_world *world, rpg_number seconds) {
-  double rate = rpg_number_to_double(rpg_world_settings(world).tick_rate);
-  double ticks = rpg_number_to_double(seconds) * rate + 0.999 - 1e-9;
-  if (ticks >= (double)INT64_MAX)
-    return INT64_MAX;
-  return seconds > 0 && ticks < 1 ? 1 : (int64_t)ticks;
-}
 
 /* Gives a script that has started its ticks. One that asks for more after a stop is left there. */
 static rpg_status see_script_through(rpg_runtime *runtime, rpg_status status) {
@@ -61,17 +51,14 @@ static rpg_status run_scripts(rpg_runtime *runtime, const request *asked, const 
 
 static rpg_status run_world(rpg_runtime *runtime, const request *asked) {
   const rpg_world *world = rpg_runtime_world(runtime);
-  bool is_exact = asked->ticks >= 0 || asked->seconds >= 0;
-  int64_t ticks = asked->ticks;
-  if (ticks < 0)
-    ticks = ticks_in(world, is_exact ? asked->seconds : RPG_INT(LONGEST_RUN_SECONDS));
+  int64_t ticks = ticks_allowed(world, asked);
   rpg_status status = RPG_OK;
-  while (status == RPG_OK && !rpg_is_stopped(world) && (is_exact || !rpg_is_idle(world))) {
+  while (status == RPG_OK && !has_run_its_course(world, asked)) {
     if (ticks-- > 0) {
       status = rpg_runtime_tick(runtime);
       continue;
     }
-    if (!is_exact)
+    if (!has_exact_length(asked))
       complain("stopped after %d simulated seconds, with more still to happen (call rpg.stop(), or "
                "give --seconds or --ticks)",
                LONGEST_RUN_SECONDS);
