@@ -99,6 +99,16 @@ foreach(name IN LISTS names)
   rpg_add_test(cli.${name} "${RPG_BASH}" tests/cli/test_${name}.sh $<TARGET_FILE:rpgrun>)
 endforeach()
 
+# ---- Benchmarks: bench/. They are built with the tests, and run by ./dev bench ----
+
+rpg_add_support(bench bench ${runtime_libraries})
+rpg_find_names(names bench bench c)
+foreach(name IN LISTS names)
+  add_executable(bench_${name} bench/bench_${name}.c)
+  rpg_configure_target(bench_${name})
+  target_link_libraries(bench_${name} PRIVATE bench_support)
+endforeach()
+
 # ---- libFuzzer targets: fuzz/ ----
 
 rpg_add_support(fuzz fuzz ${runtime_libraries})

@@ -1,0 +1,93 @@
+#include "measure.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { ROUNDS = 15 };
+
+static int misses; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
+double bench_now(void) {
+  struct timespec now = {0};
+  (void)timespec_get(&now, TIME_UTC);
+  return (double)(now.tv_sec % 100000) + (double)now.tv_nsec * 1e-9;
+}
+
+double bench_cpu(void) { return (double)clock() / CLOCKS_PER_SEC; }
+
+int bench_compare_doubles(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double faster_of(double best, bench_case timed) {
+  const double start = bench_now();
+  timed.run(timed.context);
+  const double taken = (bench_now() - start) * 1e9 / timed.operations;
+  return best == 0 || taken < best ? taken : best;
+}
+
+double bench_time(bench_case timed) {
+  double best = 0;
+  for (int round = 0; round < ROUNDS; round++) {
+    best = faster_of(best, timed);
+  }
+  return best;
+}
+
+void bench_ratio(const char *what, bench_case ours, bench_case baseline, double at_most) {
+  double best[2] = {0};
+  for (int round = 0; round < ROUNDS; round++) {
+    best[0] = faster_of(best[0], ours);
+    best[1] = faster_of(best[1], baseline);
+  }
+  bench_row(what, best[0], best[1], "ns", at_most);
+}
+
+static void print_target(double figure, double at_most) {
+  if (at_most > 0) {
+    printf("  (at most %g%s)", at_most, figure > at_most ? ": MISSED" : "");
+    misses += figure > at_most;
+  }
+  printf("\n");
+  (void)fflush(stdout);
+}
+
+void bench_row(const char *what, double ours, double baseline, const char *unit, double at_most) {
+  printf("%-58s %9.2f / %9.2f %-5s = %6.2f", what, ours, baseline, unit, ours / baseline);
+  print_target(ours / baseline, at_most);
+}
+
+void bench_figure(const char *what, double figure, const char *unit, double at_most) {
+  printf("%-58s %9.2f %s", what, figure, unit);
+  print_target(figure, at_most);
+}
+
+int bench_verdict(void) { return misses > 0; }
+
+void bench_must(const rpg_world *world, rpg_status status) {
+  if (status != RPG_OK) {
+    (void)fprintf(stderr, "%s: %s\n", rpg_status_name(status), rpg_error_message(world));
+    exit(2);
+  }
+}
+
+void bench_run(rpg_runtime *runtime, const char *script) {
+  rpg_status status = rpg_runtime_start_text(runtime, "bench", (rpg_bytes){script, strlen(script)});
+  while (status == RPG_OK && rpg_runtime_wants_tick(runtime)) {
+    status = rpg_runtime_tick(runtime);
+  }
+  const rpg_report_list reports = rpg_reports(rpg_runtime_world(runtime));
+  if (status != RPG_OK || reports.count > 0) {
+    (void)fprintf(stderr, "%s\n", status ? rpg_runtime_error(runtime) : reports.items[0].message);
+    exit(2);
+  }
+}
+
+rpg_runtime *bench_runtime(const char *script) {
+  rpg_runtime *runtime = NULL;
+  bench_must(NULL, rpg_runtime_create(NULL, &runtime));
+  bench_run(runtime, script);
+  return runtime;
+}
