@@ -18,6 +18,8 @@ rpg.archetype("witch", { tags = { "witch" }, max_hp = 165, attack = 8, resistanc
 ---@field facing integer which way along x the enemy stands
 ---@field members arena.Member[] front rank first
 
+local WEAPON_LEVEL = 25 -- high enough for every tier in affixes.csv
+
 local parties = {}
 
 ---A party's place in this list is its team.
@@ -50,7 +52,7 @@ function parties.enter(team)
   local party = parties.all[team]
   for rank, member in ipairs(party.members) do
     local fighter = rpg.spawn(member.name, { archetype = member.archetype, team = team, x = -2 * rank * party.facing })
-    fighter:equip(rpg.roll(member.weapon, { affixes = 2 }))
+    fighter:equip(rpg.roll(member.weapon, { level = WEAPON_LEVEL, affixes = 2 }))
     fighter.hp = fighter.max_hp
   end
   return parties.standing(team)
