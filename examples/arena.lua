@@ -1,5 +1,7 @@
 -- Two parties roll their gear and fight until one is down. Each seed is another fight:
 --   rpgrun examples/arena.lua --seed 7
+-- Who wins how often, and why:
+--   rpgrun sim examples/arena.lua --report arena.html
 local rpg = require "rpg"
 
 require "arena.stats"
@@ -29,6 +31,10 @@ rpg.rule("victory", {
   on = "won",
   run = function(_, ev)
     narrator.conclude(ev.team)
+    for _, survivor in ipairs(parties.standing(ev.team)) do
+      rpg.metric("survivors", 1)
+      rpg.metric("life left", survivor.hp)
+    end
     rpg.stop(parties.all[ev.team].name)
   end,
 })

@@ -3,7 +3,7 @@ add_executable(rpg::rpgrun ALIAS rpgrun)
 rpg_add_sources(rpgrun)
 find_package(Threads REQUIRED)
 target_link_libraries(rpgrun PRIVATE rpg::runtime Threads::Threads
-  rpg_dependency::lua rpg_dependency::jansson rpg_dependency::math)
+  rpg_dependency::lua rpg_dependency::jansson rpg_dependency::xxhash rpg_dependency::math)
 set_target_properties(rpgrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # One file serves every version of Lua, and packagers differ on where they put it.
@@ -30,3 +30,5 @@ endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS lua/*.lua)
 rpg_embed_files(rpgrun rpgrun_scripts BASE "${CMAKE_CURRENT_SOURCE_DIR}/lua" FILES ${scripts})
+rpg_embed_files(rpgrun rpgrun_report_style BASE "${CMAKE_CURRENT_SOURCE_DIR}/report"
+  FILES "${CMAKE_CURRENT_SOURCE_DIR}/report/report.css")

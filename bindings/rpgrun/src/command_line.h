@@ -9,8 +9,10 @@ enum exit_status { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 /* Each option belongs to a group, and each command takes some of the groups. */
 enum option_group {
   OPTIONS_GENERAL = 1 << 0,
-  OPTIONS_WORLD = 1 << 1, /* how a world is made */
-  OPTIONS_RUN = 1 << 2,   /* what one run of a script does */
+  OPTIONS_WORLD = 1 << 1,   /* how a world is made */
+  OPTIONS_RUN = 1 << 2,     /* what one run of a script does */
+  OPTIONS_SIM = 1 << 8,     /* which runs a simulation makes */
+  OPTIONS_RESULTS = 1 << 9, /* how they are shown */
 };
 
 /* Words of the command line, which outlive the list. */
@@ -30,6 +32,11 @@ typedef struct request {
   word_list chunks;
   int64_t ticks;      /* below 0 if not given */
   rpg_number seconds; /* likewise */
+
+  uint64_t runs, jobs;             /* 0 if not given */
+  uint64_t first_seed, seed_count; /* of --seeds; likewise */
+  const char *other_script, *page_path;
+  bool wants_json;
 } request;
 
 typedef struct command {

@@ -1,11 +1,16 @@
 /* The table of options, in the order of the help. */
 #include "command_line.h"
+#include "messages.h"
+#include "paths.h"
 #include "platform.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define MEGABYTE ((uint64_t)1 << 20)
 #define MOST_MEGABYTES 4096
+#define MOST_RUNS 100000000
+#define MOST_JOBS 1024
 #define HIGHEST_TICK_RATE RPG_INT(10000)
 
 static bool parse_whole(const char *text, uint64_t most, uint64_t *whole) {
@@ -78,6 +83,49 @@ static const char *set_memory(request *asked, const char *value) {
   return NULL;
 }
 
+static const char *set_runs(request *asked, const char *value) {
+  bool is_valid = parse_whole(value, MOST_RUNS, &asked->runs) && asked->runs > 0;
+  return is_valid ? NULL : "a whole number from 1 to 100000000";
+}
+
+static const char *set_jobs(request *asked, const char *value) {
+  bool is_valid = parse_whole(value, MOST_JOBS, &asked->jobs) && asked->jobs > 0;
+  return is_valid ? NULL : "a whole number from 1 to 1024";
+}
+
+static const char *set_seeds(request *asked, const char *value) {
+  const char *dots = strstr(value, "..");
+  char *first = format_text("%.*s", dots ? (int)(dots - value) : 0, value);
+  uint64_t last = 0;
+  bool is_valid = dots && parse_whole(first, INT64_MAX, &asked->first_seed) &&
+                  parse_whole(dots + 2, INT64_MAX, &last) && last >= asked->first_seed;
+  free(first);
+  asked->seed_count = last - asked->first_seed + 1;
+  return is_valid && asked->seed_count <= MOST_RUNS ? NULL : "a range such as 1..1000";
+}
+
+static const char *set_other_script(request *asked, const char *value) {
+  asked->other_script = value;
+  return NULL;
+}
+
+/* So that a forgotten value cannot overwrite the script or the results that follow it. */
+static const char *set_page_path(request *asked, const char *value) {
+  const char *extension = strrchr(value, '.');
+  char *folder = folder_of(value);
+  bool is_valid = extension && strncmp(extension, ".htm", 4) == 0 &&
+                  (!*folder || kind_of_path(folder) == PATH_FOLDER);
+  free(folder);
+  asked->page_path = value;
+  return is_valid ? NULL : "a name ending in .html, in a folder that exists";
+}
+
+static const char *ask_for_json(request *asked, const char *value) {
+  (void)value;
+  asked->wants_json = true;
+  return NULL;
+}
+
 static const char *ask_for_help(request *asked, const char *value) {
   (void)value;
   asked->wants_help = true;
@@ -91,9 +139,17 @@ static const char *ask_for_version(request *asked, const char *value) {
 }
 
 const option options[] = {
-    {"--ticks", "N", "after the script returns, run exactly N ticks", OPTIONS_RUN, set_ticks},
-    {"--seconds", "S", "the same, in simulated seconds", OPTIONS_RUN, set_seconds},
+    {"--ticks", "N", "after the script returns, run exactly N ticks", OPTIONS_RUN | OPTIONS_SIM,
+     set_ticks},
+    {"--seconds", "S", "the same, in simulated seconds", OPTIONS_RUN | OPTIONS_SIM, set_seconds},
     {"-e", "CODE", "run CODE before the script; may be repeated", OPTIONS_RUN, add_chunk},
+    {"--runs", "N", "run N seeds, from --seed on (default 1000)", OPTIONS_SIM, set_runs},
+    {"--seeds", "A..B", "run these seeds, both included", OPTIONS_SIM, set_seeds},
+    {"--jobs", "N", "threads (default: one for each processor)", OPTIONS_SIM, set_jobs},
+    {"--vs", "OTHER", "compare with the script OTHER, on the same seeds", OPTIONS_SIM,
+     set_other_script},
+    {"--report", "F.html", "also write a page with charts", OPTIONS_RESULTS, set_page_path},
+    {"--json", NULL, "print JSON in place of text", OPTIONS_RESULTS, ask_for_json},
     {"--seed", "N", "seed the world's generator (default 1)", OPTIONS_WORLD, set_seed},
     {"--tick-rate", "HZ", "ticks a second (default 60)", OPTIONS_WORLD, set_tick_rate},
     {"--path", "DIR", "also look for modules in DIR; may be repeated", OPTIONS_WORLD, add_folder},

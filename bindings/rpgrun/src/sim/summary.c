@@ -1,0 +1,227 @@
+#include "sim/summary.h"
+
+#include "messages.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A figure's values in the runs that have it. */
+typedef struct column {
+  struct entry {
+    size_t run;
+    rpg_number value;
+  } * entries;
+  size_t count;
+} column;
+
+typedef struct analysis {
+  const job *whole;
+  size_t run_count;
+  column *columns[MOST_SIDES]; /* by the figure's index */
+  json_t *lifetimes;           /* their indices, by name */
+  double *values[MOST_SIDES], *pulls[MOST_SIDES], *weights;
+} analysis;
+
+static void add_to_columns(column *columns, const run_result *result, size_t run) {
+  for (size_t i = 0; i < result->sample_count; i++) {
+    column *of = &columns[result->samples[i].figure];
+    if ((of->count & (of->count - 1)) == 0)
+      of->entries = reallocate(of->entries, (2 * of->count + 1) * sizeof *of->entries);
+    of->entries[of->count++] = (struct entry){run, result->samples[i].value};
+  }
+}
+
+static analysis start_analysis(const job *whole) {
+  analysis work = {.whole = whole, .lifetimes = json_object()};
+  for (size_t side = 0; side < MOST_SIDES; side++) {
+    work.columns[side] = allocate(whole->figures.count * sizeof(column));
+    work.values[side] = allocate(whole->trial_count * sizeof(double));
+    work.pulls[side] = allocate(whole->trial_count * sizeof(double));
+  }
+  work.weights = allocate(whole->trial_count * sizeof(double));
+  for (size_t i = 0; i < whole->trial_count; i++) {
+    if (has_failed(&whole->trials[i]))
+      continue;
+    for (size_t side = 0; side < MOST_SIDES; side++)
+      add_to_columns(work.columns[side], &whole->trials[i].sides[side], work.run_count);
+    work.run_count++;
+  }
+  for (size_t i = 0; i < whole->figures.count; i++)
+    if (whole->figures.items[i].kind == FIGURE_LIFETIME)
+      json_object_set_new(work.lifetimes, whole->figures.items[i].name,
+                          json_integer((json_int_t)i));
+  return work;
+}
+
+static void end_analysis(analysis *work) {
+  for (size_t side = 0; side < MOST_SIDES; side++) {
+    for (size_t i = 0; i < work->whole->figures.count; i++)
+      free(work->columns[side][i].entries);
+    free(work->columns[side]);
+    free(work->values[side]);
+    free(work->pulls[side]);
+  }
+  free(work->weights);
+  json_decref(work->lifetimes);
+}
+
+/* A value for every run. A null column is all zeros. */
+static void spread(const analysis *work, const column *of, double *values) {
+  memset(values, 0, work->run_count * sizeof *values);
+  for (size_t i = 0; of && i < of->count; i++)
+    values[of->entries[i].run] += rpg_number_to_double(of->entries[i].value);
+}
+
+static int compare_values(const void *left_value, const void *right_value) {
+  double left = *(const double *)left_value;
+  double right = *(const double *)right_value;
+  return (left > right) - (left < right);
+}
+
+static estimate estimate_side(const analysis *work, const figure *about, size_t side) {
+  const double *values = work->values[side];
+  if (about->kind == FIGURE_OUTCOME) {
+    size_t hits = 0;
+    for (size_t run = 0; run < work->run_count; run++)
+      hits += values[run] > 0;
+    return wilson_estimate(hits, work->run_count);
+  }
+  bool is_uptime = about->kind == FIGURE_UPTIME;
+  if (is_uptime) {
+    const json_t *index = json_object_get(work->lifetimes, about->detail);
+    spread(work, index ? &work->columns[side][json_integer_value(index)] : NULL, work->weights);
+  }
+  double *pulls = work->pulls[side];
+  double value = ratio_of_sums(values, is_uptime ? work->weights : NULL, work->run_count, pulls);
+  estimate made = student_estimate(value, pulls, work->run_count);
+  if (about->kind != FIGURE_METRIC)
+    made.low = fmax(made.low, 0);
+  if (is_uptime)
+    made.high = fmin(made.high, 1);
+  return made;
+}
+
+static estimate estimate_difference(const analysis *work, const finding *found) {
+  size_t gained = 0;
+  size_t lost = 0;
+  for (size_t run = 0; run < work->run_count; run++) {
+    gained += work->values[1][run] > work->values[0][run];
+    lost += work->values[1][run] < work->values[0][run];
+    work->pulls[1][run] -= work->pulls[0][run];
+  }
+  if (found->about->kind == FIGURE_OUTCOME)
+    return paired_share_estimate(gained, lost, work->run_count);
+  return student_estimate(found->sides[1].value - found->sides[0].value, work->pulls[1],
+                          work->run_count);
+}
+
+static finding examine(const analysis *work, size_t index) {
+  finding found = {.about = &work->whole->figures.items[index]};
+  size_t size = work->run_count * sizeof(double);
+  for (size_t side = 0; side < work->whole->side_count; side++) {
+    spread(work, &work->columns[side][index], work->values[side]);
+    found.sides[side] = estimate_side(work, found.about, side);
+    if (found.about->kind == FIGURE_DURATION || found.about->kind == FIGURE_METRIC) {
+      found.sorted[side] = memcpy(allocate(size), work->values[side], size);
+      qsort(found.sorted[side], work->run_count, sizeof(double), compare_values);
+    }
+  }
+  if (work->whole->side_count > 1)
+    found.difference = estimate_difference(work, &found);
+  return found;
+}
+
+summary summarise(const job *whole) {
+  analysis work = start_analysis(whole);
+  summary made = {whole, work.run_count, allocate(whole->figures.count * sizeof(finding)), 0};
+  size_t *order = figures_in_order(&whole->figures);
+  for (size_t i = 0; made.run_count > 0 && i < whole->figures.count; i++)
+    made.findings[made.finding_count++] = examine(&work, order[i]);
+  free(order);
+  end_analysis(&work);
+  return made;
+}
+
+void free_summary(summary *made) {
+  for (size_t i = 0; i < made->finding_count; i++)
+    for (size_t side = 0; side < MOST_SIDES; side++)
+      free(made->findings[i].sorted[side]);
+  free(made->findings);
+}
+
+/* ---- Reading it ---- */
+
+finding_list findings_of(const summary *made, figure_kind first, figure_kind last) {
+  finding_list list = {made->findings, 0};
+  for (size_t i = 0; i < made->finding_count; i++) {
+    figure_kind kind = made->findings[i].about->kind;
+    list.items += kind < first;
+    list.count += kind >= first && kind <= last;
+  }
+  return list;
+}
+
+bool is_share(const finding *found) {
+  return found->about->kind == FIGURE_OUTCOME || found->about->kind == FIGURE_UPTIME;
+}
+
+bool is_clear_difference(const finding *found) {
+  const estimate *difference = &found->difference;
+  return difference->has_interval && (difference->low > 0 || difference->high < 0);
+}
+
+double size_of_finding(const finding *found) {
+  return fmax(found->sides[0].value, found->sides[1].value);
+}
+
+static int compare_sizes(const void *left_place, const void *right_place) {
+  const finding *left = *(const finding *const *)left_place;
+  const finding *right = *(const finding *const *)right_place;
+  int order = compare_values(&(double){size_of_finding(right)}, &(double){size_of_finding(left)});
+  return order != 0 ? order : (left > right) - (left < right);
+}
+
+const finding **largest_findings(finding_list list, size_t most, size_t *count) {
+  const finding **largest = allocate(list.count * sizeof *largest);
+  for (size_t i = 0; i < list.count; i++)
+    largest[i] = &list.items[i];
+  qsort(largest, list.count, sizeof *largest, compare_sizes);
+  *count = list.count < most ? list.count : most;
+  return largest;
+}
+
+static json_t *estimate_to_json(estimate made) {
+  json_t *interval = made.has_interval ? json_pack("[ff]", made.low, made.high) : json_null();
+  return json_pack("{sf so}", "mean", made.value, "interval", interval);
+}
+
+static json_t *side_to_json(const summary *made, const finding *found, size_t side) {
+  static const struct {
+    const char *name;
+    double percent;
+  } ranks[] = {{"min", 0},  {"p5", 5},   {"p25", 25}, {"p50", 50},
+               {"p75", 75}, {"p95", 95}, {"max", 100}};
+  json_t *object = estimate_to_json(found->sides[side]);
+  for (size_t i = 0; found->sorted[side] && i < sizeof ranks / sizeof *ranks; i++)
+    json_object_set_new(
+        object, ranks[i].name,
+        json_real(percentile(found->sorted[side], made->run_count, ranks[i].percent)));
+  return object;
+}
+
+json_t *summary_to_json(const summary *made) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < made->of->figures.count; i++) {
+    json_t *object = json_object();
+    json_array_append_new(list, object);
+    if (i >= made->finding_count)
+      continue;
+    json_object_update_new(object, side_to_json(made, &made->findings[i], 0));
+    if (made->of->side_count > 1)
+      json_object_update_new(
+          object, json_pack("{so so}", "vs", side_to_json(made, &made->findings[i], 1),
+                            "difference", estimate_to_json(made->findings[i].difference)));
+  }
+  return list;
+}
