@@ -13,6 +13,7 @@ enum option_group {
   OPTIONS_RUN = 1 << 2,     /* what one run of a script does */
   OPTIONS_SIM = 1 << 8,     /* which runs a simulation makes */
   OPTIONS_RESULTS = 1 << 9, /* how they are shown */
+  OPTIONS_PLAY = 1 << 10,   /* how a run or a replay is played */
 };
 
 /* Words of the command line, which outlive the list. */
@@ -32,6 +33,8 @@ typedef struct request {
   word_list chunks;
   int64_t ticks;      /* below 0 if not given */
   rpg_number seconds; /* likewise */
+  const char *record_path;
+  bool tests_sync;
 
   uint64_t runs, jobs;             /* 0 if not given */
   uint64_t first_seed, seed_count; /* of --seeds; likewise */

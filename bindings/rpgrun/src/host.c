@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void print_to_standard_output(void *context, const char *text, size_t length) {
+void print_to_standard_output(void *context, const char *text, size_t length) {
   (void)context;
   fwrite(text, 1, length, stdout);
 }
@@ -14,6 +14,11 @@ static void print_to_standard_output(void *context, const char *text, size_t len
 void log_to_standard_error(void *context, rpg_log_level level, const char *message) {
   (void)context;
   complain("%s: %s", level == RPG_LOG_ERROR ? "error" : "warning", message);
+}
+
+const char *why_no_world(rpg_status status) {
+  return status == RPG_ERROR_LIMIT ? "there is not enough memory or address space"
+                                   : "the tick rate or a limit is out of range";
 }
 
 rpg_runtime *open_runtime(const request *asked, const char *script, rpg_log_fn *log) {
@@ -28,9 +33,7 @@ rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg
   rpg_runtime *runtime = NULL;
   rpg_status status = rpg_runtime_create(def, &runtime);
   if (status != RPG_OK) {
-    complain("cannot create a world: %s", status == RPG_ERROR_LIMIT
-                                              ? "there is not enough memory or address space"
-                                              : "the tick rate or a limit is out of range");
+    complain("cannot create a world: %s", why_no_world(status));
     return NULL;
   }
   char *folder = folder_of(script);

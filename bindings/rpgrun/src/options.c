@@ -126,6 +126,17 @@ static const char *ask_for_json(request *asked, const char *value) {
   return NULL;
 }
 
+static const char *set_record_path(request *asked, const char *value) {
+  asked->record_path = value;
+  return *value && kind_of_path(value) != PATH_FOLDER ? NULL : "the name of a file";
+}
+
+static const char *ask_for_sync_test(request *asked, const char *value) {
+  (void)value;
+  asked->tests_sync = true;
+  return NULL;
+}
+
 static const char *ask_for_help(request *asked, const char *value) {
   (void)value;
   asked->wants_help = true;
@@ -150,6 +161,10 @@ const option options[] = {
      set_other_script},
     {"--report", "F.html", "also write a page with charts", OPTIONS_RESULTS, set_page_path},
     {"--json", NULL, "print JSON in place of text", OPTIONS_RESULTS, ask_for_json},
+    {"--record", "FILE", "write a recording, for 'rpgrun replay' and 'rpgrun test'", OPTIONS_RUN,
+     set_record_path},
+    {"--sync-test", NULL, "run each tick twice, and name the first value that differs",
+     OPTIONS_PLAY, ask_for_sync_test},
     {"--seed", "N", "seed the world's generator (default 1)", OPTIONS_WORLD, set_seed},
     {"--tick-rate", "HZ", "ticks a second (default 60)", OPTIONS_WORLD, set_tick_rate},
     {"--path", "DIR", "also look for modules in DIR; may be repeated", OPTIONS_WORLD, add_folder},

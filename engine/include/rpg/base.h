@@ -79,7 +79,8 @@ typedef enum rpg_status {
   RPG_ERROR_BUDGET,
   RPG_ERROR_LOOP,
   RPG_ERROR_OVERLOAD,
-  RPG_ERROR_LIMIT
+  RPG_ERROR_LIMIT,
+  RPG_ERROR_DESYNC /* a tick did not go as it went before */
 } rpg_status;
 
 #define RPG_IS_ERROR(status) ((status) >= RPG_ERROR_ARGUMENT)

@@ -67,6 +67,20 @@ typedef void rpg_reader_fn(void *context, rpg_world *world);
 /* Calls `reader`, and meanwhile refuses all that would change the world. */
 RPG_API void rpg_call_reader(rpg_world *world, rpg_reader_fn *reader, void *context);
 
+/* ---- Checking that a run repeats ---- */
+
+struct rpg_snapshot;
+
+typedef void rpg_step_fn(void *context, bool is_repeat);
+/* Calls `step`, restores the world, and calls it again with the log and the trace off; the reports
+ * stay those of the first call. The caller releases the two outcomes, which are null if they are
+ * the same to the byte. Fails as rpg_take_snapshot() does. */
+RPG_API rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
+                                 struct rpg_snapshot *outcomes[2]);
+/* Far cheaper than rpg_checksum(). It covers time, the generator, which entities there are, their
+ * positions, resources and variables, and their effects' stacks and expiry. */
+RPG_API uint32_t rpg_quick_checksum(const rpg_world *world);
+
 /* ---- Messages ---- */
 
 /* Files the latest error as a report, if `status` is one: for work with no caller to return to. */

@@ -26,6 +26,7 @@ static const char *const STATUS_NAMES[] = {
     [RPG_ERROR_LOOP] = "loop",
     [RPG_ERROR_OVERLOAD] = "overload",
     [RPG_ERROR_LIMIT] = "limit",
+    [RPG_ERROR_DESYNC] = "desync",
 };
 
 static const char *const REASON_NAMES[] = {

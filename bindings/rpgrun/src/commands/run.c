@@ -3,6 +3,7 @@
 #include "messages.h"
 #include "paths.h"
 #include "platform.h"
+#include "rpg/recordings.h"
 #include "rpg/script.h"
 
 #include <inttypes.h>
@@ -109,11 +110,19 @@ static enum exit_status run(const request *asked) {
   rpg_runtime *runtime = open_runtime(asked, script ? script : "", log_to_standard_error);
   if (!runtime)
     return STATUS_FAILED;
+  rpg_runtime_set_sync_test(runtime, asked->tests_sync);
+  if (asked->record_path)
+    rpg_runtime_start_recording(runtime);
   rpg_status status = run_scripts(runtime, asked, script);
   if (status == RPG_OK)
     status = run_world(runtime, asked);
   if (status != RPG_OK)
     complain("%s", rpg_runtime_error(runtime));
+  /* A run that failed is the one most worth playing again. */
+  if (asked->record_path && rpg_runtime_write_recording(runtime, asked->record_path) != RPG_OK) {
+    complain("%s", rpg_runtime_error(runtime));
+    status = RPG_ERROR_FILE;
+  }
   bool has_failed = has_untaken_errors(rpg_runtime_world(runtime)) || status != RPG_OK;
   rpg_runtime_destroy(runtime);
   return has_failed ? STATUS_FAILED : STATUS_OK;
@@ -125,6 +134,6 @@ const command run_command = {
                "ticks until rpg.stop(), or until nothing more can happen, for at most 600\n"
                "simulated seconds. Options may stand anywhere before a '--'.",
     .example = "rpgrun --seed 7 examples/arena.lua",
-    .option_groups = OPTIONS_GENERAL | OPTIONS_WORLD | OPTIONS_RUN,
+    .option_groups = OPTIONS_GENERAL | OPTIONS_WORLD | OPTIONS_RUN | OPTIONS_PLAY,
     .run = run,
 };

@@ -1,4 +1,5 @@
 /* rpgrun test PATH... The part that speaks to luaunit is lua/run_suite.lua. */
+#include "commands/replay.h"
 #include "host.h"
 #include "messages.h"
 #include "paths.h"
@@ -7,6 +8,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const rpg_embedded_file rpgrun_embedded[], rpgrun_scripts[];
@@ -109,7 +111,22 @@ static tally run_suite(const request *asked, const char *path) {
   return file.counts;
 }
 
+static tally run_recording(const request *asked, const char *path) {
+  suite file = {.path = path};
+  rpg_runtime_def def = rpg_default_runtime_def();
+  def.log = log_warnings;
+  char *failure = replay_file(asked, path, def);
+  if (failure)
+    print_failure(&file, NULL, failure);
+  else
+    file.counts.passed++;
+  free(failure);
+  return file.counts;
+}
+
 static bool is_test_file(const char *name) {
+  if (is_recording_name(name))
+    return true;
   const char *extension = strrchr(name, '.');
   return strncmp(name, "test_", strlen("test_")) == 0 && extension &&
          strcmp(extension, ".lua") == 0;
@@ -121,7 +138,8 @@ static enum exit_status run_suites(const request *asked, const path_list *files)
   if (lacks_tests)
     complain("no test found: tests are in files named test_*.lua");
   for (size_t i = 0; i < files->count; i++) {
-    tally counts = run_suite(asked, files->items[i]);
+    tally counts =
+        (is_recording_name(files->items[i]) ? run_recording : run_suite)(asked, files->items[i]);
     if (counts.passed + counts.failed + counts.skipped == 0) {
       complain("no test found in '%s': tests are test... functions of global Test... tables",
                files->items[i]);
@@ -161,7 +179,8 @@ const command test_command = {
     .details =
         "Runs each file, and each test_*.lua below each folder (default '.'), with luaunit,\n"
         "in a world of its own. An error that a test does not take with rpg.errors() fails\n"
-        "it. The last line is 'N passed, N failed'; finding no test is a failure.",
+        "it. Each *.rpgrec is a test too, which passes if it plays as it was recorded.\n"
+        "The last line is 'N passed, N failed'; finding no test is a failure.",
     .example = "rpgrun test tests/lua",
     .option_groups = OPTIONS_GENERAL | OPTIONS_WORLD,
     .run = run,

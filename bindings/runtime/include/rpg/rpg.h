@@ -4,6 +4,7 @@
 
 #include "rpg/engine.h"
 #include "rpg/inputs.h"
+#include "rpg/recordings.h"
 #include "rpg/runtime.h"
 
 #endif

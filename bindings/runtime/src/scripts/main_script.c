@@ -2,6 +2,7 @@
 
 #include "library/library.h"
 #include "scripts/files.h"
+#include "timeline/recording.h"
 
 #include <string.h>
 
@@ -141,7 +142,9 @@ static int make_thread(lua_State *lua) {
   return 0;
 }
 
-rpg_status rpg_runtime_start_function(rpg_runtime *runtime, lua_CFunction function, void *context) {
+/* `source` is the function's context, if that is a script that a recording can hold. */
+static rpg_status start(rpg_runtime *runtime, lua_CFunction function, void *context,
+                        const rpg_found_file *source) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status != RPG_OK)
     return status;
@@ -150,6 +153,7 @@ rpg_status rpg_runtime_start_function(rpg_runtime *runtime, lua_CFunction functi
   if (runtime->play->script)
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "a main script is still waiting in rpg.tick");
+  rpg_record_script(runtime, source);
   status = rpg_runtime_protect(runtime, make_thread, NULL);
   if (status != RPG_OK)
     return status;
@@ -159,6 +163,10 @@ rpg_status rpg_runtime_start_function(rpg_runtime *runtime, lua_CFunction functi
   lua_pushcfunction(script, function);
   lua_pushlightuserdata(script, context);
   return resume(runtime, 3);
+}
+
+rpg_status rpg_runtime_start_function(rpg_runtime *runtime, lua_CFunction function, void *context) {
+  return start(runtime, function, context, NULL);
 }
 
 static int return_nothing(lua_State *lua, int result, lua_KContext context) {
@@ -195,7 +203,7 @@ static rpg_status start_source(rpg_runtime *runtime, rpg_found_file source) {
   if (!runtime)
     return RPG_ERROR_ARGUMENT;
   runtime->is_file_unread = false;
-  rpg_status status = rpg_runtime_start_function(runtime, source.path ? run_source : NULL, &source);
+  rpg_status status = start(runtime, source.path ? run_source : NULL, &source, &source);
   return status == RPG_ERROR_SCRIPT && runtime->is_file_unread ? RPG_ERROR_FILE : status;
 }
 
@@ -226,5 +234,6 @@ rpg_status rpg_runtime_set_arguments(rpg_runtime *runtime, rpg_text_list argumen
     return status;
   if (arguments.count > 0 && !arguments.items)
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the arguments are null");
+  rpg_record_arguments(runtime, arguments);
   return rpg_runtime_protect(runtime, set_arguments, &arguments);
 }

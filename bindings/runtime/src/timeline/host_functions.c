@@ -1,9 +1,11 @@
 #include "timeline/host_functions.h"
 
 #include "rpg/lua.h"
+#include "rpg/recordings.h"
 #include "state/budget.h"
 #include "timeline/encoding.h"
 #include "timeline/journal.h"
+#include "timeline/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,7 +94,9 @@ static void keep_answer(rpg_runtime *runtime, const char *name, const rpg_host_c
 }
 
 static void answer(rpg_runtime *runtime, const rpg_host_function *function, rpg_host_call *call) {
-  if (function->function)
+  if (rpg_runtime_is_replaying(runtime))
+    rpg_replay_answer(runtime, function->name, call);
+  else if (function->function)
     rpg_call_reader(runtime->world, ask_host, &(question){function, call});
   else
     call->error = "this host does not have it";

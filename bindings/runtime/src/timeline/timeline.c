@@ -4,10 +4,12 @@
 #include "timeline/host_functions.h"
 #include "timeline/inputs.h"
 #include "timeline/journal.h"
+#include "timeline/recording.h"
+#include "timeline/replay.h"
+#include "timeline/sync_test.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 rpg_status rpg_timeline_step(rpg_runtime *runtime) {
   rpg_inputs_apply_due(runtime);
@@ -19,13 +21,22 @@ rpg_status rpg_timeline_step(rpg_runtime *runtime) {
   return rpg_main_script_count_tick(runtime);
 }
 
-rpg_status rpg_timeline_tick(rpg_runtime *runtime) { return rpg_timeline_step(runtime); }
+rpg_status rpg_timeline_tick(rpg_runtime *runtime) {
+  const rpg_timeline_place *place = &runtime->play->timeline;
+  int64_t ticks_before = place->ticks;
+  rpg_status status =
+      runtime->timeline.tests_sync ? rpg_sync_test_step(runtime) : rpg_timeline_step(runtime);
+  if (place->ticks == ticks_before)
+    return status;
+  rpg_record_tick(runtime);
+  return place->is_replaying ? rpg_replay_follow_tick(runtime, status) : status;
+}
 
 void rpg_timeline_close(rpg_timeline *timeline) {
   rpg_inputs_close(timeline);
   rpg_host_functions_close(timeline);
   rpg_journal_close(timeline);
-  free(timeline->replay_folder);
+  json_decref(timeline->replay);
 }
 
 rpg_status rpg_timeline_fail(rpg_runtime *runtime, rpg_status status, const char *format, ...) {

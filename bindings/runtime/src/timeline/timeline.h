@@ -8,9 +8,11 @@ struct json_t;
 
 /* In the world's block, so that a restore goes back in the recording and the replay too. */
 typedef struct rpg_timeline_place {
-  int64_t ticks;       /* run by this runtime, across resets and loads */
-  size_t journal_head; /* 1 + the index of the newest entry; 0 if there is none */
-  size_t inputs_replayed, results_replayed;
+  int64_t ticks;          /* run by this runtime, across resets and loads */
+  size_t journal_head;    /* 1 + the index of the newest entry; 0 if there is none */
+  size_t quick_checksums; /* recorded since the last full one */
+  size_t inputs_replayed, results_replayed, files_compared;
+  bool is_replaying;
   bool replay_is_astray; /* scripts have called another host function than the recorded one */
   bool has_begun;        /* something has happened that a recording would hold */
 } rpg_timeline_place;
@@ -32,9 +34,7 @@ typedef struct rpg_timeline {
   size_t journal_count, journal_capacity;
 
   /* replay.c */
-  const struct rpg_recording *replay;
-  char *replay_folder;
-  size_t files_compared;
+  struct json_t *replay;
 
   /* sync_test.c */
   bool tests_sync;

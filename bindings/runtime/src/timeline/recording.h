@@ -1,0 +1,47 @@
+/* The recording format, as its writer, its reader and the replay share it. */
+#ifndef RPG_RUNTIME_RECORDING_H
+#define RPG_RUNTIME_RECORDING_H
+
+#include "rpg/recordings.h"
+#include "scripts/files.h"
+
+#include <jansson.h>
+
+#define RPG_RECORDING_FORMAT "rpg recording"
+#define RPG_RECORDING_VERSION 1
+/* A checksum or a file's hash, and a quick checksum, in hexadecimal. */
+#define RPG_FULL_DIGITS 16
+#define RPG_QUICK_DIGITS 8
+
+/* X(member) for each of rpg_limits. */
+#define RPG_EACH_LIMIT(X)                                                                          \
+  X(call_instructions)                                                                             \
+  X(cascade_instructions) X(tick_instructions) X(memory) X(nesting) X(cascade_calls)               \
+      X(generations) X(tick_events) X(entities) X(waiting_runs) X(held_triggers) X(timers)         \
+          X(displays) X(effects_per_entity)
+
+struct rpg_recording {
+  json_t *root; /* it has been checked, and its paths lead from the working folder */
+  rpg_world_def settings;
+};
+
+typedef struct rpg_digest {
+  char digits[RPG_FULL_DIGITS + 1];
+} rpg_digest;
+
+rpg_digest rpg_digest_of_hash(uint64_t hash);
+/* Empty if memory is out. */
+rpg_digest rpg_digest_of_world(rpg_world *world, bool is_full);
+/* The length of the folder in `path`, with its last separator. */
+size_t rpg_folder_length(const char *path);
+
+/* Replaces each path in a recording by what `move` makes of it. False if that gives null. */
+typedef json_t *rpg_path_mover(const char *folder, const char *path);
+bool rpg_recording_move_paths(json_t *root, rpg_path_mover *move, const char *folder);
+
+/* What the runtime tells a recording. `source` is null for a main script that is a C function. */
+void rpg_record_script(rpg_runtime *runtime, const rpg_found_file *source);
+void rpg_record_arguments(rpg_runtime *runtime, rpg_text_list arguments);
+void rpg_record_tick(rpg_runtime *runtime);
+
+#endif

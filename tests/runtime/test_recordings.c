@@ -1,0 +1,185 @@
+/* Recordings, replays and the sync test. */
+#include "scene.h"
+
+#include <stdio.h>
+
+/* A file name of this program's own, in its build folder. */
+static char path[FILENAME_MAX];
+
+static rpg_status start_replay(scene *self, const char *file) {
+  char message[RPG_RECORDING_MESSAGE_SIZE];
+  rpg_recording *recording = NULL;
+  if (rpg_recording_read_file(file, &recording, message) != RPG_OK)
+    fail_msg("%s", message);
+  open_scene(self);
+  rpg_status status = rpg_runtime_start_replay(self->runtime, recording);
+  rpg_recording_free(recording);
+  return status;
+}
+
+static rpg_status finish_replay(scene *self) {
+  rpg_status status = RPG_OK;
+  while (status == RPG_OK && rpg_runtime_is_replaying(self->runtime))
+    status = rpg_runtime_tick(self->runtime);
+  return status;
+}
+
+static void line_of_sight(void *context, rpg_world *world, rpg_host_call *call) {
+  (void)context, (void)world;
+  call->results[0] =
+      (rpg_plain){.type = RPG_PLAIN_BOOLEAN, .number = call->arguments[0].entity == 1};
+  call->results[1] = (rpg_plain){.type = RPG_PLAIN_NUMBER, .number = RPG_ONE / 4};
+  call->result_count = 2;
+}
+
+static void order(scene *self, int64_t tick, uint64_t entity, const char *cry) {
+  const rpg_input_field fields[] = {{"target", {.type = RPG_PLAIN_ENTITY, .entity = 3 - entity}},
+                                    {"delay", {.type = RPG_PLAIN_NUMBER, .number = RPG_ONE / 20}},
+                                    {"cry", {.type = RPG_PLAIN_TEXT, .text = cry}}};
+  rpg_input_def input = event_input(tick, "order", fields);
+  input.entity = entity;
+  input.field_count = 3;
+  OK(rpg_runtime_add_input(self->runtime, &input));
+}
+
+/* As tests/samples/ambush.rpgrec was made. */
+static void record_the_ambush(scene *self) {
+  open_scene(self);
+  OK(rpg_runtime_add_host_function(self->runtime, "line_of_sight", line_of_sight, NULL));
+  OK(rpg_runtime_start_recording(self->runtime));
+  OK(rpg_runtime_set_arguments(self->runtime,
+                               (rpg_text_list){(const char *[]){"ambush.lua", "hero"}, 2}));
+  OK(rpg_runtime_run_file(self->runtime, "tests/samples/ambush.lua"));
+  order(self, 2, 1, "看招");
+  order(self, 4, 2, "growl");
+  order(self, 12, 1, "again");
+  run_ticks(self, 8);
+  rpg_input_def stronger = event_input(0, "attack", NULL);
+  stronger.kind = RPG_INPUT_ASSIGNMENT;
+  stronger.value = RPG_INT(41) / 2;
+  OK(rpg_runtime_apply_input(self->runtime, &stronger));
+  OK(apply_code(self, "rpg.find('wolf'):apply('poisoned')"));
+  run_ticks(self, 12);
+  run_script(self, "print(rpg.find('hero').attack)");
+  OK(rpg_runtime_write_recording(self->runtime, path));
+}
+
+static void a_replay_needs_no_host_and_the_sample_opens_whole(void **state) {
+  (void)state;
+  scene live;
+  record_the_ambush(&live);
+  assert_mentions(live.said, "growl\tfalse\t100\nagain");
+  const char *files[] = {path, "tests/samples/ambush.rpgrec"};
+  for (int i = 0; i < 2; i++) {
+    scene again;
+    OK(start_replay(&again, files[i]));
+    OK(finish_replay(&again));
+    assert_string_equal(again.said, live.said);
+    assert_int_equal(rpg_now(again.world), 20);
+    assert_int_equal(value_of(&again, 2, "hp"), value_of(&live, 2, "hp"));
+    rpg_runtime_destroy(again.runtime);
+  }
+  FAILS(live, rpg_runtime_start_recording(live.runtime), RPG_ERROR_STATE, "before the first");
+  rpg_runtime_destroy(live.runtime);
+}
+
+static void a_replay_can_be_scrubbed_and_sync_tested(void **state) {
+  (void)state;
+  scene self;
+  OK(start_replay(&self, "tests/samples/ambush.rpgrec"));
+  run_ticks(&self, 3);
+  rpg_snapshot *early = take(&self);
+  OK(finish_replay(&self));
+  OK(rpg_restore(self.world, early, NULL));
+  OK(rpg_runtime_set_sync_test(self.runtime, true));
+  assert_true(rpg_runtime_is_replaying(self.runtime));
+  OK(finish_replay(&self));
+
+  OK(rpg_restore(self.world, early, NULL));
+  OK(apply_code(&self, "rpg.find('hero').data.cheat = true"));
+  FAILS(self, finish_replay(&self), RPG_ERROR_DESYNC, "at tick 4");
+  rpg_snapshot_release(early);
+  rpg_runtime_destroy(self.runtime);
+}
+
+static void a_recording_follows_undo_and_redo(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  OK(rpg_runtime_start_recording(self.runtime));
+  run_script(&self, "print('start')");
+  rpg_snapshot *start = take(&self);
+  OK(apply_code(&self, "print('kept'); rpg.spawn('a')"));
+  run_ticks(&self, 2);
+  rpg_snapshot *kept = take(&self);
+  OK(rpg_restore(self.world, start, NULL));
+  OK(apply_code(&self, "print('undone'); rpg.spawn('b')"));
+  run_ticks(&self, 5);
+  OK(rpg_restore(self.world, kept, NULL));
+  run_ticks(&self, 1);
+  OK(rpg_runtime_write_recording(self.runtime, path));
+  rpg_snapshot_release(start);
+  rpg_snapshot_release(kept);
+  rpg_runtime_destroy(self.runtime);
+
+  OK(start_replay(&self, path));
+  OK(finish_replay(&self));
+  assert_string_equal(self.said, "start\nkept\n");
+  assert_int_equal(rpg_now(self.world), 3);
+  rpg_runtime_destroy(self.runtime);
+}
+
+/* ---- The sync test ---- */
+
+static void assert_desync(const char *use, const char *words) {
+  scene self;
+  open_scene(&self);
+  int calls = 0;
+  OK(rpg_runtime_add_host_function(self.runtime, "count", count_calls, &calls));
+  OK(rpg_runtime_set_sync_test(self.runtime, true));
+  char code[256];
+  snprintf(code, sizeof code,
+           "rpg.var('gold', 0); local hero = rpg.spawn('hero'); rpg.tick(3); %s = rpg.host.count()",
+           use);
+  run_script(&self, code);
+  run_ticks(&self, 2);
+  FAILS(self, rpg_runtime_tick(self.runtime), RPG_ERROR_DESYNC, words);
+  assert_mentions(rpg_runtime_error(self.runtime), "tick 3 ");
+  assert_mentions(rpg_runtime_error(self.runtime),
+                  "rpg.host.count gave [1], then rpg.host.count gave [2]");
+  rpg_runtime_destroy(self.runtime);
+}
+
+static void the_sync_test_catches_a_host_function_that_keeps_state(void **state) {
+  (void)state;
+  assert_desync("hero.gold", "gold of hero (id 1) was 1, then 2");
+  assert_desync("hero.data.luck", ".luck = 1, then");
+  assert_desync("local unseen", "again: rpg.host.count");
+}
+
+static void the_sync_test_is_heard_once(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  OK(rpg_runtime_set_sync_test(self.runtime, true));
+  run_script(
+      &self,
+      "rpg.rule('r', { loop = true, run = function() print('ran'); error('no', 0) end })\n"
+      "rpg.tick(2); rpg.world.data.seen = rpg.errors()[1].count; print(rpg.world.data.seen)");
+  run_ticks(&self, 2);
+  assert_string_equal(self.said, "ran\nrule 'r', on world (id 0), tick 1: main:1: no\nran\n2\n");
+  assert_int_equal(rpg_reports(self.world).count, 0);
+  rpg_runtime_destroy(self.runtime);
+}
+
+int main(int count, char **words) {
+  (void)count;
+  snprintf(path, sizeof path, "%s.rpgrec", words[0]);
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_replay_needs_no_host_and_the_sample_opens_whole),
+      cmocka_unit_test(a_replay_can_be_scrubbed_and_sync_tested),
+      cmocka_unit_test(a_recording_follows_undo_and_redo),
+      cmocka_unit_test(the_sync_test_catches_a_host_function_that_keeps_state),
+      cmocka_unit_test(the_sync_test_is_heard_once)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
