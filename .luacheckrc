@@ -14,6 +14,11 @@ for _, folder in ipairs({ "scripts", "examples" }) do
   files[folder].not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package" }
 end
 
+-- These run in LuaJIT, outside the sandbox. LÖVE's callbacks are fields of its global.
+for _, file in ipairs({ "examples/luajit/declare.lua", "examples/luajit/main.lua", "tests/embedding" }) do
+  files[file] = { std = "luajit", globals = { "io", "love", "os" } }
+end
+
 -- Definitions make the global, and have no bodies in which to use their arguments and classes.
 files["scripts/library"] = { new_read_globals = {}, globals = { "rpg" }, unused_args = false, ignore = { "241" } }
 

@@ -109,6 +109,10 @@ foreach(name IN LISTS names)
   target_link_libraries(bench_${name} PRIVATE bench_support)
 endforeach()
 
+# ---- Games that embed the engine ----
+
+add_subdirectory(embedding)
+
 # ---- libFuzzer targets: fuzz/ ----
 
 rpg_add_support(fuzz fuzz ${runtime_libraries})

@@ -22,7 +22,7 @@ static rpg_notice begin_notice(const rpg_world *world, rpg_notice_kind kind,
                                const rpg_entity *subject, const rpg_symbol *name) {
   const uint64_t topic = mix_text(kind, name->text);
   return (rpg_notice){.kind = kind,
-                      .resimulating = false,
+                      .resimulating = rpg_is_resimulating(world),
                       .key = mix_number(mix_number(topic, subject->number), (uint64_t)world->now),
                       .tick = world->now,
                       .name = name->name,
