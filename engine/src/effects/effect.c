@@ -186,7 +186,7 @@ void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect) {
   for (uint32_t i = 0; i < type->link_count; i++) {
     join_roster(world, effect, i);
   }
-  rpg_note_effects_change(world, owner);
+  rpg_note_pool_change(world, owner);
   rpg_take_interest(owner, RPG_CHANNEL_SETTLE, rpg_inputs_of(type->when));
 }
 
@@ -310,7 +310,7 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   if (type->kind == RPG_EFFECT_TRAIT) {
     rpg_trait_end_grants(world, effect);
   }
-  rpg_note_effects_change(world, owner);
+  rpg_note_pool_change(world, owner);
   return handover;
 }
 

@@ -1,5 +1,6 @@
 /* Values in the forms that hosts want: as plain numbers, and for many entities at once. */
 #include "stats/change.h"
+#include "stats/evaluate.h"
 
 /* ---- Plain numbers ---- */
 
@@ -42,10 +43,13 @@ static const rpg_entity *readable(const rpg_world *world, rpg_entity_id id) {
 rpg_status rpg_get_many(rpg_world *world, rpg_entity_list entities, rpg_name name,
                         rpg_number *values) {
   RPG_TRY(check_arrays(world, entities, values));
-  RPG_TRY(rpg_inspect_value(world, name, NULL));
+  const rpg_value *value = NULL;
+  RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, name);
   for (size_t i = 0; i < entities.count; i++) {
-    values[i] = RPG_NONE;
-    if (readable(world, entities.items[i]) != NULL) {
+    const rpg_entity *entity = readable(world, entities.items[i]);
+    if (entity == NULL) {
+      values[i] = RPG_NONE;
+    } else if (!rpg_read_if_at_hand(entity, value, &values[i])) {
       RPG_TRY(rpg_get(world, entities.items[i], name, &values[i]));
     }
   }

@@ -11,7 +11,8 @@ typedef enum rpg_facet {
   RPG_FACET_INC,
   RPG_FACET_ACYCLIC,   /* added to those three: without the modifiers of the stat's cycle */
   RPG_FACET_CYCLE = 6, /* which cycle it is in */
-  RPG_FACETS = 8
+  RPG_FACET_POOLED,    /* stats/pooled.h: its value is the sum of their `add`s */
+  RPG_FACETS
 } rpg_facet;
 
 enum {
@@ -19,6 +20,7 @@ enum {
   RPG_CELL_STALE = 1 << 0,
   RPG_CELL_KNOWN = 1 << 1, /* someone may have read a facet since the last change was spread */
   RPG_CELL_HAS_BASE = 1 << 2,
+  RPG_CELL_SUMMED = 1 << 9, /* its pooled sums are up to date */
   /* A resource's. */
   RPG_CELL_PRESENT = 1 << 3,
   RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */
@@ -33,6 +35,7 @@ struct rpg_cell {
   union {
     rpg_number base;    /* of a stat */
     rpg_number maximum; /* that a resource last followed */
+    rpg_number inc;     /* the other pooled sum */
   };
   rpg_list modifiers;
   rpg_mask inputs; /* of a stat and its modifiers */

@@ -5,6 +5,7 @@
 #define RPG_CHANGE_H
 
 #include "stats/cell.h"
+#include "stats/pooled.h"
 
 /* `value` is null for the entity's effects. */
 void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value);
@@ -15,11 +16,19 @@ static inline void rpg_note_change(rpg_world *world, rpg_entity *entity, const r
   }
 }
 
-/* An effect of its has come or gone, or has other stacks or numbers. */
-static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
+/* An effect of its has come or gone. */
+static inline void rpg_note_pool_change(rpg_world *world, rpg_entity *entity) {
   if ((entity->any_interest & RPG_MASK_EFFECTS) != 0) {
     rpg_spread_change(world, entity, NULL);
   }
+}
+
+/* An effect of its has other stacks or numbers. */
+static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
+  if (entity->has_pooled) {
+    rpg_pooled_forget_sums(entity);
+  }
+  rpg_note_pool_change(world, entity);
 }
 
 /* The stat's base or modifiers have changed. Gives its cell, which is made if need be. */

@@ -1,6 +1,7 @@
 #include "stats/evaluate.h"
 
 #include "effects/effect.h"
+#include "stats/pooled.h"
 
 #include <stdlib.h>
 
@@ -225,6 +226,12 @@ void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_app
   rpg_evaluation *evaluation = &world->evaluation;
   const uint32_t first_term = evaluation->terms.count;
   gather(context, modifiers, cycle, appraisal, &sums);
+  if (entity->has_pooled && appraisal->witness != NULL) {
+    gather(context, rpg_pooled_modifiers(entity, stat), cycle, appraisal, &sums);
+  } else if (entity->has_pooled) {
+    rpg_pooled_add_up(world, entity, stat, &sums.add, &sums.inc);
+    appraisal->inputs |= RPG_MASK_EFFECTS;
+  }
   rpg_term none;
   const uint32_t term_count = evaluation->terms.count - first_term;
   fold(&sums, term_count == 0 ? &none : evaluation->terms.items + first_term, term_count,

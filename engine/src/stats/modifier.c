@@ -2,6 +2,7 @@
 
 #include "effects/effect.h"
 #include "stats/change.h"
+#include "stats/pooled.h"
 
 #include <string.h>
 
@@ -124,8 +125,13 @@ static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modif
   }
 }
 
-static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier) {
-  rpg_list_append(&rpg_invalidate(world, entity, modifier->stat)->modifiers, &modifier->node);
+static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier, bool pooled) {
+  rpg_cell *cell = rpg_invalidate(world, entity, modifier->stat);
+  if (pooled && rpg_can_be_pooled(modifier->spec)) {
+    rpg_pooled_link(world, entity, modifier);
+    return;
+  }
+  rpg_list_append(&cell->modifiers, &modifier->node);
   entity->backward_modifiers += rpg_modifier_is_backward(modifier);
   note_structure(world, entity, modifier);
 }
@@ -151,17 +157,18 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
     return;
   }
   rpg_charge(world, links->count);
+  links->pooled = rpg_pools_modifiers_of(entity, holder);
   links->items = rpg_alloc(world->zone, links->count * sizeof(rpg_modifier));
   rpg_modifier *next = links->items;
   for (const rpg_modifier_spec *spec = specs.items; spec < specs.items + specs.count; spec++) {
     if (spec->tag == NULL) {
       *next = (rpg_modifier){.spec = spec, .holder = holder, .stat = spec->stat};
-      link_one(world, entity, next++);
+      link_one(world, entity, next++, links->pooled);
       continue;
     }
     RPG_EACH (rpg_tagged_stat, tagged, rpg_stats_tagged(world, spec->tag), node) {
       *next = (rpg_modifier){.spec = spec, .holder = holder, .stat = tagged->stat};
-      link_one(world, entity, next++);
+      link_one(world, entity, next++, links->pooled);
     }
   }
 }
@@ -169,7 +176,12 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links) {
   for (uint32_t i = 0; i < links->count; i++) {
     rpg_modifier *modifier = &links->items[i];
-    rpg_list_remove(&rpg_invalidate(world, entity, modifier->stat)->modifiers, &modifier->node);
+    rpg_cell *cell = rpg_invalidate(world, entity, modifier->stat);
+    if (links->pooled && rpg_can_be_pooled(modifier->spec)) {
+      rpg_pooled_unlink(world, entity, modifier);
+      continue;
+    }
+    rpg_list_remove(&cell->modifiers, &modifier->node);
     note_structure(world, entity, modifier);
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
   }

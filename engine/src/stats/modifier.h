@@ -37,6 +37,7 @@ typedef struct rpg_modifier {
 typedef struct rpg_modifier_links {
   rpg_modifier *items;
   uint32_t count;
+  bool pooled; /* those that can be: stats/pooled.h */
 } rpg_modifier_links;
 
 /* Those of one rpg_modify() call. */

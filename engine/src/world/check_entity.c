@@ -16,7 +16,8 @@ static size_t check_modifiers(rpg_checker *checker, rpg_entity *entity, const rp
   (void)rpg_check_list(checker, cell->modifiers);
   RPG_EACH (rpg_modifier, modifier, cell->modifiers, node) {
     const rpg_effect *effect = rpg_modifier_effect(modifier);
-    rpg_expect(checker, modifier->stat->key == cell->key, "a modifier is linked to its own stat");
+    rpg_expect(checker, modifier->stat->definition.index == cell->key / RPG_FACETS,
+               "a modifier is linked to its own stat");
     rpg_expect(checker, modifier->holder->live && (effect == NULL || effect->owner == entity),
                "no modifier outlives what brought it");
     backward += rpg_modifier_is_backward(modifier);
@@ -50,6 +51,7 @@ static void check_values(rpg_checker *checker, rpg_entity *entity) {
     backward += check_modifiers(checker, entity, &entity->cells[i]);
   }
   rpg_expect(checker, backward == entity->backward_modifiers, "backward modifiers are counted");
+  rpg_pooled_forget_sums(entity); /* so that cached stats are held against a full recomputation */
   /* Reading adds cells, which only pushes the others on: some are checked twice, none missed. */
   for (unsigned i = 0; i < entity->cell_count && checker->fault == NULL; i++) {
     const rpg_cell cell = entity->cells[i];
