@@ -794,6 +794,20 @@ function rpg.metric(name, value) end
 ---@return string
 function rpg.checksum() end
 
+---Writes the state of play as JSON. Between ticks only.
+---@return string text
+---@return string[] waiting_rules Those that were waiting, and that a load starts again.
+function rpg.save() end
+
+---@class rpg.LoadOptions
+---@field rename? table<string, string> From names in the save to what they are called now.
+---@field drop? string[] What the save holds under these names is left out.
+
+---Replaces the state of play with a save's. If it fails, it changes nothing. Between ticks only.
+---@param text string
+---@param options? rpg.LoadOptions
+function rpg.load(text, options) end
+
 ---@class rpg.Report
 ---@field code "script"|"budget"|"loop"|"overload"|"limit"
 ---@field message string

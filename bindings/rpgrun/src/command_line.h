@@ -33,6 +33,8 @@ typedef struct request {
   word_list chunks;
   int64_t ticks;      /* below 0 if not given */
   rpg_number seconds; /* likewise */
+  const char *save_path, *load_path;
+  bool wants_checksum;
   const char *record_path;
   bool tests_sync;
 

@@ -126,6 +126,29 @@ static const char *ask_for_json(request *asked, const char *value) {
   return NULL;
 }
 
+/* So that a forgotten value cannot overwrite a script, and a long run does not end in vain. */
+static const char *set_save_path(request *asked, const char *value) {
+  const char *extension = strrchr(value, '.');
+  char *folder = folder_of(value);
+  bool is_valid = *value && kind_of_path(value) != PATH_FOLDER &&
+                  !(extension && strcmp(extension, ".lua") == 0) &&
+                  (!*folder || kind_of_path(folder) == PATH_FOLDER);
+  free(folder);
+  asked->save_path = value;
+  return is_valid ? NULL : "the name of a file that is not a script, in a folder that exists";
+}
+
+static const char *set_load_path(request *asked, const char *value) {
+  asked->load_path = value;
+  return kind_of_path(value) == PATH_FILE ? NULL : "a file that exists";
+}
+
+static const char *ask_for_checksum(request *asked, const char *value) {
+  (void)value;
+  asked->wants_checksum = true;
+  return NULL;
+}
+
 static const char *set_record_path(request *asked, const char *value) {
   asked->record_path = value;
   return *value && kind_of_path(value) != PATH_FOLDER ? NULL : "the name of a file";
@@ -161,6 +184,10 @@ const option options[] = {
      set_other_script},
     {"--report", "F.html", "also write a page with charts", OPTIONS_RESULTS, set_page_path},
     {"--json", NULL, "print JSON in place of text", OPTIONS_RESULTS, ask_for_json},
+    {"--load", "FILE", "load this save once the script has returned", OPTIONS_RUN, set_load_path},
+    {"--save", "FILE", "write a save at the end", OPTIONS_RUN, set_save_path},
+    {"--checksum", NULL, "print the final rpg.checksum() as the last line", OPTIONS_RUN,
+     ask_for_checksum},
     {"--record", "FILE", "write a recording, for 'rpgrun replay' and 'rpgrun test'", OPTIONS_RUN,
      set_record_path},
     {"--sync-test", NULL, "run each tick twice, and name the first value that differs",

@@ -5,10 +5,13 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef _WIN32
 
-#include <string.h>
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
 #include <windows.h>
 
 #define PATH_CAPACITY 4096
@@ -108,10 +111,40 @@ bool rpg_platform_convert_text(const char *encoding, rpg_bytes bytes, char stand
   return true;
 }
 
+static bool is_device(const char *path) {
+  (void)path;
+  return false;
+}
+
+static FILE *open_to_write(const char *path, bool must_be_new) {
+  wchar_t wide[PATH_CAPACITY];
+  int flags = _O_WRONLY | _O_BINARY | _O_CREAT | (must_be_new ? _O_EXCL : _O_TRUNC);
+  int file = widen(path, wide) ? _wopen(wide, flags, _S_IREAD | _S_IWRITE) : -1;
+  return file < 0 ? NULL : _fdopen(file, "wb");
+}
+
+static bool flush_to_disk(FILE *stream) { return _commit(_fileno(stream)) == 0; }
+
+static bool move_over(const char *from, const char *to) {
+  wchar_t wide_from[PATH_CAPACITY];
+  wchar_t wide_to[PATH_CAPACITY];
+  if (!widen(from, wide_from) || !widen(to, wide_to))
+    return false;
+  errno = EACCES;
+  return MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
+}
+
+static void remove_file(const char *path) {
+  wchar_t wide[PATH_CAPACITY];
+  if (widen(path, wide))
+    _wremove(wide);
+}
+
 #else
 
 #include <iconv.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 FILE *rpg_platform_open_file(const char *path) { return fopen(path, "rb"); }
 
@@ -143,4 +176,70 @@ bool rpg_platform_convert_text(const char *encoding, rpg_bytes bytes, char stand
   return true;
 }
 
+static bool is_device(const char *path) {
+  struct stat facts;
+  return stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
+}
+
+static FILE *open_to_write(const char *path, bool must_be_new) {
+  return fopen(path, must_be_new ? "wbx" : "wb");
+}
+
+static bool flush_to_disk(FILE *stream) { return fsync(fileno(stream)) == 0 || errno == EINVAL; }
+
+static bool move_over(const char *from, const char *to) {
+  struct stat facts;
+  if (stat(to, &facts) == 0)
+    chmod(from, facts.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+  return rename(from, to) == 0;
+}
+
+static void remove_file(const char *path) { remove(path); }
+
 #endif
+
+/* ---- On every system ---- */
+
+#define TEMPORARY_NAMES 1000
+
+static bool write_and_close(FILE *stream, rpg_bytes contents) {
+  if (!stream)
+    return false;
+  bool is_written = fwrite(contents.data, 1, contents.size, stream) == contents.size &&
+                    fflush(stream) == 0 && flush_to_disk(stream);
+  int cause = errno;
+  if (fclose(stream) != 0)
+    return false;
+  errno = cause;
+  return is_written;
+}
+
+static bool replace_through(const char *target, char *temporary, size_t size, rpg_bytes contents) {
+  FILE *stream = NULL;
+  errno = EEXIST;
+  for (int attempt = 0; !stream && errno == EEXIST && attempt < TEMPORARY_NAMES; attempt++) {
+    snprintf(temporary, size, "%s.%d.tmp", target, attempt);
+    stream = open_to_write(temporary, true);
+  }
+  if (!stream)
+    return false;
+  if (write_and_close(stream, contents) && move_over(temporary, target))
+    return true;
+  int cause = errno;
+  remove_file(temporary);
+  errno = cause;
+  return false;
+}
+
+bool rpg_platform_replace_file(const char *path, rpg_bytes contents) {
+  if (is_device(path))
+    return write_and_close(open_to_write(path, false), contents);
+  char *real = rpg_platform_real_path(path); /* so that a link stays one */
+  const char *target = real ? real : path;
+  size_t size = strlen(target) + sizeof ".999.tmp";
+  char *temporary = malloc(size);
+  bool is_replaced = temporary && replace_through(target, temporary, size, contents);
+  free(temporary);
+  free(real);
+  return is_replaced;
+}

@@ -9,6 +9,9 @@
 
 /* For reading bytes. Null, with errno set, on failure. */
 FILE *rpg_platform_open_file(const char *path);
+/* Writes under a temporary name, and renames once all is on the disk, so that the file is replaced
+ * whole or not at all. A device or a pipe is written to as it is. False, with errno set. */
+bool rpg_platform_replace_file(const char *path, rpg_bytes contents);
 /* The absolute path, with every link followed and '/' between its parts; the caller frees it.
  * Null if there is nothing there. */
 char *rpg_platform_real_path(const char *path);

@@ -2,6 +2,7 @@
 #include "frames.h"
 #include "library/library.h"
 #include "rpg/lua.h"
+#include "rpg/save_files.h"
 #include "runtime_state.h"
 #include "scripts/files.h"
 #include "scripts/main_script.h"
@@ -74,7 +75,9 @@ static int furnish_state(lua_State *lua) {
                        .prepare_thread = prepare_thread,
                        .require = rpg_require,
                        .push_modules = rpg_require_push_content,
-                       .age = rpg_serial};
+                       .age = rpg_serial,
+                       .save = rpg_save,
+                       .load = rpg_load};
   rpg_lua_open(lua, runtime->world, &host);
   rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
   rpg_host_functions_open(lua, lua_gettop(lua));

@@ -3,9 +3,8 @@
 #include "stats/change.h"
 #include "stats/settle.h"
 
-/* Attached, but not started. */
-static rpg_status add_trait(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
-                            rpg_number_list params, rpg_effect **trait) {
+rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
+                         rpg_number_list params, rpg_effect **trait) {
   RPG_TRY(rpg_admit(world));
   RPG_TRY(rpg_need_effect_room(world, entity, 1));
   rpg_draft draft;
@@ -32,7 +31,7 @@ static void enrol(rpg_world *world, rpg_entity *entity, void *trait_type) {
     (void)finish_if_unheld(world, trait);
   } else if (wanted) {
     rpg_hold(entity);
-    const rpg_status status = add_trait(world, entity, type, (rpg_number_list){0}, &trait);
+    const rpg_status status = rpg_trait_add(world, entity, type, (rpg_number_list){0}, &trait);
     rpg_report_status(world, status, type->definition.symbol->text, entity);
     if (status == RPG_OK) {
       trait->by_each = true;
@@ -95,7 +94,7 @@ rpg_status rpg_grant_trait(rpg_world *world, rpg_entity *entity, rpg_effect_type
   rpg_status status = RPG_OK;
   rpg_hold(entity);
   if (trait == NULL) {
-    status = add_trait(world, entity, type, params, &trait);
+    status = rpg_trait_add(world, entity, type, params, &trait);
   } else if (params.count > 0) {
     rpg_params_write(type, params, trait->numbers);
     rpg_note_effects_change(world, entity);

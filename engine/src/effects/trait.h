@@ -10,6 +10,9 @@ typedef struct rpg_trait_grant {
   rpg_effect *trait; /* live for as long as the grant is */
 } rpg_trait_grant;
 
+/* Attached, but not started, and with nothing that holds it yet. */
+rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
+                         rpg_number_list params, rpg_effect **trait);
 rpg_trait_grant *rpg_grant_create(rpg_world *world, rpg_effect *trait);
 /* `params` have been checked. `grant` may be null. */
 rpg_status rpg_grant_trait(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,

@@ -4,7 +4,7 @@
 #include "rules/event.h"
 #include "stats/settle.h"
 
-static rpg_gear *gear_in(rpg_world *world, const rpg_entity *entity, const rpg_symbol *slot) {
+rpg_gear *rpg_gear_in(rpg_world *world, const rpg_entity *entity, const rpg_symbol *slot) {
   RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {
     rpg_charge(world, 1);
     if (gear->slot == slot) {
@@ -26,7 +26,7 @@ rpg_status rpg_gear_slot(rpg_world *world, const rpg_item *item, rpg_name wanted
   return RPG_OK;
 }
 
-static rpg_effect_type *type_at(const rpg_world *world, const rpg_item *item, size_t index) {
+rpg_effect_type *rpg_item_part(const rpg_world *world, const rpg_item *item, size_t index) {
   return index == 0 ? &rpg_base_of(world, item)->effect
                     : &rpg_affix_of(world, &item->affixes[index - 1])->effect;
 }
@@ -41,13 +41,13 @@ static void raise_about(rpg_world *world, rpg_gear *gear, rpg_built_in_event_typ
 
 /* ---- Taking off: all of an item's effects go before any of its hooks hears of it ---- */
 
-static void leave_slot(rpg_world *world, rpg_gear *gear) {
+void rpg_gear_leave_slot(rpg_world *world, rpg_gear *gear) {
   rpg_roster_leave(gear->owner, rpg_key(RPG_ROSTER_GEAR, 0, 0), &gear->in_owner);
   rpg_object_end(world, &gear->object);
 }
 
 static void withdraw(rpg_world *world, rpg_gear *gear) {
-  leave_slot(world, gear);
+  rpg_gear_leave_slot(world, gear);
   for (size_t i = 0; i <= gear->item.affix_count; i++) {
     (void)rpg_effect_withdraw(world, gear->effects[i], RPG_REASON_UNEQUIPPED);
   }
@@ -61,7 +61,7 @@ static void conclude(rpg_world *world, rpg_gear *gear) {
 }
 
 static rpg_gear *take_off(rpg_world *world, rpg_entity *entity, const rpg_symbol *slot) {
-  rpg_gear *gear = gear_in(world, entity, slot);
+  rpg_gear *gear = rpg_gear_in(world, entity, slot);
   if (gear != NULL) {
     withdraw(world, gear);
     conclude(world, gear);
@@ -71,7 +71,7 @@ static rpg_gear *take_off(rpg_world *world, rpg_entity *entity, const rpg_symbol
 
 void rpg_gear_drop_all(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {
-    leave_slot(world, gear);
+    rpg_gear_leave_slot(world, gear);
   }
 }
 
@@ -99,7 +99,7 @@ void rpg_gear_adopt(rpg_world *world, rpg_gear *gear, size_t index, rpg_effect *
   gear->effects[index] = effect;
   rpg_extra(effect)->gear = rpg_retain(gear);
   for (size_t i = 0; i <= gear->item.affix_count; i++) {
-    effect->scales_locally |= type_at(world, &gear->item, i)->has_item_scope;
+    effect->scales_locally |= rpg_item_part(world, &gear->item, i)->has_item_scope;
   }
 }
 
@@ -112,7 +112,7 @@ static rpg_gear *put_on(rpg_world *world, rpg_entity *entity, rpg_symbol *slot,
   for (size_t i = 0; i <= item->affix_count; i++) {
     const rpg_number_list params = i == 0 ? (rpg_number_list){0} : item->affixes[i - 1].params;
     rpg_draft draft;
-    rpg_draft_begin(world, &draft, entity, type_at(world, item, i), NULL, NULL, params);
+    rpg_draft_begin(world, &draft, entity, rpg_item_part(world, item, i), NULL, NULL, params);
     rpg_gear_adopt(world, gear, i, rpg_effect_create(world, &draft.effect));
     (void)rpg_effect_attach(world, gear->effects[i]);
   }
@@ -127,7 +127,7 @@ static rpg_status swap_in(rpg_world *world, rpg_entity *entity, rpg_symbol *slot
     return RPG_REFUSED_GONE;
   }
   /* What a hook has put in the slot meanwhile gives way too, and has no second chance. */
-  rpg_gear *intruder = gear_in(world, entity, slot);
+  rpg_gear *intruder = rpg_gear_in(world, entity, slot);
   if (intruder != NULL) {
     withdraw(world, intruder);
   }
@@ -148,7 +148,7 @@ static rpg_status wear(rpg_world *world, rpg_entity *entity, const rpg_equip_def
                        rpg_gear **displaced) {
   rpg_symbol *slot = NULL;
   RPG_TRY(rpg_gear_slot(world, &def->item, def->slot, &slot));
-  const rpg_gear *worn = gear_in(world, entity, slot);
+  const rpg_gear *worn = rpg_gear_in(world, entity, slot);
   const size_t leaving = worn == NULL ? 0 : worn->item.affix_count + 1;
   if (def->item.affix_count + 1 > leaving) {
     RPG_TRY(rpg_need_effect_room(world, entity, def->item.affix_count + 1 - leaving));
@@ -180,7 +180,7 @@ static rpg_status equip(rpg_world *world, rpg_entity_id id, const rpg_equip_def 
   rpg_gear *displaced = NULL;
   RPG_TRY(rpg_item_check(world, &def->item));
   for (size_t i = 0; i <= def->item.affix_count; i++) {
-    RPG_TRY(rpg_aura_check(world, type_at(world, &def->item, i)));
+    RPG_TRY(rpg_aura_check(world, rpg_item_part(world, &def->item, i)));
   }
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
   RPG_TRY(rpg_refuse_loops(world));
@@ -219,7 +219,7 @@ rpg_status rpg_find_gear(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_
   rpg_symbol *slot = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   RPG_TRY(rpg_symbol_from_name(world, name, "the slot", &slot));
-  const rpg_gear *gear = gear_in(world, entity, slot);
+  const rpg_gear *gear = rpg_gear_in(world, entity, slot);
   RPG_OUT(handle, RPG_ID(rpg_gear_id, world, gear));
   return RPG_OK;
 }

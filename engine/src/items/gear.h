@@ -17,6 +17,10 @@ struct rpg_gear {
 /* The slot that `item`, which has been checked, goes in: `wanted`, or else its base's own. */
 rpg_status rpg_gear_slot(rpg_world *world, const rpg_item *item, rpg_name wanted,
                          rpg_symbol **slot);
+/* Null if the slot is empty. */
+rpg_gear *rpg_gear_in(rpg_world *world, const rpg_entity *entity, const rpg_symbol *slot);
+/* The base's type at 0, then the affixes'. */
+rpg_effect_type *rpg_item_part(const rpg_world *world, const rpg_item *item, size_t index);
 /* In its slot, with no effects yet. */
 rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
                           const rpg_item *item);
@@ -24,6 +28,8 @@ rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
 void rpg_gear_adopt(rpg_world *world, rpg_gear *gear, size_t index, rpg_effect *effect);
 /* Rolls what a spawn's item leaves out, and equips it. */
 rpg_status rpg_gear_issue(rpg_world *world, rpg_entity *entity, const rpg_item *item);
+/* Ends it, and leaves its effects to the caller. */
+void rpg_gear_leave_slot(rpg_world *world, rpg_gear *gear);
 /* Its effects have finished with their owner. */
 void rpg_gear_drop_all(rpg_world *world, rpg_entity *entity);
 void rpg_gear_free(rpg_world *world, rpg_object *object);

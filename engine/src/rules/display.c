@@ -84,7 +84,6 @@ rpg_status rpg_display_create(rpg_world *world, rpg_entity *entity, const rpg_di
   rpg_roster_join(world, entity, rpg_key(RPG_ROSTER_DISPLAYS, 0, 0), &display->in_entity);
   rpg_take_interest(entity, RPG_CHANNEL_DISPLAYS, display->live ? display->inputs : 0);
   evaluate(world, display);
-  rpg_notice_display(world, display);
   *made = display;
   return RPG_OK;
 }
@@ -115,6 +114,9 @@ rpg_status rpg_add_display(rpg_world *world, const rpg_display_def *def, rpg_dis
       RPG_IS_NULL(def->of) ? world->entities.world : RPG_LOOK_UP(world, def->of, RPG_OBJECT_ENTITY);
   rpg_display *display = NULL;
   const rpg_status status = rpg_display_create(world, entity, def, &display);
+  if (display != NULL) {
+    rpg_notice_display(world, display);
+  }
   RPG_OUT(id, RPG_ID(rpg_display_id, world, display));
   return rpg_leave(world, status);
 }

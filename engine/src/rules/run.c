@@ -157,7 +157,7 @@ static void end_as_work(rpg_world *world, rpg_run *run, bool suspended) {
 void rpg_run_abort(rpg_world *world, rpg_run *run) {
   if (run->object.live && run->phase != RPG_RUN_RUNNING) {
     trace(world, &run->occasion, run->phase == RPG_RUN_HELD ? "dropped a held trigger" : "aborted");
-    end_as_work(world, run, run->phase == RPG_RUN_WAITING && run->wait != RPG_WAIT_AFTER_LOAD);
+    end_as_work(world, run, run->phase == RPG_RUN_WAITING && !run->lost_place);
   }
 }
 
@@ -237,6 +237,7 @@ static void restart_after_load(rpg_world *world, rpg_run *run) {
   rpg_begin_work(world);
   release_owned(world, run, NULL);
   (void)rpg_leave(world, RPG_OK);
+  run->lost_place = false;
   run->resumed = true;
   if (run->occasion.rule->on_load != RPG_ON_LOAD_DROP && may_start(world, &run->occasion, NULL)) {
     start(world, run);
@@ -258,7 +259,7 @@ void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial, rpg_reco
     } else {
       end_as_work(world, run, false);
     }
-  } else if (run->wait == RPG_WAIT_AFTER_LOAD) {
+  } else if (run->lost_place) {
     restart_after_load(world, run);
   } else {
     rpg_call call = {.kind = RPG_CALL_RESUME,

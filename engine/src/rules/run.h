@@ -17,8 +17,7 @@ typedef enum rpg_wait_kind {
   RPG_WAIT_TIME_OR_ABORT,
   RPG_WAIT_TIME_OR_RESTART,
   RPG_WAIT_UNTIL,
-  RPG_WAIT_EVENT,
-  RPG_WAIT_AFTER_LOAD /* it has lost its place in its script, and only keeps its rule busy */
+  RPG_WAIT_EVENT
 } rpg_wait_kind;
 
 typedef struct rpg_until {
@@ -33,11 +32,12 @@ struct rpg_run {
   uint64_t state;  /* its callback's */
   rpg_occasion occasion;
   uint8_t phase, wait;
-  bool enrolled : 1;  /* it is among its subject's runs: it has waited, or been held */
-  bool listed : 1;    /* its wait's conditions are to be tested at the next step */
-  bool satisfied : 1; /* its wait ended by its conditions, not by time */
-  bool resumed : 1;   /* it is a restart after a load */
-  bool overdrawn : 1; /* it came to own its last thing at the memory limit */
+  bool enrolled : 1;   /* it is among its subject's runs: it has waited, or been held */
+  bool listed : 1;     /* its wait's conditions are to be tested at the next step */
+  bool satisfied : 1;  /* its wait ended by its conditions, not by time */
+  bool lost_place : 1; /* it was loaded: its wait only keeps its rule busy */
+  bool resumed : 1;    /* it is a restart after a load */
+  bool overdrawn : 1;  /* it came to own its last thing at the memory limit */
   int64_t due;
   rpg_entity_id subject_id; /* so that resuming it need not touch its subject */
   rpg_post *post;           /* of an ongoing rule */

@@ -203,7 +203,7 @@ static void end_chase_of(rpg_world *world, rpg_entity *entity, const rpg_value *
 }
 
 static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_chase_def *def,
-                        rpg_region *region) {
+                        rpg_region *region, rpg_motion **made) {
   rpg_value *value = NULL;
   rpg_entity *entity = NULL;
   const rpg_formula *target = NULL;
@@ -235,17 +235,27 @@ static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const
     motion->goal = rpg_evaluate(world, entity, NULL, target, 0);
     motion->ticks = rpg_ticks(world, def->duration);
   }
-  rpg_motion_wake(world, motion);
+  *made = motion;
   return RPG_OK;
+}
+
+rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name name,
+                            const rpg_chase_def *def, rpg_motion **made) {
+  rpg_region region = {world->zone, NULL};
+  const rpg_status status = chase(world, entity, name, def, &region, made);
+  rpg_region_free(region);
+  return status;
 }
 
 rpg_status rpg_chase(rpg_world *world, rpg_entity_id entity, rpg_name name,
                      const rpg_chase_def *def) {
   RPG_NEED_DEF(world, def);
   RPG_TRY(rpg_enter_to_grow(world));
-  rpg_region region = {world->zone, NULL};
-  const rpg_status status = chase(world, entity, name, def, &region);
-  rpg_region_free(region);
+  rpg_motion *motion = NULL;
+  const rpg_status status = rpg_chase_create(world, entity, name, def, &motion);
+  if (motion != NULL) {
+    rpg_motion_wake(world, motion);
+  }
   return rpg_leave(world, status);
 }
 

@@ -29,6 +29,9 @@ typedef struct rpg_motion {
 /* Asleep, and without formulas. A regeneration is marked on its resource's cell. */
 rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
                               rpg_motion_kind kind);
+/* As rpg_chase(), inside a call; the chase is asleep. */
+rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name name,
+                            const rpg_chase_def *def, rpg_motion **made);
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion);
 /* What a chase by rate sleeps on. */
 rpg_mask rpg_motion_inputs(const rpg_world *world, const rpg_motion *motion);

@@ -193,7 +193,8 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
   checker->entity = effect->owner;
   rpg_check_reference(checker, effect->owner);
   rpg_check_reference(checker, effect->source);
-  rpg_expect(checker, effect->started, "every effect has been started");
+  rpg_expect(checker, effect->started || checker->world->aftermath.pending,
+             "every effect has been started");
   const bool has_clock = effect->expiry != RPG_NEVER || effect->period != 0;
   rpg_expect(checker, effect->clock_stopped == (effect->paused || !live),
              "a clock stops for a reason");

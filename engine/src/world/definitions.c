@@ -14,6 +14,8 @@ static const char *const KIND_NOUNS[RPG_DEFINITION_KINDS] = {
     [RPG_DEFINITION_RULE] = "rule",
 };
 
+const char *rpg_definition_noun(rpg_definition_kind kind) { return KIND_NOUNS[kind]; }
+
 const char *rpg_region_format(rpg_region *region, const char *format, ...) {
   char text[RPG_MESSAGE_SIZE];
   va_list arguments;

@@ -67,6 +67,8 @@ void rpg_definition_discard(rpg_world *world, rpg_definition *definition);
 /* For the engine's own definitions, which cannot fail. */
 void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const char *name);
 
+/* "value", "buff". */
+const char *rpg_definition_noun(rpg_definition_kind kind);
 /* "unknown buff 'burnig' (did you mean 'burning'?)". A null `noun` is the kind's own. */
 rpg_status rpg_fail_unknown(rpg_world *world, rpg_definition_kind kind, const char *noun,
                             const char *name);

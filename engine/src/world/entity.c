@@ -82,7 +82,7 @@ static void remove_members(rpg_world *world, rpg_entity *entity, rpg_roster rost
   }
 }
 
-static void leave_the_world(rpg_world *world, rpg_entity *entity) {
+void rpg_entity_leave(rpg_world *world, rpg_entity *entity) {
   rpg_entities *entities = &world->entities;
   rpg_list_remove(&entities->all, &entity->in_world);
   rpg_map_erase(&entities->by_number, rpg_map_find(&entities->by_number, entity->number));
@@ -103,7 +103,7 @@ static rpg_status despawn(rpg_world *world, rpg_entity_id id) {
   }
   RPG_TRACE(world, entity, "entity", "despawned");
   rpg_retain(entity); /* its values outlast it, until rpg_entities_forget_departed() */
-  leave_the_world(world, entity);
+  rpg_entity_leave(world, entity);
   rpg_posts_dismiss(world, entity);
   rpg_motions_stop(world, entity);
   remove_members(world, entity, RPG_ROSTER_DELAYS);

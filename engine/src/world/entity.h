@@ -160,6 +160,8 @@ void rpg_entity_free(rpg_world *world, rpg_object *object);
 /* Brings its resources, traits and ongoing rules into line with its tags. `given` is as for
  * rpg_resources_fill(), which the caller ends with. */
 void rpg_entity_enrol(rpg_world *world, rpg_entity *entity, const rpg_number_list *given);
+/* The part of despawning that runs no script: it is no longer valid, and no query finds it. */
+void rpg_entity_leave(rpg_world *world, rpg_entity *entity);
 /* Its `despawned` event has had its turn. */
 void rpg_entity_depart(rpg_world *world, rpg_entity *entity);
 /* Ends the tick for those that departed in it. */

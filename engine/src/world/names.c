@@ -17,7 +17,7 @@ rpg_names *rpg_names_create(rpg_heap *heap) {
 
 static uint32_t hash_of(const char *text, size_t length) { return XXH32(text, length, 0) | 1U; }
 
-static rpg_symbol *look_up(const rpg_names *names, const char *text, size_t length) {
+rpg_symbol *rpg_names_look_up(const rpg_names *names, const char *text, size_t length) {
   rpg_symbol *symbol = rpg_map_get(&names->by_hash, hash_of(text, length));
   while (symbol != NULL && (symbol->length != length || memcmp(symbol->text, text, length) != 0)) {
     symbol = symbol->same_hash;
@@ -43,7 +43,7 @@ static rpg_symbol *intern_with_parents(rpg_names *names, const char *text, size_
   rpg_symbol *symbol = NULL;
   for (size_t end = 1; end <= length; end++) {
     if (end == length || text[end] == '.') {
-      rpg_symbol *known = look_up(names, text, end);
+      rpg_symbol *known = rpg_names_look_up(names, text, end);
       symbol = known != NULL ? known : add_symbol(names, text, end, symbol);
     }
   }
@@ -59,7 +59,7 @@ static rpg_status intern(rpg_world *world, const char *text, size_t length, cons
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "%s is too long: at most %d bytes", what,
                     RPG_MAX_NAME_LENGTH);
   }
-  *symbol = look_up(world->names, text, length);
+  *symbol = rpg_names_look_up(world->names, text, length);
   if (*symbol != NULL) {
     return RPG_OK;
   }

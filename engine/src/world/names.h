@@ -46,6 +46,8 @@ rpg_status rpg_optional_symbol_from_text(rpg_world *world, const char *text, con
                                          rpg_symbol **symbol);
 rpg_status rpg_optional_symbol_from_name(rpg_world *world, rpg_name name, const char *what,
                                          rpg_symbol **symbol);
+/* Null if it has not been interned. */
+rpg_symbol *rpg_names_look_up(const rpg_names *names, const char *text, size_t length);
 /* For the engine's own names, which are valid. */
 rpg_symbol *rpg_symbol_of(rpg_world *world, const char *text);
 

@@ -20,7 +20,7 @@ bool rpg_is_stopped(const rpg_world *world) { return world != NULL && world->sto
 
 const char *rpg_outcome(const rpg_world *world) { return world == NULL ? NULL : world->outcome; }
 
-static rpg_status add_metric(rpg_world *world, rpg_name name, rpg_number amount) {
+rpg_status rpg_metric_add(rpg_world *world, rpg_name name, rpg_number amount) {
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_name(world, name, "the metric", &symbol));
   RPG_TRY(rpg_need_number(world, amount, "the amount"));
@@ -36,7 +36,7 @@ static rpg_status add_metric(rpg_world *world, rpg_name name, rpg_number amount)
 
 rpg_status rpg_add_metric(rpg_world *world, rpg_name name, rpg_number amount) {
   RPG_TRY(rpg_enter_to_grow(world));
-  return rpg_leave(world, add_metric(world, name, amount));
+  return rpg_leave(world, rpg_metric_add(world, name, amount));
 }
 
 rpg_number_list rpg_metrics(const rpg_world *world) {

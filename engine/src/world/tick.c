@@ -15,6 +15,9 @@ rpg_status rpg_tick(rpg_world *world) {
   calls->tick_spent = 0;
   world->now++;
 
+  if (world->aftermath.pending) {
+    rpg_aftermath_step(world);
+  }
   rpg_live_buffs_step(world);
   rpg_motions_step(world, &world->chases);
   rpg_motions_step(world, &world->regenerations);
@@ -46,7 +49,7 @@ bool rpg_is_idle(const rpg_world *world) {
   for (int channel = 0; channel < RPG_CHANNELS; channel++) {
     work += world->changes[channel].count;
   }
-  return work == 0 && !rpg_auras_have_work(&world->auras);
+  return work == 0 && !world->aftermath.pending && !rpg_auras_have_work(&world->auras);
 }
 
 int64_t rpg_now(const rpg_world *world) { return world == NULL ? 0 : world->now; }

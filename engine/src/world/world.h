@@ -4,6 +4,7 @@
 
 #include "base/wheel.h"
 #include "effects/aura.h"
+#include "history/saves/catch_up.h"
 #include "host/notices.h"
 #include "rules/queue.h"
 #include "world/arguments.h"
@@ -67,6 +68,7 @@ struct rpg_world {
   uint32_t waiting_runs, held_triggers;
   rpg_list displays;
   rpg_noticing noticing;
+  rpg_aftermath aftermath; /* of a load */
   bool stopped;
   const char *outcome;
   RPG_ARRAY(rpg_named_number) metrics;
@@ -84,6 +86,9 @@ static inline void *rpg_definition_at(const rpg_world *world, rpg_definition_kin
 static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definition_kind kind) {
   return world->definitions.by_kind[kind].count;
 }
+
+/* As rpg_add_metric(), inside a call. */
+rpg_status rpg_metric_add(rpg_world *world, rpg_name name, rpg_number amount);
 
 /* Empties a region of `world->results`, to fill it again. */
 rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region);

@@ -2,7 +2,7 @@
 #ifndef RPG_LUA_H
 #define RPG_LUA_H
 
-#include "rpg/base.h"
+#include "rpg/saves.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,6 +22,9 @@ typedef struct rpg_lua_host {
   void (*prepare_thread)(void *context, struct lua_State *thread);
   /* Orders tables and userdata as `pairs` does. Null: by their addresses. */
   uint64_t (*age)(struct lua_State *lua, int index);
+  /* The format behind `rpg.save` and `rpg.load`: those of rpg/save_files.h, or the host's own. */
+  rpg_status (*save)(rpg_world *world, rpg_saved *saved);
+  rpg_status (*load)(rpg_world *world, const char *text, size_t size, const rpg_load_def *def);
   /* The state can run `__gc` metamethods. They are then refused the module, since they may come in
    * the middle of any call, or after the world has gone. */
   bool has_finalizers;

@@ -1,4 +1,6 @@
 /* Displays, and their handles. */
+#include "api/displays.h"
+
 #include <string.h>
 
 #include "api/api.h"
@@ -8,7 +10,7 @@ static const char *const audiences[] = {"all", "owner", "allies", "enemies", NUL
 static const rpgl_word fields[] = {WORD_TEXT, WORD_VALUES, WORD_VISIBLE,  WORD_VALID,
                                    WORD_KIND, WORD_OF,     WORD_AUDIENCE, NO_WORD};
 
-static void push_display(rpgl_frame *frame, rpg_display_id display) {
+void rpgl_push_display(rpgl_frame *frame, rpg_display_id display) {
   const rpg_handle id = RPG_HANDLE(display);
   if (!rpgl_push_attachment(frame, id)) {
     rpgl_new_removable(frame, RPGL_DISPLAY)->id = id;
@@ -36,7 +38,7 @@ static int add_display(rpgl_frame *frame) {
   if (status != RPG_OK) {
     return rpgl_refuse(frame, status);
   }
-  push_display(frame, display);
+  rpgl_push_display(frame, display);
   return 1;
 }
 
@@ -46,7 +48,7 @@ static int list_displays(rpgl_frame *frame) {
   rpgl_check(frame, rpg_list_displays(frame->world, viewer, &displays));
   lua_createtable(frame->lua, rpgl_size_hint(displays.count), 0);
   for (size_t i = 0; i < displays.count; i++) {
-    push_display(frame, displays.items[i]);
+    rpgl_push_display(frame, displays.items[i]);
     lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
   }
   return 1;

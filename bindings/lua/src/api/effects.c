@@ -133,7 +133,8 @@ void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *rem
                       (remains->tags.count * sizeof(rpg_name));
   effect_handle *effect = rpgl_new_handle(frame, RPGL_EFFECT, size, USER_VALUES);
   rpg_name *tags = (rpg_name *)(effect->params + remains->params.count);
-  *effect = (effect_handle){.kind = remains->kind,
+  *effect = (effect_handle){.handle = {RPGL_STALE_ID},
+                            .kind = remains->kind,
                             .name = remains->name,
                             .slot = remains->slot,
                             .resets = frame->binding->resets,

@@ -18,6 +18,21 @@ static const rpgl_word fields[] = {WORD_ID,   WORD_NAME, WORD_VALID, WORD_ALIVE,
 /* Its address is a key of the metatable, for those who have no binding at hand. */
 static const char entity_mark = 0;
 
+void rpgl_push_entity_handle(rpgl_frame *frame, rpg_handle id, uint64_t number, const char *name) {
+  entity_handle *handle = rpgl_new_handle(frame, RPGL_ENTITY, sizeof *handle, USER_VALUES);
+  *handle = (entity_handle){{id}, number};
+  lua_pushstring(frame->lua, name);
+  lua_setiuservalue(frame->lua, -2, NAME_VALUE);
+}
+
+void rpgl_copy_entity_handle(lua_State *lua, int from, int to) {
+  *(entity_handle *)lua_touserdata(lua, to) = *(const entity_handle *)lua_touserdata(lua, from);
+  for (int user_value = 1; user_value <= USER_VALUES; user_value++) {
+    lua_getiuservalue(lua, from, user_value);
+    lua_setiuservalue(lua, to, user_value);
+  }
+}
+
 void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity) {
   const rpg_handle id = {entity.index, entity.generation};
   if (!RPG_IS_NULL(id) && rpgl_push_attachment(frame, id)) {
@@ -28,10 +43,11 @@ void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity) {
     lua_pushnil(frame->lua);
     return;
   }
-  entity_handle *handle = rpgl_new_handle(frame, RPGL_ENTITY, sizeof *handle, USER_VALUES);
-  *handle = (entity_handle){{id}, info.number};
-  lua_pushstring(frame->lua, info.name ? info.name : "");
-  lua_setiuservalue(frame->lua, -2, NAME_VALUE);
+  rpgl_push_entity_handle(frame, id, info.number, info.name ? info.name : "");
+  rpgl_push_ref(frame->lua, frame->binding->entity_handles_ref);
+  lua_pushvalue(frame->lua, -2);
+  lua_rawseti(frame->lua, -2, (lua_Integer)info.number);
+  lua_pop(frame->lua, 1);
   rpgl_attach_top(frame, id);
 }
 

@@ -9,6 +9,10 @@ enum { RPGL_ENTITY_DATA = 2 };
 
 /* Always the same handle. Nil for a null id, or for one that is stale and has no handle left. */
 void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity);
+/* A new one, which its entity does not know of. */
+void rpgl_push_entity_handle(rpgl_frame *frame, rpg_handle id, uint64_t number, const char *name);
+/* Both are absolute indices. It neither allocates nor raises. */
+void rpgl_copy_entity_handle(lua_State *lua, int from, int to);
 /* Of the handle at `index`. */
 void rpgl_push_entity_name(rpgl_frame *frame, int index);
 

@@ -3,6 +3,7 @@
 #include "api/definitions.h"
 #include "api/entities.h"
 #include "calls/runs.h"
+#include "saves/saves.h"
 
 static void check_not_in_callback(rpgl_frame *frame) {
   if (rpg_in_callback(frame->world)) {
@@ -35,6 +36,7 @@ void rpgl_start_world(rpgl_frame *frame) {
   rpgl_drop_all_anchors(binding);
   rpgl_forget_values(binding);
   rpgl_forget_runs(frame);
+  rpgl_forget_entity_handles(frame);
   rpgl_forget_definitions(frame);
   rpgl_push_ref(frame->lua, binding->module_ref);
   lua_pushliteral(frame->lua, "world");

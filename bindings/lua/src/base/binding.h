@@ -77,6 +77,9 @@ typedef struct rpgl_binding {
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;
 
+  int entity_handles_ref;                /* weak, by id */
+  int former_handles_ref, stand_ins_ref; /* during a load: saves/succession.c */
+
   uint32_t resets, reloads;
   rpg_world_def first_settings; /* what rpg.reset falls back on */
   rpg_lua_host host;

@@ -13,6 +13,9 @@ typedef struct rpgl_handle {
 
 #define RPGL_ID(type, handle) ((type){(handle)->id.index, (handle)->id.generation})
 
+/* For a handle that never had an object: not null, which the engine would take for a mistake. */
+#define RPGL_STALE_ID ((rpg_handle){UINT32_MAX, UINT32_MAX})
+
 const char *rpgl_class_name(rpgl_class handle_class);
 void rpgl_define_class(rpgl_frame *frame, rpgl_class handle_class,
                        const rpgl_function *metamethods);

@@ -24,6 +24,7 @@
   WORD(DAMAGE, "damage") \
   WORD(DATA, "data") \
   WORD(DISPELLER, "dispeller") \
+  WORD(DROP, "drop") \
   WORD(DURATION, "duration") \
   WORD(EACH, "each") \
   WORD(ENDS_WITH_SOURCE, "ends_with_source") \
@@ -76,6 +77,7 @@
   WORD(REFRESH, "refresh") \
   WORD(REGEN, "regen") \
   WORD(REMAINING, "remaining") \
+  WORD(RENAME, "rename") \
   WORD(RESET_PERIOD, "reset_period") \
   WORD(RESOURCE, "resource") \
   WORD(ROUND, "round") \

@@ -179,6 +179,8 @@ void rpgl_open_callbacks(rpgl_frame *frame) {
                              .plain_fields = rpgl_plain_fields,
                              .reclaim = on_reclaim,
                              .release_callback = on_release_callback,
-                             .save = rpgl_save_tables};
+                             .save = rpgl_save_tables,
+                             .load = rpgl_load_tables,
+                             .end_load = rpgl_end_load};
   rpg_set_script(frame->world, &script);
 }

@@ -83,6 +83,16 @@ static void discard_thread(rpgl_binding *binding, const lua_State *thread) {
   lua_settop(binding->spare, 0);
 }
 
+void rpgl_drop_runs(rpgl_binding *binding) {
+  lua_State *lua = binding->caller;
+  binding->pool_count = 0;
+  rpgl_push_ref(lua, binding->threads_ref);
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+    discard_thread(binding, lua_tothread(lua, -1));
+  }
+  lua_pop(lua, 1);
+}
+
 /* Only for a thread whose function returned: closing one leaves its message handler set. */
 static void recycle_thread(rpgl_binding *binding, lua_State *thread) {
   if (binding->pool_count == RPGL_POOLED_THREADS) {

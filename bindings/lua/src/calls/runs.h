@@ -7,6 +7,9 @@
 /* Starts afresh, without closing the threads that there were. */
 void rpgl_forget_runs(rpgl_frame *frame);
 
+/* The same for a world that keeps its definitions. It neither allocates nor raises. */
+void rpgl_drop_runs(rpgl_binding *binding);
+
 void rpgl_start_run(rpgl_binding *binding, rpg_call *call);
 void rpgl_resume_run(rpgl_binding *binding, rpg_call *call);
 void rpgl_abort_run(rpgl_binding *binding, rpg_call *call);

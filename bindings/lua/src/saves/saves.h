@@ -1,11 +1,30 @@
-/* The binding's branch of a save: `data`, items' and events' tables, and the handles in them.
- * These are the functions of rpg_script; their context is the binding. */
+/* The binding's branch of a save: `data`, items' and events' tables, and the handles in them. */
 #ifndef RPGL_SAVES_H
 #define RPGL_SAVES_H
 
 #include "base/binding.h"
 #include "rpg/tree.h"
 
+/* ---- For rpg_script; their context is the binding ---- */
+
 void rpgl_save_tables(void *context, rpg_saving *saving);
+rpg_status rpgl_load_tables(void *context, const rpg_branch *script);
+void rpgl_end_load(void *context, bool succeeded);
+
+/* For the table on top. It may leave more values above it. */
+void rpgl_rename_if_item(rpgl_frame *frame, rpg_loading *loading);
+
+/* ---- Entities' handles (succession.c) ---- */
+
+void rpgl_open_succession(rpgl_frame *frame);
+/* No load will give those that scripts hold a meaning again. */
+void rpgl_forget_entity_handles(rpgl_frame *frame);
+void rpgl_begin_succession(rpgl_frame *frame);
+/* Gives a loaded entity the old handle with its number, if there is one. */
+void rpgl_pass_on_handle(rpgl_frame *frame, rpg_entity_id entity, uint64_t number);
+/* Pops a table, as a loaded entity's `data`. */
+void rpgl_load_entity_data(rpgl_frame *frame, rpg_entity_id entity);
+/* It neither allocates nor raises. */
+void rpgl_end_succession(rpgl_binding *binding, bool succeeded);
 
 #endif

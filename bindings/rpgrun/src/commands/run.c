@@ -4,6 +4,7 @@
 #include "paths.h"
 #include "platform.h"
 #include "rpg/recordings.h"
+#include "rpg/save_files.h"
 #include "rpg/script.h"
 
 #include <inttypes.h>
@@ -68,6 +69,18 @@ static rpg_status run_world(rpg_runtime *runtime, const request *asked) {
   return status;
 }
 
+static rpg_status save_and_print_checksum(rpg_world *world, const request *asked) {
+  fflush(stdout);
+  rpg_status status = asked->save_path ? rpg_save_file(world, asked->save_path, NULL) : RPG_OK;
+  uint64_t checksum = 0;
+  if (status == RPG_OK && asked->wants_checksum) {
+    status = rpg_checksum(world, &checksum);
+    if (status == RPG_OK)
+      printf("%016" PRIx64 "\n", checksum);
+  }
+  return status;
+}
+
 /* Each was shown when it was new; only the repeats are news. */
 static bool has_untaken_errors(const rpg_world *world) {
   rpg_report_list reports = rpg_reports(world);
@@ -114,8 +127,12 @@ static enum exit_status run(const request *asked) {
   if (asked->record_path)
     rpg_runtime_start_recording(runtime);
   rpg_status status = run_scripts(runtime, asked, script);
+  if (status == RPG_OK && asked->load_path)
+    status = rpg_load_file(rpg_runtime_world(runtime), asked->load_path, NULL);
   if (status == RPG_OK)
     status = run_world(runtime, asked);
+  if (status == RPG_OK)
+    status = save_and_print_checksum(rpg_runtime_world(runtime), asked);
   if (status != RPG_OK)
     complain("%s", rpg_runtime_error(runtime));
   /* A run that failed is the one most worth playing again. */

@@ -6,5 +6,6 @@
 #include "rpg/inputs.h"
 #include "rpg/recordings.h"
 #include "rpg/runtime.h"
+#include "rpg/save_files.h"
 
 #endif

@@ -4,6 +4,7 @@
 #include "attached/files.h"
 #include "attached/library.h"
 #include "rpg/lua.h"
+#include "rpg/save_files.h"
 #include "sheets/sheets.h"
 
 #include <lauxlib.h>
@@ -62,7 +63,10 @@ static int create_world(lua_State *lua) {
   rpg_set_log(owner->world, log_as_warning, lua_tothread(lua, -1));
   lua_pop(lua, 1);
 
-  rpg_lua_open(lua, owner->world, &(rpg_lua_host){.reset = forget_library, .has_finalizers = true});
+  rpg_lua_open(
+      lua, owner->world,
+      &(rpg_lua_host){
+          .reset = forget_library, .has_finalizers = true, .save = rpg_save, .load = rpg_load});
   rpg_sheets_open(lua, owner->world, &(rpg_sheets_host){.read_file = rpg_attached_read_sheet});
   lua_setiuservalue(lua, -2, 1);
   rpg_attached_offer_modules(lua);

@@ -1,0 +1,27 @@
+/* Saves, as JSON text and as files. They work on any world, with scripts or without, between ticks
+ * only: elsewhere they give RPG_ERROR_STATE. The conventions of rpg/base.h hold. */
+#ifndef RPG_SAVE_FILES_H
+#define RPG_SAVE_FILES_H
+
+#include "rpg/saves.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* RPG_ERROR_ARGUMENT gives the path of something that a script keeps and a save cannot hold. */
+RPG_API rpg_status rpg_save(rpg_world *world, rpg_saved *saved);
+/* Replaces the state of play, and makes every id but the names stale; or else changes nothing.
+ * `def` may be null. RPG_ERROR_UNKNOWN lists the names that are no longer defined, and
+ * RPG_ERROR_FILE names any other flaw of the text. */
+RPG_API rpg_status rpg_load(rpg_world *world, const char *text, size_t size,
+                            const rpg_load_def *def);
+
+/* The file is replaced whole, or else stays as it was. Paths are UTF-8. */
+RPG_API rpg_status rpg_save_file(rpg_world *world, const char *path, rpg_name_list *waiting_rules);
+RPG_API rpg_status rpg_load_file(rpg_world *world, const char *path, const rpg_load_def *def);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

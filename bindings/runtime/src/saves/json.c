@@ -1,0 +1,170 @@
+/* The engine's tree as JSON text. */
+#include "rpg/save_files.h"
+#include "rpg/script.h"
+#include "rpg/tree.h"
+
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LAYOUT (JSON_INDENT(1) | JSON_REAL_PRECISION(15))
+#define MESSAGE_SIZE 512
+
+/* ---- Writing ---- */
+
+typedef struct builder {
+  json_t *open[RPG_TREE_MAX_DEPTH]; /* the root first */
+  size_t depth;
+  bool has_failed;
+} builder;
+
+static json_t *new_node(const rpg_tree_value *value) {
+  switch (value->kind) {
+  case RPG_TREE_BOOLEAN:
+    return json_boolean(value->integer);
+  case RPG_TREE_INTEGER:
+    return json_integer(value->integer);
+  case RPG_TREE_REAL:
+    return json_real(value->real);
+  case RPG_TREE_TEXT:
+    return json_stringn(value->text, value->size);
+  case RPG_TREE_ARRAY:
+    return json_array();
+  default:
+    return json_object();
+  }
+}
+
+static void put(void *context, const char *key, const rpg_tree_value *value) {
+  builder *tree = context;
+  if (tree->has_failed)
+    return;
+  if (value->kind == RPG_TREE_NOTHING) {
+    tree->depth--;
+    return;
+  }
+  json_t *node = new_node(value);
+  json_t *parent = tree->depth > 0 ? tree->open[tree->depth - 1] : NULL;
+  if (parent)
+    tree->has_failed =
+        (key ? json_object_set_new(parent, key, node) : json_array_append_new(parent, node)) != 0;
+  tree->has_failed |= !node || tree->depth == RPG_TREE_MAX_DEPTH;
+  if (!tree->has_failed && value->kind >= RPG_TREE_ARRAY)
+    tree->open[tree->depth++] = node;
+}
+
+typedef struct output {
+  rpg_saved *saved;
+  size_t capacity;
+} output;
+
+static int append(const char *bytes, size_t size, void *context) {
+  output *out = context;
+  rpg_saved *saved = out->saved;
+  if (saved->size + size >= out->capacity) {
+    out->capacity = 2 * (saved->size + size + 1);
+    char *text = realloc(saved->text, out->capacity);
+    if (!text)
+      return -1;
+    saved->text = text;
+  }
+  memcpy(saved->text + saved->size, bytes, size);
+  saved->size += size;
+  saved->text[saved->size] = '\0';
+  return 0;
+}
+
+rpg_status rpg_save(rpg_world *world, rpg_saved *saved) {
+  if (!saved)
+    return rpg_set_error(world, RPG_ERROR_ARGUMENT, "there is nowhere to put the save");
+  *saved = (rpg_saved){0};
+  builder tree = {0};
+  output out = {saved, 0};
+  rpg_status status = rpg_write_state(world, &(rpg_tree_writer){&tree, put}, &saved->waiting_rules);
+  if (status == RPG_OK &&
+      (tree.has_failed || json_dump_callback(tree.open[0], append, &out, LAYOUT) != 0 ||
+       append("\n", 1, &out) != 0))
+    status = rpg_set_error(world, RPG_ERROR_LIMIT, "the process has run out of memory");
+  json_decref(tree.open[0]);
+  if (status != RPG_OK)
+    rpg_saved_free(saved);
+  return status;
+}
+
+/* ---- Reading ---- */
+
+static rpg_tree_value value_of(const void *node) {
+  const json_t *json = node;
+  switch (json_typeof(json)) {
+  case JSON_OBJECT:
+    return (rpg_tree_value){.kind = RPG_TREE_OBJECT, .size = json_object_size(json)};
+  case JSON_ARRAY:
+    return (rpg_tree_value){.kind = RPG_TREE_ARRAY, .size = json_array_size(json)};
+  case JSON_STRING:
+    return (rpg_tree_value){
+        .kind = RPG_TREE_TEXT, .text = json_string_value(json), .size = json_string_length(json)};
+  case JSON_INTEGER:
+    return (rpg_tree_value){.kind = RPG_TREE_INTEGER, .integer = json_integer_value(json)};
+  case JSON_REAL:
+    return (rpg_tree_value){.kind = RPG_TREE_REAL, .real = json_real_value(json)};
+  case JSON_NULL:
+    return (rpg_tree_value){.kind = RPG_TREE_NOTHING};
+  default:
+    return (rpg_tree_value){.kind = RPG_TREE_BOOLEAN, .integer = json_is_true(json)};
+  }
+}
+
+static const void *item_of(const void *array, size_t index) { return json_array_get(array, index); }
+
+static const void *member_of(const void *object, const char *key) {
+  return json_object_get(object, key);
+}
+
+static const char *next_key_of(const void *object, const char *key) {
+  json_t *json = (json_t *)object;
+  return json_object_iter_key(key ? json_object_iter_next(json, json_object_key_to_iter(key))
+                                  : json_object_iter(json));
+}
+
+static bool starts_with(const char *text, size_t size, const char *prefix) {
+  return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const char *diagnose(const char *text, size_t size, const json_error_t *error) {
+  size_t start = 0;
+  while (start < size && text[start] != '\0' && strchr(" \t\r\n", text[start]))
+    start++;
+  if (start == size)
+    return "the save is empty";
+  if (starts_with(text, size, "\xFF\xFE") || starts_with(text, size, "\xFE\xFF"))
+    return "the save is UTF-16, and must be UTF-8";
+  if (text[start] != '{')
+    return "this is not a save, which is a JSON object";
+  if (json_error_code(error) == json_error_premature_end_of_input ||
+      (size_t)error->position >= size)
+    return "the save is truncated, or is not valid JSON";
+  return "the save is not valid JSON";
+}
+
+rpg_status rpg_load(rpg_world *world, const char *text, size_t size, const rpg_load_def *def) {
+  static const char byte_order_mark[] = "\xEF\xBB\xBF";
+  if (!text)
+    return rpg_set_error(world, RPG_ERROR_ARGUMENT, "the save is null");
+  if (starts_with(text, size, byte_order_mark)) {
+    text += strlen(byte_order_mark);
+    size -= strlen(byte_order_mark);
+  }
+  json_error_t error;
+  json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+  if (!root) {
+    char message[MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s (line %d, column %d: %s)", diagnose(text, size, &error),
+             error.line, error.column, error.text);
+    return rpg_set_error(world, RPG_ERROR_FILE, message);
+  }
+  rpg_tree_reader reader = {root, value_of, item_of, member_of, next_key_of};
+  rpg_status status = rpg_read_state(world, &reader, def);
+  json_decref(root);
+  return status;
+}

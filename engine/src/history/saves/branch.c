@@ -1,0 +1,286 @@
+/* Reading a tree, with a check on every value. */
+#include "history/saves/loading.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PATH_SIZE = 512, HEX_DIGITS = 16 };
+
+bool rpg_branch_is_sound(const rpg_branch *branch) { return branch->loading->status == RPG_OK; }
+
+static void write_path(const rpg_branch *branch, char *path) {
+  if (branch->parent == NULL) {
+    return;
+  }
+  write_path(branch->parent, path);
+  const size_t length = strlen(path);
+  if (branch->key != NULL) {
+    (void)snprintf(path + length, PATH_SIZE - length, "%s%.*s", length > 0 ? "." : "",
+                   (int)rpg_utf8_clip(branch->key, 64), branch->key);
+  } else {
+    (void)snprintf(path + length, PATH_SIZE - length, "[%" PRIu64 "]", (uint64_t)branch->index);
+  }
+}
+
+void rpg_branch_reject(const rpg_branch *branch, const char *flaw) {
+  if (rpg_branch_is_sound(branch)) {
+    char path[PATH_SIZE] = "";
+    write_path(branch, path);
+    branch->loading->status =
+        rpg_fail(branch->loading->world, RPG_ERROR_FILE, "the save is damaged: %s%s%s", path,
+                 *path ? ": " : "", flaw);
+  }
+}
+
+bool rpg_branch_expect(const rpg_branch *branch, bool holds, const char *flaw) {
+  if (!holds) {
+    rpg_branch_reject(branch, flaw);
+  }
+  return holds && rpg_branch_is_sound(branch);
+}
+
+bool rpg_branch_try(const rpg_branch *branch, rpg_status status) {
+  if (status == RPG_ERROR_LIMIT && rpg_branch_is_sound(branch)) {
+    branch->loading->status = status;
+  }
+  return rpg_branch_expect(branch, status == RPG_OK, rpg_error_message(branch->loading->world));
+}
+
+/* An engine call that fails sets the message, so none is made once the load has one. */
+bool rpg_branch_admit(const rpg_branch *branch) {
+  return rpg_branch_is_sound(branch) && rpg_branch_try(branch, rpg_admit(branch->loading->world));
+}
+
+static bool is_kind(const rpg_branch *branch, rpg_tree_kind kind) {
+  static const char *const FLAWS[] = {[RPG_TREE_BOOLEAN] = "it must be true or false",
+                                      [RPG_TREE_INTEGER] = "it must be a whole number",
+                                      [RPG_TREE_REAL] = "it must be a number, in range",
+                                      [RPG_TREE_TEXT] = "it must be a string",
+                                      [RPG_TREE_ARRAY] = "it must be an array",
+                                      [RPG_TREE_OBJECT] = "it must be an object"};
+  return rpg_branch_expect(branch, branch->value.kind == kind,
+                           branch->node == NULL ? "it is missing" : FLAWS[kind]);
+}
+
+/* ---- Objects and arrays ---- */
+
+static rpg_branch child_of(const rpg_branch *parent, const char *key, size_t index,
+                           const void *node) {
+  rpg_branch child = {parent->loading, parent, key, index, node, {0}};
+  if (node != NULL) {
+    child.value = parent->loading->reader->value(node);
+  }
+  /* A tool may have written 3 as 3.0. */
+  const double real = child.value.real;
+  if (child.value.kind == RPG_TREE_REAL && real >= -(double)RPG_TREE_MAX_INTEGER &&
+      real <= (double)RPG_TREE_MAX_INTEGER && real == (double)(int64_t)real) {
+    child.value = (rpg_tree_value){.kind = RPG_TREE_INTEGER, .integer = (int64_t)real};
+  }
+  return child;
+}
+
+rpg_branch rpg_branch_member(const rpg_branch *object, const char *key) {
+  const bool readable = is_kind(object, RPG_TREE_OBJECT);
+  return child_of(object, key, 0,
+                  readable ? object->loading->reader->member(object->node, key) : NULL);
+}
+
+bool rpg_branch_next_item(const rpg_branch *array, rpg_branch *child) {
+  const size_t index = child->parent == NULL ? 0 : child->index + 1;
+  if (array->node == NULL || !is_kind(array, RPG_TREE_ARRAY) || index >= array->value.size) {
+    return false;
+  }
+  *child = child_of(array, NULL, index, array->loading->reader->item(array->node, index));
+  return true;
+}
+
+bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child) {
+  if (object->node == NULL || !is_kind(object, RPG_TREE_OBJECT)) {
+    return false;
+  }
+  const char *key = object->loading->reader->next_key(object->node, child->key);
+  if (key != NULL) {
+    *child = rpg_branch_member(object, key);
+  }
+  return key != NULL;
+}
+
+static bool is_among(const char *key, const char *keys) {
+  const size_t length = strlen(key);
+  for (const char *at = strchr(keys, ' '); at[1] != '\0'; at = strchr(at + 1, ' ')) {
+    if (strcspn(at + 1, " ") == length && strncmp(at + 1, key, length) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool rpg_branch_has_only(const rpg_branch *object, const char *keys) {
+  (void)is_kind(object, RPG_TREE_OBJECT);
+  RPG_EACH_MEMBER (member, object) {
+    (void)rpg_branch_expect(&member, is_among(member.key, keys), "no such key belongs here");
+  }
+  return rpg_branch_is_sound(object);
+}
+
+/* ---- Values ---- */
+
+bool rpg_branch_flag(rpg_branch branch) {
+  return branch.node != NULL && is_kind(&branch, RPG_TREE_BOOLEAN) && branch.value.integer != 0;
+}
+
+int64_t rpg_branch_integer(rpg_branch branch, int64_t low, int64_t high) {
+  if (!is_kind(&branch, RPG_TREE_INTEGER)) {
+    return low;
+  }
+  if (branch.value.integer >= low && branch.value.integer <= high) {
+    return branch.value.integer;
+  }
+  char flaw[PATH_SIZE];
+  (void)snprintf(flaw, sizeof flaw, "%" PRId64 " is not from %" PRId64 " to %" PRId64,
+                 branch.value.integer, low, high);
+  rpg_branch_reject(&branch, flaw);
+  return low;
+}
+
+const char *rpg_branch_text(rpg_branch branch) {
+  const bool is_text = is_kind(&branch, RPG_TREE_TEXT) &&
+                       rpg_branch_expect(&branch, rpg_is_utf8(branch.value.text, branch.value.size),
+                                         "it must be UTF-8, without a zero byte");
+  return is_text ? branch.value.text : "";
+}
+
+uint64_t rpg_branch_bits(rpg_branch branch) {
+  static const char DIGITS[] = "0123456789abcdef";
+  const char *text = rpg_branch_text(branch);
+  uint64_t bits = 0;
+  if (rpg_branch_expect(&branch, strlen(text) == HEX_DIGITS && strspn(text, DIGITS) == HEX_DIGITS,
+                        "it must be 16 hexadecimal digits")) {
+    for (; *text != '\0'; text++) {
+      bits = bits << 4 | (uint64_t)(strchr(DIGITS, *text) - DIGITS);
+    }
+  }
+  return bits;
+}
+
+rpg_number rpg_branch_number(rpg_branch branch) {
+  const rpg_tree_value value = branch.value;
+  if (value.kind == RPG_TREE_INTEGER) {
+    return RPG_INT(rpg_branch_integer(branch, RPG_NUMBER_MIN / RPG_ONE, RPG_NUMBER_MAX / RPG_ONE));
+  }
+  rpg_number number = 0;
+  if (value.kind == RPG_TREE_TEXT
+          ? rpg_number_parse(value.text, value.size, &number)
+          : value.kind == RPG_TREE_REAL && rpg_number_from_double(value.real, &number)) {
+    return number;
+  }
+  branch.value.kind = RPG_TREE_NOTHING;
+  (void)is_kind(&branch, RPG_TREE_REAL);
+  return 0;
+}
+
+rpg_number rpg_branch_value(rpg_branch branch, bool is_boolean) {
+  if (!is_boolean) {
+    return rpg_branch_number(branch);
+  }
+  return is_kind(&branch, RPG_TREE_BOOLEAN) && branch.value.integer != 0 ? RPG_ONE : 0;
+}
+
+rpg_name rpg_branch_name(rpg_branch branch) {
+  const char *text = rpg_branch_text(branch);
+  rpg_name name = {0};
+  if (rpg_branch_is_sound(&branch)) {
+    (void)rpg_branch_try(&branch,
+                         rpg_intern_text(branch.loading->world, text, strlen(text), &name));
+  }
+  return name;
+}
+
+int rpg_branch_choice(rpg_branch branch, const char *const *choices) {
+  const char *text = rpg_branch_text(branch);
+  for (int i = 0; choices[i] != NULL; i++) {
+    if (strcmp(choices[i], text) == 0) {
+      return i;
+    }
+  }
+  rpg_branch_reject(&branch, "it is none of the words that can stand here");
+  return 0;
+}
+
+rpg_reason rpg_branch_reason(rpg_branch branch) {
+  const char *words[RPG_REASON_UNEQUIPPED + 1] = {0};
+  for (rpg_reason reason = RPG_REASON_EXPIRED; reason <= RPG_REASON_UNEQUIPPED; reason++) {
+    words[reason - 1] = rpg_reason_name(reason);
+  }
+  return branch.node == NULL ? RPG_REASON_NONE : rpg_branch_choice(branch, words) + 1;
+}
+
+/* ---- References ---- */
+
+void *rpg_branch_object(rpg_branch branch, int list) {
+  const rpg_loading *loading = branch.loading;
+  const uint64_t position = (uint64_t)rpg_branch_integer(branch, 0, RPG_TREE_MAX_INTEGER);
+  if (list == RPG_SAVED_ENTITIES) {
+    rpg_entity *entity = rpg_map_get(&loading->entities, position + 1);
+    return rpg_branch_expect(&branch, entity != NULL, "no entity has this id") ? entity : NULL;
+  }
+  const bool found = position < loading->lists[list].count;
+  return rpg_branch_expect(&branch, found, "it refers to nothing")
+             ? loading->lists[list].items[position]
+             : NULL;
+}
+
+rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list) {
+  return rpg_saved_member_of(branch.loading->world, list, (size_t)branch.value.integer,
+                             rpg_branch_object(branch, list));
+}
+
+bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,
+                        rpg_saved_member *member) {
+  if (index >= loading->lists[list].count) {
+    return false;
+  }
+  *member = rpg_saved_member_of(loading->world, list, index, loading->lists[list].items[index]);
+  return true;
+}
+
+/* ---- Members that may be missing ---- */
+
+int64_t rpg_read_integer(const rpg_branch *object, const char *key, int64_t low, int64_t high,
+                         int64_t otherwise) {
+  const rpg_branch member = rpg_branch_member(object, key);
+  return member.node == NULL ? otherwise : rpg_branch_integer(member, low, high);
+}
+
+rpg_number rpg_read_number(const rpg_branch *object, const char *key, rpg_number otherwise) {
+  const rpg_branch member = rpg_branch_member(object, key);
+  return member.node == NULL ? otherwise : rpg_branch_number(member);
+}
+
+const char *rpg_read_text(const rpg_branch *object, const char *key) {
+  const rpg_branch member = rpg_branch_member(object, key);
+  return member.node == NULL ? NULL : rpg_branch_text(member);
+}
+
+bool rpg_read_flag(const rpg_branch *object, const char *key) {
+  return rpg_branch_flag(rpg_branch_member(object, key));
+}
+
+void *rpg_read_object(const rpg_branch *object, const char *key, int list) {
+  const rpg_branch member = rpg_branch_member(object, key);
+  return member.node == NULL ? NULL : rpg_branch_object(member, list);
+}
+
+const rpg_tags *rpg_read_tags(const rpg_branch *object, const char *key) {
+  rpg_world *world = object->loading->world;
+  const rpg_branch list = rpg_branch_member(object, key);
+  const rpg_tags *tags = world->names->no_tags;
+  RPG_EACH_ITEM (tag, &list) {
+    const rpg_name name = rpg_branch_name(tag);
+    if (rpg_branch_is_sound(&tag)) {
+      (void)rpg_branch_try(&tag, rpg_tags_add_names(world, &tags, (rpg_name_list){&name, 1}));
+    }
+  }
+  return tags;
+}

@@ -1,0 +1,158 @@
+/* Bringing a loaded world into line with definitions that may have changed since the save. With
+ * the same definitions, none of this changes anything. */
+#include "history/saves/catch_up.h"
+
+#include "combat/death.h"
+#include "effects/activity.h"
+#include "effects/trait.h"
+#include "history/saves/loading.h"
+#include "rules/event.h"
+#include "stats/evaluate.h"
+#include "stats/motion.h"
+#include "stats/resource.h"
+#include "stats/settle.h"
+#include "stats/watcher.h"
+
+enum { MAX_ROUNDS = 64 };
+
+#define EVERY_INPUT (~(rpg_mask)0)
+
+static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branch *at) {
+  for (uint32_t i = 0; i < world->definitions.automatic_traits.count; i++) {
+    rpg_effect_type *type = world->definitions.automatic_traits.items[i];
+    rpg_effect *trait = NULL;
+    if (rpg_each_selects(type->each, entity) && rpg_oldest_instance(entity, type) == NULL &&
+        rpg_branch_is_sound(at) &&
+        rpg_branch_try(at, rpg_trait_add(world, entity, type, (rpg_number_list){0}, &trait))) {
+      trait->by_each = true;
+      trait->started = type->own_hooks[RPG_HOOK_START] == NULL;
+    }
+  }
+}
+
+static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
+  bool turned = false;
+  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
+    rpg_effect *effect = link->effect;
+    if ((rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0) !=
+        effect->condition_holds) {
+      rpg_effect *acting = rpg_effect_acting_for(effect);
+      effect->condition_holds = !effect->condition_holds;
+      (void)rpg_effect_hand_over(world, effect, acting);
+      turned = true;
+    }
+  }
+  return turned;
+}
+
+/* A maximum that will not stop moving leaves its resource overfull, as it does in play. */
+static bool bound_resources(rpg_world *world, rpg_entity *entity, bool may_write) {
+  bool moved = false;
+  for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
+    rpg_value *resource = world->definitions.resources.items[i];
+    if (rpg_resource_cell(entity, resource) == NULL) {
+      continue;
+    }
+    const rpg_number maximum = rpg_maximum(world, entity, resource);
+    const rpg_number most = resource->is_life && !entity->alive ? 0 : maximum;
+    rpg_cell *cell = rpg_cell_of(entity, resource);
+    cell->maximum = maximum;
+    if (cell->value > most && may_write) {
+      rpg_resource_write(world, entity, resource, cell, most);
+      moved = true;
+    } else if (cell->value > most) {
+      cell->flags |= RPG_CELL_OVERFULL;
+    }
+  }
+  return moved;
+}
+
+void rpg_catch_up_values(rpg_loading *loading, rpg_entity *entity, const rpg_branch *at) {
+  rpg_world *world = loading->world;
+  if (!rpg_is_valid(entity)) {
+    return;
+  }
+  add_new_traits(world, entity, at);
+  bool moving = true;
+  for (int round = 0; round < MAX_ROUNDS && moving; round++) {
+    moving = test_conditions(world, entity);
+    if (!moving || round >= MAX_ROUNDS / 2) {
+      const bool is_first = round == 0;
+      rpg_resources_fill(world, entity, NULL, true);
+      moving = bound_resources(world, entity, true) || moving || is_first;
+    }
+  }
+  (void)bound_resources(world, entity, false);
+}
+
+void rpg_orphan(rpg_world *world, const rpg_object *object) {
+  RPG_PUSH(world->zone, world->aftermath.orphans, rpg_objects_handle(&world->objects, object));
+}
+
+static bool is_covered(const rpg_effect *buff) {
+  const rpg_roster_key key = rpg_key(RPG_ROSTER_COVERS, buff->type->index, 0);
+  RPG_EACH (rpg_cover, cover, rpg_roster_at(buff->owner, key), in_entity) {
+    if (buff->type->instances == RPG_INSTANCES_ONE || cover->aura->effect->owner == buff->source) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void rpg_catch_up_work(rpg_world *world, rpg_entity *entity) {
+  if (!entity->readable) {
+    rpg_cells_free(world, entity);
+  }
+  if (!rpg_is_valid(entity)) {
+    return;
+  }
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    effect->told_active = effect->active;
+    if (effect->by_aura && !is_covered(effect)) {
+      effect->by_aura = false;
+      rpg_orphan(world, &effect->object);
+    }
+  }
+  RPG_EACH (rpg_watcher, watcher, rpg_roster_of(entity, RPG_ROSTER_WATCHERS), in_entity) {
+    watcher->last = rpg_read(world, entity, watcher->value);
+  }
+  rpg_motions_wake(world, entity, EVERY_INPUT);
+  if (entity->interest[RPG_CHANNEL_LIVE] != 0) {
+    rpg_mark(world, entity, RPG_CHANNEL_LIVE, EVERY_INPUT);
+  }
+  if (entity->interest[RPG_CHANNEL_DISPLAYS] != 0) {
+    rpg_mark(world, entity, RPG_CHANNEL_DISPLAYS, EVERY_INPUT);
+  }
+}
+
+/* ---- The next tick ---- */
+
+static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
+  rpg_hold(entity);
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    if (effect->object.live && !effect->started) {
+      rpg_effect_start(world, effect);
+    }
+  }
+  rpg_perish(world, entity);
+  rpg_unhold(world, entity);
+}
+
+void rpg_aftermath_step(rpg_world *world) {
+  rpg_aftermath *aftermath = &world->aftermath;
+  rpg_begin_work(world);
+  for (uint32_t i = 0; i < aftermath->orphans.count; i++) {
+    rpg_object *orphan = rpg_objects_find(&world->objects, aftermath->orphans.items[i]);
+    if (orphan != NULL && orphan->live) {
+      rpg_object_remove(world, orphan);
+    }
+  }
+  RPG_ARRAY_FREE(world->zone, aftermath->orphans);
+  finish_catching_up(world, world->entities.world);
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+    finish_catching_up(world, entity);
+  }
+  aftermath->pending = false;
+  rpg_raise_plain(world, world->entities.world, RPG_ON_LOADED);
+  (void)rpg_leave(world, RPG_OK);
+}

@@ -1,0 +1,16 @@
+/* What a load leaves for the next tick, because it may run scripts. */
+#ifndef RPG_CATCH_UP_H
+#define RPG_CATCH_UP_H
+
+#include "base/array.h"
+#include "world/types.h"
+
+typedef struct rpg_aftermath {
+  bool pending;
+  RPG_ARRAY(rpg_handle) orphans;
+} rpg_aftermath;
+
+/* The first step of that tick. It ends with the `loaded` event. */
+void rpg_aftermath_step(rpg_world *world);
+
+#endif

@@ -1,0 +1,241 @@
+/* Loading entities, with their values; chases; displays. */
+#include "history/saves/loading.h"
+#include "host/components.h"
+#include "rules/display.h"
+#include "rules/post.h"
+#include "stats/motion.h"
+#include "stats/resource.h"
+#include "world/clock.h"
+
+#include <string.h>
+
+void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults) {
+  RPG_EACH_MEMBER (saved, defaults) {
+    const rpg_value *value = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
+    if (value == NULL || value->kind != RPG_VALUE_VARIABLE ||
+        value->is_boolean != (saved.value.kind == RPG_TREE_BOOLEAN)) {
+      continue;
+    }
+    const rpg_named_number old = {value->definition.symbol->name,
+                                  rpg_branch_value(saved, value->is_boolean)};
+    if (old.value != value->initial) {
+      RPG_PUSH(loading->world->zone, loading->old_defaults, old);
+    }
+  }
+}
+
+/* ---- Entities ---- */
+
+static void load_bases(rpg_world *world, rpg_entity *entity, const rpg_branch *bases) {
+  RPG_EACH_MEMBER (saved, bases) {
+    rpg_value *stat = rpg_load_definition(&saved, RPG_DEFINITION_VALUE, saved.key);
+    if (stat != NULL && rpg_branch_expect(&saved, rpg_is_derived(stat), "it is no stat or flag")) {
+      rpg_store_base(world, entity, stat, rpg_branch_value(saved, stat->is_boolean));
+    }
+  }
+}
+
+static void load_values(rpg_loading *loading, rpg_entity *entity, const rpg_branch *values) {
+  rpg_world *world = loading->world;
+  for (uint32_t i = 0; i < loading->old_defaults.count; i++) {
+    const rpg_named_number old = loading->old_defaults.items[i];
+    rpg_symbol *name = rpg_names_find(world->names, old.name);
+    rpg_store(world, entity, (rpg_value *)name->definitions[RPG_DEFINITION_VALUE], old.value);
+  }
+  RPG_EACH_MEMBER (saved, values) {
+    rpg_value *value = rpg_load_definition(&saved, RPG_DEFINITION_VALUE, saved.key);
+    if (value == NULL || !rpg_branch_try(&saved, rpg_need_assignable(world, value))) {
+      continue;
+    }
+    const rpg_number number = rpg_branch_value(saved, value->is_boolean);
+    rpg_cell *cell = rpg_resource_cell(entity, value);
+    if (value->kind != RPG_VALUE_RESOURCE) {
+      rpg_store(world, entity, value, number);
+    } else if (rpg_branch_expect(&saved, number >= 0, "it is below 0") && cell != NULL) {
+      rpg_resource_write(world, entity, value, cell, number);
+    }
+  }
+}
+
+/* A remainder is less than a step of one tick's stride. */
+static int64_t read_remainder(rpg_branch saved) {
+  const rpg_number remainder = rpg_branch_number(saved);
+  const bool fits =
+      rpg_magnitude(remainder) <= (uint64_t)saved.loading->world->settings.tick_rate / 2;
+  return rpg_branch_expect(&saved, fits, "it is too large") ? remainder : 0;
+}
+
+static void load_regeneration(rpg_world *world, rpg_entity *entity, const rpg_branch *remainders) {
+  RPG_EACH_MEMBER (saved, remainders) {
+    rpg_value *resource = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
+    const rpg_cell *cell = rpg_resource_cell(entity, resource);
+    if (cell != NULL && resource->regen != NULL && (cell->flags & RPG_CELL_REGENERATING) == 0) {
+      rpg_motion *motion = rpg_motion_create(world, entity, resource, RPG_MOTION_REGENERATION);
+      motion->remainder = read_remainder(saved);
+      rpg_motion_wake(world, motion);
+    }
+  }
+}
+
+static void station_rules(rpg_world *world, rpg_entity *entity) {
+  for (uint32_t i = 0; i < world->definitions.ongoing_rules.count; i++) {
+    rpg_rule *rule = world->definitions.ongoing_rules.items[i];
+    if (rule->each.given ? rpg_each_selects(rule->each, entity) : rpg_is_world(entity)) {
+      (void)rpg_post_create(world, rule, entity, NULL);
+    }
+  }
+}
+
+/* The world's entity is there already, and comes first. */
+static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  const uint32_t count = loading->lists[RPG_SAVED_ENTITIES].count;
+  const rpg_branch id = rpg_branch_member(saved, "id");
+  if (count == 0) {
+    (void)rpg_branch_integer(id, 0, 0);
+    return rpg_branch_has_only(saved, " id name bases values regenerating user_id ")
+               ? world->entities.world
+               : NULL;
+  }
+  const rpg_entity *previous = loading->lists[RPG_SAVED_ENTITIES].items[count - 1];
+  const int64_t number =
+      rpg_branch_integer(id, (int64_t)previous->number + 1, (int64_t)world->entities.last_number);
+  const char *name = rpg_branch_text(rpg_branch_member(saved, "name"));
+  const bool host_owned = rpg_read_flag(saved, "host_owned");
+  const rpg_tags *tags = rpg_read_tags(saved, "tags");
+  const bool counts = !host_owned && !rpg_read_flag(saved, "despawned");
+  if (!rpg_branch_expect(saved, strlen(name) <= RPG_MAX_NAME_LENGTH, "its name is too long") ||
+      !rpg_branch_has_only(saved, " id name tags dead despawned forgotten host_owned user_id "
+                                  "bases values regenerating ") ||
+      (counts &&
+       !rpg_branch_try(saved, rpg_need_room(world, world->entities.scripted_count,
+                                            world->settings.limits.entities, "entities")))) {
+    return NULL;
+  }
+  rpg_entity *entity = rpg_entity_create(world, name, (uint64_t)number, host_owned);
+  entity->tags = tags;
+  entity->alive = !rpg_read_flag(saved, "dead") || world->definitions.life == NULL;
+  return entity;
+}
+
+void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  rpg_entity *entity = create_entity(loading, saved);
+  if (entity == NULL) {
+    return NULL;
+  }
+  rpg_map_put(world->zone, &loading->entities, entity->number + 1)->pointer = entity;
+  const rpg_branch bases = rpg_branch_member(saved, "bases");
+  const rpg_branch values = rpg_branch_member(saved, "values");
+  const rpg_branch remainders = rpg_branch_member(saved, "regenerating");
+  const uint64_t user_id =
+      rpg_branch_has(saved, "user_id") ? rpg_branch_bits(rpg_branch_member(saved, "user_id")) : 0;
+  rpg_resources_enrol(world, entity);
+  load_bases(world, entity, &bases);
+  load_values(loading, entity, &values);
+  if (rpg_read_flag(saved, "despawned")) {
+    rpg_entity_leave(world, entity);
+    entity->user_id = user_id;
+    entity->readable = !rpg_read_flag(saved, "forgotten");
+    entity->departure_handled = true; /* unless its turn is in the queue */
+  } else if (rpg_branch_is_sound(saved) &&
+             rpg_branch_try(saved, rpg_need_free_user_id(world, entity, user_id))) {
+    rpg_give_user_id(world, entity, user_id);
+    load_regeneration(world, entity, &remainders);
+    station_rules(world, entity);
+  }
+  return entity;
+}
+
+/* ---- Chases ---- */
+
+static rpg_entity *read_holder(const rpg_branch *saved) {
+  const rpg_branch id = rpg_branch_member(saved, "entity");
+  rpg_entity *entity = rpg_branch_object(id, RPG_SAVED_ENTITIES);
+  return rpg_branch_expect(&id, rpg_is_valid(entity), "it was despawned") ? entity : NULL;
+}
+
+void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  const bool by_rate = rpg_branch_has(saved, "rate");
+  (void)rpg_branch_has_only(saved, by_rate ? " entity value target rate remainder asleep "
+                                           : " entity value start goal ticks elapsed ");
+  bool dropped = false;
+  rpg_chase_def def = rpg_default_chase_def();
+  def.target = by_rate ? rpg_load_formula(saved, "target", false, &dropped) : "0";
+  def.rate = rpg_load_formula(saved, "rate", false, &dropped);
+  def.duration = by_rate ? RPG_NONE : 0;
+  const rpg_entity *entity = read_holder(saved);
+  const rpg_definition *value = rpg_load_definition(
+      saved, RPG_DEFINITION_VALUE, rpg_branch_text(rpg_branch_member(saved, "value")));
+  rpg_motion *chase = NULL;
+  if (value == NULL || dropped ||
+      !rpg_load_compiled(saved, rpg_chase_create(world, RPG_ID(rpg_entity_id, world, entity),
+                                                 value->symbol->name, &def, &chase))) {
+    return NULL;
+  }
+  if (by_rate) {
+    chase->remainder = read_remainder(rpg_branch_member(saved, "remainder"));
+  } else {
+    chase->start = rpg_branch_number(rpg_branch_member(saved, "start"));
+    chase->goal = rpg_branch_number(rpg_branch_member(saved, "goal"));
+    chase->ticks = rpg_branch_integer(rpg_branch_member(saved, "ticks"), 1, RPG_NEVER);
+    chase->elapsed = rpg_branch_integer(rpg_branch_member(saved, "elapsed"), 0, chase->ticks - 1);
+  }
+  if (!rpg_read_flag(saved, "asleep")) {
+    rpg_motion_wake(world, chase);
+  }
+  return chase;
+}
+
+/* ---- Displays ---- */
+
+/* It goes on showing what it did, until a tick finds that out of date. */
+static void restore_shown(rpg_world *world, rpg_display *display, const rpg_branch *saved,
+                          const rpg_branch *values) {
+  display->visible = rpg_read_flag(saved, "visible");
+  RPG_EACH_ITEM (value, values) {
+    rpg_display_value *shown = &display->values[value.index];
+    shown->value = rpg_branch_value(rpg_branch_member(&value, "shown"), shown->is_boolean);
+  }
+  if (display->source != NULL) {
+    const char *text = rpg_branch_text(rpg_branch_member(saved, "shown"));
+    if (rpg_branch_expect(saved, rpg_heap_admit_block(world->heap, 2 * strlen(text)),
+                          "its text does not fit in memory")) {
+      display->text.length = 0;
+      rpg_text_append(world->zone, &display->text, text, strlen(text));
+    }
+  }
+}
+
+void *rpg_load_display(rpg_loading *loading, const rpg_branch *saved) {
+  (void)rpg_branch_has_only(saved, " entity kind audience live when visible text shown values ");
+  const rpg_branch values = rpg_branch_member(saved, "values");
+  if (!rpg_branch_expect(&values, values.value.size <= RPG_MAX_LIST_LENGTH, "it is too long")) {
+    return NULL;
+  }
+  bool dropped = false;
+  rpg_display_def def = rpg_default_display_def();
+  rpg_named_formula *formulas =
+      RPG_REGION_NEW(&loading->scratch, rpg_named_formula, values.value.size);
+  RPG_EACH_ITEM (value, &values) {
+    (void)rpg_branch_has_only(&value, " name formula shown ");
+    formulas[def.value_count++] =
+        (rpg_named_formula){rpg_branch_text(rpg_branch_member(&value, "name")),
+                            rpg_load_formula(&value, "formula", false, &dropped)};
+  }
+  def.values = formulas;
+  def.kind = rpg_branch_text(rpg_branch_member(saved, "kind"));
+  def.audience = rpg_branch_choice(rpg_branch_member(saved, "audience"), rpg_audience_words);
+  def.live = rpg_read_flag(saved, "live");
+  def.when = rpg_load_formula(saved, "when", false, &dropped);
+  def.text = rpg_load_formula(saved, "text", true, &dropped);
+  rpg_entity *entity = read_holder(saved);
+  rpg_display *display = NULL;
+  if (entity == NULL || dropped ||
+      !rpg_load_compiled(saved, rpg_display_create(loading->world, entity, &def, &display))) {
+    return NULL;
+  }
+  restore_shown(loading->world, display, saved, &values);
+  return display;
+}

@@ -1,0 +1,204 @@
+/* From the names in a save to today's definitions. */
+#include "history/saves/loading.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool is_word(const char *text, const char *word, size_t length) {
+  return strncmp(text, word, length) == 0 && text[length] == '\0';
+}
+
+static const char *new_name(const rpg_loading *loading, const char *name, size_t length) {
+  for (size_t i = 0; i < loading->def->renaming_count; i++) {
+    if (is_word(loading->def->renamings[i].from, name, length)) {
+      return loading->def->renamings[i].to;
+    }
+  }
+  return NULL;
+}
+
+static bool is_dropped(const rpg_loading *loading, const char *name, size_t length) {
+  for (size_t i = 0; i < loading->def->drop.count; i++) {
+    if (is_word(loading->def->drop.items[i], name, length)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void note_missing(rpg_loading *loading, const char *what) {
+  static const char MORE[] = ", and more";
+  char *list = loading->missing;
+  const size_t length = strlen(list);
+  if (strstr(list, what) != NULL || strstr(list, MORE) != NULL) {
+    return;
+  }
+  const bool fits = length + strlen(what) + 2 + sizeof MORE < sizeof loading->missing;
+  (void)snprintf(list + length, sizeof loading->missing - length, "%s%s",
+                 fits && length > 0 ? ", " : "", fits ? what : MORE);
+}
+
+static void note_missing_name(rpg_loading *loading, const char *noun, const char *name) {
+  char what[3 * RPG_MAX_NAME_LENGTH];
+  const char *renamed = new_name(loading, name, strlen(name));
+  (void)snprintf(what, sizeof what, "%s '%.255s'%s%.255s%s", noun, name,
+                 renamed ? " (renamed to '" : "", renamed ? renamed : "", renamed ? "')" : "");
+  note_missing(loading, what);
+}
+
+/* ---- Definitions ---- */
+
+static void *defined_as(const rpg_loading *loading, rpg_definition_kind kind, const char *name) {
+  const rpg_symbol *symbol =
+      name == NULL ? NULL : rpg_names_look_up(loading->world->names, name, strlen(name));
+  return symbol == NULL ? NULL : symbol->definitions[kind];
+}
+
+/* Kinds have their own namespaces, so a renaming holds only for those that have the new name. */
+const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, const char *name) {
+  const char *renamed = new_name(loading, name, strlen(name));
+  if (defined_as(loading, kind, renamed) != NULL) {
+    return renamed;
+  }
+  return is_dropped(loading, name, strlen(name)) ? NULL : name;
+}
+
+void *rpg_load_definition_if_any(const rpg_branch *at, rpg_definition_kind kind, const char *name) {
+  return rpg_branch_is_sound(at)
+             ? defined_as(at->loading, kind, rpg_loading_rename(at->loading, kind, name))
+             : NULL;
+}
+
+void *rpg_load_definition(const rpg_branch *at, rpg_definition_kind kind, const char *name) {
+  void *definition = rpg_load_definition_if_any(at, kind, name);
+  if (definition == NULL && rpg_branch_is_sound(at) &&
+      !is_dropped(at->loading, name, strlen(name))) {
+    note_missing_name(at->loading, rpg_definition_noun(kind), name);
+  }
+  return definition;
+}
+
+/* ---- What belongs to one effect ---- */
+
+static bool answers_to(const rpg_symbol *symbol, const char *name) {
+  return symbol != NULL && name != NULL && strcmp(symbol->text, name) == 0;
+}
+
+static uint32_t param_place(const rpg_loading *loading, const rpg_effect_type *type,
+                            const char *name) {
+  uint32_t place = 0;
+  while (place < type->param_count &&
+         !answers_to(rpg_names_find(loading->world->names, type->param_names[place]), name)) {
+    place++;
+  }
+  return place;
+}
+
+rpg_number_list rpg_load_params(const rpg_branch *params, const rpg_effect_type *type) {
+  rpg_loading *loading = params->loading;
+  rpg_named_number *items = RPG_REGION_NEW(&loading->scratch, rpg_named_number, type->param_count);
+  size_t count = 0;
+  RPG_EACH_MEMBER (param, params) {
+    const size_t length = strlen(param.key);
+    uint32_t place = param_place(loading, type, new_name(loading, param.key, length));
+    place = place < type->param_count ? place : param_place(loading, type, param.key);
+    if (place < type->param_count && count < type->param_count) {
+      items[count++] = (rpg_named_number){type->param_names[place], rpg_branch_number(param)};
+    } else if (!is_dropped(loading, param.key, length)) {
+      note_missing_name(loading, "param", param.key);
+    }
+  }
+  return (rpg_number_list){items, count};
+}
+
+static rpg_rule *rule_named(rpg_effect_type *type, const char *name) {
+  for (uint32_t i = 0; i < type->rule_count; i++) {
+    if (answers_to(type->rules[i].definition.symbol, name)) {
+      return &type->rules[i];
+    }
+  }
+  return NULL;
+}
+
+rpg_rule *rpg_load_effect_rule(const rpg_branch *at, rpg_effect_type *type, const char *name,
+                               int64_t number) {
+  rpg_rule *numbered = number <= type->rule_count ? &type->rules[number - 1] : NULL;
+  if (name == NULL) {
+    return numbered;
+  }
+  rpg_rule *rule = rule_named(type, new_name(at->loading, name, strlen(name)));
+  if (rule != NULL || is_dropped(at->loading, name, strlen(name))) {
+    return rule;
+  }
+  /* Two rules of one effect may share a name. */
+  rule = numbered != NULL && answers_to(numbered->definition.symbol, name) ? numbered
+                                                                           : rule_named(type, name);
+  if (rule == NULL) {
+    note_missing_name(at->loading, "rule", name);
+  }
+  return rule;
+}
+
+/* ---- Formulas ---- */
+
+static bool is_in_name(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+         (byte >= '0' && byte <= '9') || byte == '_' || (unsigned char)byte >= 0x80;
+}
+
+/* Copies the name or quoted text at `at`, as it is now called, and gives its end. */
+static const char *update_name(rpg_loading *loading, const char *at, rpg_text *out, bool *dropped) {
+  const bool quoted = !is_in_name(*at);
+  const char *name = at + quoted;
+  const char *end = name;
+  while (quoted ? *end != '\0' && *end != *at : is_in_name(*end)) {
+    end++;
+  }
+  const size_t length = (size_t)(end - name);
+  const char *renamed = new_name(loading, name, length);
+  const bool is_renamed =
+      quoted ? renamed != NULL : defined_as(loading, RPG_DEFINITION_VALUE, renamed) != NULL;
+  *dropped |= !is_renamed && !quoted && is_dropped(loading, name, length);
+  const size_t closing = quoted && *end != '\0';
+  rpg_text_append(loading->world->zone, out, at, quoted);
+  rpg_text_append(loading->world->zone, out, is_renamed ? renamed : name,
+                  is_renamed ? strlen(renamed) : length);
+  rpg_text_append(loading->world->zone, out, end, closing);
+  return end + closing;
+}
+
+const char *rpg_load_formula(const rpg_branch *object, const char *key, bool is_template,
+                             bool *dropped) {
+  rpg_loading *loading = object->loading;
+  rpg_zone *zone = loading->world->zone;
+  const char *text = rpg_read_text(object, key);
+  if (text == NULL || loading->def->renaming_count + loading->def->drop.count == 0 ||
+      strlen(text) > RPG_MAX_TEMPLATE_LENGTH || !rpg_branch_admit(object)) {
+    return text;
+  }
+  rpg_text out = {0};
+  rpg_text_append(zone, &out, "", 0);
+  for (bool in_formula = !is_template; *text != '\0';) {
+    if (in_formula && (is_in_name(*text) || *text == '"' || *text == '\'')) {
+      text = update_name(loading, text, &out, dropped);
+      continue;
+    }
+    const size_t length = !in_formula && text[0] == '{' && text[1] == '{' ? 2 : 1;
+    if (is_template && length == 1) {
+      in_formula = in_formula ? *text != '}' && *text != ':' : *text == '{';
+    }
+    rpg_text_append(zone, &out, text, length);
+    text += length;
+  }
+  const char *updated = rpg_region_text(&loading->scratch, out.bytes);
+  rpg_text_free(zone, &out);
+  return updated;
+}
+
+bool rpg_load_compiled(const rpg_branch *at, rpg_status status) {
+  if (status != RPG_ERROR_UNKNOWN) {
+    return rpg_branch_try(at, status);
+  }
+  note_missing(at->loading, rpg_error_message(at->loading->world));
+  return false;
+}

@@ -1,0 +1,321 @@
+/* Loading events, timers, what rules remember, and the queue. */
+#include "history/saves/loading.h"
+#include "items/gear.h"
+#include "rules/delay.h"
+#include "rules/event.h"
+#include "rules/post.h"
+#include "world/clock.h"
+
+/* ---- Events ---- */
+
+static rpg_field read_field(rpg_world *world, const rpg_branch *saved) {
+  (void)rpg_branch_has_only(saved, " name text entity value ");
+  const rpg_branch value = rpg_branch_member(saved, "value");
+  rpg_field field = {.name = rpg_branch_name(rpg_branch_member(saved, "name")),
+                     .text = rpg_read_text(saved, "text")};
+  if (value.node != NULL) {
+    field.type = value.value.kind == RPG_TREE_BOOLEAN ? RPG_FIELD_BOOLEAN : RPG_FIELD_NUMBER;
+    field.number = rpg_branch_value(value, field.type == RPG_FIELD_BOOLEAN);
+  } else {
+    const rpg_entity *entity = rpg_read_object(saved, "entity", RPG_SAVED_ENTITIES);
+    field.type = field.text != NULL ? RPG_FIELD_TEXT : RPG_FIELD_ENTITY;
+    field.entity = RPG_ID(rpg_entity_id, world, entity);
+  }
+  return field;
+}
+
+static rpg_record *load_plain_event(rpg_loading *loading, const rpg_branch *saved) {
+  const rpg_branch list = rpg_branch_member(saved, "fields");
+  if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_LIST_LENGTH, "it is too long")) {
+    return NULL;
+  }
+  rpg_field *items = RPG_REGION_NEW(&loading->scratch, rpg_field, list.value.size);
+  rpg_field_list fields = {items, 0};
+  RPG_EACH_ITEM (field, &list) {
+    items[fields.count++] = read_field(loading->world, &field);
+  }
+  return rpg_branch_is_sound(saved) &&
+                 rpg_branch_try(&list, rpg_fields_check(loading->world, fields))
+             ? rpg_record_of_fields(loading->world, fields, 0)
+             : NULL;
+}
+
+static void read_parts(const rpg_branch *saved, rpg_record *hit) {
+  const rpg_branch parts = rpg_branch_member(saved, "parts");
+  RPG_EACH_MEMBER (part, &parts) {
+    const rpg_definition *type = rpg_load_definition(&part, RPG_DEFINITION_DAMAGE_TYPE, part.key);
+    if (type != NULL) {
+      rpg_record_parts(hit)[type->index] = rpg_branch_number(part);
+    }
+  }
+  const rpg_definition *largest = rpg_load_definition(
+      saved, RPG_DEFINITION_DAMAGE_TYPE, rpg_branch_text(rpg_branch_member(saved, "type")));
+  hit->event.type = largest == NULL ? hit->event.type : largest->symbol->name;
+  hit->event.absorbed = rpg_read_number(saved, "absorbed", 0);
+}
+
+static rpg_record *load_hit_or_heal(rpg_world *world, const rpg_branch *saved, bool is_hit) {
+  rpg_entity *source = rpg_read_object(saved, "source", RPG_SAVED_ENTITIES);
+  rpg_entity *target = rpg_branch_object(rpg_branch_member(saved, "target"), RPG_SAVED_ENTITIES);
+  const rpg_tags *tags = rpg_read_tags(saved, "tags");
+  rpg_record *record = NULL;
+  if (is_hit) {
+    record = rpg_record_of_hit(world, source, target, tags);
+    read_parts(saved, record);
+  } else {
+    record = rpg_record_create(world, RPG_EVENT_HEAL, 0);
+    rpg_record_set_parties(world, record, source, target, tags);
+  }
+  record->event.landed = true;
+  record->event.amount = rpg_branch_number(rpg_branch_member(saved, "amount"));
+  record->event.excess = rpg_read_number(saved, "excess", 0);
+  return record;
+}
+
+static rpg_effect *read_effect(const rpg_branch *saved, const char *key) {
+  const rpg_branch position = rpg_branch_member(saved, key);
+  rpg_effect *effect = rpg_branch_object(position, RPG_SAVED_EFFECTS);
+  const bool fits = effect == NULL || effect->object.kind == RPG_OBJECT_EFFECT;
+  return rpg_branch_expect(&position, fits, "it refers to modifiers, not an effect") ? effect
+                                                                                     : NULL;
+}
+
+/* The buff may have changed its source, or finished, since the event was raised. */
+static rpg_record *load_buff_event(rpg_world *world, const rpg_branch *saved) {
+  rpg_effect *buff = read_effect(saved, "buff");
+  if (buff == NULL ||
+      !rpg_branch_expect(saved, buff->type->kind == RPG_EFFECT_BUFF, "its buff is no buff")) {
+    return NULL;
+  }
+  rpg_record *record =
+      rpg_record_of_buff(world, buff, rpg_read_object(saved, "dispeller", RPG_SAVED_ENTITIES));
+  rpg_release(world, record->source);
+  rpg_record_set_parties(world, record, rpg_read_object(saved, "source", RPG_SAVED_ENTITIES), NULL,
+                         buff->type->tags);
+  record->event.reason = rpg_branch_reason(rpg_branch_member(saved, "reason"));
+  return record;
+}
+
+void *rpg_load_event(rpg_loading *loading, const rpg_branch *saved) {
+  (void)rpg_branch_has_only(saved, " shape source target dispeller tags buff gear reason cancelled "
+                                   "revised amount excess type absorbed parts fields ");
+  const rpg_event_shape shape =
+      rpg_branch_choice(rpg_branch_member(saved, "shape"), rpg_shape_words);
+  rpg_record *record = NULL;
+  if (shape == RPG_EVENT_PLAIN) {
+    record = load_plain_event(loading, saved);
+  } else if (shape == RPG_EVENT_HIT || shape == RPG_EVENT_HEAL) {
+    record = load_hit_or_heal(loading->world, saved, shape == RPG_EVENT_HIT);
+  } else if (shape == RPG_EVENT_BUFF) {
+    record = load_buff_event(loading->world, saved);
+  } else if (rpg_branch_expect(saved, shape == RPG_EVENT_GEAR, "it is for hooks only")) {
+    rpg_gear *gear = rpg_branch_object(rpg_branch_member(saved, "gear"), RPG_SAVED_GEAR);
+    record = gear == NULL ? NULL : rpg_record_of_gear(loading->world, gear);
+  }
+  if (record != NULL) {
+    record->event.cancel = rpg_read_flag(saved, "cancelled");
+    record->revised = rpg_read_flag(saved, "revised");
+  }
+  return record;
+}
+
+/* One occurrence of an event, by `name`. False if it is left out. */
+static bool read_occurrence(const rpg_branch *saved, rpg_turn *turn) {
+  turn->subject = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES);
+  turn->record = rpg_branch_object(rpg_branch_member(saved, "event"), RPG_SAVED_EVENTS);
+  turn->event_type = rpg_load_definition(saved, RPG_DEFINITION_EVENT,
+                                         rpg_branch_text(rpg_branch_member(saved, "name")));
+  return turn->event_type != NULL && turn->record != NULL &&
+         rpg_branch_expect(saved, turn->event_type->shape == turn->record->event.shape,
+                           "its event has the wrong shape");
+}
+
+static int64_t read_due(const rpg_world *world, const rpg_branch *saved) {
+  return rpg_tick_after(world, rpg_read_integer(saved, "ticks_left", 1, RPG_NEVER, RPG_NEVER));
+}
+
+void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  (void)rpg_branch_has_only(saved, " subject name event ticks_left ");
+  const int64_t due = read_due(world, saved);
+  rpg_turn event = {0};
+  if (!read_occurrence(saved, &event) ||
+      !rpg_branch_expect(saved, rpg_is_valid(event.subject), "its subject was despawned") ||
+      !rpg_branch_expect(saved, !event.event_type->is_built_in, "its event is built in") ||
+      !rpg_branch_try(saved, rpg_need_room(world, world->objects.live_counts[RPG_OBJECT_DELAY],
+                                           world->settings.limits.timers, "timers"))) {
+    return NULL;
+  }
+  return rpg_delay_create(world, event.subject, event.event_type, rpg_record_retain(event.record),
+                          due);
+}
+
+/* ---- Rules ---- */
+
+#define OCCASION_KEYS " rule effect number subject event "
+
+/* False if it is left out, as it also is when the rule has since come to take another kind of
+ * event. */
+static bool read_occasion(const rpg_branch *saved, rpg_occasion *occasion) {
+  *occasion = (rpg_occasion){
+      .subject = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES),
+      .record = rpg_read_object(saved, "event", RPG_SAVED_EVENTS)};
+  if (rpg_branch_has(saved, "effect")) {
+    const int64_t number = rpg_branch_integer(rpg_branch_member(saved, "number"), 1, INT32_MAX);
+    rpg_effect *effect = occasion->effect = read_effect(saved, "effect");
+    if (effect != NULL &&
+        rpg_branch_expect(saved, effect->object.live && effect->owner == occasion->subject,
+                          "its effect is not on its subject")) {
+      occasion->rule =
+          rpg_load_effect_rule(saved, effect->type, rpg_read_text(saved, "rule"), number);
+    }
+  } else {
+    occasion->rule = rpg_load_definition(saved, RPG_DEFINITION_RULE,
+                                         rpg_branch_text(rpg_branch_member(saved, "rule")));
+  }
+  if (occasion->rule == NULL || !rpg_branch_is_sound(saved)) {
+    return false;
+  }
+  const rpg_event_type *on = occasion->rule->on;
+  return on == NULL ? !rpg_branch_has(saved, "event")
+                    : occasion->record != NULL && occasion->record->event.shape == on->shape;
+}
+
+static rpg_post *post_for(const rpg_occasion *occasion) {
+  if (occasion->effect != NULL) {
+    return rpg_effect_posts(occasion->effect)[occasion->rule - occasion->effect->type->rules];
+  }
+  RPG_EACH (rpg_post, post, rpg_roster_of(occasion->subject, RPG_ROSTER_POSTS), in_subject) {
+    if (post->rule == occasion->rule) {
+      return post;
+    }
+  }
+  return NULL;
+}
+
+void *rpg_load_true_rule(rpg_loading *loading, const rpg_branch *saved) {
+  (void)loading;
+  (void)rpg_branch_has_only(saved, OCCASION_KEYS);
+  rpg_occasion occasion;
+  rpg_post *post = read_occasion(saved, &occasion) ? post_for(&occasion) : NULL;
+  if (post != NULL) {
+    post->was_true = true;
+  }
+  return post;
+}
+
+/* `run` is null if it is left out. */
+static void load_owned(rpg_world *world, const rpg_branch *saved, rpg_run *run) {
+  static const char *const KEYS[] = {[RPG_SAVED_EFFECTS] = "effect",
+                                     [RPG_SAVED_GRANTS] = "grant",
+                                     [RPG_SAVED_TIMERS] = "timer",
+                                     [RPG_SAVED_DISPLAYS] = "display"};
+  const rpg_branch list = rpg_branch_member(saved, "owns");
+  RPG_EACH_ITEM (owned, &list) {
+    (void)rpg_branch_has_only(&owned, " effect grant timer display ");
+    for (int kind = RPG_SAVED_EFFECTS; kind <= RPG_SAVED_DISPLAYS; kind++) {
+      rpg_object *object = rpg_read_object(&owned, KEYS[kind], kind);
+      if (object == NULL || !rpg_branch_admit(&owned) ||
+          !rpg_branch_expect(&owned, rpg_object_is_removable(object), "it cannot be owned")) {
+        continue;
+      }
+      if (run != NULL) {
+        rpg_run_own(world, run, object);
+      } else {
+        rpg_orphan(world, object);
+      }
+    }
+  }
+}
+
+static bool has_room_for_run(rpg_world *world, const rpg_branch *saved, bool held) {
+  const rpg_limits *limits = &world->settings.limits;
+  return rpg_branch_try(
+      saved,
+      held ? rpg_need_room(world, world->held_triggers, limits->held_triggers, "held triggers")
+           : rpg_need_room(world, world->waiting_runs, limits->waiting_runs, "waiting runs"));
+}
+
+void *rpg_load_run(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  const bool held = rpg_read_flag(saved, "held");
+  (void)rpg_branch_has_only(saved, held ? OCCASION_KEYS "ongoing held "
+                                        : OCCASION_KEYS "ongoing ticks_left mode owns ");
+  rpg_occasion occasion;
+  if (!read_occasion(saved, &occasion) || (occasion.effect != NULL && !occasion.effect->active) ||
+      !has_room_for_run(world, saved, held)) {
+    load_owned(world, saved, NULL);
+    return NULL;
+  }
+  rpg_run *run =
+      rpg_run_create(world, occasion, rpg_read_flag(saved, "ongoing") ? post_for(&occasion) : NULL);
+  if (held) {
+    rpg_run_hold(world, run);
+    return run;
+  }
+  const rpg_branch mode = rpg_branch_member(saved, "mode");
+  run->wait =
+      (uint8_t)(RPG_WAIT_TIME + (mode.node ? rpg_branch_choice(mode, rpg_wait_mode_words) : 0));
+  run->due = read_due(world, saved);
+  run->lost_place = true;
+  rpg_run_suspend(world, run);
+  load_owned(world, saved, run);
+  return run;
+}
+
+/* ---- The queue ---- */
+
+/* Takes the run out of its list, so that those left there are the ones without a turn. */
+static bool read_run_turn(rpg_loading *loading, const rpg_branch *saved, rpg_turn *turn) {
+  const rpg_branch position = rpg_branch_member(saved, "run");
+  rpg_run *run = turn->subject = rpg_branch_object(position, RPG_LOADED_RUNS);
+  if (run != NULL) {
+    loading->lists[RPG_LOADED_RUNS].items[position.value.integer] = NULL;
+    turn->serial = run->serial;
+  }
+  return run != NULL;
+}
+
+static bool read_departure(const rpg_branch *saved, rpg_turn *turn) {
+  rpg_entity *entity = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES);
+  if (entity == NULL || !rpg_branch_expect(saved, entity->readable && entity->departure_handled,
+                                           "its subject is not departing")) {
+    return false;
+  }
+  entity->departure_handled = false;
+  turn->subject = rpg_retain(entity); /* as a despawn does, to keep its values */
+  return true;
+}
+
+void *rpg_load_turn(rpg_loading *loading, const rpg_branch *saved) {
+  (void)rpg_branch_has_only(saved, OCCASION_KEYS "turn name run ");
+  rpg_turn turn = {.kind = rpg_branch_choice(rpg_branch_member(saved, "turn"), rpg_turn_words)};
+  rpg_occasion occasion = {0};
+  bool kept = false;
+  switch (turn.kind) {
+  case RPG_TURN_TRIGGER:
+    kept = read_occasion(saved, &occasion) && occasion.record != NULL;
+    turn.subject = occasion.subject;
+    turn.rule = occasion.rule;
+    turn.effect = occasion.effect;
+    turn.record = occasion.record;
+    break;
+  case RPG_TURN_POST:
+    turn.subject = read_occasion(saved, &occasion) ? post_for(&occasion) : NULL;
+    kept = turn.subject != NULL;
+    break;
+  case RPG_TURN_AWAITED:
+    kept = read_occurrence(saved, &turn);
+    break;
+  case RPG_TURN_RESUME:
+    kept = read_run_turn(loading, saved, &turn);
+    break;
+  case RPG_TURN_DEPARTURE:
+    kept = read_departure(saved, &turn);
+    break;
+  }
+  if (kept) {
+    rpg_queue_push(loading->world, turn);
+  }
+  return NULL;
+}
