@@ -147,3 +147,20 @@ complains "s.csv:1: the required column 'op' is missing"
 { echo name,stat,op,min && seq -f 'a%g,atack,add,1' 200; } >s.csv
 run 1 affixes.lua
 complains 'has 200 problems' 's.csv:201: column B (stat)'
+
+# Whatever the memory limit, a sheet is defined whole or not at all.
+{ echo name,stat,op,min,max,when,text && seq -f 'a%g,attack,add,1,9,max_hp > value,+{value}' 1500; } >s.csv
+write limited.lua 'require "content"' 'pcall(rpg.affix_table, "s.csv")' 'print(#rpg.definitions("affix"))'
+counts=$(for megabytes in $(seq 2 14); do "$program" --memory "$megabytes" limited.lua; done | uniq | xargs)
+[ "$counts" = '0 1500' ] || fail "the numbers of affixes defined are $counts"
+
+# A reload reads the sheet again, and keeps the old affixes if it has a mistake.
+write reloaded.lua 'require "content"' 'rpg.affix_table("s.csv", { decimal = mark })'
+write s.csv 'name;stat;op;min' 'Keen;attack;add;1,250'
+write reload.lua 'mark = ","' 'require "reloaded"' 'local e = rpg.spawn("e")' \
+  'e:equip(rpg.make("axe", { affixes = { "Keen" } }))' \
+  'local function roll() return rpg.make("axe", { affixes = { "Keen" } }).affixes[1].params.value end' \
+  'mark = nil' 'print(pcall(rpg.reload, "reloaded") == false, roll())' \
+  'mark = "."' 'rpg.reload("reloaded")' 'print(e.attack, roll())'
+run 0 reload.lua
+prints $'true\t1.25' $'11.25\t1250'

@@ -84,7 +84,8 @@ void draw_bars(FILE *page, const summary *made, const finding *found, double sca
 
 /* ---- Histograms, in the units of their view box ---- */
 
-enum { MOST_BINS = 40, LEFT = 40, TOP = 8, PLOT_WIDTH = 400, PLOT_HEIGHT = 130, MARGIN = 22 };
+enum { MOST_BINS = 40, WIDEST_BIN = 64 };
+enum { LEFT = 40, TOP = 8, PLOT_WIDTH = 400, PLOT_HEIGHT = 130, MARGIN = 22 };
 
 typedef struct histogram {
   double start, width; /* of the first bin */
@@ -155,10 +156,11 @@ static void draw_axes(FILE *page, const histogram *bins, double pitch, double to
 
 void draw_histogram(FILE *page, const summary *made, const finding *found) {
   histogram bins = sort_into_bins(made, found);
-  double pitch = PLOT_WIDTH / fmax((double)bins.bin_count, 4);
+  double pitch = PLOT_WIDTH / (double)bins.bin_count;
   double share_step = round_step(bins.highest / 4 - 1e-9);
   double top_share = ceil(bins.highest / share_step - 1e-9) * share_step;
-  double width = 0.88 * pitch / (double)made->of->side_count;
+  double filled = fmin(0.88 * pitch, WIDEST_BIN);
+  double width = filled / (double)made->of->side_count;
   fprintf(page, "<svg viewBox='0 0 %d %d' role='img' aria-label='Histogram'>",
           LEFT + PLOT_WIDTH + MARGIN, TOP + PLOT_HEIGHT + MARGIN);
   draw_axes(page, &bins, pitch, top_share);
@@ -170,7 +172,7 @@ void draw_histogram(FILE *page, const summary *made, const finding *found) {
         fprintf(page,
                 "<rect class='side%d' x='%.1f' y='%.1f' width='%.1f' height='%.1f'>"
                 "<title>%.1f%% of runs</title></rect>",
-                (int)side, LEFT + ((double)bin + 0.06) * pitch + (double)side * width,
+                (int)side, LEFT + ((double)bin + 0.5) * pitch - filled / 2 + (double)side * width,
                 TOP + PLOT_HEIGHT - height, width, height, 100 * share);
     }
   fputs("</svg>", page);

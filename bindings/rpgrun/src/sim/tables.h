@@ -9,8 +9,8 @@ enum { MOST_CELLS = 8, CELL_SIZE = 80 };
 typedef enum topic {
   TOPIC_OUTCOMES,
   TOPIC_METRICS,
+  TOPIC_TYPES, /* first, as the key to the colours of the next */
   TOPIC_SOURCES,
-  TOPIC_TYPES,
   TOPIC_UPTIMES,
   TOPICS
 } topic;

@@ -263,7 +263,7 @@ static void find_faulty_cells(loader *loading, const affix *whole) {
 static void try_affix(loader *loading, const affix *whole) {
   lua_State *lua = loading->call.lua;
   rpg_sheet *sheet = &loading->call.sheet;
-  /* Paid for twice: once defining has begun, the budget must not end it. */
+  /* This pays for defining it too, when it would be too late to refuse. */
   rpg_sheet_call_spend(&loading->call, (uint64_t)2 * COST_OF_A_TRIAL * whole->row_count);
   const char *objection = submit(loading, whole, true);
   if (objection) {
@@ -276,6 +276,20 @@ static void try_affix(loader *loading, const affix *whole) {
                        objection);
   }
   lua_pop(lua, 1);
+}
+
+/* Asks for more memory than the definitions will take, and lets it go: a sheet that is too large
+ * fails here, and not halfway. */
+static void prove_room(const loader *loading) {
+  enum { BYTES_FOR_A_ROW = 3072, BYTES_FOR_A_BYTE = 16 };
+  const rpg_sheet *sheet = &loading->call.sheet;
+  size_t size = sheet->row_count * BYTES_FOR_A_ROW;
+  for (size_t i = 0; i < sheet->row_count; i++)
+    for (size_t column = 0; column < AFFIX_COLUMNS; column++)
+      size +=
+          BYTES_FOR_A_BYTE * strlen(rpg_sheet_cell(&sheet->rows[i], loading->rows.columns[column]));
+  lua_newuserdatauv(loading->call.lua, size, 0);
+  lua_pop(loading->call.lua, 1);
 }
 
 int rpg_sheets_affix_table(lua_State *lua) {
@@ -295,6 +309,7 @@ int rpg_sheets_affix_table(lua_State *lua) {
     lua_rawseti(lua, -2, (lua_Integer)i + 1);
   }
   rpg_sheet_call_settle(&loading.call);
+  prove_room(&loading);
 
   for (size_t i = 0; i < loading.affix_count; i++) {
     lua_rawgeti(lua, -1, (lua_Integer)i + 1);
