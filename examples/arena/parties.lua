@@ -4,7 +4,7 @@ local rpg = require "rpg"
 rpg.archetype("knight", { tags = { "knight" }, max_hp = 270, attack = 8, armor = 25, buffs = { "banner" } })
 rpg.archetype("mage", { tags = { "mage" }, max_hp = 190, attack = 9, resistance = 0.2 })
 rpg.archetype("priest", { tags = { "priest" }, max_hp = 190, attack = 7, armor = 10 })
-rpg.archetype("ogre", { tags = { "ogre" }, max_hp = 320, attack = 10, armor = 5, speed = 0.7 })
+rpg.archetype("ogre", { tags = { "ogre" }, max_hp = 345, attack = 10, armor = 5, speed = 0.7 })
 rpg.archetype("assassin", { tags = { "assassin" }, max_hp = 165, attack = 8, speed = 1.3, crit_chance = 0.15 })
 rpg.archetype("witch", { tags = { "witch" }, max_hp = 165, attack = 8, resistance = 0.2 })
 

@@ -190,7 +190,8 @@ static bool supervise(crew *team) {
   for (double drawn = start; team->working > 0; sleep_seconds(POLL_SECONDS)) {
     double now = clock_seconds();
     if (!is_interrupted && take_interrupt()) {
-      is_interrupted = team->should_stop = true;
+      is_interrupted = true;
+      team->should_stop = true;
       deadline = now + PATIENCE_SECONDS;
     }
     if (is_interrupted && now > deadline)

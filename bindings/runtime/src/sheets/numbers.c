@@ -66,7 +66,7 @@ static bool narrow(const char *cell, char text[LONGEST_NUMBER + 1]) {
 }
 
 static bool read_with_mark(const char *cell, char decimal_mark, rpg_sheet_number *number) {
-  char narrowed[LONGEST_NUMBER + 1];
+  char narrowed[LONGEST_NUMBER + 1] = "";
   if (!narrow(cell, narrowed))
     return false;
   copier text = {narrowed, number->plain};
