@@ -29,3 +29,17 @@ function TestExplodingCorpses.test_a_chain_is_not_cut_short_by_the_loop_limit()
   rpg.tick(150)
   lu.assertEquals(#rpg.entities("rat"), 0)
 end
+
+function TestExplodingCorpses.test_a_chain_goes_on_from_a_save()
+  local killer = rpg.spawn("killer", { team = 1, corpse_blast = 1 })
+  for place = 1, 5 do
+    rpg.spawn("rat", { x = 2 * place })
+  end
+  rpg.find("rat"):take_damage(100, { source = killer })
+  rpg.tick(2)
+  local text = rpg.save()
+  TestExplodingCorpses.setUp()
+  rpg.load(text)
+  rpg.tick(4)
+  lu.assertEquals(#rpg.entities(), 1)
+end

@@ -46,3 +46,15 @@ function TestKingOfTheHill.test_one_who_switches_respawns_and_scores_for_the_oth
   rpg.tick(21)
   lu.assertEquals(match.hud(scout), "Red 2.0 - 1.0 Blue")
 end
+
+function TestKingOfTheHill.test_a_match_goes_on_from_a_save()
+  match.start()
+  match.join("Archer", 1).x = 0
+  match.join("Monk", 1):take_damage(100)
+  rpg.tick(11)
+  local text = rpg.save()
+  TestKingOfTheHill.setUp()
+  rpg.load(text)
+  rpg.tick(10)
+  lu.assertEquals(match.hud(assert(rpg.find("Archer"))), "Red 2.0 - 0.0 Blue | Monk is back in 0.9")
+end
