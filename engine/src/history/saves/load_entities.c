@@ -9,6 +9,9 @@
 
 #include <string.h>
 
+/* More than any template can come to, and less than one step may allocate. */
+enum { MAX_SHOWN_LENGTH = RPG_MAX_TEMPLATE_LENGTH / sizeof "{name" * (RPG_MAX_NAME_LENGTH + 1) };
+
 void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults) {
   RPG_EACH_MEMBER (saved, defaults) {
     const rpg_value *value = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
@@ -200,8 +203,7 @@ static void restore_shown(rpg_world *world, rpg_display *display, const rpg_bran
   }
   if (display->source != NULL) {
     const char *text = rpg_branch_text(rpg_branch_member(saved, "shown"));
-    if (rpg_branch_expect(saved, rpg_heap_admit_block(world->heap, 2 * strlen(text)),
-                          "its text does not fit in memory")) {
+    if (rpg_branch_expect(saved, strlen(text) <= MAX_SHOWN_LENGTH, "its text is too long")) {
       display->text.length = 0;
       rpg_text_append(world->zone, &display->text, text, strlen(text));
     }

@@ -1,0 +1,127 @@
+-- Loading after the scripts have changed, and loading what is not a good save.
+local lu = require "luaunit"
+local rpg = require "rpg"
+local fixture = require "fixture"
+
+TestPatchedScripts = {}
+
+local function save_with_old_names()
+  local hero = fixture.start()
+  rpg.var("coins", 0)
+  rpg.buff("poison", { params = { power = 1 } })
+  rpg.item("club", { slot = "hand" })
+  rpg.affix("heavy", { modifiers = { { "attack", add = 2 } } })
+  rpg.rule("hold", { each = true, run = function(e)
+    rpg.own(e:modify({ "max_hp", add = 7 }))
+    rpg.wait(9)
+  end })
+  hero.coins = 3
+  hero:apply("poison", { params = { power = 4 } })
+  hero:equip(rpg.make("club", { affixes = { "heavy" } }))
+  hero.data.spare = rpg.make("club", { affixes = { "heavy" } })
+  hero:modify({ "attack", add = "coins * stacks_of('poison')" })
+  rpg.display({ of = hero, text = "coins: {coins}" })
+  rpg.tick()
+  local text = rpg.save()
+  fixture.start()
+  return text
+end
+
+function TestPatchedScripts.test_missing_names_are_all_listed()
+  local text = save_with_old_names()
+  fixture.raises(function() rpg.load(text) end, "'coins'", "buff 'poison'", "item 'club'", "affix 'heavy'",
+    "rule 'hold'", "rename")
+  fixture.raises(function() rpg.load(text, { rename = { poison = "venom" } }) end, "renamed to 'venom'")
+  fixture.suggests(function() rpg.load(text, { renam = {} }) end, "renam", "rename")
+end
+
+function TestPatchedScripts.test_renaming_reaches_formulas_and_items()
+  local text = save_with_old_names()
+  rpg.var("gold", 0)
+  rpg.buff("venom", { params = { might = 1, spread = 2 } })
+  rpg.item("mace", { slot = "hand" })
+  rpg.affix("weighty", { modifiers = { { "attack", add = 2 } } })
+  rpg.load(text, { drop = { "hold" },
+    rename = { coins = "gold", poison = "venom", power = "might", club = "mace", heavy = "weighty" } })
+  local hero = rpg.find("hero")
+  local params = hero:buff("venom").params
+  lu.assertEquals({ hero.gold, hero.attack, params.might, params.spread }, { 3, 15, 4, 2 })
+  lu.assertEquals(hero:item("hand"), rpg.make("mace", { affixes = { "weighty" } }))
+  lu.assertEquals(hero.data.spare, hero:item("hand"))
+  hero.gold = 4
+  rpg.tick()
+  lu.assertEquals(rpg.displays()[1].text, "coins: 4")
+end
+
+function TestPatchedScripts.test_dropping_takes_along_what_depends_on_the_name()
+  local text = save_with_old_names()
+  rpg.item("club", { slot = "hand" })
+  rpg.load(text, { drop = { "coins", "poison", "heavy", "hold" } })
+  rpg.tick()
+  local hero = rpg.find("hero")
+  lu.assertEquals({ hero.attack, hero.max_hp, hero:buffs(), rpg.displays() }, { 10, 100, {}, {} })
+  lu.assertEquals({ hero:item("hand").affixes, hero.data.spare.affixes }, { {}, {} })
+end
+
+function TestPatchedScripts.test_new_definitions_reach_loaded_entities()
+  local hero = fixture.start()
+  rpg.var("lives", 3)
+  rpg.buff("rage", { max_stacks = 5 })
+  hero:apply("rage", { stacks = 5 })
+  local text = rpg.save()
+  fixture.start()
+  rpg.var("lives", 9)
+  rpg.buff("rage", { max_stacks = 2 })
+  rpg.trait("frail", { each = true, modifiers = { { "max_hp", add = -40 } }, on_start = fixture.noting("start") })
+  rpg.resource("mana", { max = "max_hp", each = true })
+  rpg.rule("welcome", { each = true, run = fixture.noting("welcome") })
+  fixture.noted("start")
+  rpg.load(text)
+  hero = rpg.find("hero")
+  lu.assertEquals({ hero.hp, hero.mana, hero.lives, hero:stacks("rage") }, { 60, 60, 3, 2 })
+  fixture.noted()
+  rpg.tick(2)
+  fixture.noted("start", "welcome")
+end
+
+function TestPatchedScripts.test_a_buff_goes_with_the_aura_that_was_patched_out()
+  local hero = fixture.start()
+  rpg.buff("glow")
+  rpg.buff("lamp", { aura = { buff = "glow", radius = 1 } })
+  hero:apply("lamp")
+  rpg.tick()
+  local text = rpg.save()
+  fixture.start()
+  rpg.buff("glow", { on_finish = fixture.note_finish })
+  rpg.buff("lamp")
+  rpg.load(text)
+  rpg.tick()
+  fixture.noted("glow removed")
+end
+
+TestBadSaves = {}
+
+function TestBadSaves.test_each_flaw_is_named_and_changes_nothing()
+  local hero = fixture.start()
+  local text = rpg.save()
+  hero.hp = 7
+  local before = rpg.checksum()
+  for _, case in ipairs({
+    { "", "empty" },
+    { text:sub(1, #text // 2), "truncated" },
+    { "return {}", "not a save" },
+    { '{ "name": "a package" }', "not a save" },
+    { "\255\254{\0", "UTF-16" },
+    { '{ "a": ' .. ("["):rep(100000), "maximum parsing depth" },
+    { text:gsub('"version": 1', '"version": 2'), "newer release" },
+    { text:gsub('"tick_rate": 1', '"tick_rate": 30'), "tick rate of 30" },
+    { text:gsub('"hp": 100', '"hp": "full"'), "entities[0].values.hp: it must be a number" },
+    { text:gsub('"tick":', '"tock":'), "tock: no such key" },
+    { text:gsub('"last_id": 1', '"last_id": 0'), "entities[1].id" },
+  }) do
+    fixture.raises(function() rpg.load(case[1]) end, case[2])
+    lu.assertEquals({ rpg.checksum(), hero.hp }, { before, 7 })
+  end
+  rpg.load("\239\187\191" .. text:gsub("\n", "\r\n\t"):gsub('"tick": 0', '"tick": 0.0'))
+  lu.assertEquals(hero.hp, 100)
+end
