@@ -33,6 +33,7 @@ function(rpg_configure_target target)
       -ffp-contract=off # a fused multiply-add would make results depend on the processor
       -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wdouble-promotion -Wformat=2
       -Wmissing-prototypes -Wshadow -Wstrict-prototypes -Wundef -Wvla -Wwrite-strings
+      $<$<BOOL:${MINGW}>:-Wno-float-conversion> # its isnan and isfinite set the warning off
       $<$<BOOL:${RPG_WERROR}>:-Werror>
       $<$<BOOL:${RPG_FAT_OBJECTS}>:-ffat-lto-objects>
       $<$<BOOL:${RPG_FUZZ}>:-fsanitize=fuzzer-no-link>)

@@ -6,6 +6,13 @@ target_link_libraries(rpgrun PRIVATE rpg::runtime Threads::Threads
   rpg_dependency::lua rpg_dependency::jansson rpg_dependency::xxhash rpg_dependency::math)
 set_target_properties(rpgrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+if(MSVC)
+  target_sources(rpgrun PRIVATE windows/rpgrun.manifest)
+elseif(WIN32)
+  add_library(rpgrun_manifest OBJECT windows/rpgrun.rc)
+  target_link_libraries(rpgrun PRIVATE rpgrun_manifest)
+endif()
+
 # One file serves every version of Lua, and packagers differ on where they put it.
 find_path(RPG_LUAUNIT_DIR luaunit.lua
   PATHS ${CMAKE_SYSTEM_PREFIX_PATH} "$ENV{HOME}/.luarocks"

@@ -15,6 +15,9 @@ fail() {
   sed 's/^/  err| /' "$scratch/err"
 }
 
+# A Windows program under Wine has no signals or named pipes.
+is_windows() { [[ $program == *.exe ]]; }
+
 # write FILE LINE...
 write() {
   mkdir -p "$(dirname "$1")"

@@ -163,5 +163,7 @@ interrupt() {
   complains 'interrupted after 1 of 1000 seeds'
   shows '1 run, seeds 1..1' 'done'
 }
-interrupt 'rpg.tick(1 << 50)'
-interrupt 'while true do end'
+if ! is_windows; then
+  interrupt 'rpg.tick(1 << 50)'
+  interrupt 'while true do end'
+fi

@@ -30,8 +30,10 @@ static inline void assert_mentions(const char *text, const char *words) {
 
 static inline void keep_printed(void *context, const char *text, size_t length) {
   scene *self = context;
-  assert_true(strlen(self->said) + length < sizeof self->said);
-  strncat(self->said, text, length);
+  size_t used = strlen(self->said);
+  assert_true(used + length < sizeof self->said);
+  memcpy(self->said + used, text, length);
+  self->said[used + length] = '\0';
 }
 
 static inline void keep_logged(void *context, rpg_log_level level, const char *message) {

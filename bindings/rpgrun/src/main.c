@@ -1,5 +1,6 @@
 #include "command_line.h"
 #include "messages.h"
+#include "platform.h"
 
 #include <stdio.h>
 
@@ -19,6 +20,7 @@ static enum exit_status carry_out(const request *asked) {
 }
 
 int main(int count, char **words) {
+  prepare_output();
   request asked;
   enum exit_status status =
       parse_command_line(count, words, &asked) ? carry_out(&asked) : STATUS_USAGE;

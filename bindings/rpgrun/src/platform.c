@@ -20,6 +20,7 @@ bool take_interrupt(void) { return atomic_exchange(&is_interrupted, false); }
 
 #ifdef _WIN32
 
+#include <fcntl.h>
 #include <io.h>
 #include <process.h>
 #include <windows.h>
@@ -44,6 +45,12 @@ bool list_folder(const char *folder, void (*visit)(void *context, const char *na
   while (FindNextFileA(listing, &entry));
   FindClose(listing);
   return true;
+}
+
+void prepare_output(void) {
+  _setmode(_fileno(stdout), _O_BINARY);
+  _setmode(_fileno(stderr), _O_BINARY);
+  SetConsoleOutputCP(CP_UTF8);
 }
 
 bool is_terminal(FILE *stream) { return _isatty(_fileno(stream)); }
@@ -134,6 +141,8 @@ bool list_folder(const char *folder, void (*visit)(void *context, const char *na
   closedir(listing);
   return true;
 }
+
+void prepare_output(void) {}
 
 bool is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 

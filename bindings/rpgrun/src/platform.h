@@ -14,6 +14,8 @@ bool is_link(const char *path);
 const char *base_name(const char *path);
 /* Visits the name of each entry, in no order. False if the folder cannot be read. */
 bool list_folder(const char *folder, void (*visit)(void *context, const char *name), void *context);
+/* So that a run prints the same bytes on every system: UTF-8, with "\n" at the ends of lines. */
+void prepare_output(void);
 bool is_terminal(FILE *stream);
 
 /* ---- Time ---- */
