@@ -3,7 +3,9 @@
 build_packages=(gcc:cc libc6-dev cmake:cmake ninja-build:ninja
   liblua5.4-dev libjansson-dev libxxhash-dev lua-unit)
 # shellcheck disable=SC2034 # the commands read it
-test_packages=("${build_packages[@]}" libcmocka-dev parallel:parallel lua5.4 libsdl2-dev libsdl2-gfx-dev luajit)
+test_packages=("${build_packages[@]}" libcmocka-dev parallel:parallel lua5.4
+  libsdl2-dev libsdl2-gfx-dev luajit # the example games
+  ccache:ccache dpkg-dev file:file g++:c++ git:git luarocks:luarocks pkg-config:pkg-config) # packaging
 
 needed_packages=''
 

@@ -94,20 +94,30 @@ endif()
 
 # ---- The command: cli/ ----
 
+set(program $<TARGET_FILE:rpgrun>)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  file(GENERATE OUTPUT emulated/rpgrun.exe
+    CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} '${program}' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  set(program "${CMAKE_CURRENT_BINARY_DIR}/emulated/rpgrun.exe")
+endif()
+
 rpg_find_names(names cli test sh)
 foreach(name IN LISTS names)
-  rpg_add_test(cli.${name} "${RPG_BASH}" tests/cli/test_${name}.sh $<TARGET_FILE:rpgrun>)
+  rpg_add_test(cli.${name} "${RPG_BASH}" tests/cli/test_${name}.sh "${program}")
 endforeach()
 
 # ---- Benchmarks: bench/. They are built with the tests, and run by ./dev bench ----
 
-rpg_add_support(bench bench ${runtime_libraries})
-rpg_find_names(names bench bench c)
-foreach(name IN LISTS names)
-  add_executable(bench_${name} bench/bench_${name}.c)
-  rpg_configure_target(bench_${name})
-  target_link_libraries(bench_${name} PRIVATE bench_support)
-endforeach()
+if(NOT CMAKE_CROSSCOMPILING)
+  rpg_add_support(bench bench ${runtime_libraries})
+  rpg_find_names(names bench bench c)
+  foreach(name IN LISTS names)
+    add_executable(bench_${name} bench/bench_${name}.c)
+    rpg_configure_target(bench_${name})
+    target_link_libraries(bench_${name} PRIVATE bench_support)
+  endforeach()
+endif()
 
 # ---- Games that embed the engine ----
 
@@ -131,3 +141,16 @@ foreach(name IN LISTS names)
 endforeach()
 target_sources(fuzz_api PRIVATE engine/chaos.c)
 target_include_directories(fuzz_sheet PRIVATE "${PROJECT_SOURCE_DIR}/bindings/runtime/src")
+
+# ---- Packaging: package/ ----
+
+# Compiled here for the warnings and the linter; the test builds it as its own project.
+add_library(example_embed OBJECT "${PROJECT_SOURCE_DIR}/examples/embed/main.c")
+rpg_configure_target(example_embed)
+target_link_libraries(example_embed PRIVATE rpg::runtime)
+
+option(RPG_TEST_PACKAGING "Test the ways to install and take in the project (slow)" OFF)
+if(RPG_TEST_PACKAGING)
+  rpg_add_test(package "${RPG_BASH}" tests/package/test_package.sh)
+  set_tests_properties(package PROPERTIES TIMEOUT 900 COST 1000) # the longest starts first
+endif()
