@@ -14,6 +14,19 @@ function(rpg_add_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
+# Sets `result` to a path by which a shell script can run the target, under an emulator too.
+function(rpg_path_for_scripts result target)
+  set(path $<TARGET_FILE:${target}>)
+  if(CMAKE_CROSSCOMPILING_EMULATOR)
+    set(wrapper "${PROJECT_BINARY_DIR}/emulated/${target}${CMAKE_EXECUTABLE_SUFFIX}")
+    file(GENERATE OUTPUT "${wrapper}"
+      CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} '${path}' \"$@\"\n"
+      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+    set(path "${wrapper}")
+  endif()
+  set(${result} "${path}" PARENT_SCOPE)
+endfunction()
+
 # Sets `result` to the NAME of each FOLDER/PREFIX_NAME.EXTENSION.
 function(rpg_find_names result folder prefix extension)
   file(GLOB files CONFIGURE_DEPENDS "${folder}/${prefix}_*.${extension}")
@@ -94,14 +107,7 @@ endif()
 
 # ---- The command: cli/ ----
 
-set(program $<TARGET_FILE:rpgrun>)
-if(CMAKE_CROSSCOMPILING_EMULATOR)
-  file(GENERATE OUTPUT emulated/rpgrun.exe
-    CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} '${program}' \"$@\"\n"
-    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
-  set(program "${CMAKE_CURRENT_BINARY_DIR}/emulated/rpgrun.exe")
-endif()
-
+rpg_path_for_scripts(program rpgrun)
 rpg_find_names(names cli test sh)
 foreach(name IN LISTS names)
   rpg_add_test(cli.${name} "${RPG_BASH}" tests/cli/test_${name}.sh "${program}")
