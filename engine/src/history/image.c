@@ -2,6 +2,7 @@
 
 #include "base/heap_poison.h"
 #include "base/heap_restore.h"
+#include "history/page_pool.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 enum {
   /* Shorter pages are slower to compare; longer ones copy much that did not change. */
   PAGE_BITS = 11,
-  BRANCH_BITS = 4,
+  BRANCH_BITS = 3,
   PAGE_BYTES = 1 << PAGE_BITS,
   BRANCH_WIDTH = 1 << BRANCH_BITS,
   ROOT_LEVEL = (34 - PAGE_BITS + BRANCH_BITS - 1) / BRANCH_BITS,
@@ -27,7 +28,7 @@ typedef struct node {
 
 typedef struct page {
   node base;
-  char bytes[PAGE_BYTES];
+  _Alignas(RPG_CACHE_LINE) char bytes[PAGE_BYTES];
 } page;
 
 typedef struct branch {
@@ -38,6 +39,7 @@ typedef struct branch {
 struct rpg_image {
   node base;
   node *root;
+  rpg_page_pool *pool; /* of every image that it shares a node with */
   rpg_heap_anchor *anchor;
   uintptr_t start;
   size_t extent;
@@ -56,8 +58,9 @@ static node *child_of(const node *parent, size_t index) {
 
 static size_t smaller(size_t one, size_t other) { return one < other ? one : other; }
 
-static void *create_node(size_t size) {
-  node *created = malloc(size);
+/* Ignores null. */
+static void *begin_node(void *memory) {
+  node *created = memory;
   if (created) {
     atomic_init(&created->references, 1);
   }
@@ -74,13 +77,18 @@ static bool was_last_reference(node *held) {
   return held && atomic_fetch_sub_explicit(&held->references, 1, memory_order_acq_rel) == 1;
 }
 
-static void release_node(node *held, int level) {
-  if (was_last_reference(held)) {
-    for (size_t i = 0; level && i < BRANCH_WIDTH; i++) {
-      release_node(child_of(held, i), level - 1);
-    }
-    free(held);
+static void release_node(rpg_page_pool *pool, node *held, int level) {
+  if (!was_last_reference(held)) {
+    return;
   }
+  if (!level) {
+    rpg_page_pool_give_back(pool, held);
+    return;
+  }
+  for (size_t i = 0; i < BRANCH_WIDTH; i++) {
+    release_node(pool, child_of(held, i), level - 1);
+  }
+  free(held);
 }
 
 /* ---- Taking ---- */
@@ -96,7 +104,7 @@ __attribute__((no_sanitize_address)) static void read_poisoned(uint64_t *out, co
 
 /* These two give `previous` itself, with no new reference, if the live bytes still match it: an
  * unchanged subtree is only read. */
-static bool take_page(const void *live, node *previous, node **taken) {
+static bool take_page(rpg_page_pool *pool, const void *live, node *previous, node **taken) {
   static const char zeros[PAGE_BYTES] = {0};
 #ifdef RPG_POISONING
   uint64_t readable[PAGE_BYTES / sizeof(uint64_t)];
@@ -108,7 +116,7 @@ static bool take_page(const void *live, node *previous, node **taken) {
   } else if (memcmp(live, zeros, PAGE_BYTES) == 0) {
     *taken = NULL;
   } else {
-    page *copy = create_node(sizeof *copy);
+    page *copy = begin_node(rpg_page_pool_take(pool));
     if (!copy) {
       return false;
     }
@@ -118,16 +126,17 @@ static bool take_page(const void *live, node *previous, node **taken) {
   return true;
 }
 
-static bool take_branch(const char *live, size_t size, int level, node *previous, node **taken) {
+static bool take_branch(rpg_page_pool *pool, const char *live, size_t size, int level,
+                        node *previous, node **taken) {
   node *children[BRANCH_WIDTH] = {0};
   size_t step = coverage(level - 1);
   size_t count = 0;
   bool complete = true;
   for (size_t offset = 0; complete && offset < size; offset += step, count++) {
     node *before = child_of(previous, count);
-    complete = level == 1 ? take_page(live + offset, before, &children[count])
-                          : take_branch(live + offset, smaller(size - offset, step), level - 1,
-                                        before, &children[count]);
+    complete = level == 1 ? take_page(pool, live + offset, before, &children[count])
+                          : take_branch(pool, live + offset, smaller(size - offset, step),
+                                        level - 1, before, &children[count]);
   }
   bool changed = false;
   bool blank = true;
@@ -139,13 +148,13 @@ static bool take_branch(const char *live, size_t size, int level, node *previous
     *taken = blank ? NULL : previous;
     return true;
   }
-  branch *created = complete ? create_node(sizeof *created) : NULL;
+  branch *created = complete ? begin_node(malloc(sizeof *created)) : NULL;
   for (size_t i = 0; i < count; i++) {
     bool borrowed = children[i] == child_of(previous, i);
     if (created && borrowed) {
       retain_node(children[i]);
     } else if (!created && !borrowed) {
-      release_node(children[i], level - 1);
+      release_node(pool, children[i], level - 1);
     }
   }
   if (!created) {
@@ -157,13 +166,19 @@ static bool take_branch(const char *live, size_t size, int level, node *previous
 }
 
 rpg_image *rpg_image_take(const rpg_heap *heap, const rpg_image *previous) {
-  rpg_image *image = create_node(sizeof *image);
-  node *before = previous ? previous->root : NULL;
+  bool follows = previous && rpg_image_is_of(previous, heap);
+  rpg_image *image = begin_node(malloc(sizeof *image));
+  rpg_page_pool *pool =
+      follows ? rpg_page_pool_retain(previous->pool) : rpg_page_pool_create(sizeof(page));
+  node *before = follows ? previous->root : NULL;
   size_t extent = rpg_heap_extent(heap);
-  if (!image || !take_branch((const char *)heap, extent, ROOT_LEVEL, before, &image->root)) {
+  if (!image || !pool ||
+      !take_branch(pool, (const char *)heap, extent, ROOT_LEVEL, before, &image->root)) {
+    rpg_page_pool_release(pool);
     free(image);
     return NULL;
   }
+  image->pool = pool;
   if (image->root == before) {
     retain_node(before);
   }
@@ -180,7 +195,8 @@ rpg_image *rpg_image_retain(rpg_image *image) {
 
 void rpg_image_release(rpg_image *image) {
   if (image && was_last_reference(&image->base)) {
-    release_node(image->root, ROOT_LEVEL);
+    release_node(image->pool, image->root, ROOT_LEVEL);
+    rpg_page_pool_release(image->pool);
     rpg_heap_release_anchor(image->anchor);
     free(image);
   }
@@ -264,7 +280,15 @@ bool rpg_image_read(const rpg_image *image, const void *address, void *out, size
   if (!contains(image, address, size)) {
     return false;
   }
-  copy_out(image->root, ROOT_LEVEL, offset_of(image, address), size, out);
+  size_t offset = offset_of(image, address);
+  const node *from = image->root;
+  int level = ROOT_LEVEL;
+  /* Most reads lie within one page, and the way down to it needs no walk. */
+  for (; level && (offset & (coverage(level - 1) - 1)) + size <= coverage(level - 1); level--) {
+    from = child_of(from, offset >> (PAGE_BITS + BRANCH_BITS * (level - 1)));
+    offset &= coverage(level - 1) - 1;
+  }
+  copy_out(from, level, offset, size, out);
   return true;
 }
 

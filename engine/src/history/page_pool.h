@@ -1,0 +1,24 @@
+/* Memory for the pages of one heap's images. They lie close together and on cache lines, which
+ * speeds comparing them, and in large pages of the system's, whose first touch costs far less.
+ * A page that is given back is used again; the system gets its memory when the pool ends. */
+#ifndef RPG_PAGE_POOL_H
+#define RPG_PAGE_POOL_H
+
+#include <stddef.h>
+
+#define RPG_CACHE_LINE 64
+
+typedef struct rpg_page_pool rpg_page_pool;
+
+/* `page_size` is a multiple of the cache line. Null if memory is out. */
+rpg_page_pool *rpg_page_pool_create(size_t page_size);
+/* On one thread at a time. Null if memory is out. */
+void *rpg_page_pool_take(rpg_page_pool *pool);
+
+/* These work on any thread. */
+void rpg_page_pool_give_back(rpg_page_pool *pool, void *page);
+rpg_page_pool *rpg_page_pool_retain(rpg_page_pool *pool);
+/* Null is ignored. */
+void rpg_page_pool_release(rpg_page_pool *pool);
+
+#endif
