@@ -48,6 +48,15 @@ rm game/main.lua
 run 1 replay takes/small.rpgrec
 complains "cannot read" "game/main.lua"
 
+# A recording holds the save that its run loaded.
+write purse.lua 'rpg.var("gold", 0)' 'rpg.spawn("été d'"'"'or", { gold = tonumber(arg[1]) })' \
+  'rpg.rule("tell", { on = "loaded", run = function() print(rpg.entity(1).gold) end })'
+run 0 purse.lua 7 --save purse.json
+run 0 purse.lua 0 --load purse.json --record purse.rpgrec
+rm purse.json
+run 0 replay purse.rpgrec
+prints 7
+
 # A run that fails is recorded, and fails again.
 write broken.lua 'rpg.tick(2)' 'error("ouch")'
 run 1 broken.lua --record broken.rpgrec

@@ -30,6 +30,20 @@ static void counting_free(void *memory) {
   }
 }
 
+/* The pool's pages are counted and can fail likewise. */
+#include "history/page_pool.h"
+
+static void *counting_take(rpg_page_pool *pool, size_t size) {
+  if (calls_until_failure && --calls_until_failure == 0) {
+    return NULL;
+  }
+  bytes_held += size;
+  return rpg_page_pool_take(pool);
+}
+
+#define rpg_page_pool_take(pool) counting_take(pool, sizeof(page))
+#define rpg_page_pool_give_back(pool, given)                                                       \
+  (bytes_held -= sizeof(page), rpg_page_pool_give_back(pool, given))
 #define malloc(size) counting_calloc(1, size)
 #define calloc counting_calloc
 #define free counting_free

@@ -8,12 +8,9 @@ if [[ $1 == --update ]]; then
   update=true
   shift
 fi
-recording=$(mktemp)
-trap 'rm -f "$recording"' EXIT
 
 found=$(while read -ra words; do
-  "$@" --record "$recording" "${words[@]:1}" </dev/null >/dev/null || exit 1
-  checksum=$(sed -n 's/.*"final_checksum": "\(.*\)"/\1/p' "$recording")
+  checksum=$("$@" --checksum "${words[@]:1}" </dev/null | tail -n 1) || exit 1
   echo "$checksum ${words[*]:1}"
 done <"$scenes")
 

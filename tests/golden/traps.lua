@@ -13,7 +13,8 @@ local function note(value)
   seen[#seen + 1] = value
 end
 
-local keys, entities = {}, {}
+-- `next` over objects follows the layout of memory, so only `pairs` gets those.
+local keys, plain_keys, entities = {}, {}, {}
 for i = 1, 40 do
   local e = rpg.spawn("e" .. i, { seed = rpg.random() * 100, x = rpg.random(-50, 50), y = i / 7 })
   e:apply("charm")
@@ -21,12 +22,13 @@ for i = 1, 40 do
   entities[i] = e
   keys["key" .. rpg.random(1000)], keys[{}], keys[e], keys[i / 8] = i, i, i, i
   keys[function() end] = i
+  plain_keys["key" .. i], plain_keys[i / 8] = i, -i
 end
 
 for _, value in pairs(keys) do
   note(value)
 end
-for _, value in next, keys do
+for _, value in next, plain_keys do
   note(value)
 end
 note(#{ 1, nil, 3, nil, 5, nil, nil, 8 })

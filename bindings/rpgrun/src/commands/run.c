@@ -1,4 +1,5 @@
 /* rpgrun SCRIPT */
+#include "commands/recorded_load.h"
 #include "host.h"
 #include "messages.h"
 #include "paths.h"
@@ -128,7 +129,8 @@ static enum exit_status run(const request *asked) {
     rpg_runtime_start_recording(runtime);
   rpg_status status = run_scripts(runtime, asked, script);
   if (status == RPG_OK && asked->load_path)
-    status = rpg_load_file(rpg_runtime_world(runtime), asked->load_path, NULL);
+    status = asked->record_path ? load_as_input(runtime, asked->load_path)
+                                : rpg_load_file(rpg_runtime_world(runtime), asked->load_path, NULL);
   if (status == RPG_OK)
     status = run_world(runtime, asked);
   if (status == RPG_OK)

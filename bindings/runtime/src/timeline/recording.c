@@ -221,18 +221,6 @@ static char *recording_text(rpg_runtime *runtime, const char *path) {
   return text;
 }
 
-static rpg_status replace_file(rpg_runtime *runtime, const char *path, const char *text) {
-  char temporary[FILENAME_MAX];
-  snprintf(temporary, sizeof temporary, "%s.part", path);
-  FILE *stream = fopen(temporary, "wb");
-  bool is_written = stream && fputs(text, stream) >= 0;
-  if (stream && fclose(stream) == 0 && is_written && rename(temporary, path) == 0)
-    return RPG_OK;
-  rpg_timeline_fail(runtime, RPG_ERROR_FILE, "cannot write '%s': %s", path, strerror(errno));
-  remove(temporary);
-  return RPG_ERROR_FILE;
-}
-
 rpg_status rpg_runtime_write_recording(rpg_runtime *runtime, const char *path) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status != RPG_OK)
@@ -245,7 +233,9 @@ rpg_status rpg_runtime_write_recording(rpg_runtime *runtime, const char *path) {
   if (!text)
     return rpg_timeline_fail(runtime, RPG_ERROR_STATE, "cannot write the recording '%s': %s", path,
                              fault ? fault : "a path is not UTF-8, or memory ran out");
-  status = replace_file(runtime, path, text);
+  if (!rpg_platform_replace_file(path, (rpg_bytes){text, strlen(text)}))
+    status = rpg_timeline_fail(runtime, RPG_ERROR_FILE, "cannot write the recording '%s': %s", path,
+                               strerror(errno));
   free(text);
   return status;
 }
