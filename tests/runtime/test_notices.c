@@ -114,6 +114,75 @@ static void a_listener_takes_the_place_of_polling(void **state) {
   assert_int_equal(listener.change, RPG_ERROR_STATE);
 }
 
+static void a_repeated_tick_repeats_its_keys(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  const rpg_entity_id hero = rpg_find_entity(world, "hero");
+  const rpg_name step = NAME("step");
+  OK(rpg_subscribe(world, RPG_NOTICE_EVENT, NAME("sound")));
+  OK(rpg_subscribe(world, RPG_NOTICE_VALUE, NAME("x")));
+  OK(rpg_set_component(world, hero, step, "a", 1));
+  run_script(*state,
+             "rpg.rule('noisy', { when = function() return rpg.now() == 2 end, run = function()"
+             "  if late then rpg.spawn('imp'); hero:emit('sound', { name = 'whoosh' }) end"
+             "  for _ = 1, 2 do hero:emit('sound', { name = 'clang', volume = late and 2 }) end"
+             "  hero.x = 4 end })");
+  tick_and_poll(*state, 3);
+  rpg_snapshot *before = NULL;
+  OK(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &before));
+  OK(rpg_set_component(world, hero, step, "b", 1));
+  rpg_notice first[3];
+  memcpy(first, tick_and_poll(*state, 3).items, sizeof first);
+  assert_true(first[0].key != first[1].key && !first[0].resimulating);
+
+  OK(rpg_restore(world, before, NULL));
+  rpg_snapshot_release(before);
+  char kept = 0;
+  OK(rpg_get_component(world, hero, step, &kept, 1));
+  assert_int_equal(kept, 'a');
+  run_script(*state, "late = true");
+  const rpg_notice *again = tick_and_poll(*state, 5).items;
+  assert_true(again[0].key != first[0].key && again[0].key != first[1].key);
+  assert_true(again[1].key == first[0].key && again[2].key == first[1].key);
+  assert_true(again[4].key == first[2].key && again[4].old_value == RPG_INT(3));
+  assert_true(again[0].resimulating && again[4].resimulating);
+  run_script(*state, "hero:emit('sound')");
+  assert_false(tick_and_poll(*state, 1).items->resimulating);
+}
+
+static uint64_t play_arena(bool listening) {
+  rpg_runtime *runtime = NULL;
+  assert_int_equal(rpg_runtime_create(NULL, &runtime), RPG_OK);
+  rpg_world *world = rpg_runtime_world(runtime);
+  OK(rpg_runtime_run_file(runtime, "examples/arena.lua"));
+  if (listening) {
+    OK(rpg_subscribe(world, RPG_NOTICE_EVENT, (rpg_name){0}));
+    OK(rpg_subscribe(world, RPG_NOTICE_VALUE, NAME("speed")));
+    OK(rpg_set_component(world, rpg_entity_by_number(world, 1), NAME("step"), "a", 1));
+  }
+  for (int tick = 0; tick < 600; tick++)
+    OK(rpg_runtime_tick(runtime));
+  rpg_notice_list notices;
+  OK(rpg_poll(world, &notices));
+  assert_true((notices.count > 20) == listening);
+  uint64_t checksum = 0;
+  OK(rpg_checksum(world, &checksum));
+  rpg_runtime_destroy(runtime);
+  return checksum;
+}
+
+static void listening_changes_nothing(void **state) {
+  (void)state;
+  assert_int_equal(play_arena(true), play_arena(false));
+}
+
+static void the_sync_test_adds_no_notices(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_subscribe(world, RPG_NOTICE_EVENT, NAME("sound")));
+  OK(rpg_runtime_set_sync_test(*state, true));
+  run_script(*state, "hero:emit_after(0, 'sound')");
+  assert_false(tick_and_poll(*state, 1).items->resimulating);
+}
+
 static void what_is_never_polled_is_bounded(void **state) {
   rpg_world *world = rpg_runtime_world(*state);
   OK(rpg_subscribe(world, RPG_NOTICE_EVENT, NAME("sound")));
@@ -133,6 +202,9 @@ int main(void) {
       RUNTIME_TEST(subscriptions_outlast_a_reset),
       RUNTIME_TEST(displays_come_change_and_go),
       RUNTIME_TEST(a_listener_takes_the_place_of_polling),
+      RUNTIME_TEST(a_repeated_tick_repeats_its_keys),
+      cmocka_unit_test(listening_changes_nothing),
+      RUNTIME_TEST(the_sync_test_adds_no_notices),
       RUNTIME_TEST(what_is_never_polled_is_bounded),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

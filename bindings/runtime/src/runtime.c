@@ -23,7 +23,7 @@ rpg_runtime_def rpg_default_runtime_def(void) {
 rpg_status rpg_runtime_check_entry(rpg_runtime *runtime) {
   if (!runtime)
     return RPG_ERROR_ARGUMENT;
-  if (runtime->is_busy || rpg_in_callback(runtime->world))
+  if (runtime->is_busy || rpg_need_rest(runtime->world, "enter the runtime") != RPG_OK)
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "the runtime cannot be entered from inside a script or a callback");
   rpg_collector_follow_host(runtime);
@@ -91,11 +91,21 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
   if (status != RPG_OK)
     return status;
   rpg_set_log(runtime->world, runtime->def.log, runtime->def.context);
+  rpg_set_owner(runtime->world, RPG_OWNER_RUNTIME);
   rpg_set_script_busy_flag(runtime->world, &runtime->is_busy);
   if (!rpg_memory_open(runtime))
     return RPG_ERROR_LIMIT;
   runtime->lua = rpg_new_pinned_state(rpg_memory_allocate, runtime);
   return runtime->lua ? rpg_runtime_protect(runtime, furnish_state, NULL) : RPG_ERROR_LIMIT;
+}
+
+static void close_runtime(rpg_runtime *runtime) {
+  /* The Lua state owns nothing outside the world's block, so it needs no closing. */
+  rpg_set_owner(runtime->world, RPG_OWNER_HOST);
+  rpg_world_destroy(runtime->world);
+  rpg_files_close(runtime);
+  rpg_timeline_close(&runtime->timeline);
+  free(runtime);
 }
 
 rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime) {
@@ -112,18 +122,15 @@ rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime)
   if (status == RPG_OK)
     *runtime = created;
   else
-    rpg_runtime_destroy(created);
+    close_runtime(created);
   return status;
 }
 
-void rpg_runtime_destroy(rpg_runtime *runtime) {
-  if (!runtime)
-    return;
-  /* The Lua state owns nothing outside the world's block, so it needs no closing. */
-  rpg_world_destroy(runtime->world);
-  rpg_files_close(runtime);
-  rpg_timeline_close(&runtime->timeline);
-  free(runtime);
+rpg_status rpg_runtime_destroy(rpg_runtime *runtime) {
+  rpg_status status = runtime ? rpg_runtime_check_entry(runtime) : RPG_OK;
+  if (runtime && status == RPG_OK)
+    close_runtime(runtime);
+  return status;
 }
 
 rpg_world *rpg_runtime_world(const rpg_runtime *runtime) { return runtime ? runtime->world : NULL; }

@@ -5,6 +5,14 @@
  *   rpg_error_message() then gives the cause. A null world gives RPG_ERROR_ARGUMENT.
  * - Pointers passed in are read during the call and not kept. Out-pointers may be null.
  * - Pointers handed out are borrowed from the world, until the next call on it.
+ * - RPG_ERROR_ARGUMENT: a pointer, id or name that is needed is null; a number or enum is out of
+ *   range; a def did not come from its rpg_default_ function.
+ * - RPG_ERROR_UNKNOWN: a name is not defined. Defining one twice is RPG_ERROR_DUPLICATE, and a bad
+ *   formula RPG_ERROR_FORMULA.
+ * - An id whose object is no more gives RPG_ERROR_STALE to a read, RPG_REFUSED_GONE to a change.
+ * - RPG_ERROR_LIMIT: the call would pass one of the world's limits.
+ * - RPG_ERROR_STATE: a change from a callback that may only read.
+ * - A function without a status cannot fail: for a null world or a stale id it gives zero or null.
  * - A world belongs to one thread at a time. Worlds share nothing. */
 #ifndef RPG_BASE_H
 #define RPG_BASE_H

@@ -17,9 +17,9 @@ typedef struct rpg_pacing {
 } rpg_pacing;
 
 /* Runs the ticks that `seconds` of real time make due, but none once the world is stopped.
- * RPG_ERROR_ARGUMENT if `seconds` is negative or not finite; RPG_ERROR_STATE inside a callback. */
+ * RPG_ERROR_ARGUMENT if `seconds` is negative or not finite; else it fails as rpg_tick(). */
 RPG_API rpg_status rpg_advance(rpg_world *world, double seconds, rpg_pacing *pacing);
-/* Only counts those ticks, for a host with work to do between them. It fails in the same ways. */
+/* Only counts those ticks, for a host with work to do between them. Any world allows it. */
 RPG_API rpg_status rpg_pace(rpg_world *world, double seconds, rpg_pacing *pacing);
 /* The most real time that one of those calls counts, so that a slow frame cannot cause a slower
  * one: 0.25 s at first, and never less than a tick. RPG_ERROR_ARGUMENT unless in (0, 3600]. */

@@ -17,6 +17,23 @@ RPG_API void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size,
 /* While `*is_busy`, a script is on the C stack, so snapshots are refused. The pointer is kept. */
 RPG_API void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy);
 
+/* ---- Owners ----
+ * A world that belongs to a layer above refuses the calls that would go behind that layer's back.
+ */
+
+typedef enum rpg_owner {
+  RPG_OWNER_HOST,
+  RPG_OWNER_LUA_STATE, /* rpg_world_destroy() is refused */
+  RPG_OWNER_RUNTIME    /* so is rpg_tick() */
+} rpg_owner;
+
+RPG_API void rpg_set_owner(rpg_world *world, rpg_owner owner);
+/* As rpg_tick(), for the runtime; and as rpg_world_reset(), for the binding. */
+RPG_API rpg_status rpg_script_tick(rpg_world *world);
+RPG_API rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed);
+/* RPG_ERROR_STATE, with "cannot ACTION from inside...", if a call on the world is in progress. */
+RPG_API rpg_status rpg_need_rest(rpg_world *world, const char *action);
+
 /* ---- Attachments ----
  * An attachment is the binding's number for its own half of an object: a handle, an event's
  * table, an item's table. 0 is none. A reset drops them all without a release. */

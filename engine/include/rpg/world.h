@@ -38,10 +38,12 @@ RPG_API rpg_world_def rpg_default_world_def(void);
 /* The caller owns the world. `def` may be null for the defaults. There is no world to hold a
  * message: RPG_ERROR_ARGUMENT is a field out of range, RPG_ERROR_LIMIT a lack of address space. */
 RPG_API rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world);
-/* Frees everything and calls nothing. Not from inside a callback. Null is ignored. */
-RPG_API void rpg_world_destroy(rpg_world *world);
+/* Frees everything and calls nothing. Null is ignored. RPG_ERROR_STATE inside a callback, and if a
+ * runtime or a Lua state owns the world. */
+RPG_API rpg_status rpg_world_destroy(rpg_world *world);
 /* Empties the world of entities and definitions; names, callbacks and reports stay. Every id goes
- * stale, and no hook runs. RPG_ERROR_STATE inside a callback. */
+ * stale, and no hook runs. RPG_ERROR_STATE inside a callback, and in a world with scripts, which
+ * `rpg.reset` resets. */
 RPG_API rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed);
 /* The tick rate, seed and limits in force. */
 RPG_API rpg_world_def rpg_world_settings(const rpg_world *world);
@@ -57,7 +59,8 @@ RPG_API rpg_memory_use rpg_world_memory(const rpg_world *world);
 
 /* ---- Time ---- */
 
-/* Advances one tick. RPG_ERROR_STATE inside a callback. Faults in callbacks are reports. */
+/* Advances one tick. Faults in callbacks are reports. RPG_ERROR_STATE inside a callback, and in a
+ * runtime's world: see rpg_runtime_tick(). */
 RPG_API rpg_status rpg_tick(rpg_world *world);
 RPG_API int64_t rpg_now(const rpg_world *world);
 /* In seconds. */
@@ -75,7 +78,8 @@ RPG_API rpg_status rpg_add_metric(rpg_world *world, rpg_name name, rpg_number am
 /* In order of first use. */
 RPG_API rpg_number_list rpg_metrics(const rpg_world *world);
 
-/* ---- The generator: xoshiro256**, seeded through SplitMix64. It never changes. ---- */
+/* ---- The generator: xoshiro256**, seeded through SplitMix64. It never changes. ----
+ * A callback that may only read draws from a copy, and cannot seed it. */
 
 RPG_API uint64_t rpg_random_bits(rpg_world *world);
 /* Uniform, both ends included; `low` if the range is empty. */

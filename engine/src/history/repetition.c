@@ -49,7 +49,14 @@ static void repeat_unheard(rpg_world *world, report_shelf *earlier, rpg_step_fn 
   rpg_trace_fn *trace = host->trace;
   host->log = NULL;
   host->trace = NULL;
+  /* Notices are still made, since that leaves its mark on the block. */
+  const rpg_mailbox mailbox = host->mailbox;
+  host->mailbox.waiting = (rpg_batch){0};
+  host->mailbox.listener = NULL;
   step(context, true);
+  rpg_batch_free(&host->mailbox.waiting);
+  host->mailbox.waiting = mailbox.waiting;
+  host->mailbox.listener = mailbox.listener;
   host->log = log;
   host->trace = trace;
   rpg_clear_reports(world);

@@ -138,16 +138,19 @@ void rpg_mailbox_post(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost)
   batch->items[batch->count++] = *notice;
 }
 
+void rpg_batch_free(rpg_batch *batch) {
+  empty(batch);
+  free(batch->items);
+}
+
 void rpg_mailbox_free(rpg_mailbox *mailbox) {
   while (mailbox->subscriptions != NULL) {
     rpg_subscription *next = mailbox->subscriptions->next;
     free(mailbox->subscriptions);
     mailbox->subscriptions = next;
   }
-  empty(&mailbox->waiting);
-  empty(&mailbox->polled);
-  free(mailbox->waiting.items);
-  free(mailbox->polled.items);
+  rpg_batch_free(&mailbox->waiting);
+  rpg_batch_free(&mailbox->polled);
 }
 
 /* ---- Handing over ---- */

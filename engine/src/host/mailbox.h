@@ -40,6 +40,7 @@ void *rpg_mailbox_enclose(rpg_mailbox *mailbox, const void *bytes, size_t size, 
 void rpg_mailbox_post(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost);
 /* Hands what waits to the listener, if there is one. */
 void rpg_mailbox_deliver(rpg_world *world);
+void rpg_batch_free(rpg_batch *batch);
 void rpg_mailbox_free(rpg_mailbox *mailbox);
 
 #endif

@@ -35,6 +35,7 @@ rpg_status rpg_pace(rpg_world *world, double seconds, rpg_pacing *pacing) {
 
 rpg_status rpg_advance(rpg_world *world, double seconds, rpg_pacing *pacing) {
   rpg_pacing due;
+  RPG_TRY(rpg_need_no_runtime(world));
   RPG_TRY(rpg_pace(world, seconds, &due));
   uint32_t ticks = 0;
   for (; ticks < due.ticks && !world->stopped; ticks++) {

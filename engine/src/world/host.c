@@ -29,6 +29,12 @@ void rpg_set_script(rpg_world *world, const rpg_script *script) {
   }
 }
 
+void rpg_set_owner(rpg_world *world, rpg_owner owner) {
+  if (world != NULL) {
+    world->host->owner = owner;
+  }
+}
+
 void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context) {
   if (world != NULL) {
     world->host->observer = observer;

@@ -20,6 +20,7 @@ typedef struct rpg_host {
   rpg_handler *handlers; /* handler n is at n - 1 */
   uint32_t handler_count;
   rpg_script script;
+  rpg_owner owner;
   rpg_observer_fn *observer;
   void *observer_context;
   rpg_trace_fn *trace;

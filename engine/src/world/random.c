@@ -1,10 +1,30 @@
 /* The world's generator. Saves and recordings depend on every bit of it: it may never change. */
 #include "world/world.h"
 
+#include <string.h>
+
 static uint64_t rotate_left(uint64_t bits, int by) { return bits << by | bits >> (64 - by); }
 
+/* A reload is frozen too, but puts the generator back itself. */
+static bool may_only_read(const rpg_world *world) {
+  return world->calls.frozen > (world->definitions.reload != NULL ? 1U : 0U);
+}
+
+typedef struct spare_generator {
+  uint64_t words[4];
+} spare_generator;
+
+/* A callback that may only read draws from a copy, or listening would change the simulation. */
+static uint64_t *generator_for(rpg_world *world, spare_generator *spare) {
+  return may_only_read(world) ? memcpy(spare->words, world->generator, sizeof spare->words)
+                              : world->generator;
+}
+
 void rpg_random_seed(rpg_world *world, uint64_t seed) {
-  for (size_t i = 0; world != NULL && i < RPG_COUNT(world->generator); i++) {
+  if (world == NULL || may_only_read(world)) {
+    return;
+  }
+  for (size_t i = 0; i < RPG_COUNT(world->generator); i++) {
     seed += UINT64_C(0x9E3779B97F4A7C15);
     uint64_t mixed = (seed ^ seed >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
     mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94D049BB133111EB);
@@ -12,11 +32,7 @@ void rpg_random_seed(rpg_world *world, uint64_t seed) {
   }
 }
 
-uint64_t rpg_random_bits(rpg_world *world) {
-  if (world == NULL) {
-    return 0;
-  }
-  uint64_t *words = world->generator;
+static uint64_t draw(uint64_t *words) {
   const uint64_t drawn = rotate_left(words[1] * 5, 7) * 9;
   const uint64_t even = words[2] ^ words[0];
   const uint64_t odd = words[3] ^ words[1];
@@ -27,8 +43,13 @@ uint64_t rpg_random_bits(rpg_world *world) {
   return drawn;
 }
 
+uint64_t rpg_random_bits(rpg_world *world) {
+  spare_generator spare;
+  return world == NULL ? 0 : draw(generator_for(world, &spare));
+}
+
 int64_t rpg_random_between(rpg_world *world, int64_t low, int64_t high) {
-  if (high < low) {
+  if (world == NULL || high < low) {
     return low;
   }
   /* Draws just enough bits, and again while they overshoot, so that no value is favoured. */
@@ -37,13 +58,15 @@ int64_t rpg_random_between(rpg_world *world, int64_t low, int64_t high) {
   for (int shift = 1; shift < 64; shift *= 2) {
     mask |= mask >> shift;
   }
-  uint64_t offset = rpg_random_bits(world) & mask;
+  spare_generator spare;
+  uint64_t *words = generator_for(world, &spare);
+  uint64_t offset = draw(words) & mask;
   while (offset > span) {
-    offset = rpg_random_bits(world) & mask;
+    offset = draw(words) & mask;
   }
   return (int64_t)((uint64_t)low + offset);
 }
 
 bool rpg_chance(rpg_world *world, rpg_number probability) {
-  return rpg_random_between(world, 0, RPG_ONE - 1) < probability;
+  return world != NULL && rpg_random_between(world, 0, RPG_ONE - 1) < probability;
 }

@@ -8,7 +8,7 @@
 #include "stats/motion.h"
 #include "world/clock.h"
 
-rpg_status rpg_tick(rpg_world *world) {
+rpg_status rpg_script_tick(rpg_world *world) {
   RPG_TRY(rpg_need_rest(world, "tick"));
   rpg_calls *calls = &world->calls;
   calls->ticking = true;
@@ -37,6 +37,20 @@ rpg_status rpg_tick(rpg_world *world) {
   calls->ticking = false;
   calls->reclaimed_this_tick = false;
   return RPG_OK;
+}
+
+rpg_status rpg_need_no_runtime(rpg_world *world) {
+  RPG_TRY(rpg_need_world(world));
+  if (world->host->owner == RPG_OWNER_RUNTIME) {
+    return rpg_fail(world, RPG_ERROR_STATE,
+                    "a runtime owns this world: use rpg_runtime_tick or rpg_runtime_advance");
+  }
+  return RPG_OK;
+}
+
+rpg_status rpg_tick(rpg_world *world) {
+  RPG_TRY(rpg_need_no_runtime(world));
+  return rpg_script_tick(world);
 }
 
 bool rpg_is_idle(const rpg_world *world) {

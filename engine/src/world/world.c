@@ -87,12 +87,18 @@ rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   return RPG_OK;
 }
 
-void rpg_world_destroy(rpg_world *world) {
-  if (world != NULL) {
-    rpg_clear_reports(world);
-    rpg_host_destroy(world->host);
-    rpg_heap_destroy(world->heap);
+rpg_status rpg_world_destroy(rpg_world *world) {
+  if (world == NULL) {
+    return RPG_OK;
   }
+  RPG_TRY(rpg_need_rest(world, "destroy the world"));
+  if (world->host->owner != RPG_OWNER_HOST) {
+    return rpg_fail(world, RPG_ERROR_STATE, "this world goes with its runtime or Lua state");
+  }
+  rpg_clear_reports(world);
+  rpg_host_destroy(world->host);
+  rpg_heap_destroy(world->heap);
+  return RPG_OK;
 }
 
 rpg_status rpg_need_rest(rpg_world *world, const char *action) {
@@ -108,7 +114,7 @@ rpg_status rpg_need_rest(rpg_world *world, const char *action) {
   return RPG_OK;
 }
 
-rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed) {
+rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed) {
   RPG_TRY(rpg_need_rest(world, "reset the world"));
   if (!is_tick_rate(tick_rate)) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "tick_rate must be above 0 and at most %s",
@@ -125,6 +131,14 @@ rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed
   world->settings.seed = seed;
   begin_definitions(world);
   return RPG_OK;
+}
+
+rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed) {
+  RPG_TRY(rpg_need_world(world));
+  if (world->host->script.release != NULL) {
+    return rpg_fail(world, RPG_ERROR_STATE, "a world with scripts is reset by running rpg.reset()");
+  }
+  return rpg_script_reset(world, tick_rate, seed);
 }
 
 rpg_world_def rpg_world_settings(const rpg_world *world) {

@@ -96,8 +96,8 @@ rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region);
 /* Gives the world an empty state of play, in a new zone. The old zone is the caller's to destroy.
  */
 void rpg_world_begin_play(rpg_world *world);
-/* RPG_ERROR_STATE unless the world is between ticks, with no call in progress. */
-rpg_status rpg_need_rest(rpg_world *world, const char *action);
+/* RPG_ERROR_STATE if a runtime owns the world, and so must do the ticking. */
+rpg_status rpg_need_no_runtime(rpg_world *world);
 
 /* Calls `visit` for the world's entity and each valid one, asking at the memory door for each:
  * how a definition reaches the entities that exist already. */

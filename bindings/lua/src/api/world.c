@@ -58,7 +58,7 @@ static int reset(rpgl_frame *frame) {
     settings.seed = (uint64_t)rpgl_integer(frame, seed, LUA_MININTEGER, LUA_MAXINTEGER);
   }
   check_not_in_callback(frame);
-  rpgl_check(frame, rpg_world_reset(frame->world, settings.tick_rate, settings.seed));
+  rpgl_check(frame, rpg_script_reset(frame->world, settings.tick_rate, settings.seed));
   rpgl_start_world(frame);
   const rpg_lua_host *host = &frame->binding->host;
   if (host->reset) {

@@ -44,9 +44,9 @@ RPG_API rpg_runtime_def rpg_default_runtime_def(void);
 /* The caller owns the runtime. `def` may be null for the defaults. Fails as rpg_world_create()
  * does, and with RPG_ERROR_LIMIT if the memory limit leaves no room for Lua. */
 RPG_API rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime);
-/* Frees its world too, and runs no script. Not from inside a callback. Null is ignored. */
-RPG_API void rpg_runtime_destroy(rpg_runtime *runtime);
-/* Owned by the runtime. Tick it through rpg_runtime_tick() only. */
+/* Frees its world too, and runs no script. Null is ignored. RPG_ERROR_STATE inside a callback. */
+RPG_API rpg_status rpg_runtime_destroy(rpg_runtime *runtime);
+/* Borrowed for the life of the runtime, which alone ticks and destroys it. Null for null. */
 RPG_API rpg_world *rpg_runtime_world(const rpg_runtime *runtime);
 /* The cause of the latest error; a script's has its place and a traceback. Never null. */
 RPG_API const char *rpg_runtime_error(const rpg_runtime *runtime);

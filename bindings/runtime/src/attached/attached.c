@@ -5,6 +5,7 @@
 #include "attached/library.h"
 #include "rpg/lua.h"
 #include "rpg/save_files.h"
+#include "rpg/script.h"
 #include "sheets/sheets.h"
 
 #include <lauxlib.h>
@@ -27,6 +28,7 @@ typedef struct creation {
 
 static int destroy_world(lua_State *lua) {
   world_owner *owner = lua_touserdata(lua, 1);
+  rpg_set_owner(owner->world, RPG_OWNER_HOST);
   rpg_world_destroy(owner->world);
   owner->world = NULL;
   return 0;
@@ -67,6 +69,7 @@ static int create_world(lua_State *lua) {
       lua, owner->world,
       &(rpg_lua_host){
           .reset = forget_library, .has_finalizers = true, .save = rpg_save, .load = rpg_load});
+  rpg_set_owner(owner->world, RPG_OWNER_LUA_STATE);
   rpg_sheets_open(lua, owner->world, &(rpg_sheets_host){.read_file = rpg_attached_read_sheet});
   lua_setiuservalue(lua, -2, 1);
   rpg_attached_offer_modules(lua);

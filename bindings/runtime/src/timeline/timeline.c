@@ -13,7 +13,7 @@
 
 rpg_status rpg_timeline_step(rpg_runtime *runtime) {
   rpg_inputs_apply_due(runtime);
-  rpg_status status = rpg_tick(runtime->world);
+  rpg_status status = rpg_script_tick(runtime->world);
   if (status != RPG_OK)
     return status;
   runtime->play->timeline.ticks++;
