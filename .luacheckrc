@@ -2,10 +2,12 @@ std = "lua54"
 max_line_length = 120
 exclude_files = { "build" }
 
--- The global `rpg` has the fields that the editor's definition file gives it.
+-- The global `rpg` has the fields that the editor's definition files give it.
 local api = {}
-for line in io.lines("scripts/library/rpg.lua") do
-  api[#api + 1] = line:match("^function rpg%.([%w_]+)") or line:match("^rpg%.([%w_]+) =")
+for topic in ("rpg buffs combat displays effects entities events items rules values"):gmatch("%S+") do
+  for line in io.lines("scripts/library/" .. topic .. ".lua") do
+    api[#api + 1] = line:match("^function rpg%.([%w_]+)") or line:match("^rpg%.([%w_]+) =")
+  end
 end
 read_globals = { rpg = { fields = api } }
 

@@ -1,7 +1,7 @@
 # Installs what a command lacks on Debian and Ubuntu, and names it elsewhere.
 
 build_packages=(gcc:cc libc6-dev cmake:cmake ninja-build:ninja
-  liblua5.4-dev libjansson-dev libxxhash-dev lua-unit)
+  liblua5.4-dev libjansson-dev libxxhash-dev lua-unit libedit-dev)
 # shellcheck disable=SC2034 # the commands read it
 test_packages=("${build_packages[@]}" libcmocka-dev parallel:parallel lua5.4
   libsdl2-dev libsdl2-gfx-dev luajit # the example games

@@ -13,6 +13,12 @@ elseif(WIN32)
   target_link_libraries(rpgrun PRIVATE rpgrun_manifest)
 endif()
 
+rpg_find_dependency(libedit PACKAGE libedit-dev HEADER histedit.h LIBRARIES edit OPTIONAL)
+if(TARGET rpg_dependency::libedit)
+  target_link_libraries(rpgrun PRIVATE rpg_dependency::libedit)
+  target_compile_definitions(rpgrun PRIVATE RPGRUN_HAS_LIBEDIT)
+endif()
+
 # One file serves every version of Lua, and packagers differ on where they put it.
 find_path(RPG_LUAUNIT_DIR luaunit.lua
   PATHS ${CMAKE_SYSTEM_PREFIX_PATH} "$ENV{HOME}/.luarocks"
@@ -35,7 +41,11 @@ else()
   rpg_embed_files(rpgrun rpgrun_embedded BASE .)
 endif()
 
-file(GLOB scripts CONFIGURE_DEPENDS lua/*.lua)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS lua/*.lua)
 rpg_embed_files(rpgrun rpgrun_scripts BASE "${CMAKE_CURRENT_SOURCE_DIR}/lua" FILES ${scripts})
+file(GLOB_RECURSE template CONFIGURE_DEPENDS template/*)
+rpg_embed_files(rpgrun rpgrun_template BASE "${CMAKE_CURRENT_SOURCE_DIR}/template" FILES ${template})
+file(GLOB_RECURSE definitions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/scripts/*.lua")
+rpg_embed_files(rpgrun rpgrun_definitions BASE "${PROJECT_SOURCE_DIR}/scripts" FILES ${definitions})
 rpg_embed_files(rpgrun rpgrun_report_style BASE "${CMAKE_CURRENT_SOURCE_DIR}/report"
   FILES "${CMAKE_CURRENT_SOURCE_DIR}/report/report.css")

@@ -70,9 +70,10 @@ static const option *read_option(parser *line, const char *word) {
     refuse_unknown_option(name);
     return NULL;
   }
-  if (found->value && !value && line->next < line->end)
+  bool is_optional = found->value && found->value[0] == '[';
+  if (found->value && !is_optional && !value && line->next < line->end)
     value = *line->next++;
-  if (!found->value != !value) {
+  if (!is_optional && !found->value != !value) {
     if (value)
       complain("option '%s' takes no value", name);
     else

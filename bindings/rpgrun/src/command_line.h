@@ -37,6 +37,8 @@ typedef struct request {
   bool wants_checksum;
   const char *record_path;
   bool tests_sync;
+  bool wants_prompt, watches_files, is_realtime, wants_trace, wants_profile;
+  const char *trace_filter, *trace_path;
 
   uint64_t runs, jobs;             /* 0 if not given */
   uint64_t first_seed, seed_count; /* of --seeds; likewise */
@@ -56,7 +58,7 @@ typedef struct command {
 
 typedef struct option {
   const char *name;
-  const char *value; /* its placeholder in the help; null if it takes none */
+  const char *value; /* its placeholder in the help; null if it takes none, in [] if optional */
   const char *help;
   enum option_group group;
   /* Gives null, or what the value should have been. */

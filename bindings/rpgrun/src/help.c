@@ -6,7 +6,8 @@
 #define NAME_COLUMN 20
 
 static void print_row(const char *name, const char *placeholder, const char *text) {
-  int width = printf("  %s %s", name, placeholder ? placeholder : "");
+  bool is_joined = placeholder && placeholder[0] == '[' && placeholder[1] == '=';
+  int width = printf("  %s%s%s", name, is_joined ? "" : " ", placeholder ? placeholder : "");
   printf("%*s %s\n", width < NAME_COLUMN ? NAME_COLUMN - width : 0, "", text);
 }
 
@@ -27,5 +28,5 @@ void print_help(const command *about) {
       print_row((*each)->name, (*each)->operands, (*each)->summary);
   }
   printf("\nExample:\n  %s\n\n", about->example);
-  puts("Exit status: 0 all well, 1 a script or test failed, 2 a wrong command line.");
+  puts("Exit status: 0 all well, 1 a script, test or check failed, 2 a wrong command line.");
 }

@@ -48,6 +48,16 @@ rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg
   return NULL;
 }
 
+rpg_bytes read_all(FILE *stream) {
+  char *text = NULL;
+  size_t size = 0;
+  for (size_t capacity = BUFSIZ; !feof(stream) && !ferror(stream); capacity *= 2) {
+    text = reallocate(text, capacity);
+    size += fread(text + size, 1, capacity - size, stream);
+  }
+  return (rpg_bytes){text, size};
+}
+
 /* Rounds up as scripts' times do: to at least one tick, but not over a thousandth of one. */
 static int64_t ticks_in(const rpg_world *world, rpg_number seconds) {
   double rate = rpg_number_to_double(rpg_world_settings(world).tick_rate);

@@ -4,6 +4,8 @@
 
 #include "command_line.h"
 
+#include <stdio.h>
+
 rpg_print_fn print_to_standard_output;
 /* Prints warnings and errors. */
 rpg_log_fn log_to_standard_error;
@@ -15,6 +17,9 @@ const char *why_no_world(rpg_status status);
 rpg_runtime *open_runtime(const request *asked, const char *script, rpg_log_fn *log);
 /* The same, with the caller's own seed, output and log. */
 rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg_runtime_def *def);
+
+/* To the end, or to an error. The caller frees the data. */
+rpg_bytes read_all(FILE *stream);
 
 /* ---- How long a world goes on after its script has returned ---- */
 

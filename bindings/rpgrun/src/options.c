@@ -160,6 +160,46 @@ static const char *ask_for_sync_test(request *asked, const char *value) {
   return NULL;
 }
 
+static const char *ask_for_prompt(request *asked, const char *value) {
+  (void)value;
+  asked->wants_prompt = true;
+  return NULL;
+}
+
+static const char *ask_for_watch(request *asked, const char *value) {
+  (void)value;
+  asked->watches_files = true;
+  return NULL;
+}
+
+static const char *ask_for_realtime(request *asked, const char *value) {
+  (void)value;
+  asked->is_realtime = true;
+  return NULL;
+}
+
+static const char *ask_for_profile(request *asked, const char *value) {
+  (void)value;
+  asked->wants_profile = true;
+  return NULL;
+}
+
+static const char *ask_for_trace(request *asked, const char *value) {
+  asked->wants_trace = true;
+  asked->trace_filter = value;
+  return !value || *value ? NULL : "a filter after its '='";
+}
+
+/* So that a forgotten value cannot overwrite the script that follows it. */
+static const char *set_trace_path(request *asked, const char *value) {
+  const char *extension = strrchr(value, '.');
+  bool is_script = extension && strcmp(extension, ".lua") == 0;
+  asked->trace_path = value;
+  return *value && !is_script && kind_of_path(value) != PATH_FOLDER
+             ? NULL
+             : "a file to write, such as trace.json";
+}
+
 static const char *ask_for_help(request *asked, const char *value) {
   (void)value;
   asked->wants_help = true;
@@ -177,13 +217,24 @@ const option options[] = {
      set_ticks},
     {"--seconds", "S", "the same, in simulated seconds", OPTIONS_RUN | OPTIONS_SIM, set_seconds},
     {"-e", "CODE", "run CODE before the script; may be repeated", OPTIONS_RUN, add_chunk},
+    {"-i", NULL, "after the script, open the prompt", OPTIONS_RUN, ask_for_prompt},
+    {"--watch", NULL, "reload a module when it is saved; start over when SCRIPT is", OPTIONS_RUN,
+     ask_for_watch},
+    {"--realtime", NULL, "keep pace with the clock, and show displays", OPTIONS_PLAY,
+     ask_for_realtime},
+    {"--trace", "[=FILTER]", "print what happens and why; FILTER: topics, entities or words",
+     OPTIONS_RUN, ask_for_trace},
+    {"--trace-file", "F", "write the same as a Chrome trace, for Perfetto", OPTIONS_RUN,
+     set_trace_path},
+    {"--profile", NULL, "print calls and time for each rule, condition and hook", OPTIONS_RUN,
+     ask_for_profile},
     {"--runs", "N", "run N seeds, from --seed on (default 1000)", OPTIONS_SIM, set_runs},
     {"--seeds", "A..B", "run these seeds, both included", OPTIONS_SIM, set_seeds},
     {"--jobs", "N", "threads (default: one for each processor)", OPTIONS_SIM, set_jobs},
     {"--vs", "OTHER", "compare with the script OTHER, on the same seeds", OPTIONS_SIM,
      set_other_script},
     {"--report", "F.html", "also write a page with charts", OPTIONS_RESULTS, set_page_path},
-    {"--json", NULL, "print JSON in place of text", OPTIONS_RESULTS, ask_for_json},
+    {"--json", NULL, "print JSON in place of text", OPTIONS_RESULTS | OPTIONS_RUN, ask_for_json},
     {"--load", "FILE", "load this save once the script has returned", OPTIONS_RUN, set_load_path},
     {"--save", "FILE", "write a save at the end", OPTIONS_RUN, set_save_path},
     {"--checksum", NULL, "print the final rpg.checksum() as the last line", OPTIONS_RUN,

@@ -20,6 +20,7 @@ bool take_interrupt(void) { return atomic_exchange(&is_interrupted, false); }
 
 #ifdef _WIN32
 
+#include <direct.h>
 #include <fcntl.h>
 #include <io.h>
 #include <process.h>
@@ -110,12 +111,37 @@ void unlock_mutex(mutex *guard) { ReleaseSRWLockExclusive(&guard->lock); }
 void free_mutex(mutex *guard) { free(guard); }
 
 static BOOL WINAPI note_interrupt(DWORD event) {
-  if (event == CTRL_C_EVENT)
-    is_interrupted = true;
-  return event == CTRL_C_EVENT;
+  return event == CTRL_C_EVENT && !atomic_exchange(&is_interrupted, true);
 }
 
 void catch_interrupts(void) { SetConsoleCtrlHandler(note_interrupt, TRUE); }
+
+/* A console's read always ends, a moment before the handler's thread notes why. */
+void let_interrupts_end_waits(bool ends_them) {
+  if (!ends_them && is_terminal(stdin) && (feof(stdin) || ferror(stdin))) {
+    Sleep(50);
+    clearerr(stdin);
+  }
+}
+
+bool understands_escapes(FILE *stream) {
+  HANDLE console = (HANDLE)_get_osfhandle(_fileno(stream));
+  DWORD mode = 0;
+  return GetConsoleMode(console, &mode) &&
+         SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+uint64_t file_stamp(const char *path) {
+  WIN32_FILE_ATTRIBUTE_DATA facts;
+  if (!GetFileAttributesExA(path, GetFileExInfoStandard, &facts))
+    return 0;
+  const FILETIME written = facts.ftLastWriteTime;
+  return ((uint64_t)written.dwHighDateTime << 32 | written.dwLowDateTime) + facts.nFileSizeLow;
+}
+
+bool make_folder(const char *path) {
+  return _mkdir(path) == 0 || kind_of_path(path) == PATH_FOLDER;
+}
 
 #else
 
@@ -208,14 +234,40 @@ void free_mutex(mutex *guard) {
 }
 
 static void note_interrupt(int number) {
-  (void)number;
-  is_interrupted = true;
+  if (atomic_exchange(&is_interrupted, true)) {
+    signal(number, SIG_DFL);
+    raise(number);
+  }
 }
 
-void catch_interrupts(void) {
-  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+void let_interrupts_end_waits(bool ends_them) {
+  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = ends_them ? 0 : SA_RESTART};
   sigemptyset(&action.sa_mask);
   sigaction(SIGINT, &action, NULL);
+}
+
+void catch_interrupts(void) { let_interrupts_end_waits(false); }
+
+bool understands_escapes(FILE *stream) {
+  const char *terminal = getenv("TERM");
+  return is_terminal(stream) && terminal && strcmp(terminal, "dumb") != 0;
+}
+
+uint64_t file_stamp(const char *path) {
+  struct stat facts;
+  if (stat(path, &facts) != 0)
+    return 0;
+#ifdef __APPLE__
+  const struct timespec written = facts.st_mtimespec;
+#else
+  const struct timespec written = facts.st_mtim;
+#endif
+  return (uint64_t)written.tv_sec * 1000000000 + (uint64_t)written.tv_nsec +
+         (uint64_t)facts.st_size + (uint64_t)facts.st_ino;
+}
+
+bool make_folder(const char *path) {
+  return mkdir(path, 0777) == 0 || kind_of_path(path) == PATH_FOLDER;
 }
 
 #endif

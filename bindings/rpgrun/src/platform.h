@@ -3,6 +3,7 @@
 #define RPGRUN_PLATFORM_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum path_kind { PATH_MISSING, PATH_FILE, PATH_FOLDER };
@@ -14,9 +15,15 @@ bool is_link(const char *path);
 const char *base_name(const char *path);
 /* Visits the name of each entry, in no order. False if the folder cannot be read. */
 bool list_folder(const char *folder, void (*visit)(void *context, const char *name), void *context);
+/* Differs when the file has been written. 0 if it is missing. */
+uint64_t file_stamp(const char *path);
+/* False, with errno, unless it exists afterwards. Its parent must. */
+bool make_folder(const char *path);
 /* So that a run prints the same bytes on every system: UTF-8, with "\n" at the ends of lines. */
 void prepare_output(void);
 bool is_terminal(FILE *stream);
+/* Whether it is a terminal whose cursor can be moved. */
+bool understands_escapes(FILE *stream);
 
 /* ---- Time ---- */
 
@@ -41,9 +48,11 @@ void free_mutex(mutex *guard);
 
 /* ---- Ctrl-C ---- */
 
-/* From now on it does not end the program, but is noted. */
+/* From now on it does not end the program, but is noted; unless the last is still not taken. */
 void catch_interrupts(void);
 /* Whether there has been one since the last call. */
 bool take_interrupt(void);
+/* Whether one makes a read that is waiting for input fail. */
+void let_interrupts_end_waits(bool ends_them);
 
 #endif

@@ -9,6 +9,7 @@ static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_recor
   rpg_frame frame = {.site = &hook->site, .entity = effect->owner, .effect = effect};
   rpg_call details = {
       .kind = RPG_CALL_HOOK, .event = rpg_record_show(world, record), .reason = reason};
+  RPG_TRACE(world, effect->owner, "hook", "%s runs", hook->site.label);
   rpg_invoke_nested(world, &frame, hook->callback, &details);
 }
 

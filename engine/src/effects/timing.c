@@ -82,6 +82,8 @@ void rpg_timing_expire(rpg_world *world, rpg_effect *buff) {
     return;
   }
   buff->stacks--;
+  RPG_TRACE(world, buff->owner, "effect", "a stack of buff '%s' expired, stacks %d",
+            rpg_effect_name(buff), (int)buff->stacks);
   rpg_set_ticks_left(world, buff, rpg_extra(buff)->duration);
   rpg_timing_schedule(world, buff);
   rpg_note_effects_change(world, buff->owner);

@@ -56,6 +56,7 @@ static void retire_outdated(rpg_world *world, const rpg_reload *reload) {
 
 static void change_structures(rpg_world *world, rpg_changeover *change) {
   const rpg_reload *reload = world->definitions.reload;
+  RPG_TRACE(world, world->entities.world, "rule", "module '%s' reloaded", reload->module->text);
   rpg_reload_splice(world, reload);
   show_dropped(world, reload, false);
   rpg_reload_dismiss_rules(world, change);

@@ -92,11 +92,13 @@ static bool holds(rpg_world *world, const rpg_post *post, bool *polled) {
 
 static bool is_past_threshold(rpg_world *world, rpg_post *post) {
   const rpg_threshold *threshold = post->rule->threshold;
+  rpg_probe(world->host, post->rule->site.label, RPG_CALL_CONDITION, false);
   if (post->level == RPG_NONE) {
     post->level = rpg_evaluate(world, post->subject, post->effect, &threshold->level, 0);
   }
   const rpg_number input =
       rpg_read(world, post->subject, rpg_value_at(world, threshold->input.index));
+  rpg_probe(world->host, post->rule->site.label, RPG_CALL_CONDITION, true);
   return rpg_threshold_holds(threshold, input, post->level);
 }
 

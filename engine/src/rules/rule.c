@@ -31,6 +31,13 @@ static bool ask(rpg_world *world, rpg_callback callback, const rpg_occasion *occ
   return !frame.site->off && rpg_invoke(world, &frame, callback, &call) && call.result;
 }
 
+static bool is_true(rpg_context *context, const rpg_formula *formula, const rpg_rule *rule) {
+  rpg_probe(context->world->host, rule->site.label, RPG_CALL_CONDITION, false);
+  const bool result = rpg_run_in(context, formula) != 0;
+  rpg_probe(context->world->host, rule->site.label, RPG_CALL_CONDITION, true);
+  return result;
+}
+
 bool rpg_conditions_hold(rpg_world *world, const rpg_conditions *conditions,
                          const rpg_occasion *occasion, bool *polled) {
   rpg_context context = rpg_context_of(world, occasion->subject, occasion->effect);
@@ -40,7 +47,7 @@ bool rpg_conditions_hold(rpg_world *world, const rpg_conditions *conditions,
     if (formula == NULL || (formula->mask & RPG_MASK_POLLED) != 0) {
       RPG_OUT(polled, true);
     }
-    if (formula != NULL ? rpg_run_in(&context, formula) == 0
+    if (formula != NULL ? !is_true(&context, formula, occasion->rule)
                         : !ask(world, conditions->items[i].callback, occasion)) {
       return false;
     }

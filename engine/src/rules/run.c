@@ -207,6 +207,10 @@ static void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
   const bool waits = rpg_invoke(world, &frame, rule->run, call) && run->wait != RPG_WAIT_NONE;
   run->state = call->state;
   if (waits && !has_lapsed(occasion)) {
+    trace(world, occasion,
+          run->wait == RPG_WAIT_UNTIL   ? "waits for a condition"
+          : run->wait == RPG_WAIT_EVENT ? "waits for an event"
+                                        : "waits");
     rpg_run_suspend(world, run);
   } else {
     trace(world, occasion, "ended");
@@ -215,7 +219,9 @@ static void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
 }
 
 static void start(rpg_world *world, rpg_run *run) {
-  trace(world, &run->occasion, "started");
+  const rpg_event_type *event = run->occasion.rule->on;
+  RPG_TRACE(world, run->occasion.subject, "rule", "%s started%s%s", run->occasion.rule->site.label,
+            event ? ", on " : "", event ? event->definition.symbol->text : "");
   rpg_call call = {.kind = RPG_CALL_START, .event = rpg_record_show(world, run->occasion.record)};
   execute(world, run, &call);
 }
@@ -265,6 +271,7 @@ void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial, rpg_reco
     rpg_call call = {.kind = RPG_CALL_RESUME,
                      .event = rpg_record_show(world, record),
                      .result = run->wait < RPG_WAIT_UNTIL || run->satisfied || record != NULL};
+    trace(world, &run->occasion, call.result ? "goes on" : "goes on: its wait was in vain");
     wake(world, run);
     execute(world, run, &call);
   }

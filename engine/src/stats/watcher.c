@@ -51,6 +51,8 @@ static void run_if_changed(rpg_world *world, rpg_watcher *watcher) {
                    .new_value = watcher->last,
                    .old_value = old,
                    .is_boolean = watcher->value->is_boolean};
+  RPG_TRACE(world, watcher->entity, "hook", "%s runs: from %s to %s", watcher->site->label,
+            rpg_digits_of(old).text, rpg_digits_of(watcher->last).text);
   rpg_invoke_nested(world, &frame, watcher->callback, &call);
 }
 

@@ -258,7 +258,9 @@ bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_c
   calls->frame = frame;
   rpg_charge(world, RPG_CALL_COST);
   const rpg_handler handler = world->host->handlers[callback.handler - 1];
+  rpg_probe(world->host, frame->site->label, frame->kind, false);
   handler.function(handler.context, world, call);
+  rpg_probe(world->host, frame->site->label, frame->kind, true);
   calls->frame = frame->caller;
   return !frame->failed;
 }

@@ -49,6 +49,13 @@ void rpg_set_trace(rpg_world *world, rpg_trace_fn *trace, void *context) {
   }
 }
 
+void rpg_set_probe(rpg_world *world, rpg_probe_fn *probe, void *context) {
+  if (world != NULL) {
+    world->host->probe = probe;
+    world->host->probe_context = context;
+  }
+}
+
 void rpg_set_log(rpg_world *world, rpg_log_fn *log, void *context) {
   if (world != NULL) {
     world->host->log = log;

@@ -25,6 +25,8 @@ typedef struct rpg_host {
   void *observer_context;
   rpg_trace_fn *trace;
   void *trace_context;
+  rpg_probe_fn *probe;
+  void *probe_context;
   rpg_log_fn *log;
   void *log_context;
   rpg_mailbox mailbox;
@@ -65,6 +67,13 @@ void rpg_write_trace(rpg_world *world, const rpg_entity *entity, const char *top
 /* Its arguments cost nothing while no one is listening. */
 #define RPG_TRACE(world, ...)                                                                      \
   ((world)->host->trace == NULL ? (void)0 : rpg_write_trace(world, __VA_ARGS__))
+
+static inline void rpg_probe(const rpg_host *host, const char *site, rpg_call_kind kind,
+                             bool has_returned) {
+  if (host->probe != NULL) {
+    host->probe(host->probe_context, site, kind, has_returned);
+  }
+}
 
 typedef struct rpg_digits {
   char text[RPG_NUMBER_TEXT_SIZE];

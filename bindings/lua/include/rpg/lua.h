@@ -35,7 +35,8 @@ typedef struct rpg_lua_host {
 } rpg_lua_host;
 
 /* Pushes the module's table. The world must outlive the state's last call into it; `host` is
- * copied. It may raise a Lua error. */
+ * copied. It may raise a Lua error. For tools, each handle's metafield `__methods` lists its
+ * methods. */
 RPG_API void rpg_lua_open(struct lua_State *lua, rpg_world *world, const rpg_lua_host *host);
 
 /* For loaders of other files than scripts; `module` is as rpg_lua_open() left it. Pushes a

@@ -19,9 +19,11 @@ void rpgl_define_class(rpgl_frame *frame, rpgl_class handle_class,
   lua_pushfstring(lua, "rpg.%s", rpgl_class_name(handle_class));
   lua_setfield(lua, -2, "__name");
   frame->binding->classes[handle_class].metatable = lua_topointer(lua, -1);
-  rpgl_store(lua, &frame->binding->classes[handle_class].metatable_ref);
   lua_newtable(lua);
+  lua_pushvalue(lua, -1);
+  lua_setfield(lua, -3, "__methods");
   rpgl_store(lua, &frame->binding->classes[handle_class].methods_ref);
+  rpgl_store(lua, &frame->binding->classes[handle_class].metatable_ref);
 }
 
 void *rpgl_new_handle(rpgl_frame *frame, rpgl_class handle_class, size_t size, int user_values) {

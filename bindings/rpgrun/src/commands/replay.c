@@ -6,6 +6,7 @@
 #include "paths.h"
 #include "platform.h"
 #include "rpg/recordings.h"
+#include "tools/pacer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +20,12 @@ static char *play(const request *asked, rpg_runtime *runtime, const rpg_recordin
   const rpg_world *world = rpg_runtime_world(runtime);
   rpg_runtime_set_sync_test(runtime, asked->tests_sync);
   rpg_status status = rpg_runtime_start_replay(runtime, recording);
-  while (status == RPG_OK && rpg_runtime_is_replaying(runtime))
+  pacer *pacing = asked->is_realtime ? open_pacer(rpg_runtime_world(runtime)) : NULL;
+  while (status == RPG_OK && rpg_runtime_is_replaying(runtime)) {
+    keep_pace(pacing);
     status = rpg_runtime_tick(runtime);
+  }
+  close_pacer(pacing);
   if (status != RPG_OK)
     return format_text("%s", rpg_runtime_error(runtime));
   if (rpg_reports(world).count == 0)

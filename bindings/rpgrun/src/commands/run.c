@@ -4,6 +4,7 @@
 #include "messages.h"
 #include "paths.h"
 #include "platform.h"
+#include "prompt/prompt.h"
 #include "rpg/recordings.h"
 #include "rpg/save_files.h"
 #include "rpg/script.h"
@@ -14,51 +15,50 @@
 
 #define STANDARD_INPUT "-"
 
-/* Gives a script that has started its ticks. One that asks for more after a stop is left there. */
-static rpg_status see_script_through(rpg_runtime *runtime, rpg_status status) {
-  const rpg_world *world = rpg_runtime_world(runtime);
-  while (status == RPG_OK && rpg_runtime_wants_tick(runtime) && !rpg_is_stopped(world))
-    status = rpg_runtime_tick(runtime);
+/* Gives a script that has started its ticks. One that asks for more after a stop is left there,
+ * unless the prompt is to follow it. */
+static rpg_status see_script_through(session *playing, rpg_status status) {
+  while (status == RPG_OK && rpg_runtime_wants_tick(playing->runtime) && !is_cut_short(playing) &&
+         (!rpg_is_stopped(playing->world) || playing->asked->wants_prompt))
+    status = tick_session(playing);
   return status;
 }
 
 static rpg_status start_standard_input(rpg_runtime *runtime) {
-  char *text = NULL;
-  size_t size = 0;
-  for (size_t capacity = BUFSIZ; !feof(stdin) && !ferror(stdin); capacity *= 2) {
-    text = reallocate(text, capacity);
-    size += fread(text + size, 1, capacity - size, stdin);
-  }
-  rpg_status status =
-      ferror(stdin)
-          ? rpg_set_error(rpg_runtime_world(runtime), RPG_ERROR_FILE, "cannot read standard input")
-          : rpg_runtime_start_text(runtime, "stdin", (rpg_bytes){text, size});
-  free(text);
+  rpg_bytes text = read_all(stdin);
+  rpg_status status = ferror(stdin) ? rpg_set_error(rpg_runtime_world(runtime), RPG_ERROR_FILE,
+                                                    "cannot read standard input")
+                                    : rpg_runtime_start_text(runtime, "stdin", text);
+  free((void *)text.data);
   return status;
 }
 
-static rpg_status run_scripts(rpg_runtime *runtime, const request *asked, const char *script) {
+static rpg_status run_scripts(session *playing, const char *script) {
+  rpg_runtime *runtime = playing->runtime;
+  const request *asked = playing->asked;
   rpg_status status = rpg_runtime_set_arguments(
       runtime, (rpg_text_list){asked->operands.items, asked->operands.count});
   for (size_t i = 0; i < asked->chunks.count; i++) {
     rpg_bytes code = {asked->chunks.items[i], strlen(asked->chunks.items[i])};
     if (status == RPG_OK && !rpg_runtime_wants_tick(runtime))
-      status = see_script_through(runtime, rpg_runtime_start_text(runtime, "(command line)", code));
+      status = see_script_through(playing, rpg_runtime_start_text(runtime, "(command line)", code));
   }
   if (status != RPG_OK || !script || rpg_runtime_wants_tick(runtime))
     return status;
-  return see_script_through(runtime, strcmp(script, STANDARD_INPUT) == 0
+  return see_script_through(playing, strcmp(script, STANDARD_INPUT) == 0
                                          ? start_standard_input(runtime)
                                          : rpg_runtime_start_file(runtime, script));
 }
 
-static rpg_status run_world(rpg_runtime *runtime, const request *asked) {
-  const rpg_world *world = rpg_runtime_world(runtime);
-  int64_t ticks = ticks_allowed(world, asked);
+static rpg_status run_world(session *playing) {
+  const rpg_world *world = playing->world;
+  const request *asked = playing->asked;
+  bool is_endless = asked->watches_files && asked->is_realtime && !has_exact_length(asked);
+  int64_t ticks = is_endless ? INT64_MAX : ticks_allowed(world, asked);
   rpg_status status = RPG_OK;
-  while (status == RPG_OK && !has_run_its_course(world, asked)) {
+  while (status == RPG_OK && !is_cut_short(playing) && !has_run_its_course(world, asked)) {
     if (ticks-- > 0) {
-      status = rpg_runtime_tick(runtime);
+      status = tick_session(playing);
       continue;
     }
     if (!has_exact_length(asked))
@@ -105,36 +105,44 @@ static bool is_runnable(const char *script) {
   return kind == PATH_FILE;
 }
 
-static enum exit_status run(const request *asked) {
-  if (asked->ticks >= 0 && asked->seconds >= 0) {
-    complain("give --ticks or --seconds, not both");
-    return STATUS_USAGE;
-  }
-  const char *script = asked->operands.count > 0 ? asked->operands.items[0] : NULL;
-  if (!script && asked->chunks.count == 0) {
-    if (is_terminal(stdin)) {
-      complain("no script to run (see 'rpgrun --help')");
-      return STATUS_USAGE;
+/* Until Ctrl-C or a new start. A world that has failed or stopped has nothing to reload into. */
+static void follow_files(session *playing, rpg_status status) {
+  while (!is_cut_short(playing)) {
+    rest_pacer(playing->pacing);
+    complain("watching for changes (Ctrl-C to quit)");
+    file_news news = NOTHING_CHANGED;
+    while (news == NOTHING_CHANGED && !playing->is_interrupted) {
+      news = poll_files(playing->watching);
+      sleep_seconds(news == NOTHING_CHANGED ? WATCH_INTERVAL_SECONDS : 0);
+      playing->is_interrupted = take_interrupt();
     }
-    script = STANDARD_INPUT;
+    bool is_over =
+        status != RPG_OK || rpg_is_stopped(playing->world) || has_exact_length(playing->asked);
+    act_on(playing, is_over && news != NOTHING_CHANGED ? SCRIPT_CHANGED : news);
+    status = is_cut_short(playing) ? RPG_OK : run_world(playing);
+    if (status != RPG_OK)
+      complain("%s", rpg_runtime_error(playing->runtime));
   }
-  if (script && !is_runnable(script))
-    return STATUS_USAGE;
+}
 
-  rpg_runtime *runtime = open_runtime(asked, script ? script : "", log_to_standard_error);
-  if (!runtime)
-    return STATUS_FAILED;
+static bool play(session *playing, const char *script) {
+  const request *asked = playing->asked;
+  rpg_runtime *runtime = playing->runtime;
   rpg_runtime_set_sync_test(runtime, asked->tests_sync);
   if (asked->record_path)
     rpg_runtime_start_recording(runtime);
-  rpg_status status = run_scripts(runtime, asked, script);
-  if (status == RPG_OK && asked->load_path)
+  rpg_status status = run_scripts(playing, script);
+  if (status == RPG_OK && asked->load_path && !is_cut_short(playing))
     status = asked->record_path ? load_as_input(runtime, asked->load_path)
-                                : rpg_load_file(rpg_runtime_world(runtime), asked->load_path, NULL);
-  if (status == RPG_OK)
-    status = run_world(runtime, asked);
-  if (status == RPG_OK)
-    status = save_and_print_checksum(rpg_runtime_world(runtime), asked);
+                                : rpg_load_file(playing->world, asked->load_path, NULL);
+  if (status == RPG_OK && (!asked->wants_prompt || has_exact_length(asked)))
+    status = run_world(playing);
+  if (status == RPG_OK && asked->wants_prompt && !is_cut_short(playing))
+    status = run_prompt(playing);
+  if (!asked->watches_files)
+    finish_output(playing);
+  if (status == RPG_OK && !is_cut_short(playing))
+    status = save_and_print_checksum(playing->world, asked);
   if (status != RPG_OK)
     complain("%s", rpg_runtime_error(runtime));
   /* A run that failed is the one most worth playing again. */
@@ -142,16 +150,59 @@ static enum exit_status run(const request *asked) {
     complain("%s", rpg_runtime_error(runtime));
     status = RPG_ERROR_FILE;
   }
-  bool has_failed = has_untaken_errors(rpg_runtime_world(runtime)) || status != RPG_OK;
-  rpg_runtime_destroy(runtime);
-  return has_failed ? STATUS_FAILED : STATUS_OK;
+  bool has_own_end = asked->wants_prompt || (asked->is_realtime && has_exact_length(asked));
+  if (asked->watches_files && (!has_own_end || status != RPG_OK))
+    follow_files(playing, status);
+  bool is_unfinished = playing->is_interrupted && !asked->watches_files;
+  if (is_unfinished)
+    complain("interrupted at tick %" PRId64, rpg_now(playing->world));
+  return !has_untaken_errors(playing->world) && status == RPG_OK && !is_unfinished;
+}
+
+static const char *objection_to(const request *asked, const char *script) {
+  bool is_piped = script && strcmp(script, STANDARD_INPUT) == 0;
+  if (asked->ticks >= 0 && asked->seconds >= 0)
+    return "give --ticks or --seconds, not both";
+  if (asked->wants_json && !asked->wants_trace && !asked->wants_profile)
+    return "--json is a form of --trace and --profile; give one of them";
+  if (asked->watches_files && (!script || is_piped))
+    return "--watch needs a script in a file";
+  if (asked->record_path && (asked->watches_files || asked->wants_prompt))
+    return "a recording cannot hold what --watch and the prompt do to a world";
+  return NULL;
+}
+
+static enum exit_status run(const request *given) {
+  request asked = *given;
+  const char *script = asked.operands.count > 0 ? asked.operands.items[0] : NULL;
+  if (!script && asked.chunks.count == 0 && !asked.wants_prompt) {
+    asked.wants_prompt = is_terminal(stdin);
+    script = asked.wants_prompt ? NULL : STANDARD_INPUT;
+  }
+  if (objection_to(&asked, script)) {
+    complain("%s", objection_to(&asked, script));
+    return STATUS_USAGE;
+  }
+  if (script && !is_runnable(script))
+    return STATUS_USAGE;
+  for (;;) {
+    session playing;
+    if (!open_session(&playing, &asked, script))
+      return STATUS_FAILED;
+    bool is_well = play(&playing, script);
+    is_well = close_session(&playing) && is_well;
+    if (!playing.must_start_over || playing.is_interrupted)
+      return is_well ? STATUS_OK : STATUS_FAILED;
+    complain("starting over");
+  }
 }
 
 const command run_command = {
     .operands = "SCRIPT [ARG...]",
     .details = "Runs SCRIPT ('-' is standard input), with its arguments in `arg`. The world then\n"
                "ticks until rpg.stop(), or until nothing more can happen, for at most 600\n"
-               "simulated seconds. Options may stand anywhere before a '--'.",
+               "simulated seconds. Options may stand anywhere before a '--'. With no script on\n"
+               "a terminal, it opens the prompt.",
     .example = "rpgrun --seed 7 examples/arena.lua",
     .option_groups = OPTIONS_GENERAL | OPTIONS_WORLD | OPTIONS_RUN | OPTIONS_PLAY,
     .run = run,

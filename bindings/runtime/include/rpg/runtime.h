@@ -112,6 +112,9 @@ RPG_API rpg_status rpg_runtime_set_collector(rpg_runtime *runtime, bool automati
  * collection. Says whether that finished a cycle. */
 RPG_API rpg_status rpg_runtime_collect(rpg_runtime *runtime, size_t bytes, bool *finished);
 
+/* Resumes the main script now, as though its `rpg.tick` were over. RPG_OK if none is waiting. */
+RPG_API rpg_status rpg_runtime_end_wait(rpg_runtime *runtime);
+
 /* ---- For hosts that use Lua's own API ---- */
 
 struct lua_State;

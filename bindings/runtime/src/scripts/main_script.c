@@ -129,6 +129,11 @@ rpg_status rpg_main_script_count_tick(rpg_runtime *runtime) {
   return is_over ? resume(runtime, 0) : RPG_OK;
 }
 
+rpg_status rpg_runtime_end_wait(rpg_runtime *runtime) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  return status == RPG_OK && rpg_runtime_wants_tick(runtime) ? resume(runtime, 0) : status;
+}
+
 bool rpg_runtime_wants_tick(const rpg_runtime *runtime) {
   return runtime && runtime->play->ticks_wanted > 0;
 }

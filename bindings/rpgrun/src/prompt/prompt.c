@@ -1,0 +1,326 @@
+#include "prompt/prompt.h"
+
+#include "messages.h"
+#include "own_scripts.h"
+#include "platform.h"
+#include "prompt/line_reader.h"
+#include "rpg/history.h"
+#include "rpg/save_files.h"
+#include "rpg/script.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define INSTRUCTIONS_BETWEEN_LOOKS 10000
+#define BLANKS " \t"
+
+typedef struct prompt {
+  session *playing;
+  rpg_history *history;
+  bool is_over;
+  /* The call of prompt.lua that is in progress. */
+  const char *function, *argument;
+  lua_State *thread;
+  char *answer;
+} prompt;
+
+/* The registry's key for what prompt.lua returned. */
+static const char functions_key = 0;
+
+/* ---- Calling prompt.lua, as a main script ---- */
+
+/* Once it has fired it does so at every instruction, so that `pcall` cannot go on from it. */
+static void stop_if_interrupted(lua_State *lua, lua_Debug *frame) {
+  (void)frame;
+  if (lua_gethookcount(lua) == 1 || take_interrupt()) {
+    lua_sethook(lua, stop_if_interrupted, LUA_MASKCOUNT, 1);
+    lua_pushliteral(lua, "interrupted");
+    lua_error(lua);
+  }
+}
+
+static int keep_answer(lua_State *lua, int result, lua_KContext context) {
+  (void)result, (void)context;
+  prompt *asking = lua_touserdata(lua, 1);
+  if (lua_type(lua, -1) == LUA_TSTRING)
+    asking->answer = format_text("%s", lua_tostring(lua, -1));
+  return 0;
+}
+
+static int start_call(lua_State *lua) {
+  prompt *asking = lua_touserdata(lua, 1);
+  asking->thread = lua;
+  lua_sethook(lua, stop_if_interrupted, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_LOOKS);
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &functions_key);
+  lua_getfield(lua, -1, asking->function);
+  lua_pushstring(lua, asking->argument);
+  lua_callk(lua, 1, 1, 0, keep_answer);
+  return keep_answer(lua, LUA_OK, 0);
+}
+
+/* Of a traceback, only the frames in the designer's files say anything new. */
+static void show_error(const char *message) {
+  const char *traceback = strstr(message, "\nstack traceback:");
+  complain("%.*s", (int)(traceback ? (size_t)(traceback - message) : strlen(message)), message);
+  for (const char *frame = traceback; frame; frame = strchr(frame + 1, '\n')) {
+    int length = (int)strcspn(frame + 1, "\n");
+    const char *file = strstr(frame, ".lua:");
+    if (file && file < frame + length)
+      fprintf(stderr, "%.*s\n", length, frame + 1);
+  }
+}
+
+/* Gives the string that it returns, or null; the caller frees it. */
+static char *call(prompt *asking, const char *function, const char *argument) {
+  session *playing = asking->playing;
+  asking->function = function;
+  asking->argument = argument;
+  asking->answer = NULL;
+  rpg_status status = rpg_runtime_start_function(playing->runtime, start_call, asking);
+  while (status == RPG_OK && rpg_runtime_wants_tick(playing->runtime)) {
+    status = tick_session(playing);
+    if (is_cut_short(playing)) {
+      lua_sethook(asking->thread, stop_if_interrupted, LUA_MASKCOUNT, 1);
+      status = rpg_runtime_end_wait(playing->runtime);
+    }
+  }
+  playing->is_interrupted = false;
+  rest_pacer(playing->pacing);
+  if (status != RPG_OK)
+    show_error(rpg_runtime_error(playing->runtime));
+  return asking->answer;
+}
+
+/* ---- Commands. Each gives whether it may have changed the world. ---- */
+
+static bool report(const prompt *asking, rpg_status status) {
+  if (status != RPG_OK)
+    complain("%s", rpg_error_message(asking->playing->world));
+  return status == RPG_OK;
+}
+
+static bool tick(prompt *asking, const char *count) {
+  free(call(asking, "tick", count));
+  return true;
+}
+
+static bool show(prompt *asking, const char *entity) {
+  free(call(asking, "show", entity));
+  return false;
+}
+
+static bool explain(prompt *asking, const char *entity_and_stat) {
+  free(call(asking, "explain", entity_and_stat));
+  return false;
+}
+
+static bool undo(prompt *asking, const char *nothing) {
+  (void)nothing;
+  rpg_history_info steps = rpg_history_inspect(asking->history);
+  if (!steps.can_undo)
+    complain("nothing to undo");
+  else if (report(asking, rpg_history_undo(asking->history, NULL)))
+    printf("undone: %s\n", rpg_history_inspect(asking->history).steps[steps.position].label);
+  return false;
+}
+
+static bool redo(prompt *asking, const char *nothing) {
+  (void)nothing;
+  if (!rpg_history_inspect(asking->history).can_redo)
+    complain("nothing to redo");
+  else if (report(asking, rpg_history_redo(asking->history, NULL)))
+    printf("redone: %s\n", rpg_history_inspect(asking->history).present.label);
+  return false;
+}
+
+static bool save(prompt *asking, const char *path) {
+  if (report(asking, rpg_save_file(asking->playing->world, path, NULL)))
+    printf("saved tick %" PRId64 " to %s\n", rpg_now(asking->playing->world), path);
+  return false;
+}
+
+static bool load(prompt *asking, const char *path) {
+  if (!report(asking, rpg_load_file(asking->playing->world, path, NULL)))
+    return false;
+  printf("loaded tick %" PRId64 " from %s\n", rpg_now(asking->playing->world), path);
+  return true;
+}
+
+static bool reload(prompt *asking, const char *module) {
+  session *playing = asking->playing;
+  if (*module) {
+    if (!report(asking, rpg_runtime_reload(playing->runtime, module)))
+      return false;
+    complain("reloaded %s", module);
+    return true;
+  }
+  file_news news = await_files(playing->watching);
+  if (news == NOTHING_CHANGED)
+    complain("no file has changed");
+  if (news == SCRIPT_CHANGED)
+    complain("the script has changed, but only modules can be reloaded; --watch starts over");
+  reload_changed(playing->watching);
+  return news != NOTHING_CHANGED;
+}
+
+static bool quit(prompt *asking, const char *nothing) {
+  (void)nothing;
+  asking->is_over = true;
+  return false;
+}
+
+static bool help(prompt *asking, const char *nothing);
+
+static const struct prompt_command {
+  const char *name;
+  const char *operands; /* in brackets if they may be left out */
+  const char *help;
+  bool (*run)(prompt *asking, const char *operands);
+} prompt_commands[] = {
+    {":tick", "[N]", "advance N ticks, or one", tick},
+    {":show", "[E]", "an entity's values, effects and items; or list the entities", show},
+    {":explain", "E STAT", "why the stat is what it is", explain},
+    {":undo", "", "go back to before the last line that changed something", undo},
+    {":redo", "", "go forward again", redo},
+    {":save", "FILE", "write the world to a file", save},
+    {":load", "FILE", "read it back", load},
+    {":reload", "[MODULE]", "reload that module, or each whose file has changed", reload},
+    {":help", "", "show this help", help},
+    {":quit", "", "leave, as Ctrl-D does", quit},
+    {0},
+};
+
+static bool help(prompt *asking, const char *nothing) {
+  (void)asking, (void)nothing;
+  puts("Type Lua, or an expression to see its value. An entity's name is a variable: hero.hp\n"
+       "Tab completes names. Ctrl-C stops what is running, and keeps the world.\n");
+  for (const struct prompt_command *each = prompt_commands; each->name; each++)
+    printf("  %-8s %-8s  %s\n", each->name, each->operands, each->help);
+  puts("\nE is a name, an id or an expression.");
+  return false;
+}
+
+static bool run_command(prompt *asking, const char *line) {
+  size_t length = strcspn(line, BLANKS);
+  const char *operands = line + length + strspn(line + length, BLANKS);
+  char *name = format_text("%.*s", (int)length, line);
+  rpg_speller speller = rpg_speller_start(name);
+  const struct prompt_command *found = prompt_commands;
+  for (; found->name && strcmp(found->name, name) != 0; found++)
+    rpg_speller_offer(&speller, found->name);
+  bool has_changed = false;
+  if (!found->name && speller.best)
+    complain("unknown command '%s' (did you mean '%s'?)", name, speller.best);
+  else if (!found->name)
+    complain("unknown command '%s' (see :help)", name);
+  else if (found->operands[0] != '[' && !*found->operands != !*operands)
+    complain("usage: %s %s", name, found->operands);
+  else
+    has_changed = found->run(asking, operands);
+  free(name);
+  return has_changed;
+}
+
+static char *complete(void *context, const char *line) {
+  if (line[0] != ':' || line[strcspn(line, BLANKS)])
+    return call(context, "complete", line);
+  char *choices = format_text("%s\n", line);
+  for (const struct prompt_command *each = prompt_commands; each->name; each++)
+    if (strncmp(each->name, line, strlen(line)) == 0) {
+      char *longer = format_text("%s%s\n", choices, each->name);
+      free(choices);
+      choices = longer;
+    }
+  return choices;
+}
+
+/* ---- The loop ---- */
+
+static void keep_step(prompt *asking, const char *label) {
+  report(asking, rpg_history_commit(asking->history, label));
+}
+
+/* False if it is the beginning of a longer chunk. */
+static bool carry_out(prompt *asking, char *text) {
+  for (size_t end = strlen(text); end > 0 && strchr(BLANKS, text[end - 1]); end--)
+    text[end - 1] = '\0';
+  text += strspn(text, BLANKS);
+  bool has_changed = false;
+  if (text[0] == ':' && text[1] != ':') {
+    has_changed = run_command(asking, text);
+  } else if (*text) {
+    char *outcome = call(asking, "evaluate", text);
+    bool is_incomplete = outcome && strcmp(outcome, "incomplete") == 0;
+    has_changed = !outcome || strcmp(outcome, "changed") == 0;
+    free(outcome);
+    if (is_incomplete)
+      return false;
+  }
+  if (has_changed)
+    keep_step(asking, text);
+  return true;
+}
+
+static void follow_files(prompt *asking) {
+  file_news news = await_files(asking->playing->watching);
+  act_on(asking->playing, news);
+  if (news == MODULES_CHANGED)
+    keep_step(asking, ":reload");
+}
+
+static void converse(prompt *asking) {
+  line_reader *reader = open_line_reader(complete, asking);
+  char *pending = NULL;
+  while (!asking->is_over && !asking->playing->must_start_over) {
+    take_interrupt();
+    char *line = read_line(reader, pending ? ">> " : "> ");
+    bool is_cancelled = !line && take_interrupt();
+    if (!line && is_terminal(stdin))
+      fputc('\n', stderr);
+    if (!line && !is_cancelled && pending)
+      complain("the input ends in the middle of a chunk");
+    char *text =
+        line ? format_text("%s%s%s", pending ? pending : "", pending ? "\n" : "", line) : NULL;
+    asking->is_over = !line && !is_cancelled;
+    free(line);
+    free(pending);
+    if (text && asking->playing->asked->watches_files)
+      follow_files(asking);
+    pending = text && !asking->playing->must_start_over && !carry_out(asking, text) ? text : NULL;
+    if (!pending)
+      free(text);
+  }
+  free(pending);
+  close_line_reader(reader);
+}
+
+static int list_methods(lua_State *lua) {
+  if (luaL_getmetafield(lua, 1, "__methods") == LUA_TNIL)
+    lua_newtable(lua);
+  return 1;
+}
+
+static int load_functions(lua_State *lua) {
+  push_own_script(lua, "prompt");
+  lua_pushcfunction(lua, list_methods);
+  lua_call(lua, 1, 1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &functions_key);
+  return 0;
+}
+
+rpg_status run_prompt(session *playing) {
+  prompt asking = {.playing = playing};
+  rest_pacer(playing->pacing);
+  await_files(playing->watching);
+  rpg_status status = rpg_runtime_start_function(playing->runtime, load_functions, NULL);
+  if (status == RPG_OK)
+    status = rpg_history_create(playing->world, NULL, &asking.history);
+  if (status != RPG_OK)
+    return status;
+  if (is_terminal(stdin))
+    fputs("rpgrun " RPG_VERSION " (:help for help)\n", stderr);
+  converse(&asking);
+  rpg_history_destroy(asking.history);
+  return RPG_OK;
+}

@@ -1,0 +1,58 @@
+#include "session.h"
+
+#include "host.h"
+#include "platform.h"
+
+bool open_session(session *playing, const request *asked, const char *script) {
+  rpg_runtime *runtime = open_runtime(asked, script ? script : "", log_to_standard_error);
+  if (!runtime)
+    return false;
+  rpg_world *world = rpg_runtime_world(runtime);
+  *playing = (session){.asked = asked, .runtime = runtime, .world = world};
+  if (asked->wants_trace || asked->trace_path) {
+    playing->tracing = open_tracer(asked, world);
+    if (!playing->tracing) {
+      rpg_runtime_destroy(runtime);
+      return false;
+    }
+  }
+  if (asked->wants_profile)
+    playing->profiling = open_profiler(world);
+  if (asked->is_realtime)
+    playing->pacing = open_pacer(world);
+  if (asked->watches_files || asked->wants_prompt)
+    playing->watching = open_watcher(runtime, script);
+  /* These have something to finish. */
+  if (asked->trace_path || playing->profiling || playing->pacing || playing->watching)
+    catch_interrupts();
+  return true;
+}
+
+void finish_output(session *playing) {
+  close_pacer(playing->pacing);
+  close_profiler(playing->profiling, playing->asked->wants_json);
+  playing->pacing = NULL;
+  playing->profiling = NULL;
+}
+
+bool close_session(session *playing) {
+  finish_output(playing);
+  close_watcher(playing->watching);
+  bool is_traced = close_tracer(playing->tracing);
+  rpg_runtime_destroy(playing->runtime);
+  return is_traced;
+}
+
+void act_on(session *playing, file_news news) {
+  if (news == MODULES_CHANGED)
+    reload_changed(playing->watching);
+  playing->must_start_over |= news == SCRIPT_CHANGED;
+}
+
+rpg_status tick_session(session *playing) {
+  keep_pace(playing->pacing);
+  if (playing->asked->watches_files)
+    act_on(playing, poll_files(playing->watching));
+  playing->is_interrupted |= take_interrupt();
+  return is_cut_short(playing) ? RPG_OK : rpg_runtime_tick(playing->runtime);
+}

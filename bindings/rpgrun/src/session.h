@@ -1,0 +1,39 @@
+/* One life of a world under `rpgrun SCRIPT`, with the tools that the options attach to it. */
+#ifndef RPGRUN_SESSION_H
+#define RPGRUN_SESSION_H
+
+#include "tools/pacer.h"
+#include "tools/profiler.h"
+#include "tools/tracer.h"
+#include "tools/watcher.h"
+
+typedef struct session {
+  const request *asked;
+  rpg_runtime *runtime;
+  rpg_world *world;
+  /* Each is null unless it is wanted. */
+  tracer *tracing;
+  profiler *profiling;
+  pacer *pacing;
+  watcher *watching;
+  bool is_interrupted; /* by Ctrl-C */
+  bool must_start_over;
+} session;
+
+/* `script` may be null. False once it has said what is wrong. */
+bool open_session(session *playing, const request *asked, const char *script);
+/* Prints the last of the displays, and the profile. Closing does so too. */
+void finish_output(session *playing);
+/* False once it has said that the trace could not be written. */
+bool close_session(session *playing);
+
+static inline bool is_cut_short(const session *playing) {
+  return playing->is_interrupted || playing->must_start_over;
+}
+
+/* Reloads, or decides to start over. */
+void act_on(session *playing, file_news news);
+/* One tick, when it is due; or none, if the session is cut short meanwhile. */
+rpg_status tick_session(session *playing);
+
+#endif

@@ -1,0 +1,143 @@
+#include "tools/tracer.h"
+
+#include "messages.h"
+#include "rpg/snapshots.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MICROSECONDS 1e6
+
+struct tracer {
+  const request *asked;
+  rpg_world *world;
+  FILE *file;
+  json_t *named_tracks; /* a set of their names */
+};
+
+/* ---- The filter: words with commas between, of which one must match ---- */
+
+static bool is_word(const char *text, const char *word, size_t length) {
+  return strlen(text) == length && strncmp(text, word, length) == 0;
+}
+
+static bool has_word(const char *text, const char *word, size_t length) {
+  for (; *text; text++)
+    if (strncmp(text, word, length) == 0)
+      return true;
+  return false;
+}
+
+static bool matches(const rpg_trace_line *line, const char *word, size_t length) {
+  static const char *const topics[] = {"entity", "damage", "heal", "effect",
+                                       "hook",   "event",  "rule"};
+  for (size_t i = 0; i < sizeof topics / sizeof *topics; i++)
+    if (is_word(topics[i], word, length))
+      return is_word(line->topic, word, length);
+  return is_word(line->entity_name, word, length) || has_word(line->text, word, length);
+}
+
+static bool passes(const char *filter, const rpg_trace_line *line) {
+  if (!filter)
+    return true;
+  for (const char *word = filter; *word;) {
+    size_t length = strcspn(word, ",");
+    if (length > 0 && matches(line, word, length))
+      return true;
+    word += length + strspn(word + length, ", ");
+  }
+  return false;
+}
+
+/* ---- Writing ---- */
+
+/* Takes `value`, which is null if a name was cut short in the middle of a character. */
+static void write_json(FILE *stream, const char *before, json_t *value, const char *after) {
+  if (!value)
+    return;
+  fputs(before, stream);
+  json_dumpf(value, stream, JSON_COMPACT);
+  fputs(after, stream);
+  json_decref(value);
+}
+
+static void print_line(const tracer *tracing, const rpg_trace_line *line) {
+  if (!tracing->asked->wants_json) {
+    printf("%6" PRId64 "  %s #%" PRIu64 ": %s\n", line->tick, line->entity_name, line->entity,
+           line->text);
+    return;
+  }
+  write_json(stdout, "",
+             json_pack("{sI ss sI ss ss}", "tick", (json_int_t)line->tick, "entity",
+                       line->entity_name, "id", (json_int_t)line->entity, "topic", line->topic,
+                       "text", line->text),
+             "\n");
+}
+
+/* Each entity is a thread. Viewers take thread 0 for the idle one, so the numbers are one up. */
+static void write_event(const tracer *tracing, const rpg_trace_line *line) {
+  json_int_t track = (json_int_t)line->entity + 1;
+  char *name = format_text("%s #%" PRIu64, line->entity_name, line->entity);
+  if (!json_object_get(tracing->named_tracks, name)) {
+    json_object_set_new(tracing->named_tracks, name, json_true());
+    write_json(tracing->file, ",\n",
+               json_pack("{ss ss si sI s{ss}}", "name", "thread_name", "ph", "M", "pid", 1, "tid",
+                         track, "args", "name", name),
+               "");
+  }
+  free(name);
+  double rate = rpg_number_to_double(rpg_world_settings(tracing->world).tick_rate);
+  write_json(tracing->file, ",\n",
+             json_pack("{ss ss ss ss sI si sI s{sI}}", "name", line->text, "cat", line->topic, "ph",
+                       "i", "s", "t", "ts", (json_int_t)((double)line->tick * MICROSECONDS / rate),
+                       "pid", 1, "tid", track, "args", "tick", (json_int_t)line->tick),
+             "");
+}
+
+static void take_line(void *context, const rpg_trace_line *line) {
+  const tracer *tracing = context;
+  bool is_repeat = tracing->asked->tests_sync && rpg_is_resimulating(tracing->world);
+  if (is_repeat || !passes(tracing->asked->trace_filter, line))
+    return;
+  if (tracing->asked->wants_trace)
+    print_line(tracing, line);
+  if (tracing->file)
+    write_event(tracing, line);
+}
+
+tracer *open_tracer(const request *asked, rpg_world *world) {
+  FILE *file = asked->trace_path ? fopen(asked->trace_path, "wb") : NULL;
+  if (asked->trace_path && !file) {
+    complain("cannot write '%s': %s", asked->trace_path, strerror(errno));
+    return NULL;
+  }
+  if (file)
+    fputs("{\"traceEvents\":[\n"
+          "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":1,\"args\":{\"name\":\"rpgrun\"}}",
+          file);
+  tracer *tracing = allocate(sizeof *tracing);
+  *tracing = (tracer){asked, world, file, json_object()};
+  rpg_set_trace(world, take_line, tracing);
+  return tracing;
+}
+
+bool close_tracer(tracer *tracing) {
+  if (!tracing)
+    return true;
+  rpg_set_trace(tracing->world, NULL, NULL);
+  bool is_written = true;
+  if (tracing->file) {
+    fputs("\n]}\n", tracing->file);
+    is_written = !ferror(tracing->file);
+    is_written = fclose(tracing->file) == 0 && is_written;
+  }
+  if (!is_written)
+    complain("cannot write '%s': %s", tracing->asked->trace_path, strerror(errno));
+  json_decref(tracing->named_tracks);
+  free(tracing);
+  return is_written;
+}

@@ -1,0 +1,128 @@
+#include "tools/watcher.h"
+
+#include "messages.h"
+#include "platform.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct watched_file {
+  char *path;
+  char *module;           /* null: the script, or a sheet that it read */
+  uint64_t taken, latest; /* stamps: of what is in force or was tried, and at the last look */
+  bool is_due;            /* to be reloaded */
+  char *failure;          /* of its last reload */
+} watched_file;
+
+struct watcher {
+  rpg_runtime *runtime;
+  watched_file *files;
+  size_t count;
+  double last_look;
+  bool is_unsettled; /* the last look found a file that had only just changed */
+};
+
+static void watch(watcher *watching, const char *path, const char *module) {
+  for (size_t i = 0; i < watching->count; i++)
+    if (strcmp(watching->files[i].path, path) == 0)
+      return;
+  uint64_t stamp = file_stamp(path);
+  watching->files = reallocate(watching->files, (watching->count + 1) * sizeof(watched_file));
+  watching->files[watching->count++] =
+      (watched_file){.path = format_text("%s", path),
+                     .module = module ? format_text("%s", module) : NULL,
+                     .taken = stamp,
+                     .latest = stamp};
+}
+
+static void watch_loaded_files(watcher *watching) {
+  rpg_script_file_list loaded = rpg_runtime_files(watching->runtime);
+  for (size_t i = 0; i < loaded.count; i++)
+    if (loaded.items[i].path)
+      watch(watching, loaded.items[i].path, loaded.items[i].module);
+}
+
+watcher *open_watcher(rpg_runtime *runtime, const char *script) {
+  watcher *watching = allocate(sizeof *watching);
+  watching->runtime = runtime;
+  if (script)
+    watch(watching, script, NULL);
+  return watching;
+}
+
+static file_news look(watcher *watching) {
+  file_news news = NOTHING_CHANGED;
+  watch_loaded_files(watching);
+  watching->last_look = clock_seconds();
+  watching->is_unsettled = false;
+  for (size_t i = 0; i < watching->count; i++) {
+    watched_file *file = &watching->files[i];
+    uint64_t stamp = file_stamp(file->path);
+    watching->is_unsettled |= stamp != file->latest;
+    if (stamp == file->latest && stamp != file->taken && stamp != 0) {
+      file->taken = stamp;
+      file->is_due = true;
+      news = file->module && news != SCRIPT_CHANGED ? MODULES_CHANGED : SCRIPT_CHANGED;
+    }
+    file->latest = stamp;
+  }
+  return news;
+}
+
+file_news poll_files(watcher *watching) {
+  bool is_time = clock_seconds() - watching->last_look >= WATCH_INTERVAL_SECONDS;
+  return is_time ? look(watching) : NOTHING_CHANGED;
+}
+
+file_news await_files(watcher *watching) {
+  file_news news = look(watching);
+  if (!watching->is_unsettled)
+    return news;
+  sleep_seconds(WATCH_INTERVAL_SECONDS);
+  file_news later = look(watching);
+  return later > news ? later : news;
+}
+
+static bool try_reload(watcher *watching, watched_file *file) {
+  free(file->failure);
+  file->failure = NULL;
+  if (rpg_runtime_reload(watching->runtime, file->module) != RPG_OK) {
+    file->failure = format_text("%s", rpg_runtime_error(watching->runtime));
+    return false;
+  }
+  complain("reloaded %s", file->module);
+  for (size_t i = 0; i < watching->count; i++) {
+    watched_file *other = &watching->files[i];
+    if (other->module && strcmp(other->module, file->module) == 0)
+      other->is_due = false;
+  }
+  return true;
+}
+
+void reload_changed(watcher *watching) {
+  /* One may fail for want of what another brings, or of a name that another gives up. */
+  for (bool has_progressed = true; has_progressed;) {
+    has_progressed = false;
+    for (size_t i = 0; i < watching->count; i++)
+      if (watching->files[i].is_due && watching->files[i].module)
+        has_progressed |= try_reload(watching, &watching->files[i]);
+  }
+  for (size_t i = 0; i < watching->count; i++) {
+    const watched_file *file = &watching->files[i];
+    if (file->is_due && file->module)
+      complain("%s\n  (%s keeps its old definitions)", file->failure, file->module);
+  }
+  watch_loaded_files(watching);
+}
+
+void close_watcher(watcher *watching) {
+  if (!watching)
+    return;
+  for (size_t i = 0; i < watching->count; i++) {
+    free(watching->files[i].path);
+    free(watching->files[i].module);
+    free(watching->files[i].failure);
+  }
+  free(watching->files);
+  free(watching);
+}

@@ -1,0 +1,94 @@
+---@meta _
+-- Items, affixes and sheets.
+
+---@class rpg.Entity
+local Entity = {}
+
+---Plain data, which scripts can keep, copy and save.
+---@class rpg.Item
+---@field base string
+---@field level number
+---@field affixes rpg.ItemAffix[]
+
+---@class rpg.ItemAffix
+---@field name string
+---@field params? table<string, number>
+
+---@class rpg.ItemOptions: rpg.EffectOptions
+---@field slot? string
+---@field max_prefixes? integer Default 3.
+---@field max_suffixes? integer Default 3.
+
+---Defines an item base.
+---@param name string
+---@param options? rpg.ItemOptions
+function rpg.item(name, options) end
+
+---Both ends are included. `step` defaults to 1 between whole numbers, else 0.01.
+---@alias rpg.Range { [1]: number, [2]: number, step?: number }
+
+---@class rpg.AffixOptions: rpg.EffectOptions
+---@field kind? "prefix"|"suffix"
+---@field group? string An item rolls one affix of a group. Default: its own name.
+---@field level? number The lowest item level that rolls it. Default 1.
+---@field max_level? number
+---@field weight? number|{ [1]: string, [2]: number }[] Default 100. In a list, the first tag that the item has decides.
+---@field params? table<string, number|rpg.Range>
+---@field text? string Its line of the tooltip, with `{formula}`s.
+
+---@param name string
+---@param options? rpg.AffixOptions
+function rpg.affix(name, options) end
+
+---@class rpg.SheetOptions
+---@field encoding? string Of a file that is not UTF-8 or UTF-16, such as `"gbk"` or `"windows-1252"`.
+---@field decimal? "."|"," The decimal mark, where the sheet's own numbers do not tell.
+
+---Reads a CSV or TSV file. Rows are keyed by header: lower case, with `_` for spaces. An empty cell is nil.
+---@param path string Below a script folder.
+---@param options? rpg.SheetOptions
+---@return table<string, string|number>[] rows
+function rpg.read_table(path, options) end
+
+---Defines an affix from each row of a sheet. A sheet with an error defines nothing.
+---@param path string Below a script folder.
+---@param options? rpg.SheetOptions
+---@return string[] names
+function rpg.affix_table(path, options) end
+
+---Builds an item. The params that are not given are rolled.
+---@param base string
+---@param options? { level?: number, affixes?: (string|rpg.ItemAffix)[] }
+---@return rpg.Item
+function rpg.make(base, options) end
+
+---Builds an item with affixes drawn by weight; fewer than asked for when none is left.
+---@param base string
+---@param options? { level?: number, affixes?: integer }
+---@return rpg.Item
+function rpg.roll(base, options) end
+
+---The tooltip: a line for each affix.
+---@param item rpg.Item
+---@return string[]
+function rpg.describe(item) end
+
+---The item is read now; later changes to its table do nothing.
+---@param item rpg.Item|string An item, or the name of a base.
+---@param slot? string Default: the base's own.
+---@return rpg.Item? displaced
+---@return rpg.Refusal? reason
+function Entity:equip(item, slot) end
+
+---@param slot string
+---@return rpg.Item? removed
+---@return rpg.Refusal? reason
+function Entity:unequip(slot) end
+
+---@param slot string
+---@return rpg.Item?
+function Entity:item(slot) end
+
+---The items that it wears, by slot.
+---@return table<string, rpg.Item>
+function Entity:equipment() end

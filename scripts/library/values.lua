@@ -1,0 +1,138 @@
+---@meta _
+-- Stats, flags, resources and variables, and their modifiers.
+
+---@class rpg.Entity
+local Entity = {}
+
+---@class rpg.StatOptions
+---@field base? rpg.Formula Default 0.
+---@field min? rpg.Formula
+---@field max? rpg.Formula
+---@field round? "none"|"floor"|"ceil"|"nearest"
+---@field tags? rpg.Tags For modifiers that name a tag.
+
+---Declares a number that is worked out from its base and its modifiers.
+---@param name string
+---@param options? rpg.StatOptions
+function rpg.stat(name, options) end
+
+---Declares a boolean that modifiers `set`.
+---@param name string
+---@param options? { base?: rpg.Formula }
+function rpg.flag(name, options) end
+
+---@class rpg.ResourceOptions
+---@field max? rpg.Formula Without it the resource is unbounded, and starts at 0.
+---@field start? number Default: full.
+---@field regen? rpg.Formula Per second, for the living.
+---@field life? boolean Damage drains it, and at 0 the entity dies.
+---@field on_max_change? "clamp"|"ratio"|"shift" Keep the value, keep the share, or move by as much.
+---@field each? string|boolean Only entities with this tag have it.
+
+---Declares an amount between 0 and a maximum, such as life or mana.
+---@param name string
+---@param options? rpg.ResourceOptions
+function rpg.resource(name, options) end
+
+---Declares a number or boolean that scripts assign.
+---@param name string
+---@param default? number|boolean Default 0.
+function rpg.var(name, default) end
+
+---A stat's or flag's base.
+---@param name string
+---@return any
+function Entity:base(name) end
+
+---@param name string
+---@param value number|boolean
+---@return true?
+---@return rpg.Refusal? reason
+function Entity:set_base(name, value) end
+
+---A resource's maximum; nil if it has none.
+---@param resource string
+---@return number?
+function Entity:max(resource) end
+
+---Evaluates a formula on this entity, now.
+---@param formula rpg.Formula
+---@return any
+function Entity:eval(formula) end
+
+---Calls back when a value has really changed, as the call that changed it settles.
+---@param name string
+---@param callback fun(new: any, old: any)
+---@return rpg.Handle?
+---@return rpg.Refusal? reason
+function Entity:watch(name, callback) end
+
+---Moves a variable, resource or coordinate to a target, in place of any chase that it had.
+---@param name string
+---@param target rpg.Formula Followed live when chasing by rate.
+---@param options { rate?: rpg.Formula, duration?: number } One of the two: per second, or in seconds.
+---@return true?
+---@return rpg.Refusal? reason
+function Entity:chase(name, target, options) end
+
+---Leaves the value where it is.
+---@param name string
+---@return true?
+---@return rpg.Refusal? reason
+function Entity:stop_chase(name) end
+
+---`{ "attack", add = 10, inc = 0.3 }`. The operations apply in the order listed here.
+---@class rpg.Modifier
+---@field [1]? string The stat or flag.
+---@field tag? string In its place: every stat with this tag.
+---@field base? rpg.Formula Replaces the base.
+---@field add? rpg.Formula Summed.
+---@field inc? rpg.Formula Summed, then multiplies as 1 + inc.
+---@field more? rpg.Formula Each multiplies as 1 + more.
+---@field final? rpg.Formula Added after multiplying.
+---@field at_least? rpg.Formula
+---@field at_most? rpg.Formula
+---@field set? rpg.Formula Replaces the result. The only operation on a flag.
+---@field when? rpg.Formula The modifier is suspended while this is false.
+---@field only? rpg.Tags It counts only in a query or hit that has all of these.
+---@field part? "flat"|"inc" What a `more` or `set` acts on, in place of the whole.
+---@field scope? "item" An `inc` or `more` scales only what its own item adds.
+---@field priority? number Of several `base` or `set`, the highest wins, then the newest.
+
+---@class rpg.Query
+---@field tags? rpg.Tags Counts each `only` modifier whose tags are all among these.
+---@field base? number Starts from this, in place of the stat's base.
+
+---@class rpg.ExplainedModifier
+---@field op "base"|"add"|"inc"|"more"|"final"|"at_least"|"at_most"|"set"
+---@field value number|boolean
+---@field from? string The buff, affix, item, trait or label.
+---@field active boolean
+---@field why? string Why it is inactive.
+---@field part? "flat"|"inc"
+---@field scope? "item"
+
+---`tostring` of it is a table for people.
+---@class rpg.Explanation
+---@field value number|boolean
+---@field base number|boolean
+---@field modifiers rpg.ExplainedModifier[]
+
+---Adds modifiers, as one change.
+---@param modifiers rpg.Modifier|rpg.Modifier[]
+---@param label? string What `explain` calls them.
+---@return rpg.Handle?
+---@return rpg.Refusal? reason
+function Entity:modify(modifiers, label) end
+
+---Reads a value, as a hit or skill with certain tags sees it.
+---@param name string
+---@param query? rpg.Query
+---@return any
+function Entity:get(name, query) end
+
+---A value, and every modifier that has a say in it.
+---@param name string
+---@param query? rpg.Query
+---@return rpg.Explanation
+function Entity:explain(name, query) end
