@@ -171,6 +171,15 @@ function TestLoading.test_an_entity_handle_means_the_entity_with_its_id_or_nothi
   lu.assertEquals({ rpg.entity(3).name, cat.valid, rpg.entity(0) == rpg.world }, { "cat", false, true })
 end
 
+function TestLoading.test_a_trigger_of_a_rule_that_is_off_is_left_out()
+  rpg.rule("spin", { on = "ping", run = function() while true do rpg.now() end end })
+  hero:emit("ping")
+  rpg.tick()
+  fixture.reported("budget")
+  hero:emit("ping")
+  lu.assertNotStrContains((rpg.save()), "spin")
+end
+
 function TestLoading.test_a_waiting_run_stays_busy_then_lets_go_and_starts_again()
   rpg.rule("channel", { on = "ping", busy = "drop", on_load = "restart", run = function(e, ev)
     fixture.note(rpg.now(), ev.word, rpg.resumed(), e.attack)

@@ -133,10 +133,23 @@ static void a_lack_of_memory_is_a_status_and_leaves_the_state_usable(void **stat
   run(game, "assert(require('rpg').spawn('e').alive)");
 }
 
+static void scripts_can_save_and_load(void **state) {
+  host *game = *state;
+  assert_int_equal(rpg_attached_create(game->lua, NULL), RPG_OK);
+  run(game, "local rpg = require 'rpg'\n"
+            "local e = rpg.spawn('e', { x = 2 })\n"
+            "e.data.friends = { e }\n"
+            "local text, checksum = rpg.save(), rpg.checksum()\n"
+            "e.x, e.data = 5, {}\n"
+            "rpg.load(text)\n"
+            "assert(e.x == 2 and e.data.friends[1] == e and rpg.checksum() == checksum)");
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_host, close_host)
   const struct CMUnitTest tests[] = {
       TEST(c_and_lua_share_one_world),
+      TEST(scripts_can_save_and_load),
       TEST(the_host_chooses_the_settings_once),
       TEST(the_log_is_the_warning_function_until_it_is_set),
       TEST(a_lack_of_memory_is_a_status_and_leaves_the_state_usable),

@@ -204,7 +204,10 @@ int rpg_branch_choice(rpg_branch branch, const char *const *choices) {
       return i;
     }
   }
-  rpg_branch_reject(&branch, "it is none of the words that can stand here");
+  char flaw[PATH_SIZE];
+  (void)snprintf(flaw, sizeof flaw, "'%.*s' is none of the words that can stand here",
+                 (int)rpg_utf8_clip(text, 64), text);
+  rpg_branch_reject(&branch, flaw);
   return 0;
 }
 

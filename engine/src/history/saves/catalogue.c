@@ -137,7 +137,7 @@ bool rpg_turn_is_pending(const rpg_turn *turn) {
   const rpg_run *run = turn->subject;
   switch (turn->kind) {
   case RPG_TURN_TRIGGER:
-    return turn->effect == NULL || turn->effect->object.live;
+    return !turn->rule->site.off && (turn->effect == NULL || turn->effect->object.live);
   case RPG_TURN_POST:
     return ((const rpg_post *)turn->subject)->object.live;
   case RPG_TURN_RESUME:
