@@ -72,7 +72,7 @@ complains "broken.rpgrec"
 cp "$samples"/ambush.* .
 run 0 replay ambush.rpgrec
 said=$(output)
-{ printf '\xEF\xBB\xBF' && sed 's/^ */\t/; s/$/\r/' ambush.rpgrec; } >windows.rpgrec
+{ printf '\xEF\xBB\xBF' && sed 's/^ */\t/; s/\(: [0-9]*\),$/\1.0,/; s/$/\r/' ambush.rpgrec; } >windows.rpgrec
 run 0 replay windows.rpgrec
 prints "$said"
 

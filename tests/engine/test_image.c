@@ -118,12 +118,6 @@ static void assert_heap_is(const rpg_image *image, const scene *world) {
   assert_null(rpg_heap_check(world->heap));
 }
 
-static size_t set_bytes(rpg_image **images, size_t count) {
-  size_t bytes = 0;
-  assert_true(rpg_image_set_bytes((const rpg_image *const *)images, count, &bytes));
-  return bytes;
-}
-
 static void release_all(rpg_image **images, size_t count) {
   for (size_t i = 0; i < count; i++) {
     rpg_image_release(images[i]);
@@ -250,16 +244,6 @@ static void accounting_agrees_with_malloc(void **state) {
     rpg_image_release(images[dropped]);
     memmove(images + dropped, images + dropped + 1, (count - dropped - 1) * sizeof(rpg_image *));
   }
-  /* No row this time: each is taken against any earlier one, and the last is a repeat. */
-  for (size_t i = 0; i < COUNT - 1; i++) {
-    images[i] = rpg_image_take(world->heap, i ? images[draw(&seed, i)] : NULL);
-    play(world, 5);
-  }
-  images[COUNT - 1] = rpg_image_retain(images[3]);
-  size_t bytes = set_bytes(images, COUNT);
-  assert_int_equal(bytes, bytes_held);
-  assert_int_equal(set_bytes(images, 0), 0);
-  release_all(images, COUNT);
 }
 
 static void a_failed_malloc_loses_nothing(void **state) {
@@ -275,8 +259,7 @@ static void a_failed_malloc_loses_nothing(void **state) {
     after = rpg_image_take(world->heap, before);
   }
   assert_true(failing > 20);
-  calls_until_failure = 1;
-  assert_false(rpg_image_set_bytes(NULL, 0, &held));
+  calls_until_failure = 0;
   rpg_image_release(before);
   assert_heap_is(after, world);
   rpg_image_release(after);

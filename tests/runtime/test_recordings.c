@@ -3,9 +3,6 @@
 
 #include <stdio.h>
 
-/* A file name of this program's own, in its build folder. */
-static char path[FILENAME_MAX];
-
 static rpg_status start_replay(scene *self, const char *file) {
   char message[RPG_RECORDING_MESSAGE_SIZE];
   rpg_recording *recording = NULL;
@@ -43,7 +40,7 @@ static void order(scene *self, int64_t tick, uint64_t entity, const char *cry) {
 }
 
 /* As tests/samples/ambush.rpgrec was made. */
-static void record_the_ambush(scene *self) {
+static void record_the_ambush(scene *self, const char *path) {
   open_scene(self);
   OK(rpg_runtime_add_host_function(self->runtime, "line_of_sight", line_of_sight, NULL));
   OK(rpg_runtime_start_recording(self->runtime));
@@ -65,9 +62,9 @@ static void record_the_ambush(scene *self) {
 }
 
 static void a_replay_needs_no_host_and_the_sample_opens_whole(void **state) {
-  (void)state;
+  const char *path = *state;
   scene live;
-  record_the_ambush(&live);
+  record_the_ambush(&live, path);
   assert_mentions(live.said, "growl\tfalse\t100\nagain");
   const char *files[] = {path, "tests/samples/ambush.rpgrec"};
   for (int i = 0; i < 2; i++) {
@@ -103,7 +100,7 @@ static void a_replay_can_be_scrubbed_and_sync_tested(void **state) {
 }
 
 static void a_recording_follows_undo_and_redo(void **state) {
-  (void)state;
+  const char *path = *state;
   scene self;
   open_scene(&self);
   OK(rpg_runtime_start_recording(self.runtime));
@@ -174,11 +171,12 @@ static void the_sync_test_is_heard_once(void **state) {
 
 int main(int count, char **words) {
   (void)count;
+  char path[FILENAME_MAX]; /* in the build folder */
   snprintf(path, sizeof path, "%s.rpgrec", words[0]);
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_replay_needs_no_host_and_the_sample_opens_whole),
+      cmocka_unit_test_prestate(a_replay_needs_no_host_and_the_sample_opens_whole, path),
       cmocka_unit_test(a_replay_can_be_scrubbed_and_sync_tested),
-      cmocka_unit_test(a_recording_follows_undo_and_redo),
+      cmocka_unit_test_prestate(a_recording_follows_undo_and_redo, path),
       cmocka_unit_test(the_sync_test_catches_a_host_function_that_keeps_state),
       cmocka_unit_test(the_sync_test_is_heard_once)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -140,7 +140,8 @@ rpg_status rpg_history_preview(rpg_history *history, const char *label) {
   RPG_TRY(make_step(history, label, &step));
   free_step(&history->preview);
   history->preview = step;
-  history->preview_differs = !changes_nothing(history, step.snapshot);
+  history->preview_differs =
+      !looks_the_same(history->steps[history->position].snapshot, step.snapshot);
   return RPG_OK;
 }
 

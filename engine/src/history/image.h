@@ -35,8 +35,5 @@ bool rpg_image_equal(const rpg_image *one, const rpg_image *other);
  * to it. Where each of a row of images was taken against the one before, the sum of this over
  * neighbours is exactly what the row holds, and stays so whichever images are dropped from it. */
 size_t rpg_image_bytes_beyond(const rpg_image *image, const rpg_image *other);
-/* The memory that any set of images holds, with all that they share counted once. It visits all
- * their branches. False if memory is out. */
-bool rpg_image_set_bytes(const rpg_image *const *images, size_t count, size_t *bytes);
 
 #endif

@@ -80,6 +80,7 @@ rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
   RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &start));
   report_shelf reports;
   const rpg_status status = run_from(world, start, &reports, step, context, outcomes);
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses the messages that memcpy hands over. */
   while (reports.count > 0) {
     free((char *)reports.reports[--reports.count].message);
   }

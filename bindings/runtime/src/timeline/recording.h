@@ -14,11 +14,12 @@
 #define RPG_QUICK_DIGITS 8
 
 /* X(member) for each of rpg_limits. */
-#define RPG_EACH_LIMIT(X)                                                                          \
-  X(call_instructions)                                                                             \
-  X(cascade_instructions) X(tick_instructions) X(memory) X(nesting) X(cascade_calls)               \
-      X(generations) X(tick_events) X(entities) X(waiting_runs) X(held_triggers) X(timers)         \
-          X(displays) X(effects_per_entity)
+/* clang-format off */
+#define RPG_EACH_LIMIT(X) \
+  X(call_instructions) X(cascade_instructions) X(tick_instructions) X(memory) X(nesting) \
+  X(cascade_calls) X(generations) X(tick_events) X(entities) X(waiting_runs) X(held_triggers) \
+  X(timers) X(displays) X(effects_per_entity)
+/* clang-format on */
 
 struct rpg_recording {
   json_t *root; /* it has been checked, and its paths lead from the working folder */

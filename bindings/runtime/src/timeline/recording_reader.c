@@ -148,6 +148,18 @@ static bool check(json_t *root, rpg_world_def *settings, char *message) {
          check_ticks(root, "host_results", message);
 }
 
+/* Tools that know only doubles write 1 as 1.0. Gives a new reference. */
+static json_t *with_whole_numbers(json_t *json) {
+  double real = json_real_value(json);
+  if (json_is_real(json) && real > -0x1p63 && real < 0x1p63 && real == (double)(json_int_t)real)
+    return json_integer((json_int_t)real);
+  for (size_t i = 0; i < json_array_size(json); i++)
+    json_array_set_new(json, i, with_whole_numbers(json_array_get(json, i)));
+  for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at))
+    json_object_iter_set_new(json, at, with_whole_numbers(json_object_iter_value(at)));
+  return json_incref(json);
+}
+
 static bool parse(rpg_bytes text, json_t **root, char *message) {
   size_t mark = strlen(BYTE_ORDER_MARK);
   if (text.size >= mark && memcmp(text.data, BYTE_ORDER_MARK, mark) == 0)
@@ -158,8 +170,10 @@ static bool parse(rpg_bytes text, json_t **root, char *message) {
     return REFUSE(message, "the file is UTF-16; save it as UTF-8");
   json_error_t error;
   *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
-  if (*root)
+  if (*root) {
+    json_decref(with_whole_numbers(*root));
     return true;
+  }
   if (json_error_code(&error) == json_error_premature_end_of_input)
     return REFUSE(message, "the recording is cut short at line %d", error.line);
   return REFUSE(message, "this is not a recording, or it is damaged: line %d: %s", error.line,
