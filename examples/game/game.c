@@ -6,6 +6,7 @@
 void check(const game *crypt, rpg_status status) {
   if (RPG_IS_ERROR(status)) {
     fprintf(stderr, "crypt: %s\n", rpg_error_message(crypt->world));
+    rpg_runtime_destroy(crypt->runtime);
     exit(EXIT_FAILURE);
   }
 }

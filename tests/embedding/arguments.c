@@ -121,8 +121,9 @@ static bool is_id(parameter given) {
 static bool may_be_null(const trial *attempt, parameter given) {
   if (given.def != NULL)
     return is_among(given.name, " query ") ||
-           is_among(attempt->function, " rpg_world_create rpg_runtime_create rpg_history_create"
-                                       " rpg_apply rpg_emit rpg_emit_after rpg_runtime_load ");
+           is_among(attempt->function,
+                    " rpg_world_create rpg_runtime_create rpg_history_create"
+                    " rpg_apply rpg_emit rpg_emit_after rpg_load rpg_load_file ");
   if (is_among(given.name, " tag "))
     return is_among(attempt->function, " rpg_list_buffs rpg_list_entities rpg_near ");
   return is_among(given.name, " place label outcome dispeller except viewer of before context ") ||

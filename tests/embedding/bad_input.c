@@ -33,7 +33,7 @@ static const char *const MOMENT_NAMES[MOMENTS] = {
   " rpg_history_create rpg_history_commit rpg_history_preview rpg_history_jump rpg_runtime_tick"   \
   " rpg_runtime_advance rpg_runtime_destroy rpg_runtime_start_text rpg_runtime_start_file"         \
   " rpg_runtime_run_file rpg_runtime_reload rpg_runtime_apply_input rpg_runtime_collect"           \
-  " rpg_runtime_load "
+  " rpg_runtime_set_collector "
 
 typedef struct bench {
   scene scene;

@@ -76,6 +76,23 @@ static void subscriptions_outlast_a_reset(void **state) {
   assert_int_equal(tick_and_poll(*state, 1).items->new_value, RPG_INT(7));
 }
 
+static void a_load_replaces_displays_and_shows_values_anew(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_set_user_id(world, rpg_find_entity(world, "hero"), 77));
+  OK(rpg_set_component(world, rpg_find_entity(world, "hero"), NAME("body"), "a", 1));
+  OK(rpg_subscribe(world, RPG_NOTICE_DISPLAY, (rpg_name){0}));
+  OK(rpg_subscribe(world, RPG_NOTICE_VALUE, NAME("x")));
+  run_script(*state, "rpg.display{ of = hero, text = '{hp}' }; saved = rpg.save()");
+  tick_and_poll(*state, 4);
+  run_script(*state, "rpg.load(saved)");
+  const rpg_notice *notices = tick_and_poll(*state, 5).items;
+  assert_true(!notices[0].shown->valid && notices[1].shown->valid);
+  assert_true(notices[3].old_value == RPG_NONE && notices[3].user_id == 77);
+  const rpg_entity_id hero = rpg_entity_by_user_id(world, 77);
+  assert_true(RPG_SAME(hero, notices[3].entity));
+  assert_int_equal(rpg_component_size(world, hero, NAME("body")), 0);
+}
+
 static void displays_come_change_and_go(void **state) {
   rpg_world *world = rpg_runtime_world(*state);
   OK(rpg_subscribe(world, RPG_NOTICE_DISPLAY, NAME("hud")));
@@ -200,6 +217,7 @@ int main(void) {
       RUNTIME_TEST(built_in_events_are_copied_whole),
       RUNTIME_TEST(a_value_is_noticed_once_a_tick_if_it_differs),
       RUNTIME_TEST(subscriptions_outlast_a_reset),
+      RUNTIME_TEST(a_load_replaces_displays_and_shows_values_anew),
       RUNTIME_TEST(displays_come_change_and_go),
       RUNTIME_TEST(a_listener_takes_the_place_of_polling),
       RUNTIME_TEST(a_repeated_tick_repeats_its_keys),

@@ -1,8 +1,8 @@
 /* Notices: events, changes of values and changes of displays, for the host to show.
  *
  * The host subscribes, and then either polls or sets a listener. Subscriptions and notices lie
- * outside the world's block: they outlast a restore, a load and a reset, which cause no notice of
- * what they take away. Listening changes nothing in the simulation. */
+ * outside the world's block: they outlast a load, and a restore or reset, which causes no notice of
+ * what it takes away. Listening changes nothing in the simulation. */
 #ifndef RPG_NOTICES_H
 #define RPG_NOTICES_H
 
