@@ -20,8 +20,10 @@ static void shelve(const rpg_host *host, report_shelf *shelf) {
 /* The host takes over the messages. */
 static void unshelve(rpg_host *host, report_shelf *shelf) {
   host->report_count = shelf->count;
-  memcpy(host->reports, shelf->reports, shelf->count * sizeof *shelf->reports);
-  memcpy(host->report_keys, shelf->keys, shelf->count * sizeof *shelf->keys);
+  for (size_t i = 0; i < shelf->count; i++) {
+    host->reports[i] = shelf->reports[i];
+    host->report_keys[i] = shelf->keys[i];
+  }
   shelf->count = 0;
 }
 
@@ -80,7 +82,6 @@ rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
   RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &start));
   report_shelf reports;
   const rpg_status status = run_from(world, start, &reports, step, context, outcomes);
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses the messages that memcpy hands over. */
   while (reports.count > 0) {
     free((char *)reports.reports[--reports.count].message);
   }
