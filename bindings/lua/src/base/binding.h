@@ -85,6 +85,9 @@ typedef struct rpgl_binding {
   rpg_lua_host host;
 } rpgl_binding;
 
+/* What looking through a script's text is charged. */
+#define RPGL_BYTES_PER_INSTRUCTION 64
+
 typedef struct rpgl_frame {
   lua_State *lua;
   rpgl_binding *binding;

@@ -91,6 +91,7 @@ const char *rpgl_text(rpgl_frame *frame, rpgl_input input) {
   }
   size_t length = 0;
   const char *text = lua_tolstring(frame->lua, input.index, &length);
+  rpg_charge(frame->world, length / RPGL_BYTES_PER_INSTRUCTION);
   if (strlen(text) != length) {
     rpgl_fail(frame, "'%s' may not contain a zero byte", input.name);
   }

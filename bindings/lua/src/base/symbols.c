@@ -67,6 +67,7 @@ rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
   }
   size_t length = 0;
   const char *text = lua_tolstring(lua, index, &length);
+  rpg_charge(frame->world, length / RPGL_BYTES_PER_INSTRUCTION);
   if (strlen(text) != length) {
     rpg_set_error(frame->world, RPG_ERROR_ARGUMENT, "a name may not contain a zero byte");
     return NULL;

@@ -154,6 +154,7 @@ static int collect_garbage(lua_State *lua) {
 
 void rpg_library_amend_base(lua_State *lua) {
   static const luaL_Reg functions[] = {
+      {"next", rpg_library_next},
       {"pairs", rpg_library_pairs},
       {"pcall", protected_call},
       {"print", print_line},

@@ -14,6 +14,7 @@ void rpg_library_amend_search(lua_State *lua);
 void rpg_library_amend_table(lua_State *lua);
 void rpg_library_amend_utf8(lua_State *lua);
 
+int rpg_library_next(lua_State *lua);
 int rpg_library_pairs(lua_State *lua);
 int rpg_library_sort(lua_State *lua);
 

@@ -6,8 +6,10 @@
 #include "state/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define FEW_KEYS 32
+#define SLOTS_PER_INSTRUCTION 8
 
 typedef enum key_rank { RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_ENTITY, RANK_OBJECT } key_rank;
 
@@ -155,6 +157,30 @@ static int return_three(lua_State *lua, int result, lua_KContext context) {
   return 3;
 }
 
+/* A table keeps its slots when it is emptied, and a walk passes them all. Lua's API does not tell
+ * how many there are, so this reads the head of argument 1, which is the same in every Lua 5.4. */
+static uint64_t cost_of_slots(lua_State *lua) {
+  _Static_assert(LUA_VERSION_NUM == 504, "the head of a table must be checked for this Lua");
+  struct {
+    void *next_object;
+    unsigned char type, marked, flags, log2_of_hash_size;
+    unsigned array_size;
+  } head;
+  memcpy(&head, lua_topointer(lua, 1), sizeof head);
+  return (head.array_size + ((uint64_t)1 << head.log2_of_hash_size)) / SLOTS_PER_INSTRUCTION;
+}
+
+/* A walk pays for the slots when it finds no more keys. */
+int rpg_library_next(lua_State *lua) {
+  luaL_checktype(lua, 1, LUA_TTABLE);
+  lua_settop(lua, 2);
+  if (lua_next(lua, 1))
+    return 2;
+  rpg_spend(lua, cost_of_slots(lua));
+  lua_pushnil(lua);
+  return 1;
+}
+
 int rpg_library_pairs(lua_State *lua) {
   luaL_checkany(lua, 1);
   if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
@@ -169,7 +195,7 @@ int rpg_library_pairs(lua_State *lua) {
     count++;
     is_sequence = is_sequence && lua_isinteger(lua, -2) && lua_tointeger(lua, -2) == count;
   }
-  rpg_spend(lua, (uint64_t)count);
+  rpg_spend(lua, (uint64_t)count + cost_of_slots(lua));
   if (is_sequence)
     lua_pushnil(lua);
   else
