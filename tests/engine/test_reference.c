@@ -1,7 +1,7 @@
 /* Does the same random things to the engine and to the naive model, and compares the two. */
 #include "reference.h"
 
-#include "base/array.h"
+#include "stats/change.h"
 #include "world/definitions.h"
 
 #include <setjmp.h>
@@ -406,6 +406,9 @@ static void take_step(trial *self) {
     tick(self);
   } else if (choice == 12 && self->model.value_count < MODEL_VALUES) {
     declare_value(self);
+  } else if (choice == 14 && self->seed % 3 == 0) {
+    /* As a lack of memory would; it must not show. */
+    rpg_shed_cache(self->world, RPG_LOOK_UP(self->world, self->ids[who], RPG_OBJECT_ENTITY));
   } else if (choice == 13 && self->model.rule_count < MODEL_RULES) {
     define_rule(self);
   } else {

@@ -4,9 +4,24 @@
 #include "rules/post.h"
 #include "rules/run.h"
 
+static rpg_list group_of(const rpg_entity *owner, const rpg_effect_type *type) {
+  return rpg_roster_at(owner, rpg_key(RPG_ROSTER_GROUP, 0, type->group->name.index));
+}
+
+/* Those that finding the leader has passed over. */
+static uint64_t members_before(const rpg_effect *member, const rpg_effect *leader) {
+  uint64_t count = 0;
+  RPG_EACH (rpg_link, link, group_of(member->owner, member->type), node) {
+    if (link->effect == leader) {
+      break;
+    }
+    count++;
+  }
+  return count;
+}
+
 rpg_effect *rpg_group_leader(const rpg_entity *owner, const rpg_effect_type *type) {
-  const rpg_roster_key key = rpg_key(RPG_ROSTER_GROUP, 0, type->group->name.index);
-  RPG_EACH (rpg_link, link, rpg_roster_at(owner, key), node) {
+  RPG_EACH (rpg_link, link, group_of(owner, type), node) {
     if (link->effect->condition_holds) {
       return link->effect;
     }
@@ -32,6 +47,9 @@ void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active) {
 
 rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before) {
   rpg_effect *after = rpg_effect_acting_for(effect);
+  if (effect->type->group != NULL) {
+    rpg_charge_walk(world, members_before(effect, after));
+  }
   if (after == before) {
     return (rpg_handover){0};
   }

@@ -164,6 +164,7 @@ static rpg_status add(rpg_world *world, const rpg_effect *draft, int64_t duratio
   if (by_aura && instance_count(owner, draft->type) >= most) {
     return RPG_REFUSED_CANCELLED; /* two auras would replace each other's every tick */
   }
+  RPG_TRY(rpg_admit_block(world, rpg_modifiers_size(world, draft->type->modifiers)));
   RPG_TRY(rpg_need_effect_room(world, owner, 1));
   rpg_effect *buff = rpg_effect_create(world, draft);
   buff->by_aura = by_aura;

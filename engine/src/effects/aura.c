@@ -2,6 +2,8 @@
 #include "stats/change.h"
 #include "world/clock.h"
 
+enum { FEW_COVERS = 8 };
+
 static const rpg_aura_spec *spec_of(const rpg_aura *aura) { return &aura->effect->type->aura; }
 
 static rpg_effect_type *buff_of(const rpg_aura *aura) {
@@ -71,13 +73,25 @@ void rpg_cover_destroy(rpg_world *world, rpg_cover *cover) {
   rpg_free(world->zone, cover, sizeof *cover);
 }
 
-static rpg_cover *find_cover(const rpg_aura *aura, const rpg_entity *entity) {
-  RPG_EACH (rpg_cover, cover, rpg_roster_at(entity, covers_key(buff_of(aura))), in_entity) {
-    if (cover->aura == aura) {
-      return cover;
+/* Where many auras overlap, it lists the aura's covers in `by_entity` and looks there instead. */
+static rpg_cover *find_cover(rpg_world *world, const rpg_aura *aura, const rpg_entity *entity,
+                             rpg_map *by_entity) {
+  if (by_entity->count == 0) {
+    const rpg_node *node = rpg_roster_at(entity, covers_key(buff_of(aura))).first;
+    for (int passed = 0; node != NULL && passed < FEW_COVERS; passed++) {
+      if (RPG_CONTAINER(rpg_cover, in_entity, node)->aura == aura) {
+        return RPG_CONTAINER(rpg_cover, in_entity, node);
+      }
+      node = rpg_node_next(node);
+    }
+    if (node == NULL) {
+      return NULL;
+    }
+    RPG_EACH (rpg_cover, cover, aura->covers, in_aura) {
+      rpg_map_put(world->zone, by_entity, cover->entity->number)->pointer = cover;
     }
   }
-  return NULL;
+  return rpg_map_get(by_entity, entity->number);
 }
 
 static void release_member(rpg_world *world, void *entity, void *buff) {
@@ -132,12 +146,14 @@ static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
   const bool params_changed = rpg_aura_evaluate_params(world, aura);
   const rpg_number radius = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0);
   const rpg_ranking *hits = rpg_grid_query(world, aura->effect->owner->position, radius);
+  rpg_map by_entity = {0};
+  rpg_charge(world, (uint64_t)hits->count * RPG_CALL_COST);
   for (uint32_t i = 0; i < hits->count; i++) {
     rpg_entity *entity = hits->items[i].item;
     if (!affects(aura, entity)) {
       continue;
     }
-    rpg_cover *cover = find_cover(aura, entity);
+    rpg_cover *cover = find_cover(world, aura, entity, &by_entity);
     const bool is_new = cover == NULL;
     cover = is_new ? rpg_cover_create(world, aura, entity) : cover;
     if (is_new || params_changed || cover->until != 0 ||
@@ -147,6 +163,7 @@ static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
     cover->seen = world->auras.pass;
     rpg_cover_set_until(world, cover, 0);
   }
+  rpg_map_free(world->zone, &by_entity);
 }
 
 static void uncover_those_gone(rpg_world *world, rpg_aura *aura, bool shining) {
@@ -195,16 +212,26 @@ void rpg_auras_step(rpg_world *world) {
   auras->pass++;
   rpg_begin_work(world);
   RPG_EACH (rpg_aura, aura, auras->all, in_world) {
+    if (rpg_tick_is_overloaded(world)) {
+      auras->retrying = true;
+      break;
+    }
     update_covers(world, aura);
   }
+  rpg_map done = {0};
   rpg_ranking *due = &world->due;
   rpg_ranking_sort(world->zone, due);
   for (uint32_t i = 0; i < due->count; i++) {
     const rpg_ranked member = due->items[i];
     rpg_effect_type *buff =
         rpg_definition_at(world, RPG_DEFINITION_BUFF, (uint32_t)(member.keys[2] >> 8));
-    rpg_aura_reconcile(world, member.item, buff, (rpg_reason)(member.keys[2] & 0xFF), true);
+    /* Each aura that covers it has listed it, and once is enough. */
+    const uint64_t key = rpg_key(RPG_ROSTER_COVERS, buff->index, ((rpg_object *)member.item)->slot);
+    if (rpg_map_put(world->zone, &done, key)->count++ == 0) {
+      rpg_aura_reconcile(world, member.item, buff, (rpg_reason)(member.keys[2] & 0xFF), true);
+    }
   }
+  rpg_map_free(world->zone, &done);
   due->count = 0;
   (void)rpg_leave(world, RPG_OK);
 }

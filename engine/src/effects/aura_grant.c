@@ -64,6 +64,7 @@ static rpg_cover *best_cover(rpg_world *world, const rpg_entity *entity, rpg_eff
                              const rpg_entity *carrier) {
   rpg_cover *best = NULL;
   RPG_EACH (rpg_cover, cover, covers_on(entity, buff), in_entity) {
+    rpg_charge(world, 4);
     const bool counts = cover->aura->effect->object.live &&
                         (buff->instances == RPG_INSTANCES_ONE || carrier_of(cover) == carrier);
     if (counts && (best == NULL || outranks(world, cover, best, buff))) {
@@ -145,12 +146,18 @@ static void follow_covers(rpg_world *world, rpg_entity *entity, rpg_effect_type 
   }
 }
 
+static bool has_time_to_grant(rpg_world *world) {
+  const bool is_overloaded = rpg_tick_is_overloaded(world);
+  world->auras.retrying |= is_overloaded;
+  return !is_overloaded;
+}
+
 void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
                         rpg_reason reason, bool may_grant) {
   rpg_hold(entity);
   follow_covers(world, entity, buff, reason);
   bool granted = false;
-  while (may_grant && grant_next(world, entity, buff)) {
+  while (may_grant && has_time_to_grant(world) && grant_next(world, entity, buff)) {
     granted = true;
   }
   if (granted) {

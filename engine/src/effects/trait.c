@@ -6,6 +6,7 @@
 rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
                          rpg_number_list params, rpg_effect **trait) {
   RPG_TRY(rpg_admit(world));
+  RPG_TRY(rpg_admit_block(world, rpg_modifiers_size(world, type->modifiers)));
   RPG_TRY(rpg_need_effect_room(world, entity, 1));
   rpg_draft draft;
   rpg_draft_begin(world, &draft, entity, type, NULL, NULL, params);
@@ -33,6 +34,7 @@ static void enrol(rpg_world *world, rpg_entity *entity, void *trait_type) {
     rpg_hold(entity);
     const rpg_status status = rpg_trait_add(world, entity, type, (rpg_number_list){0}, &trait);
     rpg_report_status(world, status, type->definition.symbol->text, entity);
+    world->behind |= status != RPG_OK && !rpg_heap_admit(world->heap);
     if (status == RPG_OK) {
       trait->by_each = true;
       rpg_effect_start(world, trait);

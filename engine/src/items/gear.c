@@ -153,6 +153,11 @@ static rpg_status wear(rpg_world *world, rpg_entity *entity, const rpg_equip_def
   if (def->item.affix_count + 1 > leaving) {
     RPG_TRY(rpg_need_effect_room(world, entity, def->item.affix_count + 1 - leaving));
   }
+  size_t size = 0;
+  for (size_t i = 0; i <= def->item.affix_count; i++) {
+    size += rpg_modifiers_size(world, rpg_item_part(world, &def->item, i)->modifiers);
+  }
+  RPG_TRY(rpg_admit_block(world, size));
   rpg_region region = {world->zone, NULL};
   const rpg_item item = rpg_item_complete(world, &region, &def->item, roll);
   rpg_hold(entity);

@@ -81,13 +81,14 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
                         rpg_record *record) {
   rpg_ranking own = {0};
   RPG_EACH (rpg_link, link, rpg_roster_for(entity, RPG_ROSTER_EVENT_RULES, type), node) {
+    rpg_charge(world, 1);
     if (link->effect->active) {
       RPG_PUSH(world->zone, own,
                (rpg_ranked){link, {rpg_link_spec_of(link)->rule->order, link->effect->serial}});
     }
   }
   rpg_ranking_sort(world->zone, &own);
-  rpg_charge(world, (uint64_t)own.count + type->rules.count);
+  rpg_charge(world, type->rules.count);
   uint32_t next_own = 0;
   for (uint32_t i = 0; i <= type->rules.count; i++) {
     rpg_rule *rule = i < type->rules.count ? type->rules.items[i] : NULL;

@@ -41,6 +41,14 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
   return &entity->cells[at];
 }
 
+void rpg_cells_trim(rpg_world *world, rpg_entity *entity) {
+  const size_t size = entity->cell_count * sizeof(rpg_cell);
+  rpg_cell *cells = size == 0 ? NULL : memcpy(rpg_alloc(world->zone, size), entity->cells, size);
+  rpg_free(world->zone, entity->cells, entity->cell_capacity * sizeof(rpg_cell));
+  entity->cells = cells;
+  entity->cell_capacity = entity->cell_count;
+}
+
 void rpg_cells_free(rpg_world *world, rpg_entity *entity) {
   rpg_free(world->zone, entity->cells, entity->cell_capacity * sizeof(rpg_cell));
   entity->cells = NULL;

@@ -46,6 +46,8 @@ struct rpg_cell {
 rpg_cell *rpg_cell_search(const rpg_entity *entity, unsigned key);
 /* A new cell is zeroed but for `flags`. */
 rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags);
+/* Gives back the room for cells that are not in use. */
+void rpg_cells_trim(rpg_world *world, rpg_entity *entity);
 void rpg_cells_free(rpg_world *world, rpg_entity *entity);
 
 static inline rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) {

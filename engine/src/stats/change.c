@@ -83,8 +83,43 @@ static void tell_world_readers(rpg_world *world, const rpg_value *value) {
   }
 }
 
+/* What depends on what went with the cells, so anything may have changed. */
+static void forget_everything(rpg_entity *entity) {
+  entity->cache_shed = false;
+  for (unsigned i = 0; i < entity->cell_count; i++) {
+    if ((entity->cells[i].flags & RPG_CELL_KNOWN) != 0) {
+      forget_facets(entity, &entity->cells[i]);
+    }
+  }
+}
+
+void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
+  if (rpg_is_world(entity) || entity->has_pooled) {
+    return;
+  }
+  uint16_t kept = 0;
+  for (unsigned i = 0; i < entity->cell_count; i++) {
+    const rpg_cell cell = entity->cells[i];
+    if (cell.key % RPG_FACETS == RPG_FACET_CYCLE || cell.modifiers.first != NULL ||
+        (cell.flags & RPG_CELL_HAS_BASE) != 0 ||
+        !rpg_is_derived(rpg_value_at(world, cell.key / RPG_FACETS))) {
+      entity->cells[kept++] = cell;
+    }
+  }
+  entity->cell_count = kept;
+  entity->cache_shed = true;
+  rpg_cells_trim(world, entity);
+}
+
 static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
-  const rpg_mask bit = value == NULL ? RPG_MASK_EFFECTS : value->bit;
+  rpg_mask bit = value == NULL ? RPG_MASK_EFFECTS : value->bit;
+  if ((entity->stat_inputs & bit) != 0) {
+    rpg_charge_walk(world, entity->cell_count / 4U);
+    if (entity->cache_shed) {
+      forget_everything(entity);
+      bit = entity->any_interest;
+    }
+  }
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
     if ((entity->interest[channel] & bit) != 0) {
       rpg_mark(world, entity, channel, bit);

@@ -34,6 +34,10 @@ static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity)
 /* The stat's base or modifiers have changed. Gives its cell, which is made if need be. */
 rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat);
 
+/* Gives back the cells that hold nothing but results. Its next change then counts as a change of
+ * everything. The world's entity keeps its own, and so do the few with pooled modifiers. */
+void rpg_shed_cache(rpg_world *world, rpg_entity *entity);
+
 /* Interest is never withdrawn: a visit too many finds nothing to do. */
 static inline void rpg_take_interest(rpg_entity *entity, rpg_channel channel, rpg_mask inputs) {
   entity->interest[channel] |= inputs;

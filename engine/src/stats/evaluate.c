@@ -1,6 +1,7 @@
 #include "stats/evaluate.h"
 
 #include "effects/effect.h"
+#include "stats/change.h"
 #include "stats/pooled.h"
 
 #include <stdlib.h>
@@ -116,9 +117,7 @@ static void gather(rpg_context context, rpg_list modifiers, uint32_t cycle,
       appraisal->witness(appraisal, modifier, verdict, value);
     }
   }
-  if (count > RPG_CALL_COST) {
-    rpg_charge(context.world, count);
-  }
+  rpg_charge_walk(context.world, count);
 }
 
 /* ---- Folding them ---- */
@@ -253,6 +252,7 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   rpg_entity *entity = wanted.entity;
   rpg_appraisal appraisal = rpg_plain_appraisal();
   appraisal.acyclic = wanted.facet >= RPG_FACET_ACYCLIC;
+  world->evaluation.refreshes++;
   world->evaluation.depth++;
   rpg_appraise(world, entity, wanted.stat, &appraisal);
   world->evaluation.depth--;
@@ -278,6 +278,8 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
 
 static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
   rpg_evaluation *evaluation = &world->evaluation;
+  const unsigned cell_count = wanted.entity->cell_count;
+  evaluation->refreshes = 0;
   rpg_number value = refresh(world, wanted);
   while (evaluation->postponed) {
     while (evaluation->pending.count > 0) {
@@ -286,6 +288,11 @@ static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted
       evaluation->pending.count -= !evaluation->postponed;
     }
     value = refresh(world, wanted);
+  }
+  rpg_charge_walk(world, (uint64_t)evaluation->refreshes * 2);
+  /* A read cannot be refused in the middle of a change, but its results need not be kept. */
+  if (wanted.entity->cell_count > cell_count && !rpg_heap_admit(world->heap)) {
+    rpg_shed_cache(world, wanted.entity);
   }
   return value;
 }

@@ -150,6 +150,10 @@ static uint32_t count_links(const rpg_world *world, rpg_modifier_specs specs) {
   return count;
 }
 
+size_t rpg_modifiers_size(const rpg_world *world, rpg_modifier_specs specs) {
+  return count_links(world, specs) * sizeof(rpg_modifier);
+}
+
 void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                         rpg_object *holder, rpg_modifier_links *links) {
   links->count = count_links(world, specs);
@@ -198,9 +202,15 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
 
 static void relink_if_short(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                             rpg_object *holder, rpg_modifier_links *links) {
-  if (count_links(world, specs) != links->count) {
+  rpg_charge_walk(world, (uint64_t)specs.count + links->count);
+  if (count_links(world, specs) == links->count) {
+    return;
+  }
+  if (rpg_admit_or_report(world, entity)) {
     rpg_modifiers_unlink(world, entity, links);
     rpg_modifiers_link(world, entity, specs, holder, links);
+  } else {
+    world->behind = true;
   }
 }
 
@@ -229,6 +239,7 @@ rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_mod
   if (status == RPG_OK && !rpg_is_valid(entity)) {
     status = RPG_REFUSED_GONE;
   }
+  status = status == RPG_OK ? rpg_admit_block(world, rpg_modifiers_size(world, specs)) : status;
   if (status != RPG_OK) {
     rpg_region_free(region);
     return status;

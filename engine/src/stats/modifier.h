@@ -64,6 +64,8 @@ static inline bool rpg_modifier_is_backward(const rpg_modifier *modifier) {
 
 uint64_t rpg_modifier_serial(const rpg_modifier *modifier);
 
+/* The bytes that linking them takes. With tags it can be any amount: ask rpg_admit_block(). */
+size_t rpg_modifiers_size(const rpg_world *world, rpg_modifier_specs specs);
 rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
                                  rpg_modifier_list defs, rpg_modifier_specs *specs);
 void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,

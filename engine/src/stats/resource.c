@@ -41,6 +41,7 @@ rpg_mask rpg_resource_settle_inputs(const rpg_world *world, const rpg_value *res
 }
 
 void rpg_resources_enrol(rpg_world *world, rpg_entity *entity) {
+  rpg_charge_walk(world, world->definitions.resources.count);
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
     const bool wanted = !resource->each.given || rpg_each_selects(resource->each, entity);
@@ -137,6 +138,7 @@ static void follow(rpg_world *world, rpg_entity *entity, rpg_value *resource, rp
 
 bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   bool moved = false;
+  rpg_charge_walk(world, world->definitions.resources.count);
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
     /* A reload can move a maximum that has no inputs. */

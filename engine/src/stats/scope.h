@@ -79,6 +79,7 @@ static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
 }
 
 static inline rpg_number rpg_run_in(rpg_context *context, const rpg_formula *formula) {
+  rpg_charge_walk(context->world, formula->code_length / 2);
   return formula->is_constant ? formula->constant : rpg_formula_run(formula, &context->reader);
 }
 

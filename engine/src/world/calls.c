@@ -7,6 +7,10 @@
 
 /* Deaths and endings nest without hooks between them too; a few for each level of hook is fine. */
 enum { CONSEQUENCES_PER_LEVEL = 4, CHAIN_LINKS_SHOWN = 8 };
+/* See budget_for_call(). */
+enum { RATIONED_BUDGET = 10000 };
+/* The headroom behind the memory door covers many blocks of this size. */
+enum { SMALL_BLOCK = 64 << 10 };
 
 static bool passes(uint64_t spent, uint64_t limit) { return limit != 0 && spent > limit; }
 
@@ -14,17 +18,37 @@ static bool is_over_budget(const rpg_world *world) {
   const rpg_calls *calls = &world->calls;
   const rpg_limits *limits = &world->settings.limits;
   /* A run could otherwise stay under its own budget for ever, by causing costly hooks. */
-  return passes(calls->frame->spent, limits->call_instructions) ||
+  return calls->frame->spent > calls->frame->budget ||
          (calls->frame->caller == NULL &&
           passes(calls->root_spent, 2 * limits->cascade_instructions));
 }
 
+static bool is_far_past(uint64_t spent, uint64_t limit, uint64_t budget) {
+  return passes(spent / 2, limit) && spent / 2 > budget;
+}
+
+/* No limit skips an on_start, an on_finish or the end of a wait. So that a crowd of costly ones
+ * still ends, they get little once their cascade or tick is far past its own limit. */
+static uint64_t budget_for_call(const rpg_world *world) {
+  const rpg_calls *calls = &world->calls;
+  const rpg_limits *limits = &world->settings.limits;
+  const uint64_t budget = limits->call_instructions;
+  const bool is_rationed =
+      (calls->nesting > 0 &&
+       is_far_past(calls->cascade_spent, limits->cascade_instructions, budget)) ||
+      (calls->ticking && is_far_past(calls->tick_spent, limits->tick_instructions, budget));
+  return is_rationed && budget > RATIONED_BUDGET ? RATIONED_BUDGET : budget;
+}
+
 bool rpg_charge(rpg_world *world, uint64_t instructions) {
-  if (world == NULL || world->calls.frame == NULL ||
-      world->settings.limits.call_instructions == 0) {
+  if (world == NULL || world->settings.limits.call_instructions == 0) {
     return false;
   }
   rpg_calls *calls = &world->calls;
+  if (calls->frame == NULL) {
+    calls->tick_spent += calls->ticking ? instructions : 0;
+    return false;
+  }
   /* Work that is charged in advance and refused is never done, so the tick does not pay for it. */
   const uint64_t budget = world->settings.limits.call_instructions;
   instructions = instructions > budget ? budget + 1 : instructions;
@@ -99,10 +123,7 @@ rpg_status rpg_leave(rpg_world *world, rpg_status status) {
   return status;
 }
 
-rpg_status rpg_admit(rpg_world *world) {
-  if (rpg_heap_admit(world->heap)) {
-    return RPG_OK;
-  }
+static rpg_status admit_after_reclaiming(rpg_world *world, size_t size) {
   rpg_calls *calls = &world->calls;
   const rpg_script *script = &world->host->script;
   /* A full collection is slow, and a tick at the limit asks often. */
@@ -112,12 +133,21 @@ rpg_status rpg_admit(rpg_world *world) {
     calls->frozen++;
     script->reclaim(script->context);
     calls->frozen--;
-    if (rpg_heap_admit(world->heap)) {
+    if (rpg_heap_admit_block(world->heap, size)) {
       return RPG_OK;
     }
   }
   return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
                   world->settings.limits.memory >> 20);
+}
+
+rpg_status rpg_admit(rpg_world *world) {
+  return rpg_heap_admit(world->heap) ? RPG_OK : admit_after_reclaiming(world, 0);
+}
+
+rpg_status rpg_admit_block(rpg_world *world, size_t size) {
+  const bool fits = size <= SMALL_BLOCK || rpg_heap_admit_block(world->heap, size);
+  return fits ? RPG_OK : admit_after_reclaiming(world, size);
 }
 
 bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity) {
@@ -251,6 +281,7 @@ bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_c
   }
   call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
   frame->kind = call->kind;
+  frame->budget = frame->site->off ? 0 : budget_for_call(world);
   frame->caller = calls->frame;
   if (frame->caller == NULL) {
     calls->root_spent = 0;
@@ -280,10 +311,13 @@ void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const
     return;
   }
   code = code == RPG_ERROR_BUDGET || code == RPG_ERROR_LIMIT ? code : RPG_ERROR_SCRIPT;
+  const char *verdict = frame->budget < world->settings.limits.call_instructions
+                            ? " (now switched off, as one of too many costly calls)"
+                            : " (now switched off)";
   char site[RPG_MESSAGE_SIZE];
   (void)snprintf(site, sizeof site, "%s%s%s",
                  frame->kind == RPG_CALL_CONDITION ? "a condition of " : "", frame->site->label,
-                 code == RPG_ERROR_BUDGET ? " (now switched off)" : "");
+                 code == RPG_ERROR_BUDGET ? verdict : "");
   frame->failed = true;
   frame->site->off |= code == RPG_ERROR_BUDGET;
   rpg_file_report(world, code, site, frame->entity, message ? message : "failed", traceback);

@@ -4,6 +4,7 @@
 #define RPG_CALLS_H
 
 #include "base/array.h"
+#include "rpg/script.h"
 #include "world/types.h"
 
 /* What a call across either border is charged, in instructions. */
@@ -24,7 +25,7 @@ typedef struct rpg_frame {
   rpg_run *run; /* if this is the run itself, and so may wait */
   struct rpg_frame *caller;
   rpg_call_kind kind;
-  uint64_t spent;
+  uint64_t spent, budget;
   bool failed;
 } rpg_frame;
 
@@ -52,6 +53,13 @@ typedef struct rpg_calls {
   RPG_ARRAY(rpg_owed) owed;
 } rpg_calls;
 
+/* Charges a walk whose length scripts decide. A short one is in the price of the call. */
+static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
+  if (steps > RPG_CALL_COST) {
+    rpg_charge(world, steps);
+  }
+}
+
 /* ---- Coming in. What changes the world stands between an enter and a leave. ---- */
 
 rpg_status rpg_enter(rpg_world *world);
@@ -66,6 +74,8 @@ rpg_status rpg_leave(rpg_world *world, rpg_status status);
 
 /* The memory door (base/heap.h): RPG_ERROR_LIMIT if even collecting garbage does not open it. */
 rpg_status rpg_admit(rpg_world *world);
+/* The same for a step that will take `size` bytes, if that can be more than any headroom. */
+rpg_status rpg_admit_block(rpg_world *world, size_t size);
 /* The same where there is no call to fail: false, with a report. */
 bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity);
 rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const char *things);

@@ -64,6 +64,7 @@ struct rpg_entity {
   bool reads_world : 1;  /* it is among the world's readers */
   bool cycles_stale : 1; /* its modifiers have changed since cycles were looked for */
   bool has_pooled : 1;   /* modifiers: stats/pooled.h */
+  bool cache_shed : 1;   /* see rpg_shed_cache() */
   bool in_grid : 1;
   bool departure_handled : 1; /* its `despawned` event has had its turn */
   bool settle_listed : 1;

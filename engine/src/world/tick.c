@@ -18,6 +18,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
   if (world->aftermath.pending) {
     rpg_aftermath_step(world);
   }
+  rpg_entities_catch_up(world);
   rpg_live_buffs_step(world);
   rpg_motions_step(world, &world->chases);
   rpg_motions_step(world, &world->regenerations);
@@ -63,7 +64,8 @@ bool rpg_is_idle(const rpg_world *world) {
   for (int channel = 0; channel < RPG_CHANNELS; channel++) {
     work += world->changes[channel].count;
   }
-  return work == 0 && !world->aftermath.pending && !rpg_auras_have_work(&world->auras);
+  return work == 0 && !world->aftermath.pending && !world->behind &&
+         !rpg_auras_have_work(&world->auras);
 }
 
 int64_t rpg_now(const rpg_world *world) { return world == NULL ? 0 : world->now; }

@@ -2,7 +2,9 @@
 
 #include "combat/damage.h"
 #include "rules/event.h"
-#include "stats/value.h"
+#include "stats/modifier.h"
+#include "stats/resource.h"
+#include "stats/settle.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -165,11 +167,34 @@ void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context) {
   rpg_charge(world, world->entities.by_number.count);
   const uint64_t newest = world->entities.last_number;
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
-    if (entity->number > newest || !rpg_admit_or_report(world, entity)) {
+    if (entity->number > newest) {
+      return;
+    }
+    if (!rpg_admit_or_report(world, entity)) {
+      world->behind = true;
       return;
     }
     if (rpg_is_valid(entity)) {
       visit(world, entity, context);
     }
+  }
+}
+
+static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {
+  rpg_hold(entity);
+  rpg_modifiers_reach_new_stat(world, entity, unused);
+  if (!rpg_is_world(entity)) {
+    rpg_entity_enrol(world, entity, NULL);
+    rpg_resources_fill(world, entity, NULL, true);
+  }
+  rpg_unhold(world, entity);
+}
+
+void rpg_entities_catch_up(rpg_world *world) {
+  if (world->behind && rpg_heap_admit(world->heap)) {
+    world->behind = false;
+    rpg_begin_work(world);
+    rpg_visit_entities(world, catch_up, NULL);
+    (void)rpg_leave(world, RPG_OK);
   }
 }

@@ -24,7 +24,7 @@ typedef struct rpg_results {
 
 /* Working memory of the stat evaluator, empty between reads. */
 typedef struct rpg_evaluation {
-  uint32_t depth;
+  uint32_t depth, refreshes;
   bool postponed;
   RPG_ARRAY(struct rpg_pending_stat) pending;
   RPG_ARRAY(struct rpg_term) terms;
@@ -69,6 +69,7 @@ struct rpg_world {
   rpg_list displays;
   rpg_noticing noticing;
   rpg_aftermath aftermath; /* of a load */
+  bool behind;             /* for lack of memory, a definition has not reached every entity */
   bool stopped;
   const char *outcome;
   RPG_ARRAY(rpg_named_number) metrics;
@@ -103,5 +104,7 @@ rpg_status rpg_need_no_runtime(rpg_world *world);
  * how a definition reaches the entities that exist already. */
 typedef void rpg_visit_fn(rpg_world *world, rpg_entity *entity, void *context);
 void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context);
+/* Gives entities what definitions could not, if there is memory for it now. */
+void rpg_entities_catch_up(rpg_world *world);
 
 #endif

@@ -23,7 +23,7 @@ static void read_condition(rpgl_frame *frame, rpgl_input input, void *result) {
 }
 
 /* Functions are anchored only once the whole list has proved good. */
-static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input) {
+static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input, bool for_wait) {
   const bool is_list = input.type == LUA_TTABLE;
   size_t count = 1;
   rpg_condition_def *conditions = NULL;
@@ -34,11 +34,16 @@ static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input) {
     read_condition(frame, input, conditions);
   }
   const int top = lua_gettop(frame->lua);
+  uint32_t *held = NULL;
   for (size_t i = 0; i < count; i++) {
     if (!conditions[i].formula) {
+      held = for_wait && !held ? rpgl_hold_conditions(frame, count) : held;
       conditions[i].callback =
           rpgl_callback(frame, is_list ? rpgl_element(frame, input, i) : input);
       lua_settop(frame->lua, top);
+      if (held) {
+        held[i] = conditions[i].callback.ref;
+      }
     }
   }
   return (rpg_condition_list){conditions, count};
@@ -59,7 +64,7 @@ static rpg_rule_def read_rule(rpgl_frame *frame, const rpgl_options *options) {
   def.on_load = rpgl_choice_or(frame, rpgl_option(options, WORD_ON_LOAD), on_loads, def.on_load);
   def.each = rpgl_each(frame, rpgl_option(options, WORD_EACH));
   if (rpgl_given(rpgl_option(options, WORD_WHEN))) {
-    def.when = read_conditions(frame, rpgl_option(options, WORD_WHEN));
+    def.when = read_conditions(frame, rpgl_option(options, WORD_WHEN), false);
   }
   def.run = rpgl_callback(frame, rpgl_option(options, WORD_RUN));
   return def;
@@ -144,8 +149,7 @@ static int wait_until(rpgl_frame *frame) {
   rpgl_check_can_wait(frame);
   const rpg_number timeout = rpgl_number_or(frame, rpgl_argument(frame, 2, "timeout"), RPG_NONE);
   const rpg_condition_list conditions =
-      read_conditions(frame, rpgl_argument(frame, 1, "condition"));
-  rpgl_hold_conditions(frame, conditions);
+      read_conditions(frame, rpgl_argument(frame, 1, "condition"), true);
   bool holds = false;
   const rpg_status status = rpg_wait_until(frame->world, conditions, timeout, &holds);
   if (status == RPG_OK && !holds) {

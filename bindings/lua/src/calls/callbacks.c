@@ -66,13 +66,48 @@ static void call_watcher(rpgl_frame *frame, void *argument) {
   const rpg_call *call = argument;
   const bool has_handle = rpgl_push_ref(frame->lua, call->ref) == LUA_TUSERDATA;
   if (has_handle) {
-    lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION);
+    if (lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION) == LUA_TNIL) {
+      return;
+    }
   } else {
     rpgl_push_effect(frame, call->effect);
   }
   rpgl_push_value(frame->lua, call->new_value, call->is_boolean);
   rpgl_push_value(frame->lua, call->old_value, call->is_boolean);
   lua_call(frame->lua, has_handle ? 2 : 3, 0);
+}
+
+/* Pushes what the anchor holds. True if that is a watcher's handle with a function in Lua. */
+static bool find_watcher_code(rpgl_frame *frame, uint32_t anchor, lua_Debug *code) {
+  rpgl_push_ref(frame->lua, anchor);
+  if (!rpgl_to_handle(frame, -1, RPGL_WATCHER)) {
+    return false;
+  }
+  if (lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION) != LUA_TFUNCTION) {
+    lua_pop(frame->lua, 1);
+    return false;
+  }
+  return lua_getinfo(frame->lua, ">S", code) && code->linedefined > 0;
+}
+
+/* A hook is switched off on all its instances; so is the code of a watcher, on all that share it.
+ */
+static void switch_off_alike(rpgl_binding *binding, uint32_t culprit) {
+  rpgl_frame frame;
+  lua_Debug faulty;
+  lua_Debug code;
+  rpgl_begin(&frame, binding->spare, binding, 0);
+  const bool is_known = find_watcher_code(&frame, culprit, &faulty);
+  for (size_t i = 0; is_known && i < binding->anchor_count; i++) {
+    if (find_watcher_code(&frame, ((const uint32_t *)binding->anchors.data)[i], &code) &&
+        code.source == faulty.source && code.linedefined == faulty.linedefined &&
+        code.lastlinedefined == faulty.lastlinedefined) {
+      lua_pushnil(frame.lua);
+      lua_setiuservalue(frame.lua, -2, RPGL_WATCHER_FUNCTION);
+    }
+    lua_pop(frame.lua, 1);
+  }
+  lua_settop(frame.lua, 0);
 }
 
 static void call_condition(rpgl_frame *frame, void *argument) {
@@ -89,7 +124,9 @@ static void on_call(void *context, rpg_world *world, rpg_call *call) {
     run_hook(binding, call);
     break;
   case RPG_CALL_WATCH:
-    rpgl_try_and_report(binding, call_watcher, call);
+    if (!rpgl_try_and_report(binding, call_watcher, call) && rpgl_over_budget(binding)) {
+      switch_off_alike(binding, call->ref);
+    }
     break;
   case RPG_CALL_CONDITION:
     if (!rpgl_try_and_report(binding, call_condition, call)) {

@@ -28,22 +28,15 @@ void rpgl_forget_runs(rpgl_frame *frame) {
 
 /* ---- The conditions of wait_until ---- */
 
-void rpgl_hold_conditions(rpgl_frame *frame, rpg_condition_list conditions) {
+uint32_t *rpgl_hold_conditions(rpgl_frame *frame, size_t count) {
   lua_State *lua = frame->lua;
-  size_t count = 0;
-  for (size_t i = 0; i < conditions.count; i++) {
-    count += conditions.items[i].callback.handler != 0;
-  }
-  if (count == 0) {
-    return;
-  }
+  rpgl_drop_conditions(frame->binding, lua);
   rpgl_push_ref(lua, frame->binding->conditions_ref);
-  uint32_t *anchors = lua_newuserdatauv(lua, conditions.count * sizeof *anchors, 0);
-  for (size_t i = 0; i < conditions.count; i++) {
-    anchors[i] = conditions.items[i].callback.ref;
-  }
+  uint32_t *anchors = lua_newuserdatauv(lua, count * sizeof *anchors, 0);
+  memset(anchors, 0, count * sizeof *anchors);
   lua_rawsetp(lua, -2, lua);
   lua_pop(lua, 1);
+  return anchors;
 }
 
 void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread) {
@@ -179,9 +172,12 @@ void rpgl_abort_run(rpgl_binding *binding, rpg_call *call) {
     return;
   }
   set_thread(call, NULL);
-  const int status = close_thread(thread);
-  if (status != LUA_OK || rpgl_over_budget(binding)) {
-    rpgl_report_thread(binding, thread, status);
+  /* A rule that is switched off has no budget, and its __close handlers do not run. */
+  if (!rpgl_over_budget(binding)) {
+    const int status = close_thread(thread);
+    if (status != LUA_OK || rpgl_over_budget(binding)) {
+      rpgl_report_thread(binding, thread, status);
+    }
   }
   discard_thread(binding, thread);
 }

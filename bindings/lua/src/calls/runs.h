@@ -23,8 +23,9 @@ static inline int rpgl_suspend(rpgl_binding *binding, lua_KFunction finish, lua_
   return lua_yieldk(binding->running, 0, context, finish);
 }
 
-/* The run takes over the anchors of these conditions, until it ends or lets them go. */
-void rpgl_hold_conditions(rpgl_frame *frame, rpg_condition_list conditions);
+/* Gives the running thread `count` places, all 0, for the anchors of its wait_until's functions.
+ * They are dropped with its wait or with the thread, so that an error on the way loses none. */
+uint32_t *rpgl_hold_conditions(rpgl_frame *frame, size_t count);
 void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread);
 
 #endif
