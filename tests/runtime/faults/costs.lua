@@ -1,0 +1,117 @@
+-- An engine call whose work grows with the world costs as much. The budget is 100,000.
+local cases = require "cases"
+
+local SIZE = 2000
+
+local function crowd() cases.spawn(SIZE) end
+
+local function buffs(options)
+  return function(hero)
+    options.instances, options.tags = "many", { "mark" }
+    rpg.buff("mark", options)
+    rpg.buff("other", { tags = { "other" } })
+    cases.times(SIZE, function() hero:apply("mark") end)
+  end
+end
+
+local function each(define)
+  return function(hero) cases.times(SIZE, function(i) define("n" .. i, hero) end) end
+end
+
+local modifiers = each(function(_, hero) hero:modify({ "attack", add = 1 }) end)
+
+local events = each(function(name) rpg.event(name) end)
+
+local function chain(hero)
+  cases.chain(SIZE // 2)
+  return hero["s" .. SIZE // 2]
+end
+
+local function raise_level(hero) hero.level = hero.level + 1 end
+local function spawn() rpg.spawn("e") end
+local function hit(hero) hero:take_damage(0.000001) end
+
+local costs = {
+  entities = { crowd, function() rpg.entities("none") end },
+  find = { crowd, function() rpg.find("nobody") end },
+  near = { crowd, function(hero) rpg.near(hero, 5, "none") end },
+  declaring = { crowd, function(_, round) rpg.rule("r" .. round, { each = "none", run = print }) end },
+  buffs = { buffs({}), function(hero) hero:buffs("other") end },
+  has = { buffs({}), function(hero) hero:has("other") end },
+  stacks = { buffs({}), function(hero) hero:stacks("mark") end },
+  dispel = { buffs({}), function(hero) hero:dispel("other") end },
+  clear = { buffs({}), function(hero) hero:clear_buffs({ keep = "mark" }) end },
+  immunities = { buffs({ immune = { "none" } }), function(hero) hero:apply("other") end },
+  conditions = { buffs({ when = "level > -1" }), raise_level },
+  dormant_hooks = { buffs({ when = "level < 0", on_ping = print }), function(hero) hero:emit("ping") end },
+  dormant_rules = {
+    buffs({ when = "level < 0", rules = { { on = "ping", run = print } } }), function(hero) hero:emit("ping") end,
+  },
+  a_dormant_group = { buffs({ when = "level < 0", group = "g" }), function(hero) hero:apply("mark"):remove() end },
+  shields = { buffs({ shield = { amount = 1 }, when = "level < 0" }), hit },
+  carried_auras = { buffs({ when = "level < 0", aura = { buff = "other", radius = "level" } }), raise_level },
+  get = { modifiers, function(hero) hero:get("attack", { base = 1 }) end },
+  explain = { modifiers, function(hero) hero:explain("attack") end },
+  watchers = { each(function(_, hero) hero:watch("level", type) end), raise_level },
+  a_chain_of_stats = { chain, function(hero) raise_level(hero); return hero["s" .. SIZE // 2] end },
+  cached_stats = {
+    function(hero) chain(hero); rpg.var("other", 0); hero:modify({ "attack", add = "other" }); return hero.attack end,
+    function(hero, round) hero.other = round end,
+  },
+  a_long_formula = {
+    function(hero) hero:modify({ "attack", add = ("level+"):rep(600) .. "1" }) end,
+    function(hero) raise_level(hero); return hero.attack end,
+  },
+  readers_of_the_world = {
+    function()
+      rpg.stat("echo", { base = "world.level" })
+      cases.times(SIZE, function() return rpg.spawn("e").echo end)
+    end,
+    function() raise_level(rpg.world) end,
+  },
+  resources_at_a_spawn = { each(function(name) rpg.resource(name, { each = "none" }) end), spawn },
+  resources_at_a_change = { each(function(name) rpg.resource(name, { max = "level + 1" }) end), raise_level },
+  traits_at_a_spawn = { each(function(name) rpg.trait(name, { each = "none" }) end), spawn },
+  rules_at_a_spawn = { each(function(name) rpg.rule(name, { each = "none", run = print }) end), spawn },
+  rules_at_an_event = {
+    each(function(name) rpg.rule(name, { on = "ping", each = "none", run = print }) end),
+    function(hero) hero:emit("ping") end,
+  },
+  displays = { each(function() rpg.display({ audience = "owner" }) end), rpg.displays },
+  definitions = { events, function() rpg.definitions("event") end },
+  suggestions = { events, function(hero) pcall(hero.emit, hero, "typo") end },
+  suggested_fields = { each(function(name) rpg.stat(name) end), function(hero) pcall(function() return hero.typo end) end },
+  rolling = {
+    function() rpg.item("ring", { slot = "finger" }); each(function(name) rpg.affix(name, { kind = "prefix" }) end)() end,
+    function() rpg.roll("ring", { affixes = 1 }) end,
+  },
+  slots = {
+    function(hero)
+      rpg.item("ring")
+      each(function(name) hero:equip(rpg.make("ring"), name) end)()
+    end,
+    function(hero) hero:item("none") end,
+  },
+}
+
+local all = {}
+
+for name, cost in pairs(costs) do
+  all[name] = function(hero)
+    local prepare, call = table.unpack(cost)
+    local rounds = 0
+    prepare(hero)
+    rpg.rule("runaway", { run = function()
+      while true do
+        rounds = rounds + 1
+        call(hero, rounds)
+      end
+    end })
+    rpg.tick()
+    cases.reported("budget", "runaway")
+    -- Where the work itself is free, it goes round over 2,000 times.
+    cases.below(rounds, 500)
+  end
+end
+
+cases.run(all)

@@ -1,0 +1,132 @@
+-- Each way round the instruction count ends in a report, and the world goes on. The budget is 500,000.
+local cases = require "cases"
+
+local spin, closing = cases.spin, cases.closing
+local rounds = 0
+
+local function forever(action, ...)
+  while true do
+    rounds = rounds + 1
+    action(...)
+  end
+end
+
+local function endless_list()
+  return setmetatable({}, { __len = function() return math.maxinteger - 1 end, __index = type })
+end
+
+local function megabyte(byte)
+  return byte:rep(1 << 20)
+end
+
+local function numbers(count)
+  local list = {}
+  for i = 1, count do
+    list[i] = i
+  end
+  return list
+end
+
+local emptied
+
+local escapes = {
+  a_loop = spin,
+  pcall = function() forever(pcall, spin) end,
+  an_xpcall_handler = function() forever(xpcall, spin, spin) end,
+  the_handler_of_an_ordinary_error = function() forever(xpcall, error, spin) end,
+  close = function()
+    local _ <close> = closing(spin)
+    spin()
+  end,
+  close_handlers_that_multiply = function()
+    local function multiply()
+      local _ <close> = closing(multiply)
+      local _ <close> = closing(multiply)
+      spin()
+    end
+    pcall(multiply)
+  end,
+  the_tostring_of_an_error = function() error(setmetatable({}, { __tostring = spin })) end,
+  a_load_reader = function() forever(load, spin) end,
+  a_load_reader_in_c = function() load(math.random) end,
+  compiling = function() forever(load, megabyte(" ")) end,
+  requiring_what_is_missing = function() forever(pcall, require, "missing") end,
+  collecting = function() forever(collectgarbage) end,
+
+  backtracking = function() ("a"):rep(60):find(("a*"):rep(30) .. "b") end,
+  lazy_backtracking = function() ("a"):rep(60):match(("a-"):rep(30) .. "b") end,
+  gmatch = function() ("a"):rep(40):gmatch(("a?"):rep(40) .. ("a"):rep(40) .. "b")() end,
+  gsub = function() megabyte("a"):gsub("a*b", "") end,
+  a_balance = function() megabyte("("):find("%b()") end,
+  a_large_set = function() megabyte("a"):find("[" .. megabyte("b") .. "]") end,
+  a_frontier = function() megabyte("a"):find("%f[" .. megabyte("b") .. "]") end,
+  a_back_reference = function() megabyte("a"):find("(a*)%1b") end,
+  a_plain_find = function() megabyte("aaaa"):find(megabyte("a") .. "b", 1, true) end,
+  an_empty_replacement = function() megabyte("a"):gsub("", megabyte("%0")) end,
+
+  repeating_nothing = function() (""):rep(math.maxinteger) end,
+  repeating = function() forever(string.rep, "x", 1 << 24) end,
+  upper = function() forever(string.upper, megabyte("a")) end,
+  reverse = function() forever(string.reverse, megabyte("a")) end,
+  sub = function() forever(string.sub, megabyte("a"), 2) end,
+  byte = function() forever(string.byte, megabyte("a"), 1, 1 << 19) end,
+  format = function() forever(string.format, "%.1s", megabyte("a")) end,
+  packsize = function() forever(string.packsize, megabyte(" ")) end,
+  tonumber = function() forever(tonumber, megabyte(" ")) end,
+  utf8_len = function() forever(utf8.len, megabyte("a")) end,
+  utf8_offset = function() forever(utf8.offset, megabyte("a"), 1 << 20) end,
+  utf8_codepoint = function() forever(utf8.codepoint, megabyte("a"), 1, 1 << 19) end,
+
+  move = function() table.move({}, 1, math.maxinteger - 1, 2) end,
+  insert = function() table.insert(endless_list(), 1, true) end,
+  remove = function() table.remove(endless_list(), 1) end,
+  concat = function() table.concat(endless_list()) end,
+  unpack = function() forever(table.unpack, {}, 1, 1 << 19) end,
+  sort = function() table.sort(endless_list()) end,
+  a_sort_comparison_in_c = function() forever(table.sort, numbers(2000), rawequal) end,
+  pairs = function() forever(pairs, numbers(20000)) end,
+
+  concatenation = function() forever(function(text) return text .. text end, megabyte("a")) end,
+  equality = function() forever(function(a, b) return a == b end, megabyte("a"), megabyte("a")) end,
+  arithmetic_on_text = function() forever(function(text) return text + 1 end, megabyte(" ") .. "1") end,
+  next_on_an_emptied_table = function() forever(next, emptied) end,
+  pairs_on_an_emptied_table = function() forever(pairs, emptied) end,
+  a_huge_name = function() forever(pcall, rpg.entities, megabyte("a")) end,
+  a_huge_field_name = function() forever(pcall, function(name) return rpg.world[name] end, megabyte("a")) end,
+  a_huge_formula = function() forever(pcall, rpg.world.eval, rpg.world, megabyte("1")) end,
+  varargs = function() forever(type, table.unpack(numbers(20000))) end,
+}
+
+local all = {}
+
+for name, escape in pairs(escapes) do
+  all["a run, by " .. name] = function()
+    emptied = numbers(name:find("emptied") and 100000 or 0)
+    for i = 1, #emptied do
+      emptied[i] = nil
+    end
+    local beats = 0
+    rpg.rule("runaway", { run = escape })
+    rpg.rule("heart", { loop = true, run = function() beats = beats + 1 end })
+    rpg.tick(2)
+    cases.equal(cases.reported("budget", "runaway"), 1)
+    cases.equal(beats, 2)
+    -- Where the work itself is free, the loop alone pays, and goes round over 10,000 times.
+    cases.below(rounds, 3000)
+  end
+end
+
+-- Hooks are not called as runs are, so what catches errors is tried on them too.
+for _, name in ipairs({ "pcall", "an_xpcall_handler", "close", "the_tostring_of_an_error" }) do
+  all["a hook, by " .. name] = function(hero)
+    local sum = 0
+    rpg.buff("runaway", { on_start = escapes[name] })
+    rpg.buff("honest", { on_start = function() sum = #numbers(100000) end })
+    hero:apply("runaway")
+    hero:apply("honest")
+    cases.equal(cases.reported("budget", "runaway"), 1)
+    cases.equal(sum, 100000)
+  end
+end
+
+cases.run(all)
