@@ -1,0 +1,50 @@
+/* Loads any bytes as a save. One that is refused changes nothing; one that is taken gives a world
+ * that is whole, plays on, and can be saved and loaded again. It runs in the project's root. */
+#include "json_mutator.h"
+
+#include "rpg/rpg.h"
+#include "rpg/save_files.h"
+#include "rpg/snapshots.h"
+
+static rpg_runtime *runtime;
+static rpg_snapshot *beginning;
+
+static void must(rpg_status status) { require_that(status == RPG_OK, rpg_runtime_error(runtime)); }
+
+static void run(const char *code) {
+  must(rpg_runtime_start_text(runtime, "fuzz", (rpg_bytes){code, strlen(code)}));
+}
+
+static void open_runtime(void) {
+  rpg_runtime_def def = rpg_default_runtime_def();
+  def.world.limits.memory = 32 << 20;
+  REQUIRE(rpg_runtime_create(&def, &runtime) == RPG_OK);
+  must(rpg_runtime_add_folder(runtime, "tests/runtime/faults"));
+  run("require('scene').define(); rpg.spawn('wolf', { archetype = 'wolf' })"
+      "checksum = rpg.checksum()");
+  must(rpg_take_snapshot(rpg_runtime_world(runtime), RPG_SNAPSHOT_BARE, &beginning));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  if (runtime == NULL) {
+    open_runtime();
+  }
+  rpg_world *world = rpg_runtime_world(runtime);
+  must(rpg_restore(world, beginning, NULL));
+  rpg_clear_reports(world);
+  if (rpg_load(world, (const char *)data, size, NULL) != RPG_OK) {
+    run("assert(rpg.checksum() == checksum)");
+    must(rpg_world_check(world));
+    return 0;
+  }
+  must(rpg_world_check(world));
+  for (int tick = 0; tick < 3; tick++) {
+    must(rpg_runtime_tick(runtime));
+    must(rpg_world_check(world));
+  }
+  run("rpg.load((rpg.save()))"
+      "for _, entity in ipairs(rpg.entities()) do entity:despawn() end");
+  must(rpg_runtime_tick(runtime));
+  must(rpg_world_check(world));
+  return 0;
+}
