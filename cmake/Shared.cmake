@@ -36,6 +36,11 @@ function(rpg_add_whole_library target type extra_exports)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME rpg LINKER_LANGUAGE C)
   target_link_libraries(${target} PRIVATE rpg_dependency::jansson rpg_dependency::math)
   rpg_limit_exports(${target} "${extra_exports}")
+  if(RPG_FAT_OBJECTS AND PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+    # As the tests are linked: a developer's build optimises the whole engine once, for rpgrun.
+    set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+    target_link_options(${target} PRIVATE -fno-lto)
+  endif()
 endfunction()
 
 set(RPG_STREAMS_SOURCE "${CMAKE_CURRENT_LIST_DIR}/standard_streams.c")

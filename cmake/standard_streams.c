@@ -4,11 +4,11 @@
  * the C library's variables. The linker's --wrap points it at these copies instead. */
 #include <stdio.h>
 
+/* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): written once, on loading */
 extern FILE *real_input __asm__("__real_stdin");
 extern FILE *real_output __asm__("__real_stdout");
 extern FILE *real_errors __asm__("__real_stderr");
 
-/* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): written once, on loading */
 FILE *rpg_copied_input __asm__("__wrap_stdin");
 FILE *rpg_copied_output __asm__("__wrap_stdout");
 FILE *rpg_copied_errors __asm__("__wrap_stderr");
