@@ -35,6 +35,16 @@ FILE *rpg_platform_open_file(const char *path) {
   return widen(path, wide) ? _wfopen(wide, L"rb") : NULL;
 }
 
+/* With forward slashes after it, Wine cannot write through the prefix. */
+static void drop_verbatim_prefix(char *path) {
+  static const char share[] = "//?/UNC/";
+  static const char drive[] = "//?/";
+  if (strncmp(path, share, strlen(share)) == 0)
+    memmove(path + strlen("//"), path + strlen(share), strlen(path) - strlen(share) + 1);
+  else if (strncmp(path, drive, strlen(drive)) == 0)
+    memmove(path, path + strlen(drive), strlen(path) - strlen(drive) + 1);
+}
+
 char *rpg_platform_real_path(const char *path) {
   HANDLE file = open_to_inspect(path);
   if (file == INVALID_HANDLE_VALUE)
@@ -52,6 +62,7 @@ char *rpg_platform_real_path(const char *path) {
   for (char *at = real; *at; at++)
     if (*at == '\\')
       *at = '/';
+  drop_verbatim_prefix(real);
   return real;
 }
 
