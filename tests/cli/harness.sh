@@ -32,7 +32,9 @@ run() {
   [ "$status" = "$1" ] || fail "the status is $status, not $1"
 }
 
-output() { cat "$scratch/out"; }
+output() {
+  if is_windows; then sed $'s/\r$//' "$scratch/out"; else cat "$scratch/out"; fi
+}
 
 # prints LINE...: all of standard output.
 prints() { [ "$(output)" = "$(printf '%s\n' "$@")" ] || fail "standard output should be: $*"; }

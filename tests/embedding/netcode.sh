@@ -4,7 +4,7 @@ source "$(dirname "$0")/../cli/harness.sh"
 
 run 0 "$script"
 is_quiet
-if is_windows; then ends_with $'in sync\r'; else ends_with "in sync"; fi
+ends_with "in sync"
 [ "$(output | grep -o 'checksum [0-9a-f]*' | uniq -c | awk '{ print $1 }')" = 3 ] ||
   fail "there should be one checksum, three times"
 if output | grep -qE '(^| )0 (rollbacks|of|repeats)'; then
