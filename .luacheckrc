@@ -16,9 +16,9 @@ for _, folder in ipairs({ "scripts", "examples" }) do
   files[folder].not_globals = { "coroutine", "debug", "dofile", "io", "loadfile", "os", "package" }
 end
 
--- These run in LuaJIT, outside the sandbox. LÖVE's callbacks are fields of its global.
+-- These run in LuaJIT, outside the sandbox.
 for _, file in ipairs({ "examples/luajit/declare.lua", "examples/luajit/main.lua", "tests/embedding" }) do
-  files[file] = { std = "luajit", globals = { "io", "love", "os" } }
+  files[file] = { std = "luajit", read_globals = { "io", "os" } }
 end
 
 -- Definitions make the global, and have no bodies in which to use their arguments and classes.

@@ -1,4 +1,5 @@
 -- A LÖVE game that drives the engine through LuaJIT's FFI. It polls, so C never calls back into it.
+local love = require "love"
 local ffi = require "ffi"
 ffi.cdef((require "rpg_declarations"))
 local C = ffi.load(os.getenv("RPG_LIBRARY") or "rpg")

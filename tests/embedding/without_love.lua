@@ -4,7 +4,8 @@ local ffi = require "ffi"
 package.path = folder .. "/?.lua"
 
 local shown
-love = { filesystem = {}, graphics = {} }
+local love = { filesystem = {}, graphics = {} }
+package.loaded.love = love
 function love.filesystem.read(name)
   return assert(io.open(folder .. "/" .. name)):read("*a")
 end

@@ -37,7 +37,7 @@ rpg.rule("swing", {
     for _, monster in ipairs(rpg.near(hero, REACH, "monster")) do
       monster:take_damage(math.ceil(hero.attack * rpg.random(8, 12) / 10), { source = hero, tags = { "blow" } })
     end
-    local arc = rpg.own(rpg.display({ kind = "swing", of = hero, values = { radius = REACH } }))
+    local arc = assert(rpg.own(rpg.display({ kind = "swing", of = hero, values = { radius = REACH } })))
     rpg.wait(0.12)
     arc:remove()
     rpg.wait(1 / hero.haste - 0.12)
