@@ -26,6 +26,7 @@ find_path(RPG_LUAUNIT_DIR luaunit.lua
   NO_CMAKE_FIND_ROOT_PATH)
 if(RPG_FETCH AND (NOT RPG_LUAUNIT_DIR OR RPG_FETCH STREQUAL "ALL"))
   rpg_fetch_luaunit(RPG_LUAUNIT_DIR)
+  set(RPG_LUAUNIT_DIR "${RPG_LUAUNIT_DIR}" PARENT_SCOPE) # for the tests
 endif()
 if(EXISTS "${RPG_LUAUNIT_DIR}/luaunit.lua")
   rpg_embed_files(rpgrun rpgrun_embedded
