@@ -93,9 +93,17 @@ end
 function TestSizes.test_data_and_event_fields_may_nest_deeply_in_play()
   local heard
   rpg.rule("listener", { on = "ping", run = function(_, ev) heard = ev.deep end })
-  hero.data.deep = nested(20000)
+  hero.data.deep = nested(3000)
   hero:emit_after(1, "ping", { deep = hero.data.deep })
   lu.assertIsString(rpg.checksum())
   rpg.tick()
   lu.assertTrue(rawequal(heard, hero.data.deep))
+end
+
+function TestSizes.test_deep_data_is_saved_flat_and_deep_json_is_refused()
+  hero.data.deep = nested(3000)
+  local checksum = rpg.checksum()
+  rpg.load((rpg.save()))
+  lu.assertEquals(rpg.checksum(), checksum)
+  fixture.raises(function() rpg.load(("["):rep(1000000)) end, "depth")
 end

@@ -70,7 +70,7 @@ static void a_new_world_stays_whole(void **state) {
   stage *self = *state;
   rpg_snapshot *beginning = NULL;
   must(self, rpg_take_snapshot(self->world, RPG_SNAPSHOT_BARE, &beginning));
-  while (fail_next_allocation(self, "scene.define(); scene.play()")) {
+  while (fail_next_allocation(self, "scene.define(); scene.play(); rpg.load((rpg.save()))")) {
     must(self, rpg_world_check(self->world));
     must(self, rpg_restore(self->world, beginning, NULL));
   }
@@ -131,10 +131,26 @@ static void nothing_leaks_and_play_goes_on(void **state) {
   assert_in_range(rpg_world_memory(self->world).script, 0, memory.script + SPARE_BYTES);
 }
 
+static void another_world_is_not_affected(void **state) {
+  stage *self = *state;
+  void *other = NULL;
+  must(self, run(self, "scene.define(); account = scene.play(); checksum = rpg.checksum()"));
+  open_stage(&other);
+  must(other, run(other, "scene.define(); scene.play(); scene.play = nil; table.concat = nil\n"
+                         "math.randomseed(9); rpg.rule('spin', { run = load('::a:: goto a') })\n"
+                         "rpg.tick()"));
+  (void)rpg_heap_exhaust_after(((stage *)other)->world->heap, 1);
+  assert_int_equal(run(other, "scene.define()"), RPG_ERROR_LIMIT);
+  must(self, run(self, "assert(rpg.checksum() == checksum and #rpg.errors() == 0)\n"
+                       "scene.clear(); " PLAY_AS_BEFORE));
+  close_stage(&other);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_setup_teardown(a_new_world_stays_whole, open_stage, close_stage),
       cmocka_unit_test_setup_teardown(nothing_leaks_and_play_goes_on, open_stage, close_stage),
+      cmocka_unit_test_setup_teardown(another_world_is_not_affected, open_stage, close_stage),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
