@@ -45,6 +45,7 @@ void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect) {
 
 void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed) {
   RPG_EACH (rpg_link, link, rpg_roster_of(carrier, RPG_ROSTER_AURAS), node) {
+    rpg_charge(world, 1);
     world->auras.stale |= (link->effect->type->aura.inputs & changed) != 0;
   }
 }

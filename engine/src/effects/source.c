@@ -58,6 +58,7 @@ void rpg_live_buffs_step(rpg_world *world) {
 void rpg_source_is_lost(rpg_world *world, rpg_entity *source) {
   rpg_ranking ending = {0};
   RPG_EACH (rpg_link, link, rpg_roster_of(source, RPG_ROSTER_DEPENDANTS), node) {
+    rpg_charge(world, 1);
     if (link->effect->type->ends_with_source && link->effect->source == source) {
       RPG_PUSH(world->zone, ending, (rpg_ranked){link->effect, {link->effect->serial}});
     }

@@ -58,6 +58,7 @@ void rpg_post_if_selected(rpg_world *world, rpg_entity *entity, void *rule) {
 void rpg_posts_enrol(rpg_world *world, rpg_entity *entity) {
   rpg_map kept = {0};
   RPG_EACH (rpg_post, post, rpg_roster_of(entity, RPG_ROSTER_POSTS), in_subject) {
+    rpg_charge(world, 1);
     if (post->effect == NULL && rpg_each_selects(post->rule->each, entity)) {
       (void)rpg_map_put(world->zone, &kept, (uint64_t)post->rule->order + 1);
     } else if (post->effect == NULL) {

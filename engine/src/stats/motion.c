@@ -102,12 +102,15 @@ void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
       rpg_motion_wake(world, rpg_motion_create(world, entity, resource, RPG_MOTION_REGENERATION));
     }
   }
+  uint64_t visited = 0;
   RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
+    visited++;
     if (!motion->awake && (rpg_motion_inputs(world, motion) & changed) != 0 &&
         is_moving(heading_of(world, motion))) {
       rpg_motion_wake(world, motion);
     }
   }
+  rpg_charge_walk(world, visited);
 }
 
 /* ---- Stepping ---- */
@@ -196,6 +199,7 @@ static rpg_status find_chaseable(rpg_world *world, rpg_name name, rpg_value **va
 
 static void end_chase_of(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
   RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
+    rpg_charge(world, 1);
     if (motion->value == value && motion->kind != RPG_MOTION_REGENERATION) {
       end_motion(world, motion);
     }

@@ -22,6 +22,11 @@ local modifiers = each(function(_, hero) hero:modify({ "attack", add = 1 }) end)
 
 local events = each(function(name) rpg.event(name) end)
 
+local chases = each(function(name, hero)
+  rpg.var(name, 0)
+  hero:chase(name, "level", { rate = 1 })
+end)
+
 local function chain(hero)
   cases.chain(SIZE // 2)
   return hero["s" .. SIZE // 2]
@@ -36,6 +41,7 @@ local costs = {
   find = { crowd, function() rpg.find("nobody") end },
   near = { crowd, function(hero) rpg.near(hero, 5, "none") end },
   declaring = { crowd, function(_, round) rpg.rule("r" .. round, { each = "none", run = print }) end },
+  checksum = { crowd, rpg.checksum },
   buffs = { buffs({}), function(hero) hero:buffs("other") end },
   has = { buffs({}), function(hero) hero:has("other") end },
   stacks = { buffs({}), function(hero) hero:stacks("mark") end },
@@ -49,9 +55,26 @@ local costs = {
   },
   a_dormant_group = { buffs({ when = "level < 0", group = "g" }), function(hero) hero:apply("mark"):remove() end },
   shields = { buffs({ shield = { amount = 1 }, when = "level < 0" }), hit },
-  carried_auras = { buffs({ when = "level < 0", aura = { buff = "other", radius = "level" } }), raise_level },
+  carried_auras = { buffs({ aura = { buff = "other", radius = "level" } }), raise_level },
   get = { modifiers, function(hero) hero:get("attack", { base = 1 }) end },
   explain = { modifiers, function(hero) hero:explain("attack") end },
+  modifiers_that_read_nothing = {
+    function(hero) modifiers(hero); hero:modify({ "attack", add = "level" }) end,
+    function(hero) raise_level(hero); return hero.attack end,
+  },
+  ongoing_rules_at_a_new_tag = {
+    buffs({ rules = { { when = "level < 0", run = print } } }), function(hero) hero:add_tag("t") end,
+  },
+  chases = { chases, raise_level },
+  a_new_chase = { chases, function(hero) hero:chase("x", 1, { rate = 1 }) end },
+  dying_with_lasting_buffs = { buffs({ keep_on_death = true }), function(hero) hero.hp = 0; hero:revive() end },
+  dying_with_dependants = {
+    function(hero)
+      rpg.buff("link", { live = true, modifiers = { { "attack", add = "source.level" } } })
+      cases.times(SIZE, function() rpg.spawn("e"):apply("link", { source = hero }) end)
+    end,
+    function(hero) hero.hp = 0; hero:revive() end,
+  },
   watchers = { each(function(_, hero) hero:watch("level", type) end), raise_level },
   a_chain_of_stats = { chain, function(hero) raise_level(hero); return hero["s" .. SIZE // 2] end },
   cached_stats = {
