@@ -18,7 +18,7 @@ endfunction()
 function(rpg_path_for_scripts result target)
   set(path $<TARGET_FILE:${target}>)
   if(CMAKE_CROSSCOMPILING_EMULATOR)
-    set(wrapper "${PROJECT_BINARY_DIR}/emulated/${target}${CMAKE_EXECUTABLE_SUFFIX}")
+    set(wrapper "$<TARGET_FILE_DIR:${target}>/emulated-$<TARGET_FILE_NAME:${target}>")
     file(GENERATE OUTPUT "${wrapper}"
       CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} '${path}' \"$@\"\n"
       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
