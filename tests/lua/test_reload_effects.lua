@@ -104,6 +104,50 @@ function TestReloadedEffects.test_what_is_no_longer_defined_finishes()
   fixture.raises(function() hero:apply("haste") end, "unknown buff 'haste'")
 end
 
+function TestReloadedEffects.test_a_save_opens_while_the_loss_of_a_dropped_buff_is_queued()
+  modules.load(defining("buff", "haste"))
+  rpg.rule("mourn", { on = "lost_buff", run = function() end })
+  hero:apply("haste")
+  modules.reload(function() end)
+  hero.hp = 7
+  local text = rpg.save()
+  hero.hp = 50
+  rpg.load(text)
+  lu.assertEquals(hero.hp, 7)
+end
+
+function TestReloadedEffects.test_a_crowd_of_instances()
+  local function mark(modifier)
+    return defining("buff", "mark", { instances = "many", modifiers = { modifier } })
+  end
+  modules.load(mark({ "attack", add = 1 }))
+  for _ = 1, 300 do
+    hero:apply("mark")
+  end
+  lu.assertEquals(hero.attack, 310)
+  modules.reload(mark({ "attack", inc = 0.01 }))
+  lu.assertEquals(hero.attack, 40)
+  hero:clear_buffs()
+  lu.assertEquals(hero.attack, 10)
+end
+
+function TestReloadedEffects.test_the_standard_library_defines_for_the_module()
+  local function spells(cooldown, word)
+    return function()
+      require("rpg.abilities").define("zap", { cooldown = cooldown, on_use = fixture.noting(word) })
+    end
+  end
+  modules.load(spells(5, "old"))
+  local abilities = require "rpg.abilities"
+  abilities.use(hero, "zap")
+  modules.reload(spells(2, "new"))
+  lu.assertNil((abilities.use(hero, "zap")))
+  rpg.tick(5)
+  abilities.use(hero, "zap")
+  lu.assertEquals(hero.zap_cooldown, 2)
+  fixture.noted("old", "new")
+end
+
 function TestReloadedEffects.test_instances_and_stacks_that_no_longer_fit()
   modules.load(defining("buff", "cut",
     { instances = "many", max_stacks = 5, on_finish = fixture.note_finish }))

@@ -117,7 +117,7 @@ local function entity_meant(text)
   if type(entity) ~= "userdata" then
     error(("there is no entity '%s' (:show lists them)"):format(text), 0)
   end
-  return entity
+  return entity --[[@as rpg.Entity]]
 end
 
 ---@param label string
@@ -179,7 +179,8 @@ function prompt.show(text)
     for _, entity in ipairs(rpg.entities()) do
       print(headline(entity))
     end
-    return print(("%d in all, at tick %d"):format(#rpg.entities(), rpg.now()))
+    print(("%d in all, at tick %d"):format(#rpg.entities(), rpg.now()))
+    return
   end
   local entity = entity_meant(text)
   local tags, buffs, traits = {}, {}, {}
@@ -249,7 +250,7 @@ local function members_of(path, separator)
   elseif not is_found or type(value) ~= "userdata" then
     return {}
   end
-  local is_entity = pcall(function() return value.alive end)
+  local is_entity = pcall(function() return (value --[[@as rpg.Entity]]).alive end)
   if separator == ":" then
     return methods_of(value)
   end
@@ -269,9 +270,13 @@ local function context_of(line)
   if unclosed then
     return unclosed, with_entities(with_definitions({}, NAMED_KINDS))
   end
-  local path, separator, member = line:match("([%w_.\128-\255]+)([.:])(" .. NAME .. "*)$")
+  local path, separator, member = line:match("([%w_.]+)([.:])([%w_]*)$")
   if path then
-    return member, members_of(path, separator)
+    local names = {}
+    for name in pairs(members_of(path, separator)) do
+      names[name] = tostring(name):find("^[%a_][%w_]*$") -- Lua takes no other after a dot
+    end
+    return member, names
   end
   local word = line:match(NAME .. "*$")
   if line:find("^:explain%s+%S+%s") then

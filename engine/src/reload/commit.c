@@ -64,7 +64,7 @@ static void change_structures(rpg_world *world, rpg_changeover *change) {
   show_dropped(world, reload, true);
   rpg_reload_overwrite(world, reload, change);
   rpg_definitions_put_in_order(world, &(rpg_definition_array){0});
-  rpg_reload_renumber_rules(world);
+  rpg_reload_renumber_rules(world, change);
   rpg_reload_retype_effects(world, change);
   retire_outdated(world, reload);
   rpg_reload_end(world);
@@ -88,6 +88,10 @@ static void unsettle(rpg_world *world, rpg_entity *entity) {
   }
   RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
     rpg_take_interest(entity, RPG_CHANNEL_SETTLE, rpg_motion_inputs(world, motion));
+    if (motion->kind == RPG_MOTION_REGENERATION &&
+        (motion->value->regen == NULL || rpg_resource_cell(entity, motion->value) == NULL)) {
+      rpg_motion_end(world, motion);
+    }
   }
   rpg_mark(world, entity, RPG_CHANNEL_SETTLE, ~(rpg_mask)0);
 }
@@ -140,7 +144,7 @@ static void free_retired(rpg_world *world) {
 
 static void commit(rpg_world *world) {
   rpg_begin_work(world);
-  rpg_changeover change = {.entities = rpg_readable_entities(world)};
+  rpg_changeover change = {.entities = rpg_all_entities(world)};
   for (uint32_t i = 0; i < change.entities.count; i++) {
     rpg_hold(change.entities.items[i].item);
   }

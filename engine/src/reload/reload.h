@@ -37,8 +37,8 @@ rpg_definition *rpg_reload_predecessor(const rpg_world *world, rpg_definition_ki
                                        const rpg_symbol *symbol);
 /* Takes a definition that has compiled. */
 void rpg_reload_stage(rpg_world *world, rpg_definition *definition);
-/* Every entity whose values can be read, the world's and despawned ones too, oldest first. */
-rpg_ranking rpg_readable_entities(rpg_world *world);
+/* The world's too, and those that were despawned but are still referred to; oldest first. */
+rpg_ranking rpg_all_entities(rpg_world *world);
 /* Frees the reload, and rewinds the generator. */
 void rpg_reload_end(rpg_world *world);
 
@@ -74,7 +74,7 @@ typedef struct rpg_changeover {
 
 /* rules.c: takes the outdated rules out of play; and after they are renumbered, follows suit. */
 void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change);
-void rpg_reload_renumber_rules(rpg_world *world);
+void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change);
 
 /* effects.c, in this order. */
 void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change);

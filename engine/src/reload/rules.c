@@ -61,19 +61,10 @@ static void withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeover 
   RPG_ARRAY_FREE(world->zone, runs);
 }
 
-/* A despawned entity can be the subject of a run long after its values have gone. */
-static rpg_entity *entity_in_slot(const rpg_world *world, uint32_t slot) {
-  rpg_object *object = world->objects.slots.items[slot].object;
-  return object != NULL && object->kind == RPG_OBJECT_ENTITY ? (rpg_entity *)object : NULL;
-}
-
 void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change) {
   hand_on_triggers(world);
-  for (uint32_t slot = 0; slot < world->objects.slots.count; slot++) {
-    rpg_entity *entity = entity_in_slot(world, slot);
-    if (entity == NULL) {
-      continue;
-    }
+  for (uint32_t i = 0; i < change->entities.count; i++) {
+    rpg_entity *entity = change->entities.items[i].item;
     withdraw_runs(world, entity, change);
     RPG_EACH (rpg_post, post, rpg_roster_of(entity, RPG_ROSTER_POSTS), in_subject) {
       if (is_outdated(post->rule)) {
@@ -103,16 +94,20 @@ static void renumber_runs(rpg_world *world, rpg_entity *subject) {
   RPG_ARRAY_FREE(world->zone, rosters);
 }
 
-void rpg_reload_renumber_rules(rpg_world *world) {
-  for (uint32_t slot = 0; slot < world->objects.slots.count; slot++) {
-    if (entity_in_slot(world, slot) != NULL) {
-      renumber_runs(world, entity_in_slot(world, slot));
-    }
+void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change) {
+  for (uint32_t i = 0; i < change->entities.count; i++) {
+    renumber_runs(world, change->entities.items[i].item);
   }
-  for (uint32_t i = 0; i < world->posts_to_test.count; i++) {
-    const rpg_post *post = world->posts_to_test.items[i].item;
+  rpg_ranking *listed = &world->posts_to_test;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < listed->count; i++) {
+    rpg_post *post = listed->items[i].item;
     if (post->object.live) {
-      world->posts_to_test.items[i].keys[0] = post->rule->order;
+      listed->items[kept] = listed->items[i];
+      listed->items[kept++].keys[0] = post->rule->order;
+    } else {
+      rpg_release(world, post);
     }
   }
+  listed->count = kept;
 }

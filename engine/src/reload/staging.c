@@ -80,11 +80,11 @@ void rpg_reload_stage(rpg_world *world, rpg_definition *definition) {
   definitions->effect_type_count += old == NULL && rpg_is_effect_kind(kind);
 }
 
-rpg_ranking rpg_readable_entities(rpg_world *world) {
+rpg_ranking rpg_all_entities(rpg_world *world) {
   rpg_ranking entities = {0};
   for (uint32_t i = 0; i < world->objects.slots.count; i++) {
     rpg_entity *entity = (rpg_entity *)world->objects.slots.items[i].object;
-    if (entity != NULL && entity->object.kind == RPG_OBJECT_ENTITY && entity->readable) {
+    if (entity != NULL && entity->object.kind == RPG_OBJECT_ENTITY) {
       RPG_PUSH(world->zone, entities, (rpg_ranked){entity, {entity->number}});
     }
   }
@@ -106,7 +106,7 @@ void rpg_reload_end(rpg_world *world) {
 
 /* The module may have read values: those that it added, and others while its buffs were hidden. */
 static void forget_reads(rpg_world *world, uint32_t value_count) {
-  rpg_ranking entities = rpg_readable_entities(world);
+  rpg_ranking entities = rpg_all_entities(world);
   for (uint32_t i = 0; i < entities.count; i++) {
     rpg_entity *entity = entities.items[i].item;
     while (entity->cell_count > 0 &&

@@ -19,7 +19,7 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
   return motion;
 }
 
-static void end_motion(rpg_world *world, rpg_motion *motion) {
+void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
   if (motion->kind == RPG_MOTION_REGENERATION) {
     rpg_cell_clear(rpg_cell_of(motion->entity, motion->value), RPG_CELL_REGENERATING);
   }
@@ -34,7 +34,7 @@ void rpg_motion_free(rpg_world *world, rpg_object *object) {
 
 void rpg_motions_stop(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
-    end_motion(world, motion);
+    rpg_motion_end(world, motion);
   }
 }
 
@@ -140,7 +140,7 @@ static void step_by_rate(rpg_world *world, rpg_motion *motion) {
     motion->remainder = 0;
     motion->awake = is_moving(heading_of(world, motion));
   } else if (motion->kind == RPG_MOTION_BY_RATE || !is_moving(heading_of(world, motion))) {
-    end_motion(world, motion);
+    rpg_motion_end(world, motion);
   }
 }
 
@@ -150,7 +150,7 @@ static void step_by_duration(rpg_world *world, rpg_motion *chase) {
     const rpg_number way = rpg_subtract(chase->goal, chase->start);
     position = rpg_add(chase->start, rpg_scale(way, chase->elapsed, chase->ticks));
   } else {
-    end_motion(world, chase);
+    rpg_motion_end(world, chase);
   }
   (void)rpg_assign(world, chase->entity, chase->value, position);
 }
@@ -201,7 +201,7 @@ static void end_chase_of(rpg_world *world, rpg_entity *entity, const rpg_value *
   RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
     rpg_charge(world, 1);
     if (motion->value == value && motion->kind != RPG_MOTION_REGENERATION) {
-      end_motion(world, motion);
+      rpg_motion_end(world, motion);
     }
   }
 }

@@ -33,6 +33,7 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
 rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name name,
                             const rpg_chase_def *def, rpg_motion **made);
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion);
+void rpg_motion_end(rpg_world *world, rpg_motion *motion);
 /* What a chase by rate sleeps on. */
 rpg_mask rpg_motion_inputs(const rpg_world *world, const rpg_motion *motion);
 void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed);

@@ -44,6 +44,12 @@ local function may_follow(message)
       return true
     end
   end
+  local name = (message:match("unknown [^']*'([^']*)'") or ""):gsub("%p", "%%%0")
+  for _, text in pairs(loader.is_incomplete and host.texts() or {}) do
+    if text:find("rpg%.[%w_]+[ (]*[\"']" .. name .. "[\"']") then
+      return true
+    end
+  end
   return loader.is_incomplete and not message:find("did you mean")
 end
 
@@ -148,7 +154,8 @@ local function salvage(kind, define, name, options, failure)
     return problem
   end
   if try(true) then
-    return note(failure, place)
+    note(failure, place)
+    return
   end
   options = type(sound) == "table" and type(options) == "table" and respelt(sound, options, try) or {}
   if kind == "rule" and options.run == nil then
@@ -177,7 +184,7 @@ end
 ---@param kind string
 local function watch_definer(kind)
   local define = rpg[kind]
-  rpg[kind] = function(name, options)
+  rawset(rpg, kind, function(name, options)
     local was_defined = type(name) == "string" and rpg.definition(kind, name)
     local is_made, failure = protected_call(define, name, options)
     if not is_made and guard_depth > 0 then
@@ -188,7 +195,7 @@ local function watch_definer(kind)
     if not was_defined then
       list(kind, name, host.place())
     end
-  end
+  end)
 end
 
 -- Other calls -----------------------------------------------------------------------------------------
@@ -253,7 +260,8 @@ end
 ---@param define_affix function
 local function list_sheet(names, define_affix)
   for _, name in ipairs(names) do
-    list("affix", name, tostring(host.trial(define_affix, name)):match("already defined, at (.*)$") or host.place())
+    local _, refusal = protected_call(define_affix, name)
+    list("affix", name, tostring(refusal):match("already defined, at (.*)$") or host.place())
   end
 end
 

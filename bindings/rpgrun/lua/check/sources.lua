@@ -132,8 +132,8 @@ local function scan_call(tokens, at, visit)
     sources.is_computed[GIVING[call]] = true
   end
   -- As in `e:buff("rage").stacks`, at once or a little later.
-  for later = argument, name and NAMING[call] == "buff" and argument + 30 or 0 do
-    if code(tokens[later]) == "stacks" and code(tokens[later - 1]) == "." then
+  for later = argument, NAMING[call] == "buff" and argument + 30 or 0 do
+    if name and code(tokens[later]) == "stacks" and code(tokens[later - 1]) == "." then
       sources.given.counted[name] = true
     end
   end

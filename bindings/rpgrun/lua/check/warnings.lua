@@ -191,7 +191,9 @@ local function weighs(weight, tags)
 end
 
 function flaws.affix(_, options)
-  if not bases then
+  if bases and #bases == 0 then
+    return nil -- one warning stands for all
+  elseif not bases then
     bases = {}
     for i, name in ipairs(rpg.definitions("item")) do
       local item = rpg.definition("item", name) or {}
@@ -207,7 +209,7 @@ function flaws.affix(_, options)
       return nil
     end
   end
-  return #bases == 0 and "cannot roll: no item is defined"
+  return #bases == 0 and "cannot roll, nor can any other: no item is defined"
     or "cannot roll on any item: none has both room for it and a tag that gives it weight"
 end
 

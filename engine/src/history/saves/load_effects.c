@@ -11,6 +11,12 @@
 
 enum { MAX_GRANTS = 1000000 };
 
+/* What has ended is kept only for an event to show, and a reload may have dropped its definition or
+ * params in the very world that was saved. */
+static void excuse_missing_names(rpg_loading *loading, size_t length_before) {
+  loading->missing[length_before] = '\0';
+}
+
 /* ---- Gear ---- */
 
 static rpg_item read_item(rpg_loading *loading, const rpg_branch *saved) {
@@ -41,9 +47,13 @@ void *rpg_load_gear(rpg_loading *loading, const rpg_branch *saved) {
                           : world->entities.world;
   rpg_symbol *slot =
       rpg_names_find(world->names, rpg_branch_name(rpg_branch_member(saved, "slot")));
+  const size_t missing_before = strlen(loading->missing);
   const rpg_definition *base = rpg_load_definition(
       saved, RPG_DEFINITION_ITEM, rpg_branch_text(rpg_branch_member(saved, "base")));
   rpg_item item = read_item(loading, saved);
+  if (!worn) {
+    excuse_missing_names(loading, missing_before);
+  }
   if (!rpg_branch_expect(saved, rpg_is_valid(owner), "its owner was despawned") || base == NULL ||
       !rpg_branch_expect(saved, !worn || rpg_gear_in(world, owner, slot) == NULL,
                          "its slot is taken")) {
@@ -289,6 +299,7 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
   rpg_entity *owner = rpg_branch_object(rpg_branch_member(saved, "owner"), RPG_SAVED_ENTITIES);
   rpg_entity *source =
       kind == RPG_EFFECT_BUFF ? rpg_read_object(saved, "source", RPG_SAVED_ENTITIES) : NULL;
+  const size_t missing_before = strlen(loading->missing);
   rpg_effect_type *type =
       rpg_load_definition(saved, KINDS[kind], rpg_branch_text(rpg_branch_member(saved, "name")));
   rpg_effect *effect = NULL;
@@ -299,6 +310,9 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
                                "only a buff is kept once finished")) {
     effect = create_effect(world, saved, type, owner, source);
     finish_unattached(world, saved, effect);
+  }
+  if (rpg_branch_has(saved, "finished")) {
+    excuse_missing_names(loading, missing_before);
   }
   for (int64_t i = 0; i < grants && rpg_branch_admit(saved); i++) {
     void *grant = effect == NULL ? NULL : rpg_grant_create(world, effect);

@@ -1,0 +1,47 @@
+# --trace, --trace-file, --profile and --realtime.
+source "$(dirname "$0")/harness.sh"
+
+write main.lua 'rpg.resource("hp", { max = 50, life = true }); rpg.event("ping")' \
+  'rpg.buff("ward", { immune = { "curse" }, reentrant = false,' \
+  '  on_took_damage = function(self) self.owner:take_damage(1) end })' \
+  'rpg.buff("hex", { tags = { "curse" } })' \
+  'rpg.rule("slow", { on = "ping", when = "alive", busy = "drop", run = function(e)' \
+  '  for _ = 1, 200000 do end e:take_damage(4); rpg.wait() end })' \
+  'local hero, foe = rpg.spawn("hero"), rpg.spawn("the \"foe\"")' \
+  'hero:apply("ward"); hero:apply("hex"); hero:emit("ping"); hero:emit("ping")' \
+  'rpg.display({ of = hero, text = "HP {hp}" })'
+
+run 0 main.lua; prints
+run 0 --trace main.lua; is_quiet
+shows "     0  hero #1: buff 'hex' refused: immune" "     1  hero #1: rule 'slow' dropped a trigger: it is busy" \
+  "on_took_damage skipped: it is running already" "rule 'slow' started, on ping"
+whole=$(output)
+run 0 --trace --sync-test main.lua; prints "$whole"
+run 0 --trace=damage main.lua
+prints '     1  hero #1: took 4 untyped damage, 0 absorbed, 46 life left' \
+  '     1  hero #1: took 1 untyped damage, 0 absorbed, 45 life left'
+run 0 '--trace=hex,the "foe"' --json main.lua
+prints '{"tick":0,"entity":"the \"foe\"","id":2,"topic":"entity","text":"spawned"}' \
+  '{"tick":0,"entity":"hero","id":1,"topic":"effect","text":"buff '"'hex'"' refused: immune"}'
+
+run 0 --trace-file trace.json --tick-rate 10 main.lua; prints
+grep -qF '"cat":"damage","ph":"i","s":"t","ts":100000,"pid":1,"tid":2' trace.json || fail 'no hit in the file'
+[ "$(tail -n 1 trace.json)" = ']}' ] || fail 'the file is not closed'
+run 1 --trace-file no/such.json main.lua; complains "cannot write 'no/such.json'"
+run 2 --trace-file main.lua; complains 'a file to write'
+run 2 --json main.lua; complains '--trace'
+
+run 0 --profile --checksum main.lua
+[ "$(output | awk 'NR > 1 && NF > 1 { $2 = $3 = $4 = ""; print }' | sort)" = \
+  "$(printf '%s\n' "1    buff 'ward' on_took_damage" "2    conditions of rule 'slow'" "2    rule 'slow'")" ] ||
+  fail 'the calls are miscounted'
+output | awk 'NR > 1 && NF > 1 { print $2 }' | LC_ALL=C sort -c -r -n || fail 'the worst should be first'
+[ "$(output | tail -n 1 | wc -w)" -eq 1 ] || fail 'the checksum should be last'
+run 0 --profile --json main.lua; shows "{\"site\":\"rule 'slow'\",\"calls\":2,\"own_ms\":"
+
+began=$SECONDS
+run 0 --realtime --tick-rate 10 --seconds 1.1 --record run.rpgrec main.lua
+prints '     0  [hud] hero: HP 50' '     1  [hud] hero: HP 45'
+[ $((SECONDS - began)) -ge 1 ] || fail 'it ran ahead of the clock'
+run 0 --ticks 2 --record run.rpgrec main.lua
+run 0 replay --realtime run.rpgrec; shows '[hud] hero: HP 45'

@@ -1,0 +1,69 @@
+# --watch, and Ctrl-C, on a program that runs in the background.
+source "$(dirname "$0")/harness.sh"
+
+# start ARGUMENT...: what is written to descriptor 3 is its input.
+start() {
+  latest="$*"
+  : >"$scratch/out" 2>"$scratch/err"
+  "$program" "$@" <"$scratch/input" >"$scratch/out" 2>"$scratch/err" &
+  running=$!
+  exec 3>"$scratch/input"
+}
+
+# awaits STREAM WORDS [COUNT]
+awaits() {
+  for _ in {1..600}; do
+    [ "$(grep -cF -- "$2" "$scratch/$1")" -lt "${3:-1}" ] || return 0
+    sleep 0.05
+  done
+  fail "std$1 never had: $2"
+}
+
+# ends STATUS
+ends() {
+  exec 3>&-
+  wait "$running"
+  local status=$?
+  [ "$status" = "$1" ] || fail "the status is $status, not $1"
+}
+
+# speaks WORD: content that says so at each tick.
+speaks() {
+  write content.lua 'rpg.stat("attack"); rpg.item("ring", { slot = "finger" }); rpg.affix_table("rings.csv")' \
+    "rpg.rule('speak', { each = true, loop = true, run = function(e) print('$1', e.attack) end })"
+}
+
+# Signals do not reach a program under an emulator as they would a native one.
+[[ $program != *.exe ]] || exit 0
+mkfifo "$scratch/input"
+write rings.csv 'name,stat,op,min' 'Keen,attack,add,1'
+speaks old
+write main.lua 'require "content"' 'rpg.spawn("e"):equip(rpg.make("ring", { affixes = { "Keen" } }))'
+
+start --watch --realtime --tick-rate 20 main.lua
+awaits out $'old\t1'
+speaks new; awaits out $'new\t1'; complains 'reloaded content'
+write rings.csv 'name,stat,op,min' 'Keen,attack,add,1' 'Keen,attack,add,4'; awaits out $'new\t5'
+speaks "'broken"; awaits err 'keeps its old definitions'
+awaits out new $(($(grep -c new "$scratch/out") + 2))
+speaks mended; awaits out mended
+write main.lua 'require "content"' 'error("a bad start")'; awaits err 'watching for changes'
+write main.lua 'require "content"' 'print("afresh", rpg.now()); rpg.stop()'; awaits out $'afresh\t0'
+awaits err 'watching for changes' 2
+speaks again; awaits out afresh 2
+awaits err 'watching for changes' 3
+kill -INT "$running"; ends 0
+
+write main.lua 'require "content"; rpg.spawn("e")'
+start -i main.lua
+echo 'kept = 7; print("ready")' >&3; awaits out ready
+speaks edited
+printf '%s\n' ':reload' ':tick' >&3; awaits out edited
+# A warning is written at once, so it tells that the chunk is running.
+echo 'world:has("first"); while true do pcall(function() while true do end end) end' >&3
+awaits err "'first'"; kill -INT "$running"; awaits err interrupted
+echo 'rpg.reset(); world:has("second"); rpg.tick(1e15)' >&3
+awaits err "'second'"; kill -INT "$running"; awaits err interrupted 2
+echo '"kept " .. kept' >&3; ends 0; shows 'kept 7'
+
+run 2 --watch -e 'x = 1'; complains 'needs a script'
