@@ -3,7 +3,7 @@ require "content.items"
 require "content.rules"
 
 local hero = rpg.spawn("hero", { tags = { "fighter" }, armor = 25 })
-local troll = rpg.spawn("troll", { tags = { "fighter" }, max_hp = 160, attack = 12, x = 2 })
+local troll = rpg.spawn("troll", { tags = { "fighter" }, max_hp = 160, attack = 14, x = 2 })
 
 local sword = rpg.make("iron sword", { affixes = { "of Embers" } })
 hero:equip(sword)
