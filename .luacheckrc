@@ -26,3 +26,6 @@ files["scripts/library"] = { new_read_globals = {}, globals = { "rpg" }, unused_
 
 -- luaunit finds its suites among the globals.
 files["**/test_*.lua"].ignore = { "11[123]/Test%u.*" }
+
+-- Scripts assign the world's values.
+files["tests/runtime/faults"].globals = { "rpg.world" }

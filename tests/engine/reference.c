@@ -240,6 +240,19 @@ static model_result fold(const terms *all, rpg_number base, bool is_flag) {
   return (model_result){value, parts[RPG_PART_FLAT], parts[RPG_PART_INC]};
 }
 
+/* Only an item that scales its own `add`s sums them apart, which shows at the ends of the range. */
+static int scaled_slot(const model_entity *entity, const model_holder *holder) {
+  for (int held = 0; holder->slot != 0 && held < entity->holder_count; held++) {
+    const model_holder *part = &entity->holders[held];
+    for (int i = 0; part->slot == holder->slot && i < part->modifiers.count; i++) {
+      if (part->modifiers.items[i].item_scope) {
+        return holder->slot;
+      }
+    }
+  }
+  return 0;
+}
+
 static model_result compute(model *self, model_entity *entity, int stat, bool bare, model_tags tags,
                             rpg_number base) {
   const model_value *value = &self->values[stat];
@@ -258,7 +271,8 @@ static model_result compute(model *self, model_entity *entity, int stat, bool ba
       const bool in_cycle = (named_by_modifier(self, entity, modifier) & cycle) != 0;
       const reading from = {.self = self, .entity = entity, .holder = holder, .bare = cycle};
       if (!(bare && in_cycle) && run(from, modifier->when, RPG_ONE) != 0) {
-        all.items[all.count++] = (term){modifier, holder->slot, run(from, modifier->formula, 0)};
+        all.items[all.count++] =
+            (term){modifier, scaled_slot(entity, holder), run(from, modifier->formula, 0)};
       }
     }
   }

@@ -6,8 +6,10 @@
 #include "rpg/save_files.h"
 #include "rpg/snapshots.h"
 
+/* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): libFuzzer passes no context. */
 static rpg_runtime *runtime;
 static rpg_snapshot *beginning;
+/* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
 static void must(rpg_status status) { require_that(status == RPG_OK, rpg_runtime_error(runtime)); }
 

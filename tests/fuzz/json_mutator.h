@@ -98,8 +98,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     text = json_dumps(root, JSON_COMPACT);
   }
   const size_t length = text == NULL ? SIZE_MAX : strlen(text);
-  if (length <= max_size) {
-    memcpy(data, text, length);
+  for (size_t i = 0; length <= max_size && i < length; i++) {
+    data[i] = (uint8_t)text[i];
   }
   free(text);
   json_decref(root);

@@ -103,9 +103,14 @@ local costs = {
   displays = { each(function() rpg.display({ audience = "owner" }) end), rpg.displays },
   definitions = { events, function() rpg.definitions("event") end },
   suggestions = { events, function(hero) pcall(hero.emit, hero, "typo") end },
-  suggested_fields = { each(function(name) rpg.stat(name) end), function(hero) pcall(function() return hero.typo end) end },
+  suggested_fields = {
+    each(function(name) rpg.stat(name) end), function(hero) pcall(function() return hero.typo end) end,
+  },
   rolling = {
-    function() rpg.item("ring", { slot = "finger" }); each(function(name) rpg.affix(name, { kind = "prefix" }) end)() end,
+    function()
+      rpg.item("ring", { slot = "finger" })
+      each(function(name) rpg.affix(name, { kind = "prefix" }) end)()
+    end,
     function() rpg.roll("ring", { affixes = 1 }) end,
   },
   slots = {

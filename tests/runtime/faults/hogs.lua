@@ -65,7 +65,8 @@ all["affixes times tagged stats"] = function(hero)
 end
 
 all["a late stat that many modifiers reach"] = function(hero)
-  rpg.buff("ward", { instances = "many", modifiers = cases.times(1000, function() return { tag = "all", add = 1 } end) })
+  local modifiers = cases.times(1000, function() return { tag = "all", add = 1 } end)
+  rpg.buff("ward", { instances = "many", modifiers = modifiers })
   local wards = cases.times(1000, function() return hero:apply("ward") end)
   rpg.stat("armor", { tags = { "all" } })
   rpg.tick()

@@ -132,7 +132,8 @@ local definitions = {
     aura = { buff = "mark", radius = 1, affects = "all", linger = 1, each = "a", params = { power = 1 } } } },
   affix = { NEW, { kind = "suffix", group = "g", level = 1, max_level = 2, weight = { { "a", 1 } }, text = "{power}",
     params = { power = { 1, 2, step = 1 } }, modifiers = { { "attack", inc = 1, scope = "item" } } } },
-  rule = { NEW, { each = "a", when = { "alive", nothing }, busy = "queue", loop = true, on_load = "drop", run = nothing } },
+  rule = { NEW, { each = "a", when = { "alive", nothing }, busy = "queue", loop = true, on_load = "drop",
+    run = nothing } },
 }
 
 local function functions(hero)
@@ -283,7 +284,8 @@ function all.what_hooks_leave_in_events(hero)
   local live, _, _, wrong = prepare(hero)
   local spoil_event
   local function hook(_, ev) spoil_event(ev) end
-  rpg.trait("vandal", { on_taking_damage = hook, on_taking_heal = hook, on_receiving_buff = hook, on_took_damage = hook })
+  rpg.trait("vandal", { on_taking_damage = hook, on_taking_heal = hook, on_receiving_buff = hook,
+    on_took_damage = hook })
   for _, field in ipairs({ "amount", "parts", "tags", "cancel", "duration", "stacks", "type", "source", "fire" }) do
     for i = 1, wrong.n do
       spoil_event = function(ev) (field == "fire" and ev.parts or ev)[field] = wrong[i] end
