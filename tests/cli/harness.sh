@@ -6,7 +6,7 @@ scratch=$(mktemp -d)
 mkdir "$scratch/work"
 cd "$scratch/work" || exit 1
 failures=0
-trap 'ended=$?; cd /; rm -rf "$scratch"; exit $((ended || failures))' EXIT
+trap 'ended=$?; cd /; rm -rf "$scratch"; exit $((failures ? 1 : ended))' EXIT
 
 fail() {
   failures=$((failures + 1))
@@ -17,6 +17,8 @@ fail() {
 
 # A Windows program under Wine has no signals or named pipes.
 is_windows() { [[ $program == *.exe ]]; }
+
+skip() { exit 77; }
 
 # write FILE LINE...
 write() {

@@ -34,7 +34,7 @@ speaks() {
 }
 
 # Signals do not reach a program under an emulator as they would a native one.
-[[ $program != *.exe ]] || exit 0
+if is_windows; then skip; fi
 mkfifo "$scratch/input"
 write rings.csv 'name,stat,op,min' 'Keen,attack,add,1'
 speaks old
