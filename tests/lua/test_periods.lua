@@ -190,3 +190,29 @@ function TestPeriods.test_a_paused_buff_stays_paused_through_a_refresh()
   rpg.tick(20)
   equals({ buff.valid, buff.remaining }, { true, 8 })
 end
+
+function TestPeriods.test_a_refresh_earlier_in_the_tick_does_not_put_off_what_is_due_in_it()
+  rpg.buff("burning", { duration = 3, period = 2, on_tick = note_tick })
+  rpg.buff("brief", { duration = 3, refresh = "keep", on_finish = function() note("over", rpg.now()) end })
+  apply_all(hero, "burning", "brief")
+  hero:watch("x", function()
+    hero:apply("burning")
+    if hero:has("brief") then
+      hero:apply("brief")
+    end
+  end)
+  hero:chase("x", 100, { rate = 1 })
+  rpg.tick(6)
+  noted("2", "over 3", "4", "6")
+end
+
+function TestPeriods.test_what_an_aura_grants_takes_over_a_firing_that_is_due_in_that_tick()
+  rpg.buff("weak", { group = "g", strength = 1, period = 2, on_tick = noting("weak") })
+  rpg.buff("strong", { group = "g", strength = 2, period = 2, on_tick = note_tick })
+  rpg.buff("shining", { aura = { buff = "strong", radius = 1 } })
+  hero:apply("weak")
+  rpg.tick()
+  hero:apply("shining")
+  rpg.tick(3)
+  noted("2", "4")
+end

@@ -30,7 +30,8 @@ static inline void rpg_wheel_cancel(rpg_wheel *wheel, rpg_timer *timer) {
   }
 }
 
-/* `due` is after `now`. A timer that was set is moved. */
+/* `due` is after `now`, or is `now` if that tick has yet to be popped. A timer that was set is
+ * moved. */
 void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t due, int64_t now);
 /* Call once for each tick, before rpg_wheel_pop(). */
 void rpg_wheel_turn(rpg_wheel *wheel, int64_t now);

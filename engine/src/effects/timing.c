@@ -26,8 +26,9 @@ static int64_t next_firing(const rpg_effect *effect) {
 }
 
 void rpg_timing_schedule(rpg_world *world, rpg_effect *effect) {
-  /* What is due in the tick that is running is in hand already, or has been put off. */
-  const int64_t due = rpg_max(rpg_min(effect->expiry, next_firing(effect)), world->now + 1);
+  /* Once this tick's timers are out of the wheel, what is due is in hand, or has been put off. */
+  const int64_t soonest = world->now + (world->effect_timers_to_come ? 0 : 1);
+  const int64_t due = rpg_max(rpg_min(effect->expiry, next_firing(effect)), soonest);
   if (effect->clock_stopped || due == RPG_NEVER) {
     rpg_wheel_cancel(world->effect_timers, &effect->timer);
   } else if (!rpg_timer_is_set(&effect->timer) || (int64_t)effect->timer.due != due) {
@@ -102,6 +103,7 @@ static void look_ahead(const rpg_ranking *due, uint32_t from) {
 
 void rpg_effect_timers_step(rpg_world *world) {
   rpg_ranking *due = &world->due;
+  world->effect_timers_to_come = false;
   rpg_wheel_turn(world->effect_timers, world->now);
   for (rpg_timer *timer = NULL; (timer = rpg_wheel_pop(world->effect_timers, world->now));) {
     rpg_effect *effect = rpg_retain(RPG_CONTAINER(rpg_effect, timer, timer));

@@ -14,6 +14,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
   calls->ticking = true;
   calls->tick_spent = 0;
   world->now++;
+  world->effect_timers_to_come = true;
 
   if (world->aftermath.pending) {
     rpg_aftermath_step(world);

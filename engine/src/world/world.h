@@ -62,7 +62,8 @@ struct rpg_world {
   rpg_ranking chases, regenerations; /* the motions that are awake */
   rpg_auras auras;
   rpg_wheel *effect_timers, *delay_timers, *wait_timers;
-  rpg_ranking due; /* the work of the step in progress */
+  bool effect_timers_to_come; /* a tick has begun, and has yet to reach them */
+  rpg_ranking due;            /* the work of the step in progress */
   rpg_queue queue;
   rpg_ranking posts_to_test, waits_to_test;
   uint32_t waiting_runs, held_triggers;
