@@ -215,3 +215,11 @@ function TestLoading.test_a_run_starts_again_only_if_its_conditions_hold_and_it_
   rpg.tick(5)
   fixture.noted("until 2", "event 2")
 end
+
+function TestChecksums.test_a_resource_that_is_lost_while_it_regenerates_leaves_nothing_behind()
+  rpg.resource("mana", { max = 10, start = 0, regen = 1, each = "caster" })
+  hero:add_tag("caster")
+  rpg.tick()
+  hero:remove_tag("caster")
+  reload()
+end

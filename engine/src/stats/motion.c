@@ -38,6 +38,14 @@ void rpg_motions_stop(rpg_world *world, rpg_entity *entity) {
   }
 }
 
+void rpg_regeneration_stop(rpg_world *world, rpg_entity *entity, const rpg_value *resource) {
+  RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
+    if (motion->value == resource && motion->kind == RPG_MOTION_REGENERATION) {
+      rpg_motion_end(world, motion);
+    }
+  }
+}
+
 /* ---- Where each is heading ---- */
 
 typedef struct heading {

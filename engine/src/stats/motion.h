@@ -40,6 +40,7 @@ void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed);
 /* `awake` is the world's chases, oldest first, or its regenerations, by entity and resource. */
 void rpg_motions_step(rpg_world *world, rpg_ranking *awake);
 void rpg_motions_stop(rpg_world *world, rpg_entity *entity);
+void rpg_regeneration_stop(rpg_world *world, rpg_entity *entity, const rpg_value *resource);
 void rpg_motion_free(rpg_world *world, rpg_object *object);
 
 #endif

@@ -1,6 +1,7 @@
 #include "stats/resource.h"
 
 #include "combat/death.h"
+#include "stats/motion.h"
 #include "stats/settle.h"
 
 static rpg_status assign_resource(rpg_world *world, rpg_entity *entity, rpg_value *resource,
@@ -55,6 +56,7 @@ void rpg_resources_enrol(rpg_world *world, rpg_entity *entity) {
     } else if (!wanted && cell != NULL) {
       rpg_resource_write(world, entity, resource, cell, 0);
       rpg_cell_clear(cell, RPG_CELL_PRESENT);
+      rpg_regeneration_stop(world, entity, resource);
     }
   }
 }
