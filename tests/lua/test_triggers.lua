@@ -295,3 +295,20 @@ function TestTriggers.test_each_instance_has_its_own_rules_which_read_its_params
   rpg.tick()
   noted("80 1", "60 3")
 end
+
+function TestTriggers.test_a_loop_goes_on_after_its_subject_loses_and_regains_the_tag_during_a_run()
+  rpg.rule("r", { each = "guard", loop = true, run = function()
+    note_tick()
+    rpg.wait(3)
+  end })
+  hero:add_tag("guard")
+  rpg.tick()
+  hero:remove_tag("guard")
+  hero:add_tag("guard")
+  rpg.tick(4)
+  hero:remove_tag("guard")
+  rpg.load((rpg.save()))
+  hero:add_tag("guard")
+  rpg.tick(7)
+  noted("1", "5", "8", "12")
+end

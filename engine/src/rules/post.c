@@ -49,6 +49,19 @@ void rpg_post_free(rpg_world *world, rpg_object *object) {
 
 /* ---- Who has which ---- */
 
+rpg_post *rpg_post_for(const rpg_occasion *occasion) {
+  const rpg_effect *effect = occasion->effect;
+  if (effect != NULL) {
+    return rpg_effect_posts(effect)[occasion->rule - effect->type->rules];
+  }
+  RPG_EACH (rpg_post, post, rpg_roster_of(occasion->subject, RPG_ROSTER_POSTS), in_subject) {
+    if (post->rule == occasion->rule) {
+      return post;
+    }
+  }
+  return NULL;
+}
+
 void rpg_post_if_selected(rpg_world *world, rpg_entity *entity, void *rule) {
   if (rpg_each_selects(((rpg_rule *)rule)->each, entity)) {
     (void)rpg_post_create(world, rule, entity, NULL);

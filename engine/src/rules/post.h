@@ -25,6 +25,8 @@ void rpg_post_dismiss(rpg_world *world, rpg_post *post);
 void rpg_post_rearm(rpg_world *world, rpg_post *post);
 void rpg_post_free(rpg_world *world, rpg_object *object);
 
+/* Null if there is none. The occasion's effect, if it has one, is live. */
+rpg_post *rpg_post_for(const rpg_occasion *occasion);
 /* An rpg_visit_fn, for a new rule. */
 void rpg_post_if_selected(rpg_world *world, rpg_entity *entity, void *rule);
 /* Gives the entity the posts that its tags call for, and takes away those they no longer do. */

@@ -124,6 +124,12 @@ static void unwind(rpg_world *world, void *object, void *unused) {
   release_owned(world, run, unused);
 }
 
+/* A subject that has lost its tag and regained it since the run began has a new post. */
+static rpg_post *present_post(const rpg_run *run) {
+  const bool is_current = run->post != NULL && run->post->object.live;
+  return is_current || run->occasion.effect != NULL ? run->post : rpg_post_for(&run->occasion);
+}
+
 /* `suspended`: its callback has left off in a wait, and must be told. */
 static void end(rpg_world *world, rpg_run *run, bool suspended) {
   const rpg_occasion *occasion = &run->occasion;
@@ -137,8 +143,8 @@ static void end(rpg_world *world, rpg_run *run, bool suspended) {
     }
   }
   rpg_object_end(world, &run->object);
-  if (occasion->rule->loop) {
-    rpg_post_rearm(world, run->post);
+  if (occasion->rule->loop && !run->superseded) {
+    rpg_post_rearm(world, present_post(run));
   }
   if (suspended) {
     rpg_follow_through_to_script(world, unwind, run);
@@ -289,9 +295,7 @@ static bool make_way(rpg_world *world, const rpg_occasion *occasion) {
   rpg_begin_work(world);
   RPG_EACH (rpg_run, run, runs_of(occasion), in_subject) {
     if (run->object.live && (restarts_all || run->wait == RPG_WAIT_TIME_OR_RESTART)) {
-      /* Its successor is the run that `loop` would wait for. */
-      rpg_release(world, run->post);
-      run->post = NULL;
+      run->superseded = true;
       rpg_run_abort(world, run);
       restarted = true;
     }

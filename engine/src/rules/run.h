@@ -37,6 +37,7 @@ struct rpg_run {
   bool satisfied : 1;  /* its wait ended by its conditions, not by time */
   bool lost_place : 1; /* it was loaded: its wait only keeps its rule busy */
   bool resumed : 1;    /* it is a restart after a load */
+  bool superseded : 1; /* by a restart, which is then the run that `loop` waits for */
   bool overdrawn : 1;  /* it came to own its last thing at the memory limit */
   int64_t due;
   rpg_entity_id subject_id; /* so that resuming it need not touch its subject */

@@ -181,23 +181,11 @@ static bool read_occasion(const rpg_branch *saved, rpg_occasion *occasion) {
                     : occasion->record != NULL && occasion->record->event.shape == on->shape;
 }
 
-static rpg_post *post_for(const rpg_occasion *occasion) {
-  if (occasion->effect != NULL) {
-    return rpg_effect_posts(occasion->effect)[occasion->rule - occasion->effect->type->rules];
-  }
-  RPG_EACH (rpg_post, post, rpg_roster_of(occasion->subject, RPG_ROSTER_POSTS), in_subject) {
-    if (post->rule == occasion->rule) {
-      return post;
-    }
-  }
-  return NULL;
-}
-
 void *rpg_load_true_rule(rpg_loading *loading, const rpg_branch *saved) {
   (void)loading;
   (void)rpg_branch_has_only(saved, OCCASION_KEYS);
   rpg_occasion occasion;
-  rpg_post *post = read_occasion(saved, &occasion) ? post_for(&occasion) : NULL;
+  rpg_post *post = read_occasion(saved, &occasion) ? rpg_post_for(&occasion) : NULL;
   if (post != NULL) {
     post->was_true = true;
   }
@@ -247,8 +235,8 @@ void *rpg_load_run(rpg_loading *loading, const rpg_branch *saved) {
     load_owned(world, saved, NULL);
     return NULL;
   }
-  rpg_run *run =
-      rpg_run_create(world, occasion, rpg_read_flag(saved, "ongoing") ? post_for(&occasion) : NULL);
+  rpg_run *run = rpg_run_create(world, occasion,
+                                rpg_read_flag(saved, "ongoing") ? rpg_post_for(&occasion) : NULL);
   if (held) {
     rpg_run_hold(world, run);
     return run;
@@ -301,7 +289,7 @@ void *rpg_load_turn(rpg_loading *loading, const rpg_branch *saved) {
     turn.record = occasion.record;
     break;
   case RPG_TURN_POST:
-    turn.subject = read_occasion(saved, &occasion) ? post_for(&occasion) : NULL;
+    turn.subject = read_occasion(saved, &occasion) ? rpg_post_for(&occasion) : NULL;
     kept = turn.subject != NULL;
     break;
   case RPG_TURN_AWAITED:
