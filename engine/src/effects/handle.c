@@ -2,6 +2,7 @@
 #include "effects/apply.h"
 #include "effects/timing.h"
 #include "stats/change.h"
+#include "stats/settle.h"
 
 rpg_status rpg_inspect_effect(rpg_world *world, rpg_effect_id id, rpg_effect_info *info) {
   RPG_TRY(rpg_need_world(world));
@@ -43,6 +44,9 @@ static rpg_status change(rpg_world *world, rpg_effect_id id, change_fn *action,
   if (status == RPG_OK) {
     const bool live = effect != NULL && effect->object.live;
     status = live ? action(world, effect, argument) : RPG_REFUSED_GONE;
+  }
+  if (status == RPG_OK && effect != NULL) {
+    rpg_settle_directly(world, effect->owner);
   }
   return rpg_leave(world, status);
 }

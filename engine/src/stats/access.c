@@ -2,6 +2,7 @@
 #include "stats/change.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
+#include "stats/settle.h"
 
 rpg_query rpg_default_query(void) {
   return (rpg_query){.size = sizeof(rpg_query), .base = RPG_NONE};
@@ -134,7 +135,9 @@ static rpg_status set(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_num
   if (value->kind == RPG_VALUE_VARIABLE && rpg_cell_of(entity, value) == NULL) {
     RPG_TRY(rpg_admit(world));
   }
-  return rpg_assign(world, entity, value, number);
+  RPG_TRY(rpg_assign(world, entity, value, number));
+  rpg_settle_directly(world, entity);
+  return RPG_OK;
 }
 
 rpg_status rpg_set(rpg_world *world, rpg_entity_id entity, rpg_name name, rpg_number value) {
@@ -150,6 +153,7 @@ static rpg_status set_base(rpg_world *world, rpg_entity_id id, rpg_name name, rp
   RPG_TRY(rpg_need_fitting(world, stat, base));
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
   rpg_store_base(world, entity, stat, base);
+  rpg_settle_directly(world, entity);
   return RPG_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "effects/effect.h"
 #include "stats/change.h"
 #include "stats/pooled.h"
+#include "stats/settle.h"
 
 #include <string.h>
 
@@ -264,6 +265,7 @@ static rpg_status modify(rpg_world *world, rpg_entity_id id, rpg_modifier_list d
   RPG_TRY(rpg_loose_modifiers_add(world, RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY), defs, label,
                                   &loose));
   RPG_OUT(handle, RPG_ID(rpg_modifier_id, world, loose));
+  rpg_settle_directly(world, loose->entity);
   return RPG_OK;
 }
 
@@ -278,6 +280,7 @@ void rpg_loose_modifiers_remove(rpg_world *world, rpg_object *object) {
   rpg_modifiers_unlink(world, loose->entity, &loose->links);
   rpg_roster_leave(loose->entity, rpg_key(RPG_ROSTER_MODIFIERS, 0, 0), &loose->in_entity);
   rpg_object_end(world, object);
+  rpg_settle_directly(world, loose->entity);
 }
 
 void rpg_loose_modifiers_free(rpg_world *world, rpg_object *object) {

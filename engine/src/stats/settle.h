@@ -18,4 +18,13 @@ static inline void rpg_unhold(rpg_world *world, rpg_entity *entity) {
   }
 }
 
+/* For a call that has changed an entity without holding it. While the world's entity is held, the
+ * end of the call settles no one, since its readers must wait; but this entity must not. */
+static inline void rpg_settle_directly(rpg_world *world, rpg_entity *entity) {
+  if (world->entities.world->holds > 0) {
+    rpg_hold(entity);
+    rpg_unhold(world, entity);
+  }
+}
+
 #endif
