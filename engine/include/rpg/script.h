@@ -71,6 +71,12 @@ RPG_API rpg_status rpg_attach(rpg_world *world, rpg_handle handle, uint32_t atta
 RPG_API uint32_t rpg_attachment(const rpg_world *world, rpg_handle handle);
 RPG_API void rpg_attach_to_event(const rpg_event *event, uint32_t attachment);
 
+/* A despawned entity is freed once the engine no longer refers to it, but a script can still name
+ * it as a source. This makes `*entity` an id that is good until the end of a tick, and that reads
+ * as despawned. RPG_REFUSED_GONE if the number is another entity's, or was never given out. */
+RPG_API rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name,
+                                     rpg_entity_id *entity);
+
 /* ---- Budgets ---- */
 
 /* Charges the callback that is running. True once it is over its budget, which it then stays:

@@ -73,7 +73,11 @@ static void check_entity_list(rpg_checker *checker) {
   }
   rpg_expect(checker, number <= entities->last_number, "entity numbers are not reused");
   rpg_expect(checker, scripted == entities->scripted_count, "scripts' entities are counted");
-  rpg_expect(checker, entities->departed.count == 0, "the departed are forgotten with their tick");
+  for (uint32_t i = 0; i < entities->departed.count; i++) {
+    rpg_entity *recalled = entities->departed.items[i];
+    rpg_expect(checker, !recalled->readable, "the departed are forgotten with their tick");
+    rpg_check_reference(checker, recalled);
+  }
 }
 
 static void check_grid(rpg_checker *checker) {

@@ -44,14 +44,19 @@ void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int
 
 static size_t size_with_name(const char *name) { return sizeof(rpg_entity) + strlen(name) + 1; }
 
-rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t number,
-                              bool host_owned) {
-  rpg_entities *entities = &world->entities;
+static rpg_entity *allocate(rpg_world *world, const char *name, uint64_t number) {
   rpg_entity *entity = rpg_object_create(world, RPG_OBJECT_ENTITY, size_with_name(name));
   rpg_object_publish(world, &entity->object);
   memcpy(entity->name, name, strlen(name) + 1);
   entity->number = number;
   entity->tags = world->names->no_tags;
+  return entity;
+}
+
+rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t number,
+                              bool host_owned) {
+  rpg_entities *entities = &world->entities;
+  rpg_entity *entity = allocate(world, name, number);
   entity->alive = true;
   entity->readable = true;
   entity->host_owned = host_owned;
@@ -156,6 +161,42 @@ void rpg_entity_free(rpg_world *world, rpg_object *object) {
 }
 
 /* ---- Ids ---- */
+
+static bool is_number_in_use(rpg_world *world, uint64_t number) {
+  rpg_charge(world, world->objects.slots.count / RPG_CALL_COST);
+  for (uint32_t i = 0; i < world->objects.slots.count; i++) {
+    const rpg_object *object = world->objects.slots.items[i].object;
+    if (object != NULL && object->kind == RPG_OBJECT_ENTITY &&
+        ((const rpg_entity *)object)->number == number) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static rpg_status recall(rpg_world *world, uint64_t number, const char *name, rpg_entity_id *id) {
+  RPG_TRY(rpg_need_pointer(world, name != NULL && id != NULL, "the name or the id"));
+  if (RPG_LOOK_UP(world, *id, RPG_OBJECT_ENTITY) != NULL) {
+    return RPG_OK;
+  }
+  if (strlen(name) > RPG_MAX_NAME_LENGTH || number > world->entities.last_number ||
+      is_number_in_use(world, number)) {
+    return RPG_REFUSED_GONE;
+  }
+  RPG_TRY(rpg_admit(world));
+  rpg_entity *entity = rpg_retain(allocate(world, name, number));
+  rpg_object_end(world, &entity->object);
+  entity->departure_handled = true;
+  RPG_PUSH(world->zone, world->entities.departed, entity);
+  *id = RPG_ID(rpg_entity_id, world, entity);
+  return RPG_OK;
+}
+
+rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name,
+                             rpg_entity_id *entity) {
+  RPG_TRY(rpg_enter(world));
+  return rpg_leave(world, recall(world, number, name, entity));
+}
 
 rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_id id, rpg_entity **entity) {
   RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));

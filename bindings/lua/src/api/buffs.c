@@ -45,7 +45,7 @@ static int apply(rpgl_frame *frame) {
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
   rpg_apply_def def = rpg_default_apply_def();
-  def.source = rpgl_optional_entity(frame, rpgl_option(&options, WORD_SOURCE));
+  def.source = rpgl_source(frame, rpgl_option(&options, WORD_SOURCE));
   def.duration = rpgl_number_or(frame, rpgl_option(&options, WORD_DURATION), def.duration);
   def.params = rpgl_named_numbers(frame, rpgl_option(&options, WORD_PARAMS));
   const rpgl_input stacks = rpgl_option(&options, WORD_STACKS);
@@ -84,7 +84,7 @@ static int dispel(rpgl_frame *frame) {
       rpgl_given(count) ? (size_t)rpgl_integer(frame, count, 0, LUA_MAXINTEGER) : SIZE_MAX;
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 4, "options"), &schema, &options);
-  const rpg_entity_id dispeller = rpgl_optional_entity(frame, rpgl_option(&options, WORD_SOURCE));
+  const rpg_entity_id dispeller = rpgl_source(frame, rpgl_option(&options, WORD_SOURCE));
   size_t finished = 0;
   const rpg_status status =
       rpg_dispel(frame->world, rpgl_self(frame), tag, most, dispeller, &finished);

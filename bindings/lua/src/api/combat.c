@@ -32,7 +32,7 @@ static int take_damage(rpgl_frame *frame) {
   rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
   rpg_hit_def def = rpg_default_hit_def();
   def.type = rpgl_optional_name(frame, rpgl_option(&options, WORD_TYPE));
-  def.source = rpgl_optional_entity(frame, rpgl_option(&options, WORD_SOURCE));
+  def.source = rpgl_source(frame, rpgl_option(&options, WORD_SOURCE));
   def.tags = rpgl_names(frame, rpgl_option(&options, WORD_TAGS));
   def.raw = rpgl_boolean_or(frame, rpgl_option(&options, WORD_RAW), def.raw);
 
@@ -56,7 +56,7 @@ static int heal(rpgl_frame *frame) {
   rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
   rpg_heal_def def = rpg_default_heal_def();
   def.amount = rpgl_number(frame, rpgl_argument(frame, 2, "amount"));
-  def.source = rpgl_optional_entity(frame, rpgl_option(&options, WORD_SOURCE));
+  def.source = rpgl_source(frame, rpgl_option(&options, WORD_SOURCE));
   def.tags = rpgl_names(frame, rpgl_option(&options, WORD_TAGS));
   rpg_number restored = 0;
   const rpg_status status = rpg_heal(frame->world, rpgl_self(frame), &def, &restored);

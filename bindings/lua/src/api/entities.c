@@ -33,6 +33,15 @@ void rpgl_copy_entity_handle(lua_State *lua, int from, int to) {
   }
 }
 
+/* Makes the handle on top, which stays there, the one handle of that entity. */
+static void adopt_top(rpgl_frame *frame, rpg_handle id, uint64_t number) {
+  rpgl_push_ref(frame->lua, frame->binding->entity_handles_ref);
+  lua_pushvalue(frame->lua, -2);
+  lua_rawseti(frame->lua, -2, (lua_Integer)number);
+  lua_pop(frame->lua, 1);
+  rpgl_attach_top(frame, id);
+}
+
 void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity) {
   const rpg_handle id = {entity.index, entity.generation};
   if (!RPG_IS_NULL(id) && rpgl_push_attachment(frame, id)) {
@@ -44,11 +53,7 @@ void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity) {
     return;
   }
   rpgl_push_entity_handle(frame, id, info.number, info.name ? info.name : "");
-  rpgl_push_ref(frame->lua, frame->binding->entity_handles_ref);
-  lua_pushvalue(frame->lua, -2);
-  lua_rawseti(frame->lua, -2, (lua_Integer)info.number);
-  lua_pop(frame->lua, 1);
-  rpgl_attach_top(frame, id);
+  adopt_top(frame, id, info.number);
 }
 
 void rpgl_push_entity_name(rpgl_frame *frame, int index) {
@@ -62,6 +67,27 @@ rpg_entity_id rpgl_entity(rpgl_frame *frame, rpgl_input input) {
     rpgl_fail_type(frame, input, "an entity");
   }
   return RPGL_ID(rpg_entity_id, handle);
+}
+
+rpg_entity_id rpgl_source(rpgl_frame *frame, rpgl_input input) {
+  rpg_entity_id id = rpgl_optional_entity(frame, input);
+  if (RPG_IS_NULL(id) || rpg_is_live(frame->world, RPG_HANDLE(id))) {
+    return id;
+  }
+  lua_State *lua = frame->lua;
+  entity_handle *handle = lua_touserdata(lua, input.index);
+  luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+  rpgl_push_entity_name(frame, input.index);
+  const rpg_status status =
+      rpg_recall_entity(frame->world, handle->number, lua_tostring(lua, -1), &id);
+  lua_pop(lua, 1);
+  if (status == RPG_OK && !RPG_SAME(id, handle->handle.id)) {
+    handle->handle.id = RPG_HANDLE(id);
+    lua_pushvalue(lua, input.index);
+    adopt_top(frame, handle->handle.id, handle->number);
+    lua_pop(lua, 1);
+  }
+  return id;
 }
 
 bool rpg_lua_entity_number(lua_State *lua, int index, uint64_t *number) {

@@ -22,6 +22,9 @@ static inline rpg_entity_id rpgl_optional_entity(rpgl_frame *frame, rpgl_input i
   return rpgl_given(input) ? rpgl_entity(frame, input) : (rpg_entity_id){0, 0};
 }
 
+/* Optional too. One that was despawned long ago is still the source that hooks and rules see. */
+rpg_entity_id rpgl_source(rpgl_frame *frame, rpgl_input input);
+
 /* In an entity's method. */
 static inline rpg_entity_id rpgl_self(const rpgl_frame *frame) {
   return RPGL_ID(rpg_entity_id, frame->self);

@@ -79,17 +79,19 @@ void rpg_write_entity(rpg_saving *saving, const void *member) {
   const rpg_entity *entity = member;
   rpg_put_entity(saving, "id", entity);
   rpg_put_text(saving, "name", entity->name);
+  if (!entity->readable) { /* no more than rpg_recall_entity() can bring back */
+    rpg_put_flag(saving, "despawned", true);
+    rpg_put_flag(saving, "forgotten", true);
+    return;
+  }
   rpg_put_names(saving, "tags", rpg_tags_list(entity->tags));
   rpg_put_flag(saving, "dead", rpg_is_valid(entity) && !entity->alive);
   rpg_put_flag(saving, "despawned", !rpg_is_valid(entity));
-  rpg_put_flag(saving, "forgotten", !entity->readable);
   rpg_put_flag(saving, "host_owned", entity->host_owned && !rpg_is_world(entity));
   if (entity->user_id != 0) {
     rpg_put_bits(saving, "user_id", entity->user_id);
   }
-  if (entity->readable) {
-    write_bases(saving, entity);
-  }
+  write_bases(saving, entity);
   write_values(saving, entity);
   write_regeneration(saving, entity);
 }
