@@ -237,6 +237,34 @@ static void fifty_previews_and_a_commit_are_one_step(void **state) {
   rpg_history_destroy(history);
 }
 
+static void a_preview_that_no_diff_shows_is_still_a_step(void **state) {
+  static const char *const edits[] = {
+      "hero.data.note = 1", "hero:modify { 'attack', add = 5, when = 'rage > 9' }",
+      "hero:emit_after(9, 'ping')", "hero:chase('x', 5, { rate = 1 })", NULL};
+  scene *self = *state;
+  run_script(self, "rpg.event('ping')");
+  rpg_history *history = NULL;
+  OK(rpg_history_create(self->world, NULL, &history));
+  for (size_t i = 0; i < sizeof edits / sizeof *edits; i++) {
+    if (edits[i] != NULL)
+      run_script(self, edits[i]);
+    else
+      OK(rpg_set_component(self->world, rpg_entity_by_number(self->world, 1),
+                           rpg_intern(self->world, "tint"), &i, sizeof i));
+    OK(rpg_history_preview(history, "editing"));
+    OK(rpg_history_commit(history, "edit"));
+    assert_int_equal(rpg_history_inspect(history).count, i + 2);
+  }
+
+  run_script(self, "secret = 2");
+  OK(rpg_history_preview(history, "editing"));
+  OK(rpg_history_commit(history, "unseen"));
+  OK(rpg_history_undo(history, NULL));
+  OK(rpg_history_redo(history, NULL));
+  run_script(self, "assert(secret == 2)");
+  rpg_history_destroy(history);
+}
+
 static void the_memory_limit_drops_the_oldest_steps(void **state) {
   scene *self = *state;
   rpg_history_def def = rpg_default_history_def();
@@ -269,6 +297,7 @@ int main(void) {
                                      TEST(a_world_that_is_not_all_in_its_block_is_refused),
                                      TEST(another_thread_reads_while_the_world_ticks),
                                      TEST(fifty_previews_and_a_commit_are_one_step),
+                                     TEST(a_preview_that_no_diff_shows_is_still_a_step),
                                      TEST(the_memory_limit_drops_the_oldest_steps)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,7 +27,8 @@ RPG_API void rpg_history_destroy(rpg_history *history);
 
 /* Keeps the world as it is now as the step after the position, in place of the preview and of all
  * that could be redone. It makes no step if nothing has changed, or if it ends previews that have
- * led back to where they began: to the same tick and generator, and an empty diff. */
+ * led back to where they began: to the same checksum and components, and an empty diff. The
+ * step at the position then takes the world as it is, with any change to scripts' variables. */
 RPG_API rpg_status rpg_history_commit(rpg_history *history, const char *label);
 /* A transient commit, for a drag or a slider: the next preview or commit replaces it. */
 RPG_API rpg_status rpg_history_preview(rpg_history *history, const char *label);

@@ -1,6 +1,8 @@
 #include "rpg/history.h"
 
 #include "history/reading.h"
+#include "host/components.h"
+#include "rpg/saves.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +15,7 @@ struct rpg_history {
   /* Kept apart from the steps, so that one that comes to nothing leaves them as they were. */
   rpg_history_step preview;
   bool preview_differs;
+  uint64_t fingerprint; /* of the step at the position */
   size_t bytes;
   uint64_t dropped;
 };
@@ -33,9 +36,19 @@ static void free_step(rpg_history_step *step) {
   *step = (rpg_history_step){0};
 }
 
-static rpg_status make_step(rpg_history *history, const char *label, rpg_history_step *step) {
+/* Covers what a diff does not: `data`, timers, queued events, idle modifiers, components. */
+static rpg_status take_fingerprint(rpg_world *world, uint64_t *fingerprint) {
+  RPG_TRY(rpg_checksum(world, fingerprint));
+  *fingerprint ^= rpg_components_hash(world);
+  return RPG_OK;
+}
+
+static rpg_status make_step(rpg_history *history, const char *label, rpg_history_step *step,
+                            uint64_t *fingerprint) {
   RPG_TRY(rpg_need_world(history == NULL ? NULL : history->world));
   RPG_TRY(rpg_need_pointer(history->world, label != NULL, "the label"));
+  RPG_TRY(rpg_need_rest(history->world, "take a snapshot"));
+  RPG_TRY(take_fingerprint(history->world, fingerprint));
   RPG_TRY(rpg_take_snapshot(history->world, RPG_SNAPSHOT_READABLE, &step->snapshot));
   char *copy = malloc(strlen(label) + 1);
   if (copy == NULL) {
@@ -95,40 +108,56 @@ static void append(rpg_history *history, rpg_history_step step) {
 /* ---- Committing ---- */
 
 /* Setting a value and setting it back leaves other bytes behind, so bytes cannot tell. */
-static bool looks_the_same(const rpg_snapshot *one, const rpg_snapshot *other) {
-  rpg_pairing pair;
-  rpg_pairing_begin(&pair, one, other, NULL);
-  const rpg_world *before = &pair.before.world;
-  const rpg_world *after = &pair.after.world;
+static bool looks_committed(const rpg_history *history, const rpg_snapshot *snapshot,
+                            uint64_t fingerprint) {
   rpg_diff *diff = NULL;
-  const bool same = before->now == after->now && before->stopped == after->stopped &&
-                    memcmp(before->generator, after->generator, sizeof before->generator) == 0 &&
-                    rpg_diff_snapshots(one, other, &diff) == RPG_OK && diff->count == 0;
+  const bool same =
+      fingerprint == history->fingerprint &&
+      rpg_diff_snapshots(history->steps[history->position].snapshot, snapshot, &diff) == RPG_OK &&
+      diff->count == 0;
   rpg_diff_free(diff);
   return same;
 }
 
-static bool changes_nothing(const rpg_history *history, const rpg_snapshot *snapshot) {
-  if (history->count == 0) {
-    return false;
-  }
-  const rpg_snapshot *committed = history->steps[history->position].snapshot;
-  /* A step that only a script can see is still a step, unless it ends a preview. */
-  return history->preview.snapshot != NULL ? looks_the_same(committed, snapshot)
-                                           : rpg_image_equal(committed->image, snapshot->image);
+static size_t bytes_around_position(const rpg_history *history) {
+  const rpg_history_step *step = &history->steps[history->position];
+  const bool has_next = history->position + 1 < history->count;
+  return rpg_snapshot_bytes(step->snapshot, history->position > 0 ? step[-1].snapshot : NULL) +
+         (has_next ? rpg_snapshot_bytes(step[1].snapshot, step->snapshot) : 0);
+}
+
+/* A script's own variables may have changed unseen, so the step takes the newer snapshot. */
+static void amend(rpg_history *history, rpg_snapshot *snapshot) {
+  rpg_history_step *step = &history->steps[history->position];
+  history->bytes -= bytes_around_position(history);
+  rpg_snapshot_release(step->snapshot);
+  step->snapshot = rpg_snapshot_retain(snapshot);
+  history->bytes += bytes_around_position(history);
+}
+
+static bool has_committed_bytes(const rpg_history *history, const rpg_snapshot *snapshot) {
+  return history->count > 0 &&
+         rpg_image_equal(history->steps[history->position].snapshot->image, snapshot->image);
 }
 
 rpg_status rpg_history_commit(rpg_history *history, const char *label) {
   rpg_history_step step = {0};
-  RPG_TRY(make_step(history, label, &step));
+  uint64_t fingerprint = 0;
+  RPG_TRY(make_step(history, label, &step, &fingerprint));
   if (!make_room(history)) {
     free_step(&step);
     return fail_for_memory(history->world);
   }
-  if (changes_nothing(history, step.snapshot)) {
+  /* A step that only a script can see is still a step, unless it ends a preview. */
+  if (has_committed_bytes(history, step.snapshot)) {
+    free_step(&step);
+  } else if (history->preview.snapshot != NULL &&
+             looks_committed(history, step.snapshot, fingerprint)) {
+    amend(history, step.snapshot);
     free_step(&step);
   } else {
     append(history, step);
+    history->fingerprint = fingerprint;
   }
   free_step(&history->preview);
   history->preview_differs = false;
@@ -137,11 +166,11 @@ rpg_status rpg_history_commit(rpg_history *history, const char *label) {
 
 rpg_status rpg_history_preview(rpg_history *history, const char *label) {
   rpg_history_step step = {0};
-  RPG_TRY(make_step(history, label, &step));
+  uint64_t fingerprint = 0;
+  RPG_TRY(make_step(history, label, &step, &fingerprint));
   free_step(&history->preview);
   history->preview = step;
-  history->preview_differs =
-      !looks_the_same(history->steps[history->position].snapshot, step.snapshot);
+  history->preview_differs = !looks_committed(history, step.snapshot, fingerprint);
   return RPG_OK;
 }
 
@@ -154,6 +183,9 @@ static rpg_status move(rpg_history *history, size_t step, const char *lack,
   }
   RPG_TRY(rpg_restore(history->world, history->steps[step].snapshot, restoration));
   history->position = step;
+  if (take_fingerprint(history->world, &history->fingerprint) != RPG_OK) {
+    history->fingerprint = 0; /* the next preview then counts as a change */
+  }
   free_step(&history->preview);
   history->preview_differs = false;
   return RPG_OK;

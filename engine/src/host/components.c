@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 /* ---- User ids ---- */
 
 static rpg_entity *holder_of(const rpg_world *world, uint64_t user_id) {
@@ -74,6 +77,27 @@ void rpg_components_free(rpg_world *world, rpg_entity *entity) {
       free_component(world, entity->rosters.entries[i].pointer);
     }
   }
+}
+
+/* Summed, so that the order of the map does not count. */
+static uint64_t hash_components_of(const rpg_entity *entity) {
+  uint64_t sum = 0;
+  for (uint32_t i = 0; i < entity->rosters.capacity; i++) {
+    const rpg_map_entry *entry = &entity->rosters.entries[i];
+    if (rpg_key_roster(entry->key) == RPG_KEPT_COMPONENT) {
+      const component *kept = entry->pointer;
+      sum += XXH64(kept->bytes, kept->size, entry->key ^ entity->number << 32);
+    }
+  }
+  return sum;
+}
+
+uint64_t rpg_components_hash(const rpg_world *world) {
+  uint64_t sum = hash_components_of(world->entities.world);
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+    sum += hash_components_of(entity);
+  }
+  return sum;
 }
 
 static rpg_status check_bytes(rpg_world *world, rpg_name name, const void *data, size_t size) {

@@ -11,6 +11,8 @@ void rpg_give_user_id(rpg_world *world, rpg_entity *entity, uint64_t user_id);
 /* Frees the id for others. The entity still shows it. */
 void rpg_retire_user_id(rpg_world *world, const rpg_entity *entity);
 
+/* Of every valid entity's components; the same only within one world. */
+uint64_t rpg_components_hash(const rpg_world *world);
 void rpg_components_free(rpg_world *world, rpg_entity *entity);
 
 #endif
