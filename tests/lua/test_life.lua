@@ -193,3 +193,15 @@ function TestLife.test_revive_needs_some_life()
   rejects(function() hero:revive(0) end)
   equals(hero.alive, false)
 end
+
+function TestLife.test_a_buff_applied_after_a_hook_has_revived_its_owner_outlasts_the_death()
+  rpg.buff("blessed", { max_stacks = 3, on_finish = note_finish })
+  rpg.buff("phoenix", { on_died = function(self)
+    self.owner:revive()
+    self.owner:apply("blessed")
+  end })
+  apply_all(hero, "phoenix", "blessed", "blessed")
+  hero:take_damage(100)
+  noted("blessed death")
+  equals({ hero:stacks("blessed"), hero:has("phoenix") }, { 1, false })
+end

@@ -150,11 +150,11 @@ static rpg_status run_pipeline(rpg_world *world, rpg_record *hit, bool raw) {
   if (hit->event.amount == 0 && hit->event.absorbed == 0) {
     return RPG_OK;
   }
-  const uint64_t death = rpg_face_death(world, target, hit); /* 6. */
-  rpg_raise_stage(world, target, RPG_ON_TOOK_DAMAGE, hit);   /* 7. */
+  const bool died = rpg_face_death(world, target, hit);    /* 6. */
+  rpg_raise_stage(world, target, RPG_ON_TOOK_DAMAGE, hit); /* 7. */
   rpg_raise_stage(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
-  if (death != 0) {
-    rpg_mourn(world, target, hit, death); /* 8. */
+  if (died) {
+    rpg_mourn(world, target, hit); /* 8. */
   }
   return RPG_OK;
 }

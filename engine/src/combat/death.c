@@ -19,27 +19,28 @@ static void set_alive(rpg_world *world, rpg_entity *entity, bool alive) {
   RPG_TRACE(world, entity, "entity", "%s", alive ? "revived" : "died");
 }
 
-uint64_t rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
+bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
   /* What its `dying` hooks do to it is decided once, when they are done. */
   if (entity->dying || !is_out_of_life(world, entity)) {
-    return 0;
+    return false;
   }
   entity->dying = true;
   rpg_dispatch(world, entity, rpg_built_in_event(world, RPG_ON_DYING), hit);
   entity->dying = false;
   if (!is_out_of_life(world, entity)) {
-    return 0;
+    return false;
   }
   set_alive(world, entity, false);
-  return rpg_next_serial(world);
+  rpg_pool_doom(world, entity);
+  return true;
 }
 
-void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit, uint64_t death) {
+void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
   /* Rules hear of a death even if a hook has despawned the body since. */
   rpg_record_reopen_dispatch(hit);
   rpg_raise(world, entity, rpg_built_in_event(world, RPG_ON_DIED), hit);
   rpg_raise_stage(world, hit->source, RPG_ON_KILLED, hit);
-  rpg_pool_finish_at_death(world, entity, death);
+  rpg_pool_finish_doomed(world, entity);
   if (!entity->alive) {
     rpg_source_is_lost(world, entity);
   }
@@ -51,9 +52,8 @@ static void perish(rpg_world *world, void *object, void *unused) {
   rpg_record *hit = rpg_record_of_hit(world, NULL, entity, world->names->no_tags);
   hit->event.landed = true;
   rpg_hold(entity);
-  const uint64_t death = rpg_face_death(world, entity, hit);
-  if (death != 0) {
-    rpg_mourn(world, entity, hit, death);
+  if (rpg_face_death(world, entity, hit)) {
+    rpg_mourn(world, entity, hit);
   }
   rpg_record_release(world, hit);
   rpg_unhold(world, entity);

@@ -4,10 +4,10 @@
 
 #include "world/types.h"
 
-/* At 0 life, asks the `dying` hooks. Gives the serial of the death if it is dead now, else 0. */
-uint64_t rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit);
+/* At 0 life, asks the `dying` hooks. True if it has died of it. */
+bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit);
 /* Raises `died` and `killed`, then finishes what ends with it. */
-void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit, uint64_t death);
+void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit);
 /* Both, without a source, if the entity is alive at 0 life. */
 void rpg_perish(rpg_world *world, rpg_entity *entity);
 

@@ -188,10 +188,22 @@ static rpg_status add(rpg_world *world, const rpg_effect *draft, int64_t duratio
   return RPG_OK;
 }
 
+/* A hook has revived the entity: what is applied now must not go with the life before. */
+static rpg_status finish_doomed_instance(rpg_world *world, rpg_entity *entity,
+                                         const rpg_application *application) {
+  rpg_effect *existing = rpg_instance_for(entity, application->type, application->source);
+  if (existing == NULL || !existing->doomed) {
+    return RPG_OK;
+  }
+  (void)rpg_effect_finish(world, existing, RPG_REASON_DEATH);
+  return refusal_of(world, entity, application);
+}
+
 static rpg_status apply_held(rpg_world *world, rpg_entity *entity, rpg_application application,
                              rpg_effect **applied) {
   RPG_TRY(refusal_of(world, entity, &application));
   RPG_TRY(rpg_refuse_loops(world));
+  RPG_TRY(finish_doomed_instance(world, entity, &application));
   rpg_draft draft;
   *applied = draft_buff(world, entity, &application, &draft);
   if (application.duration == RPG_NONE && !application.by_aura) {

@@ -40,9 +40,10 @@ struct rpg_effect {
   bool condition_holds : 1;
   bool started : 1;
   bool paused : 1;
-  bool clock_stopped : 1;  /* paused or finished */
-  bool by_aura : 1;        /* of a buff */
-  bool by_each : 1;        /* of a trait */
+  bool clock_stopped : 1; /* paused or finished */
+  bool by_aura : 1;       /* of a buff */
+  bool doomed : 1;  /* of a buff: its owner died with it, and the hooks of that death still run */
+  bool by_each : 1; /* of a trait */
   bool scales_locally : 1; /* its item has modifiers with item scope */
   rpg_modifier_links modifiers;
   rpg_node in_owner, in_instances;

@@ -109,10 +109,16 @@ rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
 
 /* ---- Finishing ---- */
 
-void rpg_pool_finish_at_death(rpg_world *world, rpg_entity *entity, uint64_t newest) {
+void rpg_pool_doom(rpg_world *world, rpg_entity *entity) {
   rpg_charge(world, entity->effect_count);
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (is_buff(effect) && effect->serial <= newest && !effect->type->keep_on_death) {
+    effect->doomed = is_buff(effect) && !effect->type->keep_on_death;
+  }
+}
+
+void rpg_pool_finish_doomed(rpg_world *world, rpg_entity *entity) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    if (effect->doomed) {
       (void)rpg_effect_finish(world, effect, RPG_REASON_DEATH);
     }
   }

@@ -8,8 +8,9 @@
 bool rpg_pool_has(rpg_world *world, const rpg_entity *entity, const rpg_symbol *name_or_tag);
 int64_t rpg_pool_stacks(rpg_world *world, const rpg_entity *entity, const rpg_symbol *buff);
 
-/* Finishes the buffs that it died with: those no newer than `newest`. */
-void rpg_pool_finish_at_death(rpg_world *world, rpg_entity *entity, uint64_t newest);
+/* At a death, marks the buffs that end with it; when its hooks have run, finishes them. */
+void rpg_pool_doom(rpg_world *world, rpg_entity *entity);
+void rpg_pool_finish_doomed(rpg_world *world, rpg_entity *entity);
 /* Finishes every effect of an entity that has been despawned. */
 void rpg_pool_finish_all(rpg_world *world, rpg_entity *entity);
 
