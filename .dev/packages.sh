@@ -2,8 +2,9 @@
 
 build_packages=(gcc:cc libc6-dev cmake:cmake ninja-build:ninja
   liblua5.4-dev libjansson-dev libxxhash-dev lua-unit libedit-dev)
+workbench_packages=(libcivetweb-dev node-mithril)
 # shellcheck disable=SC2034 # the commands read it
-test_packages=("${build_packages[@]}" libcmocka-dev parallel:parallel lua5.4
+test_packages=("${build_packages[@]}" "${workbench_packages[@]}" libcmocka-dev parallel:parallel lua5.4
   libsdl2-dev libsdl2-gfx-dev luajit # the example games
   ccache:ccache dpkg-dev file:file g++:c++ git:git luarocks:luarocks pkg-config:pkg-config) # packaging
 
@@ -49,3 +50,21 @@ need() {
 package_hint() {
   is_debian || printf "\nThis command needs, by Debian's names:%s" "$needed_packages"
 }
+
+# The tools that test and lint the workbench's page, as tests/browser/package-lock.json pins them.
+need_node_modules() {
+  local folder=$root/tests/browser
+  need nodejs:node npm:npm
+  if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
+    say "installing the page's tools in tests/browser/node_modules"
+    (cd "$folder" && quietly npm ci --ignore-scripts --no-audit --no-fund) || fail "npm ci failed"
+  fi
+}
+
+# node_tool NAME ARG...
+node_tool() {
+  need_node_modules
+  "$root/tests/browser/node_modules/.bin/$1" "${@:2}"
+}
+
+format_javascript() { node_tool prettier --print-width 120 --log-level warn "$@"; }

@@ -113,6 +113,16 @@ foreach(name IN LISTS names)
   rpg_add_test(cli.${name} "${RPG_BASH}" tests/cli/test_${name}.sh "${program}")
 endforeach()
 
+# ---- The workbench and the report, in Chromium: browser/ ----
+
+option(RPG_TEST_BROWSER "Test the pages in a browser (needs Chromium, Node and `npm ci`)" OFF)
+if(RPG_TEST_BROWSER)
+  rpg_find_names(names browser test js)
+  foreach(name IN LISTS names)
+    rpg_add_test(browser.${name} node tests/browser/test_${name}.js "${program}")
+  endforeach()
+endif()
+
 # ---- Benchmarks: bench/. They are built with the tests, and run by ./dev bench ----
 
 if(NOT CMAKE_CROSSCOMPILING)

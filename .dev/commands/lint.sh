@@ -1,4 +1,4 @@
-## lint [PATH...]       check C, Lua and shell files: all of them, or those given
+## lint [PATH...]       check C, Lua, JavaScript and shell files: all of them, or those given
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 
 tidy() {
@@ -31,6 +31,9 @@ check_lua_types() {
   fi
 }
 
+# Types cross files, so this checks the whole page.
+check_page_types() { node_tool tsc --project tests/browser; }
+
 failed=()
 # check NAME REGEX COMMAND...: a failure does not hide the findings of the checks after it.
 check() {
@@ -46,6 +49,9 @@ check clang-format '\.[ch]$' clang-format --dry-run --Werror
 check luacheck '\.(lua|rockspec|luacheckrc)$' luacheck --quiet --codes --formatter plain
 check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --format gcc
 check lua-language-server '^(bindings|examples|scripts)/.*\.lua$' check_lua_types
+check prettier '\.js$' format_javascript --check
+check eslint '\.js$' node_tool eslint --config tests/browser/eslint.config.js --max-warnings 0
+check tsc '^bindings/rpgrun/page/.*\.js$' check_page_types
 check clang-tidy '\.c$' tidy
 
 [[ ${#failed[@]} -eq 0 ]] || fail "lint failed: ${failed[*]}"

@@ -14,6 +14,7 @@ enum option_group {
   OPTIONS_SIM = 1 << 8,     /* which runs a simulation makes */
   OPTIONS_RESULTS = 1 << 9, /* how they are shown */
   OPTIONS_PLAY = 1 << 10,   /* how a run or a replay is played */
+  OPTIONS_EDIT = 1 << 11,   /* where the workbench is */
 };
 
 /* Words of the command line, which outlive the list. */
@@ -44,6 +45,9 @@ typedef struct request {
   uint64_t first_seed, seed_count; /* of --seeds; likewise */
   const char *other_script, *page_path;
   bool wants_json;
+
+  uint64_t port; /* 0: any that is free */
+  bool keeps_browser_closed;
 } request;
 
 typedef struct command {

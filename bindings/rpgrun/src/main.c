@@ -5,10 +5,11 @@
 #include <stdio.h>
 
 extern const command run_command, init_command, check_command, test_command, replay_command,
-    sim_command, report_command;
+    sim_command, report_command, edit_command;
 
-const command *const commands[] = {&run_command,    &init_command, &check_command,  &test_command,
-                                   &replay_command, &sim_command,  &report_command, NULL};
+const command *const commands[] = {&run_command,    &init_command,   &check_command,
+                                   &test_command,   &replay_command, &sim_command,
+                                   &report_command, &edit_command,   NULL};
 
 static enum exit_status carry_out(const request *asked) {
   if (asked->wants_help)

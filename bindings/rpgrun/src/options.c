@@ -200,6 +200,16 @@ static const char *set_trace_path(request *asked, const char *value) {
              : "a file to write, such as trace.json";
 }
 
+static const char *set_port(request *asked, const char *value) {
+  return parse_whole(value, UINT16_MAX, &asked->port) ? NULL : "a whole number from 0 to 65535";
+}
+
+static const char *keep_browser_closed(request *asked, const char *value) {
+  (void)value;
+  asked->keeps_browser_closed = true;
+  return NULL;
+}
+
 static const char *ask_for_help(request *asked, const char *value) {
   (void)value;
   asked->wants_help = true;
@@ -243,6 +253,9 @@ const option options[] = {
      set_record_path},
     {"--sync-test", NULL, "run each tick twice, and name the first value that differs",
      OPTIONS_PLAY, ask_for_sync_test},
+    {"--port", "N", "listen on this port (default: any that is free)", OPTIONS_EDIT, set_port},
+    {"--no-open", NULL, "only print the address, and open no browser", OPTIONS_EDIT,
+     keep_browser_closed},
     {"--seed", "N", "seed the world's generator (default 1)", OPTIONS_WORLD, set_seed},
     {"--tick-rate", "HZ", "ticks a second (default 60)", OPTIONS_WORLD, set_tick_rate},
     {"--path", "DIR", "also look for modules in DIR; may be repeated", OPTIONS_WORLD, add_folder},

@@ -1,4 +1,5 @@
 #define _DEFAULT_SOURCE
+#define _CRT_RAND_S /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 #include "platform.h"
 
@@ -25,6 +26,8 @@ bool take_interrupt(void) { return atomic_exchange(&is_interrupted, false); }
 #include <io.h>
 #include <process.h>
 #include <windows.h>
+
+#include <shellapi.h>
 
 #define SEPARATORS "/\\:"
 
@@ -143,10 +146,26 @@ bool make_folder(const char *path) {
   return _mkdir(path) == 0 || kind_of_path(path) == PATH_FOLDER;
 }
 
+bool fill_with_secret_bytes(unsigned char *bytes, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    unsigned secret = 0;
+    if (rand_s(&secret) != 0)
+      return false;
+    bytes[i] = (unsigned char)secret;
+  }
+  return true;
+}
+
+bool open_in_browser(const char *address) {
+  const INT_PTR highest_error = 32;
+  return (INT_PTR)ShellExecuteA(NULL, "open", address, NULL, NULL, SW_SHOWNORMAL) > highest_error;
+}
+
 #else
 
 #include <dirent.h>
 #include <pthread.h>
+#include <spawn.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -247,6 +266,33 @@ void let_interrupts_end_waits(bool ends_them) {
 }
 
 void catch_interrupts(void) { let_interrupts_end_waits(false); }
+
+bool fill_with_secret_bytes(unsigned char *bytes, size_t count) {
+  FILE *source = fopen("/dev/urandom", "rb");
+  bool is_filled = source && fread(bytes, 1, count, source) == count;
+  if (source)
+    fclose(source);
+  return is_filled;
+}
+
+bool open_in_browser(const char *address) {
+  extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+#ifdef __APPLE__
+  char opener[] = "open";
+#else
+  char opener[] = "xdg-open";
+#endif
+  char *words[] = {opener, format_text("%s", address), NULL};
+  /* In a group of its own, or Ctrl-C here would close the browser too. */
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  pid_t child = 0;
+  int failure = posix_spawnp(&child, opener, NULL, &attributes, words, environ);
+  posix_spawnattr_destroy(&attributes);
+  free(words[1]);
+  return failure == 0;
+}
 
 bool understands_escapes(FILE *stream) {
   const char *terminal = getenv("TERM");

@@ -25,6 +25,11 @@ bool is_terminal(FILE *stream);
 /* Whether it is a terminal whose cursor can be moved. */
 bool understands_escapes(FILE *stream);
 
+/* From the system's generator for keys. False if it has none to give. */
+bool fill_with_secret_bytes(unsigned char *bytes, size_t count);
+/* False if nothing could be started. It does not wait for the browser. */
+bool open_in_browser(const char *address);
+
 /* ---- Time ---- */
 
 /* From some fixed moment. */

@@ -169,6 +169,22 @@ RPG_API rpg_status rpg_grant(rpg_world *world, rpg_entity_id entity, rpg_name tr
 RPG_API rpg_status rpg_revoke(rpg_world *world, rpg_entity_id entity, rpg_name trait,
                               bool *finished);
 
+/* ---- Auras ---- */
+
+typedef struct rpg_aura_info {
+  rpg_effect_id effect;
+  rpg_entity_id carrier;
+  rpg_number radius;
+} rpg_aura_info;
+
+typedef struct rpg_aura_list {
+  const rpg_aura_info *items; /* borrowed until the next such list or explanation */
+  size_t count;
+} rpg_aura_list;
+
+/* Those that are not dormant, oldest first. */
+RPG_API rpg_status rpg_list_auras(rpg_world *world, rpg_aura_list *auras);
+
 /* ---- One effect. Those that change it refuse with `gone` once it has finished. ---- */
 
 typedef enum rpg_effect_kind {

@@ -46,6 +46,32 @@ typedef struct rpg_rule_def {
 RPG_API rpg_rule_def rpg_default_rule_def(void);
 RPG_API rpg_status rpg_define_rule(rpg_world *world, const rpg_rule_def *def);
 
+/* ---- Explaining ---- */
+
+typedef enum rpg_rule_state {
+  RPG_RULE_IDLE,
+  RPG_RULE_DUE,     /* it triggers in the next tick, unless something changes first */
+  RPG_RULE_WAITING, /* a run of it is */
+  RPG_RULE_OFF      /* its effect is dormant, or it blew its budget */
+} rpg_rule_state;
+
+typedef struct rpg_explained_rule {
+  const char *label; /* "rule 'last stand'", "buff 'burning' rule 1" */
+  const char *place;
+  rpg_rule_state state;
+  const char *why; /* for people: "'hp < 30' is false", "for 1.5 s more" */
+} rpg_explained_rule;
+
+typedef struct rpg_explained_rule_list {
+  const rpg_explained_rule *items;
+  size_t count;
+} rpg_explained_rule_list;
+
+/* The rules that can have the entity as their subject, in order of definition, then its effects'.
+ * It calls no condition that is a callback. Borrowed until the next explanation of any kind. */
+RPG_API rpg_status rpg_explain_rules(rpg_world *world, rpg_entity_id entity,
+                                     rpg_explained_rule_list *rules);
+
 /* ---- Inside a run: anywhere else, a hook that it caused included, RPG_ERROR_STATE ----
  * A wait begins when the run's callback returns, and ends with RPG_CALL_RESUME or _ABORT. */
 

@@ -236,3 +236,27 @@ void rpg_auras_step(rpg_world *world) {
   due->count = 0;
   (void)rpg_leave(world, RPG_OK);
 }
+
+/* ---- The API ---- */
+
+rpg_status rpg_list_auras(rpg_world *world, rpg_aura_list *auras) {
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_admit(world));
+  size_t count = 0;
+  for (const rpg_node *node = world->auras.all.first; node != NULL; node = rpg_node_next(node)) {
+    count++;
+  }
+  rpg_region *region = rpg_results_reuse(world, &world->results.explanation);
+  rpg_aura_info *items = RPG_REGION_NEW(region, rpg_aura_info, count);
+  count = 0;
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
+    if (aura->effect->active) {
+      items[count++] =
+          (rpg_aura_info){RPG_ID(rpg_effect_id, world, aura->effect),
+                          RPG_ID(rpg_entity_id, world, aura->effect->owner),
+                          rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0)};
+    }
+  }
+  RPG_OUT(auras, (rpg_aura_list){items, count});
+  return RPG_OK;
+}

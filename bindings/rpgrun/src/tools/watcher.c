@@ -83,13 +83,11 @@ file_news await_files(watcher *watching) {
   return later > news ? later : news;
 }
 
-static bool try_reload(watcher *watching, watched_file *file) {
+static bool try_reload(watcher *watching, watched_file *file, reload_fn *reload, void *context) {
   free(file->failure);
-  file->failure = NULL;
-  if (rpg_runtime_reload(watching->runtime, file->module) != RPG_OK) {
-    file->failure = format_text("%s", rpg_runtime_error(watching->runtime));
+  file->failure = reload(context, file->module);
+  if (file->failure)
     return false;
-  }
   complain("reloaded %s", file->module);
   for (size_t i = 0; i < watching->count; i++) {
     watched_file *other = &watching->files[i];
@@ -99,13 +97,22 @@ static bool try_reload(watcher *watching, watched_file *file) {
   return true;
 }
 
+static char *reload_directly(void *runtime, const char *module) {
+  bool is_reloaded = rpg_runtime_reload(runtime, module) == RPG_OK;
+  return is_reloaded ? NULL : format_text("%s", rpg_runtime_error(runtime));
+}
+
 void reload_changed(watcher *watching) {
+  reload_changed_with(watching, reload_directly, watching->runtime);
+}
+
+void reload_changed_with(watcher *watching, reload_fn *reload, void *context) {
   /* One may fail for want of what another brings, or of a name that another gives up. */
   for (bool has_progressed = true; has_progressed;) {
     has_progressed = false;
     for (size_t i = 0; i < watching->count; i++)
       if (watching->files[i].is_due && watching->files[i].module)
-        has_progressed |= try_reload(watching, &watching->files[i]);
+        has_progressed |= try_reload(watching, &watching->files[i], reload, context);
   }
   for (size_t i = 0; i < watching->count; i++) {
     const watched_file *file = &watching->files[i];

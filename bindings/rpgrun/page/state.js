@@ -1,0 +1,119 @@
+// The page's state as immutable values. What has not changed stays the same object, which is all
+// that a view looks at to skip its work.
+
+/** @import {Changes, Entity, Sections, State} from "./types.js" */
+
+/** @type {State} */
+export const initialState = {
+  version: 0,
+  status: {
+    tick: 0,
+    tickRate: 60,
+    isPlaying: false,
+    canTick: false,
+    outcome: null,
+    undo: null,
+    redo: null,
+    replayTicks: null,
+  },
+  problems: [],
+  auras: [],
+  catalogue: { buffs: [], items: [], archetypes: [] },
+  details: null,
+  timeline: { first: 0, last: 0, edits: [], samples: [], bars: {} },
+  log: [],
+  entities: [],
+  query: { selected: -1, charted: "", logFilter: "", logsSelected: false },
+  camera: null,
+  search: "",
+  scrolled: 0,
+  script: "",
+  files: [],
+  fileName: "session",
+  notice: null,
+  isConnected: true,
+};
+
+/**
+ * Gives what equals `next`, and is made of the parts of `previous` wherever they are equal.
+ * @template T
+ * @param {any} previous
+ * @param {T} next Fresh from JSON: it is reused.
+ * @returns {T}
+ */
+export function share(previous, next) {
+  const areAlike = previous && next && typeof next === "object" && previous.constructor === next.constructor;
+  if (previous === next || !areAlike) return next;
+  const parts = /** @type {Record<string, unknown>} */ (next);
+  const keys = Object.keys(parts);
+  let isSame = keys.length === Object.keys(previous).length;
+  for (const key of keys) {
+    const part = share(previous[key], parts[key]);
+    if (part !== parts[key]) parts[key] = part;
+    isSame &&= part === previous[key];
+  }
+  return isSame ? previous : next;
+}
+
+/**
+ * Where the entity of that id is, or would go.
+ * @param {Entity[]} entities
+ * @param {number} id
+ */
+function placeOf(entities, id) {
+  let low = 0;
+  for (let high = entities.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (entities[middle].id < id) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * @param {Entity[]} entities
+ * @param {number} id
+ * @returns {Entity | undefined}
+ */
+export function findEntity(entities, id) {
+  const entity = entities[placeOf(entities, id)];
+  return entity?.id === id ? entity : undefined;
+}
+
+/**
+ * @param {Entity[]} entities
+ * @param {Changes} changes
+ */
+function withChanges(entities, { isWhole, removed, updated }) {
+  const gone = new Set(removed);
+  const next = isWhole ? [] : entities.filter((entity) => !gone.has(entity.id));
+  for (const entity of updated) {
+    const place = placeOf(next, entity.id);
+    if (next[place]?.id === entity.id) next[place] = share(next[place], entity);
+    else next.splice(place, 0, entity);
+  }
+  const isSame = next.length === entities.length && next.every((entity, place) => entity === entities[place]);
+  return isSame ? entities : next;
+}
+
+/**
+ * @param {State} state
+ * @param {Partial<Sections> & {changes?: Changes}} news
+ * @returns {State}
+ */
+export function withNews(state, { changes, ...sections }) {
+  const entities = changes ? withChanges(state.entities, changes) : state.entities;
+  const shared = Object.entries(sections).map(([name, section]) => [
+    name,
+    share(state[/** @type {keyof Sections} */ (name)], section),
+  ]);
+  return { ...state, ...Object.fromEntries(shared), entities, isConnected: true };
+}
+
+/**
+ * @param {object} one
+ * @param {object} other With the same keys.
+ */
+export function haveSameParts(one, other) {
+  return Object.entries(one).every(([key, part]) => part === Reflect.get(other, key));
+}

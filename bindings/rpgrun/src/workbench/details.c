@@ -1,0 +1,104 @@
+#include "workbench/json_values.h"
+#include "workbench/sections.h"
+
+static json_t *describe_texts(rpg_text_list texts) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < texts.count; i++)
+    json_array_append_new(list, text_as_json(texts.items[i]));
+  return list;
+}
+
+static json_t *describe_values(rpg_world *world, const rpg_entity_view *entity) {
+  static const char *const kinds[] = {[RPG_VALUE_STAT] = "stat",
+                                      [RPG_VALUE_FLAG] = "stat",
+                                      [RPG_VALUE_RESOURCE] = "resource",
+                                      [RPG_VALUE_VARIABLE] = "variable",
+                                      [RPG_VALUE_BUILT_IN] = "builtIn"};
+  json_t *values = json_array();
+  for (size_t i = 0; i < entity->value_count; i++) {
+    const rpg_value_view *value = &entity->values[i];
+    rpg_explanation explanation = {.base = value->value};
+    if (value->kind == RPG_VALUE_STAT || value->kind == RPG_VALUE_FLAG)
+      rpg_explain(world, entity->key.id, rpg_intern(world, value->name), NULL, &explanation);
+    json_array_append_new(
+        values,
+        json_pack("{s:o, s:s, s:o, s:o, s:o, s:o}", "name", text_as_json(value->name), "kind",
+                  kinds[value->kind], "value", value_as_json(value->value, value->is_boolean),
+                  "base", value_as_json(explanation.base, value->is_boolean), "maximum",
+                  number_as_json(value->maximum), "explanation", text_as_json(explanation.text)));
+  }
+  return values;
+}
+
+static json_t *describe_effects(rpg_world *world, const rpg_entity_view *entity,
+                                rpg_effect_kind kind) {
+  json_t *effects = json_array();
+  for (size_t i = 0; i < entity->effect_count; i++) {
+    const rpg_effect_view *effect = &entity->effects[i];
+    rpg_effect_info info;
+    if (effect->kind != kind || rpg_inspect_effect(world, effect->id, &info) != RPG_OK)
+      continue;
+    rpg_entity_info source = {0};
+    if (!RPG_IS_NULL(info.source))
+      rpg_inspect_entity(world, info.source, &source);
+    json_array_append_new(
+        effects, json_pack("{s:I, s:o, s:o, s:i, s:o, s:o, s:b, s:b}", "key",
+                           (json_int_t)effect->key, "name", text_as_json(effect->name), "source",
+                           text_as_json(source.name), "stacks", (int)effect->stacks, "remaining",
+                           number_as_json(info.remaining), "shield", number_as_json(effect->shield),
+                           "isActive", effect->active, "isPaused", effect->paused));
+  }
+  return effects;
+}
+
+static json_t *describe_equipment(rpg_world *world, rpg_entity_id entity) {
+  json_t *equipment = json_array();
+  rpg_name_list slots = {0};
+  rpg_list_slots(world, entity, &slots);
+  for (size_t i = 0; i < slots.count; i++) {
+    rpg_gear_id gear;
+    rpg_item item;
+    rpg_text_list lines;
+    if (rpg_find_gear(world, entity, slots.items[i], &gear) == RPG_OK &&
+        rpg_inspect_gear(world, gear, &item, NULL) == RPG_OK &&
+        rpg_describe_item(world, &item, &lines) == RPG_OK)
+      json_array_append_new(equipment,
+                            json_pack("{s:o, s:o, s:o, s:o}", "slot",
+                                      text_as_json(rpg_name_text(world, slots.items[i])), "base",
+                                      text_as_json(rpg_name_text(world, item.base)), "level",
+                                      number_as_json(item.level), "lines", describe_texts(lines)));
+  }
+  return equipment;
+}
+
+static json_t *describe_rules(rpg_world *world, rpg_entity_id entity) {
+  static const char *const states[] = {[RPG_RULE_IDLE] = "idle",
+                                       [RPG_RULE_DUE] = "due",
+                                       [RPG_RULE_WAITING] = "waiting",
+                                       [RPG_RULE_OFF] = "off"};
+  json_t *list = json_array();
+  rpg_explained_rule_list rules = {0};
+  rpg_explain_rules(world, entity, &rules);
+  for (size_t i = 0; i < rules.count; i++) {
+    const rpg_explained_rule *rule = &rules.items[i];
+    json_array_append_new(list,
+                          json_pack("{s:o, s:o, s:s, s:o}", "label", text_as_json(rule->label),
+                                    "place", text_as_json(rule->place), "state",
+                                    states[rule->state], "why", text_as_json(rule->why)));
+  }
+  return list;
+}
+
+json_t *describe_entity(rpg_world *world, const rpg_snapshot *present, int64_t number) {
+  rpg_entity_view *entity = NULL;
+  if (number < 0 || rpg_snapshot_view(present, (uint64_t)number, &entity) != RPG_OK)
+    return json_null();
+  json_t *details = json_pack(
+      "{s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (json_int_t)number, "name",
+      text_as_json(entity->name), "tags", describe_texts(entity->tags), "values",
+      describe_values(world, entity), "buffs", describe_effects(world, entity, RPG_EFFECT_BUFF),
+      "traits", describe_effects(world, entity, RPG_EFFECT_TRAIT), "equipment",
+      describe_equipment(world, entity->key.id), "rules", describe_rules(world, entity->key.id));
+  rpg_entity_view_free(entity);
+  return details;
+}

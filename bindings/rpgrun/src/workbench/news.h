@@ -1,0 +1,20 @@
+/* The answer to a poll: what has changed since the snapshot that the page last drew. */
+#ifndef RPGRUN_WORKBENCH_NEWS_H
+#define RPGRUN_WORKBENCH_NEWS_H
+
+#include "workbench/stage.h"
+
+#define REMEMBERED_VERSIONS 16
+
+/* The snapshots last sent, by version. A page that has drawn none of them is sent everything.
+ * Starts as all zeros. */
+typedef struct sent_snapshots {
+  rpg_snapshot *ring[REMEMBERED_VERSIONS];
+  int64_t version;
+} sent_snapshots;
+
+json_t *gather_news(stage *scene, sent_snapshots *sent, const json_t *poll);
+/* For when another world takes the stage. */
+void forget_sent(sent_snapshots *sent);
+
+#endif

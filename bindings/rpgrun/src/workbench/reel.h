@@ -1,0 +1,56 @@
+/* The kept ticks. Frames form a tree, since play can go on from any of them; the *line* is the one
+ * branch that the timeline shows. Beyond a limit the oldest frames go. */
+#ifndef RPGRUN_WORKBENCH_REEL_H
+#define RPGRUN_WORKBENCH_REEL_H
+
+#include "rpg/snapshots.h"
+
+/* Grows with each frame. 0 is none. */
+typedef uint64_t frame_id;
+
+typedef struct log_line {
+  int64_t tick;
+  uint64_t entity;
+  const char *topic; /* static */
+  char *text;
+} log_line;
+
+typedef struct log_lines {
+  log_line *items;
+  size_t count, left_out, bytes;
+} log_lines;
+
+typedef struct frame {
+  rpg_snapshot *snapshot;
+  log_lines log;         /* what happened since its parent */
+  frame_id parent, next; /* `next`: where playing from it last led */
+  bool is_edit;
+  size_t bytes;
+} frame;
+
+typedef struct reel {
+  frame *frames; /* a ring, by id */
+  frame_id oldest, newest;
+  frame_id *line;
+  size_t length, position;
+  size_t bytes;
+  log_lines pending; /* for the next frame */
+} reel;
+
+void open_reel(reel *kept);
+void close_reel(reel *kept);
+
+/* Takes over `text`. */
+void note_in_log(reel *kept, log_line line);
+void drop_pending_log(reel *kept);
+
+/* Retains the snapshot as the frame after the position, where the line then ends. */
+void add_frame(reel *kept, rpg_snapshot *snapshot, bool is_edit);
+/* Shows the branch through that frame. One that is no longer kept starts anew from `snapshot`. */
+void follow_frame(reel *kept, frame_id id, rpg_snapshot *snapshot);
+const frame *frame_at(const reel *kept, size_t position);
+int64_t tick_at(const reel *kept, size_t position);
+/* Of the last frame at or before that tick, or else of the first. */
+size_t position_of_tick(const reel *kept, int64_t tick);
+
+#endif

@@ -1,0 +1,1 @@
+declare const m: import("mithril").Static;

@@ -1,0 +1,223 @@
+// The workbench, as a designer uses it.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { after, test } from "node:test";
+import { HOSTILE_NAME, becomes, copyScenes, launchBrowser, openPage, rpgrun, startWorkbench } from "./harness.js";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+/** @param {import("node:test").TestContext} context */
+async function open(context, script = "camp.lua") {
+  const folder = copyScenes(context);
+  const page = await openPage(context, browser, await startWorkbench(context, folder, [script, "--no-open"]));
+  const text = (selector) => () => page.locator(selector).innerText();
+  const button = (name) => page.locator(`button:text-is("${name}")`);
+  const field = (name) => page.locator(`input[aria-label="${name}"]`);
+  const bench = {
+    folder,
+    page,
+    text,
+    button,
+    field,
+    tick: async () => Number(await text("#tick")()),
+    value: (name) => () => page.locator(`.value[data-name="${name}"] output`).textContent(),
+    async set(name, value) {
+      await field(name).fill(String(value));
+      await field(name).press("Enter");
+    },
+    async select(name) {
+      await page.locator(".entity", { hasText: name }).click();
+      await becomes(text("#inspector h2"), name);
+    },
+    async playPast(tick) {
+      await button("Play").click();
+      await becomes(bench.tick, (now) => now > tick);
+      await button("Pause").click();
+      await button("Play").waitFor();
+      return bench.tick();
+    },
+    async useFiles(action) {
+      await page.locator(".files summary").click();
+      await button(action).click();
+    },
+    /** Presses on the hero, who stands 3 units left of the map's centre, and drags it to the right. */
+    async dragHero() {
+      const { x, y, width, height } = await page.locator("canvas").boundingBox();
+      const unit = Math.min(width / 18.6, height / 12);
+      await page.mouse.move(x + width / 2 - 3 * unit, y + height / 2);
+      await page.mouse.down();
+      for (const step of [1, 2]) {
+        await page.mouse.move(x + width / 2 + (step - 3) * unit, y + height / 2);
+        await becomes(bench.value("x"), (shown) => Math.abs(shown - step) < 0.1);
+      }
+    },
+    rewrite(file, from, to) {
+      fs.writeFileSync(path.join(folder, file), fs.readFileSync(path.join(folder, file), "utf8").replace(from, to));
+    },
+  };
+  await page.locator(".value").first().waitFor();
+  return bench;
+}
+
+test("a drag and a slider preview live, and are one undo step each", async (context) => {
+  const { page, value, button, field, dragHero } = await open(context);
+  await dragHero();
+  await page.keyboard.press("Escape");
+  await page.mouse.up();
+  await becomes(value("x"), "0");
+  await dragHero();
+  await page.mouse.up();
+  const dropped = await value("x")();
+  await page.keyboard.press("Control+z");
+  await becomes(value("x"), "0");
+  assert.ok(await button("Undo").isDisabled());
+  await page.keyboard.press("Control+Shift+z");
+  await becomes(value("x"), dropped);
+
+  const { x, y, width, height } = await field("max_hp slider").boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 4, y + height / 2);
+  await becomes(value("hp"), (hp) => hp < 60);
+  await page.mouse.move(x + width, y + height / 2);
+  await becomes(value("max_hp"), "200");
+  await page.mouse.up();
+  assert.equal(await value("hp")(), "100", "the way there leaves no trace");
+  await button("Undo").click();
+  await becomes(value("max_hp"), "100");
+  assert.equal(await value("x")(), dropped);
+});
+
+test("every kind of edit shows, and is undone", async (context) => {
+  const { page, text, value, button, set, select } = await open(context);
+  await set("attack", 12);
+  await page.selectOption("[name=buff]", "enraged");
+  await button("Apply").click();
+  await becomes(text("#buffs ul"), /enraged\s+5\.0 s/);
+  await button("Roll").click();
+  await becomes(text("#equipment ul"), /sword[^]*\+\d luck/);
+  await becomes(value("attack"), "30");
+  await page.locator('[data-name="attack"] summary').click();
+  await becomes(text('[data-name="attack"] pre'), /base\s+12[^]*sword[^]*enraged/);
+  await page.getByLabel("Remove enraged").click();
+  await page.getByLabel("Unequip sword").click();
+  await becomes(value("attack"), "12");
+  await set("gold", 1e15);
+  await becomes(text(".notice"), /out of range/);
+  await set("gold", 7);
+  await page.fill("[name=name]", "Grey's \\ 狼");
+  await page.selectOption("[name=archetype]", "wolf");
+  await button("Spawn").click();
+  await select("Grey's \\ 狼");
+  await becomes(value("hp"), "40");
+  await button("Despawn").click();
+  await becomes(text("#entities h2"), "Entities 2");
+  await select("hero");
+  for (const attack of ["12", "12", "12", "20", "30", "18", "12", "10"]) {
+    await button("Undo").click();
+    await becomes(value("attack"), attack);
+  }
+  await becomes(() => button("Undo").isDisabled(), true);
+});
+
+test("scrubbing goes back, and play goes on from a change", async (context) => {
+  const { text, tick, value, button, field, set, select, playPast } = await open(context);
+  await select(HOSTILE_NAME);
+  const last = await playPast(30);
+  await becomes(text("#bars"), "burning");
+  await field("Tick").fill("12");
+  await becomes(tick, 12);
+  assert.equal(await value("hp")(), "99.8");
+  await field("Tick").fill(String(last));
+  await becomes(tick, last);
+  await field("Tick").fill("17");
+  await set("hp", 50);
+  await button("Step").click();
+  await becomes(value("hp"), "49.9");
+  assert.equal(await field("Tick").getAttribute("max"), "18");
+  await button("Undo").click();
+  await button("Undo").click();
+  await becomes(value("hp"), "99.8");
+  assert.equal(await field("Tick").getAttribute("max"), String(last), "the old future is back");
+});
+
+test("rules, displays, errors and the log say what they should, as text", async (context) => {
+  const { text, button, field, set, select } = await open(context);
+  await becomes(text("#rules"), /idle\s+last stand 'hp < 30' is false/);
+  await set("hp", 20);
+  await button("Step").click();
+  await becomes(text("#rules"), /waiting\s+last stand for 30 s more/);
+  await select(HOSTILE_NAME);
+  assert.ok((await text("#displays")()).includes(`${HOSTILE_NAME} has 100`));
+  await field("cursed").click();
+  await button("Step").click();
+  await becomes(text("#problems"), /<img src=x.*camp_rules\.lua:\d+: <b>doomed<\/b>/);
+  await field("Filter the log").fill("PRINT alert");
+  await becomes(text("#lines"), /^0\s+print\s+<script>alert\(2\)<\/script>$/);
+  await button("Clear errors").click();
+  await becomes(text("#problems"), "");
+});
+
+test("a recording is replayed by rpgrun test and by the page", async (context) => {
+  const { folder, page, text, tick, value, button, set, playPast, dragHero, useFiles } = await open(context);
+  await set("gold", 5);
+  await becomes(value("gold"), "5");
+  await button("Undo").click();
+  await playPast(10);
+  await dragHero();
+  await page.mouse.up();
+  await button("Roll").click();
+  const last = await playPast(45);
+  const shown = await text("#inspector")();
+  await useFiles("Write recording");
+  await becomes(text(".notice"), "Wrote session.rpgrec");
+  const tested = rpgrun(folder, "test", "session.rpgrec");
+  assert.match(tested.stdout, /1 passed, 0 failed\n$/, tested.stderr);
+
+  await set("gold", 9);
+  await useFiles("Replay");
+  await becomes(text("#mode"), "The replay has ended");
+  assert.equal(await tick(), last);
+  assert.equal(await text("#inspector")(), shown);
+  assert.equal(await text("#problems")(), "");
+  await button("Leave replay").click();
+  await becomes(value("gold"), "9");
+});
+
+test("the world is saved and loaded, and a saved script is reloaded", async (context) => {
+  const { text, tick, value, button, set, useFiles, rewrite } = await open(context);
+  await set("gold", 3);
+  await useFiles("Write save");
+  await set("gold", 4);
+  await button("Step").click();
+  await useFiles("Load");
+  await becomes(text(".notice"), "Loaded session.save.json");
+  await becomes(value("gold"), "3");
+  assert.equal(await tick(), 0);
+  await button("Undo").click();
+  await becomes(value("gold"), "4");
+
+  rewrite("camp_rules.lua", "{ base = 10 }", "{ bse = 11 }");
+  await becomes(text("#problems"), /camp_rules\.lua:5:.*bse/);
+  rewrite("camp_rules.lua", "bse", "base");
+  await becomes(value("attack"), "11");
+  assert.deepEqual([await value("gold")(), await text("#problems")()], ["4", ""]);
+  rewrite("camp.lua", '"hero"', '"heroine"');
+  await becomes(text("#inspector h2"), "heroine");
+});
+
+test("with 10,000 entities, only what changed is sent and only what is in sight is drawn", async (context) => {
+  const { page, text, value, button, field, select } = await open(context, "crowd.lua");
+  assert.equal(await text("#entities h2")(), "Entities 10000");
+  assert.ok((await page.locator(".entity").count()) < 100);
+  const diff = page.waitForResponse(async (response) => "changes" in (await response.json()));
+  await button("Step").click();
+  assert.equal((await (await diff).json()).changes.updated.length, 1000);
+  await page.locator("#entities .scrolls").evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await select("extra 9999");
+  await field("Find by name").fill("extra 4321");
+  await select("extra 4321");
+  assert.equal(await value("y")(), "43");
+});

@@ -1,0 +1,79 @@
+/* What a tool can ask about rules and auras. */
+#include "embedding.h"
+
+static rpg_explained_rule_list rules_of(rpg_world *world, rpg_entity_id entity, size_t count) {
+  rpg_explained_rule_list rules;
+  OK(rpg_explain_rules(world, entity, &rules));
+  assert_int_equal(rules.count, count);
+  return rules;
+}
+
+/* Runs the script, after which the hero has one rule. */
+static void expect_after(rpg_runtime *runtime, const char *script, rpg_rule_state state,
+                         const char *why) {
+  rpg_world *world = rpg_runtime_world(runtime);
+  run_script(runtime, script);
+  while (rpg_runtime_wants_tick(runtime))
+    OK(rpg_runtime_tick(runtime));
+  const rpg_explained_rule *rule = rules_of(world, rpg_find_entity(world, "hero"), 1).items;
+  assert_string_equal(rule->why, why);
+  assert_int_equal(rule->state, state);
+}
+
+static void an_ongoing_rule_is_explained_at_each_stage(void **state) {
+  expect_after(*state,
+               "rpg.rule('flee', { each = true, when = { 'alive', 'hp < 30' }, run = function()"
+               "  rpg.wait(0.1); rpg.wait_until('hp < 5', 1)"
+               "  rpg.wait_event('sound', { of = wolf }) end })",
+               RPG_RULE_IDLE, "'hp < 30' is false");
+  expect_after(*state, "hero.hp = 20", RPG_RULE_DUE, "it triggers in the next tick");
+  expect_after(*state, "rpg.tick(4)", RPG_RULE_WAITING, "for 0.05 s more");
+  expect_after(*state, "rpg.tick(3)", RPG_RULE_WAITING, "until 'hp < 5', at most 1 s more");
+  expect_after(*state, "rpg.tick(60)", RPG_RULE_WAITING, "for 'sound' of wolf");
+  expect_after(*state, "wolf:emit('sound'); rpg.tick()", RPG_RULE_IDLE,
+               "it has triggered, and must turn false to do so again");
+}
+
+static void an_effects_event_rule_is_explained(void **state) {
+  expect_after(*state,
+               "rpg.buff('wary', { when = 'hp > 50', rules = { { on = 'sound', when = 'alive',"
+               "  run = function() rpg.wait(1) end } } }); hero:apply('wary')",
+               RPG_RULE_IDLE, "it starts on 'sound', if 'alive'");
+  expect_after(*state, "hero:emit('sound'); hero:emit('sound'); rpg.tick()", RPG_RULE_WAITING,
+               "for 1 s more (and 1 more)");
+  expect_after(*state, "hero.hp = 1", RPG_RULE_OFF, "its effect is dormant");
+}
+
+static void explaining_calls_no_script_and_keeps_to_the_subject(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  expect_after(
+      *state,
+      "rpg.rule('dawn', { run = print }); rpg.rule('howl', { each = 'beast', run = print })"
+      "rpg.rule('trap', { each = true, when = error, run = print })",
+      RPG_RULE_IDLE, "its function has yet to be true");
+  assert_string_equal(rules_of(world, rpg_world_entity(world), 1).items->label, "rule 'dawn'");
+  assert_int_equal(rpg_explain_rules(NULL, rpg_world_entity(world), NULL), RPG_ERROR_ARGUMENT);
+}
+
+static void auras_are_listed_unless_dormant(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  run_script(*state, "rpg.buff('war cry', { when = 'hp > 50',"
+                     "  aura = { buff = 'rage', radius = 'attack / 4' } })"
+                     "hero:apply('war cry'); wolf:apply('war cry'); hero.hp = 1");
+  const rpg_entity_id wolf = rpg_find_entity(world, "wolf");
+  rpg_aura_list auras;
+  OK(rpg_list_auras(world, &auras));
+  assert_int_equal(auras.count, 1);
+  assert_true(RPG_SAME(auras.items->carrier, wolf));
+  assert_int_equal(auras.items->radius, RPG_INT(10) / 4);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      RUNTIME_TEST(an_ongoing_rule_is_explained_at_each_stage),
+      RUNTIME_TEST(an_effects_event_rule_is_explained),
+      RUNTIME_TEST(explaining_calls_no_script_and_keeps_to_the_subject),
+      RUNTIME_TEST(auras_are_listed_unless_dormant),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
