@@ -52,7 +52,7 @@ serves_a_game() {
 }
 
 mkdir "$source"
-tar -C "$tests/../.." --exclude=.git --exclude=./build --exclude=./build.luarocks -c . |
+tar -C "$tests/../.." --exclude={.git,./build,./build.luarocks,node_modules} -c . |
   tar -C "$source" -x
 run git -C "$source" init --initial-branch main
 run git -C "$source" add .
