@@ -19,6 +19,8 @@ for page in "$project"/README.md "$project"/docs/*.md "$project"/docs/*/*.md; do
     [[ -z $name ]] || cp "$sample" "$folder/$name"
     if grep -q 'require "luaunit"' "$sample"; then
       run 0 test "$sample"
+    elif [[ $page == */attached.md ]]; then
+      run 0 -e 'function warn() end' "$sample" # written for a Lua that has it
     else
       run 0 "$sample" --seconds 60
     fi
