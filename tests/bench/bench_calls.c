@@ -131,7 +131,9 @@ int main(void) {
       "end\n");
   scene *self = calloc(1, sizeof *self);
   rpg_entity_list all = {0};
-  bench_must(NULL, self == NULL ? RPG_ERROR_LIMIT : RPG_OK);
+  if (self == NULL) {
+    return 2;
+  }
   self->runtime = runtime;
   self->world = rpg_runtime_world(runtime);
   self->attack = rpg_intern(self->world, "attack");

@@ -129,12 +129,12 @@ static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
   if (post->listed) {
     return;
   }
-  if (rule->when.call_scripts) {
-    list_for_testing(world, post);
-  } else if (!(rule->threshold != NULL ? is_past_threshold(world, post)
-                                       : holds(world, post, NULL))) {
+  const bool may_hold =
+      rule->when.call_scripts ||
+      (rule->threshold != NULL ? is_past_threshold(world, post) : holds(world, post, NULL));
+  if (!may_hold) {
     post->was_true = false;
-  } else if (!post->was_true) {
+  } else if (rule->when.call_scripts || !post->was_true) {
     list_for_testing(world, post);
   }
 }
