@@ -89,3 +89,21 @@ on_files() {
   done
   [[ ${#matches[@]} -eq 0 ]] || "${@:2}" "${matches[@]}"
 }
+
+# The tools that test and lint the workbench's page, as tests/browser/package-lock.json pins them.
+need_node_modules() {
+  local folder=$root/tests/browser
+  need nodejs:node npm:npm
+  if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
+    say "installing the page's tools in tests/browser/node_modules"
+    (cd "$folder" && quietly npm ci --ignore-scripts --no-audit --no-fund) || fail "npm ci failed"
+  fi
+}
+
+# node_tool NAME ARG...
+node_tool() {
+  need_node_modules
+  "$root/tests/browser/node_modules/.bin/$1" "${@:2}"
+}
+
+format_javascript() { node_tool prettier --print-width 120 --log-level warn "$@"; }

@@ -9,12 +9,14 @@
 #define MOST_BYTES ((size_t)256 << 20)
 #define MOST_LINES_IN_A_FRAME 1024
 
-static frame *find(const reel *kept, frame_id id) {
-  return id >= kept->oldest && id <= kept->newest ? &kept->frames[id % MOST_FRAMES] : NULL;
+static bool is_kept(const reel *kept, frame_id id) {
+  return id >= kept->oldest && id <= kept->newest;
 }
 
+static frame *find(const reel *kept, frame_id id) { return &kept->frames[id % MOST_FRAMES]; }
+
 const frame *frame_at(const reel *kept, size_t position) {
-  return &kept->frames[kept->line[position] % MOST_FRAMES];
+  return find(kept, kept->line[position]);
 }
 
 int64_t tick_at(const reel *kept, size_t position) {
@@ -61,7 +63,7 @@ void drop_pending_log(reel *kept) { free_log(&kept->pending); }
 /* ---- Frames ---- */
 
 static void drop_oldest(reel *kept) {
-  frame *oldest = &kept->frames[kept->oldest % MOST_FRAMES];
+  frame *oldest = find(kept, kept->oldest);
   kept->bytes -= oldest->bytes;
   rpg_snapshot_release(oldest->snapshot);
   free_log(&oldest->log);
@@ -72,11 +74,11 @@ static void drop_oldest(reel *kept) {
 
 void add_frame(reel *kept, rpg_snapshot *snapshot, bool is_edit) {
   frame_id parent_id = kept->length > 0 ? kept->line[kept->position] : 0;
-  frame *parent = find(kept, parent_id);
   frame added = {rpg_snapshot_retain(snapshot), kept->pending, parent_id, 0, is_edit, 0};
   kept->pending = (log_lines){0};
   kept->length = 0;
-  if (parent) {
+  if (is_kept(kept, parent_id)) {
+    frame *parent = find(kept, parent_id);
     added.bytes = added.log.bytes + rpg_snapshot_bytes(snapshot, parent->snapshot);
     parent->next = is_edit ? parent->next : kept->newest + 1;
     /* Loading a save can turn the clock back, and the line's ticks must not go down. */
@@ -89,18 +91,18 @@ void add_frame(reel *kept, rpg_snapshot *snapshot, bool is_edit) {
   while (kept->oldest <= kept->newest &&
          (kept->bytes > MOST_BYTES || kept->newest - kept->oldest + 1 == MOST_FRAMES))
     drop_oldest(kept);
-  kept->frames[++kept->newest % MOST_FRAMES] = added;
+  *find(kept, ++kept->newest) = added;
   kept->position = kept->length;
   kept->line[kept->length++] = kept->newest;
 }
 
 void follow_frame(reel *kept, frame_id id, rpg_snapshot *snapshot) {
   kept->length = 0;
-  if (!find(kept, id)) {
+  if (!is_kept(kept, id)) {
     add_frame(kept, snapshot, false);
     return;
   }
-  for (frame_id each = id; find(kept, each); each = find(kept, each)->parent)
+  for (frame_id each = id; is_kept(kept, each); each = find(kept, each)->parent)
     kept->length++;
   kept->position = kept->length - 1;
   size_t place = kept->length;
