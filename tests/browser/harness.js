@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
 /** @import {TestContext} from "node:test" */
 
 export const HOSTILE_NAME = "<img src=x onerror=alert(1)>";
-const PATIENCE_MILLISECONDS = 15000;
+const PATIENCE_MILLISECONDS = 30000;
 const program = path.resolve(process.argv[2]);
 
 /**

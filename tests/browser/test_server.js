@@ -1,4 +1,4 @@
-// What the workbench's server accepts and refuses.
+// The workbench's server without its page: what it refuses, and the rarer paths.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -18,13 +18,18 @@ async function fetchPlainly(address, { headers, body } = {}) {
   return { status: response.statusCode, body: await text(response) };
 }
 
+/** @param {string} address */
+function commandsTo(address) {
+  return async (members) =>
+    JSON.parse((await fetchPlainly(`${address}command`, { body: JSON.stringify(members) })).body);
+}
+
 test("a wrong token, Host or Origin and an oversized request are refused", async (context) => {
   const folder = copyScenes(context);
   const address = await startWorkbench(context, folder, ["camp.lua", "--no-open"]);
   const { origin, port } = new URL(address);
   const statusOf = async (...request) => (await fetchPlainly(...request)).status;
-  const command = async (members) =>
-    JSON.parse((await fetchPlainly(`${address}command`, { body: JSON.stringify(members) })).body);
+  const command = commandsTo(address);
   const body = '{"do": "step"}';
 
   assert.equal(await statusOf(address), 200);
@@ -67,4 +72,64 @@ test("each run has its own token, and opens a browser on it", async (context) =>
   const address = await startWorkbench(context, folder, ["camp.lua"], env);
   assert.notEqual(new URL(quiet).pathname, new URL(address).pathname);
   await becomes(() => fs.readFileSync(opened, "utf8"), `${address}\n`);
+});
+
+test("a broken script opens, and starts over once it is mended", async (context) => {
+  const folder = copyScenes(context);
+  fs.writeFileSync(path.join(folder, "main.lua"), 'require "part"; rpg.tick(2); print("\\xff"); rpg.spawn("late")');
+  fs.writeFileSync(path.join(folder, "part.lua"), "rpg.stat(");
+  const command = commandsTo(await startWorkbench(context, folder, ["main.lua", "--no-open"]));
+  const poll = () => command({ do: "poll" });
+  assert.match((await poll()).problems[0].message, /part\.lua:1:/);
+  fs.writeFileSync(path.join(folder, "part.lua"), 'rpg.stat("luck")');
+  await becomes(async () => (await poll()).problems.length, 0);
+
+  const names = async () => (await poll()).changes.updated.map(({ name }) => name);
+  await command({ do: "step" });
+  await command({ do: "edit", label: "Spawn", edit: { kind: "spawn", name: "early" } });
+  await command({ do: "step" });
+  assert.deepEqual(await names(), ["world", "early", "late"]);
+  assert.ok((await poll()).log.some((line) => line.text === "?"));
+  await command({ do: "scrub", tick: 0 });
+  assert.deepEqual(await names(), ["world"]);
+});
+
+test("a recording holds a load and a reload, and its replay can be scrubbed", async (context) => {
+  const folder = copyScenes(context);
+  const command = commandsTo(await startWorkbench(context, folder, ["camp.lua", "--no-open"]));
+  const status = async () => (await command({ do: "poll" })).status;
+  const step = { do: "step" };
+  const reload = { do: "edit", label: "Reload", edit: { kind: "reload", module: "camp_rules" } };
+  const [save, load] = ["save", "load"].map((name) => ({ do: name, file: "a.save.json" }));
+  const [record, replay] = ["record", "replay"].map((name) => ({ do: name, file: "a.rpgrec" }));
+  for (const each of [step, save, step, step, load, step, reload, step, step, record, replay]) {
+    assert.equal((await command(each)).error, null);
+  }
+  assert.match(rpgrun(folder, "test", "a.rpgrec").stdout, /1 passed, 0 failed/);
+  await becomes(async () => (await status()).canTick, false);
+  assert.match((await command(reload)).error, /a replay cannot be edited/);
+  await command({ do: "scrub", tick: 2 });
+  assert.equal((await status()).canTick, true);
+  await command({ do: "play" });
+  await becomes(async () => (await status()).tick, 4);
+  assert.deepEqual((await command({ do: "poll" })).problems, []);
+});
+
+test("undo reaches past the ticks that are no longer kept", async (context) => {
+  const command = commandsTo(await startWorkbench(context, copyScenes(context), ["crowd.lua", "--no-open"]));
+  let since = 0;
+  const poll = async () => {
+    const news = await command({ do: "poll", since, isNewQuery: true, query: { selected: 1, charted: "x" } });
+    since = news.version;
+    return news;
+  };
+  await command({ do: "play" });
+  await becomes(
+    async () => (await poll()).timeline.first,
+    (first) => first > 0,
+  );
+  await command({ do: "undo" });
+  assert.deepEqual((await poll()).timeline.samples, [[0, 0]]);
+  await command({ do: "redo" });
+  assert.ok((await poll()).timeline.samples.at(-1)[1] > 0);
 });

@@ -144,10 +144,11 @@ test("scrubbing goes back, and play goes on from a change", async (context) => {
 });
 
 test("rules, displays, errors and the log say what they should, as text", async (context) => {
-  const { text, button, field, set, select } = await open(context);
+  const { page, text, button, field, set, select } = await open(context);
   await becomes(text("#rules"), /idle\s+last stand 'hp < 30' is false/);
   await set("hp", 20);
-  await button("Step").click();
+  await page.locator("h1").click();
+  await page.keyboard.press(".");
   await becomes(text("#rules"), /waiting\s+last stand for 30 s more/);
   await select(HOSTILE_NAME);
   assert.ok((await text("#displays")()).includes(`${HOSTILE_NAME} has 100`));
@@ -158,6 +159,9 @@ test("rules, displays, errors and the log say what they should, as text", async 
   await becomes(text("#lines"), /^0\s+print\s+<script>alert\(2\)<\/script>$/);
   await button("Clear errors").click();
   await becomes(text("#problems"), "");
+  await page.locator("h1").click();
+  await page.keyboard.press("Space");
+  await button("Pause").waitFor();
 });
 
 test("a recording is replayed by rpgrun test and by the page", async (context) => {

@@ -46,9 +46,10 @@ function actionOfKey({ key, ctrlKey, metaKey, shiftKey, target }) {
     if (key.toLowerCase() === "z") return () => send(shiftKey ? "redo" : "undo");
     return key.toLowerCase() === "y" ? () => send("redo") : null;
   }
-  if (target instanceof Element && target.matches("button, select, summary, input:not([type=range])")) return null;
-  if (key === " ") return () => togglePlay(currentState().status);
-  return key === "." ? () => send("step") : null;
+  const isUsedBy = (/** @type {string} */ controls) => target instanceof Element && target.matches(controls);
+  if (key === " " && !isUsedBy("button, select, summary, [type=checkbox]"))
+    return () => togglePlay(currentState().status);
+  return key === "." && !isUsedBy("[type=number]") ? () => send("step") : null;
 }
 
 document.addEventListener("keydown", (event) => {
