@@ -251,3 +251,18 @@ function TestAuras.test_a_granted_buff_may_despawn_other_members_as_it_finishes(
   banner:remove()
   equals({ rpg.entities(), hero:buffs() }, { { hero }, {} })
 end
+
+function TestAuras.test_a_traits_aura_stops_with_its_carriers_life()
+  local ally = rpg.spawn("ally")
+  rpg.trait("leader", { aura = { buff = "inspired", radius = 5 } })
+  hero:grant("leader")
+  rpg.tick()
+  equals(ally:has("inspired"), true)
+  hero.hp = 0
+  equals(ally:has("inspired"), false)
+  rpg.tick()
+  equals(ally:has("inspired"), false)
+  hero:revive()
+  rpg.tick()
+  equals(ally:has("inspired"), true)
+end

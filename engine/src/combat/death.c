@@ -42,6 +42,7 @@ void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
   rpg_raise_stage(world, hit->source, RPG_ON_KILLED, hit);
   rpg_pool_finish_doomed(world, entity);
   if (!entity->alive) {
+    rpg_auras_note_death(world, entity);
     rpg_source_is_lost(world, entity);
   }
 }

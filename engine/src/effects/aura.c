@@ -117,6 +117,19 @@ void rpg_aura_drop_covers(rpg_world *world, rpg_effect *effect) {
   RPG_ARRAY_FREE(world->zone, members);
 }
 
+/* A buff that outlives death has asked to go on. */
+static bool is_shining(const rpg_effect *effect) {
+  return effect->active && (effect->owner->alive || effect->type->kind == RPG_EFFECT_BUFF);
+}
+
+void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier) {
+  RPG_EACH (rpg_link, link, rpg_roster_of(carrier, RPG_ROSTER_AURAS), node) {
+    if (link->effect->object.live && !is_shining(link->effect)) {
+      rpg_aura_drop_covers(world, link->effect);
+    }
+  }
+}
+
 /* ---- The step: first every cover, which runs no script; then the buffs ---- */
 
 static void list_member(rpg_world *world, const rpg_cover *cover, rpg_reason reason) {
@@ -195,9 +208,7 @@ static void update_covers(rpg_world *world, rpg_aura *aura) {
     world->auras.retrying = true;
     return;
   }
-  /* A buff that outlives death has asked to go on. Gear and traits are simply never taken off. */
-  const bool shining =
-      effect->active && (effect->owner->alive || effect->type->kind == RPG_EFFECT_BUFF);
+  const bool shining = is_shining(effect);
   if (shining) {
     cover_those_in_range(world, aura);
   }

@@ -70,6 +70,8 @@ void rpg_aura_free_params(rpg_world *world, rpg_aura *aura, const rpg_aura_spec 
 void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect);
 /* Finishes what it granted, unless another carrier grants it too. */
 void rpg_aura_drop_covers(rpg_world *world, rpg_effect *effect);
+/* The same for the auras of a corpse's gear and traits, which are never taken off. */
+void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier);
 /* From a settle: a radius or param of the entity's auras may have changed. */
 void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed);
 void rpg_auras_step(rpg_world *world);
