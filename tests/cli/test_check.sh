@@ -72,3 +72,8 @@ run 1 check apart; at apart/two.lua:{2,4}; shows "buff 'b' on_start"
 run 2 check nowhere; complains 'no such file or folder'
 run 2 check sheet/bad.csv; complains 'not a Lua file'
 mkdir empty; run 1 check empty; complains 'nothing to check'
+
+# Content that spawns nothing leaves tags to the game, whatever archetypes it has.
+write boss.lua 'rpg.archetype("lich", { tags = { "undead" } })' 'rpg.trait("a", { each = "player" })' \
+  'rpg.trait("b", { each = "undaed" })'
+run 0 check boss.lua; at boss.lua:3

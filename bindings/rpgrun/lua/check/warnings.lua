@@ -84,7 +84,7 @@ local function gather_namespaces()
     ["hit tag"] = { names = others, complaint = "nothing is given the tag '%s'", is_open = true },
     -- Content that spawns nothing leaves its entities to the game.
     ["entity tag"] = { names = others, complaint = "no entity is given the tag '%s'",
-      is_open = is_computed.tag or #rpg.entities() + #rpg.definitions("archetype") == 0 },
+      is_open = is_computed.tag or #rpg.entities() == 0 },
   }
 end
 
