@@ -77,3 +77,15 @@ mkdir empty; run 1 check empty; complains 'nothing to check'
 write boss.lua 'rpg.archetype("lich", { tags = { "undead" } })' 'rpg.trait("a", { each = "player" })' \
   'rpg.trait("b", { each = "undaed" })'
 run 0 check boss.lua; at boss.lua:3
+
+# What the library defines for the content is judged as the content's; its own definitions are not.
+write library.lua 'rpg.resource("hp", { max = 9, life = true }); rpg.item("axe", { slot = "hand" })' \
+  'for name in ("abilities combat statuses procs loot turns"):gmatch("%a+") do require("rpg." .. name) end' \
+  'require("rpg.turns").buff("venom", { turns = 2, max_stacks = 3 })' \
+  'require("rpg.loot").tiers("Ringing", { weight = { { "ring", 1 } }, tiers = { {} } })' \
+  'require("rpg.loot").unique("Fang", { base = "axe" }); require("rpg.procs").define("bash", { cooldown = 1 })' \
+  'require("rpg.abilities").define("zap", { charges = 2, cooldown = 1, cast_time = 1, on_use = print })'
+run 0 check library.lua; at library.lua:4
+
+write displays.lua 'rpg.display({ text = "{one}" }):remove()' 'rpg.display({ text = "{two}" })' 'rpg.buff("b", { x = 1 })'
+run 1 check displays.lua; at displays.lua:{1,2,3}

@@ -11,6 +11,7 @@ local host = ...
 ---@field name string
 ---@field place? string
 ---@field by_library boolean
+---@field is_built_in boolean the library's own, not one that it made as the content asked
 
 ---@class Loader
 ---@field defined Defined[] in order
@@ -24,6 +25,7 @@ local TICKED = {} -- raised by rpg.tick, which is as far as a script is checked
 
 local protected_call, handled_call = pcall, xpcall
 local library_depth = 0
+local is_loading_library = false
 local guard_depth = 0 -- inside a script's own pcall, a failure is the script's to handle
 
 local lost = {} ---@type string[] parts of the messages that definitions which were never made would cause
@@ -177,7 +179,8 @@ end
 ---@param place? string
 local function list(kind, name, place)
   if type(name) == "string" and rpg.definition(kind, name) then
-    table.insert(loader.defined, { kind = kind, name = name, place = place, by_library = library_depth > 0 })
+    table.insert(loader.defined, { kind = kind, name = name, place = place, by_library = library_depth > 0,
+      is_built_in = is_loading_library })
   end
 end
 
@@ -267,7 +270,7 @@ end
 
 local function watch_calls()
   local define_affix, affix_table, spawn, load_module = rpg.affix, rpg.affix_table, rpg.spawn, require
-  local libraries = {}
+  local display, libraries = rpg.display, {}
   for _, kind in ipairs(KINDS) do
     watch_definer(kind)
   end
@@ -281,6 +284,7 @@ local function watch_calls()
   end))
   rawset(rpg, "read_table", forgiving(rpg.read_table, lose_names))
   rawset(rpg, "spawn", forgiving(spawn, function() return spawn("stand-in") end))
+  rawset(rpg, "display", forgiving(rpg.display, function() return display({ text = "" }) end))
   rawset(rpg, "tick", function() error(TICKED, 0) end)
   rawset(_G, "pcall", counted(pcall))
   rawset(_G, "xpcall", counted(xpcall))
@@ -289,6 +293,9 @@ local function watch_calls()
     if type(name) ~= "string" or not name:find("^rpg%.") then
       return load_module(name)
     end
+    local was_loading = is_loading_library
+    is_loading_library = true
+    local _ <close> = setmetatable({}, { __close = function() is_loading_library = was_loading end })
     local module = as_library(load_module)(name)
     if type(module) == "table" and not libraries[module] and not name:find("^rpg%.internal") then
       libraries[module] = true

@@ -215,7 +215,7 @@ end
 
 warn_of_missing_names()
 for _, defined in ipairs(loader.defined) do
-  local find_flaw = not defined.by_library and flaws[defined.kind]
+  local find_flaw = not defined.is_built_in and flaws[defined.kind]
   local flaw = find_flaw and find_flaw(defined.name, options_of(defined))
   if flaw then
     host.note("warning", defined.place, ("%s '%s' %s"):format(defined.kind, defined.name, flaw))
