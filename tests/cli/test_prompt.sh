@@ -32,3 +32,7 @@ typing ':help'; shows :tick :show :explain :undo :redo :save :load :reload
 run 0 -i -e 'x = 3' <<<'x'; prints 3
 run 1 -i -e 'error("early")' <<<'1'; prints; complains early
 run 2 -i --record r.rpgrec main.lua </dev/null; complains 'recording'
+
+# An item's rolls lie four tables deep.
+typing '{ affixes = { { params = { edge = 2 } } } }'
+prints '{ affixes = { { params = { edge = 2 } } } }'

@@ -5,7 +5,7 @@ local methods_of = ...
 
 local prompt = {}
 
-local WIDTH, DEEPEST_TABLE, MOST_ENTRIES = 100, 3, 50
+local WIDTH, DEEPEST_TABLE, MOST_ENTRIES = 100, 4, 50
 local VALUE_KINDS = { "resource", "stat", "flag", "var" }
 local NAMED_KINDS = { "buff", "trait", "item", "affix", "archetype", "event", "damage_type", table.unpack(VALUE_KINDS) }
 local NAME = "[%w_\128-\255]"
