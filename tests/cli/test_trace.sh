@@ -45,3 +45,6 @@ prints '     0  [hud] hero: HP 50' '     1  [hud] hero: HP 45'
 [ $((SECONDS - began)) -ge 1 ] || fail 'it ran ahead of the clock'
 run 0 --ticks 2 --record run.rpgrec main.lua
 run 0 replay --realtime run.rpgrec; shows '[hud] hero: HP 45'
+
+run 0 --trace=dammage -e 'rpg.spawn("e")'; complains "no line of the trace matched 'dammage'"
+run 0 --trace=entity -e 'rpg.spawn("e")'; is_quiet

@@ -17,6 +17,7 @@ struct tracer {
   rpg_world *world;
   FILE *file;
   json_t *named_tracks; /* a set of their names */
+  bool has_matched;
 };
 
 /* ---- The filter: words with commas between, of which one must match ---- */
@@ -99,10 +100,11 @@ static void write_event(const tracer *tracing, const rpg_trace_line *line) {
 }
 
 static void take_line(void *context, const rpg_trace_line *line) {
-  const tracer *tracing = context;
+  tracer *tracing = context;
   bool is_repeat = tracing->asked->tests_sync && rpg_is_resimulating(tracing->world);
   if (is_repeat || !passes(tracing->asked->trace_filter, line))
     return;
+  tracing->has_matched = true;
   if (tracing->asked->wants_trace)
     print_line(tracing, line);
   if (tracing->file)
@@ -120,7 +122,7 @@ tracer *open_tracer(const request *asked, rpg_world *world) {
           "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":1,\"args\":{\"name\":\"rpgrun\"}}",
           file);
   tracer *tracing = allocate(sizeof *tracing);
-  *tracing = (tracer){asked, world, file, json_object()};
+  *tracing = (tracer){asked, world, file, json_object(), false};
   rpg_set_trace(world, take_line, tracing);
   return tracing;
 }
@@ -129,6 +131,8 @@ bool close_tracer(tracer *tracing) {
   if (!tracing)
     return true;
   rpg_set_trace(tracing->world, NULL, NULL);
+  if (tracing->asked->trace_filter && !tracing->has_matched)
+    complain("no line of the trace matched '%s'", tracing->asked->trace_filter);
   bool is_written = true;
   if (tracing->file) {
     fputs("\n]}\n", tracing->file);
