@@ -1,3 +1,4 @@
+-- check: ignore (a LuaJIT program, not content)
 -- Turns the engine's headers into a module for ffi.cdef, so that the two cannot drift apart.
 --
 --   luajit declare.lua rpg_declarations.lua INCLUDE_FOLDER...

@@ -1,3 +1,4 @@
+-- check: ignore (a LuaJIT program, not content)
 -- A LÖVE game that drives the engine through LuaJIT's FFI. It polls, so C never calls back into it.
 local love = require "love"
 local ffi = require "ffi"

@@ -2,7 +2,7 @@
 local rpg = require "rpg"
 
 rpg.resource("hp", { max = 100, life = true })
-rpg.event("pad")
+rpg.event("pad") -- check: ignore (the game sends it)
 rpg.event("sound")
 
 rpg.buff("bleeding", { duration = 2, period = 0.5, max_stacks = 3, damage = { amount = "stacks" } })

@@ -1,4 +1,5 @@
 # rpgrun check: every problem, each once, and nothing that only follows from another.
+examples=$(cd "$(dirname "$0")/../../examples" && pwd)
 source "$(dirname "$0")/harness.sh"
 
 # at PLACE...: standard output has one line for each, in this order.
@@ -89,3 +90,8 @@ run 0 check library.lua; at library.lua:4
 
 write displays.lua 'rpg.display({ text = "{one}" }):remove()' 'rpg.display({ text = "{two}" })' 'rpg.buff("b", { x = 1 })'
 run 1 check displays.lua; at displays.lua:{1,2,3}
+
+write hosted/rules.lua 'rpg.event("keys") -- check: ignore' '' 'rpg.event("pad")' 'rpg.stat(1) -- check: ignore'
+write hosted/host.lua '-- check: ignore' 'require "ffi"'
+run 1 check hosted; at hosted/rules.lua:{3,4}
+run 0 check "$examples"; complains 'all well'

@@ -4,7 +4,7 @@ local walk = require "rules.walking"
 
 local REACH = 1.9
 
-rpg.event("keys")
+rpg.event("keys") -- check: ignore (the game sends it)
 
 rpg.trait("bloodlust", {
   on_killed = function(self)

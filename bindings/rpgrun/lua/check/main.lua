@@ -15,10 +15,36 @@ local host = ...
 local loader = host.own_script("check/loader")(host)
 local sources = host.own_script("check/sources")()
 
-for _, path in ipairs(host.paths) do
-  loader.load(path)
+local IGNORE = "%-%- check: ignore%f[%W]"
+
+--- Compiling a file is what adds it to the texts.
+---@param path string
+---@return boolean
+local function is_ignored(path)
+  pcall(host.compile, path)
+  return (host.texts()[path] or ""):find("^" .. IGNORE) ~= nil
 end
+
+for _, path in ipairs(host.paths) do
+  if not is_ignored(path) then
+    loader.load(path)
+  end
+end
+
+local ignored_places = {}
 for path, text in pairs(host.texts()) do
-  sources.scan(path, text)
+  sources.scan(path, text:find("^" .. IGNORE) and "" or text)
+  local number = 0
+  for line in text:gmatch("[^\n]*") do
+    number = number + 1
+    ignored_places[path .. ":" .. number] = line:find(IGNORE)
+  end
+end
+
+local note = host.note
+function host.note(severity, place, message)
+  if not ignored_places[place] then
+    note(severity, place, message)
+  end
 end
 host.own_script("check/warnings")(host, loader, sources)
