@@ -47,11 +47,18 @@ write rings.csv 'name,stat,op,min' 'Keen,attack,add,1' 'Keen,attack,add,4'; awai
 speaks "'broken"; awaits err 'keeps its old definitions'
 awaits out new $(($(grep -c new "$scratch/out") + 2))
 speaks mended; awaits out mended
+speaks whole; echo 'require "extra"' >>content.lua; awaits err "'extra' not found"
+write extra.lua 'rpg.buff("b", {})'; awaits out whole
+write extra.lua 'rpg.buff("c", {})'; awaits err 'reloaded extra'
 write main.lua 'require "content"' 'error("a bad start")'; awaits err 'watching for changes'
 write main.lua 'require "content"' 'print("afresh", rpg.now()); rpg.stop()'; awaits out $'afresh\t0'
 awaits err 'watching for changes' 2
 speaks again; awaits out afresh 2
 awaits err 'watching for changes' 3
+write main.lua 'print(rpg.read_table("late.csv")[1].word); rpg.stop()'; awaits err "'late.csv' not found"
+awaits err 'watching for changes' 4
+write late.csv word,count arrived,1; awaits out arrived
+awaits err 'watching for changes' 5
 kill -INT "$running"; ends 0
 
 write main.lua 'require "content"; rpg.spawn("e")'

@@ -24,6 +24,8 @@ typedef struct rpg_play {
   /* scripts/files.c */
   rpg_script_file *files;
   size_t file_count, file_capacity;
+  rpg_script_file missing_files[16];
+  size_t missing_count;
   /* scripts/require.c */
   const char *current_module;
   rpg_timeline_place timeline;

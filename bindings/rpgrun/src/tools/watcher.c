@@ -11,6 +11,7 @@ typedef struct watched_file {
   char *module;           /* null: the script, or a sheet that it read */
   uint64_t taken, latest; /* stamps: of what is in force or was tried, and at the last look */
   bool is_due;            /* to be reloaded */
+  bool is_missing;        /* never loaded: `module` is the one that asked for it */
   char *failure;          /* of its last reload */
 } watched_file;
 
@@ -22,15 +23,24 @@ struct watcher {
   bool is_unsettled; /* the last look found a file that had only just changed */
 };
 
-static void watch(watcher *watching, const char *path, const char *module) {
-  for (size_t i = 0; i < watching->count; i++)
-    if (strcmp(watching->files[i].path, path) == 0)
-      return;
-  uint64_t stamp = file_stamp(path);
+static void watch(watcher *watching, const char *path, const char *module, bool is_missing) {
+  for (size_t i = 0; i < watching->count; i++) {
+    watched_file *file = &watching->files[i];
+    if (strcmp(file->path, path) != 0)
+      continue;
+    if (file->is_missing && !is_missing) {
+      free(file->module);
+      file->module = module ? format_text("%s", module) : NULL;
+      file->is_missing = false;
+    }
+    return;
+  }
+  uint64_t stamp = is_missing ? 0 : file_stamp(path);
   watching->files = reallocate(watching->files, (watching->count + 1) * sizeof(watched_file));
   watching->files[watching->count++] =
       (watched_file){.path = format_text("%s", path),
                      .module = module ? format_text("%s", module) : NULL,
+                     .is_missing = is_missing,
                      .taken = stamp,
                      .latest = stamp};
 }
@@ -39,14 +49,17 @@ static void watch_loaded_files(watcher *watching) {
   rpg_script_file_list loaded = rpg_runtime_files(watching->runtime);
   for (size_t i = 0; i < loaded.count; i++)
     if (loaded.items[i].path)
-      watch(watching, loaded.items[i].path, loaded.items[i].module);
+      watch(watching, loaded.items[i].path, loaded.items[i].module, false);
+  rpg_script_file_list missing = rpg_runtime_missing_files(watching->runtime);
+  for (size_t i = 0; i < missing.count; i++)
+    watch(watching, missing.items[i].path, missing.items[i].module, true);
 }
 
 watcher *open_watcher(rpg_runtime *runtime, const char *script) {
   watcher *watching = allocate(sizeof *watching);
   watching->runtime = runtime;
   if (script)
-    watch(watching, script, NULL);
+    watch(watching, script, NULL, false);
   return watching;
 }
 

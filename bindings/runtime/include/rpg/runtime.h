@@ -73,6 +73,9 @@ typedef struct rpg_script_file_list {
 
 /* Each file that has been loaded, once, in order of first use. */
 RPG_API rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime);
+/* The first 16 paths at which the latest module or sheet not to be found was sought. `module` is
+ * the one that asked for it, and `hash` is 0. */
+RPG_API rpg_script_file_list rpg_runtime_missing_files(const rpg_runtime *runtime);
 /* The innermost module that `require` is running, or null. */
 RPG_API const char *rpg_runtime_current_module(const rpg_runtime *runtime);
 

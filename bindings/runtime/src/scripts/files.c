@@ -155,6 +155,33 @@ static const char *push_path(lua_State *lua, const char *folder, const char *nam
   return lua_pushfstring(lua, folder[strlen(folder) - 1] == '/' ? "%s%s" : "%s/%s", folder, name);
 }
 
+/* The registry holds the texts, until the next list replaces them. */
+static void list_missing(lua_State *lua, rpg_text_list names) {
+  const rpg_runtime *runtime = rpg_runtime_of(lua);
+  rpg_play *play = runtime->play;
+  const size_t most = sizeof play->missing_files / sizeof *play->missing_files;
+  play->missing_count = 0;
+  lua_newtable(lua);
+  lua_pushvalue(lua, -1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, play->missing_files);
+  for (size_t i = 0; i < runtime->folder_count * names.count && i < most; i++) {
+    rpg_script_file missing = {0};
+    missing.name = lua_pushstring(lua, names.items[i % names.count]);
+    missing.path = push_path(lua, runtime->folders[i / names.count], missing.name);
+    missing.module = lua_pushstring(lua, play->current_module);
+    for (int text = 3; text > 0; text--)
+      lua_rawseti(lua, -1 - text, 3 * (lua_Integer)i + text);
+    play->missing_files[play->missing_count++] = missing;
+  }
+  lua_pop(lua, 1);
+}
+
+rpg_script_file_list rpg_runtime_missing_files(const rpg_runtime *runtime) {
+  if (!runtime)
+    return (rpg_script_file_list){0};
+  return (rpg_script_file_list){runtime->play->missing_files, runtime->play->missing_count};
+}
+
 bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file) {
   const rpg_runtime *runtime = rpg_runtime_of(lua);
   for (size_t folder = 0; folder < runtime->folder_count; folder++)
@@ -174,6 +201,7 @@ bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file) {
                                  NULL};
         return true;
       }
+  list_missing(lua, names);
   return false;
 }
 
