@@ -1,5 +1,5 @@
 # rpg_embed_files(TARGET NAME BASE folder [FILES file...])
-# Compiles files into TARGET as `const rpg_embedded_file NAME[]` (see rpg/embedded.h), each under
+# Compiles files into TARGET as `const rpg_embedded_file NAME[]` (see rpg/internal/embedded.h), each under
 # its path relative to BASE.
 function(rpg_embed_files target name)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "BASE" "FILES")

@@ -18,7 +18,7 @@ if(TARGET rpg_module)
   install(TARGETS rpg_module LIBRARY DESTINATION "${RPG_MODULE_INSTALL_DIR}")
 endif()
 foreach(folder IN LISTS RPG_HEADER_FOLDERS)
-  install(DIRECTORY "${folder}/rpg" TYPE INCLUDE)
+  install(DIRECTORY "${folder}/rpg" TYPE INCLUDE PATTERN internal EXCLUDE)
 endforeach()
 install(DIRECTORY examples scripts DESTINATION "${CMAKE_INSTALL_DATADIR}/rpg" PATTERN build EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
@@ -57,7 +57,7 @@ install(EXPORT rpg NAMESPACE rpg:: FILE rpgTargets.cmake DESTINATION "${package_
 configure_package_config_file(cmake/rpgConfig.cmake.in "${generated}/rpgConfig.cmake"
   INSTALL_DESTINATION "${package_folder}" PATH_VARS fetched_libraries fetched_headers)
 write_basic_package_version_file("${generated}/rpgConfigVersion.cmake"
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES "${generated}/rpgConfig.cmake" "${generated}/rpgConfigVersion.cmake"
   cmake/Dependencies.cmake DESTINATION "${package_folder}")
 

@@ -1,5 +1,6 @@
 /* What scripts pay: a field read, and the battle workload's growth and worst ticks. */
 #include "measure.h"
+#include "rpg/internal/tooling.h"
 
 #include <lauxlib.h>
 #include <stdlib.h>

@@ -80,7 +80,8 @@ void bench_run(rpg_runtime *runtime, const char *script) {
   }
   const rpg_report_list reports = rpg_reports(rpg_runtime_world(runtime));
   if (status != RPG_OK || reports.count > 0) {
-    (void)fprintf(stderr, "%s\n", status ? rpg_runtime_error(runtime) : reports.items[0].message);
+    (void)fprintf(stderr, "%s\n",
+                  status ? rpg_runtime_error_message(runtime) : reports.items[0].message);
     exit(2);
   }
 }

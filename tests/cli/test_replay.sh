@@ -85,7 +85,7 @@ refused() {
 refused 'd' "it is empty"
 refused '40q' "cut short"
 refused '1s/.*/hello/' "not a recording"
-refused 's/rpg recording/rpg save/' "its format is 'rpg save'"
+refused 's/rpgrun recording/rpgrun save/' "its format is 'rpgrun save'"
 refused 's/"version": 1/"version": 2/' "version 2, which is newer"
 refused 's/"seed": "1"/"seed": "one"/' "'seed'"
 refused 's/"nesting": 32/"nesting": -1/' "'nesting'"

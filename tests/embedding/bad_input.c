@@ -3,7 +3,7 @@
 #include "bad_input.h"
 
 #include "../runtime/embedding.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 
 #include <stdio.h>
 

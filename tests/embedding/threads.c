@@ -19,7 +19,7 @@ static void require(bool holds, const char *condition) {
 
 static void *read_snapshot(void *snapshot) {
   rpg_diff *everything = NULL;
-  REQUIRE(rpg_diff_snapshots(NULL, snapshot, &everything) == RPG_OK && everything->count > 1);
+  REQUIRE(rpg_snapshot_diff(NULL, snapshot, &everything) == RPG_OK && everything->count > 1);
   rpg_diff_free(everything);
   rpg_snapshot_release(snapshot);
   return NULL;

@@ -1,6 +1,6 @@
 #include "chaos.h"
 
-#include <rpg/script.h>
+#include <rpg/internal/script.h>
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -439,7 +439,8 @@ static void compare(trial *self, int who, int value) {
   if (self->model.values[value].kind == RPG_VALUE_STAT && roll(self, 3) == 0) {
     const int tag = roll(self, 3);
     const rpg_name tag_name = rpg_intern(self->world, TAGS[tag]);
-    const rpg_query query = {sizeof query, {&tag_name, 1}, roll(self, 2) ? RPG_NONE : RPG_INT(7)};
+    const rpg_query_def query = {
+        sizeof query, {&tag_name, 1}, roll(self, 2) ? RPG_NONE : RPG_INT(7)};
     rpg_explanation explanation;
     must(self, rpg_get_with(self->world, self->ids[who], name, &query, &actual));
     must(self, rpg_explain(self->world, self->ids[who], name, &query, &explanation));

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 
 #include <string.h>
 

@@ -31,7 +31,8 @@ static void replay(const rpg_recording *recording) {
        tick++) {
     status = rpg_runtime_tick(runtime);
   }
-  require_that(rpg_world_check(rpg_runtime_world(runtime)) == RPG_OK, rpg_runtime_error(runtime));
+  require_that(rpg_world_check(rpg_runtime_world(runtime)) == RPG_OK,
+               rpg_runtime_error_message(runtime));
   rpg_runtime_destroy(runtime);
 }
 

@@ -11,7 +11,9 @@ static rpg_runtime *runtime;
 static rpg_snapshot *beginning;
 /* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
-static void must(rpg_status status) { require_that(status == RPG_OK, rpg_runtime_error(runtime)); }
+static void must(rpg_status status) {
+  require_that(status == RPG_OK, rpg_runtime_error_message(runtime));
+}
 
 static void run(const char *code) {
   must(rpg_runtime_start_text(runtime, "fuzz", (rpg_bytes){code, strlen(code)}));

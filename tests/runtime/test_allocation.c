@@ -1,4 +1,5 @@
 /* Memory runs out at each allocation of a rich scene in turn, Lua's and the engine's alike. */
+#include "rpg/internal/tooling.h"
 #include "rpg/rpg.h"
 #include "rpg/snapshots.h"
 #include "world/world.h"
@@ -31,7 +32,7 @@ static rpg_status run(const stage *self, const char *code) {
 
 static void must(const stage *self, rpg_status status) {
   if (status != RPG_OK) {
-    fail_msg("at allocation %d: %s", (int)self->failing, rpg_runtime_error(self->runtime));
+    fail_msg("at allocation %d: %s", (int)self->failing, rpg_runtime_error_message(self->runtime));
   }
 }
 
@@ -54,7 +55,7 @@ static int close_stage(void **state) {
 static bool fail_next_allocation(stage *self, const char *code) {
   (void)rpg_heap_exhaust_after(self->world->heap, ++self->failing);
   const rpg_status status = run(self, code);
-  if (status != RPG_OK && !strstr(rpg_runtime_error(self->runtime), "not enough memory")) {
+  if (status != RPG_OK && !strstr(rpg_runtime_error_message(self->runtime), "not enough memory")) {
     must(self, status);
   }
   must(self, rpg_world_check(self->world));

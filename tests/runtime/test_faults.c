@@ -38,7 +38,7 @@ static bool run_case(const char *script, int number, rpg_limits limits) {
   }
   const size_t range = rpg_world_memory(world).range;
   if (status != RPG_OK || rpg_world_check(world) != RPG_OK) {
-    fail_msg("%s: %s", name, rpg_runtime_error(runtime));
+    fail_msg("%s: %s", name, rpg_runtime_error_message(runtime));
   }
   if (range > 4 * limits.memory) {
     fail_msg("%s: it took %d MiB", name, (int)(range / MIB));

@@ -1,4 +1,5 @@
 /* The runtime as a game uses it. */
+#include "rpg/internal/tooling.h"
 #include "rpg/rpg.h"
 
 #include <lua.h>
@@ -66,8 +67,8 @@ static rpg_status start(const game *host, const char *code) {
 }
 
 static void assert_error_has(const game *host, const char *words) {
-  if (!strstr(rpg_runtime_error(host->runtime), words))
-    fail_msg("'%s' lacks '%s'", rpg_runtime_error(host->runtime), words);
+  if (!strstr(rpg_runtime_error_message(host->runtime), words))
+    fail_msg("'%s' lacks '%s'", rpg_runtime_error_message(host->runtime), words);
 }
 
 static void the_host_gives_each_tick(void **state) {

@@ -141,8 +141,8 @@ static void assert_desync(const char *use, const char *words) {
   run_script(&self, code);
   run_ticks(&self, 2);
   FAILS(self, rpg_runtime_tick(self.runtime), RPG_ERROR_DESYNC, words);
-  assert_mentions(rpg_runtime_error(self.runtime), "tick 3 ");
-  assert_mentions(rpg_runtime_error(self.runtime),
+  assert_mentions(rpg_runtime_error_message(self.runtime), "tick 3 ");
+  assert_mentions(rpg_runtime_error_message(self.runtime),
                   "rpg.host.count gave [1], then rpg.host.count gave [2]");
   rpg_runtime_destroy(self.runtime);
 }

@@ -1,5 +1,6 @@
 /* Snapshots, diffs and the history, of a world with scripts. */
-#include "rpg/lua.h"
+#include "rpg/internal/lua.h"
+#include "rpg/internal/tooling.h"
 #include "scene.h"
 
 #include <lauxlib.h>
@@ -76,7 +77,7 @@ static void a_view_outlasts_its_world(void **state) {
   assert_string_equal(hero->tags.items[0], "mortal");
   const rpg_value_view *life = &hero->values[hero->value_count - 1];
   assert_string_equal(life->name, "hp");
-  assert_int_equal(life->maximum, RPG_INT(120));
+  assert_int_equal(life->max, RPG_INT(120));
   assert_int_equal(hero->effect_count, 1);
   const rpg_effect_view *ward = hero->effects;
   assert_string_equal(ward->name, "ward");
@@ -94,7 +95,7 @@ static void assert_diff(scene *self, rpg_snapshot *before, const char *code, con
   run_ticks(self, 1);
   rpg_snapshot *after = take(self);
   rpg_diff *diff = NULL;
-  OK(rpg_diff_snapshots(before, after, &diff));
+  OK(rpg_snapshot_diff(before, after, &diff));
   rpg_snapshot_release(before);
   rpg_snapshot_release(after);
   char text[256] = "";
@@ -173,7 +174,7 @@ static void *read_over_and_over(void *snapshot) {
   bool is_right = true;
   for (int i = 0; is_right && i < 500; i++) {
     rpg_diff *diff = NULL;
-    is_right = rpg_diff_snapshots(NULL, snapshot, &diff) == RPG_OK && diff->count == 3 &&
+    is_right = rpg_snapshot_diff(NULL, snapshot, &diff) == RPG_OK && diff->count == 3 &&
                diff->items[2].after.entity->values[1].value == RPG_INT(3);
     rpg_diff_free(diff);
   }

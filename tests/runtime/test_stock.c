@@ -1,5 +1,6 @@
 /* Where the sandbox has functions of its own, they must do what Lua's do. */
-#include "rpg/runtime.h"
+
+#include "rpg/internal/tooling.h"
 
 #include <lua.h>
 #include <lualib.h>
@@ -23,7 +24,7 @@ static void patterns_and_lists_agree_with_stock_lua(void **state) {
   rpg_runtime *runtime = NULL;
   assert_int_equal(rpg_runtime_create(NULL, &runtime), RPG_OK);
   if (rpg_runtime_start_function(runtime, compare_with_stock, NULL) != RPG_OK)
-    fail_msg("%s", rpg_runtime_error(runtime));
+    fail_msg("%s", rpg_runtime_error_message(runtime));
   rpg_runtime_destroy(runtime);
 }
 

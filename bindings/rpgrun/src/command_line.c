@@ -2,7 +2,7 @@
 #include "command_line.h"
 
 #include "messages.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 
 #include <stdio.h>
 #include <stdlib.h>

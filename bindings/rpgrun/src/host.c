@@ -43,7 +43,7 @@ rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg
     status = rpg_runtime_add_folder(runtime, asked->folders.items[i]);
   if (status == RPG_OK)
     return runtime;
-  complain("%s", rpg_runtime_error(runtime));
+  complain("%s", rpg_runtime_error_message(runtime));
   rpg_runtime_destroy(runtime);
   return NULL;
 }

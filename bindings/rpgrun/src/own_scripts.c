@@ -1,6 +1,6 @@
 #include "own_scripts.h"
 
-#include "rpg/embedded.h"
+#include "rpg/internal/embedded.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "messages.h"
 #include "platform.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 
 #include <stdlib.h>
 #include <string.h>

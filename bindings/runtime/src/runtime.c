@@ -1,7 +1,7 @@
 /* A runtime's life, and the door through which the host enters Lua. */
 #include "frames.h"
 #include "library/library.h"
-#include "rpg/lua.h"
+#include "rpg/internal/lua.h"
 #include "rpg/save_files.h"
 #include "runtime_state.h"
 #include "scripts/files.h"
@@ -135,7 +135,7 @@ rpg_status rpg_runtime_destroy(rpg_runtime *runtime) {
 
 rpg_world *rpg_runtime_world(const rpg_runtime *runtime) { return runtime ? runtime->world : NULL; }
 
-const char *rpg_runtime_error(const rpg_runtime *runtime) {
+const char *rpg_runtime_error_message(const rpg_runtime *runtime) {
   return rpg_error_message(rpg_runtime_world(runtime));
 }
 

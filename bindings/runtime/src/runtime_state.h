@@ -2,8 +2,8 @@
 #ifndef RPG_RUNTIME_STATE_H
 #define RPG_RUNTIME_STATE_H
 
-#include "rpg/runtime.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
+#include "rpg/internal/tooling.h"
 #include "timeline/timeline.h"
 
 #include <lauxlib.h>

@@ -44,11 +44,12 @@ typedef struct rpg_callback {
 RPG_API rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function,
                                            void *context);
 
-/* For profilers: hears each callback, and each condition that is a formula, begin and then return.
+/* Hears each callback, and each condition that is a formula, begin and then return.
  * `site` is as in rpg_call. It may not call into the world. Null switches it off. */
-typedef void rpg_probe_fn(void *context, const char *site, rpg_call_kind kind, bool has_returned);
+typedef void rpg_profiler_fn(void *context, const char *site, rpg_call_kind kind,
+                             bool has_returned);
 /* Not from inside a callback. */
-RPG_API void rpg_set_probe(rpg_world *world, rpg_probe_fn *probe, void *context);
+RPG_API void rpg_set_profiler(rpg_world *world, rpg_profiler_fn *profiler, void *context);
 
 /* From inside a callback: reports that it failed, with its site, entity and tick. A condition
  * then counts as false, and a run ends. Equal messages from one site are counted as repeats.

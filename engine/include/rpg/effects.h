@@ -19,6 +19,8 @@ typedef struct rpg_param_def {
   rpg_number step; /* RPG_NONE: 1 between whole numbers, else 0.01 */
 } rpg_param_def;
 
+RPG_API rpg_param_def rpg_default_param_def(void);
+
 /* A hook names an event, or start, finish, tick, refresh, activate or deactivate.
  * A watch names a value. */
 typedef struct rpg_named_callback {

@@ -113,12 +113,6 @@ RPG_API rpg_status rpg_emit(rpg_world *world, rpg_entity_id entity, rpg_name eve
 RPG_API rpg_status rpg_emit_after(rpg_world *world, rpg_entity_id entity, rpg_number seconds,
                                   rpg_name event, const rpg_emit_def *def, rpg_timer_id *timer);
 
-/* Hears every event that rules could, as it is raised. It may read the world but not change it. */
-typedef void rpg_observer_fn(void *context, rpg_name name, rpg_entity_id subject,
-                             const rpg_event *event);
-/* Null switches it off. */
-RPG_API void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context);
-
 #ifdef __cplusplus
 }
 #endif

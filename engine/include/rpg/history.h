@@ -50,7 +50,7 @@ typedef struct rpg_history_info {
   const rpg_history_step *steps; /* oldest first */
   size_t count, position;
   rpg_history_step present; /* the preview if there is one, else the step at the position */
-  bool is_previewing, can_undo, can_redo;
+  bool previewing, can_undo, can_redo;
   size_t bytes;     /* that the steps hold */
   uint64_t dropped; /* steps that the memory limit has taken, by which the others have moved down */
 } rpg_history_info;

@@ -17,7 +17,7 @@ typedef struct rpg_item_def {
   uint32_t max_prefixes, max_suffixes;
 } rpg_item_def;
 
-typedef enum rpg_affix_kind { RPG_PREFIX, RPG_SUFFIX } rpg_affix_kind;
+typedef enum rpg_affix_kind { RPG_AFFIX_PREFIX, RPG_AFFIX_SUFFIX } rpg_affix_kind;
 
 typedef struct rpg_tag_weight {
   const char *tag;
@@ -40,9 +40,6 @@ RPG_API rpg_item_def rpg_default_item_def(void);
 RPG_API rpg_affix_def rpg_default_affix_def(void);
 RPG_API rpg_status rpg_define_item(rpg_world *world, const rpg_item_def *def);
 RPG_API rpg_status rpg_define_affix(rpg_world *world, const rpg_affix_def *def);
-/* Fails as rpg_define_affix() would, but defines nothing: for taking a batch whole or not at all.
- */
-RPG_API rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def);
 
 /* ---- Items: plain data. Those handed out are borrowed until the next is. ---- */
 

@@ -73,7 +73,7 @@ typedef struct rpg_value_view {
   rpg_value_kind kind; /* RPG_VALUE_VARIABLE unless it is an entity's */
   bool is_boolean;
   rpg_number value;
-  rpg_number maximum; /* of a resource; else RPG_NONE */
+  rpg_number max; /* of a resource; else RPG_NONE */
 } rpg_value_view;
 
 typedef struct rpg_effect_view {
@@ -152,8 +152,8 @@ typedef struct rpg_diff {
 
 /* With `before` null, every entity is added. The caller frees the diff, which needs neither
  * snapshot. RPG_ERROR_LIMIT if memory is out. */
-RPG_API rpg_status rpg_diff_snapshots(const rpg_snapshot *before, const rpg_snapshot *after,
-                                      rpg_diff **diff);
+RPG_API rpg_status rpg_snapshot_diff(const rpg_snapshot *before, const rpg_snapshot *after,
+                                     rpg_diff **diff);
 RPG_API void rpg_diff_free(rpg_diff *diff);
 
 #ifdef __cplusplus

@@ -82,13 +82,13 @@ RPG_API rpg_status rpg_inspect_value(rpg_world *world, rpg_name name, rpg_value_
 /* ---- Reading and assigning ----
  * Reads give RPG_ERROR_STALE once a despawned entity's values are gone. */
 
-typedef struct rpg_query {
+typedef struct rpg_query_def {
   uint32_t size;
   rpg_name_list tags; /* counts the `only` modifiers whose tags are all among these */
   rpg_number base;    /* RPG_NONE: the stat's own */
-} rpg_query;
+} rpg_query_def;
 
-RPG_API rpg_query rpg_default_query(void);
+RPG_API rpg_query_def rpg_default_query_def(void);
 
 RPG_API rpg_status rpg_get(rpg_world *world, rpg_entity_id entity, rpg_name name,
                            rpg_number *value);
@@ -98,7 +98,7 @@ RPG_API rpg_status rpg_get_double(rpg_world *world, rpg_entity_id entity, rpg_na
 RPG_API rpg_status rpg_get_int(rpg_world *world, rpg_entity_id entity, rpg_name name,
                                int64_t *value);
 RPG_API rpg_status rpg_get_with(rpg_world *world, rpg_entity_id entity, rpg_name name,
-                                const rpg_query *query, rpg_number *value);
+                                const rpg_query_def *query, rpg_number *value);
 RPG_API rpg_status rpg_get_base(rpg_world *world, rpg_entity_id entity, rpg_name name,
                                 rpg_number *value);
 /* A resource's maximum; RPG_NONE if it has none. */
@@ -185,7 +185,7 @@ typedef struct rpg_explanation {
 
 /* `query` may be null. The explanation is borrowed until the next one. */
 RPG_API rpg_status rpg_explain(rpg_world *world, rpg_entity_id entity, rpg_name name,
-                               const rpg_query *query, rpg_explanation *explanation);
+                               const rpg_query_def *query, rpg_explanation *explanation);
 
 /* ---- Chases ---- */
 

@@ -1,4 +1,4 @@
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 
 #include "base/text.h"
 

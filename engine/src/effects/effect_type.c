@@ -57,6 +57,8 @@ void rpg_params_write(const rpg_effect_type *type, rpg_number_list params, rpg_n
   }
 }
 
+rpg_param_def rpg_default_param_def(void) { return (rpg_param_def){.step = RPG_NONE}; }
+
 static rpg_status compile_range(rpg_world *world, const rpg_effect_type *type,
                                 rpg_param_def *param) {
   RPG_TRY(rpg_need_number(world, param->high, "the range"));

@@ -1,7 +1,7 @@
 /* The functions that a formula can call. */
 #include "formula/parser.h"
 
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 
 #include <string.h>
 

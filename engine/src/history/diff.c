@@ -25,7 +25,7 @@ typedef struct owned_diff {
 /* ---- What counts as the same ---- */
 
 static bool same_value(const rpg_value_view *a, const rpg_value_view *b) {
-  return a->value == b->value && a->maximum == b->maximum && a->kind == b->kind &&
+  return a->value == b->value && a->max == b->max && a->kind == b->kind &&
          a->is_boolean == b->is_boolean && strcmp(a->name, b->name) == 0;
 }
 
@@ -190,8 +190,8 @@ static bool is_shared(const rpg_pairing *pair) {
          rpg_entity_is_shared(&pair->after, pair->is, pair->before.image);
 }
 
-rpg_status rpg_diff_snapshots(const rpg_snapshot *before, const rpg_snapshot *after,
-                              rpg_diff **diff) {
+rpg_status rpg_snapshot_diff(const rpg_snapshot *before, const rpg_snapshot *after,
+                             rpg_diff **diff) {
   if (after == NULL || diff == NULL) {
     return RPG_ERROR_ARGUMENT;
   }

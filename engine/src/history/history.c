@@ -113,7 +113,7 @@ static bool looks_committed(const rpg_history *history, const rpg_snapshot *snap
   rpg_diff *diff = NULL;
   const bool same =
       fingerprint == history->fingerprint &&
-      rpg_diff_snapshots(history->steps[history->position].snapshot, snapshot, &diff) == RPG_OK &&
+      rpg_snapshot_diff(history->steps[history->position].snapshot, snapshot, &diff) == RPG_OK &&
       diff->count == 0;
   rpg_diff_free(diff);
   return same;
@@ -252,7 +252,7 @@ rpg_history_info rpg_history_inspect(const rpg_history *history) {
                             .position = history->position,
                             .present = is_previewing ? history->preview
                                                      : history->steps[history->position],
-                            .is_previewing = is_previewing,
+                            .previewing = is_previewing,
                             .can_undo = history->position > 0 || history->preview_differs,
                             .can_redo = history->position + 1 < history->count,
                             .bytes = history->bytes,

@@ -76,7 +76,7 @@ static bool view_value(const rpg_reading *reading, const rpg_found_entity *entit
     return view->kind != RPG_VALUE_RESOURCE;
   }
   view->value = (cell.flags & RPG_CELL_STALE) != 0 ? RPG_NONE : cell.value;
-  view->maximum = declared->has_maximum ? cell.maximum : RPG_NONE;
+  view->max = declared->has_maximum ? cell.maximum : RPG_NONE;
   return view->kind != RPG_VALUE_RESOURCE || (cell.flags & RPG_CELL_PRESENT) != 0;
 }
 

@@ -144,7 +144,7 @@ static rpg_status roll(rpg_world *world, rpg_name name, rpg_number level, size_t
 
   rpg_item_affix affixes[RPG_MAX_AFFIXES];
   rpg_item item = {name, level, affixes, 0};
-  uint32_t room[] = {base->max_affixes[RPG_PREFIX], base->max_affixes[RPG_SUFFIX]};
+  uint32_t room[] = {base->max_affixes[RPG_AFFIX_PREFIX], base->max_affixes[RPG_AFFIX_SUFFIX]};
   for (const rpg_affix_type *last = NULL;
        item.affix_count < wanted && item.affix_count < RPG_MAX_AFFIXES;) {
     const rpg_number total = narrow(&candidates, last, room);

@@ -9,7 +9,7 @@
 typedef struct rpg_base_type {
   rpg_effect_type effect;
   rpg_symbol *slot; /* or null */
-  uint32_t max_affixes[RPG_SUFFIX + 1];
+  uint32_t max_affixes[RPG_AFFIX_SUFFIX + 1];
 } rpg_base_type;
 
 typedef struct rpg_affix_weight {

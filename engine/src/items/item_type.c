@@ -24,8 +24,8 @@ static rpg_status compile_base(rpg_world *world, rpg_definition *definition, con
   rpg_base_type *base = (rpg_base_type *)definition;
   RPG_TRY(rpg_effect_type_begin(world, &base->effect, RPG_EFFECT_ITEM, &def->effect));
   RPG_TRY(rpg_optional_symbol_from_text(world, def->slot, "the slot", &base->slot));
-  base->max_affixes[RPG_PREFIX] = def->max_prefixes;
-  base->max_affixes[RPG_SUFFIX] = def->max_suffixes;
+  base->max_affixes[RPG_AFFIX_PREFIX] = def->max_prefixes;
+  base->max_affixes[RPG_AFFIX_SUFFIX] = def->max_suffixes;
   return rpg_effect_type_end(world, &base->effect, &def->effect);
 }
 
@@ -59,7 +59,7 @@ static rpg_status compile_affix(rpg_world *world, rpg_definition *definition, co
   const rpg_affix_def *def = given;
   rpg_affix_type *affix = (rpg_affix_type *)definition;
   RPG_TRY(rpg_effect_type_begin(world, &affix->effect, RPG_EFFECT_AFFIX, &def->effect));
-  RPG_TRY(rpg_need_choice(world, def->kind, RPG_SUFFIX, "kind"));
+  RPG_TRY(rpg_need_choice(world, def->kind, RPG_AFFIX_SUFFIX, "kind"));
   RPG_TRY(rpg_need_number(world, def->level, "level"));
   RPG_TRY(rpg_need_number_or_none(world, def->max_level, "max_level"));
   affix->kind = def->kind;

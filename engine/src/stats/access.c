@@ -4,8 +4,8 @@
 #include "stats/resource.h"
 #include "stats/settle.h"
 
-rpg_query rpg_default_query(void) {
-  return (rpg_query){.size = sizeof(rpg_query), .base = RPG_NONE};
+rpg_query_def rpg_default_query_def(void) {
+  return (rpg_query_def){.size = sizeof(rpg_query_def), .base = RPG_NONE};
 }
 
 static rpg_status find_to_read(rpg_world *world, rpg_entity_id id, rpg_name name,
@@ -43,7 +43,7 @@ rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number
 }
 
 rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
-                                    const rpg_query *query, rpg_appraisal *appraisal) {
+                                    const rpg_query_def *query, rpg_appraisal *appraisal) {
   *appraisal = rpg_plain_appraisal();
   if (query == NULL) {
     return RPG_OK;
@@ -58,8 +58,8 @@ rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
   return rpg_tags_add_names(world, &appraisal->tags, query->tags);
 }
 
-rpg_status rpg_get_with(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_query *query,
-                        rpg_number *number) {
+rpg_status rpg_get_with(rpg_world *world, rpg_entity_id id, rpg_name name,
+                        const rpg_query_def *query, rpg_number *number) {
   rpg_entity *entity = NULL;
   rpg_value *value = NULL;
   rpg_appraisal appraisal;

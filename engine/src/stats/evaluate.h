@@ -57,6 +57,6 @@ static inline bool rpg_read_if_at_hand(const rpg_entity *entity, const rpg_value
 
 /* Fills in the question from the API's query, which may be null. */
 rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
-                                    const rpg_query *query, rpg_appraisal *appraisal);
+                                    const rpg_query_def *query, rpg_appraisal *appraisal);
 
 #endif

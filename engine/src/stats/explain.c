@@ -130,8 +130,8 @@ static const char *write_table(const explainer *self, rpg_entity *entity, rpg_va
   return table;
 }
 
-rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_query *query,
-                       rpg_explanation *explanation) {
+rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name,
+                       const rpg_query_def *query, rpg_explanation *explanation) {
   rpg_entity *entity = NULL;
   rpg_value *value = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));

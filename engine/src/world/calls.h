@@ -4,7 +4,7 @@
 #define RPG_CALLS_H
 
 #include "base/array.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 #include "world/types.h"
 
 /* What a call across either border is charged, in instructions. */

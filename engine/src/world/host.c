@@ -49,10 +49,10 @@ void rpg_set_trace(rpg_world *world, rpg_trace_fn *trace, void *context) {
   }
 }
 
-void rpg_set_probe(rpg_world *world, rpg_probe_fn *probe, void *context) {
+void rpg_set_profiler(rpg_world *world, rpg_profiler_fn *profiler, void *context) {
   if (world != NULL) {
-    world->host->probe = probe;
-    world->host->probe_context = context;
+    world->host->profiler = profiler;
+    world->host->profiler_context = context;
   }
 }
 

@@ -25,8 +25,8 @@ typedef struct rpg_host {
   void *observer_context;
   rpg_trace_fn *trace;
   void *trace_context;
-  rpg_probe_fn *probe;
-  void *probe_context;
+  rpg_profiler_fn *profiler;
+  void *profiler_context;
   rpg_log_fn *log;
   void *log_context;
   rpg_mailbox mailbox;
@@ -70,8 +70,8 @@ void rpg_write_trace(rpg_world *world, const rpg_entity *entity, const char *top
 
 static inline void rpg_probe(const rpg_host *host, const char *site, rpg_call_kind kind,
                              bool has_returned) {
-  if (host->probe != NULL) {
-    host->probe(host->probe_context, site, kind, has_returned);
+  if (host->profiler != NULL) {
+    host->profiler(host->profiler_context, site, kind, has_returned);
   }
 }
 

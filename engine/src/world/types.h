@@ -4,7 +4,7 @@
 #define RPG_TYPES_H
 
 #include "rpg/engine.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 
 /* Definitions. */
 typedef struct rpg_symbol rpg_symbol;

@@ -66,7 +66,8 @@ static void read_hooks(rpgl_frame *frame, rpgl_input table, rpg_effect_def *def)
 
 static void read_param(rpgl_frame *frame, rpgl_input entry, void *result) {
   rpg_param_def *param = result;
-  *param = (rpg_param_def){.name = rpgl_text(frame, rpgl_key_of(entry)), .step = RPG_NONE};
+  *param = rpg_default_param_def();
+  param->name = rpgl_text(frame, rpgl_key_of(entry));
   if (entry.type != LUA_TTABLE) {
     param->value = param->high = rpgl_number(frame, entry);
     return;

@@ -124,12 +124,12 @@ static int modify(rpgl_frame *frame) {
 
 /* ---- Queries ---- */
 
-static rpg_query read_query(rpgl_frame *frame, const rpgl_symbol *symbol) {
+static rpg_query_def read_query(rpgl_frame *frame, const rpgl_symbol *symbol) {
   const rpgl_schema schema = {.kind = "query option",
                               .words = RPGL_WORD_LIST(WORD_TAGS, WORD_BASE)};
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
-  rpg_query query = rpg_default_query();
+  rpg_query_def query = rpg_default_query_def();
   query.tags = rpgl_names(frame, rpgl_option(&options, WORD_TAGS));
   const rpgl_input base = rpgl_option(&options, WORD_BASE);
   if (rpgl_given(base)) {
@@ -140,7 +140,7 @@ static rpg_query read_query(rpgl_frame *frame, const rpgl_symbol *symbol) {
 
 static int get(rpgl_frame *frame) {
   const rpgl_symbol symbol = rpgl_value_name(frame, rpgl_argument(frame, 2, "name"));
-  const rpg_query query = read_query(frame, &symbol);
+  const rpg_query_def query = read_query(frame, &symbol);
   rpg_number value = 0;
   rpgl_check_read(frame, 1,
                   lua_isnil(frame->lua, 3)
@@ -180,7 +180,7 @@ static int return_upvalue(lua_State *lua) {
 static int explain(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   const rpgl_symbol symbol = rpgl_value_name(frame, rpgl_argument(frame, 2, "name"));
-  const rpg_query query = read_query(frame, &symbol);
+  const rpg_query_def query = read_query(frame, &symbol);
   rpg_explanation explanation;
   rpgl_check_read(frame, 1,
                   rpg_explain(frame->world, rpgl_self(frame), symbol.name,

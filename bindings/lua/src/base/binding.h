@@ -11,8 +11,8 @@
 
 #include "base/words.h"
 #include "rpg/engine.h"
-#include "rpg/lua.h"
-#include "rpg/script.h"
+#include "rpg/internal/lua.h"
+#include "rpg/internal/script.h"
 
 #define RPGL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

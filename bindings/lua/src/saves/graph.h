@@ -4,7 +4,7 @@
 #define RPGL_GRAPH_H
 
 #include "api/effects.h"
-#include "rpg/tree.h"
+#include "rpg/internal/tree.h"
 
 /* In the order in which keys are written. */
 typedef enum rpgl_datum_kind {

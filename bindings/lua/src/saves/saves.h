@@ -3,7 +3,7 @@
 #define RPGL_SAVES_H
 
 #include "base/binding.h"
-#include "rpg/tree.h"
+#include "rpg/internal/tree.h"
 
 /* ---- For rpg_script; their context is the binding ---- */
 

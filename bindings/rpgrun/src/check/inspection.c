@@ -6,7 +6,8 @@
 #include "paths.h"
 #include "platform.h"
 #include "rpg/engine.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
+#include "rpg/internal/tooling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -209,7 +210,7 @@ inspection inspect(const request *asked, word_list paths) {
   size_t built_in_values = value_count(looking.runtime);
   if (rpg_runtime_set_arguments(looking.runtime, (rpg_text_list){paths.items, 1}) != RPG_OK ||
       rpg_runtime_start_function(looking.runtime, start_inspection, &looking) != RPG_OK)
-    add_problem(&looking, true, rpg_runtime_error(looking.runtime));
+    add_problem(&looking, true, rpg_runtime_error_message(looking.runtime));
   looking.result.declares_values = value_count(looking.runtime) > built_in_values;
   list_loaded(&looking);
   rpg_runtime_destroy(looking.runtime);

@@ -2,7 +2,7 @@
 #include "command_line.h"
 #include "messages.h"
 #include "platform.h"
-#include "rpg/embedded.h"
+#include "rpg/internal/embedded.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -27,7 +27,7 @@ static char *play(const request *asked, rpg_runtime *runtime, const rpg_recordin
   }
   close_pacer(pacing);
   if (status != RPG_OK)
-    return format_text("%s", rpg_runtime_error(runtime));
+    return format_text("%s", rpg_runtime_error_message(runtime));
   if (rpg_reports(world).count == 0)
     return NULL;
   const char *first = rpg_reports(world).items[0].message;

@@ -5,9 +5,9 @@
 #include "paths.h"
 #include "platform.h"
 #include "prompt/prompt.h"
+#include "rpg/internal/script.h"
 #include "rpg/recordings.h"
 #include "rpg/save_files.h"
-#include "rpg/script.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -121,7 +121,7 @@ static void follow_files(session *playing, rpg_status status) {
     act_on(playing, is_over && news != NOTHING_CHANGED ? SCRIPT_CHANGED : news);
     status = is_cut_short(playing) ? RPG_OK : run_world(playing);
     if (status != RPG_OK)
-      complain("%s", rpg_runtime_error(playing->runtime));
+      complain("%s", rpg_runtime_error_message(playing->runtime));
   }
 }
 
@@ -144,10 +144,10 @@ static bool play(session *playing, const char *script) {
   if (status == RPG_OK && !is_cut_short(playing))
     status = save_and_print_checksum(playing->world, asked);
   if (status != RPG_OK)
-    complain("%s", rpg_runtime_error(runtime));
+    complain("%s", rpg_runtime_error_message(runtime));
   /* A run that failed is the one most worth playing again. */
   if (asked->record_path && rpg_runtime_write_recording(runtime, asked->record_path) != RPG_OK) {
-    complain("%s", rpg_runtime_error(runtime));
+    complain("%s", rpg_runtime_error_message(runtime));
     status = RPG_ERROR_FILE;
   }
   bool has_own_end = asked->wants_prompt || (asked->is_realtime && has_exact_length(asked));

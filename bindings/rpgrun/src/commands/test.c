@@ -3,7 +3,8 @@
 #include "host.h"
 #include "messages.h"
 #include "paths.h"
-#include "rpg/embedded.h"
+#include "rpg/internal/embedded.h"
+#include "rpg/internal/tooling.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -106,7 +107,7 @@ static tally run_suite(const request *asked, const char *path) {
   while (status == RPG_OK && rpg_runtime_wants_tick(runtime))
     status = rpg_runtime_tick(runtime);
   if (status != RPG_OK)
-    print_failure(&file, NULL, rpg_runtime_error(runtime));
+    print_failure(&file, NULL, rpg_runtime_error_message(runtime));
   rpg_runtime_destroy(runtime);
   return file.counts;
 }

@@ -5,8 +5,9 @@
 #include "platform.h"
 #include "prompt/line_reader.h"
 #include "rpg/history.h"
+#include "rpg/internal/script.h"
+#include "rpg/internal/tooling.h"
 #include "rpg/save_files.h"
-#include "rpg/script.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -88,7 +89,7 @@ static char *call(prompt *asking, const char *function, const char *argument) {
   playing->is_interrupted = false;
   rest_pacer(playing->pacing);
   if (status != RPG_OK)
-    show_error(rpg_runtime_error(playing->runtime));
+    show_error(rpg_runtime_error_message(playing->runtime));
   return asking->answer;
 }
 

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FORMAT "rpgrun-sim"
+#define FORMAT "rpgrun sim"
 #define FORMAT_VERSION 1
 
 static const char *const kind_names[FIGURE_KINDS] = {"outcome",          "duration",       "metric",

@@ -1,5 +1,5 @@
 /* A summary as one HTML file. It has no scripts, and its policy lets it load nothing. */
-#include "rpg/embedded.h"
+#include "rpg/internal/embedded.h"
 #include "sim/charts.h"
 #include "sim/tables.h"
 

@@ -3,6 +3,7 @@
 #include "messages.h"
 #include "rpg/entities.h"
 #include "rpg/events.h"
+#include "rpg/internal/script.h"
 #include "rpg/world.h"
 
 #include <stdlib.h>

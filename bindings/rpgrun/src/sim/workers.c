@@ -103,7 +103,7 @@ static bool run_once(crew *team, size_t side, int64_t seed, run *playing) {
   rpg_world *world = rpg_runtime_world(playing->runtime);
   tally *counting = start_tally(world);
   if (play(team, playing, script) != RPG_OK)
-    playing->failure = gist_of(rpg_runtime_error(playing->runtime));
+    playing->failure = gist_of(rpg_runtime_error_message(playing->runtime));
   else if (rpg_reports(world).count > 0)
     playing->failure = gist_of(rpg_reports(world).items[0].message);
   finish_tally(counting, &playing->sums);

@@ -73,7 +73,7 @@ static void note_call(void *context, const char *site, rpg_call_kind kind, bool 
 profiler *open_profiler(rpg_world *world) {
   profiler *profiling = allocate(sizeof *profiling);
   *profiling = (profiler){.world = world, .indexes = {json_object(), json_object()}};
-  rpg_set_probe(world, note_call, profiling);
+  rpg_set_profiler(world, note_call, profiling);
   return profiling;
 }
 
@@ -100,7 +100,7 @@ static void print_row(const account *row) {
 void close_profiler(profiler *profiling, bool as_json) {
   if (!profiling)
     return;
-  rpg_set_probe(profiling->world, NULL, NULL);
+  rpg_set_profiler(profiling->world, NULL, NULL);
   if (profiling->account_count == 0) {
     complain("nothing to profile: no rule, condition or hook was called");
   } else {

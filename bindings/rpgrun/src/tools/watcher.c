@@ -2,6 +2,7 @@
 
 #include "messages.h"
 #include "platform.h"
+#include "rpg/internal/tooling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -112,7 +113,7 @@ static bool try_reload(watcher *watching, watched_file *file, reload_fn *reload,
 
 static char *reload_directly(void *runtime, const char *module) {
   bool is_reloaded = rpg_runtime_reload(runtime, module) == RPG_OK;
-  return is_reloaded ? NULL : format_text("%s", rpg_runtime_error(runtime));
+  return is_reloaded ? NULL : format_text("%s", rpg_runtime_error_message(runtime));
 }
 
 void reload_changed(watcher *watching) {

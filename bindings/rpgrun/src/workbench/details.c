@@ -25,7 +25,7 @@ static json_t *describe_values(rpg_world *world, const rpg_entity_view *entity) 
         json_pack("{s:o, s:s, s:o, s:o, s:o, s:o}", "name", text_as_json(value->name), "kind",
                   kinds[value->kind], "value", value_as_json(value->value, value->is_boolean),
                   "base", value_as_json(explanation.base, value->is_boolean), "maximum",
-                  number_as_json(value->maximum), "explanation", text_as_json(explanation.text)));
+                  number_as_json(value->max), "explanation", text_as_json(explanation.text)));
   }
   return values;
 }

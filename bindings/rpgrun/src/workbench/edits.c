@@ -2,7 +2,7 @@
 
 #include "messages.h"
 #include "rpg/inputs.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 #include "workbench/json_values.h"
 
 #include <stdio.h>

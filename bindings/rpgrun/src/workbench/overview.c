@@ -27,10 +27,9 @@ static json_t *summarize(const rpg_entity_view *entity) {
     const rpg_value_view *value = &entity->values[i];
     if (value->kind == RPG_VALUE_BUILT_IN && strcmp(value->name, "z") != 0)
       json_object_set_new(summary, value->name, value_as_json(value->value, value->is_boolean));
-    else if (value->maximum > 0 && !json_object_get(summary, "gauge"))
-      json_object_set_new(
-          summary, "gauge",
-          number_as_json(rpg_number_of((double)value->value / (double)value->maximum)));
+    else if (value->max > 0 && !json_object_get(summary, "gauge"))
+      json_object_set_new(summary, "gauge",
+                          number_as_json(rpg_number_of((double)value->value / (double)value->max)));
   }
   if (entity->display_count > 0)
     json_object_set_new(summary, "displays", describe_displays(entity));
@@ -39,7 +38,7 @@ static json_t *summarize(const rpg_entity_view *entity) {
 
 json_t *describe_changes(const rpg_snapshot *drawn, const rpg_snapshot *present) {
   rpg_diff *diff = NULL;
-  if (rpg_diff_snapshots(drawn, present, &diff) != RPG_OK)
+  if (rpg_snapshot_diff(drawn, present, &diff) != RPG_OK)
     return NULL;
   json_t *removed = json_array();
   json_t *updated = json_array();

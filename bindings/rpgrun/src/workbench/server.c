@@ -2,7 +2,7 @@
 
 #include "messages.h"
 #include "platform.h"
-#include "rpg/embedded.h"
+#include "rpg/internal/embedded.h"
 
 #include <civetweb.h>
 #include <stdatomic.h>

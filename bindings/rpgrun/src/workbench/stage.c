@@ -3,7 +3,7 @@
 #include "host.h"
 #include "messages.h"
 #include "platform.h"
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 #include "workbench/json_values.h"
 
 #include <stdlib.h>
@@ -27,8 +27,8 @@ void note_problem(stage *scene, rpg_log_level level, const char *message) {
 }
 
 static void note_failure(stage *scene) {
-  log_to_standard_error(NULL, RPG_LOG_ERROR, rpg_runtime_error(scene->runtime));
-  note_problem(scene, RPG_LOG_ERROR, rpg_runtime_error(scene->runtime));
+  log_to_standard_error(NULL, RPG_LOG_ERROR, rpg_runtime_error_message(scene->runtime));
+  note_problem(scene, RPG_LOG_ERROR, rpg_runtime_error_message(scene->runtime));
   scene->is_playing = false;
 }
 
@@ -95,7 +95,7 @@ static void commit_move(stage *scene) {
 
 void cancel_preview(stage *scene) {
   rpg_history_info info = rpg_history_inspect(scene->history);
-  if (info.is_previewing) {
+  if (info.previewing) {
     rpg_history_jump(scene->history, info.position, NULL);
     go_to_position(scene, scene->kept.position);
   }
@@ -138,7 +138,7 @@ void step_stage(stage *scene) {
 void play_stage(stage *scene, double seconds) {
   scene->is_playing &= can_tick(scene);
   rpg_pacing pacing = {0};
-  if (scene->is_playing && !rpg_history_inspect(scene->history).is_previewing)
+  if (scene->is_playing && !rpg_history_inspect(scene->history).previewing)
     rpg_pace(scene->world, seconds, &pacing);
   double start = clock_seconds();
   for (uint32_t left = pacing.ticks; left > 0;) {
@@ -160,7 +160,7 @@ void scrub_stage(stage *scene, int64_t tick) {
 
 /* Each preview starts from the same world, so neither it nor the recording shows the way there. */
 void begin_edit(stage *scene) {
-  if (rpg_history_inspect(scene->history).is_previewing)
+  if (rpg_history_inspect(scene->history).previewing)
     go_to_position(scene, scene->kept.position);
   else
     commit_move(scene);
@@ -171,8 +171,9 @@ char *end_edit(stage *scene, rpg_status outcome, const char *label, bool is_prev
   if (outcome == RPG_OK)
     outcome = (is_preview ? rpg_history_preview : rpg_history_commit)(scene->history, label);
   if (outcome != RPG_OK) {
-    char *failure = RPG_IS_ERROR(outcome) ? format_text("%s", rpg_runtime_error(scene->runtime))
-                                          : format_text("refused: %s", rpg_status_name(outcome));
+    char *failure = RPG_IS_ERROR(outcome)
+                        ? format_text("%s", rpg_runtime_error_message(scene->runtime))
+                        : format_text("refused: %s", rpg_status_name(outcome));
     cancel_preview(scene);
     return_to_present(scene);
     return failure;
@@ -254,7 +255,7 @@ static stage *begin_history(stage *scene, rpg_status start) {
   if (scene->has_failed_to_start)
     note_failure(scene);
   if (rpg_history_create(scene->world, NULL, &scene->history) != RPG_OK) {
-    complain("%s", rpg_runtime_error(scene->runtime));
+    complain("%s", rpg_runtime_error_message(scene->runtime));
     close_stage(scene);
     return NULL;
   }

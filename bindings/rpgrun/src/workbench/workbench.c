@@ -90,7 +90,7 @@ static void list_file(void *names, const char *name) {
 }
 
 static char *failure_of(const stage *scene, rpg_status status) {
-  return status == RPG_OK ? NULL : format_text("%s", rpg_runtime_error(scene->runtime));
+  return status == RPG_OK ? NULL : format_text("%s", rpg_runtime_error_message(scene->runtime));
 }
 
 static char *save_world(workbench *bench, const char *path) {

@@ -49,7 +49,7 @@ RPG_API rpg_status rpg_runtime_destroy(rpg_runtime *runtime);
 /* Borrowed for the life of the runtime, which alone ticks and destroys it. Null for null. */
 RPG_API rpg_world *rpg_runtime_world(const rpg_runtime *runtime);
 /* The cause of the latest error; a script's has its place and a traceback. Never null. */
-RPG_API const char *rpg_runtime_error(const rpg_runtime *runtime);
+RPG_API const char *rpg_runtime_error_message(const rpg_runtime *runtime);
 /* False if this Lua's string hashes could not be pinned, of which the log has been told: `next`
  * may then go in another order in another process. */
 RPG_API bool rpg_runtime_is_repeatable(const rpg_runtime *runtime);
@@ -73,11 +73,6 @@ typedef struct rpg_script_file_list {
 
 /* Each file that has been loaded, once, in order of first use. */
 RPG_API rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime);
-/* The first 16 paths at which the latest module or sheet not to be found was sought. `module` is
- * the one that asked for it, and `hash` is 0. */
-RPG_API rpg_script_file_list rpg_runtime_missing_files(const rpg_runtime *runtime);
-/* The innermost module that `require` is running, or null. */
-RPG_API const char *rpg_runtime_current_module(const rpg_runtime *runtime);
 
 /* As `rpg.reload(module)`, with the name that `require` was given; a main script may be waiting.
  * On an error, which is RPG_ERROR_SCRIPT unless memory is out, the old definitions stay. */
@@ -114,20 +109,6 @@ RPG_API rpg_status rpg_runtime_set_collector(rpg_runtime *runtime, bool automati
 /* Does the work that allocating `bytes` would have caused: 0 is the least step, SIZE_MAX a whole
  * collection. Says whether that finished a cycle. */
 RPG_API rpg_status rpg_runtime_collect(rpg_runtime *runtime, size_t bytes, bool *finished);
-
-/* Resumes the main script now, as though its `rpg.tick` were over. RPG_OK if none is waiting. */
-RPG_API rpg_status rpg_runtime_end_wait(rpg_runtime *runtime);
-
-/* ---- For hosts that use Lua's own API ---- */
-
-struct lua_State;
-
-/* Starts a lua_CFunction as the main script, with `context` as its one argument, a light
- * userdata. What it calls through lua_callk() may call `rpg.tick`. */
-RPG_API rpg_status rpg_runtime_start_function(rpg_runtime *runtime,
-                                              int (*function)(struct lua_State *), void *context);
-/* From a lua_CFunction in a runtime's state: pushes a file as a function, or raises an error. */
-RPG_API void rpg_runtime_push_file(struct lua_State *lua, const char *path);
 
 #ifdef __cplusplus
 }

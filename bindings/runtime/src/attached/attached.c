@@ -3,9 +3,9 @@
 
 #include "attached/files.h"
 #include "attached/library.h"
-#include "rpg/lua.h"
+#include "rpg/internal/lua.h"
+#include "rpg/internal/script.h"
 #include "rpg/save_files.h"
-#include "rpg/script.h"
 #include "sheets/sheets.h"
 
 #include <lauxlib.h>

@@ -1,7 +1,7 @@
 /* `pairs` in an order that owes nothing to hashes, addresses or the history of the table. */
 #include "library/library.h"
 
-#include "rpg/lua.h"
+#include "rpg/internal/lua.h"
 #include "state/budget.h"
 #include "state/memory.h"
 

@@ -1,7 +1,7 @@
 /* Saves as files. */
 #include "platform.h"
+#include "rpg/internal/script.h"
 #include "rpg/save_files.h"
-#include "rpg/script.h"
 #include "rpg/world.h"
 
 #include <errno.h>

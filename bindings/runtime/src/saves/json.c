@@ -1,7 +1,7 @@
 /* The engine's tree as JSON text. */
+#include "rpg/internal/script.h"
+#include "rpg/internal/tree.h"
 #include "rpg/save_files.h"
-#include "rpg/script.h"
-#include "rpg/tree.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef RPG_RUNTIME_FILES_H
 #define RPG_RUNTIME_FILES_H
 
-#include "rpg/embedded.h"
+#include "rpg/internal/embedded.h"
 #include "runtime_state.h"
 
 /* The files below scripts/rpg/, which the build puts in. */

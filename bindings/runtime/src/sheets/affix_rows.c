@@ -1,6 +1,6 @@
 #include "sheets/affix_rows.h"
 
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 #include "sheets/numbers.h"
 #include "sheets/text.h"
 

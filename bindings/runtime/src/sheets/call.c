@@ -1,6 +1,6 @@
 #include "sheets/call.h"
 
-#include "rpg/script.h"
+#include "rpg/internal/script.h"
 
 #include <lauxlib.h>
 #include <string.h>

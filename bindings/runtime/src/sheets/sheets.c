@@ -1,7 +1,7 @@
 /* `rpg.read_table`, and installing both functions. */
 #include "sheets/sheets.h"
 
-#include "rpg/lua.h"
+#include "rpg/internal/lua.h"
 #include "sheets/call.h"
 #include "sheets/numbers.h"
 

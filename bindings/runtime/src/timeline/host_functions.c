@@ -1,6 +1,6 @@
 #include "timeline/host_functions.h"
 
-#include "rpg/lua.h"
+#include "rpg/internal/lua.h"
 #include "rpg/recordings.h"
 #include "state/budget.h"
 #include "timeline/encoding.h"

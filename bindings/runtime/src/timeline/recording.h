@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#define RPG_RECORDING_FORMAT "rpg recording"
+#define RPG_RECORDING_FORMAT "rpgrun recording"
 #define RPG_RECORDING_VERSION 1
 /* A checksum or a file's hash, and a quick checksum, in hexadecimal. */
 #define RPG_FULL_DIGITS 16

@@ -1,7 +1,7 @@
 #include "timeline/sync_test.h"
 
+#include "rpg/internal/tree.h"
 #include "rpg/snapshots.h"
-#include "rpg/tree.h"
 #include "timeline/encoding.h"
 #include "timeline/recording.h"
 
@@ -70,7 +70,7 @@ static bool name_from_diff(trial *self, phrase *said) {
       rpg_take_snapshot(world, RPG_SNAPSHOT_READABLE, &readable[run]);
   rpg_diff *diff = NULL;
   bool is_named = false;
-  if (readable[FIRST] && rpg_diff_snapshots(readable[FIRST], readable[SECOND], &diff) == RPG_OK)
+  if (readable[FIRST] && rpg_snapshot_diff(readable[FIRST], readable[SECOND], &diff) == RPG_OK)
     for (size_t i = 0; !is_named && i < diff->count; i++)
       is_named = describe_difference(&diff->items[i], said);
   rpg_diff_free(diff);

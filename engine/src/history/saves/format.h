@@ -2,7 +2,7 @@
 #ifndef RPG_SAVE_FORMAT_H
 #define RPG_SAVE_FORMAT_H
 
-#include "rpg/tree.h"
+#include "rpg/internal/tree.h"
 #include "world/world.h"
 
 #define RPG_SAVE_FORMAT "rpgrun save"

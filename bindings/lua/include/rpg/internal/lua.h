@@ -4,10 +4,6 @@
 
 #include "rpg/saves.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 struct lua_State;
 
 /* What the owner of the Lua state does for the module. Any of the functions may be null. */
@@ -37,17 +33,14 @@ typedef struct rpg_lua_host {
 /* Pushes the module's table. The world must outlive the state's last call into it; `host` is
  * copied. It may raise a Lua error. For tools, each handle's metafield `__methods` lists its
  * methods. */
-RPG_API void rpg_lua_open(struct lua_State *lua, rpg_world *world, const rpg_lua_host *host);
+void rpg_lua_open(struct lua_State *lua, rpg_world *world, const rpg_lua_host *host);
 
 /* For loaders of other files than scripts; `module` is as rpg_lua_open() left it. Pushes a
  * `function(name, options, place, is_trial)`: `rpg.affix`, with a "file:line" of the caller's. A
  * trial defines nothing, and returns what the engine has against the affix, or nil. */
-RPG_API void rpg_lua_push_affix_definer(struct lua_State *lua, int module);
+void rpg_lua_push_affix_definer(struct lua_State *lua, int module);
 
 /* Whether the value at `index` is an entity's handle, and which entity's. Never raises. */
-RPG_API bool rpg_lua_entity_number(struct lua_State *lua, int index, uint64_t *number);
+bool rpg_lua_entity_number(struct lua_State *lua, int index, uint64_t *number);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

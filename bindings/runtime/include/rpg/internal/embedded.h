@@ -4,10 +4,6 @@
 
 #include <stddef.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* A table of them ends with a null path. */
 typedef struct rpg_embedded_file {
   const char *path;
@@ -15,7 +11,4 @@ typedef struct rpg_embedded_file {
   size_t size;
 } rpg_embedded_file;
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -1,21 +1,18 @@
-/* What a language binding needs beyond the game's API. Games do not include this. */
+/* What the layers above need beyond the game's API. Like all of rpg/internal/, it is neither
+ * installed nor exported, and may change in any release. */
 #ifndef RPG_SCRIPT_H
 #define RPG_SCRIPT_H
 
-#include "rpg/callbacks.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include "rpg/items.h"
 
 /* ---- Memory ---- */
 
 /* realloc inside the world's block, so that snapshots hold the script's heap. Blocks are aligned
  * to 8 bytes. Null when it frees, or when growing would pass the limit; shrinking never fails. */
-RPG_API void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size);
+void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size);
 
 /* While `*is_busy`, a script is on the C stack, so snapshots are refused. The pointer is kept. */
-RPG_API void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy);
+void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy);
 
 /* ---- Owners ----
  * A world that belongs to a layer above refuses the calls that would go behind that layer's back.
@@ -27,12 +24,12 @@ typedef enum rpg_owner {
   RPG_OWNER_RUNTIME    /* so is rpg_tick() */
 } rpg_owner;
 
-RPG_API void rpg_set_owner(rpg_world *world, rpg_owner owner);
+void rpg_set_owner(rpg_world *world, rpg_owner owner);
 /* As rpg_tick(), for the runtime; and as rpg_world_reset(), for the binding. */
-RPG_API rpg_status rpg_script_tick(rpg_world *world);
-RPG_API rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed);
+rpg_status rpg_script_tick(rpg_world *world);
+rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed);
 /* RPG_ERROR_STATE, with "cannot ACTION from inside...", if a call on the world is in progress. */
-RPG_API rpg_status rpg_need_rest(rpg_world *world, const char *action);
+rpg_status rpg_need_rest(rpg_world *world, const char *action);
 
 /* ---- Attachments ----
  * An attachment is the binding's number for its own half of an object: a handle, an event's
@@ -56,7 +53,7 @@ typedef struct rpg_script {
   void (*reclaim)(void *context);
   /* A reload has discarded the definition that had this callback, which may be another's. */
   void (*release_callback)(void *context, rpg_callback callback);
-  /* Adds the member "script" to a save or a checksum (rpg/tree.h). */
+  /* Adds the member "script" to a save or a checksum (rpg/internal/tree.h). */
   void (*save)(void *context, struct rpg_saving *saving);
   /* Reads that member, as the last step of a load. The ids that it meets are the new state's. */
   rpg_status (*load)(void *context, const struct rpg_branch *script);
@@ -65,30 +62,30 @@ typedef struct rpg_script {
 } rpg_script;
 
 /* Copied. These functions may read the world, but not change it. */
-RPG_API void rpg_set_script(rpg_world *world, const rpg_script *script);
-RPG_API rpg_status rpg_attach(rpg_world *world, rpg_handle handle, uint32_t attachment);
+void rpg_set_script(rpg_world *world, const rpg_script *script);
+rpg_status rpg_attach(rpg_world *world, rpg_handle handle, uint32_t attachment);
 /* 0 for a stale handle too. */
-RPG_API uint32_t rpg_attachment(const rpg_world *world, rpg_handle handle);
-RPG_API void rpg_attach_to_event(const rpg_event *event, uint32_t attachment);
+uint32_t rpg_attachment(const rpg_world *world, rpg_handle handle);
+void rpg_attach_to_event(const rpg_event *event, uint32_t attachment);
 
 /* A despawned entity is freed once the engine no longer refers to it, but a script can still name
  * it as a source. This makes `*entity` an id that is good until the end of a tick, and that reads
  * as despawned. RPG_REFUSED_GONE if the number is another entity's, or was never given out. */
-RPG_API rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name,
-                                     rpg_entity_id *entity);
+rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name,
+                             rpg_entity_id *entity);
 
 /* ---- Budgets ---- */
 
 /* Charges the callback that is running. True once it is over its budget, which it then stays:
  * it should unwind and call rpg_fail_call(RPG_ERROR_BUDGET). Always false outside a callback. */
-RPG_API bool rpg_charge(rpg_world *world, uint64_t instructions);
-RPG_API bool rpg_in_callback(const rpg_world *world);
+bool rpg_charge(rpg_world *world, uint64_t instructions);
+bool rpg_in_callback(const rpg_world *world);
 
 /* ---- Calling the host ---- */
 
 typedef void rpg_reader_fn(void *context, rpg_world *world);
 /* Calls `reader`, and meanwhile refuses all that would change the world. */
-RPG_API void rpg_call_reader(rpg_world *world, rpg_reader_fn *reader, void *context);
+void rpg_call_reader(rpg_world *world, rpg_reader_fn *reader, void *context);
 
 /* ---- Checking that a run repeats ---- */
 
@@ -98,20 +95,32 @@ typedef void rpg_step_fn(void *context, bool is_repeat);
 /* Calls `step`, restores the world, and calls it again with the log and the trace off; the reports
  * stay those of the first call. The caller releases the two outcomes, which are null if they are
  * the same to the byte. Fails as rpg_take_snapshot() does. */
-RPG_API rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
-                                 struct rpg_snapshot *outcomes[2]);
+rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
+                         struct rpg_snapshot *outcomes[2]);
 /* Far cheaper than rpg_checksum(). It covers time, the generator, which entities there are, their
  * positions, resources and variables, and their effects' stacks and expiry. */
-RPG_API uint32_t rpg_quick_checksum(const rpg_world *world);
+uint32_t rpg_quick_checksum(const rpg_world *world);
+
+/* ---- For tools ---- */
+
+/* Hears every event that rules could, as it is raised. It may read the world but not change it. */
+typedef void rpg_observer_fn(void *context, rpg_name name, rpg_entity_id subject,
+                             const rpg_event *event);
+/* Null switches it off. */
+void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context);
+
+/* Fails as rpg_define_affix() would, but defines nothing: for taking a batch whole or not at all.
+ */
+rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def);
 
 /* ---- Messages ---- */
 
 /* Files the latest error as a report, if `status` is one: for work with no caller to return to. */
-RPG_API void rpg_report_error(rpg_world *world, rpg_status status, const char *site);
+void rpg_report_error(rpg_world *world, rpg_status status, const char *site);
 /* Logs a warning, unless this text was logged before. */
-RPG_API void rpg_warn(rpg_world *world, const char *message);
+void rpg_warn(rpg_world *world, const char *message);
 /* Sets what rpg_error_message() returns, and returns `status`. For the layers above the engine. */
-RPG_API rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *message);
+rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *message);
 
 /* Finds the known name nearest to a misspelt one: start it, offer each, read `best`. */
 typedef struct rpg_speller {
@@ -120,11 +129,8 @@ typedef struct rpg_speller {
   size_t distance;
 } rpg_speller;
 
-RPG_API rpg_speller rpg_speller_start(const char *word);
+rpg_speller rpg_speller_start(const char *word);
 /* Keeps the pointer. Of equally near names, the first stays. */
-RPG_API void rpg_speller_offer(rpg_speller *speller, const char *candidate);
+void rpg_speller_offer(rpg_speller *speller, const char *candidate);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -8,10 +8,6 @@
 #include "rpg/saves.h"
 #include "rpg/world.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef enum rpg_tree_kind {
   RPG_TREE_NOTHING, /* to a writer: the innermost object or array ends */
   RPG_TREE_BOOLEAN,
@@ -45,8 +41,8 @@ typedef struct rpg_tree_writer {
 } rpg_tree_writer;
 
 /* Between ticks only. `waiting_rules` is borrowed until the next list of names. */
-RPG_API rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
-                                   rpg_name_list *waiting_rules);
+rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
+                           rpg_name_list *waiting_rules);
 
 /* Nodes are the format's own. Each function is given only nodes of the kind that it is for. */
 typedef struct rpg_tree_reader {
@@ -60,10 +56,9 @@ typedef struct rpg_tree_reader {
 
 /* Replaces the state of play, or else changes nothing. Between ticks only. `def` may be null.
  * RPG_ERROR_UNKNOWN lists names that are not defined; RPG_ERROR_FILE is any other flaw. */
-RPG_API rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader,
-                                  const rpg_load_def *def);
+rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader, const rpg_load_def *def);
 
-/* ---- For a binding (rpg/script.h): both directions ---- */
+/* ---- For a binding (rpg/internal/script.h): both directions ---- */
 
 /* The lists whose members can be referred to: an entity by its number, the rest by position. */
 typedef enum rpg_saved_list {
@@ -88,36 +83,36 @@ typedef struct rpg_saved_member {
 typedef struct rpg_saving rpg_saving;
 
 /* A checksum skips what a save would refuse. */
-RPG_API bool rpg_saving_is_checksum(const rpg_saving *saving);
-RPG_API void rpg_saving_fail(rpg_saving *saving, rpg_status status, const char *message);
+bool rpg_saving_is_checksum(const rpg_saving *saving);
+void rpg_saving_fail(rpg_saving *saving, rpg_status status, const char *message);
 /* False past the end of the list. */
-RPG_API bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t index,
-                               rpg_saved_member *member);
+bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t index,
+                       rpg_saved_member *member);
 /* Below 0 if the save does not hold the object. */
-RPG_API int64_t rpg_saving_position(rpg_saving *saving, rpg_handle handle);
+int64_t rpg_saving_position(rpg_saving *saving, rpg_handle handle);
 /* Working memory that lies outside the world, and lasts until the walk ends. The first is zeroed;
  * the second is one slot for each address, null at first and good until the next is asked for.
  * Both are null, and the walk has failed, if there is no memory. */
-RPG_API void *rpg_saving_alloc(rpg_saving *saving, size_t count, size_t size);
-RPG_API void **rpg_saving_note(rpg_saving *saving, const void *address);
+void *rpg_saving_alloc(rpg_saving *saving, size_t count, size_t size);
+void **rpg_saving_note(rpg_saving *saving, const void *address);
 
-RPG_API void rpg_put_object(rpg_saving *saving, const char *key);
-RPG_API void rpg_put_array(rpg_saving *saving, const char *key);
-RPG_API void rpg_put_end(rpg_saving *saving);
-RPG_API void rpg_put_boolean(rpg_saving *saving, const char *key, bool value);
-RPG_API void rpg_put_integer(rpg_saving *saving, const char *key, int64_t value);
+void rpg_put_object(rpg_saving *saving, const char *key);
+void rpg_put_array(rpg_saving *saving, const char *key);
+void rpg_put_end(rpg_saving *saving);
+void rpg_put_boolean(rpg_saving *saving, const char *key, bool value);
+void rpg_put_integer(rpg_saving *saving, const char *key, int64_t value);
 /* All 64 bits, as hexadecimal text. */
-RPG_API void rpg_put_bits(rpg_saving *saving, const char *key, uint64_t bits);
+void rpg_put_bits(rpg_saving *saving, const char *key, uint64_t bits);
 /* These leave out what is false, RPG_NONE, null or empty. */
-RPG_API void rpg_put_flag(rpg_saving *saving, const char *key, bool value);
-RPG_API void rpg_put_number(rpg_saving *saving, const char *key, rpg_number number);
-RPG_API void rpg_put_text(rpg_saving *saving, const char *key, const char *text);
-RPG_API void rpg_put_name(rpg_saving *saving, const char *key, rpg_name name);
-RPG_API void rpg_put_names(rpg_saving *saving, const char *key, rpg_name_list names);
-RPG_API void rpg_put_numbers(rpg_saving *saving, const char *key, rpg_number_list numbers);
+void rpg_put_flag(rpg_saving *saving, const char *key, bool value);
+void rpg_put_number(rpg_saving *saving, const char *key, rpg_number number);
+void rpg_put_text(rpg_saving *saving, const char *key, const char *text);
+void rpg_put_name(rpg_saving *saving, const char *key, rpg_name name);
+void rpg_put_names(rpg_saving *saving, const char *key, rpg_name_list names);
+void rpg_put_numbers(rpg_saving *saving, const char *key, rpg_number_list numbers);
 /* Whether bytes can be a key or a text; and whether a double comes back from a number as it is. */
-RPG_API bool rpg_tree_takes_text(const char *bytes, size_t size);
-RPG_API bool rpg_tree_takes_real(double real, rpg_number *number);
+bool rpg_tree_takes_text(const char *bytes, size_t size);
+bool rpg_tree_takes_real(double real, rpg_number *number);
 
 /* ---- For a binding: reading ----
  * The first flaw fails the load, with a message that says where it is. From then on every branch
@@ -134,36 +129,32 @@ typedef struct rpg_branch {
   rpg_tree_value value;
 } rpg_branch;
 
-RPG_API bool rpg_branch_is_sound(const rpg_branch *branch);
-RPG_API void rpg_branch_reject(const rpg_branch *branch, const char *flaw);
+bool rpg_branch_is_sound(const rpg_branch *branch);
+void rpg_branch_reject(const rpg_branch *branch, const char *flaw);
 
 /* That it is an object, with no keys but these, which have a space before and after each. */
-RPG_API bool rpg_branch_has_only(const rpg_branch *object, const char *keys);
-RPG_API rpg_branch rpg_branch_member(const rpg_branch *object, const char *key);
+bool rpg_branch_has_only(const rpg_branch *object, const char *keys);
+rpg_branch rpg_branch_member(const rpg_branch *object, const char *key);
 /* Each steps `*child`, which starts as all zeros. What is missing counts as empty. */
-RPG_API bool rpg_branch_next_item(const rpg_branch *array, rpg_branch *child);
-RPG_API bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child);
+bool rpg_branch_next_item(const rpg_branch *array, rpg_branch *child);
+bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child);
 
 /* What is missing is a flaw, except that it is a false flag. */
-RPG_API bool rpg_branch_flag(rpg_branch branch);
-RPG_API int64_t rpg_branch_integer(rpg_branch branch, int64_t low, int64_t high);
-RPG_API uint64_t rpg_branch_bits(rpg_branch branch);
-RPG_API rpg_number rpg_branch_number(rpg_branch branch);
-RPG_API const char *rpg_branch_text(rpg_branch branch);
-RPG_API rpg_name rpg_branch_name(rpg_branch branch);
+bool rpg_branch_flag(rpg_branch branch);
+int64_t rpg_branch_integer(rpg_branch branch, int64_t low, int64_t high);
+uint64_t rpg_branch_bits(rpg_branch branch);
+rpg_number rpg_branch_number(rpg_branch branch);
+const char *rpg_branch_text(rpg_branch branch);
+rpg_name rpg_branch_name(rpg_branch branch);
 /* The text's place among `choices`, which null ends. */
-RPG_API int rpg_branch_choice(rpg_branch branch, const char *const *choices);
+int rpg_branch_choice(rpg_branch branch, const char *const *choices);
 /* What the branch refers to. */
-RPG_API rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list);
+rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list);
 
 /* As rpg_saving_member(), for what has been loaded. */
-RPG_API bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,
-                                rpg_saved_member *member);
+bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,
+                        rpg_saved_member *member);
 /* What a saved name is now called; null if it is dropped. */
-RPG_API const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind,
-                                       const char *name);
+const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, const char *name);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -1,0 +1,25 @@
+/* What rpgrun's tools need of a runtime beyond the game's API. */
+#ifndef RPG_TOOLING_H
+#define RPG_TOOLING_H
+
+#include "rpg/runtime.h"
+
+struct lua_State;
+
+/* The first 16 paths at which the latest module or sheet not to be found was sought. `module` is
+ * the one that asked for it, and `hash` is 0. */
+rpg_script_file_list rpg_runtime_missing_files(const rpg_runtime *runtime);
+/* The innermost module that `require` is running, or null. */
+const char *rpg_runtime_current_module(const rpg_runtime *runtime);
+
+/* Resumes the main script now, as though its `rpg.tick` were over. RPG_OK if none is waiting. */
+rpg_status rpg_runtime_end_wait(rpg_runtime *runtime);
+
+/* Starts a lua_CFunction as the main script, with `context` as its one argument, a light
+ * userdata. What it calls through lua_callk() may call `rpg.tick`. */
+rpg_status rpg_runtime_start_function(rpg_runtime *runtime, int (*function)(struct lua_State *),
+                                      void *context);
+/* From a lua_CFunction in a runtime's state: pushes a file as a function, or raises an error. */
+void rpg_runtime_push_file(struct lua_State *lua, const char *path);
+
+#endif
