@@ -80,7 +80,7 @@ static void give_good_pointer(trial *attempt, parameter given) {
     attempt->made = pointer;
   }
   const bool is_opaque = is_among(given.name, " recording ") && !ends_with(given.type, "**");
-  if (!is_opaque && !ends_with(given.type, "_fn *") && !is(given, "lua_function *"))
+  if (!is_opaque && !ends_with(given.type, "_fn *"))
     memcpy(given.value, (void *)&pointer, given.size);
 }
 

@@ -4,8 +4,6 @@
 
 #include "rpg/rpg.h"
 
-typedef int lua_function(struct lua_State *lua);
-
 /* What arguments are made from. */
 typedef struct scene {
   rpg_runtime *runtime;

@@ -23,11 +23,9 @@ end
 
 for statement in text:gmatch(" ?([^;]+);") do
   local result, name, parameters = statement:match("^(.-)(rpg_[%w_]+)%((.*)%)$")
-  -- What takes a Lua state first is for use inside Lua, and fails as Lua's own API does.
-  if name and not result:find("^typedef") and parameters ~= "void" and not parameters:find("^struct lua_State") then
+  if name and not result:find("^typedef") and parameters ~= "void" then
     local body, variables = {}, {}
-    -- The one function pointer that is spelt out has parentheses of its own.
-    for parameter in parameters:gsub("int %(%*function%)%b()", "lua_function *function"):gmatch("[^,]+") do
+    for parameter in parameters:gmatch("[^,]+") do
       body[#body + 1], variables[#variables + 1] = write_parameter(#variables, parameter)
     end
     local has_status = result == "rpg_status "

@@ -222,7 +222,7 @@ static rpg_modifier_list any_modifiers(trial *self, reach where, bool on_item,
 
 static void fill_effect(trial *self, char letter, int number, rpg_effect_def *def,
                         model_modifiers *list) {
-  static const rpg_param_def PARAM = {.name = "p", .value = RPG_ONE};
+  static const rpg_param_def PARAM = {.size = sizeof PARAM, .name = "p", .value = RPG_ONE};
   def->name = TEXT(self, "%c%d", letter, number);
   def->params = &PARAM;
   def->param_count = 1;

@@ -3,15 +3,22 @@
  * Conventions of the whole API, unless a function says otherwise:
  * - A function that can fail returns an rpg_status and changes nothing when it is an error.
  *   rpg_error_message() then gives the cause. A null world gives RPG_ERROR_ARGUMENT.
- * - Pointers passed in are read during the call and not kept. Out-pointers may be null.
- * - Pointers handed out are borrowed from the world, until the next call on it.
+ * - Pointers passed in are read during the call and not kept. A function and its `context` are the
+ *   exception: they must last until they are replaced or the world is destroyed.
+ * - Out-pointers may be null, and what they point to is good only after RPG_OK.
+ * - Pointers handed out are borrowed from the world, until the next call on it. What the caller
+ *   owns has a _destroy, _release or _free function, which ignores null.
+ * - A def that begins with `size` starts from its rpg_default_ function, which also fills in the
+ *   defs inside it. Any other struct starts from zeros. Set members by name: releases add more.
+ * - A definition's `place` is the "file:line" that messages show, and may be null.
  * - RPG_ERROR_ARGUMENT: a pointer, id or name that is needed is null; a number or enum is out of
- *   range; a def did not come from its rpg_default_ function.
+ *   range; a name or id is of the wrong kind, as a stat is for rpg_set(); a def did not come from
+ *   its rpg_default_ function.
  * - RPG_ERROR_UNKNOWN: a name is not defined. Defining one twice is RPG_ERROR_DUPLICATE, and a bad
  *   formula RPG_ERROR_FORMULA.
  * - An id whose object is no more gives RPG_ERROR_STALE to a read, RPG_REFUSED_GONE to a change.
  * - RPG_ERROR_LIMIT: the call would pass one of the world's limits.
- * - RPG_ERROR_STATE: a change from a callback that may only read.
+ * - RPG_ERROR_STATE: a change from a callback that may only read, or during a reload.
  * - A function without a status cannot fail: for a null world or a stale id it gives zero or null.
  * - A world belongs to one thread at a time. Worlds share nothing. */
 #ifndef RPG_BASE_H
@@ -153,7 +160,7 @@ RPG_API rpg_handle rpg_make_handle(uint32_t index, uint32_t generation);
 
 /* Ends a buff, modifier, watcher, grant, timer or display. RPG_REFUSED_GONE if it has ended. */
 RPG_API rpg_status rpg_remove(rpg_world *world, rpg_handle handle);
-/* Whether the object has not yet finished, fired, despawned or been removed. */
+/* What scripts call `valid`: it has not yet finished, fired, despawned or been removed. */
 RPG_API bool rpg_is_live(const rpg_world *world, rpg_handle handle);
 
 /* ---- Names ---- */

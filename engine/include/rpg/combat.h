@@ -36,7 +36,7 @@ RPG_API rpg_status rpg_damage(rpg_world *world, rpg_entity_id target, const rpg_
 typedef struct rpg_heal_def {
   uint32_t size;
   rpg_number amount;
-  rpg_entity_id source;
+  rpg_entity_id source; /* may be null, or gone */
   rpg_name_list tags;
 } rpg_heal_def;
 

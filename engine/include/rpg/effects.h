@@ -12,6 +12,7 @@ extern "C" {
 /* ---- Definitions ---- */
 
 typedef struct rpg_param_def {
+  uint32_t size;
   const char *name;
   rpg_number value; /* the default; for a range, its low end */
   bool is_range;    /* an affix's: rolled from `value` to `high`, both included */
@@ -124,7 +125,7 @@ RPG_API rpg_status rpg_define_trait(rpg_world *world, const rpg_trait_def *def);
 
 typedef struct rpg_apply_def {
   uint32_t size;
-  rpg_entity_id source;
+  rpg_entity_id source; /* may be null, or gone */
   int32_t stacks;
   rpg_number duration; /* RPG_NONE: the buff's own */
   rpg_number_list params;
@@ -139,7 +140,7 @@ RPG_API rpg_status rpg_apply(rpg_world *world, rpg_entity_id entity, rpg_name bu
 /* These three give the number of buffs that they finished. */
 RPG_API rpg_status rpg_remove_buff(rpg_world *world, rpg_entity_id entity, rpg_name buff,
                                    size_t *finished);
-/* At most `most` with the tag, newest first. `dispeller` may be null. */
+/* At most `most` with the tag (SIZE_MAX: all), newest first. `dispeller` may be null. */
 RPG_API rpg_status rpg_dispel(rpg_world *world, rpg_entity_id entity, rpg_name tag, size_t most,
                               rpg_entity_id dispeller, size_t *finished);
 RPG_API rpg_status rpg_clear_buffs(rpg_world *world, rpg_entity_id entity, rpg_name_list keep,

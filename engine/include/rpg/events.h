@@ -64,7 +64,7 @@ typedef struct rpg_event {
   bool landed; /* the amounts are now the life removed or restored */
   bool cancel;
   rpg_reason reason;
-  uint32_t attachment; /* see script.h */
+  uint32_t attachment; /* the Lua binding's */
   rpg_entity_id source, target, dispeller;
   rpg_name_list tags; /* with their parents */
   rpg_number amount, absorbed;
@@ -94,13 +94,12 @@ RPG_API rpg_status rpg_event_add_tag(rpg_world *world, const rpg_event *event, r
 RPG_API rpg_status rpg_event_set_buff(rpg_world *world, const rpg_event *event, rpg_number duration,
                                       int32_t stacks);
 
-/* `place` is the "file:line" that messages show, here and in every definition; it may be null. */
 RPG_API rpg_status rpg_define_event(rpg_world *world, const char *name, const char *place);
 
 typedef struct rpg_emit_def {
   uint32_t size;
   rpg_field_list fields;
-  uint32_t attachment; /* the event takes it over unless the call gives an error or a refusal */
+  uint32_t attachment; /* the Lua binding's: leave it 0 */
 } rpg_emit_def;
 
 RPG_API rpg_emit_def rpg_default_emit_def(void);

@@ -20,7 +20,7 @@ typedef struct rpg_history_def {
 RPG_API rpg_history_def rpg_default_history_def(void);
 
 /* Step 0 is the world as it is now, with an empty label. `def` may be null. The caller owns the
- * history, and may only destroy it once the world is gone. */
+ * history, which may outlast the world, but is then good only for destroying. */
 RPG_API rpg_status rpg_history_create(rpg_world *world, const rpg_history_def *def,
                                       rpg_history **history);
 RPG_API void rpg_history_destroy(rpg_history *history);

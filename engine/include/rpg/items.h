@@ -69,7 +69,7 @@ typedef struct rpg_equip_def {
   uint32_t size;
   rpg_item item;       /* a param that it leaves out takes its default */
   rpg_name slot;       /* null: the base's own */
-  uint32_t attachment; /* the gear takes it over unless the call gives an error or a refusal */
+  uint32_t attachment; /* the Lua binding's: leave it 0 */
 } rpg_equip_def;
 
 RPG_API rpg_equip_def rpg_default_equip_def(void);

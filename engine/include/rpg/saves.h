@@ -25,7 +25,7 @@ typedef struct rpg_load_def {
 
 RPG_API rpg_load_def rpg_default_load_def(void);
 
-/* A save as text. */
+/* A save as text, from rpg_save() in rpg/save_files.h. */
 typedef struct rpg_saved {
   char *text; /* terminated; the caller's, until rpg_saved_free() */
   size_t size;

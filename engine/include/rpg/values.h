@@ -201,6 +201,7 @@ RPG_API rpg_chase_def rpg_default_chase_def(void);
 /* Moves a variable, resource or coordinate, in place of any chase that it had. Refusal: gone. */
 RPG_API rpg_status rpg_chase(rpg_world *world, rpg_entity_id entity, rpg_name name,
                              const rpg_chase_def *def);
+/* Leaves the value where it is; no chase is no error. Refusal: gone. */
 RPG_API rpg_status rpg_stop_chase(rpg_world *world, rpg_entity_id entity, rpg_name name);
 
 #ifdef __cplusplus

@@ -57,7 +57,9 @@ void rpg_params_write(const rpg_effect_type *type, rpg_number_list params, rpg_n
   }
 }
 
-rpg_param_def rpg_default_param_def(void) { return (rpg_param_def){.step = RPG_NONE}; }
+rpg_param_def rpg_default_param_def(void) {
+  return (rpg_param_def){.size = sizeof(rpg_param_def), .step = RPG_NONE};
+}
 
 static rpg_status compile_range(rpg_world *world, const rpg_effect_type *type,
                                 rpg_param_def *param) {
@@ -76,6 +78,7 @@ static rpg_status compile_range(rpg_world *world, const rpg_effect_type *type,
 }
 
 static rpg_status compile_param(rpg_world *world, rpg_effect_type *type, rpg_param_def param) {
+  RPG_NEED_DEF(world, &param);
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_text(world, param.name, "a param's name", &symbol));
   RPG_TRY(rpg_need_number(world, param.value, symbol->text));

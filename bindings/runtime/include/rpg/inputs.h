@@ -60,7 +60,7 @@ RPG_API rpg_input_def rpg_default_input_def(void);
  * RPG_ERROR_UNKNOWN if its event or value is not declared. If its entity is gone by then it does
  * nothing, and if it fails that is a report. */
 RPG_API rpg_status rpg_runtime_add_input(rpg_runtime *runtime, const rpg_input_def *input);
-/* Drops one player's inputs for one tick: a prediction, before the truth is added. */
+/* Drops one player's inputs for one tick, if any: a prediction, before the truth is added. */
 RPG_API rpg_status rpg_runtime_remove_inputs(rpg_runtime *runtime, int64_t tick, uint32_t player);
 /* Frees the inputs of every tick up to and including this one, to which no restore will go back. */
 RPG_API rpg_status rpg_runtime_forget_inputs(rpg_runtime *runtime, int64_t last_tick);

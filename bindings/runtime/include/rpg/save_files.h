@@ -9,7 +9,8 @@
 extern "C" {
 #endif
 
-/* RPG_ERROR_ARGUMENT gives the path of something that a script keeps and a save cannot hold. */
+/* The caller frees `saved` with rpg_saved_free(). RPG_ERROR_ARGUMENT gives the path of something
+ * that a script keeps and a save cannot hold. */
 RPG_API rpg_status rpg_save(rpg_world *world, rpg_saved *saved);
 /* Replaces the state of play, and makes every id but the names stale; or else changes nothing.
  * `def` may be null. RPG_ERROR_UNKNOWN lists the names that are no longer defined, and
@@ -17,7 +18,8 @@ RPG_API rpg_status rpg_save(rpg_world *world, rpg_saved *saved);
 RPG_API rpg_status rpg_load(rpg_world *world, const char *text, size_t size,
                             const rpg_load_def *def);
 
-/* The file is replaced whole, or else stays as it was. Paths are UTF-8. */
+/* As those two, and RPG_ERROR_FILE if the file cannot be written or read. It is replaced whole, or
+ * else stays as it was. Paths are UTF-8. */
 RPG_API rpg_status rpg_save_file(rpg_world *world, const char *path, rpg_name_list *waiting_rules);
 RPG_API rpg_status rpg_load_file(rpg_world *world, const char *path, const rpg_load_def *def);
 

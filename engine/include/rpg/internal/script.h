@@ -33,7 +33,8 @@ rpg_status rpg_need_rest(rpg_world *world, const char *action);
 
 /* ---- Attachments ----
  * An attachment is the binding's number for its own half of an object: a handle, an event's
- * table, an item's table. 0 is none. A reset drops them all without a release. */
+ * table, an item's table. 0 is none. A reset drops them all without a release. One in a def is
+ * taken over unless the call gives an error or a refusal. */
 
 struct rpg_saving;
 struct rpg_branch;
