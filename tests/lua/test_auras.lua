@@ -157,6 +157,20 @@ function TestAuras.test_a_direct_copy_is_left_alone_and_the_aura_follows_it()
   equals({ direct.valid, hero.attack }, { false, 15 })
 end
 
+function TestAuras.test_the_aura_takes_over_as_a_direct_copy_expires()
+  rpg.buff("hale", { duration = 2, modifiers = { { "max_hp", add = 50 } } })
+  raise_banner({ buff = "hale" })
+  hero:watch("max_hp", function(new) note(new, rpg.now()) end)
+  rpg.tick()
+  hero.hp = 150
+  for _ = 1, 2 do
+    local direct = hero:apply("hale")
+    rpg.tick(2)
+    equals({ direct.valid, hero:has("hale"), hero:buff("hale").remaining, hero.hp }, { false, true, nil, 150 })
+  end
+  noted("150 1")
+end
+
 function TestAuras.test_applying_directly_onto_a_granted_buff_makes_it_direct()
   local banner = raise_banner({})
   rpg.tick()

@@ -72,6 +72,8 @@ void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect);
 void rpg_aura_drop_covers(rpg_world *world, rpg_effect *effect);
 /* The same for the auras of a corpse's gear and traits, which are never taken off. */
 void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier);
+/* A tick's expiries come after its auras, which would leave the place of a direct copy empty. */
+void rpg_auras_replace_expired(rpg_world *world, const rpg_effect *buff);
 /* From a settle: a radius or param of the entity's auras may have changed. */
 void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed);
 void rpg_auras_step(rpg_world *world);

@@ -166,3 +166,11 @@ void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *b
   }
   rpg_unhold(world, entity);
 }
+
+void rpg_auras_replace_expired(rpg_world *world, const rpg_effect *buff) {
+  if (!buff->object.live && buff->owner->alive &&
+      covers_on(buff->owner, buff->type).first != NULL) {
+    world->auras.pass++; /* so that no cover counts as tried */
+    rpg_aura_reconcile(world, buff->owner, buff->type, RPG_REASON_REMOVED, true);
+  }
+}

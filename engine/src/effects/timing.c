@@ -4,6 +4,7 @@
 #include "combat/heal.h"
 #include "effects/hooks.h"
 #include "stats/change.h"
+#include "stats/settle.h"
 
 void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now) {
   const rpg_formula *period = effect->type->periodic.period;
@@ -126,7 +127,10 @@ void rpg_effect_timers_step(rpg_world *world) {
     rpg_effect *effect = due->items[i].item;
     if (!effect->clock_stopped && effect->expiry <= world->now && !rpg_tick_is_overloaded(world)) {
       rpg_begin_work(world);
+      rpg_hold(effect->owner);
       rpg_timing_expire(world, effect);
+      rpg_auras_replace_expired(world, effect);
+      rpg_unhold(world, effect->owner);
       (void)rpg_leave(world, RPG_OK);
     }
     rpg_timing_schedule(world, effect);
