@@ -155,6 +155,31 @@ function TestWaits.test_holds_tests_the_conditions_now()
   noted("true", "false", "true false")
 end
 
+function TestWaits.test_a_condition_on_values_that_are_gone_is_an_error_and_false()
+  rpg.rule("r", { each = true, when = "hp < 30", run = function(e)
+    e:despawn()
+    note(rpg.holds())
+    rpg.wait()
+    note(rpg.holds(), rpg.wait_until("attack == 10", 1))
+  end })
+  hero.hp = 10
+  rpg.tick(3)
+  noted("true", "false false")
+  local reports = rpg.errors()
+  equals(#reports, 2)
+  lu.assertStrContains(reports[1].message, "'hp < 30' reads an entity that was despawned")
+end
+
+function TestWaits.test_a_run_without_its_subject_can_still_ask_alive_and_the_world()
+  start(function(e)
+    e:despawn()
+    rpg.wait()
+    note(rpg.wait_until("not alive or hp == 0"), rpg.wait_until("alive and hp < 30", 1), rpg.wait_until("world.up"))
+  end)
+  drive({ [5] = true }, 5)
+  noted("true false true")
+end
+
 function TestWaits.test_own_returns_its_argument_nil_too()
   start(function(e)
     local modifier = e:modify({ "attack", add = 1 })

@@ -31,7 +31,22 @@ static bool ask(rpg_world *world, rpg_callback callback, const rpg_occasion *occ
   return !frame.site->off && rpg_invoke(world, &frame, callback, &call) && call.result;
 }
 
+/* A run can outlive its subject's values, which a formula that does not ask `alive` then misses. */
+RPG_OUT_OF_LINE static bool misses_values(rpg_world *world, const rpg_formula *formula) {
+  bool misses = false;
+  for (uint32_t i = 0; i < formula->input_count; i++) {
+    const uint32_t source = formula->inputs[i].source;
+    misses |= source <= RPG_INPUT_INC || source == RPG_INPUT_HAS || source == RPG_INPUT_STACKS_OF;
+  }
+  return misses && !rpg_formula_names(formula, rpg_built_in(world, RPG_VALUE_ALIVE));
+}
+
 static bool is_true(rpg_context *context, const rpg_formula *formula, const rpg_rule *rule) {
+  if (!context->entity->readable && misses_values(context->world, formula)) {
+    rpg_set_message(context->world, "'%s' reads an entity that was despawned", formula->text);
+    rpg_report_status(context->world, RPG_ERROR_STALE, rule->site.label, context->entity);
+    return false;
+  }
   rpg_probe(context->world->host, rule->site.label, RPG_CALL_CONDITION, false);
   const bool result = rpg_run_in(context, formula) != 0;
   rpg_probe(context->world->host, rule->site.label, RPG_CALL_CONDITION, true);
