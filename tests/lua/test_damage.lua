@@ -252,6 +252,25 @@ function TestDamage.test_a_hook_that_kills_the_target_stops_the_hit()
   end
 end
 
+function TestDamage.test_a_hook_that_kills_the_target_stops_the_hit_though_it_is_revived()
+  local function kill(target) target.hp = 0 end
+  local killing
+  for index = 1, 3 do
+    on(hit_hooks[index], function(ev) if killing == index then kill(ev.target) end end)
+  end
+  on("died", function(ev) ev.target:revive(50) end)
+  rpg.buff("ward", { shield = 1, on_finish = function(self) kill(self.owner) end })
+  for step = 1, 4 do
+    killing = step
+    local victim = rpg.spawn("victim")
+    if step == 4 then victim:apply("ward") end
+    refused("dead", victim:take_damage(10, { source = hero }))
+    equals(victim.hp, 50)
+    killing = nil
+    equals(victim:take_damage(10), 10)
+  end
+end
+
 function TestDamage.test_a_nested_hit_has_an_event_of_its_own()
   on("dealing_damage", function(ev) ev.target:take_damage(1, { type = "cold" }) end)
   on("took_damage", function(ev) note(ev.amount, ev.type) end)

@@ -19,13 +19,21 @@ static const rpg_damage_type *type_at(const rpg_world *world, size_t index) {
   return rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
 }
 
+/* A hook that kills the target stops the hit, even if it revives it too. */
+static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *target,
+                                   uint16_t earlier_deaths) {
+  RPG_TRY(rpg_refuse_life_change(world, target));
+  return target->deaths == earlier_deaths ? RPG_OK : RPG_REFUSED_DEAD;
+}
+
 static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
                                    rpg_built_in_event_type which, rpg_record *hit) {
   if (!rpg_has_hooks(entity, which)) {
     return RPG_OK;
   }
+  const uint16_t deaths = hit->target->deaths;
   rpg_dispatch(world, entity, rpg_built_in_event(world, which), hit);
-  RPG_TRY(rpg_refuse_life_change(world, hit->target));
+  RPG_TRY(refuse_if_killed(world, hit->target, deaths));
   return hit->event.cancel ? RPG_REFUSED_CANCELLED : RPG_OK;
 }
 
@@ -101,8 +109,9 @@ static rpg_status raise_shields(rpg_world *world, rpg_record *hit) {
     rpg_record_sum_parts(world, hit);
     if (shield->resource == NULL && rpg_extra(effect)->shield == 0 &&
         effect->type->kind == RPG_EFFECT_BUFF) {
+      const uint16_t deaths = hit->target->deaths;
       (void)rpg_effect_finish(world, effect, RPG_REASON_CONSUMED);
-      RPG_TRY(rpg_refuse_life_change(world, hit->target));
+      RPG_TRY(refuse_if_killed(world, hit->target, deaths));
     }
   }
   return RPG_OK;

@@ -31,6 +31,7 @@ bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
     return false;
   }
   set_alive(world, entity, false);
+  entity->deaths++;
   rpg_pool_doom(world, entity);
   return true;
 }

@@ -68,6 +68,7 @@ struct rpg_entity {
   bool in_grid : 1;
   bool departure_handled : 1; /* its `despawned` event has had its turn */
   bool settle_listed : 1;
+  uint16_t deaths;       /* wraps round; a hit compares it across its hooks */
   uint16_t holds;        /* calls in progress that will settle it */
   rpg_mask any_interest; /* the masks below in one, for changes that concern no one */
   uint64_t roster_bits;  /* rpg_roster_bit() of each that it has ever had */
