@@ -53,6 +53,29 @@ function TestPatchedScripts.test_renaming_reaches_formulas_and_items()
   lu.assertEquals(rpg.displays()[1].text, "coins: 4")
 end
 
+function TestPatchedScripts.test_renaming_and_dropping_reach_the_params_of_items()
+  local hero = fixture.start()
+  rpg.item("club", { slot = "hand" })
+  rpg.affix("heavy", { params = { a = 1, b = 2, power = 3, gone = 4, same = 5 } })
+  rpg.affix("plain", { params = { power = 6, gone = 7 } })
+  hero:equip(rpg.make("club", { affixes = { "heavy", "plain" } }))
+  hero.data.spare = rpg.make("club", { affixes = { "heavy", "plain" } })
+  local text = rpg.save()
+
+  fixture.start()
+  rpg.item("club", { slot = "hand" })
+  rpg.affix("weighty", { params = { a = 0, b = 0, might = 0, same = 0 }, modifiers = { { "attack", add = "might" } } })
+  rpg.affix("plain", { params = { power = 0, gone = 0 } })
+  rpg.load(text, { rename = { heavy = "weighty", a = "b", b = "a", power = "might" }, drop = { "gone" } })
+  hero = rpg.find("hero")
+  lu.assertEquals(hero.data.spare.affixes, {
+    { name = "weighty", params = { a = 2, b = 1, might = 3, same = 5 } },
+    { name = "plain", params = { power = 6, gone = 7 } },
+  })
+  lu.assertEquals(hero:equip(hero.data.spare), hero.data.spare)
+  lu.assertEquals(hero.attack, 13)
+end
+
 function TestPatchedScripts.test_dropping_takes_along_what_depends_on_the_name()
   local text = save_with_old_names()
   rpg.item("club", { slot = "hand" })

@@ -156,5 +156,7 @@ bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t 
                         rpg_saved_member *member);
 /* What a saved name is now called; null if it is dropped. */
 const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, const char *name);
+/* The same for a param of an affix, which is given by its present name. */
+const char *rpg_loading_rename_param(rpg_loading *loading, const char *affix, const char *name);
 
 #endif

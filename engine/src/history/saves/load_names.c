@@ -94,6 +94,20 @@ static uint32_t param_place(const rpg_loading *loading, const rpg_effect_type *t
   return place;
 }
 
+const char *rpg_loading_rename_param(rpg_loading *loading, const char *affix, const char *name) {
+  const rpg_effect_type *type = defined_as(loading, RPG_DEFINITION_AFFIX, affix);
+  if (type == NULL) {
+    return name;
+  }
+  const char *renamed = new_name(loading, name, strlen(name));
+  if (param_place(loading, type, renamed) < type->param_count) {
+    return renamed;
+  }
+  const bool is_kept = param_place(loading, type, name) < type->param_count ||
+                       !is_dropped(loading, name, strlen(name));
+  return is_kept ? name : NULL;
+}
+
 rpg_number_list rpg_load_params(const rpg_branch *params, const rpg_effect_type *type) {
   rpg_loading *loading = params->loading;
   rpg_named_number *items = RPG_REGION_NEW(&loading->scratch, rpg_named_number, type->param_count);
