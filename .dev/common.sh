@@ -100,6 +100,11 @@ need_node_modules() {
   fi
 }
 
+need_browser() {
+  have chromium-browser || have google-chrome || need chromium:chromium
+  need_node_modules
+}
+
 # node_tool NAME ARG...
 node_tool() {
   need_node_modules

@@ -46,6 +46,7 @@ need "${test_packages[@]}" clang-format:clang-format clang-tidy:clang-tidy jq:jq
 select_files "$@"
 
 check clang-format '\.[ch]$' clang-format --dry-run --Werror
+check layers '^(engine|bindings)/.*\.[ch]$' "$BASH" .dev/layers.sh
 check luacheck '\.(lua|rockspec|luacheckrc)$' luacheck --quiet --codes --formatter plain
 check shellcheck '\.sh$|^dev$|^\.ci/run$' shellcheck --format gcc
 check lua-language-server '^(bindings|examples|scripts)/.*\.lua$' check_lua_types

@@ -9,10 +9,7 @@ if [[ $# -gt 0 && $1 != -* ]]; then
 fi
 
 need "${test_packages[@]}"
-if [[ ${presets[0]} == release ]]; then
-  have chromium-browser || have google-chrome || need chromium:chromium
-  need_node_modules
-fi
+if [[ ${presets[0]} == release ]]; then need_browser; fi
 cd "$root"
 for preset in "${presets[@]}"; do
   configure "$preset"
