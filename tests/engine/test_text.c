@@ -68,16 +68,6 @@ static void clipping_splits_no_character(void **state) {
   }
 }
 
-static void width_counts_columns(void **state) {
-  (void)state;
-  assert_int_equal(rpg_text_width(""), 0);
-  assert_int_equal(rpg_text_width("Stärke"), 6);
-  assert_int_equal(rpg_text_width("攻击力+1"), 8);
-  assert_int_equal(rpg_text_width("힘カ！🔥"), 8);
-  assert_int_equal(rpg_text_width("e\xCC\x81"), 1);
-  assert_int_equal(rpg_text_width("\xE6\x94"), 2);
-}
-
 static bool is_near(const char *word, const char *candidate) {
   rpg_speller speller = rpg_speller_start(word);
   rpg_speller_offer(&speller, candidate);
@@ -130,7 +120,6 @@ int main(void) {
       cmocka_unit_test(text_grows_and_stays_terminated),
       cmocka_unit_test(only_well_formed_utf8_passes),
       cmocka_unit_test(clipping_splits_no_character),
-      cmocka_unit_test(width_counts_columns),
       cmocka_unit_test(typos_are_near_and_other_words_are_not),
       cmocka_unit_test(the_first_of_the_nearest_stays),
       cmocka_unit_test(words_longer_than_a_name_are_near_nothing),

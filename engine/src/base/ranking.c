@@ -2,16 +2,9 @@
 
 #include <string.h>
 
-static bool precedes(const rpg_ranked *a, const rpg_ranked *b) {
-  if (a->keys[0] != b->keys[0]) {
-    return a->keys[0] < b->keys[0];
-  }
-  return a->keys[1] != b->keys[1] ? a->keys[1] < b->keys[1] : a->keys[2] < b->keys[2];
-}
-
 static size_t ordered_length(const rpg_ranked *items, size_t count) {
   size_t length = 1;
-  while (length < count && !precedes(&items[length], &items[length - 1])) {
+  while (length < count && !rpg_ranked_precedes(&items[length], &items[length - 1])) {
     length++;
   }
   return length;
@@ -22,7 +15,7 @@ static void merge(rpg_ranked *items, size_t middle, size_t count, rpg_ranked *sp
   size_t left = 0;
   size_t right = middle;
   for (size_t out = 0; left < middle; out++) {
-    const bool from_right = right < count && precedes(&items[right], &spare[left]);
+    const bool from_right = right < count && rpg_ranked_precedes(&items[right], &spare[left]);
     items[out] = from_right ? items[right++] : spare[left++];
   }
 }

@@ -11,6 +11,13 @@ typedef struct rpg_ranked {
 
 typedef RPG_ARRAY(rpg_ranked) rpg_ranking;
 
+static inline bool rpg_ranked_precedes(const rpg_ranked *a, const rpg_ranked *b) {
+  if (a->keys[0] != b->keys[0]) {
+    return a->keys[0] < b->keys[0];
+  }
+  return a->keys[1] != b->keys[1] ? a->keys[1] < b->keys[1] : a->keys[2] < b->keys[2];
+}
+
 /* Stable, and linear when the order is nearly right already. It merges in the array's own spare
  * capacity, so a ranking that is kept stops allocating. */
 void rpg_ranking_sort(rpg_zone *zone, rpg_ranking *ranking);

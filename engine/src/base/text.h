@@ -30,8 +30,5 @@ uint32_t rpg_utf8_next(const char **cursor, const char *end);
 size_t rpg_utf8_clip(const char *text, size_t limit);
 /* Well-formed UTF-8 without a NUL. */
 bool rpg_is_utf8(const char *bytes, size_t length);
-/* The columns that a terminal gives it: two for an East Asian wide character, none for an accent.
- */
-size_t rpg_text_width(const char *text);
 
 #endif

@@ -1,6 +1,7 @@
 /* The functions that a formula can call. */
 #include "formula/parser.h"
 
+#include "base/array.h"
 #include "rpg/internal/script.h"
 
 #include <string.h>
@@ -160,10 +161,8 @@ static const function functions[] = {
     {"inc", parse_query, .takes = "1 argument, in quotes: inc(\"stat\")"},
 };
 
-enum { FUNCTION_COUNT = sizeof functions / sizeof *functions };
-
 static const function *find_function(const char *name) {
-  for (size_t i = 0; i < FUNCTION_COUNT; i++) {
+  for (size_t i = 0; i < RPG_COUNT(functions); i++) {
     if (strcmp(functions[i].name, name) == 0) {
       return &functions[i];
     }
@@ -179,7 +178,7 @@ static const char *nearest_function(const char *path) {
     return name;
   }
   rpg_speller speller = rpg_speller_start(name);
-  for (size_t i = 0; i < FUNCTION_COUNT; i++) {
+  for (size_t i = 0; i < RPG_COUNT(functions); i++) {
     rpg_speller_offer(&speller, functions[i].name);
   }
   return speller.best;

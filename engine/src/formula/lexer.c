@@ -1,13 +1,9 @@
 #include "formula/lexer.h"
 
+#include "base/array.h"
 #include "base/number.h"
 
 #include <string.h>
-
-static bool is_letter(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_' ||
-         (unsigned char)byte >= 0x80;
-}
 
 static bool starts_with(rpg_span text, const char *prefix) {
   const size_t length = strlen(prefix);
@@ -50,7 +46,7 @@ static const char *skip_number(rpg_span text, bool is_hexadecimal) {
   for (; cursor < text.end; cursor++) {
     const bool in_exponent = !is_hexadecimal && (cursor[-1] == 'e' || cursor[-1] == 'E');
     const bool is_sign = *cursor == '+' || *cursor == '-';
-    if (!rpg_is_digit(*cursor) && !is_letter(*cursor) && *cursor != '.' &&
+    if (!rpg_is_digit(*cursor) && !rpg_is_letter(*cursor) && *cursor != '.' &&
         !(in_exponent && is_sign)) {
       break;
     }
@@ -130,7 +126,7 @@ static bool read_string(rpg_lexer *lexer, rpg_span rest) {
 
 static void read_word(rpg_lexer *lexer, rpg_span rest) {
   const char *end = rest.start;
-  while (end < rest.end && (is_letter(*end) || rpg_is_digit(*end))) {
+  while (end < rest.end && (rpg_is_letter(*end) || rpg_is_digit(*end))) {
     end++;
   }
   lexer->token = (rpg_token){RPG_TOKEN_WORD, {rest.start, end}, 0};
@@ -164,7 +160,7 @@ static const struct {
 /* Any other character is a symbol of its own, which the parser may have no use for. */
 static bool read_symbol(rpg_lexer *lexer, rpg_span rest) {
   size_t length = 1;
-  for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
+  for (size_t i = 0; i < RPG_COUNT(symbols); i++) {
     if (starts_with(rest, symbols[i].text)) {
       if (symbols[i].advice != NULL) {
         return RPG_REJECT(lexer->source, rest.start, "unexpected '%s' (%s)", symbols[i].text,
@@ -192,7 +188,7 @@ bool rpg_lexer_advance(rpg_lexer *lexer) {
       (first == '.' && rpg_span_length(rest) > 1 && rpg_is_digit(rest.start[1]))) {
     return read_number(lexer, rest);
   }
-  if (is_letter(first)) {
+  if (rpg_is_letter(first)) {
     read_word(lexer, rest);
     return true;
   }

@@ -28,6 +28,11 @@ static inline bool rpg_is_space(char byte) { return byte == ' ' || (byte >= '\t'
 static inline bool rpg_is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 static inline bool rpg_is_quote(char byte) { return byte == '"' || byte == '\''; }
 
+static inline bool rpg_is_letter(char byte) {
+  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_' ||
+         (unsigned char)byte >= 0x80;
+}
+
 /* Both move to a token: the first, the next. False, with a message, for what is no token. */
 bool rpg_lexer_start(rpg_lexer *lexer, const rpg_source *source, rpg_span span);
 bool rpg_lexer_advance(rpg_lexer *lexer);

@@ -1,5 +1,7 @@
 #include "formula/parser.h"
 
+#include "base/array.h"
+
 #include <string.h>
 
 /* The parser recurses, to no more than RPG_MAX_FORMULA_DEPTH levels. */
@@ -87,7 +89,7 @@ static const binary_operator binary_operators[] = {
 };
 
 static const binary_operator *operator_at(const rpg_parser *parser) {
-  for (size_t i = 0; i < sizeof binary_operators / sizeof *binary_operators; i++) {
+  for (size_t i = 0; i < RPG_COUNT(binary_operators); i++) {
     if (rpg_parser_at(parser, binary_operators[i].text)) {
       return &binary_operators[i];
     }

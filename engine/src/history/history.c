@@ -1,6 +1,7 @@
 #include "rpg/history.h"
 
-#include "history/reading.h"
+#include "base/outside.h"
+#include "history/snapshot.h"
 #include "host/components.h"
 #include "rpg/saves.h"
 
@@ -57,19 +58,6 @@ static rpg_status make_step(rpg_history *history, const char *label, rpg_history
   }
   step->label = memcpy(copy, label, strlen(label) + 1);
   return RPG_OK;
-}
-
-static bool make_room(rpg_history *history) {
-  if (history->count == history->capacity) {
-    const size_t capacity = 2 * history->capacity + 8;
-    rpg_history_step *steps = realloc(history->steps, capacity * sizeof *steps);
-    if (steps == NULL) {
-      return false;
-    }
-    history->steps = steps;
-    history->capacity = capacity;
-  }
-  return true;
 }
 
 static void drop_newest(rpg_history *history) {
@@ -144,10 +132,13 @@ rpg_status rpg_history_commit(rpg_history *history, const char *label) {
   rpg_history_step step = {0};
   uint64_t fingerprint = 0;
   RPG_TRY(make_step(history, label, &step, &fingerprint));
-  if (!make_room(history)) {
+  rpg_history_step *steps =
+      rpg_room_for_one_more(history->steps, history->count, &history->capacity, sizeof *steps);
+  if (steps == NULL) {
     free_step(&step);
     return fail_for_memory(history->world);
   }
+  history->steps = steps;
   /* A step that only a script can see is still a step, unless it ends a preview. */
   if (has_committed_bytes(history, step.snapshot)) {
     free_step(&step);

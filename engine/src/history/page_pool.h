@@ -4,9 +4,7 @@
 #ifndef RPG_PAGE_POOL_H
 #define RPG_PAGE_POOL_H
 
-#include <stddef.h>
-
-#define RPG_CACHE_LINE 64
+#include "base/hints.h"
 
 typedef struct rpg_page_pool rpg_page_pool;
 

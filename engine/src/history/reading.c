@@ -1,44 +1,8 @@
 #include "history/reading.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 16384, TEXT_STEP = 32 };
-
-/* ---- Piles ---- */
-
-typedef struct rpg_pile_chunk {
-  struct rpg_pile_chunk *older;
-  size_t capacity;
-  uint64_t words[];
-} rpg_pile_chunk;
-
-void *rpg_pile_alloc(rpg_pile *pile, size_t count, size_t size) {
-  const size_t bytes = (count * size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
-  if (pile->newest == NULL || pile->used + bytes > pile->newest->capacity) {
-    const size_t capacity = bytes > CHUNK_SIZE ? bytes : CHUNK_SIZE;
-    rpg_pile_chunk *chunk = malloc(sizeof *chunk + capacity);
-    if (chunk == NULL) {
-      pile->failed = true;
-      return NULL;
-    }
-    chunk->older = pile->newest;
-    chunk->capacity = capacity;
-    pile->newest = chunk;
-    pile->used = 0;
-  }
-  pile->used += bytes;
-  return memset((char *)pile->newest->words + pile->used - bytes, 0, bytes);
-}
-
-void rpg_pile_rewind(rpg_pile *pile, rpg_pile mark) {
-  while (pile->newest != mark.newest) {
-    rpg_pile_chunk *chunk = pile->newest;
-    pile->newest = chunk->older;
-    free(chunk);
-  }
-  pile->used = mark.used;
-}
+enum { TEXT_STEP = 32 };
 
 /* ---- Fetching ---- */
 
@@ -157,7 +121,8 @@ bool rpg_fetch_entity(const rpg_reading *reading, uint64_t number, rpg_found_ent
                          found);
 }
 
-bool rpg_fetch_next_entity(const rpg_reading *reading, rpg_found_entity *found) {
+/* The world's entity is followed by the oldest. */
+static bool fetch_next_entity(const rpg_reading *reading, rpg_found_entity *found) {
   const rpg_node *next = found->key.number == 0
                              ? reading->world.entities.all.first
                              : rpg_fetch_next(reading, &found->address->in_world);
@@ -170,7 +135,7 @@ size_t rpg_snapshot_entities(const rpg_snapshot *snapshot, rpg_entity_key *entit
   rpg_reading_begin(&reading, snapshot, NULL);
   rpg_found_entity found;
   if (entities != NULL && rpg_fetch_entity(&reading, 0, &found)) {
-    for (size_t i = 0; i < capacity && rpg_fetch_next_entity(&reading, &found); i++) {
+    for (size_t i = 0; i < capacity && fetch_next_entity(&reading, &found); i++) {
       entities[i] = found.key;
     }
   }
@@ -205,10 +170,10 @@ static bool is_one_entity(const rpg_pairing *pair) {
 
 bool rpg_pairing_next(rpg_pairing *pair) {
   if (pair->was != NULL) {
-    (void)rpg_fetch_next_entity(&pair->before, &pair->old_entity);
+    (void)fetch_next_entity(&pair->before, &pair->old_entity);
   }
   if (pair->is != NULL) {
-    (void)rpg_fetch_next_entity(&pair->after, &pair->new_entity);
+    (void)fetch_next_entity(&pair->after, &pair->new_entity);
   }
   pair->was = pair->old_entity.address == NULL ? NULL : &pair->old_entity;
   pair->is = pair->new_entity.address == NULL ? NULL : &pair->new_entity;

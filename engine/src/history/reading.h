@@ -3,22 +3,9 @@
 #ifndef RPG_READING_H
 #define RPG_READING_H
 
+#include "base/outside.h"
 #include "history/snapshot.h"
 #include "stats/value.h"
-
-/* Memory outside any world that is freed all at once. It starts as all zeros. */
-typedef struct rpg_pile {
-  struct rpg_pile_chunk *newest;
-  size_t used;
-  bool failed;
-} rpg_pile;
-
-/* Zeroed. Null, with `failed` set, if memory is out. */
-void *rpg_pile_alloc(rpg_pile *pile, size_t count, size_t size);
-/* Gives back all that was allocated since the pile was as `mark`. */
-void rpg_pile_rewind(rpg_pile *pile, rpg_pile mark);
-
-static inline void rpg_pile_free(rpg_pile pile) { rpg_pile_rewind(&pile, (rpg_pile){0}); }
 
 typedef struct rpg_reading {
   const rpg_image *image;
@@ -49,10 +36,8 @@ typedef struct rpg_found_entity {
   const rpg_node *first_effect, *first_display;
 } rpg_found_entity;
 
-/* Both give whether there is one. */
+/* Gives whether there is one. */
 bool rpg_fetch_entity(const rpg_reading *reading, uint64_t number, rpg_found_entity *found);
-/* The world's entity is followed by the oldest. */
-bool rpg_fetch_next_entity(const rpg_reading *reading, rpg_found_entity *found);
 
 /* A walk over the entities of two snapshots at once, by number. */
 typedef struct rpg_pairing {

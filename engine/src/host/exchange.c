@@ -19,7 +19,7 @@ rpg_status rpg_get_double(rpg_world *world, rpg_entity_id entity, rpg_name name,
 rpg_status rpg_get_int(rpg_world *world, rpg_entity_id entity, rpg_name name, int64_t *value) {
   rpg_number number = 0;
   RPG_TRY(rpg_get(world, entity, name, &number));
-  RPG_OUT(value, (number + (number < 0 ? -RPG_ONE : RPG_ONE) / 2) / RPG_ONE);
+  RPG_OUT(value, rpg_round(number) / RPG_ONE);
   return RPG_OK;
 }
 

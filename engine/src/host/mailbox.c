@@ -87,55 +87,36 @@ rpg_status rpg_unsubscribe(rpg_world *world, rpg_notice_kind kind, rpg_name name
 
 /* ---- Batches ---- */
 
-typedef struct rpg_enclosure {
-  struct rpg_enclosure *next;
-  uint64_t words[];
-} rpg_enclosure;
-
 static void empty(rpg_batch *batch) {
-  while (batch->enclosures != NULL) {
-    rpg_enclosure *next = batch->enclosures->next;
-    free(batch->enclosures);
-    batch->enclosures = next;
-  }
+  rpg_pile_free(batch->enclosures);
   *batch = (rpg_batch){.items = batch->items, .capacity = batch->capacity};
 }
 
 void *rpg_mailbox_enclose(rpg_mailbox *mailbox, const void *bytes, size_t size, bool *lost) {
   rpg_batch *batch = &mailbox->waiting;
   const bool wanted = size > 0 && !*lost && batch->bytes + size <= MAX_WAITING_BYTES;
-  rpg_enclosure *enclosure = wanted ? malloc(sizeof *enclosure + size) : NULL;
+  void *enclosure = wanted ? rpg_pile_alloc(&batch->enclosures, 1, size) : NULL;
   if (enclosure == NULL) {
     *lost |= size > 0;
     return NULL;
   }
-  enclosure->next = batch->enclosures;
-  batch->enclosures = enclosure;
-  batch->bytes += sizeof *enclosure + size;
-  return bytes == NULL ? enclosure->words : memcpy(enclosure->words, bytes, size);
-}
-
-static bool make_room(rpg_batch *batch) {
-  if (batch->count == batch->capacity) {
-    const size_t capacity = batch->capacity == 0 ? 64 : batch->capacity * 2;
-    rpg_notice *items = realloc(batch->items, capacity * sizeof *items);
-    if (items == NULL) {
-      return false;
-    }
-    batch->items = items;
-    batch->capacity = capacity;
-  }
-  return true;
+  batch->bytes += size;
+  return bytes == NULL ? enclosure : memcpy(enclosure, bytes, size);
 }
 
 void rpg_mailbox_post(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost) {
   rpg_batch *batch = &mailbox->waiting;
-  if (lost || batch->bytes + sizeof *notice > MAX_WAITING_BYTES || !make_room(batch)) {
+  rpg_notice *items =
+      lost || batch->bytes + sizeof *notice > MAX_WAITING_BYTES
+          ? NULL
+          : rpg_room_for_one_more(batch->items, batch->count, &batch->capacity, sizeof *items);
+  if (items == NULL) {
     batch->dropped++;
     return;
   }
+  batch->items = items;
   batch->bytes += sizeof *notice;
-  batch->items[batch->count++] = *notice;
+  items[batch->count++] = *notice;
 }
 
 void rpg_batch_free(rpg_batch *batch) {

@@ -2,6 +2,7 @@
 #ifndef RPG_MAILBOX_H
 #define RPG_MAILBOX_H
 
+#include "base/outside.h"
 #include "world/types.h"
 
 /* A restore can give a name's index to another name, so these go by its text. */
@@ -15,7 +16,7 @@ typedef struct rpg_subscription {
 typedef struct rpg_batch {
   rpg_notice *items;
   size_t count, capacity, dropped, bytes;
-  struct rpg_enclosure *enclosures;
+  rpg_pile enclosures;
 } rpg_batch;
 
 typedef struct rpg_mailbox {

@@ -38,7 +38,6 @@ static void post_in_turn(rpg_world *world, rpg_notice *notice, bool lost) {
   rpg_noticing *noticing = &world->noticing;
   if (noticing->repeats_tick != world->now) {
     rpg_map_free(world->zone, &noticing->repeats);
-    noticing->repeats = (rpg_map){0};
     noticing->repeats_tick = world->now;
   }
   lost = lost || !rpg_heap_admit(world->heap);

@@ -179,7 +179,6 @@ static const char *describe_affix(rpg_world *world, rpg_region *region,
   rpg_draft_begin(world, &draft, world->entities.world, &affix->effect, NULL, NULL, given->params);
   rpg_context context = rpg_context_of(world, world->entities.world, &draft.effect);
   rpg_text text = {0};
-  rpg_text_append(world->zone, &text, "", 0);
   rpg_template_render(affix->text, &context.reader, name, world->zone, &text);
   rpg_charge(world, text.length);
   const char *line = rpg_region_text(region, text.bytes);

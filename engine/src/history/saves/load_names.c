@@ -1,4 +1,5 @@
 /* From the names in a save to today's definitions. */
+#include "formula/lexer.h"
 #include "history/saves/loading.h"
 
 #include <stdio.h>
@@ -155,10 +156,7 @@ rpg_rule *rpg_load_effect_rule(const rpg_branch *at, rpg_effect_type *type, cons
 
 /* ---- Formulas ---- */
 
-static bool is_in_name(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-         (byte >= '0' && byte <= '9') || byte == '_' || (unsigned char)byte >= 0x80;
-}
+static bool is_in_name(char byte) { return rpg_is_letter(byte) || rpg_is_digit(byte); }
 
 /* Copies the name or quoted text at `at`, as it is now called, and gives its end. */
 static const char *update_name(rpg_loading *loading, const char *at, rpg_text *out, bool *dropped) {
@@ -193,7 +191,7 @@ const char *rpg_load_formula(const rpg_branch *object, const char *key, bool is_
   rpg_text out = {0};
   rpg_text_append(zone, &out, "", 0);
   for (bool in_formula = !is_template; *text != '\0';) {
-    if (in_formula && (is_in_name(*text) || *text == '"' || *text == '\'')) {
+    if (in_formula && (is_in_name(*text) || rpg_is_quote(*text))) {
       text = update_name(loading, text, &out, dropped);
       continue;
     }

@@ -5,6 +5,7 @@
 #ifndef RPG_SAVING_H
 #define RPG_SAVING_H
 
+#include "base/outside.h"
 #include "history/saves/format.h"
 #include "rules/run.h"
 
@@ -27,15 +28,18 @@ struct rpg_saving {
   rpg_tree_writer writer;
   bool is_checksum;
   rpg_status status;
+  /* Of the first failure. The walk goes on, and a read that fails would replace the world's. */
+  char message[RPG_MESSAGE_SIZE];
   rpg_catalogue_list lists[RPG_CATALOGUE_LISTS];
   struct rpg_note *notes;
   size_t note_count, note_capacity;
-  struct rpg_scratch_block *blocks;
+  rpg_pile pile;
 };
 
 /* ---- Working memory (saving.c) ---- */
 
-void rpg_saving_free(rpg_saving *saving);
+/* Frees it, and gives the status of the walk. */
+rpg_status rpg_saving_end(rpg_saving *saving);
 void rpg_saving_push(rpg_saving *saving, int list, rpg_ranked member);
 void rpg_saving_sort(rpg_saving *saving, int list);
 
@@ -49,7 +53,7 @@ int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
 uint32_t rpg_catalogue_turn_count(const rpg_world *world);
 bool rpg_turn_is_pending(const rpg_turn *turn);
 
-/* ---- Writing. Each of the first two leaves out null. ---- */
+/* ---- Writing (put.c). Each of the first two leaves out null. ---- */
 
 void rpg_put_entity(rpg_saving *saving, const char *key, const rpg_entity *entity);
 void rpg_put_position(rpg_saving *saving, const char *key, const void *member);

@@ -136,8 +136,7 @@ rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
     list_waiting_rules(&saving);
     *waiting_rules = (rpg_name_list){world->results.names.items, world->results.names.count};
   }
-  rpg_saving_free(&saving);
-  return saving.status;
+  return rpg_saving_end(&saving);
 }
 
 /* ---- Checksums ---- */
@@ -171,8 +170,7 @@ rpg_status rpg_checksum(rpg_world *world, uint64_t *checksum) {
   (void)XXH64_reset(&state, 0);
   rpg_saving saving = {.world = world, .writer = {&state, hash_value}, .is_checksum = true};
   write_world(&saving);
-  rpg_saving_free(&saving);
-  RPG_TRY(saving.status);
+  RPG_TRY(rpg_saving_end(&saving));
   RPG_OUT(checksum, XXH64_digest(&state));
   return RPG_OK;
 }
