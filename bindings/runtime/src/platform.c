@@ -4,6 +4,7 @@
 #include "platform.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +31,7 @@ static HANDLE open_to_inspect(const char *path) {
                      OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
 
-FILE *rpg_platform_open_file(const char *path) {
+static FILE *open_to_read(const char *path) {
   wchar_t wide[PATH_CAPACITY];
   return widen(path, wide) ? _wfopen(wide, L"rb") : NULL;
 }
@@ -157,7 +158,7 @@ static void remove_file(const char *path) {
 #include <sys/stat.h>
 #include <unistd.h>
 
-FILE *rpg_platform_open_file(const char *path) { return fopen(path, "rb"); }
+static FILE *open_to_read(const char *path) { return fopen(path, "rb"); }
 
 char *rpg_platform_real_path(const char *path) { return realpath(path, NULL); }
 
@@ -211,7 +212,41 @@ static void remove_file(const char *path) { remove(path); }
 
 /* ---- On every system ---- */
 
+#define FIRST_BUFFER_SIZE ((size_t)16 << 10)
 #define TEMPORARY_NAMES 1000
+
+size_t rpg_folder_length(const char *path) {
+  size_t length = strlen(path);
+  while (length > 0 && path[length - 1] != '/' && path[length - 1] != '\\')
+    length--;
+  return length;
+}
+
+static const char *read_stream(FILE *stream, uint64_t most, bool is_json, rpg_file_text *text) {
+  for (size_t capacity = FIRST_BUFFER_SIZE; text->size <= most; capacity *= 2) {
+    char *data = realloc(text->data, capacity);
+    if (!data)
+      return "not enough memory";
+    text->data = data;
+    text->size += fread(data + text->size, 1, capacity - text->size, stream);
+    if (text->size < capacity)
+      return ferror(stream) ? strerror(errno) : NULL;
+    if (is_json && memchr(data, '\0', FIRST_BUFFER_SIZE))
+      return NULL;
+  }
+  return "it is too large for the memory limit";
+}
+
+const char *rpg_platform_read_file(const char *path, uint64_t most, bool is_json,
+                                   rpg_file_text *text) {
+  text->size = 0;
+  FILE *stream = open_to_read(path);
+  if (!stream)
+    return strerror(errno);
+  const char *failure = read_stream(stream, most, is_json, text);
+  fclose(stream);
+  return failure;
+}
 
 static bool write_and_close(FILE *stream, rpg_bytes contents) {
   if (!stream)

@@ -4,11 +4,18 @@
 
 #include "rpg/runtime.h"
 
-#include <stdbool.h>
-#include <stdio.h>
+/* The length of the folder in `path`, with its last separator, which may be either slash. */
+size_t rpg_folder_length(const char *path);
 
-/* For reading bytes. Null, with errno set, on failure. */
-FILE *rpg_platform_open_file(const char *path);
+typedef struct rpg_file_text {
+  char *data; /* the caller frees it, after a failure too; another read uses it again */
+  size_t size;
+} rpg_file_text;
+
+/* Reads a file or a pipe to its end. Gives null, or why it failed. `most` is in bytes, and ends
+ * what is endless. No JSON has a zero byte, so with `is_json` one near the start ends it too. */
+const char *rpg_platform_read_file(const char *path, uint64_t most, bool is_json,
+                                   rpg_file_text *text);
 /* Writes under a temporary name, and renames once all is on the disk, so that the file is replaced
  * whole or not at all. A device or a pipe is written to as it is. False, with errno set. */
 bool rpg_platform_replace_file(const char *path, rpg_bytes contents);

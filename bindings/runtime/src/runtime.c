@@ -1,5 +1,5 @@
 /* A runtime's life, and the door through which the host enters Lua. */
-#include "frames.h"
+#include "collector.h"
 #include "library/library.h"
 #include "rpg/internal/lua.h"
 #include "rpg/save_files.h"
@@ -146,4 +146,20 @@ bool rpg_runtime_is_repeatable(const rpg_runtime *runtime) {
 rpg_status rpg_runtime_tick(rpg_runtime *runtime) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   return status == RPG_OK ? rpg_timeline_tick(runtime) : status;
+}
+
+rpg_status rpg_runtime_advance(rpg_runtime *runtime, double seconds, rpg_pacing *pacing) {
+  rpg_pacing due = {0};
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status == RPG_OK)
+    status = rpg_pace(runtime->world, seconds, &due);
+  uint32_t ticks = 0;
+  for (; status == RPG_OK && ticks < due.ticks; ticks++) {
+    if (rpg_is_stopped(runtime->world) && !rpg_runtime_wants_tick(runtime))
+      break;
+    status = rpg_runtime_tick(runtime);
+  }
+  if (pacing)
+    *pacing = (rpg_pacing){ticks, due.fraction, due.dropped};
+  return status;
 }

@@ -2,6 +2,7 @@
 #ifndef RPG_RUNTIME_STATE_H
 #define RPG_RUNTIME_STATE_H
 
+#include "platform.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/tooling.h"
 #include "timeline/timeline.h"
@@ -21,9 +22,10 @@ typedef struct rpg_play {
   lua_State *script;    /* null unless one is running or waiting */
   int64_t ticks_wanted; /* above 0 while it waits */
   bool was_stopped;     /* the world was, when the wait began */
-  /* scripts/files.c */
+  /* scripts/loaded_files.c */
   rpg_script_file *files;
   size_t file_count, file_capacity;
+  /* scripts/files.c */
   rpg_script_file missing_files[16];
   size_t missing_count;
   /* scripts/require.c */
@@ -40,7 +42,7 @@ struct rpg_runtime {
   bool is_busy; /* inside a call that runs Lua */
   rpg_timeline timeline;
 
-  /* frames.c */
+  /* collector.c */
   bool host_collects;
 
   /* state/memory.c */
@@ -51,8 +53,8 @@ struct rpg_runtime {
   /* scripts/files.c */
   char **folders;
   size_t folder_count;
-  char *file_buffer;   /* the file last read from the disk */
-  bool is_file_unread; /* tells a main script that cannot be read from one that is wrong */
+  rpg_file_text latest_file; /* kept here, so that an error raised over it leaks nothing */
+  bool is_file_unread;       /* tells a main script that cannot be read from one that is wrong */
 };
 
 static inline rpg_runtime *rpg_runtime_of(lua_State *lua) {

@@ -2,9 +2,9 @@
 
 #include "platform.h"
 
-#include <errno.h>
 #include <lauxlib.h>
 #include <lualib.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Its text stays on the stack. */
@@ -33,18 +33,24 @@ static const char *find_sheet(lua_State *lua, const char *name) {
   return NULL;
 }
 
-/* Gives the size, and reads as much as fits. No file is open while Lua may raise an error. */
-static size_t read_file(lua_State *lua, const char *path, char *buffer, size_t capacity) {
-  FILE *stream = rpg_platform_open_file(path);
-  long size = stream && fseek(stream, 0, SEEK_END) == 0 ? ftell(stream) : -1;
-  bool is_read = size >= 0 && fseek(stream, 0, SEEK_SET) == 0 &&
-                 (capacity == 0 || fread(buffer, 1, capacity, stream) == capacity);
-  int cause = errno;
-  if (stream)
-    fclose(stream);
-  if (!is_read)
-    luaL_error(lua, "cannot read '%s': %s", path, strerror(cause));
-  return (size_t)size;
+static int push_text(lua_State *lua) {
+  const rpg_file_text *text = lua_touserdata(lua, 1);
+  lua_pushlstring(lua, text->data, text->size);
+  return 1;
+}
+
+/* The copy is made in a protected call, so that running out of memory leaks nothing. */
+static void push_contents(lua_State *lua, const char *path) {
+  rpg_file_text text = {0};
+  lua_pushcfunction(lua, push_text);
+  lua_pushlightuserdata(lua, &text);
+  const char *failure = rpg_platform_read_file(path, UINT64_MAX, false, &text);
+  bool is_pushed = !failure && lua_pcall(lua, 1, 1, 0) == LUA_OK;
+  free(text.data);
+  if (failure)
+    luaL_error(lua, "cannot read '%s': %s", path, failure);
+  if (!is_pushed)
+    lua_error(lua);
 }
 
 const char *rpg_attached_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *contents) {
@@ -55,9 +61,7 @@ const char *rpg_attached_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *c
   if (!path)
     luaL_error(lua, "sheet '%s' not found in the current folder or those of package.path",
                name.data);
-  size_t size = read_file(lua, path, NULL, 0);
-  char *buffer = lua_newuserdatauv(lua, size, 0);
-  read_file(lua, path, buffer, size);
-  *contents = (rpg_bytes){buffer, size};
+  push_contents(lua, path);
+  contents->data = lua_tolstring(lua, -1, &contents->size);
   return lua_pushstring(lua, path);
 }

@@ -1,4 +1,5 @@
 /* The engine's tree as JSON text. */
+#include "bytes.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/tree.h"
 #include "rpg/save_files.h"
@@ -57,14 +58,16 @@ static void put(void *context, const char *key, const rpg_tree_value *value) {
 typedef struct output {
   rpg_saved *saved;
   size_t capacity;
+  bool has_failed; /* Jansson takes no notice of a failure in the middle of a key */
 } output;
 
 static int append(const char *bytes, size_t size, void *context) {
   output *out = context;
   rpg_saved *saved = out->saved;
-  if (saved->size + size >= out->capacity) {
+  if (saved->size + size >= out->capacity || out->has_failed) {
     out->capacity = 2 * (saved->size + size + 1);
-    char *text = realloc(saved->text, out->capacity);
+    char *text = out->has_failed ? NULL : realloc(saved->text, out->capacity);
+    out->has_failed = !text;
     if (!text)
       return -1;
     saved->text = text;
@@ -80,7 +83,7 @@ rpg_status rpg_save(rpg_world *world, rpg_saved *saved) {
     return rpg_set_error(world, RPG_ERROR_ARGUMENT, "there is nowhere to put the save");
   *saved = (rpg_saved){0};
   builder tree = {0};
-  output out = {saved, 0};
+  output out = {.saved = saved};
   rpg_status status = rpg_write_state(world, &(rpg_tree_writer){&tree, put}, &saved->waiting_rules);
   if (status == RPG_OK &&
       (tree.has_failed || json_dump_callback(tree.open[0], append, &out, LAYOUT) != 0 ||
@@ -127,39 +130,31 @@ static const char *next_key_of(const void *object, const char *key) {
                                   : json_object_iter(json));
 }
 
-static bool starts_with(const char *text, size_t size, const char *prefix) {
-  return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static const char *diagnose(const char *text, size_t size, const json_error_t *error) {
+static const char *diagnose(rpg_bytes text, const json_error_t *error) {
   size_t start = 0;
-  while (start < size && text[start] != '\0' && strchr(" \t\r\n", text[start]))
+  while (start < text.size && text.data[start] != '\0' && strchr(" \t\r\n", text.data[start]))
     start++;
-  if (start == size)
+  if (start == text.size)
     return "the save is empty";
-  if (starts_with(text, size, "\xFF\xFE") || starts_with(text, size, "\xFE\xFF"))
+  if (rpg_has_utf16_mark(text))
     return "the save is UTF-16, and must be UTF-8";
-  if (text[start] != '{')
+  if (text.data[start] != '{')
     return "this is not a save, which is a JSON object";
   if (json_error_code(error) == json_error_premature_end_of_input ||
-      (size_t)error->position >= size)
+      (size_t)error->position >= text.size)
     return "the save is truncated, or is not valid JSON";
   return "the save is not valid JSON";
 }
 
 rpg_status rpg_load(rpg_world *world, const char *text, size_t size, const rpg_load_def *def) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
   if (!text)
     return rpg_set_error(world, RPG_ERROR_ARGUMENT, "the save is null");
-  if (starts_with(text, size, byte_order_mark)) {
-    text += strlen(byte_order_mark);
-    size -= strlen(byte_order_mark);
-  }
+  rpg_bytes json = rpg_skip_utf8_mark((rpg_bytes){text, size});
   json_error_t error;
-  json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &error);
+  json_t *root = json_loadb(json.data, json.size, JSON_REJECT_DUPLICATES, &error);
   if (!root) {
     char message[MESSAGE_SIZE];
-    snprintf(message, sizeof message, "%s (line %d, column %d: %s)", diagnose(text, size, &error),
+    snprintf(message, sizeof message, "%s (line %d, column %d: %s)", diagnose(json, &error),
              error.line, error.column, error.text);
     return rpg_set_error(world, RPG_ERROR_FILE, message);
   }

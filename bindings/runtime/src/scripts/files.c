@@ -1,16 +1,15 @@
 #include "scripts/files.h"
 
+#include "bytes.h"
 #include "platform.h"
+#include "scripts/loaded_files.h"
 #include "state/budget.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 /* Asking the operating system for a file. */
 #define LOOKUP_COST 1000
-#define FIRST_BUFFER_SIZE ((size_t)16 << 10)
 
 /* ---- Folders ---- */
 
@@ -44,9 +43,7 @@ rpg_status rpg_runtime_add_folder(rpg_runtime *runtime, const char *folder) {
 rpg_status rpg_runtime_run_file(rpg_runtime *runtime, const char *path) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status == RPG_OK && path) {
-    size_t length = strlen(path);
-    while (length > 0 && path[length - 1] != '/' && path[length - 1] != '\\')
-      length--;
+    size_t length = rpg_folder_length(path);
     status = add_folder(runtime, path, length > 1 ? length - 1 : length);
   }
   return status == RPG_OK ? rpg_runtime_start_file(runtime, path) : status;
@@ -56,7 +53,7 @@ void rpg_files_close(rpg_runtime *runtime) {
   for (size_t i = 0; i < runtime->folder_count; i++)
     free(runtime->folders[i]);
   free(runtime->folders);
-  free(runtime->file_buffer);
+  free(runtime->latest_file.data);
 }
 
 void rpg_files_push_places(lua_State *lua) {
@@ -94,29 +91,10 @@ static bool lies_in_a_script_folder(const rpg_runtime *runtime, const char *path
 /* ---- Reading: each gives null, or why it failed ---- */
 
 /* The buffer is the runtime's, so an error raised while it is in use leaks nothing. */
-static const char *read_stream(rpg_runtime *runtime, FILE *stream, rpg_bytes *contents) {
-  size_t size = 0;
-  for (size_t capacity = FIRST_BUFFER_SIZE;; capacity *= 2) {
-    char *buffer = size <= runtime->def.world.limits.memory && capacity > size
-                       ? realloc(runtime->file_buffer, capacity)
-                       : NULL;
-    if (!buffer)
-      return "it is larger than the memory limit";
-    runtime->file_buffer = buffer;
-    size += fread(buffer + size, 1, capacity - size, stream);
-    if (size < capacity) {
-      *contents = (rpg_bytes){buffer, size};
-      return ferror(stream) ? strerror(errno) : NULL;
-    }
-  }
-}
-
 static const char *read_disk(rpg_runtime *runtime, const char *path, rpg_bytes *contents) {
-  FILE *stream = rpg_platform_open_file(path);
-  if (!stream)
-    return strerror(errno);
-  const char *failure = read_stream(runtime, stream, contents);
-  fclose(stream);
+  rpg_file_text *text = &runtime->latest_file;
+  const char *failure = rpg_platform_read_file(path, runtime->def.world.limits.memory, false, text);
+  *contents = (rpg_bytes){text->data, text->size};
   return failure;
 }
 
@@ -205,98 +183,25 @@ bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file) {
   return false;
 }
 
-/* ---- The list of loaded files ---- */
-
-/* One script must hash alike however it was checked out. */
-static uint64_t hash_text(rpg_bytes text) {
-  XXH3_state_t state;
-  XXH3_INITSTATE(&state);
-  XXH3_64bits_reset(&state);
-  size_t start = 0;
-  for (size_t at = 0; at + 1 < text.size; at++)
-    if (text.data[at] == '\r' && text.data[at + 1] == '\n') {
-      XXH3_64bits_update(&state, text.data + start, at - start);
-      start = at + 1;
-    }
-  XXH3_64bits_update(&state, text.data + start, text.size - start);
-  return XXH3_64bits_digest(&state);
-}
-
-/* A copy that lasts as long as the state: the registry holds it under its own address. */
-static const char *keep_text(lua_State *lua, const char *text) {
-  if (!text)
-    return NULL;
-  const char *kept = lua_pushstring(lua, text);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, kept);
-  return kept;
-}
-
-static bool is_same_file(const rpg_script_file *listed, const rpg_found_file *file) {
-  if (listed->path && file->path)
-    return strcmp(listed->path, file->path) == 0;
-  return listed->path == file->path && strcmp(listed->name, file->name) == 0;
-}
-
-static void list_file(lua_State *lua, const rpg_found_file *file, uint64_t hash) {
-  rpg_play *play = rpg_runtime_of(lua)->play;
-  for (size_t i = 0; i < play->file_count; i++)
-    if (is_same_file(&play->files[i], file)) {
-      play->files[i].hash = hash;
-      return;
-    }
-  rpg_script_file listed = {keep_text(lua, file->name), keep_text(lua, file->path), hash,
-                            keep_text(lua, file->module ? file->module : play->current_module)};
-  if (play->file_count == play->file_capacity) {
-    size_t capacity = 2 * play->file_capacity + 8;
-    rpg_script_file *files = lua_newuserdatauv(lua, capacity * sizeof *files, 0);
-    for (size_t i = 0; i < play->file_count; i++)
-      files[i] = play->files[i];
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &play->files);
-    play->files = files;
-    play->file_capacity = capacity;
-  }
-  play->files[play->file_count++] = listed;
-}
-
-rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime) {
-  if (!runtime)
-    return (rpg_script_file_list){0};
-  return (rpg_script_file_list){runtime->play->files, runtime->play->file_count};
-}
-
 /* ---- Compiling ---- */
-
-static bool starts_with(rpg_bytes text, const char *prefix) {
-  return text.size >= strlen(prefix) && memcmp(text.data, prefix, strlen(prefix)) == 0;
-}
-
-static rpg_bytes skip_bytes(rpg_bytes text, size_t count) {
-  return (rpg_bytes){text.data + count, text.size - count};
-}
 
 /* The line's end stays, so that line numbers do. */
 static rpg_bytes skip_interpreter_line(rpg_bytes text) {
-  if (!starts_with(text, "#"))
+  if (!rpg_starts_with(text, "#"))
     return text;
   const char *line_end = memchr(text.data, '\n', text.size);
-  return skip_bytes(text, line_end ? (size_t)(line_end - text.data) : text.size);
-}
-
-static rpg_bytes skip_byte_order_mark(rpg_bytes text) {
-  static const char mark[] = "\xEF\xBB\xBF";
-  return starts_with(text, mark) ? skip_bytes(text, strlen(mark)) : text;
+  return rpg_skip_bytes(text, line_end ? (size_t)(line_end - text.data) : text.size);
 }
 
 void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
   const char *shown = file->path ? file->path : file->name;
   rpg_bytes text = file->contents.data ? file->contents : (rpg_bytes){"", 0};
   rpg_spend(lua, text.size);
-  if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
+  if (rpg_has_utf16_mark(text))
     luaL_error(lua, "%s: the file is UTF-16; save it as UTF-8", shown);
-  text = skip_byte_order_mark(text);
-  list_file(lua, file, hash_text(text));
-  text = skip_interpreter_line(text);
-  if (starts_with(text, LUA_SIGNATURE))
+  rpg_note_loaded_file(lua, file, text);
+  text = skip_interpreter_line(rpg_skip_utf8_mark(text));
+  if (rpg_starts_with(text, LUA_SIGNATURE))
     luaL_error(lua, "%s: the file is bytecode, and scripts must be text", shown);
   if (luaL_loadbufferx(lua, text.data, text.size, lua_pushfstring(lua, "@%s", shown), "t") !=
       LUA_OK)
@@ -306,10 +211,7 @@ void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
 
 void rpg_runtime_push_file(lua_State *lua, const char *path) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
-  rpg_found_file file = {.name = path, .path = path};
-  for (const char *at = path; *at; at++)
-    if (*at == '/' || *at == '\\')
-      file.name = at + 1;
+  rpg_found_file file = {.name = path + rpg_folder_length(path), .path = path};
   const char *failure = runtime->def.load_file ? describe_loader_status(runtime->def.load_file(
                                                      runtime->def.context, path, &file.contents))
                                                : read_disk(runtime, path, &file.contents);
@@ -329,6 +231,6 @@ const char *rpg_files_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *cont
     luaL_error(lua, "sheet '%s' not found in %s", name.data, lua_tostring(lua, -1));
   }
   *contents = file.contents.data ? file.contents : (rpg_bytes){"", 0};
-  list_file(lua, &file, hash_text(skip_byte_order_mark(*contents)));
+  rpg_note_loaded_file(lua, &file, *contents);
   return file.path ? file.path : file.name;
 }

@@ -181,14 +181,10 @@ static size_t place_after(const rpg_timeline *timeline, int64_t tick, int64_t pl
 }
 
 static bool make_room(rpg_timeline *timeline) {
-  if (timeline->scheduled_count < timeline->schedule_capacity)
-    return true;
-  size_t capacity = 2 * timeline->schedule_capacity + 16;
-  rpg_scheduled_input *schedule = realloc(timeline->schedule, capacity * sizeof *schedule);
-  if (schedule) {
+  rpg_scheduled_input *schedule = rpg_timeline_grow(timeline->schedule, timeline->scheduled_count,
+                                                    &timeline->schedule_capacity, sizeof *schedule);
+  if (schedule)
     timeline->schedule = schedule;
-    timeline->schedule_capacity = capacity;
-  }
   return schedule != NULL;
 }
 

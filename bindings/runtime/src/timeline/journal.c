@@ -3,14 +3,10 @@
 #include <stdlib.h>
 
 static bool make_room(rpg_timeline *timeline) {
-  if (timeline->journal_count < timeline->journal_capacity)
-    return true;
-  size_t capacity = 2 * timeline->journal_capacity + 256;
-  rpg_journal_entry *journal = realloc(timeline->journal, capacity * sizeof *journal);
-  if (journal) {
+  rpg_journal_entry *journal = rpg_timeline_grow(timeline->journal, timeline->journal_count,
+                                                 &timeline->journal_capacity, sizeof *journal);
+  if (journal)
     timeline->journal = journal;
-    timeline->journal_capacity = capacity;
-  }
   return journal != NULL;
 }
 

@@ -21,19 +21,20 @@ rpg_digest rpg_digest_of_hash(uint64_t hash) {
   return digest;
 }
 
-rpg_digest rpg_digest_of_world(rpg_world *world, bool is_full) {
-  rpg_digest digest = {""};
+rpg_status rpg_digest_of_world(rpg_world *world, bool is_full, rpg_digest *digest) {
+  if (!is_full) {
+    snprintf(digest->digits, sizeof digest->digits, "%08" PRIx32, rpg_quick_checksum(world));
+    return RPG_OK;
+  }
   uint64_t checksum = 0;
-  if (!is_full)
-    snprintf(digest.digits, sizeof digest.digits, "%08" PRIx32, rpg_quick_checksum(world));
-  else if (rpg_checksum(world, &checksum) == RPG_OK)
-    digest = rpg_digest_of_hash(checksum);
-  return digest;
+  rpg_status status = rpg_checksum(world, &checksum);
+  *digest = rpg_digest_of_hash(checksum);
+  return status;
 }
 
 static json_t *encode_digest(rpg_world *world, bool is_full) {
-  rpg_digest digest = rpg_digest_of_world(world, is_full);
-  return digest.digits[0] ? json_string(digest.digits) : NULL;
+  rpg_digest digest;
+  return rpg_digest_of_world(world, is_full, &digest) == RPG_OK ? json_string(digest.digits) : NULL;
 }
 
 /* ---- While the world runs ---- */
@@ -83,13 +84,6 @@ void rpg_record_tick(rpg_runtime *runtime) {
 }
 
 /* ---- Paths ---- */
-
-size_t rpg_folder_length(const char *path) {
-  size_t length = strlen(path);
-  while (length > 0 && path[length - 1] != '/' && path[length - 1] != '\\')
-    length--;
-  return length;
-}
 
 bool rpg_recording_move_paths(json_t *root, rpg_path_mover *move, const char *folder) {
   json_t *folders = json_object_get(root, "folders");
@@ -215,8 +209,12 @@ static char *recording_text(rpg_runtime *runtime, const char *path) {
   size_t flags = JSON_INDENT(2) | RPG_RECORDING_PRECISION;
   size_t size = is_whole ? json_dumpb(root, NULL, 0, flags) : 0;
   char *text = size > 0 ? calloc(size + 2, 1) : NULL;
-  if (text)
-    text[json_dumpb(root, text, size, flags)] = '\n';
+  if (text && json_dumpb(root, text, size, flags) == size) {
+    text[size] = '\n';
+  } else {
+    free(text);
+    text = NULL;
+  }
   json_decref(root);
   return text;
 }

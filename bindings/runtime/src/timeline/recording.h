@@ -31,10 +31,8 @@ typedef struct rpg_digest {
 } rpg_digest;
 
 rpg_digest rpg_digest_of_hash(uint64_t hash);
-/* Empty if memory is out. */
-rpg_digest rpg_digest_of_world(rpg_world *world, bool is_full);
-/* The length of the folder in `path`, with its last separator. */
-size_t rpg_folder_length(const char *path);
+/* Fails as rpg_checksum() does. */
+rpg_status rpg_digest_of_world(rpg_world *world, bool is_full, rpg_digest *digest);
 
 /* Replaces each path in a recording by what `move` makes of it. False if that gives null. */
 typedef json_t *rpg_path_mover(const char *folder, const char *path);

@@ -1,14 +1,12 @@
 /* Opening a recording. All of it is checked here, so a replay never meets a flaw halfway. */
+#include "bytes.h"
 #include "platform.h"
 #include "timeline/encoding.h"
 #include "timeline/recording.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* Each check gives false once it has written the cause. */
 #define REFUSE(message, ...) (snprintf(message, RPG_RECORDING_MESSAGE_SIZE, __VA_ARGS__), false)
@@ -161,12 +159,10 @@ static json_t *with_whole_numbers(json_t *json) {
 }
 
 static bool parse(rpg_bytes text, json_t **root, char *message) {
-  size_t mark = strlen(BYTE_ORDER_MARK);
-  if (text.size >= mark && memcmp(text.data, BYTE_ORDER_MARK, mark) == 0)
-    text = (rpg_bytes){text.data + mark, text.size - mark};
+  text = rpg_skip_utf8_mark(text);
   if (text.size == 0)
     return REFUSE(message, "this is not a recording: it is empty");
-  if (text.size > 1 && (!memcmp(text.data, "\xFF\xFE", 2) || !memcmp(text.data, "\xFE\xFF", 2)))
+  if (rpg_has_utf16_mark(text))
     return REFUSE(message, "the file is UTF-16; save it as UTF-8");
   json_error_t error;
   *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
@@ -211,42 +207,22 @@ rpg_status rpg_recording_read_text(rpg_bytes text, const char *folder, rpg_recor
   return RPG_ERROR_FILE;
 }
 
-/* The caller frees what it gives. Null, with errno set, on failure. */
-static char *read_whole(const char *path, size_t *size) {
-  FILE *stream = rpg_platform_open_file(path);
-  char *text = NULL;
-  for (size_t capacity = BUFSIZ; stream && !feof(stream); capacity *= 2) {
-    char *longer = ferror(stream) ? NULL : realloc(text, capacity);
-    if (!longer) {
-      free(text);
-      text = NULL;
-      break;
-    }
-    text = longer;
-    *size += fread(text + *size, 1, capacity - *size, stream);
-  }
-  int cause = errno;
-  if (stream)
-    fclose(stream);
-  errno = cause;
-  return text;
-}
-
 rpg_status rpg_recording_read_file(const char *path, rpg_recording **recording,
                                    char message[RPG_RECORDING_MESSAGE_SIZE]) {
   if (!path)
     return rpg_recording_read_text((rpg_bytes){NULL, 1}, NULL, recording, message);
-  size_t size = 0;
-  char *text = read_whole(path, &size);
-  char *folder = text ? calloc(rpg_folder_length(path) + 1, 1) : NULL;
+  rpg_file_text text = {0};
+  const char *failure = rpg_platform_read_file(path, UINT64_MAX, true, &text);
+  size_t folder_length = rpg_folder_length(path);
+  char *folder = failure ? NULL : calloc(folder_length + 1, 1);
   rpg_status status = RPG_ERROR_FILE;
   if (folder)
-    status = rpg_recording_read_text(
-        (rpg_bytes){text, size}, memcpy(folder, path, rpg_folder_length(path)), recording, message);
+    status = rpg_recording_read_text((rpg_bytes){text.data, text.size},
+                                     memcpy(folder, path, folder_length), recording, message);
   else if (message)
-    (void)REFUSE(message, "cannot read it: %s", strerror(errno));
+    (void)REFUSE(message, "cannot read it: %s", failure ? failure : "not enough memory");
   free(folder);
-  free(text);
+  free(text.data);
   return status;
 }
 

@@ -98,7 +98,10 @@ static rpg_status compare(rpg_runtime *runtime, int64_t place) {
   const json_t *listed = json_array_get(recorded(runtime, "checksums"), (size_t)place);
   const char *expected = json_string_value(listed ? listed : recorded(runtime, "final_checksum"));
   bool is_full = strlen(expected) == RPG_FULL_DIGITS;
-  rpg_digest found = rpg_digest_of_world(runtime->world, is_full);
+  rpg_digest found;
+  rpg_status status = rpg_digest_of_world(runtime->world, is_full, &found);
+  if (status != RPG_OK)
+    return status;
   char cause[128] = "scripts called a host function that they did not call then";
   if (!runtime->play->timeline.replay_is_astray) {
     if (strcmp(found.digits, expected) == 0)

@@ -173,27 +173,33 @@ static void run_step(void *context, bool is_repeat) {
     self->status = status;
 }
 
-/* Bytes differ for harmless reasons too, such as padding. The world is left at the first outcome.
- */
-static bool worlds_differ(trial *self, phrase *said) {
+/* Says how the outcomes differ, if they do: bytes differ for harmless reasons too, such as padding.
+ * The world is left at the first. */
+static rpg_status compare_worlds(trial *self, phrase *said) {
   rpg_world *world = self->runtime->world;
   if (!self->outcomes[FIRST])
-    return false;
-  rpg_digest second = rpg_digest_of_world(world, true);
+    return RPG_OK;
+  rpg_digest first;
+  rpg_digest second;
+  rpg_status status = rpg_digest_of_world(world, true, &second);
   rpg_restore(world, self->outcomes[FIRST], NULL);
-  rpg_digest first = rpg_digest_of_world(world, true);
-  if (strcmp(first.digits, second.digits) == 0)
-    return false;
+  if (status == RPG_OK)
+    status = rpg_digest_of_world(world, true, &first);
+  if (status != RPG_OK || strcmp(first.digits, second.digits) == 0)
+    return status;
   if (!name_from_diff(self, said) && !name_from_state(self, said))
     SAY(said, "the checksum was %s, then %s", first.digits, second.digits);
   rpg_restore(world, self->outcomes[FIRST], NULL);
-  return true;
+  return RPG_OK;
 }
 
 static rpg_status judge(trial *self) {
   phrase value = {""};
   phrase call = {""};
-  bool has_value = worlds_differ(self, &value);
+  rpg_status status = compare_worlds(self, &value);
+  if (status != RPG_OK)
+    return status;
+  bool has_value = value.text[0] != '\0';
   bool has_call = calls_differ(self, &call);
   if (!has_value && !has_call)
     return self->status;

@@ -10,6 +10,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 rpg_status rpg_timeline_step(rpg_runtime *runtime) {
   rpg_inputs_apply_due(runtime);
@@ -37,6 +38,16 @@ void rpg_timeline_close(rpg_timeline *timeline) {
   rpg_host_functions_close(timeline);
   rpg_journal_close(timeline);
   json_decref(timeline->replay);
+}
+
+void *rpg_timeline_grow(void *items, size_t count, size_t *capacity, size_t item_size) {
+  if (count < *capacity)
+    return items;
+  size_t grown = 2 * *capacity + 16;
+  void *moved = realloc(items, grown * item_size);
+  if (moved)
+    *capacity = grown;
+  return moved;
 }
 
 rpg_status rpg_timeline_fail(rpg_runtime *runtime, rpg_status status, const char *format, ...) {

@@ -47,6 +47,10 @@ rpg_status rpg_timeline_tick(rpg_runtime *runtime);
 rpg_status rpg_timeline_step(rpg_runtime *runtime);
 void rpg_timeline_close(rpg_timeline *timeline);
 
+/* Gives one of the timeline's arrays room for one more than `count` items, and returns where it now
+ * is. Null, with nothing changed, if memory is out. */
+void *rpg_timeline_grow(void *items, size_t count, size_t *capacity, size_t item_size);
+
 /* Sets the error message, and gives `status`. */
 #if defined(__GNUC__) && !defined(_WIN32)
 __attribute__((format(printf, 3, 4)))

@@ -1,23 +1,6 @@
-/* What a game's loop asks of a runtime beyond one tick: real time, and the collector's work. */
-#include "frames.h"
+#include "collector.h"
 
 #include <limits.h>
-
-rpg_status rpg_runtime_advance(rpg_runtime *runtime, double seconds, rpg_pacing *pacing) {
-  rpg_pacing due = {0};
-  rpg_status status = rpg_runtime_check_entry(runtime);
-  if (status == RPG_OK)
-    status = rpg_pace(runtime->world, seconds, &due);
-  uint32_t ticks = 0;
-  for (; status == RPG_OK && ticks < due.ticks; ticks++) {
-    if (rpg_is_stopped(runtime->world) && !rpg_runtime_wants_tick(runtime))
-      break;
-    status = rpg_runtime_tick(runtime);
-  }
-  if (pacing)
-    *pacing = (rpg_pacing){ticks, due.fraction, due.dropped};
-  return status;
-}
 
 void rpg_collector_follow_host(const rpg_runtime *runtime) {
   bool is_stopped = !lua_gc(runtime->lua, LUA_GCISRUNNING);

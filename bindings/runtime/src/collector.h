@@ -1,5 +1,6 @@
-#ifndef RPG_RUNTIME_FRAMES_H
-#define RPG_RUNTIME_FRAMES_H
+/* The host's say in when Lua collects garbage. */
+#ifndef RPG_RUNTIME_COLLECTOR_H
+#define RPG_RUNTIME_COLLECTOR_H
 
 #include "runtime_state.h"
 
