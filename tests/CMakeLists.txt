@@ -73,6 +73,12 @@ foreach(folder engine runtime)
   endforeach()
 endforeach()
 
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  foreach(allocator malloc calloc realloc rpg_platform_reserve rpg_platform_commit)
+    target_link_options(test_runtime_process_memory PRIVATE LINKER:--wrap=${allocator})
+  endforeach()
+endif()
+
 # The arithmetic again, as a compiler without 128-bit integers builds it.
 if(TARGET test_engine_number)
   set(base "${PROJECT_SOURCE_DIR}/engine/src/base")

@@ -121,3 +121,9 @@ for length = 0, 5 do
     end
   end
 end
+
+agree_on_string("rep", "ab", math.maxinteger)
+agree_on_string("pack", "<i2z", 258, "a")
+agree_on_string("packsize", "<i2i8")
+agree_on_string("unpack", "<i2z", "\2\1a\0")
+agree("insert", table.insert, stock_table.insert, 5, "x")

@@ -145,11 +145,53 @@ static void scripts_can_save_and_load(void **state) {
             "assert(e.x == 2 and e.data.friends[1] == e and rpg.checksum() == checksum)");
 }
 
+static void the_hosts_own_loaders_stay(void **state) {
+  host *game = *state;
+  run(game, "package.preload['rpg.loot'] = function() return 'mine' end");
+  assert_int_equal(rpg_attached_create(game->lua, NULL), RPG_OK);
+  run(game, "assert(require('rpg.loot') == 'mine' and type(require('rpg.turns')) == 'table')\n"
+            "local _, message = pcall(package.preload['rpg.turns'], 'rpg.nothing')\n"
+            "assert(message:find('not in rpg.s standard library'), message)");
+}
+
+static void a_sheet_is_read_whole_or_memory_is_out(void **state) {
+  host *game = *state;
+  assert_int_equal(rpg_attached_create(game->lua, NULL), RPG_OK);
+  run(game, "function read() return #require('rpg').read_table('tests/attached/prices.csv') end");
+  int result = LUA_ERRMEM;
+  long failures = 0;
+  for (; result != LUA_OK; failures++) {
+    lua_settop(game->lua, 0);
+    lua_getglobal(game->lua, "read");
+    game->allocations_left = failures;
+    result = lua_pcall(game->lua, 0, 1, 0);
+    game->allocations_left = -1;
+    assert_true(result == LUA_OK || strstr(lua_tostring(game->lua, -1), "not enough memory"));
+  }
+  assert_true(failures > 5);
+  assert_int_equal(lua_tointeger(game->lua, -1), 1);
+}
+
+static void what_only_a_host_has_cannot_be_saved(void **state) {
+  host *game = *state;
+  assert_int_equal(rpg_attached_create(game->lua, NULL), RPG_OK);
+  run(game,
+      "local rpg = require 'rpg'\n"
+      "for what, value in pairs({ thread = coroutine.create(print), userdata = io.stdout }) do\n"
+      "  rpg.world.data.kept = value\n"
+      "  local _, message = pcall(rpg.save)\n"
+      "  assert(message:find('data.kept is a ' .. what), message)\n"
+      "end");
+}
+
 int main(void) {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_host, close_host)
   const struct CMUnitTest tests[] = {
       TEST(c_and_lua_share_one_world),
       TEST(scripts_can_save_and_load),
+      TEST(the_hosts_own_loaders_stay),
+      TEST(a_sheet_is_read_whole_or_memory_is_out),
+      TEST(what_only_a_host_has_cannot_be_saved),
       TEST(the_host_chooses_the_settings_once),
       TEST(the_log_is_the_warning_function_until_it_is_set),
       TEST(a_lack_of_memory_is_a_status_and_leaves_the_state_usable),

@@ -99,6 +99,59 @@ static void a_wrong_input_is_an_error_or_a_report(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void each_flaw_of_an_input_is_named(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, content);
+  rpg_input_def input = event_input(1, "thunder", NULL);
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_UNKNOWN, "event 'thunder'");
+  input.kind = RPG_INPUT_CODE + 1;
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "kind is none");
+  rpg_input_field field = {"", {.type = RPG_PLAIN_NIL}};
+  input = event_input(1, "say", &field);
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "has no name");
+  char long_name[RPG_MAX_NAME_LENGTH + 2] = "";
+  field = (rpg_input_field){memset(long_name, 'a', RPG_MAX_NAME_LENGTH + 1),
+                            {RPG_PLAIN_NUMBER, 0, NULL, 0}};
+  FAILS(self, rpg_runtime_apply_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "255");
+  field = (rpg_input_field){"word", {.type = RPG_PLAIN_ENTITY + 1}};
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "'word' has none");
+  input.field_count = RPG_MAX_INPUT_FIELDS + 1;
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "too many fields");
+  FAILS(self, apply_code(&self, "hero ="), RPG_ERROR_SCRIPT, "(input):1:");
+
+  /* Its value was declared when it was added, and is not when it is due. */
+  input = event_input(1, "gold", NULL);
+  input.kind = RPG_INPUT_ASSIGNMENT;
+  OK(rpg_runtime_add_input(self.runtime, &input));
+  run_script(&self, "rpg.reset(); rpg.spawn('hero')");
+  assert_string_equal(self.said, "");
+  run_ticks(&self, 1);
+  assert_mentions(self.said, "an input, tick 0: unknown stat 'gold'");
+  rpg_runtime_destroy(self.runtime);
+}
+
+static void rules_read_the_fields_of_an_input(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, "rpg.event('say'); rpg.spawn('hero')\n"
+                    "rpg.rule('loud', { on = 'say', when = 'ev.volume > 5 and not ev.aside',\n"
+                    "  run = function(_, ev) print(ev.volume, ev.word) end })");
+  for (int volume = 5; volume <= 6; volume++) {
+    const rpg_input_field fields[] = {
+        {"word", {.type = RPG_PLAIN_NIL}},
+        {"volume", {.type = RPG_PLAIN_NUMBER, .number = RPG_INT(volume)}}};
+    rpg_input_def input = event_input(1, "say", fields);
+    input.field_count = 2;
+    OK(rpg_runtime_add_input(self.runtime, &input));
+  }
+  run_ticks(&self, 1);
+  assert_string_equal(self.said, "6\tnil\n");
+  rpg_runtime_destroy(self.runtime);
+}
+
 static void echo(void *context, rpg_world *world, rpg_host_call *call) {
   (void)context, (void)world;
   call->result_count = call->argument_count;
@@ -133,11 +186,32 @@ static void host_functions_take_and_give_plain_values(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void answer_badly(void *context, rpg_world *world, rpg_host_call *call) {
+  (void)context, (void)world;
+  call->results[0] = (rpg_plain){.type = RPG_PLAIN_TEXT};
+  call->result_count = (size_t)(call->arguments[0].number / RPG_ONE);
+}
+
+static void a_host_function_that_oversteps_is_a_script_error(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  OK(rpg_runtime_add_host_function(self.runtime, "give", answer_badly, NULL));
+  FAILS(self, try_script(&self, "rpg.host.give(1)"), RPG_ERROR_SCRIPT, "or a null text");
+  FAILS(self, try_script(&self, "rpg.host.give(17)"), RPG_ERROR_SCRIPT, "too many results");
+  FAILS(self, try_script(&self, "rpg.host.give(table.unpack({}, 1, 17))"), RPG_ERROR_SCRIPT,
+        "rpg.host.give takes at most 16 arguments");
+  rpg_runtime_destroy(self.runtime);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(inputs_go_by_player_and_come_again_after_a_restore),
       cmocka_unit_test(assignments_entities_and_code_apply_at_once),
       cmocka_unit_test(a_wrong_input_is_an_error_or_a_report),
+      cmocka_unit_test(each_flaw_of_an_input_is_named),
+      cmocka_unit_test(rules_read_the_fields_of_an_input),
+      cmocka_unit_test(a_host_function_that_oversteps_is_a_script_error),
       cmocka_unit_test(host_functions_take_and_give_plain_values)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,9 @@
 /* Recordings, replays and the sync test. */
 #include "scene.h"
 
+#include "rpg/internal/script.h"
+#include "rpg/internal/tooling.h"
+
 #include <stdio.h>
 
 static rpg_status start_replay(scene *self, const char *file) {
@@ -126,6 +129,62 @@ static void a_recording_follows_undo_and_redo(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void refuse(void *context, rpg_world *world, rpg_host_call *call) {
+  (void)context, (void)world;
+  call->error = "no path";
+}
+
+static void a_host_functions_error_is_replayed_and_its_absence_follows(void **state) {
+  const char *path = *state;
+  scene self;
+  open_scene(&self);
+  OK(rpg_runtime_add_host_function(self.runtime, "walk", refuse, NULL));
+  OK(rpg_runtime_start_recording(self.runtime));
+  run_script(&self, "print(pcall(rpg.host.walk))");
+  OK(rpg_runtime_write_recording(self.runtime, path));
+  rpg_runtime_destroy(self.runtime);
+
+  OK(start_replay(&self, path));
+  assert_string_equal(self.said, "false\trpg.host.walk: no path\n");
+  FAILS(self, try_script(&self, "rpg.host.walk()"), RPG_ERROR_SCRIPT, "host does not have it");
+  rpg_recording *recording = NULL;
+  OK(rpg_recording_read_file(path, &recording, NULL));
+  FAILS(self, rpg_runtime_start_replay(self.runtime, recording), RPG_ERROR_STATE, "run nothing");
+  rpg_recording_free(recording);
+  rpg_runtime_destroy(self.runtime);
+}
+
+static int do_nothing(struct lua_State *lua) {
+  (void)lua;
+  return 0;
+}
+
+static void a_recording_that_would_lack_something_is_not_written(void **state) {
+  const char *path = *state;
+  scene self;
+  open_scene(&self);
+  FAILS(self, rpg_runtime_write_recording(self.runtime, path), RPG_ERROR_STATE, "not recording");
+  OK(rpg_runtime_start_recording(self.runtime));
+  OK(rpg_runtime_set_arguments(self.runtime, (rpg_text_list){(const char *[]){"\xff"}, 1}));
+  FAILS(self, rpg_runtime_write_recording(self.runtime, path), RPG_ERROR_STATE, "not UTF-8");
+  OK(rpg_runtime_start_function(self.runtime, do_nothing, NULL));
+  FAILS(self, rpg_runtime_write_recording(self.runtime, path), RPG_ERROR_STATE, "a C function");
+  rpg_runtime_destroy(self.runtime);
+}
+
+/* Recordings hold its results, so they may never change. */
+static void the_quick_checksum_is_fixed_and_covers_stacks(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, "rpg.var('gold', 0); rpg.buff('rage', { duration = 5, max_stacks = 3 })\n"
+                    "rage = rpg.spawn('hero', { x = 2, gold = 7 }):apply('rage')");
+  assert_int_equal(rpg_quick_checksum(self.world), 0x76e52376);
+  run_script(&self, "rage:add_stacks(1)");
+  assert_int_not_equal(rpg_quick_checksum(self.world), 0x76e52376);
+  rpg_runtime_destroy(self.runtime);
+}
+
 /* ---- The sync test ---- */
 
 static void assert_desync(const char *use, const char *words) {
@@ -134,10 +193,12 @@ static void assert_desync(const char *use, const char *words) {
   int calls = 0;
   OK(rpg_runtime_add_host_function(self.runtime, "count", count_calls, &calls));
   OK(rpg_runtime_set_sync_test(self.runtime, true));
-  char code[256];
-  snprintf(code, sizeof code,
-           "rpg.var('gold', 0); local hero = rpg.spawn('hero'); rpg.tick(3); %s = rpg.host.count()",
-           use);
+  char code[512];
+  snprintf(
+      code, sizeof code,
+      "rpg.var('gold', 0); rpg.var('up', false); rpg.buff('rage', { max_stacks = 2, duration = 1 })"
+      "local hero = rpg.spawn('hero'); rpg.tick(3); local n = rpg.host.count(); %s",
+      use);
   run_script(&self, code);
   run_ticks(&self, 2);
   FAILS(self, rpg_runtime_tick(self.runtime), RPG_ERROR_DESYNC, words);
@@ -149,9 +210,15 @@ static void assert_desync(const char *use, const char *words) {
 
 static void the_sync_test_catches_a_host_function_that_keeps_state(void **state) {
   (void)state;
-  assert_desync("hero.gold", "gold of hero (id 1) was 1, then 2");
-  assert_desync("hero.data.luck", ".luck = 1, then");
-  assert_desync("local unseen", "again: rpg.host.count");
+  assert_desync("hero.gold = n", "gold of hero (id 1) was 1, then 2");
+  assert_desync("hero.data.luck = n", ".luck = 1, then");
+  assert_desync("hero.up = n == 1", "up of hero (id 1) was true, then false");
+  assert_desync("hero:apply('rage', { stacks = n })",
+                "rage of hero (id 1) was 1 stacks until tick 63, then 2 stacks");
+  assert_desync("rpg.display({ of = hero, text = 'a' .. n })", "was \"a1\", then \"a2\"");
+  assert_desync("rpg.world.data[n == 1 and 'f' or 'n'] = n == 1 and print or n",
+                "the checksum was");
+  assert_desync("", "again: rpg.host.count");
 }
 
 static void the_sync_test_is_heard_once(void **state) {
@@ -177,6 +244,9 @@ int main(int count, char **words) {
       cmocka_unit_test_prestate(a_replay_needs_no_host_and_the_sample_opens_whole, path),
       cmocka_unit_test(a_replay_can_be_scrubbed_and_sync_tested),
       cmocka_unit_test_prestate(a_recording_follows_undo_and_redo, path),
+      cmocka_unit_test_prestate(a_host_functions_error_is_replayed_and_its_absence_follows, path),
+      cmocka_unit_test_prestate(a_recording_that_would_lack_something_is_not_written, path),
+      cmocka_unit_test(the_quick_checksum_is_fixed_and_covers_stacks),
       cmocka_unit_test(the_sync_test_catches_a_host_function_that_keeps_state),
       cmocka_unit_test(the_sync_test_is_heard_once)};
   return cmocka_run_group_tests(tests, NULL, NULL);
