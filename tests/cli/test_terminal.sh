@@ -21,14 +21,6 @@ close_terminal() {
   exec 3>&-
 }
 
-awaits() {
-  for _ in {1..600}; do
-    if grep -qF -- "$1" "$scratch/out"; then return; fi
-    sleep 0.1
-  done
-  fail "the terminal never showed: $1"
-}
-
 # ---- The panel of displays ----
 
 write hud.lua 'rpg.var("gold", 7)' 'rpg.display({ text = "hidden", when = "gold < 0" })' \
@@ -43,26 +35,28 @@ if output | grep -qE 'hidden|line 16'; then fail "the panel shows too much"; fi
 
 if ! grep -qa rpgrun_history "$program"; then exit; fi # built without libedit
 
-# types KEYS WORDS: once there is a new prompt; then waits for the words.
+# types KEYS: at the next prompt, since the terminal's mode changes between two lines.
 prompts=0
 types() {
   prompts=$((prompts + 1))
-  for _ in {1..600}; do
-    if [ "$(grep -c '^> ' "$scratch/out")" -ge "$prompts" ]; then break; fi
-    sleep 0.1
+  local tries=0
+  until [ "$(grep -c '^> ' "$scratch/out")" -ge "$prompts" ]; do
+    if ((++tries > 600)); then
+      fail "prompt $prompts never came"
+      break
+    fi
+    sleep 0.05
   done
   printf '%b' "$1" >&3
-  awaits "$2"
 }
 
-write main.lua 'rpg.stat("attack", { base = 1234 })' 'rpg.stat("attunement")' 'rpg.spawn("hero")'
+write main.lua 'rpg.stat("attack", { base = 1234 })' 'rpg.stat("attunement", { base = 4321 })' 'rpg.spawn("hero")'
 open_terminal -i main.lua
-types 'hero.atta\t + 1\n' 1235
-types '\e[A + 1\n' 1236
-types 'hero.att\t' 'attunement'
-types 'unement\n' '0'
-types ':ti\t 3\n' 'tick 3 '
-types ':quit\n' ':quit'
+types 'hero.atta\t + 1\n'
+types '\e[A + 1\n'
+types 'hero.att\tunement\n'
+types ':ti\t 3\n'
+types ':quit\n'
 close_terminal
-shows '(:help for help)'
+shows '(:help for help)' 1235 1236 'attack  attunement' 4321 'tick 3 '
 grep -q 'hero.attack' .rpgrun_history || fail "the history was not kept"
