@@ -277,6 +277,7 @@ static void a_hosts_entities_and_event_fields_are_kept(void **state) {
 
   rpg_number gold = 0;
   assert_int_equal(rpg_get(world, player, rpg_intern(world, "gold"), &gold), RPG_ERROR_STALE);
+  assert_non_null(strstr(rpg_error_message(world), "did not outlast a load"));
   succeed(world, rpg_get(world, rpg_entity_by_user_id(world, UINT64_MAX), rpg_intern(world, "gold"),
                          &gold));
   assert_int_equal(gold, RPG_NUMBER_MIN + 1);

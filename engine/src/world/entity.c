@@ -209,7 +209,8 @@ rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **e
   *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
   if (*entity == NULL) {
     RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
-    return rpg_fail(world, RPG_ERROR_STALE, "the entity was despawned");
+    return rpg_fail(world, RPG_ERROR_STALE,
+                    "the entity was despawned, or its id did not outlast a load, reset or restore");
   }
   if (!(*entity)->readable) {
     return rpg_fail(world, RPG_ERROR_STALE, "'%s' (id %" PRIu64 ") was despawned", (*entity)->name,
