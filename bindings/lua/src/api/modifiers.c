@@ -9,6 +9,8 @@
 /* In the order of rpg_operation. */
 static const rpgl_word operations[] = {WORD_BASE,     WORD_ADD,     WORD_INC, WORD_MORE, WORD_FINAL,
                                        WORD_AT_LEAST, WORD_AT_MOST, WORD_SET, NO_WORD};
+_Static_assert(sizeof operations / sizeof *operations == RPG_OPERATIONS + 1,
+               "each operation needs its word");
 static const char *const parts[] = {"", "flat", "inc", NULL};
 static const char *const scopes[] = {"", "item", NULL};
 
