@@ -19,15 +19,13 @@ if(RPG_LUA_PROGRAM)
   target_link_libraries(test_embedding_bad_input PRIVATE rpg::runtime rpg_dependency::cmocka)
   rpg_add_test(embedding.bad_input test_embedding_bad_input)
 
-  set(page "${PROJECT_SOURCE_DIR}/docs/embedding.md")
-  add_custom_command(OUTPUT samples.c BYPRODUCTS rules.lua printed.txt VERBATIM
-    COMMAND "${RPG_LUA_PROGRAM}" "${CMAKE_CURRENT_SOURCE_DIR}/extract_samples.lua" "${page}"
-    DEPENDS extract_samples.lua "${page}")
-  add_executable(test_embedding_manual "${CMAKE_CURRENT_BINARY_DIR}/samples.c")
+  file(GLOB_RECURSE pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
+  add_custom_command(OUTPUT samples.c DEPENDS extract_samples.lua ${pages} VERBATIM
+    COMMAND "${RPG_LUA_PROGRAM}" "${CMAKE_CURRENT_SOURCE_DIR}/extract_samples.lua" samples.c ${pages})
+  add_executable(test_embedding_manual manual.c "${CMAKE_CURRENT_BINARY_DIR}/samples.c")
   rpg_configure_target(test_embedding_manual)
-  target_compile_options(test_embedding_manual PRIVATE
-    $<$<C_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-missing-prototypes>)
-  target_link_libraries(test_embedding_manual PRIVATE rpg::runtime)
+  target_include_directories(test_embedding_manual PRIVATE .)
+  target_link_libraries(test_embedding_manual PRIVATE runtime_support)
   rpg_path_for_scripts(program test_embedding_manual)
   rpg_add_test(embedding.manual "${RPG_BASH}" tests/embedding/manual.sh "${program}")
 else()

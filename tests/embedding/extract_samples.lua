@@ -1,12 +1,13 @@
--- Writes the blocks of a page of the manual to files: its C blocks together make one program.
+-- Joins the C blocks of the manual's pages into one file, whose functions manual.c calls.
 --
---   lua extract_samples.lua PAGE
-local page = assert(io.open((...))):read("*a")
-
-for language, name in pairs({ c = "samples.c", lua = "rules.lua", text = "printed.txt" }) do
-  local file = assert(io.open(name, "w"))
-  for block in page:gmatch("\n```" .. language .. "\n(.-\n)```") do
-    file:write(block)
+--   lua extract_samples.lua OUTPUT PAGE...
+local output = assert(io.open(arg[1], "w"))
+output:write('#include "manual.h"\n#define main first_program\n')
+for _, path in ipairs({ table.unpack(arg, 2) }) do
+  local page = assert(io.open(path)):read("a")
+  for start, block in page:gmatch("\n```c\n()(.-\n)```") do
+    local _, lines_before = page:sub(1, start - 1):gsub("\n", "")
+    output:write(("#line %d %q\n"):format(lines_before + 1, path), block)
   end
-  assert(file:close())
 end
+assert(output:close())

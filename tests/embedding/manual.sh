@@ -1,11 +1,16 @@
-# The program in docs/embedding.md prints what the page says, and the page names only what exists.
+# The manual's C does what the pages say, and they name only what exists.
 root=$PWD
+source "$(dirname "$0")/../cli/samples.sh"
 source "$(dirname "$0")/../cli/harness.sh"
-cp "$(dirname "$program")"/{rules.lua,printed.txt} .
 
 run 0
-prints "$(cat printed.txt)"
+
+sample "$root/docs/embedding.md" lua >rules.lua
+run 0 first
+prints "$(sample "$root/docs/embedding.md" text)"
 shows "attack 15"
+
 while read -r name; do
   grep -qrw -- "$name" "$root"/{engine,bindings/runtime}/include || fail "no header has $name"
-done < <(grep -oE '\b(rpg|RPG)_\w*[a-zA-Z]\b' "$root/docs/embedding.md" | grep -vx RPG_LIBRARY | sort -u)
+done < <(grep -rohE --include='*.md' --exclude={architecture,building,contributing}.md \
+  '\b(rpg|RPG)_\w*[a-zA-Z]\b' "$root/docs" | grep -vxE 'RPG_(LIBRARY|MITHRIL_DIR)' | sort -u)

@@ -2,6 +2,8 @@
 # Every build has its sources at one path and the same flags, so that ccache compiles each once.
 set -euo pipefail
 tests=$(cd "$(dirname "$0")" && pwd)
+docs=$tests/../../docs
+source "$(dirname "$0")/../cli/samples.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -26,6 +28,18 @@ said() { [[ $(tr -s ' \n' ' ' <"$scratch/log") == *"$1"* ]] || fail "the output 
 
 # configure SOURCE BUILD [OPTION...]
 configure() { cmake -S "$1" -B "$2" -DCMAKE_BUILD_TYPE=None "${@:3}"; }
+
+# as_reader COMMANDS: runs a block of the manual, with a home folder of its own.
+as_reader() { HOME=$scratch/home CMAKE_BUILD_TYPE=None run "$BASH" -ec "${1:?}"; }
+
+# Fills in the placeholders of the manual's CMake. The sources stay at their one path.
+filled_in() {
+  sed -e "s|path/to/rpg|\"$source\" rpg|" -e "s|<url>|\"file://$scratch/rpg.git\"|" \
+    -e "s|<commit>|main SOURCE_DIR \"$source\"|"
+}
+
+# way_in WORD: of the manual's ways to take in the project, the one with that word.
+way_in() { sample "$docs/building.md" cmake FetchContent | awk -v RS= "/$1/" | filled_in; }
 
 build_and_test() {
   run configure "$@"
@@ -60,40 +74,53 @@ run git -C "$source" -c user.name=test -c user.email=test@example.invalid commit
 run git clone --bare "$source" rpg.git
 
 step "install and pack"
-run configure "$source" build -DBUILD_TESTING=OFF
-! grep -qi '^RPG_CMOCKA' build/CMakeCache.txt || fail "cmocka was looked for"
-run cmake --build build
-run cmake --install build --prefix "$scratch/staged"
-run cpack --config build/CPackConfig.cmake -B packages
+build=$source/build
+(cd "$source" && as_reader "$(sample "$docs/building.md" sh 'cmake --install')")
+! grep -qi '^RPG_CMOCKA' "$build/CMakeCache.txt" || fail "cmocka was looked for"
+run cpack --config "$build/CPackConfig.cmake" -B packages
+
+step "the manual's first program"
+mkdir first
+sample "$docs/embedding.md" lua >first/rules.lua
+sample "$docs/embedding.md" c >first/main.c
+sample "$docs/embedding.md" cmake >first/CMakeLists.txt
+for tool in cmake pkg-config; do
+  (cd first && as_reader "$(sample "$docs/embedding.md" sh "$tool")")
+  said "4 s: hp 25, attack 10"
+done
 
 step "luarocks make"
-(cd "$source" && run luarocks --lua-version 5.4 --tree "$scratch/rocks" make \
-  bindings/lua/rpg-scm-1.rockspec CFLAGS="$CFLAGS")
+(cd "$source" && as_reader "$(sample "$docs/attached.md" sh) --tree '$scratch/rocks' CFLAGS=$CFLAGS")
 
 step "add_subdirectory, with the host's Lua and no luaunit"
-build_and_test "$tests/parent" subdirectory -DSOURCE="$source" \
+sample "$docs/building.md" cmake RPG_LUA_TARGET | filled_in >own_lua.cmake
+build_and_test "$tests/parent" subdirectory -DWAY_IN="$scratch/own_lua.cmake" -DSOURCE="$source" \
   -DRPG_BUILD_PROGRAM=ON -DRPG_LUAUNIT_DIR="$scratch/nowhere"
 ! grep -q '^RPG_LUA_LIBRARY' subdirectory/CMakeCache.txt || fail "the host's Lua was passed over"
 refused subdirectory/rpg/rpgrun test
 said "without luaunit"
 
 step "a missing dependency"
-missing=(configure "$source" build -DRPG_XXHASH_INCLUDE_DIR="$scratch/nowhere")
+missing=(configure "$source" "$build" -DRPG_XXHASH_INCLUDE_DIR="$scratch/nowhere")
 mkdir xxhash
-cp "$(sed -n 's/^RPG_XXHASH_INCLUDE_DIR:PATH=//p' build/CMakeCache.txt)/xxhash.h" xxhash
+cp "$(sed -n 's/^RPG_XXHASH_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")/xxhash.h" xxhash
 refused "${missing[@]}"
 said "install libxxhash-dev"
 said "-DRPG_FETCH=MISSING"
 run "${missing[@]}" -DRPG_FETCH=MISSING -DFETCHCONTENT_SOURCE_DIR_RPG_XXHASH="$scratch/xxhash"
-grep -q -- "-isystem $scratch/xxhash" build/build.ninja || fail "the fetched copy is not used"
+grep -q -- "-isystem $scratch/xxhash" "$build/build.ninja" || fail "the fetched copy is not used"
 
-rm -rf "$source" build subdirectory
-mv staged installed
+rm -rf "$source" subdirectory
+mv home/.local installed
 prefix=$scratch/installed
 
 step "the installed tree, moved, with the checkout gone"
 serves_a_game "$prefix"
 loads_the_module "$scratch/rocks"
+
+way_in find_package >installed.cmake
+build_and_test "$tests/parent" found -DWAY_IN="$scratch/installed.cmake" -DSOURCE="$prefix/share/rpg" \
+  -DCMAKE_PREFIX_PATH="$prefix"
 
 step "find_package's components, where there is no Lua"
 example=$prefix/share/rpg/examples/embed
@@ -154,7 +181,8 @@ if [[ -f /etc/debian_version ]]; then
 fi
 
 step "FetchContent"
-build_and_test "$tests/parent" fetched -DFROM_GIT="file://$scratch/rpg.git" -DSOURCE="$source"
+way_in FetchContent >from_git.cmake
+build_and_test "$tests/parent" fetched -DWAY_IN="$scratch/from_git.cmake" -DSOURCE="$source"
 run cmake --install fetched --prefix "$scratch/game"
 [[ ! -e game && ! -e fetched/_deps/rpg-build/rpgrun ]] || fail "rpg added more than its libraries"
 step "done"

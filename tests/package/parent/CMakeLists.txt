@@ -1,20 +1,14 @@
-# A game that builds rpg as part of itself: from the git URL FROM_GIT, or else from the folder
-# SOURCE with a Lua target of its own.
+# A game with a Lua target of its own. It takes rpg in by the lines of the manual that are in the
+# file WAY_IN, and finds its program below SOURCE.
 cmake_minimum_required(VERSION 3.21)
 project(parent LANGUAGES C)
 
-if(FROM_GIT)
-  include(FetchContent)
-  FetchContent_Declare(rpg GIT_REPOSITORY "${FROM_GIT}" GIT_TAG main SOURCE_DIR "${SOURCE}")
-  FetchContent_MakeAvailable(rpg)
-else()
-  find_package(Lua 5.4 EXACT REQUIRED)
-  add_library(own_lua INTERFACE)
-  target_include_directories(own_lua SYSTEM INTERFACE "${LUA_INCLUDE_DIR}")
-  target_link_libraries(own_lua INTERFACE ${LUA_LIBRARIES})
-  set(RPG_LUA_TARGET own_lua)
-  add_subdirectory("${SOURCE}" rpg)
-endif()
+find_package(Lua 5.4 EXACT REQUIRED)
+add_library(my_lua INTERFACE)
+target_include_directories(my_lua SYSTEM INTERFACE "${LUA_INCLUDE_DIR}")
+target_link_libraries(my_lua INTERFACE ${LUA_LIBRARIES})
+
+include("${WAY_IN}")
 
 enable_testing()
 add_subdirectory("${SOURCE}/examples/embed" embed)

@@ -1,0 +1,116 @@
+/* Calls each function of the manual. With an argument, it is the first program of embedding.md. */
+#include "manual.h"
+
+#include "../runtime/embedding.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
+
+static rpg_status read_from_pack(void *context, const char *path, rpg_bytes *contents) {
+  static const char text[] = "assert(rpg.tick_rate() == 30)";
+  (void)context;
+  *contents = (rpg_bytes){text, sizeof text - 1};
+  return strcmp(path, "packed.lua") == 0 ? RPG_OK : RPG_ERROR_UNKNOWN;
+}
+
+static void a_runtime_reads_from_a_pack_and_runs_frames(void **state) {
+  (void)state;
+  rpg_runtime *runtime = NULL;
+  assert_int_equal(create_runtime(read_from_pack, &runtime), RPG_OK);
+  rpg_world *world = rpg_runtime_world(runtime);
+  OK(rpg_runtime_run_file(runtime, "packed.lua"));
+  double blend = 0;
+  OK(run_frame(runtime, 0.15, &blend));
+  assert_int_equal(rpg_now(world), 4);
+  assert_true(blend > 0.49 && blend < 0.51);
+  rpg_runtime_destroy(runtime);
+}
+
+static void a_wolf_is_moved_and_struck(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  run_script(*state, "rpg.archetype('wolf', { attack = 4 })"
+                     "rpg.item('sword', { slot = 'hand', modifiers = { { 'attack', add = 5 } } })");
+  const rpg_entity_id pack[] = {spawn_wolf(world, 7), spawn_wolf(world, 8)};
+  const rpg_point places[] = {{RPG_INT(2), 0, 0}, {RPG_INT(6), 0, 0}};
+  rpg_number attacks[2];
+  exchange(world, (rpg_entity_list){pack, 2}, places, NAME("attack"), attacks);
+  assert_int_equal(attacks[1], RPG_INT(4));
+  arm_and_strike(world, pack[0], pack[1]);
+  run_script(*state, "local struck = rpg.entity(4); assert(struck.x == 6 and struck.hp == 91)");
+}
+
+static void hear(const char *name, rpg_point where) {
+  function_called();
+  assert_string_equal(name, "clang");
+  assert_int_equal(where.x, RPG_INT(3));
+}
+
+static void a_sound_is_played(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  OK(rpg_subscribe(world, RPG_NOTICE_EVENT, NAME("sound")));
+  run_script(*state, "hero:emit('sound', { name = 'clang' })");
+  OK(rpg_runtime_tick(*state));
+  expect_function_call(hear);
+  play_sounds(world, hear);
+}
+
+static void inputs_and_host_functions_reach_scripts(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  bool night = true;
+  OK(offer_sky(*state, &night));
+  run_script(*state, "rpg.event('cast'); rpg.event('attack')"
+                     "rpg.rule('c', { on = 'cast', run = function(_, ev) spell = ev.spell end })"
+                     "rpg.rule('a', { on = 'attack', run = function(_, ev) foe = ev.target end })");
+  OK(cast(*state, "frost"));
+  OK(order_attack(*state, 1, 1));
+  OK(rpg_runtime_tick(*state));
+  run_script(*state, "assert(spell == 'frost' and foe == wolf and rpg.host.is_night() == true)");
+}
+
+static void a_rule_in_c_waits_and_its_end_is_foreseen(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  define_bleeding_out(world);
+  run_script(*state, "rpg.archetype('wolf', { hp = 5 })");
+  const rpg_entity_id wolf = spawn_wolf(world, 7);
+  const rpg_name hp = NAME("hp");
+  assert_int_equal(foresee(*state, wolf, hp), RPG_INT(5));
+  while (rpg_now(world) < 270)
+    OK(rpg_runtime_tick(*state));
+  assert_int_equal(foresee(*state, wolf, hp), 0);
+  run_script(*state, "assert(rpg.now() == 270 and rpg.find('Grey').hp == 5)");
+}
+
+static void count_message(void *count, rpg_log_level level, const char *message) {
+  (void)level;
+  (void)message;
+  ++*(int *)count;
+}
+
+static void a_state_of_the_hosts_is_attached(void **state) {
+  (void)state;
+  lua_State *lua = luaL_newstate();
+  luaL_openlibs(lua);
+  int messages = 0;
+  rpg_world *world = attach(lua, count_message, &messages);
+  assert_non_null(world);
+  assert_false(luaL_dostring(lua, "require('rpg').rule('faulty', { run = error })"));
+  OK(rpg_tick(world));
+  assert_int_equal(messages, 1);
+  lua_close(lua);
+}
+
+int main(int argc, char **argv) {
+  (void)argv;
+  if (argc > 1)
+    return first_program();
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_runtime_reads_from_a_pack_and_runs_frames),
+      RUNTIME_TEST(a_wolf_is_moved_and_struck),
+      RUNTIME_TEST(a_sound_is_played),
+      RUNTIME_TEST(inputs_and_host_functions_reach_scripts),
+      RUNTIME_TEST(a_rule_in_c_waits_and_its_end_is_foreseen),
+      cmocka_unit_test(a_state_of_the_hosts_is_attached),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
