@@ -91,6 +91,7 @@ on_files() {
 }
 
 # The tools that test and lint the workbench's page, as tests/browser/package-lock.json pins them.
+# Each must run on Node 18, which is Debian 12's: Playwright does up to 1.61.
 need_node_modules() {
   local folder=$root/tests/browser
   need nodejs:node npm:npm
