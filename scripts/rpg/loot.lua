@@ -13,7 +13,8 @@ local sets = new_registry("set")
 local set_pieces = new_registry("set piece")
 local drop_tables = new_registry("drop table")
 
----@class rpg.loot.Item: rpg.Item
+---The fields that this module adds, which an item keeps when it is worn.
+---@class rpg.Item
 ---@field rarity? string `"unique"` for a unique.
 ---@field unique? string Its name, if it is one.
 
@@ -154,26 +155,26 @@ end
 ---Makes a unique, or an item of a base with as many affixes as its rarity has.
 ---@param name string
 ---@param options? rpg.loot.RollOptions
----@return rpg.loot.Item
+---@return rpg.Item
 function loot.roll(name, options)
   local unique, given = check_base_or_unique(name), check.options(options, ROLL_OPTIONS)
   local rarity = given.rarity and not unique and rarities:get(given.rarity)
   if unique then
-    local item = rpg.make(unique.base, { level = given.level, affixes = unique.affixes }) --[[@as rpg.loot.Item]]
+    local item = rpg.make(unique.base, { level = given.level, affixes = unique.affixes }) --[[@as rpg.Item]]
     item.rarity, item.unique = "unique", name
     return item
   end
   rarity = rarity or draw_rarity(if_present(given.finder)) or {}
   local count = roll_count(rarity.affixes or 0)
-  local item = rpg.roll(name, { level = given.level, affixes = count }) --[[@as rpg.loot.Item]]
+  local item = rpg.roll(name, { level = given.level, affixes = count }) --[[@as rpg.Item]]
   item.rarity = rarity.name
   return item
 end
 
 ---A copy of an item, with whatever fields the game has added, but for its affixes.
----@param item rpg.loot.Item
+---@param item rpg.Item
 ---@param affixes rpg.ItemAffix[]
----@return rpg.loot.Item
+---@return rpg.Item
 local function with_affixes(item, affixes)
   local copy = {}
   for key, value in pairs(item) do
@@ -184,9 +185,9 @@ local function with_affixes(item, affixes)
 end
 
 ---A copy of an item with new affixes: as many as its rarity has, or as it had if it has no rarity.
----@param item rpg.loot.Item
+---@param item rpg.Item
 ---@param options? { rarity?: string } Changes the rarity too.
----@return rpg.loot.Item?
+---@return rpg.Item?
 ---@return "unique"? reason
 function loot.reroll(item, options)
   check.value(item, "table", "item")
@@ -201,8 +202,8 @@ function loot.reroll(item, options)
 end
 
 ---A copy of an item with the same affixes, and their params rolled anew.
----@param item rpg.loot.Item
----@return rpg.loot.Item
+---@param item rpg.Item
+---@return rpg.Item
 function loot.reroll_params(item)
   check.value(item, "table", "item")
   local names = {}
@@ -214,7 +215,7 @@ end
 
 -- Sets ----------------------------------------------------------------------------------------------
 
----@param item rpg.loot.Item
+---@param item rpg.Item
 ---@return string piece The unique's name if a set lists that, else the base's.
 ---@return table? set
 local function piece_of(item)
@@ -228,7 +229,7 @@ end
 local function count_pieces(entity, set)
   local worn, count = {}, 0
   for _, item in pairs(entity:equipment()) do
-    local piece, its_set = piece_of(item --[[@as rpg.loot.Item]])
+    local piece, its_set = piece_of(item --[[@as rpg.Item]])
     if its_set == set and not worn[piece] then
       worn[piece], count = true, count + 1
     end
@@ -239,7 +240,7 @@ end
 ---@param self rpg.Effect
 ---@param ev rpg.GearEvent
 local function update_bonuses(self, ev)
-  local entity, set = self.owner, select(2, piece_of(ev.item --[[@as rpg.loot.Item]]))
+  local entity, set = self.owner, select(2, piece_of(ev.item --[[@as rpg.Item]]))
   for _, bonus in ipairs(set and set.bonuses or {}) do
     if not entity.valid then
       return
@@ -381,7 +382,7 @@ local function choose_entries(drop_table, level, finder)
   return chosen
 end
 
----@param items rpg.loot.Item[]
+---@param items rpg.Item[]
 ---@param name string
 ---@param options rpg.loot.RollOptions
 local function drop_into(items, name, options)
@@ -400,7 +401,7 @@ end
 ---Rolls a drop table. The list may be empty.
 ---@param name string
 ---@param options? rpg.loot.RollOptions An entry's own rarity comes before the one given here.
----@return rpg.loot.Item[]
+---@return rpg.Item[]
 function loot.drop(name, options)
   local given, items = check.options(options, ROLL_OPTIONS), {}
   if given.rarity then
