@@ -3,7 +3,8 @@
 --   lua extract_samples.lua OUTPUT PAGE...
 local output = assert(io.open(arg[1], "w"))
 output:write('#include "manual.h"\n#define main first_program\n')
-for _, path in ipairs({ table.unpack(arg, 2) }) do
+for i = 2, #arg do
+  local path = arg[i]
   local page = assert(io.open(path)):read("a")
   for start, block in page:gmatch("\n```c\n()(.-\n)```") do
     local _, lines_before = page:sub(1, start - 1):gsub("\n", "")
