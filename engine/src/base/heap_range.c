@@ -12,8 +12,6 @@ enum {
   MARGIN_PAGES = 32 * PAGES_PER_MIB,
   /* Headroom is made ready at least this far ahead, to keep system calls rare. */
   READY_STEP_PAGES = 4 * PAGES_PER_MIB,
-  /* A world within this would spend longer clearing a large page than it could save. */
-  SMALL_WORLD_PAGES = 2 * PAGES_PER_MIB,
 };
 
 static uint32_t at_most(uint64_t value, uint32_t most) {
@@ -94,8 +92,8 @@ rpg_heap *rpg_heap_create(uint64_t limit) {
   char *reservation = anchor->reservation = rpg_platform_reserve(reservation_size(anchor));
   if (reservation) {
     char *base = reservation + -(uintptr_t)reservation % RANGE_ALIGNMENT;
-    const size_t small = rpg_page_bytes(SMALL_WORLD_PAGES);
-    rpg_platform_prefer_large_pages(base + small, rpg_page_bytes(anchor->range_pages) - small);
+    /* Clearing one large page costs less than the faults of even an empty Lua state. */
+    rpg_platform_prefer_large_pages(base, rpg_page_bytes(anchor->range_pages));
     if (commit_headroom(anchor, base, READY_STEP_PAGES)) {
       rpg_heap *heap = (void *)base;
       heap->anchor = anchor;
