@@ -72,8 +72,7 @@ static row_shape measure_row(rpg_scanner *scanner, rpg_text_list columns) {
       is_word = !strchr("0123456789+-.,% ", cell.text.data[i]);
     shape.filled += cell.text.size > 0;
     shape.words += is_word;
-    for (size_t i = 0; i < columns.count; i++)
-      shape.wanted += rpg_spells_key(cell.text, columns.items[i]);
+    shape.wanted += is_word && rpg_spells_one_of(cell.text, columns);
   }
   return shape;
 }

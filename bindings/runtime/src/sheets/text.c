@@ -104,12 +104,19 @@ void rpg_make_key(char *text) {
   *out = '\0';
 }
 
-bool rpg_spells_key(rpg_bytes text, const char *key) {
+bool rpg_spells_one_of(rpg_bytes text, rpg_text_list keys) {
   char copy[SHORT_KEY_SIZE] = "";
-  if (text.size >= sizeof copy)
+  if (text.size >= sizeof copy || keys.count == 0)
     return false;
   rpg_make_key(memcpy(copy, text.data, text.size));
-  return strcmp(copy, key) == 0;
+  for (size_t i = 0; i < keys.count; i++)
+    if (strcmp(copy, keys.items[i]) == 0)
+      return true;
+  return false;
+}
+
+bool rpg_spells_key(rpg_bytes text, const char *key) {
+  return rpg_spells_one_of(text, (rpg_text_list){&key, 1});
 }
 
 /* ---- Encodings ---- */

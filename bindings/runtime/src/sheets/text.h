@@ -19,5 +19,6 @@ rpg_bytes rpg_trim(rpg_bytes text);
 void rpg_make_key(char *text);
 /* Whether rpg_make_key() would make this short key of the text. */
 bool rpg_spells_key(rpg_bytes text, const char *key);
+bool rpg_spells_one_of(rpg_bytes text, rpg_text_list keys);
 
 #endif
