@@ -1,5 +1,5 @@
-## bench [NAME...]      run the benchmarks, each beside its baseline: workloads, sheets, sim_jobs
-##                      and each tests/bench/bench_NAME.c. Exits 1 if a target is missed
+## bench [NAME...]      run the benchmarks, each beside its baseline: workloads, sheets, sim_jobs,
+##                      workbench and each tests/bench/bench_NAME.c. Exits 1 if a target is missed
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 
 need "${test_packages[@]}" luajit:luajit python3:python3
@@ -11,7 +11,7 @@ names=("$@")
 if [[ $# -eq 0 ]]; then
   names=(tests/bench/bench_*.c)
   names=("${names[@]#tests/bench/bench_}")
-  names=(workloads "${names[@]%.c}" sheets sim_jobs)
+  names=(workloads "${names[@]%.c}" sheets sim_jobs workbench)
 fi
 
 status=0
@@ -19,6 +19,10 @@ for name in "${names[@]}"; do
   case $name in
   workloads) program=(tests/bench/workloads/compare build/release/rpgrun) ;;
   sheets | sim_jobs) program=("tests/bench/$name.sh" build/release/rpgrun) ;;
+  workbench)
+    need_browser
+    program=("$(command -v node)" tests/browser/bench_workbench.js build/release/rpgrun)
+    ;;
   *) program=("build/release/tests/bench_$name") ;;
   esac
   [[ -x ${program[0]} ]] || fail "there is no benchmark called '$name'"

@@ -29,7 +29,7 @@ if(RPG_FETCH AND (NOT RPG_LUAUNIT_DIR OR RPG_FETCH STREQUAL "ALL"))
   set(RPG_LUAUNIT_DIR "${RPG_LUAUNIT_DIR}" PARENT_SCOPE) # for the tests
 endif()
 if(EXISTS "${RPG_LUAUNIT_DIR}/luaunit.lua")
-  rpg_embed_files(rpgrun rpgrun_embedded
+  rpg_embed_files(rpgrun rpgrun_luaunit
     BASE "${RPG_LUAUNIT_DIR}" FILES "${RPG_LUAUNIT_DIR}/luaunit.lua")
 else()
   set(severity WARNING)
@@ -39,7 +39,7 @@ else()
   message(${severity} "Cannot find luaunit.lua, without which `rpgrun test` will not work. On "
     "Debian and Ubuntu, install lua-unit; or set RPG_LUAUNIT_DIR; or let CMake download it with "
     "-DRPG_FETCH=MISSING.")
-  rpg_embed_files(rpgrun rpgrun_embedded BASE .)
+  rpg_embed_files(rpgrun rpgrun_luaunit BASE .)
 endif()
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS lua/*.lua)

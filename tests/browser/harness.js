@@ -1,4 +1,4 @@
-// Shared by each test_*.js, whose first argument is the program.
+// Shared by each test_*.js and the benchmark, whose first argument is the program.
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -36,7 +36,7 @@ export function rpgrun(folder, ...words) {
 }
 
 /**
- * Starts `rpgrun edit`, and gives its address. After the test, Ctrl-C must end it cleanly.
+ * Starts `rpgrun edit`, and gives its address and process. After the test, Ctrl-C must end it cleanly.
  * @param {TestContext} context
  * @param {string} folder
  * @param {string[]} words
@@ -53,7 +53,7 @@ export async function startWorkbench(context, folder, words, env = process.env) 
   });
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), exit]);
   assert.match(String(address), /^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/, complaints);
-  return address;
+  return { address, pid: child.pid };
 }
 
 /** The one that $CHROMIUM names, or else the first on the PATH. */

@@ -18,18 +18,18 @@ async function fetchPlainly(address, { headers, body } = {}) {
   return { status: response.statusCode, body: await text(response) };
 }
 
-/** @param {string} address */
-function commandsTo(address) {
+/** @param {{address: string}} workbench */
+function commandsTo({ address }) {
   return async (members) =>
     JSON.parse((await fetchPlainly(`${address}command`, { body: JSON.stringify(members) })).body);
 }
 
 test("a wrong token, Host or Origin and an oversized request are refused", async (context) => {
   const folder = copyScenes(context);
-  const address = await startWorkbench(context, folder, ["camp.lua", "--no-open"]);
+  const { address } = await startWorkbench(context, folder, ["camp.lua", "--no-open"]);
   const { origin, port } = new URL(address);
   const statusOf = async (...request) => (await fetchPlainly(...request)).status;
-  const command = commandsTo(address);
+  const command = commandsTo({ address });
   const body = '{"do": "step"}';
 
   assert.equal(await statusOf(address), 200);
@@ -68,8 +68,8 @@ test("each run has its own token, and opens a browser on it", async (context) =>
     fs.writeFileSync(path.join(folder, opener), '#!/bin/sh\necho "$1" >>opened\n', { mode: 0o755 });
   }
   const env = { ...process.env, PATH: folder };
-  const quiet = await startWorkbench(context, folder, ["camp.lua", "--no-open"], env);
-  const address = await startWorkbench(context, folder, ["camp.lua"], env);
+  const { address: quiet } = await startWorkbench(context, folder, ["camp.lua", "--no-open"], env);
+  const { address } = await startWorkbench(context, folder, ["camp.lua"], env);
   assert.notEqual(new URL(quiet).pathname, new URL(address).pathname);
   await becomes(() => fs.readFileSync(opened, "utf8"), `${address}\n`);
 });
@@ -89,6 +89,9 @@ test("a broken script opens, and starts over once it is mended", async (context)
   await command({ do: "edit", label: "Spawn", edit: { kind: "spawn", name: "early" } });
   await command({ do: "step" });
   assert.deepEqual(await names(), ["world", "early", "late"]);
+  await command({ do: "edit", label: "Spawn", edit: { kind: "spawn", name: "far", team: 2, x: 3, y: 4.5 } });
+  const far = { id: 3, name: "far", alive: true, team: 2, x: 3, y: 4.5, gauge: -1 };
+  assert.deepEqual((await poll()).changes.updated.at(-1), far);
   assert.ok((await poll()).log.some((line) => line.text === "?"));
   await command({ do: "scrub", tick: 0 });
   assert.deepEqual(await names(), ["world"]);

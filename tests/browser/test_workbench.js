@@ -11,7 +11,8 @@ after(() => browser.close());
 /** @param {import("node:test").TestContext} context */
 async function open(context, script = "camp.lua") {
   const folder = copyScenes(context);
-  const page = await openPage(context, browser, await startWorkbench(context, folder, [script, "--no-open"]));
+  const { address } = await startWorkbench(context, folder, [script, "--no-open"]);
+  const page = await openPage(context, browser, address);
   const text = (selector) => () => page.locator(selector).innerText();
   const button = (name) => page.locator(`button:text-is("${name}")`);
   const field = (name) => page.locator(`input[aria-label="${name}"]`);
@@ -42,14 +43,17 @@ async function open(context, script = "camp.lua") {
       await page.locator(".files summary").click();
       await button(action).click();
     },
-    /** Presses on the hero, who stands 3 units left of the map's centre, and drags it to the right. */
-    async dragHero() {
+    /** Of a point on the x axis, while the map fits the hero at 0 and the rival at 6. */
+    async placeOnMap(along) {
       const { x, y, width, height } = await page.locator("canvas").boundingBox();
-      const unit = Math.min(width / 18.6, height / 12);
-      await page.mouse.move(x + width / 2 - 3 * unit, y + height / 2);
-      await page.mouse.down();
-      for (const step of [1, 2]) {
-        await page.mouse.move(x + width / 2 + (step - 3) * unit, y + height / 2);
+      return { x: x + width / 2 + (along - 3) * Math.min(width / 18.6, height / 12), y: y + height / 2 };
+    },
+    /** Presses on the hero, and drags it to the right. */
+    async dragHero() {
+      for (const step of [0, 1, 2]) {
+        const { x, y } = await bench.placeOnMap(step);
+        await page.mouse.move(x, y);
+        if (step === 0) await page.mouse.down();
         await becomes(bench.value("x"), (shown) => Math.abs(shown - step) < 0.1);
       }
     },
@@ -75,6 +79,10 @@ test("a drag and a slider preview live, and are one undo step each", async (cont
   assert.ok(await button("Undo").isDisabled());
   await page.keyboard.press("Control+Shift+z");
   await becomes(value("x"), dropped);
+  await page.keyboard.press("Control+z");
+  await becomes(value("x"), "0");
+  await page.keyboard.press("Control+y");
+  await becomes(value("x"), dropped);
 
   const { x, y, width, height } = await field("max_hp slider").boundingBox();
   await page.mouse.move(x + width / 2, y + height / 2);
@@ -88,6 +96,28 @@ test("a drag and a slider preview live, and are one undo step each", async (cont
   await button("Undo").click();
   await becomes(value("max_hp"), "100");
   assert.equal(await value("x")(), dropped);
+});
+
+test("the map pans, zooms about the pointer, and follows what moves", async (context) => {
+  const { page, text, button, set, select, placeOnMap } = await open(context);
+  const [hero, rival] = [await placeOnMap(0), await placeOnMap(6)];
+  const picks = async (x, y, name) => {
+    await select("world");
+    await page.mouse.click(x, y);
+    await becomes(text("#inspector h2"), name);
+  };
+  await page.mouse.move(hero.x, hero.y + 100);
+  await page.mouse.down();
+  await page.mouse.move(hero.x + 40, hero.y + 50);
+  await page.mouse.up();
+  await picks(hero.x + 40, hero.y - 50, "hero");
+  await page.mouse.wheel(0, 500 * Math.LN2);
+  await picks((hero.x + rival.x) / 2 + 40, hero.y - 50, HOSTILE_NAME);
+  assert.ok(await button("Undo").isDisabled(), "looking is no edit");
+  await button("Fit").click();
+  await set("x", 3);
+  await becomes(() => button("Undo").isDisabled(), false);
+  await picks((hero.x + rival.x) / 2, hero.y, HOSTILE_NAME);
 });
 
 test("every kind of edit shows, and is undone", async (context) => {
@@ -155,6 +185,13 @@ test("rules, displays, errors and the log say what they should, as text", async 
   await field("cursed").click();
   await button("Step").click();
   await becomes(text("#problems"), /<img src=x.*camp_rules\.lua:\d+: <b>doomed<\/b>/);
+  await set("hp", 70);
+  await button("Step").click();
+  await becomes(text("#displays"), /has 70/);
+  await becomes(text("#lines"), /hero: /);
+  await page.getByLabel("selected only").check();
+  await becomes(text("#lines"), (lines) => !lines.includes("hero: ") && lines.includes(`${HOSTILE_NAME}: spawned`));
+  await page.getByLabel("selected only").uncheck();
   await field("Filter the log").fill("PRINT alert");
   await becomes(text("#lines"), /^0\s+print\s+<script>alert\(2\)<\/script>$/);
   await button("Clear errors").click();
@@ -190,7 +227,7 @@ test("a recording is replayed by rpgrun test and by the page", async (context) =
   await becomes(value("gold"), "9");
 });
 
-test("the world is saved and loaded, and a saved script is reloaded", async (context) => {
+test("the world is saved and loaded, and a saved script or sheet is reloaded", async (context) => {
   const { text, tick, value, button, set, useFiles, rewrite } = await open(context);
   await set("gold", 3);
   await useFiles("Write save");
@@ -208,6 +245,12 @@ test("the world is saved and loaded, and a saved script is reloaded", async (con
   rewrite("camp_rules.lua", "bse", "base");
   await becomes(value("attack"), "11");
   assert.deepEqual([await value("gold")(), await text("#problems")()], ["4", ""]);
+  await button("Roll").click();
+  await becomes(text("#equipment ul"), /Keen edge/);
+  rewrite("camp_affixes.csv", "attack,add", "atack,add");
+  await becomes(text("#problems"), /camp_affixes\.csv:2:.*atack/);
+  rewrite("camp_affixes.csv", "atack,add,0,Keen", "attack,add,0,Honed");
+  await becomes(text("#equipment ul"), /Honed edge/);
   rewrite("camp.lua", '"hero"', '"heroine"');
   await becomes(text("#inspector h2"), "heroine");
 });
@@ -218,7 +261,11 @@ test("with 10,000 entities, only what changed is sent and only what is in sight 
   assert.ok((await page.locator(".entity").count()) < 100);
   const diff = page.waitForResponse(async (response) => "changes" in (await response.json()));
   await button("Step").click();
-  assert.equal((await (await diff).json()).changes.updated.length, 1000);
+  const { updated, moved } = (await (await diff).json()).changes;
+  assert.deepEqual([updated.length, moved.split(",").length], [0, 4 * 1000]);
+  assert.ok((await page.locator("#lines li").count()) < 50);
+  await page.locator("#log .scrolls").evaluate((log) => log.scrollTo(0, log.scrollHeight));
+  await becomes(() => page.locator("#lines li").count(), 200);
   await page.locator("#entities .scrolls").evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await select("extra 9999");
   await field("Find by name").fill("extra 4321");

@@ -95,3 +95,40 @@ write hosted/rules.lua 'rpg.event("keys") -- check: ignore' '' 'rpg.event("pad")
 write hosted/host.lua '-- check: ignore' 'require "ffi"'
 run 1 check hosted; at hosted/rules.lua:{3,4}
 run 0 check "$examples"; complains 'all well'
+
+# A call that fails at the top level does not end the file, and what only follows from it is left out.
+write calls.lua 'rpg.stat("attack"); rpg.buff("rage", { duration = 1 }); rpg.item("axe", { slot = "hand" })' \
+  'local hero = rpg.spawn("hero", { atack = 1, luck = 2 })' \
+  'hero:aply("rgae").remaning = 1' \
+  'hero.mana = hero.atack + 1' \
+  'hero:equip(rpg.roll("catapult"))' \
+  'rpg.spwan("foe"):teleport()' \
+  'for _ = 1, 1000 do hero:grant("flight") end' \
+  'assert(not pcall(hero.apply, hero, "meant to" .. " fail"))' \
+  'require("rpg.abilities").define("zap", { colldown = 1, range = 2 })' \
+  'rpg.trait("t", { modifiers = { { "zap_cooldown", add = 1 }, { "zap_nothing", add = 1 } } })' \
+  'print(hero:apply("nothing like it").stacks)'
+run 1 check calls.lua; at calls.lua:{2,2,3,3,3,4,4,5,6,6,7,9,9,10,11}
+shows "did you mean 'apply'" "did you mean 'rage'" "did you mean 'remaining'" "did you mean 'spawn'" "'range'"
+
+# The library's names, in code that does not run.
+write names.lua 'local loot = require("rpg.loot")' \
+  'local abilities = require "rpg.abilities"; abilities.define("zap"); require("rpg.procs").define("bash", {})' \
+  'rpg.item("axe", { slot = "hand" }); loot.unique("Fang", { base = "axe" }); require("rpg.combat").against("elf")' \
+  'rpg.rule("r", { on = "died", run = function(e)' \
+  '  abilities.use(rpg.entity(math.max(1, 2)), "zap"); abilities.use(e, "zpa")' \
+  '  require("rpg.procs").try(e, "bash"); require "rpg.procs".try(e, "crush")' \
+  '  loot.roll("Fang"); loot.roll("axe"); loot.drop("wolf")' \
+  '  require("rpg.turns").apply(e, "venom")' \
+  '  e:equip("axe"); e:equip(rpg.roll("Fang")); e.data.loot.table.drop("not the module")' \
+  'end })' \
+  'rpg.trait("a", { modifiers = { { "damage", inc = 1, only = { "critical", "vs.elf", "attack", "critcal" } } } })' \
+  'rpg.trait("b", { modifiers = { { "damage", inc = 1, only = "vs.efl" } } })'
+run 0 check names.lua; at names.lua:{5,6,7,8,9,11,12}
+shows "ability 'zpa' is never defined (did you mean 'zap'?)" "proc 'crush'" "drop table 'wolf'" "buff 'venom'" \
+  "item 'Fang'" "did you mean 'critical'" "did you mean 'vs.elf'"
+
+write endless.lua 'rpg.stat(1)' 'while true do xpcall(function() while true do end end, tostring) end'
+run 1 check endless.lua; at endless.lua:{1,2}; shows 'is this loop endless?'
+write ticks.lua 'while true do xpcall(rpg.tick, function() return "caught" end) end'
+run 0 check ticks.lua; prints

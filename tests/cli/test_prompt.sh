@@ -36,3 +36,8 @@ run 2 -i --record r.rpgrec main.lua </dev/null; complains 'recording'
 # An item's rolls lie four tables deep.
 typing '{ affixes = { { params = { edge = 2 } } } }'
 prints '{ affixes = { { params = { edge = 2 } } } }'
+
+# A command's mistake has no line of Lua; a chunk's has.
+typing ':explain hero atack' ':show hero.atack' ':tick 9223372036854775808' 'hero.atack'
+[ "$(cut -d"'" -f1 "$scratch/err")" = "$(printf 'rpgrun: %s\n' 'unknown stat ' 'unknown stat, field or method ' '' \
+  'stdin:1: unknown stat, field or method ')" ] || fail 'only the chunk should have a place'

@@ -62,8 +62,9 @@ write broken.lua 'rpg.tick(2)' 'error("ouch")'
 run 1 broken.lua --record broken.rpgrec
 run 1 replay broken.rpgrec
 complains "broken.lua:2: ouch"
-run 1 -e 'x = 1' --record nowhere/x.rpgrec
-complains "cannot write" "nowhere/x.rpgrec"
+too_long=$(printf 'x%.0s' {1..300}).rpgrec
+run 1 -e 'x = 1' --record "$too_long"
+complains "cannot write" "xxx"
 run 2 replay
 run 2 replay brokn.rpgrec
 complains "broken.rpgrec"

@@ -27,8 +27,10 @@ prints '{"tick":0,"entity":"the \"foe\"","id":2,"topic":"entity","text":"spawned
 run 0 --trace-file trace.json --tick-rate 10 main.lua; prints
 grep -qF '"cat":"damage","ph":"i","s":"t","ts":100000,"pid":1,"tid":2' trace.json || fail 'no hit in the file'
 [ "$(tail -n 1 trace.json)" = ']}' ] || fail 'the file is not closed'
-run 1 --trace-file no/such.json main.lua; complains "cannot write 'no/such.json'"
-run 2 --trace-file main.lua; complains 'a file to write'
+for option in --trace-file --record --save; do
+  run 2 $option no/such.json main.lua; complains 'in a folder that exists'
+  run 2 -e 'x = 1' $option main.lua; complains 'a file to write that is not a script'
+done
 run 2 --json main.lua; complains '--trace'
 
 run 0 --profile --checksum main.lua
@@ -45,6 +47,13 @@ prints '     0  [hud] hero: HP 50' '     1  [hud] hero: HP 45'
 [ $((SECONDS - began)) -ge 1 ] || fail 'it ran ahead of the clock'
 run 0 --ticks 2 --record run.rpgrec main.lua
 run 0 replay --realtime run.rpgrec; shows '[hud] hero: HP 45'
+
+# A replay tells what its run would have.
+run 0 --trace --checksum --trace-file run.json --save run.save --ticks 2 main.lua; told=$(output)
+run 0 replay --trace --checksum --trace-file replay.json --save replay.save run.rpgrec; prints "$told"; is_quiet
+cmp -s <(cat run.json run.save) <(cat replay.json replay.save) || fail 'the files differ from those of the run'
+run 0 replay --profile --json run.rpgrec; shows "{\"site\":\"rule 'slow'\",\"calls\":2,"
+run 2 replay --json run.rpgrec; complains '--trace'
 
 run 0 --trace=dammage -e 'rpg.spawn("e")'; complains "no line of the trace matched 'dammage'"
 run 0 --trace=entity -e 'rpg.spawn("e")'; is_quiet

@@ -211,8 +211,7 @@ function prompt.explain(text)
   if not entity then
     error("usage: :explain E STAT", 0)
   end
-  local chunk = assert(compile("local entity, stat = ...; print(entity:explain(stat))"))
-  chunk(entity_meant(entity), stat)
+  print(entity_meant(entity):explain(stat))
 end
 
 -- Completing ----------------------------------------------------------------------------------------

@@ -3,6 +3,9 @@
 
 /** @import {Changes, Entity, Sections, State} from "./types.js" */
 
+/** Laying out lines is the dearest part of drawing, so the log has few until it is scrolled. */
+export const LOG_LINES = { inSight: Math.ceil(Math.max(screen.height, innerHeight) / 70), all: 200 };
+
 /** @type {State} */
 export const initialState = {
   version: 0,
@@ -23,7 +26,7 @@ export const initialState = {
   timeline: { first: 0, last: 0, edits: [], samples: [], bars: {} },
   log: [],
   entities: [],
-  query: { selected: -1, charted: "", logFilter: "", logsSelected: false },
+  query: { selected: -1, charted: "", logFilter: "", logsSelected: false, logLines: LOG_LINES.inSight },
   camera: null,
   search: "",
   scrolled: 0,
@@ -84,13 +87,18 @@ export function findEntity(entities, id) {
  * @param {Entity[]} entities
  * @param {Changes} changes
  */
-function withChanges(entities, { isWhole, removed, updated }) {
+function withChanges(entities, { isWhole, removed, updated, moved }) {
   const gone = new Set(removed);
   const next = isWhole ? [] : entities.filter((entity) => !gone.has(entity.id));
   for (const entity of updated) {
     const place = placeOf(next, entity.id);
     if (next[place]?.id === entity.id) next[place] = share(next[place], entity);
     else next.splice(place, 0, entity);
+  }
+  const numbers = JSON.parse(`[${moved}]`);
+  for (let at = 0, place = 0; at < numbers.length; at += 4) {
+    while (next[place].id < numbers[at]) place++;
+    next[place] = { ...next[place], x: numbers[at + 1], y: numbers[at + 2], gauge: numbers[at + 3] };
   }
   const isSame = next.length === entities.length && next.every((entity, place) => entity === entities[place]);
   return isSame ? entities : next;

@@ -32,5 +32,5 @@ export function update(parts) {
 
 /** @param {Partial<Query>} parts */
 export function ask(parts) {
-  update({ query: { ...state.query, ...parts } });
+  if (!haveSameParts(parts, state.query)) update({ query: { ...state.query, ...parts } });
 }

@@ -8,12 +8,19 @@
  * @property {number} x
  * @property {number} y
  * @property {number} team
- * @property {number} [gauge] How full its first bounded resource is, from 0 to 1.
+ * @property {number} gauge How full its first bounded resource is, from 0 to 1; below 0 if it has none.
  * @property {Display[]} [displays]
  */
 
+/**
+ * @typedef {object} Changes
+ * @property {boolean} isWhole
+ * @property {number[]} removed
+ * @property {Entity[]} updated
+ * @property {string} moved The id, x, y and gauge of each that differs in nothing else, by id, with commas between.
+ */
+
 /** @typedef {{key: number, kind: string, text: string, isVisible: boolean, values: object}} Display */
-/** @typedef {{isWhole: boolean, removed: number[], updated: Entity[]}} Changes */
 /** @typedef {{carrier: number, radius: number}} Aura */
 /** @typedef {{buffs: string[], items: string[], archetypes: string[]}} Catalogue */
 
@@ -90,7 +97,7 @@
  * @property {LogLine[]} log Newest first.
  */
 
-/** @typedef {{selected: number, charted: string, logFilter: string, logsSelected: boolean}} Query */
+/** @typedef {{selected: number, charted: string, logFilter: string, logsSelected: boolean, logLines: number}} Query */
 /** @typedef {{x: number, y: number, scale: number}} Camera Its centre, and pixels for one unit. */
 /** @typedef {{text: string, isError: boolean}} Notice */
 

@@ -80,6 +80,10 @@ static const option *read_option(parser *line, const char *word) {
       complain("option '%s' needs a value: %s %s", name, name, found->value);
     return NULL;
   }
+  if (!found->apply) {
+    *(bool *)((char *)line->asked + found->flag) = true;
+    return found;
+  }
   const char *expected = found->apply(line->asked, value);
   if (expected)
     complain("option '%s' needs %s, not '%s'", name, expected, value);
@@ -119,6 +123,18 @@ static bool options_suit_command(const parser *line) {
   return true;
 }
 
+static bool options_agree(const request *asked) {
+  const char *objection = NULL;
+  if (asked->ticks >= 0 && asked->seconds >= 0)
+    objection = "give --ticks or --seconds, not both";
+  else if (asked->wants_json && (asked->command->option_groups & OPTIONS_PLAY) &&
+           !asked->wants_trace && !asked->wants_profile)
+    objection = "--json is a form of --trace and --profile; give one of them";
+  if (objection)
+    complain("%s", objection);
+  return !objection;
+}
+
 /* No list can be longer than the command line. */
 static word_list new_word_list(int capacity) {
   return (word_list){allocate((size_t)capacity * sizeof(const char *)), 0};
@@ -135,7 +151,7 @@ bool parse_command_line(int count, char **words, request *asked) {
       .seconds = -1,
   };
   parser line = {asked, words + 1, words + count, allocate((size_t)count * sizeof(const option *))};
-  bool is_valid = read_words(&line) && options_suit_command(&line);
+  bool is_valid = read_words(&line) && options_suit_command(&line) && options_agree(asked);
   free(line.given);
   return is_valid;
 }

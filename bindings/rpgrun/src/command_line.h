@@ -11,10 +11,10 @@ enum option_group {
   OPTIONS_GENERAL = 1 << 0,
   OPTIONS_WORLD = 1 << 1,   /* how a world is made */
   OPTIONS_RUN = 1 << 2,     /* what one run of a script does */
-  OPTIONS_SIM = 1 << 8,     /* which runs a simulation makes */
-  OPTIONS_RESULTS = 1 << 9, /* how they are shown */
-  OPTIONS_PLAY = 1 << 10,   /* how a run or a replay is played */
-  OPTIONS_EDIT = 1 << 11,   /* where the workbench is */
+  OPTIONS_PLAY = 1 << 3,    /* how a run or a replay is played, and what is told of it */
+  OPTIONS_SIM = 1 << 4,     /* which runs a simulation makes */
+  OPTIONS_RESULTS = 1 << 5, /* how they are shown */
+  OPTIONS_EDIT = 1 << 6,    /* where the workbench is */
 };
 
 /* Words of the command line, which outlive the list. */
@@ -67,6 +67,7 @@ typedef struct option {
   enum option_group group;
   /* Gives null, or what the value should have been. */
   const char *(*apply)(request *asked, const char *value);
+  size_t flag; /* without `apply`: the offset in the request of the bool that it sets */
 } option;
 
 /* Ends with null. The first is the one that needs no naming. */

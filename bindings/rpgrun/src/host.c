@@ -16,9 +16,14 @@ void log_to_standard_error(void *context, rpg_log_level level, const char *messa
   complain("%s: %s", level == RPG_LOG_ERROR ? "error" : "warning", message);
 }
 
-const char *why_no_world(rpg_status status) {
-  return status == RPG_ERROR_LIMIT ? "there is not enough memory or address space"
-                                   : "the tick rate or a limit is out of range";
+rpg_runtime *create_runtime(const rpg_runtime_def *def) {
+  rpg_runtime *runtime = NULL;
+  rpg_status status = rpg_runtime_create(def, &runtime);
+  if (status != RPG_OK)
+    complain("cannot create a world: %s", status == RPG_ERROR_LIMIT
+                                              ? "there is not enough memory or address space"
+                                              : "the tick rate or a limit is out of range");
+  return runtime;
 }
 
 rpg_runtime *open_runtime(const request *asked, const char *script, rpg_log_fn *log) {
@@ -30,14 +35,11 @@ rpg_runtime *open_runtime(const request *asked, const char *script, rpg_log_fn *
 }
 
 rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg_runtime_def *def) {
-  rpg_runtime *runtime = NULL;
-  rpg_status status = rpg_runtime_create(def, &runtime);
-  if (status != RPG_OK) {
-    complain("cannot create a world: %s", why_no_world(status));
+  rpg_runtime *runtime = create_runtime(def);
+  if (!runtime)
     return NULL;
-  }
   char *folder = folder_of(script);
-  status = rpg_runtime_add_folder(runtime, folder);
+  rpg_status status = rpg_runtime_add_folder(runtime, folder);
   free(folder);
   for (size_t i = 0; status == RPG_OK && i < asked->folders.count; i++)
     status = rpg_runtime_add_folder(runtime, asked->folders.items[i]);

@@ -10,10 +10,9 @@ rpg_print_fn print_to_standard_output;
 /* Prints warnings and errors. */
 rpg_log_fn log_to_standard_error;
 
-/* Words for a failure of rpg_runtime_create(). */
-const char *why_no_world(rpg_status status);
-/* Modules are looked for beside `script`, then in the request's folders. Null once it has said what
- * is wrong. */
+/* These three give null once they have said what is wrong. */
+rpg_runtime *create_runtime(const rpg_runtime_def *def);
+/* Modules are looked for beside `script`, then in the request's folders. */
 rpg_runtime *open_runtime(const request *asked, const char *script, rpg_log_fn *log);
 /* The same, with the caller's own seed, output and log. */
 rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg_runtime_def *def);

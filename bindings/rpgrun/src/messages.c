@@ -27,16 +27,3 @@ void *reallocate(void *block, size_t size) {
 }
 
 void *allocate(size_t size) { return memset(reallocate(NULL, size), 0, size); }
-
-char *format_text(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vsnprintf(NULL, 0, format, arguments);
-  va_end(arguments);
-  size_t size = length > 0 ? (size_t)length + 1 : 1;
-  char *text = allocate(size);
-  va_start(arguments, format);
-  vsnprintf(text, size, format, arguments);
-  va_end(arguments);
-  return text;
-}

@@ -5,17 +5,16 @@
 #include <stddef.h>
 
 #if defined(__GNUC__) && !defined(_WIN32)
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#define PRINTF_LIKE(place) __attribute__((format(printf, place, (place) + 1)))
 #else
-#define PRINTF_LIKE
+#define PRINTF_LIKE(place)
 #endif
 
 /* Writes a line to standard error, after whatever standard output still holds. */
-PRINTF_LIKE void complain(const char *format, ...);
+PRINTF_LIKE(1) void complain(const char *format, ...);
 
 /* These end the program if memory is out. The caller frees what they return. */
 void *allocate(size_t size); /* zeroed */
 void *reallocate(void *block, size_t size);
-PRINTF_LIKE char *format_text(const char *format, ...);
 
 #endif

@@ -1,9 +1,10 @@
 /* The table of options, in the order of the help. */
 #include "command_line.h"
-#include "messages.h"
 #include "paths.h"
 #include "platform.h"
+#include "text.h"
 
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -109,33 +110,26 @@ static const char *set_other_script(request *asked, const char *value) {
   return NULL;
 }
 
-/* So that a forgotten value cannot overwrite the script or the results that follow it. */
-static const char *set_page_path(request *asked, const char *value) {
-  const char *extension = strrchr(value, '.');
-  char *folder = folder_of(value);
-  bool is_valid = extension && strncmp(extension, ".htm", 4) == 0 &&
-                  (!*folder || kind_of_path(folder) == PATH_FOLDER);
-  free(folder);
-  asked->page_path = value;
-  return is_valid ? NULL : "a name ending in .html, in a folder that exists";
-}
-
-static const char *ask_for_json(request *asked, const char *value) {
-  (void)value;
-  asked->wants_json = true;
-  return NULL;
-}
-
 /* So that a forgotten value cannot overwrite a script, and a long run does not end in vain. */
-static const char *set_save_path(request *asked, const char *value) {
-  const char *extension = strrchr(value, '.');
-  char *folder = folder_of(value);
-  bool is_valid = *value && kind_of_path(value) != PATH_FOLDER &&
-                  !(extension && strcmp(extension, ".lua") == 0) &&
-                  (!*folder || kind_of_path(folder) == PATH_FOLDER);
+static const char *check_file_to_write(const char *path) {
+  char *folder = folder_of(path);
+  bool is_valid = *path && kind_of_path(path) != PATH_FOLDER && !is_script_name(path) &&
+                  kind_of_path(folder) == PATH_FOLDER;
   free(folder);
+  return is_valid ? NULL : "a file to write that is not a script, in a folder that exists";
+}
+
+/* The ending guards the results that may follow a forgotten value. */
+static const char *set_page_path(request *asked, const char *value) {
+  bool is_page = has_ending(value, ".html") || has_ending(value, ".htm");
+  asked->page_path = value;
+  return is_page && !check_file_to_write(value) ? NULL
+                                                : "a name ending in .html, in a folder that exists";
+}
+
+static const char *set_save_path(request *asked, const char *value) {
   asked->save_path = value;
-  return is_valid ? NULL : "the name of a file that is not a script, in a folder that exists";
+  return check_file_to_write(value);
 }
 
 static const char *set_load_path(request *asked, const char *value) {
@@ -143,45 +137,9 @@ static const char *set_load_path(request *asked, const char *value) {
   return kind_of_path(value) == PATH_FILE ? NULL : "a file that exists";
 }
 
-static const char *ask_for_checksum(request *asked, const char *value) {
-  (void)value;
-  asked->wants_checksum = true;
-  return NULL;
-}
-
 static const char *set_record_path(request *asked, const char *value) {
   asked->record_path = value;
-  return *value && kind_of_path(value) != PATH_FOLDER ? NULL : "the name of a file";
-}
-
-static const char *ask_for_sync_test(request *asked, const char *value) {
-  (void)value;
-  asked->tests_sync = true;
-  return NULL;
-}
-
-static const char *ask_for_prompt(request *asked, const char *value) {
-  (void)value;
-  asked->wants_prompt = true;
-  return NULL;
-}
-
-static const char *ask_for_watch(request *asked, const char *value) {
-  (void)value;
-  asked->watches_files = true;
-  return NULL;
-}
-
-static const char *ask_for_realtime(request *asked, const char *value) {
-  (void)value;
-  asked->is_realtime = true;
-  return NULL;
-}
-
-static const char *ask_for_profile(request *asked, const char *value) {
-  (void)value;
-  asked->wants_profile = true;
-  return NULL;
+  return check_file_to_write(value);
 }
 
 static const char *ask_for_trace(request *asked, const char *value) {
@@ -190,79 +148,64 @@ static const char *ask_for_trace(request *asked, const char *value) {
   return !value || *value ? NULL : "a filter after its '='";
 }
 
-/* So that a forgotten value cannot overwrite the script that follows it. */
 static const char *set_trace_path(request *asked, const char *value) {
-  const char *extension = strrchr(value, '.');
-  bool is_script = extension && strcmp(extension, ".lua") == 0;
   asked->trace_path = value;
-  return *value && !is_script && kind_of_path(value) != PATH_FOLDER
-             ? NULL
-             : "a file to write, such as trace.json";
+  return check_file_to_write(value);
 }
 
 static const char *set_port(request *asked, const char *value) {
   return parse_whole(value, UINT16_MAX, &asked->port) ? NULL : "a whole number from 0 to 65535";
 }
 
-static const char *keep_browser_closed(request *asked, const char *value) {
-  (void)value;
-  asked->keeps_browser_closed = true;
-  return NULL;
-}
-
-static const char *ask_for_help(request *asked, const char *value) {
-  (void)value;
-  asked->wants_help = true;
-  return NULL;
-}
-
-static const char *ask_for_version(request *asked, const char *value) {
-  (void)value;
-  asked->wants_version = true;
-  return NULL;
-}
+#define CALLS(function) function, 0
+#define SETS(member) NULL, offsetof(request, member)
 
 const option options[] = {
     {"--ticks", "N", "after the script returns, run exactly N ticks", OPTIONS_RUN | OPTIONS_SIM,
-     set_ticks},
-    {"--seconds", "S", "the same, in simulated seconds", OPTIONS_RUN | OPTIONS_SIM, set_seconds},
-    {"-e", "CODE", "run CODE before the script; may be repeated", OPTIONS_RUN, add_chunk},
-    {"-i", NULL, "after the script, open the prompt", OPTIONS_RUN, ask_for_prompt},
+     CALLS(set_ticks)},
+    {"--seconds", "S", "the same, in simulated seconds", OPTIONS_RUN | OPTIONS_SIM,
+     CALLS(set_seconds)},
+    {"-e", "CODE", "run CODE before the script; may be repeated", OPTIONS_RUN, CALLS(add_chunk)},
+    {"-i", NULL, "after the script, open the prompt", OPTIONS_RUN, SETS(wants_prompt)},
     {"--watch", NULL, "reload a module when it is saved; start over when SCRIPT is", OPTIONS_RUN,
-     ask_for_watch},
+     SETS(watches_files)},
     {"--realtime", NULL, "keep pace with the clock, and show displays", OPTIONS_PLAY,
-     ask_for_realtime},
+     SETS(is_realtime)},
     {"--trace", "[=FILTER]", "print what happens and why; FILTER: topics, entities or words",
-     OPTIONS_RUN, ask_for_trace},
-    {"--trace-file", "F", "write the same as a Chrome trace, for Perfetto", OPTIONS_RUN,
-     set_trace_path},
-    {"--profile", NULL, "print calls and time for each rule, condition and hook", OPTIONS_RUN,
-     ask_for_profile},
-    {"--runs", "N", "run N seeds, from --seed on (default 1000)", OPTIONS_SIM, set_runs},
-    {"--seeds", "A..B", "run these seeds, both included", OPTIONS_SIM, set_seeds},
-    {"--jobs", "N", "threads (default: one for each processor)", OPTIONS_SIM, set_jobs},
+     OPTIONS_PLAY, CALLS(ask_for_trace)},
+    {"--trace-file", "F", "write the same as a Chrome trace, for Perfetto", OPTIONS_PLAY,
+     CALLS(set_trace_path)},
+    {"--profile", NULL, "print calls and time for each rule, condition and hook", OPTIONS_PLAY,
+     SETS(wants_profile)},
+    {"--runs", "N", "run N seeds, from --seed on (default 1000)", OPTIONS_SIM, CALLS(set_runs)},
+    {"--seeds", "A..B", "run these seeds, both included", OPTIONS_SIM, CALLS(set_seeds)},
+    {"--jobs", "N", "threads (default: one for each processor)", OPTIONS_SIM, CALLS(set_jobs)},
     {"--vs", "OTHER", "compare with the script OTHER, on the same seeds", OPTIONS_SIM,
-     set_other_script},
-    {"--report", "F.html", "also write a page with charts", OPTIONS_RESULTS, set_page_path},
-    {"--json", NULL, "print JSON in place of text", OPTIONS_RESULTS | OPTIONS_RUN, ask_for_json},
-    {"--load", "FILE", "load this save once the script has returned", OPTIONS_RUN, set_load_path},
-    {"--save", "FILE", "write a save at the end", OPTIONS_RUN, set_save_path},
-    {"--checksum", NULL, "print the final rpg.checksum() as the last line", OPTIONS_RUN,
-     ask_for_checksum},
-    {"--record", "FILE", "write a recording, for 'rpgrun replay' and 'rpgrun test'", OPTIONS_RUN,
-     set_record_path},
+     CALLS(set_other_script)},
+    {"--report", "F.html", "also write a page with charts", OPTIONS_RESULTS, CALLS(set_page_path)},
+    {"--json", NULL, "print JSON in place of text", OPTIONS_RESULTS | OPTIONS_PLAY,
+     SETS(wants_json)},
+    {"--load", "F", "load this save once the script has returned", OPTIONS_RUN,
+     CALLS(set_load_path)},
+    {"--save", "F", "write a save at the end", OPTIONS_PLAY, CALLS(set_save_path)},
+    {"--checksum", NULL, "print the final rpg.checksum() as the last line", OPTIONS_PLAY,
+     SETS(wants_checksum)},
+    {"--record", "F", "write a recording, for 'rpgrun replay' and 'rpgrun test'", OPTIONS_RUN,
+     CALLS(set_record_path)},
     {"--sync-test", NULL, "run each tick twice, and name the first value that differs",
-     OPTIONS_PLAY, ask_for_sync_test},
-    {"--port", "N", "listen on this port (default: any that is free)", OPTIONS_EDIT, set_port},
+     OPTIONS_PLAY, SETS(tests_sync)},
+    {"--port", "N", "listen on this port (default: any that is free)", OPTIONS_EDIT,
+     CALLS(set_port)},
     {"--no-open", NULL, "only print the address, and open no browser", OPTIONS_EDIT,
-     keep_browser_closed},
-    {"--seed", "N", "seed the world's generator (default 1)", OPTIONS_WORLD, set_seed},
-    {"--tick-rate", "HZ", "ticks a second (default 60)", OPTIONS_WORLD, set_tick_rate},
-    {"--path", "DIR", "also look for modules in DIR; may be repeated", OPTIONS_WORLD, add_folder},
+     SETS(keeps_browser_closed)},
+    {"--seed", "N", "seed the world's generator (default 1)", OPTIONS_WORLD, CALLS(set_seed)},
+    {"--tick-rate", "HZ", "ticks a second (default 60)", OPTIONS_WORLD, CALLS(set_tick_rate)},
+    {"--path", "DIR", "also look for modules in DIR; may be repeated", OPTIONS_WORLD,
+     CALLS(add_folder)},
     {"--budget", "N", "instructions for one call (default 10000000; 0: no counting)", OPTIONS_WORLD,
-     set_budget},
-    {"--memory", "MB", "the world's memory limit (default 1024)", OPTIONS_WORLD, set_memory},
-    {"--help", NULL, "show this help", OPTIONS_GENERAL, ask_for_help},
-    {"--version", NULL, "show the version", OPTIONS_GENERAL, ask_for_version},
+     CALLS(set_budget)},
+    {"--memory", "MB", "the world's memory limit (default 1024)", OPTIONS_WORLD, CALLS(set_memory)},
+    {"--help", NULL, "show this help", OPTIONS_GENERAL, SETS(wants_help)},
+    {"--version", NULL, "show the version", OPTIONS_GENERAL, SETS(wants_version)},
     {0},
 };

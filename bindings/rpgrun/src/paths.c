@@ -3,6 +3,7 @@
 #include "messages.h"
 #include "platform.h"
 #include "rpg/internal/script.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,7 @@ char *folder_of(const char *path) {
   return length > 0 ? format_text("%.*s", length, path) : format_text(".");
 }
 
-void complain_of_missing(const char *what, const char *path) {
+static void complain_of_missing(const char *what, const char *path) {
   char *folder = folder_of(path);
   const char *name = base_name(path);
   char *with_extension = format_text("%s.lua", name);
@@ -62,6 +63,23 @@ void complain_of_missing(const char *what, const char *path) {
   free(folder);
 }
 
+bool need_file(const char *path) {
+  enum path_kind kind = kind_of_path(path);
+  if (kind == PATH_FOLDER)
+    complain("'%s' is a folder, not a file", path);
+  else if (kind == PATH_MISSING)
+    complain_of_missing("file", path);
+  return kind == PATH_FILE;
+}
+
+bool is_script_name(const char *name) { return has_ending(name, ".lua"); }
+
+bool is_test_name(const char *name) {
+  return strncmp(name, "test_", strlen("test_")) == 0 && is_script_name(name);
+}
+
+bool is_recording_name(const char *name) { return has_ending(name, RECORDING_ENDING); }
+
 static bool collect_below(path_list *files, const char *folder,
                           bool (*is_wanted)(const char *name)) {
   path_list names = {0};
@@ -83,7 +101,7 @@ static bool collect_below(path_list *files, const char *folder,
   return is_read;
 }
 
-bool collect_files(path_list *files, const char *path, bool (*is_wanted)(const char *name)) {
+static bool collect(path_list *files, const char *path, bool (*is_wanted)(const char *name)) {
   switch (kind_of_path(path)) {
   case PATH_FOLDER:
     return collect_below(files, path, is_wanted);
@@ -94,4 +112,11 @@ bool collect_files(path_list *files, const char *path, bool (*is_wanted)(const c
     complain_of_missing("file or folder", path);
     return false;
   }
+}
+
+bool collect_files(path_list *files, word_list operands, bool (*is_wanted)(const char *name)) {
+  bool are_found = operands.count > 0 || collect(files, ".", is_wanted);
+  for (size_t i = 0; are_found && i < operands.count; i++)
+    are_found = collect(files, operands.items[i], is_wanted);
+  return are_found;
 }

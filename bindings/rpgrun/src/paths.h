@@ -2,8 +2,9 @@
 #ifndef RPGRUN_PATHS_H
 #define RPGRUN_PATHS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "command_line.h"
+
+#define RECORDING_ENDING ".rpgrec"
 
 /* Owns its paths. Starts as all zeros. */
 typedef struct path_list {
@@ -11,14 +12,17 @@ typedef struct path_list {
   size_t count;
 } path_list;
 
-/* Adds `path` if it is a file. If it is a folder, adds the files below it whose names are wanted,
- * in order of name, leaving out hidden entries and links to folders. False once it has said what
- * is wrong. */
-bool collect_files(path_list *files, const char *path, bool (*is_wanted)(const char *name));
+/* Adds each operand that is a file. For a folder, or for "." if there are no operands, adds the
+ * files below it whose names are wanted, in order of name, leaving out hidden entries and links to
+ * folders. False once it has said what is wrong. */
+bool collect_files(path_list *files, word_list operands, bool (*is_wanted)(const char *name));
 void free_paths(path_list *paths);
 /* The caller frees it. */
 char *folder_of(const char *path);
-/* Says that there is no such `what`, and names the nearest entry of its folder. */
-void complain_of_missing(const char *what, const char *path);
+/* False once it has said what `path` is instead, or which name is nearest. */
+bool need_file(const char *path);
+bool is_script_name(const char *name);
+bool is_test_name(const char *name);
+bool is_recording_name(const char *name);
 
 #endif

@@ -4,6 +4,7 @@
 #include "platform.h"
 
 #include "messages.h"
+#include "text.h"
 
 #include <signal.h>
 #include <stdatomic.h>

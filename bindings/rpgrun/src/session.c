@@ -1,10 +1,13 @@
 #include "session.h"
 
-#include "host.h"
 #include "platform.h"
+#include "rpg/recordings.h"
+#include "rpg/save_files.h"
 
-bool open_session(session *playing, const request *asked, const char *script) {
-  rpg_runtime *runtime = open_runtime(asked, script ? script : "", log_to_standard_error);
+#include <inttypes.h>
+
+bool open_session(session *playing, const request *asked, rpg_runtime *runtime,
+                  const char *script) {
   if (!runtime)
     return false;
   rpg_world *world = rpg_runtime_world(runtime);
@@ -16,6 +19,7 @@ bool open_session(session *playing, const request *asked, const char *script) {
       return false;
     }
   }
+  rpg_runtime_set_sync_test(runtime, asked->tests_sync);
   if (asked->wants_profile)
     playing->profiling = open_profiler(world);
   if (asked->is_realtime)
@@ -33,6 +37,20 @@ void finish_output(session *playing) {
   close_profiler(playing->profiling, playing->asked->wants_json);
   playing->pacing = NULL;
   playing->profiling = NULL;
+}
+
+rpg_status save_and_print_checksum(const session *playing) {
+  rpg_world *world = playing->world;
+  const request *asked = playing->asked;
+  fflush(stdout);
+  rpg_status status = asked->save_path ? rpg_save_file(world, asked->save_path, NULL) : RPG_OK;
+  uint64_t checksum = 0;
+  if (status == RPG_OK && asked->wants_checksum) {
+    status = rpg_checksum(world, &checksum);
+    if (status == RPG_OK)
+      printf("%016" PRIx64 "\n", checksum);
+  }
+  return status;
 }
 
 bool close_session(session *playing) {

@@ -1,4 +1,4 @@
-/* One life of a world under `rpgrun SCRIPT`, with the tools that the options attach to it. */
+/* One life of a world that is run or replayed, with the tools that the options attach to it. */
 #ifndef RPGRUN_SESSION_H
 #define RPGRUN_SESSION_H
 
@@ -20,10 +20,13 @@ typedef struct session {
   bool must_start_over;
 } session;
 
-/* `script` may be null. False once it has said what is wrong. */
-bool open_session(session *playing, const request *asked, const char *script);
+/* Takes over `runtime`. `script` is the file to watch, or null. False for a null runtime, or once
+ * it has said what is wrong. */
+bool open_session(session *playing, const request *asked, rpg_runtime *runtime, const char *script);
 /* Prints the last of the displays, and the profile. Closing does so too. */
 void finish_output(session *playing);
+/* Each if it was asked for. */
+rpg_status save_and_print_checksum(const session *playing);
 /* False once it has said that the trace could not be written. */
 bool close_session(session *playing);
 

@@ -12,6 +12,7 @@ rpg.buff("inspired", {})
 rpg.buff("banner", { aura = { buff = "inspired", radius = 3 } })
 rpg.item("sword", { slot = "weapon", modifiers = { { "attack", add = 8 } } })
 rpg.affix("of Luck", { kind = "suffix", params = { luck = { 1, 9 } }, text = "+{luck} luck" })
+rpg.affix_table("camp_affixes.csv")
 rpg.archetype("wolf", { max_hp = 40 })
 
 rpg.rule("last stand", {

@@ -1,7 +1,4 @@
 -- Loads content so that a mistake is noted, and what follows it is still checked.
---
--- A definition that fails is tried again option by option, which finds each of its mistakes, and is
--- then made from the options that were sound, so that what names it later is not at fault too.
 
 ---@type CheckHost
 local host = ...
@@ -21,14 +18,17 @@ local loader = { defined = {}, errors_at = {}, is_incomplete = false }
 
 local KINDS = { "stat", "flag", "resource", "var", "damage_type", "event", "buff", "trait", "item", "affix",
   "archetype", "rule" }
-local TICKED = {} -- raised by rpg.tick, which is as far as a script is checked
+local MOST_AMENDMENTS = 32
 
 local protected_call, handled_call = pcall, xpcall
 local library_depth = 0
 local is_loading_library = false
 local guard_depth = 0 -- inside a script's own pcall, a failure is the script's to handle
+local is_halted = false -- the file has been checked as far as it will be
+local has_lost_result = false -- a call of this file has failed, and given nothing in its place
 
 local lost = {} ---@type string[] parts of the messages that definitions which were never made would cause
+local noted = {} ---@type table<string, boolean> so that a mistake in a loop is looked at once
 
 local function nothing() end
 
@@ -59,6 +59,10 @@ end
 ---@param place string where it is, unless it names a line of a script itself
 local function note(raised, place)
   local text = tostring(raised):gsub("^rpg/[^:]*:%d+: ", "")
+  if noted[place .. text] then
+    return
+  end
+  noted[place .. text] = true
   local sheet_problems = text:match("^[^\n]*:\n([^\n]-:%d+: .*)$")
   for line in (sheet_problems or text:match("[^\n]*")):gmatch("[^\n]+") do
     local own_place, message = line:match("^(.-:%d+): (.*)$")
@@ -71,108 +75,7 @@ end
 
 -- Definitions -----------------------------------------------------------------------------------------
 
---- Others depend on these, so they are tried first.
-local FIRST = { params = 1, period = 2, on = 3, slot = 4 }
-local STAND_INS = { period = 1, run = nothing }
---- The options whose entries stand alone. Stand-ins keep the numbers that messages give them.
-local COLLECTIONS = { modifiers = { tag = "-", add = 0 }, rules = { run = nothing }, params = 0, watch = false }
-
----@param options table
----@return any[]
-local function keys_in_order(options)
-  local keys = {}
-  for key in pairs(options) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, function(a, b) return (FIRST[a] or math.huge) < (FIRST[b] or math.huge) end)
-  return keys
-end
-
----@alias Trial fun(is_quiet?: boolean): string? nil if the options so far are sound, else the mistake, noted
-
----@param sound table
----@param key any
----@param value any
----@param try Trial
----@return string? problem
-local function add_option(sound, key, value, try)
-  local stand_in = COLLECTIONS[key]
-  local is_one_modifier = key == "modifiers" and type(value) == "table" and type(value[1]) ~= "table"
-  if stand_in ~= nil and type(value) == "table" and not is_one_modifier then
-    sound[key] = {}
-    for entry_key, entry in pairs(value) do
-      sound[key][entry_key] = entry
-      if try() then
-        sound[key][entry_key] = stand_in or nil
-        sound[key][entry_key] = not try(true) and stand_in or nil
-      end
-    end
-    return nil
-  end
-  sound[key] = value
-  local problem = try()
-  if problem then
-    sound[key] = STAND_INS[key]
-    sound[key] = not try(true) and STAND_INS[key] or nil
-  end
-  return problem
-end
-
---- A copy in which misspelt options have their right names, since others may depend on them.
----@param sound table
----@param options table
----@param try Trial
----@return table
-local function respelt(sound, options, try)
-  local copy = {}
-  for key, value in pairs(options) do
-    local before = sound[key]
-    sound[key] = value
-    local wrong, meant = tostring(try(true)):match("unknown [%a ]+ '([%w_]+)' %(did you mean '([%w_]+)'")
-    local is_misspelt = wrong == key and options[meant] == nil and try()
-    copy[is_misspelt and meant or key] = value
-    sound[key] = before
-  end
-  return copy
-end
-
---- Notes each mistake of a definition that has failed, and makes what can be made of it.
----@param kind string
----@param define function
----@param name any
----@param options any
----@param failure any
-local function salvage(kind, define, name, options, failure)
-  local place, has_noted = host.place(), false
-  local sound = kind == "var" and 0 or kind == "rule" and { run = nothing } or kind ~= "event" and {} or nil
-  ---@param is_quiet? boolean
-  ---@return string?
-  local function try(is_quiet)
-    local problem = host.trial(define, name, sound)
-    if problem and not is_quiet then
-      has_noted = true
-      note(problem, place)
-    end
-    return problem
-  end
-  if try(true) then
-    note(failure, place)
-    return
-  end
-  options = type(sound) == "table" and type(options) == "table" and respelt(sound, options, try) or {}
-  if kind == "rule" and options.run == nil then
-    add_option(sound --[[@as table]], "run", nil, try)
-  end
-  local is_event_lost = false
-  for _, key in ipairs(keys_in_order(options)) do
-    local problem = not (is_event_lost and key == "when") and add_option(sound --[[@as table]], key, options[key], try)
-    is_event_lost = is_event_lost or key == "on" and problem ~= nil
-  end
-  if not has_noted then
-    note(failure, place)
-  end
-  protected_call(define, name, sound)
-end
+local salvage = host.own_script("check/salvage")(host, note)
 
 ---@param kind string
 ---@param name any
@@ -190,7 +93,7 @@ local function watch_definer(kind)
   rawset(rpg, kind, function(name, options)
     local was_defined = type(name) == "string" and rpg.definition(kind, name)
     local is_made, failure = protected_call(define, name, options)
-    if not is_made and guard_depth > 0 then
+    if not is_made and (guard_depth > 0 or is_halted) then
       error(failure, 0)
     elseif not is_made then
       salvage(kind, define, name, options, failure)
@@ -203,21 +106,95 @@ end
 
 -- Other calls -----------------------------------------------------------------------------------------
 
---- `action`, with its failure noted and replaced by what `otherwise` gives.
+--- Whether the failure may only come from what an earlier call should have done or given.
+---@param failure any
+---@return boolean
+local function may_lack_result(failure)
+  local text = tostring(failure)
+  local symptom = text:find("%f[%w]nil%f[%W]") or text:find("attempt to ") or text:find("assertion failed")
+  return has_lost_result and symptom ~= nil
+end
+
+--- Mends the argument, or the option in the last one, that the failure names: spelt as it suggests, or left out.
+---@param arguments table
+---@param failure string
+---@return boolean has_changed
+local function amend(arguments, failure)
+  local wrong, meant = failure:match("'([^']*)'[^']*%(did you mean '([^']*)'")
+  for i = 1, wrong and arguments.n or 0 do
+    if arguments[i] == wrong then
+      arguments[i] = meant
+      return true
+    end
+  end
+  local options = arguments[arguments.n]
+  for key in failure:gmatch("'([%w_]+)'") do
+    if type(options) == "table" and rawget(options, key) ~= nil then
+      local copy = {}
+      for name, value in pairs(options) do
+        copy[name] = value
+      end
+      copy[key] = nil
+      if key == wrong and copy[meant] == nil then
+        copy[meant] = options[key]
+      end
+      arguments[arguments.n] = copy
+      return true
+    end
+  end
+  return false
+end
+
+local watch_class ---@type fun(value: any)
+
+--- `action`, which the content's own calls go on from: it is tried again as long as its arguments can be mended,
+--- and is then replaced by `otherwise`. In a hook or in the library, a failure takes its usual course.
 ---@param action function
----@param otherwise function
+---@param otherwise? function
 ---@return function
 local function forgiving(action, otherwise)
   return function(...)
-    local results = table.pack(protected_call(action, ...))
-    if results[1] then
-      return table.unpack(results, 2, results.n)
-    elseif guard_depth > 0 or results[2] == TICKED then
-      error(results[2], 0)
+    if guard_depth > 0 or library_depth > 0 or not host.is_in_script() then
+      return action(...)
     end
-    note(results[2], host.place())
-    return otherwise(...)
+    local arguments = table.pack(...)
+    for _ = 1, MOST_AMENDMENTS do
+      local results = table.pack(protected_call(action, table.unpack(arguments, 1, arguments.n)))
+      if results[1] then
+        watch_class(results[2])
+        return table.unpack(results, 2, results.n)
+      elseif is_halted then
+        error(results[2], 0)
+      elseif not may_lack_result(results[2]) then
+        note(results[2], host.place())
+      end
+      has_lost_result = true
+      if not amend(arguments, tostring(results[2]):match("[^\n]*")) then
+        break
+      end
+    end
+    return (otherwise or nothing)(...)
   end
+end
+
+local watched = {} ---@type table<table, boolean> metatables
+
+--- Makes the fields and methods of a handle's class forgiving. An unknown field may be about to be called.
+function watch_class(value)
+  local class = (value == rpg or type(value) == "userdata") and host.metatable(value)
+  if not class or watched[class] then
+    return
+  end
+  watched[class] = true
+  local index = class.__index
+  local look_up = forgiving(function(handle, key)
+    return handle == rpg and rawget(rpg, key) or index(handle, key)
+  end, function() return nothing end)
+  class.__index = type(index) ~= "function" and index or function(handle, key)
+    local member = look_up(handle, key)
+    return type(member) == "function" and forgiving(member) or member
+  end
+  class.__newindex = class.__newindex and forgiving(class.__newindex)
 end
 
 ---@param action function
@@ -237,8 +214,8 @@ local function counted(guard)
     guard_depth = guard_depth + 1
     local results = table.pack(guard(...))
     guard_depth = guard_depth - 1
-    if results[2] == TICKED then
-      error(TICKED, 0)
+    if is_halted then
+      error(results[2], 0)
     end
     return table.unpack(results, 1, results.n)
   end
@@ -268,9 +245,17 @@ local function list_sheet(names, define_affix)
   end
 end
 
+local function halt()
+  is_halted = true
+  error("checked as far as here", 0)
+end
+
 local function watch_calls()
   local define_affix, affix_table, spawn, load_module = rpg.affix, rpg.affix_table, rpg.spawn, require
-  local display, libraries = rpg.display, {}
+  local display, tick, libraries, originals = rpg.display, rpg.tick, {}, {}
+  for name, member in pairs(rpg) do
+    originals[name] = member
+  end
   for _, kind in ipairs(KINDS) do
     watch_definer(kind)
   end
@@ -285,7 +270,17 @@ local function watch_calls()
   rawset(rpg, "read_table", forgiving(rpg.read_table, lose_names))
   rawset(rpg, "spawn", forgiving(spawn, function() return spawn("stand-in") end))
   rawset(rpg, "display", forgiving(rpg.display, function() return display({ text = "" }) end))
-  rawset(rpg, "tick", function() error(TICKED, 0) end)
+  rawset(rpg, "tick", function()
+    tick(0) -- which refuses in a hook
+    halt()
+  end)
+  for name, member in pairs(originals) do
+    if type(member) == "function" and rpg[name] == member then
+      rawset(rpg, name, forgiving(member))
+    end
+  end
+  watch_class(rpg)
+  watch_class(rpg.world)
   rawset(_G, "pcall", counted(pcall))
   rawset(_G, "xpcall", counted(xpcall))
   rawset(_G, "print", nothing)
@@ -301,9 +296,7 @@ local function watch_calls()
       libraries[module] = true
       for key, member in pairs(module) do
         if type(member) == "function" then
-          local own = as_library(member)
-          local forgiven = forgiving(own, lose_name)
-          module[key] = function(...) return (library_depth > 0 and own or forgiven)(...) end
+          module[key] = forgiving(as_library(member), lose_name)
         end
       end
     end
@@ -315,13 +308,22 @@ end
 ---@param path string
 function loader.load(path)
   local place = path .. ":1"
-  local has_run, failure = handled_call(function() host.compile(path)() end, function(raised)
+  is_halted, has_lost_result = false, false
+  local has_run, failure = handled_call(function()
+    host.limit(function(instructions)
+      note(("does not tick or return within %d instructions: is this loop endless? (--budget allows more)")
+        :format(instructions), host.place() or place)
+      loader.is_incomplete = true
+      halt()
+    end)
+    host.compile(path)()
+  end, function(raised)
     place = host.place() or place
     return raised
   end)
-  if not has_run and failure ~= TICKED then
-    -- What a module that failed would have returned is missing too.
-    if not (loader.is_incomplete and tostring(failure):find("attempt to .* nil value")) then
+  host.limit()
+  if not has_run and not is_halted then
+    if not may_lack_result(failure) then
       note(failure, place)
     end
     loader.is_incomplete = true

@@ -9,6 +9,9 @@
 ---@field place fun(): string the line of the content that is running
 ---@field span fun(callback: function): string, integer, integer its file, and its first and last line
 ---@field trial fun(define: function, name: any, options: any): string? its error; nothing is defined
+---@field is_in_script fun(): boolean false in a hook
+---@field metatable fun(value: any): table?
+---@field limit fun(on_overrun?: fun(instructions: integer)) counts the script's instructions from now on, or stops
 ---@field nearest fun(word: string, candidates: string[]): string?
 local host = ...
 

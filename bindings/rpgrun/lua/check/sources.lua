@@ -1,6 +1,7 @@
 -- What the text of the scripts names and gives, in code that loading does not run as well.
 
 ---@alias Sought "buff"|"trait"|"effect"|"effect tag"|"entity tag"|"stat tag"|"hit tag"|"event"
+---| "item"|"item or unique"|"ability"|"proc"|"set"|"drop table"
 
 ---@class Mention
 ---@field sought Sought
@@ -14,7 +15,7 @@
 
 ---@class Sources
 ---@field mentions Mention[]
----@field given table<string, table<string, boolean>> by "tag", "raised", "counted" or a kind of definition
+---@field given table<string, table<string, boolean>> by "module", or by a word of GIVING
 ---@field is_computed table<string, boolean> whether some of those are not written out
 ---@field lines_with_stacks table<string, table<integer, boolean>> by file
 local sources = { mentions = {}, is_computed = {}, lines_with_stacks = {} }
@@ -26,18 +27,33 @@ sources.given = setmetatable({}, {
   end,
 })
 
---- What the first argument of a call names.
+--- What an argument of a call names. A function goes by its module's name, whatever variable holds that.
 local NAMING = {
   [":apply"] = "buff", [":buff"] = "buff", [":stacks"] = "buff", [":remove_buff"] = "buff",
   [":grant"] = "trait", [":revoke"] = "trait", [":has"] = "effect",
-  [":dispel"] = "effect tag", [":buffs"] = "effect tag", [":is"] = "entity tag", [".entities"] = "entity tag",
-  [":emit"] = "event", [":emit_after"] = "event", [".wait_event"] = "event",
+  [":dispel"] = "effect tag", [":buffs"] = "effect tag", [":is"] = "entity tag", ["rpg.entities"] = "entity tag",
+  [":emit"] = "event", [":emit_after"] = "event", ["rpg.wait_event"] = "event",
+  [":equip"] = "item", ["rpg.roll"] = "item", ["rpg.make"] = "item",
+  ["rpg.abilities.use"] = "ability", ["rpg.abilities.can_use"] = "ability", ["rpg.abilities.reset"] = "ability",
+  ["rpg.procs.try"] = "proc", ["rpg.procs.ready_in"] = "proc",
+  ["rpg.loot.roll"] = "item or unique", ["rpg.loot.drop"] = "drop table", ["rpg.loot.pieces"] = "set",
+  ["rpg.turns.apply"] = "buff", ["rpg.turns.next"] = "entity tag",
 }
 --- What it gives.
 local GIVING = {
-  [".buff"] = "buff", [".trait"] = "trait", [".event"] = "event", [":add_tag"] = "tag", [":stacks"] = "counted",
-  [":emit"] = "raised", [":emit_after"] = "raised",
+  ["rpg.buff"] = "buff", ["rpg.trait"] = "trait", ["rpg.event"] = "event", ["rpg.item"] = "item",
+  [":add_tag"] = "tag", [":stacks"] = "counted", [":emit"] = "raised", [":emit_after"] = "raised",
+  ["rpg.abilities.define"] = "ability", ["rpg.procs.define"] = "proc", ["rpg.turns.buff"] = "buff",
+  ["rpg.loot.unique"] = "unique", ["rpg.loot.table"] = "drop table", ["rpg.loot.set"] = "set",
+  ["rpg.combat.against"] = "against",
 }
+--- The calls in which that is the second argument, and not the first.
+local SECOND = {
+  [":emit_after"] = true, ["rpg.abilities.use"] = true, ["rpg.abilities.can_use"] = true,
+  ["rpg.abilities.reset"] = true, ["rpg.procs.try"] = true, ["rpg.procs.ready_in"] = true,
+  ["rpg.loot.pieces"] = true, ["rpg.turns.apply"] = true,
+}
+local NESTING = { ["("] = 1, ["{"] = 1, ["["] = 1, [")"] = -1, ["}"] = -1, ["]"] = -1 }
 
 ---@param text string
 ---@param at integer where a token, a comment or a line's end begins
@@ -109,19 +125,44 @@ function sources.scan_formula(formula, visit)
 end
 
 ---@param tokens Token[]
+---@param at integer where an argument begins
+---@return integer next where the next one does, or else the call ends
+local function skip_argument(tokens, at)
+  local depth = 0
+  while tokens[at] and (depth > 0 or code(tokens[at]) ~= "," and code(tokens[at]) ~= ")") do
+    depth = depth + (NESTING[code(tokens[at])] or 0)
+    at = at + 1
+  end
+  return code(tokens[at]) == "," and at + 1 or at
+end
+
+--- Notes the variable that a module is assigned to, or else the last token of the `require`, for `require("m").f`.
+---@param tokens Token[]
+---@param at integer of the word `require`
+---@param modules table<string|Token, string>
+local function scan_require(tokens, at, modules)
+  local has_brackets = code(tokens[at + 1]) == "("
+  local last = has_brackets and at + 3 or at + 1
+  local module = tokens[last] and literal(tokens, has_brackets and at + 2 or at + 1)
+  if module then
+    sources.given.module[module] = true
+    local is_assigned = code(tokens[at - 1]) == "=" and code(tokens[last + 1]) ~= "."
+    modules[is_assigned and code(tokens[at - 2]) or tokens[last]] = module
+  end
+end
+
+---@param tokens Token[]
 ---@param at integer of the call's `.` or `:`
+---@param modules table<string|Token, string>
 ---@param visit fun(sought: Sought, name: string)
-local function scan_call(tokens, at, visit)
-  local call = tokens[at].text .. (code(tokens[at + 1]) or "")
-  if not (NAMING[call] or GIVING[call]) or call:find("^%.") and code(tokens[at - 1]) ~= "rpg" then
+local function scan_call(tokens, at, modules, visit)
+  local module = tokens[at].text == "." and (modules[tokens[at - 1]] or modules[code(tokens[at - 1])])
+  local call = (module or "") .. tokens[at].text .. (code(tokens[at + 1]) or "")
+  if not (NAMING[call] or GIVING[call]) then
     return
   end
   local argument = code(tokens[at + 2]) == "(" and at + 3 or at + 2
-  if call == ":emit_after" then
-    repeat
-      argument = argument + 1
-    until not tokens[argument] or code(tokens[argument - 1]) == ","
-  end
+  argument = SECOND[call] and skip_argument(tokens, argument) or argument
   local name = literal(tokens, argument)
   if name and NAMING[call] then
     visit(NAMING[call], name)
@@ -162,6 +203,7 @@ end
 ---@param text string
 function sources.scan(path, text)
   local tokens, lines_with_stacks = tokens_of(text), {}
+  local modules = { rpg = "rpg" }
   sources.lines_with_stacks[path] = lines_with_stacks
   for at, token in ipairs(tokens) do
     ---@param sought Sought
@@ -172,7 +214,9 @@ function sources.scan(path, text)
     if token.is_string then
       sources.scan_formula(token.text, visit)
     elseif token.text == "." or token.text == ":" then
-      scan_call(tokens, at, visit)
+      scan_call(tokens, at, modules, visit)
+    elseif token.text == "require" then
+      scan_require(tokens, at, modules)
     elseif token.text == "tags" then
       scan_tags(tokens, at)
     end

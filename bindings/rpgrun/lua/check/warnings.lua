@@ -57,6 +57,20 @@ end
 ---@field complaint string
 ---@field is_open? boolean it may have names that cannot be seen here, so only near misses count
 
+--- The tags that `rpg.combat` puts on hits, beside those of `against`.
+local COMBAT_TAGS = { "attack", "critical", "thorns", "leech" }
+
+--- The standard library keeps each definition of its own kinds in a trait, "KIND: NAME".
+---@param kind string
+---@return Set
+local function library_names(kind)
+  local names = add({}, sources.given[kind])
+  for _, trait in ipairs(rpg.definitions("trait")) do
+    add(names, trait:match("^" .. kind .. ": (.*)$"))
+  end
+  return names
+end
+
 ---@return table<Sought, Namespace>
 local function gather_namespaces()
   local given, is_computed = sources.given, sources.is_computed
@@ -71,12 +85,23 @@ local function gather_namespaces()
   for _, entity in ipairs(rpg.entities()) do
     add(others, entity.tags)
   end
+  add(others, given.module["rpg.combat"] and COMBAT_TAGS)
+  for tag in pairs(given.against) do
+    add(others, "vs." .. tag)
+  end
+  local items = add(add({}, rpg.definitions("item")), given.item)
   local buffs = add(add({}, rpg.definitions("buff")), given.buff)
   local traits = add(add({}, rpg.definitions("trait")), given.trait)
   return {
     buff = { names = buffs, complaint = "buff '%s' is never defined" },
     trait = { names = traits, complaint = "trait '%s' is never defined" },
     event = { names = add(add({}, rpg.definitions("event")), given.event), complaint = "event '%s' is never declared" },
+    item = { names = items, complaint = "item '%s' is never defined" },
+    ["item or unique"] = { names = add(library_names("unique"), items), complaint = "item '%s' is never defined" },
+    ability = { names = library_names("ability"), complaint = "ability '%s' is never defined" },
+    proc = { names = library_names("proc"), complaint = "proc '%s' is never defined" },
+    set = { names = library_names("set"), complaint = "set '%s' is never defined" },
+    ["drop table"] = { names = library_names("drop table"), complaint = "drop table '%s' is never defined" },
     effect = { names = add(add(add(add({}, buffs), traits), tags_of.buff), tags_of.trait),
       complaint = "no buff or trait has the name or tag '%s'" },
     ["effect tag"] = { names = tags_of.buff, complaint = "no buff has the tag '%s'" },

@@ -19,9 +19,7 @@ const Row = view((/** @type {{entity: Entity, isSelected: boolean}} */ { entity,
     [
       m("span.dot"),
       m("span.name.grow", entity.name),
-      entity.id > 0 &&
-        entity.gauge !== undefined &&
-        m("span.gauge", m("i", { style: { width: percent(entity.gauge) } })),
+      entity.id > 0 && entity.gauge >= 0 && m("span.gauge", m("i", { style: { width: percent(entity.gauge) } })),
     ],
   ),
 );

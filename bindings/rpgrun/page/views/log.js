@@ -1,6 +1,6 @@
 // Errors and warnings, and below them what happened up to this tick, newest first.
 import { send } from "../server.js";
-import { haveSameParts } from "../state.js";
+import { LOG_LINES, haveSameParts } from "../state.js";
 import { ask } from "../store.js";
 import { fieldOf, view } from "./kit.js";
 
@@ -22,13 +22,18 @@ const Problems = view((/** @type {{problems: Problem[]}} */ { problems }) =>
   m(
     "ul#problems",
     problems.map(({ isError, message, count }) => {
-      const [headline, ...rest] = message.split("\n");
+      const [headline, traceback] = message.split(/\n(?=stack traceback:)/);
       const heading = count > 1 ? `${headline} (${count} times)` : headline;
-      const content = rest.length > 0 ? m("details", [m("summary", heading), m("pre", rest.join("\n"))]) : heading;
+      const content = traceback ? m("details", [m("summary", heading), m("pre", traceback)]) : heading;
       return m("li", { class: isError ? "error" : "warning" }, content);
     }),
   ),
 );
+
+/** @param {Event} event */
+function onscroll(event) {
+  ask({ logLines: fieldOf(event).scrollTop > 0 ? LOG_LINES.all : LOG_LINES.inSight });
+}
 
 export const Log = view(
   (/** @type {{log: LogLine[], problems: Problem[], logFilter: string, logsSelected: boolean}} */ parts) => {
@@ -46,7 +51,7 @@ export const Log = view(
         ]),
         problems.length > 0 && m("button", { onclick: () => send("clear") }, "Clear errors"),
       ]),
-      m(".scrolls", [
+      m(".scrolls", { onscroll }, [
         m(Problems, { problems }),
         m(
           "ol#lines",

@@ -10,6 +10,7 @@ import { colourOf } from "./kit.js";
 export const TOKEN_RADIUS = 9;
 /** Beyond this many in sight, entities are plain dots. */
 const MOST_TOKENS = 150;
+const DOT_SIZE = 2;
 const MOST_AURAS = 300;
 const DEAD_COLOUR = "#555d6b";
 
@@ -90,7 +91,7 @@ function paintToken({ pen, project }, entity, labels) {
   traceCircle(pen, { x, y }, TOKEN_RADIUS);
   pen.fillStyle = entity.alive ? colourOf(entity.team) : DEAD_COLOUR;
   pen.fill();
-  if (entity.gauge !== undefined && entity.alive) {
+  if (entity.gauge >= 0 && entity.alive) {
     pen.fillRect(x - 13, y - 20, 26 * entity.gauge, 3);
     pen.fillStyle = DEAD_COLOUR;
     pen.fillRect(x - 13 + 26 * entity.gauge, y - 20, 26 * (1 - entity.gauge), 3);
@@ -106,17 +107,39 @@ function paintToken({ pen, project }, entity, labels) {
 }
 
 /**
+ * As one pixel of an image.
+ * @param {string} colour
+ */
+function pixelOf(colour) {
+  const parts = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  return new Uint32Array(Uint8Array.of(...parts, 255).buffer)[0];
+}
+
+/**
+ * Pixel by pixel, since a rectangle for each would take most of a frame.
  * @param {Sheet} sheet
  * @param {Entity[]} entities
  */
 function paintDots({ pen, project }, entities) {
-  let colour = "";
+  const { width, height } = pen.canvas;
+  const image = pen.getImageData(0, 0, width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const size = Math.round(DOT_SIZE * devicePixelRatio);
+  /** @type {Record<string, number>} */
+  const palette = {};
   for (const entity of entities) {
-    const own = entity.alive ? colourOf(entity.team) : DEAD_COLOUR;
-    if (own !== colour) pen.fillStyle = colour = own;
+    const colour = entity.alive ? colourOf(entity.team) : DEAD_COLOUR;
+    const pixel = (palette[colour] ??= pixelOf(colour));
     const { x, y } = project(entity);
-    pen.fillRect(Math.round(x) - 1, Math.round(y) - 1, 2, 2);
+    const left = Math.round(x * devicePixelRatio - size / 2);
+    const top = Math.round(y * devicePixelRatio - size / 2);
+    for (let row = Math.max(0, top); row < Math.min(height, top + size); row++) {
+      for (let column = Math.max(0, left); column < Math.min(width, left + size); column++) {
+        pixels[row * width + column] = pixel;
+      }
+    }
   }
+  pen.putImageData(image, 0, 0);
 }
 
 /**
@@ -128,7 +151,7 @@ export function paint(canvas, scene, camera) {
   const { clientWidth: width, clientHeight: height } = canvas;
   canvas.width = width * devicePixelRatio;
   canvas.height = height * devicePixelRatio;
-  const pen = canvas.getContext("2d");
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
   if (!pen) return;
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "12px system-ui, sans-serif";

@@ -75,7 +75,10 @@ function field({ name, kind, base }, assign) {
     title: kind === "stat" ? "Its base" : name,
     ...afterDrawing((/** @type {HTMLInputElement} */ control) => {
       control.dataset.shown = format(base);
-      if (!control.dataset.editing && control.value !== format(base)) control.value = format(base);
+      if (control.dataset.editing || control.value === format(base)) return;
+      control.value = format(base);
+      // Or what is typed next would be added to a number that the user has not seen.
+      if (control.matches(":focus")) control.select();
     }),
     oninput: (/** @type {Event} */ event) => (fieldOf(event).dataset.editing = "yes"),
     onchange: end,

@@ -2,25 +2,34 @@
 
 #include "host.h"
 #include "messages.h"
-#include "own_scripts.h"
+#include "own_files.h"
 #include "paths.h"
 #include "platform.h"
 #include "rpg/engine.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/tooling.h"
+#include "text.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define OWN_SOURCE "@rpg/"
 /* A name that no module can have. */
 #define TRIAL_MODULE ".trial"
+/* A main script has no budget, but a check must end. */
+#define BUDGETS_FOR_A_FILE 5
 
 typedef struct inspector {
   rpg_runtime *runtime;
   word_list paths;
+  lua_State *script;     /* hooks run on other threads */
+  int most_instructions; /* for one file; 0: any number */
   inspection result;
 } inspector;
+
+/* The registry's key for what limit() was given. */
+static const char overrun_key = 0;
 
 /* ---- Problems ---- */
 
@@ -68,8 +77,7 @@ static int texts(lua_State *lua) {
   lua_newtable(lua);
   for (size_t i = 0; i < files.count; i++) {
     const char *path = files.items[i].path;
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    FILE *stream = extension && strcmp(extension, ".lua") == 0 ? fopen(path, "rb") : NULL;
+    FILE *stream = path && is_script_name(path) ? fopen(path, "rb") : NULL;
     if (!stream)
       continue;
     rpg_bytes text = read_all(stream);
@@ -124,6 +132,28 @@ static int trial(lua_State *lua) {
   return has_failed;
 }
 
+static int is_in_script(lua_State *lua) {
+  lua_pushboolean(lua, lua == inspector_of(lua)->script);
+  return 1;
+}
+
+static int metatable(lua_State *lua) { return lua_getmetatable(lua, 1); }
+
+static void tell_of_overrun(lua_State *lua, lua_Debug *frame) {
+  (void)frame;
+  lua_rawgetp(lua, LUA_REGISTRYINDEX, &overrun_key);
+  lua_pushinteger(lua, lua_gethookcount(lua));
+  lua_call(lua, 1, 0);
+}
+
+static int limit(lua_State *lua) {
+  int count = lua_isfunction(lua, 1) ? inspector_of(lua)->most_instructions : 0;
+  lua_settop(lua, 1);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &overrun_key);
+  lua_sethook(lua, tell_of_overrun, count > 0 ? LUA_MASKCOUNT : 0, count);
+  return 0;
+}
+
 static int nearest(lua_State *lua) {
   rpg_speller speller = rpg_speller_start(luaL_checkstring(lua, 1));
   luaL_checktype(lua, 2, LUA_TTABLE);
@@ -136,16 +166,14 @@ static int nearest(lua_State *lua) {
 }
 
 static int start_inspection(lua_State *lua) {
-  static const luaL_Reg functions[] = {{"own_script", own_script},
-                                       {"compile", compile},
-                                       {"texts", texts},
-                                       {"note", note},
-                                       {"place", place},
-                                       {"span", span},
-                                       {"trial", trial},
-                                       {"nearest", nearest},
-                                       {NULL, NULL}};
-  const inspector *looking = lua_touserdata(lua, 1);
+  static const luaL_Reg functions[] = {{"own_script", own_script}, {"compile", compile},
+                                       {"texts", texts},           {"note", note},
+                                       {"place", place},           {"span", span},
+                                       {"trial", trial},           {"is_in_script", is_in_script},
+                                       {"metatable", metatable},   {"limit", limit},
+                                       {"nearest", nearest},       {NULL, NULL}};
+  inspector *looking = lua_touserdata(lua, 1);
+  looking->script = lua;
   push_own_script(lua, "check/main");
   lua_newtable(lua);
   lua_pushvalue(lua, 1);
@@ -194,8 +222,17 @@ static size_t value_count(rpg_runtime *runtime) {
   return values.count;
 }
 
+/* A budget that is lower than usual is meant for rules and hooks. */
+static int instructions_for_a_file(uint64_t budget) {
+  uint64_t usual = rpg_default_world_def().limits.call_instructions;
+  budget = budget > 0 && budget < usual ? usual : budget;
+  return budget > INT_MAX / BUDGETS_FOR_A_FILE ? 0 : (int)budget * BUDGETS_FOR_A_FILE;
+}
+
 inspection inspect(const request *asked, word_list paths) {
-  inspector looking = {.paths = paths};
+  inspector looking = {.paths = paths,
+                       .most_instructions =
+                           instructions_for_a_file(asked->world.limits.call_instructions)};
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world = asked->world;
   def.context = &looking;

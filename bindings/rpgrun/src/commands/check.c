@@ -12,14 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_lua(const char *name) {
-  const char *extension = strrchr(name, '.');
-  return extension && strcmp(extension, ".lua") == 0;
-}
-
-static bool is_content(const char *name) {
-  return is_lua(name) && strncmp(name, "test_", strlen("test_")) != 0;
-}
+static bool is_content(const char *name) { return is_script_name(name) && !is_test_name(name); }
 
 /* ---- Which files count ---- */
 
@@ -125,7 +118,7 @@ static enum exit_status check_files(const request *asked, const path_list *files
 
 static bool are_scripts(const path_list *files) {
   for (size_t i = 0; i < files->count; i++)
-    if (!is_lua(files->items[i])) {
+    if (!is_script_name(files->items[i])) {
       complain("'%s' is not a Lua file (a sheet is checked with the script that reads it)",
                files->items[i]);
       return false;
@@ -135,9 +128,7 @@ static bool are_scripts(const path_list *files) {
 
 static enum exit_status run(const request *asked) {
   path_list files = {0};
-  bool are_found = asked->operands.count > 0 || collect_files(&files, ".", is_content);
-  for (size_t i = 0; are_found && i < asked->operands.count; i++)
-    are_found = collect_files(&files, asked->operands.items[i], is_content);
+  bool are_found = collect_files(&files, asked->operands, is_content);
   enum exit_status status = STATUS_USAGE;
   if (are_found && files.count == 0) {
     complain("nothing to check: there is no Lua file but tests");

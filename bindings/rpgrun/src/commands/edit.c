@@ -1,7 +1,6 @@
 /* rpgrun edit SCRIPT */
 #include "messages.h"
 #include "paths.h"
-#include "platform.h"
 #include "workbench/workbench.h"
 
 static enum exit_status run(const request *asked) {
@@ -9,10 +8,8 @@ static enum exit_status run(const request *asked) {
     complain("give the script to edit, such as 'rpgrun edit main.lua'");
     return STATUS_USAGE;
   }
-  if (kind_of_path(asked->operands.items[0]) != PATH_FILE) {
-    complain_of_missing("file", asked->operands.items[0]);
+  if (!need_file(asked->operands.items[0]))
     return STATUS_USAGE;
-  }
 #ifdef RPGRUN_WORKBENCH_LACKS
   complain("this build has no workbench: build it again with " RPGRUN_WORKBENCH_LACKS);
   return STATUS_FAILED;

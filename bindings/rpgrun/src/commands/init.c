@@ -3,6 +3,7 @@
 #include "messages.h"
 #include "platform.h"
 #include "rpg/internal/embedded.h"
+#include "text.h"
 
 #include <errno.h>
 #include <stdlib.h>

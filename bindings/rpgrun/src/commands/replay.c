@@ -4,30 +4,24 @@
 #include "host.h"
 #include "messages.h"
 #include "paths.h"
-#include "platform.h"
 #include "rpg/recordings.h"
-#include "tools/pacer.h"
+#include "session.h"
+#include "text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool is_recording_name(const char *name) {
-  const char *extension = strrchr(name, '.');
-  return extension && strcmp(extension, ".rpgrec") == 0;
-}
-
-static char *play(const request *asked, rpg_runtime *runtime, const rpg_recording *recording) {
-  const rpg_world *world = rpg_runtime_world(runtime);
-  rpg_runtime_set_sync_test(runtime, asked->tests_sync);
-  rpg_status status = rpg_runtime_start_replay(runtime, recording);
-  pacer *pacing = asked->is_realtime ? open_pacer(rpg_runtime_world(runtime)) : NULL;
-  while (status == RPG_OK && rpg_runtime_is_replaying(runtime)) {
-    keep_pace(pacing);
-    status = rpg_runtime_tick(runtime);
-  }
-  close_pacer(pacing);
-  if (status != RPG_OK)
-    return format_text("%s", rpg_runtime_error_message(runtime));
+static char *play(session *playing, const rpg_recording *recording) {
+  const rpg_world *world = playing->world;
+  rpg_status status = rpg_runtime_start_replay(playing->runtime, recording);
+  while (status == RPG_OK && rpg_runtime_is_replaying(playing->runtime) && !is_cut_short(playing))
+    status = tick_session(playing);
+  finish_output(playing);
+  if (is_cut_short(playing))
+    return format_text("interrupted at tick %" PRId64, rpg_now(world));
+  if (status != RPG_OK || save_and_print_checksum(playing) != RPG_OK)
+    return format_text("%s", rpg_runtime_error_message(playing->runtime));
   if (rpg_reports(world).count == 0)
     return NULL;
   const char *first = rpg_reports(world).items[0].message;
@@ -41,12 +35,11 @@ char *replay_file(const request *asked, const char *path, rpg_runtime_def def) {
   if (rpg_recording_read_file(path, &recording, message) != RPG_OK)
     return format_text("%s", message);
   def.world = rpg_recording_settings(recording);
-  rpg_runtime *runtime = NULL;
-  rpg_status status = rpg_runtime_create(&def, &runtime);
-  char *failure = status == RPG_OK
-                      ? play(asked, runtime, recording)
-                      : format_text("cannot create its world: %s", why_no_world(status));
-  rpg_runtime_destroy(runtime);
+  session playing;
+  bool is_open = open_session(&playing, asked, create_runtime(&def), NULL);
+  char *failure = is_open ? play(&playing, recording) : format_text("it could not be started");
+  if (is_open && !close_session(&playing) && !failure)
+    failure = format_text("it plays as it was recorded, but its trace is lost");
   rpg_recording_free(recording);
   return failure;
 }
@@ -57,10 +50,8 @@ static enum exit_status run(const request *asked) {
     return STATUS_USAGE;
   }
   const char *path = asked->operands.items[0];
-  if (kind_of_path(path) == PATH_MISSING) {
-    complain_of_missing("file", path);
+  if (!need_file(path))
     return STATUS_USAGE;
-  }
   rpg_runtime_def def = rpg_default_runtime_def();
   def.print = print_to_standard_output;
   def.log = log_to_standard_error;

@@ -4,7 +4,6 @@
 
 #include "command_line.h"
 
-bool is_recording_name(const char *name);
 /* With the output and log of `def`. Gives null if it plays as it was recorded and without an error,
  * and else what went wrong, which the caller frees. */
 char *replay_file(const request *asked, const char *path, rpg_runtime_def def);

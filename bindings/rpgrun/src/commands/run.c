@@ -1,10 +1,10 @@
 /* rpgrun SCRIPT */
-#include "commands/recorded_load.h"
 #include "host.h"
 #include "messages.h"
 #include "paths.h"
 #include "platform.h"
 #include "prompt/prompt.h"
+#include "recorded_load.h"
 #include "rpg/internal/script.h"
 #include "rpg/recordings.h"
 #include "rpg/save_files.h"
@@ -70,18 +70,6 @@ static rpg_status run_world(session *playing) {
   return status;
 }
 
-static rpg_status save_and_print_checksum(rpg_world *world, const request *asked) {
-  fflush(stdout);
-  rpg_status status = asked->save_path ? rpg_save_file(world, asked->save_path, NULL) : RPG_OK;
-  uint64_t checksum = 0;
-  if (status == RPG_OK && asked->wants_checksum) {
-    status = rpg_checksum(world, &checksum);
-    if (status == RPG_OK)
-      printf("%016" PRIx64 "\n", checksum);
-  }
-  return status;
-}
-
 /* Each was shown when it was new; only the repeats are news. */
 static bool has_untaken_errors(const rpg_world *world) {
   rpg_report_list reports = rpg_reports(world);
@@ -100,9 +88,9 @@ static bool is_runnable(const char *script) {
     complain("'%s' is a folder, not a script ('rpgrun test %s' runs its tests)", script, script);
   else if (kind == PATH_MISSING && !strpbrk(script, "./") && nearest_command(script))
     complain("no command or file '%s' (did you mean '%s'?)", script, nearest_command(script));
-  else if (kind == PATH_MISSING)
-    complain_of_missing("file", script);
-  return kind == PATH_FILE;
+  else
+    return kind == PATH_FILE || need_file(script);
+  return false;
 }
 
 /* Until Ctrl-C or a new start. A world that has failed or stopped has nothing to reload into. */
@@ -128,7 +116,6 @@ static void follow_files(session *playing, rpg_status status) {
 static bool play(session *playing, const char *script) {
   const request *asked = playing->asked;
   rpg_runtime *runtime = playing->runtime;
-  rpg_runtime_set_sync_test(runtime, asked->tests_sync);
   if (asked->record_path)
     rpg_runtime_start_recording(runtime);
   rpg_status status = run_scripts(playing, script);
@@ -142,7 +129,7 @@ static bool play(session *playing, const char *script) {
   if (!asked->watches_files)
     finish_output(playing);
   if (status == RPG_OK && !is_cut_short(playing))
-    status = save_and_print_checksum(playing->world, asked);
+    status = save_and_print_checksum(playing);
   if (status != RPG_OK)
     complain("%s", rpg_runtime_error_message(runtime));
   /* A run that failed is the one most worth playing again. */
@@ -161,10 +148,6 @@ static bool play(session *playing, const char *script) {
 
 static const char *objection_to(const request *asked, const char *script) {
   bool is_piped = script && strcmp(script, STANDARD_INPUT) == 0;
-  if (asked->ticks >= 0 && asked->seconds >= 0)
-    return "give --ticks or --seconds, not both";
-  if (asked->wants_json && !asked->wants_trace && !asked->wants_profile)
-    return "--json is a form of --trace and --profile; give one of them";
   if (asked->watches_files && (!script || is_piped))
     return "--watch needs a script in a file";
   if (asked->record_path && (asked->watches_files || asked->wants_prompt))
@@ -187,7 +170,8 @@ static enum exit_status run(const request *given) {
     return STATUS_USAGE;
   for (;;) {
     session playing;
-    if (!open_session(&playing, &asked, script))
+    rpg_runtime *runtime = open_runtime(&asked, script ? script : "", log_to_standard_error);
+    if (!open_session(&playing, &asked, runtime, script))
       return STATUS_FAILED;
     bool is_well = play(&playing, script);
     is_well = close_session(&playing) && is_well;

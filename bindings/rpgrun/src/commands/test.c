@@ -2,8 +2,8 @@
 #include "commands/replay.h"
 #include "host.h"
 #include "messages.h"
+#include "own_files.h"
 #include "paths.h"
-#include "rpg/internal/embedded.h"
 #include "rpg/internal/tooling.h"
 
 #include <lauxlib.h>
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const rpg_embedded_file rpgrun_embedded[], rpgrun_scripts[];
+extern const rpg_embedded_file rpgrun_luaunit[], rpgrun_scripts[];
 
 typedef struct tally {
   unsigned passed, failed, skipped;
@@ -53,12 +53,6 @@ static int traceback(lua_State *lua) {
   return 1;
 }
 
-static rpg_bytes embedded_text(const rpg_embedded_file *files, const char *path) {
-  while (files->path && strcmp(files->path, path) != 0)
-    files++;
-  return (rpg_bytes){(const char *)files->bytes, files->size};
-}
-
 static int return_nothing(lua_State *lua, int result, lua_KContext context) {
   (void)lua, (void)result, (void)context;
   return 0;
@@ -66,14 +60,14 @@ static int return_nothing(lua_State *lua, int result, lua_KContext context) {
 
 static int start_suite(lua_State *lua) {
   suite *file = lua_touserdata(lua, 1);
-  rpg_bytes driver = embedded_text(rpgrun_scripts, "run_suite.lua");
-  rpg_bytes luaunit = embedded_text(rpgrun_embedded, "luaunit.lua");
-  if (luaL_loadbuffer(lua, driver.data, driver.size, "=rpgrun test") != LUA_OK)
+  const rpg_embedded_file *luaunit = find_embedded(rpgrun_luaunit, "luaunit.lua");
+  const rpg_embedded_file *driver = find_embedded(rpgrun_scripts, "run_suite.lua");
+  if (luaL_loadbuffer(lua, (const char *)driver->bytes, driver->size, "=rpgrun test") != LUA_OK)
     return lua_error(lua);
   lua_newtable(lua);
   rpg_runtime_push_file(lua, file->path);
   lua_setfield(lua, -2, "test_file");
-  lua_pushlstring(lua, luaunit.data, luaunit.size);
+  lua_pushlstring(lua, (const char *)luaunit->bytes, luaunit->size);
   lua_setfield(lua, -2, "luaunit_source");
   lua_getfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
   lua_setfield(lua, -2, "lasting_modules");
@@ -125,13 +119,7 @@ static tally run_recording(const request *asked, const char *path) {
   return file.counts;
 }
 
-static bool is_test_file(const char *name) {
-  if (is_recording_name(name))
-    return true;
-  const char *extension = strrchr(name, '.');
-  return strncmp(name, "test_", strlen("test_")) == 0 && extension &&
-         strcmp(extension, ".lua") == 0;
-}
+static bool is_test_file(const char *name) { return is_test_name(name) || is_recording_name(name); }
 
 static enum exit_status run_suites(const request *asked, const path_list *files) {
   tally total = {0};
@@ -160,14 +148,12 @@ static enum exit_status run_suites(const request *asked, const path_list *files)
 }
 
 static enum exit_status run(const request *asked) {
-  if (!embedded_text(rpgrun_embedded, "luaunit.lua").data) {
+  if (!find_embedded(rpgrun_luaunit, "luaunit.lua")) {
     complain("this rpgrun was built without luaunit, so it cannot run tests");
     return STATUS_USAGE;
   }
   path_list files = {0};
-  bool are_found = asked->operands.count > 0 || collect_files(&files, ".", is_test_file);
-  for (size_t i = 0; are_found && i < asked->operands.count; i++)
-    are_found = collect_files(&files, asked->operands.items[i], is_test_file);
+  bool are_found = collect_files(&files, asked->operands, is_test_file);
   enum exit_status status = are_found ? run_suites(asked, &files) : STATUS_USAGE;
   free_paths(&files);
   return status;

@@ -2,6 +2,7 @@
 
 #include "messages.h"
 #include "platform.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,11 +32,8 @@ static char *read_plain_line(const line_reader *reader) {
     fputs(reader->prompt, stderr);
   char *text = format_text("%s", "");
   char part[BUFSIZ];
-  while (!strchr(text, '\n') && fgets(part, sizeof part, stdin)) {
-    char *longer = format_text("%s%s", text, part);
-    free(text);
-    text = longer;
-  }
+  while (!strchr(text, '\n') && fgets(part, sizeof part, stdin))
+    append_text(&text, "%s", part);
   char *line = *text && !ferror(stdin) ? without_line_end(text) : NULL;
   if (ferror(stdin))
     clearerr(stdin);

@@ -1,13 +1,14 @@
 #include "prompt/prompt.h"
 
 #include "messages.h"
-#include "own_scripts.h"
+#include "own_files.h"
 #include "platform.h"
 #include "prompt/line_reader.h"
 #include "rpg/history.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/tooling.h"
 #include "rpg/save_files.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -60,6 +61,15 @@ static int start_call(lua_State *lua) {
   return keep_answer(lua, LUA_OK, 0);
 }
 
+/* A command is no Lua, so neither its line nor one of prompt.lua is a place to go to. */
+static const char *without_own_place(const char *message, bool is_command) {
+  const char *const sources[] = {"rpg/(prompt):", is_command ? "stdin:" : NULL, NULL};
+  for (const char *const *source = sources; *source; source++)
+    if (strncmp(message, *source, strlen(*source)) == 0 && strstr(message, ": "))
+      return strstr(message, ": ") + strlen(": ");
+  return message;
+}
+
 /* Of a traceback, only the frames in the designer's files say anything new. */
 static void show_error(const char *message) {
   const char *traceback = strstr(message, "\nstack traceback:");
@@ -89,7 +99,8 @@ static char *call(prompt *asking, const char *function, const char *argument) {
   playing->is_interrupted = false;
   rest_pacer(playing->pacing);
   if (status != RPG_OK)
-    show_error(rpg_runtime_error_message(playing->runtime));
+    show_error(without_own_place(rpg_runtime_error_message(playing->runtime),
+                                 strcmp(function, "evaluate") != 0));
   return asking->answer;
 }
 
@@ -228,11 +239,8 @@ static char *complete(void *context, const char *line) {
     return call(context, "complete", line);
   char *choices = format_text("%s\n", line);
   for (const struct prompt_command *each = prompt_commands; each->name; each++)
-    if (strncmp(each->name, line, strlen(line)) == 0) {
-      char *longer = format_text("%s%s\n", choices, each->name);
-      free(choices);
-      choices = longer;
-    }
+    if (strncmp(each->name, line, strlen(line)) == 0)
+      append_text(&choices, "%s\n", each->name);
   return choices;
 }
 

@@ -1,8 +1,8 @@
 #include "sim/figures.h"
 
 #include "messages.h"
+#include "text.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -68,15 +68,4 @@ void free_figures(figure_table *table) {
   }
   free(table->items);
   free(table->slots);
-}
-
-char *printable_copy(const char *text, size_t length) {
-  json_t *as_utf8 = json_stringn(text, length);
-  char *copy = allocate(length + 1);
-  for (size_t i = 0; i < length; i++) {
-    unsigned char byte = (unsigned char)text[i];
-    copy[i] = byte < ' ' || byte == 0x7F || (byte > 0x7F && !as_utf8) ? '?' : text[i];
-  }
-  json_decref(as_utf8);
-  return copy;
 }

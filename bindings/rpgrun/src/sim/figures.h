@@ -36,7 +36,4 @@ size_t index_of_figure(figure_table *table, figure wanted);
 size_t *figures_in_order(const figure_table *table);
 void free_figures(figure_table *table);
 
-/* A copy that is safe on a terminal and in JSON: valid UTF-8, without control characters. */
-char *printable_copy(const char *text, size_t length);
-
 #endif

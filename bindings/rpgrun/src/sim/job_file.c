@@ -2,6 +2,7 @@
 #include "sim/job.h"
 
 #include "messages.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <errno.h>

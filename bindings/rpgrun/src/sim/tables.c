@@ -1,6 +1,7 @@
 #include "sim/tables.h"
 
 #include "messages.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -5,6 +5,7 @@
 #include "rpg/events.h"
 #include "rpg/internal/script.h"
 #include "rpg/world.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "messages.h"
 #include "platform.h"
 #include "sim/tally.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

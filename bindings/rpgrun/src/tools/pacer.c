@@ -4,6 +4,7 @@
 #include "platform.h"
 #include "rpg/displays.h"
 #include "rpg/entities.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -29,24 +30,20 @@ struct pacer {
 
 /* ---- Displays ---- */
 
-static char *appended(char *text, const char *separator, const char *more) {
-  char *longer = format_text("%s%s%s", text, separator, more);
-  free(text);
-  return longer;
-}
-
 static char *describe(rpg_world *world, const rpg_display_info *display) {
   rpg_entity_info owner = {.name = "world"};
   (void)rpg_inspect_entity(world, display->of, &owner);
   char *line = format_text("[%s] %s:", rpg_name_text(world, display->kind), owner.name);
   if (display->text)
-    line = appended(line, " ", display->text);
+    append_text(&line, " %s", display->text);
   for (size_t i = 0; i < display->value_count; i++) {
     const rpg_display_value *value = &display->values[i];
     char digits[RPG_NUMBER_TEXT_SIZE];
     rpg_number_format(value->value, digits);
-    line = appended(line, " ", rpg_name_text(world, value->name));
-    line = appended(line, "=", !value->is_boolean ? digits : value->value ? "true" : "false");
+    append_text(&line, " %s=%s", rpg_name_text(world, value->name),
+                !value->is_boolean ? digits
+                : value->value     ? "true"
+                                   : "false");
   }
   for (char *at = line; *at; at++)
     if ((unsigned char)*at < ' ')

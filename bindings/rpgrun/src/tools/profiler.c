@@ -3,6 +3,7 @@
 #include "messages.h"
 #include "platform.h"
 #include "rpg/callbacks.h"
+#include "text.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -85,8 +86,8 @@ static int compare_accounts(const void *left, const void *right) {
 
 static void print_json(const account *row) {
   json_t *line =
-      json_pack("{ss sI sf sf}", "site", row->name, "calls", (json_int_t)row->calls, "own_ms",
-                row->own * MILLISECONDS, "total_ms", row->total * MILLISECONDS);
+      json_pack("{so sI sf sf}", "site", text_as_json(row->name), "calls", (json_int_t)row->calls,
+                "own_ms", row->own * MILLISECONDS, "total_ms", row->total * MILLISECONDS);
   if (json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(6)) == 0)
     putchar('\n');
   json_decref(line);

@@ -2,6 +2,7 @@
 
 #include "messages.h"
 #include "rpg/snapshots.h"
+#include "text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -56,10 +57,8 @@ static bool passes(const char *filter, const rpg_trace_line *line) {
 
 /* ---- Writing ---- */
 
-/* Takes `value`, which is null if a name was cut short in the middle of a character. */
+/* Takes `value`. */
 static void write_json(FILE *stream, const char *before, json_t *value, const char *after) {
-  if (!value)
-    return;
   fputs(before, stream);
   json_dumpf(value, stream, JSON_COMPACT);
   fputs(after, stream);
@@ -73,9 +72,9 @@ static void print_line(const tracer *tracing, const rpg_trace_line *line) {
     return;
   }
   write_json(stdout, "",
-             json_pack("{sI ss sI ss ss}", "tick", (json_int_t)line->tick, "entity",
-                       line->entity_name, "id", (json_int_t)line->entity, "topic", line->topic,
-                       "text", line->text),
+             json_pack("{sI so sI ss so}", "tick", (json_int_t)line->tick, "entity",
+                       text_as_json(line->entity_name), "id", (json_int_t)line->entity, "topic",
+                       line->topic, "text", text_as_json(line->text)),
              "\n");
 }
 
@@ -84,18 +83,19 @@ static void write_event(const tracer *tracing, const rpg_trace_line *line) {
   json_int_t track = (json_int_t)line->entity + 1;
   char *name = format_text("%s #%" PRIu64, line->entity_name, line->entity);
   if (!json_object_get(tracing->named_tracks, name)) {
-    json_object_set_new(tracing->named_tracks, name, json_true());
+    json_object_set_new_nocheck(tracing->named_tracks, name, json_true());
     write_json(tracing->file, ",\n",
-               json_pack("{ss ss si sI s{ss}}", "name", "thread_name", "ph", "M", "pid", 1, "tid",
-                         track, "args", "name", name),
+               json_pack("{ss ss si sI s{so}}", "name", "thread_name", "ph", "M", "pid", 1, "tid",
+                         track, "args", "name", text_as_json(name)),
                "");
   }
   free(name);
   double rate = rpg_number_to_double(rpg_world_settings(tracing->world).tick_rate);
   write_json(tracing->file, ",\n",
-             json_pack("{ss ss ss ss sI si sI s{sI}}", "name", line->text, "cat", line->topic, "ph",
-                       "i", "s", "t", "ts", (json_int_t)((double)line->tick * MICROSECONDS / rate),
-                       "pid", 1, "tid", track, "args", "tick", (json_int_t)line->tick),
+             json_pack("{so ss ss ss sI si sI s{sI}}", "name", text_as_json(line->text), "cat",
+                       line->topic, "ph", "i", "s", "t", "ts",
+                       (json_int_t)((double)line->tick * MICROSECONDS / rate), "pid", 1, "tid",
+                       track, "args", "tick", (json_int_t)line->tick),
              "");
 }
 

@@ -3,6 +3,7 @@
 #include "messages.h"
 #include "platform.h"
 #include "rpg/internal/tooling.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,4 @@
+#include "text.h"
 #include "workbench/json_values.h"
 #include "workbench/sections.h"
 

@@ -1,11 +1,10 @@
 #include "workbench/edits.h"
 
-#include "messages.h"
 #include "rpg/inputs.h"
 #include "rpg/internal/script.h"
+#include "text.h"
 #include "workbench/json_values.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,46 +24,27 @@ static const struct {
     {"reload", "rpg.reload($module)"},
 };
 
-static void append(char **code, const char *text, size_t length) {
-  char *longer = format_text("%s%.*s", *code, (int)length, text);
-  free(*code);
-  *code = longer;
-}
-
-static char *quoted_for_lua(const char *text) {
-  char *quoted = allocate(sizeof "\\000" * strlen(text) + sizeof "''");
-  char *end = quoted;
-  *end++ = '\'';
-  for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-    bool is_plain = *at >= ' ' && *at != '\'' && *at != '\\';
-    end += snprintf(end, sizeof "\\000", is_plain ? "%c" : "\\%03d", *at);
-  }
-  *end = '\'';
-  return quoted;
-}
-
 static void append_constant(char **code, const json_t *value) {
   char *constant = NULL;
   if (json_is_string(value))
-    constant = quoted_for_lua(json_string_value(value));
+    constant = quoted_for_lua(json_string_value(value), json_string_length(value));
   else if (json_is_number(value))
     constant = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-  const char *text = constant ? constant : "nil";
-  append(code, text, strlen(text));
+  append_text(code, "%s", constant ? constant : "nil");
   free(constant);
 }
 
 static char *fill_in(const char *pattern, const json_t *edit) {
   char *code = format_text("local rpg = require 'rpg' ");
   for (const char *mark; (mark = strchr(pattern, '$')) != NULL;) {
-    append(&code, pattern, (size_t)(mark - pattern));
+    append_text(&code, "%.*s", (int)(mark - pattern), pattern);
     size_t length = strspn(mark + 1, "abcdefghijklmnopqrstuvwxyz");
     char *key = format_text("%.*s", (int)length, mark + 1);
     append_constant(&code, json_object_get(edit, key));
     free(key);
     pattern = mark + 1 + length;
   }
-  append(&code, pattern, strlen(pattern));
+  append_text(&code, "%s", pattern);
   return code;
 }
 

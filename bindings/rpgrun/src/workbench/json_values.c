@@ -1,22 +1,5 @@
 #include "workbench/json_values.h"
 
-#include "messages.h"
-
-#include <stdlib.h>
-
-json_t *text_as_json(const char *text) {
-  json_t *value = text ? json_string(text) : json_null();
-  if (value)
-    return value;
-  char *ascii = format_text("%s", text);
-  for (char *at = ascii; *at; at++)
-    if ((unsigned char)*at > '~')
-      *at = '?';
-  value = json_string(ascii);
-  free(ascii);
-  return value;
-}
-
 json_t *number_as_json(rpg_number number) {
   if (number == RPG_NONE)
     return json_null();

@@ -1,4 +1,4 @@
-/* The engine's texts and numbers as JSON, and the members of a request. */
+/* The engine's numbers as JSON, and the members of a request. */
 #ifndef RPGRUN_WORKBENCH_JSON_VALUES_H
 #define RPGRUN_WORKBENCH_JSON_VALUES_H
 
@@ -6,8 +6,6 @@
 
 #include <jansson.h>
 
-/* Null gives JSON's null. In text that is not UTF-8, what is not ASCII becomes '?'. */
-json_t *text_as_json(const char *text);
 /* RPG_NONE gives JSON's null. */
 json_t *number_as_json(rpg_number number);
 json_t *value_as_json(rpg_number number, bool is_boolean);

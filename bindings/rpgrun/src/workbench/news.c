@@ -1,5 +1,6 @@
 #include "workbench/news.h"
 
+#include "text.h"
 #include "workbench/json_values.h"
 #include "workbench/sections.h"
 
@@ -52,9 +53,10 @@ static void add_sections(json_t *news, stage *scene, const json_t *query) {
   json_object_set_new(news, "details", describe_entity(scene->world, scene->present, selected));
   json_object_set_new(news, "timeline",
                       describe_timeline(&scene->kept, selected, text_member(query, "charted")));
-  json_object_set_new(
-      news, "log",
-      describe_log(&scene->kept, logs_all ? -1 : selected, text_member(query, "logFilter")));
+  json_object_set_new(news, "log",
+                      describe_log(&scene->kept, logs_all ? -1 : selected,
+                                   text_member(query, "logFilter"),
+                                   whole_member(query, "logLines")));
   return_to_present(scene);
 }
 

@@ -15,9 +15,7 @@ static bool is_kept(const reel *kept, frame_id id) {
 
 static frame *find(const reel *kept, frame_id id) { return &kept->frames[id % MOST_FRAMES]; }
 
-const frame *frame_at(const reel *kept, size_t position) {
-  return find(kept, kept->line[position]);
-}
+frame *frame_at(const reel *kept, size_t position) { return find(kept, kept->line[position]); }
 
 int64_t tick_at(const reel *kept, size_t position) {
   return rpg_snapshot_now(frame_at(kept, position)->snapshot);
@@ -67,6 +65,7 @@ static void drop_oldest(reel *kept) {
   kept->bytes -= oldest->bytes;
   rpg_snapshot_release(oldest->snapshot);
   free_log(&oldest->log);
+  json_decref(oldest->sample);
   if (kept->length > 0 && kept->line[0] == kept->oldest)
     memmove(kept->line, kept->line + 1, --kept->length * sizeof *kept->line);
   kept->oldest++;
@@ -74,7 +73,7 @@ static void drop_oldest(reel *kept) {
 
 void add_frame(reel *kept, rpg_snapshot *snapshot, bool is_edit) {
   frame_id parent_id = kept->length > 0 ? kept->line[kept->position] : 0;
-  frame added = {rpg_snapshot_retain(snapshot), kept->pending, parent_id, 0, is_edit, 0};
+  frame added = {rpg_snapshot_retain(snapshot), kept->pending, parent_id, 0, is_edit, 0, NULL};
   kept->pending = (log_lines){0};
   kept->length = 0;
   if (is_kept(kept, parent_id)) {

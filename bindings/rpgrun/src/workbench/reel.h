@@ -5,6 +5,8 @@
 
 #include "rpg/snapshots.h"
 
+#include <jansson.h>
+
 /* Grows with each frame. 0 is none. */
 typedef uint64_t frame_id;
 
@@ -26,6 +28,7 @@ typedef struct frame {
   frame_id parent, next; /* `next`: where playing from it last led */
   bool is_edit;
   size_t bytes;
+  json_t *sample; /* what the timeline last read from it, or null */
 } frame;
 
 typedef struct reel {
@@ -48,7 +51,7 @@ void drop_pending_log(reel *kept);
 void add_frame(reel *kept, rpg_snapshot *snapshot, bool is_edit);
 /* Shows the branch through that frame. One that is no longer kept starts anew from `snapshot`. */
 void follow_frame(reel *kept, frame_id id, rpg_snapshot *snapshot);
-const frame *frame_at(const reel *kept, size_t position);
+frame *frame_at(const reel *kept, size_t position);
 int64_t tick_at(const reel *kept, size_t position);
 /* Of the last frame at or before that tick, or else of the first. */
 size_t position_of_tick(const reel *kept, int64_t tick);

@@ -24,8 +24,8 @@ json_t *describe_entity(rpg_world *world, const rpg_snapshot *present, int64_t n
 
 /* The edits on the line, and one entity's buffs and one of its values along it. */
 json_t *describe_timeline(const reel *kept, int64_t entity, const char *value);
-/* The latest lines up to the position whose topic or text has each word of `filter`. An `entity`
- * below 0 takes all. */
-json_t *describe_log(const reel *kept, int64_t entity, const char *filter);
+/* The latest `count` lines up to the position whose topic or text has each word of `filter`. An
+ * `entity` below 0 takes all. */
+json_t *describe_log(const reel *kept, int64_t entity, const char *filter, int64_t count);
 
 #endif

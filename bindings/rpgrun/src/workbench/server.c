@@ -1,8 +1,9 @@
 #include "workbench/server.h"
 
 #include "messages.h"
+#include "own_files.h"
 #include "platform.h"
-#include "rpg/internal/embedded.h"
+#include "text.h"
 
 #include <civetweb.h>
 #include <stdatomic.h>
@@ -17,7 +18,6 @@
 extern const rpg_embedded_file rpgrun_page[], rpgrun_view_library[];
 
 struct server {
-  struct mg_context *civetweb;
   char token[TOKEN_LENGTH + 1];
   char *address;
   atomic_int port;
@@ -25,11 +25,9 @@ struct server {
   mutex *turn; /* held by the thread whose command is waiting */
   _Atomic(json_t *) command;
   json_t *answer; /* set before `command` is cleared */
-  atomic_bool is_stopping;
 };
 
-/* ---- Responses. Each gives its status, which tells CivetWeb that the request is dealt with. ----
- */
+/* ---- Responses. Each gives its status, which tells CivetWeb that it has been sent. ---- */
 
 static int respond(struct mg_connection *connection, int status, const char *type, const void *body,
                    size_t size) {
@@ -53,22 +51,19 @@ static int refuse(struct mg_connection *connection, int status, const char *why)
 }
 
 static int send_file(struct mg_connection *connection, const char *path) {
-  const rpg_embedded_file *const tables[] = {rpgrun_page, rpgrun_view_library};
-  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
-    for (const rpg_embedded_file *file = tables[i]; file->path; file++)
-      if (strcmp(file->path, path) == 0)
-        return respond(connection, 200, mg_get_builtin_mime_type(path), file->bytes, file->size);
-  return refuse(connection, 404, "There is no such file.\n");
+  const rpg_embedded_file *file = find_embedded(rpgrun_page, path);
+  file = file ? file : find_embedded(rpgrun_view_library, path);
+  return file ? respond(connection, 200, mg_get_builtin_mime_type(path), file->bytes, file->size)
+              : refuse(connection, 404, "There is no such file.\n");
 }
 
 /* ---- Commands ---- */
 
-/* Null if the server stops first. */
 static json_t *await_answer(server *serving, json_t *command) {
   lock_mutex(serving->turn);
   serving->answer = NULL;
   serving->command = command;
-  while (serving->command && !serving->is_stopping)
+  while (serving->command)
     sleep_seconds(WAIT_SECONDS);
   json_t *answer = serving->answer;
   unlock_mutex(serving->turn);
@@ -102,7 +97,7 @@ static int take_command(server *serving, struct mg_connection *connection, long 
   json_t *answer = await_answer(serving, command);
   char *text = json_dumps(answer, JSON_COMPACT | JSON_REAL_PRECISION(15));
   int status = text ? respond(connection, 200, "application/json", text, strlen(text))
-                    : refuse(connection, 503, "The workbench is closing.\n");
+                    : refuse(connection, 500, "There is not enough memory for the answer.\n");
   free(text);
   json_decref(answer);
   json_decref(command);
@@ -153,7 +148,7 @@ static int handle_request(struct mg_connection *connection) {
   return refuse(connection, 405, "Files are for GET, and commands for POST.\n");
 }
 
-/* ---- Starting and stopping ---- */
+/* ---- Starting ---- */
 
 static bool make_token(server *serving) {
   unsigned char bytes[TOKEN_BYTES];
@@ -171,9 +166,9 @@ static bool listen_on(server *serving, unsigned port) {
   const char *settings[] = {"listening_ports",    place,  "num_threads", "12", "tcp_nodelay", "1",
                             "request_timeout_ms", "5000", NULL};
   const struct mg_callbacks callbacks = {.begin_request = handle_request};
-  serving->civetweb = mg_start(&callbacks, serving, settings);
+  struct mg_context *civetweb = mg_start(&callbacks, serving, settings);
   struct mg_server_port bound = {0};
-  if (serving->civetweb && mg_get_server_ports(serving->civetweb, 1, &bound) == 1)
+  if (civetweb && mg_get_server_ports(civetweb, 1, &bound) == 1)
     serving->port = bound.port;
   else
     complain("cannot listen on %s: if it is in use, choose another --port", place);
@@ -186,7 +181,8 @@ server *start_server(unsigned port) {
   serving->turn = new_mutex();
   mg_init_library(0);
   if (!make_token(serving) || !listen_on(serving, port)) {
-    stop_server(serving);
+    free_mutex(serving->turn);
+    free(serving);
     return NULL;
   }
   serving->address = format_text("http://127.0.0.1:%d/%s/", (int)serving->port, serving->token);
@@ -194,13 +190,3 @@ server *start_server(unsigned port) {
 }
 
 const char *server_address(const server *serving) { return serving->address; }
-
-void stop_server(server *serving) {
-  serving->is_stopping = true;
-  if (serving->civetweb)
-    mg_stop(serving->civetweb);
-  mg_exit_library();
-  free_mutex(serving->turn);
-  free(serving->address);
-  free(serving);
-}

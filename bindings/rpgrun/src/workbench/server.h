@@ -10,12 +10,12 @@ typedef struct server server;
 /* The server frees the answer, which may share nothing with what the function keeps. */
 typedef json_t *answer_fn(void *context, const json_t *command);
 
-/* Port 0 takes one that is free. Null once it has said what is wrong. */
+/* Port 0 takes one that is free. Null once it has said what is wrong. It lasts until the program
+ * ends, since CivetWeb takes up to two seconds to notice that it should stop. */
 server *start_server(unsigned port);
 /* With the token. */
 const char *server_address(const server *serving);
 /* Answers the command that is waiting, if one is. */
 void answer_commands(server *serving, answer_fn *answer, void *context);
-void stop_server(server *serving);
 
 #endif

@@ -4,6 +4,7 @@
 #include "messages.h"
 #include "platform.h"
 #include "rpg/internal/script.h"
+#include "text.h"
 #include "workbench/json_values.h"
 
 #include <stdlib.h>
@@ -12,8 +13,11 @@
 #define MOVE_LABEL "Move in time"
 #define MOST_PROBLEMS 100
 #define CATCH_UP_SECONDS 0.1
-/* A world that is slow to tick keeps only some of its ticks, and then falls behind the clock. */
-#define SECONDS_TO_KEEP_EACH_TICK 0.008
+/* A snapshot compares the whole world. So a large one plays several ticks at a time, and keeps only
+ * the last of them. */
+#define LARGE_WORLD_BYTES ((size_t)4 << 20)
+#define LARGE_WORLD_SECONDS 0.033
+/* A world that is slower than this to tick falls behind the clock, so that the page is answered. */
 #define SECONDS_TO_TICK 0.05
 
 /* ---- What the world says ---- */
@@ -137,15 +141,19 @@ void step_stage(stage *scene) {
 
 void play_stage(stage *scene, double seconds) {
   scene->is_playing &= can_tick(scene);
+  bool is_running = scene->is_playing && !rpg_history_inspect(scene->history).previewing;
+  bool is_large = rpg_world_memory(scene->world).range > LARGE_WORLD_BYTES;
+  scene->unplayed = is_running ? scene->unplayed + seconds : 0;
+  if (!is_running || (is_large && scene->unplayed < LARGE_WORLD_SECONDS))
+    return;
   rpg_pacing pacing = {0};
-  if (scene->is_playing && !rpg_history_inspect(scene->history).previewing)
-    rpg_pace(scene->world, seconds, &pacing);
+  rpg_pace(scene->world, scene->unplayed, &pacing);
+  scene->unplayed = 0;
   double start = clock_seconds();
   for (uint32_t left = pacing.ticks; left > 0;) {
     tick(scene);
-    double spent = clock_seconds() - start;
-    left = scene->is_playing && spent < SECONDS_TO_TICK ? left - 1 : 0;
-    if (left == 0 || spent < SECONDS_TO_KEEP_EACH_TICK)
+    left = scene->is_playing && clock_seconds() - start < SECONDS_TO_TICK ? left - 1 : 0;
+    if (left == 0 || !is_large)
       keep_tick(scene);
   }
 }
@@ -287,9 +295,8 @@ stage *open_script_stage(const request *asked) {
 stage *open_replay_stage(const rpg_recording *recording) {
   rpg_runtime_def def;
   stage *scene = new_stage(rpg_recording_settings(recording), &def);
-  rpg_status status = rpg_runtime_create(&def, &scene->runtime);
-  if (status != RPG_OK) {
-    complain("cannot create a world: %s", why_no_world(status));
+  scene->runtime = create_runtime(&def);
+  if (!scene->runtime) {
     close_stage(scene);
     return NULL;
   }

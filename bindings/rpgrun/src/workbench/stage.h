@@ -21,6 +21,7 @@ typedef struct stage {
   rpg_snapshot *present;
   json_t *problems;     /* warnings, and errors that are not among the world's reports */
   int64_t replay_ticks; /* below 0 unless it plays a recording */
+  double unplayed;      /* seconds of real time */
   bool is_playing, has_failed_to_start;
 } stage;
 

@@ -1,4 +1,4 @@
-#include "messages.h"
+#include "text.h"
 #include "workbench/json_values.h"
 #include "workbench/sections.h"
 
@@ -19,15 +19,31 @@ static json_t *sample_value(const rpg_entity_view *entity, const char *name) {
   return json_null();
 }
 
+/* A frame never changes, and each poll wants most of those that the one before did. */
+static const json_t *sample_of(frame *kept, int64_t entity, const char *name) {
+  if (whole_member(kept->sample, "entity") == entity &&
+      strcmp(text_member(kept->sample, "name"), name) == 0)
+    return kept->sample;
+  rpg_entity_view *view = NULL;
+  rpg_snapshot_view(kept->snapshot, (uint64_t)entity, &view);
+  json_t *buffs = json_array();
+  for (size_t i = 0; view && i < view->effect_count; i++)
+    if (view->effects[i].kind == RPG_EFFECT_BUFF)
+      json_array_append_new(buffs, text_as_json(view->effects[i].name));
+  json_decref(kept->sample);
+  kept->sample = json_pack("{s:I, s:s, s:o, s:o}", "entity", (json_int_t)entity, "name", name,
+                           "value", sample_value(view, name), "buffs", buffs);
+  rpg_entity_view_free(view);
+  return kept->sample;
+}
+
 /* `bars` has a list of [from, to] for each buff. One that reaches `from` is made longer. */
-static void extend_bars(json_t *bars, const rpg_entity_view *entity, int64_t from, int64_t to) {
-  for (size_t i = 0; entity && i < entity->effect_count; i++) {
-    const rpg_effect_view *effect = &entity->effects[i];
-    if (effect->kind != RPG_EFFECT_BUFF)
-      continue;
-    if (!json_object_get(bars, effect->name))
-      json_object_set_new(bars, effect->name, json_array());
-    json_t *spans = json_object_get(bars, effect->name);
+static void extend_bars(json_t *bars, const json_t *buffs, int64_t from, int64_t to) {
+  for (size_t i = 0; i < json_array_size(buffs); i++) {
+    const char *name = json_string_value(json_array_get(buffs, i));
+    if (!json_object_get(bars, name))
+      json_object_set_new(bars, name, json_array());
+    json_t *spans = json_object_get(bars, name);
     json_t *last = json_array_get(spans, json_array_size(spans) - 1);
     if (last && json_integer_value(json_array_get(last, 1)) >= from)
       json_array_set_new(last, 1, json_integer(to));
@@ -42,7 +58,7 @@ json_t *describe_timeline(const reel *kept, int64_t entity, const char *value) {
     if (frame_at(kept, i)->is_edit)
       json_array_append_new(edits, json_integer(tick_at(kept, i)));
 
-  /* A power of two, so that the samples stay where they are while the line grows. */
+  /* A power of two of the frames' ids, so that the samples stay as the line grows or is cut. */
   size_t stride = 1;
   while (kept->length / stride > MOST_SAMPLES)
     stride *= 2;
@@ -50,13 +66,12 @@ json_t *describe_timeline(const reel *kept, int64_t entity, const char *value) {
   json_t *bars = json_object();
   size_t last = kept->length - 1;
   for (size_t i = 0, next = 0; entity >= 0 && i <= last; i = i == last ? i + 1 : next) {
-    next = i + stride < last ? i + stride : last;
-    rpg_entity_view *view = NULL;
-    rpg_snapshot_view(frame_at(kept, i)->snapshot, (uint64_t)entity, &view);
-    json_array_append_new(
-        samples, json_pack("[I, o]", (json_int_t)tick_at(kept, i), sample_value(view, value)));
-    extend_bars(bars, view, tick_at(kept, i), tick_at(kept, next));
-    rpg_entity_view_free(view);
+    for (next = i < last ? i + 1 : last; next < last && kept->line[next] % stride != 0;)
+      next++;
+    const json_t *sample = sample_of(frame_at(kept, i), entity, value);
+    json_array_append_new(samples, json_pack("[I, o]", (json_int_t)tick_at(kept, i),
+                                             json_copy(json_object_get(sample, "value"))));
+    extend_bars(bars, json_object_get(sample, "buffs"), tick_at(kept, i), tick_at(kept, next));
   }
   return json_pack("{s:I, s:I, s:o, s:o, s:o}", "first", (json_int_t)tick_at(kept, 0), "last",
                    (json_int_t)tick_at(kept, last), "edits", edits, "samples", samples, "bars",
@@ -95,12 +110,15 @@ static void add_line(json_t *lines, frame_id frame_key, size_t index, const log_
                                   text_as_json(line->text)));
 }
 
-json_t *describe_log(const reel *kept, int64_t entity, const char *filter) {
+json_t *describe_log(const reel *kept, int64_t entity, const char *filter, int64_t count) {
+  size_t most = count > 0 && count < MOST_LINES_SHOWN ? (size_t)count : MOST_LINES_SHOWN;
   json_t *lines = json_array();
   size_t searched = 0;
+  bool has_told_of_gap = false;
   for (size_t position = kept->position + 1; position-- > 0 && searched < MOST_LINES_SEARCHED;) {
     const log_lines *log = &frame_at(kept, position)->log;
-    if (log->left_out > 0) {
+    if (log->left_out > 0 && !has_told_of_gap) {
+      has_told_of_gap = entity >= 0 || *filter; /* or gaps would crowd out the lines that match */
       log_line gap = {tick_at(kept, position), 0, "log",
                       format_text("%.0f more lines were not kept", (double)log->left_out)};
       add_line(lines, kept->line[position], log->count, &gap);
@@ -108,7 +126,7 @@ json_t *describe_log(const reel *kept, int64_t entity, const char *filter) {
     }
     for (size_t i = log->count; i-- > 0; searched++) {
       const log_line *line = &log->items[i];
-      if (json_array_size(lines) >= MOST_LINES_SHOWN)
+      if (json_array_size(lines) >= most)
         return lines;
       if ((entity < 0 || line->entity == (uint64_t)entity) && passes(line, filter))
         add_line(lines, kept->line[position], i, line);

@@ -1,10 +1,12 @@
 /* The page's commands, and the loop that takes turns between them, the clock and the files. */
 #include "workbench/workbench.h"
 
-#include "commands/recorded_load.h"
 #include "messages.h"
+#include "paths.h"
 #include "platform.h"
+#include "recorded_load.h"
 #include "rpg/save_files.h"
+#include "text.h"
 #include "tools/watcher.h"
 #include "workbench/edits.h"
 #include "workbench/json_values.h"
@@ -15,7 +17,6 @@
 #include <string.h>
 
 #define REST_SECONDS 0.002
-#define RECORDING_ENDING ".rpgrec"
 #define SAVE_ENDING ".save.json"
 
 typedef struct workbench {
@@ -79,9 +80,7 @@ static void follow_files(workbench *bench) {
 /* ---- Saves and recordings. The page only names them: they are all beside the script. ---- */
 
 static bool is_file_name(const char *name, const char *ending) {
-  size_t length = strlen(name);
-  return length > strlen(ending) && strcmp(name + length - strlen(ending), ending) == 0 &&
-         name[0] != '.' && !strpbrk(name, "/\\:");
+  return has_ending(name, ending) && name[0] != '.' && !strpbrk(name, "/\\:");
 }
 
 static void list_file(void *names, const char *name) {
@@ -246,10 +245,8 @@ enum exit_status run_workbench(const request *asked) {
   server *serving = start_over(&bench) ? start_server((unsigned)asked->port) : NULL;
   bench.folder = format_text("%.*s", (int)(base_name(script) - script), script);
   enum exit_status status = serving ? STATUS_OK : STATUS_FAILED;
-  if (serving) {
+  if (serving)
     serve(&bench, serving);
-    stop_server(serving);
-  }
   forget_sent(&bench.sent);
   close_watcher(bench.watching);
   close_stage(bench.replayed);

@@ -1,4 +1,4 @@
-/* --load in a run that is being recorded. */
+/* Loading a save in a run that is being recorded. */
 #ifndef RPGRUN_RECORDED_LOAD_H
 #define RPGRUN_RECORDED_LOAD_H
 
