@@ -59,26 +59,39 @@ static void inputs_and_host_functions_reach_scripts(void **state) {
   rpg_world *world = rpg_runtime_world(*state);
   bool night = true;
   OK(offer_sky(*state, &night));
-  run_script(*state, "rpg.event('cast'); rpg.event('attack')"
-                     "rpg.rule('c', { on = 'cast', run = function(_, ev) spell = ev.spell end })"
-                     "rpg.rule('a', { on = 'attack', run = function(_, ev) foe = ev.target end })");
+  run_script(*state, "rpg.event('cast')"
+                     "rpg.rule('c', { on = 'cast', run = function(_, ev) spell = ev.spell end })");
   OK(cast(*state, "frost"));
-  OK(order_attack(*state, 1, 1));
   OK(rpg_runtime_tick(*state));
-  run_script(*state, "assert(spell == 'frost' and foe == wolf and rpg.host.is_night() == true)");
+  run_script(*state, "assert(spell == 'frost' and rpg.host.is_night() == true)");
 }
 
-static void a_rule_in_c_waits_and_its_end_is_foreseen(void **state) {
+static void tick_until(rpg_runtime *runtime, int64_t tick) {
+  rpg_world *world = rpg_runtime_world(runtime);
+  while (rpg_now(world) < tick)
+    OK(rpg_runtime_tick(runtime));
+}
+
+static void a_rule_in_c_waits(void **state) {
+  define_bleeding_out(rpg_runtime_world(*state));
+  run_script(*state, "wolf.hp = 5");
+  tick_until(*state, 300);
+  run_script(*state, "assert(wolf.hp == 5)");
+  tick_until(*state, 301);
+  run_script(*state, "assert(hero.alive and not wolf.alive)");
+}
+
+static void a_late_input_counts_after_a_rollback(void **state) {
   rpg_world *world = rpg_runtime_world(*state);
-  define_bleeding_out(world);
-  run_script(*state, "rpg.archetype('wolf', { hp = 5 })");
-  const rpg_entity_id wolf = spawn_wolf(world, 7);
-  const rpg_name hp = NAME("hp");
-  assert_int_equal(foresee(*state, wolf, hp), RPG_INT(5));
-  while (rpg_now(world) < 270)
-    OK(rpg_runtime_tick(*state));
-  assert_int_equal(foresee(*state, wolf, hp), 0);
-  run_script(*state, "assert(rpg.now() == 270 and rpg.find('Grey').hp == 5)");
+  run_script(*state, "rpg.event('attack')"
+                     "rpg.rule('a', { on = 'attack', run = function(_, ev)"
+                     "  ev.target:take_damage(rpg.now()) end })");
+  rpg_snapshot *saved = NULL;
+  OK(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &saved));
+  tick_until(*state, 5);
+  OK(order_attack(*state, 1, 3));
+  OK(roll_back(*state, saved));
+  run_script(*state, "assert(rpg.now() == 5 and wolf.hp == 97)");
 }
 
 static void count_message(void *count, rpg_log_level level, const char *message) {
@@ -109,7 +122,8 @@ int main(int argc, char **argv) {
       RUNTIME_TEST(a_wolf_is_moved_and_struck),
       RUNTIME_TEST(a_sound_is_played),
       RUNTIME_TEST(inputs_and_host_functions_reach_scripts),
-      RUNTIME_TEST(a_rule_in_c_waits_and_its_end_is_foreseen),
+      RUNTIME_TEST(a_rule_in_c_waits),
+      RUNTIME_TEST(a_late_input_counts_after_a_rollback),
       cmocka_unit_test(a_state_of_the_hosts_is_attached),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

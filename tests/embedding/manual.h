@@ -19,7 +19,7 @@ rpg_status offer_sky(rpg_runtime *runtime, bool *night);
 void define_bleeding_out(rpg_world *world);
 
 /* rollback.md */
-rpg_number foresee(rpg_runtime *runtime, rpg_entity_id entity, rpg_name value);
+rpg_status roll_back(rpg_runtime *runtime, rpg_snapshot *saved);
 rpg_status order_attack(rpg_runtime *runtime, uint32_t player, int64_t tick);
 
 /* attached.md */
