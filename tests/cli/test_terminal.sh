@@ -35,6 +35,10 @@ if output | grep -qE 'hidden|line 16'; then fail "the panel shows too much"; fi
 
 if ! grep -qa rpgrun_history "$program"; then exit; fi # built without libedit
 
+# libedit never frees its copies of the name and the help of a function that is added to it.
+write known_leaks 'leak:wcsdup'
+export LSAN_OPTIONS=suppressions=known_leaks
+
 # types KEYS: at the next prompt, since the terminal's mode changes between two lines.
 prompts=0
 types() {
