@@ -53,6 +53,13 @@ static int seed_generator(lua_State *lua) {
 }
 
 static void amend_math(lua_State *lua) {
+  /* Only a Lua built with LUA_COMPAT_5_3 has these, and a script must run alike on any. */
+  static const char *const deprecated[] = {"atan2", "cosh", "frexp", "ldexp",
+                                           "log10", "pow",  "sinh",  "tanh"};
+  for (size_t i = 0; i < sizeof deprecated / sizeof *deprecated; i++) {
+    lua_pushnil(lua);
+    lua_setfield(lua, -2, deprecated[i]);
+  }
   lua_getglobal(lua, "rpg");
   lua_getfield(lua, -1, "random");
   lua_setfield(lua, -3, "random");
