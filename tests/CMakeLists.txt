@@ -145,6 +145,10 @@ endif()
 
 add_subdirectory(embedding)
 
+# ---- The names that are kept for good ----
+
+add_subdirectory(surface)
+
 # ---- libFuzzer targets: fuzz/ ----
 
 rpg_add_support(fuzz fuzz ${runtime_libraries})
