@@ -211,11 +211,34 @@ static void what_is_never_polled_is_bounded(void **state) {
   assert_int_equal(notices.dropped, 7);
 }
 
+static void count_notice(void *count, rpg_world *world, const rpg_notice *notice) {
+  (void)world, (void)notice;
+  ++*(int *)count;
+}
+
+static void count_drops(void *count, rpg_log_level level, const char *message) {
+  *(int *)count += level == RPG_LOG_WARNING && strstr(message, "notices were dropped") != NULL;
+}
+
+static void a_listener_has_no_count_of_drops_so_the_log_is_warned(void **state) {
+  rpg_world *world = rpg_runtime_world(*state);
+  int notices = 0;
+  int warnings = 0;
+  OK(rpg_subscribe(world, RPG_NOTICE_EVENT, NAME("sound")));
+  rpg_set_listener(world, count_notice, &notices);
+  rpg_set_log(world, count_drops, &warnings);
+  run_script(*state, "hero:emit('sound', { name = ('x'):rep(64 << 20) }); hero:emit('sound')");
+  OK(rpg_runtime_tick(*state));
+  assert_int_equal(notices, 1);
+  assert_int_equal(warnings, 1);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       RUNTIME_TEST(a_scripts_plain_fields_reach_the_host),
       RUNTIME_TEST(built_in_events_are_copied_whole),
       RUNTIME_TEST(a_value_is_noticed_once_a_tick_if_it_differs),
+      RUNTIME_TEST(a_listener_has_no_count_of_drops_so_the_log_is_warned),
       RUNTIME_TEST(subscriptions_outlast_a_reset),
       RUNTIME_TEST(a_load_replaces_displays_and_shows_values_anew),
       RUNTIME_TEST(displays_come_change_and_go),

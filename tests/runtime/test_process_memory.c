@@ -139,6 +139,17 @@ static void what_a_host_adds_is_added_once(void **state) {
   assert_int_equal(notices.count, 1);
 }
 
+static void a_report_without_room_for_its_text_is_still_counted(void **state) {
+  trial *self = *state;
+  scene *game = &self->scene;
+  run_script(game, "rpg.rule('fault', { run = error })");
+  fail_next(self);
+  run_ticks(game, 1);
+  assert_true(has_run_out(self));
+  assert_int_equal(rpg_reports(game->world).count, 1);
+  assert_int_equal(rpg_reports(game->world).items[0].code, RPG_ERROR_SCRIPT);
+}
+
 static void a_notice_arrives_whole_or_is_counted_as_dropped(void **state) {
   trial *self = *state;
   scene *game = &self->scene;
@@ -325,6 +336,7 @@ int main(int count, char **words) {
   const struct CMUnitTest tests[] = {
       TRIAL(a_runtime_is_made_whole_or_not_at_all),
       TRIAL(what_a_host_adds_is_added_once),
+      TRIAL(a_report_without_room_for_its_text_is_still_counted),
       TRIAL(a_notice_arrives_whole_or_is_counted_as_dropped),
       TRIAL(a_save_or_checksum_is_right_or_refused),
       TRIAL(a_save_never_lacks_what_jansson_had_no_room_for),

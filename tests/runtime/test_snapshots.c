@@ -290,15 +290,37 @@ static void the_memory_limit_drops_the_oldest_steps(void **state) {
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, open_content, close_content)
 
+static void a_diff_lists_a_resource_that_was_lost_between_two_that_stay(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, "rpg.resource('mana', { max = 9, each = 'mage' }); rpg.var('gold', 0)\n"
+                    "hero = rpg.spawn('hero', { tags = { 'mage' } })");
+  rpg_snapshot *before = take(&self);
+  run_script(&self, "hero:remove_tag('mage')");
+  rpg_snapshot *after = take(&self);
+  rpg_diff *diff = NULL;
+  OK(rpg_snapshot_diff(before, after, &diff));
+  assert_int_equal(diff->count, 2); /* the value, and its entity */
+  assert_int_equal(diff->items[0].kind, RPG_DIFF_REMOVED);
+  assert_string_equal(diff->items[0].before.value->name, "mana");
+  rpg_diff_free(diff);
+  rpg_snapshot_release(before);
+  rpg_snapshot_release(after);
+  rpg_runtime_destroy(self.runtime);
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(a_snapshot_has_stats_that_no_one_had_read),
-                                     TEST(a_view_outlasts_its_world),
-                                     TEST(a_diff_lists_removals_first_and_only_what_differs),
-                                     TEST(a_restore_tells_who_went_and_who_came_back),
-                                     TEST(a_world_that_is_not_all_in_its_block_is_refused),
-                                     TEST(another_thread_reads_while_the_world_ticks),
-                                     TEST(fifty_previews_and_a_commit_are_one_step),
-                                     TEST(a_preview_that_no_diff_shows_is_still_a_step),
-                                     TEST(the_memory_limit_drops_the_oldest_steps)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_diff_lists_a_resource_that_was_lost_between_two_that_stay),
+      TEST(a_snapshot_has_stats_that_no_one_had_read),
+      TEST(a_view_outlasts_its_world),
+      TEST(a_diff_lists_removals_first_and_only_what_differs),
+      TEST(a_restore_tells_who_went_and_who_came_back),
+      TEST(a_world_that_is_not_all_in_its_block_is_refused),
+      TEST(another_thread_reads_while_the_world_ticks),
+      TEST(fifty_previews_and_a_commit_are_one_step),
+      TEST(a_preview_that_no_diff_shows_is_still_a_step),
+      TEST(the_memory_limit_drops_the_oldest_steps)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include "effects/apply.h"
 #include "effects/timing.h"
 #include "items/gear.h"
-#include "items/item.h"
 #include "reload/reload.h"
 #include "stats/evaluate.h"
 #include "stats/watcher.h"

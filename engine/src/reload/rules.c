@@ -1,6 +1,5 @@
 /* A reloaded module's rules start afresh. Those of other modules go on under new numbers. */
 #include "reload/reload.h"
-#include "rules/event.h"
 #include "rules/post.h"
 #include "rules/run.h"
 

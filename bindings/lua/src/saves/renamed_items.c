@@ -1,6 +1,4 @@
 /* Items are plain data, so those in a save's tables must follow `rename` and `drop` too. */
-#include <string.h>
-
 #include "base/outputs.h"
 #include "saves/saves.h"
 

@@ -6,7 +6,6 @@
 #include "timeline/recording.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FIRST, SECOND, RUNS };

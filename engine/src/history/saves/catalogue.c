@@ -1,7 +1,6 @@
 /* What a save holds, and in which order. */
 #include "effects/trait.h"
 #include "history/saves/saving.h"
-#include "items/gear.h"
 #include "rules/delay.h"
 #include "rules/display.h"
 #include "rules/event.h"

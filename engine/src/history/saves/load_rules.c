@@ -1,6 +1,5 @@
 /* Loading events, timers, what rules remember, and the queue. */
 #include "history/saves/loading.h"
-#include "items/gear.h"
 #include "rules/delay.h"
 #include "rules/event.h"
 #include "rules/post.h"

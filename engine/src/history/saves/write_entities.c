@@ -2,7 +2,6 @@
 #include "history/saves/saving.h"
 #include "rules/display.h"
 #include "stats/motion.h"
-#include "stats/resource.h"
 
 /* An object that is written only once it has a member. */
 typedef struct group {

@@ -1,5 +1,4 @@
 /* Writing events, timers, what rules remember, and the queue. */
-#include "combat/damage.h"
 #include "history/saves/saving.h"
 #include "rules/delay.h"
 #include "rules/event.h"
