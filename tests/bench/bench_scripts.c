@@ -36,7 +36,7 @@ static void measure_field_read(void) {
 }
 
 typedef struct battle {
-  double mean, median, tail; /* microseconds a tick; the tail is the 99.9th percentile */
+  double mean, median, tail; /* processor microseconds a tick; the tail is the 99.9th percentile */
   double megabytes;          /* at the most */
 } battle;
 
@@ -49,10 +49,10 @@ static battle play_battle(const char *entities, int ticks) {
   double times[TICKS];
   battle result = {0};
   for (int tick = -WARM_UP; tick < ticks; tick++) {
-    const double start = bench_now();
+    const double start = bench_cpu();
     bench_must(world, rpg_runtime_tick(runtime));
     if (tick >= 0) {
-      times[tick] = (bench_now() - start) * 1e6;
+      times[tick] = (bench_cpu() - start) * 1e6;
       result.mean += times[tick] / ticks;
     }
     const double megabytes = (double)rpg_world_memory(world).range / 1e6;

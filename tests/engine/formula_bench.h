@@ -58,7 +58,8 @@ static inline bool bench_resolve(rpg_scope *scope, rpg_reference reference, rpg_
   return false;
 }
 
-static inline rpg_number bench_read(rpg_reader *reader, rpg_input input) {
+static inline rpg_number bench_read(rpg_reader *reader, rpg_input input, rpg_number level) {
+  (void)level;
   ((formula_bench *)reader)->reads++;
   return bench_names[input.index * 2 + input.source].value;
 }

@@ -108,7 +108,8 @@ static model_result result_of(model *self, model_entity *entity, int value, bool
   return entity->results[bare][value];
 }
 
-static rpg_number read_input(rpg_reader *reader, rpg_input input) {
+static rpg_number read_input(rpg_reader *reader, rpg_input input, rpg_number level) {
+  (void)level;
   const reading *from = (const reading *)reader;
   const int index = (int)input.index;
   if (input.source <= WORLD) {

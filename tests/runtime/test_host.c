@@ -138,31 +138,36 @@ static void worlds_share_nothing(void **state) {
   rpg_runtime_destroy(other);
 }
 
-static int note_hook(lua_State *lua) {
-  *(bool *)lua_touserdata(lua, lua_upvalueindex(1)) = lua_gethook(lua) != NULL;
-  return 0;
-}
-
-static int offer_note_hook(lua_State *lua) {
-  lua_pushcclosure(lua, note_hook, 1);
-  lua_setglobal(lua, "note_hook");
-  return 0;
-}
-
-static void only_a_budget_sets_a_hook(void **state) {
+static void only_a_budget_adds_to_scripts(void **state) {
   (void)state;
   for (uint64_t budget = 0; budget <= 1000; budget += 1000) {
     rpg_runtime_def def = rpg_default_runtime_def();
     def.world.limits.call_instructions = budget;
     game host = {0};
-    bool is_hooked = budget == 0;
     assert_int_equal(rpg_runtime_create(&def, &host.runtime), RPG_OK);
-    assert_int_equal(rpg_runtime_start_function(host.runtime, offer_note_hook, &is_hooked), RPG_OK);
-    assert_int_equal(start(&host, "rpg.rule('probe', { run = note_hook })"), RPG_OK);
-    assert_int_equal(rpg_runtime_tick(host.runtime), RPG_OK);
-    assert_int_equal(is_hooked, budget > 0);
+    assert_int_equal(start(&host, "assert(_RPG_LEFT == nil)"),
+                     budget == 0 ? RPG_OK : RPG_ERROR_SCRIPT);
     rpg_runtime_destroy(host.runtime);
   }
+}
+
+static int count_keys_outside_the_block(lua_State *lua) {
+  int *count = lua_touserdata(lua, 1);
+  for (lua_pushnil(lua); lua_next(lua, LUA_REGISTRYINDEX); lua_pop(lua, 1)) {
+    const uint64_t key = (uintptr_t)lua_touserdata(lua, -2);
+    *count += key != 0 && key >> 32 != (uint64_t)(uintptr_t)lua >> 32;
+  }
+  return 0;
+}
+
+/* Such a key would have the collector go in another order in another process. */
+static void no_key_of_the_registry_differs_between_processes(void **state) {
+  game *host = *state;
+  int count = 0;
+  assert_int_equal(start(host, "pcall(require, 'missing'); tostring(pairs {})"), RPG_OK);
+  assert_int_equal(rpg_runtime_start_function(host->runtime, count_keys_outside_the_block, &count),
+                   RPG_OK);
+  assert_int_equal(count, 0);
 }
 
 #define IN_A_GAME(test) cmocka_unit_test_setup_teardown(test, open_game, close_game)
@@ -175,7 +180,8 @@ int main(void) {
       IN_A_GAME(failures_have_a_status_and_a_cause),
       IN_A_GAME(null_arguments_are_refused),
       IN_A_GAME(worlds_share_nothing),
-      cmocka_unit_test(only_a_budget_sets_a_hook),
+      cmocka_unit_test(only_a_budget_adds_to_scripts),
+      IN_A_GAME(no_key_of_the_registry_differs_between_processes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

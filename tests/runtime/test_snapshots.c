@@ -39,6 +39,7 @@ static rpg_number value_in(scene *self, const rpg_snapshot *snapshot, uint64_t e
 static void a_snapshot_has_stats_that_no_one_had_read(void **state) {
   scene *self = *state;
   rpg_snapshot *bare = NULL;
+  run_script(self, "collectgarbage()"); /* so that no cycle is under way, and marking pages */
   OK(rpg_take_snapshot(self->world, RPG_SNAPSHOT_BARE, &bare));
   rpg_snapshot *first = take(self);
   run_script(self, "hero.rage = 2; rpg.world.rage = 30; rock:apply('ward')");

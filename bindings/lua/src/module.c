@@ -55,6 +55,9 @@ void rpg_lua_open(lua_State *lua, rpg_world *world, const rpg_lua_host *host) {
   if (host) {
     binding->host = *host;
   }
+  if (binding->host.is_sandbox) {
+    *(rpgl_binding **)lua_getextraspace(lua) = binding;
+  }
   lua_pushvalue(lua, -1);
   luaL_ref(lua, LUA_REGISTRYINDEX);
   lua_call(lua, 1, 1);

@@ -2,6 +2,13 @@
 
 #include <limits.h>
 
+void rpg_collector_set_pace(lua_State *lua) {
+  /* Lua's own pace does a large heap's whole cycle in a dozen ticks, each several times as long as
+   * the rest. This is its slowest, which spreads one over hundreds, and still keeps up. */
+  enum { USUAL_PAUSE = 0, WORK_PER_ALLOCATION = 4, LOG2_OF_BYTES_BETWEEN_STEPS = 11 };
+  lua_gc(lua, LUA_GCINC, USUAL_PAUSE, WORK_PER_ALLOCATION, LOG2_OF_BYTES_BETWEEN_STEPS);
+}
+
 void rpg_collector_follow_host(const rpg_runtime *runtime) {
   bool is_stopped = !lua_gc(runtime->lua, LUA_GCISRUNNING);
   if (is_stopped != runtime->host_collects)

@@ -4,6 +4,7 @@
 
 #include "runtime_state.h"
 
+void rpg_collector_set_pace(lua_State *lua);
 /* Whether the collector runs is the host's choice, but Lua keeps it where a restore rewinds it. */
 void rpg_collector_follow_host(const rpg_runtime *runtime);
 

@@ -60,11 +60,11 @@ static void forget_content(void *context, lua_State *lua) {
   rpg_require_forget_content(lua);
 }
 
-static void prepare_thread(void *context, lua_State *thread) { rpg_budget_watch(context, thread); }
-
 static int furnish_state(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   rpg_memory_measure_userdata(lua);
+  rpg_budget_open(lua);
+  rpg_collector_set_pace(lua);
   runtime->is_repeatable = rpg_hash_seed_is_pinned(lua);
   if (!runtime->is_repeatable)
     rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: 'next' may go in "
@@ -72,7 +72,7 @@ static int furnish_state(lua_State *lua) {
   rpg_lua_host host = {.context = runtime,
                        .tick = yield_for_ticks,
                        .reset = forget_content,
-                       .prepare_thread = prepare_thread,
+                       .is_sandbox = true,
                        .require = rpg_require,
                        .push_modules = rpg_require_push_content,
                        .age = rpg_serial,

@@ -10,8 +10,24 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+/* What the runtime keeps in Lua's registry. */
+typedef enum rpg_kept {
+  RPG_KEPT_BLOCKLESS_SERIALS, /* of values that have no block */
+  RPG_KEPT_METER,             /* a function whose one upvalue is what all tolls count down */
+  RPG_KEPT_MAIN_THREAD,
+  RPG_KEPT_ERROR, /* and its traceback */
+  RPG_KEPT_TRACEBACK,
+  RPG_KEPT_CONTENT, /* modules, by name */
+  RPG_KEPT_RUNNING_MODULES,
+  RPG_KEPT_RELOAD, /* rpg.reload, which scripts could replace in the module */
+  RPG_KEPT_COUNT
+} rpg_kept;
+
 /* In the world's block. */
 typedef struct rpg_play {
+  /* Their addresses are the keys. One outside the block would differ between processes, and with it
+   * the collector's order, the layout of the heap, and so `next`. */
+  char kept[RPG_KEPT_COUNT];
   /* state/memory.c */
   uint64_t last_serial;
   unsigned char *stamp_map;
@@ -61,6 +77,15 @@ static inline rpg_runtime *rpg_runtime_of(lua_State *lua) {
   void *runtime = NULL;
   lua_getallocf(lua, &runtime);
   return runtime;
+}
+
+static inline int rpg_push_kept(lua_State *lua, rpg_kept which) {
+  return lua_rawgetp(lua, LUA_REGISTRYINDEX, &rpg_runtime_of(lua)->play->kept[which]);
+}
+
+/* Pops the value. */
+static inline void rpg_keep(lua_State *lua, rpg_kept which) {
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &rpg_runtime_of(lua)->play->kept[which]);
 }
 
 /* RPG_OK if the host may run Lua now; else the error, with its message set. */

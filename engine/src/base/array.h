@@ -3,6 +3,7 @@
 #define RPG_ARRAY_H
 
 #include "base/heap.h"
+#include "base/hints.h"
 
 #define RPG_COUNT(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
 
@@ -14,21 +15,15 @@
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-static inline void *rpg_array_reserve(rpg_zone *zone, void *items, uint32_t *capacity,
-                                      size_t item_size, size_t needed) {
-  if (needed <= *capacity) {
-    return items;
-  }
-  const size_t doubled = *capacity < 2 ? 4 : (size_t)*capacity * 2;
-  const size_t grown = needed > doubled ? needed : doubled;
-  items = rpg_resize(zone, items, *capacity * item_size, grown * item_size);
-  *capacity = (uint32_t)grown;
-  return items;
-}
+/* At least doubles the capacity. */
+RPG_RARE void *rpg_array_grow(rpg_zone *zone, void *items, uint32_t *capacity, size_t item_size,
+                              size_t needed);
 
 #define RPG_RESERVE(zone, array, needed)                                                           \
-  ((array).items =                                                                                 \
-       rpg_array_reserve(zone, (array).items, &(array).capacity, sizeof *(array).items, needed))
+  ((needed) <= (array).capacity                                                                    \
+       ? (void)0                                                                                   \
+       : (void)((array).items = rpg_array_grow(zone, (void *)(array).items, &(array).capacity,     \
+                                               sizeof *(array).items, needed)))
 
 /* The item's expression may not change the array. */
 #define RPG_PUSH(zone, array, ...)                                                                 \

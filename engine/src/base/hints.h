@@ -7,9 +7,20 @@
 #ifdef __GNUC__
 /* Keeps a rare path out of its caller, which then has no registers to save. */
 #define RPG_OUT_OF_LINE __attribute__((noinline))
-#define RPG_PREFETCH(address) __builtin_prefetch(address)
+/* The same, and the paths that lead to it are laid out as unlikely. */
+#define RPG_RARE __attribute__((noinline, cold))
+#define RPG_INLINE inline __attribute__((always_inline))
+/* Without the empty statement, GCC takes a function that only prefetches for one that does nothing.
+ */
+#define RPG_PREFETCH(address)                                                                      \
+  do {                                                                                             \
+    __builtin_prefetch(address);                                                                   \
+    __asm__ volatile("");                                                                          \
+  } while (0)
 #else
 #define RPG_OUT_OF_LINE
+#define RPG_RARE
+#define RPG_INLINE inline
 #define RPG_PREFETCH(address) ((void)(address))
 #endif
 
@@ -20,7 +31,7 @@ enum { RPG_CACHE_LINE = 64 };
 enum { RPG_LOOK_AHEAD = 8 };
 
 static inline void rpg_prefetch(const void *block, size_t size) {
-  for (size_t at = 0; block != NULL && at < size; at += RPG_CACHE_LINE) {
+  for (size_t at = 0; at < size; at += RPG_CACHE_LINE) {
     RPG_PREFETCH((const char *)block + at);
   }
 }

@@ -46,7 +46,16 @@ static inline void rpg_list_insert_after(rpg_list *list, rpg_node *anchor, rpg_n
 }
 
 static inline void rpg_list_append(rpg_list *list, rpg_node *node) {
-  rpg_list_insert_after(list, rpg_list_last(*list), node);
+  rpg_node *first = list->first;
+  *node = (rpg_node){0};
+  if (first == NULL) {
+    list->first = node;
+    return;
+  }
+  rpg_node *last = first + first->previous;
+  node->previous = (int32_t)(last - node);
+  last->next = -node->previous;
+  first->previous = (int32_t)(node - first);
 }
 
 static inline void rpg_list_remove(rpg_list *list, rpg_node *node) {

@@ -5,7 +5,7 @@ static unsigned slot_at(int level, int64_t tick) {
          (unsigned)((tick >> (level * RPG_WHEEL_BITS)) % RPG_WHEEL_SLOTS);
 }
 
-static void place(rpg_wheel *wheel, rpg_timer *timer, int64_t now) {
+void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now) {
   const int64_t due = (int64_t)timer->due;
   int level = 0;
   while (level < RPG_WHEEL_LEVELS - 1 && (due - now) >> ((level + 1) * RPG_WHEEL_BITS) != 0) {
@@ -14,13 +14,6 @@ static void place(rpg_wheel *wheel, rpg_timer *timer, int64_t now) {
   const unsigned slot = slot_at(level, due);
   timer->slot = (uint16_t)(slot + 1);
   rpg_list_append(&wheel->slots[slot], &timer->node);
-}
-
-void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t due, int64_t now) {
-  rpg_wheel_cancel(wheel, timer);
-  timer->due = (uint64_t)due & ((UINT64_C(1) << 48) - 1);
-  place(wheel, timer, now);
-  wheel->count++;
 }
 
 void rpg_wheel_turn(rpg_wheel *wheel, int64_t now) {
@@ -33,7 +26,7 @@ void rpg_wheel_turn(rpg_wheel *wheel, int64_t now) {
     slot->first = NULL;
     while (node != NULL) {
       rpg_node *next = rpg_node_next(node);
-      place(wheel, RPG_CONTAINER(rpg_timer, node, node), now);
+      rpg_wheel_place(wheel, RPG_CONTAINER(rpg_timer, node, node), now);
       node = next;
     }
   }

@@ -3,6 +3,7 @@
 #ifndef RPG_WHEEL_H
 #define RPG_WHEEL_H
 
+#include "base/hints.h"
 #include "base/list.h"
 
 #include <stdbool.h>
@@ -30,18 +31,40 @@ static inline void rpg_wheel_cancel(rpg_wheel *wheel, rpg_timer *timer) {
   }
 }
 
-/* `due` is after `now`, or is `now` if that tick has yet to be popped. A timer that was set is
+/* Lists a timer whose `due` is filled in, at the level that its distance calls for. */
+void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now);
+
+/* `due` is after `now`, or is `now` if that tick has yet to be taken. A timer that was set is
  * moved. */
-void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t due, int64_t now);
-/* Call once for each tick, before rpg_wheel_pop(). */
+static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t due, int64_t now) {
+  rpg_wheel_cancel(wheel, timer);
+  wheel->count++;
+  const unsigned slot = (unsigned)((uint64_t)due % RPG_WHEEL_SLOTS);
+  timer->due = (uint64_t)due & ((UINT64_C(1) << 48) - 1);
+  timer->slot = (uint16_t)(slot + 1);
+  if (due - now < RPG_WHEEL_SLOTS) {
+    rpg_list_append(&wheel->slots[slot], &timer->node);
+  } else {
+    rpg_wheel_place(wheel, timer, now);
+  }
+}
+
+/* Call once for each tick, before rpg_wheel_take(). */
 void rpg_wheel_turn(rpg_wheel *wheel, int64_t now);
 
-/* Takes out a timer that is due, in no promised order; null when there is none. */
-static inline rpg_timer *rpg_wheel_pop(rpg_wheel *wheel, int64_t now) {
-  rpg_timer *timer = RPG_CONTAINER(rpg_timer, node, wheel->slots[now % RPG_WHEEL_SLOTS].first);
-  if (timer != NULL) {
-    rpg_wheel_cancel(wheel, timer);
-  }
+/* Takes out the timers that are due, in no promised order. Each must then be popped. */
+static inline rpg_node *rpg_wheel_take(rpg_wheel *wheel, int64_t now) {
+  rpg_list *slot = &wheel->slots[(uint64_t)now % RPG_WHEEL_SLOTS];
+  rpg_node *taken = slot->first;
+  slot->first = NULL;
+  return taken;
+}
+
+static inline rpg_timer *rpg_wheel_pop(rpg_wheel *wheel, rpg_node **taken) {
+  rpg_timer *timer = (rpg_timer *)*taken;
+  *taken = rpg_node_next(*taken);
+  timer->slot = 0;
+  wheel->count--;
   return timer;
 }
 

@@ -117,8 +117,8 @@ static rpg_status raise_shields(rpg_world *world, rpg_record *hit) {
   return RPG_OK;
 }
 
-/* 5, second half. */
-static void land(rpg_world *world, rpg_record *hit) {
+/* 5, second half. True if no life is left. */
+static bool land(rpg_world *world, rpg_record *hit) {
   rpg_event *event = &hit->event;
   rpg_cell *life = rpg_life_cell(world, hit->target);
   event->excess = rpg_max(0, event->amount - life->value);
@@ -133,11 +133,14 @@ static void land(rpg_world *world, rpg_record *hit) {
             rpg_digits_of(event->amount).text, rpg_name_text(world, event->type),
             hit->source ? " from " : "", hit->source ? hit->source->name : "",
             rpg_digits_of(event->absorbed).text, rpg_digits_of(left).text);
+  return left == 0;
 }
 
-static rpg_status run_pipeline(rpg_world *world, rpg_record *hit, bool raw) {
+/* 1 to 5. */
+static rpg_status deliver(rpg_world *world, rpg_record *hit, bool raw) {
   rpg_entity *target = hit->target;
   rpg_number *parts = rpg_record_parts(hit);
+  hit->event.open = true;
   if (!raw && rpg_is_valid(hit->source)) {
     RPG_TRY(ask_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
   }
@@ -154,41 +157,52 @@ static rpg_status run_pipeline(rpg_world *world, rpg_record *hit, bool raw) {
   rpg_record_sum_parts(world, hit);
   RPG_TRY(ask_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
   hit->event.open = false;
-  RPG_TRY(raise_shields(world, hit));
-  land(world, hit);
+  return raise_shields(world, hit);
+}
+
+static void conclude(rpg_world *world, rpg_record *hit) {
+  rpg_entity *target = hit->target;
+  const bool is_fatal = land(world, hit);
   if (hit->event.amount == 0 && hit->event.absorbed == 0) {
-    return RPG_OK;
+    return;
   }
-  const bool died = rpg_face_death(world, target, hit);    /* 6. */
-  rpg_raise_stage(world, target, RPG_ON_TOOK_DAMAGE, hit); /* 7. */
+  const bool died = is_fatal && rpg_face_death(world, target, hit); /* 6. */
+  rpg_raise_stage(world, target, RPG_ON_TOOK_DAMAGE, hit);          /* 7. */
   rpg_raise_stage(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
   if (died) {
     rpg_mourn(world, target, hit); /* 8. */
   }
-  return RPG_OK;
 }
 
-RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity *target,
-                                                   const rpg_hit *given, rpg_number *removed) {
-  rpg_record *hit = rpg_record_of_hit(world, given->source, target, given->tags);
+static void add_parts(rpg_world *world, rpg_record *hit, rpg_number_list given) {
   rpg_number *parts = rpg_record_parts(hit);
-  parts[given->type->definition.index] = rpg_max(0, given->amount);
-  for (size_t i = 0; i < given->parts.count; i++) {
-    const rpg_named_number part = given->parts.items[i];
-    const uint32_t index =
-        rpg_names_find(world->names, part.name)->definitions[RPG_DEFINITION_DAMAGE_TYPE]->index;
-    parts[index] = rpg_add(parts[index], rpg_max(0, part.value));
+  for (size_t i = 0; i < given.count; i++) {
+    const rpg_definition *type =
+        rpg_definition_named(world->names, RPG_DEFINITION_DAMAGE_TYPE, given.items[i].name);
+    parts[type->index] = rpg_add(parts[type->index], rpg_max(0, given.items[i].value));
   }
-  hit->event.type = given->type->definition.symbol->name;
-  hit->event.open = true;
   rpg_record_sum_parts(world, hit);
+}
 
+/* `delivered` is its amount after step 5, or RPG_NONE if it has yet to get there. */
+RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity *target,
+                                                   const rpg_hit *given, rpg_number delivered,
+                                                   rpg_number *removed) {
+  rpg_record *hit = rpg_record_of_hit(world, given->source, target, given->tags);
+  hit->event.amount = delivered == RPG_NONE ? rpg_max(0, given->amount) : delivered;
+  hit->event.type = given->type->definition.symbol->name;
+  rpg_record_parts(hit)[given->type->definition.index] = hit->event.amount;
+  if (given->parts.count > 0) {
+    add_parts(world, hit, given->parts);
+  }
   rpg_hold(target);
-  const rpg_status status = run_pipeline(world, hit, given->raw);
-  if (status != RPG_OK) {
+  const rpg_status status = delivered == RPG_NONE ? deliver(world, hit, given->raw) : RPG_OK;
+  hit->event.open = false;
+  if (status == RPG_OK) {
+    conclude(world, hit);
+  } else {
     RPG_TRACE(world, target, "damage", "a hit was stopped: %s", rpg_status_name(status));
   }
-  hit->event.open = false;
   RPG_OUT(removed, status == RPG_OK ? hit->event.amount : 0);
   (void)rpg_record_show(world, hit); /* a script may have kept its table */
   rpg_record_release(world, hit);
@@ -196,31 +210,35 @@ RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity 
   return status;
 }
 
-/* Whether no script, shield or trace has a part in the hit, unless it kills. */
-static bool is_unwitnessed(const rpg_world *world, const rpg_entity *target, const rpg_hit *hit) {
-  const rpg_entity *source = rpg_is_valid(hit->source) ? hit->source : NULL;
-  return !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
+/* Whether steps 1 to 5 are arithmetic on one number. */
+static bool is_unopposed(const rpg_entity *source, const rpg_entity *target, const rpg_hit *hit) {
+  return hit->parts.count == 0 && !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
          !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
          rpg_roster_of(target, RPG_ROSTER_SHIELDS).first == NULL &&
-         !rpg_is_heard(world, target, RPG_ON_TOOK_DAMAGE) && world->host->trace == NULL &&
-         (source == NULL || (!rpg_is_heard(world, source, RPG_ON_DEALT_DAMAGE) &&
-                             (hit->raw || !rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE))));
+         (source == NULL || hit->raw || !rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE));
+}
+
+static bool is_witnessed(const rpg_world *world, const rpg_entity *source,
+                         const rpg_entity *target) {
+  return rpg_is_heard(world, target, RPG_ON_TOOK_DAMAGE) || world->host->trace != NULL ||
+         (source != NULL && rpg_is_heard(world, source, RPG_ON_DEALT_DAMAGE));
 }
 
 rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                       rpg_number *removed) {
   RPG_TRY(rpg_refuse_life_change(world, target));
-  if (given->parts.count > 0 || !is_unwitnessed(world, target, given)) {
-    return strike_on_record(world, target, given, removed);
+  rpg_entity *source = rpg_is_valid(given->source) ? given->source : NULL;
+  if (!is_unopposed(source, target, given)) {
+    return strike_on_record(world, target, given, RPG_NONE, removed);
   }
   rpg_number amount = rpg_max(0, given->amount);
-  if (!given->raw && rpg_is_valid(given->source)) {
-    amount = scaled(world, given->source, given->tags, given->type, amount);
+  if (!given->raw && source != NULL) {
+    amount = scaled(world, source, given->tags, given->type, amount);
   }
   amount = mitigated(world, given->source, target, given->type, amount);
   rpg_cell *life = rpg_life_cell(world, target);
-  if (amount >= life->value) {
-    return strike_on_record(world, target, given, removed);
+  if (amount >= life->value || is_witnessed(world, source, target)) {
+    return strike_on_record(world, target, given, amount, removed);
   }
   rpg_hold(target);
   rpg_resource_write(world, target, world->definitions.life, life, life->value - amount);
@@ -249,7 +267,7 @@ static rpg_status damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *
     RPG_FIND_NAME(type, world, RPG_DEFINITION_DAMAGE_TYPE, def->parts.items[i].name);
     RPG_TRY(rpg_need_number(world, def->parts.items[i].value, "a part"));
   }
-  RPG_TRY(rpg_tags_add_names(world, &hit.tags, def->tags));
+  RPG_TRY(def->tags.count == 0 ? RPG_OK : rpg_tags_add_names(world, &hit.tags, def->tags));
   rpg_entity *target = NULL;
   RPG_TRY(rpg_entity_to_change(world, id, &target));
   return rpg_strike(world, target, &hit, removed);

@@ -94,7 +94,7 @@ void rpg_timing_expire(rpg_world *world, rpg_effect *buff) {
 static void look_ahead(const rpg_ranking *due, uint32_t from) {
   if (from + RPG_LOOK_AHEAD < due->count) {
     const rpg_effect *effect = due->items[from + RPG_LOOK_AHEAD].item;
-    rpg_prefetch(effect->owner, offsetof(rpg_entity, effects));
+    rpg_prefetch(effect->owner, RPG_ENTITY_HOT_BYTES + RPG_CACHE_LINE);
   }
   if (from + RPG_LOOK_AHEAD / 2 < due->count) {
     rpg_entity_prefetch_parts(
@@ -106,7 +106,8 @@ void rpg_effect_timers_step(rpg_world *world) {
   rpg_ranking *due = &world->due;
   world->effect_timers_to_come = false;
   rpg_wheel_turn(world->effect_timers, world->now);
-  for (rpg_timer *timer = NULL; (timer = rpg_wheel_pop(world->effect_timers, world->now));) {
+  for (rpg_node *taken = rpg_wheel_take(world->effect_timers, world->now); taken != NULL;) {
+    const rpg_timer *timer = rpg_wheel_pop(world->effect_timers, &taken);
     rpg_effect *effect = rpg_retain(RPG_CONTAINER(rpg_effect, timer, timer));
     RPG_PUSH(world->zone, *due, (rpg_ranked){effect, {effect->serial}});
   }

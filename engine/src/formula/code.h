@@ -1,7 +1,7 @@
 /* The bytecode. It works on one running value, and an instruction carries its own operand where
  * that is a constant or an input, so only a compound right-hand side touches the stack:
  *
- *   hp < 3 * max_hp / 100     LOAD hp; PUSH 3; MULTIPLY max_hp; DIVIDE 100; LESS (stacked)
+ *   base + 3 * level / 100     LOAD base; PUSH 3; MULTIPLY level; DIVIDE 100; ADD (stacked)
  *
  * Within the code anything but 0 is true, as an input of either type may be any number. */
 #ifndef RPG_CODE_H
@@ -51,6 +51,10 @@ typedef enum rpg_opcode {
   RPG_CODE_SKIP_IF_FALSE,
   RPG_CODE_SKIP_IF_TRUE
 } rpg_opcode;
+
+static inline bool rpg_is_comparison(rpg_opcode opcode) {
+  return opcode >= RPG_CODE_LESS && opcode <= RPG_CODE_UNEQUAL;
+}
 
 typedef enum rpg_operand_kind {
   RPG_OPERAND_CONSTANT, /* also of an instruction that needs none */

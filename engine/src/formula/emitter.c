@@ -1,5 +1,7 @@
 #include "formula/emitter.h"
 
+#include <string.h>
+
 static uint32_t emit(rpg_emitter *emitter, rpg_opcode opcode, rpg_operand_kind operand_kind) {
   rpg_instruction *instruction = &emitter->code[emitter->code_length];
   *instruction = (rpg_instruction){.opcode = opcode, .operand_kind = operand_kind};
@@ -43,6 +45,33 @@ void rpg_emit_binary(rpg_emitter *emitter, rpg_opcode opcode, uint32_t right) {
     rpg_emit_keep_previous(emitter, right);
     emit(emitter, opcode, RPG_OPERAND_STACKED);
   }
+}
+
+static rpg_opcode mirrored(rpg_opcode comparison) {
+  switch (comparison) {
+  case RPG_CODE_LESS:
+    return RPG_CODE_GREATER;
+  case RPG_CODE_LESS_OR_EQUAL:
+    return RPG_CODE_GREATER_OR_EQUAL;
+  case RPG_CODE_GREATER:
+    return RPG_CODE_LESS;
+  case RPG_CODE_GREATER_OR_EQUAL:
+    return RPG_CODE_LESS_OR_EQUAL;
+  default:
+    return comparison;
+  }
+}
+
+void rpg_emit_comparison(rpg_emitter *emitter, rpg_opcode opcode, uint32_t left, uint32_t right) {
+  rpg_instruction compared = emitter->code[left];
+  if (right != left + 1 || compared.operand_kind != RPG_OPERAND_INPUT) {
+    rpg_emit_binary(emitter, opcode, right);
+    return;
+  }
+  memmove(&emitter->code[left], &emitter->code[right],
+          (emitter->code_length - right) * sizeof compared);
+  compared.opcode = mirrored(opcode);
+  emitter->code[emitter->code_length - 1] = compared;
 }
 
 uint32_t rpg_emit_skip(rpg_emitter *emitter, rpg_opcode opcode) {

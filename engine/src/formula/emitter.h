@@ -19,6 +19,9 @@ uint32_t rpg_emit_input(rpg_emitter *emitter, rpg_input input);
 void rpg_emit_unary(rpg_emitter *emitter, rpg_opcode opcode);
 /* Combines the last fragment, `right`, with the one before it. */
 void rpg_emit_binary(rpg_emitter *emitter, rpg_opcode opcode, uint32_t right);
+/* The same for a comparison. A lone input on its left is moved to the right, so that it is read
+ * when its level is known (rpg_reader). */
+void rpg_emit_comparison(rpg_emitter *emitter, rpg_opcode opcode, uint32_t left, uint32_t right);
 /* Has the value before this fragment wait on the stack. */
 void rpg_emit_keep_previous(rpg_emitter *emitter, uint32_t fragment);
 /* Returns the skip, which rpg_emit_landing() then points at the end of the code. */

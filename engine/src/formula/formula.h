@@ -54,7 +54,8 @@ rpg_formula *rpg_formula_compile(rpg_region *region, const char *text, rpg_type 
 
 typedef struct rpg_reader rpg_reader;
 struct rpg_reader {
-  rpg_number (*read)(rpg_reader *reader, rpg_input input);
+  /* `level` is what the input will be compared with, if it is read only for that; else RPG_NONE. */
+  rpg_number (*read)(rpg_reader *reader, rpg_input input, rpg_number level);
 };
 
 /* Reads only the inputs that it needs: `and`, `or` and `pick` skip what cannot matter. */

@@ -129,7 +129,11 @@ static bool parse_eager(rpg_parser *parser, const binary_operator *binary,
   if (left->type == RPG_TYPE_BOOLEAN || right.type == RPG_TYPE_BOOLEAN) {
     opcode = opcode == RPG_CODE_EQUAL ? RPG_CODE_SAME_TRUTH : RPG_CODE_OTHER_TRUTH;
   }
-  rpg_emit_binary(&parser->emitter, opcode, right.fragment);
+  if (rpg_is_comparison(opcode)) {
+    rpg_emit_comparison(&parser->emitter, opcode, left->fragment, right.fragment);
+  } else {
+    rpg_emit_binary(&parser->emitter, opcode, right.fragment);
+  }
   return true;
 }
 

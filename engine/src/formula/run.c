@@ -18,7 +18,8 @@ rpg_number rpg_formula_run(const rpg_formula *formula, rpg_reader *reader) {
     if (step->operand_kind == RPG_OPERAND_CONSTANT) {
       operand = step->operand.constant;
     } else if (step->operand_kind == RPG_OPERAND_INPUT) {
-      operand = reader->read(reader, step->operand.input);
+      operand = reader->read(reader, step->operand.input,
+                             rpg_is_comparison(step->opcode) ? value : RPG_NONE);
     } else {
       value = stack[--height];
     }

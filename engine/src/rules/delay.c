@@ -43,7 +43,8 @@ static void fire(rpg_world *world, rpg_delay *delay) {
 void rpg_delays_step(rpg_world *world) {
   rpg_ranking *due = &world->due;
   rpg_wheel_turn(world->delay_timers, world->now);
-  for (rpg_timer *timer = NULL; (timer = rpg_wheel_pop(world->delay_timers, world->now));) {
+  for (rpg_node *taken = rpg_wheel_take(world->delay_timers, world->now); taken != NULL;) {
+    const rpg_timer *timer = rpg_wheel_pop(world->delay_timers, &taken);
     rpg_delay *delay = rpg_retain(RPG_CONTAINER(rpg_delay, timer, timer));
     RPG_PUSH(world->zone, *due, (rpg_ranked){delay, {delay->serial}});
   }

@@ -104,8 +104,8 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
   RPG_ARRAY_FREE(world->zone, own);
 }
 
-void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                  rpg_record *record) {
+RPG_OUT_OF_LINE static void tell_host(rpg_world *world, rpg_entity *entity,
+                                      const rpg_event_type *type, const rpg_record *record) {
   const rpg_host *host = world->host;
   if (host->observer != NULL) {
     world->calls.frozen++;
@@ -116,26 +116,40 @@ void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *ty
   if (rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT)) {
     rpg_notice_event(world, entity, type->definition.symbol, &record->event);
   }
-  if (rpg_has_queue_listeners(entity, type)) {
-    if (rpg_queue_refusal(world) != RPG_OK || !rpg_admit_or_report(world, entity)) {
-      RPG_TRACE(world, entity, "event", "'%s' dropped", type->definition.symbol->text);
-      return;
-    }
-    world->queue.raised += world->queue.generation > 0;
-    queue_rules(world, entity, type, record);
-  } else if (!rpg_may_be_awaited(world) || !rpg_heap_admit(world->heap)) {
-    return;
+}
+
+RPG_OUT_OF_LINE static bool queue_listeners(rpg_world *world, rpg_entity *entity,
+                                            const rpg_event_type *type, rpg_record *record) {
+  if (rpg_queue_refusal(world) != RPG_OK || !rpg_admit_or_report(world, entity)) {
+    RPG_TRACE(world, entity, "event", "'%s' dropped", type->definition.symbol->text);
+    return false;
   }
-  rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_AWAITED,
-                                   .subject = entity,
-                                   .event_type = type,
-                                   .record = record});
+  world->queue.raised += world->queue.generation > 0;
+  queue_rules(world, entity, type, record);
+  return true;
+}
+
+void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                  rpg_record *record) {
+  if (rpg_host_hears_events(world->host)) {
+    tell_host(world, entity, type, record);
+  }
+  if (rpg_has_queue_listeners(entity, type)
+          ? queue_listeners(world, entity, type, record)
+          : rpg_may_be_awaited(world) && rpg_heap_admit(world->heap)) {
+    rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_AWAITED,
+                                     .subject = entity,
+                                     .event_type = type,
+                                     .record = record});
+  }
 }
 
 void rpg_raise(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                rpg_record *record) {
   rpg_announce(world, entity, type, record);
-  rpg_dispatch(world, entity, type, record);
+  if (rpg_roster_may_exist(entity, rpg_key(RPG_ROSTER_HOOKS, type->definition.index, 0))) {
+    rpg_dispatch(world, entity, type, record);
+  }
 }
 
 void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which) {

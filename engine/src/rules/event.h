@@ -78,7 +78,7 @@ rpg_record *rpg_record_of_fields(rpg_world *world, rpg_field_list fields, uint32
 void rpg_record_set_parties(rpg_world *world, rpg_record *record, rpg_entity *source,
                             rpg_entity *target, const rpg_tags *tags);
 
-/* These three ignore null. */
+/* Retaining, releasing and showing ignore null. */
 static inline rpg_record *rpg_record_retain(rpg_record *record) {
   if (record != NULL) {
     record->references++;
@@ -86,9 +86,27 @@ static inline rpg_record *rpg_record_retain(rpg_record *record) {
   return record;
 }
 
-void rpg_record_release(rpg_world *world, rpg_record *record);
+void rpg_record_free(rpg_world *world, rpg_record *record);
+
+static inline void rpg_record_release(rpg_world *world, rpg_record *record) {
+  if (record != NULL && --record->references == 0) {
+    rpg_record_free(world, record);
+  }
+}
+
+void rpg_record_refresh(rpg_world *world, const rpg_record *record);
+
 /* Brings the script's half up to date, and gives what a callback sees. */
-const rpg_event *rpg_record_show(rpg_world *world, rpg_record *record);
+static inline const rpg_event *rpg_record_show(rpg_world *world, rpg_record *record) {
+  if (record == NULL) {
+    return NULL;
+  }
+  if (record->revised && record->event.attachment != 0) {
+    rpg_record_refresh(world, record);
+  }
+  record->revised = false;
+  return &record->event;
+}
 
 /* After a change to a hit's parts: sets its amount and type. */
 void rpg_record_sum_parts(rpg_world *world, rpg_record *hit);
@@ -103,18 +121,37 @@ static inline void rpg_record_reopen_dispatch(rpg_record *record) {
   record->event.cancel = false;
 }
 
+/* ---- Turns ---- */
+
+static RPG_INLINE void rpg_queue_push(rpg_world *world, rpg_turn turn) {
+  /* Only an event makes a new generation: held triggers that follow one another are no loop. */
+  const bool is_event = turn.kind == RPG_TURN_TRIGGER || turn.kind == RPG_TURN_AWAITED;
+  turn.generation = world->queue.generation + (is_event || world->queue.generation == 0);
+  rpg_retain(turn.subject);
+  rpg_retain(turn.effect);
+  rpg_record_retain(turn.record);
+  RPG_PUSH(world->zone, world->queue.turns, turn);
+}
+
+static RPG_INLINE void rpg_turn_release(rpg_world *world, const rpg_turn *turn) {
+  rpg_release(world, turn->subject);
+  rpg_release(world, turn->effect);
+  rpg_record_release(world, turn->record);
+}
+
 /* ---- Raising ---- */
 
-static inline bool rpg_has_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
+static RPG_INLINE bool rpg_has_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
   return rpg_roster_at(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0)).first != NULL;
 }
 
-static inline rpg_list rpg_roster_for(const rpg_entity *entity, rpg_roster roster,
-                                      const rpg_event_type *type) {
+static RPG_INLINE rpg_list rpg_roster_for(const rpg_entity *entity, rpg_roster roster,
+                                          const rpg_event_type *type) {
   return rpg_roster_at(entity, rpg_key(roster, type->definition.index, 0));
 }
 
-static inline bool rpg_has_queue_listeners(const rpg_entity *entity, const rpg_event_type *type) {
+static RPG_INLINE bool rpg_has_queue_listeners(const rpg_entity *entity,
+                                               const rpg_event_type *type) {
   return type->rules.count > 0 ||
          rpg_roster_for(entity, RPG_ROSTER_EVENT_RULES, type).first != NULL ||
          rpg_roster_for(entity, RPG_ROSTER_AWAITED, type).first != NULL;
@@ -125,11 +162,14 @@ static inline bool rpg_may_be_awaited(const rpg_world *world) {
   return world->queue.turns.count > 0;
 }
 
+static inline bool rpg_host_hears_events(const rpg_host *host) {
+  return host->observer != NULL || rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT);
+}
+
 /* False if raising it could make no difference, so that no record need be made. */
-static inline bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity,
-                                rpg_built_in_event_type which) {
-  return rpg_may_be_awaited(world) || world->host->observer != NULL ||
-         rpg_mailbox_takes(&world->host->mailbox, RPG_NOTICE_EVENT) ||
+static RPG_INLINE bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity,
+                                    rpg_built_in_event_type which) {
+  return rpg_may_be_awaited(world) || rpg_host_hears_events(world->host) ||
          rpg_has_hooks(entity, which) ||
          rpg_has_queue_listeners(entity, rpg_built_in_event(world, which));
 }

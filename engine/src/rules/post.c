@@ -1,8 +1,8 @@
 #include "rules/post.h"
 
 #include "effects/effect.h"
+#include "rules/event.h"
 #include "stats/change.h"
-#include "stats/evaluate.h"
 
 static void list_for_testing(rpg_world *world, rpg_post *post) {
   if (!post->listed) {
@@ -22,7 +22,6 @@ rpg_post *rpg_post_create(rpg_world *world, rpg_rule *rule, rpg_entity *subject,
   post->subject = subject;
   post->effect = effect;
   post->inputs = rule->when.inputs;
-  post->level = RPG_NONE;
   rpg_roster_join(world, subject, rpg_key(RPG_ROSTER_POSTS, 0, 0), &post->in_subject);
   rpg_take_interest(subject, RPG_CHANNEL_RULES, post->inputs);
   list_for_testing(world, post);
@@ -104,37 +103,16 @@ static bool holds(rpg_world *world, const rpg_post *post, bool *polled) {
          rpg_conditions_hold(world, &post->rule->when, &occasion, polled);
 }
 
-static bool is_past_threshold(rpg_world *world, rpg_post *post) {
-  const rpg_threshold *threshold = post->rule->threshold;
-  rpg_probe(world->host, post->rule->site.label, RPG_CALL_CONDITION, false);
-  if (post->level == RPG_NONE) {
-    post->level = rpg_evaluate(world, post->subject, post->effect, &threshold->level, 0);
-  }
-  const rpg_number input =
-      rpg_read(world, post->subject, rpg_value_at(world, threshold->input.index));
-  rpg_probe(world->host, post->rule->site.label, RPG_CALL_CONDITION, true);
-  return rpg_threshold_holds(threshold, input, post->level);
-}
-
 /* Formulas can be tested in any order, so only those that turn true need to be put in order. */
 static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
   rpg_post *post = RPG_CONTAINER(rpg_post, in_subject, member);
-  const rpg_rule *rule = post->rule;
-  if ((post->inputs & changed) == 0) {
+  if ((post->inputs & changed) == 0 || post->listed) {
     return;
   }
-  if (rule->threshold != NULL && (rule->threshold->level.mask & changed) != 0) {
-    post->level = RPG_NONE;
-  }
-  if (post->listed) {
-    return;
-  }
-  const bool may_hold =
-      rule->when.call_scripts ||
-      (rule->threshold != NULL ? is_past_threshold(world, post) : holds(world, post, NULL));
-  if (!may_hold) {
+  const bool calls_scripts = post->rule->when.call_scripts;
+  if (!calls_scripts && !holds(world, post, NULL)) {
     post->was_true = false;
-  } else if (rule->when.call_scripts || !post->was_true) {
+  } else if (calls_scripts || !post->was_true) {
     list_for_testing(world, post);
   }
 }

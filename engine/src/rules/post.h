@@ -11,7 +11,6 @@ struct rpg_post {
   rpg_rule *rule;
   rpg_entity *subject;
   rpg_effect *effect; /* both are live for as long as the post is */
-  rpg_number level;   /* of its rule's threshold, while that stays the same; else RPG_NONE */
   rpg_mask inputs;
   bool was_true;
   bool listed; /* to be tested at the next step, whatever has changed */

@@ -2,28 +2,13 @@
 
 #include "effects/effect.h"
 #include "rules/event.h"
+#include "rules/footprint.h"
 #include "rules/post.h"
 #include "rules/wait.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-void rpg_queue_push(rpg_world *world, rpg_turn turn) {
-  /* Only an event makes a new generation: held triggers that follow one another are no loop. */
-  const bool is_event = turn.kind == RPG_TURN_TRIGGER || turn.kind == RPG_TURN_AWAITED;
-  turn.generation = world->queue.generation + (is_event || world->queue.generation == 0);
-  rpg_retain(turn.subject);
-  rpg_retain(turn.effect);
-  rpg_record_retain(turn.record);
-  RPG_PUSH(world->zone, world->queue.turns, turn);
-}
-
-void rpg_turn_release(rpg_world *world, const rpg_turn *turn) {
-  rpg_release(world, turn->subject);
-  rpg_release(world, turn->effect);
-  rpg_record_release(world, turn->record);
-}
 
 bool rpg_queue_is_looping(rpg_world *world) {
   const rpg_queue *queue = &world->queue;
@@ -80,16 +65,28 @@ static void take_turn(rpg_world *world, const rpg_turn *turn) {
   }
 }
 
-static void look_ahead(const rpg_queue *queue, uint32_t from) {
+static const rpg_run *run_at(const rpg_queue *queue, uint32_t at) {
+  const bool is_run = at < queue->turns.count && queue->turns.items[at].kind == RPG_TURN_RESUME;
+  return is_run ? queue->turns.items[at].subject : NULL;
+}
+
+static void look_ahead(const rpg_world *world, uint32_t from) {
+  const rpg_queue *queue = &world->queue;
   if (from + RPG_LOOK_AHEAD < queue->turns.count) {
-    rpg_prefetch(queue->turns.items[from + RPG_LOOK_AHEAD].subject, (size_t)2 * RPG_CACHE_LINE);
+    rpg_prefetch(queue->turns.items[from + RPG_LOOK_AHEAD].subject, (size_t)3 * RPG_CACHE_LINE);
   }
-  const uint32_t soon = from + RPG_LOOK_AHEAD / 2;
-  if (soon < queue->turns.count && queue->turns.items[soon].kind == RPG_TURN_RESUME) {
+  const rpg_run *soon = run_at(queue, from + RPG_LOOK_AHEAD / 2);
+  if (soon != NULL) {
     /* A run's state is its callback's own, but is likely to be the address of a coroutine. */
-    const rpg_run *run = queue->turns.items[soon].subject;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    rpg_prefetch((const void *)(uintptr_t)run->state, (size_t)4 * RPG_CACHE_LINE);
+    const void *state = (const void *)(uintptr_t)soon->state;
+    rpg_prefetch(soon->footprint != NULL ? soon->footprint : state, sizeof(rpg_footprint));
+  }
+  for (uint32_t half = 0; half < 2; half++) {
+    const rpg_run *next = run_at(queue, from + 1 + half);
+    if (next != NULL && next->footprint != NULL) {
+      rpg_footprint_prefetch(world, next->footprint, half);
+    }
   }
 }
 
@@ -99,7 +96,7 @@ void rpg_queue_step(rpg_world *world) {
   for (; done < queue->turns.count && !rpg_tick_is_overloaded(world); done++) {
     const rpg_turn turn = queue->turns.items[done];
     queue->generation = turn.generation;
-    look_ahead(queue, done);
+    look_ahead(world, done);
     take_turn(world, &turn);
     rpg_turn_release(world, &turn);
   }

@@ -37,8 +37,8 @@ typedef struct rpg_queue {
   const char *trail[RPG_TRAIL_LENGTH]; /* a rule of each recent generation, to show a loop */
 } rpg_queue;
 
-void rpg_queue_push(rpg_world *world, rpg_turn turn);
-void rpg_turn_release(rpg_world *world, const rpg_turn *turn);
+/* Turns are pushed and released in rules/event.h, with the records that they hold. */
+
 /* Whether events have caused events for too long in this tick; reports it if so. */
 bool rpg_queue_is_looping(rpg_world *world);
 /* Why no further event may be queued in this tick, with a report; or RPG_OK. */

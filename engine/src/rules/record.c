@@ -115,10 +115,7 @@ rpg_record *rpg_record_of_fields(rpg_world *world, rpg_field_list fields, uint32
   return record;
 }
 
-void rpg_record_release(rpg_world *world, rpg_record *record) {
-  if (record == NULL || --record->references > 0) {
-    return;
-  }
+void rpg_record_free(rpg_world *world, rpg_record *record) {
   rpg_release_attachment(world, (rpg_handle){0}, record->event.attachment);
   for (size_t i = 0; i < record->event.fields.count; i++) {
     rpg_release(world, rpg_record_entities(record)[i]);
@@ -138,18 +135,13 @@ void rpg_attach_to_event(const rpg_event *event, uint32_t attachment) {
   }
 }
 
-const rpg_event *rpg_record_show(rpg_world *world, rpg_record *record) {
-  if (record == NULL) {
-    return NULL;
-  }
+void rpg_record_refresh(rpg_world *world, const rpg_record *record) {
   const rpg_script *script = &world->host->script;
-  if (record->revised && record->event.attachment != 0 && script->refresh_event != NULL) {
+  if (script->refresh_event != NULL) {
     world->calls.frozen++;
     script->refresh_event(script->context, &record->event);
     world->calls.frozen--;
   }
-  record->revised = false;
-  return &record->event;
 }
 
 rpg_number rpg_record_field(rpg_world *world, const rpg_record *record, rpg_name name) {

@@ -3,6 +3,7 @@
 #include "effects/effect_type.h"
 #include "rules/event.h"
 #include "rules/post.h"
+#include "world/invoke.h"
 
 #include <stdio.h>
 
@@ -24,10 +25,13 @@ rpg_status rpg_conditions_compile(rpg_world *world, const rpg_setting *setting,
   return RPG_OK;
 }
 
-static bool ask(rpg_world *world, rpg_callback callback, const rpg_occasion *occasion) {
+RPG_OUT_OF_LINE static bool ask(rpg_world *world, rpg_callback callback,
+                                const rpg_occasion *occasion) {
   rpg_frame frame = {
       .site = &occasion->rule->site, .entity = occasion->subject, .effect = occasion->effect};
-  rpg_call call = {.kind = RPG_CALL_CONDITION, .event = rpg_record_show(world, occasion->record)};
+  rpg_call call = {.kind = RPG_CALL_CONDITION,
+                   .entity = RPG_ID(rpg_entity_id, world, frame.entity),
+                   .event = rpg_record_show(world, occasion->record)};
   return !frame.site->off && rpg_invoke(world, &frame, callback, &call) && call.result;
 }
 
@@ -94,15 +98,7 @@ static rpg_status compile(rpg_world *world, rpg_setting setting, const rpg_rule_
   rule->loop = def->loop;
   rule->on_load = def->on_load;
   setting.event = rule->on;
-  RPG_TRY(rpg_conditions_compile(world, &setting, def->when, &rule->when));
-  const bool is_one_formula = rule->on == NULL && rule->when.count == 1 && !rule->when.call_scripts;
-  rpg_threshold *threshold =
-      is_one_formula ? rpg_threshold_of(setting.region, rule->when.items[0].formula) : NULL;
-  if (threshold != NULL && threshold->input.source == RPG_INPUT_OWN) {
-    rpg_fill_mask(world, &threshold->level);
-    rule->threshold = threshold;
-  }
-  return RPG_OK;
+  return rpg_conditions_compile(world, &setting, def->when, &rule->when);
 }
 
 rpg_status rpg_effect_rule_compile(rpg_world *world, rpg_effect_type *effect,

@@ -2,7 +2,6 @@
 #ifndef RPG_RULE_H
 #define RPG_RULE_H
 
-#include "formula/threshold.h"
 #include "stats/scope.h"
 
 typedef struct rpg_condition {
@@ -20,7 +19,6 @@ typedef struct rpg_conditions {
 struct rpg_rule {
   rpg_definition definition; /* of an effect's rule, only the name and place are filled in */
   rpg_conditions when;
-  const rpg_threshold *threshold; /* if `when` is just that, on one of the subject's values */
   rpg_callback run;
   rpg_site site;
   uint32_t order;          /* among all rules, effects' included */

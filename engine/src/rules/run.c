@@ -2,8 +2,10 @@
 
 #include "effects/effect.h"
 #include "rules/event.h"
+#include "rules/footprint.h"
 #include "rules/post.h"
 #include "rules/wait.h"
+#include "world/invoke.h"
 
 static rpg_roster_key key_of(const rpg_occasion *occasion) {
   return rpg_runs_key(occasion->rule, occasion->effect);
@@ -45,10 +47,11 @@ void rpg_run_free(rpg_world *world, rpg_object *object) {
   rpg_record_release(world, run->occasion.record);
   rpg_wait_free_conditions(run);
   RPG_ARRAY_FREE(world->zone, run->owned);
+  rpg_free(world->zone, run->footprint, sizeof *run->footprint);
   rpg_free(world->zone, run, sizeof *run);
 }
 
-static void enrol(rpg_world *world, rpg_run *run) {
+static RPG_INLINE void enrol(rpg_world *world, rpg_run *run) {
   if (!run->enrolled) {
     run->enrolled = true;
     rpg_roster_join(world, run->occasion.subject, key_of(&run->occasion), &run->in_subject);
@@ -62,26 +65,22 @@ void rpg_run_hold(rpg_world *world, rpg_run *run) {
   enrol(world, run);
 }
 
-void rpg_run_suspend(rpg_world *world, rpg_run *run) {
+static RPG_INLINE void suspend(rpg_world *world, rpg_run *run) {
   run->phase = RPG_RUN_WAITING;
   world->waiting_runs++;
   enrol(world, run);
   rpg_wait_begin(world, run);
 }
 
-static void wake(rpg_world *world, rpg_run *run) {
+void rpg_run_suspend(rpg_world *world, rpg_run *run) { suspend(world, run); }
+
+static RPG_INLINE void wake(rpg_world *world, rpg_run *run) {
   world->held_triggers -= run->phase == RPG_RUN_HELD;
   if (run->phase == RPG_RUN_WAITING) {
     world->waiting_runs--;
     rpg_wait_end(world, run);
   }
   run->phase = RPG_RUN_RUNNING;
-}
-
-void rpg_run_queue(rpg_world *world, rpg_run *run, rpg_record *record) {
-  rpg_queue_push(
-      world,
-      (rpg_turn){.kind = RPG_TURN_RESUME, .subject = run, .serial = run->serial, .record = record});
 }
 
 void rpg_run_own(rpg_world *world, rpg_run *run, rpg_object *object) {
@@ -202,7 +201,7 @@ void rpg_runs_end_on(rpg_world *world, rpg_entity *subject) {
 
 /* ---- Running ---- */
 
-static void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
+static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
   const rpg_occasion *occasion = &run->occasion;
   rpg_rule *rule = occasion->rule;
   rpg_frame frame = {
@@ -217,14 +216,18 @@ static void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
           run->wait == RPG_WAIT_UNTIL   ? "waits for a condition"
           : run->wait == RPG_WAIT_EVENT ? "waits for an event"
                                         : "waits");
-    rpg_run_suspend(world, run);
+    suspend(world, run);
+    if (run->due > world->now + 1 && call->kind == RPG_CALL_RESUME &&
+        world->waiting_runs > RPG_RUNS_IN_CACHE) {
+      rpg_footprint_note_round(world, run);
+    }
   } else {
     trace(world, occasion, "ended");
     end_as_work(world, run, waits);
   }
 }
 
-static void start(rpg_world *world, rpg_run *run) {
+RPG_OUT_OF_LINE static void start(rpg_world *world, rpg_run *run) {
   const rpg_event_type *event = run->occasion.rule->on;
   RPG_TRACE(world, run->occasion.subject, "rule", "%s started%s%s", run->occasion.rule->site.label,
             event ? ", on " : "", event ? event->definition.symbol->text : "");
@@ -244,7 +247,7 @@ static bool may_start(rpg_world *world, const rpg_occasion *occasion, rpg_post *
   return false;
 }
 
-static void restart_after_load(rpg_world *world, rpg_run *run) {
+RPG_RARE static void restart_after_load(rpg_world *world, rpg_run *run) {
   wake(world, run);
   rpg_begin_work(world);
   release_owned(world, run, NULL);

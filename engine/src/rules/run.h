@@ -3,6 +3,7 @@
 #define RPG_RUN_H
 
 #include "effects/effect.h"
+#include "rules/event.h"
 #include "rules/rule.h"
 
 typedef enum rpg_run_phase {
@@ -40,8 +41,9 @@ struct rpg_run {
   bool superseded : 1; /* by a restart, which is then the run that `loop` waits for */
   bool overdrawn : 1;  /* it came to own its last thing at the memory limit */
   int64_t due;
-  rpg_entity_id subject_id; /* so that resuming it need not touch its subject */
-  rpg_post *post;           /* of an ongoing rule */
+  rpg_entity_id subject_id;        /* so that resuming it need not touch its subject */
+  struct rpg_footprint *footprint; /* or null */
+  rpg_post *post;                  /* of an ongoing rule */
   rpg_node in_subject, in_wait;
   rpg_until *until;
   rpg_entity *awaited_entity;
@@ -63,7 +65,13 @@ rpg_run *rpg_run_create(rpg_world *world, rpg_occasion occasion, rpg_post *post)
 void rpg_run_hold(rpg_world *world, rpg_run *run);
 /* Begins the wait that it has been given. */
 void rpg_run_suspend(rpg_world *world, rpg_run *run);
-void rpg_run_queue(rpg_world *world, rpg_run *run, rpg_record *record);
+
+static RPG_INLINE void rpg_run_queue(rpg_world *world, rpg_run *run, rpg_record *record) {
+  rpg_queue_push(
+      world,
+      (rpg_turn){.kind = RPG_TURN_RESUME, .subject = run, .serial = run->serial, .record = record});
+}
+
 void rpg_run_own(rpg_world *world, rpg_run *run, rpg_object *object);
 
 /* These end runs that are waiting or held. One that is running ends when it next suspends. */

@@ -2,7 +2,8 @@
 
 #include "rules/event.h"
 #include "stats/change.h"
-#include "world/clock.h"
+
+#include <stdlib.h>
 
 static bool is_sensing(const rpg_run *run) {
   return run->wait == RPG_WAIT_TIME_OR_ABORT || run->wait == RPG_WAIT_UNTIL;
@@ -24,12 +25,9 @@ static void list_for_testing(rpg_world *world, rpg_run *run) {
   }
 }
 
-void rpg_wait_begin(rpg_world *world, rpg_run *run) {
+void rpg_wait_listen(rpg_world *world, rpg_run *run) {
   rpg_entity *subject = run->occasion.subject;
   run->satisfied = false;
-  if (run->due != RPG_NEVER) {
-    rpg_wheel_set(world->wait_timers, &run->timer, run->due, world->now);
-  }
   if (is_sensing(run)) {
     rpg_roster_join(world, subject, rpg_key(RPG_ROSTER_SENSING_RUNS, 0, 0), &run->in_wait);
     rpg_take_interest(subject, RPG_CHANNEL_WAITS, sensed_by(run)->inputs);
@@ -41,8 +39,7 @@ void rpg_wait_begin(rpg_world *world, rpg_run *run) {
   }
 }
 
-void rpg_wait_end(rpg_world *world, rpg_run *run) {
-  rpg_wheel_cancel(world->wait_timers, &run->timer);
+void rpg_wait_stop_listening(rpg_world *world, rpg_run *run) {
   if (is_sensing(run)) {
     rpg_roster_leave(run->occasion.subject, rpg_key(RPG_ROSTER_SENSING_RUNS, 0, 0), &run->in_wait);
   } else if (run->wait == RPG_WAIT_EVENT) {
@@ -112,34 +109,50 @@ static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
   tested->count = kept;
 }
 
-void rpg_waits_step(rpg_world *world) {
+static void test_sensing_waits(rpg_world *world) {
   rpg_ranking *due = &world->due;
-  if (world->waits_to_test.count > 0 || world->changes[RPG_CHANNEL_WAITS].count > 0) {
-    /* All are tested before any ends, so that polled and followed conditions agree. */
-    test_listed(world, RPG_WAIT_TIME_OR_ABORT, false);
-    for (uint32_t i = 0; i < due->count; i++) {
-      rpg_run_abort(world, due->items[i].item);
-      rpg_release(world, due->items[i].item);
-    }
-    due->count = 0;
-    test_listed(world, RPG_WAIT_UNTIL, true);
-    for (uint32_t i = 0; i < due->count; i++) {
-      rpg_run *run = due->items[i].item;
-      run->satisfied = true;
-      rpg_wheel_cancel(world->wait_timers, &run->timer);
-      rpg_release(world, run); /* no script runs, so nothing is swept, before it is queued */
-    }
-  }
-  rpg_wheel_turn(world->wait_timers, world->now);
-  for (rpg_timer *timer = NULL; (timer = rpg_wheel_pop(world->wait_timers, world->now));) {
-    rpg_run *run = RPG_CONTAINER(rpg_run, timer, timer);
-    RPG_PUSH(world->zone, *due, (rpg_ranked){run, {run->serial}});
-  }
-  rpg_ranking_sort(world->zone, due);
+  /* All are tested before any ends, so that polled and followed conditions agree. */
+  test_listed(world, RPG_WAIT_TIME_OR_ABORT, false);
   for (uint32_t i = 0; i < due->count; i++) {
-    rpg_run_queue(world, due->items[i].item, NULL);
+    rpg_run_abort(world, due->items[i].item);
+    rpg_release(world, due->items[i].item);
   }
   due->count = 0;
+  test_listed(world, RPG_WAIT_UNTIL, true);
+}
+
+static int compare_serials(const void *left, const void *right) {
+  const uint64_t a = ((const rpg_turn *)left)->serial;
+  const uint64_t b = ((const rpg_turn *)right)->serial;
+  return (a > b) - (a < b);
+}
+
+void rpg_waits_step(rpg_world *world) {
+  if (world->waits_to_test.count > 0 || world->changes[RPG_CHANNEL_WAITS].count > 0) {
+    test_sensing_waits(world);
+  }
+  const uint32_t first = world->queue.turns.count;
+  bool in_order = world->due.count == 0;
+  for (uint32_t i = 0; i < world->due.count; i++) {
+    rpg_run *run = world->due.items[i].item;
+    run->satisfied = true;
+    rpg_wheel_cancel(world->wait_timers, &run->timer);
+    rpg_run_queue(world, run, NULL);
+    rpg_release(world, run);
+  }
+  world->due.count = 0;
+  rpg_wheel_turn(world->wait_timers, world->now);
+  uint64_t latest = 0;
+  for (rpg_node *taken = rpg_wheel_take(world->wait_timers, world->now); taken != NULL;) {
+    rpg_run *run = RPG_CONTAINER(rpg_run, timer, rpg_wheel_pop(world->wait_timers, &taken));
+    in_order &= run->serial > latest;
+    latest = run->serial;
+    rpg_run_queue(world, run, NULL);
+  }
+  if (!in_order) {
+    qsort(world->queue.turns.items + first, world->queue.turns.count - first, sizeof(rpg_turn),
+          compare_serials);
+  }
 }
 
 void rpg_waits_deliver(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
@@ -174,7 +187,7 @@ void rpg_waits_abandon(rpg_world *world, const rpg_entity *entity) {
 
 /* ---- The API, inside a run ---- */
 
-static rpg_status current_run(rpg_world *world, const char *action, rpg_run **run) {
+static RPG_INLINE rpg_status current_run(rpg_world *world, const char *action, rpg_run **run) {
   RPG_TRY(rpg_need_world(world));
   const rpg_frame *frame = world->calls.frame;
   *run = frame == NULL || world->calls.frozen > 0 ? NULL : frame->run;
@@ -185,7 +198,7 @@ static rpg_status current_run(rpg_world *world, const char *action, rpg_run **ru
   return RPG_OK;
 }
 
-static rpg_status run_to_wait(rpg_world *world, rpg_number seconds, rpg_run **run) {
+static RPG_INLINE rpg_status run_to_wait(rpg_world *world, rpg_number seconds, rpg_run **run) {
   RPG_TRY(current_run(world, "wait", run));
   RPG_TRY(rpg_need_number_or_none(world, seconds, "the time"));
   if ((*run)->wait != RPG_WAIT_NONE) {

@@ -3,11 +3,31 @@
 #define RPG_WAIT_H
 
 #include "rules/run.h"
+#include "world/clock.h"
+
+/* What a wait for more than time does besides setting its timer; and undoing that. */
+void rpg_wait_listen(rpg_world *world, rpg_run *run);
+void rpg_wait_stop_listening(rpg_world *world, rpg_run *run);
 
 /* The run's callback has returned, having asked for a wait. */
-void rpg_wait_begin(rpg_world *world, rpg_run *run);
+static RPG_INLINE void rpg_wait_begin(rpg_world *world, rpg_run *run) {
+  if (run->due != RPG_NEVER) {
+    rpg_wheel_set(world->wait_timers, &run->timer, run->due, world->now);
+  }
+  if (run->wait != RPG_WAIT_TIME) {
+    rpg_wait_listen(world, run);
+  }
+}
+
 /* It is resumed or aborted. */
-void rpg_wait_end(rpg_world *world, rpg_run *run);
+static RPG_INLINE void rpg_wait_end(rpg_world *world, rpg_run *run) {
+  rpg_wheel_cancel(world->wait_timers, &run->timer);
+  if (run->wait != RPG_WAIT_TIME) {
+    rpg_wait_stop_listening(world, run);
+  }
+  run->wait = RPG_WAIT_NONE;
+}
+
 /* Forgets a wait that was asked for, and has not begun or has ended. */
 void rpg_wait_discard(rpg_world *world, rpg_run *run);
 /* Those of its last wait_until outlast the wait, since one of them may be what ends it. */

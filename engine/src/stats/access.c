@@ -31,8 +31,7 @@ RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id,
 rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
   RPG_TRY(rpg_need_world(world));
   const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  const rpg_symbol *symbol = rpg_names_find(world->names, name);
-  rpg_value *value = symbol ? (rpg_value *)symbol->definitions[RPG_DEFINITION_VALUE] : NULL;
+  const rpg_value *value = rpg_definition_named(world->names, RPG_DEFINITION_VALUE, name);
   rpg_number read = 0;
   if (entity != NULL && value != NULL && number != NULL && entity->readable &&
       rpg_read_if_at_hand(entity, value, &read)) {

@@ -21,6 +21,14 @@ rpg_cell *rpg_cell_search(const rpg_entity *entity, unsigned key) {
   return at < entity->cell_count && entity->cells[at].key == key ? &entity->cells[at] : NULL;
 }
 
+RPG_OUT_OF_LINE rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value) {
+  rpg_cell *cell = rpg_cell_search(entity, value->key);
+  if (cell != NULL) {
+    value->cell_hint = (uint16_t)(cell - entity->cells);
+  }
+  return cell;
+}
+
 rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags) {
   const unsigned at = first_not_below(entity, key);
   const unsigned count = entity->cell_count;

@@ -2,6 +2,7 @@
 #ifndef RPG_CELL_H
 #define RPG_CELL_H
 
+#include "stats/calm.h"
 #include "stats/value.h"
 
 /* What is cached about a stat. Other values have only the first. */
@@ -38,7 +39,10 @@ struct rpg_cell {
     rpg_number inc;     /* the other pooled sum */
   };
   rpg_list modifiers;
-  rpg_mask inputs; /* of a stat and its modifiers */
+  union {
+    rpg_mask inputs; /* of a stat and its modifiers */
+    rpg_calm calm;   /* of a resource or variable */
+  };
   uint16_t key, flags;
 };
 
@@ -50,16 +54,19 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
 void rpg_cells_trim(rpg_world *world, rpg_entity *entity);
 void rpg_cells_free(rpg_world *world, rpg_entity *entity);
 
-static inline rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) {
-  if (value->cell_hint < entity->cell_count && entity->cells[value->cell_hint].key == value->key) {
-    return &entity->cells[value->cell_hint];
-  }
-  rpg_cell *cell =
-      (entity->cell_bits & value->bit) == 0 ? NULL : rpg_cell_search(entity, value->key);
-  if (cell != NULL) {
-    value->cell_hint = (uint16_t)(cell - entity->cells);
-  }
-  return cell;
+/* Null unless it is where the value's cell was found last. */
+static RPG_INLINE rpg_cell *rpg_cell_at_hint(const rpg_entity *entity, const rpg_value *value) {
+  const bool is_there =
+      value->cell_hint < entity->cell_count && entity->cells[value->cell_hint].key == value->key;
+  return is_there ? &entity->cells[value->cell_hint] : NULL;
+}
+
+rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value);
+
+static RPG_INLINE rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) {
+  rpg_cell *cell = rpg_cell_at_hint(entity, value);
+  return cell != NULL || (entity->cell_bits & value->bit) == 0 ? cell
+                                                               : rpg_cell_find(entity, value);
 }
 
 static inline void rpg_cell_clear(rpg_cell *cell, unsigned flags) {

@@ -148,6 +148,21 @@ void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *va
   }
 }
 
+void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
+                      rpg_cell *cell) {
+  if (!rpg_calm_includes(cell->calm, cell->value)) {
+    /* Other entities' formulas read the world's values without narrowing anything. */
+    cell->calm = rpg_is_world(entity) ? (rpg_calm){0} : RPG_CALM_EVERYWHERE;
+    rpg_spread_change(world, entity, value);
+    return;
+  }
+  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
+    if (rpg_hears_every_change(channel) && (entity->interest[channel] & value->bit) != 0) {
+      rpg_mark(world, entity, channel, value->bit);
+    }
+  }
+}
+
 rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
   rpg_cell *cell = rpg_cell_of(entity, stat);
   if (cell == NULL) {
@@ -214,21 +229,20 @@ static bool store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which,
   return true;
 }
 
-static bool store_variable(rpg_world *world, rpg_entity *entity, rpg_value *variable,
-                           rpg_number number) {
-  rpg_cell *cell = rpg_cell_of(entity, variable);
-  if (number == (cell == NULL ? variable->initial : cell->value)) {
-    return false;
-  }
-  (cell == NULL ? rpg_cell_open(world, entity, variable->key, 0) : cell)->value = number;
-  return true;
-}
-
 void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number) {
-  if (value->kind == RPG_VALUE_BUILT_IN
-          ? store_built_in(world, entity, value->definition.index, number)
-          : store_variable(world, entity, value, number)) {
-    rpg_note_change(world, entity, value);
+  if (value->kind == RPG_VALUE_BUILT_IN) {
+    if (store_built_in(world, entity, value->definition.index, number)) {
+      rpg_note_change(world, entity, value);
+    }
+    return;
+  }
+  rpg_cell *cell = rpg_cell_of(entity, value);
+  if (cell == NULL && number != value->initial) {
+    cell = rpg_cell_open(world, entity, value->key, 0);
+    cell->value = value->initial;
+  }
+  if (cell != NULL) {
+    rpg_cell_write(world, entity, value, cell, number);
   }
 }
 

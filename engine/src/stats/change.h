@@ -16,6 +16,26 @@ static inline void rpg_note_change(rpg_world *world, rpg_entity *entity, const r
   }
 }
 
+/* The channels whose listeners are not all formulas, and so hear of changes within a calm range. */
+static inline bool rpg_hears_every_change(rpg_channel channel) {
+  return channel != RPG_CHANNEL_WAITS && channel != RPG_CHANNEL_RULES;
+}
+
+void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value, rpg_cell *cell);
+
+/* Writes the cell of a resource or variable. */
+static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
+                                      rpg_cell *cell, rpg_number number) {
+  if (cell->value == number) {
+    return;
+  }
+  cell->value = number;
+  if ((entity->any_interest & value->bit) != 0 &&
+      ((entity->keen_interest & value->bit) != 0 || !rpg_calm_includes(cell->calm, number))) {
+    rpg_spread_write(world, entity, value, cell);
+  }
+}
+
 /* An effect of its has come or gone. */
 static inline void rpg_note_pool_change(rpg_world *world, rpg_entity *entity) {
   if ((entity->any_interest & RPG_MASK_EFFECTS) != 0) {
@@ -42,6 +62,7 @@ void rpg_shed_cache(rpg_world *world, rpg_entity *entity);
 static inline void rpg_take_interest(rpg_entity *entity, rpg_channel channel, rpg_mask inputs) {
   entity->interest[channel] |= inputs;
   entity->any_interest |= inputs;
+  entity->keen_interest |= rpg_hears_every_change(channel) ? inputs : 0;
 }
 
 /* Has the channel visit the entity, as though these inputs had changed. */

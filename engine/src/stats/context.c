@@ -17,6 +17,16 @@ static rpg_number read_own(const rpg_context *context, uint32_t index, rpg_facet
                                   : rpg_read_facet(context->world, context->entity, value, facet);
 }
 
+RPG_OUT_OF_LINE static rpg_number read_stored(const rpg_context *context, rpg_value *value,
+                                              rpg_number level) {
+  rpg_cell *cell = rpg_cell_of(context->entity, value);
+  if (cell == NULL) {
+    return rpg_read(context->world, context->entity, value);
+  }
+  rpg_calm_narrow(&cell->calm, cell->value, level);
+  return cell->value;
+}
+
 static rpg_number read_world(const rpg_context *context, uint32_t index) {
   rpg_world *world = context->world;
   if (rpg_is_world(context->entity)) {
@@ -64,16 +74,10 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
     return read_own(context, input.index, RPG_FACET_INC);
   case RPG_INPUT_WORLD:
     return read_world(context, input.index);
-  case RPG_INPUT_EFFECT_NUMBER:
-    return context->effect->numbers[input.index];
-  case RPG_INPUT_STACKS:
-    return RPG_INT(context->effect->stacks);
   case RPG_INPUT_HAS:
     return rpg_pool_has(world, entity, world->names->symbols.items[input.index]) ? RPG_ONE : 0;
   case RPG_INPUT_STACKS_OF:
     return RPG_INT(rpg_pool_stacks(world, entity, world->names->symbols.items[input.index]));
-  case RPG_INPUT_AMOUNT:
-    return context->amount;
   case RPG_INPUT_ATTACKER:
     return read_other(world, rpg_is_valid(context->attacker) ? context->attacker : NULL,
                       input.index);
@@ -84,11 +88,26 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   }
 }
 
-rpg_number rpg_context_read(rpg_reader *reader, rpg_input input) {
+rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
   const rpg_context *context = (const rpg_context *)reader;
-  rpg_number number = 0;
-  const bool is_at_hand =
-      input.source == RPG_INPUT_OWN && context->cycle == 0 &&
-      rpg_read_if_at_hand(context->entity, rpg_value_at(context->world, input.index), &number);
-  return is_at_hand ? number : read_any(context, input);
+  if (input.source == RPG_INPUT_OWN) {
+    rpg_value *value = rpg_value_at(context->world, input.index);
+    rpg_number number = 0;
+    if (!rpg_is_derived(value)) {
+      return read_stored(context, value, level);
+    }
+    if (context->cycle == 0 && rpg_read_if_at_hand(context->entity, value, &number)) {
+      return number;
+    }
+  }
+  switch (input.source) {
+  case RPG_INPUT_EFFECT_NUMBER:
+    return context->effect->numbers[input.index];
+  case RPG_INPUT_STACKS:
+    return RPG_INT(context->effect->stacks);
+  case RPG_INPUT_AMOUNT:
+    return context->amount;
+  default:
+    return read_any(context, input);
+  }
 }

@@ -42,14 +42,12 @@ static inline rpg_number rpg_read(rpg_world *world, rpg_entity *entity, rpg_valu
 }
 
 /* The part of rpg_read() that calls nothing, for callers that are worth keeping as lean. */
-static inline bool rpg_read_if_at_hand(const rpg_entity *entity, const rpg_value *value,
-                                       rpg_number *number) {
-  if (value->cell_hint < entity->cell_count) {
-    const rpg_cell *cell = &entity->cells[value->cell_hint];
-    if (cell->key == value->key) {
-      *number = cell->value;
-      return (cell->flags & RPG_CELL_STALE) == 0;
-    }
+static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, const rpg_value *value,
+                                           rpg_number *number) {
+  const rpg_cell *cell = rpg_cell_at_hint(entity, value);
+  if (cell != NULL) {
+    *number = cell->value;
+    return (cell->flags & RPG_CELL_STALE) == 0;
   }
   *number = value->initial;
   return (entity->cell_bits & value->bit) == 0 && value->is_constant;

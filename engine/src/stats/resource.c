@@ -9,13 +9,17 @@ static rpg_status assign_resource(rpg_world *world, rpg_entity *entity, rpg_valu
   if (resource->is_life && !entity->alive) {
     return RPG_REFUSED_DEAD;
   }
-  const rpg_number maximum = rpg_maximum(world, entity, resource);
   rpg_cell *cell = rpg_resource_cell(entity, resource);
   if (cell == NULL) {
     return RPG_OK;
   }
   /* A maximum that has dipped in the middle of a call takes nothing before the call settles. */
-  const rpg_number bounded = rpg_clamp(number, 0, rpg_max(maximum, cell->maximum));
+  rpg_number bounded = rpg_max(number, 0);
+  if (bounded > cell->maximum) {
+    const rpg_number maximum = rpg_maximum(world, entity, resource);
+    cell = rpg_cell_of(entity, resource);
+    bounded = rpg_min(bounded, rpg_max(maximum, cell->maximum));
+  }
   rpg_hold(entity);
   rpg_resource_write(world, entity, resource, cell, bounded);
   if (resource->is_life && bounded == 0) {

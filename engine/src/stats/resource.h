@@ -23,14 +23,11 @@ static inline rpg_number rpg_maximum(rpg_world *world, rpg_entity *entity,
 }
 
 /* Writes the number as it is: no bounds, and no death. */
-static inline void rpg_resource_write(rpg_world *world, rpg_entity *entity,
-                                      const rpg_value *resource, rpg_cell *cell,
-                                      rpg_number number) {
+static RPG_INLINE void rpg_resource_write(rpg_world *world, rpg_entity *entity,
+                                          const rpg_value *resource, rpg_cell *cell,
+                                          rpg_number number) {
   rpg_cell_clear(cell, RPG_CELL_UNFILLED);
-  if (cell->value != number) {
-    cell->value = number;
-    rpg_note_change(world, entity, resource);
-  }
+  rpg_cell_write(world, entity, resource, cell, number);
 }
 
 rpg_status rpg_need_assignable(rpg_world *world, const rpg_value *value);

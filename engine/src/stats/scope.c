@@ -218,7 +218,7 @@ static rpg_mask mask_of(const rpg_world *world, rpg_input input) {
   return is_elsewhere ? RPG_MASK_POLLED : 0;
 }
 
-void rpg_fill_mask(rpg_world *world, rpg_formula *formula) {
+static void fill_mask(rpg_world *world, rpg_formula *formula) {
   for (uint32_t i = 0; i < formula->input_count; i++) {
     formula->mask |= mask_of(world, formula->inputs[i]);
   }
@@ -251,7 +251,7 @@ rpg_status rpg_compile(rpg_world *world, const rpg_setting *setting, const char 
   if (compiled == NULL) {
     return refuse(&self, option);
   }
-  rpg_fill_mask(world, compiled);
+  fill_mask(world, compiled);
   *formula = compiled;
   return RPG_OK;
 }
@@ -269,7 +269,7 @@ rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, co
     return refuse(&self, "text");
   }
   for (uint32_t i = 0; i < made->formula_count; i++) {
-    rpg_fill_mask(world, made->formulas[i]);
+    fill_mask(world, made->formulas[i]);
     *inputs |= made->formulas[i]->mask;
   }
   *compiled = made;

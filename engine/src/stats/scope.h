@@ -41,9 +41,6 @@ rpg_status rpg_compile(rpg_world *world, const rpg_setting *setting, const char 
 rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, const char *text,
                                 const rpg_template **compiled, rpg_mask *inputs);
 
-/* For a formula that was made from a compiled one. */
-void rpg_fill_mask(rpg_world *world, rpg_formula *formula);
-
 static inline rpg_mask rpg_inputs_of(const rpg_formula *formula) {
   return formula == NULL ? 0 : formula->mask;
 }
@@ -70,7 +67,7 @@ typedef struct rpg_context {
   uint32_t cycle; /* the stats of this cycle are read without its modifiers; 0: none */
 } rpg_context;
 
-rpg_number rpg_context_read(rpg_reader *reader, rpg_input input);
+rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level);
 
 static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
                                          const rpg_effect *effect) {

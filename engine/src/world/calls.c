@@ -1,5 +1,5 @@
 #include "stats/settle.h"
-#include "world/world.h"
+#include "world/invoke.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -7,69 +7,43 @@
 
 /* Deaths and endings nest without hooks between them too; a few for each level of hook is fine. */
 enum { CONSEQUENCES_PER_LEVEL = 4, CHAIN_LINKS_SHOWN = 8 };
-/* See budget_for_call(). */
+/* See rpg_rationed_budget(). */
 enum { RATIONED_BUDGET = 10000 };
 /* The headroom behind the memory door covers many blocks of this size. */
 enum { SMALL_BLOCK = 64 << 10 };
 
-static bool passes(uint64_t spent, uint64_t limit) { return limit != 0 && spent > limit; }
-
-static bool is_over_budget(const rpg_world *world) {
-  const rpg_calls *calls = &world->calls;
-  const rpg_limits *limits = &world->settings.limits;
-  /* A run could otherwise stay under its own budget for ever, by causing costly hooks. */
-  return calls->frame->spent > calls->frame->budget ||
-         (calls->frame->caller == NULL &&
-          passes(calls->root_spent, 2 * limits->cascade_instructions));
-}
-
-static bool is_far_past(uint64_t spent, uint64_t limit, uint64_t budget) {
-  return passes(spent / 2, limit) && spent / 2 > budget;
+static uint64_t cascade_spent(const rpg_calls *calls) {
+  const rpg_budget *budget = &calls->budget;
+  return budget->cascade_spent + (calls->nesting > 0 ? budget->meter - budget->cascade_began : 0);
 }
 
 /* No limit skips an on_start, an on_finish or the end of a wait. So that a crowd of costly ones
  * still ends, they get little once their cascade or tick is far past its own limit. */
-static uint64_t budget_for_call(const rpg_world *world) {
+uint64_t rpg_rationed_budget(const rpg_world *world, rpg_frame *frame) {
   const rpg_calls *calls = &world->calls;
-  const rpg_limits *limits = &world->settings.limits;
-  const uint64_t budget = limits->call_instructions;
-  const bool is_rationed =
-      (calls->nesting > 0 &&
-       is_far_past(calls->cascade_spent, limits->cascade_instructions, budget)) ||
-      (calls->ticking && is_far_past(calls->tick_spent, limits->tick_instructions, budget));
-  return is_rationed && budget > RATIONED_BUDGET ? RATIONED_BUDGET : budget;
+  const rpg_budget *budget = &calls->budget;
+  frame->is_rationed =
+      budget->per_call > RATIONED_BUDGET &&
+      (budget->meter > budget->rations_from ||
+       (calls->nesting > 0 && cascade_spent(calls) > rpg_far_past(budget, budget->per_cascade)));
+  return frame->site->off ? 0 : frame->is_rationed ? RATIONED_BUDGET : budget->per_call;
 }
 
 bool rpg_charge(rpg_world *world, uint64_t instructions) {
-  if (world == NULL || world->settings.limits.call_instructions == 0) {
+  if (world == NULL) {
     return false;
   }
-  rpg_calls *calls = &world->calls;
-  if (calls->frame == NULL) {
-    calls->tick_spent += calls->ticking ? instructions : 0;
-    return false;
-  }
-  /* Work that is charged in advance and refused is never done, so the tick does not pay for it. */
-  const uint64_t budget = world->settings.limits.call_instructions;
-  instructions = instructions > budget ? budget + 1 : instructions;
-  calls->frame->spent += instructions;
-  calls->root_spent += instructions;
-  calls->tick_spent += instructions;
-  calls->cascade_spent += calls->nesting > 0 ? instructions : 0;
-  return is_over_budget(world);
+  rpg_budget_charge(&world->calls.budget, instructions);
+  return rpg_budget_is_blown(&world->calls.budget);
 }
 
 bool rpg_in_callback(const rpg_world *world) { return world != NULL && world->calls.frame != NULL; }
 
-bool rpg_tick_is_overloaded(rpg_world *world) {
-  if (!passes(world->calls.tick_spent, world->settings.limits.tick_instructions)) {
-    return false;
-  }
+void rpg_report_overload(rpg_world *world) {
   rpg_set_message(world,
                   "a tick used more than %" PRIu64 " instructions; the rest of its work waits",
                   world->settings.limits.tick_instructions);
   rpg_file_report(world, RPG_ERROR_OVERLOAD, NULL, NULL, world->host->message, NULL);
-  return true;
 }
 
 /* ---- Coming in ---- */
@@ -77,7 +51,8 @@ bool rpg_tick_is_overloaded(rpg_world *world) {
 void rpg_begin_work(rpg_world *world) {
   rpg_calls *calls = &world->calls;
   if (calls->entries++ == 0) {
-    calls->cascade_spent = 0;
+    calls->budget.cascade_spent = 0;
+    calls->budget.cascade_began = calls->budget.meter;
     calls->exhausted = false;
     if (world->objects.graveyard.count > 0) {
       rpg_objects_sweep(world);
@@ -91,7 +66,7 @@ rpg_status rpg_enter(rpg_world *world) {
     return rpg_fail(world, RPG_ERROR_STATE, "the world cannot be changed %s",
                     world->definitions.reload ? "while a module is being reloaded" : "from here");
   }
-  if (rpg_charge(world, RPG_CALL_COST)) {
+  if (world->calls.frame != NULL && rpg_charge(world, RPG_CALL_COST)) {
     return rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting");
   }
   rpg_begin_work(world);
@@ -123,7 +98,7 @@ rpg_status rpg_leave(rpg_world *world, rpg_status status) {
   return status;
 }
 
-static rpg_status admit_after_reclaiming(rpg_world *world, size_t size) {
+RPG_RARE static rpg_status admit_after_reclaiming(rpg_world *world, size_t size) {
   rpg_calls *calls = &world->calls;
   const rpg_script *script = &world->host->script;
   /* A full collection is slow, and a tick at the limit asks often. */
@@ -167,7 +142,7 @@ rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const cha
 /* ---- Loops ---- */
 
 /* Blames the outermost hook, so that one loop is one report wherever it happens to be cut. */
-static void report_loop(rpg_world *world, const char *message) {
+RPG_RARE static void report_loop(rpg_world *world, const char *message) {
   char chain[RPG_MESSAGE_SIZE * 2] = "the chain, innermost first:";
   const rpg_frame *blamed = world->calls.frame;
   int links = 0;
@@ -203,7 +178,7 @@ rpg_status rpg_refuse_loops(rpg_world *world) {
   }
   if (calls->nesting > 0 && calls->cascade_calls >= limits->cascade_calls) {
     rpg_set_message(world, "it caused more than %" PRIu32 " calls", limits->cascade_calls);
-  } else if (passes(calls->cascade_spent, limits->cascade_instructions)) {
+  } else if (cascade_spent(calls) > calls->budget.per_cascade) {
     rpg_set_message(world, "hooks and watchers used more than %" PRIu64 " instructions in one call",
                     limits->cascade_instructions);
   } else {
@@ -272,35 +247,16 @@ bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effe
   return frame != NULL;
 }
 
-bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call) {
-  rpg_calls *calls = &world->calls;
-  call->ref = callback.ref;
-  call->site = frame->site->label;
-  if (RPG_IS_NULL(call->entity)) {
-    call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
-  }
-  call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
-  frame->kind = call->kind;
-  frame->budget = frame->site->off ? 0 : budget_for_call(world);
-  frame->caller = calls->frame;
-  if (frame->caller == NULL) {
-    calls->root_spent = 0;
-  }
-  calls->frame = frame;
-  rpg_charge(world, RPG_CALL_COST);
-  const rpg_handler handler = world->host->handlers[callback.handler - 1];
-  rpg_probe(world->host, frame->site->label, frame->kind, false);
-  handler.function(handler.context, world, call);
-  rpg_probe(world->host, frame->site->label, frame->kind, true);
-  calls->frame = frame->caller;
-  return !frame->failed;
-}
-
 void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call) {
   rpg_calls *calls = &world->calls;
   calls->cascade_calls = calls->nesting == 0 && !calls->paying ? 0 : calls->cascade_calls + 1;
-  calls->nesting++;
+  call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
+  if (calls->nesting++ == 0) {
+    calls->budget.cascade_began = calls->budget.meter;
+  }
   (void)rpg_invoke(world, frame, callback, call);
+  calls->budget.cascade_spent =
+      calls->nesting == 1 ? cascade_spent(calls) : calls->budget.cascade_spent;
   calls->nesting--;
   pay_owed(world);
 }
@@ -311,9 +267,8 @@ void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const
     return;
   }
   code = code == RPG_ERROR_BUDGET || code == RPG_ERROR_LIMIT ? code : RPG_ERROR_SCRIPT;
-  const char *verdict = frame->budget < world->settings.limits.call_instructions
-                            ? " (now switched off, as one of too many costly calls)"
-                            : " (now switched off)";
+  const char *verdict = frame->is_rationed ? " (now switched off, as one of too many costly calls)"
+                                           : " (now switched off)";
   char site[RPG_MESSAGE_SIZE];
   (void)snprintf(site, sizeof site, "%s%s%s",
                  frame->kind == RPG_CALL_CONDITION ? "a condition of " : "", frame->site->label,

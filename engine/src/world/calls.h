@@ -5,10 +5,8 @@
 
 #include "base/array.h"
 #include "rpg/internal/script.h"
+#include "world/budget.h"
 #include "world/types.h"
-
-/* What a call across either border is charged, in instructions. */
-#define RPG_CALL_COST 10
 
 /* A place in a definition that calls back. */
 typedef struct rpg_site {
@@ -25,8 +23,8 @@ typedef struct rpg_frame {
   rpg_run *run; /* if this is the run itself, and so may wait */
   struct rpg_frame *caller;
   rpg_call_kind kind;
-  uint64_t spent, budget;
-  bool failed;
+  bool failed, is_rationed;
+  uint64_t end; /* of its own budget, on the meter: it moves on by what its callees spend */
 } rpg_frame;
 
 /* Work that was due too deep in the stack, and is done as the calls unwind. */
@@ -44,21 +42,13 @@ typedef struct rpg_calls {
   uint32_t consequences; /* see rpg_follow_through() */
   uint32_t frozen;       /* callbacks in progress that may only read */
   uint32_t cascade_calls;
-  uint64_t cascade_spent; /* by hooks and watchers, since the outermost API call */
-  uint64_t root_spent;    /* since the outermost callback began */
-  uint64_t tick_spent;
+  rpg_budget budget;
+  rpg_entity_id last_target; /* of a call: a hint for rules/footprint.h */
   bool exhausted; /* the cascade did too much; it lasts until the outermost call returns */
   bool paying;
   bool ticking, reclaimed_this_tick;
   RPG_ARRAY(rpg_owed) owed;
 } rpg_calls;
-
-/* Charges a walk whose length scripts decide. A short one is in the price of the call. */
-static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
-  if (steps > RPG_CALL_COST) {
-    rpg_charge(world, steps);
-  }
-}
 
 /* ---- Coming in. What changes the world stands between an enter and a leave. ---- */
 
@@ -84,9 +74,8 @@ rpg_status rpg_refuse_loops(rpg_world *world);
 
 /* ---- Going out. `frame` has its site, entity, effect and run filled in. ---- */
 
-/* False if it failed. It fills in what the frame tells of `call`. */
-bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call);
-/* The same for a hook or watcher, which nests and counts towards a cascade. */
+/* As rpg_invoke() (world/invoke.h), for a hook or watcher, which nests and counts towards a
+ * cascade. */
 void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call);
 bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effect *effect);
 
@@ -96,7 +85,8 @@ void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void 
 /* The same for work with a callback that may not be skipped, and so needs room to nest as well. */
 void rpg_follow_through_to_script(rpg_world *world, rpg_owed_fn *work, void *object);
 
-/* Whether this tick has used up its instructions; reports it if so. */
-bool rpg_tick_is_overloaded(rpg_world *world);
+/* What the next callback may spend, if its cascade or its tick may be past their limits. */
+uint64_t rpg_rationed_budget(const rpg_world *world, rpg_frame *frame);
+RPG_RARE void rpg_report_overload(rpg_world *world);
 
 #endif

@@ -161,11 +161,10 @@ void *rpg_definition_by_text(rpg_world *world, rpg_definition_kind kind, const c
   return *status == RPG_OK ? definition_of(world, kind, symbol, status) : NULL;
 }
 
-void *rpg_definition_by_name(rpg_world *world, rpg_definition_kind kind, rpg_name name,
-                             rpg_status *status) {
+rpg_status rpg_fail_undefined(rpg_world *world, rpg_definition_kind kind, rpg_name name) {
   rpg_symbol *symbol = NULL;
-  *status = rpg_symbol_from_name(world, name, KIND_NOUNS[kind], &symbol);
-  return *status == RPG_OK ? definition_of(world, kind, symbol, status) : NULL;
+  RPG_TRY(rpg_symbol_from_name(world, name, KIND_NOUNS[kind], &symbol));
+  return rpg_fail_unknown(world, kind, NULL, symbol->text);
 }
 
 bool rpg_is_defined(const rpg_world *world, rpg_definition_kind kind, rpg_name name) {

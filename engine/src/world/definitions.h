@@ -76,25 +76,35 @@ rpg_status rpg_fail_unknown(rpg_world *world, rpg_definition_kind kind, const ch
 rpg_status rpg_fail_misspelt(rpg_world *world, const char *noun, const rpg_speller *speller);
 void rpg_offer_definitions(rpg_world *world, rpg_definition_kind kind, rpg_speller *speller);
 
-/* Each gives null, with RPG_ERROR_UNKNOWN or another error in `*status`, if there is none. */
+/* Null, with RPG_ERROR_UNKNOWN or another error in `*status`, if there is none. */
 void *rpg_definition_by_text(rpg_world *world, rpg_definition_kind kind, const char *text,
                              rpg_status *status);
-void *rpg_definition_by_name(rpg_world *world, rpg_definition_kind kind, rpg_name name,
-                             rpg_status *status);
+RPG_RARE rpg_status rpg_fail_undefined(rpg_world *world, rpg_definition_kind kind, rpg_name name);
 
-/* Sets `pointer` to the definition, or returns from the calling function with the error. */
-#define RPG_FIND(pointer, find, world, kind, name)                                                 \
+/* Or null. */
+static RPG_INLINE void *rpg_definition_named(const rpg_names *names, rpg_definition_kind kind,
+                                             rpg_name name) {
+  const rpg_symbol *symbol = rpg_names_find(names, name);
+  return symbol == NULL ? NULL : symbol->definitions[kind];
+}
+
+/* Each sets `pointer` to the definition, or returns from the calling function with the error. */
+#define RPG_FIND_TEXT(pointer, world, kind, text)                                                  \
   do {                                                                                             \
     rpg_status missing = RPG_OK;                                                                   \
-    (pointer) = find(world, kind, name, &missing);                                                 \
+    (pointer) = rpg_definition_by_text(world, kind, text, &missing);                               \
     if ((pointer) == NULL) {                                                                       \
       return missing == RPG_OK ? RPG_ERROR_UNKNOWN : missing;                                      \
     }                                                                                              \
   } while (false)
-#define RPG_FIND_TEXT(pointer, world, kind, text)                                                  \
-  RPG_FIND(pointer, rpg_definition_by_text, world, kind, text)
 #define RPG_FIND_NAME(pointer, world, kind, name)                                                  \
-  RPG_FIND(pointer, rpg_definition_by_name, world, kind, name)
+  do {                                                                                             \
+    (pointer) = rpg_definition_named((world)->names, kind, name);                                  \
+    if ((pointer) == NULL) {                                                                       \
+      const rpg_status missing = rpg_fail_undefined(world, kind, name);                            \
+      return missing == RPG_OK ? RPG_ERROR_UNKNOWN : missing;                                      \
+    }                                                                                              \
+  } while (false)
 
 /* Formats into a region. */
 RPG_PRINTF(2, 3) const char *rpg_region_format(rpg_region *region, const char *format, ...);

@@ -17,6 +17,10 @@
 
 /* ---- Rosters ---- */
 
+RPG_OUT_OF_LINE rpg_list rpg_roster_find(const rpg_entity *entity, rpg_roster_key key) {
+  return rpg_map_list(&entity->rosters, key);
+}
+
 rpg_map_entry *rpg_roster_entry(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
   entity->roster_bits |= rpg_roster_bit(key);
   return rpg_map_put(world->zone, &entity->rosters, key);
@@ -27,8 +31,8 @@ rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key k
 }
 
 uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
-  const bool ever_had = (entity->roster_bits & rpg_roster_bit(key)) != 0;
-  const rpg_map_entry *entry = ever_had ? rpg_map_find(&entity->rosters, key) : NULL;
+  const rpg_map_entry *entry =
+      rpg_roster_may_exist(entity, key) ? rpg_map_find(&entity->rosters, key) : NULL;
   return entry == NULL ? 0 : entry->count;
 }
 
@@ -49,6 +53,7 @@ static rpg_entity *allocate(rpg_world *world, const char *name, uint64_t number)
   rpg_object_publish(world, &entity->object);
   memcpy(entity->name, name, strlen(name) + 1);
   entity->number = number;
+  entity->is_world = number == 0;
   entity->tags = world->names->no_tags;
   return entity;
 }
@@ -196,12 +201,6 @@ rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name
                              rpg_entity_id *entity) {
   RPG_TRY(rpg_enter(world));
   return rpg_leave(world, recall(world, number, name, entity));
-}
-
-rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_id id, rpg_entity **entity) {
-  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
-  *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  return rpg_is_valid(*entity) ? RPG_OK : RPG_REFUSED_GONE;
 }
 
 rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **entity) {

@@ -68,13 +68,15 @@ struct rpg_entity {
   bool in_grid : 1;
   bool departure_handled : 1; /* its `despawned` event has had its turn */
   bool settle_listed : 1;
-  uint16_t deaths;       /* wraps round; a hit compares it across its hooks */
-  uint16_t holds;        /* calls in progress that will settle it */
-  rpg_mask any_interest; /* the masks below in one, for changes that concern no one */
-  uint64_t roster_bits;  /* rpg_roster_bit() of each that it has ever had */
+  bool is_world : 1;
+  uint16_t holds;         /* calls in progress that will settle it */
+  rpg_mask any_interest;  /* its inputs and interests in one, for changes that concern no one */
+  rpg_mask keen_interest; /* of the channels that hear every change */
+  uint16_t deaths;        /* wraps round; a hit compares it across its hooks */
+  uint64_t roster_bits;   /* rpg_roster_bit() of each that it has ever had */
   rpg_map rosters;
+  rpg_mask changed[RPG_CHANNELS], interest[RPG_CHANNELS];
   rpg_mask stat_inputs, world_inputs;
-  rpg_mask interest[RPG_CHANNELS], changed[RPG_CHANNELS];
   uint32_t backward_modifiers; /* that read a stat no older than theirs: a cycle needs one */
   uint32_t effect_count;
   rpg_list effects; /* oldest first */
@@ -85,6 +87,9 @@ struct rpg_entity {
   rpg_node in_world, in_cell;
   char name[];
 };
+
+/* What nearly all work on an entity reads. */
+#define RPG_ENTITY_HOT_BYTES offsetof(rpg_entity, changed[RPG_CHANNEL_SETTLE + 1])
 
 typedef struct rpg_entities {
   rpg_entity *world;
@@ -111,13 +116,18 @@ static inline uint64_t rpg_roster_bit(rpg_roster_key key) {
   return UINT64_C(1) << (roster == RPG_ROSTER_HOOKS ? 32 + key % 32 : roster);
 }
 
-static inline rpg_list rpg_roster_at(const rpg_entity *entity, rpg_roster_key key) {
-  const bool ever_had = (entity->roster_bits & rpg_roster_bit(key)) != 0;
-  return ever_had ? rpg_map_list(&entity->rosters, key) : (rpg_list){NULL};
+static RPG_INLINE bool rpg_roster_may_exist(const rpg_entity *entity, rpg_roster_key key) {
+  return (entity->roster_bits & rpg_roster_bit(key)) != 0;
+}
+
+rpg_list rpg_roster_find(const rpg_entity *entity, rpg_roster_key key);
+
+static RPG_INLINE rpg_list rpg_roster_at(const rpg_entity *entity, rpg_roster_key key) {
+  return rpg_roster_may_exist(entity, key) ? rpg_roster_find(entity, key) : (rpg_list){NULL};
 }
 
 /* For a kind of which an entity has one. */
-static inline rpg_list rpg_roster_of(const rpg_entity *entity, rpg_roster roster) {
+static RPG_INLINE rpg_list rpg_roster_of(const rpg_entity *entity, rpg_roster roster) {
   return rpg_roster_at(entity, rpg_key(roster, 0, 0));
 }
 
@@ -148,7 +158,7 @@ static inline bool rpg_is_valid(const rpg_entity *entity) {
   return entity != NULL && entity->object.live;
 }
 
-static inline bool rpg_is_world(const rpg_entity *entity) { return entity->number == 0; }
+static inline bool rpg_is_world(const rpg_entity *entity) { return entity->is_world; }
 
 /* An `each` that was given never selects the world's entity. */
 static inline bool rpg_each_selects(rpg_each each, const rpg_entity *entity) {
@@ -169,8 +179,6 @@ void rpg_entity_depart(rpg_world *world, rpg_entity *entity);
 /* Ends the tick for those that departed in it. */
 void rpg_entities_forget_departed(rpg_world *world);
 
-/* To act on: RPG_REFUSED_GONE unless it is valid. */
-rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_id id, rpg_entity **entity);
 /* To read from: RPG_ERROR_STALE unless it is readable. */
 rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **entity);
 

@@ -2,6 +2,7 @@
 #ifndef RPG_HOST_H
 #define RPG_HOST_H
 
+#include "base/hints.h"
 #include "base/text.h"
 #include "host/mailbox.h"
 #include "world/types.h"
@@ -44,9 +45,9 @@ typedef struct rpg_host {
 } rpg_host;
 
 /* Sets the error message. */
-RPG_PRINTF(2, 3) void rpg_set_message(rpg_world *world, const char *format, ...);
+RPG_RARE RPG_PRINTF(2, 3) void rpg_set_message(rpg_world *world, const char *format, ...);
 /* Says where the error arose, before the message that is there. */
-RPG_PRINTF(2, 3) void rpg_prefix_message(rpg_world *world, const char *format, ...);
+RPG_RARE RPG_PRINTF(2, 3) void rpg_prefix_message(rpg_world *world, const char *format, ...);
 
 /* Both give `status`. They are macros so that static analysis sees that too. */
 #define rpg_fail(world, status, ...) (rpg_set_message(world, __VA_ARGS__), (status))
@@ -54,15 +55,14 @@ RPG_PRINTF(2, 3) void rpg_prefix_message(rpg_world *world, const char *format, .
 
 /* Files a report as "SITE, on ENTITY, tick N: MESSAGE". One with the same code, site and message
  * is a repeat. `site`, `entity` and `detail`, which follows on lines of its own, may be null. */
-void rpg_file_report(rpg_world *world, rpg_status code, const char *site, const rpg_entity *entity,
-                     const char *message, const char *detail);
+RPG_RARE void rpg_file_report(rpg_world *world, rpg_status code, const char *site,
+                              const rpg_entity *entity, const char *message, const char *detail);
 /* Files the latest error, where there is no call to return it from. Other statuses are ignored. */
 void rpg_report_status(rpg_world *world, rpg_status status, const char *site,
                        const rpg_entity *entity);
 
-RPG_PRINTF(4, 5)
-void rpg_write_trace(rpg_world *world, const rpg_entity *entity, const char *topic,
-                     const char *format, ...);
+RPG_RARE RPG_PRINTF(4, 5) void rpg_write_trace(rpg_world *world, const rpg_entity *entity,
+                                               const char *topic, const char *format, ...);
 
 /* Its arguments cost nothing while no one is listening. */
 #define RPG_TRACE(world, ...)                                                                      \

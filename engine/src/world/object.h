@@ -27,10 +27,10 @@ typedef enum rpg_object_kind {
 /* The first member of each. Being live counts as one reference. */
 typedef struct rpg_object {
   uint32_t slot; /* in the table of ids; 0 if it has no id */
-  uint32_t references : 26;
   uint32_t kind : 4;
   uint32_t live : 1;
   uint32_t buried : 1;
+  uint32_t references : 26; /* topmost, where counting needs no mask */
 } rpg_object;
 
 typedef struct rpg_object_slot {

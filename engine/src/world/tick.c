@@ -12,7 +12,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
   RPG_TRY(rpg_need_rest(world, "tick"));
   rpg_calls *calls = &world->calls;
   calls->ticking = true;
-  calls->tick_spent = 0;
+  rpg_budget_begin_tick(&calls->budget);
   world->now++;
   world->effect_timers_to_come = true;
 
@@ -37,6 +37,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
   rpg_objects_sweep(world);
   world->ticks_run++;
   calls->ticking = false;
+  rpg_budget_end_tick(&calls->budget);
   calls->reclaimed_this_tick = false;
   return RPG_OK;
 }

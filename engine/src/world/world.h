@@ -89,6 +89,34 @@ static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definiti
   return world->definitions.by_kind[kind].count;
 }
 
+/* Charges a walk whose length scripts decide. A short one is in the price of the call. */
+static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
+  if (steps > RPG_CALL_COST) {
+    rpg_budget_charge(&world->calls.budget, steps);
+  }
+}
+
+/* Whether this tick has used up its instructions; reports it if so. */
+static inline bool rpg_tick_is_overloaded(rpg_world *world) {
+  const bool is_overloaded = world->calls.budget.meter > world->calls.budget.tick_end;
+  if (is_overloaded) {
+    rpg_report_overload(world);
+  }
+  return is_overloaded;
+}
+
+/* To act on: RPG_REFUSED_GONE unless it is valid. */
+static RPG_INLINE rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_id id,
+                                                  rpg_entity **entity) {
+  *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  world->calls.last_target = id;
+  if (rpg_is_valid(*entity)) {
+    return RPG_OK;
+  }
+  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
+  return RPG_REFUSED_GONE;
+}
+
 /* As rpg_add_metric(), inside a call. */
 rpg_status rpg_metric_add(rpg_world *world, rpg_name name, rpg_number amount);
 

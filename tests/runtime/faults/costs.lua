@@ -79,7 +79,7 @@ local costs = {
   a_chain_of_stats = { chain, function(hero) raise_level(hero); return hero["s" .. SIZE // 2] end },
   cached_stats = {
     function(hero) chain(hero); rpg.var("other", 0); hero:modify({ "attack", add = "other" }); return hero.attack end,
-    function(hero, round) hero.other = round end,
+    function(hero, round) hero.other = round; return hero.attack end,
   },
   a_long_formula = {
     function(hero) hero:modify({ "attack", add = ("level+"):rep(600) .. "1" }) end,

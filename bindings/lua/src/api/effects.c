@@ -27,8 +27,8 @@ enum {
   DATA_VALUE = RPGL_EFFECT_DATA,
   PARAMS_VALUE,
   TAGS_VALUE,
-  ITEM_VALUE,
-  USER_VALUES = ITEM_VALUE
+  ITEM_VALUE = RPGL_EFFECT_VALUES,
+  USER_VALUES = RPGL_EFFECT_VALUES
 };
 
 static const rpgl_word fields[] = {WORD_NAME,   WORD_OWNER,     WORD_SOURCE, WORD_DATA,
@@ -283,6 +283,16 @@ static int index_effect(rpgl_frame *frame) {
   }
 }
 
+/* The short cut for what hooks read most. */
+static int index_effect_quickly(lua_State *lua) {
+  const int word = rpgl_probe(rpgl_sandbox_binding(lua), lua_topointer(lua, 2))->word;
+  if ((word == WORD_DATA || word == WORD_OWNER) &&
+      lua_getiuservalue(lua, 1, word == WORD_DATA ? DATA_VALUE : OWNER_VALUE) != LUA_TNIL) {
+    return 1;
+  }
+  return rpgl_dispatch(lua);
+}
+
 static int effect_to_string(rpgl_frame *frame) {
   const effect_handle *effect = (const effect_handle *)frame->self;
   lua_pushfstring(frame->lua, "%s '%s'", rpgl_effect_kinds[effect->kind],
@@ -350,6 +360,8 @@ void rpgl_open_effects(rpgl_frame *frame) {
   rpgl_define_class(frame, RPGL_EFFECT, metamethods);
   rpgl_add_methods(frame, RPGL_EFFECT, methods);
   rpgl_add_remove_method(frame, RPGL_EFFECT);
+  rpgl_push_ref(frame->lua, frame->binding->classes[RPGL_EFFECT].metatable_ref);
+  rpgl_add_short_cut(frame, "__index", index_effect_quickly);
   rpgl_push_metatable(frame, params_metamethods, RPGL_NO_CLASS);
   rpgl_store(frame->lua, &frame->binding->params_metatable_ref);
 }

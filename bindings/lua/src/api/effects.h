@@ -13,7 +13,7 @@ void rpgl_freeze_if_effect(rpgl_frame *frame);
 /* ---- For saves ---- */
 
 /* The user value that is `data`. */
-enum { RPGL_EFFECT_DATA = 3, RPGL_KEPT_FIELD_COUNT = 4 };
+enum { RPGL_EFFECT_DATA = 3, RPGL_EFFECT_VALUES = 6, RPGL_KEPT_FIELD_COUNT = 4 };
 
 /* By rpg_effect_kind; null ends it. */
 extern const char *const rpgl_effect_kinds[];

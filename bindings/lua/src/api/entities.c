@@ -9,14 +9,14 @@ typedef struct entity_handle {
   uint64_t number;
 } entity_handle;
 
-enum { NAME_VALUE = 1, DATA_VALUE = RPGL_ENTITY_DATA, USER_VALUES = DATA_VALUE };
+enum { NAME_VALUE = 1, DATA_VALUE = RPGL_ENTITY_DATA, USER_VALUES = RPGL_ENTITY_VALUES };
 
 /* Beside these, x, y, z and team are values. */
 static const rpgl_word fields[] = {WORD_ID,   WORD_NAME, WORD_VALID, WORD_ALIVE,
                                    WORD_DATA, WORD_TAGS, NO_WORD};
 
-/* Its address is a key of the metatable, for those who have no binding at hand. */
-static const char entity_mark = 0;
+/* A key of the metatable, for those who have no binding at hand. */
+enum { ENTITY_MARK = 0x72706765 };
 
 void rpgl_push_entity_handle(rpgl_frame *frame, rpg_handle id, uint64_t number, const char *name) {
   entity_handle *handle = rpgl_new_handle(frame, RPGL_ENTITY, sizeof *handle, USER_VALUES);
@@ -98,7 +98,7 @@ bool rpg_lua_entity_number(lua_State *lua, int index, uint64_t *number) {
   if (!lua_getmetatable(lua, index)) {
     return false;
   }
-  const bool is_entity = lua_rawgetp(lua, -1, &entity_mark) != LUA_TNIL;
+  const bool is_entity = lua_rawgeti(lua, -1, ENTITY_MARK) != LUA_TNIL;
   lua_pop(lua, 2);
   if (is_entity && number) {
     *number = handle->number;
@@ -207,10 +207,9 @@ static int index_entity(rpgl_frame *frame) {
   }
 }
 
-/* The short cut for values and methods that have been read before. The metatable is locked, so
- * nothing but an entity reaches it. */
+/* The short cut for values and methods that have been read before. */
 static int index_entity_quickly(lua_State *lua) {
-  const rpgl_binding *binding = rpgl_running_closure(lua)->binding;
+  const rpgl_binding *binding = rpgl_sandbox_binding(lua);
   const rpgl_symbol *symbol = rpgl_probe(binding, lua_topointer(lua, 2));
   if (symbol->entity_method_ref != 0) {
     rpgl_push_ref(lua, symbol->entity_method_ref);
@@ -218,7 +217,7 @@ static int index_entity_quickly(lua_State *lua) {
   }
   const rpgl_handle *handle = lua_touserdata(lua, 1);
   rpg_number value = 0;
-  if (symbol->value_type != RPGL_NO_VALUE && handle && !rpgl_in_finalizer(lua, binding) &&
+  if (symbol->value_type != RPGL_NO_VALUE &&
       rpg_get(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, &value) == RPG_OK) {
     rpgl_push_value(lua, value, symbol->value_type == RPGL_BOOLEAN);
     return 1;
@@ -258,6 +257,26 @@ static int assign_entity(rpgl_frame *frame) {
   rpgl_fail_assignment(frame, RPGL_ENTITY, fields);
 }
 
+/* The short cut for a number and a value that takes it. */
+static int assign_entity_quickly(lua_State *lua) {
+  rpgl_binding *binding = rpgl_sandbox_binding(lua);
+  const rpgl_handle *handle = lua_touserdata(lua, 1);
+  const rpgl_symbol *symbol = rpgl_probe(binding, lua_topointer(lua, 2));
+  rpg_number value = 0;
+  if (symbol->value_type != RPGL_NUMBER || symbol->takes_modifiers ||
+      !rpgl_to_number(lua, 3, &value)) {
+    return rpgl_dispatch(lua);
+  }
+  const rpg_status status =
+      rpg_set(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, value);
+  if (RPG_IS_ERROR(status)) {
+    rpgl_frame frame;
+    rpgl_begin(&frame, lua, binding, 0);
+    rpgl_fail_status(&frame, status);
+  }
+  return 0;
+}
+
 static int entity_to_string(rpgl_frame *frame) {
   rpgl_push_entity_name(frame, 1);
   lua_pushfstring(frame->lua, "%s#%I", lua_tostring(frame->lua, -1),
@@ -266,13 +285,14 @@ static int entity_to_string(rpgl_frame *frame) {
 }
 
 void rpgl_open_entities(rpgl_frame *frame) {
-  static const rpgl_function index = {"__index", index_entity, 2};
-  static const rpgl_function metamethods[] = {
-      {"__newindex", assign_entity, 3}, {"__tostring", entity_to_string, 1}, {0}};
+  static const rpgl_function metamethods[] = {{"__index", index_entity, 2},
+                                              {"__newindex", assign_entity, 3},
+                                              {"__tostring", entity_to_string, 1},
+                                              {0}};
   rpgl_define_class(frame, RPGL_ENTITY, metamethods);
   rpgl_push_ref(frame->lua, frame->binding->classes[RPGL_ENTITY].metatable_ref);
-  rpgl_push_function(frame, &index, RPGL_ENTITY, index_entity_quickly);
-  lua_setfield(frame->lua, -2, index.name);
+  rpgl_add_short_cut(frame, "__index", index_entity_quickly);
+  rpgl_add_short_cut(frame, "__newindex", assign_entity_quickly);
   lua_pushboolean(frame->lua, true);
-  lua_rawsetp(frame->lua, -2, &entity_mark);
+  lua_rawseti(frame->lua, -2, ENTITY_MARK);
 }

@@ -5,7 +5,7 @@
 #include "base/handles.h"
 
 /* The user value that is `data`. */
-enum { RPGL_ENTITY_DATA = 2 };
+enum { RPGL_ENTITY_DATA = 2, RPGL_ENTITY_VALUES = 2 };
 
 /* Always the same handle. Nil for a null id, or for one that is stale and has no handle left. */
 void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity);

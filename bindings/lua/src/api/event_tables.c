@@ -82,12 +82,64 @@ static void write_parts(rpgl_frame *frame, const rpg_event *event, bool is_new) 
   }
 }
 
-/* ---- The members. Each function writes into the table on top. ---- */
+/* ---- The members. Each `write_` function writes into the table on top. ---- */
 
-static void write_entity(rpgl_frame *frame, rpgl_word word, rpg_entity_id entity) {
-  rpgl_push_word(frame, word);
-  rpgl_push_entity(frame, entity);
-  lua_rawset(frame->lua, -3);
+/* Those of each shape that are one value, as `parts` and `tags` are not. */
+static const rpgl_word MEMBERS[][MOST_FIELDS] = {
+    [RPG_EVENT_HIT] = {WORD_TARGET, WORD_SOURCE, WORD_AMOUNT, WORD_TYPE, WORD_OVERKILL,
+                       WORD_ABSORBED},
+    [RPG_EVENT_HEAL] = {WORD_TARGET, WORD_SOURCE, WORD_AMOUNT, WORD_OVERHEAL},
+    [RPG_EVENT_NEW_BUFF] = {WORD_NAME, WORD_SOURCE, WORD_DURATION, WORD_STACKS},
+    [RPG_EVENT_BUFF] = {WORD_NAME, WORD_SOURCE, WORD_BUFF, WORD_REASON, WORD_DISPELLER},
+    [RPG_EVENT_GEAR] = {WORD_ITEM, WORD_SLOT}};
+
+static bool has_tags(const rpg_event *event) {
+  return event->shape != RPG_EVENT_PLAIN && event->shape != RPG_EVENT_GEAR;
+}
+
+static bool comes_with_landing(rpgl_word member) {
+  return member == WORD_OVERKILL || member == WORD_OVERHEAL || member == WORD_ABSORBED;
+}
+
+static rpg_number number_of(const rpg_event *event, rpgl_word member) {
+  if (comes_with_landing(member)) {
+    return !event->landed ? RPG_NONE : member == WORD_ABSORBED ? event->absorbed : event->excess;
+  }
+  return member == WORD_AMOUNT     ? event->amount
+         : member == WORD_DURATION ? event->duration
+                                   : RPG_INT(event->stacks);
+}
+
+static void push_member(rpgl_frame *frame, const rpg_event *event, rpgl_word member) {
+  switch (member) {
+  case WORD_SOURCE:
+    rpgl_push_entity(frame, event->source);
+    break;
+  case WORD_TARGET:
+    rpgl_push_entity(frame, event->target);
+    break;
+  case WORD_DISPELLER:
+    rpgl_push_entity(frame, event->dispeller);
+    break;
+  case WORD_TYPE:
+    rpgl_push_name(frame, event->type);
+    break;
+  case WORD_NAME:
+  case WORD_SLOT:
+    rpgl_push_name(frame, event->name);
+    break;
+  case WORD_BUFF:
+    rpgl_push_effect(frame, event->buff);
+    break;
+  case WORD_ITEM:
+    rpgl_push_gear(frame, event->gear);
+    break;
+  case WORD_REASON:
+    lua_pushstring(frame->lua, rpg_reason_name(event->reason));
+    break;
+  default:
+    rpgl_push_number(frame->lua, number_of(event, member));
+  }
 }
 
 /* An event only ever gains tags. */
@@ -119,64 +171,22 @@ static void write_plain_fields(rpgl_frame *frame, rpg_field_list fields) {
   }
 }
 
-static void write_hit_or_heal(rpgl_frame *frame, const rpg_event *event, bool is_new) {
-  const bool is_hit = event->shape == RPG_EVENT_HIT;
-  if (is_new) {
-    write_entity(frame, WORD_SOURCE, event->source);
-    write_entity(frame, WORD_TARGET, event->target);
+static void write_members(rpgl_frame *frame, const rpg_event *event, bool is_new) {
+  for (const rpgl_word *member = MEMBERS[event->shape]; *member != NO_WORD; member++) {
+    const bool stays = *member == WORD_SOURCE || *member == WORD_TARGET;
+    if ((is_new || !stays) && (event->landed || !comes_with_landing(*member))) {
+      rpgl_push_word(frame, *member);
+      push_member(frame, event, *member);
+      lua_rawset(frame->lua, -3);
+    }
   }
-  if (is_new || event->tags.count > 0) {
+  if (has_tags(event) && (is_new || event->tags.count > 0)) {
     write_tags(frame, event, is_new);
   }
-  rpgl_set_number(frame, WORD_AMOUNT, event->amount);
-  if (is_hit) {
-    rpgl_set_name(frame, WORD_TYPE, event->type);
+  if (event->shape == RPG_EVENT_HIT) {
     write_parts(frame, event, is_new);
-  }
-  if (event->landed) {
-    rpgl_set_number(frame, is_hit ? WORD_OVERKILL : WORD_OVERHEAL, event->excess);
-  }
-  if (event->landed && is_hit) {
-    rpgl_set_number(frame, WORD_ABSORBED, event->absorbed);
-  }
-}
-
-static void write_buff(rpgl_frame *frame, const rpg_event *event, bool is_new) {
-  rpgl_set_name(frame, WORD_NAME, event->name);
-  write_entity(frame, WORD_SOURCE, event->source);
-  write_tags(frame, event, is_new);
-  if (event->shape == RPG_EVENT_NEW_BUFF) {
-    rpgl_set_number(frame, WORD_DURATION, event->duration);
-    rpgl_set_number(frame, WORD_STACKS, RPG_INT(event->stacks));
-    return;
-  }
-  rpgl_push_effect(frame, event->buff);
-  rpgl_set_field(frame, WORD_BUFF);
-  lua_pushstring(frame->lua, rpg_reason_name(event->reason));
-  rpgl_set_field(frame, WORD_REASON);
-  write_entity(frame, WORD_DISPELLER, event->dispeller);
-}
-
-static void write_members(rpgl_frame *frame, const rpg_event *event, bool is_new) {
-  switch (event->shape) {
-  case RPG_EVENT_PLAIN:
-    if (is_new) {
-      write_plain_fields(frame, event->fields);
-    }
-    break;
-  case RPG_EVENT_HIT:
-  case RPG_EVENT_HEAL:
-    write_hit_or_heal(frame, event, is_new);
-    break;
-  case RPG_EVENT_NEW_BUFF:
-  case RPG_EVENT_BUFF:
-    write_buff(frame, event, is_new);
-    break;
-  case RPG_EVENT_GEAR:
-    rpgl_push_gear(frame, event->gear);
-    rpgl_set_field(frame, WORD_ITEM);
-    rpgl_set_name(frame, WORD_SLOT, event->name);
-    break;
+  } else if (event->shape == RPG_EVENT_PLAIN && is_new) {
+    write_plain_fields(frame, event->fields);
   }
 }
 
@@ -192,6 +202,51 @@ void rpgl_push_event(rpgl_frame *frame, const rpg_event *event) {
     rpg_attach_to_event(event, rpgl_anchor(frame, -1));
   }
 }
+
+/* ---- Loans ---- */
+
+/* The engine has one list for each set of tags, for good. */
+static void push_lent_tags(rpgl_frame *frame, rpg_name_list tags) {
+  lua_State *lua = frame->lua;
+  rpgl_push_ref(lua, frame->binding->tag_sets_ref);
+  if (lua_rawgetp(lua, -1, tags.items) == LUA_TNIL) {
+    lua_pop(lua, 1);
+    rpgl_push_set(frame, tags);
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, -3, tags.items);
+  }
+  lua_replace(lua, -2);
+}
+
+static void push_lent_table(rpgl_frame *frame) {
+  rpgl_binding *binding = frame->binding;
+  rpgl_reserve(frame->lua, &binding->loan_refs, (binding->depth + 1) * sizeof(int));
+  int *ref = (int *)binding->loan_refs.data + binding->depth;
+  if (*ref == 0) {
+    lua_newtable(frame->lua);
+    rpgl_store(frame->lua, ref);
+  }
+  rpgl_push_ref(frame->lua, *ref);
+}
+
+void rpgl_lend_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *words,
+                     size_t count) {
+  push_lent_table(frame);
+  for (size_t i = 0; i < count; i++) {
+    const rpgl_word word = (rpgl_word)words[i];
+    rpgl_push_word(frame, word);
+    if (rpgl_has_word(MEMBERS[event->shape], word)) {
+      push_member(frame, event, word);
+    } else if (word == WORD_TAGS && has_tags(event)) {
+      push_lent_tags(frame, event->tags);
+    } else {
+      lua_pushnil(frame->lua);
+    }
+    lua_rawset(frame->lua, -3);
+  }
+}
+
+/* ---- Keeping in step ---- */
 
 void rpgl_update_event(rpgl_frame *frame, const rpg_event *event) {
   rpgl_push_ref(frame->lua, event->attachment);
@@ -224,4 +279,6 @@ void rpgl_open_event_tables(rpgl_frame *frame) {
       {"__index", read_absent_part, 2}, {"__newindex", add_part, 3}, {0}};
   rpgl_push_metatable(frame, metamethods, RPGL_NO_CLASS);
   rpgl_store(frame->lua, &frame->binding->parts_metatable_ref);
+  lua_newtable(frame->lua);
+  rpgl_store(frame->lua, &frame->binding->tag_sets_ref);
 }

@@ -7,6 +7,10 @@
 /* Nil for a null event. */
 void rpgl_push_event(rpgl_frame *frame, const rpg_event *event);
 
+/* For a callback that only reads these fields of an event that is not plain, and keeps nothing
+ * (calls/usage.h): pushes a table that has them, and that the next such callback will get too. */
+void rpgl_lend_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *words, size_t count);
+
 /* These are for an event that has its table. */
 
 /* Writes the event's members into it. The fields that scripts have added stay. */

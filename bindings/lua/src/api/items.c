@@ -94,7 +94,7 @@ void rpg_lua_push_affix_definer(lua_State *lua, int module) {
   const rpgl_closure *sibling = lua_touserdata(lua, -1);
   rpgl_frame frame = {.lua = lua, .binding = sibling->binding};
   lua_pop(lua, 2);
-  rpgl_push_function(&frame, &definer, RPGL_NO_CLASS, rpgl_dispatch);
+  rpgl_push_function(&frame, &definer, RPGL_NO_CLASS);
 }
 
 /* ---- From tables ---- */

@@ -38,8 +38,9 @@ static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input, b
   for (size_t i = 0; i < count; i++) {
     if (!conditions[i].formula) {
       held = for_wait && !held ? rpgl_hold_conditions(frame, count) : held;
+      const rpgl_input function = is_list ? rpgl_element(frame, input, i) : input;
       conditions[i].callback =
-          rpgl_callback(frame, is_list ? rpgl_element(frame, input, i) : input);
+          for_wait ? rpgl_passing_callback(frame, function) : rpgl_callback(frame, function);
       lua_settop(frame->lua, top);
       if (held) {
         held[i] = conditions[i].callback.ref;
@@ -131,16 +132,16 @@ static int wait_seconds(rpgl_frame *frame) {
   return rpgl_suspend(frame->binding, finish_wait, AWAITING_TIME);
 }
 
-/* The short cut for a plain wait that is in order. */
+/* The short cut for a plain wait that is in order. Only the engine resumes a sandbox's threads, so
+ * it needs no continuation. */
 static int wait_quickly(lua_State *lua) {
-  rpgl_binding *binding = rpgl_running_closure(lua)->binding;
+  rpgl_binding *binding = rpgl_sandbox_binding(lua);
   const int arguments = lua_gettop(lua);
   rpg_number seconds = 0;
-  const bool is_plain = arguments == 0 || (arguments == 1 && lua_type(lua, 1) == LUA_TNUMBER &&
-                                           rpg_number_from_double(lua_tonumber(lua, 1), &seconds));
+  const bool is_plain = arguments == 0 || (arguments == 1 && rpgl_to_number(lua, 1, &seconds));
   if (is_plain && lua == binding->running && lua_isyieldable(lua) &&
       rpg_wait(binding->world, seconds, RPG_WAIT_IGNORE_CONDITIONS) == RPG_OK) {
-    return rpgl_suspend(binding, finish_wait, AWAITING_TIME);
+    return rpgl_suspend(binding, NULL, AWAITING_TIME);
   }
   return rpgl_dispatch(lua);
 }
@@ -209,16 +210,14 @@ static int own(rpgl_frame *frame) {
 
 void rpgl_open_rules(rpgl_frame *frame) {
   static const rpgl_function functions[] = {{"rule", define_rule, 2},
-
+                                            {"wait", wait_seconds, 2},
                                             {"wait_until", wait_until, 2},
                                             {"wait_event", wait_event, 2},
                                             {"holds", conditions_hold, 0},
                                             {"resumed", resumed, 0},
                                             {"own", own, 1},
                                             {0}};
-  static const rpgl_function wait = {"wait", wait_seconds, 2};
   rpgl_add_functions(frame, functions);
   rpgl_push_ref(frame->lua, frame->binding->module_ref);
-  rpgl_push_function(frame, &wait, RPGL_NO_CLASS, wait_quickly);
-  lua_setfield(frame->lua, -2, wait.name);
+  rpgl_add_short_cut(frame, "wait", wait_quickly);
 }

@@ -62,6 +62,7 @@ typedef struct rpgl_binding {
   lua_State *caller;           /* runs hooks, watchers and conditions, nested ones too */
   lua_State *spare;            /* runs nothing, so its stack always has room */
   struct rpgl_attempt *latest; /* the innermost protected call */
+  size_t depth;                /* how many there are */
   int message_handler_ref;
   int limit_error_ref; /* the last error that was raised for a limit */
 
@@ -73,7 +74,10 @@ typedef struct rpgl_binding {
   int threads_ref;    /* keeps every run's thread, by its address */
   int conditions_ref; /* by the same address: the anchors that its wait_until holds */
 
-  bool reading_event; /* a hook's changes are on their way to the engine */
+  rpgl_buffer usages;    /* by a callback's anchor: its rpgl_usage */
+  rpgl_buffer loan_refs; /* by `depth`: the ref of the table that is lent as `ev` */
+  int tag_sets_ref;      /* those that are lent, by the engine's address for each */
+  bool reading_event;    /* a hook's changes are on their way to the engine */
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;
 

@@ -22,16 +22,28 @@ int rpgl_dispatch(lua_State *lua) {
   return closure->function->run(&frame);
 }
 
-void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class,
-                        lua_CFunction entry) {
+void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class) {
   rpgl_closure *closure = lua_newuserdatauv(frame->lua, sizeof *closure, 0);
   *closure = (rpgl_closure){frame->binding, function, self_class};
-  lua_pushcclosure(frame->lua, entry, 1);
+  lua_pushcclosure(frame->lua, rpgl_dispatch, 1);
+}
+
+void rpgl_add_short_cut(rpgl_frame *frame, const char *name, lua_CFunction entry) {
+  /* NOLINTNEXTLINE(misc-redundant-expression): a build of Lua may set another size. */
+  _Static_assert(LUA_EXTRASPACE >= sizeof(void *), "the extra space holds the binding's address");
+  lua_State *lua = frame->lua;
+  if (frame->binding->host.is_sandbox) {
+    lua_getfield(lua, -1, name);
+    lua_getupvalue(lua, -1, 1);
+    lua_pushcclosure(lua, entry, 1);
+    lua_setfield(lua, -3, name);
+    lua_pop(lua, 1);
+  }
 }
 
 void rpgl_set_functions(rpgl_frame *frame, const rpgl_function *functions, rpgl_class self_class) {
   for (; functions->name; functions++) {
-    rpgl_push_function(frame, functions, self_class, rpgl_dispatch);
+    rpgl_push_function(frame, functions, self_class);
     lua_setfield(frame->lua, -2, functions->name);
   }
 }

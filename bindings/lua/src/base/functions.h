@@ -29,9 +29,17 @@ static inline bool rpgl_in_finalizer(lua_State *lua, const rpgl_binding *binding
 
 /* Makes the frame, checks `self`, and runs the function. */
 int rpgl_dispatch(lua_State *lua);
-/* `entry` is rpgl_dispatch, or a short cut that falls back on it. */
-void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class,
-                        lua_CFunction entry);
+void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class);
+
+/* In a sandbox, has the function of that name in the table on top begin at `entry`: a short cut for
+ * the usual case, which leaves all others to rpgl_dispatch(). There a metamethod can trust its
+ * first argument, since nothing reaches behind a locked metatable. */
+void rpgl_add_short_cut(rpgl_frame *frame, const char *name, lua_CFunction entry);
+
+static inline rpgl_binding *rpgl_sandbox_binding(lua_State *lua) {
+  return *(rpgl_binding **)lua_getextraspace(lua);
+}
+
 /* Into the table on top of the stack. */
 void rpgl_set_functions(rpgl_frame *frame, const rpgl_function *functions, rpgl_class self_class);
 /* Pushes a metatable that scripts cannot reach. */

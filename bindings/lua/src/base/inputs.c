@@ -38,15 +38,10 @@ rpg_number rpgl_number(rpgl_frame *frame, rpgl_input input) {
     rpgl_fail_type(frame, input, "a number");
   }
   rpg_number number = 0;
-  if (lua_isinteger(frame->lua, input.index)) {
-    const lua_Integer whole = lua_tointeger(frame->lua, input.index);
-    if (whole >= RPG_NUMBER_MIN / RPG_ONE && whole <= RPG_NUMBER_MAX / RPG_ONE) {
-      return RPG_INT(whole);
-    }
-  } else if (rpg_number_from_double(lua_tonumber(frame->lua, input.index), &number)) {
-    return number;
+  if (!rpgl_to_number(frame->lua, input.index, &number)) {
+    fail_number(frame, input, "a finite number in the range -9e12 to 9e12");
   }
-  fail_number(frame, input, "a finite number in the range -9e12 to 9e12");
+  return number;
 }
 
 lua_Integer rpgl_integer(rpgl_frame *frame, rpgl_input input, lua_Integer low, lua_Integer high) {

@@ -28,6 +28,20 @@ _Noreturn void rpgl_fail_type(rpgl_frame *frame, rpgl_input input, const char *e
 
 /* ---- Single values ---- */
 
+/* False unless it is a number in range. */
+static inline bool rpgl_to_number(lua_State *lua, int index, rpg_number *number) {
+  if (!lua_isinteger(lua, index)) {
+    return lua_type(lua, index) == LUA_TNUMBER &&
+           rpg_number_from_double(lua_tonumber(lua, index), number);
+  }
+  const lua_Integer whole = lua_tointeger(lua, index);
+  if (whole < RPG_NUMBER_MIN / RPG_ONE || whole > RPG_NUMBER_MAX / RPG_ONE) {
+    return false;
+  }
+  *number = RPG_INT(whole);
+  return true;
+}
+
 rpg_number rpgl_number(rpgl_frame *frame, rpgl_input input);
 lua_Integer rpgl_integer(rpgl_frame *frame, rpgl_input input, lua_Integer low, lua_Integer high);
 bool rpgl_boolean(rpgl_frame *frame, rpgl_input input);

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+#include "base/outputs.h"
+
+/* Each option that is given leaves its key and its value on the stack. */
+enum { SLOTS_AT_A_TIME = 8 };
+
 static bool is_option(const rpgl_schema *schema, rpgl_word word) {
   return rpgl_has_word(schema->words, word) || rpgl_has_word(schema->shared_words, word);
 }
@@ -49,15 +54,22 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
   if (!rpgl_given(table)) {
     return;
   }
-  rpgl_table(frame, table);
+  if (table.type != LUA_TTABLE) {
+    rpgl_fail_type(frame, table, "a table");
+  }
+  luaL_checkstack(lua, SLOTS_AT_A_TIME + RPGL_WORKING_SLOTS, NULL);
+  rpgl_unwrap_view(lua, table.index);
   int key = options->base + 1;
   lua_pushnil(lua);
   while (lua_next(lua, table.index)) {
     const rpgl_word word = rpgl_word_at(frame, key);
     if (is_option(schema, word)) {
-      options->offsets[word] = (uint8_t)(key - options->base);
-      lua_insert(lua, key++);
-      luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+      lua_pushvalue(lua, key);
+      key += 2;
+      options->offsets[word] = (uint8_t)(key - 1 - options->base);
+      if (options->offsets[word] % SLOTS_AT_A_TIME == 0) {
+        luaL_checkstack(lua, SLOTS_AT_A_TIME + RPGL_WORKING_SLOTS, NULL);
+      }
     } else if (is_left_to_caller(frame, schema, key)) {
       rpg_charge(frame->world, 1);
       lua_pop(lua, 1);

@@ -22,15 +22,6 @@ typedef struct rpgl_attempt {
   failure *failure; /* null if nobody will ask */
 } rpgl_attempt;
 
-lua_State *rpgl_new_thread(rpgl_frame *frame) {
-  lua_State *thread = lua_newthread(frame->lua);
-  const rpg_lua_host *host = &frame->binding->host;
-  if (host->prepare_thread) {
-    host->prepare_thread(host->context, thread);
-  }
-  return thread;
-}
-
 static void anchor_top(rpgl_frame *frame, uint32_t *anchor) {
   const uint32_t replacement = rpgl_anchor(frame, -1);
   rpgl_drop_anchor(frame->binding, *anchor);
@@ -48,7 +39,7 @@ static void record_error(rpgl_frame *frame, failure *failed, lua_State *thread, 
   anchor_top(frame, &failed->traceback);
 }
 
-/* After a blown budget this runs with the count hook off, so it must run no script code. */
+/* It runs after a blown budget too, so it calls no script. */
 static int handle_message(lua_State *lua) {
   rpgl_frame frame;
   rpgl_begin(&frame, lua, lua_touserdata(lua, lua_upvalueindex(1)), 1);
@@ -77,12 +68,14 @@ static int protect(rpgl_binding *binding, rpgl_attempt attempt) {
   }
   rpgl_attempt *outer = binding->latest;
   binding->latest = &attempt;
+  binding->depth++;
   rpgl_push_ref(lua, binding->message_handler_ref);
   lua_pushcfunction(lua, run_step);
   lua_pushlightuserdata(lua, binding);
   const int status = lua_pcall(lua, 1, 0, -3);
   lua_pop(lua, status == LUA_OK ? 1 : 2);
   binding->latest = outer;
+  binding->depth--;
   return status;
 }
 
@@ -209,7 +202,7 @@ void rpgl_report_thread(rpgl_binding *binding, lua_State *thread, int status) {
 void rpgl_open_attempts(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   rpgl_binding *binding = frame->binding;
-  binding->caller = rpgl_new_thread(frame);
+  binding->caller = lua_newthread(lua);
   luaL_ref(lua, LUA_REGISTRYINDEX);
   binding->spare = lua_newthread(lua);
   luaL_ref(lua, LUA_REGISTRYINDEX);

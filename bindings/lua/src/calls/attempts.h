@@ -8,8 +8,6 @@
 typedef void rpgl_step(rpgl_frame *frame, void *argument);
 
 void rpgl_open_attempts(rpgl_frame *frame);
-/* Pushes a thread on which scripts may run. */
-lua_State *rpgl_new_thread(rpgl_frame *frame);
 
 /* Both run the step on the binding's own thread, and say whether it ended well. The second reports
  * a failure to the engine, as that of the running callback; so it does a blown budget. */

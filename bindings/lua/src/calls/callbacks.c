@@ -5,20 +5,59 @@
 #include "api/event_tables.h"
 #include "base/outputs.h"
 #include "calls/attempts.h"
+#include "calls/footprints.h"
 #include "calls/runs.h"
+#include "calls/usage.h"
 #include "saves/saves.h"
 
-rpg_callback rpgl_callback(rpgl_frame *frame, rpgl_input input) {
+/* Null if none was ever noted. */
+static rpgl_usage *usage_at(const rpgl_binding *binding, uint32_t anchor) {
+  const bool has_room = anchor < binding->usages.size / sizeof(rpgl_usage);
+  return has_room ? (rpgl_usage *)binding->usages.data + anchor : NULL;
+}
+
+rpg_callback rpgl_passing_callback(rpgl_frame *frame, rpgl_input input) {
   if (input.type != LUA_TFUNCTION) {
     rpgl_fail_type(frame, input, "a function");
   }
-  return rpgl_callback_to(frame, rpgl_anchor(frame, input.index));
+  const uint32_t anchor = rpgl_anchor(frame, input.index);
+  rpgl_usage *former = usage_at(frame->binding, anchor);
+  if (former) {
+    former->only_reads = false;
+  }
+  return rpgl_callback_to(frame, anchor);
+}
+
+rpg_callback rpgl_callback(rpgl_frame *frame, rpgl_input input) {
+  rpgl_binding *binding = frame->binding;
+  const rpg_callback callback = rpgl_passing_callback(frame, input);
+  /* Outside a sandbox, the debug library reaches any parameter. */
+  if (binding->host.is_sandbox) {
+    const rpgl_usage usage = rpgl_usage_of(frame, input.index);
+    rpgl_reserve(frame->lua, &binding->usages, ((size_t)callback.ref + 1) * sizeof usage);
+    ((rpgl_usage *)binding->usages.data)[callback.ref] = usage;
+  }
+  return callback;
+}
+
+/* A run may wait, and so cannot be lent anything; but many have no use for their event. */
+static void push_event_for(rpgl_frame *frame, const rpg_call *call) {
+  const rpg_event *event = call->event;
+  const rpgl_usage *usage = usage_at(frame->binding, call->ref);
+  const bool may_spare = event && event->attachment == 0 && usage && usage->only_reads;
+  if (may_spare && usage->is_unused) {
+    lua_pushnil(frame->lua);
+  } else if (may_spare && call->kind != RPG_CALL_START && event->shape != RPG_EVENT_PLAIN) {
+    rpgl_lend_event(frame, event, usage->words, usage->count);
+  } else {
+    rpgl_push_event(frame, event);
+  }
 }
 
 int rpgl_push_rule_call(rpgl_frame *frame, const rpg_call *call) {
   rpgl_push_ref(frame->lua, call->ref);
   rpgl_push_entity(frame, call->entity);
-  rpgl_push_event(frame, call->event);
+  push_event_for(frame, call);
   if (RPG_IS_NULL(call->effect)) {
     return 2;
   }
@@ -41,10 +80,12 @@ static void call_hook(rpgl_frame *frame, void *argument) {
   rpgl_push_ref(frame->lua, call->ref);
   rpgl_push_effect(frame, call->effect);
   if (call->event) {
-    rpgl_push_event(frame, call->event);
+    push_event_for(frame, call);
     lua_call(frame->lua, 2, 0);
-    frame->culprit = call->ref;
-    rpgl_read_event_changes(frame, call->event);
+    if (call->event->attachment != 0) {
+      frame->culprit = call->ref;
+      rpgl_read_event_changes(frame, call->event);
+    }
   } else if (call->reason != RPG_REASON_NONE) {
     lua_pushstring(frame->lua, rpg_reason_name(call->reason));
     lua_call(frame->lua, 2, 0);
@@ -218,6 +259,8 @@ void rpgl_open_callbacks(rpgl_frame *frame) {
                              .release_callback = on_release_callback,
                              .save = rpgl_save_tables,
                              .load = rpgl_load_tables,
-                             .end_load = rpgl_end_load};
+                             .end_load = rpgl_end_load,
+                             .run_footprint = rpgl_run_footprint,
+                             .attachment_footprint = rpgl_attachment_footprint};
   rpg_set_script(frame->world, &script);
 }

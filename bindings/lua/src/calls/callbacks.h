@@ -15,6 +15,8 @@ static inline rpg_callback rpgl_callback_to(const rpgl_frame *frame, uint32_t an
 
 /* Reads a function, and anchors it as the callback's `ref`. */
 rpg_callback rpgl_callback(rpgl_frame *frame, rpgl_input input);
+/* The same for one that is not called often enough to be worth looking into (calls/usage.h). */
+rpg_callback rpgl_passing_callback(rpgl_frame *frame, rpgl_input input);
 
 /* Pushes the function of a condition or run, then `e`, `ev` and, in an effect's rule, `self`.
  * Returns the number of arguments. */

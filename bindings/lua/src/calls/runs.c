@@ -7,11 +7,7 @@
 
 _Static_assert(sizeof(void *) <= sizeof(uint64_t), "a run's state must hold an address");
 
-static lua_State *thread_of(const rpg_call *call) {
-  void *thread = NULL;
-  memcpy((void *)&thread, &call->state, sizeof thread);
-  return thread;
-}
+static lua_State *thread_of(const rpg_call *call) { return rpgl_thread_of(call->state); }
 
 static void set_thread(rpg_call *call, const void *thread) {
   call->state = 0;
@@ -62,7 +58,7 @@ static lua_State *take_thread(rpgl_frame *frame) {
     return binding->pool[--binding->pool_count];
   }
   rpgl_push_ref(frame->lua, binding->threads_ref);
-  lua_State *thread = rpgl_new_thread(frame);
+  lua_State *thread = lua_newthread(frame->lua);
   lua_rawsetp(frame->lua, -2, thread);
   lua_pop(frame->lua, 1);
   return thread;
@@ -114,7 +110,7 @@ static void end_failed_run(rpgl_binding *binding, lua_State *thread, int status)
   } else {
     rpgl_report_thread(binding, thread, status);
   }
-  /* The budget's error leaves the thread's count hook off, so its __close could run for ever. */
+  /* Nothing more of a call runs once it has blown its budget, not even its __close handlers. */
   if (!rpgl_over_budget(binding)) {
     const int close_status = close_thread(thread);
     if (rpgl_over_budget(binding)) {

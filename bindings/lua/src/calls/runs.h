@@ -2,7 +2,15 @@
 #ifndef RPGL_RUNS_H
 #define RPGL_RUNS_H
 
+#include <string.h>
+
 #include "base/binding.h"
+
+static inline lua_State *rpgl_thread_of(uint64_t state) {
+  void *thread = NULL;
+  memcpy((void *)&thread, &state, sizeof thread);
+  return thread;
+}
 
 /* Starts afresh, without closing the threads that there were. */
 void rpgl_forget_runs(rpgl_frame *frame);

@@ -29,7 +29,7 @@ typedef struct inspector {
 } inspector;
 
 /* The registry's key for what limit() was given. */
-static const char overrun_key = 0;
+static const char overrun_key[] = "rpgrun overrun";
 
 /* ---- Problems ---- */
 
@@ -141,7 +141,7 @@ static int metatable(lua_State *lua) { return lua_getmetatable(lua, 1); }
 
 static void tell_of_overrun(lua_State *lua, lua_Debug *frame) {
   (void)frame;
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &overrun_key);
+  lua_getfield(lua, LUA_REGISTRYINDEX, overrun_key);
   lua_pushinteger(lua, lua_gethookcount(lua));
   lua_call(lua, 1, 0);
 }
@@ -149,7 +149,7 @@ static void tell_of_overrun(lua_State *lua, lua_Debug *frame) {
 static int limit(lua_State *lua) {
   int count = lua_isfunction(lua, 1) ? inspector_of(lua)->most_instructions : 0;
   lua_settop(lua, 1);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &overrun_key);
+  lua_setfield(lua, LUA_REGISTRYINDEX, overrun_key);
   lua_sethook(lua, tell_of_overrun, count > 0 ? LUA_MASKCOUNT : 0, count);
   return 0;
 }

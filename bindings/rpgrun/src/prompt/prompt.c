@@ -28,7 +28,7 @@ typedef struct prompt {
 } prompt;
 
 /* The registry's key for what prompt.lua returned. */
-static const char functions_key = 0;
+static const char functions_key[] = "rpgrun prompt";
 
 /* ---- Calling prompt.lua, as a main script ---- */
 
@@ -54,7 +54,7 @@ static int start_call(lua_State *lua) {
   prompt *asking = lua_touserdata(lua, 1);
   asking->thread = lua;
   lua_sethook(lua, stop_if_interrupted, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_LOOKS);
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &functions_key);
+  lua_getfield(lua, LUA_REGISTRYINDEX, functions_key);
   lua_getfield(lua, -1, asking->function);
   lua_pushstring(lua, asking->argument);
   lua_callk(lua, 1, 1, 0, keep_answer);
@@ -314,7 +314,7 @@ static int load_functions(lua_State *lua) {
   push_own_script(lua, "prompt");
   lua_pushcfunction(lua, list_methods);
   lua_call(lua, 1, 1);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &functions_key);
+  lua_setfield(lua, LUA_REGISTRYINDEX, functions_key);
   return 0;
 }
 

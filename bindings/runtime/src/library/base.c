@@ -3,6 +3,7 @@
 
 #include "state/budget.h"
 #include "state/memory.h"
+#include "state/tolls.h"
 
 #include <string.h>
 
@@ -80,7 +81,7 @@ static int protected_call(lua_State *lua) {
   return call_protected(lua, 0);
 }
 
-/* An error from the count hook reaches its handler with hooks off, where nothing could stop it. */
+/* A blown budget is not a script's to handle. */
 static int handle_within_budget(lua_State *lua) {
   if (rpg_is_over_budget(lua))
     return 1;
@@ -101,30 +102,53 @@ static int protected_call_with_handler(lua_State *lua) {
 
 /* ---- load ---- */
 
-/* Compiling costs more than reading, and the reader need not be Lua, which the hook would count. */
-static int read_piece(lua_State *lua) {
-  lua_pushvalue(lua, lua_upvalueindex(1));
-  lua_call(lua, 0, 1);
-  rpg_spend(lua, 1 + (lua_type(lua, -1) == LUA_TSTRING ? lua_rawlen(lua, -1) : 0));
+/* Gives all that the reader, its argument, gives. A reader need not be Lua, and so pay no tolls. */
+static int join_pieces(lua_State *lua) {
+  luaL_Buffer text;
+  luaL_buffinit(lua, &text);
+  for (;;) {
+    rpg_spend(lua, 1);
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 0, 1);
+    size_t size = 0;
+    if (!lua_tolstring(lua, -1, &size) && !lua_isnil(lua, -1))
+      return luaL_error(lua, "reader function must return a string");
+    if (size == 0)
+      break;
+    rpg_spend(lua, size);
+    luaL_addvalue(&text);
+  }
+  lua_pop(lua, 1);
+  luaL_pushresult(&text);
   return 1;
 }
 
 static int load_text(lua_State *lua) {
-  if (lua_gettop(lua) < 3)
-    lua_settop(lua, 3);
-  const char *mode = luaL_optstring(lua, 3, "t");
-  lua_pushstring(lua, strchr(mode, 't') ? "t" : "");
-  lua_replace(lua, 3);
-  if (lua_isfunction(lua, 1)) {
+  const char *name =
+      luaL_optstring(lua, 2, lua_isstring(lua, 1) ? lua_tostring(lua, 1) : "=(load)");
+  bool takes_text = strchr(luaL_optstring(lua, 3, "t"), 't') != NULL;
+  int environment = lua_isnone(lua, 4) ? 0 : 4;
+  int result = LUA_OK;
+  if (lua_isstring(lua, 1)) {
     lua_pushvalue(lua, 1);
-    lua_pushcclosure(lua, read_piece, 1);
-    lua_replace(lua, 1);
-  } else if (lua_type(lua, 1) == LUA_TSTRING) {
-    rpg_spend(lua, lua_rawlen(lua, 1));
+  } else {
+    luaL_checktype(lua, 1, LUA_TFUNCTION);
+    lua_pushcfunction(lua, join_pieces);
+    lua_pushvalue(lua, 1);
+    result = lua_pcall(lua, 1, 1, 0);
   }
-  int results = rpg_call_stock(lua);
-  rpg_spend(lua, 0); /* load catches its reader's errors */
-  return results;
+  rpg_bytes text = {0};
+  if (result == LUA_OK)
+    text.data = lua_tolstring(lua, -1, &text.size);
+  rpg_spend(lua, text.size); /* raises a budget that the reader has blown again */
+  if (result == LUA_OK)
+    result = takes_text ? rpg_compile_script(lua, text, name, environment)
+                        : luaL_loadbufferx(lua, text.data, text.size, name, "");
+  if (result == LUA_OK)
+    return 1;
+  luaL_pushfail(lua);
+  lua_insert(lua, -2);
+  return 2;
 }
 
 /* ---- The collector ---- */
@@ -154,6 +178,7 @@ static int collect_garbage(lua_State *lua) {
 
 void rpg_library_amend_base(lua_State *lua) {
   static const luaL_Reg functions[] = {
+      {"load", load_text},
       {"next", rpg_library_next},
       {"pairs", rpg_library_pairs},
       {"pcall", protected_call},
@@ -169,7 +194,6 @@ void rpg_library_amend_base(lua_State *lua) {
     lua_setfield(lua, -2, withheld[i]);
   }
   rpg_wrap_stock(lua, "collectgarbage", collect_garbage);
-  rpg_wrap_stock(lua, "load", load_text);
   rpg_wrap_stock(lua, "rawequal", rpg_read_strings_then_call_stock);
   rpg_wrap_stock(lua, "setmetatable", set_metatable);
   rpg_wrap_stock(lua, "tonumber", rpg_read_strings_then_call_stock);

@@ -4,6 +4,7 @@
 #include "platform.h"
 #include "scripts/loaded_files.h"
 #include "state/budget.h"
+#include "state/tolls.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -203,8 +204,7 @@ void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
   text = skip_interpreter_line(rpg_skip_utf8_mark(text));
   if (rpg_starts_with(text, LUA_SIGNATURE))
     luaL_error(lua, "%s: the file is bytecode, and scripts must be text", shown);
-  if (luaL_loadbufferx(lua, text.data, text.size, lua_pushfstring(lua, "@%s", shown), "t") !=
-      LUA_OK)
+  if (rpg_compile_script(lua, text, lua_pushfstring(lua, "@%s", shown), 0) != LUA_OK)
     lua_error(lua);
   lua_remove(lua, -2);
 }

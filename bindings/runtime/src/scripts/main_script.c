@@ -6,15 +6,10 @@
 
 #include <string.h>
 
-/* The registry's keys. */
-static const char thread_key = 0;
-static const char kept_error_key = 0;
-static const char kept_traceback_key = 0;
-
 /* ---- Errors ---- */
 
 static bool is_kept_error(lua_State *lua) {
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &kept_error_key);
+  rpg_push_kept(lua, RPG_KEPT_ERROR);
   bool is_kept = !lua_isnil(lua, 1) && lua_rawequal(lua, 1, -1);
   lua_pop(lua, 1);
   return is_kept;
@@ -30,7 +25,7 @@ static bool is_passed_on(lua_State *lua) {
 /* Without the nameless frames of the runtime itself. */
 static void push_traceback(lua_State *lua) {
   if (is_passed_on(lua)) {
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &kept_traceback_key);
+    rpg_push_kept(lua, RPG_KEPT_TRACEBACK);
     return;
   }
   luaL_traceback(lua, lua, NULL, 1);
@@ -42,9 +37,9 @@ int rpg_main_script_keep_traceback(lua_State *lua) {
   if (lua != rpg_runtime_of(lua)->play->script)
     return 1;
   push_traceback(lua);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &kept_traceback_key);
+  rpg_keep(lua, RPG_KEPT_TRACEBACK);
   lua_pushvalue(lua, 1);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &kept_error_key);
+  rpg_keep(lua, RPG_KEPT_ERROR);
   return 1;
 }
 
@@ -142,7 +137,7 @@ bool rpg_runtime_wants_tick(const rpg_runtime *runtime) {
 
 static int make_thread(lua_State *lua) {
   lua_State *script = lua_newthread(lua);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &thread_key);
+  rpg_keep(lua, RPG_KEPT_MAIN_THREAD);
   rpg_runtime_of(lua)->play->script = script;
   return 0;
 }

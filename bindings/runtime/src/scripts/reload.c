@@ -1,16 +1,13 @@
 #include "scripts/reload.h"
 
-/* The registry's key for rpg.reload, which scripts could replace in the module. */
-static const char reload_key = 0;
-
 void rpg_reload_open(lua_State *lua, int module) {
   lua_getfield(lua, module, "reload");
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &reload_key);
+  rpg_keep(lua, RPG_KEPT_RELOAD);
 }
 
 static int reload(lua_State *lua) {
   const char *const *module = (const char *const *)lua_touserdata(lua, 1);
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &reload_key);
+  rpg_push_kept(lua, RPG_KEPT_RELOAD);
   lua_pushstring(lua, *module);
   lua_call(lua, 1, 0);
   return 0;

@@ -7,10 +7,6 @@
 
 #define MAX_MODULE_NAME_LENGTH 255
 
-/* The registry's keys for content modules by name, and for the list of those that are running. */
-static const char content_key = 0;
-static const char running_key = 0;
-
 /* The stack of one call. */
 enum { NAME = 1, RUNNING, HANDLER, MODULE };
 
@@ -20,17 +16,17 @@ const char *rpg_runtime_current_module(const rpg_runtime *runtime) {
 
 void rpg_require_forget_content(lua_State *lua) {
   lua_newtable(lua);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &content_key);
+  rpg_keep(lua, RPG_KEPT_CONTENT);
 }
 
 void rpg_require_push_content(void *context, lua_State *lua) {
   (void)context;
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &content_key);
+  rpg_push_kept(lua, RPG_KEPT_CONTENT);
 }
 
 static bool push_loaded(lua_State *lua, const char *name) {
   lua_getfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &content_key);
+  rpg_push_kept(lua, RPG_KEPT_CONTENT);
   if (lua_getfield(lua, -1, name) != LUA_TNIL || lua_getfield(lua, -3, name) != LUA_TNIL)
     return true;
   lua_settop(lua, NAME);
@@ -103,7 +99,7 @@ static int finish_require(lua_State *lua, int result, lua_KContext context) {
     lua_pop(lua, 1);
     lua_pushboolean(lua, true);
   }
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &content_key);
+  rpg_push_kept(lua, RPG_KEPT_CONTENT);
   lua_pushvalue(lua, NAME);
   lua_pushvalue(lua, -3);
   lua_rawset(lua, -3);
@@ -120,7 +116,7 @@ int rpg_require(lua_State *lua) {
     return luaL_error(lua, "module '%s' is not a name below the script folders", name.data);
   if (push_loaded(lua, name.data))
     return 1;
-  lua_rawgetp(lua, LUA_REGISTRYINDEX, &running_key);
+  rpg_push_kept(lua, RPG_KEPT_RUNNING_MODULES);
   refuse_cycle(lua);
   lua_pushcfunction(lua, rpg_main_script_keep_traceback);
   push_module(lua, name.data);
@@ -138,7 +134,7 @@ int rpg_require(lua_State *lua) {
 void rpg_require_open(lua_State *lua) {
   rpg_require_forget_content(lua);
   lua_newtable(lua);
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &running_key);
+  rpg_keep(lua, RPG_KEPT_RUNNING_MODULES);
   lua_pushcfunction(lua, rpg_require);
   lua_setfield(lua, -2, "require");
 }

@@ -2,8 +2,11 @@
 
 #include <string.h>
 
-/* A prime, so that the hook does not keep landing on the same instruction of a loop. */
-#define HOOK_PERIOD 997
+/* What is paid for at a time. A prime, so that it is not always the same toll of a loop that pays.
+ */
+#define INSTALMENT 997
+/* One callback may pay for what others have run, so an instalment is a small part of a budget. */
+#define INSTALMENTS_PER_BUDGET 8
 /* A callback that is over its budget still gets smaller blocks: its report is made of them. */
 #define LARGE_BLOCK ((size_t)64 << 10)
 #define LONG_STRING ((size_t)16 << 10)
@@ -24,10 +27,6 @@ static bool charge(const rpg_runtime *runtime, uint64_t instructions) {
   uint64_t budget = budget_of(runtime);
   return budget != 0 &&
          rpg_charge(runtime->world, instructions > budget ? budget + 1 : instructions);
-}
-
-static int hook_period(const rpg_runtime *runtime) {
-  return budget_of(runtime) < HOOK_PERIOD ? (int)budget_of(runtime) : HOOK_PERIOD;
 }
 
 static uint64_t vararg_weight(lua_State *lua, const lua_Debug *frame) {
@@ -66,28 +65,53 @@ static uint64_t frame_weight(const rpg_runtime *runtime, lua_State *lua, const l
   return runtime->play->has_made_long_string ? weight + comparison_weight(lua, frame) : weight;
 }
 
-static void count_instructions(lua_State *lua, lua_Debug *frame) {
-  const rpg_runtime *runtime = rpg_runtime_of(lua);
-  int counted = lua_gethookcount(lua);
-  rpg_spend(lua, (uint64_t)counted * frame_weight(runtime, lua, frame));
-  if (counted != hook_period(runtime)) /* an earlier call on this thread went over its budget */
-    rpg_budget_watch(runtime, lua);
+static void set_meter(lua_State *lua, lua_Integer left) {
+  rpg_push_kept(lua, RPG_KEPT_METER);
+  lua_pushinteger(lua, left);
+  lua_setupvalue(lua, -2, 1);
+  lua_pop(lua, 1);
 }
 
-void rpg_budget_watch(const rpg_runtime *runtime, lua_State *thread) {
-  if (budget_of(runtime) != 0)
-    lua_sethook(thread, count_instructions, LUA_MASKCOUNT, hook_period(runtime));
+/* A toll has taken the meter below 0. */
+static int pay(lua_State *lua) {
+  const rpg_runtime *runtime = rpg_runtime_of(lua);
+  uint64_t instalment = budget_of(runtime) / INSTALMENTS_PER_BUDGET + 1;
+  instalment = instalment < INSTALMENT ? instalment : INSTALMENT;
+  rpg_push_kept(lua, RPG_KEPT_METER);
+  lua_getupvalue(lua, -1, 1);
+  uint64_t owed = (uint64_t)-lua_tointeger(lua, -1);
+  uint64_t paid = (owed / instalment + 1) * instalment;
+  set_meter(lua, (lua_Integer)(paid - owed));
+  lua_Debug frame;
+  if (rpg_in_callback(runtime->world) && lua_getstack(lua, 1, &frame))
+    rpg_spend(lua, paid * frame_weight(runtime, lua, &frame));
+  return 0;
+}
+
+void rpg_budget_open(lua_State *lua) {
+  if (luaL_loadstring(lua, "") != LUA_OK)
+    lua_error(lua);
+  rpg_keep(lua, RPG_KEPT_METER);
+  set_meter(lua, 0);
+}
+
+void rpg_budget_connect(lua_State *lua) {
+  lua_pushcfunction(lua, pay);
+  lua_call(lua, 1, 1);
+  rpg_push_kept(lua, RPG_KEPT_METER);
+  lua_upvaluejoin(lua, -2, 1, -1, 1);
+  lua_pop(lua, 1);
 }
 
 void rpg_spend(lua_State *lua, uint64_t instructions) {
   if (!charge(rpg_runtime_of(lua), instructions))
     return;
-  /* From here on every instruction fails, so no __close handler gets anything done. */
-  lua_sethook(lua, count_instructions, LUA_MASKCOUNT, 1);
+  luaL_checkstack(lua, 2, NULL);
+  /* From here on every toll fails, so no __close handler gets anything done. */
+  set_meter(lua, 0);
   lua_Debug frame;
   bool is_in_c =
       lua_getstack(lua, 0, &frame) && lua_getinfo(lua, "l", &frame) && frame.currentline < 0;
-  lua_checkstack(lua, 2);
   luaL_where(lua, is_in_c ? 1 : 0);
   lua_pushliteral(lua, "ran too long without waiting: over its budget of instructions");
   lua_concat(lua, 2);

@@ -9,8 +9,9 @@
 /* Bytes that are looked at one by one. */
 #define RPG_BYTES_READ_PER_INSTRUCTION 8
 
-/* Counts the instructions of this thread from now on, unless the budget is 0. */
-void rpg_budget_watch(const rpg_runtime *runtime, lua_State *thread);
+void rpg_budget_open(lua_State *lua);
+/* Replaces the chunk on top, which has tolls (state/tolls.h), with the function that it makes. */
+void rpg_budget_connect(lua_State *lua);
 /* Charges the running callback, and raises an error if it is over its budget, or already was. */
 void rpg_spend(lua_State *lua, uint64_t instructions);
 bool rpg_is_over_budget(lua_State *lua);

@@ -16,9 +16,6 @@
 #define BLOCK_ALIGNMENT ((uint64_t)4 << 30)
 #define FIRST_MAP_SIZE 4096
 
-/* The registry's key for the serials of values that have no block. */
-static const char blockless_key = 0;
-
 bool rpg_memory_open(rpg_runtime *runtime) {
   runtime->play = rpg_script_realloc(runtime->world, NULL, 0, sizeof(rpg_play));
   if (!runtime->play)
@@ -135,11 +132,11 @@ static bool is_bare_c_function(lua_State *lua, int index) {
 
 /* A bare C function or a light userdata counts as made when it is first asked about. */
 static uint64_t blockless_serial(lua_State *lua, int index) {
-  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &blockless_key) == LUA_TNIL) {
+  if (rpg_push_kept(lua, RPG_KEPT_BLOCKLESS_SERIALS) == LUA_TNIL) {
     lua_pop(lua, 1);
     lua_newtable(lua);
     lua_pushvalue(lua, -1);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &blockless_key);
+    rpg_keep(lua, RPG_KEPT_BLOCKLESS_SERIALS);
   }
   lua_pushvalue(lua, index);
   lua_rawget(lua, -2);

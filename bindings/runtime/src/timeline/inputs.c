@@ -1,6 +1,7 @@
 #include "timeline/inputs.h"
 
 #include "rpg/engine.h"
+#include "state/tolls.h"
 #include "timeline/journal.h"
 
 #include <stdlib.h>
@@ -126,7 +127,8 @@ static rpg_status assign(rpg_world *world, rpg_entity_id entity, rpg_name name, 
 
 static int run_code(lua_State *lua) {
   const rpg_input_def *input = lua_touserdata(lua, 1);
-  if (luaL_loadbufferx(lua, input->code, strlen(input->code), "=(input)", "t") != LUA_OK)
+  if (rpg_compile_script(lua, (rpg_bytes){input->code, strlen(input->code)}, "=(input)", 0) !=
+      LUA_OK)
     return lua_error(lua);
   lua_call(lua, 0, 0);
   return 0;

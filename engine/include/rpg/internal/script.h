@@ -38,6 +38,7 @@ rpg_status rpg_need_rest(rpg_world *world, const char *action);
 
 struct rpg_saving;
 struct rpg_branch;
+struct rpg_footprint;
 
 typedef struct rpg_script {
   void *context;
@@ -60,7 +61,15 @@ typedef struct rpg_script {
   rpg_status (*load)(void *context, const struct rpg_branch *script);
   /* After `load`: the state that is not kept has been released. It cannot fail. */
   void (*end_load)(void *context, bool succeeded);
+  /* These add the memory of a waiting run, and of an entity's or effect's attachment. */
+  void (*run_footprint)(void *context, struct rpg_footprint *footprint, rpg_callback run,
+                        uint64_t state);
+  void (*attachment_footprint)(void *context, struct rpg_footprint *footprint, uint32_t attachment);
 } rpg_script;
+
+/* Has the memory prefetched before a run's turn. Any address will do. */
+void rpg_footprint_add(const rpg_world *world, struct rpg_footprint *footprint, uintptr_t address,
+                       size_t size);
 
 /* Copied. These functions may read the world, but not change it. */
 void rpg_set_script(rpg_world *world, const rpg_script *script);

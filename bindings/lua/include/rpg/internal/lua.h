@@ -14,8 +14,6 @@ typedef struct rpg_lua_host {
   int (*tick)(void *context, struct lua_State *lua, int64_t count);
   /* `rpg.reset` has emptied the world. It may raise an error. */
   void (*reset)(void *context, struct lua_State *lua);
-  /* Prepares each new thread on which hooks, conditions or runs will be called. */
-  void (*prepare_thread)(void *context, struct lua_State *thread);
   /* Orders tables and userdata as `pairs` does. Null: by their addresses. */
   uint64_t (*age)(struct lua_State *lua, int index);
   /* The format behind `rpg.save` and `rpg.load`: those of rpg/save_files.h, or the host's own. */
@@ -24,6 +22,9 @@ typedef struct rpg_lua_host {
   /* The state can run `__gc` metamethods. They are then refused the module, since they may come in
    * the middle of any call, or after the world has gone. */
   bool has_finalizers;
+  /* The module is opened on the main thread of a sandbox that has no other yet, and may use Lua's
+   * extra space. The commonest calls then take short cuts. */
+  bool is_sandbox;
   /* The `require` of scripts, which keeps the module's name as its first argument; and the table in
    * which it keeps the modules that `rpg.reload` may run again. Null: Lua's own. */
   int (*require)(struct lua_State *lua);

@@ -1,0 +1,232 @@
+#include "state/tolls.h"
+
+#include "state/budget.h"
+#include "state/tokens.h"
+
+#include <string.h>
+
+#define LEFT "_RPG_LEFT"
+#define PAY "_RPG_PAY"
+/* A toll comes first in the body, so the counter is the function's first upvalue. */
+#define PROLOGUE "local " LEFT "," PAY "=0,...return function(...)"
+#define EPILOGUE "\nend"
+#define TOLL_BEFORE_COST ";do local n=" LEFT "-"
+#define TOLL_AFTER_COST " " LEFT "=n if n<0 then " PAY "()end end "
+
+enum {
+  TOKENS_PER_INSTRUCTION = 3,
+  /* Statements share a toll up to this length, though a branch or a `return` may skip some. */
+  SHARED_TOKENS = 96,
+  /* Lua gives up at 200. */
+  MOST_OPEN_BLOCKS = 256,
+  FIRST_CAPACITY = 64
+};
+
+#define NO_STRETCH SIZE_MAX
+
+/* A statement, or several, without the blocks inside. */
+typedef struct stretch {
+  size_t start;
+  size_t tokens;
+  /* An earlier one that has always just been passed when this one is reached, and so can pay for
+   * it. None at the top of a function or loop, and after a label. */
+  size_t payer;
+  bool is_while;
+} stretch;
+
+typedef struct block {
+  size_t first;   /* its first stretch; for a branch, the `if` */
+  size_t latest;  /* the payer of the next */
+  size_t growing; /* takes the tokens that come */
+} block;
+
+typedef struct survey {
+  lua_State *lua;
+  stretch *stretches; /* a userdata, on top of the stack */
+  size_t count, capacity;
+  block *top;
+  block blocks[MOST_OPEN_BLOCKS];
+  rpg_token_kind previous;
+  bool in_parameters, in_label, after_label;
+} survey;
+
+static size_t add_stretch(survey *self, size_t start, size_t payer) {
+  if (self->count == self->capacity) {
+    self->capacity *= 2;
+    stretch *larger = lua_newuserdatauv(self->lua, self->capacity * sizeof *larger, 0);
+    self->stretches = memcpy(larger, self->stretches, self->count * sizeof *larger);
+    lua_replace(self->lua, -2);
+  }
+  self->stretches[self->count] = (stretch){.start = start, .payer = payer};
+  return self->count++;
+}
+
+static void open_block(survey *self, size_t first) { *++self->top = (block){first, first, first}; }
+
+static void open_body(survey *self, size_t start) {
+  open_block(self, add_stretch(self, start, NO_STRETCH));
+}
+
+/* A statement that this misses only makes the stretch before it longer. */
+static bool begins_statement(const survey *self, rpg_token_kind kind) {
+  if (self->after_label)
+    return kind == RPG_TOKEN_NAME || kind == RPG_TOKEN_FUNCTION || kind == RPG_TOKEN_DO ||
+           kind >= RPG_TOKEN_OTHER;
+  if (kind != RPG_TOKEN_NAME)
+    return kind >= RPG_TOKEN_IF;
+  /* Within a statement, no name can follow one of these. */
+  rpg_token_kind previous = self->previous;
+  return previous == RPG_TOKEN_NAME || previous == RPG_TOKEN_VALUE ||
+         previous == RPG_TOKEN_CLOSING_PARENTHESIS || previous == RPG_TOKEN_END ||
+         previous == RPG_TOKEN_THEN || previous == RPG_TOKEN_ELSE;
+}
+
+static void follow_blocks(survey *self, rpg_token token) {
+  block *top = self->top;
+  switch (token.kind) {
+  case RPG_TOKEN_FUNCTION:
+    self->in_parameters = true;
+    break;
+  case RPG_TOKEN_CLOSING_PARENTHESIS:
+    if (self->in_parameters)
+      open_body(self, token.end);
+    self->in_parameters = false;
+    break;
+  case RPG_TOKEN_LABEL_MARK:
+    self->after_label = self->in_label;
+    self->in_label = !self->in_label;
+    break;
+  case RPG_TOKEN_WHILE:
+    self->stretches[top->growing].is_while = true;
+    break;
+  case RPG_TOKEN_DO:
+  case RPG_TOKEN_REPEAT:
+    open_body(self, token.end);
+    if (self->stretches[top->growing].is_while) /* each round tests the condition */
+      self->stretches[self->top->first].tokens = self->stretches[top->growing].tokens;
+    self->stretches[top->growing].is_while = false;
+    break;
+  case RPG_TOKEN_IF:
+    open_block(self, top->growing);
+    break;
+  case RPG_TOKEN_ELSE:
+  case RPG_TOKEN_ELSEIF:
+    top->latest = top->growing = top->first;
+    self->after_label = false;
+    break;
+  case RPG_TOKEN_UNTIL:
+  case RPG_TOKEN_END:
+    self->top--;
+    self->after_label = false;
+    if (token.kind == RPG_TOKEN_UNTIL) /* likewise */
+      self->top->growing = top->first;
+    break;
+  default:
+    break;
+  }
+}
+
+static bool is_spelt(rpg_bytes text, rpg_token token, const char *name) {
+  return token.end - token.start == strlen(name) &&
+         memcmp(text.data + token.start, name, strlen(name)) == 0;
+}
+
+/* Pushes the stretches. False if the blocks do not nest, or the text has a name of the tolls. */
+static bool find_stretches(survey *self, rpg_bytes text) {
+  self->capacity = FIRST_CAPACITY;
+  self->stretches = lua_newuserdatauv(self->lua, self->capacity * sizeof(stretch), 0);
+  self->top = self->blocks; /* stays empty */
+  open_body(self, 0);
+  for (rpg_token token = rpg_next_token(text, 0); token.kind != RPG_TOKEN_NONE;
+       token = rpg_next_token(text, token.end)) {
+    block *top = self->top;
+    if (top == self->blocks || top == self->blocks + MOST_OPEN_BLOCKS - 1 ||
+        is_spelt(text, token, LEFT) || is_spelt(text, token, PAY))
+      return false;
+    if (begins_statement(self, token.kind)) {
+      top->latest = top->growing =
+          add_stretch(self, token.start, self->after_label ? NO_STRETCH : top->latest);
+      self->after_label = false;
+    }
+    self->stretches[top->growing].tokens++;
+    follow_blocks(self, token);
+    self->previous = token.kind;
+  }
+  return true;
+}
+
+/* Afterwards, those with no payer have a toll. */
+static void share_tolls(stretch *stretches, size_t count) {
+  for (stretch *next = stretches; next < stretches + count; next++) {
+    if (next->payer == NO_STRETCH)
+      continue;
+    if (stretches[next->payer].payer != NO_STRETCH)
+      next->payer = stretches[next->payer].payer;
+    if (stretches[next->payer].tokens + next->tokens <= SHARED_TOKENS)
+      stretches[next->payer].tokens += next->tokens;
+    else
+      next->payer = NO_STRETCH;
+  }
+}
+
+static void push_with_tolls(lua_State *lua, rpg_bytes text, const stretch *stretches,
+                            size_t count) {
+  luaL_Buffer tolled;
+  luaL_buffinit(lua, &tolled);
+  luaL_addstring(&tolled, PROLOGUE);
+  size_t copied = 0;
+  for (const stretch *next = stretches; next < stretches + count; next++) {
+    if (next->payer != NO_STRETCH)
+      continue;
+    luaL_addlstring(&tolled, text.data + copied, next->start - copied);
+    copied = next->start;
+    luaL_addstring(&tolled, TOLL_BEFORE_COST);
+    size_t cost = next->tokens / TOKENS_PER_INSTRUCTION;
+    lua_pushinteger(lua, cost > 0 ? (lua_Integer)cost : 1);
+    luaL_addvalue(&tolled);
+    luaL_addstring(&tolled, TOLL_AFTER_COST);
+  }
+  luaL_addlstring(&tolled, text.data + copied, text.size - copied);
+  luaL_addstring(&tolled, EPILOGUE);
+  luaL_pushresult(&tolled);
+}
+
+/* Pushes a function that makes the script's, or else a message, which may speak of the tolls. */
+static int compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name) {
+  survey found = {.lua = lua, .previous = RPG_TOKEN_OTHER};
+  if (!find_stretches(&found, text)) {
+    lua_pop(lua, 1);
+    lua_pushliteral(lua, "the names " LEFT " and " PAY " are reserved");
+    return LUA_ERRSYNTAX;
+  }
+  share_tolls(found.stretches, found.count);
+  push_with_tolls(lua, text, found.stretches, found.count);
+  size_t size = 0;
+  const char *tolled = lua_tolstring(lua, -1, &size);
+  int result = luaL_loadbufferx(lua, tolled, size, chunk_name, "t");
+  lua_replace(lua, -3);
+  lua_pop(lua, 1);
+  return result;
+}
+
+int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment) {
+  bool has_tolls = rpg_runtime_of(lua)->def.world.limits.call_instructions != 0;
+  luaL_checkstack(lua, LUA_MINSTACK / 2, NULL);
+  int result = has_tolls ? compile_with_tolls(lua, text, chunk_name)
+                         : luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
+  if (has_tolls && result != LUA_OK && result != LUA_ERRMEM) {
+    /* What is wrong with the text itself is best said without the tolls. */
+    bool is_wrong = luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t") != LUA_OK;
+    lua_remove(lua, is_wrong ? -2 : -1);
+  }
+  if (result != LUA_OK)
+    return result;
+  if (environment != 0)
+    lua_pushvalue(lua, environment);
+  else
+    lua_pushglobaltable(lua);
+  lua_setupvalue(lua, -2, 1);
+  if (has_tolls)
+    rpg_budget_connect(lua);
+  return LUA_OK;
+}

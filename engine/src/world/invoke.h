@@ -1,0 +1,47 @@
+/* Calling a script: the innermost part of every hook and every run, and so inlined in each. */
+#ifndef RPG_INVOKE_H
+#define RPG_INVOKE_H
+
+#include "world/world.h"
+
+/* `frame` has its site, entity, effect and run filled in, and `call` its kind, entity and what is
+ * particular to that kind. False if the callback failed. */
+static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback,
+                                  rpg_call *call) {
+  rpg_calls *calls = &world->calls;
+  rpg_budget *budget = &calls->budget;
+  rpg_frame *caller = calls->frame;
+  const rpg_host *host = world->host;
+  const uint64_t began = budget->meter;
+  call->ref = callback.ref;
+  call->site = frame->site->label;
+  if (frame->effect != NULL) {
+    call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
+  }
+  frame->kind = call->kind;
+  frame->caller = caller;
+  const bool may_be_short = frame->site->off || calls->nesting > 0 || began > budget->rations_from;
+  frame->end = began + (may_be_short ? rpg_rationed_budget(world, frame) : budget->per_call);
+  if (caller == NULL) {
+    budget->root_end = began + 2 * budget->per_cascade;
+  }
+  budget->call_end = caller == NULL ? rpg_lesser(frame->end, budget->root_end) : frame->end;
+  calls->frame = frame;
+  rpg_budget_charge(budget, RPG_CALL_COST);
+
+  const rpg_handler handler = host->handlers[callback.handler - 1];
+  rpg_probe(host, frame->site->label, frame->kind, false);
+  handler.function(handler.context, world, call);
+  rpg_probe(host, frame->site->label, frame->kind, true);
+
+  calls->frame = caller;
+  budget->call_end = UINT64_MAX;
+  if (caller != NULL) {
+    caller->end += budget->meter - began;
+    budget->call_end =
+        caller->caller == NULL ? rpg_lesser(caller->end, budget->root_end) : caller->end;
+  }
+  return !frame->failed;
+}
+
+#endif

@@ -1,0 +1,131 @@
+-- Scripts are compiled with a countdown written into them. It must change no meaning, and miss no loop.
+local lu = require "luaunit"
+local rpg = require "rpg"
+local fixture = require "acceptance.fixture"
+
+TestTolls = {}
+
+function TestTolls.setUp()
+  fixture.world()
+end
+
+function TestTolls.test_awkward_programs_keep_their_meaning()
+  for expected, text in ipairs({
+    "return 1",
+    "local n = 0 while n < 2 do n = n + 1 end return n -- the last line is a comment",
+    "local s = [==[ do ]] end ]=] ]==] return #s // 5",
+    "--[[ function( ]] --[=[ end\n]=] return 4 --[ end",
+    "local s = 'do \\' end' .. \"\\\\\" return #s - 4",
+    "local n = 0 repeat local done = n == 5 n = n + 1 until done return n",
+    "local n = 0 for i = 1, 9 do if i > 7 then goto continue end local one = 1 n = n + one ::continue:: end return n",
+    "local n = 0 ::a:: ::b:: ; n = n + 1 if n < 8 then goto b end return n",
+    "local n <const> = 0x1p3 local m = 1e+0 return math.tointeger(n + m)",
+    "local t = { f = function(...) return select('#', ...) end } local n = t.f(1, 2) ;(t.f)() return n * 5",
+    "local n = 0 while (function() return n < 11 end)() do n = n + 1 end return n",
+    "repeat return 12 until false",
+    "local _ENV = { x = 13 } return x",
+    "if false then return 0 elseif nil then return 0 else do return 14 end end",
+    "local t = { ['end'] = 15, do_ = 1 } function t.get(self) return self['end'] end return t:get()",
+    "local n = 16 --\rreturn n",
+    "local n = 0 " .. ("if n >= 0 then n = n + 1 end "):rep(170) .. "return n // 10",
+    ("do "):rep(150) .. "return 18 " .. ("end "):rep(150),
+  }) do
+    lu.assertEquals(assert(load(text))(), expected, text)
+  end
+end
+
+function TestTolls.test_a_chunk_keeps_its_arguments_its_environment_and_its_lines()
+  local environment = {}
+  local chunk = assert(load("x = (x or 0) + select('#', ...)", "chunk", "t", environment))
+  environment.select = select
+  chunk(1, 2)
+  chunk(nil)
+  lu.assertEquals(environment.x, 3)
+  lu.assertErrorMsgContains("_ENV", assert(load("return x", "chunk", "t", nil)))
+  lu.assertErrorMsgEquals("lines:4: here",
+    assert(load("for _ = 1, 2 do\nif true then\n\nerror('here') end end", "=lines")))
+end
+
+function TestTolls.test_what_is_no_program_gets_luas_own_message()
+  for text, message in pairs({
+    ["end, function()"] = "<eof> expected near 'end'",
+    ["return 1 end return function()"] = "<eof> expected near 'end'",
+    ["if true then while x y = 1 end"] = "'do' expected near 'y'",
+    ["local x = if"] = "unexpected symbol near 'if'",
+    ["do"] = "'end' expected near <eof>",
+    ["x = 'open"] = "unfinished string near <eof>",
+    ["--[[ open"] = "unfinished long comment (starting at line 1) near '<eof>'",
+  }) do
+    local chunk, problem = load(text, "=text")
+    lu.assertNil(chunk, text)
+    lu.assertEquals(problem:gsub("'<eof>'", "<eof>"), "text:1: " .. message:gsub("'<eof>'", "<eof>"))
+  end
+  lu.assertNil(load(("do "):rep(1000) .. ("end "):rep(1000)))
+end
+
+function TestTolls.test_a_script_cannot_name_the_countdown()
+  for _, text in ipairs({ "_RPG_LEFT = 1e18", "local _RPG_PAY = print" }) do
+    lu.assertStrContains(select(2, load(text)), "reserved")
+  end
+  lu.assertEquals(assert(load("return '_RPG_LEFT' -- _RPG_PAY"))(), "_RPG_LEFT")
+end
+
+function TestTolls.test_load_takes_a_reader()
+  local pieces = { "local n = 0 whi", "le n < ", 3, " do n = n + 1 end return n" }
+  lu.assertEquals(assert(load(function() return table.remove(pieces, 1) end))(), 3)
+  lu.assertStrContains(select(2, load(function() return {} end)), "must return a string")
+  lu.assertStrContains(select(2, load(function() error("dry") end)), "dry")
+  lu.assertStrContains(select(2, load("return 1", "chunk", "b")), "attempt to load a text chunk")
+end
+
+function TestTolls.test_every_way_to_go_round_is_counted()
+  for _, text in ipairs({
+    "while true do end",
+    "repeat until false",
+    "for _ = 1, math.huge do end",
+    "for _ in math.abs, 1 do end",
+    "::top:: goto top",
+    "::top:: (math.abs)(1) goto top",
+    "do goto middle end ::top:: ::middle:: ; do goto top end",
+    "local function again() return again() end again()",
+    "local chunk = load('for _ = 1, 100 do end') while true do chunk() end",
+  }) do
+    fixture.world()
+    rpg.rule("round", { run = assert(load(text)) })
+    rpg.tick()
+    fixture.reported("budget", "round")
+  end
+end
+
+-- Each round runs 2,000 instructions, so a budget is 5,000 rounds.
+function TestTolls.test_a_long_round_costs_its_length_wherever_it_is_written()
+  local long = "(" .. ("n + "):rep(2000) .. "n)"
+  for _, text in ipairs({
+    "while true do count() n = LONG * 0 end",
+    "while LONG == 0 do count() end",
+    "repeat count() until LONG ~= 0",
+    "while true do if n > 0 then count() elseif LONG == 0 then count() end end",
+    "while true do if n > 0 then return end n = LONG count() end",
+    "::top:: (count)(LONG) goto top",
+  }) do
+    fixture.world()
+    local rounds = 0
+    local chunk = assert(load("local count, n = ..., 0 " .. text:gsub("LONG", long)))
+    rpg.rule("long", { run = function() chunk(function() rounds = rounds + 1 end) end })
+    rpg.tick()
+    fixture.reported("budget", "long")
+    lu.assertTrue(rounds > 2500 and rounds < 10000, text .. ": " .. rounds)
+  end
+end
+
+function TestTolls.test_what_a_branch_skips_is_not_charged()
+  local chunk = assert(load("local n = ... if n > 0 then return n end " .. ("n = n + 1 "):rep(2000)))
+  local sum = 0
+  rpg.rule("honest", { run = function()
+    for _ = 1, 100000 do
+      sum = sum + chunk(1)
+    end
+  end })
+  rpg.tick()
+  lu.assertEquals(sum, 100000)
+end
