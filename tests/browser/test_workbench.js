@@ -259,6 +259,11 @@ test("with 10,000 entities, only what changed is sent and only what is in sight 
   const { page, text, value, button, field, select } = await open(context, "crowd.lua");
   assert.equal(await text("#entities h2")(), "Entities 10000");
   assert.ok((await page.locator(".entity").count()) < 100);
+  const countPixelsOfLastTeam = (canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return data.filter((red, at) => at % 4 === 0 && red === 0xd5 && data[at + 2] === 0xff).length;
+  };
+  await becomes(() => page.locator("canvas").evaluate(countPixelsOfLastTeam), 2500 * 4);
   const diff = page.waitForResponse(async (response) => "changes" in (await response.json()));
   await button("Step").click();
   const { updated, moved } = (await (await diff).json()).changes;

@@ -124,15 +124,16 @@ function paintDots({ pen, project }, entities) {
   const { width, height } = pen.canvas;
   const image = pen.getImageData(0, 0, width, height);
   const pixels = new Uint32Array(image.data.buffer);
-  const size = Math.round(DOT_SIZE * devicePixelRatio);
+  const ratio = devicePixelRatio; // each read of it is a call into the browser
+  const size = Math.round(DOT_SIZE * ratio);
   /** @type {Record<string, number>} */
   const palette = {};
   for (const entity of entities) {
     const colour = entity.alive ? colourOf(entity.team) : DEAD_COLOUR;
     const pixel = (palette[colour] ??= pixelOf(colour));
     const { x, y } = project(entity);
-    const left = Math.round(x * devicePixelRatio - size / 2);
-    const top = Math.round(y * devicePixelRatio - size / 2);
+    const left = Math.round(x * ratio - size / 2);
+    const top = Math.round(y * ratio - size / 2);
     for (let row = Math.max(0, top); row < Math.min(height, top + size); row++) {
       for (let column = Math.max(0, left); column < Math.min(width, left + size); column++) {
         pixels[row * width + column] = pixel;
