@@ -162,6 +162,7 @@ static void a_sheet_is_read_whole_or_memory_is_out(void **state) {
   long failures = 0;
   for (; result != LUA_OK; failures++) {
     lua_settop(game->lua, 0);
+    lua_gc(game->lua, LUA_GCCOLLECT); /* or strings that were made before need no memory */
     lua_getglobal(game->lua, "read");
     game->allocations_left = failures;
     result = lua_pcall(game->lua, 0, 1, 0);

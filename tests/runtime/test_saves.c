@@ -290,6 +290,27 @@ static void a_hosts_entities_and_event_fields_are_kept(void **state) {
   rpg_runtime_destroy(runtime);
 }
 
+static void a_finished_buff_keeps_a_source_that_no_script_has_seen(void **state) {
+  (void)state;
+  rpg_runtime *runtime = open_content();
+  rpg_world *world = rpg_runtime_world(runtime);
+  run(runtime, "rpg.buff('curse', { on_finish = function(self) rpg.world.data.last = self end })");
+  rpg_spawn_def witch = rpg_default_spawn_def();
+  witch.name = "witch";
+  rpg_apply_def apply = rpg_default_apply_def();
+  rpg_effect_id curse;
+  succeed(world, rpg_spawn(world, &witch, &apply.source));
+  succeed(world,
+          rpg_apply(world, rpg_world_entity(world), rpg_intern(world, "curse"), &apply, &curse));
+  succeed(world, rpg_remove(world, RPG_HANDLE(curse)));
+  rpg_saved saved = save_of(world);
+  succeed(world, rpg_load(world, saved.text, saved.size, NULL));
+  assert_saves_as(world, &saved, 0, 0);
+  run(runtime, "assert(rpg.world.data.last.source.name == 'witch')");
+  rpg_saved_free(&saved);
+  rpg_runtime_destroy(runtime);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_fresh_runtime_goes_on_from_every_step_as_the_first_did),
@@ -297,6 +318,7 @@ int main(void) {
       cmocka_unit_test(a_damaged_save_is_refused_or_gives_a_sound_world),
       cmocka_unit_test(a_load_that_runs_out_of_memory_changes_nothing),
       cmocka_unit_test(loading_again_and_again_keeps_nothing_of_the_old_state),
+      cmocka_unit_test(a_finished_buff_keeps_a_source_that_no_script_has_seen),
       cmocka_unit_test(a_hosts_entities_and_event_fields_are_kept),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
