@@ -131,4 +131,4 @@ shows "ability 'zpa' is never defined (did you mean 'zap'?)" "proc 'crush'" "dro
 write endless.lua 'rpg.stat(1)' 'while true do xpcall(function() while true do end end, tostring) end'
 run 1 check endless.lua; at endless.lua:{1,2}; shows 'is this loop endless?'
 write ticks.lua 'while true do xpcall(rpg.tick, function() return "caught" end) end'
-run 0 check ticks.lua; prints
+run 0 check ticks.lua; complains 'all well'

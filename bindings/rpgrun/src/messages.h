@@ -5,13 +5,13 @@
 #include <stddef.h>
 
 #if defined(__GNUC__) && !defined(_WIN32)
-#define PRINTF_LIKE(place) __attribute__((format(printf, place, (place) + 1)))
+#define PRINTF_LIKE(place, first) __attribute__((format(printf, place, first)))
 #else
-#define PRINTF_LIKE(place)
+#define PRINTF_LIKE(place, first)
 #endif
 
 /* Writes a line to standard error, after whatever standard output still holds. */
-PRINTF_LIKE(1) void complain(const char *format, ...);
+PRINTF_LIKE(1, 2) void complain(const char *format, ...);
 
 /* These end the program if memory is out. The caller frees what they return. */
 void *allocate(size_t size); /* zeroed */

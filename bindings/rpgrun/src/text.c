@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *extended(char *text, const char *format, va_list arguments) {
+PRINTF_LIKE(2, 0) static char *extended(char *text, const char *format, va_list arguments) {
   va_list measured;
   va_copy(measured, arguments);
   int length = vsnprintf(NULL, 0, format, measured);
@@ -65,11 +65,16 @@ char *printable_copy(const char *text, size_t length) {
 }
 
 json_t *text_as_json(const char *text) {
-  json_t *value = text ? json_string(text) : json_null();
+  if (!text)
+    return json_null();
+  json_t *value = json_string(text);
   if (value)
     return value;
-  char *printable = printable_copy(text, strlen(text));
-  value = json_string(printable);
-  free(printable);
+  char *ascii = format_text("%s", text);
+  for (char *at = ascii; *at; at++)
+    if ((unsigned char)*at > '~')
+      *at = '?';
+  value = json_string(ascii);
+  free(ascii);
   return value;
 }

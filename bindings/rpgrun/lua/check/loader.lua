@@ -173,7 +173,7 @@ local function forgiving(action, otherwise)
         break
       end
     end
-    return (otherwise or nothing)(...)
+    return otherwise and otherwise(...)
   end
 end
 

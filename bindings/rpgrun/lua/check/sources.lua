@@ -1,7 +1,7 @@
 -- What the text of the scripts names and gives, in code that loading does not run as well.
 
----@alias Sought "buff"|"trait"|"effect"|"effect tag"|"entity tag"|"stat tag"|"hit tag"|"event"
----| "item"|"item or unique"|"ability"|"proc"|"set"|"drop table"
+---@alias Sought "buff"|"trait"|"effect"|"effect tag"|"entity tag"|"stat tag"|"hit tag"|"event"|SoughtDefinition
+---@alias SoughtDefinition "item"|"item or unique"|"ability"|"proc"|"set"|"drop table"
 
 ---@class Mention
 ---@field sought Sought
@@ -28,6 +28,7 @@ sources.given = setmetatable({}, {
 })
 
 --- What an argument of a call names. A function goes by its module's name, whatever variable holds that.
+---@type table<string, Sought>
 local NAMING = {
   [":apply"] = "buff", [":buff"] = "buff", [":stacks"] = "buff", [":remove_buff"] = "buff",
   [":grant"] = "trait", [":revoke"] = "trait", [":has"] = "effect",

@@ -1,5 +1,6 @@
 #include "sim/settings.h"
 
+#include "messages.h"
 #include "platform.h"
 #include "text.h"
 
@@ -12,7 +13,7 @@
 /* As a POSIX shell would need it typed. */
 static void append_word(char **line, const char *word) {
   const char *quote = !*word || word[strspn(word, PLAIN_CHARACTERS)] ? "'" : "";
-  append_text(line, "%s%s", *line ? " " : "", quote);
+  append_text(line, "%s%s", **line ? " " : "", quote);
   for (; *word; word++)
     append_text(line, *word == '\'' ? "'\\%c'" : "%c", *word);
   append_text(line, "%s", quote);
@@ -52,7 +53,7 @@ static json_t *settings_of(const request *asked) {
 }
 
 static scenario new_scenario(const request *asked, json_t *settings, const char *script) {
-  char *line = NULL;
+  char *line = allocate(1);
   const char *name = NULL;
   json_t *value = NULL;
   json_object_foreach(settings, name, value) {
