@@ -129,15 +129,23 @@ if(RPG_TEST_BROWSER)
   endforeach()
 endif()
 
-# ---- Benchmarks: bench/. They are built with the tests, and run by ./dev bench ----
+# ---- Benchmarks: bench/ ----
 
 if(NOT CMAKE_CROSSCOMPILING)
   rpg_add_support(bench bench ${runtime_libraries})
   rpg_find_names(names bench bench c)
+  add_custom_target(benchmarks)
   foreach(name IN LISTS names)
-    add_executable(bench_${name} bench/bench_${name}.c)
-    rpg_configure_target(bench_${name})
-    target_link_libraries(bench_${name} PRIVATE bench_support)
+    # Compiled with the tests, but linked only for ./dev bench: as a release is, which is slow.
+    add_library(bench_${name}_objects OBJECT bench/bench_${name}.c)
+    rpg_configure_target(bench_${name}_objects)
+    target_link_libraries(bench_${name}_objects PUBLIC bench_support)
+    add_executable(bench_${name} EXCLUDE_FROM_ALL)
+    target_link_libraries(bench_${name} PRIVATE bench_${name}_objects)
+    if(RPG_FAT_OBJECTS)
+      set_target_properties(bench_${name} PROPERTIES LINK_OPTIONS "" INTERPROCEDURAL_OPTIMIZATION ON)
+    endif()
+    add_dependencies(benchmarks bench_${name})
   endforeach()
 endif()
 

@@ -5,7 +5,8 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 need "${test_packages[@]}" luajit:luajit python3:python3
 cd "$root"
 configure release
-build release
+build release rpgrun
+build release benchmarks
 
 names=("$@")
 if [[ $# -eq 0 ]]; then

@@ -103,7 +103,9 @@ static void measure_memory(void) {
                "  local e = rpg.spawn('unit', bases); e:apply('b1'); e:apply('b2'); e:apply('b3')\n"
                "end");
   const rpg_memory_use waiting = memory_after(
-      runtime, "rpg.rule('r', { each = true, run = function() rpg.wait(60) end }); rpg.tick()");
+      runtime,
+      "rpg.rule('r', { each = true, run = function() rpg.wait(600) end })\n"
+      "rpg.tick(9000) -- until the queue has given back what starting them all at once took");
   bench_figure("an entity with 8 of 300 stats and 3 buffs, in the engine",
                (double)(filled.engine - empty.engine) / ENTITIES, "bytes", 1024);
   bench_figure("a waiting run, with its rule's state, in engine and Lua",

@@ -1,53 +1,50 @@
--- An entity with very many buffs keeps running sums of their modifiers, which must change nothing.
+-- In a large world, runs that loop have their memory prefetched, which must change nothing.
 local lu = require "luaunit"
 local rpg = require "rpg"
 local fixture = require "acceptance.fixture"
 
 TestCrowds = {}
 
-function TestCrowds.setUp()
+function TestCrowds.test_runs_go_on_whatever_becomes_of_what_they_touched()
   fixture.world()
-  rpg.buff("boon", {
-    instances = "many", params = { power = 1 }, max_stacks = 1000,
-    modifiers = { { "attack", add = "power * stacks" }, { "max_hp", inc = 0.01 } },
-  })
+  local hits, units = 0, {}
+  rpg.buff("counter", { on_dealt_damage = function(self)
+    self.data.hits = (self.data.hits or 0) + 1
+    hits = hits + 1
+  end })
+  rpg.rule("fight", { each = "unit", run = function(e)
+    while true do
+      e.data.dummy = rpg.spawn("dummy")
+      e.data.dummy:take_damage(1, { source = e })
+      e.data.dummy:despawn()
+      e:clear_buffs()
+      e:apply("counter")
+      rpg.wait(2)
+    end
+  end })
+  for i = 1, 1200 do
+    units[i] = rpg.spawn("unit", { tags = { "unit" } })
+  end
+  rpg.tick(9)
+  collectgarbage()
+  for i = 1, 100 do
+    units[i]:despawn()
+  end
+  rpg.tick(4)
+  lu.assertEquals(hits, 1200 * 4 + 1100 * 2)
 end
 
-function TestCrowds.test_a_stat_follows_every_coming_going_and_change()
-  local e, buffs = rpg.spawn("e"), {}
-  local changes = {
-    function() buffs[#buffs + 1] = e:apply("boon", { params = { power = rpg.random(9) } }) end,
-    function() table.remove(buffs, rpg.random(#buffs)):remove() end,
-    function() buffs[rpg.random(#buffs)]:add_stacks(1) end,
-    function() buffs[rpg.random(#buffs)]:set_params({ power = rpg.random(9) }) end,
-  }
-  for step = 1, 600 do
-    changes[step <= 100 and 1 or rpg.random(#changes)]()
-    local attack = 10
-    for _, buff in ipairs(buffs) do
-      attack = attack + buff.params.power * buff.stacks
-    end
-    if step % 3 ~= 0 then
-      lu.assertEquals({ e.attack, e.max_hp }, { attack, 100 + #buffs })
-    end
+function TestCrowds.test_entities_are_found_by_id_among_gaps()
+  fixture.world()
+  local kept = {}
+  for id = 1, 100 do
+    local e = rpg.spawn("e")
+    kept[id] = id % 24 == 0 and e or nil
   end
-  local why = e:explain("attack")
-  lu.assertEquals({ why.value, #why.modifiers }, { e.attack, #buffs })
-  e:clear_buffs()
-  lu.assertEquals({ e.attack, e.max_hp }, { 10, 100 })
-end
-
-function TestCrowds.test_a_sum_that_saturates_comes_back_exactly()
-  local e = rpg.spawn("e")
-  for _ = 1, 50 do
-    e:apply("boon")
+  for _, e in ipairs(rpg.entities()) do
+    if not kept[e.id] then e:despawn() end
   end
-  lu.assertEquals(e.attack, 60)
-  local first = e:apply("boon", { params = { power = 8e12 } })
-  local second = e:apply("boon", { params = { power = 8e12 } })
-  lu.assertEquals(e.attack, 9000000000000)
-  first:remove()
-  lu.assertEquals(e.attack, 8000000000060)
-  second:remove()
-  lu.assertEquals(e.attack, 60)
+  for id = 1, 120 do
+    lu.assertIs(rpg.entity(id), kept[id])
+  end
 end

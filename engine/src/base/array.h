@@ -30,6 +30,10 @@ RPG_RARE void *rpg_array_grow(rpg_zone *zone, void *items, uint32_t *capacity, s
   (RPG_RESERVE(zone, array, (size_t)(array).count + 1),                                            \
    (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
 
+/* Whether a large array has been under a quarter full since this was last asked. It leaves a mark
+ * there, which any item wipes out: none may begin with eight zero bytes. */
+bool rpg_array_stayed_low(void *items, uint32_t count, uint32_t capacity, size_t item_size);
+
 #define RPG_ARRAY_FREE(zone, array)                                                                \
   (rpg_free(zone, (void *)(array).items, (array).capacity * sizeof *(array).items),                \
    (array).items = NULL, (void)((array).count = (array).capacity = 0))

@@ -244,6 +244,12 @@ void rpg_free(rpg_zone *zone, void *block, size_t size) {
   }
 }
 
+size_t rpg_size_to_free(const rpg_zone *zone, const void *block) {
+  const rpg_run *page = &zone->heap->table[rpg_page_of(zone->heap, block)];
+  const rpg_run *run = page - page->pages_back;
+  return run->kind == RPG_RUN_SPAN ? rpg_class_size(run->size_class) : rpg_page_bytes(run->pages);
+}
+
 void *rpg_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size) {
   size_t kept = block ? old_size : 0;
   if (new_size > kept) {

@@ -48,6 +48,8 @@ size_t rpg_zone_bytes(const rpg_zone *zone);
 void *rpg_alloc(rpg_zone *zone, size_t size);
 /* Null is ignored. */
 void rpg_free(rpg_zone *zone, void *block, size_t size);
+/* Looks up a size with which the block may be freed, where the true one is no longer known. */
+size_t rpg_size_to_free(const rpg_zone *zone, const void *block);
 /* Keeps the contents and zeroes what is added. `block` may be null. */
 void *rpg_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size);
 /* As lua_Alloc: zeroes nothing, frees at size 0, and gives null rather than pass the limit. */

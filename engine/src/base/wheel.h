@@ -23,6 +23,11 @@ typedef struct rpg_wheel {
 
 static inline bool rpg_timer_is_set(const rpg_timer *timer) { return timer->slot != 0; }
 
+/* For one that is not set. */
+static inline void rpg_timer_aim(rpg_timer *timer, int64_t due) {
+  timer->due = (uint64_t)due & ((UINT64_C(1) << 48) - 1);
+}
+
 static inline void rpg_wheel_cancel(rpg_wheel *wheel, rpg_timer *timer) {
   if (rpg_timer_is_set(timer)) {
     rpg_list_remove(&wheel->slots[timer->slot - 1], &timer->node);
@@ -40,7 +45,7 @@ static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t
   rpg_wheel_cancel(wheel, timer);
   wheel->count++;
   const unsigned slot = (unsigned)((uint64_t)due % RPG_WHEEL_SLOTS);
-  timer->due = (uint64_t)due & ((UINT64_C(1) << 48) - 1);
+  rpg_timer_aim(timer, due);
   timer->slot = (uint16_t)(slot + 1);
   if (due - now < RPG_WHEEL_SLOTS) {
     rpg_list_append(&wheel->slots[slot], &timer->node);

@@ -7,6 +7,7 @@
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 rpg_status rpg_refuse_life_change(const rpg_world *world, const rpg_entity *entity) {
   if (!entity->alive) {

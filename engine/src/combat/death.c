@@ -6,6 +6,7 @@
 #include "rules/event.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 static bool is_out_of_life(const rpg_world *world, const rpg_entity *entity) {
   const rpg_cell *life = rpg_life_cell(world, entity);

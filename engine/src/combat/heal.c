@@ -5,6 +5,7 @@
 #include "rules/event.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 static rpg_status run_heal(rpg_world *world, rpg_record *heal) {
   rpg_entity *target = heal->target;

@@ -38,7 +38,7 @@ rpg_effect *rpg_effect_acting_for(rpg_effect *effect) {
 
 void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active) {
   effect->active = active;
-  rpg_modifiers_switch(world, effect->owner, effect->modifiers);
+  rpg_modifiers_switch(world, effect->owner, &effect->modifiers);
   for (uint32_t i = 0; i < effect->type->rule_count; i++) {
     rpg_post_rearm(world, rpg_effect_posts(effect)[i]);
   }
@@ -71,10 +71,7 @@ void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
   }
 }
 
-static void tell(rpg_world *world, rpg_effect *effect) {
-  if (effect == NULL || !effect->object.live || effect->told_active == effect->active) {
-    return;
-  }
+void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect) {
   const bool active = effect->active;
   effect->told_active = active;
   RPG_TRACE(world, effect->owner, "effect", "%s '%s' %s", effect->type->definition.noun,
@@ -83,11 +80,6 @@ static void tell(rpg_world *world, rpg_effect *effect) {
     rpg_effect_stand_down(world, effect);
   }
   rpg_call_own_hook(world, effect, active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE);
-}
-
-void rpg_handover_tell(rpg_world *world, rpg_handover handover) {
-  tell(world, handover.from);
-  tell(world, handover.to);
 }
 
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed) {

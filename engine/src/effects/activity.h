@@ -12,8 +12,20 @@ rpg_effect *rpg_effect_acting_for(rpg_effect *effect);
 
 /* After a change to `effect`, given who acted for it before. It runs no script. */
 rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before);
-/* Runs on_deactivate and on_activate, for those that are still as the handover left them. */
-void rpg_handover_tell(rpg_world *world, rpg_handover handover);
+/* Runs its on_activate or on_deactivate. */
+void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect);
+
+/* Tells those that are still as the handover left them. */
+static inline void rpg_handover_tell(rpg_world *world, rpg_handover handover) {
+  rpg_effect *const parties[] = {handover.from, handover.to};
+  for (size_t i = 0; i < RPG_COUNT(parties); i++) {
+    rpg_effect *effect = parties[i];
+    if (effect != NULL && effect->object.live && effect->told_active != effect->active) {
+      rpg_effect_tell_activity(world, effect);
+    }
+  }
+}
+
 /* Ends what it had under way: its rules' runs, and what its aura granted. */
 void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect);
 

@@ -5,6 +5,7 @@
 #include "effects/timing.h"
 #include "rules/event.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 rpg_effect *rpg_instance_for(const rpg_entity *entity, const rpg_effect_type *type,
                              const rpg_entity *source) {
@@ -21,7 +22,8 @@ static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *
 
 /* ---- Whether it may ---- */
 
-static bool is_immune(rpg_world *world, const rpg_entity *entity, const rpg_tags *tags) {
+RPG_OUT_OF_LINE static bool is_immune(rpg_world *world, const rpg_entity *entity,
+                                      const rpg_tags *tags) {
   RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_IMMUNITIES), node) {
     const rpg_effect_type *ward = link->effect->type;
     rpg_charge(world, ward->immune_count);
@@ -34,8 +36,8 @@ static bool is_immune(rpg_world *world, const rpg_entity *entity, const rpg_tags
   return false;
 }
 
-static rpg_status refusal_of(rpg_world *world, const rpg_entity *entity,
-                             const rpg_application *application) {
+static RPG_INLINE rpg_status refusal_of(rpg_world *world, const rpg_entity *entity,
+                                        const rpg_application *application) {
   const rpg_effect_type *type = application->type;
   if (!rpg_is_valid(entity)) {
     return RPG_REFUSED_GONE;
@@ -55,22 +57,26 @@ static rpg_status refusal_of(rpg_world *world, const rpg_entity *entity,
 
 /* ---- What it will be ---- */
 
-/* Gives the instance that the draft is of, or null for a new one. */
-static rpg_effect *draft_buff(rpg_world *world, rpg_entity *entity,
-                              const rpg_application *application, rpg_draft *draft) {
+/* `existing` is null for a new instance. */
+static RPG_INLINE void draft_buff(rpg_world *world, rpg_entity *entity,
+                                  const rpg_application *application, const rpg_effect *existing,
+                                  rpg_draft *draft) {
   rpg_effect_type *type = application->type;
-  rpg_effect *existing = rpg_instance_for(entity, type, application->source);
   rpg_draft_begin(world, draft, entity, type, existing, application->source, application->params);
   rpg_effect *buff = &draft->effect;
+  if (type->max_stacks == NULL) {
+    buff->stacks = buff->max_stacks = 1;
+    return;
+  }
   const int64_t stacks = (int64_t)(existing == NULL ? 0 : existing->stacks) + application->stacks;
   buff->stacks = (int32_t)rpg_min(stacks, RPG_MAX_STACKS);
   const rpg_number most = rpg_effect_evaluate(world, buff, type->max_stacks, RPG_ONE);
   buff->max_stacks = (int32_t)rpg_clamp(most / RPG_ONE, 1, RPG_MAX_STACKS);
   buff->stacks = (int32_t)rpg_min(stacks, buff->max_stacks);
-  return existing;
 }
 
-static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity, rpg_application *application) {
+RPG_OUT_OF_LINE static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
+                                            rpg_application *application) {
   rpg_record *record = rpg_record_create(world, RPG_EVENT_NEW_BUFF, 0);
   rpg_record_set_parties(world, record, application->source, NULL, application->type->tags);
   rpg_event *event = &record->event;
@@ -125,7 +131,9 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
   }
   RPG_TRACE(world, buff->owner, "effect", "buff '%s' refreshed, stacks %d", rpg_effect_name(buff),
             (int)buff->stacks);
-  rpg_call_own_hook(world, buff, RPG_HOOK_REFRESH);
+  if (type->own_hooks[RPG_HOOK_REFRESH] != NULL) {
+    rpg_call_own_hook(world, buff, RPG_HOOK_REFRESH);
+  }
   rpg_handover_tell(world, handover);
 }
 
@@ -133,9 +141,9 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
 
 static void take_over_beat(rpg_world *world, rpg_handover handover) {
   const rpg_effect *outranked = handover.from;
-  if (outranked != NULL && outranked->period != 0 && !outranked->clock_stopped &&
-      handover.to->period != 0) {
-    handover.to->beat = outranked->beat;
+  if (outranked != NULL && rpg_is_periodic(outranked) && !outranked->clock_stopped &&
+      rpg_is_periodic(handover.to)) {
+    rpg_rhythm_of(handover.to)->beat = rpg_rhythm_of(outranked)->beat;
     rpg_timing_schedule(world, handover.to);
   }
 }
@@ -157,14 +165,16 @@ static void announce(rpg_world *world, rpg_effect *buff) {
   rpg_record_release(world, record);
 }
 
-static rpg_status add(rpg_world *world, const rpg_effect *draft, int64_t duration, bool by_aura,
-                      rpg_effect **added) {
+RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft, int64_t duration,
+                                      bool by_aura, rpg_effect **added) {
   rpg_entity *owner = draft->owner;
   const uint64_t most = (uint64_t)draft->max_stacks;
   if (by_aura && instance_count(owner, draft->type) >= most) {
     return RPG_REFUSED_CANCELLED; /* two auras would replace each other's every tick */
   }
-  RPG_TRY(rpg_admit_block(world, rpg_modifiers_size(world, draft->type->modifiers)));
+  if (draft->type->modifiers.count > 0) {
+    RPG_TRY(rpg_admit_block(world, rpg_modifiers_size(world, draft->type->modifiers)));
+  }
   RPG_TRY(rpg_need_effect_room(world, owner, 1));
   rpg_effect *buff = rpg_effect_create(world, draft);
   buff->by_aura = by_aura;
@@ -188,31 +198,27 @@ static rpg_status add(rpg_world *world, const rpg_effect *draft, int64_t duratio
   return RPG_OK;
 }
 
-/* A hook has revived the entity: what is applied now must not go with the life before. */
-static rpg_status finish_doomed_instance(rpg_world *world, rpg_entity *entity,
-                                         const rpg_application *application) {
-  rpg_effect *existing = rpg_instance_for(entity, application->type, application->source);
-  if (existing == NULL || !existing->doomed) {
-    return RPG_OK;
-  }
-  (void)rpg_effect_finish(world, existing, RPG_REASON_DEATH);
-  return refusal_of(world, entity, application);
-}
-
 static rpg_status apply_held(rpg_world *world, rpg_entity *entity, rpg_application application,
                              rpg_effect **applied) {
   RPG_TRY(refusal_of(world, entity, &application));
   RPG_TRY(rpg_refuse_loops(world));
-  RPG_TRY(finish_doomed_instance(world, entity, &application));
+  *applied = rpg_instance_for(entity, application.type, application.source);
+  if (*applied != NULL && (*applied)->doomed) {
+    /* A hook has revived the entity: what is applied now must not go with the life before. */
+    (void)rpg_effect_finish(world, *applied, RPG_REASON_DEATH);
+    *applied = rpg_instance_for(entity, application.type, application.source);
+    RPG_TRY(refusal_of(world, entity, &application));
+  }
   rpg_draft draft;
-  *applied = draft_buff(world, entity, &application, &draft);
+  draft_buff(world, entity, &application, *applied, &draft);
   if (application.duration == RPG_NONE && !application.by_aura) {
     application.duration =
         rpg_effect_evaluate(world, &draft.effect, application.type->duration, RPG_NONE);
   }
   if (rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF)) {
     RPG_TRY(ask_hooks(world, entity, &application));
-    *applied = draft_buff(world, entity, &application, &draft);
+    *applied = rpg_instance_for(entity, application.type, application.source);
+    draft_buff(world, entity, &application, *applied, &draft);
   }
   if (application.duration != RPG_NONE && application.duration <= 0) {
     return RPG_REFUSED_EXPIRED;
@@ -243,17 +249,17 @@ rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity, const rpg_applic
 
 /* ---- The API ---- */
 
-rpg_apply_def rpg_default_apply_def(void) {
-  return (rpg_apply_def){.size = sizeof(rpg_apply_def), .stacks = 1, .duration = RPG_NONE};
-}
+static const rpg_apply_def DEFAULTS = {.size = sizeof DEFAULTS, .stacks = 1, .duration = RPG_NONE};
+
+rpg_apply_def rpg_default_apply_def(void) { return DEFAULTS; }
 
 static rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_apply_def *def,
                         rpg_effect_id *handle) {
   rpg_effect_type *type = NULL;
   RPG_NEED_DEF(world, def);
   RPG_FIND_NAME(type, world, RPG_DEFINITION_BUFF, name);
-  RPG_TRY(rpg_params_check(world, type, def->params));
-  RPG_TRY(rpg_aura_check(world, type));
+  RPG_TRY(def->params.count == 0 ? RPG_OK : rpg_params_check(world, type, def->params));
+  RPG_TRY(type->aura.buff == NULL ? RPG_OK : rpg_aura_check(world, type));
   RPG_TRY(rpg_need_number_or_none(world, def->duration, "duration"));
   if (def->stacks < 1) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "stacks must be at least 1");
@@ -277,7 +283,6 @@ static rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name, const
 
 rpg_status rpg_apply(rpg_world *world, rpg_entity_id entity, rpg_name buff,
                      const rpg_apply_def *def, rpg_effect_id *effect) {
-  const rpg_apply_def defaults = rpg_default_apply_def();
   RPG_TRY(rpg_enter_to_grow(world));
-  return rpg_leave(world, apply(world, entity, buff, def == NULL ? &defaults : def, effect));
+  return rpg_leave(world, apply(world, entity, buff, def == NULL ? &DEFAULTS : def, effect));
 }

@@ -1,6 +1,7 @@
 #include "effects/effect.h"
 #include "stats/change.h"
 #include "world/clock.h"
+#include "world/entering.h"
 
 enum { FEW_COVERS = 8 };
 

@@ -2,6 +2,7 @@
 #include "effects/activity.h"
 #include "effects/apply.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 static rpg_entity *carrier_of(const rpg_cover *cover) { return cover->aura->effect->owner; }
 

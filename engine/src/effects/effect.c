@@ -13,8 +13,12 @@
 
 #include <string.h>
 
+static size_t rhythm_size(const rpg_effect_type *type) {
+  return type->periodic.period == NULL ? 0 : sizeof(rpg_rhythm);
+}
+
 static size_t parts_size(const rpg_effect_type *type) {
-  return rpg_number_count(type) * sizeof(rpg_number) +
+  return rhythm_size(type) + rpg_number_count(type) * sizeof(rpg_number) +
          (type->has_extra ? sizeof(rpg_effect_extra) : 0) + type->link_count * sizeof(rpg_link) +
          (type->watch_count + type->rule_count) * sizeof(void *);
 }
@@ -29,15 +33,10 @@ static bool is_counted(const rpg_effect_type *type) {
 
 /* ---- Making ---- */
 
-void rpg_draft_begin(rpg_world *world, rpg_draft *draft, rpg_entity *owner, rpg_effect_type *type,
-                     const rpg_effect *existing, rpg_entity *source, rpg_number_list params) {
-  rpg_effect *effect = &draft->effect;
-  effect->type = type;
-  effect->owner = owner;
-  effect->source = source != NULL || existing == NULL ? source : existing->source;
-  effect->stacks = existing == NULL ? 1 : existing->stacks;
-  effect->max_stacks = existing == NULL ? 1 : existing->max_stacks;
-  effect->numbers = draft->numbers;
+void rpg_draft_numbers(rpg_world *world, rpg_draft *draft, const rpg_effect *existing,
+                       rpg_number_list params) {
+  const rpg_effect *effect = &draft->effect;
+  const rpg_effect_type *type = effect->type;
   for (uint32_t i = 0; i < type->param_count; i++) {
     draft->numbers[i] = existing == NULL ? type->params[i].value : existing->numbers[i];
   }
@@ -50,7 +49,7 @@ void rpg_draft_begin(rpg_world *world, rpg_draft *draft, rpg_entity *owner, rpg_
   if (existing != NULL && origin == existing->source && !rpg_is_valid(origin)) {
     memcpy(captured, existing->numbers + type->param_count, type->capture_count * sizeof *captured);
   } else {
-    rpg_source_capture(world, type, origin->readable ? origin : owner, captured);
+    rpg_source_capture(world, type, origin->readable ? origin : effect->owner, captured);
   }
 }
 
@@ -67,26 +66,32 @@ static void copy_numbers(rpg_effect *effect, const rpg_effect *draft) {
   effect->max_stacks = draft->max_stacks;
 }
 
+static void place_parts(rpg_effect *effect, void *parts) {
+  effect->numbers = (rpg_number *)((char *)parts + rhythm_size(effect->type));
+}
+
 void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect) {
-  /* With no parts, any address will do that is not null. */
-  const size_t size = parts_size(effect->type);
-  effect->numbers = size == 0 ? &effect->period : rpg_alloc(world->zone, size);
+  effect->parts_are_apart = true;
+  place_parts(effect, rpg_alloc(world->zone, parts_size(effect->type)));
 }
 
 void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect) {
-  const size_t size = parts_size(effect->type);
-  rpg_free(world->zone, size == 0 ? NULL : effect->numbers, size);
+  if (effect->parts_are_apart) {
+    rpg_free(world->zone, (char *)effect->numbers - rhythm_size(effect->type),
+             parts_size(effect->type));
+  }
 }
 
 rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
   rpg_effect_type *type = draft->type;
-  rpg_effect *effect = rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect);
+  rpg_effect *effect =
+      rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect + parts_size(type));
   rpg_object_publish(world, &effect->object);
   effect->type = type;
   effect->owner = rpg_retain(draft->owner);
   effect->source = rpg_retain(draft->source);
-  effect->serial = rpg_next_serial(world);
-  rpg_effect_make_parts(world, effect);
+  effect->serial = rpg_next_serial(world) & RPG_MAX_SERIAL;
+  place_parts(effect, effect + 1);
   copy_numbers(effect, draft);
   rpg_timing_begin(world, effect);
   if (type->has_extra) {
@@ -103,7 +108,7 @@ void rpg_effect_free(rpg_world *world, rpg_object *object) {
   rpg_release(world, effect->owner);
   rpg_release(world, effect->source);
   rpg_effect_free_parts(world, effect);
-  rpg_free(world->zone, effect, sizeof *effect);
+  rpg_free(world->zone, effect, rpg_size_to_free(world->zone, effect));
 }
 
 /* ---- Rosters ---- */
@@ -193,8 +198,9 @@ void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect) {
 void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  rpg_modifiers_link(world, owner, type->modifiers, &effect->object, &effect->modifiers);
-
+  if (type->modifiers.count > 0) {
+    rpg_modifiers_link(world, owner, type->modifiers, &effect->object, &effect->modifiers);
+  }
   for (uint32_t i = 0; i < type->watch_count; i++) {
     rpg_hook *watch = &type->watches[i];
     watchers_of(effect)[i] =
@@ -255,8 +261,8 @@ void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *d
     }
   }
   const size_t size = rpg_number_count(effect->type) * sizeof(rpg_number);
-  const bool differs =
-      effect->stacks != draft->stacks || memcmp(effect->numbers, draft->numbers, size) != 0;
+  const bool differs = effect->stacks != draft->stacks ||
+                       (size > 0 && memcmp(effect->numbers, draft->numbers, size) != 0);
   copy_numbers(effect, draft);
   if (differs) {
     rpg_note_effects_change(world, effect->owner);
@@ -300,7 +306,7 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   rpg_effect *acting = rpg_effect_acting_for(effect);
   RPG_TRACE(world, owner, "effect", "lost %s '%s': %s", type->definition.noun,
             rpg_effect_name(effect), rpg_reason_name(reason));
-  effect->reason = reason & 0xFF;
+  effect->reason = reason & 15U;
   rpg_object_end(world, &effect->object);
   rpg_timing_stop(world, effect);
   rpg_list_remove(&owner->effects, &effect->in_owner);

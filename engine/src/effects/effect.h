@@ -23,33 +23,49 @@ typedef struct rpg_effect_extra {
   rpg_aura aura;
 } rpg_effect_extra;
 
+/* Of one with a period, in exact ticks. */
+typedef struct rpg_rhythm {
+  rpg_number beat, period;
+} rpg_rhythm;
+
 struct rpg_effect {
   rpg_object object; /* live until it is withdrawn */
   rpg_timer timer;   /* the sooner of its next firing and its expiry */
   rpg_effect_type *type;
   rpg_entity *owner;
   rpg_entity *source; /* or null */
-  uint64_t serial;
-  /* While the clock is stopped, `expiry` and `beat` count from the tick it stopped at. */
+  uint64_t serial : 48;
+  uint64_t reason : 4;      /* an rpg_reason */
+  uint64_t active : 1;      /* not dormant */
+  uint64_t told_active : 1; /* what its hooks last heard of that */
+  uint64_t condition_holds : 1;
+  uint64_t started : 1;
+  uint64_t paused : 1;
+  uint64_t clock_stopped : 1; /* paused or finished */
+  uint64_t by_aura : 1;       /* of a buff */
+  uint64_t
+      doomed : 1; /* of a buff: its owner died with it, and the hooks of that death still run */
+  uint64_t by_each : 1;         /* of a trait */
+  uint64_t scales_locally : 1;  /* its item has modifiers with item scope */
+  uint64_t parts_are_apart : 1; /* since a reload changed its type; else they follow it */
+  /* While the clock is stopped, this and its beat count from the tick it stopped at. */
   int64_t expiry;
-  rpg_number beat, period; /* exact ticks; `period` is 0 if it has none */
   int32_t stacks, max_stacks;
-  rpg_reason reason : 8;
-  bool active : 1;      /* not dormant */
-  bool told_active : 1; /* what its hooks last heard of that */
-  bool condition_holds : 1;
-  bool started : 1;
-  bool paused : 1;
-  bool clock_stopped : 1; /* paused or finished */
-  bool by_aura : 1;       /* of a buff */
-  bool doomed : 1;  /* of a buff: its owner died with it, and the hooks of that death still run */
-  bool by_each : 1; /* of a trait */
-  bool scales_locally : 1; /* its item has modifiers with item scope */
   rpg_modifier_links modifiers;
   rpg_node in_owner, in_instances;
-  /* One block: the numbers, the extra, the links, then its watchers and posts. */
+  /* Its parts are one block: the rhythm, these, the extra, the links, then its watchers and posts.
+   */
   rpg_number *numbers;
 };
+
+static inline bool rpg_is_periodic(const rpg_effect *effect) {
+  return effect->type->periodic.period != NULL;
+}
+
+/* Only if it is periodic. */
+static inline rpg_rhythm *rpg_rhythm_of(const rpg_effect *effect) {
+  return (rpg_rhythm *)effect->numbers - 1;
+}
 
 static inline uint32_t rpg_number_count(const rpg_effect_type *type) {
   return type->param_count + type->capture_count;
@@ -111,10 +127,25 @@ typedef struct rpg_draft {
   rpg_number numbers[RPG_MAX_PARAMS + RPG_MAX_CAPTURES];
 } rpg_draft;
 
+void rpg_draft_numbers(rpg_world *world, rpg_draft *draft, const rpg_effect *existing,
+                       rpg_number_list params);
+
 /* Starts from `existing`, or if that is null from the defaults, with one stack. A null `source`
  * keeps the one there is. `params` have been checked. */
-void rpg_draft_begin(rpg_world *world, rpg_draft *draft, rpg_entity *owner, rpg_effect_type *type,
-                     const rpg_effect *existing, rpg_entity *source, rpg_number_list params);
+static inline void rpg_draft_begin(rpg_world *world, rpg_draft *draft, rpg_entity *owner,
+                                   rpg_effect_type *type, const rpg_effect *existing,
+                                   rpg_entity *source, rpg_number_list params) {
+  rpg_effect *effect = &draft->effect;
+  effect->type = type;
+  effect->owner = owner;
+  effect->source = source != NULL || existing == NULL ? source : existing->source;
+  effect->stacks = existing == NULL ? 1 : existing->stacks;
+  effect->max_stacks = existing == NULL ? 1 : existing->max_stacks;
+  effect->numbers = draft->numbers;
+  if (rpg_number_count(type) > 0) {
+    rpg_draft_numbers(world, draft, existing, params);
+  }
+}
 
 static inline rpg_number rpg_effect_evaluate(rpg_world *world, const rpg_effect *effect,
                                              const rpg_formula *formula, rpg_number otherwise) {

@@ -3,6 +3,7 @@
 #include "combat/damage.h"
 #include "rules/event.h"
 #include "rules/rule.h"
+#include "world/clock.h"
 
 #include <string.h>
 
@@ -311,6 +312,8 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
   for (uint32_t i = 0; i < type->modifiers.count; i++) {
     type->has_item_scope |= type->modifiers.items[i].item_scope;
   }
+  const rpg_formula *period = type->periodic.period;
+  type->periodic.constant_ticks = period == NULL ? 0 : rpg_exact_ticks(world, period->constant);
   type->has_extra = type->kind != RPG_EFFECT_BUFF || type->shield.amount != NULL ||
                     type->group != NULL || type->expire_one || type->aura.buff != NULL;
   return RPG_OK;

@@ -41,6 +41,7 @@ typedef struct rpg_shield_spec {
 
 typedef struct rpg_periodic_spec {
   const rpg_formula *period, *damage, *heal;
+  rpg_number constant_ticks; /* exact; if the period is constant */
   const rpg_damage_type *damage_type;
   const rpg_tags *damage_tags;
 } rpg_periodic_spec;

@@ -1,8 +1,8 @@
 /* The API on one effect. */
-#include "effects/apply.h"
 #include "effects/timing.h"
 #include "stats/change.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 rpg_status rpg_inspect_effect(rpg_world *world, rpg_effect_id id, rpg_effect_info *info) {
   RPG_TRY(rpg_need_world(world));
@@ -13,24 +13,26 @@ rpg_status rpg_inspect_effect(rpg_world *world, rpg_effect_id id, rpg_effect_inf
   const rpg_effect_type *type = effect->type;
   const rpg_gear *gear = rpg_effect_gear(effect);
   const int64_t left = rpg_ticks_left(world, effect);
-  RPG_OUT(info, (rpg_effect_info){
-                    .kind = type->kind,
-                    .name = type->definition.symbol->name,
-                    .owner = RPG_ID(rpg_entity_id, world, effect->owner),
-                    .source = RPG_ID(rpg_entity_id, world, effect->source),
-                    .gear = RPG_ID(rpg_gear_id, world, gear),
-                    .tags = rpg_tags_list(type->tags),
-                    .param_names = type->param_names,
-                    .params = effect->numbers,
-                    .param_count = type->param_count,
-                    .valid = effect->object.live,
-                    .active = effect->active,
-                    .paused = effect->paused,
-                    .stacks = effect->stacks,
-                    .remaining = left == RPG_NEVER ? RPG_NONE : rpg_seconds(world, RPG_INT(left)),
-                    .period = effect->period == 0 ? RPG_NONE : rpg_seconds(world, effect->period),
-                    .shield = type->shield.amount == NULL ? RPG_NONE : rpg_extra(effect)->shield,
-                });
+  RPG_OUT(info,
+          (rpg_effect_info){
+              .kind = type->kind,
+              .name = type->definition.symbol->name,
+              .owner = RPG_ID(rpg_entity_id, world, effect->owner),
+              .source = RPG_ID(rpg_entity_id, world, effect->source),
+              .gear = RPG_ID(rpg_gear_id, world, gear),
+              .tags = rpg_tags_list(type->tags),
+              .param_names = type->param_names,
+              .params = effect->numbers,
+              .param_count = type->param_count,
+              .valid = effect->object.live,
+              .active = effect->active,
+              .paused = effect->paused,
+              .stacks = effect->stacks,
+              .remaining = left == RPG_NEVER ? RPG_NONE : rpg_seconds(world, RPG_INT(left)),
+              .period = rpg_is_periodic(effect) ? rpg_seconds(world, rpg_rhythm_of(effect)->period)
+                                                : RPG_NONE,
+              .shield = type->shield.amount == NULL ? RPG_NONE : rpg_extra(effect)->shield,
+          });
   return RPG_OK;
 }
 
@@ -103,9 +105,9 @@ rpg_status rpg_set_remaining(rpg_world *world, rpg_effect_id buff, rpg_number se
 
 static rpg_status set_period(rpg_world *world, rpg_effect *effect, const void *argument) {
   const rpg_number seconds = *(const rpg_number *)argument;
-  RPG_TRY(need(world, effect, effect->period != 0, "period"));
+  RPG_TRY(need(world, effect, rpg_is_periodic(effect), "period"));
   RPG_TRY(rpg_need_number(world, seconds, "period"));
-  effect->period = rpg_exact_ticks(world, seconds);
+  rpg_rhythm_of(effect)->period = rpg_exact_ticks(world, seconds);
   return RPG_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "effects/hooks.h"
 
 #include "rules/event.h"
+#include "world/entering.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,7 @@
 #include "effects/pool.h"
 
 #include "stats/settle.h"
+#include "world/entering.h"
 
 static bool is_buff(const rpg_effect *effect) { return effect->type->kind == RPG_EFFECT_BUFF; }
 

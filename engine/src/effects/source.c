@@ -2,6 +2,7 @@
 
 #include "stats/change.h"
 #include "stats/evaluate.h"
+#include "world/entering.h"
 
 void rpg_source_capture(rpg_world *world, const rpg_effect_type *type, rpg_entity *origin,
                         rpg_number *captured) {

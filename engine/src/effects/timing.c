@@ -5,15 +5,20 @@
 #include "effects/hooks.h"
 #include "stats/change.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now) {
-  const rpg_formula *period = effect->type->periodic.period;
-  if (period == NULL) {
+  const rpg_periodic_spec *periodic = &effect->type->periodic;
+  if (periodic->period == NULL) {
     return;
   }
-  effect->period = rpg_exact_ticks(world, rpg_effect_evaluate(world, effect, period, 0));
+  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
+  rhythm->period =
+      periodic->period->is_constant
+          ? periodic->constant_ticks
+          : rpg_exact_ticks(world, rpg_effect_evaluate(world, effect, periodic->period, 0));
   if (from_now) {
-    effect->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), effect->period);
+    rhythm->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), rhythm->period);
   }
 }
 
@@ -23,7 +28,7 @@ void rpg_timing_begin(rpg_world *world, rpg_effect *effect) {
 }
 
 static int64_t next_firing(const rpg_effect *effect) {
-  return effect->period == 0 ? RPG_NEVER : rpg_ticks_up(effect->beat);
+  return rpg_is_periodic(effect) ? rpg_ticks_up(rpg_rhythm_of(effect)->beat) : RPG_NEVER;
 }
 
 void rpg_timing_schedule(rpg_world *world, rpg_effect *effect) {
@@ -39,11 +44,12 @@ void rpg_timing_schedule(rpg_world *world, rpg_effect *effect) {
 
 static void set_clock_stopped(rpg_world *world, rpg_effect *effect, bool stopped) {
   const int64_t left = rpg_ticks_left(world, effect);
-  const rpg_number until_beat = effect->beat - RPG_INT(rpg_timing_now(world, effect));
+  const int64_t was_now = rpg_timing_now(world, effect);
   effect->clock_stopped = stopped;
   rpg_set_ticks_left(world, effect, left);
-  if (effect->period != 0) {
-    effect->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), until_beat);
+  if (rpg_is_periodic(effect)) {
+    rpg_rhythm *rhythm = rpg_rhythm_of(effect);
+    rhythm->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), rhythm->beat - RPG_INT(was_now));
   }
   rpg_timing_schedule(world, effect);
 }
@@ -118,7 +124,8 @@ void rpg_effect_timers_step(rpg_world *world) {
     look_ahead(due, i);
     if (!effect->clock_stopped && next_firing(effect) <= world->now &&
         !rpg_tick_is_overloaded(world)) {
-      effect->beat = rpg_add(effect->beat, effect->period);
+      rpg_rhythm *rhythm = rpg_rhythm_of(effect);
+      rhythm->beat = rpg_add(rhythm->beat, rhythm->period);
       rpg_begin_work(world);
       fire(world, effect);
       (void)rpg_leave(world, RPG_OK);

@@ -2,6 +2,7 @@
 
 #include "stats/change.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
                          rpg_number_list params, rpg_effect **trait) {

@@ -115,10 +115,16 @@ static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *addres
 
 bool rpg_fetch_entity(const rpg_reading *reading, uint64_t number, rpg_found_entity *found) {
   const rpg_entities *entities = &reading->world.entities;
-  return fetch_entity_at(reading,
-                         number == 0 ? entities->world
-                                     : fetch_entry(reading, entities->by_number, number).pointer,
-                         found);
+  if (number == 0) {
+    return fetch_entity_at(reading, entities->world, found);
+  }
+  const rpg_number_page *address =
+      fetch_entry(reading, entities->by_number, rpg_page_key(number)).pointer;
+  rpg_number_page page = {0};
+  if (address != NULL) {
+    RPG_FETCH(reading, address, &page);
+  }
+  return fetch_entity_at(reading, page.entities[number % RPG_NUMBERS_PER_PAGE], found);
 }
 
 /* The world's entity is followed by the oldest. */
@@ -139,7 +145,7 @@ size_t rpg_snapshot_entities(const rpg_snapshot *snapshot, rpg_entity_key *entit
       entities[i] = found.key;
     }
   }
-  return reading.world.entities.by_number.count;
+  return reading.world.entities.count;
 }
 
 /* ---- Pairing ---- */

@@ -131,8 +131,8 @@ static rpg_status list_turnover(rpg_world *world, const rpg_snapshot *from, cons
                                 rpg_restoration *restoration) {
   rpg_pairing pair;
   rpg_pairing_begin(&pair, from, to, NULL);
-  const size_t most_to_go = (size_t)pair.before.world.entities.by_number.count + 1;
-  const size_t most_to_come = (size_t)pair.after.world.entities.by_number.count + 1;
+  const size_t most_to_go = (size_t)pair.before.world.entities.count + 1;
+  const size_t most_to_come = (size_t)pair.after.world.entities.count + 1;
   rpg_entity_key *went = realloc(world->host->turnover, (most_to_go + most_to_come) * sizeof *went);
   if (went == NULL) {
     return fail_for_memory(world);

@@ -1,5 +1,7 @@
 #include "host/components.h"
 
+#include "world/entering.h"
+
 #include <inttypes.h>
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #include "items/item.h"
 #include "rules/event.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 rpg_gear *rpg_gear_in(rpg_world *world, const rpg_entity *entity, const rpg_symbol *slot) {
   RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {

@@ -2,6 +2,7 @@
 #include "items/item.h"
 
 #include "effects/effect.h"
+#include "world/entering.h"
 
 rpg_status rpg_item_check(rpg_world *world, const rpg_item *item) {
   const rpg_effect_type *type = NULL;

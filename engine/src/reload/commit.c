@@ -7,6 +7,7 @@
 #include "stats/motion.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 #include <stdio.h>
 

@@ -140,9 +140,11 @@ static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *w
     effect->max_stacks = (int32_t)rpg_clamp(most / RPG_ONE, 1, RPG_MAX_STACKS);
     effect->stacks = (int32_t)rpg_min(effect->stacks, effect->max_stacks);
   }
+  if (rpg_is_periodic(was) && rpg_is_periodic(effect)) {
+    *rpg_rhythm_of(effect) = *rpg_rhythm_of(was);
+  }
   if (!is_same_formula(was->type->periodic.period, type->periodic.period)) {
-    effect->period = 0;
-    rpg_timing_set_period(world, effect, was->period == 0);
+    rpg_timing_set_period(world, effect, !rpg_is_periodic(was));
   }
   if (type->has_extra) {
     carry_extra(world, effect, was);
@@ -188,7 +190,7 @@ static void refit(rpg_world *world, rpg_gear *gear) {
   gear->region = region;
   for (size_t i = 0; i <= count; i++) {
     gear->effects[i]->scales_locally = scales_locally;
-    rpg_modifiers_switch(world, gear->owner, gear->effects[i]->modifiers);
+    rpg_modifiers_switch(world, gear->owner, &gear->effects[i]->modifiers);
   }
 }
 

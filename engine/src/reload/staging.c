@@ -1,6 +1,7 @@
 /* From the beginning of a reload to its end, short of a commit. */
 #include "reload/reload.h"
 #include "stats/change.h"
+#include "world/entering.h"
 
 #include <string.h>
 

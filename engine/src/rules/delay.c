@@ -2,6 +2,7 @@
 
 #include "rules/event.h"
 #include "world/clock.h"
+#include "world/entering.h"
 
 rpg_delay *rpg_delay_create(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                             rpg_record *record, int64_t due) {

@@ -1,6 +1,7 @@
 #include "rules/display.h"
 
 #include "stats/change.h"
+#include "world/entering.h"
 
 rpg_display_def rpg_default_display_def(void) {
   return (rpg_display_def){.size = sizeof(rpg_display_def), .kind = "hud", .live = true};

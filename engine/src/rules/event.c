@@ -2,6 +2,7 @@
 
 #include "effects/hooks.h"
 #include "rules/rule.h"
+#include "world/entering.h"
 
 static const struct {
   const char *name;

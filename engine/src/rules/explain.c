@@ -3,6 +3,7 @@
 #include "rules/post.h"
 #include "rules/run.h"
 #include "world/clock.h"
+#include "world/entering.h"
 
 typedef struct explainer {
   rpg_world *world;
@@ -31,12 +32,13 @@ static const char *all_quoted(const explainer *self, const rpg_conditions *condi
 
 static const char *awaited_by(const explainer *self, const rpg_run *run) {
   if (run->wait == RPG_WAIT_UNTIL) {
-    return rpg_region_format(self->region, "until %s", all_quoted(self, &run->until->conditions));
+    return rpg_region_format(self->region, "until %s",
+                             all_quoted(self, &run->extra->until->conditions));
   }
-  const bool is_own = run->awaited_entity == self->subject;
+  const bool is_own = run->extra->awaited_entity == self->subject;
   return rpg_region_format(self->region, "for '%s'%s%s",
-                           run->awaited_event->definition.symbol->text, is_own ? "" : " of ",
-                           is_own ? "" : run->awaited_entity->name);
+                           run->extra->awaited_event->definition.symbol->text, is_own ? "" : " of ",
+                           is_own ? "" : run->extra->awaited_entity->name);
 }
 
 static const char *describe_wait(const explainer *self, const rpg_run *run) {
@@ -44,7 +46,7 @@ static const char *describe_wait(const explainer *self, const rpg_run *run) {
     return run->lost_place ? "to start again after a load" : "for its turn";
   }
   const rpg_number hundredth = RPG_ONE / 100;
-  const rpg_number left = rpg_seconds(self->world, RPG_INT(run->due - self->world->now));
+  const rpg_number left = rpg_seconds(self->world, RPG_INT(rpg_run_due(run) - self->world->now));
   const rpg_digits seconds = rpg_digits_of((left + hundredth / 2) / hundredth * hundredth);
   if (run->wait < RPG_WAIT_UNTIL) {
     return rpg_region_format(self->region, "for %s s more%s", seconds.text,
@@ -52,9 +54,9 @@ static const char *describe_wait(const explainer *self, const rpg_run *run) {
                              : run->wait == RPG_WAIT_TIME_OR_RESTART ? ", or for a new trigger"
                                                                      : "");
   }
-  return run->due == RPG_NEVER ? awaited_by(self, run)
-                               : rpg_region_format(self->region, "%s, at most %s s more",
-                                                   awaited_by(self, run), seconds.text);
+  return rpg_run_due(run) == RPG_NEVER ? awaited_by(self, run)
+                                       : rpg_region_format(self->region, "%s, at most %s s more",
+                                                           awaited_by(self, run), seconds.text);
 }
 
 static const char *describe_runs(const explainer *self, rpg_list runs) {

@@ -76,6 +76,7 @@ static void take(rpg_world *world, const rpg_run *run, rpg_footprint *footprint)
 void rpg_footprint_note_round(rpg_world *world, rpg_run *run) {
   if (run->footprint == NULL && rpg_heap_admit(world->heap)) {
     run->footprint = rpg_alloc(world->zone, sizeof *run->footprint);
+    world->queue.has_footprints = true;
   }
   if (run->footprint != NULL && is_due(++run->footprint->rounds)) {
     take(world, run, run->footprint);

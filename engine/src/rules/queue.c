@@ -1,6 +1,5 @@
 #include "rules/queue.h"
 
-#include "effects/effect.h"
 #include "rules/event.h"
 #include "rules/footprint.h"
 #include "rules/post.h"
@@ -70,23 +69,32 @@ static const rpg_run *run_at(const rpg_queue *queue, uint32_t at) {
   return is_run ? queue->turns.items[at].subject : NULL;
 }
 
+RPG_OUT_OF_LINE static void fetch_footprints(const rpg_world *world, uint32_t from) {
+  const rpg_run *soon = run_at(&world->queue, from + RPG_LOOK_AHEAD / 2);
+  if (soon != NULL && soon->footprint != NULL) {
+    rpg_prefetch(soon->footprint, sizeof *soon->footprint);
+  }
+  for (uint32_t half = 0; half < 2; half++) {
+    const rpg_run *next = run_at(&world->queue, from + 1 + half);
+    if (next != NULL && next->footprint != NULL) {
+      rpg_footprint_prefetch(world, next->footprint, half);
+    }
+  }
+}
+
 static void look_ahead(const rpg_world *world, uint32_t from) {
   const rpg_queue *queue = &world->queue;
   if (from + RPG_LOOK_AHEAD < queue->turns.count) {
-    rpg_prefetch(queue->turns.items[from + RPG_LOOK_AHEAD].subject, (size_t)3 * RPG_CACHE_LINE);
+    rpg_prefetch(queue->turns.items[from + RPG_LOOK_AHEAD].subject, (size_t)2 * RPG_CACHE_LINE);
   }
   const rpg_run *soon = run_at(queue, from + RPG_LOOK_AHEAD / 2);
   if (soon != NULL) {
     /* A run's state is its callback's own, but is likely to be the address of a coroutine. */
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    const void *state = (const void *)(uintptr_t)soon->state;
-    rpg_prefetch(soon->footprint != NULL ? soon->footprint : state, sizeof(rpg_footprint));
+    rpg_prefetch((const void *)(uintptr_t)soon->state, (size_t)3 * RPG_CACHE_LINE);
   }
-  for (uint32_t half = 0; half < 2; half++) {
-    const rpg_run *next = run_at(queue, from + 1 + half);
-    if (next != NULL && next->footprint != NULL) {
-      rpg_footprint_prefetch(world, next->footprint, half);
-    }
+  if (queue->has_footprints) {
+    fetch_footprints(world, from);
   }
 }
 

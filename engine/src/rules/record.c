@@ -1,4 +1,3 @@
-#include "combat/damage.h"
 #include "items/gear.h"
 #include "rules/event.h"
 

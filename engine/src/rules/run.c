@@ -1,10 +1,10 @@
 #include "rules/run.h"
 
-#include "effects/effect.h"
 #include "rules/event.h"
 #include "rules/footprint.h"
 #include "rules/post.h"
 #include "rules/wait.h"
+#include "world/entering.h"
 #include "world/invoke.h"
 
 static rpg_roster_key key_of(const rpg_occasion *occasion) {
@@ -31,12 +31,19 @@ rpg_run *rpg_run_create(rpg_world *world, rpg_occasion occasion, rpg_post *post)
   rpg_run *run = rpg_object_create(world, RPG_OBJECT_RUN, sizeof *run);
   run->occasion = occasion;
   run->phase = RPG_RUN_RUNNING;
-  run->subject_id = RPG_ID(rpg_entity_id, world, occasion.subject);
+  run->subject_slot = occasion.subject->object.slot;
   run->post = rpg_retain(post);
   rpg_retain(occasion.subject);
   rpg_retain(occasion.effect);
   rpg_record_retain(occasion.record);
   return run;
+}
+
+rpg_run_extra *rpg_run_open_extra(rpg_world *world, rpg_run *run) {
+  if (run->extra == NULL) {
+    run->extra = rpg_alloc(world->zone, sizeof *run->extra);
+  }
+  return run->extra;
 }
 
 void rpg_run_free(rpg_world *world, rpg_object *object) {
@@ -46,7 +53,10 @@ void rpg_run_free(rpg_world *world, rpg_object *object) {
   rpg_release(world, run->occasion.effect);
   rpg_record_release(world, run->occasion.record);
   rpg_wait_free_conditions(run);
-  RPG_ARRAY_FREE(world->zone, run->owned);
+  if (run->extra != NULL) {
+    RPG_ARRAY_FREE(world->zone, run->extra->owned);
+    rpg_free(world->zone, run->extra, sizeof *run->extra);
+  }
   rpg_free(world->zone, run->footprint, sizeof *run->footprint);
   rpg_free(world->zone, run, sizeof *run);
 }
@@ -84,28 +94,29 @@ static RPG_INLINE void wake(rpg_world *world, rpg_run *run) {
 }
 
 void rpg_run_own(rpg_world *world, rpg_run *run, rpg_object *object) {
+  rpg_run_extra *extra = rpg_run_open_extra(world, run);
   /* A run that loops for ever would otherwise keep all that it ever owned. */
-  if (run->owned.count == run->owned.capacity) {
+  if (extra->owned.count == extra->owned.capacity) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < run->owned.count; i++) {
-      if (run->owned.items[i]->live) {
-        run->owned.items[kept++] = run->owned.items[i];
+    for (uint32_t i = 0; i < extra->owned.count; i++) {
+      if (extra->owned.items[i]->live) {
+        extra->owned.items[kept++] = extra->owned.items[i];
       } else {
-        rpg_release(world, run->owned.items[i]);
+        rpg_release(world, extra->owned.items[i]);
       }
     }
-    run->owned.count = kept;
-    RPG_RESERVE(world->zone, run->owned, (size_t)kept * 2);
+    extra->owned.count = kept;
+    RPG_RESERVE(world->zone, extra->owned, (size_t)kept * 2);
   }
   rpg_retain(object);
-  RPG_PUSH(world->zone, run->owned, object);
+  RPG_PUSH(world->zone, extra->owned, object);
 }
 
 static void release_owned(rpg_world *world, void *object, void *unused) {
   (void)unused;
   rpg_run *run = object;
-  while (run->owned.count > 0) {
-    rpg_object *owned = run->owned.items[--run->owned.count];
+  while (rpg_owned_count(run) > 0) {
+    rpg_object *owned = run->extra->owned.items[--run->extra->owned.count];
     if (owned->live) {
       rpg_object_remove(world, owned);
     }
@@ -147,7 +158,7 @@ static void end(rpg_world *world, rpg_run *run, bool suspended) {
   }
   if (suspended) {
     rpg_follow_through_to_script(world, unwind, run);
-  } else if (run->owned.count > 0) {
+  } else if (rpg_owned_count(run) > 0) {
     rpg_follow_through(world, release_owned, run, NULL);
   }
 }
@@ -208,7 +219,8 @@ static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
       .site = &rule->site, .entity = occasion->subject, .effect = occasion->effect, .run = run};
   world->queue.trail[world->queue.generation % RPG_TRAIL_LENGTH] = rule->site.label;
   call->state = run->state;
-  call->entity = run->subject_id;
+  call->entity =
+      (rpg_entity_id){run->subject_slot, world->objects.slots.items[run->subject_slot].generation};
   const bool waits = rpg_invoke(world, &frame, rule->run, call) && run->wait != RPG_WAIT_NONE;
   run->state = call->state;
   if (waits && !has_lapsed(occasion)) {
@@ -217,7 +229,7 @@ static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
           : run->wait == RPG_WAIT_EVENT ? "waits for an event"
                                         : "waits");
     suspend(world, run);
-    if (run->due > world->now + 1 && call->kind == RPG_CALL_RESUME &&
+    if (rpg_run_due(run) > world->now + 1 && call->kind == RPG_CALL_RESUME &&
         world->waiting_runs > RPG_RUNS_IN_CACHE) {
       rpg_footprint_note_round(world, run);
     }

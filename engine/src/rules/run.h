@@ -26,30 +26,43 @@ typedef struct rpg_until {
   rpg_region region;
 } rpg_until;
 
-struct rpg_run {
-  rpg_object object;
-  rpg_timer timer;
-  uint64_t serial; /* when its wait began, or it was held */
-  uint64_t state;  /* its callback's */
-  rpg_occasion occasion;
-  uint8_t phase, wait;
-  bool enrolled : 1;   /* it is among its subject's runs: it has waited, or been held */
-  bool listed : 1;     /* its wait's conditions are to be tested at the next step */
-  bool satisfied : 1;  /* its wait ended by its conditions, not by time */
-  bool lost_place : 1; /* it was loaded: its wait only keeps its rule busy */
-  bool resumed : 1;    /* it is a restart after a load */
-  bool superseded : 1; /* by a restart, which is then the run that `loop` waits for */
-  bool overdrawn : 1;  /* it came to own its last thing at the memory limit */
-  int64_t due;
-  rpg_entity_id subject_id;        /* so that resuming it need not touch its subject */
-  struct rpg_footprint *footprint; /* or null */
-  rpg_post *post;                  /* of an ongoing rule */
-  rpg_node in_subject, in_wait;
+/* What only some runs need. */
+typedef struct rpg_run_extra {
   rpg_until *until;
   rpg_entity *awaited_entity;
   const rpg_event_type *awaited_event;
   RPG_ARRAY(rpg_object *) owned;
+} rpg_run_extra;
+
+struct rpg_run {
+  rpg_object object;
+  rpg_timer timer; /* its `due` holds even while it is not set, and may be RPG_NEVER */
+  uint64_t serial; /* when its wait began, or it was held */
+  uint64_t state;  /* its callback's */
+  struct rpg_footprint *footprint; /* or null */
+  uint8_t phase, wait;
+  bool enrolled : 1;     /* it is among its subject's runs: it has waited, or been held */
+  bool listed : 1;       /* its wait's conditions are to be tested at the next step */
+  bool satisfied : 1;    /* its wait ended by its conditions, not by time */
+  bool lost_place : 1;   /* it was loaded: its wait only keeps its rule busy */
+  bool resumed : 1;      /* it is a restart after a load */
+  bool superseded : 1;   /* by a restart, which is then the run that `loop` waits for */
+  bool overdrawn : 1;    /* it came to own its last thing at the memory limit */
+  uint32_t subject_slot; /* so that resuming it need not touch its subject */
+  rpg_occasion occasion;
+  rpg_post *post; /* of an ongoing rule */
+  rpg_node in_subject, in_wait;
+  rpg_run_extra *extra; /* or null */
 };
+
+static inline int64_t rpg_run_due(const rpg_run *run) { return (int64_t)run->timer.due; }
+
+static inline uint32_t rpg_owned_count(const rpg_run *run) {
+  return run->extra == NULL ? 0 : run->extra->owned.count;
+}
+
+/* Makes it if need be. */
+rpg_run_extra *rpg_run_open_extra(rpg_world *world, rpg_run *run);
 
 static inline rpg_roster_key rpg_runs_key(const rpg_rule *rule, const rpg_effect *effect) {
   return rpg_key(RPG_ROSTER_RUNS, rule->order, effect == NULL ? 0 : effect->object.slot);

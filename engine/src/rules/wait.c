@@ -2,6 +2,7 @@
 
 #include "rules/event.h"
 #include "stats/change.h"
+#include "world/entering.h"
 
 #include <stdlib.h>
 
@@ -10,7 +11,7 @@ static bool is_sensing(const rpg_run *run) {
 }
 
 static const rpg_conditions *sensed_by(const rpg_run *run) {
-  return run->wait == RPG_WAIT_UNTIL ? &run->until->conditions : &run->occasion.rule->when;
+  return run->wait == RPG_WAIT_UNTIL ? &run->extra->until->conditions : &run->occasion.rule->when;
 }
 
 static rpg_roster_key awaited_key(const rpg_event_type *type) {
@@ -33,7 +34,8 @@ void rpg_wait_listen(rpg_world *world, rpg_run *run) {
     rpg_take_interest(subject, RPG_CHANNEL_WAITS, sensed_by(run)->inputs);
     list_for_testing(world, run);
   } else if (run->wait == RPG_WAIT_EVENT) {
-    rpg_roster_join(world, run->awaited_entity, awaited_key(run->awaited_event), &run->in_wait);
+    rpg_roster_join(world, run->extra->awaited_entity, awaited_key(run->extra->awaited_event),
+                    &run->in_wait);
   } else if (run->wait == RPG_WAIT_TIME_OR_RESTART) {
     run->occasion.rule->restartable_runs++;
   }
@@ -43,7 +45,8 @@ void rpg_wait_stop_listening(rpg_world *world, rpg_run *run) {
   if (is_sensing(run)) {
     rpg_roster_leave(run->occasion.subject, rpg_key(RPG_ROSTER_SENSING_RUNS, 0, 0), &run->in_wait);
   } else if (run->wait == RPG_WAIT_EVENT) {
-    rpg_roster_leave(run->awaited_entity, awaited_key(run->awaited_event), &run->in_wait);
+    rpg_roster_leave(run->extra->awaited_entity, awaited_key(run->extra->awaited_event),
+                     &run->in_wait);
   } else if (run->wait == RPG_WAIT_TIME_OR_RESTART) {
     run->occasion.rule->restartable_runs--;
   }
@@ -51,16 +54,18 @@ void rpg_wait_stop_listening(rpg_world *world, rpg_run *run) {
 }
 
 void rpg_wait_free_conditions(rpg_run *run) {
-  if (run->until != NULL) {
-    rpg_region_free(run->until->region);
-    run->until = NULL;
+  if (run->extra != NULL && run->extra->until != NULL) {
+    rpg_region_free(run->extra->until->region);
+    run->extra->until = NULL;
   }
 }
 
 void rpg_wait_discard(rpg_world *world, rpg_run *run) {
+  if (run->wait == RPG_WAIT_EVENT) {
+    rpg_release(world, run->extra->awaited_entity);
+    run->extra->awaited_entity = NULL;
+  }
   run->wait = RPG_WAIT_NONE;
-  rpg_release(world, run->awaited_entity);
-  run->awaited_entity = NULL;
 }
 
 /* ---- The step ---- */
@@ -204,7 +209,7 @@ static RPG_INLINE rpg_status run_to_wait(rpg_world *world, rpg_number seconds, r
   if ((*run)->wait != RPG_WAIT_NONE) {
     return rpg_fail(world, RPG_ERROR_STATE, "the run has asked for a wait, and must now return");
   }
-  (*run)->due = rpg_tick_after(world, rpg_ticks(world, seconds));
+  rpg_timer_aim(&(*run)->timer, rpg_tick_after(world, rpg_ticks(world, seconds)));
   return rpg_need_room(world, world->waiting_runs, world->settings.limits.waiting_runs,
                        "waiting runs");
 }
@@ -224,13 +229,14 @@ rpg_status rpg_wait_until(rpg_world *world, rpg_condition_list conditions, rpg_n
   RPG_TRY(rpg_admit(world));
   rpg_wait_free_conditions(run);
   rpg_region region = {world->zone, NULL};
-  run->until = RPG_REGION_NEW(&region, rpg_until, 1);
-  run->until->region = region;
+  rpg_run_open_extra(world, run)->until = RPG_REGION_NEW(&region, rpg_until, 1);
+  run->extra->until->region = region;
   const rpg_rule *rule = run->occasion.rule;
   const rpg_setting setting = {
-      .region = &run->until->region, .effect = rule->effect, .event = rule->on};
-  RPG_TRY(rpg_conditions_compile(world, &setting, conditions, &run->until->conditions));
-  const bool already = rpg_conditions_hold(world, &run->until->conditions, &run->occasion, NULL);
+      .region = &run->extra->until->region, .effect = rule->effect, .event = rule->on};
+  RPG_TRY(rpg_conditions_compile(world, &setting, conditions, &run->extra->until->conditions));
+  const bool already =
+      rpg_conditions_hold(world, &run->extra->until->conditions, &run->occasion, NULL);
   run->wait = already ? RPG_WAIT_NONE : RPG_WAIT_UNTIL;
   RPG_OUT(holds, already);
   return RPG_OK;
@@ -239,14 +245,16 @@ rpg_status rpg_wait_until(rpg_world *world, rpg_condition_list conditions, rpg_n
 rpg_status rpg_wait_event(rpg_world *world, rpg_name event, rpg_entity_id of, rpg_number timeout) {
   rpg_run *run = NULL;
   RPG_TRY(run_to_wait(world, timeout, &run));
-  RPG_FIND_NAME(run->awaited_event, world, RPG_DEFINITION_EVENT, event);
-  RPG_TRY(rpg_need_queued_event(world, run->awaited_event));
+  const rpg_event_type *type = NULL;
+  RPG_FIND_NAME(type, world, RPG_DEFINITION_EVENT, event);
+  RPG_TRY(rpg_need_queued_event(world, type));
   rpg_entity *entity =
       RPG_IS_NULL(of) ? run->occasion.subject : RPG_LOOK_UP(world, of, RPG_OBJECT_ENTITY);
   if (entity == NULL || entity->departure_handled) {
     return RPG_REFUSED_GONE;
   }
-  run->awaited_entity = rpg_retain(entity);
+  rpg_run_open_extra(world, run)->awaited_event = type;
+  run->extra->awaited_entity = rpg_retain(entity);
   run->wait = RPG_WAIT_EVENT;
   return RPG_OK;
 }

@@ -11,8 +11,8 @@ void rpg_wait_stop_listening(rpg_world *world, rpg_run *run);
 
 /* The run's callback has returned, having asked for a wait. */
 static RPG_INLINE void rpg_wait_begin(rpg_world *world, rpg_run *run) {
-  if (run->due != RPG_NEVER) {
-    rpg_wheel_set(world->wait_timers, &run->timer, run->due, world->now);
+  if (rpg_run_due(run) != RPG_NEVER) {
+    rpg_wheel_set(world->wait_timers, &run->timer, rpg_run_due(run), world->now);
   }
   if (run->wait != RPG_WAIT_TIME) {
     rpg_wait_listen(world, run);

@@ -3,6 +3,7 @@
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 rpg_query_def rpg_default_query_def(void) {
   return (rpg_query_def){.size = sizeof(rpg_query_def), .base = RPG_NONE};

@@ -36,9 +36,10 @@ static void contest(const tally *sums, winner *best, const rpg_modifier *modifie
   if (best->modifier != NULL) {
     const rpg_number priority = modifier->spec->priority;
     const rpg_number to_beat = best->modifier->spec->priority;
-    const bool wins_tie = modifier->stat->is_boolean ? value != sums->own_base
-                                                     : rpg_modifier_serial(modifier) >=
-                                                           rpg_modifier_serial(best->modifier);
+    const bool wins_tie =
+        rpg_modifier_stat(modifier)->is_boolean
+            ? value != sums->own_base
+            : rpg_modifier_serial(modifier) >= rpg_modifier_serial(best->modifier);
     if (priority < to_beat || (priority == to_beat && !wins_tie)) {
       return;
     }
@@ -73,9 +74,15 @@ static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier
   case RPG_OP_AT_MOST:
     sums->at_most = rpg_min(sums->at_most, value);
     break;
-  default:
-    contest(sums, spec->operation == RPG_OP_BASE ? &sums->base : &sums->set[spec->part], modifier,
-            value);
+  case RPG_OP_BASE:
+    contest(sums, &sums->base, modifier, value);
+    break;
+  case RPG_OP_SET:
+    contest(sums, &sums->set[spec->part], modifier, value);
+    break;
+  case RPG_OP_MORE: /* is a term */
+  case RPG_OPERATIONS:
+    break;
   }
 }
 
@@ -96,15 +103,20 @@ static void gather(rpg_context context, rpg_list modifiers, uint32_t cycle,
   uint64_t count = 0;
   RPG_EACH (rpg_modifier, modifier, modifiers, node) {
     const rpg_modifier_spec *spec = modifier->spec;
+    context.effect = rpg_modifier_effect(modifier);
+    count++;
+    if (spec->is_plain && appraisal->witness == NULL &&
+        (context.effect == NULL || (context.effect->active && !context.effect->scales_locally))) {
+      rpg_sum_add(spec->operation == RPG_OP_ADD ? &sums->add : &sums->inc, spec->constant);
+      continue;
+    }
     const bool in_cycle = cycle != 0 && spec->newest_input != 0 &&
                           rpg_modifier_is_in_cycle(context.world, context.entity, modifier, cycle);
-    count++;
     appraisal->inputs |= spec->inputs;
     if (in_cycle && appraisal->acyclic) {
       continue;
     }
     context.cycle = in_cycle ? cycle : 0;
-    context.effect = rpg_modifier_effect(modifier);
     const rpg_verdict verdict = judge(&context, spec, appraisal->tags);
     if (verdict != RPG_VERDICT_ACTIVE && appraisal->witness == NULL) {
       continue;

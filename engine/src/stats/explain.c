@@ -1,7 +1,7 @@
 /* Why a stat is what it is. The evaluator reports each modifier as it meets it. */
 #include "effects/activity.h"
 #include "stats/evaluate.h"
-#include "stats/resource.h"
+#include "world/entering.h"
 
 #include <string.h>
 
@@ -54,7 +54,8 @@ static void witness(rpg_appraisal *appraisal, const rpg_modifier *modifier, rpg_
       .value = value,
       .from = effect != NULL
                   ? rpg_effect_name(effect)
-                  : rpg_region_text(self->region, ((rpg_loose_modifiers *)modifier->holder)->label),
+                  : rpg_region_text(self->region,
+                                    ((rpg_loose_modifiers *)rpg_modifier_holder(modifier))->label),
       .why = verdict == RPG_VERDICT_ACTIVE ? NULL : reason_for(self, modifier, verdict)};
   RPG_PUSH(self->world->zone, self->lines, (rpg_ranked){line, {rpg_modifier_serial(modifier)}});
 }

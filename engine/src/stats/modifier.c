@@ -4,6 +4,7 @@
 #include "stats/change.h"
 #include "stats/pooled.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 #include <string.h>
 
@@ -20,7 +21,8 @@ rpg_modifier_def rpg_default_modifier_def(void) {
 
 uint64_t rpg_modifier_serial(const rpg_modifier *modifier) {
   const rpg_effect *effect = rpg_modifier_effect(modifier);
-  return effect != NULL ? effect->serial : ((const rpg_loose_modifiers *)modifier->holder)->serial;
+  return effect != NULL ? effect->serial
+                        : ((const rpg_loose_modifiers *)rpg_modifier_holder(modifier))->serial;
 }
 
 /* ---- Compiling ---- */
@@ -98,6 +100,9 @@ static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting
   }
   note_inputs(world, spec, spec->formula);
   note_inputs(world, spec, spec->when);
+  spec->is_plain = (def->operation == RPG_OP_ADD || def->operation == RPG_OP_INC) &&
+                   spec->formula == NULL && spec->when == NULL && def->only.count == 0 &&
+                   !def->item_scope;
   return def->only.count == 0 ? RPG_OK : rpg_tags_from_texts(world, def->only, &spec->only);
 }
 
@@ -126,8 +131,10 @@ static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modif
   }
 }
 
-static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier, bool pooled) {
-  rpg_cell *cell = rpg_invalidate(world, entity, modifier->stat);
+static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier, rpg_value *stat,
+                     bool pooled) {
+  modifier->stat = rpg_offset_to(modifier, stat);
+  rpg_cell *cell = rpg_invalidate(world, entity, stat);
   if (pooled && rpg_can_be_pooled(modifier->spec)) {
     rpg_pooled_link(world, entity, modifier);
     return;
@@ -155,33 +162,37 @@ size_t rpg_modifiers_size(const rpg_world *world, rpg_modifier_specs specs) {
   return count_links(world, specs) * sizeof(rpg_modifier);
 }
 
+static rpg_modifier *items_of(const rpg_modifier_links *links) {
+  return rpg_offset_target(links, links->items);
+}
+
 void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                         rpg_object *holder, rpg_modifier_links *links) {
-  links->count = count_links(world, specs);
-  if (links->count == 0) {
+  const uint32_t count = count_links(world, specs);
+  if (count == 0) {
     return;
   }
-  rpg_charge(world, links->count);
-  links->pooled = rpg_pools_modifiers_of(entity, holder);
-  links->items = rpg_alloc(world->zone, links->count * sizeof(rpg_modifier));
-  rpg_modifier *next = links->items;
+  rpg_charge(world, count);
+  rpg_modifier *next = rpg_alloc(world->zone, count * sizeof *next);
+  *links = (rpg_modifier_links){rpg_offset_to(links, next), count & INT32_MAX,
+                                rpg_pools_modifiers_of(entity, holder)};
   for (const rpg_modifier_spec *spec = specs.items; spec < specs.items + specs.count; spec++) {
     if (spec->tag == NULL) {
-      *next = (rpg_modifier){.spec = spec, .holder = holder, .stat = spec->stat};
-      link_one(world, entity, next++, links->pooled);
+      *next = (rpg_modifier){.spec = spec, .holder = rpg_offset_to(next, holder)};
+      link_one(world, entity, next++, spec->stat, links->pooled);
       continue;
     }
     RPG_EACH (rpg_tagged_stat, tagged, rpg_stats_tagged(world, spec->tag), node) {
-      *next = (rpg_modifier){.spec = spec, .holder = holder, .stat = tagged->stat};
-      link_one(world, entity, next++, links->pooled);
+      *next = (rpg_modifier){.spec = spec, .holder = rpg_offset_to(next, holder)};
+      link_one(world, entity, next++, tagged->stat, links->pooled);
     }
   }
 }
 
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links) {
   for (uint32_t i = 0; i < links->count; i++) {
-    rpg_modifier *modifier = &links->items[i];
-    rpg_cell *cell = rpg_invalidate(world, entity, modifier->stat);
+    rpg_modifier *modifier = &items_of(links)[i];
+    rpg_cell *cell = rpg_invalidate(world, entity, rpg_modifier_stat(modifier));
     if (links->pooled && rpg_can_be_pooled(modifier->spec)) {
       rpg_pooled_unlink(world, entity, modifier);
       continue;
@@ -190,14 +201,16 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
     note_structure(world, entity, modifier);
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
   }
-  rpg_free(world->zone, links->items, links->count * sizeof(rpg_modifier));
+  rpg_free(world->zone, links->count == 0 ? NULL : items_of(links),
+           links->count * sizeof(rpg_modifier));
   *links = (rpg_modifier_links){0};
 }
 
-void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, rpg_modifier_links links) {
-  for (uint32_t i = 0; i < links.count; i++) {
-    (void)rpg_invalidate(world, entity, links.items[i].stat);
-    note_structure(world, entity, &links.items[i]);
+void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier_links *links) {
+  for (uint32_t i = 0; i < links->count; i++) {
+    const rpg_modifier *modifier = &items_of(links)[i];
+    (void)rpg_invalidate(world, entity, rpg_modifier_stat(modifier));
+    note_structure(world, entity, modifier);
   }
 }
 

@@ -2,6 +2,7 @@
 #ifndef RPG_MODIFIER_H
 #define RPG_MODIFIER_H
 
+#include "base/offset.h"
 #include "stats/cell.h"
 #include "stats/scope.h"
 
@@ -14,6 +15,7 @@ typedef struct rpg_modifier_spec {
   const rpg_tags *only; /* or null */
   rpg_mask inputs;
   bool item_scope;
+  bool is_plain; /* a constant `add` or `inc` that always counts */
   /* 1 + the index of the newest stat that it reads; 0 if it reads none. */
   uint16_t newest_input;
   rpg_number priority;
@@ -29,15 +31,15 @@ typedef struct rpg_modifier_specs {
 typedef struct rpg_modifier {
   rpg_node node;
   const rpg_modifier_spec *spec;
-  rpg_object *holder; /* an effect, or loose modifiers */
-  rpg_value *stat;
+  rpg_offset holder; /* an effect, or loose modifiers */
+  rpg_offset stat;
 } rpg_modifier;
 
 /* One holder's modifiers, as they are linked on its entity. */
 typedef struct rpg_modifier_links {
-  rpg_modifier *items;
-  uint32_t count;
-  bool pooled; /* those that can be: stats/pooled.h */
+  _Alignas(8) rpg_offset items;
+  uint32_t count : 31;
+  uint32_t pooled : 1; /* those that can be: stats/pooled.h */
 } rpg_modifier_links;
 
 /* Those of one rpg_modify() call. */
@@ -52,14 +54,23 @@ typedef struct rpg_loose_modifiers {
   rpg_region region;
 } rpg_loose_modifiers;
 
+static inline rpg_object *rpg_modifier_holder(const rpg_modifier *modifier) {
+  return rpg_offset_target(modifier, modifier->holder);
+}
+
+static inline rpg_value *rpg_modifier_stat(const rpg_modifier *modifier) {
+  return rpg_offset_target(modifier, modifier->stat);
+}
+
 /* Null if the modifier is loose. */
 static inline const rpg_effect *rpg_modifier_effect(const rpg_modifier *modifier) {
-  return modifier->holder->kind == RPG_OBJECT_EFFECT ? (const rpg_effect *)modifier->holder : NULL;
+  const rpg_object *holder = rpg_modifier_holder(modifier);
+  return holder->kind == RPG_OBJECT_EFFECT ? (const rpg_effect *)holder : NULL;
 }
 
 /* Stats' own formulas read only older stats, so without one of these there is no cycle. */
 static inline bool rpg_modifier_is_backward(const rpg_modifier *modifier) {
-  return modifier->spec->newest_input > modifier->stat->rank;
+  return modifier->spec->newest_input > rpg_modifier_stat(modifier)->rank;
 }
 
 uint64_t rpg_modifier_serial(const rpg_modifier *modifier);
@@ -72,7 +83,7 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
                         rpg_object *holder, rpg_modifier_links *links);
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links);
 /* Their effect has woken or gone dormant. */
-void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, rpg_modifier_links links);
+void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier_links *links);
 /* An rpg_visit_fn: modifiers by tag reach a stat that is declared after them. */
 void rpg_modifiers_reach_new_stat(rpg_world *world, rpg_entity *entity, void *stat);
 

@@ -3,6 +3,7 @@
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "world/clock.h"
+#include "world/entering.h"
 
 rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
                               rpg_motion_kind kind) {

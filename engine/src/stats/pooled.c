@@ -40,16 +40,16 @@ static void adjust(rpg_cell *cell, const rpg_modifier *modifier, rpg_number chan
 
 void rpg_pooled_link(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier) {
   const rpg_number value = value_of(world, modifier);
-  rpg_cell *cell = rpg_cell_open(world, entity, key_of(modifier->stat), 0);
+  rpg_cell *cell = rpg_cell_open(world, entity, key_of(rpg_modifier_stat(modifier)), 0);
   entity->has_pooled = true;
   rpg_list_append(&cell->modifiers, &modifier->node);
   adjust(cell, modifier, value);
 }
 
 void rpg_pooled_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier) {
-  rpg_cell *cell = rpg_cell_search(entity, key_of(modifier->stat));
+  rpg_cell *cell = rpg_cell_search(entity, key_of(rpg_modifier_stat(modifier)));
   rpg_list_remove(&cell->modifiers, &modifier->node);
-  if (modifier->holder->live) {
+  if (rpg_modifier_holder(modifier)->live) {
     rpg_cell_clear(cell, RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
   } else {
     adjust(cell, modifier, -value_of(world, modifier));

@@ -3,6 +3,7 @@
 
 #include "effects/effect_type.h"
 #include "rules/event.h"
+#include "world/entering.h"
 
 #include <stdio.h>
 #include <string.h>

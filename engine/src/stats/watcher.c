@@ -3,6 +3,7 @@
 #include "effects/effect.h"
 #include "stats/change.h"
 #include "stats/evaluate.h"
+#include "world/entering.h"
 
 rpg_watcher *rpg_watcher_add(rpg_world *world, rpg_entity *entity, rpg_value *value,
                              rpg_callback callback, rpg_effect *effect, rpg_site *site) {

@@ -1,4 +1,4 @@
-#include "stats/settle.h"
+#include "world/entering.h"
 #include "world/invoke.h"
 
 #include <inttypes.h>
@@ -48,35 +48,12 @@ void rpg_report_overload(rpg_world *world) {
 
 /* ---- Coming in ---- */
 
-void rpg_begin_work(rpg_world *world) {
-  rpg_calls *calls = &world->calls;
-  if (calls->entries++ == 0) {
-    calls->budget.cascade_spent = 0;
-    calls->budget.cascade_began = calls->budget.meter;
-    calls->exhausted = false;
-    if (world->objects.graveyard.count > 0) {
-      rpg_objects_sweep(world);
-    }
-  }
-}
-
-rpg_status rpg_enter(rpg_world *world) {
-  RPG_TRY(rpg_need_world(world));
+rpg_status rpg_refuse_entry(rpg_world *world) {
   if (world->calls.frozen > 0) {
     return rpg_fail(world, RPG_ERROR_STATE, "the world cannot be changed %s",
                     world->definitions.reload ? "while a module is being reloaded" : "from here");
   }
-  if (world->calls.frame != NULL && rpg_charge(world, RPG_CALL_COST)) {
-    return rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting");
-  }
-  rpg_begin_work(world);
-  return RPG_OK;
-}
-
-rpg_status rpg_enter_to_grow(rpg_world *world) {
-  RPG_TRY(rpg_enter(world));
-  const rpg_status status = rpg_admit(world);
-  return status == RPG_OK ? RPG_OK : rpg_leave(world, status);
+  return rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting");
 }
 
 rpg_status rpg_enter_to_define(rpg_world *world) {
@@ -88,17 +65,7 @@ rpg_status rpg_enter_to_define(rpg_world *world) {
   return status;
 }
 
-rpg_status rpg_leave(rpg_world *world, rpg_status status) {
-  if (world->changes[RPG_CHANNEL_SETTLE].count > 0 && !RPG_IS_ERROR(status)) {
-    rpg_settle_all(world);
-  }
-  if (--world->calls.entries == 0) {
-    world->calls.exhausted = false;
-  }
-  return status;
-}
-
-RPG_RARE static rpg_status admit_after_reclaiming(rpg_world *world, size_t size) {
+rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
   rpg_calls *calls = &world->calls;
   const rpg_script *script = &world->host->script;
   /* A full collection is slow, and a tick at the limit asks often. */
@@ -116,13 +83,9 @@ RPG_RARE static rpg_status admit_after_reclaiming(rpg_world *world, size_t size)
                   world->settings.limits.memory >> 20);
 }
 
-rpg_status rpg_admit(rpg_world *world) {
-  return rpg_heap_admit(world->heap) ? RPG_OK : admit_after_reclaiming(world, 0);
-}
-
 rpg_status rpg_admit_block(rpg_world *world, size_t size) {
   const bool fits = size <= SMALL_BLOCK || rpg_heap_admit_block(world->heap, size);
-  return fits ? RPG_OK : admit_after_reclaiming(world, size);
+  return fits ? RPG_OK : rpg_admit_after_reclaiming(world, size);
 }
 
 bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity) {
@@ -170,7 +133,7 @@ static bool nests_too_deep(rpg_world *world) {
   return true;
 }
 
-rpg_status rpg_refuse_loops(rpg_world *world) {
+rpg_status rpg_refuse_loops_fully(rpg_world *world) {
   rpg_calls *calls = &world->calls;
   const rpg_limits *limits = &world->settings.limits;
   if (calls->exhausted) {

@@ -52,25 +52,19 @@ typedef struct rpg_calls {
 
 /* ---- Coming in. What changes the world stands between an enter and a leave. ---- */
 
-rpg_status rpg_enter(rpg_world *world);
-/* Also asks at the memory door. Calls that only take away must work at the limit, and do not. */
-rpg_status rpg_enter_to_grow(rpg_world *world);
-/* The same for definitions and the items that they name, which a reload lets through. */
-rpg_status rpg_enter_to_define(rpg_world *world);
-/* For the tick's own work, which nothing refuses. */
-void rpg_begin_work(rpg_world *world);
-/* Settles what is left to settle, and gives `status`. */
-rpg_status rpg_leave(rpg_world *world, rpg_status status);
+/* The commonest of these are inline, in world/entering.h, and leave the rest to: */
+RPG_RARE rpg_status rpg_refuse_entry(rpg_world *world);
+RPG_RARE rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size);
+rpg_status rpg_refuse_loops_fully(rpg_world *world);
 
-/* The memory door (base/heap.h): RPG_ERROR_LIMIT if even collecting garbage does not open it. */
-rpg_status rpg_admit(rpg_world *world);
-/* The same for a step that will take `size` bytes, if that can be more than any headroom. */
+/* As rpg_enter_to_grow(), for definitions and the items that they name, which a reload lets
+ * through. */
+rpg_status rpg_enter_to_define(rpg_world *world);
+/* As rpg_admit(), for a step that will take `size` bytes, if that can be more than any headroom. */
 rpg_status rpg_admit_block(rpg_world *world, size_t size);
 /* The same where there is no call to fail: false, with a report. */
 bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity);
 rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const char *things);
-/* RPG_REFUSED_LOOP, with a report, when no further hook could run. */
-rpg_status rpg_refuse_loops(rpg_world *world);
 
 /* ---- Going out. `frame` has its site, entity, effect and run filled in. ---- */
 

@@ -57,7 +57,7 @@ void rpg_check_record(rpg_checker *checker, rpg_record *record) {
 
 static void check_entity_list(rpg_checker *checker) {
   const rpg_entities *entities = &checker->world->entities;
-  rpg_expect(checker, rpg_check_list(checker, entities->all) == entities->by_number.count,
+  rpg_expect(checker, rpg_check_list(checker, entities->all) == entities->count,
              "every entity can be found by its number");
   rpg_check_reference(checker, entities->world);
   uint64_t number = 0;
@@ -65,7 +65,7 @@ static void check_entity_list(rpg_checker *checker) {
   RPG_EACH (rpg_entity, entity, entities->all, in_world) {
     rpg_expect(checker, rpg_is_valid(entity) && entity->number > number,
                "the world lists valid entities, oldest first");
-    rpg_expect(checker, rpg_map_get(&entities->by_number, entity->number) == entity,
+    rpg_expect(checker, rpg_entity_numbered(checker->world, entity->number) == entity,
                "an entity's number leads to it");
     number = entity->number;
     scripted += !entity->host_owned;
@@ -90,7 +90,7 @@ static void check_grid(rpg_checker *checker) {
                  "an entity is in the grid cell of its position");
     }
   }
-  rpg_expect(checker, members == (grid->shift == 0 ? 0 : checker->world->entities.by_number.count),
+  rpg_expect(checker, members == (grid->shift == 0 ? 0 : checker->world->entities.count),
              "the grid holds every entity");
 }
 

@@ -16,9 +16,10 @@ static size_t check_modifiers(rpg_checker *checker, rpg_entity *entity, const rp
   (void)rpg_check_list(checker, cell->modifiers);
   RPG_EACH (rpg_modifier, modifier, cell->modifiers, node) {
     const rpg_effect *effect = rpg_modifier_effect(modifier);
-    rpg_expect(checker, modifier->stat->definition.index == cell->key / RPG_FACETS,
+    rpg_expect(checker, rpg_modifier_stat(modifier)->definition.index == cell->key / RPG_FACETS,
                "a modifier is linked to its own stat");
-    rpg_expect(checker, modifier->holder->live && (effect == NULL || effect->owner == entity),
+    rpg_expect(checker,
+               rpg_modifier_holder(modifier)->live && (effect == NULL || effect->owner == entity),
                "no modifier outlives what brought it");
     backward += rpg_modifier_is_backward(modifier);
   }
@@ -195,7 +196,7 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
   rpg_check_reference(checker, effect->source);
   rpg_expect(checker, effect->started || checker->world->aftermath.pending,
              "every effect has been started");
-  const bool has_clock = effect->expiry != RPG_NEVER || effect->period != 0;
+  const bool has_clock = effect->expiry != RPG_NEVER || rpg_is_periodic(effect);
   rpg_expect(checker, effect->clock_stopped == (effect->paused || !live),
              "a clock stops for a reason");
   rpg_expect(checker,
@@ -230,12 +231,12 @@ void rpg_check_run(rpg_checker *checker, const rpg_run *run) {
   rpg_check_reference(checker, occasion->effect);
   rpg_check_record(checker, occasion->record);
   rpg_check_reference(checker, run->post);
-  rpg_check_reference(checker, run->awaited_entity);
-  for (uint32_t i = 0; i < run->owned.count; i++) {
-    rpg_check_reference(checker, run->owned.items[i]);
+  rpg_check_reference(checker, run->extra == NULL ? NULL : run->extra->awaited_entity);
+  for (uint32_t i = 0; i < rpg_owned_count(run); i++) {
+    rpg_check_reference(checker, run->extra->owned.items[i]);
   }
   rpg_expect(checker, live == (run->phase != RPG_RUN_RUNNING), "a run waits, is held or has ended");
-  rpg_expect(checker, live || run->owned.count == 0, "a run that has ended owns nothing");
+  rpg_expect(checker, live || rpg_owned_count(run) == 0, "a run that has ended owns nothing");
   rpg_expect(checker, !live || occasion->effect == NULL || occasion->effect->active,
              "no run outlives its effect");
   checker->timers += rpg_timer_is_set(&run->timer);

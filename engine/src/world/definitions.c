@@ -1,6 +1,7 @@
 #include "reload/reload.h"
 #include "rules/event.h"
 #include "rules/rule.h"
+#include "world/entering.h"
 #include "world/world.h"
 
 #include <stdarg.h>

@@ -11,6 +11,7 @@
 #include "stats/motion.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -30,18 +31,43 @@ rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key k
   return &rpg_roster_entry(world, entity, key)->list;
 }
 
-uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
-  const rpg_map_entry *entry =
-      rpg_roster_may_exist(entity, key) ? rpg_map_find(&entity->rosters, key) : NULL;
-  return entry == NULL ? 0 : entry->count;
-}
-
 void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change) {
   rpg_map_entry *entry = rpg_roster_entry(world, entity, key);
   entry->count += (uint64_t)change;
   if (entry->count == 0) {
     rpg_map_erase(&entity->rosters, entry);
   }
+}
+
+/* ---- Numbers ---- */
+
+rpg_entity *rpg_entity_numbered(const rpg_world *world, uint64_t number) {
+  const rpg_number_page *page = rpg_map_get(&world->entities.by_number, rpg_page_key(number));
+  return page == NULL ? NULL : page->entities[number % RPG_NUMBERS_PER_PAGE];
+}
+
+static void list_by_number(rpg_world *world, rpg_entity *entity) {
+  rpg_map_entry *entry =
+      rpg_map_put(world->zone, &world->entities.by_number, rpg_page_key(entity->number));
+  if (entry->pointer == NULL) {
+    entry->pointer = rpg_alloc(world->zone, sizeof(rpg_number_page));
+  }
+  ((rpg_number_page *)entry->pointer)->entities[entity->number % RPG_NUMBERS_PER_PAGE] = entity;
+  world->entities.count++;
+}
+
+static void unlist_by_number(rpg_world *world, const rpg_entity *entity) {
+  rpg_map_entry *entry = rpg_map_find(&world->entities.by_number, rpg_page_key(entity->number));
+  rpg_number_page *page = entry->pointer;
+  page->entities[entity->number % RPG_NUMBERS_PER_PAGE] = NULL;
+  world->entities.count--;
+  for (int i = 0; i < RPG_NUMBERS_PER_PAGE; i++) {
+    if (page->entities[i] != NULL) {
+      return;
+    }
+  }
+  rpg_free(world->zone, page, sizeof *page);
+  rpg_map_erase(&world->entities.by_number, entry);
 }
 
 /* ---- Beginning ---- */
@@ -68,7 +94,7 @@ rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t numbe
   entities->scripted_count += !host_owned;
   if (!rpg_is_world(entity)) {
     rpg_list_append(&entities->all, &entity->in_world);
-    rpg_map_put(world->zone, &entities->by_number, number)->pointer = entity;
+    list_by_number(world, entity);
     rpg_grid_add(world, entity);
     world->auras.stale = true;
   }
@@ -95,7 +121,7 @@ static void remove_members(rpg_world *world, rpg_entity *entity, rpg_roster rost
 void rpg_entity_leave(rpg_world *world, rpg_entity *entity) {
   rpg_entities *entities = &world->entities;
   rpg_list_remove(&entities->all, &entity->in_world);
-  rpg_map_erase(&entities->by_number, rpg_map_find(&entities->by_number, entity->number));
+  unlist_by_number(world, entity);
   rpg_retire_user_id(world, entity);
   entities->scripted_count -= !entity->host_owned;
   rpg_grid_remove(world, entity);

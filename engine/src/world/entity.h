@@ -91,10 +91,22 @@ struct rpg_entity {
 /* What nearly all work on an entity reads. */
 #define RPG_ENTITY_HOT_BYTES offsetof(rpg_entity, changed[RPG_CHANNEL_SETTLE + 1])
 
+/* Neighbours in number share an entry of the map, which would otherwise outweigh a buff's modifier.
+ */
+enum { RPG_NUMBERS_PER_PAGE = 8 };
+
+typedef struct rpg_number_page {
+  rpg_entity *entities[RPG_NUMBERS_PER_PAGE];
+} rpg_number_page;
+
+static inline uint64_t rpg_page_key(uint64_t number) { return number / RPG_NUMBERS_PER_PAGE + 1; }
+
 typedef struct rpg_entities {
   rpg_entity *world;
   rpg_list all; /* the valid ones but the world's, oldest first */
-  rpg_map by_number, by_user_id;
+  uint32_t count;
+  rpg_map by_number; /* rpg_page_key() -> an rpg_number_page */
+  rpg_map by_user_id;
   uint64_t last_number;
   uint32_t scripted_count;
   RPG_ARRAY(rpg_entity *) departed; /* their values go at the end of this tick */
@@ -145,7 +157,12 @@ static inline void rpg_roster_leave(rpg_entity *entity, rpg_roster_key key, rpg_
   rpg_map_unlist(&entity->rosters, key, node);
 }
 
-uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key);
+static inline uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
+  const rpg_map_entry *entry =
+      rpg_roster_may_exist(entity, key) ? rpg_map_find(&entity->rosters, key) : NULL;
+  return entry == NULL ? 0 : entry->count;
+}
+
 void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change);
 
 /* What nearly all work on an entity reads next. */
@@ -165,6 +182,9 @@ static inline bool rpg_each_selects(rpg_each each, const rpg_entity *entity) {
   return each.given && !rpg_is_world(entity) &&
          (each.tag == NULL || rpg_tags_have(entity->tags, each.tag));
 }
+
+/* The valid one, or null. Not for the world's. */
+rpg_entity *rpg_entity_numbered(const rpg_world *world, uint64_t number);
 
 /* Bare: no resources, traits or rules yet. Number 0 is the world's entity. */
 rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t number, bool host_owned);

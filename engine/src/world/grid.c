@@ -120,7 +120,7 @@ rpg_ranking *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number radiu
   /* Rebuilding costs about as much as a few passes over the entities, so it waits until ill-fitting
    * cells have wasted that much. */
   const int shift = fitting_shift(radius);
-  const uint64_t rebuild_cost = (uint64_t)world->entities.by_number.count * 8;
+  const uint64_t rebuild_cost = (uint64_t)world->entities.count * 8;
   if (grid->shift == 0 || (grid->waste > rebuild_cost && shift != grid->shift)) {
     rebuild(world, shift);
   }

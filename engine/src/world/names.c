@@ -1,3 +1,4 @@
+#include "world/entering.h"
 #include "world/world.h"
 
 #include <string.h>

@@ -8,6 +8,7 @@
 #include "stats/modifier.h"
 #include "stats/motion.h"
 #include "stats/watcher.h"
+#include "world/entering.h"
 #include "world/world.h"
 
 typedef void rpg_object_fn(rpg_world *world, rpg_object *object);

@@ -1,4 +1,5 @@
 /* What a simulation has to say for itself: that it is over, how it ended, and its figures. */
+#include "world/entering.h"
 #include "world/world.h"
 
 static rpg_status stop(rpg_world *world, const char *outcome) {

@@ -55,7 +55,7 @@ rpg_entity_id rpg_entity_by_number(const rpg_world *world, uint64_t number) {
   if (world == NULL || number == 0) {
     return rpg_world_entity(world);
   }
-  const rpg_entity *entity = rpg_map_get(&world->entities.by_number, number);
+  const rpg_entity *entity = rpg_entity_numbered(world, number);
   return RPG_ID(rpg_entity_id, world, entity);
 }
 
@@ -94,7 +94,7 @@ rpg_status rpg_list_entities(rpg_world *world, rpg_name tag, rpg_entity_list *en
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
     list_if_tagged(world, entity, symbol);
   }
-  rpg_charge(world, world->entities.by_number.count);
+  rpg_charge(world, world->entities.count);
   RPG_OUT(entities, listed(world));
   return RPG_OK;
 }

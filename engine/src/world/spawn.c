@@ -10,6 +10,7 @@
 #include "stats/change.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 #include <string.h>
 

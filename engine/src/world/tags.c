@@ -1,4 +1,5 @@
 /* Sets of tags. Adding a tag to a set is a look-up after the first time. */
+#include "world/entering.h"
 #include "world/world.h"
 
 #include <string.h>

@@ -8,6 +8,22 @@
 #include "stats/motion.h"
 #include "world/clock.h"
 
+enum { TICKS_BETWEEN_TRIMS = 4096 };
+
+#define FREE_IF_IT_STAYED_LOW(zone, array)                                                         \
+  (rpg_array_stayed_low((array).items, (array).count, (array).capacity, sizeof *(array).items)     \
+       ? RPG_ARRAY_FREE(zone, array)                                                               \
+       : (void)0)
+
+/* The steps' working memory keeps its size, so that a tick allocates nothing; but not for good
+ * after one burst, such as a level being filled. */
+static void trim_working_memory(rpg_world *world) {
+  FREE_IF_IT_STAYED_LOW(world->zone, world->queue.turns);
+  FREE_IF_IT_STAYED_LOW(world->zone, world->due);
+  FREE_IF_IT_STAYED_LOW(world->zone, world->posts_to_test);
+  FREE_IF_IT_STAYED_LOW(world->zone, world->waits_to_test);
+}
+
 rpg_status rpg_script_tick(rpg_world *world) {
   RPG_TRY(rpg_need_rest(world, "tick"));
   rpg_calls *calls = &world->calls;
@@ -35,6 +51,9 @@ rpg_status rpg_script_tick(rpg_world *world) {
   rpg_notices_step(world);
   rpg_entities_forget_departed(world);
   rpg_objects_sweep(world);
+  if (world->now % TICKS_BETWEEN_TRIMS == 0) {
+    trim_working_memory(world);
+  }
   world->ticks_run++;
   calls->ticking = false;
   rpg_budget_end_tick(&calls->budget);

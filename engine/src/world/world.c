@@ -5,6 +5,7 @@
 #include "stats/modifier.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "world/entering.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -165,7 +166,7 @@ rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region) {
 
 void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context) {
   visit(world, world->entities.world, context);
-  rpg_charge(world, world->entities.by_number.count);
+  rpg_charge(world, world->entities.count);
   const uint64_t newest = world->entities.last_number;
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
     if (entity->number > newest) {

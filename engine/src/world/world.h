@@ -78,6 +78,9 @@ struct rpg_world {
   rpg_results results;
 };
 
+/* A million a second would take nine years to get there. */
+#define RPG_MAX_SERIAL ((UINT64_C(1) << 48) - 1)
+
 static inline uint64_t rpg_next_serial(rpg_world *world) { return ++world->serial; }
 
 static inline void *rpg_definition_at(const rpg_world *world, rpg_definition_kind kind,

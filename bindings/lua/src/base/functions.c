@@ -41,7 +41,9 @@ void rpgl_add_short_cut(rpgl_frame *frame, const char *name, lua_CFunction entry
   }
 }
 
-void rpgl_set_functions(rpgl_frame *frame, const rpgl_function *functions, rpgl_class self_class) {
+/* Into the table on top of the stack. */
+static void set_functions(rpgl_frame *frame, const rpgl_function *functions,
+                          rpgl_class self_class) {
   for (; functions->name; functions++) {
     rpgl_push_function(frame, functions, self_class);
     lua_setfield(frame->lua, -2, functions->name);
@@ -51,19 +53,19 @@ void rpgl_set_functions(rpgl_frame *frame, const rpgl_function *functions, rpgl_
 void rpgl_push_metatable(rpgl_frame *frame, const rpgl_function *metamethods,
                          rpgl_class self_class) {
   lua_newtable(frame->lua);
-  rpgl_set_functions(frame, metamethods, self_class);
+  set_functions(frame, metamethods, self_class);
   lua_pushboolean(frame->lua, false);
   lua_setfield(frame->lua, -2, "__metatable");
 }
 
 void rpgl_add_functions(rpgl_frame *frame, const rpgl_function *functions) {
   rpgl_push_ref(frame->lua, frame->binding->module_ref);
-  rpgl_set_functions(frame, functions, RPGL_NO_CLASS);
+  set_functions(frame, functions, RPGL_NO_CLASS);
   lua_pop(frame->lua, 1);
 }
 
 void rpgl_add_methods(rpgl_frame *frame, rpgl_class self_class, const rpgl_function *methods) {
   rpgl_push_ref(frame->lua, frame->binding->classes[self_class].methods_ref);
-  rpgl_set_functions(frame, methods, self_class);
+  set_functions(frame, methods, self_class);
   lua_pop(frame->lua, 1);
 }

@@ -40,8 +40,6 @@ static inline rpgl_binding *rpgl_sandbox_binding(lua_State *lua) {
   return *(rpgl_binding **)lua_getextraspace(lua);
 }
 
-/* Into the table on top of the stack. */
-void rpgl_set_functions(rpgl_frame *frame, const rpgl_function *functions, rpgl_class self_class);
 /* Pushes a metatable that scripts cannot reach. */
 void rpgl_push_metatable(rpgl_frame *frame, const rpgl_function *metamethods,
                          rpgl_class self_class);

@@ -157,33 +157,25 @@ static void call_condition(rpgl_frame *frame, void *argument) {
   call->result = lua_toboolean(frame->lua, -1);
 }
 
-static void on_call(void *context, rpg_world *world, rpg_call *call) {
-  (void)world;
-  rpgl_binding *binding = context;
-  switch (call->kind) {
-  case RPG_CALL_HOOK:
-    run_hook(binding, call);
-    break;
-  case RPG_CALL_WATCH:
-    if (!rpgl_try_and_report(binding, call_watcher, call) && rpgl_over_budget(binding)) {
-      switch_off_alike(binding, call->ref);
-    }
-    break;
-  case RPG_CALL_CONDITION:
-    if (!rpgl_try_and_report(binding, call_condition, call)) {
-      call->result = false;
-    }
-    break;
-  case RPG_CALL_START:
-    rpgl_start_run(binding, call);
-    break;
-  case RPG_CALL_RESUME:
-    rpgl_resume_run(binding, call);
-    break;
-  case RPG_CALL_ABORT:
-    rpgl_abort_run(binding, call);
-    break;
+static void run_watcher(rpgl_binding *binding, rpg_call *call) {
+  if (!rpgl_try_and_report(binding, call_watcher, call) && rpgl_over_budget(binding)) {
+    switch_off_alike(binding, call->ref);
   }
+}
+
+static void run_condition(rpgl_binding *binding, rpg_call *call) {
+  if (!rpgl_try_and_report(binding, call_condition, call)) {
+    call->result = false;
+  }
+}
+
+static void on_call(void *binding, rpg_world *world, rpg_call *call) {
+  static void (*const by_kind[])(rpgl_binding * binding, rpg_call * call) = {
+      [RPG_CALL_HOOK] = run_hook,           [RPG_CALL_WATCH] = run_watcher,
+      [RPG_CALL_CONDITION] = run_condition, [RPG_CALL_START] = rpgl_start_run,
+      [RPG_CALL_RESUME] = rpgl_resume_run,  [RPG_CALL_ABORT] = rpgl_abort_run};
+  (void)world;
+  by_kind[call->kind](binding, call);
 }
 
 /* ---- Attachments ---- */

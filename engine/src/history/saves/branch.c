@@ -1,5 +1,6 @@
 /* Reading a tree, with a check on every value. */
 #include "history/saves/loading.h"
+#include "world/entering.h"
 
 #include <inttypes.h>
 #include <stdio.h>

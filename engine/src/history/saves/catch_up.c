@@ -12,6 +12,7 @@
 #include "stats/resource.h"
 #include "stats/settle.h"
 #include "stats/watcher.h"
+#include "world/entering.h"
 
 enum { MAX_ROUNDS = 64 };
 

@@ -4,6 +4,7 @@
 #include "rules/display.h"
 #include "rules/event.h"
 #include "world/clock.h"
+#include "world/entering.h"
 
 #include <inttypes.h>
 #include <string.h>

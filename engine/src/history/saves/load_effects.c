@@ -190,12 +190,13 @@ static void read_clocks(rpg_world *world, const rpg_branch *saved, rpg_effect *e
         rpg_ticks(world, rpg_effect_evaluate(world, effect, type->duration, RPG_NONE));
     rpg_extra(effect)->duration = rpg_read_integer(saved, "ticks_per_stack", 1, RPG_NEVER, usual);
   }
-  if (effect->period != 0) {
-    effect->period = rpg_read_number(saved, "period", effect->period);
-    const rpg_number next = rpg_read_number(saved, "next_firing", effect->period);
-    if (rpg_branch_expect(saved, effect->period >= RPG_ONE && next > RPG_NUMBER_MIN / 2,
+  if (rpg_is_periodic(effect)) {
+    rpg_rhythm_of(effect)->period = rpg_read_number(saved, "period", rpg_rhythm_of(effect)->period);
+    const rpg_number next = rpg_read_number(saved, "next_firing", rpg_rhythm_of(effect)->period);
+    if (rpg_branch_expect(saved,
+                          rpg_rhythm_of(effect)->period >= RPG_ONE && next > RPG_NUMBER_MIN / 2,
                           "its period or next firing is out of range")) {
-      effect->beat = rpg_add(RPG_INT(world->now), next);
+      rpg_rhythm_of(effect)->beat = rpg_add(RPG_INT(world->now), next);
     }
   }
   effect->paused = rpg_read_flag(saved, "paused");
@@ -224,7 +225,7 @@ static rpg_effect *create_effect(rpg_world *world, const rpg_branch *saved, rpg_
 
 /* It was there only for an event to show. */
 static void finish_unattached(rpg_world *world, const rpg_branch *saved, rpg_effect *buff) {
-  buff->reason = rpg_branch_reason(rpg_branch_member(saved, "finished")) & 0xFF;
+  buff->reason = rpg_branch_reason(rpg_branch_member(saved, "finished")) & 15U;
   buff->started = true;
   rpg_timing_stop(world, buff);
   rpg_object_end(world, &buff->object);

@@ -243,7 +243,7 @@ void *rpg_load_run(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_branch mode = rpg_branch_member(saved, "mode");
   run->wait =
       (uint8_t)(RPG_WAIT_TIME + (mode.node ? rpg_branch_choice(mode, rpg_wait_mode_words) : 0));
-  run->due = read_due(world, saved);
+  rpg_timer_aim(&run->timer, read_due(world, saved));
   run->lost_place = true;
   rpg_run_suspend(world, run);
   load_owned(world, saved, run);

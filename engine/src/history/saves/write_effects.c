@@ -92,13 +92,15 @@ static void write_clocks(rpg_saving *saving, const rpg_effect *effect) {
   if (effect->type->expire_one) {
     rpg_put_integer(saving, "ticks_per_stack", rpg_extra(effect)->duration);
   }
-  if (effect->period != 0) {
+  if (rpg_is_periodic(effect)) {
     const rpg_formula *period = effect->type->periodic.period;
-    if (!period->is_constant || effect->period != rpg_exact_ticks(world, period->constant)) {
-      rpg_put_number(saving, "period", effect->period);
+    if (!period->is_constant ||
+        rpg_rhythm_of(effect)->period != rpg_exact_ticks(world, period->constant)) {
+      rpg_put_number(saving, "period", rpg_rhythm_of(effect)->period);
     }
-    rpg_put_number(saving, "next_firing",
-                   rpg_subtract(effect->beat, RPG_INT(rpg_timing_now(world, effect))));
+    rpg_put_number(
+        saving, "next_firing",
+        rpg_subtract(rpg_rhythm_of(effect)->beat, RPG_INT(rpg_timing_now(world, effect))));
   }
   rpg_put_flag(saving, "paused", effect->paused);
 }

@@ -98,8 +98,8 @@ static void write_owned(rpg_saving *saving, const rpg_run *run) {
                                                      [RPG_OBJECT_DELAY] = "timer",
                                                      [RPG_OBJECT_DISPLAY] = "display"};
   rpg_put_array(saving, "owns");
-  for (uint32_t i = 0; i < run->owned.count; i++) {
-    const rpg_object *owned = run->owned.items[i];
+  for (uint32_t i = 0; i < rpg_owned_count(run); i++) {
+    const rpg_object *owned = run->extra->owned.items[i];
     if (owned->live && KEYS[owned->kind] != NULL) {
       rpg_put_object(saving, NULL);
       rpg_put_position(saving, KEYS[owned->kind], owned);
@@ -119,7 +119,7 @@ void rpg_write_run(rpg_saving *saving, const void *member) {
   }
   /* What it waited for is lost with its place, unless that was time. */
   const bool timed = run->wait <= RPG_WAIT_TIME_OR_RESTART;
-  write_ticks_left(saving, timed ? run->due : saving->world->now);
+  write_ticks_left(saving, timed ? rpg_run_due(run) : saving->world->now);
   if (timed && run->wait != RPG_WAIT_TIME) {
     rpg_put_text(saving, "mode", rpg_wait_mode_words[run->wait - RPG_WAIT_TIME]);
   }
