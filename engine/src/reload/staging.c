@@ -84,7 +84,7 @@ void rpg_reload_stage(rpg_world *world, rpg_definition *definition) {
 rpg_ranking rpg_all_entities(rpg_world *world) {
   rpg_ranking entities = {0};
   for (uint32_t i = 0; i < world->objects.slots.count; i++) {
-    rpg_entity *entity = (rpg_entity *)world->objects.slots.items[i].object;
+    rpg_entity *entity = rpg_object_in_slot(&world->objects, i);
     if (entity != NULL && entity->object.kind == RPG_OBJECT_ENTITY) {
       RPG_PUSH(world->zone, entities, (rpg_ranked){entity, {entity->number}});
     }

@@ -42,6 +42,16 @@ rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number
   return get_slowly(world, id, name, number);
 }
 
+rpg_number rpg_peek(const rpg_world *world, rpg_entity_id id, rpg_name name) {
+  const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  const rpg_value *value =
+      (const rpg_value *)world->names->symbols.items[name.index]->definitions[RPG_DEFINITION_VALUE];
+  rpg_number number = 0;
+  const bool is_at_hand = entity != NULL && value != NULL && entity->readable &&
+                          rpg_read_if_at_hand(entity, value, &number);
+  return is_at_hand ? number : RPG_NONE;
+}
+
 rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
                                     const rpg_query_def *query, rpg_appraisal *appraisal) {
   *appraisal = rpg_plain_appraisal();

@@ -146,8 +146,8 @@ static void check_pending_work(rpg_checker *checker) {
   }
   /* A despawned entity may be kept by nothing but a run of its own. */
   for (uint32_t i = 0; i < world->objects.slots.count; i++) {
-    if (world->objects.slots.items[i].object != NULL) {
-      (void)discover(checker, world->objects.slots.items[i].object);
+    if (rpg_object_in_slot(&world->objects, i) != NULL) {
+      (void)discover(checker, rpg_object_in_slot(&world->objects, i));
     }
   }
   for (uint32_t i = 0; i < world->objects.graveyard.count; i++) {
@@ -192,7 +192,7 @@ static void check_counts(rpg_checker *checker) {
     const uint64_t found = rpg_map_find(&checker->references, (uintptr_t)object)->count;
     rpg_expect(checker, found == object->references, "an object counts the references to it");
     rpg_expect(checker, found > 0 || object->buried, "an object without references is buried");
-    rpg_expect(checker, object->slot == 0 || objects->slots.items[object->slot].object == object,
+    rpg_expect(checker, object->slot == 0 || rpg_object_in_slot(objects, object->slot) == object,
                "an id leads to its object");
     live[object->kind] += object->live;
     published += object->slot != 0;

@@ -196,7 +196,7 @@ void rpg_entity_free(rpg_world *world, rpg_object *object) {
 static bool is_number_in_use(rpg_world *world, uint64_t number) {
   rpg_charge(world, world->objects.slots.count / RPG_CALL_COST);
   for (uint32_t i = 0; i < world->objects.slots.count; i++) {
-    const rpg_object *object = world->objects.slots.items[i].object;
+    const rpg_object *object = rpg_object_in_slot(&world->objects, i);
     if (object != NULL && object->kind == RPG_OBJECT_ENTITY &&
         ((const rpg_entity *)object)->number == number) {
       return true;

@@ -49,7 +49,8 @@ void rpg_object_publish(rpg_world *world, rpg_object *object) {
   }
   /* One counter for all slots, so that ids from before a reset or a load stay stale. */
   world->generation += world->generation == UINT32_MAX ? 2 : 1;
-  objects->slots.items[object->slot] = (rpg_object_slot){object, world->generation, 0};
+  objects->slots.items[object->slot] = (rpg_object_slot){
+      .object = rpg_offset_to(objects->origin, object), .generation = world->generation};
 }
 
 void rpg_object_end(rpg_world *world, rpg_object *object) {
@@ -69,7 +70,7 @@ static void unpublish(rpg_world *world, const rpg_object *object) {
   rpg_objects *objects = &world->objects;
   rpg_release_attachment(world, rpg_objects_handle(objects, object),
                          objects->slots.items[object->slot].attachment);
-  objects->slots.items[object->slot] = (rpg_object_slot){NULL, 0, objects->first_free};
+  objects->slots.items[object->slot] = (rpg_object_slot){.attachment = objects->first_free};
   objects->first_free = object->slot;
 }
 

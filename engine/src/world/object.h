@@ -7,6 +7,7 @@
 #define RPG_OBJECT_H
 
 #include "base/array.h"
+#include "base/offset.h"
 #include "world/types.h"
 
 typedef enum rpg_object_kind {
@@ -34,12 +35,15 @@ typedef struct rpg_object {
 } rpg_object;
 
 typedef struct rpg_object_slot {
-  rpg_object *object;  /* null while the slot is free */
+  rpg_offset object; /* from the `origin`; 0 while the slot is free */
+  /* Of an entity, likewise. Only a hint: they can be fetched while it is, instead of after. */
+  rpg_offset cells;
   uint32_t generation; /* 0 while the slot is free */
   uint32_t attachment; /* or the next free slot */
 } rpg_object_slot;
 
 typedef struct rpg_objects {
+  const void *origin; /* the start of the world's block */
   RPG_ARRAY(rpg_object_slot) slots;
   uint32_t first_free;
   RPG_ARRAY(rpg_object *) graveyard;
@@ -70,10 +74,20 @@ static inline void rpg_release(rpg_world *world, void *object) {
   }
 }
 
+/* Null if the slot is free. */
+static inline void *rpg_object_in_slot(const rpg_objects *objects, uint32_t slot) {
+  const rpg_offset offset = objects->slots.items[slot].object;
+  return offset == 0 ? NULL : rpg_offset_target(objects->origin, offset);
+}
+
 static inline void *rpg_objects_find(const rpg_objects *objects, rpg_handle handle) {
   const bool found = handle.index < objects->slots.count &&
                      objects->slots.items[handle.index].generation == handle.generation;
-  return found ? objects->slots.items[handle.index].object : NULL;
+  if (!found) {
+    return NULL;
+  }
+  RPG_PREFETCH(rpg_offset_target(objects->origin, objects->slots.items[handle.index].cells));
+  return rpg_object_in_slot(objects, handle.index);
 }
 
 static inline void *rpg_objects_find_kind(const rpg_objects *objects, rpg_handle handle,

@@ -54,6 +54,7 @@ void rpg_world_begin_play(rpg_world *world) {
   world->effect_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
   world->delay_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
   world->wait_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  world->objects.origin = world->heap;
   RPG_PUSH(world->zone, world->objects.slots, (rpg_object_slot){0});
   rpg_random_seed(world, world->settings.seed);
   world->entities.world = rpg_entity_create(world, "world", 0, true);

@@ -215,14 +215,17 @@ static int index_entity_quickly(lua_State *lua) {
     rpgl_push_ref(lua, symbol->entity_method_ref);
     return 1;
   }
-  const rpgl_handle *handle = lua_touserdata(lua, 1);
-  rpg_number value = 0;
-  if (symbol->value_type != RPGL_NO_VALUE &&
-      rpg_get(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, &value) == RPG_OK) {
-    rpgl_push_value(lua, value, symbol->value_type == RPGL_BOOLEAN);
-    return 1;
+  if (symbol->value_type == RPGL_NO_VALUE) {
+    return rpgl_dispatch(lua);
   }
-  return rpgl_dispatch(lua);
+  const rpg_entity_id entity = RPGL_ID(rpg_entity_id, (const rpgl_handle *)lua_touserdata(lua, 1));
+  const bool is_boolean = symbol->value_type == RPGL_BOOLEAN;
+  rpg_number value = rpg_peek(binding->world, entity, symbol->name);
+  if (value == RPG_NONE && rpg_get(binding->world, entity, symbol->name, &value) != RPG_OK) {
+    return rpgl_dispatch(lua);
+  }
+  rpgl_push_value(lua, value, is_boolean);
+  return 1;
 }
 
 static void assign_value(rpgl_frame *frame, const rpgl_symbol *symbol) {

@@ -84,6 +84,10 @@ void rpg_attach_to_event(const rpg_event *event, uint32_t attachment);
 rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name,
                              rpg_entity_id *entity);
 
+/* rpg_get() for a name that the world gave out, if that is only a matter of looking; else RPG_NONE.
+ */
+rpg_number rpg_peek(const rpg_world *world, rpg_entity_id entity, rpg_name value);
+
 /* ---- Budgets ---- */
 
 /* Charges the callback that is running. True once it is over its budget, which it then stays:

@@ -177,8 +177,8 @@ static void number_members(rpg_saving *saving, int list) {
 void rpg_catalogue_build(rpg_saving *saving) {
   const rpg_objects *objects = &saving->world->objects;
   for (uint32_t slot = 1; slot < objects->slots.count; slot++) {
-    if (objects->slots.items[slot].object != NULL) {
-      add_object(saving, objects->slots.items[slot].object);
+    if (rpg_object_in_slot(objects, slot) != NULL) {
+      add_object(saving, rpg_object_in_slot(objects, slot));
     }
   }
   rpg_saving_sort(saving, RPG_SAVED_EFFECTS);

@@ -225,13 +225,14 @@ static void release_runs(rpg_world *world, const rpg_entity *entity) {
 static void release_objects(rpg_world *world, bool entities) {
   for (uint32_t i = 1; i < world->objects.slots.count; i++) {
     const rpg_object_slot slot = world->objects.slots.items[i];
-    if (slot.object == NULL || (slot.object->kind == RPG_OBJECT_ENTITY) != entities) {
+    rpg_object *object = rpg_object_in_slot(&world->objects, i);
+    if (object == NULL || (object->kind == RPG_OBJECT_ENTITY) != entities) {
       continue;
     }
     if (entities) {
-      release_runs(world, (rpg_entity *)slot.object);
-    } else if (slot.object->kind == RPG_OBJECT_DELAY) {
-      release_table(world, ((rpg_delay *)slot.object)->record);
+      release_runs(world, (rpg_entity *)object);
+    } else if (object->kind == RPG_OBJECT_DELAY) {
+      release_table(world, ((rpg_delay *)object)->record);
     }
     rpg_release_attachment(world, (rpg_handle){i, slot.generation}, slot.attachment);
   }
