@@ -93,7 +93,7 @@ static void measure_memory(void) {
       ENTITIES,
       "for i = 1, 300 do rpg.stat('s' .. i) end\n"
       "for i = 1, 3 do\n"
-      "  rpg.buff('b' .. i, { duration = 60, modifiers = { { 's' .. i * 30, add = 1 } } })\n"
+      "  rpg.buff('b' .. i, { duration = 600, modifiers = { { 's' .. i * 30, add = 1 } } })\n"
       "end");
   const rpg_memory_use empty = memory_after(runtime, "");
   const rpg_memory_use filled = memory_after(

@@ -164,6 +164,11 @@ static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
   rpg_map by_entity = {0};
   rpg_charge(world, (uint64_t)hits->count * RPG_CALL_COST);
   for (uint32_t i = 0; i < hits->count; i++) {
+    const rpg_map *rosters = &((const rpg_entity *)hits->items[i].item)->rosters;
+    rpg_prefetch(rosters->entries, rpg_lesser(rosters->capacity * sizeof *rosters->entries,
+                                              2 * (size_t)RPG_CACHE_LINE));
+  }
+  for (uint32_t i = 0; i < hits->count; i++) {
     rpg_entity *entity = hits->items[i].item;
     if (!affects(aura, entity)) {
       continue;

@@ -81,10 +81,13 @@ struct rpg_entity {
   uint32_t effect_count;
   rpg_list effects; /* oldest first */
   const rpg_tags *tags;
+  uint64_t user_id;
+  rpg_node in_world;
+  /* What a range query reads. */
+  rpg_node in_cell;
   rpg_point position;
   rpg_number team;
-  uint64_t number, user_id;
-  rpg_node in_world, in_cell;
+  uint64_t number;
   char name[];
 };
 

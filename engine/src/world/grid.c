@@ -78,7 +78,7 @@ static void search_cell(rpg_world *world, search *query, rpg_list cell) {
     query->work++;
     const rpg_number x = rpg_subtract(entity->position.x, query->centre.x);
     const rpg_number y = rpg_subtract(entity->position.y, query->centre.y);
-    if (!entity->alive || rpg_max(x, y) > query->radius || rpg_min(x, y) < -query->radius) {
+    if (rpg_max(x, y) > query->radius || rpg_min(x, y) < -query->radius || !entity->alive) {
       continue;
     }
     const rpg_wide squared =
