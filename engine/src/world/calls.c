@@ -48,12 +48,13 @@ void rpg_report_overload(rpg_world *world) {
 
 /* ---- Coming in ---- */
 
-rpg_status rpg_refuse_entry(rpg_world *world) {
+void rpg_explain_refused_entry(rpg_world *world) {
   if (world->calls.frozen > 0) {
-    return rpg_fail(world, RPG_ERROR_STATE, "the world cannot be changed %s",
+    rpg_set_message(world, "the world cannot be changed %s",
                     world->definitions.reload ? "while a module is being reloaded" : "from here");
+  } else {
+    rpg_set_message(world, "ran too long without waiting");
   }
-  return rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting");
 }
 
 rpg_status rpg_enter_to_define(rpg_world *world) {

@@ -53,7 +53,7 @@ typedef struct rpg_calls {
 /* ---- Coming in. What changes the world stands between an enter and a leave. ---- */
 
 /* The commonest of these are inline, in world/entering.h, and leave the rest to: */
-RPG_RARE rpg_status rpg_refuse_entry(rpg_world *world);
+RPG_RARE void rpg_explain_refused_entry(rpg_world *world);
 RPG_RARE rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size);
 rpg_status rpg_refuse_loops_fully(rpg_world *world);
 

@@ -23,7 +23,8 @@ static inline rpg_status rpg_enter(rpg_world *world) {
     rpg_budget_charge(&calls->budget, RPG_CALL_COST);
   }
   if (calls->frozen > 0 || rpg_budget_is_blown(&calls->budget)) {
-    return rpg_refuse_entry(world) == RPG_ERROR_STATE ? RPG_ERROR_STATE : RPG_ERROR_BUDGET;
+    rpg_explain_refused_entry(world);
+    return calls->frozen > 0 ? RPG_ERROR_STATE : RPG_ERROR_BUDGET;
   }
   rpg_begin_work(world);
   return RPG_OK;
