@@ -106,9 +106,16 @@ static const char *condition(trial *self, reach where) {
   if (choice == 1 && self->model.value_count > FLAG_EVERY) {
     return TEXT(self, "not v%d", any_value(self, true));
   }
-  const char *left = choice == 2 ? condition(self, where) : operand(self, where);
-  return choice == 2 ? TEXT(self, "%s or v0 > 2", left)
-                     : TEXT(self, "%s > %s", left, operand(self, where));
+  if (choice == 2) {
+    return TEXT(self, "%s or v0 > 2", condition(self, where));
+  }
+  /* What is stored has a calm range (stats/calm.h), so it is compared often, and in every way. */
+  static const char *const COMPARISONS[] = {"<", "<=", ">", ">=", "==", "~="};
+  const char *stored =
+      where == IN_RULE && roll(self, 2) ? "pool" : TEXT(self, "v%d", roll(self, VARIABLES));
+  const char *left = choice == 3 ? stored : operand(self, where);
+  const char *comparison = COMPARISONS[roll(self, RPG_COUNT(COMPARISONS))];
+  return TEXT(self, "%s %s %s", left, comparison, operand(self, where));
 }
 
 static const char *amount(trial *self, reach where) {
