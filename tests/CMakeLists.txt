@@ -174,7 +174,9 @@ foreach(name IN LISTS names)
   target_link_libraries(${target} PRIVATE fuzz_support)
 endforeach()
 target_sources(fuzz_api PRIVATE engine/chaos.c)
-target_include_directories(fuzz_sheet PRIVATE "${PROJECT_SOURCE_DIR}/bindings/runtime/src")
+foreach(target fuzz_sheet fuzz_tolls)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/bindings/runtime/src")
+endforeach()
 
 # ---- Packaging: package/ ----
 

@@ -29,9 +29,19 @@ function TestTolls.test_awkward_programs_keep_their_meaning()
     "local n = 16 --\rreturn n",
     "local n = 0 " .. ("if n >= 0 then n = n + 1 end "):rep(170) .. "return n // 10",
     ("do "):rep(150) .. "return 18 " .. ("end "):rep(150),
+    "local t = { 1; x = 2; (3); f = function() local n = 0; n = n + 19; return n; end; } ; ; return t.f();",
   }) do
     lu.assertEquals(assert(load(text))(), expected, text)
   end
+end
+
+function TestTolls.test_a_function_keeps_all_its_locals()
+  local crowded = ("local _ "):rep(199) .. "local n = 0 "
+  lu.assertEquals(assert(load(crowded .. "repeat n = n + 1 until n == 3 return n"))(), 3)
+  lu.assertEquals(assert(load("local n = 0 " .. ("do n = n + 1 end "):rep(33000) .. "return n"))(), 33000)
+  rpg.rule("crowded", { run = assert(load(crowded .. "while true do end")) })
+  rpg.tick()
+  fixture.reported("budget", "crowded")
 end
 
 function TestTolls.test_a_chunk_keeps_its_arguments_its_environment_and_its_lines()
@@ -44,6 +54,8 @@ function TestTolls.test_a_chunk_keeps_its_arguments_its_environment_and_its_line
   lu.assertErrorMsgContains("_ENV", assert(load("return x", "chunk", "t", nil)))
   lu.assertErrorMsgEquals("lines:4: here",
     assert(load("for _ = 1, 2 do\nif true then\n\nerror('here') end end", "=lines")))
+  lu.assertErrorMsgEquals("lines:2: last", assert(load("local _ <close> = ...\nlocal _\n-- no code\n", "=lines")),
+    setmetatable({}, { __close = function() error("last", 2) end }))
 end
 
 function TestTolls.test_what_is_no_program_gets_luas_own_message()
@@ -76,6 +88,13 @@ function TestTolls.test_load_takes_a_reader()
   lu.assertStrContains(select(2, load(function() return {} end)), "must return a string")
   lu.assertStrContains(select(2, load(function() error("dry") end)), "dry")
   lu.assertStrContains(select(2, load("return 1", "chunk", "b")), "attempt to load a text chunk")
+end
+
+function TestTolls.test_a_readers_bytes_are_charged_once()
+  local pieces, chunk = { (" "):rep(6000000) }, nil
+  rpg.rule("reading", { run = function() chunk = load(function() return table.remove(pieces) end) end })
+  rpg.tick()
+  lu.assertIsFunction(chunk)
 end
 
 function TestTolls.test_every_way_to_go_round_is_counted()
@@ -118,14 +137,20 @@ function TestTolls.test_a_long_round_costs_its_length_wherever_it_is_written()
   end
 end
 
-function TestTolls.test_what_a_branch_skips_is_not_charged()
-  local chunk = assert(load("local n = ... if n > 0 then return n end " .. ("n = n + 1 "):rep(2000)))
-  local sum = 0
-  rpg.rule("honest", { run = function()
-    for _ = 1, 100000 do
-      sum = sum + chunk(1)
+function TestTolls.test_what_a_branch_or_a_round_skips_is_not_charged()
+  for _, text in ipairs({
+    "for _ = 1, 100000 do (function() if n >= 0 then n = n + 1 return end LONG end)() end",
+    "for _ = 1, 100000 do (function() if n >= 0 then n = n + 1; return; end; LONG end)() end",
+    "repeat n = n + 1 until n == 100000 LONG",
+    "repeat n = n + 1 until n == 100000; LONG",
+  }) do
+    for _, statement in ipairs({ "n = n + 0 ", "n = n + 0; " }) do
+      fixture.world()
+      local chunk = assert(load("local n = 0 " .. text:gsub("LONG", statement:rep(2000)) .. " return n"))
+      local rounds
+      rpg.rule("honest", { run = function() rounds = chunk() end })
+      rpg.tick()
+      lu.assertEquals(rounds, 100000, text)
     end
-  end })
-  rpg.tick()
-  lu.assertEquals(sum, 100000)
+  end
 end

@@ -131,19 +131,20 @@ static int load_text(lua_State *lua) {
   int result = LUA_OK;
   if (lua_isstring(lua, 1)) {
     lua_pushvalue(lua, 1);
+    rpg_spend(lua, lua_rawlen(lua, -1));
   } else {
     luaL_checktype(lua, 1, LUA_TFUNCTION);
     lua_pushcfunction(lua, join_pieces);
     lua_pushvalue(lua, 1);
     result = lua_pcall(lua, 1, 1, 0);
+    rpg_spend(lua, 0); /* raises a budget that the reader has blown again */
   }
-  rpg_bytes text = {0};
-  if (result == LUA_OK)
+  if (result == LUA_OK) {
+    rpg_bytes text = {0};
     text.data = lua_tolstring(lua, -1, &text.size);
-  rpg_spend(lua, text.size); /* raises a budget that the reader has blown again */
-  if (result == LUA_OK)
     result = takes_text ? rpg_compile_script(lua, text, name, environment)
                         : luaL_loadbufferx(lua, text.data, text.size, name, "");
+  }
   if (result == LUA_OK)
     return 1;
   luaL_pushfail(lua);

@@ -108,8 +108,11 @@ rpg_token rpg_next_token(rpg_bytes text, size_t from) {
   case '\'':
     return (rpg_token){RPG_TOKEN_VALUE, start, end_of_quoted_text(text, start)};
   case ']':
-  case '}':
     return (rpg_token){RPG_TOKEN_VALUE, start, start + 1};
+  case '{':
+    return (rpg_token){RPG_TOKEN_OPENING_BRACE, start, start + 1};
+  case '}':
+    return (rpg_token){RPG_TOKEN_CLOSING_BRACE, start, start + 1};
   case ')':
     return (rpg_token){RPG_TOKEN_CLOSING_PARENTHESIS, start, start + 1};
   case ';':

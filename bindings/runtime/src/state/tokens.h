@@ -7,8 +7,10 @@
 typedef enum rpg_token_kind {
   RPG_TOKEN_NONE, /* the text has ended */
   RPG_TOKEN_NAME,
-  RPG_TOKEN_VALUE, /* a literal, `]` or `}` */
+  RPG_TOKEN_VALUE, /* a literal, or `]` */
   RPG_TOKEN_CLOSING_PARENTHESIS,
+  RPG_TOKEN_OPENING_BRACE,
+  RPG_TOKEN_CLOSING_BRACE,
   RPG_TOKEN_LABEL_MARK,
   RPG_TOKEN_SEMICOLON,
   RPG_TOKEN_FUNCTION,

@@ -9,9 +9,16 @@
 #define PAY "_RPG_PAY"
 /* A toll comes first in the body, so the counter is the function's first upvalue. */
 #define PROLOGUE "local " LEFT "," PAY "=0,...return function(...)"
-#define EPILOGUE "\nend"
-#define TOLL_BEFORE_COST ";do local n=" LEFT "-"
-#define TOLL_AFTER_COST " " LEFT "=n if n<0 then " PAY "()end end "
+#define EPILOGUE " end"
+
+typedef struct wording {
+  const char *before_cost, *after_cost;
+} wording;
+
+static const wording QUICKEST = {";do local n=" LEFT "-",
+                                 " " LEFT "=n if n<0 then " PAY "()end end "};
+/* Lua allows a function 200 locals at a time, and 32,767 in all. */
+static const wording WITHOUT_A_LOCAL = {";" LEFT "=" LEFT "-", " if " LEFT "<0 then " PAY "()end "};
 
 enum {
   TOKENS_PER_INSTRUCTION = 3,
@@ -38,6 +45,7 @@ typedef struct block {
   size_t first;   /* its first stretch; for a branch, the `if` */
   size_t latest;  /* the payer of the next */
   size_t growing; /* takes the tokens that come */
+  size_t open_tables;
 } block;
 
 typedef struct survey {
@@ -46,7 +54,7 @@ typedef struct survey {
   size_t count, capacity;
   block *top;
   block blocks[MOST_OPEN_BLOCKS];
-  rpg_token_kind previous;
+  rpg_token previous;
   bool in_parameters, in_label, after_label;
 } survey;
 
@@ -61,7 +69,9 @@ static size_t add_stretch(survey *self, size_t start, size_t payer) {
   return self->count++;
 }
 
-static void open_block(survey *self, size_t first) { *++self->top = (block){first, first, first}; }
+static void open_block(survey *self, size_t first) {
+  *++self->top = (block){first, first, first, 0};
+}
 
 static void open_body(survey *self, size_t start) {
   open_block(self, add_stretch(self, start, NO_STRETCH));
@@ -69,16 +79,16 @@ static void open_body(survey *self, size_t start) {
 
 /* A statement that this misses only makes the stretch before it longer. */
 static bool begins_statement(const survey *self, rpg_token_kind kind) {
-  if (self->after_label)
+  rpg_token_kind previous = self->previous.kind;
+  if (self->after_label || (previous == RPG_TOKEN_SEMICOLON && self->top->open_tables == 0))
     return kind == RPG_TOKEN_NAME || kind == RPG_TOKEN_FUNCTION || kind == RPG_TOKEN_DO ||
            kind >= RPG_TOKEN_OTHER;
   if (kind != RPG_TOKEN_NAME)
     return kind >= RPG_TOKEN_IF;
   /* Within a statement, no name can follow one of these. */
-  rpg_token_kind previous = self->previous;
   return previous == RPG_TOKEN_NAME || previous == RPG_TOKEN_VALUE ||
-         previous == RPG_TOKEN_CLOSING_PARENTHESIS || previous == RPG_TOKEN_END ||
-         previous == RPG_TOKEN_THEN || previous == RPG_TOKEN_ELSE;
+         previous == RPG_TOKEN_CLOSING_PARENTHESIS || previous == RPG_TOKEN_CLOSING_BRACE ||
+         previous == RPG_TOKEN_END || previous == RPG_TOKEN_THEN || previous == RPG_TOKEN_ELSE;
 }
 
 static void follow_blocks(survey *self, rpg_token token) {
@@ -91,6 +101,12 @@ static void follow_blocks(survey *self, rpg_token token) {
     if (self->in_parameters)
       open_body(self, token.end);
     self->in_parameters = false;
+    break;
+  case RPG_TOKEN_OPENING_BRACE:
+    top->open_tables++;
+    break;
+  case RPG_TOKEN_CLOSING_BRACE:
+    top->open_tables--;
     break;
   case RPG_TOKEN_LABEL_MARK:
     self->after_label = self->in_label;
@@ -150,7 +166,7 @@ static bool find_stretches(survey *self, rpg_bytes text) {
     }
     self->stretches[top->growing].tokens++;
     follow_blocks(self, token);
-    self->previous = token.kind;
+    self->previous = token;
   }
   return true;
 }
@@ -169,38 +185,42 @@ static void share_tolls(stretch *stretches, size_t count) {
   }
 }
 
-static void push_with_tolls(lua_State *lua, rpg_bytes text, const stretch *stretches,
-                            size_t count) {
+static void push_with_tolls(const survey *found, rpg_bytes text, wording toll) {
+  lua_State *lua = found->lua;
   luaL_Buffer tolled;
   luaL_buffinit(lua, &tolled);
   luaL_addstring(&tolled, PROLOGUE);
   size_t copied = 0;
-  for (const stretch *next = stretches; next < stretches + count; next++) {
+  for (const stretch *next = found->stretches; next < found->stretches + found->count; next++) {
     if (next->payer != NO_STRETCH)
       continue;
     luaL_addlstring(&tolled, text.data + copied, next->start - copied);
     copied = next->start;
-    luaL_addstring(&tolled, TOLL_BEFORE_COST);
+    luaL_addstring(&tolled, toll.before_cost);
     size_t cost = next->tokens / TOKENS_PER_INSTRUCTION;
     lua_pushinteger(lua, cost > 0 ? (lua_Integer)cost : 1);
     luaL_addvalue(&tolled);
-    luaL_addstring(&tolled, TOLL_AFTER_COST);
+    luaL_addstring(&tolled, toll.after_cost);
   }
-  luaL_addlstring(&tolled, text.data + copied, text.size - copied);
+  /* The chunk ends on the line of its last token, before any comment. */
+  size_t end = found->previous.end;
+  luaL_addlstring(&tolled, text.data + copied, end - copied);
   luaL_addstring(&tolled, EPILOGUE);
+  luaL_addlstring(&tolled, text.data + end, text.size - end);
   luaL_pushresult(&tolled);
 }
 
 /* Pushes a function that makes the script's, or else a message, which may speak of the tolls. */
-static int compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name) {
-  survey found = {.lua = lua, .previous = RPG_TOKEN_OTHER};
+static int compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name,
+                              wording toll) {
+  survey found = {.lua = lua};
   if (!find_stretches(&found, text)) {
     lua_pop(lua, 1);
     lua_pushliteral(lua, "the names " LEFT " and " PAY " are reserved");
     return LUA_ERRSYNTAX;
   }
   share_tolls(found.stretches, found.count);
-  push_with_tolls(lua, text, found.stretches, found.count);
+  push_with_tolls(&found, text, toll);
   size_t size = 0;
   const char *tolled = lua_tolstring(lua, -1, &size);
   int result = luaL_loadbufferx(lua, tolled, size, chunk_name, "t");
@@ -212,12 +232,16 @@ static int compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_
 int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment) {
   bool has_tolls = rpg_runtime_of(lua)->def.world.limits.call_instructions != 0;
   luaL_checkstack(lua, LUA_MINSTACK / 2, NULL);
-  int result = has_tolls ? compile_with_tolls(lua, text, chunk_name)
+  int result = has_tolls ? compile_with_tolls(lua, text, chunk_name, QUICKEST)
                          : luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
   if (has_tolls && result != LUA_OK && result != LUA_ERRMEM) {
     /* What is wrong with the text itself is best said without the tolls. */
-    bool is_wrong = luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t") != LUA_OK;
-    lua_remove(lua, is_wrong ? -2 : -1);
+    lua_pop(lua, 1);
+    result = luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
+    if (result == LUA_OK) {
+      lua_pop(lua, 1);
+      result = compile_with_tolls(lua, text, chunk_name, WITHOUT_A_LOCAL);
+    }
   }
   if (result != LUA_OK)
     return result;
