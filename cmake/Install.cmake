@@ -20,9 +20,11 @@ endif()
 foreach(folder IN LISTS RPG_HEADER_FOLDERS)
   install(DIRECTORY "${folder}/rpg" TYPE INCLUDE PATTERN internal EXCLUDE)
 endforeach()
-install(DIRECTORY examples scripts DESTINATION "${CMAKE_INSTALL_DATADIR}/rpg" PATTERN build EXCLUDE)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY scripts DESTINATION "${CMAKE_INSTALL_DATADIR}/rpg")
+# The manual and what it links to, laid out as they are here.
 install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
+install(DIRECTORY tests/samples DESTINATION "${CMAKE_INSTALL_DOCDIR}/tests")
 
 # ---- What the static libraries link to: a fetched copy goes with them, out of the system's way ----
 

@@ -48,7 +48,7 @@ build_and_test() {
 }
 
 runs_the_arena() {
-  run "$1/bin/rpgrun" "$1/share/rpg/examples/arena.lua"
+  run "$1/bin/rpgrun" "$1/share/doc/rpg/examples/arena.lua"
   said " win after "
 }
 
@@ -61,7 +61,7 @@ loads_the_module() {
 serves_a_game() {
   runs_the_arena "$1"
   loads_the_module "$1"
-  build_and_test "$1/share/rpg/examples/embed" "$1-embed" -DCMAKE_PREFIX_PATH="$1"
+  build_and_test "$1/share/doc/rpg/examples/embed" "$1-embed" -DCMAKE_PREFIX_PATH="$1"
   grep -q "^rpg_DIR:PATH=$1/" "$1-embed/CMakeCache.txt" || fail "another copy of rpg was found"
 }
 
@@ -118,12 +118,17 @@ step "the installed tree, moved, with the checkout gone"
 serves_a_game "$prefix"
 loads_the_module "$scratch/rocks"
 
+run grep -roP --include='*.md' '\]\(\K[^):#]+(?=[)#])' "$prefix/share/doc/rpg"
+while IFS=: read -r page link; do
+  [[ -e ${page%/*}/$link ]] || fail "$page links to $link, which is not installed"
+done <log
+
 way_in find_package >installed.cmake
-build_and_test "$tests/parent" found -DWAY_IN="$scratch/installed.cmake" -DSOURCE="$prefix/share/rpg" \
-  -DCMAKE_PREFIX_PATH="$prefix"
+build_and_test "$tests/parent" found -DWAY_IN="$scratch/installed.cmake" \
+  -DSOURCE="$prefix/share/doc/rpg" -DCMAKE_PREFIX_PATH="$prefix"
 
 step "find_package's components, where there is no Lua"
-example=$prefix/share/rpg/examples/embed
+example=$prefix/share/doc/rpg/examples/embed
 no_lua=(-DCMAKE_PREFIX_PATH="$prefix" -DRPG_LUA_INCLUDE_DIR="$scratch/nowhere")
 build_and_test "$tests/components" components -DEXAMPLE="$example" "${no_lua[@]}"
 refused configure "$example" without-lua "${no_lua[@]}"
