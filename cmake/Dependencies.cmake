@@ -2,13 +2,14 @@
 # file too, so that a game's build finds them on its own machine.
 
 # rpg_find_dependency(NAME PACKAGE debian-name HEADER file [LIBRARIES name...] [FOLDERS suffix...]
-#                     [MATCHING regex] [OPTIONAL])
+#                     [VERSION words MATCHING regex] [OPTIONAL])
 # Takes the first of: the host's target RPG_<NAME>_TARGET; the system's copy, which the cache entries
 # RPG_<NAME>_INCLUDE_DIR and RPG_<NAME>_LIBRARY override; a pinned release, if RPG_FETCH allows.
-# Without LIBRARIES the dependency is a header alone. MATCHING is what the header must hold. If an
-# OPTIONAL dependency is missing, no target is made.
+# Without LIBRARIES the dependency is a header alone. MATCHING is what the header holds if it is of
+# that VERSION. If an OPTIONAL dependency is missing, no target is made.
 function(rpg_find_dependency name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "PACKAGE;HEADER;MATCHING" "LIBRARIES;FOLDERS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "PACKAGE;HEADER;VERSION;MATCHING"
+    "LIBRARIES;FOLDERS")
   string(TOUPPER "RPG_${name}" prefix)
   set(target rpg_dependency::${name})
   if(TARGET ${target})
@@ -35,7 +36,7 @@ function(rpg_find_dependency name)
     set(found OFF)
   elseif(arg_MATCHING)
     file(STRINGS "${header}" found REGEX "${arg_MATCHING}")
-    set(problem "${header} is the wrong version of ${name}.")
+    set(problem "${header} is not of ${arg_VERSION}.")
   endif()
 
   if(COMMAND rpg_fetch_${name} AND RPG_FETCH AND (NOT found OR RPG_FETCH STREQUAL "ALL"))
@@ -77,7 +78,8 @@ function(rpg_find_runtime_dependencies)
     list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
   endif()
   rpg_find_dependency(lua PACKAGE liblua5.4-dev HEADER lua.h LIBRARIES ${names} FOLDERS ${names}
-    MATCHING "define[ \t]+LUA_VERSION_NUM[ \t]+504" ${ARGN})
+    VERSION "Lua 5.4.4 or a later 5.4" # no other series writes its release as a figure here
+    MATCHING "define[ \t]+LUA_VERSION_RELEASE_NUM.*[+] ([4-9]|[1-9][0-9])" ${ARGN})
   if(TARGET rpg_dependency::lua)
     target_link_libraries(rpg_dependency::lua INTERFACE rpg_dependency::math ${CMAKE_DL_LIBS})
   endif()

@@ -110,6 +110,13 @@ said "-DRPG_FETCH=MISSING"
 run "${missing[@]}" -DRPG_FETCH=MISSING -DFETCHCONTENT_SOURCE_DIR_RPG_XXHASH="$scratch/xxhash"
 grep -q -- "-isystem $scratch/xxhash" "$build/build.ninja" || fail "the fetched copy is not used"
 
+step "a Lua that is too old"
+mkdir old-lua
+sed '/define LUA_VERSION_RELEASE_NUM/s/+ [0-9]*/+ 3/' \
+  "$(sed -n 's/^RPG_LUA_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")/lua.h" >old-lua/lua.h
+refused configure "$source" "$build" -DRPG_FETCH=OFF -DRPG_LUA_INCLUDE_DIR="$scratch/old-lua"
+said "is not of Lua 5.4.4 or a later 5.4"
+
 rm -rf "$source" subdirectory
 mv home/.local installed
 prefix=$scratch/installed

@@ -16,6 +16,9 @@
 
 #include <stdlib.h>
 
+_Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404,
+               "this needs Lua 5.4.4 or a later 5.4");
+
 rpg_runtime_def rpg_default_runtime_def(void) {
   return (rpg_runtime_def){.size = sizeof(rpg_runtime_def), .world = rpg_default_world_def()};
 }
