@@ -39,6 +39,7 @@ static rpg_number value_in(scene *self, const rpg_snapshot *snapshot, uint64_t e
 static void a_snapshot_has_stats_that_no_one_had_read(void **state) {
   scene *self = *state;
   rpg_snapshot *bare = NULL;
+  run_script(self, "unchanging = string.rep('x', 1 << 20)");
   run_script(self, "collectgarbage()"); /* so that no cycle is under way, and marking pages */
   OK(rpg_take_snapshot(self->world, RPG_SNAPSHOT_BARE, &bare));
   rpg_snapshot *first = take(self);
@@ -54,7 +55,7 @@ static void a_snapshot_has_stats_that_no_one_had_read(void **state) {
   assert_int_equal(rpg_snapshot_get(first, 3, rpg_intern(self->world, "x"), NULL), RPG_ERROR_STALE);
   assert_int_equal(rpg_snapshot_get(first, 1, rpg_intern(self->world, "new"), NULL),
                    RPG_ERROR_UNKNOWN);
-  assert_true(rpg_snapshot_bytes(second, first) < rpg_snapshot_bytes(second, NULL) / 2);
+  assert_true(rpg_snapshot_bytes(second, first) < rpg_snapshot_bytes(second, NULL) / 4);
   rpg_snapshot_release(bare);
   rpg_snapshot_release(first);
   rpg_snapshot_release(second);
