@@ -27,7 +27,9 @@ function(rpg_configure_target target)
   target_compile_definitions(${target} PRIVATE RPG_VERSION="${PROJECT_VERSION}")
 
   if(MSVC)
-    target_compile_options(${target} PRIVATE /utf-8 /W4 $<$<BOOL:${RPG_WERROR}>:/WX>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+    target_compile_options(${target} PRIVATE /utf-8 /W4 $<$<BOOL:${RPG_WERROR}>:/WX>
+      $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>) # or <stdatomic.h> is an error
   else()
     target_compile_options(${target} PRIVATE
       -ffp-contract=off # a fused multiply-add would make results depend on the processor

@@ -6,11 +6,14 @@ target_link_libraries(rpgrun PRIVATE rpg::runtime Threads::Threads
   rpg_dependency::lua rpg_dependency::jansson rpg_dependency::xxhash rpg_dependency::math)
 set_target_properties(rpgrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+set(stack_size 8388608) # of the main thread: as much as src/platform.c gives the others
 if(MSVC)
   target_sources(rpgrun PRIVATE windows/rpgrun.manifest)
+  target_link_options(rpgrun PRIVATE /STACK:${stack_size})
 elseif(WIN32)
   add_library(rpgrun_manifest OBJECT windows/rpgrun.rc)
   target_link_libraries(rpgrun PRIVATE rpgrun_manifest)
+  target_link_options(rpgrun PRIVATE LINKER:--stack,${stack_size})
 endif()
 
 rpg_find_dependency(libedit PACKAGE libedit-dev HEADER histedit.h LIBRARIES edit OPTIONAL)
