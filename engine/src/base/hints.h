@@ -3,6 +3,7 @@
 #define RPG_HINTS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __GNUC__
 /* Keeps a rare path out of its caller, which then has no registers to save. */
@@ -30,9 +31,10 @@ enum { RPG_CACHE_LINE = 64 };
  * will need this many items ahead, and for what that points to when it is half as far. */
 enum { RPG_LOOK_AHEAD = 8 };
 
+/* `block` may be null, to which C allows no pointer arithmetic. */
 static inline void rpg_prefetch(const void *block, size_t size) {
   for (size_t at = 0; at < size; at += RPG_CACHE_LINE) {
-    RPG_PREFETCH((const char *)block + at);
+    RPG_PREFETCH((const void *)((uintptr_t)block + at)); /* NOLINT(performance-no-int-to-ptr) */
   }
 }
 
