@@ -112,8 +112,8 @@ static const char *condition(trial *self, reach where) {
   /* What is stored has a calm range (stats/calm.h), so it is compared often, and in every way. */
   static const char *const COMPARISONS[] = {"<", "<=", ">", ">=", "==", "~="};
   const char *stored =
-      where == IN_RULE && roll(self, 2) ? "pool" : TEXT(self, "v%d", roll(self, VARIABLES));
-  const char *left = choice == 3 ? stored : operand(self, where);
+      where == IN_RULE && roll(self, 4) ? "pool" : TEXT(self, "v%d", roll(self, VARIABLES));
+  const char *left = choice < 5 ? stored : operand(self, where);
   const char *comparison = COMPARISONS[roll(self, RPG_COUNT(COMPARISONS))];
   return TEXT(self, "%s %s %s", left, comparison, operand(self, where));
 }
@@ -313,7 +313,7 @@ static model_holder *add_holder(trial *self, model_entity *entity, const model_m
 static void assign(trial *self, model_entity *entity, rpg_entity_id id) {
   const int value = roll(self, 2) ? roll(self, VARIABLES) : any_stat(self);
   const rpg_number number = any_number(self);
-  if (roll(self, 4) == 0) {
+  if (roll(self, 3) == 0) {
     entity->pool = number;
     must(self, rpg_set(self->world, id, rpg_intern(self->world, "pool"), number));
     return;
@@ -475,7 +475,9 @@ static void populate(trial *self) {
     declare_value(self);
   }
   rpg_resource_def pool = rpg_default_resource_def();
-  self->model.pool_max = compiled(self, TEXT(self, "v%d", any_stat(self)));
+  /* Many stats are 0 or less, and a pool that is always empty crosses no level. */
+  self->model.pool_max =
+      compiled(self, TEXT(self, "v%d + %d", any_stat(self), self->seed % 5 ? 8 : 0));
   pool.name = "pool";
   pool.max = self->model.pool_max->text;
   pool.start = 0;
