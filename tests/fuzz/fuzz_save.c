@@ -19,6 +19,11 @@ static void run(const char *code) {
   must(rpg_runtime_start_text(runtime, "fuzz", (rpg_bytes){code, strlen(code)}));
 }
 
+static void close_runtime(void) {
+  rpg_snapshot_release(beginning);
+  rpg_runtime_destroy(runtime);
+}
+
 static void open_runtime(void) {
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world.limits.memory = 32 << 20;
@@ -27,6 +32,7 @@ static void open_runtime(void) {
   run("require('scene').define(); rpg.spawn('wolf', { archetype = 'wolf' })"
       "checksum = rpg.checksum()");
   must(rpg_take_snapshot(rpg_runtime_world(runtime), RPG_SNAPSHOT_BARE, &beginning));
+  REQUIRE(atexit(close_runtime) == 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -140,3 +140,57 @@ function TestLentEvents.test_readers_make_no_garbage()
   lu.assertEquals(total, 501)
   lu.assertTrue(collectgarbage("count") - before < 4)
 end
+
+local EVENTS = { "took_damage", "took_heal", "gained_buff", "lost_buff", "equipped" }
+
+--- Leaves one event of each shape in the queue, after `hook` has had it. Gives the table that their rules will fill.
+local function queue_events(hook)
+  TestLentEvents.setUp()
+  local heard, trait = {}, { each = true }
+  for _, event in ipairs(EVENTS) do
+    trait["on_" .. event] = hook
+    rpg.rule(event, { on = event, run = function(_, ev) heard[event] = ev end })
+  end
+  rpg.trait("hooked", trait)
+  rpg.buff("mark", { tags = { "debuff.mark" } })
+  rpg.item("axe", { slot = "hand" })
+  foe:take_damage({ fire = 2.5, untyped = 3 }, { source = hero, tags = { "spell" } })
+  foe:heal(9)
+  foe:apply("mark", { source = hero }):remove()
+  foe:equip(rpg.make("axe"))
+  return heard
+end
+
+function TestLentEvents.test_a_save_does_not_show_whether_a_table_was_lent()
+  queue_events(function(_, ev) return ev.amount end)
+  local lent, checksum = rpg.save(), rpg.checksum()
+  queue_events(function(_, ev) return type(ev) end)
+  lu.assertEquals(rpg.save(), lent)
+  lu.assertEquals(rpg.checksum(), checksum)
+end
+
+function TestLentEvents.test_a_save_keeps_whatever_was_done_to_a_table()
+  for change, outcome in pairs({
+    ["ev.note = 1"] = "return ev.note == 1",
+    ["ev.amount = 7"] = "return ev.amount == 7",
+    ["ev.absorbed = 0.0"] = "return math.type(ev.absorbed) == 'float'",
+    ["ev.source = nil"] = "return ev.source == nil",
+    ["ev.source, ev.target = ev.target, ev.source"] = "return ev.source.name == 'foe'",
+    ["ev.type = 'fire'"] = "return ev.type == 'fire'",
+    ["ev.tags.spell = false"] = "return ev.tags.spell == false",
+    ["ev.tags.spell, ev.tags.late = nil, true"] = "return ev.tags.late",
+    ["ev.tags.spell = nil"] = "return next(ev.tags) == nil",
+    ["ev.parts.fire, ev.parts.untyped = 3, 2.5"] = "return ev.parts.fire == 3",
+    ["ev.parts.fire = nil"] = "return ev.parts.fire == 0",
+    ["rpg.world.data.kept = ev"] = "return rpg.world.data.kept == ev",
+    ["rpg.world.data.kept = ev.tags"] = "return rpg.world.data.kept == ev.tags",
+    ["rpg.world.data.kept = ev.parts"] = "return rpg.world.data.kept == ev.parts",
+  }) do
+    local heard = queue_events(assert(load("local _, ev = ... if ev.overkill then " .. change .. " end")))
+    local checksum = rpg.checksum()
+    rpg.load((rpg.save()))
+    lu.assertEquals(rpg.checksum(), checksum, change)
+    rpg.tick()
+    lu.assertTrue(assert(load("local ev = ... " .. outcome))(heard.took_damage), change)
+  end
+end

@@ -160,6 +160,16 @@ rpg_number rpg_record_field(rpg_world *world, const rpg_record *record, rpg_name
   return 0;
 }
 
+rpg_number rpg_event_part(const rpg_world *world, const rpg_event *event, const char *type) {
+  const rpg_symbol *name =
+      type == NULL ? NULL : rpg_names_look_up(world->names, type, strlen(type));
+  const rpg_definition *definition =
+      name == NULL ? NULL : name->definitions[RPG_DEFINITION_DAMAGE_TYPE];
+  return definition != NULL && definition->index < event->part_count
+             ? event->parts[definition->index]
+             : 0;
+}
+
 /* ---- Amounts ---- */
 
 void rpg_record_sum_parts(rpg_world *world, rpg_record *hit) {

@@ -6,9 +6,6 @@
 #include "api/entities.h"
 #include "api/items.h"
 
-/* The fields of a hit that has landed, the largest event. */
-enum { MOST_FIELDS = 8 };
-
 /* ---- ev.parts ---- */
 
 size_t rpgl_part_position(rpgl_frame *frame, rpg_name_list types, int key) {
@@ -43,8 +40,7 @@ static int add_part(rpgl_frame *frame) {
   return 0;
 }
 
-/* Whether the value on top is a table of parts that the binding made. */
-static bool is_own_parts(rpgl_frame *frame) {
+bool rpgl_is_own_parts(rpgl_frame *frame) {
   if (!lua_getmetatable(frame->lua, -1)) {
     return false;
   }
@@ -58,7 +54,8 @@ static bool is_own_parts(rpgl_frame *frame) {
 static void write_parts(rpgl_frame *frame, const rpg_event *event, bool is_new) {
   lua_State *lua = frame->lua;
   const int table = lua_gettop(lua);
-  if (is_new || rpgl_get_field(frame, table, WORD_PARTS) != LUA_TTABLE || !is_own_parts(frame)) {
+  if (is_new || rpgl_get_field(frame, table, WORD_PARTS) != LUA_TTABLE ||
+      !rpgl_is_own_parts(frame)) {
     is_new = true;
     lua_settop(lua, table);
     rpgl_push_word(frame, WORD_PARTS);
@@ -84,61 +81,27 @@ static void write_parts(rpgl_frame *frame, const rpg_event *event, bool is_new) 
 
 /* ---- The members. Each `write_` function writes into the table on top. ---- */
 
-/* Those of each shape that are one value, as `parts` and `tags` are not. */
-static const rpgl_word MEMBERS[][MOST_FIELDS] = {
-    [RPG_EVENT_HIT] = {WORD_TARGET, WORD_SOURCE, WORD_AMOUNT, WORD_TYPE, WORD_OVERKILL,
-                       WORD_ABSORBED},
-    [RPG_EVENT_HEAL] = {WORD_TARGET, WORD_SOURCE, WORD_AMOUNT, WORD_OVERHEAL},
-    [RPG_EVENT_NEW_BUFF] = {WORD_NAME, WORD_SOURCE, WORD_DURATION, WORD_STACKS},
-    [RPG_EVENT_BUFF] = {WORD_NAME, WORD_SOURCE, WORD_BUFF, WORD_REASON, WORD_DISPELLER},
-    [RPG_EVENT_GEAR] = {WORD_ITEM, WORD_SLOT}};
-
-static bool has_tags(const rpg_event *event) {
-  return event->shape != RPG_EVENT_PLAIN && event->shape != RPG_EVENT_GEAR;
-}
-
-static bool comes_with_landing(rpgl_word member) {
-  return member == WORD_OVERKILL || member == WORD_OVERHEAL || member == WORD_ABSORBED;
-}
-
-static rpg_number number_of(const rpg_event *event, rpgl_word member) {
-  if (comes_with_landing(member)) {
-    return !event->landed ? RPG_NONE : member == WORD_ABSORBED ? event->absorbed : event->excess;
-  }
-  return member == WORD_AMOUNT     ? event->amount
-         : member == WORD_DURATION ? event->duration
-                                   : RPG_INT(event->stacks);
-}
-
-static void push_member(rpgl_frame *frame, const rpg_event *event, rpgl_word member) {
-  switch (member) {
-  case WORD_SOURCE:
-    rpgl_push_entity(frame, event->source);
+static void push_member(rpgl_frame *frame, const rpg_event *event, rpgl_word word) {
+  const rpgl_member member = rpgl_member_of(event, word);
+  switch (member.kind) {
+  case RPGL_MEMBER_NUMBER:
+    rpgl_push_number(frame->lua, member.number);
     break;
-  case WORD_TARGET:
-    rpgl_push_entity(frame, event->target);
+  case RPGL_MEMBER_NAME:
+    rpgl_push_name(frame, member.name);
     break;
-  case WORD_DISPELLER:
-    rpgl_push_entity(frame, event->dispeller);
+  case RPGL_MEMBER_TEXT:
+    lua_pushstring(frame->lua, member.text);
     break;
-  case WORD_TYPE:
-    rpgl_push_name(frame, event->type);
+  case RPGL_MEMBER_ENTITY:
+    rpgl_push_entity(frame, RPGL_ID(rpg_entity_id, &member));
     break;
-  case WORD_NAME:
-  case WORD_SLOT:
-    rpgl_push_name(frame, event->name);
-    break;
-  case WORD_BUFF:
+  case RPGL_MEMBER_EFFECT:
     rpgl_push_effect(frame, event->buff);
     break;
-  case WORD_ITEM:
+  case RPGL_MEMBER_GEAR:
     rpgl_push_gear(frame, event->gear);
     break;
-  case WORD_REASON:
-    lua_pushstring(frame->lua, rpg_reason_name(event->reason));
-    break;
-  default:
-    rpgl_push_number(frame->lua, number_of(event, member));
   }
 }
 
@@ -172,15 +135,15 @@ static void write_plain_fields(rpgl_frame *frame, rpg_field_list fields) {
 }
 
 static void write_members(rpgl_frame *frame, const rpg_event *event, bool is_new) {
-  for (const rpgl_word *member = MEMBERS[event->shape]; *member != NO_WORD; member++) {
+  for (const rpgl_word *member = rpgl_members_of(event); *member != NO_WORD; member++) {
     const bool stays = *member == WORD_SOURCE || *member == WORD_TARGET;
-    if ((is_new || !stays) && (event->landed || !comes_with_landing(*member))) {
+    if ((is_new || !stays) && (event->landed || !rpgl_comes_with_landing(*member))) {
       rpgl_push_word(frame, *member);
       push_member(frame, event, *member);
       lua_rawset(frame->lua, -3);
     }
   }
-  if (has_tags(event) && (is_new || event->tags.count > 0)) {
+  if (rpgl_event_has_tags(event) && (is_new || event->tags.count > 0)) {
     write_tags(frame, event, is_new);
   }
   if (event->shape == RPG_EVENT_HIT) {
@@ -197,7 +160,8 @@ void rpgl_push_event(rpgl_frame *frame, const rpg_event *event) {
     rpgl_push_ref(frame->lua, event->attachment);
   } else {
     const bool is_plain = event->shape == RPG_EVENT_PLAIN;
-    lua_createtable(frame->lua, 0, is_plain ? rpgl_size_hint(event->fields.count) : MOST_FIELDS);
+    lua_createtable(frame->lua, 0,
+                    is_plain ? rpgl_size_hint(event->fields.count) : RPGL_MOST_EVENT_FIELDS);
     write_members(frame, event, true);
     rpg_attach_to_event(event, rpgl_anchor(frame, -1));
   }
@@ -235,9 +199,9 @@ void rpgl_lend_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *w
   for (size_t i = 0; i < count; i++) {
     const rpgl_word word = (rpgl_word)words[i];
     rpgl_push_word(frame, word);
-    if (rpgl_has_word(MEMBERS[event->shape], word)) {
+    if (rpgl_has_word(rpgl_members_of(event), word)) {
       push_member(frame, event, word);
-    } else if (word == WORD_TAGS && has_tags(event)) {
+    } else if (word == WORD_TAGS && rpgl_event_has_tags(event)) {
       push_lent_tags(frame, event->tags);
     } else {
       lua_pushnil(frame->lua);

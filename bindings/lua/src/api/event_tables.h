@@ -2,7 +2,7 @@
 #ifndef RPGL_EVENT_TABLES_H
 #define RPGL_EVENT_TABLES_H
 
-#include "base/binding.h"
+#include "api/event_members.h"
 
 /* Nil for a null event. */
 void rpgl_push_event(rpgl_frame *frame, const rpg_event *event);
@@ -21,6 +21,12 @@ void rpgl_restore_event(rpgl_frame *frame, const rpg_event *event);
 void rpgl_read_event_changes(rpgl_frame *frame, const rpg_event *event);
 /* A number or boolean field; 0 for any other. */
 rpg_number rpgl_event_field(rpgl_frame *frame, const rpg_event *event, rpg_name field);
+
+/* Whether the table on top holds just what a new one for the event would. Never of a plain event,
+ * whose table may be a script's own. It neither allocates nor raises. */
+bool rpgl_is_table_of(rpgl_frame *frame, const rpg_event *event);
+/* Whether the table on top is one of parts that the binding made. */
+bool rpgl_is_own_parts(rpgl_frame *frame);
 
 rpg_name_list rpgl_damage_types(rpgl_frame *frame);
 /* The place of the damage type at `key` among rpg_event.parts. Raises if there is none such. */

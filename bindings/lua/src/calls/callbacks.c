@@ -44,10 +44,11 @@ rpg_callback rpgl_callback(rpgl_frame *frame, rpgl_input input) {
 static void push_event_for(rpgl_frame *frame, const rpg_call *call) {
   const rpg_event *event = call->event;
   const rpgl_usage *usage = usage_at(frame->binding, call->ref);
-  const bool may_spare = event && event->attachment == 0 && usage && usage->only_reads;
+  const bool may_spare = event && event->attachment == 0 && event->shape != RPG_EVENT_PLAIN &&
+                         usage && usage->only_reads;
   if (may_spare && usage->is_unused) {
     lua_pushnil(frame->lua);
-  } else if (may_spare && call->kind != RPG_CALL_START && event->shape != RPG_EVENT_PLAIN) {
+  } else if (may_spare && call->kind != RPG_CALL_START) {
     rpgl_lend_event(frame, event, usage->words, usage->count);
   } else {
     rpgl_push_event(frame, event);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/entities.h"
+#include "api/event_tables.h"
 #include "api/items.h"
 #include "base/outputs.h"
 
@@ -251,27 +252,62 @@ static bool push_table_of(rpgl_frame *frame, rpg_saved_list list, rpg_saved_memb
   return is_table;
 }
 
+/* Pops the root's table, and leaves `table` null if there is no room for it. */
+static void copy_table_of(const copier *copy, rpgl_root *root) {
+  const rpgl_datum table = datum_at(copy, copy->base + 1);
+  lua_remove(copy->frame->lua, copy->base + 1);
+  copy_pending(copy);
+  root->table = table.kind == RPGL_DATUM_NODE ? table.node : NULL;
+  if (!root->table && !rpg_saving_is_checksum(copy->saving)) {
+    rpg_saving_fail(copy->saving, RPG_ERROR_LIMIT, "not enough memory to save");
+  }
+}
+
 static rpgl_root *copy_root(const copier *copy, rpg_saved_list list, rpg_saved_member member) {
-  lua_State *lua = copy->frame->lua;
-  if (!push_table_of(copy->frame, list, member)) {
+  rpgl_frame *frame = copy->frame;
+  if (!push_table_of(frame, list, member)) {
     return NULL;
   }
   const rpg_gear_id gear = {member.handle.index, member.handle.generation};
-  const bool is_as_made = list == RPG_SAVED_GEAR && rpgl_is_item_of(copy->frame, gear);
-  const rpgl_datum table = datum_at(copy, copy->base + 1);
-  lua_remove(lua, copy->base + 1);
-  copy_pending(copy);
-  if (table.kind != RPGL_DATUM_NODE) {
-    if (!rpg_saving_is_checksum(copy->saving)) {
-      rpg_saving_fail(copy->saving, RPG_ERROR_LIMIT, "not enough memory to save");
-    }
-    return NULL;
-  }
+  const bool is_as_made = list == RPG_SAVED_EVENTS
+                              ? rpgl_is_table_of(frame, member.event)
+                              : list == RPG_SAVED_GEAR && rpgl_is_item_of(frame, gear);
   rpgl_root *root = rpg_saving_alloc(copy->saving, 1, sizeof *root);
   if (root) {
-    *root = (rpgl_root){list, member, table.node, is_as_made, NULL};
+    *root = (rpgl_root){list, member, NULL, is_as_made, NULL};
   }
+  if (root && !(list == RPG_SAVED_EVENTS && is_as_made)) {
+    copy_table_of(copy, root);
+  }
+  lua_settop(frame->lua, copy->base);
   return root;
+}
+
+/* Pops the value. */
+static bool has_been_met(const copier *copy) {
+  lua_State *lua = copy->frame->lua;
+  void **note = lua_istable(lua, -1) ? rpg_saving_note(copy->saving, lua_topointer(lua, -1)) : NULL;
+  lua_pop(lua, 1);
+  return note && *note;
+}
+
+/* Whether an event has a table depends on how its hooks are written (calls/usage.h). That must not
+ * show in a save, so one that is as it was made counts only if something else holds it too. */
+static void copy_event_if_shared(const copier *copy, rpgl_root *root) {
+  rpgl_frame *frame = copy->frame;
+  const int table = copy->base + 1;
+  rpgl_push_ref(frame->lua, root->member.event->attachment);
+  lua_pushvalue(frame->lua, table);
+  rpgl_get_field(frame, table, WORD_TAGS);
+  rpgl_get_field(frame, table, WORD_PARTS);
+  bool is_shared = false;
+  while (lua_gettop(frame->lua) > table) {
+    is_shared |= has_been_met(copy);
+  }
+  if (is_shared) {
+    copy_table_of(copy, root);
+  }
+  lua_settop(frame->lua, copy->base);
 }
 
 rpgl_root *rpgl_copy_graph(rpgl_frame *frame, rpg_saving *saving) {
@@ -283,6 +319,11 @@ rpgl_root *rpgl_copy_graph(rpgl_frame *frame, rpg_saving *saving) {
     for (size_t i = 0; rpgl_root_keys[list] && rpg_saving_member(saving, list, i, &member); i++) {
       *end = copy_root(&copy, list, member);
       end = *end ? &(*end)->next : end;
+    }
+  }
+  for (rpgl_root *root = first; root; root = root->next) {
+    if (root->list == RPG_SAVED_EVENTS && root->is_as_made) {
+      copy_event_if_shared(&copy, root);
     }
   }
   return first;

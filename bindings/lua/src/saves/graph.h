@@ -55,8 +55,8 @@ typedef struct rpgl_node {
 typedef struct rpgl_root {
   rpg_saved_list list;
   rpg_saved_member member;
-  rpgl_node *table;
-  bool is_as_made; /* it holds only what the binding would put in a new one */
+  rpgl_node *table; /* null if it need not be saved, or cannot be */
+  bool is_as_made;  /* it holds only what the binding would put in a new one */
   struct rpgl_root *next;
 } rpgl_root;
 

@@ -328,7 +328,7 @@ void rpgl_save_tables(void *context, rpg_saving *saving) {
   rpg_put_object(saving, "script");
   rpg_put_array(saving, "tables");
   for (out.root = roots; out.root; out.root = out.root->next) {
-    if (is_worth_saving(&out, out.root)) {
+    if (out.root->table && is_worth_saving(&out, out.root)) {
       rpg_put_object(saving, NULL);
       rpg_put_integer(saving, rpgl_root_keys[out.root->list], out.root->member.position);
       rpg_put_integer(saving, "object", reach(&out, out.root->table));

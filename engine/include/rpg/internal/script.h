@@ -88,6 +88,9 @@ rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name
  */
 rpg_number rpg_peek(const rpg_world *world, rpg_entity_id entity, rpg_name value);
 
+/* The hit's part of the damage type with this name; 0 for any other text, and for null. */
+rpg_number rpg_event_part(const rpg_world *world, const rpg_event *event, const char *type);
+
 /* ---- Budgets ---- */
 
 /* Charges the callback that is running. True once it is over its budget, which it then stays:
