@@ -125,6 +125,7 @@ static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
     rpg_run_unlink(heap->table, &bin->open, first);
   }
   zone->bytes += block_size;
+  RPG_PREFETCH(block + 2 * block_size); /* likely the one after next, and cold */
   RPG_UNPOISON(block, size);
   return block;
 }

@@ -12,8 +12,9 @@ enum { RPG_WHEEL_LEVELS = 4, RPG_WHEEL_BITS = 8, RPG_WHEEL_SLOTS = 1 << RPG_WHEE
 
 typedef struct rpg_timer {
   rpg_node node;
-  uint64_t due : 48;
-  uint64_t slot : 16; /* counted from 1; 0 while it is not set */
+  /* One word, always written whole: a processor is slow to read back what was stored in pieces. The
+   * slot is counted from 1, and is 0 while the timer is not set. */
+  uint64_t due_and_slot;
 } rpg_timer;
 
 typedef struct rpg_wheel {
@@ -21,18 +22,26 @@ typedef struct rpg_wheel {
   rpg_list slots[RPG_WHEEL_LEVELS * RPG_WHEEL_SLOTS];
 } rpg_wheel;
 
-static inline bool rpg_timer_is_set(const rpg_timer *timer) { return timer->slot != 0; }
+static inline int64_t rpg_timer_due(const rpg_timer *timer) {
+  return (int64_t)(timer->due_and_slot >> 16);
+}
+static inline unsigned rpg_timer_slot(const rpg_timer *timer) {
+  return timer->due_and_slot & UINT16_MAX;
+}
+static inline bool rpg_timer_is_set(const rpg_timer *timer) { return rpg_timer_slot(timer) != 0; }
 
-/* For one that is not set. */
-static inline void rpg_timer_aim(rpg_timer *timer, int64_t due) {
-  timer->due = (uint64_t)due & ((UINT64_C(1) << 48) - 1);
+static inline void rpg_timer_write(rpg_timer *timer, int64_t due, unsigned slot) {
+  timer->due_and_slot = (uint64_t)due << 16 | slot;
 }
 
-static inline void rpg_wheel_cancel(rpg_wheel *wheel, rpg_timer *timer) {
+/* For one that is not set. */
+static inline void rpg_timer_aim(rpg_timer *timer, int64_t due) { rpg_timer_write(timer, due, 0); }
+
+void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer);
+
+static RPG_INLINE void rpg_wheel_cancel(rpg_wheel *wheel, rpg_timer *timer) {
   if (rpg_timer_is_set(timer)) {
-    rpg_list_remove(&wheel->slots[timer->slot - 1], &timer->node);
-    timer->slot = 0;
-    wheel->count--;
+    rpg_wheel_remove(wheel, timer);
   }
 }
 
@@ -45,8 +54,7 @@ static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t
   rpg_wheel_cancel(wheel, timer);
   wheel->count++;
   const unsigned slot = (unsigned)((uint64_t)due % RPG_WHEEL_SLOTS);
-  rpg_timer_aim(timer, due);
-  timer->slot = (uint16_t)(slot + 1);
+  rpg_timer_write(timer, due, slot + 1);
   if (due - now < RPG_WHEEL_SLOTS) {
     rpg_list_append(&wheel->slots[slot], &timer->node);
   } else {
@@ -56,6 +64,10 @@ static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t
 
 /* Call once for each tick, before rpg_wheel_take(). */
 void rpg_wheel_turn(rpg_wheel *wheel, int64_t now);
+
+/* Brings the timers that are due into the cache. From both ends, that takes half as long as a walk.
+ */
+void rpg_wheel_prefetch(const rpg_wheel *wheel, int64_t now);
 
 /* Takes out the timers that are due, in no promised order. Each must then be popped. */
 static inline rpg_node *rpg_wheel_take(rpg_wheel *wheel, int64_t now) {
@@ -68,7 +80,7 @@ static inline rpg_node *rpg_wheel_take(rpg_wheel *wheel, int64_t now) {
 static inline rpg_timer *rpg_wheel_pop(rpg_wheel *wheel, rpg_node **taken) {
   rpg_timer *timer = (rpg_timer *)*taken;
   *taken = rpg_node_next(*taken);
-  timer->slot = 0;
+  rpg_timer_aim(timer, rpg_timer_due(timer));
   wheel->count--;
   return timer;
 }

@@ -37,7 +37,7 @@ void rpg_timing_schedule(rpg_world *world, rpg_effect *effect) {
   const int64_t due = rpg_max(rpg_min(effect->expiry, next_firing(effect)), soonest);
   if (effect->clock_stopped || due == RPG_NEVER) {
     rpg_wheel_cancel(world->effect_timers, &effect->timer);
-  } else if (!rpg_timer_is_set(&effect->timer) || (int64_t)effect->timer.due != due) {
+  } else if (!rpg_timer_is_set(&effect->timer) || rpg_timer_due(&effect->timer) != due) {
     rpg_wheel_set(world->effect_timers, &effect->timer, due, world->now);
   }
 }
@@ -112,6 +112,7 @@ void rpg_effect_timers_step(rpg_world *world) {
   rpg_ranking *due = &world->due;
   world->effect_timers_to_come = false;
   rpg_wheel_turn(world->effect_timers, world->now);
+  rpg_wheel_prefetch(world->effect_timers, world->now);
   for (rpg_node *taken = rpg_wheel_take(world->effect_timers, world->now); taken != NULL;) {
     const rpg_timer *timer = rpg_wheel_pop(world->effect_timers, &taken);
     rpg_effect *effect = rpg_retain(RPG_CONTAINER(rpg_effect, timer, timer));

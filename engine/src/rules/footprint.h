@@ -21,10 +21,8 @@ typedef struct rpg_footprint {
 /* The run has been resumed, and waits again for long enough to grow cold. */
 void rpg_footprint_note_round(rpg_world *world, rpg_run *run);
 
-/* A processor drops what it is asked for beyond some twenty lines, so it goes in two halves. */
-static inline void rpg_footprint_prefetch(const rpg_world *world, const rpg_footprint *footprint,
-                                          uint32_t half) {
-  for (uint32_t i = half; i < footprint->count; i += 2) {
+static inline void rpg_footprint_prefetch(const rpg_world *world, const rpg_footprint *footprint) {
+  for (uint32_t i = 0; i < footprint->count; i++) {
     RPG_PREFETCH((const char *)world->heap + (size_t)footprint->lines[i] * RPG_CACHE_LINE);
   }
 }

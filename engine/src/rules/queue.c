@@ -56,7 +56,7 @@ static void take_turn(rpg_world *world, const rpg_turn *turn) {
     rpg_waits_deliver(world, turn->subject, turn->event_type, turn->record);
     break;
   case RPG_TURN_RESUME:
-    rpg_run_take_turn(world, turn->subject, turn->serial, turn->record);
+    rpg_run_take_turn(world, turn);
     break;
   case RPG_TURN_DEPARTURE:
     rpg_entity_depart(world, turn->subject);
@@ -74,10 +74,11 @@ RPG_OUT_OF_LINE static void fetch_footprints(const rpg_world *world, uint32_t fr
   if (soon != NULL && soon->footprint != NULL) {
     rpg_prefetch(soon->footprint, sizeof *soon->footprint);
   }
-  for (uint32_t half = 0; half < 2; half++) {
-    const rpg_run *next = run_at(&world->queue, from + 1 + half);
+  /* Each is asked for twice, since a processor drops some of so many requests. */
+  for (uint32_t ahead = 1; ahead <= 2; ahead++) {
+    const rpg_run *next = run_at(&world->queue, from + ahead);
     if (next != NULL && next->footprint != NULL) {
-      rpg_footprint_prefetch(world, next->footprint, half);
+      rpg_footprint_prefetch(world, next->footprint);
     }
   }
 }
@@ -87,18 +88,12 @@ static void look_ahead(const rpg_world *world, uint32_t from) {
   if (from + RPG_LOOK_AHEAD < queue->turns.count) {
     rpg_prefetch(queue->turns.items[from + RPG_LOOK_AHEAD].subject, (size_t)2 * RPG_CACHE_LINE);
   }
-  const rpg_run *soon = run_at(queue, from + RPG_LOOK_AHEAD / 2);
-  if (soon != NULL) {
-    /* A run's state is its callback's own, but is likely to be the address of a coroutine. */
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    rpg_prefetch((const void *)(uintptr_t)soon->state, (size_t)3 * RPG_CACHE_LINE);
-  }
   if (queue->has_footprints) {
     fetch_footprints(world, from);
   }
 }
 
-void rpg_queue_step(rpg_world *world) {
+RPG_OUT_OF_LINE void rpg_queue_step(rpg_world *world) {
   rpg_queue *queue = &world->queue;
   uint32_t done = 0;
   for (; done < queue->turns.count && !rpg_tick_is_overloaded(world); done++) {

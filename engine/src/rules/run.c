@@ -16,14 +16,13 @@ static rpg_list runs_of(const rpg_occasion *occasion) {
 }
 
 /* Its rule has blown its budget, or its effect has finished or gone dormant. */
-static bool has_lapsed(const rpg_occasion *occasion) {
+static RPG_INLINE bool has_lapsed(const rpg_occasion *occasion) {
   const rpg_effect *effect = occasion->effect;
   return occasion->rule->site.off || (effect != NULL && !(effect->object.live && effect->active));
 }
 
-static void trace(rpg_world *world, const rpg_occasion *occasion, const char *what) {
-  RPG_TRACE(world, occasion->subject, "rule", "%s %s", occasion->rule->site.label, what);
-}
+#define TRACE(world, occasion, what)                                                               \
+  RPG_TRACE(world, (occasion)->subject, "rule", "%s %s", (occasion)->rule->site.label, what)
 
 /* ---- Coming and going ---- */
 
@@ -31,7 +30,7 @@ rpg_run *rpg_run_create(rpg_world *world, rpg_occasion occasion, rpg_post *post)
   rpg_run *run = rpg_object_create(world, RPG_OBJECT_RUN, sizeof *run);
   run->occasion = occasion;
   run->phase = RPG_RUN_RUNNING;
-  run->subject_slot = occasion.subject->object.slot;
+  run->subject_id = RPG_ID(rpg_entity_id, world, occasion.subject);
   run->post = rpg_retain(post);
   rpg_retain(occasion.subject);
   rpg_retain(occasion.effect);
@@ -172,7 +171,7 @@ static void end_as_work(rpg_world *world, rpg_run *run, bool suspended) {
 
 void rpg_run_abort(rpg_world *world, rpg_run *run) {
   if (run->object.live && run->phase != RPG_RUN_RUNNING) {
-    trace(world, &run->occasion, run->phase == RPG_RUN_HELD ? "dropped a held trigger" : "aborted");
+    TRACE(world, &run->occasion, run->phase == RPG_RUN_HELD ? "dropped a held trigger" : "aborted");
     end_as_work(world, run, run->phase == RPG_RUN_WAITING && !run->lost_place);
   }
 }
@@ -219,12 +218,11 @@ static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
       .site = &rule->site, .entity = occasion->subject, .effect = occasion->effect, .run = run};
   world->queue.trail[world->queue.generation % RPG_TRAIL_LENGTH] = rule->site.label;
   call->state = run->state;
-  call->entity =
-      (rpg_entity_id){run->subject_slot, world->objects.slots.items[run->subject_slot].generation};
+  call->entity = run->subject_id;
   const bool waits = rpg_invoke(world, &frame, rule->run, call) && run->wait != RPG_WAIT_NONE;
   run->state = call->state;
   if (waits && !has_lapsed(occasion)) {
-    trace(world, occasion,
+    TRACE(world, occasion,
           run->wait == RPG_WAIT_UNTIL   ? "waits for a condition"
           : run->wait == RPG_WAIT_EVENT ? "waits for an event"
                                         : "waits");
@@ -234,7 +232,7 @@ static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
       rpg_footprint_note_round(world, run);
     }
   } else {
-    trace(world, occasion, "ended");
+    TRACE(world, occasion, "ended");
     end_as_work(world, run, waits);
   }
 }
@@ -253,7 +251,7 @@ static bool may_start(rpg_world *world, const rpg_occasion *occasion, rpg_post *
       !has_lapsed(occasion)) {
     return true;
   }
-  trace(world, occasion,
+  TRACE(world, occasion,
         has_lapsed(occasion) ? "is off" : "did not start: its conditions are false");
   rpg_post_rearm(world, post);
   return false;
@@ -273,29 +271,44 @@ RPG_RARE static void restart_after_load(rpg_world *world, rpg_run *run) {
   }
 }
 
-void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial, rpg_record *record) {
+RPG_OUT_OF_LINE static void start_held(rpg_world *world, rpg_run *run) {
+  wake(world, run);
+  if (may_start(world, &run->occasion, run->post)) {
+    start(world, run);
+  } else {
+    end_as_work(world, run, false);
+  }
+}
+
+static RPG_INLINE void take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
+                                 rpg_record *record) {
   if (!run->object.live || run->serial != serial) {
     return;
   }
   if (has_lapsed(&run->occasion)) {
     rpg_run_abort(world, run);
-  } else if (run->phase == RPG_RUN_HELD) {
-    wake(world, run);
-    if (may_start(world, &run->occasion, run->post)) {
-      start(world, run);
-    } else {
-      end_as_work(world, run, false);
-    }
+  } else if (run->phase != RPG_RUN_WAITING) {
+    start_held(world, run);
   } else if (run->lost_place) {
     restart_after_load(world, run);
   } else {
-    rpg_call call = {.kind = RPG_CALL_RESUME,
-                     .event = rpg_record_show(world, record),
-                     .result = run->wait < RPG_WAIT_UNTIL || run->satisfied || record != NULL};
-    trace(world, &run->occasion, call.result ? "goes on" : "goes on: its wait was in vain");
+    const bool succeeded = run->wait < RPG_WAIT_UNTIL || run->satisfied || record != NULL;
+    TRACE(world, &run->occasion, succeeded ? "goes on" : "goes on: its wait was in vain");
     wake(world, run);
+    rpg_call call = {
+        .kind = RPG_CALL_RESUME, .event = rpg_record_show(world, record), .result = succeeded};
     execute(world, run, &call);
   }
+}
+
+/* Two ways in, so that the queue's has one caller and becomes part of its loop: after a coroutine
+ * yields, the processor guesses every return wrong. */
+void rpg_run_take_turn(rpg_world *world, const rpg_turn *turn) {
+  take_turn(world, turn->subject, turn->serial, turn->record);
+}
+
+void rpg_run_hear_event(rpg_world *world, rpg_run *run, uint64_t serial, rpg_record *record) {
+  take_turn(world, run, serial, record);
 }
 
 /* ---- Triggers ---- */
@@ -324,7 +337,7 @@ static void admit_trigger(rpg_world *world, const rpg_occasion *occasion, rpg_po
   const bool restarted = make_way(world, occasion);
   const bool busy = rule->busy != RPG_BUSY_PARALLEL && runs_of(occasion).first != NULL;
   if (busy && rule->busy == RPG_BUSY_DROP) {
-    trace(world, occasion, "dropped a trigger: it is busy");
+    TRACE(world, occasion, "dropped a trigger: it is busy");
     return;
   }
   rpg_status status = rpg_admit(world);
@@ -338,7 +351,7 @@ static void admit_trigger(rpg_world *world, const rpg_occasion *occasion, rpg_po
   }
   rpg_run *run = rpg_run_create(world, *occasion, post);
   if (busy && !restarted) {
-    trace(world, occasion, "holds a trigger: it is busy");
+    TRACE(world, occasion, "holds a trigger: it is busy");
     rpg_run_hold(world, run);
     return;
   }

@@ -132,7 +132,7 @@ static int compare_serials(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-void rpg_waits_step(rpg_world *world) {
+RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
   if (world->waits_to_test.count > 0 || world->changes[RPG_CHANNEL_WAITS].count > 0) {
     test_sensing_waits(world);
   }
@@ -148,6 +148,9 @@ void rpg_waits_step(rpg_world *world) {
   world->due.count = 0;
   rpg_wheel_turn(world->wait_timers, world->now);
   uint64_t latest = 0;
+  if (world->queue.has_footprints) {
+    rpg_wheel_prefetch(world->wait_timers, world->now);
+  }
   for (rpg_node *taken = rpg_wheel_take(world->wait_timers, world->now); taken != NULL;) {
     rpg_run *run = RPG_CONTAINER(rpg_run, timer, rpg_wheel_pop(world->wait_timers, &taken));
     in_order &= run->serial > latest;
@@ -175,7 +178,7 @@ void rpg_waits_deliver(rpg_world *world, rpg_entity *entity, const rpg_event_typ
     if (rpg_tick_is_overloaded(world)) {
       rpg_run_queue(world, run, record);
     } else {
-      rpg_run_take_turn(world, run, waiting->items[i].keys[0], record);
+      rpg_run_hear_event(world, run, waiting->items[i].keys[0], record);
     }
     rpg_release(world, run);
   }
@@ -192,33 +195,55 @@ void rpg_waits_abandon(rpg_world *world, const rpg_entity *entity) {
 
 /* ---- The API, inside a run ---- */
 
-static RPG_INLINE rpg_status current_run(rpg_world *world, const char *action, rpg_run **run) {
+/* Null unless a run's own callback is the one that is calling. */
+static RPG_INLINE rpg_run *calling_run(const rpg_world *world) {
+  const rpg_frame *frame = world == NULL ? NULL : world->calls.frame;
+  return frame == NULL || world->calls.frozen > 0 ? NULL : frame->run;
+}
+
+static rpg_status current_run(rpg_world *world, const char *action, rpg_run **run) {
   RPG_TRY(rpg_need_world(world));
-  const rpg_frame *frame = world->calls.frame;
-  *run = frame == NULL || world->calls.frozen > 0 ? NULL : frame->run;
+  *run = calling_run(world);
   if (*run == NULL) {
     return rpg_fail(world, RPG_ERROR_STATE, "only a rule's run can %s%s", action,
-                    frame == NULL ? "" : "; a hook, watcher or condition cannot");
+                    world->calls.frame == NULL ? "" : "; a hook, watcher or condition cannot");
   }
   return RPG_OK;
 }
 
-static RPG_INLINE rpg_status run_to_wait(rpg_world *world, rpg_number seconds, rpg_run **run) {
+static RPG_INLINE void aim_timer(const rpg_world *world, rpg_run *run, rpg_number seconds) {
+  rpg_timer_aim(&run->timer, rpg_tick_after(world, rpg_ticks(world, seconds)));
+}
+
+static rpg_status run_to_wait(rpg_world *world, rpg_number seconds, rpg_run **run) {
   RPG_TRY(current_run(world, "wait", run));
   RPG_TRY(rpg_need_number_or_none(world, seconds, "the time"));
   if ((*run)->wait != RPG_WAIT_NONE) {
     return rpg_fail(world, RPG_ERROR_STATE, "the run has asked for a wait, and must now return");
   }
-  rpg_timer_aim(&(*run)->timer, rpg_tick_after(world, rpg_ticks(world, seconds)));
+  aim_timer(world, *run, seconds);
   return rpg_need_room(world, world->waiting_runs, world->settings.limits.waiting_runs,
                        "waiting runs");
 }
 
-rpg_status rpg_wait(rpg_world *world, rpg_number seconds, rpg_wait_mode mode) {
+RPG_OUT_OF_LINE static rpg_status wait_slowly(rpg_world *world, rpg_number seconds,
+                                              rpg_wait_mode mode) {
   rpg_run *run = NULL;
   RPG_TRY(run_to_wait(world, seconds, &run));
   RPG_TRY(rpg_need_choice(world, mode, RPG_WAIT_RESTART_WHEN_TRUE, "the mode"));
   run->wait = (uint8_t)(RPG_WAIT_TIME + mode);
+  return RPG_OK;
+}
+
+rpg_status rpg_wait(rpg_world *world, rpg_number seconds, rpg_wait_mode mode) {
+  rpg_run *run = calling_run(world);
+  if (run == NULL || run->wait != RPG_WAIT_NONE || mode != RPG_WAIT_IGNORE_CONDITIONS ||
+      (uint64_t)seconds > RPG_NUMBER_MAX ||
+      world->waiting_runs >= world->settings.limits.waiting_runs) {
+    return wait_slowly(world, seconds, mode);
+  }
+  aim_timer(world, run, seconds);
+  run->wait = RPG_WAIT_TIME;
   return RPG_OK;
 }
 

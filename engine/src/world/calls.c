@@ -211,6 +211,14 @@ bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effe
   return frame != NULL;
 }
 
+void rpg_call_profiled(rpg_world *world, rpg_handler handler, rpg_call *call) {
+  const char *site = call->site;
+  const rpg_call_kind kind = call->kind;
+  rpg_probe(world->host, site, kind, false);
+  handler.function(handler.context, world, call);
+  rpg_probe(world->host, site, kind, true);
+}
+
 void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call) {
   rpg_calls *calls = &world->calls;
   calls->cascade_calls = calls->nesting == 0 && !calls->paying ? 0 : calls->cascade_calls + 1;

@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "rpg/internal/script.h"
 #include "world/budget.h"
-#include "world/types.h"
+#include "world/host.h"
 
 /* A place in a definition that calls back. */
 typedef struct rpg_site {
@@ -81,6 +81,7 @@ void rpg_follow_through_to_script(rpg_world *world, rpg_owed_fn *work, void *obj
 
 /* What the next callback may spend, if its cascade or its tick may be past their limits. */
 uint64_t rpg_rationed_budget(const rpg_world *world, rpg_frame *frame);
+RPG_RARE void rpg_call_profiled(rpg_world *world, rpg_handler handler, rpg_call *call);
 RPG_RARE void rpg_report_overload(rpg_world *world);
 
 #endif

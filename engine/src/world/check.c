@@ -99,7 +99,8 @@ static void check_wheel(rpg_checker *checker, const rpg_wheel *wheel) {
   for (size_t slot = 0; slot < RPG_COUNT(wheel->slots); slot++) {
     count += rpg_check_list(checker, wheel->slots[slot]);
     RPG_EACH (rpg_timer, timer, wheel->slots[slot], node) {
-      rpg_expect(checker, timer->slot == slot + 1 && (int64_t)timer->due > checker->world->now,
+      rpg_expect(checker,
+                 rpg_timer_slot(timer) == slot + 1U && rpg_timer_due(timer) > checker->world->now,
                  "a timer is in its slot, and not overdue");
     }
   }

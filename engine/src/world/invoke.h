@@ -30,9 +30,11 @@ static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callba
   rpg_budget_charge(budget, RPG_CALL_COST);
 
   const rpg_handler handler = host->handlers[callback.handler - 1];
-  rpg_probe(host, frame->site->label, frame->kind, false);
-  handler.function(handler.context, world, call);
-  rpg_probe(host, frame->site->label, frame->kind, true);
+  if (host->profiler == NULL) {
+    handler.function(handler.context, world, call);
+  } else {
+    rpg_call_profiled(world, handler, call);
+  }
 
   calls->frame = caller;
   budget->call_end = UINT64_MAX;

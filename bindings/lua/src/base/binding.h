@@ -16,6 +16,13 @@
 
 #define RPGL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Keeps a rarer path out of a hot function, which then has fewer registers to save. */
+#ifdef __GNUC__
+#define RPGL_OUT_OF_LINE __attribute__((noinline))
+#else
+#define RPGL_OUT_OF_LINE
+#endif
+
 enum {
   RPGL_POOLED_THREADS = 64,
   RPGL_INLINE_SCRATCH = 32,

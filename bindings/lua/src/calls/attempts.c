@@ -136,7 +136,7 @@ static const char *plain_cause(rpg_status code) {
   }
 }
 
-static void report(rpgl_binding *binding, failure *failed) {
+RPGL_OUT_OF_LINE static void report(rpgl_binding *binding, failure *failed) {
   int status = failed->status;
   if (failed->value != 0 && status != LUA_ERRMEM) {
     status = protect(binding, (rpgl_attempt){compose_message, failed, NULL});

@@ -120,25 +120,26 @@ static void end_failed_run(rpgl_binding *binding, lua_State *thread, int status)
   discard_thread(binding, thread);
 }
 
-static void run_until_wait(rpgl_binding *binding, rpg_call *call, int arguments) {
+RPGL_OUT_OF_LINE static void end_run(rpgl_binding *binding, rpg_call *call, int status) {
   lua_State *thread = thread_of(call);
-  int results = 0;
-  binding->running = thread;
-  binding->resuming = call;
-  binding->began_wait = false;
-  const int status = lua_resume(thread, NULL, arguments, &results);
-  binding->running = NULL;
-  binding->resuming = NULL;
-
-  const bool in_budget = !rpgl_over_budget(binding);
-  if (status == LUA_YIELD && binding->began_wait && in_budget) {
-    return;
-  }
   set_thread(call, NULL);
-  if (status == LUA_OK && in_budget) {
+  if (status == LUA_OK && !rpgl_over_budget(binding)) {
     recycle_thread(binding, thread);
   } else {
     end_failed_run(binding, thread, status);
+  }
+}
+
+static void run_until_wait(rpgl_binding *binding, rpg_call *call, int arguments) {
+  int results = 0;
+  binding->running = thread_of(call);
+  binding->resuming = call;
+  binding->began_wait = false;
+  const int status = lua_resume(binding->running, NULL, arguments, &results);
+  binding->running = NULL;
+  binding->resuming = NULL;
+  if (status != LUA_YIELD || !binding->began_wait || rpgl_over_budget(binding)) {
+    end_run(binding, call, status);
   }
 }
 

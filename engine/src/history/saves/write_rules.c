@@ -69,7 +69,7 @@ void rpg_write_timer(rpg_saving *saving, const void *member) {
   rpg_put_entity(saving, "subject", delay->entity);
   rpg_put_text(saving, "name", delay->type->definition.symbol->text);
   rpg_put_position(saving, "event", delay->record);
-  write_ticks_left(saving, (int64_t)delay->timer.due);
+  write_ticks_left(saving, rpg_timer_due(&delay->timer));
 }
 
 /* An effect's rule without a name goes by its number, from 1. */
