@@ -142,7 +142,7 @@ static inline void rpg_draft_begin(rpg_world *world, rpg_draft *draft, rpg_entit
   effect->stacks = existing == NULL ? 1 : existing->stacks;
   effect->max_stacks = existing == NULL ? 1 : existing->max_stacks;
   effect->numbers = draft->numbers;
-  if (rpg_number_count(type) > 0) {
+  if (type->param_count > 0 || type->capture_count > 0) {
     rpg_draft_numbers(world, draft, existing, params);
   }
 }

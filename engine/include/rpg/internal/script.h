@@ -86,7 +86,7 @@ rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name
 
 /* rpg_get() for a name that the world gave out, if that is only a matter of looking; else RPG_NONE.
  */
-rpg_number rpg_peek(const rpg_world *world, rpg_entity_id entity, rpg_name value);
+rpg_number rpg_peek(const rpg_world *world, rpg_entity_id id, rpg_name name);
 
 /* The hit's part of the damage type with this name; 0 for any other text, and for null. */
 rpg_number rpg_event_part(const rpg_world *world, const rpg_event *event, const char *type);
