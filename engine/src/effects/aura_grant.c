@@ -35,8 +35,8 @@ static void draft_for(rpg_world *world, const rpg_cover *cover, rpg_effect_type 
 
 static int compare_strength(rpg_world *world, const rpg_cover *a, const rpg_cover *b,
                             rpg_effect_type *buff) {
-  rpg_draft first;
-  rpg_draft second;
+  rpg_draft first = {0};
+  rpg_draft second = {0};
   draft_for(world, a, buff, &first);
   draft_for(world, b, buff, &second);
   rpg_number mine = rpg_effect_evaluate(world, &first.effect, buff->strength, 0);
