@@ -82,7 +82,7 @@ int main(void) {
   bench_row("battle: 99.9th percentile tick / median", steady.tail, steady.median, "us", 4);
   bench_row("battle: worst tick / median", steady.worst, steady.median, "us", 0);
   bench_row("battle: 99.9th percentile / median, while the heap grows", small.tail, small.median,
-            "us", 0);
+            "us", 4);
   runtime = start_battle("100000");
   const battle large = play(runtime, GROWING_TICKS);
   rpg_runtime_destroy(runtime);

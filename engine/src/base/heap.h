@@ -31,6 +31,8 @@ bool rpg_heap_admit(rpg_heap *heap);
 bool rpg_heap_admit_block(rpg_heap *heap, size_t size);
 /* The bytes from the start of the range that are in use. All beyond them are zero. */
 size_t rpg_heap_extent(const rpg_heap *heap);
+/* Lets the heap tell slow growth from a burst. */
+void rpg_heap_note_tick(rpg_heap *heap);
 /* Null, or the first invariant of the allocator's that is broken. */
 const char *rpg_heap_check(const rpg_heap *heap);
 /* For tests: the limit counts as reached from the `count`th allocation from now, until this is

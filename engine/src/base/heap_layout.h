@@ -61,6 +61,8 @@ struct rpg_heap_anchor {
   uint64_t countdown;     /* allocations until it runs out; 0 if there is none, or it has */
   bool exhausted;
   uint32_t limit_pages, committed_pages, range_pages;
+  rpg_page chosen_top; /* up to here, the size of the system's pages has been chosen */
+  rpg_page top_after_tick;
   void *reservation;
   atomic_size_t references;
 };
@@ -160,6 +162,8 @@ static inline void rpg_run_unlink(rpg_run *table, rpg_page *list, rpg_page first
 bool rpg_range_commit(rpg_heap *heap, rpg_page end);
 /* Commits the headroom above `top`. False if the range or the system has too little. */
 bool rpg_range_make_ready(rpg_heap *heap, rpg_page top);
+/* The extent has grown, and its new pages have yet to be written to. */
+void rpg_range_choose_pages(rpg_heap *heap);
 /* Zeroes pages [end, dirty_top) and takes them out of the extent. */
 void rpg_range_trim(rpg_heap *heap, rpg_page end);
 /* Whether `added` more pages stay within the limit, and a new run of `pages` leaves the headroom.

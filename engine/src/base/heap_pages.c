@@ -25,6 +25,7 @@ static void raise_top(rpg_heap *heap, uint32_t pages) {
   heap->top += pages;
   if (heap->dirty_top < heap->top) {
     heap->dirty_top = heap->top;
+    rpg_range_choose_pages(heap);
   }
 }
 

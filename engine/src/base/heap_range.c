@@ -8,6 +8,7 @@
 
 enum {
   PAGES_PER_MIB = (1 << 20) / RPG_PAGE_SIZE,
+  PAGES_PER_LARGE_PAGE = RPG_PLATFORM_LARGE_PAGE / RPG_PAGE_SIZE,
   /* For what a step allocates besides doubling its arrays. */
   MARGIN_PAGES = 32 * PAGES_PER_MIB,
   /* Headroom is made ready at least this far ahead, to keep system calls rare. */
@@ -93,7 +94,8 @@ rpg_heap *rpg_heap_create(uint64_t limit) {
   if (reservation) {
     char *base = reservation + -(uintptr_t)reservation % RANGE_ALIGNMENT;
     /* Clearing one large page costs less than the faults of even an empty Lua state. */
-    rpg_platform_prefer_large_pages(base, rpg_page_bytes(anchor->range_pages));
+    rpg_platform_prefer_large_pages(base, rpg_page_bytes(anchor->range_pages), true);
+    anchor->chosen_top = PAGES_PER_LARGE_PAGE;
     if (commit_headroom(anchor, base, READY_STEP_PAGES)) {
       rpg_heap *heap = (void *)base;
       heap->anchor = anchor;
@@ -117,6 +119,26 @@ void rpg_heap_destroy(rpg_heap *heap) {
 }
 
 size_t rpg_heap_extent(const rpg_heap *heap) { return rpg_page_bytes(heap->dirty_top); }
+
+/* ---- Large pages ----
+ * The first touch of one takes as long as several ticks. That is a gain while the world is being
+ * filled, but a lost frame when it creeps up, so then it grows in small pages. */
+
+void rpg_heap_note_tick(rpg_heap *heap) { heap->anchor->top_after_tick = heap->dirty_top; }
+
+void rpg_range_choose_pages(rpg_heap *heap) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  const rpg_page fresh = anchor->chosen_top;
+  if (heap->dirty_top <= fresh) {
+    return;
+  }
+  const bool is_burst = heap->dirty_top >= anchor->top_after_tick + PAGES_PER_LARGE_PAGE;
+  rpg_platform_prefer_large_pages(heap, rpg_page_bytes(fresh), true);
+  rpg_platform_prefer_large_pages(rpg_page_address(heap, fresh),
+                                  rpg_page_bytes(anchor->range_pages - fresh), is_burst);
+  anchor->chosen_top =
+      (heap->dirty_top + PAGES_PER_LARGE_PAGE - 1) / PAGES_PER_LARGE_PAGE * PAGES_PER_LARGE_PAGE;
+}
 
 /* ---- The door ---- */
 

@@ -46,12 +46,13 @@ bool rpg_platform_commit(void *start, size_t size) {
 
 #endif
 
-void rpg_platform_prefer_large_pages(void *start, size_t size) {
+void rpg_platform_prefer_large_pages(void *start, size_t size, bool large) {
 #ifdef MADV_HUGEPAGE
-  (void)madvise(start, size, MADV_HUGEPAGE);
+  (void)madvise(start, size, large ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 #else
   (void)start;
   (void)size;
+  (void)large;
 #endif
 }
 

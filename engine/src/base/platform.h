@@ -8,6 +8,8 @@
 /* A multiple of the page size of every system. What is committed is aligned to it. */
 #define RPG_PLATFORM_GRAIN ((size_t)64 << 10)
 
+#define RPG_PLATFORM_LARGE_PAGE ((size_t)2 << 20)
+
 /* Addresses with no memory behind them, or null. */
 void *rpg_platform_reserve(size_t size);
 /* Gives back a whole reservation. */
@@ -16,7 +18,8 @@ void rpg_platform_release(void *start, size_t size);
 bool rpg_platform_commit(void *start, size_t size);
 /* Zeroes committed bytes, at any alignment, and lets the system have their memory if it can. */
 void rpg_platform_zero(void *start, size_t size);
-/* A wish, for a reserved range: fewer address translations, at the price of coarser memory. */
-void rpg_platform_prefer_large_pages(void *start, size_t size);
+/* A wish, for a reserved range: fewer address translations, at the price of coarser memory; or not.
+ * What is in small pages already, the system may merge in its own time. */
+void rpg_platform_prefer_large_pages(void *start, size_t size, bool large);
 
 #endif

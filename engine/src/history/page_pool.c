@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* One large page. Twice as much is reserved, so that it can be aligned. */
-#define SLAB_SIZE ((size_t)2 << 20)
+#define SLAB_SIZE RPG_PLATFORM_LARGE_PAGE
 
 /* In the first cache line of its own memory. */
 typedef struct slab {
@@ -51,7 +51,7 @@ static bool add_slab(rpg_page_pool *pool) {
     rpg_platform_release(reservation, 2 * SLAB_SIZE);
     return false;
   }
-  rpg_platform_prefer_large_pages(added, SLAB_SIZE);
+  rpg_platform_prefer_large_pages(added, SLAB_SIZE, true);
   *added = (slab){pool->newest, reservation};
   pool->newest = added;
   pool->used = RPG_CACHE_LINE;

@@ -54,6 +54,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
   if (world->now % TICKS_BETWEEN_TRIMS == 0) {
     trim_working_memory(world);
   }
+  rpg_heap_note_tick(world->heap);
   world->ticks_run++;
   calls->ticking = false;
   rpg_budget_end_tick(&calls->budget);
