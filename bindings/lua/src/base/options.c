@@ -50,7 +50,7 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
   options->lua = lua;
   options->table = table;
   options->base = lua_gettop(lua);
-  memset(options->offsets, 0, sizeof options->offsets);
+  memset(options->given, 0, sizeof options->given);
   if (!rpgl_given(table)) {
     return;
   }
@@ -66,6 +66,7 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
     if (is_option(schema, word)) {
       lua_pushvalue(lua, key);
       key += 2;
+      options->given[word / 64] |= UINT64_C(1) << word % 64;
       options->offsets[word] = (uint8_t)(key - 1 - options->base);
       if (options->offsets[word] % SLOTS_AT_A_TIME == 0) {
         luaL_checkstack(lua, SLOTS_AT_A_TIME + RPGL_WORKING_SLOTS, NULL);

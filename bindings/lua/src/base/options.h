@@ -19,7 +19,8 @@ typedef struct rpgl_options {
   lua_State *lua;
   rpgl_input table;
   int base;
-  uint8_t offsets[RPGL_WORD_COUNT]; /* from `base`, on the stack; 0: not given */
+  uint64_t given[RPGL_WORD_COUNT / 64 + 1]; /* a bit for each word */
+  uint8_t offsets[RPGL_WORD_COUNT];         /* of those that are given: from `base`, on the stack */
 } rpgl_options;
 
 /* Nil has no options. */
@@ -27,9 +28,9 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
                        rpgl_options *options);
 
 static inline rpgl_input rpgl_option(const rpgl_options *options, rpgl_word word) {
-  const int offset = options->offsets[word];
-  const int index = options->base + offset;
-  return (rpgl_input){index, offset ? lua_type(options->lua, index) : LUA_TNIL,
+  const bool is_given = (options->given[word / 64] >> word % 64 & 1) != 0;
+  const int index = options->base + (is_given ? options->offsets[word] : 0);
+  return (rpgl_input){index, is_given ? lua_type(options->lua, index) : LUA_TNIL,
                       rpgl_word_texts[word]};
 }
 
