@@ -12,7 +12,7 @@ enum { UNSEEN, STARTED, FINISHED };
 
 static const char *const BUFFS[] = {"plain",  "stacking", "each",   "many",   "strong",
                                     "weak",   "ward",     "shield", "banner", "glow",
-                                    "beacon", "tethered", "soul"};
+                                    "beacon", "tethered", "soul",   "bare",   "fixed"};
 static const char *const TRAITS[] = {"talent", "frail"};
 static const char *const SLOTS[] = {"hand", "neck"};
 static const char *const TAGS[] = {"good", "bad", "bad.worse"};
@@ -385,6 +385,20 @@ static void define_buff(chaos *self, const char *name) {
     buff.effect.aura =
         (rpg_aura_def){.buff = IS("banner") ? "glow" : "banner", .radius = "1 + power"};
     buff.effect.aura.linger = RPG_INT(roll(self, 3));
+  }
+  if (IS("bare") || IS("fixed")) { /* these take the short cuts */
+    buff.live = false;
+    buff.reset_period = roll(self, 2) == 0;
+    buff.instances = (rpg_instances)(roll(self, 2) * roll(self, 3));
+    buff.strength = NULL;
+    buff.effect.period = roll(self, 2) == 0 ? "2" : NULL;
+    buff.effect.damage.amount = buff.effect.period == NULL ? NULL : "3";
+    buff.effect.hook_count = 2;
+    parts.modifier.formula = PICK(self, FORMULAS);
+  }
+  if (IS("bare")) {
+    buff.effect.watch_count = buff.effect.rule_count = 0;
+    buff.effect.when = NULL;
   }
   checked(self, rpg_define_buff(self->world, &buff));
 }

@@ -2,7 +2,7 @@
 #include "chaos.h"
 
 #include "effects/effect.h"
-#include "stats/cell.h"
+#include "stats/shelf.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -66,6 +66,32 @@ static void random_play_keeps_every_promise(void **state) {
   assert_true(totals.starts > seeds * 50 && totals.runs_begun > seeds * 50 && totals.deepest > 8);
 }
 
+static void ignore_line(void *context, const rpg_trace_line *line) {
+  (void)context;
+  (void)line;
+}
+
+/* A world that is traced takes no short cut through a hit or an application. */
+static void short_cuts_change_nothing(void **state) {
+  (void)state;
+  for (uint64_t seed = 1; seed <= 20; seed++) {
+    uint64_t checksums[2] = {0};
+    for (int traced = 0; traced < 2; traced++) {
+      chaos self = begin(seed, 32);
+      chaos_begin(&self);
+      self.eagerness = 20;
+      rpg_set_trace(self.world, traced ? ignore_line : NULL, NULL);
+      for (int step = 1; step <= 600; step++) {
+        chaos_act(&self);
+        assert_int_equal(step % 4 == 0 ? rpg_tick(self.world) : RPG_OK, RPG_OK);
+      }
+      assert_int_equal(rpg_checksum(self.world, &checksums[traced]), RPG_OK);
+      rpg_world_destroy(self.world);
+    }
+    assert_int_equal(checksums[0], checksums[1]);
+  }
+}
+
 static void assert_noticed(rpg_world *world, const char *invariant) {
   assert_int_equal(rpg_world_check(world), RPG_ERROR_STATE);
   assert_non_null(strstr(rpg_error_message(world), invariant));
@@ -94,6 +120,12 @@ static void the_check_names_what_is_broken(void **state) {
   buff->stacks = 2;
   assert_noticed(world, "stacks");
   buff->stacks = 1;
+  buff->expiry -= 4;
+  assert_noticed(world, "no timer is late");
+  buff->expiry += 4;
+  rpg_shelf_of(world, buff->owner)->cell_count--;
+  assert_noticed(world, "its shelf");
+  rpg_shelf_update(world, buff->owner);
   assert_int_equal(rpg_world_check(world), RPG_OK);
   rpg_wheel_cancel(world->effect_timers, &buff->timer);
   assert_noticed(world, "has a timer");
@@ -102,6 +134,7 @@ static void the_check_names_what_is_broken(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(random_play_keeps_every_promise),
+                                     cmocka_unit_test(short_cuts_change_nothing),
                                      cmocka_unit_test(the_check_names_what_is_broken)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,9 +41,10 @@ static rpg_name any_name(chaos *self) {
 /* An object of any kind, live or not. */
 static rpg_handle any_handle(chaos *self) {
   const rpg_objects *objects = &self->world->objects;
-  const uint32_t index = next_byte(self) % (objects->slots.count + 1);
-  return (rpg_handle){index,
-                      index < objects->slots.count ? objects->slots.items[index].generation : 1};
+  const uint32_t index = next_byte(self) % (rpg_slots_end(objects) + 1);
+  const rpg_object *object = rpg_object_in_slot(objects, index);
+  return object != NULL ? rpg_objects_handle(objects, object)
+                        : (rpg_handle){index, next_byte(self) % 2U};
 }
 
 static rpg_entity_id any_entity(chaos *self) {

@@ -29,6 +29,24 @@ static void a_snapshot_leaves_a_stat_unread(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void giving_back_cached_stats_keeps_loose_modifiers(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, "rpg.stat('luck', { base = 1 }); rpg.stat('fate', { base = 'luck' })\n"
+                    "rpg.stat('doom', { base = 'fate' }); hero = rpg.spawn('hero')\n"
+                    "hero:modify { { 'luck', add = 2 }, { 'doom', inc = 1 } }");
+  const rpg_entity *hero = rpg_entity_numbered(self.world, 1);
+  const unsigned cells = hero->cell_count;
+  close_the_door(&self);
+  assert_int_equal(value_of(&self, 1, "doom"), RPG_INT(6));
+  assert_int_equal(hero->cell_count, cells);
+  assert_int_equal(value_of(&self, 1, "luck"), RPG_INT(3));
+  (void)rpg_heap_exhaust_after(self.world->heap, 0);
+  OK(rpg_world_check(self.world));
+  rpg_runtime_destroy(self.runtime);
+}
+
 static void the_first_notice_of_a_value_is_counted_as_dropped(void **state) {
   (void)state;
   scene self;
@@ -69,6 +87,7 @@ static void a_save_with_more_effects_than_fit_is_refused(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_snapshot_leaves_a_stat_unread),
+      cmocka_unit_test(giving_back_cached_stats_keeps_loose_modifiers),
       cmocka_unit_test(the_first_notice_of_a_value_is_counted_as_dropped),
       cmocka_unit_test(a_save_with_more_effects_than_fit_is_refused)};
   return cmocka_run_group_tests(tests, NULL, NULL);

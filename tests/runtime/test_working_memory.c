@@ -31,6 +31,25 @@ static void ticks_that_enter_no_script_allocate_nothing(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void nor_do_those_that_update_auras_and_settle_many_entities(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(
+      &self,
+      "rpg.var('tide', 1); rpg.stat('attack'); rpg.resource('mana', { max = 'world.tide' })\n"
+      "rpg.buff('glow', { params = { n = 0 }, modifiers = { { 'attack', add = 'n' } } })\n"
+      "rpg.buff('torch', { aura = { buff = 'glow', radius = 9, params = { n = 'world.tide' } } })\n"
+      "for _ = 1, 20 do rpg.spawn('e'):apply('torch') end\n"
+      "rpg.world:chase('tide', 1e6, { rate = 60 })");
+  run_ticks(&self, 10);
+  (void)rpg_heap_exhaust_after(self.world->heap, 1);
+  run_ticks(&self, 90);
+  assert_false(rpg_heap_exhaust_after(self.world->heap, 0));
+  assert_int_equal(value_of(&self, 20, "attack"), RPG_INT(101));
+  rpg_runtime_destroy(self.runtime);
+}
+
 static void what_comes_and_goes_in_them_reuses_the_same_room(void **state) {
   (void)state;
   scene self;
@@ -72,6 +91,7 @@ static void only_what_a_past_burst_took_is_given_back(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(ticks_that_enter_no_script_allocate_nothing),
+      cmocka_unit_test(nor_do_those_that_update_auras_and_settle_many_entities),
       cmocka_unit_test(what_comes_and_goes_in_them_reuses_the_same_room),
       cmocka_unit_test(only_what_a_past_burst_took_is_given_back)};
   return cmocka_run_group_tests(tests, NULL, NULL);

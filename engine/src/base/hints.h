@@ -11,6 +11,7 @@
 /* The same, and the paths that lead to it are laid out as unlikely. */
 #define RPG_RARE __attribute__((noinline, cold))
 #define RPG_INLINE inline __attribute__((always_inline))
+#define RPG_LIKELY(condition) __builtin_expect(condition, 1)
 /* Without the empty statement, GCC takes a function that only prefetches for one that does nothing.
  */
 #define RPG_PREFETCH(address)                                                                      \
@@ -22,6 +23,7 @@
 #define RPG_OUT_OF_LINE
 #define RPG_RARE
 #define RPG_INLINE inline
+#define RPG_LIKELY(condition) (condition)
 #define RPG_PREFETCH(address) ((void)(address))
 #endif
 
@@ -31,10 +33,14 @@ enum { RPG_CACHE_LINE = 64 };
  * will need this many items ahead, and for what that points to when it is half as far. */
 enum { RPG_LOOK_AHEAD = 8 };
 
-/* `block` may be null, to which C allows no pointer arithmetic. */
+/* `block` may be null, or end sooner, and then C allows no pointer arithmetic. */
+static inline void rpg_prefetch_beyond(const void *block, size_t distance) {
+  RPG_PREFETCH((const void *)((uintptr_t)block + distance)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static inline void rpg_prefetch(const void *block, size_t size) {
   for (size_t at = 0; at < size; at += RPG_CACHE_LINE) {
-    RPG_PREFETCH((const void *)((uintptr_t)block + at)); /* NOLINT(performance-no-int-to-ptr) */
+    rpg_prefetch_beyond(block, at);
   }
 }
 

@@ -58,6 +58,11 @@ static inline void rpg_list_append(rpg_list *list, rpg_node *node) {
   first->previous = (int32_t)(node - first);
 }
 
+/* Visits one neighbour, where appending visits two. */
+static inline void rpg_list_prepend(rpg_list *list, rpg_node *node) {
+  rpg_list_insert_after(list, NULL, node);
+}
+
 static inline void rpg_list_remove(rpg_list *list, rpg_node *node) {
   rpg_node *next = rpg_node_next(node);
   rpg_node *previous = node + node->previous;

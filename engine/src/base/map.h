@@ -4,6 +4,7 @@
 #define RPG_MAP_H
 
 #include "base/heap.h"
+#include "base/hints.h"
 #include "base/list.h"
 
 typedef struct rpg_map_entry {
@@ -25,19 +26,22 @@ static inline uint32_t rpg_map_home(uint64_t key, uint32_t capacity) {
   return (uint32_t)(mixed >> 32) & (capacity - 1);
 }
 
-static inline rpg_map_entry *rpg_map_find(const rpg_map *map, uint64_t key) {
+/* The key's entry, or else the vacancy where it would go; null if the map is full without it. */
+static inline rpg_map_entry *rpg_map_probe(const rpg_map *map, uint64_t key) {
   uint32_t at = rpg_map_home(key, map->capacity);
   for (uint32_t probes = map->capacity; probes > 0; probes--) {
     rpg_map_entry *entry = &map->entries[at];
-    if (entry->key == key) {
+    if (entry->key == key || entry->key == 0) {
       return entry;
-    }
-    if (entry->key == 0) {
-      break;
     }
     at = (at + 1) & (map->capacity - 1);
   }
   return NULL;
+}
+
+static inline rpg_map_entry *rpg_map_find(const rpg_map *map, uint64_t key) {
+  rpg_map_entry *entry = rpg_map_probe(map, key);
+  return entry != NULL && entry->key == key ? entry : NULL;
 }
 
 static inline void *rpg_map_get(const rpg_map *map, uint64_t key) {
@@ -55,6 +59,8 @@ rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key);
 void rpg_map_erase(rpg_map *map, rpg_map_entry *entry);
 /* Takes the node out of the key's list, and the key out of the map if that was the last. */
 void rpg_map_unlist(rpg_map *map, uint64_t key, rpg_node *node);
+/* Keeps its room for the next use, unless this one took little of it. */
+void rpg_map_clear(rpg_zone *zone, rpg_map *map);
 void rpg_map_free(rpg_zone *zone, rpg_map *map);
 
 #endif

@@ -45,14 +45,6 @@ rpg_number rpg_round(rpg_number value) {
   return RPG_INT((value < 0 ? value - RPG_ONE / 2 : value + RPG_ONE / 2) / RPG_ONE);
 }
 
-rpg_number rpg_sum_total(rpg_wide sum) {
-  const bool is_negative = sum.high >> 63 != 0;
-  if (is_negative) {
-    sum = rpg_wide_add((rpg_wide){~sum.low, ~sum.high}, rpg_widen(1));
-  }
-  return rpg_signed(sum.high == 0 ? sum.low : UINT64_MAX, is_negative);
-}
-
 static rpg_wide square(rpg_number value) {
   return rpg_wide_product(rpg_magnitude(value), rpg_magnitude(value));
 }

@@ -99,7 +99,13 @@ static inline void rpg_sum_add(rpg_wide *sum, rpg_number value) {
   sum->low = low;
 }
 
-rpg_number rpg_sum_total(rpg_wide sum);
+static inline rpg_number rpg_sum_total(rpg_wide sum) {
+  const bool is_negative = sum.high >> 63 != 0;
+  const uint64_t magnitude = is_negative ? 0 - sum.low : sum.low;
+  const bool fits = sum.high + (is_negative && sum.low != 0) == 0 && magnitude <= RPG_NUMBER_MAX;
+  const rpg_number total = fits ? (rpg_number)magnitude : RPG_NUMBER_MAX;
+  return is_negative ? -total : total;
+}
 
 /* Unsigned. */
 static inline bool rpg_wide_less(rpg_wide a, rpg_wide b) {

@@ -80,6 +80,8 @@ static inline rpg_node *rpg_wheel_take(rpg_wheel *wheel, int64_t now) {
 static inline rpg_timer *rpg_wheel_pop(rpg_wheel *wheel, rpg_node **taken) {
   rpg_timer *timer = (rpg_timer *)*taken;
   *taken = rpg_node_next(*taken);
+  /* What is due together was often made together, and so lies together. */
+  rpg_prefetch_beyond(timer, (size_t)32 * RPG_CACHE_LINE);
   rpg_timer_aim(timer, rpg_timer_due(timer));
   wheel->count--;
   return timer;

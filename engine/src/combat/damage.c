@@ -9,13 +9,6 @@
 #include "stats/settle.h"
 #include "world/entering.h"
 
-rpg_status rpg_refuse_life_change(const rpg_world *world, const rpg_entity *entity) {
-  if (!entity->alive) {
-    return rpg_is_valid(entity) ? RPG_REFUSED_DEAD : RPG_REFUSED_GONE;
-  }
-  return rpg_life_cell(world, entity) == NULL ? RPG_REFUSED_IMMUNE : RPG_OK;
-}
-
 static const rpg_damage_type *type_at(const rpg_world *world, size_t index) {
   return rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
 }
@@ -39,8 +32,8 @@ static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
 }
 
 /* 2. */
-static rpg_number scaled(rpg_world *world, rpg_entity *source, const rpg_tags *tags,
-                         const rpg_damage_type *type, rpg_number part) {
+RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, const rpg_tags *tags,
+                                         const rpg_damage_type *type, rpg_number part) {
   if (part == 0 || type->scale == NULL) {
     return part;
   }
@@ -52,8 +45,9 @@ static rpg_number scaled(rpg_world *world, rpg_entity *source, const rpg_tags *t
 }
 
 /* 3. */
-static rpg_number mitigated(rpg_world *world, rpg_entity *source, rpg_entity *target,
-                            const rpg_damage_type *type, rpg_number part) {
+RPG_OUT_OF_LINE static rpg_number mitigated(rpg_world *world, rpg_entity *source,
+                                            rpg_entity *target, const rpg_damage_type *type,
+                                            rpg_number part) {
   if (part == 0 || type->taken == NULL) {
     return part;
   }
@@ -212,32 +206,37 @@ RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity 
 }
 
 /* Whether steps 1 to 5 are arithmetic on one number. */
-static bool is_unopposed(const rpg_entity *source, const rpg_entity *target, const rpg_hit *hit) {
+static RPG_INLINE bool is_unopposed(const rpg_entity *source, const rpg_entity *target,
+                                    const rpg_hit *hit) {
   return hit->parts.count == 0 && !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
          !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
          rpg_roster_of(target, RPG_ROSTER_SHIELDS).first == NULL &&
          (source == NULL || hit->raw || !rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE));
 }
 
-static bool is_witnessed(const rpg_world *world, const rpg_entity *source,
-                         const rpg_entity *target) {
+static RPG_INLINE bool is_witnessed(const rpg_world *world, const rpg_entity *source,
+                                    const rpg_entity *target) {
   return rpg_is_heard(world, target, RPG_ON_TOOK_DAMAGE) || world->host->trace != NULL ||
          (source != NULL && rpg_is_heard(world, source, RPG_ON_DEALT_DAMAGE));
 }
 
 rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                       rpg_number *removed) {
-  RPG_TRY(rpg_refuse_life_change(world, target));
+  rpg_cell *life = target->alive ? rpg_life_cell(world, target) : NULL;
+  if (life == NULL) {
+    return rpg_refuse_life_change(world, target);
+  }
   rpg_entity *source = rpg_is_valid(given->source) ? given->source : NULL;
   if (!is_unopposed(source, target, given)) {
     return strike_on_record(world, target, given, RPG_NONE, removed);
   }
   rpg_number amount = rpg_max(0, given->amount);
-  if (!given->raw && source != NULL) {
-    amount = scaled(world, source, given->tags, given->type, amount);
+  const bool is_scaled = given->type->scale != NULL && !given->raw && source != NULL;
+  if (is_scaled || given->type->taken != NULL) {
+    amount = is_scaled ? scaled(world, source, given->tags, given->type, amount) : amount;
+    amount = mitigated(world, given->source, target, given->type, amount);
+    life = rpg_life_cell(world, target); /* a read may have moved it */
   }
-  amount = mitigated(world, given->source, target, given->type, amount);
-  rpg_cell *life = rpg_life_cell(world, target);
   if (amount >= life->value || is_witnessed(world, source, target)) {
     return strike_on_record(world, target, given, amount, removed);
   }

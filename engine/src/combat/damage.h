@@ -2,7 +2,7 @@
 #ifndef RPG_DAMAGE_H
 #define RPG_DAMAGE_H
 
-#include "stats/value.h"
+#include "stats/resource.h"
 
 /* Every hit has a part for each. */
 #define RPG_MAX_DAMAGE_TYPES 256
@@ -25,8 +25,16 @@ typedef struct rpg_hit {
 } rpg_hit;
 
 void rpg_define_built_in_damage(rpg_world *world);
+
 /* Why the entity can be neither hurt nor healed, or RPG_OK. */
-rpg_status rpg_refuse_life_change(const rpg_world *world, const rpg_entity *entity);
+static RPG_INLINE rpg_status rpg_refuse_life_change(const rpg_world *world,
+                                                    const rpg_entity *entity) {
+  if (!entity->alive) {
+    return rpg_is_valid(entity) ? RPG_REFUSED_DEAD : RPG_REFUSED_GONE;
+  }
+  return rpg_life_cell(world, entity) == NULL ? RPG_REFUSED_IMMUNE : RPG_OK;
+}
+
 /* `removed` may be null. */
 rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                       rpg_number *removed);

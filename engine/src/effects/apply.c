@@ -7,15 +7,6 @@
 #include "stats/settle.h"
 #include "world/entering.h"
 
-rpg_effect *rpg_instance_for(const rpg_entity *entity, const rpg_effect_type *type,
-                             const rpg_entity *source) {
-  if (type->instances == RPG_INSTANCES_PER_SOURCE) {
-    const rpg_node *node = rpg_roster_at(entity, rpg_by_source_key(type, source)).first;
-    return node == NULL ? NULL : RPG_CONTAINER(rpg_link, node, node)->effect;
-  }
-  return type->instances == RPG_INSTANCES_ONE ? rpg_oldest_instance(entity, type) : NULL;
-}
-
 static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *type) {
   return rpg_tally(entity, rpg_key(RPG_TALLY_INSTANCES, type->index, 0));
 }
@@ -95,7 +86,7 @@ RPG_OUT_OF_LINE static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity
 
 /* ---- More of an old one ---- */
 
-static int64_t refreshed_ticks(rpg_refresh policy, int64_t duration, int64_t left) {
+static RPG_INLINE int64_t refreshed_ticks(rpg_refresh policy, int64_t duration, int64_t left) {
   switch (policy) {
   case RPG_REFRESH_RESTART:
     return duration;
@@ -110,16 +101,21 @@ static int64_t refreshed_ticks(rpg_refresh policy, int64_t duration, int64_t lef
   }
 }
 
-static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft, int64_t duration) {
+static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t duration) {
   const rpg_effect_type *type = buff->type;
-  rpg_handover handover = {0};
-  rpg_effect_update(world, buff, draft);
   /* What an aura granted has no time of its own to keep: it becomes a direct copy. */
   const rpg_refresh policy = buff->by_aura ? RPG_REFRESH_RESTART : type->refresh;
   buff->by_aura = false;
   rpg_set_ticks_left(world, buff, refreshed_ticks(policy, duration, rpg_ticks_left(world, buff)));
   rpg_timing_set_period(world, buff, type->reset_period);
   rpg_timing_schedule(world, buff);
+}
+
+static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft, int64_t duration) {
+  const rpg_effect_type *type = buff->type;
+  rpg_handover handover = {0};
+  rpg_effect_update(world, buff, draft);
+  wind_clocks(world, buff, duration);
   if (type->has_extra) {
     rpg_extra(buff)->duration = duration;
     rpg_extra(buff)->shield = rpg_max(0, rpg_effect_evaluate(world, buff, type->shield.amount, 0));
@@ -148,12 +144,7 @@ static void take_over_beat(rpg_world *world, rpg_handover handover) {
   }
 }
 
-static void announce(rpg_world *world, rpg_effect *buff) {
-  if (!rpg_is_heard(world, buff->owner, RPG_ON_GAINED_BUFF) &&
-      buff->type->own_hooks[RPG_HOOK_START] == NULL) {
-    rpg_effect_start(world, buff);
-    return;
-  }
+RPG_OUT_OF_LINE static void start_on_record(rpg_world *world, rpg_effect *buff) {
   /* Rules hear of it before anything that on_start causes, its own loss included. */
   const rpg_event_type *gained = rpg_built_in_event(world, RPG_ON_GAINED_BUFF);
   rpg_record *record = rpg_record_of_buff(world, buff, NULL);
@@ -165,6 +156,23 @@ static void announce(rpg_world *world, rpg_effect *buff) {
   rpg_record_release(world, record);
 }
 
+static RPG_INLINE void start(rpg_world *world, rpg_effect *buff) {
+  if (rpg_is_heard(world, buff->owner, RPG_ON_GAINED_BUFF) ||
+      buff->type->own_hooks[RPG_HOOK_START] != NULL) {
+    start_on_record(world, buff);
+  } else {
+    buff->started = true;
+  }
+}
+
+static RPG_INLINE rpg_status need_room(rpg_world *world, const rpg_entity *owner,
+                                       const rpg_effect_type *type) {
+  if (type->modifiers.count > 0) {
+    RPG_TRY(rpg_admit_block(world, rpg_modifiers_size(world, type->modifiers)));
+  }
+  return rpg_need_effect_room(world, owner, 1);
+}
+
 RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft, int64_t duration,
                                       bool by_aura, rpg_effect **added) {
   rpg_entity *owner = draft->owner;
@@ -172,10 +180,7 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
   if (by_aura && instance_count(owner, draft->type) >= most) {
     return RPG_REFUSED_CANCELLED; /* two auras would replace each other's every tick */
   }
-  if (draft->type->modifiers.count > 0) {
-    RPG_TRY(rpg_admit_block(world, rpg_modifiers_size(world, draft->type->modifiers)));
-  }
-  RPG_TRY(rpg_need_effect_room(world, owner, 1));
+  RPG_TRY(need_room(world, owner, draft->type));
   rpg_effect *buff = rpg_effect_create(world, draft);
   buff->by_aura = by_aura;
   rpg_set_ticks_left(world, buff, duration);
@@ -192,17 +197,15 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
   }
   rpg_handover_tell(world, handover);
   if (buff->object.live) {
-    announce(world, buff);
+    start(world, buff);
   }
   *added = buff;
   return RPG_OK;
 }
 
-static rpg_status apply_held(rpg_world *world, rpg_entity *entity, rpg_application application,
-                             rpg_effect **applied) {
-  RPG_TRY(refusal_of(world, entity, &application));
-  RPG_TRY(rpg_refuse_loops(world));
-  *applied = rpg_instance_for(entity, application.type, application.source);
+/* `*applied` is the instance that it would add to, as things stand. */
+RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *entity,
+                                                rpg_application application, rpg_effect **applied) {
   if (*applied != NULL && (*applied)->doomed) {
     /* A hook has revived the entity: what is applied now must not go with the life before. */
     (void)rpg_effect_finish(world, *applied, RPG_REASON_DEATH);
@@ -233,11 +236,52 @@ static rpg_status apply_held(rpg_world *world, rpg_entity *entity, rpg_applicati
   return RPG_OK;
 }
 
-rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity, const rpg_application *application,
-                          rpg_effect **applied) {
+/* What add() comes to for a routine application of a bare buff. */
+RPG_OUT_OF_LINE static rpg_status add_bare(rpg_world *world, rpg_entity *owner,
+                                           rpg_effect_type *type, rpg_entity *source,
+                                           rpg_effect **added) {
+  RPG_TRY(need_room(world, owner, type));
+  rpg_draft draft;
+  rpg_draft_begin(world, &draft, owner, type, NULL, source, (rpg_number_list){0});
+  rpg_effect *buff = *added = rpg_effect_create(world, &draft.effect);
+  rpg_set_ticks_left(world, buff, type->fixed_ticks);
+  (void)rpg_effect_attach(world, buff);
+  start(world, buff);
+  return RPG_OK;
+}
+
+/* Whether it leaves nothing to ask and nothing to compute. */
+static RPG_INLINE bool is_routine(const rpg_world *world, const rpg_entity *entity,
+                                  const rpg_application *application) {
+  return application->type->fixed_ticks != 0 && application->duration == RPG_NONE &&
+         !application->by_aura && world->host->trace == NULL &&
+         !rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF);
+}
+
+static RPG_INLINE rpg_status apply_held(rpg_world *world, rpg_entity *entity,
+                                        const rpg_application *application, rpg_effect **applied) {
+  rpg_effect_type *type = application->type;
+  rpg_entity *source = application->source;
+  RPG_TRY(refusal_of(world, entity, application));
+  RPG_TRY(rpg_refuse_loops(world));
+  rpg_effect *buff = *applied = rpg_instance_for(entity, type, source);
+  if (RPG_LIKELY(is_routine(world, entity, application))) {
+    if (buff == NULL && type->is_bare) {
+      return add_bare(world, entity, type, source, applied);
+    }
+    if (buff != NULL && !buff->doomed && (source == NULL || source == buff->source)) {
+      wind_clocks(world, buff, type->fixed_ticks);
+      return RPG_OK;
+    }
+  }
+  return apply_in_full(world, entity, *application, applied);
+}
+
+static RPG_INLINE rpg_status apply_buff(rpg_world *world, rpg_entity *entity,
+                                        const rpg_application *application, rpg_effect **applied) {
   rpg_effect *buff = NULL;
   rpg_hold(entity);
-  const rpg_status status = apply_held(world, entity, *application, &buff);
+  const rpg_status status = apply_held(world, entity, application, &buff);
   if (status != RPG_OK) {
     RPG_TRACE(world, entity, "effect", "buff '%s' refused: %s",
               application->type->definition.symbol->text, rpg_status_name(status));
@@ -247,17 +291,19 @@ rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity, const rpg_applic
   return status;
 }
 
+rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity,
+                          const rpg_application *application) {
+  return apply_buff(world, entity, application, NULL);
+}
+
 /* ---- The API ---- */
 
-static const rpg_apply_def DEFAULTS = {.size = sizeof DEFAULTS, .stacks = 1, .duration = RPG_NONE};
+rpg_apply_def rpg_default_apply_def(void) {
+  return (rpg_apply_def){.size = sizeof(rpg_apply_def), .stacks = 1, .duration = RPG_NONE};
+}
 
-rpg_apply_def rpg_default_apply_def(void) { return DEFAULTS; }
-
-static rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_apply_def *def,
-                        rpg_effect_id *handle) {
-  rpg_effect_type *type = NULL;
-  RPG_NEED_DEF(world, def);
-  RPG_FIND_NAME(type, world, RPG_DEFINITION_BUFF, name);
+static RPG_INLINE rpg_status check_options(rpg_world *world, const rpg_effect_type *type,
+                                           const rpg_apply_def *def) {
   RPG_TRY(def->params.count == 0 ? RPG_OK : rpg_params_check(world, type, def->params));
   RPG_TRY(type->aura.buff == NULL ? RPG_OK : rpg_aura_check(world, type));
   RPG_TRY(rpg_need_number_or_none(world, def->duration, "duration"));
@@ -268,6 +314,15 @@ static rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name, const
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "buff '%s' does not stack: give it max_stacks",
                     type->definition.symbol->text);
   }
+  return RPG_OK;
+}
+
+static RPG_INLINE rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name,
+                                   const rpg_apply_def *def, rpg_effect_id *handle) {
+  rpg_effect_type *type = NULL;
+  RPG_NEED_DEF(world, def);
+  RPG_FIND_NAME(type, world, RPG_DEFINITION_BUFF, name);
+  RPG_TRY(check_options(world, type, def));
   rpg_entity *entity = NULL;
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
   const rpg_application application = {.type = type,
@@ -276,13 +331,16 @@ static rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name, const
                                        .duration = def->duration,
                                        .params = def->params};
   rpg_effect *buff = NULL;
-  RPG_TRY(rpg_buff_apply(world, entity, &application, &buff));
+  RPG_TRY(apply_buff(world, entity, &application, &buff));
   RPG_OUT(handle, RPG_ID(rpg_effect_id, world, buff));
   return RPG_OK;
 }
 
 rpg_status rpg_apply(rpg_world *world, rpg_entity_id entity, rpg_name buff,
                      const rpg_apply_def *def, rpg_effect_id *effect) {
+  const rpg_apply_def defaults = rpg_default_apply_def();
   RPG_TRY(rpg_enter_to_grow(world));
-  return rpg_leave(world, apply(world, entity, buff, def == NULL ? &DEFAULTS : def, effect));
+  /* Twice, so that the compiler folds the defaults into one of them. */
+  return rpg_leave(world, def == NULL ? apply(world, entity, buff, &defaults, effect)
+                                      : apply(world, entity, buff, def, effect));
 }

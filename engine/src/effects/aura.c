@@ -75,9 +75,9 @@ void rpg_cover_destroy(rpg_world *world, rpg_cover *cover) {
   rpg_free(world->zone, cover, sizeof *cover);
 }
 
-/* Where many auras overlap, it lists the aura's covers in `by_entity` and looks there instead. */
-static rpg_cover *find_cover(rpg_world *world, const rpg_aura *aura, const rpg_entity *entity,
-                             rpg_map *by_entity) {
+/* Where many auras overlap, it lists the aura's covers by entity and looks there instead. */
+static rpg_cover *find_cover(rpg_world *world, const rpg_aura *aura, const rpg_entity *entity) {
+  rpg_map *by_entity = &world->auras.covers_by_entity;
   if (by_entity->count == 0) {
     const rpg_node *node = rpg_roster_at(entity, covers_key(buff_of(aura))).first;
     for (int passed = 0; node != NULL && passed < FEW_COVERS; passed++) {
@@ -102,7 +102,7 @@ static void release_member(rpg_world *world, void *entity, void *buff) {
 
 void rpg_aura_drop_covers(rpg_world *world, rpg_effect *effect) {
   rpg_aura *aura = &rpg_extra(effect)->aura;
-  rpg_ranking members = {0};
+  rpg_ranking members = rpg_borrow_ranking(world);
   while (aura->covers.first != NULL) {
     rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_aura, aura->covers.first);
     RPG_PUSH(world->zone, members, (rpg_ranked){cover->entity, {cover->entity->number}});
@@ -115,7 +115,7 @@ void rpg_aura_drop_covers(rpg_world *world, rpg_effect *effect) {
   for (uint32_t i = 0; i < members.count; i++) {
     rpg_follow_through(world, release_member, members.items[i].item, buff_of(aura));
   }
-  RPG_ARRAY_FREE(world->zone, members);
+  rpg_return_ranking(world, members);
 }
 
 /* A buff that outlives death has asked to go on. */
@@ -161,7 +161,6 @@ static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
   const bool params_changed = rpg_aura_evaluate_params(world, aura);
   const rpg_number radius = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0);
   const rpg_ranking *hits = rpg_grid_query(world, aura->effect->owner->position, radius);
-  rpg_map by_entity = {0};
   rpg_charge(world, (uint64_t)hits->count * RPG_CALL_COST);
   for (uint32_t i = 0; i < hits->count; i++) {
     const rpg_map *rosters = &((const rpg_entity *)hits->items[i].item)->rosters;
@@ -173,7 +172,7 @@ static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
     if (!affects(aura, entity)) {
       continue;
     }
-    rpg_cover *cover = find_cover(world, aura, entity, &by_entity);
+    rpg_cover *cover = find_cover(world, aura, entity);
     const bool is_new = cover == NULL;
     cover = is_new ? rpg_cover_create(world, aura, entity) : cover;
     if (is_new || params_changed || cover->until != 0 ||
@@ -183,7 +182,7 @@ static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
     cover->seen = world->auras.pass;
     rpg_cover_set_until(world, cover, 0);
   }
-  rpg_map_free(world->zone, &by_entity);
+  rpg_map_clear(world->zone, &world->auras.covers_by_entity);
 }
 
 static void uncover_those_gone(rpg_world *world, rpg_aura *aura, bool shining) {
@@ -236,7 +235,6 @@ void rpg_auras_step(rpg_world *world) {
     }
     update_covers(world, aura);
   }
-  rpg_map done = {0};
   rpg_ranking *due = &world->due;
   rpg_ranking_sort(world->zone, due);
   for (uint32_t i = 0; i < due->count; i++) {
@@ -245,11 +243,11 @@ void rpg_auras_step(rpg_world *world) {
         rpg_definition_at(world, RPG_DEFINITION_BUFF, (uint32_t)(member.keys[2] >> 8));
     /* Each aura that covers it has listed it, and once is enough. */
     const uint64_t key = rpg_key(RPG_ROSTER_COVERS, buff->index, ((rpg_object *)member.item)->slot);
-    if (rpg_map_put(world->zone, &done, key)->count++ == 0) {
+    if (rpg_map_put(world->zone, &auras->reconciled, key)->count++ == 0) {
       rpg_aura_reconcile(world, member.item, buff, (rpg_reason)(member.keys[2] & 0xFF), true);
     }
   }
-  rpg_map_free(world->zone, &done);
+  rpg_map_clear(world->zone, &auras->reconciled);
   due->count = 0;
   (void)rpg_leave(world, RPG_OK);
 }

@@ -4,6 +4,7 @@
 #ifndef RPG_AURA_H
 #define RPG_AURA_H
 
+#include "base/map.h"
 #include "base/ranking.h"
 #include "formula/formula.h"
 #include "world/names.h"
@@ -43,6 +44,7 @@ typedef struct rpg_auras {
   bool retrying; /* a buff was refused, and is offered again each tick */
   uint32_t lingering;
   uint64_t pass;
+  rpg_map covers_by_entity, reconciled; /* the step's working memory, empty outside it */
 } rpg_auras;
 
 static inline bool rpg_auras_have_work(const rpg_auras *auras) {

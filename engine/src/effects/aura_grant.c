@@ -126,7 +126,7 @@ static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *bu
   const rpg_application application = {buff,     carrier_of(best),      1,
                                        RPG_NONE, {params, param_count}, true};
   rpg_status status = rpg_admit(world);
-  status = status == RPG_OK ? rpg_buff_apply(world, entity, &application, NULL) : status;
+  status = status == RPG_OK ? rpg_buff_apply(world, entity, &application) : status;
   rpg_report_status(world, status, buff->definition.symbol->text, entity);
   world->auras.retrying |= status != RPG_OK;
   return true;

@@ -1,8 +1,19 @@
 /* Defining a buff. */
 #include "effects/effect_type.h"
+#include "world/clock.h"
 
 rpg_buff_def rpg_default_buff_def(void) {
   return (rpg_buff_def){.size = sizeof(rpg_buff_def), .effect.shield.share = RPG_ONE};
+}
+
+static int64_t fixed_ticks_of(const rpg_world *world, const rpg_effect_type *buff) {
+  const bool is_fixed = rpg_is_fixed(buff->duration) && rpg_is_fixed(buff->periodic.period) &&
+                        buff->max_stacks == NULL && buff->param_count + buff->capture_count == 0 &&
+                        !buff->has_extra && buff->own_hooks[RPG_HOOK_REFRESH] == NULL;
+  if (!is_fixed || (buff->duration != NULL && buff->duration->constant <= 0)) {
+    return 0;
+  }
+  return rpg_ticks(world, buff->duration == NULL ? RPG_NONE : buff->duration->constant);
 }
 
 static rpg_status compile_buff(rpg_world *world, rpg_definition *definition, const void *given) {
@@ -30,7 +41,9 @@ static rpg_status compile_buff(rpg_world *world, rpg_definition *definition, con
       buff->max_stacks->constant < RPG_ONE) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "max_stacks must be at least 1");
   }
-  return rpg_effect_type_end(world, buff, &def->effect);
+  RPG_TRY(rpg_effect_type_end(world, buff, &def->effect));
+  buff->fixed_ticks = fixed_ticks_of(world, buff);
+  return RPG_OK;
 }
 
 rpg_status rpg_define_buff(rpg_world *world, const rpg_buff_def *def) {

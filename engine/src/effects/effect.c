@@ -17,7 +17,7 @@ static size_t rhythm_size(const rpg_effect_type *type) {
   return type->periodic.period == NULL ? 0 : sizeof(rpg_rhythm);
 }
 
-static size_t parts_size(const rpg_effect_type *type) {
+size_t rpg_parts_size(const rpg_effect_type *type) {
   return rhythm_size(type) + rpg_number_count(type) * sizeof(rpg_number) +
          (type->has_extra ? sizeof(rpg_effect_extra) : 0) + type->link_count * sizeof(rpg_link) +
          (type->watch_count + type->rule_count) * sizeof(void *);
@@ -25,10 +25,6 @@ static size_t parts_size(const rpg_effect_type *type) {
 
 static rpg_watcher **watchers_of(const rpg_effect *effect) {
   return (rpg_watcher **)(rpg_links(effect) + effect->type->link_count);
-}
-
-static bool is_counted(const rpg_effect_type *type) {
-  return type->instances == RPG_INSTANCES_MANY && type->max_stacks != NULL;
 }
 
 /* ---- Making ---- */
@@ -72,20 +68,20 @@ static void place_parts(rpg_effect *effect, void *parts) {
 
 void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect) {
   effect->parts_are_apart = true;
-  place_parts(effect, rpg_alloc(world->zone, parts_size(effect->type)));
+  place_parts(effect, rpg_alloc(world->zone, effect->type->parts_size));
 }
 
 void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect) {
   if (effect->parts_are_apart) {
     rpg_free(world->zone, (char *)effect->numbers - rhythm_size(effect->type),
-             parts_size(effect->type));
+             effect->type->parts_size);
   }
 }
 
-rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
+inline rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
   rpg_effect_type *type = draft->type;
   rpg_effect *effect =
-      rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect + parts_size(type));
+      rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect + type->parts_size);
   rpg_object_publish(world, &effect->object);
   effect->type = type;
   effect->owner = rpg_retain(draft->owner);
@@ -93,7 +89,8 @@ rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
   effect->serial = rpg_next_serial(world) & RPG_MAX_SERIAL;
   place_parts(effect, effect + 1);
   copy_numbers(effect, draft);
-  rpg_timing_begin(world, effect);
+  effect->expiry = RPG_NEVER;
+  rpg_timing_set_period(world, effect, true);
   if (type->has_extra) {
     rpg_extra(effect)->shield =
         rpg_max(0, rpg_effect_evaluate(world, effect, type->shield.amount, 0));
@@ -180,17 +177,29 @@ static uint32_t link_to(const rpg_effect *effect, rpg_roster roster) {
 
 /* ---- Coming ---- */
 
+static RPG_INLINE void join_instances(rpg_world *world, rpg_effect *effect) {
+  rpg_roster_join(world, effect->owner, rpg_key(RPG_ROSTER_INSTANCES, effect->type->index, 0),
+                  &effect->in_instances);
+}
+
+static RPG_INLINE void plug_in_modifiers(rpg_world *world, rpg_effect *effect) {
+  if (effect->type->modifiers.count > 0) {
+    rpg_modifiers_link(world, effect->owner, effect->type->modifiers, &effect->object,
+                       &effect->modifiers);
+  }
+}
+
 void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  rpg_roster_join(world, owner, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0),
-                  &effect->in_instances);
-  if (is_counted(type)) {
+  join_instances(world, effect);
+  if (rpg_is_counted(type)) {
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), 1);
   }
   for (uint32_t i = 0; i < type->link_count; i++) {
     join_roster(world, effect, i);
   }
+  /* Only now, so that a live buff hears of what its own coming changes. */
   rpg_note_pool_change(world, owner);
   rpg_take_interest(owner, RPG_CHANNEL_SETTLE, rpg_inputs_of(type->when));
 }
@@ -198,9 +207,7 @@ void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect) {
 void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  if (type->modifiers.count > 0) {
-    rpg_modifiers_link(world, owner, type->modifiers, &effect->object, &effect->modifiers);
-  }
+  plug_in_modifiers(world, effect);
   for (uint32_t i = 0; i < type->watch_count; i++) {
     rpg_hook *watch = &type->watches[i];
     watchers_of(effect)[i] =
@@ -216,16 +223,29 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   rpg_timing_schedule(world, effect);
 }
 
-rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+RPG_OUT_OF_LINE static rpg_handover attach_in_full(rpg_world *world, rpg_effect *effect) {
   rpg_effect *acting = rpg_effect_acting_for(effect);
-  rpg_list_append(&effect->owner->effects, &effect->in_owner);
-  effect->owner->effect_count++;
   rpg_effect_join_rosters(world, effect);
   effect->condition_holds = rpg_effect_evaluate(world, effect, effect->type->when, RPG_ONE) != 0;
   const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
   effect->told_active = effect->active;
   rpg_effect_plug_in(world, effect);
   return handover;
+}
+
+inline rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+  rpg_entity *owner = effect->owner;
+  rpg_list_append(&owner->effects, &effect->in_owner);
+  owner->effect_count++;
+  if (!effect->type->is_bare) {
+    return attach_in_full(world, effect);
+  }
+  join_instances(world, effect);
+  rpg_note_pool_change(world, owner);
+  effect->condition_holds = effect->active = effect->told_active = true;
+  plug_in_modifiers(world, effect);
+  rpg_timing_schedule(world, effect);
+  return (rpg_handover){.to = effect};
 }
 
 static void run_start(rpg_world *world, void *object, void *unused) {
@@ -285,7 +305,7 @@ void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
   const rpg_effect_type *type = effect->type;
   rpg_modifiers_unlink(world, owner, &effect->modifiers);
   rpg_roster_leave(owner, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0), &effect->in_instances);
-  if (is_counted(type)) {
+  if (rpg_is_counted(type)) {
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), -1);
   }
   for (uint32_t i = 0; i < type->link_count; i++) {

@@ -55,6 +55,8 @@ struct rpg_effect_type {
   const rpg_tags *tags;
   rpg_modifier_specs modifiers;
   bool has_item_scope, has_extra;
+  bool is_bare; /* it has modifiers and clocks at most: nothing else to plug in, and no dormancy */
+  uint32_t parts_size; /* of an instance */
   bool reentrant, reentrant_given;
   rpg_number priority;
   const rpg_formula *when;
@@ -75,6 +77,7 @@ struct rpg_effect_type {
 
   /* A buff's. */
   const rpg_formula *duration, *max_stacks, *strength;
+  int64_t fixed_ticks; /* its duration, if applying it computes nothing and tells no one; else 0 */
   rpg_symbol *group;
   rpg_instances instances;
   rpg_refresh refresh;
@@ -83,6 +86,13 @@ struct rpg_effect_type {
   /* A trait's. */
   rpg_each each;
 };
+
+/* Whether an entity keeps count of its instances, to cap them. */
+static inline bool rpg_is_counted(const rpg_effect_type *type) {
+  return type->instances == RPG_INSTANCES_MANY && type->max_stacks != NULL;
+}
+
+size_t rpg_parts_size(const rpg_effect_type *type);
 
 /* Whether `name` is that of an effect's own hook, which no event may take. */
 bool rpg_is_own_hook_name(const char *name);

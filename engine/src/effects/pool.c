@@ -175,7 +175,7 @@ static rpg_status dispel(rpg_world *world, rpg_entity_id id, rpg_name tag, size_
   RPG_TRY(rpg_symbol_from_name(world, tag, "the tag", &symbol));
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
   rpg_entity *dispeller = RPG_LOOK_UP(world, dispeller_id, RPG_OBJECT_ENTITY);
-  rpg_ranking found = {0};
+  rpg_ranking found = rpg_borrow_ranking(world);
   uint64_t older_than = world->serial + 1;
   size_t count = 0;
   rpg_hold(entity);
@@ -186,7 +186,7 @@ static rpg_status dispel(rpg_world *world, rpg_entity_id id, rpg_name tag, size_
       count += rpg_effect_finish_by(world, found.items[i].item, RPG_REASON_DISPELLED, dispeller);
     }
   } while (found.count > 0);
-  RPG_ARRAY_FREE(world->zone, found);
+  rpg_return_ranking(world, found);
   rpg_unhold(world, entity);
   RPG_OUT(finished, count);
   return RPG_OK;

@@ -57,7 +57,7 @@ void rpg_live_buffs_step(rpg_world *world) {
 }
 
 void rpg_source_is_lost(rpg_world *world, rpg_entity *source) {
-  rpg_ranking ending = {0};
+  rpg_ranking ending = rpg_borrow_ranking(world);
   RPG_EACH (rpg_link, link, rpg_roster_of(source, RPG_ROSTER_DEPENDANTS), node) {
     rpg_charge(world, 1);
     if (link->effect->type->ends_with_source && link->effect->source == source) {
@@ -71,5 +71,5 @@ void rpg_source_is_lost(rpg_world *world, rpg_entity *source) {
       (void)rpg_effect_finish(world, buff, RPG_REASON_REMOVED);
     }
   }
-  RPG_ARRAY_FREE(world->zone, ending);
+  rpg_return_ranking(world, ending);
 }

@@ -7,39 +7,9 @@
 #include "stats/settle.h"
 #include "world/entering.h"
 
-void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now) {
-  const rpg_periodic_spec *periodic = &effect->type->periodic;
-  if (periodic->period == NULL) {
-    return;
-  }
-  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
-  rhythm->period =
-      periodic->period->is_constant
-          ? periodic->constant_ticks
-          : rpg_exact_ticks(world, rpg_effect_evaluate(world, effect, periodic->period, 0));
-  if (from_now) {
-    rhythm->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), rhythm->period);
-  }
-}
-
-void rpg_timing_begin(rpg_world *world, rpg_effect *effect) {
-  effect->expiry = RPG_NEVER;
-  rpg_timing_set_period(world, effect, true);
-}
-
-static int64_t next_firing(const rpg_effect *effect) {
-  return rpg_is_periodic(effect) ? rpg_ticks_up(rpg_rhythm_of(effect)->beat) : RPG_NEVER;
-}
-
-void rpg_timing_schedule(rpg_world *world, rpg_effect *effect) {
-  /* Once this tick's timers are out of the wheel, what is due is in hand, or has been put off. */
-  const int64_t soonest = world->now + (world->effect_timers_to_come ? 0 : 1);
-  const int64_t due = rpg_max(rpg_min(effect->expiry, next_firing(effect)), soonest);
-  if (effect->clock_stopped || due == RPG_NEVER) {
-    rpg_wheel_cancel(world->effect_timers, &effect->timer);
-  } else if (!rpg_timer_is_set(&effect->timer) || rpg_timer_due(&effect->timer) != due) {
-    rpg_wheel_set(world->effect_timers, &effect->timer, due, world->now);
-  }
+rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect) {
+  return rpg_exact_ticks(world,
+                         rpg_effect_evaluate(world, effect, effect->type->periodic.period, 0));
 }
 
 static void set_clock_stopped(rpg_world *world, rpg_effect *effect, bool stopped) {
@@ -123,7 +93,7 @@ void rpg_effect_timers_step(rpg_world *world) {
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
     look_ahead(due, i);
-    if (!effect->clock_stopped && next_firing(effect) <= world->now &&
+    if (!effect->clock_stopped && rpg_next_firing(effect) <= world->now &&
         !rpg_tick_is_overloaded(world)) {
       rpg_rhythm *rhythm = rpg_rhythm_of(effect);
       rhythm->beat = rpg_add(rhythm->beat, rhythm->period);

@@ -32,7 +32,7 @@ const rpg_node *rpg_fetch_next(const rpg_reading *reading, const rpg_node *node)
 
 rpg_handle rpg_fetch_handle(const rpg_reading *reading, rpg_object object) {
   rpg_object_slot slot;
-  RPG_FETCH(reading, reading->world.objects.slots.items + object.slot, &slot);
+  RPG_FETCH(reading, rpg_slot_at(&reading->world.objects, object.slot), &slot);
   return (rpg_handle){object.slot, slot.generation};
 }
 

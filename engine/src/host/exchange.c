@@ -1,6 +1,6 @@
 /* Values in the forms that hosts want: as plain numbers, and for many entities at once. */
 #include "stats/change.h"
-#include "stats/evaluate.h"
+#include "stats/shelf.h"
 #include "world/entering.h"
 
 /* ---- Plain numbers ---- */
@@ -46,17 +46,11 @@ rpg_status rpg_get_many(rpg_world *world, rpg_entity_list entities, rpg_name nam
   RPG_TRY(check_arrays(world, entities, values));
   const rpg_value *value = NULL;
   RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, name);
-  /* Copies, which the compiler can keep in registers although `values` is written to. */
-  const rpg_objects objects = world->objects;
-  rpg_value known = *value;
   for (size_t i = 0; i < entities.count; i++) {
-    const rpg_entity *entity =
-        rpg_objects_find_kind(&objects, RPG_HANDLE(entities.items[i]), RPG_OBJECT_ENTITY);
-    if (entity == NULL || !entity->readable) {
-      values[i] = RPG_NONE;
-    } else if (!rpg_read_if_at_hand(entity, &known, &values[i])) {
+    const rpg_cell *cell = rpg_shelved_cell(world, entities.items[i], value);
+    values[i] = RPG_LIKELY(cell != NULL) ? cell->value : RPG_NONE;
+    if (cell == NULL && readable(world, entities.items[i]) != NULL) {
       RPG_TRY(rpg_get(world, entities.items[i], name, &values[i]));
-      known.cell_hint = value->cell_hint;
     }
   }
   return RPG_OK;

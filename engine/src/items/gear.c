@@ -107,7 +107,7 @@ void rpg_gear_adopt(rpg_world *world, rpg_gear *gear, size_t index, rpg_effect *
 static rpg_gear *put_on(rpg_world *world, rpg_entity *entity, rpg_symbol *slot,
                         const rpg_item *item, uint32_t attachment) {
   rpg_gear *gear = rpg_gear_create(world, entity, slot, item);
-  world->objects.slots.items[gear->object.slot].attachment = attachment;
+  rpg_slot_at(&world->objects, gear->object.slot)->attachment = attachment;
   RPG_TRACE(world, entity, "effect", "equipped '%s' as %s", rpg_name_text(world, item->base),
             slot->text);
   for (size_t i = 0; i <= item->affix_count; i++) {

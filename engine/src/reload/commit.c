@@ -125,7 +125,7 @@ static void free_retired(rpg_world *world) {
   rpg_definition_array *retired = &world->definitions.retired;
   rpg_map in_use = {0};
   rpg_objects_sweep(world);
-  for (uint32_t i = 0; i < world->objects.slots.count; i++) {
+  for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++) {
     const rpg_effect *effect = rpg_object_in_slot(&world->objects, i);
     if (effect != NULL && effect->object.kind == RPG_OBJECT_EFFECT && !effect->object.live) {
       (void)rpg_map_put(world->zone, &in_use, (uintptr_t)effect->type);

@@ -1,6 +1,7 @@
 /* From the beginning of a reload to its end, short of a commit. */
 #include "reload/reload.h"
 #include "stats/change.h"
+#include "stats/shelf.h"
 #include "world/entering.h"
 
 #include <string.h>
@@ -83,7 +84,7 @@ void rpg_reload_stage(rpg_world *world, rpg_definition *definition) {
 
 rpg_ranking rpg_all_entities(rpg_world *world) {
   rpg_ranking entities = {0};
-  for (uint32_t i = 0; i < world->objects.slots.count; i++) {
+  for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++) {
     rpg_entity *entity = rpg_object_in_slot(&world->objects, i);
     if (entity != NULL && entity->object.kind == RPG_OBJECT_ENTITY) {
       RPG_PUSH(world->zone, entities, (rpg_ranked){entity, {entity->number}});
@@ -114,6 +115,7 @@ static void forget_reads(rpg_world *world, uint32_t value_count) {
            entity->cells[entity->cell_count - 1].key / RPG_FACETS >= value_count) {
       entity->cell_count--;
     }
+    rpg_shelf_update(world, entity);
     entity->cycles_stale = true;
     rpg_note_effects_change(world, entity);
   }

@@ -1,6 +1,7 @@
 /* Pinned definitions are written over, and entities follow. */
 #include "reload/reload.h"
 #include "stats/change.h"
+#include "stats/loose.h"
 
 static void exchange(rpg_definition *a, rpg_definition *b) {
   unsigned char *first = (unsigned char *)a;

@@ -80,7 +80,7 @@ static void queue_trigger(rpg_world *world, rpg_entity *entity, rpg_rule *rule, 
 /* The world's rules and the entity's effects' rules, merged in order of definition. */
 static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                         rpg_record *record) {
-  rpg_ranking own = {0};
+  rpg_ranking own = rpg_borrow_ranking(world);
   RPG_EACH (rpg_link, link, rpg_roster_for(entity, RPG_ROSTER_EVENT_RULES, type), node) {
     rpg_charge(world, 1);
     if (link->effect->active) {
@@ -102,7 +102,7 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
       queue_trigger(world, entity, rule, NULL, record);
     }
   }
-  RPG_ARRAY_FREE(world->zone, own);
+  rpg_return_ranking(world, own);
 }
 
 RPG_OUT_OF_LINE static void tell_host(rpg_world *world, rpg_entity *entity,

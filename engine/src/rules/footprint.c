@@ -1,24 +1,30 @@
 #include "rules/footprint.h"
 
 #include "rules/run.h"
+#include "stats/shelf.h"
 
-enum { MOST_EFFECTS = 4, MOST_BYTES_OF_A_PART = 4 * RPG_CACHE_LINE };
+enum {
+  MOST_EFFECTS = 4,
+  STACK_FOR_CALLS = 2 * RPG_CACHE_LINE,
+  MOST_BYTES_OF_A_PART = 4 * RPG_CACHE_LINE
+};
 
-/* It is taken anew after 1, 4 and 16 rounds, and then after every 64. */
-static bool is_due(uint32_t rounds) {
-  return rounds == 1 || rounds == 4 || rounds == 16 || rounds % 64 == 0;
+/* What lies outside the block gives its first line. */
+static rpg_offset line_of(const rpg_world *world, uintptr_t address) {
+  const uint64_t start = address - (uintptr_t)world->heap;
+  const char *block = (const char *)world->heap;
+  return start < rpg_heap_extent(world->heap)
+             ? rpg_offset_to(block, block + (start - start % RPG_CACHE_LINE))
+             : 0;
 }
 
 void rpg_footprint_add(const rpg_world *world, rpg_footprint *footprint, uintptr_t address,
                        size_t size) {
-  const uint64_t start = address - (uintptr_t)world->heap;
-  const uint64_t end = start + rpg_lesser(size, MOST_BYTES_OF_A_PART);
-  if (start >= RPG_HEAP_MAX_RANGE) {
-    return;
-  }
-  for (uint64_t line = start / RPG_CACHE_LINE;
-       line * RPG_CACHE_LINE < end && footprint->count < RPG_FOOTPRINT_LINES; line++) {
-    footprint->lines[footprint->count++] = (uint32_t)line;
+  const uintptr_t end = address + (uintptr_t)rpg_lesser(size, MOST_BYTES_OF_A_PART);
+  for (uintptr_t line = address - address % RPG_CACHE_LINE;
+       line < end && line_of(world, line) != 0 && footprint->count < RPG_FOOTPRINT_LINES;
+       line += RPG_CACHE_LINE) {
+    footprint->lines[footprint->count++] = line_of(world, line);
   }
 }
 
@@ -30,7 +36,7 @@ static void add(const rpg_world *world, rpg_footprint *footprint, const void *bl
 static void add_object(const rpg_world *world, rpg_footprint *footprint, const rpg_object *object,
                        size_t size) {
   const rpg_script *script = &world->host->script;
-  const rpg_object_slot *slot = &world->objects.slots.items[object->slot];
+  const rpg_object_slot *slot = rpg_slot_at(&world->objects, object->slot);
   add(world, footprint, object, size);
   add(world, footprint, slot, sizeof *slot);
   if (slot->attachment != 0 && script->attachment_footprint != NULL) {
@@ -40,6 +46,7 @@ static void add_object(const rpg_world *world, rpg_footprint *footprint, const r
 
 static void add_entity(const rpg_world *world, rpg_footprint *footprint, const rpg_entity *entity) {
   add_object(world, footprint, &entity->object, RPG_ENTITY_HOT_BYTES);
+  add(world, footprint, rpg_shelf_of(world, entity), sizeof(rpg_shelf));
   add(world, footprint, entity->cells, entity->cell_count * sizeof(rpg_cell));
   add(world, footprint, entity->rosters.entries, entity->rosters.capacity * sizeof(rpg_map_entry));
 }
@@ -58,14 +65,12 @@ static void add_effects_with_hooks(const rpg_world *world, rpg_footprint *footpr
   }
 }
 
-static void take(rpg_world *world, const rpg_run *run, rpg_footprint *footprint) {
-  const rpg_script *script = &world->host->script;
+static void take(const rpg_world *world, const rpg_run *run, uintptr_t stack,
+                 rpg_footprint *footprint) {
   const rpg_entity *subject = run->occasion.subject;
   const rpg_entity *target = RPG_LOOK_UP(world, world->calls.last_target, RPG_OBJECT_ENTITY);
   footprint->count = 0;
-  if (script->run_footprint != NULL) {
-    script->run_footprint(script->context, footprint, run->occasion.rule->run, run->state);
-  }
+  rpg_footprint_add(world, footprint, stack + RPG_PLACE_SIZE, STACK_FOR_CALLS);
   add_entity(world, footprint, subject);
   if (target != NULL && target != subject) {
     add_entity(world, footprint, target);
@@ -73,12 +78,23 @@ static void take(rpg_world *world, const rpg_run *run, rpg_footprint *footprint)
   add_effects_with_hooks(world, footprint, subject);
 }
 
-void rpg_footprint_note_round(rpg_world *world, rpg_run *run) {
-  if (run->footprint == NULL && rpg_heap_admit(world->heap)) {
+RPG_OUT_OF_LINE void rpg_footprint_note(rpg_world *world, rpg_run *run, bool was_resumed) {
+  const rpg_script *script = &world->host->script;
+  uintptr_t places[RPG_RUN_PLACES] = {0};
+  if (script->run_places != NULL) {
+    script->run_places(script->context, run->occasion.rule->run, run->state, places);
+  }
+  for (unsigned i = 0; i < RPG_RUN_PLACES; i++) {
+    run->places.lines[i] = line_of(world, places[i]);
+  }
+  world->queue.has_places = true;
+
+  const bool sleeps_in_a_loop = was_resumed && rpg_run_due(run) > world->now + 1;
+  if (run->footprint == NULL && sleeps_in_a_loop && rpg_heap_admit(world->heap)) {
     run->footprint = rpg_alloc(world->zone, sizeof *run->footprint);
     world->queue.has_footprints = true;
   }
-  if (run->footprint != NULL && is_due(++run->footprint->rounds)) {
-    take(world, run, run->footprint);
+  if (run->footprint != NULL) {
+    take(world, run, places[RPG_RUN_PLACES - 1], run->footprint);
   }
 }

@@ -41,29 +41,6 @@ rpg_status rpg_queue_refusal(rpg_world *world) {
   return RPG_REFUSED_OVERLOAD;
 }
 
-static void take_turn(rpg_world *world, const rpg_turn *turn) {
-  rpg_post *post = turn->subject;
-  switch (turn->kind) {
-  case RPG_TURN_TRIGGER:
-    rpg_trigger(world, (rpg_occasion){turn->rule, turn->subject, turn->effect, turn->record}, NULL);
-    break;
-  case RPG_TURN_POST:
-    if (post->object.live) {
-      rpg_trigger(world, (rpg_occasion){post->rule, post->subject, post->effect, NULL}, post);
-    }
-    break;
-  case RPG_TURN_AWAITED:
-    rpg_waits_deliver(world, turn->subject, turn->event_type, turn->record);
-    break;
-  case RPG_TURN_RESUME:
-    rpg_run_take_turn(world, turn);
-    break;
-  case RPG_TURN_DEPARTURE:
-    rpg_entity_depart(world, turn->subject);
-    break;
-  }
-}
-
 static const rpg_run *run_at(const rpg_queue *queue, uint32_t at) {
   const bool is_run = at < queue->turns.count && queue->turns.items[at].kind == RPG_TURN_RESUME;
   return is_run ? queue->turns.items[at].subject : NULL;
@@ -83,13 +60,60 @@ RPG_OUT_OF_LINE static void fetch_footprints(const rpg_world *world, uint32_t fr
   }
 }
 
-static void look_ahead(const rpg_world *world, uint32_t from) {
-  const rpg_queue *queue = &world->queue;
-  if (from + RPG_LOOK_AHEAD < queue->turns.count) {
-    rpg_prefetch(queue->turns.items[from + RPG_LOOK_AHEAD].subject, (size_t)2 * RPG_CACHE_LINE);
+/* Runs that wake stand together in the queue, so each fetches for those behind it. */
+static void look_ahead_of_run(const rpg_world *world, uint32_t from) {
+  const rpg_run *soon = world->queue.has_places ? run_at(&world->queue, from + 2) : NULL;
+  if (soon != NULL) {
+    rpg_places_prefetch(world, &soon->places);
   }
-  if (queue->has_footprints) {
+  if (world->queue.has_footprints) {
     fetch_footprints(world, from);
+  }
+}
+
+static void take_other_turn(rpg_world *world, const rpg_turn *turn) {
+  rpg_post *post = turn->subject;
+  switch (turn->kind) {
+  case RPG_TURN_TRIGGER:
+    rpg_trigger(world, (rpg_occasion){turn->rule, turn->subject, turn->effect, turn->record}, NULL);
+    break;
+  case RPG_TURN_POST:
+    if (post->object.live) {
+      rpg_trigger(world, (rpg_occasion){post->rule, post->subject, post->effect, NULL}, post);
+    }
+    break;
+  case RPG_TURN_AWAITED:
+    if (rpg_roster_for(turn->subject, RPG_ROSTER_AWAITED, turn->event_type).first != NULL) {
+      rpg_waits_deliver(world, turn->subject, turn->event_type, turn->record);
+    }
+    break;
+  case RPG_TURN_DEPARTURE:
+    rpg_entity_depart(world, turn->subject);
+    break;
+  case RPG_TURN_RESUME:
+    break;
+  }
+  rpg_turn_release(world, turn);
+}
+
+/* The turn is read first: taking it may move the queue. */
+static void take_turn(rpg_world *world, uint32_t at) {
+  rpg_queue *queue = &world->queue;
+  const rpg_turn *turn = &queue->turns.items[at];
+  queue->generation = turn->generation;
+  if (at + RPG_LOOK_AHEAD < queue->turns.count) {
+    rpg_prefetch(turn[RPG_LOOK_AHEAD].subject, (size_t)3 * RPG_CACHE_LINE);
+  }
+  if (turn->kind == RPG_TURN_RESUME) {
+    rpg_run *run = turn->subject;
+    rpg_record *record = turn->record;
+    look_ahead_of_run(world, at);
+    rpg_run_take_turn(world, run, turn->serial, record);
+    rpg_release(world, run);
+    rpg_record_release(world, record);
+  } else {
+    const rpg_turn copy = *turn;
+    take_other_turn(world, &copy);
   }
 }
 
@@ -97,11 +121,7 @@ RPG_OUT_OF_LINE void rpg_queue_step(rpg_world *world) {
   rpg_queue *queue = &world->queue;
   uint32_t done = 0;
   for (; done < queue->turns.count && !rpg_tick_is_overloaded(world); done++) {
-    const rpg_turn turn = queue->turns.items[done];
-    queue->generation = turn.generation;
-    look_ahead(world, done);
-    take_turn(world, &turn);
-    rpg_turn_release(world, &turn);
+    take_turn(world, done);
   }
   queue->turns.count -= done;
   for (uint32_t i = 0; i < queue->turns.count; i++) {

@@ -32,9 +32,9 @@ enum { RPG_TRAIL_LENGTH = 8 };
 
 typedef struct rpg_queue {
   RPG_ARRAY(rpg_turn) turns;
-  uint32_t generation; /* of the turn in progress, from 1; 0 outside the queue's step */
-  uint32_t raised;     /* events, by rules, in this tick */
-  bool has_footprints; /* some run has had one */
+  uint32_t generation;             /* of the turn in progress, from 1; 0 outside the queue's step */
+  uint32_t raised;                 /* events, by rules, in this tick */
+  bool has_places, has_footprints; /* some run has had them: rules/footprint.h */
   const char *trail[RPG_TRAIL_LENGTH]; /* a rule of each recent generation, to show a loop */
 } rpg_queue;
 

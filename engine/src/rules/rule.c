@@ -32,7 +32,8 @@ RPG_OUT_OF_LINE static bool ask(rpg_world *world, rpg_callback callback,
   rpg_call call = {.kind = RPG_CALL_CONDITION,
                    .entity = RPG_ID(rpg_entity_id, world, frame.entity),
                    .event = rpg_record_show(world, occasion->record)};
-  return !frame.site->off && rpg_invoke(world, &frame, callback, &call) && call.result;
+  return !frame.site->off && rpg_invoke(world, world->calls.frame, &frame, callback, &call) &&
+         call.result;
 }
 
 /* A run can outlive its subject's values, which a formula that does not ask `alive` then misses. */

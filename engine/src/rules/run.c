@@ -201,12 +201,12 @@ void rpg_runs_gather(rpg_world *world, const rpg_entity *entity, rpg_roster rost
 }
 
 void rpg_runs_end_on(rpg_world *world, rpg_entity *subject) {
-  rpg_ranking runs = {0};
+  rpg_ranking runs = rpg_borrow_ranking(world);
   rpg_runs_gather(world, subject, RPG_ROSTER_RUNS, &runs);
   for (uint32_t i = 0; i < runs.count; i++) {
     rpg_run_abort(world, runs.items[i].item);
   }
-  RPG_ARRAY_FREE(world->zone, runs);
+  rpg_return_ranking(world, runs);
 }
 
 /* ---- Running ---- */
@@ -219,7 +219,7 @@ static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
   world->queue.trail[world->queue.generation % RPG_TRAIL_LENGTH] = rule->site.label;
   call->state = run->state;
   call->entity = run->subject_id;
-  const bool waits = rpg_invoke(world, &frame, rule->run, call) && run->wait != RPG_WAIT_NONE;
+  const bool waits = rpg_invoke(world, NULL, &frame, rule->run, call) && run->wait != RPG_WAIT_NONE;
   run->state = call->state;
   if (waits && !has_lapsed(occasion)) {
     TRACE(world, occasion,
@@ -227,9 +227,8 @@ static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
           : run->wait == RPG_WAIT_EVENT ? "waits for an event"
                                         : "waits");
     suspend(world, run);
-    if (rpg_run_due(run) > world->now + 1 && call->kind == RPG_CALL_RESUME &&
-        world->waiting_runs > RPG_RUNS_IN_CACHE) {
-      rpg_footprint_note_round(world, run);
+    if (world->waiting_runs > RPG_RUNS_IN_CACHE && rpg_footprint_is_due(run->rounds++)) {
+      rpg_footprint_note(world, run, call->kind == RPG_CALL_RESUME);
     }
   } else {
     TRACE(world, occasion, "ended");
@@ -303,8 +302,9 @@ static RPG_INLINE void take_turn(rpg_world *world, rpg_run *run, uint64_t serial
 
 /* Two ways in, so that the queue's has one caller and becomes part of its loop: after a coroutine
  * yields, the processor guesses every return wrong. */
-void rpg_run_take_turn(rpg_world *world, const rpg_turn *turn) {
-  take_turn(world, turn->subject, turn->serial, turn->record);
+RPG_INLINE void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
+                                  rpg_record *record) {
+  take_turn(world, run, serial, record);
 }
 
 void rpg_run_hear_event(rpg_world *world, rpg_run *run, uint64_t serial, rpg_record *record) {

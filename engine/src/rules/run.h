@@ -4,6 +4,7 @@
 
 #include "effects/effect.h"
 #include "rules/event.h"
+#include "rules/footprint.h"
 #include "rules/rule.h"
 
 typedef enum rpg_run_phase {
@@ -39,16 +40,18 @@ struct rpg_run {
   rpg_timer timer; /* says when it is due even while it is not set, and that may be RPG_NEVER */
   uint64_t serial; /* when its wait began, or it was held */
   uint64_t state;  /* its callback's */
-  struct rpg_footprint *footprint; /* or null */
   uint8_t phase, wait;
-  bool enrolled : 1;        /* it is among its subject's runs: it has waited, or been held */
-  bool listed : 1;          /* its wait's conditions are to be tested at the next step */
-  bool satisfied : 1;       /* its wait ended by its conditions, not by time */
-  bool lost_place : 1;      /* it was loaded: its wait only keeps its rule busy */
-  bool resumed : 1;         /* it is a restart after a load */
-  bool superseded : 1;      /* by a restart, which is then the run that `loop` waits for */
-  bool overdrawn : 1;       /* it came to own its last thing at the memory limit */
-  rpg_entity_id subject_id; /* so that resuming it need not touch its subject */
+  bool enrolled : 1;   /* it is among its subject's runs: it has waited, or been held */
+  bool listed : 1;     /* its wait's conditions are to be tested at the next step */
+  bool satisfied : 1;  /* its wait ended by its conditions, not by time */
+  bool lost_place : 1; /* it was loaded: its wait only keeps its rule busy */
+  bool resumed : 1;    /* it is a restart after a load */
+  bool superseded : 1; /* by a restart, which is then the run that `loop` waits for */
+  bool overdrawn : 1;  /* it came to own its last thing at the memory limit */
+  uint8_t rounds;      /* waits that it has begun in a large world; wraps round */
+  rpg_run_places places;
+  struct rpg_footprint *footprint; /* or null */
+  rpg_entity_id subject_id;        /* so that resuming it need not touch its subject */
   rpg_occasion occasion;
   rpg_post *post; /* of an ongoing rule */
   rpg_node in_subject, in_wait;
@@ -70,9 +73,9 @@ static inline rpg_roster_key rpg_runs_key(const rpg_rule *rule, const rpg_effect
 
 /* A trigger's turn has come. `post` is null for an event rule. */
 void rpg_trigger(rpg_world *world, rpg_occasion occasion, rpg_post *post);
-/* The turn of a run that is waiting or held. */
-void rpg_run_take_turn(rpg_world *world, const rpg_turn *turn);
-/* The same at the turn of an event that it waits for. `serial` is as in an rpg_turn. */
+/* The turn of a run that is waiting or held. `serial` and `record` are as in an rpg_turn. */
+void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial, rpg_record *record);
+/* The same at the turn of an event that it waits for. */
 void rpg_run_hear_event(rpg_world *world, rpg_run *run, uint64_t serial, rpg_record *record);
 
 /* In no phase yet. */

@@ -163,8 +163,8 @@ RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
   }
 }
 
-void rpg_waits_deliver(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                       rpg_record *record) {
+RPG_OUT_OF_LINE void rpg_waits_deliver(rpg_world *world, rpg_entity *entity,
+                                       const rpg_event_type *type, rpg_record *record) {
   rpg_ranking *waiting = &world->due;
   RPG_EACH (rpg_run, run, rpg_roster_at(entity, awaited_key(type)), in_wait) {
     /* A run that this very event started is waiting for the next one. */

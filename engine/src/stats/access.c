@@ -3,20 +3,23 @@
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "stats/shelf.h"
 #include "world/entering.h"
 
 rpg_query_def rpg_default_query_def(void) {
   return (rpg_query_def){.size = sizeof(rpg_query_def), .base = RPG_NONE};
 }
 
+/* Reading a computed stat for the first time gives the entity a cell for it. */
+static RPG_INLINE bool needs_cell(const rpg_entity *entity, rpg_value *value) {
+  return !value->is_constant && rpg_is_derived(value) && rpg_cell_of(entity, value) == NULL;
+}
+
 static rpg_status find_to_read(rpg_world *world, rpg_entity_id id, rpg_name name,
                                rpg_entity **entity, rpg_value **value) {
   RPG_TRY(rpg_entity_to_read(world, id, entity));
   RPG_FIND_NAME(*value, world, RPG_DEFINITION_VALUE, name);
-  /* Reading a computed stat for the first time gives the entity a cell for it. */
-  const bool needs_cell =
-      rpg_is_derived(*value) && !(*value)->is_constant && rpg_cell_of(*entity, *value) == NULL;
-  return needs_cell ? rpg_admit(world) : RPG_OK;
+  return needs_cell(*entity, *value) ? rpg_admit(world) : RPG_OK;
 }
 
 RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id, rpg_name name,
@@ -29,27 +32,30 @@ RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id,
   return RPG_OK;
 }
 
-rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
-  RPG_TRY(rpg_need_world(world));
-  const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  const rpg_value *value = rpg_definition_named(world->names, RPG_DEFINITION_VALUE, name);
-  rpg_number read = 0;
-  if (entity != NULL && value != NULL && number != NULL && entity->readable &&
-      rpg_read_if_at_hand(entity, value, &read)) {
-    *number = read;
-    return RPG_OK;
+/* A value that is not on the shelf: it is stale, lies elsewhere, or has no cell. */
+RPG_OUT_OF_LINE static rpg_status get_from_entity(rpg_world *world, rpg_entity_id id, rpg_name name,
+                                                  rpg_number *number, rpg_value *value) {
+  rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  if (entity == NULL || !entity->readable || needs_cell(entity, value)) {
+    return get_slowly(world, id, name, number);
   }
-  return get_slowly(world, id, name, number);
+  *number = rpg_read(world, entity, value);
+  return RPG_OK;
 }
 
-rpg_number rpg_peek(const rpg_world *world, rpg_entity_id id, rpg_name name) {
-  const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  const rpg_value *value =
-      (const rpg_value *)world->names->symbols.items[name.index]->definitions[RPG_DEFINITION_VALUE];
-  rpg_number number = 0;
-  const bool is_at_hand = entity != NULL && value != NULL && entity->readable &&
-                          rpg_read_if_at_hand(entity, value, &number);
-  return is_at_hand ? number : RPG_NONE;
+/* `inline` lets a caller that is optimised at link time do without the call. */
+inline rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
+  RPG_TRY(rpg_need_world(world));
+  rpg_value *value = rpg_definition_named(world->names, RPG_DEFINITION_VALUE, name);
+  if (value == NULL || number == NULL) {
+    return get_slowly(world, id, name, number);
+  }
+  const rpg_cell *cell = rpg_shelved_cell(world, id, value);
+  if (RPG_LIKELY(cell != NULL)) {
+    *number = cell->value;
+    return RPG_OK;
+  }
+  return get_from_entity(world, id, name, number, value);
 }
 
 rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,

@@ -1,5 +1,7 @@
 #include "stats/cell.h"
 
+#include "stats/shelf.h"
+
 #include <string.h>
 
 static unsigned first_not_below(const rpg_entity *entity, unsigned key) {
@@ -29,13 +31,6 @@ RPG_OUT_OF_LINE rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *val
   return cell;
 }
 
-static void move_cells(rpg_world *world, rpg_entity *entity, rpg_cell *cells) {
-  rpg_objects *objects = &world->objects;
-  entity->cells = cells;
-  objects->slots.items[entity->object.slot].cells =
-      cells == NULL ? 0 : rpg_offset_to(objects->origin, cells);
-}
-
 rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags) {
   const unsigned at = first_not_below(entity, key);
   const unsigned count = entity->cell_count;
@@ -45,15 +40,15 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
   if (count == entity->cell_capacity) {
     /* Slowly: there are many entities, and each soon has all the cells that it will ever use. */
     const size_t capacity = (size_t)rpg_min(count + 1 + count / 8, UINT16_MAX);
-    move_cells(world, entity,
-               rpg_resize(world->zone, entity->cells, count * sizeof(rpg_cell),
-                          capacity * sizeof(rpg_cell)));
+    entity->cells = rpg_resize(world->zone, entity->cells, count * sizeof(rpg_cell),
+                               capacity * sizeof(rpg_cell));
     entity->cell_capacity = (uint16_t)capacity;
   }
   memmove(&entity->cells[at + 1], &entity->cells[at], (count - at) * sizeof(rpg_cell));
   entity->cell_count++;
   entity->cell_bits |= rpg_value_bit(key / RPG_FACETS);
   entity->cells[at] = (rpg_cell){.key = (uint16_t)key, .flags = (uint16_t)flags};
+  rpg_shelf_update(world, entity);
   return &entity->cells[at];
 }
 
@@ -61,12 +56,14 @@ void rpg_cells_trim(rpg_world *world, rpg_entity *entity) {
   const size_t size = entity->cell_count * sizeof(rpg_cell);
   rpg_cell *cells = size == 0 ? NULL : memcpy(rpg_alloc(world->zone, size), entity->cells, size);
   rpg_free(world->zone, entity->cells, entity->cell_capacity * sizeof(rpg_cell));
-  move_cells(world, entity, cells);
+  entity->cells = cells;
   entity->cell_capacity = entity->cell_count;
+  rpg_shelf_update(world, entity);
 }
 
 void rpg_cells_free(rpg_world *world, rpg_entity *entity) {
   rpg_free(world->zone, entity->cells, entity->cell_capacity * sizeof(rpg_cell));
   entity->cells = NULL;
   entity->cell_count = entity->cell_capacity = 0;
+  rpg_shelf_update(world, entity);
 }

@@ -21,7 +21,8 @@ enum {
   RPG_CELL_STALE = 1 << 0,
   RPG_CELL_KNOWN = 1 << 1, /* someone may have read a facet since the last change was spread */
   RPG_CELL_HAS_BASE = 1 << 2,
-  RPG_CELL_SUMMED = 1 << 9, /* its pooled sums are up to date */
+  RPG_CELL_HAS_POOL = 1 << 10,
+  RPG_CELL_SUMMED = 1 << 9, /* of its pool: the sums are up to date */
   /* A resource's. */
   RPG_CELL_PRESENT = 1 << 3,
   RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */

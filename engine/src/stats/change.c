@@ -94,14 +94,14 @@ static void forget_everything(rpg_entity *entity) {
 }
 
 void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
-  if (rpg_is_world(entity) || entity->has_pooled) {
+  if (rpg_is_world(entity)) {
     return;
   }
   uint16_t kept = 0;
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell cell = entity->cells[i];
-    if (cell.key % RPG_FACETS == RPG_FACET_CYCLE || cell.modifiers.first != NULL ||
-        (cell.flags & RPG_CELL_HAS_BASE) != 0 ||
+    if (cell.key % RPG_FACETS >= RPG_FACET_CYCLE || cell.modifiers.first != NULL ||
+        (cell.flags & (RPG_CELL_HAS_BASE | RPG_CELL_HAS_POOL)) != 0 ||
         !rpg_is_derived(rpg_value_at(world, cell.key / RPG_FACETS))) {
       entity->cells[kept++] = cell;
     }

@@ -45,7 +45,7 @@ static inline void rpg_note_pool_change(rpg_world *world, rpg_entity *entity) {
 
 /* An effect of its has other stacks or numbers. */
 static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
-  if (entity->has_pooled) {
+  if (entity->pools_formulas) {
     rpg_pooled_forget_sums(entity);
   }
   rpg_note_pool_change(world, entity);
@@ -55,7 +55,7 @@ static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity)
 rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat);
 
 /* Gives back the cells that hold nothing but results. Its next change then counts as a change of
- * everything. The world's entity keeps its own, and so do the few with pooled modifiers. */
+ * everything. The world's entity keeps its own. */
 void rpg_shed_cache(rpg_world *world, rpg_entity *entity);
 
 /* Interest is never withdrawn: a visit too many finds nothing to do. */

@@ -24,12 +24,28 @@ typedef struct winner {
   rpg_number value;
 } winner;
 
+/* What operations other than `add` and `inc` come to. Most stats have none. */
+typedef struct rarer_tally {
+  winner base, set[RPG_PART_INC + 1];
+  rpg_wide final;
+  rpg_number at_least, at_most;
+} rarer_tally;
+
 typedef struct tally {
   rpg_number own_base;
-  winner base, set[RPG_PART_INC + 1];
-  rpg_wide add, inc, final;
-  rpg_number at_least, at_most;
+  rpg_wide add, inc;
+  bool has_rarer; /* until then `rarer` is not initialised */
+  rarer_tally rarer;
 } tally;
+
+static rarer_tally *open_rarer(tally *sums) {
+  static const rarer_tally NOTHING = {.at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
+  if (!sums->has_rarer) {
+    sums->has_rarer = true;
+    sums->rarer = NOTHING;
+  }
+  return &sums->rarer;
+}
 
 static void contest(const tally *sums, winner *best, const rpg_modifier *modifier,
                     rpg_number value) {
@@ -58,29 +74,30 @@ static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier
              (rpg_term){gear, (uint16_t)spec->part, (uint16_t)spec->operation, value});
     return;
   }
+  if (spec->operation == RPG_OP_ADD || spec->operation == RPG_OP_INC) {
+    rpg_sum_add(spec->operation == RPG_OP_ADD ? &sums->add : &sums->inc, value);
+    return;
+  }
+  rarer_tally *rarer = open_rarer(sums);
   switch (spec->operation) {
-  case RPG_OP_ADD:
-    rpg_sum_add(&sums->add, value);
-    break;
-  case RPG_OP_INC:
-    rpg_sum_add(&sums->inc, value);
-    break;
   case RPG_OP_FINAL:
-    rpg_sum_add(&sums->final, value);
+    rpg_sum_add(&rarer->final, value);
     break;
   case RPG_OP_AT_LEAST:
-    sums->at_least = rpg_max(sums->at_least, value);
+    rarer->at_least = rpg_max(rarer->at_least, value);
     break;
   case RPG_OP_AT_MOST:
-    sums->at_most = rpg_min(sums->at_most, value);
+    rarer->at_most = rpg_min(rarer->at_most, value);
     break;
   case RPG_OP_BASE:
-    contest(sums, &sums->base, modifier, value);
+    contest(sums, &rarer->base, modifier, value);
     break;
   case RPG_OP_SET:
-    contest(sums, &sums->set[spec->part], modifier, value);
+    contest(sums, &rarer->set[spec->part], modifier, value);
     break;
-  case RPG_OP_MORE: /* is a term */
+  case RPG_OP_ADD: /* these three are counted above */
+  case RPG_OP_INC:
+  case RPG_OP_MORE:
   case RPG_OPERATIONS:
     break;
   }
@@ -98,8 +115,9 @@ static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec,
                                                                     : RPG_VERDICT_SUSPENDED;
 }
 
-static void gather(rpg_context context, rpg_list modifiers, uint32_t cycle,
+static void gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, uint32_t cycle,
                    rpg_appraisal *appraisal, tally *sums) {
+  rpg_context context = rpg_context_of(world, entity, NULL);
   uint64_t count = 0;
   RPG_EACH (rpg_modifier, modifier, modifiers, node) {
     const rpg_modifier_spec *spec = modifier->spec;
@@ -111,7 +129,7 @@ static void gather(rpg_context context, rpg_list modifiers, uint32_t cycle,
       continue;
     }
     const bool in_cycle = cycle != 0 && spec->newest_input != 0 &&
-                          rpg_modifier_is_in_cycle(context.world, context.entity, modifier, cycle);
+                          rpg_modifier_is_in_cycle(world, entity, modifier, cycle);
     appraisal->inputs |= spec->inputs;
     if (in_cycle && appraisal->acyclic) {
       continue;
@@ -123,13 +141,13 @@ static void gather(rpg_context context, rpg_list modifiers, uint32_t cycle,
     }
     const rpg_number value = spec->formula ? rpg_run_in(&context, spec->formula) : spec->constant;
     if (verdict == RPG_VERDICT_ACTIVE) {
-      count_in(context.world, sums, modifier, context.effect, value);
+      count_in(world, sums, modifier, context.effect, value);
     }
     if (appraisal->witness != NULL) {
       appraisal->witness(appraisal, modifier, verdict, value);
     }
   }
-  rpg_charge_walk(context.world, count);
+  rpg_charge_walk(world, count);
 }
 
 /* ---- Folding them ---- */
@@ -179,7 +197,9 @@ static rpg_number or_set(rpg_number value, winner set) {
   return set.modifier == NULL ? value : set.value;
 }
 
-static void fold(tally *sums, rpg_term *terms, size_t count, rpg_appraisal *appraisal) {
+RPG_OUT_OF_LINE static void fold(tally *sums, rpg_term *terms, size_t count,
+                                 rpg_appraisal *appraisal) {
+  rarer_tally *rarer = open_rarer(sums);
   const rpg_term *term = terms;
   const rpg_term *end = terms + count;
   if (count > 1) {
@@ -188,20 +208,48 @@ static void fold(tally *sums, rpg_term *terms, size_t count, rpg_appraisal *appr
   while (term < end && term->gear != 0) {
     term = fold_item(term, end, &sums->add);
   }
-  rpg_sum_add(&sums->add, or_set(sums->own_base, sums->base));
+  rpg_sum_add(&sums->add, or_set(sums->own_base, rarer->base));
   appraisal->flat = or_set(with_more(rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
-                           sums->set[RPG_PART_FLAT]);
-  appraisal->inc =
-      or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC), sums->set[RPG_PART_INC]);
-  rpg_sum_add(&sums->final,
+                           rarer->set[RPG_PART_FLAT]);
+  appraisal->inc = or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
+                          rarer->set[RPG_PART_INC]);
+  rpg_sum_add(&rarer->final,
               with_more(increased(appraisal->flat, appraisal->inc), term, end, RPG_PART_WHOLE));
-  appraisal->value = or_set(rpg_clamp(rpg_sum_total(sums->final), sums->at_least, sums->at_most),
-                            sums->set[RPG_PART_WHOLE]);
+  appraisal->value = or_set(rpg_clamp(rpg_sum_total(rarer->final), rarer->at_least, rarer->at_most),
+                            rarer->set[RPG_PART_WHOLE]);
 }
 
-static rpg_number bounded(rpg_context *context, const rpg_value *stat, rpg_number value) {
-  value = stat->min == NULL ? value : rpg_max(value, rpg_run_in(context, stat->min));
-  value = stat->max == NULL ? value : rpg_min(value, rpg_run_in(context, stat->max));
+/* What fold() comes to when there is nothing but the two sums. */
+static RPG_INLINE void fold_sums(tally *sums, rpg_appraisal *appraisal) {
+  rpg_sum_add(&sums->add, sums->own_base);
+  appraisal->flat = rpg_sum_total(sums->add);
+  appraisal->inc = rpg_sum_total(sums->inc);
+  appraisal->value = increased(appraisal->flat, appraisal->inc);
+}
+
+/* One of the stat's own formulas. `cycle` is as in an rpg_context. */
+static RPG_INLINE rpg_number run_own(rpg_world *world, rpg_entity *entity, uint32_t cycle,
+                                     const rpg_formula *formula) {
+  if (formula->is_constant) {
+    return formula->constant;
+  }
+  rpg_context context = rpg_context_of(world, entity, NULL);
+  context.cycle = cycle;
+  return rpg_run_in(&context, formula);
+}
+
+static RPG_INLINE rpg_number base_of(rpg_world *world, rpg_entity *entity, uint32_t cycle,
+                                     const rpg_value *stat, const rpg_cell *cell) {
+  if (cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0) {
+    return cell->base;
+  }
+  return stat->base == NULL ? 0 : run_own(world, entity, cycle, stat->base);
+}
+
+static RPG_INLINE rpg_number bounded(rpg_world *world, rpg_entity *entity, uint32_t cycle,
+                                     const rpg_value *stat, rpg_number value) {
+  value = stat->min == NULL ? value : rpg_max(value, run_own(world, entity, cycle, stat->min));
+  value = stat->max == NULL ? value : rpg_min(value, run_own(world, entity, cycle, stat->max));
   switch (stat->round) {
   case RPG_ROUND_FLOOR:
     return rpg_floor(value);
@@ -214,6 +262,18 @@ static rpg_number bounded(rpg_context *context, const rpg_value *stat, rpg_numbe
   }
 }
 
+/* The pool goes first, since running a formula may move its cell. */
+static RPG_INLINE void begin_tally(rpg_world *world, rpg_cell *pool, tally *sums) {
+  sums->has_rarer = false;
+  sums->add = sums->inc = (rpg_wide){0};
+  if (pool != NULL && (pool->flags & RPG_CELL_SUMMED) != 0) {
+    rpg_sum_add(&sums->add, pool->value);
+    rpg_sum_add(&sums->inc, pool->inc);
+  } else if (pool != NULL) {
+    rpg_pooled_add_up(world, pool, &sums->add, &sums->inc);
+  }
+}
+
 void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal) {
   uint32_t cycle = 0;
   if (entity->backward_modifiers != 0) {
@@ -222,33 +282,39 @@ void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_app
     }
     cycle = rpg_cycle_of(entity, stat);
   }
-  rpg_context context = rpg_context_of(world, entity, NULL);
-  context.cycle = appraisal->acyclic ? cycle : 0;
+  const uint32_t own_cycle = appraisal->acyclic ? cycle : 0;
 
-  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  rpg_cell *cell = rpg_cell_of(entity, stat);
+  rpg_cell *pool = rpg_pool_of(cell);
+  const bool walks_pool = pool != NULL && appraisal->witness != NULL;
+  const rpg_list pooled = walks_pool ? pool->modifiers : (rpg_list){NULL};
   const rpg_list modifiers = cell == NULL ? (rpg_list){NULL} : cell->modifiers;
+  appraisal->inputs = stat->inputs | (pool == NULL ? 0 : pool->inputs);
+  tally sums;
+  begin_tally(world, walks_pool ? NULL : pool, &sums);
   if (appraisal->base == RPG_NONE) {
-    const bool has_base = cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0;
-    appraisal->base = has_base ? cell->base : stat->base ? rpg_run_in(&context, stat->base) : 0;
+    appraisal->base = base_of(world, entity, own_cycle, stat, cell);
   }
-  appraisal->inputs = stat->inputs;
+  sums.own_base = appraisal->base;
 
-  tally sums = {.own_base = appraisal->base, .at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
   rpg_evaluation *evaluation = &world->evaluation;
   const uint32_t first_term = evaluation->terms.count;
-  gather(context, modifiers, cycle, appraisal, &sums);
-  if (entity->has_pooled && appraisal->witness != NULL) {
-    gather(context, rpg_pooled_modifiers(entity, stat), cycle, appraisal, &sums);
-  } else if (entity->has_pooled) {
-    rpg_pooled_add_up(world, entity, stat, &sums.add, &sums.inc);
-    appraisal->inputs |= RPG_MASK_EFFECTS;
+  if (modifiers.first != NULL) {
+    gather(world, entity, modifiers, cycle, appraisal, &sums);
   }
-  rpg_term none;
+  if (pooled.first != NULL) {
+    gather(world, entity, pooled, cycle, appraisal, &sums);
+  }
   const uint32_t term_count = evaluation->terms.count - first_term;
-  fold(&sums, term_count == 0 ? &none : evaluation->terms.items + first_term, term_count,
-       appraisal);
-  evaluation->terms.count = first_term;
-  appraisal->value = bounded(&context, stat, appraisal->value);
+  if (term_count == 0 && !sums.has_rarer) {
+    fold_sums(&sums, appraisal);
+  } else {
+    rpg_term none;
+    fold(&sums, term_count == 0 ? &none : evaluation->terms.items + first_term, term_count,
+         appraisal);
+    evaluation->terms.count = first_term;
+  }
+  appraisal->value = bounded(world, entity, own_cycle, stat, appraisal->value);
 }
 
 /* ---- The cache ---- */
@@ -288,7 +354,7 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   return cell->value;
 }
 
-static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
+RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
   rpg_evaluation *evaluation = &world->evaluation;
   const unsigned cell_count = wanted.entity->cell_count;
   evaluation->refreshes = 0;
@@ -314,6 +380,20 @@ static rpg_number read_built_in(const rpg_entity *entity, uint32_t which) {
                                                   entity->position.y, entity->position.z,
                                                   entity->team};
   return fields[which];
+}
+
+rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
+  const rpg_cell *pool = rpg_pool_of(cell);
+  if (pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
+      cell->modifiers.first != NULL || !value->is_constant) {
+    return rpg_read_facet(world, entity, value, RPG_FACET_VALUE);
+  }
+  /* It reads nothing else, and all its modifiers are in two sums. */
+  const rpg_number flat = rpg_add(base_of(world, entity, 0, value, cell), pool->value);
+  cell->value = bounded(world, entity, 0, value, increased(flat, pool->inc));
+  cell->inputs = 0;
+  cell->flags = (uint16_t)((cell->flags & ~(unsigned)RPG_CELL_STALE) | RPG_CELL_KNOWN);
+  return cell->value;
 }
 
 rpg_number rpg_read_facet(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_facet facet) {

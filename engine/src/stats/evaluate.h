@@ -30,15 +30,17 @@ static inline rpg_appraisal rpg_plain_appraisal(void) { return (rpg_appraisal){.
 
 /* Computes a stat or flag, past its cache. */
 void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal);
-/* What rpg_read() does when it has no fresh cell; and the other facets. */
+/* What rpg_read() does when it has no fresh cell. `cell` may be null. */
+rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell);
+/* The same for any facet. */
 rpg_number rpg_read_facet(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_facet facet);
 
 static inline rpg_number rpg_read(rpg_world *world, rpg_entity *entity, rpg_value *value) {
-  const rpg_cell *cell = rpg_cell_of(entity, value);
+  rpg_cell *cell = rpg_cell_of(entity, value);
   if (cell == NULL ? value->is_constant : (cell->flags & RPG_CELL_STALE) == 0) {
     return cell == NULL ? value->initial : cell->value;
   }
-  return rpg_read_facet(world, entity, value, RPG_FACET_VALUE);
+  return rpg_read_anew(world, entity, value, cell);
 }
 
 /* The part of rpg_read() that calls nothing, for callers that are worth keeping as lean. */

@@ -1,6 +1,7 @@
 /* Why a stat is what it is. The evaluator reports each modifier as it meets it. */
 #include "effects/activity.h"
 #include "stats/evaluate.h"
+#include "stats/loose.h"
 #include "world/entering.h"
 
 #include <string.h>
@@ -57,7 +58,9 @@ static void witness(rpg_appraisal *appraisal, const rpg_modifier *modifier, rpg_
                   : rpg_region_text(self->region,
                                     ((rpg_loose_modifiers *)rpg_modifier_holder(modifier))->label),
       .why = verdict == RPG_VERDICT_ACTIVE ? NULL : reason_for(self, modifier, verdict)};
-  RPG_PUSH(self->world->zone, self->lines, (rpg_ranked){line, {rpg_modifier_serial(modifier)}});
+  /* One holder's specs lie in the order in which they were written. */
+  RPG_PUSH(self->world->zone, self->lines,
+           (rpg_ranked){line, {rpg_modifier_serial(modifier), (uintptr_t)modifier->spec}});
 }
 
 /* ---- The table for people ---- */

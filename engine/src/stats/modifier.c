@@ -2,11 +2,9 @@
 
 #include "effects/effect.h"
 #include "stats/change.h"
+#include "stats/loose.h"
 #include "stats/pooled.h"
-#include "stats/settle.h"
 #include "world/entering.h"
-
-#include <string.h>
 
 static const char *const OPERATION_NAMES[RPG_OPERATIONS] = {"base",  "add",      "inc",     "more",
                                                             "final", "at_least", "at_most", "set"};
@@ -75,6 +73,21 @@ static void note_inputs(const rpg_world *world, rpg_modifier_spec *spec,
   }
 }
 
+RPG_OUT_OF_LINE static rpg_status compile_formulas(rpg_world *world, const rpg_setting *setting,
+                                                   const rpg_modifier_def *def, bool on_flag,
+                                                   rpg_modifier_spec *spec) {
+  RPG_TRY(rpg_compile(world, setting, def->formula, on_flag ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER,
+                      OPERATION_NAMES[def->operation], &spec->formula));
+  RPG_TRY(rpg_compile(world, setting, def->when, RPG_TYPE_BOOLEAN, "when", &spec->when));
+  if (spec->formula != NULL && spec->formula->is_constant) {
+    spec->constant = spec->formula->constant;
+    spec->formula = NULL;
+  }
+  note_inputs(world, spec, spec->formula);
+  note_inputs(world, spec, spec->when);
+  return RPG_OK;
+}
+
 static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting,
                                     const rpg_modifier_def *def, rpg_modifier_spec *spec) {
   RPG_TRY(rpg_need_choice(world, def->operation, RPG_OP_SET, "the operation"));
@@ -91,25 +104,19 @@ static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting
   spec->item_scope = def->item_scope;
   spec->priority = def->priority;
   spec->constant = def->value;
-  RPG_TRY(rpg_compile(world, setting, def->formula, on_flag ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER,
-                      OPERATION_NAMES[def->operation], &spec->formula));
-  RPG_TRY(rpg_compile(world, setting, def->when, RPG_TYPE_BOOLEAN, "when", &spec->when));
-  if (spec->formula != NULL && spec->formula->is_constant) {
-    spec->constant = spec->formula->constant;
-    spec->formula = NULL;
+  if (def->formula != NULL || def->when != NULL) {
+    RPG_TRY(compile_formulas(world, setting, def, on_flag, spec));
   }
-  note_inputs(world, spec, spec->formula);
-  note_inputs(world, spec, spec->when);
   spec->is_plain = (def->operation == RPG_OP_ADD || def->operation == RPG_OP_INC) &&
                    spec->formula == NULL && spec->when == NULL && def->only.count == 0 &&
                    !def->item_scope;
   return def->only.count == 0 ? RPG_OK : rpg_tags_from_texts(world, def->only, &spec->only);
 }
 
-rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
-                                 rpg_modifier_list defs, rpg_modifier_specs *specs) {
-  RPG_TRY(rpg_need_items(world, defs.items, defs.count, "modifiers"));
-  rpg_modifier_spec *items = RPG_REGION_NEW(setting->region, rpg_modifier_spec, defs.count);
+rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setting,
+                                      rpg_modifier_list defs, rpg_modifier_spec *items,
+                                      rpg_modifier_specs *specs) {
+  *specs = (rpg_modifier_specs){.items = items, .count = (uint32_t)defs.count};
   for (size_t i = 0; i < defs.count; i++) {
     const rpg_modifier_def *def = &defs.items[i];
     RPG_NEED_DEF(world, def);
@@ -118,9 +125,16 @@ rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
     if (status != RPG_OK) {
       return rpg_fail_within(world, status, "modifier of '%s'", def->stat ? def->stat : def->tag);
     }
+    specs->by_tag |= def->tag != NULL;
   }
-  *specs = (rpg_modifier_specs){items, (uint32_t)defs.count};
   return RPG_OK;
+}
+
+rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
+                                 rpg_modifier_list defs, rpg_modifier_specs *specs) {
+  RPG_TRY(rpg_need_items(world, defs.items, defs.count, "modifiers"));
+  rpg_modifier_spec *items = RPG_REGION_NEW(setting->region, rpg_modifier_spec, defs.count);
+  return rpg_modifiers_compile_into(world, setting, defs, items, specs);
 }
 
 /* ---- Linking ---- */
@@ -136,7 +150,7 @@ static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifie
   modifier->stat = rpg_offset_to(modifier, stat);
   rpg_cell *cell = rpg_invalidate(world, entity, stat);
   if (pooled && rpg_can_be_pooled(modifier->spec)) {
-    rpg_pooled_link(world, entity, modifier);
+    rpg_pooled_link(world, entity, cell, modifier);
     return;
   }
   rpg_list_append(&cell->modifiers, &modifier->node);
@@ -144,7 +158,8 @@ static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifie
   note_structure(world, entity, modifier);
 }
 
-static uint32_t count_links(const rpg_world *world, rpg_modifier_specs specs) {
+RPG_OUT_OF_LINE static uint32_t count_links_by_tag(const rpg_world *world,
+                                                   rpg_modifier_specs specs) {
   uint32_t count = 0;
   for (uint32_t i = 0; i < specs.count; i++) {
     if (specs.items[i].tag == NULL) {
@@ -158,24 +173,25 @@ static uint32_t count_links(const rpg_world *world, rpg_modifier_specs specs) {
   return count;
 }
 
-size_t rpg_modifiers_size(const rpg_world *world, rpg_modifier_specs specs) {
-  return count_links(world, specs) * sizeof(rpg_modifier);
+uint32_t rpg_modifiers_count_links(const rpg_world *world, rpg_modifier_specs specs) {
+  return specs.by_tag ? count_links_by_tag(world, specs) : specs.count;
 }
 
 static rpg_modifier *items_of(const rpg_modifier_links *links) {
   return rpg_offset_target(links, links->items);
 }
 
-void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
-                        rpg_object *holder, rpg_modifier_links *links) {
-  const uint32_t count = count_links(world, specs);
+void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
+                           rpg_object *holder, rpg_modifier_links *links, rpg_modifier *room) {
+  const uint32_t count = rpg_modifiers_count_links(world, specs);
   if (count == 0) {
     return;
   }
   rpg_charge(world, count);
-  rpg_modifier *next = rpg_alloc(world->zone, count * sizeof *next);
-  *links = (rpg_modifier_links){rpg_offset_to(links, next), count & INT32_MAX,
-                                rpg_pools_modifiers_of(entity, holder)};
+  const bool are_apart = room == NULL || count > specs.count;
+  rpg_modifier *next = are_apart ? rpg_alloc(world->zone, count * sizeof *next) : room;
+  *links = (rpg_modifier_links){rpg_offset_to(links, next), count & (UINT32_MAX >> 2),
+                                rpg_pools_modifiers_of(entity, holder), are_apart};
   for (const rpg_modifier_spec *spec = specs.items; spec < specs.items + specs.count; spec++) {
     if (spec->tag == NULL) {
       *next = (rpg_modifier){.spec = spec, .holder = rpg_offset_to(next, holder)};
@@ -189,20 +205,26 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
   }
 }
 
+void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
+                        rpg_object *holder, rpg_modifier_links *links) {
+  rpg_modifiers_link_in(world, entity, specs, holder, links, NULL);
+}
+
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links) {
   for (uint32_t i = 0; i < links->count; i++) {
     rpg_modifier *modifier = &items_of(links)[i];
     rpg_cell *cell = rpg_invalidate(world, entity, rpg_modifier_stat(modifier));
     if (links->pooled && rpg_can_be_pooled(modifier->spec)) {
-      rpg_pooled_unlink(world, entity, modifier);
+      rpg_pooled_unlink(world, cell, modifier);
       continue;
     }
     rpg_list_remove(&cell->modifiers, &modifier->node);
     note_structure(world, entity, modifier);
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
   }
-  rpg_free(world->zone, links->count == 0 ? NULL : items_of(links),
-           links->count * sizeof(rpg_modifier));
+  if (links->are_apart) {
+    rpg_free(world->zone, items_of(links), links->count * sizeof(rpg_modifier));
+  }
   *links = (rpg_modifier_links){0};
 }
 
@@ -217,7 +239,7 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
 static void relink_if_short(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                             rpg_object *holder, rpg_modifier_links *links) {
   rpg_charge_walk(world, (uint64_t)specs.count + links->count);
-  if (count_links(world, specs) == links->count) {
+  if (rpg_modifiers_count_links(world, specs) == links->count) {
     return;
   }
   if (rpg_admit_or_report(world, entity)) {
@@ -236,67 +258,4 @@ void rpg_modifiers_reach_new_stat(rpg_world *world, rpg_entity *entity, void *st
   RPG_EACH (rpg_loose_modifiers, loose, rpg_roster_of(entity, RPG_ROSTER_MODIFIERS), in_entity) {
     relink_if_short(world, entity, loose->specs, &loose->object, &loose->links);
   }
-}
-
-/* ---- Loose modifiers ---- */
-
-rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_modifier_list defs,
-                                   const char *label, rpg_loose_modifiers **added) {
-  if (label != NULL &&
-      (strlen(label) > RPG_MAX_NAME_LENGTH || !rpg_is_utf8(label, strlen(label)))) {
-    return rpg_fail(world, RPG_ERROR_ARGUMENT, "a label must be UTF-8 text of at most %d bytes",
-                    RPG_MAX_NAME_LENGTH);
-  }
-  rpg_region region = {world->zone, NULL};
-  rpg_modifier_specs specs = {0};
-  rpg_status status = rpg_modifiers_compile(world, &(rpg_setting){.region = &region}, defs, &specs);
-  if (status == RPG_OK && !rpg_is_valid(entity)) {
-    status = RPG_REFUSED_GONE;
-  }
-  status = status == RPG_OK ? rpg_admit_block(world, rpg_modifiers_size(world, specs)) : status;
-  if (status != RPG_OK) {
-    rpg_region_free(region);
-    return status;
-  }
-  rpg_loose_modifiers *loose = rpg_object_create(world, RPG_OBJECT_MODIFIERS, sizeof *loose);
-  rpg_object_publish(world, &loose->object);
-  loose->entity = entity;
-  loose->serial = rpg_next_serial(world);
-  loose->label = rpg_region_text(&region, label);
-  loose->specs = specs;
-  loose->region = region;
-  rpg_roster_join(world, entity, rpg_key(RPG_ROSTER_MODIFIERS, 0, 0), &loose->in_entity);
-  rpg_modifiers_link(world, entity, specs, &loose->object, &loose->links);
-  *added = loose;
-  return RPG_OK;
-}
-
-static rpg_status modify(rpg_world *world, rpg_entity_id id, rpg_modifier_list defs,
-                         const char *label, rpg_modifier_id *handle) {
-  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
-  rpg_loose_modifiers *loose = NULL;
-  RPG_TRY(rpg_loose_modifiers_add(world, RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY), defs, label,
-                                  &loose));
-  RPG_OUT(handle, RPG_ID(rpg_modifier_id, world, loose));
-  rpg_settle_directly(world, loose->entity);
-  return RPG_OK;
-}
-
-rpg_status rpg_modify(rpg_world *world, rpg_entity_id entity, rpg_modifier_list modifiers,
-                      const char *label, rpg_modifier_id *id) {
-  RPG_TRY(rpg_enter_to_grow(world));
-  return rpg_leave(world, modify(world, entity, modifiers, label, id));
-}
-
-void rpg_loose_modifiers_remove(rpg_world *world, rpg_object *object) {
-  rpg_loose_modifiers *loose = (rpg_loose_modifiers *)object;
-  rpg_modifiers_unlink(world, loose->entity, &loose->links);
-  rpg_roster_leave(loose->entity, rpg_key(RPG_ROSTER_MODIFIERS, 0, 0), &loose->in_entity);
-  rpg_object_end(world, object);
-  rpg_settle_directly(world, loose->entity);
-}
-
-void rpg_loose_modifiers_free(rpg_world *world, rpg_object *object) {
-  rpg_region_free(((rpg_loose_modifiers *)object)->region);
-  rpg_free(world->zone, object, sizeof(rpg_loose_modifiers));
 }

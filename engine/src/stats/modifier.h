@@ -26,6 +26,7 @@ typedef struct rpg_modifier_spec {
 typedef struct rpg_modifier_specs {
   const rpg_modifier_spec *items;
   uint32_t count;
+  bool by_tag; /* some name a tag, and so take any number of links */
 } rpg_modifier_specs;
 
 typedef struct rpg_modifier {
@@ -38,21 +39,10 @@ typedef struct rpg_modifier {
 /* One holder's modifiers, as they are linked on its entity. */
 typedef struct rpg_modifier_links {
   _Alignas(8) rpg_offset items;
-  uint32_t count : 31;
-  uint32_t pooled : 1; /* those that can be: stats/pooled.h */
+  uint32_t count : 30;
+  uint32_t pooled : 1;    /* those that can be: stats/pooled.h */
+  uint32_t are_apart : 1; /* in a block of their own, not in their holder's */
 } rpg_modifier_links;
-
-/* Those of one rpg_modify() call. */
-typedef struct rpg_loose_modifiers {
-  rpg_object object;
-  rpg_node in_entity;
-  rpg_entity *entity;
-  uint64_t serial;
-  const char *label;
-  rpg_modifier_specs specs;
-  rpg_modifier_links links;
-  rpg_region region;
-} rpg_loose_modifiers;
 
 static inline rpg_object *rpg_modifier_holder(const rpg_modifier *modifier) {
   return rpg_offset_target(modifier, modifier->holder);
@@ -75,23 +65,29 @@ static inline bool rpg_modifier_is_backward(const rpg_modifier *modifier) {
 
 uint64_t rpg_modifier_serial(const rpg_modifier *modifier);
 
+uint32_t rpg_modifiers_count_links(const rpg_world *world, rpg_modifier_specs specs);
+
 /* The bytes that linking them takes. With tags it can be any amount: ask rpg_admit_block(). */
-size_t rpg_modifiers_size(const rpg_world *world, rpg_modifier_specs specs);
+static inline size_t rpg_modifiers_size(const rpg_world *world, rpg_modifier_specs specs) {
+  return rpg_modifiers_count_links(world, specs) * sizeof(rpg_modifier);
+}
+
 rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
                                  rpg_modifier_list defs, rpg_modifier_specs *specs);
+/* The same for a list that has been checked, into zeroed `items`. */
+rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setting,
+                                      rpg_modifier_list defs, rpg_modifier_spec *items,
+                                      rpg_modifier_specs *specs);
 void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                         rpg_object *holder, rpg_modifier_links *links);
+/* The same in `room`, which is the holder's and has a place for each spec, if they fit. */
+void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
+                           rpg_object *holder, rpg_modifier_links *links, rpg_modifier *room);
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links);
 /* Their effect has woken or gone dormant. */
 void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier_links *links);
 /* An rpg_visit_fn: modifiers by tag reach a stat that is declared after them. */
 void rpg_modifiers_reach_new_stat(rpg_world *world, rpg_entity *entity, void *stat);
-
-/* Compiles and links them, without settling. */
-rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_modifier_list defs,
-                                   const char *label, rpg_loose_modifiers **added);
-void rpg_loose_modifiers_remove(rpg_world *world, rpg_object *object);
-void rpg_loose_modifiers_free(rpg_world *world, rpg_object *object);
 
 /* ---- Cycles (cycles.c) ---- */
 

@@ -5,8 +5,8 @@
 enum { CROWD = 32 };
 
 bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
-  if (entity->effect_count <= CROWD || holder->kind != RPG_OBJECT_EFFECT) {
-    return false;
+  if (holder->kind != RPG_OBJECT_EFFECT || entity->effect_count <= CROWD) {
+    return holder->kind != RPG_OBJECT_EFFECT;
   }
   const rpg_effect_type *type = ((const rpg_effect *)holder)->type;
   return type->kind == RPG_EFFECT_BUFF && type->group == NULL && type->when == NULL;
@@ -23,11 +23,11 @@ bool rpg_can_be_pooled(const rpg_modifier_spec *spec) {
          spec->only == NULL;
 }
 
-static unsigned key_of(const rpg_value *stat) { return (unsigned)stat->key + RPG_FACET_POOLED; }
-
 static rpg_number value_of(rpg_world *world, const rpg_modifier *modifier) {
-  return rpg_effect_evaluate(world, rpg_modifier_effect(modifier), modifier->spec->formula,
-                             modifier->spec->constant);
+  const rpg_modifier_spec *spec = modifier->spec;
+  return spec->formula == NULL
+             ? spec->constant
+             : rpg_effect_evaluate(world, rpg_modifier_effect(modifier), spec->formula, 0);
 }
 
 static bool is_exact(rpg_number sum) { return sum > RPG_NUMBER_MIN && sum < RPG_NUMBER_MAX; }
@@ -38,21 +38,25 @@ static void adjust(rpg_cell *cell, const rpg_modifier *modifier, rpg_number chan
   rpg_cell_clear(cell, is_exact(*sum) ? 0 : RPG_CELL_SUMMED);
 }
 
-void rpg_pooled_link(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier) {
-  const rpg_number value = value_of(world, modifier);
-  rpg_cell *cell = rpg_cell_open(world, entity, key_of(rpg_modifier_stat(modifier)), 0);
-  entity->has_pooled = true;
-  rpg_list_append(&cell->modifiers, &modifier->node);
-  adjust(cell, modifier, value);
+void rpg_pooled_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier) {
+  rpg_cell *pool = rpg_pool_of(cell);
+  if (pool == NULL) {
+    cell->flags |= RPG_CELL_HAS_POOL;
+    pool = rpg_cell_open(world, entity, (unsigned)cell->key + RPG_FACET_POOLED, RPG_CELL_SUMMED);
+  }
+  pool->inputs |= modifier->spec->inputs;
+  entity->pools_formulas |= modifier->spec->formula != NULL;
+  rpg_list_prepend(&pool->modifiers, &modifier->node);
+  adjust(pool, modifier, value_of(world, modifier));
 }
 
-void rpg_pooled_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier) {
-  rpg_cell *cell = rpg_cell_search(entity, key_of(rpg_modifier_stat(modifier)));
-  rpg_list_remove(&cell->modifiers, &modifier->node);
-  if (rpg_modifier_holder(modifier)->live) {
-    rpg_cell_clear(cell, RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
+void rpg_pooled_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier) {
+  rpg_cell *pool = rpg_pool_of(cell);
+  rpg_list_remove(&pool->modifiers, &modifier->node);
+  if (modifier->spec->formula != NULL && rpg_modifier_holder(modifier)->live) {
+    rpg_cell_clear(pool, RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
   } else {
-    adjust(cell, modifier, -value_of(world, modifier));
+    adjust(pool, modifier, -value_of(world, modifier));
   }
 }
 
@@ -62,37 +66,17 @@ void rpg_pooled_forget_sums(rpg_entity *entity) {
   }
 }
 
-rpg_list rpg_pooled_modifiers(const rpg_entity *entity, const rpg_value *stat) {
-  const rpg_cell *cell = rpg_cell_search(entity, key_of(stat));
-  return cell == NULL ? (rpg_list){NULL} : cell->modifiers;
-}
-
-static void add_wide(rpg_wide *sum, rpg_wide part) {
-  sum->low += part.low;
-  sum->high += part.high + (sum->low < part.low);
-}
-
-void rpg_pooled_add_up(rpg_world *world, rpg_entity *entity, const rpg_value *stat, rpg_wide *add,
-                       rpg_wide *inc) {
-  rpg_cell *cell = rpg_cell_search(entity, key_of(stat));
-  if (cell == NULL) {
-    return;
-  }
-  if ((cell->flags & RPG_CELL_SUMMED) != 0) {
-    rpg_sum_add(add, cell->value);
-    rpg_sum_add(inc, cell->inc);
-    return;
-  }
+void rpg_pooled_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc) {
   rpg_wide sums[2] = {{0}};
   uint64_t count = 0;
-  RPG_EACH (rpg_modifier, modifier, cell->modifiers, node) {
+  RPG_EACH (rpg_modifier, modifier, pool->modifiers, node) {
     rpg_sum_add(&sums[modifier->spec->operation == RPG_OP_INC], value_of(world, modifier));
     count++;
   }
   rpg_charge(world, count);
-  add_wide(add, sums[0]);
-  add_wide(inc, sums[1]);
-  cell->value = rpg_sum_total(sums[0]);
-  cell->inc = rpg_sum_total(sums[1]);
-  cell->flags |= is_exact(cell->value) && is_exact(cell->inc) ? RPG_CELL_SUMMED : 0;
+  *add = sums[0];
+  *inc = sums[1];
+  pool->value = rpg_sum_total(sums[0]);
+  pool->inc = rpg_sum_total(sums[1]);
+  pool->flags |= is_exact(pool->value) && is_exact(pool->inc) ? RPG_CELL_SUMMED : 0;
 }

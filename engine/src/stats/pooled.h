@@ -1,7 +1,10 @@
-/* On an entity with thousands of buffs, recomputing a stat after each one comes or goes would be a
- * square. So there the plainest modifiers, an `add` or `inc` that reads nothing but its own buff's
- * numbers, are kept in a list of their own beside their two sums. Whole numbers add up exactly in
- * any order, so the sums are what a recomputation would give, and cannot drift. */
+/* A stat's plainest modifiers, an `add` or `inc` that reads nothing but its own buff's numbers, can
+ * be kept in a list of their own beside their two sums, so that recomputing the stat visits none of
+ * them. Whole numbers add up exactly in any order: the sums are what a recomputation would give,
+ * and cannot drift.
+ *
+ * That takes a cell. Loose modifiers always get it; buffs do on an entity with so many that
+ * recomputing after each would be a square. */
 #ifndef RPG_POOLED_H
 #define RPG_POOLED_H
 
@@ -12,14 +15,24 @@
 bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder);
 bool rpg_can_be_pooled(const rpg_modifier_spec *spec);
 
-void rpg_pooled_link(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier);
-void rpg_pooled_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier);
+/* Each takes the stat's own cell. */
+void rpg_pooled_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier);
+void rpg_pooled_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier);
+
+/* The cell with its list and sums, which is the last of its facets; or null. */
+static inline rpg_cell *rpg_pool_of(rpg_cell *cell) {
+  if (cell == NULL || (cell->flags & RPG_CELL_HAS_POOL) == 0) {
+    return NULL;
+  }
+  const unsigned key = (unsigned)cell->key + RPG_FACET_POOLED;
+  while ((++cell)->key != key) {
+  }
+  return cell;
+}
+
 /* Some buff's numbers or stacks have changed. */
 void rpg_pooled_forget_sums(rpg_entity *entity);
-
-rpg_list rpg_pooled_modifiers(const rpg_entity *entity, const rpg_value *stat);
-/* Adds the stat's pooled modifiers to two sums. */
-void rpg_pooled_add_up(rpg_world *world, rpg_entity *entity, const rpg_value *stat, rpg_wide *add,
-                       rpg_wide *inc);
+/* Walks a pool that is not RPG_CELL_SUMMED, and gives its sums in full. */
+void rpg_pooled_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc);
 
 #endif

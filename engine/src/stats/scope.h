@@ -41,6 +41,11 @@ rpg_status rpg_compile(rpg_world *world, const rpg_setting *setting, const char 
 rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, const char *text,
                                 const rpg_template **compiled, rpg_mask *inputs);
 
+/* Constant, or left out. */
+static inline bool rpg_is_fixed(const rpg_formula *formula) {
+  return formula == NULL || formula->is_constant;
+}
+
 static inline rpg_mask rpg_inputs_of(const rpg_formula *formula) {
   return formula == NULL ? 0 : formula->mask;
 }

@@ -68,7 +68,7 @@ void rpg_settle_all(rpg_world *world) {
       continue;
     }
     /* The batch leaves the list, or each watcher's own calls would settle the rest inside it. */
-    rpg_ranking batch = {0};
+    rpg_ranking batch = rpg_borrow_ranking(world);
     for (uint32_t i = 0; i < listed->count; i++) {
       listed->items[i]->settle_listed = false;
       RPG_PUSH(world->zone, batch, (rpg_ranked){listed->items[i], {listed->items[i]->number}});
@@ -78,6 +78,6 @@ void rpg_settle_all(rpg_world *world) {
     for (uint32_t i = 0; i < batch.count; i++) {
       settle_listed(world, batch.items[i].item);
     }
-    RPG_ARRAY_FREE(world->zone, batch);
+    rpg_return_ranking(world, batch);
   }
 }

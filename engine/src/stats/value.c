@@ -70,10 +70,8 @@ static rpg_status compile_own(rpg_world *world, rpg_value *value, const char *te
   return RPG_OK;
 }
 
-static bool is_fixed(const rpg_formula *formula) { return formula == NULL || formula->is_constant; }
-
 void rpg_stat_enlist(rpg_world *world, rpg_value *stat) {
-  if (is_fixed(stat->base) && is_fixed(stat->min) && is_fixed(stat->max)) {
+  if (rpg_is_fixed(stat->base) && rpg_is_fixed(stat->min) && rpg_is_fixed(stat->max)) {
     rpg_appraisal appraisal = rpg_plain_appraisal();
     rpg_entity bare = {0};
     rpg_appraise(world, &bare, stat, &appraisal);

@@ -226,7 +226,7 @@ void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback
   if (calls->nesting++ == 0) {
     calls->budget.cascade_began = calls->budget.meter;
   }
-  (void)rpg_invoke(world, frame, callback, call);
+  (void)rpg_invoke(world, calls->frame, frame, callback, call);
   calls->budget.cascade_spent =
       calls->nesting == 1 ? cascade_spent(calls) : calls->budget.cascade_spent;
   calls->nesting--;

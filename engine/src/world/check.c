@@ -146,7 +146,7 @@ static void check_pending_work(rpg_checker *checker) {
     rpg_check_record(checker, turn->record);
   }
   /* A despawned entity may be kept by nothing but a run of its own. */
-  for (uint32_t i = 0; i < world->objects.slots.count; i++) {
+  for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++) {
     if (rpg_object_in_slot(&world->objects, i) != NULL) {
       (void)discover(checker, rpg_object_in_slot(&world->objects, i));
     }
@@ -204,11 +204,15 @@ static void check_counts(rpg_checker *checker) {
                rpg_map_find(&checker->references, (uintptr_t)record)->count == record->references,
                "an event counts the references to it");
   }
-  for (uint32_t slot = objects->first_free; slot != 0 && published < objects->slots.count;
-       slot = objects->slots.items[slot].attachment) {
-    published++;
+  const uint32_t rows =
+      objects->ids[RPG_OTHER_IDS].rows.count + objects->ids[RPG_ENTITY_IDS].rows.count;
+  for (unsigned table = 0; table < RPG_ID_TABLES; table++) {
+    for (uint32_t slot = objects->ids[table].first_free; slot != 0 && published < rows;
+         slot = rpg_slot_at(objects, slot)->attachment) {
+      published++;
+    }
   }
-  rpg_expect(checker, published + 1 == objects->slots.count, "an id is in use or free");
+  rpg_expect(checker, published + 1 == rows, "an id is in use or free");
   rpg_expect(checker, checker->objects.count == objects->allocated_count, "no object is lost");
   for (size_t kind = 0; kind < RPG_OBJECT_KINDS; kind++) {
     rpg_expect(checker, live[kind] == objects->live_counts[kind], "live objects are counted");

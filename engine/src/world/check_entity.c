@@ -7,7 +7,10 @@
 #include "rules/run.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
+#include "stats/shelf.h"
 #include "world/check.h"
+
+#include <string.h>
 
 /* ---- Values ---- */
 
@@ -45,6 +48,9 @@ static void check_resource(rpg_checker *checker, rpg_entity *entity, rpg_value *
 
 static void check_values(rpg_checker *checker, rpg_entity *entity) {
   rpg_world *world = checker->world;
+  const rpg_shelf shelf = rpg_shelf_for(world, entity);
+  rpg_expect(checker, memcmp(&shelf, rpg_shelf_of(world, entity), sizeof shelf) == 0,
+             "its shelf says where its cells are");
   size_t backward = 0;
   for (unsigned i = 0; i < entity->cell_count; i++) {
     rpg_expect(checker, i == 0 || entity->cells[i - 1].key < entity->cells[i].key,
@@ -204,6 +210,10 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
                  ? has_clock && !effect->clock_stopped
                  : effect->clock_stopped || effect->expiry == RPG_NEVER,
              "an effect that will expire has a timer");
+  const int64_t due =
+      rpg_max(rpg_min(effect->expiry, rpg_next_firing(effect)), checker->world->now + 1);
+  rpg_expect(checker, !rpg_timer_is_set(&effect->timer) || rpg_timer_due(&effect->timer) <= due,
+             "no timer is late");
   checker->timers += rpg_timer_is_set(&effect->timer);
   if (effect->type->has_extra) {
     check_extra(checker, effect);

@@ -11,6 +11,7 @@
 #include "stats/motion.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
+#include "stats/shelf.h"
 #include "world/entering.h"
 
 #include <inttypes.h>
@@ -72,11 +73,19 @@ static void unlist_by_number(rpg_world *world, const rpg_entity *entity) {
 
 /* ---- Beginning ---- */
 
+void rpg_entity_set_readable(rpg_world *world, rpg_entity *entity, bool readable) {
+  entity->readable = readable;
+  rpg_shelf_update(world, entity);
+}
+
 static size_t size_with_name(const char *name) { return sizeof(rpg_entity) + strlen(name) + 1; }
 
 static rpg_entity *allocate(rpg_world *world, const char *name, uint64_t number) {
   rpg_entity *entity = rpg_object_create(world, RPG_OBJECT_ENTITY, size_with_name(name));
   rpg_object_publish(world, &entity->object);
+  if (entity->object.slot / RPG_ID_TABLES == world->shelves.count) {
+    RPG_PUSH(world->zone, world->shelves, (rpg_shelf){0});
+  }
   memcpy(entity->name, name, strlen(name) + 1);
   entity->number = number;
   entity->is_world = number == 0;
@@ -89,7 +98,7 @@ rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t numbe
   rpg_entities *entities = &world->entities;
   rpg_entity *entity = allocate(world, name, number);
   entity->alive = true;
-  entity->readable = true;
+  rpg_entity_set_readable(world, entity, true);
   entity->host_owned = host_owned;
   entities->scripted_count += !host_owned;
   if (!rpg_is_world(entity)) {
@@ -176,7 +185,7 @@ void rpg_entities_forget_departed(rpg_world *world) {
     rpg_entity *entity = entities->departed.items[i];
     remove_members(world, entity, RPG_ROSTER_MODIFIERS);
     rpg_cells_free(world, entity);
-    entity->readable = false;
+    rpg_entity_set_readable(world, entity, false);
     rpg_release(world, entity);
   }
   entities->departed.count = 0;
@@ -194,11 +203,11 @@ void rpg_entity_free(rpg_world *world, rpg_object *object) {
 /* ---- Ids ---- */
 
 static bool is_number_in_use(rpg_world *world, uint64_t number) {
-  rpg_charge(world, world->objects.slots.count / RPG_CALL_COST);
-  for (uint32_t i = 0; i < world->objects.slots.count; i++) {
-    const rpg_object *object = rpg_object_in_slot(&world->objects, i);
-    if (object != NULL && object->kind == RPG_OBJECT_ENTITY &&
-        ((const rpg_entity *)object)->number == number) {
+  rpg_charge(world, world->objects.ids[RPG_ENTITY_IDS].rows.count / RPG_CALL_COST);
+  for (uint32_t row = 0; row < world->objects.ids[RPG_ENTITY_IDS].rows.count; row++) {
+    const rpg_entity *entity =
+        rpg_object_in_slot(&world->objects, row * RPG_ID_TABLES + RPG_ENTITY_IDS);
+    if (entity != NULL && entity->number == number) {
       return true;
     }
   }

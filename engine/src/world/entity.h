@@ -61,10 +61,10 @@ struct rpg_entity {
   bool host_owned : 1;
   bool dying : 1;
   bool spawning : 1;
-  bool reads_world : 1;  /* it is among the world's readers */
-  bool cycles_stale : 1; /* its modifiers have changed since cycles were looked for */
-  bool has_pooled : 1;   /* modifiers: stats/pooled.h */
-  bool cache_shed : 1;   /* see rpg_shed_cache() */
+  bool reads_world : 1;    /* it is among the world's readers */
+  bool cycles_stale : 1;   /* its modifiers have changed since cycles were looked for */
+  bool pools_formulas : 1; /* stats/pooled.h */
+  bool cache_shed : 1;     /* see rpg_shed_cache() */
   bool in_grid : 1;
   bool departure_handled : 1; /* its `despawned` event has had its turn */
   bool settle_listed : 1;
@@ -93,6 +93,13 @@ struct rpg_entity {
 
 /* What nearly all work on an entity reads. */
 #define RPG_ENTITY_HOT_BYTES offsetof(rpg_entity, changed[RPG_CHANNEL_SETTLE + 1])
+
+/* Where its cells lie (stats/shelf.h). All zeros for an entity that cannot be read. */
+typedef struct rpg_shelf {
+  const rpg_cell *cells;
+  uint32_t cell_count;
+  uint32_t generation; /* of its id */
+} rpg_shelf;
 
 /* Neighbours in number share an entry of the map, which would otherwise outweigh a buff's modifier.
  */
@@ -191,6 +198,7 @@ rpg_entity *rpg_entity_numbered(const rpg_world *world, uint64_t number);
 
 /* Bare: no resources, traits or rules yet. Number 0 is the world's entity. */
 rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t number, bool host_owned);
+void rpg_entity_set_readable(rpg_world *world, rpg_entity *entity, bool readable);
 void rpg_entity_free(rpg_world *world, rpg_object *object);
 /* Brings its resources, traits and ongoing rules into line with its tags. `given` is as for
  * rpg_resources_fill(), which the caller ends with. */

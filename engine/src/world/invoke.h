@@ -5,12 +5,12 @@
 #include "world/world.h"
 
 /* `frame` has its site, entity, effect and run filled in, and `call` its kind, entity and what is
- * particular to that kind. False if the callback failed. */
-static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *frame, rpg_callback callback,
-                                  rpg_call *call) {
+ * particular to that kind. `caller` is the frame in progress: for a run there is none, and the
+ * compiler then leaves out what is for hooks. False if the callback failed. */
+static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *caller, rpg_frame *frame,
+                                  rpg_callback callback, rpg_call *call) {
   rpg_calls *calls = &world->calls;
   rpg_budget *budget = &calls->budget;
-  rpg_frame *caller = calls->frame;
   const rpg_host *host = world->host;
   const uint64_t began = budget->meter;
   call->ref = callback.ref;

@@ -52,8 +52,9 @@ rpg_symbol *rpg_names_look_up(const rpg_names *names, const char *text, size_t l
 rpg_symbol *rpg_symbol_of(rpg_world *world, const char *text);
 
 static inline rpg_symbol *rpg_names_find(const rpg_names *names, rpg_name name) {
-  rpg_symbol *symbol = name.index < names->symbols.count ? names->symbols.items[name.index] : NULL;
-  return symbol != NULL && symbol->name.generation == name.generation ? symbol : NULL;
+  const bool is_found = name.index < names->symbols.count &&
+                        names->symbols.items[name.index]->name.generation == name.generation;
+  return is_found ? names->symbols.items[name.index] : NULL;
 }
 
 static inline bool rpg_tags_have(const rpg_tags *tags, const rpg_symbol *tag) {

@@ -5,7 +5,7 @@
 #include "rules/display.h"
 #include "rules/post.h"
 #include "rules/run.h"
-#include "stats/modifier.h"
+#include "stats/loose.h"
 #include "stats/motion.h"
 #include "stats/watcher.h"
 #include "world/entering.h"
@@ -30,27 +30,39 @@ static const struct {
     [RPG_OBJECT_RUN] = {rpg_run_free, NULL},
 };
 
-void *rpg_object_create(rpg_world *world, rpg_object_kind kind, size_t size) {
-  rpg_object *object = rpg_alloc(world->zone, size);
+void rpg_object_begin(rpg_world *world, rpg_object *object, rpg_object_kind kind) {
   *object = (rpg_object){.references = 1, .kind = kind & 15U, .live = true};
   world->objects.live_counts[kind]++;
   world->objects.allocated_count++;
+}
+
+void *rpg_object_create(rpg_world *world, rpg_object_kind kind, size_t size) {
+  rpg_object *object = rpg_alloc(world->zone, size);
+  rpg_object_begin(world, object, kind);
   return object;
 }
 
-void rpg_object_publish(rpg_world *world, rpg_object *object) {
+inline void rpg_object_publish(rpg_world *world, rpg_object *object) {
   rpg_objects *objects = &world->objects;
-  if (objects->first_free != 0) {
-    object->slot = objects->first_free;
-    objects->first_free = objects->slots.items[object->slot].attachment;
-  } else {
-    object->slot = objects->slots.count;
-    RPG_PUSH(world->zone, objects->slots, (rpg_object_slot){0});
+  const unsigned table = object->kind == RPG_OBJECT_ENTITY ? RPG_ENTITY_IDS : RPG_OTHER_IDS;
+  rpg_id_table *ids = &objects->ids[table];
+  if (ids->first_free == 0) {
+    ids->first_free = ids->rows.count * RPG_ID_TABLES + table;
+    RPG_PUSH(world->zone, ids->rows, (rpg_object_slot){0});
   }
+  rpg_object_slot *slot = &ids->rows.items[ids->first_free / RPG_ID_TABLES];
+  object->slot = ids->first_free;
+  ids->first_free = slot->attachment;
   /* One counter for all slots, so that ids from before a reset or a load stay stale. */
   world->generation += world->generation == UINT32_MAX ? 2 : 1;
-  objects->slots.items[object->slot] = (rpg_object_slot){
-      .object = rpg_offset_to(objects->origin, object), .generation = world->generation};
+  *slot = (rpg_object_slot){.object = rpg_offset_to(objects->origin, object),
+                            .generation = world->generation};
+}
+
+void *rpg_object_in_slot(const rpg_objects *objects, uint32_t slot) {
+  const bool is_in_use = slot / RPG_ID_TABLES < objects->ids[slot % RPG_ID_TABLES].rows.count &&
+                         rpg_slot_at(objects, slot)->generation != 0;
+  return is_in_use ? rpg_offset_target(objects->origin, rpg_slot_at(objects, slot)->object) : NULL;
 }
 
 void rpg_object_end(rpg_world *world, rpg_object *object) {
@@ -68,10 +80,13 @@ void rpg_object_bury(rpg_world *world, rpg_object *object) {
 
 static void unpublish(rpg_world *world, const rpg_object *object) {
   rpg_objects *objects = &world->objects;
-  rpg_release_attachment(world, rpg_objects_handle(objects, object),
-                         objects->slots.items[object->slot].attachment);
-  objects->slots.items[object->slot] = (rpg_object_slot){.attachment = objects->first_free};
-  objects->first_free = object->slot;
+  const rpg_object_slot was = *rpg_slot_at(objects, object->slot);
+  if (was.attachment != 0) {
+    rpg_release_attachment(world, (rpg_handle){object->slot, was.generation}, was.attachment);
+  }
+  rpg_id_table *ids = &objects->ids[object->slot % RPG_ID_TABLES];
+  *rpg_slot_at(objects, object->slot) = (rpg_object_slot){.attachment = ids->first_free};
+  ids->first_free = object->slot;
 }
 
 void rpg_objects_sweep(rpg_world *world) {
@@ -132,11 +147,11 @@ rpg_status rpg_attach(rpg_world *world, rpg_handle handle, uint32_t attachment) 
   if (rpg_objects_find(&world->objects, handle) == NULL) {
     return rpg_fail(world, RPG_ERROR_STALE, "the object is no more");
   }
-  world->objects.slots.items[handle.index].attachment = attachment;
+  rpg_slot_at(&world->objects, handle.index)->attachment = attachment;
   return RPG_OK;
 }
 
 uint32_t rpg_attachment(const rpg_world *world, rpg_handle handle) {
   const bool found = world != NULL && rpg_objects_find(&world->objects, handle) != NULL;
-  return found ? world->objects.slots.items[handle.index].attachment : 0;
+  return found ? rpg_slot_at(&world->objects, handle.index)->attachment : 0;
 }

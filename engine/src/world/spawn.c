@@ -152,7 +152,7 @@ static void outfit(rpg_world *world, rpg_entity *entity, const rpg_spawn_plan *p
         .type = planned(world, RPG_DEFINITION_BUFF, plan->buffs.items[i]),
         .stacks = 1,
         .duration = RPG_NONE};
-    rpg_report_status(world, rpg_buff_apply(world, entity, &application, NULL), "spawning", entity);
+    rpg_report_status(world, rpg_buff_apply(world, entity, &application), "spawning", entity);
   }
   rpg_resources_fill(world, entity, &plan->values, true);
   entity->spawning = false;

@@ -20,6 +20,7 @@ enum { TICKS_BETWEEN_TRIMS = 4096 };
 static void trim_working_memory(rpg_world *world) {
   FREE_IF_IT_STAYED_LOW(world->zone, world->queue.turns);
   FREE_IF_IT_STAYED_LOW(world->zone, world->due);
+  FREE_IF_IT_STAYED_LOW(world->zone, world->spare);
   FREE_IF_IT_STAYED_LOW(world->zone, world->posts_to_test);
   FREE_IF_IT_STAYED_LOW(world->zone, world->waits_to_test);
 }

@@ -55,7 +55,7 @@ void rpg_world_begin_play(rpg_world *world) {
   world->delay_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
   world->wait_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
   world->objects.origin = world->heap;
-  RPG_PUSH(world->zone, world->objects.slots, (rpg_object_slot){0});
+  RPG_PUSH(world->zone, world->objects.ids[RPG_OTHER_IDS].rows, (rpg_object_slot){0});
   rpg_random_seed(world, world->settings.seed);
   world->entities.world = rpg_entity_create(world, "world", 0, true);
 }

@@ -54,6 +54,7 @@ struct rpg_world {
   rpg_objects objects;
   rpg_calls calls;
   rpg_entities entities;
+  RPG_ARRAY(rpg_shelf) shelves; /* one for each row of the entities' ids */
   rpg_grid grid;
   rpg_evaluation evaluation;
   rpg_entity_array changes[RPG_CHANNELS]; /* each holds a reference */
@@ -64,6 +65,7 @@ struct rpg_world {
   rpg_wheel *effect_timers, *delay_timers, *wait_timers;
   bool effect_timers_to_come; /* a tick has begun, and has yet to reach them */
   rpg_ranking due;            /* the work of the step in progress */
+  rpg_ranking spare;          /* see rpg_borrow_ranking() */
   rpg_queue queue;
   rpg_ranking posts_to_test, waits_to_test;
   uint32_t waiting_runs, held_triggers;
@@ -92,6 +94,20 @@ static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definiti
   return world->definitions.by_kind[kind].count;
 }
 
+/* An empty ranking, for work that may nest and so cannot use `due`. The outermost gets the room
+ * that was returned last. */
+static inline rpg_ranking rpg_borrow_ranking(rpg_world *world) {
+  const rpg_ranking borrowed = world->spare;
+  world->spare = (rpg_ranking){0};
+  return borrowed;
+}
+
+static inline void rpg_return_ranking(rpg_world *world, rpg_ranking borrowed) {
+  RPG_ARRAY_FREE(world->zone, world->spare);
+  world->spare = borrowed;
+  world->spare.count = 0;
+}
+
 /* Charges a walk whose length scripts decide. A short one is in the price of the call. */
 static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
   if (steps > RPG_CALL_COST) {
@@ -113,6 +129,9 @@ static RPG_INLINE rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_i
                                                   rpg_entity **entity) {
   *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
   world->calls.last_target = id;
+  if (*entity != NULL) {
+    RPG_PREFETCH(world->shelves.items[id.index / RPG_ID_TABLES].cells); /* beside it, not after */
+  }
   if (rpg_is_valid(*entity)) {
     return RPG_OK;
   }

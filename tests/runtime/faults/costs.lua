@@ -18,7 +18,9 @@ local function each(define)
   return function(hero) cases.times(SIZE, function(i) define("n" .. i, hero) end) end
 end
 
-local modifiers = each(function(_, hero) hero:modify({ "attack", add = 1 }) end)
+local function modifiers(operation, value)
+  return each(function(_, hero) hero:modify({ "attack", [operation] = value }) end)
+end
 
 local events = each(function(name) rpg.event(name) end)
 
@@ -56,10 +58,12 @@ local costs = {
   a_dormant_group = { buffs({ when = "level < 0", group = "g" }), function(hero) hero:apply("mark"):remove() end },
   shields = { buffs({ shield = { amount = 1 }, when = "level < 0" }), hit },
   carried_auras = { buffs({ aura = { buff = "other", radius = "level" } }), raise_level },
-  get = { modifiers, function(hero) hero:get("attack", { base = 1 }) end },
-  explain = { modifiers, function(hero) hero:explain("attack") end },
+  -- A read visits no constant `add`, unless their sum overflows.
+  get = { modifiers("final", 1), function(hero) hero:get("attack", { base = 1 }) end },
+  an_overflowing_sum = { modifiers("add", 9e12), function(hero) hero:get("attack", { base = 1 }) end },
+  explain = { modifiers("add", 1), function(hero) hero:explain("attack") end },
   modifiers_that_read_nothing = {
-    function(hero) modifiers(hero); hero:modify({ "attack", add = "level" }) end,
+    function(hero) modifiers("final", 1)(hero); hero:modify({ "attack", add = "level" }) end,
     function(hero) raise_level(hero); return hero.attack end,
   },
   ongoing_rules_at_a_new_tag = {

@@ -218,10 +218,10 @@ static int index_entity_quickly(lua_State *lua) {
   if (symbol->value_type == RPGL_NO_VALUE) {
     return rpgl_dispatch(lua);
   }
-  const rpg_entity_id entity = RPGL_ID(rpg_entity_id, (const rpgl_handle *)lua_touserdata(lua, 1));
+  const rpgl_handle *handle = lua_touserdata(lua, 1);
   const bool is_boolean = symbol->value_type == RPGL_BOOLEAN;
-  rpg_number value = rpg_peek(binding->world, entity, symbol->name);
-  if (value == RPG_NONE && rpg_get(binding->world, entity, symbol->name, &value) != RPG_OK) {
+  rpg_number value = 0;
+  if (rpg_get(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, &value) != RPG_OK) {
     return rpgl_dispatch(lua);
   }
   rpgl_push_value(lua, value, is_boolean);

@@ -253,7 +253,7 @@ void rpgl_open_callbacks(rpgl_frame *frame) {
                              .save = rpgl_save_tables,
                              .load = rpgl_load_tables,
                              .end_load = rpgl_end_load,
-                             .run_footprint = rpgl_run_footprint,
+                             .run_places = rpgl_run_places,
                              .attachment_footprint = rpgl_attachment_footprint};
   rpg_set_script(frame->world, &script);
 }

@@ -10,10 +10,6 @@
 
 enum {
   VALUE_SIZE = 16,
-  THREAD_SIZE = 200,
-  CALL_SIZE = 64,
-  CALLS_IN_A_WAIT = 2,
-  STACK_OF_A_CALL = 8 * VALUE_SIZE,
   USERDATA_HEADER = 40,
   TABLE_SIZE = 56,
   SMALL_HASH_PART = 48,
@@ -29,19 +25,20 @@ static uintptr_t word_of(const void *object, size_t position) {
   return word;
 }
 
-void rpgl_run_footprint(void *binding, struct rpg_footprint *footprint, rpg_callback run,
-                        uint64_t state) {
-  const rpgl_binding *self = binding;
-  if (run.handler != self->callback.handler) {
+void rpgl_run_places(void *binding, rpg_callback run, uint64_t state,
+                     uintptr_t places[RPG_RUN_PLACES]) {
+  lua_State *thread = rpgl_thread_of(state);
+  lua_Debug wait;
+  lua_Debug caller;
+  if (run.handler != ((const rpgl_binding *)binding)->callback.handler ||
+      !lua_getstack(thread, 0, &wait) || !lua_getstack(thread, 1, &caller)) {
     return;
   }
-  lua_State *thread = rpgl_thread_of(state);
-  lua_Debug call;
-  rpg_footprint_add(self->world, footprint, (uintptr_t)thread - LUA_EXTRASPACE, THREAD_SIZE);
-  for (int level = 0; level < CALLS_IN_A_WAIT && lua_getstack(thread, level, &call); level++) {
-    rpg_footprint_add(self->world, footprint, (uintptr_t)call.i_ci, CALL_SIZE);
-    rpg_footprint_add(self->world, footprint, word_of(call.i_ci, STACK_IN_CALL), STACK_OF_A_CALL);
-  }
+  places[0] = (uintptr_t)lua_getextraspace(thread);
+  places[1] = places[0] + RPG_PLACE_SIZE;
+  places[2] = (uintptr_t)wait.i_ci;
+  places[3] = (uintptr_t)caller.i_ci;
+  places[4] = word_of(caller.i_ci, STACK_IN_CALL);
 }
 
 void rpgl_attachment_footprint(void *binding, struct rpg_footprint *footprint,

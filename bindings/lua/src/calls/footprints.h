@@ -6,8 +6,8 @@
 #include "base/binding.h"
 
 /* As rpg_script's members of these names. */
-void rpgl_run_footprint(void *binding, struct rpg_footprint *footprint, rpg_callback run,
-                        uint64_t state);
+void rpgl_run_places(void *binding, rpg_callback run, uint64_t state,
+                     uintptr_t places[RPG_RUN_PLACES]);
 void rpgl_attachment_footprint(void *binding, struct rpg_footprint *footprint, uint32_t attachment);
 
 #endif

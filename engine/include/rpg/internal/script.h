@@ -40,6 +40,8 @@ struct rpg_saving;
 struct rpg_branch;
 struct rpg_footprint;
 
+enum { RPG_RUN_PLACES = 5, RPG_PLACE_SIZE = 128 };
+
 typedef struct rpg_script {
   void *context;
   /* The object is about to be freed, and can still be read. `handle` is null for an event. */
@@ -61,9 +63,10 @@ typedef struct rpg_script {
   rpg_status (*load)(void *context, const struct rpg_branch *script);
   /* After `load`: the state that is not kept has been released. It cannot fail. */
   void (*end_load)(void *context, bool succeeded);
-  /* These add the memory of a waiting run, and of an entity's or effect's attachment. */
-  void (*run_footprint)(void *context, struct rpg_footprint *footprint, rpg_callback run,
-                        uint64_t state);
+  /* Where the state of a waiting run lies, its stack last. Any address will do. */
+  void (*run_places)(void *context, rpg_callback run, uint64_t state,
+                     uintptr_t places[RPG_RUN_PLACES]);
+  /* Adds the memory of an entity's or effect's attachment. */
   void (*attachment_footprint)(void *context, struct rpg_footprint *footprint, uint32_t attachment);
 } rpg_script;
 
@@ -83,10 +86,6 @@ void rpg_attach_to_event(const rpg_event *event, uint32_t attachment);
  * as despawned. RPG_REFUSED_GONE if the number is another entity's, or was never given out. */
 rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name,
                              rpg_entity_id *entity);
-
-/* rpg_get() for a name that the world gave out, if that is only a matter of looking; else RPG_NONE.
- */
-rpg_number rpg_peek(const rpg_world *world, rpg_entity_id id, rpg_name name);
 
 /* The hit's part of the damage type with this name; 0 for any other text, and for null. */
 rpg_number rpg_event_part(const rpg_world *world, const rpg_event *event, const char *type);

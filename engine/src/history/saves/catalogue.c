@@ -5,6 +5,7 @@
 #include "rules/display.h"
 #include "rules/event.h"
 #include "rules/post.h"
+#include "stats/loose.h"
 #include "stats/motion.h"
 
 /* A member's note is first the walk itself, as a mark; once its list is in order, its place. */
@@ -176,7 +177,7 @@ static void number_members(rpg_saving *saving, int list) {
 
 void rpg_catalogue_build(rpg_saving *saving) {
   const rpg_objects *objects = &saving->world->objects;
-  for (uint32_t slot = 1; slot < objects->slots.count; slot++) {
+  for (uint32_t slot = 1; slot < rpg_slots_end(objects); slot++) {
     if (rpg_object_in_slot(objects, slot) != NULL) {
       add_object(saving, rpg_object_in_slot(objects, slot));
     }

@@ -222,14 +222,14 @@ static void release_runs(rpg_world *world, const rpg_entity *entity) {
 }
 
 /* An effect's handle takes a last look at its source's, so the entities go after the rest. */
-static void release_objects(rpg_world *world, bool entities) {
-  for (uint32_t i = 1; i < world->objects.slots.count; i++) {
-    const rpg_object_slot slot = world->objects.slots.items[i];
+static void release_objects(rpg_world *world, unsigned table) {
+  for (uint32_t i = table; i < rpg_slots_end(&world->objects); i += RPG_ID_TABLES) {
     rpg_object *object = rpg_object_in_slot(&world->objects, i);
-    if (object == NULL || (object->kind == RPG_OBJECT_ENTITY) != entities) {
+    if (object == NULL) {
       continue;
     }
-    if (entities) {
+    const rpg_object_slot slot = *rpg_slot_at(&world->objects, i);
+    if (object->kind == RPG_OBJECT_ENTITY) {
       release_runs(world, (rpg_entity *)object);
     } else if (object->kind == RPG_OBJECT_DELAY) {
       release_table(world, ((rpg_delay *)object)->record);
@@ -250,8 +250,8 @@ static void discard_play(rpg_world *world) {
   for (uint32_t i = 0; i < world->waits_to_test.count; i++) {
     release_table(world, ((rpg_run *)world->waits_to_test.items[i].item)->occasion.record);
   }
-  release_objects(world, false);
-  release_objects(world, true);
+  release_objects(world, RPG_OTHER_IDS);
+  release_objects(world, RPG_ENTITY_IDS);
   rpg_zone_destroy(world->zone);
 }
 

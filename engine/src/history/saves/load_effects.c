@@ -6,6 +6,7 @@
 #include "history/saves/loading.h"
 #include "items/gear.h"
 #include "items/item.h"
+#include "stats/loose.h"
 
 #include <string.h>
 

@@ -139,7 +139,7 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
   if (rpg_read_flag(saved, "despawned")) {
     rpg_entity_leave(world, entity);
     entity->user_id = user_id;
-    entity->readable = !rpg_read_flag(saved, "forgotten");
+    rpg_entity_set_readable(world, entity, !rpg_read_flag(saved, "forgotten"));
     entity->departure_handled = true; /* unless its turn is in the queue */
   } else if (rpg_branch_is_sound(saved) &&
              rpg_branch_try(saved, rpg_need_free_user_id(world, entity, user_id))) {

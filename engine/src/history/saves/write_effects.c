@@ -4,6 +4,7 @@
 #include "effects/trait.h"
 #include "history/saves/saving.h"
 #include "items/gear.h"
+#include "stats/loose.h"
 
 void rpg_write_gear(rpg_saving *saving, const void *member) {
   const rpg_gear *gear = member;
