@@ -27,6 +27,13 @@
 #define RPG_PREFETCH(address) ((void)(address))
 #endif
 
+/* For a definition whose callers are in other files. Only GCC takes that without a warning. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define RPG_INLINE_AT_LINK RPG_INLINE
+#else
+#define RPG_INLINE_AT_LINK
+#endif
+
 enum { RPG_CACHE_LINE = 64 };
 
 /* A large world does not fit the cache, but a step knows its work in advance: it asks for what it

@@ -7,27 +7,35 @@ static bool is_full(const rpg_map *map) {
   return map->count == map->capacity - map->capacity / 8 * 2;
 }
 
-RPG_OUT_OF_LINE static void grow(rpg_zone *zone, rpg_map *map) {
+static rpg_map_entry *vacancy_for(const rpg_map *map, uint64_t key) {
+  uint32_t at = rpg_map_home(key, map->capacity);
+  while (map->entries[at].key != 0) {
+    at = (at + 1) & (map->capacity - 1);
+  }
+  return &map->entries[at];
+}
+
+static void grow(rpg_zone *zone, rpg_map *map) {
   rpg_map old = *map;
   map->capacity = old.capacity == 0 ? 2 : old.capacity * 2;
   map->entries = rpg_alloc(zone, map->capacity * sizeof *map->entries);
   for (uint32_t i = 0; i < old.capacity; i++) {
     if (old.entries[i].key != 0) {
-      *rpg_map_probe(map, old.entries[i].key) = old.entries[i];
+      *vacancy_for(map, old.entries[i].key) = old.entries[i];
     }
   }
   rpg_map_free(zone, &old);
 }
 
 rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key) {
-  rpg_map_entry *entry = rpg_map_probe(map, key);
-  if (entry != NULL && entry->key == key) {
+  rpg_map_entry *entry = rpg_map_find(map, key);
+  if (entry != NULL) {
     return entry;
   }
   if (is_full(map)) {
     grow(zone, map);
-    entry = rpg_map_probe(map, key);
   }
+  entry = vacancy_for(map, key);
   entry->key = key;
   map->count++;
   return entry;

@@ -4,7 +4,6 @@
 #define RPG_MAP_H
 
 #include "base/heap.h"
-#include "base/hints.h"
 #include "base/list.h"
 
 typedef struct rpg_map_entry {
@@ -26,22 +25,19 @@ static inline uint32_t rpg_map_home(uint64_t key, uint32_t capacity) {
   return (uint32_t)(mixed >> 32) & (capacity - 1);
 }
 
-/* The key's entry, or else the vacancy where it would go; null if the map is full without it. */
-static inline rpg_map_entry *rpg_map_probe(const rpg_map *map, uint64_t key) {
+static inline rpg_map_entry *rpg_map_find(const rpg_map *map, uint64_t key) {
   uint32_t at = rpg_map_home(key, map->capacity);
   for (uint32_t probes = map->capacity; probes > 0; probes--) {
     rpg_map_entry *entry = &map->entries[at];
-    if (entry->key == key || entry->key == 0) {
+    if (entry->key == key) {
       return entry;
+    }
+    if (entry->key == 0) {
+      break;
     }
     at = (at + 1) & (map->capacity - 1);
   }
   return NULL;
-}
-
-static inline rpg_map_entry *rpg_map_find(const rpg_map *map, uint64_t key) {
-  rpg_map_entry *entry = rpg_map_probe(map, key);
-  return entry != NULL && entry->key == key ? entry : NULL;
 }
 
 static inline void *rpg_map_get(const rpg_map *map, uint64_t key) {

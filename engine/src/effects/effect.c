@@ -78,7 +78,7 @@ void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect) {
   }
 }
 
-inline rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
+RPG_INLINE_AT_LINK rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
   rpg_effect_type *type = draft->type;
   rpg_effect *effect =
       rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect + type->parts_size);
@@ -233,7 +233,7 @@ RPG_OUT_OF_LINE static rpg_handover attach_in_full(rpg_world *world, rpg_effect 
   return handover;
 }
 
-inline rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+RPG_INLINE_AT_LINK rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   rpg_list_append(&owner->effects, &effect->in_owner);
   owner->effect_count++;

@@ -302,8 +302,8 @@ static RPG_INLINE void take_turn(rpg_world *world, rpg_run *run, uint64_t serial
 
 /* Two ways in, so that the queue's has one caller and becomes part of its loop: after a coroutine
  * yields, the processor guesses every return wrong. */
-RPG_INLINE void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
-                                  rpg_record *record) {
+RPG_INLINE_AT_LINK void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
+                                          rpg_record *record) {
   take_turn(world, run, serial, record);
 }
 

@@ -43,8 +43,7 @@ RPG_OUT_OF_LINE static rpg_status get_from_entity(rpg_world *world, rpg_entity_i
   return RPG_OK;
 }
 
-/* `inline` lets a caller that is optimised at link time do without the call. */
-inline rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
+rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
   RPG_TRY(rpg_need_world(world));
   rpg_value *value = rpg_definition_named(world->names, RPG_DEFINITION_VALUE, name);
   if (value == NULL || number == NULL) {

@@ -5,7 +5,7 @@
 #include "stats/settle.h"
 
 /* For the tick's own work, which nothing refuses. */
-static RPG_INLINE void rpg_begin_work(rpg_world *world) {
+static inline void rpg_begin_work(rpg_world *world) {
   rpg_calls *calls = &world->calls;
   if (calls->entries++ == 0) {
     calls->budget.cascade_spent = 0;
@@ -16,7 +16,7 @@ static RPG_INLINE void rpg_begin_work(rpg_world *world) {
   }
 }
 
-static RPG_INLINE rpg_status rpg_enter(rpg_world *world) {
+static inline rpg_status rpg_enter(rpg_world *world) {
   RPG_TRY(rpg_need_world(world));
   rpg_calls *calls = &world->calls;
   if (calls->frame != NULL) {
@@ -31,7 +31,7 @@ static RPG_INLINE rpg_status rpg_enter(rpg_world *world) {
 }
 
 /* Settles what is left to settle, and gives `status`. */
-static RPG_INLINE rpg_status rpg_leave(rpg_world *world, rpg_status status) {
+static inline rpg_status rpg_leave(rpg_world *world, rpg_status status) {
   if (world->changes[RPG_CHANNEL_SETTLE].count > 0 && !RPG_IS_ERROR(status)) {
     rpg_settle_all(world);
   }
@@ -42,19 +42,19 @@ static RPG_INLINE rpg_status rpg_leave(rpg_world *world, rpg_status status) {
 }
 
 /* The memory door (base/heap.h): RPG_ERROR_LIMIT if even collecting garbage does not open it. */
-static RPG_INLINE rpg_status rpg_admit(rpg_world *world) {
+static inline rpg_status rpg_admit(rpg_world *world) {
   return rpg_heap_admit(world->heap) ? RPG_OK : rpg_admit_after_reclaiming(world, 0);
 }
 
 /* Also asks at the memory door. Calls that only take away must work at the limit, and do not. */
-static RPG_INLINE rpg_status rpg_enter_to_grow(rpg_world *world) {
+static inline rpg_status rpg_enter_to_grow(rpg_world *world) {
   RPG_TRY(rpg_enter(world));
   const rpg_status status = rpg_admit(world);
   return status == RPG_OK ? RPG_OK : rpg_leave(world, status);
 }
 
 /* RPG_REFUSED_LOOP, with a report, when no further hook could run. */
-static RPG_INLINE rpg_status rpg_refuse_loops(rpg_world *world) {
+static inline rpg_status rpg_refuse_loops(rpg_world *world) {
   const rpg_calls *calls = &world->calls;
   const bool is_clear = !calls->exhausted && calls->nesting == 0 &&
                         calls->budget.cascade_spent <= calls->budget.per_cascade &&

@@ -42,7 +42,7 @@ void *rpg_object_create(rpg_world *world, rpg_object_kind kind, size_t size) {
   return object;
 }
 
-inline void rpg_object_publish(rpg_world *world, rpg_object *object) {
+void rpg_object_publish(rpg_world *world, rpg_object *object) {
   rpg_objects *objects = &world->objects;
   const unsigned table = object->kind == RPG_OBJECT_ENTITY ? RPG_ENTITY_IDS : RPG_OTHER_IDS;
   rpg_id_table *ids = &objects->ids[table];
