@@ -1,5 +1,6 @@
-/* Reading values. A stat is always recomputed from its base and its live modifiers, never adjusted,
- * so it cannot drift; the result is cached until something that it depends on changes. */
+/* Reading values. A stat is always recomputed from its base and its live modifiers, or their
+ * exact sums, so it cannot drift; the result is cached until something that it depends on changes.
+ */
 #ifndef RPG_EVALUATE_H
 #define RPG_EVALUATE_H
 

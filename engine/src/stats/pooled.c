@@ -5,11 +5,12 @@
 enum { CROWD = 32 };
 
 bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
-  if (holder->kind != RPG_OBJECT_EFFECT || entity->effect_count <= CROWD) {
-    return holder->kind != RPG_OBJECT_EFFECT;
+  if (holder->kind == RPG_OBJECT_MODIFIERS) {
+    return true;
   }
   const rpg_effect_type *type = ((const rpg_effect *)holder)->type;
-  return type->kind == RPG_EFFECT_BUFF && type->group == NULL && type->when == NULL;
+  return entity->effect_count > CROWD && type->kind == RPG_EFFECT_BUFF && type->group == NULL &&
+         type->when == NULL;
 }
 
 bool rpg_can_be_pooled(const rpg_modifier_spec *spec) {

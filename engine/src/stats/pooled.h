@@ -25,8 +25,9 @@ static inline rpg_cell *rpg_pool_of(rpg_cell *cell) {
     return NULL;
   }
   const unsigned key = (unsigned)cell->key + RPG_FACET_POOLED;
-  while ((++cell)->key != key) {
-  }
+  do {
+    cell++;
+  } while (cell->key != key);
   return cell;
 }
 
