@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ENTITIES = 10000, MODIFIERS = 8, PASSES = 10 };
+enum { ENTITIES = 10000, MODIFIERS = 8, PASSES = 300 };
 
 /* The hand-written entity. */
 typedef struct plain_entity {
@@ -124,7 +124,7 @@ int main(void) {
   rpg_runtime *runtime = bench_runtime(
       "rpg.stat('attack', { base = 10 })\n"
       "rpg.resource('hp', { max = 1e9, life = true })\n"
-      "rpg.buff('poison', { duration = 1000, period = 1, damage = { amount = 5 } })\n"
+      "rpg.buff('poison', { duration = 1e6, period = 1, damage = { amount = 5 } })\n"
       "for _ = 1, 10000 do\n"
       "  local e = rpg.spawn('unit')\n"
       "  for _ = 1, 4 do e:modify { 'attack', add = 2 }; e:modify { 'attack', inc = 0.1 } end\n"
@@ -160,6 +160,8 @@ int main(void) {
   bench_figure("a refresh", bench_time(OVER_ALL(apply_to_all)), "ns", 0);
   bench_figure("a tick with a periodic buff on each",
                bench_time((bench_case){tick_a_second, self, 60}) / 1000, "us", 0);
+  /* Had the buffs run out, the ticks would have been idle ones. */
+  bench_run(runtime, "for _, e in ipairs(rpg.entities()) do assert(e:buff('poison')) end");
   rpg_runtime_destroy(runtime);
   free(self);
   return bench_verdict();

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* The heap grows to its full size in the first few cycles of the collector. */
-enum { READS = 1000000, GROWING_TICKS = 4000, TICKS = 12000, WARM_UP = 300 };
+enum { READS = 100000, GROWING_TICKS = 4000, TICKS = 16000, WARM_UP = 300, REPLAYS = 3 };
 
 static int bare_index(lua_State *lua) {
   lua_pushinteger(lua, *(const lua_Integer *)lua_touserdata(lua, 1));
@@ -29,20 +29,22 @@ static void read_bare(void *runtime) { bench_run(runtime, "read(bare)"); }
 static void measure_field_read(void) {
   rpg_runtime *runtime = bench_runtime(
       "rpg.stat('attack'); entity = rpg.spawn('e', { attack = 10 })\n"
-      "function read(e) local sum = 0; for _ = 1, 1000000 do sum = sum + e.attack end end");
+      "function read(e) local sum = 0; for _ = 1, 100000 do sum = sum + e.attack end end");
   bench_must(NULL, rpg_runtime_start_function(runtime, define_bare, NULL));
   bench_ratio("e.attack / a bare userdata __index", (bench_case){read_entity, runtime, READS},
               (bench_case){read_bare, runtime, READS}, 1.3);
   rpg_runtime_destroy(runtime);
 }
 
+/* Processor microseconds for each tick. */
 typedef struct battle {
-  double mean, median, tail,
-      worst;        /* processor microseconds a tick; the tail is the 99.9th percentile */
+  double times[TICKS];
   double megabytes; /* at the most */
 } battle;
 
-static rpg_runtime *start_battle(const char *entities) {
+/* Each play of the battle is the same, tick for tick, so a tick's best time is its own cost: what
+ * is left out is the machine's noise. */
+static void play(const char *entities, int ticks, battle *best) {
   const char *arguments[] = {"battle.lua", entities, "1000000"};
   rpg_runtime *runtime = bench_runtime("");
   rpg_world *world = rpg_runtime_world(runtime);
@@ -51,42 +53,53 @@ static rpg_runtime *start_battle(const char *entities) {
   for (int tick = 0; tick < WARM_UP; tick++) {
     bench_must(world, rpg_runtime_tick(runtime));
   }
-  return runtime;
-}
-
-static battle play(rpg_runtime *runtime, int ticks) {
-  rpg_world *world = rpg_runtime_world(runtime);
-  double times[TICKS];
-  battle result = {0};
   for (int tick = 0; tick < ticks; tick++) {
     const double start = bench_cpu();
     bench_must(world, rpg_runtime_tick(runtime));
-    times[tick] = (bench_cpu() - start) * 1e6;
-    result.mean += times[tick] / ticks;
+    const double taken = (bench_cpu() - start) * 1e6;
+    best->times[tick] =
+        best->times[tick] == 0 || taken < best->times[tick] ? taken : best->times[tick];
     const double megabytes = (double)rpg_world_memory(world).range / 1e6;
-    result.megabytes = megabytes > result.megabytes ? megabytes : result.megabytes;
+    best->megabytes =
+        tick < GROWING_TICKS && megabytes > best->megabytes ? megabytes : best->megabytes;
   }
-  qsort(times, (size_t)ticks, sizeof *times, bench_compare_doubles);
-  result.median = times[ticks / 2];
-  result.tail = times[ticks * 999 / 1000];
-  result.worst = times[ticks - 1];
+  rpg_runtime_destroy(runtime);
+}
+
+typedef struct spread {
+  double mean, median, tail, worst; /* the tail is the 99.9th percentile */
+} spread;
+
+static spread spread_of(const battle *played, int ticks) {
+  battle sorted = *played;
+  qsort(sorted.times, (size_t)ticks, sizeof *sorted.times, bench_compare_doubles);
+  spread result = {0, sorted.times[ticks / 2], sorted.times[ticks * 999 / 1000],
+                   sorted.times[ticks - 1]};
+  for (int tick = 0; tick < ticks; tick++) {
+    result.mean += sorted.times[tick] / ticks;
+  }
   return result;
 }
 
 int main(void) {
   measure_field_read();
-  rpg_runtime *runtime = start_battle("10000");
-  const battle small = play(runtime, GROWING_TICKS);
-  const battle steady = play(runtime, TICKS);
-  rpg_runtime_destroy(runtime);
-  bench_row("battle: 99.9th percentile tick / median", steady.tail, steady.median, "us", 4);
-  bench_row("battle: worst tick / median", steady.worst, steady.median, "us", 0);
-  bench_row("battle: 99.9th percentile / median, while the heap grows", small.tail, small.median,
-            "us", 4);
-  runtime = start_battle("100000");
-  const battle large = play(runtime, GROWING_TICKS);
-  rpg_runtime_destroy(runtime);
-  bench_row("battle: a tick with 100,000 entities / 10,000", large.mean, small.mean, "us", 20);
+  battle small = {0};
+  play("10000", TICKS, &small);
+  const spread once = spread_of(&small, TICKS);
+  const double small_mean = spread_of(&small, GROWING_TICKS).mean;
+  for (int replay = 1; replay < REPLAYS; replay++) {
+    play("10000", TICKS, &small);
+  }
+  const spread all = spread_of(&small, TICKS);
+  const spread growing = spread_of(&small, GROWING_TICKS);
+  bench_row("battle: 99.9th percentile tick / median", all.tail, all.median, "us", 4);
+  bench_row("the same while the heap grows", growing.tail, growing.median, "us", 4);
+  bench_row("the same in one play, with the machine's noise", once.tail, once.median, "us", 0);
+  bench_row("battle: worst tick / median", all.worst, all.median, "us", 0);
+  battle large = {0};
+  play("100000", GROWING_TICKS, &large);
+  bench_row("battle: a tick with 100,000 entities / 10,000", spread_of(&large, GROWING_TICKS).mean,
+            small_mean, "us", 20);
   bench_row("battle: memory with 100,000 entities / 10,000", large.megabytes, small.megabytes, "MB",
             11);
   return bench_verdict();

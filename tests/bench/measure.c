@@ -5,7 +5,8 @@
 #include <string.h>
 #include <time.h>
 
-enum { ROUNDS = 15 };
+/* A shared machine is slow for seconds at a time, so the best round is sought for that long. */
+enum { FEWEST_ROUNDS = 15, LEAST_SECONDS = 3 };
 
 static int misses; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
@@ -28,17 +29,23 @@ static double faster_of(double best, bench_case timed) {
   return best == 0 || taken < best ? taken : best;
 }
 
+static bool goes_on(int round, double began) {
+  return round < FEWEST_ROUNDS || bench_cpu() < began + LEAST_SECONDS;
+}
+
 double bench_time(bench_case timed) {
+  const double began = bench_cpu();
   double best = 0;
-  for (int round = 0; round < ROUNDS; round++) {
+  for (int round = 0; goes_on(round, began); round++) {
     best = faster_of(best, timed);
   }
   return best;
 }
 
 void bench_ratio(const char *what, bench_case ours, bench_case baseline, double at_most) {
+  const double began = bench_cpu();
   double best[2] = {0};
-  for (int round = 0; round < ROUNDS; round++) {
+  for (int round = 0; goes_on(round, began); round++) {
     best[0] = faster_of(best[0], ours);
     best[1] = faster_of(best[1], baseline);
   }

@@ -15,7 +15,7 @@
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* At least doubles the capacity. */
+/* A small one doubles. A large one grows by a quarter, since its spare room is memory to count. */
 RPG_RARE void *rpg_array_grow(rpg_zone *zone, void *items, uint32_t *capacity, size_t item_size,
                               size_t needed);
 
