@@ -63,6 +63,21 @@ function TestReloading.test_an_error_leaves_everything_as_it_was()
   fixture.noted("old", "again")
 end
 
+function TestReloading.test_an_error_after_reading_a_new_stat_that_reads_the_world()
+  rpg.buff("storm", {})
+  rpg.stat("gloom", { base = "1 + stacks_of('storm')" })
+  rpg.stat("unease", { base = "2 * world.gloom" })
+  modules.load(function() end)
+  fixture.raises(function()
+    modules.reload(function()
+      rpg.stat("dread", { base = "world.gloom + unease" })
+      error("dread is " .. hero.dread)
+    end)
+  end, "dread is 3")
+  rpg.world:apply("storm")
+  lu.assertEquals(hero.unease, 4)
+end
+
 function TestReloading.test_the_world_cannot_be_changed_meanwhile()
   modules.load(function() end)
   for _, change in ipairs({ function() rpg.spawn("late") end, function() hero.hp = 1 end, rpg.tick,

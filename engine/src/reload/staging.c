@@ -117,7 +117,10 @@ static void forget_reads(rpg_world *world, uint32_t value_count) {
     }
     rpg_shelf_update(world, entity);
     entity->cycles_stale = true;
-    rpg_note_effects_change(world, entity);
+  }
+  /* Only now, since a change spreads from the world's entity into the cells of others. */
+  for (uint32_t i = 0; i < entities.count; i++) {
+    rpg_note_effects_change(world, entities.items[i].item);
   }
   RPG_ARRAY_FREE(world->zone, entities);
 }
