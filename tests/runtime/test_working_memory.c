@@ -88,11 +88,35 @@ static void only_what_a_past_burst_took_is_given_back(void **state) {
   assert_int_equal(bytes_freed_by_idling("function run() while true do rpg.wait(30) end end"), 0);
 }
 
+static void so_is_what_a_past_aura_took(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, "rpg.buff('glow', {})\n"
+                    "rpg.buff('torch', { aura = { buff = 'glow', radius = 9 } })\n"
+                    "for i = 1, 1000 do\n"
+                    "  local e = rpg.spawn('e')\n"
+                    "  if i <= 20 then e:apply('torch') end\n"
+                    "end");
+  const rpg_auras *auras = &self.world->auras;
+  for (int trim = 0; trim < 3; trim++) {
+    run_script(&self, "for _, e in ipairs(rpg.entities()) do e.x = e.x + e.id % 2 * 100 end");
+    run_ticks(&self, 1);
+    run_script(&self, "for _, e in ipairs(rpg.entities()) do e.x = 0 end");
+    run_ticks(&self, 4095);
+    assert_true(auras->reconciled.capacity > 500 && auras->covers_by_entity.capacity > 500);
+  }
+  run_ticks(&self, 2 * 4096);
+  assert_int_equal(auras->reconciled.capacity + auras->covers_by_entity.capacity, 0);
+  rpg_runtime_destroy(self.runtime);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(ticks_that_enter_no_script_allocate_nothing),
       cmocka_unit_test(nor_do_those_that_update_auras_and_settle_many_entities),
       cmocka_unit_test(what_comes_and_goes_in_them_reuses_the_same_room),
-      cmocka_unit_test(only_what_a_past_burst_took_is_given_back)};
+      cmocka_unit_test(only_what_a_past_burst_took_is_given_back),
+      cmocka_unit_test(so_is_what_a_past_aura_took)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { ALWAYS_KEPT = 256 };
+
 /* Most maps are an entity's few lists, so a tiny one may fill up: probing it all costs nothing. */
 static bool is_full(const rpg_map *map) {
   return map->count == map->capacity - map->capacity / 8 * 2;
@@ -36,7 +38,7 @@ rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key) {
     grow(zone, map);
   }
   entry = vacancy_for(map, key);
-  entry->key = key;
+  *entry = (rpg_map_entry){.key = key};
   map->count++;
   return entry;
 }
@@ -66,7 +68,7 @@ void rpg_map_unlist(rpg_map *map, uint64_t key, rpg_node *node) {
 }
 
 void rpg_map_clear(rpg_zone *zone, rpg_map *map) {
-  enum { ALWAYS_KEPT = 256, MOST_ROOM_FOR_AN_ENTRY = 32 };
+  enum { MOST_ROOM_FOR_AN_ENTRY = 32 };
   if (map->count == 0) {
     return;
   }
@@ -76,6 +78,12 @@ void rpg_map_clear(rpg_zone *zone, rpg_map *map) {
   }
   memset(map->entries, 0, map->capacity * sizeof *map->entries);
   map->count = 0;
+}
+
+void rpg_map_free_if_unused(rpg_zone *zone, rpg_map *map) {
+  if (map->capacity > ALWAYS_KEPT && map->entries[0].count++ != 0) {
+    rpg_map_free(zone, map);
+  }
 }
 
 void rpg_map_free(rpg_zone *zone, rpg_map *map) {

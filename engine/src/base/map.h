@@ -57,6 +57,9 @@ void rpg_map_erase(rpg_map *map, rpg_map_entry *entry);
 void rpg_map_unlist(rpg_map *map, uint64_t key, rpg_node *node);
 /* Keeps its room for the next use, unless this one took little of it. */
 void rpg_map_clear(rpg_zone *zone, rpg_map *map);
+/* For a map that is cleared after each use: frees a large one that has had none since this was last
+ * called. It leaves a mark in a vacant entry, which clearing wipes out. */
+void rpg_map_free_if_unused(rpg_zone *zone, rpg_map *map);
 void rpg_map_free(rpg_zone *zone, rpg_map *map);
 
 #endif

@@ -23,6 +23,8 @@ static void trim_working_memory(rpg_world *world) {
   FREE_IF_IT_STAYED_LOW(world->zone, world->spare);
   FREE_IF_IT_STAYED_LOW(world->zone, world->posts_to_test);
   FREE_IF_IT_STAYED_LOW(world->zone, world->waits_to_test);
+  rpg_map_free_if_unused(world->zone, &world->auras.covers_by_entity);
+  rpg_map_free_if_unused(world->zone, &world->auras.reconciled);
 }
 
 rpg_status rpg_script_tick(rpg_world *world) {
