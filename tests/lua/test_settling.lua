@@ -154,6 +154,74 @@ function TestSettling.test_a_maximum_that_keeps_moving_is_a_loop_error()
   equals(hero.hp, 98)
 end
 
+--- Leaves `hp` at 98, above a maximum of 97.
+local function overfill()
+  local cause = hero:modify({ "max_hp", set = "hp - 1" })
+  reported("loop", "hp")
+  return cause
+end
+
+function TestSettling.test_what_it_leaves_overfull_stays_so_while_the_maximum_stands_still()
+  rpg.buff("idle", {})
+  hero:modify({ "max_hp", add = "stacks_of('idle')" })
+  overfill()
+  for _, change in ipairs({ function() hero:apply("idle") end, function() hero:set_base("max_hp", 7) end,
+    function() rpg.load((rpg.save())) end, function() hero:clear_buffs() end }) do
+    change()
+    equals({ hero.hp, hero.max_hp, rpg.errors() }, { 98, 97, {} })
+  end
+end
+
+function TestSettling.test_and_is_loaded_as_it_was_unless_the_maximum_has_changed()
+  overfill()
+  local save, checksum = rpg.save(), rpg.checksum()
+  rpg.load(save)
+  equals(rpg.checksum(), checksum)
+  rpg.load((save:gsub("hp %- 1", "60")))
+  equals({ hero.hp, hero.max_hp }, { 60, 60 })
+  fixture.raises(function() rpg.load((save:gsub('("overfull".-)97', "%1-97"))) end, "overfull.hp", "below 0")
+end
+
+function TestSettling.test_and_comes_within_it_when_it_moves()
+  overfill():remove()
+  equals({ hero.hp, hero.max_hp }, { 98, 100 })
+end
+
+function TestSettling.test_and_is_not_filled_further_against_a_passing_maximum()
+  rpg.buff("surge", { on_start = function()
+    local boost = hero:modify({ "max_hp", set = 500 })
+    hero.hp = 400
+    note(hero.hp)
+    boost:remove()
+  end })
+  hero:modify({ "max_hp", set = "pick(hp == 100, 99, pick(hp == 99, 98, 97))" })
+  reported("loop", "hp")
+  equals({ hero.hp, hero.max_hp }, { 98, 97 })
+  hero:apply("surge")
+  noted("400")
+  equals({ hero.hp, hero.max_hp }, { 97, 97 })
+end
+
+function TestSettling.test_effects_that_switch_one_another_for_ever_are_loaded_as_they_were_left()
+  for count = 1, 6 do
+    hero = fixture.start()
+    for i = 1, count do
+      rpg.stat("lit" .. i)
+    end
+    rpg.resource("heat", { max = "100 + 10 * lit1", on_max_change = "shift" })
+    for i = 1, count do
+      rpg.buff("lamp" .. i, { when = i == count and "lit1 == 0" or "lit" .. i + 1 .. " == 1", duration = 9, period = 2,
+        on_tick = noting("tick"), modifiers = { { "lit" .. i, add = 1 } } })
+      hero:apply("lamp" .. i)
+    end
+    reported("loop", "switching")
+    rpg.tick()
+    local save = rpg.save()
+    rpg.load(save)
+    equals({ rpg.save(), rpg.errors() }, { save, {} })
+  end
+end
+
 function TestSettling.test_a_call_on_another_entity_settles_at_its_end_inside_a_hook_of_the_world()
   rpg.buff("frail", { max_stacks = 2, modifiers = { { "max_hp", add = "-5 * stacks" } } })
   local frail = hero:apply("frail")

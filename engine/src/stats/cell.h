@@ -29,7 +29,7 @@ enum {
   RPG_CELL_REGENERATING = 1 << 5,
   RPG_CELL_FOLLOWED = 1 << 6, /* its maximum has moved in the settle in progress */
   RPG_CELL_CLAMPED = 1 << 7,  /* and moved again */
-  RPG_CELL_OVERFULL = 1 << 8  /* and yet again, which was reported: it was left above it */
+  RPG_CELL_OVERFULL = 1 << 8  /* and yet again: it was left above it, and not raised since */
 };
 
 struct rpg_cell {

@@ -137,9 +137,9 @@ static void follow(rpg_world *world, rpg_entity *entity, rpg_value *resource, rp
     cell->flags |= RPG_CELL_FOLLOWED;
   }
   cell->maximum = maximum;
+  rpg_resource_write(world, entity, resource, cell, value);
   rpg_cell_clear(cell, RPG_CELL_OVERFULL);
   cell->flags |= value > maximum ? RPG_CELL_OVERFULL : 0;
-  rpg_resource_write(world, entity, resource, cell, value);
 }
 
 bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
@@ -157,7 +157,8 @@ bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed
     if (maximum != cell->maximum) {
       follow(world, entity, resource, cell, maximum);
       moved = true;
-    } else if (cell->value > maximum && (cell->flags & RPG_CELL_CLAMPED) == 0) {
+    } else if (cell->value > maximum &&
+               (cell->flags & (RPG_CELL_CLAMPED | RPG_CELL_OVERFULL)) == 0) {
       /* It was filled while the maximum stood higher, in the middle of the call. */
       rpg_resource_write(world, entity, resource, cell, maximum);
     }

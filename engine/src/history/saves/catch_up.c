@@ -31,19 +31,42 @@ static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branc
   }
 }
 
+static void turn_condition(rpg_world *world, rpg_effect *effect) {
+  rpg_effect *acting = rpg_effect_acting_for(effect);
+  effect->condition_holds = !effect->condition_holds;
+  (void)rpg_effect_hand_over(world, effect, acting);
+}
+
 static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
   bool turned = false;
   RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;
     if ((rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0) !=
         effect->condition_holds) {
-      rpg_effect *acting = rpg_effect_acting_for(effect);
-      effect->condition_holds = !effect->condition_holds;
-      (void)rpg_effect_hand_over(world, effect, acting);
+      turn_condition(world, effect);
       turned = true;
     }
   }
   return turned;
+}
+
+/* Effects that switch one another for ever are put back as they were, since play left them so. */
+static void bring_conditions_to_rest(rpg_world *world, const rpg_entity *entity) {
+  rpg_ranking before = rpg_borrow_ranking(world);
+  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
+    RPG_PUSH(world->zone, before, (rpg_ranked){link->effect, {link->effect->condition_holds}});
+  }
+  bool turning = true;
+  for (int round = 0; round < MAX_ROUNDS && turning; round++) {
+    turning = test_conditions(world, entity);
+  }
+  for (uint32_t i = 0; i < before.count && turning; i++) {
+    rpg_effect *effect = before.items[i].item;
+    if (effect->condition_holds != before.items[i].keys[0]) {
+      turn_condition(world, effect);
+    }
+  }
+  rpg_return_ranking(world, before);
 }
 
 /* A maximum that will not stop moving leaves its resource overfull, as it does in play. */
@@ -55,8 +78,12 @@ static bool bound_resources(rpg_world *world, rpg_entity *entity, bool may_write
       continue;
     }
     const rpg_number maximum = rpg_maximum(world, entity, resource);
-    const rpg_number most = resource->is_life && !entity->alive ? 0 : maximum;
+    const bool is_corpse = resource->is_life && !entity->alive;
+    const rpg_number most = is_corpse ? 0 : maximum;
     rpg_cell *cell = rpg_cell_of(entity, resource);
+    if ((cell->flags & RPG_CELL_OVERFULL) != 0 && maximum == cell->maximum && !is_corpse) {
+      continue; /* as it was saved */
+    }
     cell->maximum = maximum;
     if (cell->value > most && may_write) {
       rpg_resource_write(world, entity, resource, cell, most);
@@ -76,12 +103,9 @@ void rpg_catch_up_values(rpg_loading *loading, rpg_entity *entity, const rpg_bra
   add_new_traits(world, entity, at);
   bool moving = true;
   for (int round = 0; round < MAX_ROUNDS && moving; round++) {
-    moving = test_conditions(world, entity);
-    if (!moving || round >= MAX_ROUNDS / 2) {
-      const bool is_first = round == 0;
-      rpg_resources_fill(world, entity, NULL, true);
-      moving = bound_resources(world, entity, true) || moving || is_first;
-    }
+    bring_conditions_to_rest(world, entity);
+    rpg_resources_fill(world, entity, NULL, true);
+    moving = bound_resources(world, entity, true) || round == 0;
   }
   (void)bound_resources(world, entity, false);
 }

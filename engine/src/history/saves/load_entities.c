@@ -60,6 +60,18 @@ static void load_values(rpg_loading *loading, rpg_entity *entity, const rpg_bran
   }
 }
 
+static void load_overfull(const rpg_entity *entity, const rpg_branch *maxima) {
+  RPG_EACH_MEMBER (saved, maxima) {
+    rpg_value *resource = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
+    const rpg_number maximum = rpg_branch_number(saved);
+    rpg_cell *cell = rpg_resource_cell(entity, resource);
+    if (rpg_branch_expect(&saved, maximum >= 0, "it is below 0") && cell != NULL) {
+      cell->maximum = maximum;
+      cell->flags |= RPG_CELL_OVERFULL;
+    }
+  }
+}
+
 /* A remainder is less than a step of one tick's stride. */
 static int64_t read_remainder(rpg_branch saved) {
   const rpg_number remainder = rpg_branch_number(saved);
@@ -96,7 +108,7 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
   const rpg_branch id = rpg_branch_member(saved, "id");
   if (count == 0) {
     (void)rpg_branch_integer(id, 0, 0);
-    return rpg_branch_has_only(saved, " id name bases values regenerating user_id ")
+    return rpg_branch_has_only(saved, " id name bases values overfull regenerating user_id ")
                ? world->entities.world
                : NULL;
   }
@@ -109,7 +121,7 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
   const bool counts = !host_owned && !rpg_read_flag(saved, "despawned");
   if (!rpg_branch_expect(saved, strlen(name) <= RPG_MAX_NAME_LENGTH, "its name is too long") ||
       !rpg_branch_has_only(saved, " id name tags dead despawned forgotten host_owned user_id "
-                                  "bases values regenerating ") ||
+                                  "bases values overfull regenerating ") ||
       (counts &&
        !rpg_branch_try(saved, rpg_need_room(world, world->entities.scripted_count,
                                             world->settings.limits.entities, "entities")))) {
@@ -130,12 +142,14 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
   rpg_map_put(world->zone, &loading->entities, entity->number + 1)->pointer = entity;
   const rpg_branch bases = rpg_branch_member(saved, "bases");
   const rpg_branch values = rpg_branch_member(saved, "values");
+  const rpg_branch maxima = rpg_branch_member(saved, "overfull");
   const rpg_branch remainders = rpg_branch_member(saved, "regenerating");
   const uint64_t user_id =
       rpg_branch_has(saved, "user_id") ? rpg_branch_bits(rpg_branch_member(saved, "user_id")) : 0;
   rpg_resources_enrol(world, entity);
   load_bases(world, entity, &bases);
   load_values(loading, entity, &values);
+  load_overfull(entity, &maxima);
   if (rpg_read_flag(saved, "despawned")) {
     rpg_entity_leave(world, entity);
     entity->user_id = user_id;

@@ -59,6 +59,18 @@ static void write_values(rpg_saving *saving, const rpg_entity *entity) {
   end_group(&values);
 }
 
+/* The maximum that each was left above, by which a load tells it from one that has been lowered. */
+static void write_overfull(rpg_saving *saving, const rpg_entity *entity) {
+  group maxima = {saving, "overfull", false};
+  for (unsigned i = 0; i < entity->cell_count; i++) {
+    const rpg_cell *cell = &entity->cells[i];
+    if ((cell->flags & RPG_CELL_OVERFULL) != 0 && cell->value > cell->maximum) {
+      put_in_group(&maxima, value_in(saving, cell), cell->maximum);
+    }
+  }
+  end_group(&maxima);
+}
+
 static void write_regeneration(rpg_saving *saving, const rpg_entity *entity) {
   group remainders = {saving, "regenerating", false};
   for (unsigned i = 0; i < entity->cell_count; i++) {
@@ -92,6 +104,7 @@ void rpg_write_entity(rpg_saving *saving, const void *member) {
   }
   write_bases(saving, entity);
   write_values(saving, entity);
+  write_overfull(saving, entity);
   write_regeneration(saving, entity);
 }
 
