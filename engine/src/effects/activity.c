@@ -62,6 +62,12 @@ rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effe
   return (rpg_handover){before, after};
 }
 
+rpg_handover rpg_effect_set_condition(rpg_world *world, rpg_effect *effect, bool holds) {
+  rpg_effect *acting = rpg_effect_acting_for(effect);
+  effect->condition_holds = holds;
+  return rpg_effect_hand_over(world, effect, acting);
+}
+
 void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
   for (uint32_t i = 0; i < effect->type->rule_count; i++) {
     rpg_runs_end_of(world, &effect->type->rules[i], effect->owner, effect);
@@ -93,9 +99,7 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
         (rpg_effect_evaluate(world, effect, when, 0) != 0) == effect->condition_holds) {
       continue;
     }
-    rpg_effect *acting = rpg_effect_acting_for(effect);
-    effect->condition_holds = !effect->condition_holds;
-    rpg_handover_tell(world, rpg_effect_hand_over(world, effect, acting));
+    rpg_handover_tell(world, rpg_effect_set_condition(world, effect, !effect->condition_holds));
     turned = true;
   }
   return turned;

@@ -12,6 +12,8 @@ rpg_effect *rpg_effect_acting_for(rpg_effect *effect);
 
 /* After a change to `effect`, given who acted for it before. It runs no script. */
 rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before);
+/* Records whether its `when` holds, and hands over accordingly. */
+rpg_handover rpg_effect_set_condition(rpg_world *world, rpg_effect *effect, bool holds);
 /* Runs its on_activate or on_deactivate. */
 void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect);
 

@@ -73,7 +73,7 @@ static heading chase_heading(rpg_world *world, const rpg_motion *chase) {
   if (chase->value->kind == RPG_VALUE_RESOURCE) {
     const rpg_cell *cell = rpg_resource_cell(entity, chase->value);
     course.to = rpg_clamp(course.to, 0, cell == NULL ? 0 : cell->maximum);
-    course.speed = chase->value->is_life && !entity->alive ? 0 : course.speed;
+    course.speed = rpg_is_life_of_corpse(entity, chase->value) ? 0 : course.speed;
   }
   return course;
 }

@@ -6,7 +6,7 @@
 
 static rpg_status assign_resource(rpg_world *world, rpg_entity *entity, rpg_value *resource,
                                   rpg_number number) {
-  if (resource->is_life && !entity->alive) {
+  if (rpg_is_life_of_corpse(entity, resource)) {
     return RPG_REFUSED_DEAD;
   }
   rpg_cell *cell = rpg_resource_cell(entity, resource);
@@ -90,7 +90,7 @@ void rpg_resources_fill(rpg_world *world, rpg_entity *entity, const rpg_number_l
       continue;
     }
     const rpg_number maximum = rpg_maximum(world, entity, resource);
-    const bool is_corpse = resource->is_life && !entity->alive;
+    const bool is_corpse = rpg_is_life_of_corpse(entity, resource);
     const rpg_number start = is_corpse ? 0 : starting_value(resource, given, maximum);
     rpg_cell *cell = rpg_cell_of(entity, resource);
     cell->maximum = maximum;
@@ -129,7 +129,7 @@ static void follow(rpg_world *world, rpg_entity *entity, rpg_value *resource, rp
     rpg_set_message(world, "the maximum of '%s' keeps moving as '%s' follows it",
                     rpg_value_name(resource), rpg_value_name(resource));
     rpg_file_report(world, RPG_ERROR_LOOP, NULL, entity, rpg_error_message(world), NULL);
-  } else if ((cell->flags & RPG_CELL_FOLLOWED) != 0 || (resource->is_life && !entity->alive)) {
+  } else if ((cell->flags & RPG_CELL_FOLLOWED) != 0 || rpg_is_life_of_corpse(entity, resource)) {
     value = rpg_min(value, maximum);
     cell->flags |= (cell->flags & RPG_CELL_FOLLOWED) != 0 ? RPG_CELL_CLAMPED : RPG_CELL_FOLLOWED;
   } else {

@@ -16,6 +16,11 @@ static inline rpg_cell *rpg_life_cell(const rpg_world *world, const rpg_entity *
   return rpg_is_world(entity) ? NULL : rpg_resource_cell(entity, world->definitions.life);
 }
 
+/* Such a resource stays at 0 until its owner is revived. */
+static inline bool rpg_is_life_of_corpse(const rpg_entity *entity, const rpg_value *resource) {
+  return resource->is_life && !entity->alive;
+}
+
 /* As it is now, whether or not the resource has followed it yet. */
 static inline rpg_number rpg_maximum(rpg_world *world, rpg_entity *entity,
                                      const rpg_value *resource) {

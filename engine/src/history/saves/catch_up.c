@@ -31,19 +31,13 @@ static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branc
   }
 }
 
-static void turn_condition(rpg_world *world, rpg_effect *effect) {
-  rpg_effect *acting = rpg_effect_acting_for(effect);
-  effect->condition_holds = !effect->condition_holds;
-  (void)rpg_effect_hand_over(world, effect, acting);
-}
-
 static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
   bool turned = false;
   RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;
     if ((rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0) !=
         effect->condition_holds) {
-      turn_condition(world, effect);
+      (void)rpg_effect_set_condition(world, effect, !effect->condition_holds);
       turned = true;
     }
   }
@@ -63,7 +57,7 @@ static void bring_conditions_to_rest(rpg_world *world, const rpg_entity *entity)
   for (uint32_t i = 0; i < before.count && turning; i++) {
     rpg_effect *effect = before.items[i].item;
     if (effect->condition_holds != before.items[i].keys[0]) {
-      turn_condition(world, effect);
+      (void)rpg_effect_set_condition(world, effect, !effect->condition_holds);
     }
   }
   rpg_return_ranking(world, before);
@@ -78,7 +72,7 @@ static bool bound_resources(rpg_world *world, rpg_entity *entity, bool may_write
       continue;
     }
     const rpg_number maximum = rpg_maximum(world, entity, resource);
-    const bool is_corpse = resource->is_life && !entity->alive;
+    const bool is_corpse = rpg_is_life_of_corpse(entity, resource);
     const rpg_number most = is_corpse ? 0 : maximum;
     rpg_cell *cell = rpg_cell_of(entity, resource);
     if ((cell->flags & RPG_CELL_OVERFULL) != 0 && maximum == cell->maximum && !is_corpse) {

@@ -239,9 +239,8 @@ static void attach(rpg_world *world, const rpg_branch *saved, rpg_effect *effect
   if (effect->paused) {
     rpg_timing_stop(world, effect);
   }
-  rpg_effect *acting = rpg_effect_acting_for(effect);
-  effect->condition_holds = effect->type->when == NULL || !rpg_read_flag(saved, "suspended");
-  (void)rpg_effect_hand_over(world, effect, acting);
+  const bool holds = effect->type->when == NULL || !rpg_read_flag(saved, "suspended");
+  (void)rpg_effect_set_condition(world, effect, holds);
 }
 
 /* False for what the definitions, as they are now, could not have left on the owner. */
