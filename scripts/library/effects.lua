@@ -68,6 +68,7 @@ function Effect:remove() end
 ---@field period? rpg.Formula Seconds between firings: `damage`, `heal`, then `on_tick`.
 ---@field damage? rpg.Formula|{ amount: rpg.Formula, type?: string, tags?: rpg.Tags } Raw, and tagged `periodic`.
 ---@field heal? rpg.Formula
+---@field partial? boolean Expiry between two firings fires once more, for the share of a period that has passed.
 ---@field aura? rpg.AuraOptions
 ---@field watch? table<string, fun(self: rpg.Effect, new: any, old: any)> By the name of the owner's value.
 ---@field rules? rpg.EffectRule[] On the owner. Their runs end with the effect.
@@ -75,7 +76,7 @@ function Effect:remove() end
 ---@field reentrant? boolean Whether a hook may run inside itself.
 ---@field on_start? fun(self: rpg.Effect)
 ---@field on_finish? fun(self: rpg.Effect, reason: rpg.FinishReason)
----@field on_tick? fun(self: rpg.Effect)
+---@field on_tick? fun(self: rpg.Effect, share: number) `share` is 1, or less for a `partial` firing.
 ---@field on_activate? fun(self: rpg.Effect) It is dormant no longer.
 ---@field on_deactivate? fun(self: rpg.Effect) It has turned dormant.
 ---@field on_dealing_damage? rpg.HitHook On the source, before scaling.

@@ -368,7 +368,7 @@ static void define_buff(chaos *self, const char *name) {
   effect_parts parts;
   fill_effect(self, name, &buff.effect, &parts);
 #define IS(word) (strcmp(name, word) == 0)
-  buff.duration = roll(self, 2) == 0 ? "5" : NULL;
+  buff.duration = roll(self, 2) == 0 ? (roll(self, 2) == 0 ? "5" : "4.6") : NULL;
   buff.refresh = (rpg_refresh)roll(self, 5);
   buff.live = roll(self, 2) == 0;
   buff.max_stacks = IS("stacking") || IS("many") ? "3" : NULL;
@@ -400,6 +400,7 @@ static void define_buff(chaos *self, const char *name) {
     buff.effect.watch_count = buff.effect.rule_count = 0;
     buff.effect.when = NULL;
   }
+  buff.effect.partial = buff.effect.period != NULL && roll(self, 2) == 0;
   checked(self, rpg_define_buff(self->world, &buff));
 }
 

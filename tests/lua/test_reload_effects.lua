@@ -234,3 +234,15 @@ function TestReloadedEffects.test_what_other_definitions_need_cannot_be_dropped(
     "archetype 'ogre'", "unknown item 'club'")
   lu.assertEquals(rpg.spawn("ogre", { archetype = "ogre" }):item("weapon").base, "club")
 end
+
+function TestReloadedEffects.test_a_periodic_buff_keeps_its_exact_end()
+  local function venom(partial)
+    return defining("buff", "venom", { duration = 2.5, period = 1, partial = partial, damage = { amount = 10 } })
+  end
+  modules.load(venom(false))
+  hero:apply("venom")
+  rpg.tick()
+  modules.reload(venom(true))
+  rpg.tick(5)
+  lu.assertEquals(hero.hp, 75)
+end

@@ -28,7 +28,8 @@ typedef struct rpg_call {
   rpg_number new_value, old_value;
   bool is_boolean; /* the watched value is */
   bool result;
-  uint64_t state; /* a run's own: 0 at its start, then what its last call left here */
+  uint64_t state;   /* a run's own: 0 at its start, then what its last call left here */
+  rpg_number share; /* on_tick: the share of a period that it fires for, above 0. Otherwise 0 */
 } rpg_call;
 
 /* It may call into the world, but must return: no longjmp and no exception may leave it. */

@@ -79,6 +79,7 @@ typedef struct rpg_effect_def {
   rpg_periodic_damage_def damage;
   const char *heal;
   rpg_aura_def aura;
+  bool partial; /* expiry between two firings fires once more, for the share that has passed */
 } rpg_effect_def;
 
 typedef enum rpg_instances {

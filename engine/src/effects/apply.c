@@ -101,23 +101,45 @@ static RPG_INLINE int64_t refreshed_ticks(rpg_refresh policy, int64_t duration, 
   }
 }
 
-static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t duration) {
+/* What refreshed_ticks() does, in exact ticks. */
+static RPG_INLINE void refresh_exact_end(rpg_world *world, rpg_effect *buff, rpg_refresh policy,
+                                         int64_t duration, rpg_number exact) {
+  const rpg_number left = rpg_exact_ticks_left(world, buff);
+  if (policy == RPG_REFRESH_KEEP || (policy == RPG_REFRESH_LONGEST && left >= exact)) {
+    return;
+  }
+  if (policy == RPG_REFRESH_EXTEND || policy == RPG_REFRESH_PANDEMIC) {
+    exact = rpg_add(
+        exact, policy == RPG_REFRESH_EXTEND ? left : rpg_clamp(left, 0, rpg_scale(exact, 3, 10)));
+    duration = rpg_whole_ticks(exact);
+    rpg_add_drift(rpg_rhythm_of(buff), rpg_rounding_error(world));
+  }
+  rpg_set_time_left(world, buff, duration, exact);
+}
+
+static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t duration,
+                                   rpg_number exact) {
   const rpg_effect_type *type = buff->type;
   /* What an aura granted has no time of its own to keep: it becomes a direct copy. */
   const rpg_refresh policy = buff->by_aura ? RPG_REFRESH_RESTART : type->refresh;
   buff->by_aura = false;
-  rpg_set_ticks_left(world, buff, refreshed_ticks(policy, duration, rpg_ticks_left(world, buff)));
-  rpg_timing_set_period(world, buff, type->reset_period);
+  if (rpg_is_periodic(buff)) {
+    refresh_exact_end(world, buff, policy, duration, exact);
+    rpg_timing_set_period(world, buff, type->reset_period);
+  } else {
+    rpg_set_ticks_left(world, buff, refreshed_ticks(policy, duration, rpg_ticks_left(world, buff)));
+  }
   rpg_timing_schedule(world, buff);
 }
 
-static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft, int64_t duration) {
+static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
+                    rpg_number exact_ticks) {
   const rpg_effect_type *type = buff->type;
   rpg_handover handover = {0};
   rpg_effect_update(world, buff, draft);
-  wind_clocks(world, buff, duration);
+  wind_clocks(world, buff, rpg_whole_ticks(exact_ticks), exact_ticks);
   if (type->has_extra) {
-    rpg_extra(buff)->duration = duration;
+    rpg_extra(buff)->duration = rpg_stack_duration(buff, exact_ticks);
     rpg_extra(buff)->shield = rpg_max(0, rpg_effect_evaluate(world, buff, type->shield.amount, 0));
   }
   if (type->group != NULL) {
@@ -140,6 +162,8 @@ static void take_over_beat(rpg_world *world, rpg_handover handover) {
   if (outranked != NULL && rpg_is_periodic(outranked) && !outranked->clock_stopped &&
       rpg_is_periodic(handover.to)) {
     rpg_rhythm_of(handover.to)->beat = rpg_rhythm_of(outranked)->beat;
+    rpg_rhythm_of(handover.to)->drift = rpg_rhythm_of(outranked)->drift;
+    rpg_set_interval(handover.to, rpg_interval(outranked));
     rpg_timing_schedule(world, handover.to);
   }
 }
@@ -173,8 +197,8 @@ static RPG_INLINE rpg_status need_room(rpg_world *world, const rpg_entity *owner
   return rpg_need_effect_room(world, owner, 1);
 }
 
-RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft, int64_t duration,
-                                      bool by_aura, rpg_effect **added) {
+RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
+                                      rpg_number exact_ticks, bool by_aura, rpg_effect **added) {
   rpg_entity *owner = draft->owner;
   const uint64_t most = (uint64_t)draft->max_stacks;
   if (by_aura && instance_count(owner, draft->type) >= most) {
@@ -183,9 +207,9 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
   RPG_TRY(need_room(world, owner, draft->type));
   rpg_effect *buff = rpg_effect_create(world, draft);
   buff->by_aura = by_aura;
-  rpg_set_ticks_left(world, buff, duration);
+  rpg_set_time_left(world, buff, rpg_whole_ticks(exact_ticks), exact_ticks);
   if (buff->type->has_extra) {
-    rpg_extra(buff)->duration = duration;
+    rpg_extra(buff)->duration = rpg_stack_duration(buff, exact_ticks);
   }
   const rpg_handover handover = rpg_effect_attach(world, buff);
   take_over_beat(world, handover);
@@ -226,7 +250,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
   if (application.duration != RPG_NONE && application.duration <= 0) {
     return RPG_REFUSED_EXPIRED;
   }
-  const int64_t duration = rpg_ticks(world, application.duration);
+  const rpg_number duration = rpg_unrounded_ticks(world, application.duration);
   if (*applied == NULL) {
     return add(world, &draft.effect, duration, application.by_aura, applied);
   }
@@ -244,7 +268,7 @@ RPG_OUT_OF_LINE static rpg_status add_bare(rpg_world *world, rpg_entity *owner,
   rpg_draft draft;
   rpg_draft_begin(world, &draft, owner, type, NULL, source, (rpg_number_list){0});
   rpg_effect *buff = *added = rpg_effect_create(world, &draft.effect);
-  rpg_set_ticks_left(world, buff, type->fixed_ticks);
+  rpg_set_time_left(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
   (void)rpg_effect_attach(world, buff);
   start(world, buff);
   return RPG_OK;
@@ -270,7 +294,7 @@ static RPG_INLINE rpg_status apply_held(rpg_world *world, rpg_entity *entity,
       return add_bare(world, entity, type, source, applied);
     }
     if (buff != NULL && !buff->doomed && (source == NULL || source == buff->source)) {
-      wind_clocks(world, buff, type->fixed_ticks);
+      wind_clocks(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
       return RPG_OK;
     }
   }

@@ -43,6 +43,8 @@ static rpg_status compile_buff(rpg_world *world, rpg_definition *definition, con
   }
   RPG_TRY(rpg_effect_type_end(world, buff, &def->effect));
   buff->fixed_ticks = fixed_ticks_of(world, buff);
+  buff->fixed_exact_ticks =
+      rpg_unrounded_ticks(world, buff->duration == NULL ? RPG_NONE : buff->duration->constant);
   return RPG_OK;
 }
 

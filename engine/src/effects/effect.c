@@ -14,7 +14,9 @@
 #include <string.h>
 
 static size_t rhythm_size(const rpg_effect_type *type) {
-  return type->periodic.period == NULL ? 0 : sizeof(rpg_rhythm);
+  return type->periodic.period == NULL
+             ? 0
+             : sizeof(rpg_rhythm) + type->periodic.partial * sizeof(rpg_number);
 }
 
 size_t rpg_parts_size(const rpg_effect_type *type) {

@@ -17,7 +17,7 @@ typedef struct rpg_link {
 /* What only some types need. */
 typedef struct rpg_effect_extra {
   rpg_number shield, strength;
-  int64_t duration; /* in ticks: what each stack lasts, when they expire one by one */
+  rpg_number duration; /* in exact ticks: what each stack lasts, when they expire one by one */
   rpg_gear *gear;
   rpg_list grants;
   rpg_aura aura;
@@ -25,7 +25,9 @@ typedef struct rpg_effect_extra {
 
 /* Of one with a period, in exact ticks. */
 typedef struct rpg_rhythm {
-  rpg_number beat, period;
+  rpg_number beat, period; /* the time of its next firing, and from that to the one after */
+  int32_t ends_early;      /* how long before its expiry, a whole tick, its duration really ends */
+  int32_t drift; /* the most that rounding can have moved the beat against that end so far */
 } rpg_rhythm;
 
 struct rpg_effect {
@@ -53,8 +55,8 @@ struct rpg_effect {
   int32_t stacks, max_stacks;
   rpg_modifier_links modifiers;
   rpg_node in_owner, in_instances;
-  /* Its parts are one block: the rhythm, these, the extra, the links, then its watchers and posts.
-   */
+  /* Its parts are one block: the interval, the rhythm, these, the extra, the links, then its
+   * watchers and posts. */
   rpg_number *numbers;
 };
 
@@ -65,6 +67,12 @@ static inline bool rpg_is_periodic(const rpg_effect *effect) {
 /* Only if it is periodic. */
 static inline rpg_rhythm *rpg_rhythm_of(const rpg_effect *effect) {
   return (rpg_rhythm *)effect->numbers - 1;
+}
+
+/* Only if it is `partial`: the exact ticks from its last firing to its next. They differ from its
+ * period if that has changed in between. */
+static inline rpg_number *rpg_interval_of(const rpg_effect *effect) {
+  return (rpg_number *)rpg_rhythm_of(effect) - 1;
 }
 
 static inline uint32_t rpg_number_count(const rpg_effect_type *type) {

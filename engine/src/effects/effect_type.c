@@ -245,6 +245,10 @@ static rpg_status compile_periodic(rpg_world *world, rpg_effect_type *type,
   if (def->period == NULL && (def->damage.amount || def->heal || type->own_hooks[RPG_HOOK_TICK])) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "`damage`, `heal` and `on_tick` need a `period`");
   }
+  if (def->period == NULL && def->partial) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "`partial` needs a `period`");
+  }
+  periodic->partial = def->partial;
   if (def->damage.amount == NULL && (def->damage.type != NULL || def->damage.tags.count > 0)) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "`damage` needs an `amount`");
   }
@@ -256,6 +260,16 @@ static rpg_status compile_periodic(rpg_world *world, rpg_effect_type *type,
                 def->damage.type == NULL ? RPG_UNTYPED : def->damage.type);
   RPG_TRY(rpg_tags_from_texts(world, def->damage.tags, &periodic->damage_tags));
   return rpg_tags_add(world, &periodic->damage_tags, rpg_symbol_of(world, RPG_PERIODIC));
+}
+
+/* A constant that is a whole number of ticks as it stands was not rounded, and never drifts. */
+static void fix_constant_period(const rpg_world *world, rpg_periodic_spec *periodic) {
+  const rpg_number seconds = periodic->period->constant;
+  const rpg_number written = rpg_max(rpg_multiply(seconds, world->settings.tick_rate), RPG_ONE);
+  const rpg_number ticks = periodic->constant_ticks = rpg_exact_ticks(world, seconds);
+  periodic->constant_error = written % RPG_ONE == 0 ? 0
+                                                    : (rpg_number)rpg_magnitude(ticks - written) +
+                                                          rpg_rounding_error(world);
 }
 
 static rpg_status compile_immunities(rpg_world *world, rpg_effect_type *type, rpg_text_list tags) {
@@ -312,8 +326,9 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
   for (uint32_t i = 0; i < type->modifiers.count; i++) {
     type->has_item_scope |= type->modifiers.items[i].item_scope;
   }
-  const rpg_formula *period = type->periodic.period;
-  type->periodic.constant_ticks = period == NULL ? 0 : rpg_exact_ticks(world, period->constant);
+  if (type->periodic.period != NULL && type->periodic.period->is_constant) {
+    fix_constant_period(world, &type->periodic);
+  }
   type->has_extra = type->kind != RPG_EFFECT_BUFF || type->shield.amount != NULL ||
                     type->group != NULL || type->expire_one || type->aura.buff != NULL;
   type->is_bare = !type->has_extra && type->when == NULL && !rpg_is_counted(type) &&

@@ -42,8 +42,10 @@ typedef struct rpg_shield_spec {
 typedef struct rpg_periodic_spec {
   const rpg_formula *period, *damage, *heal;
   rpg_number constant_ticks; /* exact; if the period is constant */
+  rpg_number constant_error; /* how far those can be from the period that the designer means */
   const rpg_damage_type *damage_type;
   const rpg_tags *damage_tags;
+  bool partial;
 } rpg_periodic_spec;
 
 struct rpg_effect_type {
@@ -78,6 +80,7 @@ struct rpg_effect_type {
   /* A buff's. */
   const rpg_formula *duration, *max_stacks, *strength;
   int64_t fixed_ticks; /* its duration, if applying it computes nothing and tells no one; else 0 */
+  rpg_number fixed_exact_ticks; /* the same duration before it was rounded */
   rpg_symbol *group;
   rpg_instances instances;
   rpg_refresh refresh;

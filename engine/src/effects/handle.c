@@ -91,9 +91,9 @@ static rpg_status set_remaining(rpg_world *world, rpg_effect *buff, const void *
   RPG_TRY(need(world, buff, buff->type->kind == RPG_EFFECT_BUFF, "duration"));
   RPG_TRY(rpg_need_number_or_none(world, seconds, "remaining"));
   if (seconds != RPG_NONE && seconds <= 0) {
-    rpg_timing_expire(world, buff);
+    rpg_timing_cut_short(world, buff);
   } else {
-    rpg_set_ticks_left(world, buff, rpg_ticks(world, seconds));
+    rpg_set_time_left(world, buff, rpg_ticks(world, seconds), rpg_unrounded_ticks(world, seconds));
     rpg_timing_schedule(world, buff);
   }
   return RPG_OK;
@@ -107,7 +107,7 @@ static rpg_status set_period(rpg_world *world, rpg_effect *effect, const void *a
   const rpg_number seconds = *(const rpg_number *)argument;
   RPG_TRY(need(world, effect, rpg_is_periodic(effect), "period"));
   RPG_TRY(rpg_need_number(world, seconds, "period"));
-  rpg_rhythm_of(effect)->period = rpg_exact_ticks(world, seconds);
+  rpg_rhythm_of(effect)->period = rpg_period_ticks(world, seconds);
   return RPG_OK;
 }
 

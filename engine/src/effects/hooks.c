@@ -6,10 +6,12 @@
 #include <stdio.h>
 
 static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record,
-                 rpg_reason reason) {
+                 rpg_reason reason, rpg_number share) {
   rpg_frame frame = {.site = &hook->site, .entity = effect->owner, .effect = effect};
-  rpg_call details = {
-      .kind = RPG_CALL_HOOK, .event = rpg_record_show(world, record), .reason = reason};
+  rpg_call details = {.kind = RPG_CALL_HOOK,
+                      .event = rpg_record_show(world, record),
+                      .reason = reason,
+                      .share = share};
   RPG_TRACE(world, effect->owner, "hook", "%s runs", hook->site.label);
   rpg_invoke_nested(world, &frame, hook->callback, &details);
 }
@@ -17,7 +19,7 @@ static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_recor
 void rpg_call_vital_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
   rpg_hook *hook = effect->type->own_hooks[which];
   if (hook != NULL && !hook->site.off) {
-    call(world, effect, hook, NULL, which == RPG_HOOK_FINISH ? effect->reason : RPG_REASON_NONE);
+    call(world, effect, hook, NULL, which == RPG_HOOK_FINISH ? effect->reason : RPG_REASON_NONE, 0);
   }
 }
 
@@ -39,7 +41,7 @@ static bool would_reenter(rpg_world *world, const rpg_effect *effect, rpg_site *
 }
 
 static void call_unless_skipped(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
-                                rpg_record *record) {
+                                rpg_record *record, rpg_number share) {
   if (would_reenter(world, effect, &hook->site)) {
     return;
   }
@@ -48,13 +50,19 @@ static void call_unless_skipped(rpg_world *world, rpg_effect *effect, rpg_hook *
               hook->site.off ? "it blew its budget" : "loop");
     return;
   }
-  call(world, effect, hook, record, RPG_REASON_NONE);
+  call(world, effect, hook, record, RPG_REASON_NONE, share);
 }
 
 void rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
   rpg_hook *hook = effect->type->own_hooks[which];
   if (hook != NULL && effect->object.live && effect->started) {
-    call_unless_skipped(world, effect, hook, NULL);
+    call_unless_skipped(world, effect, hook, NULL, 0);
+  }
+}
+
+void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share) {
+  if (effect->object.live && effect->started) {
+    call_unless_skipped(world, effect, effect->type->own_hooks[RPG_HOOK_TICK], NULL, share);
   }
 }
 
@@ -75,7 +83,7 @@ void rpg_dispatch(rpg_world *world, rpg_entity *entity, const rpg_event_type *ty
     }
     rpg_charge(world, 1);
     if (rpg_effect_is_acting(link->effect) && link->effect->serial <= newest) {
-      call_unless_skipped(world, link->effect, rpg_link_spec_of(link)->hook, record);
+      call_unless_skipped(world, link->effect, rpg_link_spec_of(link)->hook, record, 0);
     }
   }
 }

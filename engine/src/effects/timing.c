@@ -7,19 +7,39 @@
 #include "stats/settle.h"
 #include "world/entering.h"
 
+/* The last tick of a buff can hold a firing that is late, one that is due, one that drift has
+ * pushed beyond the end, and the last part. The bound keeps a long backlog from stalling that tick.
+ */
+enum { MAX_LAST_FIRINGS = 4 };
+
+/* Only rounding is undone here. Moving a period by the whole tolerance of a tick would add up over
+ * its firings, and part it from a duration that the same haste has scaled. */
+rpg_number rpg_period_ticks(const rpg_world *world, rpg_number seconds) {
+  const rpg_number exact = rpg_max(rpg_multiply(seconds, world->settings.tick_rate), RPG_ONE);
+  const rpg_number whole = RPG_INT(rpg_ticks_up(exact));
+  return rpg_magnitude(whole - exact) <=
+                 (uint64_t)rpg_min(rpg_rounding_error(world), RPG_TICK_TOLERANCE)
+             ? whole
+             : exact;
+}
+
 rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect) {
-  return rpg_exact_ticks(world,
-                         rpg_effect_evaluate(world, effect, effect->type->periodic.period, 0));
+  return rpg_period_ticks(world,
+                          rpg_effect_evaluate(world, effect, effect->type->periodic.period, 0));
 }
 
 static void set_clock_stopped(rpg_world *world, rpg_effect *effect, bool stopped) {
   const int64_t left = rpg_ticks_left(world, effect);
   const int64_t was_now = rpg_timing_now(world, effect);
+  const int64_t overdue = was_now - effect->expiry;
   effect->clock_stopped = stopped;
   rpg_set_ticks_left(world, effect, left);
   if (rpg_is_periodic(effect)) {
     rpg_rhythm *rhythm = rpg_rhythm_of(effect);
     rhythm->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), rhythm->beat - RPG_INT(was_now));
+    if (overdue > 0) {
+      rpg_set_ends_early(effect, rpg_add(rhythm->ends_early, RPG_INT(overdue)));
+    }
   }
   rpg_timing_schedule(world, effect);
 }
@@ -32,29 +52,124 @@ void rpg_timing_restart(rpg_world *world, rpg_effect *effect) {
   set_clock_stopped(world, effect, false);
 }
 
-/* ---- The step ---- */
+void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ticks) {
+  rpg_rhythm *rhythm = rpg_rhythm_of(buff);
+  rhythm->beat -= exact_ticks;
+  /* The duration was shortened in seconds, and so rounded once more. */
+  rpg_add_drift(rhythm, rpg_rounding_error(world));
+  rpg_timing_schedule(world, buff);
+}
 
-static void fire(rpg_world *world, rpg_effect *effect) {
+/* ---- Firing ---- */
+
+/* A share of a period, as a fraction, so that an amount is scaled with one rounding. */
+typedef struct share {
+  rpg_number passed, interval;
+} share;
+
+static const share FULL_SHARE = {RPG_ONE, RPG_ONE};
+
+static RPG_INLINE rpg_number share_of(share part, rpg_number amount) {
+  return part.passed == part.interval ? amount : rpg_scale(amount, part.passed, part.interval);
+}
+
+static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
   const rpg_periodic_spec *periodic = &effect->type->periodic;
   if (periodic->damage != NULL && rpg_effect_is_acting(effect)) {
-    const rpg_hit hit = {.amount = rpg_effect_evaluate(world, effect, periodic->damage, 0),
-                         .type = periodic->damage_type,
-                         .source = effect->source,
-                         .tags = periodic->damage_tags,
-                         .raw = true};
+    const rpg_hit hit = {
+        .amount = share_of(part, rpg_effect_evaluate(world, effect, periodic->damage, 0)),
+        .type = periodic->damage_type,
+        .source = effect->source,
+        .tags = periodic->damage_tags,
+        .raw = true};
     (void)rpg_strike(world, effect->owner, &hit, NULL);
   }
   if (periodic->heal != NULL && rpg_effect_is_acting(effect)) {
-    (void)rpg_mend(world, effect->owner, rpg_effect_evaluate(world, effect, periodic->heal, 0),
+    (void)rpg_mend(world, effect->owner,
+                   share_of(part, rpg_effect_evaluate(world, effect, periodic->heal, 0)),
                    effect->source, world->definitions.periodic_tags, NULL);
   }
   if (effect->type->own_hooks[RPG_HOOK_TICK] != NULL && effect->active) {
-    rpg_call_own_hook(world, effect, RPG_HOOK_TICK);
+    rpg_call_tick_hook(world, effect, rpg_max(1, share_of(part, RPG_ONE)));
   }
 }
 
-void rpg_timing_expire(rpg_world *world, rpg_effect *buff) {
-  if (!buff->type->expire_one || buff->stacks == 1) {
+/* How far its period can be from the one that the designer means. */
+static rpg_number period_error(const rpg_world *world, const rpg_effect *buff) {
+  const rpg_periodic_spec *periodic = &buff->type->periodic;
+  const rpg_number period = rpg_rhythm_of(buff)->period;
+  if (periodic->period->is_constant && period == periodic->constant_ticks) {
+    return periodic->constant_error;
+  }
+  /* A whole number of ticks may have been rounded twice: to a millionth, then to the tick. */
+  return (period % RPG_ONE == 0 ? 2 : 1) * rpg_rounding_error(world);
+}
+
+static RPG_INLINE void fire_in_full(rpg_world *world, rpg_effect *effect) {
+  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
+  rhythm->beat = rpg_add(rhythm->beat, rhythm->period);
+  rpg_set_interval(effect, rhythm->period);
+  if (effect->expiry != RPG_NEVER) {
+    rpg_add_drift(rhythm, period_error(world, effect));
+  }
+  fire(world, effect, FULL_SHARE);
+}
+
+/* ---- The end of a duration ---- */
+
+static rpg_number exact_end(const rpg_effect *buff) {
+  return RPG_INT(buff->expiry) - rpg_rhythm_of(buff)->ends_early;
+}
+
+/* How near to its end a beat must be to coincide with it. */
+static rpg_number end_tolerance(const rpg_world *world, const rpg_effect *buff) {
+  const rpg_rhythm *rhythm = rpg_rhythm_of(buff);
+  const rpg_number error = rhythm->drift + period_error(world, buff) + rpg_rounding_error(world);
+  /* At an end on a whole tick, whatever is due in that tick counts. */
+  return rpg_clamp(error, rhythm->ends_early == 0 ? RPG_TICK_TOLERANCE : 0, rhythm->period / 2);
+}
+
+static bool expiry_finishes(const rpg_effect *buff) {
+  return !buff->type->expire_one || buff->stacks == 1;
+}
+
+static bool is_in_last_tick(const rpg_world *world, const rpg_effect *effect) {
+  return effect->expiry <= world->now && !effect->clock_stopped && rpg_is_periodic(effect) &&
+         expiry_finishes(effect);
+}
+
+static void fire_last_part(rpg_world *world, rpg_effect *buff) {
+  rpg_rhythm *rhythm = rpg_rhythm_of(buff);
+  const rpg_number end = exact_end(buff);
+  const rpg_number interval = *rpg_interval_of(buff);
+  const rpg_number passed = rpg_subtract(interval, rpg_max(0, rpg_subtract(rhythm->beat, end)));
+  if (passed > end_tolerance(world, buff)) {
+    /* The beat starts over, so that a hook that saves the buff does not get this part twice. */
+    rhythm->beat = rpg_add(end, rhythm->period);
+    rpg_set_interval(buff, rhythm->period);
+    fire(world, buff, (share){passed, interval});
+  }
+}
+
+/* Here the exact end decides which firings happen, not the tick that they are rounded to. */
+RPG_OUT_OF_LINE static void fire_to_the_end(rpg_world *world, rpg_effect *buff) {
+  bool has_beat = true;
+  for (int i = 0; has_beat && i < MAX_LAST_FIRINGS && is_in_last_tick(world, buff) &&
+                  !rpg_tick_is_overloaded(world);
+       i++) {
+    has_beat = rpg_rhythm_of(buff)->beat <= rpg_add(exact_end(buff), end_tolerance(world, buff));
+    rpg_begin_work(world);
+    if (has_beat) {
+      fire_in_full(world, buff);
+    } else if (buff->type->periodic.partial) {
+      fire_last_part(world, buff);
+    }
+    (void)rpg_leave(world, RPG_OK);
+  }
+}
+
+static void expire(rpg_world *world, rpg_effect *buff) {
+  if (expiry_finishes(buff)) {
     rpg_set_ticks_left(world, buff, 0);
     (void)rpg_effect_finish(world, buff, RPG_REASON_EXPIRED);
     return;
@@ -62,10 +177,33 @@ void rpg_timing_expire(rpg_world *world, rpg_effect *buff) {
   buff->stacks--;
   RPG_TRACE(world, buff->owner, "effect", "a stack of buff '%s' expired, stacks %d",
             rpg_effect_name(buff), (int)buff->stacks);
-  rpg_set_ticks_left(world, buff, rpg_extra(buff)->duration);
+  rpg_number left = rpg_extra(buff)->duration;
+  if (rpg_is_periodic(buff)) {
+    left = rpg_add(left, rpg_exact_ticks_left(world, buff));
+    rpg_add_drift(rpg_rhythm_of(buff), rpg_rounding_error(world));
+  }
+  rpg_set_time_left(world, buff, rpg_whole_ticks(left), left);
   rpg_timing_schedule(world, buff);
   rpg_note_effects_change(world, buff->owner);
 }
+
+void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff) {
+  if (rpg_ticks_left(world, buff) > 0) {
+    rpg_set_time_left(world, buff, 0, 0);
+  }
+  /* A buff that ends itself from on_tick has just fired, and the hook could not run again. */
+  const rpg_hook *on_tick = buff->type->own_hooks[RPG_HOOK_TICK];
+  if (buff->type->periodic.partial && expiry_finishes(buff) &&
+      (on_tick == NULL || !rpg_is_running(world, &on_tick->site, buff))) {
+    rpg_timing_schedule(world, buff);
+    fire_last_part(world, buff);
+  }
+  if (buff->object.live && rpg_ticks_left(world, buff) == 0) {
+    expire(world, buff);
+  }
+}
+
+/* ---- The step ---- */
 
 static void look_ahead(const rpg_ranking *due, uint32_t from) {
   if (from + RPG_LOOK_AHEAD < due->count) {
@@ -93,21 +231,25 @@ void rpg_effect_timers_step(rpg_world *world) {
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
     look_ahead(due, i);
-    if (!effect->clock_stopped && rpg_next_firing(effect) <= world->now &&
-        !rpg_tick_is_overloaded(world)) {
-      rpg_rhythm *rhythm = rpg_rhythm_of(effect);
-      rhythm->beat = rpg_add(rhythm->beat, rhythm->period);
+    if (is_in_last_tick(world, effect)) {
+      fire_to_the_end(world, effect);
+    } else if (!effect->clock_stopped && rpg_next_firing(effect) <= world->now &&
+               !rpg_tick_is_overloaded(world)) {
       rpg_begin_work(world);
-      fire(world, effect);
+      fire_in_full(world, effect);
       (void)rpg_leave(world, RPG_OK);
     }
   }
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
+    /* A hook may have taken all its stacks but one since its turn to fire. */
+    if (is_in_last_tick(world, effect) && effect->type->expire_one) {
+      fire_to_the_end(world, effect);
+    }
     if (!effect->clock_stopped && effect->expiry <= world->now && !rpg_tick_is_overloaded(world)) {
       rpg_begin_work(world);
       rpg_hold(effect->owner);
-      rpg_timing_expire(world, effect);
+      expire(world, effect);
       rpg_auras_replace_expired(world, effect);
       rpg_unhold(world, effect->owner);
       (void)rpg_leave(world, RPG_OK);

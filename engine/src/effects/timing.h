@@ -1,4 +1,9 @@
-/* An effect's two clocks, its duration and its period, which share one timer. */
+/* An effect's two clocks, its duration and its period, which share one timer.
+ *
+ * Firings and expiry happen on whole ticks, but which firings happen is decided in exact ticks: a
+ * periodic buff keeps the exact end of its duration, and fires for each beat up to that end. Its
+ * period was rounded to a millionth of a second, and the error adds up from beat to beat, so a beat
+ * that misses the end by no more than that sum, the drift, still counts. */
 #ifndef RPG_TIMING_H
 #define RPG_TIMING_H
 
@@ -19,8 +24,54 @@ static inline int64_t rpg_ticks_left(const rpg_world *world, const rpg_effect *e
                                      : rpg_max(0, effect->expiry - rpg_timing_now(world, effect));
 }
 
+/* For a periodic buff, follow it with rpg_set_ends_early(). */
 static inline void rpg_set_ticks_left(const rpg_world *world, rpg_effect *effect, int64_t ticks) {
   effect->expiry = rpg_min(rpg_timing_now(world, effect) + ticks, RPG_NEVER);
+}
+
+/* Of a periodic effect: the exact ticks to its end. Below 0 between that end and its expiry. */
+static inline rpg_number rpg_exact_ticks_left(const rpg_world *world, const rpg_effect *effect) {
+  return effect->expiry == RPG_NEVER ? RPG_INT(RPG_NEVER)
+                                     : RPG_INT(effect->expiry - rpg_timing_now(world, effect)) -
+                                           rpg_rhythm_of(effect)->ends_early;
+}
+
+static inline void rpg_set_ends_early(rpg_effect *buff, rpg_number exact_ticks) {
+  rpg_rhythm_of(buff)->ends_early =
+      buff->expiry == RPG_NEVER ? 0
+                                : (int32_t)rpg_clamp(exact_ticks, -RPG_TICK_TOLERANCE, INT32_MAX);
+}
+
+/* `ticks` is `exact` rounded up to one tick at least. Only a periodic buff keeps both. */
+static RPG_INLINE void rpg_set_time_left(const rpg_world *world, rpg_effect *buff, int64_t ticks,
+                                         rpg_number exact) {
+  rpg_set_ticks_left(world, buff, ticks);
+  if (rpg_is_periodic(buff)) {
+    rpg_set_ends_early(buff, RPG_INT(ticks) - exact);
+  }
+}
+
+static inline int64_t rpg_whole_ticks(rpg_number exact) { return rpg_max(1, rpg_ticks_up(exact)); }
+
+/* What each stack lasts with `expire_one`, in exact ticks. A tick drops one stack at most. */
+static inline rpg_number rpg_stack_duration(const rpg_effect *buff, rpg_number exact) {
+  return rpg_is_periodic(buff) ? rpg_clamp(exact, RPG_ONE, RPG_INT(RPG_NEVER))
+                               : RPG_INT(rpg_whole_ticks(exact));
+}
+
+static inline void rpg_add_drift(rpg_rhythm *rhythm, rpg_number error) {
+  rhythm->drift = (int32_t)rpg_min(rhythm->drift + error, INT32_MAX);
+}
+
+/* The exact ticks from a periodic effect's last firing to its next, as far as it knows them. */
+static inline rpg_number rpg_interval(const rpg_effect *effect) {
+  return effect->type->periodic.partial ? *rpg_interval_of(effect) : rpg_rhythm_of(effect)->period;
+}
+
+static inline void rpg_set_interval(rpg_effect *effect, rpg_number exact_ticks) {
+  if (effect->type->periodic.partial) {
+    *rpg_interval_of(effect) = exact_ticks;
+  }
 }
 
 static inline int64_t rpg_next_firing(const rpg_effect *effect) {
@@ -40,7 +91,8 @@ static RPG_INLINE void rpg_timing_schedule(rpg_world *world, rpg_effect *effect)
   }
 }
 
-/* In exact ticks. */
+/* In exact ticks, one at least. */
+rpg_number rpg_period_ticks(const rpg_world *world, rpg_number seconds);
 rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect);
 
 /* Evaluates its period again; with `from_now` the beat starts over too. */
@@ -54,11 +106,18 @@ static RPG_INLINE void rpg_timing_set_period(rpg_world *world, rpg_effect *effec
       periodic->period->is_constant ? periodic->constant_ticks : rpg_computed_period(world, effect);
   if (from_now) {
     rhythm->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), rhythm->period);
+    rhythm->drift = 0;
+    rpg_set_interval(effect, rhythm->period);
   }
 }
 
-/* Its time is up: it finishes, or with `expire_one` loses a stack and starts again. */
-void rpg_timing_expire(rpg_world *world, rpg_effect *buff);
+/* Moves the next firing of a periodic buff that has just been applied earlier, by less than a tick.
+ * If its duration was shortened by as much, it fires as often as it would have. */
+void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ticks);
+
+/* Ends its duration now: it fires for its last part if it is `partial`, and then finishes, or with
+ * `expire_one` loses a stack and starts again. */
+void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff);
 
 /* Every firing that is due, oldest effect first; then every expiry, likewise. */
 void rpg_effect_timers_step(rpg_world *world);

@@ -123,7 +123,9 @@ static void carry_extra(rpg_world *world, rpg_effect *effect, const rpg_effect *
     extra->strength = rpg_effect_evaluate(world, effect, type->strength, 0);
   }
   if (!was->type->expire_one) {
-    extra->duration = rpg_max(1, rpg_ticks_left(world, effect));
+    extra->duration = rpg_stack_duration(effect, rpg_is_periodic(effect)
+                                                     ? rpg_exact_ticks_left(world, effect)
+                                                     : RPG_INT(rpg_ticks_left(world, effect)));
   }
 }
 
@@ -142,6 +144,7 @@ static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *w
   }
   if (rpg_is_periodic(was) && rpg_is_periodic(effect)) {
     *rpg_rhythm_of(effect) = *rpg_rhythm_of(was);
+    rpg_set_interval(effect, rpg_interval(was));
   }
   if (!is_same_formula(was->type->periodic.period, type->periodic.period)) {
     rpg_timing_set_period(world, effect, !rpg_is_periodic(was));

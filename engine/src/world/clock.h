@@ -28,6 +28,17 @@ static inline int64_t rpg_ticks(const rpg_world *world, rpg_number seconds) {
   return rpg_ticks_up(rpg_exact_ticks(world, seconds));
 }
 
+/* A duration as it was asked for, which may be less than a tick. RPG_NONE gives RPG_NEVER ticks. */
+static inline rpg_number rpg_unrounded_ticks(const rpg_world *world, rpg_number seconds) {
+  return seconds == RPG_NONE ? RPG_INT(RPG_NEVER)
+                             : rpg_multiply(seconds, world->settings.tick_rate);
+}
+
+/* The most that rounding a time to a millionth of a second can have moved it, in exact ticks. */
+static inline rpg_number rpg_rounding_error(const rpg_world *world) {
+  return world->settings.tick_rate / (2 * RPG_ONE) + 1;
+}
+
 static inline int64_t rpg_tick_after(const rpg_world *world, int64_t ticks) {
   return rpg_min(world->now + ticks, RPG_NEVER);
 }

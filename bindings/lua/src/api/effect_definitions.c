@@ -13,7 +13,7 @@ enum { HOOK_PREFIX_LENGTH = sizeof HOOK_PREFIX - 1 };
 static const rpgl_word effect_words[] = {WORD_MODIFIERS, WORD_PARAMS,   WORD_SHIELD,    WORD_WATCH,
                                          WORD_RULES,     WORD_PRIORITY, WORD_REENTRANT, WORD_WHEN,
                                          WORD_TAGS,      WORD_IMMUNE,   WORD_PERIOD,    WORD_DAMAGE,
-                                         WORD_HEAL,      WORD_AURA,     NO_WORD};
+                                         WORD_HEAL,      WORD_AURA,     WORD_PARTIAL,   NO_WORD};
 
 /* ---- Hooks and watches. The engine checks their names. ---- */
 
@@ -155,6 +155,7 @@ void rpgl_begin_effect(rpgl_frame *frame, const char *option_kind, const rpgl_wo
   def->when = rpgl_formula_or(frame, rpgl_option(options, WORD_WHEN), def->when);
   def->period = rpgl_formula_or(frame, rpgl_option(options, WORD_PERIOD), def->period);
   def->heal = rpgl_formula_or(frame, rpgl_option(options, WORD_HEAL), def->heal);
+  def->partial = rpgl_boolean_or(frame, rpgl_option(options, WORD_PARTIAL), def->partial);
   def->priority = rpgl_number_or(frame, rpgl_option(options, WORD_PRIORITY), def->priority);
   def->reentrant = rpgl_boolean_or(frame, rpgl_option(options, WORD_REENTRANT), def->reentrant);
   def->reentrant_given = rpgl_given(rpgl_option(options, WORD_REENTRANT));

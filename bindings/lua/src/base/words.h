@@ -65,6 +65,7 @@
   WORD(OWNER, "owner") \
   WORD(PARAMS, "params") \
   WORD(PART, "part") \
+  WORD(PARTIAL, "partial") \
   WORD(PARTS, "parts") \
   WORD(PAUSED, "paused") \
   WORD(PERIOD, "period") \

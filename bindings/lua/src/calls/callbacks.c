@@ -90,6 +90,9 @@ static void call_hook(rpgl_frame *frame, void *argument) {
   } else if (call->reason != RPG_REASON_NONE) {
     lua_pushstring(frame->lua, rpg_reason_name(call->reason));
     lua_call(frame->lua, 2, 0);
+  } else if (call->share != 0) {
+    rpgl_push_number(frame->lua, call->share);
+    lua_call(frame->lua, 2, 0);
   } else {
     lua_call(frame->lua, 1, 0);
   }

@@ -180,6 +180,28 @@ static void read_stacks(rpg_world *world, const rpg_branch *saved, rpg_effect *d
   draft->stacks = (int32_t)rpg_min(draft->stacks, most);
 }
 
+static void read_exact_times(const rpg_branch *saved, rpg_effect *effect) {
+  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
+  const rpg_number early = rpg_read_number(saved, "ends_early", 0);
+  const rpg_number stack_early = rpg_read_number(saved, "stack_ends_early", 0);
+  const rpg_number drift = rpg_read_number(saved, "drift", 0);
+  const rpg_number interval = rpg_read_number(saved, "interval", rhythm->period);
+  if (!rpg_branch_expect(saved,
+                         early >= -RPG_TICK_TOLERANCE && stack_early >= -RPG_TICK_TOLERANCE &&
+                             stack_early < RPG_ONE && drift >= 0 && drift <= INT32_MAX &&
+                             interval >= RPG_ONE,
+                         "its exact end, drift or interval is out of range")) {
+    return;
+  }
+  rpg_set_ends_early(effect, early);
+  rhythm->drift = (int32_t)drift;
+  rpg_set_interval(effect, interval);
+  if (effect->type->expire_one) {
+    rpg_extra(effect)->duration =
+        rpg_stack_duration(effect, rpg_extra(effect)->duration - stack_early);
+  }
+}
+
 static void read_clocks(rpg_world *world, const rpg_branch *saved, rpg_effect *effect) {
   const rpg_effect_type *type = effect->type;
   if (type->kind == RPG_EFFECT_BUFF) {
@@ -189,7 +211,8 @@ static void read_clocks(rpg_world *world, const rpg_branch *saved, rpg_effect *e
   if (type->expire_one) {
     const int64_t usual =
         rpg_ticks(world, rpg_effect_evaluate(world, effect, type->duration, RPG_NONE));
-    rpg_extra(effect)->duration = rpg_read_integer(saved, "ticks_per_stack", 1, RPG_NEVER, usual);
+    rpg_extra(effect)->duration =
+        RPG_INT(rpg_read_integer(saved, "ticks_per_stack", 1, RPG_NEVER, usual));
   }
   if (rpg_is_periodic(effect)) {
     rpg_rhythm_of(effect)->period = rpg_read_number(saved, "period", rpg_rhythm_of(effect)->period);
@@ -198,6 +221,7 @@ static void read_clocks(rpg_world *world, const rpg_branch *saved, rpg_effect *e
                           rpg_rhythm_of(effect)->period >= RPG_ONE && next > RPG_NUMBER_MIN / 2,
                           "its period or next firing is out of range")) {
       rpg_rhythm_of(effect)->beat = rpg_add(RPG_INT(world->now), next);
+      read_exact_times(saved, effect);
     }
   }
   effect->paused = rpg_read_flag(saved, "paused");
@@ -293,7 +317,7 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " kind name owner source gear params captured stacks max_stacks "
                                    "shield strength ticks_left ticks_per_stack period next_firing "
                                    "paused finished suspended unstarted by_aura grants aura_params "
-                                   "covers ");
+                                   "covers ends_early stack_ends_early drift interval ");
   const int kind = rpg_branch_choice(rpg_branch_member(saved, "kind"), rpg_effect_words);
   const int64_t grants =
       kind == RPG_EFFECT_TRAIT ? rpg_read_integer(saved, "grants", 0, MAX_GRANTS, 0) : 0;

@@ -85,13 +85,32 @@ static void write_numbers(rpg_saving *saving, const rpg_effect *effect) {
   }
 }
 
+static void put_unless_zero(rpg_saving *saving, const char *key, rpg_number number) {
+  rpg_put_number(saving, key, number == 0 ? RPG_NONE : number);
+}
+
+/* What a periodic effect knows of its times beyond their whole ticks. */
+static void write_exact_times(rpg_saving *saving, const rpg_effect *effect) {
+  const rpg_world *world = saving->world;
+  put_unless_zero(saving, "ends_early",
+                  RPG_INT(rpg_ticks_left(world, effect)) - rpg_exact_ticks_left(world, effect));
+  if (effect->type->expire_one) {
+    const rpg_number duration = rpg_extra(effect)->duration;
+    put_unless_zero(saving, "stack_ends_early", RPG_INT(rpg_whole_ticks(duration)) - duration);
+  }
+  put_unless_zero(saving, "drift", rpg_rhythm_of(effect)->drift);
+  if (rpg_interval(effect) != rpg_rhythm_of(effect)->period) {
+    rpg_put_number(saving, "interval", rpg_interval(effect));
+  }
+}
+
 static void write_clocks(rpg_saving *saving, const rpg_effect *effect) {
   const rpg_world *world = saving->world;
   if (effect->expiry != RPG_NEVER) {
     rpg_put_integer(saving, "ticks_left", rpg_ticks_left(world, effect));
   }
   if (effect->type->expire_one) {
-    rpg_put_integer(saving, "ticks_per_stack", rpg_extra(effect)->duration);
+    rpg_put_integer(saving, "ticks_per_stack", rpg_whole_ticks(rpg_extra(effect)->duration));
   }
   if (rpg_is_periodic(effect)) {
     const rpg_formula *period = effect->type->periodic.period;
@@ -102,6 +121,7 @@ static void write_clocks(rpg_saving *saving, const rpg_effect *effect) {
     rpg_put_number(
         saving, "next_firing",
         rpg_subtract(rpg_rhythm_of(effect)->beat, RPG_INT(rpg_timing_now(world, effect))));
+    write_exact_times(saving, effect);
   }
   rpg_put_flag(saving, "paused", effect->paused);
 }
