@@ -82,6 +82,7 @@ function procs.define(name, options)
     cooldown = key .. "_proc_cooldown",
     is_timed = given.per_minute ~= nil,
     is_pseudo_random = given.pseudo_random,
+    query = given.tags and { tags = common.tag_list(given.tags) },
   }
   registry:define(name, proc)
   rpg.stat(proc.rate, {
@@ -112,30 +113,41 @@ local function chance_now(proc, rate, history)
   return rate
 end
 
+---@param entity rpg.Entity
+---@param stat string
+---@param query table? The proc's tags.
+---@return number
+local function read(entity, stat, query)
+  return query and entity:get(stat, query) or entity[stat]
+end
+
 ---Tries a proc. Its cooldown and its run of luck belong to the entity, not to the item or buff that asks.
 ---@param entity rpg.Entity
 ---@param name string
 ---@return true?
 ---@return "gone"|"cooldown"|"chance"|nil reason
 function procs.try(entity, name)
-  check.value(entity, "entity", "entity")
-  local proc = registry:get(name)
-  if not entity.valid then
-    return nil, "gone"
+  if type(entity) ~= "userdata" or not entity.alive then -- the full check would cost as much as the try
+    check.value(entity, "entity", "entity")
+    if not entity.valid then
+      registry:get(name)
+      return nil, "gone"
+    end
   end
+  local proc, now = registry:get(name), rpg.now()
   local histories = common.state(entity, STATE)
   local history = histories[name] or { misses = 0, ready = 0 }
   histories[name] = history
-  if rpg.now() < history.ready then
+  if now < history.ready then
     return nil, "cooldown"
   end
-  local chance = chance_now(proc, entity[proc.rate], history)
-  history.tried = rpg.now()
+  local chance = chance_now(proc, read(entity, proc.rate, proc.query), history)
+  history.tried = now
   if chance < 1 and rpg.random() >= chance then
     history.misses = history.misses + (chance > 0 and 1 or 0)
     return nil, "chance"
   end
-  history.misses, history.ready = 0, common.tick_after(entity[proc.cooldown])
+  history.misses, history.ready = 0, common.tick_after(read(entity, proc.cooldown, proc.query))
   return true
 end
 
@@ -158,10 +170,10 @@ end
 
 ---@class rpg.procs.RecentOptions
 ---@field on string An event of the entity.
----@field when? fun(entity: rpg.Entity, ev: rpg.Event): any Which of those events count.
+---@field when? rpg.Formula|fun(entity: rpg.Entity, ev: rpg.Event): any Which of those events count.
 ---@field duration? rpg.Formula Default: the stat `recent_duration`.
 
-local RECENT_OPTIONS = { on = "string", when = "function?", duration = "formula?" }
+local RECENT_OPTIONS = { on = "string", when = "any?", duration = "formula?" }
 
 ---Declares a flag that is true for a while after an event.
 ---@param flag string
@@ -169,6 +181,17 @@ local RECENT_OPTIONS = { on = "string", when = "function?", duration = "formula?
 function procs.recently(flag, options)
   local given = check.options(options, RECENT_OPTIONS)
   check.defined("event", given.on)
+  local when, trigger = given.when, { on = given.on }
+  if type(when) == "function" then
+    trigger.run = function(self, ev)
+      if when(self.owner, ev) then
+        self.owner:apply(flag)
+      end
+    end
+  else
+    check.value(when, "string?", "when")
+    trigger.when, trigger.apply = when, flag
+  end
   rpg.flag(flag)
   rpg.buff(flag, {
     duration = given.duration or "recent_duration",
@@ -179,11 +202,7 @@ function procs.recently(flag, options)
     each = true,
     priority = 100, -- the game's own hooks on that event see the flag already
     reentrant = true,
-    ["on_" .. given.on] = function(self, ev)
-      if not given.when or given.when(self.owner, ev) then
-        self.owner:apply(flag)
-      end
-    end,
+    triggers = { trigger },
   })
 end
 

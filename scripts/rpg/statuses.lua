@@ -48,7 +48,7 @@ common.provide("buff", "slow", {
 ---@param options rpg.BuffOptions How it stacks.
 local function provide_ailment(name, damage_type, options)
   common.provide("stat", name .. "_damage", { base = 1, min = 0, tags = "ailment_damage" })
-  options.duration, options.period = 4, 1
+  options.duration, options.period, options.partial = 4, 1, true
   options.tags = { "debuff", "status", name, "ailment" }
   options.params = { per_second = 1 }
   options.damage = { amount = ("per_second * source.%s_damage * stacks"):format(name), type = damage_type, tags = name }
@@ -61,14 +61,15 @@ provide_ailment("bleed", "physical", { instances = "per_source", max_stacks = "s
 
 ---@class rpg.internal.Streak
 ---@field count integer How many of the category have landed.
----@field ends integer The tick at which they are forgotten.
+---@field ends integer The tick at which they are forgotten, unless one is still on.
 
 ---@param entity rpg.Entity
 ---@param category string
 ---@return rpg.internal.Streak
 local function streak_of(entity, category)
   local streak = (entity.data[STATE] or {})[category]
-  return streak and rpg.now() < streak.ends and streak or { count = 0, ends = 0 }
+  local goes_on = streak and (rpg.now() < streak.ends or entity:has("control." .. category))
+  return goes_on and streak or { count = 0, ends = 0 }
 end
 
 ---@param entity rpg.Entity
@@ -87,44 +88,70 @@ local function share_left(entity, category)
 end
 
 ---@param tags table<string, true>
----@return string? category "stun", for a buff tagged "control.stun".
-local function category_among(tags)
-  local first
+---@return string[] categories In order: "stun", for a buff tagged "control.stun".
+local function categories_among(tags)
+  local categories = {}
   for tag in pairs(tags) do
-    local category = tag:match("^control%.([^.]+)$")
-    first = category and (not first or category < first) and category or first
+    categories[#categories + 1] = tag:match("^control%.([^.]+)$")
   end
-  return first
+  table.sort(categories)
+  return categories
+end
+
+---@param entity rpg.Entity
+---@param streak rpg.internal.Streak
+---@param tags table<string, true>
+local function open_window(entity, streak, tags)
+  streak.ends = common.tick_after(entity:get("diminishing_window", { tags = tags }))
+end
+
+---A control counts in its first category, and keeps the streaks of all of them from ending while it is on.
+---@param self rpg.Effect
+---@param ev rpg.Event
+local function diminish(self, ev)
+  local target = self.owner
+  for place, category in ipairs(categories_among(ev.tags)) do
+    local streak = streak_of(target, category)
+    if place == 1 and ev.duration and ev.duration > 0 then
+      ev.duration = ev.duration * share_left(target, category)
+      if ev.duration == 0 then
+        ev.cancel = true
+        return
+      end
+      streak.count = streak.count + 1
+      open_window(target, streak, ev.tags)
+    end
+    common.state(target, STATE)[category] = streak.count > 0 and streak or nil
+  end
+end
+
+---@param self rpg.Effect
+---@param ev rpg.Event
+local function start_windows(self, ev)
+  local streaks = self.owner.data[STATE] or {}
+  for _, category in ipairs(categories_among(ev.tags)) do
+    if streaks[category] then
+      open_window(self.owner, streaks[category], ev.tags)
+    end
+  end
 end
 
 -- Behind the game's own hooks, so that a status which one of them cancels is not counted.
 common.provide("trait", "statuses", {
   each = true,
   priority = -100,
-
-  on_receiving_buff = function(self, ev)
-    if not (ev.duration and (ev.tags.status or ev.tags.control)) then
-      return
-    end
-    local target, query, category = self.owner, { tags = ev.tags }, category_among(ev.tags)
-    local duration = ev.duration * target:get("status_duration_taken", query)
-    if ev.source and ev.source.valid then
-      duration = duration * ev.source:get("status_duration", query)
-    end
-    if category and duration > 0 then
-      duration = duration * share_left(target, category)
-      if duration == 0 then
-        ev.cancel = true
-        return
-      end
-      local streak = streak_of(target, category)
-      streak.count = streak.count + 1
-      streak.ends = math.max(streak.ends, common.tick_after(duration + target:get("diminishing_window", query)))
-      common.state(target, STATE)[category] = streak
-    end
-    ev.duration = duration
-  end,
-
+  steps = {
+    {
+      name = "duration",
+      on = "receiving_buff",
+      when = "ev.tags.status or ev.tags.control",
+      duration = "ev.duration * status_duration_taken * pick(ev.has_source, ev.source.status_duration, 1)",
+    },
+  },
+  triggers = {
+    { name = "diminishing returns", on = "receiving_buff", when = "ev.tags.control", run = diminish },
+    { name = "diminishing window", on = "lost_buff", when = "ev.tags.control", run = start_windows },
+  },
   on_died = function(self) self.owner.data[STATE] = nil end,
 })
 

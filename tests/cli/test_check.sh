@@ -105,11 +105,11 @@ write calls.lua 'rpg.stat("attack"); rpg.buff("rage", { duration = 1 }); rpg.ite
   'rpg.spwan("foe"):teleport()' \
   'for _ = 1, 1000 do hero:grant("flight") end' \
   'assert(not pcall(hero.apply, hero, "meant to" .. " fail"))' \
-  'require("rpg.abilities").define("zap", { colldown = 1, range = 2 })' \
+  'require("rpg.abilities").define("zap", { colldown = 1, reach = 2 })' \
   'rpg.trait("t", { modifiers = { { "zap_cooldown", add = 1 }, { "zap_nothing", add = 1 } } })' \
   'print(hero:apply("nothing like it").stacks)'
 run 1 check calls.lua; at calls.lua:{2,2,3,3,3,4,4,5,6,6,7,9,9,10,11}
-shows "did you mean 'apply'" "did you mean 'rage'" "did you mean 'remaining'" "did you mean 'spawn'" "'range'"
+shows "did you mean 'apply'" "did you mean 'rage'" "did you mean 'remaining'" "did you mean 'spawn'" "'reach'"
 
 # The library's names, in code that does not run.
 write names.lua 'local loot = require("rpg.loot")' \

@@ -96,12 +96,12 @@ typedef struct reading {
   uint64_t bare; /* these are read as they would be without their cycle's modifiers */
 } reading;
 
-static model_result compute(model *self, model_entity *entity, int stat, bool bare, model_tags tags,
+static model_result compute(model *self, model_entity *entity, int stat, bool bare,
                             rpg_number base);
 
 static model_result result_of(model *self, model_entity *entity, int value, bool bare) {
   if ((entity->known[bare] & bit(value)) == 0) {
-    entity->results[bare][value] = compute(self, entity, value, bare, 0, RPG_NONE);
+    entity->results[bare][value] = compute(self, entity, value, bare, RPG_NONE);
     entity->known[bare] |= bit(value);
     self->cyclic_reads += bare;
   }
@@ -254,7 +254,7 @@ static int scaled_slot(const model_entity *entity, const model_holder *holder) {
   return 0;
 }
 
-static model_result compute(model *self, model_entity *entity, int stat, bool bare, model_tags tags,
+static model_result compute(model *self, model_entity *entity, int stat, bool bare,
                             rpg_number base) {
   const model_value *value = &self->values[stat];
   if (value->kind == RPG_VALUE_VARIABLE) {
@@ -266,7 +266,7 @@ static model_result compute(model *self, model_entity *entity, int stat, bool ba
     const model_holder *holder = &entity->holders[held];
     for (int i = 0; i < holder->modifiers.count; i++) {
       const model_modifier *modifier = &holder->modifiers.items[i];
-      if (!modifies(self, modifier, stat) || (modifier->only & ~tags) != 0) {
+      if (!modifies(self, modifier, stat) || (modifier->only & ~self->tags) != 0) {
         continue;
       }
       const bool in_cycle = (named_by_modifier(self, entity, modifier) & cycle) != 0;
@@ -289,9 +289,20 @@ static model_result compute(model *self, model_entity *entity, int stat, bool ba
   return result;
 }
 
+/* The tags of a read reach every stat that it is made of. */
+static void read_with(model *self, model_tags tags) {
+  for (int i = 0; tags != self->tags && i < MODEL_ENTITIES; i++) {
+    self->entities[i].known[0] = self->entities[i].known[1] = 0;
+  }
+  self->tags = tags;
+}
+
 rpg_number model_get(model *self, model_entity *entity, int value, model_tags tags,
                      rpg_number base) {
-  return compute(self, entity, value, false, tags, base).value;
+  read_with(self, tags);
+  const rpg_number number = compute(self, entity, value, false, base).value;
+  read_with(self, 0);
+  return number;
 }
 
 /* ---- Changes ---- */

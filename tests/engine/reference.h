@@ -118,6 +118,7 @@ typedef struct model {
   int64_t now;
   uint64_t serial;
   uint64_t cyclic_reads; /* to show that a test got that far */
+  model_tags tags;       /* of the read in progress */
 } model;
 
 /* Null for null. */

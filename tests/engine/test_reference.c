@@ -447,7 +447,7 @@ static void compare(trial *self, int who, int value) {
     const int tag = roll(self, 3);
     const rpg_name tag_name = rpg_intern(self->world, TAGS[tag]);
     const rpg_query_def query = {
-        sizeof query, {&tag_name, 1}, roll(self, 2) ? RPG_NONE : RPG_INT(7)};
+        sizeof query, {&tag_name, 1}, .base = roll(self, 2) ? RPG_NONE : RPG_INT(7)};
     rpg_explanation explanation;
     must(self, rpg_get_with(self->world, self->ids[who], name, &query, &actual));
     must(self, rpg_explain(self->world, self->ids[who], name, &query, &explanation));

@@ -136,7 +136,7 @@ function TestBadSaves.test_each_flaw_is_named_and_changes_nothing()
     { '{ "name": "a package" }', "not a save" },
     { "\255\254{\0", "UTF-16" },
     { '{ "a": ' .. ("["):rep(100000), "maximum parsing depth" },
-    { text:gsub('"version": 1', '"version": 2'), "newer release" },
+    { text:gsub('"version": 2', '"version": 3'), "newer release" },
     { text:gsub('"tick_rate": 1', '"tick_rate": 30'), "tick rate of 30" },
     { text:gsub('"hp": 100', '"hp": "full"'), "entities[0].values.hp: it must be a number" },
     { text:gsub('"tick":', '"tock":'), "tock: no such key" },

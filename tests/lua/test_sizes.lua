@@ -79,9 +79,9 @@ function TestSizes.test_affixes()
 end
 
 function TestSizes.test_values_and_damage_types()
-  fixture.raises(function() list(9000, function(i) rpg.var("v" .. i, 0) end) end, "8192")
+  fixture.raises(function() list(140000, function(i) rpg.var("v" .. i, 0) end) end, "131072")
   fixture.raises(function() list(300, function(i) rpg.damage_type("d" .. i) end) end, "256")
-  lu.assertEquals({ hero.v8000, #rpg.definitions("damage_type") }, { 0, 256 })
+  lu.assertEquals({ hero.v131000, #rpg.definitions("damage_type") }, { 0, 256 })
 end
 
 function TestSizes.test_stacks()

@@ -134,6 +134,23 @@ static void the_sample_opens_whole_however_it_is_laid_out(void **state) {
   rpg_runtime_destroy(runtime);
 }
 
+static void a_save_of_version_1_opens_whole(void **state) {
+  (void)state;
+  static const char path[] = "tests/released/0.1.0/siege.json";
+  rpg_runtime *runtime = open_content();
+  rpg_world *world = rpg_runtime_world(runtime);
+  succeed(world, rpg_load_file(world, path, NULL));
+  json_t *old = json_load_file(path, 0, NULL);
+  json_object_set_new(old, "version", json_integer(2));
+  rpg_saved saved = save_of(world);
+  json_t *saved_again = json_loads(saved.text, 0, NULL);
+  assert_true(json_equal(old, saved_again));
+  json_decref(old);
+  json_decref(saved_again);
+  rpg_saved_free(&saved);
+  rpg_runtime_destroy(runtime);
+}
+
 /* ---- Damage ---- */
 
 typedef struct trial {
@@ -150,7 +167,8 @@ static void try_to_load(trial *test) {
   free(text);
   if (status != RPG_OK) {
     assert_true(status == RPG_ERROR_FILE || status == RPG_ERROR_UNKNOWN);
-    assert_non_null(strstr(rpg_error_message(world), "save"));
+    if (!strstr(rpg_error_message(world), "save"))
+      fail_msg("%s", rpg_error_message(world));
     assert_int_equal(checksum_of(world), test->checksum);
     test->refused++;
     return;
@@ -315,6 +333,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_fresh_runtime_goes_on_from_every_step_as_the_first_did),
       cmocka_unit_test(the_sample_opens_whole_however_it_is_laid_out),
+      cmocka_unit_test(a_save_of_version_1_opens_whole),
       cmocka_unit_test(a_damaged_save_is_refused_or_gives_a_sound_world),
       cmocka_unit_test(a_load_that_runs_out_of_memory_changes_nothing),
       cmocka_unit_test(loading_again_and_again_keeps_nothing_of_the_old_state),

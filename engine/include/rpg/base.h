@@ -81,6 +81,15 @@ typedef enum rpg_status {
   RPG_REFUSED_PROTECTED,
   RPG_REFUSED_LOOP,
   RPG_REFUSED_OVERLOAD,
+  RPG_REFUSED_BLOCKED, /* from here on, those of rpg/abilities.h */
+  RPG_REFUSED_CASTING,
+  RPG_REFUSED_UNLEARNED,
+  RPG_REFUSED_UNAVAILABLE,
+  RPG_REFUSED_COOLDOWN,
+  RPG_REFUSED_COST,
+  RPG_REFUSED_TARGET,
+  RPG_REFUSED_RANGE,
+  RPG_REFUSED_IDLE,
 
   /* Errors: a mistake of the caller's, or a limit. */
   RPG_ERROR_ARGUMENT = 32, /* a null pointer, a wrong type, a value out of range */

@@ -14,7 +14,8 @@ typedef enum rpg_call_kind {
   RPG_CALL_CONDITION, /* sets `result` */
   RPG_CALL_START,     /* a run begins. It ends on return, unless it called a rpg_wait function */
   RPG_CALL_RESUME,    /* its wait is over: `result` is false on a timeout; `event` is the awaited */
-  RPG_CALL_ABORT      /* a run that has waited ends without being resumed */
+  RPG_CALL_ABORT,     /* a run that has waited ends without being resumed */
+  RPG_CALL_ABILITY    /* on_use or on_channel: the caster is `entity`; target */
 } rpg_call_kind;
 
 typedef struct rpg_call {
@@ -30,6 +31,7 @@ typedef struct rpg_call {
   bool result;
   uint64_t state;   /* a run's own: 0 at its start, then what its last call left here */
   rpg_number share; /* on_tick: the share of a period that it fires for, above 0. Otherwise 0 */
+  const struct rpg_target *target; /* of an ability (rpg/abilities.h); else null */
 } rpg_call;
 
 /* It may call into the world, but must return: no longjmp and no exception may leave it. */

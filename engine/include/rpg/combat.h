@@ -11,12 +11,24 @@ extern "C" {
 typedef struct rpg_damage_type_def {
   uint32_t size;
   const char *name, *place;
-  const char *scale; /* a stat of the source */
-  const char *taken; /* a formula on the target, with `amount` and `source.NAME` */
+  const char *scale;  /* a stat of the source */
+  const char *taken;  /* a formula on the target, with `amount` and `source.NAME` */
+  rpg_text_list tags; /* that a part of this type has beside its name, such as "elemental" */
 } rpg_damage_type_def;
 
 RPG_API rpg_damage_type_def rpg_default_damage_type_def(void);
 RPG_API rpg_status rpg_define_damage_type(rpg_world *world, const rpg_damage_type_def *def);
+
+/* Gives more tags to a type that another module has defined. */
+RPG_API rpg_status rpg_tag_damage_type(rpg_world *world, rpg_name type, rpg_name_list tags);
+/* From now on, a hit with a source gets the tag "vs.TAG" if its target has `tag`, or an active buff
+ * with it. Like a definition, this is not part of a save. */
+RPG_API rpg_status rpg_tag_hits_against(rpg_world *world, rpg_name tag, rpg_name *hit_tag);
+
+typedef struct rpg_damage_range {
+  rpg_name type;
+  rpg_number low, high;
+} rpg_damage_range;
 
 typedef struct rpg_hit_def {
   uint32_t size;
@@ -26,12 +38,41 @@ typedef struct rpg_hit_def {
   rpg_entity_id source;  /* may be null, or gone */
   rpg_name_list tags;
   bool raw; /* skips the source's hooks and scaling */
+  /* The source's steps that roll add to it. Refusal: gone, if the source is. */
+  bool roll;
+  /* With `roll`: unless null, these replace the bases of the stats that those steps roll between,
+   * with 0 for the other types. A type that has no such step is rolled as it is. */
+  const rpg_damage_range *ranges;
+  size_t range_count;
 } rpg_hit_def;
 
 RPG_API rpg_hit_def rpg_default_hit_def(void);
 /* Gives the life removed. Refusals: gone, dead, immune, cancelled. */
 RPG_API rpg_status rpg_damage(rpg_world *world, rpg_entity_id target, const rpg_hit_def *def,
                               rpg_number *removed);
+
+typedef struct rpg_explained_step {
+  const char *name;
+  const char *from; /* the effect; null for one of the engine's own steps */
+  bool active;
+  const char *note; /* what it did besides changing the amounts, or why it did nothing; or null */
+  rpg_number before, after;
+  const rpg_number *parts; /* after it, as in an rpg_event */
+} rpg_explained_step;
+
+typedef struct rpg_hit_explanation {
+  rpg_status outcome; /* RPG_OK or RPG_REFUSED_CANCELLED */
+  rpg_number removed;
+  const rpg_explained_step *steps;
+  size_t step_count, part_count;
+  const char *text; /* all of it as a table for people */
+} rpg_hit_explanation;
+
+/* How rpg_damage() would go now, with the dice that it would roll. It changes nothing, and so runs
+ * no callback: each hook is a step that is not active. Borrowed until the next explanation.
+ * Refusals: gone, dead, immune. */
+RPG_API rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id target,
+                                      const rpg_hit_def *def, rpg_hit_explanation *explanation);
 
 typedef struct rpg_heal_def {
   uint32_t size;

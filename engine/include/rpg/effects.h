@@ -3,6 +3,7 @@
 #define RPG_EFFECTS_H
 
 #include "rpg/rules.h"
+#include "rpg/triggers.h"
 #include "rpg/values.h"
 
 #ifdef __cplusplus
@@ -41,10 +42,6 @@ typedef struct rpg_periodic_damage_def {
   rpg_text_list tags;
 } rpg_periodic_damage_def;
 
-typedef struct rpg_named_formula {
-  const char *name, *formula;
-} rpg_named_formula;
-
 typedef enum rpg_affects { RPG_AFFECTS_ALLIES, RPG_AFFECTS_ENEMIES, RPG_AFFECTS_ALL } rpg_affects;
 
 typedef struct rpg_aura_def {
@@ -80,6 +77,8 @@ typedef struct rpg_effect_def {
   const char *heal;
   rpg_aura_def aura;
   bool partial; /* expiry between two firings fires once more, for the share that has passed */
+  const rpg_trigger_def *triggers; /* those of one event run in this order, before its hook */
+  size_t trigger_count;
 } rpg_effect_def;
 
 typedef enum rpg_instances {

@@ -2,6 +2,7 @@
 #ifndef RPG_ENGINE_H
 #define RPG_ENGINE_H
 
+#include "rpg/abilities.h"
 #include "rpg/base.h"
 #include "rpg/callbacks.h"
 #include "rpg/combat.h"
@@ -18,6 +19,7 @@
 #include "rpg/rules.h"
 #include "rpg/saves.h"
 #include "rpg/snapshots.h"
+#include "rpg/triggers.h"
 #include "rpg/values.h"
 #include "rpg/world.h"
 

@@ -49,7 +49,7 @@ typedef struct rpg_field_list {
 
 /* Says which members of an rpg_event mean something. */
 typedef enum rpg_event_shape {
-  RPG_EVENT_PLAIN,    /* fields */
+  RPG_EVENT_PLAIN,    /* fields; for an ability's, target and tags, whose items are then not null */
   RPG_EVENT_HIT,      /* source target tags amount parts type; once landed, absorbed excess */
   RPG_EVENT_HEAL,     /* source target tags amount; once landed, excess */
   RPG_EVENT_NEW_BUFF, /* name source tags duration stacks */

@@ -101,6 +101,15 @@ typedef struct rpg_display_view {
   size_t value_count;
 } rpg_display_view;
 
+/* An ability that an entity has learned, or an ability or cooldown that it has spent a charge of.
+ */
+typedef struct rpg_ability_view {
+  const char *name;
+  rpg_number level; /* RPG_NONE unless it is `learned` */
+  rpg_number charges, spent;
+  rpg_number cooldown, ready_in;
+} rpg_ability_view;
+
 /* A copy, which needs neither the snapshot nor the world. */
 typedef struct rpg_entity_view {
   rpg_entity_key key;
@@ -110,6 +119,10 @@ typedef struct rpg_entity_view {
   const rpg_effect_view *effects; /* buffs, traits, items and affixes, oldest first */
   const rpg_display_view *displays;
   size_t value_count, effect_count, display_count;
+  /* Of the values that are named after abilities, `values` has only those whose names have been
+   * looked up, by rpg_intern() or by a script. */
+  const rpg_ability_view *abilities;
+  size_t ability_count;
 } rpg_entity_view;
 
 /* The caller frees the view. RPG_ERROR_STALE if there is no such entity, RPG_ERROR_LIMIT if memory

@@ -84,8 +84,9 @@ RPG_API rpg_status rpg_inspect_value(rpg_world *world, rpg_name name, rpg_value_
 
 typedef struct rpg_query_def {
   uint32_t size;
-  rpg_name_list tags; /* counts the `only` modifiers whose tags are all among these */
-  rpg_number base;    /* RPG_NONE: the stat's own */
+  rpg_name_list tags;   /* counts the `only` modifiers whose tags are all among these */
+  rpg_number base;      /* RPG_NONE: the stat's own */
+  rpg_entity_id target; /* for the modifiers that read `target.NAME`; may be null */
 } rpg_query_def;
 
 RPG_API rpg_query_def rpg_default_query_def(void);
@@ -150,6 +151,7 @@ typedef struct rpg_modifier_def {
   rpg_part part;
   bool item_scope;
   rpg_number priority;
+  rpg_text_list any_of, none_of; /* as `only`, for one of the tags and for none of them */
 } rpg_modifier_def;
 
 typedef struct rpg_modifier_list {

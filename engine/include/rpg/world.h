@@ -100,6 +100,7 @@ typedef enum rpg_definition_kind {
   RPG_DEFINITION_AFFIX,
   RPG_DEFINITION_ARCHETYPE,
   RPG_DEFINITION_RULE,
+  RPG_DEFINITION_ABILITY,
   RPG_DEFINITION_KINDS
 } rpg_definition_kind;
 

@@ -36,3 +36,29 @@ void rpg_ranking_sort(rpg_zone *zone, rpg_ranking *ranking) {
     }
   }
 }
+
+void rpg_ranking_push_heap(rpg_zone *zone, rpg_ranking *heap, rpg_ranked item) {
+  uint32_t at = heap->count;
+  RPG_PUSH(zone, *heap, item);
+  for (; at > 0 && rpg_ranked_precedes(&item, &heap->items[(at - 1) / 2]); at = (at - 1) / 2) {
+    heap->items[at] = heap->items[(at - 1) / 2];
+  }
+  heap->items[at] = item;
+}
+
+rpg_ranked rpg_ranking_pop_heap(rpg_ranking *heap) {
+  rpg_ranked *items = heap->items;
+  const rpg_ranked least = items[0];
+  const rpg_ranked last = items[--heap->count];
+  uint32_t at = 0;
+  for (uint32_t child = 1; child < heap->count; child = 2 * at + 1) {
+    child += child + 1 < heap->count && rpg_ranked_precedes(&items[child + 1], &items[child]);
+    if (!rpg_ranked_precedes(&items[child], &last)) {
+      break;
+    }
+    items[at] = items[child];
+    at = child;
+  }
+  items[at] = last;
+  return least;
+}

@@ -22,4 +22,8 @@ static inline bool rpg_ranked_precedes(const rpg_ranked *a, const rpg_ranked *b)
  * capacity, so a ranking that is kept stops allocating. */
 void rpg_ranking_sort(rpg_zone *zone, rpg_ranking *ranking);
 
+/* For a ranking that is kept as a binary heap, with its least item first. */
+void rpg_ranking_push_heap(rpg_zone *zone, rpg_ranking *heap, rpg_ranked item);
+rpg_ranked rpg_ranking_pop_heap(rpg_ranking *heap);
+
 #endif

@@ -98,3 +98,11 @@ bool rpg_is_utf8(const char *bytes, size_t length) {
   }
   return true;
 }
+
+void rpg_text_append_identifier(rpg_zone *zone, rpg_text *text, const char *name) {
+  static const char SEPARATORS[] = " \t\n\v\f\r!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~";
+  rpg_text_append(zone, text, "_", *name >= '0' && *name <= '9');
+  for (; *name != '\0'; name++) {
+    rpg_text_append(zone, text, strchr(SEPARATORS, *name) != NULL ? "_" : name, 1);
+  }
+}

@@ -2,16 +2,14 @@
 #include "combat/damage.h"
 
 #include "combat/death.h"
+#include "combat/explain.h"
+#include "combat/steps.h"
 #include "effects/hooks.h"
 #include "rules/event.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
 #include "world/entering.h"
-
-static const rpg_damage_type *type_at(const rpg_world *world, size_t index) {
-  return rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
-}
 
 /* A hook that kills the target stops the hit, even if it revives it too. */
 static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *target,
@@ -31,30 +29,86 @@ static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
   return hit->event.cancel ? RPG_REFUSED_CANCELLED : RPG_OK;
 }
 
+static rpg_number scaled_as(rpg_world *world, const rpg_damage_type *type, rpg_entity *source,
+                            rpg_situation situation, rpg_number part) {
+  return rpg_max(0, rpg_read_from_base(world, source, type->scale, part, situation));
+}
+
 /* 2. */
-RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, const rpg_tags *tags,
-                                         const rpg_damage_type *type, rpg_number part) {
-  if (part == 0 || type->scale == NULL) {
+RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, rpg_entity *target,
+                                         const rpg_tags *tags, rpg_damage_type *type,
+                                         rpg_number part) {
+  if (type->scale == NULL) {
     return part;
   }
-  rpg_appraisal appraisal = {.tags = tags, .base = part};
-  rpg_report_status(world, rpg_tags_add(world, &appraisal.tags, type->definition.symbol),
-                    "scaling a hit", source);
-  rpg_appraise(world, source, type->scale, &appraisal);
-  return rpg_max(0, appraisal.value);
+  return scaled_as(world, type, source, (rpg_situation){rpg_typed_tags(world, type, tags), target},
+                   part);
+}
+
+/* The same for a part that was converted in order: each portion has the tags of the types that it
+ * has been. All are scaled from the whole part and then weighed, so that an `add` counts once. */
+RPG_OUT_OF_LINE static rpg_number scaled_by_origin(rpg_world *world, const rpg_record *hit,
+                                                   rpg_damage_type *type, rpg_number part) {
+  const rpg_hit_work *work = hit->work;
+  rpg_number whole = 0;
+  for (uint32_t i = 0; i < work->portions.count; i++) {
+    const rpg_portion *portion = &work->portions.items[i];
+    whole = rpg_add(whole, portion->type == type->definition.index ? portion->weight : 0);
+  }
+  rpg_number sum = 0;
+  for (uint32_t i = 0; whole > 0 && i < work->portions.count; i++) {
+    const rpg_portion portion = work->portions.items[i];
+    if (portion.type == type->definition.index && portion.weight > 0) {
+      const rpg_tags *tags = hit->tags;
+      rpg_report_status(world, rpg_tags_add_names(world, &tags, rpg_tags_list(portion.origins)),
+                        "tagging a hit", hit->source);
+      sum = rpg_add(sum, rpg_scale(scaled(world, hit->source, hit->target, tags, type, part),
+                                   portion.weight, whole));
+    }
+  }
+  return whole > 0 ? sum : scaled(world, hit->source, hit->target, hit->tags, type, part);
 }
 
 /* 3. */
 RPG_OUT_OF_LINE static rpg_number mitigated(rpg_world *world, rpg_entity *source,
-                                            rpg_entity *target, const rpg_damage_type *type,
-                                            rpg_number part) {
-  if (part == 0 || type->taken == NULL) {
+                                            rpg_entity *target, const rpg_tags *tags,
+                                            rpg_damage_type *type, rpg_number part) {
+  if (type->taken == NULL) {
     return part;
   }
   rpg_context context = rpg_context_of(world, target, NULL);
   context.attacker = source;
   context.amount = part;
+  context.type = type;
+  context.situation = (rpg_situation){rpg_typed_tags(world, type, tags), target};
+  context.is_one_off = true;
   return rpg_max(0, rpg_run_in(&context, type->taken));
+}
+
+static void scale_parts(rpg_world *world, rpg_record *hit) {
+  rpg_number *parts = rpg_record_parts(hit);
+  for (size_t i = 0; i < hit->event.part_count; i++) {
+    if (parts[i] > 0) {
+      rpg_damage_type *type = rpg_damage_type_at(world, i);
+      parts[i] = hit->work->portions.count > 0
+                     ? scaled_by_origin(world, hit, type, parts[i])
+                     : scaled(world, hit->source, hit->target, hit->tags, type, parts[i]);
+    }
+  }
+  rpg_record_sum_parts(world, hit);
+  RPG_NOTE_STEP(world, hit, "scale", NULL, NULL);
+}
+
+static void mitigate_parts(rpg_world *world, rpg_record *hit) {
+  rpg_number *parts = rpg_record_parts(hit);
+  for (size_t i = 0; i < hit->event.part_count; i++) {
+    if (parts[i] > 0) {
+      parts[i] = mitigated(world, hit->source, hit->target, hit->tags, rpg_damage_type_at(world, i),
+                           parts[i]);
+    }
+  }
+  rpg_record_sum_parts(world, hit);
+  RPG_NOTE_STEP(world, hit, "taken", NULL, NULL);
 }
 
 /* Takes up to `capacity` from the parts that the shield is good against. Gives what it took. */
@@ -73,13 +127,15 @@ static rpg_number absorb(rpg_record *hit, const rpg_shield_spec *shield, rpg_num
 }
 
 static void absorb_with_resource(rpg_world *world, rpg_record *hit, const rpg_shield_spec *shield) {
-  rpg_cell *cell = rpg_resource_cell(hit->target, shield->resource);
+  rpg_cell *cell = rpg_resource_cell(world, hit->target, shield->resource);
   const size_t type = shield->type == NULL ? 0 : shield->type->definition.index;
   if (cell != NULL && type < hit->event.part_count) {
     const rpg_number exposed = shield->type == NULL ? hit->event.amount : hit->event.parts[type];
     const rpg_number capacity = rpg_min(cell->value, rpg_multiply(exposed, shield->share));
-    rpg_resource_write(world, hit->target, shield->resource, cell,
-                       cell->value - absorb(hit, shield, capacity));
+    const rpg_number left = cell->value - absorb(hit, shield, capacity);
+    if (rpg_explainer_of(hit) == NULL) {
+      rpg_resource_write(world, hit->target, shield->resource, cell, left);
+    }
   }
 }
 
@@ -99,11 +155,13 @@ static rpg_status raise_shields(rpg_world *world, rpg_record *hit) {
     if (shield->resource != NULL) {
       absorb_with_resource(world, hit, shield);
     } else {
-      rpg_extra(effect)->shield -= absorb(hit, shield, rpg_extra(effect)->shield);
+      const rpg_number taken = absorb(hit, shield, rpg_extra(effect)->shield);
+      rpg_extra(effect)->shield -= rpg_explainer_of(hit) == NULL ? taken : 0;
     }
     rpg_record_sum_parts(world, hit);
-    if (shield->resource == NULL && rpg_extra(effect)->shield == 0 &&
-        effect->type->kind == RPG_EFFECT_BUFF) {
+    RPG_NOTE_STEP(world, hit, "shield", effect, NULL);
+    if (rpg_explainer_of(hit) == NULL && shield->resource == NULL &&
+        rpg_extra(effect)->shield == 0 && effect->type->kind == RPG_EFFECT_BUFF) {
       const uint16_t deaths = hit->target->deaths;
       (void)rpg_effect_finish(world, effect, RPG_REASON_CONSUMED);
       RPG_TRY(refuse_if_killed(world, hit->target, deaths));
@@ -123,6 +181,9 @@ static bool land(rpg_world *world, rpg_record *hit) {
   event->landed = true;
   hit->revised = true;
   const rpg_number left = life->value - event->amount;
+  if (rpg_explainer_of(hit) != NULL) {
+    return left == 0;
+  }
   rpg_resource_write(world, hit->target, world->definitions.life, life, left);
   RPG_TRACE(world, hit->target, "damage", "took %s %s damage%s%s, %s absorbed, %s life left",
             rpg_digits_of(event->amount).text, rpg_name_text(world, event->type),
@@ -131,25 +192,22 @@ static bool land(rpg_world *world, rpg_record *hit) {
   return left == 0;
 }
 
-/* 1 to 5. */
-static rpg_status deliver(rpg_world *world, rpg_record *hit, bool raw) {
+/* 0 to 5. */
+static rpg_status deliver(rpg_world *world, rpg_record *hit, const rpg_hit *given) {
   rpg_entity *target = hit->target;
-  rpg_number *parts = rpg_record_parts(hit);
   hit->event.open = true;
-  if (!raw && rpg_is_valid(hit->source)) {
+  RPG_NOTE_STEP(world, hit, "given", NULL, NULL);
+  if (given->roll) {
+    rpg_roll_hit(world, hit); /* 0. */
+  }
+  if (!given->raw && rpg_is_valid(hit->source)) {
     RPG_TRY(ask_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
   }
-  if (!raw && rpg_is_valid(hit->source)) {
-    for (size_t i = 0; i < hit->event.part_count; i++) {
-      parts[i] = scaled(world, hit->source, hit->tags, type_at(world, i), parts[i]);
-    }
-    rpg_record_sum_parts(world, hit);
+  if (!given->raw && rpg_is_valid(hit->source)) {
+    scale_parts(world, hit);
   }
   RPG_TRY(ask_hooks(world, target, RPG_ON_INCOMING_DAMAGE, hit));
-  for (size_t i = 0; i < hit->event.part_count; i++) {
-    parts[i] = mitigated(world, hit->source, target, type_at(world, i), parts[i]);
-  }
-  rpg_record_sum_parts(world, hit);
+  mitigate_parts(world, hit);
   RPG_TRY(ask_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
   hit->event.open = false;
   return raise_shields(world, hit);
@@ -159,6 +217,10 @@ static void conclude(rpg_world *world, rpg_record *hit) {
   rpg_entity *target = hit->target;
   const bool is_fatal = land(world, hit);
   if (hit->event.amount == 0 && hit->event.absorbed == 0) {
+    return;
+  }
+  if (rpg_explainer_of(hit) != NULL) {
+    rpg_explain_landing(world, hit, is_fatal);
     return;
   }
   const bool died = is_fatal && rpg_face_death(world, target, hit); /* 6. */
@@ -181,24 +243,30 @@ static void add_parts(rpg_world *world, rpg_record *hit, rpg_number_list given) 
 
 /* `delivered` is its amount after step 5, or RPG_NONE if it has yet to get there. */
 RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity *target,
-                                                   const rpg_hit *given, rpg_number delivered,
-                                                   rpg_number *removed) {
-  rpg_record *hit = rpg_record_of_hit(world, given->source, target, given->tags);
+                                                   const rpg_hit *given, const rpg_tags *tags,
+                                                   rpg_number delivered, rpg_number *removed) {
+  rpg_record *hit = rpg_record_of_hit(world, given->source, target, tags);
   hit->event.amount = delivered == RPG_NONE ? rpg_max(0, given->amount) : delivered;
   hit->event.type = given->type->definition.symbol->name;
   rpg_record_parts(hit)[given->type->definition.index] = hit->event.amount;
   if (given->parts.count > 0) {
     add_parts(world, hit, given->parts);
   }
+  rpg_hit_work work = {.given = given};
+  hit->work = &work;
   rpg_hold(target);
-  const rpg_status status = delivered == RPG_NONE ? deliver(world, hit, given->raw) : RPG_OK;
+  const rpg_status status = delivered == RPG_NONE ? deliver(world, hit, given) : RPG_OK;
   hit->event.open = false;
   if (status == RPG_OK) {
     conclude(world, hit);
-  } else {
+  } else if (given->explainer == NULL) {
     RPG_TRACE(world, target, "damage", "a hit was stopped: %s", rpg_status_name(status));
   }
   RPG_OUT(removed, status == RPG_OK ? hit->event.amount : 0);
+  hit->work = NULL;
+  if (work.portions.items != NULL) {
+    RPG_ARRAY_FREE(world->zone, work.portions);
+  }
   (void)rpg_record_show(world, hit); /* a script may have kept its table */
   rpg_record_release(world, hit);
   rpg_unhold(world, target);
@@ -208,7 +276,8 @@ RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity 
 /* Whether steps 1 to 5 are arithmetic on one number. */
 static RPG_INLINE bool is_unopposed(const rpg_entity *source, const rpg_entity *target,
                                     const rpg_hit *hit) {
-  return hit->parts.count == 0 && !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
+  return hit->parts.count == 0 && !hit->roll && hit->explainer == NULL &&
+         !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
          !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
          rpg_roster_of(target, RPG_ROSTER_SHIELDS).first == NULL &&
          (source == NULL || hit->raw || !rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE));
@@ -216,7 +285,7 @@ static RPG_INLINE bool is_unopposed(const rpg_entity *source, const rpg_entity *
 
 static RPG_INLINE bool is_witnessed(const rpg_world *world, const rpg_entity *source,
                                     const rpg_entity *target) {
-  return rpg_is_heard(world, target, RPG_ON_TOOK_DAMAGE) || world->host->trace != NULL ||
+  return rpg_is_heard(world, target, RPG_ON_TOOK_DAMAGE) ||
          (source != NULL && rpg_is_heard(world, source, RPG_ON_DEALT_DAMAGE));
 }
 
@@ -227,18 +296,22 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
     return rpg_refuse_life_change(world, target);
   }
   rpg_entity *source = rpg_is_valid(given->source) ? given->source : NULL;
-  if (!is_unopposed(source, target, given)) {
-    return strike_on_record(world, target, given, RPG_NONE, removed);
+  const rpg_tags *tags = source != NULL && world->definitions.tags_targets
+                             ? rpg_add_tags_against(world, target, given->tags)
+                             : given->tags;
+  if (!is_unopposed(source, target, given) || world->host->trace != NULL) {
+    return strike_on_record(world, target, given, tags, RPG_NONE, removed);
   }
   rpg_number amount = rpg_max(0, given->amount);
   const bool is_scaled = given->type->scale != NULL && !given->raw && source != NULL;
-  if (is_scaled || given->type->taken != NULL) {
-    amount = is_scaled ? scaled(world, source, given->tags, given->type, amount) : amount;
-    amount = mitigated(world, given->source, target, given->type, amount);
+  if (amount > 0 && (is_scaled || given->type->taken != NULL)) {
+    rpg_damage_type *type = rpg_damage_type_at(world, given->type->definition.index);
+    amount = is_scaled ? scaled(world, source, target, tags, type, amount) : amount;
+    amount = amount > 0 ? mitigated(world, given->source, target, tags, type, amount) : 0;
     life = rpg_life_cell(world, target); /* a read may have moved it */
   }
   if (amount >= life->value || is_witnessed(world, source, target)) {
-    return strike_on_record(world, target, given, amount, removed);
+    return strike_on_record(world, target, given, tags, amount, removed);
   }
   rpg_hold(target);
   rpg_resource_write(world, target, world->definitions.life, life, life->value - amount);
@@ -249,17 +322,40 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
 
 rpg_hit_def rpg_default_hit_def(void) { return (rpg_hit_def){.size = sizeof(rpg_hit_def)}; }
 
-static rpg_status damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *def,
-                         rpg_number *removed) {
-  rpg_hit hit = {.amount = def->amount,
-                 .type = type_at(world, 0),
-                 .parts = def->parts,
-                 .source = RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY),
-                 .tags = world->names->no_tags,
-                 .raw = def->raw};
+static rpg_status check_ranges(rpg_world *world, const rpg_hit_def *def) {
+  RPG_TRY(rpg_need_items(world, def->ranges, def->range_count, "ranges"));
+  if (def->ranges != NULL && !def->roll) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "only a hit that is rolled has ranges");
+  }
+  for (size_t i = 0; i < def->range_count; i++) {
+    const rpg_damage_type *type = NULL;
+    RPG_FIND_NAME(type, world, RPG_DEFINITION_DAMAGE_TYPE, def->ranges[i].type);
+    RPG_TRY(rpg_need_number(world, def->ranges[i].low, "a range"));
+    RPG_TRY(rpg_need_number(world, def->ranges[i].high, "a range"));
+    if (def->ranges[i].high < def->ranges[i].low) {
+      return rpg_fail(world, RPG_ERROR_ARGUMENT, "the range of '%s' runs backwards",
+                      type->definition.symbol->text);
+    }
+  }
+  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(def->source), "the source of a hit that is rolled"));
+  return rpg_is_valid(RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY)) ? RPG_OK
+                                                                          : RPG_REFUSED_GONE;
+}
+
+RPG_INLINE_AT_LINK rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_def *def,
+                                               rpg_hit *hit) {
+  *hit = (rpg_hit){.amount = def->amount,
+                   .type = rpg_damage_type_at(world, 0),
+                   .parts = def->parts,
+                   .source = RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY),
+                   .tags = world->names->no_tags,
+                   .raw = def->raw,
+                   .roll = def->roll,
+                   .ranges = def->ranges,
+                   .range_count = def->range_count};
   RPG_TRY(rpg_need_number(world, def->amount, "the amount"));
   if (!RPG_IS_NULL(def->type)) {
-    RPG_FIND_NAME(hit.type, world, RPG_DEFINITION_DAMAGE_TYPE, def->type);
+    RPG_FIND_NAME(hit->type, world, RPG_DEFINITION_DAMAGE_TYPE, def->type);
   }
   RPG_TRY(rpg_need_items(world, def->parts.items, def->parts.count, "parts"));
   for (size_t i = 0; i < def->parts.count; i++) {
@@ -267,8 +363,15 @@ static rpg_status damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *
     RPG_FIND_NAME(type, world, RPG_DEFINITION_DAMAGE_TYPE, def->parts.items[i].name);
     RPG_TRY(rpg_need_number(world, def->parts.items[i].value, "a part"));
   }
-  RPG_TRY(def->tags.count == 0 ? RPG_OK : rpg_tags_add_names(world, &hit.tags, def->tags));
+  RPG_TRY(def->tags.count == 0 ? RPG_OK : rpg_tags_add_names(world, &hit->tags, def->tags));
+  return def->roll || def->ranges != NULL ? check_ranges(world, def) : RPG_OK;
+}
+
+static rpg_status damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *def,
+                         rpg_number *removed) {
+  rpg_hit hit;
   rpg_entity *target = NULL;
+  RPG_TRY(rpg_hit_from_def(world, def, &hit));
   RPG_TRY(rpg_entity_to_change(world, id, &target));
   return rpg_strike(world, target, &hit, removed);
 }

@@ -13,7 +13,46 @@ struct rpg_damage_type {
   rpg_definition definition;
   rpg_value *scale;
   const rpg_formula *taken;
+  const rpg_tags *tags; /* its name, and those that it was given */
+  rpg_map values;       /* a name with TYPE in it, by index + 1 -> its own such name */
+  /* The latest sets that `tags` was added to, by serial. A hit asks for the same again and again.
+   */
+  struct rpg_typed_tags {
+    const rpg_tags *without, *with;
+  } recent[8];
 };
+
+/* In a formula's name, it stands for a damage type. */
+#define RPG_TYPE_PLACEHOLDER "TYPE"
+
+static inline rpg_damage_type *rpg_damage_type_at(const rpg_world *world, size_t index) {
+  return rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
+}
+
+const rpg_tags *rpg_add_type_tags(rpg_world *world, rpg_damage_type *type, const rpg_tags *tags);
+
+/* `tags` and the type's. */
+static RPG_INLINE const rpg_tags *rpg_typed_tags(rpg_world *world, rpg_damage_type *type,
+                                                 const rpg_tags *tags) {
+  const struct rpg_typed_tags *known = &type->recent[tags->serial % RPG_COUNT(type->recent)];
+  return known->without == tags ? known->with : rpg_add_type_tags(world, type, tags);
+}
+
+rpg_symbol *rpg_name_for_type(rpg_world *world, rpg_damage_type *type, uint32_t pattern);
+
+/* The value that `pattern`, the index of a symbol such as TYPE_min, names for the type; or null. */
+static RPG_INLINE rpg_value *rpg_type_value(rpg_world *world, rpg_damage_type *type,
+                                            uint32_t pattern) {
+  const rpg_symbol *name = rpg_map_get(&type->values, (uint64_t)pattern + 1);
+  name = name != NULL ? name : rpg_name_for_type(world, type, pattern);
+  return (rpg_value *)name->definitions[RPG_DEFINITION_VALUE];
+}
+
+/* That some type has such a value, since otherwise the name is a mistake. */
+rpg_status rpg_need_type_values(rpg_world *world, const rpg_symbol *pattern);
+/* `tags`, and the "vs." tags that the target calls for. */
+const rpg_tags *rpg_add_tags_against(rpg_world *world, const rpg_entity *target,
+                                     const rpg_tags *tags);
 
 typedef struct rpg_hit {
   rpg_number amount;
@@ -21,8 +60,26 @@ typedef struct rpg_hit {
   rpg_number_list parts; /* further amounts; checked */
   rpg_entity *source;
   const rpg_tags *tags;
-  bool raw;
+  bool raw, roll;
+  const rpg_damage_range *ranges; /* checked */
+  size_t range_count;
+  struct rpg_hit_explainer *explainer; /* null unless it is only being explained */
 } rpg_hit;
+
+/* A share of a part that has been converted in order. */
+typedef struct rpg_portion {
+  uint32_t type;
+  bool is_final;
+  rpg_number weight;
+  const rpg_tags *origins; /* of the types that it has been */
+} rpg_portion;
+
+/* What the steps of a hit share while it is being dealt. It lies on the C stack. */
+typedef struct rpg_hit_work {
+  const rpg_hit *given;
+  RPG_ARRAY(rpg_portion) portions;
+  uint64_t rolled[RPG_MAX_DAMAGE_TYPES / 64]; /* the types whose given range a step has taken */
+} rpg_hit_work;
 
 void rpg_define_built_in_damage(rpg_world *world);
 
@@ -32,9 +89,13 @@ static RPG_INLINE rpg_status rpg_refuse_life_change(const rpg_world *world,
   if (!entity->alive) {
     return rpg_is_valid(entity) ? RPG_REFUSED_DEAD : RPG_REFUSED_GONE;
   }
-  return rpg_life_cell(world, entity) == NULL ? RPG_REFUSED_IMMUNE : RPG_OK;
+  return !rpg_is_world(entity) && rpg_has_resource(entity, world->definitions.life)
+             ? RPG_OK
+             : RPG_REFUSED_IMMUNE;
 }
 
+/* Checks the API's description of a hit. */
+rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_def *def, rpg_hit *hit);
 /* `removed` may be null. */
 rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                       rpg_number *removed);

@@ -1,5 +1,6 @@
 #include "combat/death.h"
 
+#include "abilities/cast.h"
 #include "effects/hooks.h"
 #include "effects/pool.h"
 #include "effects/source.h"
@@ -8,9 +9,9 @@
 #include "stats/settle.h"
 #include "world/entering.h"
 
-static bool is_out_of_life(const rpg_world *world, const rpg_entity *entity) {
-  const rpg_cell *life = rpg_life_cell(world, entity);
-  return entity->alive && life != NULL && life->value == 0;
+static bool is_out_of_life(rpg_world *world, const rpg_entity *entity) {
+  const rpg_cell *life = entity->alive ? rpg_life_cell(world, entity) : NULL;
+  return life != NULL && life->value == 0;
 }
 
 static void set_alive(rpg_world *world, rpg_entity *entity, bool alive) {
@@ -43,6 +44,7 @@ void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
   rpg_raise(world, entity, rpg_built_in_event(world, RPG_ON_DIED), hit);
   rpg_raise_stage(world, hit->source, RPG_ON_KILLED, hit);
   rpg_pool_finish_doomed(world, entity);
+  rpg_casts_lose_target(world, entity);
   if (!entity->alive) {
     rpg_auras_note_death(world, entity);
     rpg_source_is_lost(world, entity);

@@ -1,5 +1,6 @@
 #include "effects/apply.h"
 
+#include "abilities/cast.h"
 #include "effects/activity.h"
 #include "effects/hooks.h"
 #include "effects/timing.h"
@@ -189,27 +190,24 @@ static RPG_INLINE void start(rpg_world *world, rpg_effect *buff) {
   }
 }
 
-static RPG_INLINE rpg_status need_room(rpg_world *world, const rpg_entity *owner,
-                                       const rpg_effect_type *type) {
-  if (type->modifiers.count > 0) {
-    RPG_TRY(rpg_admit_block(world, rpg_modifiers_size(world, type->modifiers)));
-  }
-  return rpg_need_effect_room(world, owner, 1);
-}
-
 RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
-                                      rpg_number exact_ticks, bool by_aura, rpg_effect **added) {
+                                      rpg_number exact_ticks, const rpg_application *application,
+                                      rpg_effect **added) {
+  const bool by_aura = application->by_aura;
   rpg_entity *owner = draft->owner;
   const uint64_t most = (uint64_t)draft->max_stacks;
   if (by_aura && instance_count(owner, draft->type) >= most) {
     return RPG_REFUSED_CANCELLED; /* two auras would replace each other's every tick */
   }
-  RPG_TRY(need_room(world, owner, draft->type));
+  RPG_TRY(rpg_need_effect_room(world, owner, 1));
   rpg_effect *buff = rpg_effect_create(world, draft);
   buff->by_aura = by_aura;
   rpg_set_time_left(world, buff, rpg_whole_ticks(exact_ticks), exact_ticks);
   if (buff->type->has_extra) {
     rpg_extra(buff)->duration = rpg_stack_duration(buff, exact_ticks);
+  }
+  if (application->cast != NULL) {
+    rpg_cast_adopt(world, application->cast, buff, exact_ticks);
   }
   const rpg_handover handover = rpg_effect_attach(world, buff);
   take_over_beat(world, handover);
@@ -252,7 +250,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
   }
   const rpg_number duration = rpg_unrounded_ticks(world, application.duration);
   if (*applied == NULL) {
-    return add(world, &draft.effect, duration, application.by_aura, applied);
+    return add(world, &draft.effect, duration, &application, applied);
   }
   if (!application.by_aura) {
     refresh(world, *applied, &draft.effect, duration);
@@ -264,7 +262,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
 RPG_OUT_OF_LINE static rpg_status add_bare(rpg_world *world, rpg_entity *owner,
                                            rpg_effect_type *type, rpg_entity *source,
                                            rpg_effect **added) {
-  RPG_TRY(need_room(world, owner, type));
+  RPG_TRY(rpg_need_effect_room(world, owner, 1));
   rpg_draft draft;
   rpg_draft_begin(world, &draft, owner, type, NULL, source, (rpg_number_list){0});
   rpg_effect *buff = *added = rpg_effect_create(world, &draft.effect);

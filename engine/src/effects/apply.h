@@ -13,6 +13,7 @@ typedef struct rpg_application {
   rpg_number duration;    /* RPG_NONE: the buff's own */
   rpg_number_list params; /* checked */
   bool by_aura;           /* it lasts while it is granted, whatever its duration */
+  const rpg_cast *cast;   /* a new instance gets a copy, before any hook hears of it */
 } rpg_application;
 
 /* The instance that another application from this source would add to, or null. */

@@ -1,5 +1,6 @@
 #include "effects/effect.h"
 #include "stats/change.h"
+#include "stats/motion.h"
 #include "world/clock.h"
 #include "world/entering.h"
 
@@ -160,7 +161,8 @@ bool rpg_aura_evaluate_params(rpg_world *world, rpg_aura *aura) {
 static void cover_those_in_range(rpg_world *world, rpg_aura *aura) {
   const bool params_changed = rpg_aura_evaluate_params(world, aura);
   const rpg_number radius = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0);
-  const rpg_ranking *hits = rpg_grid_query(world, aura->effect->owner->position, radius);
+  const rpg_ranking *hits =
+      rpg_grid_query(world, rpg_position_of(world, aura->effect->owner), radius);
   rpg_charge(world, (uint64_t)hits->count * RPG_CALL_COST);
   for (uint32_t i = 0; i < hits->count; i++) {
     const rpg_map *rosters = &((const rpg_entity *)hits->items[i].item)->rosters;

@@ -123,8 +123,8 @@ static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *bu
   for (size_t i = 0; i < param_count; i++) {
     params[i] = best->aura->params[i];
   }
-  const rpg_application application = {buff,     carrier_of(best),      1,
-                                       RPG_NONE, {params, param_count}, true};
+  const rpg_application application = {
+      buff, carrier_of(best), 1, RPG_NONE, {params, param_count}, true, NULL};
   rpg_status status = rpg_admit(world);
   status = status == RPG_OK ? rpg_buff_apply(world, entity, &application) : status;
   rpg_report_status(world, status, buff->definition.symbol->text, entity);

@@ -1,4 +1,5 @@
 /* Defining a buff. */
+#include "abilities/cast.h"
 #include "effects/effect_type.h"
 #include "world/clock.h"
 
@@ -53,4 +54,25 @@ rpg_status rpg_define_buff(rpg_world *world, const rpg_buff_def *def) {
                                       compile_buff, rpg_effect_type_install};
   RPG_NEED_DEF(world, def);
   return rpg_define(world, &DEFINER, def->effect.name, def->effect.place, def);
+}
+
+typedef struct stage_buff_def {
+  const rpg_buff_def *buff;
+  const rpg_stage *stage;
+} stage_buff_def;
+
+static rpg_status compile_stage_buff(rpg_world *world, rpg_definition *definition,
+                                     const void *given) {
+  const stage_buff_def *def = given;
+  ((rpg_effect_type *)definition)->stage =
+      rpg_region_copy(&definition->region, def->stage, sizeof *def->stage);
+  return compile_buff(world, definition, def->buff);
+}
+
+rpg_status rpg_define_stage_buff(rpg_world *world, const rpg_buff_def *def,
+                                 const rpg_stage *stage) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_BUFF, "buff", sizeof(rpg_effect_type),
+                                      compile_stage_buff, rpg_effect_type_install};
+  return rpg_define_within(world, &DEFINER, def->effect.name, def->effect.place,
+                           &(stage_buff_def){def, stage});
 }

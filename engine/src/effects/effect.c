@@ -1,5 +1,6 @@
 #include "effects/effect.h"
 
+#include "abilities/cast.h"
 #include "effects/activity.h"
 #include "effects/hooks.h"
 #include "effects/source.h"
@@ -104,6 +105,9 @@ RPG_INLINE_AT_LINK rpg_effect *rpg_effect_create(rpg_world *world, const rpg_eff
 void rpg_effect_free(rpg_world *world, rpg_object *object) {
   rpg_effect *effect = (rpg_effect *)object;
   rpg_release(world, rpg_effect_gear(effect));
+  if (effect->type->has_extra) {
+    rpg_cast_free(world, rpg_extra(effect)->cast);
+  }
   rpg_release(world, effect->owner);
   rpg_release(world, effect->source);
   rpg_effect_free_parts(world, effect);
@@ -222,6 +226,9 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   if (type->aura.buff != NULL) {
     rpg_aura_attach(world, effect);
   }
+  if (type->stage != NULL) {
+    rpg_stage_listen(world, effect);
+  }
   rpg_timing_schedule(world, effect);
 }
 
@@ -334,6 +341,9 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   rpg_list_remove(&owner->effects, &effect->in_owner);
   owner->effect_count--;
   rpg_effect_unplug(world, effect);
+  if (type->stage != NULL) {
+    rpg_stage_withdraw(effect);
+  }
   const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
   if (type->kind == RPG_EFFECT_TRAIT) {
     rpg_trait_end_grants(world, effect);
@@ -352,6 +362,9 @@ void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispe
   rpg_effect_stand_down(world, effect);
   if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started) {
     rpg_follow_through_to_script(world, run_finish, effect);
+  }
+  if (type->stage != NULL) {
+    rpg_follow_through_to_script(world, rpg_stage_conclude, effect);
   }
   if (type->kind == RPG_EFFECT_BUFF && rpg_is_heard(world, effect->owner, RPG_ON_LOST_BUFF)) {
     rpg_record *record = rpg_record_of_buff(world, effect, dispeller);

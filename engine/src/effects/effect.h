@@ -19,6 +19,7 @@ typedef struct rpg_effect_extra {
   rpg_number shield, strength;
   rpg_number duration; /* in exact ticks: what each stack lasts, when they expire one by one */
   rpg_gear *gear;
+  rpg_cast *cast; /* of a stage (abilities/cast.h) */
   rpg_list grants;
   rpg_aura aura;
 } rpg_effect_extra;

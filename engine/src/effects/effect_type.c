@@ -1,6 +1,7 @@
 #include "effects/effect_type.h"
 
 #include "combat/damage.h"
+#include "effects/trigger.h"
 #include "rules/event.h"
 #include "rules/rule.h"
 #include "world/clock.h"
@@ -187,6 +188,10 @@ static rpg_status compile_hook(rpg_world *world, rpg_effect_type *type, rpg_name
 static rpg_status compile_callbacks(rpg_world *world, rpg_effect_type *type,
                                     const rpg_effect_def *def) {
   rpg_region *region = &type->definition.region;
+  for (uint32_t i = 0; i < def->trigger_count; i++) {
+    RPG_TRY(rpg_trigger_compile(world, type, &def->triggers[i], i + 1,
+                                &type->links[type->link_count++]));
+  }
   for (size_t i = 0; i < def->hook_count; i++) {
     RPG_TRY(compile_hook(world, type, def->hooks[i]));
   }
@@ -309,9 +314,11 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
   RPG_TRY(rpg_need_items(world, def->hooks, def->hook_count, "hooks"));
   RPG_TRY(rpg_need_items(world, def->watches, def->watch_count, "watchers"));
   RPG_TRY(rpg_need_items(world, def->rules, def->rule_count, "rules"));
+  RPG_TRY(rpg_need_items(world, def->triggers, def->trigger_count, "triggers"));
   RPG_TRY(rpg_need_number(world, def->priority, "priority"));
-  type->links = RPG_REGION_NEW(setting.region, rpg_link_spec,
-                               def->hook_count + def->rule_count + MAX_OTHER_LINKS);
+  type->links =
+      RPG_REGION_NEW(setting.region, rpg_link_spec,
+                     def->trigger_count + def->hook_count + def->rule_count + MAX_OTHER_LINKS);
   type->priority = def->priority;
   type->reentrant = def->reentrant;
   type->reentrant_given = def->reentrant_given || def->reentrant;
@@ -330,7 +337,8 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
     fix_constant_period(world, &type->periodic);
   }
   type->has_extra = type->kind != RPG_EFFECT_BUFF || type->shield.amount != NULL ||
-                    type->group != NULL || type->expire_one || type->aura.buff != NULL;
+                    type->group != NULL || type->expire_one || type->stage != NULL ||
+                    type->aura.buff != NULL;
   type->is_bare = !type->has_extra && type->when == NULL && !rpg_is_counted(type) &&
                   type->link_count + type->watch_count + type->rule_count == 0;
   type->parts_size = (uint32_t)rpg_parts_size(type);
@@ -357,7 +365,7 @@ void rpg_effect_type_install(rpg_world *world, rpg_definition *definition) {
 }
 
 static void release_hook(rpg_world *world, const rpg_hook *hook) {
-  if (hook != NULL) {
+  if (hook != NULL && hook->callback.handler != 0) {
     rpg_release_callback(world, hook->callback);
   }
 }

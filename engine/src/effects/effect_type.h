@@ -22,7 +22,8 @@ typedef enum rpg_own_hook {
 typedef struct rpg_hook {
   rpg_callback callback;
   rpg_site site;
-  rpg_value *watched; /* if it is a watcher */
+  rpg_value *watched;              /* if it is a watcher */
+  const rpg_trigger_spec *trigger; /* if it is one; then it need have no callback */
 } rpg_hook;
 
 /* A roster that every instance joins. */
@@ -86,6 +87,8 @@ struct rpg_effect_type {
   rpg_refresh refresh;
   bool reset_period, expire_one, keep_on_death, live, ends_with_source;
 
+  const struct rpg_stage *stage; /* if it is an ability's cast or channel */
+
   /* A trait's. */
   rpg_each each;
 };
@@ -108,6 +111,9 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
 /* Numbers its rules, and lists it by its tags and its `each`. */
 void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type);
 void rpg_effect_type_release_callbacks(rpg_world *world, const rpg_effect_type *type);
+/* Inside rpg_define_together(): a buff that is an ability's stage, which is copied. */
+rpg_status rpg_define_stage_buff(rpg_world *world, const rpg_buff_def *def,
+                                 const struct rpg_stage *stage);
 /* An rpg_install_fn. */
 void rpg_effect_type_install(rpg_world *world, rpg_definition *definition);
 

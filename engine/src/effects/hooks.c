@@ -1,5 +1,7 @@
 #include "effects/hooks.h"
 
+#include "combat/explain.h"
+#include "effects/trigger.h"
 #include "rules/event.h"
 #include "world/entering.h"
 
@@ -72,18 +74,29 @@ static bool is_over(const rpg_record *record) {
          (record->event.open && record->target != NULL && !record->target->alive);
 }
 
-void rpg_dispatch(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                  rpg_record *record) {
-  const rpg_list hooks =
-      rpg_roster_at(entity, rpg_key(RPG_ROSTER_HOOKS, type->definition.index, 0));
+void rpg_dispatch_roster(rpg_world *world, rpg_entity *entity, rpg_roster_key roster,
+                         rpg_record *record) {
   const uint64_t newest = world->serial;
-  RPG_EACH (rpg_link, link, hooks, node) {
+  RPG_EACH (rpg_link, link, rpg_roster_at(entity, roster), node) {
     if (is_over(record)) {
       return;
     }
     rpg_charge(world, 1);
-    if (rpg_effect_is_acting(link->effect) && link->effect->serial <= newest) {
-      call_unless_skipped(world, link->effect, rpg_link_spec_of(link)->hook, record, 0);
+    rpg_effect *effect = link->effect;
+    rpg_hook *hook = rpg_link_spec_of(link)->hook;
+    if (!rpg_effect_is_acting(effect) || effect->serial > newest ||
+        (hook->trigger != NULL && !rpg_trigger_fire(world, effect, hook, record))) {
+      continue;
+    }
+    if (rpg_explainer_of(record) == NULL) {
+      call_unless_skipped(world, effect, hook, record, 0);
+    } else {
+      rpg_note_skipped_step(world, record, "hook", effect, "a function is not run to explain");
     }
   }
+}
+
+void rpg_dispatch(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                  rpg_record *record) {
+  rpg_dispatch_roster(world, entity, rpg_key(RPG_ROSTER_HOOKS, type->definition.index, 0), record);
 }

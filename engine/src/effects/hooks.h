@@ -17,5 +17,8 @@ void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share);
  * visited, and those that come meanwhile miss it. */
 void rpg_dispatch(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                   rpg_record *record);
+/* The same for any of its rosters of hooks. */
+void rpg_dispatch_roster(rpg_world *world, rpg_entity *entity, rpg_roster_key roster,
+                         rpg_record *record);
 
 #endif

@@ -8,6 +8,9 @@ void rpg_source_capture(rpg_world *world, const rpg_effect_type *type, rpg_entit
                         rpg_number *captured) {
   for (uint32_t i = 0; i < type->capture_count; i++) {
     captured[i] = rpg_read(world, origin, type->captures[i]);
+    if (type->live) {
+      rpg_observe(world, origin, type->captures[i]);
+    }
   }
 }
 
@@ -32,6 +35,7 @@ static void read_afresh(rpg_world *world, rpg_node *member, rpg_mask changed) {
   }
   for (uint32_t i = 0; i < type->capture_count; i++) {
     const rpg_number value = rpg_read(world, rpg_effect_origin(buff), type->captures[i]);
+    rpg_observe(world, rpg_effect_origin(buff), type->captures[i]);
     if (value != buff->numbers[type->param_count + i]) {
       RPG_PUSH(world->zone, world->due,
                (rpg_ranked){buff, {type->param_count + i, (uint64_t)value}});

@@ -1,5 +1,6 @@
 #include "effects/timing.h"
 
+#include "abilities/cast.h"
 #include "combat/damage.h"
 #include "combat/heal.h"
 #include "effects/hooks.h"
@@ -55,8 +56,7 @@ void rpg_timing_restart(rpg_world *world, rpg_effect *effect) {
 void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ticks) {
   rpg_rhythm *rhythm = rpg_rhythm_of(buff);
   rhythm->beat -= exact_ticks;
-  /* The duration was shortened in seconds, and so rounded once more. */
-  rpg_add_drift(rhythm, rpg_rounding_error(world));
+  rpg_add_drift(rhythm, rpg_rounding_error(world)); /* that time comes from a rounded duration */
   rpg_timing_schedule(world, buff);
 }
 
@@ -91,6 +91,8 @@ static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
   }
   if (effect->type->own_hooks[RPG_HOOK_TICK] != NULL && effect->active) {
     rpg_call_tick_hook(world, effect, rpg_max(1, share_of(part, RPG_ONE)));
+  } else if (effect->type->stage != NULL && effect->object.live) {
+    rpg_stage_pulse(world, effect);
   }
 }
 

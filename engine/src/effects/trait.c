@@ -7,7 +7,6 @@
 rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
                          rpg_number_list params, rpg_effect **trait) {
   RPG_TRY(rpg_admit(world));
-  RPG_TRY(rpg_admit_block(world, rpg_modifiers_size(world, type->modifiers)));
   RPG_TRY(rpg_need_effect_room(world, entity, 1));
   rpg_draft draft;
   rpg_draft_begin(world, &draft, entity, type, NULL, NULL, params);

@@ -58,6 +58,18 @@ static bool same_tags(rpg_text_list a, rpg_text_list b) {
   return at == a.count && at == b.count;
 }
 
+static bool same_abilities(const rpg_entity_view *a, const rpg_entity_view *b) {
+  bool same = a->ability_count == b->ability_count;
+  for (size_t i = 0; same && i < a->ability_count; i++) {
+    const rpg_ability_view *was = &a->abilities[i];
+    const rpg_ability_view *is = &b->abilities[i];
+    same = was->level == is->level && was->charges == is->charges && was->spent == is->spent &&
+           was->cooldown == is->cooldown && was->ready_in == is->ready_in &&
+           strcmp(was->name, is->name) == 0;
+  }
+  return same;
+}
+
 static bool same_declarations(rpg_declared_values a, rpg_declared_values b) {
   size_t at = 0;
   while (at < a.count && at < b.count && same_value(&a.items[at].blank, &b.items[at].blank) &&
@@ -177,7 +189,8 @@ static void compare_entity(comparison *self) {
   for (rpg_diff_part part = RPG_DIFF_VALUE; part <= RPG_DIFF_DISPLAY; part++) {
     compare_parts(self, before, after, part);
   }
-  if (self->count == count && same_tags(before->tags, after->tags)) {
+  if (self->count == count && same_tags(before->tags, after->tags) &&
+      same_abilities(before, after)) {
     self->newest[RPG_DIFF_CHANGED] = earlier_change;
     self->count--;
     rpg_pile_rewind(&self->pile, mark);
@@ -186,7 +199,7 @@ static void compare_entity(comparison *self) {
 
 static bool is_shared(const rpg_pairing *pair) {
   return pair->was != NULL && pair->is != NULL && pair->was->address == pair->is->address &&
-         pair->was->first_display == pair->is->first_display &&
+         pair->was->first_display == pair->is->first_display && !pair->was->has_motions &&
          rpg_entity_is_shared(&pair->after, pair->is, pair->before.image);
 }
 

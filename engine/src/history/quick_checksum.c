@@ -1,6 +1,7 @@
 /* One pass over the numbers that play moves. Recordings hold its results, so it never changes. */
 #include "effects/effect.h"
 #include "stats/cell.h"
+#include "stats/motion.h"
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
@@ -12,7 +13,7 @@ static uint64_t hash_values(const rpg_world *world, const rpg_entity *entity) {
   uint64_t sum = 0;
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
-    const rpg_value *value = rpg_value_at(world, cell->key / RPG_FACETS);
+    const rpg_value *value = rpg_cell_value(world, cell);
     if (!rpg_is_derived(value) && cell->value != (value->is_constant ? value->initial : 0)) {
       sum += mix(mix(0, value->definition.symbol->name.generation), (uint64_t)cell->value);
     }
@@ -20,7 +21,8 @@ static uint64_t hash_values(const rpg_world *world, const rpg_entity *entity) {
   return sum;
 }
 
-static uint64_t mix_entity(uint64_t hash, const rpg_world *world, const rpg_entity *entity) {
+static uint64_t mix_entity(uint64_t hash, rpg_world *world, const rpg_entity *entity) {
+  rpg_motions_catch_up(world, entity);
   const int64_t fields[] = {entity->alive, entity->position.x, entity->position.y,
                             entity->position.z, entity->team};
   hash = mix(mix(hash, entity->number), hash_values(world, entity));
@@ -33,7 +35,7 @@ static uint64_t mix_entity(uint64_t hash, const rpg_world *world, const rpg_enti
   return hash;
 }
 
-uint32_t rpg_quick_checksum(const rpg_world *world) {
+uint32_t rpg_quick_checksum(rpg_world *world) {
   uint64_t hash = mix_entity((uint64_t)world->now, world, world->entities.world);
   for (size_t i = 0; i < RPG_COUNT(world->generator); i++) {
     hash = mix(hash, world->generator[i]);

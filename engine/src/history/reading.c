@@ -88,6 +88,14 @@ static rpg_map_entry fetch_entry(const rpg_reading *reading, rpg_map map, uint64
 
 /* ---- Entities ---- */
 
+/* `entity` is a copy. */
+static const rpg_node *fetch_first(const rpg_reading *reading, const rpg_entity *entity,
+                                   rpg_roster roster) {
+  const rpg_roster_key key = rpg_key(roster, 0, 0);
+  return rpg_roster_may_exist(entity, key) ? fetch_entry(reading, entity->rosters, key).list.first
+                                           : NULL;
+}
+
 static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *address,
                             rpg_found_entity *found) {
   found->address = address;
@@ -105,11 +113,11 @@ static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *addres
                          .cells = entity.cells,
                          .cell_count = entity.cell_count,
                          .tags = entity.tags,
+                         .has_tag_modifiers = entity.has_tag_modifiers,
                          .first_effect = entity.effects.first};
-  if ((entity.roster_bits & rpg_roster_bit(rpg_key(RPG_ROSTER_DISPLAYS, 0, 0))) != 0) {
-    found->first_display =
-        fetch_entry(reading, entity.rosters, rpg_key(RPG_ROSTER_DISPLAYS, 0, 0)).list.first;
-  }
+  found->first_display = fetch_first(reading, &entity, RPG_ROSTER_DISPLAYS);
+  found->has_motions = fetch_first(reading, &entity, RPG_ROSTER_MOTIONS) != NULL ||
+                       fetch_first(reading, &entity, RPG_ROSTER_COOLDOWNS) != NULL;
   return true;
 }
 

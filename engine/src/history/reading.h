@@ -33,6 +33,7 @@ typedef struct rpg_found_entity {
   const rpg_cell *cells;
   size_t cell_count;
   const rpg_tags *tags;
+  bool has_tag_modifiers, has_motions;
   const rpg_node *first_effect, *first_display;
 } rpg_found_entity;
 

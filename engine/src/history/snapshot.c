@@ -1,4 +1,5 @@
 /* Taking and restoring. */
+#include "history/ability_view.h"
 #include "history/reading.h"
 #include "stats/evaluate.h"
 
@@ -36,43 +37,39 @@ static void remember_image(rpg_host *host, rpg_image *image) {
 
 /* ---- Bringing stats up to date ---- */
 
-/* The stats that have a value only once an entity has a cell for them. */
-typedef struct computed_stats {
-  uint16_t indices[RPG_MAX_VALUES];
-  size_t count;
-} computed_stats;
-
-static void read_stale_stats(rpg_world *world, rpg_entity *entity, const computed_stats *computed) {
-  for (size_t i = 0; i < computed->count; i++) {
-    (void)rpg_read(world, entity, rpg_value_at(world, computed->indices[i]));
+/* Views work motions out for themselves, so that taking a snapshot writes to none of their pages.
+ */
+static void read_stale_stats(rpg_world *world, rpg_entity *entity) {
+  const rpg_definitions *definitions = &world->definitions;
+  for (uint32_t i = 0; i < definitions->shown_values.count; i++) {
+    rpg_value *value = rpg_value_at(world, definitions->shown_values.items[i]);
+    if (rpg_is_derived(value) && !rpg_has_initial(entity, value)) {
+      (void)rpg_read(world, entity, value);
+    }
   }
   /* A read may add cells, which only moves the others further on. */
   for (unsigned i = 0; i < entity->cell_count; i++) {
-    const rpg_cell *cell = &entity->cells[i];
-    if ((cell->flags & RPG_CELL_STALE) != 0 && cell->key % RPG_FACETS == RPG_FACET_VALUE) {
-      (void)rpg_read(world, entity, rpg_value_at(world, cell->key / RPG_FACETS));
+    const rpg_cell cell = entity->cells[i];
+    rpg_value *value = rpg_cell_value(world, &cell);
+    if (rpg_is_derived(value) && (cell.flags & RPG_CELL_STALE) != 0 && cell.key == value->key) {
+      (void)rpg_read(world, entity, value);
+    }
+    if (value->ability != NULL && cell.key == value->key) {
+      rpg_read_for_ability_view(world, entity, value);
     }
   }
 }
 
 /* At the memory limit the rest stay as they are: a collection would disturb the scripts. */
 static void read_all_stale_stats(rpg_world *world) {
-  computed_stats computed;
-  computed.count = 0;
-  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_VALUE); i++) {
-    const rpg_value *value = rpg_value_at(world, i);
-    if (rpg_is_derived(value) && !value->is_constant) {
-      computed.indices[computed.count++] = (uint16_t)i;
-    }
-  }
   if (rpg_heap_admit(world->heap)) {
-    read_stale_stats(world, world->entities.world, &computed);
+    read_stale_stats(world, world->entities.world);
   }
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
     if (!rpg_heap_admit(world->heap)) {
       return;
     }
-    read_stale_stats(world, entity, &computed);
+    read_stale_stats(world, entity);
   }
 }
 

@@ -1,8 +1,10 @@
 #include "history/view.h"
 
 #include "effects/timing.h"
+#include "history/ability_view.h"
 #include "rules/display.h"
 #include "stats/cell.h"
+#include "stats/motion.h"
 
 static const char *fetch_name(const rpg_reading *reading, rpg_name name) {
   const rpg_symbol *symbol = rpg_fetch_symbol(reading, name);
@@ -31,16 +33,20 @@ static rpg_declared_value fetch_declared(const rpg_reading *reading, const rpg_v
   return (rpg_declared_value){{value.definition.symbol->text, value.kind, value.is_boolean,
                                value.is_constant ? value.initial : unknown, RPG_NONE},
                               value.definition.index,
-                              value.kind == RPG_VALUE_RESOURCE && value.max != NULL};
+                              value.kind == RPG_VALUE_RESOURCE && value.max != NULL,
+                              value.is_tagged};
 }
 
 rpg_declared_values rpg_fetch_declared_values(const rpg_reading *reading) {
   const rpg_definitions *definitions = &reading->world.definitions;
-  const size_t count = definitions->by_kind[RPG_DEFINITION_VALUE].count;
+  const size_t count = definitions->shown_values.count;
   rpg_declared_value *items = rpg_pile_alloc(reading->pile, count, sizeof *items);
   for (size_t i = 0; items != NULL && i < count; i++) {
+    uint32_t index = 0;
+    RPG_FETCH(reading, definitions->shown_values.items + i, &index);
     items[i] = fetch_declared(
-        reading, rpg_fetch_pointer(reading, definitions->by_kind[RPG_DEFINITION_VALUE].items + i));
+        reading,
+        rpg_fetch_pointer(reading, definitions->by_kind[RPG_DEFINITION_VALUE].items + index));
     items[i].blank.name = rpg_fetch_text(reading, items[i].blank.name);
   }
   return (rpg_declared_values){items, items == NULL ? 0 : count};
@@ -63,21 +69,51 @@ static bool fetch_cell(const rpg_reading *reading, const rpg_found_entity *entit
   return false;
 }
 
+/* The value of a cell that is no stat's, as of the snapshot's tick. */
+static rpg_number extrapolated(const rpg_reading *reading, const rpg_cell *cell,
+                               rpg_number stored) {
+  if ((cell->flags & RPG_CELL_STALE) == 0 || cell->motions.first == NULL) {
+    return stored;
+  }
+  rpg_chasing copy = {0};
+  RPG_FETCH(reading, rpg_first_motion(cell), &copy.motion);
+  if (copy.motion.kind == RPG_MOTION_BY_DURATION) {
+    RPG_FETCH(reading, rpg_first_motion(cell), &copy);
+  }
+  return copy.motion.state != RPG_MOTION_EXTRAPOLATED
+             ? stored
+             : rpg_motion_extrapolate(&copy.motion, reading->world.settings.tick_rate, stored,
+                                      reading->world.now);
+}
+
 /* False for a resource that the entity lacks. */
 static bool view_value(const rpg_reading *reading, const rpg_found_entity *entity,
                        const rpg_declared_value *declared, rpg_value_view *view) {
   *view = declared->blank;
+  rpg_cell cell;
+  const bool has_cell = fetch_cell(reading, entity, declared->index * RPG_FACETS, &cell);
   if (declared->index < RPG_BUILT_IN_VALUES) {
-    view->value = entity->built_in[declared->index];
+    const rpg_number stored = entity->built_in[declared->index];
+    view->value = has_cell ? extrapolated(reading, &cell, stored) : stored;
     return true;
   }
-  rpg_cell cell;
-  if (!fetch_cell(reading, entity, declared->index * RPG_FACETS, &cell)) {
+  if (!has_cell) {
+    view->value = declared->is_tagged && entity->has_tag_modifiers ? RPG_NONE : view->value;
     return view->kind != RPG_VALUE_RESOURCE;
   }
-  view->value = (cell.flags & RPG_CELL_STALE) != 0 ? RPG_NONE : cell.value;
+  view->value = view->kind > RPG_VALUE_FLAG          ? extrapolated(reading, &cell, cell.value)
+                : (cell.flags & RPG_CELL_STALE) != 0 ? RPG_NONE
+                                                     : cell.value;
   view->max = declared->has_maximum ? cell.maximum : RPG_NONE;
   return view->kind != RPG_VALUE_RESOURCE || (cell.flags & RPG_CELL_PRESENT) != 0;
+}
+
+rpg_number rpg_fetch_number(const rpg_reading *reading, const rpg_found_entity *entity,
+                            const rpg_value *address) {
+  const rpg_declared_value declared = fetch_declared(reading, address);
+  rpg_value_view view;
+  (void)view_value(reading, entity, &declared, &view);
+  return view.value;
 }
 
 rpg_status rpg_snapshot_get(const rpg_snapshot *snapshot, uint64_t entity, rpg_name name,
@@ -98,10 +134,7 @@ rpg_status rpg_snapshot_get(const rpg_snapshot *snapshot, uint64_t entity, rpg_n
   if (definition == NULL) {
     return RPG_ERROR_UNKNOWN;
   }
-  const rpg_declared_value declared = fetch_declared(&reading, definition);
-  rpg_value_view view;
-  (void)view_value(&reading, &found, &declared, &view);
-  RPG_OUT(value, view.value);
+  RPG_OUT(value, rpg_fetch_number(&reading, &found, definition));
   return RPG_OK;
 }
 
@@ -207,6 +240,7 @@ void rpg_view_entity(const rpg_reading *reading, rpg_declared_values declared,
   for (const rpg_node *node = entity->first_display; node; node = rpg_fetch_next(reading, node)) {
     displays[view->display_count++] = view_display(reading, node);
   }
+  rpg_view_abilities(reading, entity, view);
 }
 
 static bool shares(const rpg_reading *reading, const rpg_image *other, const void *address,
@@ -216,7 +250,8 @@ static bool shares(const rpg_reading *reading, const rpg_image *other, const voi
 
 bool rpg_entity_is_shared(const rpg_reading *reading, const rpg_found_entity *entity,
                           const rpg_image *other) {
-  bool shared = shares(reading, other, entity->address, sizeof(rpg_entity)) &&
+  bool shared = !entity->has_motions &&
+                shares(reading, other, entity->address, sizeof(rpg_entity)) &&
                 shares(reading, other, entity->cells, entity->cell_count * sizeof(rpg_cell));
   for (const rpg_node *node = entity->first_effect; shared && node != NULL;
        node = rpg_fetch_next(reading, node)) {

@@ -72,12 +72,8 @@ static void free_component(rpg_world *world, component *freed) {
 }
 
 void rpg_components_free(rpg_world *world, rpg_entity *entity) {
-  const bool ever_had =
-      (entity->roster_bits & rpg_roster_bit(rpg_key(RPG_KEPT_COMPONENT, 0, 0))) != 0;
-  for (uint32_t i = 0; ever_had && i < entity->rosters.capacity; i++) {
-    if (rpg_key_roster(entity->rosters.entries[i].key) == RPG_KEPT_COMPONENT) {
-      free_component(world, entity->rosters.entries[i].pointer);
-    }
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_COMPONENT) {
+    free_component(world, entry->pointer);
   }
 }
 

@@ -60,7 +60,8 @@ rpg_status rpg_get_positions(rpg_world *world, rpg_entity_list entities, rpg_poi
   RPG_TRY(check_arrays(world, entities, positions));
   for (size_t i = 0; i < entities.count; i++) {
     const rpg_entity *entity = readable(world, entities.items[i]);
-    positions[i] = entity != NULL ? entity->position : (rpg_point){RPG_NONE, RPG_NONE, RPG_NONE};
+    positions[i] =
+        entity != NULL ? rpg_position_of(world, entity) : (rpg_point){RPG_NONE, RPG_NONE, RPG_NONE};
   }
   return RPG_OK;
 }

@@ -18,8 +18,8 @@ static uint64_t mix_text(uint64_t hash, const char *text) {
   return text == NULL ? hash : XXH64(text, strlen(text), hash);
 }
 
-static rpg_notice begin_notice(const rpg_world *world, rpg_notice_kind kind,
-                               const rpg_entity *subject, const rpg_symbol *name) {
+static rpg_notice begin_notice(rpg_world *world, rpg_notice_kind kind, const rpg_entity *subject,
+                               const rpg_symbol *name) {
   const uint64_t topic = mix_text(kind, name->text);
   return (rpg_notice){.kind = kind,
                       .resimulating = rpg_is_resimulating(world),
@@ -28,7 +28,7 @@ static rpg_notice begin_notice(const rpg_world *world, rpg_notice_kind kind,
                       .name = name->name,
                       .entity = RPG_ID(rpg_entity_id, world, subject),
                       .user_id = subject->user_id,
-                      .position = subject->position,
+                      .position = rpg_position_of(world, subject),
                       .new_value = RPG_NONE,
                       .old_value = RPG_NONE};
 }
@@ -155,8 +155,7 @@ static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value)
   const rpg_map_entry *known = rpg_map_find(&entity->rosters, key);
   const rpg_number old = known == NULL ? RPG_NONE : (rpg_number)known->count;
   rpg_take_interest(entity, RPG_CHANNEL_NOTICES, value->bit);
-  if (known == NULL && value->kind == RPG_VALUE_RESOURCE &&
-      rpg_resource_cell(entity, value) == NULL) {
+  if (known == NULL && value->kind == RPG_VALUE_RESOURCE && !rpg_has_resource(entity, value)) {
     return;
   }
   if (known == NULL && !rpg_heap_admit(world->heap)) {
@@ -164,6 +163,7 @@ static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value)
     return;
   }
   const rpg_number now = rpg_read(world, entity, value);
+  rpg_observe(world, entity, value);
   if (now != old) {
     rpg_roster_entry(world, entity, key)->count = (uint64_t)now;
     rpg_notice notice = begin_notice(world, RPG_NOTICE_VALUE, entity, value->definition.symbol);

@@ -156,7 +156,7 @@ static rpg_status wear(rpg_world *world, rpg_entity *entity, const rpg_equip_def
   }
   size_t size = 0;
   for (size_t i = 0; i <= def->item.affix_count; i++) {
-    size += rpg_modifiers_size(world, rpg_item_part(world, &def->item, i)->modifiers);
+    size += rpg_item_part(world, &def->item, i)->modifiers.count * sizeof(rpg_modifier);
   }
   RPG_TRY(rpg_admit_block(world, size));
   rpg_region region = {world->zone, NULL};

@@ -1,5 +1,6 @@
 /* A commit has two halves, as an effect's coming has. The first changes every structure and runs no
  * script. The second tells the scripts, which see only the new definitions. */
+#include "abilities/cooldown.h"
 #include "effects/activity.h"
 #include "reload/reload.h"
 #include "rules/post.h"
@@ -87,13 +88,8 @@ static void unsettle(rpg_world *world, rpg_entity *entity) {
     const rpg_value *resource = world->definitions.resources.items[i];
     rpg_take_interest(entity, RPG_CHANNEL_SETTLE, rpg_resource_settle_inputs(world, resource));
   }
-  RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
-    rpg_take_interest(entity, RPG_CHANNEL_SETTLE, rpg_motion_inputs(world, motion));
-    if (motion->kind == RPG_MOTION_REGENERATION &&
-        (motion->value->regen == NULL || rpg_resource_cell(entity, motion->value) == NULL)) {
-      rpg_motion_end(world, motion);
-    }
-  }
+  rpg_motions_redefine(world, entity);
+  rpg_cooldowns_catch_up(world, entity);
   rpg_mark(world, entity, RPG_CHANNEL_SETTLE, ~(rpg_mask)0);
 }
 

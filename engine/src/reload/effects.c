@@ -1,4 +1,5 @@
 /* Live effects pass to their new types without finishing or starting. */
+#include "abilities/cast.h"
 #include "effects/activity.h"
 #include "effects/apply.h"
 #include "effects/timing.h"
@@ -115,6 +116,7 @@ static void carry_extra(rpg_world *world, rpg_effect *effect, const rpg_effect *
   if (was->type->has_extra) {
     *extra = *rpg_extra(was);
     extra->aura = (rpg_aura){0};
+    extra->cast = type->stage == NULL ? NULL : extra->cast;
   }
   if (was->type->shield.amount == NULL || type->shield.amount == NULL) {
     extra->shield = rpg_max(0, rpg_effect_evaluate(world, effect, type->shield.amount, 0));
@@ -160,6 +162,9 @@ static void retype(rpg_world *world, rpg_effect *effect) {
   effect->type = rpg_successor_of(was.type);
   rpg_effect_make_parts(world, effect);
   carry_over(world, effect, &was);
+  if (was.type->stage != NULL && effect->type->stage == NULL) {
+    rpg_cast_free(world, rpg_extra(&was)->cast);
+  }
   if (was.type->aura.buff != NULL) {
     rpg_aura_free_params(world, &rpg_extra(&was)->aura, &was.type->aura);
   }

@@ -106,16 +106,17 @@ void rpg_reload_end(rpg_world *world) {
   world->calls.frozen--;
 }
 
+static bool is_of_dropped_value(const rpg_world *world, const rpg_cell *cell) {
+  return (uint32_t)cell->key / RPG_FACETS >= rpg_definition_count(world, RPG_DEFINITION_VALUE);
+}
+
 /* The module may have read values: those that it added, and others while its buffs were hidden. */
-static void forget_reads(rpg_world *world, uint32_t value_count) {
+static void forget_reads(rpg_world *world) {
+  rpg_values_hide_dropped(world);
   rpg_ranking entities = rpg_all_entities(world);
   for (uint32_t i = 0; i < entities.count; i++) {
     rpg_entity *entity = entities.items[i].item;
-    while (entity->cell_count > 0 &&
-           entity->cells[entity->cell_count - 1].key / RPG_FACETS >= value_count) {
-      entity->cell_count--;
-    }
-    rpg_shelf_update(world, entity);
+    rpg_cells_drop(world, entity, is_of_dropped_value);
     entity->cycles_stale = true;
   }
   /* Only now, since a change spreads from the world's entity into the cells of others. */
@@ -149,6 +150,6 @@ void rpg_abandon_reload(rpg_world *world) {
   rpg_definitions_put_in_order(world, &reload->outdated);
   rpg_reload_end(world);
   rpg_begin_work(world);
-  forget_reads(world, rpg_definition_count(world, RPG_DEFINITION_VALUE));
+  forget_reads(world);
   (void)rpg_leave(world, RPG_OK);
 }

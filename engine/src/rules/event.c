@@ -1,5 +1,6 @@
 #include "rules/event.h"
 
+#include "abilities/ability.h"
 #include "effects/hooks.h"
 #include "rules/rule.h"
 #include "world/entering.h"
@@ -58,6 +59,25 @@ void rpg_define_built_in_events(rpg_world *world) {
   for (size_t i = 0; i < RPG_COUNT(BUILT_IN); i++) {
     rpg_define_built_in(world, &DEFINER, BUILT_IN[i].name);
   }
+}
+
+rpg_status rpg_provide_event(rpg_world *world, const char *name, const char *place,
+                             const rpg_event_type **type) {
+  const rpg_symbol *symbol = rpg_symbol_of(world, name);
+  if (symbol->definitions[RPG_DEFINITION_EVENT] == NULL) {
+    RPG_TRY(rpg_define_within(world, &DEFINER, name, place, NULL));
+  }
+  *type = (const rpg_event_type *)symbol->definitions[RPG_DEFINITION_EVENT];
+  return RPG_OK;
+}
+
+bool rpg_event_has_source(const rpg_event_type *type) {
+  return type->shape != RPG_EVENT_PLAIN && type->shape != RPG_EVENT_GEAR;
+}
+
+bool rpg_event_has_target(const rpg_event_type *type) {
+  return type->shape == RPG_EVENT_HIT || type->shape == RPG_EVENT_HEAL ||
+         rpg_is_ability_event(type->definition.symbol->text);
 }
 
 rpg_status rpg_need_queued_event(rpg_world *world, const rpg_event_type *type) {
@@ -185,18 +205,27 @@ rpg_status rpg_emit_check(rpg_world *world, rpg_entity_id id, rpg_name name,
   return rpg_entity_to_change(world, id, entity);
 }
 
-static rpg_status emit(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_emit_def *def) {
-  rpg_entity *entity = NULL;
-  rpg_event_type *type = NULL;
-  RPG_TRY(rpg_emit_check(world, id, name, def, &entity, &type));
+rpg_status rpg_emit_record(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                           rpg_record *record) {
   RPG_TRY(rpg_refuse_loops(world));
   RPG_TRY(rpg_queue_refusal(world));
   RPG_TRACE(world, entity, "event", "emitted '%s'", type->definition.symbol->text);
   world->queue.raised += world->queue.generation > 0 && !rpg_has_queue_listeners(entity, type);
-  rpg_record *record = rpg_record_of_fields(world, def->fields, def->attachment);
   rpg_raise(world, entity, type, record);
-  rpg_record_release(world, record);
   return RPG_OK;
+}
+
+static rpg_status emit(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_emit_def *def) {
+  rpg_entity *entity = NULL;
+  rpg_event_type *type = NULL;
+  RPG_TRY(rpg_emit_check(world, id, name, def, &entity, &type));
+  rpg_record *record = rpg_record_of_fields(world, def->fields, def->attachment);
+  const rpg_status status = rpg_emit_record(world, entity, type, record);
+  if (status != RPG_OK) {
+    record->event.attachment = 0; /* it is still the caller's */
+  }
+  rpg_record_release(world, record);
+  return status;
 }
 
 rpg_status rpg_emit(rpg_world *world, rpg_entity_id entity, rpg_name event,

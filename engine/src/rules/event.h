@@ -42,6 +42,12 @@ static inline rpg_event_type *rpg_built_in_event(const rpg_world *world,
 }
 
 void rpg_define_built_in_events(rpg_world *world);
+/* Whether its occurrences can have these, for formulas and triggers. */
+bool rpg_event_has_source(const rpg_event_type *type);
+bool rpg_event_has_target(const rpg_event_type *type);
+/* Inside rpg_define_together(): declares it unless it is declared. */
+rpg_status rpg_provide_event(rpg_world *world, const char *name, const char *place,
+                             const rpg_event_type **type);
 /* "'dying' is for hooks only". */
 rpg_status rpg_need_queued_event(rpg_world *world, const rpg_event_type *type);
 
@@ -53,6 +59,8 @@ struct rpg_record {
   uint32_t references, size;
   bool revised; /* since the script's half was last brought up to date */
   const rpg_tags *tags;
+  const rpg_tags *typed_tags; /* see rpg_record_situation(); null until it is asked for */
+  struct rpg_hit_work *work;  /* of a hit, while it is being dealt */
   rpg_entity *source, *target, *dispeller;
   rpg_object *thing; /* the buff or gear */
   /* A hit's parts follow; or the fields, the entities that they name, and their texts. */
@@ -78,6 +86,7 @@ rpg_record *rpg_record_of_fields(rpg_world *world, rpg_field_list fields, uint32
 void rpg_record_set_parties(rpg_world *world, rpg_record *record, rpg_entity *source,
                             rpg_entity *target, const rpg_tags *tags);
 
+void rpg_record_set_tags(rpg_record *record, const rpg_tags *tags);
 /* Retaining, releasing and showing ignore null. */
 static inline rpg_record *rpg_record_retain(rpg_record *record) {
   if (record != NULL) {
@@ -167,11 +176,16 @@ static inline bool rpg_host_hears_events(const rpg_host *host) {
 }
 
 /* False if raising it could make no difference, so that no record need be made. */
+static RPG_INLINE bool rpg_has_listeners(const rpg_world *world, const rpg_entity *entity,
+                                         const rpg_event_type *type) {
+  return rpg_may_be_awaited(world) || rpg_host_hears_events(world->host) ||
+         rpg_roster_for(entity, RPG_ROSTER_HOOKS, type).first != NULL ||
+         rpg_has_queue_listeners(entity, type);
+}
+
 static RPG_INLINE bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity,
                                     rpg_built_in_event_type which) {
-  return rpg_may_be_awaited(world) || rpg_host_hears_events(world->host) ||
-         rpg_has_hooks(entity, which) ||
-         rpg_has_queue_listeners(entity, rpg_built_in_event(world, which));
+  return rpg_has_listeners(world, entity, rpg_built_in_event(world, which));
 }
 
 /* Queues its rules and waits. That comes before its hooks, so that causes precede what they cause.
@@ -186,6 +200,9 @@ void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_ty
 void rpg_raise_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
                      rpg_record *record);
 
+/* Raises a declared event, unless that would be one too many in a loop or a tick. */
+rpg_status rpg_emit_record(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                           rpg_record *record);
 /* For the API's two ways to emit: finds the event and the entity, and checks `def`. */
 rpg_status rpg_emit_check(rpg_world *world, rpg_entity_id id, rpg_name name,
                           const rpg_emit_def *def, rpg_entity **entity, rpg_event_type **type);

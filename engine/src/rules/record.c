@@ -16,7 +16,8 @@ rpg_record *rpg_record_create(rpg_world *world, rpg_event_shape shape, size_t tr
   return record;
 }
 
-static void set_tags(rpg_record *record, const rpg_tags *tags) {
+void rpg_record_set_tags(rpg_record *record, const rpg_tags *tags) {
+  record->typed_tags = NULL;
   record->tags = tags;
   record->event.tags = rpg_tags_list(tags);
 }
@@ -27,7 +28,7 @@ void rpg_record_set_parties(rpg_world *world, rpg_record *record, rpg_entity *so
   record->target = rpg_retain(target);
   record->event.source = RPG_ID(rpg_entity_id, world, source);
   record->event.target = RPG_ID(rpg_entity_id, world, target);
-  set_tags(record, tags);
+  rpg_record_set_tags(record, tags);
 }
 
 static rpg_name type_name(const rpg_world *world, size_t index) {
@@ -174,15 +175,20 @@ rpg_number rpg_event_part(const rpg_world *world, const rpg_event *event, const 
 
 void rpg_record_sum_parts(rpg_world *world, rpg_record *hit) {
   rpg_event *event = &hit->event;
+  const rpg_number *parts = event->parts;
   size_t largest = 0;
-  event->amount = 0;
-  for (size_t i = 0; i < event->part_count; i++) {
-    event->amount = rpg_add(event->amount, event->parts[i]);
-    largest = event->parts[i] > event->parts[largest] ? i : largest;
+  rpg_number amount = 0;
+  for (size_t i = 0, count = event->part_count; i < count; i++) {
+    if (parts[i] != 0) {
+      amount = rpg_add(amount, parts[i]);
+      largest = parts[i] > parts[largest] ? i : largest;
+    }
   }
-  if (event->amount > 0) {
+  event->amount = amount;
+  if (amount > 0) {
     event->type = type_name(world, largest);
   }
+  hit->typed_tags = NULL;
   hit->revised = true;
 }
 
@@ -265,7 +271,7 @@ rpg_status rpg_event_add_tag(rpg_world *world, const rpg_event *event, rpg_name 
   RPG_TRY(open_record(world, event, !is_shaped(event, RPG_EVENT_NEW_BUFF), &record));
   const rpg_tags *tags = record->tags;
   RPG_TRY(rpg_tags_add_names(world, &tags, (rpg_name_list){&tag, 1}));
-  set_tags(record, tags);
+  rpg_record_set_tags(record, tags);
   return RPG_OK;
 }
 

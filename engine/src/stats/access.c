@@ -12,7 +12,8 @@ rpg_query_def rpg_default_query_def(void) {
 
 /* Reading a computed stat for the first time gives the entity a cell for it. */
 static RPG_INLINE bool needs_cell(const rpg_entity *entity, rpg_value *value) {
-  return !value->is_constant && rpg_is_derived(value) && rpg_cell_of(entity, value) == NULL;
+  return !rpg_has_initial(entity, value) && rpg_is_derived(value) &&
+         rpg_cell_of(entity, value) == NULL;
 }
 
 static rpg_status find_to_read(rpg_world *world, rpg_entity_id id, rpg_name name,
@@ -69,8 +70,11 @@ rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
     RPG_TRY(rpg_need_fitting(world, value, query->base));
   }
   appraisal->base = query->base;
-  appraisal->tags = world->names->no_tags;
-  return rpg_tags_add_names(world, &appraisal->tags, query->tags);
+  appraisal->situation.tags = world->names->no_tags;
+  if (!RPG_IS_NULL(query->target)) {
+    RPG_TRY(rpg_entity_to_read(world, query->target, &appraisal->situation.target));
+  }
+  return rpg_tags_add_names(world, &appraisal->situation.tags, query->tags);
 }
 
 rpg_status rpg_get_with(rpg_world *world, rpg_entity_id id, rpg_name name,
@@ -80,11 +84,11 @@ rpg_status rpg_get_with(rpg_world *world, rpg_entity_id id, rpg_name name,
   rpg_appraisal appraisal;
   RPG_TRY(find_to_read(world, id, name, &entity, &value));
   RPG_TRY(rpg_appraisal_from_query(world, value, query, &appraisal));
-  if (!rpg_is_derived(value)) {
-    return rpg_get(world, id, name, number);
-  }
-  rpg_appraise(world, entity, value, &appraisal);
-  RPG_OUT(number, appraisal.value);
+  const rpg_number read =
+      appraisal.base == RPG_NONE
+          ? rpg_read_in(world, entity, value, appraisal.situation)
+          : rpg_read_from_base(world, entity, value, appraisal.base, appraisal.situation);
+  RPG_OUT(number, read);
   return RPG_OK;
 }
 
@@ -104,7 +108,7 @@ rpg_status rpg_get_max(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_nu
   rpg_value *resource = NULL;
   RPG_TRY(find_to_read(world, id, name, &entity, &resource));
   RPG_TRY(rpg_need_kind(world, resource, RPG_VALUE_RESOURCE));
-  if (rpg_resource_cell(entity, resource) == NULL) {
+  if (!rpg_has_resource(entity, resource)) {
     RPG_OUT(number, 0);
   } else {
     RPG_OUT(number, resource->max == NULL ? RPG_NONE : rpg_maximum(world, entity, resource));

@@ -1,6 +1,7 @@
 #include "stats/cell.h"
 
 #include "stats/shelf.h"
+#include "stats/variants.h"
 
 #include <string.h>
 
@@ -24,11 +25,15 @@ rpg_cell *rpg_cell_search(const rpg_entity *entity, unsigned key) {
 }
 
 RPG_OUT_OF_LINE rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value) {
-  rpg_cell *cell = rpg_cell_search(entity, value->key);
-  if (cell != NULL) {
-    value->cell_hint = (uint16_t)(cell - entity->cells);
+  if (rpg_lacks_cell_at_hint(entity, value)) {
+    return NULL;
   }
-  return cell;
+  value->cell_hint = first_not_below(entity, value->key);
+  return rpg_cell_at_hint(entity, value);
+}
+
+static size_t room_of(const rpg_entity *entity) {
+  return ((size_t)entity->cell_count + entity->spare_cells) * sizeof(rpg_cell);
 }
 
 rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags) {
@@ -37,33 +42,44 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
   if (at < count && entity->cells[at].key == key) {
     return &entity->cells[at];
   }
-  if (count == entity->cell_capacity) {
+  if (entity->spare_cells == 0) {
     /* Slowly: there are many entities, and each soon has all the cells that it will ever use. */
-    const size_t capacity = (size_t)rpg_min(count + 1 + count / 8, UINT16_MAX);
-    entity->cells = rpg_resize(world->zone, entity->cells, count * sizeof(rpg_cell),
-                               capacity * sizeof(rpg_cell));
-    entity->cell_capacity = (uint16_t)capacity;
+    entity->spare_cells = (uint16_t)rpg_min(1 + count / 8, UINT16_MAX);
+    entity->cells =
+        rpg_resize(world->zone, entity->cells, count * sizeof(rpg_cell), room_of(entity));
   }
   memmove(&entity->cells[at + 1], &entity->cells[at], (count - at) * sizeof(rpg_cell));
+  rpg_charge_walk(world, (count - at) / 8);
   entity->cell_count++;
+  entity->spare_cells--;
   entity->cell_bits |= rpg_value_bit(key / RPG_FACETS);
-  entity->cells[at] = (rpg_cell){.key = (uint16_t)key, .flags = (uint16_t)flags};
+  entity->cells[at] =
+      (rpg_cell){.key = key & RPG_CELL_KEY_MASK, .flags = flags & RPG_CELL_FLAG_MASK};
   rpg_shelf_update(world, entity);
   return &entity->cells[at];
 }
 
-void rpg_cells_trim(rpg_world *world, rpg_entity *entity) {
-  const size_t size = entity->cell_count * sizeof(rpg_cell);
+void rpg_cells_drop(rpg_world *world, rpg_entity *entity, rpg_cell_test_fn *test) {
+  const size_t room = room_of(entity);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < entity->cell_count; i++) {
+    if (!test(world, &entity->cells[i])) {
+      entity->cells[kept++] = entity->cells[i];
+    }
+  }
+  const size_t size = kept * sizeof(rpg_cell);
   rpg_cell *cells = size == 0 ? NULL : memcpy(rpg_alloc(world->zone, size), entity->cells, size);
-  rpg_free(world->zone, entity->cells, entity->cell_capacity * sizeof(rpg_cell));
+  rpg_free(world->zone, entity->cells, room);
   entity->cells = cells;
-  entity->cell_capacity = entity->cell_count;
+  entity->cell_count = kept;
+  entity->spare_cells = 0;
   rpg_shelf_update(world, entity);
 }
 
 void rpg_cells_free(rpg_world *world, rpg_entity *entity) {
-  rpg_free(world->zone, entity->cells, entity->cell_capacity * sizeof(rpg_cell));
+  rpg_variants_free(world, entity);
+  rpg_free(world->zone, entity->cells, room_of(entity));
   entity->cells = NULL;
-  entity->cell_count = entity->cell_capacity = 0;
+  entity->cell_count = entity->spare_cells = 0;
   rpg_shelf_update(world, entity);
 }

@@ -18,15 +18,16 @@ typedef enum rpg_facet {
 
 enum {
   /* A stat's. */
-  RPG_CELL_STALE = 1 << 0,
+  RPG_CELL_STALE = 1 << 0, /* of another value: a motion may be ahead of it (stats/motion.h) */
   RPG_CELL_KNOWN = 1 << 1, /* someone may have read a facet since the last change was spread */
   RPG_CELL_HAS_BASE = 1 << 2,
   RPG_CELL_HAS_POOL = 1 << 10,
-  RPG_CELL_SUMMED = 1 << 9, /* of its pool: the sums are up to date */
+  RPG_CELL_BY_SITUATION = 1 << 5,  /* tags or a target could give it another value */
+  RPG_CELL_HAS_VARIANTS = 1 << 11, /* stats/variants.h */
+  RPG_CELL_SUMMED = 1 << 9,        /* of its pool: the sums are up to date */
   /* A resource's. */
   RPG_CELL_PRESENT = 1 << 3,
   RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */
-  RPG_CELL_REGENERATING = 1 << 5,
   RPG_CELL_FOLLOWED = 1 << 6, /* its maximum has moved in the settle in progress */
   RPG_CELL_CLAMPED = 1 << 7,  /* and moved again */
   RPG_CELL_OVERFULL = 1 << 8  /* and yet again: it was left above it, and not raised since */
@@ -38,21 +39,27 @@ struct rpg_cell {
     rpg_number base;    /* of a stat */
     rpg_number maximum; /* that a resource last followed */
     rpg_number inc;     /* the other pooled sum */
+    rpg_number ended;   /* of NAME_ready_in: when a charge last came back, in exact ticks */
   };
-  rpg_list modifiers;
+  union {
+    rpg_list modifiers; /* of a stat */
+    rpg_list motions;   /* of any other value: a chase, a regeneration, both, or a cooldown */
+  };
   union {
     rpg_mask inputs; /* of a stat and its modifiers */
     rpg_calm calm;   /* of a resource or variable */
   };
-  uint16_t key, flags;
+  uint32_t key : 20;
+  uint32_t flags : 12;
 };
 
 /* A cell moves when the entity gets another, which reading a stat can cause. */
 rpg_cell *rpg_cell_search(const rpg_entity *entity, unsigned key);
 /* A new cell is zeroed but for `flags`. */
 rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags);
-/* Gives back the room for cells that are not in use. */
-void rpg_cells_trim(rpg_world *world, rpg_entity *entity);
+typedef bool rpg_cell_test_fn(const rpg_world *world, const rpg_cell *cell);
+/* Removes those that pass the test, and gives back the room that is not in use. */
+void rpg_cells_drop(rpg_world *world, rpg_entity *entity, rpg_cell_test_fn *test);
 void rpg_cells_free(rpg_world *world, rpg_entity *entity);
 
 /* Null unless it is where the value's cell was found last. */
@@ -60,6 +67,14 @@ static RPG_INLINE rpg_cell *rpg_cell_at_hint(const rpg_entity *entity, const rpg
   const bool is_there =
       value->cell_hint < entity->cell_count && entity->cells[value->cell_hint].key == value->key;
   return is_there ? &entity->cells[value->cell_hint] : NULL;
+}
+
+/* True only if the entity has no cell for the value. */
+static RPG_INLINE bool rpg_lacks_cell_at_hint(const rpg_entity *entity, const rpg_value *value) {
+  const uint32_t hint = value->cell_hint;
+  return (entity->cell_bits & value->bit) == 0 ||
+         (hint <= entity->cell_count && (hint == 0 || entity->cells[hint - 1].key < value->key) &&
+          (hint == entity->cell_count || entity->cells[hint].key > value->key));
 }
 
 rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value);
@@ -70,8 +85,19 @@ static RPG_INLINE rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *val
                                                                : rpg_cell_find(entity, value);
 }
 
+enum { RPG_CELL_KEY_MASK = (1 << 20) - 1, RPG_CELL_FLAG_MASK = (1 << 12) - 1 };
+
 static inline void rpg_cell_clear(rpg_cell *cell, unsigned flags) {
-  cell->flags = (uint16_t)(cell->flags & ~flags);
+  cell->flags = cell->flags & ~flags & RPG_CELL_FLAG_MASK;
+}
+
+static inline rpg_value *rpg_cell_value(const rpg_world *world, const rpg_cell *cell) {
+  return rpg_value_at(world, (uint32_t)cell->key / RPG_FACETS);
+}
+
+/* For any cell. */
+static inline rpg_list rpg_cell_modifiers(const rpg_world *world, const rpg_cell *cell) {
+  return rpg_is_derived(rpg_cell_value(world, cell)) ? cell->modifiers : (rpg_list){NULL};
 }
 
 #endif

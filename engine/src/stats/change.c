@@ -2,6 +2,8 @@
 
 #include "stats/modifier.h"
 #include "stats/scope.h"
+#include "stats/tag_cells.h"
+#include "stats/variants.h"
 
 typedef struct rpg_spread {
   rpg_entity *entity;
@@ -46,17 +48,8 @@ void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_roster roster,
 
 /* ---- Spreading ---- */
 
-/* Masks share bits, and a false match here would spread, so this looks at the formulas. */
-static bool depends_on(const rpg_world *world, const rpg_cell *cell, const rpg_value *input) {
-  if (input == NULL) {
-    return true;
-  }
-  const rpg_value *stat = rpg_value_at(world, cell->key / RPG_FACETS);
-  if (rpg_formula_names(stat->base, input) || rpg_formula_names(stat->min, input) ||
-      rpg_formula_names(stat->max, input)) {
-    return true;
-  }
-  RPG_EACH (rpg_modifier, modifier, cell->modifiers, node) {
+static bool any_names(rpg_list modifiers, const rpg_value *input) {
+  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
     if (rpg_formula_names(modifier->spec->formula, input) ||
         rpg_formula_names(modifier->spec->when, input)) {
       return true;
@@ -65,9 +58,23 @@ static bool depends_on(const rpg_world *world, const rpg_cell *cell, const rpg_v
   return false;
 }
 
+/* Masks share bits, and a false match here would spread, so this looks at the formulas. */
+static bool depends_on(const rpg_world *world, const rpg_entity *entity, const rpg_cell *cell,
+                       const rpg_value *input) {
+  const rpg_value *stat = rpg_cell_value(world, cell);
+  bool depends = input == NULL || rpg_formula_names(stat->base, input) ||
+                 rpg_formula_names(stat->min, input) || rpg_formula_names(stat->max, input) ||
+                 any_names(cell->modifiers, input);
+  for (uint32_t i = 0; !depends && i < rpg_tags_to_gather(entity, stat); i++) {
+    const rpg_cell *of_tag = rpg_tag_cell(entity, stat->tags->names[i]);
+    depends = of_tag != NULL && any_names(of_tag->modifiers, input);
+  }
+  return depends;
+}
+
 static void forget_facets(const rpg_entity *entity, rpg_cell *cell) {
   const unsigned next_stat = (unsigned)cell->key + RPG_FACETS;
-  rpg_cell_clear(cell, RPG_CELL_KNOWN);
+  rpg_cell_clear(cell, RPG_CELL_KNOWN | RPG_CELL_BY_SITUATION | RPG_CELL_HAS_VARIANTS);
   for (; cell < entity->cells + entity->cell_count && cell->key < next_stat; cell++) {
     cell->flags |= RPG_CELL_STALE;
   }
@@ -93,22 +100,34 @@ static void forget_everything(rpg_entity *entity) {
   }
 }
 
+static bool holds_only_a_result(const rpg_world *world, const rpg_cell *cell) {
+  return cell->key % RPG_FACETS < RPG_FACET_CYCLE && rpg_is_derived(rpg_cell_value(world, cell)) &&
+         cell->modifiers.first == NULL &&
+         (cell->flags & (RPG_CELL_HAS_BASE | RPG_CELL_HAS_POOL)) == 0;
+}
+
 void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
-  if (rpg_is_world(entity)) {
-    return;
+  rpg_variants_free(world, entity);
+  if (!rpg_is_world(entity)) {
+    entity->cache_shed = true;
+    rpg_cells_drop(world, entity, holds_only_a_result);
   }
-  uint16_t kept = 0;
-  for (unsigned i = 0; i < entity->cell_count; i++) {
-    const rpg_cell cell = entity->cells[i];
-    if (cell.key % RPG_FACETS >= RPG_FACET_CYCLE || cell.modifiers.first != NULL ||
-        (cell.flags & (RPG_CELL_HAS_BASE | RPG_CELL_HAS_POOL)) != 0 ||
-        !rpg_is_derived(rpg_value_at(world, cell.key / RPG_FACETS))) {
-      entity->cells[kept++] = cell;
+}
+
+static void tell_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
+  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
+    if ((entity->interest[channel] & changed) != 0) {
+      rpg_mark(world, entity, channel, changed);
     }
   }
-  entity->cell_count = kept;
-  entity->cache_shed = true;
-  rpg_cells_trim(world, entity);
+}
+
+void rpg_invalidate_all(rpg_world *world, rpg_entity *entity) {
+  forget_everything(entity);
+  tell_channels(world, entity, entity->any_interest);
+  for (uint32_t i = 0; rpg_is_world(entity) && i < world->world_readers.count; i++) {
+    rpg_invalidate_all(world, world->world_readers.items[i]);
+  }
 }
 
 static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
@@ -120,18 +139,18 @@ static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_valu
       bit = entity->any_interest;
     }
   }
-  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
-    if ((entity->interest[channel] & bit) != 0) {
-      rpg_mark(world, entity, channel, bit);
-    }
-  }
-  for (unsigned i = 0; (entity->stat_inputs & bit) != 0 && i < entity->cell_count; i++) {
-    rpg_cell *cell = &entity->cells[i];
+  tell_channels(world, entity, bit);
+  const uint32_t count = (entity->stat_inputs & bit) != 0 ? entity->cell_count : 0;
+  rpg_cell *const cells = entity->cells;
+  for (uint32_t i = 0; i < count; i++) {
+    rpg_cell *cell = &cells[i];
     if ((cell->inputs & bit) != 0 && (cell->flags & RPG_CELL_KNOWN) != 0 &&
-        depends_on(world, cell, value)) {
+        depends_on(world, entity, cell, value)) {
       forget_facets(entity, cell);
-      RPG_PUSH(world->zone, world->evaluation.spreading,
-               (rpg_spread){entity, rpg_value_at(world, cell->key / RPG_FACETS)});
+      const rpg_value *stat = rpg_cell_value(world, cell);
+      if ((entity->any_interest & stat->bit) != 0) {
+        RPG_PUSH(world->zone, world->evaluation.spreading, (rpg_spread){entity, stat});
+      }
     }
   }
   if (value != NULL && rpg_is_world(entity) && (entity->world_inputs & bit) != 0) {
@@ -150,7 +169,11 @@ void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *va
 
 void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
                       rpg_cell *cell) {
-  if (!rpg_calm_includes(cell->calm, cell->value)) {
+  const bool tells_formulas = !rpg_calm_includes(cell->calm, cell->value);
+  if (cell->motions.first != NULL) {
+    rpg_motion_note_told(rpg_first_motion(cell), tells_formulas);
+  }
+  if (tells_formulas) {
     /* Other entities' formulas read the world's values without narrowing anything. */
     cell->calm = rpg_is_world(entity) ? (rpg_calm){0} : RPG_CALM_EVERYWHERE;
     rpg_spread_change(world, entity, value);
@@ -213,8 +236,7 @@ void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *
 
 /* ---- Writing ---- */
 
-static bool store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which,
-                           rpg_number number) {
+bool rpg_store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which, rpg_number number) {
   rpg_point position = entity->position;
   rpg_number *field = which == RPG_VALUE_X   ? &position.x
                       : which == RPG_VALUE_Y ? &position.y
@@ -230,13 +252,17 @@ static bool store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which,
 }
 
 void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number) {
+  rpg_cell *cell = rpg_current_cell(world, entity, value);
   if (value->kind == RPG_VALUE_BUILT_IN) {
-    if (store_built_in(world, entity, value->definition.index, number)) {
+    if (rpg_store_built_in(world, entity, value->definition.index, number)) {
+      if (cell != NULL && cell->motions.first != NULL) {
+        rpg_motion_resume_steps(world, rpg_first_motion(cell));
+        rpg_motion_note_told(rpg_first_motion(cell), true);
+      }
       rpg_note_change(world, entity, value);
     }
     return;
   }
-  rpg_cell *cell = rpg_cell_of(entity, value);
   if (cell == NULL && number != value->initial) {
     cell = rpg_cell_open(world, entity, value->key, 0);
     cell->value = value->initial;

@@ -5,6 +5,7 @@
 #define RPG_CHANGE_H
 
 #include "stats/cell.h"
+#include "stats/motion.h"
 #include "stats/pooled.h"
 
 /* `value` is null for the entity's effects. */
@@ -23,13 +24,16 @@ static inline bool rpg_hears_every_change(rpg_channel channel) {
 
 void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value, rpg_cell *cell);
 
-/* Writes the cell of a resource or variable. */
+/* Writes the cell of a resource or variable, which has caught up with its motion. */
 static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
                                       rpg_cell *cell, rpg_number number) {
   if (cell->value == number) {
     return;
   }
   cell->value = number;
+  if ((cell->flags & RPG_CELL_STALE) != 0) {
+    rpg_motion_resume_steps(world, rpg_first_motion(cell));
+  }
   if ((entity->any_interest & value->bit) != 0 &&
       ((entity->keen_interest & value->bit) != 0 || !rpg_calm_includes(cell->calm, number))) {
     rpg_spread_write(world, entity, value, cell);
@@ -54,6 +58,8 @@ static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity)
 /* The stat's base or modifiers have changed. Gives its cell, which is made if need be. */
 rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat);
 
+/* Anything of the entity's may have changed. */
+void rpg_invalidate_all(rpg_world *world, rpg_entity *entity);
 /* Gives back the cells that hold nothing but results. Its next change then counts as a change of
  * everything. The world's entity keeps its own. */
 void rpg_shed_cache(rpg_world *world, rpg_entity *entity);
@@ -87,6 +93,8 @@ void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_roster roster,
 /* One of the entity's formulas has read this value of the world's. */
 void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *value);
 
+/* Writes a coordinate or team, and tells no formula. False if it has that number already. */
+bool rpg_store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which, rpg_number number);
 /* Writes a variable, coordinate or team. */
 void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number);
 void rpg_store_base(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_number base);

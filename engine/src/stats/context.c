@@ -1,90 +1,132 @@
 /* Running: from an input to its number. */
+#include "combat/damage.h"
 #include "effects/pool.h"
 #include "rules/event.h"
 #include "stats/change.h"
 #include "stats/evaluate.h"
+#include "stats/motion.h"
 #include "stats/scope.h"
 
 #include <string.h>
 
-static rpg_number read_own(const rpg_context *context, uint32_t index, rpg_facet facet) {
-  rpg_value *value = rpg_value_at(context->world, index);
-  if (context->cycle != 0 && rpg_is_derived(value) &&
-      rpg_cycle_of(context->entity, value) == context->cycle) {
+/* Any value of any entity, for the context's situation. */
+static rpg_number read_of(const rpg_context *context, rpg_entity *entity, rpg_value *value) {
+  if (entity == NULL || !entity->readable || value == NULL) {
+    return 0;
+  }
+  return rpg_read_in(context->world, entity, value, context->situation);
+}
+
+RPG_OUT_OF_LINE static rpg_number read_own_stat(const rpg_context *context, rpg_value *stat,
+                                                rpg_facet facet) {
+  if (context->cycle != 0 && rpg_cycle_of(context->entity, stat) == context->cycle) {
     facet += RPG_FACET_ACYCLIC;
   }
-  return facet == RPG_FACET_VALUE ? rpg_read(context->world, context->entity, value)
-                                  : rpg_read_facet(context->world, context->entity, value, facet);
+  return rpg_read_facet_in(context->world, context->entity, stat, facet, context->situation);
 }
 
 RPG_OUT_OF_LINE static rpg_number read_stored(const rpg_context *context, rpg_value *value,
                                               rpg_number level) {
+  rpg_world *world = context->world;
   rpg_cell *cell = rpg_cell_of(context->entity, value);
   if (cell == NULL) {
-    return rpg_read(context->world, context->entity, value);
+    return rpg_read(world, context->entity, value);
   }
-  rpg_calm_narrow(&cell->calm, cell->value, level);
-  return cell->value;
-}
-
-static rpg_number read_world(const rpg_context *context, uint32_t index) {
-  rpg_world *world = context->world;
-  if (rpg_is_world(context->entity)) {
-    return read_own(context, index, RPG_FACET_VALUE);
+  const rpg_number number = (cell->flags & RPG_CELL_STALE) == 0
+                                ? cell->value
+                                : rpg_read_anew(world, context->entity, value, cell);
+  if (!context->is_one_off) {
+    rpg_calm_narrow(&cell->calm, number, level);
+    if (cell->motions.first != NULL) {
+      rpg_motion_narrow(world, rpg_first_motion(cell), number, level);
+    }
   }
-  rpg_value *value = rpg_value_at(world, index);
-  rpg_note_world_read(world, context->entity, value);
-  return rpg_read(world, world->entities.world, value);
+  return number;
 }
 
-static rpg_number read_other(rpg_world *world, rpg_entity *other, uint32_t index) {
-  return other != NULL && other->readable ? rpg_read(world, other, rpg_value_at(world, index)) : 0;
-}
-
-static rpg_number read_event(const rpg_context *context, rpg_input input) {
+static rpg_number read_world(const rpg_context *context, rpg_value *value) {
   rpg_world *world = context->world;
-  const rpg_record *record = context->event;
-  rpg_number number = 0;
-  switch (input.source) {
-  case RPG_INPUT_EVENT_NUMBER:
-    memcpy(&number, (const char *)&record->event + input.index, sizeof number);
-    return number;
-  case RPG_INPUT_EVENT_TAG:
-    return rpg_tags_have(record->tags, world->names->symbols.items[input.index]) ? RPG_ONE : 0;
-  case RPG_INPUT_EVENT_PART:
-    return input.index < record->event.part_count ? record->event.parts[input.index] : 0;
+  if (rpg_is_world(context->entity) && rpg_is_derived(value)) {
+    return read_own_stat(context, value, RPG_FACET_VALUE);
+  }
+  if (!context->is_one_off) {
+    rpg_note_world_read(world, context->entity, value);
+  }
+  return read_of(context, world->entities.world, value);
+}
+
+static rpg_number truth(bool holds) { return holds ? RPG_ONE : 0; }
+
+static const rpg_symbol *symbol_at(const rpg_context *context, uint32_t index) {
+  return context->world->names->symbols.items[index];
+}
+
+/* Whose value an input is, where that is not the context's own entity. */
+static rpg_entity *holder_of(const rpg_context *context, uint32_t source) {
+  switch (source) {
+  case RPG_INPUT_ATTACKER:
+    return rpg_is_valid(context->attacker) ? context->attacker : NULL;
+  case RPG_INPUT_EFFECT_SOURCE:
+    return rpg_effect_origin(context->effect);
   case RPG_INPUT_EVENT_SOURCE:
-    return read_other(world, record->source, input.index);
+    return context->event->source;
   case RPG_INPUT_EVENT_TARGET:
-    return read_other(world, record->target, input.index);
+    return context->event->target;
+  case RPG_INPUT_WORLD:
+    return context->world->entities.world;
   default:
-    return rpg_record_field(world, record, world->names->symbols.items[input.index]->name);
+    return context->entity;
   }
+}
+
+static rpg_number read_event_number(const rpg_record *record, uint32_t offset) {
+  rpg_number number = 0;
+  memcpy(&number, (const char *)&record->event + offset, sizeof number);
+  return number == RPG_NONE ? 0 : number;
+}
+
+static rpg_number read_party(const rpg_context *context, rpg_party_fact fact) {
+  const rpg_record *record = context->event;
+  const rpg_entity *target = record->target != NULL ? record->target : context->entity;
+  return truth(fact == RPG_PARTY_HAS_SOURCE ? rpg_is_valid(record->source)
+                                            : record->source == target);
 }
 
 RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input input) {
   rpg_world *world = context->world;
   rpg_entity *entity = context->entity;
+  const rpg_record *record = context->event;
   switch (input.source) {
-  case RPG_INPUT_OWN:
-    return read_own(context, input.index, RPG_FACET_VALUE);
   case RPG_INPUT_FLAT:
-    return read_own(context, input.index, RPG_FACET_FLAT);
+    return read_own_stat(context, rpg_value_at(world, input.index), RPG_FACET_FLAT);
   case RPG_INPUT_INC:
-    return read_own(context, input.index, RPG_FACET_INC);
+    return read_own_stat(context, rpg_value_at(world, input.index), RPG_FACET_INC);
   case RPG_INPUT_WORLD:
-    return read_world(context, input.index);
+    return read_world(context, rpg_value_at(world, input.index));
   case RPG_INPUT_HAS:
-    return rpg_pool_has(world, entity, world->names->symbols.items[input.index]) ? RPG_ONE : 0;
+    return truth(rpg_pool_has(world, entity, symbol_at(context, input.index)));
   case RPG_INPUT_STACKS_OF:
-    return RPG_INT(rpg_pool_stacks(world, entity, world->names->symbols.items[input.index]));
+    return RPG_INT(rpg_pool_stacks(world, entity, symbol_at(context, input.index)));
+  case RPG_INPUT_TARGET:
+    return rpg_read_of_target(world, context->situation.target, rpg_value_at(world, input.index));
   case RPG_INPUT_ATTACKER:
-    return read_other(world, rpg_is_valid(context->attacker) ? context->attacker : NULL,
-                      input.index);
   case RPG_INPUT_EFFECT_SOURCE:
-    return read_other(world, rpg_effect_origin(context->effect), input.index);
+  case RPG_INPUT_EVENT_SOURCE:
+  case RPG_INPUT_EVENT_TARGET:
+    return read_of(context, holder_of(context, input.source), rpg_value_at(world, input.index));
+  case RPG_INPUT_EVENT_NUMBER:
+    return read_event_number(record, input.index);
+  case RPG_INPUT_EVENT_PARTY:
+    return read_party(context, input.index);
+  case RPG_INPUT_EVENT_TAG:
+    return truth(rpg_tags_have(record->tags, symbol_at(context, input.index)));
+  case RPG_INPUT_EVENT_PART:
+    return input.index < record->event.part_count ? record->event.parts[input.index] : 0;
+  case RPG_INPUT_EVENT_FIELD:
+    return rpg_record_field(world, record, symbol_at(context, input.index)->name);
   default:
-    return read_event(context, input);
+    return read_of(context, holder_of(context, input.source & ~RPG_INPUT_BY_TYPE),
+                   rpg_type_value(world, context->type, input.index));
   }
 }
 
@@ -96,9 +138,9 @@ rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number leve
     if (!rpg_is_derived(value)) {
       return read_stored(context, value, level);
     }
-    if (context->cycle == 0 && rpg_read_if_at_hand(context->entity, value, &number)) {
-      return number;
-    }
+    return context->cycle == 0 && rpg_read_if_at_hand(context->entity, value, &number)
+               ? number
+               : read_own_stat(context, value, RPG_FACET_VALUE);
   }
   switch (input.source) {
   case RPG_INPUT_EFFECT_NUMBER:

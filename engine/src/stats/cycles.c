@@ -3,20 +3,23 @@
 #include "effects/effect.h"
 #include "stats/change.h"
 #include "stats/modifier.h"
+#include "stats/tag_cells.h"
 
 typedef struct vertex {
-  uint32_t order; /* of discovery, from 1 */
+  uint32_t stat; /* its index */
   uint32_t lowest;
   uint32_t first_edge; /* its unfollowed edges are the top of the edge stack, from here */
   bool placed;
 } vertex;
 
+/* A vertex is known by its order of discovery. */
 typedef struct search {
   rpg_world *world;
   rpg_entity *entity;
-  vertex *vertices;
-  uint32_t discovered;
-  RPG_ARRAY(uint32_t) path, unplaced, edges;
+  RPG_ARRAY(vertex) vertices;
+  rpg_map orders; /* a stat's index + 1 -> its vertex */
+  RPG_ARRAY(uint32_t) path, unplaced;
+  RPG_ARRAY(uint32_t) edges; /* to stats, by index */
 } search;
 
 /* The stat that the input names on this entity, or null. */
@@ -37,17 +40,7 @@ static void add_edges(search *self, const rpg_formula *formula) {
   }
 }
 
-static void discover(search *self, uint32_t index) {
-  const uint32_t order = ++self->discovered;
-  self->vertices[index] = (vertex){order, order, self->edges.count, false};
-  RPG_PUSH(self->world->zone, self->path, index);
-  RPG_PUSH(self->world->zone, self->unplaced, index);
-
-  rpg_value *stat = rpg_value_at(self->world, index);
-  const rpg_cell *cell = rpg_cell_of(self->entity, stat);
-  add_edges(self, cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0 ? NULL : stat->base);
-  add_edges(self, stat->min);
-  add_edges(self, stat->max);
+static void add_modifier_edges(search *self, const rpg_cell *cell) {
   RPG_EACH (rpg_modifier, modifier, cell == NULL ? (rpg_list){NULL} : cell->modifiers, node) {
     const rpg_effect *effect = rpg_modifier_effect(modifier);
     if (effect == NULL || effect->active) {
@@ -57,13 +50,32 @@ static void discover(search *self, uint32_t index) {
   }
 }
 
+static void discover(search *self, uint32_t index) {
+  rpg_zone *zone = self->world->zone;
+  const uint32_t order = self->vertices.count;
+  rpg_map_put(zone, &self->orders, (uint64_t)index + 1)->count = order;
+  RPG_PUSH(zone, self->vertices, (vertex){index, order, self->edges.count, false});
+  RPG_PUSH(zone, self->path, order);
+  RPG_PUSH(zone, self->unplaced, order);
+  rpg_value *stat = rpg_value_at(self->world, index);
+  const rpg_cell *cell = rpg_cell_of(self->entity, stat);
+  add_edges(self, cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0 ? NULL : stat->base);
+  add_edges(self, stat->min);
+  add_edges(self, stat->max);
+  add_modifier_edges(self, cell);
+  for (uint32_t i = 0; i < rpg_tags_to_gather(self->entity, stat); i++) {
+    add_modifier_edges(self, rpg_tag_cell(self->entity, stat->tags->names[i]));
+  }
+}
+
 static void place_component(search *self, uint32_t root) {
-  for (uint32_t member = UINT32_MAX; member != root;) {
-    member = self->unplaced.items[--self->unplaced.count];
-    self->vertices[member].placed = true;
-    if (member != root) {
-      const unsigned key = member * RPG_FACETS + RPG_FACET_CYCLE;
-      rpg_cell_open(self->world, self->entity, key, 0)->value = root + 1;
+  for (uint32_t order = UINT32_MAX; order != root;) {
+    order = self->unplaced.items[--self->unplaced.count];
+    vertex *member = &self->vertices.items[order];
+    member->placed = true;
+    if (order != root) {
+      const unsigned key = member->stat * RPG_FACETS + RPG_FACET_CYCLE;
+      rpg_cell_open(self->world, self->entity, key, 0)->value = self->vertices.items[root].stat + 1;
     }
   }
 }
@@ -72,47 +84,49 @@ static void lower(vertex *from, uint32_t to) {
   from->lowest = to < from->lowest ? to : from->lowest;
 }
 
-static void explore(search *self, uint32_t start) {
-  discover(self, start);
-  while (self->path.count > 0) {
-    const uint32_t index = self->path.items[self->path.count - 1];
-    vertex *here = &self->vertices[index];
-    if (self->edges.count > here->first_edge) {
+/* Follows the edges that are on the stack, and all that they lead to. */
+static void explore(search *self) {
+  while (self->path.count > 0 || self->edges.count > 0) {
+    const uint32_t order = self->path.count == 0 ? 0 : self->path.items[self->path.count - 1];
+    vertex *here = self->path.count == 0 ? NULL : &self->vertices.items[order];
+    if (here == NULL || self->edges.count > here->first_edge) {
       const uint32_t next = self->edges.items[--self->edges.count];
-      if (self->vertices[next].order == 0) {
+      const rpg_map_entry *known = rpg_map_find(&self->orders, (uint64_t)next + 1);
+      if (known == NULL) {
         discover(self, next);
-      } else if (!self->vertices[next].placed) {
-        lower(here, self->vertices[next].order);
+      } else if (here != NULL && !self->vertices.items[known->count].placed) {
+        lower(here, (uint32_t)known->count);
       }
       continue;
     }
     self->path.count--;
-    if (here->lowest == here->order) {
-      place_component(self, index);
+    if (here->lowest == order) {
+      place_component(self, order);
     } else {
-      lower(&self->vertices[self->path.items[self->path.count - 1]], here->lowest);
+      lower(&self->vertices.items[self->path.items[self->path.count - 1]], here->lowest);
     }
   }
 }
 
 void rpg_cycles_find(rpg_world *world, rpg_entity *entity) {
-  const size_t size = rpg_definition_count(world, RPG_DEFINITION_VALUE) * sizeof(vertex);
-  search self = {.world = world, .entity = entity, .vertices = rpg_alloc(world->zone, size)};
-  for (unsigned i = 0; i < entity->cell_count; i++) {
-    if (entity->cells[i].key % RPG_FACETS == RPG_FACET_CYCLE) {
-      entity->cells[i].value = 0;
+  search self = {.world = world, .entity = entity};
+  /* Every cycle has a modifier in it, and so passes through a stat that the modifier reads. */
+  for (uint32_t i = 0; i < entity->cell_count; i++) {
+    rpg_cell *cell = &entity->cells[i];
+    if (cell->key % RPG_FACETS == RPG_FACET_CYCLE) {
+      cell->value = 0;
+    } else if (rpg_is_derived(rpg_cell_value(world, cell))) {
+      add_modifier_edges(&self, cell);
     }
   }
-  /* Cells that are added meanwhile only push the others on, so none is missed. */
-  for (unsigned i = 0; i < entity->cell_count; i++) {
-    const uint32_t index = entity->cells[i].key / RPG_FACETS;
-    if (entity->cells[i].modifiers.first != NULL && self.vertices[index].order == 0) {
-      explore(&self, index);
-    }
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+    add_modifier_edges(&self, entry->pointer);
   }
+  explore(&self);
   entity->cycles_stale = false;
-  rpg_charge(world, size / sizeof(vertex) + self.edges.capacity);
-  rpg_free(world->zone, self.vertices, size);
+  rpg_charge(world, (uint64_t)entity->cell_count + self.vertices.count + self.edges.capacity);
+  RPG_ARRAY_FREE(world->zone, self.vertices);
+  rpg_map_free(world->zone, &self.orders);
   RPG_ARRAY_FREE(world->zone, self.path);
   RPG_ARRAY_FREE(world->zone, self.unplaced);
   RPG_ARRAY_FREE(world->zone, self.edges);
@@ -127,7 +141,7 @@ void rpg_cycles_may_have_changed(rpg_world *world, rpg_entity *entity, rpg_mask 
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     if (cell->inputs != 0 && (cell->flags & RPG_CELL_KNOWN) != 0) {
-      (void)rpg_invalidate(world, entity, rpg_value_at(world, cell->key / RPG_FACETS));
+      (void)rpg_invalidate(world, entity, rpg_cell_value(world, cell));
     }
   }
 }

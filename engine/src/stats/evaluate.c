@@ -3,11 +3,9 @@
 #include "effects/effect.h"
 #include "stats/change.h"
 #include "stats/pooled.h"
+#include "stats/tag_cells.h"
 
 #include <stdlib.h>
-
-/* Deeper chains of stats are worked from the far end, so the C stack stays small. */
-enum { MAX_DEPTH = 24 };
 
 /* ---- Gathering the modifiers ---- */
 
@@ -47,15 +45,21 @@ static rarer_tally *open_rarer(tally *sums) {
   return &sums->rarer;
 }
 
+/* One holder's specs lie in the order in which they were written. */
+static bool is_newer(const rpg_modifier *modifier, const rpg_modifier *other) {
+  const uint64_t serial = rpg_modifier_serial(modifier);
+  const uint64_t other_serial = rpg_modifier_serial(other);
+  return serial != other_serial ? serial > other_serial : modifier->spec > other->spec;
+}
+
 static void contest(const tally *sums, winner *best, const rpg_modifier *modifier,
                     rpg_number value) {
   if (best->modifier != NULL) {
     const rpg_number priority = modifier->spec->priority;
     const rpg_number to_beat = best->modifier->spec->priority;
-    const bool wins_tie =
-        rpg_modifier_stat(modifier)->is_boolean
-            ? value != sums->own_base
-            : rpg_modifier_serial(modifier) >= rpg_modifier_serial(best->modifier);
+    const rpg_value *stat = modifier->spec->stat;
+    const bool wins_tie = stat != NULL && stat->is_boolean ? value != sums->own_base
+                                                           : is_newer(modifier, best->modifier);
     if (priority < to_beat || (priority == to_beat && !wins_tie)) {
       return;
     }
@@ -103,13 +107,32 @@ static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier
   }
 }
 
-static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec,
-                         const rpg_tags *tags) {
+static rpg_verdict judge_filter(const rpg_world *world, const rpg_modifier_filter *filter,
+                                rpg_situation situation) {
+  const rpg_tags *tags = situation.tags == NULL ? world->names->no_tags : situation.tags;
+  if (!rpg_tags_cover(tags, filter->only)) {
+    return RPG_VERDICT_LACKS_TAG;
+  }
+  if (filter->any_of.count > 0 && !rpg_tags_have_any(tags, filter->any_of)) {
+    return RPG_VERDICT_LACKS_ANY_TAG;
+  }
+  if (rpg_tags_have_any(tags, filter->none_of)) {
+    return RPG_VERDICT_HAS_TAG;
+  }
+  return filter->needs_target && situation.target == NULL ? RPG_VERDICT_LACKS_TARGET
+                                                          : RPG_VERDICT_ACTIVE;
+}
+
+static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
   if (context->effect != NULL && !context->effect->active) {
     return RPG_VERDICT_DORMANT;
   }
-  if (spec->only != NULL && (tags == NULL || !rpg_tags_cover(tags, spec->only))) {
-    return RPG_VERDICT_LACKS_TAG;
+  if (spec->filter != NULL) {
+    context->world->evaluation.met |= RPG_MET_FILTER;
+    const rpg_verdict verdict = judge_filter(context->world, spec->filter, context->situation);
+    if (verdict != RPG_VERDICT_ACTIVE) {
+      return verdict;
+    }
   }
   return spec->when == NULL || rpg_run_in(context, spec->when) != 0 ? RPG_VERDICT_ACTIVE
                                                                     : RPG_VERDICT_SUSPENDED;
@@ -118,6 +141,7 @@ static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec,
 static void gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, uint32_t cycle,
                    rpg_appraisal *appraisal, tally *sums) {
   rpg_context context = rpg_context_of(world, entity, NULL);
+  context.situation = appraisal->situation;
   uint64_t count = 0;
   RPG_EACH (rpg_modifier, modifier, modifiers, node) {
     const rpg_modifier_spec *spec = modifier->spec;
@@ -135,7 +159,7 @@ static void gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, uin
       continue;
     }
     context.cycle = in_cycle ? cycle : 0;
-    const rpg_verdict verdict = judge(&context, spec, appraisal->tags);
+    const rpg_verdict verdict = judge(&context, spec);
     if (verdict != RPG_VERDICT_ACTIVE && appraisal->witness == NULL) {
       continue;
     }
@@ -197,14 +221,12 @@ static rpg_number or_set(rpg_number value, winner set) {
   return set.modifier == NULL ? value : set.value;
 }
 
-RPG_OUT_OF_LINE static void fold(tally *sums, rpg_term *terms, size_t count,
+/* `terms` are in order. */
+RPG_OUT_OF_LINE static void fold(tally *sums, const rpg_term *terms, size_t count,
                                  rpg_appraisal *appraisal) {
   rarer_tally *rarer = open_rarer(sums);
   const rpg_term *term = terms;
   const rpg_term *end = terms + count;
-  if (count > 1) {
-    qsort(terms, count, sizeof *terms, compare_terms);
-  }
   while (term < end && term->gear != 0) {
     term = fold_item(term, end, &sums->add);
   }
@@ -227,29 +249,37 @@ static RPG_INLINE void fold_sums(tally *sums, rpg_appraisal *appraisal) {
   appraisal->value = increased(appraisal->flat, appraisal->inc);
 }
 
-/* One of the stat's own formulas. `cycle` is as in an rpg_context. */
-static RPG_INLINE rpg_number run_own(rpg_world *world, rpg_entity *entity, uint32_t cycle,
-                                     const rpg_formula *formula) {
+/* ---- Computing a stat ---- */
+
+/* What a stat's own formulas run with. `cycle` is as in an rpg_context. */
+typedef struct own_scope {
+  rpg_entity *entity;
+  uint32_t cycle;
+  rpg_situation situation;
+} own_scope;
+
+static RPG_INLINE rpg_number run_own(rpg_world *world, own_scope own, const rpg_formula *formula) {
   if (formula->is_constant) {
     return formula->constant;
   }
-  rpg_context context = rpg_context_of(world, entity, NULL);
-  context.cycle = cycle;
+  rpg_context context = rpg_context_of(world, own.entity, NULL);
+  context.cycle = own.cycle;
+  context.situation = own.situation;
   return rpg_run_in(&context, formula);
 }
 
-static RPG_INLINE rpg_number base_of(rpg_world *world, rpg_entity *entity, uint32_t cycle,
-                                     const rpg_value *stat, const rpg_cell *cell) {
+static RPG_INLINE rpg_number base_of(rpg_world *world, own_scope own, const rpg_value *stat,
+                                     const rpg_cell *cell) {
   if (cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0) {
     return cell->base;
   }
-  return stat->base == NULL ? 0 : run_own(world, entity, cycle, stat->base);
+  return stat->base == NULL ? 0 : run_own(world, own, stat->base);
 }
 
-static RPG_INLINE rpg_number bounded(rpg_world *world, rpg_entity *entity, uint32_t cycle,
-                                     const rpg_value *stat, rpg_number value) {
-  value = stat->min == NULL ? value : rpg_max(value, run_own(world, entity, cycle, stat->min));
-  value = stat->max == NULL ? value : rpg_min(value, run_own(world, entity, cycle, stat->max));
+static RPG_INLINE rpg_number bounded(rpg_world *world, own_scope own, const rpg_value *stat,
+                                     rpg_number value) {
+  value = stat->min == NULL ? value : rpg_max(value, run_own(world, own, stat->min));
+  value = stat->max == NULL ? value : rpg_min(value, run_own(world, own, stat->max));
   switch (stat->round) {
   case RPG_ROUND_FLOOR:
     return rpg_floor(value);
@@ -262,19 +292,46 @@ static RPG_INLINE rpg_number bounded(rpg_world *world, rpg_entity *entity, uint3
   }
 }
 
-/* The pool goes first, since running a formula may move its cell. */
-static RPG_INLINE void begin_tally(rpg_world *world, rpg_cell *pool, tally *sums) {
-  sums->has_rarer = false;
-  sums->add = sums->inc = (rpg_wide){0};
-  if (pool != NULL && (pool->flags & RPG_CELL_SUMMED) != 0) {
-    rpg_sum_add(&sums->add, pool->value);
-    rpg_sum_add(&sums->inc, pool->inc);
-  } else if (pool != NULL) {
-    rpg_pooled_add_up(world, pool, &sums->add, &sums->inc);
+/* Gathers the modifiers of a stat's cell or a tag's. The pool goes first, since running a formula
+ * may move a stat's cells. */
+static RPG_INLINE void gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
+                                   uint32_t cycle, rpg_appraisal *appraisal, tally *sums) {
+  if (cell == NULL) {
+    return;
+  }
+  const rpg_list modifiers = cell->modifiers;
+  rpg_cell *pool = rpg_pool_of(cell);
+  if (pool != NULL) {
+    appraisal->inputs |= pool->inputs;
+    if (appraisal->witness != NULL) {
+      gather(world, entity, pool->modifiers, cycle, appraisal, sums);
+    } else if ((pool->flags & RPG_CELL_SUMMED) != 0) {
+      rpg_sum_add(&sums->add, pool->value);
+      rpg_sum_add(&sums->inc, pool->inc);
+    } else {
+      rpg_pooled_add_up(world, pool, &sums->add, &sums->inc);
+    }
+  }
+  if (modifiers.first != NULL) {
+    gather(world, entity, modifiers, cycle, appraisal, sums);
   }
 }
 
-void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal) {
+static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
+                                       rpg_situation situation) {
+  if (situation.tags == NULL) {
+    situation.tags = stat->implied_tags;
+  } else if (stat->implied_tags != NULL && situation.tags != stat->implied_tags) {
+    rpg_report_status(world,
+                      rpg_tags_add_names(world, &situation.tags, rpg_tags_list(stat->implied_tags)),
+                      rpg_value_name(stat), NULL);
+  }
+  return situation;
+}
+
+/* Everything up to the fold. It leaves the stat's terms, in order, on top of the evaluation's. */
+static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                       rpg_appraisal *appraisal, tally *sums) {
   uint32_t cycle = 0;
   if (entity->backward_modifiers != 0) {
     if (entity->cycles_stale) {
@@ -282,138 +339,106 @@ void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_app
     }
     cycle = rpg_cycle_of(entity, stat);
   }
-  const uint32_t own_cycle = appraisal->acyclic ? cycle : 0;
-
-  rpg_cell *cell = rpg_cell_of(entity, stat);
-  rpg_cell *pool = rpg_pool_of(cell);
-  const bool walks_pool = pool != NULL && appraisal->witness != NULL;
-  const rpg_list pooled = walks_pool ? pool->modifiers : (rpg_list){NULL};
-  const rpg_list modifiers = cell == NULL ? (rpg_list){NULL} : cell->modifiers;
-  appraisal->inputs = stat->inputs | (pool == NULL ? 0 : pool->inputs);
-  tally sums;
-  begin_tally(world, walks_pool ? NULL : pool, &sums);
+  appraisal->situation = with_implied_tags(world, stat, appraisal->situation);
+  appraisal->inputs = stat->inputs;
+  const own_scope own = {entity, appraisal->acyclic ? cycle : 0, appraisal->situation};
   if (appraisal->base == RPG_NONE) {
-    appraisal->base = base_of(world, entity, own_cycle, stat, cell);
+    appraisal->base = base_of(world, own, stat, rpg_cell_of(entity, stat));
   }
-  sums.own_base = appraisal->base;
+  sums->own_base = appraisal->base;
+  sums->has_rarer = false;
+  sums->add = sums->inc = (rpg_wide){0};
+  const uint32_t first_term = world->evaluation.terms.count;
+  gather_cell(world, entity, rpg_cell_of(entity, stat), cycle, appraisal, sums);
+  for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
+    gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), cycle, appraisal, sums);
+  }
+  const uint32_t term_count = world->evaluation.terms.count - first_term;
+  if (term_count > 1) {
+    qsort(world->evaluation.terms.items + first_term, term_count, sizeof(rpg_term), compare_terms);
+  }
+  return own;
+}
 
+static RPG_INLINE void fold_any(tally *sums, const rpg_term *terms, size_t count,
+                                rpg_appraisal *appraisal) {
+  if (count == 0 && !sums->has_rarer) {
+    fold_sums(sums, appraisal);
+  } else {
+    fold(sums, terms, count, appraisal);
+  }
+}
+
+/* Those from `first` on. Never null, so that their end can be computed. */
+static const rpg_term *terms_from(const rpg_evaluation *evaluation, uint32_t first) {
+  static const rpg_term NONE = {0};
+  return first == evaluation->terms.count ? &NONE : evaluation->terms.items + first;
+}
+
+void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal) {
   rpg_evaluation *evaluation = &world->evaluation;
   const uint32_t first_term = evaluation->terms.count;
-  if (modifiers.first != NULL) {
-    gather(world, entity, modifiers, cycle, appraisal, &sums);
-  }
-  if (pooled.first != NULL) {
-    gather(world, entity, pooled, cycle, appraisal, &sums);
-  }
-  const uint32_t term_count = evaluation->terms.count - first_term;
-  if (term_count == 0 && !sums.has_rarer) {
-    fold_sums(&sums, appraisal);
-  } else {
-    rpg_term none;
-    fold(&sums, term_count == 0 ? &none : evaluation->terms.items + first_term, term_count,
-         appraisal);
-    evaluation->terms.count = first_term;
-  }
-  appraisal->value = bounded(world, entity, own_cycle, stat, appraisal->value);
+  tally sums;
+  const own_scope own = gather_all(world, entity, stat, appraisal, &sums);
+  fold_any(&sums, terms_from(evaluation, first_term), evaluation->terms.count - first_term,
+           appraisal);
+  evaluation->terms.count = first_term;
+  appraisal->value = bounded(world, own, stat, appraisal->value);
 }
 
-/* ---- The cache ---- */
-
-typedef struct rpg_pending_stat {
-  rpg_entity *entity;
-  rpg_value *stat;
-  rpg_facet facet;
-} rpg_pending_stat;
-
-/* The result counts only if nothing beneath it was postponed. */
-static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
-  rpg_entity *entity = wanted.entity;
-  rpg_appraisal appraisal = rpg_plain_appraisal();
-  appraisal.acyclic = wanted.facet >= RPG_FACET_ACYCLIC;
-  world->evaluation.refreshes++;
-  world->evaluation.depth++;
-  rpg_appraise(world, entity, wanted.stat, &appraisal);
-  world->evaluation.depth--;
-  if (world->evaluation.postponed) {
-    return 0;
-  }
-  rpg_cell *cell = rpg_cell_of(entity, wanted.stat);
-  if (cell == NULL) {
-    cell = rpg_cell_open(world, entity, wanted.stat->key, RPG_CELL_STALE);
-  }
-  cell->flags |= RPG_CELL_KNOWN;
-  cell->inputs = appraisal.inputs;
-  entity->stat_inputs |= appraisal.inputs;
-  entity->any_interest |= appraisal.inputs;
-  if (wanted.facet != RPG_FACET_VALUE) {
-    cell = rpg_cell_open(world, entity, (unsigned)wanted.stat->key + wanted.facet, 0);
-  }
-  const rpg_number facets[] = {appraisal.value, appraisal.flat, appraisal.inc};
-  cell->value = facets[wanted.facet % RPG_FACET_ACYCLIC];
-  rpg_cell_clear(cell, RPG_CELL_STALE);
-  return cell->value;
+rpg_number rpg_value_of_sums(rpg_world *world, const rpg_value *stat, const rpg_cell *cell,
+                             rpg_number add, rpg_number inc) {
+  const own_scope none = {0};
+  return bounded(world, none, stat, increased(rpg_add(base_of(world, none, stat, cell), add), inc));
 }
 
-RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
+/* ---- Gathering once, for many bases ---- */
+
+/* Its terms follow it, and then its rarer_tally, if it has one. */
+struct rpg_gathered {
+  rpg_wide add, inc;
+  uint32_t term_count;
+  bool has_rarer;
+};
+
+void rpg_gather(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_situation situation,
+                rpg_keep_fn *keep, void *context) {
   rpg_evaluation *evaluation = &world->evaluation;
-  const unsigned cell_count = wanted.entity->cell_count;
-  evaluation->refreshes = 0;
-  rpg_number value = refresh(world, wanted);
-  while (evaluation->postponed) {
-    while (evaluation->pending.count > 0) {
-      evaluation->postponed = false;
-      (void)refresh(world, evaluation->pending.items[evaluation->pending.count - 1]);
-      evaluation->pending.count -= !evaluation->postponed;
-    }
-    value = refresh(world, wanted);
-  }
-  rpg_charge_walk(world, (uint64_t)evaluation->refreshes * 2);
-  /* A read cannot be refused in the middle of a change, but its results need not be kept. */
-  if (wanted.entity->cell_count > cell_count && !rpg_heap_admit(world->heap)) {
-    rpg_shed_cache(world, wanted.entity);
-  }
-  return value;
-}
-
-static rpg_number read_built_in(const rpg_entity *entity, uint32_t which) {
-  const rpg_number fields[RPG_BUILT_IN_VALUES] = {entity->alive ? RPG_ONE : 0, entity->position.x,
-                                                  entity->position.y, entity->position.z,
-                                                  entity->team};
-  return fields[which];
-}
-
-rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
-  const rpg_cell *pool = rpg_pool_of(cell);
-  if (pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
-      cell->modifiers.first != NULL || !value->is_constant) {
-    return rpg_read_facet(world, entity, value, RPG_FACET_VALUE);
-  }
-  /* It reads nothing else, and all its modifiers are in two sums. */
-  const rpg_number flat = rpg_add(base_of(world, entity, 0, value, cell), pool->value);
-  cell->value = bounded(world, entity, 0, value, increased(flat, pool->inc));
-  cell->inputs = 0;
-  cell->flags = (uint16_t)((cell->flags & ~(unsigned)RPG_CELL_STALE) | RPG_CELL_KNOWN);
-  return cell->value;
-}
-
-rpg_number rpg_read_facet(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_facet facet) {
-  if (!rpg_is_derived(value)) {
-    return value->kind == RPG_VALUE_BUILT_IN ? read_built_in(entity, value->definition.index) : 0;
-  }
-  if (facet != RPG_FACET_VALUE) {
-    const rpg_cell *cell = rpg_cell_search(entity, (unsigned)value->key + facet);
-    if (cell != NULL && (cell->flags & RPG_CELL_STALE) == 0) {
-      return cell->value;
+  const uint32_t first_term = evaluation->terms.count;
+  rpg_appraisal appraisal = {.situation = situation};
+  tally sums;
+  (void)gather_all(world, entity, stat, &appraisal, &sums);
+  const uint32_t count = evaluation->terms.count - first_term;
+  rpg_gathered *gathered = keep(context, sizeof *gathered + count * sizeof(rpg_term) +
+                                             (sums.has_rarer ? sizeof sums.rarer : 0));
+  if (gathered != NULL) {
+    *gathered = (rpg_gathered){sums.add, sums.inc, count, sums.has_rarer};
+    rpg_term *terms =
+        memcpy(gathered + 1, terms_from(evaluation, first_term), count * sizeof *terms);
+    if (sums.has_rarer) {
+      memcpy(terms + count, &sums.rarer, sizeof sums.rarer);
     }
   }
-  rpg_evaluation *evaluation = &world->evaluation;
-  const rpg_pending_stat wanted = {entity, value, facet};
-  if (evaluation->depth == 0) {
-    return refresh_from_the_top(world, wanted);
+  evaluation->terms.count = first_term;
+}
+
+rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
+                               const rpg_gathered *gathered, rpg_number base,
+                               rpg_situation situation) {
+  if (gathered != NULL) {
+    const rpg_term *terms = (const rpg_term *)(gathered + 1);
+    rpg_appraisal appraisal;
+    tally sums;
+    sums.own_base = base;
+    sums.add = gathered->add;
+    sums.inc = gathered->inc;
+    sums.has_rarer = gathered->has_rarer;
+    if (gathered->has_rarer) {
+      memcpy(&sums.rarer, terms + gathered->term_count, sizeof sums.rarer);
+    }
+    fold_any(&sums, terms, gathered->term_count, &appraisal);
+    base = appraisal.value;
   }
-  if (evaluation->depth == MAX_DEPTH && !evaluation->postponed) {
-    RPG_PUSH(world->zone, evaluation->pending, wanted);
-    evaluation->postponed = true;
-  }
-  return evaluation->postponed ? 0 : refresh(world, wanted);
+  return bounded(world, (own_scope){entity, 0, with_implied_tags(world, stat, situation)}, stat,
+                 base);
 }

@@ -14,7 +14,7 @@ typedef struct explainer {
 } explainer;
 
 static const char *missing_tag(const explainer *self, const rpg_tags *only) {
-  const rpg_tags *given = self->appraisal.tags;
+  const rpg_tags *given = self->appraisal.situation.tags;
   const rpg_symbol *missing = NULL;
   for (uint32_t i = 0; i < only->count; i++) {
     const rpg_symbol *tag = rpg_names_find(self->world->names, only->names[i]);
@@ -26,13 +26,36 @@ static const char *missing_tag(const explainer *self, const rpg_tags *only) {
   return missing == NULL ? "" : missing->text;
 }
 
+/* "'fire' or 'cold'". */
+static const char *alternatives(const explainer *self, rpg_name_list tags) {
+  rpg_zone *zone = self->world->zone;
+  rpg_text text = {0};
+  for (size_t i = 0; i < tags.count; i++) {
+    rpg_text_format(zone, &text, "%s'%s'", i > 0 ? " or " : "",
+                    rpg_name_text(self->world, tags.items[i]));
+  }
+  const char *kept = rpg_region_text(self->region, text.bytes);
+  rpg_text_free(zone, &text);
+  return kept;
+}
+
 static const char *reason_for(const explainer *self, const rpg_modifier *modifier,
                               rpg_verdict verdict) {
   const rpg_effect *effect = rpg_modifier_effect(modifier);
   const rpg_formula *when = modifier->spec->when;
-  if (verdict == RPG_VERDICT_LACKS_TAG) {
-    return rpg_region_format(self->region, "needs the tag '%s'",
-                             missing_tag(self, modifier->spec->only));
+  const rpg_modifier_filter *filter = modifier->spec->filter;
+  switch (verdict) {
+  case RPG_VERDICT_LACKS_TAG:
+    return rpg_region_format(self->region, "needs the tag '%s'", missing_tag(self, filter->only));
+  case RPG_VERDICT_LACKS_ANY_TAG:
+    return rpg_region_format(self->region, "needs the tag %s", alternatives(self, filter->any_of));
+  case RPG_VERDICT_HAS_TAG:
+    return rpg_region_format(self->region, "not with the tag %s",
+                             alternatives(self, filter->none_of));
+  case RPG_VERDICT_LACKS_TARGET:
+    return "needs a target";
+  default:
+    break;
   }
   if (verdict == RPG_VERDICT_DORMANT && effect->condition_holds) {
     return rpg_region_format(self->region, "outranked by '%s'",
@@ -97,7 +120,9 @@ static void write_modifier(const explainer *self, const rpg_value *stat,
 static void write_formula(const explainer *self, rpg_entity *entity, const char *step,
                           const rpg_formula *formula, rpg_text *text) {
   if (formula != NULL) {
-    const rpg_number number = rpg_evaluate(self->world, entity, NULL, formula, 0);
+    rpg_context context = rpg_context_of(self->world, entity, NULL);
+    context.situation = self->appraisal.situation;
+    const rpg_number number = rpg_run_in(&context, formula);
     write_row(self->world->zone, text, step, rpg_digits_of(number).text,
               formula->is_constant ? "" : formula->text);
   }

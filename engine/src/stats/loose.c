@@ -17,8 +17,7 @@ static rpg_status compile(rpg_world *world, const rpg_entity *entity, rpg_modifi
   loose->region.zone = world->zone;
   RPG_TRY(rpg_modifiers_compile_into(world, &(rpg_setting){.region = &loose->region}, defs, specs,
                                      &loose->specs));
-  return rpg_is_valid(entity) ? rpg_admit_block(world, rpg_modifiers_size(world, loose->specs))
-                              : RPG_REFUSED_GONE;
+  return rpg_is_valid(entity) ? RPG_OK : RPG_REFUSED_GONE;
 }
 
 rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_modifier_list defs,

@@ -4,6 +4,7 @@
 #include "stats/change.h"
 #include "stats/loose.h"
 #include "stats/pooled.h"
+#include "stats/tag_cells.h"
 #include "world/entering.h"
 
 static const char *const OPERATION_NAMES[RPG_OPERATIONS] = {"base",  "add",      "inc",     "more",
@@ -68,14 +69,16 @@ static void note_inputs(const rpg_world *world, rpg_modifier_spec *spec,
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_input input = formula->inputs[i];
     if (input.source <= RPG_INPUT_WORLD && rpg_is_derived(rpg_value_at(world, input.index))) {
-      spec->newest_input = (uint16_t)rpg_max(spec->newest_input, input.index + 1);
+      spec->newest_input = (uint32_t)rpg_max(spec->newest_input, input.index + 1);
     }
   }
 }
 
-RPG_OUT_OF_LINE static rpg_status compile_formulas(rpg_world *world, const rpg_setting *setting,
+RPG_OUT_OF_LINE static rpg_status compile_formulas(rpg_world *world, rpg_setting in_modifier,
                                                    const rpg_modifier_def *def, bool on_flag,
                                                    rpg_modifier_spec *spec) {
+  in_modifier.has_target = true;
+  const rpg_setting *setting = &in_modifier;
   RPG_TRY(rpg_compile(world, setting, def->formula, on_flag ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER,
                       OPERATION_NAMES[def->operation], &spec->formula));
   RPG_TRY(rpg_compile(world, setting, def->when, RPG_TYPE_BOOLEAN, "when", &spec->when));
@@ -86,6 +89,30 @@ RPG_OUT_OF_LINE static rpg_status compile_formulas(rpg_world *world, const rpg_s
   note_inputs(world, spec, spec->formula);
   note_inputs(world, spec, spec->when);
   return RPG_OK;
+}
+
+static rpg_status compile_names(rpg_world *world, rpg_region *region, rpg_text_list texts,
+                                rpg_name_list *names) {
+  RPG_TRY(rpg_need_items(world, texts.items, texts.count, "tags"));
+  rpg_name *items = RPG_REGION_NEW(region, rpg_name, texts.count);
+  for (size_t i = 0; i < texts.count; i++) {
+    rpg_symbol *tag = NULL;
+    RPG_TRY(rpg_symbol_from_text(world, texts.items[i], "a tag", &tag));
+    items[i] = tag->name;
+  }
+  *names = (rpg_name_list){items, texts.count};
+  return RPG_OK;
+}
+
+RPG_OUT_OF_LINE static rpg_status compile_filter(rpg_world *world, rpg_region *region,
+                                                 const rpg_modifier_def *def, bool needs_target,
+                                                 rpg_modifier_spec *spec) {
+  rpg_modifier_filter *filter = RPG_REGION_NEW(region, rpg_modifier_filter, 1);
+  spec->filter = filter;
+  filter->needs_target = needs_target;
+  RPG_TRY(compile_names(world, region, def->any_of, &filter->any_of));
+  RPG_TRY(compile_names(world, region, def->none_of, &filter->none_of));
+  return rpg_tags_from_texts(world, def->only, &filter->only);
 }
 
 static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting,
@@ -105,12 +132,16 @@ static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting
   spec->priority = def->priority;
   spec->constant = def->value;
   if (def->formula != NULL || def->when != NULL) {
-    RPG_TRY(compile_formulas(world, setting, def, on_flag, spec));
+    RPG_TRY(compile_formulas(world, *setting, def, on_flag, spec));
+  }
+  const bool needs_target = rpg_formula_reads(spec->formula, RPG_INPUT_TARGET) ||
+                            rpg_formula_reads(spec->when, RPG_INPUT_TARGET);
+  if (needs_target || (def->only.count | def->any_of.count | def->none_of.count) != 0) {
+    return compile_filter(world, setting->region, def, needs_target, spec);
   }
   spec->is_plain = (def->operation == RPG_OP_ADD || def->operation == RPG_OP_INC) &&
-                   spec->formula == NULL && spec->when == NULL && def->only.count == 0 &&
-                   !def->item_scope;
-  return def->only.count == 0 ? RPG_OK : rpg_tags_from_texts(world, def->only, &spec->only);
+                   spec->formula == NULL && spec->when == NULL && !def->item_scope;
+  return RPG_OK;
 }
 
 rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setting,
@@ -125,7 +156,6 @@ rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setti
     if (status != RPG_OK) {
       return rpg_fail_within(world, status, "modifier of '%s'", def->stat ? def->stat : def->tag);
     }
-    specs->by_tag |= def->tag != NULL;
   }
   return RPG_OK;
 }
@@ -145,36 +175,11 @@ static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modif
   }
 }
 
-static void link_one(rpg_world *world, rpg_entity *entity, rpg_modifier *modifier, rpg_value *stat,
-                     bool pooled) {
-  modifier->stat = rpg_offset_to(modifier, stat);
-  rpg_cell *cell = rpg_invalidate(world, entity, stat);
-  if (pooled && rpg_can_be_pooled(modifier->spec)) {
-    rpg_pooled_link(world, entity, cell, modifier);
-    return;
-  }
-  rpg_list_append(&cell->modifiers, &modifier->node);
-  entity->backward_modifiers += rpg_modifier_is_backward(modifier);
-  note_structure(world, entity, modifier);
-}
-
-RPG_OUT_OF_LINE static uint32_t count_links_by_tag(const rpg_world *world,
-                                                   rpg_modifier_specs specs) {
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < specs.count; i++) {
-    if (specs.items[i].tag == NULL) {
-      count++;
-      continue;
-    }
-    RPG_EACH (rpg_tagged_stat, tagged, rpg_stats_tagged(world, specs.items[i].tag), node) {
-      count++;
-    }
-  }
-  return count;
-}
-
-uint32_t rpg_modifiers_count_links(const rpg_world *world, rpg_modifier_specs specs) {
-  return specs.by_tag ? count_links_by_tag(world, specs) : specs.count;
+/* Gives the cell that the modifier is linked to. */
+static RPG_INLINE rpg_cell *invalidate_target(rpg_world *world, rpg_entity *entity,
+                                              const rpg_modifier_spec *spec) {
+  return spec->stat != NULL ? rpg_invalidate(world, entity, spec->stat)
+                            : rpg_invalidate_tag(world, entity, spec->tag);
 }
 
 static rpg_modifier *items_of(const rpg_modifier_links *links) {
@@ -183,25 +188,24 @@ static rpg_modifier *items_of(const rpg_modifier_links *links) {
 
 void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                            rpg_object *holder, rpg_modifier_links *links, rpg_modifier *room) {
-  const uint32_t count = rpg_modifiers_count_links(world, specs);
-  if (count == 0) {
+  if (specs.count == 0) {
     return;
   }
-  rpg_charge(world, count);
-  const bool are_apart = room == NULL || count > specs.count;
-  rpg_modifier *next = are_apart ? rpg_alloc(world->zone, count * sizeof *next) : room;
-  *links = (rpg_modifier_links){rpg_offset_to(links, next), count & (UINT32_MAX >> 2),
-                                rpg_pools_modifiers_of(entity, holder), are_apart};
-  for (const rpg_modifier_spec *spec = specs.items; spec < specs.items + specs.count; spec++) {
-    if (spec->tag == NULL) {
-      *next = (rpg_modifier){.spec = spec, .holder = rpg_offset_to(next, holder)};
-      link_one(world, entity, next++, spec->stat, links->pooled);
+  rpg_charge(world, specs.count);
+  rpg_modifier *items = room == NULL ? rpg_alloc(world->zone, specs.count * sizeof *items) : room;
+  *links = (rpg_modifier_links){rpg_offset_to(links, items), specs.count & (UINT32_MAX >> 2),
+                                rpg_pools_modifiers_of(entity, holder), room == NULL};
+  for (uint32_t i = 0; i < specs.count; i++) {
+    rpg_modifier *modifier = &items[i];
+    *modifier = (rpg_modifier){.spec = &specs.items[i], .holder = rpg_offset_to(modifier, holder)};
+    rpg_cell *cell = invalidate_target(world, entity, modifier->spec);
+    if (links->pooled && rpg_can_be_pooled(modifier->spec)) {
+      rpg_pooled_link(world, entity, cell, modifier);
       continue;
     }
-    RPG_EACH (rpg_tagged_stat, tagged, rpg_stats_tagged(world, spec->tag), node) {
-      *next = (rpg_modifier){.spec = spec, .holder = rpg_offset_to(next, holder)};
-      link_one(world, entity, next++, tagged->stat, links->pooled);
-    }
+    rpg_list_append(&cell->modifiers, &modifier->node);
+    entity->backward_modifiers += rpg_modifier_is_backward(modifier);
+    note_structure(world, entity, modifier);
   }
 }
 
@@ -213,7 +217,7 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links) {
   for (uint32_t i = 0; i < links->count; i++) {
     rpg_modifier *modifier = &items_of(links)[i];
-    rpg_cell *cell = rpg_invalidate(world, entity, rpg_modifier_stat(modifier));
+    rpg_cell *cell = invalidate_target(world, entity, modifier->spec);
     if (links->pooled && rpg_can_be_pooled(modifier->spec)) {
       rpg_pooled_unlink(world, cell, modifier);
       continue;
@@ -231,31 +235,26 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
 void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier_links *links) {
   for (uint32_t i = 0; i < links->count; i++) {
     const rpg_modifier *modifier = &items_of(links)[i];
-    (void)rpg_invalidate(world, entity, rpg_modifier_stat(modifier));
+    (void)invalidate_target(world, entity, modifier->spec);
     note_structure(world, entity, modifier);
   }
 }
 
-static void relink_if_short(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
-                            rpg_object *holder, rpg_modifier_links *links) {
-  rpg_charge_walk(world, (uint64_t)specs.count + links->count);
-  if (rpg_modifiers_count_links(world, specs) == links->count) {
-    return;
+static uint32_t count_backward(rpg_list modifiers) {
+  uint32_t count = 0;
+  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
+    count += rpg_modifier_is_backward(modifier);
   }
-  if (rpg_admit_or_report(world, entity)) {
-    rpg_modifiers_unlink(world, entity, links);
-    rpg_modifiers_link(world, entity, specs, holder, links);
-  } else {
-    world->behind = true;
-  }
+  return count;
 }
 
-void rpg_modifiers_reach_new_stat(rpg_world *world, rpg_entity *entity, void *stat) {
-  (void)stat;
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    relink_if_short(world, entity, effect->type->modifiers, &effect->object, &effect->modifiers);
+uint32_t rpg_modifiers_count_backward(const rpg_world *world, const rpg_entity *entity) {
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < entity->cell_count; i++) {
+    count += count_backward(rpg_cell_modifiers(world, &entity->cells[i]));
   }
-  RPG_EACH (rpg_loose_modifiers, loose, rpg_roster_of(entity, RPG_ROSTER_MODIFIERS), in_entity) {
-    relink_if_short(world, entity, loose->specs, &loose->object, &loose->links);
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+    count += count_backward(((const rpg_cell *)entry->pointer)->modifiers);
   }
+  return count;
 }

@@ -1,4 +1,4 @@
-/* Modifiers: compiled once as specs, and linked into the cell of each stat that they act on. */
+/* Modifiers: compiled once as specs, and linked into the cell of their stat or tag. */
 #ifndef RPG_MODIFIER_H
 #define RPG_MODIFIER_H
 
@@ -6,18 +6,25 @@
 #include "stats/cell.h"
 #include "stats/scope.h"
 
+/* What a modifier asks of the read that it counts in. */
+typedef struct rpg_modifier_filter {
+  const rpg_tags *only;
+  rpg_name_list any_of, none_of; /* as given: a tag's parents are not implied */
+  bool needs_target;
+} rpg_modifier_filter;
+
 typedef struct rpg_modifier_spec {
   rpg_operation operation;
   rpg_part part;
   rpg_number constant;
   const rpg_formula *formula; /* null: `constant` */
   const rpg_formula *when;
-  const rpg_tags *only; /* or null */
+  const rpg_modifier_filter *filter; /* or null */
   rpg_mask inputs;
   bool item_scope;
   bool is_plain; /* a constant `add` or `inc` that always counts */
   /* 1 + the index of the newest stat that it reads; 0 if it reads none. */
-  uint16_t newest_input;
+  uint32_t newest_input;
   rpg_number priority;
   rpg_value *stat;
   const rpg_symbol *tag; /* if there is no `stat` */
@@ -26,14 +33,12 @@ typedef struct rpg_modifier_spec {
 typedef struct rpg_modifier_specs {
   const rpg_modifier_spec *items;
   uint32_t count;
-  bool by_tag; /* some name a tag, and so take any number of links */
 } rpg_modifier_specs;
 
 typedef struct rpg_modifier {
   rpg_node node;
   const rpg_modifier_spec *spec;
   rpg_offset holder; /* an effect, or loose modifiers */
-  rpg_offset stat;
 } rpg_modifier;
 
 /* One holder's modifiers, as they are linked on its entity. */
@@ -48,10 +53,6 @@ static inline rpg_object *rpg_modifier_holder(const rpg_modifier *modifier) {
   return rpg_offset_target(modifier, modifier->holder);
 }
 
-static inline rpg_value *rpg_modifier_stat(const rpg_modifier *modifier) {
-  return rpg_offset_target(modifier, modifier->stat);
-}
-
 /* Null if the modifier is loose. */
 static inline const rpg_effect *rpg_modifier_effect(const rpg_modifier *modifier) {
   const rpg_object *holder = rpg_modifier_holder(modifier);
@@ -60,17 +61,11 @@ static inline const rpg_effect *rpg_modifier_effect(const rpg_modifier *modifier
 
 /* Stats' own formulas read only older stats, so without one of these there is no cycle. */
 static inline bool rpg_modifier_is_backward(const rpg_modifier *modifier) {
-  return modifier->spec->newest_input > rpg_modifier_stat(modifier)->rank;
+  const rpg_modifier_spec *spec = modifier->spec;
+  return spec->newest_input > (spec->stat == NULL ? 0 : spec->stat->rank);
 }
 
 uint64_t rpg_modifier_serial(const rpg_modifier *modifier);
-
-uint32_t rpg_modifiers_count_links(const rpg_world *world, rpg_modifier_specs specs);
-
-/* The bytes that linking them takes. With tags it can be any amount: ask rpg_admit_block(). */
-static inline size_t rpg_modifiers_size(const rpg_world *world, rpg_modifier_specs specs) {
-  return rpg_modifiers_count_links(world, specs) * sizeof(rpg_modifier);
-}
 
 rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
                                  rpg_modifier_list defs, rpg_modifier_specs *specs);
@@ -80,14 +75,14 @@ rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setti
                                       rpg_modifier_specs *specs);
 void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                         rpg_object *holder, rpg_modifier_links *links);
-/* The same in `room`, which is the holder's and has a place for each spec, if they fit. */
+/* The same in `room`, which is the holder's and has a place for each spec. */
 void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                            rpg_object *holder, rpg_modifier_links *links, rpg_modifier *room);
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links);
 /* Their effect has woken or gone dormant. */
 void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier_links *links);
-/* An rpg_visit_fn: modifiers by tag reach a stat that is declared after them. */
-void rpg_modifiers_reach_new_stat(rpg_world *world, rpg_entity *entity, void *stat);
+/* Of all that are linked on the entity. */
+uint32_t rpg_modifiers_count_backward(const rpg_world *world, const rpg_entity *entity);
 
 /* ---- Cycles (cycles.c) ---- */
 

@@ -1,287 +1,359 @@
+/* Motions come and go, and take their steps. */
 #include "stats/motion.h"
 
+#include "abilities/cooldown.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "world/clock.h"
 #include "world/entering.h"
 
+static const rpg_ranked AFTER_ALL = {.keys = {UINT64_MAX}};
+
+void rpg_motions_begin_play(rpg_world *world) {
+  world->motions.timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  world->motions.cursor = AFTER_ALL;
+  world->motions.last_search = INT64_MIN;
+}
+
+/* ---- Coming and going ---- */
+
+static rpg_roster_key roster_of(const rpg_motion *motion) {
+  return rpg_key(motion->kind == RPG_MOTION_COOLDOWN ? RPG_ROSTER_COOLDOWNS : RPG_ROSTER_MOTIONS, 0,
+                 0);
+}
+
+static size_t size_of(const rpg_motion *motion) {
+  return rpg_is_chase(motion) ? sizeof(rpg_chasing) : sizeof(rpg_motion);
+}
+
+rpg_motion *rpg_motion_on(const rpg_entity *entity, rpg_value *value, rpg_motion_kind kind) {
+  const rpg_cell *cell = rpg_cell_of(entity, value);
+  const bool wants_chase = rpg_is_chase(&(rpg_motion){.kind = (uint8_t)kind});
+  RPG_EACH (rpg_motion, motion, cell == NULL ? (rpg_list){NULL} : cell->motions, in_cell) {
+    if (wants_chase ? rpg_is_chase(motion) : motion->kind == kind) {
+      return motion;
+    }
+  }
+  return NULL;
+}
+
+/* It does not know who reads its value until it has told them all of a step. */
+static void forget_readers(rpg_world *world, rpg_motion *motion) {
+  rpg_motion_catch_up(world, motion);
+  rpg_motion_resume_steps(world, motion);
+  motion->low = motion->high = 0;
+  motion->is_observed = true;
+}
+
+/* A coordinate lies in the entity. Its cell is there only for its motion, and always stale. */
+static rpg_cell *open_cell(rpg_world *world, rpg_entity *entity, rpg_value *value) {
+  rpg_cell *cell = rpg_cell_of(entity, value);
+  if (cell == NULL) {
+    const bool is_coordinate = value->kind == RPG_VALUE_BUILT_IN;
+    cell = rpg_cell_open(world, entity, value->key, is_coordinate ? RPG_CELL_STALE : 0);
+    cell->value = value->kind == RPG_VALUE_VARIABLE ? value->initial : 0;
+  }
+  return cell;
+}
+
 rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
                               rpg_motion_kind kind) {
-  rpg_motion *motion = rpg_object_create(world, RPG_OBJECT_MOTION, sizeof *motion);
+  rpg_motion *motion =
+      rpg_object_create(world, RPG_OBJECT_MOTION, size_of(&(rpg_motion){.kind = (uint8_t)kind}));
   motion->entity = entity;
   motion->value = value;
-  motion->kind = kind;
-  rpg_roster_join(world, entity, rpg_key(RPG_ROSTER_MOTIONS, 0, 0), &motion->in_entity);
-  if (kind == RPG_MOTION_REGENERATION) {
-    rpg_cell_open(world, entity, value->key, 0)->flags |= RPG_CELL_REGENERATING;
-  } else {
-    motion->serial = rpg_next_serial(world);
+  motion->kind = (uint8_t)kind;
+  motion->serial = kind == RPG_MOTION_REGENERATION ? 0 : rpg_next_serial(world);
+  motion->is_observed = true;
+  rpg_list_prepend(rpg_roster_open(world, entity, roster_of(motion)), &motion->in_entity);
+  rpg_cell *cell = open_cell(world, entity, value);
+  if (cell->motions.first != NULL) {
+    forget_readers(world, rpg_first_motion(cell));
+  }
+  rpg_list_append(&cell->motions, &motion->in_cell);
+  if (!rpg_is_chase(motion)) {
+    rpg_motion_listen(world, motion);
   }
   return motion;
 }
 
-void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
-  if (motion->kind == RPG_MOTION_REGENERATION) {
-    rpg_cell_clear(rpg_cell_of(motion->entity, motion->value), RPG_CELL_REGENERATING);
+void rpg_motion_listen(rpg_world *world, rpg_motion *motion) {
+  const rpg_value *value = motion->value;
+  const rpg_mask bounds = value->inputs | rpg_built_in(world, RPG_VALUE_ALIVE)->bit;
+  if (motion->kind == RPG_MOTION_COOLDOWN) {
+    motion->inputs = rpg_cooldown_rate_stat(world)->bit;
+  } else if (motion->kind == RPG_MOTION_BY_RATE) {
+    const rpg_chasing *chase = (const rpg_chasing *)motion;
+    motion->inputs =
+        rpg_inputs_of(chase->target) | rpg_inputs_of(chase->rate) | value->bit | bounds;
+  } else {
+    motion->inputs = value->kind == RPG_VALUE_RESOURCE ? bounds : 0;
   }
-  rpg_roster_leave(motion->entity, rpg_key(RPG_ROSTER_MOTIONS, 0, 0), &motion->in_entity);
+  rpg_take_interest(motion->entity, RPG_CHANNEL_SETTLE, motion->inputs);
+}
+
+void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
+  rpg_motion_catch_up(world, motion);
+  rpg_motion_stop_extrapolating(world, motion);
+  rpg_list_remove(&rpg_cell_of(motion->entity, motion->value)->motions, &motion->in_cell);
+  rpg_roster_leave(motion->entity, roster_of(motion), &motion->in_entity);
   rpg_object_end(world, &motion->object);
 }
 
 void rpg_motion_free(rpg_world *world, rpg_object *object) {
-  rpg_region_free(((rpg_motion *)object)->region);
-  rpg_free(world->zone, object, sizeof(rpg_motion));
+  const rpg_motion *motion = (const rpg_motion *)object;
+  if (rpg_is_chase(motion)) {
+    rpg_region_free(((const rpg_chasing *)motion)->region);
+  }
+  rpg_free(world->zone, object, size_of(motion));
 }
 
 void rpg_motions_stop(rpg_world *world, rpg_entity *entity) {
-  RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
-    rpg_motion_end(world, motion);
+  for (rpg_roster roster = RPG_ROSTER_MOTIONS; roster <= RPG_ROSTER_COOLDOWNS; roster++) {
+    RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, roster), in_entity) {
+      rpg_motion_end(world, motion);
+    }
   }
 }
 
-void rpg_regeneration_stop(rpg_world *world, rpg_entity *entity, const rpg_value *resource) {
-  RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
-    if (motion->value == resource && motion->kind == RPG_MOTION_REGENERATION) {
-      rpg_motion_end(world, motion);
+void rpg_motions_redefine(rpg_world *world, rpg_entity *entity) {
+  for (rpg_roster roster = RPG_ROSTER_MOTIONS; roster <= RPG_ROSTER_COOLDOWNS; roster++) {
+    RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, roster), in_entity) {
+      rpg_value *value = motion->value;
+      forget_readers(world, motion);
+      if (motion->kind == RPG_MOTION_COOLDOWN
+              ? value->cooldown == NULL
+              : motion->kind == RPG_MOTION_REGENERATION &&
+                    (value->regen == NULL || !rpg_has_resource(entity, value))) {
+        rpg_motion_end(world, motion);
+      } else {
+        rpg_motion_listen(world, motion);
+      }
     }
   }
 }
 
 /* ---- Where each is heading ---- */
 
-typedef struct heading {
-  rpg_number from, to;
-  rpg_number speed; /* a second; 0 if it cannot move */
-} heading;
+static bool is_moving(rpg_course course) { return course.speed > 0 && course.from != course.to; }
 
-static bool is_moving(heading course) { return course.speed > 0 && course.from != course.to; }
-
-static heading regeneration_heading(rpg_world *world, rpg_entity *entity, rpg_value *resource) {
+static rpg_course regeneration_course(rpg_world *world, rpg_entity *entity, rpg_value *resource) {
   const rpg_number rate = rpg_evaluate(world, entity, NULL, resource->regen, 0);
-  const rpg_cell *cell = rpg_resource_cell(entity, resource);
+  const rpg_cell *cell = rpg_resource_cell(world, entity, resource);
   if (cell == NULL || !entity->alive) {
-    return (heading){0};
+    return (rpg_course){0};
   }
-  return (heading){cell->value, rate > 0 ? cell->maximum : 0, rate > 0 ? rate : -rate};
+  return (rpg_course){cell->value, rate > 0 ? cell->maximum : 0, rate > 0 ? rate : -rate};
 }
 
-static heading chase_heading(rpg_world *world, const rpg_motion *chase) {
-  rpg_entity *entity = chase->entity;
-  heading course = {rpg_read(world, entity, chase->value),
-                    rpg_evaluate(world, entity, NULL, chase->target, 0),
-                    rpg_evaluate(world, entity, NULL, chase->rate, 0)};
-  if (chase->value->kind == RPG_VALUE_RESOURCE) {
-    const rpg_cell *cell = rpg_resource_cell(entity, chase->value);
+/* Nothing moves a resource that its entity lacks, or a corpse's life. */
+static bool is_stuck(const rpg_entity *entity, rpg_value *value) {
+  return value->kind == RPG_VALUE_RESOURCE &&
+         (!rpg_has_resource(entity, value) || rpg_is_life_of_corpse(entity, value));
+}
+
+static rpg_course chase_course(rpg_world *world, const rpg_chasing *chase) {
+  rpg_entity *entity = chase->motion.entity;
+  rpg_value *value = chase->motion.value;
+  rpg_course course = {rpg_read(world, entity, value),
+                       rpg_evaluate(world, entity, NULL, chase->target, 0),
+                       rpg_evaluate(world, entity, NULL, chase->rate, 0)};
+  if (value->kind == RPG_VALUE_RESOURCE) {
+    const rpg_cell *cell = rpg_resource_cell(world, entity, value);
     course.to = rpg_clamp(course.to, 0, cell == NULL ? 0 : cell->maximum);
-    course.speed = rpg_is_life_of_corpse(entity, chase->value) ? 0 : course.speed;
+    course.speed = rpg_is_life_of_corpse(entity, value) ? 0 : course.speed;
   }
   return course;
 }
 
-static heading heading_of(rpg_world *world, const rpg_motion *motion) {
-  return motion->kind == RPG_MOTION_REGENERATION
-             ? regeneration_heading(world, motion->entity, motion->value)
-             : chase_heading(world, motion);
+static rpg_course course_of(rpg_world *world, const rpg_motion *motion) {
+  switch (motion->kind) {
+  case RPG_MOTION_REGENERATION:
+    return regeneration_course(world, motion->entity, motion->value);
+  case RPG_MOTION_COOLDOWN:
+    return (rpg_course){rpg_read(world, motion->entity, motion->value), 0,
+                        rpg_cooldown_rate(world, motion->entity, motion->value)};
+  default:
+    return chase_course(world, (const rpg_chasing *)motion);
+  }
 }
 
 /* ---- Waking ---- */
 
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion) {
-  motion->awake = true;
+  rpg_motions *motions = &world->motions;
+  const rpg_ranked rank = rpg_motion_rank(motion);
+  motion->state = RPG_MOTION_STEPPING;
+  motion->listed = true;
   rpg_retain(motion);
-  if (motion->kind == RPG_MOTION_REGENERATION) {
-    RPG_PUSH(world->zone, world->regenerations,
-             (rpg_ranked){motion, {motion->entity->number, motion->value->key}});
+  /* One that wakes among those of its own group first moves in the next tick. */
+  if (motions->in_pass && rank.keys[0] > motions->cursor.keys[0]) {
+    rpg_ranking_push_heap(world->zone, &motions->late, rank);
   } else {
-    RPG_PUSH(world->zone, world->chases, (rpg_ranked){motion, {motion->serial}});
+    RPG_PUSH(world->zone, motions->stepping, rank);
   }
 }
 
-rpg_mask rpg_motion_inputs(const rpg_world *world, const rpg_motion *motion) {
-  return rpg_inputs_of(motion->target) | rpg_inputs_of(motion->rate) | motion->value->bit |
-         motion->value->inputs | rpg_built_in(world, RPG_VALUE_ALIVE)->bit;
+static void reconsider(rpg_world *world, rpg_list motions, rpg_mask changed) {
+  uint64_t visited = 0;
+  RPG_EACH (rpg_motion, motion, motions, in_entity) {
+    visited++;
+    if ((motion->inputs & changed) == 0) {
+      continue;
+    }
+    if (motion->state == RPG_MOTION_ASLEEP && is_moving(course_of(world, motion))) {
+      rpg_motion_wake(world, motion);
+    }
+    rpg_motion_catch_up(world, motion);
+    rpg_motion_resume_steps(world, motion);
+  }
+  rpg_charge_walk(world, visited);
 }
 
 void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
-    const rpg_cell *cell = resource->regen == NULL ? NULL : rpg_resource_cell(entity, resource);
-    if (cell != NULL && (cell->flags & RPG_CELL_REGENERATING) == 0 &&
-        is_moving(regeneration_heading(world, entity, resource))) {
+    if (resource->regen != NULL && (rpg_resource_settle_inputs(world, resource) & changed) != 0 &&
+        rpg_has_resource(entity, resource) &&
+        rpg_motion_on(entity, resource, RPG_MOTION_REGENERATION) == NULL &&
+        is_moving(regeneration_course(world, entity, resource))) {
       rpg_motion_wake(world, rpg_motion_create(world, entity, resource, RPG_MOTION_REGENERATION));
     }
   }
-  uint64_t visited = 0;
-  RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
-    visited++;
-    if (!motion->awake && (rpg_motion_inputs(world, motion) & changed) != 0 &&
-        is_moving(heading_of(world, motion))) {
-      rpg_motion_wake(world, motion);
-    }
+  reconsider(world, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), changed);
+  if (rpg_roster_may_exist(entity, rpg_key(RPG_ROSTER_COOLDOWNS, 0, 0)) &&
+      (rpg_cooldown_rate_stat(world)->bit & changed) != 0) {
+    reconsider(world, rpg_roster_of(entity, RPG_ROSTER_COOLDOWNS), changed);
   }
-  rpg_charge_walk(world, visited);
 }
 
 /* ---- Stepping ---- */
 
-/* speed / tick rate, to the nearest step, carrying what is left over. */
-static rpg_number stride(const rpg_world *world, rpg_motion *motion, rpg_number speed) {
-  const rpg_number rate = world->settings.tick_rate;
-  const int64_t fraction = speed % rate * RPG_ONE + motion->remainder;
-  const int64_t steps = (fraction + rate / 2) / rate;
-  motion->remainder = fraction - steps * rate;
-  return rpg_add(RPG_INT(rpg_min(speed / rate, RPG_NUMBER_MAX / RPG_ONE)), steps);
+/* A step out of the motion's range is told to every formula, so that they all read again and the
+ * range is known anew. The cell's own calm range would keep it from those that read earlier. */
+static void widen_if_left(rpg_motion *motion, rpg_number next) {
+  rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
+  if ((next <= motion->low || next >= motion->high) &&
+      rpg_list_last(cell->motions) == cell->motions.first) {
+    cell->calm = (rpg_calm){0};
+  }
+}
+
+static void move_to(rpg_world *world, rpg_motion *motion, rpg_number next) {
+  widen_if_left(motion, next);
+  (void)rpg_assign(world, motion->entity, motion->value, next);
 }
 
 static void step_by_rate(rpg_world *world, rpg_motion *motion) {
-  heading course = heading_of(world, motion);
+  rpg_course course = course_of(world, motion);
   if (is_moving(course)) {
-    const rpg_number length = stride(world, motion, course.speed);
+    rpg_motion_set_speed(world, motion, course.speed);
+    const bool is_cooldown = motion->kind == RPG_MOTION_COOLDOWN;
+    const rpg_number slack = is_cooldown ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
+    if (course.from > slack || !is_cooldown) {
+      if (rpg_motion_try_to_extrapolate(
+              world, motion, (rpg_course){course.from, course.to + slack, course.speed})) {
+        return;
+      }
+    }
+    const rpg_number length = rpg_motion_advance(motion, world->settings.tick_rate, 1);
+    if (is_cooldown && course.from - slack <= length) {
+      rpg_cooldown_arrive(world, motion, length - course.from > slack ? length - course.from : 0);
+      return;
+    }
     course.from = course.from < course.to ? rpg_min(rpg_add(course.from, length), course.to)
                                           : rpg_max(rpg_subtract(course.from, length), course.to);
-    (void)rpg_assign(world, motion->entity, motion->value, course.from);
+    move_to(world, motion, course.from);
   }
   const bool landed = course.from == course.to;
   if (!motion->object.live || (!landed && course.speed > 0)) {
     return;
   }
-  if (motion->kind == RPG_MOTION_BY_RATE && !(landed && motion->target->is_constant)) {
+  const bool is_chase = motion->kind == RPG_MOTION_BY_RATE;
+  if (is_chase && landed && ((const rpg_chasing *)motion)->target->is_constant) {
+    rpg_motion_end(world, motion);
+  } else if (motion->kind != RPG_MOTION_REGENERATION) {
     motion->remainder = 0;
-    motion->awake = is_moving(heading_of(world, motion));
-  } else if (motion->kind == RPG_MOTION_BY_RATE || !is_moving(heading_of(world, motion))) {
+    motion->state = is_moving(course_of(world, motion)) ? RPG_MOTION_STEPPING : RPG_MOTION_ASLEEP;
+  } else if (!is_moving(course_of(world, motion))) {
     rpg_motion_end(world, motion);
   }
 }
 
-static void step_by_duration(rpg_world *world, rpg_motion *chase) {
-  rpg_number position = chase->goal;
-  if (++chase->elapsed < chase->ticks) {
-    const rpg_number way = rpg_subtract(chase->goal, chase->start);
-    position = rpg_add(chase->start, rpg_scale(way, chase->elapsed, chase->ticks));
-  } else {
-    rpg_motion_end(world, chase);
-  }
-  (void)rpg_assign(world, chase->entity, chase->value, position);
-}
-
-void rpg_motions_step(rpg_world *world, rpg_ranking *awake) {
-  const uint32_t due = awake->count; /* those that wake meanwhile first move in the next tick */
-  if (due == 0) {
+static void step_by_duration(rpg_world *world, rpg_chasing *chase) {
+  rpg_motion *motion = &chase->motion;
+  const rpg_course course = {rpg_read(world, motion->entity, motion->value), chase->goal, 0};
+  if (!is_stuck(motion->entity, motion->value) &&
+      rpg_motion_try_to_extrapolate(world, motion, course)) {
     return;
   }
-  rpg_ranking_sort(world->zone, awake);
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < awake->count; i++) {
-    rpg_motion *motion = awake->items[i].item;
-    bool stays = motion->object.live;
-    if (i < due && stays && !rpg_tick_is_overloaded(world)) {
-      rpg_begin_work(world);
-      (motion->kind == RPG_MOTION_BY_DURATION ? step_by_duration : step_by_rate)(world, motion);
-      stays = motion->object.live && motion->awake;
-      (void)rpg_leave(world, RPG_OK);
-    }
-    if (stays) {
-      awake->items[kept++] = awake->items[i];
+  const rpg_number next = rpg_chase_position(chase, ++chase->elapsed);
+  widen_if_left(motion, next);
+  if (chase->elapsed == chase->ticks) {
+    rpg_motion_end(world, motion);
+  }
+  (void)rpg_assign(world, motion->entity, motion->value, next);
+}
+
+static void take_turn(rpg_world *world, rpg_ranked rank) {
+  rpg_motion *motion = rank.item;
+  rpg_motion_catch_up(world, motion);
+  rpg_motion_stop_extrapolating(world, motion);
+  world->motions.cursor = rank;
+  if (motion->object.live && !rpg_tick_is_overloaded(world)) {
+    rpg_begin_work(world);
+    if (motion->kind == RPG_MOTION_BY_DURATION) {
+      step_by_duration(world, (rpg_chasing *)motion);
     } else {
+      step_by_rate(world, motion);
+    }
+    /* Settling may wake it again, so it is off the list by then unless it stays. */
+    motion->listed = motion->state == RPG_MOTION_STEPPING;
+    const bool stays = motion->listed;
+    (void)rpg_leave(world, RPG_OK);
+    if (!stays) {
       rpg_release(world, motion);
+      return;
     }
   }
-  awake->count = kept;
-}
-
-/* ---- Chases ---- */
-
-rpg_chase_def rpg_default_chase_def(void) {
-  return (rpg_chase_def){.size = sizeof(rpg_chase_def), .duration = RPG_NONE};
-}
-
-static rpg_status find_chaseable(rpg_world *world, rpg_name name, rpg_value **value) {
-  RPG_FIND_NAME(*value, world, RPG_DEFINITION_VALUE, name);
-  if (rpg_is_derived(*value) || (*value)->is_boolean ||
-      *value == rpg_built_in(world, RPG_VALUE_TEAM)) {
-    return rpg_fail(world, RPG_ERROR_ARGUMENT,
-                    "'%s' cannot be chased: only a number variable, a resource or a coordinate can",
-                    rpg_value_name(*value));
-  }
-  return RPG_OK;
-}
-
-static void end_chase_of(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
-  RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
-    rpg_charge(world, 1);
-    if (motion->value == value && motion->kind != RPG_MOTION_REGENERATION) {
-      rpg_motion_end(world, motion);
-    }
-  }
-}
-
-static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_chase_def *def,
-                        rpg_region *region, rpg_motion **made) {
-  rpg_value *value = NULL;
-  rpg_entity *entity = NULL;
-  const rpg_formula *target = NULL;
-  const rpg_formula *rate = NULL;
-  const rpg_setting setting = {.region = region};
-  RPG_TRY(find_chaseable(world, name, &value));
-  RPG_TRY(rpg_need_pointer(world, def->target != NULL, "the target"));
-  if ((def->rate == NULL) == (def->duration == RPG_NONE)) {
-    return rpg_fail(world, RPG_ERROR_ARGUMENT, "a chase takes either a rate or a duration");
-  }
-  RPG_TRY(rpg_compile(world, &setting, def->target, RPG_TYPE_NUMBER, "target", &target));
-  RPG_TRY(rpg_compile(world, &setting, def->rate, RPG_TYPE_NUMBER, "rate", &rate));
-  RPG_TRY(rate != NULL
-              ? rpg_need_not_negative(world, rate->is_constant ? rate->constant : 0, "rate")
-              : rpg_need_not_negative(world, def->duration, "duration"));
-  RPG_TRY(rpg_entity_to_change(world, id, &entity));
-
-  end_chase_of(world, entity, value);
-  rpg_motion *motion =
-      rpg_motion_create(world, entity, value, rate ? RPG_MOTION_BY_RATE : RPG_MOTION_BY_DURATION);
-  if (rate != NULL) {
-    motion->target = target;
-    motion->rate = rate;
-    motion->region = *region;
-    region->blocks = NULL;
-    rpg_take_interest(entity, RPG_CHANNEL_SETTLE, rpg_motion_inputs(world, motion));
+  if (motion->object.live) {
+    RPG_PUSH(world->zone, world->motions.stepping, rank);
   } else {
-    motion->start = rpg_read(world, entity, value);
-    motion->goal = rpg_evaluate(world, entity, NULL, target, 0);
-    motion->ticks = rpg_ticks(world, def->duration);
+    rpg_release(world, motion);
   }
-  *made = motion;
-  return RPG_OK;
 }
 
-rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name name,
-                            const rpg_chase_def *def, rpg_motion **made) {
-  rpg_region region = {world->zone, NULL};
-  const rpg_status status = chase(world, entity, name, def, &region, made);
-  rpg_region_free(region);
-  return status;
-}
-
-rpg_status rpg_chase(rpg_world *world, rpg_entity_id entity, rpg_name name,
-                     const rpg_chase_def *def) {
-  RPG_NEED_DEF(world, def);
-  RPG_TRY(rpg_enter_to_grow(world));
-  rpg_motion *motion = NULL;
-  const rpg_status status = rpg_chase_create(world, entity, name, def, &motion);
-  if (motion != NULL) {
-    rpg_motion_wake(world, motion);
+static void look_ahead(const rpg_ranking *due, uint32_t from) {
+  if (from + RPG_LOOK_AHEAD < due->count) {
+    rpg_prefetch(((const rpg_motion *)due->items[from + RPG_LOOK_AHEAD].item)->entity,
+                 RPG_ENTITY_HOT_BYTES + RPG_CACHE_LINE);
   }
-  return rpg_leave(world, status);
 }
 
-static rpg_status stop_chase(rpg_world *world, rpg_entity_id id, rpg_name name) {
-  rpg_value *value = NULL;
-  rpg_entity *entity = NULL;
-  RPG_TRY(find_chaseable(world, name, &value));
-  RPG_TRY(rpg_entity_to_change(world, id, &entity));
-  end_chase_of(world, entity, value);
-  return RPG_OK;
-}
-
-rpg_status rpg_stop_chase(rpg_world *world, rpg_entity_id entity, rpg_name name) {
-  RPG_TRY(rpg_enter(world));
-  return rpg_leave(world, stop_chase(world, entity, name));
+void rpg_motions_step(rpg_world *world) {
+  rpg_motions *motions = &world->motions;
+  rpg_wheel_turn(motions->timers, world->now);
+  for (rpg_node *taken = rpg_wheel_take(motions->timers, world->now); taken != NULL;) {
+    rpg_motion *motion = RPG_CONTAINER(rpg_motion, timer, rpg_wheel_pop(motions->timers, &taken));
+    motion->listed = true;
+    RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(rpg_retain(motion)));
+  }
+  if (motions->stepping.count > 0) {
+    rpg_ranking *due = &world->due;
+    const rpg_ranking spare = *due;
+    *due = motions->stepping;
+    motions->stepping = spare;
+    rpg_ranking_sort(world->zone, due);
+    motions->in_pass = true;
+    for (uint32_t at = 0; at < due->count || motions->late.count > 0;) {
+      const bool is_late =
+          motions->late.count > 0 &&
+          (at == due->count || rpg_ranked_precedes(&motions->late.items[0], &due->items[at]));
+      look_ahead(due, at);
+      take_turn(world, is_late ? rpg_ranking_pop_heap(&motions->late) : due->items[at++]);
+    }
+    motions->in_pass = false;
+    due->count = 0;
+  }
+  motions->cursor = AFTER_ALL;
 }

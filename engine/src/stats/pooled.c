@@ -1,5 +1,6 @@
 #include "stats/pooled.h"
 
+#include "base/wide.h"
 #include "effects/effect.h"
 
 enum { CROWD = 32 };
@@ -21,7 +22,7 @@ bool rpg_can_be_pooled(const rpg_modifier_spec *spec) {
     }
   }
   return (spec->operation == RPG_OP_ADD || spec->operation == RPG_OP_INC) && spec->when == NULL &&
-         spec->only == NULL;
+         spec->filter == NULL;
 }
 
 static rpg_number value_of(rpg_world *world, const rpg_modifier *modifier) {
@@ -65,6 +66,9 @@ void rpg_pooled_forget_sums(rpg_entity *entity) {
   for (unsigned i = 0; i < entity->cell_count; i++) {
     rpg_cell_clear(&entity->cells[i], RPG_CELL_SUMMED);
   }
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+    rpg_cell_clear(rpg_pool_of(entry->pointer), RPG_CELL_SUMMED);
+  }
 }
 
 void rpg_pooled_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc) {
@@ -75,9 +79,11 @@ void rpg_pooled_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide
     count++;
   }
   rpg_charge(world, count);
-  *add = sums[0];
-  *inc = sums[1];
+  *add = rpg_wide_add(*add, sums[0]);
+  *inc = rpg_wide_add(*inc, sums[1]);
   pool->value = rpg_sum_total(sums[0]);
   pool->inc = rpg_sum_total(sums[1]);
-  pool->flags |= is_exact(pool->value) && is_exact(pool->inc) ? RPG_CELL_SUMMED : 0;
+  if (is_exact(pool->value) && is_exact(pool->inc)) {
+    pool->flags |= RPG_CELL_SUMMED;
+  }
 }

@@ -15,7 +15,7 @@
 bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder);
 bool rpg_can_be_pooled(const rpg_modifier_spec *spec);
 
-/* Each takes the stat's own cell. */
+/* Each takes the stat's own cell, or the tag's. */
 void rpg_pooled_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier);
 void rpg_pooled_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier);
 
@@ -33,7 +33,7 @@ static inline rpg_cell *rpg_pool_of(rpg_cell *cell) {
 
 /* Some buff's numbers or stacks have changed. */
 void rpg_pooled_forget_sums(rpg_entity *entity);
-/* Walks a pool that is not RPG_CELL_SUMMED, and gives its sums in full. */
+/* Walks a pool that is not RPG_CELL_SUMMED, and adds its sums in full. */
 void rpg_pooled_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc);
 
 #endif

@@ -1,5 +1,6 @@
 #include "stats/resource.h"
 
+#include "abilities/cooldown.h"
 #include "combat/death.h"
 #include "stats/motion.h"
 #include "stats/settle.h"
@@ -9,7 +10,7 @@ static rpg_status assign_resource(rpg_world *world, rpg_entity *entity, rpg_valu
   if (rpg_is_life_of_corpse(entity, resource)) {
     return RPG_REFUSED_DEAD;
   }
-  rpg_cell *cell = rpg_resource_cell(entity, resource);
+  rpg_cell *cell = rpg_resource_cell(world, entity, resource);
   if (cell == NULL) {
     return RPG_OK;
   }
@@ -33,7 +34,11 @@ rpg_status rpg_assign(rpg_world *world, rpg_entity *entity, rpg_value *value, rp
   if (value->kind == RPG_VALUE_RESOURCE) {
     return assign_resource(world, entity, value, number);
   }
-  rpg_store(world, entity, value, number);
+  if (value->cooldown != NULL) {
+    rpg_cooldown_assign(world, entity, value, number);
+  } else {
+    rpg_store(world, entity, value, number);
+  }
   return RPG_OK;
 }
 
@@ -50,7 +55,7 @@ void rpg_resources_enrol(rpg_world *world, rpg_entity *entity) {
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
     const bool wanted = !resource->each.given || rpg_each_selects(resource->each, entity);
-    rpg_cell *cell = rpg_resource_cell(entity, resource);
+    rpg_cell *cell = rpg_resource_cell(world, entity, resource);
     if (wanted && cell == NULL) {
       const rpg_number maximum = rpg_maximum(world, entity, resource);
       cell = rpg_cell_open(world, entity, resource->key, 0);
@@ -60,7 +65,12 @@ void rpg_resources_enrol(rpg_world *world, rpg_entity *entity) {
     } else if (!wanted && cell != NULL) {
       rpg_resource_write(world, entity, resource, cell, 0);
       rpg_cell_clear(cell, RPG_CELL_PRESENT);
-      rpg_regeneration_stop(world, entity, resource);
+      RPG_EACH (rpg_motion, motion, cell->motions, in_cell) {
+        rpg_motion_resume_steps(world, motion);
+        if (motion->kind == RPG_MOTION_REGENERATION) {
+          rpg_motion_end(world, motion);
+        }
+      }
     }
   }
 }
@@ -85,7 +95,7 @@ void rpg_resources_fill(rpg_world *world, rpg_entity *entity, const rpg_number_l
   }
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
-    const rpg_cell *unfilled = rpg_resource_cell(entity, resource);
+    const rpg_cell *unfilled = rpg_resource_cell(world, entity, resource);
     if (unfilled == NULL || (unfilled->flags & RPG_CELL_UNFILLED) == 0) {
       continue;
     }
@@ -95,7 +105,9 @@ void rpg_resources_fill(rpg_world *world, rpg_entity *entity, const rpg_number_l
     rpg_cell *cell = rpg_cell_of(entity, resource);
     cell->maximum = maximum;
     rpg_resource_write(world, entity, resource, cell, rpg_clamp(start, 0, maximum));
-    cell->flags |= final ? 0 : RPG_CELL_UNFILLED;
+    if (!final) {
+      cell->flags |= RPG_CELL_UNFILLED;
+    }
     if (resource->regen != NULL || cell->value == 0) {
       rpg_mark(world, entity, RPG_CHANNEL_SETTLE, resource->bit);
     }
@@ -139,7 +151,9 @@ static void follow(rpg_world *world, rpg_entity *entity, rpg_value *resource, rp
   cell->maximum = maximum;
   rpg_resource_write(world, entity, resource, cell, value);
   rpg_cell_clear(cell, RPG_CELL_OVERFULL);
-  cell->flags |= value > maximum ? RPG_CELL_OVERFULL : 0;
+  if (value > maximum) {
+    cell->flags |= RPG_CELL_OVERFULL;
+  }
 }
 
 bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
@@ -149,11 +163,11 @@ bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed
     rpg_value *resource = world->definitions.resources.items[i];
     /* A reload can move a maximum that has no inputs. */
     if (((rpg_inputs_of(resource->max) | RPG_MASK_POLLED) & changed) == 0 ||
-        rpg_resource_cell(entity, resource) == NULL) {
+        !rpg_has_resource(entity, resource)) {
       continue;
     }
     const rpg_number maximum = rpg_maximum(world, entity, resource);
-    rpg_cell *cell = rpg_cell_of(entity, resource);
+    rpg_cell *cell = rpg_current_cell(world, entity, resource);
     if (maximum != cell->maximum) {
       follow(world, entity, resource, cell, maximum);
       moved = true;

@@ -5,15 +5,22 @@
 #include "stats/change.h"
 #include "stats/scope.h"
 
-/* Null if the entity does not have the resource, or if `resource` is null. */
-static inline rpg_cell *rpg_resource_cell(const rpg_entity *entity, rpg_value *resource) {
-  rpg_cell *cell = resource == NULL ? NULL : rpg_cell_of(entity, resource);
+/* `resource` may be null, here and below. */
+static inline bool rpg_has_resource(const rpg_entity *entity, rpg_value *resource) {
+  const rpg_cell *cell = resource == NULL ? NULL : rpg_cell_of(entity, resource);
+  return cell != NULL && (cell->flags & RPG_CELL_PRESENT) != 0;
+}
+
+/* Up to date; null if the entity does not have the resource. */
+static inline rpg_cell *rpg_resource_cell(rpg_world *world, const rpg_entity *entity,
+                                          rpg_value *resource) {
+  rpg_cell *cell = resource == NULL ? NULL : rpg_current_cell(world, entity, resource);
   return cell != NULL && (cell->flags & RPG_CELL_PRESENT) != 0 ? cell : NULL;
 }
 
 /* Null if nothing can hurt it. */
-static inline rpg_cell *rpg_life_cell(const rpg_world *world, const rpg_entity *entity) {
-  return rpg_is_world(entity) ? NULL : rpg_resource_cell(entity, world->definitions.life);
+static inline rpg_cell *rpg_life_cell(rpg_world *world, const rpg_entity *entity) {
+  return rpg_is_world(entity) ? NULL : rpg_resource_cell(world, entity, world->definitions.life);
 }
 
 /* Such a resource stays at 0 until its owner is revived. */

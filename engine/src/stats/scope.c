@@ -1,6 +1,7 @@
 /* Compiling: from a name in a formula to an input. */
 #include "stats/scope.h"
 
+#include "combat/damage.h"
 #include "effects/effect_type.h"
 #include "rules/event.h"
 #include "world/entering.h"
@@ -28,7 +29,28 @@ static rpg_status found_value(resolver *self, rpg_input_source source, const rpg
                value->is_boolean ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER);
 }
 
+/* A value that is declared under this very name comes first. */
+static bool varies_by_type(const resolver *self, const char *name) {
+  if (!self->setting->by_part || strstr(name, RPG_TYPE_PLACEHOLDER) == NULL) {
+    return false;
+  }
+  const rpg_symbol *symbol = rpg_names_look_up(self->world->names, name, strlen(name));
+  return symbol == NULL || symbol->definitions[RPG_DEFINITION_VALUE] == NULL;
+}
+
+static rpg_status resolve_by_type(resolver *self, rpg_input_source source, const char *name) {
+  rpg_symbol *pattern = NULL;
+  RPG_TRY(rpg_symbol_from_text(self->world, name, "the name", &pattern));
+  RPG_TRY(rpg_need_type_values(self->world, pattern));
+  self->input = (rpg_input){source | RPG_INPUT_BY_TYPE, pattern->name.index};
+  self->type = RPG_TYPE_ANY;
+  return RPG_OK;
+}
+
 static rpg_status resolve_value(resolver *self, rpg_input_source source, const char *name) {
+  if (varies_by_type(self, name)) {
+    return resolve_by_type(self, source, name);
+  }
   const rpg_value *value = NULL;
   RPG_FIND_TEXT(value, self->world, RPG_DEFINITION_VALUE, name);
   return found_value(self, source, value);
@@ -98,6 +120,7 @@ static const struct {
     {RPG_EVENT_HIT, "overkill", offsetof(rpg_event, excess)},
     {RPG_EVENT_HEAL, "amount", offsetof(rpg_event, amount)},
     {RPG_EVENT_HEAL, "overheal", offsetof(rpg_event, excess)},
+    {RPG_EVENT_NEW_BUFF, "duration", offsetof(rpg_event, duration)},
 };
 
 static rpg_status resolve_event_number(resolver *self, rpg_event_shape shape, const char *name) {
@@ -118,18 +141,15 @@ static rpg_status resolve_event(resolver *self, const char *path) {
   const rpg_event_type *event = self->setting->event;
   if (event == NULL) {
     return rpg_fail(self->world, RPG_ERROR_FORMULA,
-                    "there is an `ev` only in the conditions of a rule with `on`");
+                    "there is an `ev` only in a step, a trigger, or the conditions of a rule with "
+                    "`on`");
   }
-  if (!event->is_built_in) {
-    if (strchr(path, '.') != NULL) {
-      return rpg_fail(self->world, RPG_ERROR_FORMULA,
-                      "a formula reads only a declared event's own numbers and booleans");
-    }
+  if (!event->is_built_in && strchr(path, '.') == NULL) {
     return resolve_symbol(self, RPG_INPUT_EVENT_FIELD, path, RPG_TYPE_ANY);
   }
-  const bool has_target = event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL;
-  const bool has_source = has_target || event->shape == RPG_EVENT_BUFF;
-  if (has_source && after(path, "tags.") != NULL) {
+  const bool has_target = rpg_event_has_target(event);
+  const bool has_source = rpg_event_has_source(event);
+  if ((has_source || has_target) && after(path, "tags.") != NULL) {
     return resolve_symbol(self, RPG_INPUT_EVENT_TAG, after(path, "tags."), RPG_TYPE_BOOLEAN);
   }
   if (has_source && after(path, "source.") != NULL) {
@@ -137,6 +157,16 @@ static rpg_status resolve_event(resolver *self, const char *path) {
   }
   if (has_target && after(path, "target.") != NULL) {
     return resolve_value(self, RPG_INPUT_EVENT_TARGET, after(path, "target."));
+  }
+  if (!event->is_built_in) {
+    return rpg_fail(self->world, RPG_ERROR_FORMULA,
+                    "a formula reads only a declared event's own numbers and booleans");
+  }
+  if (has_source && strcmp(path, "has_source") == 0) {
+    return found(self, RPG_INPUT_EVENT_PARTY, RPG_PARTY_HAS_SOURCE, RPG_TYPE_BOOLEAN);
+  }
+  if (has_source && strcmp(path, "on_self") == 0) {
+    return found(self, RPG_INPUT_EVENT_PARTY, RPG_PARTY_IS_SELF, RPG_TYPE_BOOLEAN);
   }
   if (event->shape == RPG_EVENT_HIT && after(path, "parts.") != NULL) {
     const rpg_definition *type = NULL;
@@ -161,15 +191,20 @@ static rpg_status resolve_plain(resolver *self, const char *name) {
   if (setting->params_only) {
     return rpg_fail_misspelt(self->world, "param", &speller);
   }
-  const char *special = setting->in_hit ? "amount" : setting->effect != NULL ? "stacks" : NULL;
-  if (special != NULL && strcmp(name, special) == 0) {
-    return found(self, setting->in_hit ? RPG_INPUT_AMOUNT : RPG_INPUT_STACKS, 0, RPG_TYPE_NUMBER);
+  if (setting->by_part && strcmp(name, "amount") == 0) {
+    return found(self, RPG_INPUT_AMOUNT, 0, RPG_TYPE_NUMBER);
   }
-  if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL) {
+  if (setting->effect != NULL && strcmp(name, "stacks") == 0) {
+    return found(self, RPG_INPUT_STACKS, 0, RPG_TYPE_NUMBER);
+  }
+  if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL || varies_by_type(self, name)) {
     return resolve_value(self, RPG_INPUT_OWN, name);
   }
-  if (special != NULL) {
-    rpg_speller_offer(&speller, special);
+  if (setting->by_part) {
+    rpg_speller_offer(&speller, "amount");
+  }
+  if (setting->effect != NULL) {
+    rpg_speller_offer(&speller, "stacks");
   }
   rpg_offer_definitions(self->world, RPG_DEFINITION_VALUE, &speller);
   return rpg_fail_misspelt(self->world, "name", &speller);
@@ -188,6 +223,12 @@ static rpg_status resolve_reference(resolver *self, rpg_reference reference) {
   }
   if (after(path, "source.") != NULL) {
     return resolve_source(self, after(path, "source."));
+  }
+  if (after(path, "target.") != NULL) {
+    return self->setting->has_target
+               ? resolve_value(self, RPG_INPUT_TARGET, after(path, "target."))
+               : rpg_fail(self->world, RPG_ERROR_FORMULA,
+                          "there is a `target` only in a modifier; an event's is `ev.target`");
   }
   return after(path, "ev.") != NULL ? resolve_event(self, after(path, "ev."))
                                     : resolve_plain(self, path);

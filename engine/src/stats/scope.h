@@ -16,9 +16,11 @@ typedef enum rpg_input_source {
   RPG_INPUT_HAS,       /* a symbol */
   RPG_INPUT_STACKS_OF, /* a symbol */
   RPG_INPUT_AMOUNT,
+  RPG_INPUT_TARGET,        /* a value, of the target that a stat is read against */
   RPG_INPUT_ATTACKER,      /* a value */
   RPG_INPUT_EFFECT_SOURCE, /* a value, read now */
   RPG_INPUT_EVENT_NUMBER,  /* the offset of a member of rpg_event */
+  RPG_INPUT_EVENT_PARTY,   /* an rpg_party_fact */
   RPG_INPUT_EVENT_TAG,     /* a symbol */
   RPG_INPUT_EVENT_PART,    /* a damage type */
   RPG_INPUT_EVENT_SOURCE,  /* a value */
@@ -26,12 +28,20 @@ typedef enum rpg_input_source {
   RPG_INPUT_EVENT_FIELD    /* a symbol */
 } rpg_input_source;
 
+/* Added to a source whose `index` is a value: it is a symbol instead, such as `TYPE_min`, that
+ * names another value for each damage type. */
+#define RPG_INPUT_BY_TYPE 0x100U
+
+typedef enum rpg_party_fact { RPG_PARTY_HAS_SOURCE, RPG_PARTY_IS_SELF } rpg_party_fact;
+
 typedef struct rpg_setting {
   rpg_region *region;
   rpg_effect_type *effect;     /* its params, `stacks` and `source.NAME` */
   bool may_capture;            /* the effect is still being defined */
   bool params_only;            /* there is no entity: an affix's text */
-  bool in_hit;                 /* `amount`, and the attacker as `source` */
+  bool in_hit;                 /* the attacker as `source` */
+  bool by_part;                /* `amount`, and names with TYPE in them */
+  bool has_target;             /* `target.NAME` */
   const rpg_event_type *event; /* `ev.NAME` */
 } rpg_setting;
 
@@ -61,6 +71,22 @@ static inline bool rpg_formula_names(const rpg_formula *formula, const rpg_value
   return false;
 }
 
+/* Whether it has an input with this source. `formula` may be null. */
+static inline bool rpg_formula_reads(const rpg_formula *formula, uint32_t source) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
+    if (formula->inputs[i].source == source) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* What stats are read for. Both members are null in a plain read. */
+typedef struct rpg_situation {
+  const rpg_tags *tags;
+  rpg_entity *target; /* only with `tags` */
+} rpg_situation;
+
 typedef struct rpg_context {
   rpg_reader reader;
   rpg_world *world;
@@ -69,7 +95,10 @@ typedef struct rpg_context {
   const rpg_record *event;
   rpg_entity *attacker;
   rpg_number amount;
-  uint32_t cycle; /* the stats of this cycle are read without its modifiers; 0: none */
+  rpg_damage_type *type; /* what TYPE stands for */
+  rpg_situation situation;
+  bool is_one_off; /* nothing keeps the result, so it need not hear when an input changes */
+  uint32_t cycle;  /* the stats of this cycle are read without its modifiers; 0: none */
 } rpg_context;
 
 rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level);

@@ -1,5 +1,6 @@
 #include "stats/settle.h"
 
+#include "abilities/cast.h"
 #include "combat/death.h"
 #include "effects/activity.h"
 #include "stats/motion.h"
@@ -48,6 +49,9 @@ void rpg_settle(rpg_world *world, rpg_entity *entity) {
   if (rpg_is_valid(entity)) {
     rpg_motions_wake(world, entity, heard);
     rpg_auras_notice(world, entity, heard);
+    if ((world->definitions.interrupting_flags & heard) != 0) {
+      rpg_stages_check_flags(world, entity);
+    }
     rpg_watchers_run(world, entity, heard);
   }
 }

@@ -1,5 +1,6 @@
 #include "stats/value.h"
 
+#include "abilities/cooldown.h"
 #include "stats/evaluate.h"
 #include "stats/modifier.h"
 #include "stats/resource.h"
@@ -53,8 +54,8 @@ static rpg_status begin_value(rpg_world *world, rpg_value *value, rpg_value_kind
   }
   value->kind = kind;
   value->bit = rpg_value_bit(index);
-  value->key = (uint16_t)(index * RPG_FACETS);
-  value->rank = (uint16_t)index;
+  value->key = index * RPG_FACETS;
+  value->rank = index;
   value->tags = world->names->no_tags;
   value->watcher_label =
       rpg_region_format(&value->definition.region, "a watcher of '%s'", rpg_value_name(value));
@@ -70,29 +71,50 @@ static rpg_status compile_own(rpg_world *world, rpg_value *value, const char *te
   return RPG_OK;
 }
 
-void rpg_stat_enlist(rpg_world *world, rpg_value *stat) {
-  if (rpg_is_fixed(stat->base) && rpg_is_fixed(stat->min) && rpg_is_fixed(stat->max)) {
-    rpg_appraisal appraisal = rpg_plain_appraisal();
-    rpg_entity bare = {0};
-    rpg_appraise(world, &bare, stat, &appraisal);
-    stat->initial = appraisal.value;
-    stat->is_constant = true;
+void rpg_value_show(rpg_world *world, const rpg_value *value) {
+  rpg_definitions *definitions = &world->definitions;
+  const uint32_t index = value->definition.index;
+  uint32_t at = definitions->shown_values.count;
+  while (at > 0 && definitions->shown_values.items[at - 1] >= index) {
+    at--;
   }
-  for (uint32_t i = 0; i < stat->tags->count; i++) {
-    rpg_tagged_stat *member = RPG_REGION_NEW(&stat->definition.region, rpg_tagged_stat, 1);
-    member->stat = stat;
-    rpg_map_entry *tagged = rpg_map_put(world->definitions.zone, &world->definitions.stats_by_tag,
-                                        (uint64_t)stat->tags->names[i].index + 1);
-    rpg_list_append(&tagged->list, &member->node);
+  const uint32_t later = definitions->shown_values.count - at;
+  if (later == 0 || definitions->shown_values.items[at] != index) {
+    RPG_PUSH(definitions->zone, definitions->shown_values, index);
+    uint32_t *place = definitions->shown_values.items + at;
+    memmove(place + 1, place, later * sizeof *place);
+    *place = index;
   }
 }
 
-static void install_derived(rpg_world *world, rpg_definition *definition) {
-  rpg_value *stat = (rpg_value *)definition;
-  rpg_stat_enlist(world, stat);
-  if (stat->tags->count > 0) {
-    rpg_visit_entities(world, rpg_modifiers_reach_new_stat, stat);
+void rpg_values_hide_dropped(rpg_world *world) {
+  rpg_definitions *definitions = &world->definitions;
+  while (definitions->shown_values.items[definitions->shown_values.count - 1] >=
+         rpg_definition_count(world, RPG_DEFINITION_VALUE)) {
+    definitions->shown_values.count--;
   }
+}
+
+void rpg_value_enlist(rpg_world *world, rpg_value *value, bool is_new) {
+  rpg_definitions *definitions = &world->definitions;
+  if (value->ability == NULL || value->definition.symbol->looked_up) {
+    rpg_value_show(world, value);
+  }
+  if (rpg_is_derived(value) && rpg_is_fixed(value->base) && rpg_is_fixed(value->min) &&
+      rpg_is_fixed(value->max)) {
+    rpg_appraisal appraisal = rpg_plain_appraisal();
+    rpg_entity bare = {0};
+    rpg_appraise(world, &bare, value, &appraisal);
+    value->initial = appraisal.value;
+    value->is_constant = true;
+  } else if (is_new && value->kind == RPG_VALUE_RESOURCE) {
+    RPG_PUSH(definitions->zone, definitions->resources, value);
+    definitions->life = value->is_life ? value : definitions->life;
+  }
+}
+
+static void install(rpg_world *world, rpg_definition *definition) {
+  rpg_value_enlist(world, (rpg_value *)definition, true);
 }
 
 static rpg_status compile_stat(rpg_world *world, rpg_definition *definition, const void *given) {
@@ -104,12 +126,13 @@ static rpg_status compile_stat(rpg_world *world, rpg_definition *definition, con
   RPG_TRY(compile_own(world, stat, def->base, "base", &stat->base));
   RPG_TRY(compile_own(world, stat, def->min, "min", &stat->min));
   RPG_TRY(compile_own(world, stat, def->max, "max", &stat->max));
+  stat->is_tagged = def->tags.count > 0;
   return rpg_tags_from_texts(world, def->tags, &stat->tags);
 }
 
 rpg_status rpg_define_stat(rpg_world *world, const rpg_stat_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "stat", sizeof(rpg_value), compile_stat,
-                                      install_derived};
+                                      install};
   RPG_NEED_DEF(world, def);
   return rpg_define(world, &DEFINER, def->name, def->place, def);
 }
@@ -124,7 +147,7 @@ static rpg_status compile_flag(rpg_world *world, rpg_definition *definition, con
 
 rpg_status rpg_define_flag(rpg_world *world, const rpg_flag_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "flag", sizeof(rpg_value), compile_flag,
-                                      install_derived};
+                                      install};
   RPG_NEED_DEF(world, def);
   return rpg_define(world, &DEFINER, def->name, def->place, def);
 }
@@ -153,15 +176,8 @@ static rpg_status compile_resource(rpg_world *world, rpg_definition *definition,
   return rpg_each_from_text(world, def->each, &resource->each);
 }
 
-void rpg_resource_enlist(rpg_world *world, rpg_value *resource) {
-  RPG_PUSH(world->definitions.zone, world->definitions.resources, resource);
-  if (resource->is_life) {
-    world->definitions.life = resource;
-  }
-}
-
 static void install_resource(rpg_world *world, rpg_definition *definition) {
-  rpg_resource_enlist(world, (rpg_value *)definition);
+  install(world, definition);
   rpg_visit_entities(world, rpg_resources_catch_up, NULL);
 }
 
@@ -185,9 +201,36 @@ static rpg_status compile_variable(rpg_world *world, rpg_definition *definition,
 
 rpg_status rpg_define_variable(rpg_world *world, const rpg_variable_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "variable", sizeof(rpg_value),
-                                      compile_variable, NULL};
+                                      compile_variable, install};
   RPG_NEED_DEF(world, def);
   return rpg_define(world, &DEFINER, def->name, def->place, def);
+}
+
+static rpg_status compile_ability_value(rpg_world *world, rpg_definition *definition,
+                                        const void *given) {
+  const rpg_ability_value_def *def = given;
+  rpg_value *value = (rpg_value *)definition;
+  definition->noun = KIND_NOUNS[def->kind];
+  value->ability = def->ability;
+  value->comes_with_abilities = true;
+  value->implied_tags = def->implied_tags->count == 0 ? NULL : def->implied_tags;
+  if (def->cooldown != NULL) {
+    value->cooldown = rpg_region_copy(&definition->region, def->cooldown, sizeof *def->cooldown);
+  }
+  switch (def->kind) {
+  case RPG_VALUE_STAT:
+    return compile_stat(world, definition, &def->stat);
+  case RPG_VALUE_FLAG:
+    return compile_flag(world, definition, &(rpg_flag_def){.base = def->stat.base});
+  default:
+    return compile_variable(world, definition, &(rpg_variable_def){0});
+  }
+}
+
+rpg_status rpg_define_ability_value(rpg_world *world, const rpg_ability_value_def *def) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "value", sizeof(rpg_value),
+                                      compile_ability_value, install};
+  return rpg_define_within(world, &DEFINER, def->stat.name, def->stat.place, def);
 }
 
 static rpg_status compile_built_in(rpg_world *world, rpg_definition *definition,
@@ -200,7 +243,7 @@ static rpg_status compile_built_in(rpg_world *world, rpg_definition *definition,
 
 void rpg_define_built_in_values(rpg_world *world) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "field", sizeof(rpg_value),
-                                      compile_built_in, NULL};
+                                      compile_built_in, install};
   static const char *const NAMES[RPG_BUILT_IN_VALUES] = {"alive", "x", "y", "z", "team"};
   for (size_t i = 0; i < RPG_COUNT(NAMES); i++) {
     rpg_define_built_in(world, &DEFINER, NAMES[i]);

@@ -5,8 +5,8 @@
 #include "formula/formula.h"
 #include "world/world.h"
 
-/* A cell's key is a value's index and a facet, in 16 bits. */
-#define RPG_MAX_VALUES 8192
+/* A cell's key is a value's index and a facet, in 20 bits. */
+#define RPG_MAX_VALUES 131072
 
 /* The first values of every world. They lie in the entity itself. */
 typedef enum rpg_built_in_value {
@@ -28,26 +28,27 @@ struct rpg_value {
   rpg_definition definition;
   rpg_value_kind kind;
   rpg_mask bit;
-  uint16_t key;
-  uint16_t rank;      /* its index; 0 once a reload has made any stat read a newer one */
-  uint16_t cell_hint; /* where its cell was found last: entities of one kind agree on that */
+  uint32_t key;
+  uint32_t cell_hint; /* where its cell was or would be last: entities of one kind agree on that */
+  uint32_t rank;      /* its index; 0 once a reload has made any stat read a newer one */
   bool is_boolean;
-  bool is_constant;   /* an entity with no cell for it has `initial` */
+  bool is_constant;   /* its own formulas read nothing: see rpg_has_initial() */
+  bool is_tagged;     /* so modifiers by tag can reach it */
   rpg_number initial; /* of a resource: its start, or RPG_NONE */
   rpg_mask inputs;    /* of its own formulas */
   const rpg_formula *base, *min, *max, *regen;
   rpg_rounding round;
   const rpg_tags *tags;
+  /* The ability or cooldown that it is named after, or null. There can be very many such values,
+   * so snapshots list only those whose names have been looked up. */
+  const rpg_symbol *ability;
+  const rpg_tags *implied_tags;        /* that one's, with which it is always read; or null */
+  const struct rpg_cooldown *cooldown; /* of NAME_spent and NAME_ready_in; else null */
   rpg_follow on_max_change;
   rpg_each each;
-  bool is_life;
+  bool is_life, comes_with_abilities;
   const char *watcher_label;
 };
-
-typedef struct rpg_tagged_stat {
-  rpg_node node;
-  rpg_value *stat;
-} rpg_tagged_stat;
 
 /* A stat or a flag: computed, never assigned. */
 static inline bool rpg_is_derived(const rpg_value *value) { return value->kind <= RPG_VALUE_FLAG; }
@@ -64,14 +65,39 @@ static inline rpg_value *rpg_built_in(const rpg_world *world, rpg_built_in_value
   return rpg_value_at(world, which);
 }
 
-static inline rpg_list rpg_stats_tagged(const rpg_world *world, const rpg_symbol *tag) {
-  return rpg_map_list(&world->definitions.stats_by_tag, (uint64_t)tag->name.index + 1);
+/* Whether the entity has the value's `initial`, given that it has no cell for it. */
+static RPG_INLINE bool rpg_has_initial(const rpg_entity *entity, const rpg_value *value) {
+  return value->is_constant && !(value->is_tagged && entity->has_tag_modifiers);
+}
+
+/* As stored: a coordinate may be behind its motion. */
+static inline rpg_number rpg_built_in_of(const rpg_entity *entity, uint32_t which) {
+  const rpg_number fields[RPG_BUILT_IN_VALUES] = {entity->alive ? RPG_ONE : 0, entity->position.x,
+                                                  entity->position.y, entity->position.z,
+                                                  entity->team};
+  return fields[which];
 }
 
 void rpg_define_built_in_values(rpg_world *world);
-/* The part of installing a stat or flag, or a resource, that leaves entities alone. */
-void rpg_stat_enlist(rpg_world *world, rpg_value *stat);
-void rpg_resource_enlist(rpg_world *world, rpg_value *resource);
+/* The part of installing a value that leaves entities alone. A reload repeats it for one that is
+ * not `is_new`. */
+void rpg_value_enlist(rpg_world *world, rpg_value *value, bool is_new);
+/* Has snapshots list the value from now on. */
+void rpg_value_show(rpg_world *world, const rpg_value *value);
+
+/* After the newest values have been taken back. */
+void rpg_values_hide_dropped(rpg_world *world);
+
+/* One of the values that come with an ability or a cooldown. */
+typedef struct rpg_ability_value_def {
+  rpg_value_kind kind; /* no resource */
+  rpg_stat_def stat;   /* of a flag or variable, only what they have in common with a stat */
+  const rpg_symbol *ability;
+  const rpg_tags *implied_tags;
+  const struct rpg_cooldown *cooldown; /* copied */
+} rpg_ability_value_def;
+
+rpg_status rpg_define_ability_value(rpg_world *world, const rpg_ability_value_def *def);
 /* That `resource` may be life, where `life`, which may be null, is already. */
 rpg_status rpg_need_sole_life(rpg_world *world, const rpg_value *resource, const rpg_value *life);
 /* That `number` is in range, and 0 or RPG_ONE for a boolean. */

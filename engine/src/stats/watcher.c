@@ -12,6 +12,7 @@ rpg_watcher *rpg_watcher_add(rpg_world *world, rpg_entity *entity, rpg_value *va
   watcher->effect = effect;
   watcher->value = value;
   watcher->last = rpg_read(world, entity, value);
+  rpg_observe(world, entity, value);
   watcher->callback = callback;
   watcher->own_site.label = value->watcher_label;
   watcher->site = site != NULL ? site : &watcher->own_site;
@@ -42,6 +43,7 @@ void rpg_watcher_free(rpg_world *world, rpg_object *object) {
 static void run_if_changed(rpg_world *world, rpg_watcher *watcher) {
   const rpg_number old = watcher->last;
   watcher->last = rpg_read(world, watcher->entity, watcher->value);
+  rpg_observe(world, watcher->entity, watcher->value);
   if (watcher->last == old || watcher->site->off ||
       (watcher->effect != NULL && !rpg_effect_is_acting(watcher->effect)) ||
       rpg_refuse_loops(world) != RPG_OK) {

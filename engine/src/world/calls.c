@@ -220,13 +220,18 @@ void rpg_call_profiled(rpg_world *world, rpg_handler handler, rpg_call *call) {
 }
 
 void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call) {
+  call->ref = callback.ref;
+  rpg_nest(world, frame, &world->host->handlers[callback.handler - 1], call);
+}
+
+void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rpg_call *call) {
   rpg_calls *calls = &world->calls;
   calls->cascade_calls = calls->nesting == 0 && !calls->paying ? 0 : calls->cascade_calls + 1;
   call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
   if (calls->nesting++ == 0) {
     calls->budget.cascade_began = calls->budget.meter;
   }
-  (void)rpg_invoke(world, calls->frame, frame, callback, call);
+  (void)rpg_invoke_handler(world, calls->frame, frame, handler, call);
   calls->budget.cascade_spent =
       calls->nesting == 1 ? cascade_spent(calls) : calls->budget.cascade_spent;
   calls->nesting--;

@@ -71,6 +71,8 @@ rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const cha
 /* As rpg_invoke() (world/invoke.h), for a hook or watcher, which nests and counts towards a
  * cascade. */
 void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call);
+/* The same for work of the engine's own that can set off more of its kind, as a trigger can. */
+void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rpg_call *call);
 bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effect *effect);
 
 /* Does `work` now, or as soon as the stack has room: for what must happen however deep the calls

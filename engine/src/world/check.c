@@ -132,8 +132,8 @@ static void check_pending_work(rpg_checker *checker) {
     reference_entities(checker, &world->changes[channel]);
   }
   reference_entities(checker, &world->world_readers);
-  reference_ranked(checker, &world->chases);
-  reference_ranked(checker, &world->regenerations);
+  rpg_expect(checker, world->motions.late.count == 0, "no motion is left over from a pass");
+  reference_ranked(checker, &world->motions.stepping);
   reference_ranked(checker, &world->posts_to_test);
   reference_ranked(checker, &world->waits_to_test);
   for (uint32_t i = 0; i < world->queue.turns.count; i++) {
@@ -158,6 +158,25 @@ static void check_pending_work(rpg_checker *checker) {
 
 /* ---- The objects ---- */
 
+static void check_motion(rpg_checker *checker, const rpg_motion *motion) {
+  if (!motion->object.live) {
+    return;
+  }
+  const bool is_extrapolated = motion->state == RPG_MOTION_EXTRAPOLATED;
+  const rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
+  rpg_expect(checker, rpg_motion_on(motion->entity, motion->value, motion->kind) == motion,
+             "a motion is found through its value's cell");
+  rpg_expect(checker,
+             rpg_timer_is_set(&motion->timer) == is_extrapolated &&
+                 motion->listed == (motion->state == RPG_MOTION_STEPPING),
+             "a motion that is awake has a timer or a place in the next pass");
+  rpg_expect(checker,
+             !is_extrapolated || ((cell->flags & RPG_CELL_STALE) != 0 &&
+                                  rpg_list_last(cell->motions) == cell->motions.first),
+             "an extrapolated motion is alone on a stale cell");
+  checker->timers += rpg_timer_is_set(&motion->timer);
+}
+
 static void check_object(rpg_checker *checker, rpg_object *object) {
   const rpg_delay *delay = (const rpg_delay *)object;
   switch (object->kind) {
@@ -174,6 +193,9 @@ static void check_object(rpg_checker *checker, rpg_object *object) {
     rpg_expect(checker, rpg_timer_is_set(&delay->timer) == object->live, "a live timer is set");
     checker->timers += object->live;
     rpg_check_record(checker, delay->record);
+    break;
+  case RPG_OBJECT_MOTION:
+    check_motion(checker, (const rpg_motion *)object);
     break;
   case RPG_OBJECT_DISPLAY:
     rpg_check_reference(checker, ((rpg_display *)object)->entity);
@@ -237,6 +259,7 @@ rpg_status rpg_world_check(rpg_world *world) {
   check_wheel(&checker, world->effect_timers);
   check_wheel(&checker, world->delay_timers);
   check_wheel(&checker, world->wait_timers);
+  check_wheel(&checker, world->motions.timers);
   /* Checking a stat reads the world, which can list a new reader, so those are counted after. */
   for (uint32_t checked = 0, round = 0; round < 2; round++) {
     for (; checked < checker.objects.count && checker.fault == NULL; checked++) {

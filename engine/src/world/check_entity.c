@@ -1,4 +1,6 @@
 /* What must be true of an entity, and of the effects and runs on it, between calls. */
+#include "abilities/cast.h"
+#include "abilities/cooldown.h"
 #include "effects/activity.h"
 #include "effects/timing.h"
 #include "effects/trait.h"
@@ -14,19 +16,30 @@
 
 /* ---- Values ---- */
 
-static size_t check_modifiers(rpg_checker *checker, rpg_entity *entity, const rpg_cell *cell) {
-  uint32_t backward = 0;
-  (void)rpg_check_list(checker, cell->modifiers);
-  RPG_EACH (rpg_modifier, modifier, cell->modifiers, node) {
+/* `stat` is null for the cell of a tag. */
+static void check_modifiers(rpg_checker *checker, const rpg_entity *entity, rpg_list modifiers,
+                            const rpg_value *stat) {
+  (void)rpg_check_list(checker, modifiers);
+  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
     const rpg_effect *effect = rpg_modifier_effect(modifier);
-    rpg_expect(checker, rpg_modifier_stat(modifier)->definition.index == cell->key / RPG_FACETS,
-               "a modifier is linked to its own stat");
+    rpg_expect(checker, modifier->spec->stat == stat, "a modifier is linked to its own stat");
     rpg_expect(checker,
                rpg_modifier_holder(modifier)->live && (effect == NULL || effect->owner == entity),
                "no modifier outlives what brought it");
-    backward += rpg_modifier_is_backward(modifier);
   }
-  return backward;
+}
+
+/* Holds the stat's cached reads with tags against what they would compute to. */
+static void check_variants(rpg_checker *checker, rpg_entity *entity, rpg_value *stat) {
+  RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, stat)->modifiers, node) {
+    if (modifier->spec->filter != NULL) {
+      rpg_appraisal appraisal = {.situation.tags = modifier->spec->filter->only, .base = RPG_NONE};
+      const rpg_number cached = rpg_read_in(checker->world, entity, stat, appraisal.situation);
+      rpg_appraise(checker->world, entity, stat, &appraisal);
+      rpg_expect(checker, appraisal.value == cached,
+                 "a cached read with tags is what it would compute to");
+    }
+  }
 }
 
 static void check_resource(rpg_checker *checker, rpg_entity *entity, rpg_value *resource) {
@@ -51,18 +64,23 @@ static void check_values(rpg_checker *checker, rpg_entity *entity) {
   const rpg_shelf shelf = rpg_shelf_for(world, entity);
   rpg_expect(checker, memcmp(&shelf, rpg_shelf_of(world, entity), sizeof shelf) == 0,
              "its shelf says where its cells are");
-  size_t backward = 0;
+  rpg_motions_catch_up(world, entity);
   for (unsigned i = 0; i < entity->cell_count; i++) {
     rpg_expect(checker, i == 0 || entity->cells[i - 1].key < entity->cells[i].key,
                "cells are in order");
-    backward += check_modifiers(checker, entity, &entity->cells[i]);
+    check_modifiers(checker, entity, rpg_cell_modifiers(world, &entity->cells[i]),
+                    rpg_cell_value(world, &entity->cells[i]));
   }
-  rpg_expect(checker, backward == entity->backward_modifiers, "backward modifiers are counted");
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+    check_modifiers(checker, entity, ((const rpg_cell *)entry->pointer)->modifiers, NULL);
+  }
+  rpg_expect(checker, rpg_modifiers_count_backward(world, entity) == entity->backward_modifiers,
+             "backward modifiers are counted");
   rpg_pooled_forget_sums(entity); /* so that cached stats are held against a full recomputation */
   /* Reading adds cells, which only pushes the others on: some are checked twice, none missed. */
   for (unsigned i = 0; i < entity->cell_count && checker->fault == NULL; i++) {
     const rpg_cell cell = entity->cells[i];
-    rpg_value *value = rpg_value_at(world, cell.key / RPG_FACETS);
+    rpg_value *value = rpg_cell_value(world, &cell);
     if (value->kind == RPG_VALUE_RESOURCE) {
       check_resource(checker, entity, value);
     } else if (rpg_is_derived(value) && cell.key == value->key &&
@@ -71,6 +89,10 @@ static void check_values(rpg_checker *checker, rpg_entity *entity) {
       rpg_appraise(world, entity, value, &appraisal);
       rpg_expect(checker, appraisal.value == cell.value,
                  "a cached stat is what it would compute to");
+      check_variants(checker, entity, value);
+    } else if (value->cooldown != NULL && rpg_is_valid(entity)) {
+      rpg_expect(checker, rpg_cooldown_is_consistent(world, entity, value->cooldown),
+                 "a spent charge is on its way back, and no other");
     }
   }
 }
@@ -105,6 +127,10 @@ static void check_member(rpg_checker *checker, const rpg_entity *entity, rpg_ros
   } else if (roster == RPG_ROSTER_SENSING_RUNS || roster == RPG_ROSTER_AWAITED) {
     const rpg_run *run = RPG_CONTAINER(rpg_run, in_wait, node);
     rpg_expect(checker, run->object.live && run->phase == RPG_RUN_WAITING, "a listed wait goes on");
+  } else if (roster == RPG_ROSTER_CASTS_AT) {
+    const rpg_cast *cast = RPG_CONTAINER(rpg_cast, in_target, node);
+    rpg_expect(checker, cast->buff->object.live && rpg_is_valid(entity),
+               "no cast outlives its target");
   } else {
     rpg_object *object = rpg_container(node, sizeof(rpg_object));
     const bool may_remain = roster == RPG_ROSTER_MODIFIERS && entity->readable;
@@ -176,6 +202,8 @@ static void check_extra(rpg_checker *checker, const rpg_effect *effect) {
   const rpg_effect_extra *extra = rpg_extra(effect);
   const bool live = effect->object.live;
   rpg_check_reference(checker, extra->gear);
+  rpg_check_record(checker, extra->cast == NULL ? NULL : extra->cast->aim.holder);
+  rpg_check_reference(checker, extra->cast == NULL ? NULL : extra->cast->aim.entity);
   rpg_expect(checker, !live || extra->gear == NULL || extra->gear->object.live,
              "no effect outlives its item");
   const size_t grants = rpg_check_list(checker, extra->grants);

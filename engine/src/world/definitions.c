@@ -1,3 +1,5 @@
+#include "abilities/ability.h"
+#include "combat/damage.h"
 #include "reload/reload.h"
 #include "rules/event.h"
 #include "rules/rule.h"
@@ -12,7 +14,7 @@ static const char *const KIND_NOUNS[RPG_DEFINITION_KINDS] = {
     [RPG_DEFINITION_EVENT] = "event", [RPG_DEFINITION_BUFF] = "buff",
     [RPG_DEFINITION_TRAIT] = "trait", [RPG_DEFINITION_ITEM] = "item",
     [RPG_DEFINITION_AFFIX] = "affix", [RPG_DEFINITION_ARCHETYPE] = "archetype",
-    [RPG_DEFINITION_RULE] = "rule",
+    [RPG_DEFINITION_RULE] = "rule",   [RPG_DEFINITION_ABILITY] = "ability",
 };
 
 const char *rpg_definition_noun(rpg_definition_kind kind) { return KIND_NOUNS[kind]; }
@@ -45,6 +47,10 @@ void rpg_definition_discard(rpg_world *world, rpg_definition *definition) {
     rpg_effect_type_release_callbacks(world, (rpg_effect_type *)definition);
   } else if (definition->kind == RPG_DEFINITION_RULE) {
     rpg_rule_release_callbacks(world, (rpg_rule *)definition);
+  } else if (definition->kind == RPG_DEFINITION_ABILITY) {
+    rpg_ability_release_callbacks(world, (rpg_ability *)definition);
+  } else if (definition->kind == RPG_DEFINITION_DAMAGE_TYPE) {
+    rpg_map_free(world->definitions.zone, &((rpg_damage_type *)definition)->values);
   } else if (definition->kind == RPG_DEFINITION_EVENT) {
     RPG_ARRAY_FREE(world->definitions.zone, ((rpg_event_type *)definition)->rules);
   }
@@ -102,6 +108,55 @@ rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *
                       const char *place, const void *def) {
   RPG_TRY(rpg_enter_to_define(world));
   return rpg_leave(world, define(world, definer, name, place, def, false));
+}
+
+rpg_status rpg_define_within(rpg_world *world, const rpg_definer *definer, const char *name,
+                             const char *place, const void *def) {
+  return define(world, definer, name, place, def, false);
+}
+
+/* The definition is the newest, of its kind and of the reload's if there is one. */
+static void take_back(rpg_world *world, rpg_definition *definition) {
+  rpg_definitions *definitions = &world->definitions;
+  rpg_definition *old = definition->predecessor;
+  definition->symbol->definitions[definition->kind] = NULL;
+  if (old != NULL) {
+    old->successor = NULL;
+  }
+  if (old == NULL || !rpg_is_pinned(definition->kind)) {
+    definitions->by_kind[definition->kind].count--;
+  }
+  definitions->effect_type_count -= old == NULL && rpg_is_effect_kind(definition->kind);
+  free_definition(world, definition);
+}
+
+rpg_status rpg_define_together(rpg_world *world, rpg_define_all_fn *define_all, const void *def) {
+  RPG_TRY(rpg_enter_to_define(world));
+  rpg_definitions *definitions = &world->definitions;
+  rpg_reload *reload = definitions->reload;
+  const uint32_t first = reload != NULL ? reload->staged.count : definitions->position_count;
+  const rpg_status status = define_all(world, def);
+  if (status == RPG_OK) {
+    return rpg_leave(world, status);
+  }
+  while (reload != NULL && reload->staged.count > first) {
+    take_back(world, reload->staged.items[--reload->staged.count]);
+  }
+  for (rpg_definition_kind kind = 0; reload == NULL && kind < RPG_DEFINITION_KINDS; kind++) {
+    const rpg_definition_array *listed = &definitions->by_kind[kind];
+    while (listed->count > 0 && listed->items[listed->count - 1]->position >= first) {
+      take_back(world, listed->items[listed->count - 1]);
+    }
+  }
+  rpg_values_hide_dropped(world);
+  return rpg_leave(world, status);
+}
+
+rpg_status rpg_need_free_name(rpg_world *world, rpg_definition_kind kind, const char *name) {
+  rpg_symbol *symbol = NULL;
+  RPG_TRY(rpg_symbol_from_text(world, name, "the name", &symbol));
+  const rpg_definition *first = symbol->definitions[kind];
+  return first == NULL ? RPG_OK : refuse_duplicate(world, first);
 }
 
 rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, const char *name,

@@ -29,12 +29,15 @@ typedef struct rpg_definitions {
   rpg_zone *zone;
   rpg_definition_array by_kind[RPG_DEFINITION_KINDS];
   RPG_ARRAY(rpg_value *) resources;
-  rpg_map stats_by_tag; /* a tag's index + 1 -> a list of rpg_tagged_stat */
+  RPG_ARRAY(uint32_t) shown_values; /* the indices of those that snapshots list, in order */
   rpg_value *life;
   RPG_ARRAY(rpg_effect_type *) automatic_traits; /* those with an `each` */
   RPG_ARRAY(rpg_rule *) ongoing_rules;
   uint32_t rule_count, effect_type_count, position_count;
   const rpg_tags *periodic_tags;
+  rpg_symbol *cooldown_rate;
+  bool tags_targets;            /* some symbol has an `against` */
+  rpg_mask interrupting_flags;  /* of all abilities */
   rpg_symbol *module;           /* whose definitions are being made, or null */
   struct rpg_reload *reload;    /* in progress, or null */
   rpg_definition_array retired; /* the types of finished effects that outlived a reload */
@@ -57,6 +60,15 @@ typedef struct rpg_definer {
 /* The one way in for definitions. An error's message gets the definition's name before it. */
 rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *name,
                       const char *place, const void *def);
+/* The same inside rpg_enter_to_define(), for a definition that comes with others. */
+rpg_status rpg_define_within(rpg_world *world, const rpg_definer *definer, const char *name,
+                             const char *place, const void *def);
+/* Calls `define_all`, which makes such definitions, of kinds that do not reach the entities. If it
+ * fails, none of them stays. */
+typedef rpg_status rpg_define_all_fn(rpg_world *world, const void *def);
+rpg_status rpg_define_together(rpg_world *world, rpg_define_all_fn *define_all, const void *def);
+/* RPG_ERROR_DUPLICATE, with the first one's place, if the name is defined. */
+rpg_status rpg_need_free_name(rpg_world *world, rpg_definition_kind kind, const char *name);
 /* Compiles one in the same way, and throws it away. */
 rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, const char *name,
                               const void *def);

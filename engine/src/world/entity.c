@@ -1,4 +1,5 @@
 /* An entity's life: made, enrolled, despawned, forgotten, freed. */
+#include "abilities/cast.h"
 #include "effects/pool.h"
 #include "effects/source.h"
 #include "effects/trait.h"
@@ -12,6 +13,7 @@
 #include "stats/resource.h"
 #include "stats/settle.h"
 #include "stats/shelf.h"
+#include "stats/tag_cells.h"
 #include "world/entering.h"
 
 #include <inttypes.h>
@@ -159,6 +161,7 @@ static rpg_status despawn(rpg_world *world, rpg_entity_id id) {
   rpg_pool_finish_all(world, entity);
   rpg_gear_drop_all(world, entity);
   remove_members(world, entity, RPG_ROSTER_WATCHERS);
+  rpg_casts_lose_target(world, entity);
   rpg_source_is_lost(world, entity);
   rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_DEPARTURE, .subject = entity});
   return RPG_OK;
@@ -195,6 +198,7 @@ void rpg_entities_forget_departed(rpg_world *world) {
 void rpg_entity_free(rpg_world *world, rpg_object *object) {
   rpg_entity *entity = (rpg_entity *)object;
   rpg_cells_free(world, entity);
+  rpg_tag_cells_free(world, entity);
   rpg_components_free(world, entity);
   rpg_map_free(world->zone, &entity->rosters);
   rpg_free(world->zone, entity, size_with_name(entity->name));

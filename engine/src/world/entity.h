@@ -36,7 +36,9 @@ typedef enum rpg_roster {
   RPG_ROSTER_GEAR,          /* rpg_gear, in the order equipped */
   RPG_ROSTER_MODIFIERS,     /* rpg_loose_modifiers */
   RPG_ROSTER_WATCHERS,      /* rpg_watcher, by value and age */
-  RPG_ROSTER_MOTIONS,       /* rpg_motion */
+  RPG_ROSTER_MOTIONS,       /* rpg_motion: chases and regeneration */
+  RPG_ROSTER_COOLDOWNS,     /* rpg_motion */
+  RPG_ROSTER_CASTS_AT,      /* rpg_cast: those that have it as their target */
   RPG_ROSTER_POSTS,         /* rpg_post */
   RPG_ROSTER_RUNS,          /* by rule and effect: rpg_run, waiting before held */
   RPG_ROSTER_SENSING_RUNS,  /* rpg_run: waits that follow a condition */
@@ -46,7 +48,11 @@ typedef enum rpg_roster {
   /* Counts, not lists; both by effect type. */
   RPG_TALLY_INSTANCES,
   RPG_TALLY_CLEARED,
-  /* No lists either: what is kept for the host. */
+  /* No lists either. */
+  RPG_KEPT_TAG_CELLS, /* by tag: the cells of its modifiers by that tag */
+  RPG_KEPT_VARIANTS,  /* by stat: its cached reads with tags */
+  RPG_KEPT_TRIGGER,   /* by effect type and trigger: the tick at which its cooldown is over */
+  RPG_KEPT_CAST_END,  /* when its last cast or channel ended, in exact ticks */
   RPG_KEPT_COMPONENT, /* by name: a pointer */
   RPG_KEPT_NOTICED    /* by value: the number in its last notice */
 } rpg_roster;
@@ -54,7 +60,7 @@ typedef enum rpg_roster {
 struct rpg_entity {
   rpg_object object; /* live until it is despawned */
   rpg_cell *cells;   /* sorted by key */
-  uint16_t cell_count, cell_capacity;
+  uint32_t cell_count;
   rpg_mask cell_bits; /* of the values that it has cells for */
   bool alive : 1;
   bool readable : 1;
@@ -69,11 +75,13 @@ struct rpg_entity {
   bool departure_handled : 1; /* its `despawned` event has had its turn */
   bool settle_listed : 1;
   bool is_world : 1;
-  uint16_t holds;         /* calls in progress that will settle it */
-  rpg_mask any_interest;  /* its inputs and interests in one, for changes that concern no one */
-  rpg_mask keen_interest; /* of the channels that hear every change */
-  uint16_t deaths;        /* wraps round; a hit compares it across its hooks */
-  uint64_t roster_bits;   /* rpg_roster_bit() of each that it has ever had */
+  bool has_tag_modifiers : 1; /* or has ever had */
+  uint16_t holds;             /* calls in progress that will settle it */
+  rpg_mask any_interest;      /* its inputs and interests in one, for changes that concern no one */
+  rpg_mask keen_interest;     /* of the channels that hear every change */
+  uint16_t deaths;            /* wraps round; a hit compares it across its hooks */
+  uint16_t spare_cells;       /* room beyond `cell_count` */
+  uint64_t roster_bits;       /* rpg_roster_bit() of each that it has ever had */
   rpg_map rosters;
   rpg_mask changed[RPG_CHANNELS], interest[RPG_CHANNELS];
   rpg_mask stat_inputs, world_inputs;
@@ -121,6 +129,8 @@ typedef struct rpg_entities {
   uint32_t scripted_count;
   RPG_ARRAY(rpg_entity *) departed; /* their values go at the end of this tick */
 } rpg_entities;
+
+_Static_assert(RPG_KEPT_NOTICED < 32, "each kind has a bit in the low half of `roster_bits`");
 
 typedef uint64_t rpg_roster_key;
 
@@ -171,6 +181,30 @@ static inline uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
   const rpg_map_entry *entry =
       rpg_roster_may_exist(entity, key) ? rpg_map_find(&entity->rosters, key) : NULL;
   return entry == NULL ? 0 : entry->count;
+}
+
+/* For the kinds that have an entry for each key: steps `*at`, from 0, over the entries of one. */
+static inline rpg_map_entry *rpg_roster_next(const rpg_entity *entity, rpg_roster roster,
+                                             uint32_t *at) {
+  while (rpg_roster_may_exist(entity, rpg_key(roster, 0, 0)) && *at < entity->rosters.capacity) {
+    rpg_map_entry *entry = &entity->rosters.entries[(*at)++];
+    if (rpg_key_roster(entry->key) == roster) {
+      return entry;
+    }
+  }
+  return NULL;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot be bracketed. */
+#define RPG_EACH_ENTRY(entry, entity, roster)                                                      \
+  for (uint32_t entry##_at = 0; entry##_at < (entity)->rosters.capacity; entry##_at = UINT32_MAX)  \
+    for (rpg_map_entry *entry = rpg_roster_next(entity, roster, &entry##_at); entry != NULL;       \
+         entry = rpg_roster_next(entity, roster, &entry##_at))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Null if there is no such entry. */
+static RPG_INLINE void *rpg_kept(const rpg_entity *entity, rpg_roster_key key) {
+  return rpg_roster_may_exist(entity, key) ? rpg_map_get(&entity->rosters, key) : NULL;
 }
 
 void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change);

@@ -1,3 +1,4 @@
+#include "stats/motion.h"
 #include "world/world.h"
 
 enum { MIN_SHIFT = 10, MAX_SHIFT = 62 };
@@ -114,6 +115,7 @@ static void search_cells(rpg_world *world, search *query) {
 rpg_ranking *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number radius) {
   rpg_grid *grid = &world->grid;
   grid->hits.count = 0;
+  rpg_motions_update_grid(world);
   if (radius < 0) {
     return &grid->hits;
   }

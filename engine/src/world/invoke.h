@@ -7,13 +7,12 @@
 /* `frame` has its site, entity, effect and run filled in, and `call` its kind, entity and what is
  * particular to that kind. `caller` is the frame in progress: for a run there is none, and the
  * compiler then leaves out what is for hooks. False if the callback failed. */
-static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *caller, rpg_frame *frame,
-                                  rpg_callback callback, rpg_call *call) {
+static RPG_INLINE bool rpg_invoke_handler(rpg_world *world, rpg_frame *caller, rpg_frame *frame,
+                                          const rpg_handler *given, rpg_call *call) {
   rpg_calls *calls = &world->calls;
   rpg_budget *budget = &calls->budget;
   const rpg_host *host = world->host;
   const uint64_t began = budget->meter;
-  call->ref = callback.ref;
   call->site = frame->site->label;
   if (frame->effect != NULL) {
     call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
@@ -29,7 +28,7 @@ static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *caller, rpg_frame
   calls->frame = frame;
   rpg_budget_charge(budget, RPG_CALL_COST);
 
-  const rpg_handler handler = host->handlers[callback.handler - 1];
+  const rpg_handler handler = *given;
   if (host->profiler == NULL) {
     handler.function(handler.context, world, call);
   } else {
@@ -44,6 +43,13 @@ static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *caller, rpg_frame
         caller->caller == NULL ? rpg_lesser(caller->end, budget->root_end) : caller->end;
   }
   return !frame->failed;
+}
+
+static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *caller, rpg_frame *frame,
+                                  rpg_callback callback, rpg_call *call) {
+  call->ref = callback.ref;
+  return rpg_invoke_handler(world, caller, frame, &world->host->handlers[callback.handler - 1],
+                            call);
 }
 
 #endif

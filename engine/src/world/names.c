@@ -1,3 +1,4 @@
+#include "stats/value.h"
 #include "world/entering.h"
 #include "world/world.h"
 
@@ -107,6 +108,12 @@ rpg_status rpg_intern_text(rpg_world *world, const char *text, size_t length, rp
   RPG_TRY(rpg_need_world(world));
   rpg_symbol *symbol = NULL;
   RPG_TRY(intern(world, text, length, "a name", &symbol));
+  if (!symbol->looked_up) {
+    symbol->looked_up = true;
+    if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL) {
+      rpg_value_show(world, (const rpg_value *)symbol->definitions[RPG_DEFINITION_VALUE]);
+    }
+  }
   RPG_OUT(name, symbol->name);
   return RPG_OK;
 }

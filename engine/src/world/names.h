@@ -13,8 +13,10 @@ struct rpg_symbol {
   rpg_symbol *parent; /* "debuff", for "debuff.stun" */
   rpg_symbol *same_hash;
   struct rpg_definition *definitions[RPG_DEFINITION_KINDS];
-  bool tags_effect; /* some buff or trait has it as a tag */
-  bool warned_of;   /* as a likely typo */
+  rpg_symbol *against; /* the tag that a hit gets if its target has this one; or null */
+  bool looked_up;      /* by the host or a script, through rpg_intern() */
+  bool tags_effect;    /* some buff or trait has it as a tag */
+  bool warned_of;      /* as a likely typo */
   uint32_t length;
   char text[];
 };
@@ -73,6 +75,7 @@ static inline rpg_name_list rpg_tags_list(const rpg_tags *tags) {
 /* Whether `tags` has every one of `wanted`. */
 bool rpg_tags_cover(const rpg_tags *tags, const rpg_tags *wanted);
 
+bool rpg_tags_have_any(const rpg_tags *tags, rpg_name_list wanted);
 /* Each replaces `*tags` with the wider set. */
 rpg_status rpg_tags_add(rpg_world *world, const rpg_tags **tags, const rpg_symbol *tag);
 rpg_status rpg_tags_add_names(rpg_world *world, const rpg_tags **tags, rpg_name_list names);

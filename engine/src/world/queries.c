@@ -1,4 +1,5 @@
 /* Finding entities, and asking about one. */
+#include "stats/motion.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -36,7 +37,7 @@ rpg_status rpg_is(rpg_world *world, rpg_entity_id id, rpg_name tag, bool *is) {
 rpg_status rpg_get_position(rpg_world *world, rpg_entity_id id, rpg_point *position) {
   rpg_entity *entity = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
-  RPG_OUT(position, entity->position);
+  RPG_OUT(position, rpg_position_of(world, entity));
   return RPG_OK;
 }
 

@@ -129,7 +129,7 @@ static void set_values(rpg_world *world, rpg_entity *entity, rpg_number_list val
     if (rpg_is_derived(value)) {
       rpg_store_base(world, entity, value, values.items[i].value);
     } else if (value->kind != RPG_VALUE_RESOURCE) {
-      rpg_store(world, entity, value, values.items[i].value);
+      (void)rpg_assign(world, entity, value, values.items[i].value);
     }
   }
 }

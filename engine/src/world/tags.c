@@ -16,6 +16,17 @@ bool rpg_tags_cover(const rpg_tags *tags, const rpg_tags *wanted) {
   return found == wanted->count;
 }
 
+bool rpg_tags_have_any(const rpg_tags *tags, rpg_name_list wanted) {
+  for (size_t i = 0; i < wanted.count; i++) {
+    for (uint32_t j = 0; j < tags->count; j++) {
+      if (tags->names[j].index == wanted.items[i].index) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
 static rpg_status widen(rpg_world *world, const rpg_tags *tags, const rpg_symbol *tag,
                         rpg_tags **wider) {
   uint32_t count = tags->count;

@@ -21,6 +21,7 @@ static void trim_working_memory(rpg_world *world) {
   FREE_IF_IT_STAYED_LOW(world->zone, world->queue.turns);
   FREE_IF_IT_STAYED_LOW(world->zone, world->due);
   FREE_IF_IT_STAYED_LOW(world->zone, world->spare);
+  FREE_IF_IT_STAYED_LOW(world->zone, world->motions.stepping);
   FREE_IF_IT_STAYED_LOW(world->zone, world->posts_to_test);
   FREE_IF_IT_STAYED_LOW(world->zone, world->waits_to_test);
   rpg_map_free_if_unused(world->zone, &world->auras.covers_by_entity);
@@ -34,14 +35,14 @@ rpg_status rpg_script_tick(rpg_world *world) {
   rpg_budget_begin_tick(&calls->budget);
   world->now++;
   world->effect_timers_to_come = true;
+  rpg_motions_begin_tick(world);
 
   if (world->aftermath.pending) {
     rpg_aftermath_step(world);
   }
   rpg_entities_catch_up(world);
   rpg_live_buffs_step(world);
-  rpg_motions_step(world, &world->chases);
-  rpg_motions_step(world, &world->regenerations);
+  rpg_motions_step(world);
   rpg_auras_step(world);
   rpg_effect_timers_step(world);
   rpg_delays_step(world);
@@ -84,8 +85,9 @@ bool rpg_is_idle(const rpg_world *world) {
     return true;
   }
   size_t work = world->effect_timers->count + world->delay_timers->count +
-                world->wait_timers->count + world->chases.count + world->regenerations.count +
-                world->queue.turns.count + world->posts_to_test.count + world->waits_to_test.count;
+                world->wait_timers->count + world->motions.stepping.count +
+                world->motions.timers->count + world->queue.turns.count +
+                world->posts_to_test.count + world->waits_to_test.count;
   for (int channel = 0; channel < RPG_CHANNELS; channel++) {
     work += world->changes[channel].count;
   }

@@ -14,6 +14,8 @@ typedef struct rpg_event_type rpg_event_type;
 typedef struct rpg_damage_type rpg_damage_type;
 typedef struct rpg_effect_type rpg_effect_type;
 typedef struct rpg_rule rpg_rule;
+typedef struct rpg_trigger_spec rpg_trigger_spec;
+typedef struct rpg_ability rpg_ability;
 
 /* What exists during play. */
 typedef struct rpg_entity rpg_entity;
@@ -24,6 +26,7 @@ typedef struct rpg_gear rpg_gear;
 typedef struct rpg_record rpg_record;
 typedef struct rpg_post rpg_post;
 typedef struct rpg_run rpg_run;
+typedef struct rpg_cast rpg_cast;
 
 /* A set of inputs, one bit for each, where several may share a bit. A false match only costs an
  * evaluation that changes nothing. */

@@ -3,6 +3,7 @@
 #include "combat/damage.h"
 #include "rules/event.h"
 #include "stats/modifier.h"
+#include "stats/motion.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
 #include "world/entering.h"
@@ -54,6 +55,7 @@ void rpg_world_begin_play(rpg_world *world) {
   world->effect_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
   world->delay_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
   world->wait_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  rpg_motions_begin_play(world);
   world->objects.origin = world->heap;
   RPG_PUSH(world->zone, world->objects.ids[RPG_OTHER_IDS].rows, (rpg_object_slot){0});
   rpg_random_seed(world, world->settings.seed);
@@ -129,6 +131,7 @@ rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t see
     rpg_symbol *symbol = world->names->symbols.items[i];
     memset((void *)symbol->definitions, 0, sizeof symbol->definitions);
     symbol->tags_effect = false;
+    symbol->against = NULL;
   }
   rpg_zone_destroy(world->zone);
   rpg_zone_destroy(world->definitions.zone);
@@ -184,8 +187,8 @@ void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context) {
 }
 
 static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {
+  (void)unused;
   rpg_hold(entity);
-  rpg_modifiers_reach_new_stat(world, entity, unused);
   if (!rpg_is_world(entity)) {
     rpg_entity_enrol(world, entity, NULL);
     rpg_resources_fill(world, entity, NULL, true);

@@ -19,17 +19,31 @@ typedef struct rpg_results {
   RPG_ARRAY(rpg_entity_id) entities;
   RPG_ARRAY(rpg_effect_id) effects;
   RPG_ARRAY(rpg_display_id) displays;
+  RPG_ARRAY(rpg_ability_info) abilities;
   rpg_region explanation, item, description;
 } rpg_results;
 
 /* Working memory of the stat evaluator, empty between reads. */
 typedef struct rpg_evaluation {
   uint32_t depth, refreshes;
+  uint32_t read; /* counts the outermost ones that have a target */
+  unsigned met;  /* what the stat being computed depends on: stats/evaluate.h */
   bool postponed;
   RPG_ARRAY(struct rpg_pending_stat) pending;
   RPG_ARRAY(struct rpg_term) terms;
   RPG_ARRAY(struct rpg_spread) spreading;
 } rpg_evaluation;
+
+/* The schedule of stats/motion.h. Each ranking holds a reference to its motions. */
+typedef struct rpg_motions {
+  rpg_ranking stepping; /* those that take a step in the next pass */
+  rpg_ranking late;     /* a heap: those that have joined the pass in progress */
+  rpg_wheel *timers;    /* of those that are extrapolated */
+  rpg_ranked cursor;    /* up to here, motions have moved in this tick */
+  bool in_pass;
+  rpg_list of_coordinates; /* the extrapolated ones, of which the grid does not know */
+  int64_t last_search;     /* the tick in which the grid was last searched */
+} rpg_motions;
 
 typedef RPG_ARRAY(rpg_entity *) rpg_entity_array;
 
@@ -59,8 +73,8 @@ struct rpg_world {
   rpg_evaluation evaluation;
   rpg_entity_array changes[RPG_CHANNELS]; /* each holds a reference */
 
-  rpg_entity_array world_readers;    /* entities whose formulas have read `world.NAME` */
-  rpg_ranking chases, regenerations; /* the motions that are awake */
+  rpg_entity_array world_readers; /* entities whose formulas have read `world.NAME` */
+  rpg_motions motions;
   rpg_auras auras;
   rpg_wheel *effect_timers, *delay_timers, *wait_timers;
   bool effect_timers_to_come; /* a tick has begun, and has yet to reach them */

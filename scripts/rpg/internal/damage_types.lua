@@ -10,18 +10,23 @@ common.provide("stat", "armor", { min = 0 })
 common.provide("stat", "armor_scale", { base = 100, min = 1 })
 common.provide("stat", "armor_penetration", { min = 0, max = 1 })
 
+-- A game may declare these stats without their bounds. Armour below 0 adds damage, and there is none to penetrate.
+local THROUGH_ARMOR = "amount * damage_taken * (armor_scale - min(armor, 0))"
+  .. " / (armor_scale + max(armor, 0) * (1 - min(source.armor_penetration, 1)))"
+
 ---@param name string
 ---@param define fun(kind: rpg.DefinitionKind, name: string, options: table?)
-local function declare(name, define)
+---@param tags? rpg.Tags
+local function declare(name, define, tags)
   local key = common.identifier(name)
-  local taken = "amount * damage_taken * armor_scale / (armor_scale + armor * (1 - source.armor_penetration))"
+  local taken = THROUGH_ARMOR
   if name ~= "physical" then
     taken = ("amount * damage_taken * (1 - %s_res + source.%s_penetration)"):format(key, key)
     define("stat", "max_" .. key .. "_res", { base = 0.75, max = 1, tags = "max_resistance" })
     define("stat", key .. "_res", { max = "max_" .. key .. "_res", tags = "resistance" })
     define("stat", key .. "_penetration", { tags = "penetration" })
   end
-  define("damage_type", name, { scale = "damage", taken = taken })
+  define("damage_type", name, { scale = "damage", taken = taken, tags = tags })
   define("stat", key .. "_min", { min = 0 })
   define("stat", key .. "_max", { min = 0 })
   define("stat", "converted_to_" .. key, { min = 0 })
@@ -32,39 +37,9 @@ for _, name in ipairs({ "physical", "fire", "cold", "lightning", "poison" }) do
 end
 
 ---@param name string
-function damage_types.define(name)
-  declare(name, common.define)
-end
-
----@class rpg.internal.DamageStats
----@field type string
----@field min string
----@field max string
----@field converted string
-
----@type table<string, rpg.internal.DamageStats>
-local stats_by_type = {}
-
----The names of a type's stats; nil for a type that the game declared without them.
----@param name string
----@return rpg.internal.DamageStats?
-function damage_types.stats_of(name)
-  if not stats_by_type[name] then
-    local key = common.identifier(name)
-    local stats = { type = name, min = key .. "_min", max = key .. "_max", converted = "converted_to_" .. key }
-    stats_by_type[name] = rpg.definition("stat", stats.converted) and stats
-  end
-  return stats_by_type[name]
-end
-
----Those of every type that has them, in order of declaration.
----@return rpg.internal.DamageStats[]
-function damage_types.list()
-  local list = {}
-  for _, name in ipairs(rpg.definitions("damage_type")) do
-    list[#list + 1] = damage_types.stats_of(name)
-  end
-  return list
+---@param tags? rpg.Tags
+function damage_types.define(name, tags)
+  declare(name, common.define, tags)
 end
 
 return damage_types

@@ -1,4 +1,4 @@
--- The library's own kinds of definition: abilities, drop tables and so on.
+-- The library's own kinds of definition: procs, drop tables and so on.
 --
 -- Each record is kept inside a trait that nobody is granted. So the engine does for it what it does for every
 -- definition: refuses a second of that name, replaces it on a reload, and keeps the old one if the reload fails.
@@ -8,6 +8,8 @@ local check = require "rpg.internal.check"
 ---@class rpg.internal.Registry
 ---@field kind string
 ---@field prefix string Of the traits' names.
+---@field found table<string, table> What has been looked up at this revision.
+---@field revision integer?
 local Registry = {}
 Registry.__index = Registry
 
@@ -23,16 +25,27 @@ end
 ---@param name string
 ---@return table?
 function Registry:find(name)
-  local holder = rpg.definition("trait", self.prefix .. name)
-  return holder and holder.on_start()
+  local revision = rpg.revision()
+  if revision ~= self.revision then
+    self.revision, self.found = revision, {}
+  end
+  if not self.found[name] and type(name) == "string" then
+    local holder = rpg.definition("trait", self.prefix .. name)
+    self.found[name] = holder and holder.on_start()
+  end
+  return self.found[name]
 end
 
 ---As `find`, for a name that must be defined.
 ---@param name any
 ---@return table
 function Registry:get(name)
-  check.value(name, "string", self.kind)
-  return self:find(name) or check.unknown(self.kind, name, self:names()) --[[@as table]]
+  local record = self:find(name)
+  if not record then
+    check.value(name, "string", self.kind)
+    check.unknown(self.kind, name, self:names())
+  end
+  return record --[[@as table]]
 end
 
 ---In order of definition.
@@ -50,5 +63,5 @@ end
 ---@param kind string
 ---@return rpg.internal.Registry
 return function(kind)
-  return setmetatable({ kind = kind, prefix = kind .. ": " }, Registry)
+  return setmetatable({ kind = kind, prefix = kind .. ": ", found = {} }, Registry)
 end

@@ -103,8 +103,8 @@ function TestAbilities.test_a_cooldown_can_be_shortened_or_reset()
   abilities.define("dash", { cooldown = 4, charges = 2 })
   abilities.use(mage, "dash")
   abilities.use(mage, "dash")
-  mage.dash_ready_in = mage.dash_ready_in - 10
-  lu.assertEquals({ mage.dash_charges, mage.dash_ready_in }, { 1, 4 })
+  mage.dash_ready_in = mage.dash_ready_in - 5
+  lu.assertEquals({ mage.dash_charges, mage.dash_ready_in }, { 1, 3 })
   mage.dash_ready_in = 0
   lu.assertEquals({ mage.dash_charges, mage.dash_ready_in }, { 2, 0 })
   abilities.use(mage, "dash")

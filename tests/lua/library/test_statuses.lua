@@ -89,10 +89,10 @@ function TestStatuses.test_each_category_diminishes_by_itself()
   lu.assertEquals(statuses.diminished(hero, "stun"), 1)
 end
 
-function TestStatuses.test_diminishing_is_forgotten_a_window_after_the_control_would_end()
+function TestStatuses.test_diminishing_is_forgotten_a_window_after_the_control_ends()
   lands_for("stun")
   orc:clear_buffs()
-  pass(8 + 15 - 0.1)
+  pass(15 - 0.1)
   lu.assertEquals(statuses.diminished(orc, "stun"), 0.5)
   pass(0.1)
   lu.assertEquals(lands_for("stun"), 8)

@@ -34,6 +34,12 @@ local function chain(hero)
   return hero["s" .. SIZE // 2]
 end
 
+-- A read is cached, so this asks for it anew.
+local function read_from_base(hero, round)
+  hero:set_base("attack", round)
+  return hero:get("attack", { base = 1 })
+end
+
 local function raise_level(hero) hero.level = hero.level + 1 end
 local function spawn() rpg.spawn("e") end
 local function hit(hero) hero:take_damage(0.000001) end
@@ -59,8 +65,8 @@ local costs = {
   shields = { buffs({ shield = { amount = 1 }, when = "level < 0" }), hit },
   carried_auras = { buffs({ aura = { buff = "other", radius = "level" } }), raise_level },
   -- A read visits no constant `add`, unless their sum overflows.
-  get = { modifiers("final", 1), function(hero) hero:get("attack", { base = 1 }) end },
-  an_overflowing_sum = { modifiers("add", 9e12), function(hero) hero:get("attack", { base = 1 }) end },
+  get = { modifiers("final", 1), read_from_base },
+  an_overflowing_sum = { modifiers("add", 9e12), read_from_base },
   explain = { modifiers("add", 1), function(hero) hero:explain("attack") end },
   modifiers_that_read_nothing = {
     function(hero) modifiers("final", 1)(hero); hero:modify({ "attack", add = "level" }) end,
@@ -70,7 +76,6 @@ local costs = {
     buffs({ rules = { { when = "level < 0", run = print } } }), function(hero) hero:add_tag("t") end,
   },
   chases = { chases, raise_level },
-  a_new_chase = { chases, function(hero) hero:chase("x", 1, { rate = 1 }) end },
   dying_with_lasting_buffs = { buffs({ keep_on_death = true }), function(hero) hero.hp = 0; hero:revive() end },
   dying_with_dependants = {
     function(hero)

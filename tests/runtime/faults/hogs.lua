@@ -67,14 +67,10 @@ end
 all["a late stat that many modifiers reach"] = function(hero)
   local modifiers = cases.times(1000, function() return { tag = "all", add = 1 } end)
   rpg.buff("ward", { instances = "many", modifiers = modifiers })
-  local wards = cases.times(1000, function() return hero:apply("ward") end)
+  cases.raises("not enough memory", cases.times, 1000, function() hero:apply("ward") end)
+  hero:remove_buff("ward")
+  cases.times(10, function() hero:apply("ward") end)
   rpg.stat("armor", { tags = { "all" } })
-  rpg.tick()
-  for i = 1, 990 do
-    wards[i]:remove()
-  end
-  cases.reported("limit", "not enough memory")
-  rpg.tick()
   cases.equal(hero.armor, 10 * 1000)
 end
 

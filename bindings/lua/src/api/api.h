@@ -10,6 +10,7 @@
 void rpgl_open_entities(rpgl_frame *frame);
 void rpgl_open_effects(rpgl_frame *frame);
 
+void rpgl_open_abilities(rpgl_frame *frame);
 void rpgl_open_buffs(rpgl_frame *frame);
 void rpgl_open_combat(rpgl_frame *frame);
 void rpgl_open_definitions(rpgl_frame *frame);

@@ -9,12 +9,13 @@ enum { MAX_DEPTH = 32 };
 /* The first four are in the order of rpg_value_kind. */
 static const char *const kinds[] = {"stat",      "flag", "resource", "var",  "damage_type",
                                     "event",     "buff", "trait",    "item", "affix",
-                                    "archetype", "rule", NULL};
+                                    "archetype", "rule", "ability",  NULL};
 static const rpg_definition_kind engine_kinds[] = {
-    RPG_DEFINITION_VALUE, RPG_DEFINITION_VALUE,       RPG_DEFINITION_VALUE,
-    RPG_DEFINITION_VALUE, RPG_DEFINITION_DAMAGE_TYPE, RPG_DEFINITION_EVENT,
-    RPG_DEFINITION_BUFF,  RPG_DEFINITION_TRAIT,       RPG_DEFINITION_ITEM,
-    RPG_DEFINITION_AFFIX, RPG_DEFINITION_ARCHETYPE,   RPG_DEFINITION_RULE};
+    RPG_DEFINITION_VALUE,  RPG_DEFINITION_VALUE,       RPG_DEFINITION_VALUE,
+    RPG_DEFINITION_VALUE,  RPG_DEFINITION_DAMAGE_TYPE, RPG_DEFINITION_EVENT,
+    RPG_DEFINITION_BUFF,   RPG_DEFINITION_TRAIT,       RPG_DEFINITION_ITEM,
+    RPG_DEFINITION_AFFIX,  RPG_DEFINITION_ARCHETYPE,   RPG_DEFINITION_RULE,
+    RPG_DEFINITION_ABILITY};
 
 /* Replaces the value on top with a copy. `copies` maps the tables met so far to theirs. */
 static void copy_deeply(rpgl_frame *frame, int copies, int depth) {
@@ -137,12 +138,20 @@ static int list_definitions(rpgl_frame *frame) {
   return 1;
 }
 
+/* Such definitions are the engine's own work, and have no options to show. */
+static bool comes_with_an_ability(rpgl_frame *frame, const char *name, int kind) {
+  const rpg_name found = rpg_ability_part_named(frame->world, engine_kinds[kind], name);
+  return !RPG_IS_NULL(found) && is_of_kind(frame, found, kind);
+}
+
 static int find_definition(rpgl_frame *frame) {
   const int kind = rpgl_choice(frame, rpgl_argument(frame, 1, "kind"), kinds);
   const char *name = rpgl_text(frame, rpgl_argument(frame, 2, "name"));
   push_definitions_of(frame, kinds[kind]);
   if (lua_getfield(frame->lua, -1, name) == LUA_TTABLE) {
     push_copy(frame, lua_gettop(frame->lua));
+  } else if (comes_with_an_ability(frame, name, kind)) {
+    lua_newtable(frame->lua);
   } else {
     lua_pushnil(frame->lua);
   }

@@ -4,16 +4,17 @@
 
 #include "api/modifiers.h"
 #include "api/rules.h"
+#include "api/triggers.h"
 #include "calls/callbacks.h"
 
 #define HOOK_PREFIX "on_"
 
 enum { HOOK_PREFIX_LENGTH = sizeof HOOK_PREFIX - 1 };
 
-static const rpgl_word effect_words[] = {WORD_MODIFIERS, WORD_PARAMS,   WORD_SHIELD,    WORD_WATCH,
-                                         WORD_RULES,     WORD_PRIORITY, WORD_REENTRANT, WORD_WHEN,
-                                         WORD_TAGS,      WORD_IMMUNE,   WORD_PERIOD,    WORD_DAMAGE,
-                                         WORD_HEAL,      WORD_AURA,     WORD_PARTIAL,   NO_WORD};
+static const rpgl_word effect_words[] = {
+    WORD_MODIFIERS, WORD_PARAMS, WORD_SHIELD,  WORD_WATCH,  WORD_RULES,    WORD_PRIORITY,
+    WORD_REENTRANT, WORD_WHEN,   WORD_TAGS,    WORD_IMMUNE, WORD_PERIOD,   WORD_DAMAGE,
+    WORD_HEAL,      WORD_AURA,   WORD_PARTIAL, WORD_STEPS,  WORD_TRIGGERS, NO_WORD};
 
 /* ---- Hooks and watches. The engine checks their names. ---- */
 
@@ -166,6 +167,8 @@ void rpgl_begin_effect(rpgl_frame *frame, const char *option_kind, const rpgl_wo
   read_damage(frame, rpgl_option(options, WORD_DAMAGE), &def->damage);
   read_aura(frame, rpgl_option(options, WORD_AURA), &def->aura);
   read_hooks(frame, options->table, def);
+  def->triggers = rpgl_triggers(frame, rpgl_option(options, WORD_STEPS),
+                                rpgl_option(options, WORD_TRIGGERS), &def->trigger_count);
   def->watches = rpgl_entries(frame, rpgl_option(options, WORD_WATCH), sizeof(rpg_named_callback),
                               read_named_callback, &def->watch_count);
   def->rules = rpgl_list(frame, rpgl_option(options, WORD_RULES), sizeof(rpg_rule_def),

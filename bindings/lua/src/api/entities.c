@@ -63,6 +63,10 @@ void rpgl_push_entity_name(rpgl_frame *frame, int index) {
 rpg_entity_id rpgl_entity(rpgl_frame *frame, rpgl_input input) {
   const rpgl_handle *handle =
       input.type == LUA_TUSERDATA ? rpgl_to_handle(frame, input.index, RPGL_ENTITY) : NULL;
+  if (!handle && input.type == LUA_TSTRING) { /* most likely the arguments are out of order */
+    rpgl_fail(frame, "'%s' must be an entity, not '%s'", input.name,
+              lua_tostring(frame->lua, input.index));
+  }
   if (!handle) {
     rpgl_fail_type(frame, input, "an entity");
   }
@@ -119,7 +123,8 @@ void rpgl_check_read(rpgl_frame *frame, int index, rpg_status status) {
 
 bool rpgl_is_reserved_member(rpgl_frame *frame, int index) {
   /* Scripts may have taken these names before the methods did. */
-  static const char *const yielding[] = {"max", "equipment", "add_tag", "remove_tag"};
+  static const char *const yielding[] = {"max", "equipment", "add_tag", "remove_tag",
+                                         "explain_damage"};
   for (size_t i = 0; i < RPGL_COUNT(yielding); i++) {
     if (strcmp(lua_tostring(frame->lua, index), yielding[i]) == 0) {
       return false;

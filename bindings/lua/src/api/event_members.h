@@ -39,7 +39,8 @@ static inline const rpgl_word *rpgl_members_of(const rpg_event *event) {
 }
 
 static inline bool rpgl_event_has_tags(const rpg_event *event) {
-  return event->shape != RPG_EVENT_PLAIN && event->shape != RPG_EVENT_GEAR;
+  return event->shape == RPG_EVENT_PLAIN ? event->tags.items != NULL
+                                         : event->shape != RPG_EVENT_GEAR;
 }
 
 static inline bool rpgl_comes_with_landing(rpgl_word word) {

@@ -35,7 +35,8 @@ static void read_modifier(rpgl_frame *frame, rpgl_input input, modifier_builder 
   const rpgl_schema schema = {.kind = "modifier option",
                               .words = operations,
                               .shared_words = RPGL_WORD_LIST(WORD_TAG, WORD_WHEN, WORD_ONLY,
-                                                             WORD_PART, WORD_SCOPE, WORD_PRIORITY),
+                                                             WORD_ANY_OF, WORD_NONE_OF, WORD_PART,
+                                                             WORD_SCOPE, WORD_PRIORITY),
                               .positions = 1};
   if (input.type != LUA_TTABLE) {
     rpgl_fail_type(frame, input, "a table such as { \"attack\", add = 5 }");
@@ -56,6 +57,8 @@ static void read_modifier(rpgl_frame *frame, rpgl_input input, modifier_builder 
   }
   def.when = rpgl_formula_or(frame, rpgl_option(&options, WORD_WHEN), def.when);
   def.only = rpgl_texts(frame, rpgl_option(&options, WORD_ONLY));
+  def.any_of = rpgl_texts(frame, rpgl_option(&options, WORD_ANY_OF));
+  def.none_of = rpgl_texts(frame, rpgl_option(&options, WORD_NONE_OF));
   def.part = rpgl_choice_or(frame, rpgl_option(&options, WORD_PART), parts, def.part);
   def.item_scope = rpgl_choice_or(frame, rpgl_option(&options, WORD_SCOPE), scopes, 0) != 0;
   def.priority = rpgl_number_or(frame, rpgl_option(&options, WORD_PRIORITY), def.priority);
@@ -128,11 +131,12 @@ static int modify(rpgl_frame *frame) {
 
 static rpg_query_def read_query(rpgl_frame *frame, const rpgl_symbol *symbol) {
   const rpgl_schema schema = {.kind = "query option",
-                              .words = RPGL_WORD_LIST(WORD_TAGS, WORD_BASE)};
+                              .words = RPGL_WORD_LIST(WORD_TAGS, WORD_BASE, WORD_TARGET)};
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
   rpg_query_def query = rpg_default_query_def();
   query.tags = rpgl_names(frame, rpgl_option(&options, WORD_TAGS));
+  query.target = rpgl_optional_entity(frame, rpgl_option(&options, WORD_TARGET));
   const rpgl_input base = rpgl_option(&options, WORD_BASE);
   if (rpgl_given(base)) {
     query.base = rpgl_value(frame, base, symbol);
@@ -152,31 +156,16 @@ static int get(rpgl_frame *frame) {
   return 1;
 }
 
-static void set_text(lua_State *lua, const char *key, const char *text) {
-  lua_pushstring(lua, text);
-  lua_setfield(lua, -2, key);
-}
-
-static void set_value(lua_State *lua, const char *key, rpg_number value, bool is_boolean) {
-  rpgl_push_value(lua, value, is_boolean);
-  lua_setfield(lua, -2, key);
-}
-
 static void push_explained_modifier(lua_State *lua, const rpg_explained_modifier *modifier,
                                     bool is_boolean) {
   lua_createtable(lua, 0, 4);
-  set_text(lua, "op", rpg_operation_name(modifier->operation));
-  set_value(lua, "value", modifier->value, is_boolean);
-  set_text(lua, "from", modifier->from);
-  set_value(lua, "active", modifier->active, true);
-  set_text(lua, "why", modifier->why);
-  set_text(lua, "part", modifier->part != RPG_PART_WHOLE ? parts[modifier->part] : NULL);
-  set_text(lua, "scope", modifier->item_scope ? scopes[1] : NULL);
-}
-
-static int return_upvalue(lua_State *lua) {
-  lua_pushvalue(lua, lua_upvalueindex(1));
-  return 1;
+  rpgl_set_text(lua, "op", rpg_operation_name(modifier->operation));
+  rpgl_set_value(lua, "value", modifier->value, is_boolean);
+  rpgl_set_text(lua, "from", modifier->from);
+  rpgl_set_value(lua, "active", modifier->active, true);
+  rpgl_set_text(lua, "why", modifier->why);
+  rpgl_set_text(lua, "part", modifier->part != RPG_PART_WHOLE ? parts[modifier->part] : NULL);
+  rpgl_set_text(lua, "scope", modifier->item_scope ? scopes[1] : NULL);
 }
 
 static int explain(rpgl_frame *frame) {
@@ -188,20 +177,15 @@ static int explain(rpgl_frame *frame) {
                   rpg_explain(frame->world, rpgl_self(frame), symbol.name,
                               lua_isnil(lua, 3) ? NULL : &query, &explanation));
   lua_createtable(lua, 0, 3);
-  set_value(lua, "value", explanation.value, explanation.is_boolean);
-  set_value(lua, "base", explanation.base, explanation.is_boolean);
+  rpgl_set_value(lua, "value", explanation.value, explanation.is_boolean);
+  rpgl_set_value(lua, "base", explanation.base, explanation.is_boolean);
   lua_createtable(lua, rpgl_size_hint(explanation.modifier_count), 0);
   for (size_t i = 0; i < explanation.modifier_count; i++) {
     push_explained_modifier(lua, &explanation.modifiers[i], explanation.is_boolean);
     lua_rawseti(lua, -2, (lua_Integer)i + 1);
   }
   rpgl_set_field(frame, WORD_MODIFIERS);
-
-  lua_createtable(lua, 0, 1);
-  lua_pushstring(lua, explanation.text);
-  lua_pushcclosure(lua, return_upvalue, 1);
-  lua_setfield(lua, -2, "__tostring");
-  lua_setmetatable(lua, -2);
+  rpgl_set_tostring(lua, explanation.text);
   return 1;
 }
 

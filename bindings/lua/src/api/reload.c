@@ -59,6 +59,7 @@ static void push_copy_of_modules(lua_State *lua) {
 static void roll_back(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   rpg_abandon_reload(frame->world);
+  frame->binding->revision++;
   rpgl_forget_values(frame->binding);
   lua_pushvalue(lua, DEFINITIONS_BEFORE);
   rpgl_store(lua, &frame->binding->definitions_ref);
@@ -99,6 +100,7 @@ static int reload(rpgl_frame *frame) {
   push_copy_of_modules(lua);
   rpgl_push_ref(lua, frame->binding->definitions_ref);
   rpgl_check(frame, rpg_begin_reload(frame->world, name));
+  frame->binding->revision++;
 
   lua_pushvalue(lua, NAME);
   lua_pushnil(lua);
@@ -121,8 +123,13 @@ static int reload(rpgl_frame *frame) {
   return 1;
 }
 
+static int revision(rpgl_frame *frame) {
+  lua_pushinteger(frame->lua, frame->binding->revision);
+  return 1;
+}
+
 void rpgl_open_reload(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"reload", reload, 1}, {0}};
+  static const rpgl_function functions[] = {{"reload", reload, 1}, {"revision", revision, 0}, {0}};
   rpg_lua_host *host = &frame->binding->host;
   if (host->require) {
     lua_pushcfunction(frame->lua, host->require);

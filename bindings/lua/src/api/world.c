@@ -33,6 +33,7 @@ static int tick(rpgl_frame *frame) {
 void rpgl_start_world(rpgl_frame *frame) {
   rpgl_binding *binding = frame->binding;
   binding->resets++;
+  binding->revision++;
   rpgl_drop_all_anchors(binding);
   rpgl_forget_values(binding);
   rpgl_forget_runs(frame);

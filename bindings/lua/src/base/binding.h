@@ -92,6 +92,7 @@ typedef struct rpgl_binding {
   int former_handles_ref, stand_ins_ref; /* during a load: saves/succession.c */
 
   uint32_t resets, reloads;
+  uint32_t revision;            /* see rpg.revision */
   rpg_world_def first_settings; /* what rpg.reset falls back on */
   rpg_lua_host host;
 } rpgl_binding;

@@ -36,6 +36,29 @@ void rpgl_set_field(rpgl_frame *frame, rpgl_word word) {
   lua_rawset(frame->lua, -3);
 }
 
+void rpgl_set_text(lua_State *lua, const char *key, const char *text) {
+  lua_pushstring(lua, text);
+  lua_setfield(lua, -2, key);
+}
+
+void rpgl_set_value(lua_State *lua, const char *key, rpg_number value, bool is_boolean) {
+  rpgl_push_value(lua, value, is_boolean);
+  lua_setfield(lua, -2, key);
+}
+
+static int return_upvalue(lua_State *lua) {
+  lua_pushvalue(lua, lua_upvalueindex(1));
+  return 1;
+}
+
+void rpgl_set_tostring(lua_State *lua, const char *text) {
+  lua_createtable(lua, 0, 1);
+  lua_pushstring(lua, text);
+  lua_pushcclosure(lua, return_upvalue, 1);
+  lua_setfield(lua, -2, "__tostring");
+  lua_setmetatable(lua, -2);
+}
+
 void rpgl_push_set(rpgl_frame *frame, rpg_name_list names) {
   lua_createtable(frame->lua, 0, rpgl_size_hint(names.count));
   rpgl_add_to_set(frame, names);

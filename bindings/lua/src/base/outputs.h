@@ -39,6 +39,11 @@ void rpgl_set_number(rpgl_frame *frame, rpgl_word word, rpg_number number);
 void rpgl_set_name(rpgl_frame *frame, rpgl_word word, rpg_name name);
 void rpgl_set_named_numbers(rpgl_frame *frame, rpg_number_list numbers);
 void rpgl_add_to_set(rpgl_frame *frame, rpg_name_list names);
+/* For keys that are too rare to be words. Null and RPG_NONE give nil. */
+void rpgl_set_text(lua_State *lua, const char *key, const char *text);
+void rpgl_set_value(lua_State *lua, const char *key, rpg_number value, bool is_boolean);
+/* Has the table on top print as this text. */
+void rpgl_set_tostring(lua_State *lua, const char *text);
 /* Pops a value into a field of the table below it. */
 void rpgl_set_field(rpgl_frame *frame, rpgl_word word);
 

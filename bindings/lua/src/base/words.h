@@ -11,24 +11,37 @@
   WORD(AFFIXES, "affixes") \
   WORD(ALIVE, "alive") \
   WORD(AMOUNT, "amount") \
+  WORD(ANY_OF, "any_of") \
+  WORD(APPLY, "apply") \
   WORD(ARCHETYPE, "archetype") \
   WORD(AT_LEAST, "at_least") \
   WORD(AT_MOST, "at_most") \
   WORD(AUDIENCE, "audience") \
   WORD(AURA, "aura") \
   WORD(BASE, "base") \
+  WORD(BLOCKED_BY, "blocked_by") \
   WORD(BUFF, "buff") \
   WORD(BUFFS, "buffs") \
   WORD(BUSY, "busy") \
   WORD(CANCEL, "cancel") \
+  WORD(CAST_TIME, "cast_time") \
+  WORD(CHANCE, "chance") \
+  WORD(CHANNEL_PERIOD, "channel_period") \
+  WORD(CHANNEL_TIME, "channel_time") \
+  WORD(CHARGES, "charges") \
+  WORD(CONVERT, "convert") \
+  WORD(COOLDOWN, "cooldown") \
+  WORD(COST, "cost") \
   WORD(DAMAGE, "damage") \
   WORD(DATA, "data") \
   WORD(DISPELLER, "dispeller") \
   WORD(DROP, "drop") \
   WORD(DURATION, "duration") \
   WORD(EACH, "each") \
+  WORD(EMIT, "emit") \
   WORD(ENDS_WITH_SOURCE, "ends_with_source") \
   WORD(EXPIRE, "expire") \
+  WORD(EXTRA, "extra") \
   WORD(FINAL, "final") \
   WORD(GROUP, "group") \
   WORD(HEAL, "heal") \
@@ -36,11 +49,13 @@
   WORD(IMMUNE, "immune") \
   WORD(INC, "inc") \
   WORD(INSTANCES, "instances") \
+  WORD(INTERRUPTED_BY, "interrupted_by") \
   WORD(ITEM, "item") \
   WORD(ITEMS, "items") \
   WORD(KEEP, "keep") \
   WORD(KEEP_ON_DEATH, "keep_on_death") \
   WORD(KIND, "kind") \
+  WORD(LEARNED, "learned") \
   WORD(LEVEL, "level") \
   WORD(LIFE, "life") \
   WORD(LINGER, "linger") \
@@ -55,11 +70,15 @@
   WORD(MODIFIERS, "modifiers") \
   WORD(MORE, "more") \
   WORD(NAME, "name") \
+  WORD(NONE_OF, "none_of") \
   WORD(OF, "of") \
   WORD(ON, "on") \
+  WORD(ON_CHANNEL, "on_channel") \
   WORD(ON_LOAD, "on_load") \
   WORD(ON_MAX_CHANGE, "on_max_change") \
+  WORD(ON_USE, "on_use") \
   WORD(ONLY, "only") \
+  WORD(ORDER, "order") \
   WORD(OVERHEAL, "overheal") \
   WORD(OVERKILL, "overkill") \
   WORD(OWNER, "owner") \
@@ -71,6 +90,7 @@
   WORD(PERIOD, "period") \
   WORD(PRIORITY, "priority") \
   WORD(RADIUS, "radius") \
+  WORD(RANGE, "range") \
   WORD(RATE, "rate") \
   WORD(RAW, "raw") \
   WORD(REASON, "reason") \
@@ -81,6 +101,7 @@
   WORD(RENAME, "rename") \
   WORD(RESET_PERIOD, "reset_period") \
   WORD(RESOURCE, "resource") \
+  WORD(ROLL, "roll") \
   WORD(ROUND, "round") \
   WORD(RULES, "rules") \
   WORD(RUN, "run") \
@@ -89,12 +110,15 @@
   WORD(SEED, "seed") \
   WORD(SET, "set") \
   WORD(SHARE, "share") \
+  WORD(SHARES, "shares") \
   WORD(SHIELD, "shield") \
   WORD(SLOT, "slot") \
   WORD(SOURCE, "source") \
   WORD(STACKS, "stacks") \
   WORD(START, "start") \
+  WORD(STARTS_WITH_CAST, "starts_with_cast") \
   WORD(STEP, "step") \
+  WORD(STEPS, "steps") \
   WORD(STRENGTH, "strength") \
   WORD(TAG, "tag") \
   WORD(TAGS, "tags") \
@@ -103,7 +127,10 @@
   WORD(TEXT, "text") \
   WORD(TICK_RATE, "tick_rate") \
   WORD(TIMEOUT, "timeout") \
+  WORD(TO, "to") \
+  WORD(TOGGLE, "toggle") \
   WORD(TRAITS, "traits") \
+  WORD(TRIGGERS, "triggers") \
   WORD(TYPE, "type") \
   WORD(VALID, "valid") \
   WORD(VALUES, "values") \

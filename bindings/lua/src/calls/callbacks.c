@@ -1,5 +1,6 @@
 #include "calls/callbacks.h"
 
+#include "api/abilities.h"
 #include "api/effects.h"
 #include "api/entities.h"
 #include "api/event_tables.h"
@@ -173,11 +174,24 @@ static void run_condition(rpgl_binding *binding, rpg_call *call) {
   }
 }
 
+static void call_ability(rpgl_frame *frame, void *argument) {
+  const rpg_call *call = argument;
+  rpgl_push_ref(frame->lua, call->ref);
+  rpgl_push_entity(frame, call->entity);
+  rpgl_push_target(frame, call->target);
+  lua_call(frame->lua, 2, 0);
+}
+
+static void run_ability(rpgl_binding *binding, rpg_call *call) {
+  rpgl_try_and_report(binding, call_ability, call);
+}
+
 static void on_call(void *binding, rpg_world *world, rpg_call *call) {
   static void (*const by_kind[])(rpgl_binding * binding, rpg_call * call) = {
       [RPG_CALL_HOOK] = run_hook,           [RPG_CALL_WATCH] = run_watcher,
       [RPG_CALL_CONDITION] = run_condition, [RPG_CALL_START] = rpgl_start_run,
-      [RPG_CALL_RESUME] = rpgl_resume_run,  [RPG_CALL_ABORT] = rpgl_abort_run};
+      [RPG_CALL_RESUME] = rpgl_resume_run,  [RPG_CALL_ABORT] = rpgl_abort_run,
+      [RPG_CALL_ABILITY] = run_ability};
   (void)world;
   by_kind[call->kind](binding, call);
 }
@@ -207,6 +221,7 @@ typedef struct event_request {
   const rpg_event *event;
   rpg_name field;
   rpg_number value;
+  uint32_t target;
 } event_request;
 
 static void update_event(rpgl_frame *frame, void *request) {
@@ -227,9 +242,20 @@ static void read_event_field(rpgl_frame *frame, void *argument) {
 }
 
 static rpg_number on_event_field(void *context, const rpg_event *event, rpg_name field) {
-  event_request request = {event, field, 0};
+  event_request request = {.event = event, .field = field};
   rpgl_try(context, read_event_field, &request);
   return request.value;
+}
+
+static void share_target(rpgl_frame *frame, void *argument) {
+  const event_request *request = argument;
+  rpgl_push_event(frame, request->event);
+  rpgl_push_target(frame, &(rpg_target){.attachment = request->target});
+  rpgl_set_field(frame, WORD_TARGET);
+}
+
+static void on_share_target(void *context, const rpg_event *event, uint32_t attachment) {
+  rpgl_try(context, share_target, &(event_request){.event = event, .target = attachment});
 }
 
 /* Only an owned state lives in the world's memory, and only there can no finalizer run. */
@@ -251,6 +277,7 @@ void rpgl_open_callbacks(rpgl_frame *frame) {
                              .refresh_event = on_refresh_event,
                              .event_field = on_event_field,
                              .plain_fields = rpgl_plain_fields,
+                             .share_target = on_share_target,
                              .reclaim = on_reclaim,
                              .release_callback = on_release_callback,
                              .save = rpgl_save_tables,

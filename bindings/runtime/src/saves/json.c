@@ -3,6 +3,7 @@
 #include "rpg/internal/script.h"
 #include "rpg/internal/tree.h"
 #include "rpg/save_files.h"
+#include "saves/migration.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -158,8 +159,13 @@ rpg_status rpg_load(rpg_world *world, const char *text, size_t size, const rpg_l
              error.line, error.column, error.text);
     return rpg_set_error(world, RPG_ERROR_FILE, message);
   }
-  rpg_tree_reader reader = {root, value_of, item_of, member_of, next_key_of};
-  rpg_status status = rpg_read_state(world, &reader, def);
+  json_t *obsolete = json_object();
+  rpg_tree_reader reader = {root, value_of, item_of, member_of, next_key_of, obsolete};
+  rpg_status status =
+      obsolete && rpg_migrate_save(root, obsolete)
+          ? rpg_read_state(world, &reader, def)
+          : rpg_set_error(world, RPG_ERROR_LIMIT, "the process has run out of memory");
+  json_decref(obsolete);
   json_decref(root);
   return status;
 }

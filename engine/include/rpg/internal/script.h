@@ -4,6 +4,7 @@
 #define RPG_SCRIPT_H
 
 #include "rpg/items.h"
+#include "rpg/world.h"
 
 /* ---- Memory ---- */
 
@@ -34,7 +35,7 @@ rpg_status rpg_need_rest(rpg_world *world, const char *action);
 /* ---- Attachments ----
  * An attachment is the binding's number for its own half of an object: a handle, an event's
  * table, an item's table. 0 is none. A reset drops them all without a release. One in a def is
- * taken over unless the call gives an error or a refusal. */
+ * taken over unless the call gives an error or a refusal; one in an rpg_target, always. */
 
 struct rpg_saving;
 struct rpg_branch;
@@ -53,6 +54,8 @@ typedef struct rpg_script {
   /* For notices: writes up to `room` of the attachment's numbers, booleans, texts and entities, and
    * says how many. With null `fields` it counts them all. */
   size_t (*plain_fields)(void *context, const rpg_event *event, rpg_field *fields, size_t room);
+  /* Gives an ability's event a table, with the `target` that is in the table of `attachment`. */
+  void (*share_target)(void *context, const rpg_event *event, uint32_t attachment);
   /* Memory is at its limit: collect garbage now, if that frees any of the world's block. */
   void (*reclaim)(void *context);
   /* A reload has discarded the definition that had this callback, which may be another's. */
@@ -90,6 +93,9 @@ rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name
 /* The hit's part of the damage type with this name; 0 for any other text, and for null. */
 rpg_number rpg_event_part(const rpg_world *world, const rpg_event *event, const char *type);
 
+/* Null unless it is the name of a value, buff or event that abilities bring with them. */
+rpg_name rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind, const char *text);
+
 /* ---- Budgets ---- */
 
 /* Charges the callback that is running. True once it is over its budget, which it then stays:
@@ -115,7 +121,7 @@ rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
                          struct rpg_snapshot *outcomes[2]);
 /* Far cheaper than rpg_checksum(). It covers time, the generator, which entities there are, their
  * positions, resources and variables, and their effects' stacks and expiry. */
-uint32_t rpg_quick_checksum(const rpg_world *world);
+uint32_t rpg_quick_checksum(rpg_world *world);
 
 /* ---- For tools ---- */
 

@@ -52,6 +52,8 @@ typedef struct rpg_tree_reader {
   const void *(*member)(const void *object, const char *key); /* or null */
   /* The first key for null, and null after the last. `key` is one that this gave. */
   const char *(*next_key)(const void *object, const char *key);
+  /* Null, or an object whose keys are definitions that a migration has done away with. */
+  const void *obsolete;
 } rpg_tree_reader;
 
 /* Replaces the state of play, or else changes nothing. Between ticks only. `def` may be null.

@@ -1,4 +1,5 @@
 /* What a save holds, and in which order. */
+#include "abilities/cast.h"
 #include "effects/trait.h"
 #include "history/saves/saving.h"
 #include "rules/delay.h"
@@ -77,9 +78,12 @@ static void add_runs(rpg_saving *saving, const rpg_entity *subject, rpg_list lin
 }
 
 static void add_rosters(rpg_saving *saving, const rpg_entity *entity) {
-  RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
-    if (motion->kind != RPG_MOTION_REGENERATION) {
-      rpg_saving_push(saving, RPG_SAVED_CHASES, (rpg_ranked){motion, {motion->serial}});
+  rpg_motions_catch_up(saving->world, entity);
+  for (rpg_roster roster = RPG_ROSTER_MOTIONS; roster <= RPG_ROSTER_COOLDOWNS; roster++) {
+    RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, roster), in_entity) {
+      if (motion->kind != RPG_MOTION_REGENERATION) {
+        rpg_saving_push(saving, RPG_SAVED_CHASES, (rpg_ranked){motion, {motion->serial}});
+      }
     }
   }
   RPG_EACH (rpg_post, post, rpg_roster_of(entity, RPG_ROSTER_POSTS), in_subject) {
@@ -149,6 +153,13 @@ bool rpg_turn_is_pending(const rpg_turn *turn) {
 
 static void add_events(rpg_saving *saving) {
   const rpg_catalogue_list *lists = saving->lists;
+  for (size_t i = 0; i < lists[RPG_SAVED_EFFECTS].count; i++) {
+    const rpg_effect *effect = lists[RPG_SAVED_EFFECTS].items[i].item;
+    if (effect->object.kind == RPG_OBJECT_EFFECT && effect->object.live && effect->type->stage) {
+      add_entity(saving, rpg_extra(effect)->cast->aim.entity);
+      add_event(saving, rpg_extra(effect)->cast->aim.holder);
+    }
+  }
   for (size_t i = 0; i < lists[RPG_SAVED_TIMERS].count; i++) {
     add_event(saving, ((const rpg_delay *)lists[RPG_SAVED_TIMERS].items[i].item)->record);
   }

@@ -2,6 +2,7 @@
  * the same definitions, none of this changes anything. */
 #include "history/saves/catch_up.h"
 
+#include "abilities/cast.h"
 #include "combat/death.h"
 #include "effects/activity.h"
 #include "effects/trait.h"
@@ -68,7 +69,7 @@ static bool bound_resources(rpg_world *world, rpg_entity *entity, bool may_write
   bool moved = false;
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
-    if (rpg_resource_cell(entity, resource) == NULL) {
+    if (!rpg_has_resource(entity, resource)) {
       continue;
     }
     const rpg_number maximum = rpg_maximum(world, entity, resource);
@@ -127,6 +128,9 @@ void rpg_catch_up_work(rpg_world *world, rpg_entity *entity) {
   }
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     effect->told_active = effect->active;
+    if (effect->type->stage != NULL) {
+      rpg_stage_listen(world, effect); /* effects that came after it have made its flags stale */
+    }
     if (effect->by_aura && !is_covered(effect)) {
       effect->by_aura = false;
       rpg_orphan(world, &effect->object);
@@ -135,6 +139,7 @@ void rpg_catch_up_work(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_watcher, watcher, rpg_roster_of(entity, RPG_ROSTER_WATCHERS), in_entity) {
     watcher->last = rpg_read(world, entity, watcher->value);
   }
+  rpg_cooldowns_catch_up(world, entity);
   rpg_motions_wake(world, entity, EVERY_INPUT);
   if (entity->interest[RPG_CHANNEL_LIVE] != 0) {
     rpg_mark(world, entity, RPG_CHANNEL_LIVE, EVERY_INPUT);

@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 #define RPG_SAVE_FORMAT "rpgrun save"
-#define RPG_SAVE_VERSION 1
+#define RPG_SAVE_VERSION 2
 
 /* Each is in the order of its enum, and ends with null. */
 extern const char *const rpg_effect_words[];

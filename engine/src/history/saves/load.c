@@ -1,4 +1,5 @@
 /* A load builds a second state of play beside the first, and then lets go of one of them. */
+#include "abilities/cast.h"
 #include "history/saves/loading.h"
 #include "rules/delay.h"
 #include "rules/display.h"
@@ -172,6 +173,7 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   load_list(root, "chases", UNLISTED, rpg_load_chase);
   load_list(root, "displays", RPG_SAVED_DISPLAYS, rpg_load_display);
   load_list(root, "events", RPG_SAVED_EVENTS, rpg_load_event);
+  revisit(root, "effects", rpg_load_cast);
   load_list(root, "timers", RPG_SAVED_TIMERS, rpg_load_timer);
   load_list(root, "true_rules", UNLISTED, rpg_load_true_rule);
   load_list(root, "runs", RPG_LOADED_RUNS, rpg_load_run);
@@ -233,6 +235,9 @@ static void release_objects(rpg_world *world, unsigned table) {
       release_runs(world, (rpg_entity *)object);
     } else if (object->kind == RPG_OBJECT_DELAY) {
       release_table(world, ((rpg_delay *)object)->record);
+    } else if (object->kind == RPG_OBJECT_EFFECT && ((rpg_effect *)object)->type->stage != NULL) {
+      const rpg_cast *cast = rpg_extra((rpg_effect *)object)->cast;
+      release_table(world, cast == NULL ? NULL : cast->aim.holder);
     }
     rpg_release_attachment(world, (rpg_handle){i, slot.generation}, slot.attachment);
   }

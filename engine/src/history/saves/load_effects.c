@@ -96,9 +96,23 @@ static rpg_operation read_operation(const rpg_branch *saved) {
   return rpg_branch_choice(rpg_branch_member(saved, "op"), words);
 }
 
+static rpg_text_list read_texts(const rpg_branch *saved, const char *key) {
+  const rpg_branch list = rpg_branch_member(saved, key);
+  if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_TAGS, "it is too long")) {
+    return (rpg_text_list){0};
+  }
+  const char **texts = RPG_REGION_NEW(&saved->loading->scratch, const char *, list.value.size);
+  size_t count = 0;
+  RPG_EACH_ITEM (text, &list) {
+    texts[count++] = rpg_branch_text(text);
+  }
+  return (rpg_text_list){texts, count};
+}
+
 /* False if it is left out. */
-static bool read_modifier(rpg_loading *loading, const rpg_branch *saved, rpg_modifier_def *def) {
-  (void)rpg_branch_has_only(saved, " stat tag op formula value when only part priority ");
+static bool read_modifier(const rpg_branch *saved, rpg_modifier_def *def) {
+  (void)rpg_branch_has_only(saved,
+                            " stat tag op formula value when only any_of none_of part priority ");
   bool dropped = false;
   *def = rpg_default_modifier_def();
   def->tag = rpg_read_text(saved, "tag");
@@ -115,12 +129,9 @@ static bool read_modifier(rpg_loading *loading, const rpg_branch *saved, rpg_mod
   } else if (def->formula == NULL) {
     def->value = rpg_branch_number(value);
   }
-  const rpg_tags *only = rpg_read_tags(saved, "only");
-  const char **tags = RPG_REGION_NEW(&loading->scratch, const char *, only->count);
-  for (uint32_t i = 0; i < only->count; i++) {
-    tags[i] = rpg_name_text(loading->world, only->names[i]);
-  }
-  def->only = (rpg_text_list){tags, only->count};
+  def->only = read_texts(saved, "only");
+  def->any_of = read_texts(saved, "any_of");
+  def->none_of = read_texts(saved, "none_of");
   const char *name = rpg_read_text(saved, "stat");
   const rpg_value *stat = name ? rpg_load_definition(saved, RPG_DEFINITION_VALUE, name) : NULL;
   def->stat = stat == NULL ? NULL : rpg_value_name(stat);
@@ -136,7 +147,7 @@ static void *load_loose_modifiers(rpg_loading *loading, const rpg_branch *saved)
   rpg_modifier_def *defs = RPG_REGION_NEW(&loading->scratch, rpg_modifier_def, list.value.size);
   size_t count = 0;
   RPG_EACH_ITEM (modifier, &list) {
-    count += read_modifier(loading, &modifier, &defs[count]);
+    count += read_modifier(&modifier, &defs[count]);
   }
   const char *label = rpg_read_text(saved, "label");
   rpg_entity *owner = rpg_branch_object(rpg_branch_member(saved, "owner"), RPG_SAVED_ENTITIES);
@@ -308,8 +319,6 @@ static rpg_effect *load_live_effect(rpg_world *world, const rpg_branch *saved,
 }
 
 void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
-  static const rpg_definition_kind KINDS[] = {RPG_DEFINITION_BUFF, RPG_DEFINITION_TRAIT,
-                                              RPG_DEFINITION_ITEM, RPG_DEFINITION_AFFIX};
   rpg_world *world = loading->world;
   if (rpg_branch_has(saved, "modifiers")) {
     return load_loose_modifiers(loading, saved);
@@ -317,7 +326,7 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " kind name owner source gear params captured stacks max_stacks "
                                    "shield strength ticks_left ticks_per_stack period next_firing "
                                    "paused finished suspended unstarted by_aura grants aura_params "
-                                   "covers ends_early stack_ends_early drift interval ");
+                                   "covers ends_early stack_ends_early drift interval cast ");
   const int kind = rpg_branch_choice(rpg_branch_member(saved, "kind"), rpg_effect_words);
   const int64_t grants =
       kind == RPG_EFFECT_TRAIT ? rpg_read_integer(saved, "grants", 0, MAX_GRANTS, 0) : 0;
@@ -325,8 +334,8 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
   rpg_entity *source =
       kind == RPG_EFFECT_BUFF ? rpg_read_object(saved, "source", RPG_SAVED_ENTITIES) : NULL;
   const size_t missing_before = strlen(loading->missing);
-  rpg_effect_type *type =
-      rpg_load_definition(saved, KINDS[kind], rpg_branch_text(rpg_branch_member(saved, "name")));
+  rpg_effect_type *type = rpg_load_definition(saved, RPG_DEFINITION_BUFF + kind,
+                                              rpg_branch_text(rpg_branch_member(saved, "name")));
   rpg_effect *effect = NULL;
   if (type != NULL && owner != NULL && !rpg_branch_has(saved, "finished")) {
     effect = load_live_effect(world, saved, type, owner, source, grants);

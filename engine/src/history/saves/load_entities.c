@@ -1,4 +1,5 @@
 /* Loading entities, with their values; chases; displays. */
+#include "abilities/cooldown.h"
 #include "history/saves/loading.h"
 #include "host/components.h"
 #include "rules/display.h"
@@ -29,6 +30,8 @@ void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults) {
 
 /* ---- Entities ---- */
 
+#define VALUE_KEYS "bases values overfull regenerating cooldown_leads cast_lead trigger_cooldowns "
+
 static void load_bases(rpg_world *world, rpg_entity *entity, const rpg_branch *bases) {
   RPG_EACH_MEMBER (saved, bases) {
     rpg_value *stat = rpg_load_definition(&saved, RPG_DEFINITION_VALUE, saved.key);
@@ -51,7 +54,7 @@ static void load_values(rpg_loading *loading, rpg_entity *entity, const rpg_bran
       continue;
     }
     const rpg_number number = rpg_branch_value(saved, value->is_boolean);
-    rpg_cell *cell = rpg_resource_cell(entity, value);
+    rpg_cell *cell = rpg_resource_cell(world, entity, value);
     if (value->kind != RPG_VALUE_RESOURCE) {
       rpg_store(world, entity, value, number);
     } else if (rpg_branch_expect(&saved, number >= 0, "it is below 0") && cell != NULL) {
@@ -60,11 +63,11 @@ static void load_values(rpg_loading *loading, rpg_entity *entity, const rpg_bran
   }
 }
 
-static void load_overfull(const rpg_entity *entity, const rpg_branch *maxima) {
+static void load_overfull(rpg_world *world, const rpg_entity *entity, const rpg_branch *maxima) {
   RPG_EACH_MEMBER (saved, maxima) {
     rpg_value *resource = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
     const rpg_number maximum = rpg_branch_number(saved);
-    rpg_cell *cell = rpg_resource_cell(entity, resource);
+    rpg_cell *cell = rpg_resource_cell(world, entity, resource);
     if (rpg_branch_expect(&saved, maximum >= 0, "it is below 0") && cell != NULL) {
       cell->maximum = maximum;
       cell->flags |= RPG_CELL_OVERFULL;
@@ -83,8 +86,9 @@ static int64_t read_remainder(rpg_branch saved) {
 static void load_regeneration(rpg_world *world, rpg_entity *entity, const rpg_branch *remainders) {
   RPG_EACH_MEMBER (saved, remainders) {
     rpg_value *resource = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
-    const rpg_cell *cell = rpg_resource_cell(entity, resource);
-    if (cell != NULL && resource->regen != NULL && (cell->flags & RPG_CELL_REGENERATING) == 0) {
+    const rpg_cell *cell = rpg_resource_cell(world, entity, resource);
+    if (cell != NULL && resource->regen != NULL &&
+        rpg_motion_on(entity, resource, RPG_MOTION_REGENERATION) == NULL) {
       rpg_motion *motion = rpg_motion_create(world, entity, resource, RPG_MOTION_REGENERATION);
       motion->remainder = read_remainder(saved);
       rpg_motion_wake(world, motion);
@@ -108,9 +112,8 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
   const rpg_branch id = rpg_branch_member(saved, "id");
   if (count == 0) {
     (void)rpg_branch_integer(id, 0, 0);
-    return rpg_branch_has_only(saved, " id name bases values overfull regenerating user_id ")
-               ? world->entities.world
-               : NULL;
+    return rpg_branch_has_only(saved, " id name user_id " VALUE_KEYS) ? world->entities.world
+                                                                      : NULL;
   }
   const rpg_entity *previous = loading->lists[RPG_SAVED_ENTITIES].items[count - 1];
   const int64_t number =
@@ -120,8 +123,8 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
   const rpg_tags *tags = rpg_read_tags(saved, "tags");
   const bool counts = !host_owned && !rpg_read_flag(saved, "despawned");
   if (!rpg_branch_expect(saved, strlen(name) <= RPG_MAX_NAME_LENGTH, "its name is too long") ||
-      !rpg_branch_has_only(saved, " id name tags dead despawned forgotten host_owned user_id "
-                                  "bases values overfull regenerating ") ||
+      !rpg_branch_has_only(
+          saved, " id name tags dead despawned forgotten host_owned user_id " VALUE_KEYS) ||
       (counts &&
        !rpg_branch_try(saved, rpg_need_room(world, world->entities.scripted_count,
                                             world->settings.limits.entities, "entities")))) {
@@ -149,7 +152,8 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
   rpg_resources_enrol(world, entity);
   load_bases(world, entity, &bases);
   load_values(loading, entity, &values);
-  load_overfull(entity, &maxima);
+  load_overfull(world, entity, &maxima);
+  rpg_load_entity_cooldowns(world, entity, saved);
   if (rpg_read_flag(saved, "despawned")) {
     rpg_entity_leave(world, entity);
     entity->user_id = user_id;
@@ -172,36 +176,51 @@ static rpg_entity *read_holder(const rpg_branch *saved) {
   return rpg_branch_expect(&id, rpg_is_valid(entity), "it was despawned") ? entity : NULL;
 }
 
+static rpg_motion *load_by_rate(rpg_world *world, const rpg_branch *saved, rpg_motion *motion) {
+  motion->remainder = read_remainder(rpg_branch_member(saved, "remainder"));
+  if (!rpg_read_flag(saved, "asleep")) {
+    rpg_motion_wake(world, motion);
+  }
+  return motion;
+}
+
+static bool can_cool_down(const rpg_entity *entity, rpg_value *value) {
+  return value->cooldown != NULL && value->cooldown->ready_in == value->definition.symbol &&
+         rpg_motion_on(entity, value, RPG_MOTION_COOLDOWN) == NULL;
+}
+
 void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
+  const bool is_cooldown = rpg_read_flag(saved, "cooldown");
   const bool by_rate = rpg_branch_has(saved, "rate");
-  (void)rpg_branch_has_only(saved, by_rate ? " entity value target rate remainder asleep "
-                                           : " entity value start goal ticks elapsed ");
-  bool dropped = false;
+  (void)rpg_branch_has_only(saved, by_rate || is_cooldown
+                                       ? " entity value target rate cooldown remainder asleep "
+                                       : " entity value start goal ticks elapsed ");
+  rpg_entity *entity = read_holder(saved);
+  rpg_value *value = rpg_load_definition(saved, RPG_DEFINITION_VALUE,
+                                         rpg_branch_text(rpg_branch_member(saved, "value")));
+  if (is_cooldown && entity != NULL && value != NULL && can_cool_down(entity, value)) {
+    return load_by_rate(world, saved, rpg_motion_create(world, entity, value, RPG_MOTION_COOLDOWN));
+  }
+  bool dropped = is_cooldown && !by_rate;
   rpg_chase_def def = rpg_default_chase_def();
   def.target = by_rate ? rpg_load_formula(saved, "target", false, &dropped) : "0";
   def.rate = rpg_load_formula(saved, "rate", false, &dropped);
   def.duration = by_rate ? RPG_NONE : 0;
-  const rpg_entity *entity = read_holder(saved);
-  const rpg_definition *value = rpg_load_definition(
-      saved, RPG_DEFINITION_VALUE, rpg_branch_text(rpg_branch_member(saved, "value")));
-  rpg_motion *chase = NULL;
-  if (value == NULL || dropped ||
+  rpg_chasing *chase = NULL;
+  if (value == NULL || dropped || !rpg_branch_is_sound(saved) ||
       !rpg_load_compiled(saved, rpg_chase_create(world, RPG_ID(rpg_entity_id, world, entity),
-                                                 value->symbol->name, &def, &chase))) {
+                                                 value->definition.symbol->name, &def, &chase))) {
     return NULL;
   }
   if (by_rate) {
-    chase->remainder = read_remainder(rpg_branch_member(saved, "remainder"));
-  } else {
-    chase->start = rpg_branch_number(rpg_branch_member(saved, "start"));
-    chase->goal = rpg_branch_number(rpg_branch_member(saved, "goal"));
-    chase->ticks = rpg_branch_integer(rpg_branch_member(saved, "ticks"), 1, RPG_NEVER);
-    chase->elapsed = rpg_branch_integer(rpg_branch_member(saved, "elapsed"), 0, chase->ticks - 1);
+    return load_by_rate(world, saved, &chase->motion);
   }
-  if (!rpg_read_flag(saved, "asleep")) {
-    rpg_motion_wake(world, chase);
-  }
+  chase->start = rpg_branch_number(rpg_branch_member(saved, "start"));
+  chase->goal = rpg_branch_number(rpg_branch_member(saved, "goal"));
+  chase->ticks = rpg_branch_integer(rpg_branch_member(saved, "ticks"), 1, RPG_NEVER);
+  chase->elapsed = rpg_branch_integer(rpg_branch_member(saved, "elapsed"), 0, chase->ticks - 1);
+  rpg_motion_wake(world, &chase->motion);
   return chase;
 }
 

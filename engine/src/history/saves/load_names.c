@@ -27,6 +27,13 @@ static bool is_dropped(const rpg_loading *loading, const char *name, size_t leng
   return false;
 }
 
+/* For the name of a definition. */
+static bool is_left_out(const rpg_loading *loading, const char *name) {
+  const rpg_tree_reader *reader = loading->reader;
+  return is_dropped(loading, name, strlen(name)) ||
+         (reader->obsolete != NULL && reader->member(reader->obsolete, name) != NULL);
+}
+
 static void note_missing(rpg_loading *loading, const char *what) {
   static const char MORE[] = ", and more";
   char *list = loading->missing;
@@ -61,7 +68,7 @@ const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, c
   if (defined_as(loading, kind, renamed) != NULL) {
     return renamed;
   }
-  return is_dropped(loading, name, strlen(name)) ? NULL : name;
+  return is_left_out(loading, name) ? NULL : name;
 }
 
 void *rpg_load_definition_if_any(const rpg_branch *at, rpg_definition_kind kind, const char *name) {
@@ -72,8 +79,7 @@ void *rpg_load_definition_if_any(const rpg_branch *at, rpg_definition_kind kind,
 
 void *rpg_load_definition(const rpg_branch *at, rpg_definition_kind kind, const char *name) {
   void *definition = rpg_load_definition_if_any(at, kind, name);
-  if (definition == NULL && rpg_branch_is_sound(at) &&
-      !is_dropped(at->loading, name, strlen(name))) {
+  if (definition == NULL && rpg_branch_is_sound(at) && !is_left_out(at->loading, name)) {
     note_missing_name(at->loading, rpg_definition_noun(kind), name);
   }
   return definition;

@@ -33,10 +33,17 @@ static rpg_record *load_plain_event(rpg_loading *loading, const rpg_branch *save
   RPG_EACH_ITEM (field, &list) {
     items[fields.count++] = read_field(loading->world, &field);
   }
-  return rpg_branch_is_sound(saved) &&
-                 rpg_branch_try(&list, rpg_fields_check(loading->world, fields))
-             ? rpg_record_of_fields(loading->world, fields, 0)
-             : NULL;
+  if (!rpg_branch_is_sound(saved) ||
+      !rpg_branch_try(&list, rpg_fields_check(loading->world, fields))) {
+    return NULL;
+  }
+  rpg_record *record = rpg_record_of_fields(loading->world, fields, 0);
+  if (rpg_read_flag(saved, "of_ability")) {
+    rpg_record_set_parties(loading->world, record, NULL,
+                           rpg_read_object(saved, "target", RPG_SAVED_ENTITIES),
+                           rpg_read_tags(saved, "tags"));
+  }
+  return record;
 }
 
 static void read_parts(const rpg_branch *saved, rpg_record *hit) {
@@ -97,7 +104,7 @@ static rpg_record *load_buff_event(rpg_world *world, const rpg_branch *saved) {
 
 void *rpg_load_event(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " shape source target dispeller tags buff gear reason cancelled "
-                                   "revised amount excess type absorbed parts fields ");
+                                   "revised amount excess type absorbed parts fields of_ability ");
   const rpg_event_shape shape =
       rpg_branch_choice(rpg_branch_member(saved, "shape"), rpg_shape_words);
   rpg_record *record = NULL;

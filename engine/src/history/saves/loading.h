@@ -85,6 +85,9 @@ rpg_load_fn rpg_load_gear, rpg_load_effect;
 /* These follow once every effect is there; the second, once it is known which of them act. */
 void rpg_load_check_gear(rpg_loading *loading, const rpg_branch *saved);
 void rpg_load_covers(rpg_loading *loading, const rpg_branch *saved);
+/* load_abilities.c: the first is part of an entity; the second follows the events. */
+void rpg_load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved);
+void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved);
 /* load_rules.c */
 rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_run, rpg_load_turn;
 

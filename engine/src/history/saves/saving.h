@@ -1,7 +1,8 @@
 /* One walk over the state of play, for a save or a checksum.
  *
- * It allocates nothing in the world and evaluates nothing. What it writes owes nothing to slots,
- * serials, caches or the order of a map, so a world and its loaded copy write the same. */
+ * It allocates nothing in the world and evaluates nothing, though motions catch up. What it writes
+ * owes nothing to slots, serials, caches or the order of a map, so a world and its loaded copy
+ * write the same. */
 #ifndef RPG_SAVING_H
 #define RPG_SAVING_H
 
@@ -14,7 +15,8 @@ enum {
   RPG_SAVED_CHASES = RPG_SAVED_LISTS,
   RPG_SAVED_TRUE_RULES,
   RPG_SAVED_RUNS,
-  RPG_SAVED_COVERS, /* those of one aura at a time */
+  RPG_SAVED_COVERS,            /* those of one aura at a time */
+  RPG_SAVED_TRIGGER_COOLDOWNS, /* those of one entity at a time */
   RPG_CATALOGUE_LISTS
 };
 

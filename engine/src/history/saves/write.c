@@ -50,7 +50,7 @@ static void write_defaults(rpg_saving *saving) {
   rpg_put_object(saving, "defaults");
   for (uint32_t i = 0; i < rpg_definition_count(saving->world, RPG_DEFINITION_VALUE); i++) {
     const rpg_value *value = rpg_value_at(saving->world, i);
-    if (value->kind == RPG_VALUE_VARIABLE) {
+    if (value->kind == RPG_VALUE_VARIABLE && value->ability == NULL) {
       rpg_put_value(saving, rpg_value_name(value), value->initial, value->is_boolean);
     }
   }

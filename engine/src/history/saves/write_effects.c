@@ -1,5 +1,6 @@
 /* Writing gear, effects and loose modifiers. What an effect has only because its definition says
  * so is left out, so that a patch to the definition reaches it. */
+#include "abilities/cast.h"
 #include "effects/timing.h"
 #include "effects/trait.h"
 #include "history/saves/saving.h"
@@ -38,7 +39,11 @@ static void write_modifier(rpg_saving *saving, const rpg_modifier_spec *spec) {
     rpg_put_value(saving, "value", spec->constant, spec->stat != NULL && spec->stat->is_boolean);
   }
   rpg_put_formula(saving, "when", spec->when);
-  rpg_put_names(saving, "only", spec->only ? rpg_tags_list(spec->only) : (rpg_name_list){0});
+  if (spec->filter != NULL) {
+    rpg_put_names(saving, "only", rpg_tags_list(spec->filter->only));
+    rpg_put_names(saving, "any_of", spec->filter->any_of);
+    rpg_put_names(saving, "none_of", spec->filter->none_of);
+  }
   rpg_put_text(saving, "part", spec->part == RPG_PART_WHOLE ? NULL : rpg_part_words[spec->part]);
   rpg_put_number(saving, "priority", spec->priority == 0 ? RPG_NONE : spec->priority);
   rpg_put_end(saving);
@@ -158,6 +163,19 @@ static void write_grants(rpg_saving *saving, const rpg_effect *trait) {
   }
 }
 
+static void write_cast(rpg_saving *saving, const rpg_cast *cast) {
+  rpg_put_object(saving, "cast");
+  rpg_put_entity(saving, "target", cast->aim.entity);
+  rpg_put_position(saving, "event", cast->aim.holder);
+  if (cast->aim.is_point) {
+    rpg_put_number(saving, "x", cast->aim.point.x);
+    rpg_put_number(saving, "y", cast->aim.point.y);
+    rpg_put_number(saving, "z", cast->aim.point.z);
+  }
+  put_unless_zero(saving, "ends_early", cast->ends_early);
+  rpg_put_end(saving);
+}
+
 void rpg_write_effect(rpg_saving *saving, const void *member) {
   if (((const rpg_object *)member)->kind == RPG_OBJECT_MODIFIERS) {
     write_loose_modifiers(saving, member);
@@ -183,5 +201,8 @@ void rpg_write_effect(rpg_saving *saving, const void *member) {
   }
   if (effect->type->aura.buff != NULL) {
     write_aura(saving, &rpg_extra(effect)->aura);
+  }
+  if (effect->type->stage != NULL) {
+    write_cast(saving, rpg_extra(effect)->cast);
   }
 }

@@ -1,4 +1,6 @@
 /* Writing entities, with their values; chases; displays. */
+#include "abilities/lead.h"
+#include "effects/trigger.h"
 #include "history/saves/saving.h"
 #include "rules/display.h"
 #include "stats/motion.h"
@@ -24,16 +26,12 @@ static void end_group(const group *values) {
   }
 }
 
-static const rpg_value *value_in(const rpg_saving *saving, const rpg_cell *cell) {
-  return rpg_value_at(saving->world, cell->key / RPG_FACETS);
-}
-
 static void write_bases(rpg_saving *saving, const rpg_entity *entity) {
   group bases = {saving, "bases", false};
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     if ((cell->flags & RPG_CELL_HAS_BASE) != 0) {
-      put_in_group(&bases, value_in(saving, cell), cell->base);
+      put_in_group(&bases, rpg_cell_value(saving->world, cell), cell->base);
     }
   }
   end_group(&bases);
@@ -50,7 +48,7 @@ static void write_values(rpg_saving *saving, const rpg_entity *entity) {
   }
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
-    const rpg_value *value = value_in(saving, cell);
+    const rpg_value *value = rpg_cell_value(saving->world, cell);
     if (value->kind == RPG_VALUE_VARIABLE ? cell->value != value->initial
                                           : (cell->flags & RPG_CELL_PRESENT) != 0) {
       put_in_group(&values, value, cell->value);
@@ -65,7 +63,7 @@ static void write_overfull(rpg_saving *saving, const rpg_entity *entity) {
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     if ((cell->flags & RPG_CELL_OVERFULL) != 0 && cell->value > cell->maximum) {
-      put_in_group(&maxima, value_in(saving, cell), cell->maximum);
+      put_in_group(&maxima, rpg_cell_value(saving->world, cell), cell->maximum);
     }
   }
   end_group(&maxima);
@@ -73,17 +71,59 @@ static void write_overfull(rpg_saving *saving, const rpg_entity *entity) {
 
 static void write_regeneration(rpg_saving *saving, const rpg_entity *entity) {
   group remainders = {saving, "regenerating", false};
-  for (unsigned i = 0; i < entity->cell_count; i++) {
-    if ((entity->cells[i].flags & RPG_CELL_REGENERATING) == 0) {
-      continue;
-    }
-    RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), in_entity) {
-      if (motion->kind == RPG_MOTION_REGENERATION && motion->value->key == entity->cells[i].key) {
-        put_in_group(&remainders, motion->value, motion->remainder);
-      }
+  for (uint32_t i = 0; i < saving->world->definitions.resources.count; i++) {
+    rpg_value *resource = saving->world->definitions.resources.items[i];
+    const rpg_motion *motion = rpg_motion_on(entity, resource, RPG_MOTION_REGENERATION);
+    if (motion != NULL) {
+      put_in_group(&remainders, resource, motion->remainder);
     }
   }
   end_group(&remainders);
+}
+
+static void write_leads(rpg_saving *saving, const rpg_entity *entity) {
+  const rpg_world *world = saving->world;
+  group leads = {saving, "cooldown_leads", false};
+  for (unsigned i = 0; i < entity->cell_count; i++) {
+    const rpg_cell *cell = &entity->cells[i];
+    const rpg_value *value = rpg_cell_value(saving->world, cell);
+    if (value->cooldown != NULL && rpg_lead_since(world, cell->ended) != RPG_NONE) {
+      put_in_group(&leads, value, rpg_lead_since(world, cell->ended));
+    }
+  }
+  end_group(&leads);
+  rpg_put_number(saving, "cast_lead", rpg_lead_since_cast(world, entity));
+}
+
+/* In the order of their effects' definitions. One whose effect is no longer defined is left out. */
+static void write_trigger_cooldowns(rpg_saving *saving, const rpg_entity *entity) {
+  const rpg_world *world = saving->world;
+  rpg_catalogue_list *running = &saving->lists[RPG_SAVED_TRIGGER_COOLDOWNS];
+  running->count = 0;
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TRIGGER) {
+    const rpg_effect_type *type = rpg_trigger_key_effect(world, entry->key);
+    if ((int64_t)entry->count > world->now && type != NULL) {
+      rpg_saving_push(
+          saving, RPG_SAVED_TRIGGER_COOLDOWNS,
+          (rpg_ranked){entry, {type->definition.position, rpg_trigger_key_number(entry->key)}});
+    }
+  }
+  if (running->count == 0) {
+    return;
+  }
+  rpg_saving_sort(saving, RPG_SAVED_TRIGGER_COOLDOWNS);
+  rpg_put_array(saving, "trigger_cooldowns");
+  for (size_t i = 0; i < running->count; i++) {
+    const rpg_map_entry *entry = running->items[i].item;
+    const rpg_effect_type *type = rpg_trigger_key_effect(world, entry->key);
+    rpg_put_object(saving, NULL);
+    rpg_put_text(saving, "kind", rpg_effect_words[type->kind]);
+    rpg_put_text(saving, "name", type->definition.symbol->text);
+    rpg_put_integer(saving, "number", rpg_trigger_key_number(entry->key));
+    rpg_put_integer(saving, "ticks_left", (int64_t)entry->count - world->now);
+    rpg_put_end(saving);
+  }
+  rpg_put_end(saving);
 }
 
 void rpg_write_entity(rpg_saving *saving, const void *member) {
@@ -106,23 +146,29 @@ void rpg_write_entity(rpg_saving *saving, const void *member) {
   write_values(saving, entity);
   write_overfull(saving, entity);
   write_regeneration(saving, entity);
+  write_leads(saving, entity);
+  write_trigger_cooldowns(saving, entity);
 }
 
 void rpg_write_chase(rpg_saving *saving, const void *member) {
-  const rpg_motion *chase = member;
-  rpg_put_entity(saving, "entity", chase->entity);
-  rpg_put_text(saving, "value", rpg_value_name(chase->value));
-  if (chase->kind == RPG_MOTION_BY_RATE) {
-    rpg_put_formula(saving, "target", chase->target);
-    rpg_put_formula(saving, "rate", chase->rate);
-    rpg_put_number(saving, "remainder", chase->remainder);
-    rpg_put_flag(saving, "asleep", !chase->awake);
-  } else {
+  const rpg_motion *motion = member;
+  const rpg_chasing *chase = member;
+  rpg_put_entity(saving, "entity", motion->entity);
+  rpg_put_text(saving, "value", rpg_value_name(motion->value));
+  if (motion->kind == RPG_MOTION_BY_DURATION) {
     rpg_put_number(saving, "start", chase->start);
     rpg_put_number(saving, "goal", chase->goal);
     rpg_put_integer(saving, "ticks", chase->ticks);
     rpg_put_integer(saving, "elapsed", chase->elapsed);
+    return;
   }
+  if (motion->kind == RPG_MOTION_BY_RATE) {
+    rpg_put_formula(saving, "target", chase->target);
+    rpg_put_formula(saving, "rate", chase->rate);
+  }
+  rpg_put_flag(saving, "cooldown", motion->kind == RPG_MOTION_COOLDOWN);
+  rpg_put_number(saving, "remainder", motion->remainder);
+  rpg_put_flag(saving, "asleep", motion->state == RPG_MOTION_ASLEEP);
 }
 
 void rpg_write_display(rpg_saving *saving, const void *member) {

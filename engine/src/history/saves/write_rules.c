@@ -45,8 +45,11 @@ void rpg_write_event(rpg_saving *saving, const void *member) {
   rpg_put_text(saving, "reason", rpg_reason_name(event->reason));
   rpg_put_flag(saving, "cancelled", event->cancel);
   rpg_put_flag(saving, "revised", record->revised && event->attachment != 0);
-  if (event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL) {
+  if (event->shape != RPG_EVENT_BUFF) { /* which has its buff's */
     rpg_put_names(saving, "tags", rpg_tags_list(record->tags));
+  }
+  rpg_put_flag(saving, "of_ability", event->shape == RPG_EVENT_PLAIN && event->tags.items != NULL);
+  if (event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL) {
     rpg_put_number(saving, "amount", event->amount);
     rpg_put_number(saving, "excess", event->excess);
   }

@@ -1,0 +1,260 @@
+/* Reading through the cache: a stat's cells for plain reads, and its variants for the others. */
+#include "stats/change.h"
+#include "stats/evaluate.h"
+#include "stats/pooled.h"
+#include "stats/tag_cells.h"
+#include "stats/variants.h"
+
+/* Deeper chains of stats are worked from the far end, so the C stack stays small. */
+enum { MAX_DEPTH = 24 };
+
+typedef struct rpg_pending_stat {
+  rpg_entity *entity;
+  rpg_value *stat;
+  rpg_facet facet;
+  rpg_situation situation;
+} rpg_pending_stat;
+
+/* ---- Keeping results ---- */
+
+static void keep_in_cell(rpg_world *world, const rpg_pending_stat *wanted, rpg_mask inputs,
+                         rpg_number number) {
+  rpg_entity *entity = wanted->entity;
+  rpg_cell *cell = rpg_cell_of(entity, wanted->stat);
+  if (cell == NULL) {
+    cell = rpg_cell_open(world, entity, wanted->stat->key, RPG_CELL_STALE);
+  }
+  cell->flags |= RPG_CELL_KNOWN;
+  if ((world->evaluation.met & RPG_MET_FILTER) != 0) {
+    cell->flags |= RPG_CELL_BY_SITUATION;
+  }
+  cell->inputs = inputs;
+  entity->stat_inputs |= inputs;
+  entity->any_interest |= inputs;
+  if (wanted->facet != RPG_FACET_VALUE) {
+    cell = rpg_cell_open(world, entity, wanted->stat->key + wanted->facet, 0);
+  }
+  cell->value = number;
+  rpg_cell_clear(cell, RPG_CELL_STALE);
+}
+
+static rpg_variant_key key_of(rpg_situation situation, unsigned facet) {
+  return (rpg_variant_key){situation.tags == NULL ? 0 : situation.tags->serial, (uint16_t)facet,
+                           situation.target != NULL};
+}
+
+/* Null if the stat's cell, through which a change would reach the variant, has been shed. */
+static rpg_variant *add_variant(rpg_world *world, const rpg_pending_stat *wanted, size_t size) {
+  rpg_cell *cell = rpg_cell_of(wanted->entity, wanted->stat);
+  if (cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0) {
+    return NULL;
+  }
+  rpg_variant *variant =
+      rpg_variant_add(world, wanted->entity, cell, key_of(wanted->situation, wanted->facet), size);
+  variant->read = (world->evaluation.met & RPG_MET_TARGET) != 0 ? world->evaluation.read : 0;
+  return variant;
+}
+
+/* ---- Computing what is missing ---- */
+
+/* The result counts only if nothing beneath it was postponed. */
+static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
+  rpg_evaluation *evaluation = &world->evaluation;
+  rpg_appraisal appraisal = rpg_plain_appraisal();
+  appraisal.acyclic = wanted.facet >= RPG_FACET_ACYCLIC;
+  appraisal.situation = wanted.situation;
+  const unsigned met_before = evaluation->met;
+  evaluation->met = 0;
+  evaluation->refreshes++;
+  evaluation->depth++;
+  rpg_appraise(world, wanted.entity, wanted.stat, &appraisal);
+  evaluation->depth--;
+  const rpg_number facets[] = {appraisal.value, appraisal.flat, appraisal.inc};
+  const rpg_number number = evaluation->postponed ? 0 : facets[wanted.facet % RPG_FACET_ACYCLIC];
+  if (!evaluation->postponed && wanted.situation.tags == NULL) {
+    keep_in_cell(world, &wanted, appraisal.inputs, number);
+  } else if (!evaluation->postponed) {
+    rpg_variant *variant = add_variant(world, &wanted, sizeof number);
+    if (variant != NULL) {
+      variant->contents[0] = number;
+    }
+  }
+  evaluation->met |= met_before;
+  return number;
+}
+
+RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
+  rpg_evaluation *evaluation = &world->evaluation;
+  const unsigned cell_count = wanted.entity->cell_count;
+  evaluation->refreshes = 0;
+  if (wanted.situation.target != NULL) {
+    evaluation->read += evaluation->read == UINT32_MAX ? 2 : 1;
+  }
+  rpg_number value = refresh(world, wanted);
+  while (evaluation->postponed) {
+    while (evaluation->pending.count > 0) {
+      evaluation->postponed = false;
+      (void)refresh(world, evaluation->pending.items[evaluation->pending.count - 1]);
+      evaluation->pending.count -= !evaluation->postponed;
+    }
+    value = refresh(world, wanted);
+  }
+  rpg_charge_walk(world, (uint64_t)evaluation->refreshes * 2);
+  /* A read cannot be refused in the middle of a change, but its results need not be kept. */
+  const bool has_grown = wanted.entity->cell_count > cell_count || wanted.situation.tags != NULL;
+  if (has_grown && !rpg_heap_admit(world->heap)) {
+    rpg_shed_cache(world, wanted.entity);
+  }
+  return value;
+}
+
+static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
+  rpg_evaluation *evaluation = &world->evaluation;
+  if (evaluation->depth == 0) {
+    return refresh_from_the_top(world, wanted);
+  }
+  if (evaluation->depth == MAX_DEPTH && !evaluation->postponed) {
+    RPG_PUSH(world->zone, evaluation->pending, wanted);
+    evaluation->postponed = true;
+  }
+  return evaluation->postponed ? 0 : refresh(world, wanted);
+}
+
+/* ---- Plain reads ---- */
+
+rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
+  if (!rpg_is_derived(value)) {
+    if (cell != NULL) {
+      rpg_cell_catch_up(world, cell);
+    }
+    return value->kind == RPG_VALUE_BUILT_IN ? rpg_built_in_of(entity, value->definition.index)
+           : cell == NULL                    ? 0
+                                             : cell->value;
+  }
+  const rpg_cell *pool = rpg_pool_of(cell);
+  if (pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
+      cell->modifiers.first != NULL || !rpg_has_initial(entity, value)) {
+    return compute(world, (rpg_pending_stat){.entity = entity, .stat = value});
+  }
+  /* It reads nothing else, and all its modifiers are in two sums. */
+  cell->value = rpg_value_of_sums(world, value, cell, pool->value, pool->inc);
+  cell->inputs = 0;
+  cell->flags |= RPG_CELL_KNOWN;
+  rpg_cell_clear(cell, RPG_CELL_STALE);
+  return cell->value;
+}
+
+static rpg_number read_facet(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                             rpg_facet facet) {
+  if (facet == RPG_FACET_VALUE) {
+    return rpg_read(world, entity, stat);
+  }
+  const rpg_cell *cell = rpg_cell_search(entity, stat->key + facet);
+  return cell != NULL && (cell->flags & RPG_CELL_STALE) == 0
+             ? cell->value
+             : compute(world, (rpg_pending_stat){.entity = entity, .stat = stat, .facet = facet});
+}
+
+rpg_number rpg_read_in_passing(rpg_world *world, rpg_entity *entity, rpg_value *value) {
+  if (!rpg_is_derived(value) || rpg_has_initial(entity, value) ||
+      rpg_cell_of(entity, value) != NULL) {
+    return rpg_read(world, entity, value);
+  }
+  rpg_appraisal appraisal = rpg_plain_appraisal();
+  rpg_appraise(world, entity, value, &appraisal);
+  return appraisal.value;
+}
+
+/* ---- Reads in a situation ----
+ * The plain value comes first. Computing it notes what the stat depends on, which is the same in
+ * every situation, and shows whether the situation can matter at all. */
+
+/* Past the cache, for a stat whose cell has just been shed for lack of memory. */
+RPG_RARE static rpg_number appraise(rpg_world *world, rpg_pending_stat wanted, rpg_number base) {
+  rpg_appraisal appraisal = {
+      .situation = wanted.situation, .base = base, .acyclic = wanted.facet >= RPG_FACET_ACYCLIC};
+  rpg_appraise(world, wanted.entity, wanted.stat, &appraisal);
+  const rpg_number facets[] = {appraisal.value, appraisal.flat, appraisal.inc};
+  return facets[wanted.facet % RPG_FACET_ACYCLIC];
+}
+
+static bool is_unknown(const rpg_cell *cell) {
+  return cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0;
+}
+
+rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
+                             rpg_situation situation) {
+  rpg_evaluation *evaluation = &world->evaluation;
+  const rpg_number plain = read_facet(world, entity, stat, facet);
+  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  const rpg_pending_stat wanted = {entity, stat, facet, situation};
+  if (is_unknown(cell)) {
+    const bool was_shed = entity->cache_shed && evaluation->depth == 0 && situation.tags != NULL;
+    return was_shed ? appraise(world, wanted, RPG_NONE) : plain;
+  }
+  if ((cell->flags & RPG_CELL_BY_SITUATION) == 0) {
+    return plain;
+  }
+  evaluation->met |= RPG_MET_FILTER;
+  if (situation.tags == NULL) {
+    return plain;
+  }
+  const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(situation, facet));
+  if (variant == NULL ||
+      (variant->read != 0 && (evaluation->depth == 0 || variant->read != evaluation->read))) {
+    return compute(world, wanted);
+  }
+  evaluation->met |= variant->read != 0 ? RPG_MET_TARGET : 0;
+  return variant->contents[0];
+}
+
+typedef struct gathering {
+  rpg_world *world;
+  rpg_pending_stat wanted;
+  const rpg_variant *kept;
+} gathering;
+
+static void *keep_gathered(void *context, size_t size) {
+  gathering *self = context;
+  rpg_variant *variant =
+      rpg_heap_admit(self->world->heap) ? add_variant(self->world, &self->wanted, size) : NULL;
+  self->kept = variant;
+  if (variant != NULL && (self->world->evaluation.met & RPG_MET_TARGET) != 0) {
+    variant->read = UINT32_MAX; /* the count of reads may not have begun */
+  }
+  return variant == NULL ? NULL : variant->contents;
+}
+
+rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                              rpg_number base, rpg_situation situation) {
+  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  if (cell == NULL && rpg_tags_to_gather(entity, stat) == 0) {
+    return rpg_value_from_base(world, entity, stat, NULL, base, situation);
+  }
+  if (cell == NULL || (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) != RPG_CELL_KNOWN) {
+    (void)rpg_read(world, entity, stat);
+    cell = rpg_cell_of(entity, stat);
+  }
+  const rpg_variant *variant = NULL;
+  if (!is_unknown(cell) && !stat->is_boolean) {
+    if ((cell->flags & RPG_CELL_BY_SITUATION) == 0) {
+      situation = (rpg_situation){0};
+    }
+    variant = rpg_variant_find(entity, cell, key_of(situation, RPG_FACETS));
+    if (variant == NULL || variant->read != 0) {
+      gathering self = {world, {entity, stat, RPG_FACETS, situation}, NULL};
+      world->evaluation.met = 0;
+      rpg_gather(world, entity, stat, situation, keep_gathered, &self);
+      variant = self.kept;
+    }
+  }
+  return variant == NULL
+             ? appraise(world, (rpg_pending_stat){entity, stat, RPG_FACET_VALUE, situation}, base)
+             : rpg_value_from_base(world, entity, stat, (const rpg_gathered *)variant->contents,
+                                   base, situation);
+}
+
+rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *value) {
+  world->evaluation.met |= RPG_MET_TARGET;
+  return target != NULL && target->readable ? rpg_read(world, target, value) : 0;
+}

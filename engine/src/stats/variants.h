@@ -1,0 +1,55 @@
+/* The cache of reads with tags. A stat's cell holds its plain value; what it comes to with other
+ * tags is kept in one block for the stat, which is emptied whenever that cell becomes stale. */
+#ifndef RPG_VARIANTS_H
+#define RPG_VARIANTS_H
+
+#include "stats/cell.h"
+
+typedef struct rpg_variant_key {
+  uint32_t tags;   /* the set's serial; 0 for none */
+  uint16_t facet;  /* RPG_FACETS: the stat's modifiers as gathered, for a read from any base */
+  uint16_t target; /* whether the read has one */
+} rpg_variant_key;
+
+typedef struct rpg_variant {
+  rpg_variant_key key;
+  uint32_t size; /* up to the next one */
+  /* 0; or, if it depends on the target, the one outermost read for which it holds. */
+  uint32_t read;
+  rpg_number contents[];
+} rpg_variant;
+
+typedef struct rpg_variants {
+  uint32_t used, room; /* bytes */
+  rpg_number contents[];
+} rpg_variants;
+
+static inline rpg_roster_key rpg_variants_key(const rpg_cell *cell) {
+  return rpg_key(RPG_KEPT_VARIANTS, (uint32_t)cell->key / RPG_FACETS, 0);
+}
+
+/* Null if there is none. */
+static RPG_INLINE rpg_variant *rpg_variant_find(const rpg_entity *entity, const rpg_cell *cell,
+                                                rpg_variant_key key) {
+  if ((cell->flags & RPG_CELL_HAS_VARIANTS) == 0) {
+    return NULL;
+  }
+  rpg_variants *all = rpg_map_get(&entity->rosters, rpg_variants_key(cell));
+  for (uint32_t at = 0; at < all->used;) {
+    rpg_variant *variant = (rpg_variant *)((char *)all->contents + at);
+    if (variant->key.tags == key.tags && variant->key.facet == key.facet &&
+        variant->key.target == key.target) {
+      return variant;
+    }
+    at += variant->size;
+  }
+  return NULL;
+}
+
+/* Makes room for one with `size` bytes of contents, in place of any with that key. The stat's
+ * others may be dropped for it. */
+rpg_variant *rpg_variant_add(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
+                             rpg_variant_key key, size_t size);
+void rpg_variants_free(rpg_world *world, rpg_entity *entity);
+
+#endif
