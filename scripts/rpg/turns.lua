@@ -120,21 +120,137 @@ local function pass(entity, event, moment)
   end
 end
 
+-- Fights --------------------------------------------------------------------------------------------
+-- A fight is the entities with one tag, and goes by that tag. The round of the fight that moved last is
+-- `world.round_number`, and the world's `data` has the rounds of the others.
+
+---The fight among all entities. No tag is empty.
+local EVERYONE = ""
+
+---@class rpg.turns.Fights
+---@field latest? string The fight that moved last. Until one has, `world.round_number` counts for any.
+---@field rounds? table<string, integer> Of the other fights.
+
+---@class rpg.turns.LastTurn
+---@field round? integer The round of an entity's last turn.
+---@field fight? string The fight of that turn. A turn taken before any fight moved counts in any.
+---@field earlier? table<string, integer> The round of its last turn in each other fight.
+
+---@param entity rpg.Entity
+---@return rpg.turns.Fights|rpg.turns.LastTurn state To be read only, for it may be a stand-in.
+local function state_of(entity)
+  return entity.data[STATE] or {}
+end
+
+---@param tag? string
+---@return string fight
+local function fight_named(tag)
+  check.value(tag, "string?", "tag")
+  return tag or EVERYONE
+end
+
+---@param fight string
+---@return rpg.Entity[]
+local function members_of(fight)
+  return rpg.entities(fight ~= EVERYONE and fight or nil)
+end
+
+---@param entity rpg.Entity
+---@param fight? string
+---@return boolean
+local function is_member(entity, fight)
+  return fight == EVERYONE or fight ~= nil and entity:is(fight)
+end
+
+---@param fight? string
+---@return integer
+local function round_of(fight)
+  local fights = state_of(rpg.world)
+  if (fights.latest or fight) == fight then
+    return rpg.world.round_number
+  end
+  return fights.rounds[fight] or 0
+end
+
+---Makes a fight the one whose round is `world.round_number`.
+---@param fight string
+local function make_latest(fight)
+  local world, round = rpg.world, round_of(fight)
+  local fights = common.state(world, STATE)
+  fights.rounds = fights.rounds or {}
+  if fights.latest and world.round_number > 0 then
+    fights.rounds[fights.latest] = world.round_number
+  end
+  fights.latest, fights.rounds[fight], world.round_number = fight, nil, round
+end
+
+---The fight in which a turn counts if the game names none: the latest, unless the entity is only in others.
+---@param entity rpg.Entity
+---@return string?
+local function usual_fight(entity)
+  local fights = state_of(rpg.world)
+  if fights.latest and not is_member(entity, fights.latest) then
+    for _, fight in ipairs(check.keys(fights.rounds)) do
+      if is_member(entity, fight) then
+        return fight
+      end
+    end
+  end
+  return fights.latest
+end
+
+---@param entity rpg.Entity
+---@param fight? string
+local function note_turn(entity, fight)
+  local last = common.state(entity, STATE)
+  if last.fight and last.fight ~= fight then
+    last.earlier = last.earlier or {}
+    last.earlier[last.fight] = last.round
+  end
+  last.fight, last.round = fight, round_of(fight)
+end
+
+---@param entity rpg.Entity
+---@param fight string
+---@return integer? round In which it last had a turn in that fight.
+local function last_round(entity, fight)
+  local last = state_of(entity)
+  if (last.fight or fight) == fight then
+    return last.round
+  end
+  return last.earlier and last.earlier[fight]
+end
+
+---The round that a fight is in: 0 before its first.
+---@param tag? string Default: the fight among all entities.
+---@return integer
+function turns.round(tag)
+  return round_of(fight_named(tag))
+end
+
 -- Taking turns --------------------------------------------------------------------------------------
+
+---@param entity rpg.Entity
+---@param fight? string
+local function start_turn(entity, fight)
+  entity.has_turn = true
+  note_turn(entity, fight)
+  pass(entity, "turn_started", "start")
+end
 
 ---Starts an entity's turn. Several entities can have theirs at once.
 ---@param entity rpg.Entity
+---@param tag? string The fight in which it counts as the entity's turn of the round. Default: the one that it is in.
 ---@return true?
 ---@return "gone"|"dead"|"started"|nil reason
-function turns.start(entity)
+function turns.start(entity, tag)
   check.value(entity, "entity", "entity")
+  check.value(tag, "string?", "tag")
   local reason = common.absence(entity) or entity.has_turn and "started"
   if reason then
     return nil, reason
   end
-  entity.has_turn = true
-  common.state(entity, STATE).round = rpg.world.round_number
-  pass(entity, "turn_started", "start")
+  start_turn(entity, tag or usual_fight(entity))
   return true
 end
 
@@ -152,14 +268,27 @@ function turns.finish(entity)
   return true
 end
 
+---Ends the turns of a fight's members, but for those that they are taking in another fight.
+---@param fight string
+local function finish_turns(fight)
+  for _, entity in ipairs(members_of(fight)) do
+    if entity.valid and entity.has_turn then
+      local taken_in = state_of(entity).fight
+      if fight == EVERYONE or taken_in == fight or not is_member(entity, taken_in) then
+        turns.finish(entity)
+      end
+    end
+  end
+end
+
 ---Of the living that have yet to act in a round, the one with the most initiative, then the oldest.
----@param tag? string
+---@param fight string
 ---@param round integer
 ---@return rpg.Entity?
-local function first_to_act(tag, round)
+local function first_to_act(fight, round)
   local first
-  for _, entity in ipairs(rpg.entities(tag)) do
-    local is_due = entity.alive and (entity.data[STATE] or {}).round ~= round
+  for _, entity in ipairs(members_of(fight)) do
+    local is_due = entity.alive and last_round(entity, fight) ~= round
     if is_due and (not first or entity.initiative > first.initiative) then
       first = entity
     end
@@ -167,28 +296,56 @@ local function first_to_act(tag, round)
   return first
 end
 
----Ends the turn in progress and starts the next, in order of `initiative`. When all have acted, a new round starts.
+---Ends a fight's turn in progress and starts the next, in order of `initiative`. When all have acted, a new round
+---starts.
 ---@param tag? string Who takes turns. Default: every entity.
 ---@return rpg.Entity? entity Whose turn it is. It is alive.
 ---@return "nobody"? reason
 function turns.next(tag)
-  local world = rpg.world
+  local fight = fight_named(tag)
   while true do
-    for _, entity in ipairs(rpg.entities(tag)) do
+    finish_turns(fight)
+    local round = round_of(fight)
+    local entity = round > 0 and first_to_act(fight, round)
+    if entity and entity.has_turn then
+      -- Its turn in another fight ends first. The hooks of that may change who is next.
       turns.finish(entity)
-    end
-    local entity = world.round_number > 0 and first_to_act(tag, world.round_number)
-    if entity then
-      turns.start(entity)
+    elseif entity then
+      make_latest(fight)
+      start_turn(entity, fight)
       if entity.alive then
         return entity
       end
-    elseif first_to_act(tag, world.round_number + 1) then
-      world.round_number = world.round_number + 1
-      world:emit("round_started", { number = world.round_number })
+    elseif first_to_act(fight, round + 1) then
+      make_latest(fight)
+      rpg.world.round_number = round + 1
+      rpg.world:emit("round_started", { number = round + 1, fight = tag })
     else
       return nil, "nobody"
     end
+  end
+end
+
+---Ends a fight's turn in progress and forgets the fight, so that `next` starts it afresh with round 1.
+---@param tag? string Default: the fight among all entities.
+function turns.reset(tag)
+  local fight = fight_named(tag)
+  finish_turns(fight)
+  -- Not only its members: one that has left may come back.
+  for _, entity in ipairs(rpg.entities()) do
+    local last = state_of(entity)
+    if (last.fight or fight) == fight then
+      last.round = nil
+    end
+    if last.earlier then
+      last.earlier[fight] = nil
+    end
+  end
+  local fights = state_of(rpg.world)
+  if (fights.latest or fight) == fight then
+    rpg.world.round_number = 0
+  else
+    fights.rounds[fight] = nil
   end
 end
 

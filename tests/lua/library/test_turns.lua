@@ -134,3 +134,89 @@ function TestTurns.test_refusals_and_mistakes()
   hero:despawn()
   refused("gone", turns.finish(hero))
 end
+
+---Spawns entities of these names, in one fight.
+---@param tag string
+---@param ... string
+---@return rpg.Entity ...
+local function spawn_in(tag, ...)
+  local spawned = {}
+  for index, name in ipairs({ ... }) do
+    spawned[index] = rpg.spawn(name, { tags = { tag } })
+  end
+  return table.unpack(spawned)
+end
+
+function TestTurns.test_each_fight_has_its_own_rounds_also_across_saves()
+  local rounds, order = {}, {}
+  rpg.trait("bell", { on_round_started = function(_, ev) rounds[#rounds + 1] = ev.fight .. ev.number end })
+  rpg.world:grant("bell")
+  spawn_in("cellar", "a", "b", "c")
+  spawn_in("roof", "x", "y")
+  for step = 1, 7 do
+    order[step] = next_names(1, "cellar") .. next_names(1, "roof")
+    rpg.load((rpg.save()))
+  end
+  lu.assertEquals(table.concat(order, " "), "ax by cx ay bx cy ax")
+  lu.assertEquals(table.concat(rounds, " "), "cellar1 roof1 roof2 cellar2 roof3 cellar3 roof4")
+  refused("nobody", turns.next("attic"))
+  lu.assertEquals({ turns.round("cellar"), turns.round("roof"), turns.round(), rpg.world.round_number }, { 3, 4, 0, 4 })
+end
+
+function TestTurns.test_an_entity_in_two_fights_has_a_turn_in_both()
+  local both = spawn_in("cellar", "both", "a")
+  spawn_in("roof", "x"):set_base("initiative", 1)
+  both:add_tag("roof")
+  turns.buff("weak", { turns = 9 })
+  local weak = both:apply("weak")
+  lu.assertEquals({ next_names(1, "cellar"), next_names(1, "roof"), both.has_turn }, { "both", "x", true })
+  lu.assertEquals({ next_names(1, "roof"), turns.left(weak) }, { "both", 8 })
+  lu.assertEquals({ next_names(1, "cellar"), both.has_turn }, { "a", true })
+  lu.assertEquals({ next_names(2, "roof"), next_names(2, "cellar") }, { "x both", "both a" })
+end
+
+function TestTurns.test_one_who_joins_late_acts_in_the_round_under_way()
+  spawn_in("cellar", "a", "b")
+  local late = spawn_in("roof", "late")
+  lu.assertEquals({ next_names(1, "roof"), next_names(1, "cellar") }, { "late", "a" })
+  late:remove_tag("roof")
+  late:add_tag("cellar")
+  lu.assertEquals({ next_names(1, "cellar"), late.has_turn }, { "b", false })
+  lu.assertEquals({ next_names(1, "cellar"), turns.round("cellar") }, { "late", 1 })
+end
+
+function TestTurns.test_reset_starts_one_fight_afresh()
+  local a, b = spawn_in("cellar", "a", "b")
+  spawn_in("roof", "x", "y")
+  lu.assertEquals({ next_names(2, "cellar"), next_names(1, "roof") }, { "a b", "x" })
+  a:remove_tag("cellar")
+  turns.reset("cellar")
+  a:add_tag("cellar")
+  lu.assertEquals({ b.has_turn, turns.round("cellar"), rpg.world.round_number }, { false, 0, 1 })
+  lu.assertEquals({ next_names(1, "roof"), next_names(2, "cellar"), rpg.world.round_number }, { "y", "a b", 1 })
+  turns.reset("cellar")
+  lu.assertEquals({ rpg.world.round_number, turns.round("roof") }, { 0, 1 })
+  rejects(function() turns.reset(hero) end, "tag")
+end
+
+function TestTurns.test_a_turn_started_by_the_game_counts_in_the_entitys_fight()
+  local _, b, c = spawn_in("cellar", "a", "b", "c", "d")
+  spawn_in("roof", "x")
+  c:add_tag("roof")
+  turns.next("cellar")
+  turns.next("roof")
+  take_turn(b)
+  turns.finish(c)
+  turns.start(c, "cellar")
+  lu.assertEquals({ next_names(2, "cellar"), c.has_turn }, { "d a", false })
+end
+
+function TestTurns.test_a_round_that_names_no_fight_goes_on_in_the_first_to_move()
+  local a, b, c = spawn_in("cellar", "a", "b", "c")
+  -- The state in which rpgrun 0.1.0 saves the middle of a round.
+  local world = rpg.world
+  world.round_number, a.has_turn = 3, true
+  a.data["rpg.turns"], b.data["rpg.turns"], c.data["rpg.turns"] = { round = 3 }, { round = 2 }, { round = 2 }
+  lu.assertEquals({ next_names(2, "cellar"), a.has_turn, rpg.world.round_number }, { "b c", false, 3 })
+  lu.assertEquals({ next_names(1, "cellar"), turns.round("cellar") }, { "a", 4 })
+end
