@@ -1,6 +1,7 @@
 std = "lua54"
 max_line_length = 120
-exclude_files = { "build" }
+-- The files of a release stay as they were, since its recording holds their hashes.
+exclude_files = { "build", "tests/released" }
 
 -- The global `rpg` has the fields that the editor's definition files give it.
 local api = {}

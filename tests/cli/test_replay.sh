@@ -1,5 +1,6 @@
 # --record, rpgrun replay, and recordings under rpgrun test.
 samples=$PWD/tests/samples
+released=$PWD/tests/released/0.1.0
 source "$(dirname "$0")/harness.sh"
 
 write game/rules.lua 'rpg.var("gold", 0)' 'return { wage = 5 }'
@@ -77,6 +78,38 @@ said=$(output)
 run 0 replay windows.rpgrec
 prints "$said"
 
+# A recording of version 1 plays without its checksums, and says nothing of the standard library.
+cp "$released"/camp.* .
+run 0 replay camp.rpgrec
+prints "$(head -n 2 camp.txt)"
+complains "version 1, so its checksums cannot be compared"
+[ "$(wc -l <"$scratch/err")" -eq 1 ] || fail "there should be one warning"
+echo '-- a comment' >>camp.lua
+run 0 replay camp.rpgrec --record camp.rpgrec
+complains "camp.lua' has changed"
+run 0 replay camp.rpgrec
+prints "$(head -n 2 camp.txt)"
+is_quiet
+
+# Written again, it has every input and host result.
+as_version_1() { sed -E 's/"version": 2/"version": 1/; s/"[0-9a-f]{16}"(,?)$/"0000000000000000"\1/' ambush.rpgrec; }
+as_version_1 >old.rpgrec
+run 0 replay old.rpgrec --record new.rpgrec
+prints "$said"
+inputs_and_results() { sed -n '/"host_functions"/,/"checksums"/p' "$1"; }
+[ "$(inputs_and_results new.rpgrec)" = "$(inputs_and_results old.rpgrec)" ] || fail "the inputs or results differ"
+run 0 replay new.rpgrec
+is_quiet
+
+# Its calls of host functions must still match, and a replay that fails writes nothing.
+as_version_1 | sed 's/"call": "line_of_sight"/"call": "other"/' >old.rpgrec
+run 1 replay old.rpgrec --record unwritten.rpgrec
+complains "at tick 2: scripts called a host function"
+[ ! -e unwritten.rpgrec ] || fail "nothing should be written"
+as_version_1 | sed 's/"emit": "order"/"emit": "ignored"/' >old.rpgrec
+run 1 replay old.rpgrec
+complains "at tick 2: scripts did not call a host function"
+
 # refused SED_SCRIPT WORDS
 refused() {
   sed "$1" ambush.rpgrec >bad.rpgrec
@@ -87,7 +120,7 @@ refused 'd' "it is empty"
 refused '40q' "cut short"
 refused '1s/.*/hello/' "not a recording"
 refused 's/rpgrun recording/rpgrun save/' "its format is 'rpgrun save'"
-refused 's/"version": 1/"version": 2/' "version 2, which is newer"
+refused 's/"version": 2/"version": 3/' "version 3, which is newer"
 refused 's/"seed": "1"/"seed": "one"/' "'seed'"
 refused 's/"nesting": 32/"nesting": -1/' "'nesting'"
 refused 's/"nesting": 32/"nesting": 900/' "a limit is out of range"

@@ -42,7 +42,8 @@ static void order(scene *self, int64_t tick, uint64_t entity, const char *cry) {
   OK(rpg_runtime_add_input(self->runtime, &input));
 }
 
-/* As tests/samples/ambush.rpgrec was made. */
+/* As tests/samples/ambush.rpgrec was made. When its checksums change, set its version to 1 and
+ * write it again, over itself, with `rpgrun replay --record`. */
 static void record_the_ambush(scene *self, const char *path) {
   open_scene(self);
   OK(rpg_runtime_add_host_function(self->runtime, "line_of_sight", line_of_sight, NULL));

@@ -190,7 +190,7 @@ const option options[] = {
     {"--save", "F", "write a save at the end", OPTIONS_PLAY, CALLS(set_save_path)},
     {"--checksum", NULL, "print the final rpg.checksum() as the last line", OPTIONS_PLAY,
      SETS(wants_checksum)},
-    {"--record", "F", "write a recording, for 'rpgrun replay' and 'rpgrun test'", OPTIONS_RUN,
+    {"--record", "F", "write a recording, for 'rpgrun replay' and 'rpgrun test'", OPTIONS_PLAY,
      CALLS(set_record_path)},
     {"--sync-test", NULL, "run each tick twice, and name the first value that differs",
      OPTIONS_PLAY, SETS(tests_sync)},

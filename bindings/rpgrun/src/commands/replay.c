@@ -14,12 +14,18 @@
 
 static char *play(session *playing, const rpg_recording *recording) {
   const rpg_world *world = playing->world;
-  rpg_status status = rpg_runtime_start_replay(playing->runtime, recording);
+  const char *record_path = playing->asked->record_path;
+  rpg_status status = record_path ? rpg_runtime_start_recording(playing->runtime) : RPG_OK;
+  if (status == RPG_OK)
+    status = rpg_runtime_start_replay(playing->runtime, recording);
   while (status == RPG_OK && rpg_runtime_is_replaying(playing->runtime) && !is_cut_short(playing))
     status = tick_session(playing);
   finish_output(playing);
   if (is_cut_short(playing))
     return format_text("interrupted at tick %" PRId64, rpg_now(world));
+  /* A replay that stopped early writes nothing: the new file may be meant to replace the old. */
+  if (status == RPG_OK && record_path)
+    status = rpg_runtime_write_recording(playing->runtime, record_path);
   if (status != RPG_OK || save_and_print_checksum(playing) != RPG_OK)
     return format_text("%s", rpg_runtime_error_message(playing->runtime));
   if (rpg_reports(world).count == 0)
@@ -69,7 +75,9 @@ const command replay_command = {
     .summary = "play a recording, and check that it goes as it did",
     .details =
         "Plays a recording that --record, the workbench or a game has made. It names the\n"
-        "scripts that have changed since, and fails at the first tick whose checksum differs.",
+        "scripts that have changed since, and fails at the first tick whose checksum differs.\n"
+        "The checksums of a version 1 recording cannot be compared; --record writes it again\n"
+        "with new ones.",
     .example = "rpgrun --record duel.rpgrec examples/arena.lua && rpgrun replay duel.rpgrec",
     .option_groups = OPTIONS_GENERAL | OPTIONS_PLAY,
     .run = run,

@@ -43,7 +43,11 @@ RPG_API int64_t rpg_recording_ticks(const rpg_recording *recording);
 /* Adds the recording's script folders to a runtime that has run nothing, and plays all that came
  * before the first tick; each rpg_runtime_tick() then plays one more. Either gives RPG_ERROR_DESYNC
  * where the world differs from the recorded one, and any error ends the replay. The log is warned
- * of each file that has changed. The recording may be freed at once. */
+ * of each file that has changed. The recording may be freed at once.
+ *
+ * The checksums of a version 1 recording cannot be compared: the log is warned once, and only its
+ * calls of host functions must match. A runtime that records while it replays writes the same run
+ * in the present version. */
 RPG_API rpg_status rpg_runtime_start_replay(rpg_runtime *runtime, const rpg_recording *recording);
 /* Whether ticks are left to play. A restore goes back in the replay too. */
 RPG_API bool rpg_runtime_is_replaying(const rpg_runtime *runtime);

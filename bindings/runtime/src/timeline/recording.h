@@ -8,7 +8,9 @@
 #include <jansson.h>
 
 #define RPG_RECORDING_FORMAT "rpgrun recording"
-#define RPG_RECORDING_VERSION 1
+#define RPG_RECORDING_VERSION 2
+/* The checksums of earlier versions cover other state than this program's do. */
+#define RPG_RECORDING_OLDEST_COMPARABLE 2
 /* A checksum or a file's hash, and a quick checksum, in hexadecimal. */
 #define RPG_FULL_DIGITS 16
 #define RPG_QUICK_DIGITS 8

@@ -68,13 +68,32 @@ static rpg_status play_input(rpg_runtime *runtime, json_t *input) {
 
 /* ---- Comparing ---- */
 
+static int64_t recorded_version(const rpg_runtime *runtime) {
+  return json_integer_value(recorded(runtime, "version"));
+}
+
+static bool has_comparable_checksums(const rpg_runtime *runtime) {
+  return recorded_version(runtime) >= RPG_RECORDING_OLDEST_COMPARABLE;
+}
+
+static void warn_of_old_checksums(rpg_runtime *runtime) {
+  char warning[RPG_RECORDING_MESSAGE_SIZE];
+  snprintf(warning, sizeof warning,
+           "the recording has format version %" PRId64 ", so its checksums cannot be compared; "
+           "'rpgrun replay OLD --record NEW' writes it again with new ones",
+           recorded_version(runtime));
+  rpg_warn(runtime->world, warning);
+}
+
 static void warn_of_changed_files(rpg_runtime *runtime) {
   rpg_script_file_list files = rpg_runtime_files(runtime);
   size_t *compared = &runtime->play->timeline.files_compared;
   for (; *compared < files.count; ++*compared) {
     const rpg_script_file *file = &files.items[*compared];
     const char *hash = text_of(recorded(runtime, "files"), file->name);
-    if (hash && strcmp(hash, rpg_digest_of_hash(file->hash).digits) != 0) {
+    /* An older format comes from an older program, whose standard library is bound to differ. */
+    bool should_match = file->path || has_comparable_checksums(runtime);
+    if (hash && should_match && strcmp(hash, rpg_digest_of_hash(file->hash).digits) != 0) {
       char warning[RPG_RECORDING_MESSAGE_SIZE];
       snprintf(warning, sizeof warning, "'%s' has changed since the recording was made",
                file->path ? file->path : file->name);
@@ -93,20 +112,31 @@ static int64_t quick_checksums_before(const rpg_runtime *runtime, int64_t end) {
   return end - start;
 }
 
+/* Without checksums, a call that was left out shows only in its result, which no one has taken. */
+static bool has_unused_result(const rpg_runtime *runtime, int64_t last_tick) {
+  const json_t *result =
+      json_array_get(recorded(runtime, "host_results"), runtime->play->timeline.results_replayed);
+  return result && json_integer_value(json_object_get(result, "tick")) <= last_tick;
+}
+
 /* `place` is the checksum's among those recorded; the final one comes after them. */
 static rpg_status compare(rpg_runtime *runtime, int64_t place) {
   const json_t *listed = json_array_get(recorded(runtime, "checksums"), (size_t)place);
   const char *expected = json_string_value(listed ? listed : recorded(runtime, "final_checksum"));
-  bool is_full = strlen(expected) == RPG_FULL_DIGITS;
-  rpg_digest found;
-  rpg_status status = rpg_digest_of_world(runtime->world, is_full, &found);
-  if (status != RPG_OK)
-    return status;
-  char cause[128] = "scripts called a host function that they did not call then";
-  if (!runtime->play->timeline.replay_is_astray) {
-    if (strcmp(found.digits, expected) == 0)
-      return RPG_OK;
+  bool is_full = has_comparable_checksums(runtime) && strlen(expected) == RPG_FULL_DIGITS;
+  char cause[128];
+  if (runtime->play->timeline.replay_is_astray) {
+    snprintf(cause, sizeof cause, "scripts called a host function that they did not call then");
+  } else if (has_comparable_checksums(runtime)) {
+    rpg_digest found;
+    rpg_status status = rpg_digest_of_world(runtime->world, is_full, &found);
+    if (status != RPG_OK || strcmp(found.digits, expected) == 0)
+      return status;
     snprintf(cause, sizeof cause, "the checksum is %s, and was %s", found.digits, expected);
+  } else if (has_unused_result(runtime, place + 1)) {
+    snprintf(cause, sizeof cause, "scripts did not call a host function that they called then");
+  } else {
+    return RPG_OK;
   }
   char doubt[128] = "";
   if (is_full && quick_checksums_before(runtime, place) > 0)
@@ -168,5 +198,7 @@ rpg_status rpg_runtime_start_replay(rpg_runtime *runtime, const rpg_recording *r
                          "a replay needs a runtime that has run nothing");
   runtime->timeline.replay = json_incref(recording->root);
   runtime->play->timeline.is_replaying = true;
+  if (!has_comparable_checksums(runtime))
+    warn_of_old_checksums(runtime);
   return play_up_to_the_next_tick(runtime, take_surroundings(runtime));
 }
