@@ -1,4 +1,5 @@
 local lu = require "luaunit"
+local rpg = require "rpg"
 local support = require "support"
 local pass, refused, rejects = support.pass, support.refused, support.rejects
 
@@ -214,8 +215,7 @@ end
 function TestTurns.test_a_round_that_names_no_fight_goes_on_in_the_first_to_move()
   local a, b, c = spawn_in("cellar", "a", "b", "c")
   -- The state in which rpgrun 0.1.0 saves the middle of a round.
-  local world = rpg.world
-  world.round_number, a.has_turn = 3, true
+  rpg.world.round_number, a.has_turn = 3, true
   a.data["rpg.turns"], b.data["rpg.turns"], c.data["rpg.turns"] = { round = 3 }, { round = 2 }, { round = 2 }
   lu.assertEquals({ next_names(2, "cellar"), a.has_turn, rpg.world.round_number }, { "b c", false, 3 })
   lu.assertEquals({ next_names(1, "cellar"), turns.round("cellar") }, { "a", 4 })
