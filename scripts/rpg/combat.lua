@@ -17,7 +17,7 @@ common.provide("stat", "leech", { min = 0 })
 common.provide("stat", "thorns", { min = 0 })
 common.provide("event", "evaded")
 
-local IS_ATTACK = "ev.tags.attack and ev.has_source and not ev.on_self"
+local FROM_ANOTHER = "ev.has_source and not ev.on_self"
 local ORDERED_CONVERSION = "combat conversion"
 
 -- Ahead of the game's own hooks, so that they see the tags and are spared the hits that miss.
@@ -33,7 +33,7 @@ common.provide("trait", "combat", {
     {
       name = "evasion",
       on = "incoming_damage",
-      when = IS_ATTACK .. " and evasion > 0",
+      when = "ev.tags.attack and evasion > 0 and " .. FROM_ANOTHER,
       chance = "min(evasion / (evasion + ev.source.accuracy), max_evade_chance)",
       cancel = true,
       emit = "evaded",
@@ -41,7 +41,7 @@ common.provide("trait", "combat", {
     {
       name = "thorns",
       on = "took_damage",
-      when = "thorns > 0 and " .. IS_ATTACK,
+      when = "ev.tags.attack and thorns > 0 and " .. FROM_ANOTHER,
       to = "source",
       damage = { amount = "thorns", type = "physical", tags = "thorns", raw = true },
     },

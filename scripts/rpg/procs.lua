@@ -113,12 +113,14 @@ local function chance_now(proc, rate, history)
   return rate
 end
 
+---A proc that is only a chance needs none.
 ---@param entity rpg.Entity
----@param stat string
----@param query table? The proc's tags.
----@return number
-local function read(entity, stat, query)
-  return query and entity:get(stat, query) or entity[stat]
+---@param name string
+---@return rpg.internal.ProcHistory
+local function new_history(entity, name)
+  local history = { misses = 0, ready = 0 }
+  common.state(entity, STATE)[name] = history
+  return history
 end
 
 ---Tries a proc. Its cooldown and its run of luck belong to the entity, not to the item or buff that asks.
@@ -127,27 +129,30 @@ end
 ---@return true?
 ---@return "gone"|"cooldown"|"chance"|nil reason
 function procs.try(entity, name)
-  if type(entity) ~= "userdata" or not entity.alive then -- the full check would cost as much as the try
+  local proc = registry:get(name)
+  if type(entity) ~= "userdata" or not entity.valid then -- the full check would cost more than the try
     check.value(entity, "entity", "entity")
-    if not entity.valid then
-      registry:get(name)
-      return nil, "gone"
-    end
+    return nil, "gone"
   end
-  local proc, now = registry:get(name), rpg.now()
-  local histories = common.state(entity, STATE)
-  local history = histories[name] or { misses = 0, ready = 0 }
-  histories[name] = history
-  if now < history.ready then
+  local histories = entity.data[STATE]
+  local history = histories and histories[name]
+  if history and rpg.now() < history.ready then
     return nil, "cooldown"
   end
-  local chance = chance_now(proc, read(entity, proc.rate, proc.query), history)
-  history.tried = now
+  local chance = proc.query and entity:get(proc.rate, proc.query) or entity[proc.rate]
+  if proc.is_timed or proc.is_pseudo_random then
+    history = history or new_history(entity, name)
+    chance = chance_now(proc, chance, history)
+    history.tried, history.misses = rpg.now(), history.misses + (chance > 0 and 1 or 0)
+  end
   if chance < 1 and rpg.random() >= chance then
-    history.misses = history.misses + (chance > 0 and 1 or 0)
     return nil, "chance"
   end
-  history.misses, history.ready = 0, common.tick_after(read(entity, proc.cooldown, proc.query))
+  local cooldown = proc.query and entity:get(proc.cooldown, proc.query) or entity[proc.cooldown]
+  if history or cooldown > 0 then
+    history = history or new_history(entity, name)
+    history.misses, history.ready = 0, common.tick_after(cooldown)
+  end
   return true
 end
 

@@ -59,79 +59,83 @@ provide_ailment("burn", "fire", { instances = "many", group = "burn", strength =
 provide_ailment("poison", "poison", { instances = "many" })
 provide_ailment("bleed", "physical", { instances = "per_source", max_stacks = "source.max_bleed_stacks" })
 
+-- Diminishing returns -------------------------------------------------------------------------------
+
 ---@class rpg.internal.Streak
 ---@field count integer How many of the category have landed.
 ---@field ends integer The tick at which they are forgotten, unless one is still on.
 
----@param entity rpg.Entity
----@param category string
----@return rpg.internal.Streak
-local function streak_of(entity, category)
-  local streak = (entity.data[STATE] or {})[category]
-  local goes_on = streak and (rpg.now() < streak.ends or entity:has("control." .. category))
-  return goes_on and streak or { count = 0, ends = 0 }
+---@class rpg.internal.Control
+---@field categories string[] In order: "stun", for a buff tagged "control.stun".
+---@field query table Its tags, to read stats with.
+
+---@type table<string, rpg.internal.Control> By the buff's name.
+local controls = rpg.memo()
+
+---@param buff string
+---@param tags table<string, true>
+---@return rpg.internal.Control
+local function describe_control(buff, tags)
+  local control = { categories = {}, query = { tags = check.keys(tags) } }
+  for _, tag in ipairs(control.query.tags) do
+    control.categories[#control.categories + 1] = tag:match("^control%.([^.]+)$")
+  end
+  controls[buff] = control
+  return control
 end
 
 ---@param entity rpg.Entity
 ---@param category string
+---@return rpg.internal.Streak?
+local function streak_of(entity, category)
+  local streaks = entity.data[STATE]
+  local streak = streaks and streaks[category]
+  return streak and (rpg.now() < streak.ends or entity:has("control." .. category)) and streak or nil
+end
+
+---@param entity rpg.Entity
+---@param category string
+---@param streak rpg.internal.Streak?
 ---@return number
-local function share_left(entity, category)
-  local query, count = { tags = { category, "control." .. category } }, streak_of(entity, category).count
+local function share_left(entity, category, streak)
+  local query, count = { tags = { category, "control." .. category } }, streak and streak.count or 0
   if count >= entity:get("diminishing_limit", query) then
     return 0
   end
-  local share, factor = 1, entity:get("diminishing_factor", query)
+  local share, factor = 1, count > 0 and entity:get("diminishing_factor", query)
   for _ = 1, count do
     share = share * factor
   end
   return share
 end
 
----@param tags table<string, true>
----@return string[] categories In order: "stun", for a buff tagged "control.stun".
-local function categories_among(tags)
-  local categories = {}
-  for tag in pairs(tags) do
-    categories[#categories + 1] = tag:match("^control%.([^.]+)$")
-  end
-  table.sort(categories)
-  return categories
-end
-
----@param entity rpg.Entity
----@param streak rpg.internal.Streak
----@param tags table<string, true>
-local function open_window(entity, streak, tags)
-  streak.ends = common.tick_after(entity:get("diminishing_window", { tags = tags }))
-end
-
----A control counts in its first category, and keeps the streaks of all of them from ending while it is on.
+---A control counts in its first category. While it is on, it keeps the streaks of all of them from ending.
 ---@param self rpg.Effect
 ---@param ev rpg.Event
 local function diminish(self, ev)
-  local target = self.owner
-  for place, category in ipairs(categories_among(ev.tags)) do
+  local target, control = self.owner, controls[ev.name] or describe_control(ev.name, ev.tags)
+  for place, category in ipairs(control.categories) do
     local streak = streak_of(target, category)
     if place == 1 and ev.duration and ev.duration > 0 then
-      ev.duration = ev.duration * share_left(target, category)
+      ev.duration = ev.duration * share_left(target, category, streak)
       if ev.duration == 0 then
         ev.cancel = true
         return
       end
-      streak.count = streak.count + 1
-      open_window(target, streak, ev.tags)
+      streak = { count = streak and streak.count + 1 or 1, ends = streak and streak.ends or 0 }
     end
-    common.state(target, STATE)[category] = streak.count > 0 and streak or nil
+    common.state(target, STATE)[category] = streak
   end
 end
 
 ---@param self rpg.Effect
 ---@param ev rpg.Event
-local function start_windows(self, ev)
-  local streaks = self.owner.data[STATE] or {}
-  for _, category in ipairs(categories_among(ev.tags)) do
+local function start_window(self, ev)
+  local target, control = self.owner, controls[ev.name] or describe_control(ev.name, ev.tags)
+  local streaks = target.data[STATE] or {}
+  for _, category in ipairs(control.categories) do
     if streaks[category] then
-      open_window(self.owner, streaks[category], ev.tags)
+      streaks[category].ends = common.tick_after(target:get("diminishing_window", control.query))
     end
   end
 end
@@ -150,7 +154,7 @@ common.provide("trait", "statuses", {
   },
   triggers = {
     { name = "diminishing returns", on = "receiving_buff", when = "ev.tags.control", run = diminish },
-    { name = "diminishing window", on = "lost_buff", when = "ev.tags.control", run = start_windows },
+    { name = "diminishing window", on = "lost_buff", when = "ev.tags.control", run = start_window },
   },
   on_died = function(self) self.owner.data[STATE] = nil end,
 })
@@ -166,7 +170,7 @@ function statuses.diminished(entity, category)
   if not entity.valid then
     return nil, "gone"
   end
-  return share_left(entity, category)
+  return share_left(entity, category, streak_of(entity, category))
 end
 
 ---Forgets the controls that an entity has suffered, as at the start of a new fight.

@@ -14,7 +14,7 @@ struct rpg_damage_type {
   rpg_value *scale;
   const rpg_formula *taken;
   const rpg_tags *tags; /* its name, and those that it was given */
-  rpg_map values;       /* a name with TYPE in it, by index + 1 -> its own such name */
+  RPG_ARRAY(const rpg_symbol *) names; /* its own for each of the world's patterns, or the first of them */
   /* The latest sets that `tags` was added to, by serial. A hit asks for the same again and again.
    */
   struct rpg_typed_tags {
@@ -24,6 +24,7 @@ struct rpg_damage_type {
 
 /* In a formula's name, it stands for a damage type. */
 #define RPG_TYPE_PLACEHOLDER "TYPE"
+#define RPG_MAX_TYPE_PATTERNS 64
 
 static inline rpg_damage_type *rpg_damage_type_at(const rpg_world *world, size_t index) {
   return rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
@@ -38,18 +39,19 @@ static RPG_INLINE const rpg_tags *rpg_typed_tags(rpg_world *world, rpg_damage_ty
   return known->without == tags ? known->with : rpg_add_type_tags(world, type, tags);
 }
 
-rpg_symbol *rpg_name_for_type(rpg_world *world, rpg_damage_type *type, uint32_t pattern);
+void rpg_fill_in_patterns(rpg_world *world, rpg_damage_type *type);
 
-/* The value that `pattern`, the index of a symbol such as TYPE_min, names for the type; or null. */
+/* The value that `pattern`, the index of a name such as TYPE_min, names for the type; or null. */
 static RPG_INLINE rpg_value *rpg_type_value(rpg_world *world, rpg_damage_type *type,
                                             uint32_t pattern) {
-  const rpg_symbol *name = rpg_map_get(&type->values, (uint64_t)pattern + 1);
-  name = name != NULL ? name : rpg_name_for_type(world, type, pattern);
-  return (rpg_value *)name->definitions[RPG_DEFINITION_VALUE];
+  if (pattern >= type->names.count) {
+    rpg_fill_in_patterns(world, type);
+  }
+  return (rpg_value *)type->names.items[pattern]->definitions[RPG_DEFINITION_VALUE];
 }
 
-/* That some type has such a value, since otherwise the name is a mistake. */
-rpg_status rpg_need_type_values(rpg_world *world, const rpg_symbol *pattern);
+/* Gives its index. Some type must have such a value, since otherwise the name is a mistake. */
+rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern, uint32_t *index);
 /* `tags`, and the "vs." tags that the target calls for. */
 const rpg_tags *rpg_add_tags_against(rpg_world *world, const rpg_entity *target,
                                      const rpg_tags *tags);

@@ -103,28 +103,51 @@ const rpg_tags *rpg_add_tags_against(rpg_world *world, const rpg_entity *target,
 
 /* ---- Names with TYPE in them ---- */
 
-rpg_symbol *rpg_name_for_type(rpg_world *world, rpg_damage_type *type, uint32_t pattern) {
-  const char *rest = world->names->symbols.items[pattern]->text;
-  const char *mark = strstr(rest, RPG_TYPE_PLACEHOLDER);
-  rpg_text text = {0};
-  rpg_text_append(world->zone, &text, rest, (size_t)(mark - rest));
-  rpg_text_append_identifier(world->zone, &text, type->definition.symbol->text);
-  rest = mark + strlen(RPG_TYPE_PLACEHOLDER);
-  rpg_text_append(world->zone, &text, rest, strlen(rest));
-  rpg_symbol *name = rpg_symbol_of(world, text.bytes);
-  rpg_text_free(world->zone, &text);
-  rpg_map_put(world->definitions.zone, &type->values, (uint64_t)pattern + 1)->pointer = name;
-  return name;
+static void write_name(rpg_world *world, rpg_text *text, const rpg_symbol *pattern,
+                       const rpg_damage_type *type) {
+  const char *mark = strstr(pattern->text, RPG_TYPE_PLACEHOLDER);
+  rpg_text_format(world->zone, text, "%.*s", (int)(mark - pattern->text), pattern->text);
+  rpg_text_append_identifier(world->zone, text, type->definition.symbol->text);
+  rpg_text_format(world->zone, text, "%s", mark + strlen(RPG_TYPE_PLACEHOLDER));
 }
 
-rpg_status rpg_need_type_values(rpg_world *world, const rpg_symbol *pattern) {
-  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
-    RPG_TRY(rpg_admit(world));
-    if (rpg_type_value(world, rpg_damage_type_at(world, i), pattern->name.index) != NULL) {
-      return RPG_OK;
-    }
+RPG_RARE void rpg_fill_in_patterns(rpg_world *world, rpg_damage_type *type) {
+  const rpg_definitions *definitions = &world->definitions;
+  while (type->names.count < definitions->type_patterns.count) {
+    rpg_text text = {0};
+    write_name(world, &text, definitions->type_patterns.items[type->names.count], type);
+    const rpg_symbol *name = rpg_symbol_of(world, text.bytes);
+    RPG_PUSH(definitions->zone, type->names, name);
+    rpg_text_free(world->zone, &text);
   }
-  return rpg_fail(world, RPG_ERROR_UNKNOWN, "no damage type has a value named '%s'", pattern->text);
+}
+
+static bool names_a_value(rpg_world *world, const rpg_symbol *pattern) {
+  bool is_found = false;
+  for (uint32_t i = 0; !is_found && i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
+    rpg_text text = {0};
+    write_name(world, &text, pattern, rpg_damage_type_at(world, i));
+    const rpg_symbol *name = rpg_names_look_up(world->names, text.bytes, text.length);
+    is_found = name != NULL && name->definitions[RPG_DEFINITION_VALUE] != NULL;
+    rpg_text_free(world->zone, &text);
+  }
+  return is_found;
+}
+
+rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern, uint32_t *index) {
+  rpg_definitions *definitions = &world->definitions;
+  if (!names_a_value(world, pattern)) {
+    return rpg_fail(world, RPG_ERROR_UNKNOWN, "no damage type has a value named '%s'", pattern->text);
+  }
+  *index = 0;
+  while (*index < definitions->type_patterns.count && definitions->type_patterns.items[*index] != pattern) {
+    ++*index;
+  }
+  if (*index == definitions->type_patterns.count) {
+    RPG_TRY(rpg_need_room(world, *index, RPG_MAX_TYPE_PATTERNS, "names with TYPE in them"));
+    RPG_PUSH(definitions->zone, definitions->type_patterns, pattern);
+  }
+  return RPG_OK;
 }
 
 /* ---- Built in ---- */

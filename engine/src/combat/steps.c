@@ -30,14 +30,13 @@ static RPG_INLINE bool is_one_value(rpg_world *world, const rpg_formula *formula
   return input.source == RPG_INPUT_OWN;
 }
 
-/* Most types come to nothing in most hits, and this finds that out without running the formula. */
-static RPG_INLINE bool is_plainly_zero(const rpg_context *context, const rpg_formula *formula,
-                                       rpg_damage_type *type) {
+/* For the context's part and type. Most of these formulas are one name, and are not run. */
+static RPG_INLINE rpg_number run_by_part(rpg_context *of_part, const rpg_formula *formula) {
   rpg_value *value = NULL;
-  rpg_number number = 0;
-  return formula == NULL ||
-         (is_one_value(context->world, formula, type, &value) &&
-          (value == NULL || (rpg_read_if_at_hand(context->entity, value, &number) && number == 0)));
+  if (!is_one_value(of_part->world, formula, of_part->type, &value)) {
+    return rpg_run_in(of_part, formula);
+  }
+  return value == NULL ? 0 : rpg_read_in(of_part->world, of_part->entity, value, of_part->situation);
 }
 
 typedef struct type_span {
@@ -115,7 +114,7 @@ static rpg_number end_of_range(rpg_context *of_part, const rpg_formula *formula,
       stat != NULL && stat->kind == RPG_VALUE_STAT) {
     return rpg_read_from_base(of_part->world, of_part->entity, stat, given, of_part->situation);
   }
-  return rpg_add(given == RPG_NONE ? 0 : given, rpg_run_in(of_part, formula));
+  return rpg_add(given == RPG_NONE ? 0 : given, run_by_part(of_part, formula));
 }
 
 /* With a base of 0 in place of its own, only a stat that nothing touches is sure to be 0. */
@@ -183,12 +182,9 @@ static uint32_t place_in_order(const rpg_event_changes *changes, uint32_t type) 
   return place;
 }
 
-static rpg_number share_of(conversion *self, const rpg_formula *formula, rpg_damage_type *to) {
-  if (is_plainly_zero(&self->of_part, formula, to)) {
-    return 0;
-  }
+static RPG_INLINE rpg_number share_of(conversion *self, const rpg_formula *formula, rpg_damage_type *to) {
   self->of_part.type = to;
-  return rpg_max(0, rpg_run_in(&self->of_part, formula));
+  return formula == NULL ? 0 : rpg_max(0, run_by_part(&self->of_part, formula));
 }
 
 /* Gives the type `to` a share of each open portion of `from`, which together are `whole`. */
@@ -297,37 +293,30 @@ RPG_OUT_OF_LINE static void convert(const rpg_context *context, rpg_record *hit,
 
 /* ---- All the changes of a step ---- */
 
-static void follow(rpg_context *context, rpg_record *record) {
-  if (record->event.shape == RPG_EVENT_HIT) {
-    rpg_record_sum_parts(context->world, record);
-  }
-  *context = rpg_trigger_context(context->world, context->effect, record);
-}
-
 void rpg_change_event(rpg_context *context, rpg_record *record, const rpg_event_changes *changes) {
   rpg_world *world = context->world;
   rpg_event *event = &record->event;
   record->revised = true;
   if (changes->roll_min != NULL) {
     roll(*context, record, changes);
-    follow(context, record);
+    rpg_record_sum_parts(world, record);
   }
   if (changes->tags != NULL) {
     const rpg_tags *tags = record->tags;
     rpg_report_status(world, rpg_tags_add_names(world, &tags, rpg_tags_list(changes->tags)),
                       "tagging a hit", context->entity);
     rpg_record_set_tags(record, tags);
-    follow(context, record);
   }
   if (changes->convert != NULL || changes->extra != NULL) {
     convert(context, record, changes);
-    follow(context, record);
+    rpg_record_sum_parts(world, record);
   }
   if (changes->part != NULL) {
     change_parts(*context, record, changes);
-    follow(context, record);
+    rpg_record_sum_parts(world, record);
   }
   if (changes->amount != NULL) {
+    context->situation.tags = rpg_tags_of_whole(world, record);
     const rpg_number amount = rpg_max(0, rpg_run_in(context, changes->amount));
     if (event->shape == RPG_EVENT_HIT) {
       rpg_record_set_amount(world, record, amount);

@@ -23,7 +23,7 @@ typedef struct rpg_hook {
   rpg_callback callback;
   rpg_site site;
   rpg_value *watched;              /* if it is a watcher */
-  const rpg_trigger_spec *trigger; /* if it is one; then it need have no callback */
+  rpg_trigger_spec *trigger; /* if it is one; then it need have no callback */
 } rpg_hook;
 
 /* A roster that every instance joins. */

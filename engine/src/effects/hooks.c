@@ -84,6 +84,10 @@ void rpg_dispatch_roster(rpg_world *world, rpg_entity *entity, rpg_roster_key ro
     rpg_charge(world, 1);
     rpg_effect *effect = link->effect;
     rpg_hook *hook = rpg_link_spec_of(link)->hook;
+    if (hook->trigger != NULL && rpg_is_ruled_out(hook->trigger, record->tags) &&
+        rpg_explainer_of(record) == NULL) {
+      continue;
+    }
     if (!rpg_effect_is_acting(effect) || effect->serial > newest ||
         (hook->trigger != NULL && !rpg_trigger_fire(world, effect, hook, record))) {
       continue;

@@ -12,8 +12,7 @@
 
 enum { NOTE_SIZE = 2 * RPG_MAX_NAME_LENGTH };
 
-/* A hit as a whole counts as each type that it has a part of. */
-static const rpg_tags *tags_of(rpg_world *world, rpg_record *record) {
+const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_record *record) {
   if (record->typed_tags == NULL) {
     const rpg_tags *tags = record->tags;
     for (size_t i = 0; i < record->event.part_count; i++) {
@@ -26,12 +25,12 @@ static const rpg_tags *tags_of(rpg_world *world, rpg_record *record) {
   return record->typed_tags;
 }
 
-RPG_INLINE_AT_LINK rpg_context rpg_trigger_context(rpg_world *world, const rpg_effect *effect,
+static RPG_INLINE rpg_context context_of(rpg_world *world, const rpg_effect *effect,
                                                    rpg_record *record) {
   rpg_context context = rpg_context_of(world, effect->owner, effect);
   context.event = record;
   context.is_one_off = true;
-  context.situation.tags = tags_of(world, record);
+  context.situation.tags = rpg_tags_of_whole(world, record);
   context.situation.target =
       record->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : record->target;
   return context;
@@ -50,10 +49,37 @@ static bool is_cooling_down(const rpg_context *context, const rpg_trigger_spec *
   return context->world->now < (int64_t)rpg_tally(context->entity, trigger->cooldown_key);
 }
 
+typedef struct tag_reader {
+  rpg_reader reader;
+  rpg_context *context;
+  bool needs_more;
+} tag_reader;
+
+static rpg_number read_only_tags(rpg_reader *reader, rpg_input input, rpg_number level) {
+  tag_reader *self = (tag_reader *)reader;
+  self->needs_more |= input.source != RPG_INPUT_EVENT_TAG;
+  return self->needs_more ? 0 : rpg_context_read(&self->context->reader, input, level);
+}
+
+RPG_RARE static void judge_tags(rpg_context *context, rpg_trigger_spec *trigger) {
+  tag_reader self = {{read_only_tags}, context, false};
+  const bool holds = rpg_formula_run(trigger->when, &self.reader) != 0;
+  const rpg_tags *tags = context->event->tags;
+  *rpg_verdict_for(trigger, tags) = (rpg_tags_verdict){tags, !holds && !self.needs_more, holds && !self.needs_more};
+}
+
+static RPG_INLINE bool condition_holds(rpg_context *context, rpg_trigger_spec *trigger) {
+  const rpg_tags_verdict *verdict = rpg_verdict_for(trigger, context->event->tags);
+  if (verdict->tags != context->event->tags) {
+    judge_tags(context, trigger);
+  }
+  return verdict->suffice || rpg_run_in(context, trigger->when) != 0;
+}
+
 /* What is certain either way draws no dice. */
-static bool passes(rpg_context *context, const rpg_trigger_spec *trigger) {
+static bool passes(rpg_context *context, rpg_trigger_spec *trigger) {
   const bool is_explained = rpg_explainer_of(context->event) != NULL;
-  if (trigger->when != NULL && rpg_run_in(context, trigger->when) == 0) {
+  if (trigger->when != NULL && !condition_holds(context, trigger)) {
     if (is_explained) {
       note_skipped(context, trigger, "only when ", trigger->when->text);
     }
@@ -204,12 +230,12 @@ static rpg_entity *recipient_of(const rpg_context *context, rpg_recipient to) {
 }
 
 bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record) {
-  const rpg_trigger_spec *trigger = hook->trigger;
+  rpg_trigger_spec *trigger = hook->trigger;
   /* Extra damage on a hit is a hit too, and is not meant to go on for ever. */
   if (trigger->acts && !effect->type->reentrant && rpg_is_running(world, &hook->site, effect)) {
     return false;
   }
-  rpg_context context = rpg_trigger_context(world, effect, record);
+  rpg_context context = context_of(world, effect, record);
   if (!passes(&context, trigger)) {
     return false;
   }
@@ -221,6 +247,7 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_
   }
   firing self = {&context, hook, recipient_of(&context, trigger->to), 0, 0};
   if (trigger->acts) {
+    context.situation.tags = rpg_tags_of_whole(world, record);
     self.damage = amount_of(&context, &trigger->damage);
     self.heal = amount_of(&context, &trigger->heal);
   }

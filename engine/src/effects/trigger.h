@@ -34,7 +34,15 @@ typedef struct rpg_buff_action {
   uint32_t param_count;
 } rpg_buff_action;
 
+/* What an event's tags alone say of a `when`. Most conditions begin by testing them, and the same
+ * few sets come again and again. */
+typedef struct rpg_tags_verdict {
+  const rpg_tags *tags;
+  bool rule_out, suffice;
+} rpg_tags_verdict;
+
 struct rpg_trigger_spec {
+  rpg_tags_verdict verdicts[16]; /* by the set's serial */
   const rpg_formula *when, *chance, *cooldown;
   bool changes_event, acts;
   rpg_recipient to;
@@ -65,8 +73,17 @@ static inline const rpg_effect_type *rpg_trigger_key_effect(const rpg_world *wor
 rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rpg_trigger_def *def,
                                uint32_t number, rpg_link_spec *link);
 
-/* For a trigger's formulas about an event as a whole. */
-rpg_context rpg_trigger_context(rpg_world *world, const rpg_effect *effect, rpg_record *record);
+static inline rpg_tags_verdict *rpg_verdict_for(rpg_trigger_spec *trigger, const rpg_tags *tags) {
+  return &trigger->verdicts[tags->serial % RPG_COUNT(trigger->verdicts)];
+}
+
+static inline bool rpg_is_ruled_out(rpg_trigger_spec *trigger, const rpg_tags *tags) {
+  const rpg_tags_verdict *verdict = rpg_verdict_for(trigger, tags);
+  return verdict->tags == tags && verdict->rule_out;
+}
+
+/* For formulas about an event as a whole: a hit counts as each type that it has a part of. */
+const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_record *record);
 /* Does all but call the hook's callback, and says whether that is due. */
 bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record);
 

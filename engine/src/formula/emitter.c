@@ -1,10 +1,12 @@
 #include "formula/emitter.h"
 
+#include "formula/peephole.h"
+
 #include <string.h>
 
 static uint32_t emit(rpg_emitter *emitter, rpg_opcode opcode, rpg_operand_kind operand_kind) {
   rpg_instruction *instruction = &emitter->code[emitter->code_length];
-  *instruction = (rpg_instruction){.opcode = opcode, .operand_kind = operand_kind};
+  *instruction = (rpg_instruction){.opcode = (uint8_t)opcode, .operand_kind = (uint8_t)operand_kind};
   return emitter->code_length++;
 }
 
@@ -40,7 +42,7 @@ void rpg_emit_keep_previous(rpg_emitter *emitter, uint32_t fragment) {
 
 void rpg_emit_binary(rpg_emitter *emitter, rpg_opcode opcode, uint32_t right) {
   if (right + 1 == emitter->code_length) {
-    emitter->code[right].opcode = opcode;
+    emitter->code[right].opcode = (uint8_t)opcode;
   } else {
     rpg_emit_keep_previous(emitter, right);
     emit(emitter, opcode, RPG_OPERAND_STACKED);
@@ -70,7 +72,7 @@ void rpg_emit_comparison(rpg_emitter *emitter, rpg_opcode opcode, uint32_t left,
   }
   memmove(&emitter->code[left], &emitter->code[right],
           (emitter->code_length - right) * sizeof compared);
-  compared.opcode = mirrored(opcode);
+  compared.opcode = (uint8_t)mirrored(opcode);
   emitter->code[emitter->code_length - 1] = compared;
 }
 
@@ -103,9 +105,9 @@ rpg_formula *rpg_emit_formula(const rpg_emitter *emitter, rpg_region *region) {
     formula->constant = emitter->code[0].operand.constant;
     return formula;
   }
-  formula->code_length = emitter->code_length;
+  formula->code_length = rpg_shorten_code(emitter->code, emitter->code_length);
   formula->code =
-      rpg_region_copy(region, emitter->code, sizeof(rpg_instruction) * emitter->code_length);
+      rpg_region_copy(region, emitter->code, sizeof(rpg_instruction) * formula->code_length);
   formula->input_count = emitter->input_count;
   formula->inputs =
       rpg_region_copy(region, emitter->inputs, sizeof(rpg_input) * emitter->input_count);

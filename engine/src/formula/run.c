@@ -23,7 +23,7 @@ rpg_number rpg_formula_run(const rpg_formula *formula, rpg_reader *reader) {
     } else {
       value = stack[--height];
     }
-    switch (step->opcode) {
+    switch ((rpg_opcode)step->opcode) {
     case RPG_CODE_LOAD:
       value = operand;
       break;
@@ -111,13 +111,18 @@ rpg_number rpg_formula_run(const rpg_formula *formula, rpg_reader *reader) {
       break;
     case RPG_CODE_SKIP:
       step += operand;
-      break;
+      continue;
     case RPG_CODE_SKIP_IF_FALSE:
       step += value == 0 ? operand : 0;
-      break;
+      continue;
     case RPG_CODE_SKIP_IF_TRUE:
       step += value != 0 ? operand : 0;
-      break;
+      continue;
+    }
+    if (step->then != 0) {
+      value = (step->then & RPG_THEN_NOT) != 0 ? truth(value == 0) : value;
+      const unsigned skips = value == 0 ? RPG_THEN_SKIP_IF_FALSE : RPG_THEN_SKIP_IF_TRUE;
+      step += (step->then & skips) != 0 ? step->skipped : 0;
     }
   }
   return value;

@@ -49,6 +49,9 @@ void rpg_reload_overwrite(rpg_world *world, const rpg_reload *reload,
     rpg_definition *staged = reload->staged.items[i];
     rpg_definition *kept = staged->predecessor != NULL ? staged->predecessor : staged;
     if (kept != staged && rpg_is_pinned(staged->kind)) {
+      if (kept->kind == RPG_DEFINITION_VALUE) {
+        ((rpg_value *)staged)->readers = ((rpg_value *)kept)->readers;
+      }
       exchange(kept, staged);
       kept->predecessor = NULL;
     }

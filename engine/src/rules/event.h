@@ -59,7 +59,7 @@ struct rpg_record {
   uint32_t references, size;
   bool revised; /* since the script's half was last brought up to date */
   const rpg_tags *tags;
-  const rpg_tags *typed_tags; /* see rpg_record_situation(); null until it is asked for */
+  const rpg_tags *typed_tags; /* see rpg_tags_of_whole(); null until it is asked for */
   struct rpg_hit_work *work;  /* of a hit, while it is being dealt */
   rpg_entity *source, *target, *dispeller;
   rpg_object *thing; /* the buff or gear */

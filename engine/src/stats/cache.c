@@ -17,7 +17,7 @@ typedef struct rpg_pending_stat {
 
 /* ---- Keeping results ---- */
 
-static void keep_in_cell(rpg_world *world, const rpg_pending_stat *wanted, rpg_mask inputs,
+static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wanted, rpg_mask inputs,
                          rpg_number number) {
   rpg_entity *entity = wanted->entity;
   rpg_cell *cell = rpg_cell_of(entity, wanted->stat);
@@ -83,10 +83,35 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   return number;
 }
 
+/* What refresh() comes to for a stat that is nothing but its own formulas, as most conditions are. */
+static RPG_INLINE rpg_number refresh_unmodified(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                                const rpg_cell *cell) {
+  rpg_evaluation *evaluation = &world->evaluation;
+  const unsigned met_before = evaluation->met;
+  evaluation->met = 0;
+  evaluation->refreshes++;
+  evaluation->depth++;
+  const rpg_number number = rpg_unmodified_value(world, entity, stat, cell);
+  evaluation->depth--;
+  if (!evaluation->postponed) {
+    keep_in_cell(world, &(rpg_pending_stat){.entity = entity, .stat = stat}, stat->inputs, number);
+  }
+  evaluation->met |= met_before;
+  return evaluation->postponed ? 0 : number;
+}
+
+/* A read cannot be refused in the middle of a change, but its results need not be kept. */
+static RPG_INLINE void end_outermost_read(rpg_world *world, rpg_entity *entity, bool has_grown) {
+  rpg_charge_walk(world, (uint64_t)world->evaluation.refreshes * 2);
+  world->evaluation.refreshes = 0;
+  if (has_grown && !rpg_heap_admit(world->heap)) {
+    rpg_shed_cache(world, entity);
+  }
+}
+
 RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
   rpg_evaluation *evaluation = &world->evaluation;
   const unsigned cell_count = wanted.entity->cell_count;
-  evaluation->refreshes = 0;
   if (wanted.situation.target != NULL) {
     evaluation->read += evaluation->read == UINT32_MAX ? 2 : 1;
   }
@@ -99,12 +124,8 @@ RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pen
     }
     value = refresh(world, wanted);
   }
-  rpg_charge_walk(world, (uint64_t)evaluation->refreshes * 2);
-  /* A read cannot be refused in the middle of a change, but its results need not be kept. */
-  const bool has_grown = wanted.entity->cell_count > cell_count || wanted.situation.tags != NULL;
-  if (has_grown && !rpg_heap_admit(world->heap)) {
-    rpg_shed_cache(world, wanted.entity);
-  }
+  end_outermost_read(world, wanted.entity,
+                     wanted.entity->cell_count > cell_count || wanted.situation.tags != NULL);
   return value;
 }
 
@@ -122,6 +143,22 @@ static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
 
 /* ---- Plain reads ---- */
 
+RPG_OUT_OF_LINE static rpg_number compute_unmodified(rpg_world *world, rpg_entity *entity,
+                                                     rpg_value *stat, const rpg_cell *cell) {
+  const rpg_evaluation *evaluation = &world->evaluation;
+  const uint32_t cell_count = entity->cell_count;
+  if (evaluation->depth < MAX_DEPTH && !evaluation->postponed) {
+    const rpg_number number = refresh_unmodified(world, entity, stat, cell);
+    if (!evaluation->postponed) {
+      if (evaluation->depth == 0) {
+        end_outermost_read(world, entity, entity->cell_count > cell_count);
+      }
+      return number;
+    }
+  }
+  return compute(world, (rpg_pending_stat){.entity = entity, .stat = stat});
+}
+
 rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
   if (!rpg_is_derived(value)) {
     if (cell != NULL) {
@@ -132,6 +169,10 @@ rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value,
                                              : cell->value;
   }
   const rpg_cell *pool = rpg_pool_of(cell);
+  if (cell != NULL && pool == NULL && cell->modifiers.first == NULL &&
+      entity->backward_modifiers == 0 && rpg_tags_to_gather(entity, value) == 0) {
+    return compute_unmodified(world, entity, value, cell);
+  }
   if (pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
       cell->modifiers.first != NULL || !rpg_has_initial(entity, value)) {
     return compute(world, (rpg_pending_stat){.entity = entity, .stat = value});
@@ -182,7 +223,7 @@ static bool is_unknown(const rpg_cell *cell) {
   return cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0;
 }
 
-rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
+RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
                              rpg_situation situation) {
   rpg_evaluation *evaluation = &world->evaluation;
   const rpg_number plain = read_facet(world, entity, stat, facet);
@@ -206,6 +247,29 @@ rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *st
   }
   evaluation->met |= variant->read != 0 ? RPG_MET_TARGET : 0;
   return variant->contents[0];
+}
+
+rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                            rpg_situation situation) {
+  rpg_cell *cell = rpg_cell_of(entity, stat);
+  if (cell == NULL && rpg_has_initial(entity, stat) && !entity->cache_shed) {
+    return stat->initial;
+  }
+  if (cell != NULL && (cell->flags & RPG_CELL_STALE) != 0) {
+    (void)rpg_read_anew(world, entity, stat, cell);
+    cell = rpg_cell_at_hint(entity, stat);
+  }
+  if (cell != NULL && (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) == RPG_CELL_KNOWN) {
+    if ((cell->flags & RPG_CELL_BY_SITUATION) == 0) {
+      return cell->value;
+    }
+    const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(situation, RPG_FACET_VALUE));
+    if (variant != NULL && variant->read == 0) {
+      world->evaluation.met |= RPG_MET_FILTER;
+      return variant->contents[0];
+    }
+  }
+  return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
 }
 
 typedef struct gathering {

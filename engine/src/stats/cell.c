@@ -24,12 +24,30 @@ rpg_cell *rpg_cell_search(const rpg_entity *entity, unsigned key) {
   return at < entity->cell_count && entity->cells[at].key == key ? &entity->cells[at] : NULL;
 }
 
+/* Entities of one kind differ by a few cells, such as those of the buffs that each has had. */
 RPG_OUT_OF_LINE rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value) {
-  if (rpg_lacks_cell_at_hint(entity, value)) {
-    return NULL;
+  enum { NEAR = 6 };
+  rpg_cell *const cells = entity->cells;
+  const uint32_t count = entity->cell_count;
+  const uint32_t key = value->key;
+  uint32_t at = value->cell_hint < count ? value->cell_hint : count;
+  uint32_t steps = 0;
+  for (; steps < NEAR && at < count && cells[at].key < key; steps++) {
+    at++;
   }
-  value->cell_hint = first_not_below(entity, value->key);
-  return rpg_cell_at_hint(entity, value);
+  for (; steps < NEAR && at > 0 && cells[at - 1].key >= key; steps++) {
+    at--;
+  }
+  at = steps == NEAR ? first_not_below(entity, key) : at;
+  value->cell_hint = at;
+  return at < count && cells[at].key == key ? &cells[at] : NULL;
+}
+
+uint32_t rpg_cell_place(const rpg_entity *entity, rpg_value *value) {
+  if (rpg_cell_at_hint(entity, value) == NULL) {
+    (void)rpg_cell_find(entity, value);
+  }
+  return value->cell_hint;
 }
 
 static size_t room_of(const rpg_entity *entity) {

@@ -78,6 +78,8 @@ static RPG_INLINE bool rpg_lacks_cell_at_hint(const rpg_entity *entity, const rp
 }
 
 rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value);
+/* Where the value's cell is, or would be. */
+uint32_t rpg_cell_place(const rpg_entity *entity, rpg_value *value);
 
 static RPG_INLINE rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) {
   rpg_cell *cell = rpg_cell_at_hint(entity, value);

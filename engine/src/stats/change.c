@@ -130,20 +130,15 @@ void rpg_invalidate_all(rpg_world *world, rpg_entity *entity) {
   }
 }
 
-static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
-  rpg_mask bit = value == NULL ? RPG_MASK_EFFECTS : value->bit;
-  if ((entity->stat_inputs & bit) != 0) {
-    rpg_charge_walk(world, entity->cell_count / 4U);
-    if (entity->cache_shed) {
-      forget_everything(entity);
-      bit = entity->any_interest;
-    }
-  }
-  tell_channels(world, entity, bit);
-  const uint32_t count = (entity->stat_inputs & bit) != 0 ? entity->cell_count : 0;
-  rpg_cell *const cells = entity->cells;
-  for (uint32_t i = 0; i < count; i++) {
-    rpg_cell *cell = &cells[i];
+static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_value *value,
+                            rpg_mask bit, rpg_readership readers) {
+  const uint32_t first = readers.first_stat < rpg_definition_count(world, RPG_DEFINITION_VALUE)
+                             ? rpg_cell_place(entity, rpg_value_at(world, readers.first_stat))
+                             : entity->cell_count; /* a definition that failed */
+  const uint32_t end_key = readers.end_stat * RPG_FACETS;
+  rpg_cell *const end = entity->cells + entity->cell_count;
+  rpg_cell *cell = entity->cells + first;
+  for (; cell < end && cell->key < end_key; cell++) {
     if ((cell->inputs & bit) != 0 && (cell->flags & RPG_CELL_KNOWN) != 0 &&
         depends_on(world, entity, cell, value)) {
       forget_facets(entity, cell);
@@ -152,6 +147,22 @@ static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_valu
         RPG_PUSH(world->zone, world->evaluation.spreading, (rpg_spread){entity, stat});
       }
     }
+  }
+  rpg_charge_walk(world, (uint64_t)(cell - entity->cells - first) / 4);
+}
+
+static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  static const rpg_readership ALL = {0, RPG_MAX_VALUES, true, true};
+  rpg_mask bit = value == NULL ? RPG_MASK_EFFECTS : value->bit;
+  if (entity->cache_shed && (entity->stat_inputs & bit) != 0) {
+    rpg_charge_walk(world, entity->cell_count / 4U);
+    forget_everything(entity);
+    bit = entity->any_interest;
+  }
+  tell_channels(world, entity, bit);
+  const rpg_readership readers = value == NULL ? ALL : value->readers;
+  if ((entity->stat_inputs & bit) != 0 && readers.end_stat != 0 && entity->cell_count > 0) {
+    spread_to_stats(world, entity, value, bit, readers);
   }
   if (value != NULL && rpg_is_world(entity) && (entity->world_inputs & bit) != 0) {
     tell_world_readers(world, value);
@@ -176,6 +187,8 @@ void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *val
   if (tells_formulas) {
     /* Other entities' formulas read the world's values without narrowing anything. */
     cell->calm = rpg_is_world(entity) ? (rpg_calm){0} : RPG_CALM_EVERYWHERE;
+  }
+  if (tells_formulas && value->readers.has_formulas) {
     rpg_spread_change(world, entity, value);
     return;
   }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Any value of any entity, for the context's situation. */
-static rpg_number read_of(const rpg_context *context, rpg_entity *entity, rpg_value *value) {
+static RPG_INLINE rpg_number read_of(const rpg_context *context, rpg_entity *entity, rpg_value *value) {
   if (entity == NULL || !entity->readable || value == NULL) {
     return 0;
   }
@@ -116,10 +116,6 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
     return read_of(context, holder_of(context, input.source), rpg_value_at(world, input.index));
   case RPG_INPUT_EVENT_NUMBER:
     return read_event_number(record, input.index);
-  case RPG_INPUT_EVENT_PARTY:
-    return read_party(context, input.index);
-  case RPG_INPUT_EVENT_TAG:
-    return truth(rpg_tags_have(record->tags, symbol_at(context, input.index)));
   case RPG_INPUT_EVENT_PART:
     return input.index < record->event.part_count ? record->event.parts[input.index] : 0;
   case RPG_INPUT_EVENT_FIELD:
@@ -136,11 +132,16 @@ rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number leve
     rpg_value *value = rpg_value_at(context->world, input.index);
     rpg_number number = 0;
     if (!rpg_is_derived(value)) {
-      return read_stored(context, value, level);
+      return input.index == RPG_VALUE_ALIVE
+                 ? truth(context->entity->alive)
+                 : read_stored(context, value, level);
     }
-    return context->cycle == 0 && rpg_read_if_at_hand(context->entity, value, &number)
+    if (context->cycle != 0) {
+      return read_own_stat(context, value, RPG_FACET_VALUE);
+    }
+    return rpg_read_if_at_hand(context->entity, value, &number)
                ? number
-               : read_own_stat(context, value, RPG_FACET_VALUE);
+               : rpg_read_stat_in(context->world, context->entity, value, context->situation);
   }
   switch (input.source) {
   case RPG_INPUT_EFFECT_NUMBER:
@@ -149,6 +150,10 @@ rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number leve
     return RPG_INT(context->effect->stacks);
   case RPG_INPUT_AMOUNT:
     return context->amount;
+  case RPG_INPUT_EVENT_TAG:
+    return truth(rpg_tags_have(context->event->tags, symbol_at(context, input.index)));
+  case RPG_INPUT_EVENT_PARTY:
+    return read_party(context, input.index);
   default:
     return read_any(context, input);
   }

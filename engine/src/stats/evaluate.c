@@ -386,6 +386,12 @@ void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_app
   appraisal->value = bounded(world, own, stat, appraisal->value);
 }
 
+RPG_INLINE_AT_LINK rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity,
+                                                   const rpg_value *stat, const rpg_cell *cell) {
+  const own_scope own = {entity, 0, {.tags = stat->implied_tags}};
+  return bounded(world, own, stat, base_of(world, own, stat, cell));
+}
+
 rpg_number rpg_value_of_sums(rpg_world *world, const rpg_value *stat, const rpg_cell *cell,
                              rpg_number add, rpg_number inc) {
   const own_scope none = {0};

@@ -38,6 +38,9 @@ static inline rpg_appraisal rpg_plain_appraisal(void) { return (rpg_appraisal){.
 
 /* Computes a stat or flag, past its cache. */
 void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal);
+/* The same for a plain read of one that has a cell, but no modifiers and no part in a cycle. */
+rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
+                                const rpg_cell *cell);
 /* For a stat whose own formulas are constant, and whose modifiers come to these sums. */
 rpg_number rpg_value_of_sums(rpg_world *world, const rpg_value *stat, const rpg_cell *cell,
                              rpg_number add, rpg_number inc);
@@ -83,6 +86,10 @@ static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, const rpg_v
 rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
                              rpg_situation situation);
 
+/* The same for its value. */
+rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                            rpg_situation situation);
+
 /* Any value. */
 static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, rpg_value *value,
                                          rpg_situation situation) {
@@ -90,7 +97,7 @@ static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, r
   if (rpg_read_if_at_hand(entity, value, &number)) {
     return number;
   }
-  return rpg_is_derived(value) ? rpg_read_facet_in(world, entity, value, RPG_FACET_VALUE, situation)
+  return rpg_is_derived(value) ? rpg_read_stat_in(world, entity, value, situation)
                                : rpg_read(world, entity, value);
 }
 

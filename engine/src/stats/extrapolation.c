@@ -216,6 +216,7 @@ void rpg_motion_narrow(rpg_world *world, rpg_motion *motion, rpg_number number, 
 }
 
 void rpg_observe(rpg_world *world, const rpg_entity *entity, rpg_value *value) {
+  value->readers.has_observers = true;
   const rpg_cell *cell = rpg_is_derived(value) ? NULL : rpg_current_cell(world, entity, value);
   if (cell != NULL && cell->motions.first != NULL) {
     rpg_first_motion(cell)->is_observed = true;

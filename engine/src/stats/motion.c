@@ -64,7 +64,8 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
   motion->value = value;
   motion->kind = (uint8_t)kind;
   motion->serial = kind == RPG_MOTION_REGENERATION ? 0 : rpg_next_serial(world);
-  motion->is_observed = true;
+  rpg_motion_note_told(motion, !value->readers.has_formulas);
+  motion->is_observed = value->readers.has_observers;
   rpg_list_prepend(rpg_roster_open(world, entity, roster_of(motion)), &motion->in_entity);
   rpg_cell *cell = open_cell(world, entity, value);
   if (cell->motions.first != NULL) {

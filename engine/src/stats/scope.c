@@ -41,8 +41,9 @@ static bool varies_by_type(const resolver *self, const char *name) {
 static rpg_status resolve_by_type(resolver *self, rpg_input_source source, const char *name) {
   rpg_symbol *pattern = NULL;
   RPG_TRY(rpg_symbol_from_text(self->world, name, "the name", &pattern));
-  RPG_TRY(rpg_need_type_values(self->world, pattern));
-  self->input = (rpg_input){source | RPG_INPUT_BY_TYPE, pattern->name.index};
+  uint32_t index = 0;
+  RPG_TRY(rpg_add_type_pattern(self->world, pattern, &index));
+  self->input = (rpg_input){source | RPG_INPUT_BY_TYPE, index};
   self->type = RPG_TYPE_ANY;
   return RPG_OK;
 }
@@ -263,6 +264,9 @@ static rpg_mask mask_of(const rpg_world *world, rpg_input input) {
 static void fill_mask(rpg_world *world, rpg_formula *formula) {
   for (uint32_t i = 0; i < formula->input_count; i++) {
     formula->mask |= mask_of(world, formula->inputs[i]);
+    if (formula->inputs[i].source <= RPG_INPUT_WORLD) {
+      rpg_value_at(world, formula->inputs[i].index)->readers.has_formulas = true;
+    }
   }
   rpg_charge(world, strlen(formula->text));
 }

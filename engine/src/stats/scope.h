@@ -28,7 +28,7 @@ typedef enum rpg_input_source {
   RPG_INPUT_EVENT_FIELD    /* a symbol */
 } rpg_input_source;
 
-/* Added to a source whose `index` is a value: it is a symbol instead, such as `TYPE_min`, that
+/* Added to a source whose `index` is a value: it is a pattern instead, such as `TYPE_min`, that
  * names another value for each damage type. */
 #define RPG_INPUT_BY_TYPE 0x100U
 

@@ -62,12 +62,25 @@ static rpg_status begin_value(rpg_world *world, rpg_value *value, rpg_value_kind
   return RPG_OK;
 }
 
+void rpg_note_stat_inputs(rpg_world *world, const rpg_value *stat, const rpg_formula *formula) {
+  const uint32_t first = stat == NULL ? 0 : stat->definition.index;
+  const uint32_t end = stat == NULL ? RPG_MAX_VALUES : first + 1;
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
+    if (formula->inputs[i].source <= RPG_INPUT_WORLD) {
+      rpg_readership *readers = &rpg_value_at(world, formula->inputs[i].index)->readers;
+      readers->first_stat = readers->end_stat == 0 ? first : (uint32_t)rpg_min(readers->first_stat, first);
+      readers->end_stat = (uint32_t)rpg_max(readers->end_stat, end);
+    }
+  }
+}
+
 static rpg_status compile_own(rpg_world *world, rpg_value *value, const char *text,
                               const char *option, const rpg_formula **formula) {
   const rpg_setting setting = {.region = &value->definition.region};
   const rpg_type type = value->is_boolean ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER;
   RPG_TRY(rpg_compile(world, &setting, text, type, option, formula));
   value->inputs |= rpg_inputs_of(*formula);
+  rpg_note_stat_inputs(world, value, *formula);
   return RPG_OK;
 }
 

@@ -24,6 +24,13 @@ typedef enum rpg_built_in_value {
 
 static inline rpg_mask rpg_value_bit(uint32_t index) { return (rpg_mask)1 << index % 30; }
 
+/* Who has ever read a value, on any entity. It only grows, and spares a change the search for
+ * listeners that masks, which share bits, would suggest. */
+typedef struct rpg_readership {
+  uint32_t first_stat, end_stat; /* the indices of the stats that can be made of it lie in between */
+  bool has_formulas, has_observers;
+} rpg_readership;
+
 struct rpg_value {
   rpg_definition definition;
   rpg_value_kind kind;
@@ -37,6 +44,7 @@ struct rpg_value {
   rpg_number initial; /* of a resource: its start, or RPG_NONE */
   rpg_mask inputs;    /* of its own formulas */
   const rpg_formula *base, *min, *max, *regen;
+  rpg_readership readers;
   rpg_rounding round;
   const rpg_tags *tags;
   /* The ability or cooldown that it is named after, or null. There can be very many such values,
@@ -78,6 +86,9 @@ static inline rpg_number rpg_built_in_of(const rpg_entity *entity, uint32_t whic
   return fields[which];
 }
 
+/* The formula, which may be null, is one of the stat's own or of a modifier of it. A null `stat`
+ * stands for any. */
+void rpg_note_stat_inputs(rpg_world *world, const rpg_value *stat, const rpg_formula *formula);
 void rpg_define_built_in_values(rpg_world *world);
 /* The part of installing a value that leaves entities alone. A reload repeats it for one that is
  * not `is_new`. */

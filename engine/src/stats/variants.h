@@ -5,6 +5,8 @@
 
 #include "stats/cell.h"
 
+#include <string.h>
+
 typedef struct rpg_variant_key {
   uint32_t tags;   /* the set's serial; 0 for none */
   uint16_t facet;  /* RPG_FACETS: the stat's modifiers as gathered, for a read from any base */
@@ -37,8 +39,7 @@ static RPG_INLINE rpg_variant *rpg_variant_find(const rpg_entity *entity, const 
   rpg_variants *all = rpg_map_get(&entity->rosters, rpg_variants_key(cell));
   for (uint32_t at = 0; at < all->used;) {
     rpg_variant *variant = (rpg_variant *)((char *)all->contents + at);
-    if (variant->key.tags == key.tags && variant->key.facet == key.facet &&
-        variant->key.target == key.target) {
+    if (memcmp(&variant->key, &key, sizeof key) == 0) {
       return variant;
     }
     at += variant->size;

@@ -50,7 +50,7 @@ void rpg_definition_discard(rpg_world *world, rpg_definition *definition) {
   } else if (definition->kind == RPG_DEFINITION_ABILITY) {
     rpg_ability_release_callbacks(world, (rpg_ability *)definition);
   } else if (definition->kind == RPG_DEFINITION_DAMAGE_TYPE) {
-    rpg_map_free(world->definitions.zone, &((rpg_damage_type *)definition)->values);
+    RPG_ARRAY_FREE(world->definitions.zone, ((rpg_damage_type *)definition)->names);
   } else if (definition->kind == RPG_DEFINITION_EVENT) {
     RPG_ARRAY_FREE(world->definitions.zone, ((rpg_event_type *)definition)->rules);
   }

@@ -34,6 +34,7 @@ typedef struct rpg_definitions {
   RPG_ARRAY(rpg_effect_type *) automatic_traits; /* those with an `each` */
   RPG_ARRAY(rpg_rule *) ongoing_rules;
   uint32_t rule_count, effect_type_count, position_count;
+  RPG_ARRAY(const rpg_symbol *) type_patterns; /* the names with TYPE in them */
   const rpg_tags *periodic_tags;
   rpg_symbol *cooldown_rate;
   bool tags_targets;            /* some symbol has an `against` */

@@ -8,8 +8,7 @@ local check = require "rpg.internal.check"
 ---@class rpg.internal.Registry
 ---@field kind string
 ---@field prefix string Of the traits' names.
----@field found table<string, table> What has been looked up at this revision.
----@field revision integer?
+---@field found table<string, table> What has been looked up since the definitions last changed.
 local Registry = {}
 Registry.__index = Registry
 
@@ -25,10 +24,6 @@ end
 ---@param name string
 ---@return table?
 function Registry:find(name)
-  local revision = rpg.revision()
-  if revision ~= self.revision then
-    self.revision, self.found = revision, {}
-  end
   if not self.found[name] and type(name) == "string" then
     local holder = rpg.definition("trait", self.prefix .. name)
     self.found[name] = holder and holder.on_start()
@@ -40,7 +35,7 @@ end
 ---@param name any
 ---@return table
 function Registry:get(name)
-  local record = self:find(name)
+  local record = self.found[name] or self:find(name)
   if not record then
     check.value(name, "string", self.kind)
     check.unknown(self.kind, name, self:names())
@@ -63,5 +58,5 @@ end
 ---@param kind string
 ---@return rpg.internal.Registry
 return function(kind)
-  return setmetatable({ kind = kind, prefix = kind .. ": ", found = {} }, Registry)
+  return setmetatable({ kind = kind, prefix = kind .. ": ", found = rpg.memo() }, Registry)
 end

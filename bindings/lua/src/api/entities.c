@@ -212,7 +212,26 @@ static int index_entity(rpgl_frame *frame) {
   }
 }
 
-/* The short cut for values and methods that have been read before. */
+RPGL_OUT_OF_LINE static int index_field_quickly(lua_State *lua, const rpgl_binding *binding,
+                                                rpgl_word word) {
+  const entity_handle *self = lua_touserdata(lua, 1);
+  const bool is_live = word != WORD_ID && rpg_is_live(binding->world, self->handle.id);
+  if (word == WORD_ID) {
+    lua_pushinteger(lua, (lua_Integer)self->number);
+    return 1;
+  }
+  if (word == WORD_VALID) {
+    lua_pushboolean(lua, is_live);
+    return 1;
+  }
+  if (word == WORD_DATA && is_live && lua_getiuservalue(lua, 1, DATA_VALUE) == LUA_TTABLE) {
+    return 1;
+  }
+  lua_settop(lua, 2);
+  return rpgl_dispatch(lua);
+}
+
+/* The short cut for fields, and for values and methods that have been read before. */
 static int index_entity_quickly(lua_State *lua) {
   const rpgl_binding *binding = rpgl_sandbox_binding(lua);
   const rpgl_symbol *symbol = rpgl_probe(binding, lua_topointer(lua, 2));
@@ -221,7 +240,7 @@ static int index_entity_quickly(lua_State *lua) {
     return 1;
   }
   if (symbol->value_type == RPGL_NO_VALUE) {
-    return rpgl_dispatch(lua);
+    return index_field_quickly(lua, binding, (rpgl_word)symbol->word);
   }
   const rpgl_handle *handle = lua_touserdata(lua, 1);
   const bool is_boolean = symbol->value_type == RPGL_BOOLEAN;

@@ -59,7 +59,7 @@ static void push_copy_of_modules(lua_State *lua) {
 static void roll_back(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   rpg_abandon_reload(frame->world);
-  frame->binding->revision++;
+  rpgl_empty_memos(frame);
   rpgl_forget_values(frame->binding);
   lua_pushvalue(lua, DEFINITIONS_BEFORE);
   rpgl_store(lua, &frame->binding->definitions_ref);
@@ -100,7 +100,7 @@ static int reload(rpgl_frame *frame) {
   push_copy_of_modules(lua);
   rpgl_push_ref(lua, frame->binding->definitions_ref);
   rpgl_check(frame, rpg_begin_reload(frame->world, name));
-  frame->binding->revision++;
+  rpgl_empty_memos(frame);
 
   lua_pushvalue(lua, NAME);
   lua_pushnil(lua);
@@ -123,13 +123,44 @@ static int reload(rpgl_frame *frame) {
   return 1;
 }
 
-static int revision(rpgl_frame *frame) {
-  lua_pushinteger(frame->lua, frame->binding->revision);
+/* ---- Tables for what has been worked out from definitions ---- */
+
+static int memo(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  rpgl_push_ref(lua, frame->binding->memos_ref);
+  lua_newtable(lua);
+  lua_pushvalue(lua, -1);
+  lua_pushboolean(lua, true);
+  lua_rawset(lua, -4);
   return 1;
 }
 
+void rpgl_empty_memos(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  rpgl_push_ref(lua, frame->binding->memos_ref);
+  for (lua_pushnil(lua); lua_next(lua, -2);) {
+    lua_pop(lua, 1);
+    for (lua_pushnil(lua); lua_next(lua, -2);) {
+      lua_copy(lua, -2, -1);
+      lua_pushnil(lua);
+      lua_rawset(lua, -4);
+    }
+  }
+  lua_pop(lua, 1);
+}
+
+static void open_memos(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  lua_newtable(lua);
+  lua_createtable(lua, 0, 1);
+  lua_pushliteral(lua, "k");
+  lua_setfield(lua, -2, "__mode");
+  lua_setmetatable(lua, -2);
+  rpgl_store(lua, &frame->binding->memos_ref);
+}
+
 void rpgl_open_reload(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"reload", reload, 1}, {"revision", revision, 0}, {0}};
+  static const rpgl_function functions[] = {{"reload", reload, 1}, {"memo", memo, 0}, {0}};
   rpg_lua_host *host = &frame->binding->host;
   if (host->require) {
     lua_pushcfunction(frame->lua, host->require);
@@ -140,5 +171,6 @@ void rpgl_open_reload(rpgl_frame *frame) {
     host->require = lua_tocfunction(frame->lua, -1);
   }
   rpgl_store(frame->lua, &frame->binding->require_ref);
+  open_memos(frame);
   rpgl_add_functions(frame, functions);
 }

@@ -4,6 +4,7 @@
 #include "api/entities.h"
 #include "calls/runs.h"
 #include "saves/saves.h"
+#include "api/reload.h"
 
 static void check_not_in_callback(rpgl_frame *frame) {
   if (rpg_in_callback(frame->world)) {
@@ -33,7 +34,7 @@ static int tick(rpgl_frame *frame) {
 void rpgl_start_world(rpgl_frame *frame) {
   rpgl_binding *binding = frame->binding;
   binding->resets++;
-  binding->revision++;
+  rpgl_empty_memos(frame);
   rpgl_drop_all_anchors(binding);
   rpgl_forget_values(binding);
   rpgl_forget_runs(frame);

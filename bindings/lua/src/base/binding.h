@@ -87,12 +87,13 @@ typedef struct rpgl_binding {
   bool reading_event;    /* a hook's changes are on their way to the engine */
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;
+  int memos_ref; /* weak: the tables of rpg.memo, as keys */
 
   int entity_handles_ref;                /* weak, by id */
   int former_handles_ref, stand_ins_ref; /* during a load: saves/succession.c */
 
   uint32_t resets, reloads;
-  uint32_t revision;            /* see rpg.revision */
+  
   rpg_world_def first_settings; /* what rpg.reset falls back on */
   rpg_lua_host host;
 } rpgl_binding;

@@ -88,8 +88,32 @@ rpgl_input rpgl_entry(rpgl_frame *frame, rpgl_input table, rpgl_key key) {
   return rpgl_top(frame, key.text);
 }
 
+/* The usual table of params or damage has one, and so no order to find. */
+static bool push_sole_entry(rpgl_frame *frame, rpgl_input table) {
+  lua_State *lua = frame->lua;
+  rpgl_table(frame, table);
+  const int top = lua_gettop(lua);
+  lua_pushnil(lua);
+  if (lua_next(lua, table.index) && lua_type(lua, -2) == LUA_TSTRING) {
+    lua_pushvalue(lua, -2);
+    if (!lua_next(lua, table.index)) {
+      return true;
+    }
+  }
+  lua_settop(lua, top);
+  return false;
+}
+
 void *rpgl_entries(rpgl_frame *frame, rpgl_input table, size_t size, rpgl_reader *read,
                    size_t *count) {
+  if (rpgl_given(table) && push_sole_entry(frame, table)) {
+    const int key = lua_gettop(frame->lua) - 1;
+    void *result = rpgl_scratch(frame, 1, size);
+    read(frame, rpgl_top(frame, lua_tostring(frame->lua, key)), result);
+    lua_settop(frame->lua, key - 1);
+    *count = 1;
+    return result;
+  }
   const rpgl_keys keys = rpgl_sorted_keys(frame, table);
   char *results = rpgl_scratch(frame, keys.count, size);
   const int top = lua_gettop(frame->lua);
