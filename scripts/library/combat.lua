@@ -7,10 +7,21 @@ local Entity = {}
 ---@class rpg.DamageTypeOptions
 ---@field scale? string The source's stat that scales damage of this type.
 ---@field taken? rpg.Formula What the target takes, given `amount` and `source.NAME`.
+---@field tags? rpg.Tags That a part of this type has beside its name, such as `"elemental"`.
 
 ---@param name string
 ---@param options? rpg.DamageTypeOptions
 function rpg.damage_type(name, options) end
+
+---Gives more tags to a damage type that another module has defined.
+---@param damage_type string
+---@param tags rpg.Tags
+function rpg.tag_damage_type(damage_type, tags) end
+
+---From now on, a hit with a source gets the tag `"vs.TAG"` if its target has this tag, or an active buff with it.
+---@param tag string
+---@return string hit_tag `"vs.TAG"`, for `only`.
+function rpg.against(tag) end
 
 ---@class rpg.DamageOptions
 ---@field source? rpg.Entity
@@ -23,6 +34,50 @@ function rpg.damage_type(name, options) end
 ---@return number? removed The life removed.
 ---@return rpg.Refusal? reason
 function Entity:take_damage(amount, options) end
+
+---@class rpg.HitOptions
+---@field damage? table<string, number|number[]> By type, a number or `{ low, high }`: the bases to roll from.
+---@field tags? rpg.Tags
+
+---Deals a hit whose amounts come from the attacker's steps that `roll`.
+---@param attacker rpg.Entity
+---@param target rpg.Entity
+---@param options? rpg.HitOptions
+---@param default_tags? rpg.Tags For options that have no `tags`.
+---@return number? removed The life removed.
+---@return rpg.Refusal? reason
+function rpg.hit(attacker, target, options, default_tags) end
+
+---@class rpg.ExplainedStep
+---@field name string
+---@field from? string The buff, trait, item or affix; nil for one of the engine's own steps.
+---@field active boolean
+---@field note? string What it did besides changing the amounts, or why it did nothing.
+---@field before number
+---@field after number
+---@field parts table<string, number> After it, by damage type.
+
+---`tostring` of it is a table for people.
+---@class rpg.HitExplanation
+---@field removed number The life that it would remove.
+---@field cancelled boolean
+---@field steps rpg.ExplainedStep[]
+
+---How `take_damage` would go now, step by step. It changes nothing, and so runs no hook.
+---@param amount number|table<string, number>
+---@param options? rpg.DamageOptions
+---@return rpg.HitExplanation?
+---@return rpg.Refusal? reason
+function Entity:explain_damage(amount, options) end
+
+---The same for `rpg.hit`, with the dice that it would roll.
+---@param attacker rpg.Entity
+---@param target rpg.Entity
+---@param options? rpg.HitOptions
+---@param default_tags? rpg.Tags
+---@return rpg.HitExplanation?
+---@return rpg.Refusal? reason
+function rpg.explain_hit(attacker, target, options, default_tags) end
 
 ---@param amount number
 ---@param options? { source?: rpg.Entity, tags?: rpg.Tags }

@@ -52,6 +52,38 @@ function Effect:remove() end
 ---@field each? string Only entities with this tag.
 ---@field params? table<string, rpg.Formula> The buff's, evaluated on the carrier.
 
+---@class rpg.TriggeredBuff
+---@field buff string
+---@field duration? rpg.Formula In place of the buff's own.
+---@field stacks? rpg.Formula Default 1.
+---@field params? table<string, rpg.Formula>
+
+---What an effect does on an event of its owner, in the order listed here. Its formulas have `ev`, and read stats with
+---the event's tags. One that is "by part" is evaluated for each part of a hit: `amount` is that part, and `TYPE` in a
+---name stands for its type.
+---@class rpg.EffectTrigger
+---@field name? string For messages and explanations.
+---@field on? string An event. For a step, the default is `"dealing_damage"`.
+---@field when? rpg.Formula
+---@field chance? rpg.Formula From 0 to 1.
+---@field cooldown? rpg.Formula Seconds. It is the owner's, and outlasts the effect.
+---@field roll? rpg.Formula|rpg.Formula[] By part: what `rpg.hit` starts from, or `{ low, high }`. Takes no `on`.
+---@field tag? rpg.Tags Added to the hit or heal.
+---@field convert? rpg.Formula By part: the share that turns into `type`, or into `TYPE`.
+---@field extra? rpg.Formula By part: the share that is gained as that type.
+---@field order? string[] Damage is converted on from each of these types to the later ones, and is scaled as each.
+---@field part? rpg.Formula By part: what it becomes.
+---@field type? string Confines `roll` and `part` to this damage type; for `convert` and `extra`, the new one.
+---@field amount? rpg.Formula What the whole hit or heal becomes, given `ev.amount`.
+---@field duration? rpg.Formula Of the buff that is being received, given `ev.duration`.
+---@field cancel? boolean Stops the hit, heal or buff.
+---@field to? "owner"|"source"|"target" Who gets `damage`, `heal`, `apply` and `emit`. Default `"owner"`.
+---@field damage? rpg.Formula|{ amount: rpg.Formula, type?: string, tags?: rpg.Tags, raw?: boolean }
+---@field heal? rpg.Formula|{ amount: rpg.Formula, tags?: rpg.Tags }
+---@field apply? string|rpg.TriggeredBuff A buff.
+---@field emit? string A declared event, with this one's `source` and `target` as its fields.
+---@field run? rpg.Hook
+
 ---@alias rpg.Hook fun(self: rpg.Effect, ev: rpg.Event)
 ---@alias rpg.HitHook fun(self: rpg.Effect, ev: rpg.HitEvent)
 ---@alias rpg.HealHook fun(self: rpg.Effect, ev: rpg.HealEvent)
@@ -70,6 +102,8 @@ function Effect:remove() end
 ---@field heal? rpg.Formula
 ---@field partial? boolean Expiry between two firings fires once more, for the share of a period that has passed.
 ---@field aura? rpg.AuraOptions
+---@field steps? rpg.EffectTrigger[] Changes to a hit, heal or buff before it lands.
+---@field triggers? rpg.EffectTrigger[] Responses to events, which need no function.
 ---@field watch? table<string, fun(self: rpg.Effect, new: any, old: any)> By the name of the owner's value.
 ---@field rules? rpg.EffectRule[] On the owner. Their runs end with the effect.
 ---@field priority? number Hooks run highest first, then oldest first. Default 0.
@@ -98,6 +132,10 @@ function Effect:remove() end
 ---@field on_spawned? rpg.Hook
 ---@field on_despawned? rpg.Hook
 ---@field on_revived? rpg.Hook
+---@field on_loaded? rpg.Hook
+---@field on_cast_started? fun(self: rpg.Effect, ev: rpg.AbilityEvent)
+---@field on_ability_used? fun(self: rpg.Effect, ev: rpg.AbilityEvent)
+---@field on_ability_interrupted? fun(self: rpg.Effect, ev: rpg.AbilityEvent)
 
 ---Whether it has a buff or trait with this name or tag.
 ---@param name_or_tag string

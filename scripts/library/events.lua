@@ -47,6 +47,13 @@ local Entity = {}
 ---@field item rpg.Item
 ---@field slot string
 
+---Of `cast_started`, `ability_used` and `ability_interrupted`, which the first ability declares.
+---@class rpg.AbilityEvent: rpg.Event
+---@field ability string
+---@field target? rpg.Target
+---@field tags table<string, true> The ability's.
+---@field reason? string For `ability_interrupted`.
+
 ---Declares an event, for `on_NAME` hooks and rules.
 ---@param name string
 function rpg.event(name) end

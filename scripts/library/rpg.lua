@@ -125,6 +125,7 @@ function rpg.errors() end
 ---| "affix"
 ---| "archetype"
 ---| "rule"
+---| "ability"
 
 ---The names of one kind, in order of definition, those built in first.
 ---@param kind rpg.DefinitionKind
@@ -136,5 +137,9 @@ function rpg.definitions(kind) end
 ---@param name string
 ---@return table?
 function rpg.definition(kind, name) end
+
+---A new table for what a module works out from definitions. A reload or a reset empties it.
+---@return table
+function rpg.memo() end
 
 return rpg

@@ -81,7 +81,8 @@ function Entity:chase(name, target, options) end
 ---@return rpg.Refusal? reason
 function Entity:stop_chase(name) end
 
----`{ "attack", add = 10, inc = 0.3 }`. The operations apply in the order listed here.
+---`{ "attack", add = 10, inc = 0.3 }`. The operations apply in the order listed here. A modifier whose formulas read
+---`target.NAME` counts only where there is a target: in a hit, or in a query that gives one.
 ---@class rpg.Modifier
 ---@field [1]? string The stat or flag.
 ---@field tag? string In its place: every stat with this tag.
@@ -95,12 +96,15 @@ function Entity:stop_chase(name) end
 ---@field set? rpg.Formula Replaces the result. The only operation on a flag.
 ---@field when? rpg.Formula The modifier is suspended while this is false.
 ---@field only? rpg.Tags It counts only in a query or hit that has all of these.
+---@field any_of? rpg.Tags It counts only with at least one of these.
+---@field none_of? rpg.Tags It does not count with any of these.
 ---@field part? "flat"|"inc" What a `more` or `set` acts on, in place of the whole.
 ---@field scope? "item" An `inc` or `more` scales only what its own item adds.
 ---@field priority? number Of several `base` or `set`, the highest wins, then the newest.
 
 ---@class rpg.Query
----@field tags? rpg.Tags Counts each `only` modifier whose tags are all among these.
+---@field tags? rpg.Tags What modifiers' `only`, `any_of` and `none_of` are tested against.
+---@field target? rpg.Entity For modifiers that read `target.NAME`.
 ---@field base? number Starts from this, in place of the stat's base.
 
 ---@class rpg.ExplainedModifier

@@ -3,7 +3,8 @@
 local surface = require "surface"
 
 local WORDS = {}
-local SOURCES = "bindings/lua/src/base/words.h engine/src/formula/calls.c scripts/library/*.lua scripts/rpg/*.lua"
+local SOURCES = "bindings/lua/src/base/words.h engine/src/formula/calls.c engine/src/rules/event.c"
+  .. " scripts/library/*.lua scripts/rpg/*.lua"
 for word in surface.output_of("cat " .. SOURCES):gmatch("%f[%w_]%l[%l_]*%f[^%w_]") do
   WORDS[word], WORDS[word:gsub("^on_(.)", "%1")] = true, true
 end
@@ -68,7 +69,7 @@ end
 
 local function add_definition_options()
   for _, kind in ipairs({ "stat", "flag", "resource", "damage_type", "buff", "trait", "item", "affix", "archetype",
-    "rule" }) do
+    "rule", "ability", "cooldown" }) do
     add_options("rpg." .. kind, after(rpg[kind], "new"))
   end
   -- A hook's name is checked after its type.
@@ -84,6 +85,13 @@ local function add_definition_options()
     add_options("an effect's " .. part, function(options) rpg.buff("new", { period = 1, [part] = options }) end)
   end
   add_options("an effect's rule", function(options) rpg.buff("new", { rules = { options } }) end)
+  add_options("a step", function(options) rpg.buff("new", { steps = { options } }) end)
+  add_options("a trigger", function(options) rpg.buff("new", { triggers = { options } }) end)
+  for _, action in ipairs({ "damage", "heal", "apply" }) do
+    add_options("a trigger's " .. action, function(options)
+      rpg.buff("new", { triggers = { { [action] = options } } })
+    end)
+  end
   add_options("a range", function(options) rpg.affix("new", { params = { any = options } }) end)
 
   for kind, options in pairs({ stat = { "round" }, resource = { "on_max_change" }, affix = { "kind" },
@@ -96,6 +104,7 @@ local function add_definition_options()
     add_choices(option, function(choice) rpg.rule("new", { run = print, [option] = choice }) end)
   end
   add_choices("affects", function(choice) rpg.buff("new", { aura = { buff = "b", radius = 1, affects = choice } }) end)
+  add_choices("to", function(choice) rpg.buff("new", { triggers = { { to = choice } } }) end)
   add_choices("audience", function(choice) rpg.display({ audience = choice }) end)
   add_choices("rpg.definitions", rpg.definitions)
 end
@@ -103,11 +112,12 @@ end
 ---@param e rpg.Entity
 local function add_call_options(e)
   for method, arguments in pairs({ get = { "Stat" }, explain = { "Stat" }, chase = { "x", 1 }, take_damage = { 1 },
-    heal = { 1 }, apply = { "Buff" }, grant = { "Trait" }, dispel = { "tag", 1 }, clear_buffs = {} }) do
+    explain_damage = { 1 }, heal = { 1 }, apply = { "Buff" }, grant = { "Trait" }, dispel = { "tag", 1 },
+    clear_buffs = {} }) do
     add_options("e:" .. method, after(e[method], e, table.unpack(arguments)))
   end
   for name, arguments in pairs({ spawn = { "new" }, make = { "Item" }, roll = { "Item" }, display = {}, reset = {},
-    load = { "" }, read_table = { "x" }, affix_table = { "x" } }) do
+    load = { "" }, read_table = { "x" }, affix_table = { "x" }, hit = { e, e }, explain_hit = { e, e } }) do
     add_options("rpg." .. name, after(rpg[name], table.unpack(arguments)))
   end
   add_options("a modifier", function(options) e:modify({ options }) end)
@@ -131,6 +141,42 @@ local function add_handles(e)
   local explanation = e:explain("Stat")
   found:add_keys("fields of an explanation", explanation)
   found:add_keys("fields of an explained modifier", explanation.modifiers[2])
+  rpg.trait("Steps", { steps = { { on = "incoming_damage", tag = "tag" } } })
+  e:grant("Steps")
+  explanation = e:explain_damage(1)
+  found:add_keys("fields of a hit's explanation", explanation)
+  for _, step in ipairs(explanation.steps) do
+    found:add_keys("fields of an explained step", step)
+  end
+end
+
+---Defines an ability that has every part, and makes each of its events happen.
+local function add_ability()
+  rpg.reset()
+  rpg.resource("RESOURCE", { max = 9 })
+  local before = surface.new()
+  for _, kind in ipairs(KINDS) do
+    before:add_matches(kind, table.concat(rpg.definitions(kind), " "), "%S+")
+  end
+  rpg.ability("NAME", { learned = true, cost = { RESOURCE = 1 }, range = 1, cast_time = 1, channel_time = 1 })
+  local listener = { each = true }
+  for _, kind in ipairs(KINDS) do
+    for _, name in ipairs(rpg.definitions(kind)) do
+      if not (before.groups[kind] or {})[name] then
+        found:add(("an ability's %ss"):format(kind), (name:gsub(" ", "~")))
+      end
+    end
+  end
+  for event in pairs(found.groups["an ability's events"]) do
+    listener["on_" .. event] = function(_, ev) found:add_keys("fields of " .. event, ev) end
+  end
+  rpg.trait("Listener", listener)
+  local e = rpg.spawn("e")
+  rpg.learn_ability(e, "NAME")
+  assert(rpg.use_ability(e, "NAME", e))
+  rpg.tick(math.ceil(rpg.tick_rate()))
+  found:add_keys("fields of an inspected ability", rpg.inspect_ability(e, "NAME"))
+  assert(rpg.interrupt(e))
 end
 
 ---Makes each built-in event that has fields happen.
@@ -177,6 +223,7 @@ local function add_library()
   modules.loot.table("Table", { entries = { { item = "Item" } } })
   local e = rpg.spawn("e")
   for path, arguments in pairs({ ["abilities.define"] = { "new" }, ["combat.hit"] = { e, e },
+    ["combat.explain"] = { e, e }, ["combat.conversion"] = {}, ["combat.damage_type"] = { "new" },
     ["loot.rarity"] = { "new" }, ["loot.set"] = { "new" }, ["loot.table"] = { "new" }, ["loot.roll"] = { "Item" },
     ["loot.drop"] = { "Table" }, ["loot.reroll"] = { rpg.make("Item") }, ["procs.define"] = { "new" },
     ["procs.recently"] = { "new" } }) do
@@ -204,5 +251,6 @@ return function(names, module)
   add_call_options(rpg.spawn("e"))
   add_handles(rpg.spawn("e"))
   add_events()
+  add_ability()
   add_library()
 end
