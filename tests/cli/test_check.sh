@@ -128,6 +128,37 @@ run 0 check names.lua; at names.lua:{5,6,7,8,9,11,12}
 shows "ability 'zpa' is never defined (did you mean 'zap'?)" "proc 'crush'" "drop table 'wolf'" "buff 'venom'" \
   "item 'Fang'" "did you mean 'critical'" "did you mean 'vs.elf'"
 
+# The engine's abilities, and the names in its calls.
+write abilities.lua 'rpg.resource("mana", { max = 9 }); rpg.event("ability_used"); rpg.cooldown("global", { duration = 1 })' \
+  'rpg.ability("zap", { learned = true, cost = { mana = "zap_levl", hp = 1 }, rang = 3, when = "zap_range > 1" })' \
+  'rpg.cooldown("potions", { duration = "slowness" }); rpg.ability("heal", { shares = { "potions" } })' \
+  'rpg.ability("ice nova", { tags = "cold", shares = "global", cost = { mana = 1 } })' \
+  'rpg.trait("t", { immune = "casting", modifiers = { { "zap_mana_cost", add = 1 }, { tag = "cost.cold", add = 1 } } })' \
+  'rpg.trait("u", { modifiers = { { tag = "cooldown.cld", add = 1 }, { tag = "max_charges", add = 1 } } })' \
+  'rpg.rule("r", { on = "died", run = function(e)' \
+  '  rpg.use_ability(e, "zap"); rpg.can_use_ability(e, "ice nova"); rpg.reset_cooldown(e, "global")' \
+  '  rpg.learn_ability(e, "zpa"); require("rpg.abilities").inspect(e, "global")' \
+  '  require("rpg.abilities").reset(e, "globl"); rpg.tag_damage_type("holy", "light")' \
+  'end })' \
+  'rpg.spawn("e", { tags = "undead" }); rpg.against("undead"); rpg.against("demon")' \
+  'rpg.spawn("f"):modify({ tag = "range.fire", add = 1 })'
+run 1 check abilities.lua; at abilities.lua:{2,2,2,3,6,9,9,10,10,12,13}
+shows "did you mean 'zap_level'" "did you mean 'range'" "did you mean 'cooldown.cold'" "did you mean 'zap'" \
+  "ability 'global' is never defined" "cooldown 'globl'" "damage type 'holy'" "entity or buff is given the tag 'demon'"
+
+# Steps and triggers: each is judged by itself, and keeps its number.
+write triggers.lua 'rpg.stat("luck"); rpg.event("dodged"); rpg.event("parried"); rpg.buff("rage", { params = { by = 1 } })' \
+  'rpg.trait("a", { triggers = { { on = "dyed", heal = 1 }, { on = "killed", heal = "lukc", emit = "parried" } },' \
+  '  steps = { { chanse = 1, tag = "x" }, { tag = "lucky" }, { on = "incoming_damage", cancel = true, emit = "dodged" } } })' \
+  'rpg.trait("b", { steps = { tag = "alone" } }); rpg.spawn("e"):grant("a")' \
+  'rpg.trait("c", { triggers = { { on = "killed", apply = "rgae", when = "ev.tags.lucky or ev.tags.luckey" } } })' \
+  'rpg.trait("d", { triggers = { { on = "killed", apply = { buff = "rage", params = { by = 2, power = 1 } } },' \
+  '  { on = "died", apply = { buff = "calm" } } } })' \
+  'rpg.stat("steps"); rpg.stat("modifiers"); rpg.archetype("walker", { steps = 3, modifiers = 1 })'
+run 1 check triggers.lua; at triggers.lua:{2,2,2,4,5,5,6,6}
+shows "did you mean 'chance'" "trigger 4: unknown event 'dyed'" "trigger 5: " "did you mean 'rage'" \
+  "did you mean 'lucky'" "the param 'power', which it lacks" "buff 'calm'"
+
 write endless.lua 'rpg.stat(1)' 'while true do xpcall(function() while true do end end, tostring) end'
 run 1 check endless.lua; at endless.lua:{1,2}; shows 'is this loop endless?'
 write ticks.lua 'while true do xpcall(rpg.tick, function() return "caught" end) end'

@@ -1,23 +1,33 @@
 -- Loads content so that a mistake is noted, and what follows it is still checked.
 
----@type CheckHost
-local host = ...
+---@type CheckHost, Options
+local host, reading = ...
 
 ---@class Defined
----@field kind string
+---@field kind rpg.DefinitionKind|"cooldown"
 ---@field name string
+---@field options table
 ---@field place? string
 ---@field by_library boolean
 ---@field is_built_in boolean the library's own, not one that it made as the content asked
+
+---@class LooseModifier one that is in no definition
+---@field modifier table
+---@field place? string
 
 ---@class Loader
 ---@field defined Defined[] in order
 ---@field errors_at table<string, string> the last at each place
 ---@field is_incomplete boolean some file did not run to its end, so names may be missing
-local loader = { defined = {}, errors_at = {}, is_incomplete = false }
+---@field doubtful Set the words in the options that had mistakes
+---@field loose_modifiers LooseModifier[] what `e:modify` was given, without repeats
+---@field against Set what `rpg.against` was given
+---@field tags_of_type table<string, Set> what `rpg.tag_damage_type` was given
+local loader = { defined = {}, errors_at = {}, is_incomplete = false, doubtful = {}, loose_modifiers = {},
+  against = {}, tags_of_type = {} }
 
 local KINDS = { "stat", "flag", "resource", "var", "damage_type", "event", "buff", "trait", "item", "affix",
-  "archetype", "rule" }
+  "archetype", "rule", "ability" }
 local MOST_AMENDMENTS = 32
 
 local protected_call, handled_call = pcall, xpcall
@@ -31,6 +41,16 @@ local lost = {} ---@type string[] parts of the messages that definitions which w
 local noted = {} ---@type table<string, boolean> so that a mistake in a loop is looked at once
 
 local function nothing() end
+
+---@param original table
+---@return table
+local function copy_of(original)
+  local copy = {}
+  for key, value in pairs(original) do
+    copy[key] = value
+  end
+  return copy
+end
 
 -- Noting ----------------------------------------------------------------------------------------------
 
@@ -73,21 +93,33 @@ local function note(raised, place)
   end
 end
 
+--- Notes the words of an option that is left out for its mistake.
+---@param value any
+local function doubt(value)
+  reading.walk({ value }, function(_, text)
+    for word in (type(text) == "string" and text or ""):gmatch("[%w_\128-\255]+") do
+      loader.doubtful[word], loader.doubtful[text] = true, true
+    end
+  end)
+end
+
 -- Definitions -----------------------------------------------------------------------------------------
 
-local salvage = host.own_script("check/salvage")(host, note)
+local salvage = host.own_script("check/salvage")(host, note, doubt)
 
----@param kind string
+---@param kind rpg.DefinitionKind|"cooldown"
 ---@param name any
 ---@param place? string
-local function list(kind, name, place)
-  if type(name) == "string" and rpg.definition(kind, name) then
-    table.insert(loader.defined, { kind = kind, name = name, place = place, by_library = library_depth > 0,
-      is_built_in = is_loading_library })
+---@param options? table of a cooldown, which the engine does not keep
+local function list(kind, name, place, options)
+  options = options or type(name) == "string" and rpg.definition(kind --[[@as rpg.DefinitionKind]], name) or nil
+  if options then
+    table.insert(loader.defined, { kind = kind, name = name, options = options, place = place,
+      by_library = library_depth > 0, is_built_in = is_loading_library })
   end
 end
 
----@param kind string
+---@param kind rpg.DefinitionKind
 local function watch_definer(kind)
   local define = rpg[kind]
   rawset(rpg, kind, function(name, options)
@@ -130,13 +162,12 @@ local function amend(arguments, failure)
   local options = arguments[arguments.n]
   for key in failure:gmatch("'([%w_]+)'") do
     if type(options) == "table" and rawget(options, key) ~= nil then
-      local copy = {}
-      for name, value in pairs(options) do
-        copy[name] = value
-      end
+      local copy = copy_of(options)
       copy[key] = nil
       if key == wrong and copy[meant] == nil then
         copy[meant] = options[key]
+      else
+        doubt(options[key])
       end
       arguments[arguments.n] = copy
       return true
@@ -177,6 +208,37 @@ local function forgiving(action, otherwise)
   end
 end
 
+--- `action`, which tells `observe` of the arguments of each call that is no error.
+---@param action function
+---@param observe function
+---@return function
+local function observed(action, observe)
+  return function(...)
+    local results = table.pack(action(...))
+    observe(...)
+    return table.unpack(results, 1, results.n)
+  end
+end
+
+local is_listed = {} ---@type Set loose modifiers, by their place and their words
+
+---@param modifiers table
+local function list_modifiers(_, modifiers)
+  local place = host.place()
+  for _, modifier in ipairs(reading.modifiers_in(modifiers)) do
+    local words, copy = { place or "" }, {}
+    for key, value in pairs(modifier) do
+      copy[key] = type(value) == "table" and reading.list_of(value) or type(value) == "string" and value or nil
+      words[#words + 1] = key .. "=" .. table.concat(reading.list_of(value), " ")
+    end
+    local identity = table.concat(words, " ")
+    if place and not is_listed[identity] then
+      is_listed[identity] = true
+      table.insert(loader.loose_modifiers, { modifier = copy, place = place })
+    end
+  end
+end
+
 local watched = {} ---@type table<table, boolean> metatables
 
 --- Makes the fields and methods of a handle's class forgiving. An unknown field may be about to be called.
@@ -192,7 +254,10 @@ function watch_class(value)
   end, function() return nothing end)
   class.__index = type(index) ~= "function" and index or function(handle, key)
     local member = look_up(handle, key)
-    return type(member) == "function" and forgiving(member) or member
+    if type(member) ~= "function" then
+      return member
+    end
+    return forgiving(key == "modify" and member ~= nothing and observed(member, list_modifiers) or member)
   end
   class.__newindex = class.__newindex and forgiving(class.__newindex)
 end
@@ -270,6 +335,13 @@ local function watch_calls()
   rawset(rpg, "read_table", forgiving(rpg.read_table, lose_names))
   rawset(rpg, "spawn", forgiving(spawn, function() return spawn("stand-in") end))
   rawset(rpg, "display", forgiving(rpg.display, function() return display({ text = "" }) end))
+  rawset(rpg, "cooldown", forgiving(observed(rpg.cooldown, function(name, options)
+    list("cooldown", name, host.place(), copy_of(options))
+  end), lose_name))
+  rawset(rpg, "against", forgiving(observed(rpg.against, function(tag) loader.against[tag] = true end)))
+  rawset(rpg, "tag_damage_type", forgiving(observed(rpg.tag_damage_type, function(name, tags)
+    loader.tags_of_type[name] = reading.add(loader.tags_of_type[name] or {}, tags)
+  end)))
   rawset(rpg, "tick", function()
     tick(0) -- which refuses in a hook
     halt()

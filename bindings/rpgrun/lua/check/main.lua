@@ -5,7 +5,7 @@
 ---@field own_script fun(name: string): function
 ---@field compile fun(path: string): function
 ---@field texts fun(): table<string, string> the Lua files that have been loaded, by path
----@field note fun(severity: "error"|"warning", place: string, message: string)
+---@field note fun(severity: "error"|"warning", place: string?, message: string)
 ---@field place fun(): string the line of the content that is running
 ---@field span fun(callback: function): string, integer, integer its file, and its first and last line
 ---@field trial fun(define: function, name: any, options: any): string? its error; nothing is defined
@@ -15,7 +15,8 @@
 ---@field nearest fun(word: string, candidates: string[]): string?
 local host = ...
 
-local loader = host.own_script("check/loader")(host)
+local options = host.own_script("check/options")()
+local loader = host.own_script("check/loader")(host, options)
 local sources = host.own_script("check/sources")()
 
 local IGNORE = "%-%- check: ignore%f[%W]"
@@ -50,4 +51,4 @@ function host.note(severity, place, message)
     note(severity, place, message)
   end
 end
-host.own_script("check/warnings")(host, loader, sources)
+host.own_script("check/warnings")(host, loader, sources, options)

@@ -1,18 +1,20 @@
 -- A definition that fails is tried again option by option, which finds each of its mistakes, and is
 -- then made from the options that were sound, so that what names it later is not at fault too.
 
----@type CheckHost, fun(raised: any, place: string)
-local host, note = ...
+---@type CheckHost, fun(raised: any, place: string), fun(left_out: any)
+local host, note, doubt = ...
 
 local pcall = pcall -- the loader replaces the global
 
 local function nothing() end
 
 --- Others depend on these, so they are tried first.
-local FIRST = { params = 1, period = 2, on = 3, slot = 4 }
-local STAND_INS = { period = 1, run = nothing }
+local FIRST = { params = 1, period = 2, on = 3, slot = 4, steps = 5, learned = 6, channel_time = 7, range = 8, cost = 9 }
+local STAND_INS = { period = 1, run = nothing, learned = true, channel_time = 1, range = 1 }
 --- The options whose entries stand alone. Stand-ins keep the numbers that messages give them.
-local COLLECTIONS = { modifiers = { tag = "-", add = 0 }, rules = { run = nothing }, params = 0, watch = false }
+local COLLECTIONS = { modifiers = { tag = "-", add = 0 }, rules = { run = nothing }, params = 0, watch = false,
+  steps = { run = nothing }, triggers = { on = "died", run = nothing }, cost = 0 }
+local LISTS = { modifiers = true, steps = true, triggers = true }
 
 ---@param options table
 ---@return any[]
@@ -34,12 +36,13 @@ end
 ---@return string? problem
 local function add_option(sound, key, value, try)
   local stand_in = COLLECTIONS[key]
-  local is_one_modifier = key == "modifiers" and type(value) == "table" and type(value[1]) ~= "table"
-  if stand_in ~= nil and type(value) == "table" and not is_one_modifier then
+  local is_one_entry = LISTS[key] and type(value) == "table" and type(value[1]) ~= "table"
+  if stand_in ~= nil and type(value) == "table" and not is_one_entry then
     sound[key] = {}
     for entry_key, entry in pairs(value) do
       sound[key][entry_key] = entry
       if try() then
+        doubt(entry)
         sound[key][entry_key] = stand_in or nil
         sound[key][entry_key] = not try(true) and stand_in or nil
       end
@@ -49,6 +52,7 @@ local function add_option(sound, key, value, try)
   sound[key] = value
   local problem = try()
   if problem then
+    doubt(value)
     sound[key] = STAND_INS[key]
     sound[key] = not try(true) and STAND_INS[key] or nil
   end
@@ -94,6 +98,7 @@ return function(kind, define, name, options, failure)
   end
   if try(true) then
     note(failure, place)
+    doubt(options)
     return
   end
   options = type(sound) == "table" and type(options) == "table" and respelt(sound, options, try) or {}

@@ -1,64 +1,17 @@
 -- What is legal, but unlikely to be meant.
 
----@type CheckHost, Loader, Sources
-local host, loader, sources = ...
+---@type CheckHost, Loader, Sources, Options
+local host, loader, sources, reading = ...
 
----@alias Set table<string, boolean>
-
---- Tags as options give them: one, a list or a set.
----@param tags any
----@return string[]
-local function list_of(tags)
-  local list = {}
-  for key, value in pairs(type(tags) == "table" and tags or { tags }) do
-    list[#list + 1] = type(key) == "string" and value and key or type(value) == "string" and value or nil
-  end
-  return list
-end
-
---- Adds each name, with the parents of those that have dots.
----@param set Set
----@param names any
----@return Set
-local function add(set, names)
-  for _, name in ipairs(list_of(names)) do
-    for after in (name .. "."):gmatch("()%.") do
-      set[name:sub(1, after - 1)] = true
-    end
-  end
-  return set
-end
-
---- Visits every value in a definition's options, however deep.
----@param options table
----@param visit fun(key: any, value: any, holder: table)
----@param seen? table<table, boolean>
-local function walk(options, visit, seen)
-  seen = seen or {}
-  seen[options] = true
-  for key, value in pairs(options) do
-    visit(key, value, options)
-    if type(value) == "table" and not seen[value] then
-      walk(value, visit, seen)
-    end
-  end
-end
-
----@param defined Defined
----@return table
-local function options_of(defined)
-  return rpg.definition(defined.kind --[[@as rpg.DefinitionKind]], defined.name) or {}
-end
+local add, list_of, walk = reading.add, reading.list_of, reading.walk
+local stats = host.own_script("check/stats")(loader, reading) ---@type Stats
 
 -- Names that nothing gives -------------------------------------------------------------------------------
 
 ---@class Namespace
----@field names Set
+---@field names table<string, any>
 ---@field complaint string
 ---@field is_open? boolean it may have names that cannot be seen here, so only near misses count
-
---- The tags that `rpg.combat` puts on hits, beside those of `against`.
-local COMBAT_TAGS = { "attack", "critical", "thorns", "leech" }
 
 --- The standard library keeps each definition of its own kinds in a trait, "KIND: NAME".
 ---@param kind string
@@ -74,21 +27,36 @@ end
 ---@return table<Sought, Namespace>
 local function gather_namespaces()
   local given, is_computed = sources.given, sources.is_computed
-  local tags_of = { buff = {}, trait = {}, stat = {}, archetype = {} }
+  local tags_of = { buff = {}, trait = {} }
   local others = add(add({ periodic = true }, given.tag), rpg.definitions("damage_type"))
+  local abilities = add(add({}, rpg.definitions("ability")), given.ability)
+  local cooldowns = add(add({}, abilities), given.cooldown)
   for _, defined in ipairs(loader.defined) do
-    walk(options_of(defined), function(key, value)
+    walk(defined.options, function(key, value)
       add(others, key == "tags" and value or nil)
     end)
-    add(tags_of[defined.kind] or {}, options_of(defined).tags)
+    for _, trigger in ipairs(reading.triggers_of(defined.options)) do
+      add(others, trigger.tag)
+    end
+    add(tags_of[defined.kind] or {}, defined.options.tags)
+    add(cooldowns, defined.kind == "cooldown" and defined.name)
   end
   for _, entity in ipairs(rpg.entities()) do
     add(others, entity.tags)
   end
-  add(others, given.module["rpg.combat"] and COMBAT_TAGS)
-  for tag in pairs(given.against) do
-    add(others, "vs." .. tag)
+  add(others, given.module["rpg.combat"] and "attack")
+  add(others, next(abilities) and "casting")
+  add(tags_of.buff, next(abilities) and "casting")
+  for _, tags in ipairs({ given.against, loader.against }) do
+    for tag in pairs(tags) do
+      add(others, "vs." .. tag)
+    end
   end
+  for _, tags in pairs(loader.tags_of_type) do
+    add(others, tags)
+  end
+  -- Content that spawns nothing leaves its entities to the game.
+  local are_entities_open = is_computed.tag or #rpg.entities() == 0
   local items = add(add({}, rpg.definitions("item")), given.item)
   local buffs = add(add({}, rpg.definitions("buff")), given.buff)
   local traits = add(add({}, rpg.definitions("trait")), given.trait)
@@ -98,24 +66,26 @@ local function gather_namespaces()
     event = { names = add(add({}, rpg.definitions("event")), given.event), complaint = "event '%s' is never declared" },
     item = { names = items, complaint = "item '%s' is never defined" },
     ["item or unique"] = { names = add(library_names("unique"), items), complaint = "item '%s' is never defined" },
-    ability = { names = library_names("ability"), complaint = "ability '%s' is never defined" },
+    ability = { names = abilities, complaint = "ability '%s' is never defined" },
+    cooldown = { names = cooldowns, complaint = "ability or cooldown '%s' is never defined" },
+    ["damage type"] = { names = add(add({}, rpg.definitions("damage_type")), given["damage type"]),
+      complaint = "damage type '%s' is never defined" },
     proc = { names = library_names("proc"), complaint = "proc '%s' is never defined" },
     set = { names = library_names("set"), complaint = "set '%s' is never defined" },
     ["drop table"] = { names = library_names("drop table"), complaint = "drop table '%s' is never defined" },
     effect = { names = add(add(add(add({}, buffs), traits), tags_of.buff), tags_of.trait),
       complaint = "no buff or trait has the name or tag '%s'" },
     ["effect tag"] = { names = tags_of.buff, complaint = "no buff has the tag '%s'" },
-    ["stat tag"] = { names = tags_of.stat, complaint = "no stat has the tag '%s'" },
+    ["stat tag"] = { names = stats.tagged, complaint = "no stat has the tag '%s'" },
     ["hit tag"] = { names = others, complaint = "nothing is given the tag '%s'", is_open = true },
-    -- Content that spawns nothing leaves its entities to the game.
-    ["entity tag"] = { names = others, complaint = "no entity is given the tag '%s'",
-      is_open = is_computed.tag or #rpg.entities() == 0 },
+    ["entity tag"] = { names = others, complaint = "no entity is given the tag '%s'", is_open = are_entities_open },
+    ["target tag"] = { names = others, complaint = "no entity or buff is given the tag '%s'",
+      is_open = are_entities_open },
   }
 end
 
 --- What the values under these keys name.
-local NAMED_BY = { buff = "buff", buffs = "buff", immune = "effect tag", each = "entity tag", tag = "stat tag",
-  only = "hit tag" }
+local NAMED_BY = { buff = "buff", buffs = "buff", immune = "effect tag", each = "entity tag" }
 
 ---@return Mention[]
 local function gather_mentions()
@@ -123,13 +93,28 @@ local function gather_mentions()
   for _, mention in ipairs(mentions) do
     in_text[mention.sought .. mention.name] = true
   end
+  for _, loose in ipairs(loader.loose_modifiers) do
+    local tag = loose.modifier.tag
+    mentions[#mentions + 1] = tag and { sought = "stat tag", name = tag, place = loose.place }
+  end
   for _, defined in ipairs(loader.defined) do
     ---@param sought Sought
     ---@param name string
     local function mention(sought, name)
       mentions[#mentions + 1] = name ~= "-" and { sought = sought, name = name, place = defined.place } or nil
     end
-    walk(defined.by_library and {} or options_of(defined), function(key, value)
+    local given = defined.is_built_in and {} or defined.options
+    for _, modifier in ipairs(reading.modifiers_in(given.modifiers)) do
+      if modifier.tag then
+        mention("stat tag", modifier.tag)
+      end
+    end
+    for _, trigger in ipairs(reading.triggers_of(given)) do
+      if trigger.apply then
+        mention("buff", type(trigger.apply) == "table" and trigger.apply.buff or trigger.apply)
+      end
+    end
+    walk(defined.by_library and {} or given, function(key, value)
       if NAMED_BY[key] then
         for _, name in ipairs(list_of(value)) do
           mention(NAMED_BY[key], name)
@@ -149,8 +134,8 @@ local function gather_mentions()
   return mentions
 end
 
-local function warn_of_missing_names()
-  local namespaces = gather_namespaces()
+---@param namespaces table<Sought, Namespace>
+local function warn_of_missing_names(namespaces)
   for _, mention in ipairs(gather_mentions()) do
     local namespace = namespaces[mention.sought]
     local is_an_error = (loader.errors_at[mention.place] or ""):find("'" .. mention.name .. "'", 1, true)
@@ -169,8 +154,17 @@ end
 ---@type table<string, fun(name: string, options: table): string?> by kind: what is amiss, if anything
 local flaws = {}
 
+local raised = {} ---@type Set without a script's call
+for _, defined in ipairs(loader.defined) do
+  add(raised, defined.kind == "ability" and { "cast_started", "ability_used", "ability_interrupted" })
+  for _, trigger in ipairs(reading.triggers_of(defined.options)) do
+    add(raised, trigger.emit)
+  end
+end
+
 function flaws.event(name)
-  if not (sources.given.raised[name] or sources.is_computed.raised or loader.is_incomplete) then
+  local is_raised = raised[name] or loader.doubtful[name] or sources.given.raised[name]
+  if not (is_raised or sources.is_computed.raised or loader.is_incomplete) then
     return "is never raised by any script"
   end
 end
@@ -238,10 +232,30 @@ function flaws.affix(_, options)
     or "cannot roll on any item: none has both room for it and a tag that gives it weight"
 end
 
-warn_of_missing_names()
+--- A buff may be defined after the trigger that applies it, so the engine looks at the params only as it fires.
+---@param defined Defined
+local function warn_of_unknown_params(defined)
+  for _, trigger in ipairs(reading.triggers_of(defined.options)) do
+    local apply = type(trigger.apply) == "table" and trigger.apply or {}
+    local buff = apply.params and rpg.definition("buff", apply.buff)
+    for name in pairs(buff and apply.params or {}) do
+      local params = buff and buff.params or {}
+      if not params[name] then
+        local meant = host.nearest(name, list_of(params))
+        host.note("warning", defined.place, ("%s '%s' gives buff '%s' the param '%s', which it lacks%s"):format(
+          defined.kind, defined.name, apply.buff, name, meant and (" (did you mean '%s'?)"):format(meant) or ""))
+      end
+    end
+  end
+end
+
+local namespaces = gather_namespaces()
+warn_of_missing_names(namespaces)
+host.own_script("check/filters")(host, loader, sources, reading, stats, namespaces["hit tag"].names)
 for _, defined in ipairs(loader.defined) do
   local find_flaw = not defined.is_built_in and flaws[defined.kind]
-  local flaw = find_flaw and find_flaw(defined.name, options_of(defined))
+  local flaw = find_flaw and find_flaw(defined.name, defined.options)
+  warn_of_unknown_params(defined)
   if flaw then
     host.note("warning", defined.place, ("%s '%s' %s"):format(defined.kind, defined.name, flaw))
   end

@@ -150,8 +150,8 @@ const command check_command = {
     .details =
         "Loads each file, and each Lua file but tests below each folder (default '.'), as far\n"
         "as its first rpg.tick, and lists every problem as 'file:line: message'. It warns of\n"
-        "names that nothing defines or raises, affixes that cannot roll and stacks that\n"
-        "nothing reads. Warnings do not fail it.",
+        "names that nothing defines or raises, modifiers that can never count, affixes that\n"
+        "cannot roll and stacks that nothing reads. Warnings do not fail it.",
     .example = "rpgrun check examples/arena.lua",
     .option_groups = OPTIONS_GENERAL | OPTIONS_WORLD,
     .run = run,
