@@ -273,36 +273,36 @@ static rpg_status define_numbers(const family *self, const rpg_ability_def *def,
   return define_costs(self, def, ability);
 }
 
-/* The formula says what find_obstacle() in use.c tests. */
+/* The formula says what check_needs() in use.c tests. The likeliest obstacles come first, since
+ * the flag does not hear of changes to the terms after one that fails. */
 static rpg_status define_ready_flag(const family *self, const rpg_ability_def *def,
                                     rpg_ability *ability) {
   rpg_zone *zone = self->world->zone;
   rpg_text needs = {0};
-  rpg_text_format(zone, &needs, "alive");
-  for (uint32_t i = 0; i < ability->blocker_count; i++) {
-    rpg_text_format(zone, &needs, " and not %s", rpg_value_name(ability->blockers[i].flag));
-  }
-  rpg_text_format(zone, &needs, " and ");
   if (ability->toggle != NULL) {
     const char quote = strchr(def->toggle, '\'') == NULL ? '\'' : '"';
     rpg_text_format(zone, &needs, "(has(%c%s%c) or ", quote, def->toggle, quote);
   }
-  rpg_text_format(zone, &needs, "not casting");
   if (ability->learned != NULL) {
-    rpg_text_format(zone, &needs, " and %s > 0", rpg_value_name(ability->learned));
-  }
-  if (def->when != NULL) {
-    rpg_text_format(zone, &needs, " and (%s)", def->when);
+    rpg_text_format(zone, &needs, "%s > 0 and ", rpg_value_name(ability->learned));
   }
   for (uint32_t i = 0; i < ability->cooldown_count; i++) {
-    rpg_text_format(zone, &needs, " and %s >= 1", rpg_value_name(ability->cooldowns[i].charges));
+    rpg_text_format(zone, &needs, "%s >= 1 and ", rpg_value_name(ability->cooldowns[i].charges));
   }
   for (const rpg_cost *cost = ability->costs; cost < ability->costs + ability->cost_count; cost++) {
-    rpg_text_format(zone, &needs, " and %s %s %s", rpg_value_name(cost->resource),
+    rpg_text_format(zone, &needs, "%s %s %s and ", rpg_value_name(cost->resource),
                     cost->resource->is_life ? ">" : ">=", rpg_value_name(cost->amount));
   }
-  rpg_text_format(zone, &needs, "%s", ability->toggle != NULL ? ")" : "");
-  const rpg_status status = define_member(
+  if (def->when != NULL) {
+    rpg_text_format(zone, &needs, "(%s) and ", def->when);
+  }
+  rpg_text_format(zone, &needs, "not casting%s", ability->toggle != NULL ? ")" : "");
+  for (uint32_t i = 0; i < ability->blocker_count; i++) {
+    rpg_text_format(zone, &needs, " and not %s", rpg_value_name(ability->blockers[i].flag));
+  }
+  rpg_text_format(zone, &needs, " and alive");
+
+const rpg_status status = define_member(
       self, (rpg_ability_value_def){RPG_VALUE_FLAG, .stat = {.name = "ready", .base = needs.bytes}},
       &ability->ready);
   rpg_text_free(zone, &needs);

@@ -124,13 +124,15 @@ void rpg_stage_listen(rpg_world *world, rpg_effect *stage) {
   (void)interrupting_flag(world, stage);
 }
 
+/* From the newest effect back: a stage is short-lived, and traits and gear come before it. */
 rpg_effect *rpg_stage_in_progress(const rpg_entity *caster) {
-  RPG_EACH (rpg_effect, effect, caster->effects, in_owner) {
-    if (effect->type->stage != NULL) {
-      return effect;
-    }
+  rpg_effect *oldest = NULL;
+  const rpg_node *node = NULL;
+  for (uint32_t left = caster->stage_count; left > 0; left -= oldest->type->stage != NULL) {
+    node = node == NULL ? rpg_list_last(caster->effects) : rpg_list_previous(caster->effects, node);
+    oldest = RPG_CONTAINER(rpg_effect, in_owner, node);
   }
-  return NULL;
+  return oldest;
 }
 
 rpg_status rpg_stage_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,
@@ -170,7 +172,8 @@ void rpg_stage_pulse(rpg_world *world, rpg_effect *channel) {
 }
 
 void rpg_stages_check_flags(rpg_world *world, rpg_entity *caster) {
-  RPG_EACH (rpg_effect, effect, caster->effects, in_owner) {
+  rpg_effect *oldest = rpg_stage_in_progress(caster);
+  RPG_EACH (rpg_effect, effect, (rpg_list){oldest == NULL ? NULL : &oldest->in_owner}, in_owner) {
     const rpg_value *flag = effect->type->stage == NULL ? NULL : interrupting_flag(world, effect);
     if (flag != NULL) {
       rpg_stage_break_off(world, effect, rpg_value_name(flag));

@@ -8,6 +8,8 @@
 static inline rpg_number rpg_min(rpg_number a, rpg_number b) { return a < b ? a : b; }
 static inline rpg_number rpg_max(rpg_number a, rpg_number b) { return a > b ? a : b; }
 
+static inline rpg_number rpg_truth(bool holds) { return holds ? RPG_ONE : 0; }
+
 static inline rpg_number rpg_clamp(rpg_number value, rpg_number low, rpg_number high) {
   return rpg_min(rpg_max(value, low), high);
 }

@@ -123,7 +123,7 @@ static RPG_INLINE bool is_untouched(const rpg_context *context, const rpg_formul
   rpg_value *stat = NULL;
   return is_one_value(context->world, formula, type, &stat) &&
          (stat == NULL || (rpg_has_initial(context->entity, stat) && stat->initial == 0 &&
-                           stat->base == NULL && rpg_lacks_cell_at_hint(context->entity, stat)));
+                           stat->base == NULL && !rpg_may_have_cell(context->entity, stat)));
 }
 
 static void roll(rpg_context of_part, rpg_record *hit, const rpg_event_changes *changes) {

@@ -60,7 +60,7 @@ static inline rpg_roster_key rpg_trigger_key(const rpg_effect_type *type, uint32
   return rpg_key(RPG_KEPT_TRIGGER, number << 2 | type->kind, type->definition.symbol->name.index);
 }
 
-static inline uint32_t rpg_trigger_key_number(rpg_roster_key key) { return (key & 0xFFFFFF) >> 2; }
+static inline uint32_t rpg_trigger_key_number(rpg_roster_key key) { return (uint32_t)(key & 0xFFFFFF) >> 2; }
 
 /* Null if it is no longer defined. */
 static inline const rpg_effect_type *rpg_trigger_key_effect(const rpg_world *world,

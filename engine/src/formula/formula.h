@@ -53,9 +53,10 @@ rpg_formula *rpg_formula_compile(rpg_region *region, const char *text, rpg_type 
                                  rpg_scope *scope);
 
 typedef struct rpg_reader rpg_reader;
+/* `level` is what the input will be compared with, if it is read only for that; else RPG_NONE. */
+typedef rpg_number rpg_read_fn(rpg_reader *reader, rpg_input input, rpg_number level);
 struct rpg_reader {
-  /* `level` is what the input will be compared with, if it is read only for that; else RPG_NONE. */
-  rpg_number (*read)(rpg_reader *reader, rpg_input input, rpg_number level);
+  rpg_read_fn *read;
 };
 
 /* Reads only the inputs that it needs: `and`, `or` and `pick` skip what cannot matter. */

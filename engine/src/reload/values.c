@@ -51,6 +51,7 @@ void rpg_reload_overwrite(rpg_world *world, const rpg_reload *reload,
     if (kept != staged && rpg_is_pinned(staged->kind)) {
       if (kept->kind == RPG_DEFINITION_VALUE) {
         ((rpg_value *)staged)->readers = ((rpg_value *)kept)->readers;
+        ((rpg_value *)staged)->cell_bit = ((rpg_value *)kept)->cell_bit;
       }
       exchange(kept, staged);
       kept->predecessor = NULL;

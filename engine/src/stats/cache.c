@@ -83,7 +83,8 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   return number;
 }
 
-/* What refresh() comes to for a stat that is nothing but its own formulas, as most conditions are. */
+/* What refresh() comes to for a stat that is nothing but its own formulas, as most conditions are.
+ * It depends only on what it has read, unless another situation could have it read more. */
 static RPG_INLINE rpg_number refresh_unmodified(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                                                 const rpg_cell *cell) {
   rpg_evaluation *evaluation = &world->evaluation;
@@ -91,10 +92,11 @@ static RPG_INLINE rpg_number refresh_unmodified(rpg_world *world, rpg_entity *en
   evaluation->met = 0;
   evaluation->refreshes++;
   evaluation->depth++;
-  const rpg_number number = rpg_unmodified_value(world, entity, stat, cell);
+  rpg_mask inputs_read = 0;
+  const rpg_number number = rpg_unmodified_value(world, entity, stat, cell, &inputs_read);
   evaluation->depth--;
   if (!evaluation->postponed) {
-    keep_in_cell(world, &(rpg_pending_stat){.entity = entity, .stat = stat}, stat->inputs, number);
+    keep_in_cell(world, &(rpg_pending_stat){.entity = entity, .stat = stat}, evaluation->met == 0 ? stat->inputs & inputs_read : stat->inputs, number);
   }
   evaluation->met |= met_before;
   return evaluation->postponed ? 0 : number;

@@ -54,6 +54,13 @@ static size_t room_of(const rpg_entity *entity) {
   return ((size_t)entity->cell_count + entity->spare_cells) * sizeof(rpg_cell);
 }
 
+static uint64_t cell_bit_of(rpg_world *world, rpg_value *value) {
+  if (value->cell_bit == 0) {
+    value->cell_bit = UINT64_C(1) << world->definitions.cell_bits_dealt++ % 64;
+  }
+  return value->cell_bit;
+}
+
 rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags) {
   const unsigned at = first_not_below(entity, key);
   const unsigned count = entity->cell_count;
@@ -70,7 +77,7 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
   rpg_charge_walk(world, (count - at) / 8);
   entity->cell_count++;
   entity->spare_cells--;
-  entity->cell_bits |= rpg_value_bit(key / RPG_FACETS);
+  entity->cell_bits |= cell_bit_of(world, rpg_value_at(world, key / RPG_FACETS));
   entity->cells[at] =
       (rpg_cell){.key = key & RPG_CELL_KEY_MASK, .flags = flags & RPG_CELL_FLAG_MASK};
   rpg_shelf_update(world, entity);

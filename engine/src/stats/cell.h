@@ -69,12 +69,8 @@ static RPG_INLINE rpg_cell *rpg_cell_at_hint(const rpg_entity *entity, const rpg
   return is_there ? &entity->cells[value->cell_hint] : NULL;
 }
 
-/* True only if the entity has no cell for the value. */
-static RPG_INLINE bool rpg_lacks_cell_at_hint(const rpg_entity *entity, const rpg_value *value) {
-  const uint32_t hint = value->cell_hint;
-  return (entity->cell_bits & value->bit) == 0 ||
-         (hint <= entity->cell_count && (hint == 0 || entity->cells[hint - 1].key < value->key) &&
-          (hint == entity->cell_count || entity->cells[hint].key > value->key));
+static RPG_INLINE bool rpg_may_have_cell(const rpg_entity *entity, const rpg_value *value) {
+  return (entity->cell_bits & value->cell_bit) != 0;
 }
 
 rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value);
@@ -82,9 +78,11 @@ rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value);
 uint32_t rpg_cell_place(const rpg_entity *entity, rpg_value *value);
 
 static RPG_INLINE rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) {
+  if (!rpg_may_have_cell(entity, value)) {
+    return NULL;
+  }
   rpg_cell *cell = rpg_cell_at_hint(entity, value);
-  return cell != NULL || (entity->cell_bits & value->bit) == 0 ? cell
-                                                               : rpg_cell_find(entity, value);
+  return cell != NULL ? cell : rpg_cell_find(entity, value);
 }
 
 enum { RPG_CELL_KEY_MASK = (1 << 20) - 1, RPG_CELL_FLAG_MASK = (1 << 12) - 1 };

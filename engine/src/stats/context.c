@@ -6,6 +6,7 @@
 #include "stats/evaluate.h"
 #include "stats/motion.h"
 #include "stats/scope.h"
+#include "formula/interpreter.h"
 
 #include <string.h>
 
@@ -25,7 +26,7 @@ RPG_OUT_OF_LINE static rpg_number read_own_stat(const rpg_context *context, rpg_
   return rpg_read_facet_in(context->world, context->entity, stat, facet, context->situation);
 }
 
-RPG_OUT_OF_LINE static rpg_number read_stored(const rpg_context *context, rpg_value *value,
+static rpg_number read_stored(const rpg_context *context, rpg_value *value,
                                               rpg_number level) {
   rpg_world *world = context->world;
   rpg_cell *cell = rpg_cell_of(context->entity, value);
@@ -55,7 +56,7 @@ static rpg_number read_world(const rpg_context *context, rpg_value *value) {
   return read_of(context, world->entities.world, value);
 }
 
-static rpg_number truth(bool holds) { return holds ? RPG_ONE : 0; }
+
 
 static const rpg_symbol *symbol_at(const rpg_context *context, uint32_t index) {
   return context->world->names->symbols.items[index];
@@ -88,7 +89,7 @@ static rpg_number read_event_number(const rpg_record *record, uint32_t offset) {
 static rpg_number read_party(const rpg_context *context, rpg_party_fact fact) {
   const rpg_record *record = context->event;
   const rpg_entity *target = record->target != NULL ? record->target : context->entity;
-  return truth(fact == RPG_PARTY_HAS_SOURCE ? rpg_is_valid(record->source)
+  return rpg_truth(fact == RPG_PARTY_HAS_SOURCE ? rpg_is_valid(record->source)
                                             : record->source == target);
 }
 
@@ -97,6 +98,14 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   rpg_entity *entity = context->entity;
   const rpg_record *record = context->event;
   switch (input.source) {
+  case RPG_INPUT_EFFECT_NUMBER:
+    return context->effect->numbers[input.index];
+  case RPG_INPUT_STACKS:
+    return RPG_INT(context->effect->stacks);
+  case RPG_INPUT_EVENT_TAG:
+    return rpg_truth(rpg_tags_have(record->tags, symbol_at(context, input.index)));
+  case RPG_INPUT_EVENT_PARTY:
+    return read_party(context, input.index);
   case RPG_INPUT_FLAT:
     return read_own_stat(context, rpg_value_at(world, input.index), RPG_FACET_FLAT);
   case RPG_INPUT_INC:
@@ -104,7 +113,7 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   case RPG_INPUT_WORLD:
     return read_world(context, rpg_value_at(world, input.index));
   case RPG_INPUT_HAS:
-    return truth(rpg_pool_has(world, entity, symbol_at(context, input.index)));
+    return rpg_truth(rpg_pool_has(world, entity, symbol_at(context, input.index)));
   case RPG_INPUT_STACKS_OF:
     return RPG_INT(rpg_pool_stacks(world, entity, symbol_at(context, input.index)));
   case RPG_INPUT_TARGET:
@@ -126,35 +135,41 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   }
 }
 
-rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
-  const rpg_context *context = (const rpg_context *)reader;
-  if (input.source == RPG_INPUT_OWN) {
+RPG_OUT_OF_LINE static rpg_number read_own(const rpg_context *context, rpg_value *value, rpg_number level) {
+  if (rpg_is_derived(value)) {
+    return rpg_read_stat_in(context->world, context->entity, value, context->situation);
+  }
+  return value->definition.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
+                                                    : read_stored(context, value, level);
+}
+
+static RPG_INLINE rpg_number read_outside_cycles(rpg_reader *reader, rpg_input input, rpg_number level) {
+  rpg_context *context = (rpg_context *)reader;
+  if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
     rpg_value *value = rpg_value_at(context->world, input.index);
     rpg_number number = 0;
-    if (!rpg_is_derived(value)) {
-      return input.index == RPG_VALUE_ALIVE
-                 ? truth(context->entity->alive)
-                 : read_stored(context, value, level);
-    }
-    if (context->cycle != 0) {
-      return read_own_stat(context, value, RPG_FACET_VALUE);
-    }
-    return rpg_read_if_at_hand(context->entity, value, &number)
+    context->inputs_read |= value->bit;
+    return rpg_is_derived(value) && rpg_read_if_at_hand(context->entity, value, &number)
                ? number
-               : rpg_read_stat_in(context->world, context->entity, value, context->situation);
+               : read_own(context, value, level);
   }
-  switch (input.source) {
-  case RPG_INPUT_EFFECT_NUMBER:
-    return context->effect->numbers[input.index];
-  case RPG_INPUT_STACKS:
-    return RPG_INT(context->effect->stacks);
-  case RPG_INPUT_AMOUNT:
-    return context->amount;
-  case RPG_INPUT_EVENT_TAG:
-    return truth(rpg_tags_have(context->event->tags, symbol_at(context, input.index)));
-  case RPG_INPUT_EVENT_PARTY:
-    return read_party(context, input.index);
-  default:
-    return read_any(context, input);
-  }
+  context->inputs_read = RPG_MASK_ALL;
+  return input.source == RPG_INPUT_AMOUNT ? context->amount : read_any(context, input);
 }
+
+rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
+  const rpg_context *context = (const rpg_context *)reader;
+  if (context->cycle != 0 && input.source == RPG_INPUT_OWN &&
+      rpg_is_derived(rpg_value_at(context->world, input.index))) {
+    return read_own_stat(context, rpg_value_at(context->world, input.index), RPG_FACET_VALUE);
+  }
+  return read_outside_cycles(reader, input, level);
+}
+
+RPG_OUT_OF_LINE rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
+  if (context->cycle != 0) {
+    return rpg_formula_run(formula, &context->reader);
+  }
+  return rpg_interpret(formula, &context->reader, read_outside_cycles);
+}
+

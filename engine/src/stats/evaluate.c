@@ -256,6 +256,7 @@ typedef struct own_scope {
   rpg_entity *entity;
   uint32_t cycle;
   rpg_situation situation;
+  rpg_mask *inputs_read; /* or null */
 } own_scope;
 
 static RPG_INLINE rpg_number run_own(rpg_world *world, own_scope own, const rpg_formula *formula) {
@@ -265,7 +266,11 @@ static RPG_INLINE rpg_number run_own(rpg_world *world, own_scope own, const rpg_
   rpg_context context = rpg_context_of(world, own.entity, NULL);
   context.cycle = own.cycle;
   context.situation = own.situation;
-  return rpg_run_in(&context, formula);
+  const rpg_number number = rpg_run_in(&context, formula);
+  if (own.inputs_read != NULL) {
+    *own.inputs_read |= context.inputs_read;
+  }
+  return number;
 }
 
 static RPG_INLINE rpg_number base_of(rpg_world *world, own_scope own, const rpg_value *stat,
@@ -341,7 +346,7 @@ static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg
   }
   appraisal->situation = with_implied_tags(world, stat, appraisal->situation);
   appraisal->inputs = stat->inputs;
-  const own_scope own = {entity, appraisal->acyclic ? cycle : 0, appraisal->situation};
+  const own_scope own = {entity, appraisal->acyclic ? cycle : 0, appraisal->situation, NULL};
   if (appraisal->base == RPG_NONE) {
     appraisal->base = base_of(world, own, stat, rpg_cell_of(entity, stat));
   }
@@ -387,8 +392,8 @@ void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_app
 }
 
 RPG_INLINE_AT_LINK rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity,
-                                                   const rpg_value *stat, const rpg_cell *cell) {
-  const own_scope own = {entity, 0, {.tags = stat->implied_tags}};
+                                                   const rpg_value *stat, const rpg_cell *cell, rpg_mask *inputs_read) {
+  const own_scope own = {entity, 0, {.tags = stat->implied_tags}, inputs_read};
   return bounded(world, own, stat, base_of(world, own, stat, cell));
 }
 
@@ -445,6 +450,6 @@ rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_v
     fold_any(&sums, terms, gathered->term_count, &appraisal);
     base = appraisal.value;
   }
-  return bounded(world, (own_scope){entity, 0, with_implied_tags(world, stat, situation)}, stat,
+  return bounded(world, (own_scope){entity, 0, with_implied_tags(world, stat, situation), NULL}, stat,
                  base);
 }

@@ -38,9 +38,9 @@ static inline rpg_appraisal rpg_plain_appraisal(void) { return (rpg_appraisal){.
 
 /* Computes a stat or flag, past its cache. */
 void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal);
-/* The same for a plain read of one that has a cell, but no modifiers and no part in a cycle. */
-rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
-                                const rpg_cell *cell);
+/* The same for a plain read of one that has a cell, but no modifiers and no part in a cycle. It
+ * adds to `*inputs_read` as an rpg_context does. */
+rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity, const rpg_value *stat, const rpg_cell *cell, rpg_mask *inputs_read);
 /* For a stat whose own formulas are constant, and whose modifiers come to these sums. */
 rpg_number rpg_value_of_sums(rpg_world *world, const rpg_value *stat, const rpg_cell *cell,
                              rpg_number add, rpg_number inc);
@@ -73,13 +73,16 @@ static inline rpg_number rpg_read(rpg_world *world, rpg_entity *entity, rpg_valu
  * callers that are worth keeping as lean. */
 static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, const rpg_value *value,
                                            rpg_number *number) {
-  const rpg_cell *cell = rpg_cell_at_hint(entity, value);
-  if (cell != NULL) {
-    *number = cell->value;
-    return (cell->flags & (RPG_CELL_STALE | RPG_CELL_BY_SITUATION)) == 0;
+  if (!rpg_may_have_cell(entity, value)) {
+    *number = value->initial;
+    return rpg_has_initial(entity, value);
   }
-  *number = value->initial;
-  return rpg_has_initial(entity, value) && rpg_lacks_cell_at_hint(entity, value);
+  const rpg_cell *cell = rpg_cell_at_hint(entity, value);
+  if (cell == NULL) {
+    return false;
+  }
+  *number = cell->value;
+  return (cell->flags & (RPG_CELL_STALE | RPG_CELL_BY_SITUATION)) == 0;
 }
 
 /* Any facet of a stat. The situation reaches the stats that it is made of too. */

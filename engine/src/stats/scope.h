@@ -99,9 +99,12 @@ typedef struct rpg_context {
   rpg_situation situation;
   bool is_one_off; /* nothing keeps the result, so it need not hear when an input changes */
   uint32_t cycle;  /* the stats of this cycle are read without its modifiers; 0: none */
+  rpg_mask inputs_read; /* covers what its runs have read; `and`, `or` and `pick` skip the rest */
 } rpg_context;
 
-rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level);
+rpg_read_fn rpg_context_read;
+/* For a formula that is not constant. */
+rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula);
 
 static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
                                          const rpg_effect *effect) {
@@ -111,7 +114,7 @@ static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
 
 static inline rpg_number rpg_run_in(rpg_context *context, const rpg_formula *formula) {
   rpg_charge_walk(context->world, formula->code_length / 2);
-  return formula->is_constant ? formula->constant : rpg_formula_run(formula, &context->reader);
+  return formula->is_constant ? formula->constant : rpg_context_run(context, formula);
 }
 
 /* `otherwise` if the formula is null. */
@@ -122,7 +125,7 @@ static inline rpg_number rpg_evaluate(rpg_world *world, rpg_entity *entity,
     return formula == NULL ? otherwise : formula->constant;
   }
   rpg_context context = rpg_context_of(world, entity, effect);
-  return rpg_formula_run(formula, &context.reader);
+  return rpg_context_run(&context, formula);
 }
 
 #endif

@@ -22,6 +22,8 @@ typedef enum rpg_built_in_value {
 #define RPG_MASK_POLLED ((rpg_mask)1 << 30)  /* something whose changes are not followed */
 #define RPG_MASK_EFFECTS ((rpg_mask)1 << 31) /* the entity's effects, their stacks and params */
 
+#define RPG_MASK_ALL (~(rpg_mask)0)
+
 static inline rpg_mask rpg_value_bit(uint32_t index) { return (rpg_mask)1 << index % 30; }
 
 /* Who has ever read a value, on any entity. It only grows, and spares a change the search for
@@ -37,6 +39,9 @@ struct rpg_value {
   rpg_mask bit;
   uint32_t key;
   uint32_t cell_hint; /* where its cell was or would be last: entities of one kind agree on that */
+  /* 0 until some entity has a cell for it. Bits are dealt out as they are needed, so the many values
+   * that nothing touches share none with those that are in use. */
+  uint64_t cell_bit;
   uint32_t rank;      /* its index; 0 once a reload has made any stat read a newer one */
   bool is_boolean;
   bool is_constant;   /* its own formulas read nothing: see rpg_has_initial() */

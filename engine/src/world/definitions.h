@@ -38,6 +38,7 @@ typedef struct rpg_definitions {
   const rpg_tags *periodic_tags;
   rpg_symbol *cooldown_rate;
   bool tags_targets;            /* some symbol has an `against` */
+  uint32_t cell_bits_dealt;
   rpg_mask interrupting_flags;  /* of all abilities */
   rpg_symbol *module;           /* whose definitions are being made, or null */
   struct rpg_reload *reload;    /* in progress, or null */

@@ -60,8 +60,8 @@ typedef enum rpg_roster {
 struct rpg_entity {
   rpg_object object; /* live until it is despawned */
   rpg_cell *cells;   /* sorted by key */
+  uint64_t cell_bits; /* the `cell_bit` of each value that it has had a cell for */
   uint32_t cell_count;
-  rpg_mask cell_bits; /* of the values that it has cells for */
   bool alive : 1;
   bool readable : 1;
   bool host_owned : 1;
@@ -87,6 +87,7 @@ struct rpg_entity {
   rpg_mask stat_inputs, world_inputs;
   uint32_t backward_modifiers; /* that read a stat no older than theirs: a cycle needs one */
   uint32_t effect_count;
+  uint32_t stage_count; /* of those, its casts and channels */
   rpg_list effects; /* oldest first */
   const rpg_tags *tags;
   uint64_t user_id;

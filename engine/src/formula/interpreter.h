@@ -1,0 +1,131 @@
+/* The interpreter of the bytecode. It is inline so that a caller which names its way of reading
+ * gets a copy with those reads built in: a call for each would cost as much as all the rest. */
+#ifndef RPG_INTERPRETER_H
+#define RPG_INTERPRETER_H
+
+#include "base/hints.h"
+#include "base/number.h"
+#include "formula/code.h"
+
+/* The compiler lets no code take from the stack what it has not put there. */
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
+static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader, rpg_read_fn *read) {
+  rpg_number stack[RPG_FORMULA_STACK_SIZE];
+  size_t height = 0;
+  rpg_number value = 0;
+  const rpg_instruction *end = formula->code + formula->code_length;
+  for (const rpg_instruction *step = formula->code; step < end; step++) {
+    rpg_number operand = step->operand.constant;
+    if (step->operand_kind == RPG_OPERAND_INPUT) {
+      operand = read(reader, step->operand.input, rpg_is_comparison(step->opcode) ? value : RPG_NONE);
+    } else if (step->operand_kind == RPG_OPERAND_STACKED) {
+      operand = value;
+      value = stack[--height];
+    }
+    switch ((rpg_opcode)step->opcode) {
+    case RPG_CODE_LOAD:
+      value = operand;
+      break;
+    case RPG_CODE_PUSH:
+      stack[height++] = value;
+      value = operand;
+      break;
+    case RPG_CODE_ADD:
+      value = rpg_add(value, operand);
+      break;
+    case RPG_CODE_SUBTRACT:
+      value = rpg_subtract(value, operand);
+      break;
+    case RPG_CODE_MULTIPLY:
+      value = rpg_multiply(value, operand);
+      break;
+    case RPG_CODE_DIVIDE:
+      value = rpg_divide(value, operand);
+      break;
+    case RPG_CODE_FLOOR_DIVIDE:
+      value = rpg_floor_divide(value, operand);
+      break;
+    case RPG_CODE_MODULO:
+      value = rpg_modulo(value, operand);
+      break;
+    case RPG_CODE_POWER:
+      value = rpg_power(value, operand);
+      break;
+    case RPG_CODE_MIN:
+      value = rpg_min(value, operand);
+      break;
+    case RPG_CODE_MAX:
+      value = rpg_max(value, operand);
+      break;
+    case RPG_CODE_LESS:
+      value = rpg_truth(value < operand);
+      break;
+    case RPG_CODE_LESS_OR_EQUAL:
+      value = rpg_truth(value <= operand);
+      break;
+    case RPG_CODE_GREATER:
+      value = rpg_truth(value > operand);
+      break;
+    case RPG_CODE_GREATER_OR_EQUAL:
+      value = rpg_truth(value >= operand);
+      break;
+    case RPG_CODE_EQUAL:
+      value = rpg_truth(value == operand);
+      break;
+    case RPG_CODE_UNEQUAL:
+      value = rpg_truth(value != operand);
+      break;
+    case RPG_CODE_SAME_TRUTH:
+      value = rpg_truth((value != 0) == (operand != 0));
+      break;
+    case RPG_CODE_OTHER_TRUTH:
+      value = rpg_truth((value != 0) != (operand != 0));
+      break;
+    case RPG_CODE_LENGTH:
+      value = rpg_length(stack[--height], value, operand);
+      break;
+    case RPG_CODE_NEGATE:
+      value = -value;
+      break;
+    case RPG_CODE_NOT:
+      value = rpg_truth(value == 0);
+      break;
+    case RPG_CODE_TRUTH:
+      value = rpg_truth(value != 0);
+      break;
+    case RPG_CODE_ABS:
+      value = rpg_max(value, -value);
+      break;
+    case RPG_CODE_FLOOR:
+      value = rpg_floor(value);
+      break;
+    case RPG_CODE_CEIL:
+      value = rpg_ceil(value);
+      break;
+    case RPG_CODE_ROUND:
+      value = rpg_round(value);
+      break;
+    case RPG_CODE_SQRT:
+      value = rpg_sqrt(value);
+      break;
+    case RPG_CODE_SKIP:
+      step += operand;
+      continue;
+    case RPG_CODE_SKIP_IF_FALSE:
+      step += value == 0 ? operand : 0;
+      continue;
+    case RPG_CODE_SKIP_IF_TRUE:
+      step += value != 0 ? operand : 0;
+      continue;
+    }
+    if (step->then != 0) {
+      value = (step->then & RPG_THEN_NOT) != 0 ? rpg_truth(value == 0) : value;
+      const unsigned skips = value == 0 ? RPG_THEN_SKIP_IF_FALSE : RPG_THEN_SKIP_IF_TRUE;
+      step += (step->then & skips) != 0 ? step->skipped : 0;
+    }
+  }
+  return value;
+}
+/* NOLINTEND(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
+
+#endif
