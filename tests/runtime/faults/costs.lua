@@ -86,8 +86,15 @@ local costs = {
   },
   watchers = { each(function(_, hero) hero:watch("level", type) end), raise_level },
   a_chain_of_stats = { chain, function(hero) raise_level(hero); return hero["s" .. SIZE // 2] end },
+  -- A change visits the cached stats from its first reader to its last.
   cached_stats = {
-    function(hero) chain(hero); rpg.var("other", 0); hero:modify({ "attack", add = "other" }); return hero.attack end,
+    function(hero)
+      chain(hero)
+      rpg.var("other", 0)
+      rpg.stat("last", { base = "other" })
+      hero:modify({ "attack", add = "other" })
+      return hero.attack
+    end,
     function(hero, round) hero.other = round; return hero.attack end,
   },
   a_long_formula = {

@@ -46,29 +46,35 @@ local function modifiers_of_every_stat()
   return cases.times(1000, function() return { tag = "all", add = 1 } end)
 end
 
+-- A modifier of a tag takes the same room however many stats have that tag.
 all["modifiers times tagged stats"] = function(hero)
   local modifiers = modifiers_of_every_stat()
   rpg.buff("everything", { modifiers = modifiers })
-  cases.raises("not enough memory", hero.modify, hero, modifiers)
-  cases.raises("not enough memory", hero.apply, hero, "everything")
-  cases.equal(hero.s1, 1)
+  hero:modify(modifiers)
+  hero:apply("everything")
+  cases.equal(hero.s1, 1 + 2 * 1000)
+  cases.raises("not enough memory", cases.times, 1000, function() hero:modify(modifiers) end)
 end
 
 all["affixes times tagged stats"] = function(hero)
   local modifiers = table.move(modifiers_of_every_stat(), 1, 20, 1, {})
-  rpg.item("ring", { slot = "finger" })
+  rpg.item("ring")
   local affixes = cases.times(60, function(i)
     rpg.affix("a" .. i, { kind = "prefix", modifiers = modifiers })
     return { name = "a" .. i }
   end)
-  cases.raises("not enough memory", hero.equip, hero, { base = "ring", affixes = affixes })
+  local function equip(slot) hero:equip({ base = "ring", affixes = affixes }, "slot " .. slot) end
+  equip(0)
+  cases.equal(hero.s1, 1 + 60 * 20)
+  cases.raises("not enough memory", cases.times, 1000, equip)
 end
 
 all["a late stat that many modifiers reach"] = function(hero)
   local modifiers = cases.times(1000, function() return { tag = "all", add = 1 } end)
   rpg.buff("ward", { instances = "many", modifiers = modifiers })
+  local remove_buff = hero.remove_buff -- the first look-up of a method takes memory
   cases.raises("not enough memory", cases.times, 1000, function() hero:apply("ward") end)
-  hero:remove_buff("ward")
+  remove_buff(hero, "ward")
   cases.times(10, function() hero:apply("ward") end)
   rpg.stat("armor", { tags = { "all" } })
   cases.equal(hero.armor, 10 * 1000)
