@@ -7,18 +7,18 @@
 
 /* ---- Names ---- */
 
-enum { OWN, FLAT, INC, WORLD, HAS, STACKS_OF, STACKS, PARAM, POOL };
+enum { OWN, FLAT, INC, WORLD, TARGET, HAS, STACKS_OF, STACKS, PARAM, POOL };
 
 static bool resolve(rpg_scope *scope, rpg_reference reference, rpg_input *input, rpg_type *type) {
-  static const char *const PREFIXES[] = {"v",         "flat",   "inc", "world.v", "has",
-                                         "stacks_of", "stacks", "p",   "pool"};
+  static const char *const PREFIXES[] = {"v",   "flat",      "inc",    "world.v", "target.v",
+                                         "has", "stacks_of", "stacks", "p",       "pool"};
   const model *self = (const model *)scope;
   const char *name = reference.argument != NULL ? reference.argument : reference.path;
   const size_t length = strcspn(reference.path, "0123456789");
   for (uint32_t source = OWN; source <= POOL; source++) {
     if (strlen(PREFIXES[source]) == length && !strncmp(PREFIXES[source], reference.path, length)) {
       *input = (rpg_input){source, (uint32_t)strtoul(name + strcspn(name, "0123456789"), NULL, 10)};
-      const bool is_flag = source <= WORLD && self->values[input->index].kind == RPG_VALUE_FLAG;
+      const bool is_flag = source <= TARGET && self->values[input->index].kind == RPG_VALUE_FLAG;
       *type = is_flag || source == HAS ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER;
       return true;
     }
@@ -117,6 +117,9 @@ static rpg_number read_input(rpg_reader *reader, rpg_input input, rpg_number lev
     const bool bare = entity == from->entity && (from->bare & bit(index)) != 0;
     const model_result result = result_of(from->self, entity, index, bare);
     return input.source == FLAT ? result.flat : input.source == INC ? result.inc : result.value;
+  }
+  if (input.source == TARGET) {
+    return from->self->of_target[index];
   }
   if (input.source >= STACKS) {
     return input.source == POOL    ? from->entity->pool
@@ -254,6 +257,19 @@ static int scaled_slot(const model_entity *entity, const model_holder *holder) {
   return 0;
 }
 
+static bool reads_target(const rpg_formula *formula) {
+  return formula != NULL && strstr(formula->text, "target.") != NULL;
+}
+
+static bool counts_in_read(const model *self, const model_modifier *modifier) {
+  const model_tags tags = self->tags;
+  if (!self->has_target && (reads_target(modifier->formula) || reads_target(modifier->when))) {
+    return false;
+  }
+  return (modifier->only & ~tags) == 0 && (modifier->none_of & tags) == 0 &&
+         (modifier->any_of == 0 || (modifier->any_of & tags) != 0);
+}
+
 static model_result compute(model *self, model_entity *entity, int stat, bool bare,
                             rpg_number base) {
   const model_value *value = &self->values[stat];
@@ -266,7 +282,7 @@ static model_result compute(model *self, model_entity *entity, int stat, bool ba
     const model_holder *holder = &entity->holders[held];
     for (int i = 0; i < holder->modifiers.count; i++) {
       const model_modifier *modifier = &holder->modifiers.items[i];
-      if (!modifies(self, modifier, stat) || (modifier->only & ~self->tags) != 0) {
+      if (!modifies(self, modifier, stat) || !counts_in_read(self, modifier)) {
         continue;
       }
       const bool in_cycle = (named_by_modifier(self, entity, modifier) & cycle) != 0;
@@ -289,19 +305,26 @@ static model_result compute(model *self, model_entity *entity, int stat, bool ba
   return result;
 }
 
-/* The tags of a read reach every stat that it is made of. */
-static void read_with(model *self, model_tags tags) {
-  for (int i = 0; tags != self->tags && i < MODEL_ENTITIES; i++) {
-    self->entities[i].known[0] = self->entities[i].known[1] = 0;
+/* The tags and the target of a read reach every stat that it is made of. The target's own values
+ * are read plainly. */
+static void read_with(model *self, model_tags tags, model_entity *target) {
+  for (int value = 0; target != NULL && value < self->value_count; value++) {
+    self->of_target[value] = result_of(self, target, value, false).value;
+  }
+  if (tags != self->tags || target != NULL || self->has_target) {
+    for (int i = 0; i < MODEL_ENTITIES; i++) {
+      self->entities[i].known[0] = self->entities[i].known[1] = 0;
+    }
   }
   self->tags = tags;
+  self->has_target = target != NULL;
 }
 
-rpg_number model_get(model *self, model_entity *entity, int value, model_tags tags,
-                     rpg_number base) {
-  read_with(self, tags);
+rpg_number model_get(model *self, model_entity *entity, int value, model_tags tags, rpg_number base,
+                     model_entity *target) {
+  read_with(self, tags, target);
   const rpg_number number = compute(self, entity, value, false, base).value;
-  read_with(self, 0);
+  read_with(self, 0, NULL);
   return number;
 }
 

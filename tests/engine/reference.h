@@ -34,7 +34,7 @@ typedef struct model_modifier {
   model_tags tag; /* if not 0, in place of `stat` */
   rpg_operation operation;
   const rpg_formula *formula, *when;
-  model_tags only;
+  model_tags only, any_of, none_of;
   rpg_part part;
   bool item_scope;
   rpg_number priority;
@@ -119,15 +119,17 @@ typedef struct model {
   uint64_t serial;
   uint64_t cyclic_reads; /* to show that a test got that far */
   model_tags tags;       /* of the read in progress */
+  bool has_target;
+  rpg_number of_target[MODEL_VALUES];
 } model;
 
 /* Null for null. */
 const rpg_formula *model_compile(model *self, const char *text);
 /* To be called after every change. */
 void model_settle(model *self);
-/* As rpg_get_with(); `base` may be RPG_NONE. */
-rpg_number model_get(model *self, model_entity *entity, int value, model_tags tags,
-                     rpg_number base);
+/* As rpg_get_with(); `base` may be RPG_NONE, and `target` null. */
+rpg_number model_get(model *self, model_entity *entity, int value, model_tags tags, rpg_number base,
+                     model_entity *target);
 void model_remove_holder(model_entity *entity, int index);
 model_calls model_tick(model *self);
 

@@ -12,14 +12,21 @@
 
 #include <cmocka.h>
 
-enum { STEPS_PER_WORLD = 250, VARIABLES = 2, FLAG_EVERY = 7, ITEMS = 2 };
+enum { STEPS_PER_WORLD = 250, VARIABLES = 2, FLAG_EVERY = 7, ITEMS = 2, RECENT_READS = 8 };
 
 static const char *const TAGS[] = {"fire", "spell", "fire.blue"};
 static const model_tags TAG_WITH_PARENTS[] = {1, 2, 4 | 1};
 static const char *const SLOTS[] = {NULL, "hand", "neck"};
 
+/* The tags are bits, by their place in TAGS. The world as a target stands for none. */
+typedef struct situated_read {
+  int who, value, tags, target;
+  rpg_number base;
+} situated_read;
+
 typedef struct trial {
   model model;
+  situated_read recent_reads[RECENT_READS]; /* made again and again, to be served from the cache */
   rpg_world *world;
   rpg_entity_id ids[MODEL_ENTITIES];
   rpg_callback callback;
@@ -95,7 +102,8 @@ static const char *operand(trial *self, reach where) {
     return TEXT(self, "%d.25", roll(self, 4));
   }
   const int value = any_value(self, false);
-  return TEXT(self, "%sv%d", choice == 6 ? "world." : "", value);
+  const bool of_target = choice == 7 && (where == IN_MODIFIER || where == IN_EFFECT);
+  return TEXT(self, "%sv%d", choice == 6 ? "world." : of_target ? "target." : "", value);
 }
 
 static const char *condition(trial *self, reach where) {
@@ -183,12 +191,19 @@ static void declare_value(trial *self) {
   }
 }
 
+/* Mostly none; else one or two. */
+static rpg_text_list any_filter(trial *self, int rarity, model_tags *tags) {
+  const int first = roll(self, rarity);
+  const int count = first > 2 ? 0 : 1 + (first < 2 && roll(self, 3) == 0);
+  *tags = count == 0 ? 0 : ((1U << count) - 1) << first;
+  return (rpg_text_list){&TAGS[first % 3], (size_t)count};
+}
+
 static model_modifier any_modifier(trial *self, reach where, bool on_item, rpg_modifier_def *def) {
   static const rpg_operation COMMON[] = {RPG_OP_ADD, RPG_OP_ADD, RPG_OP_INC, RPG_OP_MORE};
   const bool on_flag = roll(self, 8) == 0;
   const int tag = on_flag ? 3 : roll(self, 20);
-  const int only = roll(self, 16);
-  model_modifier made = {.tag = tag < 3 ? 1U << tag : 0, .only = only < 3 ? 1U << only : 0};
+  model_modifier made = {.tag = tag < 3 ? 1U << tag : 0};
   made.stat = on_flag   ? any_value(self, true)
               : on_item ? VARIABLES + roll(self, 2)
                         : any_stat(self);
@@ -210,10 +225,12 @@ static model_modifier any_modifier(trial *self, reach where, bool on_item, rpg_m
                             .operation = made.operation,
                             .formula = made.formula->text,
                             .when = text_of(made.when),
-                            .only = {&TAGS[only % 3], only < 3},
                             .part = made.part,
                             .item_scope = made.item_scope,
                             .priority = made.priority};
+  def->only = any_filter(self, 16, &made.only);
+  def->any_of = any_filter(self, 24, &made.any_of);
+  def->none_of = any_filter(self, 24, &made.none_of);
   return made;
 }
 
@@ -434,6 +451,43 @@ static void expect(const trial *self, const char *name, rpg_number actual, rpg_n
   }
 }
 
+static void compare_situated(trial *self, situated_read read, bool explains) {
+  const rpg_name name = name_of(self, 'v', read.value);
+  rpg_name names[RPG_COUNT(TAGS)];
+  model_tags tags = 0;
+  rpg_query_def query = rpg_default_query_def();
+  query.tags.items = names;
+  for (size_t i = 0; i < RPG_COUNT(TAGS); i++) {
+    if ((read.tags >> i & 1) != 0) {
+      names[query.tags.count++] = rpg_intern(self->world, TAGS[i]);
+      tags |= TAG_WITH_PARENTS[i];
+    }
+  }
+  query.base = read.base;
+  query.target = read.target == 0 ? query.target : self->ids[read.target];
+  model_entity *entities = self->model.entities;
+  const rpg_number expected =
+      model_get(&self->model, &entities[read.who], read.value, tags, read.base,
+                read.target == 0 ? NULL : &entities[read.target]);
+  rpg_number actual = 0;
+  must(self, rpg_get_with(self->world, self->ids[read.who], name, &query, &actual));
+  expect(self, rpg_name_text(self->world, name), actual, expected);
+  if (explains) {
+    rpg_explanation explanation;
+    must(self, rpg_explain(self->world, self->ids[read.who], name, &query, &explanation));
+    expect(self, rpg_name_text(self->world, name), explanation.value, expected);
+  }
+}
+
+static situated_read any_situation(trial *self, int who, int value) {
+  situated_read read = {who, value, roll(self, 1 << RPG_COUNT(TAGS)), 0, RPG_NONE};
+  read.target = roll(self, 2) * roll(self, MODEL_ENTITIES);
+  if (self->model.values[value].kind == RPG_VALUE_STAT && roll(self, 3) == 0) {
+    read.base = RPG_INT(7 * roll(self, 3));
+  }
+  return read;
+}
+
 static void compare(trial *self, int who, int value) {
   model_entity *entity = &self->model.entities[who];
   const rpg_name name = name_of(self, 'v', value);
@@ -442,18 +496,9 @@ static void compare(trial *self, int who, int value) {
   must(self, rpg_get(self->world, self->ids[who], rpg_intern(self->world, "pool"), &actual));
   expect(self, "pool", actual, entity->pool);
   must(self, rpg_get(self->world, self->ids[who], name, &actual));
-  expect(self, text, actual, model_get(&self->model, entity, value, 0, RPG_NONE));
+  expect(self, text, actual, model_get(&self->model, entity, value, 0, RPG_NONE, NULL));
   if (self->model.values[value].kind == RPG_VALUE_STAT && roll(self, 3) == 0) {
-    const int tag = roll(self, 3);
-    const rpg_name tag_name = rpg_intern(self->world, TAGS[tag]);
-    const rpg_query_def query = {
-        sizeof query, {&tag_name, 1}, .base = roll(self, 2) ? RPG_NONE : RPG_INT(7)};
-    rpg_explanation explanation;
-    must(self, rpg_get_with(self->world, self->ids[who], name, &query, &actual));
-    must(self, rpg_explain(self->world, self->ids[who], name, &query, &explanation));
-    expect(self, text, actual,
-           model_get(&self->model, entity, value, TAG_WITH_PARENTS[tag], query.base));
-    expect(self, text, explanation.value, actual);
+    compare_situated(self, any_situation(self, who, value), true);
   }
 }
 
@@ -464,6 +509,14 @@ static void compare_some(trial *self) {
   for (int left = all ? values * MODEL_ENTITIES : roll(self, 4); left > 0; left--) {
     const int which = all ? left - 1 : roll(self, values * MODEL_ENTITIES);
     compare(self, which / values, which % values);
+  }
+  for (int left = roll(self, 4); left > 0; left--) {
+    situated_read *read = &self->recent_reads[roll(self, RECENT_READS)];
+    if (read->value < VARIABLES || roll(self, 12) == 0) {
+      const int who = roll(self, MODEL_ENTITIES);
+      *read = any_situation(self, who, roll(self, 8) ? any_stat(self) : any_value(self, true));
+    }
+    compare_situated(self, *read, false);
   }
   must(self, all ? rpg_world_check(self->world) : RPG_OK);
 }
