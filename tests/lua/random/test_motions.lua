@@ -185,3 +185,12 @@ function TestMotions.test_what_begins_to_wait_during_a_long_sleep_is_woken_in_ti
   lu.assertEquals(woken, { "rule 51", "wait 100", "buff 150", "watcher 200" })
   lu.assertEquals(bar.text, "270")
 end
+
+function TestMotions.test_a_chase_away_from_a_full_resource_starts_its_regeneration_again()
+  rpg.reset({ tick_rate = 10 })
+  rpg.resource("mana", { max = 100, regen = 6 })
+  local e = rpg.spawn("e")
+  e:chase("mana", 0, { rate = 1 })
+  rpg.tick(50)
+  lu.assertAlmostEquals(e.mana, 100, 0.1)
+end
