@@ -51,4 +51,13 @@ static inline void rpg_prefetch(const void *block, size_t size) {
   }
 }
 
+/* For a long block whose size is not a constant. It may ask for three lines too many. */
+static inline void rpg_prefetch_in_fours(const void *block, size_t size) {
+  for (size_t at = 0; at < size; at += (size_t)4 * RPG_CACHE_LINE) {
+    for (size_t line = 0; line < 4; line++) {
+      rpg_prefetch_beyond(block, at + line * RPG_CACHE_LINE);
+    }
+  }
+}
+
 #endif

@@ -245,6 +245,9 @@ static void add_parts(rpg_world *world, rpg_record *hit, rpg_number_list given) 
 RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity *target,
                                                    const rpg_hit *given, const rpg_tags *tags,
                                                    rpg_number delivered, rpg_number *removed) {
+  if (given->source != NULL && !given->raw) {
+    given->source->last_hit = target->object.slot;
+  }
   rpg_record *hit = rpg_record_of_hit(world, given->source, target, tags);
   hit->event.amount = delivered == RPG_NONE ? rpg_max(0, given->amount) : delivered;
   hit->event.type = given->type->definition.symbol->name;

@@ -7,6 +7,7 @@
 #include "stats/change.h"
 #include "stats/settle.h"
 #include "world/entering.h"
+#include "world/prefetch.h"
 
 /* The last tick of a buff can hold a firing that is late, one that is due, one that drift has
  * pushed beyond the end, and the last part. The bound keeps a long backlog from stalling that tick.
@@ -218,6 +219,17 @@ static void look_ahead(const rpg_ranking *due, uint32_t from) {
   }
 }
 
+RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from) {
+  rpg_prefetch_batch batch;
+  batch.count = 0;
+  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++) {
+    const rpg_effect *effect = world->due.items[i].item;
+    rpg_prefetch(effect, sizeof *effect + effect->type->parts_size);
+    rpg_prefetch_add(&batch, effect->owner, effect->type->stage != NULL);
+  }
+  rpg_prefetch_entities(world, &batch);
+}
+
 void rpg_effect_timers_step(rpg_world *world) {
   rpg_ranking *due = &world->due;
   world->effect_timers_to_come = false;
@@ -229,10 +241,14 @@ void rpg_effect_timers_step(rpg_world *world) {
     RPG_PUSH(world->zone, *due, (rpg_ranked){effect, {effect->serial}});
   }
   rpg_ranking_sort(world->zone, due);
+  const bool prefetches = due->count > 0 && rpg_prefetching_pays(world);
 
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
     look_ahead(due, i);
+    if (prefetches && i % RPG_PREFETCH_BATCH == 0) {
+      prefetch_batch(world, i);
+    }
     if (is_in_last_tick(world, effect)) {
       fire_to_the_end(world, effect);
     } else if (!effect->clock_stopped && rpg_next_firing(effect) <= world->now &&

@@ -4,6 +4,7 @@
 #include "rules/footprint.h"
 #include "rules/post.h"
 #include "rules/wait.h"
+#include "world/prefetch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -117,10 +118,29 @@ static void take_turn(rpg_world *world, uint32_t at) {
   }
 }
 
+/* For the rules that are about to start. Gives the turn after the last that it has looked at. */
+RPG_OUT_OF_LINE static uint32_t prefetch_batch(const rpg_world *world, uint32_t from) {
+  rpg_prefetch_batch batch;
+  batch.count = 0;
+  for (; from < world->queue.turns.count && batch.count < RPG_PREFETCH_BATCH; from++) {
+    const rpg_turn *turn = &world->queue.turns.items[from];
+    const rpg_post *post = turn->subject;
+    if (turn->kind == RPG_TURN_TRIGGER || (turn->kind == RPG_TURN_POST && post->object.live)) {
+      rpg_prefetch_add(&batch, turn->kind == RPG_TURN_POST ? post->subject : turn->subject, true);
+    }
+  }
+  rpg_prefetch_entities(world, &batch);
+  return from;
+}
+
 RPG_OUT_OF_LINE void rpg_queue_step(rpg_world *world) {
   rpg_queue *queue = &world->queue;
   uint32_t done = 0;
+  uint32_t next_batch = queue->turns.count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
   for (; done < queue->turns.count && !rpg_tick_is_overloaded(world); done++) {
+    if (done == next_batch) {
+      next_batch = prefetch_batch(world, done);
+    }
     take_turn(world, done);
   }
   queue->turns.count -= done;

@@ -6,6 +6,7 @@
 #include "stats/resource.h"
 #include "world/clock.h"
 #include "world/entering.h"
+#include "world/prefetch.h"
 
 static const rpg_ranked AFTER_ALL = {.keys = {UINT64_MAX}};
 
@@ -331,6 +332,15 @@ static void look_ahead(const rpg_ranking *due, uint32_t from) {
   }
 }
 
+RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from) {
+  rpg_prefetch_batch batch;
+  batch.count = 0;
+  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++) {
+    rpg_prefetch_add(&batch, ((const rpg_motion *)world->due.items[i].item)->entity, false);
+  }
+  rpg_prefetch_entities(world, &batch);
+}
+
 void rpg_motions_step(rpg_world *world) {
   rpg_motions *motions = &world->motions;
   rpg_wheel_turn(motions->timers, world->now);
@@ -346,11 +356,15 @@ void rpg_motions_step(rpg_world *world) {
     motions->stepping = spare;
     rpg_ranking_sort(world->zone, due);
     motions->in_pass = true;
+    const bool prefetches = rpg_prefetching_pays(world);
     for (uint32_t at = 0; at < due->count || motions->late.count > 0;) {
       const bool is_late =
           motions->late.count > 0 &&
           (at == due->count || rpg_ranked_precedes(&motions->late.items[0], &due->items[at]));
       look_ahead(due, at);
+      if (prefetches && !is_late && at % RPG_PREFETCH_BATCH == 0) {
+        prefetch_batch(world, at);
+      }
       take_turn(world, is_late ? rpg_ranking_pop_heap(&motions->late) : due->items[at++]);
     }
     motions->in_pass = false;

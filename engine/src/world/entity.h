@@ -86,6 +86,7 @@ struct rpg_entity {
   rpg_mask changed[RPG_CHANNELS], interest[RPG_CHANNELS];
   rpg_mask stat_inputs, world_inputs;
   uint32_t backward_modifiers; /* that read a stat no older than theirs: a cycle needs one */
+  uint32_t last_hit; /* the slot of whom it hit last, as a hint: world/prefetch.h */
   uint32_t effect_count;
   uint32_t stage_count; /* of those, its casts and channels */
   rpg_list effects; /* oldest first */
