@@ -50,9 +50,12 @@ function rpg.affix(name, options) end
 ---@return table<string, string|number>[] rows
 function rpg.read_table(path, options) end
 
+---@class rpg.AffixSheetOptions: rpg.SheetOptions
+---@field filters? boolean Whether the columns `only`, `any_of` and `none_of` hold modifiers' tags, or are notes.
+
 ---Defines an affix from each row of a sheet. A sheet with an error defines nothing.
 ---@param path string Below a script folder.
----@param options? rpg.SheetOptions
+---@param options? rpg.AffixSheetOptions
 ---@return string[] names
 function rpg.affix_table(path, options) end
 

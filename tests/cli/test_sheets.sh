@@ -124,6 +124,24 @@ prints 'of the Bear|Cruel' $'112.5\t15\ttrue\t+12.5 life, 50% more attack' \
   $'prefix\tpower\t10\t500\t0.01' 0 "affixes.lua:10: affix 'Cruel' is already defined, at s.csv:4"
 is_quiet
 
+# A sheet may have had these columns for notes, so they are read only when the call says so.
+write filters.lua 'require "content"' 'rpg.affix_table("s.csv", load("return " .. (arg[1] or ""))())' \
+  'local e = rpg.spawn("e")' 'e:equip(rpg.make("axe", { affixes = { "Keen" } }))' \
+  'for _, tags in ipairs({ {}, { "melee", "axe" }, { "melee" }, { "cold" }, { "fire", "spell" } }) do' \
+  '  print(e:get("attack", { tags = tags }))' 'end'
+write s.csv 'name,stat,op,min,Only,Any of,none_of' 'Keen,attack,add,1,melee axe' 'Keen,attack,add,2,,"fire, cold",spell' \
+  'Keen,attack,add,4,,,melee;fire'
+run 0 filters.lua '{ filters = true }'; prints 14 11 10 16 10; is_quiet
+run 0 filters.lua '{ filters = false }'; prints 17 17 17 17 17; is_quiet
+run 0 filters.lua; prints 17 17 17 17 17
+complains 's.csv:1: column E (only): this column is taken for notes; give { filters = true }' 'column G (none_of)'
+run 1 filters.lua '{ filters = "yes" }'; complains "'filters' must be true or false"
+run 1 table.lua '{ filters = true }'; complains "unknown sheet option 'filters'"
+write s.csv name,stat,op,min,only,only,anyof 'Keen,attack,add,1,,,#REF!'
+run 0 filters.lua; is_quiet
+write s.csv name,stat,op,min,only,anyof,none_of "Keen,attack,add,1,fire,,$(printf 'x%.0s' {1..300})"
+run 1 filters.lua '{ filters = true }'; complains 'has 1 problem' 's.csv:2: column G (none_of)' "did you mean 'any_of'"
+
 write faulty.lua 'require "content"' 'rpg.affix("Old")' \
   'print(select(2, pcall(rpg.affix_table, "s.csv")))' 'print(table.unpack(rpg.definitions("affix")))'
 write s.csv name,kind,wieght,level,stat,op,min,max,when,text \

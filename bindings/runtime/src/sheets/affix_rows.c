@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-static const char *const keys[AFFIX_COLUMNS] = {"name",   "kind", "group", "level", "max_level",
-                                                "weight", "tags", "text",  "stat",  "op",
-                                                "min",    "max",  "step",  "when"};
+static const char *const keys[AFFIX_COLUMNS] = {
+    "name", "kind", "group", "level", "max_level", "weight", "tags",   "text",   "stat",
+    "op",   "min",  "max",   "step",  "when",      "only",   "any_of", "none_of"};
 static const rpg_affix_column required[] = {COLUMN_NAME, COLUMN_STAT, COLUMN_OP, COLUMN_MIN};
 static const rpg_affix_column numeric[] = {COLUMN_LEVEL, COLUMN_MAX_LEVEL, COLUMN_WEIGHT,
                                            COLUMN_MIN,   COLUMN_MAX,       COLUMN_STEP};
@@ -18,14 +18,16 @@ static const rpg_affix_column numeric[] = {COLUMN_LEVEL, COLUMN_MAX_LEVEL, COLUM
   rpg_sheet_report((affixes)->sheet, RPG_LOG_ERROR, (row)->number, (affixes)->columns[column],     \
                    __VA_ARGS__)
 
-rpg_text_list rpg_affix_column_keys(void) { return (rpg_text_list){keys, AFFIX_COLUMNS}; }
+rpg_text_list rpg_affix_column_keys(bool with_filters) {
+  return (rpg_text_list){keys, with_filters ? AFFIX_COLUMNS : COLUMN_ONLY};
+}
 
 /* ---- The header ---- */
 
 static void warn_if_misspelt(const rpg_affix_sheet *affixes, size_t column) {
   rpg_sheet *sheet = affixes->sheet;
   rpg_speller speller = rpg_speller_start(sheet->header.cells[column]);
-  for (size_t known = 0; known < AFFIX_COLUMNS; known++)
+  for (size_t known = 0; known < sheet->source.columns.count; known++)
     if (affixes->columns[known] == RPG_SHEET_NO_COLUMN)
       rpg_speller_offer(&speller, keys[known]);
   if (speller.best)
@@ -37,7 +39,9 @@ static void warn_if_misspelt(const rpg_affix_sheet *affixes, size_t column) {
 bool rpg_affix_sheet_open(rpg_affix_sheet *affixes, rpg_sheet *sheet) {
   affixes->sheet = sheet;
   for (size_t known = 0; known < AFFIX_COLUMNS; known++)
-    affixes->columns[known] = rpg_sheet_find_column(sheet, keys[known]);
+    affixes->columns[known] = known < sheet->source.columns.count
+                                  ? rpg_sheet_find_column(sheet, keys[known])
+                                  : RPG_SHEET_NO_COLUMN;
   for (size_t column = 0; column < sheet->header.cell_count; column++)
     if (*sheet->header.cells[column] && !rpg_sheet_reads_column(sheet, column))
       warn_if_misspelt(affixes, column);
@@ -55,6 +59,20 @@ bool rpg_affix_sheet_open(rpg_affix_sheet *affixes, rpg_sheet *sheet) {
       is_complete = false;
     }
   return is_complete;
+}
+
+void rpg_affix_sheet_warn_of_filters(const rpg_affix_sheet *affixes) {
+  rpg_sheet *sheet = affixes->sheet;
+  for (size_t known = COLUMN_ONLY; known < AFFIX_COLUMNS; known++) {
+    size_t column = rpg_sheet_find_column(sheet, keys[known]);
+    bool is_filled = false;
+    for (size_t i = 0; i < sheet->row_count; i++)
+      is_filled |= *rpg_sheet_cell(&sheet->rows[i], column) != '\0';
+    if (is_filled)
+      rpg_sheet_report(sheet, RPG_LOG_WARNING, sheet->header.number, column,
+                       "this column is taken for notes; give { filters = true } if it holds the "
+                       "modifiers' tags, or { filters = false } if it does not");
+  }
 }
 
 /* ---- Cells ---- */
@@ -176,6 +194,8 @@ bool rpg_affix_row_read(const rpg_affix_sheet *affixes, const rpg_sheet_row *cel
     row->numbers[column] = RPG_NONE;
     if (is_formula_error(text))
       REFUSE(affixes, row, column, "the spreadsheet saved an error here: %s", text);
+    else if (column >= COLUMN_ONLY && strlen(text) > RPG_MAX_NAME_LENGTH)
+      REFUSE(affixes, row, column, "'%.60s' is too long for a list of tags", text);
     else if (*text)
       row->texts[column] = column == COLUMN_TEXT || column == COLUMN_WHEN
                                ? with_plain_spaces(affixes->sheet, text)

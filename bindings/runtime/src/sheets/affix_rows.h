@@ -21,6 +21,9 @@ typedef enum rpg_affix_column {
   COLUMN_MAX,
   COLUMN_STEP,
   COLUMN_WHEN,
+  COLUMN_ONLY, /* from here on, the filters, which a call has to ask for */
+  COLUMN_ANY_OF,
+  COLUMN_NONE_OF,
   AFFIX_COLUMNS
 } rpg_affix_column;
 
@@ -36,9 +39,11 @@ typedef struct rpg_affix_sheet {
   size_t columns[AFFIX_COLUMNS];
 } rpg_affix_sheet;
 
-rpg_text_list rpg_affix_column_keys(void);
+rpg_text_list rpg_affix_column_keys(bool with_filters);
 /* False if a column that is required is missing. */
 bool rpg_affix_sheet_open(rpg_affix_sheet *affixes, rpg_sheet *sheet);
+/* For a call that has not said whether the filters' columns are notes. */
+void rpg_affix_sheet_warn_of_filters(const rpg_affix_sheet *affixes);
 /* False for a row that holds only notes, or has no name. */
 bool rpg_affix_row_read(const rpg_affix_sheet *affixes, const rpg_sheet_row *cells,
                         rpg_affix_row *row);

@@ -84,28 +84,42 @@ static size_t tag_separator_length(const char *text) {
   return *text == ',' || *text == ';' ? 1 : rpg_space_length(text);
 }
 
+/* Pushes the next tag, and moves past it. False at the end. */
+static bool push_next_tag(lua_State *lua, const char **tags) {
+  while (tag_separator_length(*tags) > 0)
+    *tags += tag_separator_length(*tags);
+  size_t length = 0;
+  while ((*tags)[length] && tag_separator_length(*tags + length) == 0)
+    length++;
+  if (length > 0)
+    lua_pushlstring(lua, *tags, length);
+  *tags += length;
+  return length > 0;
+}
+
+static void set_tags(lua_State *lua, const char *key, const char *tags) {
+  lua_newtable(lua);
+  while (push_next_tag(lua, &tags))
+    append(lua);
+  lua_setfield(lua, -2, key);
+}
+
 static void set_weights(lua_State *lua, const char *tags, rpg_number weight) {
   lua_newtable(lua);
-  while (*tags) {
-    size_t length = 0;
-    while (tags[length] && tag_separator_length(tags + length) == 0)
-      length++;
-    if (length > 0) {
-      lua_createtable(lua, 2, 0);
-      lua_pushlstring(lua, tags, length);
-      append(lua);
-      push_number(lua, weight != RPG_NONE ? weight : rpg_default_affix_def().weight);
-      append(lua);
-      append(lua);
-    }
-    tags += length + tag_separator_length(tags + length);
+  while (push_next_tag(lua, &tags)) {
+    lua_createtable(lua, 2, 0);
+    lua_insert(lua, -2);
+    append(lua);
+    push_number(lua, weight != RPG_NONE ? weight : rpg_default_affix_def().weight);
+    append(lua);
+    append(lua);
   }
   lua_setfield(lua, -2, "weight");
 }
 
 /* What the first row's `column` says, with what the columns before it must add. */
 static void set_column(lua_State *lua, const rpg_affix_row *row, rpg_affix_column column) {
-  const char *key = rpg_affix_column_keys().items[column];
+  const char *key = rpg_affix_column_keys(true).items[column];
   if (!row->texts[column])
     return;
   if (column == COLUMN_TAGS)
@@ -151,9 +165,10 @@ static void set_params(lua_State *lua, const affix *whole) {
   lua_setfield(lua, -2, "params");
 }
 
-/* Adds the row's modifier to the list on top. */
+/* Adds the row's modifier to the list on top. Of the columns from `when` on, it has just `sole`;
+ * or all, if that is AFFIX_COLUMNS. */
 static void append_modifier(lua_State *lua, const affix *whole, const rpg_affix_row *row,
-                            const char *when) {
+                            rpg_affix_column sole) {
   if (!row->texts[COLUMN_STAT])
     return;
   lua_createtable(lua, 1, 1);
@@ -164,8 +179,10 @@ static void append_modifier(lua_State *lua, const affix *whole, const rpg_affix_
   else
     push_param_name(lua, whole, row);
   lua_setfield(lua, -2, row->texts[COLUMN_OP] ? row->texts[COLUMN_OP] : "set");
-  if (when)
-    set_text(lua, "when", when);
+  for (rpg_affix_column column = COLUMN_WHEN; column < AFFIX_COLUMNS; column++)
+    if (row->texts[column] && (sole == column || sole == AFFIX_COLUMNS))
+      (column == COLUMN_WHEN ? set_text : set_tags)(lua, rpg_affix_column_keys(true).items[column],
+                                                    row->texts[column]);
   append(lua);
 }
 
@@ -192,7 +209,7 @@ static void push_options(lua_State *lua, const affix *whole) {
   set_joined_text(lua, whole);
   lua_newtable(lua);
   for (const rpg_affix_row *row = whole->first; row; row = row->next)
-    append_modifier(lua, whole, row, row->texts[COLUMN_WHEN]);
+    append_modifier(lua, whole, row, AFFIX_COLUMNS);
   lua_setfield(lua, -2, "modifiers");
 }
 
@@ -226,7 +243,7 @@ static bool modifier_passes(loader *loading, const affix *whole, const rpg_affix
                             rpg_affix_column column) {
   lua_State *lua = loading->call.lua;
   lua_newtable(lua);
-  append_modifier(lua, whole, row, column == COLUMN_WHEN ? row->texts[COLUMN_WHEN] : NULL);
+  append_modifier(lua, whole, row, column);
   lua_setfield(lua, -2, "modifiers");
   bool has_passed = passes(loading, whole, row, column);
   set_text(lua, "modifiers", NULL);
@@ -246,13 +263,15 @@ static void find_faulty_cells(loader *loading, const affix *whole) {
     set_column(lua, &accepted, column);
     if (passes(loading, whole, first, column))
       continue;
-    set_text(lua, rpg_affix_column_keys().items[column == COLUMN_TAGS ? COLUMN_WEIGHT : column],
+    set_text(lua, rpg_affix_column_keys(true).items[column == COLUMN_TAGS ? COLUMN_WEIGHT : column],
              NULL);
     accepted.numbers[column] = RPG_NONE;
   }
   for (const rpg_affix_row *row = first; row; row = row->next) {
     if (modifier_passes(loading, whole, row, COLUMN_STAT))
-      modifier_passes(loading, whole, row, COLUMN_WHEN);
+      for (rpg_affix_column column = COLUMN_WHEN; column < AFFIX_COLUMNS; column++)
+        if (row->texts[column])
+          modifier_passes(loading, whole, row, column);
     set_text(lua, "text", row->texts[COLUMN_TEXT]);
     passes(loading, whole, row, COLUMN_TEXT);
     set_text(lua, "text", NULL);
@@ -294,9 +313,11 @@ static void prove_room(const loader *loading) {
 
 int rpg_sheets_affix_table(lua_State *lua) {
   loader loading = {0};
-  rpg_sheet_call_begin(&loading.call, lua, rpg_affix_column_keys());
+  rpg_sheet_call_begin(&loading.call, lua, rpg_affix_column_keys);
   if (rpg_affix_sheet_open(&loading.rows, &loading.call.sheet))
     gather_affixes(&loading);
+  if (!loading.call.has_filters_option)
+    rpg_affix_sheet_warn_of_filters(&loading.rows);
 
   lua_newtable(lua);
   const int names = lua_gettop(lua);

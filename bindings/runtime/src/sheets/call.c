@@ -17,7 +17,9 @@ static void *allocate_block(void *context, size_t size) {
 }
 
 /* The key and the value are on top. */
-static void read_option(lua_State *lua, rpg_sheet_source *source) {
+static void read_option(rpg_sheet_call *call, rpg_sheet_source *source,
+                        rpg_sheet_columns_fn *columns) {
+  lua_State *lua = call->lua;
   const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "?";
   const char *value = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "";
   if (strcmp(key, "encoding") == 0) {
@@ -28,14 +30,22 @@ static void read_option(lua_State *lua, rpg_sheet_source *source) {
     if (strcmp(value, ".") != 0 && strcmp(value, ",") != 0)
       luaL_error(lua, "'decimal' must be \".\" or \",\"");
     source->decimal_mark = *value;
+  } else if (columns && strcmp(key, "filters") == 0) {
+    if (!lua_isboolean(lua, -1))
+      luaL_error(lua, "'filters' must be true or false");
+    source->columns = columns(lua_toboolean(lua, -1));
+    call->has_filters_option = true;
   } else {
-    luaL_error(lua, "unknown sheet option '%s' (there are 'encoding' and 'decimal')", key);
+    luaL_error(lua, "unknown sheet option '%s' (there are 'encoding'%s)", key,
+               columns ? ", 'decimal' and 'filters'" : " and 'decimal'");
   }
 }
 
-void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_text_list columns) {
+void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns) {
   *call = (rpg_sheet_call){.lua = lua, .sheets = lua_touserdata(lua, RPG_SHEETS_UPVALUE)};
-  rpg_sheet_source source = {.columns = columns, .allocate = allocate_block, .context = lua};
+  rpg_sheet_source source = {.columns = columns ? columns(false) : (rpg_text_list){0},
+                             .allocate = allocate_block,
+                             .context = lua};
   rpg_bytes name;
   name.data = luaL_checklstring(lua, PATH, &name.size);
   lua_settop(lua, OPTIONS);
@@ -44,7 +54,7 @@ void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_text_list co
   if (!lua_isnil(lua, OPTIONS)) {
     luaL_checktype(lua, OPTIONS, LUA_TTABLE);
     for (lua_pushnil(lua); lua_next(lua, OPTIONS); lua_pop(lua, 1))
-      read_option(lua, &source);
+      read_option(call, &source, columns);
   }
   call->path = call->sheets->host.read_file(lua, name, &source.bytes);
   rpg_sheet_call_spend(call, (uint64_t)source.bytes.size * COST_OF_A_BYTE);

@@ -18,11 +18,15 @@ typedef struct rpg_sheet_call {
   lua_State *lua;
   const rpg_sheets *sheets;
   const char *path;
+  bool has_filters_option;
   rpg_sheet sheet; /* in Lua's heap, for as long as the call lasts */
 } rpg_sheet_call;
 
-/* Reads the sheet that the arguments name. */
-void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_text_list columns);
+/* The columns that a function reads, given its option `filters`. */
+typedef rpg_text_list rpg_sheet_columns_fn(bool with_filters);
+
+/* Reads the sheet that the arguments name. With null `columns`, it reads them all. */
+void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns);
 void rpg_sheet_call_spend(const rpg_sheet_call *call, uint64_t instructions);
 /* Pushes "file:row". */
 const char *rpg_sheet_call_push_place(const rpg_sheet_call *call, size_t row);

@@ -34,7 +34,7 @@ static void push_cell(rpg_sheet_call *call, const rpg_sheet_row *row, size_t col
 
 static int read_table(lua_State *lua) {
   rpg_sheet_call call;
-  rpg_sheet_call_begin(&call, lua, (rpg_text_list){0});
+  rpg_sheet_call_begin(&call, lua, NULL);
   rpg_sheet *sheet = &call.sheet;
   rpg_sheet_find_decimal_mark(sheet, NULL, 0);
   lua_newtable(lua);
