@@ -24,6 +24,9 @@ run 0 '--trace=hex,the "foe"' --json main.lua
 prints '{"tick":0,"entity":"the \"foe\"","id":2,"topic":"entity","text":"spawned"}' \
   '{"tick":0,"entity":"hero","id":1,"topic":"effect","text":"buff '"'hex'"' refused: immune"}'
 
+run 0 --trace=ability -e 'rpg.ability("zap"); rpg.use_ability(rpg.spawn("ability"), "zap")'
+prints "     0  ability #1: used 'zap'"
+
 run 0 --trace-file trace.json --tick-rate 10 main.lua; prints
 grep -qF '"cat":"damage","ph":"i","s":"t","ts":100000,"pid":1,"tid":2' trace.json || fail 'no hit in the file'
 [ "$(tail -n 1 trace.json)" = ']}' ] || fail 'the file is not closed'
