@@ -152,6 +152,37 @@ test("every kind of edit shows, and is undone", async (context) => {
   await becomes(() => button("Undo").isDisabled(), true);
 });
 
+test("abilities are listed, tuned, learned and used", async (context) => {
+  const { page, text, value, button, set, select } = await open(context, "mages.lua");
+  const row = (name) => `.ability[data-name="${name}"] > summary`;
+  const submit = async (action, ability, field, number) => {
+    const form = page.locator("#abilities form", { has: page.locator(`button:text-is("${action}")`) });
+    await form.locator("select").selectOption(ability);
+    await form.locator(`[name=${field}]`).fill(number);
+    await button(action).click();
+  };
+  await becomes(text(row("ice bolt")), /2 of 2 · ready/);
+  await becomes(text(row("cantrip 50")), /cooldown\s+0\.8 s/);
+  await becomes(text("#abilities p"), "and 12 more");
+  await page.locator(row("ice bolt")).click();
+  await becomes(value("ice_bolt_cooldown"), "3");
+  await set("ice_bolt_mana_cost", 60);
+  await becomes(value("ice_bolt_mana_cost"), "60");
+  await submit("Use", "ice bolt", "target", "2");
+  await becomes(text(row("ice bolt")), /1 of 2 · cost\s+3\.0 s/);
+  await submit("Use", "ward", "target", "");
+  await becomes(text(row("ward")), /\son$/);
+  await submit("Use", "meteor", "target", "");
+  await becomes(text(".notice"), /refused: unlearned/);
+  await submit("Learn", "meteor", "level", "3");
+  await becomes(text(row("meteor")), /level 3 · ready/);
+  await button("Use").click();
+  await becomes(text(row("meteor")), /being cast/);
+  await becomes(text("#buffs ul"), /casting meteor[^]*3\.0 s/);
+  await select("dummy");
+  await becomes(value("hp"), "75");
+});
+
 test("scrubbing goes back, and play goes on from a change", async (context) => {
   const { text, tick, value, button, field, set, select, playPast } = await open(context);
   await select(HOSTILE_NAME);

@@ -13,6 +13,9 @@ prints $'2\ta' '{ 1, k = { "v" } }' 1 2 8 50; is_quiet
 
 typing 'hero:apply("rage", { stacks = 2 })' ':tick 2' ':show hero' ':explain 2 attack' ':show old hero' ':show'
 shows 'tick 2 (2 s)' 'hero #2: alive' 'player' 'hp 50/50' 'rage x2 (3 s)' 'attack of hero: 12' 'old hero #1' '2 in all'
+typing 'rpg.ability("zap", { cooldown = 3, charges = 2 }); rpg.ability("nova", { learned = true })' \
+  'rpg.use_ability(hero, "zap"); rpg.learn_ability(hero, "nova", 4)' ':show hero'
+shows 'abilities  zap (1/2; 3 s), nova (level 4)'
 
 typing 'hero:take_damage(5)' 'hero.hp' 'y = 1' ':undo' 'y' ':undo' 'hero.hp' ':undo' ':redo' 'hero.hp'
 prints 5 45 'undone: y = 1' nil 'undone: hero:take_damage(5)' 50 'redone: hero:take_damage(5)' 45

@@ -7,7 +7,8 @@ local prompt = {}
 
 local WIDTH, DEEPEST_TABLE, MOST_ENTRIES = 100, 4, 50
 local VALUE_KINDS = { "resource", "stat", "flag", "var" }
-local NAMED_KINDS = { "buff", "trait", "item", "affix", "archetype", "event", "damage_type", table.unpack(VALUE_KINDS) }
+local NAMED_KINDS = { "buff", "trait", "item", "affix", "archetype", "event", "damage_type", "ability",
+  table.unpack(VALUE_KINDS) }
 local NAME = "[%w_\128-\255]"
 
 --- The script's globals, and beneath them the entities by name.
@@ -166,6 +167,17 @@ local function describe_buff(buff)
     .. (#notes > 0 and " (" .. table.concat(notes, "; ") .. ")" or "")
 end
 
+---@param ability rpg.AbilityInfo
+---@return string
+local function describe_ability(ability)
+  local notes = {}
+  notes[#notes + 1] = ability.level and "level " .. ability.level or nil
+  notes[#notes + 1] = ability.max_charges ~= 1 and ("%s/%s"):format(ability.charges, ability.max_charges) or nil
+  notes[#notes + 1] = ability.casting and "being cast" or ability.on and "on" or ability.reason
+  notes[#notes + 1] = ability.ready_in > 0 and ("%.4g s"):format(ability.ready_in) or nil
+  return ability.name .. (#notes > 0 and " (" .. table.concat(notes, "; ") .. ")" or "")
+end
+
 ---@param entity rpg.Entity
 ---@return string
 local function headline(entity)
@@ -183,7 +195,7 @@ function prompt.show(text)
     return
   end
   local entity = entity_meant(text)
-  local tags, buffs, traits = {}, {}, {}
+  local tags, buffs, traits, abilities = {}, {}, {}, {}
   for tag in pairs(entity.tags) do
     tags[#tags + 1] = tag
   end
@@ -193,6 +205,9 @@ function prompt.show(text)
   for _, trait in ipairs(rpg.definitions("trait")) do
     traits[#traits + 1] = entity:has(trait) and trait or nil
   end
+  for i, ability in ipairs(entity ~= rpg.world and rpg.list_abilities(entity) or {}) do
+    abilities[i] = describe_ability(ability)
+  end
   print(headline(entity))
   print_row("tags", tags)
   for _, kind in ipairs(VALUE_KINDS) do
@@ -200,6 +215,7 @@ function prompt.show(text)
   end
   print_row("buffs", buffs)
   print_row("traits", traits)
+  print_row("abilities", abilities)
   for slot, item in pairs(entity:equipment()) do
     print_row(slot, { item.base, table.unpack(rpg.describe(item)) })
   end

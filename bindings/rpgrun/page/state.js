@@ -21,7 +21,7 @@ export const initialState = {
   },
   problems: [],
   auras: [],
-  catalogue: { buffs: [], items: [], archetypes: [] },
+  catalogue: { buffs: [], items: [], archetypes: [], abilities: [] },
   details: null,
   timeline: { first: 0, last: 0, edits: [], samples: [], bars: {} },
   log: [],

@@ -22,7 +22,7 @@
 
 /** @typedef {{key: number, kind: string, text: string, isVisible: boolean, values: object}} Display */
 /** @typedef {{carrier: number, radius: number}} Aura */
-/** @typedef {{buffs: string[], items: string[], archetypes: string[]}} Catalogue */
+/** @typedef {{buffs: string[], items: string[], archetypes: string[], abilities: string[]}} Catalogue */
 
 /**
  * @typedef {object} Value
@@ -46,6 +46,20 @@
  * @property {boolean} isPaused
  */
 
+/**
+ * @typedef {object} Ability
+ * @property {string} name
+ * @property {string | null} refusal Why it cannot be used now.
+ * @property {number | null} level Of one that is learned.
+ * @property {number} charges
+ * @property {number} maxCharges
+ * @property {number} readyIn Seconds until the next charge.
+ * @property {boolean} isCasting
+ * @property {boolean} isOn
+ * @property {Value[]} stats Those that are named after it.
+ */
+
+/** @typedef {{shown: Ability[], count: number}} AbilityList */
 /** @typedef {{slot: string, base: string, level: number, lines: string[]}} Gear */
 /** @typedef {{label: string, place: string | null, state: string, why: string}} Rule */
 
@@ -57,6 +71,7 @@
  * @property {Value[]} values
  * @property {Effect[]} buffs
  * @property {Effect[]} traits
+ * @property {AbilityList} abilities
  * @property {Gear[]} equipment
  * @property {Rule[]} rules
  */

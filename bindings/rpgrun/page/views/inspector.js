@@ -4,7 +4,7 @@ import { choice, form, format, view, wholeField } from "./kit.js";
 import { ValueRow } from "./values.js";
 
 /** @import {Children} from "mithril" */
-/** @import {Catalogue, Details, Effect, Gear, Rule} from "../types.js" */
+/** @import {Ability, AbilityList, Catalogue, Details, Effect, Gear, Rule} from "../types.js" */
 /** @typedef {{entity: number, owner: string}} Whose */
 
 /**
@@ -51,6 +51,55 @@ const Buffs = view((/** @type {Whose & {buffs: Effect[], names: string[]}} */ { 
   ]),
 );
 
+/** @param {Ability} ability */
+function describeAbility({ refusal, level, charges, maxCharges, isCasting, isOn }) {
+  const state = isCasting ? "being cast" : isOn ? "on" : (refusal ?? "ready");
+  const notes = [level !== null && `level ${format(level)}`, maxCharges !== 1 && `${charges} of ${maxCharges}`];
+  return [...notes, state].filter(Boolean).join(" · ");
+}
+
+const AbilityRow = view((/** @type {Whose & {ability: Ability, charted: string}} */ { ability, charted, ...whose }) =>
+  m("details.ability", { "data-name": ability.name }, [
+    m("summary.row", [
+      m("span.name", ability.name),
+      m("span.faint.grow", describeAbility(ability)),
+      ability.readyIn > 0 && m("output", `${ability.readyIn.toFixed(1)} s`),
+    ]),
+    m(
+      "div",
+      ability.stats.map((value) =>
+        m(ValueRow, { key: `${whose.entity} ${value.name}`, ...whose, value, isCharted: value.name === charted }),
+      ),
+    ),
+  ]),
+);
+
+const AbilityForms = view((/** @type {Whose & {names: string[]}} */ { entity, owner, names }) => {
+  const use = (/** @type {Record<string, string>} */ { ability, target }) =>
+    commit(`Have ${owner} use ${ability}`, { kind: "use", entity, ability, target: target ? Number(target) : null });
+  const learn = (/** @type {Record<string, string>} */ { ability, level }) =>
+    commit(`Teach ${owner} ${ability}`, { kind: "learn", entity, ability, level: Number(level) });
+  return [
+    form("Use", use, [
+      choice("ability", names),
+      m("label", ["on #", m("input[type=number][min=1]", { name: "target" })]),
+    ]),
+    form("Learn", learn, [choice("ability", names), wholeField("level", 1)]),
+  ];
+});
+
+const Abilities = view(
+  (/** @type {Whose & {list: AbilityList, names: string[], charted: string}} */ { list, names, charted, ...whose }) =>
+    group("Abilities", [
+      m(AbilityForms, { ...whose, names }),
+      m(
+        "div",
+        list.shown.map((ability) => m(AbilityRow, { ...whose, key: ability.name, ability, charted })),
+      ),
+      list.count > list.shown.length && m("p.faint", `and ${list.count - list.shown.length} more`),
+    ]),
+);
+
 const Equipment = view((/** @type {Whose & {worn: Gear[], names: string[]}} */ { entity, owner, worn, names }) => {
   const row = (/** @type {Gear} */ { slot, base, level, lines }) =>
     m("li", { key: slot }, [
@@ -95,9 +144,10 @@ export const Inspector = view(
   (/** @type {{details: Details | null, catalogue: Catalogue, charted: string}} */ { details, catalogue, charted }) => {
     if (!details) return m("section#inspector", m("p.faint", "Select an entity in the list or on the map."));
     const whose = { entity: details.id, owner: details.name };
+    const ofAbilities = new Set(details.abilities.shown.flatMap(({ stats }) => stats.map(({ name }) => name)));
     const values = (/** @type {string} */ title, /** @type {string} */ kind) => {
       const rows = details.values
-        .filter((value) => value.kind === kind)
+        .filter((value) => value.kind === kind && !ofAbilities.has(value.name))
         .map((value) =>
           m(ValueRow, { key: `${details.id} ${value.name}`, ...whose, value, isCharted: value.name === charted }),
         );
@@ -119,6 +169,9 @@ export const Inspector = view(
         values("Stats", "stat"),
         m(Buffs, { ...whose, buffs: details.buffs, names: catalogue.buffs }),
         m(Equipment, { ...whose, worn: details.equipment, names: catalogue.items }),
+        details.id > 0 &&
+          catalogue.abilities.length > 0 &&
+          m(Abilities, { ...whose, list: details.abilities, names: catalogue.abilities, charted }),
         m(Rules, { rules: details.rules }),
         values("Variables", "variable"),
         values("Place", "builtIn"),

@@ -9,25 +9,25 @@ static json_t *describe_texts(rpg_text_list texts) {
   return list;
 }
 
-static json_t *describe_values(rpg_world *world, const rpg_entity_view *entity) {
+json_t *describe_value(rpg_world *world, rpg_entity_id entity, const rpg_value_view *value) {
   static const char *const kinds[] = {[RPG_VALUE_STAT] = "stat",
                                       [RPG_VALUE_FLAG] = "stat",
                                       [RPG_VALUE_RESOURCE] = "resource",
                                       [RPG_VALUE_VARIABLE] = "variable",
                                       [RPG_VALUE_BUILT_IN] = "builtIn"};
+  rpg_explanation explanation = {.base = value->value};
+  if (value->kind == RPG_VALUE_STAT || value->kind == RPG_VALUE_FLAG)
+    rpg_explain(world, entity, rpg_intern(world, value->name), NULL, &explanation);
+  return json_pack("{s:o, s:s, s:o, s:o, s:o, s:o}", "name", text_as_json(value->name), "kind",
+                   kinds[value->kind], "value", value_as_json(value->value, value->is_boolean),
+                   "base", value_as_json(explanation.base, value->is_boolean), "maximum",
+                   number_as_json(value->max), "explanation", text_as_json(explanation.text));
+}
+
+static json_t *describe_values(rpg_world *world, const rpg_entity_view *entity) {
   json_t *values = json_array();
-  for (size_t i = 0; i < entity->value_count; i++) {
-    const rpg_value_view *value = &entity->values[i];
-    rpg_explanation explanation = {.base = value->value};
-    if (value->kind == RPG_VALUE_STAT || value->kind == RPG_VALUE_FLAG)
-      rpg_explain(world, entity->key.id, rpg_intern(world, value->name), NULL, &explanation);
-    json_array_append_new(
-        values,
-        json_pack("{s:o, s:s, s:o, s:o, s:o, s:o}", "name", text_as_json(value->name), "kind",
-                  kinds[value->kind], "value", value_as_json(value->value, value->is_boolean),
-                  "base", value_as_json(explanation.base, value->is_boolean), "maximum",
-                  number_as_json(value->max), "explanation", text_as_json(explanation.text)));
-  }
+  for (size_t i = 0; i < entity->value_count; i++)
+    json_array_append_new(values, describe_value(world, entity->key.id, &entity->values[i]));
   return values;
 }
 
@@ -95,11 +95,12 @@ json_t *describe_entity(rpg_world *world, const rpg_snapshot *present, int64_t n
   if (number < 0 || rpg_snapshot_view(present, (uint64_t)number, &entity) != RPG_OK)
     return json_null();
   json_t *details = json_pack(
-      "{s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (json_int_t)number, "name",
+      "{s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "id", (json_int_t)number, "name",
       text_as_json(entity->name), "tags", describe_texts(entity->tags), "values",
       describe_values(world, entity), "buffs", describe_effects(world, entity, RPG_EFFECT_BUFF),
       "traits", describe_effects(world, entity, RPG_EFFECT_TRAIT), "equipment",
-      describe_equipment(world, entity->key.id), "rules", describe_rules(world, entity->key.id));
+      describe_equipment(world, entity->key.id), "rules", describe_rules(world, entity->key.id),
+      "abilities", describe_abilities(world, entity));
   rpg_entity_view_free(entity);
   return details;
 }

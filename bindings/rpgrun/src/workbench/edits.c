@@ -19,6 +19,11 @@ static const struct {
     {"remove", ENTITY "e:remove_buff($buff)"},
     {"equip", ENTITY "e:equip(rpg.roll($item, { level = $level, affixes = $affixes }))"},
     {"unequip", ENTITY "e:unequip($slot)"},
+    {"use",
+     ENTITY "local target = $target and (rpg.entity($target) or error('refused: target', 0)) "
+            "local _, why = rpg.use_ability(e, $ability, target) "
+            "if why then error('refused: ' .. why, 0) end"},
+    {"learn", ENTITY "rpg.learn_ability(e, $ability, $level)"},
     {"spawn", "rpg.spawn($name, { archetype = $archetype, team = $team, x = $x, y = $y })"},
     {"despawn", ENTITY "e:despawn()"},
     {"reload", "rpg.reload($module)"},

@@ -153,7 +153,8 @@ static json_t *list_definitions(rpg_world *world, rpg_definition_kind kind) {
 }
 
 json_t *describe_catalogue(rpg_world *world) {
-  return json_pack("{s:o, s:o, s:o}", "buffs", list_definitions(world, RPG_DEFINITION_BUFF),
+  return json_pack("{s:o, s:o, s:o, s:o}", "buffs", list_definitions(world, RPG_DEFINITION_BUFF),
                    "items", list_definitions(world, RPG_DEFINITION_ITEM), "archetypes",
-                   list_definitions(world, RPG_DEFINITION_ARCHETYPE));
+                   list_definitions(world, RPG_DEFINITION_ARCHETYPE), "abilities",
+                   list_definitions(world, RPG_DEFINITION_ABILITY));
 }

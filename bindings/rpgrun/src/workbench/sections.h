@@ -19,6 +19,12 @@ json_t *describe_catalogue(rpg_world *world);
 /* ---- One entity (details.c). JSON's null if there is none of that number. ---- */
 
 json_t *describe_entity(rpg_world *world, const rpg_snapshot *present, int64_t number);
+json_t *describe_value(rpg_world *world, rpg_entity_id entity, const rpg_value_view *value);
+
+/* ---- Its abilities (abilities.c) ---- */
+
+/* Of a long list, those that it has learned or is using are the last to be left out. */
+json_t *describe_abilities(rpg_world *world, const rpg_entity_view *entity);
 
 /* ---- The kept ticks (timeline.c) ---- */
 
