@@ -71,11 +71,16 @@ end
 -- Where its stats are read -------------------------------------------------------------------------------
 
 local situations ---@type Situations
+local merged = {} ---@type table<Stat[], Situation[]> since a tag may reach thousands of stats
 
 ---@param reached Stat[]
 ---@return Situation[]
 local function situations_of(reached)
+  if merged[reached] then
+    return merged[reached]
+  end
   local list, is_listed = {}, {}
+  merged[reached] = list
   for _, stat in ipairs(reached) do
     for situation in pairs(situations.of[stat]) do
       list[#list + 1] = not is_listed[situation] and situation or nil

@@ -123,12 +123,12 @@ end
 
 local inputs = {} ---@type table<Stat, table<Stat, boolean>>
 
----@param stat Stat
+---@param readers Stat[]
 ---@param formulas table
 ---@param is_in_buff boolean
-local function add_inputs(stat, formulas, is_in_buff)
+local function add_inputs(readers, formulas, is_in_buff)
   each_name(formulas, is_in_buff, function(name)
-    if stats.named[name] then
+    for _, stat in ipairs(stats.named[name] and readers or {}) do
       inputs[stat][stats.named[name]] = true
     end
   end)
@@ -141,14 +141,12 @@ local function add_inputs_of_modifier(modifier, is_in_buff)
   for _, key in ipairs(FORMULAS_OF_A_MODIFIER) do
     formulas[key] = type(modifier[key]) == "string" and modifier[key] or nil
   end
-  for _, stat in ipairs(next(formulas) and stats.reached_by(modifier) or {}) do
-    add_inputs(stat, formulas, is_in_buff)
-  end
+  add_inputs(stats.reached_by(modifier), formulas, is_in_buff)
 end
 
 for _, stat in ipairs(stats.all) do
   inputs[stat], situations.of[stat] = {}, {}
-  add_inputs(stat, stat.formulas, false)
+  add_inputs({ stat }, stat.formulas, false)
 end
 for _, defined in ipairs(loader.defined) do
   for _, modifier in ipairs(options.modifiers_in(defined.options.modifiers)) do
@@ -161,16 +159,27 @@ for _, list in ipairs({ loader.loose_modifiers, sources.modifiers }) do
   end
 end
 
+local widened = {} ---@type table<Defined, table<Situation, Situation>>
+
+--- A situation with the tags of an ability or a cooldown added.
+---@param situation Situation
+---@param owner Defined
+---@return Situation
+local function with_tags_of(situation, owner)
+  widened[owner] = widened[owner] or {}
+  widened[owner][situation] = widened[owner][situation]
+    or situation_of(add(add({}, situation.tags), owner.options.tags), situation.occasion, situation.has_target)
+  return widened[owner][situation]
+end
+
 ---@param stat? Stat
 ---@param situation Situation
 local function read(stat, situation)
   local pending = { stat and { stat, situation } }
   while #pending > 0 do
     stat, situation = table.unpack(table.remove(pending))
-    if stat.owner and stat.owner.options.tags then
-      local tags = add(add({}, situation.tags), stat.owner.options.tags)
-      situation = situation_of(tags, situation.occasion, situation.has_target)
-    end
+    ---@cast stat Stat
+    situation = stat.owner and with_tags_of(situation, stat.owner) or situation
     for input in pairs(situations.of[stat][situation] and {} or inputs[stat]) do
       pending[#pending + 1] = { input, situation }
     end
@@ -187,14 +196,25 @@ local function stat_of_type(name, damage_type)
   return stats.named[name] or stats.named[name:gsub("TYPE", { TYPE = options.identifier(damage_type) }, 1)]
 end
 
+local at_event = {} ---@type table<string, table<Situation, boolean>>
+
+--- Those of an event that is not a hit's.
+---@param on string
+---@return table<Situation, boolean>
+local function situations_at(on)
+  if not at_event[on] then
+    at_event[on] = { [HEAL] = HEAL_EVENTS[on] }
+    for _, tags in ipairs(BUFF_EVENTS[on] and tags_of_buffs or ABILITY_EVENTS[on] and tags_of_abilities or {}) do
+      at_event[on][situation_of(tags, "none", on == "receiving_buff" or ABILITY_EVENTS[on] == true)] = true
+    end
+  end
+  return at_event[on]
+end
+
 ---@param trigger table
 ---@param is_in_buff boolean
 local function read_in_trigger(trigger, is_in_buff)
-  local on, starts = trigger.on, {}
-  starts[1] = HIT_EVENTS[on] and HIT or HEAL_EVENTS[on] and HEAL or nil
-  for _, tags in ipairs(BUFF_EVENTS[on] and tags_of_buffs or ABILITY_EVENTS[on] and tags_of_abilities or {}) do
-    starts[#starts + 1] = situation_of(tags, "none", on == "receiving_buff" or ABILITY_EVENTS[on] == true)
-  end
+  local on = trigger.on
   local formulas = { trigger.when, trigger.chance, trigger.cooldown, trigger.amount, trigger.duration,
     roll = trigger.roll, part = trigger.part, convert = trigger.convert, extra = trigger.extra }
   for _, key in ipairs({ "damage", "heal" }) do
@@ -210,7 +230,7 @@ local function read_in_trigger(trigger, is_in_buff)
         read(stat_of_type(name, damage_type), is_of_one_part and situation_of(tags, "part", true) or HIT)
       end
     end
-    for _, situation in ipairs(HIT_EVENTS[on] and {} or starts) do
+    for situation in pairs(situations_at(on)) do
       read(stats.named[name], situation)
     end
   end)
