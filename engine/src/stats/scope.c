@@ -177,6 +177,17 @@ static rpg_status resolve_event(resolver *self, const char *path) {
   return resolve_event_number(self, event->shape, path);
 }
 
+/* Whether `ev.NAME` would be known. A declared event may have any field, so there only `amount`,
+ * which no value can be called, is taken for one. */
+static bool is_of_event(const resolver *self, const char *name) {
+  const rpg_event_type *event = self->setting->event;
+  if (event == NULL || !event->is_built_in) {
+    return event != NULL && strcmp(name, "amount") == 0;
+  }
+  resolver trial = *self;
+  return resolve_event(&trial, name) == RPG_OK;
+}
+
 static rpg_status resolve_plain(resolver *self, const char *name) {
   const rpg_setting *setting = self->setting;
   rpg_speller speller = rpg_speller_start(name);
@@ -200,6 +211,10 @@ static rpg_status resolve_plain(resolver *self, const char *name) {
   }
   if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL || varies_by_type(self, name)) {
     return resolve_value(self, RPG_INPUT_OWN, name);
+  }
+  if (is_of_event(self, name)) {
+    return rpg_fail(self->world, RPG_ERROR_UNKNOWN, "unknown name '%s' (did you mean 'ev.%s'?)",
+                    name, name);
   }
   if (setting->by_part) {
     rpg_speller_offer(&speller, "amount");
