@@ -71,3 +71,57 @@ function TestReloadDependants.test_a_buff_follows_the_tags_of_a_reloaded_stat()
   modules.reload(luck({ "vice" }))
   lu.assertEquals(hero.luck, 1)
 end
+
+local function declare_fire(tags)
+  return function() rpg.damage_type("fire", { scale = "attack", tags = tags }) end
+end
+
+local function tag_fire(tags)
+  return function() rpg.tag_damage_type("fire", tags) end
+end
+
+--- Those of the tags "a" to "d" that a fire hit has.
+local function tags_of_fire()
+  local found = {}
+  for _, tag in ipairs({ "a", "b", "c", "d" }) do
+    local mage = rpg.spawn("mage")
+    mage:modify({ "attack", add = 1, only = tag })
+    found[#found + 1] = rpg.spawn("rat"):take_damage(1, { source = mage, type = "fire" }) == 2 and tag or nil
+  end
+  return table.concat(found)
+end
+
+function TestReloadDependants.test_tags_from_elsewhere_outlast_a_reload_of_their_damage_type()
+  modules.load(declare_fire("a"))
+  modules.load(tag_fire("b"), "second")
+  tag_fire("c")()
+  lu.assertEquals(tags_of_fire(), "abc")
+  modules.reload(declare_fire("d"))
+  lu.assertEquals(tags_of_fire(), "bcd")
+end
+
+function TestReloadDependants.test_tags_of_a_damage_type_change_with_the_module_that_gives_them()
+  modules.load(function()
+    declare_fire("a")()
+    tag_fire("d")()
+  end)
+  modules.load(tag_fire({ "a", "b" }), "second")
+  modules.reload(tag_fire("c"), "second")
+  lu.assertEquals(tags_of_fire(), "acd")
+  modules.reload(declare_fire("a"))
+  lu.assertEquals(tags_of_fire(), "ac")
+end
+
+function TestReloadDependants.test_a_reload_that_fails_leaves_the_tags_of_damage_types()
+  modules.load(declare_fire())
+  modules.load(tag_fire("a"), "second")
+  lu.assertErrorMsgContains("broken", modules.reload, function()
+    tag_fire("b")()
+    rpg.damage_type("cold")
+    rpg.tag_damage_type("cold", "c")
+    error("broken")
+  end, "second")
+  lu.assertEquals(tags_of_fire(), "a")
+  modules.reload(declare_fire())
+  lu.assertEquals(tags_of_fire(), "a")
+end

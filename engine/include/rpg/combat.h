@@ -19,7 +19,8 @@ typedef struct rpg_damage_type_def {
 RPG_API rpg_damage_type_def rpg_default_damage_type_def(void);
 RPG_API rpg_status rpg_define_damage_type(rpg_world *world, const rpg_damage_type_def *def);
 
-/* Gives more tags to a type that another module has defined. */
+/* Gives more tags to a type that another module has defined. Like a definition, they belong to the
+ * running module (rpg/reload.h). */
 RPG_API rpg_status rpg_tag_damage_type(rpg_world *world, rpg_name type, rpg_name_list tags);
 /* From now on, a hit with a source gets the tag "vs.TAG" if its target has `tag`, or an active buff
  * with it. Like a definition, this is not part of a save. */

@@ -13,8 +13,10 @@ struct rpg_damage_type {
   rpg_definition definition;
   rpg_value *scale;
   const rpg_formula *taken;
-  const rpg_tags *tags; /* its name, and those that it was given */
-  RPG_ARRAY(const rpg_symbol *) names; /* its own for each of the world's patterns, or the first of them */
+  const rpg_tags *declared_tags; /* its name, and those of its definition */
+  const rpg_tags *tags;          /* those, and all its rpg_type_taggings */
+  /* Its own name for each of the world's patterns, or for the first of them. */
+  RPG_ARRAY(const rpg_symbol *) names;
   /* The latest sets that `tags` was added to, by serial. A hit asks for the same again and again.
    */
   struct rpg_typed_tags {
@@ -31,6 +33,9 @@ static inline rpg_damage_type *rpg_damage_type_at(const rpg_world *world, size_t
 }
 
 const rpg_tags *rpg_add_type_tags(rpg_world *world, rpg_damage_type *type, const rpg_tags *tags);
+
+/* For the commit of a reload: its module's new taggings replace the old. */
+void rpg_retag_damage_types(rpg_world *world, const struct rpg_reload *reload);
 
 /* `tags` and the type's. */
 static RPG_INLINE const rpg_tags *rpg_typed_tags(rpg_world *world, rpg_damage_type *type,

@@ -1,6 +1,7 @@
 #include "combat/damage.h"
 
 #include "effects/effect.h"
+#include "reload/reload.h"
 #include "stats/scope.h"
 #include "world/entering.h"
 
@@ -21,6 +22,7 @@ static rpg_status compile_type(rpg_world *world, rpg_definition *definition, con
   }
   RPG_TRY(rpg_tags_from_texts(world, def->tags, &type->tags));
   RPG_TRY(rpg_tags_add(world, &type->tags, definition->symbol));
+  type->declared_tags = type->tags;
   const rpg_setting setting = {.region = &definition->region, .in_hit = true, .by_part = true};
   return rpg_compile(world, &setting, def->taken, RPG_TYPE_NUMBER, "taken", &type->taken);
 }
@@ -44,17 +46,62 @@ const rpg_tags *rpg_add_type_tags(rpg_world *world, rpg_damage_type *type, const
   return wider;
 }
 
+static void set_tags(rpg_damage_type *type, const rpg_tags *tags) {
+  type->tags = tags;
+  memset(type->recent, 0, sizeof type->recent);
+}
+
+/* The running module's, made if need be. A reload keeps its own apart, since it may be abandoned.
+ */
+static rpg_type_tagging *tagging_of(rpg_world *world, const rpg_damage_type *type) {
+  rpg_definitions *definitions = &world->definitions;
+  const rpg_reload *reload = definitions->reload;
+  const rpg_type_tagging wanted = {
+      definitions->module == NULL && reload != NULL ? reload->module : definitions->module,
+      type->definition.index, world->names->no_tags};
+  uint32_t at = reload == NULL ? 0 : reload->tagging_count;
+  rpg_charge_walk(world, definitions->type_taggings.count);
+  for (; at < definitions->type_taggings.count; at++) {
+    rpg_type_tagging *tagging = &definitions->type_taggings.items[at];
+    if (tagging->module == wanted.module && tagging->type == wanted.type) {
+      return tagging;
+    }
+  }
+  RPG_PUSH(definitions->zone, definitions->type_taggings, wanted);
+  return &definitions->type_taggings.items[at];
+}
+
 static rpg_status tag_type(rpg_world *world, rpg_name name, rpg_name_list tags) {
   rpg_damage_type *type = NULL;
   RPG_FIND_NAME(type, world, RPG_DEFINITION_DAMAGE_TYPE, name);
-  if (type->definition.successor != NULL) {
-    type = (rpg_damage_type *)type->definition.successor; /* a reload is about to replace it */
-  }
   const rpg_tags *wider = type->tags;
   RPG_TRY(rpg_tags_add_names(world, &wider, tags));
-  type->tags = wider;
-  memset(type->recent, 0, sizeof type->recent);
+  rpg_type_tagging *tagging = tagging_of(world, type);
+  const rpg_tags *given = tagging->tags;
+  RPG_TRY(rpg_tags_add_names(world, &given, tags));
+  tagging->tags = given;
+  if (world->definitions.reload == NULL) {
+    set_tags(type, wider);
+  }
   return RPG_OK;
+}
+
+void rpg_retag_damage_types(rpg_world *world, const rpg_reload *reload) {
+  rpg_definitions *definitions = &world->definitions;
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
+    set_tags(rpg_damage_type_at(world, i), rpg_damage_type_at(world, i)->declared_tags);
+  }
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < definitions->type_taggings.count; i++) {
+    const rpg_type_tagging tagging = definitions->type_taggings.items[i];
+    if (tagging.module != reload->module || i >= reload->tagging_count) {
+      rpg_damage_type *type = rpg_damage_type_at(world, tagging.type);
+      rpg_report_status(world, rpg_tags_add_names(world, &type->tags, rpg_tags_list(tagging.tags)),
+                        "tagging a damage type", NULL);
+      definitions->type_taggings.items[kept++] = tagging;
+    }
+  }
+  definitions->type_taggings.count = kept;
 }
 
 rpg_status rpg_tag_damage_type(rpg_world *world, rpg_name type, rpg_name_list tags) {
@@ -124,7 +171,8 @@ RPG_RARE void rpg_fill_in_patterns(rpg_world *world, rpg_damage_type *type) {
 
 static bool names_a_value(rpg_world *world, const rpg_symbol *pattern) {
   bool is_found = false;
-  for (uint32_t i = 0; !is_found && i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
+  for (uint32_t i = 0; !is_found && i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE);
+       i++) {
     rpg_text text = {0};
     write_name(world, &text, pattern, rpg_damage_type_at(world, i));
     const rpg_symbol *name = rpg_names_look_up(world->names, text.bytes, text.length);
@@ -137,10 +185,12 @@ static bool names_a_value(rpg_world *world, const rpg_symbol *pattern) {
 rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern, uint32_t *index) {
   rpg_definitions *definitions = &world->definitions;
   if (!names_a_value(world, pattern)) {
-    return rpg_fail(world, RPG_ERROR_UNKNOWN, "no damage type has a value named '%s'", pattern->text);
+    return rpg_fail(world, RPG_ERROR_UNKNOWN, "no damage type has a value named '%s'",
+                    pattern->text);
   }
   *index = 0;
-  while (*index < definitions->type_patterns.count && definitions->type_patterns.items[*index] != pattern) {
+  while (*index < definitions->type_patterns.count &&
+         definitions->type_patterns.items[*index] != pattern) {
     ++*index;
   }
   if (*index == definitions->type_patterns.count) {
@@ -161,5 +211,6 @@ void rpg_define_built_in_damage(rpg_world *world) {
   rpg_damage_type *untyped = rpg_damage_type_at(world, 0);
   untyped->tags = world->names->no_tags;
   (void)rpg_tags_add(world, &untyped->tags, untyped->definition.symbol);
+  untyped->declared_tags = untyped->tags;
   (void)rpg_tags_add(world, &world->definitions.periodic_tags, rpg_symbol_of(world, RPG_PERIODIC));
 }

@@ -15,7 +15,7 @@ typedef struct rpg_reload {
   rpg_definition_array staged;   /* in order */
   rpg_map outdated_by_name;
   /* As they were at the beginning. */
-  uint32_t counts[RPG_DEFINITION_KINDS], effect_type_count;
+  uint32_t counts[RPG_DEFINITION_KINDS], effect_type_count, tagging_count;
   uint64_t generator[4];
 } rpg_reload;
 

@@ -47,6 +47,7 @@ rpg_status rpg_begin_reload(rpg_world *world, const char *module) {
   rpg_reload *reload = rpg_alloc(world->definitions.zone, sizeof *reload);
   reload->module = symbol;
   reload->effect_type_count = world->definitions.effect_type_count;
+  reload->tagging_count = world->definitions.type_taggings.count;
   memcpy(reload->generator, world->generator, sizeof reload->generator);
   for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++) {
     hide_module(world, reload, kind);
@@ -147,6 +148,7 @@ void rpg_abandon_reload(rpg_world *world) {
     definitions->by_kind[kind].count = reload->counts[kind];
   }
   definitions->effect_type_count = reload->effect_type_count;
+  definitions->type_taggings.count = reload->tagging_count;
   rpg_definitions_put_in_order(world, &reload->outdated);
   rpg_reload_end(world);
   rpg_begin_work(world);

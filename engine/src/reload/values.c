@@ -1,4 +1,5 @@
 /* Pinned definitions are written over, and entities follow. */
+#include "combat/damage.h"
 #include "reload/reload.h"
 #include "stats/change.h"
 #include "stats/loose.h"
@@ -60,6 +61,7 @@ void rpg_reload_overwrite(rpg_world *world, const rpg_reload *reload,
       rpg_value_enlist(world, (rpg_value *)kept, kept == staged);
     }
   }
+  rpg_retag_damage_types(world, reload);
   rank_stats(world, change);
   /* Any stat may be computed otherwise now, and any variable have another default. */
   for (uint32_t i = 0; i < change->entities.count; i++) {

@@ -25,6 +25,14 @@ typedef struct rpg_definition {
 
 typedef RPG_ARRAY(rpg_definition *) rpg_definition_array;
 
+/* The tags that one module has given to a damage type with rpg_tag_damage_type(). They belong to
+ * that module, and come and go with its reloads, not with those of the type's. */
+typedef struct rpg_type_tagging {
+  const rpg_symbol *module; /* or null */
+  uint32_t type;
+  const rpg_tags *tags;
+} rpg_type_tagging;
+
 typedef struct rpg_definitions {
   rpg_zone *zone;
   rpg_definition_array by_kind[RPG_DEFINITION_KINDS];
@@ -35,9 +43,10 @@ typedef struct rpg_definitions {
   RPG_ARRAY(rpg_rule *) ongoing_rules;
   uint32_t rule_count, effect_type_count, position_count;
   RPG_ARRAY(const rpg_symbol *) type_patterns; /* the names with TYPE in them */
+  RPG_ARRAY(rpg_type_tagging) type_taggings;
   const rpg_tags *periodic_tags;
   rpg_symbol *cooldown_rate;
-  bool tags_targets;            /* some symbol has an `against` */
+  bool tags_targets; /* some symbol has an `against` */
   uint32_t cell_bits_dealt;
   rpg_mask interrupting_flags;  /* of all abilities */
   rpg_symbol *module;           /* whose definitions are being made, or null */

@@ -3,6 +3,7 @@
 #include "api/definitions.h"
 #include "api/entities.h"
 #include "api/event_tables.h"
+#include "api/reload.h"
 
 static int define_damage_type(rpgl_frame *frame) {
   const rpgl_schema schema = {.kind = "damage type option",
@@ -22,7 +23,10 @@ static int define_damage_type(rpgl_frame *frame) {
 static int tag_damage_type(rpgl_frame *frame) {
   const rpg_name type = rpgl_name(frame, rpgl_argument(frame, 1, "damage type"));
   const rpg_name_list tags = rpgl_names(frame, rpgl_argument(frame, 2, "tags"));
-  rpgl_check(frame, rpg_tag_damage_type(frame->world, type, tags));
+  rpgl_check(frame, rpg_set_module(frame->world, rpgl_running_module(frame)));
+  const rpg_status status = rpg_tag_damage_type(frame->world, type, tags);
+  rpg_set_module(frame->world, NULL);
+  rpgl_check(frame, status);
   return 0;
 }
 
