@@ -243,6 +243,18 @@ static rpg_status compile_shield(rpg_world *world, rpg_effect_type *type,
   return rpg_compile(world, &setting, def->amount, RPG_TYPE_NUMBER, "shield", &shield->amount);
 }
 
+static uint32_t captures_read_by(const rpg_effect_type *type, const rpg_formula *formula) {
+  _Static_assert(RPG_MAX_CAPTURES <= 32, "each capture has a bit");
+  uint32_t captures = 0;
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
+    const rpg_input input = formula->inputs[i];
+    if (input.source == RPG_INPUT_EFFECT_NUMBER && input.index >= type->param_count) {
+      captures |= UINT32_C(1) << (input.index - type->param_count);
+    }
+  }
+  return captures;
+}
+
 static rpg_status compile_periodic(rpg_world *world, rpg_effect_type *type,
                                    const rpg_effect_def *def) {
   rpg_periodic_spec *periodic = &type->periodic;
@@ -261,6 +273,7 @@ static rpg_status compile_periodic(rpg_world *world, rpg_effect_type *type,
   RPG_TRY(rpg_compile(world, &setting, def->heal, RPG_TYPE_NUMBER, "heal", &periodic->heal));
   RPG_TRY(rpg_compile(world, &setting, def->damage.amount, RPG_TYPE_NUMBER, "damage",
                       &periodic->damage));
+  periodic->damage_captures = captures_read_by(type, periodic->damage);
   RPG_FIND_TEXT(periodic->damage_type, world, RPG_DEFINITION_DAMAGE_TYPE,
                 def->damage.type == NULL ? RPG_UNTYPED : def->damage.type);
   RPG_TRY(rpg_tags_from_texts(world, def->damage.tags, &periodic->damage_tags));

@@ -22,7 +22,7 @@ typedef enum rpg_own_hook {
 typedef struct rpg_hook {
   rpg_callback callback;
   rpg_site site;
-  rpg_value *watched;              /* if it is a watcher */
+  rpg_value *watched;        /* if it is a watcher */
   rpg_trigger_spec *trigger; /* if it is one; then it need have no callback */
 } rpg_hook;
 
@@ -46,6 +46,7 @@ typedef struct rpg_periodic_spec {
   rpg_number constant_error; /* how far those can be from the period that the designer means */
   const rpg_damage_type *damage_type;
   const rpg_tags *damage_tags;
+  uint32_t damage_captures; /* a bit for each of the captured values that `damage` reads */
   bool partial;
 } rpg_periodic_spec;
 

@@ -4,7 +4,13 @@
 
 #include "effects/effect.h"
 
-void rpg_source_capture(rpg_world *world, const rpg_effect_type *type, rpg_entity *origin,
+/* What the effect's periodic damage reads stats for: the tags and the target that its hit would
+ * have now. */
+rpg_situation rpg_periodic_situation(rpg_world *world, const rpg_effect *effect);
+/* The buff's `at`th captured value, as `origin` has it now. The buff may be a draft. */
+rpg_number rpg_source_read(rpg_world *world, const rpg_effect *buff, rpg_entity *origin,
+                           uint32_t at);
+void rpg_source_capture(rpg_world *world, const rpg_effect *buff, rpg_entity *origin,
                         rpg_number *captured);
 /* The buff has joined its source's dependants. */
 void rpg_source_follow(const rpg_effect *buff);

@@ -2,6 +2,7 @@
 #include "abilities/cast.h"
 #include "effects/activity.h"
 #include "effects/apply.h"
+#include "effects/source.h"
 #include "effects/timing.h"
 #include "items/gear.h"
 #include "reload/reload.h"
@@ -96,14 +97,16 @@ static rpg_number carried_param(const rpg_effect *was, const rpg_effect_type *ty
   return type->params[at].value;
 }
 
-static rpg_number carried_capture(rpg_world *world, const rpg_effect *was, rpg_value *value) {
+static rpg_number carried_capture(rpg_world *world, const rpg_effect *effect, const rpg_effect *was,
+                                  uint32_t at) {
+  const rpg_value *value = effect->type->captures[at];
   for (uint32_t i = 0; i < was->type->capture_count; i++) {
     if (was->type->captures[i] == value && !rpg_successor_of(was->type)->live) {
       return was->numbers[was->type->param_count + i];
     }
   }
   rpg_entity *origin = rpg_effect_origin(was);
-  return rpg_read(world, origin->readable ? origin : was->owner, value);
+  return rpg_source_read(world, effect, origin->readable ? origin : was->owner, at);
 }
 
 static bool is_same_formula(const rpg_formula *a, const rpg_formula *b) {
@@ -137,7 +140,7 @@ static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *w
     effect->numbers[i] = carried_param(was, type, i);
   }
   for (uint32_t i = 0; i < type->capture_count; i++) {
-    effect->numbers[type->param_count + i] = carried_capture(world, was, type->captures[i]);
+    effect->numbers[type->param_count + i] = carried_capture(world, effect, was, i);
   }
   if (!is_same_formula(was->type->max_stacks, type->max_stacks)) {
     const rpg_number most = rpg_effect_evaluate(world, effect, type->max_stacks, RPG_ONE);
