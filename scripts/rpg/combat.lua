@@ -20,39 +20,48 @@ common.provide("event", "evaded")
 local FROM_ANOTHER = "ev.has_source and not ev.on_self"
 local ORDERED_CONVERSION = "combat conversion"
 
--- Ahead of the game's own hooks, so that they see the tags and are spared the hits that miss.
-common.provide("trait", "combat", {
-  each = true,
-  priority = 100,
-  reentrant = true,
-  steps = {
-    { name = "range", roll = { "TYPE_min", "TYPE_max" } },
-    { name = "critical chance", chance = "crit_chance", when = "not ev.tags.critical", tag = "critical" },
-    { name = "conversion", when = ("not has('%s')"):format(ORDERED_CONVERSION), convert = "converted_to_TYPE" },
-    { name = "critical hit", when = "ev.tags.critical", part = "amount * crit_multiplier" },
-    {
-      name = "evasion",
-      on = "incoming_damage",
-      when = "ev.tags.attack and evasion > 0 and " .. FROM_ANOTHER,
-      chance = "min(evasion / (evasion + ev.source.accuracy), max_evade_chance)",
-      cancel = true,
-      emit = "evaded",
+---The module's trait. It comes ahead of the game's own hooks, so that they see the tags and are spared the hits that
+---miss.
+---@param conversion table The step that converts.
+---@return rpg.TraitOptions
+local function trait_with(conversion)
+  return {
+    each = true,
+    group = "combat",
+    priority = 100,
+    reentrant = true,
+    steps = {
+      { name = "range", roll = { "TYPE_min", "TYPE_max" } },
+      { name = "critical chance", chance = "crit_chance", when = "not ev.tags.critical", tag = "critical" },
+      conversion,
+      { name = "critical hit", when = "ev.tags.critical", part = "amount * crit_multiplier" },
+      {
+        name = "evasion",
+        on = "incoming_damage",
+        when = "ev.tags.attack and evasion > 0 and " .. FROM_ANOTHER,
+        chance = "min(evasion / (evasion + ev.source.accuracy), max_evade_chance)",
+        cancel = true,
+        emit = "evaded",
+      },
+      {
+        name = "thorns",
+        on = "took_damage",
+        when = "ev.tags.attack and thorns > 0 and " .. FROM_ANOTHER,
+        to = "source",
+        damage = { amount = "thorns", type = "physical", tags = "thorns", raw = true },
+      },
+      {
+        name = "leech",
+        on = "dealt_damage",
+        when = "not (ev.tags.periodic or ev.tags.thorns or ev.on_self)",
+        heal = { amount = "amount * leech", tags = "leech" },
+      },
     },
-    {
-      name = "thorns",
-      on = "took_damage",
-      when = "ev.tags.attack and thorns > 0 and " .. FROM_ANOTHER,
-      to = "source",
-      damage = { amount = "thorns", type = "physical", tags = "thorns", raw = true },
-    },
-    {
-      name = "leech",
-      on = "dealt_damage",
-      when = "not (ev.tags.periodic or ev.tags.thorns or ev.on_self)",
-      heal = { amount = "amount * leech", tags = "leech" },
-    },
-  },
-})
+  }
+end
+
+local has_own_trait = rpg.definition("trait", "combat") ~= nil
+common.provide("trait", "combat", trait_with({ name = "conversion", convert = "converted_to_TYPE" }))
 
 combat.against = rpg.against
 
@@ -77,11 +86,9 @@ function combat.conversion(options)
       common.provide("stat", "extra_" .. key, { min = 0 })
     end
   end
-  rpg.trait(ORDERED_CONVERSION, {
-    each = true,
-    priority = 100,
-    steps = { { name = "conversion", convert = "converted_to_TYPE", extra = "extra_TYPE", order = order } },
-  })
+  local step = { name = "conversion", convert = "converted_to_TYPE", extra = "extra_TYPE", order = order }
+  -- As the later trait of its group, it takes the place of "combat". A game's own "combat" stays, and gains the step.
+  rpg.trait(ORDERED_CONVERSION, has_own_trait and { each = true, priority = 100, steps = { step } } or trait_with(step))
 end
 
 ---Rolls each type's damage between the attacker's `TYPE_min` and `TYPE_max`, and deals it as one hit.

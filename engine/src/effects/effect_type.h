@@ -92,6 +92,7 @@ struct rpg_effect_type {
 
   /* A trait's. */
   rpg_each each;
+  rpg_symbol *each_group; /* or null. Unlike a buff's `group`, it makes nothing dormant */
 };
 
 /* Whether an entity keeps count of its instances, to cap them. */

@@ -23,9 +23,24 @@ static bool finish_if_unheld(rpg_world *world, rpg_effect *trait) {
 
 /* ---- By `each` ---- */
 
+bool rpg_trait_selects(rpg_world *world, const rpg_effect_type *type, const rpg_entity *entity) {
+  if (!rpg_each_selects(type->each, entity)) {
+    return false;
+  }
+  const rpg_definitions *definitions = &world->definitions;
+  for (uint32_t i = definitions->automatic_traits.count; type->each_group != NULL && i-- > 0;) {
+    const rpg_effect_type *other = definitions->automatic_traits.items[i];
+    rpg_charge_walk(world, 1);
+    if (other->each_group == type->each_group && rpg_each_selects(other->each, entity)) {
+      return other == type;
+    }
+  }
+  return true;
+}
+
 static void enrol(rpg_world *world, rpg_entity *entity, void *trait_type) {
   rpg_effect_type *type = trait_type;
-  const bool wanted = rpg_each_selects(type->each, entity);
+  const bool wanted = rpg_trait_selects(world, type, entity);
   rpg_effect *trait = rpg_oldest_instance(entity, type);
   if (trait != NULL) {
     trait->by_each = wanted;
@@ -40,6 +55,18 @@ static void enrol(rpg_world *world, rpg_entity *entity, void *trait_type) {
       rpg_effect_start(world, trait);
     }
     rpg_unhold(world, entity);
+  }
+}
+
+/* The older traits of the group come first, so that each has gone before its successor starts. */
+static void enrol_in_group(rpg_world *world, rpg_entity *entity, void *trait_type) {
+  const rpg_effect_type *newest = trait_type;
+  const rpg_definitions *definitions = &world->definitions;
+  rpg_charge(world, definitions->automatic_traits.count);
+  for (uint32_t i = 0; i < definitions->automatic_traits.count && rpg_is_valid(entity); i++) {
+    if (definitions->automatic_traits.items[i]->each_group == newest->each_group) {
+      enrol(world, entity, definitions->automatic_traits.items[i]);
+    }
   }
 }
 
@@ -62,6 +89,10 @@ static rpg_status compile_trait(rpg_world *world, rpg_definition *definition, co
   rpg_effect_type *type = (rpg_effect_type *)definition;
   RPG_TRY(rpg_effect_type_begin(world, type, RPG_EFFECT_TRAIT, &def->effect));
   RPG_TRY(rpg_each_from_text(world, def->each, &type->each));
+  RPG_TRY(rpg_optional_symbol_from_text(world, def->group, "group", &type->each_group));
+  if (def->group != NULL && def->each == NULL) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "a trait's `group` needs an `each`");
+  }
   return rpg_effect_type_end(world, type, &def->effect);
 }
 
@@ -69,7 +100,7 @@ static void install_trait(rpg_world *world, rpg_definition *definition) {
   rpg_effect_type *type = (rpg_effect_type *)definition;
   rpg_effect_type_install(world, definition);
   if (type->each.given) {
-    rpg_visit_entities(world, enrol, type);
+    rpg_visit_entities(world, type->each_group == NULL ? enrol : enrol_in_group, type);
   }
 }
 

@@ -18,6 +18,8 @@ rpg_trait_grant *rpg_grant_create(rpg_world *world, rpg_effect *trait);
 rpg_status rpg_grant_trait(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
                            rpg_number_list params, rpg_trait_grant **grant);
 void rpg_trait_end_grants(rpg_world *world, rpg_effect *trait);
+/* Whether its `each` selects the entity, and that of no later trait in its group does. */
+bool rpg_trait_selects(rpg_world *world, const rpg_effect_type *type, const rpg_entity *entity);
 /* Gives the entity the traits that its tags call for, and takes away those they no longer do. */
 void rpg_traits_enrol(rpg_world *world, rpg_entity *entity);
 

@@ -6,8 +6,10 @@
 static int define_trait(rpgl_frame *frame) {
   rpg_trait_def def = rpg_default_trait_def();
   rpgl_definition given;
-  rpgl_begin_effect(frame, "trait option", RPGL_WORD_LIST(WORD_EACH), &given, &def.effect);
+  rpgl_begin_effect(frame, "trait option", RPGL_WORD_LIST(WORD_EACH, WORD_GROUP), &given,
+                    &def.effect);
   def.each = rpgl_each(frame, rpgl_option(&given.options, WORD_EACH));
+  def.group = rpgl_text_or(frame, rpgl_option(&given.options, WORD_GROUP), NULL);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_trait(frame->world, &def));
 }

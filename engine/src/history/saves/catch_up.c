@@ -23,7 +23,7 @@ static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branc
   for (uint32_t i = 0; i < world->definitions.automatic_traits.count; i++) {
     rpg_effect_type *type = world->definitions.automatic_traits.items[i];
     rpg_effect *trait = NULL;
-    if (rpg_each_selects(type->each, entity) && rpg_oldest_instance(entity, type) == NULL &&
+    if (rpg_trait_selects(world, type, entity) && rpg_oldest_instance(entity, type) == NULL &&
         rpg_branch_is_sound(at) &&
         rpg_branch_try(at, rpg_trait_add(world, entity, type, (rpg_number_list){0}, &trait))) {
       trait->by_each = true;

@@ -279,10 +279,10 @@ static void attach(rpg_world *world, const rpg_branch *saved, rpg_effect *effect
 }
 
 /* False for what the definitions, as they are now, could not have left on the owner. */
-static bool may_stay(const rpg_effect_type *type, const rpg_entity *owner, const rpg_entity *source,
-                     int64_t grants) {
+static bool may_stay(rpg_world *world, const rpg_effect_type *type, const rpg_entity *owner,
+                     const rpg_entity *source, int64_t grants) {
   if (type->kind == RPG_EFFECT_TRAIT) {
-    return (grants > 0 || rpg_each_selects(type->each, owner)) &&
+    return (grants > 0 || rpg_trait_selects(world, type, owner)) &&
            rpg_oldest_instance(owner, type) == NULL;
   }
   return type->kind != RPG_EFFECT_BUFF ||
@@ -305,12 +305,12 @@ static rpg_effect *load_live_effect(rpg_world *world, const rpg_branch *saved,
     }
   }
   if (!rpg_branch_expect(saved, rpg_is_valid(owner), "its owner was despawned") ||
-      !may_stay(type, owner, source, grants) ||
+      !may_stay(world, type, owner, source, grants) ||
       !rpg_branch_try(saved, rpg_need_effect_room(world, owner, 1))) {
     return NULL;
   }
   rpg_effect *effect = create_effect(world, saved, type, owner, source);
-  effect->by_each = type->kind == RPG_EFFECT_TRAIT && rpg_each_selects(type->each, owner);
+  effect->by_each = type->kind == RPG_EFFECT_TRAIT && rpg_trait_selects(world, type, owner);
   if (gear != NULL) {
     rpg_gear_adopt(world, gear, place, effect);
   }
