@@ -19,6 +19,7 @@ common.provide("event", "evaded")
 
 local FROM_ANOTHER = "ev.has_source and not ev.on_self"
 local ORDERED_CONVERSION = "combat conversion"
+local RANGE = { name = "range", roll = { "TYPE_min", "TYPE_max" } }
 
 ---The module's trait. It comes ahead of the game's own hooks, so that they see the tags and are spared the hits that
 ---miss.
@@ -31,7 +32,7 @@ local function trait_with(conversion)
     priority = 100,
     reentrant = true,
     steps = {
-      { name = "range", roll = { "TYPE_min", "TYPE_max" } },
+      RANGE,
       { name = "critical chance", chance = "crit_chance", when = "not ev.tags.critical", tag = "critical" },
       conversion,
       { name = "critical hit", when = "ev.tags.critical", part = "amount * crit_multiplier" },
@@ -60,8 +61,24 @@ local function trait_with(conversion)
   }
 end
 
-local has_own_trait = rpg.definition("trait", "combat") ~= nil
-common.provide("trait", "combat", trait_with({ name = "conversion", convert = "converted_to_TYPE" }))
+---@param trait rpg.TraitOptions
+---@return boolean
+local function rolls(trait)
+  for _, step in ipairs(trait.steps or {}) do
+    if step.roll then
+      return true
+    end
+  end
+  return false
+end
+
+-- A game's own "combat" replaces what acts on every hit. The ranges are `combat.hit`'s, and are rolled all the same.
+local own_trait = rpg.definition("trait", "combat")
+if not own_trait then
+  rpg.trait("combat", trait_with({ name = "conversion", convert = "converted_to_TYPE" }))
+elseif not rolls(own_trait) then
+  common.provide("trait", "combat ranges", { each = true, priority = 100, steps = { RANGE } })
+end
 
 combat.against = rpg.against
 
@@ -88,7 +105,7 @@ function combat.conversion(options)
   end
   local step = { name = "conversion", convert = "converted_to_TYPE", extra = "extra_TYPE", order = order }
   -- As the later trait of its group, it takes the place of "combat". A game's own "combat" stays, and gains the step.
-  rpg.trait(ORDERED_CONVERSION, has_own_trait and { each = true, priority = 100, steps = { step } } or trait_with(step))
+  rpg.trait(ORDERED_CONVERSION, own_trait and { each = true, priority = 100, steps = { step } } or trait_with(step))
 end
 
 ---Rolls each type's damage between the attacker's `TYPE_min` and `TYPE_max`, and deals it as one hit.

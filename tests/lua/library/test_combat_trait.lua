@@ -48,3 +48,14 @@ function TestCombatTrait.test_conversion_adds_only_its_step_to_a_games_own_trait
   local mage = rpg.spawn("mage", { crit_chance = 1, extra_fire = 0.5 })
   lu.assertEquals(combat.hit(mage, rpg.spawn("troll"), { damage = { physical = 100 } }), 150)
 end
+
+function TestCombatTrait.test_ranges_are_rolled_once_whatever_a_games_own_trait_has()
+  for _, own in ipairs({ {}, { each = true }, { each = true, steps = { { roll = { "TYPE_min", "TYPE_max" } } } } }) do
+    support.start("statuses")
+    rpg.trait("combat", own)
+    local combat = require "rpg.combat"
+    local knight, troll = rpg.spawn("knight", { physical_min = 7, physical_max = 7 }), rpg.spawn("troll")
+    knight:modify({ { "fire_min", add = 2 }, { "fire_max", add = 2 } })
+    lu.assertEquals({ combat.hit(knight, troll), combat.hit(knight, troll, { damage = { fire = 20 } }) }, { 9, 22 })
+  end
+end
