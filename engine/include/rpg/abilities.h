@@ -87,6 +87,7 @@ typedef struct rpg_ability_info {
   rpg_number charges, max_charges;
   rpg_number cooldown, ready_in; /* seconds: for a whole charge, and until the next */
   bool is_casting, is_on;
+  rpg_target target; /* of its cast or channel; zeros unless `is_casting` */
 } rpg_ability_info;
 
 typedef struct rpg_ability_list {

@@ -1,12 +1,21 @@
 /* What an action bar shows. It gives an entity no cells, however many abilities there are. */
 #include "abilities/use.h"
+#include "rules/event.h"
 #include "stats/evaluate.h"
 #include "world/entering.h"
+
+static rpg_target target_of(const rpg_world *world, const rpg_effect *stage) {
+  const rpg_aim *aim = &rpg_extra(stage)->cast->aim;
+  return (rpg_target){RPG_ID(rpg_entity_id, world, aim->entity), aim->is_point, aim->point,
+                      aim->holder == NULL ? 0 : aim->holder->event.attachment};
+}
 
 static rpg_ability_info describe(rpg_world *world, rpg_entity *entity, rpg_ability *ability,
                                  const rpg_effect *stage) {
   rpg_use use = {world, entity, ability, .aim = &(rpg_aim){0}};
   const rpg_status readiness = rpg_is_valid(entity) ? rpg_find_obstacle(&use) : RPG_REFUSED_GONE;
+  const bool is_casting =
+      stage != NULL && stage->type->stage->ability.symbol == ability->definition.symbol;
   rpg_charge(world, RPG_CALL_COST);
   return (rpg_ability_info){
       .name = ability->definition.symbol->name,
@@ -18,9 +27,9 @@ static rpg_ability_info describe(rpg_world *world, rpg_entity *entity, rpg_abili
       .max_charges = rpg_read_in_passing(world, entity, ability->max_charges),
       .cooldown = rpg_read_in_passing(world, entity, ability->cooldown),
       .ready_in = rpg_read(world, entity, ability->cooldowns[0].ready_in),
-      .is_casting =
-          stage != NULL && stage->type->stage->ability.symbol == ability->definition.symbol,
-      .is_on = rpg_toggled_buff(&use) != NULL};
+      .is_casting = is_casting,
+      .is_on = rpg_toggled_buff(&use) != NULL,
+      .target = is_casting ? target_of(world, stage) : (rpg_target){.is_point = false}};
 }
 
 rpg_status rpg_inspect_ability(rpg_world *world, rpg_entity_id id, rpg_name name,

@@ -196,6 +196,8 @@ static void push_info(rpgl_frame *frame, const rpg_ability_info *info) {
   rpgl_set_value(lua, "ready_in", info->ready_in, false);
   rpgl_set_value(lua, "casting", info->is_casting, true);
   rpgl_set_value(lua, "on", info->is_on, true);
+  rpgl_push_target(frame, &info->target);
+  rpgl_set_field(frame, WORD_TARGET);
 }
 
 static int inspect_ability(rpgl_frame *frame) {
