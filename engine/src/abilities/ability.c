@@ -27,16 +27,30 @@ bool rpg_is_ability_event(const char *name) {
   return is_one;
 }
 
-rpg_name rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind,
-                                const char *text) {
+static const char *text_of(const rpg_formula *formula) {
+  return formula == NULL ? NULL : formula->text;
+}
+
+rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind,
+                                        const char *text) {
   const rpg_symbol *symbol = rpg_names_look_up(world->names, text, strlen(text));
-  const void *part = symbol == NULL ? NULL : symbol->definitions[kind];
-  const bool is_one =
-      part != NULL &&
-      ((kind == RPG_DEFINITION_VALUE && ((const rpg_value *)part)->comes_with_abilities) ||
-       (kind == RPG_DEFINITION_BUFF && ((const rpg_effect_type *)part)->stage) ||
-       (kind == RPG_DEFINITION_EVENT && rpg_is_ability_event(text)));
-  return is_one ? symbol->name : (rpg_name){0};
+  if (symbol == NULL || symbol->definitions[kind] == NULL) {
+    return (rpg_ability_part){0};
+  }
+  const rpg_value *value = rpg_value_of(symbol);
+  if (kind == RPG_DEFINITION_VALUE && value->comes_with_abilities) {
+    return (rpg_ability_part){symbol->name, rpg_tags_list(value->tags),
+                              .base = text_of(value->base), .min = text_of(value->min),
+                              .round = value->round};
+  }
+  const rpg_effect_type *buff = (rpg_effect_type *)symbol->definitions[RPG_DEFINITION_BUFF];
+  if (kind == RPG_DEFINITION_BUFF && buff->stage != NULL) {
+    return (rpg_ability_part){symbol->name, rpg_tags_list(buff->tags),
+                              .duration = text_of(buff->duration),
+                              .period = text_of(buff->periodic.period)};
+  }
+  const bool is_event = kind == RPG_DEFINITION_EVENT && rpg_is_ability_event(text);
+  return (rpg_ability_part){.name = is_event ? symbol->name : (rpg_name){0}};
 }
 
 void rpg_ability_release_callbacks(rpg_world *world, const rpg_ability *ability) {
@@ -302,7 +316,7 @@ static rpg_status define_ready_flag(const family *self, const rpg_ability_def *d
   }
   rpg_text_format(zone, &needs, " and alive");
 
-const rpg_status status = define_member(
+  const rpg_status status = define_member(
       self, (rpg_ability_value_def){RPG_VALUE_FLAG, .stat = {.name = "ready", .base = needs.bytes}},
       &ability->ready);
   rpg_text_free(zone, &needs);

@@ -40,3 +40,23 @@ function TestAbilityInspection.test_the_target_is_shown_to_hooks_and_after_a_loa
   rpg.load((rpg.save()))
   lu.assertEquals(abilities.inspect(rpg.entities()[1], "ray").target, seen)
 end
+
+function TestAbilityInspection.test_its_values_and_buffs_have_definitions()
+  local function assert_definition(kind, name, expected)
+    local options = rpg.definition(kind, name)
+    table.sort(options.tags or {})
+    lu.assertEquals(options, expected)
+  end
+  assert_definition("stat", "ray_cooldown", { base = "max_hp / 1000", min = 0, tags = { "cooldown", "cooldown.spell" } })
+  assert_definition("stat", "ray_mana_cost", {
+    base = 2.5, min = 0, tags = { "cost", "cost.spell", "mana_cost", "mana_cost.spell" },
+  })
+  assert_definition("stat", "jab_max_charges", { base = 1, min = 0, round = "floor", tags = { "max_charges" } })
+  assert_definition("stat", "jab_cooldown", { min = 0, tags = { "cooldown" } })
+  assert_definition("var", "jab_ready_in", { default = 0 })
+  assert_definition("buff", "channelling ray", {
+    duration = "ray_channel_time", period = "ray_channel_period", tags = { "casting" },
+  })
+  lu.assertTrue(mage:eval(rpg.definition("flag", "ray_ready").base))
+  lu.assertNil(rpg.definition("flag", "ray_cooldown"))
+end

@@ -138,10 +138,35 @@ static int list_definitions(rpgl_frame *frame) {
   return 1;
 }
 
-/* Such definitions are the engine's own work, and have no options to show. */
-static bool comes_with_an_ability(rpgl_frame *frame, const char *name, int kind) {
-  const rpg_name found = rpg_ability_part_named(frame->world, engine_kinds[kind], name);
-  return !RPG_IS_NULL(found) && is_of_kind(frame, found, kind);
+/* A formula that is only a number is shown as one, since that is how scripts give it. */
+static void set_formula(rpgl_frame *frame, rpgl_word word, const char *text) {
+  if (text == NULL) {
+    return;
+  }
+  if (lua_stringtonumber(frame->lua, text) == 0) {
+    lua_pushstring(frame->lua, text);
+  }
+  rpgl_set_field(frame, word);
+}
+
+/* No script has given options to what comes with an ability, so they are read from the engine. */
+static void push_options_of_part(rpgl_frame *frame, const rpg_ability_part *part, int kind) {
+  lua_State *lua = frame->lua;
+  lua_newtable(lua);
+  set_formula(frame, WORD_BASE, part->base);
+  set_formula(frame, WORD_MIN, part->min);
+  set_formula(frame, WORD_DURATION, part->duration);
+  set_formula(frame, WORD_PERIOD, part->period);
+  rpgl_set_text(lua, "round", part->round == RPG_ROUND_FLOOR ? "floor" : NULL);
+  rpgl_set_value(lua, "default", kind == RPG_VALUE_VARIABLE ? 0 : RPG_NONE, false);
+  if (part->tags.count > 0) {
+    lua_createtable(lua, rpgl_size_hint(part->tags.count), 0);
+    for (size_t i = 0; i < part->tags.count; i++) {
+      rpgl_push_name(frame, part->tags.items[i]);
+      lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
+    rpgl_set_field(frame, WORD_TAGS);
+  }
 }
 
 static int find_definition(rpgl_frame *frame) {
@@ -150,8 +175,11 @@ static int find_definition(rpgl_frame *frame) {
   push_definitions_of(frame, kinds[kind]);
   if (lua_getfield(frame->lua, -1, name) == LUA_TTABLE) {
     push_copy(frame, lua_gettop(frame->lua));
-  } else if (comes_with_an_ability(frame, name, kind)) {
-    lua_newtable(frame->lua);
+    return 1;
+  }
+  const rpg_ability_part part = rpg_ability_part_named(frame->world, engine_kinds[kind], name);
+  if (!RPG_IS_NULL(part.name) && is_of_kind(frame, part.name, kind)) {
+    push_options_of_part(frame, &part, kind);
   } else {
     lua_pushnil(frame->lua);
   }

@@ -93,8 +93,18 @@ rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name
 /* The hit's part of the damage type with this name; 0 for any other text, and for null. */
 rpg_number rpg_event_part(const rpg_world *world, const rpg_event *event, const char *type);
 
-/* Null unless it is the name of a value, buff or event that abilities bring with them. */
-rpg_name rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind, const char *text);
+/* A value, buff or event that abilities bring with them. A formula that it lacks is null. */
+typedef struct rpg_ability_part {
+  rpg_name name;
+  rpg_name_list tags;
+  const char *base, *min; /* of a stat or flag */
+  rpg_rounding round;
+  const char *duration, *period; /* of a buff */
+} rpg_ability_part;
+
+/* Its `name` is null unless the text names such a definition. */
+rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind,
+                                        const char *text);
 
 /* ---- Budgets ---- */
 
