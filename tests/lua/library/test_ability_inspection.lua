@@ -47,7 +47,9 @@ function TestAbilityInspection.test_its_values_and_buffs_have_definitions()
     table.sort(options.tags or {})
     lu.assertEquals(options, expected)
   end
-  assert_definition("stat", "ray_cooldown", { base = "max_hp / 1000", min = 0, tags = { "cooldown", "cooldown.spell" } })
+  assert_definition("stat", "ray_cooldown", {
+    base = "max_hp / 1000", min = 0, tags = { "cooldown", "cooldown.spell" },
+  })
   assert_definition("stat", "ray_mana_cost", {
     base = 2.5, min = 0, tags = { "cost", "cost.spell", "mana_cost", "mana_cost.spell" },
   })
