@@ -20,8 +20,6 @@ run 0 --trace --sync-test main.lua; prints "$whole"
 run 0 --trace=damage main.lua
 prints '     1  hero #1: took 4 untyped damage, 0 absorbed, 46 life left' \
   '     1  hero #1: took 1 untyped damage, 0 absorbed, 45 life left'
-run 0 --trace=ability -e 'rpg.ability("jab"); rpg.use_ability(rpg.spawn("ability"), "jab")'
-prints "     0  ability #1: used 'jab'"
 run 0 '--trace=hex,the "foe"' --json main.lua
 prints '{"tick":0,"entity":"the \"foe\"","id":2,"topic":"entity","text":"spawned"}' \
   '{"tick":0,"entity":"hero","id":1,"topic":"effect","text":"buff '"'hex'"' refused: immune"}'

@@ -35,8 +35,8 @@ static bool has_word(const char *text, const char *word, size_t length) {
 }
 
 static bool matches(const rpg_trace_line *line, const char *word, size_t length) {
-  static const char *const topics[] = {"entity",  "damage", "heal",  "effect",
-                                       "ability", "hook",   "event", "rule"};
+  static const char *const topics[] = {"entity", "damage", "heal", "effect",
+                                       "hook",   "event",  "rule"};
   for (size_t i = 0; i < sizeof topics / sizeof *topics; i++)
     if (is_word(topics[i], word, length))
       return is_word(line->topic, word, length);
