@@ -20,7 +20,11 @@ static const char *const STATS[] = {"max_hp", "attack", "armor"};
 static const char *const FORMULAS[] = {
     "5", "-40", "0.1 * armor", "0.2 * attack", "world.power", "0.01 * max_hp", "hp / 50"};
 static const char *const CONDITIONS[] = {"hp < 50", "attack > 12", "has('bad')", "world.power > 2"};
-static const char *const VALUES[] = {"hp", "mana", "power", "x", "team"};
+static const char *const VALUES[] = {"hp",   "mana",         "power",    "x",
+                                     "team", "jab_ready_in", "jab_spent"};
+static const char *const TYPES[] = {"untyped", "fire", "cold"};
+static const char *const HIT_TAGS[] = {"spell", "fire", "elemental", "vs.bad"};
+static const char *const ABILITIES[] = {"jab", "bolt", "drain", "stance"};
 
 static int64_t roll(chaos *self, size_t sides) {
   if (self->choice_count > 0) {
@@ -128,6 +132,45 @@ static void hurt(chaos *self, rpg_entity_id entity) {
   checked(self, rpg_damage(self->world, entity, &hit, NULL));
 }
 
+static void strike(chaos *self, rpg_entity_id entity) {
+  const rpg_name tag = named(self, PICK(self, HIT_TAGS));
+  const rpg_damage_range range = {named(self, PICK(self, TYPES)), RPG_INT(5), RPG_INT(25)};
+  rpg_hit_def hit = rpg_default_hit_def();
+  hit.source = anyone(self);
+  hit.tags = (rpg_name_list){&tag, (size_t)roll(self, 2)};
+  hit.roll = true;
+  hit.range_count = (size_t)roll(self, 2);
+  hit.ranges = hit.range_count == 0 ? NULL : &range;
+  checked(self, roll(self, 4) == 0 ? rpg_explain_damage(self->world, entity, &hit, NULL)
+                                   : rpg_damage(self->world, entity, &hit, NULL));
+}
+
+static void use(chaos *self, rpg_entity_id entity) {
+  const rpg_name ability = named(self, PICK(self, ABILITIES));
+  rpg_target target = {.is_point = roll(self, 4) == 0};
+  target.entity = target.is_point ? target.entity : anyone(self);
+  const rpg_status foretold =
+      checked(self, rpg_can_use_ability(self->world, entity, ability, &target, NULL));
+  const rpg_status status =
+      checked(self, rpg_use_ability(self->world, entity, ability, &target, NULL));
+  expect(self, foretold == RPG_OK || status == foretold || RPG_IS_ERROR(status),
+         "what cannot be used is refused, for the same reason");
+}
+
+static void train(chaos *self, rpg_entity_id entity) {
+  const int64_t choice = roll(self, 6);
+  if (choice == 0) {
+    checked(self, rpg_interrupt(self->world, entity, NULL));
+  } else if (choice == 1) {
+    checked(self, rpg_reset_cooldown(self->world, entity, named(self, PICK(self, ABILITIES))));
+  } else if (choice == 2) {
+    checked(self, rpg_list_abilities(self->world, entity, NULL));
+  } else {
+    const rpg_name learned = named(self, ABILITIES[2 + roll(self, 2)]);
+    checked(self, rpg_learn_ability(self->world, entity, learned, RPG_INT(roll(self, 4))));
+  }
+}
+
 static void heal(chaos *self, rpg_entity_id entity) {
   rpg_heal_def def = rpg_default_heal_def();
   def.amount = RPG_INT(30);
@@ -147,6 +190,18 @@ static void modify(chaos *self, rpg_entity_id entity) {
   def.stat = PICK(self, STATS);
   def.formula = PICK(self, FORMULAS);
   def.when = roll(self, 2) == 0 ? NULL : PICK(self, CONDITIONS);
+  rpg_text_list *const filters[] = {&def.only, &def.any_of, &def.none_of};
+  const int64_t choice = roll(self, 12);
+  if (choice < 3) {
+    *filters[choice] = (rpg_text_list){&PICK(self, HIT_TAGS), 1};
+  } else if (choice == 3) {
+    def.formula = "target.armor / 4";
+  } else if (choice == 4) {
+    def.stat = NULL;
+    def.tag = roll(self, 2) == 0 ? "cooldown" : "cost.spell";
+  } else if (choice == 5) {
+    def.stat = "cooldown_rate";
+  }
   checked(self, rpg_modify(self->world, entity, (rpg_modifier_list){&def, 1}, NULL, &modifier));
   KEEP(self, modifier);
 }
@@ -214,10 +269,34 @@ static void observe(chaos *self, rpg_entity_id entity) {
 }
 
 static void act_on(chaos *self, rpg_entity_id entity) {
-  static void (*const ACTIONS[])(chaos *, rpg_entity_id) = {
-      spawn, despawn, apply, apply, apply,  apply, remove_something, remove_something, dispel,
-      clear, tinker,  hurt,  hurt,  heal,   heal,  assign,           assign,           modify,
-      equip, grant,   retag, emit,  observe};
+  static void (*const ACTIONS[])(chaos *, rpg_entity_id) = {spawn,
+                                                            despawn,
+                                                            apply,
+                                                            apply,
+                                                            apply,
+                                                            apply,
+                                                            remove_something,
+                                                            remove_something,
+                                                            dispel,
+                                                            clear,
+                                                            tinker,
+                                                            hurt,
+                                                            hurt,
+                                                            heal,
+                                                            heal,
+                                                            assign,
+                                                            assign,
+                                                            modify,
+                                                            equip,
+                                                            grant,
+                                                            retag,
+                                                            emit,
+                                                            observe,
+                                                            strike,
+                                                            use,
+                                                            use,
+                                                            use,
+                                                            train};
   PICK(self, ACTIONS)(self, entity);
 }
 
@@ -228,7 +307,9 @@ void chaos_act(chaos *self) { act_on(self, anyone(self)); }
 static void follow_life_of_effect(chaos *self, const rpg_call *call) {
   const rpg_handle effect = RPG_HANDLE(call->effect);
   const uint32_t seen = rpg_attachment(self->world, effect);
-  expect(self, seen == (call->ref == REF_START ? UNSEEN : STARTED),
+  expect(self,
+         seen == (call->ref == REF_START ? UNSEEN : STARTED) ||
+             (seen == UNSEEN && self->was_loaded),
          "on_start comes first and on_finish last, once each");
   expect(self, call->ref != REF_OTHER || rpg_is_live(self->world, effect),
          "a finished effect is not visited");
@@ -274,7 +355,8 @@ static void call_back(void *context, rpg_world *world, rpg_call *call) {
   }
   call->result = roll(self, 2) == 0;
   self->runs_begun += call->kind == RPG_CALL_START;
-  if (call->kind >= RPG_CALL_START) {
+  self->uses += call->kind == RPG_CALL_ABILITY;
+  if (call->kind >= RPG_CALL_START && call->kind <= RPG_CALL_ABORT) {
     self->runs_ended += call->kind == RPG_CALL_ABORT || !wait_at_random(self);
   }
   self->depth--;
@@ -307,6 +389,96 @@ static void define_values(chaos *self) {
   checked(self, rpg_define_event(self->world, "ping", NULL));
 }
 
+static void define_damage_types(chaos *self) {
+  static const char *const BASES[][2] = {{"fire_min", "3"}, {"to_cold", "power / 8"}};
+  for (size_t i = 1; i < COUNT(TYPES); i++) {
+    rpg_damage_type_def type = rpg_default_damage_type_def();
+    type.name = TYPES[i];
+    type.scale = roll(self, 2) == 0 ? "attack" : NULL;
+    type.taken = roll(self, 2) == 0 ? "amount - armor + source.power" : NULL;
+    type.tags = (rpg_text_list){&HIT_TAGS[2], 1};
+    checked(self, rpg_define_damage_type(self->world, &type));
+  }
+  for (size_t i = 0; i < COUNT(BASES); i++) {
+    rpg_stat_def stat = rpg_default_stat_def();
+    stat.name = BASES[i][0];
+    stat.base = BASES[i][1];
+    checked(self, rpg_define_stat(self->world, &stat));
+  }
+  checked(self, rpg_tag_hits_against(self->world, named(self, "bad"), NULL));
+}
+
+static void define_abilities(chaos *self) {
+  static const char *const FLAGS[] = {"dazed"};
+  static const char *const SHARED[] = {"global"};
+  static const char *const TIMES[] = {NULL, "0.4", "1.5", "2", "power / 2"};
+  static const rpg_named_formula COSTS[] = {{"hp", "5"}, {"mana", "2 + power"}};
+  rpg_flag_def flag = rpg_default_flag_def();
+  flag.name = FLAGS[0];
+  flag.base = roll(self, 2) == 0 ? "mana < 3 and power > 2" : "hp < 30";
+  checked(self, rpg_define_flag(self->world, &flag));
+  rpg_cooldown_def global = rpg_default_cooldown_def();
+  global.name = SHARED[0];
+  global.duration = "1.2";
+  global.starts_with_cast = roll(self, 2) == 0;
+  checked(self, rpg_define_cooldown(self->world, &global));
+  for (size_t i = 0; i < COUNT(ABILITIES); i++) {
+    rpg_ability_def def = rpg_default_ability_def();
+    def.name = ABILITIES[i];
+    def.tags = (rpg_text_list){HIT_TAGS, (size_t)roll(self, 2)};
+    def.costs = COSTS;
+    def.cost_count = (size_t)roll(self, 3);
+    def.cooldown = PICK(self, TIMES);
+    def.charges = roll(self, 2) == 0 ? "2" : NULL;
+    def.shares = (rpg_text_list){SHARED, (size_t)roll(self, 2)};
+    def.cast_time = i == 1 ? "2.5" : PICK(self, TIMES);
+    def.range = roll(self, 3) == 0 ? "3" : NULL;
+    *(roll(self, 2) == 0 ? &def.blocked_by : &def.interrupted_by) = (rpg_text_list){FLAGS, 1};
+    def.learned = i >= 2;
+    def.channel_time = i == 2 ? "1 + drain_level" : NULL;
+    def.on_channel = i == 2 ? self->callback : def.on_channel;
+    def.toggle = i == 3 ? PICK(self, BUFFS) : NULL;
+    def.on_use = self->callback;
+    checked(self, rpg_define_ability(self->world, &def));
+  }
+}
+
+static rpg_trigger_def random_step(chaos *self) {
+  static const char *const EVENTS[] = {"dealing_damage", "incoming_damage", "taking_damage"};
+  static const rpg_event_changes_def CHANGES[] = {
+      {.roll_min = "TYPE_min", .roll_max = "TYPE_min + power"},
+      {.tags = {HIT_TAGS, 1}},
+      {.convert = "to_TYPE"},
+      {.convert = "0.5", .extra = "to_TYPE", .type = "fire", .order = {TYPES, COUNT(TYPES)}},
+      {.part = "amount + armor / 2"},
+      {.amount = "ev.amount - 4"},
+      {.cancel = true}};
+  rpg_trigger_def step = rpg_default_trigger_def();
+  step.changes = PICK(self, CHANGES);
+  step.on = step.changes.roll_min != NULL ? NULL : PICK(self, EVENTS);
+  step.when = roll(self, 3) == 0 ? "not ev.tags.spell and ev.target.hp > 20" : NULL;
+  step.chance = step.changes.cancel || roll(self, 3) == 0 ? "0.3" : NULL;
+  return step;
+}
+
+static rpg_trigger_def random_trigger(chaos *self) {
+  static const char *const EVENTS[] = {"taking_damage", "took_damage", "dealt_damage", "killed"};
+  rpg_trigger_def trigger = rpg_default_trigger_def();
+  trigger.on = PICK(self, EVENTS);
+  trigger.to = (rpg_recipient)roll(self, 3);
+  trigger.when = roll(self, 3) == 0 ? PICK(self, CONDITIONS) : NULL;
+  trigger.chance = roll(self, 2) == 0 ? "0.5" : NULL;
+  trigger.cooldown = roll(self, 2) == 0 ? "2.5" : NULL;
+  const int64_t actions = 1 + roll(self, 31);
+  trigger.damage.amount = actions & 1 ? "amount / 2" : NULL;
+  trigger.damage.type = PICK(self, TYPES);
+  trigger.heal.amount = actions & 2 ? "4" : NULL;
+  trigger.apply.buff = actions & 4 ? PICK(self, BUFFS) : NULL;
+  trigger.emit = actions & 8 ? "ping" : NULL;
+  trigger.run = actions & 16 ? self->callback : trigger.run;
+  return trigger;
+}
+
 static rpg_rule_def random_rule(chaos *self, rpg_condition_def *condition) {
   static const char *const EVENTS[] = {NULL,        NULL,          "ping",     "died",
                                        "lost_buff", "took_damage", "despawned"};
@@ -326,6 +498,7 @@ typedef struct effect_parts {
   rpg_modifier_def modifier;
   rpg_rule_def rule;
   rpg_condition_def condition;
+  rpg_trigger_def triggers[2];
   const char *tag;
 } effect_parts;
 
@@ -354,6 +527,10 @@ static void fill_effect(chaos *self, const char *name, rpg_effect_def *def, effe
   def->watch_count = (size_t)roll(self, 2);
   def->rules = &parts->rule;
   def->rule_count = (size_t)roll(self, 2);
+  parts->triggers[0] = random_step(self);
+  parts->triggers[1] = random_trigger(self);
+  def->triggers = parts->triggers;
+  def->trigger_count = (size_t)roll(self, 3);
   def->modifiers = (rpg_modifier_list){&parts->modifier, 1};
   def->tags = (rpg_text_list){&parts->tag, 1};
   def->priority = RPG_INT(roll(self, 3));
@@ -397,7 +574,7 @@ static void define_buff(chaos *self, const char *name) {
     parts.modifier.formula = PICK(self, FORMULAS);
   }
   if (IS("bare")) {
-    buff.effect.watch_count = buff.effect.rule_count = 0;
+    buff.effect.watch_count = buff.effect.rule_count = buff.effect.trigger_count = 0;
     buff.effect.when = NULL;
   }
   buff.effect.partial = buff.effect.period != NULL && roll(self, 2) == 0;
@@ -408,14 +585,16 @@ void chaos_begin(chaos *self) {
   effect_parts parts;
   self->callback = rpg_register_callback(self->world, call_back, self);
   /* A new name needs memory, which play may find gone. */
-  static const char *const LATE_NAMES[] = {"hand", "neck", "good", "bad.worse", "who"};
+  static const char *const LATE_NAMES[] = {"hand", "neck", "good", "bad.worse", "who", "spell"};
   for (size_t i = 0; i < COUNT(LATE_NAMES); i++) {
     (void)named(self, LATE_NAMES[i]);
   }
   define_values(self);
+  define_damage_types(self);
   for (size_t i = 0; i < COUNT(BUFFS); i++) {
     define_buff(self, BUFFS[i]);
   }
+  define_abilities(self);
   for (size_t i = 0; i < COUNT(TRAITS); i++) {
     rpg_trait_def trait = rpg_default_trait_def();
     fill_effect(self, TRAITS[i], &trait.effect, &parts);
@@ -437,6 +616,13 @@ void chaos_begin(chaos *self) {
     rule.each = i % 2 == 0 ? "unit" : RPG_EVERY_ENTITY;
     checked(self, rpg_define_rule(self->world, &rule));
   }
+  rpg_rule_def eager = random_rule(self, &parts.condition);
+  eager.name = "eager";
+  eager.each = "unit";
+  eager.on = roll(self, 2) == 0 ? NULL : "ability_interrupted";
+  eager.loop = false;
+  parts.condition.formula = "jab_ready";
+  checked(self, rpg_define_rule(self->world, &eager));
 }
 
 void chaos_end(chaos *self) {

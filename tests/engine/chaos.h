@@ -14,7 +14,8 @@ typedef struct chaos {
   rpg_handle handles[CHAOS_HANDLES]; /* recent things that can be removed or owned */
   int eagerness;                     /* the chance in a hundred that a callback acts */
   const char *fault;                 /* the first broken promise */
-  uint64_t starts, finishes, calls, runs_begun, runs_ended;
+  uint64_t starts, finishes, calls, runs_begun, runs_ended, uses;
+  bool was_loaded; /* a save holds no attachments, by which effects are followed */
   int depth, deepest;
   const uint8_t *choices; /* a fuzzer's: while they last, they stand in for the generator */
   size_t choice_count;

@@ -31,17 +31,21 @@ static void assert_whole(const chaos *self, uint64_t seed, int step) {
   }
 }
 
+static void take_step(chaos *self, int step) {
+  if (step % 4 == 3) {
+    assert_int_equal(rpg_tick(self->world), RPG_OK);
+  } else {
+    chaos_act(self);
+  }
+}
+
 static void play(uint64_t seed, chaos *totals) {
   /* A low limit on nesting makes owed work common. */
   chaos self = begin(seed, seed % 2 == 0 ? 32 : 3);
   chaos_begin(&self);
   self.eagerness = 15 + (int)(seed % 5) * 7;
   for (int step = 0; step < 300; step++) {
-    if (step % 4 == 3) {
-      assert_int_equal(rpg_tick(self.world), RPG_OK);
-    } else {
-      chaos_act(&self);
-    }
+    take_step(&self, step);
     assert_whole(&self, seed, step);
   }
   chaos_end(&self);
@@ -49,6 +53,7 @@ static void play(uint64_t seed, chaos *totals) {
   assert_int_equal(self.starts, self.finishes);
   assert_int_equal(self.runs_begun, self.runs_ended);
   totals->starts += self.starts;
+  totals->uses += self.uses;
   totals->runs_begun += self.runs_begun;
   totals->deepest = self.deepest > totals->deepest ? self.deepest : totals->deepest;
   rpg_world_destroy(self.world);
@@ -64,6 +69,7 @@ static void random_play_keeps_every_promise(void **state) {
     play(seed, &totals);
   }
   assert_true(totals.starts > seeds * 50 && totals.runs_begun > seeds * 50 && totals.deepest > 8);
+  assert_true(totals.uses > seeds * 10);
 }
 
 static void ignore_line(void *context, const rpg_trace_line *line) {
@@ -89,6 +95,39 @@ static void short_cuts_change_nothing(void **state) {
       rpg_world_destroy(self.world);
     }
     assert_int_equal(checksums[0], checksums[1]);
+  }
+}
+
+/* The check reads every value, so the first time through has fuller caches than the second. */
+static void a_rollback_plays_the_same_again(void **state) {
+  (void)state;
+  for (uint64_t seed = 1; seed <= 10; seed++) {
+    chaos self = begin(seed, 32);
+    chaos_begin(&self);
+    self.eagerness = 20;
+    for (int from = 0; from < 240; from += 30) {
+      const chaos before = self;
+      rpg_snapshot *snapshot = NULL;
+      assert_int_equal(rpg_take_snapshot(self.world, (rpg_snapshot_kind)(from / 30 % 2), &snapshot),
+                       RPG_OK);
+      uint64_t checksums[2] = {0};
+      for (int round = 0; round < 2; round++) {
+        assert_int_equal(rpg_restore(self.world, snapshot, NULL), RPG_OK);
+        self = before;
+        for (int step = from; step < from + 30; step++) {
+          take_step(&self, step);
+          if (round == 0) {
+            assert_whole(&self, seed, step);
+          }
+        }
+        assert_int_equal(rpg_checksum(self.world, &checksums[round]), RPG_OK);
+      }
+      if (checksums[0] != checksums[1]) {
+        fail_msg("seed %d: the steps from %d go another way", (int)seed, from);
+      }
+      rpg_snapshot_release(snapshot);
+    }
+    rpg_world_destroy(self.world);
   }
 }
 
@@ -135,6 +174,7 @@ static void the_check_names_what_is_broken(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(random_play_keeps_every_promise),
                                      cmocka_unit_test(short_cuts_change_nothing),
+                                     cmocka_unit_test(a_rollback_plays_the_same_again),
                                      cmocka_unit_test(the_check_names_what_is_broken)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
