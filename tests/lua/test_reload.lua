@@ -245,3 +245,20 @@ function TestReloadedValues.test_a_value_that_is_left_out_stays()
   modules.reload(function() rpg.var("gold", 4) end)
   lu.assertEquals(hero.gold, 4)
 end
+
+function TestReloadedValues.test_a_memo_is_emptied_whenever_definitions_may_be_replaced()
+  local memo, other = rpg.memo(), rpg.memo()
+  modules.load(function() end)
+  for _, replace in ipairs({
+    function() modules.reload(function() lu.assertEquals(memo, {}) end) end,
+    function() pcall(modules.reload, function() memo.half_made = true; error("broken") end) end,
+    rpg.reset,
+  }) do
+    memo[1], memo.key, other.key = 1, 2, 3
+    rpg.tick()
+    rpg.load((rpg.save()))
+    lu.assertEquals({ memo, other }, { { 1, key = 2 }, { key = 3 } })
+    replace()
+    lu.assertEquals({ memo, other }, { {}, {} })
+  end
+end

@@ -73,6 +73,23 @@ function TestCombat.test_armor_and_its_penetration()
   lu.assertEquals(hit({ physical = 100 }), 40)
 end
 
+function TestCombat.test_armor_below_zero_adds_damage_and_penetration_never_takes_any_away()
+  support.start()
+  rpg.stat("armor")
+  rpg.stat("armor_penetration")
+  combat = require "rpg.combat"
+  hero, orc = rpg.spawn("hero"), rpg.spawn("orc")
+  local figures = {}
+  for _, armor in ipairs({ 100, 0, -50, -100, -300 }) do
+    for _, penetration in ipairs({ -2, 0, 1, 3 }) do
+      set(orc, { armor = armor })
+      set(hero, { armor_penetration = penetration })
+      figures[#figures + 1] = hit({ physical = 20 })
+    end
+  end
+  lu.assertEquals(table.concat(figures, " "), "5 10 20 20 20 20 20 20 30 30 30 30 40 40 40 40 80 80 80 80")
+end
+
 function TestCombat.test_resistance_is_capped_before_it_is_penetrated()
   orc:modify({ tag = "resistance", add = 2 })
   lu.assertEquals(hit({ fire = 100, cold = 100, physical = 1 }), 51)
@@ -100,6 +117,53 @@ function TestCombat.test_conversion_makes_no_damage_and_takes_one_step()
   rpg.trait("gauge", { each = true, on_took_damage = function(_, ev) parts = ev.parts end })
   hit({ physical = 100, fire = 8 })
   lu.assertEquals({ parts.physical, parts.fire, parts.cold, parts.lightning }, { 0, 75, 25, 8 })
+end
+
+function TestCombat.test_an_ordered_conversion_replaces_the_default()
+  combat.conversion({ order = { "physical", "cold", "fire" } })
+  combat.damage_type("holy")
+  hero:modify({
+    { "converted_to_cold", add = 0.5, only = "physical" }, { "converted_to_fire", add = 1, only = "cold" },
+    { "extra_holy", add = 0.1, only = "physical" }, { "damage", inc = 1, only = "physical" },
+  })
+  set(orc, { cold_res = 0.75, fire_res = 0.5 })
+  lu.assertEquals(hit({ physical = 100 }), 100 + 50 + 20)
+end
+
+function TestCombat.test_either_conversion_comes_before_a_critical_hit_is_multiplied()
+  hero:modify({ { "converted_to_fire", add = 1 }, { "crit_multiplier", add = 1.5, only = "fire" } })
+  lu.assertEquals(hit({ physical = 10 }, "critical"), 30)
+  combat.conversion()
+  lu.assertEquals(hit({ physical = 10 }, "critical"), 30)
+end
+
+function TestCombat.test_explain_lists_the_steps_of_the_hit_to_come()
+  set(hero, { physical_min = 1, physical_max = 100, crit_chance = 1, leech = 0.5 })
+  set(orc, { armor = 100 })
+  local explanation, factors = combat.explain(hero, orc), {}
+  for _, step in ipairs(explanation.steps) do
+    factors[step.name] = step.before > 0 and step.after ~= step.before and step.after / step.before or nil
+  end
+  lu.assertEquals(factors, { ["critical hit"] = 1.5, taken = 0.5 })
+  lu.assertStrContains(tostring(explanation), "heals hero by")
+  lu.assertEquals(hit(), explanation.removed)
+end
+
+function TestCombat.test_hits_and_their_triggers_make_no_garbage()
+  rpg.buff("scorched", { duration = 1 })
+  rpg.trait("fiery", { triggers = { { on = "dealt_damage", chance = 0.5, to = "target", apply = "scorched" } } })
+  hero:grant("fiery")
+  set(hero, { physical_min = 1, physical_max = 3, crit_chance = 0.3, leech = 0.5, converted_to_fire = 0.5 })
+  set(orc, { armor = 100, evasion = 30, thorns = 0.1 })
+  local function kilobytes_after_hits()
+    for _ = 1, 200 do
+      combat.hit(hero, orc)
+    end
+    return collectgarbage("count")
+  end
+  local before, after = kilobytes_after_hits(), kilobytes_after_hits()
+  lu.assertEquals(after, before)
+  lu.assertTrue(orc.alive and orc.hp < 700 and orc:has("scorched"))
 end
 
 function TestCombat.test_leech_goes_by_the_life_removed_and_by_type()

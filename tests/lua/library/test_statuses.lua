@@ -103,6 +103,36 @@ function TestStatuses.test_diminishing_is_forgotten_a_window_after_the_control_e
   lu.assertEquals(lands_for("stun"), 8)
 end
 
+function TestStatuses.test_the_window_follows_a_control_that_is_cut_short_or_drawn_out()
+  for _, seconds in ipairs({ 1, 8, 40 }) do
+    orc:apply("stun", { duration = 8 }).remaining = seconds
+    pass(seconds + 15 - 0.1)
+    lu.assertEquals(statuses.diminished(orc, "stun"), 0.5)
+    pass(0.1)
+    lu.assertEquals(statuses.diminished(orc, "stun"), 1)
+  end
+end
+
+function TestStatuses.test_the_window_waits_for_the_last_of_its_category_and_a_refused_one_does_not_renew_it()
+  rpg.buff("hammer", { tags = "control.stun" })
+  orc:modify({ "diminishing_window", set = 5, only = "control.stun" })
+  orc:apply("hammer", { duration = 20 })
+  lu.assertEquals({ lands_for("stun"), lands_for("stun") }, { 4, 2 })
+  pass(24.9)
+  lu.assertEquals(lands_for("stun"), "cancelled")
+  pass(0.1)
+  lu.assertEquals(lands_for("stun"), 8)
+end
+
+function TestStatuses.test_each_ailment_deals_its_last_part_of_a_second()
+  for _, name in ipairs({ "burn", "poison", "bleed" }) do
+    orc.hp = 1000
+    afflict(name, 10, 2.55)
+    pass(3)
+    lu.assertEquals(orc.hp, 1000 - 25.5)
+  end
+end
+
 function TestStatuses.test_diminishing_is_open_to_modifiers()
   orc:modify({ { "diminishing_limit", set = 1, only = "root" }, { "diminishing_factor", set = 0.75 } })
   lu.assertEquals({ lands_for("root"), lands_for("root") }, { 8, "cancelled" })
