@@ -174,7 +174,6 @@ static void check_motion(rpg_checker *checker, const rpg_motion *motion) {
              !is_extrapolated || ((cell->flags & RPG_CELL_STALE) != 0 &&
                                   rpg_list_last(cell->motions) == cell->motions.first),
              "an extrapolated motion is alone on a stale cell");
-  checker->timers += rpg_timer_is_set(&motion->timer);
 }
 
 static void check_object(rpg_checker *checker, rpg_object *object) {
@@ -217,6 +216,8 @@ static void check_counts(rpg_checker *checker) {
     rpg_expect(checker, found > 0 || object->buried, "an object without references is buried");
     rpg_expect(checker, object->slot == 0 || rpg_object_in_slot(objects, object->slot) == object,
                "an id leads to its object");
+    checker->timers +=
+        object->kind == RPG_OBJECT_MOTION && rpg_timer_is_set(&((const rpg_motion *)object)->timer);
     live[object->kind] += object->live;
     published += object->slot != 0;
   }
@@ -259,7 +260,6 @@ rpg_status rpg_world_check(rpg_world *world) {
   check_wheel(&checker, world->effect_timers);
   check_wheel(&checker, world->delay_timers);
   check_wheel(&checker, world->wait_timers);
-  check_wheel(&checker, world->motions.timers);
   /* Checking a stat reads the world, which can list a new reader, so those are counted after. */
   for (uint32_t checked = 0, round = 0; round < 2; round++) {
     for (; checked < checker.objects.count && checker.fault == NULL; checked++) {
@@ -270,6 +270,8 @@ rpg_status rpg_world_check(rpg_world *world) {
       check_pending_work(&checker);
     }
   }
+  /* It can also wake a motion, so their timers are counted after too. */
+  check_wheel(&checker, world->motions.timers);
   if (checker.fault == NULL) {
     check_counts(&checker);
   }
