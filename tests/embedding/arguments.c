@@ -29,12 +29,15 @@ static const char *good_name(const trial *attempt, parameter given) {
                                                 {" event ", "sound"},
                                                 {" base ", "sword"},
                                                 {" slot ", "hand"},
+                                                {" ability ", "dash"},
                                                 {" type ", "untyped"}};
   for (size_t i = 0; i < sizeof by_parameter / sizeof *by_parameter; i++)
     if (is_among(given.name, by_parameter[i][0]))
       return by_parameter[i][1];
   if (is_among(attempt->function, " rpg_subscribe rpg_unsubscribe "))
     return "sound";
+  if (is_among(attempt->function, " rpg_reset_cooldown "))
+    return "dash";
   return ends_with(attempt->function, "_base") ? "attack" : "hp";
 }
 
@@ -56,6 +59,8 @@ static void complete_def(const scene *from, parameter given) {
   WITH_DEF(rpg_resource_def, def->name = "fresh")
   WITH_DEF(rpg_variable_def, def->name = "fresh")
   WITH_DEF(rpg_damage_type_def, def->name = "fresh")
+  WITH_DEF(rpg_ability_def, def->name = "fresh")
+  WITH_DEF(rpg_cooldown_def, def->name = "fresh")
   WITH_DEF(rpg_spawn_def, def->name = "fresh")
   WITH_DEF(rpg_buff_def, def->effect.name = "fresh")
   WITH_DEF(rpg_trait_def, def->effect.name = "fresh")
@@ -126,9 +131,12 @@ static bool may_be_null(const trial *attempt, parameter given) {
                     " rpg_apply rpg_emit rpg_emit_after rpg_load rpg_load_file ");
   if (is_among(given.name, " tag "))
     return is_among(attempt->function, " rpg_list_buffs rpg_list_entities rpg_near ");
+  if (is_among(given.name, " reason "))
+    return is_among(attempt->function, " rpg_interrupt ");
   return is_among(given.name, " place label outcome dispeller except viewer of before context ") ||
          is_among(attempt->function,
-                  " rpg_subscribe rpg_set_module rpg_world_destroy rpg_runtime_destroy ");
+                  " rpg_subscribe rpg_set_module rpg_world_destroy rpg_runtime_destroy ") ||
+         is(given, "const rpg_target *");
 }
 
 static void give_null(trial *attempt, parameter given) {

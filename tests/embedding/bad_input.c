@@ -163,12 +163,16 @@ static void open_scene(bench *self) {
   assert_int_equal(rpg_runtime_create(&def, &made->runtime), RPG_OK);
   rpg_world *world = made->world = rpg_runtime_world(made->runtime);
   OK(rpg_runtime_add_host_function(made->runtime, "ask", on_host_call, self));
-  run_script(made->runtime,
-             "rpg.stat('attack'); rpg.resource('hp', { max = 9, life = true }); rpg.event('sound')"
-             "rpg.buff('rage', { period = 1, heal = 1, shield = 0.5 }); rpg.trait('calm')"
-             "rpg.item('sword', { slot = 'hand' }); rpg.spawn('doomed'); hero = rpg.spawn('hero')"
-             "hero:equip(rpg.make('sword'))"
-             "rpg.rule('faulty', { on = 'sound', run = function() error('for the log') end })");
+  run_script(
+      made->runtime,
+      "rpg.stat('attack'); rpg.resource('hp', { max = 9, life = true }); rpg.event('sound')"
+      "rpg.buff('rage', { period = 1, heal = 1, shield = 0.5 }); rpg.trait('calm')"
+      "rpg.item('sword', { slot = 'hand' }); rpg.spawn('doomed'); hero = rpg.spawn('hero')"
+      "hero:equip(rpg.make('sword'))"
+      "rpg.ability('dash', { learned = true, cooldown = 9 }); rpg.learn_ability(hero, 'dash')"
+      "rpg.ability('pray', { cast_time = 9 }); rpg.use_ability(hero, 'pray')"
+      "hero:modify({ 'dash_ready', set = true })" /* in spite of the cast */
+      "rpg.rule('faulty', { on = 'sound', run = function() error('for the log') end })");
   define_in_c(self);
   made->hero = rpg_find_entity(world, "hero");
   made->despawned = rpg_find_entity(world, "doomed");
@@ -234,7 +238,7 @@ static void a_bad_argument_is_a_status_and_a_message(void **state) {
   }
   print_message("%d functions; %d faults refused\n", (int)(self.function - api_functions), refused);
   assert_int_equal(self.failures, 0);
-  assert_true(refused > 350); /* or the good arguments are good no more */
+  assert_true(refused > 500); /* or the good arguments are good no more */
 }
 
 static void a_call_at_the_wrong_moment_is_refused(void **state) {

@@ -38,6 +38,11 @@ static rpg_name any_name(chaos *self) {
   return index < names->symbols.count ? names->symbols.items[index]->name : (rpg_name){index, 77};
 }
 
+static rpg_name any_ability(chaos *self) {
+  static const char *const ABILITIES[] = {"jab", "bolt", "drain", "stance", "global"};
+  return rpg_intern(self->world, ANY(self, ABILITIES));
+}
+
 /* An object of any kind, live or not. */
 static rpg_handle any_handle(chaos *self) {
   const rpg_objects *objects = &self->world->objects;
@@ -83,7 +88,7 @@ static void strain_entity(chaos *self) {
   const rpg_name name = any_name(self);
   const rpg_number number = any_number(self);
   char text[FORMULA_SIZE];
-  switch (next_byte(self) % 12) {
+  switch (next_byte(self) % 15) {
   case 0:
     (void)rpg_set(world, entity, name, number);
     break;
@@ -138,6 +143,24 @@ static void strain_entity(chaos *self) {
     (void)rpg_eval(world, entity, any_formula(self, text), NULL, NULL);
     (void)rpg_explain(world, entity, name, NULL, NULL);
     break;
+  case 11:
+    (void)rpg_use_ability(world, entity, any_ability(self),
+                          number == 0 ? &(rpg_target){.entity = other}
+                                      : &(rpg_target){.is_point = true, .point.x = number},
+                          NULL);
+    break;
+  case 12:
+    (void)rpg_learn_ability(world, entity, any_ability(self), number);
+    (void)rpg_reset_cooldown(world, other, name);
+    break;
+  case 13: {
+    const rpg_damage_range range = {rpg_intern(world, "fire"), number, any_number(self)};
+    const rpg_hit_def hit = {
+        .size = sizeof hit, .source = other, .roll = true, .ranges = &range, .range_count = 1};
+    (void)rpg_explain_damage(world, entity, &hit, NULL);
+    (void)rpg_damage(world, entity, &hit, NULL);
+    break;
+  }
   default:
     (void)rpg_remove(world, any_handle(self));
   }

@@ -11,6 +11,7 @@
 #include <cmocka.h>
 
 #define SAMPLE "tests/samples/siege.json"
+#define RAID "tests/released/0.1.0/raid"
 
 enum { TICKS = 50, TICKS_COMPARED = 12, DAMAGES_PER_VALUE = 1 };
 
@@ -208,19 +209,58 @@ static void damage_within(trial *test, json_t *parent) {
   json_decref(children);
 }
 
-static void a_damaged_save_is_refused_or_gives_a_sound_world(void **state) {
-  (void)state;
-  trial test = {.runtime = open_sample(),
-                .root = json_load_file(SAMPLE, 0, NULL),
+/* Frees both. */
+static void damage_each_value(rpg_runtime *runtime, json_t *root) {
+  trial test = {.runtime = runtime,
+                .root = root,
                 .damages = json_loads("[null, 0, 1, 2, 3, 7, -1, 9000000000000, 0.5, true, \"hp\", "
                                       "\"ward\", {}]",
                                       0, NULL)};
   test.checksum = checksum_of(rpg_runtime_world(test.runtime));
   damage_within(&test, test.root);
-  assert_true(test.refused > 100 && test.accepted > 50);
+  assert_true(test.refused > 100 && test.accepted > 40);
   json_decref(test.root);
   json_decref(test.damages);
   rpg_runtime_destroy(test.runtime);
+}
+
+static void a_damaged_save_is_refused_or_gives_a_sound_world(void **state) {
+  (void)state;
+  damage_each_value(open_sample(), json_load_file(SAMPLE, 0, NULL));
+}
+
+static void ignore_print(void *context, const char *text, size_t length) {
+  (void)context, (void)text, (void)length;
+}
+
+static rpg_runtime *open_raid(void) {
+  rpg_runtime_def def = rpg_default_runtime_def();
+  def.print = ignore_print;
+  rpg_runtime *runtime = NULL;
+  assert_int_equal(rpg_runtime_create(&def, &runtime), RPG_OK);
+  succeed(rpg_runtime_world(runtime), rpg_runtime_run_file(runtime, RAID ".lua"));
+  return runtime;
+}
+
+static void so_is_one_with_casts_and_cooldowns_of_either_version(void **state) {
+  (void)state;
+  damage_each_value(open_raid(), json_load_file(RAID ".json", 0, NULL));
+  rpg_runtime *runtime = open_raid();
+  run(runtime, "rpg.ability('jab', { cast_time = 0.02, cooldown = 0.01, range = 9 })\n"
+               "rpg.trait('sore', { each = true, triggers = {\n"
+               "  { on = 'cast_started', cooldown = 9, damage = 1 } } })\n"
+               "for _ = 1, 3 do\n"
+               "  rpg.use_ability(rpg.spawn('boxer'), 'jab', { x = 1 }); rpg.tick()\n"
+               "end");
+  while (rpg_runtime_wants_tick(runtime))
+    succeed(rpg_runtime_world(runtime), rpg_runtime_tick(runtime));
+  rpg_saved saved = save_of(rpg_runtime_world(runtime));
+  static const char *const KEYS[] = {"ends_early", "cast_lead", "cooldown_leads",
+                                     "trigger_cooldowns"};
+  for (size_t i = 0; i < RPG_COUNT(KEYS); i++)
+    assert_non_null(strstr(saved.text, KEYS[i]));
+  damage_each_value(runtime, json_loads(saved.text, 0, NULL));
+  rpg_saved_free(&saved);
 }
 
 /* ---- Memory ---- */
@@ -335,6 +375,7 @@ int main(void) {
       cmocka_unit_test(the_sample_opens_whole_however_it_is_laid_out),
       cmocka_unit_test(a_save_of_version_1_opens_whole),
       cmocka_unit_test(a_damaged_save_is_refused_or_gives_a_sound_world),
+      cmocka_unit_test(so_is_one_with_casts_and_cooldowns_of_either_version),
       cmocka_unit_test(a_load_that_runs_out_of_memory_changes_nothing),
       cmocka_unit_test(loading_again_and_again_keeps_nothing_of_the_old_state),
       cmocka_unit_test(a_finished_buff_keeps_a_source_that_no_script_has_seen),

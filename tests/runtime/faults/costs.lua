@@ -116,6 +116,19 @@ local costs = {
     each(function(name) rpg.rule(name, { on = "ping", each = "none", run = print }) end),
     function(hero) hero:emit("ping") end,
   },
+  steps = { buffs({ steps = { { on = "taking_damage", amount = "ev.amount" } } }), hit },
+  triggers_that_miss = {
+    buffs({ triggers = { { on = "ping", chance = 0, heal = 1 } } }), function(hero) hero:emit("ping") end,
+  },
+  explaining_a_hit = {
+    buffs({ steps = { { on = "taking_damage", amount = 1 } } }), function(hero) hero:explain_damage(1) end,
+  },
+  tags_against = {
+    function(hero) buffs({})(hero); rpg.against("mark") end,
+    function(hero) hero:take_damage(0.000001, { source = hero }) end,
+  },
+  abilities = { each(function(name) rpg.ability(name, { learned = true }) end), function(hero) rpg.list_abilities(hero) end },
+  interrupting = { buffs({}), function(hero) rpg.interrupt(hero) end },
   displays = { each(function() rpg.display({ audience = "owner" }) end), rpg.displays },
   definitions = { events, function() rpg.definitions("event") end },
   suggestions = { events, function(hero) pcall(hero.emit, hero, "typo") end },

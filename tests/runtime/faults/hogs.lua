@@ -17,6 +17,7 @@ local growths = {
   events = function(hero) hero:emit("ping") end,
   hits = function(hero) hero:take_damage(0.000001) end,
   definitions = function(_, i) rpg.buff("b" .. i) end,
+  abilities = function(hero, i) rpg.ability("a" .. i, { cooldown = 9 }); rpg.use_ability(hero, "a" .. i) end,
   metrics = function(_, i) rpg.metric("m" .. i, 1) end,
   tags = function(hero, i) hero:get("attack", { tags = { "a" .. i % 200, "b" .. i // 200 } }) end,
 }

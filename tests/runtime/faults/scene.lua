@@ -50,11 +50,25 @@ local function define_rules()
   rpg.rule("clumsy", { on = "died", run = function(e) error({ e.name }) end })
 end
 
+local function define_abilities()
+  rpg.cooldown("global", { duration = 1.5, starts_with_cast = true })
+  rpg.ability("drain", { learned = true, cost = { mana = "drain_level" }, shares = "global", cooldown = 2.5,
+    cast_time = 0.5, channel_time = 9, range = 9, interrupted_by = "stunned", tags = "spell",
+    on_channel = function(e, target) e.data.drained = target end })
+  rpg.against("debuff")
+  rpg.trait("duellist", {
+    modifiers = { { tag = "cooldown", inc = -0.1, any_of = "spell" }, { "attack", add = "target.armor" } },
+    steps = { { roll = 2 }, { tag = "keen", convert = 0.5, type = "fire", order = { "untyped", "fire" } } },
+    triggers = { { on = "dealt_damage", cooldown = 2, heal = "amount", apply = "inspired", emit = "shout" } },
+  })
+end
+
 function scene.define()
   rpg.reset({ tick_rate = 1 })
   define_values()
   define_effects()
   define_rules()
+  define_abilities()
 end
 
 --- Gives an account that is the same each time.
@@ -75,6 +89,10 @@ function scene.play()
   wolf:emit("shout", { words = { "grr" } })
   wolf:emit("shout")
   wolf:take_damage({ fire = 10, untyped = 3 }, { source = mage, tags = { "spell" } })
+  mage:grant("duellist")
+  rpg.learn_ability(mage, "drain", 2)
+  rpg.use_ability(mage, "drain", { x = 1 })
+  account[#account + 1] = tostring(rpg.explain_hit(mage, wolf)) .. rpg.hit(mage, wolf) .. #rpg.list_abilities(mage)
   rpg.tick()
   rpg.world.weather = 3
   wolf:add_tag("caster")
@@ -85,6 +103,7 @@ function scene.play()
   wolf:take_damage(500, { source = mage })
   rpg.tick()
   wolf:revive()
+  rpg.interrupt(mage, "bored")
   mage:equip(rpg.make("sword"))
   rpg.metric("fights", 1)
   for key in pairs(wolf.data) do
