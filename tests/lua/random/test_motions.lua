@@ -6,6 +6,7 @@ local dice = require "dice"
 
 local MOVING = { "hp", "mana", "heat", "x", "dash_ready_in", "bolt_ready_in" }
 local DERIVED = { "thirsty", "zeal", "attack", "dash_charges", "bolt_ready" }
+local CHASED = { "heat", "heat", "heat", "x", "x", "mana", "mana", "hp", "dash_ready_in" }
 
 --- Each as a formula, and as a function of values that are only stored.
 local CONDITIONS = {
@@ -46,7 +47,7 @@ local function define(roll)
 end
 
 local function chase(e, roll)
-  local name, target = roll:pick({ "heat", "heat", "x", "mana" }), roll:pick({ 0, 9, 25, 70, "hp / 4" })
+  local name, target = roll:pick(CHASED), roll:pick({ 0, 9, 25, 70, "hp / 4" })
   e:chase(name, target, roll:one_in(3) and { duration = roll:roll(30) / 7 } or { rate = roll:pick(SPEEDS) })
 end
 
@@ -54,7 +55,7 @@ local function use(e, roll) return rpg.use_ability(e, roll:pick({ "dash", "bolt"
 
 local ACTIONS = {
   chase, chase, use, use, use,
-  function(e, roll) e:stop_chase(roll:pick({ "heat", "x", "mana" })) end,
+  function(e, roll) e:stop_chase(roll:pick(CHASED)) end,
   function(e, roll) e[roll:pick({ "mana", "heat", "x" })] = roll:roll(9) * 10 - 10 end,
   function(e, roll) e.dash_ready_in = e.dash_ready_in - roll:roll(4) / 3 end,
   function(e, roll) e:set_base(roll:pick({ "flow", "mend" }), roll:pick(SPEEDS) * roll:pick({ 1, 1, -1 })) end,
@@ -193,4 +194,14 @@ function TestMotions.test_a_chase_away_from_a_full_resource_starts_its_regenerat
   e:chase("mana", 0, { rate = 1 })
   rpg.tick(50)
   lu.assertAlmostEquals(e.mana, 100, 0.1)
+end
+
+function TestMotions.test_a_chase_of_a_cooldowns_variable_is_followed_by_the_other()
+  rpg.reset({ tick_rate = 10 })
+  rpg.ability("dash", { cooldown = 20, charges = 3 })
+  local a, b = rpg.spawn("a"), rpg.spawn("b")
+  a:chase("dash_spent", 2, { rate = 1 })
+  b:chase("dash_ready_in", 50, { rate = 10 })
+  rpg.tick(10)
+  lu.assertEquals({ a.dash_spent, a.dash_ready_in, b.dash_spent }, { 1, 19.1, 1 })
 end
