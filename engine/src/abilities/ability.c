@@ -357,9 +357,7 @@ static rpg_status define_parts(const family *self, const rpg_ability_def *def,
                                rpg_ability *ability) {
   rpg_world *world = self->world;
   RPG_TRY(check_def(world, def));
-  ability->identity = (rpg_ability_identity){self->symbol, self->tags,
-                                             .ability_field = rpg_symbol_of(world, "ability")->name,
-                                             .target_field = rpg_symbol_of(world, "target")->name};
+  ability->identity = (rpg_ability_identity){.symbol = self->symbol, .tags = self->tags};
   for (size_t i = 0; i < RPG_COUNT(EVENT_NAMES); i++) {
     RPG_TRY(rpg_provide_event(world, EVENT_NAMES[i], def->place, &ability->identity.events[i]));
   }

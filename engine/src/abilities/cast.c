@@ -31,9 +31,9 @@ void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
   rpg_field fields[3 + RPG_COUNT(AXES)];
   size_t count = 0;
   fields[count++] =
-      (rpg_field){ability->ability_field, RPG_FIELD_TEXT, .text = ability->symbol->text};
+      (rpg_field){world->names->ability, RPG_FIELD_TEXT, .text = ability->symbol->text};
   if (aim->entity != NULL) {
-    fields[count++] = (rpg_field){ability->target_field, RPG_FIELD_ENTITY,
+    fields[count++] = (rpg_field){world->names->target, RPG_FIELD_ENTITY,
                                   .entity = RPG_ID(rpg_entity_id, world, aim->entity)};
   }
   const rpg_number point[] = {aim->point.x, aim->point.y, aim->point.z};

@@ -12,6 +12,7 @@
 #define RPG_RARE __attribute__((noinline, cold))
 #define RPG_INLINE inline __attribute__((always_inline))
 #define RPG_LIKELY(condition) __builtin_expect(condition, 1)
+#define RPG_UNREACHABLE() __builtin_unreachable()
 /* Without the empty statement, GCC takes a function that only prefetches for one that does nothing.
  */
 #define RPG_PREFETCH(address)                                                                      \
@@ -24,6 +25,7 @@
 #define RPG_RARE
 #define RPG_INLINE inline
 #define RPG_LIKELY(condition) (condition)
+#define RPG_UNREACHABLE() ((void)0)
 #define RPG_PREFETCH(address) ((void)(address))
 #endif
 

@@ -10,6 +10,7 @@
 #include "stats/resource.h"
 #include "stats/settle.h"
 #include "world/entering.h"
+#include "effects/trigger.h"
 
 /* A hook that kills the target stops the hit, even if it revives it too. */
 static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *target,
@@ -20,11 +21,12 @@ static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *tar
 
 static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
                                    rpg_built_in_event_type which, rpg_record *hit) {
-  if (!rpg_has_hooks(entity, which)) {
+  const rpg_list hooks = rpg_hooks_for(entity, which);
+  if (hooks.first == NULL) {
     return RPG_OK;
   }
   const uint16_t deaths = hit->target->deaths;
-  rpg_dispatch(world, entity, rpg_built_in_event(world, which), hit);
+  rpg_dispatch_list(world, hooks, hit);
   RPG_TRY(refuse_if_killed(world, hit->target, deaths));
   return hit->event.cancel ? RPG_REFUSED_CANCELLED : RPG_OK;
 }
@@ -276,20 +278,42 @@ RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity 
   return status;
 }
 
-/* Whether steps 1 to 5 are arithmetic on one number. */
-static RPG_INLINE bool is_unopposed(const rpg_entity *source, const rpg_entity *target,
-                                    const rpg_hit *hit) {
-  return hit->parts.count == 0 && !hit->roll && hit->explainer == NULL &&
-         !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
-         !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
-         rpg_roster_of(target, RPG_ROSTER_SHIELDS).first == NULL &&
-         (source == NULL || hit->raw || !rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE));
+/* A hit of one part, for as long as it needs no record. */
+typedef struct plain_hit {
+  rpg_world *world;
+  const rpg_hit *given;
+  const rpg_entity *target;
+  const rpg_tags *tags;
+} plain_hit;
+
+RPG_OUT_OF_LINE static bool may_fire(const plain_hit *hit, const rpg_entity *entity, rpg_built_in_event_type which) {
+  rpg_world *world = hit->world;
+  const rpg_list hooks = rpg_hooks_for(entity, which);
+  if (hooks.first == NULL) {
+    return false;
+  }
+  rpg_damage_type *type = rpg_damage_type_at(world, hit->given->type->definition.index);
+  return !rpg_are_ruled_out(world, hooks, rpg_screening_key(rpg_typed_tags(world, type, hit->tags), rpg_parties(hit->given->source, hit->target)));
 }
 
-static RPG_INLINE bool is_witnessed(const rpg_world *world, const rpg_entity *source,
-                                    const rpg_entity *target) {
-  return rpg_is_heard(world, target, RPG_ON_TOOK_DAMAGE) ||
-         (source != NULL && rpg_is_heard(world, source, RPG_ON_DEALT_DAMAGE));
+static RPG_INLINE bool meets_hooks(const plain_hit *hit, const rpg_entity *entity, rpg_built_in_event_type which) {
+  return rpg_roster_may_exist(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0)) && may_fire(hit, entity, which);
+}
+
+/* Whether steps 1 to 5 are arithmetic on one number. A part that comes to 0 on the way has its type
+ * no more, so hooks after a step that could make it so are not screened. */
+static RPG_INLINE bool is_unopposed(const plain_hit *hit, const rpg_entity *source) {
+  const rpg_hit *given = hit->given;
+  const bool has_source = source != NULL && !given->raw;
+  return given->parts.count == 0 && !given->roll && given->explainer == NULL &&
+         !(has_source && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
+         !(has_source || given->amount <= 0 ? rpg_has_hooks(hit->target, RPG_ON_INCOMING_DAMAGE) : meets_hooks(hit, hit->target, RPG_ON_INCOMING_DAMAGE)) &&
+         !rpg_has_hooks(hit->target, RPG_ON_TAKING_DAMAGE) &&
+         rpg_roster_of(hit->target, RPG_ROSTER_SHIELDS).first == NULL;
+}
+
+static RPG_INLINE bool hears(const plain_hit *hit, const rpg_entity *entity, rpg_built_in_event_type which) {
+  return entity != NULL && (rpg_needs_announcing(hit->world, entity, rpg_built_in_event(hit->world, which)) || meets_hooks(hit, entity, which));
 }
 
 rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
@@ -302,7 +326,8 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
   const rpg_tags *tags = source != NULL && world->definitions.tags_targets
                              ? rpg_add_tags_against(world, target, given->tags)
                              : given->tags;
-  if (!is_unopposed(source, target, given) || world->host->trace != NULL) {
+  const plain_hit hit = {world, given, target, tags};
+  if (!is_unopposed(&hit, source) || world->host->trace != NULL) {
     return strike_on_record(world, target, given, tags, RPG_NONE, removed);
   }
   rpg_number amount = rpg_max(0, given->amount);
@@ -313,7 +338,7 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
     amount = amount > 0 ? mitigated(world, given->source, target, tags, type, amount) : 0;
     life = rpg_life_cell(world, target); /* a read may have moved it */
   }
-  if (amount >= life->value || is_witnessed(world, source, target)) {
+  if (amount >= life->value || hears(&hit, target, RPG_ON_TOOK_DAMAGE) || hears(&hit, source, RPG_ON_DEALT_DAMAGE)) {
     return strike_on_record(world, target, given, tags, amount, removed);
   }
   rpg_hold(target);

@@ -85,7 +85,7 @@ typedef struct rpg_portion {
 typedef struct rpg_hit_work {
   const rpg_hit *given;
   RPG_ARRAY(rpg_portion) portions;
-  uint64_t rolled[RPG_MAX_DAMAGE_TYPES / 64]; /* the types whose given range a step has taken */
+  struct rpg_range *ranges; /* while it is rolled: see rpg_roll_hit() */
 } rpg_hit_work;
 
 void rpg_define_built_in_damage(rpg_world *world);

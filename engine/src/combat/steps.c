@@ -14,28 +14,41 @@ static RPG_INLINE void consider_part(rpg_context *context, rpg_damage_type *type
   context->situation.tags = rpg_typed_tags(context->world, type, context->event->tags);
 }
 
-/* The owner's value that is all there is to the formula, for that type. `*value` is null if the
- * type has no such value. False if there is more to the formula. */
-static RPG_INLINE bool is_one_value(rpg_world *world, const rpg_formula *formula,
-                                    rpg_damage_type *type, rpg_value **value) {
-  if (formula->code_length != 1) {
-    return false;
-  }
-  const rpg_input input = formula->inputs[0];
-  if (input.source == (RPG_INPUT_OWN | RPG_INPUT_BY_TYPE)) {
-    *value = rpg_type_value(world, type, input.index);
-    return true;
-  }
-  *value = input.source == RPG_INPUT_OWN ? rpg_value_at(world, input.index) : NULL;
-  return input.source == RPG_INPUT_OWN;
+/* Most formulas by part are one name, such as TYPE_min, and for most types that value is 0. */
+typedef struct operand {
+  const rpg_formula *formula; /* null: 0 */
+  rpg_input input;
+  bool is_name; /* `input`, a value of the owner's, is all there is to it */
+} operand;
+
+static RPG_INLINE operand operand_of(const rpg_formula *formula) {
+  const bool is_name = formula != NULL && formula->is_one_input &&
+                       (formula->inputs[0].source & ~RPG_INPUT_BY_TYPE) == RPG_INPUT_OWN;
+  return (operand){formula, is_name ? formula->inputs[0] : (rpg_input){0}, is_name};
 }
 
-/* For the context's part and type. Most of these formulas are one name, and are not run. */
-static RPG_INLINE rpg_number run_by_part(rpg_context *of_part, const rpg_formula *formula) {
-  rpg_value *value = NULL;
-  if (!is_one_value(of_part->world, formula, of_part->type, &value)) {
-    return rpg_run_in(of_part, formula);
+/* For one that `is_name`. Null if the type has no such value. */
+static RPG_INLINE rpg_value *value_of(rpg_world *world, operand name, rpg_damage_type *type) {
+  return name.input.source == RPG_INPUT_OWN ? rpg_value_at(world, name.input.index)
+                                            : rpg_type_value(world, type, name.input.index);
+}
+
+/* Whether it is sure to be 0 in any situation, from its own base or from a base of 0. */
+static RPG_INLINE bool is_nothing(const rpg_context *context, operand term, rpg_damage_type *type) {
+  if (!term.is_name) {
+    return term.formula == NULL;
   }
+  const rpg_value *value = value_of(context->world, term, type);
+  return value == NULL || (!rpg_may_have_cell(context->entity, value) && value->initial == 0 &&
+                           value->base == NULL && rpg_has_initial(context->entity, value));
+}
+
+/* For the context's part and type. */
+static RPG_INLINE rpg_number evaluate(rpg_context *of_part, operand term) {
+  if (!term.is_name) {
+    return term.formula == NULL ? 0 : rpg_run_in(of_part, term.formula);
+  }
+  rpg_value *value = value_of(of_part->world, term, of_part->type);
   return value == NULL ? 0 : rpg_read_in(of_part->world, of_part->entity, value, of_part->situation);
 }
 
@@ -51,27 +64,28 @@ static type_span types_of(const rpg_record *hit, const rpg_damage_type *only) {
   return (type_span){only->definition.index, (uint32_t)rpg_min(only->definition.index + 1, count)};
 }
 
-rpg_number rpg_sum_by_part(const rpg_context *context, const rpg_formula *formula) {
+rpg_number rpg_sum_by_part(rpg_context *context, const rpg_formula *formula) {
   const rpg_event *hit = &context->event->event;
-  rpg_context of_part = *context;
+  const rpg_tags *of_whole = context->situation.tags;
   rpg_number sum = 0;
   for (size_t i = 0; i < hit->part_count; i++) {
     if (hit->parts[i] > 0) {
-      consider_part(&of_part, rpg_damage_type_at(context->world, i), hit->parts[i]);
-      sum = rpg_add(sum, rpg_run_in(&of_part, formula));
+      consider_part(context, rpg_damage_type_at(context->world, i), hit->parts[i]);
+      sum = rpg_add(sum, rpg_run_in(context, formula));
     }
   }
+  context->situation.tags = of_whole;
   return sum;
 }
 
-static void change_parts(rpg_context of_part, rpg_record *hit, const rpg_event_changes *changes) {
+RPG_OUT_OF_LINE static void change_parts(rpg_context *of_part, rpg_record *hit, const rpg_event_changes *changes) {
   rpg_number *parts = rpg_record_parts(hit);
   const type_span types = types_of(hit, changes->type);
   for (uint32_t i = types.first; i < types.end; i++) {
     /* Naming a type lets a step add damage of one that the hit lacks. */
     if (parts[i] > 0 || changes->type != NULL) {
-      consider_part(&of_part, rpg_damage_type_at(of_part.world, i), parts[i]);
-      parts[i] = rpg_max(0, rpg_run_in(&of_part, changes->part));
+      consider_part(of_part, rpg_damage_type_at(of_part->world, i), parts[i]);
+      parts[i] = rpg_max(0, rpg_run_in(of_part, changes->part));
     }
   }
 }
@@ -87,73 +101,72 @@ static rpg_number roll_between(rpg_world *world, rpg_number low, rpg_number high
                              : rpg_random_between(world, low, high));
 }
 
-/* Marks the type's given range as taken. Both ends are RPG_NONE if the hit was given no ranges, or
- * if another step has taken this one. */
-static rpg_damage_range take_range(rpg_hit_work *work, const rpg_damage_type *type) {
-  const rpg_hit *given = work->given;
-  const uint32_t index = type->definition.index;
-  const uint64_t bit = UINT64_C(1) << index % 64;
-  if (given->ranges == NULL || (work->rolled[index / 64] & bit) != 0) {
-    return (rpg_damage_range){.low = RPG_NONE, .high = RPG_NONE};
+/* What a hit was given for one type. Both ends are RPG_NONE once a step has taken it. */
+typedef struct rpg_range {
+  rpg_number low, high;
+} rpg_range;
+
+static const rpg_range NO_RANGE = {RPG_NONE, RPG_NONE};
+
+static RPG_INLINE rpg_range take_range(rpg_range *ranges, uint32_t type) {
+  if (ranges == NULL) {
+    return NO_RANGE;
   }
-  work->rolled[index / 64] |= bit;
-  rpg_damage_range sum = {0};
-  for (size_t i = 0; i < given->range_count; i++) {
-    if (given->ranges[i].type.index == type->definition.symbol->name.index) {
-      sum.low = rpg_add(sum.low, given->ranges[i].low);
-      sum.high = rpg_add(sum.high, given->ranges[i].high);
-    }
-  }
-  return sum;
+  const rpg_range range = ranges[type];
+  ranges[type] = NO_RANGE;
+  return range;
 }
 
 /* A given end replaces the base of a stat, and is added to anything else. */
-static rpg_number end_of_range(rpg_context *of_part, const rpg_formula *formula, rpg_number given) {
-  rpg_value *stat = NULL;
-  if (given != RPG_NONE && is_one_value(of_part->world, formula, of_part->type, &stat) &&
-      stat != NULL && stat->kind == RPG_VALUE_STAT) {
-    return rpg_read_from_base(of_part->world, of_part->entity, stat, given, of_part->situation);
+static RPG_INLINE rpg_number end_of_range(rpg_context *of_part, operand end, rpg_number given) {
+  if (given == RPG_NONE) {
+    return evaluate(of_part, end);
   }
-  return rpg_add(given == RPG_NONE ? 0 : given, run_by_part(of_part, formula));
+  rpg_value *stat = end.is_name ? value_of(of_part->world, end, of_part->type) : NULL;
+  return stat != NULL && stat->kind == RPG_VALUE_STAT
+             ? rpg_read_from_base(of_part->world, of_part->entity, stat, given, of_part->situation)
+             : rpg_add(given, evaluate(of_part, end));
 }
 
-/* With a base of 0 in place of its own, only a stat that nothing touches is sure to be 0. */
-static RPG_INLINE bool is_untouched(const rpg_context *context, const rpg_formula *formula,
-                                    rpg_damage_type *type) {
-  rpg_value *stat = NULL;
-  return is_one_value(context->world, formula, type, &stat) &&
-         (stat == NULL || (rpg_has_initial(context->entity, stat) && stat->initial == 0 &&
-                           stat->base == NULL && !rpg_may_have_cell(context->entity, stat)));
-}
-
-static void roll(rpg_context of_part, rpg_record *hit, const rpg_event_changes *changes) {
-  rpg_world *world = of_part.world;
+RPG_OUT_OF_LINE static void roll(rpg_context *of_part, rpg_record *hit, const rpg_event_changes *changes) {
+  rpg_world *world = of_part->world;
   rpg_number *parts = rpg_record_parts(hit);
+  rpg_range *const ranges = hit->work->ranges;
+  const operand least = operand_of(changes->roll_min);
+  const operand most = operand_of(changes->roll_max);
   const type_span types = types_of(hit, changes->type);
   for (uint32_t i = types.first; i < types.end; i++) {
     rpg_damage_type *type = rpg_damage_type_at(world, i);
-    const rpg_damage_range given = take_range(hit->work, type);
-    const bool is_nothing = given.low == RPG_NONE || (given.low == 0 && given.high == 0);
-    if (is_nothing && is_untouched(&of_part, changes->roll_min, type) &&
-        is_untouched(&of_part, changes->roll_max, type)) {
+    const rpg_range given = take_range(ranges, i);
+    if ((given.low == RPG_NONE || (given.low | given.high) == 0) &&
+        is_nothing(of_part, least, type) && is_nothing(of_part, most, type)) {
       continue;
     }
-    consider_part(&of_part, type, parts[i]);
-    const rpg_number low = end_of_range(&of_part, changes->roll_min, given.low);
-    const rpg_number high = end_of_range(&of_part, changes->roll_max, given.high);
+    consider_part(of_part, type, parts[i]);
+    const rpg_number low = end_of_range(of_part, least, given.low);
+    const rpg_number high = end_of_range(of_part, most, given.high);
     parts[i] = rpg_add(parts[i], roll_between(world, low, high));
   }
 }
 
-void rpg_roll_hit(rpg_world *world, rpg_record *hit) {
-  rpg_dispatch_roster(world, hit->source, RPG_ROLL_ROSTER, hit);
+RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list steps, rpg_record *hit) {
   const rpg_hit *given = hit->work->given;
+  rpg_range ranges[RPG_MAX_DAMAGE_TYPES];
+  memset(ranges, 0, hit->event.part_count * sizeof *ranges);
+  for (size_t i = 0; i < given->range_count; i++) {
+    const rpg_definition *type =
+        rpg_definition_named(world->names, RPG_DEFINITION_DAMAGE_TYPE, given->ranges[i].type);
+    rpg_range *sum = &ranges[type->index];
+    *sum = (rpg_range){rpg_add(sum->low, given->ranges[i].low), rpg_add(sum->high, given->ranges[i].high)};
+  }
+  hit->work->ranges = ranges;
+  rpg_dispatch_list(world, steps, hit);
+  hit->work->ranges = NULL;
+  rpg_number *parts = rpg_record_parts(hit);
   bool has_rolled = false;
-  for (uint32_t i = 0; given->range_count > 0 && i < hit->event.part_count; i++) {
-    const rpg_damage_range range = take_range(hit->work, rpg_damage_type_at(world, i));
-    if (range.low != RPG_NONE && range.high != 0) {
-      rpg_number *part = &rpg_record_parts(hit)[i];
-      *part = rpg_add(*part, roll_between(world, range.low, range.high));
+  for (uint32_t i = 0; i < hit->event.part_count; i++) {
+    if (ranges[i].low != RPG_NONE && ranges[i].high != 0) {
+      parts[i] = rpg_add(parts[i], roll_between(world, ranges[i].low, ranges[i].high));
       has_rolled = true;
     }
   }
@@ -163,12 +176,24 @@ void rpg_roll_hit(rpg_world *world, rpg_record *hit) {
   }
 }
 
+void rpg_roll_hit(rpg_world *world, rpg_record *hit) {
+  const rpg_list steps = rpg_roster_at(hit->source, RPG_ROLL_ROSTER);
+  if (hit->work->given->ranges != NULL) {
+    roll_with_given_ranges(world, steps, hit);
+  } else {
+    rpg_dispatch_list(world, steps, hit);
+  }
+}
+
 /* ---- Converting ---- */
 
 typedef struct conversion {
-  rpg_context of_part;
+  rpg_context *of_part;
   rpg_record *hit;
   const rpg_event_changes *changes;
+  operand converted, extra;
+  uint32_t destination_count;
+  uint8_t destinations[RPG_MAX_DAMAGE_TYPES]; /* the types for which either may be above 0 */
   /* By type: what has yet to be converted. The hit's own parts hold what is final. */
   rpg_number open[RPG_MAX_DAMAGE_TYPES];
 } conversion;
@@ -182,14 +207,9 @@ static uint32_t place_in_order(const rpg_event_changes *changes, uint32_t type) 
   return place;
 }
 
-static RPG_INLINE rpg_number share_of(conversion *self, const rpg_formula *formula, rpg_damage_type *to) {
-  self->of_part.type = to;
-  return formula == NULL ? 0 : rpg_max(0, run_by_part(&self->of_part, formula));
-}
-
 /* Gives the type `to` a share of each open portion of `from`, which together are `whole`. */
 static void split_portions(conversion *self, uint32_t from, rpg_number whole, rpg_portion to) {
-  rpg_world *world = self->of_part.world;
+  rpg_world *world = self->of_part->world;
   rpg_hit_work *work = self->hit->work;
   for (uint32_t i = 0, count = work->portions.count; i < count; i++) {
     const rpg_portion portion = work->portions.items[i];
@@ -215,11 +235,11 @@ static void hand_over(conversion *self, uint32_t from, uint32_t to, rpg_number a
 
 static void convert_from(conversion *self, uint32_t from) {
   const rpg_event_changes *changes = self->changes;
-  rpg_world *world = self->of_part.world;
+  rpg_world *world = self->of_part->world;
   const rpg_number whole = self->open[from];
   const uint32_t place = place_in_order(changes, from);
-  const type_span types = types_of(self->hit, changes->type);
-  consider_part(&self->of_part, rpg_damage_type_at(world, from), whole);
+  
+  consider_part(self->of_part, rpg_damage_type_at(world, from), whole);
 
   struct {
     uint32_t to;
@@ -227,18 +247,19 @@ static void convert_from(conversion *self, uint32_t from) {
   } shares[RPG_MAX_DAMAGE_TYPES];
   uint32_t count = 0;
   rpg_number total = 0;
-  for (uint32_t to = types.first; to < types.end; to++) {
+  for (uint32_t i = 0; i < self->destination_count; i++) {
+    const uint32_t to = self->destinations[i];
     const uint32_t its_place = place == 0 ? 0 : place_in_order(changes, to);
     if (its_place != 0 && its_place < place) {
       continue;
     }
-    rpg_damage_type *type = rpg_damage_type_at(world, to);
-    const rpg_number extra = share_of(self, changes->extra, type);
+    self->of_part->type = rpg_damage_type_at(world, to);
+    const rpg_number extra = evaluate(self->of_part, self->extra);
     if (extra > 0) {
       hand_over(self, from, to, rpg_multiply(whole, extra));
     }
     shares[count].to = to;
-    shares[count].share = to == from ? 0 : share_of(self, changes->convert, type);
+    shares[count].share = to == from ? 0 : rpg_max(0, evaluate(self->of_part, self->converted));
     total = rpg_add(total, shares[count].share);
     count += shares[count].share > 0;
   }
@@ -259,16 +280,33 @@ static void convert_from(conversion *self, uint32_t from) {
   }
 }
 
-RPG_OUT_OF_LINE static void convert(const rpg_context *context, rpg_record *hit,
+RPG_OUT_OF_LINE static void convert(rpg_context *of_part, rpg_record *hit,
                                     const rpg_event_changes *changes) {
-  rpg_world *world = context->world;
+  rpg_world *world = of_part->world;
   rpg_number *parts = rpg_record_parts(hit);
   const uint32_t count = (uint32_t)hit->event.part_count;
+  const operand converted = operand_of(changes->convert);
+  const operand extra = operand_of(changes->extra);
+  const type_span types = types_of(hit, changes->type);
   conversion self;
-  self.of_part = *context;
+  uint32_t destination_count = 0;
+  for (uint32_t i = types.first; i < types.end; i++) {
+    rpg_damage_type *type = rpg_damage_type_at(world, i);
+    if (!is_nothing(of_part, converted, type) || !is_nothing(of_part, extra, type)) {
+      self.destinations[destination_count++] = (uint8_t)i;
+    }
+  }
+  if (destination_count == 0 && hit->work->portions.count == 0) {
+    return;
+  }
+  self.of_part = of_part;
   self.hit = hit;
   self.changes = changes;
-  if (changes->order_count > 0) {
+  self.converted = converted;
+  self.extra = extra;
+  self.destination_count = destination_count;
+
+if (changes->order_count > 0) {
     hit->work->portions.count = 0;
   }
   for (uint32_t i = 0; i < count; i++) {
@@ -289,6 +327,7 @@ RPG_OUT_OF_LINE static void convert(const rpg_context *context, rpg_record *hit,
       convert_from(&self, changes->order[i]);
     }
   }
+  rpg_record_sum_parts(world, hit);
 }
 
 /* ---- All the changes of a step ---- */
@@ -298,7 +337,7 @@ void rpg_change_event(rpg_context *context, rpg_record *record, const rpg_event_
   rpg_event *event = &record->event;
   record->revised = true;
   if (changes->roll_min != NULL) {
-    roll(*context, record, changes);
+    roll(context, record, changes);
     rpg_record_sum_parts(world, record);
   }
   if (changes->tags != NULL) {
@@ -309,10 +348,9 @@ void rpg_change_event(rpg_context *context, rpg_record *record, const rpg_event_
   }
   if (changes->convert != NULL || changes->extra != NULL) {
     convert(context, record, changes);
-    rpg_record_sum_parts(world, record);
   }
   if (changes->part != NULL) {
-    change_parts(*context, record, changes);
+    change_parts(context, record, changes);
     rpg_record_sum_parts(world, record);
   }
   if (changes->amount != NULL) {

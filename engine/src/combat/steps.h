@@ -4,10 +4,10 @@
 
 #include "effects/trigger.h"
 
-/* `context` is an rpg_trigger_context() of the record, and is still one afterwards. */
+/* `context` is the step's. It may be left with the tags of one part. */
 void rpg_change_event(rpg_context *context, rpg_record *record, const rpg_event_changes *changes);
 /* Over the parts of the context's hit that are above 0. */
-rpg_number rpg_sum_by_part(const rpg_context *context, const rpg_formula *formula);
+rpg_number rpg_sum_by_part(rpg_context *context, const rpg_formula *formula);
 /* Runs the source's steps that roll, and then rolls the given ranges that none of them took. */
 void rpg_roll_hit(rpg_world *world, rpg_record *hit);
 

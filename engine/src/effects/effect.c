@@ -160,6 +160,7 @@ static void join_roster(rpg_world *world, rpg_effect *effect, uint32_t index) {
   }
   rpg_link *link = &rpg_links(effect)[index];
   link->effect = effect;
+  link->spec = &effect->type->links[index];
   rpg_list_insert_after(list, anchor, &link->node);
   if (roster == RPG_ROSTER_DEPENDANTS) {
     rpg_source_follow(effect);

@@ -8,10 +8,11 @@
 
 #include "effects/effect_type.h"
 
-/* An effect's place in one roster: its type's `links` say which. */
+/* An effect's place in one roster. */
 typedef struct rpg_link {
   rpg_node node;
   rpg_effect *effect;
+  const rpg_link_spec *spec;
 } rpg_link;
 
 /* What only some types need. */
@@ -87,10 +88,6 @@ static inline rpg_effect_extra *rpg_extra(const rpg_effect *effect) {
 
 static inline rpg_link *rpg_links(const rpg_effect *effect) {
   return (rpg_link *)(rpg_extra(effect) + effect->type->has_extra);
-}
-
-static inline const rpg_link_spec *rpg_link_spec_of(const rpg_link *link) {
-  return &link->effect->type->links[link - rpg_links(link->effect)];
 }
 
 /* By its type's rules: the post of each ongoing one, else null. */

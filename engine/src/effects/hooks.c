@@ -74,33 +74,45 @@ static bool is_over(const rpg_record *record) {
          (record->event.open && record->target != NULL && !record->target->alive);
 }
 
-void rpg_dispatch_roster(rpg_world *world, rpg_entity *entity, rpg_roster_key roster,
-                         rpg_record *record) {
+RPG_OUT_OF_LINE static void call_for_event(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record) {
+  if (rpg_explainer_of(record) == NULL) {
+    call_unless_skipped(world, effect, hook, record, 0);
+  } else {
+    rpg_note_skipped_step(world, record, "hook", effect, "a function is not run to explain");
+  }
+}
+
+void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_record *record) {
   const uint64_t newest = world->serial;
-  RPG_EACH (rpg_link, link, rpg_roster_at(entity, roster), node) {
+  RPG_EACH (rpg_link, link, hooks, node) {
     if (is_over(record)) {
       return;
     }
     rpg_charge(world, 1);
     rpg_effect *effect = link->effect;
-    rpg_hook *hook = rpg_link_spec_of(link)->hook;
-    if (hook->trigger != NULL && rpg_is_ruled_out(hook->trigger, record->tags) &&
-        rpg_explainer_of(record) == NULL) {
+    rpg_hook *hook = link->spec->hook;
+    if (!rpg_effect_is_acting(effect) || effect->serial > newest) {
       continue;
     }
-    if (!rpg_effect_is_acting(effect) || effect->serial > newest ||
-        (hook->trigger != NULL && !rpg_trigger_fire(world, effect, hook, record))) {
-      continue;
+    if (hook->trigger != NULL) {
+      const uint32_t key = rpg_screening_key(rpg_tags_of_whole(world, record), rpg_parties_of(record, effect->owner));
+      if ((rpg_screening_of(hook->trigger, key) == RPG_RULED_OUT && rpg_explainer_of(record) == NULL) ||
+          !rpg_trigger_fire(world, effect, hook, record, key)) {
+        continue;
+      }
     }
-    if (rpg_explainer_of(record) == NULL) {
-      call_unless_skipped(world, effect, hook, record, 0);
-    } else {
-      rpg_note_skipped_step(world, record, "hook", effect, "a function is not run to explain");
-    }
+    call_for_event(world, effect, hook, record);
   }
 }
 
-void rpg_dispatch(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                  rpg_record *record) {
-  rpg_dispatch_roster(world, entity, rpg_key(RPG_ROSTER_HOOKS, type->definition.index, 0), record);
+bool rpg_are_ruled_out(rpg_world *world, rpg_list hooks, uint32_t key) {
+  RPG_EACH (rpg_link, link, hooks, node) {
+    rpg_charge(world, 1);
+    rpg_trigger_spec *trigger = link->spec->hook->trigger;
+    if (trigger == NULL || rpg_screening_of(trigger, key) != RPG_RULED_OUT) {
+      return false;
+    }
+  }
+  return true;
 }
+

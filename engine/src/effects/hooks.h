@@ -3,6 +3,7 @@
 #define RPG_HOOKS_H
 
 #include "effects/effect.h"
+#include "rules/event.h"
 
 /* on_start or on_finish, which no limit skips. Only from rpg_follow_through_to_script(), which
  * finds room. */
@@ -13,12 +14,19 @@ void rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which)
 /* Likewise on_tick, for this share of a period. */
 void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share);
 
-/* Runs the entity's hooks for the event, on the live list: those that finish meanwhile are not
- * visited, and those that come meanwhile miss it. */
-void rpg_dispatch(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                  rpg_record *record);
-/* The same for any of its rosters of hooks. */
-void rpg_dispatch_roster(rpg_world *world, rpg_entity *entity, rpg_roster_key roster,
-                         rpg_record *record);
+/* Runs a roster of hooks, on the live list: those that finish meanwhile are not visited, and those
+ * that come meanwhile miss the event. */
+void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_record *record);
+
+static inline void rpg_dispatch(rpg_world *world, const rpg_entity *entity, const rpg_event_type *type,
+                                rpg_record *record) {
+  const rpg_list hooks = rpg_roster_for(entity, RPG_ROSTER_HOOKS, type);
+  if (hooks.first != NULL) {
+    rpg_dispatch_list(world, hooks, record);
+  }
+}
+
+/* Whether all are triggers that are known not to fire for this rpg_screening_key(). */
+bool rpg_are_ruled_out(rpg_world *world, rpg_list hooks, uint32_t key);
 
 #endif

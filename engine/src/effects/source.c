@@ -30,7 +30,7 @@ rpg_number rpg_source_read(rpg_world *world, const rpg_effect *buff, rpg_entity 
   rpg_value *value = buff->type->captures[at];
   const rpg_number plain = rpg_read(world, origin, value);
   return depends_on_hit(buff->type, origin, at)
-             ? rpg_read_stat_in(world, origin, value, rpg_periodic_situation(world, buff))
+             ? rpg_read_in(world, origin, value, rpg_periodic_situation(world, buff))
              : plain;
 }
 

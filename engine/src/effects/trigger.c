@@ -12,17 +12,14 @@
 
 enum { NOTE_SIZE = 2 * RPG_MAX_NAME_LENGTH };
 
-const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_record *record) {
-  if (record->typed_tags == NULL) {
-    const rpg_tags *tags = record->tags;
-    for (size_t i = 0; i < record->event.part_count; i++) {
-      if (record->event.parts[i] > 0) {
-        tags = rpg_typed_tags(world, rpg_damage_type_at(world, i), tags);
-      }
+RPG_OUT_OF_LINE const rpg_tags *rpg_add_tags_of_parts(rpg_world *world, rpg_record *record) {
+  const rpg_tags *tags = record->tags;
+  for (size_t i = 0; i < record->event.part_count; i++) {
+    if (record->event.parts[i] > 0) {
+      tags = rpg_typed_tags(world, rpg_damage_type_at(world, i), tags);
     }
-    record->typed_tags = tags;
   }
-  return record->typed_tags;
+  return record->typed_tags = tags;
 }
 
 static RPG_INLINE rpg_context context_of(rpg_world *world, const rpg_effect *effect,
@@ -30,7 +27,7 @@ static RPG_INLINE rpg_context context_of(rpg_world *world, const rpg_effect *eff
   rpg_context context = rpg_context_of(world, effect->owner, effect);
   context.event = record;
   context.is_one_off = true;
-  context.situation.tags = rpg_tags_of_whole(world, record);
+  context.situation.tags = record->typed_tags;
   context.situation.target =
       record->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : record->target;
   return context;
@@ -49,37 +46,48 @@ static bool is_cooling_down(const rpg_context *context, const rpg_trigger_spec *
   return context->world->now < (int64_t)rpg_tally(context->entity, trigger->cooldown_key);
 }
 
-typedef struct tag_reader {
+typedef struct screener {
   rpg_reader reader;
   rpg_context *context;
   bool needs_more;
-} tag_reader;
+} screener;
 
-static rpg_number read_only_tags(rpg_reader *reader, rpg_input input, rpg_number level) {
-  tag_reader *self = (tag_reader *)reader;
-  self->needs_more |= input.source != RPG_INPUT_EVENT_TAG;
+static rpg_number read_to_screen(rpg_reader *reader, rpg_input input, rpg_number level) {
+  screener *self = (screener *)reader;
+  self->needs_more |= input.source != RPG_INPUT_EVENT_TAG && input.source != RPG_INPUT_EVENT_PARTY;
   return self->needs_more ? 0 : rpg_context_read(&self->context->reader, input, level);
 }
 
-RPG_RARE static void judge_tags(rpg_context *context, rpg_trigger_spec *trigger) {
-  tag_reader self = {{read_only_tags}, context, false};
+RPG_RARE static rpg_screening screen(rpg_context *context, rpg_trigger_spec *trigger, uint32_t key) {
+  screener self = {{read_to_screen}, context, false};
   const bool holds = rpg_formula_run(trigger->when, &self.reader) != 0;
-  const rpg_tags *tags = context->event->tags;
-  *rpg_verdict_for(trigger, tags) = (rpg_tags_verdict){tags, !holds && !self.needs_more, holds && !self.needs_more};
+  const rpg_screening screening = self.needs_more ? RPG_UNDECIDED : holds ? RPG_RULED_IN : RPG_RULED_OUT;
+  *rpg_screening_slot(trigger, key) = key | screening;
+  return screening;
 }
 
-static RPG_INLINE bool condition_holds(rpg_context *context, rpg_trigger_spec *trigger) {
-  const rpg_tags_verdict *verdict = rpg_verdict_for(trigger, context->event->tags);
-  if (verdict->tags != context->event->tags) {
-    judge_tags(context, trigger);
+static RPG_INLINE bool condition_holds(rpg_context *context, rpg_trigger_spec *trigger, uint32_t key) {
+  rpg_screening screening = rpg_screening_of(trigger, key);
+  screening = screening == RPG_UNSCREENED ? screen(context, trigger, key) : screening;
+  return screening == RPG_UNDECIDED ? rpg_run_in(context, trigger->when) != 0 : screening == RPG_RULED_IN;
+}
+
+/* Damage that a hit triggers is a hit too. Were it to set off its owner's other triggers on that
+ * event, ten of them would deal millions of hits. */
+static bool follows_from_its_like(const rpg_world *world, const rpg_entity *owner,
+                                  const rpg_trigger_spec *trigger) {
+  const rpg_frame *frame = world->calls.frame;
+  while (frame != NULL && (frame->trigger == NULL || frame->entity != owner ||
+                           frame->trigger->roster != trigger->roster)) {
+    frame = frame->caller;
   }
-  return verdict->suffice || rpg_run_in(context, trigger->when) != 0;
+  return frame != NULL;
 }
 
 /* What is certain either way draws no dice. */
-static bool passes(rpg_context *context, rpg_trigger_spec *trigger) {
+static RPG_INLINE bool passes(rpg_context *context, rpg_trigger_spec *trigger, uint32_t key) {
   const bool is_explained = rpg_explainer_of(context->event) != NULL;
-  if (trigger->when != NULL && !condition_holds(context, trigger)) {
+  if (trigger->when != NULL && !condition_holds(context, trigger, key)) {
     if (is_explained) {
       note_skipped(context, trigger, "only when ", trigger->when->text);
     }
@@ -156,11 +164,11 @@ static void emit(const firing *self, const rpg_event_type *type) {
   rpg_field fields[2];
   size_t count = 0;
   if (!RPG_IS_NULL(cause->source)) {
-    fields[count++] = (rpg_field){rpg_symbol_of(world, "source")->name, RPG_FIELD_ENTITY,
+    fields[count++] = (rpg_field){world->names->source, RPG_FIELD_ENTITY,
                                   .entity = cause->source};
   }
   if (!RPG_IS_NULL(cause->target)) {
-    fields[count++] = (rpg_field){rpg_symbol_of(world, "target")->name, RPG_FIELD_ENTITY,
+    fields[count++] = (rpg_field){world->names->target, RPG_FIELD_ENTITY,
                                   .entity = cause->target};
   }
   rpg_record *record = rpg_record_of_fields(world, (rpg_field_list){fields, count}, 0);
@@ -229,14 +237,33 @@ static rpg_entity *recipient_of(const rpg_context *context, rpg_recipient to) {
                                : context->event->target;
 }
 
-bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record) {
+RPG_OUT_OF_LINE static void take_action(rpg_context *context, rpg_effect *effect, rpg_hook *hook,
+                                        rpg_record *record) {
+  rpg_world *world = context->world;
+  const rpg_trigger_spec *trigger = hook->trigger;
+  firing self = {context, hook, recipient_of(context, trigger->to), 0, 0};
+  context->situation.tags = rpg_tags_of_whole(world, record);
+  self.damage = amount_of(context, &trigger->damage);
+  self.heal = amount_of(context, &trigger->heal);
+  if (world->host->trace != NULL || rpg_explainer_of(record) != NULL) {
+    note_fired(&self);
+  }
+  const bool has_work = self.damage > 0 || self.heal > 0 || trigger->apply.buff || trigger->emit;
+  if (has_work && rpg_is_valid(self.recipient) && rpg_explainer_of(record) == NULL &&
+      rpg_refuse_loops(world) == RPG_OK) {
+    rpg_frame frame = {.site = &hook->site, .entity = effect->owner, .effect = effect, .trigger = trigger};
+    rpg_call call = {.kind = RPG_CALL_HOOK};
+    rpg_nest(world, &frame, &(rpg_handler){act, &self}, &call);
+  }
+}
+
+bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record, uint32_t key) {
   rpg_trigger_spec *trigger = hook->trigger;
-  /* Extra damage on a hit is a hit too, and is not meant to go on for ever. */
-  if (trigger->acts && !effect->type->reentrant && rpg_is_running(world, &hook->site, effect)) {
+  if (trigger->acts && !effect->type->reentrant && follows_from_its_like(world, effect->owner, trigger)) {
     return false;
   }
   rpg_context context = context_of(world, effect, record);
-  if (!passes(&context, trigger)) {
+  if (!passes(&context, trigger, key)) {
     return false;
   }
   if (trigger->cooldown != NULL) {
@@ -245,21 +272,9 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_
   if (trigger->changes_event) {
     rpg_change_event(&context, record, &trigger->changes);
   }
-  firing self = {&context, hook, recipient_of(&context, trigger->to), 0, 0};
-  if (trigger->acts) {
-    context.situation.tags = rpg_tags_of_whole(world, record);
-    self.damage = amount_of(&context, &trigger->damage);
-    self.heal = amount_of(&context, &trigger->heal);
-  }
-  if (world->host->trace != NULL || rpg_explainer_of(record) != NULL) {
-    note_fired(&self);
-  }
-  const bool has_work = self.damage > 0 || self.heal > 0 || trigger->apply.buff || trigger->emit;
-  if (has_work && rpg_is_valid(self.recipient) && rpg_explainer_of(record) == NULL &&
-      rpg_refuse_loops(world) == RPG_OK) {
-    rpg_frame frame = {.site = &hook->site, .entity = effect->owner, .effect = effect};
-    rpg_call call = {.kind = RPG_CALL_HOOK};
-    rpg_nest(world, &frame, &(rpg_handler){act, &self}, &call);
+  if (trigger->acts || world->host->trace != NULL || rpg_explainer_of(record) != NULL) {
+    take_action(&context, effect, hook, record);
   }
   return hook->callback.handler != 0 && rpg_effect_is_acting(effect);
 }
+

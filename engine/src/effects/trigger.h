@@ -4,6 +4,7 @@
 #define RPG_TRIGGER_H
 
 #include "effects/effect.h"
+#include "rules/event.h"
 
 /* Among the hooks' rosters, that of the steps that roll a hit. No event has this index. */
 #define RPG_ROLL_ROSTER rpg_key(RPG_ROSTER_HOOKS, 0xFFFFFF, 0)
@@ -34,20 +35,29 @@ typedef struct rpg_buff_action {
   uint32_t param_count;
 } rpg_buff_action;
 
-/* What an event's tags alone say of a `when`. Most conditions begin by testing them, and the same
- * few sets come again and again. */
-typedef struct rpg_tags_verdict {
-  const rpg_tags *tags;
-  bool rule_out, suffice;
-} rpg_tags_verdict;
+/* What an event's tags and parties alone say of a `when`. Most conditions begin by testing those,
+ * and the same few come again and again, so each trigger remembers its latest screenings. */
+typedef enum rpg_screening {
+  RPG_UNSCREENED,
+  RPG_RULED_OUT,
+  RPG_RULED_IN,
+  RPG_UNDECIDED
+} rpg_screening;
+
+enum { RPG_SCREENING_BITS = 2, RPG_LOG2_OF_SCREENINGS = 6 };
+
+/* Its low bits are left for an rpg_screening. No heap has room for 2^28 sets of tags. */
+static inline uint32_t rpg_screening_key(const rpg_tags *tags, unsigned parties) {
+  return (tags->serial << RPG_PARTY_BITS | parties) << RPG_SCREENING_BITS;
+}
 
 struct rpg_trigger_spec {
-  rpg_tags_verdict verdicts[16]; /* by the set's serial */
+  uint32_t screenings[1 << RPG_LOG2_OF_SCREENINGS];
   const rpg_formula *when, *chance, *cooldown;
   bool changes_event, acts;
   rpg_recipient to;
   const char *name;
-  rpg_roster_key cooldown_key;
+  rpg_roster_key roster, cooldown_key;
   rpg_event_changes changes;
   rpg_life_action damage, heal;
   rpg_buff_action apply;
@@ -73,18 +83,24 @@ static inline const rpg_effect_type *rpg_trigger_key_effect(const rpg_world *wor
 rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rpg_trigger_def *def,
                                uint32_t number, rpg_link_spec *link);
 
-static inline rpg_tags_verdict *rpg_verdict_for(rpg_trigger_spec *trigger, const rpg_tags *tags) {
-  return &trigger->verdicts[tags->serial % RPG_COUNT(trigger->verdicts)];
+static inline uint32_t *rpg_screening_slot(rpg_trigger_spec *trigger, uint32_t key) {
+  return &trigger->screenings[key * UINT32_C(0x9E3779B9) >> (32 - RPG_LOG2_OF_SCREENINGS)];
 }
 
-static inline bool rpg_is_ruled_out(rpg_trigger_spec *trigger, const rpg_tags *tags) {
-  const rpg_tags_verdict *verdict = rpg_verdict_for(trigger, tags);
-  return verdict->tags == tags && verdict->rule_out;
+static inline rpg_screening rpg_screening_of(rpg_trigger_spec *trigger, uint32_t key) {
+  const uint32_t screening = *rpg_screening_slot(trigger, key) ^ key;
+  return screening <= RPG_UNDECIDED ? (rpg_screening)screening : RPG_UNSCREENED;
 }
+
+const rpg_tags *rpg_add_tags_of_parts(rpg_world *world, rpg_record *record);
 
 /* For formulas about an event as a whole: a hit counts as each type that it has a part of. */
-const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_record *record);
-/* Does all but call the hook's callback, and says whether that is due. */
-bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record);
+static inline const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_record *record) {
+  return record->typed_tags != NULL ? record->typed_tags : rpg_add_tags_of_parts(world, record);
+}
+
+/* Does all but call the hook's callback, and says whether that is due. `key` is the event's, as
+ * things stand. */
+bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record, uint32_t key);
 
 #endif

@@ -199,6 +199,7 @@ rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rp
     return rpg_fail_within(world, status, "%s", which);
   }
   trigger->name = name ? name->text : numbered;
+  trigger->roster = link->key;
   trigger->cooldown_key = rpg_trigger_key(type, number);
   link->hook = RPG_REGION_NEW(region, rpg_hook, 1);
   link->hook->trigger = trigger;

@@ -105,6 +105,7 @@ rpg_formula *rpg_emit_formula(const rpg_emitter *emitter, rpg_region *region) {
     formula->constant = emitter->code[0].operand.constant;
     return formula;
   }
+  formula->is_one_input = emitter->code_length == 1;
   formula->code_length = rpg_shorten_code(emitter->code, emitter->code_length);
   formula->code =
       rpg_region_copy(region, emitter->code, sizeof(rpg_instruction) * formula->code_length);

@@ -1,5 +1,5 @@
-/* The interpreter of the bytecode. It is inline so that a caller which names its way of reading
- * gets a copy with those reads built in: a call for each would cost as much as all the rest. */
+/* The interpreter of the bytecode. It is inline so that a scope can have a copy with its commonest
+ * reads built in: a call for each would cost as much as all the rest. */
 #ifndef RPG_INTERPRETER_H
 #define RPG_INTERPRETER_H
 
@@ -7,22 +7,30 @@
 #include "base/number.h"
 #include "formula/code.h"
 
+/* Gives the input if that takes no work. If not, it is read from the reader. */
+typedef bool rpg_peek_fn(rpg_reader *reader, rpg_input input, rpg_number *number);
+
 /* The compiler lets no code take from the stack what it has not put there. */
 /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
-static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader, rpg_read_fn *read) {
+static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader, rpg_peek_fn *peek) {
   rpg_number stack[RPG_FORMULA_STACK_SIZE];
   size_t height = 0;
   rpg_number value = 0;
   const rpg_instruction *end = formula->code + formula->code_length;
   for (const rpg_instruction *step = formula->code; step < end; step++) {
-    rpg_number operand = step->operand.constant;
+    rpg_number operand = 0;
     if (step->operand_kind == RPG_OPERAND_INPUT) {
-      operand = read(reader, step->operand.input, rpg_is_comparison(step->opcode) ? value : RPG_NONE);
-    } else if (step->operand_kind == RPG_OPERAND_STACKED) {
+      if (!peek(reader, step->operand.input, &operand)) {
+        operand = reader->read(reader, step->operand.input, rpg_is_comparison(step->opcode) ? value : RPG_NONE);
+      }
+    } else if (step->operand_kind == RPG_OPERAND_CONSTANT) {
+      operand = step->operand.constant;
+    } else {
       operand = value;
       value = stack[--height];
     }
-    switch ((rpg_opcode)step->opcode) {
+
+switch ((rpg_opcode)step->opcode) {
     case RPG_CODE_LOAD:
       value = operand;
       break;
@@ -117,6 +125,8 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
     case RPG_CODE_SKIP_IF_TRUE:
       step += value != 0 ? operand : 0;
       continue;
+    default:
+      RPG_UNREACHABLE();
     }
     if (step->then != 0) {
       value = (step->then & RPG_THEN_NOT) != 0 ? rpg_truth(value == 0) : value;

@@ -1,8 +1,12 @@
 #include "formula/interpreter.h"
 
+static bool peek_at_nothing(rpg_reader *reader, rpg_input input, rpg_number *number) {
+  (void)reader;
+  (void)input;
+  *number = 0;
+  return false;
+}
+
 rpg_number rpg_formula_run(const rpg_formula *formula, rpg_reader *reader) {
-  if (formula->is_constant) {
-    return formula->constant;
-  }
-  return rpg_interpret(formula, reader, reader == NULL ? NULL : reader->read);
+  return formula->is_constant ? formula->constant : rpg_interpret(formula, reader, peek_at_nothing);
 }

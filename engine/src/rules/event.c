@@ -105,7 +105,7 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
     rpg_charge(world, 1);
     if (link->effect->active) {
       RPG_PUSH(world->zone, own,
-               (rpg_ranked){link, {rpg_link_spec_of(link)->rule->order, link->effect->serial}});
+               (rpg_ranked){link, {link->spec->rule->order, link->effect->serial}});
     }
   }
   rpg_ranking_sort(world->zone, &own);
@@ -116,7 +116,7 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
     for (; next_own < own.count && (rule == NULL || own.items[next_own].keys[0] < rule->order);
          next_own++) {
       const rpg_link *link = own.items[next_own].item;
-      queue_trigger(world, entity, rpg_link_spec_of(link)->rule, link->effect, record);
+      queue_trigger(world, entity, link->spec->rule, link->effect, record);
     }
     if (rule != NULL && (!rule->each.given || rpg_each_selects(rule->each, entity))) {
       queue_trigger(world, entity, rule, NULL, record);
@@ -168,9 +168,7 @@ void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *ty
 void rpg_raise(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                rpg_record *record) {
   rpg_announce(world, entity, type, record);
-  if (rpg_roster_may_exist(entity, rpg_key(RPG_ROSTER_HOOKS, type->definition.index, 0))) {
-    rpg_dispatch(world, entity, type, record);
-  }
+  rpg_dispatch(world, entity, type, record);
 }
 
 void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which) {

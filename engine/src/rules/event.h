@@ -60,6 +60,7 @@ struct rpg_record {
   bool revised; /* since the script's half was last brought up to date */
   const rpg_tags *tags;
   const rpg_tags *typed_tags; /* see rpg_tags_of_whole(); null until it is asked for */
+  uint64_t part_bits;          /* which parts were above 0 when they were last summed; until then, all */
   struct rpg_hit_work *work;  /* of a hit, while it is being dealt */
   rpg_entity *source, *target, *dispeller;
   rpg_object *thing; /* the buff or gear */
@@ -68,6 +69,17 @@ struct rpg_record {
 
 static inline rpg_number *rpg_record_parts(rpg_record *record) {
   return (rpg_number *)(record + 1);
+}
+
+enum { RPG_PARTY_HAS_SOURCE = 1, RPG_PARTY_IS_SELF = 2, RPG_PARTY_BITS = 2 };
+
+static inline unsigned rpg_parties(const rpg_entity *source, const rpg_entity *target) {
+  return (rpg_is_valid(source) ? RPG_PARTY_HAS_SOURCE : 0) | (source == target ? RPG_PARTY_IS_SELF : 0);
+}
+
+/* An event without a target is aimed at the entity that hears it. */
+static inline unsigned rpg_parties_of(const rpg_record *record, const rpg_entity *hearer) {
+  return rpg_parties(record->source, record->target != NULL ? record->target : hearer);
 }
 
 /* By field: the entity that it names, or null. */
@@ -150,8 +162,12 @@ static RPG_INLINE void rpg_turn_release(rpg_world *world, const rpg_turn *turn) 
 
 /* ---- Raising ---- */
 
+static RPG_INLINE rpg_list rpg_hooks_for(const rpg_entity *entity, rpg_built_in_event_type which) {
+  return rpg_roster_at(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0));
+}
+
 static RPG_INLINE bool rpg_has_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
-  return rpg_roster_at(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0)).first != NULL;
+  return rpg_hooks_for(entity, which).first != NULL;
 }
 
 static RPG_INLINE rpg_list rpg_roster_for(const rpg_entity *entity, rpg_roster roster,
@@ -175,12 +191,18 @@ static inline bool rpg_host_hears_events(const rpg_host *host) {
   return host->observer != NULL || rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT);
 }
 
+/* Whether rpg_announce() could make a difference. */
+static RPG_INLINE bool rpg_needs_announcing(const rpg_world *world, const rpg_entity *entity,
+                                            const rpg_event_type *type) {
+  return rpg_may_be_awaited(world) || rpg_host_hears_events(world->host) ||
+         rpg_has_queue_listeners(entity, type);
+}
+
 /* False if raising it could make no difference, so that no record need be made. */
 static RPG_INLINE bool rpg_has_listeners(const rpg_world *world, const rpg_entity *entity,
                                          const rpg_event_type *type) {
-  return rpg_may_be_awaited(world) || rpg_host_hears_events(world->host) ||
-         rpg_roster_for(entity, RPG_ROSTER_HOOKS, type).first != NULL ||
-         rpg_has_queue_listeners(entity, type);
+  return rpg_needs_announcing(world, entity, type) ||
+         rpg_roster_for(entity, RPG_ROSTER_HOOKS, type).first != NULL;
 }
 
 static RPG_INLINE bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity,

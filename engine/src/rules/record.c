@@ -44,6 +44,7 @@ rpg_record *rpg_record_of_hit(rpg_world *world, rpg_entity *source, rpg_entity *
   rpg_record_set_parties(world, hit, source, target, tags);
   hit->event.parts = rpg_record_parts(hit);
   hit->event.part_count = count;
+  hit->part_bits = UINT64_MAX;
   hit->event.type = type_name(world, 0);
   return hit;
 }
@@ -178,8 +179,10 @@ void rpg_record_sum_parts(rpg_world *world, rpg_record *hit) {
   const rpg_number *parts = event->parts;
   size_t largest = 0;
   rpg_number amount = 0;
+  uint64_t bits = 0;
   for (size_t i = 0, count = event->part_count; i < count; i++) {
     if (parts[i] != 0) {
+      bits |= UINT64_C(1) << i % 64;
       amount = rpg_add(amount, parts[i]);
       largest = parts[i] > parts[largest] ? i : largest;
     }
@@ -188,7 +191,10 @@ void rpg_record_sum_parts(rpg_world *world, rpg_record *hit) {
   if (amount > 0) {
     event->type = type_name(world, largest);
   }
-  hit->typed_tags = NULL;
+  if (bits != hit->part_bits || event->part_count > 64) {
+    hit->typed_tags = NULL;
+  }
+  hit->part_bits = bits;
   hit->revised = true;
 }
 

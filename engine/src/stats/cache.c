@@ -251,27 +251,29 @@ RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entit
   return variant->contents[0];
 }
 
+RPG_OUT_OF_LINE static rpg_number read_stale_stat_in(rpg_world *world, rpg_entity *entity,
+                                                     rpg_value *stat, rpg_situation situation,
+                                                     rpg_cell *cell) {
+  const rpg_number plain = rpg_read_anew(world, entity, stat, cell);
+  cell = rpg_cell_at_hint(entity, stat);
+  return cell != NULL && (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE | RPG_CELL_BY_SITUATION)) == RPG_CELL_KNOWN
+             ? plain
+             : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
+}
+
 rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                             rpg_situation situation) {
-  rpg_cell *cell = rpg_cell_of(entity, stat);
-  if (cell == NULL && rpg_has_initial(entity, stat) && !entity->cache_shed) {
-    return stat->initial;
-  }
+  rpg_cell *cell = rpg_cell_at_hint(entity, stat);
   if (cell != NULL && (cell->flags & RPG_CELL_STALE) != 0) {
-    (void)rpg_read_anew(world, entity, stat, cell);
-    cell = rpg_cell_at_hint(entity, stat);
+    return read_stale_stat_in(world, entity, stat, situation, cell);
   }
-  if (cell != NULL && (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) == RPG_CELL_KNOWN) {
-    if ((cell->flags & RPG_CELL_BY_SITUATION) == 0) {
-      return cell->value;
-    }
-    const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(situation, RPG_FACET_VALUE));
-    if (variant != NULL && variant->read == 0) {
-      world->evaluation.met |= RPG_MET_FILTER;
-      return variant->contents[0];
-    }
+  const rpg_variant *variant =
+      cell == NULL ? NULL : rpg_variant_find(entity, cell, key_of(situation, RPG_FACET_VALUE));
+  if (variant == NULL || variant->read != 0) {
+    return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
   }
-  return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
+  world->evaluation.met |= RPG_MET_FILTER;
+  return variant->contents[0];
 }
 
 typedef struct gathering {

@@ -26,21 +26,28 @@ rpg_cell *rpg_cell_search(const rpg_entity *entity, unsigned key) {
 
 /* Entities of one kind differ by a few cells, such as those of the buffs that each has had. */
 RPG_OUT_OF_LINE rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value) {
-  enum { NEAR = 6 };
-  rpg_cell *const cells = entity->cells;
-  const uint32_t count = entity->cell_count;
+  enum { MOST_CELLS_TO_WALK = 128 };
   const uint32_t key = value->key;
-  uint32_t at = value->cell_hint < count ? value->cell_hint : count;
-  uint32_t steps = 0;
-  for (; steps < NEAR && at < count && cells[at].key < key; steps++) {
-    at++;
+  const uint32_t hint = value->cell_hint;
+  rpg_cell *const first = entity->cells;
+  const uint32_t count = entity->cell_count;
+  if (count == 0 || first[count - 1].key < key) {
+    value->cell_hint = count;
+    return NULL;
   }
-  for (; steps < NEAR && at > 0 && cells[at - 1].key >= key; steps++) {
-    at--;
+  uint32_t at = hint < count ? hint : count - 1;
+  if (count > MOST_CELLS_TO_WALK) {
+    at = first_not_below(entity, key);
+  } else if (first[at].key < key) {
+    while (first[++at].key < key) {
+    }
+  } else {
+    while (at > 0 && first[at - 1].key >= key) {
+      at--;
+    }
   }
-  at = steps == NEAR ? first_not_below(entity, key) : at;
   value->cell_hint = at;
-  return at < count && cells[at].key == key ? &cells[at] : NULL;
+  return first[at].key == key ? &first[at] : NULL;
 }
 
 uint32_t rpg_cell_place(const rpg_entity *entity, rpg_value *value) {

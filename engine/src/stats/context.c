@@ -26,7 +26,7 @@ RPG_OUT_OF_LINE static rpg_number read_own_stat(const rpg_context *context, rpg_
   return rpg_read_facet_in(context->world, context->entity, stat, facet, context->situation);
 }
 
-static rpg_number read_stored(const rpg_context *context, rpg_value *value,
+RPG_OUT_OF_LINE static rpg_number read_stored(const rpg_context *context, rpg_value *value,
                                               rpg_number level) {
   rpg_world *world = context->world;
   rpg_cell *cell = rpg_cell_of(context->entity, value);
@@ -86,11 +86,9 @@ static rpg_number read_event_number(const rpg_record *record, uint32_t offset) {
   return number == RPG_NONE ? 0 : number;
 }
 
-static rpg_number read_party(const rpg_context *context, rpg_party_fact fact) {
-  const rpg_record *record = context->event;
-  const rpg_entity *target = record->target != NULL ? record->target : context->entity;
-  return rpg_truth(fact == RPG_PARTY_HAS_SOURCE ? rpg_is_valid(record->source)
-                                            : record->source == target);
+/* A step or trigger sees those that it reads stats with, and so a hit's types too. */
+static const rpg_tags *tags_of_event(const rpg_context *context) {
+  return context->situation.tags != NULL ? context->situation.tags : context->event->tags;
 }
 
 RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input input) {
@@ -102,10 +100,12 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
     return context->effect->numbers[input.index];
   case RPG_INPUT_STACKS:
     return RPG_INT(context->effect->stacks);
+  case RPG_INPUT_AMOUNT:
+    return context->amount;
   case RPG_INPUT_EVENT_TAG:
-    return rpg_truth(rpg_tags_have(record->tags, symbol_at(context, input.index)));
+    return rpg_truth(rpg_tags_have(tags_of_event(context), symbol_at(context, input.index)));
   case RPG_INPUT_EVENT_PARTY:
-    return read_party(context, input.index);
+    return rpg_truth((rpg_parties_of(record, entity) & input.index) != 0);
   case RPG_INPUT_FLAT:
     return read_own_stat(context, rpg_value_at(world, input.index), RPG_FACET_FLAT);
   case RPG_INPUT_INC:
@@ -135,41 +135,37 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   }
 }
 
-RPG_OUT_OF_LINE static rpg_number read_own(const rpg_context *context, rpg_value *value, rpg_number level) {
-  if (rpg_is_derived(value)) {
-    return rpg_read_stat_in(context->world, context->entity, value, context->situation);
+rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
+  rpg_context *context = (rpg_context *)reader;
+  if (input.source != RPG_INPUT_OWN) {
+    context->inputs_read = RPG_MASK_ALL;
+    return read_any(context, input);
   }
-  return value->definition.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
-                                                    : read_stored(context, value, level);
+  rpg_value *value = rpg_value_at(context->world, input.index);
+  if (rpg_is_derived(value)) {
+    return context->cycle != 0
+               ? read_own_stat(context, value, RPG_FACET_VALUE)
+               : rpg_read_stat_in(context->world, context->entity, value, context->situation);
+  }
+  return input.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
+                                        : read_stored(context, value, level);
 }
 
-static RPG_INLINE rpg_number read_outside_cycles(rpg_reader *reader, rpg_input input, rpg_number level) {
+static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *number) {
   rpg_context *context = (rpg_context *)reader;
   if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
     rpg_value *value = rpg_value_at(context->world, input.index);
-    rpg_number number = 0;
     context->inputs_read |= value->bit;
-    return rpg_is_derived(value) && rpg_read_if_at_hand(context->entity, value, &number)
-               ? number
-               : read_own(context, value, level);
+    return rpg_is_derived(value) && rpg_read_if_at_hand(context->entity, value, number);
   }
-  context->inputs_read = RPG_MASK_ALL;
-  return input.source == RPG_INPUT_AMOUNT ? context->amount : read_any(context, input);
-}
-
-rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
-  const rpg_context *context = (const rpg_context *)reader;
-  if (context->cycle != 0 && input.source == RPG_INPUT_OWN &&
-      rpg_is_derived(rpg_value_at(context->world, input.index))) {
-    return read_own_stat(context, rpg_value_at(context->world, input.index), RPG_FACET_VALUE);
-  }
-  return read_outside_cycles(reader, input, level);
+  *number = context->amount;
+  return input.source == RPG_INPUT_AMOUNT;
 }
 
 RPG_OUT_OF_LINE rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
   if (context->cycle != 0) {
     return rpg_formula_run(formula, &context->reader);
   }
-  return rpg_interpret(formula, &context->reader, read_outside_cycles);
+  return rpg_interpret(formula, &context->reader, peek);
 }
 

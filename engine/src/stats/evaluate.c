@@ -367,8 +367,13 @@ static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg
 
 static RPG_INLINE void fold_any(tally *sums, const rpg_term *terms, size_t count,
                                 rpg_appraisal *appraisal) {
-  if (count == 0 && !sums->has_rarer) {
+  bool is_simple = !sums->has_rarer;
+  for (size_t i = 0; i < count; i++) {
+    is_simple &= terms[i].gear == 0 && terms[i].part == RPG_PART_WHOLE;
+  }
+  if (is_simple) {
     fold_sums(sums, appraisal);
+    appraisal->value = with_more(appraisal->value, terms, terms + count, RPG_PART_WHOLE);
   } else {
     fold(sums, terms, count, appraisal);
   }

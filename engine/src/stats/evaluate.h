@@ -69,15 +69,14 @@ static inline rpg_number rpg_read(rpg_world *world, rpg_entity *entity, rpg_valu
   return rpg_read_anew(world, entity, value, cell);
 }
 
-/* False unless the value is there to be had, and the same in any situation. It calls nothing, for
- * callers that are worth keeping as lean. */
-static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, const rpg_value *value,
+/* False unless the value is there to be had, and the same in any situation. */
+static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, rpg_value *value,
                                            rpg_number *number) {
   if (!rpg_may_have_cell(entity, value)) {
     *number = value->initial;
     return rpg_has_initial(entity, value);
   }
-  const rpg_cell *cell = rpg_cell_at_hint(entity, value);
+  const rpg_cell *cell = rpg_cell_of(entity, value);
   if (cell == NULL) {
     return false;
   }
@@ -89,7 +88,7 @@ static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, const rpg_v
 rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
                              rpg_situation situation);
 
-/* The same for its value. */
+/* The same for its value, which is not at hand. */
 rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                             rpg_situation situation);
 

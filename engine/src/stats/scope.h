@@ -20,7 +20,7 @@ typedef enum rpg_input_source {
   RPG_INPUT_ATTACKER,      /* a value */
   RPG_INPUT_EFFECT_SOURCE, /* a value, read now */
   RPG_INPUT_EVENT_NUMBER,  /* the offset of a member of rpg_event */
-  RPG_INPUT_EVENT_PARTY,   /* an rpg_party_fact */
+  RPG_INPUT_EVENT_PARTY,   /* a bit of rpg_parties_of() */
   RPG_INPUT_EVENT_TAG,     /* a symbol */
   RPG_INPUT_EVENT_PART,    /* a damage type */
   RPG_INPUT_EVENT_SOURCE,  /* a value */
@@ -32,7 +32,7 @@ typedef enum rpg_input_source {
  * names another value for each damage type. */
 #define RPG_INPUT_BY_TYPE 0x100U
 
-typedef enum rpg_party_fact { RPG_PARTY_HAS_SOURCE, RPG_PARTY_IS_SELF } rpg_party_fact;
+
 
 typedef struct rpg_setting {
   rpg_region *region;

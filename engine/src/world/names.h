@@ -34,6 +34,7 @@ typedef struct rpg_names {
   rpg_map wider_tags; /* (set, tag) -> the set with that tag */
   uint32_t tag_set_count;
   const rpg_tags *no_tags;
+  rpg_name source, target, ability; /* fields of the events that the engine emits */
 } rpg_names;
 
 rpg_names *rpg_names_create(rpg_heap *heap);

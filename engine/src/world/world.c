@@ -88,6 +88,9 @@ rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   host->catch_up = DEFAULT_CATCH_UP;
   made->script_zone = rpg_zone_create(heap);
   made->names = names;
+  names->source = rpg_symbol_of(made, "source")->name;
+  names->target = rpg_symbol_of(made, "target")->name;
+  names->ability = rpg_symbol_of(made, "ability")->name;
   made->settings = settings;
   begin_definitions(made);
   *world = made;
