@@ -48,7 +48,7 @@ void rpg_draft_numbers(rpg_world *world, rpg_draft *draft, const rpg_effect *exi
   if (existing != NULL && origin == existing->source && !rpg_is_valid(origin)) {
     memcpy(captured, existing->numbers + type->param_count, type->capture_count * sizeof *captured);
   } else {
-    rpg_source_capture(world, type, origin->readable ? origin : effect->owner, captured);
+    rpg_source_capture(world, effect, origin->readable ? origin : effect->owner, captured);
   }
 }
 
@@ -160,6 +160,7 @@ static void join_roster(rpg_world *world, rpg_effect *effect, uint32_t index) {
   }
   rpg_link *link = &rpg_links(effect)[index];
   link->effect = effect;
+  link->spec = &effect->type->links[index];
   rpg_list_insert_after(list, anchor, &link->node);
   if (roster == RPG_ROSTER_DEPENDANTS) {
     rpg_source_follow(effect);
