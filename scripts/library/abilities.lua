@@ -96,6 +96,7 @@ function rpg.forget_ability(caster, ability) end
 ---@field cooldown number Seconds for a whole charge.
 ---@field ready_in number Seconds until the next charge.
 ---@field casting boolean It is being cast or channelled.
+---@field target? rpg.Target Of its cast or channel.
 ---@field on boolean It is a toggle that is switched on.
 
 ---@param caster rpg.Entity

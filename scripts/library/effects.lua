@@ -144,6 +144,7 @@ function Entity:has(name_or_tag) end
 
 ---@class rpg.TraitOptions: rpg.EffectOptions
 ---@field each? string|boolean Entities with this tag, or all, always have it.
+---@field group? string Of the traits in one, `each` gives an entity only the last declared that selects it.
 
 ---Defines a lasting effect outside the buff pool: a base rule of the game, or a passive skill.
 ---@param name string

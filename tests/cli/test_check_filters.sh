@@ -54,6 +54,10 @@ warns '{ "lent", add = 1, only = "fire" }' "'lent' is never read with tags"
 warns '{ "armor", add = 1, only = "fire" }' "'armor' is never read with it"
 warns '{ tag = "resistance", add = 1, only = { "cold", "elemental" } }' "never read with 'cold' and 'elemental' at once"
 
+counts '{ "burn_damage", inc = 1, only = { "burn", "periodic", "elemental", "vs.undead" } }' \
+  '{ tag = "ailment_damage", inc = "target.hp", only = "physical" }'
+warns '{ "burn_damage", inc = 1, only = "spell" }' "'burn_damage' is never read with it"
+
 # Tags that no hit has.
 warns '{ "damage", inc = 1, only = "projectile" }' "'projectile', which nothing gives"
 warns '{ "damage", inc = 1, only = "spel" }' "did you mean 'spell'"

@@ -174,7 +174,7 @@ local function add_ability()
   local e = rpg.spawn("e")
   rpg.learn_ability(e, "NAME")
   assert(rpg.use_ability(e, "NAME", e))
-  rpg.tick(math.ceil(rpg.tick_rate()))
+  rpg.tick(math.ceil(rpg.tick_rate())) -- into the channel
   found:add_keys("fields of an inspected ability", rpg.inspect_ability(e, "NAME"))
   assert(rpg.interrupt(e))
 end

@@ -12,6 +12,7 @@ local add, list_of = options.add, options.list_of
 ---@field target? string the first `target.NAME` that its formulas read
 
 local KEYS = { "only", "any_of", "none_of" }
+local OF_A_HIT = { hit = true, part = true, periodic = true }
 
 ---@param modifier table
 ---@return Filter? filter nil if it has none
@@ -118,7 +119,7 @@ end
 ---@return string
 local function why_never(tag, subject, reached, reads)
   local owner = #reached == 1 and reached[1].owner
-  local is_in_hit = find(reads, function(read) return read.occasion == "hit" or read.occasion == "part" end)
+  local is_in_hit = find(reads, function(read) return OF_A_HIT[read.occasion] end)
   local against = tag:match("^vs%.(.*)$")
   if against and not is_in_hit then
     return ("which only a hit has, and no hit reads %s"):format(subject)

@@ -9,8 +9,9 @@ local loader, sources, options, stats = ...
 
 local add, list_of = options.add, options.list_of
 
---- Where further tags may come from: a whole hit, one part of a hit whose type is known, a heal or a query.
----@alias Occasion "hit"|"part"|"heal"|"query"|"none"
+--- Where further tags may come from: a whole hit, one part of a hit whose type is known, periodic damage (which gains
+--- only `vs.TAG`), a heal or a query.
+---@alias Occasion "hit"|"part"|"periodic"|"heal"|"query"|"none"
 
 ---@class Situation
 ---@field tags Set those that it is sure to have
@@ -90,7 +91,7 @@ function situations.may_have(situation, tag)
   local occasion = situation.occasion
   if situation.tags[tag] or occasion == "none" then
     return situation.tags[tag] == true
-  elseif given_tags[tag] or occasion == "hit" and type_tags[tag] then
+  elseif given_tags[tag] and occasion ~= "periodic" or occasion == "hit" and type_tags[tag] then
     return true
   elseif occasion == "query" then
     return sources.is_computed["hit tag"] == true or situations.against[tag] == true
@@ -98,14 +99,15 @@ function situations.may_have(situation, tag)
     return occasion ~= "heal" and (situations.against[tag] or sources.is_computed.against) == true
   end
   -- Content that deals no hits or heals leaves them to the game.
-  return sources.is_computed["hit tag"] or not sources.calls[occasion == "heal" and "heal" or "hit"]
+  local is_left_to_game = not sources.calls[occasion == "heal" and "heal" or "hit"]
+  return occasion ~= "periodic" and (sources.is_computed["hit tag"] or is_left_to_game)
 end
 
 -- What reads what ----------------------------------------------------------------------------------------
 
 --- Visits the name of each value that the formulas among these options may read in their own situation.
 ---@param given table
----@param is_in_buff boolean there, `source.NAME` was read plainly when the buff was applied
+---@param is_in_buff boolean there, `source.NAME` was captured when the buff was applied
 ---@param visit fun(name: string, key: any)
 local function each_name(given, is_in_buff, visit)
   for key, value in pairs(given) do
@@ -236,6 +238,16 @@ local function read_in_trigger(trigger, is_in_buff)
   end)
 end
 
+--- Here a buff captures `source.NAME` with the tags too.
+---@param damage any
+local function read_in_periodic_damage(damage)
+  damage = type(damage) == "table" and damage or { amount = damage }
+  local tags = add(add({ periodic = true }, damage.tags), tags_of_type[damage.type or "untyped"])
+  each_name({ damage.amount }, false, function(name)
+    read(stats.named[name], situation_of(tags, "periodic", true))
+  end)
+end
+
 --- What the Lua of `rpg.statuses` and `rpg.procs` reads with tags.
 local function read_in_library()
   for _, tags in ipairs(sources.given.module["rpg.statuses"] and tags_of_buffs or {}) do
@@ -277,6 +289,8 @@ for _, defined in ipairs(loader.defined) do
     end)
   elseif defined.kind == "ability" or defined.kind == "cooldown" then
     read(stats.named.cooldown_rate, situation_of(add({}, given.tags), "none", false))
+  elseif given.period then
+    read_in_periodic_damage(given.damage)
   end
   for _, trigger in ipairs(options.triggers_of(given)) do
     read_in_trigger(trigger, defined.kind == "buff")

@@ -1,14 +1,16 @@
--- The stats and flags of the content, with those that come with abilities, which have no options of their own.
+-- The stats and flags of the content, with those that come with abilities.
 
 ---@type Loader, Options
 local loader, options = ...
 
-local add, list_of = options.add, options.list_of
+--- What follows an ability's or a cooldown's name in the names of its stats and flags, other than costs.
+local ROLES = { "cooldown", "max_charges", "charges", "cast_time", "channel_time", "channel_period", "range", "learned",
+  "level", "ready" }
 
 ---@class Stat
 ---@field name string
 ---@field tags Set by which modifiers reach it
----@field formulas table<any, any> its own, among other values
+---@field formulas table<integer, any> its own
 ---@field owner? Defined the ability or cooldown that it is named after, and with whose tags it is always read
 
 ---@class Stats
@@ -17,82 +19,42 @@ local add, list_of = options.add, options.list_of
 ---@field tagged table<string, Stat[]>
 local stats = { all = {}, named = {}, tagged = {} }
 
----@param stat Stat
-local function list(stat)
-  stats.all[#stats.all + 1], stats.named[stat.name] = stat, stat
+--- Does nothing unless it is a stat or a flag, and is not listed yet.
+---@param name string
+---@param owner? Defined
+local function list(name, owner)
+  local given = not stats.named[name] and (rpg.definition("stat", name) or rpg.definition("flag", name))
+  if not given then
+    return
+  end
+  local stat = { name = name, tags = options.add({}, given.tags), formulas = { given.base, given.min, given.max },
+    owner = owner }
+  stats.all[#stats.all + 1], stats.named[name] = stat, stat
   for tag in pairs(stat.tags) do
     stats.tagged[tag] = stats.tagged[tag] or {}
     table.insert(stats.tagged[tag], stat)
   end
 end
 
---- Follows engine/src/abilities/ability.c.
----@param owner Defined
-local function list_members(owner)
-  local given, prefix = owner.options, options.identifier(owner.name) .. "_"
-  ---@param role string
-  ---@param formulas table
-  ---@param roles? string[] its tags, alone and before each of the owner's
-  local function member(role, formulas, roles)
-    local tags = add({}, roles)
-    for _, tag in ipairs(list_of(given.tags)) do
-      for _, first in ipairs(roles or {}) do
-        add(tags, first .. "." .. tag)
-      end
-    end
-    if rpg.definition(role == "ready" and "flag" or "stat", prefix .. role) then
-      list({ name = prefix .. role, tags = tags, formulas = formulas, owner = owner })
-    end
-  end
-  ---@param role string
-  ---@param base any
-  local function number(role, base)
-    member(role, { base }, { role })
-  end
-  number("cooldown", given.cooldown or given.duration)
-  number("max_charges", given.charges)
-  member("charges", { prefix .. "max_charges" })
-  if owner.kind ~= "ability" then
-    return
-  end
-  number("cast_time", given.cast_time)
-  if given.channel_time then
-    number("channel_time", given.channel_time)
-    number("channel_period", given.channel_period)
-  end
-  if given.range then
-    number("range", given.range)
-  end
-  local needs = { "casting", prefix .. "charges", table.concat(list_of(given.blocked_by), " "),
-    table.concat(list_of(given.interrupted_by), " "), given.when }
-  if given.learned then
-    member("learned", {})
-    number("level", prefix .. "learned")
-    needs[#needs + 1] = prefix .. "learned"
-  end
-  for resource, cost in pairs(given.cost or {}) do
-    member(resource .. "_cost", { cost }, { resource .. "_cost", "cost" })
-    needs[#needs + 1] = prefix .. resource .. "_cost"
-  end
-  for _, shared in ipairs(list_of(given.shares)) do
-    needs[#needs + 1] = options.identifier(shared) .. "_charges"
-  end
-  member("ready", needs)
-end
-
+-- The content's own go first, since one may be named as an ability's would be.
 for _, defined in ipairs(loader.defined) do
-  local given = defined.options
   if defined.kind == "stat" or defined.kind == "flag" then
-    list({ name = defined.name, tags = add({}, given.tags), formulas = { given.base, given.min, given.max } })
-  elseif defined.kind == "ability" or defined.kind == "cooldown" then
-    list_members(defined)
+    list(defined.name)
   end
 end
-for name, kind in pairs({ cooldown_rate = "stat", casting = "flag" }) do
-  if not stats.named[name] and rpg.definition(kind, name) then
-    list({ name = name, tags = {}, formulas = {} })
+for _, owner in ipairs(loader.defined) do
+  if owner.kind == "ability" or owner.kind == "cooldown" then
+    local prefix = options.identifier(owner.name) .. "_"
+    for _, role in ipairs(ROLES) do
+      list(prefix .. role, owner)
+    end
+    for resource in pairs(owner.options.cost or {}) do
+      list(prefix .. resource .. "_cost", owner)
+    end
   end
 end
+list("cooldown_rate")
+list("casting")
 
 --- Those that a modifier names, by name or by tag.
 ---@param modifier table

@@ -58,7 +58,7 @@ function describeAbility({ refusal, level, charges, maxCharges, isCasting, isOn 
   return [...notes, state].filter(Boolean).join(" · ");
 }
 
-const AbilityRow = view((/** @type {Whose & {ability: Ability, charted: string}} */ { ability, charted, ...whose }) =>
+const AbilityRow = view((/** @type {Whose & {ability: Ability}} */ { ability, ...whose }) =>
   m("details.ability", { "data-name": ability.name }, [
     m("summary.row", [
       m("span.name", ability.name),
@@ -67,9 +67,7 @@ const AbilityRow = view((/** @type {Whose & {ability: Ability, charted: string}}
     ]),
     m(
       "div",
-      ability.stats.map((value) =>
-        m(ValueRow, { key: `${whose.entity} ${value.name}`, ...whose, value, isCharted: value.name === charted }),
-      ),
+      ability.stats.map((value) => m(ValueRow, { key: `${whose.entity} ${value.name}`, ...whose, value })),
     ),
   ]),
 );
@@ -88,16 +86,15 @@ const AbilityForms = view((/** @type {Whose & {names: string[]}} */ { entity, ow
   ];
 });
 
-const Abilities = view(
-  (/** @type {Whose & {list: AbilityList, names: string[], charted: string}} */ { list, names, charted, ...whose }) =>
-    group("Abilities", [
-      m(AbilityForms, { ...whose, names }),
-      m(
-        "div",
-        list.shown.map((ability) => m(AbilityRow, { ...whose, key: ability.name, ability, charted })),
-      ),
-      list.count > list.shown.length && m("p.faint", `and ${list.count - list.shown.length} more`),
-    ]),
+const Abilities = view((/** @type {Whose & {list: AbilityList, names: string[]}} */ { list, names, ...whose }) =>
+  group("Abilities", [
+    m(AbilityForms, { ...whose, names }),
+    m(
+      "div",
+      list.shown.map((ability) => m(AbilityRow, { ...whose, key: ability.name, ability })),
+    ),
+    list.count > list.shown.length && m("p.faint", `and ${list.count - list.shown.length} more`),
+  ]),
 );
 
 const Equipment = view((/** @type {Whose & {worn: Gear[], names: string[]}} */ { entity, owner, worn, names }) => {
@@ -171,7 +168,7 @@ export const Inspector = view(
         m(Equipment, { ...whose, worn: details.equipment, names: catalogue.items }),
         details.id > 0 &&
           catalogue.abilities.length > 0 &&
-          m(Abilities, { ...whose, list: details.abilities, names: catalogue.abilities, charted }),
+          m(Abilities, { ...whose, list: details.abilities, names: catalogue.abilities }),
         m(Rules, { rules: details.rules }),
         values("Variables", "variable"),
         values("Place", "builtIn"),

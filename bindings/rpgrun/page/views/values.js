@@ -104,7 +104,7 @@ function checkbox({ name, base }, assign) {
 
 export const ValueRow = view(
   (
-    /** @type {{entity: number, owner: string, value: Value, isCharted: boolean}} */ {
+    /** @type {{entity: number, owner: string, value: Value, isCharted?: boolean}} */ {
       entity,
       owner,
       value,
@@ -125,7 +125,8 @@ export const ValueRow = view(
       m("output", { class: value.value === base ? "" : "modified" }, format(value.value)),
       maximum !== null && m("span.faint", `/ ${format(maximum)}`),
     ];
-    const onclick = () => ask({ charted: name });
+    // Without `isCharted` it is a value that snapshots do not keep, and so has no chart.
+    const onclick = () => isCharted === undefined || ask({ charted: name });
     return m(".value", { "data-name": name }, [
       explanation === null
         ? m("button.heading", { onclick }, heading)
