@@ -29,7 +29,7 @@ END
 # counts MODIFIER...: each has an effect somewhere.
 counts() {
   write main.lua 'require "game"' 'rpg.item("ring", { modifiers = {' "${@/%/,}" '} })'
-  run 0 check main.lua; prints
+  run 0 check main.lua; complains 'all well'
 }
 
 # warns MODIFIER WORDS: there is one warning, which says so.
@@ -111,7 +111,7 @@ run 0 check places.lua
 # What cannot be seen is given the benefit of the doubt.
 is_silent_with() {
   write main.lua "$1" "rpg.trait('t', { modifiers = { $2 } })"
-  run 0 check main.lua; prints
+  run 0 check main.lua; complains 'all well'
 }
 is_silent_with 'require "game"; function later(e, name) e:get(name, { tags = "fire" }) end' \
   '{ "greed", add = 1, only = "fire" }'

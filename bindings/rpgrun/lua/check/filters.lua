@@ -149,7 +149,8 @@ local function flaw_of(filter, subject, reached)
   end
   local missing = find(filter.only, function(tag) return not is_met(tag) end)
   if missing then
-    return ("can never count: `only` needs the tag '%s', %s"):format(missing, why_never(missing, subject, reached, reads))
+    return ("can never count: `only` needs the tag '%s', %s"):format(missing,
+      why_never(missing, subject, reached, reads))
   elseif #filter.any_of > 0 and not find(filter.any_of, is_met) then
     local first = filter.any_of[1]
     return ("can never count: `any_of` needs a tag such as '%s', %s"):format(first,
@@ -167,7 +168,8 @@ local function flaw_of(filter, subject, reached)
     return not find(reads, function(read) return not read.tags[tag] end)
   end)
   if constant then
-    return ("can never count: `none_of` rules out the tag '%s', and %s is always read with it"):format(constant, subject)
+    return ("can never count: `none_of` rules out the tag '%s', and %s is always read with it")
+      :format(constant, subject)
   end
   local needs = {}
   needs[#needs + 1] = #filter.only > 0 and "with " .. quoted(filter.only, "and") or nil

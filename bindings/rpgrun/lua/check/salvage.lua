@@ -9,7 +9,8 @@ local pcall = pcall -- the loader replaces the global
 local function nothing() end
 
 --- Others depend on these, so they are tried first.
-local FIRST = { params = 1, period = 2, on = 3, slot = 4, steps = 5, learned = 6, channel_time = 7, range = 8, cost = 9 }
+local FIRST = { params = 1, period = 2, on = 3, slot = 4, steps = 5,
+  learned = 6, channel_time = 7, range = 8, cost = 9 }
 local STAND_INS = { period = 1, run = nothing, learned = true, channel_time = 1, range = 1 }
 --- The options whose entries stand alone. Stand-ins keep the numbers that messages give them.
 local COLLECTIONS = { modifiers = { tag = "-", add = 0 }, rules = { run = nothing }, params = 0, watch = false,
