@@ -40,7 +40,7 @@ warns() {
 
 # In a hit: its scaling, steps and `taken`, and the stats that those are made of.
 counts '{ "damage", inc = 1, only = { "fire", "spell", "critical", "vs.undead" }, none_of = "attack" }' \
-  '{ "damage", inc = 1, any_of = { "elemental", "periodic" }, when = "target.hp < 10" }' \
+  '{ "damage", inc = 1, any_of = { "elemental", "poison" }, when = "target.hp < 10" }' \
   '{ "fire_min", add = 1, only = { "vs.undead", "elemental" } }' '{ "converted_to_fire", add = 1, only = "physical" }' \
   '{ "max_fire_res", add = 1, only = "spell" }' '{ "armor_penetration", add = 1, only = "attack" }' \
   '{ "evasion", add = 1, only = "cold" }' '{ "leech", add = 1, only = "cold" }' '{ tag = "resistance", add = 1, only = "cold" }' \
@@ -56,6 +56,8 @@ warns '{ tag = "resistance", add = 1, only = { "cold", "elemental" } }' "never r
 
 counts '{ "burn_damage", inc = 1, only = { "burn", "periodic", "elemental", "vs.undead" } }' \
   '{ tag = "ailment_damage", inc = "target.hp", only = "physical" }'
+counts '{ "damage_taken", inc = 1, only = "burn" }' '{ "armor", add = 1, only = "thorns" }'
+warns '{ "damage", inc = 1, only = "burn" }' "'damage' is never read with it"
 warns '{ "burn_damage", inc = 1, only = "spell" }' "'burn_damage' is never read with it"
 
 # Tags that no hit has.

@@ -17,6 +17,7 @@ local add, list_of = options.add, options.list_of
 ---@field tags Set those that it is sure to have
 ---@field occasion Occasion
 ---@field has_target boolean
+---@field skips_raw? boolean it is the source's scaling or steps, which raw damage passes by
 
 ---@class Situations
 ---@field of table<Stat, table<Situation, boolean>> a plain read is among them
@@ -35,23 +36,26 @@ local interned = {} ---@type table<string, Situation>
 ---@param tags Set
 ---@param occasion Occasion
 ---@param has_target boolean
+---@param skips_raw? boolean
 ---@return Situation
-local function situation_of(tags, occasion, has_target)
+local function situation_of(tags, occasion, has_target, skips_raw)
   local names = list_of(tags)
   table.sort(names)
-  local key = ("%s\0%s\0%s"):format(occasion, has_target, table.concat(names, "\0"))
-  interned[key] = interned[key] or { tags = tags, occasion = occasion, has_target = has_target }
+  local key = ("%s %s %s\0%s"):format(occasion, has_target, not skips_raw, table.concat(names, "\0"))
+  interned[key] = interned[key] or { tags = tags, occasion = occasion, has_target = has_target, skips_raw = skips_raw }
   return interned[key]
 end
 
 local PLAIN, HIT = situation_of({}, "none", false), situation_of({}, "hit", true)
 local HEAL, QUERY = situation_of({}, "heal", true), situation_of({}, "query", true)
+local SCALED_HIT = situation_of({}, "hit", true, true)
 
 -- The tags that there are --------------------------------------------------------------------------------
 
 local tags_of_type = { untyped = { untyped = true } } ---@type table<string, Set>
 local tags_of_buffs, tags_of_abilities = {}, {} ---@type Set[], Set[]
 local type_tags, given_tags = { untyped = true }, add({}, sources.given["hit tag"])
+local raw_tags = {} ---@type Set
 
 add(given_tags, sources.given.module["rpg.combat"] and "attack")
 for _, defined in ipairs(loader.defined) do
@@ -66,11 +70,12 @@ for _, defined in ipairs(loader.defined) do
     tags_of_abilities[#tags_of_abilities + 1] = add({}, given.tags)
     tags_of_buffs[#tags_of_buffs + 1] = #tags_of_abilities == 1 and { casting = true } or nil
   end
-  add(given_tags, given.period and "periodic")
-  add(given_tags, type(given.damage) == "table" and given.damage.tags)
+  add(raw_tags, given.period and "periodic")
+  add(raw_tags, type(given.damage) == "table" and given.damage.tags)
   for _, trigger in ipairs(options.triggers_of(given)) do
     add(given_tags, trigger.tag)
-    add(given_tags, type(trigger.damage) == "table" and trigger.damage.tags)
+    local damage = type(trigger.damage) == "table" and trigger.damage or {}
+    add(damage.raw and raw_tags or given_tags, damage.tags)
     add(given_tags, type(trigger.heal) == "table" and trigger.heal.tags)
   end
 end
@@ -89,9 +94,10 @@ end
 ---@return boolean
 function situations.may_have(situation, tag)
   local occasion = situation.occasion
+  local is_given = given_tags[tag] or raw_tags[tag] and not situation.skips_raw
   if situation.tags[tag] or occasion == "none" then
     return situation.tags[tag] == true
-  elseif given_tags[tag] and occasion ~= "periodic" or occasion == "hit" and type_tags[tag] then
+  elseif is_given and occasion ~= "periodic" or occasion == "hit" and type_tags[tag] then
     return true
   elseif occasion == "query" then
     return sources.is_computed["hit tag"] == true or situations.against[tag] == true
@@ -170,7 +176,8 @@ local widened = {} ---@type table<Defined, table<Situation, Situation>>
 local function with_tags_of(situation, owner)
   widened[owner] = widened[owner] or {}
   widened[owner][situation] = widened[owner][situation]
-    or situation_of(add(add({}, situation.tags), owner.options.tags), situation.occasion, situation.has_target)
+    or situation_of(add(add({}, situation.tags), owner.options.tags), situation.occasion, situation.has_target,
+      situation.skips_raw)
   return widened[owner][situation]
 end
 
@@ -216,7 +223,7 @@ end
 ---@param trigger table
 ---@param is_in_buff boolean
 local function read_in_trigger(trigger, is_in_buff)
-  local on = trigger.on
+  local on, skips_raw = trigger.on, trigger.on == "dealing_damage"
   local formulas = { trigger.when, trigger.chance, trigger.cooldown, trigger.amount, trigger.duration,
     roll = trigger.roll, part = trigger.part, convert = trigger.convert, extra = trigger.extra }
   for _, key in ipairs({ "damage", "heal" }) do
@@ -229,7 +236,8 @@ local function read_in_trigger(trigger, is_in_buff)
     local is_of_one_part = key == "roll" or key == "part"
     for damage_type, tags in pairs(HIT_EVENTS[on] and tags_of_type or {}) do
       if not is_of_one_part or (trigger.type or damage_type) == damage_type then
-        read(stat_of_type(name, damage_type), is_of_one_part and situation_of(tags, "part", true) or HIT)
+        read(stat_of_type(name, damage_type),
+          is_of_one_part and situation_of(tags, "part", true, skips_raw) or skips_raw and SCALED_HIT or HIT)
       end
     end
     for situation in pairs(situations_at(on)) do
@@ -283,7 +291,7 @@ for _, defined in ipairs(loader.defined) do
   local given = defined.options
   if defined.kind == "damage_type" then
     -- After a conversion in order, a part is scaled as other types too.
-    read(stats.named[given.scale], HIT)
+    read(stats.named[given.scale], SCALED_HIT)
     each_name({ given.taken }, false, function(name)
       read(stat_of_type(name, defined.name), situation_of(tags_of_type[defined.name], "part", true))
     end)
