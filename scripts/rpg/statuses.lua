@@ -71,16 +71,17 @@ provide_ailment("bleed", "physical", { instances = "per_source", max_stacks = "s
 
 ---@type table<string, rpg.internal.Control> By the buff's name.
 local controls = rpg.memo()
+---@type table<string, table> By category: its tags, to read stats with.
+local queries = rpg.memo()
 
----@param buff string
----@param tags table<string, true>
+---@param buff rpg.Effect|rpg.Event Its handle, or the event of its coming.
 ---@return rpg.internal.Control
-local function describe_control(buff, tags)
-  local control = { categories = {}, query = { tags = check.keys(tags) } }
+local function describe_control(buff)
+  local control = { categories = {}, query = { tags = check.keys(buff.tags) } }
   for _, tag in ipairs(control.query.tags) do
     control.categories[#control.categories + 1] = tag:match("^control%.([^.]+)$")
   end
-  controls[buff] = control
+  controls[buff.name] = control
   return control
 end
 
@@ -98,7 +99,8 @@ end
 ---@param streak rpg.internal.Streak?
 ---@return number
 local function share_left(entity, category, streak)
-  local query, count = { tags = { category, "control." .. category } }, streak and streak.count or 0
+  queries[category] = queries[category] or { tags = { category, "control." .. category } }
+  local query, count = queries[category], streak and streak.count or 0
   if count >= entity:get("diminishing_limit", query) then
     return 0
   end
@@ -113,7 +115,7 @@ end
 ---@param self rpg.Effect
 ---@param ev rpg.Event
 local function diminish(self, ev)
-  local target, control = self.owner, controls[ev.name] or describe_control(ev.name, ev.tags)
+  local target, control = self.owner, controls[ev.name] or describe_control(ev)
   for place, category in ipairs(control.categories) do
     local streak = streak_of(target, category)
     if place == 1 and ev.duration and ev.duration > 0 then
@@ -131,7 +133,7 @@ end
 ---@param self rpg.Effect
 ---@param ev rpg.Event
 local function start_window(self, ev)
-  local target, control = self.owner, controls[ev.name] or describe_control(ev.name, ev.tags)
+  local target, control = self.owner, controls[ev.name] or describe_control(ev.buff)
   local streaks = target.data[STATE] or {}
   for _, category in ipairs(control.categories) do
     if streaks[category] then

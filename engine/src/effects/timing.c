@@ -4,6 +4,7 @@
 #include "combat/damage.h"
 #include "combat/heal.h"
 #include "effects/hooks.h"
+#include "effects/source.h"
 #include "stats/change.h"
 #include "stats/settle.h"
 #include "world/entering.h"
@@ -74,11 +75,22 @@ static RPG_INLINE rpg_number share_of(share part, rpg_number amount) {
   return part.passed == part.interval ? amount : rpg_scale(amount, part.passed, part.interval);
 }
 
+/* Most such formulas read only the effect's own numbers, and so need no situation. */
+static RPG_INLINE rpg_number periodic_damage(rpg_world *world, const rpg_effect *effect) {
+  const rpg_formula *damage = effect->type->periodic.damage;
+  if (damage->mask == 0) {
+    return rpg_effect_evaluate(world, effect, damage, 0);
+  }
+  rpg_context context = rpg_context_of(world, effect->owner, effect);
+  context.situation = rpg_periodic_situation(world, effect);
+  return rpg_context_run(&context, damage);
+}
+
 static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
   const rpg_periodic_spec *periodic = &effect->type->periodic;
   if (periodic->damage != NULL && rpg_effect_is_acting(effect)) {
     const rpg_hit hit = {
-        .amount = share_of(part, rpg_effect_evaluate(world, effect, periodic->damage, 0)),
+        .amount = share_of(part, periodic_damage(world, effect)),
         .type = periodic->damage_type,
         .source = effect->source,
         .tags = periodic->damage_tags,

@@ -113,11 +113,16 @@ static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
   if (!calls_scripts && !holds(world, post, NULL)) {
     post->was_true = false;
   } else if (calls_scripts || !post->was_true) {
+    post->is_sifted = !calls_scripts && (post->inputs & RPG_MASK_POLLED) == 0;
     list_for_testing(world, post);
   }
 }
 
 static void test(rpg_world *world, rpg_post *post) {
+  /* An earlier condition that is a script may have changed its inputs, or made its effect dormant. */
+  const bool is_known = post->is_sifted && post->effect == NULL && !post->rule->site.off &&
+                        (post->subject->changed[RPG_CHANNEL_RULES] & post->inputs) == 0;
+  post->is_sifted = false;
   if (rpg_tick_is_overloaded(world) || !rpg_admit_or_report(world, post->subject)) {
     list_for_testing(world, post);
     return;
@@ -126,7 +131,7 @@ static void test(rpg_world *world, rpg_post *post) {
   rpg_entity *subject = rpg_retain(post->subject);
   rpg_effect *effect = rpg_retain(post->effect);
   bool polled = false;
-  const bool is_true = holds(world, post, &polled);
+  const bool is_true = is_known || holds(world, post, &polled);
   if (post->object.live) {
     if (is_true && !post->was_true) {
       rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_POST, .subject = post});

@@ -14,6 +14,7 @@ struct rpg_post {
   rpg_mask inputs;
   bool was_true;
   bool listed; /* to be tested at the next step, whatever has changed */
+  bool is_sifted; /* it was listed because it had just been found true */
 };
 
 rpg_post *rpg_post_create(rpg_world *world, rpg_rule *rule, rpg_entity *subject,
@@ -32,6 +33,12 @@ void rpg_post_if_selected(rpg_world *world, rpg_entity *entity, void *rule);
 void rpg_posts_enrol(rpg_world *world, rpg_entity *entity);
 /* All but its effects', which go with them. */
 void rpg_posts_dismiss(rpg_world *world, rpg_entity *entity);
+
+/* Whether its conditions were true at its last test, and nothing that they read has changed since. */
+static inline bool rpg_post_is_still_true(const rpg_post *post) {
+  return post->was_true && !post->listed && !post->rule->when.call_scripts &&
+         ((post->subject->changed[RPG_CHANNEL_RULES] | RPG_MASK_POLLED) & post->inputs) == 0;
+}
 
 /* Queues those that have turned true, in order of definition, then oldest entity first. */
 void rpg_posts_step(rpg_world *world);

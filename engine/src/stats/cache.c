@@ -17,6 +17,16 @@ typedef struct rpg_pending_stat {
 
 /* ---- Keeping results ---- */
 
+static RPG_INLINE void note_known(rpg_entity *entity, rpg_cell *cell, unsigned met, rpg_mask inputs) {
+  cell->flags |= RPG_CELL_KNOWN;
+  if ((met & RPG_MET_FILTER) != 0) {
+    cell->flags |= RPG_CELL_BY_SITUATION;
+  }
+  cell->inputs = inputs;
+  entity->stat_inputs |= inputs;
+  entity->any_interest |= inputs;
+}
+
 static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wanted, rpg_mask inputs,
                          rpg_number number) {
   rpg_entity *entity = wanted->entity;
@@ -24,13 +34,7 @@ static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wa
   if (cell == NULL) {
     cell = rpg_cell_open(world, entity, wanted->stat->key, RPG_CELL_STALE);
   }
-  cell->flags |= RPG_CELL_KNOWN;
-  if ((world->evaluation.met & RPG_MET_FILTER) != 0) {
-    cell->flags |= RPG_CELL_BY_SITUATION;
-  }
-  cell->inputs = inputs;
-  entity->stat_inputs |= inputs;
-  entity->any_interest |= inputs;
+  note_known(entity, cell, world->evaluation.met, inputs);
   if (wanted->facet != RPG_FACET_VALUE) {
     cell = rpg_cell_open(world, entity, wanted->stat->key + wanted->facet, 0);
   }
@@ -83,25 +87,6 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   return number;
 }
 
-/* What refresh() comes to for a stat that is nothing but its own formulas, as most conditions are.
- * It depends only on what it has read, unless another situation could have it read more. */
-static RPG_INLINE rpg_number refresh_unmodified(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                                const rpg_cell *cell) {
-  rpg_evaluation *evaluation = &world->evaluation;
-  const unsigned met_before = evaluation->met;
-  evaluation->met = 0;
-  evaluation->refreshes++;
-  evaluation->depth++;
-  rpg_mask inputs_read = 0;
-  const rpg_number number = rpg_unmodified_value(world, entity, stat, cell, &inputs_read);
-  evaluation->depth--;
-  if (!evaluation->postponed) {
-    keep_in_cell(world, &(rpg_pending_stat){.entity = entity, .stat = stat}, evaluation->met == 0 ? stat->inputs & inputs_read : stat->inputs, number);
-  }
-  evaluation->met |= met_before;
-  return evaluation->postponed ? 0 : number;
-}
-
 /* A read cannot be refused in the middle of a change, but its results need not be kept. */
 static RPG_INLINE void end_outermost_read(rpg_world *world, rpg_entity *entity, bool has_grown) {
   rpg_charge_walk(world, (uint64_t)world->evaluation.refreshes * 2);
@@ -145,20 +130,54 @@ static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
 
 /* ---- Plain reads ---- */
 
-RPG_OUT_OF_LINE static rpg_number compute_unmodified(rpg_world *world, rpg_entity *entity,
-                                                     rpg_value *stat, const rpg_cell *cell) {
-  const rpg_evaluation *evaluation = &world->evaluation;
-  const uint32_t cell_count = entity->cell_count;
-  if (evaluation->depth < MAX_DEPTH && !evaluation->postponed) {
-    const rpg_number number = refresh_unmodified(world, entity, stat, cell);
-    if (!evaluation->postponed) {
-      if (evaluation->depth == 0) {
-        end_outermost_read(world, entity, entity->cell_count > cell_count);
-      }
-      return number;
-    }
-  }
+static RPG_INLINE bool is_unmodified(const rpg_entity *entity, const rpg_value *stat, const rpg_cell *cell) {
+  return cell->modifiers.first == NULL && (cell->flags & RPG_CELL_HAS_POOL) == 0 &&
+         entity->backward_modifiers == 0 && rpg_tags_to_gather(entity, stat) == 0;
+}
+
+RPG_OUT_OF_LINE static rpg_number compute_plainly(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
   return compute(world, (rpg_pending_stat){.entity = entity, .stat = stat});
+}
+
+/* What compute() comes to for a stat that is nothing but its own formulas, as most conditions are.
+ * It depends only on what it has read, unless another situation could have it read more. */
+static RPG_INLINE rpg_number compute_unmodified(rpg_world *world, rpg_entity *entity,
+                                                rpg_value *stat, rpg_cell *cell) {
+  rpg_evaluation *evaluation = &world->evaluation;
+  if (evaluation->depth >= MAX_DEPTH || evaluation->postponed) {
+    return compute_plainly(world, entity, stat);
+  }
+  const uint32_t cell_count = entity->cell_count;
+  const unsigned met_before = evaluation->met;
+  evaluation->met = 0;
+  evaluation->refreshes++;
+  evaluation->depth++;
+  rpg_mask inputs = 0;
+  const rpg_number number = rpg_unmodified_value(world, entity, stat, cell, &inputs);
+  evaluation->depth--;
+  const unsigned met = evaluation->met;
+  evaluation->met |= met_before;
+  if (evaluation->postponed) {
+    return compute_plainly(world, entity, stat);
+  }
+  /* Cells are shed only at the end of the outermost read, so it has moved only if more have come. */
+  const bool has_grown = entity->cell_count != cell_count;
+  cell = has_grown ? rpg_cell_of(entity, stat) : cell;
+  note_known(entity, cell, met, met == 0 ? inputs & stat->inputs : stat->inputs);
+  cell->value = number;
+  rpg_cell_clear(cell, RPG_CELL_STALE);
+  if (evaluation->depth == 0) {
+    end_outermost_read(world, entity, has_grown);
+  }
+  return number;
+}
+
+RPG_OUT_OF_LINE static rpg_number read_unmodified_in(rpg_world *world, rpg_entity *entity,
+                                                     rpg_value *stat, rpg_situation situation,
+                                                     rpg_cell *cell) {
+  const rpg_number plain = compute_unmodified(world, entity, stat, cell);
+  const bool is_plain = situation.tags == NULL || (world->evaluation.met == 0 && !world->evaluation.postponed && !entity->cache_shed);
+  return is_plain ? plain : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
 }
 
 rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
@@ -170,14 +189,13 @@ rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value,
            : cell == NULL                    ? 0
                                              : cell->value;
   }
-  const rpg_cell *pool = rpg_pool_of(cell);
-  if (cell != NULL && pool == NULL && cell->modifiers.first == NULL &&
-      entity->backward_modifiers == 0 && rpg_tags_to_gather(entity, value) == 0) {
-    return compute_unmodified(world, entity, value, cell);
+  if (cell != NULL && is_unmodified(entity, value, cell)) {
+    return read_unmodified_in(world, entity, value, (rpg_situation){0}, cell);
   }
+  const rpg_cell *pool = rpg_pool_of(cell);
   if (pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
       cell->modifiers.first != NULL || !rpg_has_initial(entity, value)) {
-    return compute(world, (rpg_pending_stat){.entity = entity, .stat = value});
+    return compute_plainly(world, entity, value);
   }
   /* It reads nothing else, and all its modifiers are in two sums. */
   cell->value = rpg_value_of_sums(world, value, cell, pool->value, pool->inc);
@@ -251,24 +269,15 @@ RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entit
   return variant->contents[0];
 }
 
-RPG_OUT_OF_LINE static rpg_number read_stale_stat_in(rpg_world *world, rpg_entity *entity,
-                                                     rpg_value *stat, rpg_situation situation,
-                                                     rpg_cell *cell) {
-  const rpg_number plain = rpg_read_anew(world, entity, stat, cell);
-  cell = rpg_cell_at_hint(entity, stat);
-  return cell != NULL && (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE | RPG_CELL_BY_SITUATION)) == RPG_CELL_KNOWN
-             ? plain
-             : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
-}
-
 rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                             rpg_situation situation) {
   rpg_cell *cell = rpg_cell_at_hint(entity, stat);
-  if (cell != NULL && (cell->flags & RPG_CELL_STALE) != 0) {
-    return read_stale_stat_in(world, entity, stat, situation, cell);
+  if (cell == NULL || (cell->flags & RPG_CELL_STALE) != 0) {
+    return cell != NULL && is_unmodified(entity, stat, cell)
+               ? read_unmodified_in(world, entity, stat, situation, cell)
+               : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
   }
-  const rpg_variant *variant =
-      cell == NULL ? NULL : rpg_variant_find(entity, cell, key_of(situation, RPG_FACET_VALUE));
+  const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(situation, RPG_FACET_VALUE));
   if (variant == NULL || variant->read != 0) {
     return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
   }

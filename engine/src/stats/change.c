@@ -114,7 +114,7 @@ void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
   }
 }
 
-static void tell_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
+static RPG_INLINE void tell_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
     if ((entity->interest[channel] & changed) != 0) {
       rpg_mark(world, entity, channel, changed);

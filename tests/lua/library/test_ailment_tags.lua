@@ -99,3 +99,11 @@ function TestAilmentTags.test_a_value_that_a_reload_adds_is_captured_with_the_ta
   pass(1)
   lu.assertEquals(victim.hp, 985)
 end
+
+function TestAilmentTags.test_the_owners_stats_are_read_with_the_tags_too()
+  rpg.trait("smouldering", { period = 1, damage = { amount = "power + source.power", type = "fire" } })
+  mage:modify({ { "power", add = 5, only = "fire" }, { "power", add = 100, only = "cold" } })
+  mage:grant("smouldering")
+  pass(1)
+  lu.assertEquals(mage.hp, 970)
+end

@@ -61,22 +61,37 @@ static int run_step(lua_State *lua) {
   return 0;
 }
 
-static int protect(rpgl_binding *binding, rpgl_attempt attempt) {
+/* Calls what the first anchor holds with the others; or, without any, the attempt's step. */
+static inline int protect_with(rpgl_binding *binding, rpgl_attempt *attempt, const uint32_t *anchors, int count) {
   lua_State *lua = binding->caller;
-  if (!lua_checkstack(lua, 3)) {
+  if (!lua_checkstack(lua, 3 + count)) {
     return LUA_ERRMEM;
   }
   rpgl_attempt *outer = binding->latest;
-  binding->latest = &attempt;
+  binding->latest = attempt;
   binding->depth++;
   rpgl_push_ref(lua, binding->message_handler_ref);
-  lua_pushcfunction(lua, run_step);
-  lua_pushlightuserdata(lua, binding);
-  const int status = lua_pcall(lua, 1, 0, -3);
+  for (int i = 0; i < count; i++) {
+    if (anchors[i] == 0) {
+      lua_pushnil(lua);
+    } else {
+      rpgl_push_ref(lua, anchors[i]);
+    }
+  }
+  if (count == 0) {
+    lua_pushcfunction(lua, run_step);
+    lua_pushlightuserdata(lua, binding);
+    count = 2;
+  }
+  const int status = lua_pcall(lua, count - 1, 0, -count - 1);
   lua_pop(lua, status == LUA_OK ? 1 : 2);
   binding->latest = outer;
   binding->depth--;
   return status;
+}
+
+static int protect(rpgl_binding *binding, rpgl_attempt attempt) {
+  return protect_with(binding, &attempt, NULL, 0);
 }
 
 bool rpgl_try(rpgl_binding *binding, rpgl_step *step, void *argument) {
@@ -166,15 +181,27 @@ static void start_failure(failure *failed) {
   failed->place[0] = '\0';
 }
 
+static inline bool conclude(rpgl_binding *binding, failure *failed) {
+  if (failed->status == LUA_OK && !rpgl_over_budget(binding)) {
+    return true;
+  }
+  report(binding, failed);
+  return false;
+}
+
 bool rpgl_try_and_report(rpgl_binding *binding, rpgl_step *step, void *argument) {
   failure failed;
   start_failure(&failed);
   failed.status = protect(binding, (rpgl_attempt){step, argument, &failed});
-  if (failed.status == LUA_OK && !rpgl_over_budget(binding)) {
-    return true;
-  }
-  report(binding, &failed);
-  return false;
+  return conclude(binding, &failed);
+}
+
+bool rpgl_call_and_report(rpgl_binding *binding, const uint32_t *anchors, int count) {
+  failure failed;
+  start_failure(&failed);
+  rpgl_attempt attempt = {.failure = &failed};
+  failed.status = protect_with(binding, &attempt, anchors, count);
+  return conclude(binding, &failed);
 }
 
 static void record_thread_error(rpgl_frame *frame, void *argument) {

@@ -13,6 +13,8 @@ void rpgl_open_attempts(rpgl_frame *frame);
  * a failure to the engine, as that of the running callback; so it does a blown budget. */
 bool rpgl_try(rpgl_binding *binding, rpgl_step *step, void *argument);
 bool rpgl_try_and_report(rpgl_binding *binding, rpgl_step *step, void *argument);
+/* The same for a function and arguments that are all anchored already. An anchor of 0 is nil. */
+bool rpgl_call_and_report(rpgl_binding *binding, const uint32_t *anchors, int count);
 
 /* Reports what lua_resume or closing the thread gave. If `status` is an error, its value is on top
  * of the thread, and stays there; if not, the fault is a blown budget. */

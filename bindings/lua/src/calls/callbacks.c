@@ -183,7 +183,15 @@ static void call_ability(rpgl_frame *frame, void *argument) {
 }
 
 static void run_ability(rpgl_binding *binding, rpg_call *call) {
-  rpgl_try_and_report(binding, call_ability, call);
+  const rpg_target *target = call->target;
+  const uint32_t anchors[] = {call->ref, rpg_attachment(binding->world, RPG_HANDLE(call->entity)),
+                              rpg_attachment(binding->world, RPG_HANDLE(target->entity))};
+  const bool has_no_target = RPG_IS_NULL(target->entity) && !target->is_point && target->attachment == 0;
+  if (anchors[1] != 0 && (anchors[2] != 0 || has_no_target)) {
+    rpgl_call_and_report(binding, anchors, RPGL_COUNT(anchors));
+  } else {
+    rpgl_try_and_report(binding, call_ability, call);
+  }
 }
 
 static void on_call(void *binding, rpg_world *world, rpg_call *call) {

@@ -151,9 +151,26 @@ static void prepare_run(rpgl_frame *frame, void *argument) {
   set_thread(call, thread);
 }
 
+/* What prepare_run() comes to when all that it needs exists, and so nothing can raise an error. */
+static bool prepare_plain_run(rpgl_binding *binding, rpg_call *call) {
+  const bool is_plain = binding->pool_count > 0 && !call->event && RPG_IS_NULL(call->effect);
+  const uint32_t subject = is_plain ? rpg_attachment(binding->world, RPG_HANDLE(call->entity)) : 0;
+  if (subject == 0) {
+    return false;
+  }
+  lua_State *thread = binding->pool[--binding->pool_count];
+  rpgl_push_ref(thread, call->ref);
+  rpgl_push_ref(thread, subject);
+  lua_pushnil(thread);
+  set_thread(call, thread);
+  return true;
+}
+
 void rpgl_start_run(rpgl_binding *binding, rpg_call *call) {
   set_thread(call, NULL);
-  if (rpgl_try_and_report(binding, prepare_run, call)) {
+  if (!rpgl_over_budget(binding) && prepare_plain_run(binding, call)) {
+    run_until_wait(binding, call, 2);
+  } else if (rpgl_try_and_report(binding, prepare_run, call)) {
     run_until_wait(binding, call, lua_gettop(thread_of(call)) - 1);
   } else if (thread_of(call)) {
     recycle_thread(binding, thread_of(call));
