@@ -4,7 +4,7 @@
 #include "stats/cell.h"
 
 enum {
-  SMALL_WORLD = 1 << 20,
+  SMALL_WORLD = 2 << 20,
   SMALL_ENTITY = 2 << 10,
   MOST_CELL_BYTES = 32 * RPG_CACHE_LINE,
   MOST_ROSTERS = 64,
