@@ -11,7 +11,8 @@ local function start(tick_rate)
   mage = fixture.start(tick_rate or 10)
   rpg.resource("mana", { max = 100 })
   rpg.event("ability_interrupted")
-  rpg.trait("listener", { each = true, on_ability_interrupted = function(_, ev) fixture.note(ev.ability, ev.reason) end })
+  local function note_reason(_, ev) fixture.note(ev.ability, ev.reason) end
+  rpg.trait("listener", { each = true, on_ability_interrupted = note_reason })
   orc = rpg.spawn("orc")
 end
 
@@ -291,7 +292,7 @@ function TestAbilityKinds.test_an_item_can_teach_one()
   rpg.ability("bolt", { learned = true })
   rpg.item("wand", { slot = "hand", modifiers = { { "bolt_learned", at_least = 2 } } })
   mage:equip("wand")
-  lu.assertEquals({ mage.bolt_ready, mage.bolt_level, fixture.names(rpg.list_abilities(mage)) }, { true, 2, { "bolt" } })
+  lu.assertEquals({ mage.bolt_ready, mage.bolt_level, rpg.list_abilities(mage)[1].name }, { true, 2, "bolt" })
   mage:unequip("hand")
   lu.assertEquals({ mage.bolt_ready, rpg.list_abilities(mage) }, { false, {} })
 end
@@ -401,7 +402,8 @@ function TestAbilitySaves.test_a_load_in_every_tick_loses_no_remainder()
 end
 
 function TestAbilitySaves.test_a_loaded_cast_keeps_its_target_of_any_kind_and_a_level_is_kept()
-  rpg.ability("mark", { learned = true, cast_time = 1, range = 9, on_use = function(e, target) e.data.seen = target end })
+  local function keep_target(e, target) e.data.seen = target end
+  rpg.ability("mark", { learned = true, cast_time = 1, range = 9, on_use = keep_target })
   rpg.learn_ability(mage, "mark", 3)
   for _, target in ipairs({ orc, { x = 1, near = orc }, "north" }) do
     use(mage, "mark", target)

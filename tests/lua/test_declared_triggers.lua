@@ -80,7 +80,8 @@ end
 function TestDeclaredTriggers.test_actions_come_in_order_and_emit_names_both_parties()
   local function note_party(self, ev) fixture.note(self.owner.name, ev.source.name, ev.target.name) end
   rpg.trait("witness", {
-    each = true, on_ping = note_party, on_gained_buff = fixture.noting("apply"), on_taking_heal = fixture.noting("heal"),
+    each = true, on_ping = note_party,
+    on_gained_buff = fixture.noting("apply"), on_taking_heal = fixture.noting("heal"),
     on_taking_damage = function(self) fixture.note("damage", self.owner.name) end,
   })
   give(orc, {
@@ -118,7 +119,8 @@ function TestDeclaredTriggers.test_nothing_is_done_for_no_amount_or_to_no_one()
   give(orc,
     { on = "took_damage", to = "source", damage = -1, heal = 0 },
     { on = "took_damage", to = "source", apply = "mark" })
-  give(hero, { on = "incoming_damage", run = fixture.noting("hit") }, { on = "taking_heal", run = fixture.noting("heal") })
+  give(hero, { on = "incoming_damage", run = fixture.noting("hit") })
+  give(hero, { on = "taking_heal", run = fixture.noting("heal") })
   lu.assertEquals({ hit(1), orc:take_damage(2), hero:stacks("mark") }, { 1, 2, 1 })
   hero:despawn()
   lu.assertEquals(hit(3), 3)

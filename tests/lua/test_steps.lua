@@ -36,7 +36,8 @@ local function set_up()
   for _, name in ipairs({ "physical", "cold", "fire" }) do
     rpg.stat(name .. "_res")
     rpg.damage_type(name, {
-      scale = "damage", taken = ("amount * (1 - %s_res)"):format(name), tags = name ~= "physical" and "elemental" or nil,
+      scale = "damage", taken = ("amount * (1 - %s_res)"):format(name),
+      tags = name ~= "physical" and "elemental" or nil,
     })
     for _, pattern in ipairs({ "%s_min", "%s_max", "to_%s", "extra_%s" }) do
       rpg.stat(pattern:format(name))

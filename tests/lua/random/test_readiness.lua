@@ -84,7 +84,8 @@ local QUESTIONS = {
 }
 
 local function play(seed)
-  local roll, runs, held, count = dice.new(seed), {}, {}, 0
+  local roll, held, count = dice.new(seed), {}, 0
+  local runs
   define()
   local ruled = { roll:pick(ABILITIES), roll:pick(ABILITIES) }
   for place, ability in ipairs(ruled) do

@@ -127,7 +127,9 @@ local costs = {
     function(hero) buffs({})(hero); rpg.against("mark") end,
     function(hero) hero:take_damage(0.000001, { source = hero }) end,
   },
-  abilities = { each(function(name) rpg.ability(name, { learned = true }) end), function(hero) rpg.list_abilities(hero) end },
+  abilities = {
+    each(function(name) rpg.ability(name, { learned = true }) end), function(hero) rpg.list_abilities(hero) end,
+  },
   interrupting = { buffs({}), function(hero) rpg.interrupt(hero) end },
   displays = { each(function() rpg.display({ audience = "owner" }) end), rpg.displays },
   definitions = { events, function() rpg.definitions("event") end },
