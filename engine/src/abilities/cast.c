@@ -125,13 +125,17 @@ void rpg_stage_listen(rpg_world *world, rpg_effect *stage) {
 }
 
 /* From the newest effect back: a stage is short-lived, and traits and gear come before it. */
-rpg_effect *rpg_stage_in_progress(const rpg_entity *caster) {
+rpg_effect *rpg_stage_in_progress(rpg_world *world, const rpg_entity *caster) {
+  
   rpg_effect *oldest = NULL;
   const rpg_node *node = NULL;
+  uint64_t visited = 0;
   for (uint32_t left = caster->stage_count; left > 0; left -= oldest->type->stage != NULL) {
     node = node == NULL ? rpg_list_last(caster->effects) : rpg_list_previous(caster->effects, node);
     oldest = RPG_CONTAINER(rpg_effect, in_owner, node);
+    visited++;
   }
+  rpg_charge_walk(world, visited);
   return oldest;
 }
 
@@ -148,7 +152,7 @@ rpg_status rpg_stage_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type
     const rpg_value *flag = interrupting_flag(world, stage);
     if (flag != NULL) {
       rpg_stage_break_off(world, stage, rpg_value_name(flag));
-    } else if (rpg_stage_in_progress(caster) != stage) {
+    } else if (rpg_stage_in_progress(world, caster) != stage) {
       rpg_stage_break_off(world, stage, rpg_status_name(RPG_REFUSED_CASTING));
     } else if (aim->entity != NULL &&
                (!rpg_is_valid(aim->entity) || aim->entity->deaths != deaths)) {
@@ -172,7 +176,7 @@ void rpg_stage_pulse(rpg_world *world, rpg_effect *channel) {
 }
 
 void rpg_stages_check_flags(rpg_world *world, rpg_entity *caster) {
-  rpg_effect *oldest = rpg_stage_in_progress(caster);
+  rpg_effect *oldest = rpg_stage_in_progress(world, caster);
   RPG_EACH (rpg_effect, effect, (rpg_list){oldest == NULL ? NULL : &oldest->in_owner}, in_owner) {
     const rpg_value *flag = effect->type->stage == NULL ? NULL : interrupting_flag(world, effect);
     if (flag != NULL) {

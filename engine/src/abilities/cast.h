@@ -35,7 +35,7 @@ struct rpg_cast {
 /* ---- For abilities ---- */
 
 /* Null if there is none. */
-rpg_effect *rpg_stage_in_progress(const rpg_entity *caster);
+rpg_effect *rpg_stage_in_progress(rpg_world *world, const rpg_entity *caster);
 /* Hooks run as its buff arrives, and may have broken it off again by the time this returns: then
  * `*goes_on`, which may be null, is false. */
 rpg_status rpg_stage_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,

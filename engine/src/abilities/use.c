@@ -293,7 +293,7 @@ static rpg_status interrupt(rpg_world *world, rpg_entity_id id, const char *reas
   RPG_TRY(rpg_fields_check(world, (rpg_field_list){&field, 1}));
   rpg_entity *caster = NULL;
   RPG_TRY(rpg_entity_to_change(world, id, &caster));
-  rpg_effect *stage = rpg_stage_in_progress(caster);
+  rpg_effect *stage = rpg_stage_in_progress(world, caster);
   if (stage == NULL) {
     return RPG_REFUSED_IDLE;
   }
@@ -336,7 +336,7 @@ static rpg_status learn(rpg_use *use, rpg_entity_id id, rpg_name name, rpg_numbe
   rpg_hold(use->caster);
   rpg_store_base(world, use->caster, ability->learned, level);
   if (number(use, ability->learned) <= 0) {
-    rpg_effect *stage = rpg_stage_in_progress(use->caster);
+    rpg_effect *stage = rpg_stage_in_progress(world, use->caster);
     if (stage != NULL && stage->type->stage->ability.symbol == ability->definition.symbol) {
       rpg_stage_break_off(world, stage, rpg_status_name(RPG_REFUSED_UNLEARNED));
     }

@@ -56,7 +56,8 @@ static RPG_INLINE rpg_value *rpg_type_value(rpg_world *world, rpg_damage_type *t
 }
 
 /* Gives its index. Some type must have such a value, since otherwise the name is a mistake. */
-rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern, uint32_t *index);
+rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern,
+                                const rpg_damage_type *unlisted, uint32_t *index);
 /* `tags`, and the "vs." tags that the target calls for. */
 const rpg_tags *rpg_add_tags_against(rpg_world *world, const rpg_entity *target,
                                      const rpg_tags *tags);

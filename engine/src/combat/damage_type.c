@@ -23,7 +23,7 @@ static rpg_status compile_type(rpg_world *world, rpg_definition *definition, con
   RPG_TRY(rpg_tags_from_texts(world, def->tags, &type->tags));
   RPG_TRY(rpg_tags_add(world, &type->tags, definition->symbol));
   type->declared_tags = type->tags;
-  const rpg_setting setting = {.region = &definition->region, .in_hit = true, .by_part = true};
+  const rpg_setting setting = {.region = &definition->region, .taken_of = type, .by_part = true};
   return rpg_compile(world, &setting, def->taken, RPG_TYPE_NUMBER, "taken", &type->taken);
 }
 
@@ -169,12 +169,14 @@ RPG_RARE void rpg_fill_in_patterns(rpg_world *world, rpg_damage_type *type) {
   }
 }
 
-static bool names_a_value(rpg_world *world, const rpg_symbol *pattern) {
+/* `unlisted` is a type that is being defined, or null. */
+static bool names_a_value(rpg_world *world, const rpg_symbol *pattern,
+                          const rpg_damage_type *unlisted) {
+  const uint32_t count = rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE);
   bool is_found = false;
-  for (uint32_t i = 0; !is_found && i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE);
-       i++) {
+  for (uint32_t i = 0; !is_found && i < count + (unlisted != NULL); i++) {
     rpg_text text = {0};
-    write_name(world, &text, pattern, rpg_damage_type_at(world, i));
+    write_name(world, &text, pattern, i < count ? rpg_damage_type_at(world, i) : unlisted);
     const rpg_symbol *name = rpg_names_look_up(world->names, text.bytes, text.length);
     is_found = name != NULL && name->definitions[RPG_DEFINITION_VALUE] != NULL;
     rpg_text_free(world->zone, &text);
@@ -182,11 +184,11 @@ static bool names_a_value(rpg_world *world, const rpg_symbol *pattern) {
   return is_found;
 }
 
-rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern, uint32_t *index) {
+rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern,
+                                const rpg_damage_type *unlisted, uint32_t *index) {
   rpg_definitions *definitions = &world->definitions;
-  if (!names_a_value(world, pattern)) {
-    return rpg_fail(world, RPG_ERROR_UNKNOWN, "no damage type has a value named '%s'",
-                    pattern->text);
+  if (!names_a_value(world, pattern, unlisted)) {
+    return rpg_fail(world, RPG_ERROR_UNKNOWN, "no damage type has a value named '%s'", pattern->text);
   }
   *index = 0;
   while (*index < definitions->type_patterns.count &&

@@ -52,9 +52,11 @@ static bool is_coordinate(const rpg_motion *motion) {
 static bool may_skip_steps(const rpg_world *world, const rpg_motion *motion, const rpg_cell *cell) {
   const bool grid_is_in_use =
       world->auras.all.first != NULL || world->motions.last_search >= world->now - 1;
-  /* A regeneration that has come to rest has no motion, and a chase's step starts it again. */
-  const bool is_alone = rpg_list_last(cell->motions) == cell->motions.first &&
-                        !(rpg_is_chase(motion) && motion->value->regen != NULL);
+  /* A regeneration that has come to rest has no motion, and a chase's step starts it again.
+   * It starts a cooldown likewise. */
+  const bool may_start_another =
+      rpg_is_chase(motion) && (motion->value->regen != NULL || motion->value->cooldown != NULL);
+  const bool is_alone = rpg_list_last(cell->motions) == cell->motions.first && !may_start_another;
   return !motion->is_observed && is_alone &&
          !rpg_is_world(motion->entity) && !(is_coordinate(motion) && grid_is_in_use);
 }

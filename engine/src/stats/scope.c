@@ -42,7 +42,7 @@ static rpg_status resolve_by_type(resolver *self, rpg_input_source source, const
   rpg_symbol *pattern = NULL;
   RPG_TRY(rpg_symbol_from_text(self->world, name, "the name", &pattern));
   uint32_t index = 0;
-  RPG_TRY(rpg_add_type_pattern(self->world, pattern, &index));
+  RPG_TRY(rpg_add_type_pattern(self->world, pattern, self->setting->taken_of, &index));
   self->input = (rpg_input){source | RPG_INPUT_BY_TYPE, index};
   self->type = RPG_TYPE_ANY;
   return RPG_OK;
@@ -85,7 +85,7 @@ static rpg_status resolve_call(resolver *self, const char *function, const char 
 
 static rpg_status resolve_source(resolver *self, const char *name) {
   rpg_effect_type *effect = self->setting->effect;
-  if (self->setting->in_hit) {
+  if (self->setting->taken_of != NULL) {
     return resolve_value(self, RPG_INPUT_ATTACKER, name);
   }
   if (effect == NULL) {

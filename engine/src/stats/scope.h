@@ -39,7 +39,7 @@ typedef struct rpg_setting {
   rpg_effect_type *effect;     /* its params, `stacks` and `source.NAME` */
   bool may_capture;            /* the effect is still being defined */
   bool params_only;            /* there is no entity: an affix's text */
-  bool in_hit;                 /* the attacker as `source` */
+  const struct rpg_damage_type *taken_of; /* with the attacker as `source` */
   bool by_part;                /* `amount`, and names with TYPE in them */
   bool has_target;             /* `target.NAME` */
   const rpg_event_type *event; /* `ev.NAME` */

@@ -130,7 +130,14 @@ local costs = {
   abilities = {
     each(function(name) rpg.ability(name, { learned = true }) end), function(hero) rpg.list_abilities(hero) end,
   },
-  interrupting = { buffs({}), function(hero) rpg.interrupt(hero) end },
+  finding_a_cast = {
+    function(hero)
+      rpg.ability("ritual", { cast_time = 1e6 })
+      rpg.use_ability(hero, "ritual")
+      buffs({})(hero)
+    end,
+    function(hero) rpg.inspect_ability(hero, "ritual") end,
+  },
   displays = { each(function() rpg.display({ audience = "owner" }) end), rpg.displays },
   definitions = { events, function() rpg.definitions("event") end },
   suggestions = { events, function(hero) pcall(hero.emit, hero, "typo") end },
