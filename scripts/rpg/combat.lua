@@ -39,8 +39,8 @@ local function trait_with(conversion)
       {
         name = "evasion",
         on = "incoming_damage",
-        when = "ev.tags.attack and evasion > 0 and " .. FROM_ANOTHER,
-        chance = "min(evasion / (evasion + ev.source.accuracy), max_evade_chance)",
+        when = "ev.tags.attack and " .. FROM_ANOTHER,
+        chance = "pick(evasion > 0, min(evasion / (evasion + ev.source.accuracy), max_evade_chance), 0)",
         cancel = true,
         emit = "evaded",
       },

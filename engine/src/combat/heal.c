@@ -10,12 +10,13 @@
 static rpg_status run_heal(rpg_world *world, rpg_record *heal) {
   rpg_entity *target = heal->target;
   rpg_event *event = &heal->event;
-  event->open = true;
-  rpg_dispatch(world, target, rpg_built_in_event(world, RPG_ON_TAKING_HEAL), heal);
-  event->open = false;
-  RPG_TRY(rpg_refuse_life_change(world, target));
-  if (event->cancel) {
-    return RPG_REFUSED_CANCELLED;
+  const rpg_list hooks = rpg_hooks_for(target, RPG_ON_TAKING_HEAL);
+  if (hooks.first != NULL) {
+    event->open = true;
+    rpg_dispatch_list(world, hooks, heal);
+    event->open = false;
+    RPG_TRY(rpg_refuse_life_change(world, target));
+    RPG_TRY(event->cancel ? RPG_REFUSED_CANCELLED : RPG_OK);
   }
 
   const rpg_number maximum = rpg_maximum(world, target, world->definitions.life);

@@ -33,14 +33,29 @@ static RPG_INLINE rpg_value *value_of(rpg_world *world, operand name, rpg_damage
                                             : rpg_type_value(world, type, name.input.index);
 }
 
-/* Whether it is sure to be 0 in any situation, from its own base or from a base of 0. */
-static RPG_INLINE bool is_nothing(const rpg_context *context, operand term, rpg_damage_type *type) {
+/* Whether it is 0 on any entity and in any situation, from its own base or from a base of 0. */
+static bool is_always_zero(rpg_world *world, operand term, rpg_damage_type *type) {
   if (!term.is_name) {
     return term.formula == NULL;
   }
-  const rpg_value *value = value_of(context->world, term, type);
-  return value == NULL || (!rpg_may_have_cell(context->entity, value) && value->initial == 0 &&
-                           value->base == NULL && rpg_has_initial(context->entity, value));
+  const rpg_value *value = value_of(world, term, type);
+  return value == NULL || (value->cell_bit == 0 && value->is_constant && !value->is_tagged &&
+                           value->initial == 0 && value->base == NULL);
+}
+
+RPG_RARE static void find_unused(rpg_world *world, rpg_unused_types *types, operand one, operand other) {
+  types->values_version = world->definitions.values_version;
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
+    rpg_damage_type *type = rpg_damage_type_at(world, i);
+    types->is_unused[i] = is_always_zero(world, one, type) && is_always_zero(world, other, type);
+  }
+}
+
+static RPG_INLINE const bool *unused_types(rpg_world *world, rpg_unused_types *types, operand one, operand other) {
+  if (types->values_version != world->definitions.values_version) {
+    find_unused(world, types, one, other);
+  }
+  return types->is_unused;
 }
 
 /* For the context's part and type. */
@@ -135,15 +150,15 @@ RPG_OUT_OF_LINE static void roll(rpg_context *of_part, rpg_record *hit, const rp
   const operand least = operand_of(changes->roll_min);
   const operand most = operand_of(changes->roll_max);
   const type_span types = types_of(hit, changes->type);
+  const bool *is_unused = unused_types(world, changes->not_rolled, least, most);
   for (uint32_t i = types.first; i < types.end; i++) {
-    rpg_damage_type *type = rpg_damage_type_at(world, i);
     const rpg_range given = take_range(ranges, i);
-    if ((given.low == RPG_NONE || (given.low | given.high) == 0) &&
-        is_nothing(of_part, least, type) && is_nothing(of_part, most, type)) {
+    if (is_unused[i] && (given.low == RPG_NONE || (given.low | given.high) == 0)) {
       continue;
     }
-    consider_part(of_part, type, parts[i]);
-    const rpg_number low = end_of_range(of_part, least, given.low);
+    consider_part(of_part, rpg_damage_type_at(world, i), parts[i]);
+
+const rpg_number low = end_of_range(of_part, least, given.low);
     const rpg_number high = end_of_range(of_part, most, given.high);
     parts[i] = rpg_add(parts[i], roll_between(world, low, high));
   }
@@ -290,9 +305,9 @@ RPG_OUT_OF_LINE static void convert(rpg_context *of_part, rpg_record *hit,
   const type_span types = types_of(hit, changes->type);
   conversion self;
   uint32_t destination_count = 0;
+  const bool *is_unused = unused_types(world, changes->not_gained, converted, extra);
   for (uint32_t i = types.first; i < types.end; i++) {
-    rpg_damage_type *type = rpg_damage_type_at(world, i);
-    if (!is_nothing(of_part, converted, type) || !is_nothing(of_part, extra, type)) {
+    if (!is_unused[i]) {
       self.destinations[destination_count++] = (uint8_t)i;
     }
   }

@@ -22,17 +22,6 @@ RPG_OUT_OF_LINE const rpg_tags *rpg_add_tags_of_parts(rpg_world *world, rpg_reco
   return record->typed_tags = tags;
 }
 
-static RPG_INLINE rpg_context context_of(rpg_world *world, const rpg_effect *effect,
-                                                   rpg_record *record) {
-  rpg_context context = rpg_context_of(world, effect->owner, effect);
-  context.event = record;
-  context.is_one_off = true;
-  context.situation.tags = record->typed_tags;
-  context.situation.target =
-      record->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : record->target;
-  return context;
-}
-
 /* ---- Whether it fires ---- */
 
 RPG_RARE static void note_skipped(rpg_context *context, const rpg_trigger_spec *trigger,
@@ -262,7 +251,10 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_
   if (trigger->acts && !effect->type->reentrant && follows_from_its_like(world, effect->owner, trigger)) {
     return false;
   }
-  rpg_context context = context_of(world, effect, record);
+  rpg_context context = {
+      .reader = {rpg_context_read}, .world = world, .entity = effect->owner, .effect = effect, .event = record,
+      .situation = {record->typed_tags, record->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : record->target},
+      .is_one_off = true};
   if (!passes(&context, trigger, key)) {
     return false;
   }

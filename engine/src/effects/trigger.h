@@ -5,14 +5,23 @@
 
 #include "effects/effect.h"
 #include "rules/event.h"
+#include "combat/damage.h"
 
 /* Among the hooks' rosters, that of the steps that roll a hit. No event has this index. */
 #define RPG_ROLL_ROSTER rpg_key(RPG_ROSTER_HOOKS, 0xFFFFFF, 0)
 /* Each type in the order can double the portions of a hit. */
 #define RPG_MAX_ORDERED_TYPES 8
 
+/* The damage types for which two formulas of a step are 0 on every entity, as of `values_version`.
+ * A step passes them over, so that a hit costs no more in a game of many types. */
+typedef struct rpg_unused_types {
+  uint64_t values_version;
+  bool is_unused[RPG_MAX_DAMAGE_TYPES];
+} rpg_unused_types;
+
 typedef struct rpg_event_changes {
   const rpg_formula *roll_min, *roll_max, *convert, *extra, *part, *amount, *duration;
+  rpg_unused_types *not_rolled, *not_gained; /* of a step that rolls, and of one that converts */
   const rpg_tags *tags; /* or null */
   rpg_damage_type *type;
   uint8_t order[RPG_MAX_ORDERED_TYPES]; /* damage types, by index */

@@ -172,6 +172,12 @@ static rpg_status compile(rpg_world *world, rpg_effect_type *type, const rpg_tri
   RPG_TRY(compile_number(world, setting, false, def->cooldown, "cooldown", &trigger->cooldown));
   RPG_TRY(check_changes(world, &def->changes, setting.event, rolls));
   RPG_TRY(compile_changes(world, setting, &def->changes, &trigger->changes));
+  if (rolls) {
+    trigger->changes.not_rolled = RPG_REGION_NEW(setting.region, rpg_unused_types, 1);
+  }
+  if (trigger->changes.convert != NULL || trigger->changes.extra != NULL) {
+    trigger->changes.not_gained = RPG_REGION_NEW(setting.region, rpg_unused_types, 1);
+  }
   RPG_TRY(compile_actions(world, setting, def, trigger));
   const bool calls = def->run.handler != 0;
   RPG_TRY(calls ? rpg_need_callback(world, def->run, "`run`") : RPG_OK);

@@ -181,7 +181,7 @@ void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_ty
 
 void rpg_raise_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
                      rpg_record *record) {
-  if (rpg_is_valid(entity) && rpg_is_heard(world, entity, which)) {
+  if (rpg_is_valid(entity)) {
     rpg_record_reopen_dispatch(record);
     rpg_raise(world, entity, rpg_built_in_event(world, which), record);
   }

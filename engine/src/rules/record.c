@@ -178,16 +178,16 @@ void rpg_record_sum_parts(rpg_world *world, rpg_record *hit) {
   rpg_event *event = &hit->event;
   const rpg_number *parts = event->parts;
   size_t largest = 0;
-  rpg_number amount = 0;
+  uint64_t amount = 0; /* no part is below 0, so two numbers fit */
   uint64_t bits = 0;
   for (size_t i = 0, count = event->part_count; i < count; i++) {
     if (parts[i] != 0) {
       bits |= UINT64_C(1) << i % 64;
-      amount = rpg_add(amount, parts[i]);
+      amount = rpg_lesser(amount + (uint64_t)parts[i], RPG_NUMBER_MAX);
       largest = parts[i] > parts[largest] ? i : largest;
     }
   }
-  event->amount = amount;
+  event->amount = (rpg_number)amount;
   if (amount > 0) {
     event->type = type_name(world, largest);
   }

@@ -42,8 +42,8 @@ static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wa
   rpg_cell_clear(cell, RPG_CELL_STALE);
 }
 
-static rpg_variant_key key_of(rpg_situation situation, unsigned facet) {
-  return (rpg_variant_key){situation.tags == NULL ? 0 : situation.tags->serial, (uint16_t)facet,
+static RPG_INLINE rpg_variant_key key_of(rpg_world *world, rpg_situation situation, unsigned facet) {
+  return (rpg_variant_key){situation.tags == NULL ? 0 : rpg_serial_for_filters(world, world->names, situation.tags), (uint16_t)facet,
                            situation.target != NULL};
 }
 
@@ -54,7 +54,7 @@ static rpg_variant *add_variant(rpg_world *world, const rpg_pending_stat *wanted
     return NULL;
   }
   rpg_variant *variant =
-      rpg_variant_add(world, wanted->entity, cell, key_of(wanted->situation, wanted->facet), size);
+      rpg_variant_add(world, wanted->entity, cell, key_of(world, wanted->situation, wanted->facet), size);
   variant->read = (world->evaluation.met & RPG_MET_TARGET) != 0 ? world->evaluation.read : 0;
   return variant;
 }
@@ -260,7 +260,7 @@ RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entit
   if (situation.tags == NULL) {
     return plain;
   }
-  const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(situation, facet));
+  const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(world, situation, facet));
   if (variant == NULL ||
       (variant->read != 0 && (evaluation->depth == 0 || variant->read != evaluation->read))) {
     return compute(world, wanted);
@@ -277,7 +277,7 @@ rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *sta
                ? read_unmodified_in(world, entity, stat, situation, cell)
                : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
   }
-  const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(situation, RPG_FACET_VALUE));
+  const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACET_VALUE));
   if (variant == NULL || variant->read != 0) {
     return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
   }
@@ -317,7 +317,7 @@ rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *s
     if ((cell->flags & RPG_CELL_BY_SITUATION) == 0) {
       situation = (rpg_situation){0};
     }
-    variant = rpg_variant_find(entity, cell, key_of(situation, RPG_FACETS));
+    variant = rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACETS));
     if (variant == NULL || variant->read != 0) {
       gathering self = {world, {entity, stat, RPG_FACETS, situation}, NULL};
       world->evaluation.met = 0;

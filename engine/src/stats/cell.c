@@ -64,6 +64,7 @@ static size_t room_of(const rpg_entity *entity) {
 static uint64_t cell_bit_of(rpg_world *world, rpg_value *value) {
   if (value->cell_bit == 0) {
     value->cell_bit = UINT64_C(1) << world->definitions.cell_bits_dealt++ % 64;
+    world->definitions.values_version++;
   }
   return value->cell_bit;
 }

@@ -158,6 +158,11 @@ static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *num
     context->inputs_read |= value->bit;
     return rpg_is_derived(value) && rpg_read_if_at_hand(context->entity, value, number);
   }
+  if (input.source == RPG_INPUT_EFFECT_NUMBER) {
+    context->inputs_read |= RPG_MASK_EFFECTS;
+    *number = context->effect->numbers[input.index];
+    return true;
+  }
   *number = context->amount;
   return input.source == RPG_INPUT_AMOUNT;
 }

@@ -113,7 +113,11 @@ RPG_OUT_OF_LINE static rpg_status compile_filter(rpg_world *world, rpg_region *r
   filter->needs_target = needs_target;
   RPG_TRY(compile_names(world, region, def->any_of, &filter->any_of));
   RPG_TRY(compile_names(world, region, def->none_of, &filter->none_of));
-  return rpg_tags_from_texts(world, def->only, &filter->only);
+  RPG_TRY(rpg_tags_from_texts(world, def->only, &filter->only));
+  rpg_note_filter_tags(world->names, rpg_tags_list(filter->only));
+  rpg_note_filter_tags(world->names, filter->any_of);
+  rpg_note_filter_tags(world->names, filter->none_of);
+  return RPG_OK;
 }
 
 static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting,

@@ -110,6 +110,7 @@ void rpg_values_hide_dropped(rpg_world *world) {
 
 void rpg_value_enlist(rpg_world *world, rpg_value *value, bool is_new) {
   rpg_definitions *definitions = &world->definitions;
+  definitions->values_version++;
   if (value->ability == NULL || value->definition.symbol->looked_up) {
     rpg_value_show(world, value);
   }

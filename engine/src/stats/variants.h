@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct rpg_variant_key {
-  uint32_t tags;   /* the set's serial; 0 for none */
+  uint32_t tags;   /* rpg_serial_for_filters(); 0 for none */
   uint16_t facet;  /* RPG_FACETS: the stat's modifiers as gathered, for a read from any base */
   uint16_t target; /* whether the read has one */
 } rpg_variant_key;

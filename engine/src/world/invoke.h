@@ -14,7 +14,7 @@ static RPG_INLINE bool rpg_invoke_handler(rpg_world *world, rpg_frame *caller, r
   const rpg_host *host = world->host;
   const uint64_t began = budget->meter;
   call->site = frame->site->label;
-  if (frame->effect != NULL) {
+  if (frame->effect != NULL && frame->trigger == NULL) {
     call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
   }
   frame->kind = call->kind;

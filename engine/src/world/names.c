@@ -14,6 +14,7 @@ rpg_names *rpg_names_create(rpg_heap *heap) {
   rpg_tags *no_tags = rpg_alloc(zone, sizeof *no_tags);
   no_tags->serial = ++names->tag_set_count;
   names->no_tags = no_tags;
+  names->filtered_by_count = 1;
   return names;
 }
 

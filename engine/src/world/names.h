@@ -16,6 +16,7 @@ struct rpg_symbol {
   rpg_symbol *against; /* the tag that a hit gets if its target has this one; or null */
   bool looked_up;      /* by the host or a script, through rpg_intern() */
   bool tags_effect;    /* some buff or trait has it as a tag */
+  bool is_filtered_by; /* some modifier has it in its `only`, `any_of` or `none_of` */
   bool warned_of;      /* as a likely typo */
   uint32_t length;
   char text[];
@@ -24,6 +25,8 @@ struct rpg_symbol {
 /* Holds the parents of its tags too, in bytewise order. */
 struct rpg_tags {
   uint32_t serial, count;
+  /* See rpg_serial_for_filters(). It holds while the names' `filtered_by_count` is `filtered_as_of`. */
+  uint32_t serial_for_filters, filtered_as_of;
   rpg_name names[];
 };
 
@@ -33,6 +36,7 @@ typedef struct rpg_names {
   rpg_map by_hash;
   rpg_map wider_tags; /* (set, tag) -> the set with that tag */
   uint32_t tag_set_count;
+  uint32_t filtered_by_count; /* from 1 */
   const rpg_tags *no_tags;
   rpg_name source, target, ability; /* fields of the events that the engine emits */
 } rpg_names;
@@ -83,6 +87,19 @@ rpg_status rpg_tags_add_names(rpg_world *world, const rpg_tags **tags, rpg_name_
 rpg_status rpg_tags_from_texts(rpg_world *world, rpg_text_list texts, const rpg_tags **tags);
 /* Drops the tag, those nested in it, and parents that are left with no child. */
 rpg_status rpg_tags_remove(rpg_world *world, const rpg_tags **tags, const rpg_symbol *tag);
+
+/* For the tags of a modifier's filter. */
+void rpg_note_filter_tags(rpg_names *names, rpg_name_list tags);
+void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags);
+
+/* The same for sets that differ only in tags that no modifier asks about, which then share their
+ * cached reads. */
+static inline uint32_t rpg_serial_for_filters(rpg_world *world, const rpg_names *names, const rpg_tags *tags) {
+  if (tags->filtered_as_of != names->filtered_by_count) {
+    rpg_reduce_for_filters(world, tags);
+  }
+  return tags->serial_for_filters;
+}
 
 /* Which entities an `each` selects. */
 typedef struct rpg_each {

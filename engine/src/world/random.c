@@ -48,25 +48,33 @@ uint64_t rpg_random_bits(rpg_world *world) {
   return world == NULL ? 0 : draw(generator_for(world, &spare));
 }
 
+/* Draws just enough bits, and again while they overshoot, so that no value is favoured. */
+static inline uint64_t draw_up_to(rpg_world *world, uint64_t most, uint64_t mask) {
+  spare_generator spare;
+  uint64_t *words = generator_for(world, &spare);
+  uint64_t drawn = draw(words) & mask;
+  while (drawn > most) {
+    drawn = draw(words) & mask;
+  }
+  return drawn;
+}
+
 int64_t rpg_random_between(rpg_world *world, int64_t low, int64_t high) {
   if (world == NULL || high < low) {
     return low;
   }
-  /* Draws just enough bits, and again while they overshoot, so that no value is favoured. */
+  
   const uint64_t span = (uint64_t)high - (uint64_t)low;
   uint64_t mask = span;
   for (int shift = 1; shift < 64; shift *= 2) {
     mask |= mask >> shift;
   }
-  spare_generator spare;
-  uint64_t *words = generator_for(world, &spare);
-  uint64_t offset = draw(words) & mask;
-  while (offset > span) {
-    offset = draw(words) & mask;
-  }
-  return (int64_t)((uint64_t)low + offset);
+  return (int64_t)((uint64_t)low + draw_up_to(world, span, mask));
 }
 
 bool rpg_chance(rpg_world *world, rpg_number probability) {
-  return world != NULL && rpg_random_between(world, 0, RPG_ONE - 1) < probability;
+  enum { MASK = (1 << 20) - 1 };
+  _Static_assert(MASK >= RPG_ONE - 1 && MASK / 2 < RPG_ONE - 1, "it has just enough bits");
+  return world != NULL && (rpg_number)draw_up_to(world, RPG_ONE - 1, MASK) < probability;
 }
+

@@ -78,6 +78,28 @@ rpg_status rpg_tags_add_names(rpg_world *world, const rpg_tags **tags, rpg_name_
   return RPG_OK;
 }
 
+void rpg_note_filter_tags(rpg_names *names, rpg_name_list tags) {
+  for (size_t i = 0; i < tags.count; i++) {
+    rpg_symbol *tag = names->symbols.items[tags.items[i].index];
+    names->filtered_by_count += !tag->is_filtered_by;
+    tag->is_filtered_by = true;
+  }
+}
+
+/* A read cannot fail, so without the memory for a smaller set, the set stands for itself. */
+RPG_RARE void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags) {
+  const rpg_tags *reduced = world->names->no_tags;
+  for (uint32_t i = 0; i < tags->count && reduced != tags; i++) {
+    if (tag_at(world, tags, i)->is_filtered_by &&
+        (!rpg_heap_admit(world->heap) || rpg_tags_add(world, &reduced, tag_at(world, tags, i)) != RPG_OK)) {
+      reduced = tags;
+    }
+  }
+  rpg_tags *noted = (rpg_tags *)tags;
+  noted->serial_for_filters = reduced->serial;
+  noted->filtered_as_of = world->names->filtered_by_count;
+}
+
 rpg_status rpg_tags_from_texts(rpg_world *world, rpg_text_list texts, const rpg_tags **tags) {
   RPG_TRY(rpg_need_items(world, texts.items, texts.count, "tags"));
   *tags = world->names->no_tags;
