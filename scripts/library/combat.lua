@@ -37,16 +37,15 @@ function Entity:take_damage(amount, options) end
 
 ---@class rpg.HitOptions
 ---@field damage? table<string, number|number[]> By type, a number or `{ low, high }`: the bases to roll from.
----@field tags? rpg.Tags
+---@field tags? rpg.Tags Default `"attack"`.
 
 ---Deals a hit whose amounts come from the attacker's steps that `roll`.
 ---@param attacker rpg.Entity
 ---@param target rpg.Entity
 ---@param options? rpg.HitOptions
----@param default_tags? rpg.Tags For options that have no `tags`.
 ---@return number? removed The life removed.
 ---@return rpg.Refusal? reason
-function rpg.hit(attacker, target, options, default_tags) end
+function rpg.hit(attacker, target, options) end
 
 ---@class rpg.ExplainedStep
 ---@field name string
@@ -74,10 +73,9 @@ function Entity:explain_damage(amount, options) end
 ---@param attacker rpg.Entity
 ---@param target rpg.Entity
 ---@param options? rpg.HitOptions
----@param default_tags? rpg.Tags
 ---@return rpg.HitExplanation?
 ---@return rpg.Refusal? reason
-function rpg.explain_hit(attacker, target, options, default_tags) end
+function rpg.explain_hit(attacker, target, options) end
 
 ---@param amount number
 ---@param options? { source?: rpg.Entity, tags?: rpg.Tags }

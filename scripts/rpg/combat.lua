@@ -80,6 +80,8 @@ elseif not rolls(own_trait) then
   common.provide("trait", "combat ranges", { each = true, priority = 100, steps = { RANGE } })
 end
 
+combat.hit = rpg.hit
+combat.explain = rpg.explain_hit
 combat.against = rpg.against
 
 ---Declares a further damage type, with a resistance and the other stats that `fire` has.
@@ -106,26 +108,6 @@ function combat.conversion(options)
   local step = { name = "conversion", convert = "converted_to_TYPE", extra = "extra_TYPE", order = order }
   -- As the later trait of its group, it takes the place of "combat". A game's own "combat" stays, and gains the step.
   rpg.trait(ORDERED_CONVERSION, own_trait and { each = true, priority = 100, steps = { step } } or trait_with(step))
-end
-
----Rolls each type's damage between the attacker's `TYPE_min` and `TYPE_max`, and deals it as one hit.
----@param attacker rpg.Entity
----@param target rpg.Entity
----@param options? rpg.HitOptions Its `tags` default to `"attack"`, the tag that evasion and thorns answer to.
----@return number? removed The life removed.
----@return rpg.Refusal? reason `"cancelled"` if the target evaded.
-function combat.hit(attacker, target, options)
-  return rpg.hit(attacker, target, options, "attack")
-end
-
----How `hit` would go now, step by step. It changes nothing.
----@param attacker rpg.Entity
----@param target rpg.Entity
----@param options? rpg.HitOptions
----@return rpg.HitExplanation?
----@return rpg.Refusal? reason
-function combat.explain(attacker, target, options)
-  return rpg.explain_hit(attacker, target, options, "attack")
 end
 
 ---The chance that a target evades an attack, for character sheets and for choosing targets.

@@ -119,8 +119,8 @@ is_silent_with 'require "game"; function later(e, name) e:get(name, { tags = "fi
   '{ "greed", add = 1, only = "fire" }'
 is_silent_with 'require "game"; function later(e, skill) e:take_damage(1, { tags = skill.words }) end' \
   '{ "armor", add = 1, only = "projectile" }'
-is_silent_with 'require "game"; function later(e) rpg.hit(e, e, nil, "projectile") end' \
-  '{ "damage", add = 1, only = "projectile" }'
+is_silent_with 'require "game"; function later(e) rpg.hit(e, e) end' \
+  '{ "damage", add = 1, only = "attack" }'
 is_silent_with 'require "game"; function later(_, ev) ev.tags["long.range"] = true end' \
   '{ "damage", add = 1, only = "long" }'
 is_silent_with 'require "game"; for _, tag in ipairs({ "boss" }) do rpg.against(tag) end' \

@@ -138,6 +138,26 @@ function TestDeclaredTriggers.test_extra_damage_does_not_set_itself_off_unless_i
   lu.assertEquals(hero.hp, 100 - 8 - 4 - 2 - 1)
 end
 
+function TestDeclaredTriggers.test_extra_damage_does_not_set_off_the_owners_other_extra_damage()
+  for _ = 1, 4 do
+    give(hero, { on = "dealt_damage", to = "target", damage = 1 })
+  end
+  give(orc, { on = "took_damage", to = "source", damage = 1 })
+  hit(10)
+  lu.assertEquals({ orc.hp, hero.hp }, { 100 - 10 - 4, 100 - 5 })
+end
+
+function TestDeclaredTriggers.test_a_hits_types_and_their_tags_are_among_its_tags()
+  rpg.damage_type("frost", { tags = "elemental" })
+  give(orc, { on = "took_damage", when = "ev.tags.elemental", to = "source", damage = 1 })
+  for _ = 1, 2 do
+    orc:take_damage(5, { source = hero })
+    orc:take_damage(5, { source = hero, type = "frost", raw = true })
+    orc:take_damage({ untyped = 5, frost = 5 }, { source = hero })
+  end
+  lu.assertEquals(hero.hp, 100 - 4)
+end
+
 function TestDeclaredTriggers.test_an_endless_exchange_is_stopped_and_reported()
   rpg.trait("spiteful", {
     each = true, reentrant = true, triggers = { { on = "took_damage", to = "source", damage = 0.001 } },

@@ -193,6 +193,20 @@ function TestSteps.test_a_given_range_replaces_the_base_once_and_needs_no_step()
   lu.assertEquals({ roll(), roll({ fire = 7 }), roll({}) }, { 401, 15, 1 })
 end
 
+function TestSteps.test_a_type_is_rolled_and_gained_from_the_moment_that_it_has_a_number()
+  rpg.damage_type("acid")
+  rpg.stat("acid_dice")
+  rpg.stat("acid_gain")
+  give(hero, { roll = "TYPE_dice" }, { extra = "TYPE_gain" })
+  lu.assertEquals(roll(), 0)
+  hero:set_base("acid_dice", 4)
+  lu.assertEquals(roll(), 4)
+  hero:modify({ "acid_gain", add = 0.5 })
+  lu.assertEquals(roll(), 6)
+  rpg.stat("untyped_dice", { base = 2 })
+  lu.assertEquals(roll(), 9)
+end
+
 function TestSteps.test_a_damage_type_can_name_its_own_stats_by_TYPE()
   rpg.stat("holy_ward", { base = 2 })
   rpg.stat("holy_piercing", { base = 1 })

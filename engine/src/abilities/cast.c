@@ -126,7 +126,7 @@ void rpg_stage_listen(rpg_world *world, rpg_effect *stage) {
 
 /* From the newest effect back: a stage is short-lived, and traits and gear come before it. */
 rpg_effect *rpg_stage_in_progress(rpg_world *world, const rpg_entity *caster) {
-  
+
   rpg_effect *oldest = NULL;
   const rpg_node *node = NULL;
   uint64_t visited = 0;

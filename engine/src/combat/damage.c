@@ -5,12 +5,12 @@
 #include "combat/explain.h"
 #include "combat/steps.h"
 #include "effects/hooks.h"
+#include "effects/trigger.h"
 #include "rules/event.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
 #include "world/entering.h"
-#include "effects/trigger.h"
 
 /* A hook that kills the target stops the hit, even if it revives it too. */
 static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *target,
@@ -199,7 +199,7 @@ static rpg_status deliver(rpg_world *world, rpg_record *hit, const rpg_hit *give
   rpg_entity *target = hit->target;
   hit->event.open = true;
   RPG_NOTE_STEP(world, hit, "given", NULL, NULL);
-  if (given->roll) {
+  if (given->compound != NULL && given->compound->roll) {
     rpg_roll_hit(world, hit); /* 0. */
   }
   if (!given->raw && rpg_is_valid(hit->source)) {
@@ -254,8 +254,8 @@ RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity 
   hit->event.amount = delivered == RPG_NONE ? rpg_max(0, given->amount) : delivered;
   hit->event.type = given->type->definition.symbol->name;
   rpg_record_parts(hit)[given->type->definition.index] = hit->event.amount;
-  if (given->parts.count > 0) {
-    add_parts(world, hit, given->parts);
+  if (given->compound != NULL && given->compound->parts.count > 0) {
+    add_parts(world, hit, given->compound->parts);
   }
   rpg_hit_work work = {.given = given};
   hit->work = &work;
@@ -278,42 +278,39 @@ RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity 
   return status;
 }
 
-/* A hit of one part, for as long as it needs no record. */
-typedef struct plain_hit {
-  rpg_world *world;
-  const rpg_hit *given;
-  const rpg_entity *target;
-  const rpg_tags *tags;
-} plain_hit;
-
-RPG_OUT_OF_LINE static bool may_fire(const plain_hit *hit, const rpg_entity *entity, rpg_built_in_event_type which) {
-  rpg_world *world = hit->world;
+/* Whether a hit of one part could make any of the entity's hooks for that event run. */
+RPG_OUT_OF_LINE static bool may_fire(rpg_world *world, const rpg_hit *given, const rpg_entity *target,
+                                     const rpg_tags *tags, const rpg_entity *entity, rpg_built_in_event_type which) {
   const rpg_list hooks = rpg_hooks_for(entity, which);
   if (hooks.first == NULL) {
     return false;
   }
-  rpg_damage_type *type = rpg_damage_type_at(world, hit->given->type->definition.index);
-  return !rpg_are_ruled_out(world, hooks, rpg_screening_key(rpg_typed_tags(world, type, hit->tags), rpg_parties(hit->given->source, hit->target)));
+  rpg_damage_type *type = rpg_damage_type_at(world, given->type->definition.index);
+  return !rpg_are_ruled_out(world, hooks, rpg_screening_key(rpg_typed_tags(world, type, tags), rpg_parties(given->source, target)));
 }
 
-static RPG_INLINE bool meets_hooks(const plain_hit *hit, const rpg_entity *entity, rpg_built_in_event_type which) {
-  return rpg_roster_may_exist(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0)) && may_fire(hit, entity, which);
+static RPG_INLINE bool may_have_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
+  return rpg_roster_may_exist(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0));
 }
 
-/* Whether steps 1 to 5 are arithmetic on one number. A part that comes to 0 on the way has its type
- * no more, so hooks after a step that could make it so are not screened. */
-static RPG_INLINE bool is_unopposed(const plain_hit *hit, const rpg_entity *source) {
-  const rpg_hit *given = hit->given;
-  const bool has_source = source != NULL && !given->raw;
-  return given->parts.count == 0 && !given->roll && given->explainer == NULL &&
-         !(has_source && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
-         !(has_source || given->amount <= 0 ? rpg_has_hooks(hit->target, RPG_ON_INCOMING_DAMAGE) : meets_hooks(hit, hit->target, RPG_ON_INCOMING_DAMAGE)) &&
-         !rpg_has_hooks(hit->target, RPG_ON_TAKING_DAMAGE) &&
-         rpg_roster_of(hit->target, RPG_ROSTER_SHIELDS).first == NULL;
+/* Whether steps 1 to 5 are arithmetic on one number. A part that has come to 0 gives the hit its
+ * type's tags no more, so only hooks that come before any arithmetic are screened. */
+static RPG_INLINE bool is_unopposed(rpg_world *world, const rpg_hit *given, const rpg_entity *source,
+                                    const rpg_entity *target, const rpg_tags *tags) {
+  const bool is_dealt = source != NULL && !given->raw;
+  return given->compound == NULL && given->explainer == NULL &&
+         !(is_dealt && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
+         !(may_have_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
+           (is_dealt || given->amount <= 0 ? rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE)
+                                           : may_fire(world, given, target, tags, target, RPG_ON_INCOMING_DAMAGE))) &&
+         !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
+         rpg_roster_of(target, RPG_ROSTER_SHIELDS).first == NULL;
 }
 
-static RPG_INLINE bool hears(const plain_hit *hit, const rpg_entity *entity, rpg_built_in_event_type which) {
-  return entity != NULL && (rpg_needs_announcing(hit->world, entity, rpg_built_in_event(hit->world, which)) || meets_hooks(hit, entity, which));
+static RPG_INLINE bool hears(rpg_world *world, const rpg_hit *given, const rpg_entity *target,
+                             const rpg_tags *tags, const rpg_entity *entity, rpg_built_in_event_type which) {
+  return rpg_needs_announcing(world, entity, rpg_built_in_event(world, which)) ||
+         (may_have_hooks(entity, which) && may_fire(world, given, target, tags, entity, which));
 }
 
 rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
@@ -326,8 +323,8 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
   const rpg_tags *tags = source != NULL && world->definitions.tags_targets
                              ? rpg_add_tags_against(world, target, given->tags)
                              : given->tags;
-  const plain_hit hit = {world, given, target, tags};
-  if (!is_unopposed(&hit, source) || world->host->trace != NULL) {
+  
+  if (!is_unopposed(world, given, source, target, tags) || world->host->trace != NULL) {
     return strike_on_record(world, target, given, tags, RPG_NONE, removed);
   }
   rpg_number amount = rpg_max(0, given->amount);
@@ -338,7 +335,7 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
     amount = amount > 0 ? mitigated(world, given->source, target, tags, type, amount) : 0;
     life = rpg_life_cell(world, target); /* a read may have moved it */
   }
-  if (amount >= life->value || hears(&hit, target, RPG_ON_TOOK_DAMAGE) || hears(&hit, source, RPG_ON_DEALT_DAMAGE)) {
+  if (amount >= life->value || hears(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) || (source != NULL && hears(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE))) {
     return strike_on_record(world, target, given, tags, amount, removed);
   }
   rpg_hold(target);
@@ -374,13 +371,10 @@ RPG_INLINE_AT_LINK rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_d
                                                rpg_hit *hit) {
   *hit = (rpg_hit){.amount = def->amount,
                    .type = rpg_damage_type_at(world, 0),
-                   .parts = def->parts,
+                   .compound = def->parts.count > 0 || def->roll ? def : NULL,
                    .source = RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY),
                    .tags = world->names->no_tags,
-                   .raw = def->raw,
-                   .roll = def->roll,
-                   .ranges = def->ranges,
-                   .range_count = def->range_count};
+                   .raw = def->raw};
   RPG_TRY(rpg_need_number(world, def->amount, "the amount"));
   if (!RPG_IS_NULL(def->type)) {
     RPG_FIND_NAME(hit->type, world, RPG_DEFINITION_DAMAGE_TYPE, def->type);

@@ -65,13 +65,11 @@ const rpg_tags *rpg_add_tags_against(rpg_world *world, const rpg_entity *target,
 typedef struct rpg_hit {
   rpg_number amount;
   const rpg_damage_type *type;
-  rpg_number_list parts; /* further amounts; checked */
   rpg_entity *source;
   const rpg_tags *tags;
-  bool raw, roll;
-  const rpg_damage_range *ranges; /* checked */
-  size_t range_count;
+  const rpg_hit_def *compound; /* checked, if it has further parts or is rolled; else null */
   struct rpg_hit_explainer *explainer; /* null unless it is only being explained */
+  bool raw;
 } rpg_hit;
 
 /* A share of a part that has been converted in order. */

@@ -188,7 +188,8 @@ rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern,
                                 const rpg_damage_type *unlisted, uint32_t *index) {
   rpg_definitions *definitions = &world->definitions;
   if (!names_a_value(world, pattern, unlisted)) {
-    return rpg_fail(world, RPG_ERROR_UNKNOWN, "no damage type has a value named '%s'", pattern->text);
+    return rpg_fail(world, RPG_ERROR_UNKNOWN, "no damage type has a value named '%s'",
+                    pattern->text);
   }
   *index = 0;
   while (*index < definitions->type_patterns.count &&

@@ -43,7 +43,8 @@ static bool is_always_zero(rpg_world *world, operand term, rpg_damage_type *type
                            value->initial == 0 && value->base == NULL);
 }
 
-RPG_RARE static void find_unused(rpg_world *world, rpg_unused_types *types, operand one, operand other) {
+RPG_RARE static void find_unused(rpg_world *world, rpg_unused_types *types, operand one,
+                                 operand other) {
   types->values_version = world->definitions.values_version;
   for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
     rpg_damage_type *type = rpg_damage_type_at(world, i);
@@ -51,7 +52,8 @@ RPG_RARE static void find_unused(rpg_world *world, rpg_unused_types *types, oper
   }
 }
 
-static RPG_INLINE const bool *unused_types(rpg_world *world, rpg_unused_types *types, operand one, operand other) {
+static RPG_INLINE const bool *unused_types(rpg_world *world, rpg_unused_types *types, operand one,
+                                           operand other) {
   if (types->values_version != world->definitions.values_version) {
     find_unused(world, types, one, other);
   }
@@ -64,7 +66,8 @@ static RPG_INLINE rpg_number evaluate(rpg_context *of_part, operand term) {
     return term.formula == NULL ? 0 : rpg_run_in(of_part, term.formula);
   }
   rpg_value *value = value_of(of_part->world, term, of_part->type);
-  return value == NULL ? 0 : rpg_read_in(of_part->world, of_part->entity, value, of_part->situation);
+  return value == NULL ? 0
+                       : rpg_read_in(of_part->world, of_part->entity, value, of_part->situation);
 }
 
 typedef struct type_span {
@@ -93,7 +96,8 @@ rpg_number rpg_sum_by_part(rpg_context *context, const rpg_formula *formula) {
   return sum;
 }
 
-RPG_OUT_OF_LINE static void change_parts(rpg_context *of_part, rpg_record *hit, const rpg_event_changes *changes) {
+RPG_OUT_OF_LINE static void change_parts(rpg_context *of_part, rpg_record *hit,
+                                         const rpg_event_changes *changes) {
   rpg_number *parts = rpg_record_parts(hit);
   const type_span types = types_of(hit, changes->type);
   for (uint32_t i = types.first; i < types.end; i++) {
@@ -143,7 +147,8 @@ static RPG_INLINE rpg_number end_of_range(rpg_context *of_part, operand end, rpg
              : rpg_add(given, evaluate(of_part, end));
 }
 
-RPG_OUT_OF_LINE static void roll(rpg_context *of_part, rpg_record *hit, const rpg_event_changes *changes) {
+RPG_OUT_OF_LINE static void roll(rpg_context *of_part, rpg_record *hit,
+                                 const rpg_event_changes *changes) {
   rpg_world *world = of_part->world;
   rpg_number *parts = rpg_record_parts(hit);
   rpg_range *const ranges = hit->work->ranges;
@@ -158,21 +163,23 @@ RPG_OUT_OF_LINE static void roll(rpg_context *of_part, rpg_record *hit, const rp
     }
     consider_part(of_part, rpg_damage_type_at(world, i), parts[i]);
 
-const rpg_number low = end_of_range(of_part, least, given.low);
+    const rpg_number low = end_of_range(of_part, least, given.low);
     const rpg_number high = end_of_range(of_part, most, given.high);
     parts[i] = rpg_add(parts[i], roll_between(world, low, high));
   }
 }
 
-RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list steps, rpg_record *hit) {
-  const rpg_hit *given = hit->work->given;
+RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list steps,
+                                                   rpg_record *hit) {
+  const rpg_hit_def *given = hit->work->given->compound;
   rpg_range ranges[RPG_MAX_DAMAGE_TYPES];
   memset(ranges, 0, hit->event.part_count * sizeof *ranges);
   for (size_t i = 0; i < given->range_count; i++) {
     const rpg_definition *type =
         rpg_definition_named(world->names, RPG_DEFINITION_DAMAGE_TYPE, given->ranges[i].type);
     rpg_range *sum = &ranges[type->index];
-    *sum = (rpg_range){rpg_add(sum->low, given->ranges[i].low), rpg_add(sum->high, given->ranges[i].high)};
+    *sum = (rpg_range){rpg_add(sum->low, given->ranges[i].low),
+                       rpg_add(sum->high, given->ranges[i].high)};
   }
   hit->work->ranges = ranges;
   rpg_dispatch_list(world, steps, hit);
@@ -193,7 +200,7 @@ RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list st
 
 void rpg_roll_hit(rpg_world *world, rpg_record *hit) {
   const rpg_list steps = rpg_roster_at(hit->source, RPG_ROLL_ROSTER);
-  if (hit->work->given->ranges != NULL) {
+  if (hit->work->given->compound->ranges != NULL) {
     roll_with_given_ranges(world, steps, hit);
   } else {
     rpg_dispatch_list(world, steps, hit);
@@ -253,7 +260,7 @@ static void convert_from(conversion *self, uint32_t from) {
   rpg_world *world = self->of_part->world;
   const rpg_number whole = self->open[from];
   const uint32_t place = place_in_order(changes, from);
-  
+
   consider_part(self->of_part, rpg_damage_type_at(world, from), whole);
 
   struct {
@@ -321,7 +328,7 @@ RPG_OUT_OF_LINE static void convert(rpg_context *of_part, rpg_record *hit,
   self.extra = extra;
   self.destination_count = destination_count;
 
-if (changes->order_count > 0) {
+  if (changes->order_count > 0) {
     hit->work->portions.count = 0;
   }
   for (uint32_t i = 0; i < count; i++) {

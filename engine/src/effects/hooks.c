@@ -74,7 +74,8 @@ static bool is_over(const rpg_record *record) {
          (record->event.open && record->target != NULL && !record->target->alive);
 }
 
-RPG_OUT_OF_LINE static void call_for_event(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record) {
+RPG_OUT_OF_LINE static void call_for_event(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
+                                           rpg_record *record) {
   if (rpg_explainer_of(record) == NULL) {
     call_unless_skipped(world, effect, hook, record, 0);
   } else {
@@ -95,8 +96,10 @@ void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_record *record) {
       continue;
     }
     if (hook->trigger != NULL) {
-      const uint32_t key = rpg_screening_key(rpg_tags_of_whole(world, record), rpg_parties_of(record, effect->owner));
-      if ((rpg_screening_of(hook->trigger, key) == RPG_RULED_OUT && rpg_explainer_of(record) == NULL) ||
+      const uint32_t key = rpg_screening_key(rpg_tags_of_whole(world, record),
+                                             rpg_parties_of(record, effect->owner));
+      if ((rpg_screening_of(hook->trigger, key) == RPG_RULED_OUT &&
+           rpg_explainer_of(record) == NULL) ||
           !rpg_trigger_fire(world, effect, hook, record, key)) {
         continue;
       }
@@ -115,4 +118,3 @@ bool rpg_are_ruled_out(rpg_world *world, rpg_list hooks, uint32_t key) {
   }
   return true;
 }
-

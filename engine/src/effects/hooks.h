@@ -18,8 +18,8 @@ void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share);
  * that come meanwhile miss the event. */
 void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_record *record);
 
-static inline void rpg_dispatch(rpg_world *world, const rpg_entity *entity, const rpg_event_type *type,
-                                rpg_record *record) {
+static inline void rpg_dispatch(rpg_world *world, const rpg_entity *entity,
+                                const rpg_event_type *type, rpg_record *record) {
   const rpg_list hooks = rpg_roster_for(entity, RPG_ROSTER_HOOKS, type);
   if (hooks.first != NULL) {
     rpg_dispatch_list(world, hooks, record);

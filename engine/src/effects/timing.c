@@ -89,12 +89,11 @@ static RPG_INLINE rpg_number periodic_damage(rpg_world *world, const rpg_effect 
 static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
   const rpg_periodic_spec *periodic = &effect->type->periodic;
   if (periodic->damage != NULL && rpg_effect_is_acting(effect)) {
-    const rpg_hit hit = {
-        .amount = share_of(part, periodic_damage(world, effect)),
-        .type = periodic->damage_type,
-        .source = effect->source,
-        .tags = periodic->damage_tags,
-        .raw = true};
+    const rpg_hit hit = {.amount = share_of(part, periodic_damage(world, effect)),
+                         .type = periodic->damage_type,
+                         .source = effect->source,
+                         .tags = periodic->damage_tags,
+                         .raw = true};
     (void)rpg_strike(world, effect->owner, &hit, NULL);
   }
   if (periodic->heal != NULL && rpg_effect_is_acting(effect)) {
@@ -220,6 +219,11 @@ void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff) {
 
 /* ---- The step ---- */
 
+static bool is_due_to_fire(const rpg_world *world, const rpg_effect *effect) {
+  return !effect->clock_stopped && rpg_is_periodic(effect) &&
+         rpg_rhythm_of(effect)->beat <= RPG_INT(world->now) + RPG_TICK_TOLERANCE;
+}
+
 static void look_ahead(const rpg_ranking *due, uint32_t from) {
   if (from + RPG_LOOK_AHEAD < due->count) {
     const rpg_effect *effect = due->items[from + RPG_LOOK_AHEAD].item;
@@ -242,6 +246,21 @@ RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from
   rpg_prefetch_entities(world, &batch);
 }
 
+RPG_OUT_OF_LINE static void take_last_turn(rpg_world *world, rpg_effect *effect) {
+  /* A hook may have taken all its stacks but one since its turn to fire. */
+  if (is_in_last_tick(world, effect) && effect->type->expire_one) {
+    fire_to_the_end(world, effect);
+  }
+  if (!effect->clock_stopped && effect->expiry <= world->now && !rpg_tick_is_overloaded(world)) {
+    rpg_begin_work(world);
+    rpg_hold(effect->owner);
+    expire(world, effect);
+    rpg_auras_replace_expired(world, effect);
+    rpg_unhold(world, effect->owner);
+    (void)rpg_leave(world, RPG_OK);
+  }
+}
+
 void rpg_effect_timers_step(rpg_world *world) {
   rpg_ranking *due = &world->due;
   world->effect_timers_to_come = false;
@@ -253,18 +272,18 @@ void rpg_effect_timers_step(rpg_world *world) {
     RPG_PUSH(world->zone, *due, (rpg_ranked){effect, {effect->serial}});
   }
   rpg_ranking_sort(world->zone, due);
-  const bool prefetches = due->count > 0 && rpg_prefetching_pays(world);
+  uint32_t next_batch = due->count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
 
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
     look_ahead(due, i);
-    if (prefetches && i % RPG_PREFETCH_BATCH == 0) {
+    if (i == next_batch) {
       prefetch_batch(world, i);
+      next_batch += RPG_PREFETCH_BATCH;
     }
     if (is_in_last_tick(world, effect)) {
       fire_to_the_end(world, effect);
-    } else if (!effect->clock_stopped && rpg_next_firing(effect) <= world->now &&
-               !rpg_tick_is_overloaded(world)) {
+    } else if (is_due_to_fire(world, effect) && !rpg_tick_is_overloaded(world)) {
       rpg_begin_work(world);
       fire_in_full(world, effect);
       (void)rpg_leave(world, RPG_OK);
@@ -272,19 +291,11 @@ void rpg_effect_timers_step(rpg_world *world) {
   }
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
-    /* A hook may have taken all its stacks but one since its turn to fire. */
-    if (is_in_last_tick(world, effect) && effect->type->expire_one) {
-      fire_to_the_end(world, effect);
+    if (effect->expiry <= world->now) {
+      take_last_turn(world, effect);
     }
-    if (!effect->clock_stopped && effect->expiry <= world->now && !rpg_tick_is_overloaded(world)) {
-      rpg_begin_work(world);
-      rpg_hold(effect->owner);
-      expire(world, effect);
-      rpg_auras_replace_expired(world, effect);
-      rpg_unhold(world, effect->owner);
-      (void)rpg_leave(world, RPG_OK);
-    }
-    rpg_timing_schedule(world, effect);
+
+rpg_timing_schedule(world, effect);
     rpg_release(world, effect);
   }
   due->count = 0;

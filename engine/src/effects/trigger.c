@@ -47,18 +47,23 @@ static rpg_number read_to_screen(rpg_reader *reader, rpg_input input, rpg_number
   return self->needs_more ? 0 : rpg_context_read(&self->context->reader, input, level);
 }
 
-RPG_RARE static rpg_screening screen(rpg_context *context, rpg_trigger_spec *trigger, uint32_t key) {
+RPG_RARE static rpg_screening screen(rpg_context *context, rpg_trigger_spec *trigger,
+                                     uint32_t key) {
   screener self = {{read_to_screen}, context, false};
   const bool holds = rpg_formula_run(trigger->when, &self.reader) != 0;
-  const rpg_screening screening = self.needs_more ? RPG_UNDECIDED : holds ? RPG_RULED_IN : RPG_RULED_OUT;
+  const rpg_screening screening = self.needs_more ? RPG_UNDECIDED
+                                  : holds         ? RPG_RULED_IN
+                                                  : RPG_RULED_OUT;
   *rpg_screening_slot(trigger, key) = key | screening;
   return screening;
 }
 
-static RPG_INLINE bool condition_holds(rpg_context *context, rpg_trigger_spec *trigger, uint32_t key) {
+static RPG_INLINE bool condition_holds(rpg_context *context, rpg_trigger_spec *trigger,
+                                       uint32_t key) {
   rpg_screening screening = rpg_screening_of(trigger, key);
   screening = screening == RPG_UNSCREENED ? screen(context, trigger, key) : screening;
-  return screening == RPG_UNDECIDED ? rpg_run_in(context, trigger->when) != 0 : screening == RPG_RULED_IN;
+  return screening == RPG_UNDECIDED ? rpg_run_in(context, trigger->when) != 0
+                                    : screening == RPG_RULED_IN;
 }
 
 /* Damage that a hit triggers is a hit too. Were it to set off its owner's other triggers on that
@@ -153,12 +158,10 @@ static void emit(const firing *self, const rpg_event_type *type) {
   rpg_field fields[2];
   size_t count = 0;
   if (!RPG_IS_NULL(cause->source)) {
-    fields[count++] = (rpg_field){world->names->source, RPG_FIELD_ENTITY,
-                                  .entity = cause->source};
+    fields[count++] = (rpg_field){world->names->source, RPG_FIELD_ENTITY, .entity = cause->source};
   }
   if (!RPG_IS_NULL(cause->target)) {
-    fields[count++] = (rpg_field){world->names->target, RPG_FIELD_ENTITY,
-                                  .entity = cause->target};
+    fields[count++] = (rpg_field){world->names->target, RPG_FIELD_ENTITY, .entity = cause->target};
   }
   rpg_record *record = rpg_record_of_fields(world, (rpg_field_list){fields, count}, 0);
   (void)rpg_emit_record(world, self->recipient, type, record);
@@ -240,21 +243,29 @@ RPG_OUT_OF_LINE static void take_action(rpg_context *context, rpg_effect *effect
   const bool has_work = self.damage > 0 || self.heal > 0 || trigger->apply.buff || trigger->emit;
   if (has_work && rpg_is_valid(self.recipient) && rpg_explainer_of(record) == NULL &&
       rpg_refuse_loops(world) == RPG_OK) {
-    rpg_frame frame = {.site = &hook->site, .entity = effect->owner, .effect = effect, .trigger = trigger};
+    rpg_frame frame = {
+        .site = &hook->site, .entity = effect->owner, .effect = effect, .trigger = trigger};
     rpg_call call = {.kind = RPG_CALL_HOOK};
     rpg_nest(world, &frame, &(rpg_handler){act, &self}, &call);
   }
 }
 
-bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record, uint32_t key) {
+bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record,
+                      uint32_t key) {
   rpg_trigger_spec *trigger = hook->trigger;
-  if (trigger->acts && !effect->type->reentrant && follows_from_its_like(world, effect->owner, trigger)) {
+  if (trigger->acts && !effect->type->reentrant &&
+      follows_from_its_like(world, effect->owner, trigger)) {
     return false;
   }
-  rpg_context context = {
-      .reader = {rpg_context_read}, .world = world, .entity = effect->owner, .effect = effect, .event = record,
-      .situation = {record->typed_tags, record->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : record->target},
-      .is_one_off = true};
+  rpg_context context = {.reader = {rpg_context_read},
+                         .world = world,
+                         .entity = effect->owner,
+                         .effect = effect,
+                         .event = record,
+                         .situation = {record->typed_tags, record->event.shape == RPG_EVENT_NEW_BUFF
+                                                               ? effect->owner
+                                                               : record->target},
+                         .is_one_off = true};
   if (!passes(&context, trigger, key)) {
     return false;
   }
@@ -269,4 +280,3 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_
   }
   return hook->callback.handler != 0 && rpg_effect_is_acting(effect);
 }
-

@@ -3,9 +3,9 @@
 #ifndef RPG_TRIGGER_H
 #define RPG_TRIGGER_H
 
+#include "combat/damage.h"
 #include "effects/effect.h"
 #include "rules/event.h"
-#include "combat/damage.h"
 
 /* Among the hooks' rosters, that of the steps that roll a hit. No event has this index. */
 #define RPG_ROLL_ROSTER rpg_key(RPG_ROSTER_HOOKS, 0xFFFFFF, 0)
@@ -22,7 +22,7 @@ typedef struct rpg_unused_types {
 typedef struct rpg_event_changes {
   const rpg_formula *roll_min, *roll_max, *convert, *extra, *part, *amount, *duration;
   rpg_unused_types *not_rolled, *not_gained; /* of a step that rolls, and of one that converts */
-  const rpg_tags *tags; /* or null */
+  const rpg_tags *tags;                      /* or null */
   rpg_damage_type *type;
   uint8_t order[RPG_MAX_ORDERED_TYPES]; /* damage types, by index */
   uint32_t order_count;
@@ -79,7 +79,9 @@ static inline rpg_roster_key rpg_trigger_key(const rpg_effect_type *type, uint32
   return rpg_key(RPG_KEPT_TRIGGER, number << 2 | type->kind, type->definition.symbol->name.index);
 }
 
-static inline uint32_t rpg_trigger_key_number(rpg_roster_key key) { return (uint32_t)(key & 0xFFFFFF) >> 2; }
+static inline uint32_t rpg_trigger_key_number(rpg_roster_key key) {
+  return (uint32_t)(key & 0xFFFFFF) >> 2;
+}
 
 /* Null if it is no longer defined. */
 static inline const rpg_effect_type *rpg_trigger_key_effect(const rpg_world *world,
@@ -110,6 +112,7 @@ static inline const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_record *re
 
 /* Does all but call the hook's callback, and says whether that is due. `key` is the event's, as
  * things stand. */
-bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record, uint32_t key);
+bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record,
+                      uint32_t key);
 
 #endif

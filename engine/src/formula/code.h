@@ -62,8 +62,8 @@ typedef enum rpg_operand_kind {
   RPG_OPERAND_STACKED /* the value is the operand, and the top of the stack takes its place */
 } rpg_operand_kind;
 
-/* What an instruction does after its own work, in this order. Conditions are mostly chains of `not`,
- * `and` and `or`, which would otherwise be most of their instructions. */
+/* What an instruction does after its own work, in this order. Conditions are mostly chains of
+ * `not`, `and` and `or`, which would otherwise be most of their instructions. */
 enum { RPG_THEN_NOT = 1, RPG_THEN_SKIP_IF_FALSE = 2, RPG_THEN_SKIP_IF_TRUE = 4 };
 
 typedef struct rpg_instruction {

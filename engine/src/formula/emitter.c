@@ -6,7 +6,8 @@
 
 static uint32_t emit(rpg_emitter *emitter, rpg_opcode opcode, rpg_operand_kind operand_kind) {
   rpg_instruction *instruction = &emitter->code[emitter->code_length];
-  *instruction = (rpg_instruction){.opcode = (uint8_t)opcode, .operand_kind = (uint8_t)operand_kind};
+  *instruction =
+      (rpg_instruction){.opcode = (uint8_t)opcode, .operand_kind = (uint8_t)operand_kind};
   return emitter->code_length++;
 }
 

@@ -38,8 +38,8 @@ struct rpg_scope {
 
 typedef struct rpg_formula {
   const char *text;
-  rpg_type type;    /* never RPG_TYPE_ANY */
-  bool is_constant; /* then `constant` is its value, and it has no inputs */
+  rpg_type type;     /* never RPG_TYPE_ANY */
+  bool is_constant;  /* then `constant` is its value, and it has no inputs */
   bool is_one_input; /* and nothing else */
   rpg_number constant;
   const rpg_input *inputs; /* each once */

@@ -12,7 +12,8 @@ typedef bool rpg_peek_fn(rpg_reader *reader, rpg_input input, rpg_number *number
 
 /* The compiler lets no code take from the stack what it has not put there. */
 /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
-static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader, rpg_peek_fn *peek) {
+static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader,
+                                           rpg_peek_fn *peek) {
   rpg_number stack[RPG_FORMULA_STACK_SIZE];
   size_t height = 0;
   rpg_number value = 0;
@@ -21,7 +22,8 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
     rpg_number operand = 0;
     if (step->operand_kind == RPG_OPERAND_INPUT) {
       if (!peek(reader, step->operand.input, &operand)) {
-        operand = reader->read(reader, step->operand.input, rpg_is_comparison(step->opcode) ? value : RPG_NONE);
+        operand = reader->read(reader, step->operand.input,
+                               rpg_is_comparison(step->opcode) ? value : RPG_NONE);
       }
     } else if (step->operand_kind == RPG_OPERAND_CONSTANT) {
       operand = step->operand.constant;
@@ -30,7 +32,7 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
       value = stack[--height];
     }
 
-switch ((rpg_opcode)step->opcode) {
+    switch ((rpg_opcode)step->opcode) {
     case RPG_CODE_LOAD:
       value = operand;
       break;

@@ -60,8 +60,8 @@ struct rpg_record {
   bool revised; /* since the script's half was last brought up to date */
   const rpg_tags *tags;
   const rpg_tags *typed_tags; /* see rpg_tags_of_whole(); null until it is asked for */
-  uint64_t part_bits;          /* which parts were above 0 when they were last summed; until then, all */
-  struct rpg_hit_work *work;  /* of a hit, while it is being dealt */
+  uint64_t part_bits; /* which parts were above 0 when they were last summed; until then, all */
+  struct rpg_hit_work *work; /* of a hit, while it is being dealt */
   rpg_entity *source, *target, *dispeller;
   rpg_object *thing; /* the buff or gear */
   /* A hit's parts follow; or the fields, the entities that they name, and their texts. */
@@ -74,7 +74,8 @@ static inline rpg_number *rpg_record_parts(rpg_record *record) {
 enum { RPG_PARTY_HAS_SOURCE = 1, RPG_PARTY_IS_SELF = 2, RPG_PARTY_BITS = 2 };
 
 static inline unsigned rpg_parties(const rpg_entity *source, const rpg_entity *target) {
-  return (rpg_is_valid(source) ? RPG_PARTY_HAS_SOURCE : 0) | (source == target ? RPG_PARTY_IS_SELF : 0);
+  return (rpg_is_valid(source) ? RPG_PARTY_HAS_SOURCE : 0) |
+         (source == target ? RPG_PARTY_IS_SELF : 0);
 }
 
 /* An event without a target is aimed at the entity that hears it. */

@@ -119,7 +119,8 @@ static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
 }
 
 static void test(rpg_world *world, rpg_post *post) {
-  /* An earlier condition that is a script may have changed its inputs, or made its effect dormant. */
+  /* An earlier condition that is a script may have changed its inputs, or made its effect dormant.
+   */
   const bool is_known = post->is_sifted && post->effect == NULL && !post->rule->site.off &&
                         (post->subject->changed[RPG_CHANNEL_RULES] & post->inputs) == 0;
   post->is_sifted = false;

@@ -13,7 +13,7 @@ struct rpg_post {
   rpg_effect *effect; /* both are live for as long as the post is */
   rpg_mask inputs;
   bool was_true;
-  bool listed; /* to be tested at the next step, whatever has changed */
+  bool listed;    /* to be tested at the next step, whatever has changed */
   bool is_sifted; /* it was listed because it had just been found true */
 };
 
@@ -34,7 +34,8 @@ void rpg_posts_enrol(rpg_world *world, rpg_entity *entity);
 /* All but its effects', which go with them. */
 void rpg_posts_dismiss(rpg_world *world, rpg_entity *entity);
 
-/* Whether its conditions were true at its last test, and nothing that they read has changed since. */
+/* Whether its conditions were true at its last test, and nothing that they read has changed since.
+ */
 static inline bool rpg_post_is_still_true(const rpg_post *post) {
   return post->was_true && !post->listed && !post->rule->when.call_scripts &&
          ((post->subject->changed[RPG_CHANNEL_RULES] | RPG_MASK_POLLED) & post->inputs) == 0;

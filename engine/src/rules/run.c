@@ -247,7 +247,8 @@ RPG_OUT_OF_LINE static void start(rpg_world *world, rpg_run *run) {
 /* Conditions are scripts too, and may end the effect that they belong to. */
 static bool may_start(rpg_world *world, const rpg_occasion *occasion, rpg_post *post) {
   if (!has_lapsed(occasion) &&
-      ((post != NULL && post->object.live && rpg_post_is_still_true(post)) || rpg_conditions_hold(world, &occasion->rule->when, occasion, NULL)) &&
+      ((post != NULL && post->object.live && rpg_post_is_still_true(post)) ||
+       rpg_conditions_hold(world, &occasion->rule->when, occasion, NULL)) &&
       !has_lapsed(occasion)) {
     return true;
   }

@@ -17,7 +17,8 @@ typedef struct rpg_pending_stat {
 
 /* ---- Keeping results ---- */
 
-static RPG_INLINE void note_known(rpg_entity *entity, rpg_cell *cell, unsigned met, rpg_mask inputs) {
+static RPG_INLINE void note_known(rpg_entity *entity, rpg_cell *cell, unsigned met,
+                                  rpg_mask inputs) {
   cell->flags |= RPG_CELL_KNOWN;
   if ((met & RPG_MET_FILTER) != 0) {
     cell->flags |= RPG_CELL_BY_SITUATION;
@@ -27,8 +28,8 @@ static RPG_INLINE void note_known(rpg_entity *entity, rpg_cell *cell, unsigned m
   entity->any_interest |= inputs;
 }
 
-static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wanted, rpg_mask inputs,
-                         rpg_number number) {
+static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wanted,
+                                    rpg_mask inputs, rpg_number number) {
   rpg_entity *entity = wanted->entity;
   rpg_cell *cell = rpg_cell_of(entity, wanted->stat);
   if (cell == NULL) {
@@ -42,20 +43,24 @@ static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wa
   rpg_cell_clear(cell, RPG_CELL_STALE);
 }
 
-static RPG_INLINE rpg_variant_key key_of(rpg_world *world, rpg_situation situation, unsigned facet) {
-  return (rpg_variant_key){situation.tags == NULL ? 0 : rpg_serial_for_filters(world, world->names, situation.tags), (uint16_t)facet,
-                           situation.target != NULL};
+static RPG_INLINE rpg_variant_key key_of(rpg_world *world, rpg_situation situation,
+                                         unsigned facet) {
+  return (rpg_variant_key){
+      situation.tags == NULL ? 0 : rpg_serial_for_filters(world, world->names, situation.tags),
+      (uint16_t)facet, situation.target != NULL};
 }
 
-/* Null if the stat's cell, through which a change would reach the variant, has been shed. */
+/* Null also if the stat's cell, through which a change would reach the variant, has been shed. */
 static rpg_variant *add_variant(rpg_world *world, const rpg_pending_stat *wanted, size_t size) {
   rpg_cell *cell = rpg_cell_of(wanted->entity, wanted->stat);
   if (cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0) {
     return NULL;
   }
-  rpg_variant *variant =
-      rpg_variant_add(world, wanted->entity, cell, key_of(world, wanted->situation, wanted->facet), size);
-  variant->read = (world->evaluation.met & RPG_MET_TARGET) != 0 ? world->evaluation.read : 0;
+  rpg_variant *variant = rpg_variant_add(world, wanted->entity, cell,
+                                         key_of(world, wanted->situation, wanted->facet), size);
+  if (variant != NULL) {
+    variant->read = (world->evaluation.met & RPG_MET_TARGET) != 0 ? world->evaluation.read : 0;
+  }
   return variant;
 }
 
@@ -80,7 +85,7 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   } else if (!evaluation->postponed) {
     rpg_variant *variant = add_variant(world, &wanted, sizeof number);
     if (variant != NULL) {
-      variant->contents[0] = number;
+      *rpg_variant_number(variant) = number;
     }
   }
   evaluation->met |= met_before;
@@ -130,12 +135,14 @@ static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
 
 /* ---- Plain reads ---- */
 
-static RPG_INLINE bool is_unmodified(const rpg_entity *entity, const rpg_value *stat, const rpg_cell *cell) {
+static RPG_INLINE bool is_unmodified(const rpg_entity *entity, const rpg_value *stat,
+                                     const rpg_cell *cell) {
   return cell->modifiers.first == NULL && (cell->flags & RPG_CELL_HAS_POOL) == 0 &&
          entity->backward_modifiers == 0 && rpg_tags_to_gather(entity, stat) == 0;
 }
 
-RPG_OUT_OF_LINE static rpg_number compute_plainly(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
+RPG_OUT_OF_LINE static rpg_number compute_plainly(rpg_world *world, rpg_entity *entity,
+                                                  rpg_value *stat) {
   return compute(world, (rpg_pending_stat){.entity = entity, .stat = stat});
 }
 
@@ -160,7 +167,8 @@ static RPG_INLINE rpg_number compute_unmodified(rpg_world *world, rpg_entity *en
   if (evaluation->postponed) {
     return compute_plainly(world, entity, stat);
   }
-  /* Cells are shed only at the end of the outermost read, so it has moved only if more have come. */
+  /* Cells are shed only at the end of the outermost read, so it has moved only if more have come.
+   */
   const bool has_grown = entity->cell_count != cell_count;
   cell = has_grown ? rpg_cell_of(entity, stat) : cell;
   note_known(entity, cell, met, met == 0 ? inputs & stat->inputs : stat->inputs);
@@ -176,7 +184,9 @@ RPG_OUT_OF_LINE static rpg_number read_unmodified_in(rpg_world *world, rpg_entit
                                                      rpg_value *stat, rpg_situation situation,
                                                      rpg_cell *cell) {
   const rpg_number plain = compute_unmodified(world, entity, stat, cell);
-  const bool is_plain = situation.tags == NULL || (world->evaluation.met == 0 && !world->evaluation.postponed && !entity->cache_shed);
+  const bool is_plain =
+      situation.tags == NULL ||
+      (world->evaluation.met == 0 && !world->evaluation.postponed && !entity->cache_shed);
   return is_plain ? plain : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
 }
 
@@ -243,8 +253,8 @@ static bool is_unknown(const rpg_cell *cell) {
   return cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0;
 }
 
-RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
-                             rpg_situation situation) {
+RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                             rpg_facet facet, rpg_situation situation) {
   rpg_evaluation *evaluation = &world->evaluation;
   const rpg_number plain = read_facet(world, entity, stat, facet);
   const rpg_cell *cell = rpg_cell_of(entity, stat);
@@ -266,7 +276,7 @@ RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entit
     return compute(world, wanted);
   }
   evaluation->met |= variant->read != 0 ? RPG_MET_TARGET : 0;
-  return variant->contents[0];
+  return *rpg_variant_number(variant);
 }
 
 rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
@@ -277,12 +287,13 @@ rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *sta
                ? read_unmodified_in(world, entity, stat, situation, cell)
                : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
   }
-  const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACET_VALUE));
+  const rpg_variant *variant =
+      rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACET_VALUE));
   if (variant == NULL || variant->read != 0) {
     return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
   }
   world->evaluation.met |= RPG_MET_FILTER;
-  return variant->contents[0];
+  return *rpg_variant_number(variant);
 }
 
 typedef struct gathering {
@@ -299,7 +310,7 @@ static void *keep_gathered(void *context, size_t size) {
   if (variant != NULL && (self->world->evaluation.met & RPG_MET_TARGET) != 0) {
     variant->read = UINT32_MAX; /* the count of reads may not have begun */
   }
-  return variant == NULL ? NULL : variant->contents;
+  return variant == NULL ? NULL : rpg_variant_contents(variant);
 }
 
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
@@ -327,7 +338,7 @@ rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *s
   }
   return variant == NULL
              ? appraise(world, (rpg_pending_stat){entity, stat, RPG_FACET_VALUE, situation}, base)
-             : rpg_value_from_base(world, entity, stat, (const rpg_gathered *)variant->contents,
+             : rpg_value_from_base(world, entity, stat, rpg_variant_contents(variant),
                                    base, situation);
 }
 

@@ -1,17 +1,18 @@
 /* Running: from an input to its number. */
 #include "combat/damage.h"
 #include "effects/pool.h"
+#include "formula/interpreter.h"
 #include "rules/event.h"
 #include "stats/change.h"
 #include "stats/evaluate.h"
 #include "stats/motion.h"
 #include "stats/scope.h"
-#include "formula/interpreter.h"
 
 #include <string.h>
 
 /* Any value of any entity, for the context's situation. */
-static RPG_INLINE rpg_number read_of(const rpg_context *context, rpg_entity *entity, rpg_value *value) {
+static RPG_INLINE rpg_number read_of(const rpg_context *context, rpg_entity *entity,
+                                     rpg_value *value) {
   if (entity == NULL || !entity->readable || value == NULL) {
     return 0;
   }
@@ -55,8 +56,6 @@ static rpg_number read_world(const rpg_context *context, rpg_value *value) {
   }
   return read_of(context, world->entities.world, value);
 }
-
-
 
 static const rpg_symbol *symbol_at(const rpg_context *context, uint32_t index) {
   return context->world->names->symbols.items[index];
@@ -173,4 +172,3 @@ RPG_OUT_OF_LINE rpg_number rpg_context_run(rpg_context *context, const rpg_formu
   }
   return rpg_interpret(formula, &context->reader, peek);
 }
-

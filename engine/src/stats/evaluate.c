@@ -397,7 +397,8 @@ void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_app
 }
 
 RPG_INLINE_AT_LINK rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity,
-                                                   const rpg_value *stat, const rpg_cell *cell, rpg_mask *inputs_read) {
+                                                   const rpg_value *stat, const rpg_cell *cell,
+                                                   rpg_mask *inputs_read) {
   const own_scope own = {entity, 0, {.tags = stat->implied_tags}, inputs_read};
   return bounded(world, own, stat, base_of(world, own, stat, cell));
 }
@@ -455,6 +456,6 @@ rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_v
     fold_any(&sums, terms, gathered->term_count, &appraisal);
     base = appraisal.value;
   }
-  return bounded(world, (own_scope){entity, 0, with_implied_tags(world, stat, situation), NULL}, stat,
-                 base);
+  return bounded(world, (own_scope){entity, 0, with_implied_tags(world, stat, situation), NULL},
+                 stat, base);
 }

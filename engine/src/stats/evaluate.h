@@ -40,7 +40,8 @@ static inline rpg_appraisal rpg_plain_appraisal(void) { return (rpg_appraisal){.
 void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal);
 /* The same for a plain read of one that has a cell, but no modifiers and no part in a cycle. It
  * adds to `*inputs_read` as an rpg_context does. */
-rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity, const rpg_value *stat, const rpg_cell *cell, rpg_mask *inputs_read);
+rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
+                                const rpg_cell *cell, rpg_mask *inputs_read);
 /* For a stat whose own formulas are constant, and whose modifiers come to these sums. */
 rpg_number rpg_value_of_sums(rpg_world *world, const rpg_value *stat, const rpg_cell *cell,
                              rpg_number add, rpg_number inc);

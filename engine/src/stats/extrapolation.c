@@ -57,8 +57,8 @@ static bool may_skip_steps(const rpg_world *world, const rpg_motion *motion, con
   const bool may_start_another =
       rpg_is_chase(motion) && (motion->value->regen != NULL || motion->value->cooldown != NULL);
   const bool is_alone = rpg_list_last(cell->motions) == cell->motions.first && !may_start_another;
-  return !motion->is_observed && is_alone &&
-         !rpg_is_world(motion->entity) && !(is_coordinate(motion) && grid_is_in_use);
+  return !motion->is_observed && is_alone && !rpg_is_world(motion->entity) &&
+         !(is_coordinate(motion) && grid_is_in_use);
 }
 
 /* The way that it can go before it reaches a level, its goal or a bound of its resource. */
@@ -100,7 +100,8 @@ static int64_t steps_by_duration(const rpg_chasing *chase, rpg_number from, rpg_
   return rpg_min(rpg_scale(way - 1, chase->ticks, whole_way) - 1, left);
 }
 
-bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course, int64_t next) {
+bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
+                                   int64_t next) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((motion->entity->any_interest & motion->value->bit) == 0) {
     rpg_motion_note_told(motion, true); /* nothing has read it that would want to be told */
@@ -125,7 +126,8 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
   if (!motion->descends) {
     rpg_cell_clear(cell, RPG_CELL_OVERFULL);
   }
-  rpg_wheel_set(world->motions.timers, &motion->timer, rpg_tick_after(world, next - world->now + steps), world->now);
+  rpg_wheel_set(world->motions.timers, &motion->timer,
+                rpg_tick_after(world, next - world->now + steps), world->now);
   if (is_coordinate(motion)) {
     rpg_list_append(&world->motions.of_coordinates, &((rpg_chasing *)motion)->in_world);
   }

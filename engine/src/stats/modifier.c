@@ -63,8 +63,7 @@ static const char *objection_to(const rpg_setting *setting, const rpg_modifier_d
   return on_item ? NULL : "scope \"item\" is only for items and affixes";
 }
 
-static void note_inputs(rpg_world *world, rpg_modifier_spec *spec,
-                        const rpg_formula *formula) {
+static void note_inputs(rpg_world *world, rpg_modifier_spec *spec, const rpg_formula *formula) {
   spec->inputs |= rpg_inputs_of(formula);
   rpg_note_stat_inputs(world, spec->stat, formula);
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {

@@ -251,17 +251,20 @@ static rpg_number slack_of(const rpg_motion *motion) {
   return motion->kind == RPG_MOTION_COOLDOWN ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
 }
 
-static bool skip_steps_by_rate(rpg_world *world, rpg_motion *motion, rpg_course course, int64_t next) {
+static bool skip_steps_by_rate(rpg_world *world, rpg_motion *motion, rpg_course course,
+                               int64_t next) {
   rpg_motion_set_speed(world, motion, course.speed);
   const rpg_number slack = slack_of(motion);
   course.to += slack;
-  return (slack == 0 || course.from > slack) && rpg_motion_try_to_extrapolate(world, motion, course, next);
+  return (slack == 0 || course.from > slack) &&
+         rpg_motion_try_to_extrapolate(world, motion, course, next);
 }
 
 void rpg_cooldown_motion_start(rpg_world *world, rpg_motion *motion, rpg_number left) {
   const rpg_course course = {left, 0, rpg_cooldown_rate(world, motion->entity, motion->value)};
   const bool pass_is_over = world->motions.cursor.keys[0] == AFTER_ALL.keys[0];
-  if (!pass_is_over || !is_moving(course) || !skip_steps_by_rate(world, motion, course, world->now + 1)) {
+  if (!pass_is_over || !is_moving(course) ||
+      !skip_steps_by_rate(world, motion, course, world->now + 1)) {
     rpg_motion_wake(world, motion);
   }
 }
@@ -275,7 +278,7 @@ static void step_by_rate(rpg_world *world, rpg_motion *motion) {
     const bool is_cooldown = motion->kind == RPG_MOTION_COOLDOWN;
     const rpg_number slack = slack_of(motion);
 
-const rpg_number length = rpg_motion_advance(motion, world->settings.tick_rate, 1);
+    const rpg_number length = rpg_motion_advance(motion, world->settings.tick_rate, 1);
     if (is_cooldown && course.from - slack <= length) {
       rpg_cooldown_arrive(world, motion, length - course.from > slack ? length - course.from : 0);
       return;

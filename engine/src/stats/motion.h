@@ -128,7 +128,8 @@ rpg_number rpg_motion_extrapolate(rpg_motion *motion, rpg_number tick_rate, rpg_
                                   int64_t tick);
 
 /* In place of the step that is due in tick `next`. False if the next steps must be taken. */
-bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course, int64_t next);
+bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
+                                   int64_t next);
 /* Stores the value that it has by now. Each ignores one that is not extrapolated. */
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion);
 void rpg_motion_stop_extrapolating(rpg_world *world, rpg_motion *motion);

@@ -32,17 +32,15 @@ typedef enum rpg_input_source {
  * names another value for each damage type. */
 #define RPG_INPUT_BY_TYPE 0x100U
 
-
-
 typedef struct rpg_setting {
   rpg_region *region;
-  rpg_effect_type *effect;     /* its params, `stacks` and `source.NAME` */
-  bool may_capture;            /* the effect is still being defined */
-  bool params_only;            /* there is no entity: an affix's text */
+  rpg_effect_type *effect;                /* its params, `stacks` and `source.NAME` */
+  bool may_capture;                       /* the effect is still being defined */
+  bool params_only;                       /* there is no entity: an affix's text */
   const struct rpg_damage_type *taken_of; /* with the attacker as `source` */
-  bool by_part;                /* `amount`, and names with TYPE in them */
-  bool has_target;             /* `target.NAME` */
-  const rpg_event_type *event; /* `ev.NAME` */
+  bool by_part;                           /* `amount`, and names with TYPE in them */
+  bool has_target;                        /* `target.NAME` */
+  const rpg_event_type *event;            /* `ev.NAME` */
 } rpg_setting;
 
 /* Null text gives a null formula. `option` says where it stands, in a message; it may be null. */
@@ -97,8 +95,8 @@ typedef struct rpg_context {
   rpg_number amount;
   rpg_damage_type *type; /* what TYPE stands for */
   rpg_situation situation;
-  bool is_one_off; /* nothing keeps the result, so it need not hear when an input changes */
-  uint32_t cycle;  /* the stats of this cycle are read without its modifiers; 0: none */
+  bool is_one_off;      /* nothing keeps the result, so it need not hear when an input changes */
+  uint32_t cycle;       /* the stats of this cycle are read without its modifiers; 0: none */
   rpg_mask inputs_read; /* covers what its runs have read; `and`, `or` and `pick` skip the rest */
 } rpg_context;
 

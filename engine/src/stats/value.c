@@ -68,7 +68,8 @@ void rpg_note_stat_inputs(rpg_world *world, const rpg_value *stat, const rpg_for
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     if (formula->inputs[i].source <= RPG_INPUT_WORLD) {
       rpg_readership *readers = &rpg_value_at(world, formula->inputs[i].index)->readers;
-      readers->first_stat = readers->end_stat == 0 ? first : (uint32_t)rpg_min(readers->first_stat, first);
+      readers->first_stat =
+          readers->end_stat == 0 ? first : (uint32_t)rpg_min(readers->first_stat, first);
       readers->end_stat = (uint32_t)rpg_max(readers->end_stat, end);
     }
   }

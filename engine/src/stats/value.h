@@ -29,7 +29,8 @@ static inline rpg_mask rpg_value_bit(uint32_t index) { return (rpg_mask)1 << ind
 /* Who has ever read a value, on any entity. It only grows, and spares a change the search for
  * listeners that masks, which share bits, would suggest. */
 typedef struct rpg_readership {
-  uint32_t first_stat, end_stat; /* the indices of the stats that can be made of it lie in between */
+  uint32_t first_stat,
+      end_stat; /* the indices of the stats that can be made of it lie in between */
   bool has_formulas, has_observers;
 } rpg_readership;
 
@@ -39,10 +40,10 @@ struct rpg_value {
   rpg_mask bit;
   uint32_t key;
   uint32_t cell_hint; /* where its cell was or would be last: entities of one kind agree on that */
-  /* 0 until some entity has a cell for it. Bits are dealt out as they are needed, so the many values
-   * that nothing touches share none with those that are in use. */
+  /* 0 until some entity has a cell for it. Bits are dealt out as they are needed, so the many
+   * values that nothing touches share none with those that are in use. */
   uint64_t cell_bit;
-  uint32_t rank;      /* its index; 0 once a reload has made any stat read a newer one */
+  uint32_t rank; /* its index; 0 once a reload has made any stat read a newer one */
   bool is_boolean;
   bool is_constant;   /* its own formulas read nothing: see rpg_has_initial() */
   bool is_tagged;     /* so modifiers by tag can reach it */

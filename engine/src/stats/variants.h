@@ -15,16 +15,25 @@ typedef struct rpg_variant_key {
 
 typedef struct rpg_variant {
   rpg_variant_key key;
-  uint32_t size; /* up to the next one */
+  uint16_t distance, size; /* of its contents, in bytes; the first is from here */
   /* 0; or, if it depends on the target, the one outermost read for which it holds. */
   uint32_t read;
-  rpg_number contents[];
 } rpg_variant;
 
+/* Their contents follow the last one, so that a search reads nothing but keys. */
 typedef struct rpg_variants {
-  uint32_t used, room; /* bytes */
-  rpg_number contents[];
+  uint16_t count;
+  uint16_t used, room; /* bytes */
+  _Alignas(rpg_number) rpg_variant items[];
 } rpg_variants;
+
+static inline void *rpg_variant_contents(const rpg_variant *variant) {
+  return (char *)variant + variant->distance;
+}
+
+static inline rpg_number *rpg_variant_number(const rpg_variant *variant) {
+  return rpg_variant_contents(variant);
+}
 
 static inline rpg_roster_key rpg_variants_key(const rpg_cell *cell) {
   return rpg_key(RPG_KEPT_VARIANTS, (uint32_t)cell->key / RPG_FACETS, 0);
@@ -37,18 +46,17 @@ static RPG_INLINE rpg_variant *rpg_variant_find(const rpg_entity *entity, const 
     return NULL;
   }
   rpg_variants *all = rpg_map_get(&entity->rosters, rpg_variants_key(cell));
-  for (uint32_t at = 0; at < all->used;) {
-    rpg_variant *variant = (rpg_variant *)((char *)all->contents + at);
+  for (rpg_variant *variant = all->items; variant < all->items + all->count; variant++) {
     if (memcmp(&variant->key, &key, sizeof key) == 0) {
       return variant;
     }
-    at += variant->size;
   }
-  return NULL;
+
+return NULL;
 }
 
 /* Makes room for one with `size` bytes of contents, in place of any with that key. The stat's
- * others may be dropped for it. */
+ * others may be dropped for it. Null if it is too large to keep. */
 rpg_variant *rpg_variant_add(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
                              rpg_variant_key key, size_t size);
 void rpg_variants_free(rpg_world *world, rpg_entity *entity);

@@ -20,7 +20,7 @@ typedef struct rpg_frame {
   rpg_site *site;
   rpg_entity *entity;
   rpg_effect *effect;
-  rpg_run *run; /* if this is the run itself, and so may wait */
+  rpg_run *run;                    /* if this is the run itself, and so may wait */
   const rpg_trigger_spec *trigger; /* if this is its action */
   struct rpg_frame *caller;
   rpg_call_kind kind;

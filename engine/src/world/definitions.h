@@ -48,7 +48,7 @@ typedef struct rpg_definitions {
   rpg_symbol *cooldown_rate;
   bool tags_targets; /* some symbol has an `against` */
   uint32_t cell_bits_dealt;
-  uint64_t values_version; /* grows when a value is defined, or gets its first cell */
+  uint64_t values_version;      /* grows when a value is defined, or gets its first cell */
   rpg_mask interrupting_flags;  /* of all abilities */
   rpg_symbol *module;           /* whose definitions are being made, or null */
   struct rpg_reload *reload;    /* in progress, or null */

@@ -58,8 +58,8 @@ typedef enum rpg_roster {
 } rpg_roster;
 
 struct rpg_entity {
-  rpg_object object; /* live until it is despawned */
-  rpg_cell *cells;   /* sorted by key */
+  rpg_object object;  /* live until it is despawned */
+  rpg_cell *cells;    /* sorted by key */
   uint64_t cell_bits; /* the `cell_bit` of each value that it has had a cell for */
   uint32_t cell_count;
   bool alive : 1;
@@ -86,10 +86,10 @@ struct rpg_entity {
   rpg_mask changed[RPG_CHANNELS], interest[RPG_CHANNELS];
   rpg_mask stat_inputs, world_inputs;
   uint32_t backward_modifiers; /* that read a stat no older than theirs: a cycle needs one */
-  uint32_t last_hit; /* the slot of whom it hit last, as a hint: world/prefetch.h */
+  uint32_t last_hit;           /* the slot of whom it hit last, as a hint: world/prefetch.h */
   uint32_t effect_count;
   uint32_t stage_count; /* of those, its casts and channels */
-  rpg_list effects; /* oldest first */
+  rpg_list effects;     /* oldest first */
   const rpg_tags *tags;
   uint64_t user_id;
   rpg_node in_world;

@@ -25,7 +25,8 @@ struct rpg_symbol {
 /* Holds the parents of its tags too, in bytewise order. */
 struct rpg_tags {
   uint32_t serial, count;
-  /* See rpg_serial_for_filters(). It holds while the names' `filtered_by_count` is `filtered_as_of`. */
+  /* See rpg_serial_for_filters(). It holds while the names' `filtered_by_count` is
+   * `filtered_as_of`. */
   uint32_t serial_for_filters, filtered_as_of;
   rpg_name names[];
 };
@@ -94,7 +95,8 @@ void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags);
 
 /* The same for sets that differ only in tags that no modifier asks about, which then share their
  * cached reads. */
-static inline uint32_t rpg_serial_for_filters(rpg_world *world, const rpg_names *names, const rpg_tags *tags) {
+static inline uint32_t rpg_serial_for_filters(rpg_world *world, const rpg_names *names,
+                                              const rpg_tags *tags) {
   if (tags->filtered_as_of != names->filtered_by_count) {
     rpg_reduce_for_filters(world, tags);
   }

@@ -17,9 +17,11 @@ bool rpg_prefetching_pays(const rpg_world *world) {
 }
 
 static void fetch_parts(const rpg_entity *entity) {
-  rpg_prefetch_in_fours(entity->cells, rpg_lesser(entity->cell_count * sizeof(rpg_cell), MOST_CELL_BYTES));
+  rpg_prefetch_in_fours(entity->cells,
+                        rpg_lesser(entity->cell_count * sizeof(rpg_cell), MOST_CELL_BYTES));
   if (entity->rosters.capacity <= MOST_ROSTERS) {
-    rpg_prefetch_in_fours(entity->rosters.entries, entity->rosters.capacity * sizeof(rpg_map_entry));
+    rpg_prefetch_in_fours(entity->rosters.entries,
+                          entity->rosters.capacity * sizeof(rpg_map_entry));
   }
 }
 
@@ -29,7 +31,9 @@ typedef struct link_list {
 } link_list;
 
 static void fetch_members(const rpg_entity *entity, link_list *hooks) {
-  const uint32_t wanted = 1U << RPG_ROSTER_HOOKS | 1U << RPG_ROSTER_MOTIONS | 1U << RPG_ROSTER_COOLDOWNS | 1U << RPG_ROSTER_POSTS | 1U << RPG_KEPT_VARIANTS;
+  const uint32_t wanted = 1U << RPG_ROSTER_HOOKS | 1U << RPG_ROSTER_MOTIONS |
+                          1U << RPG_ROSTER_COOLDOWNS | 1U << RPG_ROSTER_POSTS |
+                          1U << RPG_KEPT_VARIANTS;
   if (entity->rosters.capacity > MOST_ROSTERS) {
     return;
   }
@@ -52,7 +56,8 @@ void rpg_prefetch_entities(const rpg_world *world, rpg_prefetch_batch *batch) {
   for (uint32_t i = 0; i < given; i++) {
     const rpg_entity *entity = batch->entities[i];
     fetch_parts(entity);
-    const rpg_entity *target = batch->will_act[i] ? rpg_object_in_slot(&world->objects, entity->last_hit) : NULL;
+    const rpg_entity *target =
+        batch->will_act[i] ? rpg_object_in_slot(&world->objects, entity->last_hit) : NULL;
     if (target != NULL) {
       rpg_prefetch(target, sizeof *target);
       batch->entities[count++] = target;

@@ -1,7 +1,7 @@
-/* An entity with gear, traits and abilities spans some hundred cache lines, and has left the cache by
- * the next time that it acts. Fetched link by link, they would take longer than the action itself.
- * So a step fetches for a batch of its entities at once, one level of links at a time, and waits for
- * memory only once for each level. None of it changes what the world does. */
+/* An entity with gear, traits and abilities spans some hundred cache lines, and has left the cache
+ * by the next time that it acts. Fetched link by link, they would take longer than the action
+ * itself. So a step fetches for a batch of its entities at once, one level of links at a time, and
+ * waits for memory only once for each level. None of it changes what the world does. */
 #ifndef RPG_PREFETCH_H
 #define RPG_PREFETCH_H
 

@@ -63,7 +63,7 @@ int64_t rpg_random_between(rpg_world *world, int64_t low, int64_t high) {
   if (world == NULL || high < low) {
     return low;
   }
-  
+
   const uint64_t span = (uint64_t)high - (uint64_t)low;
   uint64_t mask = span;
   for (int shift = 1; shift < 64; shift *= 2) {
@@ -77,4 +77,3 @@ bool rpg_chance(rpg_world *world, rpg_number probability) {
   _Static_assert(MASK >= RPG_ONE - 1 && MASK / 2 < RPG_ONE - 1, "it has just enough bits");
   return world != NULL && (rpg_number)draw_up_to(world, RPG_ONE - 1, MASK) < probability;
 }
-

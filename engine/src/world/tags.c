@@ -91,7 +91,8 @@ RPG_RARE void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags) {
   const rpg_tags *reduced = world->names->no_tags;
   for (uint32_t i = 0; i < tags->count && reduced != tags; i++) {
     if (tag_at(world, tags, i)->is_filtered_by &&
-        (!rpg_heap_admit(world->heap) || rpg_tags_add(world, &reduced, tag_at(world, tags, i)) != RPG_OK)) {
+        (!rpg_heap_admit(world->heap) ||
+         rpg_tags_add(world, &reduced, tag_at(world, tags, i)) != RPG_OK)) {
       reduced = tags;
     }
   }

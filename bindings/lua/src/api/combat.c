@@ -95,7 +95,7 @@ static void read_range(rpgl_frame *frame, rpgl_input entry, void *result) {
   }
 }
 
-/* Reads the arguments source, target, options and the tags of options that have none. */
+/* Reads the arguments attacker, target and options. */
 static rpg_hit_def read_hit(rpgl_frame *frame, rpg_entity_id *target) {
   static const rpgl_word words[] = {WORD_DAMAGE, WORD_TAGS, NO_WORD};
   static const rpgl_schema schema = {.kind = "hit option", .words = words};
@@ -107,7 +107,8 @@ static rpg_hit_def read_hit(rpgl_frame *frame, rpg_entity_id *target) {
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
   const rpgl_input tags = rpgl_option(&options, WORD_TAGS);
-  def.tags = rpgl_names(frame, rpgl_given(tags) ? tags : rpgl_argument(frame, 4, "tags"));
+  def.tags = rpgl_given(tags) ? rpgl_names(frame, tags)
+                              : (rpg_name_list){&frame->binding->word_names[WORD_ATTACK], 1};
   const rpgl_input damage = rpgl_option(&options, WORD_DAMAGE);
   if (rpgl_given(damage)) {
     def.ranges = rpgl_entries(frame, damage, sizeof *def.ranges, read_range, &def.range_count);
@@ -199,8 +200,8 @@ void rpgl_open_combat(rpgl_frame *frame) {
   static const rpgl_function functions[] = {{"damage_type", define_damage_type, 2},
                                             {"tag_damage_type", tag_damage_type, 2},
                                             {"against", against, 1},
-                                            {"hit", hit, 4},
-                                            {"explain_hit", explain_hit, 4},
+                                            {"hit", hit, 3},
+                                            {"explain_hit", explain_hit, 3},
                                             {0}};
   static const rpgl_function methods[] = {{"take_damage", take_damage, 3},
                                           {"explain_damage", explain_damage, 3},

@@ -2,9 +2,9 @@
 #include "api/api.h"
 #include "api/definitions.h"
 #include "api/entities.h"
+#include "api/reload.h"
 #include "calls/runs.h"
 #include "saves/saves.h"
-#include "api/reload.h"
 
 static void check_not_in_callback(rpgl_frame *frame) {
   if (rpg_in_callback(frame->world)) {

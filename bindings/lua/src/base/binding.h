@@ -56,6 +56,7 @@ typedef struct rpgl_binding {
   size_t symbol_mask, symbol_count;
   rpgl_buffer name_refs; /* by a name's index: the ref of its string, or 0 */
   int word_refs[RPGL_WORD_COUNT];
+  rpg_name word_names[RPGL_WORD_COUNT];
 
   rpgl_buffer anchors, free_anchors;
   size_t anchor_count, free_anchor_count;
@@ -93,7 +94,7 @@ typedef struct rpgl_binding {
   int former_handles_ref, stand_ins_ref; /* during a load: saves/succession.c */
 
   uint32_t resets, reloads;
-  
+
   rpg_world_def first_settings; /* what rpg.reset falls back on */
   rpg_lua_host host;
 } rpgl_binding;

@@ -115,6 +115,7 @@ void rpgl_open_symbols(rpgl_frame *frame) {
     lua_pushstring(frame->lua, rpgl_word_texts[word]);
     rpgl_symbol *symbol = rpgl_intern(frame, -1);
     symbol->word = (uint8_t)word;
+    frame->binding->word_names[word] = symbol->name;
     frame->binding->word_refs[word] = string_ref(frame, symbol->name);
     lua_pop(frame->lua, 1);
   }

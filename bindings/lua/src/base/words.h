@@ -16,6 +16,7 @@
   WORD(ARCHETYPE, "archetype") \
   WORD(AT_LEAST, "at_least") \
   WORD(AT_MOST, "at_most") \
+  WORD(ATTACK, "attack") \
   WORD(AUDIENCE, "audience") \
   WORD(AURA, "aura") \
   WORD(BASE, "base") \

@@ -62,7 +62,8 @@ static int run_step(lua_State *lua) {
 }
 
 /* Calls what the first anchor holds with the others; or, without any, the attempt's step. */
-static inline int protect_with(rpgl_binding *binding, rpgl_attempt *attempt, const uint32_t *anchors, int count) {
+static inline int protect_with(rpgl_binding *binding, rpgl_attempt *attempt,
+                               const uint32_t *anchors, int count) {
   lua_State *lua = binding->caller;
   if (!lua_checkstack(lua, 3 + count)) {
     return LUA_ERRMEM;

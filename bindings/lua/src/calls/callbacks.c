@@ -186,7 +186,8 @@ static void run_ability(rpgl_binding *binding, rpg_call *call) {
   const rpg_target *target = call->target;
   const uint32_t anchors[] = {call->ref, rpg_attachment(binding->world, RPG_HANDLE(call->entity)),
                               rpg_attachment(binding->world, RPG_HANDLE(target->entity))};
-  const bool has_no_target = RPG_IS_NULL(target->entity) && !target->is_point && target->attachment == 0;
+  const bool has_no_target =
+      RPG_IS_NULL(target->entity) && !target->is_point && target->attachment == 0;
   if (anchors[1] != 0 && (anchors[2] != 0 || has_no_target)) {
     rpgl_call_and_report(binding, anchors, RPGL_COUNT(anchors));
   } else {

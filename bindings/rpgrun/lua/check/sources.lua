@@ -77,7 +77,7 @@ local LABELLING = {
   ["rpg.procs.define"] = true, ["rpg.turns.buff"] = true,
 }
 --- The calls that take a hit's tags as an argument, and which one.
-local TAGGING = { ["rpg.hit"] = 4, ["rpg.explain_hit"] = 4, ["rpg.combat.evade_chance"] = 3 }
+local TAGGING = { ["rpg.combat.evade_chance"] = 3 }
 local OPERATIONS = { "base", "add", "inc", "more", "final", "at_least", "at_most", "set" }
 local NESTING = { ["("] = 1, ["{"] = 1, ["["] = 1, [")"] = -1, ["}"] = -1, ["]"] = -1 }
 
@@ -264,6 +264,9 @@ local function scan_arguments(tokens, call, at, place)
   elseif arguments[TAGGING[call]] then
     give("tag", strings_at(tokens, arguments[TAGGING[call]]))
     give("hit tag", strings_at(tokens, arguments[TAGGING[call]]))
+  elseif call == "rpg.hit" then
+    give("tag", { "attack" }, true)
+    give("hit tag", { "attack" }, true)
   end
 end
 
