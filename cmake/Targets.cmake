@@ -21,6 +21,13 @@ if(CMAKE_INTERPROCEDURAL_OPTIMIZATION AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set(RPG_FAT_OBJECTS ON)
 endif()
 
+# On x86, GCC zeroes a struct of a hundred bytes with `rep stos`, which takes longer to start than
+# memset takes to finish. Every call of a script makes one.
+include(CheckCCompilerFlag)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  check_c_compiler_flag(-mstringop-strategy=libcall RPG_HAS_STRINGOP_STRATEGY)
+endif()
+
 function(rpg_configure_target target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
@@ -37,6 +44,7 @@ function(rpg_configure_target target)
       -Wmissing-prototypes -Wshadow -Wstrict-prototypes -Wundef -Wvla -Wwrite-strings
       $<$<BOOL:${MINGW}>:-Wno-float-conversion> # its isnan and isfinite set the warning off
       $<$<BOOL:${RPG_WERROR}>:-Werror>
+      $<$<AND:$<BOOL:${RPG_HAS_STRINGOP_STRATEGY}>,$<NOT:$<CONFIG:Debug>>>:-mstringop-strategy=libcall>
       $<$<BOOL:${RPG_FAT_OBJECTS}>:-ffat-lto-objects>
       $<$<BOOL:${RPG_FUZZ}>:-fsanitize=fuzzer-no-link>)
   endif()

@@ -1,5 +1,5 @@
-## bench [NAME...]      run the benchmarks, each beside its baseline: workloads, sheets, sim_jobs,
-##                      workbench and each tests/bench/bench_NAME.c. Exits 1 if a target is missed
+## bench [NAME...]      run the benchmarks, each beside its baseline: workloads, small_fight, sheets,
+##                      sim_jobs, workbench and each tests/bench/bench_NAME.c. Exits 1 if a target is missed
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 
 need "${test_packages[@]}" luajit:luajit python3:python3
@@ -12,13 +12,16 @@ names=("$@")
 if [[ $# -eq 0 ]]; then
   names=(tests/bench/bench_*.c)
   names=("${names[@]#tests/bench/bench_}")
-  names=(workloads "${names[@]%.c}" sheets sim_jobs workbench)
+  names=(workloads small_fight "${names[@]%.c}" sheets sim_jobs workbench)
 fi
 
 status=0
 for name in "${names[@]}"; do
   case $name in
   workloads) program=(tests/bench/workloads/compare build/release/rpgrun) ;;
+  small_fight)
+    program=(tests/bench/workloads/compare build/release/rpgrun skirmish --entities 1000 --target 1)
+    ;;
   sheets | sim_jobs) program=("tests/bench/$name.sh" build/release/rpgrun) ;;
   workbench)
     need_browser

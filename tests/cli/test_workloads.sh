@@ -16,4 +16,12 @@ for name in battle conditions periodic waits; do
     fi
   done
 done
+# The twins of `skirmish` roll different dice, so each total need only be within a twentieth.
+expected=$(lua5.4 "$workloads/plain/skirmish.lua" 400 1800)
+actual=$("$rpgrun" "$workloads/skirmish.lua" 400 1800)
+if ! awk '{ for (i = 1; i <= 3; i++) if (!($i > 0.95 * $(i + 3) && $i < 1.05 * $(i + 3))) exit 1 }' \
+  <<<"$actual $expected"; then
+  echo "skirmish: rpgrun printed '$actual', plain Lua '$expected'"
+  failures=$((failures + 1))
+fi
 [[ $failures -eq 0 ]]
