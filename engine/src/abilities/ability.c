@@ -361,9 +361,10 @@ static rpg_status define_parts(const family *self, const rpg_ability_def *def,
   for (size_t i = 0; i < RPG_COUNT(EVENT_NAMES); i++) {
     RPG_TRY(rpg_provide_event(world, EVENT_NAMES[i], def->place, &ability->identity.events[i]));
   }
-  rpg_symbol *casting = NULL;
-  RPG_TRY(provide(self, RPG_VALUE_FLAG, (rpg_stat_def){.name = "casting"}, &casting));
-  ability->casting = rpg_value_of(casting);
+
+  RPG_TRY(provide(self, RPG_VALUE_FLAG, (rpg_stat_def){.name = "casting"},
+                  &world->definitions.casting));
+  ability->casting = rpg_value_of(world->definitions.casting);
   if (def->toggle != NULL) {
     const rpg_definition *buff = NULL;
     RPG_FIND_TEXT(buff, world, RPG_DEFINITION_BUFF, def->toggle);

@@ -124,19 +124,20 @@ void rpg_stage_listen(rpg_world *world, rpg_effect *stage) {
   (void)interrupting_flag(world, stage);
 }
 
-/* From the newest effect back: a stage is short-lived, and traits and gear come before it. */
+/* Every stage sets the flag `casting`, whose few modifiers therefore lead to it. */
 rpg_effect *rpg_stage_in_progress(rpg_world *world, const rpg_entity *caster) {
-
-  rpg_effect *oldest = NULL;
-  const rpg_node *node = NULL;
-  uint64_t visited = 0;
-  for (uint32_t left = caster->stage_count; left > 0; left -= oldest->type->stage != NULL) {
-    node = node == NULL ? rpg_list_last(caster->effects) : rpg_list_previous(caster->effects, node);
-    oldest = RPG_CONTAINER(rpg_effect, in_owner, node);
-    visited++;
+  const rpg_symbol *name = world->definitions.casting;
+  rpg_value *flag = name == NULL ? NULL : rpg_value_of(name);
+  const rpg_cell *cell = flag == NULL ? NULL : rpg_cell_of(caster, flag);
+  RPG_EACH (rpg_modifier, modifier,
+            cell == NULL ? (rpg_list){NULL} : rpg_cell_modifiers(world, cell), node) {
+    const rpg_effect *effect = rpg_modifier_effect(modifier);
+    if (effect != NULL && effect->type->stage != NULL) {
+      return (rpg_effect *)effect;
+    }
+    rpg_charge(world, 1);
   }
-  rpg_charge_walk(world, visited);
-  return oldest;
+  return NULL;
 }
 
 rpg_status rpg_stage_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,
@@ -178,6 +179,7 @@ void rpg_stage_pulse(rpg_world *world, rpg_effect *channel) {
 void rpg_stages_check_flags(rpg_world *world, rpg_entity *caster) {
   rpg_effect *oldest = rpg_stage_in_progress(world, caster);
   RPG_EACH (rpg_effect, effect, (rpg_list){oldest == NULL ? NULL : &oldest->in_owner}, in_owner) {
+    rpg_charge(world, 1);
     const rpg_value *flag = effect->type->stage == NULL ? NULL : interrupting_flag(world, effect);
     if (flag != NULL) {
       rpg_stage_break_off(world, effect, rpg_value_name(flag));

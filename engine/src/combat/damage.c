@@ -279,14 +279,17 @@ RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity 
 }
 
 /* Whether a hit of one part could make any of the entity's hooks for that event run. */
-RPG_OUT_OF_LINE static bool may_fire(rpg_world *world, const rpg_hit *given, const rpg_entity *target,
-                                     const rpg_tags *tags, const rpg_entity *entity, rpg_built_in_event_type which) {
+RPG_OUT_OF_LINE static bool may_fire(rpg_world *world, const rpg_hit *given,
+                                     const rpg_entity *target, const rpg_tags *tags,
+                                     const rpg_entity *entity, rpg_built_in_event_type which) {
   const rpg_list hooks = rpg_hooks_for(entity, which);
   if (hooks.first == NULL) {
     return false;
   }
   rpg_damage_type *type = rpg_damage_type_at(world, given->type->definition.index);
-  return !rpg_are_ruled_out(world, hooks, rpg_screening_key(rpg_typed_tags(world, type, tags), rpg_parties(given->source, target)));
+  return !rpg_are_ruled_out(
+      world, hooks,
+      rpg_screening_key(rpg_typed_tags(world, type, tags), rpg_parties(given->source, target)));
 }
 
 static RPG_INLINE bool may_have_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
@@ -295,20 +298,23 @@ static RPG_INLINE bool may_have_hooks(const rpg_entity *entity, rpg_built_in_eve
 
 /* Whether steps 1 to 5 are arithmetic on one number. A part that has come to 0 gives the hit its
  * type's tags no more, so only hooks that come before any arithmetic are screened. */
-static RPG_INLINE bool is_unopposed(rpg_world *world, const rpg_hit *given, const rpg_entity *source,
-                                    const rpg_entity *target, const rpg_tags *tags) {
+static RPG_INLINE bool is_unopposed(rpg_world *world, const rpg_hit *given,
+                                    const rpg_entity *source, const rpg_entity *target,
+                                    const rpg_tags *tags) {
   const bool is_dealt = source != NULL && !given->raw;
   return given->compound == NULL && given->explainer == NULL &&
          !(is_dealt && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
          !(may_have_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
-           (is_dealt || given->amount <= 0 ? rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE)
-                                           : may_fire(world, given, target, tags, target, RPG_ON_INCOMING_DAMAGE))) &&
+           (is_dealt || given->amount <= 0
+                ? rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE)
+                : may_fire(world, given, target, tags, target, RPG_ON_INCOMING_DAMAGE))) &&
          !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
          rpg_roster_of(target, RPG_ROSTER_SHIELDS).first == NULL;
 }
 
 static RPG_INLINE bool hears(rpg_world *world, const rpg_hit *given, const rpg_entity *target,
-                             const rpg_tags *tags, const rpg_entity *entity, rpg_built_in_event_type which) {
+                             const rpg_tags *tags, const rpg_entity *entity,
+                             rpg_built_in_event_type which) {
   return rpg_needs_announcing(world, entity, rpg_built_in_event(world, which)) ||
          (may_have_hooks(entity, which) && may_fire(world, given, target, tags, entity, which));
 }
@@ -323,7 +329,7 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
   const rpg_tags *tags = source != NULL && world->definitions.tags_targets
                              ? rpg_add_tags_against(world, target, given->tags)
                              : given->tags;
-  
+
   if (!is_unopposed(world, given, source, target, tags) || world->host->trace != NULL) {
     return strike_on_record(world, target, given, tags, RPG_NONE, removed);
   }
@@ -335,7 +341,8 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
     amount = amount > 0 ? mitigated(world, given->source, target, tags, type, amount) : 0;
     life = rpg_life_cell(world, target); /* a read may have moved it */
   }
-  if (amount >= life->value || hears(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) || (source != NULL && hears(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE))) {
+  if (amount >= life->value || hears(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) ||
+      (source != NULL && hears(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE))) {
     return strike_on_record(world, target, given, tags, amount, removed);
   }
   rpg_hold(target);

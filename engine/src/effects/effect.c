@@ -200,7 +200,7 @@ void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
   join_instances(world, effect);
-  owner->stage_count += type->stage != NULL;
+
   if (rpg_is_counted(type)) {
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), 1);
   }
@@ -316,7 +316,7 @@ void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
   const rpg_effect_type *type = effect->type;
   rpg_modifiers_unlink(world, owner, &effect->modifiers);
   rpg_roster_leave(owner, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0), &effect->in_instances);
-  owner->stage_count -= type->stage != NULL;
+
   if (rpg_is_counted(type)) {
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), -1);
   }

@@ -295,7 +295,7 @@ void rpg_effect_timers_step(rpg_world *world) {
       take_last_turn(world, effect);
     }
 
-rpg_timing_schedule(world, effect);
+    rpg_timing_schedule(world, effect);
     rpg_release(world, effect);
   }
   due->count = 0;

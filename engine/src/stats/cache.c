@@ -338,8 +338,8 @@ rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *s
   }
   return variant == NULL
              ? appraise(world, (rpg_pending_stat){entity, stat, RPG_FACET_VALUE, situation}, base)
-             : rpg_value_from_base(world, entity, stat, rpg_variant_contents(variant),
-                                   base, situation);
+             : rpg_value_from_base(world, entity, stat, rpg_variant_contents(variant), base,
+                                   situation);
 }
 
 rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *value) {

@@ -52,7 +52,7 @@ static RPG_INLINE rpg_variant *rpg_variant_find(const rpg_entity *entity, const 
     }
   }
 
-return NULL;
+  return NULL;
 }
 
 /* Makes room for one with `size` bytes of contents, in place of any with that key. The stat's

@@ -171,11 +171,6 @@ void rpg_check_entity(rpg_checker *checker, rpg_entity *entity) {
              "a despawned entity is not alive, and has no effects");
   rpg_expect(checker, rpg_check_list(checker, entity->effects) == entity->effect_count,
              "effects are counted");
-  uint32_t stages = 0;
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    stages += effect->type->stage != NULL;
-  }
-  rpg_expect(checker, stages == entity->stage_count, "casts and channels are counted");
   uint64_t serial = 0;
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     rpg_expect(checker, effect->object.live && effect->owner == entity && effect->serial > serial,

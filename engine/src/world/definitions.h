@@ -45,8 +45,8 @@ typedef struct rpg_definitions {
   RPG_ARRAY(const rpg_symbol *) type_patterns; /* the names with TYPE in them */
   RPG_ARRAY(rpg_type_tagging) type_taggings;
   const rpg_tags *periodic_tags;
-  rpg_symbol *cooldown_rate;
-  bool tags_targets; /* some symbol has an `against` */
+  rpg_symbol *cooldown_rate, *casting; /* null until an ability or cooldown is defined */
+  bool tags_targets;                   /* some symbol has an `against` */
   uint32_t cell_bits_dealt;
   uint64_t values_version;      /* grows when a value is defined, or gets its first cell */
   rpg_mask interrupting_flags;  /* of all abilities */

@@ -81,15 +81,14 @@ struct rpg_entity {
   rpg_mask keen_interest;     /* of the channels that hear every change */
   uint16_t deaths;            /* wraps round; a hit compares it across its hooks */
   uint16_t spare_cells;       /* room beyond `cell_count` */
+  uint32_t last_hit;          /* the slot of whom it hit last, as a hint: world/prefetch.h */
   uint64_t roster_bits;       /* rpg_roster_bit() of each that it has ever had */
   rpg_map rosters;
   rpg_mask changed[RPG_CHANNELS], interest[RPG_CHANNELS];
   rpg_mask stat_inputs, world_inputs;
   uint32_t backward_modifiers; /* that read a stat no older than theirs: a cycle needs one */
-  uint32_t last_hit;           /* the slot of whom it hit last, as a hint: world/prefetch.h */
   uint32_t effect_count;
-  uint32_t stage_count; /* of those, its casts and channels */
-  rpg_list effects;     /* oldest first */
+  rpg_list effects; /* oldest first */
   const rpg_tags *tags;
   uint64_t user_id;
   rpg_node in_world;

@@ -132,11 +132,10 @@ local costs = {
   },
   finding_a_cast = {
     function(hero)
-      rpg.ability("ritual", { cast_time = 1e6 })
-      rpg.use_ability(hero, "ritual")
-      buffs({})(hero)
+      rpg.ability("ritual", { cast_time = 1 })
+      buffs({ modifiers = { { "casting", set = true } } })(hero)
     end,
-    function(hero) rpg.inspect_ability(hero, "ritual") end,
+    function(hero) rpg.interrupt(hero) end,
   },
   displays = { each(function() rpg.display({ audience = "owner" }) end), rpg.displays },
   definitions = { events, function() rpg.definitions("event") end },
