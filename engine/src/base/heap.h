@@ -29,6 +29,11 @@ bool rpg_heap_admit(rpg_heap *heap);
 /* The same, and whether a block of `size` bytes fits under the limit too: the door for a step whose
  * size the caller chooses, which no headroom can cover. */
 bool rpg_heap_admit_block(rpg_heap *heap, size_t size);
+/* For saving a full world, and for loading one beside the one that it will replace. Until the
+ * second call, what is in use now does not count, and there is half the limit more for working
+ * memory. */
+void rpg_heap_raise_limit(rpg_heap *heap);
+void rpg_heap_restore_limit(rpg_heap *heap);
 /* The bytes from the start of the range that are in use. All beyond them are zero. */
 size_t rpg_heap_extent(const rpg_heap *heap);
 /* Lets the heap tell slow growth from a burst. */

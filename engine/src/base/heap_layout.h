@@ -56,7 +56,7 @@ struct rpg_zone {
 };
 
 struct rpg_heap_anchor {
-  uint32_t allowed_pages; /* the limit, or 0 once the countdown has run out */
+  uint32_t allowed_pages; /* the limit, which may be raised; 0 once the countdown has run out */
   rpg_page ready_top;     /* a top up to here has its headroom committed */
   uint64_t countdown;     /* allocations until it runs out; 0 if there is none, or it has */
   bool exhausted;

@@ -173,6 +173,18 @@ bool rpg_heap_admit_block(rpg_heap *heap, size_t size) {
          rpg_range_has_room(heap, rpg_pages_for(size), rpg_pages_for(size));
 }
 
+/* Three times the limit is as far as the range has headroom for. */
+void rpg_heap_raise_limit(rpg_heap *heap) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  const uint32_t room = anchor->limit_pages + anchor->limit_pages / 2;
+  anchor->allowed_pages = anchor->exhausted ? 0 : at_most(heap->used_pages, room) + room;
+}
+
+void rpg_heap_restore_limit(rpg_heap *heap) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  anchor->allowed_pages = anchor->exhausted ? 0 : anchor->limit_pages;
+}
+
 bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count) {
   rpg_heap_anchor *anchor = heap->anchor;
   bool ran_out = anchor->exhausted;

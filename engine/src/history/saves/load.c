@@ -269,10 +269,32 @@ static void notice_displays(rpg_world *world, bool going) {
   }
 }
 
+static size_t bytes_of_play(const rpg_world *world) {
+  return rpg_zone_bytes(world->zone) + rpg_zone_bytes(world->script_zone);
+}
+
+/* The limit is raised while a load lasts, but what it leaves must fit. The eighth is for a world
+ * that was saved when its last step had taken it past the limit. */
+static rpg_status check_size(rpg_world *world, size_t script_bytes_before) {
+  const rpg_script *script = &world->host->script;
+  const uint64_t limit = world->settings.limits.memory;
+  const uint64_t most = script_bytes_before + limit + limit / 8;
+  if (bytes_of_play(world) > most && script->reclaim != NULL) {
+    world->calls.frozen++;
+    script->reclaim(script->context);
+    world->calls.frozen--;
+  }
+  return bytes_of_play(world) <= most
+             ? RPG_OK
+             : rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
+                        limit >> 20);
+}
+
 static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   rpg_world *world = loading->world;
   const rpg_script *script = &world->host->script;
   const rpg_world before = *world;
+  const size_t script_bytes = rpg_zone_bytes(world->script_zone);
   rpg_world_begin_play(world);
   loading->scratch.zone = world->zone;
   world->calls.entries++; /* nothing is swept, and no other load can begin */
@@ -284,6 +306,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
     loading->status = loading->status == RPG_OK ? status : loading->status;
   }
   free_loading(loading);
+  loading->status = loading->status == RPG_OK ? check_size(world, script_bytes) : loading->status;
   world->calls.entries--;
 
   const bool succeeded = loading->status == RPG_OK;
@@ -313,6 +336,9 @@ rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader,
   const rpg_branch root = {
       .loading = &loading, .node = reader->root, .value = reader->value(reader->root)};
   RPG_TRY(check_head(&loading, &root));
-  RPG_TRY(rpg_admit(world));
-  return replace_play(&loading, &root);
+  rpg_heap_raise_limit(world->heap);
+  rpg_status status = rpg_admit(world);
+  status = status == RPG_OK ? replace_play(&loading, &root) : status;
+  rpg_heap_restore_limit(world->heap);
+  return status;
 }

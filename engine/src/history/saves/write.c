@@ -88,7 +88,9 @@ static void write_world(rpg_saving *saving) {
   const rpg_script *script = &world->host->script;
   if (script->save != NULL && saving->status == RPG_OK) {
     world->calls.frozen++;
+    rpg_heap_raise_limit(world->heap); /* the binding's stack grows, in a full world too */
     script->save(script->context, saving);
+    rpg_heap_restore_limit(world->heap);
     world->calls.frozen--;
   }
   rpg_put_end(saving);
