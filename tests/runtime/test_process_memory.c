@@ -184,21 +184,22 @@ static void a_save_or_checksum_is_right_or_refused(void **state) {
   OK(rpg_load(world, saved.text, saved.size, NULL));
   assert_int_equal(checksum_of(world), checksum);
   rpg_saved_free(&saved);
-  UNTIL_DONE(self, RPG_ERROR_FILE, rpg_load_file(world, SAVE, NULL)) {}
+  UNTIL_DONE(self, RPG_ERROR_LIMIT, rpg_load_file(world, SAVE, NULL)) {}
   assert_int_not_equal(checksum_of(world), checksum);
 }
 
-static void a_save_never_lacks_what_jansson_had_no_room_for(void **state) {
+static void a_load_that_lacks_memory_does_not_blame_the_save(void **state) {
   trial *self = *state;
-  rpg_saved whole;
+  rpg_world *world = self->scene.world;
   rpg_saved saved;
-  run_script(&self->scene, "rpg.spawn('hero').data.bag = { 1.5, 'rope', { true } }");
-  OK(rpg_save(self->scene.world, &whole));
+  /* Jansson reads the number with an exponent, and the large table has an index. */
+  run_script(&self->scene, "local data = rpg.spawn('hero').data; data.tiny = 0.000002\n"
+                           "for i = 1, 40 do data['key' .. i] = i end");
+  OK(rpg_save(world, &saved));
   let_jansson_fail(true);
-  UNTIL_DONE(self, RPG_ERROR_LIMIT, rpg_save(self->scene.world, &saved)) {}
-  assert_string_equal(saved.text, whole.text);
+  UNTIL_DONE(self, RPG_ERROR_LIMIT, rpg_load(world, saved.text, saved.size, NULL)) {}
+  run_script(&self->scene, "assert(rpg.find('hero').data.tiny == 0.000002)");
   rpg_saved_free(&saved);
-  rpg_saved_free(&whole);
 }
 
 static void snapshots_are_taken_read_and_restored_or_refused(void **state) {
@@ -339,7 +340,7 @@ int main(int count, char **words) {
       TRIAL(a_report_without_room_for_its_text_is_still_counted),
       TRIAL(a_notice_arrives_whole_or_is_counted_as_dropped),
       TRIAL(a_save_or_checksum_is_right_or_refused),
-      TRIAL(a_save_never_lacks_what_jansson_had_no_room_for),
+      TRIAL(a_load_that_lacks_memory_does_not_blame_the_save),
       TRIAL(snapshots_are_taken_read_and_restored_or_refused),
       TRIAL(a_history_keeps_its_steps),
       TRIAL(a_sync_test_runs_a_tick_once_or_not_at_all),

@@ -137,6 +137,12 @@ static FILE *open_to_write(const char *path, bool must_be_new) {
 
 static bool flush_to_disk(FILE *stream) { return _commit(_fileno(stream)) == 0; }
 
+static size_t size_of_file(FILE *stream) {
+  struct _stat64 facts;
+  const bool is_file = _fstat64(_fileno(stream), &facts) == 0 && (facts.st_mode & _S_IFREG);
+  return is_file ? (size_t)facts.st_size : 0;
+}
+
 static bool move_over(const char *from, const char *to) {
   wchar_t wide_from[PATH_CAPACITY];
   wchar_t wide_to[PATH_CAPACITY];
@@ -146,15 +152,31 @@ static bool move_over(const char *from, const char *to) {
   return MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
 }
 
-static void remove_file(const char *path) {
+/* Windows does not remove a file that its writer has open. False if nothing has the name. */
+static bool remove_if_abandoned(const char *path) {
   wchar_t wide[PATH_CAPACITY];
-  if (widen(path, wide))
-    _wremove(wide);
+  return widen(path, wide) && (_wremove(wide) == 0 || errno != ENOENT);
+}
+
+static FILE *create_temporary(const char *path) { return open_to_write(path, true); }
+
+/* Closes the stream, and moves the file over `target` if it is whole, or else removes it. */
+static bool finish_temporary(FILE *stream, const char *path, const char *target, bool is_whole) {
+  int cause = errno;
+  const bool is_closed = fclose(stream) == 0;
+  if (is_whole && is_closed && move_over(path, target))
+    return true;
+  cause = is_whole ? errno : cause;
+  remove_if_abandoned(path);
+  errno = cause;
+  return false;
 }
 
 #else
 
+#include <fcntl.h>
 #include <iconv.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -206,7 +228,76 @@ static bool move_over(const char *from, const char *to) {
   return rename(from, to) == 0;
 }
 
-static void remove_file(const char *path) { remove(path); }
+static size_t size_of_file(FILE *stream) {
+  struct stat facts;
+  return fstat(fileno(stream), &facts) == 0 && S_ISREG(facts.st_mode) ? (size_t)facts.st_size : 0;
+}
+
+/* A writer locks its temporary file until it has renamed or removed it, and the system unlocks it
+ * if the writer dies. Only the holder of the lock may take the name away, once it has seen that the
+ * name still leads to the file that it locked. */
+static bool has_name(int file, const char *path) {
+  struct stat opened;
+  struct stat named;
+  return fstat(file, &opened) == 0 && lstat(path, &named) == 0 && S_ISREG(named.st_mode) &&
+         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+/* False if nothing has the name. */
+static bool remove_if_abandoned(const char *path) {
+  struct stat facts;
+  if (lstat(path, &facts) != 0)
+    return false;
+  const int file =
+      S_ISREG(facts.st_mode) ? open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC) : -1;
+  if (file >= 0) {
+    if (flock(file, LOCK_EX | LOCK_NB) == 0 && has_name(file, path))
+      unlink(path);
+    close(file);
+  }
+  return true;
+}
+
+/* On a file system without locks it goes unlocked, and no other writer can lock it either. */
+static FILE *create_temporary(const char *path) {
+  FILE *stream = open_to_write(path, true);
+  if (!stream)
+    return NULL;
+  const int file = fileno(stream);
+  fcntl(file, F_SETFD, FD_CLOEXEC);
+  if (flock(file, LOCK_EX | LOCK_NB) == 0 ? has_name(file, path) : errno != EWOULDBLOCK)
+    return stream;
+  fclose(stream);
+  errno = EEXIST;
+  return NULL;
+}
+
+/* Makes a rename outlast a power cut. The file has been replaced by now, so a folder that cannot be
+ * synced is no failure. */
+static void sync_folder_of(char *path) {
+  char *separator = strrchr(path, '/');
+  if (separator)
+    separator[1] = '\0';
+  const int folder = open(separator ? path : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder >= 0) {
+    fsync(folder);
+    close(folder);
+  }
+}
+
+/* Closes the stream, and moves the file over `target` if it is whole, or else removes it. It may
+ * overwrite `path`. */
+static bool finish_temporary(FILE *stream, char *path, const char *target, bool is_whole) {
+  const bool is_moved = is_whole && move_over(path, target);
+  const int cause = errno;
+  if (is_moved)
+    sync_folder_of(path);
+  else
+    unlink(path);
+  fclose(stream);
+  errno = cause;
+  return is_moved;
+}
 
 #endif
 
@@ -214,6 +305,9 @@ static void remove_file(const char *path) { remove(path); }
 
 #define FIRST_BUFFER_SIZE ((size_t)16 << 10)
 #define TEMPORARY_NAMES 1000
+/* Writers that overlap leave gaps among the names. The search for leftovers ends at a longer one.
+ */
+#define LONGEST_GAP 8
 
 size_t rpg_folder_length(const char *path) {
   size_t length = strlen(path);
@@ -248,11 +342,21 @@ const char *rpg_platform_read_file(const char *path, uint64_t most, bool is_json
   return failure;
 }
 
-static bool write_and_close(FILE *stream, rpg_bytes contents) {
+FILE *rpg_platform_open_file(const char *path, size_t *size) {
+  FILE *stream = open_to_read(path);
+  *size = stream ? size_of_file(stream) : 0;
+  return stream;
+}
+
+static bool write_to_disk(FILE *stream, rpg_file_writer_fn *writer, void *context) {
+  return writer(context, stream) && fflush(stream) == 0 && flush_to_disk(stream);
+}
+
+static bool write_to_device(const char *path, rpg_file_writer_fn *writer, void *context) {
+  FILE *stream = open_to_write(path, false);
   if (!stream)
     return false;
-  bool is_written = fwrite(contents.data, 1, contents.size, stream) == contents.size &&
-                    fflush(stream) == 0 && flush_to_disk(stream);
+  bool is_written = write_to_disk(stream, writer, context);
   int cause = errno;
   if (fclose(stream) != 0)
     return false;
@@ -260,32 +364,42 @@ static bool write_and_close(FILE *stream, rpg_bytes contents) {
   return is_written;
 }
 
-static bool replace_through(const char *target, char *temporary, size_t size, rpg_bytes contents) {
+/* Leaves its name in `name`. */
+static FILE *open_temporary(const char *target, char *name, size_t size) {
+  for (int number = 0, gap = 0; number < TEMPORARY_NAMES && gap <= LONGEST_GAP; number++) {
+    snprintf(name, size, "%s.%d.tmp", target, number);
+    gap = remove_if_abandoned(name) ? 0 : gap + 1;
+  }
   FILE *stream = NULL;
   errno = EEXIST;
-  for (int attempt = 0; !stream && errno == EEXIST && attempt < TEMPORARY_NAMES; attempt++) {
-    snprintf(temporary, size, "%s.%d.tmp", target, attempt);
-    stream = open_to_write(temporary, true);
+  for (int number = 0; !stream && errno == EEXIST && number < TEMPORARY_NAMES; number++) {
+    snprintf(name, size, "%s.%d.tmp", target, number);
+    stream = create_temporary(name);
   }
-  if (!stream)
-    return false;
-  if (write_and_close(stream, contents) && move_over(temporary, target))
-    return true;
-  int cause = errno;
-  remove_file(temporary);
-  errno = cause;
-  return false;
+  return stream;
 }
 
-bool rpg_platform_replace_file(const char *path, rpg_bytes contents) {
+bool rpg_platform_replace_file_with(const char *path, rpg_file_writer_fn *writer, void *context) {
   if (is_device(path))
-    return write_and_close(open_to_write(path, false), contents);
+    return write_to_device(path, writer, context);
   char *real = rpg_platform_real_path(path); /* so that a link stays one */
   const char *target = real ? real : path;
   size_t size = strlen(target) + sizeof ".999.tmp";
-  char *temporary = malloc(size);
-  bool is_replaced = temporary && replace_through(target, temporary, size, contents);
-  free(temporary);
+  char *name = malloc(size);
+  errno = ENOMEM;
+  FILE *stream = name ? open_temporary(target, name, size) : NULL;
+  bool is_replaced =
+      stream && finish_temporary(stream, name, target, write_to_disk(stream, writer, context));
+  free(name);
   free(real);
   return is_replaced;
+}
+
+static bool write_bytes(void *context, FILE *stream) {
+  const rpg_bytes *contents = context;
+  return fwrite(contents->data, 1, contents->size, stream) == contents->size;
+}
+
+bool rpg_platform_replace_file(const char *path, rpg_bytes contents) {
+  return rpg_platform_replace_file_with(path, write_bytes, &contents);
 }

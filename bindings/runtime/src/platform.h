@@ -4,6 +4,8 @@
 
 #include "rpg/runtime.h"
 
+#include <stdio.h>
+
 /* The length of the folder in `path`, with its last separator, which may be either slash. */
 size_t rpg_folder_length(const char *path);
 
@@ -16,8 +18,15 @@ typedef struct rpg_file_text {
  * what is endless. No JSON has a zero byte, so with `is_json` one near the start ends it too. */
 const char *rpg_platform_read_file(const char *path, uint64_t most, bool is_json,
                                    rpg_file_text *text);
+/* For reading a piece at a time. `size` is 0 for a pipe or device. Null, with errno set. */
+FILE *rpg_platform_open_file(const char *path, size_t *size);
+
+/* False abandons the file. */
+typedef bool rpg_file_writer_fn(void *context, FILE *stream);
 /* Writes under a temporary name, and renames once all is on the disk, so that the file is replaced
- * whole or not at all. A device or a pipe is written to as it is. False, with errno set. */
+ * whole or not at all. Removes the temporary files that killed writers of this file have left. A
+ * device or a pipe is written to as it is. False, with errno set. */
+bool rpg_platform_replace_file_with(const char *path, rpg_file_writer_fn *writer, void *context);
 bool rpg_platform_replace_file(const char *path, rpg_bytes contents);
 /* The absolute path, with every link followed and '/' between its parts; the caller frees it.
  * Null if there is nothing there. */

@@ -14,7 +14,8 @@ extern "C" {
 RPG_API rpg_status rpg_save(rpg_world *world, rpg_saved *saved);
 /* Replaces the state of play, and makes every id but the names stale; or else changes nothing.
  * `def` may be null. RPG_ERROR_UNKNOWN lists the names that are no longer defined, and
- * RPG_ERROR_FILE names any other flaw of the text. */
+ * RPG_ERROR_FILE names any other flaw of the text. Both functions give RPG_ERROR_LIMIT for lack of
+ * memory, and for a text of more than 2 GiB or 16 times the memory limit. */
 RPG_API rpg_status rpg_load(rpg_world *world, const char *text, size_t size,
                             const rpg_load_def *def);
 

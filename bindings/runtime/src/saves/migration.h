@@ -2,12 +2,11 @@
 #ifndef RPG_MIGRATION_H
 #define RPG_MIGRATION_H
 
-#include <jansson.h>
+#include "saves/document.h"
 
-#include "rpg/base.h"
-
-/* Rewrites the save in place, and gives the object `obsolete` a member for each name that the load
- * must leave out. A save with flaws keeps them, for the engine to name. False if memory is out. */
-bool rpg_migrate_save(json_t *save, json_t *obsolete);
+/* Rewrites the save in place. Gives 0, or an object in the empty document `obsolete` with a member
+ * for each name that the load must leave out. A save with flaws keeps them, for the engine to name.
+ * Either document may run out of memory. */
+rpg_offset rpg_migrate_save(rpg_document *save, rpg_offset root, rpg_document *obsolete);
 
 #endif

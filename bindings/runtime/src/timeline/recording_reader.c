@@ -4,6 +4,7 @@
 #include "timeline/encoding.h"
 #include "timeline/recording.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,11 +166,16 @@ static bool parse(rpg_bytes text, json_t **root, char *message) {
   if (rpg_has_utf16_mark(text))
     return REFUSE(message, "the file is UTF-16; save it as UTF-8");
   json_error_t error;
+  errno = 0;
   *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
   if (*root) {
     json_decref(with_whole_numbers(*root));
     return true;
   }
+  /* Jansson calls most failures to allocate flaws of the text, and leaves some without a message.
+   */
+  if (errno == ENOMEM || error.text[0] == '\0')
+    return REFUSE(message, "cannot read it: not enough memory");
   if (json_error_code(&error) == json_error_premature_end_of_input)
     return REFUSE(message, "the recording is cut short at line %d", error.line);
   return REFUSE(message, "this is not a recording, or it is damaged: line %d: %s", error.line,

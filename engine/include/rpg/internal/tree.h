@@ -44,14 +44,16 @@ typedef struct rpg_tree_writer {
 rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
                            rpg_name_list *waiting_rules);
 
-/* Nodes are the format's own. Each function is given only nodes of the kind that it is for. */
+/* Nodes are the format's own. Each function is given only nodes of the kind that it is for. A tool
+ * may have written 3 as 3.0, so a whole number up to RPG_TREE_MAX_INTEGER must be an integer. */
 typedef struct rpg_tree_reader {
   const void *root;
   rpg_tree_value (*value)(const void *node);
-  const void *(*item)(const void *array, size_t index);
+  const char *(*key)(const void *member);
+  /* The children of an array or object, in order; null after the last. */
+  const void *(*first)(const void *parent);
+  const void *(*next)(const void *child);
   const void *(*member)(const void *object, const char *key); /* or null */
-  /* The first key for null, and null after the last. `key` is one that this gave. */
-  const char *(*next_key)(const void *object, const char *key);
   /* Null, or an object whose keys are definitions that a migration has done away with. */
   const void *obsolete;
 } rpg_tree_reader;
@@ -140,6 +142,8 @@ rpg_branch rpg_branch_member(const rpg_branch *object, const char *key);
 /* Each steps `*child`, which starts as all zeros. What is missing counts as empty. */
 bool rpg_branch_next_item(const rpg_branch *array, rpg_branch *child);
 bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child);
+/* An item that has been passed, from its `index` and `node`, which are smaller to keep. */
+rpg_branch rpg_branch_item(const rpg_branch *array, size_t index, const void *node);
 
 /* What is missing is a flaw, except that it is a false flag. */
 bool rpg_branch_flag(rpg_branch branch);

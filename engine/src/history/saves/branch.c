@@ -60,31 +60,42 @@ static bool is_kind(const rpg_branch *branch, rpg_tree_kind kind) {
                                       [RPG_TREE_TEXT] = "it must be a string",
                                       [RPG_TREE_ARRAY] = "it must be an array",
                                       [RPG_TREE_OBJECT] = "it must be an object"};
-  return rpg_branch_expect(branch, branch->value.kind == kind,
-                           branch->node == NULL ? "it is missing" : FLAWS[kind]);
+  return branch->value.kind == kind
+             ? rpg_branch_is_sound(branch)
+             : rpg_branch_expect(branch, false, branch->node ? FLAWS[kind] : "it is missing");
 }
 
 /* ---- Objects and arrays ---- */
 
-static rpg_branch child_of(const rpg_branch *parent, const char *key, size_t index,
-                           const void *node) {
-  rpg_branch child = {parent->loading, parent, key, index, node, {0}};
-  if (node != NULL) {
-    child.value = parent->loading->reader->value(node);
+static inline rpg_branch child_of(const rpg_branch *parent, const char *key, size_t index,
+                                  const void *node) {
+  if (node == NULL) {
+    return (rpg_branch){parent->loading, parent, key, index, NULL, {0}};
   }
-  /* A tool may have written 3 as 3.0. */
-  const double real = child.value.real;
-  if (child.value.kind == RPG_TREE_REAL && real >= -(double)RPG_TREE_MAX_INTEGER &&
-      real <= (double)RPG_TREE_MAX_INTEGER && real == (double)(int64_t)real) {
-    child.value = (rpg_tree_value){.kind = RPG_TREE_INTEGER, .integer = (int64_t)real};
-  }
-  return child;
+  return (rpg_branch){parent->loading, parent, key,
+                      index,           node,   parent->loading->reader->value(node)};
+}
+
+static const void *find_member(const rpg_branch *object, const char *key) {
+  return is_kind(object, RPG_TREE_OBJECT) ? object->loading->reader->member(object->node, key)
+                                          : NULL;
 }
 
 rpg_branch rpg_branch_member(const rpg_branch *object, const char *key) {
-  const bool readable = is_kind(object, RPG_TREE_OBJECT);
-  return child_of(object, key, 0,
-                  readable ? object->loading->reader->member(object->node, key) : NULL);
+  return child_of(object, key, 0, find_member(object, key));
+}
+
+bool rpg_branch_has(const rpg_branch *object, const char *key) {
+  return find_member(object, key) != NULL;
+}
+
+rpg_branch rpg_branch_item(const rpg_branch *array, size_t index, const void *node) {
+  return child_of(array, NULL, index, node);
+}
+
+static const void *node_after(const rpg_branch *parent, const rpg_branch *child) {
+  const rpg_tree_reader *reader = parent->loading->reader;
+  return child->parent == NULL ? reader->first(parent->node) : reader->next(child->node);
 }
 
 bool rpg_branch_next_item(const rpg_branch *array, rpg_branch *child) {
@@ -92,7 +103,7 @@ bool rpg_branch_next_item(const rpg_branch *array, rpg_branch *child) {
   if (array->node == NULL || !is_kind(array, RPG_TREE_ARRAY) || index >= array->value.size) {
     return false;
   }
-  *child = child_of(array, NULL, index, array->loading->reader->item(array->node, index));
+  *child = child_of(array, NULL, index, node_after(array, child));
   return true;
 }
 
@@ -100,27 +111,37 @@ bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child) {
   if (object->node == NULL || !is_kind(object, RPG_TREE_OBJECT)) {
     return false;
   }
-  const char *key = object->loading->reader->next_key(object->node, child->key);
-  if (key != NULL) {
-    *child = rpg_branch_member(object, key);
+  const void *node = node_after(object, child);
+  if (node != NULL) {
+    *child = child_of(object, object->loading->reader->key(node), 0, node);
   }
-  return key != NULL;
+  return node != NULL;
 }
 
 static bool is_among(const char *key, const char *keys) {
-  const size_t length = strlen(key);
-  for (const char *at = strchr(keys, ' '); at[1] != '\0'; at = strchr(at + 1, ' ')) {
-    if (strcspn(at + 1, " ") == length && strncmp(at + 1, key, length) == 0) {
-      return true;
+  for (const char *at = keys; *at != '\0'; at++) {
+    if (at[0] == ' ') {
+      size_t length = 0;
+      while (key[length] == at[1 + length] && key[length] > ' ') {
+        length++;
+      }
+      if (key[length] == '\0' && at[1 + length] == ' ') {
+        return true;
+      }
     }
   }
   return false;
 }
 
 bool rpg_branch_has_only(const rpg_branch *object, const char *keys) {
-  (void)is_kind(object, RPG_TREE_OBJECT);
-  RPG_EACH_MEMBER (member, object) {
-    (void)rpg_branch_expect(&member, is_among(member.key, keys), "no such key belongs here");
+  const rpg_tree_reader *reader = object->loading->reader;
+  const void *node = is_kind(object, RPG_TREE_OBJECT) ? reader->first(object->node) : NULL;
+  while (node != NULL && is_among(reader->key(node), keys)) {
+    node = reader->next(node);
+  }
+  if (node != NULL) {
+    const rpg_branch member = child_of(object, reader->key(node), 0, node);
+    rpg_branch_reject(&member, "no such key belongs here");
   }
   return rpg_branch_is_sound(object);
 }
@@ -253,27 +274,28 @@ bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t 
 
 int64_t rpg_read_integer(const rpg_branch *object, const char *key, int64_t low, int64_t high,
                          int64_t otherwise) {
-  const rpg_branch member = rpg_branch_member(object, key);
-  return member.node == NULL ? otherwise : rpg_branch_integer(member, low, high);
+  const void *node = find_member(object, key);
+  return node == NULL ? otherwise : rpg_branch_integer(child_of(object, key, 0, node), low, high);
 }
 
 rpg_number rpg_read_number(const rpg_branch *object, const char *key, rpg_number otherwise) {
-  const rpg_branch member = rpg_branch_member(object, key);
-  return member.node == NULL ? otherwise : rpg_branch_number(member);
+  const void *node = find_member(object, key);
+  return node == NULL ? otherwise : rpg_branch_number(child_of(object, key, 0, node));
 }
 
 const char *rpg_read_text(const rpg_branch *object, const char *key) {
-  const rpg_branch member = rpg_branch_member(object, key);
-  return member.node == NULL ? NULL : rpg_branch_text(member);
+  const void *node = find_member(object, key);
+  return node == NULL ? NULL : rpg_branch_text(child_of(object, key, 0, node));
 }
 
 bool rpg_read_flag(const rpg_branch *object, const char *key) {
-  return rpg_branch_flag(rpg_branch_member(object, key));
+  const void *node = find_member(object, key);
+  return node != NULL && rpg_branch_flag(child_of(object, key, 0, node));
 }
 
 void *rpg_read_object(const rpg_branch *object, const char *key, int list) {
-  const rpg_branch member = rpg_branch_member(object, key);
-  return member.node == NULL ? NULL : rpg_branch_object(member, list);
+  const void *node = find_member(object, key);
+  return node == NULL ? NULL : rpg_branch_object(child_of(object, key, 0, node), list);
 }
 
 const rpg_tags *rpg_read_tags(const rpg_branch *object, const char *key) {

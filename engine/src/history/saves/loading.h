@@ -31,9 +31,7 @@ struct rpg_loading {
 
 /* ---- branch.c ---- */
 
-static inline bool rpg_branch_has(const rpg_branch *object, const char *key) {
-  return rpg_branch_member(object, key).node != NULL;
-}
+bool rpg_branch_has(const rpg_branch *object, const char *key);
 
 /* Each is a member of `object`, and `otherwise` if that is missing. */
 int64_t rpg_read_integer(const rpg_branch *object, const char *key, int64_t low, int64_t high,

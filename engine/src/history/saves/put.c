@@ -94,6 +94,11 @@ void rpg_put_numbers(rpg_saving *saving, const char *key, rpg_number_list number
   }
   rpg_put_object(saving, key);
   for (size_t i = 0; i < numbers.count; i++) {
+    /* A host may name an aura's param twice in a row, but a key stands once. The last counts. */
+    if (!saving->is_checksum && i + 1 < numbers.count &&
+        numbers.items[i].name.index == numbers.items[i + 1].name.index) {
+      continue;
+    }
     rpg_put_number(saving, rpg_name_text(saving->world, numbers.items[i].name),
                    numbers.items[i].value);
   }

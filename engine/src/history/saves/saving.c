@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FIRST_NOTE_CAPACITY = 64 };
+/* A small table grows fourfold, to save time; a large one twofold, to save memory. */
+enum { FIRST_NOTE_CAPACITY = 64, LARGE_NOTE_CAPACITY = 65536 };
 
 typedef struct rpg_note {
   const void *address;
@@ -40,8 +41,9 @@ static rpg_note *probe(rpg_note *notes, size_t capacity, const void *address) {
 }
 
 static bool grow_notes(rpg_saving *saving) {
+  const size_t growth = saving->note_capacity < LARGE_NOTE_CAPACITY ? 4 : 2;
   const size_t capacity =
-      saving->note_capacity == 0 ? FIRST_NOTE_CAPACITY : saving->note_capacity * 4;
+      saving->note_capacity == 0 ? FIRST_NOTE_CAPACITY : saving->note_capacity * growth;
   rpg_note *notes = checked(saving, calloc(capacity, sizeof *notes));
   if (notes == NULL) {
     return false;
