@@ -16,7 +16,8 @@
 
 typedef struct reader {
   rpgl_frame *frame;
-  const rpg_branch *branches; /* of the objects */
+  const rpg_branch *list; /* of the objects */
+  const void **nodes;     /* of its items */
   size_t count;
   int objects; /* on the stack: each by its position + 1 */
 } reader;
@@ -117,7 +118,8 @@ static int push_object(const reader *in, size_t position) {
   lua_State *lua = in->frame->lua;
   if (lua_rawgeti(lua, in->objects, (lua_Integer)position + 1) == LUA_TNIL) {
     lua_pop(lua, 1);
-    push_new_object(in->frame, &in->branches[position]);
+    const rpg_branch saved = rpg_branch_item(in->list, position, in->nodes[position]);
+    push_new_object(in->frame, &saved);
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, in->objects, (lua_Integer)position + 1);
   }
@@ -312,10 +314,10 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
   const rpg_branch roots = rpg_branch_member(script, "tables");
   const rpg_branch objects = rpg_branch_member(script, "objects");
   const rpg_branch keys = rpg_branch_member(script, "oldest_keys");
-  rpg_branch *branches = RPGL_SCRATCH(frame, rpg_branch, objects.value.size);
-  reader in = {frame, branches, 0, lua_gettop(lua) + 1};
+  const void **nodes = RPGL_SCRATCH(frame, const void *, objects.value.size);
+  reader in = {frame, &objects, nodes, 0, lua_gettop(lua) + 1};
   EACH_ITEM (object, &objects) {
-    branches[in.count++] = object;
+    nodes[in.count++] = object.node;
   }
   lua_createtable(lua, rpgl_size_hint(in.count), 0);
   EACH_ITEM (key, &keys) {
@@ -326,10 +328,11 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
     read_root(&in, &root);
   }
   for (size_t i = 0; i < in.count && rpg_branch_is_sound(script); i++) {
+    const rpg_branch saved = rpg_branch_item(&objects, i, nodes[i]);
     if (push_object(&in, i) == LUA_TTABLE) {
-      fill_table(&in, &branches[i]);
+      fill_table(&in, &saved);
     } else if (rpgl_to_handle(frame, -1, RPGL_EFFECT)) {
-      fill_effect(&in, &branches[i]);
+      fill_effect(&in, &saved);
     }
     lua_pop(lua, 1);
   }
