@@ -130,7 +130,8 @@ end
 ---@return "gone"|"cooldown"|"chance"|nil reason
 function procs.try(entity, name)
   local proc = registry.found[name] or registry:get(name)
-  if type(entity --[[@as any]]) ~= "userdata" or not entity.valid then -- the full check would cost more than the try
+  local kind = type(entity)
+  if kind ~= "userdata" or not entity.valid then -- the full check would cost more than the try
     check.value(entity, "entity", "entity")
     return nil, "gone"
   end

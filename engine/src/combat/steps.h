@@ -6,8 +6,10 @@
 
 /* `context` is the step's. It may be left with the tags of one part. */
 void rpg_change_event(rpg_context *context, rpg_record *record, const rpg_event_changes *changes);
-/* Over the parts of the context's hit that are above 0. */
-rpg_number rpg_sum_by_part(rpg_context *context, const rpg_formula *formula);
+/* Two of those changes (rolling.c, conversion.c). */
+void rpg_roll_parts(rpg_context *of_part, rpg_record *hit, const rpg_event_changes *changes);
+void rpg_convert_parts(rpg_context *of_part, rpg_record *hit, const rpg_event_changes *changes);
+
 /* Runs the source's steps that roll, and then rolls the given ranges that none of them took. */
 void rpg_roll_hit(rpg_world *world, rpg_record *hit);
 

@@ -3,6 +3,7 @@
 
 #include "combat/explain.h"
 #include "combat/heal.h"
+#include "combat/parts.h"
 #include "combat/steps.h"
 #include "effects/apply.h"
 #include "world/clock.h"

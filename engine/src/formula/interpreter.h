@@ -10,6 +10,22 @@
 /* Gives the input if that takes no work. If not, it is read from the reader. */
 typedef bool rpg_peek_fn(rpg_reader *reader, rpg_input input, rpg_number *number);
 
+static RPG_INLINE rpg_number rpg_read_operand(const rpg_instruction *step, rpg_number value,
+                                              rpg_reader *reader, rpg_peek_fn *peek) {
+  rpg_number number = 0;
+  return peek(reader, step->operand.input, &number)
+             ? number
+             : reader->read(reader, step->operand.input,
+                            rpg_is_comparison(step->opcode) ? value : RPG_NONE);
+}
+
+/* Does the step's `then`, and gives the number of instructions to skip. */
+static RPG_INLINE uint32_t rpg_follow_on(const rpg_instruction *step, rpg_number *value) {
+  *value = (step->then & RPG_THEN_NOT) != 0 ? rpg_truth(*value == 0) : *value;
+  const unsigned skips = *value == 0 ? RPG_THEN_SKIP_IF_FALSE : RPG_THEN_SKIP_IF_TRUE;
+  return (step->then & skips) != 0 ? step->skipped : 0;
+}
+
 /* The compiler lets no code take from the stack what it has not put there. */
 /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
 static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader,
@@ -19,19 +35,14 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
   rpg_number value = 0;
   const rpg_instruction *end = formula->code + formula->code_length;
   for (const rpg_instruction *step = formula->code; step < end; step++) {
-    rpg_number operand = 0;
+    rpg_number operand = value;
     if (step->operand_kind == RPG_OPERAND_INPUT) {
-      if (!peek(reader, step->operand.input, &operand)) {
-        operand = reader->read(reader, step->operand.input,
-                               rpg_is_comparison(step->opcode) ? value : RPG_NONE);
-      }
+      operand = rpg_read_operand(step, value, reader, peek);
     } else if (step->operand_kind == RPG_OPERAND_CONSTANT) {
       operand = step->operand.constant;
     } else {
-      operand = value;
       value = stack[--height];
     }
-
     switch ((rpg_opcode)step->opcode) {
     case RPG_CODE_LOAD:
       value = operand;
@@ -131,9 +142,7 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
       RPG_UNREACHABLE();
     }
     if (step->then != 0) {
-      value = (step->then & RPG_THEN_NOT) != 0 ? rpg_truth(value == 0) : value;
-      const unsigned skips = value == 0 ? RPG_THEN_SKIP_IF_FALSE : RPG_THEN_SKIP_IF_TRUE;
-      step += (step->then & skips) != 0 ? step->skipped : 0;
+      step += rpg_follow_on(step, &value);
     }
   }
   return value;

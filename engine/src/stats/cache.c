@@ -203,7 +203,7 @@ rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value,
     return read_unmodified_in(world, entity, value, (rpg_situation){0}, cell);
   }
   const rpg_cell *pool = rpg_pool_of(cell);
-  if (pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
+  if (cell == NULL || pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
       cell->modifiers.first != NULL || !rpg_has_initial(entity, value)) {
     return compute_plainly(world, entity, value);
   }

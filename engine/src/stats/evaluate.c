@@ -399,7 +399,8 @@ void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_app
 RPG_INLINE_AT_LINK rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity,
                                                    const rpg_value *stat, const rpg_cell *cell,
                                                    rpg_mask *inputs_read) {
-  const own_scope own = {entity, 0, {.tags = stat->implied_tags}, inputs_read};
+  own_scope own = {.entity = entity, .situation.tags = stat->implied_tags};
+  own.inputs_read = inputs_read;
   return bounded(world, own, stat, base_of(world, own, stat, cell));
 }
 

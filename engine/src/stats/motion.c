@@ -291,14 +291,14 @@ static void step_by_rate(rpg_world *world, rpg_motion *motion) {
   if (!motion->object.live || (!landed && course.speed > 0)) {
     return;
   }
-  const bool is_chase = motion->kind == RPG_MOTION_BY_RATE;
-  if (is_chase && landed && ((const rpg_chasing *)motion)->target->is_constant) {
+  const bool has_arrived = motion->kind == RPG_MOTION_BY_RATE && landed &&
+                           ((const rpg_chasing *)motion)->target->is_constant;
+  const bool goes_on = !has_arrived && is_moving(course_of(world, motion));
+  if (has_arrived || (motion->kind == RPG_MOTION_REGENERATION && !goes_on)) {
     rpg_motion_end(world, motion);
   } else if (motion->kind != RPG_MOTION_REGENERATION) {
     motion->remainder = 0;
-    motion->state = is_moving(course_of(world, motion)) ? RPG_MOTION_STEPPING : RPG_MOTION_ASLEEP;
-  } else if (!is_moving(course_of(world, motion))) {
-    rpg_motion_end(world, motion);
+    motion->state = goes_on ? RPG_MOTION_STEPPING : RPG_MOTION_ASLEEP;
   }
 }
 

@@ -1,5 +1,4 @@
 -- Damage types and the stats that go with each, for `rpg.combat` and `rpg.statuses`.
-local rpg = require "rpg"
 local common = require "rpg.internal.common"
 
 local damage_types = {}
