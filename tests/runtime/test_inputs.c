@@ -46,6 +46,74 @@ static void inputs_go_by_player_and_come_again_after_a_restore(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void a_load_that_goes_back_abandons_inputs_until_a_restore_undoes_it(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, content);
+  run_ticks(&self, 1);
+  OK(apply_code(&self, "quick = rpg.save()"));
+  rpg_snapshot *start = take(&self);
+  add_word(&self, 2, 0, "done");
+  add_word(&self, 4, 0, "pending");
+  run_ticks(&self, 2);
+  OK(apply_code(&self, "rpg.load(quick)"));
+  add_word(&self, 3, 0, "new");
+  OK(rpg_runtime_remove_inputs(self.runtime, 2, 0));
+  run_ticks(&self, 4);
+  assert_string_equal(self.said, "1\tdone\n2\tnew\n");
+
+  OK(rpg_restore(self.world, start, NULL));
+  self.said[0] = '\0';
+  run_ticks(&self, 4);
+  assert_string_equal(self.said, "1\tdone\n3\tpending\n");
+
+  OK(apply_code(&self, "rpg.reset()"));
+  OK(rpg_runtime_forget_inputs(self.runtime, 0));
+  OK(rpg_restore(self.world, start, NULL));
+  self.said[0] = '\0';
+  run_ticks(&self, 4);
+  assert_string_equal(self.said, "");
+  rpg_snapshot_release(start);
+  rpg_runtime_destroy(self.runtime);
+}
+
+static void a_reset_abandons_inputs_and_a_load_that_goes_forward_keeps_them(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, content);
+  add_word(&self, 1, 0, "old");
+  add_word(&self, 4, 0, "abandoned");
+  run_ticks(&self, 3);
+  OK(apply_code(&self, "later = rpg.save(); rpg.reset()"));
+  run_script(&self, content);
+  add_word(&self, 4, 0, "early");
+  run_ticks(&self, 1);
+  OK(apply_code(&self, "rpg.load(later)"));
+  run_ticks(&self, 1);
+  assert_string_equal(self.said, "0\told\n3\tearly\n");
+  rpg_runtime_destroy(self.runtime);
+}
+
+static void a_scheduled_load_happens_once(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, content);
+  OK(apply_code(&self, "quick = rpg.save()"));
+  rpg_input_def input = rpg_default_input_def();
+  input.kind = RPG_INPUT_CODE;
+  input.tick = 3;
+  input.code = "rpg.load(quick)";
+  OK(rpg_runtime_add_input(self.runtime, &input));
+  add_word(&self, 3, 1, "too late");
+  run_ticks(&self, 7);
+  assert_int_equal(rpg_now(self.world), 5);
+  assert_string_equal(self.said, "");
+  rpg_runtime_destroy(self.runtime);
+}
+
 static void assignments_entities_and_code_apply_at_once(void **state) {
   (void)state;
   scene self;
@@ -207,6 +275,9 @@ static void a_host_function_that_oversteps_is_a_script_error(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(inputs_go_by_player_and_come_again_after_a_restore),
+      cmocka_unit_test(a_load_that_goes_back_abandons_inputs_until_a_restore_undoes_it),
+      cmocka_unit_test(a_reset_abandons_inputs_and_a_load_that_goes_forward_keeps_them),
+      cmocka_unit_test(a_scheduled_load_happens_once),
       cmocka_unit_test(assignments_entities_and_code_apply_at_once),
       cmocka_unit_test(a_wrong_input_is_an_error_or_a_report),
       cmocka_unit_test(each_flaw_of_an_input_is_named),

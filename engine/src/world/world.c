@@ -140,9 +140,12 @@ rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t see
   rpg_zone_destroy(world->definitions.zone);
   world->settings.tick_rate = tick_rate;
   world->settings.seed = seed;
+  world->clock_rewinds += world->now > 0;
   begin_definitions(world);
   return RPG_OK;
 }
+
+uint64_t rpg_clock_rewinds(const rpg_world *world) { return world->clock_rewinds; }
 
 rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed) {
   RPG_TRY(rpg_need_world(world));

@@ -55,6 +55,7 @@ struct rpg_world {
   rpg_names *names;
   uint32_t generation;
   uint64_t ticks_run;
+  uint64_t clock_rewinds; /* by loads and resets */
   rpg_world_def settings;
 
   /* These outlive a load. */

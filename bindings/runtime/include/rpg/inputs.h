@@ -58,11 +58,13 @@ RPG_API rpg_input_def rpg_default_input_def(void);
 
 /* Keeps a copy, and applies it each time that its tick is run: for a past tick, after a restore.
  * RPG_ERROR_UNKNOWN if its event or value is not declared. If its entity is gone by then it does
- * nothing, and if it fails that is a report. */
+ * nothing, and if it fails that is a report. A load or a reset that sets the clock back abandons
+ * the inputs added before it, unless a restore undoes that too. */
 RPG_API rpg_status rpg_runtime_add_input(rpg_runtime *runtime, const rpg_input_def *input);
 /* Drops one player's inputs for one tick, if any: a prediction, before the truth is added. */
 RPG_API rpg_status rpg_runtime_remove_inputs(rpg_runtime *runtime, int64_t tick, uint32_t player);
-/* Frees the inputs of every tick up to and including this one, to which no restore will go back. */
+/* Frees the inputs of every tick up to and including this one, to which no restore will go back,
+ * and all that have been abandoned. */
 RPG_API rpg_status rpg_runtime_forget_inputs(rpg_runtime *runtime, int64_t last_tick);
 /* Applies it now, once, whatever its `tick`, and gives its error or refusal. It is recorded, and
  * undone by a restore, from the recording too: for an editor. */

@@ -7,7 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A load or a reset that sets the clock back begins a new era, in which the same tick numbers come
+ * again. An input belongs to the era in which it was added. Those of earlier eras are kept, since a
+ * restore can go back to them. */
 typedef struct rpg_scheduled_input {
+  uint64_t era;
   int64_t tick;
   uint32_t player;
   json_t *input;
@@ -168,13 +172,19 @@ rpg_status rpg_runtime_apply_input(rpg_runtime *runtime, const rpg_input_def *in
 
 /* ---- The schedule ---- */
 
-/* How many inputs go before a new one for this tick and player. Player -1 is before all. */
-static size_t place_after(const rpg_timeline *timeline, int64_t tick, int64_t player) {
+/* How many inputs go before a new one for this tick and player, in the present era. Player -1 is
+ * before all. */
+static size_t place_after(const rpg_runtime *runtime, int64_t tick, int64_t player) {
+  const rpg_timeline *timeline = &runtime->timeline;
+  const uint64_t era = rpg_clock_rewinds(runtime->world);
   size_t low = 0;
   for (size_t high = timeline->scheduled_count; low < high;) {
     size_t middle = (low + high) / 2;
     const rpg_scheduled_input *other = &timeline->schedule[middle];
-    if (other->tick < tick || (other->tick == tick && other->player <= player))
+    bool goes_before = other->era != era     ? other->era < era
+                       : other->tick != tick ? other->tick < tick
+                                             : other->player <= player;
+    if (goes_before)
       low = middle + 1;
     else
       high = middle;
@@ -204,10 +214,11 @@ rpg_status rpg_runtime_add_input(rpg_runtime *runtime, const rpg_input_def *inpu
     json_decref(encoded);
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for an input");
   }
-  size_t at = place_after(timeline, input->tick, input->player);
+  size_t at = place_after(runtime, input->tick, input->player);
   rpg_scheduled_input *place = &timeline->schedule[at];
   memmove(place + 1, place, (timeline->scheduled_count++ - at) * sizeof *place);
-  *place = (rpg_scheduled_input){input->tick, input->player, encoded};
+  *place =
+      (rpg_scheduled_input){rpg_clock_rewinds(runtime->world), input->tick, input->player, encoded};
   return RPG_OK;
 }
 
@@ -224,23 +235,28 @@ static void drop(rpg_timeline *timeline, size_t first, size_t end) {
 rpg_status rpg_runtime_remove_inputs(rpg_runtime *runtime, int64_t tick, uint32_t player) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status == RPG_OK)
-    drop(&runtime->timeline, place_after(&runtime->timeline, tick, (int64_t)player - 1),
-         place_after(&runtime->timeline, tick, player));
+    drop(&runtime->timeline, place_after(runtime, tick, (int64_t)player - 1),
+         place_after(runtime, tick, player));
   return status;
 }
 
 rpg_status rpg_runtime_forget_inputs(rpg_runtime *runtime, int64_t last_tick) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status == RPG_OK)
-    drop(&runtime->timeline, 0, place_after(&runtime->timeline, last_tick, UINT32_MAX));
+    drop(&runtime->timeline, 0, place_after(runtime, last_tick, UINT32_MAX));
   return status;
 }
 
 void rpg_inputs_apply_due(rpg_runtime *runtime) {
   const rpg_timeline *timeline = &runtime->timeline;
+  if (timeline->scheduled_count == 0)
+    return;
   int64_t tick = rpg_now(runtime->world) + 1;
-  for (size_t i = place_after(timeline, tick, -1);
-       i < timeline->scheduled_count && timeline->schedule[i].tick == tick; i++)
+  uint64_t era = rpg_clock_rewinds(runtime->world);
+  size_t end = place_after(runtime, tick, UINT32_MAX);
+  /* An input that is code can itself end the era. */
+  for (size_t i = place_after(runtime, tick, -1);
+       i < end && rpg_clock_rewinds(runtime->world) == era; i++)
     rpg_inputs_apply(runtime, timeline->schedule[i].input);
 }
 

@@ -20,7 +20,7 @@ typedef struct rpg_timeline_place {
 /* Outside the block. It starts as all zeros. */
 typedef struct rpg_timeline {
   /* inputs.c */
-  struct rpg_scheduled_input *schedule; /* by tick and player */
+  struct rpg_scheduled_input *schedule; /* by era, tick and player */
   size_t scheduled_count, schedule_capacity;
 
   /* host_functions.c */

@@ -29,6 +29,9 @@ void rpg_set_owner(rpg_world *world, rpg_owner owner);
 /* As rpg_tick(), for the runtime; and as rpg_world_reset(), for the binding. */
 rpg_status rpg_script_tick(rpg_world *world);
 rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed);
+/* How many loads and resets have set the clock back. A restore brings back the count of its time.
+ */
+uint64_t rpg_clock_rewinds(const rpg_world *world);
 /* RPG_ERROR_STATE, with "cannot ACTION from inside...", if a call on the world is in progress. */
 rpg_status rpg_need_rest(rpg_world *world, const char *action);
 

@@ -298,6 +298,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
     script->end_load(script->context, succeeded);
   }
   if (succeeded) {
+    world->clock_rewinds += world->now < before.now;
     notice_displays(world, false);
   }
   return loading->status;
