@@ -95,3 +95,39 @@ function TestBudgets.test_each_wait_renews_the_budget_and_the_main_script_has_no
   rpg.tick(3)
   lu.assertEquals(total, 15000000)
 end
+
+function TestBudgets.test_a_load_switches_on_every_kind_of_callback()
+  local is_faulty, ran = true, {}
+  local function callback(name)
+    return function()
+      ran[name] = true
+      if is_faulty then spin() end
+    end
+  end
+  rpg.event("ping")
+  rpg.var("mood", 0)
+  rpg.rule("listener", { on = "ping", run = callback("rule") })
+  rpg.buff("busy", { on_start = callback("own hook"), on_ping = callback("hook"), watch = { mood = callback("watcher") },
+    rules = { { run = callback("effect's rule") } } })
+  rpg.ability("drain", { channel_time = 1, on_use = callback("on_use"), on_channel = callback("on_channel") })
+  local hero, save = rpg.spawn("hero"), rpg.save()
+  local function play()
+    ran = {}
+    hero:apply("busy")
+    hero:emit("ping")
+    hero.mood = hero.mood + 1
+    rpg.use_ability(hero, "drain")
+    rpg.tick(2 * rpg.tick_rate())
+    hero:clear_buffs()
+    return ran
+  end
+  local all = { rule = true, ["own hook"] = true, hook = true, watcher = true, ["effect's rule"] = true,
+    on_use = true, on_channel = true }
+  lu.assertEquals(play(), all)
+  lu.assertEquals(#rpg.errors(), 7)
+  is_faulty = false
+  lu.assertFalse(pcall(rpg.load, (save:gsub('"queue"', '"line"'))))
+  lu.assertEquals(play(), {})
+  rpg.load(save)
+  lu.assertEquals({ play(), rpg.errors() }, { all, {} })
+end

@@ -2,6 +2,7 @@
  * the same definitions, none of this changes anything. */
 #include "history/saves/catch_up.h"
 
+#include "abilities/ability.h"
 #include "abilities/cast.h"
 #include "combat/death.h"
 #include "effects/activity.h"
@@ -146,6 +147,46 @@ void rpg_catch_up_work(rpg_world *world, rpg_entity *entity) {
   }
   if (entity->interest[RPG_CHANNEL_DISPLAYS] != 0) {
     rpg_mark(world, entity, RPG_CHANNEL_DISPLAYS, EVERY_INPUT);
+  }
+}
+
+/* ---- What blew its budget ---- */
+
+static void switch_on_hook(rpg_hook *hook) {
+  if (hook != NULL) {
+    hook->site.off = false;
+  }
+}
+
+static void switch_on_effect_type(const rpg_effect_type *type) {
+  for (size_t i = 0; i < RPG_OWN_HOOKS; i++) {
+    switch_on_hook(type->own_hooks[i]);
+  }
+  for (uint32_t i = 0; i < type->link_count; i++) {
+    switch_on_hook(type->links[i].hook);
+  }
+  for (uint32_t i = 0; i < type->watch_count; i++) {
+    switch_on_hook(&type->watches[i]);
+  }
+  for (uint32_t i = 0; i < type->rule_count; i++) {
+    type->rules[i].site.off = false;
+  }
+}
+
+void rpg_switch_on_callbacks(const rpg_world *world) {
+  for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind <= RPG_DEFINITION_AFFIX; kind++) {
+    for (uint32_t i = 0; i < rpg_definition_count(world, kind); i++) {
+      switch_on_effect_type(rpg_definition_at(world, kind, i));
+    }
+  }
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_RULE); i++) {
+    rpg_rule *rule = rpg_definition_at(world, RPG_DEFINITION_RULE, i);
+    rule->site.off = false;
+  }
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_ABILITY); i++) {
+    rpg_ability *ability = rpg_definition_at(world, RPG_DEFINITION_ABILITY, i);
+    switch_on_hook(&ability->on_use);
+    switch_on_hook(&ability->on_channel);
   }
 }
 

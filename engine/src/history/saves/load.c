@@ -299,6 +299,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   }
   if (succeeded) {
     world->clock_rewinds += world->now < before.now;
+    rpg_switch_on_callbacks(world);
     notice_displays(world, false);
   }
   return loading->status;

@@ -97,6 +97,8 @@ rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_run, rp
 void rpg_catch_up_values(rpg_loading *loading, rpg_entity *entity, const rpg_branch *at);
 /* Makes sure that whatever may now have work is looked at in the next tick. */
 void rpg_catch_up_work(rpg_world *world, rpg_entity *entity);
+/* Definitions outlive a load, but a blown budget belongs to the play that the load has replaced. */
+void rpg_switch_on_callbacks(const rpg_world *world);
 /* What has lost the run or aura that would have ended it goes in the next tick. */
 void rpg_orphan(rpg_world *world, const rpg_object *object);
 
