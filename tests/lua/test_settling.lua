@@ -222,6 +222,44 @@ function TestSettling.test_effects_that_switch_one_another_for_ever_are_loaded_a
   end
 end
 
+--- Leaves "lamp" dormant while its `when` holds, or the reverse: only its hooks keep it switching.
+local function flicker(starts_lit)
+  hero = fixture.start()
+  rpg.var("lit", starts_lit)
+  rpg.var("flickers", false)
+  local function flip(self)
+    if self.owner.flickers then self.owner.lit = not self.owner.lit end
+  end
+  rpg.buff("lamp", { when = "lit", modifiers = { { "attack", add = 1 } }, on_activate = flip, on_deactivate = flip })
+  hero:apply("lamp")
+  hero.flickers = true
+  hero.lit = not starts_lit
+  reported("loop", "switching")
+  equals({ hero.lit, hero:buff("lamp").active }, { not starts_lit, starts_lit })
+end
+
+function TestSettling.test_a_load_does_not_settle_what_a_loop_left_unsettled()
+  for _, starts_lit in ipairs({ false, true }) do
+    flicker(starts_lit)
+    local checksum = rpg.checksum()
+    for _ = 1, 2 do
+      rpg.load((rpg.save()))
+      equals({ hero:buff("lamp").active, hero.attack }, { starts_lit, starts_lit and 11 or 10 })
+      equals(rpg.checksum(), checksum)
+    end
+  end
+end
+
+function TestSettling.test_it_settles_when_its_input_next_changes()
+  flicker(false)
+  rpg.load((rpg.save()))
+  hero.flickers = false
+  hero.lit = false
+  lu.assertNotStrContains(rpg.save(), "unsettled")
+  hero.lit = true
+  equals(hero.attack, 11)
+end
+
 function TestSettling.test_a_call_on_another_entity_settles_at_its_end_inside_a_hook_of_the_world()
   rpg.buff("frail", { max_stacks = 2, modifiers = { { "max_hp", add = "-5 * stacks" } } })
   local frail = hero:apply("frail")

@@ -95,12 +95,23 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
     rpg_effect *effect = link->effect;
     const rpg_formula *when = effect->type->when;
     rpg_charge(world, 1);
-    if (!effect->object.live || effect->serial > newest || (when->mask & changed) == 0 ||
-        (rpg_effect_evaluate(world, effect, when, 0) != 0) == effect->condition_holds) {
+    if (!effect->object.live || effect->serial > newest || (when->mask & changed) == 0) {
+      continue;
+    }
+    effect->unsettled = false;
+    if ((rpg_effect_evaluate(world, effect, when, 0) != 0) == effect->condition_holds) {
       continue;
     }
     rpg_handover_tell(world, rpg_effect_set_condition(world, effect, !effect->condition_holds));
     turned = true;
   }
   return turned;
+}
+
+void rpg_effects_note_unsettled(rpg_world *world, const rpg_entity *entity) {
+  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
+    rpg_effect *effect = link->effect;
+    const bool holds = rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0;
+    effect->unsettled = holds != effect->condition_holds;
+  }
 }

@@ -33,6 +33,8 @@ void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect);
 
 /* One round of a settle: whether any `when` has turned. */
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed);
+/* A settle has given up on the entity's conditions: marks the effects that are left unsettled. */
+void rpg_effects_note_unsettled(rpg_world *world, const rpg_entity *entity);
 /* Wakes it or puts it to sleep, without telling it. */
 void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active);
 

@@ -43,6 +43,7 @@ struct rpg_effect {
   uint64_t active : 1;      /* not dormant */
   uint64_t told_active : 1; /* what its hooks last heard of that */
   uint64_t condition_holds : 1;
+  uint64_t unsettled : 1; /* a `loop` error left that at odds with its `when`, untested since */
   uint64_t started : 1;
   uint64_t paused : 1;
   uint64_t clock_stopped : 1; /* paused or finished */

@@ -214,6 +214,7 @@ static void decide_who_acts(rpg_world *world, const rpg_entity *entity) {
     if (is_new(effect)) {
       effect->condition_holds =
           rpg_effect_evaluate(world, effect, effect->type->when, RPG_ONE) != 0;
+      effect->unsettled = false;
     }
   }
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {

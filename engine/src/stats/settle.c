@@ -15,7 +15,8 @@ static rpg_mask come_to_rest(rpg_world *world, rpg_entity *entity) {
   rpg_mask *pending = &entity->changed[RPG_CHANNEL_SETTLE];
   rpg_mask heard = 0;
   bool following = false;
-  for (int round = 0; *pending != 0 && rpg_is_valid(entity); round++) {
+  int round = 0;
+  for (; *pending != 0 && rpg_is_valid(entity); round++) {
     const rpg_mask changed = *pending;
     *pending = 0;
     heard |= changed;
@@ -37,6 +38,9 @@ static rpg_mask come_to_rest(rpg_world *world, rpg_entity *entity) {
         rpg_perish(world, entity);
       }
     }
+  }
+  if (round > MAX_ROUNDS) {
+    rpg_effects_note_unsettled(world, entity);
   }
   *pending = 0;
   return heard;

@@ -37,8 +37,9 @@ static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
   bool turned = false;
   RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;
-    if ((rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0) !=
-        effect->condition_holds) {
+    /* Evaluated even if it is unsettled, so that the next change of its inputs is heard. */
+    const bool holds = rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0;
+    if (holds != effect->condition_holds && !effect->unsettled) {
       (void)rpg_effect_set_condition(world, effect, !effect->condition_holds);
       turned = true;
     }
@@ -46,7 +47,8 @@ static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
   return turned;
 }
 
-/* Effects that switch one another for ever are put back as they were, since play left them so. */
+/* Effects that switch one another for ever are put back as they were saved: a patch may have made
+ * them do so, and version 1 does not mark those that play left unsettled. */
 static void bring_conditions_to_rest(rpg_world *world, const rpg_entity *entity) {
   rpg_ranking before = rpg_borrow_ranking(world);
   RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {

@@ -276,6 +276,7 @@ static void attach(rpg_world *world, const rpg_branch *saved, rpg_effect *effect
   }
   const bool holds = effect->type->when == NULL || !rpg_read_flag(saved, "suspended");
   (void)rpg_effect_set_condition(world, effect, holds);
+  effect->unsettled = effect->type->when != NULL && rpg_read_flag(saved, "unsettled");
 }
 
 /* False for what the definitions, as they are now, could not have left on the owner. */
@@ -325,8 +326,9 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
   }
   (void)rpg_branch_has_only(saved, " kind name owner source gear params captured stacks max_stacks "
                                    "shield strength ticks_left ticks_per_stack period next_firing "
-                                   "paused finished suspended unstarted by_aura grants aura_params "
-                                   "covers ends_early stack_ends_early drift interval cast ");
+                                   "paused finished suspended unsettled unstarted by_aura grants "
+                                   "aura_params covers ends_early stack_ends_early drift "
+                                   "interval cast ");
   const int kind = rpg_branch_choice(rpg_branch_member(saved, "kind"), rpg_effect_words);
   const int64_t grants =
       kind == RPG_EFFECT_TRAIT ? rpg_read_integer(saved, "grants", 0, MAX_GRANTS, 0) : 0;
