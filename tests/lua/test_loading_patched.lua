@@ -86,6 +86,72 @@ function TestPatchedScripts.test_dropping_takes_along_what_depends_on_the_name()
   lu.assertEquals({ hero:item("hand").affixes, hero.data.spare.affixes }, { {}, {} })
 end
 
+local function save_with_bag()
+  local hero = fixture.start()
+  rpg.item("axe", { slot = "hand" })
+  rpg.item("ring", { slot = "finger" })
+  rpg.affix("keen", { params = { a = 1, b = 2 } })
+  rpg.affix("heavy", {})
+  local axe = rpg.make("axe", { affixes = { "keen" } })
+  hero.data.bag = { axe, rpg.make("ring"), rpg.make("axe"), { base = "ring", affixes = { "heavy" } } }
+  hero.data.favourite, hero.data.prices = axe, { [axe] = 5, ring = 7 }
+  hero.data.camp = { base = "north" }
+  local text = rpg.save()
+  fixture.start()
+  rpg.item("ring", { slot = "finger" })
+  return text
+end
+
+function TestPatchedScripts.test_items_in_data_are_checked_like_worn_ones()
+  local text = save_with_bag()
+  local before = rpg.checksum()
+  fixture.raises(function() rpg.load(text) end, "item 'axe'", "affix 'keen'", "affix 'heavy'")
+  rpg.item("axe", { slot = "hand" })
+  rpg.affix("keen", { params = { a = 1 } })
+  rpg.affix("heavy", {})
+  fixture.raises(function() rpg.load(text) end, "not defined: param 'b';")
+  lu.assertEquals(rpg.checksum(), before)
+  rpg.load(text, { drop = { "b" } })
+  lu.assertEquals(rpg.find("hero").data.bag[1], rpg.make("axe", { affixes = { "keen" } }))
+end
+
+function TestPatchedScripts.test_dropping_a_base_takes_its_items_out_of_data()
+  rpg.load(save_with_bag(), { drop = { "axe", "heavy", "north" } })
+  lu.assertEquals(rpg.find("hero").data, { bag = { rpg.make("ring"), { base = "ring", affixes = {} } },
+    prices = { ring = 7 }, camp = { base = "north" } })
+end
+
+function TestPatchedScripts.test_an_item_that_was_outdated_when_it_was_saved_loads()
+  local hero = fixture.start()
+  rpg.item("axe", { slot = "hand" })
+  rpg.affix("keen", {})
+  local function bag()
+    return { { base = "gone", affixes = {} }, { base = "axe", affixes = { "gone" } },
+      { base = "axe", affixes = { { name = "gone" } } },
+      { base = "axe", affixes = { { name = "keen", params = { gone = 1 } } } } }
+  end
+  hero.data.bag = bag()
+  local text = rpg.save()
+  rpg.load(text)
+  lu.assertEquals(hero.data.bag, bag())
+  rpg.load(text, { rename = { gone = "axe" } })
+  lu.assertEquals(hero.data.bag[1].base, "axe")
+end
+
+function TestPatchedScripts.test_what_items_share_is_renamed_once()
+  local hero = fixture.start()
+  rpg.item("axe", { slot = "hand" })
+  rpg.affix("keen", { params = { a = 1, b = 2 } })
+  rpg.affix("dull", { params = { a = 0, b = 0 } })
+  local axe = rpg.make("axe", { affixes = { "keen" } })
+  hero.data.bag = { axe, { base = "axe", affixes = axe.affixes }, { base = "axe", affixes = { axe.affixes[1] } },
+    { base = "axe", affixes = { { name = "keen", params = axe.affixes[1].params } } } }
+  rpg.load(rpg.save(), { rename = { keen = "dull", dull = "keen", a = "b", b = "a" } })
+  for index = 1, 4 do
+    lu.assertEquals(hero.data.bag[index].affixes, { { name = "dull", params = { a = 2, b = 1 } } })
+  end
+end
+
 function TestPatchedScripts.test_new_definitions_reach_loaded_entities()
   local hero = fixture.start()
   rpg.var("lives", 3)

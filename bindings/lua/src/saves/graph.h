@@ -66,6 +66,9 @@ extern const char *const rpgl_root_keys[RPG_SAVED_LISTS];
 /* The first root. The frame's stack is left as it was. */
 rpgl_root *rpgl_copy_graph(rpgl_frame *frame, rpg_saving *saving);
 
+/* Whether the table is an item that names what the world does not define. */
+bool rpgl_is_outdated_item(const rpg_saving *saving, const rpgl_node *table);
+
 /* A checksum takes no notice of what cannot be saved. */
 static inline bool rpgl_is_savable(const rpgl_pair *pair) {
   return pair->key.kind != RPGL_DATUM_UNSAVABLE && pair->value.kind != RPGL_DATUM_UNSAVABLE;

@@ -90,7 +90,7 @@ static void push_handle(rpgl_frame *frame, const rpg_branch *saved, rpgl_class h
 static void push_new_object(rpgl_frame *frame, const rpg_branch *saved) {
   const rpgl_class handle_class = class_of(saved);
   if (handle_class == RPGL_NO_CLASS) {
-    rpg_branch_has_only(saved, " parts items fields entries ");
+    rpg_branch_has_only(saved, " parts outdated items fields entries ");
     /* All the items in the array part, so that `#` owes nothing to the order of the fields. */
     const rpg_branch items = rpg_branch_member(saved, "items");
     lua_createtable(frame->lua, rpgl_size_hint(items.value.size), 0);
@@ -265,6 +265,30 @@ static void fill_effect(const reader *in, const rpg_branch *saved) {
   }
 }
 
+/* New keys wait on the stack, since a walk must not add any, and one may be another's old name. */
+void rpgl_rename_keys(lua_State *lua, rpgl_rename_fn *rename, void *context) {
+  const int table = lua_gettop(lua);
+  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+    const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : NULL;
+    const char *renamed = name ? rename(context, name) : NULL;
+    if (renamed == name) {
+      continue;
+    }
+    luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+    lua_pushvalue(lua, -2);
+    lua_pushnil(lua);
+    lua_rawset(lua, table);
+    if (renamed) {
+      lua_pushstring(lua, renamed);
+      lua_pushvalue(lua, -2);
+      lua_rotate(lua, -4, 2);
+    }
+  }
+  while (lua_gettop(lua) > table) {
+    lua_rawset(lua, table);
+  }
+}
+
 /* ---- Hanging tables on the engine's state ---- */
 
 /* Takes the table on top. */
@@ -333,12 +357,7 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
     }
     lua_pop(lua, 1);
   }
-  for (size_t i = 0; i < in.count && rpg_branch_is_sound(script); i++) {
-    if (push_object(&in, i) == LUA_TTABLE) {
-      rpgl_rename_if_item(frame, script->loading);
-    }
-    lua_settop(lua, in.objects);
-  }
+  rpgl_update_items(frame, branches, in.count);
 }
 
 static void read_script(rpgl_frame *frame, void *argument) {

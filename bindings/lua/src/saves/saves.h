@@ -11,8 +11,14 @@ void rpgl_save_tables(void *context, rpg_saving *saving);
 rpg_status rpgl_load_tables(void *context, const rpg_branch *script);
 void rpgl_end_load(void *context, bool succeeded);
 
-/* For the table on top. It may leave more values above it. */
-void rpgl_rename_if_item(rpgl_frame *frame, rpg_loading *loading);
+/* ---- Names in scripts' tables ---- */
+
+/* Gives `name` itself, another name, or null to drop it. */
+typedef const char *rpgl_rename_fn(void *context, const char *name);
+/* For the string keys of the table on top. */
+void rpgl_rename_keys(lua_State *lua, rpgl_rename_fn *rename, void *context);
+/* For the list of loaded objects on top, which were read from `branches`. */
+void rpgl_update_items(rpgl_frame *frame, const rpg_branch *branches, size_t count);
 
 /* ---- Entities' handles (succession.c) ---- */
 

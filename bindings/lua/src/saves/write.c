@@ -270,6 +270,8 @@ static void write_node(writer *out, rpgl_node *node) {
   rpg_put_object(saving, NULL);
   rpg_put_text(saving, "handle", rpgl_class_name(node->handle_class));
   rpg_put_flag(saving, "parts", node->is_parts);
+  rpg_put_flag(saving, "outdated",
+               !rpg_saving_is_checksum(saving) && rpgl_is_outdated_item(saving, node));
   if (node->handle_class == RPGL_ENTITY) {
     rpg_put_integer(saving, "id", (int64_t)node->entity_number);
     rpg_put_text(saving, "name", node->entity_name);

@@ -92,6 +92,9 @@ bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t ind
                        rpg_saved_member *member);
 /* Below 0 if the save does not hold the object. */
 int64_t rpg_saving_position(rpg_saving *saving, rpg_handle handle);
+/* Whether the world that is being saved has such a definition; and such a param of an affix. */
+bool rpg_saving_defines(const rpg_saving *saving, rpg_definition_kind kind, const char *name);
+bool rpg_saving_defines_param(const rpg_saving *saving, const char *affix, const char *name);
 /* Working memory that lies outside the world, and lasts until the walk ends. The first is zeroed;
  * the second is one slot for each address, null at first and good until the next is asked for.
  * Both are null, and the walk has failed, if there is no memory. */
@@ -160,5 +163,9 @@ bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t 
 const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, const char *name);
 /* The same for a param of an affix, which is given by its present name. */
 const char *rpg_loading_rename_param(rpg_loading *loading, const char *affix, const char *name);
+/* For a name that those two have given. If it is not defined, the load fails at its end, and lists
+ * it with the other such names. */
+void rpg_loading_require(rpg_loading *loading, rpg_definition_kind kind, const char *name);
+void rpg_loading_require_param(rpg_loading *loading, const char *affix, const char *name);
 
 #endif

@@ -1,5 +1,9 @@
 #include "history/saves/format.h"
 
+#include "effects/effect.h"
+
+#include <string.h>
+
 #include "rules/event.h"
 
 #include <stdlib.h>
@@ -32,4 +36,19 @@ void rpg_saved_free(rpg_saved *saved) {
     free(saved->text);
     *saved = (rpg_saved){0};
   }
+}
+
+void *rpg_definition_called(const rpg_world *world, rpg_definition_kind kind, const char *name) {
+  const rpg_symbol *symbol =
+      name == NULL ? NULL : rpg_names_look_up(world->names, name, strlen(name));
+  return symbol == NULL ? NULL : symbol->definitions[kind];
+}
+
+uint32_t rpg_param_called(const rpg_world *world, const rpg_effect_type *type, const char *name) {
+  uint32_t place = name == NULL ? type->param_count : 0;
+  while (place < type->param_count &&
+         strcmp(rpg_name_text(world, type->param_names[place]), name) != 0) {
+    place++;
+  }
+  return place;
 }

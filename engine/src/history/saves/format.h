@@ -20,4 +20,9 @@ extern const char *const rpg_wait_mode_words[];
 rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list, size_t index,
                                      const void *member);
 
+/* A save names things by text. Neither of these makes a name, and `name` may be null. The first is
+ * null if there is no such definition; the second is the param's place, or else the count. */
+void *rpg_definition_called(const rpg_world *world, rpg_definition_kind kind, const char *name);
+uint32_t rpg_param_called(const rpg_world *world, const rpg_effect_type *type, const char *name);
+
 #endif

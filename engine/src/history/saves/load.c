@@ -183,8 +183,11 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   call_all_settled(world);
   world->auras.stale = true;
   world->aftermath.pending = true;
+}
+
+static void refuse_missing_names(rpg_loading *loading) {
   if (loading->status == RPG_OK && loading->missing[0] != '\0') {
-    loading->status = rpg_fail(world, RPG_ERROR_UNKNOWN,
+    loading->status = rpg_fail(loading->world, RPG_ERROR_UNKNOWN,
                                "the save has names that are not defined: %s; define them, or load "
                                "with `rename` or `drop`",
                                loading->missing);
@@ -283,6 +286,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
     const rpg_status status = script->load(script->context, &branch);
     loading->status = loading->status == RPG_OK ? status : loading->status;
   }
+  refuse_missing_names(loading);
   free_loading(loading);
   world->calls.entries--;
 

@@ -56,16 +56,10 @@ static void note_missing_name(rpg_loading *loading, const char *noun, const char
 
 /* ---- Definitions ---- */
 
-static void *defined_as(const rpg_loading *loading, rpg_definition_kind kind, const char *name) {
-  const rpg_symbol *symbol =
-      name == NULL ? NULL : rpg_names_look_up(loading->world->names, name, strlen(name));
-  return symbol == NULL ? NULL : symbol->definitions[kind];
-}
-
 /* Kinds have their own namespaces, so a renaming holds only for those that have the new name. */
 const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, const char *name) {
   const char *renamed = new_name(loading, name, strlen(name));
-  if (defined_as(loading, kind, renamed) != NULL) {
+  if (rpg_definition_called(loading->world, kind, renamed) != NULL) {
     return renamed;
   }
   return is_left_out(loading, name) ? NULL : name;
@@ -73,7 +67,8 @@ const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, c
 
 void *rpg_load_definition_if_any(const rpg_branch *at, rpg_definition_kind kind, const char *name) {
   return rpg_branch_is_sound(at)
-             ? defined_as(at->loading, kind, rpg_loading_rename(at->loading, kind, name))
+             ? rpg_definition_called(at->loading->world, kind,
+                                     rpg_loading_rename(at->loading, kind, name))
              : NULL;
 }
 
@@ -85,34 +80,37 @@ void *rpg_load_definition(const rpg_branch *at, rpg_definition_kind kind, const 
   return definition;
 }
 
+void rpg_loading_require(rpg_loading *loading, rpg_definition_kind kind, const char *name) {
+  if (rpg_definition_called(loading->world, kind, name) == NULL) {
+    note_missing_name(loading, rpg_definition_noun(kind), name);
+  }
+}
+
 /* ---- What belongs to one effect ---- */
 
 static bool answers_to(const rpg_symbol *symbol, const char *name) {
   return symbol != NULL && name != NULL && strcmp(symbol->text, name) == 0;
 }
 
-static uint32_t param_place(const rpg_loading *loading, const rpg_effect_type *type,
-                            const char *name) {
-  uint32_t place = 0;
-  while (place < type->param_count &&
-         !answers_to(rpg_names_find(loading->world->names, type->param_names[place]), name)) {
-    place++;
-  }
-  return place;
-}
-
 const char *rpg_loading_rename_param(rpg_loading *loading, const char *affix, const char *name) {
-  const rpg_effect_type *type = defined_as(loading, RPG_DEFINITION_AFFIX, affix);
+  const rpg_effect_type *type = rpg_definition_called(loading->world, RPG_DEFINITION_AFFIX, affix);
   if (type == NULL) {
     return name;
   }
   const char *renamed = new_name(loading, name, strlen(name));
-  if (param_place(loading, type, renamed) < type->param_count) {
+  if (rpg_param_called(loading->world, type, renamed) < type->param_count) {
     return renamed;
   }
-  const bool is_kept = param_place(loading, type, name) < type->param_count ||
+  const bool is_kept = rpg_param_called(loading->world, type, name) < type->param_count ||
                        !is_dropped(loading, name, strlen(name));
   return is_kept ? name : NULL;
+}
+
+void rpg_loading_require_param(rpg_loading *loading, const char *affix, const char *name) {
+  const rpg_effect_type *type = rpg_definition_called(loading->world, RPG_DEFINITION_AFFIX, affix);
+  if (type != NULL && rpg_param_called(loading->world, type, name) == type->param_count) {
+    note_missing_name(loading, "param", name);
+  }
 }
 
 rpg_number_list rpg_load_params(const rpg_branch *params, const rpg_effect_type *type) {
@@ -121,8 +119,8 @@ rpg_number_list rpg_load_params(const rpg_branch *params, const rpg_effect_type 
   size_t count = 0;
   RPG_EACH_MEMBER (param, params) {
     const size_t length = strlen(param.key);
-    uint32_t place = param_place(loading, type, new_name(loading, param.key, length));
-    place = place < type->param_count ? place : param_place(loading, type, param.key);
+    uint32_t place = rpg_param_called(loading->world, type, new_name(loading, param.key, length));
+    place = place < type->param_count ? place : rpg_param_called(loading->world, type, param.key);
     if (place < type->param_count && count < type->param_count) {
       items[count++] = (rpg_named_number){type->param_names[place], rpg_branch_number(param)};
     } else if (!is_dropped(loading, param.key, length)) {
@@ -175,7 +173,8 @@ static const char *update_name(rpg_loading *loading, const char *at, rpg_text *o
   const size_t length = (size_t)(end - name);
   const char *renamed = new_name(loading, name, length);
   const bool is_renamed =
-      quoted ? renamed != NULL : defined_as(loading, RPG_DEFINITION_VALUE, renamed) != NULL;
+      quoted ? renamed != NULL
+             : rpg_definition_called(loading->world, RPG_DEFINITION_VALUE, renamed) != NULL;
   *dropped |= !is_renamed && !quoted && is_dropped(loading, name, length);
   const size_t closing = quoted && *end != '\0';
   rpg_text_append(loading->world->zone, out, at, quoted);

@@ -98,3 +98,12 @@ rpg_status rpg_saving_end(rpg_saving *saving) {
   return saving->status == RPG_OK ? RPG_OK
                                   : rpg_set_error(saving->world, saving->status, saving->message);
 }
+
+bool rpg_saving_defines(const rpg_saving *saving, rpg_definition_kind kind, const char *name) {
+  return rpg_definition_called(saving->world, kind, name) != NULL;
+}
+
+bool rpg_saving_defines_param(const rpg_saving *saving, const char *affix, const char *name) {
+  const rpg_effect_type *type = rpg_definition_called(saving->world, RPG_DEFINITION_AFFIX, affix);
+  return type != NULL && rpg_param_called(saving->world, type, name) < type->param_count;
+}

@@ -1,0 +1,241 @@
+/* Items are plain data, so those in a save's tables must follow `rename` and `drop` too, and have
+ * their names checked as worn ones do.
+ *
+ * Any table with a text as `base` follows a renaming. Only one that also has a table as `affixes`
+ * is surely an item, and can fail a load or be dropped. An item is *outdated* if it names what is
+ * not defined even when it is saved, as after a reload. It fails no load, or the world that was
+ * saved could not be loaded. */
+#include <string.h>
+
+#include "base/outputs.h"
+#include "saves/graph.h"
+#include "saves/saves.h"
+
+/* ---- Saving ---- */
+
+/* Null unless it is a table's. */
+static const rpgl_node *table_of(const rpgl_datum *datum) {
+  return datum && datum->kind == RPGL_DATUM_NODE && datum->node->handle_class == RPGL_NO_CLASS
+             ? datum->node
+             : NULL;
+}
+
+static const char *text_of(const rpgl_datum *datum) {
+  return datum && datum->kind == RPGL_DATUM_STRING ? datum->text : NULL;
+}
+
+static const rpgl_datum *field_of(const rpgl_node *table, rpgl_word word) {
+  const char *key = rpgl_word_texts[word];
+  const size_t length = strlen(key);
+  for (size_t i = 0; table && i < table->pair_count; i++) {
+    const rpgl_pair *pair = &table->pairs[i];
+    if (text_of(&pair->key) && pair->key.length == length && strcmp(pair->key.text, key) == 0) {
+      return &pair->value;
+    }
+  }
+  return NULL;
+}
+
+static bool is_outdated_affix(const rpg_saving *saving, const rpgl_datum *affix) {
+  const char *name = text_of(table_of(affix) ? field_of(affix->node, WORD_NAME) : affix);
+  const rpgl_node *params = table_of(field_of(table_of(affix), WORD_PARAMS));
+  bool is_outdated = name && !rpg_saving_defines(saving, RPG_DEFINITION_AFFIX, name);
+  for (size_t i = 0; name && params && i < params->pair_count && !is_outdated; i++) {
+    const char *param = text_of(&params->pairs[i].key);
+    is_outdated = param && !rpg_saving_defines_param(saving, name, param);
+  }
+  return is_outdated;
+}
+
+bool rpgl_is_outdated_item(const rpg_saving *saving, const rpgl_node *table) {
+  const char *base = text_of(field_of(table, WORD_BASE));
+  const rpgl_node *affixes = base ? table_of(field_of(table, WORD_AFFIXES)) : NULL;
+  bool is_outdated = affixes && !rpg_saving_defines(saving, RPG_DEFINITION_ITEM, base);
+  for (size_t i = 0; affixes && i < affixes->pair_count && !is_outdated; i++) {
+    is_outdated = is_outdated_affix(saving, &affixes->pairs[i].value);
+  }
+  return is_outdated;
+}
+
+/* ---- Loading. Each function is for the value on top. ---- */
+
+typedef struct updater {
+  rpgl_frame *frame;
+  rpg_loading *loading;
+  /* On the stack: whether each table that has been updated is kept. Items can share their parts,
+   * which must not be renamed twice. */
+  int verdicts;
+  bool is_checked; /* the present item */
+  bool has_dropped;
+} updater;
+
+static bool is_dropped(const updater *self, int index) {
+  lua_State *lua = self->frame->lua;
+  lua_pushvalue(lua, index);
+  const bool dropped = lua_rawget(lua, self->verdicts) == LUA_TBOOLEAN && !lua_toboolean(lua, -1);
+  lua_pop(lua, 1);
+  return dropped;
+}
+
+static void set_verdict(const updater *self, int table, bool is_kept) {
+  lua_pushvalue(self->frame->lua, table);
+  lua_pushboolean(self->frame->lua, is_kept);
+  lua_rawset(self->frame->lua, self->verdicts);
+}
+
+static bool is_first_visit(const updater *self, int table) {
+  lua_State *lua = self->frame->lua;
+  lua_pushvalue(lua, table);
+  const bool is_first = lua_rawget(lua, self->verdicts) == LUA_TNIL;
+  lua_pop(lua, 1);
+  if (is_first) {
+    set_verdict(self, table, true);
+  }
+  return is_first;
+}
+
+/* Replaces the string with its new name. False, leaving it, if it is dropped. */
+static bool rename_top(const updater *self, rpg_definition_kind kind) {
+  lua_State *lua = self->frame->lua;
+  const char *name = lua_tostring(lua, -1);
+  const char *renamed = rpg_loading_rename(self->loading, kind, name);
+  if (renamed && self->is_checked) {
+    rpg_loading_require(self->loading, kind, renamed);
+  }
+  if (renamed && renamed != name) {
+    lua_pop(lua, 1);
+    lua_pushstring(lua, renamed);
+  }
+  return renamed != NULL;
+}
+
+static bool rename_field(const updater *self, rpgl_word word, rpg_definition_kind kind) {
+  rpgl_frame *frame = self->frame;
+  if (rpgl_get_field(frame, lua_gettop(frame->lua), word) != LUA_TSTRING) {
+    lua_pop(frame->lua, 1);
+    return true;
+  }
+  const bool is_kept = rename_top(self, kind);
+  rpgl_set_field(frame, word);
+  return is_kept;
+}
+
+typedef struct affix_updater {
+  const updater *item;
+  const char *name;
+} affix_updater;
+
+static const char *rename_param(void *context, const char *name) {
+  const affix_updater *affix = context;
+  const char *renamed = rpg_loading_rename_param(affix->item->loading, affix->name, name);
+  if (renamed && affix->item->is_checked) {
+    rpg_loading_require_param(affix->item->loading, affix->name, renamed);
+  }
+  return renamed;
+}
+
+static void rename_params(const updater *self) {
+  lua_State *lua = self->frame->lua;
+  const int entry = lua_gettop(lua);
+  if (rpgl_get_field(self->frame, entry, WORD_NAME) == LUA_TSTRING &&
+      rpgl_get_field(self->frame, entry, WORD_PARAMS) == LUA_TTABLE &&
+      is_first_visit(self, entry + 2)) {
+    rpgl_rename_keys(lua, rename_param, &(affix_updater){self, lua_tostring(lua, entry + 1)});
+  }
+  lua_settop(lua, entry);
+}
+
+/* For an entry of `affixes`. False if it is dropped. */
+static bool update_affix(const updater *self, int type) {
+  if (type != LUA_TTABLE) {
+    return type != LUA_TSTRING || rename_top(self, RPG_DEFINITION_AFFIX);
+  }
+  const int entry = lua_gettop(self->frame->lua);
+  if (!is_first_visit(self, entry)) {
+    return !is_dropped(self, entry);
+  }
+  const bool is_kept = rename_field(self, WORD_NAME, RPG_DEFINITION_AFFIX);
+  if (is_kept) {
+    rename_params(self);
+  }
+  set_verdict(self, entry, is_kept);
+  return is_kept;
+}
+
+static bool is_kept_element(const updater *self, int type) {
+  return type != LUA_TTABLE || !is_dropped(self, -1);
+}
+
+/* Closes the gaps. `keeps` may replace the element. */
+static void filter_list(const updater *self, bool (*keeps)(const updater *, int type)) {
+  lua_State *lua = self->frame->lua;
+  const int list = lua_gettop(lua);
+  lua_Integer kept = 0;
+  lua_Integer count = 0;
+  for (int type = 0; (type = lua_rawgeti(lua, list, count + 1)) != LUA_TNIL; count++) {
+    if (keeps(self, type)) {
+      lua_rawseti(lua, list, ++kept);
+    }
+    lua_settop(lua, list);
+  }
+  lua_settop(lua, list);
+  for (; count > kept; count--) {
+    lua_pushnil(lua);
+    lua_rawseti(lua, list, count);
+  }
+}
+
+/* It may leave more values on the stack. */
+static void update_if_item(updater *self, const rpg_branch *saved) {
+  lua_State *lua = self->frame->lua;
+  const int item = lua_gettop(lua);
+  const bool is_outdated = rpg_branch_flag(rpg_branch_member(saved, "outdated"));
+  if (rpgl_get_field(self->frame, item, WORD_BASE) != LUA_TSTRING) {
+    return;
+  }
+  const bool has_affixes = rpgl_get_field(self->frame, item, WORD_AFFIXES) == LUA_TTABLE;
+  self->is_checked = has_affixes && !is_outdated;
+  lua_pushvalue(lua, item);
+  const bool is_kept = rename_field(self, WORD_BASE, RPG_DEFINITION_ITEM);
+  lua_pop(lua, 1);
+  if (has_affixes && !is_kept) {
+    set_verdict(self, item, false);
+    self->has_dropped = true;
+  } else if (has_affixes && is_first_visit(self, item + 2)) {
+    filter_list(self, update_affix);
+  }
+}
+
+static void remove_dropped(const updater *self) {
+  lua_State *lua = self->frame->lua;
+  const int table = lua_gettop(lua);
+  filter_list(self, is_kept_element);
+  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+    if (is_dropped(self, -2) || is_dropped(self, -1)) {
+      lua_pushvalue(lua, -2);
+      lua_pushnil(lua);
+      lua_rawset(lua, table);
+    }
+  }
+}
+
+void rpgl_update_items(rpgl_frame *frame, const rpg_branch *branches, size_t count) {
+  lua_State *lua = frame->lua;
+  const int objects = lua_gettop(lua);
+  lua_newtable(lua);
+  updater self = {frame, .verdicts = objects + 1};
+  for (size_t i = 0; i < count && rpg_branch_is_sound(&branches[i]); i++) {
+    self.loading = branches[i].loading;
+    if (lua_rawgeti(lua, objects, (lua_Integer)i + 1) == LUA_TTABLE) {
+      update_if_item(&self, &branches[i]);
+    }
+    lua_settop(lua, self.verdicts);
+  }
+  for (size_t i = 0; i < count && self.has_dropped; i++) {
+    if (lua_rawgeti(lua, objects, (lua_Integer)i + 1) == LUA_TTABLE) {
+      remove_dropped(&self);
+    }
+    lua_settop(lua, self.verdicts);
+  }
+  lua_settop(lua, objects);
+}
