@@ -58,7 +58,7 @@ void rpg_ability_release_callbacks(rpg_world *world, const rpg_ability *ability)
   rpg_release_callback(world, ability->on_channel.callback);
 }
 
-/* ---- Values that are named after it ---- */
+/* ---- Values that are named after it. history/saves/load_derived.c lists their roles too. ---- */
 
 typedef struct family {
   rpg_world *world;

@@ -99,10 +99,13 @@ bool rpg_is_utf8(const char *bytes, size_t length) {
   return true;
 }
 
+bool rpg_is_separator(char byte) {
+  return byte != '\0' && strchr(" \t\n\v\f\r!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~", byte) != NULL;
+}
+
 void rpg_text_append_identifier(rpg_zone *zone, rpg_text *text, const char *name) {
-  static const char SEPARATORS[] = " \t\n\v\f\r!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~";
   rpg_text_append(zone, text, "_", *name >= '0' && *name <= '9');
   for (; *name != '\0'; name++) {
-    rpg_text_append(zone, text, strchr(SEPARATORS, *name) != NULL ? "_" : name, 1);
+    rpg_text_append(zone, text, rpg_is_separator(*name) ? "_" : name, 1);
   }
 }

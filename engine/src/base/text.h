@@ -30,6 +30,8 @@ uint32_t rpg_utf8_next(const char **cursor, const char *end);
 size_t rpg_utf8_clip(const char *text, size_t limit);
 /* Appends a name as formulas can read it: "ice nova" as ice_nova, and "3 cuts" as _3_cuts. */
 void rpg_text_append_identifier(rpg_zone *zone, rpg_text *text, const char *name);
+/* Whether that turns the byte into an underscore. */
+bool rpg_is_separator(char byte);
 /* Well-formed UTF-8 without a NUL. */
 bool rpg_is_utf8(const char *bytes, size_t length);
 

@@ -141,3 +141,118 @@ function TestSaves.test_a_round_goes_on_where_it_was()
     return seen
   end), { { "orc", 1, 1 }, { "hero", 2, 1 }, { "orc", 2 } })
 end
+
+TestRenaming = {}
+
+local function define_spell(name, shared, resource)
+  local abilities = support.start("abilities")
+  rpg.resource(resource, { max = 50 })
+  rpg.cooldown(shared, { duration = 3 })
+  abilities.define(name, { cooldown = 8, charges = 2, shares = shared, cost = { [resource] = 10 }, cast_time = 1,
+    channel_time = 2, range = 9, learned = true, on_channel = function(_, target) target:take_damage(7) end })
+  rpg.rule("announce", { on = "cast_started", run = function(e, ev) e.data.announced = ev.ability end })
+  return abilities
+end
+
+--- The hero is channelling "ice ray", and the orc has just begun to cast it.
+local function save_in_mid_spell()
+  local abilities = define_spell("ice ray", "global", "focus")
+  local hero, orc = rpg.spawn("hero"), rpg.spawn("orc")
+  for _, caster in ipairs({ hero, orc }) do
+    abilities.learn(caster, "ice ray", 2)
+    for _, role in ipairs({ "max_charges", "level", "range", "channel_time" }) do
+      caster:set_base("ice_ray_" .. role, caster["ice_ray_" .. role] + 1)
+    end
+    caster:modify({ "ice_ray_focus_cost", add = -4 })
+    caster:modify({ "max_hp", add = "ice_ray_charges + stacks_of('casting ice ray')" })
+  end
+  assert(abilities.use(hero, "ice ray", orc))
+  pass(1.5)
+  assert(abilities.use(orc, "ice ray", hero))
+  return rpg.save()
+end
+
+function TestRenaming.test_an_ability_a_cooldown_and_a_resource_go_by_their_own_names()
+  for _, names in ipairs({ { "2nd ray", "2nd", "_2nd_ray", "_2nd", "focus" }, { "beam", "gcd", "beam", "gcd", "will" },
+    { "ice ray", "global", "ice_ray", "global", "will" } }) do
+    local name, shared, prefix, shared_prefix, resource = table.unpack(names)
+    local text = save_in_mid_spell()
+    define_spell(name, shared, resource)
+    rpg.load(text, { rename = { ["ice ray"] = name, global = shared, focus = resource } })
+    local hero, orc = rpg.find("hero"), rpg.find("orc")
+    local function read(role) return hero[prefix .. "_" .. role] end
+    lu.assertEquals({ read("ready_in"), read("charges"), read("level"), read("range"), read(resource .. "_cost") },
+      { 7.5, 2, 3, 10, 6 })
+    lu.assertEquals({ hero[shared_prefix .. "_ready_in"], hero.max_hp, orc.max_hp }, { 2.5, 1002, 1004 })
+    pass(5)
+    lu.assertEquals({ orc.data.announced, orc[resource], hero.hp, orc.hp }, { name, 44, 979, 979 })
+  end
+end
+
+function TestRenaming.test_an_ability_and_a_cooldown_are_dropped_by_their_own_names()
+  local text = save_in_mid_spell()
+  define_spell("beam", "gcd", "focus")
+  support.rejects(function() rpg.load(text, { drop = { "ice ray" } }) end, "global_ready_in")
+  rpg.load(text, { drop = { "ice ray", "global" } })
+  pass(5)
+  local hero, orc = rpg.find("hero"), rpg.find("orc")
+  lu.assertEquals({ hero:buffs(), orc:buffs(), orc.data, hero.max_hp, orc.hp, orc.focus }, { {}, {}, {}, 1000, 1000, 50 })
+end
+
+function TestRenaming.test_only_what_is_named_after_the_ability_follows()
+  local function define(name)
+    local abilities = support.start("abilities")
+    abilities.define(name, { cooldown = 8 })
+    abilities.define("fire ball", { cooldown = 5 })
+    rpg.var("fire_level", 0)
+    rpg.var("flame_level", 0)
+    return abilities
+  end
+  local abilities, hero = define("fire"), rpg.spawn("hero")
+  hero.fire_level = 3
+  abilities.use(hero, "fire")
+  abilities.use(hero, "fire ball")
+  local text = rpg.save()
+  for ready_in, options in pairs({ [8] = { rename = { fire = "flame" } }, [0] = { drop = { "fire" } } }) do
+    define("flame")
+    rpg.load(text, options)
+    hero = rpg.find("hero")
+    lu.assertEquals({ hero.flame_ready_in, hero.fire_ball_ready_in, hero.fire_level, hero.flame_level }, { ready_in, 5, 3, 0 })
+  end
+end
+
+function TestRenaming.test_two_abilities_can_swap_names()
+  local abilities, hero = support.start("abilities"), rpg.spawn("hero")
+  abilities.define("dash", { cooldown = 8 })
+  abilities.define("blink", { cooldown = 9 })
+  abilities.use(hero, "dash")
+  rpg.load(rpg.save(), { rename = { dash = "blink", blink = "dash" } })
+  lu.assertEquals({ hero.dash_ready_in, hero.blink_ready_in }, { 0, 8 })
+end
+
+function TestRenaming.test_procs_and_recent_flags_go_by_their_own_names()
+  local function define(name, flag)
+    local procs = support.start("procs")
+    procs.define(name, { cooldown = 30 })
+    procs.define("other", { cooldown = 5 })
+    procs.recently(flag, { on = "took_damage" })
+    return procs
+  end
+  local procs, hero = define("last stand", "hurt"), rpg.spawn("hero")
+  procs.try(hero, "last stand")
+  procs.try(hero, "other")
+  hero:modify({ { "last_stand_proc_chance", add = -0.25 }, { "last_stand_proc_cooldown", add = 1 } })
+  hero:take_damage(1)
+  pass(1)
+  local text = rpg.save()
+
+  procs = define("ward", "wounded")
+  rpg.load(text, { rename = { ["last stand"] = "ward", hurt = "wounded" } })
+  hero = rpg.find("hero")
+  lu.assertEquals({ procs.ready_in(hero, "ward"), hero.ward_proc_chance, hero.ward_proc_cooldown, hero.wounded },
+    { 29, 0.75, 31, true })
+
+  rpg.load(text, { drop = { "last stand", "hurt" } })
+  lu.assertEquals({ hero.data["rpg.procs"], hero.ward_proc_chance, hero.wounded },
+    { { other = { misses = 0, ready = 50 } }, 1, false })
+end

@@ -358,6 +358,13 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
     lua_pop(lua, 1);
   }
   rpgl_update_items(frame, branches, in.count);
+  EACH_ITEM (root, &roots) {
+    if (rpg_branch_member(&root, rpgl_root_keys[RPG_SAVED_ENTITIES]).node &&
+        push_object_at(&in, rpg_branch_member(&root, "object")) == LUA_TTABLE) {
+      rpgl_update_procs(lua, script->loading);
+    }
+    lua_settop(lua, in.objects);
+  }
 }
 
 static void read_script(rpgl_frame *frame, void *argument) {

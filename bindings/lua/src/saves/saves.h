@@ -19,6 +19,8 @@ typedef const char *rpgl_rename_fn(void *context, const char *name);
 void rpgl_rename_keys(lua_State *lua, rpgl_rename_fn *rename, void *context);
 /* For the list of loaded objects on top, which were read from `branches`. */
 void rpgl_update_items(rpgl_frame *frame, const rpg_branch *branches, size_t count);
+/* For an entity's `data`, on top. */
+void rpgl_update_procs(lua_State *lua, rpg_loading *loading);
 
 /* ---- Entities' handles (succession.c) ---- */
 

@@ -9,22 +9,45 @@ static bool is_word(const char *text, const char *word, size_t length) {
   return strncmp(text, word, length) == 0 && text[length] == '\0';
 }
 
-static const char *new_name(const rpg_loading *loading, const char *name, size_t length) {
-  for (size_t i = 0; i < loading->def->renaming_count; i++) {
-    if (is_word(loading->def->renamings[i].from, name, length)) {
-      return loading->def->renamings[i].to;
-    }
-  }
-  return NULL;
+typedef struct terminated {
+  char text[RPG_MAX_NAME_LENGTH + 1];
+} terminated;
+
+/* Empty if it is too long for a name. */
+static const char *terminate(terminated *copy, const char *name, size_t length) {
+  length = length < sizeof copy->text ? length : 0;
+  memcpy(copy->text, name, length);
+  copy->text[length] = '\0';
+  return copy->text;
 }
 
-static bool is_dropped(const rpg_loading *loading, const char *name, size_t length) {
+static bool is_listed_to_drop(const rpg_loading *loading, const char *name, size_t length) {
   for (size_t i = 0; i < loading->def->drop.count; i++) {
     if (is_word(loading->def->drop.items[i], name, length)) {
       return true;
     }
   }
   return false;
+}
+
+/* What the options say of the name itself goes before what they say of its owner. */
+static const char *new_name(const rpg_loading *loading, const char *name, size_t length) {
+  for (size_t i = 0; i < loading->def->renaming_count; i++) {
+    if (is_word(loading->def->renamings[i].from, name, length)) {
+      return loading->def->renamings[i].to;
+    }
+  }
+  terminated copy;
+  return loading->def->renaming_count == 0 || is_listed_to_drop(loading, name, length)
+             ? NULL
+             : rpg_rename_derived(loading, terminate(&copy, name, length));
+}
+
+static bool is_dropped(const rpg_loading *loading, const char *name, size_t length) {
+  terminated copy;
+  return loading->def->drop.count > 0 &&
+         (is_listed_to_drop(loading, name, length) ||
+          rpg_is_derived_from_dropped(loading, terminate(&copy, name, length)));
 }
 
 /* For the name of a definition. */

@@ -23,6 +23,15 @@ static rpg_field read_field(rpg_world *world, const rpg_branch *saved) {
   return field;
 }
 
+/* False if the ability is dropped. */
+static bool rename_ability(rpg_loading *loading, rpg_field *field) {
+  if (field->type == RPG_FIELD_TEXT && RPG_SAME(field->name, loading->world->names->ability)) {
+    field->text = rpg_loading_rename(loading, RPG_DEFINITION_ABILITY, field->text);
+    return field->text != NULL;
+  }
+  return true;
+}
+
 static rpg_record *load_plain_event(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_branch list = rpg_branch_member(saved, "fields");
   if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_LIST_LENGTH, "it is too long")) {
@@ -30,15 +39,19 @@ static rpg_record *load_plain_event(rpg_loading *loading, const rpg_branch *save
   }
   rpg_field *items = RPG_REGION_NEW(&loading->scratch, rpg_field, list.value.size);
   rpg_field_list fields = {items, 0};
+  const bool of_ability = rpg_read_flag(saved, "of_ability");
+  bool is_kept = true;
   RPG_EACH_ITEM (field, &list) {
-    items[fields.count++] = read_field(loading->world, &field);
+    items[fields.count] = read_field(loading->world, &field);
+    is_kept &= !of_ability || rename_ability(loading, &items[fields.count]);
+    fields.count++;
   }
-  if (!rpg_branch_is_sound(saved) ||
+  if (!is_kept || !rpg_branch_is_sound(saved) ||
       !rpg_branch_try(&list, rpg_fields_check(loading->world, fields))) {
     return NULL;
   }
   rpg_record *record = rpg_record_of_fields(loading->world, fields, 0);
-  if (rpg_read_flag(saved, "of_ability")) {
+  if (of_ability) {
     rpg_record_set_parties(loading->world, record, NULL,
                            rpg_read_object(saved, "target", RPG_SAVED_ENTITIES),
                            rpg_read_tags(saved, "tags"));

@@ -55,6 +55,12 @@ bool rpg_branch_expect(const rpg_branch *branch, bool holds, const char *flaw);
 bool rpg_branch_try(const rpg_branch *branch, rpg_status status);
 bool rpg_branch_admit(const rpg_branch *branch);
 
+/* ---- load_derived.c: values and effects that are named after an ability, cooldown or proc ---- */
+
+/* Null unless `rename` leads to a definition. */
+const char *rpg_rename_derived(const rpg_loading *loading, const char *name);
+bool rpg_is_derived_from_dropped(const rpg_loading *loading, const char *name);
+
 /* ---- load_names.c ---- */
 
 /* Null if it is dropped or missing. */
