@@ -147,6 +147,95 @@ function TestReloadedRules.test_its_rules_start_afresh_and_others_go_on()
   fixture.noted("mine 1", "other 1", "mine again 2", "other done", "mine again done")
 end
 
+local function bonuses(word)
+  return function()
+    rpg.rule("opening", { run = fixture.noting(word, "world") })
+    rpg.rule("welcome", { each = true, when = "up", run = function(e) fixture.note(word, e.name) end })
+    rpg.trait("gift", { each = true, rules = { { when = "up", run = fixture.noting(word, "gift") } } })
+  end
+end
+
+function TestReloadedRules.test_rules_that_were_true_stay_true()
+  modules.load(bonuses("old"))
+  local late = rpg.spawn("late")
+  hero.up = true
+  rpg.tick()
+  fixture.noted("old world", "old hero", "old gift")
+  local checksum = rpg.checksum()
+  modules.reload(bonuses("new"))
+  lu.assertEquals(rpg.checksum(), checksum)
+  rpg.tick(2)
+  fixture.noted()
+  hero.up, late.up = false, true
+  modules.reload(bonuses("newer"))
+  rpg.tick()
+  fixture.noted("newer late", "newer gift")
+  hero.up = true
+  rpg.tick()
+  fixture.noted("newer hero", "newer gift")
+end
+
+function TestReloadedRules.test_a_true_rule_follows_its_new_options()
+  local function rules(options)
+    return function()
+      for _, name in ipairs({ "looping", "listening", "narrowed", "stricter" }) do
+        local rule = options[name] or {}
+        rule.each, rule.run = rule.each or true, fixture.noting(name)
+        rpg.rule(name, rule)
+      end
+    end
+  end
+  modules.load(rules({}))
+  rpg.tick()
+  fixture.noted("looping", "listening", "narrowed", "stricter")
+  modules.reload(rules({ looping = { loop = true }, listening = { on = "ping" }, narrowed = { each = "elf" },
+    stricter = { when = "up" } }))
+  rpg.tick()
+  fixture.noted("looping")
+  hero:add_tag("elf")
+  hero.up = true
+  rpg.tick()
+  fixture.noted("looping", "narrowed", "stricter")
+end
+
+function TestReloadedRules.test_the_rules_of_an_effect_go_by_name()
+  local function gifts(...)
+    local rules = {}
+    for index, name in ipairs({ ... }) do
+      rules[index] = { name = name, run = fixture.noting(name) }
+    end
+    return function() rpg.trait("gifts", { each = true, rules = rules }) end
+  end
+  modules.load(gifts("gold", "sword"))
+  rpg.tick()
+  modules.reload(gifts("horse", "sword", "gold"))
+  rpg.tick()
+  fixture.noted("gold", "sword", "horse")
+end
+
+function TestReloadedRules.test_a_true_rule_that_was_cut_short_starts_again()
+  local function rules(is_faulty)
+    return function()
+      for _, on_load in ipairs({ "restart", "drop" }) do
+        rpg.rule(on_load, { on_load = on_load, run = function()
+          fixture.note(on_load)
+          rpg.wait(9)
+        end })
+      end
+      rpg.rule("spin", { run = function()
+        while is_faulty do end
+        fixture.note("mended")
+      end })
+    end
+  end
+  modules.load(rules(true))
+  rpg.tick()
+  fixture.reported("budget")
+  modules.reload(rules(false))
+  rpg.tick()
+  fixture.noted("restart", "drop", "restart", "mended")
+end
+
 function TestReloadedRules.test_an_event_in_the_queue_reaches_the_new_rule()
   modules.load(listeners("kept", "dropped"))
   hero:emit("ping")

@@ -69,6 +69,7 @@ static void change_structures(rpg_world *world, rpg_changeover *change) {
   rpg_reload_renumber_rules(world, change);
   rpg_reload_retype_effects(world, change);
   retire_outdated(world, reload);
+  rpg_reload_restore_true_rules(world, change);
   rpg_reload_end(world);
 }
 
@@ -159,6 +160,7 @@ static void commit(rpg_world *world) {
   RPG_ARRAY_FREE(world->zone, change.runs);
   RPG_ARRAY_FREE(world->zone, change.withdrawn);
   RPG_ARRAY_FREE(world->zone, change.covers);
+  RPG_ARRAY_FREE(world->zone, change.true_rules);
   (void)rpg_leave(world, RPG_OK);
   free_retired(world);
 }

@@ -8,6 +8,7 @@
 
 #include "effects/effect.h"
 #include "rpg/reload.h"
+#include "rules/rule.h"
 
 typedef struct rpg_reload {
   rpg_symbol *module;
@@ -70,11 +71,14 @@ typedef struct rpg_changeover {
   rpg_ranking runs;      /* to abort */
   rpg_ranking withdrawn; /* effects to conclude */
   RPG_ARRAY(rpg_lost_cover) covers;
+  RPG_ARRAY(rpg_occasion) true_rules; /* of the new rules, which take over from true ones */
 } rpg_changeover;
 
 /* rules.c: takes the outdated rules out of play; and after they are renumbered, follows suit. */
 void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change);
 void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change);
+/* Once the new rules of effects and of the world are stationed. */
+void rpg_reload_restore_true_rules(rpg_world *world, const rpg_changeover *change);
 
 /* effects.c, in this order. */
 void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change);
