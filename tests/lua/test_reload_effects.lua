@@ -246,3 +246,54 @@ function TestReloadedEffects.test_a_periodic_buff_keeps_its_exact_end()
   rpg.tick(5)
   lu.assertEquals(hero.hp, 75)
 end
+
+--- "bond" gives life by this formula, and "might" gives its source 40 attack or so.
+local function bond(formula, is_live, might)
+  return function()
+    rpg.buff("might", { modifiers = { { "attack", add = might or 40 } } })
+    rpg.buff("bond", { live = is_live, modifiers = { { "max_hp", add = formula } } })
+  end
+end
+
+--- The source is the newer entity, so its buffs are the last to be swapped.
+local function bind_hero()
+  local patron = rpg.spawn("patron")
+  patron:apply("might")
+  hero:apply("bond", { source = patron })
+  hero.hp = 150
+  return patron
+end
+
+function TestReloadedEffects.test_life_that_a_live_buff_takes_from_its_sources_buffs_is_not_cut()
+  modules.load(bond("source.attack", true))
+  local patron = bind_hero()
+  local checksum = rpg.checksum()
+  modules.reload(bond("source.attack", true))
+  lu.assertEquals({ hero.hp, hero.max_hp, rpg.checksum() }, { 150, 150, checksum })
+  modules.reload(bond("source.attack", true, 60))
+  rpg.tick()
+  lu.assertEquals(hero.max_hp, 170)
+  patron:clear_buffs()
+  rpg.tick()
+  lu.assertEquals(hero.max_hp, 110)
+end
+
+function TestReloadedEffects.test_a_newly_read_source_value_counts_the_sources_buffs()
+  for _, is_live in ipairs({ false, true }) do
+    hero = fixture.start()
+    modules = require "reloaded.bodies"
+    modules.load(bond(50, is_live))
+    bind_hero()
+    modules.reload(bond("source.attack", is_live))
+    lu.assertEquals({ hero.hp, hero.max_hp }, { 150, 150 })
+  end
+end
+
+function TestReloadedEffects.test_a_buff_that_becomes_live_catches_up_with_its_source()
+  modules.load(bond("source.attack", false))
+  bind_hero():set_base("attack", 20)
+  rpg.tick()
+  modules.reload(bond("source.attack", true))
+  rpg.tick()
+  lu.assertEquals(hero.max_hp, 160)
+end

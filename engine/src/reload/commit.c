@@ -92,6 +92,9 @@ static void unsettle(rpg_world *world, rpg_entity *entity) {
   rpg_motions_redefine(world, entity);
   rpg_cooldowns_catch_up(world, entity);
   rpg_mark(world, entity, RPG_CHANNEL_SETTLE, ~(rpg_mask)0);
+  if (entity->interest[RPG_CHANNEL_LIVE] != 0) { /* a buff may only now have come to follow it */
+    rpg_mark(world, entity, RPG_CHANNEL_LIVE, ~(rpg_mask)0);
+  }
 }
 
 static void tell_scripts(rpg_world *world, const rpg_changeover *change) {
@@ -159,6 +162,7 @@ static void commit(rpg_world *world) {
   RPG_ARRAY_FREE(world->zone, change.entities);
   RPG_ARRAY_FREE(world->zone, change.runs);
   RPG_ARRAY_FREE(world->zone, change.withdrawn);
+  RPG_ARRAY_FREE(world->zone, change.captures);
   RPG_ARRAY_FREE(world->zone, change.covers);
   RPG_ARRAY_FREE(world->zone, change.true_rules);
   (void)rpg_leave(world, RPG_OK);

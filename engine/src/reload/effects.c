@@ -6,6 +6,7 @@
 #include "effects/timing.h"
 #include "items/gear.h"
 #include "reload/reload.h"
+#include "stats/change.h"
 #include "stats/evaluate.h"
 #include "stats/watcher.h"
 
@@ -97,16 +98,23 @@ static rpg_number carried_param(const rpg_effect *was, const rpg_effect_type *ty
   return type->params[at].value;
 }
 
-static rpg_number carried_capture(rpg_world *world, const rpg_effect *effect, const rpg_effect *was,
-                                  uint32_t at) {
+static rpg_number read_capture(rpg_world *world, const rpg_effect *effect, uint32_t at) {
+  rpg_entity *origin = rpg_effect_origin(effect);
+  return rpg_source_read(world, effect, origin->readable ? origin : effect->owner, at);
+}
+
+/* The source's own effects may still be unplugged. So a live buff keeps its value until the next
+ * tick, and a new capture is read again once all are back. */
+static rpg_number carried_capture(rpg_world *world, rpg_effect *effect, const rpg_effect *was,
+                                  uint32_t at, rpg_changeover *change) {
   const rpg_value *value = effect->type->captures[at];
   for (uint32_t i = 0; i < was->type->capture_count; i++) {
-    if (was->type->captures[i] == value && !rpg_successor_of(was->type)->live) {
+    if (was->type->captures[i] == value) {
       return was->numbers[was->type->param_count + i];
     }
   }
-  rpg_entity *origin = rpg_effect_origin(was);
-  return rpg_source_read(world, effect, origin->readable ? origin : was->owner, at);
+  RPG_PUSH(world->zone, change->captures, (rpg_ranked){effect, {at}});
+  return read_capture(world, effect, at);
 }
 
 static bool is_same_formula(const rpg_formula *a, const rpg_formula *b) {
@@ -134,13 +142,14 @@ static void carry_extra(rpg_world *world, rpg_effect *effect, const rpg_effect *
   }
 }
 
-static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *was) {
+static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *was,
+                       rpg_changeover *change) {
   const rpg_effect_type *type = effect->type;
   for (uint32_t i = 0; i < type->param_count; i++) {
     effect->numbers[i] = carried_param(was, type, i);
   }
   for (uint32_t i = 0; i < type->capture_count; i++) {
-    effect->numbers[type->param_count + i] = carried_capture(world, effect, was, i);
+    effect->numbers[type->param_count + i] = carried_capture(world, effect, was, i, change);
   }
   if (!is_same_formula(was->type->max_stacks, type->max_stacks)) {
     const rpg_number most = rpg_effect_evaluate(world, effect, type->max_stacks, RPG_ONE);
@@ -160,11 +169,11 @@ static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *w
   effect->by_each = rpg_each_selects(type->each, effect->owner);
 }
 
-static void retype(rpg_world *world, rpg_effect *effect) {
+static void retype(rpg_world *world, rpg_effect *effect, rpg_changeover *change) {
   const rpg_effect was = *effect;
   effect->type = rpg_successor_of(was.type);
   rpg_effect_make_parts(world, effect);
-  carry_over(world, effect, &was);
+  carry_over(world, effect, &was, change);
   if (was.type->stage != NULL && effect->type->stage == NULL) {
     rpg_cast_free(world, rpg_extra(&was)->cast);
   }
@@ -246,19 +255,29 @@ static void put_covers_back(rpg_world *world, const rpg_changeover *change) {
   }
 }
 
-void rpg_reload_retype_effects(rpg_world *world, const rpg_changeover *change) {
+static void read_new_captures(rpg_world *world, const rpg_changeover *change) {
+  for (uint32_t i = 0; i < change->captures.count; i++) {
+    rpg_effect *effect = change->captures.items[i].item;
+    const uint32_t at = (uint32_t)change->captures.items[i].keys[0];
+    effect->numbers[effect->type->param_count + at] = read_capture(world, effect, at);
+    rpg_note_effects_change(world, effect->owner);
+  }
+}
+
+void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
   const rpg_ranking *entities = &change->entities;
   for (uint32_t i = 0; i < entities->count; i++) {
     const rpg_entity *entity = entities->items[i].item;
     RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
       if (effect->type->definition.outdated) {
-        retype(world, effect);
+        retype(world, effect, change);
       }
     }
     RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {
       refit(world, gear);
     }
   }
+  read_new_captures(world, change);
   for (uint32_t i = 0; i < entities->count; i++) {
     decide_who_acts(world, entities->items[i].item);
     catch_watchers_up(world, entities->items[i].item);

@@ -70,6 +70,7 @@ typedef struct rpg_changeover {
   rpg_ranking entities;  /* held throughout */
   rpg_ranking runs;      /* to abort */
   rpg_ranking withdrawn; /* effects to conclude */
+  rpg_ranking captures;  /* buffs, each with the place of a value that it did not capture before */
   RPG_ARRAY(rpg_lost_cover) covers;
   RPG_ARRAY(rpg_occasion) true_rules; /* of the new rules, which take over from true ones */
 } rpg_changeover;
@@ -82,7 +83,7 @@ void rpg_reload_restore_true_rules(rpg_world *world, const rpg_changeover *chang
 
 /* effects.c, in this order. */
 void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change);
-void rpg_reload_retype_effects(rpg_world *world, const rpg_changeover *change);
+void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change);
 
 /* values.c: writes the pinned definitions over the old, whose contents the staged ones get. */
 void rpg_reload_overwrite(rpg_world *world, const rpg_reload *reload, const rpg_changeover *change);
