@@ -111,13 +111,13 @@ function TestGroups.test_a_periodic_newcomer_takes_over_the_next_firing()
   noted("4 2", "8 2")
 end
 
-function TestGroups.test_a_buff_that_wakes_fires_on_its_own_beat()
+function TestGroups.test_a_buff_that_wakes_goes_on_with_the_groups_beat()
   define_might({ period = 4, on_tick = function(self) note(rpg.now(), self.params.power) end })
   apply_might(2, 6)
   rpg.tick()
   apply_might(1)
   rpg.tick(9)
-  noted("4 2", "9 1")
+  noted("4 2", "8 1")
 end
 
 function TestGroups.test_on_deactivate_may_remove_the_newcomer()

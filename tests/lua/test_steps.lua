@@ -193,6 +193,31 @@ function TestSteps.test_a_given_range_replaces_the_base_once_and_needs_no_step()
   lu.assertEquals({ roll(), roll({ fire = 7 }), roll({}) }, { 401, 15, 1 })
 end
 
+function TestSteps.test_damage_added_after_an_ordered_conversion_has_not_been_converted()
+  rpg.stat("might")
+  for _, name in ipairs({ "iron", "ice", "ash" }) do
+    rpg.damage_type(name, { scale = "might" })
+  end
+  hero:modify({ "might", inc = 1, only = "iron" })
+  give(hero, { type = "ice", convert = 1, order = { "iron", "ice" } })
+  lu.assertEquals(hit({ iron = 1 }), 2)
+  give(hero, { type = "ice", part = "amount * 3 + 10" })
+  lu.assertEquals(hit({ iron = 1 }), 3 * 2 + 10)
+  give(hero, { type = "ice", extra = 1 })
+  lu.assertEquals(hit({ iron = 1, ash = 0 }), 2 * (3 * 2 + 10))
+  give(hero, { type = "ash", convert = 0.5 })
+  lu.assertAlmostEquals(hit({ iron = 1 }), (3 * 2 + 10) + (3 + 10), 0.0001)
+end
+
+function TestSteps.test_a_hit_keeps_the_types_of_what_a_shield_absorbs()
+  rpg.damage_type("ash")
+  rpg.buff("bubble", { shield = 50 })
+  give(orc, { on = "took_damage", when = "ev.tags.ash", to = "source", damage = 1 })
+  orc:apply("bubble")
+  local before = hero.hp
+  lu.assertEquals({ hit({ ash = 5 }), hero.hp }, { 0, before - 1 })
+end
+
 function TestSteps.test_a_type_is_rolled_and_gained_from_the_moment_that_it_has_a_number()
   rpg.damage_type("acid")
   rpg.stat("acid_dice")

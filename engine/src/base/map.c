@@ -29,6 +29,10 @@ static void grow(rpg_zone *zone, rpg_map *map) {
   rpg_map_free(zone, &old);
 }
 
+size_t rpg_map_growth(const rpg_map *map) {
+  return is_full(map) ? (size_t)map->capacity * 2 * sizeof *map->entries : 0;
+}
+
 rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key) {
   rpg_map_entry *entry = rpg_map_find(map, key);
   if (entry != NULL) {

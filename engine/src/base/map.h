@@ -52,6 +52,8 @@ static inline rpg_list rpg_map_list(const rpg_map *map, uint64_t key) {
 
 /* Finds the entry, or adds it with a value of zero. */
 rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key);
+/* The bytes that adding an entry would allocate. */
+size_t rpg_map_growth(const rpg_map *map);
 void rpg_map_erase(rpg_map *map, rpg_map_entry *entry);
 /* Takes the node out of the key's list, and the key out of the map if that was the last. */
 void rpg_map_unlist(rpg_map *map, uint64_t key, rpg_node *node);

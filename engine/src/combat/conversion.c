@@ -7,6 +7,7 @@ typedef struct conversion {
   rpg_record *hit;
   const rpg_event_changes *changes;
   rpg_part_formula converted, extra;
+  bool keeps_portions; /* this step or an earlier one has an order */
   uint32_t destination_count;
   uint8_t destinations[RPG_MAX_DAMAGE_TYPES]; /* the types for which either may be above 0 */
   /* By type: what has yet to be converted. The hit's own parts hold what is final. */
@@ -22,6 +23,27 @@ static uint32_t place_in_order(const rpg_event_changes *changes, uint32_t type) 
   return place;
 }
 
+void rpg_reweigh_portions(rpg_world *world, rpg_hit_work *work, uint32_t type, rpg_number part,
+                          rpg_number added) {
+  rpg_number whole = 0;
+  for (uint32_t i = 0; i < work->portions.count; i++) {
+    whole =
+        rpg_add(whole, work->portions.items[i].type == type ? work->portions.items[i].weight : 0);
+  }
+  added = whole == 0 ? part : rpg_clamp(added, 0, part);
+  for (uint32_t i = 0; i < work->portions.count; i++) {
+    rpg_portion *portion = &work->portions.items[i];
+    if (portion->type == type) {
+      portion->weight = rpg_scale(portion->weight, part - added, whole);
+      portion->is_final = false;
+    }
+  }
+  if (added > 0) {
+    RPG_PUSH(world->zone, work->portions, (rpg_portion){type, false, added, world->names->no_tags});
+  }
+  rpg_charge_walk(world, work->portions.count);
+}
+
 /* Gives the type `to` a share of each open portion of `from`, which together are `whole`. */
 static void split_portions(conversion *self, uint32_t from, rpg_number whole, rpg_portion to) {
   rpg_world *world = self->of_part->world;
@@ -30,7 +52,9 @@ static void split_portions(conversion *self, uint32_t from, rpg_number whole, rp
     const rpg_portion portion = work->portions.items[i];
     if (portion.type == from && !portion.is_final) {
       const rpg_tags *origins =
-          rpg_typed_tags(world, rpg_damage_type_at(world, from), portion.origins);
+          to.type == from || self->changes->order_count > 0
+              ? rpg_typed_tags(world, rpg_damage_type_at(world, from), portion.origins)
+              : world->names->no_tags;
       RPG_PUSH(world->zone, work->portions,
                (rpg_portion){to.type, to.is_final, rpg_scale(portion.weight, to.weight, whole),
                              origins});
@@ -43,7 +67,7 @@ static void hand_over(conversion *self, uint32_t from, uint32_t to, rpg_number a
   const bool goes_on = place_in_order(self->changes, to) > place_in_order(self->changes, from);
   rpg_number *sum = goes_on ? &self->open[to] : &rpg_record_parts(self->hit)[to];
   *sum = rpg_add(*sum, amount);
-  if (self->changes->order_count > 0) {
+  if (self->keeps_portions) {
     split_portions(self, from, self->open[from], (rpg_portion){to, !goes_on, amount, NULL});
   }
 }
@@ -90,7 +114,7 @@ static void convert_from(conversion *self, uint32_t from) {
     moved += amount;
   }
   hand_over(self, from, from, whole - moved);
-  for (uint32_t i = 0; changes->order_count > 0 && i < self->hit->work->portions.count; i++) {
+  for (uint32_t i = 0; self->keeps_portions && i < self->hit->work->portions.count; i++) {
     rpg_portion *portion = &self->hit->work->portions.items[i];
     portion->weight = portion->type == from && !portion->is_final ? 0 : portion->weight;
   }
@@ -112,7 +136,7 @@ RPG_OUT_OF_LINE void rpg_convert_parts(rpg_context *of_part, rpg_record *hit,
       self.destinations[destination_count++] = (uint8_t)i;
     }
   }
-  if (destination_count == 0 && hit->work->portions.count == 0) {
+  if (destination_count == 0) {
     return;
   }
   self.of_part = of_part;
@@ -122,17 +146,15 @@ RPG_OUT_OF_LINE void rpg_convert_parts(rpg_context *of_part, rpg_record *hit,
   self.extra = extra;
   self.destination_count = destination_count;
 
-  if (changes->order_count > 0) {
-    hit->work->portions.count = 0;
-  }
+  self.keeps_portions = changes->order_count > 0 || hit->work->portions.count > 0;
   for (uint32_t i = 0; i < count; i++) {
     self.open[i] = parts[i];
     parts[i] = 0;
-    if (changes->order_count > 0 && self.open[i] > 0) {
-      RPG_PUSH(world->zone, hit->work->portions,
-               (rpg_portion){i, false, self.open[i], world->names->no_tags});
+    if (self.keeps_portions) {
+      rpg_reweigh_portions(world, hit->work, i, self.open[i], 0);
     }
   }
+
   for (uint32_t from = 0; from < count; from++) {
     if (self.open[from] > 0 && place_in_order(changes, from) == 0) {
       convert_from(&self, from);

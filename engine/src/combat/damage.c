@@ -151,6 +151,7 @@ static rpg_status raise_shields(rpg_world *world, rpg_record *hit) {
       break;
     }
     rpg_charge(world, 1);
+    (void)rpg_tags_of_whole(world, hit); /* it keeps the types of what is absorbed */
     if (!effect->object.live || !effect->active || effect->serial > newest) {
       continue;
     }

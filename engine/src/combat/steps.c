@@ -11,6 +11,11 @@ RPG_OUT_OF_LINE static void change_parts(rpg_context *of_part, rpg_record *hit,
     if (parts[i] > 0 || changes->type != NULL) {
       rpg_consider_part(of_part, rpg_damage_type_at(of_part->world, i), parts[i]);
       parts[i] = rpg_max(0, rpg_run_in(of_part, changes->part));
+      if (hit->work->portions.count > 0) {
+        of_part->amount = 0; /* what it would give for nothing was not converted from anything */
+        rpg_reweigh_portions(of_part->world, hit->work, i, parts[i],
+                             rpg_run_in(of_part, changes->part));
+      }
     }
   }
 }

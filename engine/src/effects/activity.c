@@ -1,6 +1,7 @@
 #include "effects/activity.h"
 
 #include "effects/hooks.h"
+#include "effects/timing.h"
 #include "rules/post.h"
 #include "rules/run.h"
 
@@ -99,7 +100,9 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
         (rpg_effect_evaluate(world, effect, when, 0) != 0) == effect->condition_holds) {
       continue;
     }
-    rpg_handover_tell(world, rpg_effect_set_condition(world, effect, !effect->condition_holds));
+    const rpg_handover handover = rpg_effect_set_condition(world, effect, !effect->condition_holds);
+    rpg_timing_pass_on_beat(world, handover);
+    rpg_handover_tell(world, handover);
     turned = true;
   }
   return turned;

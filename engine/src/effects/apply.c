@@ -147,6 +147,7 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
     rpg_effect *acting = rpg_effect_acting_for(buff);
     rpg_effect_set_strength(world, buff, rpg_effect_evaluate(world, buff, type->strength, 0));
     handover = rpg_effect_hand_over(world, buff, acting);
+    rpg_timing_pass_on_beat(world, handover);
   }
   RPG_TRACE(world, buff->owner, "effect", "buff '%s' refreshed, stacks %d", rpg_effect_name(buff),
             (int)buff->stacks);
@@ -157,17 +158,6 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
 }
 
 /* ---- A new one ---- */
-
-static void take_over_beat(rpg_world *world, rpg_handover handover) {
-  const rpg_effect *outranked = handover.from;
-  if (outranked != NULL && rpg_is_periodic(outranked) && !outranked->clock_stopped &&
-      rpg_is_periodic(handover.to)) {
-    rpg_rhythm_of(handover.to)->beat = rpg_rhythm_of(outranked)->beat;
-    rpg_rhythm_of(handover.to)->drift = rpg_rhythm_of(outranked)->drift;
-    rpg_set_interval(handover.to, rpg_interval(outranked));
-    rpg_timing_schedule(world, handover.to);
-  }
-}
 
 RPG_OUT_OF_LINE static void start_on_record(rpg_world *world, rpg_effect *buff) {
   /* Rules hear of it before anything that on_start causes, its own loss included. */
@@ -210,7 +200,7 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
     rpg_cast_adopt(world, application->cast, buff, exact_ticks);
   }
   const rpg_handover handover = rpg_effect_attach(world, buff);
-  take_over_beat(world, handover);
+  rpg_timing_pass_on_beat(world, handover);
   RPG_TRACE(world, owner, "effect", "gained buff '%s'%s%s%s", rpg_effect_name(buff),
             buff->source ? " from " : "", buff->source ? buff->source->name : "",
             buff->active ? "" : ", dormant");

@@ -348,6 +348,7 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
     rpg_stage_withdraw(effect);
   }
   const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
+  rpg_timing_pass_on_beat(world, handover);
   if (type->kind == RPG_EFFECT_TRAIT) {
     rpg_trait_end_grants(world, effect);
   }

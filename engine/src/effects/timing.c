@@ -62,6 +62,20 @@ void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ti
   rpg_timing_schedule(world, buff);
 }
 
+void rpg_timing_pass_on_beat(rpg_world *world, rpg_handover handover) {
+  const rpg_effect *from = handover.from;
+  rpg_effect *to = handover.to;
+  if (from == NULL || to == NULL || from->paused || !rpg_is_periodic(from) ||
+      !rpg_is_periodic(to)) {
+    return;
+  }
+  const int64_t shift = rpg_timing_now(world, to) - rpg_timing_now(world, from);
+  rpg_rhythm_of(to)->beat = rpg_add(rpg_rhythm_of(from)->beat, RPG_INT(shift));
+  rpg_rhythm_of(to)->drift = rpg_rhythm_of(from)->drift;
+  rpg_set_interval(to, rpg_interval(from));
+  rpg_timing_schedule(world, to);
+}
+
 /* ---- Firing ---- */
 
 /* A share of a period, as a fraction, so that an amount is scaled with one rounding. */

@@ -115,6 +115,9 @@ static RPG_INLINE void rpg_timing_set_period(rpg_world *world, rpg_effect *effec
  * If its duration was shortened by as much, it fires as often as it would have. */
 void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ticks);
 
+/* A group has one beat, whoever leads it: otherwise each change of leader could add a firing. */
+void rpg_timing_pass_on_beat(rpg_world *world, rpg_handover handover);
+
 /* Ends its duration now: it fires for its last part if it is `partial`, and then finishes, or with
  * `expire_one` loses a stack and starts again. */
 void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff);

@@ -105,7 +105,8 @@ static inline rpg_screening rpg_screening_of(rpg_trigger_spec *trigger, uint32_t
 
 const rpg_tags *rpg_add_tags_of_parts(rpg_world *world, rpg_record *record);
 
-/* For formulas about an event as a whole: a hit counts as each type that it has a part of. */
+/* For formulas about an event as a whole: a hit counts as each type that it has a part of, or
+ * had when it was last open. */
 static inline const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_record *record) {
   return record->typed_tags != NULL ? record->typed_tags : rpg_add_tags_of_parts(world, record);
 }

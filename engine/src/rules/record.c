@@ -191,7 +191,7 @@ void rpg_record_sum_parts(rpg_world *world, rpg_record *hit) {
   if (amount > 0) {
     event->type = type_name(world, largest);
   }
-  if (bits != hit->part_bits || event->part_count > 64) {
+  if (event->open && (bits != hit->part_bits || event->part_count > 64)) {
     hit->typed_tags = NULL;
   }
   hit->part_bits = bits;

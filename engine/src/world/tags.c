@@ -38,6 +38,8 @@ static rpg_status widen(rpg_world *world, const rpg_tags *tags, const rpg_symbol
                     RPG_MAX_TAGS);
   }
   RPG_TRY(rpg_admit(world));
+  /* Sets are never freed, so a world that they took past its limit would stay there. */
+  RPG_TRY(rpg_admit_block(world, rpg_map_growth(&world->names->wider_tags)));
   rpg_tags *set = rpg_alloc(world->names->zone, sizeof *set + count * sizeof(rpg_name));
   set->serial = ++world->names->tag_set_count;
   set->count = tags->count;
@@ -91,7 +93,7 @@ RPG_RARE void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags) {
   const rpg_tags *reduced = world->names->no_tags;
   for (uint32_t i = 0; i < tags->count && reduced != tags; i++) {
     if (tag_at(world, tags, i)->is_filtered_by &&
-        (!rpg_heap_admit(world->heap) ||
+        (!rpg_heap_admit_block(world->heap, rpg_map_growth(&world->names->wider_tags)) ||
          rpg_tags_add(world, &reduced, tag_at(world, tags, i)) != RPG_OK)) {
       reduced = tags;
     }

@@ -47,6 +47,19 @@ function TestStatuses.test_only_the_strongest_slow_acts()
   lu.assertEquals(orc.move_speed, 0.7)
 end
 
+function TestStatuses.test_burns_that_overlap_deal_their_rate_for_as_long_as_any_lasts()
+  for _, duration in ipairs({ 4, 3.9, 2.5 }) do
+    orc.hp = 1000
+    local before = orc.hp
+    for _ = 1, 20 do
+      afflict("burn", 10, duration)
+      pass(0.1)
+    end
+    pass(5)
+    lu.assertAlmostEquals(before - orc.hp, 10 * (1.9 + duration), 0.001)
+  end
+end
+
 function TestStatuses.test_only_the_strongest_burn_acts_and_is_resisted()
   orc:set_base("fire_res", 0.5)
   afflict("burn", 10)
