@@ -107,8 +107,8 @@ function TestBudgets.test_a_load_switches_on_every_kind_of_callback()
   rpg.event("ping")
   rpg.var("mood", 0)
   rpg.rule("listener", { on = "ping", run = callback("rule") })
-  rpg.buff("busy", { on_start = callback("own hook"), on_ping = callback("hook"), watch = { mood = callback("watcher") },
-    rules = { { run = callback("effect's rule") } } })
+  rpg.buff("busy", { on_start = callback("own hook"), on_ping = callback("hook"),
+    watch = { mood = callback("watcher") }, rules = { { run = callback("effect's rule") } } })
   rpg.ability("drain", { channel_time = 1, on_use = callback("on_use"), on_channel = callback("on_channel") })
   local hero, save = rpg.spawn("hero"), rpg.save()
   local function play()

@@ -196,7 +196,8 @@ function TestRenaming.test_an_ability_and_a_cooldown_are_dropped_by_their_own_na
   rpg.load(text, { drop = { "ice ray", "global" } })
   pass(5)
   local hero, orc = rpg.find("hero"), rpg.find("orc")
-  lu.assertEquals({ hero:buffs(), orc:buffs(), orc.data, hero.max_hp, orc.hp, orc.focus }, { {}, {}, {}, 1000, 1000, 50 })
+  lu.assertEquals({ hero:buffs(), orc:buffs(), orc.data, hero.max_hp, orc.hp, orc.focus },
+    { {}, {}, {}, 1000, 1000, 50 })
 end
 
 function TestRenaming.test_only_what_is_named_after_the_ability_follows()
@@ -217,7 +218,8 @@ function TestRenaming.test_only_what_is_named_after_the_ability_follows()
     define("flame")
     rpg.load(text, options)
     hero = rpg.find("hero")
-    lu.assertEquals({ hero.flame_ready_in, hero.fire_ball_ready_in, hero.fire_level, hero.flame_level }, { ready_in, 5, 3, 0 })
+    lu.assertEquals({ hero.flame_ready_in, hero.fire_ball_ready_in, hero.fire_level, hero.flame_level },
+      { ready_in, 5, 3, 0 })
   end
 end
 
