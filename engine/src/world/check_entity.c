@@ -254,6 +254,8 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
   rpg_expect(checker, effect->active == (rpg_effect_acting_for((rpg_effect *)effect) == effect),
              "an effect acts exactly when its `when` holds and it leads its group");
   rpg_expect(checker, effect->told_active == effect->active, "an effect knows whether it acts");
+  rpg_expect(checker, !effect->unsettled || effect->type->when != NULL,
+             "only an effect with a `when` can be unsettled");
   if (effect->type->kind == RPG_EFFECT_BUFF) {
     check_buff(checker, effect);
   }
