@@ -131,8 +131,8 @@ end
 ---@return "gone"|"cooldown"|"chance"|nil reason
 function procs.try(entity, name)
   local proc = registry.found[name] or registry:get(name)
-  local kind = type(entity)
-  if kind ~= "userdata" or not entity.valid then -- the full check would cost more than the try
+  local is_handle = type(entity) == "userdata" -- the full check would cost more than the try
+  if not (is_handle and entity.valid) then
     check.value(entity, "entity", "entity")
     return nil, "gone"
   end
