@@ -7,6 +7,7 @@ local registry = require "rpg.internal.registry"("proc")
 ---@class rpg.procs
 local procs = {}
 
+-- A load's `rename` and `drop` know this key, and the names of the stats and traits below.
 local STATE = "rpg.procs"
 
 ---The most time that one try at a `per_minute` proc makes up for, so that a long pause is no certain proc.
@@ -130,7 +131,8 @@ end
 ---@return "gone"|"cooldown"|"chance"|nil reason
 function procs.try(entity, name)
   local proc = registry.found[name] or registry:get(name)
-  if type(entity --[[@as any]]) ~= "userdata" or not entity.valid then -- the full check would cost more than the try
+  local is_handle = type(entity) == "userdata" -- the full check would cost more than the try
+  if not (is_handle and entity.valid) then
     check.value(entity, "entity", "entity")
     return nil, "gone"
   end

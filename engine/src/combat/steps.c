@@ -1,365 +1,31 @@
 #include "combat/steps.h"
 
-#include "combat/explain.h"
-#include "effects/hooks.h"
-#include "stats/evaluate.h"
-
-#include <string.h>
-
-/* Turns the context to one part of its hit. */
-static RPG_INLINE void consider_part(rpg_context *context, rpg_damage_type *type,
-                                     rpg_number amount) {
-  context->type = type;
-  context->amount = amount;
-  context->situation.tags = rpg_typed_tags(context->world, type, context->event->tags);
-}
-
-/* Most formulas by part are one name, such as TYPE_min, and for most types that value is 0. */
-typedef struct operand {
-  const rpg_formula *formula; /* null: 0 */
-  rpg_input input;
-  bool is_name; /* `input`, a value of the owner's, is all there is to it */
-} operand;
-
-static RPG_INLINE operand operand_of(const rpg_formula *formula) {
-  const bool is_name = formula != NULL && formula->is_one_input &&
-                       (formula->inputs[0].source & ~RPG_INPUT_BY_TYPE) == RPG_INPUT_OWN;
-  return (operand){formula, is_name ? formula->inputs[0] : (rpg_input){0}, is_name};
-}
-
-/* For one that `is_name`. Null if the type has no such value. */
-static RPG_INLINE rpg_value *value_of(rpg_world *world, operand name, rpg_damage_type *type) {
-  return name.input.source == RPG_INPUT_OWN ? rpg_value_at(world, name.input.index)
-                                            : rpg_type_value(world, type, name.input.index);
-}
-
-/* Whether it is 0 on any entity and in any situation, from its own base or from a base of 0. */
-static bool is_always_zero(rpg_world *world, operand term, rpg_damage_type *type) {
-  if (!term.is_name) {
-    return term.formula == NULL;
-  }
-  const rpg_value *value = value_of(world, term, type);
-  return value == NULL || (value->cell_bit == 0 && value->is_constant && !value->is_tagged &&
-                           value->initial == 0 && value->base == NULL);
-}
-
-RPG_RARE static void find_unused(rpg_world *world, rpg_unused_types *types, operand one,
-                                 operand other) {
-  types->values_version = world->definitions.values_version;
-  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
-    rpg_damage_type *type = rpg_damage_type_at(world, i);
-    types->is_unused[i] = is_always_zero(world, one, type) && is_always_zero(world, other, type);
-  }
-}
-
-static RPG_INLINE const bool *unused_types(rpg_world *world, rpg_unused_types *types, operand one,
-                                           operand other) {
-  if (types->values_version != world->definitions.values_version) {
-    find_unused(world, types, one, other);
-  }
-  return types->is_unused;
-}
-
-/* For the context's part and type. */
-static RPG_INLINE rpg_number evaluate(rpg_context *of_part, operand term) {
-  if (!term.is_name) {
-    return term.formula == NULL ? 0 : rpg_run_in(of_part, term.formula);
-  }
-  rpg_value *value = value_of(of_part->world, term, of_part->type);
-  return value == NULL ? 0
-                       : rpg_read_in(of_part->world, of_part->entity, value, of_part->situation);
-}
-
-typedef struct type_span {
-  uint32_t first, end;
-} type_span;
-
-static type_span types_of(const rpg_record *hit, const rpg_damage_type *only) {
-  const uint32_t count = (uint32_t)hit->event.part_count;
-  if (only == NULL) {
-    return (type_span){0, count};
-  }
-  return (type_span){only->definition.index, (uint32_t)rpg_min(only->definition.index + 1, count)};
-}
-
-rpg_number rpg_sum_by_part(rpg_context *context, const rpg_formula *formula) {
-  const rpg_event *hit = &context->event->event;
-  const rpg_tags *of_whole = context->situation.tags;
-  rpg_number sum = 0;
-  for (size_t i = 0; i < hit->part_count; i++) {
-    if (hit->parts[i] > 0) {
-      consider_part(context, rpg_damage_type_at(context->world, i), hit->parts[i]);
-      sum = rpg_add(sum, rpg_run_in(context, formula));
-    }
-  }
-  context->situation.tags = of_whole;
-  return sum;
-}
+#include "combat/parts.h"
 
 RPG_OUT_OF_LINE static void change_parts(rpg_context *of_part, rpg_record *hit,
                                          const rpg_event_changes *changes) {
   rpg_number *parts = rpg_record_parts(hit);
-  const type_span types = types_of(hit, changes->type);
+  const rpg_type_span types = rpg_types_of(hit, changes->type);
   for (uint32_t i = types.first; i < types.end; i++) {
     /* Naming a type lets a step add damage of one that the hit lacks. */
     if (parts[i] > 0 || changes->type != NULL) {
-      consider_part(of_part, rpg_damage_type_at(of_part->world, i), parts[i]);
+      rpg_consider_part(of_part, rpg_damage_type_at(of_part->world, i), parts[i]);
       parts[i] = rpg_max(0, rpg_run_in(of_part, changes->part));
+      if (hit->work->portions.count > 0) {
+        of_part->amount = 0; /* what it would give for nothing was not converted from anything */
+        rpg_reweigh_portions(of_part->world, hit->work, i, parts[i],
+                             rpg_run_in(of_part, changes->part));
+      }
     }
   }
 }
-
-/* ---- Rolling ---- */
-
-static rpg_number roll_between(rpg_world *world, rpg_number low, rpg_number high) {
-  if (low >= high) {
-    return rpg_max(0, low);
-  }
-  const bool is_whole = low % RPG_ONE == 0 && high % RPG_ONE == 0;
-  return rpg_max(0, is_whole ? RPG_INT(rpg_random_between(world, low / RPG_ONE, high / RPG_ONE))
-                             : rpg_random_between(world, low, high));
-}
-
-/* What a hit was given for one type. Both ends are RPG_NONE once a step has taken it. */
-typedef struct rpg_range {
-  rpg_number low, high;
-} rpg_range;
-
-static const rpg_range NO_RANGE = {RPG_NONE, RPG_NONE};
-
-static RPG_INLINE rpg_range take_range(rpg_range *ranges, uint32_t type) {
-  if (ranges == NULL) {
-    return NO_RANGE;
-  }
-  const rpg_range range = ranges[type];
-  ranges[type] = NO_RANGE;
-  return range;
-}
-
-/* A given end replaces the base of a stat, and is added to anything else. */
-static RPG_INLINE rpg_number end_of_range(rpg_context *of_part, operand end, rpg_number given) {
-  if (given == RPG_NONE) {
-    return evaluate(of_part, end);
-  }
-  rpg_value *stat = end.is_name ? value_of(of_part->world, end, of_part->type) : NULL;
-  return stat != NULL && stat->kind == RPG_VALUE_STAT
-             ? rpg_read_from_base(of_part->world, of_part->entity, stat, given, of_part->situation)
-             : rpg_add(given, evaluate(of_part, end));
-}
-
-RPG_OUT_OF_LINE static void roll(rpg_context *of_part, rpg_record *hit,
-                                 const rpg_event_changes *changes) {
-  rpg_world *world = of_part->world;
-  rpg_number *parts = rpg_record_parts(hit);
-  rpg_range *const ranges = hit->work->ranges;
-  const operand least = operand_of(changes->roll_min);
-  const operand most = operand_of(changes->roll_max);
-  const type_span types = types_of(hit, changes->type);
-  const bool *is_unused = unused_types(world, changes->not_rolled, least, most);
-  for (uint32_t i = types.first; i < types.end; i++) {
-    const rpg_range given = take_range(ranges, i);
-    if (is_unused[i] && (given.low == RPG_NONE || (given.low | given.high) == 0)) {
-      continue;
-    }
-    consider_part(of_part, rpg_damage_type_at(world, i), parts[i]);
-
-    const rpg_number low = end_of_range(of_part, least, given.low);
-    const rpg_number high = end_of_range(of_part, most, given.high);
-    parts[i] = rpg_add(parts[i], roll_between(world, low, high));
-  }
-}
-
-RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list steps,
-                                                   rpg_record *hit) {
-  const rpg_hit_def *given = hit->work->given->compound;
-  rpg_range ranges[RPG_MAX_DAMAGE_TYPES];
-  memset(ranges, 0, hit->event.part_count * sizeof *ranges);
-  for (size_t i = 0; i < given->range_count; i++) {
-    const rpg_definition *type =
-        rpg_definition_named(world->names, RPG_DEFINITION_DAMAGE_TYPE, given->ranges[i].type);
-    rpg_range *sum = &ranges[type->index];
-    *sum = (rpg_range){rpg_add(sum->low, given->ranges[i].low),
-                       rpg_add(sum->high, given->ranges[i].high)};
-  }
-  hit->work->ranges = ranges;
-  rpg_dispatch_list(world, steps, hit);
-  hit->work->ranges = NULL;
-  rpg_number *parts = rpg_record_parts(hit);
-  bool has_rolled = false;
-  for (uint32_t i = 0; i < hit->event.part_count; i++) {
-    if (ranges[i].low != RPG_NONE && ranges[i].high != 0) {
-      parts[i] = rpg_add(parts[i], roll_between(world, ranges[i].low, ranges[i].high));
-      has_rolled = true;
-    }
-  }
-  if (has_rolled) {
-    rpg_record_sum_parts(world, hit);
-    RPG_NOTE_STEP(world, hit, "range", NULL, NULL);
-  }
-}
-
-void rpg_roll_hit(rpg_world *world, rpg_record *hit) {
-  const rpg_list steps = rpg_roster_at(hit->source, RPG_ROLL_ROSTER);
-  if (hit->work->given->compound->ranges != NULL) {
-    roll_with_given_ranges(world, steps, hit);
-  } else {
-    rpg_dispatch_list(world, steps, hit);
-  }
-}
-
-/* ---- Converting ---- */
-
-typedef struct conversion {
-  rpg_context *of_part;
-  rpg_record *hit;
-  const rpg_event_changes *changes;
-  operand converted, extra;
-  uint32_t destination_count;
-  uint8_t destinations[RPG_MAX_DAMAGE_TYPES]; /* the types for which either may be above 0 */
-  /* By type: what has yet to be converted. The hit's own parts hold what is final. */
-  rpg_number open[RPG_MAX_DAMAGE_TYPES];
-} conversion;
-
-/* From 1; 0 for a type that is not in the order. */
-static uint32_t place_in_order(const rpg_event_changes *changes, uint32_t type) {
-  uint32_t place = changes->order_count;
-  while (place > 0 && changes->order[place - 1] != type) {
-    place--;
-  }
-  return place;
-}
-
-/* Gives the type `to` a share of each open portion of `from`, which together are `whole`. */
-static void split_portions(conversion *self, uint32_t from, rpg_number whole, rpg_portion to) {
-  rpg_world *world = self->of_part->world;
-  rpg_hit_work *work = self->hit->work;
-  for (uint32_t i = 0, count = work->portions.count; i < count; i++) {
-    const rpg_portion portion = work->portions.items[i];
-    if (portion.type == from && !portion.is_final) {
-      const rpg_tags *origins =
-          rpg_typed_tags(world, rpg_damage_type_at(world, from), portion.origins);
-      RPG_PUSH(world->zone, work->portions,
-               (rpg_portion){to.type, to.is_final, rpg_scale(portion.weight, to.weight, whole),
-                             origins});
-    }
-  }
-  rpg_charge_walk(world, work->portions.count);
-}
-
-static void hand_over(conversion *self, uint32_t from, uint32_t to, rpg_number amount) {
-  const bool goes_on = place_in_order(self->changes, to) > place_in_order(self->changes, from);
-  rpg_number *sum = goes_on ? &self->open[to] : &rpg_record_parts(self->hit)[to];
-  *sum = rpg_add(*sum, amount);
-  if (self->changes->order_count > 0) {
-    split_portions(self, from, self->open[from], (rpg_portion){to, !goes_on, amount, NULL});
-  }
-}
-
-static void convert_from(conversion *self, uint32_t from) {
-  const rpg_event_changes *changes = self->changes;
-  rpg_world *world = self->of_part->world;
-  const rpg_number whole = self->open[from];
-  const uint32_t place = place_in_order(changes, from);
-
-  consider_part(self->of_part, rpg_damage_type_at(world, from), whole);
-
-  struct {
-    uint32_t to;
-    rpg_number share;
-  } shares[RPG_MAX_DAMAGE_TYPES];
-  uint32_t count = 0;
-  rpg_number total = 0;
-  for (uint32_t i = 0; i < self->destination_count; i++) {
-    const uint32_t to = self->destinations[i];
-    const uint32_t its_place = place == 0 ? 0 : place_in_order(changes, to);
-    if (its_place != 0 && its_place < place) {
-      continue;
-    }
-    self->of_part->type = rpg_damage_type_at(world, to);
-    const rpg_number extra = evaluate(self->of_part, self->extra);
-    if (extra > 0) {
-      hand_over(self, from, to, rpg_multiply(whole, extra));
-    }
-    shares[count].to = to;
-    shares[count].share = to == from ? 0 : rpg_max(0, evaluate(self->of_part, self->converted));
-    total = rpg_add(total, shares[count].share);
-    count += shares[count].share > 0;
-  }
-  /* Scaling the running total, not each share, leaves no rounding over. */
-  rpg_number running = 0;
-  rpg_number moved = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    running = rpg_add(running, shares[i].share);
-    const rpg_number amount =
-        (total > RPG_ONE ? rpg_scale(whole, running, total) : rpg_multiply(whole, running)) - moved;
-    hand_over(self, from, shares[i].to, amount);
-    moved += amount;
-  }
-  hand_over(self, from, from, whole - moved);
-  for (uint32_t i = 0; changes->order_count > 0 && i < self->hit->work->portions.count; i++) {
-    rpg_portion *portion = &self->hit->work->portions.items[i];
-    portion->weight = portion->type == from && !portion->is_final ? 0 : portion->weight;
-  }
-}
-
-RPG_OUT_OF_LINE static void convert(rpg_context *of_part, rpg_record *hit,
-                                    const rpg_event_changes *changes) {
-  rpg_world *world = of_part->world;
-  rpg_number *parts = rpg_record_parts(hit);
-  const uint32_t count = (uint32_t)hit->event.part_count;
-  const operand converted = operand_of(changes->convert);
-  const operand extra = operand_of(changes->extra);
-  const type_span types = types_of(hit, changes->type);
-  conversion self;
-  uint32_t destination_count = 0;
-  const bool *is_unused = unused_types(world, changes->not_gained, converted, extra);
-  for (uint32_t i = types.first; i < types.end; i++) {
-    if (!is_unused[i]) {
-      self.destinations[destination_count++] = (uint8_t)i;
-    }
-  }
-  if (destination_count == 0 && hit->work->portions.count == 0) {
-    return;
-  }
-  self.of_part = of_part;
-  self.hit = hit;
-  self.changes = changes;
-  self.converted = converted;
-  self.extra = extra;
-  self.destination_count = destination_count;
-
-  if (changes->order_count > 0) {
-    hit->work->portions.count = 0;
-  }
-  for (uint32_t i = 0; i < count; i++) {
-    self.open[i] = parts[i];
-    parts[i] = 0;
-    if (changes->order_count > 0 && self.open[i] > 0) {
-      RPG_PUSH(world->zone, hit->work->portions,
-               (rpg_portion){i, false, self.open[i], world->names->no_tags});
-    }
-  }
-  for (uint32_t from = 0; from < count; from++) {
-    if (self.open[from] > 0 && place_in_order(changes, from) == 0) {
-      convert_from(&self, from);
-    }
-  }
-  for (uint32_t i = 0; i < changes->order_count; i++) {
-    if (changes->order[i] < count && self.open[changes->order[i]] > 0) {
-      convert_from(&self, changes->order[i]);
-    }
-  }
-  rpg_record_sum_parts(world, hit);
-}
-
-/* ---- All the changes of a step ---- */
 
 void rpg_change_event(rpg_context *context, rpg_record *record, const rpg_event_changes *changes) {
   rpg_world *world = context->world;
   rpg_event *event = &record->event;
   record->revised = true;
   if (changes->roll_min != NULL) {
-    roll(context, record, changes);
+    rpg_roll_parts(context, record, changes);
     rpg_record_sum_parts(world, record);
   }
   if (changes->tags != NULL) {
@@ -369,7 +35,7 @@ void rpg_change_event(rpg_context *context, rpg_record *record, const rpg_event_
     rpg_record_set_tags(record, tags);
   }
   if (changes->convert != NULL || changes->extra != NULL) {
-    convert(context, record, changes);
+    rpg_convert_parts(context, record, changes);
   }
   if (changes->part != NULL) {
     change_parts(context, record, changes);

@@ -69,6 +69,7 @@ static void change_structures(rpg_world *world, rpg_changeover *change) {
   rpg_reload_renumber_rules(world, change);
   rpg_reload_retype_effects(world, change);
   retire_outdated(world, reload);
+  rpg_reload_restore_true_rules(world, change);
   rpg_reload_end(world);
 }
 
@@ -91,6 +92,9 @@ static void unsettle(rpg_world *world, rpg_entity *entity) {
   rpg_motions_redefine(world, entity);
   rpg_cooldowns_catch_up(world, entity);
   rpg_mark(world, entity, RPG_CHANNEL_SETTLE, ~(rpg_mask)0);
+  if (entity->interest[RPG_CHANNEL_LIVE] != 0) { /* a buff may only now have come to follow it */
+    rpg_mark(world, entity, RPG_CHANNEL_LIVE, ~(rpg_mask)0);
+  }
 }
 
 static void tell_scripts(rpg_world *world, const rpg_changeover *change) {
@@ -158,7 +162,9 @@ static void commit(rpg_world *world) {
   RPG_ARRAY_FREE(world->zone, change.entities);
   RPG_ARRAY_FREE(world->zone, change.runs);
   RPG_ARRAY_FREE(world->zone, change.withdrawn);
+  RPG_ARRAY_FREE(world->zone, change.captures);
   RPG_ARRAY_FREE(world->zone, change.covers);
+  RPG_ARRAY_FREE(world->zone, change.true_rules);
   (void)rpg_leave(world, RPG_OK);
   free_retired(world);
 }
