@@ -7,7 +7,7 @@ enum {
   NEXT = 0,
   KIND = 4,
   KEY = 5,
-  /* Where the parts of a payload begin. An array has no index. */
+  /* Where the parts of a payload begin. INDEX, which may be a filter, is for objects. */
   SIZE = 0,
   TEXT = 4,
   FIRST = 4,
@@ -77,20 +77,29 @@ static rpg_tree_value value_of(const void *address) {
 }
 
 static bool has_key(const char *node, const char *key) {
-  return node[KEY] == *key && strcmp(node + KEY, key) == 0;
+  const char *own = node + KEY;
+  for (; *own == *key && *key != '\0'; key++)
+    own++;
+  return *own == *key;
+}
+
+static uint32_t filter_bit(const char *key) {
+  return (uint32_t)1 << (key[0] == '\0' ? 0 : ((uint8_t)key[0] * 7U + (uint8_t)key[1]) % 32);
 }
 
 static const void *member_of(const void *address, const char *key) {
   const char *object = address;
   const size_t payload = payload_of(object);
-  const char *index = follow(object, payload + INDEX);
-  if (!index) {
-    const char *member = follow(object, payload + FIRST);
+  const size_t count = word_at(object + payload + SIZE);
+  if (count <= MOST_WITHOUT_INDEX) {
+    const bool may_have = (word_at(object + payload + INDEX) & filter_bit(key)) != 0;
+    const char *member = may_have ? follow(object, payload + FIRST) : NULL;
     while (member && !has_key(member, key))
       member = next_of(member);
     return member;
   }
-  for (size_t low = 0, high = word_at(object + payload + SIZE); low < high;) {
+  const char *index = object + word_at(object + payload + INDEX);
+  for (size_t low = 0, high = count; low < high;) {
     const size_t middle = low + (high - low) / 2;
     const char *member = object + word_at(index + middle * sizeof(uint32_t));
     const int order = strcmp(key, key_of(member));
@@ -242,15 +251,21 @@ static const char *add_index(rpg_document *document, rpg_offset offset, size_t c
 const char *rpg_document_end_object(rpg_document *document, rpg_offset object) {
   if (!is_readable(document, object))
     return NULL;
-  const char *node = document->bytes + object;
+  char *node = document->bytes + object;
   const size_t payload = payload_of(node);
   const size_t count = word_at(node + payload + SIZE);
   if (count > MOST_WITHOUT_INDEX)
     return add_index(document, object, count);
-  for (const char *member = follow(node, payload + FIRST); member; member = next_of(member))
-    for (const char *later = next_of(member); later; later = next_of(later))
-      if (has_key(later, key_of(member)))
+  const char *first = follow(node, payload + FIRST);
+  uint32_t filter = 0;
+  for (const char *member = first; member; member = next_of(member)) {
+    const uint32_t bit = filter_bit(key_of(member));
+    for (const char *other = first; (filter & bit) && other != member; other = next_of(other))
+      if (has_key(other, key_of(member)))
         return key_of(member);
+    filter |= bit;
+  }
+  set_word(node + payload + INDEX, filter);
   return NULL;
 }
 
