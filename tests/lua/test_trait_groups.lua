@@ -72,3 +72,23 @@ end
 function TestTraitGroups.test_a_group_needs_an_each()
   fixture.rejects(function() rpg.trait("calm", { group = "stance" }) end, "`group` needs an `each`")
 end
+
+-- A spawn makes 200 walks of 200 traits, so a budget of 10,000,000 is 250 spawns at most.
+function TestTraitGroups.test_the_search_for_the_last_trait_is_charged()
+  for i = 1, 200 do
+    rpg.trait("stance " .. i, { each = true, group = "stance" })
+  end
+  for i = 1, 199 do
+    rpg.trait("gift " .. i, { each = "rare" })
+  end
+  local spawns = 0
+  rpg.rule("spawner", { run = function()
+    while true do
+      rpg.spawn("twin"):despawn()
+      spawns = spawns + 1
+    end
+  end })
+  rpg.tick()
+  fixture.reported_only("budget")
+  lu.assertTrue(spawns > 200 and spawns <= 250, tostring(spawns))
+end

@@ -30,7 +30,7 @@ bool rpg_trait_selects(rpg_world *world, const rpg_effect_type *type, const rpg_
   const rpg_definitions *definitions = &world->definitions;
   for (uint32_t i = definitions->automatic_traits.count; type->each_group != NULL && i-- > 0;) {
     const rpg_effect_type *other = definitions->automatic_traits.items[i];
-    rpg_charge_walk(world, 1);
+    rpg_charge(world, 1);
     if (other->each_group == type->each_group && rpg_each_selects(other->each, entity)) {
       return other == type;
     }
