@@ -103,11 +103,7 @@ static void compare(const scene *scenes, size_t count, scene plain) {
   rpg_runtime_destroy(baseline);
 }
 
-static void tick(void *runtime) {
-  for (int i = 0; i < TICKS; i++) {
-    (void)rpg_runtime_tick(runtime);
-  }
-}
+static void tick(void *runtime) { bench_ticks(runtime, TICKS); }
 
 /* The cooldown is long enough to outlast all the benchmark's ticks. */
 static void measure_recovery(void) {

@@ -100,11 +100,7 @@ static void damage_all(void *context) {
   }
 }
 
-static void tick_a_second(void *context) {
-  for (int tick = 0; tick < 60; tick++) {
-    (void)rpg_runtime_tick(((scene *)context)->runtime);
-  }
-}
+static void tick_a_second(void *context) { bench_ticks(((scene *)context)->runtime, 60); }
 
 static double time_new_buffs(scene *self) {
   double best = 0;

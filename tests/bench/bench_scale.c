@@ -61,11 +61,7 @@ static double milliseconds_at(int size, const char *set_up, const char *work) {
   return best;
 }
 
-static void tick_a_thousand(void *runtime) {
-  for (int tick = 0; tick < 1000; tick++) {
-    (void)rpg_runtime_tick(runtime);
-  }
-}
+static void tick_a_thousand(void *runtime) { bench_ticks(runtime, 1000); }
 
 static void measure_idle_ticks(void) {
   static const char SET_UP[] =

@@ -50,9 +50,7 @@ static void play(const char *entities, int ticks, battle *best) {
   rpg_world *world = rpg_runtime_world(runtime);
   bench_must(world, rpg_runtime_set_arguments(runtime, (rpg_text_list){arguments, 3}));
   bench_must(world, rpg_runtime_start_file(runtime, "tests/bench/workloads/battle.lua"));
-  for (int tick = 0; tick < WARM_UP; tick++) {
-    bench_must(world, rpg_runtime_tick(runtime));
-  }
+  bench_ticks(runtime, WARM_UP);
   for (int tick = 0; tick < ticks; tick++) {
     const double start = bench_cpu();
     bench_must(world, rpg_runtime_tick(runtime));

@@ -12,18 +12,13 @@ static double median_microseconds(double seconds[TICKS]) {
   return seconds[TICKS / 2] * 1e6;
 }
 
-static void run_ticks(rpg_runtime *runtime, int count) {
-  for (int i = 0; i < count; i++)
-    bench_must(rpg_runtime_world(runtime), rpg_runtime_tick(runtime));
-}
-
 static rpg_runtime *start_battle(void) {
   const char *arguments[] = {"battle.lua", "200", "1000000"};
   rpg_runtime *runtime = bench_runtime("");
   rpg_world *world = rpg_runtime_world(runtime);
   bench_must(world, rpg_runtime_set_arguments(runtime, (rpg_text_list){arguments, 3}));
   bench_must(world, rpg_runtime_start_file(runtime, "tests/bench/workloads/battle.lua"));
-  run_ticks(runtime, WARM_UP);
+  bench_ticks(runtime, WARM_UP);
   return runtime;
 }
 
@@ -35,7 +30,7 @@ static double time_copies(void) {
   rpg_world *world = rpg_runtime_world(runtime);
   double seconds[TICKS];
   for (int tick = 0; tick < TICKS; tick++) {
-    run_ticks(runtime, 1);
+    bench_ticks(runtime, 1);
     const size_t size = rpg_world_memory(world).range;
     bench_must(world, size <= sizeof buffer ? RPG_OK : RPG_ERROR_LIMIT);
     const double start = bench_now();
@@ -59,7 +54,7 @@ static takes time_takes(rpg_snapshot_kind kind, int kept) {
   double seconds[TICKS];
   takes result = {0};
   for (int tick = 0; tick < TICKS; tick++) {
-    run_ticks(runtime, 1);
+    bench_ticks(runtime, 1);
     const double start = bench_now();
     rpg_snapshot_release(ring[tick % kept]);
     bench_must(world, rpg_take_snapshot(world, kind, &ring[tick % kept]));
@@ -84,10 +79,10 @@ static void measure_rollback(void) {
     rpg_snapshot *snapshot = NULL;
     bench_must(world, rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &snapshot));
     const double start = bench_now();
-    run_ticks(runtime, ROLLBACK);
+    bench_ticks(runtime, ROLLBACK);
     const double middle = bench_now();
     bench_must(world, rpg_restore(world, snapshot, NULL));
-    run_ticks(runtime, ROLLBACK);
+    bench_ticks(runtime, ROLLBACK);
     again[round] = bench_now() - middle;
     first[round] = middle - start;
     rpg_snapshot_release(snapshot);

@@ -99,3 +99,10 @@ rpg_runtime *bench_runtime(const char *script) {
   bench_run(runtime, script);
   return runtime;
 }
+
+void bench_ticks(rpg_runtime *runtime, int count) {
+  const rpg_world *world = rpg_runtime_world(runtime);
+  for (int i = 0; i < count; i++) {
+    bench_must(world, rpg_runtime_tick(runtime));
+  }
+}

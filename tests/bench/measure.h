@@ -34,5 +34,7 @@ void bench_must(const rpg_world *world, rpg_status status);
 /* Has run the script, which may call rpg.tick, to its end. */
 rpg_runtime *bench_runtime(const char *script);
 void bench_run(rpg_runtime *runtime, const char *script);
+/* Ends the program if one fails. */
+void bench_ticks(rpg_runtime *runtime, int count);
 
 #endif
