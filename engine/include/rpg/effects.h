@@ -113,8 +113,8 @@ typedef struct rpg_trait_def {
   uint32_t size;
   rpg_effect_def effect;
   const char *each; /* a tag or RPG_EVERY_ENTITY: these always have it */
-  const char
-      *group; /* of the traits in one, `each` gives an entity only the last that selects it */
+  /* Of the traits in a group, `each` gives an entity only the last that selects it. */
+  const char *group;
 } rpg_trait_def;
 
 RPG_API rpg_buff_def rpg_default_buff_def(void);

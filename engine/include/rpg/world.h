@@ -137,8 +137,8 @@ typedef struct rpg_trace_line {
   int64_t tick;
   uint64_t entity; /* its number */
   const char *entity_name;
-  const char
-      *topic; /* "entity", "damage", "heal", "effect", "ability", "hook", "event" or "rule" */
+  /* "entity", "damage", "heal", "effect", "ability", "hook", "event" or "rule" */
+  const char *topic;
   const char *text;
 } rpg_trace_line;
 

@@ -35,7 +35,6 @@ typedef struct rpg_ability_identity {
   const rpg_symbol *symbol;
   const rpg_tags *tags;
   const rpg_event_type *events[RPG_ABILITY_EVENTS];
-
 } rpg_ability_identity;
 
 struct rpg_ability {

@@ -56,12 +56,16 @@ void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
   rpg_record_release(world, record);
 }
 
+rpg_target rpg_aim_as_target(const rpg_world *world, const rpg_aim *aim) {
+  return (rpg_target){RPG_ID(rpg_entity_id, world, aim->entity), aim->is_point, aim->point,
+                      aim->holder == NULL ? 0 : aim->holder->event.attachment};
+}
+
 void rpg_call_ability(rpg_world *world, rpg_entity *caster, rpg_hook *hook, const rpg_aim *aim) {
   if (hook->callback.handler == 0 || hook->site.off) {
     return;
   }
-  const rpg_target target = {RPG_ID(rpg_entity_id, world, aim->entity), aim->is_point, aim->point,
-                             aim->holder == NULL ? 0 : aim->holder->event.attachment};
+  const rpg_target target = rpg_aim_as_target(world, aim);
   rpg_frame frame = {.site = &hook->site, .entity = caster};
   rpg_call call = {.kind = RPG_CALL_ABILITY, .target = &target};
   rpg_invoke_nested(world, &frame, hook->callback, &call);

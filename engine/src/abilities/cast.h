@@ -45,6 +45,7 @@ void rpg_stage_break_off(rpg_world *world, rpg_effect *stage, const char *reason
 void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
                              const rpg_ability_identity *ability, rpg_ability_event which,
                              const rpg_aim *aim, const char *reason);
+rpg_target rpg_aim_as_target(const rpg_world *world, const rpg_aim *aim);
 void rpg_call_ability(rpg_world *world, rpg_entity *caster, rpg_hook *hook, const rpg_aim *aim);
 
 /* ---- For the buff's life ---- */

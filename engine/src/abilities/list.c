@@ -4,12 +4,6 @@
 #include "stats/evaluate.h"
 #include "world/entering.h"
 
-static rpg_target target_of(const rpg_world *world, const rpg_effect *stage) {
-  const rpg_aim *aim = &rpg_extra(stage)->cast->aim;
-  return (rpg_target){RPG_ID(rpg_entity_id, world, aim->entity), aim->is_point, aim->point,
-                      aim->holder == NULL ? 0 : aim->holder->event.attachment};
-}
-
 static rpg_ability_info describe(rpg_world *world, rpg_entity *entity, rpg_ability *ability,
                                  const rpg_effect *stage) {
   rpg_use use = {world, entity, ability, .aim = &(rpg_aim){0}};
@@ -29,7 +23,8 @@ static rpg_ability_info describe(rpg_world *world, rpg_entity *entity, rpg_abili
       .ready_in = rpg_read(world, entity, ability->cooldowns[0].ready_in),
       .is_casting = is_casting,
       .is_on = rpg_toggled_buff(&use) != NULL,
-      .target = is_casting ? target_of(world, stage) : (rpg_target){.is_point = false}};
+      .target = is_casting ? rpg_aim_as_target(world, &rpg_extra(stage)->cast->aim)
+                           : (rpg_target){.is_point = false}};
 }
 
 rpg_status rpg_inspect_ability(rpg_world *world, rpg_entity_id id, rpg_name name,

@@ -327,9 +327,7 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
     return rpg_refuse_life_change(world, target);
   }
   rpg_entity *source = rpg_is_valid(given->source) ? given->source : NULL;
-  const rpg_tags *tags = source != NULL && world->definitions.tags_targets
-                             ? rpg_add_tags_against(world, target, given->tags)
-                             : given->tags;
+  const rpg_tags *tags = rpg_hit_tags(world, given->source, target, given->tags);
 
   if (!is_unopposed(world, given, source, target, tags) || world->host->trace != NULL) {
     return strike_on_record(world, target, given, tags, RPG_NONE, removed);

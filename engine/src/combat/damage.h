@@ -62,6 +62,14 @@ rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern,
 const rpg_tags *rpg_add_tags_against(rpg_world *world, const rpg_entity *target,
                                      const rpg_tags *tags);
 
+/* The tags of a hit on `target`. One whose source is gone, or that has none, gains no "vs." tag. */
+static inline const rpg_tags *rpg_hit_tags(rpg_world *world, const rpg_entity *source,
+                                           const rpg_entity *target, const rpg_tags *tags) {
+  return rpg_is_valid(source) && world->definitions.tags_targets
+             ? rpg_add_tags_against(world, target, tags)
+             : tags;
+}
+
 typedef struct rpg_hit {
   rpg_number amount;
   const rpg_damage_type *type;

@@ -48,7 +48,7 @@ void rpg_draft_numbers(rpg_world *world, rpg_draft *draft, const rpg_effect *exi
   if (existing != NULL && origin == existing->source && !rpg_is_valid(origin)) {
     memcpy(captured, existing->numbers + type->param_count, type->capture_count * sizeof *captured);
   } else {
-    rpg_source_capture(world, effect, origin->readable ? origin : effect->owner, captured);
+    rpg_source_capture(world, effect, rpg_readable_origin(effect), captured);
   }
 }
 

@@ -7,9 +7,7 @@
 
 rpg_situation rpg_periodic_situation(rpg_world *world, const rpg_effect *effect) {
   const rpg_periodic_spec *periodic = &effect->type->periodic;
-  const rpg_tags *tags = world->definitions.tags_targets && rpg_is_valid(effect->source)
-                             ? rpg_add_tags_against(world, effect->owner, periodic->damage_tags)
-                             : periodic->damage_tags;
+  const rpg_tags *tags = rpg_hit_tags(world, effect->source, effect->owner, periodic->damage_tags);
   rpg_damage_type *type = rpg_damage_type_at(world, periodic->damage_type->definition.index);
   return (rpg_situation){rpg_typed_tags(world, type, tags), effect->owner};
 }

@@ -4,6 +4,12 @@
 
 #include "effects/effect.h"
 
+/* Whose values the buff captures: its origin, or its owner once the origin cannot be read. */
+static inline rpg_entity *rpg_readable_origin(const rpg_effect *buff) {
+  rpg_entity *origin = rpg_effect_origin(buff);
+  return origin->readable ? origin : buff->owner;
+}
+
 /* What the effect's periodic damage reads stats for: the tags and the target that its hit would
  * have now. */
 rpg_situation rpg_periodic_situation(rpg_world *world, const rpg_effect *effect);

@@ -108,8 +108,8 @@ static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *addres
   *found =
       (rpg_found_entity){.address = address,
                          .key = {entity.number, {handle.index, handle.generation}, entity.user_id},
-                         .built_in = {entity.alive ? RPG_ONE : 0, entity.position.x,
-                                      entity.position.y, entity.position.z, entity.team},
+                         .built_in = {rpg_truth(entity.alive), entity.position.x, entity.position.y,
+                                      entity.position.z, entity.team},
                          .cells = entity.cells,
                          .cell_count = entity.cell_count,
                          .tags = entity.tags,

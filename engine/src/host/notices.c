@@ -146,7 +146,7 @@ void rpg_notice_display(rpg_world *world, const rpg_display *display) {
 
 void rpg_notice_newcomer(rpg_world *world, rpg_entity *entity) {
   if (world->noticing.values.count > 0) {
-    rpg_mark(world, entity, RPG_CHANNEL_NOTICES, ~(rpg_mask)0);
+    rpg_mark(world, entity, RPG_CHANNEL_NOTICES, RPG_MASK_ALL);
   }
 }
 

@@ -91,9 +91,9 @@ static void unsettle(rpg_world *world, rpg_entity *entity) {
   }
   rpg_motions_redefine(world, entity);
   rpg_cooldowns_catch_up(world, entity);
-  rpg_mark(world, entity, RPG_CHANNEL_SETTLE, ~(rpg_mask)0);
+  rpg_mark(world, entity, RPG_CHANNEL_SETTLE, RPG_MASK_ALL);
   if (entity->interest[RPG_CHANNEL_LIVE] != 0) { /* a buff may only now have come to follow it */
-    rpg_mark(world, entity, RPG_CHANNEL_LIVE, ~(rpg_mask)0);
+    rpg_mark(world, entity, RPG_CHANNEL_LIVE, RPG_MASK_ALL);
   }
 }
 

@@ -99,8 +99,7 @@ static rpg_number carried_param(const rpg_effect *was, const rpg_effect_type *ty
 }
 
 static rpg_number read_capture(rpg_world *world, const rpg_effect *effect, uint32_t at) {
-  rpg_entity *origin = rpg_effect_origin(effect);
-  return rpg_source_read(world, effect, origin->readable ? origin : effect->owner, at);
+  return rpg_source_read(world, effect, rpg_readable_origin(effect), at);
 }
 
 /* The source's own effects may still be unplugged. So a live buff keeps its value until the next

@@ -29,8 +29,8 @@ static inline rpg_mask rpg_value_bit(uint32_t index) { return (rpg_mask)1 << ind
 /* Who has ever read a value, on any entity. It only grows, and spares a change the search for
  * listeners that masks, which share bits, would suggest. */
 typedef struct rpg_readership {
-  uint32_t first_stat,
-      end_stat; /* the indices of the stats that can be made of it lie in between */
+  /* The indices of the stats that can be made of it lie in between. */
+  uint32_t first_stat, end_stat;
   bool has_formulas, has_observers;
 } rpg_readership;
 
@@ -86,7 +86,7 @@ static RPG_INLINE bool rpg_has_initial(const rpg_entity *entity, const rpg_value
 
 /* As stored: a coordinate may be behind its motion. */
 static inline rpg_number rpg_built_in_of(const rpg_entity *entity, uint32_t which) {
-  const rpg_number fields[RPG_BUILT_IN_VALUES] = {entity->alive ? RPG_ONE : 0, entity->position.x,
+  const rpg_number fields[RPG_BUILT_IN_VALUES] = {rpg_truth(entity->alive), entity->position.x,
                                                   entity->position.y, entity->position.z,
                                                   entity->team};
   return fields[which];

@@ -78,5 +78,4 @@ void rpg_prefetch_entities(const rpg_world *world, rpg_prefetch_batch *batch) {
       rpg_prefetch(hooks.items[i]->effect, (size_t)2 * RPG_CACHE_LINE);
     }
   }
-  batch->count = 0;
 }

@@ -206,7 +206,7 @@ rpg_number rpg_branch_value(rpg_branch branch, bool is_boolean) {
   if (!is_boolean) {
     return rpg_branch_number(branch);
   }
-  return is_kind(&branch, RPG_TREE_BOOLEAN) && branch.value.integer != 0 ? RPG_ONE : 0;
+  return rpg_truth(is_kind(&branch, RPG_TREE_BOOLEAN) && branch.value.integer != 0);
 }
 
 rpg_name rpg_branch_name(rpg_branch branch) {

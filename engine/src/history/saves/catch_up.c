@@ -18,8 +18,6 @@
 
 enum { MAX_ROUNDS = 64 };
 
-#define EVERY_INPUT (~(rpg_mask)0)
-
 static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branch *at) {
   for (uint32_t i = 0; i < world->definitions.automatic_traits.count; i++) {
     rpg_effect_type *type = world->definitions.automatic_traits.items[i];
@@ -143,12 +141,12 @@ void rpg_catch_up_work(rpg_world *world, rpg_entity *entity) {
     watcher->last = rpg_read(world, entity, watcher->value);
   }
   rpg_cooldowns_catch_up(world, entity);
-  rpg_motions_wake(world, entity, EVERY_INPUT);
+  rpg_motions_wake(world, entity, RPG_MASK_ALL);
   if (entity->interest[RPG_CHANNEL_LIVE] != 0) {
-    rpg_mark(world, entity, RPG_CHANNEL_LIVE, EVERY_INPUT);
+    rpg_mark(world, entity, RPG_CHANNEL_LIVE, RPG_MASK_ALL);
   }
   if (entity->interest[RPG_CHANNEL_DISPLAYS] != 0) {
-    rpg_mark(world, entity, RPG_CHANNEL_DISPLAYS, EVERY_INPUT);
+    rpg_mark(world, entity, RPG_CHANNEL_DISPLAYS, RPG_MASK_ALL);
   }
 }
 

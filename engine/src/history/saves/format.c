@@ -1,12 +1,10 @@
 #include "history/saves/format.h"
 
 #include "effects/effect.h"
-
-#include <string.h>
-
 #include "rules/event.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *const rpg_effect_words[] = {"buff", "trait", "item", "affix", NULL};
 const char *const rpg_part_words[] = {"whole", "flat", "inc", NULL};
