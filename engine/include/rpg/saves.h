@@ -21,6 +21,9 @@ typedef struct rpg_load_def {
   const rpg_renaming *renamings;
   size_t renaming_count;
   rpg_text_list drop; /* what the save holds under these names is left out */
+  /* Rules, by their present names, whose waiting runs start again or are left out. An effect's
+   * unnamed rule goes by the effect's name. */
+  rpg_text_list restart_runs, drop_runs;
 } rpg_load_def;
 
 RPG_API rpg_load_def rpg_default_load_def(void);
@@ -29,7 +32,7 @@ RPG_API rpg_load_def rpg_default_load_def(void);
 typedef struct rpg_saved {
   char *text; /* terminated; the caller's, until rpg_saved_free() */
   size_t size;
-  rpg_name_list waiting_rules; /* those that a load starts again; borrowed from the world */
+  rpg_name_list waiting_rules; /* those with a waiting run; borrowed from the world */
 } rpg_saved;
 
 RPG_API void rpg_saved_free(rpg_saved *saved);

@@ -65,10 +65,23 @@ typedef struct rpg_script {
   void (*release_callback)(void *context, rpg_callback callback);
   /* Adds the member "script" to a save or a checksum (rpg/internal/tree.h). */
   void (*save)(void *context, struct rpg_saving *saving);
+  /* Whether `save` can hold the place where this waiting run stands; false for another's callback.
+   * A run is resumable if it has not lost its place, its rule leaves on_load out, and this is true.
+   * One walk may ask more than once. */
+  bool (*can_resume)(void *context, rpg_callback run, uint64_t state);
+  /* Sees the member "script" before a load replaces any state. The world is at rest, and may be
+   * given definitions. An error or a rejected branch fails the load. */
+  rpg_status (*prepare_load)(void *context, const struct rpg_branch *script);
   /* Reads that member, as the last step of a load. The ids that it meets are the new state's. */
   rpg_status (*load)(void *context, const struct rpg_branch *script);
   /* After `load`: the state that is not kept has been released. It cannot fail. */
   void (*end_load)(void *context, bool succeeded);
+  bool (*owns_callback)(void *context, rpg_callback callback);
+  /* A reload has passed its checks, and is about to swap the definitions. The world is frozen. */
+  void (*commit_reload)(void *context);
+  /* Follows `commit_reload`, for each of the script's waiting runs that the engine can keep. Null
+   * if the run goes on, from `*state`; otherwise the reason why its place is gone. */
+  const char *(*carry_run)(void *context, rpg_callback run, uint64_t *state);
   /* Where the state of a waiting run lies, its stack last. Any address will do. */
   void (*run_places)(void *context, rpg_callback run, uint64_t state,
                      uintptr_t places[RPG_RUN_PLACES]);

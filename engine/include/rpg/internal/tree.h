@@ -73,13 +73,20 @@ typedef enum rpg_saved_list {
   RPG_SAVED_TIMERS,
   RPG_SAVED_DISPLAYS,
   RPG_SAVED_EVENTS,
+  RPG_SAVED_WATCHERS, /* those of rpg_watch() that have an attachment */
+  RPG_SAVED_RUNS,
   RPG_SAVED_LISTS
 } rpg_saved_list;
 
 typedef struct rpg_saved_member {
   int64_t position;
-  rpg_handle handle;      /* null for an event, and for what a load has left out */
-  const rpg_event *event; /* of an event */
+  rpg_handle handle;      /* null for an event or a run, and for what a load has left out */
+  const rpg_event *event; /* of an event; of a run, the one that triggered it, or null */
+  /* The rest is of a run. A save gives the state of a resumable run; a load gives 1 if the run
+   * awaits its place. Otherwise the state is 0. */
+  uint64_t state;
+  const char *label; /* its rule, as in "rule 'quest'" */
+  int awaits;        /* 0 time, 1 a condition, 2 an event */
 } rpg_saved_member;
 
 /* ---- For a binding: writing. After a failure these do nothing. ---- */
@@ -171,5 +178,21 @@ const char *rpg_loading_rename_param(rpg_loading *loading, const char *affix, co
  * it with the other such names. */
 void rpg_loading_require(rpg_loading *loading, rpg_definition_kind kind, const char *name);
 void rpg_loading_require_param(rpg_loading *loading, const char *affix, const char *name);
+/* As rpg_loading_rename(), for a name that is no definition's, such as a script's variable. */
+const char *rpg_loading_rename_any(rpg_loading *loading, const char *name);
+/* Fails the load with this very message, unless it has failed already. */
+void rpg_loading_fail(rpg_loading *loading, rpg_status status, const char *message);
+
+/* A run that awaits its place must get one of these two calls. `conditions` are the functions of
+ * its wait_until, in order. If the load fails, the run is not aborted: `state` stays the caller's.
+ */
+bool rpg_loading_resume_run(rpg_branch position, uint64_t state, const rpg_callback *conditions,
+                            size_t count);
+/* The run's place is gone from the scripts. The load fails at its end, with the rule and `reason`.
+ */
+void rpg_loading_refuse_run(rpg_branch position, const char *reason);
+/* False, and the attachment is not taken, if the load has left the watcher out. A watcher that gets
+ * no callback is removed. */
+bool rpg_loading_attach_watcher(rpg_branch position, rpg_callback callback, uint32_t attachment);
 
 #endif
