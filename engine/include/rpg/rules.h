@@ -28,7 +28,8 @@ typedef enum rpg_busy {
   RPG_BUSY_QUEUE
 } rpg_busy;
 
-/* What a load does with a run that was waiting. The default restarts, and a save warns of it. */
+/* What a load does with a run that was waiting. By default a script's run goes on where it waits;
+ * any other restarts, and a save warns of it. */
 typedef enum rpg_on_load { RPG_ON_LOAD_DEFAULT, RPG_ON_LOAD_RESTART, RPG_ON_LOAD_DROP } rpg_on_load;
 
 typedef struct rpg_rule_def {

@@ -44,8 +44,8 @@ struct rpg_run {
   bool enrolled : 1;   /* it is among its subject's runs: it has waited, or been held */
   bool listed : 1;     /* its wait's conditions are to be tested at the next step */
   bool satisfied : 1;  /* its wait ended by its conditions, not by time */
-  bool lost_place : 1; /* it was loaded: its wait only keeps its rule busy */
-  bool resumed : 1;    /* it is a restart after a load */
+  bool lost_place : 1; /* to a load or reload: its wait only keeps its rule busy */
+  bool resumed : 1;    /* it is a restart after it lost its place */
   bool superseded : 1; /* by a restart, which is then the run that `loop` waits for */
   bool overdrawn : 1;  /* it came to own its last thing at the memory limit */
   uint8_t rounds;      /* waits that it has begun in a large world; wraps round */

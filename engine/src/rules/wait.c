@@ -60,12 +60,74 @@ void rpg_wait_free_conditions(rpg_run *run) {
   }
 }
 
+rpg_status rpg_wait_set_conditions(rpg_world *world, rpg_run *run, rpg_condition_list conditions) {
+  rpg_region region = {world->zone, NULL};
+  rpg_until *until = RPG_REGION_NEW(&region, rpg_until, 1);
+  until->region = region;
+  const rpg_rule *rule = run->occasion.rule;
+  const rpg_setting setting = {.region = &until->region, .effect = rule->effect, .event = rule->on};
+  const rpg_status status = rpg_conditions_compile(world, &setting, conditions, &until->conditions);
+  if (status != RPG_OK) {
+    rpg_region_free(until->region);
+    return status;
+  }
+  rpg_wait_free_conditions(run);
+  rpg_run_open_extra(world, run)->until = until;
+  return RPG_OK;
+}
+
 void rpg_wait_discard(rpg_world *world, rpg_run *run) {
   if (run->wait == RPG_WAIT_EVENT) {
     rpg_release(world, run->extra->awaited_entity);
     run->extra->awaited_entity = NULL;
   }
   run->wait = RPG_WAIT_NONE;
+}
+
+/* ---- Reloads ---- */
+
+void rpg_wait_change_rule(rpg_world *world, rpg_run *run, rpg_rule *rule) {
+  const bool follows_rule =
+      run->wait == RPG_WAIT_TIME_OR_ABORT || run->wait == RPG_WAIT_TIME_OR_RESTART;
+  const uint8_t wait = run->wait;
+  if (follows_rule) {
+    rpg_wait_stop_listening(world, run);
+  }
+  run->occasion.rule = rule;
+  run->wait = wait;
+  if (follows_rule) {
+    rpg_wait_listen(world, run);
+  }
+}
+
+rpg_status rpg_wait_recompile(rpg_world *world, rpg_run *run) {
+  const rpg_conditions old = *sensed_by(run);
+  rpg_region scratch = {world->zone, NULL};
+  rpg_condition_def *defs = RPG_REGION_NEW(&scratch, rpg_condition_def, old.count);
+  for (uint32_t i = 0; i < old.count; i++) {
+    const rpg_formula *formula = old.items[i].formula;
+    defs[i] = (rpg_condition_def){formula == NULL ? NULL : formula->text, old.items[i].callback};
+  }
+  const rpg_status status =
+      rpg_wait_set_conditions(world, run, (rpg_condition_list){defs, old.count});
+  rpg_region_free(scratch);
+  if (status == RPG_OK) {
+    rpg_take_interest(run->occasion.subject, RPG_CHANNEL_WAITS, sensed_by(run)->inputs);
+    list_for_testing(world, run);
+  }
+  return status;
+}
+
+void rpg_wait_lose_place(rpg_world *world, rpg_run *run) {
+  if (run->wait >= RPG_WAIT_UNTIL) {
+    rpg_wait_end(world, run);
+    rpg_wait_free_conditions(run);
+    run->wait = RPG_WAIT_TIME;
+    rpg_timer_aim(&run->timer, rpg_tick_after(world, 1));
+    rpg_wait_begin(world, run);
+  }
+  run->lost_place = true;
+  run->state = 0;
 }
 
 /* ---- The step ---- */
@@ -252,14 +314,7 @@ rpg_status rpg_wait_until(rpg_world *world, rpg_condition_list conditions, rpg_n
   rpg_run *run = NULL;
   RPG_TRY(run_to_wait(world, timeout, &run));
   RPG_TRY(rpg_admit(world));
-  rpg_wait_free_conditions(run);
-  rpg_region region = {world->zone, NULL};
-  rpg_run_open_extra(world, run)->until = RPG_REGION_NEW(&region, rpg_until, 1);
-  run->extra->until->region = region;
-  const rpg_rule *rule = run->occasion.rule;
-  const rpg_setting setting = {
-      .region = &run->extra->until->region, .effect = rule->effect, .event = rule->on};
-  RPG_TRY(rpg_conditions_compile(world, &setting, conditions, &run->extra->until->conditions));
+  RPG_TRY(rpg_wait_set_conditions(world, run, conditions));
   const bool already =
       rpg_conditions_hold(world, &run->extra->until->conditions, &run->occasion, NULL);
   run->wait = already ? RPG_WAIT_NONE : RPG_WAIT_UNTIL;

@@ -5,6 +5,23 @@
 #include "stats/evaluate.h"
 #include "world/entering.h"
 
+static bool runs_before(const rpg_watcher *a, const rpg_watcher *b) {
+  return rpg_ranked_precedes(&(rpg_ranked){NULL, {a->value->key, a->newest_effect, a->serial}},
+                             &(rpg_ranked){NULL, {b->value->key, b->newest_effect, b->serial}});
+}
+
+static void join_roster(rpg_world *world, rpg_watcher *watcher) {
+  rpg_list *watchers = rpg_roster_open(world, watcher->entity, rpg_key(RPG_ROSTER_WATCHERS, 0, 0));
+  rpg_node *anchor = rpg_list_last(*watchers);
+  uint64_t passed = 0;
+  for (; anchor != NULL && runs_before(watcher, RPG_CONTAINER(rpg_watcher, in_entity, anchor));
+       passed++) {
+    anchor = rpg_list_previous(*watchers, anchor);
+  }
+  rpg_list_insert_after(watchers, anchor, &watcher->in_entity);
+  rpg_charge(world, passed);
+}
+
 rpg_watcher *rpg_watcher_add(rpg_world *world, rpg_entity *entity, rpg_value *value,
                              rpg_callback callback, rpg_effect *effect, rpg_site *site) {
   rpg_watcher *watcher = rpg_object_create(world, RPG_OBJECT_WATCHER, sizeof *watcher);
@@ -16,18 +33,17 @@ rpg_watcher *rpg_watcher_add(rpg_world *world, rpg_entity *entity, rpg_value *va
   watcher->callback = callback;
   watcher->own_site.label = value->watcher_label;
   watcher->site = site != NULL ? site : &watcher->own_site;
-
-  rpg_list *watchers = rpg_roster_open(world, entity, rpg_key(RPG_ROSTER_WATCHERS, 0, 0));
-  rpg_node *anchor = rpg_list_last(*watchers);
-  uint64_t passed = 0;
-  for (; anchor != NULL && RPG_CONTAINER(rpg_watcher, in_entity, anchor)->value->key > value->key;
-       passed++) {
-    anchor = rpg_list_previous(*watchers, anchor);
-  }
-  rpg_list_insert_after(watchers, anchor, &watcher->in_entity);
-  rpg_charge(world, passed);
+  watcher->newest_effect = effect != NULL ? effect->serial : world->serial;
+  watcher->serial = effect != NULL ? 0 : rpg_next_serial(world);
+  join_roster(world, watcher);
   rpg_take_interest(entity, RPG_CHANNEL_SETTLE, value->bit);
   return watcher;
+}
+
+void rpg_watcher_backdate(rpg_world *world, rpg_watcher *watcher, uint64_t newest_effect) {
+  rpg_roster_leave(watcher->entity, rpg_key(RPG_ROSTER_WATCHERS, 0, 0), &watcher->in_entity);
+  watcher->newest_effect = newest_effect;
+  join_roster(world, watcher);
 }
 
 void rpg_watcher_remove(rpg_world *world, rpg_object *object) {
@@ -44,7 +60,7 @@ static void run_if_changed(rpg_world *world, rpg_watcher *watcher) {
   const rpg_number old = watcher->last;
   watcher->last = rpg_read(world, watcher->entity, watcher->value);
   rpg_observe(world, watcher->entity, watcher->value);
-  if (watcher->last == old || watcher->site->off ||
+  if (watcher->last == old || watcher->site->off || watcher->callback.handler == 0 ||
       (watcher->effect != NULL && !rpg_effect_is_acting(watcher->effect)) ||
       rpg_refuse_loops(world) != RPG_OK) {
     return;

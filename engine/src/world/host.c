@@ -82,6 +82,15 @@ void rpg_report_error(rpg_world *world, rpg_status status, const char *site) {
   rpg_report_status(world, status, site, NULL);
 }
 
+bool rpg_is_script_callback(rpg_world *world, rpg_callback callback) {
+  const rpg_script *script = &world->host->script;
+  world->calls.frozen++;
+  const bool is_owned =
+      script->owns_callback != NULL && script->owns_callback(script->context, callback);
+  world->calls.frozen--;
+  return is_owned;
+}
+
 void rpg_release_callback(rpg_world *world, rpg_callback callback) {
   const rpg_script *script = &world->host->script;
   if (callback.handler != 0 && script->release_callback != NULL) {

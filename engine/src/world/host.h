@@ -88,6 +88,8 @@ static inline rpg_digits rpg_digits_of(rpg_number number) {
 
 void rpg_release_attachment(rpg_world *world, rpg_handle handle, uint32_t attachment);
 void rpg_release_callback(rpg_world *world, rpg_callback callback);
+/* False if the script has no way to tell. */
+bool rpg_is_script_callback(rpg_world *world, rpg_callback callback);
 void rpg_host_destroy(rpg_host *host);
 
 #endif

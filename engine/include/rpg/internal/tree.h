@@ -4,7 +4,7 @@
 #ifndef RPG_TREE_H
 #define RPG_TREE_H
 
-#include "rpg/events.h"
+#include "rpg/callbacks.h"
 #include "rpg/saves.h"
 #include "rpg/world.h"
 

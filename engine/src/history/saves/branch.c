@@ -34,6 +34,12 @@ void rpg_branch_reject(const rpg_branch *branch, const char *flaw) {
   }
 }
 
+void rpg_loading_fail(rpg_loading *loading, rpg_status status, const char *message) {
+  if (loading->status == RPG_OK) {
+    loading->status = rpg_set_error(loading->world, status, message);
+  }
+}
+
 bool rpg_branch_expect(const rpg_branch *branch, bool holds, const char *flaw) {
   if (!holds) {
     rpg_branch_reject(branch, flaw);
@@ -256,9 +262,17 @@ void *rpg_branch_object(rpg_branch branch, int list) {
              : NULL;
 }
 
+static rpg_saved_member describe(const rpg_loading *loading, rpg_saved_list list, size_t index,
+                                 const void *member) {
+  rpg_saved_member described = rpg_saved_member_of(loading->world, list, index, member);
+  described.state =
+      list == RPG_SAVED_RUNS && member != NULL && loading->runs.items[index].awaits_place;
+  return described;
+}
+
 rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list) {
-  return rpg_saved_member_of(branch.loading->world, list, (size_t)branch.value.integer,
-                             rpg_branch_object(branch, list));
+  return describe(branch.loading, list, (size_t)branch.value.integer,
+                  rpg_branch_object(branch, list));
 }
 
 bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,
@@ -266,7 +280,7 @@ bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t 
   if (index >= loading->lists[list].count) {
     return false;
   }
-  *member = rpg_saved_member_of(loading->world, list, index, loading->lists[list].items[index]);
+  *member = describe(loading, list, index, loading->lists[list].items[index]);
   return true;
 }
 

@@ -8,6 +8,10 @@
 #include "rules/post.h"
 #include "stats/loose.h"
 #include "stats/motion.h"
+#include "stats/watcher.h"
+
+/* Once the runs are numbered, their first key alone orders them, and the others hold these. */
+enum { RUN_IS_RESUMABLE = 1, RUNS_AHEAD = 2 };
 
 /* A member's note is first the walk itself, as a mark; once its list is in order, its place. */
 static bool add(rpg_saving *saving, int list, const void *member, uint64_t age) {
@@ -101,6 +105,15 @@ static void add_rosters(rpg_saving *saving, const rpg_entity *entity) {
   }
 }
 
+/* A watcher's callback can come back only through a script that saves its own state. */
+static void add_watcher(rpg_saving *saving, const rpg_watcher *watcher) {
+  const rpg_world *world = saving->world;
+  if (world->host->script.can_resume != NULL &&
+      rpg_slot_at(&world->objects, watcher->object.slot)->attachment != 0) {
+    (void)add(saving, RPG_SAVED_WATCHERS, watcher, watcher->serial);
+  }
+}
+
 static void add_object(rpg_saving *saving, const rpg_object *object) {
   if (object->kind == RPG_OBJECT_ENTITY) {
     const rpg_entity *entity = (const rpg_entity *)object;
@@ -116,6 +129,8 @@ static void add_object(rpg_saving *saving, const rpg_object *object) {
     (void)add(saving, RPG_SAVED_TIMERS, object, ((const rpg_delay *)object)->serial);
   } else if (object->kind == RPG_OBJECT_DISPLAY) {
     (void)add(saving, RPG_SAVED_DISPLAYS, object, ((const rpg_display *)object)->serial);
+  } else if (object->kind == RPG_OBJECT_WATCHER) {
+    add_watcher(saving, (const rpg_watcher *)object);
   }
 }
 
@@ -172,6 +187,9 @@ static void add_events(rpg_saving *saving) {
         rpg_turn_is_pending(turn)) {
       add_entity(saving, turn->subject);
       add_event(saving, turn->record);
+    } else if (turn->kind == RPG_TURN_RESUME && rpg_turn_is_pending(turn) &&
+               rpg_catalogue_is_resumable(saving, turn->subject)) {
+      add_event(saving, turn->record);
     }
   }
 }
@@ -183,6 +201,32 @@ static void number_members(rpg_saving *saving, int list) {
     void **note = rpg_saving_note(saving, member->item);
     member->keys[0] = list == RPG_SAVED_ENTITIES ? member->keys[0] : i;
     RPG_OUT(note, member);
+  }
+}
+
+static bool can_resume(rpg_world *world, const rpg_run *run) {
+  const rpg_script *script = &world->host->script;
+  const rpg_rule *rule = run->occasion.rule;
+  if (script->can_resume == NULL || run->phase != RPG_RUN_WAITING || run->lost_place ||
+      rule->on_load != RPG_ON_LOAD_DEFAULT) {
+    return false;
+  }
+  world->calls.frozen++;
+  rpg_heap_raise_limit(world->heap); /* the binding's stack grows, in a full world too */
+  const bool answer = script->can_resume(script->context, rule->run, run->state);
+  rpg_heap_restore_limit(world->heap);
+  world->calls.frozen--;
+  return answer;
+}
+
+static void note_resumable_runs(rpg_saving *saving) {
+  for (size_t i = 0; i < saving->lists[RPG_SAVED_RUNS].count; i++) {
+    rpg_ranked *member = &saving->lists[RPG_SAVED_RUNS].items[i];
+    const rpg_run *run = member->item;
+    member->keys[RUN_IS_RESUMABLE] = can_resume(saving->world, run);
+    if (member->keys[RUN_IS_RESUMABLE] && run->wait == RPG_WAIT_EVENT) {
+      add_entity(saving, run->extra->awaited_entity);
+    }
   }
 }
 
@@ -198,16 +242,32 @@ void rpg_catalogue_build(rpg_saving *saving) {
     add_gear_and_grants(saving, saving->lists[RPG_SAVED_EFFECTS].items[i].item);
   }
   rpg_saving_sort(saving, RPG_SAVED_TIMERS);
-  rpg_saving_sort(saving, RPG_SAVED_RUNS);
+  number_members(saving, RPG_SAVED_RUNS);
+  note_resumable_runs(saving);
   add_events(saving);
   for (int list = 0; list < RPG_CATALOGUE_LISTS; list++) {
-    number_members(saving, list);
+    if (list != RPG_SAVED_RUNS) {
+      number_members(saving, list);
+    }
   }
 }
 
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member) {
   void **note = member == NULL || saving->status != RPG_OK ? NULL : rpg_saving_note(saving, member);
   return note == NULL || *note == NULL ? -1 : (int64_t)((const rpg_ranked *)*note)->keys[0];
+}
+
+static uint64_t key_of_run(rpg_saving *saving, const rpg_run *run, int key) {
+  const int64_t position = rpg_catalogue_position(saving, run);
+  return position < 0 ? 0 : saving->lists[RPG_SAVED_RUNS].items[position].keys[key];
+}
+
+bool rpg_catalogue_is_resumable(rpg_saving *saving, const rpg_run *run) {
+  return key_of_run(saving, run, RUN_IS_RESUMABLE) != 0;
+}
+
+uint64_t rpg_catalogue_runs_ahead(rpg_saving *saving, const rpg_run *run) {
+  return key_of_run(saving, run, RUNS_AHEAD);
 }
 
 int64_t rpg_saving_position(rpg_saving *saving, rpg_handle handle) {
@@ -219,6 +279,10 @@ bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t ind
   if (index >= saving->lists[list].count || saving->status != RPG_OK) {
     return false;
   }
-  *member = rpg_saved_member_of(saving->world, list, index, saving->lists[list].items[index].item);
+  const rpg_ranked *listed = &saving->lists[list].items[index];
+  *member = rpg_saved_member_of(saving->world, list, index, listed->item);
+  if (list == RPG_SAVED_RUNS && listed->keys[RUN_IS_RESUMABLE]) {
+    member->state = ((const rpg_run *)listed->item)->state;
+  }
   return true;
 }

@@ -139,6 +139,7 @@ void rpg_catch_up_work(rpg_world *world, rpg_entity *entity) {
   }
   RPG_EACH (rpg_watcher, watcher, rpg_roster_of(entity, RPG_ROSTER_WATCHERS), in_entity) {
     watcher->last = rpg_read(world, entity, watcher->value);
+    rpg_observe(world, entity, watcher->value);
   }
   rpg_cooldowns_catch_up(world, entity);
   rpg_motions_wake(world, entity, RPG_MASK_ALL);

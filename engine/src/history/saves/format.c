@@ -1,7 +1,8 @@
 #include "history/saves/format.h"
 
 #include "effects/effect.h"
-#include "rules/event.h"
+#include "rules/run.h"
+#include "stats/loose.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,11 @@ rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list
   rpg_saved_member described = {.position = (int64_t)index};
   if (member != NULL && list == RPG_SAVED_EVENTS) {
     described.event = &((const rpg_record *)member)->event;
+  } else if (member != NULL && list == RPG_SAVED_RUNS) {
+    const rpg_run *run = member;
+    described.event = run->occasion.record == NULL ? NULL : &run->occasion.record->event;
+    described.label = run->occasion.rule->site.label;
+    described.awaits = run->wait == RPG_WAIT_UNTIL ? 1 : run->wait == RPG_WAIT_EVENT ? 2 : 0;
   } else if (member != NULL) {
     described.handle = rpg_objects_handle(&world->objects, member);
     if (list == RPG_SAVED_ENTITIES) {
@@ -25,6 +31,16 @@ rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list
     }
   }
   return described;
+}
+
+uint64_t rpg_saved_effect_serial(const rpg_object *member) {
+  return member->kind == RPG_OBJECT_MODIFIERS ? ((const rpg_loose_modifiers *)member)->serial
+                                              : (uint64_t)((const rpg_effect *)member)->serial;
+}
+
+const rpg_symbol *rpg_rule_public_name(const rpg_rule *rule) {
+  return rule->definition.symbol != NULL ? rule->definition.symbol
+                                         : rule->effect->definition.symbol;
 }
 
 rpg_load_def rpg_default_load_def(void) { return (rpg_load_def){.size = sizeof(rpg_load_def)}; }

@@ -16,9 +16,16 @@ extern const char *const rpg_shape_words[];
 extern const char *const rpg_turn_words[];
 extern const char *const rpg_wait_mode_words[];
 
-/* `member` is an object or, in the list of events, a record; it may be null. */
+/* `member` is an object or, in the list of events, a record; it may be null. A run's `state` is
+ * left to the caller. */
 rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list, size_t index,
                                      const void *member);
+
+/* The serial of a member of RPG_SAVED_EFFECTS, which is an effect or loose modifiers. */
+uint64_t rpg_saved_effect_serial(const rpg_object *member);
+/* How the list of waiting rules and a load's options name a rule: an effect's rule without a name
+ * goes by its effect's. */
+const rpg_symbol *rpg_rule_public_name(const rpg_rule *rule);
 
 /* A save names things by text. Neither of these makes a name, and `name` may be null. The first is
  * null if there is no such definition; the second is the param's place, or else the count. */

@@ -49,7 +49,7 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
   (void)rpg_branch_has_only(root,
                             " format version defaults tick_rate tick generator stopped outcome "
                             "metrics last_id entities gear effects chases displays events "
-                            "timers true_rules runs queue script ");
+                            "watchers timers true_rules runs queue script ");
   const rpg_number tick_rate = rpg_branch_number(rpg_branch_member(root, "tick_rate"));
   RPG_TRY(loading->status);
   if (tick_rate != world->settings.tick_rate) {
@@ -59,6 +59,16 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
                     rpg_digits_of(tick_rate).text, rpg_digits_of(world->settings.tick_rate).text);
   }
   return RPG_OK;
+}
+
+static rpg_status prepare_script(rpg_loading *loading, const rpg_branch *root) {
+  const rpg_script *script = &loading->world->host->script;
+  if (script->prepare_load == NULL) {
+    return RPG_OK;
+  }
+  const rpg_branch branch = rpg_branch_member(root, "script");
+  const rpg_status status = script->prepare_load(script->context, &branch);
+  return loading->status == RPG_OK ? status : loading->status;
 }
 
 /* ---- Building ---- */
@@ -132,20 +142,6 @@ static void catch_up_work(rpg_loading *loading, const rpg_branch *saved) {
   rpg_catch_up_work(loading->world, entity);
 }
 
-/* A held trigger whose line has lost the run before it would otherwise stay for ever. */
-static void queue_unblocked_runs(const rpg_loading *loading) {
-  for (uint32_t i = 0; i < loading->lists[RPG_LOADED_RUNS].count; i++) {
-    rpg_run *run = loading->lists[RPG_LOADED_RUNS].items[i];
-    if (run == NULL || run->phase != RPG_RUN_HELD) {
-      continue;
-    }
-    const rpg_roster_key line = rpg_runs_key(run->occasion.rule, run->occasion.effect);
-    if (rpg_roster_at(run->occasion.subject, line).first == &run->in_subject) {
-      rpg_run_queue(loading->world, run, NULL);
-    }
-  }
-}
-
 /* Building has left changes to settle, which would run watchers; catching up has done the rest. */
 static void call_all_settled(rpg_world *world) {
   rpg_entity_array *listed = &world->changes[RPG_CHANNEL_SETTLE];
@@ -172,13 +168,16 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   revisit(root, "effects", rpg_load_covers);
   load_list(root, "chases", UNLISTED, rpg_load_chase);
   load_list(root, "displays", RPG_SAVED_DISPLAYS, rpg_load_display);
+  if (rpg_branch_has(root, "watchers")) {
+    load_list(root, "watchers", RPG_SAVED_WATCHERS, rpg_load_watcher);
+  }
   load_list(root, "events", RPG_SAVED_EVENTS, rpg_load_event);
   revisit(root, "effects", rpg_load_cast);
   load_list(root, "timers", RPG_SAVED_TIMERS, rpg_load_timer);
   load_list(root, "true_rules", UNLISTED, rpg_load_true_rule);
-  load_list(root, "runs", RPG_LOADED_RUNS, rpg_load_run);
+  load_list(root, "runs", RPG_SAVED_RUNS, rpg_load_run);
   load_list(root, "queue", UNLISTED, rpg_load_turn);
-  queue_unblocked_runs(loading);
+  rpg_load_lines(loading);
   revisit(root, "entities", catch_up_work);
   call_all_settled(world);
   world->auras.stale = true;
@@ -199,9 +198,11 @@ static void free_loading(rpg_loading *loading) {
   for (uint32_t i = 0; i < loading->lists[RPG_SAVED_EVENTS].count; i++) {
     rpg_record_release(world, loading->lists[RPG_SAVED_EVENTS].items[i]);
   }
-  for (int list = 0; list < RPG_LOADED_LISTS; list++) {
+  for (int list = 0; list < RPG_SAVED_LISTS; list++) {
     RPG_ARRAY_FREE(world->zone, loading->lists[list]);
   }
+  RPG_ARRAY_FREE(world->zone, loading->runs);
+  rpg_map_free(world->zone, &loading->refused_rules);
   rpg_map_free(world->zone, &loading->entities);
   RPG_ARRAY_FREE(world->zone, loading->old_defaults);
 }
@@ -309,6 +310,9 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
     loading->status = loading->status == RPG_OK ? status : loading->status;
   }
   refuse_missing_names(loading);
+  const rpg_branch runs = rpg_branch_member(root, "runs");
+  rpg_check_places(loading, &runs);
+  rpg_remove_unattached_watchers(loading);
   free_loading(loading);
   loading->status = loading->status == RPG_OK ? check_size(world, script_bytes) : loading->status;
   world->calls.entries--;
@@ -342,6 +346,8 @@ rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader,
   const rpg_branch root = {
       .loading = &loading, .node = reader->root, .value = reader->value(reader->root)};
   RPG_TRY(check_head(&loading, &root));
+  RPG_TRY(prepare_script(&loading, &root));
+  RPG_TRY(rpg_check_run_options(world, loading.def)); /* the script may just have defined them */
   rpg_heap_raise_limit(world->heap);
   rpg_status status = rpg_admit(world);
   status = status == RPG_OK ? replace_play(&loading, &root) : status;

@@ -30,16 +30,22 @@ static bool is_listed_to_drop(const rpg_loading *loading, const char *name, size
   return false;
 }
 
-/* What the options say of the name itself goes before what they say of its owner. */
-static const char *new_name(const rpg_loading *loading, const char *name, size_t length) {
+static const char *listed_new_name(const rpg_loading *loading, const char *name, size_t length) {
   for (size_t i = 0; i < loading->def->renaming_count; i++) {
     if (is_word(loading->def->renamings[i].from, name, length)) {
       return loading->def->renamings[i].to;
     }
   }
+  return NULL;
+}
+
+/* What the options say of the name itself goes before what they say of its owner. */
+static const char *new_name(const rpg_loading *loading, const char *name, size_t length) {
+  const char *listed = listed_new_name(loading, name, length);
   terminated copy;
-  return loading->def->renaming_count == 0 || is_listed_to_drop(loading, name, length)
-             ? NULL
+  return listed != NULL || loading->def->renaming_count == 0 ||
+                 is_listed_to_drop(loading, name, length)
+             ? listed
              : rpg_rename_derived(loading, terminate(&copy, name, length));
 }
 
@@ -75,6 +81,11 @@ static void note_missing_name(rpg_loading *loading, const char *noun, const char
   (void)snprintf(what, sizeof what, "%s '%.255s'%s%.255s%s", noun, name,
                  renamed ? " (renamed to '" : "", renamed ? renamed : "", renamed ? "')" : "");
   note_missing(loading, what);
+}
+
+const char *rpg_loading_rename_any(rpg_loading *loading, const char *name) {
+  const char *renamed = listed_new_name(loading, name, strlen(name));
+  return renamed != NULL ? renamed : is_listed_to_drop(loading, name, strlen(name)) ? NULL : name;
 }
 
 /* ---- Definitions ---- */
@@ -185,8 +196,15 @@ rpg_rule *rpg_load_effect_rule(const rpg_branch *at, rpg_effect_type *type, cons
 
 static bool is_in_name(char byte) { return rpg_is_letter(byte) || rpg_is_digit(byte); }
 
-/* Copies the name or quoted text at `at`, as it is now called, and gives its end. */
-static const char *update_name(rpg_loading *loading, const char *at, rpg_text *out, bool *dropped) {
+static bool is_param_of(const rpg_world *world, const rpg_rule *rule, const char *name) {
+  return rule != NULL && rule->effect != NULL &&
+         rpg_param_called(world, rule->effect, name) < rule->effect->param_count;
+}
+
+/* Copies the name or quoted text at `at`, as it is now called, and gives its end. `waiter` is the
+ * rule that waits for the formula, or null. */
+static const char *update_name(rpg_loading *loading, const char *at, const rpg_rule *waiter,
+                               rpg_text *out, bool *dropped) {
   const bool quoted = !is_in_name(*at);
   const char *name = at + quoted;
   const char *end = name;
@@ -197,8 +215,9 @@ static const char *update_name(rpg_loading *loading, const char *at, rpg_text *o
   const char *renamed = new_name(loading, name, length);
   const bool is_renamed =
       quoted ? renamed != NULL
-             : rpg_definition_called(loading->world, RPG_DEFINITION_VALUE, renamed) != NULL;
-  *dropped |= !is_renamed && !quoted && is_dropped(loading, name, length);
+             : rpg_definition_called(loading->world, RPG_DEFINITION_VALUE, renamed) != NULL ||
+                   is_param_of(loading->world, waiter, renamed);
+  *dropped |= !is_renamed && (!quoted || waiter != NULL) && is_dropped(loading, name, length);
   const size_t closing = quoted && *end != '\0';
   rpg_text_append(loading->world->zone, out, at, quoted);
   rpg_text_append(loading->world->zone, out, is_renamed ? renamed : name,
@@ -207,8 +226,8 @@ static const char *update_name(rpg_loading *loading, const char *at, rpg_text *o
   return end + closing;
 }
 
-const char *rpg_load_formula(const rpg_branch *object, const char *key, bool is_template,
-                             bool *dropped) {
+static const char *update_formula(const rpg_branch *object, const char *key, bool is_template,
+                                  const rpg_rule *waiter, bool *dropped) {
   rpg_loading *loading = object->loading;
   rpg_zone *zone = loading->world->zone;
   const char *text = rpg_read_text(object, key);
@@ -220,7 +239,7 @@ const char *rpg_load_formula(const rpg_branch *object, const char *key, bool is_
   rpg_text_append(zone, &out, "", 0);
   for (bool in_formula = !is_template; *text != '\0';) {
     if (in_formula && (is_in_name(*text) || rpg_is_quote(*text))) {
-      text = update_name(loading, text, &out, dropped);
+      text = update_name(loading, text, waiter, &out, dropped);
       continue;
     }
     const size_t length = !in_formula && text[0] == '{' && text[1] == '{' ? 2 : 1;
@@ -233,6 +252,16 @@ const char *rpg_load_formula(const rpg_branch *object, const char *key, bool is_
   const char *updated = rpg_region_text(&loading->scratch, out.bytes);
   rpg_text_free(zone, &out);
   return updated;
+}
+
+const char *rpg_load_formula(const rpg_branch *object, const char *key, bool is_template,
+                             bool *dropped) {
+  return update_formula(object, key, is_template, NULL, dropped);
+}
+
+const char *rpg_load_condition(const rpg_branch *object, const char *key, const rpg_rule *rule,
+                               bool *dropped) {
+  return update_formula(object, key, false, rule, dropped);
 }
 
 bool rpg_load_compiled(const rpg_branch *at, rpg_status status) {

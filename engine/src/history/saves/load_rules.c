@@ -149,14 +149,15 @@ static bool read_occurrence(const rpg_branch *saved, rpg_turn *turn) {
                            "its event has the wrong shape");
 }
 
-static int64_t read_due(const rpg_world *world, const rpg_branch *saved) {
-  return rpg_tick_after(world, rpg_read_integer(saved, "ticks_left", 1, RPG_NEVER, RPG_NEVER));
+int64_t rpg_read_due(const rpg_branch *saved) {
+  return rpg_tick_after(saved->loading->world,
+                        rpg_read_integer(saved, "ticks_left", 1, RPG_NEVER, RPG_NEVER));
 }
 
 void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   (void)rpg_branch_has_only(saved, " subject name event ticks_left ");
-  const int64_t due = read_due(world, saved);
+  const int64_t due = rpg_read_due(saved);
   rpg_turn event = {0};
   if (!read_occurrence(saved, &event) ||
       !rpg_branch_expect(saved, rpg_is_valid(event.subject), "its subject was despawned") ||
@@ -171,11 +172,7 @@ void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
 
 /* ---- Rules ---- */
 
-#define OCCASION_KEYS " rule effect number subject event "
-
-/* False if it is left out, as it also is when the rule has since come to take another kind of
- * event. */
-static bool read_occasion(const rpg_branch *saved, rpg_occasion *occasion) {
+bool rpg_read_occasion(const rpg_branch *saved, rpg_occasion *occasion) {
   *occasion = (rpg_occasion){
       .subject = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES),
       .record = rpg_read_object(saved, "event", RPG_SAVED_EVENTS)};
@@ -202,85 +199,36 @@ static bool read_occasion(const rpg_branch *saved, rpg_occasion *occasion) {
 
 void *rpg_load_true_rule(rpg_loading *loading, const rpg_branch *saved) {
   (void)loading;
-  (void)rpg_branch_has_only(saved, OCCASION_KEYS);
+  (void)rpg_branch_has_only(saved, RPG_OCCASION_KEYS);
   rpg_occasion occasion;
-  rpg_post *post = read_occasion(saved, &occasion) ? rpg_post_for(&occasion) : NULL;
+  rpg_post *post = rpg_read_occasion(saved, &occasion) ? rpg_post_for(&occasion) : NULL;
   if (post != NULL) {
     post->was_true = true;
   }
   return post;
 }
 
-/* `run` is null if it is left out. */
-static void load_owned(rpg_world *world, const rpg_branch *saved, rpg_run *run) {
-  static const char *const KEYS[] = {[RPG_SAVED_EFFECTS] = "effect",
-                                     [RPG_SAVED_GRANTS] = "grant",
-                                     [RPG_SAVED_TIMERS] = "timer",
-                                     [RPG_SAVED_DISPLAYS] = "display"};
-  const rpg_branch list = rpg_branch_member(saved, "owns");
-  RPG_EACH_ITEM (owned, &list) {
-    (void)rpg_branch_has_only(&owned, " effect grant timer display ");
-    for (int kind = RPG_SAVED_EFFECTS; kind <= RPG_SAVED_DISPLAYS; kind++) {
-      rpg_object *object = rpg_read_object(&owned, KEYS[kind], kind);
-      if (object == NULL || !rpg_branch_admit(&owned) ||
-          !rpg_branch_expect(&owned, rpg_object_is_removable(object), "it cannot be owned")) {
-        continue;
-      }
-      if (run != NULL) {
-        rpg_run_own(world, run, object);
-      } else {
-        rpg_orphan(world, object);
-      }
-    }
-  }
-}
-
-static bool has_room_for_run(rpg_world *world, const rpg_branch *saved, bool held) {
-  const rpg_limits *limits = &world->settings.limits;
-  return rpg_branch_try(
-      saved,
-      held ? rpg_need_room(world, world->held_triggers, limits->held_triggers, "held triggers")
-           : rpg_need_room(world, world->waiting_runs, limits->waiting_runs, "waiting runs"));
-}
-
-void *rpg_load_run(rpg_loading *loading, const rpg_branch *saved) {
-  rpg_world *world = loading->world;
-  const bool held = rpg_read_flag(saved, "held");
-  (void)rpg_branch_has_only(saved, held ? OCCASION_KEYS "ongoing held "
-                                        : OCCASION_KEYS "ongoing ticks_left mode owns ");
-  rpg_occasion occasion;
-  if (!read_occasion(saved, &occasion) || (occasion.effect != NULL && !occasion.effect->active) ||
-      !has_room_for_run(world, saved, held)) {
-    load_owned(world, saved, NULL);
-    return NULL;
-  }
-  rpg_run *run = rpg_run_create(world, occasion,
-                                rpg_read_flag(saved, "ongoing") ? rpg_post_for(&occasion) : NULL);
-  if (held) {
-    rpg_run_hold(world, run);
-    return run;
-  }
-  const rpg_branch mode = rpg_branch_member(saved, "mode");
-  run->wait =
-      (uint8_t)(RPG_WAIT_TIME + (mode.node ? rpg_branch_choice(mode, rpg_wait_mode_words) : 0));
-  rpg_timer_aim(&run->timer, read_due(world, saved));
-  run->lost_place = true;
-  rpg_run_suspend(world, run);
-  load_owned(world, saved, run);
-  return run;
-}
-
 /* ---- The queue ---- */
 
-/* Takes the run out of its list, so that those left there are the ones without a turn. */
+/* A run whose awaited event is left out waits for the next. */
 static bool read_run_turn(rpg_loading *loading, const rpg_branch *saved, rpg_turn *turn) {
   const rpg_branch position = rpg_branch_member(saved, "run");
-  rpg_run *run = turn->subject = rpg_branch_object(position, RPG_LOADED_RUNS);
-  if (run != NULL) {
-    loading->lists[RPG_LOADED_RUNS].items[position.value.integer] = NULL;
-    turn->serial = run->serial;
+  rpg_record *record = rpg_read_object(saved, "event", RPG_SAVED_EVENTS);
+  rpg_run *run = turn->subject = rpg_branch_object(position, RPG_SAVED_RUNS);
+  if (run == NULL) {
+    return false;
   }
-  return run != NULL;
+  if (run->wait == RPG_WAIT_EVENT && rpg_branch_has(saved, "event")) {
+    if (record == NULL ||
+        !rpg_branch_expect(saved, record->event.shape == run->extra->awaited_event->shape,
+                           "its event has the wrong shape")) {
+      return false;
+    }
+    turn->record = record;
+  }
+  loading->runs.items[position.value.integer].has_turn = true;
+  turn->serial = run->serial;
+  return true;
 }
 
 static bool read_departure(const rpg_branch *saved, rpg_turn *turn) {
@@ -295,20 +243,20 @@ static bool read_departure(const rpg_branch *saved, rpg_turn *turn) {
 }
 
 void *rpg_load_turn(rpg_loading *loading, const rpg_branch *saved) {
-  (void)rpg_branch_has_only(saved, OCCASION_KEYS "turn name run ");
+  (void)rpg_branch_has_only(saved, RPG_OCCASION_KEYS "turn name run ");
   rpg_turn turn = {.kind = rpg_branch_choice(rpg_branch_member(saved, "turn"), rpg_turn_words)};
   rpg_occasion occasion = {0};
   bool kept = false;
   switch (turn.kind) {
   case RPG_TURN_TRIGGER:
-    kept = read_occasion(saved, &occasion) && occasion.record != NULL;
+    kept = rpg_read_occasion(saved, &occasion) && occasion.record != NULL;
     turn.subject = occasion.subject;
     turn.rule = occasion.rule;
     turn.effect = occasion.effect;
     turn.record = occasion.record;
     break;
   case RPG_TURN_POST:
-    turn.subject = read_occasion(saved, &occasion) ? rpg_post_for(&occasion) : NULL;
+    turn.subject = rpg_read_occasion(saved, &occasion) ? rpg_post_for(&occasion) : NULL;
     kept = turn.subject != NULL;
     break;
   case RPG_TURN_AWAITED:

@@ -9,8 +9,12 @@
 #include "history/saves/format.h"
 #include "rules/run.h"
 
-/* The list that only the engine refers to follows the public ones. */
-enum { RPG_LOADED_RUNS = RPG_SAVED_LISTS, RPG_LOADED_LISTS };
+/* What a load knows of a run beyond the run itself. */
+typedef struct rpg_loaded_run {
+  bool awaits_place; /* the script has yet to resume or refuse it */
+  bool has_turn;     /* in the queue */
+  int64_t ahead;     /* the runs before it in its line; below 0 if the save does not say */
+} rpg_loaded_run;
 
 struct rpg_loading {
   rpg_world *world;
@@ -18,10 +22,13 @@ struct rpg_loading {
   const rpg_load_def *def;
   rpg_status status;
   char missing[RPG_MESSAGE_SIZE * 3 / 4];
-  RPG_ARRAY(void *) lists[RPG_LOADED_LISTS]; /* null for what is left out */
-  rpg_map entities;                          /* by number + 1 */
-  RPG_ARRAY(rpg_named_number) old_defaults;  /* of the variables whose default has changed */
-  rpg_region scratch;                        /* emptied after each member of a list */
+  char refused[RPG_MESSAGE_SIZE * 3 / 4];   /* the rules whose places are gone, with the reasons */
+  rpg_map refused_rules;                    /* by order + 1 */
+  RPG_ARRAY(void *) lists[RPG_SAVED_LISTS]; /* null for what is left out */
+  RPG_ARRAY(rpg_loaded_run) runs;           /* by position */
+  rpg_map entities;                         /* by number + 1 */
+  RPG_ARRAY(rpg_named_number) old_defaults; /* of the variables whose default has changed */
+  rpg_region scratch;                       /* emptied after each member of a list */
 };
 
 #define RPG_EACH_ITEM(child, array)                                                                \
@@ -74,6 +81,10 @@ rpg_rule *rpg_load_effect_rule(const rpg_branch *at, rpg_effect_type *type, cons
  * `*dropped` if it names something that is dropped. */
 const char *rpg_load_formula(const rpg_branch *object, const char *key, bool is_template,
                              bool *dropped);
+/* The same for a formula that a run of `rule` waits for, which may read its effect's params. A
+ * dropped name counts in quotes too: the wait might otherwise never end. */
+const char *rpg_load_condition(const rpg_branch *object, const char *key, const rpg_rule *rule,
+                               bool *dropped);
 /* For the status of compiling such: whether it went well. */
 bool rpg_load_compiled(const rpg_branch *at, rpg_status status);
 
@@ -93,7 +104,28 @@ void rpg_load_covers(rpg_loading *loading, const rpg_branch *saved);
 void rpg_load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved);
 void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved);
 /* load_rules.c */
-rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_run, rpg_load_turn;
+rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_turn;
+#define RPG_OCCASION_KEYS " rule effect number subject event "
+/* False if it is left out, as it also is when the rule has since come to take another kind of
+ * event. */
+bool rpg_read_occasion(const rpg_branch *saved, rpg_occasion *occasion);
+/* From "ticks_left"; RPG_NEVER if that is missing. */
+int64_t rpg_read_due(const rpg_branch *saved);
+/* load_runs.c: the second follows the queue. */
+rpg_load_fn rpg_load_run;
+void rpg_load_lines(rpg_loading *loading);
+/* load_watchers.c: the second follows the script's part. */
+rpg_load_fn rpg_load_watcher;
+void rpg_remove_unattached_watchers(rpg_loading *loading);
+
+/* ---- load_places.c: which runs resume, by the load's options and the script's answers ---- */
+
+/* That `restart_runs` and `drop_runs` name only rules and effects. */
+rpg_status rpg_check_run_options(rpg_world *world, const rpg_load_def *def);
+bool rpg_rule_is_listed(const rpg_rule *rule, rpg_text_list names);
+void rpg_note_refused_rule(rpg_loading *loading, const rpg_rule *rule, const char *reason);
+/* Fails the load if a run was refused, or still awaits its place. */
+void rpg_check_places(rpg_loading *loading, const rpg_branch *runs);
 
 /* ---- catch_up.c: the scripts may have been patched since the save ---- */
 

@@ -14,7 +14,6 @@
 enum {
   RPG_SAVED_CHASES = RPG_SAVED_LISTS,
   RPG_SAVED_TRUE_RULES,
-  RPG_SAVED_RUNS,
   RPG_SAVED_COVERS,            /* those of one aura at a time */
   RPG_SAVED_TRIGGER_COOLDOWNS, /* those of one entity at a time */
   RPG_CATALOGUE_LISTS
@@ -51,6 +50,10 @@ void rpg_saving_sort(rpg_saving *saving, int list);
 void rpg_catalogue_build(rpg_saving *saving);
 /* Of an object or record in its list; below 0 if it is in none. */
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
+/* Of a run in the catalogue: whether the save holds its place; how many stand before it in the line
+ * of its rule and subject. */
+bool rpg_catalogue_is_resumable(rpg_saving *saving, const rpg_run *run);
+uint64_t rpg_catalogue_runs_ahead(rpg_saving *saving, const rpg_run *run);
 /* The turns to look at, and whether one can still do anything. */
 uint32_t rpg_catalogue_turn_count(const rpg_world *world);
 bool rpg_turn_is_pending(const rpg_turn *turn);
@@ -66,10 +69,15 @@ void rpg_put_formula(rpg_saving *saving, const char *key, const rpg_formula *for
 typedef void rpg_write_fn(rpg_saving *saving, const void *member);
 
 /* write_entities.c */
-rpg_write_fn rpg_write_entity, rpg_write_chase, rpg_write_display;
+rpg_write_fn rpg_write_entity, rpg_write_chase, rpg_write_display, rpg_write_watcher;
 /* write_effects.c */
 rpg_write_fn rpg_write_gear, rpg_write_effect;
 /* write_rules.c */
-rpg_write_fn rpg_write_event, rpg_write_timer, rpg_write_true_rule, rpg_write_run, rpg_write_turn;
+rpg_write_fn rpg_write_event, rpg_write_timer, rpg_write_true_rule, rpg_write_turn;
+void rpg_write_occasion(rpg_saving *saving, rpg_occasion occasion);
+/* Leaves out RPG_NEVER. */
+void rpg_write_ticks_left(rpg_saving *saving, int64_t due);
+/* write_runs.c */
+rpg_write_fn rpg_write_run;
 
 #endif

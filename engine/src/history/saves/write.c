@@ -80,6 +80,9 @@ static void write_world(rpg_saving *saving) {
   write_list(saving, "effects", RPG_SAVED_EFFECTS, rpg_write_effect);
   write_list(saving, "chases", RPG_SAVED_CHASES, rpg_write_chase);
   write_list(saving, "displays", RPG_SAVED_DISPLAYS, rpg_write_display);
+  if (saving->lists[RPG_SAVED_WATCHERS].count > 0) {
+    write_list(saving, "watchers", RPG_SAVED_WATCHERS, rpg_write_watcher);
+  }
   write_list(saving, "events", RPG_SAVED_EVENTS, rpg_write_event);
   write_list(saving, "timers", RPG_SAVED_TIMERS, rpg_write_timer);
   write_list(saving, "true_rules", RPG_SAVED_TRUE_RULES, rpg_write_true_rule);
@@ -107,22 +110,36 @@ static void warn_of_restart(rpg_world *world, const rpg_rule *rule) {
   rpg_warn(world, warning);
 }
 
-/* In the order of their oldest waits. An effect's rule without a name goes by its effect's. */
+/* Where no run can resume, an ongoing rule is expected to start again. */
+static bool restarts_unasked(rpg_saving *saving, const rpg_run *run) {
+  rpg_world *world = saving->world;
+  const rpg_rule *rule = run->occasion.rule;
+  return rule->on_load == RPG_ON_LOAD_DEFAULT && !rpg_catalogue_is_resumable(saving, run) &&
+         (rule->on != NULL ||
+          (world->host->script.can_resume != NULL && rpg_is_script_callback(world, rule->run)));
+}
+
+static bool is_first_mention(rpg_saving *saving, const void *address) {
+  void **note = rpg_saving_note(saving, address);
+  const bool is_first = note != NULL && *note == NULL;
+  RPG_OUT(note, saving);
+  return is_first;
+}
+
+/* In the order of their oldest waits. */
 static void list_waiting_rules(rpg_saving *saving) {
   rpg_world *world = saving->world;
   world->results.names.count = 0;
   for (size_t i = 0; i < saving->lists[RPG_SAVED_RUNS].count; i++) {
     const rpg_run *run = saving->lists[RPG_SAVED_RUNS].items[i].item;
     const rpg_rule *rule = run->occasion.rule;
-    void **listed = run->phase == RPG_RUN_WAITING ? rpg_saving_note(saving, rule) : NULL;
-    if (listed == NULL || *listed != NULL) {
+    if (run->phase != RPG_RUN_WAITING) {
       continue;
     }
-    *listed = saving;
-    const rpg_symbol *name = rule->definition.symbol;
-    RPG_PUSH(world->zone, world->results.names,
-             (name != NULL ? name : rule->effect->definition.symbol)->name);
-    if (rule->on != NULL && rule->on_load == RPG_ON_LOAD_DEFAULT) {
+    if (is_first_mention(saving, rule)) {
+      RPG_PUSH(world->zone, world->results.names, rpg_rule_public_name(rule)->name);
+    }
+    if (restarts_unasked(saving, run) && is_first_mention(saving, &rule->on_load)) {
       warn_of_restart(world, rule);
     }
   }

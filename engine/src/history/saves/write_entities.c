@@ -1,9 +1,10 @@
-/* Writing entities, with their values; chases; displays. */
+/* Writing entities, with their values; chases; displays; watchers. */
 #include "abilities/lead.h"
 #include "effects/trigger.h"
 #include "history/saves/saving.h"
 #include "rules/display.h"
 #include "stats/motion.h"
+#include "stats/watcher.h"
 
 /* An object that is written only once it has a member. */
 typedef struct group {
@@ -192,4 +193,27 @@ void rpg_write_display(rpg_saving *saving, const void *member) {
     rpg_put_end(saving);
   }
   rpg_put_end(saving);
+}
+
+/* The saved effects are oldest first, so those that came before the watcher lead their list. */
+static size_t count_older_effects(const rpg_saving *saving, const rpg_watcher *watcher) {
+  const rpg_catalogue_list *effects = &saving->lists[RPG_SAVED_EFFECTS];
+  size_t low = 0;
+  for (size_t high = effects->count; low < high;) {
+    const size_t middle = low + (high - low) / 2;
+    if (rpg_saved_effect_serial(effects->items[middle].item) <= watcher->newest_effect) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+void rpg_write_watcher(rpg_saving *saving, const void *member) {
+  const rpg_watcher *watcher = member;
+  rpg_put_entity(saving, "entity", watcher->entity);
+  rpg_put_text(saving, "value", rpg_value_name(watcher->value));
+  rpg_put_integer(saving, "older_effects", (int64_t)count_older_effects(saving, watcher));
+  rpg_put_flag(saving, "off", watcher->own_site.off);
 }

@@ -61,7 +61,7 @@ void rpg_write_event(rpg_saving *saving, const void *member) {
   }
 }
 
-static void write_ticks_left(rpg_saving *saving, int64_t due) {
+void rpg_write_ticks_left(rpg_saving *saving, int64_t due) {
   if (due != RPG_NEVER) {
     rpg_put_integer(saving, "ticks_left", rpg_max(1, due - saving->world->now));
   }
@@ -72,11 +72,11 @@ void rpg_write_timer(rpg_saving *saving, const void *member) {
   rpg_put_entity(saving, "subject", delay->entity);
   rpg_put_text(saving, "name", delay->type->definition.symbol->text);
   rpg_put_position(saving, "event", delay->record);
-  write_ticks_left(saving, rpg_timer_due(&delay->timer));
+  rpg_write_ticks_left(saving, rpg_timer_due(&delay->timer));
 }
 
 /* An effect's rule without a name goes by its number, from 1. */
-static void write_occasion(rpg_saving *saving, rpg_occasion occasion) {
+void rpg_write_occasion(rpg_saving *saving, rpg_occasion occasion) {
   const rpg_rule *rule = occasion.rule;
   if (rule->definition.symbol != NULL) {
     rpg_put_text(saving, "rule", rule->definition.symbol->text);
@@ -91,42 +91,7 @@ static void write_occasion(rpg_saving *saving, rpg_occasion occasion) {
 
 void rpg_write_true_rule(rpg_saving *saving, const void *member) {
   const rpg_post *post = member;
-  write_occasion(saving, (rpg_occasion){post->rule, post->subject, post->effect, NULL});
-}
-
-static void write_owned(rpg_saving *saving, const rpg_run *run) {
-  static const char *const KEYS[RPG_OBJECT_KINDS] = {[RPG_OBJECT_EFFECT] = "effect",
-                                                     [RPG_OBJECT_MODIFIERS] = "effect",
-                                                     [RPG_OBJECT_GRANT] = "grant",
-                                                     [RPG_OBJECT_DELAY] = "timer",
-                                                     [RPG_OBJECT_DISPLAY] = "display"};
-  rpg_put_array(saving, "owns");
-  for (uint32_t i = 0; i < rpg_owned_count(run); i++) {
-    const rpg_object *owned = run->extra->owned.items[i];
-    if (owned->live && KEYS[owned->kind] != NULL) {
-      rpg_put_object(saving, NULL);
-      rpg_put_position(saving, KEYS[owned->kind], owned);
-      rpg_put_end(saving);
-    }
-  }
-  rpg_put_end(saving);
-}
-
-void rpg_write_run(rpg_saving *saving, const void *member) {
-  const rpg_run *run = member;
-  write_occasion(saving, run->occasion);
-  rpg_put_flag(saving, "ongoing", run->post != NULL && run->post->object.live);
-  if (run->phase == RPG_RUN_HELD) {
-    rpg_put_flag(saving, "held", true);
-    return;
-  }
-  /* What it waited for is lost with its place, unless that was time. */
-  const bool timed = run->wait <= RPG_WAIT_TIME_OR_RESTART;
-  write_ticks_left(saving, timed ? rpg_run_due(run) : saving->world->now);
-  if (timed && run->wait != RPG_WAIT_TIME) {
-    rpg_put_text(saving, "mode", rpg_wait_mode_words[run->wait - RPG_WAIT_TIME]);
-  }
-  write_owned(saving, run);
+  rpg_write_occasion(saving, (rpg_occasion){post->rule, post->subject, post->effect, NULL});
 }
 
 void rpg_write_turn(rpg_saving *saving, const void *member) {
@@ -134,7 +99,8 @@ void rpg_write_turn(rpg_saving *saving, const void *member) {
   rpg_put_text(saving, "turn", rpg_turn_words[turn->kind]);
   switch (turn->kind) {
   case RPG_TURN_TRIGGER:
-    write_occasion(saving, (rpg_occasion){turn->rule, turn->subject, turn->effect, turn->record});
+    rpg_write_occasion(saving,
+                       (rpg_occasion){turn->rule, turn->subject, turn->effect, turn->record});
     break;
   case RPG_TURN_POST:
     rpg_write_true_rule(saving, turn->subject);
@@ -146,6 +112,9 @@ void rpg_write_turn(rpg_saving *saving, const void *member) {
     break;
   case RPG_TURN_RESUME:
     rpg_put_position(saving, "run", turn->subject);
+    if (rpg_catalogue_is_resumable(saving, turn->subject)) {
+      rpg_put_position(saving, "event", turn->record);
+    }
     break;
   case RPG_TURN_DEPARTURE:
     rpg_put_entity(saving, "subject", turn->subject);
