@@ -22,8 +22,9 @@ RPG_API rpg_status rpg_begin_reload(rpg_world *world, const char *module);
  * item that is worn, the reload has been abandoned.
  *
  * Live effects keep their ids, timers and stacks, and neither finish nor start. Buffs and traits
- * that are no longer defined finish. The module's waiting runs end, and its other true rules stay
- * true. Values, events and damage types keep their kind, and stay even if left out. */
+ * that are no longer defined finish. A script's waiting runs go on where their places are found.
+ * The module's other waiting runs end, and its other true rules stay true. Values, events and
+ * damage types keep their kind, and stay even if left out. */
 RPG_API rpg_status rpg_commit_reload(rpg_world *world);
 /* Ends the reload, if there is one, and leaves the old definitions in force. */
 RPG_API void rpg_abandon_reload(rpg_world *world);

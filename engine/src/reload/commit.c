@@ -70,6 +70,7 @@ static void change_structures(rpg_world *world, rpg_changeover *change) {
   rpg_reload_retype_effects(world, change);
   retire_outdated(world, reload);
   rpg_reload_restore_true_rules(world, change);
+  rpg_reload_carry_runs(world, change);
   rpg_reload_end(world);
 }
 
@@ -98,9 +99,7 @@ static void unsettle(rpg_world *world, rpg_entity *entity) {
 }
 
 static void tell_scripts(rpg_world *world, const rpg_changeover *change) {
-  for (uint32_t i = 0; i < change->runs.count; i++) {
-    rpg_run_abort(world, change->runs.items[i].item);
-  }
+  rpg_reload_abort_runs(world, change);
   for (uint32_t i = 0; i < change->withdrawn.count; i++) {
     rpg_effect_conclude(world, change->withdrawn.items[i].item, NULL);
   }
@@ -144,6 +143,10 @@ static void free_retired(rpg_world *world) {
 }
 
 static void commit(rpg_world *world) {
+  const rpg_script *script = &world->host->script;
+  if (script->commit_reload != NULL) {
+    script->commit_reload(script->context); /* the world is frozen until the reload ends */
+  }
   rpg_begin_work(world);
   rpg_changeover change = {.entities = rpg_all_entities(world)};
   for (uint32_t i = 0; i < change.entities.count; i++) {
@@ -163,7 +166,11 @@ static void commit(rpg_world *world) {
   RPG_ARRAY_FREE(world->zone, change.runs);
   RPG_ARRAY_FREE(world->zone, change.withdrawn);
   RPG_ARRAY_FREE(world->zone, change.captures);
+  RPG_ARRAY_FREE(world->zone, change.renewals);
+  RPG_ARRAY_FREE(world->zone, change.post_turns);
+  RPG_ARRAY_FREE(world->zone, change.kept_runs);
   RPG_ARRAY_FREE(world->zone, change.covers);
+  RPG_ARRAY_FREE(world->zone, change.stale_params);
   RPG_ARRAY_FREE(world->zone, change.true_rules);
   (void)rpg_leave(world, RPG_OK);
   free_retired(world);

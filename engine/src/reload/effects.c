@@ -10,8 +10,6 @@
 #include "stats/evaluate.h"
 #include "stats/watcher.h"
 
-#include <string.h>
-
 /* ---- Leaving the old type ---- */
 
 /* Whether an older instance takes the only place that the new type has for it. */
@@ -47,23 +45,13 @@ static rpg_reason reason_to_finish(const rpg_effect *effect) {
   return is_surplus(effect, type) ? RPG_REASON_REPLACED : RPG_REASON_NONE;
 }
 
-static void lift_covers(rpg_world *world, rpg_effect *effect, rpg_changeover *change) {
-  const rpg_aura *aura = &rpg_extra(effect)->aura;
-  while (aura->covers.first != NULL) {
-    rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_aura, aura->covers.first);
-    RPG_PUSH(world->zone, change->covers,
-             (rpg_lost_cover){effect, cover->entity, effect->type->aura.buff, cover->until});
-    rpg_cover_destroy(world, cover);
-  }
-}
-
 static void unplug_all(rpg_world *world, rpg_entity *entity, rpg_changeover *change) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     if (!effect->type->definition.outdated) {
       continue;
     }
     if (effect->type->aura.buff != NULL) {
-      lift_covers(world, effect, change);
+      rpg_reload_lift_covers(world, effect, change);
     }
     const rpg_reason reason = reason_to_finish(effect);
     if (reason != RPG_REASON_NONE) {
@@ -79,6 +67,7 @@ static void unplug_all(rpg_world *world, rpg_entity *entity, rpg_changeover *cha
 }
 
 void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change) {
+  rpg_reload_note_stale_params(world, change);
   for (uint32_t i = 0; i < change->entities.count; i++) {
     unplug_all(world, change->entities.items[i].item, change);
   }
@@ -116,8 +105,55 @@ static rpg_number carried_capture(rpg_world *world, rpg_effect *effect, const rp
   return read_capture(world, effect, at);
 }
 
-static bool is_same_formula(const rpg_formula *a, const rpg_formula *b) {
-  return a == NULL || b == NULL ? a == b : strcmp(a->text, b->text) == 0;
+/* Numbers that come from the new type's formulas. Those may read stats that unplugged effects
+ * modify, so they are evaluated once all effects are back. */
+enum {
+  RENEW_MAX_STACKS = 1,
+  RENEW_PERIOD = 2,
+  RENEW_BEAT = 4,
+  RENEW_SHIELD = 8,
+  RENEW_STRENGTH = 16
+};
+
+static unsigned numbers_to_renew(const rpg_effect_type *old, const rpg_effect_type *type) {
+  const bool has_new_period = type->periodic.period != NULL &&
+                              !rpg_is_same_formula(old->periodic.period, type->periodic.period);
+  const bool has_new_shield = (old->shield.amount == NULL) != (type->shield.amount == NULL);
+  unsigned numbers = rpg_is_same_formula(old->max_stacks, type->max_stacks) ? 0 : RENEW_MAX_STACKS;
+  numbers |= has_new_period ? RENEW_PERIOD : 0;
+  numbers |= has_new_period && old->periodic.period == NULL ? RENEW_BEAT : 0;
+  if (type->has_extra) {
+    numbers |= has_new_shield ? RENEW_SHIELD : 0;
+    numbers |=
+        old->has_extra && rpg_is_same_formula(old->strength, type->strength) ? 0 : RENEW_STRENGTH;
+  }
+  return numbers;
+}
+
+static void renew_numbers(rpg_world *world, rpg_effect *effect, uint64_t numbers) {
+  const rpg_effect_type *type = effect->type;
+  if ((numbers & RENEW_MAX_STACKS) != 0) {
+    const rpg_number most = rpg_effect_evaluate(world, effect, type->max_stacks, RPG_ONE);
+    effect->max_stacks = (int32_t)rpg_clamp(most / RPG_ONE, 1, RPG_MAX_STACKS);
+    effect->stacks = (int32_t)rpg_min(effect->stacks, effect->max_stacks);
+    rpg_note_effects_change(world, effect->owner);
+  }
+  if ((numbers & RENEW_PERIOD) != 0) {
+    rpg_timing_set_period(world, effect, (numbers & RENEW_BEAT) != 0);
+    rpg_timing_schedule(world, effect);
+  }
+  if ((numbers & RENEW_SHIELD) != 0) {
+    rpg_extra(effect)->shield =
+        rpg_max(0, rpg_effect_evaluate(world, effect, type->shield.amount, 0));
+  }
+  if ((numbers & RENEW_STRENGTH) != 0) {
+    const rpg_number strength = rpg_effect_evaluate(world, effect, type->strength, 0);
+    if (type->group != NULL) {
+      rpg_effect_set_strength(world, effect, strength);
+    } else {
+      rpg_extra(effect)->strength = strength;
+    }
+  }
 }
 
 static void carry_extra(rpg_world *world, rpg_effect *effect, const rpg_effect *was) {
@@ -127,12 +163,6 @@ static void carry_extra(rpg_world *world, rpg_effect *effect, const rpg_effect *
     *extra = *rpg_extra(was);
     extra->aura = (rpg_aura){0};
     extra->cast = type->stage == NULL ? NULL : extra->cast;
-  }
-  if (was->type->shield.amount == NULL || type->shield.amount == NULL) {
-    extra->shield = rpg_max(0, rpg_effect_evaluate(world, effect, type->shield.amount, 0));
-  }
-  if (!was->type->has_extra || !is_same_formula(was->type->strength, type->strength)) {
-    extra->strength = rpg_effect_evaluate(world, effect, type->strength, 0);
   }
   if (!was->type->expire_one) {
     extra->duration = rpg_stack_duration(effect, rpg_is_periodic(effect)
@@ -150,17 +180,15 @@ static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *w
   for (uint32_t i = 0; i < type->capture_count; i++) {
     effect->numbers[type->param_count + i] = carried_capture(world, effect, was, i, change);
   }
-  if (!is_same_formula(was->type->max_stacks, type->max_stacks)) {
-    const rpg_number most = rpg_effect_evaluate(world, effect, type->max_stacks, RPG_ONE);
-    effect->max_stacks = (int32_t)rpg_clamp(most / RPG_ONE, 1, RPG_MAX_STACKS);
-    effect->stacks = (int32_t)rpg_min(effect->stacks, effect->max_stacks);
-  }
   if (rpg_is_periodic(was) && rpg_is_periodic(effect)) {
     *rpg_rhythm_of(effect) = *rpg_rhythm_of(was);
     rpg_set_interval(effect, rpg_interval(was));
+  } else {
+    rpg_timing_set_period(world, effect, true); /* a first beat, so that it can be scheduled */
   }
-  if (!is_same_formula(was->type->periodic.period, type->periodic.period)) {
-    rpg_timing_set_period(world, effect, !rpg_is_periodic(was));
+  const unsigned numbers = numbers_to_renew(was->type, type);
+  if (numbers != 0) {
+    RPG_PUSH(world->zone, change->renewals, (rpg_ranked){effect, {numbers}});
   }
   if (type->has_extra) {
     carry_extra(world, effect, was);
@@ -217,6 +245,21 @@ static bool is_new(const rpg_effect *effect) {
   return effect != NULL && effect->type->definition.predecessor != NULL;
 }
 
+/* The new effects have joined last the rosters whose order is that of age. */
+static void put_in_order_of_age(rpg_world *world, rpg_entity *entity, rpg_roster roster) {
+  rpg_ranking links = rpg_borrow_ranking(world);
+  RPG_EACH (rpg_link, link, rpg_roster_of(entity, roster), node) {
+    RPG_PUSH(world->zone, links, (rpg_ranked){link, {link->effect->serial}});
+  }
+  rpg_ranking_sort(world->zone, &links);
+  for (uint32_t i = 0; i < links.count; i++) {
+    rpg_link *link = links.items[i].item;
+    rpg_roster_leave(entity, rpg_key(roster, 0, 0), &link->node);
+    rpg_roster_join(world, entity, rpg_key(roster, 0, 0), &link->node);
+  }
+  rpg_return_ranking(world, links);
+}
+
 static void decide_who_acts(rpg_world *world, const rpg_entity *entity) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     if (is_new(effect)) {
@@ -239,17 +282,6 @@ static void catch_watchers_up(rpg_world *world, rpg_entity *entity) {
     watcher->own_site.label = watcher->value->watcher_label;
     if (is_new(watcher->effect)) {
       watcher->last = rpg_read(world, entity, watcher->value);
-    }
-  }
-}
-
-static void put_covers_back(rpg_world *world, const rpg_changeover *change) {
-  for (uint32_t i = 0; i < change->covers.count; i++) {
-    const rpg_lost_cover *lost = &change->covers.items[i];
-    if (lost->aura->object.live && lost->aura->type->aura.buff == lost->buff) {
-      rpg_aura *aura = &rpg_extra(lost->aura)->aura;
-      (void)rpg_aura_evaluate_params(world, aura);
-      rpg_cover_set_until(world, rpg_cover_create(world, aura, lost->entity), lost->until);
     }
   }
 }
@@ -277,9 +309,14 @@ void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
     }
   }
   read_new_captures(world, change);
+  for (uint32_t i = 0; i < change->renewals.count; i++) {
+    renew_numbers(world, change->renewals.items[i].item, change->renewals.items[i].keys[0]);
+  }
   for (uint32_t i = 0; i < entities->count; i++) {
+    put_in_order_of_age(world, entities->items[i].item, RPG_ROSTER_CONDITIONAL);
+    put_in_order_of_age(world, entities->items[i].item, RPG_ROSTER_AURAS);
     decide_who_acts(world, entities->items[i].item);
     catch_watchers_up(world, entities->items[i].item);
   }
-  put_covers_back(world, change);
+  rpg_reload_restore_auras(world, change);
 }

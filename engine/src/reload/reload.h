@@ -10,6 +10,8 @@
 #include "rpg/reload.h"
 #include "rules/rule.h"
 
+#include <string.h>
+
 typedef struct rpg_reload {
   rpg_symbol *module;
   rpg_definition_array outdated; /* the module's, in order */
@@ -19,6 +21,10 @@ typedef struct rpg_reload {
   uint32_t counts[RPG_DEFINITION_KINDS], effect_type_count, tagging_count;
   uint64_t generator[4];
 } rpg_reload;
+
+static inline bool rpg_is_same_formula(const rpg_formula *a, const rpg_formula *b) {
+  return a == NULL || b == NULL ? a == b : strcmp(a->text, b->text) == 0;
+}
 
 static inline bool rpg_is_pinned(rpg_definition_kind kind) { return kind <= RPG_DEFINITION_EVENT; }
 
@@ -66,20 +72,61 @@ typedef struct rpg_lost_cover {
   int64_t until;
 } rpg_lost_cover;
 
+/* A waiting run or held trigger that may outlast the reload. */
+typedef struct rpg_kept_run {
+  rpg_run *run;
+  rpg_rule *rule;  /* as it was before the reload */
+  uint64_t state;  /* likewise */
+  bool had_post;   /* a live one */
+  bool lost_place; /* in this reload, so `state` is yet to be aborted */
+} rpg_kept_run;
+
+/* A param whose formula has changed its result since the aura's last pass. */
+typedef struct rpg_stale_param {
+  rpg_effect *aura;
+  const rpg_formula *formula;
+  rpg_named_number param;
+} rpg_stale_param;
+
 typedef struct rpg_changeover {
-  rpg_ranking entities;  /* held throughout */
-  rpg_ranking runs;      /* to abort */
-  rpg_ranking withdrawn; /* effects to conclude */
-  rpg_ranking captures;  /* buffs, each with the place of a value that it did not capture before */
+  rpg_ranking entities;   /* held throughout */
+  rpg_ranking runs;       /* to abort */
+  rpg_ranking withdrawn;  /* effects to conclude */
+  rpg_ranking captures;   /* buffs, each with the place of a value that it did not capture before */
+  rpg_ranking renewals;   /* effects, each with the set of its numbers to evaluate again */
+  rpg_ranking post_turns; /* dismissed posts, each with the place of its turn in the queue */
+  RPG_ARRAY(rpg_kept_run) kept_runs;
   RPG_ARRAY(rpg_lost_cover) covers;
+  RPG_ARRAY(rpg_stale_param) stale_params;
   RPG_ARRAY(rpg_occasion) true_rules; /* of the new rules, which take over from true ones */
 } rpg_changeover;
 
-/* rules.c: takes the outdated rules out of play; and after they are renumbered, follows suit. */
+static inline bool rpg_rule_is_outdated(const rpg_rule *rule) {
+  return rule->effect != NULL ? rule->effect->definition.outdated : rule->definition.outdated;
+}
+
+/* rules.c: the new rule that goes on with an outdated one's runs and turns on this subject; null if
+ * there is none, or if the script cannot carry runs from the one to the other. */
+rpg_rule *rpg_rule_heir(rpg_world *world, const rpg_rule *rule, const rpg_entity *subject);
+/* The post of a new ongoing rule, which is made if need be; null if the subject is to have none. */
+rpg_post *rpg_reload_station(rpg_world *world, const rpg_occasion *occasion);
+/* Takes the outdated rules out of play; and after they are renumbered, follows suit. */
 void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change);
 void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change);
 /* Once the new rules of effects and of the world are stationed. */
 void rpg_reload_restore_true_rules(rpg_world *world, const rpg_changeover *change);
+
+/* runs.c, in this order. The first precedes the dismissal of the subject's posts, and the second
+ * follows it. Only the last runs scripts. */
+void rpg_reload_note_runs(rpg_world *world, const rpg_entity *subject, rpg_changeover *change);
+void rpg_reload_withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeover *change);
+void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change);
+void rpg_reload_abort_runs(rpg_world *world, const rpg_changeover *change);
+
+/* auras.c: before any effect is unplugged; before one with an aura is; and once all are back. */
+void rpg_reload_note_stale_params(rpg_world *world, rpg_changeover *change);
+void rpg_reload_lift_covers(rpg_world *world, rpg_effect *effect, rpg_changeover *change);
+void rpg_reload_restore_auras(rpg_world *world, const rpg_changeover *change);
 
 /* effects.c, in this order. */
 void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change);

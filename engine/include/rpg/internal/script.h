@@ -80,7 +80,8 @@ typedef struct rpg_script {
   /* A reload has passed its checks, and is about to swap the definitions. The world is frozen. */
   void (*commit_reload)(void *context);
   /* Follows `commit_reload`, for each of the script's waiting runs that the engine can keep. Null
-   * if the run goes on, from `*state`; otherwise the reason why its place is gone. */
+   * if the run goes on, from `*state`; otherwise the reason why its place is gone, and
+   * its old state is aborted. `run` is the callback that it has after the reload. */
   const char *(*carry_run)(void *context, rpg_callback run, uint64_t *state);
   /* Where the state of a waiting run lies, its stack last. Any address will do. */
   void (*run_places)(void *context, rpg_callback run, uint64_t state,
