@@ -125,8 +125,8 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
   rpg_return_ranking(world, own);
 }
 
-RPG_OUT_OF_LINE static void tell_host(rpg_world *world, rpg_entity *entity,
-                                      const rpg_event_type *type, const rpg_record *record) {
+RPG_OUT_OF_LINE void rpg_tell_host(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                                   const rpg_record *record) {
   const rpg_host *host = world->host;
   if (host->observer != NULL) {
     world->calls.frozen++;
@@ -153,7 +153,7 @@ RPG_OUT_OF_LINE static bool queue_listeners(rpg_world *world, rpg_entity *entity
 void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                   rpg_record *record) {
   if (rpg_host_hears_events(world->host)) {
-    tell_host(world, entity, type, record);
+    rpg_tell_host(world, entity, type, record);
   }
   if (rpg_has_queue_listeners(entity, type)
           ? queue_listeners(world, entity, type, record)

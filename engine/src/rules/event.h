@@ -183,9 +183,11 @@ static RPG_INLINE bool rpg_has_queue_listeners(const rpg_entity *entity,
          rpg_roster_for(entity, RPG_ROSTER_AWAITED, type).first != NULL;
 }
 
-/* A run that gets its turn before the event does may yet begin to wait for it. */
+/* A run that gets its turn before the event does may yet begin to wait for it. Turns that
+ * have lapsed do not count, since a loaded world lacks them. */
 static inline bool rpg_may_be_awaited(const rpg_world *world) {
-  return world->queue.turns.count > 0;
+  const rpg_queue *queue = &world->queue;
+  return queue->turns.count > 0 && (queue->generation > 0 || rpg_queue_has_pending_turn(queue));
 }
 
 static inline bool rpg_host_hears_events(const rpg_host *host) {
@@ -211,6 +213,9 @@ static RPG_INLINE bool rpg_is_heard(const rpg_world *world, const rpg_entity *en
   return rpg_has_listeners(world, entity, rpg_built_in_event(world, which));
 }
 
+/* Tells the observer and the mailbox of an event. */
+void rpg_tell_host(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                   const rpg_record *record);
 /* Queues its rules and waits. That comes before its hooks, so that causes precede what they cause.
  */
 void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,

@@ -10,6 +10,28 @@
 #include <stdio.h>
 #include <string.h>
 
+bool rpg_turn_is_pending(const rpg_turn *turn) {
+  const rpg_run *run = turn->subject;
+  switch (turn->kind) {
+  case RPG_TURN_TRIGGER:
+    return !turn->rule->site.off && (turn->effect == NULL || turn->effect->object.live);
+  case RPG_TURN_POST:
+    return ((const rpg_post *)turn->subject)->object.live;
+  case RPG_TURN_RESUME:
+    return run->object.live && run->serial == turn->serial;
+  default:
+    return true;
+  }
+}
+
+bool rpg_queue_has_pending_turn(const rpg_queue *queue) {
+  uint32_t count = queue->turns.count;
+  while (count > 0 && !rpg_turn_is_pending(&queue->turns.items[count - 1])) {
+    count--;
+  }
+  return count > 0;
+}
+
 bool rpg_queue_is_looping(rpg_world *world) {
   const rpg_queue *queue = &world->queue;
   if (queue->generation <= world->settings.limits.generations) {

@@ -40,6 +40,11 @@ typedef struct rpg_queue {
 
 /* Turns are pushed and released in rules/event.h, with the records that they hold. */
 
+/* Whether the turn can still do anything. A save leaves out those that cannot. */
+bool rpg_turn_is_pending(const rpg_turn *turn);
+/* Outside the queue's step only. */
+bool rpg_queue_has_pending_turn(const rpg_queue *queue);
+
 /* Whether events have caused events for too long in this tick; reports it if so. */
 bool rpg_queue_is_looping(rpg_world *world);
 /* Why no further event may be queued in this tick, with a report; or RPG_OK. */

@@ -158,9 +158,10 @@ static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < tested->count; i++) {
     rpg_run *run = tested->items[i].item;
-    bool again = run->object.live && is_sensing(run);
+    /* A wait that is satisfied has its turn in the queue, where an overload may have left it. */
+    bool again = run->object.live && is_sensing(run) && !run->satisfied;
     run->listed = false;
-    if (is_waiting_as(run, kind) && !rpg_tick_is_overloaded(world)) {
+    if (again && is_waiting_as(run, kind) && !rpg_tick_is_overloaded(world)) {
       again = false;
       if (rpg_conditions_hold(world, sensed_by(run), &run->occasion, &again) == wanted &&
           is_waiting_as(run, kind)) {

@@ -152,20 +152,6 @@ uint32_t rpg_catalogue_turn_count(const rpg_world *world) {
   return world->queue.generation == 0 ? world->queue.turns.count : 0;
 }
 
-bool rpg_turn_is_pending(const rpg_turn *turn) {
-  const rpg_run *run = turn->subject;
-  switch (turn->kind) {
-  case RPG_TURN_TRIGGER:
-    return !turn->rule->site.off && (turn->effect == NULL || turn->effect->object.live);
-  case RPG_TURN_POST:
-    return ((const rpg_post *)turn->subject)->object.live;
-  case RPG_TURN_RESUME:
-    return run->object.live && run->serial == turn->serial;
-  default:
-    return true;
-  }
-}
-
 static void add_events(rpg_saving *saving) {
   const rpg_catalogue_list *lists = saving->lists;
   for (size_t i = 0; i < lists[RPG_SAVED_EFFECTS].count; i++) {

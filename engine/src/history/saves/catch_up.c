@@ -6,6 +6,7 @@
 #include "abilities/cast.h"
 #include "combat/death.h"
 #include "effects/activity.h"
+#include "effects/hooks.h"
 #include "effects/trait.h"
 #include "history/saves/loading.h"
 #include "rules/event.h"
@@ -204,6 +205,21 @@ static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
   rpg_unhold(world, entity);
 }
 
+/* Unlike other events, it gets no turn just in case a queued run comes to wait for it: an overload
+ * would leave that turn in the queue, where the unbroken world has none. */
+static void raise_loaded(rpg_world *world) {
+  rpg_entity *entity = world->entities.world;
+  const rpg_event_type *type = rpg_built_in_event(world, RPG_ON_LOADED);
+  rpg_record *record = rpg_record_create(world, RPG_EVENT_PLAIN, 0);
+  if (rpg_has_queue_listeners(entity, type)) {
+    rpg_announce(world, entity, type, record);
+  } else if (rpg_host_hears_events(world->host)) {
+    rpg_tell_host(world, entity, type, record);
+  }
+  rpg_dispatch(world, entity, type, record);
+  rpg_record_release(world, record);
+}
+
 void rpg_aftermath_step(rpg_world *world) {
   rpg_aftermath *aftermath = &world->aftermath;
   rpg_begin_work(world);
@@ -219,6 +235,6 @@ void rpg_aftermath_step(rpg_world *world) {
     finish_catching_up(world, entity);
   }
   aftermath->pending = false;
-  rpg_raise_plain(world, world->entities.world, RPG_ON_LOADED);
+  raise_loaded(world);
   (void)rpg_leave(world, RPG_OK);
 }

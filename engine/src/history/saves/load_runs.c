@@ -82,7 +82,7 @@ static void begin_wait(rpg_loading *loading, const rpg_branch *saved, rpg_run *r
   run->lost_place = !resumes;
   rpg_timer_aim(&run->timer, due);
   rpg_run_suspend(world, run);
-  run->satisfied = rpg_read_flag(saved, "satisfied");
+  run->satisfied = rpg_read_flag(saved, "satisfied") && wait == RPG_WAIT_UNTIL;
   run->resumed = rpg_read_flag(saved, "resumed");
 }
 

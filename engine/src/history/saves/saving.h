@@ -54,9 +54,8 @@ int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
  * of its rule and subject. */
 bool rpg_catalogue_is_resumable(rpg_saving *saving, const rpg_run *run);
 uint64_t rpg_catalogue_runs_ahead(rpg_saving *saving, const rpg_run *run);
-/* The turns to look at, and whether one can still do anything. */
+/* The turns to look at. */
 uint32_t rpg_catalogue_turn_count(const rpg_world *world);
-bool rpg_turn_is_pending(const rpg_turn *turn);
 
 /* ---- Writing (put.c). Each of the first two leaves out null. ---- */
 
