@@ -27,7 +27,7 @@ local function mean_tries(step)
 end
 
 ---@type table<number, number>
-local steps_by_chance = {}
+local steps_by_chance = rpg.transient({})
 
 ---The step that gives this chance in the long run.
 ---@param chance number

@@ -186,7 +186,9 @@ static bool can_resume(void *context, rpg_callback run, uint64_t state) {
   return state > 0 && owns_callback(context, run) && !((game *)context)->cannot_resume;
 }
 
-static const char *carry_run(void *context, rpg_callback run, uint64_t *state) {
+static const char *carry_run(void *context, rpg_callback run, const rpg_event *event,
+                             uint64_t *state) {
+  (void)event;
   assert_true(*state > 0);
   return run.ref == AMBUSH ? ((game *)context)->lost_because : NULL;
 }

@@ -1,8 +1,10 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "api/transients.h"
 #include "calls/attempts.h"
 #include "calls/callbacks.h"
+#include "content/loading.h"
 
 enum { OPENING_SLOTS = 2 * LUA_MINSTACK };
 
@@ -24,7 +26,8 @@ static int open_module(lua_State *lua) {
       rpgl_open_combat,       rpgl_open_buffs,     rpgl_open_traits,      rpgl_open_items,
       rpgl_open_rules,        rpgl_open_events,    rpgl_open_displays,    rpgl_open_world,
       rpgl_open_event_tables, rpgl_open_callbacks, rpgl_open_definitions, rpgl_open_reload,
-      rpgl_open_saves,        rpgl_open_abilities, rpgl_start_world};
+      rpgl_open_transients,   rpgl_open_saves,     rpgl_open_abilities,   rpgl_open_content,
+      rpgl_start_world};
   rpgl_frame frame;
   rpgl_begin(&frame, lua, lua_touserdata(lua, 1), 1);
   luaL_checkstack(lua, OPENING_SLOTS, NULL);

@@ -23,7 +23,8 @@ local luaunit_globals = setmetatable({
 }, { __index = _G })
 
 local luaunit = assert(load(host.luaunit_source, "=luaunit", "t", luaunit_globals))()
-host.lasting_modules.luaunit = luaunit
+-- A test that loads a save must not take the runner back with it.
+host.lasting_modules.luaunit = rpg.transient(luaunit)
 
 --- Takes the reported errors.
 ---@return string[] lines one for each

@@ -2,6 +2,7 @@
 #include "collector.h"
 #include "library/library.h"
 #include "rpg/internal/lua.h"
+#include "rpg/internal/vm.h"
 #include "rpg/save_files.h"
 #include "runtime_state.h"
 #include "scripts/files.h"
@@ -65,6 +66,8 @@ static void forget_content(void *context, lua_State *lua) {
 
 static int furnish_state(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
+  if (!rpgv_is_known(lua))
+    return luaL_error(lua, "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8");
   rpg_memory_measure_userdata(lua);
   rpg_budget_open(lua);
   rpg_collector_set_pace(lua);
@@ -79,13 +82,17 @@ static int furnish_state(lua_State *lua) {
                        .require = rpg_require,
                        .push_modules = rpg_require_push_content,
                        .age = rpg_serial,
+                       .pass_on_age = rpg_pass_on_serial,
                        .save = rpg_save,
                        .load = rpg_load};
   rpg_lua_open(lua, runtime->world, &host);
   rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
   rpg_host_functions_open(lua, lua_gettop(lua));
   rpg_reload_open(lua, lua_gettop(lua));
+  static const rpg_lua_native *const natives[] = {&rpg_pairs_iterator, &rpg_gmatch_iterator,
+                                                  &rpg_host_function_closure, NULL};
   rpg_library_open(lua, lua_gettop(lua));
+  rpg_lua_track_content(lua, natives);
   return 0;
 }
 

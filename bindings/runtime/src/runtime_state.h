@@ -19,7 +19,9 @@ typedef enum rpg_kept {
   RPG_KEPT_TRACEBACK,
   RPG_KEPT_CONTENT, /* modules, by name */
   RPG_KEPT_RUNNING_MODULES,
-  RPG_KEPT_RELOAD, /* rpg.reload, which scripts could replace in the module */
+  RPG_KEPT_RELOAD,      /* rpg.reload, which scripts could replace in the module */
+  RPG_KEPT_FIND_ENTITY, /* rpg.entity, likewise */
+  RPG_KEPT_WALKS,       /* library/pairs.c */
   RPG_KEPT_COUNT
 } rpg_kept;
 
@@ -34,6 +36,8 @@ typedef struct rpg_play {
   size_t stamp_map_size;
   /* state/budget.c */
   bool has_made_long_string;
+  /* library/pairs.c */
+  bool has_walks;
   /* scripts/main_script.c */
   lua_State *script;    /* null unless one is running or waiting */
   int64_t ticks_wanted; /* above 0 while it waits */

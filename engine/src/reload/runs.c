@@ -85,7 +85,8 @@ static const char *carry(rpg_world *world, rpg_run *run, bool has_new_rule) {
       rpg_wait_recompile(world, run) != RPG_OK) {
     return rpg_error_message(world);
   }
-  return script->carry_run(script->context, run->occasion.rule->run, &run->state);
+  return script->carry_run(script->context, run->occasion.rule->run,
+                           rpg_record_show(world, run->occasion.record), &run->state);
 }
 
 static void find_place(rpg_world *world, rpg_kept_run *kept) {

@@ -1,7 +1,10 @@
 #include "api/definitions.h"
 
+#include <string.h>
+
 #include "api/api.h"
 #include "api/reload.h"
+#include "content/loading.h"
 
 /* Deeper than any options, and shallow enough for the C stack. */
 enum { MAX_DEPTH = 32 };
@@ -17,13 +20,15 @@ static const rpg_definition_kind engine_kinds[] = {
     RPG_DEFINITION_AFFIX,  RPG_DEFINITION_ARCHETYPE,   RPG_DEFINITION_RULE,
     RPG_DEFINITION_ABILITY};
 
-/* Replaces the value on top with a copy. `copies` maps the tables met so far to theirs. */
-static void copy_deeply(rpgl_frame *frame, int copies, int depth) {
+/* Replaces the value on top with a copy, and says whether there is a function in it. `copies` maps
+ * the tables met so far to theirs. */
+static bool copy_deeply(rpgl_frame *frame, int copies, int depth) {
   lua_State *lua = frame->lua;
   const rpgl_input original = rpgl_top(frame, "options");
   if (original.type != LUA_TTABLE) {
-    return;
+    return original.type == LUA_TFUNCTION;
   }
+  bool has_function = false;
   if (depth > MAX_DEPTH) {
     rpgl_fail(frame, "the options are nested more than %d tables deep", MAX_DEPTH);
   }
@@ -37,20 +42,22 @@ static void copy_deeply(rpgl_frame *frame, int copies, int depth) {
     lua_rawset(lua, copies);
     for (lua_pushnil(lua); lua_next(lua, original.index);) {
       rpg_charge(frame->world, 1);
-      copy_deeply(frame, copies, depth + 1);
+      has_function |= copy_deeply(frame, copies, depth + 1);
       lua_pushvalue(lua, -2);
       lua_insert(lua, -2);
       lua_rawset(lua, original.index + 1);
     }
   }
   lua_replace(lua, original.index);
+  return has_function;
 }
 
-static void push_copy(rpgl_frame *frame, int index) {
+static bool push_copy(rpgl_frame *frame, int index) {
   lua_newtable(frame->lua);
   lua_pushvalue(frame->lua, index);
-  copy_deeply(frame, lua_gettop(frame->lua) - 1, 0);
+  const bool has_function = copy_deeply(frame, lua_gettop(frame->lua) - 1, 0);
   lua_remove(frame->lua, -2);
+  return has_function;
 }
 
 /* By name: the options, or false while the engine has not taken them. */
@@ -86,7 +93,7 @@ void rpgl_keep_definitions(rpgl_frame *frame, int before) {
 void rpgl_begin_definition(rpgl_frame *frame, const rpgl_schema *schema,
                            rpgl_definition *definition) {
   definition->name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
-  definition->place = rpgl_place(frame);
+  definition->place = rpgl_definition_place(frame);
   rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), schema, &definition->options);
 }
 
@@ -101,12 +108,13 @@ void rpgl_copy_definition(rpgl_frame *frame) {
     lua_rawset(lua, -4);
   }
   lua_copy(lua, 1, -1);
+  const char *module = rpgl_running_module(frame);
   if (lua_isnil(lua, 2)) {
     lua_newtable(lua);
-  } else {
-    push_copy(frame, 2);
+  } else if (push_copy(frame, 2)) {
+    rpgl_note_definition(frame, module);
   }
-  rpgl_check(frame, rpg_set_module(frame->world, rpgl_running_module(frame)));
+  rpgl_check(frame, rpg_set_module(frame->world, module));
 }
 
 int rpgl_end_definition(rpgl_frame *frame, rpg_status status) {
@@ -114,6 +122,16 @@ int rpgl_end_definition(rpgl_frame *frame, rpg_status status) {
   rpgl_check(frame, status);
   lua_rawset(frame->lua, -3);
   return 0;
+}
+
+bool rpgl_find_definition_kind(const char *word, rpg_definition_kind *kind) {
+  for (size_t i = 0; kinds[i]; i++) {
+    if (strcmp(kinds[i], word) == 0) {
+      *kind = engine_kinds[i];
+      return true;
+    }
+  }
+  return false;
 }
 
 static bool is_of_kind(rpgl_frame *frame, rpg_name name, int kind) {

@@ -19,6 +19,9 @@ void rpgl_begin_definition(rpgl_frame *frame, const rpgl_schema *schema,
 void rpgl_copy_definition(rpgl_frame *frame);
 int rpgl_end_definition(rpgl_frame *frame, rpg_status status);
 
+/* False unless the word is a kind, such as "buff". */
+bool rpgl_find_definition_kind(const char *word, rpg_definition_kind *kind);
+
 void rpgl_forget_definitions(rpgl_frame *frame);
 /* Takes back the options of all that is still defined, from the table that held them before. */
 void rpgl_keep_definitions(rpgl_frame *frame, int before);

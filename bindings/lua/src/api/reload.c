@@ -4,6 +4,9 @@
 
 #include "api/api.h"
 #include "api/definitions.h"
+#include "api/transients.h"
+#include "content/carrying.h"
+#include "content/loading.h"
 
 /* The stack of one call, above the frame's own slot. */
 enum { NAME = 1, MODULES = 3, MODULES_BEFORE, DEFINITIONS_BEFORE };
@@ -24,7 +27,7 @@ const char *rpgl_running_module(rpgl_frame *frame) {
   return name;
 }
 
-static void push_modules(rpgl_frame *frame) {
+void rpgl_push_modules(rpgl_frame *frame) {
   const rpg_lua_host *host = &frame->binding->host;
   if (host->push_modules) {
     host->push_modules(host->context, frame->lua);
@@ -59,6 +62,7 @@ static void push_copy_of_modules(lua_State *lua) {
 static void roll_back(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   rpg_abandon_reload(frame->world);
+  rpgl_end_reload(frame->binding);
   rpgl_empty_memos(frame);
   rpgl_forget_values(frame->binding);
   lua_pushvalue(lua, DEFINITIONS_BEFORE);
@@ -95,11 +99,13 @@ static int reload(rpgl_frame *frame) {
   if (!frame->binding->host.require) {
     rpgl_fail(frame, "rpg.reload needs Lua's own `require`");
   }
-  push_modules(frame);
+  rpgl_push_modules(frame);
   need_loaded_module(frame, name);
   push_copy_of_modules(lua);
   rpgl_push_ref(lua, frame->binding->definitions_ref);
+  rpgl_end_loading(frame);
   rpgl_check(frame, rpg_begin_reload(frame->world, name));
+  frame->binding->content.reloaded_module = frame->binding->content.is_tracked ? name : NULL;
   rpgl_empty_memos(frame);
 
   lua_pushvalue(lua, NAME);
@@ -119,48 +125,13 @@ static int reload(rpgl_frame *frame) {
     roll_back(frame);
     rpgl_fail(frame, "cannot reload '%s': %s", name, rpg_error_message(frame->world));
   }
+  rpgl_end_reload(frame->binding);
   rpgl_keep_definitions(frame, DEFINITIONS_BEFORE);
   return 1;
 }
 
-/* ---- Tables for what has been worked out from definitions ---- */
-
-static int memo(rpgl_frame *frame) {
-  lua_State *lua = frame->lua;
-  rpgl_push_ref(lua, frame->binding->memos_ref);
-  lua_newtable(lua);
-  lua_pushvalue(lua, -1);
-  lua_pushboolean(lua, true);
-  lua_rawset(lua, -4);
-  return 1;
-}
-
-void rpgl_empty_memos(rpgl_frame *frame) {
-  lua_State *lua = frame->lua;
-  rpgl_push_ref(lua, frame->binding->memos_ref);
-  for (lua_pushnil(lua); lua_next(lua, -2);) {
-    lua_pop(lua, 1);
-    for (lua_pushnil(lua); lua_next(lua, -2);) {
-      lua_copy(lua, -2, -1);
-      lua_pushnil(lua);
-      lua_rawset(lua, -4);
-    }
-  }
-  lua_pop(lua, 1);
-}
-
-static void open_memos(rpgl_frame *frame) {
-  lua_State *lua = frame->lua;
-  lua_newtable(lua);
-  lua_createtable(lua, 0, 1);
-  lua_pushliteral(lua, "k");
-  lua_setfield(lua, -2, "__mode");
-  lua_setmetatable(lua, -2);
-  rpgl_store(lua, &frame->binding->memos_ref);
-}
-
 void rpgl_open_reload(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"reload", reload, 1}, {"memo", memo, 0}, {0}};
+  static const rpgl_function functions[] = {{"reload", reload, 1}, {0}};
   rpg_lua_host *host = &frame->binding->host;
   if (host->require) {
     lua_pushcfunction(frame->lua, host->require);
@@ -171,6 +142,6 @@ void rpgl_open_reload(rpgl_frame *frame) {
     host->require = lua_tocfunction(frame->lua, -1);
   }
   rpgl_store(frame->lua, &frame->binding->require_ref);
-  open_memos(frame);
+
   rpgl_add_functions(frame, functions);
 }

@@ -5,7 +5,7 @@
 
 /* The innermost module that `require` is running on this thread, or null. */
 const char *rpgl_running_module(rpgl_frame *frame);
-/* The tables of rpg.memo. It neither allocates nor raises. */
-void rpgl_empty_memos(rpgl_frame *frame);
+/* The table of the modules that have been required, by name. */
+void rpgl_push_modules(rpgl_frame *frame);
 
 #endif

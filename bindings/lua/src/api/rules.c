@@ -37,7 +37,7 @@ static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input, b
   uint32_t *held = NULL;
   for (size_t i = 0; i < count; i++) {
     if (!conditions[i].formula) {
-      held = for_wait && !held ? rpgl_hold_conditions(frame, count) : held;
+      held = for_wait && !held ? rpgl_hold_conditions(frame, frame->lua, count) : held;
       const rpgl_input function = is_list ? rpgl_element(frame, input, i) : input;
       conditions[i].callback =
           for_wait ? rpgl_passing_callback(frame, function) : rpgl_callback(frame, function);
@@ -80,7 +80,7 @@ void rpgl_read_effect_rule(rpgl_frame *frame, rpgl_input input, void *result) {
   rpg_rule_def *def = result;
   *def = read_rule(frame, &options);
   def->name = rpgl_text_or(frame, rpgl_option(&options, WORD_NAME), NULL);
-  def->place = rpgl_place(frame);
+  def->place = rpgl_definition_place(frame);
 }
 
 static int define_rule(rpgl_frame *frame) {
@@ -97,6 +97,7 @@ static int define_rule(rpgl_frame *frame) {
 
 /* ---- Waits ---- */
 
+/* As in rpg_saved_member. */
 enum { AWAITING_TIME, AWAITING_CONDITION, AWAITING_EVENT };
 
 static int finish_wait(lua_State *lua, int status, lua_KContext awaited) {
@@ -120,6 +121,11 @@ static int finish_wait(lua_State *lua, int status, lua_KContext awaited) {
   rpgl_begin(&frame, lua, binding, 0);
   rpgl_push_event(&frame, call->result ? call->event : NULL);
   return 1;
+}
+
+/* The innermost call of a thread that a load or a reload has made. The engine has its wait. */
+static int wait_again(rpgl_frame *frame) {
+  return lua_yieldk(frame->lua, 0, (lua_KContext)lua_tointeger(frame->lua, 1), finish_wait);
 }
 
 static int wait_seconds(rpgl_frame *frame) {
@@ -217,7 +223,10 @@ void rpgl_open_rules(rpgl_frame *frame) {
                                             {"resumed", resumed, 0},
                                             {"own", own, 1},
                                             {0}};
+  static const rpgl_function restored_wait = {"wait", wait_again, 1};
   rpgl_add_functions(frame, functions);
+  rpgl_push_function(frame, &restored_wait, RPGL_NO_CLASS);
+  rpgl_store(frame->lua, &frame->binding->restored_wait_ref);
   rpgl_push_ref(frame->lua, frame->binding->module_ref);
   rpgl_add_short_cut(frame, "wait", wait_quickly);
 }

@@ -4,6 +4,7 @@
 #include "api/entities.h"
 #include "api/spawning.h"
 #include "calls/callbacks.h"
+#include "content/loading.h"
 
 /* ---- Declarations ---- */
 
@@ -145,6 +146,7 @@ static int watch(rpgl_frame *frame) {
   if (function.type != LUA_TFUNCTION) {
     rpgl_fail_type(frame, function, "a function");
   }
+  rpgl_note_callback(frame, function.index);
   rpgl_handle *handle = rpgl_new_handle(frame, RPGL_WATCHER, sizeof *handle, 1);
   lua_pushvalue(frame->lua, function.index);
   lua_setiuservalue(frame->lua, -2, RPGL_WATCHER_FUNCTION);

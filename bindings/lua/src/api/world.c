@@ -2,8 +2,9 @@
 #include "api/api.h"
 #include "api/definitions.h"
 #include "api/entities.h"
-#include "api/reload.h"
+#include "api/transients.h"
 #include "calls/runs.h"
+#include "content/loading.h"
 #include "saves/saves.h"
 
 static void check_not_in_callback(rpgl_frame *frame) {
@@ -40,6 +41,7 @@ void rpgl_start_world(rpgl_frame *frame) {
   rpgl_forget_runs(frame);
   rpgl_forget_entity_handles(frame);
   rpgl_forget_definitions(frame);
+  rpgl_start_content(frame);
   rpgl_push_ref(frame->lua, binding->module_ref);
   lua_pushliteral(frame->lua, "world");
   rpgl_push_entity(frame, rpg_world_entity(frame->world));

@@ -13,6 +13,7 @@
 #include "rpg/engine.h"
 #include "rpg/internal/lua.h"
 #include "rpg/internal/script.h"
+#include "rpg/internal/vm.h"
 
 #define RPGL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -49,6 +50,33 @@ typedef struct rpgl_buffer {
   int ref;
 } rpgl_buffer;
 
+/* What the scripts' files have made: content/content.h. */
+typedef struct rpgl_content_set {
+  bool is_tracked;    /* if not, saves hold no functions, and no variables of scripts */
+  bool is_incomplete; /* memory ran out while it was noted */
+  bool is_loading;    /* what changes now is content, and not state */
+  bool has_played;    /* the world has been saved or loaded, which ends the start as a tick does */
+  bool has_unnoted;   /* the main script has made definitions or watchers */
+  uint64_t oldest;    /* the age at which the loading began: older tables are state */
+  int module_depth;
+  int loading_depth; /* that of the module which began the loading; 0 for the main script */
+  struct rpgl_content *first, *last;
+  int records_ref;      /* by address */
+  int locals_ref;       /* by module, then by name */
+  int marks_ref;        /* by record, then by key */
+  int library_ref;      /* by name */
+  int chunks_ref;       /* the module of each file's main function */
+  int files_ref;        /* by module: the list of those that are today's. The main scripts' is "" */
+  int unnoted_ref;      /* by module: the definitions and watchers that it has made */
+  int state_ref;        /* during a later loading: copies of what was state before it, by record */
+  int late_modules_ref; /* a list of those that were first required in play */
+  int undo_ref;         /* during a load: saves/read_content.c */
+  const char *reloaded_module; /* during a reload */
+  int reloaded_ref;            /* during a reload: the new main function */
+  int carried_ref; /* during a reload: for a run's thread, the new one or why there is none */
+  rpgv_value pcall, xpcall;
+} rpgl_content_set;
+
 typedef struct rpgl_binding {
   rpg_world *world;
 
@@ -79,8 +107,10 @@ typedef struct rpgl_binding {
   bool began_wait;
   lua_State *pool[RPGL_POOLED_THREADS];
   size_t pool_count;
-  int threads_ref;    /* keeps every run's thread, by its address */
-  int conditions_ref; /* by the same address: the anchors that its wait_until holds */
+  int threads_ref;        /* keeps every run's thread, by its address */
+  int loaded_threads_ref; /* during a load: those that it has made */
+  int restored_wait_ref;  /* the function in which a rebuilt thread waits */
+  int conditions_ref;     /* by the same address: the anchors that its wait_until holds */
 
   rpgl_buffer usages;    /* by a callback's anchor: its rpgl_usage */
   rpgl_buffer loan_refs; /* by `depth`: the ref of the table that is lent as `ev` */
@@ -88,7 +118,9 @@ typedef struct rpgl_binding {
   bool reading_event;    /* a hook's changes are on their way to the engine */
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;
-  int memos_ref; /* weak: the tables of rpg.memo, as keys */
+  int transients_ref; /* weak: true for a table of rpg.memo, false for one of rpg.transient */
+  rpgl_content_set content;
+  const rpg_lua_native *const *natives; /* of the host */
 
   int entity_handles_ref;                /* weak, by id */
   int former_handles_ref, stand_ins_ref; /* during a load: saves/succession.c */

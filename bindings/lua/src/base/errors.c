@@ -29,7 +29,7 @@ void rpgl_find_place(lua_State *lua, char place[RPGL_PLACE_SIZE]) {
   }
 }
 
-const char *rpgl_place(rpgl_frame *frame) {
+const char *rpgl_definition_place(rpgl_frame *frame) {
   char *place = RPGL_SCRATCH(frame, char, RPGL_PLACE_SIZE);
   rpgl_find_place(frame->lua, place);
   return place[0] != '\0' ? place : NULL;

@@ -9,7 +9,7 @@ enum { RPGL_PLACE_SIZE = LUA_IDSIZE + 16 };
 /* Writes the "file:line" of the innermost Lua function of `lua`, or "". Does not allocate. */
 void rpgl_find_place(lua_State *lua, char place[RPGL_PLACE_SIZE]);
 /* The same for a definition; null if no Lua function is running. */
-const char *rpgl_place(rpgl_frame *frame);
+const char *rpgl_definition_place(rpgl_frame *frame);
 
 /* `format` is lua_pushfstring's. */
 _Noreturn void rpgl_fail(rpgl_frame *frame, const char *format, ...);

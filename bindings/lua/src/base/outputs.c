@@ -51,10 +51,17 @@ static int return_upvalue(lua_State *lua) {
   return 1;
 }
 
+static int make_fixed_text(lua_State *lua) {
+  lua_pushcclosure(lua, return_upvalue, 1);
+  return 1;
+}
+
+const rpg_lua_native rpgl_fixed_text = {"text", return_upvalue, 1, make_fixed_text};
+
 void rpgl_set_tostring(lua_State *lua, const char *text) {
   lua_createtable(lua, 0, 1);
   lua_pushstring(lua, text);
-  lua_pushcclosure(lua, return_upvalue, 1);
+  make_fixed_text(lua);
   lua_setfield(lua, -2, "__tostring");
   lua_setmetatable(lua, -2);
 }
@@ -75,7 +82,7 @@ static int refuse_assignment(lua_State *lua) {
 
 /* Upvalues: the contents, their sorted keys, how many have been visited. */
 static int next_in_view(lua_State *lua) {
-  const lua_Integer position = lua_tointeger(lua, lua_upvalueindex(3)) + 1;
+  const lua_Integer position = luaL_intop(+, lua_tointeger(lua, lua_upvalueindex(3)), 1);
   lua_pushinteger(lua, position);
   lua_replace(lua, lua_upvalueindex(3));
   lua_rawgeti(lua, lua_upvalueindex(2), position);
@@ -83,6 +90,15 @@ static int next_in_view(lua_State *lua) {
   lua_rawget(lua, lua_upvalueindex(1));
   return 2;
 }
+
+static int make_view_iterator(lua_State *lua) {
+  luaL_checktype(lua, 1, LUA_TTABLE);
+  luaL_checktype(lua, 2, LUA_TTABLE);
+  lua_pushcclosure(lua, next_in_view, 3);
+  return 1;
+}
+
+const rpg_lua_native rpgl_view_iterator = {"pairs of a view", next_in_view, 3, make_view_iterator};
 
 /* Upvalues: the binding, the contents. */
 static int view_pairs(lua_State *lua) {
@@ -121,14 +137,18 @@ void rpgl_wrap_in_view(rpgl_frame *frame, const char *advice) {
   lua_replace(lua, contents);
 }
 
-void rpgl_unwrap_view(lua_State *lua, int index) {
+const char *rpgl_unwrap_view(lua_State *lua, int index) {
   if (luaL_getmetafield(lua, index, "__newindex") == LUA_TNIL) {
-    return;
+    return NULL;
   }
-  const bool is_view = lua_tocfunction(lua, -1) == refuse_assignment;
-  lua_pop(lua, 1);
-  if (is_view) {
-    luaL_getmetafield(lua, index, "__index");
+  const int top = lua_gettop(lua) - 1;
+  const char *advice = NULL;
+  if (lua_tocfunction(lua, -1) == refuse_assignment &&
+      luaL_getmetafield(lua, index, "__index") == LUA_TTABLE) {
     lua_replace(lua, index);
+    lua_getupvalue(lua, -1, 2);
+    advice = lua_tostring(lua, -1);
   }
+  lua_settop(lua, top);
+  return advice;
 }

@@ -50,9 +50,13 @@ void rpgl_set_field(rpgl_frame *frame, rpgl_word word);
 void rpgl_push_set(rpgl_frame *frame, rpg_name_list names);
 
 /* Replaces the table on top, whose keys are strings, with a view that refuses assignment. `advice`
- * is the error's message, and static. */
+ * is the error's message. */
 void rpgl_wrap_in_view(rpgl_frame *frame, const char *advice);
-/* If the table at the absolute `index` is a view, replaces it with the table behind it. */
-void rpgl_unwrap_view(lua_State *lua, int index);
+/* If the table at the absolute `index` is a view, replaces it with the table behind it, and gives
+ * its advice; otherwise null. */
+const char *rpgl_unwrap_view(lua_State *lua, int index);
+
+/* For saves: the `__tostring` of rpgl_set_tostring(), and what `pairs` gives for a view. */
+extern const rpg_lua_native rpgl_fixed_text, rpgl_view_iterator;
 
 #endif

@@ -9,6 +9,8 @@
 #include "calls/footprints.h"
 #include "calls/runs.h"
 #include "calls/usage.h"
+#include "content/carrying.h"
+#include "places/stacks.h"
 #include "saves/saves.h"
 
 /* Null if none was ever noted. */
@@ -17,15 +19,19 @@ static rpgl_usage *usage_at(const rpgl_binding *binding, uint32_t anchor) {
   return has_room ? (rpgl_usage *)binding->usages.data + anchor : NULL;
 }
 
+void rpgl_forget_usage(rpgl_binding *binding, uint32_t anchor) {
+  rpgl_usage *usage = usage_at(binding, anchor);
+  if (usage) {
+    usage->only_reads = false;
+  }
+}
+
 rpg_callback rpgl_passing_callback(rpgl_frame *frame, rpgl_input input) {
   if (input.type != LUA_TFUNCTION) {
     rpgl_fail_type(frame, input, "a function");
   }
   const uint32_t anchor = rpgl_anchor(frame, input.index);
-  rpgl_usage *former = usage_at(frame->binding, anchor);
-  if (former) {
-    former->only_reads = false;
-  }
+  rpgl_forget_usage(frame->binding, anchor);
   return rpgl_callback_to(frame, anchor);
 }
 
@@ -275,24 +281,40 @@ static void on_reclaim(void *context) {
   }
 }
 
+static bool owns_callback(void *binding, rpg_callback callback) {
+  return callback.handler == ((const rpgl_binding *)binding)->callback.handler;
+}
+
+static bool can_resume(void *binding, rpg_callback run, uint64_t state) {
+  return owns_callback(binding, run) && rpgl_can_take_stack(binding, rpgl_thread_of(state));
+}
+
 void rpgl_open_callbacks(rpgl_frame *frame) {
   rpgl_binding *binding = frame->binding;
   binding->callback = rpg_register_callback(frame->world, on_call, binding);
   if (binding->callback.handler == 0) {
     rpgl_fail(frame, "not enough memory");
   }
-  const rpg_script script = {.context = binding,
-                             .release = on_release,
-                             .refresh_event = on_refresh_event,
-                             .event_field = on_event_field,
-                             .plain_fields = rpgl_plain_fields,
-                             .share_target = on_share_target,
-                             .reclaim = on_reclaim,
-                             .release_callback = on_release_callback,
-                             .save = rpgl_save_tables,
-                             .load = rpgl_load_tables,
-                             .end_load = rpgl_end_load,
-                             .run_places = rpgl_run_places,
-                             .attachment_footprint = rpgl_attachment_footprint};
+  rpg_script script = {.context = binding,
+                       .release = on_release,
+                       .refresh_event = on_refresh_event,
+                       .event_field = on_event_field,
+                       .plain_fields = rpgl_plain_fields,
+                       .share_target = on_share_target,
+                       .reclaim = on_reclaim,
+                       .release_callback = on_release_callback,
+                       .save = rpgl_save_script,
+                       .prepare_load = rpgl_prepare_load,
+                       .load = rpgl_load_script,
+                       .end_load = rpgl_end_load,
+                       .run_places = rpgl_run_places,
+                       .attachment_footprint = rpgl_attachment_footprint};
+  /* In a host's own state, nothing tells the scripts' content from the host's. */
+  if (binding->host.is_sandbox) {
+    script.owns_callback = owns_callback;
+    script.can_resume = can_resume;
+    script.commit_reload = rpgl_commit_reload;
+    script.carry_run = rpgl_carry_run;
+  }
   rpg_set_script(frame->world, &script);
 }

@@ -18,6 +18,9 @@ rpg_callback rpgl_callback(rpgl_frame *frame, rpgl_input input);
 /* The same for one that is not called often enough to be worth looking into (calls/usage.h). */
 rpg_callback rpgl_passing_callback(rpgl_frame *frame, rpgl_input input);
 
+/* For when an anchor has been given another function. */
+void rpgl_forget_usage(rpgl_binding *binding, uint32_t anchor);
+
 /* Pushes the function of a condition or run, then `e`, `ev` and, in an effect's rule, `self`.
  * Returns the number of arguments. */
 int rpgl_push_rule_call(rpgl_frame *frame, const rpg_call *call);

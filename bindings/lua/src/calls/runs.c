@@ -9,9 +9,8 @@ _Static_assert(sizeof(void *) <= sizeof(uint64_t), "a run's state must hold an a
 
 static lua_State *thread_of(const rpg_call *call) { return rpgl_thread_of(call->state); }
 
-static void set_thread(rpg_call *call, const void *thread) {
-  call->state = 0;
-  memcpy(&call->state, (const void *)&thread, sizeof thread);
+static void set_thread(rpg_call *call, const lua_State *thread) {
+  call->state = rpgl_state_of(thread);
 }
 
 void rpgl_forget_runs(rpgl_frame *frame) {
@@ -20,34 +19,51 @@ void rpgl_forget_runs(rpgl_frame *frame) {
   rpgl_store(frame->lua, &frame->binding->threads_ref);
   lua_newtable(frame->lua);
   rpgl_store(frame->lua, &frame->binding->conditions_ref);
+  lua_newtable(frame->lua);
+  rpgl_store(frame->lua, &frame->binding->loaded_threads_ref);
 }
 
 /* ---- The conditions of wait_until ---- */
 
-uint32_t *rpgl_hold_conditions(rpgl_frame *frame, size_t count) {
+uint32_t *rpgl_hold_conditions(rpgl_frame *frame, const lua_State *thread, size_t count) {
   lua_State *lua = frame->lua;
-  rpgl_drop_conditions(frame->binding, lua);
+  rpgl_drop_conditions(frame->binding, thread);
   rpgl_push_ref(lua, frame->binding->conditions_ref);
   uint32_t *anchors = lua_newuserdatauv(lua, count * sizeof *anchors, 0);
   memset(anchors, 0, count * sizeof *anchors);
-  lua_rawsetp(lua, -2, lua);
+  lua_rawsetp(lua, -2, thread);
   lua_pop(lua, 1);
   return anchors;
 }
 
-void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread) {
+const uint32_t *rpgl_held_conditions(const rpgl_binding *binding, const lua_State *thread,
+                                     size_t *count) {
   lua_State *lua = binding->spare;
   rpgl_push_ref(lua, binding->conditions_ref);
-  if (lua_rawgetp(lua, 1, thread) != LUA_TNIL) {
-    const uint32_t *anchors = lua_touserdata(lua, 2);
-    const size_t count = (size_t)lua_rawlen(lua, 2) / sizeof *anchors;
-    for (size_t i = 0; i < count; i++) {
-      rpgl_drop_anchor(binding, anchors[i]);
-    }
-    lua_pushnil(lua);
-    lua_rawsetp(lua, 1, thread);
+  lua_rawgetp(lua, -1, thread);
+  const uint32_t *anchors = lua_touserdata(lua, -1);
+  *count = (size_t)lua_rawlen(lua, -1) / sizeof *anchors;
+  lua_pop(lua, 2);
+  return anchors;
+}
+
+/* It neither allocates nor raises. */
+static void forget_thread_in(const rpgl_binding *binding, int ref, const lua_State *thread) {
+  rpgl_push_ref(binding->spare, ref);
+  lua_pushnil(binding->spare);
+  lua_rawsetp(binding->spare, -2, thread);
+  lua_pop(binding->spare, 1);
+}
+
+void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread) {
+  size_t count = 0;
+  const uint32_t *anchors = rpgl_held_conditions(binding, thread, &count);
+  for (size_t i = 0; i < count; i++) {
+    rpgl_drop_anchor(binding, anchors[i]);
   }
-  lua_settop(lua, 0);
+  if (anchors) {
+    forget_thread_in(binding, binding->conditions_ref, thread);
+  }
 }
 
 /* ---- Threads ---- */
@@ -66,20 +82,51 @@ static lua_State *take_thread(rpgl_frame *frame) {
 
 static void discard_thread(rpgl_binding *binding, const lua_State *thread) {
   rpgl_drop_conditions(binding, thread);
-  rpgl_push_ref(binding->spare, binding->threads_ref);
-  lua_pushnil(binding->spare);
-  lua_rawsetp(binding->spare, 1, thread);
-  lua_settop(binding->spare, 0);
+  forget_thread_in(binding, binding->threads_ref, thread);
 }
 
-void rpgl_drop_runs(rpgl_binding *binding) {
-  lua_State *lua = binding->caller;
-  binding->pool_count = 0;
-  rpgl_push_ref(lua, binding->threads_ref);
-  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
-    discard_thread(binding, lua_tothread(lua, -1));
-  }
+/* For the thread on top, which stays there. */
+static void keep_thread_in(lua_State *lua, int ref) {
+  rpgl_push_ref(lua, ref);
+  lua_pushvalue(lua, -2);
+  lua_rawsetp(lua, -2, lua_tothread(lua, -1));
   lua_pop(lua, 1);
+}
+
+void rpgl_keep_loaded_thread(rpgl_frame *frame) {
+  keep_thread_in(frame->lua, frame->binding->loaded_threads_ref);
+  keep_thread_in(frame->lua, frame->binding->threads_ref);
+}
+
+void rpgl_end_loading_runs(rpgl_binding *binding, bool succeeded) {
+  lua_State *lua = binding->caller;
+  binding->pool_count = succeeded ? 0 : binding->pool_count;
+  rpgl_push_ref(lua, binding->loaded_threads_ref);
+  rpgl_push_ref(lua, binding->threads_ref);
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 2)) {
+    const lua_State *thread = lua_tothread(lua, -1);
+    if ((lua_rawgetp(lua, -4, thread) != LUA_TNIL) != succeeded) {
+      discard_thread(binding, thread);
+    }
+  }
+  for (lua_pushnil(lua); lua_next(lua, -3); lua_pop(lua, 1)) {
+    forget_thread_in(binding, binding->loaded_threads_ref, lua_tothread(lua, -1));
+  }
+  lua_pop(lua, 2);
+}
+
+void rpgl_replace_thread(rpgl_frame *frame, lua_State *old, lua_State *thread) {
+  lua_State *lua = frame->lua;
+  const rpgl_binding *binding = frame->binding;
+  lua_pushthread(thread);
+  lua_xmove(thread, lua, 1);
+  keep_thread_in(lua, binding->threads_ref);
+  rpgl_push_ref(lua, binding->conditions_ref);
+  lua_rawgetp(lua, -1, old);
+  lua_rawsetp(lua, -2, thread);
+  lua_pop(lua, 2);
+  forget_thread_in(binding, binding->conditions_ref, old);
+  forget_thread_in(binding, binding->threads_ref, old);
 }
 
 /* Only for a thread whose function returned: closing one leaves its message handler set. */

@@ -12,11 +12,21 @@ static inline lua_State *rpgl_thread_of(uint64_t state) {
   return thread;
 }
 
+static inline uint64_t rpgl_state_of(const lua_State *thread) {
+  uint64_t state = 0;
+  memcpy(&state, (const void *)&thread, sizeof(void *));
+  return state;
+}
+
 /* Starts afresh, without closing the threads that there were. */
 void rpgl_forget_runs(rpgl_frame *frame);
 
-/* The same for a world that keeps its definitions. It neither allocates nor raises. */
-void rpgl_drop_runs(rpgl_binding *binding);
+/* Keeps the thread on top, which a load has made for a run. */
+void rpgl_keep_loaded_thread(rpgl_frame *frame);
+/* Drops those, or else all others, without closing them. It neither allocates nor raises. */
+void rpgl_end_loading_runs(rpgl_binding *binding, bool succeeded);
+/* Gives a waiting run another thread, and drops the old one without closing it. */
+void rpgl_replace_thread(rpgl_frame *frame, lua_State *old, lua_State *thread);
 
 void rpgl_start_run(rpgl_binding *binding, rpg_call *call);
 void rpgl_resume_run(rpgl_binding *binding, rpg_call *call);
@@ -31,9 +41,12 @@ static inline int rpgl_suspend(rpgl_binding *binding, lua_KFunction finish, lua_
   return lua_yieldk(binding->running, 0, context, finish);
 }
 
-/* Gives the running thread `count` places, all 0, for the anchors of its wait_until's functions.
+/* Gives the thread `count` places, all 0, for the anchors of its wait_until's functions.
  * They are dropped with its wait or with the thread, so that an error on the way loses none. */
-uint32_t *rpgl_hold_conditions(rpgl_frame *frame, size_t count);
+uint32_t *rpgl_hold_conditions(rpgl_frame *frame, const lua_State *thread, size_t count);
+/* It neither allocates nor raises. */
+const uint32_t *rpgl_held_conditions(const rpgl_binding *binding, const lua_State *thread,
+                                     size_t *count);
 void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread);
 
 #endif

@@ -8,56 +8,73 @@
 #include <string.h>
 
 #include "base/outputs.h"
-#include "saves/graph.h"
 #include "saves/saves.h"
+#include "saves/writer.h"
 
 /* ---- Saving ---- */
 
-/* Null unless it is a table's. */
-static const rpgl_node *table_of(const rpgl_datum *datum) {
-  return datum && datum->kind == RPGL_DATUM_NODE && datum->node->handle_class == RPGL_NO_CLASS
-             ? datum->node
-             : NULL;
+/* Null unless it is a string. */
+static const char *text_of(rpgv_value value) {
+  return rpgv_type(value) == LUA_TSTRING ? value.as.string->text : NULL;
 }
 
-static const char *text_of(const rpgl_datum *datum) {
-  return datum && datum->kind == RPGL_DATUM_STRING ? datum->text : NULL;
+static rpgv_value field_of(const rpgl_writer *out, rpgv_value table, rpgl_word word) {
+  rpgl_push_word(out->frame, word);
+  const rpgv_value key = rpgv_pop(out->frame->lua);
+  return table.tag == RPGV_TABLE ? rpgv_get(out->frame->lua, table.as.table, key) : RPGV_NIL;
 }
 
-static const rpgl_datum *field_of(const rpgl_node *table, rpgl_word word) {
-  const char *key = rpgl_word_texts[word];
-  const size_t length = strlen(key);
-  for (size_t i = 0; table && i < table->pair_count; i++) {
-    const rpgl_pair *pair = &table->pairs[i];
-    if (text_of(&pair->key) && pair->key.length == length && strcmp(pair->key.text, key) == 0) {
-      return &pair->value;
+static bool is_outdated_affix(const rpgl_writer *out, rpgv_value affix) {
+  const char *name = text_of(affix.tag == RPGV_TABLE ? field_of(out, affix, WORD_NAME) : affix);
+  const rpgv_value params = field_of(out, affix, WORD_PARAMS);
+  bool is_outdated = name && !rpg_saving_defines(out->saving, RPG_DEFINITION_AFFIX, name);
+  if (name && params.tag == RPGV_TABLE) {
+    RPGV_EACH_PAIR (pair, params.as.table) {
+      const char *param = text_of(pair.at.key);
+      is_outdated |= param && !rpg_saving_defines_param(out->saving, name, param);
     }
-  }
-  return NULL;
-}
-
-static bool is_outdated_affix(const rpg_saving *saving, const rpgl_datum *affix) {
-  const char *name = text_of(table_of(affix) ? field_of(affix->node, WORD_NAME) : affix);
-  const rpgl_node *params = table_of(field_of(table_of(affix), WORD_PARAMS));
-  bool is_outdated = name && !rpg_saving_defines(saving, RPG_DEFINITION_AFFIX, name);
-  for (size_t i = 0; name && params && i < params->pair_count && !is_outdated; i++) {
-    const char *param = text_of(&params->pairs[i].key);
-    is_outdated = param && !rpg_saving_defines_param(saving, name, param);
   }
   return is_outdated;
 }
 
-bool rpgl_is_outdated_item(const rpg_saving *saving, const rpgl_node *table) {
-  const char *base = text_of(field_of(table, WORD_BASE));
-  const rpgl_node *affixes = base ? table_of(field_of(table, WORD_AFFIXES)) : NULL;
-  bool is_outdated = affixes && !rpg_saving_defines(saving, RPG_DEFINITION_ITEM, base);
-  for (size_t i = 0; affixes && i < affixes->pair_count && !is_outdated; i++) {
-    is_outdated = is_outdated_affix(saving, &affixes->pairs[i].value);
+bool rpgl_is_outdated_item(const rpgl_writer *out, rpgv_table *table) {
+  const char *base = text_of(field_of(out, rpgv_of_table(table), WORD_BASE));
+  const rpgv_value affixes = base ? field_of(out, rpgv_of_table(table), WORD_AFFIXES) : RPGV_NIL;
+  if (affixes.tag != RPGV_TABLE) {
+    return false;
+  }
+  bool is_outdated = !rpg_saving_defines(out->saving, RPG_DEFINITION_ITEM, base);
+  RPGV_EACH_PAIR (pair, affixes.as.table) {
+    is_outdated |= is_outdated_affix(out, pair.at.value);
   }
   return is_outdated;
 }
 
 /* ---- Loading. Each function is for the value on top. ---- */
+
+/* New keys wait on the stack, since a walk must not add any, and one may be another's old name. */
+void rpgl_rename_keys(lua_State *lua, rpgl_rename_fn *rename, void *context) {
+  const int table = lua_gettop(lua);
+  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+    const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : NULL;
+    const char *renamed = name ? rename(context, name) : NULL;
+    if (renamed == name) {
+      continue;
+    }
+    luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+    lua_pushvalue(lua, -2);
+    lua_pushnil(lua);
+    lua_rawset(lua, table);
+    if (renamed) {
+      lua_pushstring(lua, renamed);
+      lua_pushvalue(lua, -2);
+      lua_rotate(lua, -4, 2);
+    }
+  }
+  while (lua_gettop(lua) > table) {
+    lua_rawset(lua, table);
+  }
+}
 
 typedef struct updater {
   rpgl_frame *frame;
@@ -226,7 +243,9 @@ void rpgl_update_items(rpgl_frame *frame, const rpg_branch *list, size_t count) 
   updater self = {frame, .verdicts = objects + 1};
   self.loading = list->loading;
   for (rpg_branch saved = {0}; rpg_branch_next_item(list, &saved);) {
-    if (lua_rawgeti(lua, objects, (lua_Integer)saved.index + 1) == LUA_TTABLE) {
+    /* Content has today's names already. */
+    if (lua_rawgeti(lua, objects, (lua_Integer)saved.index + 1) == LUA_TTABLE &&
+        !rpgl_content_of(frame, rpgv_at(lua, -1))) {
       update_if_item(&self, &saved);
     }
     lua_settop(lua, self.verdicts);

@@ -1,4 +1,5 @@
-/* The binding's branch of a save: `data`, items' and events' tables, and the handles in them. */
+/* The binding's branch of a save: the scripts' objects and variables, and the stacks of their runs.
+ */
 #ifndef RPGL_SAVES_H
 #define RPGL_SAVES_H
 
@@ -7,8 +8,9 @@
 
 /* ---- For rpg_script; their context is the binding ---- */
 
-void rpgl_save_tables(void *context, rpg_saving *saving);
-rpg_status rpgl_load_tables(void *context, const rpg_branch *script);
+void rpgl_save_script(void *context, rpg_saving *saving);
+rpg_status rpgl_prepare_load(void *context, const rpg_branch *script);
+rpg_status rpgl_load_script(void *context, const rpg_branch *script);
 void rpgl_end_load(void *context, bool succeeded);
 
 /* ---- Names in scripts' tables ---- */

@@ -1,243 +1,21 @@
-/* Writes the graph as a flat list, in the order in which its nodes are reached from the roots. */
-#include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
+/* The walk from its roots, which are the engine's objects, the content that has changed and the
+ * waiting runs; and writing each kind of object. */
 #include <stdlib.h>
-#include <string.h>
 
-#include "saves/graph.h"
+#include "api/effects.h"
+#include "api/entities.h"
+#include "api/event_tables.h"
+#include "api/items.h"
+#include "base/outputs.h"
+#include "calls/callbacks.h"
 #include "saves/saves.h"
+#include "saves/writer.h"
 
-enum { MESSAGE_SIZE = 1024, PATH_STEPS_SHOWN = 12 };
+static const rpgl_path HERE = {.route = RPGL_BY_VALUE};
 
-typedef struct writer {
-  rpgl_frame *frame;
-  rpg_saving *saving;
-  rpgl_node *first, *last;
-  size_t key_count;
-  /* Where the values that are being written stand. */
-  const rpgl_root *root;
-  rpgl_node *parent;
-  const rpgl_datum *key;
-} writer;
+/* ---- Handles. Each function is for the one on top. ---- */
 
-/* ---- What cannot be saved ---- */
-
-#define APPEND(message, ...)                                                                       \
-  snprintf((message) + strlen(message), MESSAGE_SIZE - strlen(message), __VA_ARGS__)
-
-static void describe_root(const writer *out, const rpgl_root *root, char *message) {
-  rpg_world *world = out->frame->world;
-  const rpg_handle id = root->member.handle;
-  rpg_entity_id owner = {id.index, id.generation};
-  rpg_effect_info effect;
-  rpg_entity_info entity;
-  rpg_item item;
-  if (root->list == RPG_SAVED_EVENTS) {
-    APPEND(message, "a pending event: ev");
-    return;
-  }
-  if (rpg_inspect_gear(world, (rpg_gear_id){id.index, id.generation}, &item, NULL) == RPG_OK) {
-    APPEND(message, "the worn '%s': item", rpg_name_text(world, item.base));
-    return;
-  }
-  if (rpg_inspect_effect(world, (rpg_effect_id){id.index, id.generation}, &effect) == RPG_OK) {
-    APPEND(message, "'%s' on ", rpg_name_text(world, effect.name));
-    owner = effect.owner;
-  }
-  if (rpg_inspect_entity(world, owner, &entity) == RPG_OK) {
-    APPEND(message, "%s (id %" PRIu64 "): data", entity.name, entity.number);
-  }
-}
-
-static void describe_key(const rpgl_datum *key, char *message) {
-  if (key->kind == RPGL_DATUM_STRING && rpg_tree_takes_text(key->text, key->length)) {
-    APPEND(message, ".%.64s", key->text);
-  } else if (key->kind == RPGL_DATUM_INTEGER) {
-    APPEND(message, "[%" PRId64 "]", key->integer);
-  } else if (key->kind == RPGL_DATUM_ENTITY) {
-    APPEND(message, "[entity %" PRId64 "]", key->integer);
-  } else if (key->kind == RPGL_DATUM_FLOAT) {
-    APPEND(message, "[%g]", key->real);
-  } else if (key->kind == RPGL_DATUM_BOOLEAN) {
-    APPEND(message, "[%s]", key->integer ? "true" : "false");
-  } else {
-    APPEND(message, "[?]");
-  }
-}
-
-static void describe_path(const rpgl_node *node, int steps, char *message) {
-  if (node->parent && steps == 0) {
-    APPEND(message, "...");
-  } else if (node->parent) {
-    describe_path(node->parent, steps - 1, message);
-    describe_key(node->key_in_parent, message);
-  }
-}
-
-/* `key` is null if the flaw is the table's own. */
-static void refuse(const writer *out, const rpgl_node *table, const rpgl_datum *key,
-                   const char *verb, const char *what) {
-  char message[MESSAGE_SIZE] = "cannot save ";
-  describe_root(out, table->root, message);
-  describe_path(table, PATH_STEPS_SHOWN, message);
-  if (key) {
-    describe_key(key, message);
-  }
-  APPEND(message, " %s %s", verb, what);
-  rpg_saving_fail(out->saving, RPG_ERROR_ARGUMENT, message);
-}
-
-/* Leaves only the pairs that can be saved. */
-static void sift(const writer *out, rpgl_node *node) {
-  const bool is_strict = !rpg_saving_is_checksum(out->saving);
-  if (is_strict && node->has_metatable) {
-    refuse(out, node, NULL, "has", "a metatable");
-  }
-  size_t kept = 0;
-  for (size_t i = 0; i < node->pair_count; i++) {
-    const rpgl_pair *pair = &node->pairs[i];
-    if (rpgl_is_savable(pair)) {
-      node->pairs[kept++] = *pair;
-    } else if (is_strict && pair->key.kind == RPGL_DATUM_UNSAVABLE) {
-      refuse(out, node, NULL, "has a key that is", pair->key.text);
-    } else if (is_strict) {
-      refuse(out, node, &pair->key, "is", pair->value.text);
-    }
-  }
-  node->pair_count = kept;
-}
-
-/* ---- Values ---- */
-
-static int64_t reach(writer *out, rpgl_node *node) {
-  if (node->number == 0) {
-    node->number = out->last ? out->last->number + 1 : 1;
-    node->root = out->root;
-    node->parent = out->parent;
-    node->key_in_parent = out->key;
-    *(out->last ? &out->last->next : &out->first) = node;
-    out->last = node;
-  }
-  return node->number - 1;
-}
-
-static void write_bytes(rpg_saving *saving, const rpgl_datum *string) {
-  static const char digits[] = "0123456789abcdef";
-  char *text = rpg_saving_alloc(saving, string->length + 1, 2);
-  for (size_t i = 0; text && i < string->length; i++) {
-    text[2 * i] = digits[(unsigned char)string->text[i] >> 4U];
-    text[2 * i + 1] = digits[(unsigned char)string->text[i] & 15U];
-  }
-  rpg_put_text(saving, "bytes", text);
-}
-
-/* Processors differ in the bits of a NaN. */
-static void write_float(rpg_saving *saving, double real) {
-  uint64_t bits = UINT64_C(0x7FF8000000000000);
-  if (!isnan(real)) {
-    memcpy(&bits, &real, sizeof bits);
-  }
-  rpg_put_bits(saving, "float", bits);
-}
-
-static bool is_text(const rpgl_datum *datum) {
-  return datum->kind == RPGL_DATUM_STRING && rpg_tree_takes_text(datum->text, datum->length);
-}
-
-/* False if the tree's own values cannot stand for it. A whole number always means an integer. */
-static bool write_plain(rpg_saving *saving, const char *key, const rpgl_datum *datum) {
-  rpg_number number = 0;
-  if (datum->kind == RPGL_DATUM_BOOLEAN) {
-    rpg_put_boolean(saving, key, datum->integer != 0);
-  } else if (datum->kind == RPGL_DATUM_INTEGER && datum->integer <= RPG_TREE_MAX_INTEGER &&
-             datum->integer >= -RPG_TREE_MAX_INTEGER) {
-    rpg_put_integer(saving, key, datum->integer);
-  } else if (datum->kind == RPGL_DATUM_FLOAT && rpg_tree_takes_real(datum->real, &number) &&
-             number % RPG_ONE != 0) {
-    rpg_put_number(saving, key, number);
-  } else if (is_text(datum)) {
-    rpg_put_text(saving, key, datum->text);
-  } else {
-    return false;
-  }
-  return true;
-}
-
-static void write_datum(writer *out, const char *key, const rpgl_datum *datum) {
-  rpg_saving *saving = out->saving;
-  if (write_plain(saving, key, datum)) {
-    return;
-  }
-  rpg_put_object(saving, key);
-  if (datum->kind == RPGL_DATUM_INTEGER) {
-    rpg_put_bits(saving, "integer", (uint64_t)datum->integer);
-  } else if (datum->kind == RPGL_DATUM_FLOAT) {
-    write_float(saving, datum->real);
-  } else if (datum->kind == RPGL_DATUM_STRING) {
-    write_bytes(saving, datum);
-  } else if (datum->kind == RPGL_DATUM_ENTITY) {
-    rpg_put_integer(saving, "entity", datum->integer);
-  } else {
-    rpg_put_integer(saving, "object", reach(out, datum->node));
-  }
-  rpg_put_end(saving);
-}
-
-/* ---- Nodes ---- */
-
-typedef enum section { ITEMS, FIELDS, ENTRIES, SECTIONS } section;
-
-static void write_pair(writer *out, const rpgl_pair *pair, section part) {
-  out->key = &pair->key;
-  if (part != ENTRIES) {
-    write_datum(out, part == FIELDS ? pair->key.text : NULL, &pair->value);
-    return;
-  }
-  if (pair->key.kind == RPGL_DATUM_NODE && !pair->key.node->is_key) {
-    pair->key.node->is_key = true;
-    out->key_count++;
-  }
-  rpg_put_object(out->saving, NULL);
-  write_datum(out, "key", &pair->key);
-  write_datum(out, "value", &pair->value);
-  rpg_put_end(out->saving);
-}
-
-static void write_section(writer *out, const rpgl_node *node, section part) {
-  static const char *const keys[SECTIONS] = {"items", "fields", "entries"};
-  bool begun = false;
-  int64_t next_item = 1;
-  for (size_t i = 0; i < node->pair_count; i++) {
-    const rpgl_datum *key = &node->pairs[i].key;
-    const bool is_item = key->kind == RPGL_DATUM_INTEGER && key->integer == next_item;
-    next_item += is_item;
-    if (part != (is_item ? ITEMS : is_text(key) ? FIELDS : ENTRIES)) {
-      continue;
-    }
-    if (!begun) {
-      (part == FIELDS ? rpg_put_object : rpg_put_array)(out->saving, keys[part]);
-      begun = true;
-    }
-    write_pair(out, &node->pairs[i], part);
-  }
-  if (begun) {
-    rpg_put_end(out->saving);
-  }
-}
-
-/* Whether the table is one that merely reading `data` would have made. */
-static bool is_blank(const writer *out, const rpgl_node *table) {
-  const bool is_strict = !rpg_saving_is_checksum(out->saving);
-  bool has_contents = table->is_parts || (is_strict && table->has_metatable);
-  for (size_t i = 0; i < table->pair_count && !has_contents; i++) {
-    has_contents = is_strict || rpgl_is_savable(&table->pairs[i]);
-  }
-  return !has_contents && table->references == 1;
-}
-
-static void write_remains(const writer *out, rpgl_node *node) {
-  const rpgl_effect_remains *remains = node->remains;
+static void write_remains(const rpgl_writer *out, const rpgl_effect_remains *remains) {
   rpg_saving *saving = out->saving;
   rpg_put_text(saving, "kind", rpgl_effect_kinds[remains->kind]);
   rpg_put_name(saving, "name", remains->name);
@@ -256,93 +34,380 @@ static void write_remains(const writer *out, rpgl_node *node) {
   rpg_put_number(saving, "remaining", remains->remaining);
   rpg_put_number(saving, "period", remains->period);
   rpg_put_number(saving, "shield", remains->shield);
-  /* `data` is the last of its fields. */
-  const rpgl_pair *last = node->pair_count > 0 ? &node->pairs[node->pair_count - 1] : NULL;
-  node->pair_count -= last && last->key.text == rpgl_word_texts[WORD_DATA] &&
-                      last->value.kind == RPGL_DATUM_NODE && is_blank(out, last->value.node);
 }
 
-static void write_node(writer *out, rpgl_node *node) {
-  rpg_saving *saving = out->saving;
-  out->root = node->root;
-  out->parent = node;
-  sift(out, node);
-  rpg_put_object(saving, NULL);
-  rpg_put_text(saving, "handle", rpgl_class_name(node->handle_class));
-  rpg_put_flag(saving, "parts", node->is_parts);
-  rpg_put_flag(saving, "outdated",
-               !rpg_saving_is_checksum(saving) && rpgl_is_outdated_item(saving, node));
-  if (node->handle_class == RPGL_ENTITY) {
-    rpg_put_integer(saving, "id", (int64_t)node->entity_number);
-    rpg_put_text(saving, "name", node->entity_name);
-  } else if (node->remains) {
-    write_remains(out, node);
-  } else if (node->handle_class != RPGL_NO_CLASS && node->position >= 0) {
-    rpg_put_integer(saving, "of", node->position);
+/* For an effect that has had no need of its source's handle yet. */
+static void write_source(rpgl_writer *out, rpg_handle source) {
+  if (rpgl_push_attachment(out->frame, source)) {
+    rpgl_write_value(out, "source", rpgv_pop(out->frame->lua), HERE);
+  } else if (rpg_saving_position(out->saving, source) >= 0) {
+    rpg_put_object(out->saving, "source");
+    rpg_put_integer(out->saving, "entity", rpg_saving_position(out->saving, source));
+    rpg_put_end(out->saving);
   }
-  for (section part = ITEMS; part < SECTIONS; part++) {
-    write_section(out, node, part);
-  }
-  rpg_put_end(saving);
 }
 
-static int compare_ages(const void *left, const void *right) {
-  const rpgl_node *a = *(const rpgl_node *const *)left;
-  const rpgl_node *b = *(const rpgl_node *const *)right;
-  return (a->age > b->age) - (a->age < b->age);
-}
-
-/* `pairs` takes objects oldest first, so a load must make those that are keys in their order. */
-static void write_key_order(const writer *out) {
-  const rpgl_node **keys = rpg_saving_alloc(out->saving, out->key_count, sizeof(rpgl_node *));
-  if (!keys || out->key_count < 2) {
-    return;
-  }
-  size_t count = 0;
-  for (const rpgl_node *node = out->first; node; node = node->next) {
-    if (node->is_key) {
-      keys[count++] = node;
+static void write_finished_effect(rpgl_writer *out) {
+  lua_State *lua = out->frame->lua;
+  const rpgl_effect_remains remains = rpgl_remains_of_effect(out->frame, lua_gettop(lua));
+  write_remains(out, &remains);
+  rpg_put_object(out->saving, "fields");
+  for (int i = 0; i < RPGL_KEPT_FIELD_COUNT; i++) {
+    const rpgl_word word = rpgl_kept_fields[i].word;
+    lua_getiuservalue(lua, -1, rpgl_kept_fields[i].user_value);
+    const rpgv_value value = rpgv_pop(lua);
+    rpgl_push_word(out->frame, word);
+    const rpgl_path step = {RPGL_BY_FIELD, .key = rpgv_pop(lua)};
+    if (word == WORD_DATA && !rpgv_is_nil(value) && rpgl_is_blank(out, value.as.table)) {
+      rpgl_blank_data *blank = RPGL_WORK_NEW(&out->work, rpgl_blank_data, 1);
+      *blank = (rpgl_blank_data){out->parent, value.as.table, out->blank_data};
+      out->blank_data = blank;
+    } else if (!rpgv_is_nil(value)) {
+      rpgl_write_value(out, rpgl_word_texts[word], value, step);
+    } else if (word == WORD_SOURCE) {
+      write_source(out, RPG_HANDLE(remains.source));
     }
-  }
-  qsort((void *)keys, count, sizeof(rpgl_node *), compare_ages);
-  rpg_put_array(out->saving, "oldest_keys");
-  for (size_t i = 0; i < count; i++) {
-    rpg_put_integer(out->saving, NULL, keys[i]->number - 1);
   }
   rpg_put_end(out->saving);
 }
 
-static bool is_worth_saving(const writer *out, const rpgl_root *root) {
-  if (root->list == RPG_SAVED_GEAR) {
-    return !root->is_as_made || root->table->references > 1;
+static void write_handle(rpgl_writer *out, rpgl_class handle_class) {
+  lua_State *lua = out->frame->lua;
+  const rpgl_handle *handle = lua_touserdata(lua, -1);
+  const int64_t position = rpg_saving_position(out->saving, handle->id);
+  uint64_t number = 0;
+  rpg_put_text(out->saving, "handle", rpgl_class_name(handle_class));
+  if (rpg_lua_entity_number(lua, -1, &number)) { /* one that the save does not hold */
+    rpgl_push_entity_name(out->frame, -1);
+    rpg_put_integer(out->saving, "id", (int64_t)number);
+    rpg_put_text(out->saving, "name", rpgv_pop(lua).as.string->text);
+  } else if (position >= 0) {
+    rpg_put_integer(out->saving, "of", position);
+  } else if (handle_class == RPGL_EFFECT) {
+    write_finished_effect(out);
   }
-  return root->list == RPG_SAVED_EVENTS || !is_blank(out, root->table);
+  if (handle_class == RPGL_WATCHER && position >= 0) {
+    lua_getiuservalue(lua, -1, RPGL_WATCHER_FUNCTION);
+    rpgl_write_value(out, "callback", rpgv_pop(lua), HERE);
+  }
 }
 
-void rpgl_save_tables(void *context, rpg_saving *saving) {
-  rpgl_binding *binding = context;
-  rpgl_frame frame;
-  rpgl_begin(&frame, binding->spare, binding, 0);
-  writer out = {.frame = &frame, .saving = saving};
-  const rpgl_root *roots = rpgl_copy_graph(&frame, saving);
-  lua_settop(frame.lua, 0);
+/* ---- Nodes ---- */
 
-  rpg_put_object(saving, "script");
-  rpg_put_array(saving, "tables");
-  for (out.root = roots; out.root; out.root = out.root->next) {
-    if (out.root->table && is_worth_saving(&out, out.root)) {
-      rpg_put_object(saving, NULL);
-      rpg_put_integer(saving, rpgl_root_keys[out.root->list], out.root->member.position);
-      rpg_put_integer(saving, "object", reach(&out, out.root->table));
-      rpg_put_end(saving);
+static void write_name(rpgl_writer *out, const rpgl_path *path) {
+  rpg_put_object(out->saving, "content");
+  rpg_put_text(out->saving, "by", rpgl_route_words[path->route]);
+  if (path->parent) {
+    rpg_put_integer(out->saving, "of", rpgl_reach_content(out, path->parent)->number);
+  }
+  if (!rpgv_is_nil(path->scope) && rpgv_length(path->scope.as.string) > 0) {
+    rpgl_write_value(out, "in", path->scope, HERE);
+  }
+  if (!rpgv_is_nil(path->key)) {
+    rpgl_write_value(out, "name", path->key, HERE);
+  }
+  rpg_put_end(out->saving);
+}
+
+/* Every process has the library, and the options of a definition are no script's to hold. */
+static bool may_be_missing(const rpgl_content *record) {
+  return record->path.route != RPGL_BY_LIBRARY && !record->is_frozen;
+}
+
+static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content *record) {
+  const bool has_state = rpgl_has_state(out->frame, record);
+  node->needs_copy &= may_be_missing(record);
+  write_name(out, &record->path);
+  rpg_put_flag(out->saving, "copied", node->needs_copy);
+  if (record->upvalue) {
+    rpg_put_flag(out->saving, "variable", true);
+    rpg_put_flag(out->saving, "changed", has_state);
+    if (has_state || node->needs_copy) {
+      rpgl_write_value(out, "value", *rpgl_upvalue_of(record)->value, HERE);
+    }
+  } else if (record->object.tag == RPGV_TABLE) {
+    if (has_state) {
+      rpgl_write_changes(out, record);
+    }
+    if (node->needs_copy) {
+      rpgl_write_table(out, record->object.as.table);
+    }
+    if (rpgl_is_tracked_table(out->frame, record) && rpgl_has_other_layout(record)) {
+      rpgl_write_layout(out, record->object.as.table);
+    }
+  } else if (node->needs_copy) {
+    rpgl_write_function(out, record->object);
+  }
+}
+
+static void write_node(rpgl_writer *out, rpgl_node *node) {
+  const rpgv_value object = rpgl_value_of_node(node);
+  out->parent = node;
+  rpg_put_object(out->saving, NULL);
+  if (node->is_content) {
+    write_content(out, node, node->address);
+  } else if (node->tag == RPGL_VARIABLE) {
+    rpg_put_flag(out->saving, "variable", true);
+    rpgl_write_value(out, "value", rpgv_read(node->address), HERE);
+  } else if (node->tag == RPGV_TABLE) {
+    rpgl_write_table(out, object.as.table);
+    if (!rpgl_is_transient(out->frame, object)) {
+      rpgl_write_layout(out, object.as.table);
+    }
+  } else if (rpgv_type(object) == LUA_TFUNCTION) {
+    rpgl_write_function(out, object);
+  } else {
+    rpgv_push(out->frame->lua, object);
+    write_handle(out, rpgl_class_of(out, object));
+    lua_pop(out->frame->lua, 1);
+  }
+  rpg_put_end(out->saving);
+}
+
+/* ---- The engine's objects ---- */
+
+static bool is_readable(rpg_world *world, rpg_handle id) {
+  rpg_entity_info entity = {.readable = true};
+  rpg_inspect_entity(world, (rpg_entity_id){id.index, id.generation}, &entity);
+  return entity.readable;
+}
+
+rpgv_value rpgl_object_of_member(const rpgl_writer *out, rpg_saved_list list,
+                                 rpg_saved_member member) {
+  lua_State *lua = out->frame->lua;
+  const uint32_t anchor = list == RPG_SAVED_EVENTS
+                              ? member.event->attachment
+                              : rpg_attachment(out->frame->world, member.handle);
+  if (anchor == 0 ||
+      (list == RPG_SAVED_ENTITIES && !is_readable(out->frame->world, member.handle))) {
+    return RPGV_NIL;
+  }
+  rpgl_push_ref(lua, anchor);
+  if (list == RPG_SAVED_ENTITIES || list == RPG_SAVED_EFFECTS) {
+    lua_getiuservalue(lua, -1, list == RPG_SAVED_ENTITIES ? RPGL_ENTITY_DATA : RPGL_EFFECT_DATA);
+    lua_remove(lua, -2);
+  }
+  const rpgv_value object = rpgv_pop(lua);
+  return object.tag == RPGV_TABLE || list == RPG_SAVED_WATCHERS ? object : RPGV_NIL;
+}
+
+/* Whether the binding would make the same table again. Whether one has been made depends on how
+ * hooks are written (calls/usage.h) and on what has been read, and that must not show in a save. */
+static bool is_as_made(const rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,
+                       rpgv_value object) {
+  if (list == RPG_SAVED_ENTITIES || list == RPG_SAVED_EFFECTS) {
+    return rpgl_is_blank(out, object.as.table);
+  }
+  const int top = lua_gettop(out->frame->lua);
+  rpgv_push(out->frame->lua, object);
+  const bool is = list == RPG_SAVED_EVENTS
+                      ? rpgl_is_table_of(out->frame, member.event)
+                      : list == RPG_SAVED_GEAR &&
+                            rpgl_is_item_of(out->frame, (rpg_gear_id){member.handle.index,
+                                                                      member.handle.generation});
+  lua_settop(out->frame->lua, top);
+  return is && !rpgl_content_of(out->frame, object);
+}
+
+typedef void root_visitor(rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,
+                          rpgv_value object);
+
+static void visit_roots(rpgl_writer *out, root_visitor *visit) {
+  out->parent = NULL;
+  for (rpg_saved_list list = 0; list < RPG_SAVED_LISTS; list++) {
+    rpg_saved_member member;
+    for (size_t i = 0; rpgl_root_keys[list] && rpg_saving_member(out->saving, list, i, &member);
+         i++) {
+      const rpgv_value object = rpgl_object_of_member(out, list, member);
+      if (!rpgv_is_nil(object)) {
+        visit(out, list, member, object);
+      }
     }
   }
-  rpg_put_end(saving);
-  rpg_put_array(saving, "objects");
-  for (rpgl_node *node = out.first; node; node = node->next) {
-    write_node(&out, node);
+}
+
+/* A table that is as it was made counts only if something else holds it too, as a second root may.
+ */
+static void reach_root(rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,
+                       rpgv_value object) {
+  if (is_as_made(out, list, member, object) && !rpgl_recall(&out->work, &object.as.table->array)) {
+    rpgl_note(&out->work, &object.as.table->array, out);
+  } else {
+    rpgl_reach(out, object)->needs_copy = true;
   }
-  rpg_put_end(saving);
-  write_key_order(&out);
-  rpg_put_end(saving);
+}
+
+static void reach_event_if_shared(rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,
+                                  rpgv_value object) {
+  (void)member;
+  static const rpgl_word words[] = {WORD_TAGS, WORD_PARTS};
+  for (size_t i = 0; list == RPG_SAVED_EVENTS && i < RPGL_COUNT(words); i++) {
+    rpgl_push_word(out->frame, words[i]);
+    const rpgv_value part = rpgv_get(out->frame->lua, object.as.table, rpgv_pop(out->frame->lua));
+    if (part.tag == RPGV_TABLE && rpgl_node_of(out, part)) {
+      rpgl_reach(out, object);
+    }
+  }
+}
+
+static void write_link(const rpgl_writer *out, const char *key, int64_t position,
+                       rpgv_value object) {
+  const rpgl_node *node = rpgl_node_of(out, object);
+  if (node) {
+    rpg_put_object(out->saving, NULL);
+    rpg_put_integer(out->saving, key, position);
+    rpg_put_integer(out->saving, "object", node->number);
+    rpg_put_end(out->saving);
+  }
+}
+
+static void write_root(rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,
+                       rpgv_value object) {
+  write_link(out, rpgl_root_keys[list], member.position, object);
+}
+
+static void write_roots(rpgl_writer *out) {
+  rpg_put_array(out->saving, "tables");
+  visit_roots(out, write_root);
+  for (const rpgl_blank_data *blank = out->blank_data; blank; blank = blank->next) {
+    write_link(out, "finished", blank->effect->number, rpgv_of_table(blank->table));
+  }
+  rpg_put_end(out->saving);
+}
+
+/* ---- Orders ---- */
+
+typedef struct ranked {
+  uint64_t rank;
+  const void *item;
+} ranked;
+
+static int compare_ranks(const void *left, const void *right) {
+  const uint64_t a = ((const ranked *)left)->rank;
+  const uint64_t b = ((const ranked *)right)->rank;
+  return (a > b) - (a < b);
+}
+
+static bool is_worth_saving(const rpgl_writer *out, const rpgl_content *record) {
+  return rpgl_has_state(out->frame, record) ||
+         (!out->is_checksum && rpgl_has_other_layout(record) &&
+          rpgl_is_tracked_table(out->frame, record));
+}
+
+/* By their names, since a reload changes the order of the records. */
+static void reach_changed_content(rpgl_writer *out) {
+  size_t count = 0;
+  size_t capacity = 0;
+  ranked *changed = NULL;
+  RPGL_EACH_CONTENT (record, out->frame->binding) {
+    if (!is_worth_saving(out, record)) {
+      continue;
+    }
+    if (count == capacity) {
+      const ranked *fewer = changed;
+      capacity = 2 * capacity + 16;
+      changed = RPGL_WORK_NEW(&out->work, ranked, capacity);
+      for (size_t i = 0; i < count; i++) {
+        changed[i] = fewer[i];
+      }
+    }
+    changed[count++] = (ranked){record->hash, record};
+  }
+  if (count > 1) {
+    qsort(changed, count, sizeof *changed, compare_ranks);
+  }
+  for (size_t i = 0; i < count; i++) {
+    rpgl_reach_content(out, changed[i].item);
+  }
+}
+
+/* Any object may yet become a key, but handles and `data` are made when they are first needed,
+ * which is no part of the state. So a checksum takes only those that are keys. */
+static bool has_place_in_age_order(const rpgl_writer *out, const rpgl_node *node) {
+  const bool all_count = !out->is_checksum && out->frame->binding->host.age;
+  return node->is_key || (all_count && !node->is_content && node->tag != RPGL_VARIABLE &&
+                          node->tag != RPGV_C_CLOSURE && node->parent);
+}
+
+/* `pairs` takes objects oldest first, so a load must make them in that order. */
+static void write_age_order(const rpgl_writer *out) {
+  size_t count = 0;
+  for (const rpgl_node *node = out->first; node; node = node->next) {
+    count += has_place_in_age_order(out, node);
+  }
+  if (count < 2) {
+    return;
+  }
+  ranked *nodes = RPGL_WORK_NEW(&out->work, ranked, count);
+  ranked *next = nodes;
+  for (const rpgl_node *node = out->first; node; node = node->next) {
+    if (has_place_in_age_order(out, node)) {
+      *next++ = (ranked){rpgl_age_of(out, rpgl_value_of_node(node)), node};
+    }
+  }
+  qsort(nodes, count, sizeof *nodes, compare_ranks);
+  rpg_put_array(out->saving, "oldest_keys");
+  for (size_t i = 0; i < count; i++) {
+    rpg_put_integer(out->saving, NULL, ((const rpgl_node *)nodes[i].item)->number);
+  }
+  rpg_put_end(out->saving);
+}
+
+/* ---- The branch ---- */
+
+/* These say how to read the rest, and are no state. */
+static void write_head(rpgl_writer *out) {
+  rpgl_content_set *content = &out->frame->binding->content;
+  if (content->is_incomplete) {
+    rpg_saving_fail(out->saving, RPG_ERROR_LIMIT,
+                    "cannot save: there was not enough memory to note what the scripts' tables "
+                    "held when they had loaded; raise the memory limit, or use rpg.transient");
+  }
+  content->has_played = true;
+  rpg_put_flag(out->saving, "has_variables", true);
+  const rpgv_table *modules = rpgl_table_in_ref(out->frame, content->late_modules_ref);
+  if (modules->limit > 0) {
+    rpg_put_array(out->saving, "modules");
+    RPGV_EACH_PAIR (pair, modules) {
+      rpgl_write_value(out, NULL, pair.at.value, HERE);
+    }
+    rpg_put_end(out->saving);
+  }
+}
+
+static void write_script(rpgl_writer *out) {
+  rpg_put_object(out->saving, "script");
+  if (!out->is_checksum && out->frame->binding->content.is_tracked) {
+    write_head(out);
+  }
+  visit_roots(out, reach_root);
+  reach_changed_content(out);
+  rpgl_write_runs(out);
+  rpg_put_array(out->saving, "objects");
+  for (rpgl_node *node = out->first; node; node = node->next) {
+    write_node(out, node);
+    if (!node->next) {
+      visit_roots(out, reach_event_if_shared);
+    }
+  }
+  rpg_put_end(out->saving);
+  write_roots(out);
+  write_age_order(out);
+  rpgl_write_code_lists(out);
+  rpg_put_end(out->saving);
+}
+
+void rpgl_save_script(void *context, rpg_saving *saving) {
+  rpgl_binding *binding = context;
+  rpgl_frame frame;
+  jmp_buf on_failure;
+  rpgl_begin(&frame, binding->spare, binding, 0);
+  rpgl_writer out = {{&frame, saving, &on_failure, 0},
+                     &frame,
+                     saving,
+                     .is_checksum = rpg_saving_is_checksum(saving)};
+  if (setjmp(on_failure) == 0) {
+    write_script(&out);
+  }
+  lua_settop(binding->spare, 0);
 }

@@ -2,6 +2,7 @@
 #ifndef RPG_RUNTIME_LIBRARY_H
 #define RPG_RUNTIME_LIBRARY_H
 
+#include "rpg/internal/lua.h"
 #include "runtime_state.h"
 
 /* Fills the globals. `module` is the stack index of the `rpg` table. */
@@ -17,6 +18,11 @@ void rpg_library_amend_utf8(lua_State *lua);
 int rpg_library_next(lua_State *lua);
 int rpg_library_pairs(lua_State *lua);
 int rpg_library_sort(lua_State *lua);
+/* Ends the walks with `next`, so that none depends on what a save does not hold. */
+void rpg_library_forget_walks(lua_State *lua);
+
+/* For saves. */
+extern const rpg_lua_native rpg_pairs_iterator, rpg_gmatch_iterator;
 
 /* Replaces the stock function `name`, in the table on top, with `wrapper`, which goes on to it
  * through rpg_call_stock(). */

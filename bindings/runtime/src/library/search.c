@@ -152,28 +152,48 @@ static int match_first(lua_State *lua) {
   return find_next(&state) ? push_captures(lua, &state, 1) : push_nothing_found(lua);
 }
 
-/* ---- gmatch: the iterator's upvalues are the subject, the pattern and the search ---- */
+/* ---- gmatch ---- */
+
+/* The iterator's upvalues. PROGRESS is what a save needs of the search: twice the offset at which
+ * it goes on, plus 1 if a match has ended there; or -1 once it is over. */
+enum { PROGRESS = PATTERN + 1, SEARCH };
 
 static int match_again(lua_State *lua) {
-  search *state = lua_touserdata(lua, lua_upvalueindex(3));
+  search *state = lua_touserdata(lua, lua_upvalueindex(SEARCH));
   state->matcher.meter.lua = lua;
-  return find_next(state) ? push_captures(lua, state, 1) : 0;
+  bool is_found = find_next(state);
+  lua_pushinteger(lua, is_found ? 2 * (state->from - state->matcher.subject) + 1 : -1);
+  lua_replace(lua, lua_upvalueindex(PROGRESS));
+  return is_found ? push_captures(lua, state, 1) : 0;
 }
 
-static int match_each(lua_State *lua) {
+/* Its arguments are the first three upvalues. */
+static int make_matcher(lua_State *lua) {
   rpg_bytes subject = check_bytes(lua, SUBJECT);
   rpg_bytes pattern = check_bytes(lua, PATTERN);
-  const char *from = check_start(lua, 3, subject);
-  lua_settop(lua, PATTERN);
+  lua_Integer progress = luaL_checkinteger(lua, PROGRESS);
   search *state =
       lua_newuserdatauv(lua, sizeof *state + (pattern.size + 1) * sizeof *state->items, 0);
   state->is_anchored = false;
-  state->from = from;
-  state->end = NULL;
+  state->from = progress >= 0 && (lua_Unsigned)progress / 2 <= subject.size
+                    ? subject.data + progress / 2
+                    : NULL;
+  state->end = progress % 2 == 1 ? state->from : NULL;
   rpg_matcher_start(&state->matcher, lua, subject, pattern, state->items);
   rpg_meter_pay(&state->matcher.meter);
-  lua_pushcclosure(lua, match_again, 3);
+  lua_pushcclosure(lua, match_again, SEARCH);
   return 1;
+}
+
+const rpg_lua_native rpg_gmatch_iterator = {"gmatch", match_again, PROGRESS, make_matcher};
+
+static int match_each(lua_State *lua) {
+  rpg_bytes subject = check_bytes(lua, SUBJECT);
+  check_bytes(lua, PATTERN);
+  const char *from = check_start(lua, 3, subject);
+  lua_settop(lua, PATTERN);
+  lua_pushinteger(lua, from ? 2 * (from - subject.data) : -1);
+  return make_matcher(lua);
 }
 
 /* ---- gsub ---- */

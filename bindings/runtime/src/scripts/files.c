@@ -2,6 +2,7 @@
 
 #include "bytes.h"
 #include "platform.h"
+#include "rpg/internal/lua.h"
 #include "scripts/loaded_files.h"
 #include "state/budget.h"
 #include "state/tolls.h"
@@ -207,6 +208,7 @@ void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
   if (rpg_compile_script(lua, text, lua_pushfstring(lua, "@%s", shown), 0) != LUA_OK)
     lua_error(lua);
   lua_remove(lua, -2);
+  rpg_lua_add_file(lua, file->module);
 }
 
 void rpg_runtime_push_file(lua_State *lua, const char *path) {

@@ -90,6 +90,7 @@ static rpg_status resume(rpg_runtime *runtime, int argument_count) {
   play->ticks_wanted = 0;
   runtime->is_busy = true;
   int result = lua_resume(script, NULL, argument_count, &result_count);
+  rpg_lua_end_loading(script);
   runtime->is_busy = false;
   if (result == LUA_YIELD)
     return RPG_OK;

@@ -1,5 +1,6 @@
 #include "scripts/require.h"
 
+#include "rpg/internal/lua.h"
 #include "scripts/files.h"
 #include "scripts/main_script.h"
 
@@ -88,23 +89,32 @@ static void note_current_module(lua_State *lua) {
   lua_pop(lua, 1);
 }
 
+static int keep_value(lua_State *lua) {
+  rpg_push_kept(lua, RPG_KEPT_CONTENT);
+  lua_insert(lua, 1);
+  lua_rawset(lua, 1);
+  return 0;
+}
+
+/* The module has begun, so nothing may raise an error before it has ended. */
 static int finish_require(lua_State *lua, int result, lua_KContext context) {
   (void)context;
   lua_pushnil(lua);
   lua_rawseti(lua, RUNNING, (lua_Integer)lua_rawlen(lua, RUNNING));
   note_current_module(lua);
-  if (result != LUA_OK && result != LUA_YIELD)
-    return lua_error(lua);
-  if (lua_isnil(lua, -1)) {
+  bool succeeded = result == LUA_OK || result == LUA_YIELD;
+  if (succeeded && lua_isnil(lua, -1)) {
     lua_pop(lua, 1);
     lua_pushboolean(lua, true);
   }
-  rpg_push_kept(lua, RPG_KEPT_CONTENT);
-  lua_pushvalue(lua, NAME);
-  lua_pushvalue(lua, -3);
-  lua_rawset(lua, -3);
-  lua_pop(lua, 1);
-  return 1;
+  if (succeeded) {
+    lua_pushcfunction(lua, keep_value);
+    lua_pushvalue(lua, NAME);
+    lua_pushvalue(lua, -3);
+    succeeded = lua_pcall(lua, 2, 0, 0) == LUA_OK;
+  }
+  rpg_lua_end_module(lua, lua_tostring(lua, NAME), succeeded);
+  return succeeded ? 1 : lua_error(lua);
 }
 
 int rpg_require(lua_State *lua) {
@@ -121,8 +131,14 @@ int rpg_require(lua_State *lua) {
   lua_pushcfunction(lua, rpg_main_script_keep_traceback);
   push_module(lua, name.data);
 
+  lua_Integer depth = (lua_Integer)lua_rawlen(lua, RUNNING) + 1;
+  lua_pushboolean(lua, false); /* makes room, so that nothing can fail once the module has begun */
+  lua_rawseti(lua, RUNNING, depth);
+  lua_pushnil(lua);
+  lua_rawseti(lua, RUNNING, depth);
+  rpg_lua_begin_module(lua);
   lua_pushvalue(lua, NAME);
-  lua_rawseti(lua, RUNNING, (lua_Integer)lua_rawlen(lua, RUNNING) + 1);
+  lua_rawseti(lua, RUNNING, depth);
   note_current_module(lua);
   lua_pushvalue(lua, NAME);
   /* Only the main script may wait in a module: runs that did would leave them in any order. */

@@ -165,3 +165,9 @@ uint64_t rpg_serial(lua_State *lua, int index) {
   memcpy(&serial, object - STAMP_SIZE, STAMP_SIZE);
   return serial;
 }
+
+void rpg_pass_on_serial(lua_State *lua, int from, int to) {
+  const uint64_t serial = rpg_serial(lua, from);
+  if (!is_bare_c_function(lua, to))
+    memcpy((char *)lua_topointer(lua, to) - STAMP_SIZE, &serial, STAMP_SIZE);
+}

@@ -13,4 +13,7 @@ void rpg_memory_measure_userdata(lua_State *lua);
 /* Of a table, function, userdata or thread: lower for an older one, and never used again. */
 uint64_t rpg_serial(lua_State *lua, int index);
 
+/* For two tables, or two functions that have blocks, of which the second replaces the first. */
+void rpg_pass_on_serial(lua_State *lua, int from, int to);
+
 #endif

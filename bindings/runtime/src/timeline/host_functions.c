@@ -12,9 +12,8 @@
 
 #define CALL_COST 50
 
-/* The upvalues of a host function's closure; `rpg.host.__index` has the first. */
-#define FIND_ENTITY lua_upvalueindex(1)
-#define FUNCTION_INDEX lua_upvalueindex(2)
+/* The upvalues of a host function's closure. A save holds only the first, its name. */
+enum { NAME = 1, FUNCTION_INDEX };
 
 /* ---- The host's side ---- */
 
@@ -135,7 +134,7 @@ static rpg_plain read_argument(lua_State *lua, int index) {
 
 static void push_result(lua_State *lua, const rpg_plain *value) {
   if (value->type == RPG_PLAIN_ENTITY) {
-    lua_pushvalue(lua, FIND_ENTITY);
+    rpg_push_kept(lua, RPG_KEPT_FIND_ENTITY);
     lua_pushinteger(lua, (lua_Integer)value->entity);
     lua_call(lua, 1, 1);
   } else if (value->type == RPG_PLAIN_BOOLEAN) {
@@ -152,7 +151,7 @@ static void push_result(lua_State *lua, const rpg_plain *value) {
 static int call_function(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   const rpg_host_function *function =
-      &runtime->timeline.functions[lua_tointeger(lua, FUNCTION_INDEX)];
+      &runtime->timeline.functions[lua_tointeger(lua, lua_upvalueindex(FUNCTION_INDEX))];
   rpg_plain arguments[RPG_MAX_HOST_VALUES];
   rpg_host_call call = {.arguments = arguments, .argument_count = (size_t)lua_gettop(lua)};
   if (call.argument_count > RPG_MAX_HOST_VALUES)
@@ -170,10 +169,10 @@ static int call_function(lua_State *lua) {
   return (int)call.result_count;
 }
 
-/* Closures are made on first use, so adding a function changes nothing in the world's block. */
-static int index_host(lua_State *lua) {
+/* Replaces the name on top. */
+static int make_closure(lua_State *lua) {
   const rpg_timeline *timeline = &rpg_runtime_of(lua)->timeline;
-  const char *name = luaL_checkstring(lua, 2);
+  const char *name = luaL_checkstring(lua, lua_gettop(lua));
   const rpg_host_function *function = find(timeline, name);
   if (!function) {
     rpg_speller speller = rpg_speller_start(name);
@@ -183,9 +182,18 @@ static int index_host(lua_State *lua) {
                                      speller.best)
                         : luaL_error(lua, "unknown host function '%s'", name);
   }
-  lua_pushvalue(lua, FIND_ENTITY);
   lua_pushinteger(lua, function - timeline->functions);
-  lua_pushcclosure(lua, call_function, 2);
+  lua_pushcclosure(lua, call_function, FUNCTION_INDEX);
+  return 1;
+}
+
+const rpg_lua_native rpg_host_function_closure = {"host function", call_function, NAME,
+                                                  make_closure};
+
+/* Closures are made on first use, so adding a function changes nothing in the world's block. */
+static int index_host(lua_State *lua) {
+  lua_pushvalue(lua, 2);
+  make_closure(lua);
   lua_pushvalue(lua, 2);
   lua_pushvalue(lua, -2);
   lua_rawset(lua, 1);
@@ -193,10 +201,13 @@ static int index_host(lua_State *lua) {
 }
 
 void rpg_host_functions_open(lua_State *lua, int module) {
-  lua_newtable(lua);
-  lua_createtable(lua, 0, 2);
   lua_getfield(lua, module, "entity");
-  lua_pushcclosure(lua, index_host, 1);
+  rpg_keep(lua, RPG_KEPT_FIND_ENTITY);
+  lua_getfield(lua, module, "transient");
+  lua_newtable(lua);
+  lua_call(lua, 1, 1);
+  lua_createtable(lua, 0, 2);
+  lua_pushcfunction(lua, index_host);
   lua_setfield(lua, -2, "__index");
   lua_pushboolean(lua, false);
   lua_setfield(lua, -2, "__metatable");

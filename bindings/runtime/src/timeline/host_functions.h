@@ -2,6 +2,7 @@
 #ifndef RPG_RUNTIME_HOST_FUNCTIONS_H
 #define RPG_RUNTIME_HOST_FUNCTIONS_H
 
+#include "rpg/internal/lua.h"
 #include "runtime_state.h"
 
 typedef struct rpg_host_function {
@@ -15,5 +16,8 @@ void rpg_host_functions_open(lua_State *lua, int module);
 /* Lists a function by this name unless there is one. Null if memory is out. */
 rpg_host_function *rpg_host_functions_name(rpg_timeline *timeline, const char *name);
 void rpg_host_functions_close(rpg_timeline *timeline);
+
+/* For saves. */
+extern const rpg_lua_native rpg_host_function_closure;
 
 #endif

@@ -1,5 +1,6 @@
 #include "timeline/timeline.h"
 
+#include "library/library.h"
 #include "scripts/main_script.h"
 #include "timeline/host_functions.h"
 #include "timeline/inputs.h"
@@ -17,6 +18,7 @@ rpg_status rpg_timeline_step(rpg_runtime *runtime) {
   rpg_status status = rpg_script_tick(runtime->world);
   if (status != RPG_OK)
     return status;
+  rpg_library_forget_walks(runtime->lua);
   runtime->play->timeline.ticks++;
   runtime->play->timeline.has_begun = true;
   return rpg_main_script_count_tick(runtime);

@@ -81,8 +81,10 @@ typedef struct rpg_script {
   void (*commit_reload)(void *context);
   /* Follows `commit_reload`, for each of the script's waiting runs that the engine can keep. Null
    * if the run goes on, from `*state`; otherwise the reason why its place is gone, and
-   * its old state is aborted. `run` is the callback that it has after the reload. */
-  const char *(*carry_run)(void *context, rpg_callback run, uint64_t *state);
+   * its old state is aborted. `run` is the callback that it has after the reload, and `event` the
+   * one that triggered it, or null. */
+  const char *(*carry_run)(void *context, rpg_callback run, const rpg_event *event,
+                           uint64_t *state);
   /* Where the state of a waiting run lies, its stack last. Any address will do. */
   void (*run_places)(void *context, rpg_callback run, uint64_t state,
                      uintptr_t places[RPG_RUN_PLACES]);

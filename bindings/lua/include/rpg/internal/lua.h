@@ -16,6 +16,9 @@ typedef struct rpg_lua_host {
   void (*reset)(void *context, struct lua_State *lua);
   /* Orders tables and userdata as `pairs` does. Null: by their addresses. */
   uint64_t (*age)(struct lua_State *lua, int index);
+  /* Of a sandbox: gives the second object the age of the first, which a reload has replaced with
+   * it. */
+  void (*pass_on_age)(struct lua_State *lua, int from, int to);
   /* The format behind `rpg.save` and `rpg.load`: those of rpg/save_files.h, or the host's own. */
   rpg_status (*save)(rpg_world *world, rpg_saved *saved);
   rpg_status (*load)(rpg_world *world, const char *text, size_t size, const rpg_load_def *def);
@@ -35,6 +38,28 @@ typedef struct rpg_lua_host {
  * copied. It may raise a Lua error. For tools, each handle's metafield `__methods` lists its
  * methods. */
 void rpg_lua_open(struct lua_State *lua, rpg_world *world, const rpg_lua_host *host);
+
+/* ---- The scripts' own state in saves (docs/saves.md), for a sandbox ---- */
+
+/* A kind of C closure that a save can hold, such as an iterator. */
+typedef struct rpg_lua_native {
+  const char *name;
+  int (*function)(struct lua_State *lua);
+  int saved_upvalues; /* the first so many */
+  /* Takes their values, which nothing vouches for, and returns the closure. */
+  int (*rebuild)(struct lua_State *lua);
+} rpg_lua_native;
+
+/* Once the standard library is open. Null ends `natives`, which is kept. `pcall` and `xpcall` must
+ * keep in their first slot nil, or a C closure whose first upvalue is the message handler. */
+void rpg_lua_track_content(struct lua_State *lua, const rpg_lua_native *const *natives);
+/* The function on top is a file that is about to run: a module, or with null a main script. */
+void rpg_lua_add_file(struct lua_State *lua, const char *module);
+/* These stand around the running of a module. The second never raises. */
+void rpg_lua_begin_module(struct lua_State *lua);
+void rpg_lua_end_module(struct lua_State *lua, const char *module, bool succeeded);
+/* The main script, whose thread this is, lets time pass or has ended. It never raises. */
+void rpg_lua_end_loading(struct lua_State *lua);
 
 /* For loaders of other files than scripts; `module` is as rpg_lua_open() left it. Pushes a
  * `function(name, options, place, is_trial)`: `rpg.affix`, with a "file:line" of the caller's. A

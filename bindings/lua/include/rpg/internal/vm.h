@@ -1,0 +1,248 @@
+/* Lua's own data structures, for what its API does not offer: which function a closure runs, where
+ * a coroutine stands, and how a table is laid out.
+ *
+ * They are the same in every release from 5.4.4 on, and only their leading members are declared.
+ * rpgv_is_known() verifies them, and an owned runtime does not start without that. */
+#ifndef RPG_VM_H
+#define RPG_VM_H
+
+#include <lua.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* ---- Values ---- */
+
+/* The low four bits of a tag are the type, as lua_type() gives it. */
+enum {
+  RPGV_COLLECTED = 64,
+  RPGV_EMPTY = LUA_TNIL | 16,
+  RPGV_TRUE = LUA_TBOOLEAN | 16,
+  RPGV_INTEGER = LUA_TNUMBER,
+  RPGV_FLOAT = LUA_TNUMBER | 16,
+  RPGV_SHORT_STRING = LUA_TSTRING | RPGV_COLLECTED,
+  RPGV_TABLE = LUA_TTABLE | RPGV_COLLECTED,
+  RPGV_CLOSURE = LUA_TFUNCTION | RPGV_COLLECTED,
+  RPGV_C_CLOSURE = LUA_TFUNCTION | 32 | RPGV_COLLECTED,
+  RPGV_DEAD_KEY = LUA_NUMTYPES + 2
+};
+
+#define RPGV_HEADER                                                                                \
+  void *next_object;                                                                               \
+  unsigned char tag, marked
+
+typedef struct rpgv_string {
+  RPGV_HEADER;
+  unsigned char extra, short_length;
+  unsigned hash;
+  size_t long_length;
+  char text[];
+} rpgv_string;
+
+typedef union rpgv_payload {
+  void *object;
+  rpgv_string *string;
+  struct rpgv_table *table;
+  struct rpgv_closure *closure;
+  struct rpgv_c_closure *c_closure;
+  lua_Integer integer;
+  lua_Number real;
+} rpgv_payload;
+
+/* A copy of one does not keep its object from the collector. All zeros is nil. */
+typedef struct rpgv_value {
+  rpgv_payload as;
+  unsigned char tag;
+} rpgv_value;
+
+#define RPGV_NIL ((rpgv_value){.tag = LUA_TNIL})
+
+static inline int rpgv_type(rpgv_value value) { return value.tag & 15; }
+static inline bool rpgv_is_nil(rpgv_value value) { return rpgv_type(value) == LUA_TNIL; }
+/* A table, function, userdata or thread. */
+static inline bool rpgv_is_object(rpgv_value value) { return rpgv_type(value) >= LUA_TTABLE; }
+
+static inline size_t rpgv_length(const rpgv_string *string) {
+  return string->tag == LUA_TSTRING ? string->short_length : string->long_length;
+}
+
+static inline rpgv_value rpgv_of_table(struct rpgv_table *table) {
+  return (rpgv_value){{.table = table}, table ? RPGV_TABLE : LUA_TNIL};
+}
+
+/* As lua_rawequal(), but 1 is not 1.0, 0.0 is not -0.0, and a NaN is a NaN. */
+bool rpgv_is_same(rpgv_value a, rpgv_value b);
+/* An order for all but objects: integers, floats, strings bytewise, booleans. */
+int rpgv_compare(rpgv_value a, rpgv_value b);
+
+/* None of these allocates. Each needs two free slots on the stack. */
+rpgv_value rpgv_at(lua_State *lua, int index);
+rpgv_value rpgv_pop(lua_State *lua);
+void rpgv_push(lua_State *lua, rpgv_value value);
+
+/* ---- Tables ---- */
+
+typedef struct rpgv_node {
+  rpgv_payload value;
+  unsigned char value_tag, key_tag;
+  int next; /* of its chain of collisions, as a distance; 0 ends it */
+  rpgv_payload key;
+} rpgv_node;
+
+typedef struct rpgv_table {
+  RPGV_HEADER;
+  unsigned char flags, log2_of_node_count;
+  unsigned limit; /* where `#` looks first; the array's size, unless a flag says that it is less */
+  rpgv_value *array;
+  rpgv_node *nodes;
+  rpgv_node *last_free; /* null if it has no nodes of its own */
+  struct rpgv_table *metatable;
+} rpgv_table;
+
+typedef struct rpgv_pair {
+  rpgv_value key, value;
+} rpgv_pair;
+
+size_t rpgv_array_size(const rpgv_table *table);
+
+static inline size_t rpgv_node_count(const rpgv_table *table) {
+  return table->last_free ? (size_t)1 << table->log2_of_node_count : 0;
+}
+
+/* Steps through the array and then the nodes, from a `*slot` of 0. Keys must not be added. */
+static inline bool rpgv_next(const rpgv_table *table, size_t *slot, rpgv_pair *pair) {
+  const size_t array_size = rpgv_array_size(table);
+  while (*slot < array_size) {
+    pair->value = table->array[(*slot)++];
+    if (!rpgv_is_nil(pair->value)) {
+      pair->key = (rpgv_value){{.integer = (lua_Integer)*slot}, RPGV_INTEGER};
+      return true;
+    }
+  }
+  while (*slot - array_size < rpgv_node_count(table)) {
+    const rpgv_node *node = &table->nodes[(*slot)++ - array_size];
+    if ((node->value_tag & 15) != LUA_TNIL) {
+      *pair = (rpgv_pair){{node->key, node->key_tag}, {node->value, node->value_tag}};
+      return true;
+    }
+  }
+  return false;
+}
+
+#define RPGV_EACH_PAIR(pair, table)                                                                \
+  for (struct {                                                                                    \
+         size_t slot;                                                                              \
+         rpgv_pair at;                                                                             \
+       } pair = {0};                                                                               \
+       rpgv_next(table, &(pair).slot, &(pair).at);)
+
+/* Raw. Only setting a new key allocates. They need three free slots on the stack. */
+rpgv_value rpgv_get(lua_State *lua, rpgv_table *table, rpgv_value key);
+void rpgv_set(lua_State *lua, rpgv_table *table, rpgv_value key, rpgv_value value);
+
+/* ---- Functions ---- */
+
+typedef struct rpgv_capture {
+  const rpgv_string *name;
+  unsigned char is_register, index, kind; /* a register of the parent, or else an upvalue */
+} rpgv_capture;
+
+typedef struct rpgv_local {
+  const rpgv_string *name;
+  int start, end; /* its scope, in instructions */
+} rpgv_local;
+
+/* A function as it was compiled: its prototype. */
+typedef struct rpgv_proto {
+  RPGV_HEADER;
+  unsigned char parameter_count, is_vararg, register_count;
+  int capture_count, constant_count, code_size, line_count, child_count, local_count;
+  int absolute_line_count, first_line, last_line;
+  const rpgv_value *constants;
+  const uint32_t *code;
+  const struct rpgv_proto *const *children;
+  const rpgv_capture *captures;
+  const void *lines, *absolute_lines;
+  const rpgv_local *locals;
+  const rpgv_string *source;
+} rpgv_proto;
+
+/* A variable that closures share. While it is open, its value lies in a register of a thread. */
+typedef struct rpgv_upvalue {
+  RPGV_HEADER;
+  const rpgv_value *value;
+  rpgv_value closed;
+} rpgv_upvalue;
+
+typedef struct rpgv_closure {
+  RPGV_HEADER;
+  unsigned char upvalue_count;
+  void *next_gray;
+  const rpgv_proto *proto;
+  const rpgv_upvalue *upvalues[];
+} rpgv_closure;
+
+typedef struct rpgv_c_closure {
+  RPGV_HEADER;
+  unsigned char upvalue_count;
+  void *next_gray;
+  lua_CFunction function;
+  rpgv_value upvalues[];
+} rpgv_c_closure;
+
+/* ---- Threads ---- */
+
+typedef struct rpgv_slot {
+  rpgv_payload as;
+  unsigned char tag;
+  unsigned short to_previous_closable;
+} rpgv_slot;
+
+static inline rpgv_value rpgv_read(const rpgv_slot *slot) {
+  return (rpgv_value){slot->as, slot->tag};
+}
+
+static inline void rpgv_write(rpgv_slot *slot, rpgv_value value) {
+  slot->as = value.as;
+  slot->tag = value.tag;
+}
+
+typedef struct rpgv_call {
+  rpgv_slot *function, *top; /* the registers follow the function, and the varargs precede it */
+  struct rpgv_call *caller, *callee;
+  union {
+    struct {
+      const uint32_t *next_instruction;
+      sig_atomic_t trap;
+      int vararg_count;
+    };
+    struct {
+      lua_KFunction continuation;
+      ptrdiff_t outer_handler;
+      lua_KContext context;
+    };
+  };
+  int return_count; /* while a `return` closes variables */
+  short wanted_results;
+  unsigned short status;
+} rpgv_call;
+
+typedef struct rpgv_thread {
+  RPGV_HEADER;
+  unsigned char status, allows_hooks;
+  unsigned short call_count;
+  rpgv_slot *top;
+  void *shared_state;
+  rpgv_call *call; /* the innermost; the outermost has no caller, and is no function's */
+  rpgv_slot *stack_end, *stack;
+  void *open_upvalues;
+  rpgv_slot *last_closable; /* or the stack's start */
+} rpgv_thread;
+
+static inline rpgv_thread *rpgv_thread_of(lua_State *lua) { return (void *)lua; }
+
+/* Whether this Lua's structures are as declared. It may raise an error for lack of memory. */
+bool rpgv_is_known(lua_State *lua);
+
+#endif

@@ -1,0 +1,317 @@
+#include "content/content.h"
+
+#include <string.h>
+
+#include "api/reload.h"
+#include "base/handles.h"
+#include "places/labels.h"
+#include "vm/tables.h"
+
+/* The user values of a record. */
+enum { OBJECT = 1, BASELINE, SCOPE, KEY, USER_VALUES = KEY };
+
+rpgv_table *rpgl_table_in_ref(const rpgl_frame *frame, int ref) {
+  rpgl_push_ref(frame->lua, ref);
+  return rpgv_pop(frame->lua).as.table;
+}
+
+rpgv_table *rpgl_subtable(rpgl_frame *frame, int ref, rpgv_value key) {
+  lua_State *lua = frame->lua;
+  rpgv_value table = rpgv_get(lua, rpgl_table_in_ref(frame, ref), key);
+  if (rpgv_is_nil(table)) {
+    lua_newtable(lua);
+    table = rpgv_at(lua, -1);
+    rpgv_set(lua, rpgl_table_in_ref(frame, ref), key, table);
+    lua_pop(lua, 1);
+  }
+  return table.as.table;
+}
+
+static rpgv_value pointer_to(const void *address) {
+  return (rpgv_value){{.object = (void *)address}, LUA_TLIGHTUSERDATA};
+}
+
+/* ---- Records ---- */
+
+void rpgl_forget_content(rpgl_frame *frame) {
+  rpgl_content_set *content = &frame->binding->content;
+  int *const refs[] = {&content->records_ref, &content->locals_ref, &content->marks_ref,
+                       &content->unnoted_ref, &content->state_ref,  &content->late_modules_ref};
+  content->first = content->last = NULL;
+  content->is_incomplete = true;
+  for (size_t i = 0; i < RPGL_COUNT(refs); i++) {
+    lua_newtable(frame->lua);
+    rpgl_store(frame->lua, refs[i]);
+  }
+  content->is_incomplete = content->has_played = content->has_unnoted = false;
+  content->is_loading = true;
+  content->loading_depth = 0;
+  content->oldest = 0;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t word) {
+  hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+  return hash ^ hash >> 29U;
+}
+
+static uint64_t hash_key(uint64_t hash, rpgv_value key) {
+  hash = mix(hash, rpgv_type(key) == LUA_TNUMBER ? (uint64_t)key.as.integer : 0);
+  for (size_t i = 0; rpgv_type(key) == LUA_TSTRING && i < rpgv_length(key.as.string); i++) {
+    hash = mix(hash, (unsigned char)key.as.string->text[i]);
+  }
+  return mix(hash, rpgv_is_nil(key) ? 0 : key.tag);
+}
+
+static void keep(lua_State *lua, int user_value, rpgv_value value) {
+  rpgv_push(lua, value);
+  lua_setiuservalue(lua, -2, user_value);
+}
+
+rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue, rpgl_path path) {
+  lua_State *lua = frame->lua;
+  rpgl_content_set *content = &frame->binding->content;
+  rpgl_push_ref(lua, content->records_ref);
+  rpgl_content *record = lua_newuserdatauv(lua, sizeof *record, USER_VALUES);
+  const uint64_t start = mix(path.parent ? path.parent->hash : 0, path.route);
+  *record = (rpgl_content){upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1]
+                                   : object.as.object,
+                           object, .path = path, .upvalue = (uint8_t)upvalue,
+                           .hash = hash_key(hash_key(start, path.scope), path.key)};
+  keep(lua, OBJECT, object);
+  keep(lua, SCOPE, path.scope);
+  keep(lua, KEY, path.key);
+  lua_rawsetp(lua, -2, record->address);
+  lua_pop(lua, 1);
+  *(content->last ? &content->last->next : &content->first) = record;
+  content->last = record;
+  if (path.route == RPGL_BY_LOCAL || path.route == RPGL_BY_CLASS) {
+    rpgv_set(lua, rpgl_subtable(frame, content->locals_ref, path.scope), path.key,
+             pointer_to(record));
+  }
+  return record;
+}
+
+void rpgl_set_baseline(rpgl_frame *frame, rpgl_content *record, rpgv_value baseline) {
+  lua_State *lua = frame->lua;
+  rpgl_push_ref(lua, frame->binding->content.records_ref);
+  lua_rawgetp(lua, -1, record->address);
+  keep(lua, BASELINE, baseline);
+  lua_pop(lua, 2);
+  record->baseline = baseline;
+}
+
+void rpgl_remove_content(rpgl_frame *frame, rpgl_content *record) {
+  const rpgl_content_set *content = &frame->binding->content;
+  const rpgv_value nil = {0};
+  rpgv_set(frame->lua, rpgl_table_in_ref(frame, content->marks_ref), pointer_to(record), nil);
+  rpgv_set(frame->lua, rpgl_table_in_ref(frame, content->records_ref), pointer_to(record->address),
+           nil);
+}
+
+rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address) {
+  if (!frame->binding->content.first) {
+    return NULL;
+  }
+  rpgl_push_ref(frame->lua, frame->binding->content.records_ref);
+  lua_rawgetp(frame->lua, -1, address);
+  rpgl_content *record = lua_touserdata(frame->lua, -1);
+  lua_pop(frame->lua, 2);
+  return record;
+}
+
+rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value) {
+  const bool can_be = rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION;
+  return can_be ? rpgl_content_at(frame, value.as.object) : NULL;
+}
+
+/* ---- Names ---- */
+
+static rpgv_value field_of(const rpgl_frame *frame, rpgv_value table, rpgv_value key) {
+  return table.tag == RPGV_TABLE ? rpgv_get(frame->lua, table.as.table, key) : RPGV_NIL;
+}
+
+static rpgv_value in_ref(const rpgl_frame *frame, int ref, rpgv_value key) {
+  return rpgv_get(frame->lua, rpgl_table_in_ref(frame, ref), key);
+}
+
+static rpgl_content *follow_local(const rpgl_frame *frame, rpgl_path path) {
+  const rpgv_value found =
+      field_of(frame, in_ref(frame, frame->binding->content.locals_ref, path.scope), path.key);
+  rpgl_content *record = rpgv_is_nil(found) ? NULL : found.as.object;
+  if (record && record->upvalue && path.route == RPGL_BY_CLASS) {
+    return rpgl_content_of(frame, record->baseline);
+  }
+  return record && record->path.route == path.route ? record : NULL;
+}
+
+static rpgl_content *follow_upvalue(const rpgl_frame *frame, rpgl_path path) {
+  const rpgv_value function = path.parent->object;
+  const bool has_upvalues =
+      function.tag == RPGV_CLOSURE && !path.parent->upvalue && rpgv_type(path.key) == LUA_TSTRING;
+  for (int i = 0; has_upvalues && i < function.as.closure->upvalue_count; i++) {
+    if (strcmp(function.as.closure->proto->captures[i].name->text, path.key.as.string->text) == 0) {
+      return rpgl_content_at(frame, function.as.closure->upvalues[i]);
+    }
+  }
+  return NULL;
+}
+
+rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path) {
+  const rpgl_binding *binding = frame->binding;
+  const rpgl_content *parent = path.parent;
+  if (path.route >= RPGL_BY_FIELD && !parent) {
+    return NULL;
+  }
+  const rpgv_value table = parent && !parent->upvalue ? parent->baseline : RPGV_NIL;
+  switch (path.route) {
+  case RPGL_BY_LIBRARY:
+    return rpgl_content_of(frame, in_ref(frame, binding->content.library_ref, path.key));
+  case RPGL_BY_MODULE:
+    rpgl_push_modules(frame);
+    return rpgl_content_of(frame, field_of(frame, rpgv_pop(frame->lua), path.key));
+  case RPGL_BY_DEFINITION:
+    return rpgl_content_of(
+        frame, field_of(frame, in_ref(frame, binding->definitions_ref, path.scope), path.key));
+  case RPGL_BY_FIELD:
+    return rpgl_content_of(frame, field_of(frame, table, path.key));
+  case RPGL_BY_UPVALUE:
+    return follow_upvalue(frame, path);
+  case RPGL_BY_METATABLE:
+    return table.tag == RPGV_TABLE ? rpgl_content_at(frame, table.as.table->metatable) : NULL;
+  case RPGL_BY_VALUE:
+    return parent->upvalue ? rpgl_content_of(frame, parent->baseline) : NULL;
+  default:
+    return follow_local(frame, path);
+  }
+}
+
+/* ---- Upvalues ---- */
+
+bool rpgl_is_implicit_upvalue(const rpgl_frame *frame, const rpgv_closure *closure, int position) {
+  const char *name = closure->proto->captures[position - 1].name->text;
+  const rpgv_value globals = rpgv_of_table(rpgl_table_in_ref(frame, LUA_RIDX_GLOBALS));
+  return rpgl_is_sandbox_name(name) ||
+         (strcmp(name, "_ENV") == 0 &&
+          rpgv_is_same(*closure->upvalues[position - 1]->value, globals));
+}
+
+static void push_closure(lua_State *lua, rpgv_closure *closure) {
+  rpgv_push(lua, (rpgv_value){{.closure = closure}, RPGV_CLOSURE});
+}
+
+void rpgl_set_upvalue(lua_State *lua, rpgv_closure *closure, int position, rpgv_value value) {
+  push_closure(lua, closure);
+  rpgv_push(lua, value);
+  lua_setupvalue(lua, -2, position);
+  lua_pop(lua, 1);
+}
+
+void rpgl_join_upvalues(lua_State *lua, rpgv_closure *closure, int position, rpgv_closure *holder,
+                        int holder_position) {
+  push_closure(lua, closure);
+  push_closure(lua, holder);
+  lua_upvaluejoin(lua, -2, position, -1, holder_position);
+  lua_pop(lua, 2);
+}
+
+/* ---- State ---- */
+
+bool rpgl_is_tracked_table(const rpgl_frame *frame, const rpgl_content *record) {
+  return record->object.tag == RPGV_TABLE && !record->is_frozen &&
+         record->baseline.tag == RPGV_TABLE && !rpgl_is_transient(frame, record->object);
+}
+
+/* The world's own handle is the same after any load. */
+bool rpgl_is_state_object(const rpgl_frame *frame, rpgv_value value) {
+  if (rpgv_type(value) != LUA_TUSERDATA) {
+    return rpgv_is_object(value) && !rpgl_content_of(frame, value);
+  }
+  rpgv_push(frame->lua, value);
+  const rpgl_handle *entity = rpgl_to_handle(frame, -1, RPGL_ENTITY);
+  lua_pop(frame->lua, 1);
+  return !entity || !RPG_SAME(entity->id, rpg_world_entity(frame->world));
+}
+
+rpgl_mark rpgl_mark_of(const rpgl_frame *frame, const rpgl_content *table, rpgv_value key) {
+  const rpgv_value marks = in_ref(frame, frame->binding->content.marks_ref, pointer_to(table));
+  const rpgv_value mark = field_of(frame, marks, key);
+  return rpgv_is_nil(mark) ? RPGL_OWN : (rpgl_mark)mark.as.integer;
+}
+
+void rpgl_set_mark(rpgl_frame *frame, rpgl_content *table, rpgv_value key, rpgl_mark mark) {
+  rpgv_set(frame->lua, rpgl_subtable(frame, frame->binding->content.marks_ref, pointer_to(table)),
+           key, (rpgv_value){{.integer = mark}, RPGV_INTEGER});
+}
+
+static bool is_always_state(const rpgl_frame *frame, const rpgl_content *table, rpgv_pair field) {
+  return rpgl_is_state_object(frame, field.key) || rpgl_is_state_object(frame, field.value) ||
+         rpgl_mark_of(frame, table, field.key) == RPGL_OVERWRITTEN;
+}
+
+void rpgl_update_holds_state(const rpgl_frame *frame, rpgl_content *record) {
+  record->holds_state = false;
+  if (rpgl_is_tracked_table(frame, record)) {
+    const rpgv_table *baseline = record->baseline.as.table;
+    record->holds_state = rpgl_is_state_object(frame, rpgv_of_table(baseline->metatable));
+    RPGV_EACH_PAIR (pair, baseline) {
+      record->holds_state = record->holds_state || is_always_state(frame, record, pair.at);
+    }
+  }
+}
+
+bool rpgl_is_state_field(const rpgl_frame *frame, const rpgl_content *table, rpgv_value key) {
+  const rpgv_pair field = {key, field_of(frame, table->object, key)};
+  return !rpgv_is_same(field.value, field_of(frame, table->baseline, key)) ||
+         (table->holds_state && !rpgv_is_nil(field.value) && is_always_state(frame, table, field));
+}
+
+bool rpgl_is_state_variable(const rpgl_frame *frame, const rpgl_content *variable) {
+  const rpgv_value value = *rpgl_upvalue_of(variable)->value;
+  return variable->mark == RPGL_OVERWRITTEN || !rpgv_is_same(value, variable->baseline) ||
+         rpgl_is_state_object(frame, value);
+}
+
+size_t rpgl_list_changes(const rpgl_frame *frame, const rpgl_content *table, rpgv_pair *changes) {
+  size_t count = 0;
+  RPGV_EACH_PAIR (pair, table->object.as.table) {
+    const bool is_state = rpgl_is_state_field(frame, table, pair.at.key);
+    if (is_state && changes) {
+      changes[count] = pair.at;
+    }
+    count += is_state;
+  }
+  RPGV_EACH_PAIR (pair, table->baseline.as.table) {
+    const bool is_removed = rpgv_is_nil(field_of(frame, table->object, pair.at.key)) &&
+                            !rpgl_is_state_object(frame, pair.at.key);
+    if (is_removed && changes) {
+      changes[count] = (rpgv_pair){.key = pair.at.key};
+    }
+    count += is_removed;
+  }
+  return count;
+}
+
+bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record) {
+  if (record->upvalue) {
+    return rpgl_is_state_variable(frame, record);
+  }
+  const rpgv_table *table = record->object.as.table;
+  if (record->object.tag != RPGV_TABLE || record->baseline.tag != RPGV_TABLE ||
+      (!record->holds_state && rpgv_are_identical(table, record->baseline.as.table))) {
+    return false;
+  }
+  return rpgl_is_tracked_table(frame, record) &&
+         (table->metatable != record->baseline.as.table->metatable ||
+          rpgl_is_state_object(frame, rpgv_of_table(table->metatable)) ||
+          rpgl_list_changes(frame, record, NULL) > 0);
+}
+
+rpgv_table *rpgl_push_unchanged(rpgl_frame *frame, const rpgl_content *table) {
+  rpgv_table *copy = rpgv_push_copy(frame->lua, table->baseline.as.table);
+  RPGV_EACH_PAIR (pair, copy) {
+    if (table->holds_state && rpgl_is_state_object(frame, pair.at.key)) {
+      rpgv_set(frame->lua, copy, pair.at.key, RPGV_NIL);
+    }
+  }
+  return copy;
+}

@@ -1,0 +1,113 @@
+/* Content: the tables, functions and variables that the scripts' files made while they loaded.
+ *
+ * Another process that runs the same files makes them again, so a save only names them. A name is a
+ * path from a root: the library, a module's value, a definition's options, or a local at the top of
+ * a file. Each table and variable also has a baseline, which is what it held when the loading
+ * ended. Where it differs from that, it is state, and is saved. So is every other object. */
+#ifndef RPGL_CONTENT_H
+#define RPGL_CONTENT_H
+
+#include "api/transients.h"
+
+/* The last step of a name. */
+typedef enum rpgl_route {
+  RPGL_BY_LIBRARY,
+  RPGL_BY_MODULE,
+  RPGL_BY_DEFINITION, /* its scope is the kind */
+  RPGL_BY_LOCAL,      /* its scope is the module */
+  RPGL_BY_CLASS,      /* a local that no function captures, known by its methods */
+  /* These go on from a parent. */
+  RPGL_BY_FIELD,
+  RPGL_BY_UPVALUE,
+  RPGL_BY_METATABLE,
+  RPGL_BY_VALUE, /* of a variable */
+  RPGL_ROUTE_COUNT
+} rpgl_route;
+
+typedef struct rpgl_path {
+  rpgl_route route;
+  struct rpgl_content *parent;
+  rpgv_value scope, key;
+} rpgl_path;
+
+/* Who gave a field or variable its baseline. */
+typedef enum rpgl_mark {
+  RPGL_OWN,
+  RPGL_ADDED,      /* a later file, as to a registry: a reload of its own file keeps it */
+  RPGL_OVERWRITTEN /* a later file has changed it, so it is state */
+} rpgl_mark;
+
+/* Its values are kept from the collector. */
+typedef struct rpgl_content {
+  const void *address; /* of the object, or of the variable's upvalue */
+  rpgv_value object;   /* of a variable: a closure that has it */
+  rpgv_value baseline; /* a copy of the table, or the variable's value */
+  rpgl_path path;
+  uint64_t hash;             /* of the whole name: an order that every process agrees on */
+  struct rpgl_content *next; /* a parent comes before its children */
+  uint8_t upvalue;           /* of a variable: its position in `object`, from 1 */
+  uint8_t mark;              /* of a variable */
+  bool is_new;               /* during a reload: the module has just made it */
+  bool is_frozen;            /* a definition's options: it is its own baseline */
+  bool holds_state; /* its baseline has fields that are saved even while they are the same */
+  /* It was reached only through state, as through a watcher. A process that only loads the save may
+   * lack it, so the save has a copy. */
+  bool is_incidental;
+} rpgl_content;
+
+#define RPGL_EACH_CONTENT(record, binding)                                                         \
+  for (rpgl_content *record = (binding)->content.first; (record); (record) = (record)->next)
+
+/* ---- Records. Those that only look neither allocate nor raise. ---- */
+
+/* Forgets all but the main scripts' files. The main script is loading again. */
+void rpgl_forget_content(rpgl_frame *frame);
+/* `upvalue` is 0 unless it is a variable. It has no baseline yet. */
+rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue, rpgl_path path);
+void rpgl_set_baseline(rpgl_frame *frame, rpgl_content *record, rpgv_value baseline);
+/* For one that is not in the list any more. */
+void rpgl_remove_content(rpgl_frame *frame, rpgl_content *record);
+
+/* Null unless the object or the upvalue at that address is content. */
+rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address);
+rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value);
+/* What has that name today, or null. */
+rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path);
+
+static inline const rpgv_upvalue *rpgl_upvalue_of(const rpgl_content *variable) {
+  return variable->address;
+}
+
+/* Whether a closure's upvalue is the same in every process, and so needs no name: the globals, or
+ * what the sandbox counts instructions with. */
+bool rpgl_is_implicit_upvalue(const rpgl_frame *frame, const rpgv_closure *closure, int position);
+void rpgl_set_upvalue(lua_State *lua, rpgv_closure *closure, int position, rpgv_value value);
+void rpgl_join_upvalues(lua_State *lua, rpgv_closure *closure, int position, rpgv_closure *holder,
+                        int holder_position);
+
+/* The table of a ref; and a table in it, which is made if it is missing. */
+rpgv_table *rpgl_table_in_ref(const rpgl_frame *frame, int ref);
+rpgv_table *rpgl_subtable(rpgl_frame *frame, int ref, rpgv_value key);
+
+/* ---- State ---- */
+
+/* Whether it is a table whose changes are saved and put back. */
+bool rpgl_is_tracked_table(const rpgl_frame *frame, const rpgl_content *record);
+/* An object that is no content, such as a handle. A field that holds one is always saved. */
+bool rpgl_is_state_object(const rpgl_frame *frame, rpgv_value value);
+
+rpgl_mark rpgl_mark_of(const rpgl_frame *frame, const rpgl_content *table, rpgv_value key);
+void rpgl_set_mark(rpgl_frame *frame, rpgl_content *table, rpgv_value key, rpgl_mark mark);
+void rpgl_update_holds_state(const rpgl_frame *frame, rpgl_content *record);
+
+bool rpgl_is_state_field(const rpgl_frame *frame, const rpgl_content *table, rpgv_value key);
+bool rpgl_is_state_variable(const rpgl_frame *frame, const rpgl_content *variable);
+/* Counts the fields that are state, and lists them too unless `changes` is null. One that has been
+ * removed has the value nil. */
+size_t rpgl_list_changes(const rpgl_frame *frame, const rpgl_content *table, rpgv_pair *changes);
+/* Whether it is a variable or a table with any state. */
+bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record);
+/* Pushes a copy of the baseline, without the fields whose keys are state. */
+rpgv_table *rpgl_push_unchanged(rpgl_frame *frame, const rpgl_content *table);
+
+#endif

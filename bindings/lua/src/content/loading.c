@@ -1,0 +1,479 @@
+#include "content/loading.h"
+
+#include "api/reload.h"
+#include "base/handles.h"
+#include "calls/attempts.h"
+#include "content/files.h"
+#include "content/naming.h"
+#include "vm/tables.h"
+
+/* ---- New baselines for what a loading has changed ---- */
+
+typedef struct loading {
+  rpgl_naming naming;
+  bool is_reload;
+} loading;
+
+/* A table with the record's variable as its first item stands for the variable. */
+static void copy_state(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  lua_newtable(lua);
+  RPGL_EACH_CONTENT (record, frame->binding) {
+    if (!rpgl_has_state(frame, record)) {
+      continue;
+    }
+    if (record->upvalue) {
+      lua_createtable(lua, 1, 0);
+      rpgv_push(lua, *rpgl_upvalue_of(record)->value);
+      lua_rawseti(lua, -2, 1);
+    } else {
+      rpgv_push_copy(lua, record->object.as.table);
+    }
+    lua_rawsetp(lua, -2, record);
+  }
+  rpgl_store(lua, &frame->binding->content.state_ref);
+}
+
+/* Null if the record had no state when the loading began. */
+static rpgv_table *state_before(const rpgl_frame *frame, const rpgl_content *record) {
+  rpgl_push_ref(frame->lua, frame->binding->content.state_ref);
+  lua_rawgetp(frame->lua, -1, record);
+  const rpgv_value copy = rpgv_pop(frame->lua);
+  lua_pop(frame->lua, 1);
+  return rpgv_is_nil(copy) ? NULL : copy.as.table;
+}
+
+static rpgl_mark mark_for(const loading *self, rpgl_mark mark, rpgv_value before, rpgv_value now) {
+  const bool is_addition =
+      rpgv_is_nil(before) || (rpgv_is_object(now) && rpgv_type(now) != LUA_TUSERDATA);
+  if (self->is_reload) { /* the module may be giving its own global a new value */
+    return mark == RPGL_OWN ? RPGL_ADDED : mark;
+  }
+  return is_addition && mark != RPGL_OVERWRITTEN ? RPGL_ADDED : RPGL_OVERWRITTEN;
+}
+
+static bool update_variable(const loading *self, rpgl_content *record) {
+  rpgl_frame *frame = self->naming.frame;
+  const rpgv_table *state = state_before(frame, record);
+  const rpgv_value before = state ? state->array[0] : record->baseline;
+  const rpgv_value now = *rpgl_upvalue_of(record)->value;
+  if (rpgv_is_same(before, now)) {
+    return false;
+  }
+  record->mark = mark_for(self, record->mark, before, now);
+  rpgl_set_baseline(frame, record, now);
+  if (state && self->is_reload) {
+    rpgl_set_upvalue(frame->lua, record->object.as.closure, record->upvalue, before);
+  }
+  return true;
+}
+
+static void update_field(const loading *self, rpgl_content *record, rpgv_value key,
+                         rpgv_value before) {
+  rpgl_frame *frame = self->naming.frame;
+  lua_State *lua = frame->lua;
+  const rpgv_value now = rpgv_get(lua, record->object.as.table, key);
+  const rpgl_mark mark = rpgl_mark_of(frame, record, key);
+  const bool was_state = mark == RPGL_OVERWRITTEN || rpgl_is_state_object(frame, before) ||
+                         !rpgv_is_same(before, rpgv_get(lua, record->baseline.as.table, key));
+  /* Only a reload asks who added a field, and the library is never reloaded. */
+  const rpgl_mark new_mark = mark_for(self, mark, before, now);
+  if (new_mark == RPGL_OVERWRITTEN || record->path.route != RPGL_BY_LIBRARY) {
+    rpgl_set_mark(frame, record, key, new_mark);
+  }
+  rpgv_set(lua, record->baseline.as.table, key, now);
+  if (was_state && self->is_reload) {
+    rpgv_set(lua, record->object.as.table, key, before);
+  }
+}
+
+static bool update_table(const loading *self, rpgl_content *record) {
+  rpgl_frame *frame = self->naming.frame;
+  lua_State *lua = frame->lua;
+  rpgv_table *state = state_before(frame, record);
+  rpgv_table *table = record->object.as.table;
+  if (rpgv_are_identical(state ? state : record->baseline.as.table, table) ||
+      !rpgl_is_tracked_table(frame, record)) {
+    return false;
+  }
+  const int top = lua_gettop(lua);
+  rpgv_table *before = state ? state : rpgv_push_copy(lua, record->baseline.as.table);
+  rpgv_table *after = rpgv_push_copy(lua, table);
+  RPGV_EACH_PAIR (pair, after) {
+    const rpgv_value value = rpgv_get(lua, before, pair.at.key);
+    if (!rpgv_is_same(value, pair.at.value)) {
+      update_field(self, record, pair.at.key, value);
+    }
+  }
+  RPGV_EACH_PAIR (pair, before) {
+    if (rpgv_is_nil(rpgv_get(lua, after, pair.at.key))) {
+      update_field(self, record, pair.at.key, pair.at.value);
+    }
+  }
+  if (!state) { /* for its layout */
+    rpgl_set_baseline(frame, record, rpgv_of_table(after));
+  } else if (before->metatable != after->metatable) {
+    rpgv_set_metatable(lua, record->baseline.as.table, after->metatable);
+  }
+  if (state) { /* the globals are looked at more than once */
+    rpgv_exchange(lua, state, rpgv_push_copy(lua, table));
+  }
+  lua_settop(lua, top);
+  return true;
+}
+
+static void update_baseline(loading *self, rpgl_content *record) {
+  if (record->upvalue ? update_variable(self, record)
+                      : record->baseline.tag == RPGV_TABLE && update_table(self, record)) {
+    rpgl_name_children(&self->naming, record);
+    rpgl_name_reachable(&self->naming);
+    rpgl_update_holds_state(self->naming.frame, record);
+  }
+}
+
+/* Of the records that were there before this walk. */
+static void update_baselines(loading *self) {
+  const rpgl_content *last = self->naming.before;
+  for (rpgl_content *record = self->naming.frame->binding->content.first; last;
+       record = record->next) {
+    update_baseline(self, record);
+    last = record == last ? NULL : last;
+  }
+}
+
+/* ---- Roots ---- */
+
+static void name_library(loading *self) {
+  rpgl_frame *frame = self->naming.frame;
+  const rpgv_table *library = rpgl_table_in_ref(frame, frame->binding->content.library_ref);
+  const uint64_t oldest = self->naming.oldest;
+  self->naming.oldest = 0;
+  RPGV_EACH_PAIR (pair, library) {
+    if (pair.at.key.tag == RPGV_INTEGER) { /* the names, in order */
+      rpgl_name_object(&self->naming, rpgv_get(frame->lua, (rpgv_table *)library, pair.at.value),
+                       (rpgl_path){RPGL_BY_LIBRARY, .key = pair.at.value});
+    }
+  }
+  rpgl_name_reachable(&self->naming);
+  self->naming.oldest = oldest;
+}
+
+/* The list has a kind and a name for a definition, and a function and false for a callback. */
+static void name_unnoted(loading *self, rpgv_value module) {
+  rpgl_frame *frame = self->naming.frame;
+  lua_State *lua = frame->lua;
+  const int list = lua_gettop(lua) + 1;
+  rpgv_table *lists = rpgl_table_in_ref(frame, frame->binding->content.unnoted_ref);
+  rpgv_push(lua, rpgv_get(lua, lists, module));
+  for (lua_Integer i = 1; lua_istable(lua, list) && lua_rawgeti(lua, list, i) != LUA_TNIL; i += 2) {
+    lua_rawgeti(lua, list, i + 1);
+    const rpgl_path path = {RPGL_BY_DEFINITION, .scope = rpgv_at(lua, -2), .key = rpgv_at(lua, -1)};
+    if (lua_isfunction(lua, -2)) {
+      rpgl_add_work(lua, &self->naming.state, path.scope);
+    } else {
+      rpgv_table *kind = rpgl_subtable(frame, frame->binding->definitions_ref, path.scope);
+      rpgl_name_object(&self->naming, rpgv_get(lua, kind, path.key), path);
+    }
+    lua_settop(lua, list);
+  }
+  rpgv_set(lua, lists, module, RPGV_NIL);
+  lua_settop(lua, list - 1);
+  rpgl_name_reachable(&self->naming);
+}
+
+static void name_module(loading *self, rpgv_value module) {
+  rpgl_frame *frame = self->naming.frame;
+  rpgl_push_modules(frame);
+  const rpgv_value value = rpgv_get(frame->lua, rpgv_pop(frame->lua).as.table, module);
+  rpgl_name_object(&self->naming, value, (rpgl_path){RPGL_BY_MODULE, .key = module});
+  name_unnoted(self, module);
+}
+
+/* What the engine holds for scripts: callbacks, tables, and handles with their `data`. */
+static void look_into_anchors(loading *self) {
+  rpgl_frame *frame = self->naming.frame;
+  lua_State *lua = frame->lua;
+  const int anchored = lua_gettop(lua) + 1;
+  for (size_t i = 0; i < frame->binding->anchor_count; i++) {
+    const bool is_handle =
+        rpgl_push_ref(lua, ((const uint32_t *)frame->binding->anchors.data)[i]) == LUA_TUSERDATA;
+    for (int n = 1; is_handle ? lua_getiuservalue(lua, anchored, n) != LUA_TNONE : n == 1; n++) {
+      if (!lua_isuserdata(lua, -1)) {
+        rpgl_add_work(lua, &self->naming.state, rpgv_at(lua, -1));
+      }
+      lua_settop(lua, anchored);
+    }
+    lua_settop(lua, anchored - 1);
+  }
+}
+
+/* ---- The ends of loadings ---- */
+
+/* Globals come first: they are named before any other path can lead to their values. */
+static loading begin_walk(rpgl_frame *frame, lua_State *thread, bool is_reload) {
+  const rpgl_content_set *content = &frame->binding->content;
+  loading self = {rpgl_begin_naming(frame), is_reload};
+  self.naming.main_script = rpg_in_callback(frame->world) ? NULL : thread;
+  self.naming.oldest = content->oldest;
+  name_library(&self);
+  return self;
+}
+
+static void update_globals(loading *self) {
+  rpgl_frame *frame = self->naming.frame;
+  update_baseline(self, rpgl_content_at(frame, rpgl_table_in_ref(frame, LUA_RIDX_GLOBALS)));
+}
+
+void rpgl_close_loading(rpgl_binding *binding) {
+  binding->content.is_loading = false;
+  binding->content.oldest = UINT64_MAX;
+  lua_pushboolean(binding->spare, false);
+  rpgl_store(binding->spare, &binding->content.state_ref);
+}
+
+static void finish_loading(loading *self) {
+  rpgl_frame *frame = self->naming.frame;
+  update_baselines(self);
+  rpgl_end_naming(&self->naming);
+  RPGL_EACH_CONTENT (record, frame->binding) {
+    rpgl_update_holds_state(frame, record);
+  }
+  rpgl_close_loading(frame->binding);
+}
+
+static void end_main_script(rpgl_frame *frame, void *thread) {
+  rpgl_content_set *content = &frame->binding->content;
+  loading self = begin_walk(frame, thread, false);
+  self.naming.is_in_play = !content->is_loading;
+  lua_pushliteral(frame->lua, "");
+  if (content->is_loading) {
+    update_globals(&self);
+  }
+  name_unnoted(&self, rpgv_at(frame->lua, -1));
+  if (content->is_loading) {
+    look_into_anchors(&self);
+    finish_loading(&self);
+  } else {
+    rpgl_end_naming(&self.naming);
+  }
+}
+
+typedef struct ended_module {
+  lua_State *thread;
+  const char *name;
+  bool began_loading;
+} ended_module;
+
+static void end_module(rpgl_frame *frame, void *argument) {
+  const ended_module *module = argument;
+  const rpgl_content_set *content = &frame->binding->content;
+  loading self = begin_walk(frame, module->thread, rpg_is_reloading(frame->world));
+  self.naming.is_in_play = !content->is_loading; /* it has let time pass */
+  lua_pushstring(frame->lua, module->name);
+  const rpgv_value name = rpgv_at(frame->lua, -1);
+  if (content->is_loading && !self.is_reload) {
+    update_globals(&self);
+  }
+  name_module(&self, name);
+  if (module->began_loading) {
+    rpgl_push_ref(frame->lua, content->late_modules_ref);
+    rpgv_push(frame->lua, name);
+    lua_rawseti(frame->lua, -2, (lua_Integer)lua_rawlen(frame->lua, -2) + 1);
+    finish_loading(&self);
+  } else {
+    rpgl_end_naming(&self.naming);
+  }
+}
+
+static void forget(rpgl_frame *frame, void *unused) {
+  (void)unused;
+  rpgl_forget_content(frame);
+}
+
+void rpgl_try_to_note(rpgl_binding *binding, rpgl_step *step, void *argument) {
+  if (!binding->content.is_incomplete && !rpgl_try(binding, step, argument)) {
+    rpgl_try(binding, forget, NULL);
+    binding->content.is_incomplete = true;
+  }
+}
+
+void rpg_lua_end_loading(lua_State *lua) {
+  rpgl_binding *binding = rpgl_sandbox_binding(lua);
+  if (binding->content.is_loading || binding->content.has_unnoted) {
+    binding->content.has_unnoted = false;
+    rpgl_try_to_note(binding, end_main_script, lua);
+  }
+}
+
+void rpgl_end_loading(rpgl_frame *frame) {
+  if (frame->binding->content.is_tracked && !rpg_in_callback(frame->world) &&
+      !rpg_is_reloading(frame->world)) {
+    rpg_lua_end_loading(frame->lua);
+  }
+}
+
+void rpg_lua_end_module(lua_State *lua, const char *module, bool succeeded) {
+  rpgl_binding *binding = rpgl_sandbox_binding(lua);
+  rpgl_content_set *content = &binding->content;
+  const bool began_loading = content->is_loading && content->loading_depth == content->module_depth;
+  content->module_depth--;
+  if (began_loading && content->reloaded_module) {
+    return; /* the reload may yet be refused */
+  }
+  if (succeeded) {
+    rpgl_try_to_note(binding, end_module, &(ended_module){lua, module, began_loading});
+  } else if (began_loading) {
+    rpgl_close_loading(binding);
+  }
+}
+
+void rpgl_name_reloaded(rpgl_frame *frame, rpgv_value module) {
+  const int top = lua_gettop(frame->lua);
+  loading self = begin_walk(frame, NULL, true);
+  rpgv_set(frame->lua, rpgl_table_in_ref(frame, frame->binding->content.locals_ref), module,
+           RPGV_NIL);
+  update_globals(&self);
+  name_module(&self, module);
+  finish_loading(&self);
+  lua_settop(frame->lua, top);
+}
+
+/* ---- The beginnings ---- */
+
+/* The file's chunk is on top. */
+static void begin_loading(rpgl_frame *frame, int depth) {
+  rpgl_content_set *content = &frame->binding->content;
+  if (!content->is_loading) {
+    copy_state(frame);
+    content->oldest = frame->binding->host.age(frame->lua, -1);
+    content->loading_depth = depth;
+    content->is_loading = true;
+  }
+}
+
+/* Makes a frame for a call from the host, and pushes the value that was on top again. */
+static void begin_above(rpgl_frame *frame, lua_State *lua) {
+  luaL_checkstack(lua, 2 * RPGL_WORKING_SLOTS, NULL);
+  rpgl_begin(frame, lua, rpgl_sandbox_binding(lua), lua_gettop(lua));
+  lua_pushvalue(lua, -2);
+}
+
+void rpg_lua_add_file(lua_State *lua, const char *module) {
+  rpgl_frame frame;
+  begin_above(&frame, lua);
+  rpgl_content_set *content = &frame.binding->content;
+  rpgv_closure *chunk = rpgv_at(lua, -1).as.closure;
+  if (!module && !content->has_played && rpg_now(frame.world) == 0) {
+    begin_loading(&frame, 0);
+  }
+  if (content->reloaded_module && !content->is_loading) {
+    rpgl_store(lua, &content->reloaded_ref);
+  } else {
+    lua_pushstring(lua, module ? module : "");
+    rpgl_use_file(&frame, (rpgl_file){chunk, rpgv_at(lua, -1)});
+  }
+  lua_settop(lua, frame.scratch_slot - 1);
+}
+
+void rpg_lua_begin_module(lua_State *lua) {
+  rpgl_frame frame;
+  begin_above(&frame, lua);
+  begin_loading(&frame, frame.binding->content.module_depth + 1);
+  frame.binding->content.module_depth++;
+  lua_settop(lua, frame.scratch_slot - 1);
+}
+
+/* Takes the two values on top. What a rule defines in play is not made again by running the files.
+ */
+static void add_unnoted(rpgl_frame *frame, const char *module) {
+  lua_State *lua = frame->lua;
+  rpgl_content_set *content = &frame->binding->content;
+  const int top = lua_gettop(lua);
+  if (content->is_tracked && (module || !rpg_in_callback(frame->world))) {
+    luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+    lua_pushstring(lua, module ? module : "");
+    rpgv_push(lua, rpgv_of_table(rpgl_subtable(frame, content->unnoted_ref, rpgv_at(lua, -1))));
+    const lua_Integer length = (lua_Integer)(lua_rawlen(lua, -1) / 2 * 2);
+    for (int i = 1; i <= 2; i++) {
+      lua_pushvalue(lua, top - 2 + i);
+      lua_rawseti(lua, -2, length + i);
+    }
+    content->has_unnoted |= !module;
+  }
+  lua_settop(lua, top - 2);
+}
+
+void rpgl_note_definition(rpgl_frame *frame, const char *module) {
+  lua_pushstring(frame->lua, frame->function);
+  lua_pushvalue(frame->lua, 1);
+  add_unnoted(frame, module);
+}
+
+void rpgl_note_callback(rpgl_frame *frame, int index) {
+  if (!frame->binding->content.is_loading) { /* which ends by looking into all callbacks */
+    lua_pushvalue(frame->lua, index);
+    lua_pushboolean(frame->lua, false);
+    add_unnoted(frame, NULL);
+  }
+}
+
+/* ---- Opening ---- */
+
+/* Pops a table into the library, which lies below it. */
+static void add_to_library(lua_State *lua, const char *name) {
+  lua_setfield(lua, -2, name);
+  lua_pushstring(lua, name);
+  lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1);
+}
+
+/* A loop holds these functions, which no table of the library has. */
+static void push_iterators(lua_State *lua) {
+  if (luaL_loadstring(lua, "return { ipairs = ipairs {}, codes = utf8.codes '',"
+                           " lax_codes = (utf8.codes('', true)) }") != LUA_OK) {
+    lua_error(lua);
+  }
+  lua_call(lua, 0, 1);
+}
+
+void rpg_lua_track_content(lua_State *lua, const rpg_lua_native *const *natives) {
+  static const char *const libraries[] = {"rpg", "string", "table", "math", "utf8", LUA_GNAME};
+  rpgl_frame frame;
+  begin_above(&frame, lua);
+  rpgl_binding *binding = frame.binding;
+  lua_createtable(lua, (int)RPGL_COUNT(libraries) + RPGL_CLASS_COUNT, 0);
+  for (size_t i = 0; i < RPGL_COUNT(libraries); i++) {
+    lua_getglobal(lua, libraries[i]);
+    add_to_library(lua, libraries[i]);
+  }
+  for (int handle_class = RPGL_ENTITY; handle_class < RPGL_CLASS_COUNT; handle_class++) {
+    rpgl_push_ref(lua, binding->classes[handle_class].methods_ref);
+    add_to_library(lua, rpgl_class_name((rpgl_class)handle_class));
+  }
+  push_iterators(lua);
+  add_to_library(lua, "iterators");
+  rpgl_store(lua, &binding->content.library_ref);
+  lua_getglobal(lua, "pcall");
+  binding->content.pcall = rpgv_at(lua, -1);
+  luaL_ref(lua, LUA_REGISTRYINDEX);
+  lua_getglobal(lua, "xpcall");
+  binding->content.xpcall = rpgv_at(lua, -1);
+  luaL_ref(lua, LUA_REGISTRYINDEX);
+  binding->natives = natives;
+  binding->content.is_tracked = true;
+  lua_settop(lua, frame.scratch_slot - 1);
+}
+
+void rpgl_open_content(rpgl_frame *frame) {
+  rpgl_content_set *content = &frame->binding->content;
+  int *const refs[] = {&content->chunks_ref, &content->files_ref, &content->reloaded_ref,
+                       &content->carried_ref, &content->undo_ref};
+  for (size_t i = 0; i < RPGL_COUNT(refs); i++) {
+    lua_newtable(frame->lua);
+    rpgl_store(frame->lua, refs[i]);
+  }
+}
+
+void rpgl_start_content(rpgl_frame *frame) {
+  rpgl_forget_files(frame);
+  rpgl_forget_content(frame);
+}

@@ -1,0 +1,251 @@
+#include "content/naming.h"
+
+#include <stdlib.h>
+
+#include "content/files.h"
+#include "saves/natives.h"
+#include "vm/tables.h"
+
+/* ---- Worklists ---- */
+
+rpgl_worklist rpgl_push_worklist(lua_State *lua) {
+  lua_newtable(lua);
+  lua_newtable(lua);
+  return (rpgl_worklist){lua_gettop(lua) - 1, lua_gettop(lua), 0, 0};
+}
+
+void rpgl_add_work(lua_State *lua, rpgl_worklist *list, rpgv_value object) {
+  rpgv_table *seen = rpgv_at(lua, list->seen).as.table;
+  if (rpgv_is_object(object) && rpgv_type(object) != LUA_TTHREAD &&
+      rpgv_is_nil(rpgv_get(lua, seen, object))) {
+    rpgv_set(lua, seen, object, (rpgv_value){.tag = RPGV_TRUE});
+    rpgv_push(lua, object);
+    lua_rawseti(lua, list->waiting, ++list->added);
+  }
+}
+
+rpgv_value rpgl_take_work(lua_State *lua, rpgl_worklist *list) {
+  if (list->taken == list->added) {
+    return RPGV_NIL;
+  }
+  lua_rawgeti(lua, list->waiting, ++list->taken);
+  return rpgv_pop(lua);
+}
+
+/* ---- Naming ---- */
+
+rpgl_naming rpgl_begin_naming(rpgl_frame *frame) {
+  rpgl_content *last = frame->binding->content.last;
+  luaL_checkstack(frame->lua, 2 * RPGL_WORKING_SLOTS, NULL);
+  return (rpgl_naming){frame, .state = rpgl_push_worklist(frame->lua), .before = last,
+                       .walked = last};
+}
+
+static rpgl_content *add(const rpgl_naming *self, rpgv_value object, int upvalue, rpgl_path path) {
+  rpgl_content *record = rpgl_add_content(self->frame, object, upvalue, path);
+  const rpgl_content *parent = path.parent;
+  record->is_incidental = parent ? parent->is_incidental : self->is_incidental;
+  record->is_frozen =
+      object.tag == RPGV_TABLE && (parent ? parent->is_frozen : path.route == RPGL_BY_DEFINITION);
+  return record;
+}
+
+static void note_state(rpgl_naming *self, rpgv_value value) {
+  if (rpgv_type(value) != LUA_TUSERDATA && rpgl_is_state_object(self->frame, value)) {
+    rpgl_add_work(self->frame->lua, &self->state, value);
+  }
+}
+
+static bool can_be_content(const rpgl_naming *self, rpgv_value value, rpgl_path path) {
+  rpgl_frame *frame = self->frame;
+  if (rpgv_type(value) == LUA_TFUNCTION) {
+    return !rpgl_native_of(frame->binding, value);
+  }
+  if (value.tag != RPGV_TABLE) {
+    return false;
+  }
+  rpgv_push(frame->lua, value);
+  const bool is_new = frame->binding->host.age(frame->lua, -1) >= self->oldest;
+  lua_pop(frame->lua, 1);
+  return is_new || path.route == RPGL_BY_DEFINITION || (path.parent && path.parent->is_frozen);
+}
+
+void rpgl_name_object(rpgl_naming *self, rpgv_value value, rpgl_path path) {
+  if (!rpgl_content_of(self->frame, value) && can_be_content(self, value, path)) {
+    add(self, value, 0, path);
+  } else {
+    note_state(self, value);
+  }
+}
+
+static bool is_free(const rpgl_naming *self, rpgl_path path) {
+  rpgl_path other = path;
+  other.route = path.route == RPGL_BY_LOCAL ? RPGL_BY_CLASS : RPGL_BY_LOCAL;
+  return !rpgl_follow_path(self->frame, path) && !rpgl_follow_path(self->frame, other);
+}
+
+static bool is_on_main_script(const rpgl_naming *self, const rpgv_upvalue *upvalue) {
+  const rpgv_thread *thread = self->main_script ? rpgv_thread_of(self->main_script) : NULL;
+  const uintptr_t address = (uintptr_t)upvalue->value;
+  return thread && address >= (uintptr_t)thread->stack && address < (uintptr_t)thread->top;
+}
+
+/* `function` is null if the closure is state. A local at the top of a file is named after itself,
+ * which outlasts more patches than a path through some function that uses it. */
+static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
+                          rpgl_content *function) {
+  rpgl_frame *frame = self->frame;
+  const rpgv_proto *proto = closure.as.closure->proto;
+  const rpgv_upvalue *upvalue = closure.as.closure->upvalues[position - 1];
+  if (rpgl_content_at(frame, upvalue) ||
+      rpgl_is_implicit_upvalue(frame, closure.as.closure, position)) {
+    return;
+  }
+  const bool is_of_main_script = is_on_main_script(self, upvalue);
+  const rpgv_value name = rpgl_value_of_name(proto->captures[position - 1].name);
+  rpgl_path path;
+  bool is_local = rpgl_path_of_local(frame, proto, position, &path);
+  if (!is_local && is_of_main_script) { /* it goes on using the variable after a load */
+    const rpgl_file file = rpgl_file_of(frame, proto);
+    path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, name};
+    is_local = file.chunk && !function;
+  }
+  if (!is_local || !is_free(self, path)) {
+    path = (rpgl_path){RPGL_BY_UPVALUE, function, .key = name};
+  }
+  if ((path.route == RPGL_BY_UPVALUE && !function) ||
+      (upvalue->value != &upvalue->closed && !is_of_main_script)) {
+    note_state(self, *upvalue->value);
+    return;
+  }
+  add(self, closure, position, path)->mark = self->is_in_play ? RPGL_OVERWRITTEN : RPGL_OWN;
+}
+
+static void name_variables(rpgl_naming *self, rpgv_value function, rpgl_content *record) {
+  for (int i = 1; function.tag == RPGV_CLOSURE && i <= function.as.closure->upvalue_count; i++) {
+    name_variable(self, function, i, record);
+  }
+}
+
+static int compare_keys(const void *left, const void *right) {
+  return rpgv_compare(((const rpgv_pair *)left)->key, ((const rpgv_pair *)right)->key);
+}
+
+static bool is_path_to_object(rpgv_pair field) {
+  return rpgv_is_object(field.value) && !rpgv_is_object(field.key);
+}
+
+static void name_fields(rpgl_naming *self, rpgl_content *record) {
+  lua_State *lua = self->frame->lua;
+  const rpgv_table *table = record->baseline.as.table;
+  size_t count = 0;
+  RPGV_EACH_PAIR (pair, table) {
+    count += is_path_to_object(pair.at);
+    if (rpgv_is_object(pair.at.key)) {
+      note_state(self, pair.at.key);
+      note_state(self, pair.at.value);
+    }
+  }
+  if (count > 0) {
+    rpgv_pair *fields = lua_newuserdatauv(lua, count * sizeof *fields, 0);
+    rpgv_pair *next = fields;
+    RPGV_EACH_PAIR (pair, table) {
+      if (is_path_to_object(pair.at)) {
+        *next++ = pair.at;
+      }
+    }
+    qsort(fields, count, sizeof *fields, compare_keys);
+    for (size_t i = 0; i < count; i++) {
+      rpgl_name_object(self, fields[i].value,
+                       (rpgl_path){RPGL_BY_FIELD, record, .key = fields[i].key});
+    }
+    lua_pop(lua, 1);
+  }
+  rpgl_name_object(self, rpgv_of_table(table->metatable),
+                   (rpgl_path){RPGL_BY_METATABLE, .parent = record});
+}
+
+void rpgl_name_children(rpgl_naming *self, rpgl_content *record) {
+  if (record->upvalue) {
+    rpgl_name_object(self, record->baseline, (rpgl_path){RPGL_BY_VALUE, .parent = record});
+  } else if (record->baseline.tag == RPGV_TABLE) {
+    name_fields(self, record);
+  } else {
+    name_variables(self, record->object, record);
+  }
+}
+
+static void take_baseline(rpgl_frame *frame, rpgl_content *record) {
+  if (record->upvalue) {
+    rpgl_set_baseline(frame, record, *rpgl_upvalue_of(record)->value);
+  } else if (record->is_frozen) {
+    record->baseline = record->object;
+  } else if (record->object.tag == RPGV_TABLE && !rpgl_is_transient(frame, record->object)) {
+    rpgl_set_baseline(frame, record,
+                      rpgv_of_table(rpgv_push_copy(frame->lua, record->object.as.table)));
+    lua_pop(frame->lua, 1);
+  }
+}
+
+static rpgl_content *record_after(const rpgl_naming *self, const rpgl_content *record) {
+  return record ? record->next : self->frame->binding->content.first;
+}
+
+void rpgl_name_reachable(rpgl_naming *self) {
+  while (record_after(self, self->walked)) {
+    self->walked = record_after(self, self->walked);
+    take_baseline(self->frame, self->walked);
+    rpgl_name_children(self, self->walked);
+  }
+}
+
+/* ---- Through state ---- */
+
+static void name_if_class(rpgl_naming *self, rpgv_value table) {
+  if (table.tag != RPGV_TABLE || rpgl_content_of(self->frame, table)) {
+    return;
+  }
+  RPGV_EACH_PAIR (pair, table.as.table) {
+    rpgl_path path;
+    if (pair.at.value.tag == RPGV_CLOSURE &&
+        rpgl_path_of_class(self->frame, pair.at.value.as.closure->proto, &path) &&
+        is_free(self, path)) {
+      rpgl_name_object(self, table, path);
+      return;
+    }
+  }
+}
+
+static void look_into_table(rpgl_naming *self, rpgv_table *table) {
+  lua_State *lua = self->frame->lua;
+  if (table->metatable) {
+    name_if_class(self, rpgv_of_table(table->metatable));
+    lua_pushliteral(lua, "__index");
+    name_if_class(self, rpgv_get(lua, table->metatable, rpgv_at(lua, -1)));
+    lua_pop(lua, 1);
+    note_state(self, rpgv_of_table(table->metatable));
+  }
+  RPGV_EACH_PAIR (pair, table) {
+    note_state(self, pair.at.key);
+    note_state(self, pair.at.value);
+  }
+}
+
+void rpgl_end_naming(rpgl_naming *self) {
+  rpgl_frame *frame = self->frame;
+  rpgl_name_reachable(self);
+  self->is_incidental = true;
+  for (rpgv_value object; !rpgv_is_nil(object = rpgl_take_work(frame->lua, &self->state));) {
+    if (rpgl_content_of(frame, object)) {
+      continue;
+    }
+    if (object.tag == RPGV_TABLE && !rpgl_is_transient(frame, object)) {
+      look_into_table(self, object.as.table);
+    }
+    name_variables(self, object, NULL);
+    rpgl_name_reachable(self);
+  }
+  for (rpgl_content *record = record_after(self, self->before); record; record = record->next) {
+    rpgl_update_holds_state(frame, record);
+  }
+}
