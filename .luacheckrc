@@ -30,3 +30,6 @@ files["**/test_*.lua"].ignore = { "11[123]/Test%u.*" }
 
 -- Scripts assign the world's values.
 files["tests/runtime/faults"].globals = { "rpg.world" }
+
+-- A save must hold a global too.
+files["tests/cli/scenes/state.lua"].globals = { "chest_opened" }

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Loads after a patch, reloads, and large saves.
+source "$(dirname "$0")/harness.sh"
+
+# A waiting run goes on in patched code.
+cat >quest.lua <<'LUA'
+local REWARD, visits = 100, 0
+rpg.var("gold", 0)
+rpg.rule("quest", { each = true, run = function(e)
+  for stage = 1, 3 do
+    visits = visits + 1
+    rpg.wait(1)
+    e.gold = e.gold + REWARD + stage * 10
+  end
+  print(rpg.now(), e.gold, visits)
+end })
+rpg.spawn("hero")
+LUA
+cp quest.lua game.lua
+run 0 game.lua --ticks 90 --save save.json
+write game.lua '-- Rebalanced.' 'rpg.stat("luck")'
+sed -e 's/= 100, 0/= 200, 0/; s/stage \* 10/stage * 20/' -e $'s/^  print(/  e:add_tag("hero")\\\n  print(/' \
+  quest.lua >>game.lua
+run 0 game.lua --load save.json
+prints $'181\t610\t3'
+
+# A run whose place is gone fails the load, which names its rule.
+sed '/^  for stage/,/^  end/d' quest.lua >game.lua
+run 1 game.lua --load save.json
+complains "quest"
+
+# A reload keeps waiting runs, and rules that were true.
+cat >m.lua <<'LUA'
+rpg.resource("hp", { max = 100, life = true })
+rpg.var("gold", 0)
+rpg.rule("respawn", { on = "died", run = function(e) rpg.wait(3); e:revive(50) end })
+rpg.rule("welcome", { each = true, run = function(e) e.gold = e.gold + 100 end })
+LUA
+run 0 --path . -e 'require "m"; local p = rpg.spawn("p"); p.hp = 0; rpg.tick(30)
+  local before = rpg.checksum(); rpg.reload("m"); assert(rpg.checksum() == before, "the reload changed the world")
+  rpg.tick(600); assert(p.alive and p.gold == 100)'
+
+# A load switches on what a later budget switched off.
+run 0 -e 'rpg.var("n", 0); rpg.var("bad", false)
+  rpg.rule("count", { each = true, loop = true, run = function(e) while e.bad do end; e.n = e.n + 1 end })
+  local e = rpg.spawn("e"); local good = rpg.save(); e.bad = true; rpg.tick(2); rpg.errors()
+  rpg.load(good); rpg.tick(10); rpg.stop(); assert(e.n == 10, "the rule stayed off")'
+
+# An item in a bag is checked like a worn one.
+run 0 -e 'rpg.item("axe", { slot = "hand" }); rpg.affix("Keen", {})
+  rpg.spawn("hero").data.bag = { rpg.make("axe", { affixes = { "Keen" } }) }
+  local save = rpg.save(); rpg.reset(); rpg.item("axe", { slot = "hand" })
+  local ok, why = pcall(rpg.load, save); assert(not ok and why:find("Keen"), "it loaded without Keen")'
+
+# An ability is renamed by its name.
+run 0 -e 'local abilities = require "rpg.abilities"; abilities.define("blink", { cooldown = 8 })
+  abilities.use(rpg.spawn("hero"), "blink"); rpg.tick(60); local save = rpg.save()
+  rpg.reset(); require("rpg.abilities").define("dash", { cooldown = 8 })
+  rpg.load(save, { rename = { blink = "dash" } }); assert(rpg.find("hero").dash_ready_in == 7)'
+
+# What can be saved can be loaded under the same limit.
+cat >big.lua <<'LUA'
+rpg.stat("attack")
+for i = 1, 3 do rpg.buff("b" .. i, { duration = 1000, modifiers = { { "attack", inc = 0.1 } } }) end
+for i = 1, 12000 do
+  local e = rpg.spawn("e", { x = i })
+  for n = 1, 3 do e:apply("b" .. n) end
+  e.data.n = i
+end
+LUA
+run 0 big.lua --memory 32 --ticks 2 --save big.json
+run 0 big.lua --memory 32 --ticks 2 --load big.json
