@@ -121,6 +121,12 @@ foreach(name IN LISTS names)
   rpg_add_test(cli.${name} "${RPG_BASH}" tests/cli/test_${name}.sh "${program}")
 endforeach()
 
+# These start thousands of runtimes, which is slow under the sanitizers.
+if(RPG_SANITIZE)
+  set_tests_properties(cli.resumed_scenes cli.resumed_cookbook runtime.random_scripts PROPERTIES
+    ENVIRONMENT "RPG_SAVE_SPACING=5;RPG_SCRIPT_SEEDS=6")
+endif()
+
 # ---- The workbench and the report, in Chromium: browser/ ----
 
 option(RPG_TEST_BROWSER "Test the pages in a browser (needs Chromium, Node and `npm ci`)" OFF)
