@@ -15,7 +15,10 @@ rpg.rule("walk", {
   end,
 })
 
--- It is often in mid-wait when a rollback comes, and a snapshot brings that back too.
+-- Every third blow of the duel is heavy. Snapshots and saves hold this count too.
+local blows = 0
+
+-- It is often in mid-wait when a rollback or a save comes, and goes on from there.
 rpg.rule("strike", {
   on = "pad",
   when = "alive and ev.strike",
@@ -25,7 +28,8 @@ rpg.rule("strike", {
     rpg.wait(0.1)
     local foe = rpg.near(fighter, 2)[1]
     if foe then
-      foe:take_damage(rpg.random(5, 15), { source = fighter })
+      blows = blows + 1
+      foe:take_damage(blows % 3 == 0 and 25 or rpg.random(5, 15), { source = fighter })
       foe:apply("bleeding", { source = fighter })
       foe:emit("sound", { name = "clang" })
     end

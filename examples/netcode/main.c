@@ -1,5 +1,6 @@
 /* Rollback netcode: two peers play a duel over a pretended network that is late and uneven. A third
- * world gets every pad in time. Both peers must end as it does, and play its every sound once. */
+ * world gets every pad in time. Both peers must end as it does, and play its every sound once.
+ * In mid-fight a spectator joins from a save of that world, and must end the same too. */
 #include "peer.h"
 
 #include <inttypes.h>
@@ -29,6 +30,36 @@ static void deliver(peer *receiver, int64_t now) {
   }
 }
 
+enum { JOIN_TICK = 500, SAVE_DELAY = 45 };
+
+typedef struct spectator {
+  peer peer;
+  rpg_saved save;
+  int64_t saved_at; /* 0 until then */
+} spectator;
+
+/* The save must come from a world that has guessed no pad. Any tick would do; this takes one with a
+ * sound, because the rule that made the sound is then in mid-wait. */
+static void serve(spectator *self, const peer *truth, int64_t now, bool has_sound) {
+  if (self->saved_at == 0) {
+    if (now >= JOIN_TICK && has_sound) {
+      self->save = save_of(truth);
+      self->saved_at = now;
+    }
+    return;
+  }
+  receive_pads(&self->peer, now, pad_of(0, now), pad_of(1, now));
+  if (now == self->saved_at + SAVE_DELAY) {
+    load_peer(&self->peer, &self->save);
+    rpg_saved_free(&self->save);
+    printf("spectator: the save of tick %" PRId64 " comes after the pads of %" PRId64 " more\n",
+           rpg_now(self->peer.world), self->peer.confirmed - rpg_now(self->peer.world));
+  }
+  if (now >= self->saved_at + SAVE_DELAY) {
+    catch_up(&self->peer);
+  }
+}
+
 static bool agrees(const peer *self, const peer *truth) {
   size_t once = 0;
   for (size_t i = 0; i < truth->played_count; i++) {
@@ -50,14 +81,18 @@ int main(int argc, char **argv) {
   }
   peer peers[PLAYERS];
   peer truth;
+  spectator late = {0};
   open_peer(&truth, argv[1], 0);
+  open_peer(&late.peer, argv[1], 0);
   for (uint32_t player = 0; player < PLAYERS; player++) {
     open_peer(&peers[player], argv[1], player);
   }
 
   for (int64_t tick = 1; tick <= TICKS; tick++) {
+    const size_t sounds = truth.played_count;
     receive_pad(&truth, pad_of(1, tick));
     advance_peer(&truth, pad_of(0, tick));
+    serve(&late, &truth, tick, truth.played_count > sounds);
     for (uint32_t player = 0; player < PLAYERS; player++) {
       deliver(&peers[player], tick);
       advance_peer(&peers[player], pad_of(player, tick));
@@ -65,7 +100,10 @@ int main(int argc, char **argv) {
   }
 
   printf("no lag: checksum %016" PRIx64 "\n", checksum_of(&truth));
-  bool all_agree = true;
+  printf("spectator: checksum %016" PRIx64 "\n", checksum_of(&late.peer));
+  bool all_agree =
+      checksum_of(&late.peer) == checksum_of(&truth) && rpg_reports(late.peer.world).count == 0;
+  close_peer(&late.peer);
   for (uint32_t player = 0; player < PLAYERS; player++) {
     deliver(&peers[player], TICKS + WINDOW);
     repair_past(&peers[player]);

@@ -119,3 +119,28 @@ void advance_peer(peer *self, pad local) {
   run_tick(self);
   check(self, rpg_runtime_forget_inputs(self->runtime, tick - WINDOW));
 }
+
+/* ---- Joining late ---- */
+
+rpg_saved save_of(const peer *self) {
+  rpg_saved save;
+  check(self, rpg_save(self->world, &save));
+  return save;
+}
+
+void receive_pads(peer *self, int64_t tick, pad first, pad second) {
+  set_pad(self, 0, tick, first);
+  set_pad(self, 1, tick, second);
+  self->confirmed = tick;
+}
+
+void load_peer(peer *self, const rpg_saved *save) {
+  check(self, rpg_load(self->world, save->text, save->size, NULL));
+}
+
+void catch_up(peer *self) {
+  while (rpg_now(self->world) < self->confirmed) {
+    run_tick(self);
+  }
+  check(self, rpg_runtime_forget_inputs(self->runtime, self->confirmed));
+}

@@ -35,6 +35,15 @@ void repair_past(peer *self);
 /* Runs the next tick. It may be no more than WINDOW ticks ahead of `confirmed`. */
 void advance_peer(peer *self, pad local);
 
+/* For a peer that only watches: it is sent both pads, and guesses nothing. */
+void receive_pads(peer *self, int64_t tick, pad first, pad second);
+/* Keeps the pads that have come, since it does not set the clock back. */
+void load_peer(peer *self, const rpg_saved *save);
+/* Runs each tick whose pads have come. */
+void catch_up(peer *self);
+
+/* The caller frees it with rpg_saved_free(). */
+rpg_saved save_of(const peer *self);
 size_t times_played(const peer *self, uint64_t key);
 uint64_t checksum_of(const peer *self);
 
