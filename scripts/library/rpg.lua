@@ -91,12 +91,13 @@ function rpg.checksum() end
 
 ---Writes the state of play as JSON. Between ticks only.
 ---@return string text
----@return string[] waiting_rules Those that were waiting, and that a load starts again.
+---@return string[] waiting_rules Those that have a waiting run.
 function rpg.save() end
 
 ---@class rpg.LoadOptions
 ---@field rename? table<string, string> From names in the save to what they are called now.
 ---@field drop? string[] What the save holds under these names is left out.
+---@field on_load? table<string, "restart"|"drop"> By rule: its waiting runs do this in place of going on.
 
 ---Replaces the state of play with a save's. If it fails, it changes nothing. Between ticks only.
 ---@param text string
@@ -137,6 +138,12 @@ function rpg.definitions(kind) end
 ---@param name string
 ---@return table?
 function rpg.definition(kind, name) end
+
+---Keeps a table's contents out of saves and checksums, and a load from changing them: for a cache or a log.
+---@generic T: table
+---@param table T
+---@return T table
+function rpg.transient(table) end
 
 ---A new table for what a module works out from definitions. A reload or a reset empties it.
 ---@return table

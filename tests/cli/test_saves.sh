@@ -16,7 +16,7 @@ run 0 -e 'rpg.spawn("a") print(rpg.checksum())' --checksum
 
 # A save that fails leaves the old file.
 cp half.json before.json
-run 1 -e 'rpg.world.data.f = print' --save half.json
+run 1 -e 'rpg.tick(); rpg.world.data.f = load("")' --save half.json
 complains "data.f is a function"
 cmp -s half.json before.json || fail "the old save was changed"
 
@@ -29,11 +29,12 @@ run 2 game.lua --load nowhere.json
 run 2 --save game.lua
 run 2 game.lua --save nowhere/save.json
 
-# Only an event rule that says nothing of loading draws the warning.
-write waits.lua 'rpg.event("go")' 'local function wait() rpg.wait(9) end' \
-  'rpg.rule("silent", { on = "go", run = wait })' \
-  'rpg.rule("meant", { on = "go", on_load = "restart", run = wait })' \
-  'rpg.rule("ongoing", { run = wait })' 'rpg.world:emit("go")'
+# Only a run that cannot go on where it waits, and whose rule says nothing of loading, draws the warning.
+write waits.lua 'local function wait() rpg.wait(9) end' \
+  'local function wait_in_c() pairs(setmetatable({}, { __pairs = wait })) end' \
+  'rpg.rule("silent", { run = wait_in_c })' \
+  'rpg.rule("meant", { on_load = "restart", run = wait_in_c })' \
+  'rpg.rule("plain", { run = wait })'
 run 0 waits.lua --ticks 1 --save waits.json
 complains "rule 'silent'" "on_load"
 [ "$(wc -l <"$scratch/err")" = 1 ] || fail "there should be one warning"

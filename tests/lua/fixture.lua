@@ -5,7 +5,12 @@ local acceptance = require "acceptance.fixture"
 
 local fixture = { raises = acceptance.raises, reported = acceptance.reported }
 
-local lines, log
+-- The log outlasts the loads that a test makes.
+local kept = rpg.transient({})
+
+local function log(...)
+  kept.log(...)
+end
 
 --- A new world with the common stats, an event `ping`, a variable `up` and an empty log.
 --- Returns its one entity, "hero". One tick is one second unless `tick_rate` says otherwise.
@@ -13,7 +18,7 @@ function fixture.start(tick_rate)
   acceptance.world(tick_rate)
   rpg.event("ping")
   rpg.var("up", false)
-  lines, log = acceptance.log()
+  kept.lines, kept.log = acceptance.log()
   return rpg.spawn("hero")
 end
 
@@ -40,8 +45,8 @@ end
 
 --- Asserts that exactly these lines were logged since the last such call.
 function fixture.noted(...)
-  local seen = lines
-  lines, log = acceptance.log()
+  local seen = kept.lines
+  kept.lines, kept.log = acceptance.log()
   lu.assertEquals(seen, { ... })
 end
 

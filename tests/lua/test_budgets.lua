@@ -97,11 +97,11 @@ function TestBudgets.test_each_wait_renews_the_budget_and_the_main_script_has_no
 end
 
 function TestBudgets.test_a_load_switches_on_every_kind_of_callback()
-  local is_faulty, ran = true, {}
+  local script, ran = rpg.transient({ is_faulty = true }), {}
   local function callback(name)
     return function()
       ran[name] = true
-      if is_faulty then spin() end
+      if script.is_faulty then spin() end
     end
   end
   rpg.event("ping")
@@ -125,7 +125,7 @@ function TestBudgets.test_a_load_switches_on_every_kind_of_callback()
     on_use = true, on_channel = true }
   lu.assertEquals(play(), all)
   lu.assertEquals(#rpg.errors(), 7)
-  is_faulty = false
+  script.is_faulty = false
   lu.assertFalse(pcall(rpg.load, (save:gsub('"queue"', '"line"'))))
   lu.assertEquals(play(), {})
   rpg.load(save)

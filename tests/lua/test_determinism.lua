@@ -85,13 +85,35 @@ function TestDeterminism.test_pairs_honours_its_metamethod_and_wants_a_table()
   fixture.raises(function() pairs(nil) end, "table expected")
 end
 
-function TestDeterminism.test_next_follows_the_pinned_seed()
-  local set = {}
-  for word in ("attack armor speed life mana luck fire cold"):gmatch("%a+") do
-    set[word] = true
+function TestDeterminism.test_next_goes_in_the_order_of_pairs()
+  for _, size in ipairs({ 0, 1, 5, 40, 300 }) do
+    local mixed = { [-1] = 0, [0] = 0, [1.5] = 0, [true] = 0, [false] = 0, [rpg.world] = 0, [print] = 0 }
+    for i = 1, size do
+      mixed[i], mixed[i * 1000], mixed["key " .. i], mixed[{}] = i % 7 > 0 or nil, i, i, i
+    end
+    local expected, walked = keys_of(mixed), keys_of(mixed, function(t) return next, t end)
+    lu.assertEquals(#walked, #expected)
+    for i, key in ipairs(expected) do
+      lu.assertIs(walked[i], key)
+      lu.assertIs((next(mixed)), key)
+      mixed[key] = nil
+    end
+    lu.assertNil(next(mixed))
   end
-  lu.assertEquals(table.concat(keys_of(set, function(t) return next, t end), " "),
-    "attack cold life armor mana speed fire luck")
+end
+
+function TestDeterminism.test_a_walk_with_next_may_remove_keys_and_may_be_nested()
+  local set, visits = {}, 0
+  for i = 1, 100 do
+    set["key " .. i] = true
+  end
+  for key in next, set do
+    for _ in next, set do
+      visits = visits + 1
+    end
+    set[key] = nil
+  end
+  lu.assertEquals({ visits, set }, { 5050, {} })
 end
 
 function TestDeterminism.test_text_shows_a_serial_in_place_of_an_address()

@@ -124,7 +124,7 @@ function TestReloadedRules.test_ten_reloads_leave_one_copy_in_the_order_of_a_fre
   lu.assertEquals(#rpg.definitions("rule"), 7)
 end
 
-function TestReloadedRules.test_its_rules_start_afresh_and_others_go_on()
+function TestReloadedRules.test_its_runs_go_on_and_keep_what_they_own_as_others_do()
   local function pulse(name)
     return function()
       rpg.rule(name:sub(1, 1), { each = true, run = function(e)
@@ -142,9 +142,9 @@ function TestReloadedRules.test_its_rules_start_afresh_and_others_go_on()
     listeners("inserted")()
     pulse("mine again")()
   end)
-  lu.assertEquals(hero.attack, 11)
+  lu.assertEquals(hero.attack, 12)
   rpg.tick(5)
-  fixture.noted("mine 1", "other 1", "mine again 2", "other done", "mine again done")
+  fixture.noted("mine 1", "other 1", "mine again done", "other done")
 end
 
 local function bonuses(word)
@@ -233,7 +233,9 @@ function TestReloadedRules.test_a_true_rule_that_was_cut_short_starts_again()
   fixture.reported("budget")
   modules.reload(rules(false))
   rpg.tick()
-  fixture.noted("restart", "drop", "restart", "mended")
+  fixture.noted("restart", "drop", "mended")
+  rpg.tick(9)
+  fixture.noted("restart")
 end
 
 function TestReloadedRules.test_an_event_in_the_queue_reaches_the_new_rule()

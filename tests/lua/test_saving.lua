@@ -41,7 +41,8 @@ function TestChecksums.test_reading_and_what_cannot_be_saved_do_not_count()
   lu.assertEquals({ hero.data, hero:item("head").base, hero.attack, #rpg.near(hero, 1) }, { {}, "cap", 10, 0 })
   hero.up = true
   hero.up = false
-  hero.data.callback, hero.data[print], hero.data.watcher = print, 1, hero:watch("hp", print)
+  local unsavable = load("return")
+  hero.data.callback, hero.data[unsavable] = unsavable, 1
   lu.assertEquals(rpg.checksum(), before)
 end
 
@@ -129,15 +130,20 @@ function TestSavedData.test_handles_of_what_has_ended_keep_what_they_showed()
   fixture.refused("gone", imp:apply("haste"))
 end
 
-function TestSavedData.test_anything_else_is_an_error_with_its_path()
-  hero.data = { list = { 1, hero:watch("hp", print) } }
-  fixture.raises(rpg.save, "hero (id 1): data.list[2] is a watcher")
-  hero.data = { pet = setmetatable({}, {}) }
-  fixture.raises(rpg.save, "data.pet has a metatable")
-  hero.data = { [print] = 1 }
+function TestSavedData.test_a_function_that_no_file_has_is_an_error_with_its_path()
+  rpg.tick()
+  local unsavable = load("return")
+  hero.data = { list = { 1, hero:watch("hp", unsavable) } }
+  fixture.raises(rpg.save, "a watcher: its callback is a function that is written in no script's file")
+  hero.data.list[2]:remove()
+  hero.data = { pet = setmetatable({}, { __call = unsavable }) }
+  fixture.raises(rpg.save, "hero (id 1): data.pet's metatable.__call is a function", "rpg.transient")
+  hero.data = { [unsavable] = 1 }
   fixture.raises(rpg.save, "data has a key that is a function")
+  hero.data = { get = function() return unsavable end }
+  fixture.raises(rpg.save, "data.get's local unsavable is a function")
   hero.data = {}
-  hero:emit_after(1, "ping", { reply = print })
+  hero:emit_after(1, "ping", { reply = unsavable })
   fixture.raises(rpg.save, "ev.reply is a function")
 end
 
@@ -148,13 +154,13 @@ function TestLoading.test_no_hook_or_watcher_runs_and_loaded_comes_in_the_next_t
     on_finish = fixture.noting("finish"), watch = { attack = fixture.noting("watch") } })
   rpg.rule("greet", { on = "loaded", run = function(e) fixture.note("loaded", e.id, rpg.now()) end })
   hero:apply("loud")
-  hero:watch("attack", fixture.noting("not saved"))
+  hero:watch("attack", fixture.noting("its own"))
   fixture.noted("start")
   reload()
   fixture.noted()
   rpg.tick(2)
   hero:set_base("attack", 1)
-  fixture.noted("loaded 0 1", "watch")
+  fixture.noted("loaded 0 1", "watch", "its own")
 end
 
 function TestLoading.test_an_entity_handle_means_the_entity_with_its_id_or_nothing_for_good()
@@ -204,10 +210,10 @@ function TestLoading.test_a_run_starts_again_only_if_its_conditions_hold_and_it_
       wait(argument)
     end
   end
-  rpg.rule("until", { run = note_and_wait("until", rpg.wait_until, "false") })
-  rpg.rule("event", { run = note_and_wait("event", rpg.wait_event, "ping") })
+  rpg.rule("until", { on_load = "restart", run = note_and_wait("until", rpg.wait_until, "false") })
+  rpg.rule("event", { on_load = "restart", run = note_and_wait("event", rpg.wait_event, "ping") })
   rpg.rule("dropped", { on_load = "drop", run = note_and_wait("dropped", rpg.wait, 2) })
-  rpg.rule("lapsed", { when = "not up", run = note_and_wait("lapsed", rpg.wait, 2) })
+  rpg.rule("lapsed", { on_load = "restart", when = "not up", run = note_and_wait("lapsed", rpg.wait, 2) })
   rpg.tick()
   fixture.noted("until 1", "event 1", "dropped 1", "lapsed 1")
   rpg.world.up = true

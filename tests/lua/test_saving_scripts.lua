@@ -5,6 +5,12 @@ local fixture = require "fixture"
 
 local hero
 
+-- Each is made in play, and no file has its code.
+local function unsavable()
+  rpg.checksum() -- ends the loading, in which it would be content
+  return load("return")
+end
+
 TestKeptByScripts = {}
 
 function TestKeptByScripts.setUp()
@@ -20,28 +26,28 @@ local function save_and_load(options)
 end
 
 function TestKeptByScripts.test_the_path_names_the_holder_and_each_kind_of_key()
-  hero.data[hero] = { [1.5] = { [true] = { [{}] = { f = print } } } }
+  hero.data[hero] = { [1.5] = { [true] = { [{}] = { f = unsavable() } } } }
   fixture.raises(rpg.save, "cannot save hero (id 1): data[entity 1][1.5][true][?].f is a function")
   hero.data = {}
 
   rpg.buff("rage")
-  hero:apply("rage").data.f = print
+  hero:apply("rage").data.f = unsavable()
   fixture.raises(rpg.save, "cannot save 'rage' on hero (id 1): data.f is a function")
   hero:remove_buff("rage")
 
   rpg.item("club", { slot = "hand" })
   hero:equip(rpg.make("club"))
-  hero:item("hand").on_swing = print
+  hero:item("hand").on_swing = unsavable()
   fixture.raises(rpg.save, "cannot save the worn 'club': item.on_swing is a function")
 end
 
 function TestKeptByScripts.test_the_first_of_several_flaws_is_the_one_named()
-  hero.data = { a = print, b = print }
+  hero.data = { a = unsavable(), b = unsavable() }
   fixture.raises(rpg.save, "cannot save hero (id 1): data.a is a function")
 end
 
 function TestKeptByScripts.test_a_long_path_keeps_its_end()
-  local inner = { f = print }
+  local inner = { f = unsavable() }
   for _ = 1, 20 do
     inner = { a = inner }
   end
@@ -49,12 +55,12 @@ function TestKeptByScripts.test_a_long_path_keeps_its_end()
   fixture.raises(rpg.save, "data..." .. (".a"):rep(12) .. ".f is a function")
 end
 
-function TestKeptByScripts.test_fractions_as_keys_go_by_value_and_functions_count_for_nothing()
+function TestKeptByScripts.test_fractions_as_keys_go_by_value_and_unsavable_functions_count_for_nothing()
   hero.data = { [0.5] = "a", [-2.5] = "b", [7.25] = "c" }
-  local checksum = rpg.checksum()
-  hero.data = { [7.25] = "c", [print] = 1, [-2.5] = "b", [pcall] = 2, [0.5] = "a" }
+  local checksum, one, other = rpg.checksum(), unsavable(), unsavable()
+  hero.data = { [7.25] = "c", [one] = 1, [-2.5] = "b", [other] = 2, [0.5] = "a" }
   lu.assertEquals(rpg.checksum(), checksum)
-  hero.data[print], hero.data[pcall] = nil, nil
+  hero.data[one], hero.data[other] = nil, nil
   save_and_load()
   lu.assertEquals(hero.data, { [0.5] = "a", [-2.5] = "b", [7.25] = "c" })
 end

@@ -310,5 +310,5 @@ function TestTriggers.test_a_loop_goes_on_after_its_subject_loses_and_regains_th
   rpg.load((rpg.save()))
   hero:add_tag("guard")
   rpg.tick(7)
-  noted("1", "5", "8", "12")
+  noted("1", "5", "9")
 end

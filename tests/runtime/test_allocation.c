@@ -135,14 +135,15 @@ static void nothing_leaks_and_play_goes_on(void **state) {
 static void another_world_is_not_affected(void **state) {
   stage *self = *state;
   void *other = NULL;
-  must(self, run(self, "scene.define(); account = scene.play(); checksum = rpg.checksum()"));
+  must(self, run(self, "scene.define(); account = scene.play()\n"
+                       "kept = rpg.transient({}); kept.checksum = rpg.checksum()"));
   open_stage(&other);
   must(other, run(other, "scene.define(); scene.play(); scene.play = nil; table.concat = nil\n"
                          "math.randomseed(9); rpg.rule('spin', { run = load('::a:: goto a') })\n"
                          "rpg.tick()"));
   (void)rpg_heap_exhaust_after(((stage *)other)->world->heap, 1);
   assert_int_equal(run(other, "scene.define()"), RPG_ERROR_LIMIT);
-  must(self, run(self, "assert(rpg.checksum() == checksum and #rpg.errors() == 0)\n"
+  must(self, run(self, "assert(rpg.checksum() == kept.checksum and #rpg.errors() == 0)\n"
                        "scene.clear(); " PLAY_AS_BEFORE));
   close_stage(&other);
 }

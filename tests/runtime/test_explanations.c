@@ -41,7 +41,8 @@ static void an_effects_event_rule_is_explained(void **state) {
                RPG_RULE_IDLE, "it starts on 'sound', if 'alive'");
   expect_after(*state, "hero:emit('sound'); hero:emit('sound'); rpg.tick()", RPG_RULE_WAITING,
                "for 1 s more (and 1 more)");
-  expect_after(*state, "rpg.load((rpg.save()))", RPG_RULE_WAITING,
+  expect_after(*state, "rpg.load((rpg.save()))", RPG_RULE_WAITING, "for 1 s more (and 1 more)");
+  expect_after(*state, "rpg.load(rpg.save(), { on_load = { wary = 'restart' } })", RPG_RULE_WAITING,
                "to start again after a load (and 1 more)");
   expect_after(*state, "hero.hp = 1", RPG_RULE_OFF, "its effect is dormant");
 }

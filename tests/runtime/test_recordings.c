@@ -217,7 +217,7 @@ static void the_sync_test_catches_a_host_function_that_keeps_state(void **state)
   assert_desync("hero:apply('rage', { stacks = n })",
                 "rage of hero (id 1) was 1 stacks until tick 63, then 2 stacks");
   assert_desync("rpg.display({ of = hero, text = 'a' .. n })", "was \"a1\", then \"a2\"");
-  assert_desync("rpg.world.data[n == 1 and 'f' or 'n'] = n == 1 and print or n",
+  assert_desync("rpg.world.data[n == 1 and 'f' or 'n'] = n == 1 and load('') or n",
                 "the checksum was");
   assert_desync("", "again: rpg.host.count");
 }

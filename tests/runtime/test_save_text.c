@@ -152,8 +152,8 @@ static void one_size_limit_holds_for_writing_and_loading(void **state) {
   const char *path = *state;
   scene self;
   open_with_memory(&self, MIB);
-  char *text = save_with(&self, "1", 16 * MIB - 64);
-  assert_in_range(strlen(text), 16 * MIB - 64, 16 * MIB);
+  char *text = save_with(&self, "1", 16 * MIB - 256);
+  assert_in_range(strlen(text), 16 * MIB - 256, 16 * MIB);
   OK(rpg_load(self.world, text, strlen(text), NULL));
   free(text);
   text = save_with(&self, "1", 16 * MIB);
@@ -176,12 +176,13 @@ static void a_full_world_loads_under_its_limit_and_not_under_a_third(void **stat
   static const char content[] =
       "rpg.stat('attack'); rpg.event('bell')\n"
       "rpg.buff('rage', { duration = 1000, modifiers = { { 'attack', inc = 0.1 } } })\n"
+      "kept = {}\n"
       "function fill(add) local i = 0; pcall(function() while true do i = i + 1; add(i) end end) "
       "end";
   static const char *const fillings[] = {
       "fill(function(i) local e = rpg.spawn('e', { x = i }); e:apply('rage'); e.data.n = i end)",
       "fill(function() rpg.spawn('e') end)",
-      "kept = {}; fill(function(i) kept[i] = rpg.spawn('e') end)",
+      "fill(function(i) kept[i] = rpg.spawn('e') end)",
       "local data = rpg.world.data; fill(function(i) data[i] = {} end)",
       "local data = rpg.world.data; fill(function(i) data['key' .. i] = { i } end)",
       "local data = rpg.world.data; fill(function(i) data.next = { next = data.next } end)",

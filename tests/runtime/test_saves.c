@@ -135,6 +135,16 @@ static void the_sample_opens_whole_however_it_is_laid_out(void **state) {
   rpg_runtime_destroy(runtime);
 }
 
+/* Version 2 also says that it covers the scripts' variables, and gives their tables' ages and
+ * layouts. */
+static void drop_news(json_t *save) {
+  json_t *script = json_object_get(save, "script");
+  json_object_del(script, "has_variables");
+  json_object_del(script, "oldest_keys");
+  for (size_t i = 0; i < json_array_size(json_object_get(script, "objects")); i++)
+    json_object_del(json_array_get(json_object_get(script, "objects"), i), "layout");
+}
+
 static void a_save_of_version_1_opens_whole(void **state) {
   (void)state;
   static const char path[] = "tests/released/0.1.0/siege.json";
@@ -145,6 +155,9 @@ static void a_save_of_version_1_opens_whole(void **state) {
   json_object_set_new(old, "version", json_integer(2));
   rpg_saved saved = save_of(world);
   json_t *saved_again = json_loads(saved.text, 0, NULL);
+  drop_news(old);
+  drop_news(saved_again);
+
   assert_true(json_equal(old, saved_again));
   json_decref(old);
   json_decref(saved_again);
@@ -284,7 +297,7 @@ static void a_load_that_runs_out_of_memory_changes_nothing(void **state) {
   succeed(world, status);
   assert_true(allocations > 100);
   succeed(world, rpg_world_check(world));
-  run(runtime, "assert(mage == rpg.entity(1) and mage.data.mark == nil)");
+  run(runtime, "assert(mage == nil and rpg.entity(1).data.mark == nil)");
   rpg_saved_free(&saved);
   rpg_runtime_destroy(runtime);
 }

@@ -34,6 +34,9 @@ bool rpg_heap_admit_block(rpg_heap *heap, size_t size);
  * memory. */
 void rpg_heap_raise_limit(rpg_heap *heap);
 void rpg_heap_restore_limit(rpg_heap *heap);
+/* So many of the bytes in use do not count towards the limit. False if that is more than half the
+ * limit, which is the most. */
+bool rpg_heap_exempt(rpg_heap *heap, size_t bytes);
 /* The bytes from the start of the range that are in use. All beyond them are zero. */
 size_t rpg_heap_extent(const rpg_heap *heap);
 /* Lets the heap tell slow growth from a burst. */

@@ -70,9 +70,10 @@ struct rpg_heap_anchor {
 struct rpg_heap {
   rpg_heap_anchor *anchor;
   rpg_run *table;
-  uint32_t used_pages; /* in large blocks and spans */
-  rpg_page top;        /* the run before it is never free */
-  rpg_page dirty_top;  /* the extent */
+  uint32_t used_pages;   /* in large blocks and spans */
+  uint32_t exempt_pages; /* so many of those do not count towards the limit */
+  rpg_page top;          /* the run before it is never free */
+  rpg_page dirty_top;    /* the extent */
   uint64_t filled_lists;
   rpg_page pool[RPG_POOL_LISTS]; /* free runs by length; no two of them are neighbours */
   rpg_zone zones[RPG_ZONE_COUNT];

@@ -143,7 +143,7 @@ void rpg_range_choose_pages(rpg_heap *heap) {
 /* ---- The door ---- */
 
 static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
-  if (heap->used_pages + added > heap->anchor->allowed_pages) {
+  if (heap->used_pages + added > heap->anchor->allowed_pages + heap->exempt_pages) {
     return false;
   }
   rpg_page top = heap->top + pages;
@@ -177,12 +177,18 @@ bool rpg_heap_admit_block(rpg_heap *heap, size_t size) {
 void rpg_heap_raise_limit(rpg_heap *heap) {
   rpg_heap_anchor *anchor = heap->anchor;
   const uint32_t room = anchor->limit_pages + anchor->limit_pages / 2;
-  anchor->allowed_pages = anchor->exhausted ? 0 : at_most(heap->used_pages, room) + room;
+  anchor->allowed_pages =
+      anchor->exhausted ? 0 : at_most(heap->used_pages, room) + room - heap->exempt_pages;
 }
 
 void rpg_heap_restore_limit(rpg_heap *heap) {
   rpg_heap_anchor *anchor = heap->anchor;
   anchor->allowed_pages = anchor->exhausted ? 0 : anchor->limit_pages;
+}
+
+bool rpg_heap_exempt(rpg_heap *heap, size_t bytes) {
+  heap->exempt_pages = at_most(bytes / RPG_PAGE_SIZE, heap->anchor->limit_pages / 2);
+  return heap->exempt_pages == bytes / RPG_PAGE_SIZE;
 }
 
 bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count) {

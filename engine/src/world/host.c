@@ -1,4 +1,5 @@
 #include "history/image.h"
+#include "world/entering.h"
 #include "world/world.h"
 
 #include <stdlib.h>
@@ -102,6 +103,13 @@ void rpg_release_callback(rpg_world *world, rpg_callback callback) {
 
 void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size) {
   return rpg_try_resize(world->script_zone, block, old_size, new_size);
+}
+
+bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *context) {
+  rpg_heap_raise_limit(world->heap);
+  const size_t bytes = note(context);
+  rpg_heap_restore_limit(world->heap);
+  return rpg_heap_exempt(world->heap, bytes) || rpg_admit(world) == RPG_OK;
 }
 
 void rpg_host_destroy(rpg_host *host) {

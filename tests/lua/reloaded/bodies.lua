@@ -1,7 +1,7 @@
 -- The modules beside this one run whatever function a test has put here under their name.
 local rpg = require "rpg"
 
-local bodies = {}
+local bodies = rpg.transient({}) -- it stands for files, which are no state
 
 --- Loads a module, by default "first", whose text is `body`.
 function bodies.load(body, name)

@@ -61,11 +61,13 @@ typedef struct rpgl_content_set {
   int module_depth;
   int loading_depth; /* that of the module which began the loading; 0 for the main script */
   struct rpgl_content *first, *last;
-  int records_ref;      /* by address */
-  int locals_ref;       /* by module, then by name */
-  int marks_ref;        /* by record, then by key */
-  int library_ref;      /* by name */
-  int chunks_ref;       /* the module of each file's main function */
+  struct rpgl_content *walked; /* the last that has its baseline */
+  size_t bytes;                /* about what the records and baselines take */
+  int records_ref;             /* by address */
+  int locals_ref;              /* by module, then by name */
+  int marks_ref;               /* by record, then by key */
+  int library_ref;             /* by name */
+  int chunks_ref;              /* the module of each file's main function */
   int files_ref;        /* by module: the list of those that are today's. The main scripts' is "" */
   int unnoted_ref;      /* by module: the definitions and watchers that it has made */
   int state_ref;        /* during a later loading: copies of what was state before it, by record */

@@ -425,7 +425,7 @@ static void remove_old_content(const carrier *self) {
   for (rpgl_content *record = NULL; (record = *link) != NULL;) {
     record->is_new = false;
     if (successor_of(self, record) == record) {
-      content->last = record;
+      content->last = content->walked = record;
       link = &record->next;
     } else {
       *link = record->next;
@@ -450,7 +450,7 @@ static void carry(rpgl_frame *frame, void *unused) {
   rpgl_store(lua, &content->carried_ref);
   lua_newtable(lua);
   rpgv_table *successors = rpgv_at(lua, -1).as.table;
-  carrier self = {rpgl_push_workspace(frame), frame, module, .successors = successors};
+  carrier self = {rpgl_push_workspace(frame, NULL), frame, module, .successors = successors};
   self.objects = rpgl_push_worklist(lua);
 
   rpgv_closure *old_chunk = rpgl_chunk_of(frame, module, 0);

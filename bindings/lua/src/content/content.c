@@ -37,7 +37,8 @@ void rpgl_forget_content(rpgl_frame *frame) {
   rpgl_content_set *content = &frame->binding->content;
   int *const refs[] = {&content->records_ref, &content->locals_ref, &content->marks_ref,
                        &content->unnoted_ref, &content->state_ref,  &content->late_modules_ref};
-  content->first = content->last = NULL;
+  content->first = content->last = content->walked = NULL;
+  content->bytes = 0;
   content->is_incomplete = true;
   for (size_t i = 0; i < RPGL_COUNT(refs); i++) {
     lua_newtable(frame->lua);
@@ -62,6 +63,18 @@ static uint64_t hash_key(uint64_t hash, rpgv_value key) {
   return mix(hash, rpgv_is_nil(key) ? 0 : key.tag);
 }
 
+/* With Lua's heads of the record and of the copy, and the record's node in the index. */
+static size_t size_of(const rpgl_content *record) {
+  enum { OVERHEAD = 160 };
+  const bool has_copy =
+      !record->upvalue && !record->is_frozen && record->baseline.tag == RPGV_TABLE;
+  const rpgv_table *copy = record->baseline.as.table;
+  return sizeof *record + OVERHEAD +
+         (has_copy ? rpgv_array_size(copy) * sizeof(rpgv_value) +
+                         rpgv_node_count(copy) * sizeof(rpgv_node)
+                   : 0);
+}
+
 static void keep(lua_State *lua, int user_value, rpgv_value value) {
   rpgv_push(lua, value);
   lua_setiuservalue(lua, -2, user_value);
@@ -84,6 +97,8 @@ rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue
   lua_pop(lua, 1);
   *(content->last ? &content->last->next : &content->first) = record;
   content->last = record;
+  record->size = size_of(record);
+  content->bytes += record->size;
   if (path.route == RPGL_BY_LOCAL || path.route == RPGL_BY_CLASS) {
     rpgv_set(lua, rpgl_subtable(frame, content->locals_ref, path.scope), path.key,
              pointer_to(record));
@@ -97,12 +112,16 @@ void rpgl_set_baseline(rpgl_frame *frame, rpgl_content *record, rpgv_value basel
   lua_rawgetp(lua, -1, record->address);
   keep(lua, BASELINE, baseline);
   lua_pop(lua, 2);
+  frame->binding->content.bytes -= record->size;
   record->baseline = baseline;
+  record->size = size_of(record);
+  frame->binding->content.bytes += record->size;
 }
 
 void rpgl_remove_content(rpgl_frame *frame, rpgl_content *record) {
-  const rpgl_content_set *content = &frame->binding->content;
-  const rpgv_value nil = {0};
+  rpgl_content_set *content = &frame->binding->content;
+  const rpgv_value nil = RPGV_NIL;
+  content->bytes -= record->size;
   rpgv_set(frame->lua, rpgl_table_in_ref(frame, content->marks_ref), pointer_to(record), nil);
   rpgv_set(frame->lua, rpgl_table_in_ref(frame, content->records_ref), pointer_to(record->address),
            nil);

@@ -45,6 +45,7 @@ typedef struct rpgl_content {
   rpgl_path path;
   uint64_t hash;             /* of the whole name: an order that every process agrees on */
   struct rpgl_content *next; /* a parent comes before its children */
+  size_t size;               /* what it adds to the bytes of the set */
   uint8_t upvalue;           /* of a variable: its position in `object`, from 1 */
   uint8_t mark;              /* of a variable */
   bool is_new;               /* during a reload: the module has just made it */

@@ -285,15 +285,38 @@ static void end_module(rpgl_frame *frame, void *argument) {
   }
 }
 
+typedef struct noting {
+  rpgl_binding *binding;
+  rpgl_step *step;
+  void *argument;
+  bool succeeded;
+} noting;
+
+static size_t note(void *context) {
+  noting *self = context;
+  self->succeeded = rpgl_try(self->binding, self->step, self->argument);
+  return self->binding->content.bytes;
+}
+
 static void forget(rpgl_frame *frame, void *unused) {
   (void)unused;
   rpgl_forget_content(frame);
 }
 
+/* What is named in play has no baseline to lose, so that walk can go on another time. */
 void rpgl_try_to_note(rpgl_binding *binding, rpgl_step *step, void *argument) {
-  if (!binding->content.is_incomplete && !rpgl_try(binding, step, argument)) {
-    rpgl_try(binding, forget, NULL);
-    binding->content.is_incomplete = true;
+  rpgl_content_set *content = &binding->content;
+  const bool takes_baselines = content->is_loading;
+  noting self = {binding, step, argument, false};
+  const bool fits = content->is_incomplete || rpg_note_for_saves(binding->world, note, &self);
+  if (content->is_incomplete || (fits && self.succeeded)) {
+    return;
+  }
+  if (takes_baselines) {
+    rpg_note_for_saves(binding->world, note, &(noting){binding, forget, NULL, false});
+    content->is_incomplete = true;
+  } else {
+    content->has_unnoted = true;
   }
 }
 
@@ -389,7 +412,8 @@ static void add_unnoted(rpgl_frame *frame, const char *module) {
   lua_State *lua = frame->lua;
   rpgl_content_set *content = &frame->binding->content;
   const int top = lua_gettop(lua);
-  if (content->is_tracked && (module || !rpg_in_callback(frame->world))) {
+  if (content->is_tracked && !content->is_incomplete &&
+      (module || !rpg_in_callback(frame->world))) {
     luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
     lua_pushstring(lua, module ? module : "");
     rpgv_push(lua, rpgv_of_table(rpgl_subtable(frame, content->unnoted_ref, rpgv_at(lua, -1))));

@@ -35,10 +35,10 @@ rpgv_value rpgl_take_work(lua_State *lua, rpgl_worklist *list) {
 /* ---- Naming ---- */
 
 rpgl_naming rpgl_begin_naming(rpgl_frame *frame) {
-  rpgl_content *last = frame->binding->content.last;
+
   luaL_checkstack(frame->lua, 2 * RPGL_WORKING_SLOTS, NULL);
-  return (rpgl_naming){frame, .state = rpgl_push_worklist(frame->lua), .before = last,
-                       .walked = last};
+  return (rpgl_naming){frame, .state = rpgl_push_worklist(frame->lua),
+                       .before = frame->binding->content.walked};
 }
 
 static rpgl_content *add(const rpgl_naming *self, rpgv_value object, int upvalue, rpgl_path path) {
@@ -192,10 +192,11 @@ static rpgl_content *record_after(const rpgl_naming *self, const rpgl_content *r
 }
 
 void rpgl_name_reachable(rpgl_naming *self) {
-  while (record_after(self, self->walked)) {
-    self->walked = record_after(self, self->walked);
-    take_baseline(self->frame, self->walked);
-    rpgl_name_children(self, self->walked);
+  rpgl_content_set *content = &self->frame->binding->content;
+  for (rpgl_content *record = NULL; (record = record_after(self, content->walked)) != NULL;
+       content->walked = record) {
+    take_baseline(self->frame, record);
+    rpgl_name_children(self, record);
   }
 }
 

@@ -25,7 +25,7 @@ typedef struct rpgl_naming {
   bool is_in_play;        /* the variables that it finds may have changed already */
   rpgl_worklist state;    /* objects that get no name, but may lead to a file's locals */
   rpgl_content *before;   /* the last record that there was at the start */
-  rpgl_content *walked;   /* the last that has its baseline */
+
   bool is_incidental;
 } rpgl_naming;
 

@@ -74,8 +74,21 @@ static const char *kind_of_operation(rpgv_instruction at) {
   return at.op == OP_CLOSE ? "end of block" : at.op == OP_RETURN && at.k ? "return" : "";
 }
 
+/* The sandbox counts instructions with a subtraction from its counter, and a test that guards a
+ * call. */
+static bool is_of_sandbox(const rpgv_proto *proto, int pc) {
+  const rpgv_instruction at = rpgv_decode(proto, pc);
+  const int upvalue = rpgv_is_among(at.op, OP_MMBIN, OP_MMBINK) ? pc - 2
+                      : at.op == OP_LTI                         ? pc + 2
+                                                                : -1;
+  return rpgv_is_among(upvalue, 0, proto->code_size - 1) &&
+         rpgv_decode(proto, upvalue).op == OP_GETUPVAL &&
+         rpgl_is_sandbox_name(rpgl_label_of_key(proto, upvalue).text) &&
+         (at.op != OP_LTI || strcmp(rpgl_label_of_key(proto, upvalue).text, "_RPG_PAY") == 0);
+}
+
 static rpgl_label label_of_operation(const rpgv_proto *proto, int pc) {
-  const char *kind = kind_of_operation(rpgv_decode(proto, pc));
+  const char *kind = is_of_sandbox(proto, pc) ? "" : kind_of_operation(rpgv_decode(proto, pc));
   const bool has_key = strcmp(kind, "read of ") == 0;
   return rpgl_join_labels(kind, has_key ? rpgl_label_of_key(proto, pc).text : "", "");
 }

@@ -2,14 +2,17 @@
 
 #include <string.h>
 
-rpgl_workspace rpgl_push_workspace(rpgl_frame *frame) {
+rpgl_workspace rpgl_push_workspace(rpgl_frame *frame, rpg_loading *loading) {
   lua_newtable(frame->lua);
-  return (rpgl_workspace){.frame = frame, .notes = lua_gettop(frame->lua)};
+  return (rpgl_workspace){.frame = frame, .loading = loading, .notes = lua_gettop(frame->lua)};
 }
 
 static void *checked(const rpgl_workspace *work, void *memory) {
-  if (!memory) {
+  if (!memory && work->saving) {
     longjmp(*work->on_failure, 1);
+  }
+  if (!memory) {
+    luaL_error(work->frame->lua, "not enough memory");
   }
   return memory;
 }
@@ -17,6 +20,9 @@ static void *checked(const rpgl_workspace *work, void *memory) {
 void *rpgl_work_alloc(const rpgl_workspace *work, size_t count, size_t size) {
   if (count == 0) {
     return NULL;
+  }
+  if (work->loading) {
+    return checked(work, rpg_loading_alloc(work->loading, count, size));
   }
   return work->saving ? checked(work, rpg_saving_alloc(work->saving, count, size))
                       : memset(rpgl_scratch(work->frame, count, size), 0, count * size);

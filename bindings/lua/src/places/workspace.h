@@ -1,7 +1,8 @@
 /* Working memory for a save, a load or a reload, which lasts until that ends.
  *
- * A save's lies outside the world, since a checksum must not change it; the others use the scratch
- * memory of their frame. When it runs out, a save jumps to `on_failure`, and the others raise. */
+ * That of a save or a load lies outside the world, which a checksum must not change and a load may
+ * fill; a reload uses the scratch memory of its frame. When it runs out, a save jumps to
+ * `on_failure`, and the others raise. */
 #ifndef RPGL_WORKSPACE_H
 #define RPGL_WORKSPACE_H
 
@@ -14,11 +15,12 @@ typedef struct rpgl_workspace {
   rpgl_frame *frame;
   rpg_saving *saving;
   jmp_buf *on_failure;
+  rpg_loading *loading;
   int notes; /* without `saving`: a table on the stack */
 } rpgl_workspace;
 
-/* For a load or a reload. Pushes a value that must stay. */
-rpgl_workspace rpgl_push_workspace(rpgl_frame *frame);
+/* For a load, or with null for a reload. Pushes a value that must stay. */
+rpgl_workspace rpgl_push_workspace(rpgl_frame *frame, rpg_loading *loading);
 
 /* All zeros. */
 void *rpgl_work_alloc(const rpgl_workspace *work, size_t count, size_t size);

@@ -159,7 +159,7 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
   lua_State *lua = frame->lua;
   const rpg_branch roots = rpg_branch_member(script, "tables");
   const rpg_branch ages = rpg_branch_member(script, "oldest_keys");
-  rpgl_loader in = {rpgl_push_workspace(frame), frame, script->loading,
+  rpgl_loader in = {rpgl_push_workspace(frame, script->loading), frame, script->loading,
                     rpg_branch_member(script, "objects"),
                     .stacks = rpg_branch_member(script, "stacks")};
   list_objects(&in);

@@ -402,7 +402,7 @@ void rpgl_save_script(void *context, rpg_saving *saving) {
   rpgl_frame frame;
   jmp_buf on_failure;
   rpgl_begin(&frame, binding->spare, binding, 0);
-  rpgl_writer out = {{&frame, saving, &on_failure, 0},
+  rpgl_writer out = {{&frame, saving, .on_failure = &on_failure},
                      &frame,
                      saving,
                      .is_checksum = rpg_saving_is_checksum(saving)};

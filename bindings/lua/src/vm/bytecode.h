@@ -44,7 +44,7 @@ typedef enum rpgv_opcode {
   OP_EQ,
   OP_LT,
   OP_LE,
-  OP_EQK,
+  OP_LTI = 62,
   OP_GEI = 65,
   OP_TEST,
   OP_TESTSET,

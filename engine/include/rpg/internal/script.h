@@ -12,6 +12,11 @@
  * to 8 bytes. Null when it frees, or when growing would pass the limit; shrinking never fails. */
 void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size);
 
+/* Has `note` take what it needs, in a full world too. It gives the size of all that the binding
+ * keeps only for the sake of saves, which does not count towards the limit, up to half the limit.
+ * False if the rest leaves the world no room. */
+bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *context);
+
 /* While `*is_busy`, a script is on the C stack, so snapshots are refused. The pointer is kept. */
 void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy);
 

@@ -167,6 +167,9 @@ int rpg_branch_choice(rpg_branch branch, const char *const *choices);
 /* What the branch refers to. */
 rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list);
 
+/* For `load`: zeroed working memory outside the world, until the load ends. Null if there is none.
+ */
+void *rpg_loading_alloc(rpg_loading *loading, size_t count, size_t size);
 /* As rpg_saving_member(), for what has been loaded. */
 bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,
                         rpg_saved_member *member);

@@ -204,6 +204,7 @@ static void free_loading(rpg_loading *loading) {
   RPG_ARRAY_FREE(world->zone, loading->runs);
   rpg_map_free(world->zone, &loading->refused_rules);
   rpg_map_free(world->zone, &loading->entities);
+  rpg_pile_free(loading->pile);
   RPG_ARRAY_FREE(world->zone, loading->old_defaults);
 }
 

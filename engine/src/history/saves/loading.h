@@ -6,6 +6,7 @@
 #ifndef RPG_LOADING_H
 #define RPG_LOADING_H
 
+#include "base/outside.h"
 #include "history/saves/format.h"
 #include "rules/run.h"
 
@@ -28,6 +29,7 @@ struct rpg_loading {
   RPG_ARRAY(rpg_loaded_run) runs;           /* by position */
   rpg_map entities;                         /* by number + 1 */
   RPG_ARRAY(rpg_named_number) old_defaults; /* of the variables whose default has changed */
+  rpg_pile pile;                            /* the binding's working memory */
   rpg_region scratch;                       /* emptied after each member of a list */
 };
 
