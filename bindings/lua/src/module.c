@@ -2,6 +2,7 @@
 
 #include "api/api.h"
 #include "api/transients.h"
+#include "base/shown_numbers.h"
 #include "calls/attempts.h"
 #include "calls/callbacks.h"
 #include "content/loading.h"
@@ -21,13 +22,13 @@ static int fail_unknown_function(rpgl_frame *frame) {
 static int open_module(lua_State *lua) {
   static const rpgl_function metamethods[] = {{"__index", fail_unknown_function, 2}, {0}};
   static void (*const openers[])(rpgl_frame * frame) = {
-      rpgl_open_symbols,      rpgl_open_attempts,  rpgl_open_entities,    rpgl_open_effects,
-      rpgl_open_removables,   rpgl_open_values,    rpgl_open_modifiers,   rpgl_open_spawning,
-      rpgl_open_combat,       rpgl_open_buffs,     rpgl_open_traits,      rpgl_open_items,
-      rpgl_open_rules,        rpgl_open_events,    rpgl_open_displays,    rpgl_open_world,
-      rpgl_open_event_tables, rpgl_open_callbacks, rpgl_open_definitions, rpgl_open_reload,
-      rpgl_open_transients,   rpgl_open_saves,     rpgl_open_abilities,   rpgl_open_content,
-      rpgl_start_world};
+      rpgl_open_symbols,      rpgl_open_attempts,      rpgl_open_entities,    rpgl_open_effects,
+      rpgl_open_removables,   rpgl_open_values,        rpgl_open_modifiers,   rpgl_open_spawning,
+      rpgl_open_combat,       rpgl_open_buffs,         rpgl_open_traits,      rpgl_open_items,
+      rpgl_open_rules,        rpgl_open_events,        rpgl_open_displays,    rpgl_open_world,
+      rpgl_open_event_tables, rpgl_open_callbacks,     rpgl_open_definitions, rpgl_open_reload,
+      rpgl_open_transients,   rpgl_open_shown_numbers, rpgl_open_saves,       rpgl_open_abilities,
+      rpgl_open_content,      rpgl_start_world};
   rpgl_frame frame;
   rpgl_begin(&frame, lua, lua_touserdata(lua, 1), 1);
   luaL_checkstack(lua, OPENING_SLOTS, NULL);

@@ -12,8 +12,13 @@ void rpgl_freeze_if_effect(rpgl_frame *frame);
 
 /* ---- For saves ---- */
 
-/* The user value that is `data`. */
-enum { RPGL_EFFECT_DATA = 3, RPGL_EFFECT_VALUES = 6, RPGL_KEPT_FIELD_COUNT = 4 };
+/* The user values that are `data` and `item`. */
+enum {
+  RPGL_EFFECT_DATA = 3,
+  RPGL_EFFECT_ITEM = 6,
+  RPGL_EFFECT_VALUES = 6,
+  RPGL_KEPT_FIELD_COUNT = 4
+};
 
 /* By rpg_effect_kind; null ends it. */
 extern const char *const rpgl_effect_kinds[];

@@ -60,11 +60,7 @@ static int transient(rpgl_frame *frame) {
 void rpgl_open_transients(rpgl_frame *frame) {
   static const rpgl_function functions[] = {{"memo", memo, 0}, {"transient", transient, 1}, {0}};
   lua_State *lua = frame->lua;
-  lua_newtable(lua);
-  lua_createtable(lua, 0, 1);
-  lua_pushliteral(lua, "k");
-  lua_setfield(lua, -2, "__mode");
-  lua_setmetatable(lua, -2);
+  rpgl_push_weak_table(lua, "k");
   rpgl_store(lua, &frame->binding->transients_ref);
   rpgl_add_functions(frame, functions);
 }

@@ -14,6 +14,19 @@ void rpgl_store(lua_State *lua, int *ref) {
   }
 }
 
+rpgv_table *rpgl_table_in_ref(const rpgl_frame *frame, int ref) {
+  rpgl_push_ref(frame->lua, ref);
+  return rpgv_pop(frame->lua).as.table;
+}
+
+void rpgl_push_weak_table(lua_State *lua, const char *mode) {
+  lua_newtable(lua);
+  lua_createtable(lua, 0, 1);
+  lua_pushstring(lua, mode);
+  lua_setfield(lua, -2, "__mode");
+  lua_setmetatable(lua, -2);
+}
+
 void rpgl_reserve(lua_State *lua, rpgl_buffer *buffer, size_t size) {
   if (size <= buffer->size) {
     return;

@@ -121,6 +121,8 @@ typedef struct rpgl_binding {
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;
   int transients_ref; /* weak: true for a table of rpg.memo, false for one of rpg.transient */
+  int shown_ref, loaded_shown_ref; /* base/shown_numbers.h; the second is a load's */
+  lua_Integer last_shown, loaded_last_shown;
   rpgl_content_set content;
   const rpg_lua_native *const *natives; /* of the host */
 
@@ -177,6 +179,10 @@ static inline int rpgl_push_ref(lua_State *lua, lua_Integer ref) {
 
 /* Pops a value into a ref, which is taken first if it is 0. */
 void rpgl_store(lua_State *lua, int *ref);
+/* Of a ref that holds one. */
+rpgv_table *rpgl_table_in_ref(const rpgl_frame *frame, int ref);
+/* `mode` is its `__mode`. A sandbox can make one only while the module is opened. */
+void rpgl_push_weak_table(lua_State *lua, const char *mode);
 /* The new bytes are zero. */
 void rpgl_reserve(lua_State *lua, rpgl_buffer *buffer, size_t size);
 

@@ -1,5 +1,6 @@
 #include "content/carrying.h"
 
+#include "base/shown_numbers.h"
 #include "calls/attempts.h"
 #include "calls/callbacks.h"
 #include "calls/runs.h"
@@ -40,6 +41,7 @@ static rpgl_content *successor_of(const carrier *self, rpgl_content *record) {
 static void replace(carrier *self, rpgv_value old, rpgv_value new) {
   lua_State *lua = self->frame->lua;
   rpgv_set(lua, self->successors, old, new);
+  rpgl_set_shown_number(self->frame, new, rpgl_shown_number(self->frame, old));
   rpgv_push(lua, old);
   rpgv_push(lua, new);
   self->frame->binding->host.pass_on_age(lua, -2, -1);
@@ -78,6 +80,8 @@ static void carry_table(carrier *self, const rpgl_content *old, rpgl_content *ne
     const rpgl_mark mark = rpgl_mark_of(frame, old, pair.at.key);
     if (mark != RPGL_OWN) {
       rpgl_set_mark(frame, new, pair.at.key, mark);
+      new->item_count +=
+          pair.at.key.tag == RPGV_INTEGER &&rpgv_is_nil(rpgv_get(lua, new_baseline, pair.at.key));
       rpgv_set(lua, new_baseline, pair.at.key, pair.at.value);
     } else if (!rpgl_is_state_field(frame, old, pair.at.key)) {
       rpgv_set(lua, result, pair.at.key, rpgv_get(lua, new_baseline, pair.at.key));
@@ -106,10 +110,17 @@ static bool is_of_same_kind(const rpgl_content *a, const rpgl_content *b) {
  * older, it has merely lost that name. */
 static void carry_record(carrier *self, rpgl_content *old) {
   rpgl_path path = old->path;
+  path.among = path.parent ? path.parent->item_count : 0;
   path.parent = path.parent ? successor_of(self, path.parent) : NULL;
   rpgl_content *new = rpgl_follow_path(self->frame, path);
+  old->may_have_moved =
+      rpgl_may_have_moved(path) || (old->path.parent && old->path.parent->may_have_moved);
+  rpgl_code *code =
+      old->may_have_moved && new != old ? rpgl_name_code_in_list(&self->work, old) : NULL;
+  new = code ? rpgl_find_moved_function(&self->work, code, new) : new;
   if (new == old) {
     old->path.parent = path.parent;
+
     return;
   }
   if (!new || !new->is_new || !is_of_same_kind(old, new)) {
@@ -423,7 +434,7 @@ static void remove_old_content(const carrier *self) {
   rpgl_content_set *content = &self->frame->binding->content;
   rpgl_content **link = &content->first;
   for (rpgl_content *record = NULL; (record = *link) != NULL;) {
-    record->is_new = false;
+    record->is_new = record->may_have_moved = false;
     if (successor_of(self, record) == record) {
       content->last = content->walked = record;
       link = &record->next;

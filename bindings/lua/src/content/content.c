@@ -4,16 +4,12 @@
 
 #include "api/reload.h"
 #include "base/handles.h"
+#include "base/symbols.h"
 #include "places/labels.h"
 #include "vm/tables.h"
 
 /* The user values of a record. */
 enum { OBJECT = 1, BASELINE, SCOPE, KEY, USER_VALUES = KEY };
-
-rpgv_table *rpgl_table_in_ref(const rpgl_frame *frame, int ref) {
-  rpgl_push_ref(frame->lua, ref);
-  return rpgv_pop(frame->lua).as.table;
-}
 
 rpgv_table *rpgl_subtable(rpgl_frame *frame, int ref, rpgv_value key) {
   lua_State *lua = frame->lua;
@@ -175,6 +171,47 @@ static rpgl_content *follow_upvalue(const rpgl_frame *frame, rpgl_path path) {
   return NULL;
 }
 
+rpgv_value rpgl_name_of_item(const rpgl_frame *frame, rpgv_value item) {
+  static const rpgl_word words[] = {WORD_ID, WORD_NAME};
+  const rpgl_content *record = rpgl_content_of(frame, item);
+  const rpgv_value table = record && record->baseline.tag == RPGV_TABLE ? record->baseline : item;
+  for (size_t i = 0; i < RPGL_COUNT(words); i++) {
+    rpgl_push_word(frame, words[i]);
+    const rpgv_value name = field_of(frame, table, rpgv_pop(frame->lua));
+    if (rpgv_type(name) == LUA_TSTRING) {
+      return name;
+    }
+  }
+  return RPGV_NIL;
+}
+
+bool rpgl_may_have_moved(rpgl_path path) {
+  return path.route == RPGL_BY_ITEM && rpgv_is_nil(path.scope) && path.parent &&
+         path.parent->item_count != path.among;
+}
+
+/* A patch may have put other items before it; or, if the list is as long as it was, changed its
+ * name. */
+static rpgv_value follow_item(const rpgl_frame *frame, rpgv_value list, rpgl_path path) {
+  const rpgv_value in_place = field_of(frame, list, path.key);
+  if (list.tag != RPGV_TABLE || rpgv_is_nil(path.scope) ||
+      rpgv_is_same(rpgl_name_of_item(frame, in_place), path.scope)) {
+    return in_place;
+  }
+  rpgv_value found = RPGV_NIL;
+  size_t count = 0;
+  RPGV_EACH_PAIR (pair, list.as.table) {
+    if (pair.at.key.tag == RPGV_INTEGER &&
+        rpgv_is_same(rpgl_name_of_item(frame, pair.at.value), path.scope)) {
+      found = pair.at.value;
+      count++;
+    }
+  }
+  return count == 1                                            ? found
+         : count == 0 && path.parent->item_count == path.among ? in_place
+                                                               : RPGV_NIL;
+}
+
 rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path) {
   const rpgl_binding *binding = frame->binding;
   const rpgl_content *parent = path.parent;
@@ -193,6 +230,8 @@ rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path) {
         frame, field_of(frame, in_ref(frame, binding->definitions_ref, path.scope), path.key));
   case RPGL_BY_FIELD:
     return rpgl_content_of(frame, field_of(frame, table, path.key));
+  case RPGL_BY_ITEM:
+    return rpgl_content_of(frame, follow_item(frame, table, path));
   case RPGL_BY_UPVALUE:
     return follow_upvalue(frame, path);
   case RPGL_BY_METATABLE:

@@ -18,6 +18,8 @@ typedef enum rpgl_route {
   RPGL_BY_CLASS,      /* a local that no function captures, known by its methods */
   /* These go on from a parent. */
   RPGL_BY_FIELD,
+  RPGL_BY_ITEM, /* of a list: its key is the position, and its scope the item's `name` or `id`, if
+                   any */
   RPGL_BY_UPVALUE,
   RPGL_BY_METATABLE,
   RPGL_BY_VALUE, /* of a variable */
@@ -28,6 +30,7 @@ typedef struct rpgl_path {
   rpgl_route route;
   struct rpgl_content *parent;
   rpgv_value scope, key;
+  size_t among; /* of an item that is sought: how many the list had */
 } rpgl_path;
 
 /* Who gave a field or variable its baseline. */
@@ -45,9 +48,11 @@ typedef struct rpgl_content {
   rpgl_path path;
   uint64_t hash;             /* of the whole name: an order that every process agrees on */
   struct rpgl_content *next; /* a parent comes before its children */
+  size_t item_count;         /* of a table: how many integer keys its baseline has */
   size_t size;               /* what it adds to the bytes of the set */
   uint8_t upvalue;           /* of a variable: its position in `object`, from 1 */
   uint8_t mark;              /* of a variable */
+  bool may_have_moved;       /* during a reload: see rpgl_may_have_moved() */
   bool is_new;               /* during a reload: the module has just made it */
   bool is_frozen;            /* a definition's options: it is its own baseline */
   bool holds_state; /* its baseline has fields that are saved even while they are the same */
@@ -75,6 +80,11 @@ rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value);
 /* What has that name today, or null. */
 rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path);
 
+/* Whether the step is to an item without a name, in a list that has another length today. */
+bool rpgl_may_have_moved(rpgl_path path);
+/* The string that an item of a list goes by, or nil. */
+rpgv_value rpgl_name_of_item(const rpgl_frame *frame, rpgv_value item);
+
 static inline const rpgv_upvalue *rpgl_upvalue_of(const rpgl_content *variable) {
   return variable->address;
 }
@@ -86,8 +96,7 @@ void rpgl_set_upvalue(lua_State *lua, rpgv_closure *closure, int position, rpgv_
 void rpgl_join_upvalues(lua_State *lua, rpgv_closure *closure, int position, rpgv_closure *holder,
                         int holder_position);
 
-/* The table of a ref; and a table in it, which is made if it is missing. */
-rpgv_table *rpgl_table_in_ref(const rpgl_frame *frame, int ref);
+/* A table in the table of a ref, which is made if it is missing. */
 rpgv_table *rpgl_subtable(rpgl_frame *frame, int ref, rpgv_value key);
 
 /* ---- State ---- */

@@ -102,7 +102,7 @@ bool rpgl_path_of_local(const rpgl_frame *frame, const rpgv_proto *proto, int up
     proto = parent;
     capture = &proto->captures[capture->index];
   }
-  *path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, rpgl_value_of_name(local->name)};
+  *path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, .key = rpgl_value_of_name(local->name)};
   if (parent != chunk || !capture->is_register) {
     return false;
   }
@@ -126,6 +126,6 @@ bool rpgl_path_of_class(const rpgl_frame *frame, const rpgv_proto *method, rpgl_
   if (!table || top_local_named(chunk, table->name) != table) {
     return false;
   }
-  *path = (rpgl_path){RPGL_BY_CLASS, NULL, file.module, rpgl_value_of_name(table->name)};
+  *path = (rpgl_path){RPGL_BY_CLASS, NULL, file.module, .key = rpgl_value_of_name(table->name)};
   return true;
 }

@@ -107,7 +107,7 @@ static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
   bool is_local = rpgl_path_of_local(frame, proto, position, &path);
   if (!is_local && is_of_main_script) { /* it goes on using the variable after a load */
     const rpgl_file file = rpgl_file_of(frame, proto);
-    path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, name};
+    path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, .key = name};
     is_local = file.chunk && !function;
   }
   if (!is_local || !is_free(self, path)) {
@@ -135,11 +135,20 @@ static bool is_path_to_object(rpgv_pair field) {
   return rpgv_is_object(field.value) && !rpgv_is_object(field.key);
 }
 
+static rpgl_path path_to(const rpgl_frame *frame, rpgl_content *table, rpgv_pair field) {
+  return field.key.tag == RPGV_INTEGER
+             ? (rpgl_path){RPGL_BY_ITEM, table, rpgl_name_of_item(frame, field.value),
+                           .key = field.key}
+             : (rpgl_path){RPGL_BY_FIELD, table, .key = field.key};
+}
+
 static void name_fields(rpgl_naming *self, rpgl_content *record) {
   lua_State *lua = self->frame->lua;
   const rpgv_table *table = record->baseline.as.table;
   size_t count = 0;
+  record->item_count = 0;
   RPGV_EACH_PAIR (pair, table) {
+    record->item_count += pair.at.key.tag == RPGV_INTEGER;
     count += is_path_to_object(pair.at);
     if (rpgv_is_object(pair.at.key)) {
       note_state(self, pair.at.key);
@@ -156,8 +165,7 @@ static void name_fields(rpgl_naming *self, rpgl_content *record) {
     }
     qsort(fields, count, sizeof *fields, compare_keys);
     for (size_t i = 0; i < count; i++) {
-      rpgl_name_object(self, fields[i].value,
-                       (rpgl_path){RPGL_BY_FIELD, record, .key = fields[i].key});
+      rpgl_name_object(self, fields[i].value, path_to(self->frame, record, fields[i]));
     }
     lua_pop(lua, 1);
   }

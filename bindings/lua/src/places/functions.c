@@ -55,12 +55,14 @@ static const rpgv_proto *parent_of(const rpgl_frame *frame, rpgl_file file,
 }
 
 /* Of several, the one that every process picks. */
-static rpgl_content *content_with_code(const rpgl_binding *binding, const rpgv_proto *proto) {
+static rpgl_content *content_with_code(const rpgl_binding *binding, const rpgv_proto *proto,
+                                       size_t *count) {
   rpgl_content *found = NULL;
   RPGL_EACH_CONTENT (record, binding) {
     if (is_function(record) && record->object.as.closure->proto == proto &&
-        !record->is_incidental && (!found || record->hash < found->hash)) {
-      found = record;
+        !record->is_incidental) {
+      found = !found || record->hash < found->hash ? record : found;
+      ++*count;
     }
   }
   return found;
@@ -81,7 +83,7 @@ rpgl_code *rpgl_name_code(const rpgl_workspace *work, const rpgv_proto *proto) {
   if (is_at_top) {
     code->module = file.module;
   } else {
-    code->function = content_with_code(work->frame->binding, parent);
+    code->function = content_with_code(work->frame->binding, parent, &(size_t){0});
     code->parent = code->function ? NULL : rpgl_name_code(work, parent);
   }
   if (!is_at_top && !code->function && !code->parent) {
@@ -120,6 +122,29 @@ bool rpgl_find_code(const rpgl_workspace *work, rpgl_code *code) {
     code->origin = rpgl_file_of(work->frame, code->proto).chunk;
   }
   return site != NULL;
+}
+
+rpgl_code *rpgl_name_code_in_list(const rpgl_workspace *work, const rpgl_content *record) {
+  bool is_in_list = false;
+  for (const rpgl_content *at = is_function(record) ? record : NULL; at && !is_in_list;
+       at = at->path.parent) {
+    is_in_list = at->path.route == RPGL_BY_ITEM && rpgv_is_nil(at->path.scope);
+  }
+  rpgl_code *code = is_in_list ? rpgl_name_code(work, record->object.as.closure->proto) : NULL;
+  return code && !rpgv_is_nil(code->module) ? code : NULL;
+}
+
+rpgl_content *rpgl_find_moved_function(const rpgl_workspace *work, rpgl_code *code,
+                                       rpgl_content *by_name) {
+  if (!rpgl_find_code(work, code)) {
+    return NULL;
+  }
+  if (by_name && is_function(by_name) && by_name->object.as.closure->proto == code->proto) {
+    return by_name;
+  }
+  size_t count = 0;
+  rpgl_content *found = content_with_code(work->frame->binding, code->proto, &count);
+  return count == 1 ? found : NULL;
 }
 
 int rpgl_position_of_upvalue(const rpgv_proto *proto, const char *name) {

@@ -27,6 +27,13 @@ rpgl_code *rpgl_name_code(const rpgl_workspace *work, const rpgv_proto *proto);
 /* Seeks it in today's scripts. */
 bool rpgl_find_code(const rpgl_workspace *work, rpgl_code *code);
 
+/* A function of content that goes by its position in a list may be another once the list has
+ * changed. The first gives the code of such a function, or null; the second finds it by that code,
+ * or null. */
+rpgl_code *rpgl_name_code_in_list(const rpgl_workspace *work, const rpgl_content *record);
+rpgl_content *rpgl_find_moved_function(const rpgl_workspace *work, rpgl_code *code,
+                                       rpgl_content *by_name);
+
 /* From 1; 0 if it has none of that name. */
 int rpgl_position_of_upvalue(const rpgv_proto *proto, const char *name);
 /* Pushes a closure of code that has been found. Its implicit upvalues are set, and the rest nil. */

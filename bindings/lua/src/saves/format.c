@@ -10,8 +10,9 @@ const char *const rpgl_root_keys[RPG_SAVED_LISTS] = {[RPG_SAVED_ENTITIES] = "ent
                                                      [RPG_SAVED_EVENTS] = "event",
                                                      [RPG_SAVED_WATCHERS] = "watcher"};
 
-const char *const rpgl_route_words[] = {"library", "module",  "definition", "local", "class",
-                                        "field",   "upvalue", "metatable",  "value", NULL};
+const char *const rpgl_route_words[] = {"library",   "module", "definition", "local",
+                                        "class",     "field",  "item",       "upvalue",
+                                        "metatable", "value",  NULL};
 
 /* Empty unless it is a string that a message can hold. */
 static const char *text_of(rpgv_value value) {
@@ -55,6 +56,7 @@ void rpgl_describe_step(char *text, size_t size, rpgl_path step) {
     snprintf(end, room, "%.64s's local %.64s", *scope ? scope : "the main script", key);
     break;
   case RPGL_BY_FIELD:
+  case RPGL_BY_ITEM:
     describe_key(end, room, step.key);
     break;
   case RPGL_BY_UPVALUE:

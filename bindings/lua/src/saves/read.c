@@ -99,16 +99,6 @@ static void list_objects(rpgl_loader *in) {
   }
 }
 
-static void make_in_order_of_age(rpgl_loader *in, const rpg_branch *positions) {
-  EACH_ITEM (item, positions) {
-    size_t position = 0;
-    if (rpgl_read_position(in, item, &position)) {
-      rpgl_push_unreached(in, position);
-      lua_pop(in->frame->lua, 1);
-    }
-  }
-}
-
 /* Content is a root: the scripts reach it by their own ways. */
 static void fill_content(rpgl_loader *in) {
   for (size_t i = 0; i < in->count && rpg_branch_is_sound(&in->list); i++) {
@@ -158,7 +148,7 @@ static void follow_renamings(rpgl_loader *in, const rpg_branch *roots) {
 static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
   lua_State *lua = frame->lua;
   const rpg_branch roots = rpg_branch_member(script, "tables");
-  const rpg_branch ages = rpg_branch_member(script, "oldest_keys");
+
   rpgl_loader in = {rpgl_push_workspace(frame, script->loading), frame, script->loading,
                     rpg_branch_member(script, "objects"),
                     .stacks = rpg_branch_member(script, "stacks")};
@@ -167,17 +157,20 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
   in.values = lua_gettop(lua);
   lua_newtable(lua);
   in.kept = lua_gettop(lua);
-  rpgl_find_saved_content(&in);
   rpgl_read_code_lists(&in, script);
-  make_in_order_of_age(&in, &ages);
+  rpgl_find_saved_content(&in);
+  rpgl_place_code(&in, script);
+  rpgl_make_in_order_of_age(&in, script);
   if (rpg_branch_flag(rpg_branch_member(script, "has_variables"))) {
     rpgl_revert_content(frame);
   }
   read_roots(&in, &roots);
+  rpgl_update_items_of_effects(&in);
   fill_content(&in);
   rpgl_read_stacks(&in); /* before any closure is filled, since those may share the runs' locals */
   fill_reached(&in);
   follow_renamings(&in, &roots);
+  rpgl_read_shown_numbers(&in, script);
 }
 
 /* ---- The engine's calls ---- */
@@ -190,8 +183,9 @@ static void read_script(rpgl_frame *frame, void *argument) {
   for (size_t i = 0; rpg_loading_member(script->loading, RPG_SAVED_ENTITIES, i, &entity); i++) {
     rpgl_pass_on_handle(frame, RPGL_ID_OF(rpg_entity_id, entity), (uint64_t)entity.position);
   }
-  if (script->node && rpg_branch_has_only(script, " has_variables modules stacks objects tables "
-                                                  "oldest_keys functions places outlines ")) {
+  if (script->node &&
+      rpg_branch_has_only(script, " has_variables modules stacks objects tables "
+                                  "oldest_keys shown last_shown functions places outlines ")) {
     read_objects(frame, script);
   }
 }
@@ -243,6 +237,7 @@ void rpgl_end_load(void *context, bool succeeded) {
   rpgl_binding *binding = context;
   rpgl_end_succession(binding, succeeded);
   rpgl_end_content_load(binding, succeeded);
+  rpgl_end_shown_numbers(binding, succeeded);
   rpgl_end_loading_runs(binding, succeeded);
   binding->content.has_played |= succeeded;
 }

@@ -72,10 +72,8 @@ static void read_code(rpgl_loader *in, const rpg_branch *saved, outline_list out
     if (renamed && !rpgl_chunk_of(in->frame, code.module, 0)) {
       code.module = rpgl_keep_text(in, renamed);
     }
-  } else if (rpg_branch_member(saved, "in_object").node) {
-    code.function =
-        read_index(saved, "in_object", in->count, &index) ? in->objects[index].content : NULL;
-  } else if (read_index(saved, "in_function", in->code_count, &index)) {
+  } else if (!rpg_branch_member(saved, "in_object").node &&
+             read_index(saved, "in_function", in->code_count, &index)) {
     code.parent = &in->codes[index];
     code.number = code.parent->number + 1; /* here, its depth */
   }
@@ -98,6 +96,24 @@ void rpgl_read_code_lists(rpgl_loader *in, const rpg_branch *script) {
     rpg_branch_has_only(&place, " outline site ");
     in->places[in->place_count++].point = read_point(&place, outlines);
   }
+}
+
+void rpgl_place_code(rpgl_loader *in, const rpg_branch *script) {
+  const rpg_branch functions = rpg_branch_member(script, "functions");
+  EACH_ITEM (saved, &functions) {
+    size_t index = 0;
+    if (rpg_branch_member(&saved, "in_object").node &&
+        read_index(&saved, "in_object", in->count, &index)) {
+      in->codes[saved.index].function = in->objects[index].content;
+    }
+  }
+}
+
+rpgl_code *rpgl_code_at_top(const rpgl_loader *in, const rpg_branch *saved) {
+  size_t index = 0;
+  const bool has_code = rpg_branch_member(saved, "function").node &&
+                        read_index(saved, "function", in->code_count, &index);
+  return has_code && !rpgv_is_nil(in->codes[index].module) ? &in->codes[index] : NULL;
 }
 
 /* ---- Closures ---- */

@@ -7,22 +7,32 @@ enum { NAME_SIZE = 512, STEPS_SHOWN = 8 };
 
 /* ---- Names ---- */
 
+static rpgv_value read_plain(rpgl_loader *in, rpg_branch saved) {
+  if (saved.value.kind == RPG_TREE_OBJECT && rpg_branch_member(&saved, "object").node) {
+    rpg_branch_reject(&saved, "an object is no name");
+  }
+  return rpg_branch_is_sound(&saved) ? rpgl_read_saved(in, saved) : RPGV_NIL;
+}
+
 /* `*parent` is the position of the object that it goes on from, if its route has one. */
 static rpgl_path read_path(rpgl_loader *in, size_t position, size_t *parent) {
   const rpg_branch saved = rpgl_saved_object(in, position);
   const rpg_branch name = rpg_branch_member(&saved, "content");
-  rpg_branch_has_only(&name, " by of in name ");
+  rpg_branch_has_only(&name, " by of in name among called ");
   const rpg_branch scope = rpg_branch_member(&name, "in");
   const rpg_branch key = rpg_branch_member(&name, "name");
   rpgl_path path = {.route = rpg_branch_choice(rpg_branch_member(&name, "by"), rpgl_route_words)};
   if (path.route >= RPGL_BY_FIELD) {
     *parent = (size_t)rpg_branch_integer(rpg_branch_member(&name, "of"), 0, (int64_t)position - 1);
   }
-  if (key.value.kind == RPG_TREE_OBJECT && rpg_branch_member(&key, "object").node) {
-    rpg_branch_reject(&key, "an object is no name");
+  if (path.route == RPGL_BY_ITEM) {
+    const rpg_branch called = rpg_branch_member(&name, "called");
+    path.among = (size_t)rpg_branch_integer(rpg_branch_member(&name, "among"), 0, INT32_MAX);
+    path.scope = called.node ? read_plain(in, called) : RPGV_NIL;
+  } else {
+    path.scope = rpgl_keep_text(in, scope.node ? rpg_branch_text(scope) : "");
   }
-  path.scope = rpgl_keep_text(in, scope.node ? rpg_branch_text(scope) : "");
-  path.key = key.node && rpg_branch_is_sound(&key) ? rpgl_read_saved(in, key) : RPGV_NIL;
+  path.key = key.node ? read_plain(in, key) : RPGV_NIL;
   return path;
 }
 
@@ -92,6 +102,11 @@ static void find_content(rpgl_loader *in, size_t position, const rpg_branch *sav
   path.parent = has_parent ? in->objects[parent].content : NULL;
   object->content =
       in->frame->binding->content.is_tracked ? follow_renamed(in, path, &is_dropped) : NULL;
+  object->may_have_moved =
+      rpgl_may_have_moved(path) || (has_parent && in->objects[parent].may_have_moved);
+  rpgl_code *code = object->may_have_moved ? rpgl_code_at_top(in, saved) : NULL;
+  object->content =
+      code ? rpgl_find_moved_function(&in->work, code, object->content) : object->content;
   if (is_of_saved_kind(object, saved)) {
     object->state = RPGL_MADE;
     object->is_reached = true;

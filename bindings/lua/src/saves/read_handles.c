@@ -85,24 +85,36 @@ void rpgl_push_saved_handle(rpgl_frame *frame, const rpg_branch *saved) {
 }
 
 static void fill_effect(rpgl_loader *in, const rpg_branch *saved) {
-  rpgl_frame *frame = in->frame;
   const rpg_branch fields = rpg_branch_member(saved, "fields");
-  rpg_effect_info info = {0};
-  rpg_inspect_effect(frame->world,
-                     RPGL_ID(rpg_effect_id, (rpgl_handle *)lua_touserdata(frame->lua, -1)), &info);
-  for (int i = 0; i < RPGL_KEPT_FIELD_COUNT; i++) {
+  for (int i = 0; fields.node && i < RPGL_KEPT_FIELD_COUNT; i++) {
     const rpgl_word word = rpgl_kept_fields[i].word;
-    const rpg_branch field =
-        fields.node ? rpg_branch_member(&fields, rpgl_word_texts[word]) : fields;
-    if (word == WORD_ITEM && !RPG_IS_NULL(info.gear)) {
-      rpgl_push_gear(frame, info.gear); /* the handle may be older than its item's table */
-    } else if (!field.node) {
+    const rpg_branch field = rpg_branch_member(&fields, rpgl_word_texts[word]);
+    if (!field.node) {
       continue;
-    } else if (rpgl_push_saved(in, field) !=
-               (word == WORD_OWNER || word == WORD_SOURCE ? LUA_TUSERDATA : LUA_TTABLE)) {
+    }
+    if (rpgl_push_saved(in, field) !=
+        (word == WORD_OWNER || word == WORD_SOURCE ? LUA_TUSERDATA : LUA_TTABLE)) {
       rpg_branch_reject(&field, "it is of the wrong type");
     }
-    lua_setiuservalue(frame->lua, -2, rpgl_kept_fields[i].user_value);
+    lua_setiuservalue(in->frame->lua, -2, rpgl_kept_fields[i].user_value);
+  }
+}
+
+void rpgl_update_items_of_effects(const rpgl_loader *in) {
+  rpgl_frame *frame = in->frame;
+  rpg_saved_member effect;
+  const bool has_gear = rpg_loading_member(in->loading, RPG_SAVED_GEAR, 0, &effect);
+  for (size_t i = 0; has_gear && rpg_loading_member(in->loading, RPG_SAVED_EFFECTS, i, &effect);
+       i++) {
+    rpg_effect_info info;
+    if (!RPG_IS_NULL(effect.handle) && rpgl_push_attachment(frame, effect.handle)) {
+      if (rpg_inspect_effect(frame->world, RPGL_ID_OF(rpg_effect_id, effect), &info) == RPG_OK &&
+          !RPG_IS_NULL(info.gear)) {
+        rpgl_push_gear(frame, info.gear);
+        lua_setiuservalue(frame->lua, -2, RPGL_EFFECT_ITEM);
+      }
+      lua_pop(frame->lua, 1);
+    }
   }
 }
 

@@ -28,7 +28,7 @@ typedef struct rpgl_object {
   uint32_t next_to_fill; /* its position + 1 */
   uint32_t run;          /* the position + 1 of the stack through which it was first reached */
   uint8_t upvalue, state;
-  bool is_reached, is_variable;
+  bool is_reached : 1, is_variable : 1, may_have_moved : 1;
 } rpgl_object;
 
 typedef struct rpgl_loader {
@@ -70,6 +70,9 @@ void rpgl_push_saved_handle(rpgl_frame *frame, const rpg_branch *saved);
 /* For the one on top. */
 void rpgl_fill_handle(rpgl_loader *in, const rpg_branch *saved);
 
+/* An effect's handle may have been made before its item was given the save's table. */
+void rpgl_update_items_of_effects(const rpgl_loader *in);
+
 /* ---- read_tables.c ---- */
 
 void rpgl_push_saved_table(rpgl_frame *frame, const rpg_branch *saved);
@@ -91,9 +94,20 @@ void rpgl_fill_content(rpgl_loader *in, const rpg_branch *saved, rpgl_content *r
 /* Undoes those changes, or lets go of the log. It neither allocates nor raises. */
 void rpgl_end_content_load(rpgl_binding *binding, bool succeeded);
 
+/* ---- read_identities.c ---- */
+
+void rpgl_make_in_order_of_age(rpgl_loader *in, const rpg_branch *script);
+void rpgl_read_shown_numbers(rpgl_loader *in, const rpg_branch *script);
+/* Puts those in force, or lets go of them. It neither allocates nor raises. */
+void rpgl_end_shown_numbers(rpgl_binding *binding, bool succeeded);
+
 /* ---- read_code.c ---- */
 
 void rpgl_read_code_lists(rpgl_loader *in, const rpg_branch *script);
+/* Once the content has been found: tells the code which functions it is written in. */
+void rpgl_place_code(rpgl_loader *in, const rpg_branch *script);
+/* The object's code, if it has any and that is written at the top of a file; else null. */
+rpgl_code *rpgl_code_at_top(const rpgl_loader *in, const rpg_branch *saved);
 /* False, with nothing pushed, if its code is gone; `*label` then names that. */
 bool rpgl_push_saved_function(rpgl_loader *in, const rpg_branch *saved, const char **label);
 /* For the closure on top. */

@@ -17,11 +17,7 @@ static void clear_ref(lua_State *lua, int *ref) {
 
 void rpgl_open_succession(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
-  lua_newtable(lua);
-  lua_newtable(lua);
-  lua_pushliteral(lua, "v");
-  lua_setfield(lua, -2, "__mode");
-  lua_setmetatable(lua, -2);
+  rpgl_push_weak_table(lua, "v");
   rpgl_store(lua, &frame->binding->entity_handles_ref);
   clear_ref(lua, &frame->binding->former_handles_ref);
   clear_ref(lua, &frame->binding->stand_ins_ref);

@@ -7,6 +7,7 @@
 #include "api/event_tables.h"
 #include "api/items.h"
 #include "base/outputs.h"
+#include "base/shown_numbers.h"
 #include "calls/callbacks.h"
 #include "saves/saves.h"
 #include "saves/writer.h"
@@ -100,8 +101,11 @@ static void write_name(rpgl_writer *out, const rpgl_path *path) {
   if (path->parent) {
     rpg_put_integer(out->saving, "of", rpgl_reach_content(out, path->parent)->number);
   }
-  if (!rpgv_is_nil(path->scope) && rpgv_length(path->scope.as.string) > 0) {
-    rpgl_write_value(out, "in", path->scope, HERE);
+  if (path->route == RPGL_BY_ITEM && !out->is_checksum) {
+    rpg_put_integer(out->saving, "among", (int64_t)path->parent->item_count);
+  }
+  if (!rpgv_is_nil(path->scope) && (path->parent || rpgv_length(path->scope.as.string) > 0)) {
+    rpgl_write_value(out, path->parent ? "called" : "in", path->scope, HERE);
   }
   if (!rpgv_is_nil(path->key)) {
     rpgl_write_value(out, "name", path->key, HERE);
@@ -137,6 +141,8 @@ static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content 
     }
   } else if (node->needs_copy) {
     rpgl_write_function(out, record->object);
+  } else if (!out->is_checksum) {
+    rpgl_write_code(out, rpgl_name_code_in_list(&out->work, record));
   }
 }
 
@@ -275,11 +281,11 @@ static void write_roots(rpgl_writer *out) {
   rpg_put_end(out->saving);
 }
 
-/* ---- Orders ---- */
+/* ---- Content ---- */
 
 typedef struct ranked {
   uint64_t rank;
-  const void *item;
+  const rpgl_content *item;
 } ranked;
 
 static int compare_ranks(const void *left, const void *right) {
@@ -290,8 +296,10 @@ static int compare_ranks(const void *left, const void *right) {
 
 static bool is_worth_saving(const rpgl_writer *out, const rpgl_content *record) {
   return rpgl_has_state(out->frame, record) ||
-         (!out->is_checksum && rpgl_has_other_layout(record) &&
-          rpgl_is_tracked_table(out->frame, record));
+         (!out->is_checksum &&
+          ((rpgl_has_other_layout(record) && rpgl_is_tracked_table(out->frame, record)) ||
+           (out->frame->binding->last_shown > 0 && !record->upvalue &&
+            rpgl_shown_number(out->frame, record->object) != 0)));
 }
 
 /* By their names, since a reload changes the order of the records. */
@@ -319,38 +327,6 @@ static void reach_changed_content(rpgl_writer *out) {
   for (size_t i = 0; i < count; i++) {
     rpgl_reach_content(out, changed[i].item);
   }
-}
-
-/* Any object may yet become a key, but handles and `data` are made when they are first needed,
- * which is no part of the state. So a checksum takes only those that are keys. */
-static bool has_place_in_age_order(const rpgl_writer *out, const rpgl_node *node) {
-  const bool all_count = !out->is_checksum && out->frame->binding->host.age;
-  return node->is_key || (all_count && !node->is_content && node->tag != RPGL_VARIABLE &&
-                          node->tag != RPGV_C_CLOSURE && node->parent);
-}
-
-/* `pairs` takes objects oldest first, so a load must make them in that order. */
-static void write_age_order(const rpgl_writer *out) {
-  size_t count = 0;
-  for (const rpgl_node *node = out->first; node; node = node->next) {
-    count += has_place_in_age_order(out, node);
-  }
-  if (count < 2) {
-    return;
-  }
-  ranked *nodes = RPGL_WORK_NEW(&out->work, ranked, count);
-  ranked *next = nodes;
-  for (const rpgl_node *node = out->first; node; node = node->next) {
-    if (has_place_in_age_order(out, node)) {
-      *next++ = (ranked){rpgl_age_of(out, rpgl_value_of_node(node)), node};
-    }
-  }
-  qsort(nodes, count, sizeof *nodes, compare_ranks);
-  rpg_put_array(out->saving, "oldest_keys");
-  for (size_t i = 0; i < count; i++) {
-    rpg_put_integer(out->saving, NULL, ((const rpgl_node *)nodes[i].item)->number);
-  }
-  rpg_put_end(out->saving);
 }
 
 /* ---- The branch ---- */
@@ -392,7 +368,8 @@ static void write_script(rpgl_writer *out) {
   }
   rpg_put_end(out->saving);
   write_roots(out);
-  write_age_order(out);
+  rpgl_write_ages(out);
+  rpgl_write_shown_numbers(out);
   rpgl_write_code_lists(out);
   rpg_put_end(out->saving);
 }

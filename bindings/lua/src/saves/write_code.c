@@ -69,6 +69,12 @@ static int next_upvalue(const rpgv_proto *proto, const char *name) {
   return found;
 }
 
+void rpgl_write_code(rpgl_writer *out, rpgl_code *code) {
+  if (code) {
+    rpg_put_integer(out->saving, "function", position_of_code(out, code));
+  }
+}
+
 void rpgl_write_function(rpgl_writer *out, rpgv_value function) {
   const rpg_lua_native *native = rpgl_native_of(out->frame->binding, function);
   if (native) {
@@ -82,7 +88,7 @@ void rpgl_write_function(rpgl_writer *out, rpgv_value function) {
   if (!code) { /* it is content, and has only its name */
     return;
   }
-  rpg_put_integer(out->saving, "function", position_of_code(out, code));
+  rpgl_write_code(out, code);
   rpg_put_object(out->saving, "upvalues");
   const char *name = "";
   for (int position = 0; (position = next_upvalue(closure->proto, name)) != 0;) {
@@ -211,7 +217,7 @@ static void write_point(rpg_saving *saving, rpgl_point point) {
   rpg_put_integer(saving, "site", (int64_t)point.position);
 }
 
-static void write_code(const rpgl_writer *out, const rpgl_code *code) {
+static void write_listed_code(const rpgl_writer *out, const rpgl_code *code) {
   if (code->function) {
     const rpgl_node *node = rpgl_recall(&out->work, code->function);
     rpg_put_integer(out->saving, "in_object", node->number);
@@ -241,7 +247,7 @@ void rpgl_write_code_lists(const rpgl_writer *out) {
   rpg_put_array(saving, "functions");
   for (const rpgl_code *code = out->first_code; code; code = code->next) {
     rpg_put_object(saving, NULL);
-    write_code(out, code);
+    write_listed_code(out, code);
     rpg_put_end(saving);
   }
   rpg_put_end(saving);

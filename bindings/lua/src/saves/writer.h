@@ -91,9 +91,17 @@ void rpgl_write_layout(rpgl_writer *out, const rpgv_table *table);
 /* ---- write_code.c ---- */
 
 void rpgl_write_function(rpgl_writer *out, rpgv_value function);
+/* It may be null. */
+void rpgl_write_code(rpgl_writer *out, rpgl_code *code);
 void rpgl_write_runs(rpgl_writer *out);
 /* Once nothing more can refer to them. */
 void rpgl_write_code_lists(const rpgl_writer *out);
+
+/* ---- write_identities.c ---- */
+
+/* Once all objects have been reached. */
+void rpgl_write_ages(const rpgl_writer *out);
+void rpgl_write_shown_numbers(const rpgl_writer *out);
 
 /* ---- write.c ---- */
 

@@ -2,7 +2,6 @@
 #include "library/library.h"
 
 #include "state/budget.h"
-#include "state/memory.h"
 #include "state/tolls.h"
 
 #include <string.h>
@@ -26,7 +25,7 @@ const char *rpg_push_text(lua_State *lua, int index, size_t *length) {
   }
   bool has_name = luaL_getmetafield(lua, index, "__name") == LUA_TSTRING;
   const char *kind = has_name ? lua_tostring(lua, -1) : luaL_typename(lua, index);
-  lua_pushfstring(lua, "%s: #%I", kind, (lua_Integer)rpg_serial(lua, index));
+  lua_pushfstring(lua, "%s: #%I", kind, (lua_Integer)rpg_lua_show(lua, index));
   lua_copy(lua, -1, top + 1);
   lua_settop(lua, top + 1);
   return lua_tolstring(lua, -1, length);

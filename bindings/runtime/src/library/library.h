@@ -31,7 +31,7 @@ int rpg_call_stock(lua_State *lua);
 /* A wrapper for a function that reads all of its first two arguments, where they are strings. */
 int rpg_read_strings_then_call_stock(lua_State *lua);
 
-/* As luaL_tolstring(), with an object's serial in place of its address. */
+/* As luaL_tolstring(), with a number in place of its address. */
 const char *rpg_push_text(lua_State *lua, int index, size_t *length);
 /* Whether the value has an address that Lua would show. */
 bool rpg_is_object(lua_State *lua, int index);

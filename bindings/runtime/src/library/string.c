@@ -2,7 +2,6 @@
 #include "library/library.h"
 
 #include "state/budget.h"
-#include "state/memory.h"
 
 #include <string.h>
 
@@ -57,7 +56,7 @@ static int repeat_text(lua_State *lua) {
 
 static void replace_with_serial(lua_State *lua, int argument) {
   if (rpg_is_object(lua, argument))
-    lua_pushfstring(lua, "#%I", (lua_Integer)rpg_serial(lua, argument));
+    lua_pushfstring(lua, "#%I", (lua_Integer)rpg_lua_show(lua, argument));
   else
     lua_pushliteral(lua, "(null)");
   lua_replace(lua, argument);

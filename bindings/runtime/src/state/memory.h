@@ -1,4 +1,4 @@
-/* Lua's heap in the world's block, and the serial number that stands in for an object's address. */
+/* Lua's heap in the world's block, and the serial number that gives an object's age. */
 #ifndef RPG_RUNTIME_MEMORY_H
 #define RPG_RUNTIME_MEMORY_H
 

@@ -61,6 +61,9 @@ void rpg_lua_end_module(struct lua_State *lua, const char *module, bool succeede
 /* The main script, whose thread this is, lets time pass or has ended. It never raises. */
 void rpg_lua_end_loading(struct lua_State *lua);
 
+/* The number to show for the table, function or userdata, in place of its address. */
+int64_t rpg_lua_show(struct lua_State *lua, int index);
+
 /* For loaders of other files than scripts; `module` is as rpg_lua_open() left it. Pushes a
  * `function(name, options, place, is_trial)`: `rpg.affix`, with a "file:line" of the caller's. A
  * trial defines nothing, and returns what the engine has against the affix, or nil. */
