@@ -73,8 +73,8 @@ static int furnish_state(lua_State *lua) {
   rpg_collector_set_pace(lua);
   runtime->is_repeatable = rpg_hash_seed_is_pinned(lua);
   if (!runtime->is_repeatable)
-    rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: 'next' may go in "
-                             "another order in another process");
+    rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: '#' of a list "
+                             "with holes may differ in another process");
   rpg_lua_host host = {.context = runtime,
                        .tick = yield_for_ticks,
                        .reset = forget_content,
