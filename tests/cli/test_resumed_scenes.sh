@@ -7,6 +7,8 @@ for scene in "$root"/tests/cli/scenes/*.lua "$root/examples/arena.lua"; do
   goes_on_the_same "$scene" 600 13
 done
 
+goes_on_the_same "$root/tests/samples/vigil.lua" 60 1
+
 # Whole fights, up to the victory and past it.
 for seed in 2 3; do
   run 0 "$root/examples/arena.lua" --seed "$seed" --ticks 3000

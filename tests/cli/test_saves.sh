@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # --save, --load and --checksum.
+samples=$PWD/tests/samples
 source "$(dirname "$0")/harness.sh"
 
 write game.lua 'rpg.var("gold", 0)' \
@@ -38,3 +39,42 @@ write waits.lua 'local function wait() rpg.wait(9) end' \
 run 0 waits.lua --ticks 1 --save waits.json
 complains "rule 'silent'" "on_load"
 [ "$(wc -l <"$scratch/err")" = 1 ] || fail "there should be one warning"
+
+# The sample goes on as its unbroken run does, whichever Lua this is, and with or without a budget.
+cp "$samples"/vigil.* .
+run 0 vigil.lua --ticks 2
+before=$(output | wc -l)
+run 0 vigil.lua --ticks 120 --checksum
+unbroken=$(output | tail -n +$((before + 1)))
+run 0 vigil.lua --load vigil.json --ticks 118 --checksum
+prints "$unbroken"
+run 0 vigil.lua --load vigil.json --ticks 118 --checksum --budget 0
+prints "$unbroken"
+is_quiet
+
+# A module that was first required in play is required by the load, and keeps its state.
+write lazy.lua 'rpg.var("lazy", 7)' 'local count = 0' 'return function() count = count + 1; rpg.wait(); return count end'
+write eager.lua 'rpg.rule("r", { loop = true, run = function(e) print(require("lazy")(), e.lazy) end })'
+run 0 eager.lua --ticks 3 --save lazy.json
+run 0 eager.lua --load lazy.json --ticks 1
+prints "$(printf '2\t7')"
+
+# A file's locals that only a watcher has are content too; and a process that sets up no game can load one.
+write setup.lua 'rpg.var("gold", 0)' 'local TEXT, calls = { "gold is" }, 0' 'if arg[1] then' \
+  '  rpg.world:watch("gold", function(new) calls = calls + 1; print(TEXT[1], new, calls) end)' 'end' \
+  'rpg.rule("r", { loop = true, run = function(e) e.gold = e.gold + 1 end })'
+run 0 setup.lua new --ticks 1 --save setup.json
+sed -i.old 's/gold is/now/' setup.lua
+run 0 setup.lua new --load setup.json --ticks 1
+prints "$(printf 'now\t2\t2')"
+run 0 setup.lua --load setup.json --ticks 1
+prints "$(printf 'gold is\t2\t2')"
+
+# What the main script changes in a module is state, but what it adds to a registry is content.
+write registry.lua 'return { count = 0, kinds = {} }'
+write fill.lua 'local registry = require "registry"' 'registry.count = 1' 'registry.kinds.orc = { hp = 1 }' \
+  'rpg.rule("r", { on = "loaded", run = function() print(registry.count, registry.kinds.orc.hp) end })'
+run 0 fill.lua --ticks 1 --save fill.json
+sed -i.old 's/= 1/= 2/' fill.lua
+run 0 fill.lua --load fill.json --ticks 1
+prints "$(printf '1\t2')"

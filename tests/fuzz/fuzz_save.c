@@ -9,6 +9,7 @@
 /* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): libFuzzer passes no context. */
 static rpg_runtime *runtime;
 static rpg_snapshot *beginning;
+static uint64_t first_checksum;
 /* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
 static void must(rpg_status status) {
@@ -27,10 +28,12 @@ static void close_runtime(void) {
 static void open_runtime(void) {
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world.limits.memory = 32 << 20;
+  def.world.limits.call_instructions = 20000; /* an edited loop may have no end */
   REQUIRE(rpg_runtime_create(&def, &runtime) == RPG_OK);
   must(rpg_runtime_add_folder(runtime, "tests/runtime/faults"));
-  run("require('scene').define(); rpg.spawn('wolf', { archetype = 'wolf' })"
-      "checksum = rpg.checksum()");
+  must(rpg_runtime_add_folder(runtime, "tests/samples"));
+  run("require('scene').define(); rpg.spawn('wolf', { archetype = 'wolf' }); require 'vigil'");
+  must(rpg_checksum(rpg_runtime_world(runtime), &first_checksum));
   must(rpg_take_snapshot(rpg_runtime_world(runtime), RPG_SNAPSHOT_BARE, &beginning));
   REQUIRE(atexit(close_runtime) == 0);
 }
@@ -48,6 +51,25 @@ static void compare_with_jansson(const char *text, size_t size, const char *mess
   json_decref(root);
 }
 
+/* Not in Lua, since a save may have changed any global. */
+static void save_and_load(rpg_world *world) {
+  rpg_saved saved;
+  must(rpg_save(world, &saved));
+  const rpg_status status = rpg_load(world, saved.text, saved.size, NULL);
+  rpg_saved_free(&saved);
+  must(status);
+}
+
+static void despawn_all(rpg_world *world) {
+  rpg_entity_list entities;
+  for (int left = 1000;
+       left > 0 && rpg_list_entities(world, (rpg_name){0, 0}, &entities) == RPG_OK &&
+       entities.count > 0;
+       left--) {
+    must(rpg_despawn(world, entities.items[0]));
+  }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (runtime == NULL) {
     open_runtime();
@@ -58,7 +80,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const bool is_loaded = rpg_load(world, (const char *)data, size, NULL) == RPG_OK;
   compare_with_jansson((const char *)data, size, is_loaded ? "" : rpg_error_message(world));
   if (!is_loaded) {
-    run("assert(rpg.checksum() == checksum)");
+    uint64_t checksum = 0;
+    must(rpg_checksum(world, &checksum));
+    REQUIRE(checksum == first_checksum);
     must(rpg_world_check(world));
     return 0;
   }
@@ -67,8 +91,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     must(rpg_runtime_tick(runtime));
     must(rpg_world_check(world));
   }
-  run("rpg.load((rpg.save()))"
-      "for _, entity in ipairs(rpg.entities()) do entity:despawn() end");
+  save_and_load(world);
+  despawn_all(world);
   must(rpg_runtime_tick(runtime));
   must(rpg_world_check(world));
   return 0;

@@ -246,6 +246,16 @@ static void ignore_print(void *context, const char *text, size_t length) {
   (void)context, (void)text, (void)length;
 }
 
+static void so_is_one_with_damaged_stacks_closures_and_layouts(void **state) {
+  (void)state;
+  rpg_runtime_def def = rpg_default_runtime_def();
+  def.world.limits.call_instructions = 20000; /* a damaged loop may have no end */
+  rpg_runtime *runtime = NULL;
+  assert_int_equal(rpg_runtime_create(&def, &runtime), RPG_OK);
+  succeed(rpg_runtime_world(runtime), rpg_runtime_run_file(runtime, "tests/samples/vigil.lua"));
+  damage_each_value(runtime, json_load_file("tests/samples/vigil.json", 0, NULL));
+}
+
 static rpg_runtime *open_raid(void) {
   rpg_runtime_def def = rpg_default_runtime_def();
   def.print = ignore_print;
@@ -388,6 +398,7 @@ int main(void) {
       cmocka_unit_test(the_sample_opens_whole_however_it_is_laid_out),
       cmocka_unit_test(a_save_of_version_1_opens_whole),
       cmocka_unit_test(a_damaged_save_is_refused_or_gives_a_sound_world),
+      cmocka_unit_test(so_is_one_with_damaged_stacks_closures_and_layouts),
       cmocka_unit_test(so_is_one_with_casts_and_cooldowns_of_either_version),
       cmocka_unit_test(a_load_that_runs_out_of_memory_changes_nothing),
       cmocka_unit_test(loading_again_and_again_keeps_nothing_of_the_old_state),
