@@ -32,7 +32,6 @@ rpg.rule("swing", {
   on = "keys",
   when = "alive and ev.attack > 0",
   busy = "drop", -- so the waits below are its cooldown
-  on_load = "drop",
   run = function(hero)
     for _, monster in ipairs(rpg.near(hero, REACH, "monster")) do
       monster:take_damage(math.ceil(hero.attack * rpg.random(8, 12) / 10), { source = hero, tags = { "blow" } })

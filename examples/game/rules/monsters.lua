@@ -57,7 +57,6 @@ rpg.rule("hunt", {
 rpg.rule("rot", {
   on = "died",
   each = "monster",
-  on_load = "restart",
   run = function(monster)
     rpg.wait(0.5)
     monster:despawn()
