@@ -53,7 +53,12 @@ static void put_node(void *context, const char *key, const rpg_tree_value *value
   }
 }
 
-static rpg_tree_value value_of(const void *at) { return ((const node *)at)->value; }
+static rpg_tree_value value_of(const void *at) {
+  rpg_tree_value value = ((const node *)at)->value;
+  value.integer = value.kind == RPG_TREE_OBJECT ? UINT32_MAX : value.integer; /* any key */
+  return value;
+}
+
 static const char *key_of(const void *at) { return ((const node *)at)->key; }
 static const void *first_of(const void *at) { return ((const node *)at)->first; }
 static const void *next_of(const void *at) { return ((const node *)at)->next; }

@@ -68,7 +68,7 @@ static int furnish_state(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   if (!rpgv_is_known(lua))
     return luaL_error(lua, "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8");
-  rpg_memory_measure_userdata(lua);
+
   rpg_budget_open(lua);
   rpg_collector_set_pace(lua);
   runtime->is_repeatable = rpg_hash_seed_is_pinned(lua);
@@ -82,7 +82,8 @@ static int furnish_state(lua_State *lua) {
                        .require = rpg_require,
                        .push_modules = rpg_require_push_content,
                        .age = rpg_serial,
-                       .pass_on_age = rpg_pass_on_serial,
+                       .new_age = rpg_new_serial,
+                       .set_age = rpg_set_serial,
                        .save = rpg_save,
                        .load = rpg_load};
   rpg_lua_open(lua, runtime->world, &host);

@@ -67,9 +67,6 @@ struct rpg_runtime {
 
   /* state/memory.c */
   uint64_t block_start;
-  const char *newest_object;
-  size_t userdata_offsets[3]; /* from its block to its memory, by the number of user values */
-
   /* scripts/files.c */
   char **folders;
   size_t folder_count;

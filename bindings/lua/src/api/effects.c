@@ -75,6 +75,9 @@ static effect_handle *refresh(rpgl_frame *frame, rpgl_handle *handle) {
 static void push_new_handle(rpgl_frame *frame, rpg_handle id, const rpg_effect_info *info) {
   const size_t size = sizeof(effect_handle) + (info->param_count * sizeof(rpg_named_number));
   effect_handle *effect = rpgl_new_handle(frame, RPGL_EFFECT, size, USER_VALUES);
+  if (rpgl_kept_age(frame->binding, id) != 0) {
+    frame->binding->host.set_age(frame->lua, -1, rpgl_kept_age(frame->binding, id));
+  }
   effect->handle.id = id;
   effect->kind = info->kind;
   effect->name = info->name;

@@ -43,6 +43,24 @@ typedef struct rpgl_effect_remains {
   rpg_number_list params;
 } rpgl_effect_remains;
 
+/* A handle that nothing held at a save is made again only when it is needed, but then with the age
+ * that it had, since `pairs` would show a new one. The binding keeps those ages by the effects'
+ * slots. */
+typedef struct rpgl_effect_age {
+  uint64_t age;
+  uint32_t generation;
+} rpgl_effect_age;
+
+/* 0 if it has none. */
+static inline uint64_t rpgl_kept_age(const rpgl_binding *binding, rpg_handle effect) {
+  const rpgl_buffer *kept =
+      binding->is_loading_save ? &binding->loaded_effect_ages : &binding->effect_ages;
+  const rpgl_effect_age *ages = kept->data;
+  const bool has_slot = effect.index < kept->size / sizeof *ages;
+  return has_slot && ages[effect.index].generation == effect.generation ? ages[effect.index].age
+                                                                        : 0;
+}
+
 /* Of the handle at `index`, whose memory the lists lie in. It neither allocates nor raises. */
 rpgl_effect_remains rpgl_remains_of_effect(rpgl_frame *frame, int index);
 /* A handle that never had an effect. Its kept fields are nil. */

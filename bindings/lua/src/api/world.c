@@ -39,6 +39,7 @@ void rpgl_start_world(rpgl_frame *frame) {
   rpgl_drop_all_anchors(binding);
   rpgl_forget_values(binding);
   rpgl_forget_runs(frame);
+  binding->effect_ages.size = 0;
   rpgl_forget_entity_handles(frame);
   rpgl_forget_definitions(frame);
   rpgl_start_content(frame);

@@ -123,6 +123,8 @@ typedef struct rpgl_binding {
   int transients_ref; /* weak: true for a table of rpg.memo, false for one of rpg.transient */
   int shown_ref, loaded_shown_ref; /* base/shown_numbers.h; the second is a load's */
   lua_Integer last_shown, loaded_last_shown;
+  bool is_loading_save; /* the ids in use are those of the state that is being built */
+  rpgl_buffer effect_ages, loaded_effect_ages; /* api/effects.h */
   rpgl_content_set content;
   const rpg_lua_native *const *natives; /* of the host */
 

@@ -44,7 +44,7 @@ static void replace(carrier *self, rpgv_value old, rpgv_value new) {
   rpgl_set_shown_number(self->frame, new, rpgl_shown_number(self->frame, old));
   rpgv_push(lua, old);
   rpgv_push(lua, new);
-  self->frame->binding->host.pass_on_age(lua, -2, -1);
+  self->frame->binding->host.set_age(lua, -1, self->frame->binding->host.age(lua, -2));
   lua_pop(lua, 2);
 }
 

@@ -60,7 +60,7 @@ static bool update_variable(const loading *self, rpgl_content *record) {
   if (rpgv_is_same(before, now)) {
     return false;
   }
-  record->mark = mark_for(self, record->mark, before, now);
+  record->mark = (uint8_t)mark_for(self, record->mark, before, now);
   rpgl_set_baseline(frame, record, now);
   if (state && self->is_reload) {
     rpgl_set_upvalue(frame->lua, record->object.as.closure, record->upvalue, before);
@@ -193,17 +193,16 @@ static void name_module(loading *self, rpgv_value module) {
 static void look_into_anchors(loading *self) {
   rpgl_frame *frame = self->naming.frame;
   lua_State *lua = frame->lua;
-  const int anchored = lua_gettop(lua) + 1;
   for (size_t i = 0; i < frame->binding->anchor_count; i++) {
-    const bool is_handle =
-        rpgl_push_ref(lua, ((const uint32_t *)frame->binding->anchors.data)[i]) == LUA_TUSERDATA;
-    for (int n = 1; is_handle ? lua_getiuservalue(lua, anchored, n) != LUA_TNONE : n == 1; n++) {
-      if (!lua_isuserdata(lua, -1)) {
-        rpgl_add_work(lua, &self->naming.state, rpgv_at(lua, -1));
+    rpgl_push_ref(lua, ((const uint32_t *)frame->binding->anchors.data)[i]);
+    const rpgv_value anchored = rpgv_pop(lua);
+    const bool is_handle = rpgv_type(anchored) == LUA_TUSERDATA;
+    for (int n = 0; n < (is_handle ? anchored.as.userdata->value_count : 1); n++) {
+      const rpgv_value value = is_handle ? anchored.as.userdata->values[n] : anchored;
+      if (rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION) {
+        rpgl_add_work(lua, &self->naming.state, value);
       }
-      lua_settop(lua, anchored);
     }
-    lua_settop(lua, anchored - 1);
   }
 }
 

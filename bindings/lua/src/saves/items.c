@@ -206,10 +206,12 @@ static void filter_list(const updater *self, bool (*keeps)(const updater *, int 
 static void update_if_item(updater *self, const rpg_branch *saved) {
   lua_State *lua = self->frame->lua;
   const int item = lua_gettop(lua);
-  const bool is_outdated = rpg_branch_flag(rpg_branch_member(saved, "outdated"));
-  if (rpgl_get_field(self->frame, item, WORD_BASE) != LUA_TSTRING) {
+  /* Content has today's names already. */
+  if (rpgl_get_field(self->frame, item, WORD_BASE) != LUA_TSTRING ||
+      rpgl_content_of(self->frame, rpgv_at(lua, item))) {
     return;
   }
+  const bool is_outdated = rpg_branch_flag(rpg_branch_member(saved, "outdated"));
   const bool has_affixes = rpgl_get_field(self->frame, item, WORD_AFFIXES) == LUA_TTABLE;
   self->is_checked = has_affixes && !is_outdated;
   lua_pushvalue(lua, item);
@@ -243,9 +245,7 @@ void rpgl_update_items(rpgl_frame *frame, const rpg_branch *list, size_t count) 
   updater self = {frame, .verdicts = objects + 1};
   self.loading = list->loading;
   for (rpg_branch saved = {0}; rpg_branch_next_item(list, &saved);) {
-    /* Content has today's names already. */
-    if (lua_rawgeti(lua, objects, (lua_Integer)saved.index + 1) == LUA_TTABLE &&
-        !rpgl_content_of(frame, rpgv_at(lua, -1))) {
+    if (lua_rawgeti(lua, objects, (lua_Integer)saved.index + 1) == LUA_TTABLE) {
       update_if_item(&self, &saved);
     }
     lua_settop(lua, self.verdicts);

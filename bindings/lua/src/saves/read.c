@@ -94,8 +94,13 @@ static void read_roots(rpgl_loader *in, const rpg_branch *roots) {
 static void list_objects(rpgl_loader *in) {
   in->objects = RPGL_WORK_NEW(&in->work, rpgl_object, in->list.value.size);
   EACH_ITEM (saved, &in->list) {
+    const bool is_plain =
+        saved.value.size == (size_t)(rpg_branch_member(&saved, "fields").node != NULL) +
+                                (rpg_branch_member(&saved, "items").node != NULL);
     in->objects[in->count++] = (rpgl_object){
-        .node = saved.node, .is_variable = rpg_branch_flag(rpg_branch_member(&saved, "variable"))};
+        .node = saved.node,
+        .is_plain = is_plain,
+        .is_variable = !is_plain && rpg_branch_flag(rpg_branch_member(&saved, "variable"))};
   }
 }
 
@@ -230,14 +235,18 @@ rpg_status rpgl_prepare_load(void *context, const rpg_branch *script) {
 }
 
 rpg_status rpgl_load_script(void *context, const rpg_branch *script) {
-  return try_to_load(context, read_script, script);
+  rpgl_binding *binding = context;
+  binding->is_loading_save = true;
+  const rpg_status status = try_to_load(binding, read_script, script);
+  binding->is_loading_save = false;
+  return status;
 }
 
 void rpgl_end_load(void *context, bool succeeded) {
   rpgl_binding *binding = context;
   rpgl_end_succession(binding, succeeded);
   rpgl_end_content_load(binding, succeeded);
-  rpgl_end_shown_numbers(binding, succeeded);
+  rpgl_end_identities(binding, succeeded);
   rpgl_end_loading_runs(binding, succeeded);
   binding->content.has_played |= succeeded;
 }

@@ -127,8 +127,8 @@ static void find_content(rpgl_loader *in, size_t position, const rpg_branch *sav
 
 void rpgl_find_saved_content(rpgl_loader *in) {
   for (size_t i = 0; i < in->count; i++) {
-    const rpg_branch saved = rpgl_saved_object(in, i);
-    if (rpg_branch_member(&saved, "content").node) {
+    const rpg_branch saved = in->objects[i].is_plain ? (rpg_branch){0} : rpgl_saved_object(in, i);
+    if (saved.node && rpg_branch_member(&saved, "content").node) {
       find_content(in, i, &saved);
     }
   }

@@ -102,9 +102,8 @@ void rpgl_fill_table(rpgl_loader *in, const rpg_branch *saved) {
   lua_State *lua = in->frame->lua;
   const rpg_branch items = rpg_branch_member(saved, "items");
   const rpg_branch fields = rpg_branch_member(saved, "fields");
-  const rpg_branch entries = rpg_branch_member(saved, "entries");
-  const rpg_branch metatable = rpg_branch_member(saved, "metatable");
-  if (rpg_branch_member(saved, "view").node) {
+  const bool is_plain = in->objects[saved->index].is_plain;
+  if (!is_plain && rpg_branch_member(saved, "view").node) {
     rpgl_unwrap_view(lua, lua_gettop(lua));
   }
   EACH_ITEM (item, &items) {
@@ -116,6 +115,11 @@ void rpgl_fill_table(rpgl_loader *in, const rpg_branch *saved) {
     rpgl_push_saved(in, field);
     lua_rawset(lua, -3);
   }
+  if (is_plain) {
+    return;
+  }
+  const rpg_branch entries = rpg_branch_member(saved, "entries");
+  const rpg_branch metatable = rpg_branch_member(saved, "metatable");
   EACH_ITEM (entry, &entries) {
     rpgl_read_entry(in, &entry);
   }

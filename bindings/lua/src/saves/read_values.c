@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/entities.h"
+#include "base/outputs.h"
 #include "saves/reader.h"
 
 /* ---- Objects ---- */
@@ -35,7 +36,10 @@ void rpgl_report_missing(const rpgl_loader *in, const char *format, const char *
 
 /* False, with nothing pushed, if its code is gone. */
 static bool push_new_object(rpgl_loader *in, const rpg_branch *saved, const char **label) {
-  if (rpg_branch_member(saved, "handle").node) {
+  if (in->objects[saved->index].is_plain) {
+    lua_createtable(in->frame->lua, rpgl_size_hint(rpg_branch_member(saved, "items").value.size),
+                    rpgl_size_hint(rpg_branch_member(saved, "fields").value.size));
+  } else if (rpg_branch_member(saved, "handle").node) {
     rpgl_push_saved_handle(in->frame, saved);
   } else if (rpg_branch_member(saved, "function").node || rpg_branch_member(saved, "native").node) {
     return rpgl_push_saved_function(in, saved, label);

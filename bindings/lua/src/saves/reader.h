@@ -28,6 +28,7 @@ typedef struct rpgl_object {
   uint32_t next_to_fill; /* its position + 1 */
   uint32_t run;          /* the position + 1 of the stack through which it was first reached */
   uint8_t upvalue, state;
+  bool is_plain : 1; /* it is a table with nothing but items and fields, as most are */
   bool is_reached : 1, is_variable : 1, may_have_moved : 1;
 } rpgl_object;
 
@@ -98,8 +99,8 @@ void rpgl_end_content_load(rpgl_binding *binding, bool succeeded);
 
 void rpgl_make_in_order_of_age(rpgl_loader *in, const rpg_branch *script);
 void rpgl_read_shown_numbers(rpgl_loader *in, const rpg_branch *script);
-/* Puts those in force, or lets go of them. It neither allocates nor raises. */
-void rpgl_end_shown_numbers(rpgl_binding *binding, bool succeeded);
+/* Puts the ages and the numbers in force, or lets go of them. It neither allocates nor raises. */
+void rpgl_end_identities(rpgl_binding *binding, bool succeeded);
 
 /* ---- read_code.c ---- */
 

@@ -2,6 +2,7 @@
  * the number that `tostring` has shown for it. */
 #include <stdlib.h>
 
+#include "api/effects.h"
 #include "base/shown_numbers.h"
 #include "saves/writer.h"
 
@@ -35,8 +36,13 @@ static size_t list_attached(const rpgl_writer *out, rpg_saved_list list, aged *i
   for (size_t i = 0; rpg_saving_member(out->saving, list, i, &member); i++) {
     const rpgv_value object =
         rpgl_push_attachment(out->frame, member.handle) ? rpgv_pop(out->frame->lua) : RPGV_NIL;
-    if (!rpgv_is_nil(object) && !rpgl_node_of(out, object)) {
-      items[count++] = (aged){rpgl_age_of(out, object), (uint32_t)i, list};
+    const uint64_t age =
+        rpgv_is_nil(object)
+            ? (list == RPG_SAVED_EFFECTS ? rpgl_kept_age(out->frame->binding, member.handle) : 0)
+        : rpgl_node_of(out, object) ? 0
+                                    : rpgl_age_of(out, object);
+    if (age != 0) {
+      items[count++] = (aged){age, (uint32_t)i, list};
     }
   }
   return count;
@@ -50,8 +56,10 @@ static size_t count_members(const rpgl_writer *out, rpg_saved_list list) {
   return count;
 }
 
-/* Those that follow one another both in their list and in age are written as one range. */
-static size_t write_range(rpg_saving *saving, const aged *items, size_t most) {
+/* Those that follow one another both in their list and in age are written as one range. Effects
+ * mostly go on from the last range of them, which ends at `*next_effect`, and are then only
+ * counted. */
+static size_t write_range(rpg_saving *saving, const aged *items, size_t most, size_t *next_effect) {
   size_t count = 1;
   while (count < most && items[count].list == items->list &&
          items[count].position == items->position + count) {
@@ -59,13 +67,16 @@ static size_t write_range(rpg_saving *saving, const aged *items, size_t most) {
   }
   if (count == 1 && items->list == RPG_SAVED_LISTS) {
     rpg_put_integer(saving, NULL, items->position);
-    return 1;
+  } else if (items->list == RPG_SAVED_EFFECTS && items->position == *next_effect) {
+    rpg_put_integer(saving, NULL, -(int64_t)count);
+  } else {
+    rpg_put_object(saving, NULL);
+    rpg_put_integer(saving, items->list == RPG_SAVED_LISTS ? "object" : rpgl_root_keys[items->list],
+                    items->position);
+    rpg_put_integer(saving, "count", (int64_t)count);
+    rpg_put_end(saving);
   }
-  rpg_put_object(saving, NULL);
-  rpg_put_integer(saving, items->list == RPG_SAVED_LISTS ? "object" : rpgl_root_keys[items->list],
-                  items->position);
-  rpg_put_integer(saving, "count", (int64_t)count);
-  rpg_put_end(saving);
+  *next_effect = items->list == RPG_SAVED_EFFECTS ? items->position + count : *next_effect;
   return count;
 }
 
@@ -94,8 +105,8 @@ void rpgl_write_ages(const rpgl_writer *out) {
   }
   qsort(items, count, sizeof *items, compare_ages);
   rpg_put_array(out->saving, "oldest_keys");
-  for (size_t i = 0; i < count;) {
-    i += write_range(out->saving, items + i, count - i);
+  for (size_t i = 0, next_effect = 0; i < count;) {
+    i += write_range(out->saving, items + i, count - i, &next_effect);
   }
   rpg_put_end(out->saving);
 }

@@ -128,6 +128,14 @@ static int examine(lua_State *lua) {
   return 1;
 }
 
+static bool is_known_userdata(lua_State *lua) {
+  lua_newuserdatauv(lua, 1, 2);
+  lua_pushboolean(lua, true);
+  lua_setiuservalue(lua, -2, 2);
+  const rpgv_userdata *userdata = rpgv_pop(lua).as.userdata;
+  return userdata->value_count == 2 && userdata->size == 1 && userdata->values[1].tag == RPGV_TRUE;
+}
+
 static int close_nothing(lua_State *lua) {
   (void)lua;
   return 0;
@@ -149,7 +157,7 @@ bool rpgv_is_known(lua_State *lua) {
   lua_setupvalue(lua, -2, 1);
   lua_pushcfunction(lua, examine);
   lua_call(lua, 1, 1);
-  const bool is_known = lua_toboolean(lua, -1);
+  const bool is_known = lua_toboolean(lua, -1) && is_known_userdata(lua);
   lua_pop(lua, 1);
   return is_known;
 }

@@ -72,6 +72,8 @@ static rpg_tree_value value_of(const void *address) {
   default:
     value.size = word_at(payload + SIZE);
     value.text = value.kind == RPG_TREE_TEXT ? payload + TEXT : NULL;
+    if (value.kind == RPG_TREE_OBJECT)
+      value.integer = value.size <= MOST_WITHOUT_INDEX ? word_at(payload + INDEX) : UINT32_MAX;
   }
   return value;
 }
@@ -83,16 +85,12 @@ static bool has_key(const char *node, const char *key) {
   return *own == *key;
 }
 
-static uint32_t filter_bit(const char *key) {
-  return (uint32_t)1 << (key[0] == '\0' ? 0 : ((uint8_t)key[0] * 7U + (uint8_t)key[1]) % 32);
-}
-
 static const void *member_of(const void *address, const char *key) {
   const char *object = address;
   const size_t payload = payload_of(object);
   const size_t count = word_at(object + payload + SIZE);
   if (count <= MOST_WITHOUT_INDEX) {
-    const bool may_have = (word_at(object + payload + INDEX) & filter_bit(key)) != 0;
+    const bool may_have = (word_at(object + payload + INDEX) & rpg_key_bit(key)) != 0;
     const char *member = may_have ? follow(object, payload + FIRST) : NULL;
     while (member && !has_key(member, key))
       member = next_of(member);
@@ -259,7 +257,7 @@ const char *rpg_document_end_object(rpg_document *document, rpg_offset object) {
   const char *first = follow(node, payload + FIRST);
   uint32_t filter = 0;
   for (const char *member = first; member; member = next_of(member)) {
-    const uint32_t bit = filter_bit(key_of(member));
+    const uint32_t bit = rpg_key_bit(key_of(member));
     for (const char *other = first; (filter & bit) && other != member; other = next_of(other))
       if (has_key(other, key_of(member)))
         return key_of(member);

@@ -6,6 +6,7 @@
  * no two blocks of that size begin in the same one. */
 #include "state/memory.h"
 
+#include "rpg/internal/vm.h"
 #include "state/budget.h"
 
 #include <limits.h>
@@ -58,7 +59,7 @@ static void *new_object(rpg_runtime *runtime, size_t size) {
   play->stamp_map[granule / CHAR_BIT] |= bit_of(granule);
   play->last_serial++;
   memcpy(stamp, &play->last_serial, STAMP_SIZE);
-  runtime->newest_object = object;
+
   return object;
 }
 
@@ -98,29 +99,6 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   return result;
 }
 
-void rpg_memory_measure_userdata(lua_State *lua) {
-  rpg_runtime *runtime = rpg_runtime_of(lua);
-  for (int user_values = 0; user_values < 3; user_values++) {
-    const char *memory = lua_newuserdatauv(lua, 1, user_values);
-    runtime->userdata_offsets[user_values] = (size_t)(memory - runtime->newest_object);
-    lua_pop(lua, 1);
-  }
-}
-
-static const char *userdata_block(lua_State *lua, int index) {
-  const size_t *offsets = rpg_runtime_of(lua)->userdata_offsets;
-  int user_values = 0;
-  while (lua_getiuservalue(lua, index, user_values + 1) != LUA_TNONE) {
-    lua_pop(lua, 1);
-    user_values++;
-  }
-  lua_pop(lua, 1);
-  size_t offset = offsets[0];
-  if (user_values > 0)
-    offset = offsets[1] + (size_t)(user_values - 1) * (offsets[2] - offsets[1]);
-  return (const char *)lua_touserdata(lua, index) - offset;
-}
-
 static bool is_bare_c_function(lua_State *lua, int index) {
   if (!lua_iscfunction(lua, index))
     return false;
@@ -156,18 +134,16 @@ uint64_t rpg_serial(lua_State *lua, int index) {
   int type = lua_type(lua, index);
   if (type == LUA_TLIGHTUSERDATA || is_bare_c_function(lua, index))
     return blockless_serial(lua, index);
-  const char *object = lua_topointer(lua, index);
-  if (type == LUA_TUSERDATA)
-    object = userdata_block(lua, index);
-  else if (type == LUA_TTHREAD)
-    object = lua_getextraspace(lua_tothread(lua, index));
+  const char *object = type == LUA_TTHREAD ? lua_getextraspace(lua_tothread(lua, index))
+                                           : rpgv_at(lua, index).as.object;
   uint64_t serial = 0;
   memcpy(&serial, object - STAMP_SIZE, STAMP_SIZE);
   return serial;
 }
 
-void rpg_pass_on_serial(lua_State *lua, int from, int to) {
-  const uint64_t serial = rpg_serial(lua, from);
-  if (!is_bare_c_function(lua, to))
-    memcpy((char *)lua_topointer(lua, to) - STAMP_SIZE, &serial, STAMP_SIZE);
+uint64_t rpg_new_serial(lua_State *lua) { return ++rpg_runtime_of(lua)->play->last_serial; }
+
+void rpg_set_serial(lua_State *lua, int index, uint64_t serial) {
+  if (!is_bare_c_function(lua, index))
+    memcpy((char *)rpgv_at(lua, index).as.object - STAMP_SIZE, &serial, STAMP_SIZE);
 }

@@ -8,12 +8,11 @@
 bool rpg_memory_open(rpg_runtime *runtime);
 /* A lua_Alloc whose context is the runtime. */
 void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size);
-/* Learns where this Lua puts a userdata's memory; rpg_serial() needs it. */
-void rpg_memory_measure_userdata(lua_State *lua);
 /* Of a table, function, userdata or thread: lower for an older one, and never used again. */
 uint64_t rpg_serial(lua_State *lua, int index);
 
-/* For two tables, or two functions that have blocks, of which the second replaces the first. */
-void rpg_pass_on_serial(lua_State *lua, int from, int to);
+/* One that no object has; and giving one to a table, function or userdata in place of its own. */
+uint64_t rpg_new_serial(lua_State *lua);
+void rpg_set_serial(lua_State *lua, int index, uint64_t serial);
 
 #endif

@@ -26,11 +26,17 @@ typedef enum rpg_tree_kind {
 
 typedef struct rpg_tree_value {
   rpg_tree_kind kind;
-  int64_t integer; /* or the boolean */
+  int64_t integer; /* or the boolean; from a reader, of an object: the rpg_key_bit() of each key
+                      that it may have */
   double real;
   const char *text; /* UTF-8, terminated */
   size_t size;      /* of the text; to a reader's caller, also of an array or object */
 } rpg_tree_value;
+
+/* A load mostly asks for keys that are absent, which this Bloom filter answers without a call. */
+static inline uint32_t rpg_key_bit(const char *key) {
+  return (uint32_t)1 << (key[0] == '\0' ? 0 : ((uint8_t)key[0] * 7U + (uint8_t)key[1]) % 32);
+}
 
 /* ---- For a file format ---- */
 

@@ -82,12 +82,15 @@ static inline rpg_branch child_of(const rpg_branch *parent, const char *key, siz
                       index,           node,   parent->loading->reader->value(node)};
 }
 
-static const void *find_member(const rpg_branch *object, const char *key) {
+static RPG_INLINE const void *find_member(const rpg_branch *object, const char *key) {
+  if (object->value.kind == RPG_TREE_OBJECT && (object->value.integer & rpg_key_bit(key)) == 0) {
+    return NULL;
+  }
   return is_kind(object, RPG_TREE_OBJECT) ? object->loading->reader->member(object->node, key)
                                           : NULL;
 }
 
-rpg_branch rpg_branch_member(const rpg_branch *object, const char *key) {
+RPG_INLINE_AT_LINK rpg_branch rpg_branch_member(const rpg_branch *object, const char *key) {
   return child_of(object, key, 0, find_member(object, key));
 }
 
@@ -124,26 +127,31 @@ bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child) {
   return node != NULL;
 }
 
-static bool is_among(const char *key, const char *keys) {
-  for (const char *at = keys; *at != '\0'; at++) {
-    if (at[0] == ' ') {
-      size_t length = 0;
-      while (key[length] == at[1 + length] && key[length] > ' ') {
-        length++;
-      }
-      if (key[length] == '\0' && at[1 + length] == ' ') {
-        return true;
-      }
+/* The space that follows the key among `keys`, or null. */
+static const char *find_key(const char *key, const char *keys) {
+  for (const char *at = keys; at != NULL; at = strchr(at + 1, ' ')) {
+    size_t length = 0;
+    while (key[length] == at[1 + length] && key[length] > ' ') {
+      length++;
+    }
+    if (key[length] == '\0' && at[1 + length] == ' ') {
+      return at + 1 + length;
     }
   }
-  return false;
+  return NULL;
 }
 
+/* Keys mostly come in the order in which they are listed, so each is first sought after the last.
+ */
 bool rpg_branch_has_only(const rpg_branch *object, const char *keys) {
   const rpg_tree_reader *reader = object->loading->reader;
   const void *node = is_kind(object, RPG_TREE_OBJECT) ? reader->first(object->node) : NULL;
-  while (node != NULL && is_among(reader->key(node), keys)) {
-    node = reader->next(node);
+  for (const char *last = keys; node != NULL; node = reader->next(node)) {
+    last = find_key(reader->key(node), last);
+    last = last == NULL ? find_key(reader->key(node), keys) : last;
+    if (last == NULL) {
+      break;
+    }
   }
   if (node != NULL) {
     const rpg_branch member = child_of(object, reader->key(node), 0, node);

@@ -16,9 +16,10 @@ typedef struct rpg_lua_host {
   void (*reset)(void *context, struct lua_State *lua);
   /* Orders tables and userdata as `pairs` does. Null: by their addresses. */
   uint64_t (*age)(struct lua_State *lua, int index);
-  /* Of a sandbox: gives the second object the age of the first, which a reload has replaced with
-   * it. */
-  void (*pass_on_age)(struct lua_State *lua, int from, int to);
+  /* Of a sandbox: an age that no object has yet; and giving one to an object that stands for an
+   * older. */
+  uint64_t (*new_age)(struct lua_State *lua);
+  void (*set_age)(struct lua_State *lua, int index, uint64_t age);
   /* The format behind `rpg.save` and `rpg.load`: those of rpg/save_files.h, or the host's own. */
   rpg_status (*save)(rpg_world *world, rpg_saved *saved);
   rpg_status (*load)(rpg_world *world, const char *text, size_t size, const rpg_load_def *def);

@@ -44,6 +44,7 @@ typedef union rpgv_payload {
   void *object;
   rpgv_string *string;
   struct rpgv_table *table;
+  struct rpgv_userdata *userdata;
   struct rpgv_closure *closure;
   struct rpgv_c_closure *c_closure;
   lua_Integer integer;
@@ -80,6 +81,14 @@ int rpgv_compare(rpgv_value a, rpgv_value b);
 rpgv_value rpgv_at(lua_State *lua, int index);
 rpgv_value rpgv_pop(lua_State *lua);
 void rpgv_push(lua_State *lua, rpgv_value value);
+
+typedef struct rpgv_userdata {
+  RPGV_HEADER;
+  unsigned short value_count;
+  size_t size;
+  void *metatable, *next_gray;
+  rpgv_value values[]; /* its user values */
+} rpgv_userdata;
 
 /* ---- Tables ---- */
 
