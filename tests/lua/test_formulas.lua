@@ -166,3 +166,29 @@ function TestFormulas.test_names_that_need_a_context_are_errors_outside_it()
     rejects(function() rpg.stat("s", { base = formula }) end)
   end
 end
+
+function TestFormulas.test_full_width_punctuation_stands_for_ascii()
+  rpg.stat("攻击力", { base = 10 })
+  rpg.stat("ＨＰ１", { base = 3 })
+  rpg.stat("hunter’s", { base = 4 })
+  rpg.buff("灼烧（强）")
+  rpg.buff("“quoted”")
+  apply_all(hero, "灼烧（强）", "“quoted”")
+  evaluates({
+    ["（攻击力＋2）＊3－1"] = 35, ["攻击力／４　＋　０．５"] = 3, ["攻击力％3＾2"] = 1, ["攻击力／／3"] = 3, ["1。5−1"] = 0.5,
+    ["max（1，攻击力、3）"] = 10, ["ＨＰ１＋hunter’s"] = 7, ["１e＋２"] = 100, ["1－－ 注释"] = 1,
+    ["攻击力＞＝10"] = true, ["攻击力＜=9"] = false, ["攻击力～＝10"] = false, ["攻击力〜＝9"] = true, ["攻击力＝＝10"] = true,
+    ["攻击力》9　and　攻击力《11"] = true, ["world．alive == world.alive"] = true,
+    ["has（“灼烧（强）”）"] = true, ["has(‘灼烧（强）’)"] = true, ["has(”灼烧（强）”)"] = true, ["has(「灼烧（强）」)"] = true,
+    ['has("“quoted”")'] = true,
+  })
+  rejects(function() hero:eval("攻击力！＝1") end, "write '~='", "column 4")
+  rejects(function() hero:eval("（1＋2") end, "expected ')'")
+  rejects(function() hero:eval("has（“灼烧）") end, "no closing quote")
+end
+
+function TestFormulas.test_a_text_has_full_width_punctuation_in_its_braces_and_keeps_it_outside()
+  rpg.stat("攻击力", { base = 10 })
+  rpg.display({ of = hero, text = "攻击（｛甲｝）：{　攻击力／４：．２f　}，{攻击力＋1｝" })
+  equals(rpg.displays()[1].text, "攻击（｛甲｝）：2.50，11")
+end

@@ -53,6 +53,21 @@ function TestPatchedScripts.test_renaming_reaches_formulas_and_items()
   lu.assertEquals(rpg.displays()[1].text, "coins: 4")
 end
 
+function TestPatchedScripts.test_renaming_reaches_formulas_with_full_width_punctuation()
+  local hero = fixture.start()
+  rpg.var("金币", 3)
+  rpg.buff("毒")
+  hero:apply("毒")
+  hero:modify({ "attack", add = "（金币＋1）＊stacks_of（“毒”）" })
+  rpg.display({ of = hero, text = "金币：{金币：.1f}" })
+  local text, attack = rpg.save(), hero.attack
+  fixture.start()
+  rpg.var("gold", 0)
+  rpg.buff("venom")
+  rpg.load(text, { rename = { ["金币"] = "gold", ["毒"] = "venom" } })
+  lu.assertEquals({ rpg.find("hero").attack, rpg.displays()[1].text }, { attack, "金币：3.0" })
+end
+
 function TestPatchedScripts.test_renaming_and_dropping_reach_the_params_of_items()
   local hero = fixture.start()
   rpg.item("club", { slot = "hand" })

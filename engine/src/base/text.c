@@ -75,6 +75,35 @@ uint32_t rpg_utf8_next(const char **cursor, const char *end) {
   return character;
 }
 
+uint32_t rpg_utf8_next_narrow(const char **cursor, const char *end) {
+  /* Unicode's block of full-width forms repeats printable ASCII, in order. */
+  enum { WIDE_FIRST = 0xFF01, WIDE_LAST = 0xFF5E };
+  static const struct {
+    uint16_t code;
+    char narrow;
+  } others[] = {
+      {0x00A0, ' '},  {0x3000, ' '},  /* no-break and ideographic spaces */
+      {0x3001, ','},  {0x3002, '.'},  /* ideographic comma and full stop */
+      {0x2018, '\''}, {0x2019, '\''}, /* curved quotes */
+      {0x201C, '"'},  {0x201D, '"'},  /* curved double quotes */
+      {0x300C, '"'},  {0x300D, '"'},  /* corner brackets */
+      {0x300A, '<'},  {0x300B, '>'},  /* double angle brackets */
+      {0x2212, '-'},  {0x301C, '~'},  /* minus sign and wave dash */
+  };
+  const uint32_t code = rpg_utf8_next(cursor, end);
+  if (code >= WIDE_FIRST && code <= WIDE_LAST) {
+    const uint32_t narrow = code - WIDE_FIRST + '!';
+    const bool is_letter = ((narrow | 0x20) >= 'a' && (narrow | 0x20) <= 'z') || narrow == '_';
+    return is_letter ? code : narrow;
+  }
+  for (size_t i = 0; code >= 0x80 && i < sizeof others / sizeof *others; i++) {
+    if (others[i].code == code) {
+      return (uint32_t)others[i].narrow;
+    }
+  }
+  return code;
+}
+
 size_t rpg_utf8_clip(const char *text, size_t limit) {
   size_t length = 0;
   while (length < limit && text[length] != '\0') {

@@ -3,6 +3,7 @@
 #define RPG_TEXT_H
 
 #include "base/heap.h"
+#include "rpg/internal/utf8.h"
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define RPG_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
@@ -21,11 +22,6 @@ void rpg_text_append(rpg_zone *zone, rpg_text *text, const char *bytes, size_t l
 RPG_PRINTF(3, 4) void rpg_text_format(rpg_zone *zone, rpg_text *text, const char *format, ...);
 void rpg_text_free(rpg_zone *zone, rpg_text *text);
 
-/* Above every code point: a byte that is not part of a well-formed character is this plus it. */
-#define RPG_UTF8_MALFORMED 0x110000u
-
-/* Reads the character at `*cursor`, which is before `end`, and steps over it. */
-uint32_t rpg_utf8_next(const char **cursor, const char *end);
 /* The length of the longest start of `text` within `limit` bytes that splits no character. */
 size_t rpg_utf8_clip(const char *text, size_t limit);
 /* Appends a name as formulas can read it: "ice nova" as ice_nova, and "3 cuts" as _3_cuts. */

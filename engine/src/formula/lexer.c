@@ -5,16 +5,31 @@
 
 #include <string.h>
 
-static bool starts_with(rpg_span text, const char *prefix) {
-  const size_t length = strlen(prefix);
-  return rpg_span_length(text) >= length && memcmp(text.start, prefix, length) == 0;
+rpg_character rpg_first_character(rpg_span text) {
+  const uint32_t code = text.start < text.end ? rpg_utf8_next_narrow(&text.start, text.end) : 0;
+  return (rpg_character){code, text.start};
 }
+
+bool rpg_accept(rpg_span *text, const char *wanted) {
+  rpg_span rest = *text;
+  for (; *wanted != '\0'; wanted++) {
+    const rpg_character next = rpg_first_character(rest);
+    if (next.code != (uint32_t)*wanted) {
+      return false;
+    }
+    rest.start = next.end;
+  }
+  *text = rest;
+  return true;
+}
+
+static bool starts_with(rpg_span text, const char *prefix) { return rpg_accept(&text, prefix); }
 
 /* Just past the first `wanted`; null if there is none. */
 static const char *skip_past(rpg_span text, const char *wanted) {
-  for (; text.start < text.end; text.start++) {
-    if (starts_with(text, wanted)) {
-      return text.start + strlen(wanted);
+  for (; text.start < text.end; text.start = rpg_first_character(text).end) {
+    if (rpg_accept(&text, wanted)) {
+      return text.start;
     }
   }
   return NULL;
@@ -22,8 +37,9 @@ static const char *skip_past(rpg_span text, const char *wanted) {
 
 static bool skip_spaces_and_comments(const rpg_lexer *lexer, rpg_span *rest) {
   while (rest->start < rest->end) {
-    if (rpg_is_space(*rest->start)) {
-      rest->start++;
+    const rpg_character next = rpg_first_character(*rest);
+    if (rpg_is_space(next.code)) {
+      rest->start = next.end;
     } else if (starts_with(*rest, "--")) {
       const bool is_block = starts_with(*rest, "--[[");
       const char *after = skip_past(*rest, is_block ? "]]" : "\n");
@@ -40,18 +56,22 @@ static bool skip_spaces_and_comments(const rpg_lexer *lexer, rpg_span *rest) {
 
 /* ---- Numbers ---- */
 
-/* It takes in the letters that touch it, so that "3hp" is one mistake and not two tokens. */
-static const char *skip_number(rpg_span text, bool is_hexadecimal) {
-  const char *cursor = text.start + 1;
-  for (; cursor < text.end; cursor++) {
-    const bool in_exponent = !is_hexadecimal && (cursor[-1] == 'e' || cursor[-1] == 'E');
-    const bool is_sign = *cursor == '+' || *cursor == '-';
-    if (!rpg_is_digit(*cursor) && !rpg_is_letter(*cursor) && *cursor != '.' &&
+/* Copies a number in ASCII, and gives its end in `text`. It takes in the letters that touch it, so
+ * that "3hp" is one mistake and not two tokens. */
+static const char *copy_number(rpg_span text, bool is_hexadecimal, char *copy) {
+  for (uint32_t previous = 0;;) {
+    const rpg_character next = rpg_first_character(text);
+    const bool in_exponent = !is_hexadecimal && (previous == 'e' || previous == 'E');
+    const bool is_sign = next.code == '+' || next.code == '-';
+    if (!rpg_is_digit(next.code) && !rpg_is_letter(next.code) && next.code != '.' &&
         !(in_exponent && is_sign)) {
-      break;
+      *copy = '\0';
+      return text.start;
     }
+    *copy++ = (char)(next.code < 0x80 ? next.code : '?');
+    previous = next.code;
+    text.start = next.end;
   }
-  return cursor;
 }
 
 static bool parse_hexadecimal(rpg_span digits, rpg_number *number) {
@@ -73,11 +93,13 @@ static bool parse_hexadecimal(rpg_span digits, rpg_number *number) {
 
 static bool read_number(rpg_lexer *lexer, rpg_span rest) {
   const bool is_hexadecimal = starts_with(rest, "0x") || starts_with(rest, "0X");
-  const rpg_span span = {rest.start, skip_number(rest, is_hexadecimal)};
+  char copy[RPG_MAX_FORMULA_LENGTH + 1];
+  const rpg_span span = {rest.start, copy_number(rest, is_hexadecimal, copy)};
+  const size_t length = strlen(copy);
   lexer->token = (rpg_token){RPG_TOKEN_NUMBER, span, 0};
   rpg_number *number = &lexer->token.number;
-  if (is_hexadecimal ? parse_hexadecimal((rpg_span){span.start + 2, span.end}, number)
-                     : rpg_number_parse(span.start, rpg_span_length(span), number)) {
+  if (is_hexadecimal ? parse_hexadecimal((rpg_span){copy + 2, copy + length}, number)
+                     : rpg_number_parse(copy, length, number)) {
     return true;
   }
   return RPG_REJECT(lexer->source, span.start,
@@ -87,18 +109,31 @@ static bool read_number(rpg_lexer *lexer, rpg_span rest) {
 
 /* ---- Strings ---- */
 
+/* A quote closes a string only in the width that opened it, so each width can hold the other. */
 const char *rpg_skip_string(rpg_span text) {
-  for (const char *cursor = text.start + 1; cursor < text.end; cursor++) {
-    if (*cursor == *text.start) {
-      return cursor + 1;
+  const rpg_character opening = rpg_first_character(text);
+  const bool is_wide = opening.end > text.start + 1;
+  for (text.start = opening.end; text.start < text.end;) {
+    const rpg_character next = rpg_first_character(text);
+    if (next.code == opening.code && (next.end > text.start + 1) == is_wide) {
+      return next.end;
     }
-    cursor += *cursor == '\\' && cursor + 1 < text.end;
+    const bool is_escape = *text.start == '\\';
+    text.start = next.end;
+    text.start = is_escape ? rpg_first_character(text).end : text.start;
   }
   return NULL;
 }
 
+/* Every wide quote has three bytes, so the closing one is as long as the opening one. */
+rpg_span rpg_inside_quotes(rpg_span string) {
+  const ptrdiff_t quote = rpg_first_character(string).end - string.start;
+  return (rpg_span){string.start + quote, string.end - quote};
+}
+
 void rpg_unquote(rpg_span string, char *contents) {
-  for (const char *cursor = string.start + 1; cursor < string.end - 1; cursor++) {
+  const rpg_span inside = rpg_inside_quotes(string);
+  for (const char *cursor = inside.start; cursor < inside.end; cursor++) {
     cursor += *cursor == '\\';
     *contents++ = *cursor;
   }
@@ -113,7 +148,7 @@ static bool read_string(rpg_lexer *lexer, rpg_span rest) {
   for (const char *cursor = rest.start; cursor < end; cursor++) {
     if (*cursor == '\\') {
       cursor++;
-      if (*cursor != '\\' && !rpg_is_quote(*cursor)) {
+      if (*cursor != '\\' && !rpg_is_quote(rpg_first_character((rpg_span){cursor, end}).code)) {
         return RPG_REJECT(lexer->source, cursor - 1, "only a quote or a backslash can be escaped");
       }
     }
@@ -124,12 +159,16 @@ static bool read_string(rpg_lexer *lexer, rpg_span rest) {
 
 /* ---- Words and symbols ---- */
 
-static void read_word(rpg_lexer *lexer, rpg_span rest) {
-  const char *end = rest.start;
-  while (end < rest.end && (rpg_is_letter(*end) || rpg_is_digit(*end))) {
-    end++;
+/* No string can follow a word directly, so a wide quote there is an apostrophe in a name. */
+const char *rpg_skip_word(rpg_span text) {
+  for (;;) {
+    const rpg_character next = rpg_first_character(text);
+    const bool is_apostrophe = rpg_is_quote(next.code) && next.end > text.start + 1;
+    if (!rpg_is_letter(next.code) && !rpg_is_digit(next.code) && !is_apostrophe) {
+      return text.start;
+    }
+    text.start = next.end;
   }
-  lexer->token = (rpg_token){RPG_TOKEN_WORD, {rest.start, end}, 0};
 }
 
 /* Each comes before those that it starts with. Other languages' have the advice to give. */
@@ -159,18 +198,19 @@ static const struct {
 
 /* Any other character is a symbol of its own, which the parser may have no use for. */
 static bool read_symbol(rpg_lexer *lexer, rpg_span rest) {
-  size_t length = 1;
+  const char *end = rpg_first_character(rest).end;
   for (size_t i = 0; i < RPG_COUNT(symbols); i++) {
-    if (starts_with(rest, symbols[i].text)) {
+    rpg_span after = rest;
+    if (rpg_accept(&after, symbols[i].text)) {
       if (symbols[i].advice != NULL) {
         return RPG_REJECT(lexer->source, rest.start, "unexpected '%s' (%s)", symbols[i].text,
                           symbols[i].advice);
       }
-      length = strlen(symbols[i].text);
+      end = after.start;
       break;
     }
   }
-  lexer->token = (rpg_token){RPG_TOKEN_SYMBOL, {rest.start, rest.start + length}, 0};
+  lexer->token = (rpg_token){RPG_TOKEN_SYMBOL, {rest.start, end}, 0};
   return true;
 }
 
@@ -183,16 +223,16 @@ bool rpg_lexer_advance(rpg_lexer *lexer) {
     lexer->token = (rpg_token){RPG_TOKEN_END, rest, 0};
     return true;
   }
-  const char first = *rest.start;
-  if (rpg_is_digit(first) ||
-      (first == '.' && rpg_span_length(rest) > 1 && rpg_is_digit(rest.start[1]))) {
+  const rpg_character first = rpg_first_character(rest);
+  const rpg_character second = rpg_first_character((rpg_span){first.end, rest.end});
+  if (rpg_is_digit(first.code) || (first.code == '.' && rpg_is_digit(second.code))) {
     return read_number(lexer, rest);
   }
-  if (rpg_is_letter(first)) {
-    read_word(lexer, rest);
+  if (rpg_is_letter(first.code)) {
+    lexer->token = (rpg_token){RPG_TOKEN_WORD, {rest.start, rpg_skip_word(rest)}, 0};
     return true;
   }
-  return rpg_is_quote(first) ? read_string(lexer, rest) : read_symbol(lexer, rest);
+  return rpg_is_quote(first.code) ? read_string(lexer, rest) : read_symbol(lexer, rest);
 }
 
 bool rpg_lexer_start(rpg_lexer *lexer, const rpg_source *source, rpg_span span) {

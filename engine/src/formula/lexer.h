@@ -1,4 +1,5 @@
-/* Splits a formula into Lua's tokens. Any character beyond ASCII counts as a letter. */
+/* Splits a formula into Lua's tokens. Outside strings, full-width spaces, digits and punctuation
+ * stand for their ASCII forms. Any other character beyond ASCII counts as a letter. */
 #ifndef RPG_LEXER_H
 #define RPG_LEXER_H
 
@@ -24,19 +25,35 @@ typedef struct rpg_lexer {
   rpg_token token;
 } rpg_lexer;
 
-static inline bool rpg_is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
-static inline bool rpg_is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-static inline bool rpg_is_quote(char byte) { return byte == '"' || byte == '\''; }
+typedef struct rpg_character {
+  uint32_t code;   /* as rpg_utf8_next_narrow() gives it; 0 at the end of the text */
+  const char *end; /* where the next one starts */
+} rpg_character;
 
-static inline bool rpg_is_letter(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_' ||
-         (unsigned char)byte >= 0x80;
+rpg_character rpg_first_character(rpg_span text);
+
+static inline bool rpg_is_space(uint32_t code) {
+  return code == ' ' || (code >= '\t' && code <= '\r');
 }
+static inline bool rpg_is_digit(uint32_t code) { return code >= '0' && code <= '9'; }
+static inline bool rpg_is_quote(uint32_t code) { return code == '"' || code == '\''; }
+
+static inline bool rpg_is_letter(uint32_t code) {
+  return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z') || code == '_' ||
+         code >= 0x80;
+}
+
+/* Steps over `wanted`, which is ASCII, if the text starts with it in either width. */
+bool rpg_accept(rpg_span *text, const char *wanted);
 
 /* Both move to a token: the first, the next. False, with a message, for what is no token. */
 bool rpg_lexer_start(rpg_lexer *lexer, const rpg_source *source, rpg_span span);
 bool rpg_lexer_advance(rpg_lexer *lexer);
 
+/* Just past the letters and digits that `text` starts with. */
+const char *rpg_skip_word(rpg_span text);
+/* A string token without its quotes. */
+rpg_span rpg_inside_quotes(rpg_span string);
 /* Just past the string whose quote `text` starts with; null if it is not closed. */
 const char *rpg_skip_string(rpg_span text);
 /* Writes a string token's contents, terminated, in fewer bytes than the token has. */

@@ -9,7 +9,8 @@
 /* ---- Tokens ---- */
 
 bool rpg_parser_at(const rpg_parser *parser, const char *token) {
-  return rpg_span_is(parser->lexer.token.span, token);
+  rpg_span rest = parser->lexer.token.span;
+  return rpg_accept(&rest, token) && rest.start == rest.end;
 }
 
 bool rpg_parser_advance(rpg_parser *parser) {
@@ -176,7 +177,8 @@ static bool parse_name(rpg_parser *parser, rpg_expression *result) {
   size_t length = 0;
   bool good = take_into_path(parser, &length);
   while (good && rpg_parser_at(parser, ".")) {
-    good = take_into_path(parser, &length) &&
+    parser->path[length++] = '.';
+    good = rpg_parser_advance(parser) &&
            (parser->lexer.token.kind == RPG_TOKEN_WORD ? take_into_path(parser, &length)
                                                        : reject_token(parser, "", "a name"));
   }

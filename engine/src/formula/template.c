@@ -22,46 +22,49 @@ typedef struct compiler {
   rpg_span rest;
 } compiler;
 
-static bool accept(rpg_span *text, char wanted) {
-  const bool found = text->start < text->end && *text->start == wanted;
-  text->start += found;
-  return found;
-}
-
 static rpg_span trim(rpg_span text) {
-  while (text.start < text.end && rpg_is_space(*text.start)) {
-    text.start++;
+  rpg_span trimmed = {text.end, text.end};
+  while (text.start < text.end) {
+    const rpg_character next = rpg_first_character(text);
+    if (!rpg_is_space(next.code)) {
+      trimmed = (rpg_span){trimmed.start < text.start ? trimmed.start : text.start, next.end};
+    }
+    text.start = next.end;
   }
-  while (text.start < text.end && rpg_is_space(text.end[-1])) {
-    text.end--;
-  }
-  return text;
+  return trimmed;
 }
 
-/* The first `wanted` outside a string, else the end. */
+/* The first `wanted` outside a string, in either width; else the end. */
 static const char *find_unquoted(rpg_span text, char wanted) {
-  while (text.start < text.end && *text.start != wanted) {
-    const char *after_string = rpg_is_quote(*text.start) ? rpg_skip_string(text) : NULL;
-    text.start = after_string != NULL ? after_string : text.start + 1;
+  for (;;) {
+    const rpg_character next = rpg_first_character(text);
+    if (text.start == text.end || next.code == (uint32_t)wanted) {
+      return text.start;
+    }
+    const char *after = rpg_is_quote(next.code)    ? rpg_skip_string(text)
+                        : rpg_is_letter(next.code) ? rpg_skip_word(text)
+                                                   : NULL;
+    text.start = after != NULL ? after : next.end;
   }
-  return text.start;
 }
 
 static bool parse_style(rpg_span text, rpg_number_style *style) {
-  style->plus = accept(&text, '+');
-  const bool has_decimals = accept(&text, '.');
+  style->plus = rpg_accept(&text, "+");
+  const bool has_decimals = rpg_accept(&text, ".");
   if (has_decimals) {
-    if (text.start == text.end || !rpg_is_digit(*text.start)) {
+    const rpg_character digit = rpg_first_character(text);
+    if (!rpg_is_digit(digit.code)) {
       return false;
     }
-    style->decimals = *text.start++ - '0';
+    style->decimals = (int)(digit.code - '0');
+    text.start = digit.end;
   }
-  if (accept(&text, 'f')) {
+  if (rpg_accept(&text, "f")) {
     style->decimals = has_decimals ? style->decimals : RPG_DECIMALS;
-  } else if (!has_decimals && accept(&text, 'd')) {
+  } else if (!has_decimals && rpg_accept(&text, "d")) {
     style->decimals = 0;
   } else {
-    style->percent = accept(&text, '%');
+    style->percent = rpg_accept(&text, "%");
   }
   return text.start == text.end && style->decimals <= RPG_DECIMALS;
 }
@@ -86,7 +89,8 @@ static bool compile_hole(compiler *state, rpg_span inside, rpg_template_piece *p
   if (!has_style) {
     return true;
   }
-  const rpg_span style = trim((rpg_span){colon + 1, inside.end});
+  const rpg_span style =
+      trim((rpg_span){rpg_first_character((rpg_span){colon, inside.end}).end, inside.end});
   return parse_style(style, &piece->style) ||
          RPG_REJECT(&state->source, style.start,
                     "unknown format '%.*s' (write one like '.1f', '+d' or '.0%%', with at most "
@@ -103,7 +107,8 @@ static bool compile_piece(compiler *state, rpg_template_piece *piece) {
     return true;
   }
   rest->start = brace + 1;
-  if (accept(rest, *brace)) {
+  if (*rest->start == *brace) {
+    rest->start++;
     piece->plain.end++;
     return true;
   }
@@ -114,7 +119,7 @@ static bool compile_piece(compiler *state, rpg_template_piece *piece) {
   if (inside.end == rest->end) {
     return RPG_REJECT(&state->source, brace, "this '{' is not closed (write '{{' for a brace)");
   }
-  rest->start = inside.end + 1;
+  rest->start = rpg_first_character((rpg_span){inside.end, rest->end}).end;
   return compile_hole(state, inside, piece);
 }
 

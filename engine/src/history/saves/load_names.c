@@ -194,36 +194,29 @@ rpg_rule *rpg_load_effect_rule(const rpg_branch *at, rpg_effect_type *type, cons
 
 /* ---- Formulas ---- */
 
-static bool is_in_name(char byte) { return rpg_is_letter(byte) || rpg_is_digit(byte); }
-
 static bool is_param_of(const rpg_world *world, const rpg_rule *rule, const char *name) {
   return rule != NULL && rule->effect != NULL &&
          rpg_param_called(world, rule->effect, name) < rule->effect->param_count;
 }
 
-/* Copies the name or quoted text at `at`, as it is now called, and gives its end. `waiter` is the
- * rule that waits for the formula, or null. */
-static const char *update_name(rpg_loading *loading, const char *at, const rpg_rule *waiter,
-                               rpg_text *out, bool *dropped) {
-  const bool quoted = !is_in_name(*at);
-  const char *name = at + quoted;
-  const char *end = name;
-  while (quoted ? *end != '\0' && *end != *at : is_in_name(*end)) {
-    end++;
-  }
-  const size_t length = (size_t)(end - name);
+/* Copies a word or a string, as it is now called. `waiter` is the rule that waits for the formula,
+ * or null. */
+static void update_name(rpg_loading *loading, rpg_span token, const rpg_rule *waiter, rpg_text *out,
+                        bool *dropped) {
+  const bool quoted = rpg_is_quote(rpg_first_character(token).code);
+  const rpg_span inside = quoted ? rpg_inside_quotes(token) : token;
+  const char *name = inside.start;
+  const size_t length = rpg_span_length(inside);
   const char *renamed = new_name(loading, name, length);
   const bool is_renamed =
       quoted ? renamed != NULL
              : rpg_definition_called(loading->world, RPG_DEFINITION_VALUE, renamed) != NULL ||
                    is_param_of(loading->world, waiter, renamed);
   *dropped |= !is_renamed && (!quoted || waiter != NULL) && is_dropped(loading, name, length);
-  const size_t closing = quoted && *end != '\0';
-  rpg_text_append(loading->world->zone, out, at, quoted);
+  rpg_text_append(loading->world->zone, out, token.start, (size_t)(inside.start - token.start));
   rpg_text_append(loading->world->zone, out, is_renamed ? renamed : name,
                   is_renamed ? strlen(renamed) : length);
-  rpg_text_append(loading->world->zone, out, end, closing);
-  return end + closing;
+  rpg_text_append(loading->world->zone, out, inside.end, (size_t)(token.end - inside.end));
 }
 
 static const char *update_formula(const rpg_branch *object, const char *key, bool is_template,
@@ -237,14 +230,22 @@ static const char *update_formula(const rpg_branch *object, const char *key, boo
   }
   rpg_text out = {0};
   rpg_text_append(zone, &out, "", 0);
-  for (bool in_formula = !is_template; *text != '\0';) {
-    if (in_formula && (is_in_name(*text) || rpg_is_quote(*text))) {
-      text = update_name(loading, text, waiter, &out, dropped);
+  const char *end = text + strlen(text);
+  for (bool in_formula = !is_template; text < end;) {
+    const rpg_span rest = {text, end};
+    const rpg_character next = rpg_first_character(rest);
+    const char *after = !in_formula               ? NULL
+                        : rpg_is_quote(next.code) ? rpg_skip_string(rest)
+                                                  : rpg_skip_word(rest);
+    if (after != NULL && after != text) {
+      update_name(loading, (rpg_span){text, after}, waiter, &out, dropped);
+      text = after;
       continue;
     }
-    const size_t length = !in_formula && text[0] == '{' && text[1] == '{' ? 2 : 1;
-    if (is_template && length == 1) {
-      in_formula = in_formula ? *text != '}' && *text != ':' : *text == '{';
+    const bool is_escaped = !in_formula && text[0] == '{' && text[1] == '{';
+    const size_t length = is_escaped ? 2 : (size_t)(next.end - text);
+    if (is_template && !is_escaped) {
+      in_formula = in_formula ? next.code != '}' && next.code != ':' : *text == '{';
     }
     rpg_text_append(zone, &out, text, length);
     text += length;
