@@ -41,12 +41,18 @@ function rpg.item(name, options) end
 function rpg.affix(name, options) end
 
 ---@class rpg.SheetOptions
----@field encoding? string Of a file that is not UTF-8 or UTF-16, such as `"gbk"` or `"windows-1252"`.
+---@field encoding? string Of a file that is not UTF-8 and has no byte-order mark, such as `"gbk"` or `"windows-1252"`.
 ---@field decimal? "."|"," The decimal mark, where the sheet's own numbers do not tell.
+---@field header_row? integer The header's row, as the spreadsheet numbers it.
+---@field skip? integer How many rows below the header hold no data.
+---@field columns? table<string, string> The key to use for a header.
+
+---@class rpg.TableOptions: rpg.SheetOptions
+---@field types? table<string, "text"|"number"> What a column holds, by its key.
 
 ---Reads a CSV or TSV file. Rows are keyed by header: lower case, with `_` for spaces. An empty cell is nil.
 ---@param path string Below a script folder.
----@param options? rpg.SheetOptions
+---@param options? rpg.TableOptions
 ---@return table<string, string|number>[] rows
 function rpg.read_table(path, options) end
 

@@ -12,8 +12,26 @@ reading 0 '\xFE\xFF\0a\0\n\xD8\x3D\xDD\x25'
 prints '🔥'
 reading 1 '\xFF\xFE\0\0a\0\0\0'
 complains 'UTF-32'
-reading 0 'a\nWölfin\n' '{ encoding = "windows-1252" }'
-complains 'read as windows-1252, but looks like UTF-8'
+reading 1 'a\0\n\0b\0'
+complains 'is not UTF-8' 'utf-16le'
+reading 1 'a\n\xF4\x90\x80\x80\n'
+complains 'is not UTF-8'
+reading 1 '\xFF\xFEa\0\n\0\x3D\xD8'
+complains 'is not UTF-16LE'
+
+# means BYTES TEXT ENCODING...: each name stands for the code page that Windows writes.
+means() {
+  for encoding in "${@:3}"; do
+    reading 0 "a\n$1\n" "{ encoding = '$encoding' }"
+    prints "$2"
+  done
+}
+means '~= \x5C \x87\x40\x95\x5C' '~= \ ①表' shift_jis Shift-JIS sjis windows-31j cp932
+means '\x8C\x63\xB0\xA1' '똠가' euc-kr ks_c_5601-1987 windows-949
+means '\xE9\x46\xA1\xA4\xA1\xAA' '镕·—' gb2312 gbk cp936
+means '\x80\x93' '€“' latin1 ISO-8859-1 windows-1252
+means '\xA4\xA4' '中' big5
+means '\xB1' 'ą' iso-8859-2
 reading 1 'a\n' '{ encoding = "" }'
 complains "'encoding' must be the name of one"
 reading 1 'a\n' '{ decimal = ";" }'

@@ -31,19 +31,27 @@ for form in "$usual" "\xEF\xBB\xBF${usual//\\n/\\r\\n}" "${usual//\\n/\\r}" "$us
 done
 for encoding in UTF-16 UTF-16LE UTF-16BE; do
   printf '%b' "$usual" | iconv -f UTF-8 -t $encoding >s.csv
+  is_the_usual_table "{ encoding = '$encoding' }"
+done
+# A byte-order mark goes before the option.
+for encoding in UTF-8 UTF-16LE UTF-16BE; do
+  printf '%b' "\xEF\xBB\xBF$usual" | iconv -f UTF-8 -t $encoding >s.csv
   is_the_usual_table
+  is_the_usual_table '{ encoding = "gbk" }'
 done
 
 sheet "${usual/ö/\\xF6}"
 run 1 table.lua
-complains 's.csv:2: column A (name): the text is not UTF-8' 'encoding = "windows-1252"'
+complains 'is not UTF-8' 'encoding = "windows-1252"'
+is_windows || complains "s.csv:2: the text after 'W' is not"
 is_the_usual_table '{ encoding = "windows-1252" }'
 sheet '\xC3\xFB\xD7\xD6,hp\n\xC0\xC7,5\n'
 run 0 table.lua '{ encoding = "GBK" }'
 prints 'hp=5 名字=<狼>'
 sheet 'name,hp\nwolf,\xC0\n'
 run 1 table.lua '{ encoding = "gbk" }'
-complains 's.csv:2: column B (hp): the text is not gbk'
+complains 'is not gbk'
+is_windows || complains "s.csv:2: the text after 'wolf,' is not"
 run 1 table.lua '{ encoding = "martian" }'
 complains "unknown encoding 'martian'"
 run 1 table.lua '{ encodng = "gbk" }'
@@ -71,7 +79,7 @@ prints 'name=<wolf>' 'name=<bear, brown>' 'name=<"Big" Tom>' 'name=<007>' 'name=
 
 sheet 'name,hp,HP\n"two\nlines",1,2\nwolf,0,5,1\n"bear,3,4\n'
 run 1 table.lua
-complains 'has 3 problems' 's.csv:1: column C (hp): an earlier column has the same header' \
+complains 'has 2 problems' \
   "s.csv:3: column D: '1' is beyond the header's last column" 's.csv:4: column A (name): the quote'
 sheet 'PK\x03\x04'
 run 1 table.lua

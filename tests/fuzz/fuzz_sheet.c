@@ -1,5 +1,7 @@
 /* Reads any bytes as a sheet, and its rows as affixes. The first byte chooses the options. */
+#include "base/text.h"
 #include "sheets/affix_rows.h"
+#include "sheets/lists.h"
 #include "sheets/numbers.h"
 #include "sheets/text.h"
 
@@ -29,8 +31,9 @@ static void *allocate(void *context, size_t size) {
 
 static void check_cell(rpg_sheet *sheet, const rpg_sheet_row *row, size_t column) {
   const char *cell = row->cells[column];
-  require(sheet->error_count > 0 || rpg_is_valid_text(cell));
-  require(rpg_trim((rpg_bytes){cell, strlen(cell)}).size == strlen(cell));
+  require(rpg_is_utf8(cell, strlen(cell)));
+  const char *trimmed = rpg_sheet_trimmed_cell(sheet, row, column);
+  require(rpg_trim(rpg_bytes_of(trimmed)).size == strlen(trimmed));
   rpg_sheet_number number;
   if (rpg_sheet_read_number(sheet, row, column, &number) == RPG_CELL_NUMBER) {
     char *end = NULL;
@@ -40,6 +43,7 @@ static void check_cell(rpg_sheet *sheet, const rpg_sheet_row *row, size_t column
 }
 
 static void read_as_table(rpg_sheet *sheet) {
+  rpg_sheet_find_lists(sheet);
   rpg_sheet_find_decimal_mark(sheet, NULL, 0);
   size_t row_above = sheet->header.number;
   for (size_t i = 0; i < sheet->row_count; i++) {
@@ -72,11 +76,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   bool has_affixes = data[0] & 1;
   block *blocks = NULL;
+  rpg_column_option rename = {"a", "name"};
   rpg_sheet_source source = {.bytes = {(const char *)data + 1, size - 1},
                              .encoding = encodings[data[0] >> 1 & 3],
                              .decimal_mark = marks[data[0] >> 3 & 3],
                              .columns =
                                  has_affixes ? rpg_affix_column_keys(true) : (rpg_text_list){0},
+                             .renames = {&rename, data[0] >> 5 & 1},
+                             .header_row = data[0] >> 6 & 1 ? 2 : 0,
+                             .has_skip = data[0] >> 7,
+                             .skip = 1,
                              .allocate = allocate,
                              .context = &blocks};
   rpg_sheet sheet;
@@ -85,7 +94,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   (has_affixes ? read_as_affixes : read_as_table)(&sheet);
   rpg_sheet_sort_problems(&sheet);
   for (size_t i = 0; i < sheet.problem_count; i++)
-    require(rpg_is_valid_text(sheet.problems[i].text) && !strchr(sheet.problems[i].text, '\n'));
+    require(rpg_is_utf8(sheet.problems[i].text, strlen(sheet.problems[i].text)) &&
+            !strchr(sheet.problems[i].text, '\n'));
   while (blocks) {
     block *next = blocks->next;
     free(blocks);

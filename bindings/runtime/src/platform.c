@@ -12,6 +12,7 @@
 
 #include <fcntl.h>
 #include <io.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <windows.h>
 
@@ -79,48 +80,29 @@ bool rpg_platform_is_ordinary_file(const char *path) {
   return is_ordinary;
 }
 
-/* 0 if there is none. */
-static UINT code_page_of(const char *encoding) {
-  static const struct {
-    const char *name;
-    UINT page;
-  } names[] = {{"gbk", 936},      {"gb2312", 936},    {"gb18030", 54936},  {"big5", 950},
-               {"euc-kr", 949},   {"shift_jis", 932}, {"sjis", 932},       {"euc-jp", 20932},
-               {"latin1", 28591}, {"koi8-r", 20866},  {"macintosh", 10000}},
-    families[] = {{"windows-", 0}, {"cp", 0}, {"iso-8859-", 28590}};
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-    if (_stricmp(encoding, names[i].name) == 0)
-      return names[i].page;
-  for (size_t i = 0; i < sizeof families / sizeof *families; i++) {
-    size_t length = strlen(families[i].name);
-    if (_strnicmp(encoding, families[i].name, length) == 0)
-      return families[i].page + (UINT)strtoul(encoding + length, NULL, 10);
-  }
-  return 0;
+/* Gives the number of units, or 0. Windows has no converter from UTF-16, which is its own form. */
+static int widen_text(UINT page, rpg_bytes bytes, wchar_t *wide) {
+  const int size = (int)bytes.size;
+  if (page == RPG_CODE_PAGE_UTF16LE)
+    memcpy(wide, bytes.data, bytes.size);
+  else if (page == RPG_CODE_PAGE_UTF16BE)
+    _swab((char *)bytes.data, (char *)wide, size);
+  else
+    return MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, bytes.data, size, wide, size);
+  return size % 2 == 0 ? size / 2 : 0;
 }
 
-/* A character at a time: Windows does not say where in a longer text it failed. */
-bool rpg_platform_convert_text(const char *encoding, rpg_bytes bytes, char stand_in, char *text,
-                               size_t *size) {
-  enum { LONGEST_CHARACTER = 4 };
-  UINT page = code_page_of(encoding);
-  if (page == 0 || !IsValidCodePage(page))
-    return false;
-  char *out = text;
-  for (size_t at = 0; at < bytes.size && out + LONGEST_CHARACTER <= text + *size;) {
-    wchar_t wide[2];
-    int units = 0;
-    int length = 0;
-    while (units == 0 && length < LONGEST_CHARACTER && at + (size_t)length < bytes.size)
-      units = MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, bytes.data + at, ++length, wide, 2);
-    if (units > 0)
-      out += WideCharToMultiByte(CP_UTF8, 0, wide, units, out, LONGEST_CHARACTER, NULL, NULL);
-    else
-      *out++ = stand_in;
-    at += units > 0 ? (size_t)length : 1;
-  }
-  *size = (size_t)(out - text);
-  return true;
+rpg_conversion rpg_platform_convert_text(rpg_encoding encoding, rpg_bytes bytes, char *text,
+                                         size_t *size) {
+  const UINT page = encoding.code_page;
+  if (page != RPG_CODE_PAGE_UTF16LE && page != RPG_CODE_PAGE_UTF16BE && !IsValidCodePage(page))
+    return RPG_UNKNOWN_ENCODING;
+  wchar_t *wide = *size <= INT_MAX ? calloc(bytes.size + 1, sizeof *wide) : NULL;
+  const int units = wide ? widen_text(page, bytes, wide) : 0;
+  *size = (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, wide, units, text, (int)*size,
+                                      NULL, NULL);
+  free(wide);
+  return *size > 0 || bytes.size == 0 ? RPG_CONVERTED : RPG_MALFORMED_TEXT;
 }
 
 static bool is_device(const char *path) {
@@ -189,25 +171,18 @@ bool rpg_platform_is_ordinary_file(const char *path) {
   return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
 }
 
-bool rpg_platform_convert_text(const char *encoding, rpg_bytes bytes, char stand_in, char *text,
-                               size_t *size) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
+rpg_conversion rpg_platform_convert_text(rpg_encoding encoding, rpg_bytes bytes, char *text,
+                                         size_t *size) {
+  iconv_t converter = iconv_open("UTF-8", encoding.name);
   if ((intptr_t)converter == -1)
-    return false;
+    return RPG_UNKNOWN_ENCODING;
   char *in = (char *)bytes.data; /* iconv only reads it */
-  char *out = text;
   size_t room = *size;
-  while (bytes.size > 0 && iconv(converter, &in, &bytes.size, &out, &room) == (size_t)-1 &&
-         bytes.size > 0 && room > 0) {
-    *out++ = stand_in;
-    room--;
-    in++;
-    bytes.size--;
-  }
-  iconv(converter, NULL, NULL, &out, &room); /* a letter may be waiting for its accent */
+  iconv(converter, &in, &bytes.size, &text, &room);
+  iconv(converter, NULL, NULL, &text, &room); /* a letter may be waiting for its accent */
   iconv_close(converter);
-  *size = (size_t)(out - text);
-  return true;
+  *size -= room;
+  return bytes.size == 0 ? RPG_CONVERTED : RPG_MALFORMED_TEXT;
 }
 
 static bool is_device(const char *path) {

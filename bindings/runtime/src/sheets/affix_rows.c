@@ -67,7 +67,7 @@ void rpg_affix_sheet_warn_of_filters(const rpg_affix_sheet *affixes) {
     size_t column = rpg_sheet_find_column(sheet, keys[known]);
     bool is_filled = false;
     for (size_t i = 0; i < sheet->row_count; i++)
-      is_filled |= *rpg_sheet_cell(&sheet->rows[i], column) != '\0';
+      is_filled |= !rpg_is_blank(rpg_sheet_cell(&sheet->rows[i], column));
     if (is_filled)
       rpg_sheet_report(sheet, RPG_LOG_WARNING, sheet->header.number, column,
                        "this column is taken for notes; give { filters = true } if it holds the "
@@ -99,7 +99,7 @@ static const char *with_plain_spaces(const rpg_sheet *sheet, const char *text) {
 
 static const char *find_word(const char *text, rpg_text_list words) {
   for (size_t i = 0; i < words.count; i++)
-    if (rpg_spells_key((rpg_bytes){text, strlen(text)}, words.items[i]))
+    if (rpg_spells_key(rpg_bytes_of(text), words.items[i]))
       return words.items[i];
   return NULL;
 }
@@ -189,7 +189,9 @@ bool rpg_affix_row_read(const rpg_affix_sheet *affixes, const rpg_sheet_row *cel
   *row = (rpg_affix_row){.number = cells->number};
   bool is_empty = true;
   for (size_t column = 0; column < AFFIX_COLUMNS; column++) {
-    const char *text = rpg_sheet_cell(cells, affixes->columns[column]);
+    const char *text = rpg_sheet_trimmed_cell(affixes->sheet, cells, affixes->columns[column]);
+    if (column == COLUMN_TEXT && *text)
+      text = rpg_sheet_cell(cells, affixes->columns[column]);
     is_empty &= !*text;
     row->numbers[column] = RPG_NONE;
     if (is_formula_error(text))
@@ -204,7 +206,7 @@ bool rpg_affix_row_read(const rpg_affix_sheet *affixes, const rpg_sheet_row *cel
   if (is_empty)
     return false;
   for (size_t i = 0; i < COUNT(required); i++)
-    if (!*rpg_sheet_cell(cells, affixes->columns[required[i]]))
+    if (rpg_is_blank(rpg_sheet_cell(cells, affixes->columns[required[i]])))
       REFUSE(affixes, row, required[i], "it is empty, and every row needs it");
   read_words(affixes, row);
   read_numbers(affixes, cells, row);

@@ -1,5 +1,6 @@
 #include "sheets/numbers.h"
 
+#include "rpg/internal/utf8.h"
 #include "sheets/text.h"
 
 #include <stdio.h>
@@ -7,8 +8,6 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define TYPESET_MINUS "\xE2\x88\x92"
-#define TYPESET_APOSTROPHE "\xE2\x80\x99"
 
 /* The room kept in a plain number for its exponent. */
 enum { EXPONENT_ROOM = 16, LONGEST_NUMBER = RPG_PLAIN_NUMBER_SIZE - EXPONENT_ROOM, GROUP = 3 };
@@ -34,9 +33,8 @@ static size_t copy_digits(copier *text) {
 
 static bool skip_group_separator(copier *text, char decimal_mark) {
   copier ahead = *text;
-  if (!skip(&ahead, decimal_mark == '.' ? "," : ".") && !skip(&ahead, "'") &&
-      !skip(&ahead, TYPESET_APOSTROPHE))
-    ahead.in += rpg_space_length(ahead.in);
+  if (!skip(&ahead, decimal_mark == '.' ? "," : ".") && !skip(&ahead, "'"))
+    skip(&ahead, " ");
   if (strspn(ahead.in, DIGITS) != GROUP)
     return false;
   *text = ahead;
@@ -53,16 +51,23 @@ static bool read_exponent(copier *text, long *exponent) {
   return count == 1 || count == 2;
 }
 
-/* Chinese and Japanese keyboards type digits and signs in full width: U+FF01 on, for '!' on. */
+/* The trimmed cell in ASCII. False if it cannot be a number. */
 static bool narrow(const char *cell, char text[LONGEST_NUMBER + 1]) {
+  enum { WIDE_CAPITAL_E = 0xFF25, WIDE_SMALL_E = 0xFF45 };
+  rpg_bytes trimmed = rpg_trim(rpg_bytes_of(cell));
+  const char *end = trimmed.data + trimmed.size;
   size_t length = 0;
-  for (; *cell && length < LONGEST_NUMBER; length++) {
-    bool is_wide = strncmp(cell, "\xEF\xBC", 2) == 0 && (unsigned char)cell[2] > 0x80;
-    text[length] = is_wide ? (char)(' ' + (cell[2] & 0x3F)) : *cell;
-    cell += is_wide ? 3 : 1;
+  for (cell = trimmed.data; cell < end; length++) {
+    size_t space = rpg_space_length(cell);
+    cell += space;
+    uint32_t code = space > 0 ? ' ' : rpg_utf8_next_narrow(&cell, end);
+    code = code == WIDE_CAPITAL_E || code == WIDE_SMALL_E ? 'e' : code;
+    if (code >= 0x80 || length == LONGEST_NUMBER)
+      return false;
+    text[length] = (char)code;
   }
   text[length] = '\0';
-  return !*cell;
+  return true;
 }
 
 static bool read_with_mark(const char *cell, char decimal_mark, rpg_sheet_number *number) {
@@ -70,7 +75,7 @@ static bool read_with_mark(const char *cell, char decimal_mark, rpg_sheet_number
   if (!narrow(cell, narrowed))
     return false;
   copier text = {narrowed, number->plain};
-  if (!skip(&text, "+") && (skip(&text, "-") || skip(&text, TYPESET_MINUS)))
+  if (!skip(&text, "+") && skip(&text, "-"))
     *text.out++ = '-';
   bool may_group = *text.in != '0';
   size_t digits = copy_digits(&text);
@@ -84,7 +89,7 @@ static bool read_with_mark(const char *cell, char decimal_mark, rpg_sheet_number
   long exponent = 0;
   if (digits == 0 || !read_exponent(&text, &exponent))
     return false;
-  text.in += rpg_space_length(text.in);
+  skip(&text, " ");
   number->is_percentage = skip(&text, "%");
   exponent -= number->is_percentage ? 2 : 0;
   *text.out = '\0';
@@ -106,6 +111,16 @@ static readings read_both_ways(const char *cell) {
   return both;
 }
 
+static bool may_show_mark(const rpg_sheet *sheet, size_t column) {
+  return rpg_sheet_reads_column(sheet, column) && sheet->types[column] != RPG_COLUMN_TEXT &&
+         sheet->types[column] != RPG_COLUMN_LISTS;
+}
+
+rpg_decimal_marks rpg_fitting_marks(const char *cell) {
+  readings both = read_both_ways(cell);
+  return (both.fits_point ? RPG_POINT : 0U) | (both.fits_comma ? RPG_COMMA : 0U);
+}
+
 void rpg_sheet_find_decimal_mark(rpg_sheet *sheet, const size_t *columns, size_t count) {
   const char *first = NULL;
   for (size_t r = 0; r < sheet->row_count && !sheet->source.decimal_mark; r++) {
@@ -113,6 +128,8 @@ void rpg_sheet_find_decimal_mark(rpg_sheet *sheet, const size_t *columns, size_t
     size_t limit = columns ? count : row->cell_count;
     for (size_t i = 0; i < limit; i++) {
       size_t column = columns ? columns[i] : i;
+      if (!columns && !may_show_mark(sheet, column))
+        continue;
       const char *cell = rpg_sheet_cell(row, column);
       readings both = read_both_ways(cell);
       char mark = both.fits_point ? '.' : ',';

@@ -1,7 +1,7 @@
 /* What is wrong with a sheet, and where. */
 #include "sheets/sheet.h"
 
-#include "sheets/text.h"
+#include "rpg/internal/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -31,11 +31,12 @@ static size_t write_column(const rpg_sheet *sheet, size_t column, char text[PROB
 
 /* A message quotes cells, which may have been cut short, or hold line ends. */
 static void make_one_readable_line(char *text) {
-  while (*text) {
-    size_t length = rpg_character_length(text);
-    if (length == 0 || (unsigned char)*text < ' ')
-      *text = length == 0 ? '?' : ' ';
-    text += length > 0 ? length : 1;
+  const char *end = text + strlen(text);
+  for (const char *next = text; next < end;) {
+    char *first = text + (next - text);
+    uint32_t code = rpg_utf8_next(&next, end);
+    if (code < ' ' || code >= RPG_UTF8_MALFORMED)
+      *first = code < ' ' ? ' ' : '?';
   }
 }
 

@@ -1,4 +1,4 @@
-/* Cuts decoded text into cells, and finds the delimiter and the header that it was written with. */
+/* Cuts decoded text into cells. */
 #ifndef RPG_RUNTIME_SHEET_SCANNER_H
 #define RPG_RUNTIME_SHEET_SCANNER_H
 
@@ -11,13 +11,20 @@ typedef struct rpg_scanner {
 } rpg_scanner;
 
 typedef struct rpg_raw_cell {
-  rpg_bytes text; /* trimmed; if it was quoted, its own quotes are still doubled */
+  rpg_bytes text; /* trimmed, or else all that is between its quotes, with its own still doubled */
   bool is_quoted, ends_row;
   const char *fault; /* or null */
 } rpg_raw_cell;
 
 rpg_raw_cell rpg_scan_cell(rpg_scanner *scanner);
-/* A scanner that stands at the header, or at the end if the text is blank. */
-rpg_scanner rpg_scan_to_header(const char *text, rpg_text_list columns);
+
+/* Goes along one row, so that several can be read side by side. */
+typedef struct rpg_row_cursor {
+  rpg_scanner scanner;
+  bool has_ended;
+} rpg_row_cursor;
+
+/* Trimmed; empty past the end of the row. */
+rpg_bytes rpg_next_in_row(rpg_row_cursor *row);
 
 #endif

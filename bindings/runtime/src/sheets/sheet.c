@@ -1,9 +1,10 @@
 #include "sheets/sheet.h"
 
-#include "sheets/scanner.h"
+#include "sheets/encoding.h"
+#include "sheets/header.h"
+#include "sheets/sample.h"
 #include "sheets/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Where the rows are put, in memory that was measured for them. */
@@ -13,8 +14,15 @@ typedef struct reader {
   const char **next_cell;
   char *next_text;
   bool *has_warned; /* by column: of cells under no header */
-  bool has_undecodable_text;
 } reader;
+
+const char *rpg_sheet_trimmed_cell(const rpg_sheet *sheet, const rpg_sheet_row *row,
+                                   size_t column) {
+  rpg_bytes text = rpg_trim(rpg_bytes_of(rpg_sheet_cell(row, column)));
+  if (text.data[text.size] == '\0')
+    return text.data;
+  return memcpy(RPG_SHEET_NEW(sheet, char, text.size + 1), text.data, text.size);
+}
 
 size_t rpg_sheet_find_column(const rpg_sheet *sheet, const char *key) {
   for (size_t column = 0; column < sheet->header.cell_count; column++)
@@ -44,18 +52,6 @@ static char *keep_cell(reader *reading, rpg_raw_cell cell) {
   return text;
 }
 
-/* The cause is the file's, so one cell is enough to show it. */
-static void check_encoding(reader *reading, const rpg_sheet_row *row, const char *text) {
-  if (reading->has_undecodable_text || rpg_is_valid_text(text))
-    return;
-  reading->has_undecodable_text = true;
-  const char *encoding = reading->sheet->source.encoding;
-  rpg_sheet_report(reading->sheet, RPG_LOG_ERROR, row->number, row->cell_count,
-                   "the text is not %.60s; save the file as UTF-8, or name its encoding, as in "
-                   "{ encoding = \"gbk\" } or { encoding = \"windows-1252\" }",
-                   encoding ? encoding : "UTF-8");
-}
-
 static rpg_sheet_row read_row(reader *reading) {
   rpg_sheet_row row = {reading->scanner.row, reading->next_cell, 0};
   for (rpg_raw_cell cell = {0}; !cell.ends_row; row.cell_count++) {
@@ -63,9 +59,6 @@ static rpg_sheet_row read_row(reader *reading) {
     char *text = keep_cell(reading, cell);
     if (cell.fault)
       rpg_sheet_report(reading->sheet, RPG_LOG_ERROR, row.number, row.cell_count, "%s", cell.fault);
-    check_encoding(reading, &row, text);
-    if (!reading->sheet->header.cells)
-      rpg_make_key(text);
     *reading->next_cell++ = text;
   }
   return row;
@@ -74,7 +67,7 @@ static rpg_sheet_row read_row(reader *reading) {
 static void check_columns_of(reader *reading, const rpg_sheet_row *row) {
   rpg_sheet *sheet = reading->sheet;
   for (size_t column = 0; column < row->cell_count; column++) {
-    if (!*row->cells[column] || *rpg_sheet_cell(&sheet->header, column))
+    if (*rpg_sheet_cell(&sheet->header, column) || rpg_is_blank(row->cells[column]))
       continue;
     if (column >= sheet->header.cell_count) {
       rpg_sheet_report(sheet, RPG_LOG_ERROR, row->number, column,
@@ -92,43 +85,20 @@ static void check_columns_of(reader *reading, const rpg_sheet_row *row) {
 
 static bool is_blank(const rpg_sheet_row *row) {
   for (size_t column = 0; column < row->cell_count; column++)
-    if (*row->cells[column])
+    if (!rpg_is_blank(row->cells[column]))
       return false;
   return true;
 }
 
 /* As where two exports were joined. In a sheet of one column it could be data. */
-static bool repeats_header(const rpg_sheet *sheet, const rpg_sheet_row *row) {
-  for (size_t column = 0; column < sheet->header.cell_count; column++) {
-    const char *text = rpg_sheet_cell(row, column);
-    if (!rpg_spells_key((rpg_bytes){text, strlen(text)}, sheet->header.cells[column]))
-      return false;
-  }
-  return sheet->header.cell_count > 1 && row->cell_count == sheet->header.cell_count;
-}
-
-/* ---- The header ---- */
-
-/* Of the places of two header cells. */
-static int compare_keys(const void *left_place, const void *right_place) {
-  const char *const *left = *(const char *const *const *)left_place;
-  const char *const *right = *(const char *const *const *)right_place;
-  int order = strcmp(*left, *right);
-  return order != 0 ? order : (left > right) - (left < right);
-}
-
-static void refuse_repeated_keys(rpg_sheet *sheet) {
-  const rpg_sheet_row *header = &sheet->header;
-  const char ***places = RPG_SHEET_NEW(sheet, const char **, header->cell_count);
+static bool repeats(const rpg_sheet_row *header, const rpg_sheet_row *row) {
+  if (header->cell_count == 1 || row->cell_count != header->cell_count)
+    return false;
   for (size_t column = 0; column < header->cell_count; column++)
-    places[column] = &header->cells[column];
-  qsort(places, header->cell_count, sizeof *places, compare_keys);
-  for (size_t i = 1; i < header->cell_count; i++) {
-    size_t column = (size_t)(places[i] - header->cells);
-    if (strcmp(*places[i], *places[i - 1]) == 0 && rpg_sheet_reads_column(sheet, column))
-      rpg_sheet_report(sheet, RPG_LOG_ERROR, header->number, column,
-                       "an earlier column has the same header");
-  }
+    if (rpg_compare_keys(rpg_bytes_of(row->cells[column]), rpg_bytes_of(header->cells[column])) !=
+        0)
+      return false;
+  return true;
 }
 
 /* ---- The whole ---- */
@@ -154,20 +124,23 @@ void rpg_sheet_read(rpg_sheet *sheet, const rpg_sheet_source *source) {
   const char *text = rpg_sheet_decode(sheet);
   if (!text)
     return;
-  rpg_scanner scanner = rpg_scan_to_header(text, source->columns);
-  if (!*scanner.at) {
-    rpg_sheet_report(sheet, RPG_LOG_ERROR, 1, RPG_SHEET_NO_COLUMN,
-                     "the sheet is empty: it needs a header row");
+  const rpg_layout layout = rpg_find_layout(text, source);
+  if (!*layout.header.at) {
+    rpg_sheet_report(sheet, RPG_LOG_ERROR, source->header_row > 0 ? source->header_row : 1,
+                     RPG_SHEET_NO_COLUMN,
+                     source->header_row > 0 ? "'header_row' names this row, which is empty"
+                                            : "the sheet is empty: it needs a header row");
     return;
   }
-  reader reading = start_reader(sheet, scanner);
-  sheet->header = read_row(&reading);
-  reading.has_warned = RPG_SHEET_NEW(sheet, bool, sheet->header.cell_count);
-  refuse_repeated_keys(sheet);
+  reader reading = start_reader(sheet, layout.header);
+  const rpg_sheet_row header = read_row(&reading);
+  rpg_sheet_name_columns(sheet, &header, &layout);
+  reading.has_warned = RPG_SHEET_NEW(sheet, bool, header.cell_count);
   while (*reading.scanner.at) {
     size_t errors = sheet->error_count;
     rpg_sheet_row row = read_row(&reading);
-    if (is_blank(&row) || repeats_header(sheet, &row))
+    if (row.number < layout.first_data_row || is_blank(&row) || repeats(&header, &row) ||
+        (layout.is_marked && rpg_is_row_marker(rpg_bytes_of(row.cells[0]))))
       continue;
     check_columns_of(&reading, &row);
     /* The cells of a broken row may have shifted: what they seem to say would mislead. */

@@ -7,12 +7,36 @@
 
 #define RPG_SHEET_NO_COLUMN SIZE_MAX
 
+/* What an option says of one column. */
+typedef struct rpg_column_option {
+  const char *column; /* matched as a key */
+  const char *value;
+} rpg_column_option;
+
+typedef struct rpg_column_options {
+  rpg_column_option *items; /* as rpg_sort_column_options() leaves them */
+  size_t count;
+} rpg_column_options;
+
+typedef enum rpg_column_type {
+  RPG_COLUMN_ANY,      /* numbers and texts; not yet known to hold lists or not */
+  RPG_COLUMN_NO_LISTS, /* numbers and texts, and `2,10` is a number */
+  RPG_COLUMN_LISTS,    /* numbers and texts, and `2,10` is a text */
+  RPG_COLUMN_TEXT,
+  RPG_COLUMN_NUMBER
+} rpg_column_type;
+
 typedef struct rpg_sheet_source {
   rpg_bytes bytes;
   const char *encoding; /* of a file without a byte-order mark; null: UTF-8 */
   char decimal_mark;    /* '.' or ','; 0: the sheet's own numbers tell */
   /* The columns that the caller reads; the others are notes, and may hold anything. None: all. */
   rpg_text_list columns;
+  rpg_column_options renames; /* the key for a header */
+  rpg_column_options types;   /* "text" or "number", by key */
+  size_t header_row;          /* 0: it is looked for */
+  size_t skip;                /* the rows between the header and the data, if `has_skip` */
+  bool has_skip;
   /* Gives zeroed memory, which the caller frees when it is done with the sheet. If there is none it
    * does not return: the reader holds nothing else, so it may be left by a jump. */
   void *(*allocate)(void *context, size_t size);
@@ -34,14 +58,16 @@ typedef struct rpg_sheet_problem {
 typedef struct rpg_sheet {
   rpg_sheet_source source;
   char delimiter, decimal_mark;
-  rpg_sheet_row header; /* its cells are keys: lower case, with `_` for spaces */
-  rpg_sheet_row *rows;  /* those below it that hold something */
+  rpg_sheet_row header;   /* its cells are keys, all different or else empty */
+  rpg_column_type *types; /* one for each of those */
+  rpg_sheet_row *rows;    /* those below it that hold something */
   size_t row_count;
   rpg_sheet_problem *problems;
   size_t problem_count, problem_capacity, error_count;
 } rpg_sheet;
 
-/* Cells are UTF-8, without quotes or spaces around them. A sheet with no header has an error. */
+/* Cells are UTF-8, and have spaces around them only if those were in quotes. A sheet with no header
+ * has an error. */
 void rpg_sheet_read(rpg_sheet *sheet, const rpg_sheet_source *source);
 
 /* Empty if the row ends before it. */
@@ -55,6 +81,13 @@ static inline void *rpg_sheet_allocate(const rpg_sheet *sheet, size_t count, siz
 }
 
 #define RPG_SHEET_NEW(sheet, type, count) ((type *)rpg_sheet_allocate(sheet, count, sizeof(type)))
+
+/* The cell without the spaces around it. */
+const char *rpg_sheet_trimmed_cell(const rpg_sheet *sheet, const rpg_sheet_row *row, size_t column);
+
+/* Gives a column that is there twice, or null. */
+const char *rpg_sort_column_options(rpg_column_options options);
+const rpg_column_option *rpg_find_column_option(rpg_column_options options, rpg_bytes column);
 
 size_t rpg_sheet_find_column(const rpg_sheet *sheet, const char *key);
 /* Whether the column has a header, and is no note. */
