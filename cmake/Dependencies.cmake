@@ -2,13 +2,14 @@
 # file too, so that a game's build finds them on its own machine.
 
 # rpg_find_dependency(NAME PACKAGE debian-name HEADER file [LIBRARIES name...] [FOLDERS suffix...]
-#                     [VERSION words MATCHING regex] [OPTIONAL])
+#                     [VERSION words CHECK function] [OPTIONAL])
 # Takes the first of: the host's target RPG_<NAME>_TARGET; the system's copy, which the cache entries
 # RPG_<NAME>_INCLUDE_DIR and RPG_<NAME>_LIBRARY override; a pinned release, if RPG_FETCH allows.
-# Without LIBRARIES the dependency is a header alone. MATCHING is what the header holds if it is of
-# that VERSION. If an OPTIONAL dependency is missing, no target is made.
+# Without LIBRARIES the dependency is a header alone. CHECK is called with a variable's name and the
+# header's folder, and sets the variable to whether the header is of that VERSION.
+# If an OPTIONAL dependency is missing, no target is made.
 function(rpg_find_dependency name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "PACKAGE;HEADER;VERSION;MATCHING"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "PACKAGE;HEADER;VERSION;CHECK"
     "LIBRARIES;FOLDERS")
   string(TOUPPER "RPG_${name}" prefix)
   set(target rpg_dependency::${name})
@@ -34,8 +35,8 @@ function(rpg_find_dependency name)
   set(problem "Cannot find ${name}.")
   if(NOT EXISTS "${header}" OR (arg_LIBRARIES AND NOT ${prefix}_LIBRARY))
     set(found OFF)
-  elseif(arg_MATCHING)
-    file(STRINGS "${header}" found REGEX "${arg_MATCHING}")
+  elseif(arg_CHECK)
+    cmake_language(CALL ${arg_CHECK} found "${${prefix}_INCLUDE_DIR}")
     set(problem "${header} is not of ${arg_VERSION}.")
   endif()
 
@@ -69,6 +70,19 @@ function(rpg_find_math)
   endif()
 endfunction()
 
+# 5.4.5 has a lua_resetthread of its own. No series but 5.4 writes its release as a figure here.
+function(rpg_check_lua result folder)
+  file(STRINGS "${folder}/lua.h" usable
+    REGEX "define[ \t]+LUA_VERSION_RELEASE_NUM.*[+] ([46-9]|[1-9][0-9])")
+  if(EXISTS "${folder}/luaconf.h")
+    file(STRINGS "${folder}/luaconf.h" narrow REGEX "^#[ \t]*define[ \t]+LUA_32BITS[ \t]+1")
+    if(narrow)
+      set(usable OFF)
+    endif()
+  endif()
+  set(${result} "${usable}" PARENT_SCOPE)
+endfunction()
+
 # What the static libraries above the engine link to. Its argument may be OPTIONAL.
 function(rpg_find_runtime_dependencies)
   rpg_find_dependency(jansson PACKAGE libjansson-dev HEADER jansson.h LIBRARIES jansson ${ARGN})
@@ -78,8 +92,8 @@ function(rpg_find_runtime_dependencies)
     list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
   endif()
   rpg_find_dependency(lua PACKAGE liblua5.4-dev HEADER lua.h LIBRARIES ${names} FOLDERS ${names}
-    VERSION "Lua 5.4.4 or a later 5.4" # no other series writes its release as a figure here
-    MATCHING "define[ \t]+LUA_VERSION_RELEASE_NUM.*[+] ([4-9]|[1-9][0-9])" ${ARGN})
+    VERSION "Lua 5.4.4 or a later 5.4, other than 5.4.5 and without LUA_32BITS"
+    CHECK rpg_check_lua ${ARGN})
   if(TARGET rpg_dependency::lua)
     target_link_libraries(rpg_dependency::lua INTERFACE rpg_dependency::math ${CMAKE_DL_LIBS})
   endif()

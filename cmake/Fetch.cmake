@@ -16,11 +16,12 @@ function(rpg_download result name url sha256)
   FetchContent_Declare(rpg_${name} URL "${url}" URL_HASH SHA256=${sha256} SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(rpg_${name})
   set(${result} "${rpg_${name}_SOURCE_DIR}" PARENT_SCOPE)
+  set_property(GLOBAL PROPERTY RPG_FETCHED_${name} "${rpg_${name}_SOURCE_DIR}") # for its notice
 endfunction()
 
 function(rpg_fetch_lua)
-  rpg_download(source lua https://www.lua.org/ftp/lua-5.4.7.tar.gz
-    9fbf5e28ef86c69858f6d3d34eccc32e911c1a28b4120ff3e84aaa70cfbf1e30)
+  rpg_download(source lua https://www.lua.org/ftp/lua-5.4.8.tar.gz
+    4f18ddae154e793e46eeab727c59ef1c0c0c2b744e7b94219710d76f530629ae)
   file(GLOB sources "${source}/src/*.c")
   list(FILTER sources EXCLUDE REGEX "/luac?\\.c$")
   add_library(rpg_fetched_lua STATIC ${sources})

@@ -25,6 +25,7 @@ install(DIRECTORY scripts DESTINATION "${CMAKE_INSTALL_DATADIR}/rpg")
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
 install(DIRECTORY tests/samples DESTINATION "${CMAKE_INSTALL_DOCDIR}/tests")
+include(cmake/Notices.cmake)
 
 # ---- What the static libraries link to: a fetched copy goes with them, out of the system's way ----
 

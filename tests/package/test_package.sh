@@ -61,6 +61,9 @@ loads_the_module() {
 serves_a_game() {
   runs_the_arena "$1"
   loads_the_module "$1"
+  for name in lua jansson xxhash luaunit; do
+    run grep -iE 'Permission is hereby granted|Redistribution and use' "$1/share/doc/rpg/notices/$name.txt"
+  done
   build_and_test "$1/share/doc/rpg/examples/embed" "$1-embed" -DCMAKE_PREFIX_PATH="$1"
   grep -q "^rpg_DIR:PATH=$1/" "$1-embed/CMakeCache.txt" || fail "another copy of rpg was found"
 }
@@ -100,6 +103,12 @@ build_and_test "$tests/parent" subdirectory -DWAY_IN="$scratch/own_lua.cmake" -D
 refused subdirectory/rpg/rpgrun test
 said "without luaunit"
 
+step "a missing notice"
+run configure "$source" "$build" -DRPG_JANSSON_NOTICE="$scratch/nowhere"
+run cmake --build "$build"
+refused cpack --config "$build/CPackConfig.cmake" -G TGZ -B incomplete
+said "Set RPG_JANSSON_NOTICE"
+
 step "a missing dependency"
 missing=(configure "$source" "$build" -DRPG_XXHASH_INCLUDE_DIR="$scratch/nowhere")
 mkdir xxhash
@@ -110,12 +119,14 @@ said "-DRPG_FETCH=MISSING"
 run "${missing[@]}" -DRPG_FETCH=MISSING -DFETCHCONTENT_SOURCE_DIR_RPG_XXHASH="$scratch/xxhash"
 grep -q -- "-isystem $scratch/xxhash" "$build/build.ninja" || fail "the fetched copy is not used"
 
-step "a Lua that is too old"
-mkdir old-lua
-sed '/define LUA_VERSION_RELEASE_NUM/s/+ [0-9]*/+ 3/' \
-  "$(sed -n 's/^RPG_LUA_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")/lua.h" >old-lua/lua.h
-refused configure "$source" "$build" -DRPG_FETCH=OFF -DRPG_LUA_INCLUDE_DIR="$scratch/old-lua"
-said "is not of Lua 5.4.4 or a later 5.4"
+step "a Lua that does not work"
+mkdir bad-lua
+lua_headers=$(sed -n 's/^RPG_LUA_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")
+for edit in '/define LUA_VERSION_RELEASE_NUM/s/+ [0-9]*/+ '{3,5}/ '/define LUA_32BITS/s/0/1/'; do
+  for header in lua.h luaconf.h; do sed "$edit" "$lua_headers/$header" >bad-lua/$header; done
+  refused configure "$source" "$build" -DRPG_FETCH=OFF -DRPG_LUA_INCLUDE_DIR="$scratch/bad-lua"
+  said "is not of Lua 5.4.4 or a later 5.4"
+done
 
 rm -rf "$source" subdirectory
 mv home/.local installed

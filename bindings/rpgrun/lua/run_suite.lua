@@ -9,7 +9,7 @@
 local host = ...
 
 -- A test may replace any global.
-local take_errors, ipairs, concat = rpg.errors, ipairs, table.concat
+local take_errors, ipairs, select, concat = rpg.errors, ipairs, select, table.concat
 local find, format, gmatch, gsub = string.find, string.format, string.gmatch, string.gsub
 
 local function nothing() end
@@ -66,10 +66,12 @@ end
 local runner = luaunit.LuaUnit.new()
 
 -- luaunit has no place for a failure in setupSuite, setupClass and their teardowns.
-function runner:updateStatus(result)
+-- The result is the last argument: luaunit 3.5 has one before it.
+function runner:updateStatus(...)
   if self.result.currentNode then
-    luaunit.LuaUnit.updateStatus(self, result)
+    luaunit.LuaUnit.updateStatus(self, ...)
   else
+    local result = select(-1, ...)
     check_outside_tests(result.msg, result.trace)
   end
 end
