@@ -28,7 +28,7 @@ run 0 --trace=ability -e 'rpg.ability("zap"); rpg.use_ability(rpg.spawn("ability
 prints "     0  ability #1: used 'zap'"
 
 run 0 --trace-file trace.json --tick-rate 10 main.lua; prints
-grep -qF '"cat":"damage","ph":"i","s":"t","ts":100000,"pid":1,"tid":2' trace.json || fail 'no hit in the file'
+grep -qF '"cat":"damage","ph":"i","s":"t","ts":100000,"pid":1,"tid":1' trace.json || fail 'no hit in the file'
 [ "$(tail -n 1 trace.json)" = ']}' ] || fail 'the file is not closed'
 for option in --trace-file --record --save; do
   run 2 $option no/such.json main.lua; complains 'in a folder that exists'
@@ -60,3 +60,24 @@ run 2 replay --json run.rpgrec; complains '--trace'
 
 run 0 --trace=dammage -e 'rpg.spawn("e")'; complains "no line of the trace matched 'dammage'"
 run 0 --trace=entity -e 'rpg.spawn("e")'; is_quiet
+
+# Entities that share a number stay apart.
+twice='rpg.spawn("e"); rpg.reset(); rpg.spawn("e")'
+run 0 --trace --trace-file trace.json -e "$twice"
+prints '     0  e #1: spawned' '------  reset 1' '     0  e #1: spawned'
+tracks() { grep '"spawned"' trace.json | grep -o '"pid":[0-9]*,"tid":[0-9]*' | xargs; }
+[ "$(tracks)" = 'pid:1,tid:1 pid:2,tid:1' ] || fail "the tracks are $(tracks)"
+run 0 --trace --json -e "$twice"
+ends_with '{"tick":0,"entity":"e","id":1,"topic":"entity","text":"spawned","resets":1}'
+run 0 --trace-file trace.json -e 'local empty = rpg.save(); rpg.spawn("a"); rpg.load(empty); rpg.spawn("b")'
+[ "$(tracks)" = 'pid:1,tid:1 pid:1,tid:2' ] || fail "the tracks are $(tracks)"
+
+# No file takes the place of a standard stream that is closed.
+if ! is_windows; then
+  noisy='print(("x"):rep(10000)); rpg.spawn("e"):has("xxxx")'
+  "$program" -e "$noisy" --trace-file trace.json >&- 2>"$scratch/err" && fail 'the lost output should be a failure'
+  complains 'cannot write to standard output'
+  ! grep -q xxxx trace.json || fail 'standard output is in the trace'
+  "$program" -e "$noisy" --trace-file trace.json >/dev/null 2>&-
+  ! grep -q xxxx trace.json || fail 'standard error is in the trace'
+fi

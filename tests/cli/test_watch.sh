@@ -1,4 +1,4 @@
-# --watch, and Ctrl-C, on a program that runs in the background.
+# --watch, Ctrl-C and other signals, on a program that runs in the background.
 source "$(dirname "$0")/harness.sh"
 
 # start ARGUMENT...: what is written to descriptor 3 is its input.
@@ -74,3 +74,42 @@ awaits err "'second'"; kill -INT "$running"; awaits err interrupted 2
 echo '"kept " .. kept' >&3; ends 0; shows 'kept 7'
 
 run 2 --watch -e 'x = 1'; complains 'needs a script'
+
+# ---- An interrupted run writes its files ----
+
+write endless.lua 'rpg.var("age", 0); rpg.spawn("e")' \
+  'rpg.rule("grow", { each = true, loop = true, run = function(e) e.age = e.age + 1; e:has("running") end })' \
+  'if arg[1] then rpg.tick(1e15) end'
+
+# interrupted SIGNAL STATUS ARGUMENT...
+interrupted() {
+  rm -f end.json end.rpgrec
+  start "${@:3}"
+  awaits err "'running'"; kill "-$1" "$running"; wait "$running" 2>/dev/null
+  local status=$?
+  exec 3>&-
+  [ "$status" = "$2" ] || fail "the status is $status, not $2"
+}
+
+has_saved() {
+  run 0 endless.lua --load end.json --ticks 0 --checksum
+  saved=$(output)
+}
+
+for way in 'TERM 143' 'INT 1'; do
+  interrupted "${way% *}" "${way#* }" endless.lua --realtime --save end.json --record end.rpgrec
+  complains 'interrupted at tick'
+  has_saved
+  run 0 replay --checksum end.rpgrec; prints "$saved"
+done
+interrupted TERM 143 endless.lua --ticks 1000000000000 --save end.json; has_saved
+interrupted TERM 143 endless.lua waiting --realtime --save end.json --record end.rpgrec; has_saved
+run 0 replay end.rpgrec
+interrupted TERM 143 endless.lua --ticks 2 -i --save end.json; has_saved
+
+# A save that has not been loaded yet is not written over.
+cp end.json kept.json && cp end.json before.json
+interrupted TERM 143 endless.lua waiting --load kept.json --save kept.json
+cmp -s kept.json before.json || fail 'the save was replaced'
+# A script that never returns does not keep the program alive.
+interrupted TERM 143 -e 'rpg.spawn("e"):has("running"); while true do end' --save end.json

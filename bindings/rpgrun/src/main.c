@@ -22,14 +22,15 @@ static enum exit_status carry_out(const request *asked) {
 }
 
 int main(int count, char **words) {
-  prepare_output();
+  prepare_streams();
   request asked;
   enum exit_status status =
       parse_command_line(count, words, &asked) ? carry_out(&asked) : STATUS_USAGE;
   free_request(&asked);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     complain("cannot write to standard output");
-    return STATUS_FAILED;
+    status = STATUS_FAILED;
   }
+  finish_terminating();
   return (int)status;
 }

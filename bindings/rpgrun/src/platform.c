@@ -15,10 +15,8 @@
 /* As much as a main thread usually has: Lua's limits on nesting count on it. */
 #define THREAD_STACK_SIZE ((size_t)8 << 20)
 
-/* The one global: a signal's handler is given no context. */
+/* A global, because a signal's handler is given no context. */
 static atomic_bool is_interrupted; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
-
-bool take_interrupt(void) { return atomic_exchange(&is_interrupted, false); }
 
 #ifdef _WIN32
 
@@ -52,7 +50,7 @@ bool list_folder(const char *folder, void (*visit)(void *context, const char *na
   return true;
 }
 
-void prepare_output(void) {
+void prepare_streams(void) {
   _setmode(_fileno(stdout), _O_BINARY);
   _setmode(_fileno(stderr), _O_BINARY);
   SetConsoleOutputCP(CP_UTF8);
@@ -114,6 +112,10 @@ void lock_mutex(mutex *guard) { AcquireSRWLockExclusive(&guard->lock); }
 void unlock_mutex(mutex *guard) { ReleaseSRWLockExclusive(&guard->lock); }
 void free_mutex(mutex *guard) { free(guard); }
 
+bool take_interrupt(void) { return atomic_exchange(&is_interrupted, false); }
+bool is_terminating(void) { return false; }
+void finish_terminating(void) {}
+
 static BOOL WINAPI note_interrupt(DWORD event) {
   return event == CTRL_C_EVENT && !atomic_exchange(&is_interrupted, true);
 }
@@ -165,6 +167,7 @@ bool open_in_browser(const char *address) {
 #else
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <spawn.h>
 #include <time.h>
@@ -188,7 +191,13 @@ bool list_folder(const char *folder, void (*visit)(void *context, const char *na
   return true;
 }
 
-void prepare_output(void) {}
+/* open() takes the lowest free descriptor. Each is opened the wrong way round, so using it fails.
+ */
+void prepare_streams(void) {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+    if (fcntl(stream, F_GETFD) == -1)
+      (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
 
 bool is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 
@@ -260,10 +269,59 @@ static void note_interrupt(int number) {
   }
 }
 
-void let_interrupts_end_waits(bool ends_them) {
-  struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = ends_them ? 0 : SA_RESTART};
+/* The signal that asked the program to terminate, or 0. */
+static atomic_int termination; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
+bool is_terminating(void) { return termination != 0; }
+
+void finish_terminating(void) {
+  if (is_terminating()) {
+    signal(termination, SIG_DFL);
+    raise(termination);
+  }
+}
+
+static void end_grace(int number) {
+  (void)number;
+  finish_terminating();
+}
+
+/* A repeat means nothing more: `timeout` signals the program, and then its whole group. */
+static void note_termination(int number) {
+  enum { GRACE_SECONDS = 3 };
+  if (atomic_exchange(&termination, number) == 0) {
+    alarm(GRACE_SECONDS);
+    is_interrupted = true;
+  }
+}
+
+/* Once it is taken, the files may be as slow to write as they need. */
+bool take_interrupt(void) {
+  bool has_come = atomic_exchange(&is_interrupted, false);
+  if (has_come)
+    alarm(0);
+  return has_come;
+}
+
+static void handle(int number, void (*handler)(int number), int flags) {
+  struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
   sigemptyset(&action.sa_mask);
-  sigaction(SIGINT, &action, NULL);
+  sigaction(number, &action, NULL);
+}
+
+/* As SIGHUP is under `nohup`. */
+static bool is_ignored(int number) {
+  struct sigaction action;
+  return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+void let_interrupts_end_waits(bool ends_them) {
+  int flags = ends_them ? 0 : SA_RESTART;
+  handle(SIGINT, note_interrupt, flags);
+  handle(SIGALRM, end_grace, flags);
+  handle(SIGTERM, note_termination, flags);
+  if (!is_ignored(SIGHUP))
+    handle(SIGHUP, note_termination, flags);
 }
 
 void catch_interrupts(void) { let_interrupts_end_waits(false); }

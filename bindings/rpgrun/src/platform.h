@@ -19,8 +19,9 @@ bool list_folder(const char *folder, void (*visit)(void *context, const char *na
 uint64_t file_stamp(const char *path);
 /* False, with errno, unless it exists afterwards. Its parent must. */
 bool make_folder(const char *path);
-/* So that a run prints the same bytes on every system: UTF-8, with "\n" at the ends of lines. */
-void prepare_output(void);
+/* So that a run prints the same bytes on every system: UTF-8, with "\n" at the ends of lines. A
+ * standard stream that is closed stays unusable, and no file that is opened takes its place. */
+void prepare_streams(void);
 bool is_terminal(FILE *stream);
 /* Whether it is a terminal whose cursor can be moved. */
 bool understands_escapes(FILE *stream);
@@ -51,13 +52,19 @@ void lock_mutex(mutex *guard);
 void unlock_mutex(mutex *guard);
 void free_mutex(mutex *guard);
 
-/* ---- Ctrl-C ---- */
+/* ---- Interrupts: Ctrl-C, and the signals that ask a program to terminate ---- */
 
-/* From now on it does not end the program, but is noted; unless the last is still not taken. */
+/* From now on one does not end the program, but is noted. A script may never return, so these still
+ * end it: a second Ctrl-C before the first is taken, and a termination that is not taken in time.
+ */
 void catch_interrupts(void);
 /* Whether there has been one since the last call. */
 bool take_interrupt(void);
 /* Whether one makes a read that is waiting for input fail. */
 void let_interrupts_end_waits(bool ends_them);
+/* Whether any has been a request to terminate, which even the prompt obeys. */
+bool is_terminating(void);
+/* If so, ends the program by that signal, so that its parent sees the cause. */
+void finish_terminating(void);
 
 #endif

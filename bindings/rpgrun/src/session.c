@@ -27,7 +27,8 @@ bool open_session(session *playing, const request *asked, rpg_runtime *runtime,
   if (asked->watches_files || asked->wants_prompt)
     playing->watching = open_watcher(runtime, script);
   /* These have something to finish. */
-  if (asked->trace_path || playing->profiling || playing->pacing || playing->watching)
+  if (asked->save_path || asked->record_path || asked->trace_path || playing->profiling ||
+      playing->pacing || playing->watching)
     catch_interrupts();
   return true;
 }

@@ -16,7 +16,7 @@ typedef struct session {
   profiler *profiling;
   pacer *pacing;
   watcher *watching;
-  bool is_interrupted; /* by Ctrl-C */
+  bool is_interrupted; /* by Ctrl-C or a signal */
   bool must_start_over;
 } session;
 

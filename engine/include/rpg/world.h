@@ -140,6 +140,7 @@ typedef struct rpg_trace_line {
   /* "entity", "damage", "heal", "effect", "ability", "hook", "event" or "rule" */
   const char *topic;
   const char *text;
+  uint64_t resets; /* of the world so far; ticks and numbers start again after each */
 } rpg_trace_line;
 
 /* Null switches it off. It may not call into the world. */

@@ -26,6 +26,7 @@ typedef struct rpg_host {
   void *observer_context;
   rpg_trace_fn *trace;
   void *trace_context;
+  uint64_t resets; /* for the trace */
   rpg_profiler_fn *profiler;
   void *profiler_context;
   rpg_log_fn *log;

@@ -150,7 +150,8 @@ void rpg_write_trace(rpg_world *world, const rpg_entity *entity, const char *top
   va_start(arguments, format);
   (void)vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
-  const rpg_trace_line line = {world->now, entity->number, entity->name, topic, text};
+  const rpg_trace_line line = {world->now, entity->number, entity->name,
+                               topic,      text,           world->host->resets};
   world->calls.frozen++;
   world->host->trace(world->host->trace_context, &line);
   world->calls.frozen--;

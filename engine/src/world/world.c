@@ -141,6 +141,7 @@ rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t see
   world->settings.tick_rate = tick_rate;
   world->settings.seed = seed;
   world->clock_rewinds += world->now > 0;
+  world->host->resets++;
   begin_definitions(world);
   return RPG_OK;
 }

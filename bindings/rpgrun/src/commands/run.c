@@ -119,7 +119,9 @@ static bool play(session *playing, const char *script) {
   if (asked->record_path)
     rpg_runtime_start_recording(runtime);
   rpg_status status = run_scripts(playing, script);
-  if (status == RPG_OK && asked->load_path && !is_cut_short(playing))
+  /* Until the load, the world is not the one to save: the file may be the same. */
+  bool has_missed_load = asked->load_path && is_cut_short(playing);
+  if (status == RPG_OK && asked->load_path && !has_missed_load)
     status = asked->record_path ? load_as_input(runtime, asked->load_path)
                                 : rpg_load_file(playing->world, asked->load_path, NULL);
   if (status == RPG_OK && (!asked->wants_prompt || has_exact_length(asked)))
@@ -128,7 +130,8 @@ static bool play(session *playing, const char *script) {
     status = run_prompt(playing);
   if (!asked->watches_files)
     finish_output(playing);
-  if (status == RPG_OK && !is_cut_short(playing))
+  playing->is_interrupted |= take_interrupt() || is_terminating();
+  if (status == RPG_OK && !playing->must_start_over && !has_missed_load)
     status = save_and_print_checksum(playing);
   if (status != RPG_OK)
     complain("%s", rpg_runtime_error_message(runtime));

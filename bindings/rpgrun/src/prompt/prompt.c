@@ -96,7 +96,7 @@ static char *call(prompt *asking, const char *function, const char *argument) {
       status = rpg_runtime_end_wait(playing->runtime);
     }
   }
-  playing->is_interrupted = false;
+  playing->is_interrupted = is_terminating();
   rest_pacer(playing->pacing);
   if (status != RPG_OK)
     show_error(without_own_place(rpg_runtime_error_message(playing->runtime),
@@ -283,6 +283,8 @@ static void converse(prompt *asking) {
   char *pending = NULL;
   while (!asking->is_over && !asking->playing->must_start_over) {
     take_interrupt();
+    if (is_terminating())
+      break;
     char *line = read_line(reader, pending ? ">> " : "> ");
     bool is_cancelled = !line && take_interrupt();
     if (!line && is_terminal(stdin))

@@ -17,7 +17,8 @@ struct tracer {
   const request *asked;
   rpg_world *world;
   FILE *file;
-  json_t *named_tracks; /* a set of their names */
+  uint64_t resets; /* as of the latest line */
+  json_t *tracks;  /* since that reset: the number of each, by its name */
   bool has_matched;
 };
 
@@ -71,31 +72,59 @@ static void print_line(const tracer *tracing, const rpg_trace_line *line) {
            line->text);
     return;
   }
-  write_json(stdout, "",
-             json_pack("{sI so sI ss so}", "tick", (json_int_t)line->tick, "entity",
-                       text_as_json(line->entity_name), "id", (json_int_t)line->entity, "topic",
-                       line->topic, "text", text_as_json(line->text)),
-             "\n");
+  json_t *object = json_pack("{sI so sI ss so}", "tick", (json_int_t)line->tick, "entity",
+                             text_as_json(line->entity_name), "id", (json_int_t)line->entity,
+                             "topic", line->topic, "text", text_as_json(line->text));
+  if (line->resets > 0)
+    json_object_set_new(object, "resets", json_integer((json_int_t)line->resets));
+  write_json(stdout, "", object, "\n");
 }
 
-/* Each entity is a thread. Viewers take thread 0 for the idle one, so the numbers are one up. */
-static void write_event(const tracer *tracing, const rpg_trace_line *line) {
-  json_int_t track = (json_int_t)line->entity + 1;
-  char *name = format_text("%s #%" PRIu64, line->entity_name, line->entity);
-  if (!json_object_get(tracing->named_tracks, name)) {
-    json_object_set_new_nocheck(tracing->named_tracks, name, json_true());
-    write_json(tracing->file, ",\n",
-               json_pack("{ss ss si sI s{so}}", "name", "thread_name", "ph", "M", "pid", 1, "tid",
-                         track, "args", "name", text_as_json(name)),
-               "");
-  }
+/* In the file, the world between two resets is a process, and each entity is a thread of it.
+ * Viewers take 0 for the idle one, so both are numbered from 1. */
+static json_int_t current_process(const tracer *tracing) { return (json_int_t)tracing->resets + 1; }
+
+/* Frees `name`. */
+static void write_name(const tracer *tracing, const char *kind, json_int_t track, char *name) {
+  write_json(tracing->file, ",\n",
+             json_pack("{ss ss sI sI s{so}}", "name", kind, "ph", "M", "pid",
+                       current_process(tracing), "tid", track, "args", "name", text_as_json(name)),
+             "");
   free(name);
+}
+
+static void mark_reset(tracer *tracing, uint64_t resets) {
+  tracing->resets = resets;
+  json_object_clear(tracing->tracks);
+  if (tracing->has_matched && tracing->asked->wants_trace && !tracing->asked->wants_json)
+    printf("------  reset %" PRIu64 "\n", resets);
+  if (tracing->file)
+    write_name(tracing, "process_name", 0, format_text("rpgrun, after reset %" PRIu64, resets));
+}
+
+/* An entity's number alone does not tell it: after a load, another entity can have the same. */
+static json_int_t track_of(const tracer *tracing, const rpg_trace_line *line) {
+  char *name = format_text("%s #%" PRIu64, line->entity_name, line->entity);
+  json_int_t track = json_integer_value(json_object_get(tracing->tracks, name));
+  if (track != 0) {
+    free(name);
+    return track;
+  }
+  track = (json_int_t)json_object_size(tracing->tracks) + 1;
+  json_object_set_new_nocheck(tracing->tracks, name, json_integer(track));
+  write_name(tracing, "thread_name", track, name);
+  return track;
+}
+
+static void write_event(const tracer *tracing, const rpg_trace_line *line) {
+  json_int_t track = track_of(tracing, line);
   double rate = rpg_number_to_double(rpg_world_settings(tracing->world).tick_rate);
   write_json(tracing->file, ",\n",
-             json_pack("{so ss ss ss sI si sI s{sI}}", "name", text_as_json(line->text), "cat",
+             json_pack("{so ss ss ss sI sI sI s{sI}}", "name", text_as_json(line->text), "cat",
                        line->topic, "ph", "i", "s", "t", "ts",
-                       (json_int_t)((double)line->tick * MICROSECONDS / rate), "pid", 1, "tid",
-                       track, "args", "tick", (json_int_t)line->tick),
+                       (json_int_t)((double)line->tick * MICROSECONDS / rate), "pid",
+                       current_process(tracing), "tid", track, "args", "tick",
+                       (json_int_t)line->tick),
              "");
 }
 
@@ -104,6 +133,8 @@ static void take_line(void *context, const rpg_trace_line *line) {
   bool is_repeat = tracing->asked->tests_sync && rpg_is_resimulating(tracing->world);
   if (is_repeat || !passes(tracing->asked->trace_filter, line))
     return;
+  if (line->resets != tracing->resets)
+    mark_reset(tracing, line->resets);
   tracing->has_matched = true;
   if (tracing->asked->wants_trace)
     print_line(tracing, line);
@@ -122,7 +153,7 @@ tracer *open_tracer(const request *asked, rpg_world *world) {
           "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":1,\"args\":{\"name\":\"rpgrun\"}}",
           file);
   tracer *tracing = allocate(sizeof *tracing);
-  *tracing = (tracer){asked, world, file, json_object(), false};
+  *tracing = (tracer){asked, world, file, 0, json_object(), false};
   rpg_set_trace(world, take_line, tracing);
   return tracing;
 }
@@ -141,7 +172,7 @@ bool close_tracer(tracer *tracing) {
   }
   if (!is_written)
     complain("cannot write '%s': %s", tracing->asked->trace_path, strerror(errno));
-  json_decref(tracing->named_tracks);
+  json_decref(tracing->tracks);
   free(tracing);
   return is_written;
 }
