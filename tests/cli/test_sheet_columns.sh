@@ -71,6 +71,7 @@ reads 'a,b\n1,2\n' '{ columns = { a = "b", b = "a" } }' 'a=2 b=1'
 refuses 'a,b\n1,2\n' '{ columns = { a = "b" } }' 'column B (b): an earlier column has the same header'
 refuses 'name,power\nx,2\n' '{ columns = { powre = "p" } }' "'columns' names the column 'powre'" "did you mean 'power'?"
 refuses 'a\n' '{ columns = { a = "x", A = "y" } }' 'twice'
+refuses 'a\n' '{ columns = { a = ("x"):rep(1001) } }' 'at most 1000 bytes'
 refuses 'a\n' '{ columns = { "a" } }' "'columns' must be a table such as"
 
 write affixes.lua 'rpg.stat("attack")' 'print(table.unpack(rpg.affix_table("s.csv", load("return " .. (arg[1] or ""))())))'

@@ -8,7 +8,13 @@
 
 /* The stack of a call. */
 enum { PATH = 1, OPTIONS, BLOCKS };
-enum { WORKING_SLOTS = 32, COST_OF_A_BYTE = 4, COST_OF_A_PROBLEM = 200, MOST_ROWS = INT32_MAX };
+enum {
+  WORKING_SLOTS = 32,
+  COST_OF_A_BYTE = 4,
+  COST_OF_A_PROBLEM = 200,
+  MOST_ROWS = INT32_MAX,
+  LONGEST_NAME = 1000
+};
 
 static void *allocate_block(void *context, size_t size) {
   lua_State *lua = context;
@@ -27,7 +33,11 @@ static size_t read_row_count(lua_State *lua, const char *option, int least) {
 }
 
 static bool is_name(lua_State *lua, int index) {
-  return lua_type(lua, index) == LUA_TSTRING && !rpg_is_blank(lua_tostring(lua, index));
+  if (lua_type(lua, index) != LUA_TSTRING)
+    return false;
+  if (lua_rawlen(lua, index) > LONGEST_NAME)
+    luaL_error(lua, "the name of a column in an option has at most %d bytes", LONGEST_NAME);
+  return !rpg_is_blank(lua_tostring(lua, index));
 }
 
 /* Of the table on top. The texts stay in it, and the call's arguments keep it. */

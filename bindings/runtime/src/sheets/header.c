@@ -10,8 +10,8 @@
 /* ---- Options for columns ---- */
 
 static int compare_with_option(const void *column, const void *option) {
-  return rpg_compare_keys(*(const rpg_bytes *)column,
-                          rpg_bytes_of(((const rpg_column_option *)option)->column));
+  return rpg_compare_keys(rpg_trim(*(const rpg_bytes *)column),
+                          rpg_trim(rpg_bytes_of(((const rpg_column_option *)option)->column)));
 }
 
 static int compare_options(const void *left, const void *right) {
@@ -129,21 +129,6 @@ static void refuse_repeated_keys(rpg_sheet *sheet) {
                        "an earlier column has the same header");
 }
 
-static void make_keys(rpg_sheet *sheet, const rpg_sheet_row *written, bool is_marked) {
-  sheet->header = *written;
-  sheet->header.cells = RPG_SHEET_NEW(sheet, const char *, written->cell_count);
-  size_t size = 0;
-  for (size_t column = 0; column < written->cell_count; column++)
-    size += strlen(written->cells[column]) + 1;
-  char *key = RPG_SHEET_NEW(sheet, char, size);
-  for (size_t column = 0; column < written->cell_count; column++) {
-    size = strlen(written->cells[column]) + 1;
-    rpg_make_key(memcpy(key, written->cells[column], size));
-    sheet->header.cells[column] = column == 0 && is_marked ? "" : key;
-    key += size;
-  }
-}
-
 /* The option goes before the sheet's own row of types. */
 static void set_types(rpg_sheet *sheet, rpg_scanner declarations) {
   const char **given = match_option(sheet, sheet->source.types, "types");
@@ -157,12 +142,12 @@ static void set_types(rpg_sheet *sheet, rpg_scanner declarations) {
   }
 }
 
-void rpg_sheet_name_columns(rpg_sheet *sheet, const rpg_sheet_row *written,
-                            const rpg_layout *layout) {
-  make_keys(sheet, written, layout->is_marked);
+void rpg_sheet_name_columns(rpg_sheet *sheet, const rpg_layout *layout) {
+  if (layout->is_marked)
+    sheet->header.cells[0] = "";
   number_repeated_keys(sheet);
   const char **names = match_option(sheet, sheet->source.renames, "columns");
-  for (size_t column = 0; column < written->cell_count; column++)
+  for (size_t column = 0; column < sheet->header.cell_count; column++)
     if (names[column])
       sheet->header.cells[column] = names[column];
   refuse_repeated_keys(sheet);

@@ -13,7 +13,8 @@ typedef struct reader {
   rpg_scanner scanner;
   const char **next_cell;
   char *next_text;
-  bool *has_warned; /* by column: of cells under no header */
+  rpg_bytes *plain_keys; /* of the header, before they are numbered or renamed */
+  bool *has_warned;      /* by column: of cells under no header */
 } reader;
 
 const char *rpg_sheet_trimmed_cell(const rpg_sheet *sheet, const rpg_sheet_row *row,
@@ -91,14 +92,29 @@ static bool is_blank(const rpg_sheet_row *row) {
 }
 
 /* As where two exports were joined. In a sheet of one column it could be data. */
-static bool repeats(const rpg_sheet_row *header, const rpg_sheet_row *row) {
-  if (header->cell_count == 1 || row->cell_count != header->cell_count)
+static bool repeats_header(const reader *reading, const rpg_sheet_row *row) {
+  if (row->cell_count == 1 || row->cell_count != reading->sheet->header.cell_count)
     return false;
-  for (size_t column = 0; column < header->cell_count; column++)
-    if (rpg_compare_keys(rpg_bytes_of(row->cells[column]), rpg_bytes_of(header->cells[column])) !=
+  for (size_t column = 0; column < row->cell_count; column++)
+    if (rpg_compare_keys(rpg_trim(rpg_bytes_of(row->cells[column])), reading->plain_keys[column]) !=
         0)
       return false;
   return true;
+}
+
+static void read_header(reader *reading, const rpg_layout *layout) {
+  rpg_sheet *sheet = reading->sheet;
+  char *text = reading->next_text;
+  const rpg_sheet_row header = read_row(reading);
+  reading->plain_keys = RPG_SHEET_NEW(sheet, rpg_bytes, header.cell_count);
+  reading->has_warned = RPG_SHEET_NEW(sheet, bool, header.cell_count);
+  for (size_t column = 0; column < header.cell_count; column++) {
+    char *key = text + (header.cells[column] - text);
+    rpg_make_key(key);
+    reading->plain_keys[column] = rpg_bytes_of(key);
+  }
+  sheet->header = header;
+  rpg_sheet_name_columns(sheet, layout);
 }
 
 /* ---- The whole ---- */
@@ -133,13 +149,11 @@ void rpg_sheet_read(rpg_sheet *sheet, const rpg_sheet_source *source) {
     return;
   }
   reader reading = start_reader(sheet, layout.header);
-  const rpg_sheet_row header = read_row(&reading);
-  rpg_sheet_name_columns(sheet, &header, &layout);
-  reading.has_warned = RPG_SHEET_NEW(sheet, bool, header.cell_count);
+  read_header(&reading, &layout);
   while (*reading.scanner.at) {
     size_t errors = sheet->error_count;
     rpg_sheet_row row = read_row(&reading);
-    if (row.number < layout.first_data_row || is_blank(&row) || repeats(&header, &row) ||
+    if (row.number < layout.first_data_row || is_blank(&row) || repeats_header(&reading, &row) ||
         (layout.is_marked && rpg_is_row_marker(rpg_bytes_of(row.cells[0]))))
       continue;
     check_columns_of(&reading, &row);

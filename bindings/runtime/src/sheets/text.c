@@ -67,7 +67,7 @@ void rpg_make_key(char *text) {
   *text = '\0';
 }
 
-static int compare_trimmed(rpg_bytes left, rpg_bytes right) {
+int rpg_compare_keys(rpg_bytes left, rpg_bytes right) {
   for (;;) {
     uint32_t from_left = take_key_character(&left);
     uint32_t from_right = take_key_character(&right);
@@ -76,14 +76,10 @@ static int compare_trimmed(rpg_bytes left, rpg_bytes right) {
   }
 }
 
-int rpg_compare_keys(rpg_bytes left, rpg_bytes right) {
-  return compare_trimmed(rpg_trim(left), rpg_trim(right));
-}
-
 bool rpg_spells_one_of(rpg_bytes text, rpg_text_list keys) {
   text = rpg_trim(text);
   for (size_t i = 0; i < keys.count; i++)
-    if (compare_trimmed(text, rpg_bytes_of(keys.items[i])) == 0)
+    if (rpg_compare_keys(text, rpg_bytes_of(keys.items[i])) == 0)
       return true;
   return false;
 }

@@ -17,7 +17,7 @@ static inline bool rpg_is_blank(const char *text) { return rpg_trim(rpg_bytes_of
 /* A text's key is in lower case, with no spaces around it and one `_` for each run of them inside.
  * It is never longer than the text. */
 void rpg_make_key(char *text);
-/* As strcmp() of the keys of both. */
+/* As strcmp() of the keys of both, which are trimmed. It stops at the first difference. */
 int rpg_compare_keys(rpg_bytes left, rpg_bytes right);
 bool rpg_spells_key(rpg_bytes text, const char *key);
 bool rpg_spells_one_of(rpg_bytes text, rpg_text_list keys);
