@@ -26,7 +26,7 @@ refuses() {
 
 names='id,name,power' types='int,string,int' data='1,spark,12\n2,needle,9\n'
 spells=('id=1 name=<spark> power=12' 'id=2 name=<needle> power=9')
-for captions in 编号,名字,威力 编号,,威力 ,名字, 数值,名字,数值 'No.,Spell name,Attack power' Number,Title,Strength; do
+for captions in 编号,名字,威力 编号,,威力 ',名字,' 数值,名字,数值 'No.,Spell name,Attack power' Number,Title,Strength; do
   for heading in "$captions\n$names\n$types" "$captions\n$names" "$captions\n$types\n$names" \
     "$names\n$captions\n$types" "Spells v2\n\n$captions\n$names\n$types\ncs,c,s"; do
     [[ $heading != Number*"$types\n$names" ]] || continue
