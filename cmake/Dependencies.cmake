@@ -70,10 +70,11 @@ function(rpg_find_math)
   endif()
 endfunction()
 
-# 5.4.5 has a lua_resetthread of its own. No series but 5.4 writes its release as a figure here.
+# 5.4.5 has a lua_resetthread of its own, and 5.4.7 miscompiles `t[a < b]` on an upvalue. No series
+# but 5.4 writes its release as a figure here.
 function(rpg_check_lua result folder)
   file(STRINGS "${folder}/lua.h" usable
-    REGEX "define[ \t]+LUA_VERSION_RELEASE_NUM.*[+] ([46-9]|[1-9][0-9])")
+    REGEX "define[ \t]+LUA_VERSION_RELEASE_NUM.*[+] ([4689]|[1-9][0-9])")
   if(EXISTS "${folder}/luaconf.h")
     file(STRINGS "${folder}/luaconf.h" narrow REGEX "^#[ \t]*define[ \t]+LUA_32BITS[ \t]+1")
     if(narrow)
@@ -92,7 +93,7 @@ function(rpg_find_runtime_dependencies)
     list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
   endif()
   rpg_find_dependency(lua PACKAGE liblua5.4-dev HEADER lua.h LIBRARIES ${names} FOLDERS ${names}
-    VERSION "Lua 5.4.4 or a later 5.4, other than 5.4.5 and without LUA_32BITS"
+    VERSION "Lua 5.4.4, 5.4.6, 5.4.8 or a later 5.4, without LUA_32BITS"
     CHECK rpg_check_lua ${ARGN})
   if(TARGET rpg_dependency::lua)
     target_link_libraries(rpg_dependency::lua INTERFACE rpg_dependency::math ${CMAKE_DL_LIBS})

@@ -18,8 +18,8 @@
 #include <stdlib.h>
 
 _Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404 &&
-                   LUA_VERSION_RELEASE_NUM != 50405,
-               "this needs Lua 5.4.4 or a later 5.4, other than 5.4.5");
+                   LUA_VERSION_RELEASE_NUM != 50405 && LUA_VERSION_RELEASE_NUM != 50407,
+               "this needs Lua 5.4.4, 5.4.6, 5.4.8 or a later 5.4");
 _Static_assert(sizeof(lua_Integer) == sizeof(int64_t) && LUA_FLOAT_TYPE == LUA_FLOAT_DOUBLE,
                "this needs a Lua with 64-bit integers and doubles, so without LUA_32BITS");
 

@@ -143,7 +143,7 @@ static inline bool rpgv_next(const rpgv_table *table, size_t *slot, rpgv_pair *p
   for (struct {                                                                                    \
          size_t slot;                                                                              \
          rpgv_pair at;                                                                             \
-       } pair = {0};                                                                               \
+       }(pair) = {0};                                                                              \
        rpgv_next(table, &(pair).slot, &(pair).at);)
 
 /* Raw. Only setting a new key allocates. They need three free slots on the stack. */
