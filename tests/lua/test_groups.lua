@@ -134,3 +134,40 @@ function TestGroups.test_on_activate_may_remove_the_buff_and_wake_the_next()
   strongest:remove()
   equals({ hero.attack, #hero:buffs() }, { 11, 1 })
 end
+
+function TestGroups.test_a_leader_hears_of_a_change_that_its_own_hook_causes()
+  local challenges = 1
+  rpg.buff("flash", { group = "might", strength = 9, on_start = function(self) self:remove() end })
+  define_might({ reentrant = false, on_deactivate = noting("deactivate"), on_activate = function()
+    note("activate")
+    if challenges > 0 then
+      challenges = challenges - 1
+      hero:apply("flash")
+    end
+  end })
+  local leader = apply_might(1)
+  hero:apply("flash")
+  noted("deactivate", "activate", "deactivate", "activate")
+  lu.assertTrue(leader.active)
+end
+
+function TestGroups.test_the_hooks_of_a_leader_alternate_even_if_they_undo_each_other()
+  local last = "activate"
+  local function heard(word)
+    note(word ~= last)
+    last = word
+  end
+  define_might({ reentrant = false, on_activate = function() heard("activate") end, on_deactivate = function()
+    heard("deactivate")
+    hero:remove_buff("rival")
+    hero:apply("rival")
+  end })
+  rpg.buff("rival", { group = "might", strength = 5 })
+  apply_might(1)
+  hero:apply("rival")
+  noted("true", "true", "true", "true")
+  rpg.load(rpg.save())
+  rpg.find("hero"):remove_buff("rival")
+  noted()
+  equals(last, "activate")
+end

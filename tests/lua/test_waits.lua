@@ -155,19 +155,35 @@ function TestWaits.test_holds_tests_the_conditions_now()
   noted("true", "false", "true false")
 end
 
-function TestWaits.test_a_condition_on_values_that_are_gone_is_an_error_and_false()
-  rpg.rule("r", { each = true, when = "hp < 30", run = function(e)
+function TestWaits.test_a_condition_on_values_that_are_gone_is_false()
+  for _, low in ipairs({
+    "hp < 30",
+    function(e) return e.hp < 30 end,
+    function(e) return e:eval("hp < 30") end,
+    function(e) return e:get("attack") == 10 and not e:has("ward") end,
+  }) do
+    hero = fixture.start()
+    hero.hp = 10
+    rpg.rule("r", { each = true, when = low, run = function(e)
+      e:despawn()
+      note(rpg.holds())
+      rpg.wait()
+      note(rpg.holds(), rpg.wait_until("attack == 10", 1))
+    end })
+    rpg.tick(3)
+    noted("true", "false false")
+    equals(rpg.errors(), {})
+  end
+end
+
+function TestWaits.test_a_mistake_in_a_condition_is_reported_though_the_subject_is_gone()
+  start(function(e)
     e:despawn()
-    note(rpg.holds())
     rpg.wait()
-    note(rpg.holds(), rpg.wait_until("attack == 10", 1))
-  end })
-  hero.hp = 10
-  rpg.tick(3)
-  noted("true", "false false")
-  local reports = rpg.errors()
-  equals(#reports, 2)
-  lu.assertStrContains(reports[1].message, "'hp < 30' reads an entity that was despawned")
+    rpg.wait_until(function() return e.valid or error("a real mistake") end, 1)
+  end)
+  rpg.tick(4)
+  fixture.reported("script", "a real mistake")
 end
 
 function TestWaits.test_a_run_without_its_subject_can_still_ask_alive_and_the_world()

@@ -78,15 +78,33 @@ void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
   }
 }
 
-void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect) {
+/* A hook that is skipped has told nothing, so the two hooks alternate whatever is skipped. */
+static bool call_activity_hook(rpg_world *world, rpg_effect *effect) {
   const bool active = effect->active;
+  if (!effect->object.live || effect->told_active == active) {
+    return false;
+  }
   effect->told_active = active;
-  RPG_TRACE(world, effect->owner, "effect", "%s '%s' %s", effect->type->definition.noun,
-            rpg_effect_name(effect), active ? "is active" : "is dormant");
-  if (!active) {
+  if (!rpg_call_own_hook(world, effect, active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE)) {
+    effect->told_active = !active;
+    return false;
+  }
+  return true;
+}
+
+void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect) {
+  if (effect->told_active != effect->active) {
+    RPG_TRACE(world, effect->owner, "effect", "%s '%s' %s", effect->type->definition.noun,
+              rpg_effect_name(effect), effect->active ? "is active" : "is dormant");
+  }
+  if (!effect->active) {
     rpg_effect_stand_down(world, effect);
   }
-  rpg_call_own_hook(world, effect, active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE);
+  /* The hook could not hear of a change that it caused while it was running. It hears of one now,
+   * but only once, since two hooks may undo each other for ever. */
+  if (call_activity_hook(world, effect) && !effect->type->reentrant) {
+    (void)call_activity_hook(world, effect);
+  }
 }
 
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed) {

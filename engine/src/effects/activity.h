@@ -14,7 +14,7 @@ rpg_effect *rpg_effect_acting_for(rpg_effect *effect);
 rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before);
 /* Records whether its `when` holds, and hands over accordingly. */
 rpg_handover rpg_effect_set_condition(rpg_world *world, rpg_effect *effect, bool holds);
-/* Runs its on_activate or on_deactivate. */
+/* Stands the effect down if it is dormant, and runs on_activate or on_deactivate if one is due. */
 void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect);
 
 /* Tells those that are still as the handover left them. */
@@ -22,7 +22,7 @@ static inline void rpg_handover_tell(rpg_world *world, rpg_handover handover) {
   rpg_effect *const parties[] = {handover.from, handover.to};
   for (size_t i = 0; i < RPG_COUNT(parties); i++) {
     rpg_effect *effect = parties[i];
-    if (effect != NULL && effect->object.live && effect->told_active != effect->active) {
+    if (effect != NULL && effect->object.live && !(effect->active && effect->told_active)) {
       rpg_effect_tell_activity(world, effect);
     }
   }

@@ -152,7 +152,7 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
   RPG_TRACE(world, buff->owner, "effect", "buff '%s' refreshed, stacks %d", rpg_effect_name(buff),
             (int)buff->stacks);
   if (type->own_hooks[RPG_HOOK_REFRESH] != NULL) {
-    rpg_call_own_hook(world, buff, RPG_HOOK_REFRESH);
+    (void)rpg_call_own_hook(world, buff, RPG_HOOK_REFRESH);
   }
   rpg_handover_tell(world, handover);
 }

@@ -42,29 +42,30 @@ static bool would_reenter(rpg_world *world, const rpg_effect *effect, rpg_site *
   return true;
 }
 
-static void call_unless_skipped(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
+/* False if it is skipped this time, and may run another time. */
+static bool call_unless_skipped(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
                                 rpg_record *record, rpg_number share) {
   if (would_reenter(world, effect, &hook->site)) {
-    return;
+    return false;
   }
   if (hook->site.off || rpg_refuse_loops(world) != RPG_OK) {
     RPG_TRACE(world, effect->owner, "hook", "%s skipped: %s", hook->site.label,
               hook->site.off ? "it blew its budget" : "loop");
-    return;
+    return hook->site.off;
   }
   call(world, effect, hook, record, RPG_REASON_NONE, share);
+  return true;
 }
 
-void rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
+bool rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
   rpg_hook *hook = effect->type->own_hooks[which];
-  if (hook != NULL && effect->object.live && effect->started) {
-    call_unless_skipped(world, effect, hook, NULL, 0);
-  }
+  return hook == NULL || !effect->object.live || !effect->started ||
+         call_unless_skipped(world, effect, hook, NULL, 0);
 }
 
 void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share) {
   if (effect->object.live && effect->started) {
-    call_unless_skipped(world, effect, effect->type->own_hooks[RPG_HOOK_TICK], NULL, share);
+    (void)call_unless_skipped(world, effect, effect->type->own_hooks[RPG_HOOK_TICK], NULL, share);
   }
 }
 
@@ -77,7 +78,7 @@ static bool is_over(const rpg_record *record) {
 RPG_OUT_OF_LINE static void call_for_event(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
                                            rpg_record *record) {
   if (rpg_explainer_of(record) == NULL) {
-    call_unless_skipped(world, effect, hook, record, 0);
+    (void)call_unless_skipped(world, effect, hook, record, 0);
   } else {
     rpg_note_skipped_step(world, record, "hook", effect, "a function is not run to explain");
   }

@@ -9,7 +9,8 @@
  * finds room. */
 void rpg_call_vital_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);
 /* Any other of its own, if it has it, has started and has not finished. */
-void rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);
+/* False if the hook was skipped because it is running already, or for a `loop` error. */
+bool rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);
 
 /* Likewise on_tick, for this share of a period. */
 void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share);

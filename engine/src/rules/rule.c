@@ -48,8 +48,6 @@ RPG_OUT_OF_LINE static bool misses_values(rpg_world *world, const rpg_formula *f
 
 static bool is_true(rpg_context *context, const rpg_formula *formula, const rpg_rule *rule) {
   if (!context->entity->readable && misses_values(context->world, formula)) {
-    rpg_set_message(context->world, "'%s' reads an entity that was despawned", formula->text);
-    rpg_report_status(context->world, RPG_ERROR_STALE, rule->site.label, context->entity);
     return false;
   }
   rpg_probe(context->world->host, rule->site.label, RPG_CALL_CONDITION, false);

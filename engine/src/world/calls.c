@@ -244,6 +244,10 @@ void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const
     return;
   }
   code = code == RPG_ERROR_BUDGET || code == RPG_ERROR_LIMIT ? code : RPG_ERROR_SCRIPT;
+  if (code == RPG_ERROR_SCRIPT && frame->kind == RPG_CALL_CONDITION && frame->missed_entity) {
+    frame->failed = true; /* play has despawned the subject: the condition is merely false */
+    return;
+  }
   const char *verdict = frame->is_rationed ? " (now switched off, as one of too many costly calls)"
                                            : " (now switched off)";
   char site[RPG_MESSAGE_SIZE];

@@ -25,7 +25,8 @@ typedef struct rpg_frame {
   struct rpg_frame *caller;
   rpg_call_kind kind;
   bool failed, is_rationed;
-  uint64_t end; /* of its own budget, on the meter: it moves on by what its callees spend */
+  bool missed_entity; /* it has tried to read `entity`, whose values are gone */
+  uint64_t end;       /* of its own budget, on the meter: it moves on by what its callees spend */
 } rpg_frame;
 
 /* Work that was due too deep in the stack, and is done as the calls unwind. */

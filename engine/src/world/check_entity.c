@@ -253,7 +253,10 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
   }
   rpg_expect(checker, effect->active == (rpg_effect_acting_for((rpg_effect *)effect) == effect),
              "an effect acts exactly when its `when` holds and it leads its group");
-  rpg_expect(checker, effect->told_active == effect->active, "an effect knows whether it acts");
+  rpg_expect(checker,
+             effect->told_active == effect->active ||
+                 effect->type->own_hooks[effect->active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE],
+             "an effect knows whether it acts, unless the hook that tells it was skipped");
   rpg_expect(checker, !effect->unsettled || effect->type->when != NULL,
              "only an effect with a `when` can be unsettled");
   if (effect->type->kind == RPG_EFFECT_BUFF) {

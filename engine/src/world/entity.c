@@ -251,6 +251,10 @@ rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **e
                     "the entity was despawned, or its id did not outlast a load, reset or restore");
   }
   if (!(*entity)->readable) {
+    rpg_frame *frame = world->calls.frame;
+    if (frame != NULL && frame->entity == *entity) {
+      frame->missed_entity = true;
+    }
     return rpg_fail(world, RPG_ERROR_STALE, "'%s' (id %" PRIu64 ") was despawned", (*entity)->name,
                     (*entity)->number);
   }

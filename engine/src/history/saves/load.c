@@ -179,6 +179,7 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   load_list(root, "queue", UNLISTED, rpg_load_turn);
   rpg_load_lines(loading);
   revisit(root, "entities", catch_up_work);
+  revisit(root, "effects", rpg_load_untold);
   call_all_settled(world);
   world->auras.stale = true;
   world->aftermath.pending = true;

@@ -328,7 +328,7 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
                                    "shield strength ticks_left ticks_per_stack period next_firing "
                                    "paused finished suspended unsettled unstarted by_aura grants "
                                    "aura_params covers ends_early stack_ends_early drift "
-                                   "interval cast ");
+                                   "interval cast untold ");
   const int kind = rpg_branch_choice(rpg_branch_member(saved, "kind"), rpg_effect_words);
   const int64_t grants =
       kind == RPG_EFFECT_TRAIT ? rpg_read_integer(saved, "grants", 0, MAX_GRANTS, 0) : 0;
@@ -396,5 +396,13 @@ void rpg_load_covers(rpg_loading *loading, const rpg_branch *saved) {
       rpg_cover_set_until(world, rpg_cover_create(world, aura, entity),
                           left < 0 ? 0 : rpg_tick_after(world, left));
     }
+  }
+}
+
+void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
+  if (rpg_read_flag(saved, "untold") && effect != NULL && effect->object.live &&
+      effect->type->own_hooks[effect->active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE] != NULL) {
+    effect->told_active = !effect->active;
   }
 }

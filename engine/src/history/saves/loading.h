@@ -102,6 +102,8 @@ rpg_load_fn rpg_load_gear, rpg_load_effect;
 /* These follow once every effect is there; the second, once it is known which of them act. */
 void rpg_load_check_gear(rpg_loading *loading, const rpg_branch *saved);
 void rpg_load_covers(rpg_loading *loading, const rpg_branch *saved);
+/* Follows rpg_catch_up_work(), which takes every effect to have heard whether it acts. */
+void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved);
 /* load_abilities.c: the first is part of an entity; the second follows the events. */
 void rpg_load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved);
 void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved);

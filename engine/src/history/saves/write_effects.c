@@ -195,6 +195,7 @@ void rpg_write_effect(rpg_saving *saving, const void *member) {
   }
   rpg_put_flag(saving, "suspended", !effect->condition_holds);
   rpg_put_flag(saving, "unsettled", effect->unsettled);
+  rpg_put_flag(saving, "untold", effect->told_active != effect->active);
   rpg_put_flag(saving, "unstarted", !effect->started);
   rpg_put_flag(saving, "by_aura", effect->by_aura);
   if (effect->type->kind == RPG_EFFECT_TRAIT) {
