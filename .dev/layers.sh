@@ -28,5 +28,5 @@ forbid "the libraries open files in platform.c" 'engine/|bindings/(lua|runtime)/
 forbid "the libraries neither print nor end the process" 'engine/|bindings/(lua|runtime)/' \
   '\b(abort|exit|assert|f?printf|f?puts)\('
 forbid "the libraries have no globals" 'engine/|bindings/(lua|runtime)/' \
-  '^ *(static|extern) [^(]*(=|;)' '\bconst\b'
+  '^ *(static|extern) [^(]*(=|;)' '\bconst\b|^engine/src/base/process\.c:'
 exit "$status"

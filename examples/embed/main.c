@@ -12,7 +12,7 @@ static void show_log(void *context, rpg_log_level level, const char *message) {
 /* A refusal, such as a target that is immune, is part of play and no error. */
 static void check(const rpg_runtime *runtime, rpg_status status) {
   if (RPG_IS_ERROR(status)) {
-    fprintf(stderr, "%s\n", runtime ? rpg_runtime_error_message(runtime) : rpg_status_name(status));
+    fprintf(stderr, "%s\n", rpg_runtime_error_message(runtime));
     exit(EXIT_FAILURE);
   }
 }

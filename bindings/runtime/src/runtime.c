@@ -120,15 +120,18 @@ static void close_runtime(rpg_runtime *runtime) {
 
 rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime) {
   if (!runtime)
-    return RPG_ERROR_ARGUMENT;
+    return rpg_fail_creation(RPG_ERROR_ARGUMENT, "the pointer for its runtime is null");
   *runtime = NULL;
   if (def && def->size != sizeof *def)
-    return RPG_ERROR_ARGUMENT;
+    return rpg_fail_creation(RPG_ERROR_ARGUMENT, "its def must start from rpg_default_runtime_def");
   rpg_runtime *created = calloc(1, sizeof *created);
   if (!created)
-    return RPG_ERROR_LIMIT;
+    return rpg_fail_creation(RPG_ERROR_LIMIT, "there is not enough memory");
   created->def = def ? *def : rpg_default_runtime_def();
   rpg_status status = open_runtime(created);
+  if (status != RPG_OK && created->world)
+    rpg_fail_creation(status, status == RPG_ERROR_LIMIT ? "there is not enough memory for Lua"
+                                                        : rpg_error_message(created->world));
   if (status == RPG_OK)
     *runtime = created;
   else

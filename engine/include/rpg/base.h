@@ -111,12 +111,14 @@ typedef enum rpg_status {
 
 /* The word that scripts see: "immune", "budget". Static; never null. */
 RPG_API const char *rpg_status_name(rpg_status status);
-/* The cause of the latest error. Never null; good until the next error. */
+/* The cause of the latest error. Never null; good until the next error. For a null world, why this
+ * thread's latest attempt to create a world or a runtime failed. */
 RPG_API const char *rpg_error_message(const rpg_world *world);
 
 /* ---- Ids ----
- * All zeros is null. An id never reaches another object than the one it was made for. What has
- * finished or been removed can still be read until the next call that changes the world. */
+ * All zeros is null. An id never reaches another object than the one it was made for, and is stale
+ * in another world. What has finished or been removed can still be read until the next call that
+ * changes the world. */
 
 /* An interned string: the name of a value, effect, event, damage type, tag or slot. */
 typedef struct rpg_name {

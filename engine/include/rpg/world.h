@@ -35,8 +35,9 @@ typedef struct rpg_world_def {
 
 RPG_API rpg_world_def rpg_default_world_def(void);
 
-/* The caller owns the world. `def` may be null for the defaults. There is no world to hold a
- * message: RPG_ERROR_ARGUMENT is a field out of range, RPG_ERROR_LIMIT a lack of address space. */
+/* The caller owns the world. `def` may be null for the defaults. RPG_ERROR_ARGUMENT is a field
+ * out of range, RPG_ERROR_LIMIT a lack of address space; rpg_error_message(NULL) gives the cause.
+ */
 RPG_API rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world);
 /* Frees everything and calls nothing. Null is ignored. RPG_ERROR_STATE inside a callback, and if a
  * runtime or a Lua state owns the world. */

@@ -248,7 +248,8 @@ rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **e
   if (*entity == NULL) {
     RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
     return rpg_fail(world, RPG_ERROR_STALE,
-                    "the entity was despawned, or its id did not outlast a load, reset or restore");
+                    "the entity was despawned, its id did not outlast a load, reset or restore, or "
+                    "it belongs to another world");
   }
   if (!(*entity)->readable) {
     rpg_frame *frame = world->calls.frame;

@@ -1,4 +1,5 @@
 /* Everything that the engine says: error messages, reports, warnings and the trace. */
+#include "base/process.h"
 #include "world/world.h"
 
 #include <inttypes.h>
@@ -17,7 +18,8 @@ static const char OVERFLOW_MESSAGE[] = "further errors, too many to list";
 
 const char *rpg_error_message(const rpg_world *world) {
   if (world == NULL) {
-    return "the world is null";
+    const char *cause = rpg_process_creation_error();
+    return cause != NULL ? cause : "the world is null";
   }
   return world->host->long_message != NULL ? world->host->long_message : world->host->message;
 }
@@ -52,6 +54,11 @@ rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *messag
   }
   rpg_set_message(world, "%s", text);
   world->host->long_message = whole;
+  return status;
+}
+
+rpg_status rpg_fail_creation(rpg_status status, const char *message) {
+  rpg_process_set_creation_error(message);
   return status;
 }
 

@@ -1,5 +1,6 @@
 #include "world/world.h"
 
+#include "base/process.h"
 #include "combat/damage.h"
 #include "rules/event.h"
 #include "stats/modifier.h"
@@ -41,10 +42,21 @@ rpg_world_def rpg_default_world_def(void) {
 
 static bool is_tick_rate(rpg_number rate) { return rate > 0 && rate <= MAX_TICK_RATE; }
 
-static bool is_sound(const rpg_world_def *def) {
-  return def->size == sizeof *def && is_tick_rate(def->tick_rate) &&
-         def->limits.memory >= MIN_MEMORY && def->limits.memory <= RPG_HEAP_MAX_LIMIT &&
-         def->limits.nesting >= 1 && def->limits.nesting <= MAX_NESTING;
+/* Null if there is none. */
+static const char *objection_to(const rpg_world_def *def) {
+  if (def->size != sizeof *def) {
+    return "its def must start from its rpg_default_ function";
+  }
+  if (!is_tick_rate(def->tick_rate)) {
+    return "tick_rate must be above 0 and at most 10000; it counts millionths, as RPG_INT(60) does";
+  }
+  if (def->limits.memory < MIN_MEMORY || def->limits.memory > RPG_HEAP_MAX_LIMIT) {
+    return "limits.memory must be from 1 MiB to 4 GiB, in bytes";
+  }
+  if (def->limits.nesting < 1 || def->limits.nesting > MAX_NESTING) {
+    return "limits.nesting must be from 1 to 48";
+  }
+  return NULL;
 }
 
 void rpg_world_begin_play(rpg_world *world) {
@@ -72,19 +84,23 @@ static void begin_definitions(rpg_world *world) {
 
 rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   const rpg_world_def settings = def == NULL ? rpg_default_world_def() : *def;
-  if (world == NULL || !is_sound(&settings)) {
-    return RPG_ERROR_ARGUMENT;
+  const char *objection = world == NULL ? "the pointer for it is null" : objection_to(&settings);
+  if (world == NULL || objection != NULL) {
+    return rpg_fail_creation(RPG_ERROR_ARGUMENT, objection);
   }
   rpg_host *host = calloc(1, sizeof *host);
   rpg_heap *heap = host == NULL ? NULL : rpg_heap_create(settings.limits.memory);
   if (heap == NULL) {
     free(host);
-    return RPG_ERROR_LIMIT;
+    return rpg_fail_creation(RPG_ERROR_LIMIT,
+                             "there is not enough memory or address space for limits.memory");
   }
+  rpg_process_set_creation_error(NULL);
   rpg_names *names = rpg_names_create(heap);
   rpg_world *made = rpg_alloc(names->zone, sizeof *made);
   made->heap = heap;
   made->host = host;
+  made->generation = rpg_process_first_generation();
   host->catch_up = DEFAULT_CATCH_UP;
   made->script_zone = rpg_zone_create(heap);
   made->names = names;

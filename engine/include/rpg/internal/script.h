@@ -177,6 +177,8 @@ void rpg_report_error(rpg_world *world, rpg_status status, const char *site);
 void rpg_warn(rpg_world *world, const char *message);
 /* Sets what rpg_error_message() returns, and returns `status`. For the layers above the engine. */
 rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *message);
+/* The same for rpg_error_message(NULL), when a world or what owns it could not be created. */
+rpg_status rpg_fail_creation(rpg_status status, const char *message);
 
 /* Finds the known name nearest to a misspelt one: start it, offer each, read `best`. */
 typedef struct rpg_speller {

@@ -1,0 +1,24 @@
+#include "base/process.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+/* 2^32 over the golden ratio: its multiples stay evenly spread, however many there are. */
+#define GENERATION_STRIDE UINT32_C(0x9E3779B9)
+
+static atomic_uint_least32_t worlds_created;
+static _Thread_local char creation_error[256];
+
+uint32_t rpg_process_first_generation(void) {
+  return (uint32_t)atomic_fetch_add_explicit(&worlds_created, 1, memory_order_relaxed) *
+         GENERATION_STRIDE;
+}
+
+const char *rpg_process_creation_error(void) {
+  return creation_error[0] == '\0' ? NULL : creation_error;
+}
+
+void rpg_process_set_creation_error(const char *message) {
+  (void)snprintf(creation_error, sizeof creation_error, "%s%s",
+                 message == NULL ? "" : "cannot create a world: ", message == NULL ? "" : message);
+}
