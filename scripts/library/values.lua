@@ -113,6 +113,7 @@ function Entity:stop_chase(name) end
 ---@field from? string The buff, affix, item, trait or label.
 ---@field active boolean
 ---@field why? string Why it is inactive.
+---@field cycle? string What a cycle makes it see in place of a stat's value.
 ---@field part? "flat"|"inc"
 ---@field scope? "item"
 

@@ -47,17 +47,13 @@ static uint64_t named_by(const model *self, const model_entity *entity,
   return named;
 }
 
-static uint64_t named_by_modifier(const model *self, const model_entity *entity,
-                                  const model_modifier *modifier) {
-  return named_by(self, entity, modifier->formula) | named_by(self, entity, modifier->when);
-}
-
 static bool modifies(const model *self, const model_modifier *modifier, int stat) {
   return modifier->tag != 0 ? (self->values[stat].tags & modifier->tag) != 0
                             : modifier->stat == stat;
 }
 
-static void find_what_leads_where(const model *self, model_entity *entity) {
+static void find_what_leads_where(const model *self, model_entity *entity, model_cycle kind) {
+  uint64_t *reaches = entity->reaches[kind];
   for (int stat = 0; stat < self->value_count; stat++) {
     const model_value *value = &self->values[stat];
     uint64_t named = named_by(self, entity, entity->stored[stat] == RPG_NONE ? value->base : NULL) |
@@ -65,25 +61,29 @@ static void find_what_leads_where(const model *self, model_entity *entity) {
     for (int held = 0; held < entity->holder_count; held++) {
       const model_modifiers *list = &entity->holders[held].modifiers;
       for (const model_modifier *each = list->items; each < list->items + list->count; each++) {
-        named |= modifies(self, each, stat) ? named_by_modifier(self, entity, each) : 0;
+        if (modifies(self, each, stat)) {
+          named |= named_by(self, entity, each->formula) |
+                   named_by(self, entity, kind == MODEL_CONDITIONS ? each->when : NULL);
+        }
       }
     }
-    entity->reaches[stat] = named;
+    reaches[stat] = named;
   }
   for (int through = 0; through < self->value_count; through++) {
     for (int from = 0; from < self->value_count; from++) {
-      entity->reaches[from] |= entity->reaches[from] & bit(through) ? entity->reaches[through] : 0;
+      reaches[from] |= reaches[from] & bit(through) ? reaches[through] : 0;
     }
   }
 }
 
 /* The stats that `stat` leads to and that lead back to it. */
-static uint64_t cycle_of(const model *self, const model_entity *entity, int stat) {
+static uint64_t cycle_of(const model *self, const model_entity *entity, int stat,
+                         model_cycle kind) {
   uint64_t cycle = 0;
   for (int other = 0; other < self->value_count; other++) {
-    cycle |= entity->reaches[other] & bit(stat) ? bit(other) : 0;
+    cycle |= entity->reaches[kind][other] & bit(stat) ? bit(other) : 0;
   }
-  return cycle & entity->reaches[stat];
+  return cycle & entity->reaches[kind][stat];
 }
 
 /* ---- Formulas ---- */
@@ -93,19 +93,23 @@ typedef struct reading {
   model *self;
   model_entity *entity;
   const model_holder *holder;
-  uint64_t bare; /* these are read as they would be without their cycle's modifiers */
+  /* These stats are read as they would be without those of their cycle's modifiers. */
+  uint64_t unconverted, unconditional;
 } reading;
 
-static model_result compute(model *self, model_entity *entity, int stat, bool bare,
+/* Bits: what a stat is computed without. */
+enum { IN_FULL = 0, NO_CONVERSIONS = 1, NO_CONDITIONALS = 2 };
+
+static model_result compute(model *self, model_entity *entity, int stat, unsigned without,
                             rpg_number base);
 
-static model_result result_of(model *self, model_entity *entity, int value, bool bare) {
-  if ((entity->known[bare] & bit(value)) == 0) {
-    entity->results[bare][value] = compute(self, entity, value, bare, RPG_NONE);
-    entity->known[bare] |= bit(value);
-    self->cyclic_reads += bare;
+static model_result result_of(model *self, model_entity *entity, int value, unsigned without) {
+  if ((entity->known[without] & bit(value)) == 0) {
+    entity->results[without][value] = compute(self, entity, value, without, RPG_NONE);
+    entity->known[without] |= bit(value);
+    self->cyclic_reads += without != IN_FULL;
   }
-  return entity->results[bare][value];
+  return entity->results[without][value];
 }
 
 static rpg_number read_input(rpg_reader *reader, rpg_input input, rpg_number level) {
@@ -114,8 +118,10 @@ static rpg_number read_input(rpg_reader *reader, rpg_input input, rpg_number lev
   const int index = (int)input.index;
   if (input.source <= WORLD) {
     model_entity *entity = input.source == WORLD ? from->self->entities : from->entity;
-    const bool bare = entity == from->entity && (from->bare & bit(index)) != 0;
-    const model_result result = result_of(from->self, entity, index, bare);
+    const uint64_t own = entity == from->entity ? bit(index) : 0;
+    const unsigned without = (from->unconverted & own ? NO_CONVERSIONS : 0U) |
+                             (from->unconditional & own ? NO_CONDITIONALS : 0U);
+    const model_result result = result_of(from->self, entity, index, without);
     return input.source == FLAT ? result.flat : input.source == INC ? result.inc : result.value;
   }
   if (input.source == TARGET) {
@@ -270,13 +276,18 @@ static bool counts_in_read(const model *self, const model_modifier *modifier) {
          (modifier->any_of == 0 || (modifier->any_of & tags) != 0);
 }
 
-static model_result compute(model *self, model_entity *entity, int stat, bool bare,
+static model_result compute(model *self, model_entity *entity, int stat, unsigned without,
                             rpg_number base) {
   const model_value *value = &self->values[stat];
   if (value->kind == RPG_VALUE_VARIABLE) {
     return (model_result){.value = entity->stored[stat]};
   }
-  const uint64_t cycle = cycle_of(self, entity, stat);
+  const uint64_t conversions = cycle_of(self, entity, stat, MODEL_CONVERSIONS);
+  const uint64_t conditions = cycle_of(self, entity, stat, MODEL_CONDITIONS);
+  const reading own = {.self = self,
+                       .entity = entity,
+                       .unconverted = without & NO_CONVERSIONS ? conversions : 0,
+                       .unconditional = without & NO_CONDITIONALS ? conditions : 0};
   terms all = {.count = 0};
   for (int held = 0; held < entity->holder_count; held++) {
     const model_holder *holder = &entity->holders[held];
@@ -285,15 +296,20 @@ static model_result compute(model *self, model_entity *entity, int stat, bool ba
       if (!modifies(self, modifier, stat) || !counts_in_read(self, modifier)) {
         continue;
       }
-      const bool in_cycle = (named_by_modifier(self, entity, modifier) & cycle) != 0;
-      const reading from = {.self = self, .entity = entity, .holder = holder, .bare = cycle};
-      if (!(bare && in_cycle) && run(from, modifier->when, RPG_ONE) != 0) {
+      const uint64_t converted = named_by(self, entity, modifier->formula) & conversions;
+      const uint64_t tested = named_by(self, entity, modifier->when) & conditions;
+      reading from = own;
+      from.holder = holder;
+      from.unconverted = converted != 0 ? conversions : 0;
+      reading testing = from;
+      testing.unconditional = conditions;
+      if ((converted & own.unconverted) == 0 && (tested & own.unconditional) == 0 &&
+          run(testing, modifier->when, RPG_ONE) != 0) {
         all.items[all.count++] =
             (term){modifier, scaled_slot(entity, holder), run(from, modifier->formula, 0)};
       }
     }
   }
-  const reading own = {.self = self, .entity = entity, .bare = bare ? cycle : 0};
   base = base != RPG_NONE ? base : entity->stored[stat];
   base = base != RPG_NONE ? base : run(own, value->base, 0);
   model_result result = fold(&all, base, value->kind == RPG_VALUE_FLAG);
@@ -309,11 +325,11 @@ static model_result compute(model *self, model_entity *entity, int stat, bool ba
  * are read plainly. */
 static void read_with(model *self, model_tags tags, model_entity *target) {
   for (int value = 0; target != NULL && value < self->value_count; value++) {
-    self->of_target[value] = result_of(self, target, value, false).value;
+    self->of_target[value] = result_of(self, target, value, IN_FULL).value;
   }
   if (tags != self->tags || target != NULL || self->has_target) {
     for (int i = 0; i < MODEL_ENTITIES; i++) {
-      self->entities[i].known[0] = self->entities[i].known[1] = 0;
+      memset(self->entities[i].known, 0, sizeof self->entities[i].known);
     }
   }
   self->tags = tags;
@@ -323,7 +339,7 @@ static void read_with(model *self, model_tags tags, model_entity *target) {
 rpg_number model_get(model *self, model_entity *entity, int value, model_tags tags, rpg_number base,
                      model_entity *target) {
   read_with(self, tags, target);
-  const rpg_number number = compute(self, entity, value, false, base).value;
+  const rpg_number number = compute(self, entity, value, IN_FULL, base).value;
   read_with(self, 0, NULL);
   return number;
 }
@@ -332,8 +348,9 @@ rpg_number model_get(model *self, model_entity *entity, int value, model_tags ta
 
 void model_settle(model *self) {
   for (model_entity *entity = self->entities; entity < self->entities + MODEL_ENTITIES; entity++) {
-    entity->known[0] = entity->known[1] = 0;
-    find_what_leads_where(self, entity);
+    memset(entity->known, 0, sizeof entity->known);
+    find_what_leads_where(self, entity, MODEL_CONVERSIONS);
+    find_what_leads_where(self, entity, MODEL_CONDITIONS);
     const rpg_number maximum = run((reading){.self = self, .entity = entity}, self->pool_max, 0);
     entity->pool = rpg_clamp(entity->pool, 0, rpg_max(0, maximum));
   }

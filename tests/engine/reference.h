@@ -83,6 +83,9 @@ typedef struct model_result {
   rpg_number value, flat, inc;
 } model_result;
 
+/* A cycle through values alone, or through each `when` too. */
+typedef enum model_cycle { MODEL_CONVERSIONS, MODEL_CONDITIONS, MODEL_CYCLES } model_cycle;
+
 typedef struct model_entity {
   rpg_number stored[MODEL_VALUES];     /* a variable's value; a stat's base, or RPG_NONE */
   rpg_number pool;                     /* a resource, which only conditions read */
@@ -90,9 +93,9 @@ typedef struct model_entity {
   int holder_count;
   model_post posts[MODEL_RULES];
   /* Thrown away at every change. Without them a chain of stats would take exponential time. */
-  uint64_t reaches[MODEL_VALUES];
-  uint64_t known[2];
-  model_result results[2][MODEL_VALUES];
+  uint64_t reaches[MODEL_CYCLES][MODEL_VALUES];
+  uint64_t known[1 << MODEL_CYCLES]; /* by the kinds of modifier that are left out */
+  model_result results[1 << MODEL_CYCLES][MODEL_VALUES];
 } model_entity;
 
 typedef struct model_call {

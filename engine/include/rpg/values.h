@@ -173,8 +173,9 @@ typedef struct rpg_explained_modifier {
   bool item_scope;
   bool active;
   rpg_number value;
-  const char *from; /* the effect's name or the label; null if there is neither */
-  const char *why;  /* null while it is active */
+  const char *from;  /* the effect's name or the label; null if there is neither */
+  const char *why;   /* null while it is active */
+  const char *cycle; /* what a cycle makes it see in place of a stat's value; or null */
 } rpg_explained_modifier;
 
 typedef struct rpg_explanation {

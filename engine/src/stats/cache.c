@@ -66,12 +66,19 @@ static rpg_variant *add_variant(rpg_world *world, const rpg_pending_stat *wanted
 
 /* ---- Computing what is missing ---- */
 
+static RPG_INLINE rpg_appraisal appraisal_for(const rpg_pending_stat *wanted, rpg_number base) {
+  rpg_appraisal appraisal = {.situation = wanted->situation, .base = base};
+  if (wanted->facet >= RPG_FACET_UNCONVERTED) {
+    appraisal.unconverted = wanted->facet % RPG_FACET_UNCONDITIONAL >= RPG_FACET_UNCONVERTED;
+    appraisal.unconditional = wanted->facet >= RPG_FACET_UNCONDITIONAL;
+  }
+  return appraisal;
+}
+
 /* The result counts only if nothing beneath it was postponed. */
 static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   rpg_evaluation *evaluation = &world->evaluation;
-  rpg_appraisal appraisal = rpg_plain_appraisal();
-  appraisal.acyclic = wanted.facet >= RPG_FACET_ACYCLIC;
-  appraisal.situation = wanted.situation;
+  rpg_appraisal appraisal = appraisal_for(&wanted, RPG_NONE);
   const unsigned met_before = evaluation->met;
   evaluation->met = 0;
   evaluation->refreshes++;
@@ -79,7 +86,8 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   rpg_appraise(world, wanted.entity, wanted.stat, &appraisal);
   evaluation->depth--;
   const rpg_number facets[] = {appraisal.value, appraisal.flat, appraisal.inc};
-  const rpg_number number = evaluation->postponed ? 0 : facets[wanted.facet % RPG_FACET_ACYCLIC];
+  const rpg_number number =
+      evaluation->postponed ? 0 : facets[wanted.facet % RPG_FACET_UNCONVERTED];
   if (!evaluation->postponed && wanted.situation.tags == NULL) {
     keep_in_cell(world, &wanted, appraisal.inputs, number);
   } else if (!evaluation->postponed) {
@@ -242,11 +250,10 @@ rpg_number rpg_read_in_passing(rpg_world *world, rpg_entity *entity, rpg_value *
 
 /* Past the cache, for a stat whose cell has just been shed for lack of memory. */
 RPG_RARE static rpg_number appraise(rpg_world *world, rpg_pending_stat wanted, rpg_number base) {
-  rpg_appraisal appraisal = {
-      .situation = wanted.situation, .base = base, .acyclic = wanted.facet >= RPG_FACET_ACYCLIC};
+  rpg_appraisal appraisal = appraisal_for(&wanted, base);
   rpg_appraise(world, wanted.entity, wanted.stat, &appraisal);
   const rpg_number facets[] = {appraisal.value, appraisal.flat, appraisal.inc};
-  return facets[wanted.facet % RPG_FACET_ACYCLIC];
+  return facets[wanted.facet % RPG_FACET_UNCONVERTED];
 }
 
 static bool is_unknown(const rpg_cell *cell) {

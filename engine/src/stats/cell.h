@@ -10,10 +10,12 @@ typedef enum rpg_facet {
   RPG_FACET_VALUE,
   RPG_FACET_FLAT,
   RPG_FACET_INC,
-  RPG_FACET_ACYCLIC,   /* added to those three: without the modifiers of the stat's cycle */
-  RPG_FACET_CYCLE = 6, /* which cycle it is in */
-  RPG_FACET_POOLED,    /* stats/pooled.h: its value is the sum of their `add`s */
-  RPG_FACETS
+  /* Either or both are added to those three (stats/cycles.h). */
+  RPG_FACET_UNCONVERTED,       /* without the conversions of the stat's cycle */
+  RPG_FACET_UNCONDITIONAL = 6, /* without its conditional modifiers */
+  RPG_FACET_CYCLE = 12,        /* which cycles it is in */
+  RPG_FACET_POOLED,            /* stats/pooled.h: its value is the sum of their `add`s */
+  RPG_FACETS = 16
 } rpg_facet;
 
 enum {
@@ -22,9 +24,10 @@ enum {
   RPG_CELL_KNOWN = 1 << 1, /* someone may have read a facet since the last change was spread */
   RPG_CELL_HAS_BASE = 1 << 2,
   RPG_CELL_HAS_POOL = 1 << 10,
-  RPG_CELL_BY_SITUATION = 1 << 5,  /* tags or a target could give it another value */
-  RPG_CELL_HAS_VARIANTS = 1 << 11, /* stats/variants.h */
-  RPG_CELL_SUMMED = 1 << 9,        /* of its pool: the sums are up to date */
+  RPG_CELL_BY_SITUATION = 1 << 5, /* tags or a target could give it another value */
+  RPG_CELL_HAS_VARIANTS = 1 << 9, /* stats/variants.h */
+  /* A pool's, which has no variants. */
+  RPG_CELL_SUMMED = 1 << 9, /* the sums are up to date */
   /* A resource's. */
   RPG_CELL_PRESENT = 1 << 3,
   RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */
@@ -39,6 +42,7 @@ struct rpg_cell {
     rpg_number base;    /* of a stat */
     rpg_number maximum; /* that a resource last followed */
     rpg_number inc;     /* the other pooled sum */
+    rpg_number cycle;   /* of RPG_FACET_CYCLE: the one through conditions too */
     rpg_number ended;   /* of NAME_ready_in: when a charge last came back, in exact ticks */
   };
   union {
@@ -49,8 +53,8 @@ struct rpg_cell {
     rpg_mask inputs; /* of a stat and its modifiers */
     rpg_calm calm;   /* of a resource or variable */
   };
-  uint32_t key : 20;
-  uint32_t flags : 12;
+  uint32_t key : 21;
+  uint32_t flags : 11;
 };
 
 /* A cell moves when the entity gets another, which reading a stat can cause. */
@@ -85,7 +89,7 @@ static RPG_INLINE rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *val
   return cell != NULL ? cell : rpg_cell_find(entity, value);
 }
 
-enum { RPG_CELL_KEY_MASK = (1 << 20) - 1, RPG_CELL_FLAG_MASK = (1 << 12) - 1 };
+enum { RPG_CELL_KEY_MASK = (1 << 21) - 1, RPG_CELL_FLAG_MASK = (1 << 11) - 1 };
 
 static inline void rpg_cell_clear(rpg_cell *cell, unsigned flags) {
   cell->flags = cell->flags & ~flags & RPG_CELL_FLAG_MASK;

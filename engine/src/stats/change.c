@@ -1,6 +1,6 @@
 #include "stats/change.h"
 
-#include "stats/modifier.h"
+#include "stats/cycles.h"
 #include "stats/scope.h"
 #include "stats/tag_cells.h"
 #include "stats/variants.h"

@@ -4,6 +4,7 @@
 #include "formula/interpreter.h"
 #include "rules/event.h"
 #include "stats/change.h"
+#include "stats/cycles.h"
 #include "stats/evaluate.h"
 #include "stats/motion.h"
 #include "stats/scope.h"
@@ -21,8 +22,8 @@ static RPG_INLINE rpg_number read_of(const rpg_context *context, rpg_entity *ent
 
 RPG_OUT_OF_LINE static rpg_number read_own_stat(const rpg_context *context, rpg_value *stat,
                                                 rpg_facet facet) {
-  if (context->cycle != 0 && rpg_cycle_of(context->entity, stat) == context->cycle) {
-    facet += RPG_FACET_ACYCLIC;
+  if (rpg_has_cycle(context->without)) {
+    facet += rpg_facet_without(context->entity, stat, context->without);
   }
   return rpg_read_facet_in(context->world, context->entity, stat, facet, context->situation);
 }
@@ -142,7 +143,7 @@ rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number leve
   }
   rpg_value *value = rpg_value_at(context->world, input.index);
   if (rpg_is_derived(value)) {
-    return context->cycle != 0
+    return rpg_has_cycle(context->without)
                ? read_own_stat(context, value, RPG_FACET_VALUE)
                : rpg_read_stat_in(context->world, context->entity, value, context->situation);
   }
@@ -167,7 +168,7 @@ static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *num
 }
 
 RPG_OUT_OF_LINE rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
-  if (context->cycle != 0) {
+  if (rpg_has_cycle(context->without)) {
     return rpg_formula_run(formula, &context->reader);
   }
   return rpg_interpret(formula, &context->reader, peek);

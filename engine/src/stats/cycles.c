@@ -1,8 +1,9 @@
 /* Finds the cycles among one entity's stats: the strongly connected components (by Tarjan's method,
  * without recursion) of the graph in which a stat leads to the stats that its formulas name. */
+#include "stats/cycles.h"
+
 #include "effects/effect.h"
 #include "stats/change.h"
-#include "stats/modifier.h"
 #include "stats/tag_cells.h"
 
 typedef struct vertex {
@@ -16,24 +17,24 @@ typedef struct vertex {
 typedef struct search {
   rpg_world *world;
   rpg_entity *entity;
+  bool follows_conditions;
+  bool met_condition; /* one that names a stat */
   RPG_ARRAY(vertex) vertices;
   rpg_map orders; /* a stat's index + 1 -> its vertex */
   RPG_ARRAY(uint32_t) path, unplaced;
   RPG_ARRAY(uint32_t) edges; /* to stats, by index */
 } search;
 
-/* The stat that the input names on this entity, or null. */
-static const rpg_value *stat_named(const rpg_world *world, const rpg_entity *entity,
-                                   rpg_input input) {
+rpg_value *rpg_stat_named(const rpg_world *world, const rpg_entity *entity, rpg_input input) {
   const bool is_own =
       input.source < RPG_INPUT_WORLD || (input.source == RPG_INPUT_WORLD && rpg_is_world(entity));
-  const rpg_value *value = is_own ? rpg_value_at(world, input.index) : NULL;
+  rpg_value *value = is_own ? rpg_value_at(world, input.index) : NULL;
   return value != NULL && rpg_is_derived(value) ? value : NULL;
 }
 
 static void add_edges(search *self, const rpg_formula *formula) {
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
-    const rpg_value *stat = stat_named(self->world, self->entity, formula->inputs[i]);
+    const rpg_value *stat = rpg_stat_named(self->world, self->entity, formula->inputs[i]);
     if (stat != NULL) {
       RPG_PUSH(self->world->zone, self->edges, stat->definition.index);
     }
@@ -45,7 +46,9 @@ static void add_modifier_edges(search *self, const rpg_cell *cell) {
     const rpg_effect *effect = rpg_modifier_effect(modifier);
     if (effect == NULL || effect->active) {
       add_edges(self, modifier->spec->formula);
-      add_edges(self, modifier->spec->when);
+      const uint32_t edge_count = self->edges.count;
+      add_edges(self, self->follows_conditions ? modifier->spec->when : NULL);
+      self->met_condition |= self->edges.count > edge_count;
     }
   }
 }
@@ -75,7 +78,9 @@ static void place_component(search *self, uint32_t root) {
     member->placed = true;
     if (order != root) {
       const unsigned key = member->stat * RPG_FACETS + RPG_FACET_CYCLE;
-      rpg_cell_open(self->world, self->entity, key, 0)->value = self->vertices.items[root].stat + 1;
+      rpg_cell *cell = rpg_cell_open(self->world, self->entity, key, 0);
+      cell->value = self->vertices.items[root].stat + 1;
+      cell->cycle = self->follows_conditions ? cell->value : cell->cycle;
     }
   }
 }
@@ -108,13 +113,16 @@ static void explore(search *self) {
   }
 }
 
-void rpg_cycles_find(rpg_world *world, rpg_entity *entity) {
-  search self = {.world = world, .entity = entity};
+/* Numbers the cycles of conversions, and with `follows_conditions` takes those for the wider ones
+ * too. Says whether a condition led anywhere. */
+static bool find(rpg_world *world, rpg_entity *entity, bool follows_conditions) {
+  search self = {.world = world, .entity = entity, .follows_conditions = follows_conditions};
   /* Every cycle has a modifier in it, and so passes through a stat that the modifier reads. */
   for (uint32_t i = 0; i < entity->cell_count; i++) {
     rpg_cell *cell = &entity->cells[i];
     if (cell->key % RPG_FACETS == RPG_FACET_CYCLE) {
       cell->value = 0;
+      cell->cycle = follows_conditions ? 0 : cell->cycle;
     } else if (rpg_is_derived(rpg_cell_value(world, cell))) {
       add_modifier_edges(&self, cell);
     }
@@ -123,13 +131,20 @@ void rpg_cycles_find(rpg_world *world, rpg_entity *entity) {
     add_modifier_edges(&self, entry->pointer);
   }
   explore(&self);
-  entity->cycles_stale = false;
   rpg_charge(world, (uint64_t)entity->cell_count + self.vertices.count + self.edges.capacity);
   RPG_ARRAY_FREE(world->zone, self.vertices);
   rpg_map_free(world->zone, &self.orders);
   RPG_ARRAY_FREE(world->zone, self.path);
   RPG_ARRAY_FREE(world->zone, self.unplaced);
   RPG_ARRAY_FREE(world->zone, self.edges);
+  return self.met_condition;
+}
+
+void rpg_cycles_find(rpg_world *world, rpg_entity *entity) {
+  if (find(world, entity, true)) {
+    (void)find(world, entity, false);
+  }
+  entity->cycles_stale = false;
 }
 
 void rpg_cycles_may_have_changed(rpg_world *world, rpg_entity *entity, rpg_mask inputs) {
@@ -146,24 +161,36 @@ void rpg_cycles_may_have_changed(rpg_world *world, rpg_entity *entity, rpg_mask 
   }
 }
 
-uint32_t rpg_cycle_of(const rpg_entity *entity, const rpg_value *stat) {
+rpg_cycles rpg_cycles_of(const rpg_entity *entity, const rpg_value *stat) {
   const rpg_cell *cell = rpg_cell_search(entity, (unsigned)stat->key + RPG_FACET_CYCLE);
-  return cell != NULL && cell->value != 0 ? (uint32_t)cell->value : stat->definition.index + 1;
+  const uint32_t own = stat->definition.index + 1;
+  return (rpg_cycles){cell != NULL && cell->value != 0 ? (uint32_t)cell->value : own,
+                      cell != NULL && cell->cycle != 0 ? (uint32_t)cell->cycle : own};
+}
+
+rpg_facet rpg_facet_without(const rpg_entity *entity, const rpg_value *stat, rpg_cycles cycles) {
+  const rpg_cycles own = rpg_cycles_of(entity, stat);
+  return (own.of_conversions == cycles.of_conversions ? RPG_FACET_UNCONVERTED : 0) +
+         (own.of_conditions == cycles.of_conditions ? RPG_FACET_UNCONDITIONAL : 0);
 }
 
 static bool leads_into(const rpg_world *world, const rpg_entity *entity, const rpg_formula *formula,
-                       uint32_t cycle) {
+                       rpg_cycles cycles) {
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
-    const rpg_value *stat = stat_named(world, entity, formula->inputs[i]);
-    if (stat != NULL && rpg_cycle_of(entity, stat) == cycle) {
+    const rpg_value *stat = rpg_stat_named(world, entity, formula->inputs[i]);
+    if (stat != NULL && rpg_facet_without(entity, stat, cycles) != 0) {
       return true;
     }
   }
   return false;
 }
 
-bool rpg_modifier_is_in_cycle(const rpg_world *world, const rpg_entity *entity,
-                              const rpg_modifier *modifier, uint32_t cycle) {
-  return leads_into(world, entity, modifier->spec->formula, cycle) ||
-         leads_into(world, entity, modifier->spec->when, cycle);
+rpg_cycles rpg_modifier_cycles(const rpg_world *world, const rpg_entity *entity,
+                               const rpg_modifier_spec *spec, rpg_cycles cycles) {
+  const bool converts = leads_into(world, entity, spec->formula,
+                                   (rpg_cycles){.of_conversions = cycles.of_conversions});
+  const bool is_conditional =
+      leads_into(world, entity, spec->when, (rpg_cycles){.of_conditions = cycles.of_conditions});
+  return (rpg_cycles){converts ? cycles.of_conversions : 0,
+                      is_conditional ? cycles.of_conditions : 0};
 }

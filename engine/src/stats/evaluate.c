@@ -2,6 +2,7 @@
 
 #include "effects/effect.h"
 #include "stats/change.h"
+#include "stats/cycles.h"
 #include "stats/pooled.h"
 #include "stats/tag_cells.h"
 
@@ -138,7 +139,7 @@ static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
                                                                     : RPG_VERDICT_SUSPENDED;
 }
 
-static void gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, uint32_t cycle,
+static void gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, rpg_cycles cycles,
                    rpg_appraisal *appraisal, tally *sums) {
   rpg_context context = rpg_context_of(world, entity, NULL);
   context.situation = appraisal->situation;
@@ -152,16 +153,23 @@ static void gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, uin
       rpg_sum_add(spec->operation == RPG_OP_ADD ? &sums->add : &sums->inc, spec->constant);
       continue;
     }
-    const bool in_cycle = cycle != 0 && spec->newest_input != 0 &&
-                          rpg_modifier_is_in_cycle(world, entity, modifier, cycle);
     appraisal->inputs |= spec->inputs;
-    if (in_cycle && appraisal->acyclic) {
-      continue;
+    context.without = (rpg_cycles){0};
+    const bool may_be_in_cycle = cycles.of_conversions != 0 && spec->newest_input != 0;
+    if (may_be_in_cycle) {
+      context.without = rpg_modifier_cycles(world, entity, spec, cycles);
+      if ((appraisal->unconverted && context.without.of_conversions != 0) ||
+          (appraisal->unconditional && context.without.of_conditions != 0)) {
+        continue;
+      }
     }
-    context.cycle = in_cycle ? cycle : 0;
     const rpg_verdict verdict = judge(&context, spec);
     if (verdict != RPG_VERDICT_ACTIVE && appraisal->witness == NULL) {
       continue;
+    }
+    if (may_be_in_cycle) {
+      /* Only a `when` leaves the conditional modifiers out, with all that it reads. */
+      context.without.of_conditions = appraisal->unconditional ? cycles.of_conditions : 0;
     }
     const rpg_number value = spec->formula ? rpg_run_in(&context, spec->formula) : spec->constant;
     if (verdict == RPG_VERDICT_ACTIVE) {
@@ -251,10 +259,10 @@ static RPG_INLINE void fold_sums(tally *sums, rpg_appraisal *appraisal) {
 
 /* ---- Computing a stat ---- */
 
-/* What a stat's own formulas run with. `cycle` is as in an rpg_context. */
+/* What a stat's own formulas run with. `without` is as in an rpg_context. */
 typedef struct own_scope {
   rpg_entity *entity;
-  uint32_t cycle;
+  rpg_cycles without;
   rpg_situation situation;
   rpg_mask *inputs_read; /* or null */
 } own_scope;
@@ -264,7 +272,7 @@ static RPG_INLINE rpg_number run_own(rpg_world *world, own_scope own, const rpg_
     return formula->constant;
   }
   rpg_context context = rpg_context_of(world, own.entity, NULL);
-  context.cycle = own.cycle;
+  context.without = own.without;
   context.situation = own.situation;
   const rpg_number number = rpg_run_in(&context, formula);
   if (own.inputs_read != NULL) {
@@ -300,7 +308,7 @@ static RPG_INLINE rpg_number bounded(rpg_world *world, own_scope own, const rpg_
 /* Gathers the modifiers of a stat's cell or a tag's. The pool goes first, since running a formula
  * may move a stat's cells. */
 static RPG_INLINE void gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
-                                   uint32_t cycle, rpg_appraisal *appraisal, tally *sums) {
+                                   rpg_cycles cycles, rpg_appraisal *appraisal, tally *sums) {
   if (cell == NULL) {
     return;
   }
@@ -309,7 +317,7 @@ static RPG_INLINE void gather_cell(rpg_world *world, rpg_entity *entity, rpg_cel
   if (pool != NULL) {
     appraisal->inputs |= pool->inputs;
     if (appraisal->witness != NULL) {
-      gather(world, entity, pool->modifiers, cycle, appraisal, sums);
+      gather(world, entity, pool->modifiers, cycles, appraisal, sums);
     } else if ((pool->flags & RPG_CELL_SUMMED) != 0) {
       rpg_sum_add(&sums->add, pool->value);
       rpg_sum_add(&sums->inc, pool->inc);
@@ -318,7 +326,7 @@ static RPG_INLINE void gather_cell(rpg_world *world, rpg_entity *entity, rpg_cel
     }
   }
   if (modifiers.first != NULL) {
-    gather(world, entity, modifiers, cycle, appraisal, sums);
+    gather(world, entity, modifiers, cycles, appraisal, sums);
   }
 }
 
@@ -337,16 +345,19 @@ static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
 /* Everything up to the fold. It leaves the stat's terms, in order, on top of the evaluation's. */
 static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                                        rpg_appraisal *appraisal, tally *sums) {
-  uint32_t cycle = 0;
+  rpg_cycles cycles = {0};
+  rpg_cycles without = {0};
   if (entity->backward_modifiers != 0) {
     if (entity->cycles_stale) {
       rpg_cycles_find(world, entity);
     }
-    cycle = rpg_cycle_of(entity, stat);
+    cycles = rpg_cycles_of(entity, stat);
+    without = (rpg_cycles){appraisal->unconverted ? cycles.of_conversions : 0,
+                           appraisal->unconditional ? cycles.of_conditions : 0};
   }
   appraisal->situation = with_implied_tags(world, stat, appraisal->situation);
   appraisal->inputs = stat->inputs;
-  const own_scope own = {entity, appraisal->acyclic ? cycle : 0, appraisal->situation, NULL};
+  const own_scope own = {entity, without, appraisal->situation, NULL};
   if (appraisal->base == RPG_NONE) {
     appraisal->base = base_of(world, own, stat, rpg_cell_of(entity, stat));
   }
@@ -354,9 +365,9 @@ static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg
   sums->has_rarer = false;
   sums->add = sums->inc = (rpg_wide){0};
   const uint32_t first_term = world->evaluation.terms.count;
-  gather_cell(world, entity, rpg_cell_of(entity, stat), cycle, appraisal, sums);
+  gather_cell(world, entity, rpg_cell_of(entity, stat), cycles, appraisal, sums);
   for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
-    gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), cycle, appraisal, sums);
+    gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), cycles, appraisal, sums);
   }
   const uint32_t term_count = world->evaluation.terms.count - first_term;
   if (term_count > 1) {
@@ -457,6 +468,6 @@ rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_v
     fold_any(&sums, terms, gathered->term_count, &appraisal);
     base = appraisal.value;
   }
-  return bounded(world, (own_scope){entity, 0, with_implied_tags(world, stat, situation), NULL},
+  return bounded(world, (own_scope){entity, {0}, with_implied_tags(world, stat, situation), NULL},
                  stat, base);
 }

@@ -22,9 +22,9 @@ enum { RPG_MET_FILTER = 1, RPG_MET_TARGET = 2 };
 typedef struct rpg_appraisal rpg_appraisal;
 struct rpg_appraisal {
   /* The question. */
-  rpg_situation situation; /* the stat's implied tags are added to it */
-  rpg_number base;         /* RPG_NONE: the stat's own, which it then becomes */
-  bool acyclic;
+  rpg_situation situation;         /* the stat's implied tags are added to it */
+  rpg_number base;                 /* RPG_NONE: the stat's own, which it then becomes */
+  bool unconverted, unconditional; /* it leaves out those of its cycles' modifiers */
   /* Hears what became of each modifier: explanations come from the evaluator itself. */
   void (*witness)(rpg_appraisal *self, const rpg_modifier *modifier, rpg_verdict verdict,
                   rpg_number value);

@@ -1,5 +1,6 @@
 /* Why a stat is what it is. The evaluator reports each modifier as it meets it. */
 #include "effects/activity.h"
+#include "stats/cycles.h"
 #include "stats/evaluate.h"
 #include "stats/loose.h"
 #include "world/entering.h"
@@ -9,6 +10,8 @@
 typedef struct explainer {
   rpg_appraisal appraisal;
   rpg_world *world;
+  rpg_entity *entity;
+  const rpg_value *stat;
   rpg_region *region;
   rpg_ranking lines; /* rpg_explained_modifier, by its holder's age */
 } explainer;
@@ -65,6 +68,56 @@ static const char *reason_for(const explainer *self, const rpg_modifier *modifie
   return rpg_region_format(self->region, "only when %s", when->text);
 }
 
+static const char *shown(const rpg_value *value, rpg_number number, rpg_digits *digits) {
+  *digits = rpg_digits_of(number);
+  return value->is_boolean ? (number != 0 ? "true" : "false") : digits->text;
+}
+
+/* Adds "its value sees armor as 100, not 120" for each stat that the cycles change. */
+static void write_stats_seen(const explainer *self, const char *reader, const rpg_formula *formula,
+                             rpg_cycles without, rpg_text *text) {
+  rpg_world *world = self->world;
+  const rpg_situation situation = self->appraisal.situation;
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
+    const rpg_input input = formula->inputs[i];
+    rpg_value *stat = rpg_stat_named(world, self->entity, input);
+    const rpg_facet offset = stat == NULL ? 0 : rpg_facet_without(self->entity, stat, without);
+    if (offset == 0) {
+      continue;
+    }
+    const rpg_facet facet = input.source == RPG_INPUT_FLAT  ? RPG_FACET_FLAT
+                            : input.source == RPG_INPUT_INC ? RPG_FACET_INC
+                                                            : RPG_FACET_VALUE;
+    const rpg_number seen = rpg_read_facet_in(world, self->entity, stat, facet + offset, situation);
+    const rpg_number full = rpg_read_facet_in(world, self->entity, stat, facet, situation);
+    if (seen != full) {
+      static const char *const PARTS[] = {"", "the flat part of ", "the inc of "};
+      rpg_digits digits[2];
+      rpg_text_format(world->zone, text, "%s%s sees %s%s as %s, not %s", text->length ? "; " : "",
+                      reader, PARTS[facet], rpg_value_name(stat), shown(stat, seen, &digits[0]),
+                      shown(stat, full, &digits[1]));
+    }
+  }
+}
+
+/* Null unless a cycle has changed what the modifier sees. */
+static const char *cycle_note(const explainer *self, const rpg_modifier_spec *spec,
+                              rpg_verdict verdict) {
+  if (self->entity->backward_modifiers == 0 ||
+      (verdict != RPG_VERDICT_ACTIVE && verdict != RPG_VERDICT_SUSPENDED)) {
+    return NULL;
+  }
+  const rpg_cycles without =
+      rpg_modifier_cycles(self->world, self->entity, spec, rpg_cycles_of(self->entity, self->stat));
+  rpg_text text = {0};
+  write_stats_seen(self, "its `when`", spec->when, without, &text);
+  write_stats_seen(self, "its value", spec->formula,
+                   (rpg_cycles){.of_conversions = without.of_conversions}, &text);
+  const char *note = text.length == 0 ? NULL : rpg_region_text(self->region, text.bytes);
+  rpg_text_free(self->world->zone, &text);
+  return note;
+}
+
 static void witness(rpg_appraisal *appraisal, const rpg_modifier *modifier, rpg_verdict verdict,
                     rpg_number value) {
   explainer *self = (explainer *)appraisal;
@@ -80,18 +133,14 @@ static void witness(rpg_appraisal *appraisal, const rpg_modifier *modifier, rpg_
                   ? rpg_effect_name(effect)
                   : rpg_region_text(self->region,
                                     ((rpg_loose_modifiers *)rpg_modifier_holder(modifier))->label),
-      .why = verdict == RPG_VERDICT_ACTIVE ? NULL : reason_for(self, modifier, verdict)};
+      .why = verdict == RPG_VERDICT_ACTIVE ? NULL : reason_for(self, modifier, verdict),
+      .cycle = cycle_note(self, modifier->spec, verdict)};
   /* One holder's specs lie in the order in which they were written. */
   RPG_PUSH(self->world->zone, self->lines,
            (rpg_ranked){line, {rpg_modifier_serial(modifier), (uintptr_t)modifier->spec}});
 }
 
 /* ---- The table for people ---- */
-
-static const char *shown(const rpg_value *value, rpg_number number, rpg_digits *digits) {
-  *digits = rpg_digits_of(number);
-  return value->is_boolean ? (number != 0 ? "true" : "false") : digits->text;
-}
 
 static void write_row(rpg_zone *zone, rpg_text *text, const char *step, const char *amount,
                       const char *note) {
@@ -114,6 +163,9 @@ static void write_modifier(const explainer *self, const rpg_value *stat,
   write_row(self->world->zone, text, step, amount, line->from ? line->from : "");
   if (!line->active) {
     rpg_text_format(self->world->zone, text, "  [inactive: %s]", line->why);
+  }
+  if (line->cycle != NULL) {
+    rpg_text_format(self->world->zone, text, "  [in a cycle: %s]", line->cycle);
   }
 }
 
@@ -165,7 +217,7 @@ rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name,
   rpg_value *value = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, name);
-  explainer self = {.world = world};
+  explainer self = {.world = world, .entity = entity, .stat = value};
   RPG_TRY(rpg_appraisal_from_query(world, value, query, &self.appraisal));
   RPG_TRY(rpg_admit(world));
   self.region = rpg_results_reuse(world, &world->results.explanation);

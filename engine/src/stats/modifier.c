@@ -2,6 +2,7 @@
 
 #include "effects/effect.h"
 #include "stats/change.h"
+#include "stats/cycles.h"
 #include "stats/loose.h"
 #include "stats/pooled.h"
 #include "stats/tag_cells.h"

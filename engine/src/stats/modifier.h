@@ -84,14 +84,4 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
 /* Of all that are linked on the entity. */
 uint32_t rpg_modifiers_count_backward(const rpg_world *world, const rpg_entity *entity);
 
-/* ---- Cycles (cycles.c) ---- */
-
-/* A formula with these inputs has begun or ceased to count towards one of the entity's stats. */
-void rpg_cycles_may_have_changed(rpg_world *world, rpg_entity *entity, rpg_mask inputs);
-void rpg_cycles_find(rpg_world *world, rpg_entity *entity);
-/* The same number for the stats of one cycle, and one of its own for any other; never 0. */
-uint32_t rpg_cycle_of(const rpg_entity *entity, const rpg_value *stat);
-bool rpg_modifier_is_in_cycle(const rpg_world *world, const rpg_entity *entity,
-                              const rpg_modifier *modifier, uint32_t cycle);
-
 #endif

@@ -85,6 +85,15 @@ typedef struct rpg_situation {
   rpg_entity *target; /* only with `tags` */
 } rpg_situation;
 
+/* The numbers of two cycles (stats/cycles.h); 0 for none. */
+typedef struct rpg_cycles {
+  uint32_t of_conversions, of_conditions;
+} rpg_cycles;
+
+static inline bool rpg_has_cycle(rpg_cycles cycles) {
+  return (cycles.of_conversions | cycles.of_conditions) != 0;
+}
+
 typedef struct rpg_context {
   rpg_reader reader;
   rpg_world *world;
@@ -96,8 +105,8 @@ typedef struct rpg_context {
   rpg_damage_type *type; /* what TYPE stands for */
   rpg_situation situation;
   bool is_one_off;      /* nothing keeps the result, so it need not hear when an input changes */
-  uint32_t cycle;       /* the stats of this cycle are read without its modifiers; 0: none */
   rpg_mask inputs_read; /* covers what its runs have read; `and`, `or` and `pick` skip the rest */
+  rpg_cycles without;   /* the stats of these cycles are read without the cycles' modifiers */
 } rpg_context;
 
 rpg_read_fn rpg_context_read;

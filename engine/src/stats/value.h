@@ -5,7 +5,7 @@
 #include "formula/formula.h"
 #include "world/world.h"
 
-/* A cell's key is a value's index and a facet, in 20 bits. */
+/* A cell's key is a value's index and a facet, in 21 bits. */
 #define RPG_MAX_VALUES 131072
 
 /* The first values of every world. They lie in the entity itself. */

@@ -164,6 +164,7 @@ static void push_explained_modifier(lua_State *lua, const rpg_explained_modifier
   rpgl_set_text(lua, "from", modifier->from);
   rpgl_set_value(lua, "active", modifier->active, true);
   rpgl_set_text(lua, "why", modifier->why);
+  rpgl_set_text(lua, "cycle", modifier->cycle);
   rpgl_set_text(lua, "part", modifier->part != RPG_PART_WHOLE ? parts[modifier->part] : NULL);
   rpgl_set_text(lua, "scope", modifier->item_scope ? scopes[1] : NULL);
 }
