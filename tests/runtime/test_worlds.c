@@ -12,7 +12,8 @@ static ids populate(scene *self) {
   ids made;
   open_scene(self);
   run_script(self, content);
-  const rpg_spawn_def def = rpg_default_spawn_def();
+  rpg_spawn_def def = rpg_default_spawn_def();
+  def.name = "hero";
   OK(rpg_spawn(self->world, &def, &made.entity));
   OK(rpg_apply(self->world, made.entity, rpg_intern(self->world, "ward"), NULL, &made.effect));
   return made;
