@@ -6,6 +6,7 @@
 #include "effects/timing.h"
 #include "rules/event.h"
 #include "stats/settle.h"
+#include "world/backlog.h"
 #include "world/entering.h"
 
 static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *type) {
@@ -126,7 +127,11 @@ static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t d
   buff->by_aura = false;
   if (rpg_is_periodic(buff)) {
     refresh_exact_end(world, buff, policy, duration, exact);
-    rpg_timing_set_period(world, buff, type->reset_period);
+    if (type->reset_period && rpg_is_put_off(world, RPG_OBJECT_EFFECT, buff)) {
+      rpg_timing_restart_late_beat(world, buff);
+    } else {
+      rpg_timing_set_period(world, buff, type->reset_period);
+    }
   } else {
     rpg_set_ticks_left(world, buff, refreshed_ticks(policy, duration, rpg_ticks_left(world, buff)));
   }

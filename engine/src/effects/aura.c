@@ -1,6 +1,7 @@
 #include "effects/effect.h"
 #include "stats/change.h"
 #include "stats/motion.h"
+#include "world/backlog.h"
 #include "world/clock.h"
 #include "world/entering.h"
 
@@ -41,6 +42,7 @@ void rpg_aura_free_params(rpg_world *world, rpg_aura *aura, const rpg_aura_spec 
 void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect) {
   if (effect->type->aura.buff != NULL) {
     rpg_list_remove(&world->auras.all, &rpg_extra(effect)->aura.in_world);
+    rpg_backlog_forget(world, RPG_BACKLOG_AURAS, effect);
   }
   world->auras.stale |= rpg_roster_at(effect->owner, covers_key(effect->type)).first != NULL;
 }
@@ -222,6 +224,25 @@ static void update_covers(rpg_world *world, rpg_aura *aura) {
   uncover_those_gone(world, aura, shining);
 }
 
+static void update_all_covers(rpg_world *world) {
+  rpg_ranking carriers = rpg_borrow_ranking(world);
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
+    RPG_PUSH(world->zone, carriers, (rpg_ranked){.item = aura->effect});
+  }
+  rpg_backlog_sort(world, RPG_BACKLOG_AURAS, &carriers);
+  rpg_begin_step(world, RPG_STEP_AURA_COVERS);
+  for (uint32_t i = 0; i < carriers.count; i++) {
+    const rpg_effect *effect = carriers.items[i].item;
+    if (rpg_has_time_for(world, RPG_BACKLOG_AURAS, effect)) {
+      rpg_backlog_forget(world, RPG_BACKLOG_AURAS, effect);
+      update_covers(world, &rpg_extra(effect)->aura);
+    } else {
+      world->auras.stale = world->auras.retrying = true;
+    }
+  }
+  rpg_return_ranking(world, carriers);
+}
+
 void rpg_auras_step(rpg_world *world) {
   rpg_auras *auras = &world->auras;
   if (!rpg_auras_have_work(auras) && !auras->retrying) {
@@ -230,15 +251,11 @@ void rpg_auras_step(rpg_world *world) {
   auras->stale = auras->retrying = false;
   auras->pass++;
   rpg_begin_work(world);
-  RPG_EACH (rpg_aura, aura, auras->all, in_world) {
-    if (rpg_tick_is_overloaded(world)) {
-      auras->retrying = true;
-      break;
-    }
-    update_covers(world, aura);
-  }
+  update_all_covers(world);
   rpg_ranking *due = &world->due;
   rpg_ranking_sort(world->zone, due);
+  rpg_backlog_sort(world, RPG_OBJECT_ENTITY, due);
+  rpg_begin_step(world, RPG_STEP_AURA_GRANTS);
   for (uint32_t i = 0; i < due->count; i++) {
     const rpg_ranked member = due->items[i];
     rpg_effect_type *buff =
@@ -250,6 +267,9 @@ void rpg_auras_step(rpg_world *world) {
     }
   }
   rpg_map_clear(world->zone, &auras->reconciled);
+  if (!auras->retrying) {
+    rpg_map_free(world->zone, &world->backlog[RPG_OBJECT_ENTITY]); /* they have left the range */
+  }
   due->count = 0;
   (void)rpg_leave(world, RPG_OK);
 }

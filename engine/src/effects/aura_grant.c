@@ -2,6 +2,7 @@
 #include "effects/activity.h"
 #include "effects/apply.h"
 #include "stats/settle.h"
+#include "world/backlog.h"
 #include "world/entering.h"
 
 static rpg_entity *carrier_of(const rpg_cover *cover) { return cover->aura->effect->owner; }
@@ -147,10 +148,13 @@ static void follow_covers(rpg_world *world, rpg_entity *entity, rpg_effect_type 
   }
 }
 
-static bool has_time_to_grant(rpg_world *world) {
-  const bool is_overloaded = rpg_tick_is_overloaded(world);
-  world->auras.retrying |= is_overloaded;
-  return !is_overloaded;
+static bool has_time_to_grant(rpg_world *world, const rpg_entity *entity) {
+  if (!rpg_has_time_for(world, RPG_OBJECT_ENTITY, entity)) {
+    world->auras.stale = world->auras.retrying = true;
+    return false;
+  }
+  rpg_backlog_forget(world, RPG_OBJECT_ENTITY, entity);
+  return true;
 }
 
 void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
@@ -158,7 +162,7 @@ void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *b
   rpg_hold(entity);
   follow_covers(world, entity, buff, reason);
   bool granted = false;
-  while (may_grant && has_time_to_grant(world) && grant_next(world, entity, buff)) {
+  while (may_grant && has_time_to_grant(world, entity) && grant_next(world, entity, buff)) {
     granted = true;
   }
   if (granted) {

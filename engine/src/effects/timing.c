@@ -7,12 +7,12 @@
 #include "effects/source.h"
 #include "stats/change.h"
 #include "stats/settle.h"
+#include "world/backlog.h"
 #include "world/entering.h"
 #include "world/prefetch.h"
 
 /* The last tick of a buff can hold a firing that is late, one that is due, one that drift has
- * pushed beyond the end, and the last part. The bound keeps a long backlog from stalling that tick.
- */
+ * pushed beyond the end, and the last part. What an overload has put off is fired before those. */
 enum { MAX_LAST_FIRINGS = 4 };
 
 /* Only rounding is undone here. Moving a period by the whole tolerance of a tick would add up over
@@ -34,15 +34,12 @@ rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect) {
 static void set_clock_stopped(rpg_world *world, rpg_effect *effect, bool stopped) {
   const int64_t left = rpg_ticks_left(world, effect);
   const int64_t was_now = rpg_timing_now(world, effect);
-  const int64_t overdue = was_now - effect->expiry;
+  const int64_t overdue = rpg_ticks_overdue(world, effect);
   effect->clock_stopped = stopped;
-  rpg_set_ticks_left(world, effect, left);
+  rpg_set_ticks_left(world, effect, left - overdue);
   if (rpg_is_periodic(effect)) {
     rpg_rhythm *rhythm = rpg_rhythm_of(effect);
     rhythm->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), rhythm->beat - RPG_INT(was_now));
-    if (overdue > 0) {
-      rpg_set_ends_early(effect, rpg_add(rhythm->ends_early, RPG_INT(overdue)));
-    }
   }
   rpg_timing_schedule(world, effect);
 }
@@ -62,6 +59,15 @@ void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ti
   rpg_timing_schedule(world, buff);
 }
 
+void rpg_timing_restart_late_beat(rpg_world *world, rpg_effect *effect) {
+  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
+  const int64_t last_tick = rpg_timing_now(world, effect) - world->effect_timers_to_come;
+  const rpg_number late = rpg_subtract(RPG_INT(last_tick) + RPG_TICK_TOLERANCE, rhythm->beat);
+  const int64_t owed = late < 0 ? 0 : late / rhythm->period + 1;
+  rpg_timing_set_period(world, effect, true);
+  rhythm->beat = rpg_subtract(rhythm->beat, rpg_multiply(RPG_INT(owed), rhythm->period));
+}
+
 void rpg_timing_pass_on_beat(rpg_world *world, rpg_handover handover) {
   const rpg_effect *from = handover.from;
   rpg_effect *to = handover.to;
@@ -73,6 +79,9 @@ void rpg_timing_pass_on_beat(rpg_world *world, rpg_handover handover) {
   rpg_rhythm_of(to)->beat = rpg_add(rpg_rhythm_of(from)->beat, RPG_INT(shift));
   rpg_rhythm_of(to)->drift = rpg_rhythm_of(from)->drift;
   rpg_set_interval(to, rpg_interval(from));
+  if (rpg_is_put_off(world, RPG_OBJECT_EFFECT, from)) {
+    rpg_put_off(world, RPG_OBJECT_EFFECT, to);
+  }
   rpg_timing_schedule(world, to);
 }
 
@@ -166,6 +175,10 @@ static bool is_in_last_tick(const rpg_world *world, const rpg_effect *effect) {
          expiry_finishes(effect);
 }
 
+static bool has_beat_left(const rpg_world *world, const rpg_effect *buff) {
+  return rpg_rhythm_of(buff)->beat <= rpg_add(exact_end(buff), end_tolerance(world, buff));
+}
+
 static void fire_last_part(rpg_world *world, rpg_effect *buff) {
   rpg_rhythm *rhythm = rpg_rhythm_of(buff);
   const rpg_number end = exact_end(buff);
@@ -183,9 +196,9 @@ static void fire_last_part(rpg_world *world, rpg_effect *buff) {
 RPG_OUT_OF_LINE static void fire_to_the_end(rpg_world *world, rpg_effect *buff) {
   bool has_beat = true;
   for (int i = 0; has_beat && i < MAX_LAST_FIRINGS && is_in_last_tick(world, buff) &&
-                  !rpg_tick_is_overloaded(world);
+                  rpg_has_time_for(world, RPG_OBJECT_EFFECT, buff);
        i++) {
-    has_beat = rpg_rhythm_of(buff)->beat <= rpg_add(exact_end(buff), end_tolerance(world, buff));
+    has_beat = has_beat_left(world, buff);
     rpg_begin_work(world);
     if (has_beat) {
       fire_in_full(world, buff);
@@ -205,12 +218,16 @@ static void expire(rpg_world *world, rpg_effect *buff) {
   buff->stacks--;
   RPG_TRACE(world, buff->owner, "effect", "a stack of buff '%s' expired, stacks %d",
             rpg_effect_name(buff), (int)buff->stacks);
+  /* The next stack begins when this one was due to end, however late that is handled. */
+  const int64_t overdue = rpg_ticks_overdue(world, buff);
+  buff->expiry += overdue;
   rpg_number left = rpg_extra(buff)->duration;
   if (rpg_is_periodic(buff)) {
     left = rpg_add(left, rpg_exact_ticks_left(world, buff));
     rpg_add_drift(rpg_rhythm_of(buff), rpg_rounding_error(world));
   }
   rpg_set_time_left(world, buff, rpg_whole_ticks(left), left);
+  buff->expiry -= buff->expiry == RPG_NEVER ? 0 : overdue;
   rpg_timing_schedule(world, buff);
   rpg_note_effects_change(world, buff->owner);
 }
@@ -229,6 +246,65 @@ void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff) {
   if (buff->object.live && rpg_ticks_left(world, buff) == 0) {
     expire(world, buff);
   }
+}
+
+static RPG_INLINE void expire_in_step(rpg_world *world, rpg_effect *buff) {
+  rpg_begin_work(world);
+  rpg_hold(buff->owner);
+  expire(world, buff);
+  rpg_auras_replace_expired(world, buff);
+  rpg_unhold(world, buff->owner);
+  (void)rpg_leave(world, RPG_OK);
+}
+
+/* ---- What an overload has put off: the firings and expiries of earlier ticks, in order ---- */
+
+static bool owes_firing(const rpg_world *world, const rpg_effect *effect) {
+  const int64_t due = rpg_next_firing(effect);
+  if (is_in_last_tick(world, effect)) {
+    return has_beat_left(world, effect) && rpg_min(due, effect->expiry) < world->now;
+  }
+  return due < world->now && due <= effect->expiry;
+}
+
+static bool is_behind(const rpg_world *world, const void *object) {
+  const rpg_effect *effect = object;
+  return !effect->clock_stopped && (effect->expiry < world->now || owes_firing(world, effect));
+}
+
+static void take_late_turn(rpg_world *world, void *object) {
+  rpg_effect *effect = object;
+  const bool fires = owes_firing(world, effect);
+  rpg_begin_work(world);
+  if (fires) {
+    fire_in_full(world, effect);
+  } else if (is_in_last_tick(world, effect) && effect->type->periodic.partial) {
+    fire_last_part(world, effect);
+  }
+  (void)rpg_leave(world, RPG_OK);
+  if (!fires && is_behind(world, effect) && !owes_firing(world, effect)) {
+    expire_in_step(world, effect);
+  }
+}
+
+/* Those that are still behind leave `due`: this tick's work comes after what they owe. */
+RPG_RARE static void catch_up_with_backlog(rpg_world *world, rpg_ranking *due) {
+  static const rpg_recurring_work TIMERS = {RPG_OBJECT_EFFECT, is_behind, take_late_turn};
+  rpg_backlog_catch_up(world, &TIMERS, due);
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < due->count; i++) {
+    rpg_effect *effect = due->items[i].item;
+    if (rpg_is_put_off(world, RPG_OBJECT_EFFECT, effect) && is_behind(world, effect)) {
+      rpg_timing_schedule(world, effect);
+      rpg_release(world, effect);
+      continue;
+    }
+    if (!effect->paused) {
+      rpg_backlog_forget(world, RPG_OBJECT_EFFECT, effect);
+    }
+    due->items[kept++] = due->items[i];
+  }
+  due->count = kept;
 }
 
 /* ---- The step ---- */
@@ -265,13 +341,9 @@ RPG_OUT_OF_LINE static void take_last_turn(rpg_world *world, rpg_effect *effect)
   if (is_in_last_tick(world, effect) && effect->type->expire_one) {
     fire_to_the_end(world, effect);
   }
-  if (!effect->clock_stopped && effect->expiry <= world->now && !rpg_tick_is_overloaded(world)) {
-    rpg_begin_work(world);
-    rpg_hold(effect->owner);
-    expire(world, effect);
-    rpg_auras_replace_expired(world, effect);
-    rpg_unhold(world, effect->owner);
-    (void)rpg_leave(world, RPG_OK);
+  if (!effect->clock_stopped && effect->expiry <= world->now &&
+      rpg_has_time_for(world, RPG_OBJECT_EFFECT, effect)) {
+    expire_in_step(world, effect);
   }
 }
 
@@ -285,7 +357,14 @@ void rpg_effect_timers_step(rpg_world *world) {
     rpg_effect *effect = rpg_retain(RPG_CONTAINER(rpg_effect, timer, timer));
     RPG_PUSH(world->zone, *due, (rpg_ranked){effect, {effect->serial}});
   }
+  if (due->count == 0) {
+    return;
+  }
   rpg_ranking_sort(world->zone, due);
+  rpg_begin_step(world, RPG_STEP_EFFECT_TIMERS);
+  if (rpg_has_backlog(world, RPG_OBJECT_EFFECT)) {
+    catch_up_with_backlog(world, due);
+  }
   uint32_t next_batch = due->count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
 
   for (uint32_t i = 0; i < due->count; i++) {
@@ -297,7 +376,8 @@ void rpg_effect_timers_step(rpg_world *world) {
     }
     if (is_in_last_tick(world, effect)) {
       fire_to_the_end(world, effect);
-    } else if (is_due_to_fire(world, effect) && !rpg_tick_is_overloaded(world)) {
+    } else if (is_due_to_fire(world, effect) &&
+               rpg_has_time_for(world, RPG_OBJECT_EFFECT, effect)) {
       rpg_begin_work(world);
       fire_in_full(world, effect);
       (void)rpg_leave(world, RPG_OK);

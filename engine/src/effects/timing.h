@@ -24,6 +24,11 @@ static inline int64_t rpg_ticks_left(const rpg_world *world, const rpg_effect *e
                                      : rpg_max(0, effect->expiry - rpg_timing_now(world, effect));
 }
 
+/* The ticks by which an overload has put off its expiry. */
+static inline int64_t rpg_ticks_overdue(const rpg_world *world, const rpg_effect *effect) {
+  return rpg_max(0, rpg_timing_now(world, effect) - effect->expiry);
+}
+
 /* For a periodic buff, follow it with rpg_set_ends_early(). */
 static inline void rpg_set_ticks_left(const rpg_world *world, rpg_effect *effect, int64_t ticks) {
   effect->expiry = rpg_min(rpg_timing_now(world, effect) + ticks, RPG_NEVER);
@@ -111,6 +116,10 @@ static RPG_INLINE void rpg_timing_set_period(rpg_world *world, rpg_effect *effec
   }
 }
 
+/* As rpg_timing_set_period() from now, for an effect that is put off: it keeps the firings that it
+ * is owed. */
+RPG_RARE void rpg_timing_restart_late_beat(rpg_world *world, rpg_effect *effect);
+
 /* Moves the next firing of a periodic buff that has just been applied earlier, by less than a tick.
  * If its duration was shortened by as much, it fires as often as it would have. */
 void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ticks);
@@ -122,7 +131,8 @@ void rpg_timing_pass_on_beat(rpg_world *world, rpg_handover handover);
  * `expire_one` loses a stack and starts again. */
 void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff);
 
-/* Every firing that is due, oldest effect first; then every expiry, likewise. */
+/* What an overload has put off; then every firing that is due, oldest effect first; then every
+ * expiry, likewise. */
 void rpg_effect_timers_step(rpg_world *world);
 
 #endif

@@ -166,7 +166,7 @@ static rpg_effect_view view_effect(const rpg_reading *reading, const rpg_node *n
                           .active = effect.active,
                           .paused = effect.paused,
                           .stacks = effect.stacks,
-                          .expiry = effect.expiry == RPG_NEVER ? -1 : effect.expiry,
+                          .expiry = effect.expiry == RPG_NEVER ? -1 : rpg_max(0, effect.expiry),
                           .shield = RPG_NONE,
                           .params = params,
                           .param_count = type.param_count};

@@ -1,6 +1,7 @@
 #include "rules/delay.h"
 
 #include "rules/event.h"
+#include "world/backlog.h"
 #include "world/clock.h"
 #include "world/entering.h"
 
@@ -49,10 +50,15 @@ void rpg_delays_step(rpg_world *world) {
     rpg_delay *delay = rpg_retain(RPG_CONTAINER(rpg_delay, timer, timer));
     RPG_PUSH(world->zone, *due, (rpg_ranked){delay, {delay->serial}});
   }
+  if (due->count == 0) {
+    return;
+  }
   rpg_ranking_sort(world->zone, due);
+  rpg_backlog_sort(world, RPG_OBJECT_DELAY, due);
+  rpg_begin_step(world, RPG_STEP_DELAYS);
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_delay *delay = due->items[i].item;
-    if (delay->object.live && rpg_tick_is_overloaded(world)) {
+    if (delay->object.live && !rpg_has_time_for(world, RPG_OBJECT_DELAY, delay)) {
       rpg_wheel_set(world->delay_timers, &delay->timer, world->now + 1, world->now);
     } else if (delay->object.live) {
       fire(world, delay);

@@ -141,7 +141,7 @@ RPG_OUT_OF_LINE void rpg_tell_host(rpg_world *world, rpg_entity *entity, const r
 
 RPG_OUT_OF_LINE static bool queue_listeners(rpg_world *world, rpg_entity *entity,
                                             const rpg_event_type *type, rpg_record *record) {
-  if (rpg_queue_refusal(world) != RPG_OK || !rpg_admit_or_report(world, entity)) {
+  if (rpg_queue_admit_event(world, type) != RPG_OK || !rpg_admit_or_report(world, entity)) {
     RPG_TRACE(world, entity, "event", "'%s' dropped", type->definition.symbol->text);
     return false;
   }

@@ -3,6 +3,7 @@
 #include "effects/effect.h"
 #include "rules/event.h"
 #include "stats/change.h"
+#include "world/backlog.h"
 
 static void list_for_testing(rpg_world *world, rpg_post *post) {
   if (!post->listed) {
@@ -124,10 +125,12 @@ static void test(rpg_world *world, rpg_post *post) {
   const bool is_known = post->is_sifted && post->effect == NULL && !post->rule->site.off &&
                         (post->subject->changed[RPG_CHANNEL_RULES] & post->inputs) == 0;
   post->is_sifted = false;
-  if (rpg_tick_is_overloaded(world) || !rpg_admit_or_report(world, post->subject)) {
+  if (!rpg_has_time_for(world, RPG_OBJECT_POST, post) ||
+      !rpg_admit_or_report(world, post->subject)) {
     list_for_testing(world, post);
     return;
   }
+  rpg_backlog_forget(world, RPG_OBJECT_POST, post);
   /* A condition may end both, and then sweep them away with another call. */
   rpg_entity *subject = rpg_retain(post->subject);
   rpg_effect *effect = rpg_retain(post->effect);
@@ -148,10 +151,15 @@ static void test(rpg_world *world, rpg_post *post) {
 
 void rpg_posts_step(rpg_world *world) {
   rpg_channel_drain(world, RPG_CHANNEL_RULES, RPG_ROSTER_POSTS, sift);
+  if (world->posts_to_test.count == 0) {
+    return;
+  }
   const rpg_ranking spare = world->due;
   world->due = world->posts_to_test;
   world->posts_to_test = spare;
   rpg_ranking_sort(world->zone, &world->due);
+  rpg_backlog_sort(world, RPG_OBJECT_POST, &world->due);
+  rpg_begin_step(world, RPG_STEP_RULE_TESTS);
   for (uint32_t i = 0; i < world->due.count; i++) {
     rpg_post *post = world->due.items[i].item;
     post->listed = false;

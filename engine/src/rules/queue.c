@@ -4,6 +4,7 @@
 #include "rules/footprint.h"
 #include "rules/post.h"
 #include "rules/wait.h"
+#include "world/backlog.h"
 #include "world/prefetch.h"
 
 #include <inttypes.h>
@@ -64,6 +65,20 @@ rpg_status rpg_queue_refusal(rpg_world *world) {
   return RPG_REFUSED_OVERLOAD;
 }
 
+_Static_assert((int)RPG_BUILT_IN_EVENTS <= (int)RPG_MAX_BUILT_IN_EVENTS, "first_raised is short");
+
+rpg_status rpg_queue_admit_event(rpg_world *world, const rpg_event_type *type) {
+  rpg_queue *queue = &world->queue;
+  if (queue->generation > 0 && type->definition.index < RPG_BUILT_IN_EVENTS) {
+    uint32_t *first = &queue->first_raised[type->definition.index];
+    *first = *first == 0 ? queue->generation : *first;
+    if (*first == queue->generation) {
+      return rpg_queue_is_looping(world) ? RPG_REFUSED_LOOP : RPG_OK;
+    }
+  }
+  return rpg_queue_refusal(world);
+}
+
 static const rpg_run *run_at(const rpg_queue *queue, uint32_t at) {
   const bool is_run = at < queue->turns.count && queue->turns.items[at].kind == RPG_TURN_RESUME;
   return is_run ? queue->turns.items[at].subject : NULL;
@@ -119,8 +134,14 @@ static void take_other_turn(rpg_world *world, const rpg_turn *turn) {
   rpg_turn_release(world, turn);
 }
 
+/* The turns of events that have cost anything in one step, and what they cost. */
+typedef struct event_work {
+  uint32_t turns;
+  uint64_t cost;
+} event_work;
+
 /* The turn is read first: taking it may move the queue. */
-static void take_turn(rpg_world *world, uint32_t at) {
+static void take_turn(rpg_world *world, uint32_t at, event_work *events) {
   rpg_queue *queue = &world->queue;
   const rpg_turn *turn = &queue->turns.items[at];
   queue->generation = turn->generation;
@@ -136,7 +157,12 @@ static void take_turn(rpg_world *world, uint32_t at) {
     rpg_record_release(world, record);
   } else {
     const rpg_turn copy = *turn;
+    const uint64_t began = world->calls.budget.meter;
     take_other_turn(world, &copy);
+    if (copy.kind != RPG_TURN_POST && world->calls.budget.meter > began) {
+      events->turns++;
+      events->cost += world->calls.budget.meter - began;
+    }
   }
 }
 
@@ -155,20 +181,55 @@ RPG_OUT_OF_LINE static uint32_t prefetch_batch(const rpg_world *world, uint32_t 
   return from;
 }
 
+/* Leaves the turns after the first `done` for the next tick. */
+RPG_RARE static void keep_the_rest(rpg_world *world, uint32_t done) {
+  rpg_queue *queue = &world->queue;
+  const uint32_t first = queue->interrupted;
+  const uint32_t others = queue->turns.count - done - first;
+  RPG_RESERVE(world->zone, queue->turns, (size_t)queue->turns.count + first);
+  rpg_turn *turns = queue->turns.items;
+  memcpy(turns + queue->turns.count, turns + done + others, first * sizeof *turns);
+  memmove(turns + first, turns + done, others * sizeof *turns);
+  memcpy(turns, turns + queue->turns.count, first * sizeof *turns);
+  queue->turns.count = first + others;
+  queue->interrupted = 0;
+  for (uint32_t i = 0; i < queue->turns.count; i++) {
+    turns[i].generation = 1;
+  }
+}
+
+/* Runs and ongoing rules have one turn each, so only events can make the queue grow for ever. The
+ * four steps that raise them share what the queue has got through, and get more as it recovers. */
+static uint32_t next_intake(const rpg_queue *queue, event_work events, uint64_t cost) {
+  if (events.cost > cost / 2 && rpg_queue_has_pending_turn(queue)) {
+    return (uint32_t)rpg_lesser(events.turns / 4 + 1, RPG_MAX_INTAKE);
+  }
+  return queue->has_throttled ? (uint32_t)rpg_lesser(2 * (uint64_t)queue->intake, RPG_MAX_INTAKE)
+                              : 0;
+}
+
 RPG_OUT_OF_LINE void rpg_queue_step(rpg_world *world) {
   rpg_queue *queue = &world->queue;
+  rpg_begin_step(world, RPG_STEP_QUEUE);
+  const uint64_t began = world->calls.budget.meter;
+  event_work events = {0};
   uint32_t done = 0;
   uint32_t next_batch = queue->turns.count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
   for (; done < queue->turns.count && !rpg_tick_is_overloaded(world); done++) {
     if (done == next_batch) {
       next_batch = prefetch_batch(world, done);
     }
-    take_turn(world, done);
+    take_turn(world, done, &events);
   }
-  queue->turns.count -= done;
-  for (uint32_t i = 0; i < queue->turns.count; i++) {
-    queue->turns.items[i] = queue->turns.items[done + i];
-    queue->turns.items[i].generation = 1;
+  if (done < queue->turns.count) {
+    keep_the_rest(world, done);
+  } else {
+    queue->turns.count = 0;
+  }
+  if (done > 0) {
+    memset(queue->first_raised, 0, sizeof queue->first_raised);
   }
   queue->generation = queue->raised = 0;
+  queue->intake = next_intake(queue, events, world->calls.budget.meter - began);
+  queue->has_throttled = false;
 }

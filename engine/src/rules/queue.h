@@ -28,15 +28,25 @@ typedef struct rpg_turn {
   rpg_record *record;
 } rpg_turn;
 
-enum { RPG_TRAIL_LENGTH = 8 };
+enum { RPG_TRAIL_LENGTH = 8, RPG_MAX_BUILT_IN_EVENTS = 32 };
 
 typedef struct rpg_queue {
   RPG_ARRAY(rpg_turn) turns;
-  uint32_t generation;             /* of the turn in progress, from 1; 0 outside the queue's step */
-  uint32_t raised;                 /* events, by rules, in this tick */
-  bool has_places, has_footprints; /* some run has had them: rules/footprint.h */
+  uint32_t generation; /* of the turn in progress, from 1; 0 outside the queue's step */
+  uint32_t raised;     /* events, by rules, in this tick */
+  /* While events come faster than their rules can run, each step that raises them may add only
+   * `intake` turns in a tick; 0: any number. Its own backlog takes no memory for each piece of
+   * work, and holds up no event of a player's. `room` is the length at which the step must stop. */
+  uint32_t intake, room;
+  uint32_t interrupted;                /* the turns at the back that finish the one in progress */
+  bool has_throttled;                  /* in this tick */
+  bool has_places, has_footprints;     /* some run has had them: rules/footprint.h */
   const char *trail[RPG_TRAIL_LENGTH]; /* a rule of each recent generation, to show a loop */
+  /* The generation whose rules first raised each built-in event in this tick; or 0. */
+  uint32_t first_raised[RPG_MAX_BUILT_IN_EVENTS];
 } rpg_queue;
+
+#define RPG_MAX_INTAKE (UINT32_C(1) << 28)
 
 /* Turns are pushed and released in rules/event.h, with the records that they hold. */
 
@@ -49,6 +59,9 @@ bool rpg_queue_has_pending_turn(const rpg_queue *queue);
 bool rpg_queue_is_looping(rpg_world *world);
 /* Why no further event may be queued in this tick, with a report; or RPG_OK. */
 rpg_status rpg_queue_refusal(rpg_world *world);
+/* The same for an event that is being raised. What has happened cannot be refused, so `tick_events`
+ * stops a built-in event only if it may be causing itself. */
+rpg_status rpg_queue_admit_event(rpg_world *world, const rpg_event_type *type);
 void rpg_queue_step(rpg_world *world);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "rules/event.h"
 #include "stats/change.h"
+#include "world/backlog.h"
 #include "world/entering.h"
 
 #include <stdlib.h>
@@ -143,6 +144,18 @@ static bool is_waiting_as(const rpg_run *run, rpg_wait_kind kind) {
   return run->object.live && run->phase == RPG_RUN_WAITING && run->wait == kind;
 }
 
+/* A wait does not run out while its test is put off: the test might have ended it otherwise. */
+static bool has_time_to_test(rpg_world *world, rpg_run *run) {
+  if (rpg_has_time_for(world, RPG_OBJECT_RUN, run)) {
+    rpg_backlog_forget(world, RPG_OBJECT_RUN, run);
+    return true;
+  }
+  if (rpg_timer_is_set(&run->timer) && rpg_timer_due(&run->timer) <= world->now) {
+    rpg_wheel_set(world->wait_timers, &run->timer, world->now + 1, world->now);
+  }
+  return false;
+}
+
 /* Leaves in `world->due`, with a reference, the listed waits of this kind whose conditions are now
  * `wanted`. */
 static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
@@ -155,13 +168,15 @@ static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
     tested->items[i].keys[0] = ((rpg_run *)tested->items[i].item)->serial;
   }
   rpg_ranking_sort(world->zone, tested);
+  rpg_backlog_sort(world, RPG_OBJECT_RUN, tested);
+  rpg_begin_step(world, kind == RPG_WAIT_UNTIL ? RPG_STEP_UNTIL_TESTS : RPG_STEP_ABORT_TESTS);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < tested->count; i++) {
     rpg_run *run = tested->items[i].item;
     /* A wait that is satisfied has its turn in the queue, where an overload may have left it. */
     bool again = run->object.live && is_sensing(run) && !run->satisfied;
     run->listed = false;
-    if (again && is_waiting_as(run, kind) && !rpg_tick_is_overloaded(world)) {
+    if (again && is_waiting_as(run, kind) && has_time_to_test(world, run)) {
       again = false;
       if (rpg_conditions_hold(world, sensed_by(run), &run->occasion, &again) == wanted &&
           is_waiting_as(run, kind)) {
@@ -239,7 +254,9 @@ RPG_OUT_OF_LINE void rpg_waits_deliver(rpg_world *world, rpg_entity *entity,
   for (uint32_t i = 0; i < waiting->count; i++) {
     rpg_run *run = waiting->items[i].item;
     if (rpg_tick_is_overloaded(world)) {
+      /* Behind a later event of the same kind, it would miss this one. */
       rpg_run_queue(world, run, record);
+      world->queue.interrupted++;
     } else {
       rpg_run_hear_event(world, run, waiting->items[i].keys[0], record);
     }

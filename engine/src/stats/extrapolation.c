@@ -57,8 +57,8 @@ static bool may_skip_steps(const rpg_world *world, const rpg_motion *motion, con
   const bool may_start_another =
       rpg_is_chase(motion) && (motion->value->regen != NULL || motion->value->cooldown != NULL);
   const bool is_alone = rpg_list_last(cell->motions) == cell->motions.first && !may_start_another;
-  return !motion->is_observed && is_alone && !rpg_is_world(motion->entity) &&
-         !(is_coordinate(motion) && grid_is_in_use);
+  return !motion->is_observed && motion->steps_owed == 0 && is_alone &&
+         !rpg_is_world(motion->entity) && !(is_coordinate(motion) && grid_is_in_use);
 }
 
 /* The way that it can go before it reaches a level, its goal or a bound of its resource. */

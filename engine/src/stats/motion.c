@@ -4,6 +4,7 @@
 #include "abilities/cooldown.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
+#include "world/backlog.h"
 #include "world/clock.h"
 #include "world/entering.h"
 #include "world/prefetch.h"
@@ -317,18 +318,51 @@ static void step_by_duration(rpg_world *world, rpg_chasing *chase) {
   (void)rpg_assign(world, motion->entity, motion->value, next);
 }
 
+static RPG_INLINE void step(rpg_world *world, rpg_motion *motion) {
+  if (motion->kind == RPG_MOTION_BY_DURATION) {
+    step_by_duration(world, (rpg_chasing *)motion);
+  } else {
+    step_by_rate(world, motion);
+  }
+}
+
+static bool owes_steps(const rpg_world *world, const void *object) {
+  (void)world;
+  const rpg_motion *motion = object;
+  return motion->object.live && motion->steps_owed > 0;
+}
+
+/* The motion stays listed for the pass, which is what may put it to sleep. */
+static void take_owed_step(rpg_world *world, void *object) {
+  rpg_motion *motion = object;
+  rpg_begin_work(world);
+  step(world, motion);
+  motion->steps_owed = motion->state == RPG_MOTION_ASLEEP ? 0 : motion->steps_owed - 1;
+  motion->state = RPG_MOTION_STEPPING;
+  if (motion->steps_owed == 0) {
+    rpg_backlog_erase(world, RPG_OBJECT_MOTION, motion);
+  }
+  (void)rpg_leave(world, RPG_OK);
+}
+
+/* The steps of earlier ticks come before any of this one. */
+RPG_RARE static void catch_up_with_backlog(rpg_world *world) {
+  static const rpg_recurring_work STEPS = {RPG_OBJECT_MOTION, owes_steps, take_owed_step};
+  rpg_ranking_sort(world->zone, &world->motions.stepping);
+  rpg_backlog_catch_up(world, &STEPS, &world->motions.stepping);
+}
+
 static void take_turn(rpg_world *world, rpg_ranked rank) {
   rpg_motion *motion = rank.item;
   rpg_motion_catch_up(world, motion);
   rpg_motion_stop_extrapolating(world, motion);
   world->motions.cursor = rank;
-  if (motion->object.live && !rpg_tick_is_overloaded(world)) {
+  if (motion->object.live && (motion->steps_owed > 0 || rpg_tick_is_overloaded(world))) {
+    motion->steps_owed += motion->steps_owed < UINT32_MAX;
+    rpg_put_off(world, RPG_OBJECT_MOTION, motion);
+  } else if (motion->object.live) {
     rpg_begin_work(world);
-    if (motion->kind == RPG_MOTION_BY_DURATION) {
-      step_by_duration(world, (rpg_chasing *)motion);
-    } else {
-      step_by_rate(world, motion);
-    }
+    step(world, motion);
     /* Settling may wake it again, so it is off the list by then unless it stays. */
     motion->listed = motion->state == RPG_MOTION_STEPPING;
     const bool stays = motion->listed;
@@ -370,6 +404,10 @@ void rpg_motions_step(rpg_world *world) {
     RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(rpg_retain(motion)));
   }
   if (motions->stepping.count > 0) {
+    rpg_begin_step(world, RPG_STEP_MOTIONS);
+    if (rpg_has_backlog(world, RPG_OBJECT_MOTION)) {
+      catch_up_with_backlog(world);
+    }
     rpg_ranking *due = &world->due;
     const rpg_ranking spare = *due;
     *due = motions->stepping;

@@ -45,6 +45,8 @@ typedef struct rpg_motion {
   rpg_number stride;   /* a step, rounded down */
   int64_t excess;      /* what a step adds to `remainder` */
   bool descends;
+
+  uint32_t steps_owed; /* of earlier ticks, which an overload has put off */
 } rpg_motion;
 
 /* The two kinds of chase have more. */

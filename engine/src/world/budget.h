@@ -19,7 +19,7 @@ typedef struct rpg_budget {
   /* The readings past which something is over its limit. */
   uint64_t call_end;     /* the running callback's own, or the outermost one's `root_end` */
   uint64_t root_end;     /* a run could otherwise last for ever, by causing costly hooks */
-  uint64_t tick_end;     /* of the tick in progress */
+  uint64_t tick_end;     /* of the tick's step in progress: world/backlog.h */
   uint64_t rations_from; /* the tick is far past its limit */
   /* Hooks and watchers, since the outermost API call: those that have returned, and when the
    * outermost one that is running began. */

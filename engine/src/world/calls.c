@@ -40,6 +40,7 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
 bool rpg_in_callback(const rpg_world *world) { return world != NULL && world->calls.frame != NULL; }
 
 void rpg_report_overload(rpg_world *world) {
+  world->queue.has_throttled |= world->queue.turns.count > world->queue.room;
   rpg_set_message(world,
                   "a tick used more than %" PRIu64 " instructions; the rest of its work waits",
                   world->settings.limits.tick_instructions);

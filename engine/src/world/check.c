@@ -6,6 +6,7 @@
 #include "rules/post.h"
 #include "rules/run.h"
 #include "stats/motion.h"
+#include "world/backlog.h"
 
 size_t rpg_check_list(rpg_checker *checker, rpg_list list) {
   size_t length = 0;
@@ -120,6 +121,24 @@ static void reference_ranked(rpg_checker *checker, const rpg_ranking *ranking) {
   }
 }
 
+static void check_backlog(rpg_checker *checker) {
+  const rpg_world *world = checker->world;
+  rpg_expect(checker, world->queue.room == UINT32_MAX, "the queue is throttled only in a tick");
+  for (unsigned kind = 0; kind < RPG_BACKLOGS; kind++) {
+    for (uint32_t i = 0; i < world->backlog[kind].capacity; i++) {
+      const rpg_map_entry *entry = &world->backlog[kind].entries[i];
+      if (entry->key != 0) {
+        const rpg_object *object = rpg_offset_target(world->objects.origin, (rpg_offset)entry->key);
+        rpg_expect(checker,
+                   object->kind == (kind == RPG_BACKLOG_AURAS ? RPG_OBJECT_EFFECT : kind) &&
+                       (object->references > 0 || object->buried) &&
+                       entry->count <= (uint64_t)world->now,
+                   "the backlog holds objects that exist, and ticks that have been");
+      }
+    }
+  }
+}
+
 static void check_pending_work(rpg_checker *checker) {
   rpg_world *world = checker->world;
   const rpg_calls *calls = &world->calls;
@@ -154,6 +173,7 @@ static void check_pending_work(rpg_checker *checker) {
   for (uint32_t i = 0; i < world->objects.graveyard.count; i++) {
     (void)discover(checker, world->objects.graveyard.items[i]);
   }
+  check_backlog(checker);
 }
 
 /* ---- The objects ---- */
@@ -174,6 +194,11 @@ static void check_motion(rpg_checker *checker, const rpg_motion *motion) {
              !is_extrapolated || ((cell->flags & RPG_CELL_STALE) != 0 &&
                                   rpg_list_last(cell->motions) == cell->motions.first),
              "an extrapolated motion is alone on a stale cell");
+  rpg_expect(checker,
+             (motion->steps_owed > 0) ==
+                     rpg_is_put_off(checker->world, RPG_OBJECT_MOTION, motion) &&
+                 (motion->steps_owed == 0 || motion->listed),
+             "a motion that owes steps is in the backlog, and in the next pass");
 }
 
 static void check_object(rpg_checker *checker, rpg_object *object) {

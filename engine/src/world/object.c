@@ -8,8 +8,8 @@
 #include "stats/loose.h"
 #include "stats/motion.h"
 #include "stats/watcher.h"
+#include "world/backlog.h"
 #include "world/entering.h"
-#include "world/world.h"
 
 typedef void rpg_object_fn(rpg_world *world, rpg_object *object);
 
@@ -99,6 +99,7 @@ void rpg_objects_sweep(rpg_world *world) {
         unpublish(world, object);
       }
       objects->allocated_count--;
+      rpg_backlog_forget(world, object->kind, object);
       KINDS[object->kind].free(world, object);
     }
   }

@@ -64,6 +64,7 @@ void rpg_world_begin_play(rpg_world *world) {
   memset((char *)world + kept, 0, sizeof *world - kept);
   world->zone = rpg_zone_create(world->heap);
   world->calls.budget = rpg_budget_of(&world->settings.limits);
+  world->queue.room = UINT32_MAX;
   world->effect_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
   world->delay_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
   world->wait_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));

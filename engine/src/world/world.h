@@ -47,6 +47,10 @@ typedef struct rpg_motions {
 
 typedef RPG_ARRAY(rpg_entity *) rpg_entity_array;
 
+/* There is a backlog (world/backlog.h) for each kind of object: an entity's holds the buffs that
+ * auras have yet to grant it. An effect can be in this one too, for its aura. */
+enum { RPG_BACKLOG_AURAS = RPG_OBJECT_KINDS, RPG_BACKLOGS };
+
 struct rpg_world {
   /* These outlive a reset. */
   rpg_heap *heap;
@@ -93,6 +97,7 @@ struct rpg_world {
   RPG_ARRAY(rpg_named_number) metrics;
   rpg_map metric_places; /* a name's index + 1 -> its place + 1 */
   rpg_results results;
+  rpg_map backlog[RPG_BACKLOGS]; /* an object's offset from the origin -> a tick */
 };
 
 /* A million a second would take nine years to get there. */
@@ -130,9 +135,10 @@ static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
   }
 }
 
-/* Whether this tick has used up its instructions; reports it if so. */
+/* Whether the step in progress must put off the rest of its work; reports it if so. */
 static inline bool rpg_tick_is_overloaded(rpg_world *world) {
-  const bool is_overloaded = world->calls.budget.meter > world->calls.budget.tick_end;
+  const bool is_overloaded = world->calls.budget.meter > world->calls.budget.tick_end ||
+                             world->queue.turns.count > world->queue.room;
   if (is_overloaded) {
     rpg_report_overload(world);
   }

@@ -13,6 +13,8 @@ const char *const rpg_audience_words[] = {"all", "owner", "allies", "enemies", N
 const char *const rpg_shape_words[] = {"plain", "hit", "heal", "new_buff", "buff", "gear", NULL};
 const char *const rpg_turn_words[] = {"trigger", "true_rule", "event", "run", "departure", NULL};
 const char *const rpg_wait_mode_words[] = {"plain", "abort_when_false", "restart_when_true", NULL};
+const char *const rpg_work_words[] = {"effect", "aura",         "grants", "timer",    "wait",
+                                      "rule",   "regeneration", "chase",  "cooldown", NULL};
 
 rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list, size_t index,
                                      const void *member) {

@@ -15,6 +15,20 @@ extern const char *const rpg_audience_words[];
 extern const char *const rpg_shape_words[];
 extern const char *const rpg_turn_words[];
 extern const char *const rpg_wait_mode_words[];
+extern const char *const rpg_work_words[];
+
+/* What an entry of the backlog waits for. */
+typedef enum rpg_saved_work {
+  RPG_WORK_EFFECT, /* firings and an expiry */
+  RPG_WORK_AURA,
+  RPG_WORK_GRANTS,
+  RPG_WORK_TIMER,
+  RPG_WORK_WAIT,
+  RPG_WORK_RULE,
+  RPG_WORK_REGENERATION,
+  RPG_WORK_CHASE,
+  RPG_WORK_COOLDOWN
+} rpg_saved_work;
 
 /* `member` is an object or, in the list of events, a record; it may be null. A run's `state` is
  * left to the caller. */

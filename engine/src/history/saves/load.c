@@ -49,7 +49,7 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
   (void)rpg_branch_has_only(root,
                             " format version defaults tick_rate tick generator stopped outcome "
                             "metrics last_id entities gear effects chases displays events "
-                            "watchers timers true_rules runs queue script ");
+                            "watchers timers true_rules runs queue queue_intake backlog script ");
   const rpg_number tick_rate = rpg_branch_number(rpg_branch_member(root, "tick_rate"));
   RPG_TRY(loading->status);
   if (tick_rate != world->settings.tick_rate) {
@@ -180,6 +180,10 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   rpg_load_lines(loading);
   revisit(root, "entities", catch_up_work);
   revisit(root, "effects", rpg_load_untold);
+  world->queue.intake = (uint32_t)rpg_read_integer(root, "queue_intake", 1, RPG_MAX_INTAKE, 0);
+  if (rpg_branch_has(root, "backlog")) {
+    load_list(root, "backlog", UNLISTED, rpg_load_put_off);
+  }
   call_all_settled(world);
   world->auras.stale = true;
   world->aftermath.pending = true;

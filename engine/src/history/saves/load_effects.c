@@ -216,8 +216,9 @@ static void read_exact_times(const rpg_branch *saved, rpg_effect *effect) {
 static void read_clocks(rpg_world *world, const rpg_branch *saved, rpg_effect *effect) {
   const rpg_effect_type *type = effect->type;
   if (type->kind == RPG_EFFECT_BUFF) {
-    rpg_set_ticks_left(world, effect,
-                       rpg_read_integer(saved, "ticks_left", 0, RPG_NEVER, RPG_NEVER));
+    const int64_t left = rpg_read_integer(saved, "ticks_left", 0, RPG_NEVER, RPG_NEVER);
+    const int64_t overdue = rpg_read_integer(saved, "overdue", 0, left == 0 ? world->now : 0, 0);
+    rpg_set_ticks_left(world, effect, left - overdue);
   }
   if (type->expire_one) {
     const int64_t usual =
@@ -328,7 +329,7 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
                                    "shield strength ticks_left ticks_per_stack period next_firing "
                                    "paused finished suspended unsettled unstarted by_aura grants "
                                    "aura_params covers ends_early stack_ends_early drift "
-                                   "interval cast untold ");
+                                   "interval cast untold overdue ");
   const int kind = rpg_branch_choice(rpg_branch_member(saved, "kind"), rpg_effect_words);
   const int64_t grants =
       kind == RPG_EFFECT_TRAIT ? rpg_read_integer(saved, "grants", 0, MAX_GRANTS, 0) : 0;

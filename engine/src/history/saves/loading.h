@@ -118,6 +118,8 @@ int64_t rpg_read_due(const rpg_branch *saved);
 /* load_runs.c: the second follows the queue. */
 rpg_load_fn rpg_load_run;
 void rpg_load_lines(rpg_loading *loading);
+/* load_backlog.c: it follows all that it can refer to. */
+rpg_load_fn rpg_load_put_off;
 /* load_watchers.c: the second follows the script's part. */
 rpg_load_fn rpg_load_watcher;
 void rpg_remove_unattached_watchers(rpg_loading *loading);

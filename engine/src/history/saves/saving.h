@@ -16,6 +16,7 @@ enum {
   RPG_SAVED_TRUE_RULES,
   RPG_SAVED_COVERS,            /* those of one aura at a time */
   RPG_SAVED_TRIGGER_COOLDOWNS, /* those of one entity at a time */
+  RPG_SAVED_UNTESTED_RULES,
   RPG_CATALOGUE_LISTS
 };
 
@@ -78,5 +79,7 @@ void rpg_write_occasion(rpg_saving *saving, rpg_occasion occasion);
 void rpg_write_ticks_left(rpg_saving *saving, int64_t due);
 /* write_runs.c */
 rpg_write_fn rpg_write_run;
+/* write_backlog.c: nothing, unless an overload has put work off. */
+void rpg_write_backlog(rpg_saving *saving);
 
 #endif

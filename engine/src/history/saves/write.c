@@ -88,6 +88,7 @@ static void write_world(rpg_saving *saving) {
   write_list(saving, "true_rules", RPG_SAVED_TRUE_RULES, rpg_write_true_rule);
   write_list(saving, "runs", RPG_SAVED_RUNS, rpg_write_run);
   write_queue(saving);
+  rpg_write_backlog(saving);
   const rpg_script *script = &world->host->script;
   if (script->save != NULL && saving->status == RPG_OK) {
     world->calls.frozen++;

@@ -97,8 +97,8 @@ static void put_unless_zero(rpg_saving *saving, const char *key, rpg_number numb
 /* What a periodic effect knows of its times beyond their whole ticks. */
 static void write_exact_times(rpg_saving *saving, const rpg_effect *effect) {
   const rpg_world *world = saving->world;
-  put_unless_zero(saving, "ends_early",
-                  RPG_INT(rpg_ticks_left(world, effect)) - rpg_exact_ticks_left(world, effect));
+  const int64_t ticks = rpg_ticks_left(world, effect) - rpg_ticks_overdue(world, effect);
+  put_unless_zero(saving, "ends_early", RPG_INT(ticks) - rpg_exact_ticks_left(world, effect));
   if (effect->type->expire_one) {
     const rpg_number duration = rpg_extra(effect)->duration;
     put_unless_zero(saving, "stack_ends_early", RPG_INT(rpg_whole_ticks(duration)) - duration);
@@ -113,6 +113,9 @@ static void write_clocks(rpg_saving *saving, const rpg_effect *effect) {
   const rpg_world *world = saving->world;
   if (effect->expiry != RPG_NEVER) {
     rpg_put_integer(saving, "ticks_left", rpg_ticks_left(world, effect));
+  }
+  if (rpg_ticks_overdue(world, effect) > 0) {
+    rpg_put_integer(saving, "overdue", rpg_ticks_overdue(world, effect));
   }
   if (effect->type->expire_one) {
     rpg_put_integer(saving, "ticks_per_stack", rpg_whole_ticks(rpg_extra(effect)->duration));
