@@ -638,7 +638,10 @@ void chaos_end(chaos *self) {
     checked(self, rpg_unequip(world, global, named(self, SLOTS[i]), NULL));
     checked(self, rpg_revoke(world, global, named(self, TRAITS[i]), NULL));
   }
-  for (int tick = 0; tick < 10; tick++) {
+  /* Work that an overload has put off takes further ticks. */
+  for (int calm = 0, tick = 0; calm < 10 && tick < 10000; tick++) {
+    rpg_clear_reports(world);
     checked(self, rpg_tick(world));
+    calm = rpg_reports(world).count == 0 ? calm + 1 : 0;
   }
 }

@@ -19,6 +19,9 @@ static chaos begin(uint64_t seed, uint32_t nesting) {
   def.limits.cascade_calls = 200;
   def.limits.generations = 4;
   def.limits.tick_events = 60;
+  if (seed % 4 == 3) {
+    def.limits.tick_instructions = 64; /* most ticks are overloaded */
+  }
   chaos self = {0};
   assert_int_equal(rpg_world_create(&def, &self.world), RPG_OK);
   return self;

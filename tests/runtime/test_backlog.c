@@ -4,14 +4,14 @@
 
 #include <stdio.h>
 
-enum { TICK_INSTRUCTIONS = 50000, WORKERS = 12, PLAYER = WORKERS + 1 };
+enum { TICK_INSTRUCTIONS = 10000, WORKERS = 12, PLAYER = WORKERS + 1 };
 
 /* A tick has time for about three calls of `toil`, while the world is `busy`. */
 static const char content[] =
     "rpg.var('busy', true); rpg.var('done', 0); rpg.var('sum', 0); rpg.var('up', false)\n"
     "rpg.event('ping'); rpg.event('input')\n"
     "function toil(e, amount)\n"
-    "  for _ = 1, rpg.world.busy and 20000 or 0 do end\n"
+    "  for _ = 1, rpg.world.busy and 4000 or 0 do end\n"
     "  e.done, e.sum = e.done + 1, e.sum + (amount or 0)\n"
     "end\n"
     "function tick(self, share) toil(self.owner, share * self.stacks) end\n"
@@ -168,7 +168,7 @@ static void runs_hear_every_event_that_they_wait_for(void **state) {
 
 static void a_wait_does_not_run_out_untested(void **state) {
   (void)state;
-  assert_loses_none("function is_up(e) for _ = 1, e.up and 20000 or 0 do end return e.up end\n"
+  assert_loses_none("function is_up(e) for _ = 1, e.up and 4000 or 0 do end return e.up end\n"
                     "rpg.trait('alarm', { each = true, on_ping = function(self)\n"
                     "  self.owner.up = true end })\n"
                     "rpg.rule('watch', { each = 'worker', run = function(e)\n"

@@ -31,6 +31,8 @@ static void play(uint64_t seed) {
   def.limits.cascade_calls = 200;
   def.limits.generations = 4;
   def.limits.tick_events = 60;
+  if (seed % 3 == 0)
+    def.limits.tick_instructions = 64; /* most ticks are overloaded */
   chaos self = {0};
   assert_int_equal(rpg_world_create(&def, &self.world), RPG_OK);
   rpg_world *world = self.world;

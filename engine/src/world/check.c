@@ -150,7 +150,6 @@ static void check_pending_work(rpg_checker *checker) {
   for (int channel = 0; channel < RPG_CHANNELS; channel++) {
     reference_entities(checker, &world->changes[channel]);
   }
-  reference_entities(checker, &world->world_readers);
   rpg_expect(checker, world->motions.late.count == 0, "no motion is left over from a pass");
   reference_ranked(checker, &world->motions.stepping);
   reference_ranked(checker, &world->posts_to_test);
@@ -285,7 +284,6 @@ rpg_status rpg_world_check(rpg_world *world) {
   check_wheel(&checker, world->effect_timers);
   check_wheel(&checker, world->delay_timers);
   check_wheel(&checker, world->wait_timers);
-  /* Checking a stat reads the world, which can list a new reader, so those are counted after. */
   for (uint32_t checked = 0, round = 0; round < 2; round++) {
     for (; checked < checker.objects.count && checker.fault == NULL; checked++) {
       check_object(&checker, checker.objects.items[checked]);
@@ -295,7 +293,8 @@ rpg_status rpg_world_check(rpg_world *world) {
       check_pending_work(&checker);
     }
   }
-  /* It can also wake a motion, so their timers are counted after too. */
+  /* Checking a stat can list a new reader of the world or wake a motion, so these come last. */
+  reference_entities(&checker, &world->world_readers);
   check_wheel(&checker, world->motions.timers);
   if (checker.fault == NULL) {
     check_counts(&checker);
