@@ -168,7 +168,9 @@ action("grant", 1, function(e) kept((e:grant(one(TRAITS), { params = { p = int(1
 action("revoke", 1, function(e) e:revoke(one(TRAITS)) end)
 action("emit", 3, function(e) return select(2, e:emit(one(EVENTS))) end)
 action("later", 1, function(e) kept((e:emit_after(seconds(), one(EVENTS)))) end)
-action("chase", 1, function(e) e:chase(one(words "x v mp hp"), int(0, 12), odds(50) and { rate = 40 } or { duration = seconds() }) end)
+action("chase", 1, function(e)
+  e:chase(one(words "x v mp hp"), int(0, 12), odds(50) and { rate = 40 } or { duration = seconds() })
+end)
 action("despawn", 1, function(e) if odds(50) then e:despawn() end end)
 action("spawn", 2, function()
   if #rpg.entities() >= 5 then return end
@@ -199,12 +201,15 @@ function react(e, favourite)
 end
 
 ---- Rules.
-local HEARD = words "ping pong spawned despawned took_damage dealt_damage took_heal died killed revived gained_buff lost_buff equipped"
+local HEARD = words [[ping pong spawned despawned took_damage dealt_damage took_heal died killed revived gained_buff
+  lost_buff equipped]]
 local function pause()
   local kind = int(1, 6)
   if kind == 1 then return rpg.wait() end
   if kind == 2 then return rpg.wait_until(condition(), seconds()) end
-  if kind == 3 then return rpg.wait_event(one(HEARD), { of = maybe(40, one(rpg.entities())), timeout = seconds() }) ~= nil end
+  if kind == 3 then
+    return rpg.wait_event(one(HEARD), { of = maybe(40, one(rpg.entities())), timeout = seconds() }) ~= nil
+  end
   return rpg.wait(seconds(), ({ "abort_when_false", "restart_when_true" })[kind - 3])
 end
 local function rule(name)
@@ -261,7 +266,9 @@ local function hook(event, in_buff)
     else
       check(it.starts == 1, "no hook before on_start", it.name .. "." .. event)
       check(self.valid and it.finishes == 0, "no hook on a finished effect", it.name .. "." .. event)
-      if in_buff and event ~= "refresh" and event ~= "deactivate" then check(self.active, "no hook while dormant", it.name) end
+      if in_buff and event ~= "refresh" and event ~= "deactivate" then
+        check(self.active, "no hook while dormant", it.name)
+      end
     end
     -- The contract does not rule this out, so it is only marked in the trace.
     if event == "start" and not self.valid then note "START-FINISHED" end
@@ -291,7 +298,8 @@ end
 for _, name in ipairs(BUFFS) do
   local o = effect(name, true)
   specs[name] = o
-  o.duration, o.max_stacks, o.tags = maybe(75, seconds()), maybe(60, int(1, 4)), some(2, function() return one(TAGS) end)
+  o.duration, o.max_stacks = maybe(75, seconds()), maybe(60, int(1, 4))
+  o.tags = some(2, function() return one(TAGS) end)
   o.instances, o.refresh = one(words "one one per_source many"), one(words "restart keep extend longest pandemic")
   o.expire, o.immune = one { "all", "one" }, maybe(12, { one(TAGS) })
   o.keep_on_death, o.live, o.on_refresh = odds(20), odds(25), maybe(50, hook("refresh", true))
@@ -334,7 +342,8 @@ local function count_death(e, by)
   life[by] = life[by] + 1
   check(life[by] <= life.begun, "one death per life", by .. " " .. e.id)
 end
-rpg.trait("mortal", { each = true, priority = 99, reentrant = true, on_died = function(self) count_death(self.owner, "hook") end })
+rpg.trait("mortal", { each = true, priority = 99, reentrant = true,
+  on_died = function(self) count_death(self.owner, "hook") end })
 rpg.rule("mortal", { on = "died", run = function(e) count_death(e, "rule") end })
 
 ---- What must hold whenever the main script has control.
@@ -363,7 +372,8 @@ local function audit()
         leaders[spec.group] = true
       end
       pooled[buff.data.n or 0] = true
-      values[#values + 1] = ("%s%s%d/%s"):format(buff.name, buff.active and "x" or "z", buff.stacks, buff.remaining or "")
+      values[#values + 1] = ("%s%s%d/%s"):format(buff.name, buff.active and "x" or "z", buff.stacks,
+        buff.remaining or "")
     end
     summary[#summary + 1] = ("#%d %s %s %s"):format(e.id, e.hp, e.mp, table.concat(values, ","))
   end
