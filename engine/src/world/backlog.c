@@ -3,8 +3,9 @@
 /* A step's share is this part of a tick's instructions. */
 enum { SHARES_IN_A_TICK = 16 };
 /* Most turns of the engine's own are not charged, so the meter alone would not bound a tick that
- * catches up with a long overload. */
-enum { MOST_ROUNDS = 16 };
+ * catches up with a long overload. It takes two rounds to gain on the clock; a large crowd gets no
+ * more. */
+enum { FEWEST_ROUNDS = 2, MOST_ROUNDS = 16, MOST_TURNS = 1 << 20 };
 
 /* ---- Shares ---- */
 
@@ -100,7 +101,9 @@ void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_ranking *due) {
 void rpg_backlog_catch_up(rpg_world *world, const rpg_recurring_work *work,
                           const rpg_ranking *due) {
   rpg_ranking line = line_up(world, work->kind, due);
-  for (int round = 0; round < MOST_ROUNDS; round++) {
+  uint64_t turns = 0;
+  for (int round = 0; round < (turns < MOST_TURNS ? MOST_ROUNDS : FEWEST_ROUNDS); round++) {
+    turns += line.count;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < line.count; i++) {
       void *object = line.items[i].item;
