@@ -40,6 +40,7 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
 bool rpg_in_callback(const rpg_world *world) { return world != NULL && world->calls.frame != NULL; }
 
 void rpg_report_overload(rpg_world *world) {
+  world->queue.has_throttled |= world->queue.turns.count > world->queue.room;
   rpg_set_message(world,
                   "a tick used more than %" PRIu64 " instructions; the rest of its work waits",
                   world->settings.limits.tick_instructions);
@@ -244,6 +245,10 @@ void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const
     return;
   }
   code = code == RPG_ERROR_BUDGET || code == RPG_ERROR_LIMIT ? code : RPG_ERROR_SCRIPT;
+  if (code == RPG_ERROR_SCRIPT && frame->kind == RPG_CALL_CONDITION && frame->missed_entity) {
+    frame->failed = true; /* play has despawned the subject: the condition is merely false */
+    return;
+  }
   const char *verdict = frame->is_rationed ? " (now switched off, as one of too many costly calls)"
                                            : " (now switched off)";
   char site[RPG_MESSAGE_SIZE];
