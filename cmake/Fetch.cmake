@@ -28,6 +28,8 @@ function(rpg_fetch_lua)
     POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
   target_include_directories(rpg_fetched_lua SYSTEM PUBLIC "${source}/src")
   target_compile_definitions(rpg_fetched_lua PRIVATE $<$<BOOL:${UNIX}>:LUA_USE_POSIX>)
+  # As in Lua's own makefile and in Debian, `<=` falls back on `__lt`.
+  target_compile_definitions(rpg_fetched_lua PRIVATE LUA_COMPAT_LT_LE)
 
   # The seed of string hashes, as the runtime pins it in any other Lua. It takes an argument, which
   # CMake's definitions cannot.

@@ -4,6 +4,8 @@ package.cpath = arg[1]:gsub("rpg(%.%w+)$", "?%1")
 package.path = "tests/lua/acceptance/?.lua;tests/attached/?.lua;" .. arg[2] .. "/?.lua"
 
 local lu = require "luaunit"
+require "rpg"
+warn "@off" -- the tests cause faults on purpose
 
 local suites = 0
 for path in assert(io.popen("ls tests/lua/acceptance/test_*.lua tests/attached/test_*.lua")):lines() do

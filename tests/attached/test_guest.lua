@@ -4,10 +4,10 @@ local rpg = require "rpg"
 local fixture = require "fixture"
 
 --- Runs a script in another process, and gives its output and standard error.
-local function in_new_interpreter(script, options)
+local function in_new_interpreter(script)
   local path = os.tmpname()
   assert(io.open(path, "w")):write(("package.cpath = %q\n"):format(package.cpath), script):close()
-  local process = assert(io.popen(("'%s' %s '%s' 2>&1"):format(arg[-1], options or "", path)))
+  local process = assert(io.popen(("'%s' '%s' 2>&1"):format(arg[-1], path)))
   local output = process:read("a")
   local succeeded = process:close()
   os.remove(path)
@@ -57,7 +57,31 @@ function TestGuest.test_faults_are_logged_as_warnings()
     local rpg = require "rpg"
     rpg.rule("broken", { run = function() error("oops") end })
     rpg.tick()
-  ]], "-W"), "Lua warning: rpg: error: .*broken.*oops.*")
+  ]]), "Lua warning: rpg: error: .*broken.*oops.*")
+end
+
+function TestGuest.test_a_hooks_error_is_shown_with_its_cause_until_warnings_are_switched_off()
+  local output = in_new_interpreter([[
+    local rpg = require "rpg"
+    rpg.buff("first", { on_start = function() error("shown") end })
+    rpg.buff("second", { on_start = function() error("hidden") end })
+    rpg.spawn("e"):apply("first")
+    warn "@off"
+    require("rpg").spawn("e"):apply("second")
+  ]])
+  lu.assertStrMatches(output, ".*shown.*caused by the main script:.*apply.*")
+  lu.assertNotStrContains(output, "hidden")
+end
+
+function TestGuest.test_a_run_that_is_ended_inside_xpcall_reports_its_own_error()
+  rpg.rule("channel", { each = true, run = function()
+    local _ <close> = setmetatable({}, { __close = function() error("the real mistake") end })
+    xpcall(rpg.wait, function() return "a stale handler" end, 100)
+  end })
+  local e = rpg.spawn("e")
+  rpg.tick(2)
+  e:despawn()
+  fixture.reported("script", "the real mistake")
 end
 
 function TestGuest.test_ticking_ends_early_when_the_world_is_stopped()

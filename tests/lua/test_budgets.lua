@@ -131,3 +131,27 @@ function TestBudgets.test_a_load_switches_on_every_kind_of_callback()
   rpg.load(save)
   lu.assertEquals({ play(), rpg.errors() }, { all, {} })
 end
+
+function TestBudgets.test_a_set_can_be_emptied_by_its_first_key()
+  for _, key in ipairs({ function(i) return "cell" .. i end, math.abs, function() return rpg.spawn("e") end }) do
+    fixture.world()
+    local open = {}
+    for i = 1, 20000 do open[key(i)] = true end
+    rpg.rule("flood", { run = function()
+      while next(open) do open[next(open)] = nil end
+    end })
+    rpg.tick()
+    lu.assertEquals({ open, rpg.errors() }, { {}, {} })
+  end
+end
+
+function TestBudgets.test_a_reloaded_module_has_a_budget()
+  local modules = require "reloaded.bodies"
+  modules.load(function() return "old" end)
+  local function search() ("a"):rep(60):find(("a*"):rep(30) .. "b") end
+  for _, runaway in ipairs({ spin, function() while true do pcall(search) end end }) do
+    fixture.raises(function() modules.reload(runaway) end, "ran too long", "test_budgets.lua:")
+    lu.assertEquals(require "reloaded.first", "old")
+  end
+  lu.assertEquals(modules.reload(function() return #("x"):rep(1 << 24):gsub("y", "") end), 1 << 24)
+end

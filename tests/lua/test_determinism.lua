@@ -160,3 +160,43 @@ function TestDeterminism.test_math_random_is_the_generator_of_the_world()
   math.randomseed()
   lu.assertEquals(math.random(1 << 40), expected)
 end
+
+function TestDeterminism.test_less_or_equal_falls_back_on_less_than()
+  local ordered = { __lt = function(a, b) return a[1] < b[1] end }
+  local one, two = setmetatable({ 1 }, ordered), setmetatable({ 2 }, ordered)
+  lu.assertEquals({ one <= two, two <= one, one >= one, one >= two }, { true, false, true, false })
+  lu.assertTrue(two <= setmetatable({ 0 }, { __le = function() return true end }))
+  function ordered.__le() return false end
+  lu.assertFalse(one <= two)
+end
+
+function TestDeterminism.test_that_fallback_is_saved()
+  local hero = rpg.spawn("hero")
+  rpg.checksum() -- ends the loading
+  hero.data.rank = setmetatable({}, { __lt = rawequal })
+  rpg.load(rpg.save())
+  lu.assertEquals({ hero.data.rank <= {}, hero.data.rank <= hero.data.rank }, { true, false })
+end
+
+function TestDeterminism.test_the_first_key_is_the_least_however_the_table_changes()
+  local set = {}
+  local function key()
+    local n = math.random(300)
+    return n % 2 == 0 and n or "k" .. n
+  end
+  local additions = {
+    function() set[key()] = true end,
+    function() rawset(set, key(), true) end,
+    function() table.move({ true }, 1, 1, math.random(300), set) end,
+    function() set[key()] = true; setmetatable({}, set) end,
+  }
+  for _ = 1, 40 do
+    for _ = 1, 100 do additions[1]() end
+    for round = 1, 60 do
+      local least = pairs(set)(set)
+      lu.assertEquals(next(set), least)
+      if least then set[least] = nil end
+      if round % 16 == 0 then additions[math.random(#additions)]() end
+    end
+  end
+end

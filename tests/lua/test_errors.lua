@@ -270,3 +270,18 @@ function TestErrors.test_generations_are_counted_afresh_each_tick()
   rpg.tick(600)
   equals({ runs, rpg.errors() }, { 600, {} })
 end
+
+TestCauses = {}
+
+function TestCauses.test_a_traceback_goes_on_past_the_hook_to_its_cause()
+  local acceptance = require "acceptance.fixture"
+  acceptance.world()
+  rpg.trait("brittle", { each = true, on_took_damage = function() error("cracked") end })
+  rpg.rule("smite", { each = true, run = function(e) e:take_damage(1) end })
+  local e = rpg.spawn("e")
+  rpg.tick()
+  local report = acceptance.reported("script", "cracked", "brittle", "smite")
+  lu.assertStrMatches(report.message, ".*caused by rule 'smite':.*take_damage.*test_errors.lua:%d+.*")
+  e:take_damage(1)
+  lu.assertStrMatches(acceptance.reported("script").message, ".*caused by the main script:.*take_damage.*")
+end

@@ -73,10 +73,51 @@ function TestSandbox.test_the_metatables_of_strings_and_handles_are_locked()
   lu.assertEquals({ ("a"):upper(), "10" + 1, -"2" }, { "A", 11, -2 })
 end
 
-function TestSandbox.test_finalizers_and_weak_tables_are_refused()
+function TestSandbox.test_finalizers_are_refused()
   fixture.raises(function() setmetatable({}, { __gc = print }) end, "__gc", "test_sandbox.lua")
   fixture.raises(function() setmetatable({}, { __gc = false }) end, "__gc")
-  fixture.raises(function() setmetatable({}, { __mode = "k" }) end, "__mode")
+end
+
+function TestSandbox.test_a_class_library_may_ask_for_a_weak_table()
+  local subclasses = setmetatable({}, { __mode = "k" })
+  local cache = setmetatable({ {} }, { __mode = "kv" })
+  subclasses[{}] = true
+  collectgarbage()
+  lu.assertNotNil(next(subclasses)) -- it stays strong, so that runs repeat
+  lu.assertEquals({ cache[1], getmetatable(cache).__mode }, { {}, "kv" })
+end
+
+function TestSandbox.test_require_passes_and_first_gives_the_name_of_the_file()
+  local named = { "reloaded.arguments", "reloaded/arguments.lua" }
+  lu.assertEquals({ require "reloaded.arguments" }, { named, "reloaded/arguments.lua" })
+  lu.assertEquals({ require "reloaded.arguments" }, { named })
+end
+
+function TestSandbox.test_random_and_unpack_take_what_luas_do()
+  lu.assertEquals({ math.random("1"), math.random(2.0, "2") }, { 1, 2 })
+  lu.assertEquals(math.type(math.random(0)), "integer")
+  fixture.raises(function() math.random(1, 2, 3) end, "wrong number of arguments")
+  fixture.raises(function() math.random(0.5) end, "no integer representation")
+  fixture.raises(function() math.random(-1) end, "interval is empty")
+  lu.assertEquals(select("#", table.unpack("abc")), 3)
+  local problem
+  rpg.rule("unpacking", { run = function() problem = select(2, pcall(table.unpack, {}, 1, 1e9)) end })
+  rpg.tick()
+  lu.assertStrContains(problem, "too many results")
+end
+
+function TestSandbox.test_randomseed_gives_the_seeds_that_repeat_the_sequence()
+  local seen = {}
+  for _, seeds in ipairs({ { 7 }, { 7, 1 }, { 7, 2 }, { 0.5 }, {} }) do
+    local x, y = math.randomseed(table.unpack(seeds))
+    local drawn = math.random(0)
+    lu.assertEquals({ math.randomseed(x, y) }, { x, y })
+    lu.assertEquals(math.random(0), drawn)
+    lu.assertNil(seen[drawn])
+    seen[drawn] = true
+  end
+  lu.assertEquals({ math.randomseed(7) }, { 7, 0 })
+  lu.assertEquals({ math.randomseed() }, { 7, 0 })
 end
 
 function TestSandbox.test_adding_them_to_a_metatable_later_does_nothing()

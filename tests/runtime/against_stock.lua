@@ -1,5 +1,5 @@
--- Calls the sandbox's own string and table functions and Lua's with the same random arguments.
-local stock_string, stock_table = ...
+-- Calls the sandbox's own string, table and math functions and Lua's with the same random arguments.
+local stock_string, stock_table, stock_math, stock_power = ...
 local random = math.random
 
 local function pick(choices)
@@ -127,3 +127,25 @@ agree_on_string("pack", "<i2z", 258, "a")
 agree_on_string("packsize", "<i2i8")
 agree_on_string("unpack", "<i2z", "\2\1a\0")
 agree("insert", table.insert, stock_table.insert, 5, "x")
+
+-- The C library's own results are not all correctly rounded, but its zeros and infinities are fixed.
+local function agree_nearly(name, got, expected, x, y)
+  local is_near = got == expected and 1 / got == 1 / expected or got ~= got and expected ~= expected
+    or expected ~= 0 and math.abs(got - expected) < math.abs(expected) * 2 ^ -50
+  assert(is_near, ("%s(%a, %a) is %a, not %a"):format(name, x, y, got, expected))
+end
+
+local numbers = { 0.0, -0.0, 1, -1, 2, -2, 3, -3, 0.5, -0.5, 10, 1e20, 1e308, -1e308, math.huge, -math.huge, 0 / 0 }
+for _ = 1, 60 do
+  numbers[#numbers + 1] = (random() - 0.5) * 2 ^ pick({ 1, random(-8, 12), random(-400, 400) })
+end
+for _, x in ipairs(numbers) do
+  for _, name in ipairs({ "sin", "cos", "tan", "asin", "acos", "atan", "exp", "log" }) do
+    agree_nearly(name, math[name](x), stock_math[name](x), x, 0)
+  end
+  for _, y in ipairs(numbers) do
+    agree_nearly("atan", math.atan(x, y), stock_math.atan(x, y), x, y)
+    agree_nearly("log", math.log(x, y), stock_math.log(x, y), x, y)
+    agree_nearly("power", x ^ y, stock_power(x, y), x, y)
+  end
+end

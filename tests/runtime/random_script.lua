@@ -132,7 +132,8 @@ local SHARED_INTEGERS = { "kills", "Score" }
 local QUIET = { "$N", "rpg.random(9)", "e.attack", "e.gold", "#$T", "purse.coins", "rpg.now()" }
 
 local EXPRESSIONS = {
-  "($E + $E)", "($E * $N - $E)", "($E ~ $E)", "-($E)", "($C and $E or $E)",
+  "($E + $E)", "($E * $N - $E)", "($E ~ $E)", "-($E)", "math.floor((slow($E) % 7) ^ (slow($Q) % 3))",
+  "($C and $E or $E)",
   "slow($E)", "slow($E)", "($Q + slow($E))", "sum($E, nil, slow($E, nil, $Q, nil))", "sum(slow())",
   "select(2, slow($Q, $E))", "deep($N - 1, $E)", "tail($N - 1, $E, nil)", "math.max($E, slow($Q), $Q)",
   "sum(table.unpack({ $E, slow($Q), $Q, slow($Q, $Q) }))", "({ x = $E, [slow(1)] = $Q, y = slow($Q) }).x",
@@ -262,8 +263,7 @@ end]],
   'for i, c in utf8.codes("\\u{e9}a\\u{20ac}") do\n  $LOOP i c\nend',
   "for i, b in countdown($N) do\n  $LOOP i b\nend",
   "for i in up_to, 2, 0 do\n  $LOOP i\nend",
-  -- No `break` here: Lua 5.4.4 then leaves the loop's value unclosed if a closure holds one of the body's locals.
-  "for i in up_to, 2, 0, closer($P) do\n  $BLOCK i\nend",
+  "for i in up_to, 2, 0, closer($P) do\n  $LOOP i\nend",
   'do\n  local words = ("one two"):gmatch("%a+")\n  print($P, words())\n  $BLOCK\n  print($P, words())\nend',
   "print($P, pcall(function(a)\n  $PROTECTED a\nend, $E))",
   "print($P, xpcall(function(b)\n  $PROTECTED b\nend, function(why) return why .. $Q end, $E))",

@@ -64,6 +64,8 @@ static void forget_content(void *context, lua_State *lua) {
   rpg_require_forget_content(lua);
 }
 
+static lua_State *main_script_of(lua_State *lua) { return rpg_runtime_of(lua)->play->script; }
+
 static int furnish_state(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   if (!rpgv_is_known(lua))
@@ -81,6 +83,7 @@ static int furnish_state(lua_State *lua) {
                        .is_sandbox = true,
                        .require = rpg_require,
                        .push_modules = rpg_require_push_content,
+                       .main_script = main_script_of,
                        .age = rpg_serial,
                        .pass_on_age = rpg_pass_on_serial,
                        .save = rpg_save,
@@ -90,6 +93,7 @@ static int furnish_state(lua_State *lua) {
   rpg_host_functions_open(lua, lua_gettop(lua));
   rpg_reload_open(lua, lua_gettop(lua));
   static const rpg_lua_native *const natives[] = {&rpg_pairs_iterator, &rpg_gmatch_iterator,
+                                                  &rpg_order_by_less_than,
                                                   &rpg_host_function_closure, NULL};
   rpg_library_open(lua, lua_gettop(lua));
   rpg_lua_track_content(lua, natives);

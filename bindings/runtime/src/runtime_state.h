@@ -19,11 +19,26 @@ typedef enum rpg_kept {
   RPG_KEPT_TRACEBACK,
   RPG_KEPT_CONTENT, /* modules, by name */
   RPG_KEPT_RUNNING_MODULES,
-  RPG_KEPT_RELOAD,      /* rpg.reload, which scripts could replace in the module */
-  RPG_KEPT_FIND_ENTITY, /* rpg.entity, likewise */
-  RPG_KEPT_WALKS,       /* library/pairs.c */
+  RPG_KEPT_RELOAD,              /* rpg.reload, which scripts could replace in the module */
+  RPG_KEPT_FIND_ENTITY,         /* rpg.entity, likewise */
+  RPG_KEPT_WALKS,               /* library/next.c */
+  RPG_KEPT_LAST_RESORT_MESSAGE, /* library/library.c */
   RPG_KEPT_COUNT
 } rpg_kept;
+
+enum { RPG_KEPT_WALK_COUNT = 8 };
+
+/* What `next` remembers of a table (library/next.c). */
+typedef struct rpg_walk {
+  const struct rpgv_table *table;
+  const void *array, *nodes; /* the table's, when the walk began */
+  uint64_t last_use;
+  bool has_new_key, is_sorted;
+  int scans;
+  int count;  /* of the sorted keys */
+  int first;  /* those before it have been removed */
+  int latest; /* the one that was last given */
+} rpg_walk;
 
 /* In the world's block. */
 typedef struct rpg_play {
@@ -36,8 +51,10 @@ typedef struct rpg_play {
   size_t stamp_map_size;
   /* state/budget.c */
   bool has_made_long_string;
-  /* library/pairs.c */
-  bool has_walks;
+  unsigned blocks_made;
+  /* library/next.c */
+  rpg_walk walks[RPG_KEPT_WALK_COUNT];
+  uint64_t walk_clock; /* 0 while there is no walk */
   /* scripts/main_script.c */
   lua_State *script;    /* null unless one is running or waiting */
   int64_t ticks_wanted; /* above 0 while it waits */
@@ -68,6 +85,7 @@ struct rpg_runtime {
   /* state/memory.c */
   uint64_t block_start;
   const char *newest_object;
+  bool is_collecting_for_buffer;
   size_t userdata_offsets[3]; /* from its block to its memory, by the number of user values */
 
   /* scripts/files.c */

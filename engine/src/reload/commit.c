@@ -181,6 +181,7 @@ rpg_status rpg_commit_reload(rpg_world *world) {
   if (!rpg_is_reloading(world)) {
     return rpg_fail(world, RPG_ERROR_STATE, "no reload has begun");
   }
+  rpg_budget_end_reload(&world->calls.budget);
   rpg_status status = rpg_admit(world);
   status = status == RPG_OK ? rpg_reload_check(world, world->definitions.reload) : status;
   if (status == RPG_OK) {

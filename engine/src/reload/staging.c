@@ -54,6 +54,7 @@ rpg_status rpg_begin_reload(rpg_world *world, const char *module) {
   }
   world->definitions.reload = reload;
   world->calls.frozen++;
+  rpg_budget_begin_reload(&world->calls.budget);
   return RPG_OK;
 }
 
@@ -131,6 +132,7 @@ void rpg_abandon_reload(rpg_world *world) {
   if (!rpg_is_reloading(world)) {
     return;
   }
+  rpg_budget_end_reload(&world->calls.budget);
   rpg_definitions *definitions = &world->definitions;
   const rpg_reload *reload = definitions->reload;
   for (uint32_t i = 0; i < reload->staged.count; i++) {

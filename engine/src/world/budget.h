@@ -59,6 +59,15 @@ static inline void rpg_budget_end_tick(rpg_budget *budget) {
   budget->tick_end = budget->rations_from = UINT64_MAX;
 }
 
+/* A module that is being reloaded holds up the game, but may well have more to do than one call. It
+ * gets a quarter of a tick, if that is more. */
+static inline void rpg_budget_begin_reload(rpg_budget *budget) {
+  const uint64_t of_tick = budget->per_tick == RPG_NO_LIMIT ? 0 : budget->per_tick / 4;
+  budget->call_end = budget->meter + (of_tick > budget->per_call ? of_tick : budget->per_call);
+}
+
+static inline void rpg_budget_end_reload(rpg_budget *budget) { budget->call_end = UINT64_MAX; }
+
 static RPG_INLINE bool rpg_budget_is_blown(const rpg_budget *budget) {
   return budget->meter > budget->call_end;
 }

@@ -105,6 +105,10 @@ void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t 
   return rpg_try_resize(world->script_zone, block, old_size, new_size);
 }
 
+bool rpg_script_has_room(rpg_world *world, size_t size) {
+  return rpg_heap_admit_block(world->heap, size);
+}
+
 bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *context) {
   rpg_heap_raise_limit(world->heap);
   const size_t bytes = note(context);

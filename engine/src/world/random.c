@@ -32,6 +32,19 @@ void rpg_random_seed(rpg_world *world, uint64_t seed) {
   }
 }
 
+static uint64_t undo_xor_shift(uint64_t value, unsigned shift) {
+  return value ^ value >> shift ^ value >> 2 * shift;
+}
+
+/* Undoes the steps that make the first word. The factors are the inverses of those above. */
+uint64_t rpg_random_reseed(rpg_world *world) {
+  uint64_t seed = undo_xor_shift(world->generator[0], 31) * UINT64_C(0x319642B2D24D8EC3);
+  seed = undo_xor_shift(seed, 27) * UINT64_C(0x96DE1B173F119089);
+  seed = undo_xor_shift(seed, 30) - UINT64_C(0x9E3779B97F4A7C15);
+  rpg_random_seed(world, seed);
+  return seed;
+}
+
 static uint64_t draw(uint64_t *words) {
   const uint64_t drawn = rotate_left(words[1] * 5, 7) * 9;
   const uint64_t even = words[2] ^ words[0];

@@ -89,8 +89,24 @@ local escapes = {
   concatenation = function() forever(function(text) return text .. text end, megabyte("a")) end,
   equality = function() forever(function(a, b) return a == b end, megabyte("a"), megabyte("a")) end,
   arithmetic_on_text = function() forever(function(text) return text + 1 end, megabyte(" ") .. "1") end,
-  next_on_an_emptied_table = function() forever(next, emptied) end,
+  next_on_an_emptied_table = function() forever(function() emptied[1] = 1; emptied[1] = nil; next(emptied) end) end,
   pairs_on_an_emptied_table = function() forever(pairs, emptied) end,
+  next_on_a_changing_table = function()
+    local set = {}
+    for i = 1, 1000 do set["key" .. i] = true end
+    forever(function() set.new = true; set.new = nil; return next(set) end)
+  end,
+  rehashing = function()
+    local set = {}
+    for i = 1, 1023 do set[i + 0.5] = true end
+    forever(function() for i = rounds * 4, rounds * 4 + 3 do set[-i] = true; set[-i] = nil end end)
+  end,
+  writing_floats = function() forever(table.concat, { math.pi, table.unpack(numbers(20)) }) end,
+  writing_long_numbers = function() forever(string.format, "%99.99f", 1e308) end,
+  quoting = function() forever(string.format, "%q", ("\1"):rep(100)) end,
+  compiling_little = function() forever(load, "return") end,
+  a_nameless_complaint = function() forever(pcall, string.rep) end,
+  utf8_codes = function() forever(utf8.codes(""), megabyte("\x80"), 1) end,
   a_huge_name = function() forever(pcall, rpg.entities, megabyte("a")) end,
   a_huge_field_name = function() forever(pcall, function(name) return rpg.world[name] end, megabyte("a")) end,
   a_huge_formula = function() forever(pcall, rpg.world.eval, rpg.world, megabyte("1")) end,

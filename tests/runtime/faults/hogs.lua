@@ -136,4 +136,26 @@ for name, declare in pairs(declarations) do
   end
 end
 
+-- Over half the memory is live, and Lua would not collect before the heap had doubled.
+for name, make in pairs({
+  format = function(piece) return ("%s%s"):format(piece, piece) end,
+  quoting = function(piece) return ("%q"):format(piece) end,
+  rep = function(piece) return piece:rep(2) end,
+  concat = function(piece) return table.concat({ piece, piece }) end,
+  gsub = function(piece) return ("ab"):gsub(".", piece) end,
+  upper = string.upper,
+  reverse = string.reverse,
+  pack = function(piece) return string.pack("zc" .. #piece, piece, "") end,
+  load = function(piece) return assert(load("return 3 ^ 3, '" .. piece .. "'")) end,
+}) do
+  all["garbage makes room for " .. name] = function()
+    local live = cases.times(24, function(i) return ("x"):rep(100000) .. i end)
+    for size, count in pairs({ [50000] = 200, [1100] = 5000 }) do
+      local piece = ("y"):rep(size)
+      for _ = 1, count do make(piece) end
+    end
+    cases.equal(#live, 24)
+  end
+end
+
 cases.run(all)

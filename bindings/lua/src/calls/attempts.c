@@ -6,6 +6,8 @@
 #include "base/errors.h"
 
 enum { FALLBACK_MESSAGE_SIZE = RPGL_PLACE_SIZE + 64 };
+/* In instructions. Lua searches all libraries for the name of each function in a traceback. */
+enum { TRACEBACK_COST = 2000 };
 
 typedef struct failure {
   int status;                /* Lua's */
@@ -28,6 +30,33 @@ static void anchor_top(rpgl_frame *frame, uint32_t *anchor) {
   *anchor = replacement;
 }
 
+/* Appends the frames of `thread` to the traceback on top. `site` may be null. */
+static void append_cause(lua_State *lua, lua_State *thread, const char *site) {
+  lua_Debug innermost;
+  if (!thread || lua_status(thread) != LUA_OK || !lua_getstack(thread, 0, &innermost)) {
+    return;
+  }
+  luaL_traceback(lua, thread, NULL, 0);
+  const char *frames = strchr(lua_tostring(lua, -1), '\n');
+  lua_pushfstring(lua, "\ncaused by %s:%s", site ? site : "the main script", frames ? frames : "");
+  lua_remove(lua, -2);
+  lua_concat(lua, 2);
+}
+
+/* Hooks share a thread, so Lua's traceback ends at the outermost. What has set that off is in
+ * progress on another thread: a run, or else the main script. */
+static void push_traceback(const rpgl_frame *frame, lua_State *thread, int level) {
+  lua_State *lua = frame->lua;
+  const rpgl_binding *binding = frame->binding;
+  luaL_checkstack(lua, LUA_MINSTACK, NULL); /* before 5.4.7, Lua takes more than it makes sure of */
+  luaL_traceback(lua, thread, NULL, level);
+  if (thread == binding->caller && binding->running) {
+    append_cause(lua, binding->running, binding->resuming->site);
+  } else if (thread == binding->caller && binding->host.main_script) {
+    append_cause(lua, binding->host.main_script(lua), NULL);
+  }
+}
+
 /* Takes the error value from the top of the stack, and the rest from `thread`. */
 static void record_error(rpgl_frame *frame, failure *failed, lua_State *thread, int level) {
   lua_State *lua = frame->lua;
@@ -35,7 +64,7 @@ static void record_error(rpgl_frame *frame, failure *failed, lua_State *thread, 
   failed->is_limit = lua_isstring(lua, -1) && lua_rawequal(lua, -1, -2);
   lua_pop(lua, 1);
   anchor_top(frame, &failed->value);
-  luaL_traceback(lua, thread, NULL, level);
+  push_traceback(frame, thread, level);
   anchor_top(frame, &failed->traceback);
 }
 
@@ -170,6 +199,7 @@ RPGL_OUT_OF_LINE static void report(rpgl_binding *binding, failure *failed) {
   const char *message = anchored_text(binding, failed->message);
   rpg_fail_call(binding->world, code, message ? message : fallback,
                 anchored_text(binding, failed->traceback));
+  rpg_charge(binding->world, failed->traceback != 0 ? TRACEBACK_COST : 0);
   rpgl_drop_anchor(binding, failed->value);
   rpgl_drop_anchor(binding, failed->traceback);
   rpgl_drop_anchor(binding, failed->message);

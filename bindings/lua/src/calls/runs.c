@@ -4,6 +4,7 @@
 
 #include "calls/attempts.h"
 #include "calls/callbacks.h"
+#include "rpg/internal/vm.h"
 
 _Static_assert(sizeof(void *) <= sizeof(uint64_t), "a run's state must hold an address");
 
@@ -129,7 +130,7 @@ void rpgl_replace_thread(rpgl_frame *frame, lua_State *old, lua_State *thread) {
   forget_thread_in(binding, binding->threads_ref, old);
 }
 
-/* Only for a thread whose function returned: closing one leaves its message handler set. */
+/* Only for a thread whose function has returned. */
 static void recycle_thread(rpgl_binding *binding, lua_State *thread) {
   if (binding->pool_count == RPGL_POOLED_THREADS) {
     discard_thread(binding, thread);
@@ -139,8 +140,29 @@ static void recycle_thread(rpgl_binding *binding, lua_State *thread) {
   binding->pool[binding->pool_count++] = thread;
 }
 
+/* Before 5.4.8, Lua closes a thread that waits inside `xpcall` with the message handler still set,
+ * though the handler's slot is by then another's. The API cannot unset it. A host's own Lua has not
+ * passed rpgv_is_known(), so the outermost call must be found where it is declared. */
+static void forget_message_handler(lua_State *thread) {
+  struct whole_thread {
+    rpgv_thread start;
+    void *next_gray, *next_with_upvalues, *error_jump;
+    rpgv_call outermost_call;
+    lua_Hook hook;
+    ptrdiff_t message_handler;
+  } *whole = (void *)thread;
+  const rpgv_call *call = whole->start.call;
+  while (call->caller) {
+    call = call->caller;
+  }
+  if (call == &whole->outermost_call) {
+    whole->message_handler = 0;
+  }
+}
+
 /* Runs its pending __close metamethods. */
 static int close_thread(lua_State *thread) {
+  forget_message_handler(thread);
 #if LUA_VERSION_RELEASE_NUM >= 50406
   return lua_closethread(thread, NULL);
 #else

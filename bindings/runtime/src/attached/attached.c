@@ -44,6 +44,13 @@ static void forget_library(void *context, lua_State *lua) {
   rpg_attached_forget_library(lua);
 }
 
+static lua_State *main_thread_of(lua_State *lua) {
+  lua_rawgeti(lua, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+  lua_State *thread = lua_tothread(lua, -1);
+  lua_pop(lua, 1);
+  return thread;
+}
+
 static world_owner *push_new_owner(lua_State *lua) {
   world_owner *owner = lua_newuserdatauv(lua, sizeof *owner, 1);
   owner->world = NULL;
@@ -61,14 +68,14 @@ static int create_world(lua_State *lua) {
   wanted->status = rpg_world_create(&wanted->def, &owner->world);
   if (wanted->status != RPG_OK)
     return 0;
-  lua_rawgeti(lua, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-  rpg_set_log(owner->world, log_as_warning, lua_tothread(lua, -1));
-  lua_pop(lua, 1);
+  rpg_set_log(owner->world, log_as_warning, main_thread_of(lua));
 
-  rpg_lua_open(
-      lua, owner->world,
-      &(rpg_lua_host){
-          .reset = forget_library, .has_finalizers = true, .save = rpg_save, .load = rpg_load});
+  rpg_lua_open(lua, owner->world,
+               &(rpg_lua_host){.reset = forget_library,
+                               .main_script = main_thread_of,
+                               .has_finalizers = true,
+                               .save = rpg_save,
+                               .load = rpg_load});
   rpg_set_owner(owner->world, RPG_OWNER_LUA_STATE);
   rpg_sheets_open(lua, owner->world, &(rpg_sheets_host){.read_file = rpg_attached_read_sheet});
   lua_setiuservalue(lua, -2, 1);
@@ -113,10 +120,13 @@ rpg_world *rpg_attached_world(lua_State *lua) {
 
 int luaopen_rpg(lua_State *lua) {
   luaL_checkversion(lua);
-  rpg_status status = rpg_attached_world(lua) ? RPG_OK : rpg_attached_create(lua, NULL);
+  const bool is_new = !rpg_attached_world(lua);
+  rpg_status status = is_new ? rpg_attached_create(lua, NULL) : RPG_OK;
   if (status != RPG_OK)
     return luaL_error(lua, status == RPG_ERROR_STATE ? "rpg cannot be opened from a __gc metamethod"
                                                      : "not enough memory for an rpg world");
+  if (is_new) /* Lua starts with warnings off, and a faulty hook would pass in silence */
+    lua_warning(lua, "@on", false);
   push_owner(lua);
   lua_getiuservalue(lua, -1, 1);
   return 1;

@@ -2,18 +2,27 @@
 #include "library/library.h"
 
 #include "state/budget.h"
-#include "state/tolls.h"
+#include "state/buffers.h"
+#include "state/compiling.h"
 
 #include <string.h>
 
 /* A line costs the host far more than an instruction. */
 #define PRINT_COST 100
 /* So does unwinding the C stack. */
-#define CAUGHT_ERROR_COST 20
+#define CAUGHT_ERROR_COST 30
+/* Lua searches all libraries for the name of a function that was not called by one. */
+#define NAME_SEARCH_COST 1000
 
 bool rpg_is_object(lua_State *lua, int index) {
   int type = lua_type(lua, index);
   return type >= LUA_TTABLE || type == LUA_TLIGHTUSERDATA;
+}
+
+uint64_t rpg_conversion_cost(lua_State *lua, int index) {
+  if (lua_type(lua, index) == LUA_TSTRING)
+    return 2;
+  return lua_isinteger(lua, index) ? RPG_CONVERSION_COST / 3 : RPG_CONVERSION_COST;
 }
 
 const char *rpg_push_text(lua_State *lua, int index, size_t *length) {
@@ -33,6 +42,7 @@ const char *rpg_push_text(lua_State *lua, int index, size_t *length) {
 
 static int to_string(lua_State *lua) {
   luaL_checkany(lua, 1);
+  rpg_spend(lua, rpg_conversion_cost(lua, 1));
   rpg_push_text(lua, 1, NULL);
   return 1;
 }
@@ -44,11 +54,12 @@ static int print_line(lua_State *lua) {
   luaL_buffinit(lua, &line);
   for (int argument = 1; argument <= count; argument++) {
     if (argument > 1)
-      luaL_addchar(&line, '\t');
+      rpg_buffer_add(&line, "\t", 1);
+    rpg_spend(lua, rpg_conversion_cost(lua, argument));
     rpg_push_text(lua, argument, NULL);
-    luaL_addvalue(&line);
+    rpg_buffer_add_value(&line);
   }
-  luaL_addchar(&line, '\n');
+  rpg_buffer_add(&line, "\n", 1);
   rpg_spend(lua, PRINT_COST + luaL_bufflen(&line));
   if (def->print)
     def->print(def->context, luaL_buffaddr(&line), luaL_bufflen(&line));
@@ -57,11 +68,19 @@ static int print_line(lua_State *lua) {
 
 /* ---- Protected calls: slot 1 holds the message handler, then the first result. ---- */
 
+/* Only the complaint of a function that C has called has no place before it. */
+static uint64_t cost_of_error(lua_State *lua) {
+  static const char complaint[] = "bad argument #";
+  bool has_searched = lua_type(lua, -1) == LUA_TSTRING &&
+                      strncmp(lua_tostring(lua, -1), complaint, sizeof complaint - 1) == 0;
+  return has_searched ? NAME_SEARCH_COST : CAUGHT_ERROR_COST;
+}
+
 static int finish_protected_call(lua_State *lua, int result, lua_KContext unused) {
   (void)unused;
   bool succeeded = result == LUA_OK || result == LUA_YIELD;
   if (!succeeded)
-    rpg_spend(lua, CAUGHT_ERROR_COST); /* raises a blown budget again */
+    rpg_spend(lua, cost_of_error(lua)); /* raises a blown budget again */
   luaL_checkstack(lua, 1, "too many results");
   lua_pushboolean(lua, succeeded);
   lua_replace(lua, 1);
@@ -115,7 +134,7 @@ static int join_pieces(lua_State *lua) {
     if (size == 0)
       break;
     rpg_spend(lua, size);
-    luaL_addvalue(&text);
+    rpg_buffer_add_value(&text);
   }
   lua_pop(lua, 1);
   luaL_pushresult(&text);
@@ -153,22 +172,6 @@ static int load_text(lua_State *lua) {
 
 /* ---- The collector ---- */
 
-static void refuse_metafield(lua_State *lua, const char *field, const char *reason) {
-  lua_pushstring(lua, field);
-  if (lua_rawget(lua, 2) != LUA_TNIL)
-    luaL_error(lua, "a metatable may not have '%s': %s", field, reason);
-  lua_pop(lua, 1);
-}
-
-/* Lua looks for __gc only now, so one that is added later is never called. */
-static int set_metatable(lua_State *lua) {
-  if (lua_istable(lua, 2)) {
-    refuse_metafield(lua, "__gc", "scripts get no finalizers");
-    refuse_metafield(lua, "__mode", "scripts get no weak tables");
-  }
-  return rpg_call_stock(lua);
-}
-
 static int collect_garbage(lua_State *lua) {
   static const char *const options[] = {"count", "collect", "step", NULL};
   if (luaL_checkoption(lua, 1, "collect", options) != 0)
@@ -195,6 +198,5 @@ void rpg_library_amend_base(lua_State *lua) {
   }
   rpg_wrap_stock(lua, "collectgarbage", collect_garbage);
   rpg_wrap_stock(lua, "rawequal", rpg_read_strings_then_call_stock);
-  rpg_wrap_stock(lua, "setmetatable", set_metatable);
   rpg_wrap_stock(lua, "tonumber", rpg_read_strings_then_call_stock);
 }

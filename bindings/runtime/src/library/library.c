@@ -16,12 +16,17 @@ void rpg_wrap_stock(lua_State *lua, const char *name, lua_CFunction wrapper) {
 /* In the wrapper's own frame, so that errors name the function and the place as they would have. */
 int rpg_call_stock(lua_State *lua) { return lua_tocfunction(lua, lua_upvalueindex(1))(lua); }
 
-int rpg_read_strings_then_call_stock(lua_State *lua) {
+void rpg_spend_on_strings(lua_State *lua) {
   size_t bytes = 0;
   for (int argument = 1; argument <= 2; argument++)
     if (lua_type(lua, argument) == LUA_TSTRING)
       bytes += lua_rawlen(lua, argument);
-  rpg_spend(lua, bytes / RPG_BYTES_READ_PER_INSTRUCTION);
+  if (bytes > 0)
+    rpg_spend(lua, RPG_CONVERSION_COST / 3 + bytes / RPG_BYTES_READ_PER_INSTRUCTION);
+}
+
+int rpg_read_strings_then_call_stock(lua_State *lua) {
+  rpg_spend_on_strings(lua);
   return rpg_call_stock(lua);
 }
 
@@ -37,39 +42,9 @@ size_t rpg_string_offset(lua_Integer position, size_t length) {
   return position == 0 || from_end > length ? 0 : length - (size_t)from_end;
 }
 
-/* Without a seed there is nothing to do: the clock is no source for a repeatable run. */
-static int seed_generator(lua_State *lua) {
-  if (lua_isnoneornil(lua, 1))
-    return 0;
-  int is_whole = 0;
-  lua_Integer whole = lua_tointegerx(lua, 1, &is_whole);
-  uint64_t seed = (uint64_t)whole;
-  if (!is_whole) {
-    double fraction = luaL_checknumber(lua, 1);
-    memcpy(&seed, &fraction, sizeof seed);
-  }
-  rpg_random_seed(rpg_runtime_of(lua)->world, seed);
-  return 0;
-}
-
-static void amend_math(lua_State *lua) {
-  /* Only a Lua built with LUA_COMPAT_5_3 has these, and a script must run alike on any. */
-  static const char *const deprecated[] = {"atan2", "cosh", "frexp", "ldexp",
-                                           "log10", "pow",  "sinh",  "tanh"};
-  for (size_t i = 0; i < sizeof deprecated / sizeof *deprecated; i++) {
-    lua_pushnil(lua);
-    lua_setfield(lua, -2, deprecated[i]);
-  }
-  lua_getglobal(lua, "rpg");
-  lua_getfield(lua, -1, "random");
-  lua_setfield(lua, -3, "random");
-  lua_pop(lua, 1);
-  lua_pushcfunction(lua, seed_generator);
-  lua_setfield(lua, -2, "randomseed");
-}
-
 static void amend_globals(lua_State *lua) {
   rpg_library_amend_base(lua);
+  rpg_library_amend_metatables(lua);
   rpg_require_open(lua);
 }
 
@@ -95,10 +70,10 @@ static void give_functions_identity(lua_State *lua) {
   }
 }
 
-/* The collector looks a metatable's weak mode up anew in every cycle, so refusing it in
- * setmetatable() is not enough. It looks by the address of the one interned "__mode" that it made
- * at the start. With that string's text changed, a script's "__mode" is another string, and means
- * nothing to it. Tables that are weak already stay so. */
+/* What a weak table holds depends on when the collector runs, so scripts' tables stay strong. The
+ * collector looks a metatable's weak mode up anew in every cycle, by the address of the one
+ * interned "__mode" that it made at the start. With that string's text changed, a script's "__mode"
+ * is another string, and means nothing to it. Tables that are weak already stay so. */
 static void retire_weak_mode(lua_State *lua) {
   union {
     const char *interned;
@@ -106,6 +81,13 @@ static void retire_weak_mode(lua_State *lua) {
   } name = {lua_pushliteral(lua, "__mode")};
   name.writable[0] = '\xff';
   lua_pop(lua, 1);
+}
+
+/* Before 5.4.8, Lua makes this message where it cannot survive a lack of memory. With a copy kept,
+ * it finds the string interned. */
+static void keep_last_resort_message(lua_State *lua) {
+  lua_pushliteral(lua, "error in error handling");
+  rpg_keep(lua, RPG_KEPT_LAST_RESORT_MESSAGE);
 }
 
 void rpg_library_open(lua_State *lua, int module) {
@@ -117,7 +99,7 @@ void rpg_library_open(lua_State *lua, int module) {
       {LUA_GNAME, luaopen_base, amend_globals},
       {LUA_STRLIBNAME, luaopen_string, amend_string},
       {LUA_TABLIBNAME, luaopen_table, rpg_library_amend_table},
-      {LUA_MATHLIBNAME, luaopen_math, amend_math},
+      {LUA_MATHLIBNAME, luaopen_math, rpg_library_amend_math},
       {LUA_UTF8LIBNAME, luaopen_utf8, rpg_library_amend_utf8},
   };
   luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
@@ -134,4 +116,5 @@ void rpg_library_open(lua_State *lua, int module) {
     lua_pop(lua, 1);
   }
   retire_weak_mode(lua);
+  keep_last_resort_message(lua);
 }

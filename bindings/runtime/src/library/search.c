@@ -1,11 +1,13 @@
 /* string.find, match, gmatch and gsub. */
 #include "library/library.h"
 #include "library/pattern.h"
+#include "state/buffers.h"
 
 #include <string.h>
 
 /* A pattern shorter than this is compiled on the C stack. */
 #define FEW_ITEMS 48
+#define REPLACEMENT_COST 3
 
 enum { SUBJECT = 1, PATTERN, REPLACEMENT };
 
@@ -205,20 +207,20 @@ static void add_template(lua_State *lua, search *state, luaL_Buffer *result) {
   for (const char *escape; (escape = memchr(at, '%', (size_t)(end - at))) != NULL;
        at = escape + 2) {
     rpg_meter_add(&state->matcher.meter, 1);
-    luaL_addlstring(result, at, (size_t)(escape - at));
+    rpg_buffer_add(result, at, (size_t)(escape - at));
     int index = escape[1] - '1';
     if (escape[1] == '%') {
-      luaL_addchar(result, '%');
+      rpg_buffer_add(result, "%", 1);
     } else if (escape[1] < '0' || escape[1] > '9') {
       luaL_error(lua, "invalid use of '%%' in replacement string");
     } else if (index > 0 && index >= state->matcher.capture_count) {
       luaL_error(lua, "invalid capture index %%%d in replacement string", index + 1);
     } else {
       push_capture(lua, state, index);
-      luaL_addvalue(result);
+      rpg_buffer_add_value(result);
     }
   }
-  luaL_addlstring(result, at, (size_t)(end - at));
+  rpg_buffer_add(result, at, (size_t)(end - at));
 }
 
 static void add_replacement(lua_State *lua, search *state, luaL_Buffer *result) {
@@ -240,7 +242,7 @@ static void add_replacement(lua_State *lua, search *state, luaL_Buffer *result) 
     luaL_error(lua, "invalid replacement value (a %s) in replacement %s", luaL_typename(lua, -1),
                luaL_typename(lua, REPLACEMENT));
   }
-  luaL_addvalue(result);
+  rpg_buffer_add_value(result);
 }
 
 static int replace_each(lua_State *lua) {
@@ -259,7 +261,8 @@ static int replace_each(lua_State *lua) {
   const char *copied = subject.data;
   lua_Integer count = 0;
   for (; count < most && find_next(&state); count++) {
-    luaL_addlstring(&result, copied, (size_t)(state.start - copied));
+    rpg_buffer_add(&result, copied, (size_t)(state.start - copied));
+    rpg_meter_add(&state.matcher.meter, REPLACEMENT_COST);
     add_replacement(lua, &state, &result);
     copied = state.end;
   }
@@ -267,7 +270,7 @@ static int replace_each(lua_State *lua) {
   if (count == 0) {
     lua_pushvalue(lua, SUBJECT);
   } else {
-    luaL_addlstring(&result, copied, (size_t)(subject.data + subject.size - copied));
+    rpg_buffer_add(&result, copied, (size_t)(subject.data + subject.size - copied));
     luaL_pushresult(&result);
   }
   lua_pushinteger(lua, count);

@@ -4,6 +4,7 @@
 #include "library/library.h"
 
 #include "state/budget.h"
+#include "state/buffers.h"
 
 void rpg_check_list_argument(lua_State *lua, int argument) {
   if (lua_istable(lua, argument))
@@ -64,36 +65,52 @@ static int move_elements(lua_State *lua) {
   return rpg_call_stock(lua);
 }
 
-/* Pays for the range in the arguments `first` and `first + 1`, and writes out its end. */
-static void fix_range(lua_State *lua, int first) {
-  lua_settop(lua, first + 1);
-  if (lua_isnil(lua, first + 1)) {
-    lua_pushinteger(lua, length_of_list(lua));
-    lua_replace(lua, first + 1);
-  }
-  lua_Integer start = luaL_optinteger(lua, first, 1);
-  spend_on_range(lua, start, luaL_checkinteger(lua, first + 1));
-}
-
 static int concat_elements(lua_State *lua) {
-  fix_range(lua, 3);
-  return rpg_call_stock(lua);
+  rpg_check_list_argument(lua, 1);
+  size_t separator_length = 0;
+  const char *separator = luaL_optlstring(lua, 2, "", &separator_length);
+  lua_Integer first = luaL_optinteger(lua, 3, 1);
+  lua_Integer last = lua_isnoneornil(lua, 4) ? luaL_len(lua, 1) : luaL_checkinteger(lua, 4);
+  rpg_meter meter = {.lua = lua};
+  luaL_Buffer text;
+  luaL_buffinit(lua, &text);
+  for (lua_Integer position = first; position <= last; position++) {
+    lua_geti(lua, 1, position);
+    if (!lua_isstring(lua, -1))
+      return luaL_error(lua, "invalid value (%s) at index %I in table for 'concat'",
+                        luaL_typename(lua, -1), position);
+    rpg_meter_add(&meter, rpg_conversion_cost(lua, -1));
+    rpg_buffer_add_value(&text);
+    if (position == last)
+      break;
+    rpg_buffer_add(&text, separator, separator_length);
+  }
+  rpg_meter_pay(&meter);
+  luaL_pushresult(&text);
+  return 1;
 }
 
+/* Lua refuses at once a range that no stack can hold. */
 static int unpack_elements(lua_State *lua) {
-  fix_range(lua, 2);
+  lua_settop(lua, 3);
+  lua_Integer first = luaL_optinteger(lua, 2, 1);
+  lua_Integer last = lua_isnil(lua, 3) ? luaL_len(lua, 1) : luaL_checkinteger(lua, 3);
+  lua_pushinteger(lua, last);
+  lua_replace(lua, 3);
+  if ((lua_Unsigned)last - (lua_Unsigned)first < LUAI_MAXSTACK)
+    spend_on_range(lua, first, last);
   return rpg_call_stock(lua);
 }
 
 void rpg_library_amend_table(lua_State *lua) {
   static const luaL_Reg functions[] = {
+      {"concat", concat_elements},
       {"insert", insert_element},
       {"remove", remove_element},
       {"sort", rpg_library_sort},
       {NULL, NULL},
   };
   luaL_setfuncs(lua, functions, 0);
-  rpg_wrap_stock(lua, "concat", concat_elements);
   rpg_wrap_stock(lua, "move", move_elements);
   rpg_wrap_stock(lua, "unpack", unpack_elements);
 }

@@ -5,7 +5,7 @@
 #include "rpg/internal/lua.h"
 #include "scripts/loaded_files.h"
 #include "state/budget.h"
-#include "state/tolls.h"
+#include "state/compiling.h"
 
 #include <stdlib.h>
 #include <string.h>

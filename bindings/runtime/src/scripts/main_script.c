@@ -28,6 +28,7 @@ static void push_traceback(lua_State *lua) {
     rpg_push_kept(lua, RPG_KEPT_TRACEBACK);
     return;
   }
+  luaL_checkstack(lua, LUA_MINSTACK, NULL); /* before 5.4.7, Lua takes more than it makes sure of */
   luaL_traceback(lua, lua, NULL, 1);
   luaL_gsub(lua, lua_tostring(lua, -1), "\n\t[C]: in ?", "");
   lua_remove(lua, -2);

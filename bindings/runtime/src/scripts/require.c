@@ -9,7 +9,7 @@
 #define MAX_MODULE_NAME_LENGTH 255
 
 /* The stack of one call. */
-enum { NAME = 1, RUNNING, HANDLER, MODULE };
+enum { NAME = 1, RUNNING, HANDLER, FILE_NAME, MODULE };
 
 const char *rpg_runtime_current_module(const rpg_runtime *runtime) {
   return runtime ? runtime->play->current_module : NULL;
@@ -68,7 +68,8 @@ static void raise_not_found(lua_State *lua, const char *name, const char *file_n
              has_extension ? " (leave out the '.lua')" : "");
 }
 
-/* Pushes the module as a function. */
+/* Pushes the name of the module's file, and the module as a function. The name is without its
+ * script folder, which differs between machines. */
 static void push_module(lua_State *lua, const char *name) {
   const char *stem = luaL_gsub(lua, name, ".", "/");
   const char *names[2];
@@ -79,6 +80,8 @@ static void push_module(lua_State *lua, const char *name) {
     raise_not_found(lua, name, names[0]);
   file.module = name;
   rpg_files_compile(lua, &file);
+  lua_pushstring(lua, file.name);
+  lua_replace(lua, FILE_NAME);
   lua_replace(lua, MODULE);
   lua_settop(lua, MODULE);
 }
@@ -114,7 +117,10 @@ static int finish_require(lua_State *lua, int result, lua_KContext context) {
     succeeded = lua_pcall(lua, 2, 0, 0) == LUA_OK;
   }
   rpg_lua_end_module(lua, lua_tostring(lua, NAME), succeeded);
-  return succeeded ? 1 : lua_error(lua);
+  if (!succeeded)
+    return lua_error(lua);
+  lua_pushvalue(lua, FILE_NAME);
+  return 2;
 }
 
 int rpg_require(lua_State *lua) {
@@ -141,9 +147,10 @@ int rpg_require(lua_State *lua) {
   lua_rawseti(lua, RUNNING, depth);
   note_current_module(lua);
   lua_pushvalue(lua, NAME);
+  lua_pushvalue(lua, FILE_NAME);
   /* Only the main script may wait in a module: runs that did would leave them in any order. */
   bool may_wait = lua == rpg_runtime_of(lua)->play->script;
-  return finish_require(lua, lua_pcallk(lua, 1, 1, HANDLER, 0, may_wait ? finish_require : NULL),
+  return finish_require(lua, lua_pcallk(lua, 2, 1, HANDLER, 0, may_wait ? finish_require : NULL),
                         0);
 }
 

@@ -1,5 +1,8 @@
 #include "state/budget.h"
 
+#include "rpg/internal/vm.h"
+#include "rpg/reload.h"
+
 #include <string.h>
 
 /* What is paid for at a time. A prime, so that it is not always the same toll of a loop that pays.
@@ -14,6 +17,9 @@
 #define COMPARED_BYTES_PER_WEIGHT 2048
 #define VARARGS_PER_WEIGHT 64
 #define COLLECTED_BYTES_PER_INSTRUCTION 16
+/* Rehashing a table: each new node, and the items of its list part. */
+#define NODE_COST 2
+#define COUNTED_ITEMS_PER_INSTRUCTION 8
 /* Refused allocations that one callback can go on from. */
 #define REFUSALS_PER_BUDGET 16
 
@@ -83,7 +89,8 @@ static int pay(lua_State *lua) {
   uint64_t paid = (owed / instalment + 1) * instalment;
   set_meter(lua, (lua_Integer)(paid - owed));
   lua_Debug frame;
-  if (rpg_in_callback(runtime->world) && lua_getstack(lua, 1, &frame))
+  if ((rpg_in_callback(runtime->world) || rpg_is_reloading(runtime->world)) &&
+      lua_getstack(lua, 1, &frame))
     rpg_spend(lua, paid * frame_weight(runtime, lua, &frame));
   return 0;
 }
@@ -132,10 +139,24 @@ bool rpg_budget_allows_block(const rpg_runtime *runtime, size_t size) {
   return size < LARGE_BLOCK || !charge(runtime, 0);
 }
 
-void rpg_budget_charge_block(const rpg_runtime *runtime, size_t size, bool is_string) {
-  if (is_string && size >= LONG_STRING)
+/* Lua does not say what an array is for, but few others are a power of two times a node's size. */
+static bool is_hash_part(int kind, size_t old_size, size_t size) {
+  size_t nodes = size / sizeof(rpgv_node);
+  return kind == LUA_TNIL && old_size == 0 && size % sizeof(rpgv_node) == 0 &&
+         (nodes & (nodes - 1)) == 0;
+}
+
+/* A table that runs out of nodes puts each key into new ones. It also counts the items of its list
+ * part, which it then resizes, if only to the same size. */
+void rpg_budget_charge_block(const rpg_runtime *runtime, int kind, size_t old_size, size_t size) {
+  if (kind == LUA_TSTRING && size >= LONG_STRING)
     runtime->play->has_made_long_string = true;
-  charge(runtime, size / RPG_BYTES_COPIED_PER_INSTRUCTION);
+  if (is_hash_part(kind, old_size, size))
+    charge(runtime, size / sizeof(rpgv_node) * NODE_COST);
+  else if (size == old_size)
+    charge(runtime, size / sizeof(rpgv_value) / COUNTED_ITEMS_PER_INSTRUCTION);
+  else
+    charge(runtime, size / RPG_BYTES_COPIED_PER_INSTRUCTION);
 }
 
 /* Lua answers a refusal with a full collection. The charge has a ceiling, so that running out of

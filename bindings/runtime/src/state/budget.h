@@ -5,7 +5,7 @@
 #include "runtime_state.h"
 
 /* Bytes that are only moved or compared in bulk. */
-#define RPG_BYTES_COPIED_PER_INSTRUCTION 256
+#define RPG_BYTES_COPIED_PER_INSTRUCTION 128
 /* Bytes that are looked at one by one. */
 #define RPG_BYTES_READ_PER_INSTRUCTION 8
 
@@ -20,8 +20,16 @@ void rpg_spend_on_collection(lua_State *lua);
 
 /* For the allocator, which cannot raise an error: it can only refuse. */
 bool rpg_budget_allows_block(const rpg_runtime *runtime, size_t size);
-void rpg_budget_charge_block(const rpg_runtime *runtime, size_t size, bool is_string);
+/* `kind` is what Lua says of a new block; `old_size` is 0 for one. */
+void rpg_budget_charge_block(const rpg_runtime *runtime, int kind, size_t old_size, size_t size);
 void rpg_budget_charge_refusal(const rpg_runtime *runtime);
+
+/* Making a block and collecting it again, whatever its size. Blocks are paid for in batches. */
+static inline void rpg_budget_count_block(const rpg_runtime *runtime) {
+  enum { BLOCK_COST = 6, BATCH = 16 };
+  if (++runtime->play->blocks_made % BATCH == 0)
+    rpg_charge(runtime->world, (uint64_t)BLOCK_COST * BATCH);
+}
 
 /* Gathers the steps of a loop in C, to pay for them in batches. */
 typedef struct rpg_meter {

@@ -7,6 +7,7 @@
 #include "state/memory.h"
 
 #include "state/budget.h"
+#include "state/buffers.h"
 
 #include <limits.h>
 #include <string.h>
@@ -74,6 +75,16 @@ static void free_block(rpg_runtime *runtime, char *block, size_t size) {
   rpg_script_realloc(runtime->world, block, size, 0);
 }
 
+/* A buffer that outgrows the C stack first makes a userdata, of a pointer and a size, to own its
+ * block. Refusing that once has Lua collect its garbage, which refusing the block would not. */
+static bool should_collect_for_buffer(rpg_runtime *runtime, size_t userdata_size) {
+  runtime->is_collecting_for_buffer =
+      !runtime->is_collecting_for_buffer &&
+      userdata_size == runtime->userdata_offsets[0] + sizeof(void *) + sizeof(size_t) &&
+      !rpg_script_has_room(runtime->world, 4 * RPG_SMALL_BUFFER);
+  return runtime->is_collecting_for_buffer;
+}
+
 void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size) {
   rpg_runtime *runtime = context;
   if (new_size == 0) {
@@ -85,16 +96,19 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   int kind = block ? LUA_TNIL : (int)old_size;
   if (!block)
     old_size = 0;
-  bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size > old_size;
-  if (is_charged && !rpg_budget_allows_block(runtime, new_size))
+  bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size >= old_size;
+  if (is_charged && new_size > old_size && !rpg_budget_allows_block(runtime, new_size))
     return NULL;
-  void *result = kind >= LUA_TTABLE && kind <= LUA_TTHREAD
-                     ? new_object(runtime, new_size)
-                     : rpg_script_realloc(runtime->world, block, old_size, new_size);
+  void *result = NULL;
+  if (kind < LUA_TTABLE || kind > LUA_TTHREAD)
+    result = rpg_script_realloc(runtime->world, block, old_size, new_size);
+  else if (kind != LUA_TUSERDATA || !should_collect_for_buffer(runtime, new_size))
+    result = new_object(runtime, new_size);
   if (!result)
     rpg_budget_charge_refusal(runtime);
   else if (is_charged)
-    rpg_budget_charge_block(runtime, new_size, kind == LUA_TSTRING);
+    rpg_budget_charge_block(runtime, kind, old_size, new_size);
+  rpg_budget_count_block(runtime);
   return result;
 }
 

@@ -64,17 +64,28 @@ static rpg_token_kind kind_of_word(const char *word, size_t length) {
     char text[sizeof "function"];
     rpg_token_kind kind;
   } keywords[] = {
-      {"end", RPG_TOKEN_END},           {"local", RPG_TOKEN_STATEMENT},
-      {"function", RPG_TOKEN_FUNCTION}, {"if", RPG_TOKEN_IF},
-      {"then", RPG_TOKEN_THEN},         {"return", RPG_TOKEN_STATEMENT},
-      {"and", RPG_TOKEN_OTHER},         {"or", RPG_TOKEN_OTHER},
-      {"not", RPG_TOKEN_OTHER},         {"for", RPG_TOKEN_STATEMENT},
-      {"in", RPG_TOKEN_OTHER},          {"do", RPG_TOKEN_DO},
-      {"else", RPG_TOKEN_ELSE},         {"elseif", RPG_TOKEN_ELSEIF},
-      {"true", RPG_TOKEN_VALUE},        {"false", RPG_TOKEN_VALUE},
-      {"nil", RPG_TOKEN_VALUE},         {"while", RPG_TOKEN_WHILE},
-      {"repeat", RPG_TOKEN_REPEAT},     {"until", RPG_TOKEN_UNTIL},
-      {"break", RPG_TOKEN_STATEMENT},   {"goto", RPG_TOKEN_STATEMENT},
+      {"end", RPG_TOKEN_END},
+      {"local", RPG_TOKEN_STATEMENT},
+      {"function", RPG_TOKEN_FUNCTION},
+      {"if", RPG_TOKEN_IF},
+      {"then", RPG_TOKEN_THEN},
+      {"return", RPG_TOKEN_STATEMENT},
+      {"and", RPG_TOKEN_OTHER},
+      {"or", RPG_TOKEN_OTHER},
+      {"not", RPG_TOKEN_OTHER},
+      {"for", RPG_TOKEN_STATEMENT},
+      {"in", RPG_TOKEN_IN},
+      {"do", RPG_TOKEN_DO},
+      {"else", RPG_TOKEN_ELSE},
+      {"elseif", RPG_TOKEN_ELSEIF},
+      {"true", RPG_TOKEN_VALUE},
+      {"false", RPG_TOKEN_VALUE},
+      {"nil", RPG_TOKEN_VALUE},
+      {"while", RPG_TOKEN_WHILE},
+      {"repeat", RPG_TOKEN_REPEAT},
+      {"until", RPG_TOKEN_UNTIL},
+      {"break", RPG_TOKEN_STATEMENT},
+      {"goto", RPG_TOKEN_STATEMENT},
   };
   for (size_t i = 0; length < sizeof keywords->text && i < sizeof keywords / sizeof *keywords; i++)
     if (keywords[i].text[0] == word[0] && keywords[i].text[length] == '\0' &&
@@ -103,6 +114,9 @@ rpg_token rpg_next_token(rpg_bytes text, size_t from) {
     return (rpg_token){RPG_TOKEN_VALUE, start, end_of_long_text(text, start)};
   if (text.data[start] == ':' && byte_at(text, start + 1) == ':')
     return (rpg_token){RPG_TOKEN_LABEL_MARK, start, start + 2};
+  if (text.data[start] == '.' && byte_at(text, start + 1) == '.')
+    return byte_at(text, start + 2) == '.' ? (rpg_token){RPG_TOKEN_OTHER, start, start + 3}
+                                           : (rpg_token){RPG_TOKEN_CONCATENATION, start, start + 2};
   switch (text.data[start]) {
   case '"':
   case '\'':

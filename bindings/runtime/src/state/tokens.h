@@ -4,6 +4,8 @@
 
 #include "rpg/runtime.h"
 
+#include <string.h>
+
 typedef enum rpg_token_kind {
   RPG_TOKEN_NONE, /* the text has ended */
   RPG_TOKEN_NAME,
@@ -20,6 +22,8 @@ typedef enum rpg_token_kind {
   RPG_TOKEN_ELSEIF,
   RPG_TOKEN_END,
   RPG_TOKEN_UNTIL,
+  RPG_TOKEN_IN,
+  RPG_TOKEN_CONCATENATION,
   RPG_TOKEN_OTHER,
   /* These begin a statement, wherever they stand. */
   RPG_TOKEN_IF,
@@ -35,5 +39,10 @@ typedef struct rpg_token {
 
 /* The first token at or after `from`. Any bytes will do: what is no Lua is for Lua to refuse. */
 rpg_token rpg_next_token(rpg_bytes text, size_t from);
+
+static inline bool rpg_is_spelt(rpg_bytes text, rpg_token token, const char *spelling) {
+  return token.end - token.start == strlen(spelling) &&
+         memcmp(text.data + token.start, spelling, strlen(spelling)) == 0;
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include "state/tolls.h"
 
 #include "state/budget.h"
+#include "state/buffers.h"
 #include "state/tokens.h"
 
 #include <string.h>
@@ -22,6 +23,12 @@ static const wording WITHOUT_A_LOCAL = {";" LEFT "=" LEFT "-", " if " LEFT "<0 t
 
 enum {
   TOKENS_PER_INSTRUCTION = 3,
+  /* Beyond its tokens, `..` makes a string, and a round of a generic `for` calls its iterator. */
+  TOKENS_PER_CONCATENATION = 12,
+  TOKENS_PER_ITERATION = 6,
+  /* In instructions: compiling a chunk, and each of its tokens. */
+  CHUNK_COST = 300,
+  TOKEN_COST = 10,
   /* Statements share a toll up to this length, though a branch or a `return` may skip some. */
   SHARED_TOKENS = 96,
   /* Lua gives up at 200. */
@@ -38,7 +45,7 @@ typedef struct stretch {
   /* An earlier one that has always just been passed when this one is reached, and so can pay for
    * it. None at the top of a function or loop, and after a label. */
   size_t payer;
-  bool is_while;
+  bool is_while, is_generic_for;
 } stretch;
 
 typedef struct block {
@@ -52,6 +59,7 @@ typedef struct survey {
   lua_State *lua;
   stretch *stretches; /* a userdata, on top of the stack */
   size_t count, capacity;
+  size_t token_count;
   block *top;
   block blocks[MOST_OPEN_BLOCKS];
   rpg_token previous;
@@ -115,12 +123,20 @@ static void follow_blocks(survey *self, rpg_token token) {
   case RPG_TOKEN_WHILE:
     self->stretches[top->growing].is_while = true;
     break;
+  case RPG_TOKEN_IN:
+    self->stretches[top->growing].is_generic_for = true;
+    break;
+  case RPG_TOKEN_CONCATENATION:
+    self->stretches[top->growing].tokens += TOKENS_PER_CONCATENATION;
+    break;
   case RPG_TOKEN_DO:
   case RPG_TOKEN_REPEAT:
     open_body(self, token.end);
     if (self->stretches[top->growing].is_while) /* each round tests the condition */
       self->stretches[self->top->first].tokens = self->stretches[top->growing].tokens;
-    self->stretches[top->growing].is_while = false;
+    if (self->stretches[top->growing].is_generic_for)
+      self->stretches[self->top->first].tokens = TOKENS_PER_ITERATION;
+    self->stretches[top->growing].is_while = self->stretches[top->growing].is_generic_for = false;
     break;
   case RPG_TOKEN_IF:
     open_block(self, top->growing);
@@ -142,11 +158,6 @@ static void follow_blocks(survey *self, rpg_token token) {
   }
 }
 
-static bool is_spelt(rpg_bytes text, rpg_token token, const char *name) {
-  return token.end - token.start == strlen(name) &&
-         memcmp(text.data + token.start, name, strlen(name)) == 0;
-}
-
 /* Pushes the stretches. False if the blocks do not nest, or the text has a name of the tolls. */
 static bool find_stretches(survey *self, rpg_bytes text) {
   self->capacity = FIRST_CAPACITY;
@@ -157,7 +168,7 @@ static bool find_stretches(survey *self, rpg_bytes text) {
        token = rpg_next_token(text, token.end)) {
     block *top = self->top;
     if (top == self->blocks || top == self->blocks + MOST_OPEN_BLOCKS - 1 ||
-        is_spelt(text, token, LEFT) || is_spelt(text, token, PAY))
+        rpg_is_spelt(text, token, LEFT) || rpg_is_spelt(text, token, PAY))
       return false;
     if (begins_statement(self, token.kind)) {
       top->latest = top->growing =
@@ -165,6 +176,7 @@ static bool find_stretches(survey *self, rpg_bytes text) {
       self->after_label = false;
     }
     self->stretches[top->growing].tokens++;
+    self->token_count++;
     follow_blocks(self, token);
     self->previous = token;
   }
@@ -185,36 +197,41 @@ static void share_tolls(stretch *stretches, size_t count) {
   }
 }
 
+static void add_text(luaL_Buffer *buffer, const char *text) {
+  rpg_buffer_add(buffer, text, strlen(text));
+}
+
 static void push_with_tolls(const survey *found, rpg_bytes text, wording toll) {
   lua_State *lua = found->lua;
   luaL_Buffer tolled;
   luaL_buffinit(lua, &tolled);
-  luaL_addstring(&tolled, PROLOGUE);
+  add_text(&tolled, PROLOGUE);
   size_t copied = 0;
   for (const stretch *next = found->stretches; next < found->stretches + found->count; next++) {
     if (next->payer != NO_STRETCH)
       continue;
-    luaL_addlstring(&tolled, text.data + copied, next->start - copied);
+    rpg_buffer_add(&tolled, text.data + copied, next->start - copied);
     copied = next->start;
-    luaL_addstring(&tolled, toll.before_cost);
+    add_text(&tolled, toll.before_cost);
     size_t cost = next->tokens / TOKENS_PER_INSTRUCTION;
     lua_pushinteger(lua, cost > 0 ? (lua_Integer)cost : 1);
-    luaL_addvalue(&tolled);
-    luaL_addstring(&tolled, toll.after_cost);
+    rpg_buffer_add_value(&tolled);
+    add_text(&tolled, toll.after_cost);
   }
   /* The chunk ends on the line of its last token, before any comment. */
   size_t end = found->previous.end;
-  luaL_addlstring(&tolled, text.data + copied, end - copied);
-  luaL_addstring(&tolled, EPILOGUE);
-  luaL_addlstring(&tolled, text.data + end, text.size - end);
+  rpg_buffer_add(&tolled, text.data + copied, end - copied);
+  add_text(&tolled, EPILOGUE);
+  rpg_buffer_add(&tolled, text.data + end, text.size - end);
   luaL_pushresult(&tolled);
 }
 
-/* Pushes a function that makes the script's, or else a message, which may speak of the tolls. */
 static int compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name,
                               wording toll) {
   survey found = {.lua = lua};
-  if (!find_stretches(&found, text)) {
+  bool is_surveyed = find_stretches(&found, text);
+  rpg_spend(lua, CHUNK_COST + (uint64_t)found.token_count * TOKEN_COST);
+  if (!is_surveyed) {
     lua_pop(lua, 1);
     lua_pushliteral(lua, "the names " LEFT " and " PAY " are reserved");
     return LUA_ERRSYNTAX;
@@ -229,28 +246,10 @@ static int compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_
   return result;
 }
 
-int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment) {
-  bool has_tolls = rpg_runtime_of(lua)->def.world.limits.call_instructions != 0;
-  luaL_checkstack(lua, LUA_MINSTACK / 2, NULL);
-  int result = has_tolls ? compile_with_tolls(lua, text, chunk_name, QUICKEST)
-                         : luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
-  if (has_tolls && result != LUA_OK && result != LUA_ERRMEM) {
-    /* What is wrong with the text itself is best said without the tolls. */
-    lua_pop(lua, 1);
-    result = luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
-    if (result == LUA_OK) {
-      lua_pop(lua, 1);
-      result = compile_with_tolls(lua, text, chunk_name, WITHOUT_A_LOCAL);
-    }
-  }
-  if (result != LUA_OK)
+int rpg_compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name) {
+  int result = compile_with_tolls(lua, text, chunk_name, QUICKEST);
+  if (result == LUA_OK || result == LUA_ERRMEM)
     return result;
-  if (environment != 0)
-    lua_pushvalue(lua, environment);
-  else
-    lua_pushglobaltable(lua);
-  lua_setupvalue(lua, -2, 1);
-  if (has_tolls)
-    rpg_budget_connect(lua);
-  return LUA_OK;
+  lua_pop(lua, 1);
+  return compile_with_tolls(lua, text, chunk_name, WITHOUT_A_LOCAL);
 }

@@ -13,8 +13,8 @@
 
 #include "runtime_state.h"
 
-/* As luaL_loadbufferx() for text, but with tolls unless the budget is 0. `environment` is the index
- * of the chunk's _ENV, or 0 for the globals. Lack of memory may be raised instead of returned. */
-int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment);
+/* As luaL_loadbufferx() for text. It pushes a function for rpg_budget_connect(), or else a message,
+ * which may speak of the tolls. Lack of memory may be raised instead of returned. */
+int rpg_compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name);
 
 #endif

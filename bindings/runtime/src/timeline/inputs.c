@@ -1,7 +1,7 @@
 #include "timeline/inputs.h"
 
 #include "rpg/engine.h"
-#include "state/tolls.h"
+#include "state/compiling.h"
 #include "timeline/journal.h"
 
 #include <stdlib.h>

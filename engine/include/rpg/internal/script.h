@@ -11,6 +11,8 @@
 /* realloc inside the world's block, so that snapshots hold the script's heap. Blocks are aligned
  * to 8 bytes. Null when it frees, or when growing would pass the limit; shrinking never fails. */
 void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size);
+/* Whether a new block of this size would fit under the limit. */
+bool rpg_script_has_room(rpg_world *world, size_t size);
 
 /* Has `note` take what it needs, in a full world too. It gives the size of all that the binding
  * keeps only for the sake of saves, which does not count towards the limit, up to half the limit.
@@ -133,9 +135,16 @@ rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_k
 /* ---- Budgets ---- */
 
 /* Charges the callback that is running. True once it is over its budget, which it then stays:
- * it should unwind and call rpg_fail_call(RPG_ERROR_BUDGET). Always false outside a callback. */
+ * it should unwind and call rpg_fail_call(RPG_ERROR_BUDGET). A module that is being
+ * reloaded is charged likewise. Otherwise it is always false. */
 bool rpg_charge(rpg_world *world, uint64_t instructions);
 bool rpg_in_callback(const rpg_world *world);
+
+/* ---- Random numbers ---- */
+
+/* Seeds the generator from its own state, and returns the seed. One that has drawn nothing since it
+ * was seeded stays as it is. */
+uint64_t rpg_random_reseed(rpg_world *world);
 
 /* ---- Calling the host ---- */
 

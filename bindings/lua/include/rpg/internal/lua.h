@@ -32,6 +32,8 @@ typedef struct rpg_lua_host {
    * which it keeps the modules that `rpg.reload` may run again. Null: Lua's own. */
   int (*require)(struct lua_State *lua);
   void (*push_modules)(void *context, struct lua_State *lua);
+  /* The thread of the main script, for tracebacks; or null. It may use one slot of the stack. */
+  struct lua_State *(*main_script)(struct lua_State *lua);
 } rpg_lua_host;
 
 /* Pushes the module's table. The world must outlive the state's last call into it; `host` is
