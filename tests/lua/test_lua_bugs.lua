@@ -98,9 +98,9 @@ end
 
 function TestLuaBugs.test_a_chain_of_fields_is_limited_as_other_nesting_is()
   local head = "local t = {} t.x = t "
-  lu.assertIsTable(assert(load(head .. "return t" .. (".x"):rep(190)))())
+  lu.assertIsTable(assert(load(head .. "return t" .. (".x"):rep(200)))())
   lu.assertIsTable(assert(load(head .. ("t = t.x "):rep(1000) .. "return t"))())
-  lu.assertIsTable(assert(load(head .. ("t = t.x.x local _ = t.x.x "):rep(150) .. "return t"))())
+  lu.assertIsTable(assert(load(head .. ("t = t.x.x.x.x.x.x.x local _ = t.x.x "):rep(150) .. "return t"))())
   for _, link in ipairs({ ".x", "[t]" }) do
     lu.assertStrContains(select(2, load(head .. "return t" .. link:rep(200000) .. ".y.z")), "indexings in a row")
   end

@@ -89,22 +89,29 @@ bool rpgv_may_have_wrong_bitwise(const rpgv_proto *proto) {
   return is_found;
 }
 
+/* A local ends a chain. Those in scope take the registers from 0, and leave in reverse order. */
 static bool has_own_chain(const rpgv_proto *proto, int limit) {
   int links[UCHAR_MAX + 1] = {0}; /* that have led to each register's value */
-  for (int pc = 0; pc < proto->code_size; pc++) {
+  int scope_ends[UCHAR_MAX + 1];
+  int in_scope = 0;
+  for (int pc = 0, declared = 0; pc < proto->code_size; pc++) {
+    while (in_scope > 0 && scope_ends[in_scope - 1] <= pc) {
+      in_scope--;
+    }
+    for (; declared < proto->local_count && proto->locals[declared].start <= pc; declared++) {
+      scope_ends[in_scope] = proto->locals[declared].end;
+      in_scope += scope_ends[in_scope] > pc;
+    }
     const rpgv_instruction at = rpgv_decode(proto, pc);
     if (at.op == OP_GETTABLE || at.op == OP_GETFIELD) {
-      const int of_key = at.op == OP_GETTABLE ? links[at.c] : 0;
-      links[at.a] = 1 + (of_key > links[at.b] ? of_key : links[at.b]);
+      const int of_table = at.b >= in_scope ? links[at.b] : 0;
+      const int of_key = at.op == OP_GETTABLE && at.c >= in_scope ? links[at.c] : 0;
+      links[at.a] = 1 + (of_key > of_table ? of_key : of_table);
     } else if (rpgv_writes(proto, pc, at.a)) {
       links[at.a] = 0;
     }
-    /* A local ends a chain. Looking for one is slow, so that waits until it matters. */
     if (links[at.a] > limit) {
-      if (!rpgv_local_in(proto, pc + 1, at.a) && !rpgv_local_in(proto, pc, at.b)) {
-        return true;
-      }
-      links[at.a] = 0;
+      return true;
     }
   }
   return false;
