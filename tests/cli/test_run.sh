@@ -45,7 +45,7 @@ run 0 hog.lua stubborn --memory 16; prints budget
 run 1 -e 'return ("x"):rep(1 << 25)' --memory 16; complains "memory"
 
 # The same bytes on every system, from a path and arguments that are not ASCII.
-write 'héros 剑/ü.lua' 'print(arg[1], require "épée")'
+write 'héros 剑/ü.lua' 'print(arg[1], (require "épée"))'
 write 'héros 剑/épée.lua' 'return "剑"'
 LC_ALL=C.UTF-8 run 0 'héros 剑/ü.lua' ñ
 printf 'ñ\t剑\n' | cmp -s - "$scratch/out" || fail "the output should be UTF-8, and end in LF alone"

@@ -2,9 +2,10 @@
  * or refuse it alike, and run it to the same end; and it must not get far beyond its budget. */
 #include "fuzz.h"
 
+#include "rpg/internal/patches.h"
 #include "rpg/rpg.h"
 #include "state/budget.h"
-#include "state/tolls.h"
+#include "state/compiling.h"
 
 #include <string.h>
 
@@ -70,10 +71,16 @@ static void require_same_on_top(lua_State *stock, lua_State *tolled) {
                expected.data ? expected.data : "the same result");
 }
 
-/* What docs/sandbox.md says that the tolls take. */
+/* What docs/sandbox.md says that the sandbox takes. */
 static bool is_their_share(rpg_bytes message) {
   return mentions(message, "are reserved") || mentions(message, "too many upvalues") ||
-         mentions(message, "stack overflow");
+         mentions(message, "stack overflow") || mentions(message, "indexings in a row");
+}
+
+/* The C library's powers differ in the last digit, and a constant _ENV is named in errors only in
+ * the sandbox. */
+static bool may_end_differently(rpg_bytes text) {
+  return mentions(text, "^") || (mentions(text, "_ENV") && mentions(text, "const"));
 }
 
 static void compare(lua_State *stock, sandbox *self, rpg_bytes text) {
@@ -86,8 +93,9 @@ static void compare(lua_State *stock, sandbox *self, rpg_bytes text) {
   REQUIRE(status == expected);
   if (status == LUA_OK) {
     REQUIRE(rpg_runtime_tick(self->runtime) == RPG_OK);
-    if (self->was_stopped)
+    if (self->was_stopped || may_end_differently(text))
       return;
+    rpgv_patch(rpgv_at(stock, -1).as.closure->proto); /* or Lua's own bugs would be found */
     (void)lua_pcall(stock, 0, 1, 0);
   }
   require_same_on_top(stock, tolled);

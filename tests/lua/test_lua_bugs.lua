@@ -81,7 +81,7 @@ end
 
 function TestLuaBugs.test_an_upvalue_may_be_indexed_by_a_comparison()
   local words = { [true] = "yes", [false] = "no" }
-  local function read(a, b) return words[a < b], words[a + 1 == b], words[not (a >= 2)], a > b or words end
+  local function read(a, b) return words[a < b], words[a + 1 == b], words[not (a > 1 or b < 0)], a > b or words end
   local function write(a, b) words[a < b] = a end
   lu.assertEquals({ read(1, 2) }, { "yes", "yes", "yes", words })
   lu.assertEquals({ read(2, 1) }, { "no", "no", "no", true })

@@ -49,9 +49,10 @@ typedef struct rpg_play {
   uint64_t last_serial;
   unsigned char *stamp_map;
   size_t stamp_map_size;
+  uint64_t next_buffer_collection; /* not before so many blocks have been made */
   /* state/budget.c */
   bool has_made_long_string;
-  unsigned blocks_made;
+  uint64_t blocks_made;
   /* library/next.c */
   rpg_walk walks[RPG_KEPT_WALK_COUNT];
   uint64_t walk_clock; /* 0 while there is no walk */
@@ -85,7 +86,6 @@ struct rpg_runtime {
   /* state/memory.c */
   uint64_t block_start;
   const char *newest_object;
-  bool is_collecting_for_buffer;
   size_t userdata_offsets[3]; /* from its block to its memory, by the number of user values */
 
   /* scripts/files.c */

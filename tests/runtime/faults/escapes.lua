@@ -99,7 +99,7 @@ local escapes = {
   rehashing = function()
     local set = {}
     for i = 1, 1023 do set[i + 0.5] = true end
-    forever(function() for i = rounds * 4, rounds * 4 + 3 do set[-i] = true; set[-i] = nil end end)
+    forever(function() for i = rounds * 4, rounds * 4 + 3 do set[-i] = true; set[-i] = nil end return set end)
   end,
   writing_floats = function() forever(table.concat, { math.pi, table.unpack(numbers(20)) }) end,
   writing_long_numbers = function() forever(string.format, "%99.99f", 1e308) end,

@@ -16,6 +16,9 @@
 #define GRANULE (4 * sizeof(void *))
 #define BLOCK_ALIGNMENT ((uint64_t)4 << 30)
 #define FIRST_MAP_SIZE 4096
+/* After a collection that has made no room. More would only use up the budget of a script that is
+ * about to run out of memory. */
+#define BLOCKS_BETWEEN_COLLECTIONS 1024
 
 bool rpg_memory_open(rpg_runtime *runtime) {
   runtime->play = rpg_script_realloc(runtime->world, NULL, 0, sizeof(rpg_play));
@@ -77,12 +80,18 @@ static void free_block(rpg_runtime *runtime, char *block, size_t size) {
 
 /* A buffer that outgrows the C stack first makes a userdata, of a pointer and a size, to own its
  * block. Refusing that once has Lua collect its garbage, which refusing the block would not. */
-static bool should_collect_for_buffer(rpg_runtime *runtime, size_t userdata_size) {
-  runtime->is_collecting_for_buffer =
-      !runtime->is_collecting_for_buffer &&
-      userdata_size == runtime->userdata_offsets[0] + sizeof(void *) + sizeof(size_t) &&
-      !rpg_script_has_room(runtime->world, 4 * RPG_SMALL_BUFFER);
-  return runtime->is_collecting_for_buffer;
+static bool should_collect_for_buffer(const rpg_runtime *runtime, size_t userdata_size) {
+  rpg_play *play = runtime->play;
+  if (userdata_size != runtime->userdata_offsets[0] + sizeof(void *) + sizeof(size_t))
+    return false;
+  if (rpg_script_has_room(runtime->world, 4 * RPG_SMALL_BUFFER)) {
+    play->next_buffer_collection = 0;
+    return false;
+  }
+  if (play->blocks_made < play->next_buffer_collection)
+    return false;
+  play->next_buffer_collection = play->blocks_made + BLOCKS_BETWEEN_COLLECTIONS;
+  return true;
 }
 
 void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size) {
@@ -104,10 +113,16 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
     result = rpg_script_realloc(runtime->world, block, old_size, new_size);
   else if (kind != LUA_TUSERDATA || !should_collect_for_buffer(runtime, new_size))
     result = new_object(runtime, new_size);
-  if (!result)
+  else {
     rpg_budget_charge_refusal(runtime);
-  else if (is_charged)
+    return NULL;
+  }
+  if (!result) {
+    runtime->play->next_buffer_collection = 0; /* the error may leave much garbage behind */
+    rpg_budget_charge_refusal(runtime);
+  } else if (is_charged) {
     rpg_budget_charge_block(runtime, kind, old_size, new_size);
+  }
   rpg_budget_count_block(runtime);
   return result;
 }
