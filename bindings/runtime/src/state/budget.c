@@ -20,8 +20,9 @@
 /* Rehashing a table: each new node, and the items of its list part. */
 #define NODE_COST 2
 #define COUNTED_ITEMS_PER_INSTRUCTION 8
-/* Refused allocations that one callback can go on from. */
-#define REFUSALS_PER_BUDGET 16
+/* Refused allocations that one callback can go on from. A script that keeps half of what it makes
+ * meets one each time that the room which is left has halved. */
+#define REFUSALS_PER_BUDGET 24
 
 static uint64_t budget_of(const rpg_runtime *runtime) {
   return runtime->def.world.limits.call_instructions;
