@@ -19,11 +19,26 @@ typedef enum rpg_kept {
   RPG_KEPT_TRACEBACK,
   RPG_KEPT_CONTENT, /* modules, by name */
   RPG_KEPT_RUNNING_MODULES,
-  RPG_KEPT_RELOAD,      /* rpg.reload, which scripts could replace in the module */
-  RPG_KEPT_FIND_ENTITY, /* rpg.entity, likewise */
-  RPG_KEPT_WALKS,       /* library/pairs.c */
+  RPG_KEPT_RELOAD,              /* rpg.reload, which scripts could replace in the module */
+  RPG_KEPT_FIND_ENTITY,         /* rpg.entity, likewise */
+  RPG_KEPT_WALKS,               /* library/next.c */
+  RPG_KEPT_LAST_RESORT_MESSAGE, /* library/library.c */
   RPG_KEPT_COUNT
 } rpg_kept;
+
+enum { RPG_KEPT_WALK_COUNT = 8 };
+
+/* What `next` remembers of a table (library/next.c). */
+typedef struct rpg_walk {
+  const struct rpgv_table *table;
+  const void *array, *nodes; /* the table's, when the walk began */
+  uint64_t last_use;
+  bool has_new_key, is_sorted;
+  int scans;
+  int count;  /* of the sorted keys */
+  int first;  /* those before it have been removed */
+  int latest; /* the one that was last given */
+} rpg_walk;
 
 /* In the world's block. */
 typedef struct rpg_play {
@@ -34,10 +49,13 @@ typedef struct rpg_play {
   uint64_t last_serial;
   unsigned char *stamp_map;
   size_t stamp_map_size;
+  uint64_t next_buffer_collection; /* not before so many blocks have been made */
   /* state/budget.c */
   bool has_made_long_string;
-  /* library/pairs.c */
-  bool has_walks;
+  uint64_t blocks_made;
+  /* library/next.c */
+  rpg_walk walks[RPG_KEPT_WALK_COUNT];
+  uint64_t walk_clock; /* 0 while there is no walk */
   /* scripts/main_script.c */
   lua_State *script;    /* null unless one is running or waiting */
   int64_t ticks_wanted; /* above 0 while it waits */

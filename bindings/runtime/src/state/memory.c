@@ -8,6 +8,7 @@
 
 #include "rpg/internal/vm.h"
 #include "state/budget.h"
+#include "state/buffers.h"
 
 #include <limits.h>
 #include <string.h>
@@ -16,6 +17,9 @@
 #define GRANULE (4 * sizeof(void *))
 #define BLOCK_ALIGNMENT ((uint64_t)4 << 30)
 #define FIRST_MAP_SIZE 4096
+/* After a collection that has made no room. More would only use up the budget of a script that is
+ * about to run out of memory. */
+#define BLOCKS_BETWEEN_COLLECTIONS 1024
 
 bool rpg_memory_open(rpg_runtime *runtime) {
   runtime->play = rpg_script_realloc(runtime->world, NULL, 0, sizeof(rpg_play));
@@ -75,6 +79,22 @@ static void free_block(rpg_runtime *runtime, char *block, size_t size) {
   rpg_script_realloc(runtime->world, block, size, 0);
 }
 
+/* A buffer that outgrows the C stack first makes a userdata, of a pointer and a size, to own its
+ * block. Refusing that once has Lua collect its garbage, which refusing the block would not. */
+static bool should_collect_for_buffer(const rpg_runtime *runtime, size_t userdata_size) {
+  rpg_play *play = runtime->play;
+  if (userdata_size != runtime->userdata_offsets[0] + sizeof(void *) + sizeof(size_t))
+    return false;
+  if (rpg_script_has_room(runtime->world, 4 * RPG_SMALL_BUFFER)) {
+    play->next_buffer_collection = 0;
+    return false;
+  }
+  if (play->blocks_made < play->next_buffer_collection)
+    return false;
+  play->next_buffer_collection = play->blocks_made + BLOCKS_BETWEEN_COLLECTIONS;
+  return true;
+}
+
 void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size) {
   rpg_runtime *runtime = context;
   if (new_size == 0) {
@@ -86,16 +106,25 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   int kind = block ? LUA_TNIL : (int)old_size;
   if (!block)
     old_size = 0;
-  bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size > old_size;
-  if (is_charged && !rpg_budget_allows_block(runtime, new_size))
+  bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size >= old_size;
+  if (is_charged && new_size > old_size && !rpg_budget_allows_block(runtime, new_size))
     return NULL;
-  void *result = kind >= LUA_TTABLE && kind <= LUA_TTHREAD
-                     ? new_object(runtime, new_size)
-                     : rpg_script_realloc(runtime->world, block, old_size, new_size);
-  if (!result)
+  void *result = NULL;
+  if (kind < LUA_TTABLE || kind > LUA_TTHREAD)
+    result = rpg_script_realloc(runtime->world, block, old_size, new_size);
+  else if (kind != LUA_TUSERDATA || !should_collect_for_buffer(runtime, new_size))
+    result = new_object(runtime, new_size);
+  else {
     rpg_budget_charge_refusal(runtime);
-  else if (is_charged)
-    rpg_budget_charge_block(runtime, new_size, kind == LUA_TSTRING);
+    return NULL;
+  }
+  if (!result) {
+    runtime->play->next_buffer_collection = 0; /* the error may leave much garbage behind */
+    rpg_budget_charge_refusal(runtime);
+  } else if (is_charged) {
+    rpg_budget_charge_block(runtime, kind, old_size, new_size);
+  }
+  rpg_budget_count_block(runtime);
   return result;
 }
 
