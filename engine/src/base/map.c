@@ -17,9 +17,9 @@ static rpg_map_entry *vacancy_for(const rpg_map *map, uint64_t key) {
   return &map->entries[at];
 }
 
-static void grow(rpg_zone *zone, rpg_map *map) {
+static void resize(rpg_zone *zone, rpg_map *map, uint32_t capacity) {
   rpg_map old = *map;
-  map->capacity = old.capacity == 0 ? 2 : old.capacity * 2;
+  map->capacity = capacity;
   map->entries = rpg_alloc(zone, map->capacity * sizeof *map->entries);
   for (uint32_t i = 0; i < old.capacity; i++) {
     if (old.entries[i].key != 0) {
@@ -39,7 +39,7 @@ rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key) {
     return entry;
   }
   if (is_full(map)) {
-    grow(zone, map);
+    resize(zone, map, map->capacity == 0 ? 2 : map->capacity * 2);
   }
   entry = vacancy_for(map, key);
   *entry = (rpg_map_entry){.key = key};
@@ -60,6 +60,17 @@ void rpg_map_erase(rpg_map *map, rpg_map_entry *entry) {
       map->entries[at] = (rpg_map_entry){0};
       hole = at;
     }
+  }
+}
+
+void rpg_map_shrink(rpg_zone *zone, rpg_map *map) {
+  enum { MOST_ROOM_FOR_AN_ENTRY = 8 };
+  uint32_t capacity = map->capacity;
+  while (capacity / MOST_ROOM_FOR_AN_ENTRY > map->count + 1) {
+    capacity /= 2;
+  }
+  if (capacity != map->capacity) {
+    resize(zone, map, capacity);
   }
 }
 

@@ -55,6 +55,8 @@ rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key);
 /* The bytes that adding an entry would allocate. */
 size_t rpg_map_growth(const rpg_map *map);
 void rpg_map_erase(rpg_map *map, rpg_map_entry *entry);
+/* After erasing: gives back room if most of it is unused, so that a walk meets few vacancies. */
+void rpg_map_shrink(rpg_zone *zone, rpg_map *map);
 /* Takes the node out of the key's list, and the key out of the map if that was the last. */
 void rpg_map_unlist(rpg_map *map, uint64_t key, rpg_node *node);
 /* Keeps its room for the next use, unless this one took little of it. */

@@ -4,6 +4,7 @@
 #include "effects/activity.h"
 #include "effects/hooks.h"
 #include "effects/source.h"
+#include "effects/tag_index.h"
 #include "effects/timing.h"
 #include "effects/trait.h"
 #include "rules/event.h"
@@ -248,6 +249,9 @@ RPG_INLINE_AT_LINK rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *
   rpg_entity *owner = effect->owner;
   rpg_list_append(&owner->effects, &effect->in_owner);
   owner->effect_count++;
+  if (owner->indexes_effects) {
+    rpg_tag_index_add(world, effect);
+  }
   if (!effect->type->is_bare) {
     return attach_in_full(world, effect);
   }
@@ -343,6 +347,9 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   rpg_timing_stop(world, effect);
   rpg_list_remove(&owner->effects, &effect->in_owner);
   owner->effect_count--;
+  if (owner->indexes_effects) {
+    rpg_tag_index_remove(world, effect);
+  }
   rpg_effect_unplug(world, effect);
   if (type->stage != NULL) {
     rpg_stage_withdraw(effect);

@@ -5,6 +5,7 @@
 #include "rules/event.h"
 #include "rules/rule.h"
 #include "world/clock.h"
+#include "world/each_index.h"
 
 #include <string.h>
 
@@ -361,6 +362,12 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
 void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type) {
   if (type->each.given) {
     RPG_PUSH(world->definitions.zone, world->definitions.automatic_traits, type);
+    rpg_each_index_add(world, (rpg_each_list){RPG_EACH_TRAITS, 0}, type->each.tag,
+                       &type->definition);
+  }
+  if (type->each_group != NULL) {
+    rpg_each_index_add(world, (rpg_each_list){RPG_EACH_TRAIT_GROUP, type->each_group->name.index},
+                       type->each.tag, &type->definition);
   }
   for (uint32_t i = 0; i < type->rule_count; i++) {
     type->rules[i].order = world->definitions.rule_count++;

@@ -1,5 +1,6 @@
 #include "effects/pool.h"
 
+#include "effects/tag_index.h"
 #include "stats/settle.h"
 #include "world/entering.h"
 
@@ -13,21 +14,12 @@ static rpg_list instances_named(const rpg_entity *entity, const rpg_symbol *name
   return type == NULL ? (rpg_list){NULL} : rpg_instances_of(entity, type);
 }
 
-bool rpg_pool_has(rpg_world *world, const rpg_entity *entity, const rpg_symbol *name_or_tag) {
+bool rpg_pool_has(rpg_world *world, rpg_entity *entity, const rpg_symbol *name_or_tag) {
   if (instances_named(entity, name_or_tag, RPG_DEFINITION_BUFF).first != NULL ||
       instances_named(entity, name_or_tag, RPG_DEFINITION_TRAIT).first != NULL) {
     return true;
   }
-  if (!name_or_tag->tags_effect) {
-    return false;
-  }
-  rpg_charge(world, entity->effect_count);
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (effect->type->kind <= RPG_EFFECT_TRAIT && rpg_tags_have(effect->type->tags, name_or_tag)) {
-      return true;
-    }
-  }
-  return false;
+  return name_or_tag->tags_effect && rpg_has_effect_tagged(world, entity, name_or_tag);
 }
 
 int64_t rpg_pool_stacks(rpg_world *world, const rpg_entity *entity, const rpg_symbol *buff) {
@@ -98,12 +90,22 @@ rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
   RPG_TRY(rpg_optional_symbol_from_name(world, tag, "the tag", &symbol));
   rpg_results *results = &world->results;
   results->effects.count = 0;
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (is_buff(effect) && (symbol == NULL || rpg_tags_have(effect->type->tags, symbol))) {
-      RPG_PUSH(world->zone, results->effects, RPG_ID(rpg_effect_id, world, effect));
+  if (symbol == NULL) {
+    RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+      if (is_buff(effect)) {
+        RPG_PUSH(world->zone, results->effects, RPG_ID(rpg_effect_id, world, effect));
+      }
     }
+    rpg_charge(world, entity->effect_count);
+  } else {
+    rpg_ranking tagged = rpg_borrow_ranking(world);
+    rpg_effects_tagged(world, entity, RPG_EFFECT_BUFF, symbol, UINT64_MAX, SIZE_MAX, &tagged);
+    for (uint32_t i = tagged.count; i > 0; i--) {
+      RPG_PUSH(world->zone, results->effects,
+               RPG_ID(rpg_effect_id, world, tagged.items[i - 1].item));
+    }
+    rpg_return_ranking(world, tagged);
   }
-  rpg_charge(world, entity->effect_count);
   RPG_OUT(buffs, (rpg_effect_list){results->effects.items, results->effects.count});
   return RPG_OK;
 }
@@ -153,21 +155,6 @@ rpg_status rpg_remove_buff(rpg_world *world, rpg_entity_id entity, rpg_name buff
   return rpg_leave(world, remove_buff(world, entity, buff, finished));
 }
 
-/* The newest `most` with the tag that are older than `older_than`. A list cannot be walked
- * backwards across hooks, so these are gathered first. */
-static void gather_newest(rpg_world *world, const rpg_entity *entity, const rpg_symbol *tag,
-                          uint64_t older_than, size_t most, rpg_ranking *found) {
-  found->count = 0;
-  for (const rpg_node *node = rpg_list_last(entity->effects); node != NULL && found->count < most;
-       node = rpg_list_previous(entity->effects, node)) {
-    rpg_effect *effect = RPG_CONTAINER(rpg_effect, in_owner, node);
-    rpg_charge(world, 1);
-    if (effect->serial < older_than && is_buff(effect) && rpg_tags_have(effect->type->tags, tag)) {
-      RPG_PUSH(world->zone, *found, (rpg_ranked){effect, {effect->serial}});
-    }
-  }
-}
-
 static rpg_status dispel(rpg_world *world, rpg_entity_id id, rpg_name tag, size_t most,
                          rpg_entity_id dispeller_id, size_t *finished) {
   rpg_entity *entity = NULL;
@@ -180,7 +167,9 @@ static rpg_status dispel(rpg_world *world, rpg_entity_id id, rpg_name tag, size_
   size_t count = 0;
   rpg_hold(entity);
   do {
-    gather_newest(world, entity, symbol, older_than, most - count, &found);
+    /* A list cannot be walked backwards across hooks, so the buffs are gathered first. */
+    found.count = 0;
+    rpg_effects_tagged(world, entity, RPG_EFFECT_BUFF, symbol, older_than, most - count, &found);
     for (uint32_t i = 0; i < found.count; i++) {
       older_than = found.items[i].keys[0];
       count += rpg_effect_finish_by(world, found.items[i].item, RPG_REASON_DISPELLED, dispeller);

@@ -5,7 +5,7 @@
 #include "effects/effect.h"
 
 /* Whether a buff or trait of the entity's has this name or tag. */
-bool rpg_pool_has(rpg_world *world, const rpg_entity *entity, const rpg_symbol *name_or_tag);
+bool rpg_pool_has(rpg_world *world, rpg_entity *entity, const rpg_symbol *name_or_tag);
 int64_t rpg_pool_stacks(rpg_world *world, const rpg_entity *entity, const rpg_symbol *buff);
 
 /* At a death, marks the buffs that end with it; when its hooks have run, finishes them. */

@@ -2,6 +2,7 @@
 
 #include "stats/change.h"
 #include "stats/settle.h"
+#include "world/each_index.h"
 #include "world/entering.h"
 
 rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
@@ -27,15 +28,12 @@ bool rpg_trait_selects(rpg_world *world, const rpg_effect_type *type, const rpg_
   if (!rpg_each_selects(type->each, entity)) {
     return false;
   }
-  const rpg_definitions *definitions = &world->definitions;
-  for (uint32_t i = definitions->automatic_traits.count; type->each_group != NULL && i-- > 0;) {
-    const rpg_effect_type *other = definitions->automatic_traits.items[i];
-    rpg_charge(world, 1);
-    if (other->each_group == type->each_group && rpg_each_selects(other->each, entity)) {
-      return other == type;
-    }
+  if (type->each_group == NULL) {
+    return true;
   }
-  return true;
+  const rpg_definition *newest = rpg_each_index_newest(
+      world, (rpg_each_list){RPG_EACH_TRAIT_GROUP, type->each_group->name.index}, entity->tags);
+  return newest == NULL || newest == &type->definition;
 }
 
 static void enrol(rpg_world *world, rpg_entity *entity, void *trait_type) {
@@ -58,25 +56,48 @@ static void enrol(rpg_world *world, rpg_entity *entity, void *trait_type) {
   }
 }
 
-/* The older traits of the group come first, so that each has gone before its successor starts. */
-static void enrol_in_group(rpg_world *world, rpg_entity *entity, void *trait_type) {
-  const rpg_effect_type *newest = trait_type;
+/* The traits with an `each` that the entity has or should have, in order of definition. One may be
+ * listed twice, and others may be listed too. */
+static void gather_automatic(rpg_world *world, const rpg_entity *entity, rpg_ranking *found) {
   const rpg_definitions *definitions = &world->definitions;
-  rpg_charge(world, definitions->automatic_traits.count);
-  for (uint32_t i = 0; i < definitions->automatic_traits.count && rpg_is_valid(entity); i++) {
-    if (definitions->automatic_traits.items[i]->each_group == newest->each_group) {
-      enrol(world, entity, definitions->automatic_traits.items[i]);
+  if (definitions->automatic_traits.count <= entity->effect_count + entity->tags->count) {
+    rpg_charge(world, definitions->automatic_traits.count);
+    for (uint32_t i = 0; i < definitions->automatic_traits.count; i++) {
+      RPG_PUSH(world->zone, *found, (rpg_ranked){definitions->automatic_traits.items[i], {0}});
+    }
+    return;
+  }
+  rpg_charge(world, entity->effect_count);
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    if (effect->type->each.given) {
+      RPG_PUSH(world->zone, *found,
+               (rpg_ranked){effect->type, {effect->type->definition.position}});
     }
   }
+  rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_TRAITS, 0}, entity->tags, found);
 }
 
-void rpg_traits_enrol(rpg_world *world, rpg_entity *entity) {
-  const rpg_definitions *definitions = &world->definitions;
-  rpg_charge(world, definitions->automatic_traits.count);
-  for (uint32_t i = 0; i < definitions->automatic_traits.count && rpg_is_valid(entity); i++) {
-    enrol(world, entity, definitions->automatic_traits.items[i]);
+/* A null `group` stands for all. A hook that changes the entity's tags or defines a trait enrols it
+ * anew, so the list need not follow. */
+static void enrol_all(rpg_world *world, rpg_entity *entity, const rpg_symbol *group) {
+  rpg_ranking types = rpg_borrow_ranking(world);
+  gather_automatic(world, entity, &types);
+  for (uint32_t i = 0; i < types.count && rpg_is_valid(entity); i++) {
+    rpg_effect_type *type = types.items[i].item;
+    if ((group == NULL || type->each_group == group) &&
+        (i == 0 || types.items[i - 1].item != type)) {
+      enrol(world, entity, type);
+    }
   }
+  rpg_return_ranking(world, types);
 }
+
+/* The older traits of the group come first, so that each has gone before its successor starts. */
+static void enrol_in_group(rpg_world *world, rpg_entity *entity, void *trait_type) {
+  enrol_all(world, entity, ((const rpg_effect_type *)trait_type)->each_group);
+}
+
+void rpg_traits_enrol(rpg_world *world, rpg_entity *entity) { enrol_all(world, entity, NULL); }
 
 /* ---- Defining ---- */
 
@@ -100,7 +121,7 @@ static void install_trait(rpg_world *world, rpg_definition *definition) {
   rpg_effect_type *type = (rpg_effect_type *)definition;
   rpg_effect_type_install(world, definition);
   if (type->each.given) {
-    rpg_visit_entities(world, type->each_group == NULL ? enrol : enrol_in_group, type);
+    rpg_visit_selected(world, type->each, type->each_group == NULL ? enrol : enrol_in_group, type);
   }
 }
 

@@ -2,6 +2,7 @@
  * script. The second tells the scripts, which see only the new definitions. */
 #include "abilities/cooldown.h"
 #include "effects/activity.h"
+#include "effects/tag_index.h"
 #include "reload/reload.h"
 #include "rules/post.h"
 #include "rules/run.h"
@@ -151,6 +152,7 @@ static void commit(rpg_world *world) {
   rpg_changeover change = {.entities = rpg_all_entities(world)};
   for (uint32_t i = 0; i < change.entities.count; i++) {
     rpg_hold(change.entities.items[i].item);
+    rpg_tag_index_drop(world, change.entities.items[i].item);
   }
   change_structures(world, &change);
   tell_scripts(world, &change);

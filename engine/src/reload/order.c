@@ -41,7 +41,8 @@ static void empty_lists(rpg_world *world) {
   for (uint32_t i = 0; i < world->names->symbols.count; i++) {
     world->names->symbols.items[i]->tags_effect = false;
   }
-  definitions->automatic_traits.count = definitions->ongoing_rules.count = 0;
+  definitions->automatic_traits.count = 0;
+  rpg_age_index_free(definitions->zone, &definitions->by_each);
   definitions->rule_count = definitions->position_count = 0;
 }
 

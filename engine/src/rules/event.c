@@ -3,6 +3,7 @@
 #include "abilities/ability.h"
 #include "effects/hooks.h"
 #include "rules/rule.h"
+#include "world/each_index.h"
 #include "world/entering.h"
 
 static const struct {
@@ -97,6 +98,8 @@ static void queue_trigger(rpg_world *world, rpg_entity *entity, rpg_rule *rule, 
                                    .record = record});
 }
 
+enum { MOST_RULES_TO_WALK = 16 };
+
 /* The world's rules and the entity's effects' rules, merged in order of definition. */
 static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                         rpg_record *record) {
@@ -109,10 +112,18 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
     }
   }
   rpg_ranking_sort(world->zone, &own);
-  rpg_charge(world, type->rules.count);
+  rpg_ranking selecting = {0};
+  const bool are_many = type->rules.count > MOST_RULES_TO_WALK;
+  if (are_many) {
+    rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_EVENT_RULES, type->definition.index},
+                          entity->tags, &selecting);
+  } else {
+    rpg_charge(world, type->rules.count);
+  }
+  const uint32_t count = are_many ? selecting.count : type->rules.count;
   uint32_t next_own = 0;
-  for (uint32_t i = 0; i <= type->rules.count; i++) {
-    rpg_rule *rule = i < type->rules.count ? type->rules.items[i] : NULL;
+  for (uint32_t i = 0; i <= count; i++) {
+    rpg_rule *rule = i == count ? NULL : are_many ? selecting.items[i].item : type->rules.items[i];
     for (; next_own < own.count && (rule == NULL || own.items[next_own].keys[0] < rule->order);
          next_own++) {
       const rpg_link *link = own.items[next_own].item;
@@ -121,6 +132,9 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
     if (rule != NULL && (!rule->each.given || rpg_each_selects(rule->each, entity))) {
       queue_trigger(world, entity, rule, NULL, record);
     }
+  }
+  if (are_many) {
+    RPG_ARRAY_FREE(world->zone, selecting);
   }
   rpg_return_ranking(world, own);
 }

@@ -3,6 +3,7 @@
 #include "effects/effect.h"
 #include "rules/event.h"
 #include "stats/change.h"
+#include "world/each_index.h"
 
 static void list_for_testing(rpg_world *world, rpg_post *post) {
   if (!post->listed) {
@@ -77,13 +78,15 @@ void rpg_posts_enrol(rpg_world *world, rpg_entity *entity) {
       rpg_post_dismiss(world, post);
     }
   }
-  rpg_charge(world, world->definitions.ongoing_rules.count);
-  for (uint32_t i = 0; i < world->definitions.ongoing_rules.count; i++) {
-    rpg_rule *rule = world->definitions.ongoing_rules.items[i];
+  rpg_ranking rules = rpg_borrow_ranking(world);
+  rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, 1}, entity->tags, &rules);
+  for (uint32_t i = 0; i < rules.count; i++) {
+    rpg_rule *rule = rules.items[i].item;
     if (rpg_map_find(&kept, (uint64_t)rule->order + 1) == NULL) {
       rpg_post_if_selected(world, entity, rule);
     }
   }
+  rpg_return_ranking(world, rules);
   rpg_map_free(world->zone, &kept);
 }
 

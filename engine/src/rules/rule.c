@@ -3,6 +3,7 @@
 #include "effects/effect_type.h"
 #include "rules/event.h"
 #include "rules/post.h"
+#include "world/each_index.h"
 #include "world/invoke.h"
 
 #include <stdio.h>
@@ -141,8 +142,11 @@ void rpg_rule_enlist(rpg_world *world, rpg_rule *rule) {
   rule->order = definitions->rule_count++;
   if (rule->on != NULL) {
     RPG_PUSH(definitions->zone, rule->on->rules, rule);
+    rpg_each_index_add(world, (rpg_each_list){RPG_EACH_EVENT_RULES, rule->on->definition.index},
+                       rule->each.tag, &rule->definition);
   } else {
-    RPG_PUSH(definitions->zone, definitions->ongoing_rules, rule);
+    rpg_each_index_add(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, rule->each.given},
+                       rule->each.tag, &rule->definition);
   }
 }
 
@@ -153,7 +157,7 @@ static void install_rule(rpg_world *world, rpg_definition *definition) {
     return;
   }
   if (rule->each.given) {
-    rpg_visit_entities(world, rpg_post_if_selected, rule);
+    rpg_visit_selected(world, rule->each, rpg_post_if_selected, rule);
   } else {
     (void)rpg_post_create(world, rule, world->entities.world, NULL);
   }

@@ -1,5 +1,6 @@
 #include "world/check.h"
 
+#include "effects/tag_index.h"
 #include "rules/delay.h"
 #include "rules/display.h"
 #include "rules/event.h"
@@ -80,7 +81,7 @@ static void check_entity_list(rpg_checker *checker) {
   }
 }
 
-static void check_grid(rpg_checker *checker) {
+static void check_indexes(rpg_checker *checker) {
   const rpg_grid *grid = &checker->world->grid;
   size_t members = 0;
   for (uint32_t i = 0; i < grid->cells.capacity; i++) {
@@ -92,6 +93,12 @@ static void check_grid(rpg_checker *checker) {
   }
   rpg_expect(checker, members == (grid->shift == 0 ? 0 : checker->world->entities.count),
              "the grid holds every entity");
+  rpg_expect(checker, rpg_entity_index_is_sound(checker->world),
+             "the indexes by name and by tag list every entity, or none");
+  RPG_EACH (rpg_entity, entity, checker->world->entities.all, in_world) {
+    rpg_expect(checker, rpg_tag_index_is_sound(checker->world, entity),
+               "the index by tag lists all of an entity's effects, or none");
+  }
 }
 
 static void check_wheel(rpg_checker *checker, const rpg_wheel *wheel) {
@@ -256,7 +263,7 @@ rpg_status rpg_world_check(rpg_world *world) {
   RPG_TRY(rpg_need_rest(world, "check the world"));
   rpg_checker checker = {.world = world, .fault = rpg_heap_check(world->heap)};
   check_entity_list(&checker);
-  check_grid(&checker);
+  check_indexes(&checker);
   check_wheel(&checker, world->effect_timers);
   check_wheel(&checker, world->delay_timers);
   check_wheel(&checker, world->wait_timers);

@@ -2,6 +2,7 @@
 #ifndef RPG_DEFINITIONS_H
 #define RPG_DEFINITIONS_H
 
+#include "base/age_index.h"
 #include "base/region.h"
 #include "base/text.h"
 #include "world/names.h"
@@ -40,7 +41,7 @@ typedef struct rpg_definitions {
   RPG_ARRAY(uint32_t) shown_values; /* the indices of those that snapshots list, in order */
   rpg_value *life;
   RPG_ARRAY(rpg_effect_type *) automatic_traits; /* those with an `each` */
-  RPG_ARRAY(rpg_rule *) ongoing_rules;
+  rpg_age_index by_each;                         /* world/each_index.h */
   uint32_t rule_count, effect_type_count, position_count;
   RPG_ARRAY(const rpg_symbol *) type_patterns; /* the names with TYPE in them */
   RPG_ARRAY(rpg_type_tagging) type_taggings;

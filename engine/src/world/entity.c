@@ -106,6 +106,7 @@ rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t numbe
   if (!rpg_is_world(entity)) {
     rpg_list_append(&entities->all, &entity->in_world);
     list_by_number(world, entity);
+    rpg_entity_index_add(world, entity);
     rpg_grid_add(world, entity);
     world->auras.stale = true;
   }
@@ -133,6 +134,7 @@ void rpg_entity_leave(rpg_world *world, rpg_entity *entity) {
   rpg_entities *entities = &world->entities;
   rpg_list_remove(&entities->all, &entity->in_world);
   unlist_by_number(world, entity);
+  rpg_entity_index_remove(world, entity);
   rpg_retire_user_id(world, entity);
   entities->scripted_count -= !entity->host_owned;
   rpg_grid_remove(world, entity);
@@ -270,7 +272,9 @@ static rpg_status retag(rpg_world *world, rpg_entity_id id, rpg_name name, retag
     return RPG_REFUSED_PROTECTED;
   }
   RPG_TRY(rpg_refuse_loops(world));
-  RPG_TRY(change(world, &entity->tags, tag));
+  const rpg_tags *tags = entity->tags;
+  RPG_TRY(change(world, &tags, tag));
+  rpg_entity_set_tags(world, entity, tags);
   world->auras.stale = true;
   rpg_hold(entity);
   rpg_entity_enrol(world, entity, NULL);

@@ -72,6 +72,7 @@ struct rpg_entity {
   bool pools_formulas : 1; /* stats/pooled.h */
   bool cache_shed : 1;     /* see rpg_shed_cache() */
   bool in_grid : 1;
+  bool indexes_effects : 1;   /* effects/tag_index.h */
   bool departure_handled : 1; /* its `despawned` event has had its turn */
   bool settle_listed : 1;
   bool is_world : 1;

@@ -1,20 +1,32 @@
 #include "stats/motion.h"
 #include "world/world.h"
 
-enum { MIN_SHIFT = 10, MAX_SHIFT = 62 };
+enum { MIN_SHIFT = 10, MAX_SHIFT = 62, KEY_BITS = 21, KEY_SPAN = 1 << KEY_BITS };
+
+static uint64_t greater(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 /* Biased, so that the shift is of an unsigned number and keeps the order. */
 static uint64_t cell_along(rpg_number coordinate, int shift) {
   return ((uint64_t)coordinate ^ UINT64_C(1) << 63) >> shift;
 }
 
-/* Cells 2^31 apart share a key. A query spans fewer, and tests every distance anyway. */
-static uint64_t cell_key(uint64_t column, uint64_t row) {
-  return UINT64_C(1) << 63 | (column & INT32_MAX) << 31 | (row & INT32_MAX);
+/* Cells KEY_SPAN apart share a key. A query spans fewer, and tests every distance anyway. */
+static uint64_t cell_key(uint64_t x, uint64_t y, uint64_t z) {
+  return UINT64_C(1) << 63 | x % KEY_SPAN << 2 * KEY_BITS | y % KEY_SPAN << KEY_BITS | z % KEY_SPAN;
 }
 
 uint64_t rpg_grid_key(const rpg_grid *grid, rpg_point position) {
-  return cell_key(cell_along(position.x, grid->shift), cell_along(position.y, grid->shift));
+  return cell_key(cell_along(position.x, grid->shift), cell_along(position.y, grid->shift),
+                  cell_along(position.z, grid->shift));
+}
+
+static void widen_bounds(rpg_grid *grid, rpg_point position) {
+  const rpg_number coordinates[RPG_AXES] = {position.x, position.y, position.z};
+  for (int axis = 0; axis < RPG_AXES; axis++) {
+    const uint64_t cell = cell_along(coordinates[axis], grid->shift);
+    grid->bounds.low[axis] = rpg_lesser(grid->bounds.low[axis], cell);
+    grid->bounds.high[axis] = greater(grid->bounds.high[axis], cell);
+  }
 }
 
 void rpg_grid_add(rpg_world *world, rpg_entity *entity) {
@@ -24,7 +36,12 @@ void rpg_grid_add(rpg_world *world, rpg_entity *entity) {
     rpg_map_entry *cell =
         rpg_map_put(world->zone, &grid->cells, rpg_grid_key(grid, entity->position));
     rpg_list_append(&cell->list, &entity->in_cell);
+    widen_bounds(grid, entity->position);
   }
+}
+
+static bool share_cell(const rpg_grid *grid, rpg_point a, rpg_point b) {
+  return (uint64_t)((a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z)) >> grid->shift == 0;
 }
 
 void rpg_grid_remove(rpg_world *world, rpg_entity *entity) {
@@ -37,8 +54,7 @@ void rpg_grid_remove(rpg_world *world, rpg_entity *entity) {
 
 void rpg_grid_move(rpg_world *world, rpg_entity *entity, rpg_point position) {
   const rpg_grid *grid = &world->grid;
-  const bool crosses =
-      entity->in_grid && rpg_grid_key(grid, position) != rpg_grid_key(grid, entity->position);
+  const bool crosses = entity->in_grid && !share_cell(grid, position, entity->position);
   if (crosses) {
     rpg_grid_remove(world, entity);
   }
@@ -61,6 +77,7 @@ static void rebuild(rpg_world *world, int shift) {
   rpg_map_free(world->zone, &grid->cells);
   grid->shift = shift;
   grid->waste = 0;
+  grid->bounds = (rpg_cell_box){.low = {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
     rpg_grid_add(world, entity);
   }
@@ -93,21 +110,30 @@ static void search_cell(rpg_world *world, search *query, rpg_list cell) {
 
 static void search_cells(rpg_world *world, search *query) {
   const rpg_grid *grid = &world->grid;
-  const uint64_t left = cell_along(rpg_subtract(query->centre.x, query->radius), grid->shift);
-  const uint64_t top = cell_along(rpg_subtract(query->centre.y, query->radius), grid->shift);
-  const uint64_t width =
-      cell_along(rpg_add(query->centre.x, query->radius), grid->shift) - left + 1;
-  const uint64_t height =
-      cell_along(rpg_add(query->centre.y, query->radius), grid->shift) - top + 1;
-  if (width > grid->cells.capacity / height) {
+  const rpg_number centre[RPG_AXES] = {query->centre.x, query->centre.y, query->centre.z};
+  rpg_cell_box box;
+  uint64_t volume = 1;
+  for (int axis = 0; axis < RPG_AXES; axis++) {
+    box.low[axis] = greater(cell_along(rpg_subtract(centre[axis], query->radius), grid->shift),
+                            grid->bounds.low[axis]);
+    box.high[axis] = rpg_lesser(cell_along(rpg_add(centre[axis], query->radius), grid->shift),
+                                grid->bounds.high[axis]);
+    if (box.low[axis] > box.high[axis]) {
+      return;
+    }
+    volume *= rpg_lesser(box.high[axis] - box.low[axis] + 1, KEY_SPAN);
+  }
+  if (volume > grid->cells.capacity || volume >= KEY_SPAN) {
     for (uint32_t i = 0; i < grid->cells.capacity; i++) {
       search_cell(world, query, grid->cells.entries[i].list);
     }
     return;
   }
-  for (uint64_t column = left; column < left + width; column++) {
-    for (uint64_t row = top; row < top + height; row++) {
-      search_cell(world, query, rpg_map_list(&grid->cells, cell_key(column, row)));
+  for (uint64_t z = box.low[2]; z <= box.high[2]; z++) {
+    for (uint64_t x = box.low[0]; x <= box.high[0]; x++) {
+      for (uint64_t y = box.low[1]; y <= box.high[1]; y++) {
+        search_cell(world, query, rpg_map_list(&grid->cells, cell_key(x, y, z)));
+      }
     }
   }
 }

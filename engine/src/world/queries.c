@@ -2,8 +2,6 @@
 #include "stats/motion.h"
 #include "world/world.h"
 
-#include <string.h>
-
 rpg_entity_id rpg_world_entity(const rpg_world *world) {
   return world == NULL ? (rpg_entity_id){0} : RPG_ID(rpg_entity_id, world, world->entities.world);
 }
@@ -64,16 +62,7 @@ rpg_entity_id rpg_find_entity(rpg_world *world, const char *name) {
   if (world == NULL || name == NULL) {
     return (rpg_entity_id){0};
   }
-  uint64_t visited = 0;
-  const rpg_entity *found = NULL;
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
-    visited++;
-    if (strcmp(entity->name, name) == 0) {
-      found = entity;
-      break;
-    }
-  }
-  rpg_charge(world, visited);
+  const rpg_entity *found = rpg_entity_named(world, name);
   return RPG_ID(rpg_entity_id, world, found);
 }
 
@@ -92,10 +81,19 @@ rpg_status rpg_list_entities(rpg_world *world, rpg_name tag, rpg_entity_list *en
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_optional_symbol_from_name(world, tag, "the tag", &symbol));
   world->results.entities.count = 0;
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
-    list_if_tagged(world, entity, symbol);
+  if (symbol == NULL) {
+    RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+      list_if_tagged(world, entity, NULL);
+    }
+    rpg_charge(world, world->entities.count);
+  } else {
+    rpg_ranking tagged = rpg_borrow_ranking(world);
+    rpg_entities_tagged(world, symbol, &tagged);
+    for (uint32_t i = 0; i < tagged.count; i++) {
+      list_if_tagged(world, tagged.items[i].item, NULL);
+    }
+    rpg_return_ranking(world, tagged);
   }
-  rpg_charge(world, world->entities.count);
   RPG_OUT(entities, listed(world));
   return RPG_OK;
 }

@@ -184,7 +184,7 @@ static rpg_status spawn(rpg_world *world, const rpg_spawn_def *def, rpg_region *
 
   rpg_entity *entity =
       rpg_entity_create(world, def->name, ++world->entities.last_number, def->host_owned);
-  entity->tags = plan.tags;
+  rpg_entity_set_tags(world, entity, plan.tags);
   rpg_give_user_id(world, entity, def->user_id);
   RPG_TRACE(world, entity, "entity", "spawned");
   rpg_hold(entity);

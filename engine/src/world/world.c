@@ -192,6 +192,26 @@ void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context) {
   }
 }
 
+void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, void *context) {
+  if (each.tag == NULL) {
+    rpg_visit_entities(world, visit, context);
+    return;
+  }
+  rpg_ranking selected = rpg_borrow_ranking(world);
+  rpg_entities_tagged(world, each.tag, &selected);
+  for (uint32_t i = 0; i < selected.count; i++) {
+    rpg_entity *entity = selected.items[i].item;
+    if (!rpg_admit_or_report(world, entity)) {
+      world->behind = true;
+      break;
+    }
+    if (rpg_is_valid(entity)) {
+      visit(world, entity, context);
+    }
+  }
+  rpg_return_ranking(world, selected);
+}
+
 static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {
   (void)unused;
   rpg_hold(entity);

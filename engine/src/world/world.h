@@ -11,6 +11,7 @@
 #include "world/calls.h"
 #include "world/definitions.h"
 #include "world/entity.h"
+#include "world/entity_index.h"
 #include "world/grid.h"
 
 /* What the API lends to its caller. */
@@ -93,6 +94,8 @@ struct rpg_world {
   RPG_ARRAY(rpg_named_number) metrics;
   rpg_map metric_places; /* a name's index + 1 -> its place + 1 */
   rpg_results results;
+  rpg_entity_index entity_index;
+  rpg_age_index effects_by_tag; /* effects/tag_index.h */
 };
 
 /* A million a second would take nine years to get there. */
@@ -170,6 +173,8 @@ rpg_status rpg_need_no_runtime(rpg_world *world);
  * how a definition reaches the entities that exist already. */
 typedef void rpg_visit_fn(rpg_world *world, rpg_entity *entity, void *context);
 void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context);
+/* The same for those that an `each` selects. */
+void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, void *context);
 /* Gives entities what definitions could not, if there is memory for it now. */
 void rpg_entities_catch_up(rpg_world *world);
 

@@ -15,13 +15,16 @@
 #include "stats/resource.h"
 #include "stats/settle.h"
 #include "stats/watcher.h"
+#include "world/each_index.h"
 #include "world/entering.h"
 
 enum { MAX_ROUNDS = 64 };
 
 static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branch *at) {
-  for (uint32_t i = 0; i < world->definitions.automatic_traits.count; i++) {
-    rpg_effect_type *type = world->definitions.automatic_traits.items[i];
+  rpg_ranking types = rpg_borrow_ranking(world);
+  rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_TRAITS, 0}, entity->tags, &types);
+  for (uint32_t i = 0; i < types.count; i++) {
+    rpg_effect_type *type = types.items[i].item;
     rpg_effect *trait = NULL;
     if (rpg_trait_selects(world, type, entity) && rpg_oldest_instance(entity, type) == NULL &&
         rpg_branch_is_sound(at) &&
@@ -30,6 +33,7 @@ static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branc
       trait->started = type->own_hooks[RPG_HOOK_START] == NULL;
     }
   }
+  rpg_return_ranking(world, types);
 }
 
 static bool test_conditions(rpg_world *world, const rpg_entity *entity) {

@@ -7,6 +7,7 @@
 #include "stats/motion.h"
 #include "stats/resource.h"
 #include "world/clock.h"
+#include "world/each_index.h"
 
 #include <string.h>
 
@@ -97,12 +98,13 @@ static void load_regeneration(rpg_world *world, rpg_entity *entity, const rpg_br
 }
 
 static void station_rules(rpg_world *world, rpg_entity *entity) {
-  for (uint32_t i = 0; i < world->definitions.ongoing_rules.count; i++) {
-    rpg_rule *rule = world->definitions.ongoing_rules.items[i];
-    if (rule->each.given ? rpg_each_selects(rule->each, entity) : rpg_is_world(entity)) {
-      (void)rpg_post_create(world, rule, entity, NULL);
-    }
+  rpg_ranking rules = rpg_borrow_ranking(world);
+  rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, !rpg_is_world(entity)},
+                        entity->tags, &rules);
+  for (uint32_t i = 0; i < rules.count; i++) {
+    (void)rpg_post_create(world, rules.items[i].item, entity, NULL);
   }
+  rpg_return_ranking(world, rules);
 }
 
 /* The world's entity is there already, and comes first. */
@@ -131,7 +133,7 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
     return NULL;
   }
   rpg_entity *entity = rpg_entity_create(world, name, (uint64_t)number, host_owned);
-  entity->tags = tags;
+  rpg_entity_set_tags(world, entity, tags);
   entity->alive = !rpg_read_flag(saved, "dead") || world->definitions.life == NULL;
   return entity;
 }
