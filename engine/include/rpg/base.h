@@ -118,7 +118,9 @@ RPG_API const char *rpg_error_message(const rpg_world *world);
  * All zeros is null. An id never reaches another object than the one it was made for. What has
  * finished or been removed can still be read until the next call that changes the world. */
 
-/* An interned string: the name of a value, effect, event, damage type, tag or slot. */
+/* An interned string: the name of a value, effect, event, damage type, tag or slot. One that is
+ * read from the world, such as an entity's tag, goes stale some time after its last use there,
+ * unless it names a definition or has been through rpg_intern() or rpg_name_text(). */
 typedef struct rpg_name {
   uint32_t index, generation;
 } rpg_name;
@@ -182,7 +184,7 @@ RPG_API rpg_name rpg_intern(rpg_world *world, const char *text);
 /* The same for text that is not terminated, with the reason as a status. */
 RPG_API rpg_status rpg_intern_text(rpg_world *world, const char *text, size_t length,
                                    rpg_name *name);
-/* Good for the life of the world; null for a null or stale name. */
+/* Good for the life of the world, as the name then is; null for a null or stale name. */
 RPG_API const char *rpg_name_text(const rpg_world *world, rpg_name name);
 
 typedef struct rpg_name_list {

@@ -117,8 +117,8 @@ static rpg_status define_number(const family *self, rpg_stat_def stat, const cha
   for (size_t i = 0; i < RPG_COUNT(roles) && roles[i] != NULL; i++) {
     tags[stat.tags.count++] = roles[i];
     for (uint32_t j = 0; j < self->tags->count; j++) {
-      tags[stat.tags.count++] = rpg_region_format(self->scratch, "%s.%s", roles[i],
-                                                  rpg_name_text(self->world, self->tags->names[j]));
+      tags[stat.tags.count++] = rpg_region_format(
+          self->scratch, "%s.%s", roles[i], rpg_borrow_text(self->world, self->tags->names[j]));
     }
   }
   stat.min = "0";

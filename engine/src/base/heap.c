@@ -310,4 +310,23 @@ void rpg_zone_destroy(rpg_zone *zone) {
   rpg_pages_settle(heap);
 }
 
+void rpg_zone_visit(const rpg_zone *zone, rpg_block_fn *visit, void *context) {
+  rpg_heap *heap = zone->heap;
+  for (rpg_page first = 0; first < heap->top; first += heap->table[first].pages) {
+    const rpg_run *run = &heap->table[first];
+    if (run->kind < RPG_RUN_LARGE || &heap->zones[run->zone] != zone) {
+      continue;
+    }
+    const char *start = rpg_page_address(heap, first);
+    if (run->kind == RPG_RUN_LARGE) {
+      visit(context, start, rpg_page_bytes(run->pages));
+      continue;
+    }
+    const size_t size = rpg_class_size(run->size_class);
+    for (uint64_t used = ~run->free_blocks & rpg_span_all_blocks(run); used; used &= used - 1) {
+      visit(context, start + rpg_lowest_bit(used) * size, size);
+    }
+  }
+}
+
 size_t rpg_zone_bytes(const rpg_zone *zone) { return zone->bytes; }

@@ -39,6 +39,8 @@ void rpg_heap_restore_limit(rpg_heap *heap);
 bool rpg_heap_exempt(rpg_heap *heap, size_t bytes);
 /* The bytes from the start of the range that are in use. All beyond them are zero. */
 size_t rpg_heap_extent(const rpg_heap *heap);
+/* The bytes that are left under the limit. */
+size_t rpg_heap_room(const rpg_heap *heap);
 /* Lets the heap tell slow growth from a burst. */
 void rpg_heap_note_tick(rpg_heap *heap);
 /* Null, or the first invariant of the allocator's that is broken. */
@@ -53,6 +55,17 @@ rpg_zone *rpg_zone_create(rpg_heap *heap);
 void rpg_zone_destroy(rpg_zone *zone);
 /* The bytes in its blocks, each rounded up to its size class. */
 size_t rpg_zone_bytes(const rpg_zone *zone);
+
+/* Calls `visit` for each of its blocks, with the size of the block's class. */
+typedef void rpg_block_fn(void *context, const void *block, size_t size);
+void rpg_zone_visit(const rpg_zone *zone, rpg_block_fn *visit, void *context);
+
+/* For reading a block whatever it holds. */
+#ifdef __GNUC__
+typedef uint64_t __attribute__((may_alias)) rpg_any_word;
+#else
+typedef uint64_t rpg_any_word;
+#endif
 
 /* Zeroed, aligned to 8 bytes, never null. A block is freed with the size that it was asked for. */
 void *rpg_alloc(rpg_zone *zone, size_t size);

@@ -12,9 +12,11 @@
 
 #ifdef RPG_POISONING
 #include <sanitizer/asan_interface.h>
+#define RPG_READS_POISON __attribute__((no_sanitize_address))
 #define RPG_POISON(start, size) __asan_poison_memory_region(start, size)
 #define RPG_UNPOISON(start, size) __asan_unpoison_memory_region(start, size)
 #else
+#define RPG_READS_POISON
 #define RPG_POISON(start, size) ((void)(start), (void)(size))
 #define RPG_UNPOISON(start, size) ((void)(start), (void)(size))
 #endif

@@ -162,6 +162,11 @@ bool rpg_range_has_room(rpg_heap *heap, uint32_t added, uint32_t pages) {
   return fits(heap, added, pages);
 }
 
+size_t rpg_heap_room(const rpg_heap *heap) {
+  const uint32_t allowed = heap->anchor->limit_pages + heap->exempt_pages;
+  return allowed > heap->used_pages ? rpg_page_bytes(allowed - heap->used_pages) : 0;
+}
+
 bool rpg_heap_admit(rpg_heap *heap) {
   const rpg_heap_anchor *anchor = heap->anchor;
   return (heap->used_pages < anchor->allowed_pages && heap->top <= anchor->ready_top) ||

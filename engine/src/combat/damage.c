@@ -189,7 +189,7 @@ static bool land(rpg_world *world, rpg_record *hit) {
   }
   rpg_resource_write(world, hit->target, world->definitions.life, life, left);
   RPG_TRACE(world, hit->target, "damage", "took %s %s damage%s%s, %s absorbed, %s life left",
-            rpg_digits_of(event->amount).text, rpg_name_text(world, event->type),
+            rpg_digits_of(event->amount).text, rpg_borrow_text(world, event->type),
             hit->source ? " from " : "", hit->source ? hit->source->name : "",
             rpg_digits_of(event->absorbed).text, rpg_digits_of(left).text);
   return left == 0;

@@ -37,7 +37,7 @@ static rpg_status compile_params(rpg_world *world, rpg_effect_type *type, const 
     RPG_TRY(rpg_need_pointer(world, param.formula != NULL, "an aura param's formula"));
     RPG_TRY(rpg_compile(world, &setting, param.formula, RPG_TYPE_NUMBER, param.name, &formula));
     uint32_t at = aura->param_count;
-    for (; at > 0 && strcmp(rpg_name_text(world, aura->param_names[at - 1]), name->text) > 0;
+    for (; at > 0 && strcmp(rpg_borrow_text(world, aura->param_names[at - 1]), name->text) > 0;
          at--) {
       aura->param_names[at] = aura->param_names[at - 1];
       aura->params[at] = aura->params[at - 1];

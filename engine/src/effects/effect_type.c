@@ -360,6 +360,11 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
 }
 
 void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type) {
+  /* The handles of finished effects show these, even after a reload or a reset. */
+  ((rpg_tags *)type->tags)->is_kept = true;
+  for (uint32_t i = 0; i < type->param_count; i++) {
+    rpg_keep_name(world, type->param_names[i]);
+  }
   if (type->each.given) {
     RPG_PUSH(world->definitions.zone, world->definitions.automatic_traits, type);
     rpg_each_index_add(world, (rpg_each_list){RPG_EACH_TRAITS, 0}, type->each.tag,

@@ -6,6 +6,7 @@
 #include "combat/parts.h"
 #include "combat/steps.h"
 #include "effects/apply.h"
+#include "reload/reload.h"
 #include "world/clock.h"
 #include "world/entering.h"
 
@@ -202,7 +203,7 @@ RPG_RARE static void note_fired(const firing *self) {
   const char *whom = self->recipient == NULL ? "no one" : self->recipient->name;
   const rpg_tags *tags = trigger->changes.tags;
   for (uint32_t i = 0; tags != NULL && i < tags->count; i++) {
-    rpg_text_format(world->zone, &note, ", tags it %s", rpg_name_text(world, tags->names[i]));
+    rpg_text_format(world->zone, &note, ", tags it %s", rpg_borrow_text(world, tags->names[i]));
   }
   rpg_text_format(world->zone, &note, "%s", trigger->changes.cancel ? ", cancels it" : "");
   if (self->damage > 0) {
@@ -280,4 +281,18 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_
     take_action(&context, effect, hook, record);
   }
   return hook->callback.handler != 0 && rpg_effect_is_acting(effect);
+}
+
+void rpg_forget_screenings(rpg_world *world) {
+  for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++) {
+    for (uint32_t i = 0; rpg_is_effect_kind(kind) && i < rpg_definition_count(world, kind); i++) {
+      const rpg_effect_type *type = rpg_definition_at(world, kind, i);
+      for (uint32_t link = 0; link < type->link_count; link++) {
+        const rpg_hook *hook = type->links[link].hook;
+        if (hook != NULL && hook->trigger != NULL) {
+          memset(hook->trigger->screenings, 0, sizeof hook->trigger->screenings);
+        }
+      }
+    }
+  }
 }

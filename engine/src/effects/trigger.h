@@ -55,10 +55,14 @@ typedef enum rpg_screening {
 
 enum { RPG_SCREENING_BITS = 2, RPG_LOG2_OF_SCREENINGS = 6 };
 
-/* Its low bits are left for an rpg_screening. No heap has room for 2^28 sets of tags. */
+/* Its low bits are left for an rpg_screening. No heap has room for 2^28 sets of tags, and a
+ * collection numbers them anew. */
 static inline uint32_t rpg_screening_key(const rpg_tags *tags, unsigned parties) {
   return (tags->serial << RPG_PARTY_BITS | parties) << RPG_SCREENING_BITS;
 }
+
+/* For when sets of tags get other serials. */
+void rpg_forget_screenings(rpg_world *world);
 
 struct rpg_trigger_spec {
   uint32_t screenings[1 << RPG_LOG2_OF_SCREENINGS];

@@ -140,11 +140,11 @@ rpg_status rpg_get_component(rpg_world *world, rpg_entity_id id, rpg_name name, 
   const component *kept = rpg_map_get(&entity->rosters, key_of(name));
   if (kept == NULL) {
     return rpg_fail(world, RPG_ERROR_UNKNOWN, "'%s' (id %" PRIu64 ") has no component '%s'",
-                    entity->name, entity->number, rpg_name_text(world, name));
+                    entity->name, entity->number, rpg_borrow_text(world, name));
   }
   if (kept->size != size) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "component '%s' has %u bytes, not %u",
-                    rpg_name_text(world, name), (unsigned)kept->size, (unsigned)size);
+                    rpg_borrow_text(world, name), (unsigned)kept->size, (unsigned)size);
   }
   memcpy(data, kept->bytes, size);
   return RPG_OK;

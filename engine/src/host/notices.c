@@ -87,11 +87,11 @@ static uint64_t mix_event(const rpg_world *world, uint64_t hash, const rpg_event
   for (size_t i = 0; i < event->fields.count; i++) {
     const rpg_field *field = &event->fields.items[i];
     if (field->type == RPG_FIELD_TEXT) {
-      texts += mix_text(mix_text(0, rpg_name_text(world, field->name)), field->text);
+      texts += mix_text(mix_text(0, rpg_borrow_text(world, field->name)), field->text);
     }
   }
   hash = mix_entity(world, mix_entity(world, hash, event->source), event->target);
-  return mix_number(mix_text(hash, rpg_name_text(world, event->name)), texts);
+  return mix_number(mix_text(hash, rpg_borrow_text(world, event->name)), texts);
 }
 
 void rpg_notice_event(rpg_world *world, const rpg_entity *subject, const rpg_symbol *name,

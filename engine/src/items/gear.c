@@ -22,7 +22,7 @@ rpg_status rpg_gear_slot(rpg_world *world, const rpg_item *item, rpg_name wanted
   if (*slot == NULL) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT,
                     "item '%s' has no slot of its own, and none was given",
-                    rpg_name_text(world, item->base));
+                    rpg_borrow_text(world, item->base));
   }
   return RPG_OK;
 }
@@ -108,7 +108,7 @@ static rpg_gear *put_on(rpg_world *world, rpg_entity *entity, rpg_symbol *slot,
                         const rpg_item *item, uint32_t attachment) {
   rpg_gear *gear = rpg_gear_create(world, entity, slot, item);
   rpg_slot_at(&world->objects, gear->object.slot)->attachment = attachment;
-  RPG_TRACE(world, entity, "effect", "equipped '%s' as %s", rpg_name_text(world, item->base),
+  RPG_TRACE(world, entity, "effect", "equipped '%s' as %s", rpg_borrow_text(world, item->base),
             slot->text);
   for (size_t i = 0; i <= item->affix_count; i++) {
     const rpg_number_list params = i == 0 ? (rpg_number_list){0} : item->affixes[i - 1].params;

@@ -32,7 +32,7 @@ static const char *alternatives(const explainer *self, rpg_name_list tags) {
   rpg_text text = {0};
   for (size_t i = 0; i < tags.count; i++) {
     rpg_text_format(zone, &text, "%s'%s'", i > 0 ? " or " : "",
-                    rpg_name_text(self->world, tags.items[i]));
+                    rpg_borrow_text(self->world, tags.items[i]));
   }
   const char *kept = rpg_region_text(self->region, text.bytes);
   rpg_text_free(zone, &text);

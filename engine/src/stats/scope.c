@@ -61,6 +61,8 @@ static rpg_status resolve_symbol(resolver *self, rpg_input_source source, const 
                                  rpg_type type) {
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_text(self->world, name, "the name", &symbol));
+  /* The input holds only its index, which the collector of names does not see. */
+  (void)rpg_region_copy(self->setting->region, &symbol->name, sizeof symbol->name);
   return found(self, source, symbol->name.index, type);
 }
 
@@ -198,7 +200,7 @@ static rpg_status resolve_plain(resolver *self, const char *name) {
     if (setting->effect->param_names[i].index == symbol->name.index) {
       return found(self, RPG_INPUT_EFFECT_NUMBER, i, RPG_TYPE_NUMBER);
     }
-    rpg_speller_offer(&speller, rpg_name_text(self->world, setting->effect->param_names[i]));
+    rpg_speller_offer(&speller, rpg_borrow_text(self->world, setting->effect->param_names[i]));
   }
   if (setting->params_only) {
     return rpg_fail_misspelt(self->world, "param", &speller);

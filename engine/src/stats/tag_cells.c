@@ -35,6 +35,19 @@ rpg_cell *rpg_invalidate_tag(rpg_world *world, rpg_entity *entity, const rpg_sym
   return open_cell(world, entity, tag);
 }
 
+void rpg_tag_cells_free_empty(rpg_world *world, rpg_entity *entity) {
+  uint32_t at = 0;
+  for (rpg_map_entry *entry = rpg_roster_next(entity, RPG_KEPT_TAG_CELLS, &at); entry != NULL;
+       entry = rpg_roster_next(entity, RPG_KEPT_TAG_CELLS, &at)) {
+    rpg_cell *cells = entry->pointer;
+    if (cells[0].modifiers.first == NULL && cells[1].modifiers.first == NULL) {
+      rpg_free(world->zone, cells, CELLS_OF_A_TAG * sizeof *cells);
+      rpg_map_erase(&entity->rosters, entry);
+      at--; /* another entry may have moved into its place */
+    }
+  }
+}
+
 void rpg_tag_cells_free(rpg_world *world, rpg_entity *entity) {
   RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
     rpg_free(world->zone, entry->pointer, CELLS_OF_A_TAG * sizeof(rpg_cell));

@@ -20,6 +20,8 @@ static RPG_INLINE uint32_t rpg_tags_to_gather(const rpg_entity *entity, const rp
 /* As rpg_invalidate(), for the stats with the tag. Gives the tag's cell, which is made if need be.
  */
 rpg_cell *rpg_invalidate_tag(rpg_world *world, rpg_entity *entity, const rpg_symbol *tag);
+/* Those of tags that have no modifier left. */
+void rpg_tag_cells_free_empty(rpg_world *world, rpg_entity *entity);
 void rpg_tag_cells_free(rpg_world *world, rpg_entity *entity);
 
 #endif

@@ -69,6 +69,8 @@ rpg_status rpg_enter_to_define(rpg_world *world) {
 rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
   rpg_calls *calls = &world->calls;
   const rpg_script *script = &world->host->script;
+  world->names->allowance = 0;
+  rpg_names_note_growth(world->names);
   /* A full collection is slow, and a tick at the limit asks often. */
   if (script->reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick) {
     calls->reclaimed_this_tick = calls->ticking;

@@ -90,6 +90,7 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
     free_definition(world, definition);
     return RPG_OK;
   }
+  symbol->is_kept = true;
   if (definitions->reload != NULL) {
     rpg_reload_stage(world, definition);
     return RPG_OK;

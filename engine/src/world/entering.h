@@ -3,6 +3,7 @@
 #define RPG_ENTERING_H
 
 #include "stats/settle.h"
+#include "world/name_collector.h"
 
 /* For the tick's own work, which nothing refuses. */
 static inline void rpg_begin_work(rpg_world *world) {
@@ -48,6 +49,9 @@ static inline rpg_status rpg_admit(rpg_world *world) {
 
 /* Also asks at the memory door. Calls that only take away must work at the limit, and do not. */
 static inline rpg_status rpg_enter_to_grow(rpg_world *world) {
+  if (world != NULL && world->names->is_collection_due) {
+    rpg_collect_before_call(world);
+  }
   RPG_TRY(rpg_enter(world));
   const rpg_status status = rpg_admit(world);
   return status == RPG_OK ? RPG_OK : rpg_leave(world, status);

@@ -3,6 +3,7 @@
 #include "world/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, void *context) {
   if (world == NULL || rpg_need_pointer(world, function != NULL, "the function") != RPG_OK) {
@@ -112,7 +113,30 @@ bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *c
   return rpg_heap_exempt(world->heap, bytes) || rpg_admit(world) == RPG_OK;
 }
 
+void rpg_host_keep_name(rpg_host *host, rpg_name name) {
+  const size_t at = name.index / 8;
+  if (at >= host->kept_names_size) {
+    const size_t size = 2 * at + 1;
+    uint8_t *bits = realloc(host->kept_names, size);
+    if (bits == NULL) {
+      host->keeps_all_names = true;
+      return;
+    }
+    memset(bits + host->kept_names_size, 0, size - host->kept_names_size);
+    host->kept_names = bits;
+    host->kept_names_size = size;
+  }
+  host->kept_names[at] |= (uint8_t)(1U << name.index % 8);
+}
+
+bool rpg_host_keeps_name(const rpg_host *host, rpg_name name) {
+  const size_t at = name.index / 8;
+  return host->keeps_all_names ||
+         (at < host->kept_names_size && (host->kept_names[at] >> name.index % 8 & 1U) != 0);
+}
+
 void rpg_host_destroy(rpg_host *host) {
+  free(host->kept_names);
   rpg_mailbox_free(&host->mailbox);
   rpg_image_release(host->latest_image);
   free(host->turnover);

@@ -36,6 +36,10 @@ typedef struct rpg_host {
   struct rpg_image *latest_image;  /* the one last taken or restored */
   struct rpg_entity_key *turnover; /* what the last restore lent to its caller */
   uint64_t most_ticks_run;         /* before any restore */
+  /* A bit for the index of each name that the host may hold. A restore must not forget them. */
+  uint8_t *kept_names;
+  size_t kept_names_size;
+  bool keeps_all_names; /* there was no memory for a bit */
   char message[RPG_MESSAGE_SIZE];
   char *long_message; /* all of it, if a layer above set one that does not fit; else null */
   size_t report_count, warning_count;
@@ -90,6 +94,8 @@ void rpg_release_attachment(rpg_world *world, rpg_handle handle, uint32_t attach
 void rpg_release_callback(rpg_world *world, rpg_callback callback);
 /* False if the script has no way to tell. */
 bool rpg_is_script_callback(rpg_world *world, rpg_callback callback);
+void rpg_host_keep_name(rpg_host *host, rpg_name name);
+bool rpg_host_keeps_name(const rpg_host *host, rpg_name name);
 void rpg_host_destroy(rpg_host *host);
 
 #endif

@@ -1,4 +1,5 @@
-/* Interned names and sets of tags. Neither is ever freed, so both compare by address. */
+/* Interned names and sets of tags. Each exists once, so both compare by address. They are freed
+ * when nothing uses them: world/name_collector.h. */
 #ifndef RPG_NAMES_H
 #define RPG_NAMES_H
 
@@ -17,6 +18,7 @@ struct rpg_symbol {
   bool looked_up;      /* by the host or a script, through rpg_intern() */
   bool tags_effect;    /* some buff or trait has it as a tag */
   bool is_filtered_by; /* some modifier has it in its `only`, `any_of` or `none_of` */
+  bool is_kept;        /* for good, since scripts' handles outlive what they name */
   bool warned_of;      /* as a likely typo */
   uint32_t length;
   char text[];
@@ -24,7 +26,9 @@ struct rpg_symbol {
 
 /* Holds the parents of its tags too, in bytewise order. */
 struct rpg_tags {
-  uint32_t serial, count;
+  rpg_tags *older, *same_hash;
+  bool is_kept;           /* for good, as rpg_inspect_effect() promises */
+  uint32_t serial, count; /* a collection gives it another serial */
   /* See rpg_serial_for_filters(). It holds while the names' `filtered_by_count` is
    * `filtered_as_of`. */
   uint32_t serial_for_filters, filtered_as_of;
@@ -40,7 +44,31 @@ typedef struct rpg_names {
   uint32_t filtered_by_count; /* from 1 */
   const rpg_tags *no_tags;
   rpg_name source, target, ability; /* fields of the events that the engine emits */
+
+  rpg_symbol *vacancy;   /* stands in `symbols` for each that was freed; no name leads to it */
+  uint32_t first_vacant; /* no index below this is vacant */
+  rpg_map sets_by_hash;
+  rpg_tags *newest_set;                 /* all but `no_tags`, through `older` */
+  size_t new_name_bytes, new_set_bytes; /* since they were last collected */
+  size_t allowance;                     /* for the two together; 0 once memory has run out */
+  bool is_collection_due;
 } rpg_names;
+
+enum { RPG_FIRST_ALLOWANCE = 256 << 10 };
+
+static inline void rpg_names_note_growth(rpg_names *names) {
+  names->is_collection_due = names->new_name_bytes + names->new_set_bytes > names->allowance;
+}
+
+static inline size_t rpg_symbol_size(size_t length) { return sizeof(rpg_symbol) + length + 1; }
+
+static inline size_t rpg_tags_size(size_t count) {
+  return sizeof(rpg_tags) + count * sizeof(rpg_name);
+}
+
+/* For the collector. */
+void rpg_symbol_free(rpg_names *names, rpg_symbol *symbol);
+void rpg_tags_free(rpg_names *names, rpg_tags *set);
 
 rpg_names *rpg_names_create(rpg_heap *heap);
 

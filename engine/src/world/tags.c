@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { BYTES_PER_MAP_ENTRY = 2 * sizeof(rpg_map_entry) }; /* with its share of the vacancies */
+
 static const rpg_symbol *tag_at(const rpg_world *world, const rpg_tags *tags, uint32_t at) {
   return world->names->symbols.items[tags->names[at].index];
 }
@@ -27,8 +29,63 @@ bool rpg_tags_have_any(const rpg_tags *tags, rpg_name_list wanted) {
   return false;
 }
 
-static rpg_status widen(rpg_world *world, const rpg_tags *tags, const rpg_symbol *tag,
-                        rpg_tags **wider) {
+static uint64_t hash_of(rpg_name_list tags) {
+  uint64_t hash = 0;
+  for (size_t i = 0; i < tags.count; i++) {
+    hash = (hash ^ hash >> 29 ^ tags.items[i].generation) * UINT64_C(0x9E3779B97F4A7C15);
+  }
+  return hash | 1U;
+}
+
+/* The one set of these tags, which are in order. */
+static rpg_status intern_set(rpg_world *world, rpg_name_list tags, const rpg_tags **found) {
+  rpg_names *names = world->names;
+  const uint64_t hash = hash_of(tags);
+  const size_t bytes = tags.count * sizeof(rpg_name);
+  const rpg_tags *known =
+      tags.count == 0 ? names->no_tags : rpg_map_get(&names->sets_by_hash, hash);
+  while (known != NULL &&
+         (known->count != tags.count || memcmp(known->names, tags.items, bytes) != 0)) {
+    known = known->same_hash;
+  }
+  if (known != NULL) {
+    *found = known;
+    return RPG_OK;
+  }
+  RPG_TRY(rpg_admit(world));
+  RPG_TRY(rpg_admit_block(world, rpg_map_growth(&names->sets_by_hash)));
+  rpg_tags *set = rpg_alloc(names->zone, rpg_tags_size(tags.count));
+  set->serial = ++names->tag_set_count;
+  set->count = (uint32_t)tags.count;
+  memcpy(set->names, tags.items, bytes);
+  rpg_map_entry *bucket = rpg_map_put(names->zone, &names->sets_by_hash, hash);
+  set->same_hash = bucket->pointer;
+  bucket->pointer = set;
+  set->older = names->newest_set;
+  names->newest_set = set;
+  names->new_set_bytes += rpg_tags_size(tags.count) + BYTES_PER_MAP_ENTRY;
+  rpg_names_note_growth(names);
+  *found = set;
+  return RPG_OK;
+}
+
+void rpg_tags_free(rpg_names *names, rpg_tags *set) {
+  rpg_map_entry *bucket = rpg_map_find(&names->sets_by_hash, hash_of(rpg_tags_list(set)));
+  rpg_tags *first = bucket->pointer;
+  rpg_tags **link = &first;
+  while (*link != set) {
+    link = &(*link)->same_hash;
+  }
+  *link = set->same_hash;
+  bucket->pointer = first;
+  if (first == NULL) {
+    rpg_map_erase(&names->sets_by_hash, bucket);
+  }
+  rpg_free(names->zone, set, rpg_tags_size(set->count));
+}
+
+RPG_OUT_OF_LINE static rpg_status widen(rpg_world *world, const rpg_tags *tags,
+                                        const rpg_symbol *tag, const rpg_tags **wider) {
   uint32_t count = tags->count;
   for (const rpg_symbol *new = tag; new != NULL && !rpg_tags_have(tags, new); new = new->parent) {
     count++;
@@ -37,22 +94,26 @@ static rpg_status widen(rpg_world *world, const rpg_tags *tags, const rpg_symbol
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "too many tags: at most %d, parents included",
                     RPG_MAX_TAGS);
   }
-  RPG_TRY(rpg_admit(world));
-  /* Sets are never freed, so a world that they took past its limit would stay there. */
-  RPG_TRY(rpg_admit_block(world, rpg_map_growth(&world->names->wider_tags)));
-  rpg_tags *set = rpg_alloc(world->names->zone, sizeof *set + count * sizeof(rpg_name));
-  set->serial = ++world->names->tag_set_count;
-  set->count = tags->count;
-  memcpy(set->names, tags->names, tags->count * sizeof(rpg_name));
-  for (; set->count < count; tag = tag->parent) {
-    uint32_t at = set->count++;
-    for (; at > 0 && strcmp(tag_at(world, set, at - 1)->text, tag->text) > 0; at--) {
-      set->names[at] = set->names[at - 1];
+  rpg_symbol *const *symbols = world->names->symbols.items;
+  rpg_name all[RPG_MAX_TAGS];
+  memcpy(all, tags->names, tags->count * sizeof *all);
+  for (uint32_t filled = tags->count; filled < count; filled++, tag = tag->parent) {
+    uint32_t at = filled;
+    for (; at > 0 && strcmp(symbols[all[at - 1].index]->text, tag->text) > 0; at--) {
+      all[at] = all[at - 1];
     }
-    set->names[at] = tag->name;
+    all[at] = tag->name;
   }
-  *wider = set;
-  return RPG_OK;
+  return intern_set(world, (rpg_name_list){all, count}, wider);
+}
+
+RPG_OUT_OF_LINE static void remember_wider(rpg_world *world, uint64_t key, const rpg_tags *wider) {
+  rpg_names *names = world->names;
+  if (rpg_heap_admit_block(world->heap, rpg_map_growth(&names->wider_tags))) {
+    rpg_map_put(names->zone, &names->wider_tags, key)->pointer = (rpg_tags *)wider;
+    names->new_set_bytes += BYTES_PER_MAP_ENTRY;
+    rpg_names_note_growth(names);
+  }
 }
 
 rpg_status rpg_tags_add(rpg_world *world, const rpg_tags **tags, const rpg_symbol *tag) {
@@ -61,10 +122,10 @@ rpg_status rpg_tags_add(rpg_world *world, const rpg_tags **tags, const rpg_symbo
   }
   rpg_names *names = world->names;
   const uint64_t key = (uint64_t)(*tags)->serial << 32 | tag->name.index;
-  rpg_tags *wider = rpg_map_get(&names->wider_tags, key);
+  const rpg_tags *wider = rpg_map_get(&names->wider_tags, key);
   if (wider == NULL) {
     RPG_TRY(widen(world, *tags, tag, &wider));
-    rpg_map_put(names->zone, &names->wider_tags, key)->pointer = wider;
+    remember_wider(world, key, wider);
   }
   *tags = wider;
   return RPG_OK;
@@ -93,7 +154,7 @@ RPG_RARE void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags) {
   const rpg_tags *reduced = world->names->no_tags;
   for (uint32_t i = 0; i < tags->count && reduced != tags; i++) {
     if (tag_at(world, tags, i)->is_filtered_by &&
-        (!rpg_heap_admit_block(world->heap, rpg_map_growth(&world->names->wider_tags)) ||
+        (!rpg_heap_admit_block(world->heap, rpg_map_growth(&world->names->sets_by_hash)) ||
          rpg_tags_add(world, &reduced, tag_at(world, tags, i)) != RPG_OK)) {
       reduced = tags;
     }
@@ -125,16 +186,24 @@ rpg_status rpg_tags_remove(rpg_world *world, const rpg_tags **tags, const rpg_sy
   if (!rpg_tags_have(*tags, tag)) {
     return RPG_OK;
   }
-  /* The tag's parents come back with any other child that they have. */
-  const rpg_tags *rest = world->names->no_tags;
+  /* The tag's parents stay from the lowest that has another child. */
+  const rpg_symbol *lowest_kept = NULL;
   for (uint32_t i = 0; i < (*tags)->count; i++) {
     const rpg_symbol *other = tag_at(world, *tags, i);
-    if (!is_within(other, tag) && !is_within(tag, other)) {
-      RPG_TRY(rpg_tags_add(world, &rest, other));
+    if (other->parent != NULL && is_within(tag, other->parent) && !is_within(other, tag) &&
+        !is_within(tag, other) && !is_within(lowest_kept, other->parent)) {
+      lowest_kept = other->parent;
     }
   }
-  *tags = rest;
-  return RPG_OK;
+  rpg_name rest[RPG_MAX_TAGS];
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < (*tags)->count; i++) {
+    const rpg_symbol *other = tag_at(world, *tags, i);
+    if (!is_within(other, tag) && (!is_within(tag, other) || is_within(lowest_kept, other))) {
+      rest[count++] = other->name;
+    }
+  }
+  return intern_set(world, (rpg_name_list){rest, count}, tags);
 }
 
 rpg_status rpg_each_from_text(rpg_world *world, const char *text, rpg_each *each) {

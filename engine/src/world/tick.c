@@ -63,6 +63,9 @@ rpg_status rpg_script_tick(rpg_world *world) {
   calls->ticking = false;
   rpg_budget_end_tick(&calls->budget);
   calls->reclaimed_this_tick = false;
+  if (world->names->is_collection_due) {
+    rpg_collect_names(world);
+  }
   return RPG_OK;
 }
 

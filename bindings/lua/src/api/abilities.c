@@ -186,9 +186,10 @@ static void push_info(rpgl_frame *frame, const rpg_ability_info *info) {
   rpgl_set_name(frame, WORD_NAME, info->name);
   rpgl_set_value(lua, "ready", info->readiness == RPG_OK, true);
   rpgl_set_text(lua, "reason",
-                info->readiness == RPG_REFUSED_BLOCKED ? rpg_name_text(frame->world, info->blocker)
-                : info->readiness == RPG_OK            ? NULL
-                                                       : rpg_status_name(info->readiness));
+                info->readiness == RPG_REFUSED_BLOCKED
+                    ? rpg_borrow_text(frame->world, info->blocker)
+                : info->readiness == RPG_OK ? NULL
+                                            : rpg_status_name(info->readiness));
   rpgl_set_value(lua, "level", info->level, false);
   rpgl_set_value(lua, "charges", info->charges, false);
   rpgl_set_value(lua, "max_charges", info->max_charges, false);

@@ -130,7 +130,7 @@ static void set_parts(rpgl_frame *frame, const char *key, const rpg_number *part
   lua_newtable(frame->lua);
   for (size_t i = 0; parts && i < count; i++) {
     if (parts[i] != 0) {
-      rpgl_set_value(frame->lua, rpg_name_text(frame->world, types.items[i]), parts[i], false);
+      rpgl_set_value(frame->lua, rpg_borrow_text(frame->world, types.items[i]), parts[i], false);
     }
   }
   lua_setfield(frame->lua, -2, key);

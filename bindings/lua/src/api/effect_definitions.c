@@ -35,8 +35,8 @@ static void offer_hooks(rpgl_frame *frame, rpg_speller *speller) {
   rpg_name_list events;
   rpgl_check(frame, rpg_list_definitions(frame->world, RPG_DEFINITION_EVENT, &events));
   for (size_t i = 0; i < events.count; i++) {
-    const char *hook =
-        lua_pushfstring(frame->lua, HOOK_PREFIX "%s", rpg_name_text(frame->world, events.items[i]));
+    const char *hook = lua_pushfstring(frame->lua, HOOK_PREFIX "%s",
+                                       rpg_borrow_text(frame->world, events.items[i]));
     rpg_speller_offer(speller, rpgl_scratch_text(frame, hook, strlen(hook)));
     lua_pop(frame->lua, 1);
   }

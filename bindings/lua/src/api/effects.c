@@ -86,6 +86,7 @@ static void push_new_handle(rpgl_frame *frame, rpg_handle id, const rpg_effect_i
   lua_setiuservalue(frame->lua, -2, OWNER_VALUE);
   if (!RPG_IS_NULL(info->gear) &&
       rpg_inspect_gear(frame->world, info->gear, NULL, &effect->slot) == RPG_OK) {
+    rpg_keep_name(frame->world, effect->slot);
     rpgl_push_gear(frame, info->gear);
     lua_setiuservalue(frame->lua, -2, ITEM_VALUE);
   }
@@ -128,7 +129,20 @@ rpgl_effect_remains rpgl_remains_of_effect(rpgl_frame *frame, int index) {
                                .params = {effect->params, effect->param_count}};
 }
 
+/* A save may name what today's content does not define, and so does not keep. */
+static void keep_names(rpg_world *world, const rpgl_effect_remains *remains) {
+  rpg_keep_name(world, remains->name);
+  rpg_keep_name(world, remains->slot);
+  for (size_t i = 0; i < remains->tags.count; i++) {
+    rpg_keep_name(world, remains->tags.items[i]);
+  }
+  for (size_t i = 0; i < remains->params.count; i++) {
+    rpg_keep_name(world, remains->params.items[i].name);
+  }
+}
+
 void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *remains) {
+  keep_names(frame->world, remains);
   const size_t size = sizeof(effect_handle) + (remains->params.count * sizeof(rpg_named_number)) +
                       (remains->tags.count * sizeof(rpg_name));
   effect_handle *effect = rpgl_new_handle(frame, RPGL_EFFECT, size, USER_VALUES);
@@ -296,7 +310,7 @@ static int index_effect_quickly(lua_State *lua) {
 static int effect_to_string(rpgl_frame *frame) {
   const effect_handle *effect = (const effect_handle *)frame->self;
   lua_pushfstring(frame->lua, "%s '%s'", rpgl_effect_kinds[effect->kind],
-                  rpg_name_text(frame->world, effect->name));
+                  rpg_borrow_text(frame->world, effect->name));
   return 1;
 }
 

@@ -180,7 +180,9 @@ static int return_value_or_method(rpgl_frame *frame) {
   }
   if (rpgl_is_reserved_member(frame, 2)) {
     lua_pushvalue(frame->lua, -1);
-    rpgl_store(frame->lua, &rpgl_intern(frame, 2)->entity_method_ref);
+    rpgl_symbol *method = rpgl_intern(frame, 2);
+    rpg_keep_name(frame->world, method->name);
+    rpgl_store(frame->lua, &method->entity_method_ref);
   }
   return 1;
 }

@@ -28,7 +28,8 @@ static bool is_member(rpgl_frame *frame, rpgl_member member) {
   case RPGL_MEMBER_NUMBER:
     return is_number(lua, member.number);
   case RPGL_MEMBER_NAME:
-    return is_text(lua, RPG_IS_NULL(member.name) ? NULL : rpg_name_text(frame->world, member.name));
+    return is_text(lua,
+                   RPG_IS_NULL(member.name) ? NULL : rpg_borrow_text(frame->world, member.name));
   case RPGL_MEMBER_TEXT:
     return is_text(lua, member.text);
   default:
@@ -48,7 +49,7 @@ static bool is_tags(rpgl_frame *frame, rpg_name_list tags) {
     const bool is_true = lua_isboolean(lua, -1) && lua_toboolean(lua, -1);
     lua_pop(lua, 1);
     size_t i = 0;
-    while (i < tags.count && !is_text(lua, rpg_name_text(frame->world, tags.items[i]))) {
+    while (i < tags.count && !is_text(lua, rpg_borrow_text(frame->world, tags.items[i]))) {
       i++;
     }
     if (!is_true || i == tags.count) {

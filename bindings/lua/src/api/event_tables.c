@@ -15,7 +15,7 @@ size_t rpgl_part_position(rpgl_frame *frame, rpg_name_list types, int key) {
       return i;
     }
   }
-  rpg_speller speller = rpg_speller_start(rpg_name_text(frame->world, name));
+  rpg_speller speller = rpg_speller_start(rpg_borrow_text(frame->world, name));
   rpgl_offer_definitions(frame, &speller, RPG_DEFINITION_DAMAGE_TYPE);
   rpgl_fail_unknown(frame, "damage type", &speller);
 }
@@ -169,7 +169,7 @@ void rpgl_push_event(rpgl_frame *frame, const rpg_event *event) {
 
 /* ---- Loans ---- */
 
-/* The engine has one list for each set of tags, for good. */
+/* The engine has one list for each set of tags, until it next collects them. */
 static void push_lent_tags(rpgl_frame *frame, rpg_name_list tags) {
   lua_State *lua = frame->lua;
   rpgl_push_ref(lua, frame->binding->tag_sets_ref);
@@ -180,6 +180,18 @@ static void push_lent_tags(rpgl_frame *frame, rpg_name_list tags) {
     lua_rawsetp(lua, -3, tags.items);
   }
   lua_replace(lua, -2);
+}
+
+void rpgl_forget_lent_tags(const rpgl_binding *binding) {
+  lua_State *lua = binding->spare;
+  rpgl_push_ref(lua, binding->tag_sets_ref);
+  for (lua_pushnil(lua); lua_next(lua, -2);) {
+    lua_pop(lua, 1);
+    lua_pushvalue(lua, -1);
+    lua_pushnil(lua);
+    lua_rawset(lua, -4);
+  }
+  lua_pop(lua, 1);
 }
 
 static void push_lent_table(rpgl_frame *frame) {

@@ -33,5 +33,7 @@ rpg_name_list rpgl_damage_types(rpgl_frame *frame);
 size_t rpgl_part_position(rpgl_frame *frame, rpg_name_list types, int key);
 /* As rpg_script's `plain_fields`. */
 size_t rpgl_plain_fields(void *binding, const rpg_event *event, rpg_field *fields, size_t room);
+/* After the engine has collected its sets of tags. It neither allocates nor raises. */
+void rpgl_forget_lent_tags(const rpgl_binding *binding);
 
 #endif

@@ -198,7 +198,7 @@ static bool is_plain_table(lua_State *lua, size_t size) {
 }
 
 static bool is_name(const rpgl_frame *frame, int index, rpg_name name) {
-  const char *text = rpg_name_text(frame->world, name);
+  const char *text = rpg_borrow_text(frame->world, name);
   return lua_type(frame->lua, index) == LUA_TSTRING &&
          lua_rawlen(frame->lua, index) == strlen(text) &&
          strcmp(lua_tostring(frame->lua, index), text) == 0;

@@ -32,7 +32,7 @@ static bool read_name(rpgl_frame *frame, rpg_field *field) {
   size_t length = 0;
   const char *text =
       lua_type(frame->lua, -2) == LUA_TSTRING ? lua_tolstring(frame->lua, -2, &length) : NULL;
-  return text && rpg_intern_text(frame->world, text, length, &field->name) == RPG_OK;
+  return text && rpg_borrow_name(frame->world, text, length, &field->name) == RPG_OK;
 }
 
 size_t rpgl_plain_fields(void *binding, const rpg_event *event, rpg_field *fields, size_t room) {

@@ -91,7 +91,7 @@ void rpgl_offer_definitions(rpgl_frame *frame, rpg_speller *speller, rpg_definit
   rpg_name_list names;
   rpgl_check(frame, rpg_list_definitions(frame->world, kind, &names));
   for (size_t i = 0; i < names.count; i++) {
-    rpg_speller_offer(speller, rpg_name_text(frame->world, names.items[i]));
+    rpg_speller_offer(speller, rpg_borrow_text(frame->world, names.items[i]));
   }
 }
 

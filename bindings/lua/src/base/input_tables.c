@@ -164,7 +164,7 @@ rpg_text_list rpgl_texts(rpgl_frame *frame, rpgl_input input) {
   const rpg_name_list names = rpgl_names(frame, input);
   const char **texts = RPGL_SCRATCH(frame, const char *, names.count);
   for (size_t i = 0; i < names.count; i++) {
-    texts[i] = rpg_name_text(frame->world, names.items[i]);
+    texts[i] = rpg_borrow_text(frame->world, names.items[i]);
   }
   return (rpg_text_list){texts, names.count};
 }

@@ -124,7 +124,7 @@ const char *rpgl_each(rpgl_frame *frame, rpgl_input input) {
   case LUA_TBOOLEAN:
     return rpgl_boolean(frame, input) ? RPG_EVERY_ENTITY : NULL;
   case LUA_TSTRING:
-    return rpg_name_text(frame->world, rpgl_name(frame, input));
+    return rpg_borrow_text(frame->world, rpgl_name(frame, input));
   default:
     rpgl_fail_type(frame, input, "a tag or true");
   }

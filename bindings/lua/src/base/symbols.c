@@ -36,7 +36,7 @@ static void add_symbol(rpgl_frame *frame, rpg_name name) {
   if (2 * binding->symbol_count > binding->symbol_mask) {
     rehash(lua, binding, 2 * (binding->symbol_mask + 1));
   }
-  lua_pushstring(lua, rpg_name_text(frame->world, name));
+  lua_pushstring(lua, rpg_borrow_text(frame->world, name));
   const void *address = lua_topointer(lua, -1);
   rpgl_store(lua, (int *)binding->name_refs.data + name.index);
   *rpgl_probe(binding, address) = (rpgl_symbol){.address = address, .name = name};
@@ -73,7 +73,7 @@ rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
     return NULL;
   }
   rpg_name name;
-  const rpg_status status = rpg_intern_text(frame->world, text, length, &name);
+  const rpg_status status = rpg_borrow_name(frame->world, text, length, &name);
   if (status == RPG_ERROR_LIMIT) {
     rpgl_fail_status(frame, status);
   }
@@ -109,12 +109,39 @@ void rpgl_forget_values(rpgl_binding *binding) {
   }
 }
 
+/* Symbols that probed past it move back, so that no search ends early. */
+static void remove_symbol(rpgl_binding *binding, size_t slot) {
+  rpgl_symbol *symbols = binding->symbols.data;
+  symbols[slot] = (rpgl_symbol){0};
+  binding->symbol_count--;
+  for (size_t at = (slot + 1) & binding->symbol_mask; symbols[at].address;
+       at = (at + 1) & binding->symbol_mask) {
+    const rpgl_symbol moved = symbols[at];
+    symbols[at] = (rpgl_symbol){0};
+    *rpgl_probe(binding, moved.address) = moved;
+  }
+}
+
+void rpgl_forget_freed_names(rpgl_binding *binding) {
+  rpgl_symbol *symbols = binding->symbols.data;
+  int *refs = binding->name_refs.data;
+  for (size_t slot = 0; slot <= binding->symbol_mask; slot++) {
+    while (symbols[slot].address && !rpg_borrow_text(binding->world, symbols[slot].name)) {
+      luaL_unref(binding->spare, LUA_REGISTRYINDEX, refs[symbols[slot].name.index]);
+      refs[symbols[slot].name.index] = 0;
+      remove_symbol(binding, slot);
+    }
+  }
+}
+
 void rpgl_open_symbols(rpgl_frame *frame) {
+  frame->binding->is_collection_due = rpg_names_due_flag(frame->world);
   rehash(frame->lua, frame->binding, FIRST_CAPACITY);
   for (int word = NO_WORD + 1; word < RPGL_WORD_COUNT; word++) {
     lua_pushstring(frame->lua, rpgl_word_texts[word]);
     rpgl_symbol *symbol = rpgl_intern(frame, -1);
     symbol->word = (uint8_t)word;
+    rpg_keep_name(frame->world, symbol->name);
     frame->binding->word_names[word] = symbol->name;
     frame->binding->word_refs[word] = string_ref(frame, symbol->name);
     lua_pop(frame->lua, 1);

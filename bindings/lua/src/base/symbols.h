@@ -9,7 +9,7 @@
 
 typedef enum rpgl_value_type { RPGL_NO_VALUE, RPGL_NUMBER, RPGL_BOOLEAN } rpgl_value_type;
 
-/* A pointer to one is good until the next symbol is made. */
+/* A pointer to one is good until the next symbol is made, or names are collected. */
 typedef struct rpgl_symbol {
   const void *address;
   rpg_name name;
@@ -51,6 +51,8 @@ rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index);
 const rpgl_symbol *rpgl_find_value(rpgl_frame *frame, int index);
 /* For when the declarations have gone. */
 void rpgl_forget_values(rpgl_binding *binding);
+/* After the engine has collected its names. It neither allocates nor raises. */
+void rpgl_forget_freed_names(rpgl_binding *binding);
 /* Nil for a null name. */
 void rpgl_push_name(rpgl_frame *frame, rpg_name name);
 

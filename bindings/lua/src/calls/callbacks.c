@@ -281,6 +281,11 @@ static void on_reclaim(void *context) {
   }
 }
 
+static void on_forget_names(void *binding) {
+  rpgl_forget_freed_names(binding);
+  rpgl_forget_lent_tags(binding);
+}
+
 static bool owns_callback(void *binding, rpg_callback callback) {
   return callback.handler == ((const rpgl_binding *)binding)->callback.handler;
 }
@@ -302,6 +307,7 @@ void rpgl_open_callbacks(rpgl_frame *frame) {
                        .plain_fields = rpgl_plain_fields,
                        .share_target = on_share_target,
                        .reclaim = on_reclaim,
+                       .forget_names = on_forget_names,
                        .release_callback = on_release_callback,
                        .save = rpgl_save_script,
                        .prepare_load = rpgl_prepare_load,

@@ -4,6 +4,7 @@
 #include "platform.h"
 #include "rpg/displays.h"
 #include "rpg/entities.h"
+#include "rpg/internal/script.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -33,14 +34,14 @@ struct pacer {
 static char *describe(rpg_world *world, const rpg_display_info *display) {
   rpg_entity_info owner = {.name = "world"};
   (void)rpg_inspect_entity(world, display->of, &owner);
-  char *line = format_text("[%s] %s:", rpg_name_text(world, display->kind), owner.name);
+  char *line = format_text("[%s] %s:", rpg_borrow_text(world, display->kind), owner.name);
   if (display->text)
     append_text(&line, " %s", display->text);
   for (size_t i = 0; i < display->value_count; i++) {
     const rpg_display_value *value = &display->values[i];
     char digits[RPG_NUMBER_TEXT_SIZE];
     rpg_number_format(value->value, digits);
-    append_text(&line, " %s=%s", rpg_name_text(world, value->name),
+    append_text(&line, " %s=%s", rpg_borrow_text(world, value->name),
                 !value->is_boolean ? digits
                 : value->value     ? "true"
                                    : "false");

@@ -1,3 +1,4 @@
+#include "rpg/internal/script.h"
 #include "text.h"
 #include "workbench/json_values.h"
 #include "workbench/sections.h"
@@ -65,8 +66,8 @@ static json_t *describe_equipment(rpg_world *world, rpg_entity_id entity) {
         rpg_describe_item(world, &item, &lines) == RPG_OK)
       json_array_append_new(equipment,
                             json_pack("{s:o, s:o, s:o, s:o}", "slot",
-                                      text_as_json(rpg_name_text(world, slots.items[i])), "base",
-                                      text_as_json(rpg_name_text(world, item.base)), "level",
+                                      text_as_json(rpg_borrow_text(world, slots.items[i])), "base",
+                                      text_as_json(rpg_borrow_text(world, item.base)), "level",
                                       number_as_json(item.level), "lines", describe_texts(lines)));
   }
   return equipment;

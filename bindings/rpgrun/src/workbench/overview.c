@@ -1,4 +1,5 @@
 #include "messages.h"
+#include "rpg/internal/script.h"
 #include "rpg/world.h"
 #include "text.h"
 #include "workbench/json_values.h"
@@ -148,7 +149,7 @@ static json_t *list_definitions(rpg_world *world, rpg_definition_kind kind) {
   rpg_name_list names = {0};
   rpg_list_definitions(world, kind, &names);
   for (size_t i = 0; i < names.count; i++)
-    json_array_append_new(list, text_as_json(rpg_name_text(world, names.items[i])));
+    json_array_append_new(list, text_as_json(rpg_borrow_text(world, names.items[i])));
   return list;
 }
 

@@ -66,6 +66,8 @@ typedef struct rpg_script {
   void (*share_target)(void *context, const rpg_event *event, uint32_t attachment);
   /* Memory is at its limit: collect garbage now, if that frees any of the world's block. */
   void (*reclaim)(void *context);
+  /* Names and lists of tags may have been freed: drop what is cached for them. */
+  void (*forget_names)(void *context);
   /* A reload has discarded the definition that had this callback, which may be another's. */
   void (*release_callback)(void *context, rpg_callback callback);
   /* Adds the member "script" to a save or a checksum (rpg/internal/tree.h). */
@@ -129,6 +131,21 @@ typedef struct rpg_ability_part {
 /* Its `name` is null unless the text names such a definition. */
 rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind,
                                         const char *text);
+
+/* ---- Names ----
+ * A name that nothing in the engine uses is freed at the next collection, unless the host has it
+ * from rpg_intern() or has asked rpg_name_text() for it. */
+
+/* As rpg_intern_text() and rpg_name_text(), but the name is not kept for that. */
+rpg_status rpg_borrow_name(rpg_world *world, const char *text, size_t length, rpg_name *name);
+const char *rpg_borrow_text(const rpg_world *world, rpg_name name);
+/* For good, as the name of each definition is. A null name is ignored. */
+void rpg_keep_name(rpg_world *world, rpg_name name);
+/* True while a collection is due. The pointer is good for the life of the world. */
+const bool *rpg_names_due_flag(const rpg_world *world);
+/* For a caller that holds no borrowed name. It does nothing while a call is in progress. The end of
+ * a tick calls it too. */
+void rpg_collect_names(rpg_world *world);
 
 /* ---- Budgets ---- */
 

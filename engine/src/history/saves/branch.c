@@ -220,7 +220,7 @@ rpg_name rpg_branch_name(rpg_branch branch) {
   rpg_name name = {0};
   if (rpg_branch_is_sound(&branch)) {
     (void)rpg_branch_try(&branch,
-                         rpg_intern_text(branch.loading->world, text, strlen(text), &name));
+                         rpg_borrow_name(branch.loading->world, text, strlen(text), &name));
   }
   return name;
 }

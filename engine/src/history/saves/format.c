@@ -61,7 +61,7 @@ void *rpg_definition_called(const rpg_world *world, rpg_definition_kind kind, co
 uint32_t rpg_param_called(const rpg_world *world, const rpg_effect_type *type, const char *name) {
   uint32_t place = name == NULL ? type->param_count : 0;
   while (place < type->param_count &&
-         strcmp(rpg_name_text(world, type->param_names[place]), name) != 0) {
+         strcmp(rpg_borrow_text(world, type->param_names[place]), name) != 0) {
     place++;
   }
   return place;

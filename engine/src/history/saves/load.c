@@ -89,7 +89,7 @@ static void load_clock_and_generator(rpg_world *world, const rpg_branch *root) {
       (uint64_t)rpg_branch_integer(rpg_branch_member(root, "last_id"), 0, RPG_TREE_MAX_INTEGER / 2);
   world->stopped = rpg_read_flag(root, "stopped");
   if (rpg_branch_has(root, "outcome")) {
-    world->outcome = rpg_name_text(world, rpg_branch_name(rpg_branch_member(root, "outcome")));
+    world->outcome = rpg_borrow_text(world, rpg_branch_name(rpg_branch_member(root, "outcome")));
   }
   const rpg_branch words = rpg_branch_member(root, "generator");
   uint64_t any_bits = 0;

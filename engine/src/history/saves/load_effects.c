@@ -362,7 +362,7 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
 static void load_aura_params(const rpg_world *world, const rpg_branch *params, rpg_aura *aura) {
   RPG_EACH_MEMBER (param, params) {
     for (uint32_t i = 0; i < aura->effect->type->aura.param_count; i++) {
-      if (strcmp(rpg_name_text(world, aura->params[i].name), param.key) == 0) {
+      if (strcmp(rpg_borrow_text(world, aura->params[i].name), param.key) == 0) {
         aura->params[i].value = rpg_branch_number(param);
       }
     }

@@ -74,7 +74,7 @@ void rpg_put_value(rpg_saving *saving, const char *key, rpg_number number, bool 
 }
 
 void rpg_put_name(rpg_saving *saving, const char *key, rpg_name name) {
-  rpg_put_text(saving, key, rpg_name_text(saving->world, name));
+  rpg_put_text(saving, key, rpg_borrow_text(saving->world, name));
 }
 
 void rpg_put_names(rpg_saving *saving, const char *key, rpg_name_list names) {
@@ -99,7 +99,7 @@ void rpg_put_numbers(rpg_saving *saving, const char *key, rpg_number_list number
         numbers.items[i].name.index == numbers.items[i + 1].name.index) {
       continue;
     }
-    rpg_put_number(saving, rpg_name_text(saving->world, numbers.items[i].name),
+    rpg_put_number(saving, rpg_borrow_text(saving->world, numbers.items[i].name),
                    numbers.items[i].value);
   }
   rpg_put_end(saving);
