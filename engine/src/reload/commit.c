@@ -8,6 +8,7 @@
 #include "rules/run.h"
 #include "stats/motion.h"
 #include "stats/resource.h"
+#include "stats/running_totals.h"
 #include "stats/settle.h"
 #include "world/entering.h"
 
@@ -152,6 +153,7 @@ static void commit(rpg_world *world) {
   rpg_changeover change = {.entities = rpg_all_entities(world)};
   for (uint32_t i = 0; i < change.entities.count; i++) {
     rpg_hold(change.entities.items[i].item);
+    rpg_totals_drop(world, change.entities.items[i].item);
     rpg_tag_index_drop(world, change.entities.items[i].item);
   }
   change_structures(world, &change);

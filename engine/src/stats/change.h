@@ -50,7 +50,7 @@ static inline void rpg_note_pool_change(rpg_world *world, rpg_entity *entity) {
 /* An effect of its has other stacks or numbers. */
 static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
   if (entity->pools_formulas) {
-    rpg_pooled_forget_sums(entity);
+    rpg_pooled_forget_sums(world, entity);
   }
   rpg_note_pool_change(world, entity);
 }

@@ -3,6 +3,7 @@
 #include "effects/effect.h"
 #include "stats/change.h"
 #include "stats/pooled.h"
+#include "stats/running_totals.h"
 #include "stats/tag_cells.h"
 
 #include <stdlib.h>
@@ -27,6 +28,7 @@ typedef struct rarer_tally {
   winner base, set[RPG_PART_INC + 1];
   rpg_wide final;
   rpg_number at_least, at_most;
+  rpg_running_totals *totals; /* or null: it has all the `more`s of the whole */
 } rarer_tally;
 
 typedef struct tally {
@@ -138,8 +140,9 @@ static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
                                                                     : RPG_VERDICT_SUSPENDED;
 }
 
-static void gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, uint32_t cycle,
-                   rpg_appraisal *appraisal, tally *sums) {
+/* Gives how many there are. */
+static uint64_t gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, uint32_t cycle,
+                       rpg_appraisal *appraisal, tally *sums) {
   rpg_context context = rpg_context_of(world, entity, NULL);
   context.situation = appraisal->situation;
   uint64_t count = 0;
@@ -172,6 +175,7 @@ static void gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, uin
     }
   }
   rpg_charge_walk(world, count);
+  return count;
 }
 
 /* ---- Folding them ---- */
@@ -217,6 +221,18 @@ static rpg_number with_more(rpg_number value, const rpg_term *term, const rpg_te
   return value;
 }
 
+RPG_RARE static rpg_number with_factors(rpg_number value, rpg_running_totals *totals) {
+  rpg_factor *factors = totals->factors.items;
+  uint32_t at = value == totals->multiplicand ? totals->known_products : 0;
+  totals->multiplicand = value;
+  rpg_charge_walk(totals->world, totals->factors.count - at);
+  for (value = at == 0 ? value : factors[at - 1].product; at < totals->factors.count; at++) {
+    value = factors[at].product = increased(value, factors[at].more);
+  }
+  totals->known_products = at;
+  return value;
+}
+
 static rpg_number or_set(rpg_number value, winner set) {
   return set.modifier == NULL ? value : set.value;
 }
@@ -235,8 +251,9 @@ RPG_OUT_OF_LINE static void fold(tally *sums, const rpg_term *terms, size_t coun
                            rarer->set[RPG_PART_FLAT]);
   appraisal->inc = or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
                           rarer->set[RPG_PART_INC]);
-  rpg_sum_add(&rarer->final,
-              with_more(increased(appraisal->flat, appraisal->inc), term, end, RPG_PART_WHOLE));
+  const rpg_number whole = increased(appraisal->flat, appraisal->inc);
+  rpg_sum_add(&rarer->final, rarer->totals != NULL ? with_factors(whole, rarer->totals)
+                                                   : with_more(whole, term, end, RPG_PART_WHOLE));
   appraisal->value = or_set(rpg_clamp(rpg_sum_total(rarer->final), rarer->at_least, rarer->at_most),
                             rarer->set[RPG_PART_WHOLE]);
 }
@@ -298,18 +315,20 @@ static RPG_INLINE rpg_number bounded(rpg_world *world, own_scope own, const rpg_
 }
 
 /* Gathers the modifiers of a stat's cell or a tag's. The pool goes first, since running a formula
- * may move a stat's cells. */
-static RPG_INLINE void gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
-                                   uint32_t cycle, rpg_appraisal *appraisal, tally *sums) {
+ * may move a stat's cells. `only` is null, or the part of its list to walk. Gives that one's
+ * length. */
+static RPG_INLINE uint64_t gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
+                                       const rpg_list *only, uint32_t cycle,
+                                       rpg_appraisal *appraisal, tally *sums) {
   if (cell == NULL) {
-    return;
+    return 0;
   }
-  const rpg_list modifiers = cell->modifiers;
+  const rpg_list modifiers = only != NULL ? *only : cell->modifiers;
   rpg_cell *pool = rpg_pool_of(cell);
   if (pool != NULL) {
     appraisal->inputs |= pool->inputs;
     if (appraisal->witness != NULL) {
-      gather(world, entity, pool->modifiers, cycle, appraisal, sums);
+      (void)gather(world, entity, pool->modifiers, cycle, appraisal, sums);
     } else if ((pool->flags & RPG_CELL_SUMMED) != 0) {
       rpg_sum_add(&sums->add, pool->value);
       rpg_sum_add(&sums->inc, pool->inc);
@@ -317,8 +336,57 @@ static RPG_INLINE void gather_cell(rpg_world *world, rpg_entity *entity, rpg_cel
       rpg_pooled_add_up(world, pool, &sums->add, &sums->inc);
     }
   }
-  if (modifiers.first != NULL) {
-    gather(world, entity, modifiers, cycle, appraisal, sums);
+  return modifiers.first == NULL ? 0 : gather(world, entity, modifiers, cycle, appraisal, sums);
+}
+
+static RPG_INLINE void gather_cells(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                    const rpg_list *only, uint32_t cycle, rpg_appraisal *appraisal,
+                                    tally *sums) {
+  if (gather_cell(world, entity, rpg_cell_of(entity, stat), only, cycle, appraisal, sums) >=
+      RPG_LEAST_FOR_TOTALS) {
+    rpg_totals_start(world, entity, stat);
+  }
+  for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
+    (void)gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), NULL, cycle,
+                      appraisal, sums);
+  }
+}
+
+static void push_factors(rpg_world *world, const rpg_running_totals *totals) {
+  for (uint32_t i = 0; i < totals->factors.count; i++) {
+    RPG_PUSH(world->zone, world->evaluation.terms,
+             (rpg_term){0, RPG_PART_WHOLE, RPG_OP_MORE, totals->factors.items[i].more});
+  }
+  rpg_charge_walk(world, totals->factors.count);
+}
+
+/* The totals come last, since running another formula could change them. Their factors are left
+ * with them if the tally is `folded_now`, and no other `more` falls among them. */
+RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                        uint32_t cycle, bool folded_now, rpg_appraisal *appraisal,
+                                        tally *sums) {
+  const rpg_evaluation *evaluation = &world->evaluation;
+  const uint32_t first_term = evaluation->terms.count;
+  rpg_list others = {NULL};
+  rpg_running_totals *totals =
+      appraisal->witness != NULL ? NULL : rpg_totals_for_read(world, entity, stat, cycle, &others);
+  gather_cells(world, entity, stat, totals == NULL ? NULL : &others, cycle, appraisal, sums);
+  if (totals == NULL) {
+    return;
+  }
+  rpg_totals_update(world, entity, totals, appraisal->situation);
+  appraisal->inputs |= totals->mask;
+  sums->add = rpg_wide_add(sums->add, totals->add);
+  sums->inc = rpg_wide_add(sums->inc, totals->inc);
+  bool keeps_factors = folded_now;
+  for (uint32_t i = first_term; i < evaluation->terms.count; i++) {
+    const rpg_term *term = &evaluation->terms.items[i];
+    keeps_factors &= term->gear != 0 || term->part != RPG_PART_WHOLE;
+  }
+  if (keeps_factors) {
+    open_rarer(sums)->totals = totals;
+  } else {
+    push_factors(world, totals);
   }
 }
 
@@ -336,7 +404,7 @@ static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
 
 /* Everything up to the fold. It leaves the stat's terms, in order, on top of the evaluation's. */
 static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                       rpg_appraisal *appraisal, tally *sums) {
+                                       bool folded_now, rpg_appraisal *appraisal, tally *sums) {
   uint32_t cycle = 0;
   if (entity->backward_modifiers != 0) {
     if (entity->cycles_stale) {
@@ -354,9 +422,10 @@ static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg
   sums->has_rarer = false;
   sums->add = sums->inc = (rpg_wide){0};
   const uint32_t first_term = world->evaluation.terms.count;
-  gather_cell(world, entity, rpg_cell_of(entity, stat), cycle, appraisal, sums);
-  for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
-    gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), cycle, appraisal, sums);
+  if (entity->has_totals) {
+    gather_with_totals(world, entity, stat, cycle, folded_now, appraisal, sums);
+  } else {
+    gather_cells(world, entity, stat, NULL, cycle, appraisal, sums);
   }
   const uint32_t term_count = world->evaluation.terms.count - first_term;
   if (term_count > 1) {
@@ -389,7 +458,7 @@ void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_app
   rpg_evaluation *evaluation = &world->evaluation;
   const uint32_t first_term = evaluation->terms.count;
   tally sums;
-  const own_scope own = gather_all(world, entity, stat, appraisal, &sums);
+  const own_scope own = gather_all(world, entity, stat, true, appraisal, &sums);
   fold_any(&sums, terms_from(evaluation, first_term), evaluation->terms.count - first_term,
            appraisal);
   evaluation->terms.count = first_term;
@@ -425,7 +494,7 @@ void rpg_gather(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_situa
   const uint32_t first_term = evaluation->terms.count;
   rpg_appraisal appraisal = {.situation = situation};
   tally sums;
-  (void)gather_all(world, entity, stat, &appraisal, &sums);
+  (void)gather_all(world, entity, stat, false, &appraisal, &sums);
   const uint32_t count = evaluation->terms.count - first_term;
   rpg_gathered *gathered = keep(context, sizeof *gathered + count * sizeof(rpg_term) +
                                              (sums.has_rarer ? sizeof sums.rarer : 0));

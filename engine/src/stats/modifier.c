@@ -4,6 +4,7 @@
 #include "stats/change.h"
 #include "stats/loose.h"
 #include "stats/pooled.h"
+#include "stats/running_totals.h"
 #include "stats/tag_cells.h"
 #include "world/entering.h"
 
@@ -160,6 +161,7 @@ rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setti
     if (status != RPG_OK) {
       return rpg_fail_within(world, status, "modifier of '%s'", def->stat ? def->stat : def->tag);
     }
+    items[i].is_summable = rpg_is_summable(&items[i], setting->effect);
   }
   return RPG_OK;
 }
@@ -177,6 +179,10 @@ static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modif
   if (modifier->spec->newest_input != 0) {
     rpg_cycles_may_have_changed(world, entity, modifier->spec->inputs);
   }
+}
+
+static bool is_totalled(const rpg_entity *entity, const rpg_modifier *modifier) {
+  return entity->has_totals && modifier->spec->is_summable;
 }
 
 /* Gives the cell that the modifier is linked to. */
@@ -207,9 +213,15 @@ void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_sp
       rpg_pooled_link(world, entity, cell, modifier);
       continue;
     }
-    rpg_list_append(&cell->modifiers, &modifier->node);
+    if (modifier->spec->is_summable) {
+      rpg_list_prepend(&cell->modifiers, &modifier->node);
+    } else {
+      rpg_list_append(&cell->modifiers, &modifier->node);
+    }
     entity->backward_modifiers += rpg_modifier_is_backward(modifier);
-    note_structure(world, entity, modifier);
+    if (!is_totalled(entity, modifier) || !rpg_totals_add(world, entity, modifier)) {
+      note_structure(world, entity, modifier);
+    }
   }
 }
 
@@ -227,7 +239,12 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
       continue;
     }
     rpg_list_remove(&cell->modifiers, &modifier->node);
-    note_structure(world, entity, modifier);
+    if (!is_totalled(entity, modifier) || !rpg_totals_remove(world, entity, modifier)) {
+      note_structure(world, entity, modifier);
+    }
+    if (is_totalled(entity, modifier)) {
+      rpg_totals_drop_if_few(world, entity, modifier->spec->stat);
+    }
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
   }
   if (links->are_apart) {
@@ -240,7 +257,11 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
   for (uint32_t i = 0; i < links->count; i++) {
     const rpg_modifier *modifier = &items_of(links)[i];
     (void)invalidate_target(world, entity, modifier->spec);
-    note_structure(world, entity, modifier);
+    if (!is_totalled(entity, modifier) || (links->pooled && rpg_can_be_pooled(modifier->spec)) ||
+        !(rpg_modifier_effect(modifier)->active ? rpg_totals_add(world, entity, modifier)
+                                                : rpg_totals_remove(world, entity, modifier))) {
+      note_structure(world, entity, modifier);
+    }
   }
 }
 

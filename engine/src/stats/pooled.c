@@ -2,6 +2,7 @@
 
 #include "base/wide.h"
 #include "effects/effect.h"
+#include "stats/running_totals.h"
 
 enum { CROWD = 32 };
 
@@ -62,7 +63,10 @@ void rpg_pooled_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier)
   }
 }
 
-void rpg_pooled_forget_sums(rpg_entity *entity) {
+void rpg_pooled_forget_sums(rpg_world *world, rpg_entity *entity) {
+  if (entity->has_totals) {
+    rpg_totals_note_effects_change(world, entity);
+  }
   for (unsigned i = 0; i < entity->cell_count; i++) {
     rpg_cell_clear(&entity->cells[i], RPG_CELL_SUMMED);
   }

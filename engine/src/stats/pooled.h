@@ -32,7 +32,7 @@ static inline rpg_cell *rpg_pool_of(rpg_cell *cell) {
 }
 
 /* Some buff's numbers or stacks have changed. */
-void rpg_pooled_forget_sums(rpg_entity *entity);
+void rpg_pooled_forget_sums(rpg_world *world, rpg_entity *entity);
 /* Walks a pool that is not RPG_CELL_SUMMED, and adds its sums in full. */
 void rpg_pooled_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc);
 

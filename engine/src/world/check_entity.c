@@ -9,6 +9,7 @@
 #include "rules/run.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
+#include "stats/running_totals.h"
 #include "stats/shelf.h"
 #include "world/check.h"
 
@@ -76,7 +77,9 @@ static void check_values(rpg_checker *checker, rpg_entity *entity) {
   }
   rpg_expect(checker, rpg_modifiers_count_backward(world, entity) == entity->backward_modifiers,
              "backward modifiers are counted");
-  rpg_pooled_forget_sums(entity); /* so that cached stats are held against a full recomputation */
+  /* So that cached stats are held against a full recomputation. */
+  rpg_totals_drop(world, entity);
+  rpg_pooled_forget_sums(world, entity);
   /* Reading adds cells, which only pushes the others on: some are checked twice, none missed. */
   for (unsigned i = 0; i < entity->cell_count && checker->fault == NULL; i++) {
     const rpg_cell cell = entity->cells[i];

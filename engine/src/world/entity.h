@@ -71,6 +71,7 @@ struct rpg_entity {
   bool cycles_stale : 1;   /* its modifiers have changed since cycles were looked for */
   bool pools_formulas : 1; /* stats/pooled.h */
   bool cache_shed : 1;     /* see rpg_shed_cache() */
+  bool has_totals : 1;     /* stats/running_totals.h */
   bool in_grid : 1;
   bool indexes_effects : 1;   /* effects/tag_index.h */
   bool departure_handled : 1; /* its `despawned` event has had its turn */

@@ -95,6 +95,7 @@ struct rpg_world {
   rpg_map metric_places; /* a name's index + 1 -> its place + 1 */
   rpg_results results;
   rpg_entity_index entity_index;
+  rpg_map running_totals;       /* by an entity's slot: stats/running_totals.h */
   rpg_age_index effects_by_tag; /* effects/tag_index.h */
 };
 
