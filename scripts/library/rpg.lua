@@ -149,4 +149,12 @@ function rpg.transient(table) end
 ---@return table
 function rpg.memo() end
 
+---For keeping a cache up to date: the entities that have spawned, died, revived, or changed a tag or one of the values
+---since the call that gave `mark`, oldest first. It may list others, and which is no part of a save.
+---@param values string|string[]
+---@param mark? integer
+---@return rpg.Entity[]? changed Nil without a mark, or if it is too old, as after a load: any may have changed.
+---@return integer mark For the next call.
+function rpg.changed(values, mark) end
+
 return rpg

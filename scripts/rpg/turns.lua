@@ -4,6 +4,7 @@
 local rpg = require "rpg"
 local check = require "rpg.internal.check"
 local common = require "rpg.internal.common"
+local turn_order = require "rpg.internal.turn_order"
 
 ---@class rpg.turns
 local turns = {}
@@ -124,8 +125,7 @@ end
 -- A fight is the entities with one tag, and goes by that tag. The round of the fight that moved last is
 -- `world.round_number`, and the world's `data` has the rounds of the others.
 
----The fight among all entities. No tag is empty.
-local EVERYONE = ""
+local EVERYONE, is_member = turn_order.EVERYONE, turn_order.is_member
 
 ---@class rpg.turns.Fights
 ---@field latest? string The fight that moved last. Until one has, `world.round_number` counts for any.
@@ -147,19 +147,6 @@ end
 local function fight_named(tag)
   check.value(tag, "string?", "tag")
   return tag or EVERYONE
-end
-
----@param fight string
----@return rpg.Entity[]
-local function members_of(fight)
-  return rpg.entities(fight ~= EVERYONE and fight or nil)
-end
-
----@param entity rpg.Entity
----@param fight? string
----@return boolean
-local function is_member(entity, fight)
-  return fight == EVERYONE or fight ~= nil and entity:is(fight)
 end
 
 ---@param fight? string
@@ -268,32 +255,36 @@ function turns.finish(entity)
   return true
 end
 
----Ends the turns of a fight's members, but for those that they are taking in another fight.
+---@param a integer
+---@param b integer
+---@return boolean
+local function is_newer(a, b)
+  return a > b
+end
+
+---Ends the turns of a fight's members, oldest first, but for those that they are taking in another fight. A turn that
+---a hook starts meanwhile ends too, unless its entity is new or has been passed.
 ---@param fight string
 local function finish_turns(fight)
-  for _, entity in ipairs(members_of(fight)) do
-    if entity.valid and entity.has_turn then
+  local ids, newest = turn_order.acting(fight)
+  table.sort(ids, is_newer)
+  local passed = 0
+  while ids[1] do
+    local id = table.remove(ids)
+    local entity = id > passed and id <= newest and rpg.entity(id)
+    passed = math.max(passed, id)
+    if entity and entity.has_turn then
       local taken_in = state_of(entity).fight
       if fight == EVERYONE or taken_in == fight or not is_member(entity, taken_in) then
         turns.finish(entity)
+        if turn_order.may_have_started(entity, fight) then
+          local acting = turn_order.acting(fight)
+          table.move(acting, 1, #acting, #ids + 1, ids)
+          table.sort(ids, is_newer)
+        end
       end
     end
   end
-end
-
----Of the living that have yet to act in a round, the one with the most initiative, then the oldest.
----@param fight string
----@param round integer
----@return rpg.Entity?
-local function first_to_act(fight, round)
-  local first
-  for _, entity in ipairs(members_of(fight)) do
-    local is_due = entity.alive and last_round(entity, fight) ~= round
-    if is_due and (not first or entity.initiative > first.initiative) then
-      first = entity
-    end
-  end
-  return first
 end
 
 ---Ends a fight's turn in progress and starts the next, in order of `initiative`. When all have acted, a new round
@@ -306,7 +297,7 @@ function turns.next(tag)
   while true do
     finish_turns(fight)
     local round = round_of(fight)
-    local entity = round > 0 and first_to_act(fight, round)
+    local entity = round > 0 and turn_order.first_to_act(fight, round, last_round)
     if entity and entity.has_turn then
       -- Its turn in another fight ends first. The hooks of that may change who is next.
       turns.finish(entity)
@@ -316,7 +307,7 @@ function turns.next(tag)
       if entity.alive then
         return entity
       end
-    elseif first_to_act(fight, round + 1) then
+    elseif turn_order.first_to_act(fight, round + 1, last_round) then
       make_latest(fight)
       rpg.world.round_number = round + 1
       rpg.world:emit("round_started", { number = round + 1, fight = tag })
@@ -331,6 +322,7 @@ end
 function turns.reset(tag)
   local fight = fight_named(tag)
   finish_turns(fight)
+  turn_order.forget(fight)
   -- Not only its members: one that has left may come back.
   for _, entity in ipairs(rpg.entities()) do
     local last = state_of(entity)

@@ -73,7 +73,7 @@ function TestTraitGroups.test_a_group_needs_an_each()
   fixture.rejects(function() rpg.trait("calm", { group = "stance" }) end, "`group` needs an `each`")
 end
 
--- A spawn makes 200 walks of 200 traits, so a budget of 10,000,000 is 250 spawns at most.
+-- A spawn tests the 200 traits that select it, so a budget of 10,000,000 is 50,000 spawns at most.
 function TestTraitGroups.test_the_search_for_the_last_trait_is_charged()
   for i = 1, 200 do
     rpg.trait("stance " .. i, { each = true, group = "stance" })
@@ -90,5 +90,5 @@ function TestTraitGroups.test_the_search_for_the_last_trait_is_charged()
   end })
   rpg.tick()
   fixture.reported_only("budget")
-  lu.assertTrue(spawns > 200 and spawns <= 250, tostring(spawns))
+  lu.assertTrue(spawns > 40000 and spawns <= 50000, tostring(spawns))
 end

@@ -166,6 +166,7 @@ static void commit(rpg_world *world) {
     rpg_unhold(world, entity);
   }
   world->auras.stale = true;
+  rpg_change_log_forget(world);
   RPG_ARRAY_FREE(world->zone, change.entities);
   RPG_ARRAY_FREE(world->zone, change.runs);
   RPG_ARRAY_FREE(world->zone, change.withdrawn);

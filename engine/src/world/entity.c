@@ -111,6 +111,7 @@ rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t numbe
     world->auras.stale = true;
   }
   rpg_notice_newcomer(world, entity);
+  rpg_log_change(world, entity);
   return entity;
 }
 
@@ -275,6 +276,7 @@ static rpg_status retag(rpg_world *world, rpg_entity_id id, rpg_name name, retag
   const rpg_tags *tags = entity->tags;
   RPG_TRY(change(world, &tags, tag));
   rpg_entity_set_tags(world, entity, tags);
+  rpg_log_change(world, entity);
   world->auras.stale = true;
   rpg_hold(entity);
   rpg_entity_enrol(world, entity, NULL);

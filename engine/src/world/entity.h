@@ -16,6 +16,7 @@ typedef enum rpg_channel {
   RPG_CHANNEL_RULES,    /* step 4 */
   RPG_CHANNEL_DISPLAYS, /* step 6 */
   RPG_CHANNEL_NOTICES,  /* the end of a tick: values that the host follows */
+  RPG_CHANNEL_LOG,      /* when a script asks: world/change_log.h */
   RPG_CHANNELS
 } rpg_channel;
 

@@ -9,6 +9,7 @@
 #include "rules/queue.h"
 #include "world/arguments.h"
 #include "world/calls.h"
+#include "world/change_log.h"
 #include "world/definitions.h"
 #include "world/entity.h"
 #include "world/entity_index.h"
@@ -57,6 +58,7 @@ struct rpg_world {
   uint32_t generation;
   uint64_t ticks_run;
   uint64_t clock_rewinds; /* by loads and resets */
+  uint64_t change_log_end;
   rpg_world_def settings;
 
   /* These outlive a load. */
@@ -94,6 +96,7 @@ struct rpg_world {
   RPG_ARRAY(rpg_named_number) metrics;
   rpg_map metric_places; /* a name's index + 1 -> its place + 1 */
   rpg_results results;
+  rpg_change_log change_log;
   rpg_entity_index entity_index;
   rpg_map running_totals;       /* by an entity's slot: stats/running_totals.h */
   rpg_age_index effects_by_tag; /* effects/tag_index.h */

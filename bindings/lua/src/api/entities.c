@@ -268,6 +268,7 @@ static int assign_entity(rpgl_frame *frame) {
   const rpgl_symbol *symbol = rpgl_peek_symbol(frame, 2);
   if (symbol->word == WORD_DATA) {
     rpgl_assign_data(frame, DATA_VALUE);
+    rpg_note_script_change(frame->world, rpgl_self(frame));
     return 0;
   }
   if (rpgl_has_word(fields, (rpgl_word)symbol->word)) {

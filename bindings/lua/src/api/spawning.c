@@ -132,6 +132,22 @@ static int list_entities(rpgl_frame *frame) {
   return return_entities(frame, entities);
 }
 
+static int list_changed(rpgl_frame *frame) {
+  const rpg_name_list values = rpgl_names(frame, rpgl_argument(frame, 1, "values"));
+  const rpgl_input since = rpgl_argument(frame, 2, "mark");
+  const uint64_t mark =
+      rpgl_given(since) ? (uint64_t)rpgl_integer(frame, since, 0, LUA_MAXINTEGER) : UINT64_MAX;
+  rpg_changed_entities changed;
+  rpgl_check(frame, rpg_list_changed(frame->world, values, mark, &changed));
+  if (changed.is_known) {
+    return_entities(frame, changed.entities);
+  } else {
+    lua_pushnil(frame->lua);
+  }
+  lua_pushinteger(frame->lua, (lua_Integer)changed.mark);
+  return 2;
+}
+
 static rpg_number read_coordinate(rpgl_frame *frame, const rpgl_options *point, rpgl_word word,
                                   size_t position) {
   const rpgl_input named = rpgl_option(point, word);
@@ -185,6 +201,7 @@ void rpgl_open_spawning(rpgl_frame *frame) {
                                             {"entity", entity_by_id, 1},
                                             {"find", find_entity, 1},
                                             {"entities", list_entities, 1},
+                                            {"changed", list_changed, 2},
                                             {"near", list_near, 3},
                                             {0}};
   static const rpgl_function methods[] = {{"despawn", despawn, 1},   {"is", has_tag, 2},

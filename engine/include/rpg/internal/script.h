@@ -3,6 +3,7 @@
 #ifndef RPG_SCRIPT_H
 #define RPG_SCRIPT_H
 
+#include "rpg/entities.h"
 #include "rpg/items.h"
 #include "rpg/world.h"
 
@@ -146,6 +147,21 @@ const bool *rpg_names_due_flag(const rpg_world *world);
 /* For a caller that holds no borrowed name. It does nothing while a call is in progress. The end of
  * a tick calls it too. */
 void rpg_collect_names(rpg_world *world);
+
+/* ---- Changes, for scripts' caches ---- */
+
+typedef struct rpg_changed_entities {
+  bool is_known;            /* false if the mark is too old: any entity may have changed */
+  rpg_entity_list entities; /* valid ones, oldest first; borrowed as from rpg_list_entities() */
+  uint64_t mark;            /* for the next call */
+} rpg_changed_entities;
+
+/* Those that have spawned, died, revived, or changed a tag or one of `values` since the call that
+ * gave `mark`; and perhaps others. UINT64_MAX is no mark. */
+rpg_status rpg_list_changed(rpg_world *world, rpg_name_list values, uint64_t mark,
+                            rpg_changed_entities *changed);
+/* Has that list the entity, for a change to the script's half of it. */
+void rpg_note_script_change(rpg_world *world, rpg_entity_id entity);
 
 /* ---- Budgets ---- */
 

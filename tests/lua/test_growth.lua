@@ -1,0 +1,157 @@
+-- Work that must grow in step with its size. Each case runs in a rule, whose budget is a fraction of SIZE squared.
+local lu = require "luaunit"
+local rpg = require "rpg"
+local fixture = require "acceptance.fixture"
+
+local SIZE = 6000
+
+local function times(count, action)
+  for i = 1, count do action(i) end
+end
+
+local function within_budget(action)
+  local is_done = false
+  rpg.rule("work", { run = function()
+    action()
+    is_done = true
+  end })
+  rpg.tick()
+  lu.assertEquals(rpg.errors(), {})
+  lu.assertTrue(is_done)
+end
+
+TestGrowth = {}
+
+function TestGrowth.setUp()
+  fixture.world()
+end
+
+function TestGrowth.test_near_on_a_map_in_any_plane()
+  for _, axes in ipairs({ { "x", "z" }, { "z", "y" }, { "y", "x" } }) do
+    fixture.world()
+    times(SIZE, function(i) rpg.spawn("e", { [axes[1]] = i % 2 * 3, [axes[2]] = (i - 1) // 2 * 3 }) end)
+    within_budget(function()
+      local found = 0
+      for _, e in ipairs(rpg.entities()) do found = found + #rpg.near(e, 5) end
+      lu.assertEquals(found, 5 * SIZE - 8)
+    end)
+  end
+end
+
+function TestGrowth.test_auras_on_a_map_of_x_and_z()
+  rpg.buff("glow", {})
+  rpg.buff("torch", { aura = { buff = "glow", radius = 2 } })
+  times(3 * SIZE, function(i) rpg.spawn("e", { z = i * 3 }):apply("torch") end)
+  rpg.tick()
+  lu.assertEquals(rpg.errors(), {})
+  lu.assertTrue(rpg.entity(3 * SIZE):has("glow"))
+end
+
+function TestGrowth.test_find_by_name()
+  times(SIZE, function(i) rpg.spawn("e" .. i) end)
+  within_budget(function()
+    times(SIZE, function(i) assert(rpg.find("e" .. i).id == i) end)
+  end)
+end
+
+function TestGrowth.test_entities_with_a_rare_tag()
+  times(SIZE, function(i) rpg.spawn("e", { tags = { "owner." .. i } }) end)
+  within_budget(function()
+    times(SIZE, function(i) assert(rpg.entities("owner." .. i)[1].id == i) end)
+  end)
+end
+
+local function define_for_each_kind(log)
+  times(SIZE, function(i)
+    rpg.rule("low " .. i, { each = "kind" .. i, when = "hp < 5", run = log })
+    rpg.rule("hit " .. i, { each = "kind" .. i, on = "took_damage", run = log })
+    rpg.trait("plain " .. i, { each = "kind" .. i })
+    rpg.trait("grouped " .. i, { each = "kind" .. i, group = "nature" })
+  end)
+end
+
+local function spawn_each_kind()
+  times(SIZE, function(i) rpg.spawn("e", { tags = { "kind" .. i } }) end)
+end
+
+function TestGrowth.test_rules_and_traits_for_each_kind_of_entity()
+  for _, spawns_first in ipairs({ false, true }) do
+    fixture.world()
+    local runs = 0
+    if spawns_first then spawn_each_kind() end
+    within_budget(function()
+      define_for_each_kind(function() runs = runs + 1 end)
+      if not spawns_first then spawn_each_kind() end
+      times(SIZE, function(i) rpg.entity(i):take_damage(99) end)
+    end)
+    rpg.tick()
+    lu.assertEquals(runs, 2 * SIZE)
+    local last = rpg.entity(SIZE)
+    lu.assertTrue(last:has("plain " .. SIZE) and last:has("grouped " .. SIZE) and not last:has("plain 1"))
+  end
+end
+
+function TestGrowth.test_a_round_of_turns_in_which_much_changes()
+  local turns = require "rpg.turns"
+  local count = SIZE // 3
+  times(count, function(i) rpg.spawn("e", { initiative = i }) end)
+  within_budget(function()
+    times(count, function(i)
+      local e = turns.next()
+      assert(e.id == count + 1 - i)
+      e:set_base("initiative", -i)
+      e.hp = i % 2 * 10
+    end)
+  end)
+end
+
+function TestGrowth.test_dispel_behind_many_other_buffs()
+  local hero = rpg.spawn("hero")
+  times(SIZE, function(i)
+    rpg.buff("curse " .. i, { tags = { "curse" } })
+    hero:apply("curse " .. i)
+  end)
+  rpg.buff("boon", { instances = "many" })
+  times(SIZE, function() hero:apply("boon") end)
+  within_budget(function()
+    times(SIZE, function(i)
+      assert(hero:has("curse") and hero:dispel("curse", 1) == 1 and not hero:has("curse " .. SIZE + 1 - i))
+    end)
+    times(SIZE, function() assert(not hero:has("curse") and #hero:buffs("curse") == 0) end)
+  end)
+end
+
+local function come_and_go(modifier)
+  fixture.world()
+  rpg.var("level", 2)
+  rpg.stat("strength", { base = 3 })
+  local hero, handles, most = rpg.spawn("hero"), {}, nil
+  within_budget(function()
+    times(SIZE, function(i)
+      handles[i] = hero:modify(modifier)
+      most = hero.attack
+    end)
+    times(SIZE, function(i)
+      handles[i]:remove()
+      assert(hero.attack < most)
+    end)
+  end)
+  lu.assertEquals(hero.attack, 10)
+  return most
+end
+
+function TestGrowth.test_many_modifiers_on_one_stat()
+  lu.assertAlmostEquals(come_and_go({ "attack", more = 0.0001 }), 10 * 1.0001 ^ SIZE, 0.01)
+  lu.assertAlmostEquals(come_and_go({ "attack", more = "level / 20000" }), 10 * 1.0001 ^ SIZE, 0.01)
+  lu.assertEquals(come_and_go({ "attack", add = "level * strength" }), 10 + 6 * SIZE)
+  lu.assertEquals(come_and_go({ "attack", add = 1, when = "level > 1" }), 10 + SIZE)
+end
+
+function TestGrowth.test_many_buffs_that_each_multiply_a_maximum()
+  rpg.buff("vigour", { instances = "many", params = { by = 0.0001 }, modifiers = { { "max_hp", more = "by" } } })
+  local hero = rpg.spawn("hero")
+  within_budget(function()
+    times(SIZE, function() hero:apply("vigour") end)
+    lu.assertAlmostEquals(hero.max_hp, 100 * 1.0001 ^ SIZE, 0.01)
+  end)
+end
