@@ -8,15 +8,21 @@
 
 #define CHURN "for i = 1, 6000 do e:is('passing.' .. serial + i) end serial = serial + 6000\n"
 
+static void play(scene *self, const char *code) {
+  run_script(self, code);
+  while (rpg_runtime_wants_tick(self->runtime))
+    run_ticks(self, 1);
+}
+
 static void open_limited(scene *self, uint64_t mebibytes) {
   *self = (scene){0};
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world.limits.memory = mebibytes << 20;
   OK(rpg_runtime_create(&def, &self->runtime));
   self->world = rpg_runtime_world(self->runtime);
-  run_script(self, "rpg.stat('attack', { base = 10, tags = { 'offence' } })\n"
-                   "rpg.resource('hp', { max = 1e9, life = true }); rpg.event('ping')\n"
-                   "e, serial = rpg.spawn('e'), 0");
+  play(self, "rpg.stat('attack', { base = 10, tags = { 'offence' } })\n"
+             "rpg.resource('hp', { max = 1e9, life = true }); rpg.event('ping')\n"
+             "e, serial = rpg.spawn('e'), 0");
 }
 
 static void close_scene(scene *self) {
@@ -33,11 +39,11 @@ static void switching_tags_takes_no_lasting_memory(void **state) {
   (void)state;
   scene self;
   open_limited(&self, 16);
-  run_script(&self, "for i = 1, 1000000 do\n"
-                    "  local tag = i % 2 == 0 and 'state' .. rpg.random(24) or 'owner.' .. i // 4\n"
-                    "  if e:is(tag) then e:remove_tag(tag) else e:add_tag(tag) end\n"
-                    "  if i % 100 == 0 then rpg.tick() end\n"
-                    "end");
+  play(&self, "for i = 1, 1000000 do\n"
+              "  local tag = i % 2 == 0 and 'state' .. rpg.random(24) or 'owner.' .. i // 4\n"
+              "  if e:is(tag) then e:remove_tag(tag) else e:add_tag(tag) end\n"
+              "  if i % 100 == 0 then rpg.tick() end\n"
+              "end");
   close_scene(&self);
 }
 
@@ -49,17 +55,17 @@ static void nor_does_any_other_use_of_a_name_even_without_ticks(void **state) {
       "e:get('attack', { tags = { name } })",
       "e:modify({ 'attack', add = 1, only = name }):remove()",
       "e:modify({ tag = name, add = 1 }):remove()",
-      "rpg.display(name, { of = e }):remove()",
+      "rpg.display({ kind = name, of = e }):remove()",
       "rpg.entities(name); e:dispel(name)",
       "rpg.spawn('x', { tags = { name } }):despawn(); if i % 50 == 0 then rpg.tick() end"};
   for (size_t i = 0; i < RPG_COUNT(USES); i++) {
     scene self;
     char code[512];
     open_limited(&self, 4);
-    run_script(&self, "rpg.trait('wary', { each = true, on_taking_damage = function(_, ev)\n"
-                      "  assert(not ev.tags.absent) end })");
+    play(&self, "rpg.trait('wary', { each = true, on_taking_damage = function(_, ev)\n"
+                "  assert(not ev.tags.absent) end })");
     (void)snprintf(code, sizeof code, "for i = 1, 40000 do local name = 'n' .. i; %s end", USES[i]);
-    run_script(&self, code);
+    play(&self, code);
     close_scene(&self);
   }
 }
@@ -83,7 +89,7 @@ static void what_is_in_use_stays(void **state) {
   (void)state;
   scene self;
   open_limited(&self, 16);
-  run_script(
+  play(
       &self,
       "e:add_tag('mark.deep'); rpg.against('hexed'); rpg.metric('score', 2)\n"
       "e:modify({ { 'attack', add = 1, only = 'fire' }, { 'attack', add = 2, any_of = { 'ice' } "
@@ -117,16 +123,16 @@ static void what_the_host_holds_stays_even_across_a_restore(void **state) {
   (void)state;
   scene self;
   open_limited(&self, 16);
-  run_script(&self, "e:add_tag('read'); e:is('interned')");
+  play(&self, "e:add_tag('read'); e:is('interned')");
   rpg_snapshot *before = take(&self);
   rpg_entity_info info;
   OK(rpg_inspect_entity(self.world, rpg_entity_by_number(self.world, 1), &info));
   const rpg_name read = info.tags.items[0];
   const char *text = rpg_name_text(self.world, read);
   const rpg_name interned = rpg_intern(self.world, "interned");
-  run_script(&self, CHURN);
+  play(&self, CHURN);
   OK(rpg_restore(self.world, before, NULL));
-  run_script(&self, "assert(e:is('read')); e:remove_tag('read'); rpg.tick()\n" CHURN CHURN);
+  play(&self, "assert(e:is('read')); e:remove_tag('read'); rpg.tick()\n" CHURN CHURN);
   assert_false(is_known(&self, "passing.1"));
   assert_ptr_equal(rpg_name_text(self.world, read), text);
   assert_string_equal(text, "read");
@@ -135,16 +141,32 @@ static void what_the_host_holds_stays_even_across_a_restore(void **state) {
   close_scene(&self);
 }
 
+static void however_many_names_the_host_interns(void **state) {
+  (void)state;
+  scene self;
+  open_limited(&self, 16);
+  char text[32];
+  rpg_name last = {0};
+  for (int i = 0; i < 10000; i++) {
+    (void)snprintf(text, sizeof text, "held %d", i);
+    last = rpg_intern(self.world, text);
+  }
+  play(&self, CHURN CHURN);
+  assert_false(is_known(&self, "passing.1"));
+  assert_string_equal(rpg_name_text(self.world, last), text);
+  close_scene(&self);
+}
+
 static void a_restore_brings_back_what_was_freed(void **state) {
   (void)state;
   scene self;
   open_limited(&self, 16);
-  run_script(&self, "e:add_tag('once')");
+  play(&self, "e:add_tag('once')");
   rpg_snapshot *before = take(&self);
-  run_script(&self, "e:remove_tag('once')\n" CHURN);
+  play(&self, "e:remove_tag('once')\n" CHURN);
   assert_false(is_known(&self, "once"));
   OK(rpg_restore(self.world, before, NULL));
-  run_script(&self, CHURN "assert(e:is('once') and next(e.tags) == 'once')");
+  play(&self, CHURN "assert(e:is('once') and e.tags.once)");
   rpg_snapshot_release(before);
   close_scene(&self);
 }
@@ -154,10 +176,10 @@ static void notices_keep_their_names_until_the_next_poll(void **state) {
   scene self;
   open_limited(&self, 16);
   OK(rpg_subscribe(self.world, RPG_NOTICE_EVENT, (rpg_name){0}));
-  run_script(&self, "e:take_damage(1, { tags = { 'told' } }); rpg.tick()\n" CHURN);
+  play(&self, "e:take_damage(1, { tags = { 'told' } }); rpg.tick()\n" CHURN);
   rpg_notice_list notices;
   OK(rpg_poll(self.world, &notices));
-  run_script(&self, CHURN);
+  play(&self, CHURN);
   assert_string_equal(rpg_name_text(self.world, notices.items[0].event->tags.items[0]), "told");
   close_scene(&self);
 }
@@ -168,10 +190,10 @@ static void frequent_look_ups_get_an_index_and_rare_ones_none(void **state) {
   scene self;
   open_limited(&self, 16);
   const rpg_entity_index *index = &self.world->entity_index;
-  run_script(&self, "for i = 1, 500 do rpg.spawn('e' .. i, { tags = { 't' .. i } }) end\n"
-                    "function ask() assert(rpg.find('e500') == rpg.entities('t500')[1]) end ask()");
+  play(&self, "for i = 1, 500 do rpg.spawn('e' .. i, { tags = { 't' .. i } }) end\n"
+              "function ask() assert(rpg.find('e500') == rpg.entities('t500')[1]) end ask()");
   assert_false(index->has_names || index->has_tags);
-  run_script(&self, "for _ = 1, 10 do ask() end");
+  play(&self, "for _ = 1, 10 do ask() end");
   assert_true(index->has_names && index->has_tags);
   close_scene(&self);
 }
@@ -183,6 +205,7 @@ int main(void) {
       cmocka_unit_test(nor_does_a_game_that_switches_tags_from_c),
       cmocka_unit_test(what_is_in_use_stays),
       cmocka_unit_test(what_the_host_holds_stays_even_across_a_restore),
+      cmocka_unit_test(however_many_names_the_host_interns),
       cmocka_unit_test(a_restore_brings_back_what_was_freed),
       cmocka_unit_test(notices_keep_their_names_until_the_next_poll),
       cmocka_unit_test(frequent_look_ups_get_an_index_and_rare_ones_none),

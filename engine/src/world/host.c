@@ -114,29 +114,38 @@ bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *c
 }
 
 void rpg_host_keep_name(rpg_host *host, rpg_name name) {
-  const size_t at = name.index / 8;
-  if (at >= host->kept_names_size) {
+  const uint8_t bit = (uint8_t)(1U << name.index % 8);
+  if (name.index / 8 < sizeof host->first_kept_names) {
+    host->first_kept_names[name.index / 8] |= bit;
+    return;
+  }
+  const size_t at = name.index / 8 - sizeof host->first_kept_names;
+  if (at >= host->later_kept_names_size) {
     const size_t size = 2 * at + 1;
-    uint8_t *bits = realloc(host->kept_names, size);
+    uint8_t *bits = realloc(host->later_kept_names, size);
     if (bits == NULL) {
       host->keeps_all_names = true;
       return;
     }
-    memset(bits + host->kept_names_size, 0, size - host->kept_names_size);
-    host->kept_names = bits;
-    host->kept_names_size = size;
+    memset(bits + host->later_kept_names_size, 0, size - host->later_kept_names_size);
+    host->later_kept_names = bits;
+    host->later_kept_names_size = size;
   }
-  host->kept_names[at] |= (uint8_t)(1U << name.index % 8);
+  host->later_kept_names[at] |= bit;
 }
 
 bool rpg_host_keeps_name(const rpg_host *host, rpg_name name) {
   const size_t at = name.index / 8;
-  return host->keeps_all_names ||
-         (at < host->kept_names_size && (host->kept_names[at] >> name.index % 8 & 1U) != 0);
+  const size_t first = sizeof host->first_kept_names;
+  const uint8_t bits = at < first ? host->first_kept_names[at]
+                       : at - first < host->later_kept_names_size
+                           ? host->later_kept_names[at - first]
+                           : 0;
+  return host->keeps_all_names || (bits >> name.index % 8 & 1U) != 0;
 }
 
 void rpg_host_destroy(rpg_host *host) {
-  free(host->kept_names);
+  free(host->later_kept_names);
   rpg_mailbox_free(&host->mailbox);
   rpg_image_release(host->latest_image);
   free(host->turnover);

@@ -37,8 +37,9 @@ typedef struct rpg_host {
   struct rpg_entity_key *turnover; /* what the last restore lent to its caller */
   uint64_t most_ticks_run;         /* before any restore */
   /* A bit for the index of each name that the host may hold. A restore must not forget them. */
-  uint8_t *kept_names;
-  size_t kept_names_size;
+  uint8_t first_kept_names[1024]; /* so that most games' look-ups allocate nothing */
+  uint8_t *later_kept_names;
+  size_t later_kept_names_size;
   bool keeps_all_names; /* there was no memory for a bit */
   char message[RPG_MESSAGE_SIZE];
   char *long_message; /* all of it, if a layer above set one that does not fit; else null */

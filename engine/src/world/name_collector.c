@@ -114,7 +114,9 @@ static void mark_world(collector *self) {
     }
   }
   mark_block(self, world, sizeof *world);
-  mark_block(self, world->names, sizeof *world->names);
+  mark_name(self, self->names->source);
+  mark_name(self, self->names->target);
+  mark_name(self, self->names->ability);
   rpg_zone_visit(world->zone, mark_block, self);
   rpg_zone_visit(world->definitions.zone, mark_block, self);
   mark_notices(self, &world->host->mailbox.waiting);

@@ -45,15 +45,15 @@ local function spawn() rpg.spawn("e") end
 local function hit(hero) hero:take_damage(0.000001) end
 
 local costs = {
-  entities = { crowd, function() rpg.entities("none") end },
-  find = { crowd, function() rpg.find("nobody") end },
+  entities = { crowd, function() rpg.entities() end },
+  entities_with_a_tag = {
+    each(function(name) rpg.spawn(name, { tags = { "all" } }) end), function() rpg.entities("all") end,
+  },
   near = { crowd, function(hero) rpg.near(hero, 5, "none") end },
-  declaring = { crowd, function(_, round) rpg.rule("r" .. round, { each = "none", run = print }) end },
+  declaring = { crowd, function(_, round) rpg.rule("r" .. round, { each = true, when = "level < 0", run = print }) end },
   checksum = { crowd, rpg.checksum },
-  buffs = { buffs({}), function(hero) hero:buffs("other") end },
-  has = { buffs({}), function(hero) hero:has("other") end },
+  buffs = { buffs({}), function(hero) hero:buffs("mark") end },
   stacks = { buffs({}), function(hero) hero:stacks("mark") end },
-  dispel = { buffs({}), function(hero) hero:dispel("other") end },
   clear = { buffs({}), function(hero) hero:clear_buffs({ keep = "mark" }) end },
   immunities = { buffs({ immune = { "none" } }), function(hero) hero:apply("other") end },
   conditions = { buffs({ when = "level > -1" }), raise_level },
@@ -110,10 +110,12 @@ local costs = {
   },
   resources_at_a_spawn = { each(function(name) rpg.resource(name, { each = "none" }) end), spawn },
   resources_at_a_change = { each(function(name) rpg.resource(name, { max = "level + 1" }) end), raise_level },
-  traits_at_a_spawn = { each(function(name) rpg.trait(name, { each = "none" }) end), spawn },
-  rules_at_a_spawn = { each(function(name) rpg.rule(name, { each = "none", run = print }) end), spawn },
+  traits_at_a_spawn = { each(function(name) rpg.trait(name, { each = true, group = "g" }) end), spawn },
+  rules_at_a_spawn = {
+    each(function(name) rpg.rule(name, { each = true, when = "level < 0", run = print }) end), spawn,
+  },
   rules_at_an_event = {
-    each(function(name) rpg.rule(name, { on = "ping", each = "none", run = print }) end),
+    each(function(name) rpg.rule(name, { on = "ping", when = "level < 0", run = print }) end),
     function(hero) hero:emit("ping") end,
   },
   steps = { buffs({ steps = { { on = "taking_damage", amount = "ev.amount" } } }), hit },

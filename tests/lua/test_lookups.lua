@@ -1,7 +1,7 @@
 -- Look-ups that have an index or running totals, against a walk of everything.
 local lu = require "luaunit"
 local rpg = require "rpg"
-local dice = require "dice"
+local dice = require "random.dice"
 local fixture = require "acceptance.fixture"
 
 local function filter(list, test)
