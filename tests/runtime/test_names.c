@@ -171,6 +171,25 @@ static void a_restore_brings_back_what_was_freed(void **state) {
   close_scene(&self);
 }
 
+static void a_diff_sees_a_set_that_has_taken_the_place_of_another(void **state) {
+  (void)state;
+  scene self;
+  open_limited(&self, 16);
+  play(&self, "e:add_tag('first'); rpg.tick()");
+  rpg_snapshot *before = take(&self);
+  play(&self, "e:remove_tag('first')\n" CHURN "e:add_tag('other'); rpg.tick()");
+  rpg_snapshot *after = take(&self);
+  rpg_diff *diff = NULL;
+  OK(rpg_snapshot_diff(before, after, &diff));
+  assert_int_equal(diff->count, 1);
+  assert_string_equal(diff->items[0].before.entity->tags.items[0], "first");
+  assert_string_equal(diff->items[0].after.entity->tags.items[0], "other");
+  rpg_diff_free(diff);
+  rpg_snapshot_release(before);
+  rpg_snapshot_release(after);
+  close_scene(&self);
+}
+
 static void notices_keep_their_names_until_the_next_poll(void **state) {
   (void)state;
   scene self;
@@ -207,6 +226,7 @@ int main(void) {
       cmocka_unit_test(what_the_host_holds_stays_even_across_a_restore),
       cmocka_unit_test(however_many_names_the_host_interns),
       cmocka_unit_test(a_restore_brings_back_what_was_freed),
+      cmocka_unit_test(a_diff_sees_a_set_that_has_taken_the_place_of_another),
       cmocka_unit_test(notices_keep_their_names_until_the_next_poll),
       cmocka_unit_test(frequent_look_ups_get_an_index_and_rare_ones_none),
   };

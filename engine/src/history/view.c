@@ -250,7 +250,11 @@ static bool shares(const rpg_reading *reading, const rpg_image *other, const voi
 
 bool rpg_entity_is_shared(const rpg_reading *reading, const rpg_found_entity *entity,
                           const rpg_image *other) {
+  uint32_t tag_count = 0;
+  RPG_FETCH(reading, &entity->tags->count, &tag_count);
+  /* Another set of tags may have come to lie where a freed one did. */
   bool shared = !entity->has_motions &&
+                shares(reading, other, entity->tags, rpg_tags_size(tag_count)) &&
                 shares(reading, other, entity->address, sizeof(rpg_entity)) &&
                 shares(reading, other, entity->cells, entity->cell_count * sizeof(rpg_cell));
   for (const rpg_node *node = entity->first_effect; shared && node != NULL;
