@@ -50,7 +50,9 @@ local costs = {
     each(function(name) rpg.spawn(name, { tags = { "all" } }) end), function() rpg.entities("all") end,
   },
   near = { crowd, function(hero) rpg.near(hero, 5, "none") end },
-  declaring = { crowd, function(_, round) rpg.rule("r" .. round, { each = true, when = "level < 0", run = print }) end },
+  declaring = {
+    crowd, function(_, round) rpg.rule("r" .. round, { each = true, when = "level < 0", run = print }) end,
+  },
   checksum = { crowd, rpg.checksum },
   buffs = { buffs({}), function(hero) hero:buffs("mark") end },
   stacks = { buffs({}), function(hero) hero:stacks("mark") end },
