@@ -2,11 +2,13 @@
  * script. The second tells the scripts, which see only the new definitions. */
 #include "abilities/cooldown.h"
 #include "effects/activity.h"
+#include "effects/tag_index.h"
 #include "reload/reload.h"
 #include "rules/post.h"
 #include "rules/run.h"
 #include "stats/motion.h"
 #include "stats/resource.h"
+#include "stats/running_totals.h"
 #include "stats/settle.h"
 #include "world/entering.h"
 
@@ -151,6 +153,8 @@ static void commit(rpg_world *world) {
   rpg_changeover change = {.entities = rpg_all_entities(world)};
   for (uint32_t i = 0; i < change.entities.count; i++) {
     rpg_hold(change.entities.items[i].item);
+    rpg_totals_drop(world, change.entities.items[i].item);
+    rpg_tag_index_drop(world, change.entities.items[i].item);
   }
   change_structures(world, &change);
   tell_scripts(world, &change);
@@ -162,6 +166,7 @@ static void commit(rpg_world *world) {
     rpg_unhold(world, entity);
   }
   world->auras.stale = true;
+  rpg_change_log_forget(world);
   RPG_ARRAY_FREE(world->zone, change.entities);
   RPG_ARRAY_FREE(world->zone, change.runs);
   RPG_ARRAY_FREE(world->zone, change.withdrawn);

@@ -16,6 +16,7 @@ typedef enum rpg_channel {
   RPG_CHANNEL_RULES,    /* step 4 */
   RPG_CHANNEL_DISPLAYS, /* step 6 */
   RPG_CHANNEL_NOTICES,  /* the end of a tick: values that the host follows */
+  RPG_CHANNEL_LOG,      /* when a script asks: world/change_log.h */
   RPG_CHANNELS
 } rpg_channel;
 
@@ -71,7 +72,9 @@ struct rpg_entity {
   bool cycles_stale : 1;   /* its modifiers have changed since cycles were looked for */
   bool pools_formulas : 1; /* stats/pooled.h */
   bool cache_shed : 1;     /* see rpg_shed_cache() */
+  bool has_totals : 1;     /* stats/running_totals.h */
   bool in_grid : 1;
+  bool indexes_effects : 1;   /* effects/tag_index.h */
   bool departure_handled : 1; /* its `despawned` event has had its turn */
   bool settle_listed : 1;
   bool is_world : 1;

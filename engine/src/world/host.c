@@ -3,6 +3,7 @@
 #include "world/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, void *context) {
   if (world == NULL || rpg_need_pointer(world, function != NULL, "the function") != RPG_OK) {
@@ -116,7 +117,39 @@ bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *c
   return rpg_heap_exempt(world->heap, bytes) || rpg_admit(world) == RPG_OK;
 }
 
+void rpg_host_keep_name(rpg_host *host, rpg_name name) {
+  const uint8_t bit = (uint8_t)(1U << name.index % 8);
+  if (name.index / 8 < sizeof host->first_kept_names) {
+    host->first_kept_names[name.index / 8] |= bit;
+    return;
+  }
+  const size_t at = name.index / 8 - sizeof host->first_kept_names;
+  if (at >= host->later_kept_names_size) {
+    const size_t size = 2 * at + 1;
+    uint8_t *bits = realloc(host->later_kept_names, size);
+    if (bits == NULL) {
+      host->keeps_all_names = true;
+      return;
+    }
+    memset(bits + host->later_kept_names_size, 0, size - host->later_kept_names_size);
+    host->later_kept_names = bits;
+    host->later_kept_names_size = size;
+  }
+  host->later_kept_names[at] |= bit;
+}
+
+bool rpg_host_keeps_name(const rpg_host *host, rpg_name name) {
+  const size_t at = name.index / 8;
+  const size_t first = sizeof host->first_kept_names;
+  const uint8_t bits = at < first ? host->first_kept_names[at]
+                       : at - first < host->later_kept_names_size
+                           ? host->later_kept_names[at - first]
+                           : 0;
+  return host->keeps_all_names || (bits >> name.index % 8 & 1U) != 0;
+}
+
 void rpg_host_destroy(rpg_host *host) {
+  free(host->later_kept_names);
   rpg_mailbox_free(&host->mailbox);
   rpg_image_release(host->latest_image);
   free(host->turnover);

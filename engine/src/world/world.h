@@ -9,8 +9,10 @@
 #include "rules/queue.h"
 #include "world/arguments.h"
 #include "world/calls.h"
+#include "world/change_log.h"
 #include "world/definitions.h"
 #include "world/entity.h"
+#include "world/entity_index.h"
 #include "world/grid.h"
 
 /* What the API lends to its caller. */
@@ -60,6 +62,7 @@ struct rpg_world {
   uint32_t generation;
   uint64_t ticks_run;
   uint64_t clock_rewinds; /* by loads and resets */
+  uint64_t change_log_end;
   rpg_world_def settings;
 
   /* These outlive a load. */
@@ -98,6 +101,10 @@ struct rpg_world {
   rpg_map metric_places; /* a name's index + 1 -> its place + 1 */
   rpg_results results;
   rpg_map backlog[RPG_BACKLOGS]; /* an object's offset from the origin -> a tick */
+  rpg_change_log change_log;
+  rpg_entity_index entity_index;
+  rpg_map running_totals;       /* by an entity's slot: stats/running_totals.h */
+  rpg_age_index effects_by_tag; /* effects/tag_index.h */
 };
 
 /* A million a second would take nine years to get there. */
@@ -176,6 +183,8 @@ rpg_status rpg_need_no_runtime(rpg_world *world);
  * how a definition reaches the entities that exist already. */
 typedef void rpg_visit_fn(rpg_world *world, rpg_entity *entity, void *context);
 void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context);
+/* The same for those that an `each` selects. */
+void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, void *context);
 /* Gives entities what definitions could not, if there is memory for it now. */
 void rpg_entities_catch_up(rpg_world *world);
 

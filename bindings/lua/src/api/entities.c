@@ -180,7 +180,9 @@ static int return_value_or_method(rpgl_frame *frame) {
   }
   if (rpgl_is_reserved_member(frame, 2)) {
     lua_pushvalue(frame->lua, -1);
-    rpgl_store(frame->lua, &rpgl_intern(frame, 2)->entity_method_ref);
+    rpgl_symbol *method = rpgl_intern(frame, 2);
+    rpg_keep_name(frame->world, method->name);
+    rpgl_store(frame->lua, &method->entity_method_ref);
   }
   return 1;
 }
@@ -266,6 +268,7 @@ static int assign_entity(rpgl_frame *frame) {
   const rpgl_symbol *symbol = rpgl_peek_symbol(frame, 2);
   if (symbol->word == WORD_DATA) {
     rpgl_assign_data(frame, DATA_VALUE);
+    rpg_note_script_change(frame->world, rpgl_self(frame));
     return 0;
   }
   if (rpgl_has_word(fields, (rpgl_word)symbol->word)) {

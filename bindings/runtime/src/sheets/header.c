@@ -10,8 +10,8 @@
 /* ---- Options for columns ---- */
 
 static int compare_with_option(const void *column, const void *option) {
-  return rpg_compare_keys(rpg_trim(*(const rpg_bytes *)column),
-                          rpg_trim(rpg_bytes_of(((const rpg_column_option *)option)->column)));
+  return rpg_compare_headers(rpg_trim(*(const rpg_bytes *)column),
+                             rpg_trim(rpg_bytes_of(((const rpg_column_option *)option)->column)));
 }
 
 static int compare_options(const void *left, const void *right) {

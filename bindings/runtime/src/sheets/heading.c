@@ -154,9 +154,9 @@ static bool is_word_of(rpg_bytes name, rpg_bytes caption) {
   if (name.size == 0 || name.size > caption.size)
     return false;
   rpg_bytes ending = {caption.data + caption.size - name.size, name.size};
-  return rpg_compare_keys(name, ending) == 0 ||
+  return rpg_compare_headers(name, ending) == 0 ||
          (caption.data[name.size] == ' ' &&
-          rpg_compare_keys(name, (rpg_bytes){caption.data, name.size}) == 0);
+          rpg_compare_headers(name, (rpg_bytes){caption.data, name.size}) == 0);
 }
 
 /* Without a row of types to tell, field names could be a first row of data: `ghost,none` over
@@ -180,7 +180,7 @@ static bool names_captioned_columns(const rpg_sample *sample, size_t index) {
     column_counts counts = next_column(&below);
     if (name.size > 0 && counts.numbers > counts.words) {
       numeric++;
-      has_twins |= rpg_compare_keys(name, previous) == 0;
+      has_twins |= rpg_compare_headers(name, previous) == 0;
       previous = name;
     }
     echoes += is_word_of(name, caption);

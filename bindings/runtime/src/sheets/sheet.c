@@ -96,8 +96,8 @@ static bool repeats_header(const reader *reading, const rpg_sheet_row *row) {
   if (row->cell_count == 1 || row->cell_count != reading->sheet->header.cell_count)
     return false;
   for (size_t column = 0; column < row->cell_count; column++)
-    if (rpg_compare_keys(rpg_trim(rpg_bytes_of(row->cells[column])), reading->plain_keys[column]) !=
-        0)
+    if (rpg_compare_headers(rpg_trim(rpg_bytes_of(row->cells[column])),
+                            reading->plain_keys[column]) != 0)
       return false;
   return true;
 }

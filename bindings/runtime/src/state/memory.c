@@ -83,7 +83,8 @@ static void free_block(rpg_runtime *runtime, char *block, size_t size) {
  * block. Refusing that once has Lua collect its garbage, which refusing the block would not. */
 static bool should_collect_for_buffer(const rpg_runtime *runtime, size_t userdata_size) {
   rpg_play *play = runtime->play;
-  if (userdata_size != runtime->userdata_offsets[0] + sizeof(void *) + sizeof(size_t))
+  const size_t bare_header = offsetof(rpgv_userdata, next_gray); /* it has no user values */
+  if (userdata_size != bare_header + sizeof(void *) + sizeof(size_t))
     return false;
   if (rpg_script_has_room(runtime->world, 4 * RPG_SMALL_BUFFER)) {
     play->next_buffer_collection = 0;

@@ -3,6 +3,7 @@
 #ifndef RPG_SCRIPT_H
 #define RPG_SCRIPT_H
 
+#include "rpg/entities.h"
 #include "rpg/items.h"
 #include "rpg/world.h"
 
@@ -68,6 +69,8 @@ typedef struct rpg_script {
   void (*share_target)(void *context, const rpg_event *event, uint32_t attachment);
   /* Memory is at its limit: collect garbage now, if that frees any of the world's block. */
   void (*reclaim)(void *context);
+  /* Names and lists of tags may have been freed: drop what is cached for them. */
+  void (*forget_names)(void *context);
   /* A reload has discarded the definition that had this callback, which may be another's. */
   void (*release_callback)(void *context, rpg_callback callback);
   /* Adds the member "script" to a save or a checksum (rpg/internal/tree.h). */
@@ -131,6 +134,36 @@ typedef struct rpg_ability_part {
 /* Its `name` is null unless the text names such a definition. */
 rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind,
                                         const char *text);
+
+/* ---- Names ----
+ * A name that nothing in the engine uses is freed at the next collection, unless the host has it
+ * from rpg_intern() or has asked rpg_name_text() for it. */
+
+/* As rpg_intern_text() and rpg_name_text(), but the name is not kept for that. */
+rpg_status rpg_borrow_name(rpg_world *world, const char *text, size_t length, rpg_name *name);
+const char *rpg_borrow_text(const rpg_world *world, rpg_name name);
+/* For good, as the name of each definition is. A null name is ignored. */
+void rpg_keep_name(rpg_world *world, rpg_name name);
+/* True while a collection is due. The pointer is good for the life of the world. */
+const bool *rpg_names_due_flag(const rpg_world *world);
+/* For a caller that holds no borrowed name. It does nothing while a call is in progress. The end of
+ * a tick calls it too. */
+void rpg_collect_names(rpg_world *world);
+
+/* ---- Changes, for scripts' caches ---- */
+
+typedef struct rpg_changed_entities {
+  bool is_known;            /* false if the mark is too old: any entity may have changed */
+  rpg_entity_list entities; /* valid ones, oldest first; borrowed as from rpg_list_entities() */
+  uint64_t mark;            /* for the next call */
+} rpg_changed_entities;
+
+/* Those that have spawned, died, revived, or changed a tag or one of `values` since the call that
+ * gave `mark`; and perhaps others. UINT64_MAX is no mark. */
+rpg_status rpg_list_changed(rpg_world *world, rpg_name_list values, uint64_t mark,
+                            rpg_changed_entities *changed);
+/* Has that list the entity, for a change to the script's half of it. */
+void rpg_note_script_change(rpg_world *world, rpg_entity_id entity);
 
 /* ---- Budgets ---- */
 
