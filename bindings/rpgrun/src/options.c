@@ -69,10 +69,15 @@ static const char *set_budget(request *asked, const char *value) {
   rpg_limits *limits = &asked->world.limits;
   if (!parse_whole(value, INT64_MAX, &limits->call_instructions))
     return "a whole number of instructions, or 0";
-  rpg_limits usual = rpg_default_world_def().limits;
-  bool is_counting = limits->call_instructions > 0;
-  limits->cascade_instructions = is_counting ? usual.cascade_instructions : 0;
-  limits->tick_instructions = is_counting ? usual.tick_instructions : 0;
+  /* A cascade and a tick have room for as many whole budgets as by default. */
+  const rpg_limits usual = rpg_default_world_def().limits;
+  const uint64_t calls = usual.tick_instructions / usual.call_instructions;
+  const uint64_t budget = limits->call_instructions;
+  limits->tick_instructions = budget == 0                         ? 0
+                              : budget <= usual.call_instructions ? usual.tick_instructions
+                              : budget <= INT64_MAX / calls       ? budget * calls
+                                                                  : INT64_MAX;
+  limits->cascade_instructions = limits->tick_instructions;
   return NULL;
 }
 

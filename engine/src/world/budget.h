@@ -60,9 +60,9 @@ static inline void rpg_budget_end_tick(rpg_budget *budget) {
 }
 
 /* A module that is being reloaded holds up the game, but may well have more to do than one call. It
- * gets a quarter of a tick, if that is more. */
+ * gets what a tick has, if that is more. */
 static inline void rpg_budget_begin_reload(rpg_budget *budget) {
-  const uint64_t of_tick = budget->per_tick == RPG_NO_LIMIT ? 0 : budget->per_tick / 4;
+  const uint64_t of_tick = budget->per_tick == RPG_NO_LIMIT ? 0 : budget->per_tick;
   budget->call_end = budget->meter + (of_tick > budget->per_call ? of_tick : budget->per_call);
 }
 

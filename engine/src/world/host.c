@@ -31,6 +31,12 @@ void rpg_set_script(rpg_world *world, const rpg_script *script) {
   }
 }
 
+void rpg_script_set_instruction_limits(rpg_world *world, uint64_t cascade, uint64_t tick) {
+  world->settings.limits.cascade_instructions = cascade;
+  world->settings.limits.tick_instructions = tick;
+  world->calls.budget = rpg_budget_of(&world->settings.limits);
+}
+
 void rpg_set_owner(rpg_world *world, rpg_owner owner) {
   if (world != NULL) {
     world->host->owner = owner;

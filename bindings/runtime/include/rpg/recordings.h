@@ -36,7 +36,8 @@ RPG_API rpg_status rpg_recording_read_text(rpg_bytes text, const char *folder,
                                            rpg_recording **recording,
                                            char message[RPG_RECORDING_MESSAGE_SIZE]);
 RPG_API void rpg_recording_free(rpg_recording *recording);
-/* What to create its runtime with. */
+/* What to create its runtime with. A replay sets the instructions of a cascade and a tick itself.
+ */
 RPG_API rpg_world_def rpg_recording_settings(const rpg_recording *recording);
 RPG_API int64_t rpg_recording_ticks(const rpg_recording *recording);
 

@@ -1,5 +1,6 @@
 /* getmetatable and setmetatable. */
 #include "library/library.h"
+#include "state/budget.h"
 
 /* ---- `<=` through `__lt` ----
  * Only a Lua built with LUA_COMPAT_5_3 takes `a <= b` as `not (b < a)` when there is no `__le`. So
@@ -44,6 +45,8 @@ static bool metatable_has(lua_State *lua, const char *field) {
 
 /* Lua looks for __gc only now, so one that is added later is never called. */
 static int set_metatable(lua_State *lua) {
+  enum { COST = 10 };
+  rpg_spend(lua, COST);
   if (lua_istable(lua, 2)) {
     if (metatable_has(lua, "__gc"))
       luaL_error(lua, "a metatable may not have '__gc': scripts get no finalizers");

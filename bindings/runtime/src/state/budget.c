@@ -79,11 +79,19 @@ static void set_meter(lua_State *lua, lua_Integer left) {
   lua_pop(lua, 1);
 }
 
+static uint64_t instalment_of(const rpg_runtime *runtime) {
+  const uint64_t instalment = budget_of(runtime) / INSTALMENTS_PER_BUDGET + 1;
+  return instalment < INSTALMENT ? instalment : INSTALMENT;
+}
+
+void rpg_budget_begin_tick(const rpg_runtime *runtime) {
+  set_meter(runtime->lua, (lua_Integer)instalment_of(runtime));
+}
+
 /* A toll has taken the meter below 0. */
 static int pay(lua_State *lua) {
   const rpg_runtime *runtime = rpg_runtime_of(lua);
-  uint64_t instalment = budget_of(runtime) / INSTALMENTS_PER_BUDGET + 1;
-  instalment = instalment < INSTALMENT ? instalment : INSTALMENT;
+  const uint64_t instalment = instalment_of(runtime);
   rpg_push_kept(lua, RPG_KEPT_METER);
   lua_getupvalue(lua, -1, 1);
   uint64_t owed = (uint64_t)-lua_tointeger(lua, -1);

@@ -12,6 +12,8 @@
 void rpg_budget_open(lua_State *lua);
 /* Replaces the chunk on top, which has tolls (state/tolls.h), with the function that it makes. */
 void rpg_budget_connect(lua_State *lua);
+/* Each tick starts with the same amount on the meter, so that a save need not hold that. */
+void rpg_budget_begin_tick(const rpg_runtime *runtime);
 /* Charges the running callback, and raises an error if it is over its budget, or already was. */
 void rpg_spend(lua_State *lua, uint64_t instructions);
 bool rpg_is_over_budget(lua_State *lua);
@@ -24,11 +26,12 @@ bool rpg_budget_allows_block(const rpg_runtime *runtime, size_t size);
 void rpg_budget_charge_block(const rpg_runtime *runtime, int kind, size_t old_size, size_t size);
 void rpg_budget_charge_refusal(const rpg_runtime *runtime);
 
-/* Making a block and collecting it again, whatever its size. Blocks are paid for in batches. */
-static inline void rpg_budget_count_block(const rpg_runtime *runtime) {
-  enum { BLOCK_COST = 6, BATCH = 16 };
-  if (++runtime->play->blocks_made % BATCH == 0)
-    rpg_charge(runtime->world, (uint64_t)BLOCK_COST * BATCH);
+/* Making a table or a closure, and collecting it again. No other small block is charged: whether
+ * Lua needs one for a string or a call depends on when it last collected, which no save holds. */
+static inline void rpg_budget_charge_object(const rpg_runtime *runtime, int kind) {
+  enum { OBJECT_COST = 10 };
+  if (kind == LUA_TTABLE || kind == LUA_TFUNCTION)
+    rpg_charge(runtime->world, OBJECT_COST);
 }
 
 /* Gathers the steps of a loop in C, to pay for them in batches. */

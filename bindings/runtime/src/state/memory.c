@@ -125,7 +125,8 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   } else if (is_charged) {
     rpg_budget_charge_block(runtime, kind, old_size, new_size);
   }
-  rpg_budget_count_block(runtime);
+  rpg_budget_charge_object(runtime, kind);
+  runtime->play->blocks_made++;
   return result;
 }
 

@@ -24,7 +24,7 @@ static const wording WITHOUT_A_LOCAL = {";" LEFT "=" LEFT "-", " if " LEFT "<0 t
 enum {
   TOKENS_PER_INSTRUCTION = 3,
   /* Beyond its tokens, `..` makes a string, and a round of a generic `for` calls its iterator. */
-  TOKENS_PER_CONCATENATION = 12,
+  TOKENS_PER_CONCATENATION = 36,
   TOKENS_PER_ITERATION = 6,
   /* In instructions: compiling a chunk, and each of its tokens. */
   CHUNK_COST = 300,

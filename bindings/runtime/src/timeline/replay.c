@@ -181,6 +181,13 @@ static rpg_status take_surroundings(rpg_runtime *runtime) {
   return status;
 }
 
+/* A replay takes these two limits from its recording, since their defaults differ by release. */
+static rpg_world_def with_limits_of(const rpg_recording *recording, rpg_world_def def) {
+  def.limits.cascade_instructions = recording->settings.limits.cascade_instructions;
+  def.limits.tick_instructions = recording->settings.limits.tick_instructions;
+  return def;
+}
+
 static bool same_settings(const rpg_world_def *one, const rpg_world_def *other) {
 #define SAME_LIMIT(name) &&one->limits.name == other->limits.name
   return one->seed == other->seed && one->tick_rate == other->tick_rate RPG_EACH_LIMIT(SAME_LIMIT);
@@ -190,12 +197,17 @@ rpg_status rpg_runtime_start_replay(rpg_runtime *runtime, const rpg_recording *r
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status != RPG_OK)
     return status;
-  if (!recording || !same_settings(&recording->settings, &runtime->def.world))
+  const rpg_world_def def =
+      recording ? with_limits_of(recording, runtime->def.world) : runtime->def.world;
+  if (!recording || !same_settings(&recording->settings, &def))
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
                          "a replay needs a recording, and a runtime made with its settings");
   if (runtime->play->timeline.has_begun || runtime->timeline.replay)
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "a replay needs a runtime that has run nothing");
+  runtime->def.world = def;
+  rpg_script_set_instruction_limits(runtime->world, def.limits.cascade_instructions,
+                                    def.limits.tick_instructions);
   runtime->timeline.replay = json_incref(recording->root);
   runtime->play->timeline.is_replaying = true;
   if (!has_comparable_checksums(runtime))

@@ -2,6 +2,7 @@
 
 #include "library/library.h"
 #include "scripts/main_script.h"
+#include "state/budget.h"
 #include "timeline/host_functions.h"
 #include "timeline/inputs.h"
 #include "timeline/journal.h"
@@ -14,6 +15,7 @@
 #include <stdlib.h>
 
 rpg_status rpg_timeline_step(rpg_runtime *runtime) {
+  rpg_budget_begin_tick(runtime);
   rpg_inputs_apply_due(runtime);
   rpg_status status = rpg_script_tick(runtime->world);
   if (status != RPG_OK)

@@ -37,6 +37,8 @@ void rpg_set_owner(rpg_world *world, rpg_owner owner);
 /* As rpg_tick(), for the runtime; and as rpg_world_reset(), for the binding. */
 rpg_status rpg_script_tick(rpg_world *world);
 rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed);
+/* For a world that has run nothing. */
+void rpg_script_set_instruction_limits(rpg_world *world, uint64_t cascade, uint64_t tick);
 /* How many loads and resets have set the clock back. A restore brings back the count of its time.
  */
 uint64_t rpg_clock_rewinds(const rpg_world *world);
