@@ -148,4 +148,73 @@ rpg.rule("start", { run = function(e) e:apply("curse") end })
 ]], { "rules = { ", "rules = { { name = 'new', when = 'false', run = function() rpg.wait(3) print('new') end }, " },
   { prints = "old" })
 
+local CUTSCENE = [[
+local function say(line) print(line) rpg.wait(1) end
+rpg.rule("quest", { run = function()
+  say("A")
+  say("B")
+  say("C")
+  say("D")
+end })
+]]
+
+add("a line is cut before it, and one added after", CUTSCENE, { '  say("A")\n', "", 'say("D")', 'say("D") say("Z")' },
+  { prints = "C D Z" })
+add("a line is added before it, and one cut after", CUTSCENE, { 'say("A")', 'say("Z") say("A")', '  say("D")\n', "" },
+  { prints = "C" })
+add("its line is cut, and one added", CUTSCENE, { '  say("B")\n', "", 'say("D")', 'say("D") say("Z")' },
+  { lost = "that is gone" })
+add("every line is translated", CUTSCENE, { '"A"', '"a"', '"B"', '"b"', '"C"', '"c"', '"D"', '"d"' }, { prints = "c d" })
+add("each wait takes the next one's length", [[
+rpg.rule("quest", { run = function() rpg.wait(1) rpg.wait(2) rpg.wait(3) rpg.wait(4) print(rpg.now()) end })
+]], { "wait(4)", "wait(5)", "wait(3)", "wait(4)", "wait(2)", "wait(3)", "wait(1)", "wait(2)" }, { prints = "13" })
+add("a loop like its own goes before it", [[
+rpg.rule("quest", { run = function()
+  for i = 1, 2 do rpg.wait(2) print("wave", i) end
+end })
+]], { "  for", '  for i = 1, 2 do rpg.wait(2) print("intro", i) end\n  for' }, { prints = "wave 1 wave 2" })
+add("a wait for another condition goes before it", [[
+rpg.rule("quest", { run = function()
+  rpg.wait_until(function() return rpg.now() > 5 end)
+  print(rpg.now())
+end })
+]], { "  rpg.wait_until", "  rpg.wait_until(function() return rpg.now() > 9 end)\n  rpg.wait_until" }, { prints = "6" })
+
+local SHOP = [[
+local names = { "potion", "sword", "bow" }
+local wares = { { id = "potion" }, { id = "sword" }, { id = "bow" } }
+local hooks = { function() print("music") end }
+rpg.rule("quest", { run = function()
+  table.remove(names, 1)
+  table.remove(wares, 1)
+  table.insert(hooks, function() print("quest") end)
+  rpg.wait(2)
+  print(table.concat(names, "+"))
+  for _, ware in ipairs(wares) do print(ware.id) end
+  for _, hook in ipairs(hooks) do hook() end
+end })
+]]
+
+add("lists that play has changed get longer", SHOP,
+  { '"bow" }', '"bow", "axe" }', "{ { id", "{ { id = 'axe' }, { id", '"music") end', '"music") end, function() print("fame") end' },
+  { prints = "sword+bow+axe axe sword bow music fame quest" })
+add("lists that play has changed get shorter", SHOP, { '"sword", ', "", '{ id = "sword" }, ', "" },
+  { prints = "bow bow music quest" })
+add("a list that play has sorted gets longer", [[
+local names = { "sword", "bow" }
+rpg.rule("quest", { run = function() table.sort(names) rpg.wait(2) print(table.concat(names, "+")) end })
+]], { '{ "sword"', '{ "axe", "sword"' }, { prints = "axe+bow+sword" })
+add("counts keep their places in a longer list", [[
+local counts = { 0, 0, 0 }
+rpg.rule("quest", { run = function() counts[3] = 5 rpg.wait(2) print(table.concat(counts, "+")) end })
+]], { "0 }", "0, 0 }" }, { prints = "0+0+5+0" })
+
+add("a third local of one name", [[
+local n = 0
+rpg.rule("a", { run = function() n = n + 1 rpg.wait(2) print(n) end })
+local n = 100
+rpg.rule("b", { run = function() n = n + 1 rpg.wait(3) print(n) end })
+]], { "local n = 0", "local n = 7\nrpg.rule('z', { run = function() rpg.wait(5) print(n) end })\nlocal n = 0" },
+  { prints = "1 101 7" })
+
 return cases

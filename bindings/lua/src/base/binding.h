@@ -72,6 +72,7 @@ typedef struct rpgl_content_set {
   int unnoted_ref;      /* by module: the definitions and watchers that it has made */
   int state_ref;        /* during a later loading: copies of what was state before it, by record */
   int late_modules_ref; /* a list of those that were first required in play */
+  int spans_ref;        /* a list of the modules' beginnings and ends: content/files.c */
   int undo_ref;         /* during a load: saves/read_content.c */
   const char *reloaded_module; /* during a reload */
   int reloaded_ref;            /* during a reload: the new main function */

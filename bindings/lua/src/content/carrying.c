@@ -5,6 +5,7 @@
 #include "calls/callbacks.h"
 #include "calls/runs.h"
 #include "content/files.h"
+#include "content/lists.h"
 #include "content/loading.h"
 #include "content/naming.h"
 #include "places/functions.h"
@@ -69,6 +70,33 @@ static void carry_variable(carrier *self, const rpgl_content *old, rpgl_content 
   move_variable(self, rpgl_upvalue_of(old)->value, (holder){new->object.as.closure, new->upvalue});
 }
 
+/* What other files have added or overwritten. In a list, their items follow the module's own. */
+static void carry_marked_fields(carrier *self, const rpgl_content *old, rpgl_content *new) {
+  rpgl_frame *frame = self->frame;
+  rpgv_table *baseline = old->baseline.as.table;
+  lua_Integer own_items = 0;
+  RPGV_EACH_PAIR (pair, baseline) {
+    own_items +=
+        pair.at.key.tag == RPGV_INTEGER && rpgl_mark_of(frame, old, pair.at.key) != RPGL_ADDED;
+  }
+  const bool are_lists = rpgl_sequence_of(&self->work, baseline).items &&
+                         rpgl_sequence_of(&self->work, new->baseline.as.table).items;
+  const lua_Integer growth = are_lists ? (lua_Integer) new->item_count - own_items : 0;
+  RPGV_EACH_PAIR (pair, baseline) {
+    const rpgl_mark mark = rpgl_mark_of(frame, old, pair.at.key);
+    rpgv_value key = pair.at.key;
+    if (key.tag == RPGV_INTEGER && key.as.integer > own_items) {
+      key.as.integer += growth;
+    }
+    if (mark != RPGL_OWN) {
+      rpgl_set_mark(frame, new, key, mark);
+      new->item_count +=
+          key.tag == RPGV_INTEGER &&rpgv_is_nil(rpgv_get(frame->lua, new->baseline.as.table, key));
+      rpgv_set(frame->lua, new->baseline.as.table, key, pair.at.value);
+    }
+  }
+}
+
 /* The old table's layout goes with its state, so the new content is written into a copy of it. */
 static void carry_table(carrier *self, const rpgl_content *old, rpgl_content *new) {
   rpgl_frame *frame = self->frame;
@@ -76,14 +104,9 @@ static void carry_table(carrier *self, const rpgl_content *old, rpgl_content *ne
   rpgv_table *old_baseline = old->baseline.as.table;
   rpgv_table *new_baseline = new->baseline.as.table;
   rpgv_table *result = rpgv_push_copy(lua, old->object.as.table);
+  carry_marked_fields(self, old, new);
   RPGV_EACH_PAIR (pair, old_baseline) {
-    const rpgl_mark mark = rpgl_mark_of(frame, old, pair.at.key);
-    if (mark != RPGL_OWN) {
-      rpgl_set_mark(frame, new, pair.at.key, mark);
-      new->item_count +=
-          pair.at.key.tag == RPGV_INTEGER &&rpgv_is_nil(rpgv_get(lua, new_baseline, pair.at.key));
-      rpgv_set(lua, new_baseline, pair.at.key, pair.at.value);
-    } else if (!rpgl_is_state_field(frame, old, pair.at.key)) {
+    if (!rpgl_is_state_field(frame, old, pair.at.key)) {
       rpgv_set(lua, result, pair.at.key, rpgv_get(lua, new_baseline, pair.at.key));
     }
   }
@@ -102,6 +125,51 @@ static void carry_table(carrier *self, const rpgl_content *old, rpgl_content *ne
   lua_pop(lua, 1);
 }
 
+/* Content that is gone becomes nil. */
+static rpgl_sequence successors_in(const carrier *self, rpgv_table *table,
+                                   const rpgl_content *list) {
+  const rpgl_sequence items = rpgl_sequence_of(&self->work, table);
+  for (size_t i = 0; i < items.count; i++) {
+    rpgl_content *record = rpgl_content_of(self->frame, items.items[i]);
+    const rpgl_content *successor = record ? successor_of(self, record) : NULL;
+    if (successor || (record && record->path.parent == list)) {
+      items.items[i] = successor ? successor->object : RPGV_NIL;
+    }
+  }
+  return items;
+}
+
+/* This needs the successors of the items, so it follows all of carry_record(). */
+static void merge_items(const carrier *self, const rpgl_content *old, const rpgl_content *new) {
+  const rpgl_workspace *work = &self->work;
+  if (old->holds_state || !rpgl_is_rearranged(rpgl_sequence_of(work, old->baseline.as.table),
+                                              rpgl_sequence_of(work, old->object.as.table))) {
+    return;
+  }
+  const rpgl_sequence base = successors_in(self, old->baseline.as.table, old);
+  const rpgl_sequence played = successors_in(self, old->object.as.table, old);
+  const rpgl_sequence patched = rpgl_sequence_of(work, new->baseline.as.table);
+  if (rpgl_is_rearranged(base, patched)) {
+    rpgl_set_items(self->frame->lua, new->object.as.table,
+                   rpgl_merge_lists(work, base, played, patched));
+  }
+}
+
+/* Another file's item keeps its place in a list, but not always its position. */
+static void renumber(const carrier *self, rpgl_content *item, const rpgl_content *list) {
+  if (list->baseline.tag != RPGV_TABLE || list->upvalue ||
+      rpgv_is_same(rpgv_get(self->frame->lua, list->baseline.as.table, item->path.key),
+                   item->object) ||
+      rpgl_was_made_by(self->frame, item, self->module)) {
+    return;
+  }
+  RPGV_EACH_PAIR (pair, list->baseline.as.table) {
+    if (pair.at.key.tag == RPGV_INTEGER && rpgv_is_same(pair.at.value, item->object)) {
+      item->path.key = pair.at.key;
+    }
+  }
+}
+
 static bool is_of_same_kind(const rpgl_content *a, const rpgl_content *b) {
   return (a->upvalue != 0) == (b->upvalue != 0) && rpgv_type(a->object) == rpgv_type(b->object);
 }
@@ -112,15 +180,19 @@ static void carry_record(carrier *self, rpgl_content *old) {
   rpgl_path path = old->path;
   path.among = path.parent ? path.parent->item_count : 0;
   path.parent = path.parent ? successor_of(self, path.parent) : NULL;
+  if (path.route == RPGL_BY_ITEM && path.parent) {
+    renumber(self, old, path.parent);
+    path.key = old->path.key;
+  }
   rpgl_content *new = rpgl_follow_path(self->frame, path);
-  old->may_have_moved =
+  old->may_have_moved |=
       rpgl_may_have_moved(path) || (old->path.parent && old->path.parent->may_have_moved);
   rpgl_code *code =
       old->may_have_moved && new != old ? rpgl_name_code_in_list(&self->work, old) : NULL;
   new = code ? rpgl_find_moved_function(&self->work, code, new) : new;
   if (new == old) {
     old->path.parent = path.parent;
-
+    old->hash = rpgl_hash_of_path(old->path);
     return;
   }
   if (!new || !new->is_new || !is_of_same_kind(old, new)) {
@@ -428,12 +500,22 @@ static void carry_content(carrier *self, const rpgl_content *last_old) {
   for (rpgl_content *record = content->first; record && !record->is_new; record = record->next) {
     carry_record(self, record);
   }
+  for (rpgl_content *record = content->first; record && !record->is_new; record = record->next) {
+    const rpgl_content *new = successor_of(self, record);
+    if (new &&new != record && rpgl_is_tracked_table(self->frame, record) &&
+        rpgl_is_tracked_table(self->frame, new)) {
+      merge_items(self, record, new);
+    }
+  }
 }
 
 static void remove_old_content(const carrier *self) {
   rpgl_content_set *content = &self->frame->binding->content;
   rpgl_content **link = &content->first;
   for (rpgl_content *record = NULL; (record = *link) != NULL;) {
+    if (record->is_new) {
+      rpgl_note_reloaded(self->frame, record, self->module);
+    }
     record->is_new = record->may_have_moved = false;
     if (successor_of(self, record) == record) {
       content->last = content->walked = record;

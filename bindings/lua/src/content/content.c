@@ -32,7 +32,8 @@ static rpgv_value pointer_to(const void *address) {
 void rpgl_forget_content(rpgl_frame *frame) {
   rpgl_content_set *content = &frame->binding->content;
   int *const refs[] = {&content->records_ref, &content->locals_ref, &content->marks_ref,
-                       &content->unnoted_ref, &content->state_ref,  &content->late_modules_ref};
+                       &content->unnoted_ref, &content->state_ref,  &content->late_modules_ref,
+                       &content->spans_ref};
   content->first = content->last = content->walked = NULL;
   content->bytes = 0;
   content->is_incomplete = true;
@@ -59,6 +60,11 @@ static uint64_t hash_key(uint64_t hash, rpgv_value key) {
   return mix(hash, rpgv_is_nil(key) ? 0 : key.tag);
 }
 
+uint64_t rpgl_hash_of_path(rpgl_path path) {
+  const uint64_t start = mix(path.parent ? path.parent->hash : 0, path.route);
+  return hash_key(hash_key(start, path.scope), path.key);
+}
+
 /* With Lua's heads of the record and of the copy, and the record's node in the index. */
 static size_t size_of(const rpgl_content *record) {
   enum { OVERHEAD = 160 };
@@ -81,11 +87,9 @@ rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue
   rpgl_content_set *content = &frame->binding->content;
   rpgl_push_ref(lua, content->records_ref);
   rpgl_content *record = lua_newuserdatauv(lua, sizeof *record, USER_VALUES);
-  const uint64_t start = mix(path.parent ? path.parent->hash : 0, path.route);
-  *record = (rpgl_content){upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1]
-                                   : object.as.object,
-                           object, .path = path, .upvalue = (uint8_t)upvalue,
-                           .hash = hash_key(hash_key(start, path.scope), path.key)};
+  *record = (rpgl_content){
+      upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1] : object.as.object, object,
+      .path = path, .upvalue = (uint8_t)upvalue, .hash = rpgl_hash_of_path(path)};
   keep(lua, OBJECT, object);
   keep(lua, SCOPE, path.scope);
   keep(lua, KEY, path.key);

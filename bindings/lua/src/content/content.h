@@ -50,6 +50,7 @@ typedef struct rpgl_content {
   struct rpgl_content *next; /* a parent comes before its children */
   size_t item_count;         /* of a table: how many integer keys its baseline has */
   size_t size;               /* what it adds to the bytes of the set */
+  uint64_t maker;            /* if a reload made it: a hash of the module's name */
   uint8_t upvalue;           /* of a variable: its position in `object`, from 1 */
   uint8_t mark;              /* of a variable */
   bool may_have_moved;       /* during a reload: see rpgl_may_have_moved() */
@@ -80,6 +81,7 @@ rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value);
 /* What has that name today, or null. */
 rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path);
 
+uint64_t rpgl_hash_of_path(rpgl_path path);
 /* Whether the step is to an item without a name, in a list that has another length today. */
 bool rpgl_may_have_moved(rpgl_path path);
 /* The string that an item of a list goes by, or nil. */

@@ -51,6 +51,66 @@ void rpgl_use_file(rpgl_frame *frame, rpgl_file file) {
   lua_pop(lua, 1);
 }
 
+/* ---- Who made an object ----
+ * The list of spans has three items for each: the first age, the age after the last, and the
+ * module. An inner span comes before those around it. Under a module's name is its latest chunk's
+ * age. */
+
+static lua_Integer age_of(const rpgl_frame *frame, rpgv_value object) {
+  rpgv_push(frame->lua, object);
+  const uint64_t age = frame->binding->host.age(frame->lua, -1);
+  lua_pop(frame->lua, 1);
+  return (lua_Integer)age;
+}
+
+void rpgl_note_chunk(rpgl_frame *frame, rpgl_file file) {
+  rpgv_set(frame->lua, rpgl_table_in_ref(frame, frame->binding->content.spans_ref), file.module,
+           (rpgv_value){{.integer = age_of(frame, value_of(file.chunk))}, RPGV_INTEGER});
+}
+
+void rpgl_note_loaded(rpgl_frame *frame, rpgv_value module) {
+  lua_State *lua = frame->lua;
+  rpgl_push_ref(lua, frame->binding->content.spans_ref);
+  const lua_Integer length = (lua_Integer)(lua_rawlen(lua, -1) / 3 * 3);
+  lua_pushinteger(lua, rpgv_get(lua, rpgv_at(lua, -1).as.table, module).as.integer);
+  lua_rawseti(lua, -2, length + 1);
+  lua_pushinteger(lua, (lua_Integer)frame->binding->host.new_age(lua));
+  lua_rawseti(lua, -2, length + 2);
+  rpgv_push(lua, module);
+  lua_rawseti(lua, -2, length + 3);
+  lua_pop(lua, 1);
+}
+
+static uint64_t hash_of(rpgv_value module) {
+  return rpgl_hash_of_path((rpgl_path){RPGL_BY_MODULE, .key = module});
+}
+
+/* Nil if the object was made in no module's first loading. */
+static rpgv_value module_of_span(const rpgl_frame *frame, rpgv_value object) {
+  rpgv_table *spans = rpgl_table_in_ref(frame, frame->binding->content.spans_ref);
+  const lua_Integer age = age_of(frame, object);
+  for (lua_Integer first = 1;; first += 3) {
+    rpgv_value span[3];
+    for (int i = 0; i < 3; i++) {
+      span[i] = rpgv_get(frame->lua, spans, (rpgv_value){{.integer = first + i}, RPGV_INTEGER});
+    }
+    if (rpgv_is_nil(span[2]) || (age >= span[0].as.integer && age < span[1].as.integer)) {
+      return span[2];
+    }
+  }
+}
+
+void rpgl_note_reloaded(const rpgl_frame *frame, rpgl_content *record, rpgv_value module) {
+  record->maker = rpgv_is_nil(module_of_span(frame, record->object)) ? hash_of(module) : 0;
+}
+
+bool rpgl_was_made_by(const rpgl_frame *frame, const rpgl_content *record, rpgv_value module) {
+  return record->maker != 0 ? record->maker == hash_of(module)
+                            : rpgv_is_same(module_of_span(frame, record->object), module);
+}
+
+/* ---- Finding code and locals ---- */
+
 rpgv_closure *rpgl_chunk_of(const rpgl_frame *frame, rpgv_value module, size_t index) {
   const rpgv_value position = {{.integer = (lua_Integer)index + 1}, RPGV_INTEGER};
   const rpgv_value list =
@@ -78,14 +138,18 @@ int rpgl_pc_of_child(const rpgv_proto *parent, const rpgv_proto *child) {
   return pc;
 }
 
-/* Names in one chunk that are spelt alike are the same string. */
+/* Null if there are several, whose order a patch may change. Names in one chunk that are spelt
+ * alike are the same string. */
 static const rpgv_local *top_local_named(const rpgv_proto *chunk, const rpgv_string *name) {
+  const rpgv_local *found = NULL;
+  int count = 0;
   for (int i = 0; i < chunk->local_count; i++) {
     if (chunk->locals[i].name == name && chunk->locals[i].end == chunk->code_size) {
-      return &chunk->locals[i];
+      found = &chunk->locals[i];
+      count++;
     }
   }
-  return NULL;
+  return count == 1 ? found : NULL;
 }
 
 bool rpgl_path_of_local(const rpgl_frame *frame, const rpgv_proto *proto, int upvalue,

@@ -37,4 +37,12 @@ static inline rpgv_value rpgl_value_of_name(const rpgv_string *name) {
   return (rpgv_value){{.string = (rpgv_string *)name}, name->tag | RPGV_COLLECTED};
 }
 
+void rpgl_note_chunk(rpgl_frame *frame, rpgl_file file);
+/* Notes that the module has loaded, so that the objects made since its chunk are known as its own,
+ * or as those of the modules that it required. */
+void rpgl_note_loaded(rpgl_frame *frame, rpgv_value module);
+/* A reload notes each new record instead, so that reloads leave nothing behind. */
+void rpgl_note_reloaded(const rpgl_frame *frame, rpgl_content *record, rpgv_value module);
+bool rpgl_was_made_by(const rpgl_frame *frame, const rpgl_content *record, rpgv_value module);
+
 #endif

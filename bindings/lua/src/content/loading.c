@@ -5,6 +5,7 @@
 #include "calls/attempts.h"
 #include "content/files.h"
 #include "content/naming.h"
+#include "content/registries.h"
 #include "vm/tables.h"
 
 /* ---- New baselines for what a loading has changed ---- */
@@ -12,6 +13,7 @@
 typedef struct loading {
   rpgl_naming naming;
   bool is_reload;
+  rpgv_value reloaded; /* the module, at the end of a reload */
 } loading;
 
 /* A table with the record's variable as its first item stands for the variable. */
@@ -98,6 +100,10 @@ static bool update_table(const loading *self, rpgl_content *record) {
   }
   const int top = lua_gettop(lua);
   rpgv_table *before = state ? state : rpgv_push_copy(lua, record->baseline.as.table);
+  if ((state || self->is_reload) && rpgl_register_items(frame, record, before, self->reloaded)) {
+    lua_settop(lua, top);
+    return true;
+  }
   rpgv_table *after = rpgv_push_copy(lua, table);
   RPGV_EACH_PAIR (pair, after) {
     const rpgv_value value = rpgv_get(lua, before, pair.at.key);
@@ -211,7 +217,7 @@ static void look_into_anchors(loading *self) {
 /* Globals come first: they are named before any other path can lead to their values. */
 static loading begin_walk(rpgl_frame *frame, lua_State *thread, bool is_reload) {
   const rpgl_content_set *content = &frame->binding->content;
-  loading self = {rpgl_begin_naming(frame), is_reload};
+  loading self = {rpgl_begin_naming(frame), is_reload, RPGV_NIL};
   self.naming.main_script = rpg_in_callback(frame->world) ? NULL : thread;
   self.naming.oldest = content->oldest;
   name_library(&self);
@@ -273,6 +279,7 @@ static void end_module(rpgl_frame *frame, void *argument) {
   if (content->is_loading && !self.is_reload) {
     update_globals(&self);
   }
+  rpgl_note_loaded(frame, name);
   name_module(&self, name);
   if (module->began_loading) {
     rpgl_push_ref(frame->lua, content->late_modules_ref);
@@ -352,6 +359,7 @@ void rpg_lua_end_module(lua_State *lua, const char *module, bool succeeded) {
 void rpgl_name_reloaded(rpgl_frame *frame, rpgv_value module) {
   const int top = lua_gettop(frame->lua);
   loading self = begin_walk(frame, NULL, true);
+  self.reloaded = module;
   rpgv_set(frame->lua, rpgl_table_in_ref(frame, frame->binding->content.locals_ref), module,
            RPGV_NIL);
   update_globals(&self);
@@ -388,11 +396,14 @@ void rpg_lua_add_file(lua_State *lua, const char *module) {
   if (!module && !content->has_played && rpg_now(frame.world) == 0) {
     begin_loading(&frame, 0);
   }
+  lua_pushstring(lua, module ? module : "");
+  const rpgl_file file = {chunk, rpgv_at(lua, -1)};
+  rpgl_note_chunk(&frame, file);
   if (content->reloaded_module && !content->is_loading) {
+    lua_pop(lua, 1);
     rpgl_store(lua, &content->reloaded_ref);
   } else {
-    lua_pushstring(lua, module ? module : "");
-    rpgl_use_file(&frame, (rpgl_file){chunk, rpgv_at(lua, -1)});
+    rpgl_use_file(&frame, file);
   }
   lua_settop(lua, frame.scratch_slot - 1);
 }

@@ -20,39 +20,39 @@ static uint32_t hash_label(uint32_t hash, rpgl_label label) {
   return hash_bytes(hash, label.text, strlen(label.text) + 1);
 }
 
-static uint32_t hash_literal(uint32_t hash, const rpgv_proto *proto, int pc) {
-  rpgv_value literal;
-  if (pc < 0 || !rpgv_literal_at(proto, pc, &literal)) {
-    return hash;
-  }
-  if (rpgv_type(literal) == LUA_TSTRING) {
-    return hash_bytes(hash, literal.as.string->text, rpgv_length(literal.as.string));
-  }
-  const uint64_t bits =
-      rpgv_type(literal) == LUA_TNUMBER ? (uint64_t)literal.as.integer : literal.tag;
+typedef struct hashes {
+  uint32_t names, numbers, texts;
+} hashes;
+
+#define NO_HASHES ((hashes){EMPTY_HASH, EMPTY_HASH, EMPTY_HASH})
+
+static uint32_t hash_bits(uint32_t hash, uint64_t bits) {
   for (unsigned shift = 0; shift < 64; shift += 8) {
     hash = hash_bytes(hash, &(char){(char)(bits >> shift)}, 1);
   }
   return hash;
 }
 
-static uint32_t digest_of(uint32_t surroundings, uint32_t contents) {
-  return ((surroundings ^ surroundings << 16) & 0xFFFF0000U) |
-         ((contents ^ contents >> 16) & 0xFFFF);
+static void add_literal(hashes *sum, const rpgv_proto *proto, int pc) {
+  rpgv_value literal;
+  if (pc < 0 || !rpgv_literal_at(proto, pc, &literal)) {
+    return;
+  }
+  if (rpgv_type(literal) == LUA_TSTRING) {
+    sum->texts = hash_bytes(sum->texts, literal.as.string->text, rpgv_length(literal.as.string));
+  } else {
+    sum->numbers =
+        hash_bits(sum->numbers,
+                  rpgv_type(literal) == LUA_TNUMBER ? (uint64_t)literal.as.integer : literal.tag);
+  }
 }
 
-/* Of the names and of the literals in a call's arguments. */
-static uint32_t digest_of_call(const rpgv_proto *proto, int pc) {
-  uint32_t names = EMPTY_HASH;
-  uint32_t literals = EMPTY_HASH;
-  for (int at = rpgv_last_write(proto, 0, pc, rpgv_decode(proto, pc).a) + 1; at < pc; at++) {
-    const rpgv_instruction argument = rpgv_decode(proto, at);
-    const rpgl_label name = argument.op == OP_MOVE ? rpgl_label_of_value(proto, at, at, argument.b)
-                                                   : rpgl_label_of_key(proto, at);
-    names = name.text[0] == '?' ? names : hash_label(names, name);
-    literals = hash_literal(literals, proto, at);
-  }
-  return digest_of(names, literals);
+static uint16_t fold(uint32_t hash) {
+  return hash == EMPTY_HASH ? 0 : (uint16_t)(hash % UINT16_MAX + 1);
+}
+
+static rpgl_digest digest_of(hashes sum) {
+  return (rpgl_digest){fold(sum.names), fold(sum.numbers), fold(sum.texts), 0};
 }
 
 /* ---- Labels of sites. An empty one means that the instruction is no site. ---- */
@@ -120,6 +120,68 @@ bool rpgl_can_call(rpgv_instruction at) {
          rpgv_is_among(at.op, OP_SETTABUP, OP_SETFIELD) || kind_of_operation(at)[0] != '\0';
 }
 
+/* ---- Digests of sites ---- */
+
+static void add_body(hashes *sum, const rpgv_proto *function) {
+  for (int pc = 0; pc < function->code_size; pc++) {
+    const rpgv_instruction at = rpgv_decode(function, pc);
+    const rpgl_label label = label_of_statement(function, pc);
+    sum->names = label.text[0] == '\0' ? sum->names : hash_label(sum->names, label);
+    if (rpgv_is_among(at.op, OP_LOADI, OP_LOADKX)) {
+      add_literal(sum, function, pc);
+    } else if (rpgv_is_among(at.op, OP_LTI, OP_GEI) && !is_of_sandbox(function, pc)) {
+      sum->numbers = hash_bits(sum->numbers, (uint64_t)at.b);
+    }
+  }
+}
+
+/* Of its arguments. */
+static rpgl_digest digest_of_call(const rpgv_proto *proto, int pc) {
+  hashes sum = NO_HASHES;
+  for (int at = rpgv_last_write(proto, 0, pc, rpgv_decode(proto, pc).a) + 1; at < pc; at++) {
+    const rpgv_instruction argument = rpgv_decode(proto, at);
+    const rpgl_label name = argument.op == OP_MOVE ? rpgl_label_of_value(proto, at, at, argument.b)
+                                                   : rpgl_label_of_key(proto, at);
+    sum.names = name.text[0] == '?' ? sum.names : hash_label(sum.names, name);
+    add_literal(&sum, proto, at);
+    if (argument.op == OP_CLOSURE) {
+      add_body(&sum, proto->children[argument.bx]);
+    }
+  }
+  return digest_of(sum);
+}
+
+/* Of its own code. Texts that wait to be passed with it, such as a rule's name, say more about it
+ * than its own do. */
+static rpgl_digest digest_of_function(const rpgv_proto *proto, int pc) {
+  const rpgv_instruction at = rpgv_decode(proto, pc);
+  hashes sum = NO_HASHES;
+  for (int reg = at.a - 1; reg >= 0 && !rpgv_local_in(proto, pc, reg); reg--) {
+    add_literal(&sum, proto, rpgv_last_write(proto, pc - CONTEXT_LENGTH, pc, reg));
+  }
+  const uint32_t passed_texts = sum.texts;
+  add_body(&sum, proto->children[at.bx]);
+  if (passed_texts != EMPTY_HASH) {
+    sum.names = hash_bits(sum.names, sum.texts);
+    sum.texts = passed_texts;
+  }
+  return digest_of(sum);
+}
+
+/* `last` jumps back to the start of the loop, which a `for` begins one instruction before. */
+static void digest_loop(rpgl_site *first, rpgl_site *last) {
+  const int start = rpgv_jump_target(last->proto, last->pc);
+  const int op = rpgv_decode(last->proto, last->pc).op;
+  rpgl_site *site = last;
+  uint32_t texts = EMPTY_HASH;
+  for (; site > first && site[-1].pc >= start - (op == OP_FORLOOP || op == OP_TFORLOOP); site--) {
+    texts = site[-1].digest.texts == 0 ? texts : hash_bits(texts, site[-1].digest.texts);
+  }
+  for (; site <= last; site++) {
+    site->digest.loop = site->digest.loop == 0 ? fold(texts) : site->digest.loop;
+  }
+}
+
 /* ---- Outlines ---- */
 
 /* Counts the sites, and lists them too unless `sites` is null. */
@@ -133,7 +195,11 @@ static size_t list_calls(const rpgv_proto *proto, const char *operation, rpgl_si
     if (label.text[0] != '\0' && sites) {
       const int op = rpgv_decode(proto, pc).op;
       const bool is_call = op == OP_CALL || op == OP_TAILCALL;
-      sites[count] = (rpgl_site){label, is_call ? digest_of_call(proto, pc) : 0, proto, pc};
+      sites[count] =
+          (rpgl_site){label, is_call ? digest_of_call(proto, pc) : (rpgl_digest){0}, proto, pc};
+      if (rpgv_is_among(rpgv_jump_target(proto, pc), 0, pc)) {
+        digest_loop(sites, sites + count);
+      }
     }
     count += label.text[0] != '\0';
   }
@@ -178,23 +244,6 @@ rpgl_point rpgl_point_of_call(const rpgl_workspace *work, const rpgv_proto *prot
   return point;
 }
 
-/* Of the literals that wait to be passed with it, such as a rule's name; and of its own code. */
-static uint32_t digest_of_function(const rpgv_proto *proto, int pc) {
-  const rpgv_instruction at = rpgv_decode(proto, pc);
-  const rpgv_proto *child = proto->children[at.bx];
-  uint32_t context = EMPTY_HASH;
-  uint32_t body = EMPTY_HASH;
-  for (int reg = at.a - 1; reg >= 0 && !rpgv_local_in(proto, pc, reg); reg--) {
-    context = hash_literal(context, proto, rpgv_last_write(proto, pc - CONTEXT_LENGTH, pc, reg));
-  }
-  for (int i = 0; i < child->code_size; i++) {
-    const rpgl_label label = label_of_statement(child, i);
-    body = label.text[0] == '\0' ? body : hash_label(body, label);
-    body = rpgv_decode(child, i).op == OP_LOADK ? hash_literal(body, child, i) : body;
-  }
-  return digest_of(context, body);
-}
-
 rpgl_outline *rpgl_outline_of_functions(const rpgl_workspace *work, const rpgv_proto *const *protos,
                                         size_t count) {
   size_t child_count = 0;
@@ -216,12 +265,20 @@ rpgl_outline *rpgl_outline_of_functions(const rpgl_workspace *work, const rpgv_p
 
 /* ---- Aligning ---- */
 
-/* One more pair of labels outweighs any number of digests. */
+/* A label counts for more than names, numbers and the loop together, which often recur by chance.
+ * A text seldom does, so a pair with the same texts counts as two that differ only in their texts.
+ */
 static uint64_t score_of_pair(const rpgl_site *old, const rpgl_site *today) {
-  const uint32_t difference = old->digest ^ today->digest;
-  return strcmp(old->label.text, today->label.text) != 0
-             ? 0
-             : (UINT64_C(1) << 32) + (difference >> 16 == 0) + ((difference & 0xFFFF) == 0);
+  enum { LABEL = 4, TEXTS = LABEL + 3 };
+  if (strcmp(old->label.text, today->label.text) != 0) {
+    return 0;
+  }
+  const rpgl_digest a = old->digest;
+  const rpgl_digest b = today->digest;
+  return LABEL + (a.names == b.names) + (a.numbers == b.numbers) + (a.loop == b.loop) +
+         (a.texts != b.texts ? 0
+          : a.texts != 0     ? TEXTS
+                             : 1);
 }
 
 static uint64_t larger(uint64_t a, uint64_t b) { return a > b ? a : b; }
@@ -249,7 +306,7 @@ static bool are_alike(const rpgl_outline *a, const rpgl_outline *b) {
   bool alike = a->count == b->count;
   for (size_t i = 0; alike && i < a->count; i++) {
     alike = strcmp(a->sites[i].label.text, b->sites[i].label.text) == 0 &&
-            a->sites[i].digest == b->sites[i].digest;
+            memcmp(&a->sites[i].digest, &b->sites[i].digest, sizeof(rpgl_digest)) == 0;
   }
   return alike;
 }

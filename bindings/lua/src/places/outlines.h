@@ -2,18 +2,23 @@
  *
  * An outline lists the function's sites in order, such as its calls, assignments and loops; a point
  * is a position in that list. The old outline is aligned with today's as `diff` aligns lines, by
- * their longest common subsequence. The point is found only if every best alignment takes it to the
- * same site. */
+ * their heaviest common subsequence. The point is found only if every best alignment takes it to
+ * the same site. */
 #ifndef RPGL_OUTLINES_H
 #define RPGL_OUTLINES_H
 
 #include "places/labels.h"
 #include "places/workspace.h"
 
+/* Hashes that tell sites with the same label apart. Each is 0 if there is nothing to hash. */
+typedef struct rpgl_digest {
+  uint16_t names, numbers, texts;
+  uint16_t loop; /* of the texts in the innermost loop around the site */
+} rpgl_digest;
+
 typedef struct rpgl_site {
   rpgl_label label; /* sites with different labels are never aligned */
-  /* Two hashes of 16 bits, of its surroundings and of its contents. They only break ties. */
-  uint32_t digest;
+  rpgl_digest digest;
   const rpgv_proto *proto; /* null in an outline from a save */
   int pc;
 } rpgl_site;

@@ -11,7 +11,7 @@ extern const char *const rpgl_root_keys[RPG_SAVED_LISTS];
 extern const char *const rpgl_route_words[];
 
 /* A site is written as its label, a space, and its digest in this many hexadecimal digits. */
-enum { RPGL_DIGEST_DIGITS = 8 };
+enum { RPGL_DIGEST_DIGITS = 16 };
 
 /* For messages: appends one step of a name to the `size` bytes at `text`. */
 void rpgl_describe_step(char *text, size_t size, rpgl_path step);

@@ -172,6 +172,7 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
   read_roots(&in, &roots);
   rpgl_update_items_of_effects(&in);
   fill_content(&in);
+  rpgl_replace_placeholders(frame);
   rpgl_read_stacks(&in); /* before any closure is filled, since those may share the runs' locals */
   fill_reached(&in);
   follow_renamings(&in, &roots);

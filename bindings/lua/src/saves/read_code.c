@@ -17,14 +17,16 @@ enum { MOST_NESTED_FUNCTIONS = 200 };
 static rpgl_site read_site(rpg_branch saved) {
   const char *text = rpg_branch_text(saved);
   const char *space = strrchr(text, ' ');
-  rpgl_site site = {.digest = 0};
+  rpgl_site site = {0};
   if (!space || (size_t)(space - text) >= sizeof site.label.text ||
       strlen(space + 1) != RPGL_DIGEST_DIGITS) {
     rpg_branch_reject(&saved, "it must be a name, a space and 8 hexadecimal digits");
     return site;
   }
   memcpy(site.label.text, text, (size_t)(space - text));
-  site.digest = (uint32_t)strtoul(space + 1, NULL, 16);
+  const uint64_t bits = strtoull(space + 1, NULL, 16);
+  site.digest = (rpgl_digest){(uint16_t)(bits >> 48), (uint16_t)(bits >> 32),
+                              (uint16_t)(bits >> 16), (uint16_t)bits};
   return site;
 }
 

@@ -1,5 +1,9 @@
 /* Finding the content that a save names in today's scripts, and giving it the save's state. */
+#include <string.h>
+
 #include "api/definitions.h"
+#include "api/entities.h"
+#include "content/lists.h"
 #include "saves/reader.h"
 #include "vm/tables.h"
 
@@ -175,21 +179,136 @@ static void set_variable(rpgl_frame *frame, rpgl_content *record, rpgv_value val
   change(frame, record);
 }
 
+/* ---- Entities in baselines ----
+ * A variable or field that holds an entity is in every save that its scripts write. So one that the
+ * save leaves alone is new, and its entity is not the one that has the same id in the save. Each
+ * holds a placeholder until the save has had its turn. */
+
+static const rpgv_value PLACEHOLDER = {.tag = LUA_TLIGHTUSERDATA};
+
+/* The world's handle, whose number is 0, is the same after any load. */
+static uint64_t entity_number(const rpgl_frame *frame, rpgv_value value) {
+  uint64_t number = 0;
+  if (rpgv_type(value) == LUA_TUSERDATA) {
+    rpgv_push(frame->lua, value);
+    rpg_lua_entity_number(frame->lua, -1, &number);
+    lua_pop(frame->lua, 1);
+  }
+  return number;
+}
+
+static rpgv_value reverted(const rpgl_frame *frame, rpgv_value baseline) {
+  return entity_number(frame, baseline) != 0 ? PLACEHOLDER : baseline;
+}
+
+static rpgv_value push_despawned(rpgl_frame *frame, rpgv_value entity) {
+  rpgv_push(frame->lua, entity);
+  rpgl_push_entity_name(frame, -1);
+  const char *name = rpgv_pop(frame->lua).as.string->text;
+  lua_pop(frame->lua, 1);
+  rpgl_push_entity_handle(frame, RPGL_STALE_ID, entity_number(frame, entity), name);
+  return rpgv_at(frame->lua, -1);
+}
+
+void rpgl_replace_placeholders(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  RPGL_EACH_CONTENT (record, frame->binding) {
+    if (record->upvalue && rpgl_upvalue_of(record)->value->tag == PLACEHOLDER.tag) {
+      rpgl_set_upvalue(lua, record->object.as.closure, record->upvalue,
+                       push_despawned(frame, record->baseline));
+      lua_pop(lua, 1);
+    } else if (record->holds_state && rpgl_is_tracked_table(frame, record)) {
+      RPGV_EACH_PAIR (pair, record->baseline.as.table) {
+        if (rpgv_get(lua, record->object.as.table, pair.at.key).tag == PLACEHOLDER.tag) {
+          rpgv_set(lua, record->object.as.table, pair.at.key, push_despawned(frame, pair.at.value));
+          lua_pop(lua, 1);
+        }
+      }
+    }
+  }
+}
+
+/* ---- Reverting ---- */
+
 static void revert_table(rpgl_frame *frame, rpgl_content *record) {
-  rpgl_push_unchanged(frame, record);
+  rpgv_table *table = rpgl_push_unchanged(frame, record);
+  RPGV_EACH_PAIR (pair, table) {
+    if (record->holds_state && rpgv_type(pair.at.value) == LUA_TUSERDATA) {
+      rpgv_set(frame->lua, table, pair.at.key, reverted(frame, pair.at.value));
+    }
+  }
   change(frame, record);
 }
 
 void rpgl_revert_content(rpgl_frame *frame) {
   RPGL_EACH_CONTENT (record, frame->binding) {
     if (record->upvalue && rpgl_has_state(frame, record)) {
-      set_variable(frame, record, record->baseline);
+      set_variable(frame, record, reverted(frame, record->baseline));
     } else if (rpgl_is_tracked_table(frame, record) &&
                (rpgl_has_state(frame, record) ||
                 !rpgv_have_same_layout(record->object.as.table, record->baseline.as.table))) {
       revert_table(frame, record);
     }
   }
+}
+
+/* ---- Lists ---- */
+
+/* The object that a saved value refers to, if it is gone from the scripts; else null. */
+static rpgl_object *missing_object(const rpgl_loader *in, rpg_branch saved) {
+  size_t position = 0;
+  const bool is_object = saved.value.kind == RPG_TREE_OBJECT &&
+                         rpg_branch_member(&saved, "object").node &&
+                         rpgl_read_position(in, rpg_branch_member(&saved, "object"), &position);
+  return is_object && in->objects[position].state == RPGL_MISSING ? &in->objects[position] : NULL;
+}
+
+static rpgl_sequence read_base(rpgl_loader *in, const rpg_branch *was) {
+  rpgl_sequence base = {RPGL_WORK_NEW(&in->work, rpgv_value, was->value.size + 1), 0};
+  EACH_ITEM (item, was) {
+    rpgl_object *missing = missing_object(in, item);
+    if (missing) {
+      rpgl_note(&in->work, missing, base.items);
+    }
+    base.items[base.count++] = missing ? RPGV_NIL : rpgl_read_saved(in, item);
+  }
+  return base;
+}
+
+/* The list as it was at the save. An item that the patch has taken out of it is nil. */
+static rpgl_sequence read_played(rpgl_loader *in, rpgl_sequence base, const rpg_branch *changes) {
+  const size_t room = base.count + changes->value.size;
+  const rpgl_sequence played = {RPGL_WORK_NEW(&in->work, rpgv_value, room + 1), room};
+  memcpy(played.items, base.items, base.count * sizeof *base.items);
+  EACH_ITEM (entry, changes) {
+    const rpg_branch key = rpg_branch_member(&entry, "key");
+    const rpg_branch value = rpg_branch_member(&entry, "value");
+    if (key.value.kind == RPG_TREE_INTEGER) {
+      const int64_t position = rpg_branch_integer(key, 1, (int64_t)room);
+      const rpgl_object *missing = missing_object(in, value);
+      const bool is_taken_out = missing && rpgl_recall(&in->work, missing) == base.items;
+      played.items[rpg_branch_is_sound(&key) ? position - 1 : 0] =
+          is_taken_out ? RPGV_NIL : rpgl_read_saved(in, value);
+    }
+  }
+  return played;
+}
+
+/* False if the changes to its items are to be applied key by key. */
+static bool merge_items(rpgl_loader *in, const rpg_branch *saved, const rpgl_content *record) {
+  const rpg_branch was = rpg_branch_member(saved, "was");
+  const rpg_branch changes = rpg_branch_member(saved, "changes");
+  if (!was.node || record->holds_state) {
+    return false;
+  }
+  const rpgl_sequence base = read_base(in, &was);
+  const rpgl_sequence patched = rpgl_sequence_of(&in->work, record->object.as.table);
+  if (!rpgl_is_rearranged(base, patched)) {
+    return false;
+  }
+  rpgl_set_items(in->frame->lua, record->object.as.table,
+                 rpgl_merge_lists(&in->work, base, read_played(in, base, &changes), patched));
+  return true;
 }
 
 void rpgl_fill_content(rpgl_loader *in, const rpg_branch *saved, rpgl_content *record) {
@@ -203,15 +322,18 @@ void rpgl_fill_content(rpgl_loader *in, const rpg_branch *saved, rpgl_content *r
     return;
   }
   revert_table(frame, record);
+  const bool is_merged = merge_items(in, saved, record);
   rpgv_push(frame->lua, record->object);
   EACH_ITEM (entry, &changes) {
     if (rpg_branch_member(&entry, "metatable").node) {
       rpgl_read_metatable(in, rpg_branch_member(&entry, "metatable"));
-    } else {
+    } else if (!is_merged || rpg_branch_member(&entry, "key").value.kind != RPG_TREE_INTEGER) {
       rpgl_read_entry(in, &entry);
     }
   }
-  rpgl_read_layout(in, saved, record->object.as.table);
+  if (!is_merged) {
+    rpgl_read_layout(in, saved, record->object.as.table);
+  }
   lua_pop(frame->lua, 1);
 }
 

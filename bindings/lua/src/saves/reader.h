@@ -92,6 +92,8 @@ const char *rpgl_push_saved_name(rpgl_loader *in, size_t position);
 /* Puts all content back to its baseline. */
 void rpgl_revert_content(rpgl_frame *frame);
 void rpgl_fill_content(rpgl_loader *in, const rpg_branch *saved, rpgl_content *record);
+/* Follows the last of those. */
+void rpgl_replace_placeholders(rpgl_frame *frame);
 /* Undoes those changes, or lets go of the log. It neither allocates nor raises. */
 void rpgl_end_content_load(rpgl_binding *binding, bool succeeded);
 

@@ -1,7 +1,6 @@
 /* Writing closures and waiting runs, with the names of their code and of the places where they
  * stand.
  */
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -233,7 +232,9 @@ static void write_outline(rpg_saving *saving, const rpgl_outline *outline) {
   rpg_put_array(saving, NULL);
   for (const rpgl_site *site = outline->sites; site < outline->sites + outline->count; site++) {
     char text[sizeof site->label + 1 + RPGL_DIGEST_DIGITS];
-    snprintf(text, sizeof text, "%s %08" PRIx32, site->label.text, site->digest);
+    const rpgl_digest digest = site->digest;
+    snprintf(text, sizeof text, "%s %04x%04x%04x%04x", site->label.text, digest.names,
+             digest.numbers, digest.texts, digest.loop);
     rpg_put_text(saving, NULL, text);
   }
   rpg_put_end(saving);

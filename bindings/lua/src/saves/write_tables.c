@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/outputs.h"
+#include "content/lists.h"
 #include "saves/writer.h"
 #include "vm/tables.h"
 
@@ -190,6 +191,18 @@ void rpgl_write_table(rpgl_writer *out, rpgv_table *table) {
   write_contents(out, table);
 }
 
+/* A load needs the items that the list had, if a patch rearranges it too. */
+static void write_base(rpgl_writer *out, const rpgl_content *table) {
+  const rpgl_sequence base = rpgl_sequence_of(&out->work, table->baseline.as.table);
+  if (rpgl_is_rearranged(base, rpgl_sequence_of(&out->work, table->object.as.table))) {
+    rpg_put_array(out->saving, "was");
+    for (size_t i = 0; i < base.count; i++) {
+      rpgl_write_value(out, NULL, base.items[i], step_by(integer(i + 1)));
+    }
+    rpg_put_end(out->saving);
+  }
+}
+
 void rpgl_write_changes(rpgl_writer *out, const rpgl_content *table) {
   const rpgv_table *now = table->object.as.table;
   const size_t change_count = rpgl_list_changes(out->frame, table, NULL);
@@ -212,6 +225,9 @@ void rpgl_write_changes(rpgl_writer *out, const rpgl_content *table) {
     rpg_put_end(out->saving);
   }
   rpg_put_end(out->saving);
+  if (!out->is_checksum && !table->holds_state) {
+    write_base(out, table);
+  }
 }
 
 /* ---- Layouts ---- */
