@@ -30,7 +30,7 @@ void *rpgl_work_alloc(const rpgl_workspace *work, size_t count, size_t size) {
 
 void *rpgl_recall(const rpgl_workspace *work, const void *address) {
   if (work->saving) {
-    return *(void **)checked(work, (void *)rpg_saving_note(work->saving, address));
+    return rpg_saving_recall(work->saving, address);
   }
   lua_rawgetp(work->frame->lua, work->notes, address);
   void *note = lua_touserdata(work->frame->lua, -1);

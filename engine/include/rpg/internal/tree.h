@@ -115,6 +115,8 @@ bool rpg_saving_defines_param(const rpg_saving *saving, const char *affix, const
  * Both are null, and the walk has failed, if there is no memory. */
 void *rpg_saving_alloc(rpg_saving *saving, size_t count, size_t size);
 void **rpg_saving_note(rpg_saving *saving, const void *address);
+/* What is in that slot, without making one. */
+void *rpg_saving_recall(const rpg_saving *saving, const void *address);
 
 void rpg_put_object(rpg_saving *saving, const char *key);
 void rpg_put_array(rpg_saving *saving, const char *key);

@@ -239,8 +239,8 @@ void rpg_catalogue_build(rpg_saving *saving) {
 }
 
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member) {
-  void **note = member == NULL || saving->status != RPG_OK ? NULL : rpg_saving_note(saving, member);
-  return note == NULL || *note == NULL ? -1 : (int64_t)((const rpg_ranked *)*note)->keys[0];
+  const rpg_ranked *listed = saving->status != RPG_OK ? NULL : rpg_saving_recall(saving, member);
+  return listed == NULL ? -1 : (int64_t)listed->keys[0];
 }
 
 static uint64_t key_of_run(rpg_saving *saving, const rpg_run *run, int key) {

@@ -127,6 +127,31 @@ static void revisit(const rpg_branch *root, const char *key,
   }
 }
 
+/* Few effects have parts that must wait for later lists, so those few are noted. */
+static void *load_effect(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_effect *effect = rpg_load_effect(loading, saved);
+  if (effect != NULL &&
+      (rpg_branch_has(saved, "cast") || rpg_branch_has(saved, "untold") ||
+       (effect->object.kind == RPG_OBJECT_EFFECT && effect->type->aura.buff != NULL))) {
+    RPG_PUSH(loading->world->zone, loading->unfinished_effects,
+             (rpg_ranked){(void *)saved->node, {saved->index}});
+  }
+  return effect;
+}
+
+static void revisit_effects(const rpg_branch *root,
+                            void (*visit)(rpg_loading *, const rpg_branch *)) {
+  const rpg_branch effects = rpg_branch_member(root, "effects");
+  const rpg_ranking *noted = &root->loading->unfinished_effects;
+  for (uint32_t i = 0; i < noted->count; i++) {
+    const rpg_branch saved =
+        rpg_branch_item(&effects, noted->items[i].keys[0], noted->items[i].item);
+    if (rpg_branch_admit(&saved)) {
+      visit(root->loading, &saved);
+    }
+  }
+}
+
 static rpg_entity *entity_at(const rpg_loading *loading, const rpg_branch *saved) {
   return loading->lists[RPG_SAVED_ENTITIES].items[saved->index];
 }
@@ -162,24 +187,24 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   load_list(root, "entities", RPG_SAVED_ENTITIES, rpg_load_entity);
   (void)rpg_branch_expect(root, loading->entities.count > 0, "it lacks the world's entity");
   load_list(root, "gear", RPG_SAVED_GEAR, rpg_load_gear);
-  load_list(root, "effects", RPG_SAVED_EFFECTS, rpg_load_effect);
+  load_list(root, "effects", RPG_SAVED_EFFECTS, load_effect);
   revisit(root, "gear", rpg_load_check_gear);
   revisit(root, "entities", catch_up_values);
-  revisit(root, "effects", rpg_load_covers);
+  revisit_effects(root, rpg_load_covers);
   load_list(root, "chases", UNLISTED, rpg_load_chase);
   load_list(root, "displays", RPG_SAVED_DISPLAYS, rpg_load_display);
   if (rpg_branch_has(root, "watchers")) {
     load_list(root, "watchers", RPG_SAVED_WATCHERS, rpg_load_watcher);
   }
   load_list(root, "events", RPG_SAVED_EVENTS, rpg_load_event);
-  revisit(root, "effects", rpg_load_cast);
+  revisit_effects(root, rpg_load_cast);
   load_list(root, "timers", RPG_SAVED_TIMERS, rpg_load_timer);
   load_list(root, "true_rules", UNLISTED, rpg_load_true_rule);
   load_list(root, "runs", RPG_SAVED_RUNS, rpg_load_run);
   load_list(root, "queue", UNLISTED, rpg_load_turn);
   rpg_load_lines(loading);
   revisit(root, "entities", catch_up_work);
-  revisit(root, "effects", rpg_load_untold);
+  revisit_effects(root, rpg_load_untold);
   world->queue.intake = (uint32_t)rpg_read_integer(root, "queue_intake", 1, RPG_MAX_INTAKE, 0);
   if (rpg_branch_has(root, "backlog")) {
     load_list(root, "backlog", UNLISTED, rpg_load_put_off);
@@ -200,6 +225,7 @@ static void refuse_missing_names(rpg_loading *loading) {
 
 static void free_loading(rpg_loading *loading) {
   rpg_world *world = loading->world;
+  RPG_ARRAY_FREE(world->zone, loading->unfinished_effects);
   for (uint32_t i = 0; i < loading->lists[RPG_SAVED_EVENTS].count; i++) {
     rpg_record_release(world, loading->lists[RPG_SAVED_EVENTS].items[i]);
   }

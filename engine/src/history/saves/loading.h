@@ -26,6 +26,7 @@ struct rpg_loading {
   char refused[RPG_MESSAGE_SIZE * 3 / 4];   /* the rules whose places are gone, with the reasons */
   rpg_map refused_rules;                    /* by order + 1 */
   RPG_ARRAY(void *) lists[RPG_SAVED_LISTS]; /* null for what is left out */
+  rpg_ranking unfinished_effects;           /* their nodes, with their positions as keys */
   RPG_ARRAY(rpg_loaded_run) runs;           /* by position */
   rpg_map entities;                         /* by number + 1 */
   RPG_ARRAY(rpg_named_number) old_defaults; /* of the variables whose default has changed */

@@ -32,8 +32,11 @@ void *rpg_saving_alloc(rpg_saving *saving, size_t count, size_t size) {
   return checked(saving, rpg_pile_alloc(&saving->pile, count, size));
 }
 
+/* A walk meets objects much as they lie in memory, so those of one page get notes near each other.
+ */
 static rpg_note *probe(rpg_note *notes, size_t capacity, const void *address) {
-  size_t at = rpg_map_home((uint64_t)(uintptr_t)address, (uint32_t)capacity);
+  const uint64_t bits = (uintptr_t)address;
+  size_t at = (rpg_map_home(bits >> 12, (uint32_t)capacity) + (bits >> 5 & 127)) & (capacity - 1);
   while (notes[at].address != NULL && notes[at].address != address) {
     at = (at + 1) & (capacity - 1);
   }
@@ -67,6 +70,10 @@ void **rpg_saving_note(rpg_saving *saving, const void *address) {
   saving->note_count += note->address == NULL;
   note->address = address;
   return &note->value;
+}
+
+void *rpg_saving_recall(const rpg_saving *saving, const void *address) {
+  return saving->notes == NULL ? NULL : probe(saving->notes, saving->note_capacity, address)->value;
 }
 
 void rpg_saving_push(rpg_saving *saving, int list, rpg_ranked member) {
