@@ -92,9 +92,14 @@ static int compare_members(const void *left, const void *right) {
 
 /* Not rpg_ranking_sort(), which would allocate in the world. */
 void rpg_saving_sort(rpg_saving *saving, int list) {
-  if (saving->lists[list].count > 1) {
-    qsort(saving->lists[list].items, saving->lists[list].count, sizeof(rpg_ranked),
-          compare_members);
+  const rpg_catalogue_list *members = &saving->lists[list];
+  size_t sorted = 1;
+  while (sorted < members->count &&
+         !rpg_ranked_precedes(&members->items[sorted], &members->items[sorted - 1])) {
+    sorted++;
+  }
+  if (sorted < members->count) {
+    qsort(members->items, members->count, sizeof(rpg_ranked), compare_members);
   }
 }
 
