@@ -147,6 +147,41 @@ function TestGrowth.test_many_modifiers_on_one_stat()
   lu.assertEquals(come_and_go({ "attack", add = 1, when = "level > 1" }), 10 + SIZE)
 end
 
+function TestGrowth.test_many_more_modifiers_of_different_sizes()
+  local hero, handles, sizes, product = rpg.spawn("hero"), {}, {}, 10
+  within_budget(function()
+    times(SIZE, function(i)
+      sizes[i] = rpg.random(-900, 1000) / 1e6
+      handles[i] = hero:modify({ "attack", more = sizes[i] })
+      product = product * (1 + sizes[i])
+      assert(math.abs(hero.attack - product) < (i < 256 and 1e-3 or 1e-6))
+    end)
+  end)
+  lu.assertEquals(hero:explain("attack").value, hero.attack)
+  local nothing = hero:modify({ "attack", more = -1 })
+  lu.assertEquals(hero.attack, 0)
+  nothing:remove()
+  within_budget(function()
+    times(SIZE, function(i)
+      handles[i]:remove()
+      product = product / (1 + sizes[i])
+      assert(math.abs(hero.attack - product) < (SIZE - i < 256 and 1e-3 or 1e-6))
+    end)
+  end)
+  lu.assertEquals(hero.attack, 10)
+end
+
+function TestGrowth.test_a_product_of_many_saturates_and_keeps_its_sign()
+  rpg.stat("debt", { base = -3 })
+  local hero = rpg.spawn("hero")
+  times(300, function(i) hero:modify({ "debt", more = i % 2 == 0 and 1 or -0.5 }) end)
+  lu.assertEquals(hero.debt, -3)
+  times(100, function() hero:modify({ "debt", more = 1 }) end)
+  lu.assertEquals(hero.debt, -9e12)
+  times(200, function() hero:modify({ "debt", more = -0.5 }) end)
+  lu.assertEquals(hero.debt, 0)
+end
+
 function TestGrowth.test_many_buffs_that_each_multiply_a_maximum()
   rpg.buff("vigour", { instances = "many", params = { by = 0.0001 }, modifiers = { { "max_hp", more = "by" } } })
   local hero = rpg.spawn("hero")

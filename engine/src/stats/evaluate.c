@@ -29,7 +29,7 @@ typedef struct rarer_tally {
   winner base, set[RPG_PART_INC + 1];
   rpg_wide final;
   rpg_number at_least, at_most;
-  rpg_running_totals *totals; /* or null: it has all the `more`s of the whole */
+  const rpg_product *more; /* or null: many `more`s of the whole, besides those among the terms */
 } rarer_tally;
 
 typedef struct tally {
@@ -202,7 +202,7 @@ static int compare_terms(const void *left, const void *right) {
 }
 
 static rpg_number increased(rpg_number value, rpg_number by) {
-  return by == 0 ? value : rpg_multiply(value, rpg_max(0, rpg_add(RPG_ONE, by)));
+  return by == 0 ? value : rpg_multiply(value, rpg_factor_of(by));
 }
 
 /* Folds the item whose terms begin at `term` into one `add`, and gives the term after them. */
@@ -229,16 +229,16 @@ static rpg_number with_more(rpg_number value, const rpg_term *term, const rpg_te
   return value;
 }
 
-RPG_RARE static rpg_number with_factors(rpg_number value, rpg_running_totals *totals) {
-  rpg_factor *factors = totals->factors.items;
-  uint32_t at = value == totals->multiplicand ? totals->known_products : 0;
-  totals->multiplicand = value;
-  rpg_charge_walk(totals->world, totals->factors.count - at);
-  for (value = at == 0 ? value : factors[at - 1].product; at < totals->factors.count; at++) {
-    value = factors[at].product = increased(value, factors[at].more);
+RPG_RARE static rpg_number with_many_more(rpg_number value, const rpg_product *others,
+                                          const rpg_term *terms, const rpg_term *end) {
+  rpg_product product = others != NULL ? *others : (rpg_product){0};
+  for (const rpg_term *term = terms; term < end; term++) {
+    if (term->part == RPG_PART_WHOLE) {
+      rpg_product_change(&product, rpg_factor_of(term->value), 1);
+    }
   }
-  totals->known_products = at;
-  return value;
+  return product.count >= RPG_LEAST_FOR_PRODUCT ? rpg_product_times(&product, value)
+                                                : with_more(value, terms, end, RPG_PART_WHOLE);
 }
 
 static rpg_number or_set(rpg_number value, winner set) {
@@ -260,8 +260,9 @@ RPG_OUT_OF_LINE static void fold(tally *sums, const rpg_term *terms, size_t coun
   appraisal->inc = or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
                           rarer->set[RPG_PART_INC]);
   const rpg_number whole = increased(appraisal->flat, appraisal->inc);
-  rpg_sum_add(&rarer->final, rarer->totals != NULL ? with_factors(whole, rarer->totals)
-                                                   : with_more(whole, term, end, RPG_PART_WHOLE));
+  rpg_sum_add(&rarer->final, rarer->more != NULL || end - term >= RPG_LEAST_FOR_PRODUCT
+                                 ? with_many_more(whole, rarer->more, term, end)
+                                 : with_more(whole, term, end, RPG_PART_WHOLE));
   appraisal->value = or_set(rpg_clamp(rpg_sum_total(rarer->final), rarer->at_least, rarer->at_most),
                             rarer->set[RPG_PART_WHOLE]);
 }
@@ -360,21 +361,11 @@ static RPG_INLINE void gather_cells(rpg_world *world, rpg_entity *entity, rpg_va
   }
 }
 
-static void push_factors(rpg_world *world, const rpg_running_totals *totals) {
-  for (uint32_t i = 0; i < totals->factors.count; i++) {
-    RPG_PUSH(world->zone, world->evaluation.terms,
-             (rpg_term){0, RPG_PART_WHOLE, RPG_OP_MORE, totals->factors.items[i].more});
-  }
-  rpg_charge_walk(world, totals->factors.count);
-}
-
-/* The totals come last, since running another formula could change them. Their factors are left
- * with them if the tally is `folded_now`, and no other `more` falls among them. */
+/* The totals come last, since running another formula could change them. Their product stays with
+ * them, so it serves only a tally that is `folded_now`. */
 RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                                         rpg_cycles cycles, bool folded_now,
                                         rpg_appraisal *appraisal, tally *sums) {
-  const rpg_evaluation *evaluation = &world->evaluation;
-  const uint32_t first_term = evaluation->terms.count;
   rpg_list others = {NULL};
   rpg_running_totals *totals =
       appraisal->witness != NULL
@@ -388,16 +379,16 @@ RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rp
   appraisal->inputs |= totals->mask;
   sums->add = rpg_wide_add(sums->add, totals->add);
   sums->inc = rpg_wide_add(sums->inc, totals->inc);
-  bool keeps_factors = folded_now;
-  for (uint32_t i = first_term; i < evaluation->terms.count; i++) {
-    const rpg_term *term = &evaluation->terms.items[i];
-    keeps_factors &= term->gear != 0 || term->part != RPG_PART_WHOLE;
+  if (totals->more.count >= RPG_LEAST_FOR_PRODUCT && folded_now) {
+    open_rarer(sums)->more = &totals->more;
+    return;
   }
-  if (keeps_factors) {
-    open_rarer(sums)->totals = totals;
-  } else {
-    push_factors(world, totals);
+  rpg_totals_list_mores(world, entity, totals);
+  for (uint32_t i = 0; i < totals->mores.count; i++) {
+    RPG_PUSH(world->zone, world->evaluation.terms,
+             (rpg_term){0, RPG_PART_WHOLE, RPG_OP_MORE, totals->mores.items[i]});
   }
+  rpg_charge_walk(world, totals->mores.count);
 }
 
 static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
@@ -449,7 +440,7 @@ static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg
 
 static RPG_INLINE void fold_any(tally *sums, const rpg_term *terms, size_t count,
                                 rpg_appraisal *appraisal) {
-  bool is_simple = !sums->has_rarer;
+  bool is_simple = !sums->has_rarer && count < RPG_LEAST_FOR_PRODUCT;
   for (size_t i = 0; i < count; i++) {
     is_simple &= terms[i].gear == 0 && terms[i].part == RPG_PART_WHOLE;
   }

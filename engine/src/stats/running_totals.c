@@ -118,34 +118,21 @@ static rpg_number share_of(const rpg_running_totals *totals, const rpg_modifier 
   return spec->formula == NULL ? spec->constant : rpg_formula_run(spec->formula, &self.reader);
 }
 
-/* The position after the last factor that is no greater. */
-static uint32_t place_after(const rpg_running_totals *totals, rpg_number more) {
-  uint32_t low = 0;
-  uint32_t high = totals->factors.count;
-  while (low < high) {
-    const uint32_t middle = low + (high - low) / 2;
-    if (totals->factors.items[middle].more <= more) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
-}
-
-static void change_factors(rpg_world *world, rpg_running_totals *totals, rpg_number more,
-                           int change) {
-  const uint32_t end = place_after(totals, more);
-  const size_t later = (totals->factors.count - end) * sizeof(rpg_factor);
-  if (change > 0) {
-    RPG_PUSH(world->zone, totals->factors, (rpg_factor){0});
-    memmove(totals->factors.items + end + 1, totals->factors.items + end, later);
-    totals->factors.items[end].more = more;
+static void change_mores(rpg_world *world, rpg_running_totals *totals, rpg_number more,
+                         int change) {
+  const bool is_whole = totals->mores.count == totals->more.count;
+  rpg_product_change(&totals->more, rpg_factor_of(more), change);
+  if (!is_whole || totals->more.count > 2 * RPG_LEAST_FOR_PRODUCT) {
+    totals->mores.count = 0;
+  } else if (change > 0) {
+    RPG_PUSH(world->zone, totals->mores, more);
   } else {
-    memmove(totals->factors.items + end - 1, totals->factors.items + end, later);
-    totals->factors.count--;
+    rpg_number *listed = totals->mores.items;
+    while (*listed != more) {
+      listed++;
+    }
+    *listed = totals->mores.items[--totals->mores.count];
   }
-  totals->known_products = (uint32_t)rpg_lesser(totals->known_products, end - (change < 0));
 }
 
 static void count_share(rpg_world *world, rpg_running_totals *totals, rpg_operation operation,
@@ -154,21 +141,16 @@ static void count_share(rpg_world *world, rpg_running_totals *totals, rpg_operat
     return;
   }
   if (operation == RPG_OP_MORE) {
-    change_factors(world, totals, share, change);
+    change_mores(world, totals, share, change);
   } else {
     rpg_sum_add(operation == RPG_OP_ADD ? &totals->add : &totals->inc, share * change);
   }
 }
 
-static int compare_factors(const void *left, const void *right) {
-  const rpg_number a = ((const rpg_factor *)left)->more;
-  const rpg_number b = ((const rpg_factor *)right)->more;
-  return (a > b) - (a < b);
-}
-
 static void work_out_all(rpg_world *world, const rpg_entity *entity, rpg_running_totals *totals) {
   totals->add = totals->inc = (rpg_wide){0};
-  totals->factors.count = totals->known_products = 0;
+  totals->more = (rpg_product){0};
+  totals->mores.count = 0;
   RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, totals->stat)->modifiers, node) {
     rpg_map_entry *entry = rpg_map_find(&totals->shares, (uintptr_t)modifier);
     if (entry == NULL) {
@@ -176,17 +158,10 @@ static void work_out_all(rpg_world *world, const rpg_entity *entity, rpg_running
     }
     const rpg_number share = share_of(totals, modifier);
     entry->count = (uint64_t)share;
-    if (modifier->spec->operation == RPG_OP_MORE && share != RPG_NONE) {
-      RPG_PUSH(world->zone, totals->factors, (rpg_factor){share, 0});
-    } else {
-      count_share(world, totals, modifier->spec->operation, share, 1);
-    }
-  }
-  if (totals->factors.count > 1) {
-    qsort(totals->factors.items, totals->factors.count, sizeof(rpg_factor), compare_factors);
+    count_share(world, totals, modifier->spec->operation, share, 1);
   }
   totals->is_stale = false;
-  rpg_charge(world, totals->shares.count);
+  rpg_charge(world, totals->shares.count + (uint64_t)RPG_FACTOR_COST * totals->more.count);
 }
 
 /* ---- Coming and going ---- */
@@ -239,7 +214,7 @@ static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *total
   }
   rpg_map_free(world->zone, &totals->shares);
   RPG_ARRAY_FREE(world->zone, totals->inputs);
-  RPG_ARRAY_FREE(world->zone, totals->factors);
+  RPG_ARRAY_FREE(world->zone, totals->mores);
   rpg_free(world->zone, totals, sizeof *totals);
 }
 
@@ -342,5 +317,18 @@ void rpg_totals_update(rpg_world *world, rpg_entity *entity, rpg_running_totals 
   }
   if (totals->is_stale) {
     work_out_all(world, entity, totals);
+  }
+}
+
+void rpg_totals_list_mores(rpg_world *world, const rpg_entity *entity, rpg_running_totals *totals) {
+  if (totals->mores.count == totals->more.count) {
+    return;
+  }
+  RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, totals->stat)->modifiers, node) {
+    const rpg_map_entry *entry = rpg_map_find(&totals->shares, (uintptr_t)modifier);
+    if (entry != NULL && modifier->spec->operation == RPG_OP_MORE &&
+        (rpg_number)entry->count != RPG_NONE) {
+      RPG_PUSH(world->zone, totals->mores, (rpg_number)entry->count);
+    }
   }
 }

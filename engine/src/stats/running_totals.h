@@ -3,23 +3,23 @@
  * They cover the modifiers that are `summable`, which lead the list in the stat's cell. Each one's
  * share is worked out from the totals' own record of the inputs. A read compares that record with
  * the inputs as they are, and works all shares out again if one differs. So the totals need no word
- * of a change to a value, and they give exactly what a walk would.
- *
- * Each `more` rounds the product before it, smallest first. So the products are kept too, and are
- * worked out again from the place where a `more` came or went. */
+ * of a change to a value, and they give exactly what a walk would. */
 #ifndef RPG_RUNNING_TOTALS_H
 #define RPG_RUNNING_TOTALS_H
 
+#include "base/product.h"
 #include "base/wide.h"
 #include "stats/modifier.h"
 
 /* A stat with fewer summable modifiers is walked. */
 enum { RPG_LEAST_FOR_TOTALS = 32 };
 
-typedef struct rpg_factor {
-  rpg_number more;
-  rpg_number product; /* of `multiplicand` and all up to this one */
-} rpg_factor;
+/* This many `more`s are multiplied as one rpg_product. Fewer each round the product before them. */
+enum { RPG_LEAST_FOR_PRODUCT = 256, RPG_FACTOR_COST = 8 /* in instructions */ };
+
+static inline rpg_number rpg_factor_of(rpg_number more) {
+  return rpg_max(0, rpg_add(RPG_ONE, more));
+}
 
 typedef struct rpg_totalled_input {
   rpg_input input;
@@ -38,9 +38,9 @@ typedef struct rpg_running_totals {
   uint32_t reads_effect; /* how many of the formulas read their effect's numbers or stacks */
   bool is_stale;         /* the shares, and all that follows, are to be worked out again */
   rpg_wide add, inc;
-  RPG_ARRAY(rpg_factor) factors; /* smallest first */
-  rpg_number multiplicand;
-  uint32_t known_products;
+  rpg_product more;
+  /* The `more`s themselves, in no order; or none, once there have been many. */
+  RPG_ARRAY(rpg_number) mores;
 } rpg_running_totals;
 
 /* Whether totals can cover it. `effect` is the type that it belongs to, or null. */
@@ -55,6 +55,9 @@ rpg_running_totals *rpg_totals_for_read(rpg_world *world, const rpg_entity *enti
 /* Reads their inputs. They are then right until the next stat is read. */
 void rpg_totals_update(rpg_world *world, rpg_entity *entity, rpg_running_totals *totals,
                        rpg_situation situation);
+
+/* Makes `mores` whole. */
+void rpg_totals_list_mores(rpg_world *world, const rpg_entity *entity, rpg_running_totals *totals);
 
 /* For a summable modifier on an entity that `has_totals`, once it is linked or has woken, and once
  * it is unlinked or dormant. True if others read the same inputs, so that no cycle can change. */
