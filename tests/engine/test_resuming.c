@@ -28,7 +28,7 @@ typedef struct node {
 static struct {
   node nodes[MAX_NODES], *open;
   size_t count;
-} tree;
+} tree; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables): one save at a time */
 
 static void put_node(void *context, const char *key, const rpg_tree_value *value) {
   (void)context;

@@ -6,8 +6,10 @@
 /* 2^32 over the golden ratio: its multiples stay evenly spread, however many there are. */
 #define GENERATION_STRIDE UINT32_C(0x9E3779B9)
 
+/* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): no world can hold these. */
 static atomic_uint_least32_t worlds_created;
 static _Thread_local char creation_error[256];
+/* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
 uint32_t rpg_process_first_generation(void) {
   return (uint32_t)atomic_fetch_add_explicit(&worlds_created, 1, memory_order_relaxed) *

@@ -63,7 +63,7 @@ typedef struct rpgl_content {
 } rpgl_content;
 
 #define RPGL_EACH_CONTENT(record, binding)                                                         \
-  for (rpgl_content *record = (binding)->content.first; (record); (record) = (record)->next)
+  for (rpgl_content * (record) = (binding)->content.first; (record); (record) = (record)->next)
 
 /* ---- Records. Those that only look neither allocate nor raise. ---- */
 

@@ -101,7 +101,7 @@ static void write_name(rpgl_writer *out, const rpgl_path *path) {
   if (path->parent) {
     rpg_put_integer(out->saving, "of", rpgl_reach_content(out, path->parent)->number);
   }
-  if (path->route == RPGL_BY_ITEM && !out->is_checksum) {
+  if (path->parent && path->route == RPGL_BY_ITEM && !out->is_checksum) {
     rpg_put_integer(out->saving, "among", (int64_t)path->parent->item_count);
   }
   if (!rpgv_is_nil(path->scope) && (path->parent || rpgv_length(path->scope.as.string) > 0)) {

@@ -165,7 +165,7 @@ typedef struct rpg_changed_entities {
 rpg_status rpg_list_changed(rpg_world *world, rpg_name_list values, uint64_t mark,
                             rpg_changed_entities *changed);
 /* Has that list the entity, for a change to the script's half of it. */
-void rpg_note_script_change(rpg_world *world, rpg_entity_id entity);
+void rpg_note_script_change(rpg_world *world, rpg_entity_id id);
 
 /* ---- Budgets ---- */
 
