@@ -3,7 +3,7 @@
 # gives a layer no include path but its own and the public ones below it.
 set -euo pipefail
 
-portable='assert|ctype|errno|float|inttypes|limits|locale|math|std[a-z]+|string'
+portable='assert|ctype|errno|float|inttypes|limits|locale|math|setjmp|signal|std[a-z]+|string'
 status=0
 
 # forbid REASON FILE_REGEX LINE_REGEX [EXCEPTION_REGEX]: the exception sees "FILE:NUMBER:LINE".

@@ -191,12 +191,14 @@ static bool can_resume(void *context, rpg_callback run, uint64_t state) {
   return state > 0 && owns_callback(context, run) && !((game *)context)->cannot_resume;
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): the engine gives the signature. */
 static const char *carry_run(void *context, rpg_callback run, const rpg_event *event,
                              uint64_t *state) {
   (void)event;
   assert_true(*state > 0);
   return run.ref == AMBUSH ? ((game *)context)->lost_because : NULL;
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static void save_script(void *context, rpg_saving *saving) {
   (void)context;

@@ -31,7 +31,7 @@ typedef struct carrier {
 } carrier;
 
 /* What is noted for content that is gone. */
-static rpgl_content gone;
+static const rpgl_content gone;
 
 static rpgl_content *successor_of(const carrier *self, rpgl_content *record) {
   rpgl_content *successor = rpgl_recall(&self->work, record);
@@ -196,7 +196,7 @@ static void carry_record(carrier *self, rpgl_content *old) {
     return;
   }
   if (!new || !new->is_new || !is_of_same_kind(old, new)) {
-    rpgl_note(&self->work, old, &gone);
+    rpgl_note(&self->work, old, (void *)&gone);
     return;
   }
   rpgl_note(&self->work, old, new);
