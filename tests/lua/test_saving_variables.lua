@@ -95,6 +95,7 @@ function TestVariables.test_a_load_that_fails_changes_no_variable()
   listen()
   hero:apply("gone")
   ping()
+  lu.assertEquals(seen, { true })
   local save = rpg.save()
   hero = fixture.start()
   count, seen = 10, {}

@@ -1,5 +1,5 @@
--- The cases of test_patches.c. `before` runs for two ticks of one second. Then its text is edited, and the game goes on:
--- it must print `prints`, or else lose a run's place for the reason `lost`.
+-- The cases of test_patches.c. `before` runs for two ticks of one second. Then its text is edited, and the game goes
+-- on: it must print `prints`, or else lose a run's place for the reason `lost`.
 local cases = {}
 
 local function add(name, before, edits, outcome)
@@ -37,7 +37,8 @@ add("another wait beside it", QUEST, { "    rpg.wait(2)", "    rpg.wait(0.5)\n  
   { prints = "paid 203 2" })
 add("a local that is not used after the wait", QUEST,
   { "    rpg.wait", "    local unused = stage * 2\n    print(unused)\n    rpg.wait" }, { prints = "4 paid 203 2" })
-add("a new local of the file", QUEST, { "local function", "local BONUS = 5\nlocal function", "gold + ", "gold + BONUS + " },
+add("a new local of the file", QUEST,
+  { "local function", "local BONUS = 5\nlocal function", "gold + ", "gold + BONUS + " },
   { prints = "paid 213 2" })
 add("a local that is gone", QUEST, { "  local gold = 0\n", "", "gold = gold + pay(stage)", "", "gold, ", "" },
   { prints = "paid 2" })
@@ -125,7 +126,8 @@ rpg.rule("quest", { run = function()
 end })
 ]]
 
-add("an item with a name has moved", LISTS, { "{ { name", "{ { name = 'bats' }, { name", "size = 2", "size = 9, level = 4" },
+add("an item with a name has moved", LISTS,
+  { "{ { name", "{ { name = 'bats' }, { name", "size = 2", "size = 9, level = 4" },
   { prints = "second wolves 1 4" })
 add("an item's name has changed", LISTS, { '"wolves"', '"wargs"' }, { prints = "second wargs 1 nil" })
 add("a function has moved", LISTS, { "PHASES = {\n", "PHASES = {\n  function() rpg.wait(2) print('new') end,\n" },
@@ -164,7 +166,8 @@ add("a line is added before it, and one cut after", CUTSCENE, { 'say("A")', 'say
   { prints = "C" })
 add("its line is cut, and one added", CUTSCENE, { '  say("B")\n', "", 'say("D")', 'say("D") say("Z")' },
   { lost = "that is gone" })
-add("every line is translated", CUTSCENE, { '"A"', '"a"', '"B"', '"b"', '"C"', '"c"', '"D"', '"d"' }, { prints = "c d" })
+add("every line is translated", CUTSCENE, { '"A"', '"a"', '"B"', '"b"', '"C"', '"c"', '"D"', '"d"' },
+  { prints = "c d" })
 add("each wait takes the next one's length", [[
 rpg.rule("quest", { run = function() rpg.wait(1) rpg.wait(2) rpg.wait(3) rpg.wait(4) print(rpg.now()) end })
 ]], { "wait(4)", "wait(5)", "wait(3)", "wait(4)", "wait(2)", "wait(3)", "wait(1)", "wait(2)" }, { prints = "13" })
@@ -196,7 +199,8 @@ end })
 ]]
 
 add("lists that play has changed get longer", SHOP,
-  { '"bow" }', '"bow", "axe" }', "{ { id", "{ { id = 'axe' }, { id", '"music") end', '"music") end, function() print("fame") end' },
+  { '"bow" }', '"bow", "axe" }', "{ { id", "{ { id = 'axe' }, { id",
+    '"music") end', '"music") end, function() print("fame") end' },
   { prints = "sword+bow+axe axe sword bow music fame quest" })
 add("lists that play has changed get shorter", SHOP, { '"sword", ', "", '{ id = "sword" }, ', "" },
   { prints = "bow bow music quest" })

@@ -126,7 +126,7 @@ int rpgl_place_in_loop_state(const rpgv_proto *proto, const rpgv_local *local) {
 }
 
 rpgl_label rpgl_label_of_local(const rpgv_proto *proto, const rpgv_local *local) {
-  static const char *const numeric[] = {" (counter)", " (limit)", " (step)"};
+  static const char *const numeric[] = {" (counter)", " (limit)", " (step)", ""};
   static const char *const generic[] = {" (iterator)", " (state)", " (control)", " (closing)"};
   const int place = rpgl_place_in_loop_state(proto, local);
   if (place < 0) {
@@ -134,5 +134,5 @@ rpgl_label rpgl_label_of_local(const rpgv_proto *proto, const rpgv_local *local)
   }
   const bool is_numeric = rpgv_decode(proto, local->start).op == OP_FORPREP;
   const rpgv_local *variable = local - place + (is_numeric ? 3 : 4);
-  return rpgl_join_labels(variable->name->text, (is_numeric ? numeric : generic)[place], "");
+  return rpgl_join_labels(variable->name->text, (is_numeric ? numeric : generic)[place & 3], "");
 }

@@ -176,7 +176,8 @@ bool rpgl_push_saved_function(rpgl_loader *in, const rpg_branch *saved, const ch
 /* Null, with the load failed, unless the branch is the position of a variable. */
 static rpgl_object *read_variable(const rpgl_loader *in, rpg_branch branch) {
   size_t position = 0;
-  if (rpgl_read_position(in, branch, &position) && !in->objects[position].is_variable) {
+  if (rpgl_read_position(in, branch, &position) && in->objects &&
+      !in->objects[position].is_variable) {
     rpg_branch_reject(&branch, "it is no variable");
   }
   return rpg_branch_is_sound(&branch) ? &in->objects[position] : NULL;
@@ -289,7 +290,7 @@ static void resume_run(rpgl_loader *in, const rpg_branch *saved, lua_State *thre
   uint32_t *held = count > 0 ? rpgl_hold_conditions(frame, thread, count) : NULL;
   rpg_callback *callbacks = RPGL_WORK_NEW(&in->work, rpg_callback, count);
   EACH_ITEM (condition, &conditions) {
-    if (rpgl_push_saved(in, condition) != LUA_TFUNCTION) {
+    if (!held || rpgl_push_saved(in, condition) != LUA_TFUNCTION) {
       rpg_loading_refuse_run(rpg_branch_member(saved, "run"), "a condition of its wait is gone");
       return;
     }
