@@ -182,7 +182,7 @@ foreach(name IN LISTS names)
   target_link_libraries(${target} PRIVATE fuzz_support)
 endforeach()
 target_sources(fuzz_api PRIVATE engine/chaos.c)
-foreach(target fuzz_sheet fuzz_tolls)
+foreach(target fuzz_sheet fuzz_budget_checks)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/bindings/runtime/src")
 endforeach()
 

@@ -122,9 +122,9 @@ test("undo reaches past the ticks that are no longer kept", async (context) => {
   const command = commandsTo(await startWorkbench(context, copyScenes(context), ["crowd.lua", "--no-open"]));
   let since = 0;
   const poll = async () => {
-    const news = await command({ do: "poll", since, isNewQuery: true, query: { selected: 1, charted: "x" } });
-    since = news.version;
-    return news;
+    const delta = await command({ do: "poll", since, isNewQuery: true, query: { selected: 1, charted: "x" } });
+    since = delta.version;
+    return delta;
   };
   await command({ do: "play" });
   await becomes(

@@ -2,7 +2,7 @@
 #include "chaos.h"
 
 #include "effects/effect.h"
-#include "stats/shelf.h"
+#include "stats/cell_index.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -165,9 +165,9 @@ static void the_check_names_what_is_broken(void **state) {
   buff->expiry -= 4;
   assert_noticed(world, "no timer is late");
   buff->expiry += 4;
-  rpg_shelf_of(world, buff->owner)->cell_count--;
+  rpg_cell_index_of(world, buff->owner)->cell_count--;
   assert_noticed(world, "its shelf");
-  rpg_shelf_update(world, buff->owner);
+  rpg_cell_index_update(world, buff->owner);
   assert_int_equal(rpg_world_check(world), RPG_OK);
   rpg_wheel_cancel(world->effect_timers, &buff->timer);
   assert_noticed(world, "has a timer");

@@ -117,7 +117,8 @@ static const char *condition(trial *self, reach where) {
   if (choice == 2) {
     return TEXT(self, "%s or v0 > 2", condition(self, where));
   }
-  /* What is stored has a calm range (stats/calm.h), so it is compared often, and in every way. */
+  /* What is stored has a calm range (stats/no_notify.h), so it is compared often, and in every way.
+   */
   static const char *const COMPARISONS[] = {"<", "<=", ">", ">=", "==", "~="};
   const char *stored =
       where == IN_RULE && roll(self, 4) ? "pool" : TEXT(self, "v%d", roll(self, VARIABLES));

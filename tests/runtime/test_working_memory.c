@@ -77,14 +77,15 @@ static size_t bytes_freed_by_idling(const char *run) {
   run_ticks(&self, 2 * 4096);
   const size_t after = rpg_world_memory(self.world).engine;
   OK(rpg_world_check(self.world));
-  assert_int_equal(self.world->queue.turns.capacity == 0, after < before);
+  assert_int_equal(self.world->queue.entries.capacity == 0, after < before);
   rpg_runtime_destroy(self.runtime);
   return after < before ? before - after : 0;
 }
 
 static void only_what_a_past_burst_took_is_given_back(void **state) {
   (void)state;
-  assert_true(bytes_freed_by_idling("function run() rpg.wait(1e4) end") > 5000 * sizeof(rpg_turn));
+  assert_true(bytes_freed_by_idling("function run() rpg.wait(1e4) end") >
+              5000 * sizeof(rpg_queue_entry));
   assert_int_equal(bytes_freed_by_idling("function run() while true do rpg.wait(30) end end"), 0);
 }
 
@@ -104,10 +105,10 @@ static void so_is_what_a_past_aura_took(void **state) {
     run_ticks(&self, 1);
     run_script(&self, "for _, e in ipairs(rpg.entities()) do e.x = 0 end");
     run_ticks(&self, 4095);
-    assert_true(auras->reconciled.capacity > 500 && auras->covers_by_entity.capacity > 500);
+    assert_true(auras->reconciled.capacity > 500 && auras->aura_targets_by_entity.capacity > 500);
   }
   run_ticks(&self, 2 * 4096);
-  assert_int_equal(auras->reconciled.capacity + auras->covers_by_entity.capacity, 0);
+  assert_int_equal(auras->reconciled.capacity + auras->aura_targets_by_entity.capacity, 0);
   rpg_runtime_destroy(self.runtime);
 }
 

@@ -1,5 +1,5 @@
 // Talking to rpgrun. Commands change the world and bring no state back: polls do.
-import { withNews } from "./state.js";
+import { withDelta } from "./state.js";
 import { currentState, update } from "./store.js";
 
 /** @import {Edit, Query} from "./types.js" */
@@ -102,9 +102,9 @@ let answeredQuery = null;
 async function poll() {
   const { version, query } = currentState();
   try {
-    const news = await post({ do: "poll", since: version, query, isNewQuery: query !== answeredQuery });
+    const delta = await post({ do: "poll", since: version, query, isNewQuery: query !== answeredQuery });
     answeredQuery = query;
-    update(withNews(currentState(), news));
+    update(withDelta(currentState(), delta));
   } catch {
     update({ isConnected: false });
   }

@@ -106,10 +106,10 @@ function withChanges(entities, { isWhole, removed, updated, moved }) {
 
 /**
  * @param {State} state
- * @param {Partial<Sections> & {changes?: Changes}} news
+ * @param {Partial<Sections> & {changes?: Changes}} delta
  * @returns {State}
  */
-export function withNews(state, { changes, ...sections }) {
+export function withDelta(state, { changes, ...sections }) {
   const entities = changes ? withChanges(state.entities, changes) : state.entities;
   const shared = Object.entries(sections).map(([name, section]) => [
     name,

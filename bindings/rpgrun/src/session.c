@@ -62,10 +62,10 @@ bool close_session(session *playing) {
   return is_traced;
 }
 
-void act_on(session *playing, file_news news) {
-  if (news == MODULES_CHANGED)
+void act_on(session *playing, file_change change) {
+  if (change == MODULES_CHANGED)
     reload_changed(playing->watching);
-  playing->must_start_over |= news == SCRIPT_CHANGED;
+  playing->must_start_over |= change == SCRIPT_CHANGED;
 }
 
 rpg_status tick_session(session *playing) {

@@ -35,7 +35,7 @@ static inline bool is_cut_short(const session *playing) {
 }
 
 /* Reloads, or decides to start over. */
-void act_on(session *playing, file_news news);
+void act_on(session *playing, file_change change);
 /* One tick, when it is due; or none, if the session is cut short meanwhile. */
 rpg_status tick_session(session *playing);
 

@@ -1,4 +1,4 @@
-/* A runtime's life, and the door through which the host enters Lua. */
+/* A runtime's life, and the one function through which the host enters Lua. */
 #include "collector.h"
 #include "library/library.h"
 #include "rpg/internal/lua.h"

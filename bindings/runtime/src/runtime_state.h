@@ -13,7 +13,7 @@
 /* What the runtime keeps in Lua's registry. */
 typedef enum rpg_kept {
   RPG_KEPT_BLOCKLESS_SERIALS, /* of values that have no block */
-  RPG_KEPT_METER,             /* a function whose one upvalue is what all tolls count down */
+  RPG_KEPT_METER, /* a function whose one upvalue is what all budget checks count down */
   RPG_KEPT_MAIN_THREAD,
   RPG_KEPT_ERROR, /* and its traceback */
   RPG_KEPT_TRACEBACK,

@@ -338,7 +338,8 @@ static rpg_status define_stage(const family *self, const rpg_ability *ability, b
   def.effect.modifiers = (rpg_modifier_list){&sets_flag, 1};
   def.effect.period = is_channel ? member_name(self, "channel_period") : NULL;
   def.duration = rpg_value_name(is_channel ? ability->channel_time : ability->cast_time);
-  RPG_TRY(rpg_define_stage_buff(self->world, &def, &(rpg_stage){ability->identity, is_channel}));
+  RPG_TRY(
+      rpg_define_cast_buff(self->world, &def, &(rpg_cast_phase){ability->identity, is_channel}));
   RPG_FIND_TEXT(*buff, self->world, RPG_DEFINITION_BUFF, def.effect.name);
   return RPG_OK;
 }

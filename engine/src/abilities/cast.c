@@ -44,16 +44,17 @@ void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
     fields[count++] =
         (rpg_field){rpg_symbol_of(world, "reason")->name, RPG_FIELD_TEXT, .text = reason};
   }
-  rpg_record *record = rpg_record_of_fields(world, (rpg_field_list){fields, count}, 0);
-  rpg_record_set_parties(world, record, NULL, aim->entity, ability->tags);
+  rpg_event_instance *instance =
+      rpg_event_instance_of_fields(world, (rpg_field_list){fields, count}, 0);
+  rpg_event_instance_set_parties(world, instance, NULL, aim->entity, ability->tags);
   const rpg_script *script = &world->host->script;
   if (aim->holder != NULL && script->share_target != NULL) {
     world->calls.frozen++;
-    script->share_target(script->context, &record->event, aim->holder->event.attachment);
+    script->share_target(script->context, &instance->event, aim->holder->event.attachment);
     world->calls.frozen--;
   }
-  (void)rpg_emit_record(world, caster, type, record);
-  rpg_record_release(world, record);
+  (void)rpg_emit_instance(world, caster, type, instance);
+  rpg_event_instance_release(world, instance);
 }
 
 rpg_target rpg_aim_as_target(const rpg_world *world, const rpg_aim *aim) {
@@ -82,11 +83,11 @@ static rpg_cast *create_cast(rpg_world *world, rpg_effect *buff) {
 void rpg_cast_take_aim(rpg_world *world, rpg_cast *cast, const rpg_aim *aim) {
   cast->aim = *aim;
   rpg_retain(aim->entity);
-  rpg_record_retain(aim->holder);
+  rpg_event_instance_retain(aim->holder);
   cast->is_listed = rpg_is_valid(aim->entity);
   if (cast->is_listed) {
     cast->target_deaths = aim->entity->deaths;
-    rpg_roster_join(world, aim->entity, rpg_key(RPG_ROSTER_CASTS_AT, 0, 0), &cast->in_target);
+    rpg_keyed_list_join(world, aim->entity, rpg_key(RPG_LIST_CASTS_AT, 0, 0), &cast->in_target);
   }
 }
 
@@ -120,7 +121,7 @@ static const rpg_value *interrupting_flag(rpg_world *world, const rpg_effect *st
   return NULL;
 }
 
-void rpg_stage_listen(rpg_world *world, rpg_effect *stage) {
+void rpg_cast_listen(rpg_world *world, rpg_effect *stage) {
   if (cast_of(stage) == NULL) {
     (void)create_cast(world, stage);
   }
@@ -129,7 +130,7 @@ void rpg_stage_listen(rpg_world *world, rpg_effect *stage) {
 }
 
 /* Every stage sets the flag `casting`, whose few modifiers therefore lead to it. */
-rpg_effect *rpg_stage_in_progress(rpg_world *world, const rpg_entity *caster) {
+rpg_effect *rpg_cast_in_progress(rpg_world *world, const rpg_entity *caster) {
   const rpg_symbol *name = world->definitions.casting;
   rpg_value *flag = name == NULL ? NULL : rpg_value_of(name);
   const rpg_cell *cell = flag == NULL ? NULL : rpg_cell_of(caster, flag);
@@ -144,8 +145,8 @@ rpg_effect *rpg_stage_in_progress(rpg_world *world, const rpg_entity *caster) {
   return NULL;
 }
 
-rpg_status rpg_stage_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,
-                           const rpg_aim *aim, rpg_number lead, bool *goes_on) {
+rpg_status rpg_cast_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,
+                          const rpg_aim *aim, rpg_number lead, bool *goes_on) {
   const uint16_t deaths = aim->entity == NULL ? 0 : aim->entity->deaths;
   const rpg_application application = {.type = type,
                                        .stacks = 1,
@@ -156,12 +157,12 @@ rpg_status rpg_stage_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type
   if (stage != NULL) {
     const rpg_value *flag = interrupting_flag(world, stage);
     if (flag != NULL) {
-      rpg_stage_break_off(world, stage, rpg_value_name(flag));
-    } else if (rpg_stage_in_progress(world, caster) != stage) {
-      rpg_stage_break_off(world, stage, rpg_status_name(RPG_REFUSED_CASTING));
+      rpg_cast_break_off(world, stage, rpg_value_name(flag));
+    } else if (rpg_cast_in_progress(world, caster) != stage) {
+      rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_CASTING));
     } else if (aim->entity != NULL &&
                (!rpg_is_valid(aim->entity) || aim->entity->deaths != deaths)) {
-      rpg_stage_break_off(world, stage, rpg_status_name(RPG_REFUSED_TARGET));
+      rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_TARGET));
     }
   }
   RPG_OUT(goes_on, stage != NULL && stage->object.live);
@@ -170,39 +171,39 @@ rpg_status rpg_stage_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type
 
 /* ---- Going on ---- */
 
-void rpg_stage_pulse(rpg_world *world, rpg_effect *channel) {
+void rpg_cast_pulse(rpg_world *world, rpg_effect *channel) {
   const rpg_use use = {world, channel->owner, ability_of(channel), .aim = &cast_of(channel)->aim};
   const rpg_status status = rpg_check_aim(&use);
   if (status != RPG_OK) {
-    rpg_stage_break_off(world, channel, rpg_status_name(status));
+    rpg_cast_break_off(world, channel, rpg_status_name(status));
   } else if (rpg_refuse_loops(world) == RPG_OK) {
     rpg_call_ability(world, use.caster, &use.ability->on_channel, use.aim);
   }
 }
 
-void rpg_stages_check_flags(rpg_world *world, rpg_entity *caster) {
-  rpg_effect *oldest = rpg_stage_in_progress(world, caster);
+void rpg_casts_check_flags(rpg_world *world, rpg_entity *caster) {
+  rpg_effect *oldest = rpg_cast_in_progress(world, caster);
   RPG_EACH (rpg_effect, effect, (rpg_list){oldest == NULL ? NULL : &oldest->in_owner}, in_owner) {
     rpg_charge(world, 1);
     const rpg_value *flag = effect->type->stage == NULL ? NULL : interrupting_flag(world, effect);
     if (flag != NULL) {
-      rpg_stage_break_off(world, effect, rpg_value_name(flag));
+      rpg_cast_break_off(world, effect, rpg_value_name(flag));
     }
   }
 }
 
 /* One that a hook begins on the corpse meanwhile goes on. */
 void rpg_casts_lose_target(rpg_world *world, rpg_entity *target) {
-  RPG_EACH (rpg_cast, cast, rpg_roster_of(target, RPG_ROSTER_CASTS_AT), in_target) {
+  RPG_EACH (rpg_cast, cast, rpg_keyed_list_of(target, RPG_LIST_CASTS_AT), in_target) {
     if (!rpg_is_valid(target) || cast->target_deaths != target->deaths) {
-      rpg_stage_break_off(world, cast->buff, rpg_status_name(RPG_REFUSED_TARGET));
+      rpg_cast_break_off(world, cast->buff, rpg_status_name(RPG_REFUSED_TARGET));
     }
   }
 }
 
 /* ---- Ending ---- */
 
-void rpg_stage_break_off(rpg_world *world, rpg_effect *stage, const char *reason) {
+void rpg_cast_break_off(rpg_world *world, rpg_effect *stage, const char *reason) {
   if (stage->object.live) {
     rpg_text_append(world->zone, &cast_of(stage)->reason, reason, strlen(reason));
     (void)rpg_effect_finish(world, stage, RPG_REASON_REMOVED);
@@ -212,11 +213,11 @@ void rpg_stage_break_off(rpg_world *world, rpg_effect *stage, const char *reason
 static void leave_target(rpg_cast *cast) {
   if (cast->is_listed) {
     cast->is_listed = false;
-    rpg_roster_leave(cast->aim.entity, rpg_key(RPG_ROSTER_CASTS_AT, 0, 0), &cast->in_target);
+    rpg_keyed_list_leave(cast->aim.entity, rpg_key(RPG_LIST_CASTS_AT, 0, 0), &cast->in_target);
   }
 }
 
-void rpg_stage_withdraw(const rpg_effect *stage) { leave_target(cast_of(stage)); }
+void rpg_cast_withdraw(const rpg_effect *stage) { leave_target(cast_of(stage)); }
 
 /* Gives the reason if it fails after all, else null. */
 static const char *complete(rpg_world *world, const rpg_effect *stage) {
@@ -234,7 +235,7 @@ static const char *complete(rpg_world *world, const rpg_effect *stage) {
   return status == RPG_OK ? NULL : rpg_status_name(status);
 }
 
-void rpg_stage_conclude(rpg_world *world, void *object, void *unused) {
+void rpg_cast_conclude(rpg_world *world, void *object, void *unused) {
   (void)unused;
   const rpg_effect *stage = object;
   const rpg_cast *cast = cast_of(stage);
@@ -258,7 +259,7 @@ void rpg_cast_free(rpg_world *world, rpg_cast *cast) {
   if (cast != NULL) {
     leave_target(cast);
     rpg_release(world, cast->aim.entity);
-    rpg_record_release(world, cast->aim.holder);
+    rpg_event_instance_release(world, cast->aim.holder);
     rpg_text_free(world->zone, &cast->reason);
     rpg_free(world->zone, cast, sizeof *cast);
   }

@@ -8,15 +8,16 @@
 #include "effects/effect.h"
 
 /* Of the buff's type. */
-typedef struct rpg_stage {
+typedef struct rpg_cast_phase {
   rpg_ability_identity ability;
   bool is_channel;
-} rpg_stage;
+} rpg_cast_phase;
 
 /* An rpg_target, as the engine keeps it. */
 typedef struct rpg_aim {
   rpg_entity *entity;
-  rpg_record *holder; /* of the attachment, if there is one: saves know how to keep a record's */
+  rpg_event_instance
+      *holder; /* of the attachment, if there is one: saves know how to keep an event instance's */
   bool is_point;
   rpg_point point;
 } rpg_aim;
@@ -35,12 +36,12 @@ struct rpg_cast {
 /* ---- For abilities ---- */
 
 /* Null if there is none. */
-rpg_effect *rpg_stage_in_progress(rpg_world *world, const rpg_entity *caster);
+rpg_effect *rpg_cast_in_progress(rpg_world *world, const rpg_entity *caster);
 /* Hooks run as its buff arrives, and may have broken it off again by the time this returns: then
  * `*goes_on`, which may be null, is false. */
-rpg_status rpg_stage_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,
-                           const rpg_aim *aim, rpg_number lead, bool *goes_on);
-void rpg_stage_break_off(rpg_world *world, rpg_effect *stage, const char *reason);
+rpg_status rpg_cast_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,
+                          const rpg_aim *aim, rpg_number lead, bool *goes_on);
+void rpg_cast_break_off(rpg_world *world, rpg_effect *stage, const char *reason);
 /* `reason` may be null. */
 void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
                              const rpg_ability_identity *ability, rpg_ability_event which,
@@ -57,15 +58,15 @@ void rpg_cast_adopt(rpg_world *world, const rpg_cast *wanted, rpg_effect *buff,
 void rpg_cast_take_aim(rpg_world *world, rpg_cast *cast, const rpg_aim *aim);
 /* Ignores null. */
 void rpg_cast_free(rpg_world *world, rpg_cast *cast);
-void rpg_stage_listen(rpg_world *world, rpg_effect *stage);
-void rpg_stage_pulse(rpg_world *world, rpg_effect *channel);
-void rpg_stage_withdraw(const rpg_effect *stage);
+void rpg_cast_listen(rpg_world *world, rpg_effect *stage);
+void rpg_cast_pulse(rpg_world *world, rpg_effect *channel);
+void rpg_cast_withdraw(const rpg_effect *stage);
 /* An rpg_owed_fn. */
-void rpg_stage_conclude(rpg_world *world, void *object, void *unused);
+void rpg_cast_conclude(rpg_world *world, void *object, void *unused);
 
 /* ---- For what interrupts ---- */
 
-void rpg_stages_check_flags(rpg_world *world, rpg_entity *caster);
+void rpg_casts_check_flags(rpg_world *world, rpg_entity *caster);
 /* It has died, or been despawned. */
 void rpg_casts_lose_target(rpg_world *world, rpg_entity *target);
 

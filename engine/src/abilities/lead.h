@@ -16,7 +16,7 @@ static inline rpg_number rpg_lead_since_cast(const rpg_world *world, const rpg_e
 }
 
 static inline void rpg_note_cast_end(rpg_world *world, rpg_entity *caster, rpg_number lead) {
-  rpg_roster_entry(world, caster, rpg_key(RPG_KEPT_CAST_END, 0, 0))->count =
+  rpg_keyed_list_entry(world, caster, rpg_key(RPG_KEPT_CAST_END, 0, 0))->count =
       (uint64_t)(RPG_INT(world->now) - lead);
 }
 

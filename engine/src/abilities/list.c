@@ -33,7 +33,7 @@ rpg_status rpg_inspect_ability(rpg_world *world, rpg_entity_id id, rpg_name name
   rpg_ability *ability = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   RPG_FIND_NAME(ability, world, RPG_DEFINITION_ABILITY, name);
-  RPG_OUT(info, describe(world, entity, ability, rpg_stage_in_progress(world, entity)));
+  RPG_OUT(info, describe(world, entity, ability, rpg_cast_in_progress(world, entity)));
   return RPG_OK;
 }
 
@@ -42,7 +42,7 @@ rpg_status rpg_list_abilities(rpg_world *world, rpg_entity_id id, rpg_ability_li
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   const uint32_t count = rpg_definition_count(world, RPG_DEFINITION_ABILITY);
   RPG_TRY(rpg_admit(world));
-  const rpg_effect *stage = rpg_stage_in_progress(world, entity);
+  const rpg_effect *stage = rpg_cast_in_progress(world, entity);
   rpg_results *results = &world->results;
   results->abilities.count = 0;
   rpg_charge_walk(world, count);

@@ -179,7 +179,7 @@ rpg_status rpg_take_effect(const rpg_use *use, rpg_number lead) {
   if (ability->channel_buff != NULL && rpg_is_valid(caster) &&
       number(use, ability->channel_time) > 0) {
     rpg_report_status(world,
-                      rpg_stage_begin(world, caster, ability->channel_buff, use->aim, lead, NULL),
+                      rpg_cast_begin(world, caster, ability->channel_buff, use->aim, lead, NULL),
                       ability->on_channel.site.label, caster);
   }
   rpg_call_ability(world, caster, &ability->on_use, use->aim);
@@ -191,7 +191,7 @@ static rpg_status start_cast(const rpg_use *use, rpg_number lead) {
   rpg_world *world = use->world;
   const rpg_ability *ability = use->ability;
   bool goes_on = false;
-  RPG_TRY(rpg_stage_begin(world, use->caster, ability->cast_buff, use->aim, lead, &goes_on));
+  RPG_TRY(rpg_cast_begin(world, use->caster, ability->cast_buff, use->aim, lead, &goes_on));
   if (goes_on) {
     RPG_TRACE(world, use->caster, "ability", "began to cast '%s'%s%s",
               ability->definition.symbol->text, use->aim->entity ? " on " : "",
@@ -273,9 +273,9 @@ rpg_status rpg_use_ability(rpg_world *world, rpg_entity_id caster, rpg_name abil
     rpg_release_attachment(world, (rpg_handle){0}, attachment);
     return status;
   }
-  rpg_aim aim = {.holder = attachment == 0
-                               ? NULL
-                               : rpg_record_of_fields(world, (rpg_field_list){0}, attachment)};
+  rpg_aim aim = {.holder = attachment == 0 ? NULL
+                                           : rpg_event_instance_of_fields(
+                                                 world, (rpg_field_list){0}, attachment)};
   rpg_use use = {world, .aim = &aim};
   status = prepare(&use, &aim, caster, ability, target, blocker);
   status = status == RPG_OK ? begin(&use) : status;
@@ -284,7 +284,7 @@ rpg_status rpg_use_ability(rpg_world *world, rpg_entity_id caster, rpg_name abil
         world, use.caster, "ability", "'%s' refused: %s", use.ability->definition.symbol->text,
         status == RPG_REFUSED_BLOCKED ? rpg_value_name(use.blocker) : rpg_status_name(status));
   }
-  rpg_record_release(world, aim.holder);
+  rpg_event_instance_release(world, aim.holder);
   return rpg_leave(world, status);
 }
 
@@ -293,11 +293,11 @@ static rpg_status interrupt(rpg_world *world, rpg_entity_id id, const char *reas
   RPG_TRY(rpg_fields_check(world, (rpg_field_list){&field, 1}));
   rpg_entity *caster = NULL;
   RPG_TRY(rpg_entity_to_change(world, id, &caster));
-  rpg_effect *stage = rpg_stage_in_progress(world, caster);
+  rpg_effect *stage = rpg_cast_in_progress(world, caster);
   if (stage == NULL) {
     return RPG_REFUSED_IDLE;
   }
-  rpg_stage_break_off(world, stage, reason);
+  rpg_cast_break_off(world, stage, reason);
   return RPG_OK;
 }
 
@@ -336,9 +336,9 @@ static rpg_status learn(rpg_use *use, rpg_entity_id id, rpg_name name, rpg_numbe
   rpg_hold(use->caster);
   rpg_store_base(world, use->caster, ability->learned, level);
   if (number(use, ability->learned) <= 0) {
-    rpg_effect *stage = rpg_stage_in_progress(world, use->caster);
+    rpg_effect *stage = rpg_cast_in_progress(world, use->caster);
     if (stage != NULL && stage->type->stage->ability.symbol == ability->definition.symbol) {
-      rpg_stage_break_off(world, stage, rpg_status_name(RPG_REFUSED_UNLEARNED));
+      rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_UNLEARNED));
     }
     if (rpg_toggled_buff(use) != NULL) {
       switch_off(use);

@@ -2,10 +2,11 @@
  * changes during play, this allocator's own state included. Copying [heap, heap + extent) back to
  * the same address therefore brings back an earlier world.
  *
- * Memory runs out at a door, never in the middle of a change. A call that can grow the world asks
- * rpg_heap_admit() first, and so does each round of a loop whose rounds allocate. Behind the door
- * rpg_alloc() cannot fail: the range keeps more headroom beyond the limit than one step can take,
- * which is at most one doubling of every array. Scripts' blocks are refused at the limit itself. */
+ * A call checks the memory limit once, before it changes anything. A call that can grow the world
+ * asks rpg_heap_admit() first, and so does each round of a loop whose rounds allocate. After that
+ * check rpg_alloc() cannot fail: the range keeps more headroom beyond the limit than one step can
+ * take, which is at most one doubling of every array. Scripts' blocks are refused at the limit
+ * itself. */
 #ifndef RPG_HEAP_H
 #define RPG_HEAP_H
 
@@ -26,8 +27,8 @@ rpg_heap *rpg_heap_create(uint64_t limit);
 void rpg_heap_destroy(rpg_heap *heap);
 /* Whether the heap is under its limit, with its headroom ready. */
 bool rpg_heap_admit(rpg_heap *heap);
-/* The same, and whether a block of `size` bytes fits under the limit too: the door for a step whose
- * size the caller chooses, which no headroom can cover. */
+/* The same, and whether a block of `size` bytes fits under the limit too: the check for a step
+ * whose size the caller chooses, which no headroom can cover. */
 bool rpg_heap_admit_block(rpg_heap *heap, size_t size);
 /* For saving a full world, and for loading one beside the one that it will replace. Until the
  * second call, what is in use now does not count, and there is half the limit more for working

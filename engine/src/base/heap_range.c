@@ -140,7 +140,7 @@ void rpg_range_choose_pages(rpg_heap *heap) {
       (heap->dirty_top + PAGES_PER_LARGE_PAGE - 1) / PAGES_PER_LARGE_PAGE * PAGES_PER_LARGE_PAGE;
 }
 
-/* ---- The door ---- */
+/* ---- The allocation check ---- */
 
 static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
   if (heap->used_pages + added > heap->anchor->allowed_pages + heap->exempt_pages) {

@@ -18,46 +18,46 @@ void *rpg_room_for_one_more(void *items, size_t count, size_t *capacity, size_t 
   return moved;
 }
 
-/* ---- Piles ---- */
+/* ---- Arenas ---- */
 
-typedef struct rpg_pile_chunk {
-  struct rpg_pile_chunk *older;
+typedef struct rpg_arena_chunk {
+  struct rpg_arena_chunk *older;
   size_t capacity;
   uint64_t words[];
-} rpg_pile_chunk;
+} rpg_arena_chunk;
 
-static bool make_room(rpg_pile *pile, size_t bytes) {
-  if (pile->newest != NULL && bytes <= pile->newest->capacity - pile->used) {
+static bool make_room(rpg_arena *arena, size_t bytes) {
+  if (arena->newest != NULL && bytes <= arena->newest->capacity - arena->used) {
     return true;
   }
   const size_t capacity = bytes > CHUNK_SIZE ? bytes : CHUNK_SIZE;
-  rpg_pile_chunk *chunk = malloc(sizeof *chunk + capacity);
+  rpg_arena_chunk *chunk = malloc(sizeof *chunk + capacity);
   if (chunk == NULL) {
     return false;
   }
-  chunk->older = pile->newest;
+  chunk->older = arena->newest;
   chunk->capacity = capacity;
-  pile->newest = chunk;
-  pile->used = 0;
+  arena->newest = chunk;
+  arena->used = 0;
   return true;
 }
 
-void *rpg_pile_alloc(rpg_pile *pile, size_t count, size_t size) {
+void *rpg_arena_alloc(rpg_arena *arena, size_t count, size_t size) {
   const bool overflows = size != 0 && count > SIZE_MAX / 2 / size;
   const size_t bytes = (count * size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
-  if (overflows || !make_room(pile, bytes)) {
-    pile->failed = true;
+  if (overflows || !make_room(arena, bytes)) {
+    arena->failed = true;
     return NULL;
   }
-  pile->used += bytes;
-  return memset((char *)pile->newest->words + pile->used - bytes, 0, bytes);
+  arena->used += bytes;
+  return memset((char *)arena->newest->words + arena->used - bytes, 0, bytes);
 }
 
-void rpg_pile_rewind(rpg_pile *pile, rpg_pile mark) {
-  while (pile->newest != mark.newest) {
-    rpg_pile_chunk *chunk = pile->newest;
-    pile->newest = chunk->older;
+void rpg_arena_rewind(rpg_arena *arena, rpg_arena mark) {
+  while (arena->newest != mark.newest) {
+    rpg_arena_chunk *chunk = arena->newest;
+    arena->newest = chunk->older;
     free(chunk);
   }
-  pile->used = mark.used;
+  arena->used = mark.used;
 }

@@ -4,7 +4,7 @@
 
 typedef struct conversion {
   rpg_context *of_part;
-  rpg_record *hit;
+  rpg_event_instance *hit;
   const rpg_event_changes *changes;
   rpg_part_formula converted, extra;
   bool keeps_portions; /* this step or an earlier one has an order */
@@ -65,7 +65,7 @@ static void split_portions(conversion *self, uint32_t from, rpg_number whole, rp
 
 static void hand_over(conversion *self, uint32_t from, uint32_t to, rpg_number amount) {
   const bool goes_on = place_in_order(self->changes, to) > place_in_order(self->changes, from);
-  rpg_number *sum = goes_on ? &self->open[to] : &rpg_record_parts(self->hit)[to];
+  rpg_number *sum = goes_on ? &self->open[to] : &rpg_event_instance_parts(self->hit)[to];
   *sum = rpg_add(*sum, amount);
   if (self->keeps_portions) {
     split_portions(self, from, self->open[from], (rpg_portion){to, !goes_on, amount, NULL});
@@ -120,10 +120,10 @@ static void convert_from(conversion *self, uint32_t from) {
   }
 }
 
-RPG_OUT_OF_LINE void rpg_convert_parts(rpg_context *of_part, rpg_record *hit,
+RPG_OUT_OF_LINE void rpg_convert_parts(rpg_context *of_part, rpg_event_instance *hit,
                                        const rpg_event_changes *changes) {
   rpg_world *world = of_part->world;
-  rpg_number *parts = rpg_record_parts(hit);
+  rpg_number *parts = rpg_event_instance_parts(hit);
   const uint32_t count = (uint32_t)hit->event.part_count;
   const rpg_part_formula converted = rpg_part_formula_of(changes->convert);
   const rpg_part_formula extra = rpg_part_formula_of(changes->extra);
@@ -165,5 +165,5 @@ RPG_OUT_OF_LINE void rpg_convert_parts(rpg_context *of_part, rpg_record *hit,
       convert_from(&self, changes->order[i]);
     }
   }
-  rpg_record_sum_parts(world, hit);
+  rpg_event_instance_sum_parts(world, hit);
 }

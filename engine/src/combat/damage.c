@@ -20,7 +20,7 @@ static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *tar
 }
 
 static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
-                                   rpg_built_in_event_type which, rpg_record *hit) {
+                                   rpg_built_in_event_type which, rpg_event_instance *hit) {
   const rpg_list hooks = rpg_hooks_for(entity, which);
   if (hooks.first == NULL) {
     return RPG_OK;
@@ -49,7 +49,7 @@ RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, r
 
 /* The same for a part that was converted in order: each portion has the tags of the types that it
  * has been. All are scaled from the whole part and then weighed, so that an `add` counts once. */
-RPG_OUT_OF_LINE static rpg_number scaled_by_origin(rpg_world *world, const rpg_record *hit,
+RPG_OUT_OF_LINE static rpg_number scaled_by_origin(rpg_world *world, const rpg_event_instance *hit,
                                                    rpg_damage_type *type, rpg_number part) {
   const rpg_hit_work *work = hit->work;
   rpg_number whole = 0;
@@ -87,8 +87,8 @@ RPG_OUT_OF_LINE static rpg_number mitigated(rpg_world *world, rpg_entity *source
   return rpg_max(0, rpg_run_in(&context, type->taken));
 }
 
-static void scale_parts(rpg_world *world, rpg_record *hit) {
-  rpg_number *parts = rpg_record_parts(hit);
+static void scale_parts(rpg_world *world, rpg_event_instance *hit) {
+  rpg_number *parts = rpg_event_instance_parts(hit);
   for (size_t i = 0; i < hit->event.part_count; i++) {
     if (parts[i] > 0) {
       rpg_damage_type *type = rpg_damage_type_at(world, i);
@@ -97,25 +97,26 @@ static void scale_parts(rpg_world *world, rpg_record *hit) {
                      : scaled(world, hit->source, hit->target, hit->tags, type, parts[i]);
     }
   }
-  rpg_record_sum_parts(world, hit);
+  rpg_event_instance_sum_parts(world, hit);
   RPG_NOTE_STEP(world, hit, "scale", NULL, NULL);
 }
 
-static void mitigate_parts(rpg_world *world, rpg_record *hit) {
-  rpg_number *parts = rpg_record_parts(hit);
+static void mitigate_parts(rpg_world *world, rpg_event_instance *hit) {
+  rpg_number *parts = rpg_event_instance_parts(hit);
   for (size_t i = 0; i < hit->event.part_count; i++) {
     if (parts[i] > 0) {
       parts[i] = mitigated(world, hit->source, hit->target, hit->tags, rpg_damage_type_at(world, i),
                            parts[i]);
     }
   }
-  rpg_record_sum_parts(world, hit);
+  rpg_event_instance_sum_parts(world, hit);
   RPG_NOTE_STEP(world, hit, "taken", NULL, NULL);
 }
 
 /* Takes up to `capacity` from the parts that the shield is good against. Gives what it took. */
-static rpg_number absorb(rpg_record *hit, const rpg_shield_spec *shield, rpg_number capacity) {
-  rpg_number *parts = rpg_record_parts(hit);
+static rpg_number absorb(rpg_event_instance *hit, const rpg_shield_spec *shield,
+                         rpg_number capacity) {
+  rpg_number *parts = rpg_event_instance_parts(hit);
   rpg_number taken = 0;
   for (size_t i = 0; i < hit->event.part_count; i++) {
     if (shield->type == NULL || shield->type->definition.index == i) {
@@ -128,7 +129,8 @@ static rpg_number absorb(rpg_record *hit, const rpg_shield_spec *shield, rpg_num
   return taken;
 }
 
-static void absorb_with_resource(rpg_world *world, rpg_record *hit, const rpg_shield_spec *shield) {
+static void absorb_with_resource(rpg_world *world, rpg_event_instance *hit,
+                                 const rpg_shield_spec *shield) {
   rpg_cell *cell = rpg_resource_cell(world, hit->target, shield->resource);
   const size_t type = shield->type == NULL ? 0 : shield->type->definition.index;
   if (cell != NULL && type < hit->event.part_count) {
@@ -142,9 +144,9 @@ static void absorb_with_resource(rpg_world *world, rpg_record *hit, const rpg_sh
 }
 
 /* 5, first half. */
-static rpg_status raise_shields(rpg_world *world, rpg_record *hit) {
+static rpg_status raise_shields(rpg_world *world, rpg_event_instance *hit) {
   const uint64_t newest = world->serial;
-  RPG_EACH (rpg_link, link, rpg_roster_of(hit->target, RPG_ROSTER_SHIELDS), node) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(hit->target, RPG_LIST_SHIELDS), node) {
     rpg_effect *effect = link->effect;
     const rpg_shield_spec *shield = &effect->type->shield;
     if (hit->event.amount == 0) {
@@ -161,7 +163,7 @@ static rpg_status raise_shields(rpg_world *world, rpg_record *hit) {
       const rpg_number taken = absorb(hit, shield, rpg_extra(effect)->shield);
       rpg_extra(effect)->shield -= rpg_explainer_of(hit) == NULL ? taken : 0;
     }
-    rpg_record_sum_parts(world, hit);
+    rpg_event_instance_sum_parts(world, hit);
     RPG_NOTE_STEP(world, hit, "shield", effect, NULL);
     if (rpg_explainer_of(hit) == NULL && shield->resource == NULL &&
         rpg_extra(effect)->shield == 0 && effect->type->kind == RPG_EFFECT_BUFF) {
@@ -174,12 +176,12 @@ static rpg_status raise_shields(rpg_world *world, rpg_record *hit) {
 }
 
 /* 5, second half. True if no life is left. */
-static bool land(rpg_world *world, rpg_record *hit) {
+static bool land(rpg_world *world, rpg_event_instance *hit) {
   rpg_event *event = &hit->event;
   rpg_cell *life = rpg_life_cell(world, hit->target);
   event->excess = rpg_max(0, event->amount - life->value);
   if (event->excess > 0) {
-    rpg_record_set_amount(world, hit, life->value);
+    rpg_event_instance_set_amount(world, hit, life->value);
   }
   event->landed = true;
   hit->revised = true;
@@ -196,7 +198,7 @@ static bool land(rpg_world *world, rpg_record *hit) {
 }
 
 /* 0 to 5. */
-static rpg_status deliver(rpg_world *world, rpg_record *hit, const rpg_hit *given) {
+static rpg_status deliver(rpg_world *world, rpg_event_instance *hit, const rpg_hit *given) {
   rpg_entity *target = hit->target;
   hit->event.open = true;
   RPG_NOTE_STEP(world, hit, "given", NULL, NULL);
@@ -216,7 +218,7 @@ static rpg_status deliver(rpg_world *world, rpg_record *hit, const rpg_hit *give
   return raise_shields(world, hit);
 }
 
-static void conclude(rpg_world *world, rpg_record *hit) {
+static void conclude(rpg_world *world, rpg_event_instance *hit) {
   rpg_entity *target = hit->target;
   const bool is_fatal = land(world, hit);
   if (hit->event.amount == 0 && hit->event.absorbed == 0) {
@@ -227,34 +229,34 @@ static void conclude(rpg_world *world, rpg_record *hit) {
     return;
   }
   const bool died = is_fatal && rpg_face_death(world, target, hit); /* 6. */
-  rpg_raise_stage(world, target, RPG_ON_TOOK_DAMAGE, hit);          /* 7. */
-  rpg_raise_stage(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
+  rpg_raise_hit_event(world, target, RPG_ON_TOOK_DAMAGE, hit);      /* 7. */
+  rpg_raise_hit_event(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
   if (died) {
-    rpg_mourn(world, target, hit); /* 8. */
+    rpg_finish_death(world, target, hit); /* 8. */
   }
 }
 
-static void add_parts(rpg_world *world, rpg_record *hit, rpg_number_list given) {
-  rpg_number *parts = rpg_record_parts(hit);
+static void add_parts(rpg_world *world, rpg_event_instance *hit, rpg_number_list given) {
+  rpg_number *parts = rpg_event_instance_parts(hit);
   for (size_t i = 0; i < given.count; i++) {
     const rpg_definition *type =
         rpg_definition_named(world->names, RPG_DEFINITION_DAMAGE_TYPE, given.items[i].name);
     parts[type->index] = rpg_add(parts[type->index], rpg_max(0, given.items[i].value));
   }
-  rpg_record_sum_parts(world, hit);
+  rpg_event_instance_sum_parts(world, hit);
 }
 
 /* `delivered` is its amount after step 5, or RPG_NONE if it has yet to get there. */
-RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity *target,
-                                                   const rpg_hit *given, const rpg_tags *tags,
-                                                   rpg_number delivered, rpg_number *removed) {
+RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity *target,
+                                                    const rpg_hit *given, const rpg_tags *tags,
+                                                    rpg_number delivered, rpg_number *removed) {
   if (given->source != NULL && !given->raw) {
     given->source->last_hit = target->object.slot;
   }
-  rpg_record *hit = rpg_record_of_hit(world, given->source, target, tags);
+  rpg_event_instance *hit = rpg_event_instance_of_hit(world, given->source, target, tags);
   hit->event.amount = delivered == RPG_NONE ? rpg_max(0, given->amount) : delivered;
   hit->event.type = given->type->definition.symbol->name;
-  rpg_record_parts(hit)[given->type->definition.index] = hit->event.amount;
+  rpg_event_instance_parts(hit)[given->type->definition.index] = hit->event.amount;
   if (given->compound != NULL && given->compound->parts.count > 0) {
     add_parts(world, hit, given->compound->parts);
   }
@@ -273,8 +275,8 @@ RPG_OUT_OF_LINE static rpg_status strike_on_record(rpg_world *world, rpg_entity 
   if (work.portions.items != NULL) {
     RPG_ARRAY_FREE(world->zone, work.portions);
   }
-  (void)rpg_record_show(world, hit); /* a script may have kept its table */
-  rpg_record_release(world, hit);
+  (void)rpg_event_instance_show(world, hit); /* a script may have kept its table */
+  rpg_event_instance_release(world, hit);
   rpg_unhold(world, target);
   return status;
 }
@@ -294,7 +296,7 @@ RPG_OUT_OF_LINE static bool may_fire(rpg_world *world, const rpg_hit *given,
 }
 
 static RPG_INLINE bool may_have_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
-  return rpg_roster_may_exist(entity, rpg_key(RPG_ROSTER_HOOKS, which, 0));
+  return rpg_keyed_list_may_exist(entity, rpg_key(RPG_LIST_HOOKS, which, 0));
 }
 
 /* Whether steps 1 to 5 are arithmetic on one number. A part that has come to 0 gives the hit its
@@ -310,7 +312,7 @@ static RPG_INLINE bool is_unopposed(rpg_world *world, const rpg_hit *given,
                 ? rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE)
                 : may_fire(world, given, target, tags, target, RPG_ON_INCOMING_DAMAGE))) &&
          !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
-         rpg_roster_of(target, RPG_ROSTER_SHIELDS).first == NULL;
+         rpg_keyed_list_of(target, RPG_LIST_SHIELDS).first == NULL;
 }
 
 static RPG_INLINE bool hears(rpg_world *world, const rpg_hit *given, const rpg_entity *target,
@@ -320,8 +322,8 @@ static RPG_INLINE bool hears(rpg_world *world, const rpg_hit *given, const rpg_e
          (may_have_hooks(entity, which) && may_fire(world, given, target, tags, entity, which));
 }
 
-rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
-                      rpg_number *removed) {
+rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
+                            rpg_number *removed) {
   rpg_cell *life = target->alive ? rpg_life_cell(world, target) : NULL;
   if (life == NULL) {
     return rpg_refuse_life_change(world, target);
@@ -330,7 +332,7 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
   const rpg_tags *tags = rpg_hit_tags(world, given->source, target, given->tags);
 
   if (!is_unopposed(world, given, source, target, tags) || world->host->trace != NULL) {
-    return strike_on_record(world, target, given, tags, RPG_NONE, removed);
+    return damage_with_event(world, target, given, tags, RPG_NONE, removed);
   }
   rpg_number amount = rpg_max(0, given->amount);
   const bool is_scaled = given->type->scale != NULL && !given->raw && source != NULL;
@@ -342,7 +344,7 @@ rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given
   }
   if (amount >= life->value || hears(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) ||
       (source != NULL && hears(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE))) {
-    return strike_on_record(world, target, given, tags, amount, removed);
+    return damage_with_event(world, target, given, tags, amount, removed);
   }
   rpg_hold(target);
   rpg_resource_write(world, target, world->definitions.life, life, life->value - amount);
@@ -401,7 +403,7 @@ static rpg_status damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *
   rpg_entity *target = NULL;
   RPG_TRY(rpg_hit_from_def(world, def, &hit));
   RPG_TRY(rpg_entity_to_change(world, id, &target));
-  return rpg_strike(world, target, &hit, removed);
+  return rpg_apply_damage(world, target, &hit, removed);
 }
 
 rpg_status rpg_damage(rpg_world *world, rpg_entity_id target, const rpg_hit_def *def,

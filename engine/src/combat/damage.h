@@ -111,7 +111,7 @@ static RPG_INLINE rpg_status rpg_refuse_life_change(const rpg_world *world,
 /* Checks the API's description of a hit. */
 rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_def *def, rpg_hit *hit);
 /* `removed` may be null. */
-rpg_status rpg_strike(rpg_world *world, rpg_entity *target, const rpg_hit *given,
-                      rpg_number *removed);
+rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
+                            rpg_number *removed);
 
 #endif

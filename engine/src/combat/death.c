@@ -21,7 +21,7 @@ static void set_alive(rpg_world *world, rpg_entity *entity, bool alive) {
   RPG_TRACE(world, entity, "entity", "%s", alive ? "revived" : "died");
 }
 
-bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
+bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit) {
   /* What its `dying` hooks do to it is decided once, when they are done. */
   if (entity->dying || !is_out_of_life(world, entity)) {
     return false;
@@ -38,11 +38,11 @@ bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
   return true;
 }
 
-void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
+void rpg_finish_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit) {
   /* Rules hear of a death even if a hook has despawned the body since. */
-  rpg_record_reopen_dispatch(hit);
+  rpg_event_instance_reopen_dispatch(hit);
   rpg_raise(world, entity, rpg_built_in_event(world, RPG_ON_DIED), hit);
-  rpg_raise_stage(world, hit->source, RPG_ON_KILLED, hit);
+  rpg_raise_hit_event(world, hit->source, RPG_ON_KILLED, hit);
   rpg_pool_finish_doomed(world, entity);
   rpg_casts_lose_target(world, entity);
   if (!entity->alive) {
@@ -54,13 +54,13 @@ void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit) {
 static void perish(rpg_world *world, void *object, void *unused) {
   (void)unused;
   rpg_entity *entity = object;
-  rpg_record *hit = rpg_record_of_hit(world, NULL, entity, world->names->no_tags);
+  rpg_event_instance *hit = rpg_event_instance_of_hit(world, NULL, entity, world->names->no_tags);
   hit->event.landed = true;
   rpg_hold(entity);
   if (rpg_face_death(world, entity, hit)) {
-    rpg_mourn(world, entity, hit);
+    rpg_finish_death(world, entity, hit);
   }
-  rpg_record_release(world, hit);
+  rpg_event_instance_release(world, hit);
   rpg_unhold(world, entity);
 }
 

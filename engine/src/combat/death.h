@@ -5,9 +5,9 @@
 #include "world/types.h"
 
 /* At 0 life, asks the `dying` hooks. True if it has died of it. */
-bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_record *hit);
+bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit);
 /* Raises `died` and `killed`, then finishes what ends with it. */
-void rpg_mourn(rpg_world *world, rpg_entity *entity, rpg_record *hit);
+void rpg_finish_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit);
 /* Both, without a source, if the entity is alive at 0 life. */
 void rpg_perish(rpg_world *world, rpg_entity *entity);
 

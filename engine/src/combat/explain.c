@@ -29,7 +29,7 @@ static void write_parts(const rpg_world *world, rpg_text *text, const rpg_number
   }
 }
 
-static void add_step(rpg_world *world, const rpg_record *hit, rpg_explained_step step) {
+static void add_step(rpg_world *world, const rpg_event_instance *hit, rpg_explained_step step) {
   rpg_hit_explainer *self = rpg_explainer_of(hit);
   step.name = rpg_region_text(self->region, step.name);
   step.note = rpg_region_text(self->region, step.note);
@@ -41,7 +41,7 @@ static void add_step(rpg_world *world, const rpg_record *hit, rpg_explained_step
   RPG_PUSH(world->zone, self->steps, step);
 }
 
-void rpg_note_step(rpg_world *world, const rpg_record *hit, const char *name,
+void rpg_note_step(rpg_world *world, const rpg_event_instance *hit, const char *name,
                    const rpg_effect *effect, const char *note) {
   const char *from = effect == NULL ? NULL : rpg_effect_name(effect);
   if (rpg_explainer_of(hit) != NULL) {
@@ -56,20 +56,20 @@ void rpg_note_step(rpg_world *world, const rpg_record *hit, const char *name,
   }
 }
 
-void rpg_note_skipped_step(rpg_world *world, const rpg_record *hit, const char *name,
+void rpg_note_skipped_step(rpg_world *world, const rpg_event_instance *hit, const char *name,
                            const rpg_effect *effect, const char *why) {
   add_step(world, hit,
            (rpg_explained_step){.name = name, .from = rpg_effect_name(effect), .note = why});
 }
 
 static void explain_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
-                          rpg_record *hit) {
+                          rpg_event_instance *hit) {
   if (rpg_is_valid(entity)) {
     rpg_dispatch(world, entity, rpg_built_in_event(world, which), hit);
   }
 }
 
-void rpg_explain_landing(rpg_world *world, rpg_record *hit, bool is_fatal) {
+void rpg_explain_landing(rpg_world *world, rpg_event_instance *hit, bool is_fatal) {
   rpg_note_step(world, hit, "life", NULL, is_fatal ? "none is left" : NULL);
   explain_stage(world, hit->target, RPG_ON_TOOK_DAMAGE, hit);
   explain_stage(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
@@ -133,7 +133,7 @@ rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_
   world->calls.frozen = 0;
   rpg_hold(target); /* what is waiting to settle on it goes on waiting */
   rpg_hit_explanation made = {0};
-  made.outcome = rpg_strike(world, target, &hit, &made.removed);
+  made.outcome = rpg_apply_damage(world, target, &hit, &made.removed);
   target->holds--;
   world->calls.frozen = frozen;
   memcpy(world->generator, generator, sizeof generator);

@@ -7,7 +7,7 @@
 #include "stats/settle.h"
 #include "world/entering.h"
 
-static rpg_status run_heal(rpg_world *world, rpg_record *heal) {
+static rpg_status run_heal(rpg_world *world, rpg_event_instance *heal) {
   rpg_entity *target = heal->target;
   rpg_event *event = &heal->event;
   const rpg_list hooks = rpg_hooks_for(target, RPG_ON_TAKING_HEAL);
@@ -29,22 +29,22 @@ static rpg_status run_heal(rpg_world *world, rpg_record *heal) {
   rpg_resource_write(world, target, world->definitions.life, life, life->value + restored);
   RPG_TRACE(world, target, "heal", "healed by %s%s%s", rpg_digits_of(restored).text,
             heal->source ? " from " : "", heal->source ? heal->source->name : "");
-  rpg_raise_stage(world, target, RPG_ON_TOOK_HEAL, heal);
-  rpg_raise_stage(world, heal->source, RPG_ON_DEALT_HEAL, heal);
+  rpg_raise_hit_event(world, target, RPG_ON_TOOK_HEAL, heal);
+  rpg_raise_hit_event(world, heal->source, RPG_ON_DEALT_HEAL, heal);
   return RPG_OK;
 }
 
-rpg_status rpg_mend(rpg_world *world, rpg_entity *target, rpg_number amount, rpg_entity *source,
-                    const rpg_tags *tags, rpg_number *restored) {
+rpg_status rpg_apply_heal(rpg_world *world, rpg_entity *target, rpg_number amount,
+                          rpg_entity *source, const rpg_tags *tags, rpg_number *restored) {
   RPG_TRY(rpg_refuse_life_change(world, target));
-  rpg_record *heal = rpg_record_create(world, RPG_EVENT_HEAL, 0);
-  rpg_record_set_parties(world, heal, source, target, tags);
+  rpg_event_instance *heal = rpg_event_instance_create(world, RPG_EVENT_HEAL, 0);
+  rpg_event_instance_set_parties(world, heal, source, target, tags);
   heal->event.amount = rpg_max(0, amount);
   rpg_hold(target);
   const rpg_status status = run_heal(world, heal);
   RPG_OUT(restored, status == RPG_OK ? heal->event.amount : 0);
-  (void)rpg_record_show(world, heal); /* a script may have kept its table */
-  rpg_record_release(world, heal);
+  (void)rpg_event_instance_show(world, heal); /* a script may have kept its table */
+  rpg_event_instance_release(world, heal);
   rpg_unhold(world, target);
   return status;
 }
@@ -58,8 +58,8 @@ static rpg_status heal(rpg_world *world, rpg_entity_id id, const rpg_heal_def *d
   RPG_TRY(rpg_need_number(world, def->amount, "the amount"));
   RPG_TRY(rpg_tags_add_names(world, &tags, def->tags));
   RPG_TRY(rpg_entity_to_change(world, id, &target));
-  return rpg_mend(world, target, def->amount, RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY),
-                  tags, restored);
+  return rpg_apply_heal(world, target, def->amount,
+                        RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY), tags, restored);
 }
 
 rpg_status rpg_heal(rpg_world *world, rpg_entity_id target, const rpg_heal_def *def,

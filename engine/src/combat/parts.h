@@ -58,7 +58,8 @@ typedef struct rpg_type_span {
   uint32_t first, end;
 } rpg_type_span;
 
-static inline rpg_type_span rpg_types_of(const rpg_record *hit, const rpg_damage_type *only) {
+static inline rpg_type_span rpg_types_of(const rpg_event_instance *hit,
+                                         const rpg_damage_type *only) {
   const uint32_t count = (uint32_t)hit->event.part_count;
   if (only == NULL) {
     return (rpg_type_span){0, count};

@@ -43,10 +43,10 @@ static RPG_INLINE rpg_number end_of_range(rpg_context *of_part, rpg_part_formula
              : rpg_add(given, rpg_run_by_part(of_part, end));
 }
 
-RPG_OUT_OF_LINE void rpg_roll_parts(rpg_context *of_part, rpg_record *hit,
+RPG_OUT_OF_LINE void rpg_roll_parts(rpg_context *of_part, rpg_event_instance *hit,
                                     const rpg_event_changes *changes) {
   rpg_world *world = of_part->world;
-  rpg_number *parts = rpg_record_parts(hit);
+  rpg_number *parts = rpg_event_instance_parts(hit);
   rpg_range *const ranges = hit->work->ranges;
   const rpg_part_formula least = rpg_part_formula_of(changes->roll_min);
   const rpg_part_formula most = rpg_part_formula_of(changes->roll_max);
@@ -66,7 +66,7 @@ RPG_OUT_OF_LINE void rpg_roll_parts(rpg_context *of_part, rpg_record *hit,
 }
 
 RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list steps,
-                                                   rpg_record *hit) {
+                                                   rpg_event_instance *hit) {
   const rpg_hit_def *given = hit->work->given->compound;
   rpg_range ranges[RPG_MAX_DAMAGE_TYPES];
   memset(ranges, 0, hit->event.part_count * sizeof *ranges);
@@ -80,7 +80,7 @@ RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list st
   hit->work->ranges = ranges;
   rpg_dispatch_list(world, steps, hit);
   hit->work->ranges = NULL;
-  rpg_number *parts = rpg_record_parts(hit);
+  rpg_number *parts = rpg_event_instance_parts(hit);
   bool has_rolled = false;
   for (uint32_t i = 0; i < hit->event.part_count; i++) {
     if (ranges[i].low != RPG_NONE && ranges[i].high != 0) {
@@ -89,13 +89,13 @@ RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list st
     }
   }
   if (has_rolled) {
-    rpg_record_sum_parts(world, hit);
+    rpg_event_instance_sum_parts(world, hit);
     RPG_NOTE_STEP(world, hit, "range", NULL, NULL);
   }
 }
 
-void rpg_roll_hit(rpg_world *world, rpg_record *hit) {
-  const rpg_list steps = rpg_roster_at(hit->source, RPG_ROLL_ROSTER);
+void rpg_roll_hit(rpg_world *world, rpg_event_instance *hit) {
+  const rpg_list steps = rpg_keyed_list_at(hit->source, RPG_ROLL_LIST);
   if (hit->work->given->compound->ranges != NULL) {
     roll_with_given_ranges(world, steps, hit);
   } else {

@@ -2,11 +2,11 @@
 
 #include "effects/hooks.h"
 #include "effects/timing.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/run.h"
 
 static rpg_list group_of(const rpg_entity *owner, const rpg_effect_type *type) {
-  return rpg_roster_at(owner, rpg_key(RPG_ROSTER_GROUP, 0, type->group->name.index));
+  return rpg_keyed_list_at(owner, rpg_key(RPG_LIST_GROUP, 0, type->group->name.index));
 }
 
 /* Those that finding the leader has passed over. */
@@ -41,7 +41,7 @@ void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active) {
   effect->active = active;
   rpg_modifiers_switch(world, effect->owner, &effect->modifiers);
   for (uint32_t i = 0; i < effect->type->rule_count; i++) {
-    rpg_post_rearm(world, rpg_effect_posts(effect)[i]);
+    rpg_rule_instance_rearm(world, rpg_effect_rule_instances(effect)[i]);
   }
   world->auras.stale |= effect->type->aura.buff != NULL;
 }
@@ -74,7 +74,7 @@ void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
     rpg_runs_end_of(world, &effect->type->rules[i], effect->owner, effect);
   }
   if (effect->type->aura.buff != NULL) {
-    rpg_aura_drop_covers(world, effect);
+    rpg_aura_drop_aura_targets(world, effect);
   }
 }
 
@@ -110,7 +110,7 @@ void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect) {
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   bool turned = false;
   const uint64_t newest = world->serial;
-  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;
     const rpg_formula *when = effect->type->when;
     rpg_charge(world, 1);
@@ -122,7 +122,7 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
       continue;
     }
     const rpg_handover handover = rpg_effect_set_condition(world, effect, !effect->condition_holds);
-    rpg_timing_pass_on_beat(world, handover);
+    rpg_timing_pass_on_next_firing(world, handover);
     rpg_handover_tell(world, handover);
     turned = true;
   }
@@ -130,7 +130,7 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
 }
 
 void rpg_effects_note_unsettled(rpg_world *world, const rpg_entity *entity) {
-  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;
     const bool holds = rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0;
     effect->unsettled = holds != effect->condition_holds;

@@ -17,7 +17,7 @@ static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *
 
 RPG_OUT_OF_LINE static bool is_immune(rpg_world *world, const rpg_entity *entity,
                                       const rpg_tags *tags) {
-  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_IMMUNITIES), node) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_IMMUNITIES), node) {
     const rpg_effect_type *ward = link->effect->type;
     rpg_charge(world, ward->immune_count);
     for (uint32_t i = 0; link->effect->active && i < ward->immune_count; i++) {
@@ -70,19 +70,20 @@ static RPG_INLINE void draft_buff(rpg_world *world, rpg_entity *entity,
 
 RPG_OUT_OF_LINE static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
                                             rpg_application *application) {
-  rpg_record *record = rpg_record_create(world, RPG_EVENT_NEW_BUFF, 0);
-  rpg_record_set_parties(world, record, application->source, NULL, application->type->tags);
-  rpg_event *event = &record->event;
+  rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_NEW_BUFF, 0);
+  rpg_event_instance_set_parties(world, instance, application->source, NULL,
+                                 application->type->tags);
+  rpg_event *event = &instance->event;
   event->name = application->type->definition.symbol->name;
   event->duration = application->duration;
   event->stacks = application->stacks;
   event->open = true;
-  rpg_dispatch(world, entity, rpg_built_in_event(world, RPG_ON_RECEIVING_BUFF), record);
+  rpg_dispatch(world, entity, rpg_built_in_event(world, RPG_ON_RECEIVING_BUFF), instance);
   event->open = false;
   application->duration = application->by_aura ? RPG_NONE : event->duration;
   application->stacks = event->stacks;
   const bool cancelled = event->cancel || event->stacks < 1;
-  rpg_record_release(world, record);
+  rpg_event_instance_release(world, instance);
   return cancelled ? RPG_REFUSED_CANCELLED : refusal_of(world, entity, application);
 }
 
@@ -114,7 +115,7 @@ static RPG_INLINE void refresh_exact_end(rpg_world *world, rpg_effect *buff, rpg
     exact = rpg_add(
         exact, policy == RPG_REFRESH_EXTEND ? left : rpg_clamp(left, 0, rpg_scale(exact, 3, 10)));
     duration = rpg_whole_ticks(exact);
-    rpg_add_drift(rpg_rhythm_of(buff), rpg_rounding_error(world));
+    rpg_add_drift(rpg_period_of(buff), rpg_rounding_error(world));
   }
   rpg_set_time_left(world, buff, duration, exact);
 }
@@ -128,7 +129,7 @@ static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t d
   if (rpg_is_periodic(buff)) {
     refresh_exact_end(world, buff, policy, duration, exact);
     if (type->reset_period && rpg_is_put_off(world, RPG_OBJECT_EFFECT, buff)) {
-      rpg_timing_restart_late_beat(world, buff);
+      rpg_timing_restart_late_next_firing(world, buff);
     } else {
       rpg_timing_set_period(world, buff, type->reset_period);
     }
@@ -152,7 +153,7 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
     rpg_effect *acting = rpg_effect_acting_for(buff);
     rpg_effect_set_strength(world, buff, rpg_effect_evaluate(world, buff, type->strength, 0));
     handover = rpg_effect_hand_over(world, buff, acting);
-    rpg_timing_pass_on_beat(world, handover);
+    rpg_timing_pass_on_next_firing(world, handover);
   }
   RPG_TRACE(world, buff->owner, "effect", "buff '%s' refreshed, stacks %d", rpg_effect_name(buff),
             (int)buff->stacks);
@@ -164,22 +165,22 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
 
 /* ---- A new one ---- */
 
-RPG_OUT_OF_LINE static void start_on_record(rpg_world *world, rpg_effect *buff) {
+RPG_OUT_OF_LINE static void start_on_instance(rpg_world *world, rpg_effect *buff) {
   /* Rules hear of it before anything that on_start causes, its own loss included. */
   const rpg_event_type *gained = rpg_built_in_event(world, RPG_ON_GAINED_BUFF);
-  rpg_record *record = rpg_record_of_buff(world, buff, NULL);
-  rpg_announce(world, buff->owner, gained, record);
+  rpg_event_instance *instance = rpg_event_instance_of_buff(world, buff, NULL);
+  rpg_announce(world, buff->owner, gained, instance);
   rpg_effect_start(world, buff);
   if (buff->object.live) {
-    rpg_dispatch(world, buff->owner, gained, record);
+    rpg_dispatch(world, buff->owner, gained, instance);
   }
-  rpg_record_release(world, record);
+  rpg_event_instance_release(world, instance);
 }
 
 static RPG_INLINE void start(rpg_world *world, rpg_effect *buff) {
   if (rpg_is_heard(world, buff->owner, RPG_ON_GAINED_BUFF) ||
       buff->type->own_hooks[RPG_HOOK_START] != NULL) {
-    start_on_record(world, buff);
+    start_on_instance(world, buff);
   } else {
     buff->started = true;
   }
@@ -205,7 +206,7 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
     rpg_cast_adopt(world, application->cast, buff, exact_ticks);
   }
   const rpg_handover handover = rpg_effect_attach(world, buff);
-  rpg_timing_pass_on_beat(world, handover);
+  rpg_timing_pass_on_next_firing(world, handover);
   RPG_TRACE(world, owner, "effect", "gained buff '%s'%s%s%s", rpg_effect_name(buff),
             buff->source ? " from " : "", buff->source ? buff->source->name : "",
             buff->active ? "" : ", dormant");
@@ -226,7 +227,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
   if (*applied != NULL && (*applied)->doomed) {
     /* A hook has revived the entity: what is applied now must not go with the life before. */
     (void)rpg_effect_finish(world, *applied, RPG_REASON_DEATH);
-    *applied = rpg_instance_for(entity, application.type, application.source);
+    *applied = rpg_event_instance_for(entity, application.type, application.source);
     RPG_TRY(refusal_of(world, entity, &application));
   }
   rpg_draft draft;
@@ -237,7 +238,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
   }
   if (rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF)) {
     RPG_TRY(ask_hooks(world, entity, &application));
-    *applied = rpg_instance_for(entity, application.type, application.source);
+    *applied = rpg_event_instance_for(entity, application.type, application.source);
     draft_buff(world, entity, &application, *applied, &draft);
   }
   if (application.duration != RPG_NONE && application.duration <= 0) {
@@ -281,7 +282,7 @@ static RPG_INLINE rpg_status apply_held(rpg_world *world, rpg_entity *entity,
   rpg_entity *source = application->source;
   RPG_TRY(refusal_of(world, entity, application));
   RPG_TRY(rpg_refuse_loops(world));
-  rpg_effect *buff = *applied = rpg_instance_for(entity, type, source);
+  rpg_effect *buff = *applied = rpg_event_instance_for(entity, type, source);
   if (RPG_LIKELY(is_routine(world, entity, application))) {
     if (buff == NULL && type->is_bare) {
       return add_bare(world, entity, type, source, applied);

@@ -1,26 +1,30 @@
-/* From an entity's covers to its buffs. Covers are freed at once, so none is kept across a hook. */
+/* From an entity's aura targets to its buffs. Targets are freed at once, so none is kept across a
+ * hook. */
 #include "effects/activity.h"
 #include "effects/apply.h"
 #include "stats/settle.h"
 #include "world/backlog.h"
 #include "world/entering.h"
 
-static rpg_entity *carrier_of(const rpg_cover *cover) { return cover->aura->effect->owner; }
-
-static rpg_number_list params_of(const rpg_cover *cover) {
-  return (rpg_number_list){cover->aura->params, cover->aura->effect->type->aura.param_count};
+static rpg_entity *carrier_of(const rpg_aura_target *aura_target) {
+  return aura_target->aura->effect->owner;
 }
 
-static rpg_list covers_on(const rpg_entity *entity, const rpg_effect_type *buff) {
-  return rpg_roster_at(entity, rpg_key(RPG_ROSTER_COVERS, buff->index, 0));
+static rpg_number_list params_of(const rpg_aura_target *aura_target) {
+  return (rpg_number_list){aura_target->aura->params,
+                           aura_target->aura->effect->type->aura.param_count};
 }
 
-bool rpg_cover_is_served(const rpg_cover *cover, const rpg_effect_type *buff) {
+static rpg_list aura_targets_on(const rpg_entity *entity, const rpg_effect_type *buff) {
+  return rpg_keyed_list_at(entity, rpg_key(RPG_LIST_AURA_TARGETS, buff->index, 0));
+}
+
+bool rpg_aura_target_is_served(const rpg_aura_target *aura_target, const rpg_effect_type *buff) {
   if (buff->instances != RPG_INSTANCES_MANY) {
-    return rpg_instance_for(cover->entity, buff, carrier_of(cover)) != NULL;
+    return rpg_event_instance_for(aura_target->entity, buff, carrier_of(aura_target)) != NULL;
   }
-  RPG_EACH (rpg_effect, instance, rpg_instances_of(cover->entity, buff), in_instances) {
-    if (instance->by_aura && instance->source == carrier_of(cover)) {
+  RPG_EACH (rpg_effect, instance, rpg_instances_of(aura_target->entity, buff), in_instances) {
+    if (instance->by_aura && instance->source == carrier_of(aura_target)) {
       return true;
     }
   }
@@ -29,12 +33,13 @@ bool rpg_cover_is_served(const rpg_cover *cover, const rpg_effect_type *buff) {
 
 /* ---- The strongest carrier ---- */
 
-static void draft_for(rpg_world *world, const rpg_cover *cover, rpg_effect_type *buff,
+static void draft_for(rpg_world *world, const rpg_aura_target *aura_target, rpg_effect_type *buff,
                       rpg_draft *draft) {
-  rpg_draft_begin(world, draft, cover->entity, buff, NULL, carrier_of(cover), params_of(cover));
+  rpg_draft_begin(world, draft, aura_target->entity, buff, NULL, carrier_of(aura_target),
+                  params_of(aura_target));
 }
 
-static int compare_strength(rpg_world *world, const rpg_cover *a, const rpg_cover *b,
+static int compare_strength(rpg_world *world, const rpg_aura_target *a, const rpg_aura_target *b,
                             rpg_effect_type *buff) {
   rpg_draft first = {0};
   rpg_draft second = {0};
@@ -49,7 +54,7 @@ static int compare_strength(rpg_world *world, const rpg_cover *a, const rpg_cove
   return (mine > theirs) - (mine < theirs);
 }
 
-static bool outranks(rpg_world *world, const rpg_cover *a, const rpg_cover *b,
+static bool outranks(rpg_world *world, const rpg_aura_target *a, const rpg_aura_target *b,
                      rpg_effect_type *buff) {
   const int stronger = compare_strength(world, a, b, buff);
   if (stronger != 0) {
@@ -61,16 +66,17 @@ static bool outranks(rpg_world *world, const rpg_cover *a, const rpg_cover *b,
   return a->aura->effect->serial < b->aura->effect->serial;
 }
 
-/* The best of the covers that one instance stands for: all, or else one carrier's. */
-static rpg_cover *best_cover(rpg_world *world, const rpg_entity *entity, rpg_effect_type *buff,
-                             const rpg_entity *carrier) {
-  rpg_cover *best = NULL;
-  RPG_EACH (rpg_cover, cover, covers_on(entity, buff), in_entity) {
+/* The best of the aura targets that one instance stands for: all, or else one carrier's. */
+static rpg_aura_target *best_aura_target(rpg_world *world, const rpg_entity *entity,
+                                         rpg_effect_type *buff, const rpg_entity *carrier) {
+  rpg_aura_target *best = NULL;
+  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity) {
     rpg_charge(world, 4);
-    const bool counts = cover->aura->effect->object.live &&
-                        (buff->instances == RPG_INSTANCES_ONE || carrier_of(cover) == carrier);
-    if (counts && (best == NULL || outranks(world, cover, best, buff))) {
-      best = cover;
+    const bool counts =
+        aura_target->aura->effect->object.live &&
+        (buff->instances == RPG_INSTANCES_ONE || carrier_of(aura_target) == carrier);
+    if (counts && (best == NULL || outranks(world, aura_target, best, buff))) {
+      best = aura_target;
     }
   }
   return best;
@@ -78,18 +84,18 @@ static rpg_cover *best_cover(rpg_world *world, const rpg_entity *entity, rpg_eff
 
 /* ---- Reconciling ---- */
 
-static void retarget(rpg_world *world, rpg_effect *instance, const rpg_cover *cover) {
+static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_target *aura_target) {
   rpg_effect_type *buff = instance->type;
   rpg_draft draft;
-  draft_for(world, cover, buff, &draft);
+  draft_for(world, aura_target, buff, &draft);
   draft.effect.stacks = instance->stacks;
   draft.effect.max_stacks = instance->max_stacks;
-  if (instance->source == carrier_of(cover)) {
+  if (instance->source == carrier_of(aura_target)) {
     /* What it captured stands, and so do params that the aura does not give. */
     for (uint32_t i = 0; i < rpg_number_count(buff); i++) {
       draft.numbers[i] = instance->numbers[i];
     }
-    rpg_params_write(buff, params_of(cover), draft.numbers);
+    rpg_params_write(buff, params_of(aura_target), draft.numbers);
   }
   rpg_effect_update(world, instance, &draft.effect);
   if (buff->group != NULL) {
@@ -100,23 +106,24 @@ static void retarget(rpg_world *world, rpg_effect *instance, const rpg_cover *co
   }
 }
 
-/* Applies the buff for one cover that lacks it. False when there is none left to try. */
+/* Applies the buff for one aura target that lacks it. False when there is none left to try. */
 static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff) {
-  rpg_cover *lacking = NULL;
-  RPG_EACH (rpg_cover, cover, covers_on(entity, buff), in_entity) {
-    if (cover->tried != world->auras.pass && cover->until == 0 &&
-        !rpg_cover_is_served(cover, buff) &&
-        (lacking == NULL || cover->aura->effect->serial < lacking->aura->effect->serial)) {
-      lacking = cover;
+  rpg_aura_target *lacking = NULL;
+  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity) {
+    if (aura_target->tried != world->auras.pass && aura_target->until == 0 &&
+        !rpg_aura_target_is_served(aura_target, buff) &&
+        (lacking == NULL || aura_target->aura->effect->serial < lacking->aura->effect->serial)) {
+      lacking = aura_target;
     }
   }
-  const rpg_cover *best = lacking ? best_cover(world, entity, buff, carrier_of(lacking)) : NULL;
+  const rpg_aura_target *best =
+      lacking ? best_aura_target(world, entity, buff, carrier_of(lacking)) : NULL;
   if (best == NULL) {
     return false;
   }
-  RPG_EACH (rpg_cover, cover, covers_on(entity, buff), in_entity) {
-    if (buff->instances == RPG_INSTANCES_ONE || carrier_of(cover) == carrier_of(best)) {
-      cover->tried = world->auras.pass;
+  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity) {
+    if (buff->instances == RPG_INSTANCES_ONE || carrier_of(aura_target) == carrier_of(best)) {
+      aura_target->tried = world->auras.pass;
     }
   }
   rpg_named_number params[RPG_MAX_PARAMS]; /* a hook may finish the aura, and free its own */
@@ -133,13 +140,13 @@ static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *bu
   return true;
 }
 
-static void follow_covers(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
-                          rpg_reason reason) {
+static void follow_aura_targets(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
+                                rpg_reason reason) {
   RPG_EACH (rpg_effect, instance, rpg_instances_of(entity, buff), in_instances) {
     if (!instance->object.live || !instance->by_aura) {
       continue;
     }
-    const rpg_cover *best = best_cover(world, entity, buff, instance->source);
+    const rpg_aura_target *best = best_aura_target(world, entity, buff, instance->source);
     if (best == NULL) {
       (void)rpg_effect_finish(world, instance, reason);
     } else {
@@ -160,22 +167,22 @@ static bool has_time_to_grant(rpg_world *world, const rpg_entity *entity) {
 void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
                         rpg_reason reason, bool may_grant) {
   rpg_hold(entity);
-  follow_covers(world, entity, buff, reason);
+  follow_aura_targets(world, entity, buff, reason);
   bool granted = false;
   while (may_grant && has_time_to_grant(world, entity) && grant_next(world, entity, buff)) {
     granted = true;
   }
   if (granted) {
     /* A receiving_buff hook may have ended the aura before its buff was there to end with it. */
-    follow_covers(world, entity, buff, RPG_REASON_REMOVED);
+    follow_aura_targets(world, entity, buff, RPG_REASON_REMOVED);
   }
   rpg_unhold(world, entity);
 }
 
 void rpg_auras_replace_expired(rpg_world *world, const rpg_effect *buff) {
   if (!buff->object.live && buff->owner->alive &&
-      covers_on(buff->owner, buff->type).first != NULL) {
-    world->auras.pass++; /* so that no cover counts as tried */
+      aura_targets_on(buff->owner, buff->type).first != NULL) {
+    world->auras.pass++; /* so that no aura target counts as tried */
     rpg_aura_reconcile(world, buff->owner, buff->type, RPG_REASON_REMOVED, true);
   }
 }

@@ -58,7 +58,7 @@ rpg_status rpg_define_buff(rpg_world *world, const rpg_buff_def *def) {
 
 typedef struct stage_buff_def {
   const rpg_buff_def *buff;
-  const rpg_stage *stage;
+  const rpg_cast_phase *stage;
 } stage_buff_def;
 
 static rpg_status compile_stage_buff(rpg_world *world, rpg_definition *definition,
@@ -69,8 +69,8 @@ static rpg_status compile_stage_buff(rpg_world *world, rpg_definition *definitio
   return compile_buff(world, definition, def->buff);
 }
 
-rpg_status rpg_define_stage_buff(rpg_world *world, const rpg_buff_def *def,
-                                 const rpg_stage *stage) {
+rpg_status rpg_define_cast_buff(rpg_world *world, const rpg_buff_def *def,
+                                const rpg_cast_phase *stage) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_BUFF, "buff", sizeof(rpg_effect_type),
                                       compile_stage_buff, rpg_effect_type_install};
   return rpg_define_within(world, &DEFINER, def->effect.name, def->effect.place,

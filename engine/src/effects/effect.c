@@ -8,21 +8,21 @@
 #include "effects/timing.h"
 #include "effects/trait.h"
 #include "rules/event.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "stats/change.h"
 #include "stats/settle.h"
 #include "stats/watcher.h"
 
 #include <string.h>
 
-static size_t rhythm_size(const rpg_effect_type *type) {
+static size_t period_state_size(const rpg_effect_type *type) {
   return type->periodic.period == NULL
              ? 0
-             : sizeof(rpg_rhythm) + type->periodic.partial * sizeof(rpg_number);
+             : sizeof(rpg_period_state) + type->periodic.partial * sizeof(rpg_number);
 }
 
 size_t rpg_parts_size(const rpg_effect_type *type) {
-  return rhythm_size(type) + rpg_number_count(type) * sizeof(rpg_number) +
+  return period_state_size(type) + rpg_number_count(type) * sizeof(rpg_number) +
          (type->has_extra ? sizeof(rpg_effect_extra) : 0) + type->link_count * sizeof(rpg_link) +
          (type->watch_count + type->rule_count) * sizeof(void *);
 }
@@ -67,7 +67,7 @@ static void copy_numbers(rpg_effect *effect, const rpg_effect *draft) {
 }
 
 static void place_parts(rpg_effect *effect, void *parts) {
-  effect->numbers = (rpg_number *)((char *)parts + rhythm_size(effect->type));
+  effect->numbers = (rpg_number *)((char *)parts + period_state_size(effect->type));
 }
 
 void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect) {
@@ -77,7 +77,7 @@ void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect) {
 
 void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect) {
   if (effect->parts_are_apart) {
-    rpg_free(world->zone, (char *)effect->numbers - rhythm_size(effect->type),
+    rpg_free(world->zone, (char *)effect->numbers - period_state_size(effect->type),
              effect->type->parts_size);
   }
 }
@@ -115,27 +115,27 @@ void rpg_effect_free(rpg_world *world, rpg_object *object) {
   rpg_free(world->zone, effect, rpg_size_to_free(world->zone, effect));
 }
 
-/* ---- Rosters ---- */
+/* ---- Keyed lists ---- */
 
 typedef struct place {
   rpg_entity *entity;
-  rpg_roster_key key;
+  rpg_list_key key;
 } place;
 
 static place place_of(const rpg_effect *effect, uint32_t link) {
-  const rpg_roster_key key = effect->type->links[link].key;
-  switch (rpg_key_roster(key)) {
-  case RPG_ROSTER_BY_SOURCE:
+  const rpg_list_key key = effect->type->links[link].key;
+  switch (rpg_kind_of_key(key)) {
+  case RPG_LIST_BY_SOURCE:
     return (place){effect->owner, rpg_by_source_key(effect->type, effect->source)};
-  case RPG_ROSTER_DEPENDANTS:
+  case RPG_LIST_DEPENDANTS:
     return (place){rpg_effect_origin(effect), key};
   default:
     return (place){effect->owner, key};
   }
 }
 
-static bool goes_before(const rpg_effect *a, const rpg_effect *b, rpg_roster roster) {
-  const bool by_strength = roster == RPG_ROSTER_GROUP;
+static bool goes_before(const rpg_effect *a, const rpg_effect *b, rpg_list_kind kind) {
+  const bool by_strength = kind == RPG_LIST_GROUP;
   const rpg_number rank = by_strength ? rpg_extra(a)->strength : a->type->priority;
   const rpg_number other_rank = by_strength ? rpg_extra(b)->strength : b->type->priority;
   return rank != other_rank ? rank > other_rank : a->serial < b->serial;
@@ -145,16 +145,16 @@ static const rpg_effect *effect_at(const rpg_node *node) {
   return RPG_CONTAINER(rpg_link, node, node)->effect;
 }
 
-static void join_roster(rpg_world *world, rpg_effect *effect, uint32_t index) {
+static void join_keyed_list(rpg_world *world, rpg_effect *effect, uint32_t index) {
   const place where = place_of(effect, index);
-  const rpg_roster roster = rpg_key_roster(where.key);
-  rpg_list *list = rpg_roster_open(world, where.entity, where.key);
+  const rpg_list_kind kind = rpg_kind_of_key(where.key);
+  rpg_list *list = rpg_keyed_list_open(world, where.entity, where.key);
   rpg_node *anchor = rpg_list_last(*list);
   if (anchor != NULL &&
-      (roster == RPG_ROSTER_HOOKS || roster == RPG_ROSTER_SHIELDS || roster == RPG_ROSTER_GROUP)) {
-    anchor = goes_before(effect, effect_at(list->first), roster) ? NULL : anchor;
+      (kind == RPG_LIST_HOOKS || kind == RPG_LIST_SHIELDS || kind == RPG_LIST_GROUP)) {
+    anchor = goes_before(effect, effect_at(list->first), kind) ? NULL : anchor;
     uint64_t passed = 0;
-    for (; anchor != NULL && goes_before(effect, effect_at(anchor), roster); passed++) {
+    for (; anchor != NULL && goes_before(effect, effect_at(anchor), kind); passed++) {
       anchor = rpg_list_previous(*list, anchor);
     }
     rpg_charge(world, passed);
@@ -163,21 +163,21 @@ static void join_roster(rpg_world *world, rpg_effect *effect, uint32_t index) {
   link->effect = effect;
   link->spec = &effect->type->links[index];
   rpg_list_insert_after(list, anchor, &link->node);
-  if (roster == RPG_ROSTER_DEPENDANTS) {
+  if (kind == RPG_LIST_DEPENDANTS) {
     rpg_source_follow(effect);
   }
 }
 
-static void leave_roster(rpg_effect *effect, uint32_t index) {
+static void leave_keyed_list(rpg_effect *effect, uint32_t index) {
   const place where = place_of(effect, index);
-  rpg_roster_leave(where.entity, where.key, &rpg_links(effect)[index].node);
+  rpg_keyed_list_leave(where.entity, where.key, &rpg_links(effect)[index].node);
 }
 
-/* An effect joins each roster but the hooks' and rules' at most once. */
-static uint32_t link_to(const rpg_effect *effect, rpg_roster roster) {
+/* An effect joins each keyed list but the hooks' and rules' at most once. */
+static uint32_t link_to(const rpg_effect *effect, rpg_list_kind kind) {
   uint32_t index = 0;
   while (index < effect->type->link_count &&
-         rpg_key_roster(effect->type->links[index].key) != roster) {
+         rpg_kind_of_key(effect->type->links[index].key) != kind) {
     index++;
   }
   return index;
@@ -186,8 +186,8 @@ static uint32_t link_to(const rpg_effect *effect, rpg_roster roster) {
 /* ---- Coming ---- */
 
 static RPG_INLINE void join_instances(rpg_world *world, rpg_effect *effect) {
-  rpg_roster_join(world, effect->owner, rpg_key(RPG_ROSTER_INSTANCES, effect->type->index, 0),
-                  &effect->in_instances);
+  rpg_keyed_list_join(world, effect->owner, rpg_key(RPG_LIST_INSTANCES, effect->type->index, 0),
+                      &effect->in_instances);
 }
 
 static RPG_INLINE void plug_in_modifiers(rpg_world *world, rpg_effect *effect) {
@@ -197,7 +197,7 @@ static RPG_INLINE void plug_in_modifiers(rpg_world *world, rpg_effect *effect) {
   }
 }
 
-void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect) {
+void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
   join_instances(world, effect);
@@ -206,7 +206,7 @@ void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect) {
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), 1);
   }
   for (uint32_t i = 0; i < type->link_count; i++) {
-    join_roster(world, effect, i);
+    join_keyed_list(world, effect, i);
   }
   /* Only now, so that a live buff hears of what its own coming changes. */
   rpg_note_pool_change(world, owner);
@@ -224,20 +224,21 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   }
   for (uint32_t i = 0; i < type->rule_count; i++) {
     rpg_rule *rule = &type->rules[i];
-    rpg_effect_posts(effect)[i] = rule->on ? NULL : rpg_post_create(world, rule, owner, effect);
+    rpg_effect_rule_instances(effect)[i] =
+        rule->on ? NULL : rpg_rule_instance_create(world, rule, owner, effect);
   }
   if (type->aura.buff != NULL) {
     rpg_aura_attach(world, effect);
   }
   if (type->stage != NULL) {
-    rpg_stage_listen(world, effect);
+    rpg_cast_listen(world, effect);
   }
   rpg_timing_schedule(world, effect);
 }
 
 RPG_OUT_OF_LINE static rpg_handover attach_in_full(rpg_world *world, rpg_effect *effect) {
   rpg_effect *acting = rpg_effect_acting_for(effect);
-  rpg_effect_join_rosters(world, effect);
+  rpg_effect_join_keyed_lists(world, effect);
   effect->condition_holds = rpg_effect_evaluate(world, effect, effect->type->when, RPG_ONE) != 0;
   const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
   effect->told_active = effect->active;
@@ -284,15 +285,15 @@ void rpg_effect_start(rpg_world *world, rpg_effect *effect) {
 
 void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *draft) {
   if (draft->source != effect->source) {
-    const uint32_t link = link_to(effect, RPG_ROSTER_DEPENDANTS);
+    const uint32_t link = link_to(effect, RPG_LIST_DEPENDANTS);
     const bool follows_source = link < effect->type->link_count;
     if (follows_source) {
-      leave_roster(effect, link);
+      leave_keyed_list(effect, link);
     }
     rpg_release(world, effect->source);
     effect->source = rpg_retain(draft->source);
     if (follows_source) {
-      join_roster(world, effect, link);
+      join_keyed_list(world, effect, link);
     }
   }
   const size_t size = rpg_number_count(effect->type) * sizeof(rpg_number);
@@ -306,10 +307,10 @@ void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *d
 
 void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength) {
   if (strength != rpg_extra(effect)->strength) {
-    const uint32_t link = link_to(effect, RPG_ROSTER_GROUP);
-    leave_roster(effect, link);
+    const uint32_t link = link_to(effect, RPG_LIST_GROUP);
+    leave_keyed_list(effect, link);
     rpg_extra(effect)->strength = strength;
-    join_roster(world, effect, link);
+    join_keyed_list(world, effect, link);
   }
 }
 
@@ -319,19 +320,19 @@ void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
   rpg_modifiers_unlink(world, owner, &effect->modifiers);
-  rpg_roster_leave(owner, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0), &effect->in_instances);
+  rpg_keyed_list_leave(owner, rpg_key(RPG_LIST_INSTANCES, type->index, 0), &effect->in_instances);
 
   if (rpg_is_counted(type)) {
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), -1);
   }
   for (uint32_t i = 0; i < type->link_count; i++) {
-    leave_roster(effect, i);
+    leave_keyed_list(effect, i);
   }
   for (uint32_t i = 0; i < type->watch_count; i++) {
     rpg_watcher_remove(world, &watchers_of(effect)[i]->object);
   }
   for (uint32_t i = 0; i < type->rule_count; i++) {
-    rpg_post_dismiss(world, rpg_effect_posts(effect)[i]);
+    rpg_rule_instance_dismiss(world, rpg_effect_rule_instances(effect)[i]);
   }
   rpg_auras_note_withdrawal(world, effect);
 }
@@ -352,10 +353,10 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   }
   rpg_effect_unplug(world, effect);
   if (type->stage != NULL) {
-    rpg_stage_withdraw(effect);
+    rpg_cast_withdraw(effect);
   }
   const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
-  rpg_timing_pass_on_beat(world, handover);
+  rpg_timing_pass_on_next_firing(world, handover);
   if (type->kind == RPG_EFFECT_TRAIT) {
     rpg_trait_end_grants(world, effect);
   }
@@ -375,12 +376,12 @@ void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispe
     rpg_follow_through_to_script(world, run_finish, effect);
   }
   if (type->stage != NULL) {
-    rpg_follow_through_to_script(world, rpg_stage_conclude, effect);
+    rpg_follow_through_to_script(world, rpg_cast_conclude, effect);
   }
   if (type->kind == RPG_EFFECT_BUFF && rpg_is_heard(world, effect->owner, RPG_ON_LOST_BUFF)) {
-    rpg_record *record = rpg_record_of_buff(world, effect, dispeller);
-    rpg_raise(world, effect->owner, rpg_built_in_event(world, RPG_ON_LOST_BUFF), record);
-    rpg_record_release(world, record);
+    rpg_event_instance *instance = rpg_event_instance_of_buff(world, effect, dispeller);
+    rpg_raise(world, effect->owner, rpg_built_in_event(world, RPG_ON_LOST_BUFF), instance);
+    rpg_event_instance_release(world, instance);
   }
 }
 

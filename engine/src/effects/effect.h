@@ -8,7 +8,7 @@
 
 #include "effects/effect_type.h"
 
-/* An effect's place in one roster. */
+/* An effect's place in one keyed list. */
 typedef struct rpg_link {
   rpg_node node;
   rpg_effect *effect;
@@ -26,11 +26,11 @@ typedef struct rpg_effect_extra {
 } rpg_effect_extra;
 
 /* Of one with a period, in exact ticks. */
-typedef struct rpg_rhythm {
-  rpg_number beat, period; /* the time of its next firing, and from that to the one after */
-  int32_t ends_early;      /* how long before its expiry, a whole tick, its duration really ends */
-  int32_t drift; /* the most that rounding can have moved the beat against that end so far */
-} rpg_rhythm;
+typedef struct rpg_period_state {
+  rpg_number next_firing, period; /* the time of its next firing, and from that to the one after */
+  int32_t ends_early; /* how long before its expiry, a whole tick, its duration really ends */
+  int32_t drift;      /* the most that rounding can have moved the firing against that end so far */
+} rpg_period_state;
 
 struct rpg_effect {
   rpg_object object; /* live until it is withdrawn */
@@ -53,13 +53,13 @@ struct rpg_effect {
   uint64_t by_each : 1;         /* of a trait */
   uint64_t scales_locally : 1;  /* its item has modifiers with item scope */
   uint64_t parts_are_apart : 1; /* since a reload changed its type; else they follow it */
-  /* While the clock is stopped, this and its beat count from the tick it stopped at. */
+  /* While the clock is stopped, this and its next firing count from the tick it stopped at. */
   int64_t expiry;
   int32_t stacks, max_stacks;
   rpg_modifier_links modifiers;
   rpg_node in_owner, in_instances;
-  /* Its parts are one block: the interval, the rhythm, these, the extra, the links, then its
-   * watchers and posts. */
+  /* Its parts are one block: the interval, the period, these, the extra, the links, then its
+   * watchers and rule instances. */
   rpg_number *numbers;
 };
 
@@ -68,14 +68,14 @@ static inline bool rpg_is_periodic(const rpg_effect *effect) {
 }
 
 /* Only if it is periodic. */
-static inline rpg_rhythm *rpg_rhythm_of(const rpg_effect *effect) {
-  return (rpg_rhythm *)effect->numbers - 1;
+static inline rpg_period_state *rpg_period_of(const rpg_effect *effect) {
+  return (rpg_period_state *)effect->numbers - 1;
 }
 
 /* Only if it is `partial`: the exact ticks from its last firing to its next. They differ from its
  * period if that has changed in between. */
 static inline rpg_number *rpg_interval_of(const rpg_effect *effect) {
-  return (rpg_number *)rpg_rhythm_of(effect) - 1;
+  return (rpg_number *)rpg_period_of(effect) - 1;
 }
 
 static inline uint32_t rpg_number_count(const rpg_effect_type *type) {
@@ -91,9 +91,10 @@ static inline rpg_link *rpg_links(const rpg_effect *effect) {
   return (rpg_link *)(rpg_extra(effect) + effect->type->has_extra);
 }
 
-/* By its type's rules: the post of each ongoing one, else null. */
-static inline rpg_post **rpg_effect_posts(const rpg_effect *effect) {
-  return (rpg_post **)(rpg_links(effect) + effect->type->link_count) + effect->type->watch_count;
+/* By its type's rules: the rule instance of each ongoing one, else null. */
+static inline rpg_rule_instance **rpg_effect_rule_instances(const rpg_effect *effect) {
+  return (rpg_rule_instance **)(rpg_links(effect) + effect->type->link_count) +
+         effect->type->watch_count;
 }
 
 static inline rpg_gear *rpg_effect_gear(const rpg_effect *effect) {
@@ -115,7 +116,7 @@ static inline bool rpg_effect_is_acting(const rpg_effect *effect) {
 }
 
 static inline rpg_list rpg_instances_of(const rpg_entity *entity, const rpg_effect_type *type) {
-  return rpg_roster_at(entity, rpg_key(RPG_ROSTER_INSTANCES, type->index, 0));
+  return rpg_keyed_list_at(entity, rpg_key(RPG_LIST_INSTANCES, type->index, 0));
 }
 
 static inline rpg_effect *rpg_oldest_instance(const rpg_entity *entity,
@@ -123,9 +124,9 @@ static inline rpg_effect *rpg_oldest_instance(const rpg_entity *entity,
   return RPG_CONTAINER(rpg_effect, in_instances, rpg_instances_of(entity, type).first);
 }
 
-static inline rpg_roster_key rpg_by_source_key(const rpg_effect_type *type,
-                                               const rpg_entity *source) {
-  return rpg_key(RPG_ROSTER_BY_SOURCE, type->index, source == NULL ? 0 : source->object.slot);
+static inline rpg_list_key rpg_by_source_key(const rpg_effect_type *type,
+                                             const rpg_entity *source) {
+  return rpg_key(RPG_LIST_BY_SOURCE, type->index, source == NULL ? 0 : source->object.slot);
 }
 
 /* An effect as it would be, for the formulas that decide how it will be. */
@@ -187,7 +188,7 @@ static inline bool rpg_effect_finish(rpg_world *world, rpg_effect *effect, rpg_r
  */
 void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect);
 void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect);
-void rpg_effect_join_rosters(rpg_world *world, rpg_effect *effect);
+void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect);
 /* Its modifiers, watchers, rules, aura and timer. */
 void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect);
 /* Undoes those two, but for its timer. */

@@ -12,7 +12,7 @@
 static const char *const OWN_HOOK_NAMES[RPG_OWN_HOOKS] = {"start",   "finish",   "tick",
                                                           "refresh", "activate", "deactivate"};
 
-/* The rosters that an effect can join besides those of its hooks and rules. */
+/* The keyed lists that an effect can join besides those of its hooks and rules. */
 enum { MAX_OTHER_LINKS = 7 };
 
 static rpg_own_hook own_hook_named(const char *name) {
@@ -135,8 +135,8 @@ rpg_status rpg_effect_type_capture(rpg_world *world, rpg_effect_type *type, rpg_
 
 /* ---- Hooks, watchers and rules ---- */
 
-static void add_link(rpg_effect_type *type, rpg_roster roster, uint32_t index) {
-  type->links[type->link_count++] = (rpg_link_spec){.key = rpg_key(roster, index, 0)};
+static void add_link(rpg_effect_type *type, rpg_list_kind kind, uint32_t index) {
+  type->links[type->link_count++] = (rpg_link_spec){.key = rpg_key(kind, index, 0)};
 }
 
 static rpg_status fill_hook(rpg_world *world, rpg_effect_type *type, rpg_named_callback def,
@@ -181,7 +181,7 @@ static rpg_status compile_hook(rpg_world *world, rpg_effect_type *type, rpg_name
   if (event == NULL) {
     return refuse_unknown_hook(world, def.name);
   }
-  add_link(type, RPG_ROSTER_HOOKS, event->index);
+  add_link(type, RPG_LIST_HOOKS, event->index);
   type->links[type->link_count - 1].hook = hook;
   return RPG_OK;
 }
@@ -208,7 +208,7 @@ static rpg_status compile_callbacks(rpg_world *world, rpg_effect_type *type,
     rpg_rule *rule = &type->rules[type->rule_count];
     RPG_TRY(rpg_effect_rule_compile(world, type, &def->rules[type->rule_count], rule));
     if (rule->on != NULL) {
-      add_link(type, RPG_ROSTER_EVENT_RULES, rule->on->definition.index);
+      add_link(type, RPG_LIST_EVENT_RULES, rule->on->definition.index);
       type->links[type->link_count - 1].rule = rule;
     }
   }
@@ -239,7 +239,7 @@ static rpg_status compile_shield(rpg_world *world, rpg_effect_type *type,
     }
     shield->share = def->share;
   }
-  add_link(type, RPG_ROSTER_SHIELDS, 0);
+  add_link(type, RPG_LIST_SHIELDS, 0);
   const rpg_setting setting = rpg_effect_setting(type);
   return rpg_compile(world, &setting, def->amount, RPG_TYPE_NUMBER, "shield", &shield->amount);
 }
@@ -303,23 +303,23 @@ static rpg_status compile_immunities(rpg_world *world, rpg_effect_type *type, rp
 
 static void add_remaining_links(rpg_effect_type *type) {
   if (type->immune_count > 0) {
-    add_link(type, RPG_ROSTER_IMMUNITIES, 0);
+    add_link(type, RPG_LIST_IMMUNITIES, 0);
   }
   if (type->when != NULL) {
-    add_link(type, RPG_ROSTER_CONDITIONAL, 0);
+    add_link(type, RPG_LIST_CONDITIONAL, 0);
   }
   if (type->group != NULL) {
-    add_link(type, RPG_ROSTER_GROUP, 0);
-    type->links[type->link_count - 1].key = rpg_key(RPG_ROSTER_GROUP, 0, type->group->name.index);
+    add_link(type, RPG_LIST_GROUP, 0);
+    type->links[type->link_count - 1].key = rpg_key(RPG_LIST_GROUP, 0, type->group->name.index);
   }
   if (type->aura.buff != NULL) {
-    add_link(type, RPG_ROSTER_AURAS, 0);
+    add_link(type, RPG_LIST_AURAS, 0);
   }
   if (type->instances == RPG_INSTANCES_PER_SOURCE) {
-    add_link(type, RPG_ROSTER_BY_SOURCE, type->index);
+    add_link(type, RPG_LIST_BY_SOURCE, type->index);
   }
   if (type->ends_with_source || (type->live && type->capture_count > 0)) {
-    add_link(type, RPG_ROSTER_DEPENDANTS, 0);
+    add_link(type, RPG_LIST_DEPENDANTS, 0);
   }
 }
 

@@ -26,9 +26,9 @@ typedef struct rpg_hook {
   rpg_trigger_spec *trigger; /* if it is one; then it need have no callback */
 } rpg_hook;
 
-/* A roster that every instance joins. */
+/* A keyed list that every instance joins. */
 typedef struct rpg_link_spec {
-  rpg_roster_key key;
+  rpg_list_key key;
   rpg_hook *hook;
   rpg_rule *rule;
 } rpg_link_spec;
@@ -88,7 +88,7 @@ struct rpg_effect_type {
   rpg_refresh refresh;
   bool reset_period, expire_one, keep_on_death, live, ends_with_source;
 
-  const struct rpg_stage *stage; /* if it is an ability's cast or channel */
+  const struct rpg_cast_phase *stage; /* if it is an ability's cast or channel */
 
   /* A trait's. */
   rpg_each each;
@@ -114,8 +114,8 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
 void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type);
 void rpg_effect_type_release_callbacks(rpg_world *world, const rpg_effect_type *type);
 /* Inside rpg_define_together(): a buff that is an ability's stage, which is copied. */
-rpg_status rpg_define_stage_buff(rpg_world *world, const rpg_buff_def *def,
-                                 const struct rpg_stage *stage);
+rpg_status rpg_define_cast_buff(rpg_world *world, const rpg_buff_def *def,
+                                const struct rpg_cast_phase *stage);
 /* An rpg_install_fn. */
 void rpg_effect_type_install(rpg_world *world, rpg_definition *definition);
 

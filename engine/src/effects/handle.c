@@ -29,7 +29,7 @@ rpg_status rpg_inspect_effect(rpg_world *world, rpg_effect_id id, rpg_effect_inf
               .paused = effect->paused,
               .stacks = effect->stacks,
               .remaining = left == RPG_NEVER ? RPG_NONE : rpg_seconds(world, RPG_INT(left)),
-              .period = rpg_is_periodic(effect) ? rpg_seconds(world, rpg_rhythm_of(effect)->period)
+              .period = rpg_is_periodic(effect) ? rpg_seconds(world, rpg_period_of(effect)->period)
                                                 : RPG_NONE,
               .shield = type->shield.amount == NULL ? RPG_NONE : rpg_extra(effect)->shield,
           });
@@ -107,7 +107,7 @@ static rpg_status set_period(rpg_world *world, rpg_effect *effect, const void *a
   const rpg_number seconds = *(const rpg_number *)argument;
   RPG_TRY(need(world, effect, rpg_is_periodic(effect), "period"));
   RPG_TRY(rpg_need_number(world, seconds, "period"));
-  rpg_rhythm_of(effect)->period = rpg_period_ticks(world, seconds);
+  rpg_period_of(effect)->period = rpg_period_ticks(world, seconds);
   return RPG_OK;
 }
 

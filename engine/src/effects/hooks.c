@@ -7,11 +7,11 @@
 
 #include <stdio.h>
 
-static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record,
+static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_event_instance *instance,
                  rpg_reason reason, rpg_number share) {
   rpg_frame frame = {.site = &hook->site, .entity = effect->owner, .effect = effect};
   rpg_call details = {.kind = RPG_CALL_HOOK,
-                      .event = rpg_record_show(world, record),
+                      .event = rpg_event_instance_show(world, instance),
                       .reason = reason,
                       .share = share};
   RPG_TRACE(world, effect->owner, "hook", "%s runs", hook->site.label);
@@ -44,7 +44,7 @@ static bool would_reenter(rpg_world *world, const rpg_effect *effect, rpg_site *
 
 /* False if it is skipped this time, and may run another time. */
 static bool call_unless_skipped(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
-                                rpg_record *record, rpg_number share) {
+                                rpg_event_instance *instance, rpg_number share) {
   if (would_reenter(world, effect, &hook->site)) {
     return false;
   }
@@ -53,7 +53,7 @@ static bool call_unless_skipped(rpg_world *world, rpg_effect *effect, rpg_hook *
               hook->site.off ? "it blew its budget" : "loop");
     return hook->site.off;
   }
-  call(world, effect, hook, record, RPG_REASON_NONE, share);
+  call(world, effect, hook, instance, RPG_REASON_NONE, share);
   return true;
 }
 
@@ -70,24 +70,24 @@ void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share) 
 }
 
 /* A hit or a heal that has not landed ends with its target. */
-static bool is_over(const rpg_record *record) {
-  return record->event.cancel ||
-         (record->event.open && record->target != NULL && !record->target->alive);
+static bool is_over(const rpg_event_instance *instance) {
+  return instance->event.cancel ||
+         (instance->event.open && instance->target != NULL && !instance->target->alive);
 }
 
 RPG_OUT_OF_LINE static void call_for_event(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
-                                           rpg_record *record) {
-  if (rpg_explainer_of(record) == NULL) {
-    (void)call_unless_skipped(world, effect, hook, record, 0);
+                                           rpg_event_instance *instance) {
+  if (rpg_explainer_of(instance) == NULL) {
+    (void)call_unless_skipped(world, effect, hook, instance, 0);
   } else {
-    rpg_note_skipped_step(world, record, "hook", effect, "a function is not run to explain");
+    rpg_note_skipped_step(world, instance, "hook", effect, "a function is not run to explain");
   }
 }
 
-void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_record *record) {
+void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_event_instance *instance) {
   const uint64_t newest = world->serial;
   RPG_EACH (rpg_link, link, hooks, node) {
-    if (is_over(record)) {
+    if (is_over(instance)) {
       return;
     }
     rpg_charge(world, 1);
@@ -97,15 +97,15 @@ void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_record *record) {
       continue;
     }
     if (hook->trigger != NULL) {
-      const uint32_t key = rpg_screening_key(rpg_tags_of_whole(world, record),
-                                             rpg_parties_of(record, effect->owner));
+      const uint32_t key = rpg_screening_key(rpg_tags_of_whole(world, instance),
+                                             rpg_parties_of(instance, effect->owner));
       if ((rpg_screening_of(hook->trigger, key) == RPG_RULED_OUT &&
-           rpg_explainer_of(record) == NULL) ||
-          !rpg_trigger_fire(world, effect, hook, record, key)) {
+           rpg_explainer_of(instance) == NULL) ||
+          !rpg_trigger_fire(world, effect, hook, instance, key)) {
         continue;
       }
     }
-    call_for_event(world, effect, hook, record);
+    call_for_event(world, effect, hook, instance);
   }
 }
 

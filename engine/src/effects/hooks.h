@@ -15,15 +15,15 @@ bool rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which)
 /* Likewise on_tick, for this share of a period. */
 void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share);
 
-/* Runs a roster of hooks, on the live list: those that finish meanwhile are not visited, and those
- * that come meanwhile miss the event. */
-void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_record *record);
+/* Runs a keyed list of hooks, on the live list: those that finish meanwhile are not visited, and
+ * those that come meanwhile miss the event. */
+void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_event_instance *instance);
 
 static inline void rpg_dispatch(rpg_world *world, const rpg_entity *entity,
-                                const rpg_event_type *type, rpg_record *record) {
-  const rpg_list hooks = rpg_roster_for(entity, RPG_ROSTER_HOOKS, type);
+                                const rpg_event_type *type, rpg_event_instance *instance) {
+  const rpg_list hooks = rpg_keyed_list_for(entity, RPG_LIST_HOOKS, type);
   if (hooks.first != NULL) {
-    rpg_dispatch_list(world, hooks, record);
+    rpg_dispatch_list(world, hooks, instance);
   }
 }
 

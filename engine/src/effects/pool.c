@@ -98,13 +98,13 @@ rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
     }
     rpg_charge(world, entity->effect_count);
   } else {
-    rpg_ranking tagged = rpg_borrow_ranking(world);
+    rpg_sort_buffer tagged = rpg_borrow_sort_buffer(world);
     rpg_effects_tagged(world, entity, RPG_EFFECT_BUFF, symbol, UINT64_MAX, SIZE_MAX, &tagged);
     for (uint32_t i = tagged.count; i > 0; i--) {
       RPG_PUSH(world->zone, results->effects,
                RPG_ID(rpg_effect_id, world, tagged.items[i - 1].item));
     }
-    rpg_return_ranking(world, tagged);
+    rpg_return_sort_buffer(world, tagged);
   }
   RPG_OUT(buffs, (rpg_effect_list){results->effects.items, results->effects.count});
   return RPG_OK;
@@ -162,7 +162,7 @@ static rpg_status dispel(rpg_world *world, rpg_entity_id id, rpg_name tag, size_
   RPG_TRY(rpg_symbol_from_name(world, tag, "the tag", &symbol));
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
   rpg_entity *dispeller = RPG_LOOK_UP(world, dispeller_id, RPG_OBJECT_ENTITY);
-  rpg_ranking found = rpg_borrow_ranking(world);
+  rpg_sort_buffer found = rpg_borrow_sort_buffer(world);
   uint64_t older_than = world->serial + 1;
   size_t count = 0;
   rpg_hold(entity);
@@ -175,7 +175,7 @@ static rpg_status dispel(rpg_world *world, rpg_entity_id id, rpg_name tag, size_
       count += rpg_effect_finish_by(world, found.items[i].item, RPG_REASON_DISPELLED, dispeller);
     }
   } while (found.count > 0);
-  rpg_return_ranking(world, found);
+  rpg_return_sort_buffer(world, found);
   rpg_unhold(world, entity);
   RPG_OUT(finished, count);
   return RPG_OK;
@@ -217,7 +217,7 @@ static rpg_status clear_buffs(rpg_world *world, rpg_entity_id id, rpg_name_list 
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
 
   /* Each type that it finishes is refused until it returns, so there is a last pass. */
-  RPG_ARRAY(rpg_roster_key) refused = {0};
+  RPG_ARRAY(rpg_list_key) refused = {0};
   rpg_settle_all(world);
   while (has_any_but(world, entity, keep)) {
     rpg_hold(entity);

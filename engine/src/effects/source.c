@@ -77,7 +77,7 @@ static void read_afresh(rpg_world *world, rpg_node *member, rpg_mask changed) {
     rpg_observe(world, rpg_effect_origin(buff), type->captures[i]);
     if (value != buff->numbers[type->param_count + i] ||
         depends_on_hit(type, rpg_effect_origin(buff), i)) {
-      RPG_PUSH(world->zone, world->due, (rpg_ranked){buff, {i, (uint64_t)value}});
+      RPG_PUSH(world->zone, world->due, (rpg_sort_item){buff, {i, (uint64_t)value}});
     }
   }
 }
@@ -88,9 +88,9 @@ void rpg_live_buffs_step(rpg_world *world) {
   }
   /* All read before any is written, so that their order makes no difference. */
   rpg_begin_work(world);
-  rpg_channel_drain(world, RPG_CHANNEL_LIVE, RPG_ROSTER_DEPENDANTS, read_afresh);
+  rpg_channel_drain(world, RPG_CHANNEL_LIVE, RPG_LIST_DEPENDANTS, read_afresh);
   for (uint32_t i = 0; i < world->due.count; i++) {
-    const rpg_ranked *update = &world->due.items[i];
+    const rpg_sort_item *update = &world->due.items[i];
     rpg_effect *buff = update->item;
     const uint32_t at = (uint32_t)update->keys[0];
     rpg_number *captured = &buff->numbers[buff->type->param_count + at];
@@ -105,19 +105,19 @@ void rpg_live_buffs_step(rpg_world *world) {
 }
 
 void rpg_source_is_lost(rpg_world *world, rpg_entity *source) {
-  rpg_ranking ending = rpg_borrow_ranking(world);
-  RPG_EACH (rpg_link, link, rpg_roster_of(source, RPG_ROSTER_DEPENDANTS), node) {
+  rpg_sort_buffer ending = rpg_borrow_sort_buffer(world);
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(source, RPG_LIST_DEPENDANTS), node) {
     rpg_charge(world, 1);
     if (link->effect->type->ends_with_source && link->effect->source == source) {
-      RPG_PUSH(world->zone, ending, (rpg_ranked){link->effect, {link->effect->serial}});
+      RPG_PUSH(world->zone, ending, (rpg_sort_item){link->effect, {link->effect->serial}});
     }
   }
-  rpg_ranking_sort(world->zone, &ending);
+  rpg_sort(world->zone, &ending);
   for (uint32_t i = 0; i < ending.count; i++) {
     rpg_effect *buff = ending.items[i].item;
     if (buff->source == source) {
       (void)rpg_effect_finish(world, buff, RPG_REASON_REMOVED);
     }
   }
-  rpg_return_ranking(world, ending);
+  rpg_return_sort_buffer(world, ending);
 }

@@ -73,14 +73,14 @@ static const rpg_age_list *listed(const rpg_world *world, const rpg_entity *enti
 
 void rpg_effects_tagged(rpg_world *world, rpg_entity *entity, rpg_effect_kind kind,
                         const rpg_symbol *tag, uint64_t older_than, size_t most,
-                        rpg_ranking *found) {
+                        rpg_sort_buffer *found) {
   if (open_index(world, entity)) {
     const rpg_age_list *list = listed(world, entity, kind, tag);
     for (uint32_t at = list == NULL ? 0 : rpg_age_list_place(list, older_than);
          at > 0 && at > list->first && found->count < most; at--) {
       const rpg_aged member = list->members.items[at - 1];
       if (member.item != NULL) {
-        RPG_PUSH(world->zone, *found, (rpg_ranked){member.item, {member.age}});
+        RPG_PUSH(world->zone, *found, (rpg_sort_item){member.item, {member.age}});
       }
     }
   } else {
@@ -89,7 +89,7 @@ void rpg_effects_tagged(rpg_world *world, rpg_entity *entity, rpg_effect_kind ki
       rpg_effect *effect = RPG_CONTAINER(rpg_effect, in_owner, node);
       if (effect->serial < older_than && effect->type->kind == kind &&
           rpg_tags_have(effect->type->tags, tag)) {
-        RPG_PUSH(world->zone, *found, (rpg_ranked){effect, {effect->serial}});
+        RPG_PUSH(world->zone, *found, (rpg_sort_item){effect, {effect->serial}});
       }
     }
   }

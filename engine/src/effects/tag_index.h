@@ -5,11 +5,11 @@
 
 #include "effects/effect.h"
 
-/* Fills an empty ranking with the newest `most` effects that have the tag and a serial below
+/* Fills an empty sort buffer with the newest `most` effects that have the tag and a serial below
  * `older_than`, newest first, with their serials as keys. `kind` is that of buffs or of traits. */
 void rpg_effects_tagged(rpg_world *world, rpg_entity *entity, rpg_effect_kind kind,
                         const rpg_symbol *tag, uint64_t older_than, size_t most,
-                        rpg_ranking *found);
+                        rpg_sort_buffer *found);
 /* Whether it has a buff or a trait with the tag. */
 bool rpg_has_effect_tagged(rpg_world *world, rpg_entity *entity, const rpg_symbol *tag);
 

@@ -38,8 +38,9 @@ static void set_clock_stopped(rpg_world *world, rpg_effect *effect, bool stopped
   effect->clock_stopped = stopped;
   rpg_set_ticks_left(world, effect, left - overdue);
   if (rpg_is_periodic(effect)) {
-    rpg_rhythm *rhythm = rpg_rhythm_of(effect);
-    rhythm->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), rhythm->beat - RPG_INT(was_now));
+    rpg_period_state *period_state = rpg_period_of(effect);
+    period_state->next_firing = rpg_add(RPG_INT(rpg_timing_now(world, effect)),
+                                        period_state->next_firing - RPG_INT(was_now));
   }
   rpg_timing_schedule(world, effect);
 }
@@ -53,22 +54,25 @@ void rpg_timing_restart(rpg_world *world, rpg_effect *effect) {
 }
 
 void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ticks) {
-  rpg_rhythm *rhythm = rpg_rhythm_of(buff);
-  rhythm->beat -= exact_ticks;
-  rpg_add_drift(rhythm, rpg_rounding_error(world)); /* that time comes from a rounded duration */
+  rpg_period_state *period_state = rpg_period_of(buff);
+  period_state->next_firing -= exact_ticks;
+  rpg_add_drift(period_state,
+                rpg_rounding_error(world)); /* that time comes from a rounded duration */
   rpg_timing_schedule(world, buff);
 }
 
-void rpg_timing_restart_late_beat(rpg_world *world, rpg_effect *effect) {
-  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
+void rpg_timing_restart_late_next_firing(rpg_world *world, rpg_effect *effect) {
+  rpg_period_state *period_state = rpg_period_of(effect);
   const int64_t last_tick = rpg_timing_now(world, effect) - world->effect_timers_to_come;
-  const rpg_number late = rpg_subtract(RPG_INT(last_tick) + RPG_TICK_TOLERANCE, rhythm->beat);
-  const int64_t owed = late < 0 ? 0 : late / rhythm->period + 1;
+  const rpg_number late =
+      rpg_subtract(RPG_INT(last_tick) + RPG_TICK_TOLERANCE, period_state->next_firing);
+  const int64_t owed = late < 0 ? 0 : late / period_state->period + 1;
   rpg_timing_set_period(world, effect, true);
-  rhythm->beat = rpg_subtract(rhythm->beat, rpg_multiply(RPG_INT(owed), rhythm->period));
+  period_state->next_firing =
+      rpg_subtract(period_state->next_firing, rpg_multiply(RPG_INT(owed), period_state->period));
 }
 
-void rpg_timing_pass_on_beat(rpg_world *world, rpg_handover handover) {
+void rpg_timing_pass_on_next_firing(rpg_world *world, rpg_handover handover) {
   const rpg_effect *from = handover.from;
   rpg_effect *to = handover.to;
   if (from == NULL || to == NULL || from->paused || !rpg_is_periodic(from) ||
@@ -76,8 +80,8 @@ void rpg_timing_pass_on_beat(rpg_world *world, rpg_handover handover) {
     return;
   }
   const int64_t shift = rpg_timing_now(world, to) - rpg_timing_now(world, from);
-  rpg_rhythm_of(to)->beat = rpg_add(rpg_rhythm_of(from)->beat, RPG_INT(shift));
-  rpg_rhythm_of(to)->drift = rpg_rhythm_of(from)->drift;
+  rpg_period_of(to)->next_firing = rpg_add(rpg_period_of(from)->next_firing, RPG_INT(shift));
+  rpg_period_of(to)->drift = rpg_period_of(from)->drift;
   rpg_set_interval(to, rpg_interval(from));
   if (rpg_is_put_off(world, RPG_OBJECT_EFFECT, from)) {
     rpg_put_off(world, RPG_OBJECT_EFFECT, to);
@@ -117,24 +121,24 @@ static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
                          .source = effect->source,
                          .tags = periodic->damage_tags,
                          .raw = true};
-    (void)rpg_strike(world, effect->owner, &hit, NULL);
+    (void)rpg_apply_damage(world, effect->owner, &hit, NULL);
   }
   if (periodic->heal != NULL && rpg_effect_is_acting(effect)) {
-    (void)rpg_mend(world, effect->owner,
-                   share_of(part, rpg_effect_evaluate(world, effect, periodic->heal, 0)),
-                   effect->source, world->definitions.periodic_tags, NULL);
+    (void)rpg_apply_heal(world, effect->owner,
+                         share_of(part, rpg_effect_evaluate(world, effect, periodic->heal, 0)),
+                         effect->source, world->definitions.periodic_tags, NULL);
   }
   if (effect->type->own_hooks[RPG_HOOK_TICK] != NULL && effect->active) {
     rpg_call_tick_hook(world, effect, rpg_max(1, share_of(part, RPG_ONE)));
   } else if (effect->type->stage != NULL && effect->object.live) {
-    rpg_stage_pulse(world, effect);
+    rpg_cast_pulse(world, effect);
   }
 }
 
 /* How far its period can be from the one that the designer means. */
 static rpg_number period_error(const rpg_world *world, const rpg_effect *buff) {
   const rpg_periodic_spec *periodic = &buff->type->periodic;
-  const rpg_number period = rpg_rhythm_of(buff)->period;
+  const rpg_number period = rpg_period_of(buff)->period;
   if (periodic->period->is_constant && period == periodic->constant_ticks) {
     return periodic->constant_error;
   }
@@ -143,11 +147,11 @@ static rpg_number period_error(const rpg_world *world, const rpg_effect *buff) {
 }
 
 static RPG_INLINE void fire_in_full(rpg_world *world, rpg_effect *effect) {
-  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
-  rhythm->beat = rpg_add(rhythm->beat, rhythm->period);
-  rpg_set_interval(effect, rhythm->period);
+  rpg_period_state *period_state = rpg_period_of(effect);
+  period_state->next_firing = rpg_add(period_state->next_firing, period_state->period);
+  rpg_set_interval(effect, period_state->period);
   if (effect->expiry != RPG_NEVER) {
-    rpg_add_drift(rhythm, period_error(world, effect));
+    rpg_add_drift(period_state, period_error(world, effect));
   }
   fire(world, effect, FULL_SHARE);
 }
@@ -155,15 +159,17 @@ static RPG_INLINE void fire_in_full(rpg_world *world, rpg_effect *effect) {
 /* ---- The end of a duration ---- */
 
 static rpg_number exact_end(const rpg_effect *buff) {
-  return RPG_INT(buff->expiry) - rpg_rhythm_of(buff)->ends_early;
+  return RPG_INT(buff->expiry) - rpg_period_of(buff)->ends_early;
 }
 
-/* How near to its end a beat must be to coincide with it. */
+/* How near to its end a firing must be to coincide with it. */
 static rpg_number end_tolerance(const rpg_world *world, const rpg_effect *buff) {
-  const rpg_rhythm *rhythm = rpg_rhythm_of(buff);
-  const rpg_number error = rhythm->drift + period_error(world, buff) + rpg_rounding_error(world);
+  const rpg_period_state *period_state = rpg_period_of(buff);
+  const rpg_number error =
+      period_state->drift + period_error(world, buff) + rpg_rounding_error(world);
   /* At an end on a whole tick, whatever is due in that tick counts. */
-  return rpg_clamp(error, rhythm->ends_early == 0 ? RPG_TICK_TOLERANCE : 0, rhythm->period / 2);
+  return rpg_clamp(error, period_state->ends_early == 0 ? RPG_TICK_TOLERANCE : 0,
+                   period_state->period / 2);
 }
 
 static bool expiry_finishes(const rpg_effect *buff) {
@@ -175,32 +181,33 @@ static bool is_in_last_tick(const rpg_world *world, const rpg_effect *effect) {
          expiry_finishes(effect);
 }
 
-static bool has_beat_left(const rpg_world *world, const rpg_effect *buff) {
-  return rpg_rhythm_of(buff)->beat <= rpg_add(exact_end(buff), end_tolerance(world, buff));
+static bool has_firing_left(const rpg_world *world, const rpg_effect *buff) {
+  return rpg_period_of(buff)->next_firing <= rpg_add(exact_end(buff), end_tolerance(world, buff));
 }
 
 static void fire_last_part(rpg_world *world, rpg_effect *buff) {
-  rpg_rhythm *rhythm = rpg_rhythm_of(buff);
+  rpg_period_state *period_state = rpg_period_of(buff);
   const rpg_number end = exact_end(buff);
   const rpg_number interval = *rpg_interval_of(buff);
-  const rpg_number passed = rpg_subtract(interval, rpg_max(0, rpg_subtract(rhythm->beat, end)));
+  const rpg_number passed =
+      rpg_subtract(interval, rpg_max(0, rpg_subtract(period_state->next_firing, end)));
   if (passed > end_tolerance(world, buff)) {
-    /* The beat starts over, so that a hook that saves the buff does not get this part twice. */
-    rhythm->beat = rpg_add(end, rhythm->period);
-    rpg_set_interval(buff, rhythm->period);
+    /* The period starts over, so that a hook that saves the buff does not get this part twice. */
+    period_state->next_firing = rpg_add(end, period_state->period);
+    rpg_set_interval(buff, period_state->period);
     fire(world, buff, (share){passed, interval});
   }
 }
 
 /* Here the exact end decides which firings happen, not the tick that they are rounded to. */
 RPG_OUT_OF_LINE static void fire_to_the_end(rpg_world *world, rpg_effect *buff) {
-  bool has_beat = true;
-  for (int i = 0; has_beat && i < MAX_LAST_FIRINGS && is_in_last_tick(world, buff) &&
+  bool has_firing = true;
+  for (int i = 0; has_firing && i < MAX_LAST_FIRINGS && is_in_last_tick(world, buff) &&
                   rpg_has_time_for(world, RPG_OBJECT_EFFECT, buff);
        i++) {
-    has_beat = has_beat_left(world, buff);
+    has_firing = has_firing_left(world, buff);
     rpg_begin_work(world);
-    if (has_beat) {
+    if (has_firing) {
       fire_in_full(world, buff);
     } else if (buff->type->periodic.partial) {
       fire_last_part(world, buff);
@@ -224,7 +231,7 @@ static void expire(rpg_world *world, rpg_effect *buff) {
   rpg_number left = rpg_extra(buff)->duration;
   if (rpg_is_periodic(buff)) {
     left = rpg_add(left, rpg_exact_ticks_left(world, buff));
-    rpg_add_drift(rpg_rhythm_of(buff), rpg_rounding_error(world));
+    rpg_add_drift(rpg_period_of(buff), rpg_rounding_error(world));
   }
   rpg_set_time_left(world, buff, rpg_whole_ticks(left), left);
   buff->expiry -= buff->expiry == RPG_NEVER ? 0 : overdue;
@@ -262,7 +269,7 @@ static RPG_INLINE void expire_in_step(rpg_world *world, rpg_effect *buff) {
 static bool owes_firing(const rpg_world *world, const rpg_effect *effect) {
   const int64_t due = rpg_next_firing(effect);
   if (is_in_last_tick(world, effect)) {
-    return has_beat_left(world, effect) && rpg_min(due, effect->expiry) < world->now;
+    return has_firing_left(world, effect) && rpg_min(due, effect->expiry) < world->now;
   }
   return due < world->now && due <= effect->expiry;
 }
@@ -288,7 +295,7 @@ static void take_late_turn(rpg_world *world, void *object) {
 }
 
 /* Those that are still behind leave `due`: this tick's work comes after what they owe. */
-RPG_RARE static void catch_up_with_backlog(rpg_world *world, rpg_ranking *due) {
+RPG_RARE static void catch_up_with_backlog(rpg_world *world, rpg_sort_buffer *due) {
   static const rpg_recurring_work TIMERS = {RPG_OBJECT_EFFECT, is_behind, take_late_turn};
   rpg_backlog_catch_up(world, &TIMERS, due);
   uint32_t kept = 0;
@@ -311,10 +318,10 @@ RPG_RARE static void catch_up_with_backlog(rpg_world *world, rpg_ranking *due) {
 
 static bool is_due_to_fire(const rpg_world *world, const rpg_effect *effect) {
   return !effect->clock_stopped && rpg_is_periodic(effect) &&
-         rpg_rhythm_of(effect)->beat <= RPG_INT(world->now) + RPG_TICK_TOLERANCE;
+         rpg_period_of(effect)->next_firing <= RPG_INT(world->now) + RPG_TICK_TOLERANCE;
 }
 
-static void look_ahead(const rpg_ranking *due, uint32_t from) {
+static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
   if (from + RPG_LOOK_AHEAD < due->count) {
     const rpg_effect *effect = due->items[from + RPG_LOOK_AHEAD].item;
     rpg_prefetch(effect->owner, RPG_ENTITY_HOT_BYTES + RPG_CACHE_LINE);
@@ -348,19 +355,19 @@ RPG_OUT_OF_LINE static void take_last_turn(rpg_world *world, rpg_effect *effect)
 }
 
 void rpg_effect_timers_step(rpg_world *world) {
-  rpg_ranking *due = &world->due;
+  rpg_sort_buffer *due = &world->due;
   world->effect_timers_to_come = false;
   rpg_wheel_turn(world->effect_timers, world->now);
   rpg_wheel_prefetch(world->effect_timers, world->now);
   for (rpg_node *taken = rpg_wheel_take(world->effect_timers, world->now); taken != NULL;) {
     const rpg_timer *timer = rpg_wheel_pop(world->effect_timers, &taken);
     rpg_effect *effect = rpg_retain(RPG_CONTAINER(rpg_effect, timer, timer));
-    RPG_PUSH(world->zone, *due, (rpg_ranked){effect, {effect->serial}});
+    RPG_PUSH(world->zone, *due, (rpg_sort_item){effect, {effect->serial}});
   }
   if (due->count == 0) {
     return;
   }
-  rpg_ranking_sort(world->zone, due);
+  rpg_sort(world->zone, due);
   rpg_begin_step(world, RPG_STEP_EFFECT_TIMERS);
   if (rpg_has_backlog(world, RPG_OBJECT_EFFECT)) {
     catch_up_with_backlog(world, due);

@@ -1,9 +1,9 @@
 /* An effect's two clocks, its duration and its period, which share one timer.
  *
  * Firings and expiry happen on whole ticks, but which firings happen is decided in exact ticks: a
- * periodic buff keeps the exact end of its duration, and fires for each beat up to that end. Its
- * period was rounded to a millionth of a second, and the error adds up from beat to beat, so a beat
- * that misses the end by no more than that sum, the drift, still counts. */
+ * periodic buff keeps the exact end of its duration, and fires for each firing up to that end. Its
+ * period was rounded to a millionth of a second, and the error adds up from firing to firing, so a
+ * firing that misses the end by no more than that sum, the drift, still counts. */
 #ifndef RPG_TIMING_H
 #define RPG_TIMING_H
 
@@ -38,11 +38,11 @@ static inline void rpg_set_ticks_left(const rpg_world *world, rpg_effect *effect
 static inline rpg_number rpg_exact_ticks_left(const rpg_world *world, const rpg_effect *effect) {
   return effect->expiry == RPG_NEVER ? RPG_INT(RPG_NEVER)
                                      : RPG_INT(effect->expiry - rpg_timing_now(world, effect)) -
-                                           rpg_rhythm_of(effect)->ends_early;
+                                           rpg_period_of(effect)->ends_early;
 }
 
 static inline void rpg_set_ends_early(rpg_effect *buff, rpg_number exact_ticks) {
-  rpg_rhythm_of(buff)->ends_early =
+  rpg_period_of(buff)->ends_early =
       buff->expiry == RPG_NEVER ? 0
                                 : (int32_t)rpg_clamp(exact_ticks, -RPG_TICK_TOLERANCE, INT32_MAX);
 }
@@ -64,13 +64,13 @@ static inline rpg_number rpg_stack_duration(const rpg_effect *buff, rpg_number e
                                : RPG_INT(rpg_whole_ticks(exact));
 }
 
-static inline void rpg_add_drift(rpg_rhythm *rhythm, rpg_number error) {
-  rhythm->drift = (int32_t)rpg_min(rhythm->drift + error, INT32_MAX);
+static inline void rpg_add_drift(rpg_period_state *period_state, rpg_number error) {
+  period_state->drift = (int32_t)rpg_min(period_state->drift + error, INT32_MAX);
 }
 
 /* The exact ticks from a periodic effect's last firing to its next, as far as it knows them. */
 static inline rpg_number rpg_interval(const rpg_effect *effect) {
-  return effect->type->periodic.partial ? *rpg_interval_of(effect) : rpg_rhythm_of(effect)->period;
+  return effect->type->periodic.partial ? *rpg_interval_of(effect) : rpg_period_of(effect)->period;
 }
 
 static inline void rpg_set_interval(rpg_effect *effect, rpg_number exact_ticks) {
@@ -80,7 +80,7 @@ static inline void rpg_set_interval(rpg_effect *effect, rpg_number exact_ticks) 
 }
 
 static inline int64_t rpg_next_firing(const rpg_effect *effect) {
-  return rpg_is_periodic(effect) ? rpg_ticks_up(rpg_rhythm_of(effect)->beat) : RPG_NEVER;
+  return rpg_is_periodic(effect) ? rpg_ticks_up(rpg_period_of(effect)->next_firing) : RPG_NEVER;
 }
 
 /* Call after any change to its clocks. A timer that is early stays: it finds nothing due and is set
@@ -100,32 +100,34 @@ static RPG_INLINE void rpg_timing_schedule(rpg_world *world, rpg_effect *effect)
 rpg_number rpg_period_ticks(const rpg_world *world, rpg_number seconds);
 rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect);
 
-/* Evaluates its period again; with `from_now` the beat starts over too. */
+/* Evaluates its period again; with `from_now` the period starts over too. */
 static RPG_INLINE void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now) {
   const rpg_periodic_spec *periodic = &effect->type->periodic;
   if (periodic->period == NULL) {
     return;
   }
-  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
-  rhythm->period =
+  rpg_period_state *period_state = rpg_period_of(effect);
+  period_state->period =
       periodic->period->is_constant ? periodic->constant_ticks : rpg_computed_period(world, effect);
   if (from_now) {
-    rhythm->beat = rpg_add(RPG_INT(rpg_timing_now(world, effect)), rhythm->period);
-    rhythm->drift = 0;
-    rpg_set_interval(effect, rhythm->period);
+    period_state->next_firing =
+        rpg_add(RPG_INT(rpg_timing_now(world, effect)), period_state->period);
+    period_state->drift = 0;
+    rpg_set_interval(effect, period_state->period);
   }
 }
 
 /* As rpg_timing_set_period() from now, for an effect that is put off: it keeps the firings that it
  * is owed. */
-RPG_RARE void rpg_timing_restart_late_beat(rpg_world *world, rpg_effect *effect);
+RPG_RARE void rpg_timing_restart_late_next_firing(rpg_world *world, rpg_effect *effect);
 
 /* Moves the next firing of a periodic buff that has just been applied earlier, by less than a tick.
  * If its duration was shortened by as much, it fires as often as it would have. */
 void rpg_timing_backdate(rpg_world *world, rpg_effect *buff, rpg_number exact_ticks);
 
-/* A group has one beat, whoever leads it: otherwise each change of leader could add a firing. */
-void rpg_timing_pass_on_beat(rpg_world *world, rpg_handover handover);
+/* A group has one schedule, whoever leads it: otherwise each change of leader could add a firing.
+ */
+void rpg_timing_pass_on_next_firing(rpg_world *world, rpg_handover handover);
 
 /* Ends its duration now: it fires for its last part if it is `partial`, and then finishes, or with
  * `expire_one` loses a stack and starts again. */

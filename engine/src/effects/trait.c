@@ -58,12 +58,12 @@ static void enrol(rpg_world *world, rpg_entity *entity, void *trait_type) {
 
 /* The traits with an `each` that the entity has or should have, in order of definition. One may be
  * listed twice, and others may be listed too. */
-static void gather_automatic(rpg_world *world, const rpg_entity *entity, rpg_ranking *found) {
+static void gather_automatic(rpg_world *world, const rpg_entity *entity, rpg_sort_buffer *found) {
   const rpg_definitions *definitions = &world->definitions;
   if (definitions->automatic_traits.count <= entity->effect_count + entity->tags->count) {
     rpg_charge(world, definitions->automatic_traits.count);
     for (uint32_t i = 0; i < definitions->automatic_traits.count; i++) {
-      RPG_PUSH(world->zone, *found, (rpg_ranked){definitions->automatic_traits.items[i], {0}});
+      RPG_PUSH(world->zone, *found, (rpg_sort_item){definitions->automatic_traits.items[i], {0}});
     }
     return;
   }
@@ -71,7 +71,7 @@ static void gather_automatic(rpg_world *world, const rpg_entity *entity, rpg_ran
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     if (effect->type->each.given) {
       RPG_PUSH(world->zone, *found,
-               (rpg_ranked){effect->type, {effect->type->definition.position}});
+               (rpg_sort_item){effect->type, {effect->type->definition.position}});
     }
   }
   rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_TRAITS, 0}, entity->tags, found);
@@ -80,7 +80,7 @@ static void gather_automatic(rpg_world *world, const rpg_entity *entity, rpg_ran
 /* A null `group` stands for all. A hook that changes the entity's tags or defines a trait enrols it
  * anew, so the list need not follow. */
 static void enrol_all(rpg_world *world, rpg_entity *entity, const rpg_symbol *group) {
-  rpg_ranking types = rpg_borrow_ranking(world);
+  rpg_sort_buffer types = rpg_borrow_sort_buffer(world);
   gather_automatic(world, entity, &types);
   for (uint32_t i = 0; i < types.count && rpg_is_valid(entity); i++) {
     rpg_effect_type *type = types.items[i].item;
@@ -89,7 +89,7 @@ static void enrol_all(rpg_world *world, rpg_entity *entity, const rpg_symbol *gr
       enrol(world, entity, type);
     }
   }
-  rpg_return_ranking(world, types);
+  rpg_return_sort_buffer(world, types);
 }
 
 /* The older traits of the group come first, so that each has gone before its successor starts. */

@@ -14,14 +14,15 @@
 
 enum { NOTE_SIZE = 2 * RPG_MAX_NAME_LENGTH };
 
-RPG_OUT_OF_LINE const rpg_tags *rpg_add_tags_of_parts(rpg_world *world, rpg_record *record) {
-  const rpg_tags *tags = record->tags;
-  for (size_t i = 0; i < record->event.part_count; i++) {
-    if (record->event.parts[i] > 0) {
+RPG_OUT_OF_LINE const rpg_tags *rpg_add_tags_of_parts(rpg_world *world,
+                                                      rpg_event_instance *instance) {
+  const rpg_tags *tags = instance->tags;
+  for (size_t i = 0; i < instance->event.part_count; i++) {
+    if (instance->event.parts[i] > 0) {
       tags = rpg_typed_tags(world, rpg_damage_type_at(world, i), tags);
     }
   }
-  return record->typed_tags = tags;
+  return instance->typed_tags = tags;
 }
 
 /* ---- Whether it fires ---- */
@@ -74,7 +75,7 @@ static bool follows_from_its_like(const rpg_world *world, const rpg_entity *owne
                                   const rpg_trigger_spec *trigger) {
   const rpg_frame *frame = world->calls.frame;
   while (frame != NULL && (frame->trigger == NULL || frame->entity != owner ||
-                           frame->trigger->roster != trigger->roster)) {
+                           frame->trigger->kind != trigger->kind)) {
     frame = frame->caller;
   }
   return frame != NULL;
@@ -110,7 +111,7 @@ static void start_cooldown(rpg_context *context, const rpg_trigger_spec *trigger
   rpg_world *world = context->world;
   const rpg_number seconds = rpg_run_in(context, trigger->cooldown);
   if (seconds > 0 && rpg_explainer_of(context->event) == NULL) {
-    rpg_roster_entry(world, context->entity, trigger->cooldown_key)->count =
+    rpg_keyed_list_entry(world, context->entity, trigger->cooldown_key)->count =
         (uint64_t)rpg_tick_after(world, rpg_ticks(world, seconds));
   }
 }
@@ -165,9 +166,10 @@ static void emit(const firing *self, const rpg_event_type *type) {
   if (!RPG_IS_NULL(cause->target)) {
     fields[count++] = (rpg_field){world->names->target, RPG_FIELD_ENTITY, .entity = cause->target};
   }
-  rpg_record *record = rpg_record_of_fields(world, (rpg_field_list){fields, count}, 0);
-  (void)rpg_emit_record(world, self->recipient, type, record);
-  rpg_record_release(world, record);
+  rpg_event_instance *instance =
+      rpg_event_instance_of_fields(world, (rpg_field_list){fields, count}, 0);
+  (void)rpg_emit_instance(world, self->recipient, type, instance);
+  rpg_event_instance_release(world, instance);
 }
 
 /* An rpg_callback_fn. Each action may set off hooks that end the effect or the recipient. */
@@ -182,10 +184,10 @@ static void act(void *context, rpg_world *world, rpg_call *call) {
                          .source = owner,
                          .tags = trigger->damage.tags,
                          .raw = trigger->damage.raw};
-    (void)rpg_strike(world, self->recipient, &hit, NULL);
+    (void)rpg_apply_damage(world, self->recipient, &hit, NULL);
   }
   if (self->heal > 0) {
-    (void)rpg_mend(world, self->recipient, self->heal, owner, trigger->heal.tags, NULL);
+    (void)rpg_apply_heal(world, self->recipient, self->heal, owner, trigger->heal.tags, NULL);
   }
   if (trigger->apply.buff != NULL) {
     rpg_report_status(world, apply(self, &trigger->apply), self->hook->site.label, owner);
@@ -232,18 +234,18 @@ static rpg_entity *recipient_of(const rpg_context *context, rpg_recipient to) {
 }
 
 RPG_OUT_OF_LINE static void take_action(rpg_context *context, rpg_effect *effect, rpg_hook *hook,
-                                        rpg_record *record) {
+                                        rpg_event_instance *instance) {
   rpg_world *world = context->world;
   const rpg_trigger_spec *trigger = hook->trigger;
   firing self = {context, hook, recipient_of(context, trigger->to), 0, 0};
-  context->situation.tags = rpg_tags_of_whole(world, record);
+  context->situation.tags = rpg_tags_of_whole(world, instance);
   self.damage = amount_of(context, &trigger->damage);
   self.heal = amount_of(context, &trigger->heal);
-  if (world->host->trace != NULL || rpg_explainer_of(record) != NULL) {
+  if (world->host->trace != NULL || rpg_explainer_of(instance) != NULL) {
     note_fired(&self);
   }
   const bool has_work = self.damage > 0 || self.heal > 0 || trigger->apply.buff || trigger->emit;
-  if (has_work && rpg_is_valid(self.recipient) && rpg_explainer_of(record) == NULL &&
+  if (has_work && rpg_is_valid(self.recipient) && rpg_explainer_of(instance) == NULL &&
       rpg_refuse_loops(world) == RPG_OK) {
     rpg_frame frame = {
         .site = &hook->site, .entity = effect->owner, .effect = effect, .trigger = trigger};
@@ -252,22 +254,22 @@ RPG_OUT_OF_LINE static void take_action(rpg_context *context, rpg_effect *effect
   }
 }
 
-bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record,
-                      uint32_t key) {
+bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
+                      rpg_event_instance *instance, uint32_t key) {
   rpg_trigger_spec *trigger = hook->trigger;
   if (trigger->acts && !effect->type->reentrant &&
       follows_from_its_like(world, effect->owner, trigger)) {
     return false;
   }
-  rpg_context context = {.reader = {rpg_context_read},
-                         .world = world,
-                         .entity = effect->owner,
-                         .effect = effect,
-                         .event = record,
-                         .situation = {record->typed_tags, record->event.shape == RPG_EVENT_NEW_BUFF
-                                                               ? effect->owner
-                                                               : record->target},
-                         .is_one_off = true};
+  rpg_context context = {
+      .reader = {rpg_context_read},
+      .world = world,
+      .entity = effect->owner,
+      .effect = effect,
+      .event = instance,
+      .situation = {instance->typed_tags,
+                    instance->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : instance->target},
+      .is_one_off = true};
   if (!passes(&context, trigger, key)) {
     return false;
   }
@@ -275,10 +277,10 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_
     start_cooldown(&context, trigger);
   }
   if (trigger->changes_event) {
-    rpg_change_event(&context, record, &trigger->changes);
+    rpg_change_event(&context, instance, &trigger->changes);
   }
-  if (trigger->acts || world->host->trace != NULL || rpg_explainer_of(record) != NULL) {
-    take_action(&context, effect, hook, record);
+  if (trigger->acts || world->host->trace != NULL || rpg_explainer_of(instance) != NULL) {
+    take_action(&context, effect, hook, instance);
   }
   return hook->callback.handler != 0 && rpg_effect_is_acting(effect);
 }

@@ -7,8 +7,8 @@
 #include "effects/effect.h"
 #include "rules/event.h"
 
-/* Among the hooks' rosters, that of the steps that roll a hit. No event has this index. */
-#define RPG_ROLL_ROSTER rpg_key(RPG_ROSTER_HOOKS, 0xFFFFFF, 0)
+/* Among the hooks' keyed lists, that of the steps that roll a hit. No event has this index. */
+#define RPG_ROLL_LIST rpg_key(RPG_LIST_HOOKS, 0xFFFFFF, 0)
 /* Each type in the order can double the portions of a hit. */
 #define RPG_MAX_ORDERED_TYPES 8
 
@@ -70,7 +70,7 @@ struct rpg_trigger_spec {
   bool changes_event, acts;
   rpg_recipient to;
   const char *name;
-  rpg_roster_key roster, cooldown_key;
+  rpg_list_key kind, cooldown_key;
   rpg_event_changes changes;
   rpg_life_action damage, heal;
   rpg_buff_action apply;
@@ -79,22 +79,22 @@ struct rpg_trigger_spec {
 
 /* Where an entity keeps the cooldown of an effect's trigger, which are counted from 1. It goes by
  * name, so that it outlasts the effect and a reload. */
-static inline rpg_roster_key rpg_trigger_key(const rpg_effect_type *type, uint32_t number) {
+static inline rpg_list_key rpg_trigger_key(const rpg_effect_type *type, uint32_t number) {
   return rpg_key(RPG_KEPT_TRIGGER, number << 2 | type->kind, type->definition.symbol->name.index);
 }
 
-static inline uint32_t rpg_trigger_key_number(rpg_roster_key key) {
+static inline uint32_t rpg_trigger_key_number(rpg_list_key key) {
   return (uint32_t)(key & 0xFFFFFF) >> 2;
 }
 
 /* Null if it is no longer defined. */
 static inline const rpg_effect_type *rpg_trigger_key_effect(const rpg_world *world,
-                                                            rpg_roster_key key) {
+                                                            rpg_list_key key) {
   const rpg_symbol *name = world->names->symbols.items[(uint32_t)(key >> 24)];
   return (const rpg_effect_type *)name->definitions[RPG_DEFINITION_BUFF + (key & 3)];
 }
 
-/* Fills in the hook, and the roster that it joins (trigger_spec.c). */
+/* Fills in the hook, and the keyed list that it joins (trigger_spec.c). */
 rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rpg_trigger_def *def,
                                uint32_t number, rpg_link_spec *link);
 
@@ -107,17 +107,18 @@ static inline rpg_screening rpg_screening_of(rpg_trigger_spec *trigger, uint32_t
   return screening <= RPG_UNDECIDED ? (rpg_screening)screening : RPG_UNSCREENED;
 }
 
-const rpg_tags *rpg_add_tags_of_parts(rpg_world *world, rpg_record *record);
+const rpg_tags *rpg_add_tags_of_parts(rpg_world *world, rpg_event_instance *instance);
 
 /* For formulas about an event as a whole: a hit counts as each type that it has a part of, or
  * had when it was last open. */
-static inline const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_record *record) {
-  return record->typed_tags != NULL ? record->typed_tags : rpg_add_tags_of_parts(world, record);
+static inline const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_event_instance *instance) {
+  return instance->typed_tags != NULL ? instance->typed_tags
+                                      : rpg_add_tags_of_parts(world, instance);
 }
 
 /* Does all but call the hook's callback, and says whether that is due. `key` is the event's, as
  * things stand. */
-bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_record *record,
-                      uint32_t key);
+bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
+                      rpg_event_instance *instance, uint32_t key);
 
 #endif

@@ -165,8 +165,7 @@ static rpg_status compile(rpg_world *world, rpg_effect_type *type, const rpg_tri
   if (!rolls) {
     RPG_FIND_TEXT(setting.event, world, RPG_DEFINITION_EVENT, def->on);
   }
-  link->key =
-      rolls ? RPG_ROLL_ROSTER : rpg_key(RPG_ROSTER_HOOKS, setting.event->definition.index, 0);
+  link->key = rolls ? RPG_ROLL_LIST : rpg_key(RPG_LIST_HOOKS, setting.event->definition.index, 0);
   RPG_TRY(rpg_compile(world, &setting, def->when, RPG_TYPE_BOOLEAN, "when", &trigger->when));
   RPG_TRY(compile_number(world, setting, false, def->chance, "chance", &trigger->chance));
   RPG_TRY(compile_number(world, setting, false, def->cooldown, "cooldown", &trigger->cooldown));
@@ -205,7 +204,7 @@ rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rp
     return rpg_fail_within(world, status, "%s", which);
   }
   trigger->name = name ? name->text : numbered;
-  trigger->roster = link->key;
+  trigger->kind = link->key;
   trigger->cooldown_key = rpg_trigger_key(type, number);
   link->hook = RPG_REGION_NEW(region, rpg_hook, 1);
   link->hook->trigger = trigger;

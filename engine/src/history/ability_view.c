@@ -73,7 +73,7 @@ void rpg_view_abilities(const rpg_reading *reading, const rpg_found_entity *enti
     return; /* the game has none */
   }
   rpg_ability_view *abilities =
-      rpg_pile_alloc(reading->pile, entity->cell_count, sizeof *abilities);
+      rpg_arena_alloc(reading->arena, entity->cell_count, sizeof *abilities);
   view->abilities = abilities;
   for (size_t i = 0; abilities != NULL && i < entity->cell_count; i++) {
     rpg_cell cell;

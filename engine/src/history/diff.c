@@ -9,17 +9,17 @@ typedef struct listed_difference {
 } listed_difference;
 
 typedef struct comparison {
-  rpg_pile pile;
+  rpg_arena arena;
   rpg_pairing pair;
   rpg_declared_values declared_before, declared_after;
   listed_difference *newest[RPG_DIFF_CHANGED + 1]; /* by kind */
   size_t count;
 } comparison;
 
-/* It lies on its own pile. */
+/* It lies on its own arena. */
 typedef struct owned_diff {
   rpg_diff diff;
-  rpg_pile pile;
+  rpg_arena arena;
 } owned_diff;
 
 /* ---- What counts as the same ---- */
@@ -124,7 +124,7 @@ static bool same_part(const rpg_entity_view *before, const rpg_entity_view *afte
 }
 
 static void list(comparison *self, rpg_difference difference) {
-  listed_difference *listed = rpg_pile_alloc(&self->pile, 1, sizeof *listed);
+  listed_difference *listed = rpg_arena_alloc(&self->arena, 1, sizeof *listed);
   if (listed != NULL) {
     *listed = (listed_difference){difference, self->newest[difference.kind]};
     self->newest[difference.kind] = listed;
@@ -158,7 +158,7 @@ static void compare_parts(comparison *self, const rpg_entity_view *before,
 
 static const rpg_entity_view *view(const rpg_reading *reading, rpg_declared_values declared,
                                    const rpg_found_entity *entity) {
-  rpg_entity_view *made = entity == NULL ? NULL : rpg_pile_alloc(reading->pile, 1, sizeof *made);
+  rpg_entity_view *made = entity == NULL ? NULL : rpg_arena_alloc(reading->arena, 1, sizeof *made);
   if (made != NULL) {
     rpg_view_entity(reading, declared, entity, made);
   }
@@ -167,11 +167,11 @@ static const rpg_entity_view *view(const rpg_reading *reading, rpg_declared_valu
 
 static void compare_entity(comparison *self) {
   const rpg_pairing *pair = &self->pair;
-  const rpg_pile mark = self->pile;
+  const rpg_arena mark = self->arena;
   const rpg_entity_view *before = view(&pair->before, self->declared_before, pair->was);
   const rpg_entity_view *after = view(&pair->after, self->declared_after, pair->is);
   const rpg_entity_view *either = before == NULL ? after : before;
-  if (either == NULL || self->pile.failed) {
+  if (either == NULL || self->arena.failed) {
     return;
   }
   listed_difference *const earlier_change = self->newest[RPG_DIFF_CHANGED];
@@ -193,7 +193,7 @@ static void compare_entity(comparison *self) {
       same_abilities(before, after)) {
     self->newest[RPG_DIFF_CHANGED] = earlier_change;
     self->count--;
-    rpg_pile_rewind(&self->pile, mark);
+    rpg_arena_rewind(&self->arena, mark);
   }
 }
 
@@ -209,23 +209,23 @@ rpg_status rpg_snapshot_diff(const rpg_snapshot *before, const rpg_snapshot *aft
     return RPG_ERROR_ARGUMENT;
   }
   comparison self = {0};
-  rpg_pairing_begin(&self.pair, before, after, &self.pile);
+  rpg_pairing_begin(&self.pair, before, after, &self.arena);
   self.declared_before = rpg_fetch_declared_values(&self.pair.before);
   self.declared_after = rpg_fetch_declared_values(&self.pair.after);
   const bool may_skip = same_declarations(self.declared_before, self.declared_after);
-  while (before != after && !self.pile.failed && rpg_pairing_next(&self.pair)) {
+  while (before != after && !self.arena.failed && rpg_pairing_next(&self.pair)) {
     if (!may_skip || !is_shared(&self.pair)) {
       compare_entity(&self);
     }
   }
 
-  owned_diff *owned = rpg_pile_alloc(&self.pile, 1, sizeof *owned);
-  rpg_difference *items = rpg_pile_alloc(&self.pile, self.count, sizeof *items);
-  if (owned == NULL || items == NULL || self.pile.failed) {
-    rpg_pile_free(self.pile);
+  owned_diff *owned = rpg_arena_alloc(&self.arena, 1, sizeof *owned);
+  rpg_difference *items = rpg_arena_alloc(&self.arena, self.count, sizeof *items);
+  if (owned == NULL || items == NULL || self.arena.failed) {
+    rpg_arena_free(self.arena);
     return RPG_ERROR_LIMIT;
   }
-  *owned = (owned_diff){{items, self.count}, self.pile};
+  *owned = (owned_diff){{items, self.count}, self.arena};
   for (int kind = RPG_DIFF_CHANGED; kind >= RPG_DIFF_REMOVED; kind--) {
     for (const listed_difference *listed = self.newest[kind]; listed; listed = listed->previous) {
       items[--self.count] = listed->difference;
@@ -237,6 +237,6 @@ rpg_status rpg_snapshot_diff(const rpg_snapshot *before, const rpg_snapshot *aft
 
 void rpg_diff_free(rpg_diff *diff) {
   if (diff != NULL) {
-    rpg_pile_free(((owned_diff *)diff)->pile);
+    rpg_arena_free(((owned_diff *)diff)->arena);
   }
 }

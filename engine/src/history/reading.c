@@ -6,9 +6,9 @@ enum { TEXT_STEP = 32 };
 
 /* ---- Fetching ---- */
 
-void rpg_reading_begin(rpg_reading *reading, const rpg_snapshot *snapshot, rpg_pile *pile) {
+void rpg_reading_begin(rpg_reading *reading, const rpg_snapshot *snapshot, rpg_arena *arena) {
   reading->image = snapshot == NULL ? NULL : snapshot->image;
-  reading->pile = pile;
+  reading->arena = arena;
   RPG_FETCH(reading, snapshot == NULL ? NULL : snapshot->world, &reading->world);
 }
 
@@ -64,7 +64,7 @@ static size_t fetch_length(const rpg_reading *reading, const char *address) {
 
 const char *rpg_fetch_text(const rpg_reading *reading, const char *address) {
   const size_t length = address == NULL ? 0 : fetch_length(reading, address);
-  char *text = length == 0 ? NULL : rpg_pile_alloc(reading->pile, length + 1, 1);
+  char *text = length == 0 ? NULL : rpg_arena_alloc(reading->arena, length + 1, 1);
   if (text == NULL) {
     return "";
   }
@@ -90,10 +90,11 @@ static rpg_map_entry fetch_entry(const rpg_reading *reading, rpg_map map, uint64
 
 /* `entity` is a copy. */
 static const rpg_node *fetch_first(const rpg_reading *reading, const rpg_entity *entity,
-                                   rpg_roster roster) {
-  const rpg_roster_key key = rpg_key(roster, 0, 0);
-  return rpg_roster_may_exist(entity, key) ? fetch_entry(reading, entity->rosters, key).list.first
-                                           : NULL;
+                                   rpg_list_kind kind) {
+  const rpg_list_key key = rpg_key(kind, 0, 0);
+  return rpg_keyed_list_may_exist(entity, key)
+             ? fetch_entry(reading, entity->keyed_lists, key).list.first
+             : NULL;
 }
 
 static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *address,
@@ -115,9 +116,9 @@ static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *addres
                          .tags = entity.tags,
                          .has_tag_modifiers = entity.has_tag_modifiers,
                          .first_effect = entity.effects.first};
-  found->first_display = fetch_first(reading, &entity, RPG_ROSTER_DISPLAYS);
-  found->has_motions = fetch_first(reading, &entity, RPG_ROSTER_MOTIONS) != NULL ||
-                       fetch_first(reading, &entity, RPG_ROSTER_COOLDOWNS) != NULL;
+  found->first_display = fetch_first(reading, &entity, RPG_LIST_DISPLAYS);
+  found->has_motions = fetch_first(reading, &entity, RPG_LIST_MOTIONS) != NULL ||
+                       fetch_first(reading, &entity, RPG_LIST_COOLDOWNS) != NULL;
   return true;
 }
 
@@ -159,10 +160,10 @@ size_t rpg_snapshot_entities(const rpg_snapshot *snapshot, rpg_entity_key *entit
 /* ---- Pairing ---- */
 
 void rpg_pairing_begin(rpg_pairing *pair, const rpg_snapshot *before, const rpg_snapshot *after,
-                       rpg_pile *pile) {
+                       rpg_arena *arena) {
   pair->was = pair->is = NULL;
-  rpg_reading_begin(&pair->before, before, pile);
-  rpg_reading_begin(&pair->after, after, pile);
+  rpg_reading_begin(&pair->before, before, arena);
+  rpg_reading_begin(&pair->after, after, arena);
   (void)rpg_fetch_entity(&pair->before, 0, &pair->old_entity);
   (void)rpg_fetch_entity(&pair->after, 0, &pair->new_entity);
 }

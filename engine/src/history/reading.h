@@ -9,11 +9,11 @@
 
 typedef struct rpg_reading {
   const rpg_image *image;
-  rpg_world world; /* a copy; all zeros for no snapshot */
-  rpg_pile *pile;  /* for what is copied out */
+  rpg_world world;  /* a copy; all zeros for no snapshot */
+  rpg_arena *arena; /* for what is copied out */
 } rpg_reading;
 
-void rpg_reading_begin(rpg_reading *reading, const rpg_snapshot *snapshot, rpg_pile *pile);
+void rpg_reading_begin(rpg_reading *reading, const rpg_snapshot *snapshot, rpg_arena *arena);
 /* Zeros for an address outside the image, such as null. */
 void rpg_fetch(const rpg_reading *reading, const void *address, void *out, size_t size);
 #define RPG_FETCH(reading, address, out) rpg_fetch(reading, address, out, sizeof *(out))
@@ -23,7 +23,7 @@ const rpg_node *rpg_fetch_next(const rpg_reading *reading, const rpg_node *node)
 rpg_handle rpg_fetch_handle(const rpg_reading *reading, rpg_object object);
 /* Null if there is none. */
 const rpg_symbol *rpg_fetch_symbol(const rpg_reading *reading, rpg_name name);
-/* A copy on the pile; empty for null, and if memory is out. */
+/* A copy on the arena; empty for null, and if memory is out. */
 const char *rpg_fetch_text(const rpg_reading *reading, const char *address);
 
 typedef struct rpg_found_entity {
@@ -48,7 +48,7 @@ typedef struct rpg_pairing {
 } rpg_pairing;
 
 void rpg_pairing_begin(rpg_pairing *pair, const rpg_snapshot *before, const rpg_snapshot *after,
-                       rpg_pile *pile);
+                       rpg_arena *arena);
 bool rpg_pairing_next(rpg_pairing *pair);
 
 #endif

@@ -5,46 +5,46 @@
 #include <string.h>
 
 /* Scripts can take reports, so both times must start from the same ones. */
-typedef struct report_shelf {
+typedef struct held_reports {
   size_t count;
   rpg_report reports[RPG_MAX_REPORTS];
   uint64_t keys[RPG_MAX_REPORTS];
-} report_shelf;
+} held_reports;
 
-static void shelve(const rpg_host *host, report_shelf *shelf) {
-  shelf->count = host->report_count;
-  memcpy(shelf->reports, host->reports, shelf->count * sizeof *shelf->reports);
-  memcpy(shelf->keys, host->report_keys, shelf->count * sizeof *shelf->keys);
+static void shelve(const rpg_host *host, held_reports *cell_index) {
+  cell_index->count = host->report_count;
+  memcpy(cell_index->reports, host->reports, cell_index->count * sizeof *cell_index->reports);
+  memcpy(cell_index->keys, host->report_keys, cell_index->count * sizeof *cell_index->keys);
 }
 
 /* The host takes over the messages. */
-static void unshelve(rpg_host *host, report_shelf *shelf) {
-  host->report_count = shelf->count;
-  for (size_t i = 0; i < shelf->count; i++) {
-    host->reports[i] = shelf->reports[i];
-    host->report_keys[i] = shelf->keys[i];
+static void unshelve(rpg_host *host, held_reports *cell_index) {
+  host->report_count = cell_index->count;
+  for (size_t i = 0; i < cell_index->count; i++) {
+    host->reports[i] = cell_index->reports[i];
+    host->report_keys[i] = cell_index->keys[i];
   }
-  shelf->count = 0;
+  cell_index->count = 0;
 }
 
-static rpg_status shelve_copies(rpg_world *world, report_shelf *shelf) {
-  shelve(world->host, shelf);
-  for (size_t i = 0; i < shelf->count; i++) {
-    const size_t size = strlen(shelf->reports[i].message) + 1;
+static rpg_status hold_copies(rpg_world *world, held_reports *cell_index) {
+  shelve(world->host, cell_index);
+  for (size_t i = 0; i < cell_index->count; i++) {
+    const size_t size = strlen(cell_index->reports[i].message) + 1;
     char *copy = malloc(size);
     if (copy == NULL) {
-      shelf->count = i;
+      cell_index->count = i;
       return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory to repeat a tick");
     }
-    shelf->reports[i].message = memcpy(copy, shelf->reports[i].message, size);
+    cell_index->reports[i].message = memcpy(copy, cell_index->reports[i].message, size);
   }
   return RPG_OK;
 }
 
-static void repeat_unheard(rpg_world *world, report_shelf *earlier, rpg_step_fn *step,
+static void repeat_unheard(rpg_world *world, held_reports *earlier, rpg_step_fn *step,
                            void *context) {
   rpg_host *host = world->host;
-  report_shelf heard;
+  held_reports heard;
   shelve(host, &heard);
   unshelve(host, earlier);
   rpg_log_fn *log = host->log;
@@ -65,9 +65,9 @@ static void repeat_unheard(rpg_world *world, report_shelf *earlier, rpg_step_fn 
   unshelve(host, &heard);
 }
 
-static rpg_status run_from(rpg_world *world, const rpg_snapshot *start, report_shelf *reports,
+static rpg_status run_from(rpg_world *world, const rpg_snapshot *start, held_reports *reports,
                            rpg_step_fn *step, void *context, rpg_snapshot *outcomes[2]) {
-  RPG_TRY(shelve_copies(world, reports));
+  RPG_TRY(hold_copies(world, reports));
   step(context, false);
   RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &outcomes[0]));
   RPG_TRY(rpg_restore(world, start, NULL));
@@ -80,7 +80,7 @@ rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
   outcomes[0] = outcomes[1] = NULL;
   rpg_snapshot *start = NULL;
   RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &start));
-  report_shelf reports;
+  held_reports reports;
   const rpg_status status = run_from(world, start, &reports, step, context, outcomes);
   for (size_t i = 0; i < reports.count; i++) {
     free((char *)reports.reports[i].message);

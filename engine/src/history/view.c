@@ -40,7 +40,7 @@ static rpg_declared_value fetch_declared(const rpg_reading *reading, const rpg_v
 rpg_declared_values rpg_fetch_declared_values(const rpg_reading *reading) {
   const rpg_definitions *definitions = &reading->world.definitions;
   const size_t count = definitions->shown_values.count;
-  rpg_declared_value *items = rpg_pile_alloc(reading->pile, count, sizeof *items);
+  rpg_declared_value *items = rpg_arena_alloc(reading->arena, count, sizeof *items);
   for (size_t i = 0; items != NULL && i < count; i++) {
     uint32_t index = 0;
     RPG_FETCH(reading, definitions->shown_values.items + i, &index);
@@ -152,7 +152,7 @@ static rpg_effect_view view_effect(const rpg_reading *reading, const rpg_node *n
   rpg_effect_type type;
   fetch_effect(reading, node, &effect, &type);
   const rpg_handle handle = rpg_fetch_handle(reading, effect.object);
-  rpg_value_view *params = rpg_pile_alloc(reading->pile, type.param_count, sizeof *params);
+  rpg_value_view *params = rpg_arena_alloc(reading->arena, type.param_count, sizeof *params);
   for (uint32_t i = 0; params != NULL && i < type.param_count; i++) {
     rpg_name name;
     RPG_FETCH(reading, type.param_names + i, &name);
@@ -183,7 +183,7 @@ static rpg_display_view view_display(const rpg_reading *reading, const rpg_node 
   rpg_display display;
   RPG_FETCH(reading, RPG_CONTAINER(rpg_display, in_entity, node), &display);
   const rpg_handle handle = rpg_fetch_handle(reading, display.object);
-  rpg_value_view *values = rpg_pile_alloc(reading->pile, display.value_count, sizeof *values);
+  rpg_value_view *values = rpg_arena_alloc(reading->arena, display.value_count, sizeof *values);
   for (size_t i = 0; values != NULL && i < display.value_count; i++) {
     rpg_display_value value;
     RPG_FETCH(reading, display.values + i, &value);
@@ -204,7 +204,7 @@ static rpg_display_view view_display(const rpg_reading *reading, const rpg_node 
 static rpg_text_list view_tags(const rpg_reading *reading, const rpg_tags *tags) {
   uint32_t count = 0;
   RPG_FETCH(reading, &tags->count, &count);
-  const char **texts = rpg_pile_alloc(reading->pile, count, sizeof *texts);
+  const char **texts = rpg_arena_alloc(reading->arena, count, sizeof *texts);
   for (uint32_t i = 0; texts != NULL && i < count; i++) {
     rpg_name name;
     RPG_FETCH(reading, tags->names + i, &name);
@@ -215,12 +215,12 @@ static rpg_text_list view_tags(const rpg_reading *reading, const rpg_tags *tags)
 
 void rpg_view_entity(const rpg_reading *reading, rpg_declared_values declared,
                      const rpg_found_entity *entity, rpg_entity_view *view) {
-  rpg_pile *pile = reading->pile;
-  rpg_value_view *values = rpg_pile_alloc(pile, declared.count, sizeof *values);
+  rpg_arena *arena = reading->arena;
+  rpg_value_view *values = rpg_arena_alloc(arena, declared.count, sizeof *values);
   rpg_effect_view *effects =
-      rpg_pile_alloc(pile, count_nodes(reading, entity->first_effect), sizeof *effects);
+      rpg_arena_alloc(arena, count_nodes(reading, entity->first_effect), sizeof *effects);
   rpg_display_view *displays =
-      rpg_pile_alloc(pile, count_nodes(reading, entity->first_display), sizeof *displays);
+      rpg_arena_alloc(arena, count_nodes(reading, entity->first_display), sizeof *displays);
   if (values == NULL || effects == NULL || displays == NULL) {
     return;
   }
@@ -279,10 +279,10 @@ bool rpg_entity_is_shared(const rpg_reading *reading, const rpg_found_entity *en
   return shared;
 }
 
-/* It lies on its own pile. */
+/* It lies on its own arena. */
 typedef struct owned_view {
   rpg_entity_view view;
-  rpg_pile pile;
+  rpg_arena arena;
 } owned_view;
 
 rpg_status rpg_snapshot_view(const rpg_snapshot *snapshot, uint64_t entity,
@@ -290,28 +290,28 @@ rpg_status rpg_snapshot_view(const rpg_snapshot *snapshot, uint64_t entity,
   if (snapshot == NULL || view == NULL) {
     return RPG_ERROR_ARGUMENT;
   }
-  rpg_pile pile = {0};
+  rpg_arena arena = {0};
   rpg_reading reading;
-  rpg_reading_begin(&reading, snapshot, &pile);
+  rpg_reading_begin(&reading, snapshot, &arena);
   rpg_found_entity found;
   if (!rpg_fetch_entity(&reading, entity, &found)) {
     return RPG_ERROR_STALE;
   }
-  owned_view *owned = rpg_pile_alloc(&pile, 1, sizeof *owned);
+  owned_view *owned = rpg_arena_alloc(&arena, 1, sizeof *owned);
   if (owned != NULL) {
     rpg_view_entity(&reading, rpg_fetch_declared_values(&reading), &found, &owned->view);
   }
-  if (owned == NULL || pile.failed) {
-    rpg_pile_free(pile);
+  if (owned == NULL || arena.failed) {
+    rpg_arena_free(arena);
     return RPG_ERROR_LIMIT;
   }
-  owned->pile = pile;
+  owned->arena = arena;
   *view = &owned->view;
   return RPG_OK;
 }
 
 void rpg_entity_view_free(rpg_entity_view *view) {
   if (view != NULL) {
-    rpg_pile_free(((owned_view *)view)->pile);
+    rpg_arena_free(((owned_view *)view)->arena);
   }
 }

@@ -16,7 +16,7 @@ typedef struct rpg_declared_values {
   size_t count;
 } rpg_declared_values;
 
-/* What these give lies on the reading's pile, and is whole only if that has not failed. */
+/* What these give lies on the reading's arena, and is whole only if that has not failed. */
 rpg_declared_values rpg_fetch_declared_values(const rpg_reading *reading);
 void rpg_view_entity(const rpg_reading *reading, rpg_declared_values declared,
                      const rpg_found_entity *entity, rpg_entity_view *view);

@@ -63,7 +63,7 @@ typedef struct component {
   unsigned char bytes[];
 } component;
 
-static rpg_roster_key key_of(rpg_name name) { return rpg_key(RPG_KEPT_COMPONENT, 0, name.index); }
+static rpg_list_key key_of(rpg_name name) { return rpg_key(RPG_KEPT_COMPONENT, 0, name.index); }
 
 static void free_component(rpg_world *world, component *freed) {
   if (freed != NULL) {
@@ -80,9 +80,9 @@ void rpg_components_free(rpg_world *world, rpg_entity *entity) {
 /* Summed, so that the order of the map does not count. */
 static uint64_t hash_components_of(const rpg_entity *entity) {
   uint64_t sum = 0;
-  for (uint32_t i = 0; i < entity->rosters.capacity; i++) {
-    const rpg_map_entry *entry = &entity->rosters.entries[i];
-    if (rpg_key_roster(entry->key) == RPG_KEPT_COMPONENT) {
+  for (uint32_t i = 0; i < entity->keyed_lists.capacity; i++) {
+    const rpg_map_entry *entry = &entity->keyed_lists.entries[i];
+    if (rpg_kind_of_key(entry->key) == RPG_KEPT_COMPONENT) {
       const component *kept = entry->pointer;
       sum += XXH64(kept->bytes, kept->size, entry->key ^ entity->number << 32);
     }
@@ -114,13 +114,13 @@ static rpg_status set_component(rpg_world *world, rpg_entity_id id, rpg_name nam
   rpg_entity *entity = NULL;
   RPG_TRY(check_bytes(world, name, data, size));
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
-  component *kept = rpg_map_get(&entity->rosters, key_of(name));
+  component *kept = rpg_map_get(&entity->keyed_lists, key_of(name));
   if (kept == NULL || kept->size != size) {
     RPG_TRY(rpg_admit(world));
     free_component(world, kept);
     kept = rpg_alloc(world->zone, sizeof *kept + size);
     kept->size = size;
-    rpg_roster_entry(world, entity, key_of(name))->pointer = kept;
+    rpg_keyed_list_entry(world, entity, key_of(name))->pointer = kept;
   }
   memcpy(kept->bytes, data, size);
   return RPG_OK;
@@ -137,7 +137,7 @@ rpg_status rpg_get_component(rpg_world *world, rpg_entity_id id, rpg_name name, 
   rpg_entity *entity = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   RPG_TRY(check_bytes(world, name, data, size));
-  const component *kept = rpg_map_get(&entity->rosters, key_of(name));
+  const component *kept = rpg_map_get(&entity->keyed_lists, key_of(name));
   if (kept == NULL) {
     return rpg_fail(world, RPG_ERROR_UNKNOWN, "'%s' (id %" PRIu64 ") has no component '%s'",
                     entity->name, entity->number, rpg_borrow_text(world, name));
@@ -156,7 +156,7 @@ size_t rpg_component_size(const rpg_world *world, rpg_entity_id id, rpg_name nam
   }
   const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
   const component *kept =
-      entity != NULL && entity->readable ? rpg_map_get(&entity->rosters, key_of(name)) : NULL;
+      entity != NULL && entity->readable ? rpg_map_get(&entity->keyed_lists, key_of(name)) : NULL;
   return kept == NULL ? 0 : kept->size;
 }
 
@@ -165,12 +165,12 @@ static rpg_status remove_component(rpg_world *world, rpg_entity_id id, rpg_name 
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_name(world, name, "the component", &symbol));
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
-  rpg_map_entry *entry = rpg_map_find(&entity->rosters, key_of(name));
+  rpg_map_entry *entry = rpg_map_find(&entity->keyed_lists, key_of(name));
   if (entry == NULL) {
     return RPG_REFUSED_GONE;
   }
   free_component(world, entry->pointer);
-  rpg_map_erase(&entity->rosters, entry);
+  rpg_map_erase(&entity->keyed_lists, entry);
   return RPG_OK;
 }
 

@@ -1,4 +1,4 @@
-/* User ids and components. An entity's components are entries of its map of rosters. */
+/* User ids and components. An entity's components are entries of its map of keyed lists. */
 #ifndef RPG_COMPONENTS_PRIVATE_H
 #define RPG_COMPONENTS_PRIVATE_H
 

@@ -1,6 +1,6 @@
 /* Values in the forms that hosts want: as plain numbers, and for many entities at once. */
+#include "stats/cell_index.h"
 #include "stats/change.h"
-#include "stats/shelf.h"
 #include "world/entering.h"
 
 /* ---- Plain numbers ---- */
@@ -47,7 +47,7 @@ rpg_status rpg_get_many(rpg_world *world, rpg_entity_list entities, rpg_name nam
   const rpg_value *value = NULL;
   RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, name);
   for (size_t i = 0; i < entities.count; i++) {
-    const rpg_cell *cell = rpg_shelved_cell(world, entities.items[i], value);
+    const rpg_cell *cell = rpg_indexed_cell(world, entities.items[i], value);
     values[i] = RPG_LIKELY(cell != NULL) ? cell->value : RPG_NONE;
     if (cell == NULL && readable(world, entities.items[i]) != NULL) {
       RPG_TRY(rpg_get(world, entities.items[i], name, &values[i]));

@@ -88,14 +88,14 @@ rpg_status rpg_unsubscribe(rpg_world *world, rpg_notice_kind kind, rpg_name name
 /* ---- Batches ---- */
 
 static void empty(rpg_batch *batch) {
-  rpg_pile_free(batch->enclosures);
+  rpg_arena_free(batch->enclosures);
   *batch = (rpg_batch){.items = batch->items, .capacity = batch->capacity};
 }
 
 void *rpg_mailbox_enclose(rpg_mailbox *mailbox, const void *bytes, size_t size, bool *lost) {
   rpg_batch *batch = &mailbox->waiting;
   const bool wanted = size > 0 && !*lost && batch->bytes + size <= MAX_WAITING_BYTES;
-  void *enclosure = wanted ? rpg_pile_alloc(&batch->enclosures, 1, size) : NULL;
+  void *enclosure = wanted ? rpg_arena_alloc(&batch->enclosures, 1, size) : NULL;
   if (enclosure == NULL) {
     *lost |= size > 0;
     return NULL;

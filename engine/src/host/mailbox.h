@@ -16,7 +16,7 @@ typedef struct rpg_subscription {
 typedef struct rpg_batch {
   rpg_notice *items;
   size_t count, capacity, dropped, bytes;
-  rpg_pile enclosures;
+  rpg_arena enclosures;
 } rpg_batch;
 
 typedef struct rpg_mailbox {

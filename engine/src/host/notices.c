@@ -151,8 +151,8 @@ void rpg_notice_newcomer(rpg_world *world, rpg_entity *entity) {
 }
 
 static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value) {
-  const rpg_roster_key key = rpg_key(RPG_KEPT_NOTICED, value->definition.index, 0);
-  const rpg_map_entry *known = rpg_map_find(&entity->rosters, key);
+  const rpg_list_key key = rpg_key(RPG_KEPT_NOTICED, value->definition.index, 0);
+  const rpg_map_entry *known = rpg_map_find(&entity->keyed_lists, key);
   const rpg_number old = known == NULL ? RPG_NONE : (rpg_number)known->count;
   rpg_take_interest(entity, RPG_CHANNEL_NOTICES, value->bit);
   if (known == NULL && value->kind == RPG_VALUE_RESOURCE && !rpg_has_resource(entity, value)) {
@@ -165,7 +165,7 @@ static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value)
   const rpg_number now = rpg_read(world, entity, value);
   rpg_observe(world, entity, value);
   if (now != old) {
-    rpg_roster_entry(world, entity, key)->count = (uint64_t)now;
+    rpg_keyed_list_entry(world, entity, key)->count = (uint64_t)now;
     rpg_notice notice = begin_notice(world, RPG_NOTICE_VALUE, entity, value->definition.symbol);
     notice.new_value = now;
     notice.old_value = old;

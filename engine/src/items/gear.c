@@ -6,7 +6,7 @@
 #include "world/entering.h"
 
 rpg_gear *rpg_gear_in(rpg_world *world, const rpg_entity *entity, const rpg_symbol *slot) {
-  RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {
+  RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
     rpg_charge(world, 1);
     if (gear->slot == slot) {
       return gear;
@@ -34,16 +34,16 @@ rpg_effect_type *rpg_item_part(const rpg_world *world, const rpg_item *item, siz
 
 static void raise_about(rpg_world *world, rpg_gear *gear, rpg_built_in_event_type which) {
   if (rpg_is_valid(gear->owner) && rpg_is_heard(world, gear->owner, which)) {
-    rpg_record *record = rpg_record_of_gear(world, gear);
-    rpg_raise(world, gear->owner, rpg_built_in_event(world, which), record);
-    rpg_record_release(world, record);
+    rpg_event_instance *instance = rpg_event_instance_of_gear(world, gear);
+    rpg_raise(world, gear->owner, rpg_built_in_event(world, which), instance);
+    rpg_event_instance_release(world, instance);
   }
 }
 
 /* ---- Taking off: all of an item's effects go before any of its hooks hears of it ---- */
 
 void rpg_gear_leave_slot(rpg_world *world, rpg_gear *gear) {
-  rpg_roster_leave(gear->owner, rpg_key(RPG_ROSTER_GEAR, 0, 0), &gear->in_owner);
+  rpg_keyed_list_leave(gear->owner, rpg_key(RPG_LIST_GEAR, 0, 0), &gear->in_owner);
   rpg_object_end(world, &gear->object);
 }
 
@@ -71,7 +71,7 @@ static rpg_gear *take_off(rpg_world *world, rpg_entity *entity, const rpg_symbol
 }
 
 void rpg_gear_drop_all(rpg_world *world, rpg_entity *entity) {
-  RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {
+  RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
     rpg_gear_leave_slot(world, gear);
   }
 }
@@ -92,7 +92,7 @@ rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
   gear->region.zone = world->zone;
   gear->item = rpg_item_complete(world, &gear->region, item, false);
   gear->effects = RPG_REGION_NEW(&gear->region, rpg_effect *, item->affix_count + 1);
-  rpg_roster_join(world, owner, rpg_key(RPG_ROSTER_GEAR, 0, 0), &gear->in_owner);
+  rpg_keyed_list_join(world, owner, rpg_key(RPG_LIST_GEAR, 0, 0), &gear->in_owner);
   return gear;
 }
 
@@ -235,7 +235,7 @@ rpg_status rpg_list_slots(rpg_world *world, rpg_entity_id id, rpg_name_list *slo
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   rpg_results *results = &world->results;
   results->names.count = 0;
-  RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {
+  RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
     RPG_PUSH(world->zone, results->names, gear->slot->name);
   }
   rpg_charge(world, results->names.count);

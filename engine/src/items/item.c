@@ -103,7 +103,7 @@ static rpg_number weight_on(const rpg_affix_type *affix, const rpg_base_type *ba
 }
 
 /* Keeps the candidates that may follow `last`, and gives their total weight. */
-static rpg_number narrow(rpg_ranking *candidates, const rpg_affix_type *last,
+static rpg_number narrow(rpg_sort_buffer *candidates, const rpg_affix_type *last,
                          const uint32_t *room) {
   rpg_number total = 0;
   uint32_t kept = 0;
@@ -118,10 +118,10 @@ static rpg_number narrow(rpg_ranking *candidates, const rpg_affix_type *last,
   return total;
 }
 
-static const rpg_affix_type *draw(rpg_world *world, const rpg_ranking *candidates,
+static const rpg_affix_type *draw(rpg_world *world, const rpg_sort_buffer *candidates,
                                   rpg_number total) {
   uint64_t ticket = (uint64_t)rpg_random_between(world, 0, total - 1);
-  const rpg_ranked *candidate = candidates->items;
+  const rpg_sort_item *candidate = candidates->items;
   for (; ticket >= candidate->keys[0]; candidate++) {
     ticket -= candidate->keys[0];
   }
@@ -134,12 +134,12 @@ static rpg_status roll(rpg_world *world, rpg_name name, rpg_number level, size_t
   RPG_FIND_NAME(base, world, RPG_DEFINITION_ITEM, name);
   RPG_TRY(rpg_need_number(world, level, "the level"));
   const uint32_t defined = rpg_definition_count(world, RPG_DEFINITION_AFFIX);
-  rpg_ranking candidates = {0}; /* in order of definition, with their weights */
+  rpg_sort_buffer candidates = {0}; /* in order of definition, with their weights */
   for (uint32_t i = 0; i < defined && wanted > 0; i++) {
     rpg_affix_type *affix = rpg_definition_at(world, RPG_DEFINITION_AFFIX, i);
     const rpg_number weight = weight_on(affix, base, level);
     if (weight > 0) {
-      RPG_PUSH(world->zone, candidates, (rpg_ranked){affix, {(uint64_t)weight}});
+      RPG_PUSH(world->zone, candidates, (rpg_sort_item){affix, {(uint64_t)weight}});
     }
   }
 

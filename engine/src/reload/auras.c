@@ -1,5 +1,5 @@
-/* Auras through a reload: they keep their covers, their order, and params that the next pass has
- * yet to bring up to date. */
+/* Auras through a reload: they keep their aura targets, their order, and params that the next pass
+ * has yet to bring up to date. */
 #include "reload/reload.h"
 
 void rpg_reload_note_stale_params(rpg_world *world, rpg_changeover *change) {
@@ -15,27 +15,29 @@ void rpg_reload_note_stale_params(rpg_world *world, rpg_changeover *change) {
   }
 }
 
-void rpg_reload_lift_covers(rpg_world *world, rpg_effect *effect, rpg_changeover *change) {
+void rpg_reload_lift_aura_targets(rpg_world *world, rpg_effect *effect, rpg_changeover *change) {
   const rpg_aura *aura = &rpg_extra(effect)->aura;
-  while (aura->covers.first != NULL) {
-    rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_aura, aura->covers.first);
-    RPG_PUSH(world->zone, change->covers,
-             (rpg_lost_cover){effect, cover->entity, effect->type->aura.buff, cover->until});
-    rpg_cover_destroy(world, cover);
+  while (aura->aura_targets.first != NULL) {
+    rpg_aura_target *aura_target =
+        RPG_CONTAINER(rpg_aura_target, in_aura, aura->aura_targets.first);
+    RPG_PUSH(world->zone, change->aura_targets,
+             (rpg_lost_aura_target){effect, aura_target->entity, effect->type->aura.buff,
+                                    aura_target->until});
+    rpg_aura_target_destroy(world, aura_target);
   }
 }
 
 static void put_in_order_of_age(rpg_world *world) {
-  rpg_ranking auras = rpg_borrow_ranking(world);
+  rpg_sort_buffer auras = rpg_borrow_sort_buffer(world);
   RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
-    RPG_PUSH(world->zone, auras, (rpg_ranked){aura, {aura->effect->serial}});
+    RPG_PUSH(world->zone, auras, (rpg_sort_item){aura, {aura->effect->serial}});
   }
-  rpg_ranking_sort(world->zone, &auras);
+  rpg_sort(world->zone, &auras);
   world->auras.all = (rpg_list){0};
   for (uint32_t i = 0; i < auras.count; i++) {
     rpg_list_append(&world->auras.all, &((rpg_aura *)auras.items[i].item)->in_world);
   }
-  rpg_return_ranking(world, auras);
+  rpg_return_sort_buffer(world, auras);
 }
 
 static void restore_stale_param(const rpg_stale_param *stale) {
@@ -58,11 +60,12 @@ void rpg_reload_restore_auras(rpg_world *world, const rpg_changeover *change) {
   for (uint32_t i = 0; i < change->stale_params.count; i++) {
     restore_stale_param(&change->stale_params.items[i]);
   }
-  for (uint32_t i = 0; i < change->covers.count; i++) {
-    const rpg_lost_cover *lost = &change->covers.items[i];
+  for (uint32_t i = 0; i < change->aura_targets.count; i++) {
+    const rpg_lost_aura_target *lost = &change->aura_targets.items[i];
     if (lost->aura->object.live && lost->aura->type->aura.buff == lost->buff) {
       rpg_aura *aura = &rpg_extra(lost->aura)->aura;
-      rpg_cover_set_until(world, rpg_cover_create(world, aura, lost->entity), lost->until);
+      rpg_aura_target_set_until(world, rpg_aura_target_create(world, aura, lost->entity),
+                                lost->until);
     }
   }
 }

@@ -4,7 +4,7 @@
 #include "effects/activity.h"
 #include "effects/tag_index.h"
 #include "reload/reload.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/run.h"
 #include "stats/motion.h"
 #include "stats/resource.h"
@@ -52,7 +52,7 @@ static void retire_outdated(rpg_world *world, const rpg_reload *reload) {
     } else if (staged->kind == RPG_DEFINITION_RULE) {
       rpg_rule *rule = (rpg_rule *)staged;
       if (rule->on == NULL && !rule->each.given) {
-        (void)rpg_post_create(world, rule, world->entities.world, NULL);
+        (void)rpg_rule_instance_create(world, rule, world->entities.world, NULL);
       }
     }
   }
@@ -105,8 +105,8 @@ static void tell_scripts(rpg_world *world, const rpg_changeover *change) {
   for (uint32_t i = 0; i < change->withdrawn.count; i++) {
     rpg_effect_conclude(world, change->withdrawn.items[i].item, NULL);
   }
-  for (uint32_t i = 0; i < change->covers.count; i++) {
-    const rpg_lost_cover *lost = &change->covers.items[i];
+  for (uint32_t i = 0; i < change->aura_targets.count; i++) {
+    const rpg_lost_aura_target *lost = &change->aura_targets.items[i];
     rpg_definition *buff = lost->buff->definitions[RPG_DEFINITION_BUFF];
     if (buff != NULL) {
       rpg_aura_reconcile(world, lost->entity, (rpg_effect_type *)buff, RPG_REASON_REMOVED, false);
@@ -172,9 +172,9 @@ static void commit(rpg_world *world) {
   RPG_ARRAY_FREE(world->zone, change.withdrawn);
   RPG_ARRAY_FREE(world->zone, change.captures);
   RPG_ARRAY_FREE(world->zone, change.renewals);
-  RPG_ARRAY_FREE(world->zone, change.post_turns);
+  RPG_ARRAY_FREE(world->zone, change.rule_instance_entries);
   RPG_ARRAY_FREE(world->zone, change.kept_runs);
-  RPG_ARRAY_FREE(world->zone, change.covers);
+  RPG_ARRAY_FREE(world->zone, change.aura_targets);
   RPG_ARRAY_FREE(world->zone, change.stale_params);
   RPG_ARRAY_FREE(world->zone, change.true_rules);
   (void)rpg_leave(world, RPG_OK);

@@ -51,12 +51,12 @@ static void unplug_all(rpg_world *world, rpg_entity *entity, rpg_changeover *cha
       continue;
     }
     if (effect->type->aura.buff != NULL) {
-      rpg_reload_lift_covers(world, effect, change);
+      rpg_reload_lift_aura_targets(world, effect, change);
     }
     const rpg_reason reason = reason_to_finish(effect);
     if (reason != RPG_REASON_NONE) {
       (void)rpg_effect_withdraw(world, effect, reason);
-      RPG_PUSH(world->zone, change->withdrawn, (rpg_ranked){.item = effect});
+      RPG_PUSH(world->zone, change->withdrawn, (rpg_sort_item){.item = effect});
     }
   }
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
@@ -101,7 +101,7 @@ static rpg_number carried_capture(rpg_world *world, rpg_effect *effect, const rp
       return was->numbers[was->type->param_count + i];
     }
   }
-  RPG_PUSH(world->zone, change->captures, (rpg_ranked){effect, {at}});
+  RPG_PUSH(world->zone, change->captures, (rpg_sort_item){effect, {at}});
   return read_capture(world, effect, at);
 }
 
@@ -110,7 +110,7 @@ static rpg_number carried_capture(rpg_world *world, rpg_effect *effect, const rp
 enum {
   RENEW_MAX_STACKS = 1,
   RENEW_PERIOD = 2,
-  RENEW_BEAT = 4,
+  RENEW_FIRING = 4,
   RENEW_SHIELD = 8,
   RENEW_STRENGTH = 16
 };
@@ -121,7 +121,7 @@ static unsigned numbers_to_renew(const rpg_effect_type *old, const rpg_effect_ty
   const bool has_new_shield = (old->shield.amount == NULL) != (type->shield.amount == NULL);
   unsigned numbers = rpg_is_same_formula(old->max_stacks, type->max_stacks) ? 0 : RENEW_MAX_STACKS;
   numbers |= has_new_period ? RENEW_PERIOD : 0;
-  numbers |= has_new_period && old->periodic.period == NULL ? RENEW_BEAT : 0;
+  numbers |= has_new_period && old->periodic.period == NULL ? RENEW_FIRING : 0;
   if (type->has_extra) {
     numbers |= has_new_shield ? RENEW_SHIELD : 0;
     numbers |=
@@ -139,7 +139,7 @@ static void renew_numbers(rpg_world *world, rpg_effect *effect, uint64_t numbers
     rpg_note_effects_change(world, effect->owner);
   }
   if ((numbers & RENEW_PERIOD) != 0) {
-    rpg_timing_set_period(world, effect, (numbers & RENEW_BEAT) != 0);
+    rpg_timing_set_period(world, effect, (numbers & RENEW_FIRING) != 0);
     rpg_timing_schedule(world, effect);
   }
   if ((numbers & RENEW_SHIELD) != 0) {
@@ -181,14 +181,14 @@ static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *w
     effect->numbers[type->param_count + i] = carried_capture(world, effect, was, i, change);
   }
   if (rpg_is_periodic(was) && rpg_is_periodic(effect)) {
-    *rpg_rhythm_of(effect) = *rpg_rhythm_of(was);
+    *rpg_period_of(effect) = *rpg_period_of(was);
     rpg_set_interval(effect, rpg_interval(was));
   } else {
-    rpg_timing_set_period(world, effect, true); /* a first beat, so that it can be scheduled */
+    rpg_timing_set_period(world, effect, true); /* a first firing, so that it can be scheduled */
   }
   const unsigned numbers = numbers_to_renew(was->type, type);
   if (numbers != 0) {
-    RPG_PUSH(world->zone, change->renewals, (rpg_ranked){effect, {numbers}});
+    RPG_PUSH(world->zone, change->renewals, (rpg_sort_item){effect, {numbers}});
   }
   if (type->has_extra) {
     carry_extra(world, effect, was);
@@ -208,7 +208,7 @@ static void retype(rpg_world *world, rpg_effect *effect, rpg_changeover *change)
     rpg_aura_free_params(world, &rpg_extra(&was)->aura, &was.type->aura);
   }
   rpg_effect_free_parts(world, &was);
-  rpg_effect_join_rosters(world, effect);
+  rpg_effect_join_keyed_lists(world, effect);
   rpg_effect_plug_in(world, effect);
 }
 
@@ -245,19 +245,19 @@ static bool is_new(const rpg_effect *effect) {
   return effect != NULL && effect->type->definition.predecessor != NULL;
 }
 
-/* The new effects have joined last the rosters whose order is that of age. */
-static void put_in_order_of_age(rpg_world *world, rpg_entity *entity, rpg_roster roster) {
-  rpg_ranking links = rpg_borrow_ranking(world);
-  RPG_EACH (rpg_link, link, rpg_roster_of(entity, roster), node) {
-    RPG_PUSH(world->zone, links, (rpg_ranked){link, {link->effect->serial}});
+/* The new effects have joined last the keyed lists whose order is that of age. */
+static void put_in_order_of_age(rpg_world *world, rpg_entity *entity, rpg_list_kind kind) {
+  rpg_sort_buffer links = rpg_borrow_sort_buffer(world);
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, kind), node) {
+    RPG_PUSH(world->zone, links, (rpg_sort_item){link, {link->effect->serial}});
   }
-  rpg_ranking_sort(world->zone, &links);
+  rpg_sort(world->zone, &links);
   for (uint32_t i = 0; i < links.count; i++) {
     rpg_link *link = links.items[i].item;
-    rpg_roster_leave(entity, rpg_key(roster, 0, 0), &link->node);
-    rpg_roster_join(world, entity, rpg_key(roster, 0, 0), &link->node);
+    rpg_keyed_list_leave(entity, rpg_key(kind, 0, 0), &link->node);
+    rpg_keyed_list_join(world, entity, rpg_key(kind, 0, 0), &link->node);
   }
-  rpg_return_ranking(world, links);
+  rpg_return_sort_buffer(world, links);
 }
 
 static void decide_who_acts(rpg_world *world, const rpg_entity *entity) {
@@ -278,7 +278,7 @@ static void decide_who_acts(rpg_world *world, const rpg_entity *entity) {
 
 /* New watchers begin with the values that the reload leaves. */
 static void catch_watchers_up(rpg_world *world, rpg_entity *entity) {
-  RPG_EACH (rpg_watcher, watcher, rpg_roster_of(entity, RPG_ROSTER_WATCHERS), in_entity) {
+  RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity) {
     watcher->own_site.label = watcher->value->watcher_label;
     if (is_new(watcher->effect)) {
       watcher->last = rpg_read(world, entity, watcher->value);
@@ -296,7 +296,7 @@ static void read_new_captures(rpg_world *world, const rpg_changeover *change) {
 }
 
 void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
-  const rpg_ranking *entities = &change->entities;
+  const rpg_sort_buffer *entities = &change->entities;
   for (uint32_t i = 0; i < entities->count; i++) {
     const rpg_entity *entity = entities->items[i].item;
     RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
@@ -304,7 +304,7 @@ void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
         retype(world, effect, change);
       }
     }
-    RPG_EACH (rpg_gear, gear, rpg_roster_of(entity, RPG_ROSTER_GEAR), in_owner) {
+    RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
       refit(world, gear);
     }
   }
@@ -313,8 +313,8 @@ void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
     renew_numbers(world, change->renewals.items[i].item, change->renewals.items[i].keys[0]);
   }
   for (uint32_t i = 0; i < entities->count; i++) {
-    put_in_order_of_age(world, entities->items[i].item, RPG_ROSTER_CONDITIONAL);
-    put_in_order_of_age(world, entities->items[i].item, RPG_ROSTER_AURAS);
+    put_in_order_of_age(world, entities->items[i].item, RPG_LIST_CONDITIONAL);
+    put_in_order_of_age(world, entities->items[i].item, RPG_LIST_AURAS);
     decide_who_acts(world, entities->items[i].item);
     catch_watchers_up(world, entities->items[i].item);
   }

@@ -19,13 +19,13 @@ void rpg_reload_splice(rpg_world *world, const rpg_reload *reload) {
   }
 }
 
-static void add_all(rpg_world *world, rpg_ranking *all, const rpg_definition_array *definitions,
+static void add_all(rpg_world *world, rpg_sort_buffer *all, const rpg_definition_array *definitions,
                     bool pinned_too) {
   for (uint32_t i = 0; i < definitions->count; i++) {
     rpg_definition *definition = definitions->items[i];
     if (pinned_too || !rpg_is_pinned(definition->kind)) {
       RPG_PUSH(world->zone, *all,
-               (rpg_ranked){definition, {definition->position, definition->turn}});
+               (rpg_sort_item){definition, {definition->position, definition->turn}});
     }
   }
 }
@@ -63,12 +63,12 @@ static void enlist(rpg_world *world, rpg_definition *definition) {
 }
 
 void rpg_definitions_put_in_order(rpg_world *world, const rpg_definition_array *also) {
-  rpg_ranking all = {0};
+  rpg_sort_buffer all = {0};
   for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++) {
     add_all(world, &all, &world->definitions.by_kind[kind], true);
   }
   add_all(world, &all, also, false);
-  rpg_ranking_sort(world->zone, &all);
+  rpg_sort(world->zone, &all);
   empty_lists(world);
   for (uint32_t i = 0; i < all.count; i++) {
     enlist(world, all.items[i].item);

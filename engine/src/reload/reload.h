@@ -45,7 +45,7 @@ rpg_definition *rpg_reload_predecessor(const rpg_world *world, rpg_definition_ki
 /* Takes a definition that has compiled. */
 void rpg_reload_stage(rpg_world *world, rpg_definition *definition);
 /* The world's too, and those that were despawned but are still referred to; oldest first. */
-rpg_ranking rpg_all_entities(rpg_world *world);
+rpg_sort_buffer rpg_all_entities(rpg_world *world);
 /* Frees the reload, and rewinds the generator. */
 void rpg_reload_end(rpg_world *world);
 
@@ -65,20 +65,20 @@ rpg_status rpg_reload_check(rpg_world *world, const rpg_reload *reload);
 
 /* ---- The parts of a commit. None runs a script: what scripts must hear of is left here. ---- */
 
-typedef struct rpg_lost_cover {
+typedef struct rpg_lost_aura_target {
   rpg_effect *aura;
   rpg_entity *entity;
   rpg_symbol *buff;
   int64_t until;
-} rpg_lost_cover;
+} rpg_lost_aura_target;
 
 /* A waiting run or held trigger that may outlast the reload. */
 typedef struct rpg_kept_run {
   rpg_run *run;
-  rpg_rule *rule;  /* as it was before the reload */
-  uint64_t state;  /* likewise */
-  bool had_post;   /* a live one */
-  bool lost_place; /* in this reload, so `state` is yet to be aborted */
+  rpg_rule *rule;         /* as it was before the reload */
+  uint64_t state;         /* likewise */
+  bool had_rule_instance; /* a live one */
+  bool lost_place;        /* in this reload, so `state` is yet to be aborted */
 } rpg_kept_run;
 
 /* A param whose formula has changed its result since the aura's last pass. */
@@ -89,16 +89,18 @@ typedef struct rpg_stale_param {
 } rpg_stale_param;
 
 typedef struct rpg_changeover {
-  rpg_ranking entities;   /* held throughout */
-  rpg_ranking runs;       /* to abort */
-  rpg_ranking withdrawn;  /* effects to conclude */
-  rpg_ranking captures;   /* buffs, each with the place of a value that it did not capture before */
-  rpg_ranking renewals;   /* effects, each with the set of its numbers to evaluate again */
-  rpg_ranking post_turns; /* dismissed posts, each with the place of its turn in the queue */
+  rpg_sort_buffer entities;  /* held throughout */
+  rpg_sort_buffer runs;      /* to abort */
+  rpg_sort_buffer withdrawn; /* effects to conclude */
+  rpg_sort_buffer
+      captures; /* buffs, each with the place of a value that it did not capture before */
+  rpg_sort_buffer renewals; /* effects, each with the set of its numbers to evaluate again */
+  rpg_sort_buffer rule_instance_entries; /* dismissed rule instances, each with the place of its
+                                            turn in the queue */
   RPG_ARRAY(rpg_kept_run) kept_runs;
-  RPG_ARRAY(rpg_lost_cover) covers;
+  RPG_ARRAY(rpg_lost_aura_target) aura_targets;
   RPG_ARRAY(rpg_stale_param) stale_params;
-  RPG_ARRAY(rpg_occasion) true_rules; /* of the new rules, which take over from true ones */
+  RPG_ARRAY(rpg_trigger_context) true_rules; /* of the new rules, which take over from true ones */
 } rpg_changeover;
 
 static inline bool rpg_rule_is_outdated(const rpg_rule *rule) {
@@ -108,16 +110,17 @@ static inline bool rpg_rule_is_outdated(const rpg_rule *rule) {
 /* rules.c: the new rule that goes on with an outdated one's runs and turns on this subject; null if
  * there is none, or if the script cannot carry runs from the one to the other. */
 rpg_rule *rpg_rule_heir(rpg_world *world, const rpg_rule *rule, const rpg_entity *subject);
-/* The post of a new ongoing rule, which is made if need be; null if the subject is to have none. */
-rpg_post *rpg_reload_station(rpg_world *world, const rpg_occasion *occasion);
+/* The rule instance of a new ongoing rule, which is made if need be; null if the subject is to have
+ * none. */
+rpg_rule_instance *rpg_reload_station(rpg_world *world, const rpg_trigger_context *trigger_context);
 /* Takes the outdated rules out of play; and after they are renumbered, follows suit. */
 void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change);
 void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change);
 /* Once the new rules of effects and of the world are stationed. */
 void rpg_reload_restore_true_rules(rpg_world *world, const rpg_changeover *change);
 
-/* runs.c, in this order. The first precedes the dismissal of the subject's posts, and the second
- * follows it. Only the last runs scripts. */
+/* runs.c, in this order. The first precedes the dismissal of the subject's rule instances, and the
+ * second follows it. Only the last runs scripts. */
 void rpg_reload_note_runs(rpg_world *world, const rpg_entity *subject, rpg_changeover *change);
 void rpg_reload_withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeover *change);
 void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change);
@@ -125,7 +128,7 @@ void rpg_reload_abort_runs(rpg_world *world, const rpg_changeover *change);
 
 /* auras.c: before any effect is unplugged; before one with an aura is; and once all are back. */
 void rpg_reload_note_stale_params(rpg_world *world, rpg_changeover *change);
-void rpg_reload_lift_covers(rpg_world *world, rpg_effect *effect, rpg_changeover *change);
+void rpg_reload_lift_aura_targets(rpg_world *world, rpg_effect *effect, rpg_changeover *change);
 void rpg_reload_restore_auras(rpg_world *world, const rpg_changeover *change);
 
 /* effects.c, in this order. */

@@ -4,7 +4,7 @@
  * carry runs; the rest end. Any rule's run may stand in the reloaded code, so the script is asked
  * about each. One whose place is gone is left as a load would leave it, and starts again. */
 #include "reload/reload.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/wait.h"
 
 #include <stdio.h>
@@ -14,36 +14,39 @@
 
 static void note_line(rpg_world *world, rpg_list line, rpg_changeover *change) {
   RPG_EACH (rpg_run, run, line, in_subject) {
-    rpg_rule *rule = run->occasion.rule;
-    if (rpg_rule_is_outdated(rule) ? rpg_rule_heir(world, rule, run->occasion.subject) != NULL
-                                   : rpg_is_script_callback(world, rule->run)) {
+    rpg_rule *rule = run->trigger_context.rule;
+    if (rpg_rule_is_outdated(rule)
+            ? rpg_rule_heir(world, rule, run->trigger_context.subject) != NULL
+            : rpg_is_script_callback(world, rule->run)) {
       RPG_PUSH(world->zone, change->kept_runs,
                (rpg_kept_run){.run = run,
                               .rule = rule,
                               .state = run->state,
-                              .had_post = run->post != NULL && run->post->object.live});
+                              .had_rule_instance =
+                                  run->rule_instance != NULL && run->rule_instance->object.live});
     }
   }
 }
 
 void rpg_reload_note_runs(rpg_world *world, const rpg_entity *subject, rpg_changeover *change) {
-  for (uint32_t i = 0; world->host->script.carry_run != NULL && i < subject->rosters.capacity;
+  for (uint32_t i = 0; world->host->script.carry_run != NULL && i < subject->keyed_lists.capacity;
        i++) {
-    const rpg_map_entry *entry = &subject->rosters.entries[i];
-    if (rpg_key_roster(entry->key) == RPG_ROSTER_RUNS) {
+    const rpg_map_entry *entry = &subject->keyed_lists.entries[i];
+    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS) {
       note_line(world, entry->list, change);
     }
   }
 }
 
 void rpg_reload_withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeover *change) {
-  rpg_ranking runs = {0};
-  rpg_runs_gather(world, subject, RPG_ROSTER_RUNS, &runs);
+  rpg_sort_buffer runs = {0};
+  rpg_runs_gather(world, subject, RPG_LIST_RUNS, &runs);
   for (uint32_t i = 0; i < runs.count; i++) {
     rpg_run *run = runs.items[i].item;
-    if (rpg_rule_is_outdated(run->occasion.rule)) {
-      rpg_roster_leave(subject, rpg_runs_key(run->occasion.rule, run->occasion.effect),
-                       &run->in_subject);
+    if (rpg_rule_is_outdated(run->trigger_context.rule)) {
+      rpg_keyed_list_leave(subject,
+                           rpg_runs_key(run->trigger_context.rule, run->trigger_context.effect),
+                           &run->in_subject);
       run->enrolled = false;
       RPG_PUSH(world->zone, change->runs, runs.items[i]);
     }
@@ -54,18 +57,20 @@ void rpg_reload_withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeo
 /* ---- Joining the new ones ---- */
 
 static bool has_acting_effect(const rpg_run *run) {
-  const rpg_effect *effect = run->occasion.effect;
+  const rpg_effect *effect = run->trigger_context.effect;
   return effect == NULL || (effect->object.live && effect->active);
 }
 
 static void hand_over(rpg_world *world, const rpg_kept_run *kept) {
   rpg_run *run = kept->run;
-  const rpg_occasion *occasion = &run->occasion;
-  rpg_wait_change_rule(world, run, rpg_rule_heir(world, kept->rule, occasion->subject));
-  rpg_release(world, run->post);
-  run->post = kept->had_post ? rpg_retain(rpg_reload_station(world, occasion)) : NULL;
-  rpg_roster_join(world, occasion->subject, rpg_runs_key(occasion->rule, occasion->effect),
-                  &run->in_subject);
+  const rpg_trigger_context *trigger_context = &run->trigger_context;
+  rpg_wait_change_rule(world, run, rpg_rule_heir(world, kept->rule, trigger_context->subject));
+  rpg_release(world, run->rule_instance);
+  run->rule_instance =
+      kept->had_rule_instance ? rpg_retain(rpg_reload_station(world, trigger_context)) : NULL;
+  rpg_keyed_list_join(world, trigger_context->subject,
+                      rpg_runs_key(trigger_context->rule, trigger_context->effect),
+                      &run->in_subject);
   run->enrolled = true;
 }
 
@@ -81,17 +86,18 @@ static void warn_of_lost_place(rpg_world *world, const rpg_rule *rule, const cha
 /* Null if the run goes on; otherwise the reason why it cannot. */
 static const char *carry(rpg_world *world, rpg_run *run, bool has_new_rule) {
   const rpg_script *script = &world->host->script;
-  if (has_new_rule && run->occasion.effect != NULL && run->wait == RPG_WAIT_UNTIL &&
+  if (has_new_rule && run->trigger_context.effect != NULL && run->wait == RPG_WAIT_UNTIL &&
       rpg_wait_recompile(world, run) != RPG_OK) {
     return rpg_error_message(world);
   }
-  return script->carry_run(script->context, run->occasion.rule->run,
-                           rpg_record_show(world, run->occasion.record), &run->state);
+  return script->carry_run(script->context, run->trigger_context.rule->run,
+                           rpg_event_instance_show(world, run->trigger_context.instance),
+                           &run->state);
 }
 
 static void find_place(rpg_world *world, rpg_kept_run *kept) {
   rpg_run *run = kept->run;
-  const rpg_rule *rule = run->occasion.rule;
+  const rpg_rule *rule = run->trigger_context.rule;
   const bool has_new_rule = rule != kept->rule;
   const bool obeys_on_load = has_new_rule && rule->on_load != RPG_ON_LOAD_DEFAULT;
   const char *reason = obeys_on_load ? NULL : carry(world, run, has_new_rule);
@@ -135,9 +141,10 @@ void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change) {
 
 /* The run itself stays, with what it owns, until it starts again. */
 static void abort_state(rpg_world *world, const rpg_kept_run *kept) {
-  const rpg_occasion *occasion = &kept->run->occasion;
-  rpg_frame frame = {
-      .site = &kept->rule->site, .entity = occasion->subject, .effect = occasion->effect};
+  const rpg_trigger_context *trigger_context = &kept->run->trigger_context;
+  rpg_frame frame = {.site = &kept->rule->site,
+                     .entity = trigger_context->subject,
+                     .effect = trigger_context->effect};
   rpg_call call = {.kind = RPG_CALL_ABORT, .state = kept->state};
   rpg_invoke_nested(world, &frame, kept->rule->run, &call);
 }
@@ -145,7 +152,7 @@ static void abort_state(rpg_world *world, const rpg_kept_run *kept) {
 void rpg_reload_abort_runs(rpg_world *world, const rpg_changeover *change) {
   for (uint32_t i = 0; i < change->runs.count; i++) {
     rpg_run *run = change->runs.items[i].item;
-    if (rpg_rule_is_outdated(run->occasion.rule)) {
+    if (rpg_rule_is_outdated(run->trigger_context.rule)) {
       rpg_run_abort(world, run);
     }
   }

@@ -1,7 +1,7 @@
 /* From the beginning of a reload to its end, short of a commit. */
 #include "reload/reload.h"
+#include "stats/cell_index.h"
 #include "stats/change.h"
-#include "stats/shelf.h"
 #include "world/entering.h"
 
 #include <string.h>
@@ -84,15 +84,15 @@ void rpg_reload_stage(rpg_world *world, rpg_definition *definition) {
   definitions->effect_type_count += old == NULL && rpg_is_effect_kind(kind);
 }
 
-rpg_ranking rpg_all_entities(rpg_world *world) {
-  rpg_ranking entities = {0};
+rpg_sort_buffer rpg_all_entities(rpg_world *world) {
+  rpg_sort_buffer entities = {0};
   for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++) {
     rpg_entity *entity = rpg_object_in_slot(&world->objects, i);
     if (entity != NULL && entity->object.kind == RPG_OBJECT_ENTITY) {
-      RPG_PUSH(world->zone, entities, (rpg_ranked){entity, {entity->number}});
+      RPG_PUSH(world->zone, entities, (rpg_sort_item){entity, {entity->number}});
     }
   }
-  rpg_ranking_sort(world->zone, &entities);
+  rpg_sort(world->zone, &entities);
   return entities;
 }
 
@@ -115,7 +115,7 @@ static bool is_of_dropped_value(const rpg_world *world, const rpg_cell *cell) {
 /* The module may have read values: those that it added, and others while its buffs were hidden. */
 static void forget_reads(rpg_world *world) {
   rpg_values_hide_dropped(world);
-  rpg_ranking entities = rpg_all_entities(world);
+  rpg_sort_buffer entities = rpg_all_entities(world);
   for (uint32_t i = 0; i < entities.count; i++) {
     rpg_entity *entity = entities.items[i].item;
     rpg_cells_drop(world, entity, is_of_dropped_value);

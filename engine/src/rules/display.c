@@ -33,7 +33,7 @@ static void update_if_affected(rpg_world *world, rpg_node *member, rpg_mask chan
 }
 
 void rpg_displays_step(rpg_world *world) {
-  rpg_channel_drain(world, RPG_CHANNEL_DISPLAYS, RPG_ROSTER_DISPLAYS, update_if_affected);
+  rpg_channel_drain(world, RPG_CHANNEL_DISPLAYS, RPG_LIST_DISPLAYS, update_if_affected);
 }
 
 /* ---- Coming and going ---- */
@@ -82,7 +82,7 @@ rpg_status rpg_display_create(rpg_world *world, rpg_entity *entity, const rpg_di
   rpg_retain(entity);
   rpg_object_publish(world, &display->object);
   rpg_list_append(&world->displays, &display->in_world);
-  rpg_roster_join(world, entity, rpg_key(RPG_ROSTER_DISPLAYS, 0, 0), &display->in_entity);
+  rpg_keyed_list_join(world, entity, rpg_key(RPG_LIST_DISPLAYS, 0, 0), &display->in_entity);
   rpg_take_interest(entity, RPG_CHANNEL_DISPLAYS, display->live ? display->inputs : 0);
   evaluate(world, display);
   *made = display;
@@ -92,7 +92,7 @@ rpg_status rpg_display_create(rpg_world *world, rpg_entity *entity, const rpg_di
 void rpg_display_remove(rpg_world *world, rpg_object *object) {
   rpg_display *display = (rpg_display *)object;
   rpg_list_remove(&world->displays, &display->in_world);
-  rpg_roster_leave(display->entity, rpg_key(RPG_ROSTER_DISPLAYS, 0, 0), &display->in_entity);
+  rpg_keyed_list_leave(display->entity, rpg_key(RPG_LIST_DISPLAYS, 0, 0), &display->in_entity);
   display->visible = false;
   rpg_object_end(world, object);
   rpg_notice_display(world, display);

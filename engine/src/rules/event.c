@@ -90,29 +90,29 @@ rpg_status rpg_need_queued_event(rpg_world *world, const rpg_event_type *type) {
 /* ---- Raising ---- */
 
 static void queue_trigger(rpg_world *world, rpg_entity *entity, rpg_rule *rule, rpg_effect *effect,
-                          rpg_record *record) {
-  rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_TRIGGER,
-                                   .subject = entity,
-                                   .rule = rule,
-                                   .effect = effect,
-                                   .record = record});
+                          rpg_event_instance *instance) {
+  rpg_queue_push(world, (rpg_queue_entry){.kind = RPG_ENTRY_TRIGGER,
+                                          .subject = entity,
+                                          .rule = rule,
+                                          .effect = effect,
+                                          .instance = instance});
 }
 
 enum { MOST_RULES_TO_WALK = 16 };
 
 /* The world's rules and the entity's effects' rules, merged in order of definition. */
 static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                        rpg_record *record) {
-  rpg_ranking own = rpg_borrow_ranking(world);
-  RPG_EACH (rpg_link, link, rpg_roster_for(entity, RPG_ROSTER_EVENT_RULES, type), node) {
+                        rpg_event_instance *instance) {
+  rpg_sort_buffer own = rpg_borrow_sort_buffer(world);
+  RPG_EACH (rpg_link, link, rpg_keyed_list_for(entity, RPG_LIST_EVENT_RULES, type), node) {
     rpg_charge(world, 1);
     if (link->effect->active) {
       RPG_PUSH(world->zone, own,
-               (rpg_ranked){link, {link->spec->rule->order, link->effect->serial}});
+               (rpg_sort_item){link, {link->spec->rule->order, link->effect->serial}});
     }
   }
-  rpg_ranking_sort(world->zone, &own);
-  rpg_ranking selecting = {0};
+  rpg_sort(world->zone, &own);
+  rpg_sort_buffer selecting = {0};
   const bool are_many = type->rules.count > MOST_RULES_TO_WALK;
   if (are_many) {
     rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_EVENT_RULES, type->definition.index},
@@ -127,77 +127,78 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
     for (; next_own < own.count && (rule == NULL || own.items[next_own].keys[0] < rule->order);
          next_own++) {
       const rpg_link *link = own.items[next_own].item;
-      queue_trigger(world, entity, link->spec->rule, link->effect, record);
+      queue_trigger(world, entity, link->spec->rule, link->effect, instance);
     }
     if (rule != NULL && (!rule->each.given || rpg_each_selects(rule->each, entity))) {
-      queue_trigger(world, entity, rule, NULL, record);
+      queue_trigger(world, entity, rule, NULL, instance);
     }
   }
   if (are_many) {
     RPG_ARRAY_FREE(world->zone, selecting);
   }
-  rpg_return_ranking(world, own);
+  rpg_return_sort_buffer(world, own);
 }
 
 RPG_OUT_OF_LINE void rpg_tell_host(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                                   const rpg_record *record) {
+                                   const rpg_event_instance *instance) {
   const rpg_host *host = world->host;
   if (host->observer != NULL) {
     world->calls.frozen++;
     host->observer(host->observer_context, type->definition.symbol->name,
-                   RPG_ID(rpg_entity_id, world, entity), &record->event);
+                   RPG_ID(rpg_entity_id, world, entity), &instance->event);
     world->calls.frozen--;
   }
   if (rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT)) {
-    rpg_notice_event(world, entity, type->definition.symbol, &record->event);
+    rpg_notice_event(world, entity, type->definition.symbol, &instance->event);
   }
 }
 
 RPG_OUT_OF_LINE static bool queue_listeners(rpg_world *world, rpg_entity *entity,
-                                            const rpg_event_type *type, rpg_record *record) {
+                                            const rpg_event_type *type,
+                                            rpg_event_instance *instance) {
   if (rpg_queue_admit_event(world, type) != RPG_OK || !rpg_admit_or_report(world, entity)) {
     RPG_TRACE(world, entity, "event", "'%s' dropped", type->definition.symbol->text);
     return false;
   }
   world->queue.raised += world->queue.generation > 0;
-  queue_rules(world, entity, type, record);
+  queue_rules(world, entity, type, instance);
   return true;
 }
 
 void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                  rpg_record *record) {
+                  rpg_event_instance *instance) {
   if (rpg_host_hears_events(world->host)) {
-    rpg_tell_host(world, entity, type, record);
+    rpg_tell_host(world, entity, type, instance);
   }
   if (rpg_has_queue_listeners(entity, type)
-          ? queue_listeners(world, entity, type, record)
+          ? queue_listeners(world, entity, type, instance)
           : rpg_may_be_awaited(world) && rpg_heap_admit(world->heap)) {
-    rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_AWAITED,
-                                     .subject = entity,
-                                     .event_type = type,
-                                     .record = record});
+    rpg_queue_push(world, (rpg_queue_entry){.kind = RPG_ENTRY_AWAITED,
+                                            .subject = entity,
+                                            .event_type = type,
+                                            .instance = instance});
   }
 }
 
 void rpg_raise(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-               rpg_record *record) {
-  rpg_announce(world, entity, type, record);
-  rpg_dispatch(world, entity, type, record);
+               rpg_event_instance *instance) {
+  rpg_announce(world, entity, type, instance);
+  rpg_dispatch(world, entity, type, instance);
 }
 
 void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which) {
   if (rpg_is_heard(world, entity, which)) {
-    rpg_record *record = rpg_record_create(world, RPG_EVENT_PLAIN, 0);
-    rpg_raise(world, entity, rpg_built_in_event(world, which), record);
-    rpg_record_release(world, record);
+    rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, 0);
+    rpg_raise(world, entity, rpg_built_in_event(world, which), instance);
+    rpg_event_instance_release(world, instance);
   }
 }
 
-void rpg_raise_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
-                     rpg_record *record) {
+void rpg_raise_hit_event(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
+                         rpg_event_instance *instance) {
   if (rpg_is_valid(entity)) {
-    rpg_record_reopen_dispatch(record);
-    rpg_raise(world, entity, rpg_built_in_event(world, which), record);
+    rpg_event_instance_reopen_dispatch(instance);
+    rpg_raise(world, entity, rpg_built_in_event(world, which), instance);
   }
 }
 
@@ -217,13 +218,13 @@ rpg_status rpg_emit_check(rpg_world *world, rpg_entity_id id, rpg_name name,
   return rpg_entity_to_change(world, id, entity);
 }
 
-rpg_status rpg_emit_record(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                           rpg_record *record) {
+rpg_status rpg_emit_instance(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                             rpg_event_instance *instance) {
   RPG_TRY(rpg_refuse_loops(world));
   RPG_TRY(rpg_queue_refusal(world));
   RPG_TRACE(world, entity, "event", "emitted '%s'", type->definition.symbol->text);
   world->queue.raised += world->queue.generation > 0 && !rpg_has_queue_listeners(entity, type);
-  rpg_raise(world, entity, type, record);
+  rpg_raise(world, entity, type, instance);
   return RPG_OK;
 }
 
@@ -231,12 +232,12 @@ static rpg_status emit(rpg_world *world, rpg_entity_id id, rpg_name name, const 
   rpg_entity *entity = NULL;
   rpg_event_type *type = NULL;
   RPG_TRY(rpg_emit_check(world, id, name, def, &entity, &type));
-  rpg_record *record = rpg_record_of_fields(world, def->fields, def->attachment);
-  const rpg_status status = rpg_emit_record(world, entity, type, record);
+  rpg_event_instance *instance = rpg_event_instance_of_fields(world, def->fields, def->attachment);
+  const rpg_status status = rpg_emit_instance(world, entity, type, instance);
   if (status != RPG_OK) {
-    record->event.attachment = 0; /* it is still the caller's */
+    instance->event.attachment = 0; /* it is still the caller's */
   }
-  rpg_record_release(world, record);
+  rpg_event_instance_release(world, instance);
   return status;
 }
 

@@ -1,6 +1,6 @@
 /* Why each rule on an entity is idle or waiting. It only reads, and runs no script. */
 #include "rules/event.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/run.h"
 #include "world/clock.h"
 #include "world/entering.h"
@@ -71,9 +71,10 @@ static const char *describe_runs(const explainer *self, rpg_list runs) {
 /* ---- Idle ---- */
 
 static bool was_true(const explainer *self, const rpg_rule *rule, const rpg_effect *effect) {
-  RPG_EACH (rpg_post, post, rpg_roster_of(self->subject, RPG_ROSTER_POSTS), in_subject) {
-    if (post->rule == rule && post->effect == effect) {
-      return post->was_true;
+  RPG_EACH (rpg_rule_instance, rule_instance,
+            rpg_keyed_list_of(self->subject, RPG_LIST_RULE_INSTANCES), in_subject) {
+    if (rule_instance->rule == rule && rule_instance->effect == effect) {
+      return rule_instance->was_true;
     }
   }
   return false;
@@ -103,7 +104,7 @@ static void explain_ongoing(const explainer *self, const rpg_rule *rule, const r
 static void explain(explainer *self, const rpg_rule *rule, const rpg_effect *effect) {
   rpg_explained_rule *line = &self->rules[self->count++];
   *line = (rpg_explained_rule){rule->site.label, rule->definition.place, RPG_RULE_IDLE, NULL};
-  const rpg_list runs = rpg_roster_at(self->subject, rpg_runs_key(rule, effect));
+  const rpg_list runs = rpg_keyed_list_at(self->subject, rpg_runs_key(rule, effect));
   if (rule->site.off || (effect != NULL && !effect->active)) {
     line->state = RPG_RULE_OFF;
     line->why = rule->site.off ? "it blew its budget" : "its effect is dormant";

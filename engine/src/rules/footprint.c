@@ -1,7 +1,7 @@
 #include "rules/footprint.h"
 
 #include "rules/run.h"
-#include "stats/shelf.h"
+#include "stats/cell_index.h"
 
 enum {
   MOST_EFFECTS = 4,
@@ -46,9 +46,10 @@ static void add_object(const rpg_world *world, rpg_footprint *footprint, const r
 
 static void add_entity(const rpg_world *world, rpg_footprint *footprint, const rpg_entity *entity) {
   add_object(world, footprint, &entity->object, RPG_ENTITY_HOT_BYTES);
-  add(world, footprint, rpg_shelf_of(world, entity), sizeof(rpg_shelf));
+  add(world, footprint, rpg_cell_index_of(world, entity), sizeof(rpg_cell_index));
   add(world, footprint, entity->cells, entity->cell_count * sizeof(rpg_cell));
-  add(world, footprint, entity->rosters.entries, entity->rosters.capacity * sizeof(rpg_map_entry));
+  add(world, footprint, entity->keyed_lists.entries,
+      entity->keyed_lists.capacity * sizeof(rpg_map_entry));
 }
 
 static void add_effects_with_hooks(const rpg_world *world, rpg_footprint *footprint,
@@ -67,7 +68,7 @@ static void add_effects_with_hooks(const rpg_world *world, rpg_footprint *footpr
 
 static void take(const rpg_world *world, const rpg_run *run, uintptr_t stack,
                  rpg_footprint *footprint) {
-  const rpg_entity *subject = run->occasion.subject;
+  const rpg_entity *subject = run->trigger_context.subject;
   const rpg_entity *target = RPG_LOOK_UP(world, world->calls.last_target, RPG_OBJECT_ENTITY);
   footprint->count = 0;
   rpg_footprint_add(world, footprint, stack + RPG_PLACE_SIZE, STACK_FOR_CALLS);
@@ -82,7 +83,7 @@ RPG_OUT_OF_LINE void rpg_footprint_note(rpg_world *world, rpg_run *run, bool was
   const rpg_script *script = &world->host->script;
   uintptr_t places[RPG_RUN_PLACES] = {0};
   if (script->run_places != NULL) {
-    script->run_places(script->context, run->occasion.rule->run, run->state, places);
+    script->run_places(script->context, run->trigger_context.rule->run, run->state, places);
   }
   for (unsigned i = 0; i < RPG_RUN_PLACES; i++) {
     run->places.lines[i] = line_of(world, places[i]);

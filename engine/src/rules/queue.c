@@ -2,7 +2,7 @@
 
 #include "rules/event.h"
 #include "rules/footprint.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/wait.h"
 #include "world/backlog.h"
 #include "world/prefetch.h"
@@ -11,23 +11,23 @@
 #include <stdio.h>
 #include <string.h>
 
-bool rpg_turn_is_pending(const rpg_turn *turn) {
-  const rpg_run *run = turn->subject;
-  switch (turn->kind) {
-  case RPG_TURN_TRIGGER:
-    return !turn->rule->site.off && (turn->effect == NULL || turn->effect->object.live);
-  case RPG_TURN_POST:
-    return ((const rpg_post *)turn->subject)->object.live;
-  case RPG_TURN_RESUME:
-    return run->object.live && run->serial == turn->serial;
+bool rpg_queue_entry_is_pending(const rpg_queue_entry *entry) {
+  const rpg_run *run = entry->subject;
+  switch (entry->kind) {
+  case RPG_ENTRY_TRIGGER:
+    return !entry->rule->site.off && (entry->effect == NULL || entry->effect->object.live);
+  case RPG_ENTRY_ONGOING:
+    return ((const rpg_rule_instance *)entry->subject)->object.live;
+  case RPG_ENTRY_RESUME:
+    return run->object.live && run->serial == entry->serial;
   default:
     return true;
   }
 }
 
-bool rpg_queue_has_pending_turn(const rpg_queue *queue) {
-  uint32_t count = queue->turns.count;
-  while (count > 0 && !rpg_turn_is_pending(&queue->turns.items[count - 1])) {
+bool rpg_queue_has_pending_entry(const rpg_queue *queue) {
+  uint32_t count = queue->entries.count;
+  while (count > 0 && !rpg_queue_entry_is_pending(&queue->entries.items[count - 1])) {
     count--;
   }
   return count > 0;
@@ -80,8 +80,9 @@ rpg_status rpg_queue_admit_event(rpg_world *world, const rpg_event_type *type) {
 }
 
 static const rpg_run *run_at(const rpg_queue *queue, uint32_t at) {
-  const bool is_run = at < queue->turns.count && queue->turns.items[at].kind == RPG_TURN_RESUME;
-  return is_run ? queue->turns.items[at].subject : NULL;
+  const bool is_run =
+      at < queue->entries.count && queue->entries.items[at].kind == RPG_ENTRY_RESUME;
+  return is_run ? queue->entries.items[at].subject : NULL;
 }
 
 RPG_OUT_OF_LINE static void fetch_footprints(const rpg_world *world, uint32_t from) {
@@ -109,100 +110,107 @@ static void look_ahead_of_run(const rpg_world *world, uint32_t from) {
   }
 }
 
-static void take_other_turn(rpg_world *world, const rpg_turn *turn) {
-  rpg_post *post = turn->subject;
-  switch (turn->kind) {
-  case RPG_TURN_TRIGGER:
-    rpg_trigger(world, (rpg_occasion){turn->rule, turn->subject, turn->effect, turn->record}, NULL);
+static void take_other_turn(rpg_world *world, const rpg_queue_entry *entry) {
+  rpg_rule_instance *rule_instance = entry->subject;
+  switch (entry->kind) {
+  case RPG_ENTRY_TRIGGER:
+    rpg_trigger(world,
+                (rpg_trigger_context){entry->rule, entry->subject, entry->effect, entry->instance},
+                NULL);
     break;
-  case RPG_TURN_POST:
-    if (post->object.live) {
-      rpg_trigger(world, (rpg_occasion){post->rule, post->subject, post->effect, NULL}, post);
+  case RPG_ENTRY_ONGOING:
+    if (rule_instance->object.live) {
+      rpg_trigger(world,
+                  (rpg_trigger_context){rule_instance->rule, rule_instance->subject,
+                                        rule_instance->effect, NULL},
+                  rule_instance);
     }
     break;
-  case RPG_TURN_AWAITED:
-    if (rpg_roster_for(turn->subject, RPG_ROSTER_AWAITED, turn->event_type).first != NULL) {
-      rpg_waits_deliver(world, turn->subject, turn->event_type, turn->record);
+  case RPG_ENTRY_AWAITED:
+    if (rpg_keyed_list_for(entry->subject, RPG_LIST_AWAITED, entry->event_type).first != NULL) {
+      rpg_waits_deliver(world, entry->subject, entry->event_type, entry->instance);
     }
     break;
-  case RPG_TURN_DEPARTURE:
-    rpg_entity_depart(world, turn->subject);
+  case RPG_ENTRY_DEPARTURE:
+    rpg_entity_depart(world, entry->subject);
     break;
-  case RPG_TURN_RESUME:
+  case RPG_ENTRY_RESUME:
     break;
   }
-  rpg_turn_release(world, turn);
+  rpg_queue_entry_release(world, entry);
 }
 
-/* The turns of events that have cost anything in one step, and what they cost. */
+/* The entries of events that have cost anything in one step, and what they cost. */
 typedef struct event_work {
-  uint32_t turns;
+  uint32_t entries;
   uint64_t cost;
 } event_work;
 
-/* The turn is read first: taking it may move the queue. */
+/* The entry is read first: taking it may move the queue. */
 static void take_turn(rpg_world *world, uint32_t at, event_work *events) {
   rpg_queue *queue = &world->queue;
-  const rpg_turn *turn = &queue->turns.items[at];
-  queue->generation = turn->generation;
-  if (at + RPG_LOOK_AHEAD < queue->turns.count) {
-    rpg_prefetch(turn[RPG_LOOK_AHEAD].subject, (size_t)3 * RPG_CACHE_LINE);
+  const rpg_queue_entry *entry = &queue->entries.items[at];
+  queue->generation = entry->generation;
+  if (at + RPG_LOOK_AHEAD < queue->entries.count) {
+    rpg_prefetch(entry[RPG_LOOK_AHEAD].subject, (size_t)3 * RPG_CACHE_LINE);
   }
-  if (turn->kind == RPG_TURN_RESUME) {
-    rpg_run *run = turn->subject;
-    rpg_record *record = turn->record;
+  if (entry->kind == RPG_ENTRY_RESUME) {
+    rpg_run *run = entry->subject;
+    rpg_event_instance *instance = entry->instance;
     look_ahead_of_run(world, at);
-    rpg_run_take_turn(world, run, turn->serial, record);
+    rpg_run_take_turn(world, run, entry->serial, instance);
     rpg_release(world, run);
-    rpg_record_release(world, record);
+    rpg_event_instance_release(world, instance);
   } else {
-    const rpg_turn copy = *turn;
+    const rpg_queue_entry copy = *entry;
     const uint64_t began = world->calls.budget.meter;
     take_other_turn(world, &copy);
-    if (copy.kind != RPG_TURN_POST && world->calls.budget.meter > began) {
-      events->turns++;
+    if (copy.kind != RPG_ENTRY_ONGOING && world->calls.budget.meter > began) {
+      events->entries++;
       events->cost += world->calls.budget.meter - began;
     }
   }
 }
 
-/* For the rules that are about to start. Gives the turn after the last that it has looked at. */
+/* For the rules that are about to start. Gives the entry after the last that it has looked at. */
 RPG_OUT_OF_LINE static uint32_t prefetch_batch(const rpg_world *world, uint32_t from) {
   rpg_prefetch_batch batch;
   batch.count = 0;
-  for (; from < world->queue.turns.count && batch.count < RPG_PREFETCH_BATCH; from++) {
-    const rpg_turn *turn = &world->queue.turns.items[from];
-    const rpg_post *post = turn->subject;
-    if (turn->kind == RPG_TURN_TRIGGER || (turn->kind == RPG_TURN_POST && post->object.live)) {
-      rpg_prefetch_add(&batch, turn->kind == RPG_TURN_POST ? post->subject : turn->subject, true);
+  for (; from < world->queue.entries.count && batch.count < RPG_PREFETCH_BATCH; from++) {
+    const rpg_queue_entry *entry = &world->queue.entries.items[from];
+    const rpg_rule_instance *rule_instance = entry->subject;
+    if (entry->kind == RPG_ENTRY_TRIGGER ||
+        (entry->kind == RPG_ENTRY_ONGOING && rule_instance->object.live)) {
+      rpg_prefetch_add(
+          &batch, entry->kind == RPG_ENTRY_ONGOING ? rule_instance->subject : entry->subject, true);
     }
   }
   rpg_prefetch_entities(world, &batch);
   return from;
 }
 
-/* Leaves the turns after the first `done` for the next tick. */
+/* Leaves the entries after the first `done` for the next tick. */
 RPG_RARE static void keep_the_rest(rpg_world *world, uint32_t done) {
   rpg_queue *queue = &world->queue;
   const uint32_t first = queue->interrupted;
-  const uint32_t others = queue->turns.count - done - first;
-  RPG_RESERVE(world->zone, queue->turns, (size_t)queue->turns.count + first);
-  rpg_turn *turns = queue->turns.items;
-  memcpy(turns + queue->turns.count, turns + done + others, first * sizeof *turns);
-  memmove(turns + first, turns + done, others * sizeof *turns);
-  memcpy(turns, turns + queue->turns.count, first * sizeof *turns);
-  queue->turns.count = first + others;
+  const uint32_t others = queue->entries.count - done - first;
+  RPG_RESERVE(world->zone, queue->entries, (size_t)queue->entries.count + first);
+  rpg_queue_entry *entries = queue->entries.items;
+  memcpy(entries + queue->entries.count, entries + done + others, first * sizeof *entries);
+  memmove(entries + first, entries + done, others * sizeof *entries);
+  memcpy(entries, entries + queue->entries.count, first * sizeof *entries);
+  queue->entries.count = first + others;
   queue->interrupted = 0;
-  for (uint32_t i = 0; i < queue->turns.count; i++) {
-    turns[i].generation = 1;
+  for (uint32_t i = 0; i < queue->entries.count; i++) {
+    entries[i].generation = 1;
   }
 }
 
-/* Runs and ongoing rules have one turn each, so only events can make the queue grow for ever. The
+/* Runs and ongoing rules have one entry each, so only events can make the queue grow for ever. The
  * four steps that raise them share what the queue has got through, and get more as it recovers. */
 static uint32_t next_intake(const rpg_queue *queue, event_work events, uint64_t cost) {
-  if (events.cost > cost / 2 && rpg_queue_has_pending_turn(queue)) {
-    return (uint32_t)rpg_lesser(events.turns / 4 + 1, RPG_MAX_INTAKE);
+  if (events.cost > cost / 2 && rpg_queue_has_pending_entry(queue)) {
+    return (uint32_t)rpg_lesser(events.entries / 4 + 1, RPG_MAX_INTAKE);
   }
   return queue->has_throttled ? (uint32_t)rpg_lesser(2 * (uint64_t)queue->intake, RPG_MAX_INTAKE)
                               : 0;
@@ -214,17 +222,17 @@ RPG_OUT_OF_LINE void rpg_queue_step(rpg_world *world) {
   const uint64_t began = world->calls.budget.meter;
   event_work events = {0};
   uint32_t done = 0;
-  uint32_t next_batch = queue->turns.count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
-  for (; done < queue->turns.count && !rpg_tick_is_overloaded(world); done++) {
+  uint32_t next_batch = queue->entries.count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
+  for (; done < queue->entries.count && !rpg_tick_is_overloaded(world); done++) {
     if (done == next_batch) {
       next_batch = prefetch_batch(world, done);
     }
     take_turn(world, done, &events);
   }
-  if (done < queue->turns.count) {
+  if (done < queue->entries.count) {
     keep_the_rest(world, done);
   } else {
-    queue->turns.count = 0;
+    queue->entries.count = 0;
   }
   if (done > 0) {
     memset(queue->first_raised, 0, sizeof queue->first_raised);

@@ -5,40 +5,41 @@
 #include "base/array.h"
 #include "world/types.h"
 
-/* What a turn's `subject` is, and what else it has. */
-typedef enum rpg_turn_kind {
-  RPG_TURN_TRIGGER,  /* an entity; rule, effect, record: an event rule has been triggered */
-  RPG_TURN_POST,     /* a post that has turned true */
-  RPG_TURN_AWAITED,  /* an entity; event_type, record: for the runs that wait for it by then */
-  RPG_TURN_RESUME,   /* a run, waiting or held; serial, and record if it awaited one */
-  RPG_TURN_DEPARTURE /* an entity that was despawned */
-} rpg_turn_kind;
+/* What an entry's `subject` is, and what else it has. */
+typedef enum rpg_queue_entry_kind {
+  RPG_ENTRY_TRIGGER, /* an entity; rule, effect, event instance: an event rule has been triggered */
+  RPG_ENTRY_ONGOING, /* a rule instance that has turned true */
+  RPG_ENTRY_AWAITED, /* an entity; event_type, event instance: for the runs that wait for it by then
+                      */
+  RPG_ENTRY_RESUME,  /* a run, waiting or held; serial, and event instance if it awaited one */
+  RPG_ENTRY_DEPARTURE /* an entity that was despawned */
+} rpg_queue_entry_kind;
 
-/* It holds a reference to its subject, effect and record. */
-typedef struct rpg_turn {
-  rpg_turn_kind kind;
+/* It holds a reference to its subject, effect and event instance. */
+typedef struct rpg_queue_entry {
+  rpg_queue_entry_kind kind;
   uint32_t generation;
   void *subject;
   union {
     rpg_rule *rule;
     const rpg_event_type *event_type;
-    uint64_t serial; /* of the wait: the turn lapses if the run has moved on since */
+    uint64_t serial; /* of the wait: the entry lapses if the run has moved on since */
   };
   rpg_effect *effect;
-  rpg_record *record;
-} rpg_turn;
+  rpg_event_instance *instance;
+} rpg_queue_entry;
 
 enum { RPG_TRAIL_LENGTH = 8, RPG_MAX_BUILT_IN_EVENTS = 32 };
 
 typedef struct rpg_queue {
-  RPG_ARRAY(rpg_turn) turns;
-  uint32_t generation; /* of the turn in progress, from 1; 0 outside the queue's step */
+  RPG_ARRAY(rpg_queue_entry) entries;
+  uint32_t generation; /* of the entry in progress, from 1; 0 outside the queue's step */
   uint32_t raised;     /* events, by rules, in this tick */
   /* While events come faster than their rules can run, each step that raises them may add only
-   * `intake` turns in a tick; 0: any number. Its own backlog takes no memory for each piece of
+   * `intake` entries in a tick; 0: any number. Its own backlog takes no memory for each piece of
    * work, and holds up no event of a player's. `room` is the length at which the step must stop. */
   uint32_t intake, room;
-  uint32_t interrupted;                /* the turns at the back that finish the one in progress */
+  uint32_t interrupted;                /* the entries at the back that finish the one in progress */
   bool has_throttled;                  /* in this tick */
   bool has_places, has_footprints;     /* some run has had them: rules/footprint.h */
   const char *trail[RPG_TRAIL_LENGTH]; /* a rule of each recent generation, to show a loop */
@@ -48,12 +49,12 @@ typedef struct rpg_queue {
 
 #define RPG_MAX_INTAKE (UINT32_C(1) << 28)
 
-/* Turns are pushed and released in rules/event.h, with the records that they hold. */
+/* Entries are pushed and released in rules/event.h, with the event instances that they hold. */
 
-/* Whether the turn can still do anything. A save leaves out those that cannot. */
-bool rpg_turn_is_pending(const rpg_turn *turn);
+/* Whether the entry can still do anything. A save leaves out those that cannot. */
+bool rpg_queue_entry_is_pending(const rpg_queue_entry *entry);
 /* Outside the queue's step only. */
-bool rpg_queue_has_pending_turn(const rpg_queue *queue);
+bool rpg_queue_has_pending_entry(const rpg_queue *queue);
 
 /* Whether events have caused events for too long in this tick; reports it if so. */
 bool rpg_queue_is_looping(rpg_world *world);

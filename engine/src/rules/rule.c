@@ -2,7 +2,7 @@
 
 #include "effects/effect_type.h"
 #include "rules/event.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "world/each_index.h"
 #include "world/invoke.h"
 
@@ -27,12 +27,13 @@ rpg_status rpg_conditions_compile(rpg_world *world, const rpg_setting *setting,
 }
 
 RPG_OUT_OF_LINE static bool ask(rpg_world *world, rpg_callback callback,
-                                const rpg_occasion *occasion) {
-  rpg_frame frame = {
-      .site = &occasion->rule->site, .entity = occasion->subject, .effect = occasion->effect};
+                                const rpg_trigger_context *trigger_context) {
+  rpg_frame frame = {.site = &trigger_context->rule->site,
+                     .entity = trigger_context->subject,
+                     .effect = trigger_context->effect};
   rpg_call call = {.kind = RPG_CALL_CONDITION,
                    .entity = RPG_ID(rpg_entity_id, world, frame.entity),
-                   .event = rpg_record_show(world, occasion->record)};
+                   .event = rpg_event_instance_show(world, trigger_context->instance)};
   return !frame.site->off && rpg_invoke(world, world->calls.frame, &frame, callback, &call) &&
          call.result;
 }
@@ -58,16 +59,16 @@ static bool is_true(rpg_context *context, const rpg_formula *formula, const rpg_
 }
 
 bool rpg_conditions_hold(rpg_world *world, const rpg_conditions *conditions,
-                         const rpg_occasion *occasion, bool *polled) {
-  rpg_context context = rpg_context_of(world, occasion->subject, occasion->effect);
-  context.event = occasion->record;
+                         const rpg_trigger_context *trigger_context, bool *polled) {
+  rpg_context context = rpg_context_of(world, trigger_context->subject, trigger_context->effect);
+  context.event = trigger_context->instance;
   for (uint32_t i = 0; i < conditions->count; i++) {
     const rpg_formula *formula = conditions->items[i].formula;
     if (formula == NULL || (formula->mask & RPG_MASK_POLLED) != 0) {
       RPG_OUT(polled, true);
     }
-    if (formula != NULL ? !is_true(&context, formula, occasion->rule)
-                        : !ask(world, conditions->items[i].callback, occasion)) {
+    if (formula != NULL ? !is_true(&context, formula, trigger_context->rule)
+                        : !ask(world, conditions->items[i].callback, trigger_context)) {
       return false;
     }
   }
@@ -155,9 +156,9 @@ static void install_rule(rpg_world *world, rpg_definition *definition) {
     return;
   }
   if (rule->each.given) {
-    rpg_visit_selected(world, rule->each, rpg_post_if_selected, rule);
+    rpg_visit_selected(world, rule->each, rpg_rule_instance_if_selected, rule);
   } else {
-    (void)rpg_post_create(world, rule, world->entities.world, NULL);
+    (void)rpg_rule_instance_create(world, rule, world->entities.world, NULL);
   }
 }
 

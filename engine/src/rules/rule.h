@@ -32,12 +32,12 @@ struct rpg_rule {
 };
 
 /* A rule as it applies to one subject, in one instance of its effect, for one event. */
-typedef struct rpg_occasion {
+typedef struct rpg_trigger_context {
   rpg_rule *rule;
   rpg_entity *subject;
   rpg_effect *effect;
-  rpg_record *record;
-} rpg_occasion;
+  rpg_event_instance *instance;
+} rpg_trigger_context;
 
 rpg_status rpg_effect_rule_compile(rpg_world *world, rpg_effect_type *effect,
                                    const rpg_rule_def *def, rpg_rule *rule);
@@ -50,6 +50,6 @@ rpg_status rpg_conditions_compile(rpg_world *world, const rpg_setting *setting,
 /* Tests in order and stops at the first that is false. Sets `*polled`, if that is not null, when
  * the answer could change without any input's change being noted. */
 bool rpg_conditions_hold(rpg_world *world, const rpg_conditions *conditions,
-                         const rpg_occasion *occasion, bool *polled);
+                         const rpg_trigger_context *trigger_context, bool *polled);
 
 #endif

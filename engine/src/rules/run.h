@@ -52,8 +52,8 @@ struct rpg_run {
   rpg_run_places places;
   struct rpg_footprint *footprint; /* or null */
   rpg_entity_id subject_id;        /* so that resuming it need not touch its subject */
-  rpg_occasion occasion;
-  rpg_post *post; /* of an ongoing rule */
+  rpg_trigger_context trigger_context;
+  rpg_rule_instance *rule_instance; /* of an ongoing rule */
   rpg_node in_subject, in_wait;
   rpg_run_extra *extra; /* or null */
 };
@@ -67,27 +67,33 @@ static inline uint32_t rpg_owned_count(const rpg_run *run) {
 /* Makes it if need be. */
 rpg_run_extra *rpg_run_open_extra(rpg_world *world, rpg_run *run);
 
-static inline rpg_roster_key rpg_runs_key(const rpg_rule *rule, const rpg_effect *effect) {
-  return rpg_key(RPG_ROSTER_RUNS, rule->order, effect == NULL ? 0 : effect->object.slot);
+static inline rpg_list_key rpg_runs_key(const rpg_rule *rule, const rpg_effect *effect) {
+  return rpg_key(RPG_LIST_RUNS, rule->order, effect == NULL ? 0 : effect->object.slot);
 }
 
-/* A trigger's turn has come. `post` is null for an event rule. */
-void rpg_trigger(rpg_world *world, rpg_occasion occasion, rpg_post *post);
-/* The turn of a run that is waiting or held. `serial` and `record` are as in an rpg_turn. */
-void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial, rpg_record *record);
+/* A trigger's turn has come. `rule_instance` is null for an event rule. */
+void rpg_trigger(rpg_world *world, rpg_trigger_context trigger_context,
+                 rpg_rule_instance *rule_instance);
+/* The turn of a run that is waiting or held. `serial` and `instance` are as in an rpg_queue_entry.
+ */
+void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
+                       rpg_event_instance *instance);
 /* The same at the turn of an event that it waits for. */
-void rpg_run_hear_event(rpg_world *world, rpg_run *run, uint64_t serial, rpg_record *record);
+void rpg_run_hear_event(rpg_world *world, rpg_run *run, uint64_t serial,
+                        rpg_event_instance *instance);
 
 /* In no phase yet. */
-rpg_run *rpg_run_create(rpg_world *world, rpg_occasion occasion, rpg_post *post);
+rpg_run *rpg_run_create(rpg_world *world, rpg_trigger_context trigger_context,
+                        rpg_rule_instance *rule_instance);
 void rpg_run_hold(rpg_world *world, rpg_run *run);
 /* Begins the wait that it has been given. */
 void rpg_run_suspend(rpg_world *world, rpg_run *run);
 
-static RPG_INLINE void rpg_run_queue(rpg_world *world, rpg_run *run, rpg_record *record) {
-  rpg_queue_push(
-      world,
-      (rpg_turn){.kind = RPG_TURN_RESUME, .subject = run, .serial = run->serial, .record = record});
+static RPG_INLINE void rpg_run_queue(rpg_world *world, rpg_run *run, rpg_event_instance *instance) {
+  rpg_queue_push(world, (rpg_queue_entry){.kind = RPG_ENTRY_RESUME,
+                                          .subject = run,
+                                          .serial = run->serial,
+                                          .instance = instance});
 }
 
 void rpg_run_own(rpg_world *world, rpg_run *run, rpg_object *object);
@@ -97,9 +103,9 @@ void rpg_run_abort(rpg_world *world, rpg_run *run);
 void rpg_runs_end_of(rpg_world *world, const rpg_rule *rule, rpg_entity *subject,
                      const rpg_effect *effect);
 void rpg_runs_end_on(rpg_world *world, rpg_entity *subject);
-/* The members of all the entity's rosters of this kind, which are runs, oldest wait first. */
-void rpg_runs_gather(rpg_world *world, const rpg_entity *entity, rpg_roster roster,
-                     rpg_ranking *runs);
+/* The members of all the entity's keyed lists of this kind, which are runs, oldest wait first. */
+void rpg_runs_gather(rpg_world *world, const rpg_entity *entity, rpg_list_kind kind,
+                     rpg_sort_buffer *runs);
 
 void rpg_run_free(rpg_world *world, rpg_object *object);
 

@@ -12,44 +12,46 @@ static bool is_sensing(const rpg_run *run) {
 }
 
 static const rpg_conditions *sensed_by(const rpg_run *run) {
-  return run->wait == RPG_WAIT_UNTIL ? &run->extra->until->conditions : &run->occasion.rule->when;
+  return run->wait == RPG_WAIT_UNTIL ? &run->extra->until->conditions
+                                     : &run->trigger_context.rule->when;
 }
 
-static rpg_roster_key awaited_key(const rpg_event_type *type) {
-  return rpg_key(RPG_ROSTER_AWAITED, type->definition.index, 0);
+static rpg_list_key awaited_key(const rpg_event_type *type) {
+  return rpg_key(RPG_LIST_AWAITED, type->definition.index, 0);
 }
 
 static void list_for_testing(rpg_world *world, rpg_run *run) {
   if (!run->listed) {
     run->listed = true;
     rpg_retain(run);
-    RPG_PUSH(world->zone, world->waits_to_test, (rpg_ranked){.item = run});
+    RPG_PUSH(world->zone, world->waits_to_test, (rpg_sort_item){.item = run});
   }
 }
 
 void rpg_wait_listen(rpg_world *world, rpg_run *run) {
-  rpg_entity *subject = run->occasion.subject;
+  rpg_entity *subject = run->trigger_context.subject;
   run->satisfied = false;
   if (is_sensing(run)) {
-    rpg_roster_join(world, subject, rpg_key(RPG_ROSTER_SENSING_RUNS, 0, 0), &run->in_wait);
+    rpg_keyed_list_join(world, subject, rpg_key(RPG_LIST_SENSING_RUNS, 0, 0), &run->in_wait);
     rpg_take_interest(subject, RPG_CHANNEL_WAITS, sensed_by(run)->inputs);
     list_for_testing(world, run);
   } else if (run->wait == RPG_WAIT_EVENT) {
-    rpg_roster_join(world, run->extra->awaited_entity, awaited_key(run->extra->awaited_event),
-                    &run->in_wait);
+    rpg_keyed_list_join(world, run->extra->awaited_entity, awaited_key(run->extra->awaited_event),
+                        &run->in_wait);
   } else if (run->wait == RPG_WAIT_TIME_OR_RESTART) {
-    run->occasion.rule->restartable_runs++;
+    run->trigger_context.rule->restartable_runs++;
   }
 }
 
 void rpg_wait_stop_listening(rpg_world *world, rpg_run *run) {
   if (is_sensing(run)) {
-    rpg_roster_leave(run->occasion.subject, rpg_key(RPG_ROSTER_SENSING_RUNS, 0, 0), &run->in_wait);
+    rpg_keyed_list_leave(run->trigger_context.subject, rpg_key(RPG_LIST_SENSING_RUNS, 0, 0),
+                         &run->in_wait);
   } else if (run->wait == RPG_WAIT_EVENT) {
-    rpg_roster_leave(run->extra->awaited_entity, awaited_key(run->extra->awaited_event),
-                     &run->in_wait);
+    rpg_keyed_list_leave(run->extra->awaited_entity, awaited_key(run->extra->awaited_event),
+                         &run->in_wait);
   } else if (run->wait == RPG_WAIT_TIME_OR_RESTART) {
-    run->occasion.rule->restartable_runs--;
+    run->trigger_context.rule->restartable_runs--;
   }
   rpg_wait_discard(world, run);
 }
@@ -65,7 +67,7 @@ rpg_status rpg_wait_set_conditions(rpg_world *world, rpg_run *run, rpg_condition
   rpg_region region = {world->zone, NULL};
   rpg_until *until = RPG_REGION_NEW(&region, rpg_until, 1);
   until->region = region;
-  const rpg_rule *rule = run->occasion.rule;
+  const rpg_rule *rule = run->trigger_context.rule;
   const rpg_setting setting = {.region = &until->region, .effect = rule->effect, .event = rule->on};
   const rpg_status status = rpg_conditions_compile(world, &setting, conditions, &until->conditions);
   if (status != RPG_OK) {
@@ -94,7 +96,7 @@ void rpg_wait_change_rule(rpg_world *world, rpg_run *run, rpg_rule *rule) {
   if (follows_rule) {
     rpg_wait_stop_listening(world, run);
   }
-  run->occasion.rule = rule;
+  run->trigger_context.rule = rule;
   run->wait = wait;
   if (follows_rule) {
     rpg_wait_listen(world, run);
@@ -113,7 +115,7 @@ rpg_status rpg_wait_recompile(rpg_world *world, rpg_run *run) {
       rpg_wait_set_conditions(world, run, (rpg_condition_list){defs, old.count});
   rpg_region_free(scratch);
   if (status == RPG_OK) {
-    rpg_take_interest(run->occasion.subject, RPG_CHANNEL_WAITS, sensed_by(run)->inputs);
+    rpg_take_interest(run->trigger_context.subject, RPG_CHANNEL_WAITS, sensed_by(run)->inputs);
     list_for_testing(world, run);
   }
   return status;
@@ -159,15 +161,15 @@ static bool has_time_to_test(rpg_world *world, rpg_run *run) {
 /* Leaves in `world->due`, with a reference, the listed waits of this kind whose conditions are now
  * `wanted`. */
 static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
-  rpg_channel_drain(world, RPG_CHANNEL_WAITS, RPG_ROSTER_SENSING_RUNS, list_if_affected);
-  rpg_ranking *tested = &world->due;
-  const rpg_ranking spare = *tested;
+  rpg_channel_drain(world, RPG_CHANNEL_WAITS, RPG_LIST_SENSING_RUNS, list_if_affected);
+  rpg_sort_buffer *tested = &world->due;
+  const rpg_sort_buffer spare = *tested;
   *tested = world->waits_to_test;
   world->waits_to_test = spare;
   for (uint32_t i = 0; i < tested->count; i++) {
     tested->items[i].keys[0] = ((rpg_run *)tested->items[i].item)->serial;
   }
-  rpg_ranking_sort(world->zone, tested);
+  rpg_sort(world->zone, tested);
   rpg_backlog_sort(world, RPG_OBJECT_RUN, tested);
   rpg_begin_step(world, kind == RPG_WAIT_UNTIL ? RPG_STEP_UNTIL_TESTS : RPG_STEP_ABORT_TESTS);
   uint32_t kept = 0;
@@ -178,7 +180,7 @@ static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
     run->listed = false;
     if (again && is_waiting_as(run, kind) && has_time_to_test(world, run)) {
       again = false;
-      if (rpg_conditions_hold(world, sensed_by(run), &run->occasion, &again) == wanted &&
+      if (rpg_conditions_hold(world, sensed_by(run), &run->trigger_context, &again) == wanted &&
           is_waiting_as(run, kind)) {
         tested->items[kept++] = tested->items[i];
         continue;
@@ -193,7 +195,7 @@ static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
 }
 
 static void test_sensing_waits(rpg_world *world) {
-  rpg_ranking *due = &world->due;
+  rpg_sort_buffer *due = &world->due;
   /* All are tested before any ends, so that polled and followed conditions agree. */
   test_listed(world, RPG_WAIT_TIME_OR_ABORT, false);
   for (uint32_t i = 0; i < due->count; i++) {
@@ -205,8 +207,8 @@ static void test_sensing_waits(rpg_world *world) {
 }
 
 static int compare_serials(const void *left, const void *right) {
-  const uint64_t a = ((const rpg_turn *)left)->serial;
-  const uint64_t b = ((const rpg_turn *)right)->serial;
+  const uint64_t a = ((const rpg_queue_entry *)left)->serial;
+  const uint64_t b = ((const rpg_queue_entry *)right)->serial;
   return (a > b) - (a < b);
 }
 
@@ -214,7 +216,7 @@ RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
   if (world->waits_to_test.count > 0 || world->changes[RPG_CHANNEL_WAITS].count > 0) {
     test_sensing_waits(world);
   }
-  const uint32_t first = world->queue.turns.count;
+  const uint32_t first = world->queue.entries.count;
   bool in_order = world->due.count == 0;
   for (uint32_t i = 0; i < world->due.count; i++) {
     rpg_run *run = world->due.items[i].item;
@@ -236,29 +238,29 @@ RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
     rpg_run_queue(world, run, NULL);
   }
   if (!in_order) {
-    qsort(world->queue.turns.items + first, world->queue.turns.count - first, sizeof(rpg_turn),
-          compare_serials);
+    qsort(world->queue.entries.items + first, world->queue.entries.count - first,
+          sizeof(rpg_queue_entry), compare_serials);
   }
 }
 
 RPG_OUT_OF_LINE void rpg_waits_deliver(rpg_world *world, rpg_entity *entity,
-                                       const rpg_event_type *type, rpg_record *record) {
-  rpg_ranking *waiting = &world->due;
-  RPG_EACH (rpg_run, run, rpg_roster_at(entity, awaited_key(type)), in_wait) {
+                                       const rpg_event_type *type, rpg_event_instance *instance) {
+  rpg_sort_buffer *waiting = &world->due;
+  RPG_EACH (rpg_run, run, rpg_keyed_list_at(entity, awaited_key(type)), in_wait) {
     /* A run that this very event started is waiting for the next one. */
-    if (run->occasion.record != record || run->occasion.rule->on != type) {
+    if (run->trigger_context.instance != instance || run->trigger_context.rule->on != type) {
       rpg_retain(run);
-      RPG_PUSH(world->zone, *waiting, (rpg_ranked){run, {run->serial}});
+      RPG_PUSH(world->zone, *waiting, (rpg_sort_item){run, {run->serial}});
     }
   }
   for (uint32_t i = 0; i < waiting->count; i++) {
     rpg_run *run = waiting->items[i].item;
     if (rpg_tick_is_overloaded(world)) {
       /* Behind a later event of the same kind, it would miss this one. */
-      rpg_run_queue(world, run, record);
+      rpg_run_queue(world, run, instance);
       world->queue.interrupted++;
     } else {
-      rpg_run_hear_event(world, run, waiting->items[i].keys[0], record);
+      rpg_run_hear_event(world, run, waiting->items[i].keys[0], instance);
     }
     rpg_release(world, run);
   }
@@ -266,7 +268,7 @@ RPG_OUT_OF_LINE void rpg_waits_deliver(rpg_world *world, rpg_entity *entity,
 }
 
 void rpg_waits_abandon(rpg_world *world, const rpg_entity *entity) {
-  rpg_runs_gather(world, entity, RPG_ROSTER_AWAITED, &world->due);
+  rpg_runs_gather(world, entity, RPG_LIST_AWAITED, &world->due);
   for (uint32_t i = 0; i < world->due.count; i++) {
     rpg_run_queue(world, world->due.items[i].item, NULL);
   }
@@ -334,7 +336,7 @@ rpg_status rpg_wait_until(rpg_world *world, rpg_condition_list conditions, rpg_n
   RPG_TRY(rpg_admit(world));
   RPG_TRY(rpg_wait_set_conditions(world, run, conditions));
   const bool already =
-      rpg_conditions_hold(world, &run->extra->until->conditions, &run->occasion, NULL);
+      rpg_conditions_hold(world, &run->extra->until->conditions, &run->trigger_context, NULL);
   run->wait = already ? RPG_WAIT_NONE : RPG_WAIT_UNTIL;
   RPG_OUT(holds, already);
   return RPG_OK;
@@ -347,7 +349,7 @@ rpg_status rpg_wait_event(rpg_world *world, rpg_name event, rpg_entity_id of, rp
   RPG_FIND_NAME(type, world, RPG_DEFINITION_EVENT, event);
   RPG_TRY(rpg_need_queued_event(world, type));
   rpg_entity *entity =
-      RPG_IS_NULL(of) ? run->occasion.subject : RPG_LOOK_UP(world, of, RPG_OBJECT_ENTITY);
+      RPG_IS_NULL(of) ? run->trigger_context.subject : RPG_LOOK_UP(world, of, RPG_OBJECT_ENTITY);
   if (entity == NULL || entity->departure_handled) {
     return RPG_REFUSED_GONE;
   }
@@ -360,7 +362,8 @@ rpg_status rpg_wait_event(rpg_world *world, rpg_name event, rpg_entity_id of, rp
 rpg_status rpg_holds(rpg_world *world, bool *holds) {
   rpg_run *run = NULL;
   RPG_TRY(current_run(world, "ask whether its conditions hold", &run));
-  const bool answer = rpg_conditions_hold(world, &run->occasion.rule->when, &run->occasion, NULL);
+  const bool answer =
+      rpg_conditions_hold(world, &run->trigger_context.rule->when, &run->trigger_context, NULL);
   RPG_OUT(holds, answer);
   return RPG_OK;
 }

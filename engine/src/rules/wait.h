@@ -48,7 +48,7 @@ void rpg_wait_lose_place(rpg_world *world, rpg_run *run);
 void rpg_waits_step(rpg_world *world);
 /* An event's turn has come, after its rules. */
 void rpg_waits_deliver(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                       rpg_record *record);
+                       rpg_event_instance *instance);
 /* The entity will raise nothing more: those that wait for its events get none. */
 void rpg_waits_abandon(rpg_world *world, const rpg_entity *entity);
 

@@ -1,9 +1,9 @@
 /* The API's reads and assignments. */
+#include "stats/cell_index.h"
 #include "stats/change.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
-#include "stats/shelf.h"
 #include "world/entering.h"
 
 rpg_query_def rpg_default_query_def(void) {
@@ -33,7 +33,7 @@ RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id,
   return RPG_OK;
 }
 
-/* A value that is not on the shelf: it is stale, lies elsewhere, or has no cell. */
+/* A value that is not in the cell index: it is stale, lies elsewhere, or has no cell. */
 RPG_OUT_OF_LINE static rpg_status get_from_entity(rpg_world *world, rpg_entity_id id, rpg_name name,
                                                   rpg_number *number, rpg_value *value) {
   rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
@@ -50,7 +50,7 @@ rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number
   if (value == NULL || number == NULL) {
     return get_slowly(world, id, name, number);
   }
-  const rpg_cell *cell = rpg_shelved_cell(world, id, value);
+  const rpg_cell *cell = rpg_indexed_cell(world, id, value);
   if (RPG_LIKELY(cell != NULL)) {
     *number = cell->value;
     return RPG_OK;
@@ -58,9 +58,9 @@ rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number
   return get_from_entity(world, id, name, number, value);
 }
 
-rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
-                                    const rpg_query_def *query, rpg_appraisal *appraisal) {
-  *appraisal = rpg_plain_appraisal();
+rpg_status rpg_evaluation_from_query(rpg_world *world, const rpg_value *value,
+                                     const rpg_query_def *query, rpg_evaluation *evaluation) {
+  *evaluation = rpg_plain_evaluation();
   if (query == NULL) {
     return RPG_OK;
   }
@@ -69,25 +69,25 @@ rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
     RPG_TRY(rpg_is_derived(value) ? RPG_OK : rpg_need_kind(world, value, RPG_VALUE_STAT));
     RPG_TRY(rpg_need_fitting(world, value, query->base));
   }
-  appraisal->base = query->base;
-  appraisal->situation.tags = world->names->no_tags;
+  evaluation->base = query->base;
+  evaluation->situation.tags = world->names->no_tags;
   if (!RPG_IS_NULL(query->target)) {
-    RPG_TRY(rpg_entity_to_read(world, query->target, &appraisal->situation.target));
+    RPG_TRY(rpg_entity_to_read(world, query->target, &evaluation->situation.target));
   }
-  return rpg_tags_add_names(world, &appraisal->situation.tags, query->tags);
+  return rpg_tags_add_names(world, &evaluation->situation.tags, query->tags);
 }
 
 rpg_status rpg_get_with(rpg_world *world, rpg_entity_id id, rpg_name name,
                         const rpg_query_def *query, rpg_number *number) {
   rpg_entity *entity = NULL;
   rpg_value *value = NULL;
-  rpg_appraisal appraisal;
+  rpg_evaluation evaluation;
   RPG_TRY(find_to_read(world, id, name, &entity, &value));
-  RPG_TRY(rpg_appraisal_from_query(world, value, query, &appraisal));
+  RPG_TRY(rpg_evaluation_from_query(world, value, query, &evaluation));
   const rpg_number read =
-      appraisal.base == RPG_NONE
-          ? rpg_read_in(world, entity, value, appraisal.situation)
-          : rpg_read_from_base(world, entity, value, appraisal.base, appraisal.situation);
+      evaluation.base == RPG_NONE
+          ? rpg_read_in(world, entity, value, evaluation.situation)
+          : rpg_read_from_base(world, entity, value, evaluation.base, evaluation.situation);
   RPG_OUT(number, read);
   return RPG_OK;
 }

@@ -1,7 +1,7 @@
 /* Reading through the cache: a stat's cells for plain reads, and its variants for the others. */
 #include "stats/change.h"
 #include "stats/evaluate.h"
-#include "stats/pooled.h"
+#include "stats/summed.h"
 #include "stats/tag_cells.h"
 #include "stats/variants.h"
 
@@ -35,7 +35,7 @@ static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wa
   if (cell == NULL) {
     cell = rpg_cell_open(world, entity, wanted->stat->key, RPG_CELL_STALE);
   }
-  note_known(entity, cell, world->evaluation.met, inputs);
+  note_known(entity, cell, world->evaluator.met, inputs);
   if (wanted->facet != RPG_FACET_VALUE) {
     cell = rpg_cell_open(world, entity, wanted->stat->key + wanted->facet, 0);
   }
@@ -59,68 +59,67 @@ static rpg_variant *add_variant(rpg_world *world, const rpg_pending_stat *wanted
   rpg_variant *variant = rpg_variant_add(world, wanted->entity, cell,
                                          key_of(world, wanted->situation, wanted->facet), size);
   if (variant != NULL) {
-    variant->read = (world->evaluation.met & RPG_MET_TARGET) != 0 ? world->evaluation.read : 0;
+    variant->read = (world->evaluator.met & RPG_MET_TARGET) != 0 ? world->evaluator.read : 0;
   }
   return variant;
 }
 
 /* ---- Computing what is missing ---- */
 
-static RPG_INLINE rpg_appraisal appraisal_for(const rpg_pending_stat *wanted, rpg_number base) {
-  rpg_appraisal appraisal = {.situation = wanted->situation, .base = base};
+static RPG_INLINE rpg_evaluation evaluation_for(const rpg_pending_stat *wanted, rpg_number base) {
+  rpg_evaluation evaluation = {.situation = wanted->situation, .base = base};
   if (wanted->facet >= RPG_FACET_UNCONVERTED) {
-    appraisal.unconverted = wanted->facet % RPG_FACET_UNCONDITIONAL >= RPG_FACET_UNCONVERTED;
-    appraisal.unconditional = wanted->facet >= RPG_FACET_UNCONDITIONAL;
+    evaluation.unconverted = wanted->facet % RPG_FACET_UNCONDITIONAL >= RPG_FACET_UNCONVERTED;
+    evaluation.unconditional = wanted->facet >= RPG_FACET_UNCONDITIONAL;
   }
-  return appraisal;
+  return evaluation;
 }
 
 /* The result counts only if nothing beneath it was postponed. */
 static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
-  rpg_evaluation *evaluation = &world->evaluation;
-  rpg_appraisal appraisal = appraisal_for(&wanted, RPG_NONE);
-  const unsigned met_before = evaluation->met;
-  evaluation->met = 0;
-  evaluation->refreshes++;
-  evaluation->depth++;
-  rpg_appraise(world, wanted.entity, wanted.stat, &appraisal);
-  evaluation->depth--;
-  const rpg_number facets[] = {appraisal.value, appraisal.flat, appraisal.inc};
-  const rpg_number number =
-      evaluation->postponed ? 0 : facets[wanted.facet % RPG_FACET_UNCONVERTED];
-  if (!evaluation->postponed && wanted.situation.tags == NULL) {
-    keep_in_cell(world, &wanted, appraisal.inputs, number);
-  } else if (!evaluation->postponed) {
+  rpg_evaluator *evaluator = &world->evaluator;
+  rpg_evaluation evaluation = evaluation_for(&wanted, RPG_NONE);
+  const unsigned met_before = evaluator->met;
+  evaluator->met = 0;
+  evaluator->refreshes++;
+  evaluator->depth++;
+  rpg_evaluate_stat(world, wanted.entity, wanted.stat, &evaluation);
+  evaluator->depth--;
+  const rpg_number facets[] = {evaluation.value, evaluation.flat, evaluation.inc};
+  const rpg_number number = evaluator->postponed ? 0 : facets[wanted.facet % RPG_FACET_UNCONVERTED];
+  if (!evaluator->postponed && wanted.situation.tags == NULL) {
+    keep_in_cell(world, &wanted, evaluation.inputs, number);
+  } else if (!evaluator->postponed) {
     rpg_variant *variant = add_variant(world, &wanted, sizeof number);
     if (variant != NULL) {
       *rpg_variant_number(variant) = number;
     }
   }
-  evaluation->met |= met_before;
+  evaluator->met |= met_before;
   return number;
 }
 
 /* A read cannot be refused in the middle of a change, but its results need not be kept. */
 static RPG_INLINE void end_outermost_read(rpg_world *world, rpg_entity *entity, bool has_grown) {
-  rpg_charge_walk(world, (uint64_t)world->evaluation.refreshes * 2);
-  world->evaluation.refreshes = 0;
+  rpg_charge_walk(world, (uint64_t)world->evaluator.refreshes * 2);
+  world->evaluator.refreshes = 0;
   if (has_grown && !rpg_heap_admit(world->heap)) {
     rpg_shed_cache(world, entity);
   }
 }
 
 RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
-  rpg_evaluation *evaluation = &world->evaluation;
+  rpg_evaluator *evaluator = &world->evaluator;
   const unsigned cell_count = wanted.entity->cell_count;
   if (wanted.situation.target != NULL) {
-    evaluation->read += evaluation->read == UINT32_MAX ? 2 : 1;
+    evaluator->read += evaluator->read == UINT32_MAX ? 2 : 1;
   }
   rpg_number value = refresh(world, wanted);
-  while (evaluation->postponed) {
-    while (evaluation->pending.count > 0) {
-      evaluation->postponed = false;
-      (void)refresh(world, evaluation->pending.items[evaluation->pending.count - 1]);
-      evaluation->pending.count -= !evaluation->postponed;
+  while (evaluator->postponed) {
+    while (evaluator->pending.count > 0) {
+      evaluator->postponed = false;
+      (void)refresh(world, evaluator->pending.items[evaluator->pending.count - 1]);
+      evaluator->pending.count -= !evaluator->postponed;
     }
     value = refresh(world, wanted);
   }
@@ -130,15 +129,15 @@ RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pen
 }
 
 static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
-  rpg_evaluation *evaluation = &world->evaluation;
-  if (evaluation->depth == 0) {
+  rpg_evaluator *evaluator = &world->evaluator;
+  if (evaluator->depth == 0) {
     return refresh_from_the_top(world, wanted);
   }
-  if (evaluation->depth == MAX_DEPTH && !evaluation->postponed) {
-    RPG_PUSH(world->zone, evaluation->pending, wanted);
-    evaluation->postponed = true;
+  if (evaluator->depth == MAX_DEPTH && !evaluator->postponed) {
+    RPG_PUSH(world->zone, evaluator->pending, wanted);
+    evaluator->postponed = true;
   }
-  return evaluation->postponed ? 0 : refresh(world, wanted);
+  return evaluator->postponed ? 0 : refresh(world, wanted);
 }
 
 /* ---- Plain reads ---- */
@@ -158,21 +157,21 @@ RPG_OUT_OF_LINE static rpg_number compute_plainly(rpg_world *world, rpg_entity *
  * It depends only on what it has read, unless another situation could have it read more. */
 static RPG_INLINE rpg_number compute_unmodified(rpg_world *world, rpg_entity *entity,
                                                 rpg_value *stat, rpg_cell *cell) {
-  rpg_evaluation *evaluation = &world->evaluation;
-  if (evaluation->depth >= MAX_DEPTH || evaluation->postponed) {
+  rpg_evaluator *evaluator = &world->evaluator;
+  if (evaluator->depth >= MAX_DEPTH || evaluator->postponed) {
     return compute_plainly(world, entity, stat);
   }
   const uint32_t cell_count = entity->cell_count;
-  const unsigned met_before = evaluation->met;
-  evaluation->met = 0;
-  evaluation->refreshes++;
-  evaluation->depth++;
+  const unsigned met_before = evaluator->met;
+  evaluator->met = 0;
+  evaluator->refreshes++;
+  evaluator->depth++;
   rpg_mask inputs = 0;
   const rpg_number number = rpg_unmodified_value(world, entity, stat, cell, &inputs);
-  evaluation->depth--;
-  const unsigned met = evaluation->met;
-  evaluation->met |= met_before;
-  if (evaluation->postponed) {
+  evaluator->depth--;
+  const unsigned met = evaluator->met;
+  evaluator->met |= met_before;
+  if (evaluator->postponed) {
     return compute_plainly(world, entity, stat);
   }
   /* Cells are shed only at the end of the outermost read, so it has moved only if more have come.
@@ -182,7 +181,7 @@ static RPG_INLINE rpg_number compute_unmodified(rpg_world *world, rpg_entity *en
   note_known(entity, cell, met, met == 0 ? inputs & stat->inputs : stat->inputs);
   cell->value = number;
   rpg_cell_clear(cell, RPG_CELL_STALE);
-  if (evaluation->depth == 0) {
+  if (evaluator->depth == 0) {
     end_outermost_read(world, entity, has_grown);
   }
   return number;
@@ -194,7 +193,7 @@ RPG_OUT_OF_LINE static rpg_number read_unmodified_in(rpg_world *world, rpg_entit
   const rpg_number plain = compute_unmodified(world, entity, stat, cell);
   const bool is_plain =
       situation.tags == NULL ||
-      (world->evaluation.met == 0 && !world->evaluation.postponed && !entity->cache_shed);
+      (world->evaluator.met == 0 && !world->evaluator.postponed && !entity->cache_shed);
   return is_plain ? plain : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
 }
 
@@ -210,7 +209,7 @@ rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value,
   if (cell != NULL && is_unmodified(entity, value, cell)) {
     return read_unmodified_in(world, entity, value, (rpg_situation){0}, cell);
   }
-  const rpg_cell *pool = rpg_pool_of(cell);
+  const rpg_cell *pool = rpg_sum_cell_of(cell);
   if (cell == NULL || pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
       cell->modifiers.first != NULL || !rpg_has_initial(entity, value)) {
     return compute_plainly(world, entity, value);
@@ -239,9 +238,9 @@ rpg_number rpg_read_in_passing(rpg_world *world, rpg_entity *entity, rpg_value *
       rpg_cell_of(entity, value) != NULL) {
     return rpg_read(world, entity, value);
   }
-  rpg_appraisal appraisal = rpg_plain_appraisal();
-  rpg_appraise(world, entity, value, &appraisal);
-  return appraisal.value;
+  rpg_evaluation evaluation = rpg_plain_evaluation();
+  rpg_evaluate_stat(world, entity, value, &evaluation);
+  return evaluation.value;
 }
 
 /* ---- Reads in a situation ----
@@ -249,10 +248,10 @@ rpg_number rpg_read_in_passing(rpg_world *world, rpg_entity *entity, rpg_value *
  * every situation, and shows whether the situation can matter at all. */
 
 /* Past the cache, for a stat whose cell has just been shed for lack of memory. */
-RPG_RARE static rpg_number appraise(rpg_world *world, rpg_pending_stat wanted, rpg_number base) {
-  rpg_appraisal appraisal = appraisal_for(&wanted, base);
-  rpg_appraise(world, wanted.entity, wanted.stat, &appraisal);
-  const rpg_number facets[] = {appraisal.value, appraisal.flat, appraisal.inc};
+RPG_RARE static rpg_number evaluate(rpg_world *world, rpg_pending_stat wanted, rpg_number base) {
+  rpg_evaluation evaluation = evaluation_for(&wanted, base);
+  rpg_evaluate_stat(world, wanted.entity, wanted.stat, &evaluation);
+  const rpg_number facets[] = {evaluation.value, evaluation.flat, evaluation.inc};
   return facets[wanted.facet % RPG_FACET_UNCONVERTED];
 }
 
@@ -262,27 +261,27 @@ static bool is_unknown(const rpg_cell *cell) {
 
 RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                                              rpg_facet facet, rpg_situation situation) {
-  rpg_evaluation *evaluation = &world->evaluation;
+  rpg_evaluator *evaluator = &world->evaluator;
   const rpg_number plain = read_facet(world, entity, stat, facet);
   const rpg_cell *cell = rpg_cell_of(entity, stat);
   const rpg_pending_stat wanted = {entity, stat, facet, situation};
   if (is_unknown(cell)) {
-    const bool was_shed = entity->cache_shed && evaluation->depth == 0 && situation.tags != NULL;
-    return was_shed ? appraise(world, wanted, RPG_NONE) : plain;
+    const bool was_shed = entity->cache_shed && evaluator->depth == 0 && situation.tags != NULL;
+    return was_shed ? evaluate(world, wanted, RPG_NONE) : plain;
   }
   if ((cell->flags & RPG_CELL_BY_SITUATION) == 0) {
     return plain;
   }
-  evaluation->met |= RPG_MET_FILTER;
+  evaluator->met |= RPG_MET_FILTER;
   if (situation.tags == NULL) {
     return plain;
   }
   const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(world, situation, facet));
   if (variant == NULL ||
-      (variant->read != 0 && (evaluation->depth == 0 || variant->read != evaluation->read))) {
+      (variant->read != 0 && (evaluator->depth == 0 || variant->read != evaluator->read))) {
     return compute(world, wanted);
   }
-  evaluation->met |= variant->read != 0 ? RPG_MET_TARGET : 0;
+  evaluator->met |= variant->read != 0 ? RPG_MET_TARGET : 0;
   return *rpg_variant_number(variant);
 }
 
@@ -299,7 +298,7 @@ rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *sta
   if (variant == NULL || variant->read != 0) {
     return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
   }
-  world->evaluation.met |= RPG_MET_FILTER;
+  world->evaluator.met |= RPG_MET_FILTER;
   return *rpg_variant_number(variant);
 }
 
@@ -314,7 +313,7 @@ static void *keep_gathered(void *context, size_t size) {
   rpg_variant *variant =
       rpg_heap_admit(self->world->heap) ? add_variant(self->world, &self->wanted, size) : NULL;
   self->kept = variant;
-  if (variant != NULL && (self->world->evaluation.met & RPG_MET_TARGET) != 0) {
+  if (variant != NULL && (self->world->evaluator.met & RPG_MET_TARGET) != 0) {
     variant->read = UINT32_MAX; /* the count of reads may not have begun */
   }
   return variant == NULL ? NULL : rpg_variant_contents(variant);
@@ -338,18 +337,18 @@ rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *s
     variant = rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACETS));
     if (variant == NULL || variant->read != 0) {
       gathering self = {world, {entity, stat, RPG_FACETS, situation}, NULL};
-      world->evaluation.met = 0;
+      world->evaluator.met = 0;
       rpg_gather(world, entity, stat, situation, keep_gathered, &self);
       variant = self.kept;
     }
   }
   return variant == NULL
-             ? appraise(world, (rpg_pending_stat){entity, stat, RPG_FACET_VALUE, situation}, base)
+             ? evaluate(world, (rpg_pending_stat){entity, stat, RPG_FACET_VALUE, situation}, base)
              : rpg_value_from_base(world, entity, stat, rpg_variant_contents(variant), base,
                                    situation);
 }
 
 rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *value) {
-  world->evaluation.met |= RPG_MET_TARGET;
+  world->evaluator.met |= RPG_MET_TARGET;
   return target != NULL && target->readable ? rpg_read(world, target, value) : 0;
 }

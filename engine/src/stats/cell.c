@@ -1,6 +1,6 @@
 #include "stats/cell.h"
 
-#include "stats/shelf.h"
+#include "stats/cell_index.h"
 #include "stats/variants.h"
 
 #include <string.h>
@@ -88,7 +88,7 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
   entity->cell_bits |= cell_bit_of(world, rpg_value_at(world, key / RPG_FACETS));
   entity->cells[at] =
       (rpg_cell){.key = key & RPG_CELL_KEY_MASK, .flags = flags & RPG_CELL_FLAG_MASK};
-  rpg_shelf_update(world, entity);
+  rpg_cell_index_update(world, entity);
   return &entity->cells[at];
 }
 
@@ -106,7 +106,7 @@ void rpg_cells_drop(rpg_world *world, rpg_entity *entity, rpg_cell_test_fn *test
   entity->cells = cells;
   entity->cell_count = kept;
   entity->spare_cells = 0;
-  rpg_shelf_update(world, entity);
+  rpg_cell_index_update(world, entity);
 }
 
 void rpg_cells_free(rpg_world *world, rpg_entity *entity) {
@@ -114,5 +114,5 @@ void rpg_cells_free(rpg_world *world, rpg_entity *entity) {
   rpg_free(world->zone, entity->cells, room_of(entity));
   entity->cells = NULL;
   entity->cell_count = entity->spare_cells = 0;
-  rpg_shelf_update(world, entity);
+  rpg_cell_index_update(world, entity);
 }

@@ -2,7 +2,7 @@
 #ifndef RPG_CELL_H
 #define RPG_CELL_H
 
-#include "stats/calm.h"
+#include "stats/no_notify.h"
 #include "stats/value.h"
 
 /* What is cached about a stat. Other values have only the first. */
@@ -14,7 +14,7 @@ typedef enum rpg_facet {
   RPG_FACET_UNCONVERTED,       /* without the conversions of the stat's cycle */
   RPG_FACET_UNCONDITIONAL = 6, /* without its conditional modifiers */
   RPG_FACET_CYCLE = 12,        /* which cycles it is in */
-  RPG_FACET_POOLED,            /* stats/pooled.h: its value is the sum of their `add`s */
+  RPG_FACET_SUMMED,            /* stats/summed.h: its value is the sum of their `add`s */
   RPG_FACETS = 16
 } rpg_facet;
 
@@ -41,7 +41,7 @@ struct rpg_cell {
   union {
     rpg_number base;    /* of a stat */
     rpg_number maximum; /* that a resource last followed */
-    rpg_number inc;     /* the other pooled sum */
+    rpg_number inc;     /* the sum of their `inc`s */
     rpg_number cycle;   /* of RPG_FACET_CYCLE: the one through conditions too */
     rpg_number ended;   /* of NAME_ready_in: when a charge last came back, in exact ticks */
   };
@@ -50,8 +50,8 @@ struct rpg_cell {
     rpg_list motions;   /* of any other value: a chase, a regeneration, both, or a cooldown */
   };
   union {
-    rpg_mask inputs; /* of a stat and its modifiers */
-    rpg_calm calm;   /* of a resource or variable */
+    rpg_mask inputs;               /* of a stat and its modifiers */
+    rpg_no_notify_range no_notify; /* of a resource or variable */
   };
   uint32_t key : 21;
   uint32_t flags : 11;

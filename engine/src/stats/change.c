@@ -24,7 +24,7 @@ void rpg_mark(rpg_world *world, rpg_entity *entity, rpg_channel channel, rpg_mas
   }
 }
 
-void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_roster roster,
+void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind,
                        rpg_changed_fn *visit) {
   rpg_entity_array *listed = &world->changes[channel];
   for (uint32_t i = 0; i < listed->count; i++) {
@@ -33,12 +33,12 @@ void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_roster roster,
       rpg_entity_prefetch_parts(listed->items[i + RPG_LOOK_AHEAD]);
     }
     if (i + RPG_LOOK_AHEAD / 2 < listed->count) {
-      /* The members of a roster are mostly made together, and so lie together. */
-      const rpg_list members = rpg_roster_of(listed->items[i + RPG_LOOK_AHEAD / 2], roster);
+      /* The members of a keyed list are mostly made together, and so lie together. */
+      const rpg_list members = rpg_keyed_list_of(listed->items[i + RPG_LOOK_AHEAD / 2], kind);
       rpg_prefetch(members.first, (size_t)8 * RPG_CACHE_LINE);
     }
     const rpg_mask changed = rpg_channel_take(world, channel, i);
-    for (rpg_node *node = rpg_roster_of(entity, roster).first; node != NULL;
+    for (rpg_node *node = rpg_keyed_list_of(entity, kind).first; node != NULL;
          node = rpg_node_next(node)) {
       visit(world, node, changed);
     }
@@ -85,7 +85,7 @@ static void tell_world_readers(rpg_world *world, const rpg_value *value) {
   for (uint32_t i = 0; i < world->world_readers.count; i++) {
     rpg_entity *reader = world->world_readers.items[i];
     if ((reader->world_inputs & value->bit) != 0) {
-      RPG_PUSH(world->zone, world->evaluation.spreading, (rpg_spread){reader, value});
+      RPG_PUSH(world->zone, world->evaluator.spreading, (rpg_spread){reader, value});
     }
   }
 }
@@ -144,7 +144,7 @@ static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_valu
       forget_facets(entity, cell);
       const rpg_value *stat = rpg_cell_value(world, cell);
       if ((entity->any_interest & stat->bit) != 0) {
-        RPG_PUSH(world->zone, world->evaluation.spreading, (rpg_spread){entity, stat});
+        RPG_PUSH(world->zone, world->evaluator.spreading, (rpg_spread){entity, stat});
       }
     }
   }
@@ -170,23 +170,23 @@ static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_valu
 }
 
 void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
-  rpg_evaluation *evaluation = &world->evaluation;
+  rpg_evaluator *evaluator = &world->evaluator;
   spread_one_step(world, entity, value);
-  while (evaluation->spreading.count > 0) {
-    const rpg_spread next = evaluation->spreading.items[--evaluation->spreading.count];
+  while (evaluator->spreading.count > 0) {
+    const rpg_spread next = evaluator->spreading.items[--evaluator->spreading.count];
     spread_one_step(world, next.entity, next.value);
   }
 }
 
 void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
                       rpg_cell *cell) {
-  const bool tells_formulas = !rpg_calm_includes(cell->calm, cell->value);
+  const bool tells_formulas = !rpg_no_notify_includes(cell->no_notify, cell->value);
   if (cell->motions.first != NULL) {
     rpg_motion_note_told(rpg_first_motion(cell), tells_formulas);
   }
   if (tells_formulas) {
     /* Other entities' formulas read the world's values without narrowing anything. */
-    cell->calm = rpg_is_world(entity) ? (rpg_calm){0} : RPG_CALM_EVERYWHERE;
+    cell->no_notify = rpg_is_world(entity) ? (rpg_no_notify_range){0} : RPG_NO_NOTIFY_EVERYWHERE;
   }
   if (tells_formulas && value->readers.has_formulas) {
     rpg_spread_change(world, entity, value);

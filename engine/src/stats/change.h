@@ -6,7 +6,7 @@
 
 #include "stats/cell.h"
 #include "stats/motion.h"
-#include "stats/pooled.h"
+#include "stats/summed.h"
 
 /* `value` is null for the entity's effects. */
 void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value);
@@ -17,7 +17,8 @@ static inline void rpg_note_change(rpg_world *world, rpg_entity *entity, const r
   }
 }
 
-/* The channels whose listeners are not all formulas, and so hear of changes within a calm range. */
+/* The channels whose listeners are not all formulas, and so hear of changes within a no-notify
+ * range. */
 static inline bool rpg_hears_every_change(rpg_channel channel) {
   return channel != RPG_CHANNEL_WAITS && channel != RPG_CHANNEL_RULES;
 }
@@ -35,7 +36,8 @@ static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, cons
     rpg_motion_resume_steps(world, rpg_first_motion(cell));
   }
   if ((entity->any_interest & value->bit) != 0 &&
-      ((entity->keen_interest & value->bit) != 0 || !rpg_calm_includes(cell->calm, number))) {
+      ((entity->keen_interest & value->bit) != 0 ||
+       !rpg_no_notify_includes(cell->no_notify, number))) {
     rpg_spread_write(world, entity, value, cell);
   }
 }
@@ -50,7 +52,7 @@ static inline void rpg_note_pool_change(rpg_world *world, rpg_entity *entity) {
 /* An effect of its has other stacks or numbers. */
 static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
   if (entity->pools_formulas) {
-    rpg_pooled_forget_sums(world, entity);
+    rpg_summed_forget_sums(world, entity);
   }
   rpg_note_pool_change(world, entity);
 }
@@ -85,9 +87,9 @@ static inline rpg_mask rpg_channel_take(rpg_world *world, rpg_channel channel, u
 }
 
 typedef void rpg_changed_fn(rpg_world *world, rpg_node *member, rpg_mask changed);
-/* Visits the members of `roster` on the channel's entities, which come in no promised order.
+/* Visits the members of `kind` on the channel's entities, which come in no promised order.
  * `visit` may run no script. */
-void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_roster roster,
+void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind,
                        rpg_changed_fn *visit);
 
 /* One of the entity's formulas has read this value of the world's. */

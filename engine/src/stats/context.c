@@ -39,7 +39,7 @@ RPG_OUT_OF_LINE static rpg_number read_stored(const rpg_context *context, rpg_va
                                 ? cell->value
                                 : rpg_read_anew(world, context->entity, value, cell);
   if (!context->is_one_off) {
-    rpg_calm_narrow(&cell->calm, number, level);
+    rpg_no_notify_narrow(&cell->no_notify, number, level);
     if (cell->motions.first != NULL) {
       rpg_motion_narrow(world, rpg_first_motion(cell), number, level);
     }
@@ -80,9 +80,9 @@ static rpg_entity *holder_of(const rpg_context *context, uint32_t source) {
   }
 }
 
-static rpg_number read_event_number(const rpg_record *record, uint32_t offset) {
+static rpg_number read_event_number(const rpg_event_instance *instance, uint32_t offset) {
   rpg_number number = 0;
-  memcpy(&number, (const char *)&record->event + offset, sizeof number);
+  memcpy(&number, (const char *)&instance->event + offset, sizeof number);
   return number == RPG_NONE ? 0 : number;
 }
 
@@ -94,7 +94,7 @@ static const rpg_tags *tags_of_event(const rpg_context *context) {
 RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input input) {
   rpg_world *world = context->world;
   rpg_entity *entity = context->entity;
-  const rpg_record *record = context->event;
+  const rpg_event_instance *instance = context->event;
   switch (input.source) {
   case RPG_INPUT_EFFECT_NUMBER:
     return context->effect->numbers[input.index];
@@ -105,7 +105,7 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   case RPG_INPUT_EVENT_TAG:
     return rpg_truth(rpg_tags_have(tags_of_event(context), symbol_at(context, input.index)));
   case RPG_INPUT_EVENT_PARTY:
-    return rpg_truth((rpg_parties_of(record, entity) & input.index) != 0);
+    return rpg_truth((rpg_parties_of(instance, entity) & input.index) != 0);
   case RPG_INPUT_FLAT:
     return read_own_stat(context, rpg_value_at(world, input.index), RPG_FACET_FLAT);
   case RPG_INPUT_INC:
@@ -124,11 +124,11 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   case RPG_INPUT_EVENT_TARGET:
     return read_of(context, holder_of(context, input.source), rpg_value_at(world, input.index));
   case RPG_INPUT_EVENT_NUMBER:
-    return read_event_number(record, input.index);
+    return read_event_number(instance, input.index);
   case RPG_INPUT_EVENT_PART:
-    return input.index < record->event.part_count ? record->event.parts[input.index] : 0;
+    return input.index < instance->event.part_count ? instance->event.parts[input.index] : 0;
   case RPG_INPUT_EVENT_FIELD:
-    return rpg_record_field(world, record, symbol_at(context, input.index)->name);
+    return rpg_event_instance_field(world, instance, symbol_at(context, input.index)->name);
   default:
     return read_of(context, holder_of(context, input.source & ~RPG_INPUT_BY_TYPE),
                    rpg_type_value(world, context->type, input.index));

@@ -3,8 +3,8 @@
 #include "effects/effect.h"
 #include "stats/change.h"
 #include "stats/cycles.h"
-#include "stats/pooled.h"
 #include "stats/running_totals.h"
+#include "stats/summed.h"
 #include "stats/tag_cells.h"
 
 #include <stdlib.h>
@@ -59,11 +59,11 @@ static void contest(const tally *sums, winner *best, const rpg_modifier *modifie
                     rpg_number value) {
   if (best->modifier != NULL) {
     const rpg_number priority = modifier->spec->priority;
-    const rpg_number to_beat = best->modifier->spec->priority;
+    const rpg_number to_firing = best->modifier->spec->priority;
     const rpg_value *stat = modifier->spec->stat;
     const bool wins_tie = stat != NULL && stat->is_boolean ? value != sums->own_base
                                                            : is_newer(modifier, best->modifier);
-    if (priority < to_beat || (priority == to_beat && !wins_tie)) {
+    if (priority < to_firing || (priority == to_firing && !wins_tie)) {
       return;
     }
   }
@@ -77,7 +77,7 @@ static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier
                         (spec->operation == RPG_OP_ADD && effect != NULL && effect->scales_locally);
   if (is_local || spec->operation == RPG_OP_MORE) {
     const uint32_t gear = is_local ? ((const rpg_object *)rpg_effect_gear(effect))->slot : 0;
-    RPG_PUSH(world->zone, world->evaluation.terms,
+    RPG_PUSH(world->zone, world->evaluator.terms,
              (rpg_term){gear, (uint16_t)spec->part, (uint16_t)spec->operation, value});
     return;
   }
@@ -131,7 +131,7 @@ static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
     return RPG_VERDICT_DORMANT;
   }
   if (spec->filter != NULL) {
-    context->world->evaluation.met |= RPG_MET_FILTER;
+    context->world->evaluator.met |= RPG_MET_FILTER;
     const rpg_verdict verdict = judge_filter(context->world, spec->filter, context->situation);
     if (verdict != RPG_VERDICT_ACTIVE) {
       return verdict;
@@ -143,43 +143,43 @@ static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
 
 /* Gives how many there are. */
 static uint64_t gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, rpg_cycles cycles,
-                       rpg_appraisal *appraisal, tally *sums) {
+                       rpg_evaluation *evaluation, tally *sums) {
   rpg_context context = rpg_context_of(world, entity, NULL);
-  context.situation = appraisal->situation;
+  context.situation = evaluation->situation;
   uint64_t count = 0;
   RPG_EACH (rpg_modifier, modifier, modifiers, node) {
     const rpg_modifier_spec *spec = modifier->spec;
     context.effect = rpg_modifier_effect(modifier);
     count++;
-    if (spec->is_plain && appraisal->witness == NULL &&
+    if (spec->is_plain && evaluation->visitor == NULL &&
         (context.effect == NULL || (context.effect->active && !context.effect->scales_locally))) {
       rpg_sum_add(spec->operation == RPG_OP_ADD ? &sums->add : &sums->inc, spec->constant);
       continue;
     }
-    appraisal->inputs |= spec->inputs;
+    evaluation->inputs |= spec->inputs;
     context.without = (rpg_cycles){0};
     const bool may_be_in_cycle = cycles.of_conversions != 0 && spec->newest_input != 0;
     if (may_be_in_cycle) {
       context.without = rpg_modifier_cycles(world, entity, spec, cycles);
-      if ((appraisal->unconverted && context.without.of_conversions != 0) ||
-          (appraisal->unconditional && context.without.of_conditions != 0)) {
+      if ((evaluation->unconverted && context.without.of_conversions != 0) ||
+          (evaluation->unconditional && context.without.of_conditions != 0)) {
         continue;
       }
     }
     const rpg_verdict verdict = judge(&context, spec);
-    if (verdict != RPG_VERDICT_ACTIVE && appraisal->witness == NULL) {
+    if (verdict != RPG_VERDICT_ACTIVE && evaluation->visitor == NULL) {
       continue;
     }
     if (may_be_in_cycle) {
       /* Only a `when` leaves the conditional modifiers out, with all that it reads. */
-      context.without.of_conditions = appraisal->unconditional ? cycles.of_conditions : 0;
+      context.without.of_conditions = evaluation->unconditional ? cycles.of_conditions : 0;
     }
     const rpg_number value = spec->formula ? rpg_run_in(&context, spec->formula) : spec->constant;
     if (verdict == RPG_VERDICT_ACTIVE) {
       count_in(world, sums, modifier, context.effect, value);
     }
-    if (appraisal->witness != NULL) {
-      appraisal->witness(appraisal, modifier, verdict, value);
+    if (evaluation->visitor != NULL) {
+      evaluation->visitor(evaluation, modifier, verdict, value);
     }
   }
   rpg_charge_walk(world, count);
@@ -247,7 +247,7 @@ static rpg_number or_set(rpg_number value, winner set) {
 
 /* `terms` are in order. */
 RPG_OUT_OF_LINE static void fold(tally *sums, const rpg_term *terms, size_t count,
-                                 rpg_appraisal *appraisal) {
+                                 rpg_evaluation *evaluation) {
   rarer_tally *rarer = open_rarer(sums);
   const rpg_term *term = terms;
   const rpg_term *end = terms + count;
@@ -255,24 +255,25 @@ RPG_OUT_OF_LINE static void fold(tally *sums, const rpg_term *terms, size_t coun
     term = fold_item(term, end, &sums->add);
   }
   rpg_sum_add(&sums->add, or_set(sums->own_base, rarer->base));
-  appraisal->flat = or_set(with_more(rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
-                           rarer->set[RPG_PART_FLAT]);
-  appraisal->inc = or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
-                          rarer->set[RPG_PART_INC]);
-  const rpg_number whole = increased(appraisal->flat, appraisal->inc);
+  evaluation->flat = or_set(with_more(rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
+                            rarer->set[RPG_PART_FLAT]);
+  evaluation->inc = or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
+                           rarer->set[RPG_PART_INC]);
+  const rpg_number whole = increased(evaluation->flat, evaluation->inc);
   rpg_sum_add(&rarer->final, rarer->more != NULL || end - term >= RPG_LEAST_FOR_PRODUCT
                                  ? with_many_more(whole, rarer->more, term, end)
                                  : with_more(whole, term, end, RPG_PART_WHOLE));
-  appraisal->value = or_set(rpg_clamp(rpg_sum_total(rarer->final), rarer->at_least, rarer->at_most),
-                            rarer->set[RPG_PART_WHOLE]);
+  evaluation->value =
+      or_set(rpg_clamp(rpg_sum_total(rarer->final), rarer->at_least, rarer->at_most),
+             rarer->set[RPG_PART_WHOLE]);
 }
 
 /* What fold() comes to when there is nothing but the two sums. */
-static RPG_INLINE void fold_sums(tally *sums, rpg_appraisal *appraisal) {
+static RPG_INLINE void fold_sums(tally *sums, rpg_evaluation *evaluation) {
   rpg_sum_add(&sums->add, sums->own_base);
-  appraisal->flat = rpg_sum_total(sums->add);
-  appraisal->inc = rpg_sum_total(sums->inc);
-  appraisal->value = increased(appraisal->flat, appraisal->inc);
+  evaluation->flat = rpg_sum_total(sums->add);
+  evaluation->inc = rpg_sum_total(sums->inc);
+  evaluation->value = increased(evaluation->flat, evaluation->inc);
 }
 
 /* ---- Computing a stat ---- */
@@ -328,36 +329,36 @@ static RPG_INLINE rpg_number bounded(rpg_world *world, own_scope own, const rpg_
  * length. */
 static RPG_INLINE uint64_t gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
                                        const rpg_list *only, rpg_cycles cycles,
-                                       rpg_appraisal *appraisal, tally *sums) {
+                                       rpg_evaluation *evaluation, tally *sums) {
   if (cell == NULL) {
     return 0;
   }
   const rpg_list modifiers = only != NULL ? *only : cell->modifiers;
-  rpg_cell *pool = rpg_pool_of(cell);
+  rpg_cell *pool = rpg_sum_cell_of(cell);
   if (pool != NULL) {
-    appraisal->inputs |= pool->inputs;
-    if (appraisal->witness != NULL) {
-      (void)gather(world, entity, pool->modifiers, cycles, appraisal, sums);
+    evaluation->inputs |= pool->inputs;
+    if (evaluation->visitor != NULL) {
+      (void)gather(world, entity, pool->modifiers, cycles, evaluation, sums);
     } else if ((pool->flags & RPG_CELL_SUMMED) != 0) {
       rpg_sum_add(&sums->add, pool->value);
       rpg_sum_add(&sums->inc, pool->inc);
     } else {
-      rpg_pooled_add_up(world, pool, &sums->add, &sums->inc);
+      rpg_summed_add_up(world, pool, &sums->add, &sums->inc);
     }
   }
-  return modifiers.first == NULL ? 0 : gather(world, entity, modifiers, cycles, appraisal, sums);
+  return modifiers.first == NULL ? 0 : gather(world, entity, modifiers, cycles, evaluation, sums);
 }
 
 static RPG_INLINE void gather_cells(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                                     const rpg_list *only, rpg_cycles cycles,
-                                    rpg_appraisal *appraisal, tally *sums) {
-  if (gather_cell(world, entity, rpg_cell_of(entity, stat), only, cycles, appraisal, sums) >=
+                                    rpg_evaluation *evaluation, tally *sums) {
+  if (gather_cell(world, entity, rpg_cell_of(entity, stat), only, cycles, evaluation, sums) >=
       RPG_LEAST_FOR_TOTALS) {
     rpg_totals_start(world, entity, stat);
   }
   for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
     (void)gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), NULL, cycles,
-                      appraisal, sums);
+                      evaluation, sums);
   }
 }
 
@@ -365,18 +366,18 @@ static RPG_INLINE void gather_cells(rpg_world *world, rpg_entity *entity, rpg_va
  * them, so it serves only a tally that is `folded_now`. */
 RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                                         rpg_cycles cycles, bool folded_now,
-                                        rpg_appraisal *appraisal, tally *sums) {
+                                        rpg_evaluation *evaluation, tally *sums) {
   rpg_list others = {NULL};
   rpg_running_totals *totals =
-      appraisal->witness != NULL
+      evaluation->visitor != NULL
           ? NULL
           : rpg_totals_for_read(world, entity, stat, cycles.of_conditions, &others);
-  gather_cells(world, entity, stat, totals == NULL ? NULL : &others, cycles, appraisal, sums);
+  gather_cells(world, entity, stat, totals == NULL ? NULL : &others, cycles, evaluation, sums);
   if (totals == NULL) {
     return;
   }
-  rpg_totals_update(world, entity, totals, appraisal->situation);
-  appraisal->inputs |= totals->mask;
+  rpg_totals_update(world, entity, totals, evaluation->situation);
+  evaluation->inputs |= totals->mask;
   sums->add = rpg_wide_add(sums->add, totals->add);
   sums->inc = rpg_wide_add(sums->inc, totals->inc);
   if (totals->more.count >= RPG_LEAST_FOR_PRODUCT && folded_now) {
@@ -385,7 +386,7 @@ RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rp
   }
   rpg_totals_list_mores(world, entity, totals);
   for (uint32_t i = 0; i < totals->mores.count; i++) {
-    RPG_PUSH(world->zone, world->evaluation.terms,
+    RPG_PUSH(world->zone, world->evaluator.terms,
              (rpg_term){0, RPG_PART_WHOLE, RPG_OP_MORE, totals->mores.items[i]});
   }
   rpg_charge_walk(world, totals->mores.count);
@@ -405,7 +406,7 @@ static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
 
 /* Everything up to the fold. It leaves the stat's terms, in order, on top of the evaluation's. */
 static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                       bool folded_now, rpg_appraisal *appraisal, tally *sums) {
+                                       bool folded_now, rpg_evaluation *evaluation, tally *sums) {
   rpg_cycles cycles = {0};
   rpg_cycles without = {0};
   if (entity->backward_modifiers != 0) {
@@ -413,60 +414,61 @@ static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg
       rpg_cycles_find(world, entity);
     }
     cycles = rpg_cycles_of(entity, stat);
-    without = (rpg_cycles){appraisal->unconverted ? cycles.of_conversions : 0,
-                           appraisal->unconditional ? cycles.of_conditions : 0};
+    without = (rpg_cycles){evaluation->unconverted ? cycles.of_conversions : 0,
+                           evaluation->unconditional ? cycles.of_conditions : 0};
   }
-  appraisal->situation = with_implied_tags(world, stat, appraisal->situation);
-  appraisal->inputs = stat->inputs;
-  const own_scope own = {entity, without, appraisal->situation, NULL};
-  if (appraisal->base == RPG_NONE) {
-    appraisal->base = base_of(world, own, stat, rpg_cell_of(entity, stat));
+  evaluation->situation = with_implied_tags(world, stat, evaluation->situation);
+  evaluation->inputs = stat->inputs;
+  const own_scope own = {entity, without, evaluation->situation, NULL};
+  if (evaluation->base == RPG_NONE) {
+    evaluation->base = base_of(world, own, stat, rpg_cell_of(entity, stat));
   }
-  sums->own_base = appraisal->base;
+  sums->own_base = evaluation->base;
   sums->has_rarer = false;
   sums->add = sums->inc = (rpg_wide){0};
-  const uint32_t first_term = world->evaluation.terms.count;
+  const uint32_t first_term = world->evaluator.terms.count;
   if (entity->has_totals) {
-    gather_with_totals(world, entity, stat, cycles, folded_now, appraisal, sums);
+    gather_with_totals(world, entity, stat, cycles, folded_now, evaluation, sums);
   } else {
-    gather_cells(world, entity, stat, NULL, cycles, appraisal, sums);
+    gather_cells(world, entity, stat, NULL, cycles, evaluation, sums);
   }
-  const uint32_t term_count = world->evaluation.terms.count - first_term;
+  const uint32_t term_count = world->evaluator.terms.count - first_term;
   if (term_count > 1) {
-    qsort(world->evaluation.terms.items + first_term, term_count, sizeof(rpg_term), compare_terms);
+    qsort(world->evaluator.terms.items + first_term, term_count, sizeof(rpg_term), compare_terms);
   }
   return own;
 }
 
 static RPG_INLINE void fold_any(tally *sums, const rpg_term *terms, size_t count,
-                                rpg_appraisal *appraisal) {
+                                rpg_evaluation *evaluation) {
   bool is_simple = !sums->has_rarer && count < RPG_LEAST_FOR_PRODUCT;
   for (size_t i = 0; i < count; i++) {
     is_simple &= terms[i].gear == 0 && terms[i].part == RPG_PART_WHOLE;
   }
   if (is_simple) {
-    fold_sums(sums, appraisal);
-    appraisal->value = with_more(appraisal->value, terms, terms + count, RPG_PART_WHOLE);
+    fold_sums(sums, evaluation);
+    evaluation->value = with_more(evaluation->value, terms, terms + count, RPG_PART_WHOLE);
   } else {
-    fold(sums, terms, count, appraisal);
+    fold(sums, terms, count, evaluation);
   }
 }
 
 /* Those from `first` on. Never null, so that their end can be computed. */
-static const rpg_term *terms_from(const rpg_evaluation *evaluation, uint32_t first) {
+static const rpg_term *terms_from(const rpg_evaluator *evaluator, uint32_t first) {
   static const rpg_term NONE = {0};
-  return first == evaluation->terms.count ? &NONE : evaluation->terms.items + first;
+  return first == evaluator->terms.count ? &NONE : evaluator->terms.items + first;
 }
 
-void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal) {
-  rpg_evaluation *evaluation = &world->evaluation;
-  const uint32_t first_term = evaluation->terms.count;
+void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                       rpg_evaluation *evaluation) {
+  rpg_evaluator *evaluator = &world->evaluator;
+  const uint32_t first_term = evaluator->terms.count;
   tally sums;
-  const own_scope own = gather_all(world, entity, stat, true, appraisal, &sums);
-  fold_any(&sums, terms_from(evaluation, first_term), evaluation->terms.count - first_term,
-           appraisal);
-  evaluation->terms.count = first_term;
-  appraisal->value = bounded(world, own, stat, appraisal->value);
+  const own_scope own = gather_all(world, entity, stat, true, evaluation, &sums);
+  fold_any(&sums, terms_from(evaluator, first_term), evaluator->terms.count - first_term,
+           evaluation);
+  evaluator->terms.count = first_term;
+  evaluation->value = bounded(world, own, stat, evaluation->value);
 }
 
 RPG_INLINE_AT_LINK rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity,
@@ -494,23 +496,23 @@ struct rpg_gathered {
 
 void rpg_gather(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_situation situation,
                 rpg_keep_fn *keep, void *context) {
-  rpg_evaluation *evaluation = &world->evaluation;
-  const uint32_t first_term = evaluation->terms.count;
-  rpg_appraisal appraisal = {.situation = situation};
+  rpg_evaluator *evaluator = &world->evaluator;
+  const uint32_t first_term = evaluator->terms.count;
+  rpg_evaluation evaluation = {.situation = situation};
   tally sums;
-  (void)gather_all(world, entity, stat, false, &appraisal, &sums);
-  const uint32_t count = evaluation->terms.count - first_term;
+  (void)gather_all(world, entity, stat, false, &evaluation, &sums);
+  const uint32_t count = evaluator->terms.count - first_term;
   rpg_gathered *gathered = keep(context, sizeof *gathered + count * sizeof(rpg_term) +
                                              (sums.has_rarer ? sizeof sums.rarer : 0));
   if (gathered != NULL) {
     *gathered = (rpg_gathered){sums.add, sums.inc, count, sums.has_rarer};
     rpg_term *terms =
-        memcpy(gathered + 1, terms_from(evaluation, first_term), count * sizeof *terms);
+        memcpy(gathered + 1, terms_from(evaluator, first_term), count * sizeof *terms);
     if (sums.has_rarer) {
       memcpy(terms + count, &sums.rarer, sizeof sums.rarer);
     }
   }
-  evaluation->terms.count = first_term;
+  evaluator->terms.count = first_term;
 }
 
 rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
@@ -518,7 +520,7 @@ rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_v
                                rpg_situation situation) {
   if (gathered != NULL) {
     const rpg_term *terms = (const rpg_term *)(gathered + 1);
-    rpg_appraisal appraisal;
+    rpg_evaluation evaluation;
     tally sums;
     sums.own_base = base;
     sums.add = gathered->add;
@@ -527,8 +529,8 @@ rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_v
     if (gathered->has_rarer) {
       memcpy(&sums.rarer, terms + gathered->term_count, sizeof sums.rarer);
     }
-    fold_any(&sums, terms, gathered->term_count, &appraisal);
-    base = appraisal.value;
+    fold_any(&sums, terms, gathered->term_count, &evaluation);
+    base = evaluation.value;
   }
   return bounded(world, (own_scope){entity, {0}, with_implied_tags(world, stat, situation), NULL},
                  stat, base);

@@ -19,14 +19,14 @@ typedef enum rpg_verdict {
 /* In the evaluation's `met`: a modifier with a filter, and a value of the target. */
 enum { RPG_MET_FILTER = 1, RPG_MET_TARGET = 2 };
 
-typedef struct rpg_appraisal rpg_appraisal;
-struct rpg_appraisal {
+typedef struct rpg_evaluation rpg_evaluation;
+struct rpg_evaluation {
   /* The question. */
   rpg_situation situation;         /* the stat's implied tags are added to it */
   rpg_number base;                 /* RPG_NONE: the stat's own, which it then becomes */
   bool unconverted, unconditional; /* it leaves out those of its cycles' modifiers */
   /* Hears what became of each modifier: explanations come from the evaluator itself. */
-  void (*witness)(rpg_appraisal *self, const rpg_modifier *modifier, rpg_verdict verdict,
+  void (*visitor)(rpg_evaluation *self, const rpg_modifier *modifier, rpg_verdict verdict,
                   rpg_number value);
 
   /* The answer. */
@@ -34,10 +34,13 @@ struct rpg_appraisal {
   rpg_mask inputs;
 };
 
-static inline rpg_appraisal rpg_plain_appraisal(void) { return (rpg_appraisal){.base = RPG_NONE}; }
+static inline rpg_evaluation rpg_plain_evaluation(void) {
+  return (rpg_evaluation){.base = RPG_NONE};
+}
 
 /* Computes a stat or flag, past its cache. */
-void rpg_appraise(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_appraisal *appraisal);
+void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                       rpg_evaluation *evaluation);
 /* The same for a plain read of one that has a cell, but no modifiers and no part in a cycle. It
  * adds to `*inputs_read` as an rpg_context does. */
 rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
@@ -113,7 +116,7 @@ rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *v
 rpg_number rpg_read_in_passing(rpg_world *world, rpg_entity *entity, rpg_value *value);
 
 /* Fills in the question from the API's query, which may be null. */
-rpg_status rpg_appraisal_from_query(rpg_world *world, const rpg_value *value,
-                                    const rpg_query_def *query, rpg_appraisal *appraisal);
+rpg_status rpg_evaluation_from_query(rpg_world *world, const rpg_value *value,
+                                     const rpg_query_def *query, rpg_evaluation *evaluation);
 
 #endif

@@ -8,16 +8,16 @@
 #include <string.h>
 
 typedef struct explainer {
-  rpg_appraisal appraisal;
+  rpg_evaluation evaluation;
   rpg_world *world;
   rpg_entity *entity;
   const rpg_value *stat;
   rpg_region *region;
-  rpg_ranking lines; /* rpg_explained_modifier, by its holder's age */
+  rpg_sort_buffer lines; /* rpg_explained_modifier, by its holder's age */
 } explainer;
 
 static const char *missing_tag(const explainer *self, const rpg_tags *only) {
-  const rpg_tags *given = self->appraisal.situation.tags;
+  const rpg_tags *given = self->evaluation.situation.tags;
   const rpg_symbol *missing = NULL;
   for (uint32_t i = 0; i < only->count; i++) {
     const rpg_symbol *tag = rpg_names_find(self->world->names, only->names[i]);
@@ -77,7 +77,7 @@ static const char *shown(const rpg_value *value, rpg_number number, rpg_digits *
 static void write_stats_seen(const explainer *self, const char *reader, const rpg_formula *formula,
                              rpg_cycles without, rpg_text *text) {
   rpg_world *world = self->world;
-  const rpg_situation situation = self->appraisal.situation;
+  const rpg_situation situation = self->evaluation.situation;
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_input input = formula->inputs[i];
     rpg_value *stat = rpg_stat_named(world, self->entity, input);
@@ -118,9 +118,9 @@ static const char *cycle_note(const explainer *self, const rpg_modifier_spec *sp
   return note;
 }
 
-static void witness(rpg_appraisal *appraisal, const rpg_modifier *modifier, rpg_verdict verdict,
+static void visitor(rpg_evaluation *evaluation, const rpg_modifier *modifier, rpg_verdict verdict,
                     rpg_number value) {
-  explainer *self = (explainer *)appraisal;
+  explainer *self = (explainer *)evaluation;
   const rpg_effect *effect = rpg_modifier_effect(modifier);
   rpg_explained_modifier *line = RPG_REGION_NEW(self->region, rpg_explained_modifier, 1);
   *line = (rpg_explained_modifier){
@@ -137,7 +137,7 @@ static void witness(rpg_appraisal *appraisal, const rpg_modifier *modifier, rpg_
       .cycle = cycle_note(self, modifier->spec, verdict)};
   /* One holder's specs lie in the order in which they were written. */
   RPG_PUSH(self->world->zone, self->lines,
-           (rpg_ranked){line, {rpg_modifier_serial(modifier), (uintptr_t)modifier->spec}});
+           (rpg_sort_item){line, {rpg_modifier_serial(modifier), (uintptr_t)modifier->spec}});
 }
 
 /* ---- The table for people ---- */
@@ -173,7 +173,7 @@ static void write_formula(const explainer *self, rpg_entity *entity, const char 
                           const rpg_formula *formula, rpg_text *text) {
   if (formula != NULL) {
     rpg_context context = rpg_context_of(self->world, entity, NULL);
-    context.situation = self->appraisal.situation;
+    context.situation = self->evaluation.situation;
     const rpg_number number = rpg_run_in(&context, formula);
     write_row(self->world->zone, text, step, rpg_digits_of(number).text,
               formula->is_constant ? "" : formula->text);
@@ -218,28 +218,29 @@ rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name,
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, name);
   explainer self = {.world = world, .entity = entity, .stat = value};
-  RPG_TRY(rpg_appraisal_from_query(world, value, query, &self.appraisal));
+  RPG_TRY(rpg_evaluation_from_query(world, value, query, &self.evaluation));
   RPG_TRY(rpg_admit(world));
   self.region = rpg_results_reuse(world, &world->results.explanation);
 
   const rpg_cell *cell = rpg_cell_of(entity, value);
   const bool base_is_declared =
-      self.appraisal.base == RPG_NONE && (cell == NULL || (cell->flags & RPG_CELL_HAS_BASE) == 0);
+      self.evaluation.base == RPG_NONE && (cell == NULL || (cell->flags & RPG_CELL_HAS_BASE) == 0);
   if (rpg_is_derived(value)) {
-    self.appraisal.witness = witness;
-    rpg_appraise(world, entity, value, &self.appraisal);
+    self.evaluation.visitor = visitor;
+    rpg_evaluate_stat(world, entity, value, &self.evaluation);
   } else {
-    self.appraisal.base = self.appraisal.value = rpg_read(world, entity, value);
+    self.evaluation.base = self.evaluation.value = rpg_read(world, entity, value);
   }
 
-  rpg_ranking_sort(world->zone, &self.lines);
+  rpg_sort(world->zone, &self.lines);
   rpg_explained_modifier *lines =
       RPG_REGION_NEW(self.region, rpg_explained_modifier, self.lines.count);
   for (uint32_t i = 0; i < self.lines.count; i++) {
     lines[i] = *(const rpg_explained_modifier *)self.lines.items[i].item;
   }
-  rpg_explanation made = {
-      self.appraisal.value, self.appraisal.base, value->is_boolean, lines, self.lines.count, NULL};
+  rpg_explanation made = {self.evaluation.value, self.evaluation.base,
+                          value->is_boolean,     lines,
+                          self.lines.count,      NULL};
   made.text = write_table(&self, entity, value, &made, base_is_declared);
   rpg_charge(world, strlen(made.text));
   RPG_ARRAY_FREE(world->zone, self.lines);

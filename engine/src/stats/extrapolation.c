@@ -137,8 +137,8 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
 /* ---- Catching up ---- */
 
 static bool has_had_its_turn(const rpg_world *world, rpg_motion *motion) {
-  const rpg_ranked rank = rpg_motion_rank(motion);
-  return !rpg_ranked_precedes(&world->motions.cursor, &rank);
+  const rpg_sort_item rank = rpg_motion_rank(motion);
+  return !rpg_sort_item_precedes(&world->motions.cursor, &rank);
 }
 
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
@@ -159,8 +159,8 @@ void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
 }
 
 void rpg_motions_catch_up(rpg_world *world, const rpg_entity *entity) {
-  for (rpg_roster roster = RPG_ROSTER_MOTIONS; roster <= RPG_ROSTER_COOLDOWNS; roster++) {
-    RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, roster), in_entity) {
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
       rpg_motion_catch_up(world, motion);
     }
   }
@@ -194,7 +194,7 @@ void rpg_motion_resume_steps(rpg_world *world, rpg_motion *motion) {
   motion->listed = true;
   rpg_retain(motion);
   if (motions->in_pass && !has_had_its_turn(world, motion)) {
-    rpg_ranking_push_heap(world->zone, &motions->late, rpg_motion_rank(motion));
+    rpg_push_heap(world->zone, &motions->late, rpg_motion_rank(motion));
   } else {
     RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(motion));
   }

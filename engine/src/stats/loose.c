@@ -39,7 +39,7 @@ rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_mod
   loose->entity = entity;
   loose->serial = rpg_next_serial(world);
   loose->label = rpg_region_text(&loose->region, label);
-  rpg_list_prepend(rpg_roster_open(world, entity, rpg_key(RPG_ROSTER_MODIFIERS, 0, 0)),
+  rpg_list_prepend(rpg_keyed_list_open(world, entity, rpg_key(RPG_LIST_MODIFIERS, 0, 0)),
                    &loose->in_entity);
   rpg_modifiers_link_in(world, entity, loose->specs, &loose->object, &loose->links, room_in(loose));
   *added = loose;
@@ -66,7 +66,7 @@ rpg_status rpg_modify(rpg_world *world, rpg_entity_id entity, rpg_modifier_list 
 void rpg_loose_modifiers_remove(rpg_world *world, rpg_object *object) {
   rpg_loose_modifiers *loose = (rpg_loose_modifiers *)object;
   rpg_modifiers_unlink(world, loose->entity, &loose->links);
-  rpg_roster_leave(loose->entity, rpg_key(RPG_ROSTER_MODIFIERS, 0, 0), &loose->in_entity);
+  rpg_keyed_list_leave(loose->entity, rpg_key(RPG_LIST_MODIFIERS, 0, 0), &loose->in_entity);
   rpg_object_end(world, object);
   rpg_settle_directly(world, loose->entity);
 }

@@ -4,8 +4,8 @@
 #include "stats/change.h"
 #include "stats/cycles.h"
 #include "stats/loose.h"
-#include "stats/pooled.h"
 #include "stats/running_totals.h"
+#include "stats/summed.h"
 #include "stats/tag_cells.h"
 #include "world/entering.h"
 
@@ -210,8 +210,8 @@ void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_sp
     rpg_modifier *modifier = &items[i];
     *modifier = (rpg_modifier){.spec = &specs.items[i], .holder = rpg_offset_to(modifier, holder)};
     rpg_cell *cell = invalidate_target(world, entity, modifier->spec);
-    if (links->pooled && rpg_can_be_pooled(modifier->spec)) {
-      rpg_pooled_link(world, entity, cell, modifier);
+    if (links->summed && rpg_can_be_summed(modifier->spec)) {
+      rpg_summed_link(world, entity, cell, modifier);
       continue;
     }
     if (modifier->spec->is_summable) {
@@ -235,8 +235,8 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
   for (uint32_t i = 0; i < links->count; i++) {
     rpg_modifier *modifier = &items_of(links)[i];
     rpg_cell *cell = invalidate_target(world, entity, modifier->spec);
-    if (links->pooled && rpg_can_be_pooled(modifier->spec)) {
-      rpg_pooled_unlink(world, cell, modifier);
+    if (links->summed && rpg_can_be_summed(modifier->spec)) {
+      rpg_summed_unlink(world, cell, modifier);
       continue;
     }
     rpg_list_remove(&cell->modifiers, &modifier->node);
@@ -258,7 +258,7 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
   for (uint32_t i = 0; i < links->count; i++) {
     const rpg_modifier *modifier = &items_of(links)[i];
     (void)invalidate_target(world, entity, modifier->spec);
-    if (!is_totalled(entity, modifier) || (links->pooled && rpg_can_be_pooled(modifier->spec)) ||
+    if (!is_totalled(entity, modifier) || (links->summed && rpg_can_be_summed(modifier->spec)) ||
         !(rpg_modifier_effect(modifier)->active ? rpg_totals_add(world, entity, modifier)
                                                 : rpg_totals_remove(world, entity, modifier))) {
       note_structure(world, entity, modifier);

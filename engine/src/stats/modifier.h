@@ -46,7 +46,7 @@ typedef struct rpg_modifier {
 typedef struct rpg_modifier_links {
   _Alignas(8) rpg_offset items;
   uint32_t count : 30;
-  uint32_t pooled : 1;    /* those that can be: stats/pooled.h */
+  uint32_t summed : 1;    /* those that can be: stats/summed.h */
   uint32_t are_apart : 1; /* in a block of their own, not in their holder's */
 } rpg_modifier_links;
 

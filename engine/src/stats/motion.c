@@ -9,7 +9,7 @@
 #include "world/entering.h"
 #include "world/prefetch.h"
 
-static const rpg_ranked AFTER_ALL = {.keys = {UINT64_MAX}};
+static const rpg_sort_item AFTER_ALL = {.keys = {UINT64_MAX}};
 
 void rpg_motions_begin_play(rpg_world *world) {
   world->motions.timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
@@ -19,9 +19,8 @@ void rpg_motions_begin_play(rpg_world *world) {
 
 /* ---- Coming and going ---- */
 
-static rpg_roster_key roster_of(const rpg_motion *motion) {
-  return rpg_key(motion->kind == RPG_MOTION_COOLDOWN ? RPG_ROSTER_COOLDOWNS : RPG_ROSTER_MOTIONS, 0,
-                 0);
+static rpg_list_key keyed_list_of(const rpg_motion *motion) {
+  return rpg_key(motion->kind == RPG_MOTION_COOLDOWN ? RPG_LIST_COOLDOWNS : RPG_LIST_MOTIONS, 0, 0);
 }
 
 static size_t size_of(const rpg_motion *motion) {
@@ -68,7 +67,7 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
   motion->serial = kind == RPG_MOTION_REGENERATION ? 0 : rpg_next_serial(world);
   rpg_motion_note_told(motion, !value->readers.has_formulas);
   motion->is_observed = value->readers.has_observers;
-  rpg_list_prepend(rpg_roster_open(world, entity, roster_of(motion)), &motion->in_entity);
+  rpg_list_prepend(rpg_keyed_list_open(world, entity, keyed_list_of(motion)), &motion->in_entity);
   rpg_cell *cell = open_cell(world, entity, value);
   if (cell->motions.first != NULL) {
     forget_readers(world, rpg_first_motion(cell));
@@ -99,7 +98,7 @@ void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
   rpg_motion_catch_up(world, motion);
   rpg_motion_stop_extrapolating(world, motion);
   rpg_list_remove(&rpg_cell_of(motion->entity, motion->value)->motions, &motion->in_cell);
-  rpg_roster_leave(motion->entity, roster_of(motion), &motion->in_entity);
+  rpg_keyed_list_leave(motion->entity, keyed_list_of(motion), &motion->in_entity);
   rpg_object_end(world, &motion->object);
 }
 
@@ -112,16 +111,16 @@ void rpg_motion_free(rpg_world *world, rpg_object *object) {
 }
 
 void rpg_motions_stop(rpg_world *world, rpg_entity *entity) {
-  for (rpg_roster roster = RPG_ROSTER_MOTIONS; roster <= RPG_ROSTER_COOLDOWNS; roster++) {
-    RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, roster), in_entity) {
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
       rpg_motion_end(world, motion);
     }
   }
 }
 
 void rpg_motions_redefine(rpg_world *world, rpg_entity *entity) {
-  for (rpg_roster roster = RPG_ROSTER_MOTIONS; roster <= RPG_ROSTER_COOLDOWNS; roster++) {
-    RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, roster), in_entity) {
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
       rpg_value *value = motion->value;
       forget_readers(world, motion);
       if (motion->kind == RPG_MOTION_COOLDOWN
@@ -185,13 +184,13 @@ static rpg_course course_of(rpg_world *world, const rpg_motion *motion) {
 
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion) {
   rpg_motions *motions = &world->motions;
-  const rpg_ranked rank = rpg_motion_rank(motion);
+  const rpg_sort_item rank = rpg_motion_rank(motion);
   motion->state = RPG_MOTION_STEPPING;
   motion->listed = true;
   rpg_retain(motion);
   /* One that wakes among those of its own group first moves in the next tick. */
   if (motions->in_pass && rank.keys[0] > motions->cursor.keys[0]) {
-    rpg_ranking_push_heap(world->zone, &motions->late, rank);
+    rpg_push_heap(world->zone, &motions->late, rank);
   } else {
     RPG_PUSH(world->zone, motions->stepping, rank);
   }
@@ -223,22 +222,23 @@ void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
       rpg_motion_wake(world, rpg_motion_create(world, entity, resource, RPG_MOTION_REGENERATION));
     }
   }
-  reconsider(world, rpg_roster_of(entity, RPG_ROSTER_MOTIONS), changed);
-  if (rpg_roster_may_exist(entity, rpg_key(RPG_ROSTER_COOLDOWNS, 0, 0)) &&
+  reconsider(world, rpg_keyed_list_of(entity, RPG_LIST_MOTIONS), changed);
+  if (rpg_keyed_list_may_exist(entity, rpg_key(RPG_LIST_COOLDOWNS, 0, 0)) &&
       (rpg_cooldown_rate_stat(world)->bit & changed) != 0) {
-    reconsider(world, rpg_roster_of(entity, RPG_ROSTER_COOLDOWNS), changed);
+    reconsider(world, rpg_keyed_list_of(entity, RPG_LIST_COOLDOWNS), changed);
   }
 }
 
 /* ---- Stepping ---- */
 
 /* A step out of the motion's range is told to every formula, so that they all read again and the
- * range is known anew. The cell's own calm range would keep it from those that read earlier. */
+ * range is known anew. The cell's own no-notify range would keep it from those that read earlier.
+ */
 static void widen_if_left(rpg_motion *motion, rpg_number next) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((next <= motion->low || next >= motion->high) &&
       rpg_list_last(cell->motions) == cell->motions.first) {
-    cell->calm = (rpg_calm){0};
+    cell->no_notify = (rpg_no_notify_range){0};
   }
 }
 
@@ -348,11 +348,11 @@ static void take_owed_step(rpg_world *world, void *object) {
 /* The steps of earlier ticks come before any of this one. */
 RPG_RARE static void catch_up_with_backlog(rpg_world *world) {
   static const rpg_recurring_work STEPS = {RPG_OBJECT_MOTION, owes_steps, take_owed_step};
-  rpg_ranking_sort(world->zone, &world->motions.stepping);
+  rpg_sort(world->zone, &world->motions.stepping);
   rpg_backlog_catch_up(world, &STEPS, &world->motions.stepping);
 }
 
-static void take_turn(rpg_world *world, rpg_ranked rank) {
+static void take_turn(rpg_world *world, rpg_sort_item rank) {
   rpg_motion *motion = rank.item;
   rpg_motion_catch_up(world, motion);
   rpg_motion_stop_extrapolating(world, motion);
@@ -379,7 +379,7 @@ static void take_turn(rpg_world *world, rpg_ranked rank) {
   }
 }
 
-static void look_ahead(const rpg_ranking *due, uint32_t from) {
+static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
   if (from + RPG_LOOK_AHEAD < due->count) {
     rpg_prefetch(((const rpg_motion *)due->items[from + RPG_LOOK_AHEAD].item)->entity,
                  RPG_ENTITY_HOT_BYTES + RPG_CACHE_LINE);
@@ -408,22 +408,22 @@ void rpg_motions_step(rpg_world *world) {
     if (rpg_has_backlog(world, RPG_OBJECT_MOTION)) {
       catch_up_with_backlog(world);
     }
-    rpg_ranking *due = &world->due;
-    const rpg_ranking spare = *due;
+    rpg_sort_buffer *due = &world->due;
+    const rpg_sort_buffer spare = *due;
     *due = motions->stepping;
     motions->stepping = spare;
-    rpg_ranking_sort(world->zone, due);
+    rpg_sort(world->zone, due);
     motions->in_pass = true;
     const bool prefetches = rpg_prefetching_pays(world);
     for (uint32_t at = 0; at < due->count || motions->late.count > 0;) {
       const bool is_late =
           motions->late.count > 0 &&
-          (at == due->count || rpg_ranked_precedes(&motions->late.items[0], &due->items[at]));
+          (at == due->count || rpg_sort_item_precedes(&motions->late.items[0], &due->items[at]));
       look_ahead(due, at);
       if (prefetches && !is_late && at % RPG_PREFETCH_BATCH == 0) {
         prefetch_batch(world, at);
       }
-      take_turn(world, is_late ? rpg_ranking_pop_heap(&motions->late) : due->items[at++]);
+      take_turn(world, is_late ? rpg_pop_heap(&motions->late) : due->items[at++]);
     }
     motions->in_pass = false;
     due->count = 0;

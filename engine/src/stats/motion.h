@@ -93,7 +93,7 @@ void rpg_motions_redefine(rpg_world *world, rpg_entity *entity);
 
 /* Until the pass, no motion has moved in the new tick. */
 static inline void rpg_motions_begin_tick(rpg_world *world) {
-  world->motions.cursor = (rpg_ranked){0};
+  world->motions.cursor = (rpg_sort_item){0};
 }
 
 /* Chases and cooldowns, oldest first; then regeneration, by entity and resource. */
@@ -106,10 +106,10 @@ rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name nam
 /* ---- Extrapolating (extrapolation.c) ---- */
 
 /* The motion's place in a pass. */
-static inline rpg_ranked rpg_motion_rank(rpg_motion *motion) {
+static inline rpg_sort_item rpg_motion_rank(rpg_motion *motion) {
   return motion->kind == RPG_MOTION_REGENERATION
-             ? (rpg_ranked){motion, {1, motion->entity->number, motion->value->key}}
-             : (rpg_ranked){motion, {0, motion->serial}};
+             ? (rpg_sort_item){motion, {1, motion->entity->number, motion->value->key}}
+             : (rpg_sort_item){motion, {0, motion->serial}};
 }
 
 /* Where a motion by rate is heading. */

@@ -93,15 +93,15 @@ static bool count_inputs_of(rpg_world *world, rpg_running_totals *totals,
 
 /* ---- Shares ---- */
 
-typedef struct record_reader {
+typedef struct input_reader {
   rpg_reader reader;
   const rpg_running_totals *totals;
   const rpg_effect *effect;
-} record_reader;
+} input_reader;
 
-static rpg_number read_record(rpg_reader *reader, rpg_input input, rpg_number level) {
+static rpg_number read_known_input(rpg_reader *reader, rpg_input input, rpg_number level) {
   (void)level;
-  const record_reader *self = (const record_reader *)reader;
+  const input_reader *self = (const input_reader *)reader;
   if (!is_of_effect(input)) {
     return find_input(self->totals, input)->number;
   }
@@ -111,7 +111,7 @@ static rpg_number read_record(rpg_reader *reader, rpg_input input, rpg_number le
 
 static rpg_number share_of(const rpg_running_totals *totals, const rpg_modifier *modifier) {
   const rpg_modifier_spec *spec = modifier->spec;
-  record_reader self = {{read_record}, totals, rpg_modifier_effect(modifier)};
+  input_reader self = {{read_known_input}, totals, rpg_modifier_effect(modifier)};
   if (spec->when != NULL && rpg_formula_run(spec->when, &self.reader) == 0) {
     return RPG_NONE;
   }

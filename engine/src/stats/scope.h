@@ -99,7 +99,7 @@ typedef struct rpg_context {
   rpg_world *world;
   rpg_entity *entity;
   const rpg_effect *effect;
-  const rpg_record *event;
+  const rpg_event_instance *event;
   rpg_entity *attacker;
   rpg_number amount;
   rpg_damage_type *type; /* what TYPE stands for */

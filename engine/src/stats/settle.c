@@ -54,7 +54,7 @@ void rpg_settle(rpg_world *world, rpg_entity *entity) {
     rpg_motions_wake(world, entity, heard);
     rpg_auras_notice(world, entity, heard);
     if ((world->definitions.interrupting_flags & heard) != 0) {
-      rpg_stages_check_flags(world, entity);
+      rpg_casts_check_flags(world, entity);
     }
     rpg_watchers_run(world, entity, heard);
   }
@@ -76,16 +76,16 @@ void rpg_settle_all(rpg_world *world) {
       continue;
     }
     /* The batch leaves the list, or each watcher's own calls would settle the rest inside it. */
-    rpg_ranking batch = rpg_borrow_ranking(world);
+    rpg_sort_buffer batch = rpg_borrow_sort_buffer(world);
     for (uint32_t i = 0; i < listed->count; i++) {
       listed->items[i]->settle_listed = false;
-      RPG_PUSH(world->zone, batch, (rpg_ranked){listed->items[i], {listed->items[i]->number}});
+      RPG_PUSH(world->zone, batch, (rpg_sort_item){listed->items[i], {listed->items[i]->number}});
     }
     listed->count = 0;
-    rpg_ranking_sort(world->zone, &batch);
+    rpg_sort(world->zone, &batch);
     for (uint32_t i = 0; i < batch.count; i++) {
       settle_listed(world, batch.items[i].item);
     }
-    rpg_return_ranking(world, batch);
+    rpg_return_sort_buffer(world, batch);
   }
 }

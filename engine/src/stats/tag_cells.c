@@ -6,11 +6,11 @@ enum { CELLS_OF_A_TAG = 2 };
 
 static rpg_cell *open_cell(rpg_world *world, rpg_entity *entity, const rpg_symbol *tag) {
   rpg_map_entry *entry =
-      rpg_roster_entry(world, entity, rpg_key(RPG_KEPT_TAG_CELLS, 0, tag->name.index));
+      rpg_keyed_list_entry(world, entity, rpg_key(RPG_KEPT_TAG_CELLS, 0, tag->name.index));
   if (entry->pointer == NULL) {
     rpg_cell *cells = entry->pointer = rpg_alloc(world->zone, CELLS_OF_A_TAG * sizeof *cells);
     cells[0].flags = RPG_CELL_HAS_POOL;
-    cells[1] = (rpg_cell){.key = RPG_FACET_POOLED, .flags = RPG_CELL_SUMMED};
+    cells[1] = (rpg_cell){.key = RPG_FACET_SUMMED, .flags = RPG_CELL_SUMMED};
   }
   return entry->pointer;
 }
@@ -37,12 +37,12 @@ rpg_cell *rpg_invalidate_tag(rpg_world *world, rpg_entity *entity, const rpg_sym
 
 void rpg_tag_cells_free_empty(rpg_world *world, rpg_entity *entity) {
   uint32_t at = 0;
-  for (rpg_map_entry *entry = rpg_roster_next(entity, RPG_KEPT_TAG_CELLS, &at); entry != NULL;
-       entry = rpg_roster_next(entity, RPG_KEPT_TAG_CELLS, &at)) {
+  for (rpg_map_entry *entry = rpg_keyed_list_next(entity, RPG_KEPT_TAG_CELLS, &at); entry != NULL;
+       entry = rpg_keyed_list_next(entity, RPG_KEPT_TAG_CELLS, &at)) {
     rpg_cell *cells = entry->pointer;
     if (cells[0].modifiers.first == NULL && cells[1].modifiers.first == NULL) {
       rpg_free(world->zone, cells, CELLS_OF_A_TAG * sizeof *cells);
-      rpg_map_erase(&entity->rosters, entry);
+      rpg_map_erase(&entity->keyed_lists, entry);
       at--; /* another entry may have moved into its place */
     }
   }

@@ -117,10 +117,10 @@ void rpg_value_enlist(rpg_world *world, rpg_value *value, bool is_new) {
   }
   if (rpg_is_derived(value) && rpg_is_fixed(value->base) && rpg_is_fixed(value->min) &&
       rpg_is_fixed(value->max)) {
-    rpg_appraisal appraisal = rpg_plain_appraisal();
+    rpg_evaluation evaluation = rpg_plain_evaluation();
     rpg_entity bare = {0};
-    rpg_appraise(world, &bare, value, &appraisal);
-    value->initial = appraisal.value;
+    rpg_evaluate_stat(world, &bare, value, &evaluation);
+    value->initial = evaluation.value;
     value->is_constant = true;
   } else if (is_new && value->kind == RPG_VALUE_RESOURCE) {
     RPG_PUSH(definitions->zone, definitions->resources, value);

@@ -13,7 +13,7 @@ rpg_variant *rpg_variant_add(rpg_world *world, rpg_entity *entity, rpg_cell *cel
     return NULL;
   }
   const size_t added = sizeof(rpg_variant) + size;
-  rpg_map_entry *entry = rpg_roster_entry(world, entity, rpg_variants_key(cell));
+  rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, rpg_variants_key(cell));
   rpg_variants *all = entry->pointer;
   const bool keeps_others = (cell->flags & RPG_CELL_HAS_VARIANTS) != 0 && outdated == NULL &&
                             all->used + added <= MOST_BYTES;

@@ -35,7 +35,7 @@ static inline rpg_number *rpg_variant_number(const rpg_variant *variant) {
   return rpg_variant_contents(variant);
 }
 
-static inline rpg_roster_key rpg_variants_key(const rpg_cell *cell) {
+static inline rpg_list_key rpg_variants_key(const rpg_cell *cell) {
   return rpg_key(RPG_KEPT_VARIANTS, (uint32_t)cell->key / RPG_FACETS, 0);
 }
 
@@ -45,7 +45,7 @@ static RPG_INLINE rpg_variant *rpg_variant_find(const rpg_entity *entity, const 
   if ((cell->flags & RPG_CELL_HAS_VARIANTS) == 0) {
     return NULL;
   }
-  rpg_variants *all = rpg_map_get(&entity->rosters, rpg_variants_key(cell));
+  rpg_variants *all = rpg_map_get(&entity->keyed_lists, rpg_variants_key(cell));
   for (rpg_variant *variant = all->items; variant < all->items + all->count; variant++) {
     if (memcmp(&variant->key, &key, sizeof key) == 0) {
       return variant;

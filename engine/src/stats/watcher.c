@@ -6,12 +6,14 @@
 #include "world/entering.h"
 
 static bool runs_before(const rpg_watcher *a, const rpg_watcher *b) {
-  return rpg_ranked_precedes(&(rpg_ranked){NULL, {a->value->key, a->newest_effect, a->serial}},
-                             &(rpg_ranked){NULL, {b->value->key, b->newest_effect, b->serial}});
+  return rpg_sort_item_precedes(
+      &(rpg_sort_item){NULL, {a->value->key, a->newest_effect, a->serial}},
+      &(rpg_sort_item){NULL, {b->value->key, b->newest_effect, b->serial}});
 }
 
-static void join_roster(rpg_world *world, rpg_watcher *watcher) {
-  rpg_list *watchers = rpg_roster_open(world, watcher->entity, rpg_key(RPG_ROSTER_WATCHERS, 0, 0));
+static void join_keyed_list(rpg_world *world, rpg_watcher *watcher) {
+  rpg_list *watchers =
+      rpg_keyed_list_open(world, watcher->entity, rpg_key(RPG_LIST_WATCHERS, 0, 0));
   rpg_node *anchor = rpg_list_last(*watchers);
   uint64_t passed = 0;
   for (; anchor != NULL && runs_before(watcher, RPG_CONTAINER(rpg_watcher, in_entity, anchor));
@@ -35,20 +37,20 @@ rpg_watcher *rpg_watcher_add(rpg_world *world, rpg_entity *entity, rpg_value *va
   watcher->site = site != NULL ? site : &watcher->own_site;
   watcher->newest_effect = effect != NULL ? effect->serial : world->serial;
   watcher->serial = effect != NULL ? 0 : rpg_next_serial(world);
-  join_roster(world, watcher);
+  join_keyed_list(world, watcher);
   rpg_take_interest(entity, RPG_CHANNEL_SETTLE, value->bit);
   return watcher;
 }
 
 void rpg_watcher_backdate(rpg_world *world, rpg_watcher *watcher, uint64_t newest_effect) {
-  rpg_roster_leave(watcher->entity, rpg_key(RPG_ROSTER_WATCHERS, 0, 0), &watcher->in_entity);
+  rpg_keyed_list_leave(watcher->entity, rpg_key(RPG_LIST_WATCHERS, 0, 0), &watcher->in_entity);
   watcher->newest_effect = newest_effect;
-  join_roster(world, watcher);
+  join_keyed_list(world, watcher);
 }
 
 void rpg_watcher_remove(rpg_world *world, rpg_object *object) {
   rpg_watcher *watcher = (rpg_watcher *)object;
-  rpg_roster_leave(watcher->entity, rpg_key(RPG_ROSTER_WATCHERS, 0, 0), &watcher->in_entity);
+  rpg_keyed_list_leave(watcher->entity, rpg_key(RPG_LIST_WATCHERS, 0, 0), &watcher->in_entity);
   rpg_object_end(world, object);
 }
 
@@ -77,7 +79,7 @@ static void run_if_changed(rpg_world *world, rpg_watcher *watcher) {
 
 void rpg_watchers_run(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   uint64_t visited = 0;
-  RPG_EACH (rpg_watcher, watcher, rpg_roster_of(entity, RPG_ROSTER_WATCHERS), in_entity) {
+  RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity) {
     visited++;
     if (watcher->object.live && (watcher->value->bit & changed) != 0) {
       run_if_changed(world, watcher);

@@ -12,7 +12,7 @@ enum { FEWEST_ROUNDS = 2, MOST_ROUNDS = 16, MOST_TURNS = 1 << 20 };
 void rpg_begin_step(rpg_world *world, rpg_step step) {
   rpg_queue *queue = &world->queue;
   const bool is_throttled = queue->intake > 0 && step <= RPG_STEP_DELAYS;
-  queue->room = is_throttled ? queue->turns.count + queue->intake : UINT32_MAX;
+  queue->room = is_throttled ? queue->entries.count + queue->intake : UINT32_MAX;
 
   rpg_budget *budget = &world->calls.budget;
   const uint64_t share_end = budget->meter + budget->per_tick / SHARES_IN_A_TICK;
@@ -65,25 +65,25 @@ void rpg_backlog_erase(rpg_world *world, unsigned kind, const void *object) {
 /* ---- Working it off ---- */
 
 /* Those of `due` that are put off, longest wait first. The second key is the place in `due`. */
-static rpg_ranking line_up(rpg_world *world, unsigned kind, const rpg_ranking *due) {
-  rpg_ranking line = {0};
+static rpg_sort_buffer line_up(rpg_world *world, unsigned kind, const rpg_sort_buffer *due) {
+  rpg_sort_buffer line = {0};
   for (uint32_t i = 0; i < due->count; i++) {
     const int64_t since = rpg_backlog_since(world, kind, due->items[i].item);
     if (since >= 0) {
-      RPG_PUSH(world->zone, line, (rpg_ranked){due->items[i].item, {(uint64_t)since, i}});
+      RPG_PUSH(world->zone, line, (rpg_sort_item){due->items[i].item, {(uint64_t)since, i}});
     }
   }
-  rpg_ranking_sort(world->zone, &line);
+  rpg_sort(world->zone, &line);
   return line;
 }
 
-void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_ranking *due) {
+void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_sort_buffer *due) {
   if (!rpg_has_backlog(world, kind)) {
     return;
   }
-  rpg_ranking line = line_up(world, kind, due);
+  rpg_sort_buffer line = line_up(world, kind, due);
   for (uint32_t i = 0; i < line.count; i++) {
-    rpg_ranked *member = &due->items[line.items[i].keys[1]];
+    rpg_sort_item *member = &due->items[line.items[i].keys[1]];
     line.items[i] = *member;
     member->item = NULL;
   }
@@ -99,8 +99,8 @@ void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_ranking *due) {
 }
 
 void rpg_backlog_catch_up(rpg_world *world, const rpg_recurring_work *work,
-                          const rpg_ranking *due) {
-  rpg_ranking line = line_up(world, work->kind, due);
+                          const rpg_sort_buffer *due) {
+  rpg_sort_buffer line = line_up(world, work->kind, due);
   uint64_t turns = 0;
   for (int round = 0; round < (turns < MOST_TURNS ? MOST_ROUNDS : FEWEST_ROUNDS); round++) {
     turns += line.count;

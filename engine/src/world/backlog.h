@@ -16,7 +16,7 @@ typedef enum rpg_step {
   RPG_STEP_EFFECT_TIMERS,
   RPG_STEP_DELAYS,
 
-  RPG_STEP_AURA_COVERS,
+  RPG_STEP_AURA_AURA_TARGETS,
   RPG_STEP_ABORT_TESTS,
   RPG_STEP_UNTIL_TESTS,
   RPG_STEP_RULE_TESTS,
@@ -60,7 +60,7 @@ static RPG_INLINE bool rpg_has_time_for(rpg_world *world, unsigned kind, const v
 }
 
 /* Moves the objects that are put off to the front, longest wait first. The sort is stable. */
-void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_ranking *due);
+void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_sort_buffer *due);
 
 /* Work that recurs can fall many ticks behind. */
 typedef struct rpg_recurring_work {
@@ -71,6 +71,7 @@ typedef struct rpg_recurring_work {
 
 /* Gives turns to those of `due` that are put off and behind, round robin, while there is time.
  * `due` holds a reference to each. */
-void rpg_backlog_catch_up(rpg_world *world, const rpg_recurring_work *work, const rpg_ranking *due);
+void rpg_backlog_catch_up(rpg_world *world, const rpg_recurring_work *work,
+                          const rpg_sort_buffer *due);
 
 #endif

@@ -9,7 +9,7 @@
 enum { CONSEQUENCES_PER_LEVEL = 4, CHAIN_LINKS_SHOWN = 8 };
 /* See rpg_rationed_budget(). */
 enum { RATIONED_BUDGET = 10000 };
-/* The headroom behind the memory door covers many blocks of this size. */
+/* The headroom beyond the memory limit covers many blocks of this size. */
 enum { SMALL_BLOCK = 64 << 10 };
 
 static uint64_t cascade_spent(const rpg_calls *calls) {
@@ -40,7 +40,7 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
 bool rpg_in_callback(const rpg_world *world) { return world != NULL && world->calls.frame != NULL; }
 
 void rpg_report_overload(rpg_world *world) {
-  world->queue.has_throttled |= world->queue.turns.count > world->queue.room;
+  world->queue.has_throttled |= world->queue.entries.count > world->queue.room;
   rpg_set_message(world,
                   "a tick used more than %" PRIu64 " instructions; the rest of its work waits",
                   world->settings.limits.tick_instructions);

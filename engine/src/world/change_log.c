@@ -54,14 +54,14 @@ static void listen_to(rpg_world *world, rpg_entity *entity) {
 /* The last `count` entries, as valid entities: each once, oldest first. */
 static void list_latest(rpg_world *world, uint32_t count) {
   const rpg_change_log *log = &world->change_log;
-  rpg_ranking found = rpg_borrow_ranking(world);
+  rpg_sort_buffer found = rpg_borrow_sort_buffer(world);
   for (uint32_t i = log->numbers.count - count; i < log->numbers.count; i++) {
     rpg_entity *entity = rpg_entity_numbered(world, log->numbers.items[i]);
     if (entity != NULL) {
-      RPG_PUSH(world->zone, found, (rpg_ranked){entity, {entity->number}});
+      RPG_PUSH(world->zone, found, (rpg_sort_item){entity, {entity->number}});
     }
   }
-  rpg_ranking_sort(world->zone, &found);
+  rpg_sort(world->zone, &found);
   for (uint32_t i = 0; i < found.count; i++) {
     rpg_entity *entity = found.items[i].item;
     if (i == 0 || found.items[i - 1].item != entity) {
@@ -70,7 +70,7 @@ static void list_latest(rpg_world *world, uint32_t count) {
     }
   }
   rpg_charge(world, count);
-  rpg_return_ranking(world, found);
+  rpg_return_sort_buffer(world, found);
 }
 
 rpg_status rpg_list_changed(rpg_world *world, rpg_name_list values, uint64_t mark,

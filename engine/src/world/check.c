@@ -4,7 +4,7 @@
 #include "rules/delay.h"
 #include "rules/display.h"
 #include "rules/event.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/run.h"
 #include "stats/motion.h"
 #include "world/backlog.h"
@@ -39,19 +39,20 @@ void rpg_check_reference(rpg_checker *checker, void *object) {
   }
 }
 
-void rpg_check_record(rpg_checker *checker, rpg_record *record) {
+void rpg_check_event_instance(rpg_checker *checker, rpg_event_instance *instance) {
   rpg_zone *zone = checker->world->zone;
-  if (record == NULL || rpg_map_put(zone, &checker->references, (uintptr_t)record)->count++ > 0) {
+  if (instance == NULL ||
+      rpg_map_put(zone, &checker->references, (uintptr_t)instance)->count++ > 0) {
     return;
   }
-  RPG_PUSH(zone, checker->records, record);
-  rpg_expect(checker, !record->event.open, "no event is open between calls");
-  rpg_check_reference(checker, record->source);
-  rpg_check_reference(checker, record->target);
-  rpg_check_reference(checker, record->dispeller);
-  rpg_check_reference(checker, record->thing);
-  for (size_t i = 0; i < record->event.fields.count; i++) {
-    rpg_check_reference(checker, rpg_record_entities(record)[i]);
+  RPG_PUSH(zone, checker->records, instance);
+  rpg_expect(checker, !instance->event.open, "no event is open between calls");
+  rpg_check_reference(checker, instance->source);
+  rpg_check_reference(checker, instance->target);
+  rpg_check_reference(checker, instance->dispeller);
+  rpg_check_reference(checker, instance->thing);
+  for (size_t i = 0; i < instance->event.fields.count; i++) {
+    rpg_check_reference(checker, rpg_event_instance_entities(instance)[i]);
   }
 }
 
@@ -122,9 +123,9 @@ static void reference_entities(rpg_checker *checker, const rpg_entity_array *ent
   }
 }
 
-static void reference_ranked(rpg_checker *checker, const rpg_ranking *ranking) {
-  for (uint32_t i = 0; i < ranking->count; i++) {
-    rpg_check_reference(checker, ranking->items[i].item);
+static void reference_ranked(rpg_checker *checker, const rpg_sort_buffer *buffer) {
+  for (uint32_t i = 0; i < buffer->count; i++) {
+    rpg_check_reference(checker, buffer->items[i].item);
   }
 }
 
@@ -151,7 +152,7 @@ static void check_pending_work(rpg_checker *checker) {
   const rpg_calls *calls = &world->calls;
   rpg_expect(checker, calls->nesting == 0 && calls->consequences == 0 && calls->owed.count == 0,
              "nothing is owed between calls");
-  rpg_expect(checker, world->due.count == 0 && world->evaluation.terms.count == 0,
+  rpg_expect(checker, world->due.count == 0 && world->evaluator.terms.count == 0,
              "working memory is empty between calls");
   rpg_expect(checker, world->changes[RPG_CHANNEL_SETTLE].count == 0, "every change has settled");
   for (int channel = 0; channel < RPG_CHANNELS; channel++) {
@@ -159,16 +160,16 @@ static void check_pending_work(rpg_checker *checker) {
   }
   rpg_expect(checker, world->motions.late.count == 0, "no motion is left over from a pass");
   reference_ranked(checker, &world->motions.stepping);
-  reference_ranked(checker, &world->posts_to_test);
+  reference_ranked(checker, &world->rule_instances_to_test);
   reference_ranked(checker, &world->waits_to_test);
-  for (uint32_t i = 0; i < world->queue.turns.count; i++) {
-    const rpg_turn *turn = &world->queue.turns.items[i];
-    rpg_check_reference(checker, turn->subject);
-    if (turn->kind == RPG_TURN_DEPARTURE) {
-      rpg_check_reference(checker, turn->subject); /* the one that keeps its values */
+  for (uint32_t i = 0; i < world->queue.entries.count; i++) {
+    const rpg_queue_entry *entry = &world->queue.entries.items[i];
+    rpg_check_reference(checker, entry->subject);
+    if (entry->kind == RPG_ENTRY_DEPARTURE) {
+      rpg_check_reference(checker, entry->subject); /* the one that keeps its values */
     }
-    rpg_check_reference(checker, turn->effect);
-    rpg_check_record(checker, turn->record);
+    rpg_check_reference(checker, entry->effect);
+    rpg_check_event_instance(checker, entry->instance);
   }
   /* A despawned entity may be kept by nothing but a run of its own. */
   for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++) {
@@ -222,7 +223,7 @@ static void check_object(rpg_checker *checker, rpg_object *object) {
   case RPG_OBJECT_DELAY:
     rpg_expect(checker, rpg_timer_is_set(&delay->timer) == object->live, "a live timer is set");
     checker->timers += object->live;
-    rpg_check_record(checker, delay->record);
+    rpg_check_event_instance(checker, delay->instance);
     break;
   case RPG_OBJECT_MOTION:
     check_motion(checker, (const rpg_motion *)object);
@@ -253,9 +254,10 @@ static void check_counts(rpg_checker *checker) {
     published += object->slot != 0;
   }
   for (uint32_t i = 0; i < checker->records.count; i++) {
-    const rpg_record *record = checker->records.items[i];
+    const rpg_event_instance *instance = checker->records.items[i];
     rpg_expect(checker,
-               rpg_map_find(&checker->references, (uintptr_t)record)->count == record->references,
+               rpg_map_find(&checker->references, (uintptr_t)instance)->count ==
+                   instance->references,
                "an event counts the references to it");
   }
   const uint32_t rows =
@@ -276,7 +278,8 @@ static void check_counts(rpg_checker *checker) {
              checker->waiting_runs == world->waiting_runs &&
                  checker->held_triggers == world->held_triggers,
              "waiting runs and held triggers are counted");
-  rpg_expect(checker, checker->lingering_covers == world->auras.lingering, "lingering is counted");
+  rpg_expect(checker, checker->lingering_aura_targets == world->auras.lingering,
+             "lingering is counted");
   rpg_expect(checker, rpg_check_list(checker, world->auras.all) == checker->auras,
              "the world lists every aura");
   rpg_expect(checker, rpg_check_list(checker, world->displays) == live[RPG_OBJECT_DISPLAY],

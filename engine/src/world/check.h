@@ -9,10 +9,10 @@ typedef struct rpg_checker {
   rpg_world *world;
   const char *fault; /* the first */
   const rpg_entity *entity, *faulty_entity;
-  rpg_map references;              /* an object's or record's address -> those found to it */
+  rpg_map references; /* an object's or event instance's address -> those found to it */
   RPG_ARRAY(rpg_object *) objects; /* in order of discovery */
-  RPG_ARRAY(rpg_record *) records;
-  size_t timers, waiting_runs, held_triggers, lingering_covers, auras;
+  RPG_ARRAY(rpg_event_instance *) records;
+  size_t timers, waiting_runs, held_triggers, lingering_aura_targets, auras;
 } rpg_checker;
 
 static inline void rpg_expect(rpg_checker *checker, bool holds, const char *invariant) {
@@ -24,9 +24,9 @@ static inline void rpg_expect(rpg_checker *checker, bool holds, const char *inva
 
 /* Its length, having checked that its links agree in both directions. */
 size_t rpg_check_list(rpg_checker *checker, rpg_list list);
-/* A reference to an object or a record has been found. Both ignore null. */
+/* A reference to an object or an event instance has been found. Both ignore null. */
 void rpg_check_reference(rpg_checker *checker, void *object);
-void rpg_check_record(rpg_checker *checker, rpg_record *record);
+void rpg_check_event_instance(rpg_checker *checker, rpg_event_instance *instance);
 
 /* check_entity.c: each counts the references that the object holds. */
 void rpg_check_entity(rpg_checker *checker, rpg_entity *entity);

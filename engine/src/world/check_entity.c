@@ -5,12 +5,12 @@
 #include "effects/timing.h"
 #include "effects/trait.h"
 #include "items/gear.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/run.h"
+#include "stats/cell_index.h"
 #include "stats/evaluate.h"
 #include "stats/resource.h"
 #include "stats/running_totals.h"
-#include "stats/shelf.h"
 #include "world/check.h"
 
 #include <string.h>
@@ -34,10 +34,11 @@ static void check_modifiers(rpg_checker *checker, const rpg_entity *entity, rpg_
 static void check_variants(rpg_checker *checker, rpg_entity *entity, rpg_value *stat) {
   RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, stat)->modifiers, node) {
     if (modifier->spec->filter != NULL) {
-      rpg_appraisal appraisal = {.situation.tags = modifier->spec->filter->only, .base = RPG_NONE};
-      const rpg_number cached = rpg_read_in(checker->world, entity, stat, appraisal.situation);
-      rpg_appraise(checker->world, entity, stat, &appraisal);
-      rpg_expect(checker, appraisal.value == cached,
+      rpg_evaluation evaluation = {.situation.tags = modifier->spec->filter->only,
+                                   .base = RPG_NONE};
+      const rpg_number cached = rpg_read_in(checker->world, entity, stat, evaluation.situation);
+      rpg_evaluate_stat(checker->world, entity, stat, &evaluation);
+      rpg_expect(checker, evaluation.value == cached,
                  "a cached read with tags is what it would compute to");
     }
   }
@@ -62,8 +63,8 @@ static void check_resource(rpg_checker *checker, rpg_entity *entity, rpg_value *
 
 static void check_values(rpg_checker *checker, rpg_entity *entity) {
   rpg_world *world = checker->world;
-  const rpg_shelf shelf = rpg_shelf_for(world, entity);
-  rpg_expect(checker, memcmp(&shelf, rpg_shelf_of(world, entity), sizeof shelf) == 0,
+  const rpg_cell_index cell_index = rpg_cell_index_for(world, entity);
+  rpg_expect(checker, memcmp(&cell_index, rpg_cell_index_of(world, entity), sizeof cell_index) == 0,
              "its shelf says where its cells are");
   rpg_motions_catch_up(world, entity);
   for (unsigned i = 0; i < entity->cell_count; i++) {
@@ -79,7 +80,7 @@ static void check_values(rpg_checker *checker, rpg_entity *entity) {
              "backward modifiers are counted");
   /* So that cached stats are held against a full recomputation. */
   rpg_totals_drop(world, entity);
-  rpg_pooled_forget_sums(world, entity);
+  rpg_summed_forget_sums(world, entity);
   /* Reading adds cells, which only pushes the others on: some are checked twice, none missed. */
   for (unsigned i = 0; i < entity->cell_count && checker->fault == NULL; i++) {
     const rpg_cell cell = entity->cells[i];
@@ -88,9 +89,9 @@ static void check_values(rpg_checker *checker, rpg_entity *entity) {
       check_resource(checker, entity, value);
     } else if (rpg_is_derived(value) && cell.key == value->key &&
                (cell.flags & RPG_CELL_STALE) == 0) {
-      rpg_appraisal appraisal = rpg_plain_appraisal();
-      rpg_appraise(world, entity, value, &appraisal);
-      rpg_expect(checker, appraisal.value == cell.value,
+      rpg_evaluation evaluation = rpg_plain_evaluation();
+      rpg_evaluate_stat(world, entity, value, &evaluation);
+      rpg_expect(checker, evaluation.value == cell.value,
                  "a cached stat is what it would compute to");
       check_variants(checker, entity, value);
     } else if (value->cooldown != NULL && rpg_is_valid(entity)) {
@@ -100,61 +101,61 @@ static void check_values(rpg_checker *checker, rpg_entity *entity) {
   }
 }
 
-/* ---- Rosters ---- */
+/* ---- Keyed lists ---- */
 
-static void check_member(rpg_checker *checker, const rpg_entity *entity, rpg_roster_key key,
+static void check_member(rpg_checker *checker, const rpg_entity *entity, rpg_list_key key,
                          const rpg_node *node) {
-  const rpg_roster roster = rpg_key_roster(key);
-  if (roster == RPG_ROSTER_INSTANCES) {
+  const rpg_list_kind kind = rpg_kind_of_key(key);
+  if (kind == RPG_LIST_INSTANCES) {
     const rpg_effect *effect = RPG_CONTAINER(rpg_effect, in_instances, node);
     rpg_expect(checker,
                effect->object.live && effect->owner == entity &&
-                   key == rpg_key(roster, effect->type->index, 0),
+                   key == rpg_key(kind, effect->type->index, 0),
                "an instance is listed under its type");
-  } else if (roster <= RPG_ROSTER_DEPENDANTS) {
+  } else if (kind <= RPG_LIST_DEPENDANTS) {
     const rpg_effect *effect = RPG_CONTAINER(rpg_link, node, node)->effect;
     rpg_expect(checker, effect->object.live, "no hook or link outlives its effect");
     rpg_expect(checker,
-               entity ==
-                   (roster == RPG_ROSTER_DEPENDANTS ? rpg_effect_origin(effect) : effect->owner),
+               entity == (kind == RPG_LIST_DEPENDANTS ? rpg_effect_origin(effect) : effect->owner),
                "a link is on the right entity");
-  } else if (roster == RPG_ROSTER_COVERS) {
-    const rpg_cover *cover = RPG_CONTAINER(rpg_cover, in_entity, node);
-    rpg_expect(checker, cover->entity == entity && cover->aura->effect->object.live,
+  } else if (kind == RPG_LIST_AURA_TARGETS) {
+    const rpg_aura_target *aura_target = RPG_CONTAINER(rpg_aura_target, in_entity, node);
+    rpg_expect(checker, aura_target->entity == entity && aura_target->aura->effect->object.live,
                "no cover outlives its aura");
-  } else if (roster == RPG_ROSTER_RUNS) {
+  } else if (kind == RPG_LIST_RUNS) {
     rpg_run *run = RPG_CONTAINER(rpg_run, in_subject, node);
-    rpg_expect(checker, run->object.live && run->occasion.subject == entity,
+    rpg_expect(checker, run->object.live && run->trigger_context.subject == entity,
                "a listed run is live");
     rpg_check_reference(checker, run);
-  } else if (roster == RPG_ROSTER_SENSING_RUNS || roster == RPG_ROSTER_AWAITED) {
+  } else if (kind == RPG_LIST_SENSING_RUNS || kind == RPG_LIST_AWAITED) {
     const rpg_run *run = RPG_CONTAINER(rpg_run, in_wait, node);
     rpg_expect(checker, run->object.live && run->phase == RPG_RUN_WAITING, "a listed wait goes on");
-  } else if (roster == RPG_ROSTER_CASTS_AT) {
+  } else if (kind == RPG_LIST_CASTS_AT) {
     const rpg_cast *cast = RPG_CONTAINER(rpg_cast, in_target, node);
     rpg_expect(checker, cast->buff->object.live && rpg_is_valid(entity),
                "no cast outlives its target");
   } else {
     rpg_object *object = rpg_container(node, sizeof(rpg_object));
-    const bool may_remain = roster == RPG_ROSTER_MODIFIERS && entity->readable;
+    const bool may_remain = kind == RPG_LIST_MODIFIERS && entity->readable;
     rpg_expect(checker, object->live && (rpg_is_valid(entity) || may_remain),
                "what belongs to an entity ends with it");
     rpg_check_reference(checker, object);
   }
 }
 
-static void check_rosters(rpg_checker *checker, const rpg_entity *entity) {
+static void check_keyed_lists(rpg_checker *checker, const rpg_entity *entity) {
   size_t instances = 0;
-  for (uint32_t i = 0; i < entity->rosters.capacity; i++) {
-    const rpg_map_entry *entry = &entity->rosters.entries[i];
-    const rpg_roster roster = rpg_key_roster(entry->key);
-    rpg_expect(checker, roster != RPG_TALLY_CLEARED, "no clear is in progress");
-    if (entry->key == 0 || roster >= RPG_TALLY_INSTANCES) {
+  for (uint32_t i = 0; i < entity->keyed_lists.capacity; i++) {
+    const rpg_map_entry *entry = &entity->keyed_lists.entries[i];
+    const rpg_list_kind kind = rpg_kind_of_key(entry->key);
+    rpg_expect(checker, kind != RPG_TALLY_CLEARED, "no clear is in progress");
+    if (entry->key == 0 || kind >= RPG_TALLY_INSTANCES) {
       continue;
     }
     const size_t length = rpg_check_list(checker, entry->list);
-    instances += roster == RPG_ROSTER_INSTANCES ? length : 0;
-    rpg_expect(checker, length > 0 && rpg_roster_at(entity, entry->key).first == entry->list.first,
+    instances += kind == RPG_LIST_INSTANCES ? length : 0;
+    rpg_expect(checker,
+               length > 0 && rpg_keyed_list_at(entity, entry->key).first == entry->list.first,
                "a roster has members, and can be found");
     for (const rpg_node *node = entry->list.first; node != NULL && checker->fault == NULL;
          node = rpg_node_next(node)) {
@@ -181,7 +182,7 @@ void rpg_check_entity(rpg_checker *checker, rpg_entity *entity) {
     serial = effect->serial;
     rpg_check_reference(checker, effect);
   }
-  check_rosters(checker, entity);
+  check_keyed_lists(checker, entity);
   check_values(checker, entity);
 }
 
@@ -194,18 +195,19 @@ static void check_buff(rpg_checker *checker, const rpg_effect *buff) {
   rpg_expect(checker,
              type->instances != RPG_INSTANCES_ONE || rpg_oldest_instance(buff->owner, type) == buff,
              "a buff with one instance has no second");
-  rpg_expect(checker,
-             !buff->by_aura ||
-                 rpg_roster_at(buff->owner, rpg_key(RPG_ROSTER_COVERS, type->index, 0)).first !=
-                     NULL,
-             "no buff outlives the auras that grant it");
+  rpg_expect(
+      checker,
+      !buff->by_aura ||
+          rpg_keyed_list_at(buff->owner, rpg_key(RPG_LIST_AURA_TARGETS, type->index, 0)).first !=
+              NULL,
+      "no buff outlives the auras that grant it");
 }
 
 static void check_extra(rpg_checker *checker, const rpg_effect *effect) {
   const rpg_effect_extra *extra = rpg_extra(effect);
   const bool live = effect->object.live;
   rpg_check_reference(checker, extra->gear);
-  rpg_check_record(checker, extra->cast == NULL ? NULL : extra->cast->aim.holder);
+  rpg_check_event_instance(checker, extra->cast == NULL ? NULL : extra->cast->aim.holder);
   rpg_check_reference(checker, extra->cast == NULL ? NULL : extra->cast->aim.entity);
   rpg_expect(checker, !live || extra->gear == NULL || extra->gear->object.live,
              "no effect outlives its item");
@@ -218,11 +220,12 @@ static void check_extra(rpg_checker *checker, const rpg_effect *effect) {
     rpg_check_reference(checker, grant);
   }
   checker->auras += live && effect->type->aura.buff != NULL;
-  rpg_expect(checker, rpg_check_list(checker, extra->aura.covers) == 0 || (live && effect->active),
+  rpg_expect(checker,
+             rpg_check_list(checker, extra->aura.aura_targets) == 0 || (live && effect->active),
              "only an aura that acts covers anyone");
-  RPG_EACH (rpg_cover, cover, extra->aura.covers, in_aura) {
-    checker->lingering_covers += cover->until != 0;
-    rpg_check_reference(checker, cover->entity);
+  RPG_EACH (rpg_aura_target, aura_target, extra->aura.aura_targets, in_aura) {
+    checker->lingering_aura_targets += aura_target->until != 0;
+    rpg_check_reference(checker, aura_target->entity);
   }
 }
 
@@ -231,7 +234,7 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
   checker->entity = effect->owner;
   rpg_check_reference(checker, effect->owner);
   rpg_check_reference(checker, effect->source);
-  rpg_expect(checker, effect->started || checker->world->aftermath.pending,
+  rpg_expect(checker, effect->started || checker->world->post_load.pending,
              "every effect has been started");
   const bool has_clock = effect->expiry != RPG_NEVER || rpg_is_periodic(effect);
   rpg_expect(checker, effect->clock_stopped == (effect->paused || !live),
@@ -270,20 +273,20 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
 /* ---- Runs ---- */
 
 void rpg_check_run(rpg_checker *checker, const rpg_run *run) {
-  const rpg_occasion *occasion = &run->occasion;
+  const rpg_trigger_context *trigger_context = &run->trigger_context;
   const bool live = run->object.live;
-  checker->entity = occasion->subject;
-  rpg_check_reference(checker, occasion->subject);
-  rpg_check_reference(checker, occasion->effect);
-  rpg_check_record(checker, occasion->record);
-  rpg_check_reference(checker, run->post);
+  checker->entity = trigger_context->subject;
+  rpg_check_reference(checker, trigger_context->subject);
+  rpg_check_reference(checker, trigger_context->effect);
+  rpg_check_event_instance(checker, trigger_context->instance);
+  rpg_check_reference(checker, run->rule_instance);
   rpg_check_reference(checker, run->extra == NULL ? NULL : run->extra->awaited_entity);
   for (uint32_t i = 0; i < rpg_owned_count(run); i++) {
     rpg_check_reference(checker, run->extra->owned.items[i]);
   }
   rpg_expect(checker, live == (run->phase != RPG_RUN_RUNNING), "a run waits, is held or has ended");
   rpg_expect(checker, live || rpg_owned_count(run) == 0, "a run that has ended owns nothing");
-  rpg_expect(checker, !live || occasion->effect == NULL || occasion->effect->active,
+  rpg_expect(checker, !live || trigger_context->effect == NULL || trigger_context->effect->active,
              "no run outlives its effect");
   checker->timers += rpg_timer_is_set(&run->timer);
   checker->waiting_runs += run->phase == RPG_RUN_WAITING;

@@ -167,7 +167,7 @@ rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, cons
 }
 
 void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const char *name) {
-  (void)rpg_symbol_of(world, name); /* past the memory door: a reset must work at the limit */
+  (void)rpg_symbol_of(world, name); /* with no allocation check: a reset must work at the limit */
   (void)define(world, definer, name, NULL, NULL, false);
 }
 

@@ -22,15 +22,15 @@ void rpg_each_index_add(rpg_world *world, rpg_each_list list, const rpg_symbol *
 }
 
 void rpg_each_index_gather(rpg_world *world, rpg_each_list list, const rpg_tags *tags,
-                           rpg_ranking *found) {
+                           rpg_sort_buffer *found) {
   for (uint32_t at = 0; at <= tags->count; at++) {
     const rpg_age_list *listed = listed_for(world, list, tags, at);
     for (uint32_t i = 0; listed != NULL && i < listed->members.count; i++) {
       const rpg_aged member = listed->members.items[i];
-      RPG_PUSH(world->zone, *found, (rpg_ranked){member.item, {member.age}});
+      RPG_PUSH(world->zone, *found, (rpg_sort_item){member.item, {member.age}});
     }
   }
-  rpg_ranking_sort(world->zone, found);
+  rpg_sort(world->zone, found);
   rpg_charge(world, found->count);
 }
 

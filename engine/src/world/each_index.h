@@ -25,7 +25,7 @@ void rpg_each_index_add(rpg_world *world, rpg_each_list list, const rpg_symbol *
 /* Adds to `found` those for every entity and those for one of `tags`, with their position as the
  * key, and sorts it. */
 void rpg_each_index_gather(rpg_world *world, rpg_each_list list, const rpg_tags *tags,
-                           rpg_ranking *found);
+                           rpg_sort_buffer *found);
 /* The last that gathering would give, or null. */
 const rpg_definition *rpg_each_index_newest(const rpg_world *world, rpg_each_list list,
                                             const rpg_tags *tags);

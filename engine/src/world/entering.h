@@ -42,12 +42,12 @@ static inline rpg_status rpg_leave(rpg_world *world, rpg_status status) {
   return status;
 }
 
-/* The memory door (base/heap.h): RPG_ERROR_LIMIT if even collecting garbage does not open it. */
+/* The allocation check (base/heap.h): RPG_ERROR_LIMIT if even collecting garbage makes no room. */
 static inline rpg_status rpg_admit(rpg_world *world) {
   return rpg_heap_admit(world->heap) ? RPG_OK : rpg_admit_after_reclaiming(world, 0);
 }
 
-/* Also asks at the memory door. Calls that only take away must work at the limit, and do not. */
+/* Also makes the allocation check. Calls that only take away must work at the limit, and do not. */
 static inline rpg_status rpg_enter_to_grow(rpg_world *world) {
   if (world != NULL && world->names->is_collection_due) {
     rpg_collect_before_call(world);

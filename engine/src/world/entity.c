@@ -6,39 +6,39 @@
 #include "host/components.h"
 #include "items/gear.h"
 #include "rules/event.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/wait.h"
+#include "stats/cell_index.h"
 #include "stats/change.h"
 #include "stats/motion.h"
 #include "stats/resource.h"
 #include "stats/settle.h"
-#include "stats/shelf.h"
 #include "stats/tag_cells.h"
 #include "world/entering.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* ---- Rosters ---- */
+/* ---- Keyed lists ---- */
 
-RPG_OUT_OF_LINE rpg_list rpg_roster_find(const rpg_entity *entity, rpg_roster_key key) {
-  return rpg_map_list(&entity->rosters, key);
+RPG_OUT_OF_LINE rpg_list rpg_keyed_list_find(const rpg_entity *entity, rpg_list_key key) {
+  return rpg_map_list(&entity->keyed_lists, key);
 }
 
-rpg_map_entry *rpg_roster_entry(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
-  entity->roster_bits |= rpg_roster_bit(key);
-  return rpg_map_put(world->zone, &entity->rosters, key);
+rpg_map_entry *rpg_keyed_list_entry(rpg_world *world, rpg_entity *entity, rpg_list_key key) {
+  entity->keyed_list_bits |= rpg_keyed_list_bit(key);
+  return rpg_map_put(world->zone, &entity->keyed_lists, key);
 }
 
-rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key key) {
-  return &rpg_roster_entry(world, entity, key)->list;
+rpg_list *rpg_keyed_list_open(rpg_world *world, rpg_entity *entity, rpg_list_key key) {
+  return &rpg_keyed_list_entry(world, entity, key)->list;
 }
 
-void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change) {
-  rpg_map_entry *entry = rpg_roster_entry(world, entity, key);
+void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_list_key key, int change) {
+  rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, key);
   entry->count += (uint64_t)change;
   if (entry->count == 0) {
-    rpg_map_erase(&entity->rosters, entry);
+    rpg_map_erase(&entity->keyed_lists, entry);
   }
 }
 
@@ -77,7 +77,7 @@ static void unlist_by_number(rpg_world *world, const rpg_entity *entity) {
 
 void rpg_entity_set_readable(rpg_world *world, rpg_entity *entity, bool readable) {
   entity->readable = readable;
-  rpg_shelf_update(world, entity);
+  rpg_cell_index_update(world, entity);
 }
 
 static size_t size_with_name(const char *name) { return sizeof(rpg_entity) + strlen(name) + 1; }
@@ -85,8 +85,8 @@ static size_t size_with_name(const char *name) { return sizeof(rpg_entity) + str
 static rpg_entity *allocate(rpg_world *world, const char *name, uint64_t number) {
   rpg_entity *entity = rpg_object_create(world, RPG_OBJECT_ENTITY, size_with_name(name));
   rpg_object_publish(world, &entity->object);
-  if (entity->object.slot / RPG_ID_TABLES == world->shelves.count) {
-    RPG_PUSH(world->zone, world->shelves, (rpg_shelf){0});
+  if (entity->object.slot / RPG_ID_TABLES == world->cell_indexes.count) {
+    RPG_PUSH(world->zone, world->cell_indexes, (rpg_cell_index){0});
   }
   memcpy(entity->name, name, strlen(name) + 1);
   entity->number = number;
@@ -118,15 +118,15 @@ rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t numbe
 void rpg_entity_enrol(rpg_world *world, rpg_entity *entity, const rpg_number_list *given) {
   rpg_resources_enrol(world, entity);
   rpg_resources_fill(world, entity, given, false);
-  rpg_posts_enrol(world, entity);
+  rpg_rule_instances_enrol(world, entity);
   rpg_traits_enrol(world, entity);
 }
 
 /* ---- Ending ---- */
 
-static void remove_members(rpg_world *world, rpg_entity *entity, rpg_roster roster) {
-  for (rpg_node *node = rpg_roster_of(entity, roster).first; node != NULL;
-       node = rpg_roster_of(entity, roster).first) {
+static void remove_members(rpg_world *world, rpg_entity *entity, rpg_list_kind kind) {
+  for (rpg_node *node = rpg_keyed_list_of(entity, kind).first; node != NULL;
+       node = rpg_keyed_list_of(entity, kind).first) {
     rpg_object_remove(world, rpg_container(node, sizeof(rpg_object)));
   }
 }
@@ -154,19 +154,19 @@ static rpg_status despawn(rpg_world *world, rpg_entity_id id) {
   RPG_TRACE(world, entity, "entity", "despawned");
   rpg_retain(entity); /* its values outlast it, until rpg_entities_forget_departed() */
   rpg_entity_leave(world, entity);
-  rpg_posts_dismiss(world, entity);
+  rpg_rule_instances_dismiss(world, entity);
   rpg_motions_stop(world, entity);
-  remove_members(world, entity, RPG_ROSTER_DELAYS);
-  remove_members(world, entity, RPG_ROSTER_DISPLAYS);
+  remove_members(world, entity, RPG_LIST_DELAYS);
+  remove_members(world, entity, RPG_LIST_DISPLAYS);
 
   rpg_raise_plain(world, entity, RPG_ON_DESPAWNED);
   rpg_runs_end_on(world, entity);
   rpg_pool_finish_all(world, entity);
   rpg_gear_drop_all(world, entity);
-  remove_members(world, entity, RPG_ROSTER_WATCHERS);
+  remove_members(world, entity, RPG_LIST_WATCHERS);
   rpg_casts_lose_target(world, entity);
   rpg_source_is_lost(world, entity);
-  rpg_queue_push(world, (rpg_turn){.kind = RPG_TURN_DEPARTURE, .subject = entity});
+  rpg_queue_push(world, (rpg_queue_entry){.kind = RPG_ENTRY_DEPARTURE, .subject = entity});
   return RPG_OK;
 }
 
@@ -189,7 +189,7 @@ void rpg_entities_forget_departed(rpg_world *world) {
   rpg_begin_work(world);
   for (uint32_t i = 0; i < entities->departed.count; i++) {
     rpg_entity *entity = entities->departed.items[i];
-    remove_members(world, entity, RPG_ROSTER_MODIFIERS);
+    remove_members(world, entity, RPG_LIST_MODIFIERS);
     rpg_cells_free(world, entity);
     rpg_entity_set_readable(world, entity, false);
     rpg_release(world, entity);
@@ -203,7 +203,7 @@ void rpg_entity_free(rpg_world *world, rpg_object *object) {
   rpg_cells_free(world, entity);
   rpg_tag_cells_free(world, entity);
   rpg_components_free(world, entity);
-  rpg_map_free(world->zone, &entity->rosters);
+  rpg_map_free(world->zone, &entity->keyed_lists);
   rpg_free(world->zone, entity, size_with_name(entity->name));
 }
 

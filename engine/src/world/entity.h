@@ -1,10 +1,11 @@
-/* An entity. It holds only what all entities use; the rest hangs off its cells and its rosters. */
+/* An entity. It holds only what all entities use; the rest hangs off its cells and its keyed lists.
+ */
 #ifndef RPG_ENTITY_H
 #define RPG_ENTITY_H
 
 #include "base/hints.h"
 #include "base/map.h"
-#include "base/ranking.h"
+#include "base/sort_buffer.h"
 #include "world/names.h"
 #include "world/object.h"
 
@@ -22,30 +23,30 @@ typedef enum rpg_channel {
 
 /* The lists of an entity. Each costs nothing until it has a member. Members that are objects, runs
  * aside, have their node right after their header. */
-typedef enum rpg_roster {
-  RPG_ROSTER_INSTANCES = 1, /* by effect type: rpg_effect, oldest first */
-  RPG_ROSTER_BY_SOURCE,     /* by effect type and source: rpg_link */
-  RPG_ROSTER_HOOKS,         /* by event: rpg_link, by priority and age */
-  RPG_ROSTER_EVENT_RULES,   /* by event: rpg_link */
-  RPG_ROSTER_SHIELDS,       /* rpg_link, by priority and age */
-  RPG_ROSTER_IMMUNITIES,    /* rpg_link */
-  RPG_ROSTER_CONDITIONAL,   /* rpg_link: effects with a `when` */
-  RPG_ROSTER_GROUP,         /* by group: rpg_link, strongest first */
-  RPG_ROSTER_AURAS,         /* rpg_link: those that it carries */
-  RPG_ROSTER_DEPENDANTS,    /* rpg_link: buffs anywhere that follow it as their source */
-  RPG_ROSTER_COVERS,        /* by effect type: rpg_cover */
-  RPG_ROSTER_GEAR,          /* rpg_gear, in the order equipped */
-  RPG_ROSTER_MODIFIERS,     /* rpg_loose_modifiers */
-  RPG_ROSTER_WATCHERS,      /* rpg_watcher, by value and age */
-  RPG_ROSTER_MOTIONS,       /* rpg_motion: chases and regeneration */
-  RPG_ROSTER_COOLDOWNS,     /* rpg_motion */
-  RPG_ROSTER_CASTS_AT,      /* rpg_cast: those that have it as their target */
-  RPG_ROSTER_POSTS,         /* rpg_post */
-  RPG_ROSTER_RUNS,          /* by rule and effect: rpg_run, waiting before held */
-  RPG_ROSTER_SENSING_RUNS,  /* rpg_run: waits that follow a condition */
-  RPG_ROSTER_AWAITED,       /* by event: rpg_run, in the order the waits began */
-  RPG_ROSTER_DELAYS,        /* rpg_delay */
-  RPG_ROSTER_DISPLAYS,      /* rpg_display */
+typedef enum rpg_list_kind {
+  RPG_LIST_INSTANCES = 1,  /* by effect type: rpg_effect, oldest first */
+  RPG_LIST_BY_SOURCE,      /* by effect type and source: rpg_link */
+  RPG_LIST_HOOKS,          /* by event: rpg_link, by priority and age */
+  RPG_LIST_EVENT_RULES,    /* by event: rpg_link */
+  RPG_LIST_SHIELDS,        /* rpg_link, by priority and age */
+  RPG_LIST_IMMUNITIES,     /* rpg_link */
+  RPG_LIST_CONDITIONAL,    /* rpg_link: effects with a `when` */
+  RPG_LIST_GROUP,          /* by group: rpg_link, strongest first */
+  RPG_LIST_AURAS,          /* rpg_link: those that it carries */
+  RPG_LIST_DEPENDANTS,     /* rpg_link: buffs anywhere that follow it as their source */
+  RPG_LIST_AURA_TARGETS,   /* by effect type: rpg_aura_target */
+  RPG_LIST_GEAR,           /* rpg_gear, in the order equipped */
+  RPG_LIST_MODIFIERS,      /* rpg_loose_modifiers */
+  RPG_LIST_WATCHERS,       /* rpg_watcher, by value and age */
+  RPG_LIST_MOTIONS,        /* rpg_motion: chases and regeneration */
+  RPG_LIST_COOLDOWNS,      /* rpg_motion */
+  RPG_LIST_CASTS_AT,       /* rpg_cast: those that have it as their target */
+  RPG_LIST_RULE_INSTANCES, /* rpg_rule_instance */
+  RPG_LIST_RUNS,           /* by rule and effect: rpg_run, waiting before held */
+  RPG_LIST_SENSING_RUNS,   /* rpg_run: waits that follow a condition */
+  RPG_LIST_AWAITED,        /* by event: rpg_run, in the order the waits began */
+  RPG_LIST_DELAYS,         /* rpg_delay */
+  RPG_LIST_DISPLAYS,       /* rpg_display */
   /* Counts, not lists; both by effect type. */
   RPG_TALLY_INSTANCES,
   RPG_TALLY_CLEARED,
@@ -56,7 +57,7 @@ typedef enum rpg_roster {
   RPG_KEPT_CAST_END,  /* when its last cast or channel ended, in exact ticks */
   RPG_KEPT_COMPONENT, /* by name: a pointer */
   RPG_KEPT_NOTICED    /* by value: the number in its last notice */
-} rpg_roster;
+} rpg_list_kind;
 
 struct rpg_entity {
   rpg_object object;  /* live until it is despawned */
@@ -70,7 +71,7 @@ struct rpg_entity {
   bool spawning : 1;
   bool reads_world : 1;    /* it is among the world's readers */
   bool cycles_stale : 1;   /* its modifiers have changed since cycles were looked for */
-  bool pools_formulas : 1; /* stats/pooled.h */
+  bool pools_formulas : 1; /* stats/summed.h */
   bool cache_shed : 1;     /* see rpg_shed_cache() */
   bool has_totals : 1;     /* stats/running_totals.h */
   bool in_grid : 1;
@@ -85,8 +86,8 @@ struct rpg_entity {
   uint16_t deaths;            /* wraps round; a hit compares it across its hooks */
   uint16_t spare_cells;       /* room beyond `cell_count` */
   uint32_t last_hit;          /* the slot of whom it hit last, as a hint: world/prefetch.h */
-  uint64_t roster_bits;       /* rpg_roster_bit() of each that it has ever had */
-  rpg_map rosters;
+  uint64_t keyed_list_bits;   /* rpg_keyed_list_bit() of each that it has ever had */
+  rpg_map keyed_lists;
   rpg_mask changed[RPG_CHANNELS], interest[RPG_CHANNELS];
   rpg_mask stat_inputs, world_inputs;
   uint32_t backward_modifiers; /* that read a stat no older than theirs: a cycle needs one */
@@ -106,12 +107,12 @@ struct rpg_entity {
 /* What nearly all work on an entity reads. */
 #define RPG_ENTITY_HOT_BYTES offsetof(rpg_entity, changed[RPG_CHANNEL_SETTLE + 1])
 
-/* Where its cells lie (stats/shelf.h). All zeros for an entity that cannot be read. */
-typedef struct rpg_shelf {
+/* Where its cells lie (stats/cell_index.h). All zeros for an entity that cannot be read. */
+typedef struct rpg_cell_index {
   const rpg_cell *cells;
   uint32_t cell_count;
   uint32_t generation; /* of its id */
-} rpg_shelf;
+} rpg_cell_index;
 
 /* Neighbours in number share an entry of the map, which would otherwise outweigh a buff's modifier.
  */
@@ -134,65 +135,67 @@ typedef struct rpg_entities {
   RPG_ARRAY(rpg_entity *) departed; /* their values go at the end of this tick */
 } rpg_entities;
 
-_Static_assert(RPG_KEPT_NOTICED < 32, "each kind has a bit in the low half of `roster_bits`");
+_Static_assert(RPG_KEPT_NOTICED < 32, "each kind has a bit in the low half of `keyed_list_bits`");
 
-typedef uint64_t rpg_roster_key;
+typedef uint64_t rpg_list_key;
 
 /* `index` is a definition's, below 2^24; `slot` an object's. */
-static inline rpg_roster_key rpg_key(rpg_roster roster, uint32_t index, uint32_t slot) {
-  return (uint64_t)roster << 56 | (uint64_t)slot << 24 | (index & 0xFFFFFF);
+static inline rpg_list_key rpg_key(rpg_list_kind kind, uint32_t index, uint32_t slot) {
+  return (uint64_t)kind << 56 | (uint64_t)slot << 24 | (index & 0xFFFFFF);
 }
 
-static inline rpg_roster rpg_key_roster(rpg_roster_key key) { return (rpg_roster)(key >> 56); }
+static inline rpg_list_kind rpg_kind_of_key(rpg_list_key key) { return (rpg_list_kind)(key >> 56); }
 
 /* A bit for each kind, and one for the hooks of each event: most look-ups find nothing, and end
  * at this. */
-static inline uint64_t rpg_roster_bit(rpg_roster_key key) {
-  const rpg_roster roster = rpg_key_roster(key);
-  return UINT64_C(1) << (roster == RPG_ROSTER_HOOKS ? 32 + key % 32 : roster);
+static inline uint64_t rpg_keyed_list_bit(rpg_list_key key) {
+  const rpg_list_kind kind = rpg_kind_of_key(key);
+  return UINT64_C(1) << (kind == RPG_LIST_HOOKS ? 32 + key % 32 : kind);
 }
 
-static RPG_INLINE bool rpg_roster_may_exist(const rpg_entity *entity, rpg_roster_key key) {
-  return (entity->roster_bits & rpg_roster_bit(key)) != 0;
+static RPG_INLINE bool rpg_keyed_list_may_exist(const rpg_entity *entity, rpg_list_key key) {
+  return (entity->keyed_list_bits & rpg_keyed_list_bit(key)) != 0;
 }
 
-rpg_list rpg_roster_find(const rpg_entity *entity, rpg_roster_key key);
+rpg_list rpg_keyed_list_find(const rpg_entity *entity, rpg_list_key key);
 
-static RPG_INLINE rpg_list rpg_roster_at(const rpg_entity *entity, rpg_roster_key key) {
-  return rpg_roster_may_exist(entity, key) ? rpg_roster_find(entity, key) : (rpg_list){NULL};
+static RPG_INLINE rpg_list rpg_keyed_list_at(const rpg_entity *entity, rpg_list_key key) {
+  return rpg_keyed_list_may_exist(entity, key) ? rpg_keyed_list_find(entity, key)
+                                               : (rpg_list){NULL};
 }
 
 /* For a kind of which an entity has one. */
-static RPG_INLINE rpg_list rpg_roster_of(const rpg_entity *entity, rpg_roster roster) {
-  return rpg_roster_at(entity, rpg_key(roster, 0, 0));
+static RPG_INLINE rpg_list rpg_keyed_list_of(const rpg_entity *entity, rpg_list_kind kind) {
+  return rpg_keyed_list_at(entity, rpg_key(kind, 0, 0));
 }
 
-/* The entry, which is added if need be, or its list. The pointer is good until the entity's rosters
- * next change. */
-rpg_map_entry *rpg_roster_entry(rpg_world *world, rpg_entity *entity, rpg_roster_key key);
-rpg_list *rpg_roster_open(rpg_world *world, rpg_entity *entity, rpg_roster_key key);
+/* The entry, which is added if need be, or its list. The pointer is good until the entity's keyed
+ * lists next change. */
+rpg_map_entry *rpg_keyed_list_entry(rpg_world *world, rpg_entity *entity, rpg_list_key key);
+rpg_list *rpg_keyed_list_open(rpg_world *world, rpg_entity *entity, rpg_list_key key);
 
-static inline void rpg_roster_join(rpg_world *world, rpg_entity *entity, rpg_roster_key key,
-                                   rpg_node *node) {
-  rpg_list_append(rpg_roster_open(world, entity, key), node);
+static inline void rpg_keyed_list_join(rpg_world *world, rpg_entity *entity, rpg_list_key key,
+                                       rpg_node *node) {
+  rpg_list_append(rpg_keyed_list_open(world, entity, key), node);
 }
 
-static inline void rpg_roster_leave(rpg_entity *entity, rpg_roster_key key, rpg_node *node) {
-  rpg_map_unlist(&entity->rosters, key, node);
+static inline void rpg_keyed_list_leave(rpg_entity *entity, rpg_list_key key, rpg_node *node) {
+  rpg_map_unlist(&entity->keyed_lists, key, node);
 }
 
-static inline uint64_t rpg_tally(const rpg_entity *entity, rpg_roster_key key) {
+static inline uint64_t rpg_tally(const rpg_entity *entity, rpg_list_key key) {
   const rpg_map_entry *entry =
-      rpg_roster_may_exist(entity, key) ? rpg_map_find(&entity->rosters, key) : NULL;
+      rpg_keyed_list_may_exist(entity, key) ? rpg_map_find(&entity->keyed_lists, key) : NULL;
   return entry == NULL ? 0 : entry->count;
 }
 
 /* For the kinds that have an entry for each key: steps `*at`, from 0, over the entries of one. */
-static inline rpg_map_entry *rpg_roster_next(const rpg_entity *entity, rpg_roster roster,
-                                             uint32_t *at) {
-  while (rpg_roster_may_exist(entity, rpg_key(roster, 0, 0)) && *at < entity->rosters.capacity) {
-    rpg_map_entry *entry = &entity->rosters.entries[(*at)++];
-    if (rpg_key_roster(entry->key) == roster) {
+static inline rpg_map_entry *rpg_keyed_list_next(const rpg_entity *entity, rpg_list_kind kind,
+                                                 uint32_t *at) {
+  while (rpg_keyed_list_may_exist(entity, rpg_key(kind, 0, 0)) &&
+         *at < entity->keyed_lists.capacity) {
+    rpg_map_entry *entry = &entity->keyed_lists.entries[(*at)++];
+    if (rpg_kind_of_key(entry->key) == kind) {
       return entry;
     }
   }
@@ -200,23 +203,24 @@ static inline rpg_map_entry *rpg_roster_next(const rpg_entity *entity, rpg_roste
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot be bracketed. */
-#define RPG_EACH_ENTRY(entry, entity, roster)                                                      \
-  for (uint32_t entry##_at = 0; entry##_at < (entity)->rosters.capacity; entry##_at = UINT32_MAX)  \
-    for (rpg_map_entry *entry = rpg_roster_next(entity, roster, &entry##_at); entry != NULL;       \
-         entry = rpg_roster_next(entity, roster, &entry##_at))
+#define RPG_EACH_ENTRY(entry, entity, kind)                                                        \
+  for (uint32_t entry##_at = 0; entry##_at < (entity)->keyed_lists.capacity;                       \
+       entry##_at = UINT32_MAX)                                                                    \
+    for (rpg_map_entry *entry = rpg_keyed_list_next(entity, kind, &entry##_at); entry != NULL;     \
+         entry = rpg_keyed_list_next(entity, kind, &entry##_at))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Null if there is no such entry. */
-static RPG_INLINE void *rpg_kept(const rpg_entity *entity, rpg_roster_key key) {
-  return rpg_roster_may_exist(entity, key) ? rpg_map_get(&entity->rosters, key) : NULL;
+static RPG_INLINE void *rpg_kept(const rpg_entity *entity, rpg_list_key key) {
+  return rpg_keyed_list_may_exist(entity, key) ? rpg_map_get(&entity->keyed_lists, key) : NULL;
 }
 
-void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_roster_key key, int change);
+void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_list_key key, int change);
 
 /* What nearly all work on an entity reads next. */
 static inline void rpg_entity_prefetch_parts(const rpg_entity *entity) {
   rpg_prefetch(entity->cells, (size_t)2 * RPG_CACHE_LINE);
-  rpg_prefetch(entity->rosters.entries, (size_t)2 * RPG_CACHE_LINE);
+  rpg_prefetch(entity->keyed_lists.entries, (size_t)2 * RPG_CACHE_LINE);
 }
 
 static inline bool rpg_is_valid(const rpg_entity *entity) {

@@ -126,10 +126,10 @@ static void index_tags(rpg_world *world) {
   }
 }
 
-static void walk_for_tag(rpg_world *world, const rpg_symbol *tag, rpg_ranking *found) {
+static void walk_for_tag(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffer *found) {
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
     if (rpg_tags_have(entity->tags, tag)) {
-      RPG_PUSH(world->zone, *found, (rpg_ranked){entity, {entity->number}});
+      RPG_PUSH(world->zone, *found, (rpg_sort_item){entity, {entity->number}});
     }
   }
   if (found->count < world->entities.count / STEPS_PER_SORTED) {
@@ -137,7 +137,7 @@ static void walk_for_tag(rpg_world *world, const rpg_symbol *tag, rpg_ranking *f
   }
 }
 
-void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_ranking *found) {
+void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffer *found) {
   rpg_entity_index *index = &world->entity_index;
   if (!index->has_tags && is_index_due(world, index->tag_waste) && rpg_heap_admit(world->heap)) {
     index_tags(world);
@@ -152,10 +152,10 @@ void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_ranking *f
     for (uint32_t i = 0; i < members->capacity; i++) {
       const rpg_map_entry member = members->entries[i];
       if (member.key != 0) {
-        RPG_PUSH(world->zone, *found, (rpg_ranked){member.pointer, {member.key}});
+        RPG_PUSH(world->zone, *found, (rpg_sort_item){member.pointer, {member.key}});
       }
     }
-    rpg_ranking_sort(world->zone, found);
+    rpg_sort(world->zone, found);
   }
   rpg_charge(world, rpg_lesser((uint64_t)found->count * STEPS_PER_SORTED, world->entities.count));
 }

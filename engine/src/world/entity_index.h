@@ -23,8 +23,8 @@ void rpg_entity_set_tags(rpg_world *world, rpg_entity *entity, const rpg_tags *t
 
 /* The oldest valid one, or null. */
 rpg_entity *rpg_entity_named(rpg_world *world, const char *name);
-/* Fills an empty ranking with the valid entities that have the tag, oldest first. */
-void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_ranking *found);
+/* Fills an empty sort buffer with the valid entities that have the tag, oldest first. */
+void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffer *found);
 
 bool rpg_entity_index_is_sound(const rpg_world *world);
 

@@ -103,7 +103,7 @@ static void search_cell(rpg_world *world, search *query, rpg_list cell) {
         rpg_squared_length(x, y, rpg_subtract(entity->position.z, query->centre.z));
     if (!rpg_wide_less(query->reach, squared)) {
       RPG_PUSH(world->zone, world->grid.hits,
-               (rpg_ranked){entity, {squared.high, squared.low, entity->number}});
+               (rpg_sort_item){entity, {squared.high, squared.low, entity->number}});
     }
   }
 }
@@ -138,7 +138,7 @@ static void search_cells(rpg_world *world, search *query) {
   }
 }
 
-rpg_ranking *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number radius) {
+rpg_sort_buffer *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number radius) {
   rpg_grid *grid = &world->grid;
   grid->hits.count = 0;
   rpg_motions_update_grid(world);

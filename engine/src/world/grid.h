@@ -14,10 +14,10 @@ typedef struct rpg_cell_box {
 
 typedef struct rpg_grid {
   rpg_map cells;
-  rpg_cell_box bounds; /* of every cell used since it was built, so a flat map has one layer */
-  int shift;           /* a cell is 2^shift steps wide; 0 while there is no grid */
-  uint64_t waste;      /* work that cells of a fitting size would have saved */
-  rpg_ranking hits;    /* of the last query: entities, with squared distance and number as keys */
+  rpg_cell_box bounds;  /* of every cell used since it was built, so a flat map has one layer */
+  int shift;            /* a cell is 2^shift steps wide; 0 while there is no grid */
+  uint64_t waste;       /* work that cells of a fitting size would have saved */
+  rpg_sort_buffer hits; /* of the last query: entities, with squared distance and number as keys */
 } rpg_grid;
 
 /* The key of the cell that holds this position. */
@@ -26,6 +26,6 @@ void rpg_grid_add(rpg_world *world, rpg_entity *entity);
 void rpg_grid_remove(rpg_world *world, rpg_entity *entity);
 void rpg_grid_move(rpg_world *world, rpg_entity *entity, rpg_point position);
 /* The living within `radius`, in no order. Good until the next query. */
-rpg_ranking *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number radius);
+rpg_sort_buffer *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number radius);
 
 #endif

@@ -79,7 +79,7 @@ RPG_READS_POISON static void mark_block(void *context, const void *block, size_t
 }
 
 /* A trigger's key holds the name of a definition, which is kept anyway. */
-static void mark_rosters(collector *self, const rpg_entity *entity) {
+static void mark_keyed_lists(collector *self, const rpg_entity *entity) {
   RPG_EACH_ENTRY (entry, entity, RPG_KEPT_COMPONENT) {
     mark_address(self, (uintptr_t)self->names->symbols.items[(uint32_t)(entry->key >> 24)]);
   }
@@ -110,7 +110,7 @@ static void mark_world(collector *self) {
     if (entity != NULL) {
       rpg_variants_free(world, entity); /* their keys are serials, which are dealt anew */
       rpg_tag_cells_free_empty(world, entity);
-      mark_rosters(self, entity);
+      mark_keyed_lists(self, entity);
     }
   }
   mark_block(self, world, sizeof *world);

@@ -3,7 +3,7 @@
  * They are copied freely and carry no counts, which keeps hits and reads fast. So the collector is
  * conservative: it reads the engine's memory, and keeps whatever a word there points into, and each
  * name whose index and hash stand side by side. Whoever keeps only a name's index must keep the
- * name or its symbol too, or be listed in mark_rosters().
+ * name or its symbol too, or be listed in mark_keyed_lists().
  *
  * It cannot read the C stack, so it runs only between calls. A run costs as much as the engine has
  * memory, and is due when new names and sets have taken a share of that. */

@@ -3,7 +3,7 @@
 #include "items/gear.h"
 #include "rules/delay.h"
 #include "rules/display.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/run.h"
 #include "stats/loose.h"
 #include "stats/motion.h"
@@ -26,7 +26,7 @@ static const struct {
     [RPG_OBJECT_DELAY] = {rpg_delay_free, rpg_delay_remove},
     [RPG_OBJECT_DISPLAY] = {rpg_display_free, rpg_display_remove},
     [RPG_OBJECT_MOTION] = {rpg_motion_free, NULL},
-    [RPG_OBJECT_POST] = {rpg_post_free, NULL},
+    [RPG_OBJECT_RULE_INSTANCE] = {rpg_rule_instance_free, NULL},
     [RPG_OBJECT_RUN] = {rpg_run_free, NULL},
 };
 

@@ -20,7 +20,7 @@ typedef enum rpg_object_kind {
   RPG_OBJECT_DELAY,
   RPG_OBJECT_DISPLAY,
   RPG_OBJECT_MOTION,
-  RPG_OBJECT_POST,
+  RPG_OBJECT_RULE_INSTANCE,
   RPG_OBJECT_RUN,
   RPG_OBJECT_KINDS
 } rpg_object_kind;

@@ -7,7 +7,7 @@ enum {
   SMALL_WORLD = 2 << 20,
   SMALL_ENTITY = 2 << 10,
   MOST_CELL_BYTES = 32 * RPG_CACHE_LINE,
-  MOST_ROSTERS = 64,
+  MOST_KEYED_LISTS = 64,
   MOST_LINKS = 8 * RPG_PREFETCH_BATCH
 };
 
@@ -19,32 +19,31 @@ bool rpg_prefetching_pays(const rpg_world *world) {
 static void fetch_parts(const rpg_entity *entity) {
   rpg_prefetch_in_fours(entity->cells,
                         rpg_lesser(entity->cell_count * sizeof(rpg_cell), MOST_CELL_BYTES));
-  if (entity->rosters.capacity <= MOST_ROSTERS) {
-    rpg_prefetch_in_fours(entity->rosters.entries,
-                          entity->rosters.capacity * sizeof(rpg_map_entry));
+  if (entity->keyed_lists.capacity <= MOST_KEYED_LISTS) {
+    rpg_prefetch_in_fours(entity->keyed_lists.entries,
+                          entity->keyed_lists.capacity * sizeof(rpg_map_entry));
   }
 }
 
 typedef struct link_list {
   uint32_t count;
-  const rpg_link *items[MOST_LINKS + MOST_ROSTERS];
+  const rpg_link *items[MOST_LINKS + MOST_KEYED_LISTS];
 } link_list;
 
 static void fetch_members(const rpg_entity *entity, link_list *hooks) {
-  const uint32_t wanted = 1U << RPG_ROSTER_HOOKS | 1U << RPG_ROSTER_MOTIONS |
-                          1U << RPG_ROSTER_COOLDOWNS | 1U << RPG_ROSTER_POSTS |
-                          1U << RPG_KEPT_VARIANTS;
-  if (entity->rosters.capacity > MOST_ROSTERS) {
+  const uint32_t wanted = 1U << RPG_LIST_HOOKS | 1U << RPG_LIST_MOTIONS | 1U << RPG_LIST_COOLDOWNS |
+                          1U << RPG_LIST_RULE_INSTANCES | 1U << RPG_KEPT_VARIANTS;
+  if (entity->keyed_lists.capacity > MOST_KEYED_LISTS) {
     return;
   }
-  const rpg_map_entry *end = entity->rosters.entries + entity->rosters.capacity;
+  const rpg_map_entry *end = entity->keyed_lists.entries + entity->keyed_lists.capacity;
   uint32_t count = hooks->count;
-  for (const rpg_map_entry *entry = entity->rosters.entries; entry < end; entry++) {
-    const rpg_roster roster = rpg_key_roster(entry->key);
-    if ((wanted >> roster & 1) != 0) {
+  for (const rpg_map_entry *entry = entity->keyed_lists.entries; entry < end; entry++) {
+    const rpg_list_kind kind = rpg_kind_of_key(entry->key);
+    if ((wanted >> kind & 1) != 0) {
       rpg_prefetch(entry->pointer, (size_t)2 * RPG_CACHE_LINE);
       hooks->items[count] = entry->pointer;
-      count += roster == RPG_ROSTER_HOOKS;
+      count += kind == RPG_LIST_HOOKS;
     }
   }
   hooks->count = (uint32_t)rpg_lesser(count, MOST_LINKS);

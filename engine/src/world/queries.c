@@ -87,12 +87,12 @@ rpg_status rpg_list_entities(rpg_world *world, rpg_name tag, rpg_entity_list *en
     }
     rpg_charge(world, world->entities.count);
   } else {
-    rpg_ranking tagged = rpg_borrow_ranking(world);
+    rpg_sort_buffer tagged = rpg_borrow_sort_buffer(world);
     rpg_entities_tagged(world, symbol, &tagged);
     for (uint32_t i = 0; i < tagged.count; i++) {
       list_if_tagged(world, tagged.items[i].item, NULL);
     }
-    rpg_return_ranking(world, tagged);
+    rpg_return_sort_buffer(world, tagged);
   }
   RPG_OUT(entities, listed(world));
   return RPG_OK;
@@ -105,8 +105,8 @@ rpg_status rpg_near(rpg_world *world, rpg_point centre, rpg_number radius, rpg_n
   RPG_TRY(rpg_optional_symbol_from_name(world, tag, "the tag", &symbol));
   RPG_TRY(rpg_need_number(world, is_in_range(centre) ? radius : RPG_NONE, "the point or radius"));
   const rpg_entity *excepted = RPG_LOOK_UP(world, except, RPG_OBJECT_ENTITY);
-  rpg_ranking *hits = rpg_grid_query(world, centre, radius);
-  rpg_ranking_sort(world->zone, hits);
+  rpg_sort_buffer *hits = rpg_grid_query(world, centre, radius);
+  rpg_sort(world->zone, hits);
   rpg_charge(world, (uint64_t)hits->count * 4);
   world->results.entities.count = 0;
   for (uint32_t i = 0; i < hits->count; i++) {

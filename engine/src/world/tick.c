@@ -3,7 +3,7 @@
 #include "effects/timing.h"
 #include "rules/delay.h"
 #include "rules/display.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/wait.h"
 #include "stats/motion.h"
 #include "world/clock.h"
@@ -18,13 +18,13 @@ enum { TICKS_BETWEEN_TRIMS = 4096 };
 /* The steps' working memory keeps its size, so that a tick allocates nothing; but not for good
  * after one burst, such as a level being filled. */
 static void trim_working_memory(rpg_world *world) {
-  FREE_IF_IT_STAYED_LOW(world->zone, world->queue.turns);
+  FREE_IF_IT_STAYED_LOW(world->zone, world->queue.entries);
   FREE_IF_IT_STAYED_LOW(world->zone, world->due);
   FREE_IF_IT_STAYED_LOW(world->zone, world->spare);
   FREE_IF_IT_STAYED_LOW(world->zone, world->motions.stepping);
-  FREE_IF_IT_STAYED_LOW(world->zone, world->posts_to_test);
+  FREE_IF_IT_STAYED_LOW(world->zone, world->rule_instances_to_test);
   FREE_IF_IT_STAYED_LOW(world->zone, world->waits_to_test);
-  rpg_map_free_if_unused(world->zone, &world->auras.covers_by_entity);
+  rpg_map_free_if_unused(world->zone, &world->auras.aura_targets_by_entity);
   rpg_map_free_if_unused(world->zone, &world->auras.reconciled);
 }
 
@@ -37,8 +37,8 @@ rpg_status rpg_script_tick(rpg_world *world) {
   world->effect_timers_to_come = true;
   rpg_motions_begin_tick(world);
 
-  if (world->aftermath.pending) {
-    rpg_aftermath_step(world);
+  if (world->post_load.pending) {
+    rpg_post_load_step(world);
   }
   rpg_entities_catch_up(world);
   rpg_live_buffs_step(world);
@@ -48,7 +48,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
   rpg_delays_step(world);
 
   rpg_waits_step(world);
-  rpg_posts_step(world);
+  rpg_rule_instances_step(world);
   rpg_queue_step(world);
 
   rpg_displays_step(world);
@@ -92,12 +92,12 @@ bool rpg_is_idle(const rpg_world *world) {
   }
   size_t work = world->effect_timers->count + world->delay_timers->count +
                 world->wait_timers->count + world->motions.stepping.count +
-                world->motions.timers->count + world->queue.turns.count +
-                world->posts_to_test.count + world->waits_to_test.count;
+                world->motions.timers->count + world->queue.entries.count +
+                world->rule_instances_to_test.count + world->waits_to_test.count;
   for (int channel = 0; channel < RPG_CHANNELS; channel++) {
     work += channel == RPG_CHANNEL_LOG ? 0 : world->changes[channel].count;
   }
-  return work == 0 && !world->aftermath.pending && !world->behind &&
+  return work == 0 && !world->post_load.pending && !world->behind &&
          !rpg_auras_have_work(&world->auras);
 }
 

@@ -23,8 +23,8 @@ typedef struct rpg_cell rpg_cell;
 typedef struct rpg_watcher rpg_watcher;
 typedef struct rpg_effect rpg_effect;
 typedef struct rpg_gear rpg_gear;
-typedef struct rpg_record rpg_record;
-typedef struct rpg_post rpg_post;
+typedef struct rpg_event_instance rpg_event_instance;
+typedef struct rpg_rule_instance rpg_rule_instance;
 typedef struct rpg_run rpg_run;
 typedef struct rpg_cast rpg_cast;
 

@@ -215,7 +215,7 @@ void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, vo
     rpg_visit_entities(world, visit, context);
     return;
   }
-  rpg_ranking selected = rpg_borrow_ranking(world);
+  rpg_sort_buffer selected = rpg_borrow_sort_buffer(world);
   rpg_entities_tagged(world, each.tag, &selected);
   for (uint32_t i = 0; i < selected.count; i++) {
     rpg_entity *entity = selected.items[i].item;
@@ -227,7 +227,7 @@ void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, vo
       visit(world, entity, context);
     }
   }
-  rpg_return_ranking(world, selected);
+  rpg_return_sort_buffer(world, selected);
 }
 
 static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {

@@ -26,7 +26,7 @@ typedef struct rpg_results {
 } rpg_results;
 
 /* Working memory of the stat evaluator, empty between reads. */
-typedef struct rpg_evaluation {
+typedef struct rpg_evaluator {
   uint32_t depth, refreshes;
   uint32_t read; /* counts the outermost ones that have a target */
   unsigned met;  /* what the stat being computed depends on: stats/evaluate.h */
@@ -34,14 +34,14 @@ typedef struct rpg_evaluation {
   RPG_ARRAY(struct rpg_pending_stat) pending;
   RPG_ARRAY(struct rpg_term) terms;
   RPG_ARRAY(struct rpg_spread) spreading;
-} rpg_evaluation;
+} rpg_evaluator;
 
-/* The schedule of stats/motion.h. Each ranking holds a reference to its motions. */
+/* The schedule of stats/motion.h. Each sort buffer holds a reference to its motions. */
 typedef struct rpg_motions {
-  rpg_ranking stepping; /* those that take a step in the next pass */
-  rpg_ranking late;     /* a heap: those that have joined the pass in progress */
-  rpg_wheel *timers;    /* of those that are extrapolated */
-  rpg_ranked cursor;    /* up to here, motions have moved in this tick */
+  rpg_sort_buffer stepping; /* those that take a step in the next pass */
+  rpg_sort_buffer late;     /* a heap: those that have joined the pass in progress */
+  rpg_wheel *timers;        /* of those that are extrapolated */
+  rpg_sort_item cursor;     /* up to here, motions have moved in this tick */
   bool in_pass;
   rpg_list of_coordinates; /* the extrapolated ones, of which the grid does not know */
   int64_t last_search;     /* the tick in which the grid was last searched */
@@ -76,9 +76,9 @@ struct rpg_world {
   rpg_objects objects;
   rpg_calls calls;
   rpg_entities entities;
-  RPG_ARRAY(rpg_shelf) shelves; /* one for each row of the entities' ids */
+  RPG_ARRAY(rpg_cell_index) cell_indexes; /* one for each row of the entities' ids */
   rpg_grid grid;
-  rpg_evaluation evaluation;
+  rpg_evaluator evaluator;
   rpg_entity_array changes[RPG_CHANNELS]; /* each holds a reference */
 
   rpg_entity_array world_readers; /* entities whose formulas have read `world.NAME` */
@@ -86,15 +86,15 @@ struct rpg_world {
   rpg_auras auras;
   rpg_wheel *effect_timers, *delay_timers, *wait_timers;
   bool effect_timers_to_come; /* a tick has begun, and has yet to reach them */
-  rpg_ranking due;            /* the work of the step in progress */
-  rpg_ranking spare;          /* see rpg_borrow_ranking() */
+  rpg_sort_buffer due;        /* the work of the step in progress */
+  rpg_sort_buffer spare;      /* see rpg_borrow_sort_buffer() */
   rpg_queue queue;
-  rpg_ranking posts_to_test, waits_to_test;
+  rpg_sort_buffer rule_instances_to_test, waits_to_test;
   uint32_t waiting_runs, held_triggers;
   rpg_list displays;
   rpg_noticing noticing;
-  rpg_aftermath aftermath; /* of a load */
-  bool behind;             /* for lack of memory, a definition has not reached every entity */
+  rpg_post_load_work post_load; /* of a load */
+  bool behind;                  /* for lack of memory, a definition has not reached every entity */
   bool stopped;
   const char *outcome;
   RPG_ARRAY(rpg_named_number) metrics;
@@ -121,15 +121,15 @@ static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definiti
   return world->definitions.by_kind[kind].count;
 }
 
-/* An empty ranking, for work that may nest and so cannot use `due`. The outermost gets the room
+/* An empty sort buffer, for work that may nest and so cannot use `due`. The outermost gets the room
  * that was returned last. */
-static inline rpg_ranking rpg_borrow_ranking(rpg_world *world) {
-  const rpg_ranking borrowed = world->spare;
-  world->spare = (rpg_ranking){0};
+static inline rpg_sort_buffer rpg_borrow_sort_buffer(rpg_world *world) {
+  const rpg_sort_buffer borrowed = world->spare;
+  world->spare = (rpg_sort_buffer){0};
   return borrowed;
 }
 
-static inline void rpg_return_ranking(rpg_world *world, rpg_ranking borrowed) {
+static inline void rpg_return_sort_buffer(rpg_world *world, rpg_sort_buffer borrowed) {
   RPG_ARRAY_FREE(world->zone, world->spare);
   world->spare = borrowed;
   world->spare.count = 0;
@@ -145,7 +145,7 @@ static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
 /* Whether the step in progress must put off the rest of its work; reports it if so. */
 static inline bool rpg_tick_is_overloaded(rpg_world *world) {
   const bool is_overloaded = world->calls.budget.meter > world->calls.budget.tick_end ||
-                             world->queue.turns.count > world->queue.room;
+                             world->queue.entries.count > world->queue.room;
   if (is_overloaded) {
     rpg_report_overload(world);
   }
@@ -158,7 +158,8 @@ static RPG_INLINE rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_i
   *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
   world->calls.last_target = id;
   if (*entity != NULL) {
-    RPG_PREFETCH(world->shelves.items[id.index / RPG_ID_TABLES].cells); /* beside it, not after */
+    RPG_PREFETCH(world->cell_indexes.items[id.index / RPG_ID_TABLES]
+                     .cells); /* the cells, while the entity itself is still loading */
   }
   if (rpg_is_valid(*entity)) {
     return RPG_OK;
@@ -179,7 +180,7 @@ void rpg_world_begin_play(rpg_world *world);
 /* RPG_ERROR_STATE if a runtime owns the world, and so must do the ticking. */
 rpg_status rpg_need_no_runtime(rpg_world *world);
 
-/* Calls `visit` for the world's entity and each valid one, asking at the memory door for each:
+/* Calls `visit` for the world's entity and each valid one, with an allocation check for each:
  * how a definition reaches the entities that exist already. */
 typedef void rpg_visit_fn(rpg_world *world, rpg_entity *entity, void *context);
 void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context);

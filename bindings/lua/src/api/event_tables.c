@@ -170,7 +170,7 @@ void rpgl_push_event(rpgl_frame *frame, const rpg_event *event) {
 /* ---- Loans ---- */
 
 /* The engine has one list for each set of tags, until it next collects them. */
-static void push_lent_tags(rpgl_frame *frame, rpg_name_list tags) {
+static void push_reused_tags(rpgl_frame *frame, rpg_name_list tags) {
   lua_State *lua = frame->lua;
   rpgl_push_ref(lua, frame->binding->tag_sets_ref);
   if (lua_rawgetp(lua, -1, tags.items) == LUA_TNIL) {
@@ -182,7 +182,7 @@ static void push_lent_tags(rpgl_frame *frame, rpg_name_list tags) {
   lua_replace(lua, -2);
 }
 
-void rpgl_forget_lent_tags(const rpgl_binding *binding) {
+void rpgl_forget_reused_tags(const rpgl_binding *binding) {
   lua_State *lua = binding->spare;
   rpgl_push_ref(lua, binding->tag_sets_ref);
   for (lua_pushnil(lua); lua_next(lua, -2);) {
@@ -194,7 +194,7 @@ void rpgl_forget_lent_tags(const rpgl_binding *binding) {
   lua_pop(lua, 1);
 }
 
-static void push_lent_table(rpgl_frame *frame) {
+static void push_reused_table(rpgl_frame *frame) {
   rpgl_binding *binding = frame->binding;
   rpgl_reserve(frame->lua, &binding->loan_refs, (binding->depth + 1) * sizeof(int));
   int *ref = (int *)binding->loan_refs.data + binding->depth;
@@ -205,16 +205,16 @@ static void push_lent_table(rpgl_frame *frame) {
   rpgl_push_ref(frame->lua, *ref);
 }
 
-void rpgl_lend_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *words,
-                     size_t count) {
-  push_lent_table(frame);
+void rpgl_push_reused_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *words,
+                            size_t count) {
+  push_reused_table(frame);
   for (size_t i = 0; i < count; i++) {
     const rpgl_word word = (rpgl_word)words[i];
     rpgl_push_word(frame, word);
     if (rpgl_has_word(rpgl_members_of(event), word)) {
       push_member(frame, event, word);
     } else if (word == WORD_TAGS && rpgl_event_has_tags(event)) {
-      push_lent_tags(frame, event->tags);
+      push_reused_tags(frame, event->tags);
     } else {
       lua_pushnil(frame->lua);
     }

@@ -9,7 +9,8 @@ void rpgl_push_event(rpgl_frame *frame, const rpg_event *event);
 
 /* For a callback that only reads these fields of an event that is not plain, and keeps nothing
  * (calls/usage.h): pushes a table that has them, and that the next such callback will get too. */
-void rpgl_lend_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *words, size_t count);
+void rpgl_push_reused_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *words,
+                            size_t count);
 
 /* These are for an event that has its table. */
 
@@ -34,6 +35,6 @@ size_t rpgl_part_position(rpgl_frame *frame, rpg_name_list types, int key);
 /* As rpg_script's `plain_fields`. */
 size_t rpgl_plain_fields(void *binding, const rpg_event *event, rpg_field *fields, size_t room);
 /* After the engine has collected its sets of tags. It neither allocates nor raises. */
-void rpgl_forget_lent_tags(const rpgl_binding *binding);
+void rpgl_forget_reused_tags(const rpgl_binding *binding);
 
 #endif

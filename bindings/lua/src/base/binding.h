@@ -117,8 +117,8 @@ typedef struct rpgl_binding {
   int conditions_ref;     /* by the same address: the anchors that its wait_until holds */
 
   rpgl_buffer usages;    /* by a callback's anchor: its rpgl_usage */
-  rpgl_buffer loan_refs; /* by `depth`: the ref of the table that is lent as `ev` */
-  int tag_sets_ref;      /* those that are lent, by the engine's address for each */
+  rpgl_buffer loan_refs; /* by `depth`: the ref of the table that is reused as `ev` */
+  int tag_sets_ref;      /* those that are reused, by the engine's address for each */
   bool reading_event;    /* a hook's changes are on their way to the engine */
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;

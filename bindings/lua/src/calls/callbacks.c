@@ -47,7 +47,7 @@ rpg_callback rpgl_callback(rpgl_frame *frame, rpgl_input input) {
   return callback;
 }
 
-/* A run may wait, and so cannot be lent anything; but many have no use for their event. */
+/* A run may wait, and so cannot be reused anything; but many have no use for their event. */
 static void push_event_for(rpgl_frame *frame, const rpg_call *call) {
   const rpg_event *event = call->event;
   const rpgl_usage *usage = usage_at(frame->binding, call->ref);
@@ -56,7 +56,7 @@ static void push_event_for(rpgl_frame *frame, const rpg_call *call) {
   if (may_spare && usage->is_unused) {
     lua_pushnil(frame->lua);
   } else if (may_spare && call->kind != RPG_CALL_START) {
-    rpgl_lend_event(frame, event, usage->words, usage->count);
+    rpgl_push_reused_event(frame, event, usage->words, usage->count);
   } else {
     rpgl_push_event(frame, event);
   }
@@ -283,7 +283,7 @@ static void on_reclaim(void *context) {
 
 static void on_forget_names(void *binding) {
   rpgl_forget_freed_names(binding);
-  rpgl_forget_lent_tags(binding);
+  rpgl_forget_reused_tags(binding);
 }
 
 static bool owns_callback(void *binding, rpg_callback callback) {

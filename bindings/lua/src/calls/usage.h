@@ -1,5 +1,5 @@
 /* What a function does with its second parameter, `ev`, as its bytecode shows. Most hooks read a
- * field or two and let the table go, and so can be lent one with just those (api/event_tables.h).
+ * field or two and let the table go, and so can be reused one with just those (api/event_tables.h).
  */
 #ifndef RPGL_USAGE_H
 #define RPGL_USAGE_H

@@ -70,7 +70,7 @@ static rpg_status run_world(session *playing) {
   return status;
 }
 
-/* Each was shown when it was new; only the repeats are news. */
+/* Each was shown when it was new; only the repeats are left to show. */
 static bool has_untaken_errors(const rpg_world *world) {
   rpg_report_list reports = rpg_reports(world);
   for (size_t i = 0; i < reports.count; i++) {
@@ -98,15 +98,15 @@ static void follow_files(session *playing, rpg_status status) {
   while (!is_cut_short(playing)) {
     rest_pacer(playing->pacing);
     complain("watching for changes (Ctrl-C to quit)");
-    file_news news = NOTHING_CHANGED;
-    while (news == NOTHING_CHANGED && !playing->is_interrupted) {
-      news = poll_files(playing->watching);
-      sleep_seconds(news == NOTHING_CHANGED ? WATCH_INTERVAL_SECONDS : 0);
+    file_change change = NOTHING_CHANGED;
+    while (change == NOTHING_CHANGED && !playing->is_interrupted) {
+      change = poll_files(playing->watching);
+      sleep_seconds(change == NOTHING_CHANGED ? WATCH_INTERVAL_SECONDS : 0);
       playing->is_interrupted = take_interrupt();
     }
     bool is_over =
         status != RPG_OK || rpg_is_stopped(playing->world) || has_exact_length(playing->asked);
-    act_on(playing, is_over && news != NOTHING_CHANGED ? SCRIPT_CHANGED : news);
+    act_on(playing, is_over && change != NOTHING_CHANGED ? SCRIPT_CHANGED : change);
     status = is_cut_short(playing) ? RPG_OK : run_world(playing);
     if (status != RPG_OK)
       complain("%s", rpg_runtime_error_message(playing->runtime));

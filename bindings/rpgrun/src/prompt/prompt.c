@@ -167,13 +167,13 @@ static bool reload(prompt *asking, const char *module) {
     complain("reloaded %s", module);
     return true;
   }
-  file_news news = await_files(playing->watching);
-  if (news == NOTHING_CHANGED)
+  file_change change = await_files(playing->watching);
+  if (change == NOTHING_CHANGED)
     complain("no file has changed");
-  if (news == SCRIPT_CHANGED)
+  if (change == SCRIPT_CHANGED)
     complain("the script has changed, but only modules can be reloaded; --watch starts over");
   reload_changed(playing->watching);
-  return news != NOTHING_CHANGED;
+  return change != NOTHING_CHANGED;
 }
 
 static bool quit(prompt *asking, const char *nothing) {
@@ -272,9 +272,9 @@ static bool carry_out(prompt *asking, char *text) {
 }
 
 static void follow_files(prompt *asking) {
-  file_news news = await_files(asking->playing->watching);
-  act_on(asking->playing, news);
-  if (news == MODULES_CHANGED)
+  file_change change = await_files(asking->playing->watching);
+  act_on(asking->playing, change);
+  if (change == MODULES_CHANGED)
     keep_step(asking, ":reload");
 }
 

@@ -65,8 +65,8 @@ watcher *open_watcher(rpg_runtime *runtime, const char *script) {
   return watching;
 }
 
-static file_news look(watcher *watching) {
-  file_news news = NOTHING_CHANGED;
+static file_change look(watcher *watching) {
+  file_change change = NOTHING_CHANGED;
   watch_loaded_files(watching);
   watching->last_look = clock_seconds();
   watching->is_unsettled = false;
@@ -77,25 +77,25 @@ static file_news look(watcher *watching) {
     if (stamp == file->latest && stamp != file->taken && stamp != 0) {
       file->taken = stamp;
       file->is_due = true;
-      news = file->module && news != SCRIPT_CHANGED ? MODULES_CHANGED : SCRIPT_CHANGED;
+      change = file->module && change != SCRIPT_CHANGED ? MODULES_CHANGED : SCRIPT_CHANGED;
     }
     file->latest = stamp;
   }
-  return news;
+  return change;
 }
 
-file_news poll_files(watcher *watching) {
+file_change poll_files(watcher *watching) {
   bool is_time = clock_seconds() - watching->last_look >= WATCH_INTERVAL_SECONDS;
   return is_time ? look(watching) : NOTHING_CHANGED;
 }
 
-file_news await_files(watcher *watching) {
-  file_news news = look(watching);
+file_change await_files(watcher *watching) {
+  file_change change = look(watching);
   if (!watching->is_unsettled)
-    return news;
+    return change;
   sleep_seconds(WATCH_INTERVAL_SECONDS);
-  file_news later = look(watching);
-  return later > news ? later : news;
+  file_change later = look(watching);
+  return later > change ? later : change;
 }
 
 static bool try_reload(watcher *watching, watched_file *file, reload_fn *reload, void *context) {

@@ -3,7 +3,7 @@
 #ifndef RPGRUN_WORKBENCH_SECTIONS_H
 #define RPGRUN_WORKBENCH_SECTIONS_H
 
-#include "workbench/reel.h"
+#include "workbench/frame_history.h"
 
 #include <jansson.h>
 
@@ -29,9 +29,9 @@ json_t *describe_abilities(rpg_world *world, const rpg_entity_view *entity);
 /* ---- The kept ticks (timeline.c) ---- */
 
 /* The edits on the line, and one entity's buffs and one of its values along it. */
-json_t *describe_timeline(const reel *kept, int64_t entity, const char *value);
+json_t *describe_timeline(const frame_history *kept, int64_t entity, const char *value);
 /* The latest `count` lines up to the position whose topic or text has each word of `filter`. An
  * `entity` below 0 takes all. */
-json_t *describe_log(const reel *kept, int64_t entity, const char *filter, int64_t count);
+json_t *describe_log(const frame_history *kept, int64_t entity, const char *filter, int64_t count);
 
 #endif

@@ -52,7 +52,7 @@ static void extend_bars(json_t *bars, const json_t *buffs, int64_t from, int64_t
   }
 }
 
-json_t *describe_timeline(const reel *kept, int64_t entity, const char *value) {
+json_t *describe_timeline(const frame_history *kept, int64_t entity, const char *value) {
   json_t *edits = json_array();
   for (size_t i = 0; i < kept->length; i++)
     if (frame_at(kept, i)->is_edit)
@@ -110,7 +110,7 @@ static void add_line(json_t *lines, frame_id frame_key, size_t index, const log_
                                   text_as_json(line->text)));
 }
 
-json_t *describe_log(const reel *kept, int64_t entity, const char *filter, int64_t count) {
+json_t *describe_log(const frame_history *kept, int64_t entity, const char *filter, int64_t count) {
   size_t most = count > 0 && count < MOST_LINES_SHOWN ? (size_t)count : MOST_LINES_SHOWN;
   json_t *lines = json_array();
   size_t searched = 0;

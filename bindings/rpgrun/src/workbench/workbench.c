@@ -8,9 +8,9 @@
 #include "rpg/save_files.h"
 #include "text.h"
 #include "tools/watcher.h"
+#include "workbench/delta.h"
 #include "workbench/edits.h"
 #include "workbench/json_values.h"
-#include "workbench/news.h"
 #include "workbench/server.h"
 
 #include <stdlib.h>
@@ -22,18 +22,18 @@
 typedef struct workbench {
   const request *asked;
   char *folder; /* the script's, where saves and recordings go */
-  stage *edited;
-  stage *replayed; /* shown in place of the other while there is one */
+  edit_session *edited;
+  edit_session *replayed; /* shown in place of the other while there is one */
   watcher *watching;
   sent_snapshots sent;
 } workbench;
 
-static stage *shown(const workbench *bench) {
+static edit_session *shown(const workbench *bench) {
   return bench->replayed ? bench->replayed : bench->edited;
 }
 
-static void set_replay(workbench *bench, stage *replayed) {
-  close_stage(bench->replayed);
+static void set_replay(workbench *bench, edit_session *replayed) {
+  close_edit_session(bench->replayed);
   bench->replayed = replayed;
   bench->edited->is_playing = false;
   forget_sent(&bench->sent);
@@ -42,11 +42,11 @@ static void set_replay(workbench *bench, stage *replayed) {
 /* ---- Scripts that are saved ---- */
 
 static bool start_over(workbench *bench) {
-  stage *fresh = open_script_stage(bench->asked);
+  edit_session *fresh = open_script_edit_session(bench->asked);
   if (!fresh)
     return false;
   close_watcher(bench->watching);
-  close_stage(bench->edited);
+  close_edit_session(bench->edited);
   bench->edited = fresh;
   bench->watching = open_watcher(fresh->runtime, bench->asked->operands.items[0]);
   set_replay(bench, NULL);
@@ -54,7 +54,7 @@ static bool start_over(workbench *bench) {
 }
 
 static char *reload_as_edit(void *context, const char *module) {
-  stage *scene = context;
+  edit_session *scene = context;
   json_t *reload = json_pack("{s:s, s:o}", "kind", "reload", "module", text_as_json(module));
   char *label = format_text("Reload %s", module);
   cancel_preview(scene);
@@ -68,10 +68,11 @@ static char *reload_as_edit(void *context, const char *module) {
 }
 
 static void follow_files(workbench *bench) {
-  file_news news = poll_files(bench->watching);
-  if (news == SCRIPT_CHANGED || (news == MODULES_CHANGED && bench->edited->has_failed_to_start)) {
+  file_change change = poll_files(bench->watching);
+  if (change == SCRIPT_CHANGED ||
+      (change == MODULES_CHANGED && bench->edited->has_failed_to_start)) {
     start_over(bench);
-  } else if (news == MODULES_CHANGED) {
+  } else if (change == MODULES_CHANGED) {
     json_array_clear(bench->edited->problems);
     reload_changed_with(bench->watching, reload_as_edit, bench->edited);
   }
@@ -88,19 +89,19 @@ static void list_file(void *names, const char *name) {
     json_array_append_new(names, text_as_json(name));
 }
 
-static char *failure_of(const stage *scene, rpg_status status) {
+static char *failure_of(const edit_session *scene, rpg_status status) {
   return status == RPG_OK ? NULL : format_text("%s", rpg_runtime_error_message(scene->runtime));
 }
 
 static char *save_world(workbench *bench, const char *path) {
-  stage *scene = shown(bench);
+  edit_session *scene = shown(bench);
   char *failure = failure_of(scene, rpg_save_file(scene->world, path, NULL));
   return_to_present(scene);
   return failure;
 }
 
 static char *load_world(workbench *bench, const char *path) {
-  stage *scene = bench->edited;
+  edit_session *scene = bench->edited;
   char *label = format_text("Load %s", base_name(path));
   set_replay(bench, NULL);
   begin_edit(scene);
@@ -110,7 +111,7 @@ static char *load_world(workbench *bench, const char *path) {
 }
 
 static char *write_recording(workbench *bench, const char *path) {
-  stage *scene = bench->edited;
+  edit_session *scene = bench->edited;
   char *failure = failure_of(scene, rpg_runtime_write_recording(scene->runtime, path));
   return_to_present(scene);
   return failure;
@@ -121,7 +122,7 @@ static char *play_recording(workbench *bench, const char *path) {
   rpg_recording *recording = NULL;
   if (rpg_recording_read_file(path, &recording, message) != RPG_OK)
     return format_text("%s: %s", path, message);
-  set_replay(bench, open_replay_stage(recording));
+  set_replay(bench, open_replay_edit_session(recording));
   rpg_recording_free(recording);
   return bench->replayed ? NULL : format_text("cannot create the recording's world");
 }
@@ -149,27 +150,27 @@ static char *run_file_command(workbench *bench, const struct file_command *chose
 
 /* ---- Commands ---- */
 
-static void play(stage *scene) {
+static void play(edit_session *scene) {
   cancel_preview(scene);
   scene->is_playing = true;
 }
 
-static void pause_play(stage *scene) { scene->is_playing = false; }
+static void pause_play(edit_session *scene) { scene->is_playing = false; }
 
-static void clear_problems(stage *scene) {
+static void clear_problems(edit_session *scene) {
   json_array_clear(scene->problems);
   rpg_clear_reports(scene->world);
 }
 
 static const struct {
   const char *name;
-  void (*run)(stage *scene);
-} stage_commands[] = {
+  void (*run)(edit_session *scene);
+} edit_session_commands[] = {
     {"play", play},
     {"pause", pause_play},
-    {"step", step_stage},
-    {"undo", undo_stage},
-    {"redo", redo_stage},
+    {"step", step_edit_session},
+    {"undo", undo_edit_session},
+    {"redo", redo_edit_session},
     {"cancel", cancel_preview},
     {"clear", clear_problems},
 };
@@ -177,7 +178,7 @@ static const struct {
 static char *edit(workbench *bench, const json_t *message) {
   if (bench->replayed)
     return format_text("a replay cannot be edited: leave it first");
-  stage *scene = bench->edited;
+  edit_session *scene = bench->edited;
   begin_edit(scene);
   return end_edit(scene, apply_edit(scene->runtime, json_object_get(message, "edit")),
                   text_member(message, "label"),
@@ -186,9 +187,9 @@ static char *edit(workbench *bench, const json_t *message) {
 
 /* Gives null, or why it failed; the caller frees that. */
 static char *obey(workbench *bench, const char *name, const json_t *message) {
-  for (size_t i = 0; i < sizeof stage_commands / sizeof *stage_commands; i++)
-    if (strcmp(stage_commands[i].name, name) == 0) {
-      stage_commands[i].run(shown(bench));
+  for (size_t i = 0; i < sizeof edit_session_commands / sizeof *edit_session_commands; i++)
+    if (strcmp(edit_session_commands[i].name, name) == 0) {
+      edit_session_commands[i].run(shown(bench));
       return NULL;
     }
   for (size_t i = 0; i < sizeof file_commands / sizeof *file_commands; i++)
@@ -197,7 +198,7 @@ static char *obey(workbench *bench, const char *name, const json_t *message) {
   if (strcmp(name, "edit") == 0)
     return edit(bench, message);
   if (strcmp(name, "scrub") == 0)
-    scrub_stage(shown(bench), whole_member(message, "tick"));
+    scrub_edit_session(shown(bench), whole_member(message, "tick"));
   else if (strcmp(name, "leave") == 0)
     set_replay(bench, NULL);
   else
@@ -209,7 +210,7 @@ static json_t *answer(void *context, const json_t *message) {
   workbench *bench = context;
   const char *name = text_member(message, "do");
   if (strcmp(name, "poll") == 0)
-    return gather_news(shown(bench), &bench->sent, message);
+    return gather_delta(shown(bench), &bench->sent, message);
   if (strcmp(name, "list") == 0) {
     json_t *names = json_array();
     list_folder(*bench->folder ? bench->folder : ".", list_file, names);
@@ -232,7 +233,7 @@ static void serve(workbench *bench, server *serving) {
     complain("cannot start a browser: open the address yourself");
   for (double last = clock_seconds(); !take_interrupt(); sleep_seconds(REST_SECONDS)) {
     double now = clock_seconds();
-    play_stage(shown(bench), now - last);
+    play_edit_session(shown(bench), now - last);
     last = now;
     follow_files(bench);
     answer_commands(serving, answer, bench);
@@ -249,8 +250,8 @@ enum exit_status run_workbench(const request *asked) {
     serve(&bench, serving);
   forget_sent(&bench.sent);
   close_watcher(bench.watching);
-  close_stage(bench.replayed);
-  close_stage(bench.edited);
+  close_edit_session(bench.replayed);
+  close_edit_session(bench.edited);
   free(bench.folder);
   return status;
 }

@@ -120,7 +120,8 @@ static int protected_call_with_handler(lua_State *lua) {
 
 /* ---- load ---- */
 
-/* Gives all that the reader, its argument, gives. A reader need not be Lua, and so pay no tolls. */
+/* Gives all that the reader, its argument, gives. A reader need not be Lua, and so pay no budget
+ * checks. */
 static int join_pieces(lua_State *lua) {
   luaL_Buffer text;
   luaL_buffinit(lua, &text);

@@ -23,7 +23,7 @@ static bool is_less_by_default(lua_State *lua, rpg_meter *meter) {
 static bool is_less(rpg_meter *meter, int left, int right) {
   lua_State *lua = meter->lua;
   bool has_comparison = !lua_isnil(lua, COMPARISON);
-  rpg_meter_add(meter, has_comparison ? 2 : 3); /* a function has its own toll */
+  rpg_meter_add(meter, has_comparison ? 2 : 3); /* a function has its own budget check */
   if (has_comparison)
     lua_pushvalue(lua, COMPARISON);
   lua_rawgeti(lua, VALUES, left);

@@ -227,7 +227,7 @@ static const char *submit(const loader *loading, const affix *whole, bool is_tri
   return lua_tostring(lua, -1);
 }
 
-/* Tries the options on top, and lays an objection at this cell's door. */
+/* Tries the options on top, and blames this cell for any objection. */
 static bool passes(loader *loading, const affix *whole, const rpg_affix_row *row,
                    rpg_affix_column column) {
   rpg_sheet_call_spend(&loading->call, (uint64_t)COST_OF_A_TRIAL * whole->row_count);

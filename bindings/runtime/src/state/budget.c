@@ -5,11 +5,12 @@
 
 #include <string.h>
 
-/* What is paid for at a time. A prime, so that it is not always the same toll of a loop that pays.
+/* What is paid for at a time. A prime, so that it is not always the same budget check of a loop
+ * that pays.
  */
-#define INSTALMENT 997
-/* One callback may pay for what others have run, so an instalment is a small part of a budget. */
-#define INSTALMENTS_PER_BUDGET 8
+#define BATCH 997
+/* One callback may pay for what others have run, so a batch is a small part of a budget. */
+#define BATCHES_PER_BUDGET 8
 /* A callback that is over its budget still gets smaller blocks: its report is made of them. */
 #define LARGE_BLOCK ((size_t)64 << 10)
 #define LONG_STRING ((size_t)16 << 10)
@@ -79,23 +80,23 @@ static void set_meter(lua_State *lua, lua_Integer left) {
   lua_pop(lua, 1);
 }
 
-static uint64_t instalment_of(const rpg_runtime *runtime) {
-  const uint64_t instalment = budget_of(runtime) / INSTALMENTS_PER_BUDGET + 1;
-  return instalment < INSTALMENT ? instalment : INSTALMENT;
+static uint64_t batch_of(const rpg_runtime *runtime) {
+  const uint64_t batch = budget_of(runtime) / BATCHES_PER_BUDGET + 1;
+  return batch < BATCH ? batch : BATCH;
 }
 
 void rpg_budget_begin_tick(const rpg_runtime *runtime) {
-  set_meter(runtime->lua, (lua_Integer)instalment_of(runtime));
+  set_meter(runtime->lua, (lua_Integer)batch_of(runtime));
 }
 
-/* A toll has taken the meter below 0. */
+/* A budget check has taken the meter below 0. */
 static int pay(lua_State *lua) {
   const rpg_runtime *runtime = rpg_runtime_of(lua);
-  const uint64_t instalment = instalment_of(runtime);
+  const uint64_t batch = batch_of(runtime);
   rpg_push_kept(lua, RPG_KEPT_METER);
   lua_getupvalue(lua, -1, 1);
   uint64_t owed = (uint64_t)-lua_tointeger(lua, -1);
-  uint64_t paid = (owed / instalment + 1) * instalment;
+  uint64_t paid = (owed / batch + 1) * batch;
   set_meter(lua, (lua_Integer)(paid - owed));
   lua_Debug frame;
   if ((rpg_in_callback(runtime->world) || rpg_is_reloading(runtime->world)) &&
@@ -123,7 +124,7 @@ void rpg_spend(lua_State *lua, uint64_t instructions) {
   if (!charge(rpg_runtime_of(lua), instructions))
     return;
   luaL_checkstack(lua, 2, NULL);
-  /* From here on every toll fails, so no __close handler gets anything done. */
+  /* From here on every budget check fails, so no __close handler gets anything done. */
   set_meter(lua, 0);
   lua_Debug frame;
   bool is_in_c =

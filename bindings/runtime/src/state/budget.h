@@ -10,7 +10,8 @@
 #define RPG_BYTES_READ_PER_INSTRUCTION 8
 
 void rpg_budget_open(lua_State *lua);
-/* Replaces the chunk on top, which has tolls (state/tolls.h), with the function that it makes. */
+/* Replaces the chunk on top, which has budget checks (state/budget_checks.h), with the function
+ * that it makes. */
 void rpg_budget_connect(lua_State *lua);
 /* Each tick starts with the same amount on the meter, so that a save need not hold that. */
 void rpg_budget_begin_tick(const rpg_runtime *runtime);

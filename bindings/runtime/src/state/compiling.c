@@ -2,14 +2,14 @@
 
 #include "rpg/internal/patches.h"
 #include "state/budget.h"
+#include "state/budget_checks.h"
 #include "state/rewriting.h"
-#include "state/tolls.h"
 
 /* To name the culprit of an error, Lua before 5.4.7 recurses on the C stack through all of
  * `a.b.c`, without a limit. This is the one that it has for other nesting. */
 #define LONGEST_CHAIN 200
 
-static bool has_tolls(lua_State *lua) {
+static bool has_checks(lua_State *lua) {
   return rpg_runtime_of(lua)->def.world.limits.call_instructions != 0;
 }
 
@@ -18,8 +18,8 @@ static const rpgv_proto *code_on_top(lua_State *lua) { return rpgv_at(lua, -1).a
 static int compile_rewritten(lua_State *lua, rpg_bytes text, const char *chunk_name,
                              bool guards_bitwise) {
   text = rpg_push_rewritten(lua, text, guards_bitwise);
-  int result = has_tolls(lua) ? rpg_compile_with_tolls(lua, text, chunk_name)
-                              : luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
+  int result = has_checks(lua) ? rpg_compile_with_budget_checks(lua, text, chunk_name)
+                               : luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
   lua_remove(lua, -2);
   return result;
 }
@@ -60,7 +60,7 @@ int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, i
   else
     lua_pushglobaltable(lua);
   lua_setupvalue(lua, -2, 1);
-  if (has_tolls(lua))
+  if (has_checks(lua))
     rpg_budget_connect(lua);
   return LUA_OK;
 }

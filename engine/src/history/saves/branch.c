@@ -284,7 +284,7 @@ rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list) {
 }
 
 void *rpg_loading_alloc(rpg_loading *loading, size_t count, size_t size) {
-  return rpg_pile_alloc(&loading->pile, count, size);
+  return rpg_arena_alloc(&loading->arena, count, size);
 }
 
 bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,

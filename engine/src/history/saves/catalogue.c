@@ -5,7 +5,7 @@
 #include "rules/delay.h"
 #include "rules/display.h"
 #include "rules/event.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "stats/loose.h"
 #include "stats/motion.h"
 #include "stats/watcher.h"
@@ -20,7 +20,7 @@ static bool add(rpg_saving *saving, int list, const void *member, uint64_t age) 
     return false;
   }
   *note = saving;
-  rpg_saving_push(saving, list, (rpg_ranked){(void *)member, {age}});
+  rpg_saving_push(saving, list, (rpg_sort_item){(void *)member, {age}});
   return true;
 }
 
@@ -42,27 +42,27 @@ static void add_effect(rpg_saving *saving, const rpg_effect *effect) {
   add_entity(saving, effect->owner);
   add_entity(saving, effect->source);
   if (effect->object.live && effect->type->aura.buff != NULL) {
-    RPG_EACH (rpg_cover, cover, rpg_extra(effect)->aura.covers, in_aura) {
-      add_entity(saving, cover->entity);
+    RPG_EACH (rpg_aura_target, aura_target, rpg_extra(effect)->aura.aura_targets, in_aura) {
+      add_entity(saving, aura_target->entity);
     }
   }
 }
 
-static void add_event(rpg_saving *saving, const rpg_record *record) {
-  if (!append(saving, RPG_SAVED_EVENTS, record)) {
+static void add_event(rpg_saving *saving, const rpg_event_instance *instance) {
+  if (!append(saving, RPG_SAVED_EVENTS, instance)) {
     return;
   }
-  add_entity(saving, record->source);
-  add_entity(saving, record->target);
-  add_entity(saving, record->dispeller);
-  for (size_t i = 0; i < record->event.fields.count; i++) {
-    add_entity(saving,
-               RPG_LOOK_UP(saving->world, record->event.fields.items[i].entity, RPG_OBJECT_ENTITY));
+  add_entity(saving, instance->source);
+  add_entity(saving, instance->target);
+  add_entity(saving, instance->dispeller);
+  for (size_t i = 0; i < instance->event.fields.count; i++) {
+    add_entity(saving, RPG_LOOK_UP(saving->world, instance->event.fields.items[i].entity,
+                                   RPG_OBJECT_ENTITY));
   }
-  if (record->event.shape == RPG_EVENT_BUFF) {
-    add_effect(saving, (const rpg_effect *)record->thing);
-  } else if (record->event.shape == RPG_EVENT_GEAR) {
-    (void)append(saving, RPG_SAVED_GEAR, record->thing);
+  if (instance->event.shape == RPG_EVENT_BUFF) {
+    add_effect(saving, (const rpg_effect *)instance->thing);
+  } else if (instance->event.shape == RPG_EVENT_GEAR) {
+    (void)append(saving, RPG_SAVED_GEAR, instance->thing);
   }
 }
 
@@ -76,30 +76,32 @@ static void add_runs(rpg_saving *saving, const rpg_entity *subject, rpg_list lin
       const bool held = run->phase == RPG_RUN_HELD;
       add_entity(saving, subject);
       rpg_saving_push(saving, RPG_SAVED_RUNS,
-                      (rpg_ranked){run, {held, held ? line_age : run->serial, place++}});
+                      (rpg_sort_item){run, {held, held ? line_age : run->serial, place++}});
     }
   }
 }
 
-static void add_rosters(rpg_saving *saving, const rpg_entity *entity) {
+static void add_keyed_lists(rpg_saving *saving, const rpg_entity *entity) {
   rpg_motions_catch_up(saving->world, entity);
-  for (rpg_roster roster = RPG_ROSTER_MOTIONS; roster <= RPG_ROSTER_COOLDOWNS; roster++) {
-    RPG_EACH (rpg_motion, motion, rpg_roster_of(entity, roster), in_entity) {
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
       if (motion->kind != RPG_MOTION_REGENERATION) {
-        rpg_saving_push(saving, RPG_SAVED_CHASES, (rpg_ranked){motion, {motion->serial}});
+        rpg_saving_push(saving, RPG_SAVED_CHASES, (rpg_sort_item){motion, {motion->serial}});
       }
     }
   }
-  RPG_EACH (rpg_post, post, rpg_roster_of(entity, RPG_ROSTER_POSTS), in_subject) {
-    if (post->was_true) {
-      const uint64_t effect_age = post->effect == NULL ? 0 : post->effect->serial;
-      rpg_saving_push(saving, RPG_SAVED_TRUE_RULES,
-                      (rpg_ranked){post, {entity->number, post->rule->order, effect_age}});
+  RPG_EACH (rpg_rule_instance, rule_instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
+            in_subject) {
+    if (rule_instance->was_true) {
+      const uint64_t effect_age = rule_instance->effect == NULL ? 0 : rule_instance->effect->serial;
+      rpg_saving_push(
+          saving, RPG_SAVED_TRUE_RULES,
+          (rpg_sort_item){rule_instance, {entity->number, rule_instance->rule->order, effect_age}});
     }
   }
-  for (uint32_t i = 0; i < entity->rosters.capacity; i++) {
-    const rpg_map_entry *entry = &entity->rosters.entries[i];
-    if (rpg_key_roster(entry->key) == RPG_ROSTER_RUNS && entry->list.first != NULL) {
+  for (uint32_t i = 0; i < entity->keyed_lists.capacity; i++) {
+    const rpg_map_entry *entry = &entity->keyed_lists.entries[i];
+    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS && entry->list.first != NULL) {
       add_runs(saving, entity, entry->list);
     }
   }
@@ -118,7 +120,7 @@ static void add_object(rpg_saving *saving, const rpg_object *object) {
   if (object->kind == RPG_OBJECT_ENTITY) {
     const rpg_entity *entity = (const rpg_entity *)object;
     add_entity(saving, entity->readable ? entity : NULL);
-    add_rosters(saving, entity);
+    add_keyed_lists(saving, entity);
   } else if (!object->live) {
     return;
   } else if (object->kind == RPG_OBJECT_EFFECT) {
@@ -148,8 +150,8 @@ static void add_gear_and_grants(rpg_saving *saving, const rpg_object *holder) {
 }
 
 /* While the queue is being worked, its front is spent; only a checksum can look then. */
-uint32_t rpg_catalogue_turn_count(const rpg_world *world) {
-  return world->queue.generation == 0 ? world->queue.turns.count : 0;
+uint32_t rpg_catalogue_queue_length(const rpg_world *world) {
+  return world->queue.generation == 0 ? world->queue.entries.count : 0;
 }
 
 static void add_events(rpg_saving *saving) {
@@ -162,20 +164,21 @@ static void add_events(rpg_saving *saving) {
     }
   }
   for (size_t i = 0; i < lists[RPG_SAVED_TIMERS].count; i++) {
-    add_event(saving, ((const rpg_delay *)lists[RPG_SAVED_TIMERS].items[i].item)->record);
+    add_event(saving, ((const rpg_delay *)lists[RPG_SAVED_TIMERS].items[i].item)->instance);
   }
   for (size_t i = 0; i < lists[RPG_SAVED_RUNS].count; i++) {
-    add_event(saving, ((const rpg_run *)lists[RPG_SAVED_RUNS].items[i].item)->occasion.record);
+    add_event(saving,
+              ((const rpg_run *)lists[RPG_SAVED_RUNS].items[i].item)->trigger_context.instance);
   }
-  for (uint32_t i = 0; i < rpg_catalogue_turn_count(saving->world); i++) {
-    const rpg_turn *turn = &saving->world->queue.turns.items[i];
-    if ((turn->kind == RPG_TURN_TRIGGER || turn->kind == RPG_TURN_AWAITED) &&
-        rpg_turn_is_pending(turn)) {
-      add_entity(saving, turn->subject);
-      add_event(saving, turn->record);
-    } else if (turn->kind == RPG_TURN_RESUME && rpg_turn_is_pending(turn) &&
-               rpg_catalogue_is_resumable(saving, turn->subject)) {
-      add_event(saving, turn->record);
+  for (uint32_t i = 0; i < rpg_catalogue_queue_length(saving->world); i++) {
+    const rpg_queue_entry *entry = &saving->world->queue.entries.items[i];
+    if ((entry->kind == RPG_ENTRY_TRIGGER || entry->kind == RPG_ENTRY_AWAITED) &&
+        rpg_queue_entry_is_pending(entry)) {
+      add_entity(saving, entry->subject);
+      add_event(saving, entry->instance);
+    } else if (entry->kind == RPG_ENTRY_RESUME && rpg_queue_entry_is_pending(entry) &&
+               rpg_catalogue_is_resumable(saving, entry->subject)) {
+      add_event(saving, entry->instance);
     }
   }
 }
@@ -183,7 +186,7 @@ static void add_events(rpg_saving *saving) {
 static void number_members(rpg_saving *saving, int list) {
   rpg_saving_sort(saving, list);
   for (size_t i = 0; i < saving->lists[list].count && saving->status == RPG_OK; i++) {
-    rpg_ranked *member = &saving->lists[list].items[i];
+    rpg_sort_item *member = &saving->lists[list].items[i];
     void **note = rpg_saving_note(saving, member->item);
     member->keys[0] = list == RPG_SAVED_ENTITIES ? member->keys[0] : i;
     RPG_OUT(note, member);
@@ -192,7 +195,7 @@ static void number_members(rpg_saving *saving, int list) {
 
 static bool can_resume(rpg_world *world, const rpg_run *run) {
   const rpg_script *script = &world->host->script;
-  const rpg_rule *rule = run->occasion.rule;
+  const rpg_rule *rule = run->trigger_context.rule;
   if (script->can_resume == NULL || run->phase != RPG_RUN_WAITING || run->lost_place ||
       rule->on_load != RPG_ON_LOAD_DEFAULT) {
     return false;
@@ -207,7 +210,7 @@ static bool can_resume(rpg_world *world, const rpg_run *run) {
 
 static void note_resumable_runs(rpg_saving *saving) {
   for (size_t i = 0; i < saving->lists[RPG_SAVED_RUNS].count; i++) {
-    rpg_ranked *member = &saving->lists[RPG_SAVED_RUNS].items[i];
+    rpg_sort_item *member = &saving->lists[RPG_SAVED_RUNS].items[i];
     const rpg_run *run = member->item;
     member->keys[RUN_IS_RESUMABLE] = can_resume(saving->world, run);
     if (member->keys[RUN_IS_RESUMABLE] && run->wait == RPG_WAIT_EVENT) {
@@ -239,7 +242,7 @@ void rpg_catalogue_build(rpg_saving *saving) {
 }
 
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member) {
-  const rpg_ranked *listed = saving->status != RPG_OK ? NULL : rpg_saving_recall(saving, member);
+  const rpg_sort_item *listed = saving->status != RPG_OK ? NULL : rpg_saving_recall(saving, member);
   return listed == NULL ? -1 : (int64_t)listed->keys[0];
 }
 
@@ -265,7 +268,7 @@ bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t ind
   if (index >= saving->lists[list].count || saving->status != RPG_OK) {
     return false;
   }
-  const rpg_ranked *listed = &saving->lists[list].items[index];
+  const rpg_sort_item *listed = &saving->lists[list].items[index];
   *member = rpg_saved_member_of(saving->world, list, index, listed->item);
   if (list == RPG_SAVED_RUNS && listed->keys[RUN_IS_RESUMABLE]) {
     member->state = ((const rpg_run *)listed->item)->state;

@@ -21,7 +21,7 @@
 enum { MAX_ROUNDS = 64 };
 
 static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branch *at) {
-  rpg_ranking types = rpg_borrow_ranking(world);
+  rpg_sort_buffer types = rpg_borrow_sort_buffer(world);
   rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_TRAITS, 0}, entity->tags, &types);
   for (uint32_t i = 0; i < types.count; i++) {
     rpg_effect_type *type = types.items[i].item;
@@ -33,12 +33,12 @@ static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branc
       trait->started = type->own_hooks[RPG_HOOK_START] == NULL;
     }
   }
-  rpg_return_ranking(world, types);
+  rpg_return_sort_buffer(world, types);
 }
 
 static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
   bool turned = false;
-  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;
     /* Evaluated even if it is unsettled, so that the next change of its inputs is heard. */
     const bool holds = rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0;
@@ -53,9 +53,9 @@ static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
 /* Effects that switch one another for ever are put back as they were saved: a patch may have made
  * them do so, and version 1 does not mark those that play left unsettled. */
 static void bring_conditions_to_rest(rpg_world *world, const rpg_entity *entity) {
-  rpg_ranking before = rpg_borrow_ranking(world);
-  RPG_EACH (rpg_link, link, rpg_roster_of(entity, RPG_ROSTER_CONDITIONAL), node) {
-    RPG_PUSH(world->zone, before, (rpg_ranked){link->effect, {link->effect->condition_holds}});
+  rpg_sort_buffer before = rpg_borrow_sort_buffer(world);
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
+    RPG_PUSH(world->zone, before, (rpg_sort_item){link->effect, {link->effect->condition_holds}});
   }
   bool turning = true;
   for (int round = 0; round < MAX_ROUNDS && turning; round++) {
@@ -67,7 +67,7 @@ static void bring_conditions_to_rest(rpg_world *world, const rpg_entity *entity)
       (void)rpg_effect_set_condition(world, effect, !effect->condition_holds);
     }
   }
-  rpg_return_ranking(world, before);
+  rpg_return_sort_buffer(world, before);
 }
 
 /* A maximum that will not stop moving leaves its resource overfull, as it does in play. */
@@ -112,13 +112,14 @@ void rpg_catch_up_values(rpg_loading *loading, rpg_entity *entity, const rpg_bra
 }
 
 void rpg_orphan(rpg_world *world, const rpg_object *object) {
-  RPG_PUSH(world->zone, world->aftermath.orphans, rpg_objects_handle(&world->objects, object));
+  RPG_PUSH(world->zone, world->post_load.orphans, rpg_objects_handle(&world->objects, object));
 }
 
 static bool is_covered(const rpg_effect *buff) {
-  const rpg_roster_key key = rpg_key(RPG_ROSTER_COVERS, buff->type->index, 0);
-  RPG_EACH (rpg_cover, cover, rpg_roster_at(buff->owner, key), in_entity) {
-    if (buff->type->instances == RPG_INSTANCES_ONE || cover->aura->effect->owner == buff->source) {
+  const rpg_list_key key = rpg_key(RPG_LIST_AURA_TARGETS, buff->type->index, 0);
+  RPG_EACH (rpg_aura_target, aura_target, rpg_keyed_list_at(buff->owner, key), in_entity) {
+    if (buff->type->instances == RPG_INSTANCES_ONE ||
+        aura_target->aura->effect->owner == buff->source) {
       return true;
     }
   }
@@ -135,14 +136,14 @@ void rpg_catch_up_work(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     effect->told_active = effect->active;
     if (effect->type->stage != NULL) {
-      rpg_stage_listen(world, effect); /* effects that came after it have made its flags stale */
+      rpg_cast_listen(world, effect); /* effects that came after it have made its flags stale */
     }
     if (effect->by_aura && !is_covered(effect)) {
       effect->by_aura = false;
       rpg_orphan(world, &effect->object);
     }
   }
-  RPG_EACH (rpg_watcher, watcher, rpg_roster_of(entity, RPG_ROSTER_WATCHERS), in_entity) {
+  RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity) {
     watcher->last = rpg_read(world, entity, watcher->value);
     rpg_observe(world, entity, watcher->value);
   }
@@ -214,31 +215,31 @@ static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
 static void raise_loaded(rpg_world *world) {
   rpg_entity *entity = world->entities.world;
   const rpg_event_type *type = rpg_built_in_event(world, RPG_ON_LOADED);
-  rpg_record *record = rpg_record_create(world, RPG_EVENT_PLAIN, 0);
+  rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, 0);
   if (rpg_has_queue_listeners(entity, type)) {
-    rpg_announce(world, entity, type, record);
+    rpg_announce(world, entity, type, instance);
   } else if (rpg_host_hears_events(world->host)) {
-    rpg_tell_host(world, entity, type, record);
+    rpg_tell_host(world, entity, type, instance);
   }
-  rpg_dispatch(world, entity, type, record);
-  rpg_record_release(world, record);
+  rpg_dispatch(world, entity, type, instance);
+  rpg_event_instance_release(world, instance);
 }
 
-void rpg_aftermath_step(rpg_world *world) {
-  rpg_aftermath *aftermath = &world->aftermath;
+void rpg_post_load_step(rpg_world *world) {
+  rpg_post_load_work *post_load = &world->post_load;
   rpg_begin_work(world);
-  for (uint32_t i = 0; i < aftermath->orphans.count; i++) {
-    rpg_object *orphan = rpg_objects_find(&world->objects, aftermath->orphans.items[i]);
+  for (uint32_t i = 0; i < post_load->orphans.count; i++) {
+    rpg_object *orphan = rpg_objects_find(&world->objects, post_load->orphans.items[i]);
     if (orphan != NULL && orphan->live) {
       rpg_object_remove(world, orphan);
     }
   }
-  RPG_ARRAY_FREE(world->zone, aftermath->orphans);
+  RPG_ARRAY_FREE(world->zone, post_load->orphans);
   finish_catching_up(world, world->entities.world);
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
     finish_catching_up(world, entity);
   }
-  aftermath->pending = false;
+  post_load->pending = false;
   raise_loaded(world);
   (void)rpg_leave(world, RPG_OK);
 }

@@ -5,12 +5,12 @@
 #include "base/array.h"
 #include "world/types.h"
 
-typedef struct rpg_aftermath {
+typedef struct rpg_post_load_work {
   bool pending;
   RPG_ARRAY(rpg_handle) orphans;
-} rpg_aftermath;
+} rpg_post_load_work;
 
 /* The first step of that tick. It ends with the `loaded` event. */
-void rpg_aftermath_step(rpg_world *world);
+void rpg_post_load_step(rpg_world *world);
 
 #endif

@@ -11,7 +11,8 @@ const char *const rpg_effect_words[] = {"buff", "trait", "item", "affix", NULL};
 const char *const rpg_part_words[] = {"whole", "flat", "inc", NULL};
 const char *const rpg_audience_words[] = {"all", "owner", "allies", "enemies", NULL};
 const char *const rpg_shape_words[] = {"plain", "hit", "heal", "new_buff", "buff", "gear", NULL};
-const char *const rpg_turn_words[] = {"trigger", "true_rule", "event", "run", "departure", NULL};
+const char *const rpg_queue_entry_words[] = {"trigger", "true_rule", "event",
+                                             "run",     "departure", NULL};
 const char *const rpg_wait_mode_words[] = {"plain", "abort_when_false", "restart_when_true", NULL};
 const char *const rpg_work_words[] = {"effect", "aura",         "grants", "timer",    "wait",
                                       "rule",   "regeneration", "chase",  "cooldown", NULL};
@@ -20,11 +21,12 @@ rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list
                                      const void *member) {
   rpg_saved_member described = {.position = (int64_t)index};
   if (member != NULL && list == RPG_SAVED_EVENTS) {
-    described.event = &((const rpg_record *)member)->event;
+    described.event = &((const rpg_event_instance *)member)->event;
   } else if (member != NULL && list == RPG_SAVED_RUNS) {
     const rpg_run *run = member;
-    described.event = run->occasion.record == NULL ? NULL : &run->occasion.record->event;
-    described.label = run->occasion.rule->site.label;
+    described.event =
+        run->trigger_context.instance == NULL ? NULL : &run->trigger_context.instance->event;
+    described.label = run->trigger_context.rule->site.label;
     described.awaits = run->wait == RPG_WAIT_UNTIL ? 1 : run->wait == RPG_WAIT_EVENT ? 2 : 0;
   } else if (member != NULL) {
     described.handle = rpg_objects_handle(&world->objects, member);

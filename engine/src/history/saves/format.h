@@ -13,7 +13,7 @@ extern const char *const rpg_effect_words[];
 extern const char *const rpg_part_words[];
 extern const char *const rpg_audience_words[];
 extern const char *const rpg_shape_words[];
-extern const char *const rpg_turn_words[];
+extern const char *const rpg_queue_entry_words[];
 extern const char *const rpg_wait_mode_words[];
 extern const char *const rpg_work_words[];
 
@@ -30,8 +30,8 @@ typedef enum rpg_saved_work {
   RPG_WORK_COOLDOWN
 } rpg_saved_work;
 
-/* `member` is an object or, in the list of events, a record; it may be null. A run's `state` is
- * left to the caller. */
+/* `member` is an object or, in the list of events, an event instance; it may be null. A run's
+ * `state` is left to the caller. */
 rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list, size_t index,
                                      const void *member);
 

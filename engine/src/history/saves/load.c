@@ -134,7 +134,7 @@ static void *load_effect(rpg_loading *loading, const rpg_branch *saved) {
       (rpg_branch_has(saved, "cast") || rpg_branch_has(saved, "untold") ||
        (effect->object.kind == RPG_OBJECT_EFFECT && effect->type->aura.buff != NULL))) {
     RPG_PUSH(loading->world->zone, loading->unfinished_effects,
-             (rpg_ranked){(void *)saved->node, {saved->index}});
+             (rpg_sort_item){(void *)saved->node, {saved->index}});
   }
   return effect;
 }
@@ -142,7 +142,7 @@ static void *load_effect(rpg_loading *loading, const rpg_branch *saved) {
 static void revisit_effects(const rpg_branch *root,
                             void (*visit)(rpg_loading *, const rpg_branch *)) {
   const rpg_branch effects = rpg_branch_member(root, "effects");
-  const rpg_ranking *noted = &root->loading->unfinished_effects;
+  const rpg_sort_buffer *noted = &root->loading->unfinished_effects;
   for (uint32_t i = 0; i < noted->count; i++) {
     const rpg_branch saved =
         rpg_branch_item(&effects, noted->items[i].keys[0], noted->items[i].item);
@@ -190,7 +190,7 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   load_list(root, "effects", RPG_SAVED_EFFECTS, load_effect);
   revisit(root, "gear", rpg_load_check_gear);
   revisit(root, "entities", catch_up_values);
-  revisit_effects(root, rpg_load_covers);
+  revisit_effects(root, rpg_load_aura_targets);
   load_list(root, "chases", UNLISTED, rpg_load_chase);
   load_list(root, "displays", RPG_SAVED_DISPLAYS, rpg_load_display);
   if (rpg_branch_has(root, "watchers")) {
@@ -201,7 +201,7 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   load_list(root, "timers", RPG_SAVED_TIMERS, rpg_load_timer);
   load_list(root, "true_rules", UNLISTED, rpg_load_true_rule);
   load_list(root, "runs", RPG_SAVED_RUNS, rpg_load_run);
-  load_list(root, "queue", UNLISTED, rpg_load_turn);
+  load_list(root, "queue", UNLISTED, rpg_load_queue_entry);
   rpg_load_lines(loading);
   revisit(root, "entities", catch_up_work);
   revisit_effects(root, rpg_load_untold);
@@ -211,7 +211,7 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   }
   call_all_settled(world);
   world->auras.stale = true;
-  world->aftermath.pending = true;
+  world->post_load.pending = true;
 }
 
 static void refuse_missing_names(rpg_loading *loading) {
@@ -227,7 +227,7 @@ static void free_loading(rpg_loading *loading) {
   rpg_world *world = loading->world;
   RPG_ARRAY_FREE(world->zone, loading->unfinished_effects);
   for (uint32_t i = 0; i < loading->lists[RPG_SAVED_EVENTS].count; i++) {
-    rpg_record_release(world, loading->lists[RPG_SAVED_EVENTS].items[i]);
+    rpg_event_instance_release(world, loading->lists[RPG_SAVED_EVENTS].items[i]);
   }
   for (int list = 0; list < RPG_SAVED_LISTS; list++) {
     RPG_ARRAY_FREE(world->zone, loading->lists[list]);
@@ -235,26 +235,26 @@ static void free_loading(rpg_loading *loading) {
   RPG_ARRAY_FREE(world->zone, loading->runs);
   rpg_map_free(world->zone, &loading->refused_rules);
   rpg_map_free(world->zone, &loading->entities);
-  rpg_pile_free(loading->pile);
+  rpg_arena_free(loading->arena);
   RPG_ARRAY_FREE(world->zone, loading->old_defaults);
 }
 
 /* ---- Letting go of a state of play, without a script ---- */
 
-static void release_table(rpg_world *world, rpg_record *record) {
-  if (record != NULL) {
-    rpg_release_attachment(world, (rpg_handle){0}, record->event.attachment);
-    record->event.attachment = 0;
+static void release_table(rpg_world *world, rpg_event_instance *instance) {
+  if (instance != NULL) {
+    rpg_release_attachment(world, (rpg_handle){0}, instance->event.attachment);
+    instance->event.attachment = 0;
   }
 }
 
 static void release_runs(rpg_world *world, const rpg_entity *entity) {
-  rpg_ranking runs = {0};
-  rpg_runs_gather(world, entity, RPG_ROSTER_RUNS, &runs);
+  rpg_sort_buffer runs = {0};
+  rpg_runs_gather(world, entity, RPG_LIST_RUNS, &runs);
   for (uint32_t i = 0; i < runs.count; i++) {
     const rpg_run *run = runs.items[i].item;
-    run->occasion.rule->restartable_runs -= run->wait == RPG_WAIT_TIME_OR_RESTART;
-    release_table(world, run->occasion.record);
+    run->trigger_context.rule->restartable_runs -= run->wait == RPG_WAIT_TIME_OR_RESTART;
+    release_table(world, run->trigger_context.instance);
   }
   RPG_ARRAY_FREE(world->zone, runs);
 }
@@ -270,7 +270,7 @@ static void release_objects(rpg_world *world, unsigned table) {
     if (object->kind == RPG_OBJECT_ENTITY) {
       release_runs(world, (rpg_entity *)object);
     } else if (object->kind == RPG_OBJECT_DELAY) {
-      release_table(world, ((rpg_delay *)object)->record);
+      release_table(world, ((rpg_delay *)object)->instance);
     } else if (object->kind == RPG_OBJECT_EFFECT && ((rpg_effect *)object)->type->stage != NULL) {
       const rpg_cast *cast = rpg_extra((rpg_effect *)object)->cast;
       release_table(world, cast == NULL ? NULL : cast->aim.holder);
@@ -281,15 +281,15 @@ static void release_objects(rpg_world *world, unsigned table) {
 
 static void discard_play(rpg_world *world) {
   rpg_objects_sweep(world);
-  for (uint32_t i = 0; i < world->queue.turns.count; i++) {
-    const rpg_turn *turn = &world->queue.turns.items[i];
-    release_table(world, turn->record);
-    if (turn->kind == RPG_TURN_RESUME) {
-      release_table(world, ((rpg_run *)turn->subject)->occasion.record);
+  for (uint32_t i = 0; i < world->queue.entries.count; i++) {
+    const rpg_queue_entry *entry = &world->queue.entries.items[i];
+    release_table(world, entry->instance);
+    if (entry->kind == RPG_ENTRY_RESUME) {
+      release_table(world, ((rpg_run *)entry->subject)->trigger_context.instance);
     }
   }
   for (uint32_t i = 0; i < world->waits_to_test.count; i++) {
-    release_table(world, ((rpg_run *)world->waits_to_test.items[i].item)->occasion.record);
+    release_table(world, ((rpg_run *)world->waits_to_test.items[i].item)->trigger_context.instance);
   }
   release_objects(world, RPG_OTHER_IDS);
   release_objects(world, RPG_ENTITY_IDS);

@@ -37,7 +37,7 @@ static void load_trigger_cooldowns(rpg_world *world, rpg_entity *entity, const r
         rpg_load_definition_if_any(&cooldown, RPG_DEFINITION_BUFF + kind,
                                    rpg_branch_text(rpg_branch_member(&cooldown, "name")));
     if (type != NULL && rpg_branch_admit(&cooldown)) {
-      rpg_roster_entry(world, entity, rpg_trigger_key(type, (uint32_t)number))->count =
+      rpg_keyed_list_entry(world, entity, rpg_trigger_key(type, (uint32_t)number))->count =
           (uint64_t)rpg_tick_after(world, left);
     }
   }

@@ -1,7 +1,7 @@
 /* Loading what an overload has put off (world/backlog.h). */
 #include "effects/effect.h"
 #include "history/saves/loading.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "stats/motion.h"
 #include "world/backlog.h"
 
@@ -36,7 +36,7 @@ static void *read_effect(const rpg_branch *saved, bool for_aura) {
 
 /* Null if it is left out. */
 static rpg_object *read_object(const rpg_branch *saved, rpg_saved_work work) {
-  rpg_occasion occasion;
+  rpg_trigger_context trigger_context;
   switch (work) {
   case RPG_WORK_EFFECT:
   case RPG_WORK_AURA:
@@ -48,7 +48,9 @@ static rpg_object *read_object(const rpg_branch *saved, rpg_saved_work work) {
   case RPG_WORK_WAIT:
     return read_member(saved, "run", RPG_SAVED_RUNS);
   case RPG_WORK_RULE:
-    return rpg_read_occasion(saved, &occasion) ? (rpg_object *)rpg_post_for(&occasion) : NULL;
+    return rpg_read_trigger_context(saved, &trigger_context)
+               ? (rpg_object *)rpg_rule_instance_for(&trigger_context)
+               : NULL;
   case RPG_WORK_REGENERATION:
     return (rpg_object *)read_motion(saved, RPG_MOTION_REGENERATION);
   case RPG_WORK_CHASE:
@@ -61,7 +63,7 @@ static rpg_object *read_object(const rpg_branch *saved, rpg_saved_work work) {
 
 void *rpg_load_put_off(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
-  (void)rpg_branch_has_only(saved, RPG_OCCASION_KEYS "work since timer run value steps ");
+  (void)rpg_branch_has_only(saved, RPG_TRIGGER_CONTEXT_KEYS "work since timer run value steps ");
   const rpg_saved_work work = rpg_branch_choice(rpg_branch_member(saved, "work"), rpg_work_words);
   const int64_t since = rpg_branch_integer(rpg_branch_member(saved, "since"), 0, world->now);
   rpg_object *object = read_object(saved, work);

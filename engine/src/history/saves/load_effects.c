@@ -192,11 +192,11 @@ static void read_stacks(rpg_world *world, const rpg_branch *saved, rpg_effect *d
 }
 
 static void read_exact_times(const rpg_branch *saved, rpg_effect *effect) {
-  rpg_rhythm *rhythm = rpg_rhythm_of(effect);
+  rpg_period_state *period_state = rpg_period_of(effect);
   const rpg_number early = rpg_read_number(saved, "ends_early", 0);
   const rpg_number stack_early = rpg_read_number(saved, "stack_ends_early", 0);
   const rpg_number drift = rpg_read_number(saved, "drift", 0);
-  const rpg_number interval = rpg_read_number(saved, "interval", rhythm->period);
+  const rpg_number interval = rpg_read_number(saved, "interval", period_state->period);
   if (!rpg_branch_expect(saved,
                          early >= -RPG_TICK_TOLERANCE && stack_early >= -RPG_TICK_TOLERANCE &&
                              stack_early < RPG_ONE && drift >= 0 && drift <= INT32_MAX &&
@@ -205,7 +205,7 @@ static void read_exact_times(const rpg_branch *saved, rpg_effect *effect) {
     return;
   }
   rpg_set_ends_early(effect, early);
-  rhythm->drift = (int32_t)drift;
+  period_state->drift = (int32_t)drift;
   rpg_set_interval(effect, interval);
   if (effect->type->expire_one) {
     rpg_extra(effect)->duration =
@@ -227,12 +227,12 @@ static void read_clocks(rpg_world *world, const rpg_branch *saved, rpg_effect *e
         RPG_INT(rpg_read_integer(saved, "ticks_per_stack", 1, RPG_NEVER, usual));
   }
   if (rpg_is_periodic(effect)) {
-    rpg_rhythm_of(effect)->period = rpg_read_number(saved, "period", rpg_rhythm_of(effect)->period);
-    const rpg_number next = rpg_read_number(saved, "next_firing", rpg_rhythm_of(effect)->period);
+    rpg_period_of(effect)->period = rpg_read_number(saved, "period", rpg_period_of(effect)->period);
+    const rpg_number next = rpg_read_number(saved, "next_firing", rpg_period_of(effect)->period);
     if (rpg_branch_expect(saved,
-                          rpg_rhythm_of(effect)->period >= RPG_ONE && next > RPG_NUMBER_MIN / 2,
+                          rpg_period_of(effect)->period >= RPG_ONE && next > RPG_NUMBER_MIN / 2,
                           "its period or next firing is out of range")) {
-      rpg_rhythm_of(effect)->beat = rpg_add(RPG_INT(world->now), next);
+      rpg_period_of(effect)->next_firing = rpg_add(RPG_INT(world->now), next);
       read_exact_times(saved, effect);
     }
   }
@@ -287,8 +287,8 @@ static bool may_stay(rpg_world *world, const rpg_effect_type *type, const rpg_en
     return (grants > 0 || rpg_trait_selects(world, type, owner)) &&
            rpg_oldest_instance(owner, type) == NULL;
   }
-  return type->kind != RPG_EFFECT_BUFF ||
-         ((owner->alive || type->keep_on_death) && rpg_instance_for(owner, type, source) == NULL);
+  return type->kind != RPG_EFFECT_BUFF || ((owner->alive || type->keep_on_death) &&
+                                           rpg_event_instance_for(owner, type, source) == NULL);
 }
 
 static rpg_effect *load_live_effect(rpg_world *world, const rpg_branch *saved,
@@ -370,7 +370,7 @@ static void load_aura_params(const rpg_world *world, const rpg_branch *params, r
   }
 }
 
-void rpg_load_covers(rpg_loading *loading, const rpg_branch *saved) {
+void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   const rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
   if (effect == NULL || effect->object.kind != RPG_OBJECT_EFFECT || !effect->object.live ||
@@ -379,23 +379,24 @@ void rpg_load_covers(rpg_loading *loading, const rpg_branch *saved) {
   }
   rpg_aura *aura = &rpg_extra(effect)->aura;
   const rpg_branch params = rpg_branch_member(saved, "aura_params");
-  const rpg_branch covers = rpg_branch_member(saved, "covers");
+  const rpg_branch aura_targets = rpg_branch_member(saved, "covers");
   load_aura_params(world, &params, aura);
   if (!effect->active || !rpg_branch_is_sound(saved) ||
       rpg_aura_check(world, effect->type) != RPG_OK) {
     return;
   }
   uint64_t previous = 0;
-  RPG_EACH_ITEM (cover, &covers) {
-    (void)rpg_branch_has_only(&cover, " entity ticks_left ");
-    rpg_entity *entity = rpg_branch_object(rpg_branch_member(&cover, "entity"), RPG_SAVED_ENTITIES);
-    const int64_t left = rpg_read_integer(&cover, "ticks_left", 0, RPG_NEVER, -1);
+  RPG_EACH_ITEM (aura_target, &aura_targets) {
+    (void)rpg_branch_has_only(&aura_target, " entity ticks_left ");
+    rpg_entity *entity =
+        rpg_branch_object(rpg_branch_member(&aura_target, "entity"), RPG_SAVED_ENTITIES);
+    const int64_t left = rpg_read_integer(&aura_target, "ticks_left", 0, RPG_NEVER, -1);
     if (entity != NULL &&
-        rpg_branch_expect(&cover, entity->number > previous, "it is out of order") &&
-        rpg_branch_admit(&cover)) {
+        rpg_branch_expect(&aura_target, entity->number > previous, "it is out of order") &&
+        rpg_branch_admit(&aura_target)) {
       previous = entity->number;
-      rpg_cover_set_until(world, rpg_cover_create(world, aura, entity),
-                          left < 0 ? 0 : rpg_tick_after(world, left));
+      rpg_aura_target_set_until(world, rpg_aura_target_create(world, aura, entity),
+                                left < 0 ? 0 : rpg_tick_after(world, left));
     }
   }
 }

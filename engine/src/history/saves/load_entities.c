@@ -3,7 +3,7 @@
 #include "history/saves/loading.h"
 #include "host/components.h"
 #include "rules/display.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "stats/motion.h"
 #include "stats/resource.h"
 #include "world/clock.h"
@@ -98,13 +98,13 @@ static void load_regeneration(rpg_world *world, rpg_entity *entity, const rpg_br
 }
 
 static void station_rules(rpg_world *world, rpg_entity *entity) {
-  rpg_ranking rules = rpg_borrow_ranking(world);
+  rpg_sort_buffer rules = rpg_borrow_sort_buffer(world);
   rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, !rpg_is_world(entity)},
                         entity->tags, &rules);
   for (uint32_t i = 0; i < rules.count; i++) {
-    (void)rpg_post_create(world, rules.items[i].item, entity, NULL);
+    (void)rpg_rule_instance_create(world, rules.items[i].item, entity, NULL);
   }
-  rpg_return_ranking(world, rules);
+  rpg_return_sort_buffer(world, rules);
 }
 
 /* The world's entity is there already, and comes first. */

@@ -122,7 +122,7 @@ void rpg_loading_refuse_run(rpg_branch position, const char *reason) {
   const rpg_run *run = rpg_branch_object(position, RPG_SAVED_RUNS);
   if (run != NULL && run->phase == RPG_RUN_WAITING && !run->lost_place) {
     position.loading->runs.items[position.value.integer].awaits_place = false;
-    rpg_note_refused_rule(position.loading, run->occasion.rule, reason);
+    rpg_note_refused_rule(position.loading, run->trigger_context.rule, reason);
   }
 }
 

@@ -2,7 +2,7 @@
 #include "history/saves/loading.h"
 #include "rules/delay.h"
 #include "rules/event.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "world/clock.h"
 
 /* ---- Events ---- */
@@ -32,7 +32,7 @@ static bool rename_ability(rpg_loading *loading, rpg_field *field) {
   return true;
 }
 
-static rpg_record *load_plain_event(rpg_loading *loading, const rpg_branch *saved) {
+static rpg_event_instance *load_plain_event(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_branch list = rpg_branch_member(saved, "fields");
   if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_LIST_LENGTH, "it is too long")) {
     return NULL;
@@ -50,21 +50,21 @@ static rpg_record *load_plain_event(rpg_loading *loading, const rpg_branch *save
       !rpg_branch_try(&list, rpg_fields_check(loading->world, fields))) {
     return NULL;
   }
-  rpg_record *record = rpg_record_of_fields(loading->world, fields, 0);
+  rpg_event_instance *instance = rpg_event_instance_of_fields(loading->world, fields, 0);
   if (of_ability) {
-    rpg_record_set_parties(loading->world, record, NULL,
-                           rpg_read_object(saved, "target", RPG_SAVED_ENTITIES),
-                           rpg_read_tags(saved, "tags"));
+    rpg_event_instance_set_parties(loading->world, instance, NULL,
+                                   rpg_read_object(saved, "target", RPG_SAVED_ENTITIES),
+                                   rpg_read_tags(saved, "tags"));
   }
-  return record;
+  return instance;
 }
 
-static void read_parts(const rpg_branch *saved, rpg_record *hit) {
+static void read_parts(const rpg_branch *saved, rpg_event_instance *hit) {
   const rpg_branch parts = rpg_branch_member(saved, "parts");
   RPG_EACH_MEMBER (part, &parts) {
     const rpg_definition *type = rpg_load_definition(&part, RPG_DEFINITION_DAMAGE_TYPE, part.key);
     if (type != NULL) {
-      rpg_record_parts(hit)[type->index] = rpg_branch_number(part);
+      rpg_event_instance_parts(hit)[type->index] = rpg_branch_number(part);
     }
   }
   const rpg_definition *largest = rpg_load_definition(
@@ -73,22 +73,23 @@ static void read_parts(const rpg_branch *saved, rpg_record *hit) {
   hit->event.absorbed = rpg_read_number(saved, "absorbed", 0);
 }
 
-static rpg_record *load_hit_or_heal(rpg_world *world, const rpg_branch *saved, bool is_hit) {
+static rpg_event_instance *load_hit_or_heal(rpg_world *world, const rpg_branch *saved,
+                                            bool is_hit) {
   rpg_entity *source = rpg_read_object(saved, "source", RPG_SAVED_ENTITIES);
   rpg_entity *target = rpg_branch_object(rpg_branch_member(saved, "target"), RPG_SAVED_ENTITIES);
   const rpg_tags *tags = rpg_read_tags(saved, "tags");
-  rpg_record *record = NULL;
+  rpg_event_instance *instance = NULL;
   if (is_hit) {
-    record = rpg_record_of_hit(world, source, target, tags);
-    read_parts(saved, record);
+    instance = rpg_event_instance_of_hit(world, source, target, tags);
+    read_parts(saved, instance);
   } else {
-    record = rpg_record_create(world, RPG_EVENT_HEAL, 0);
-    rpg_record_set_parties(world, record, source, target, tags);
+    instance = rpg_event_instance_create(world, RPG_EVENT_HEAL, 0);
+    rpg_event_instance_set_parties(world, instance, source, target, tags);
   }
-  record->event.landed = true;
-  record->event.amount = rpg_branch_number(rpg_branch_member(saved, "amount"));
-  record->event.excess = rpg_read_number(saved, "excess", 0);
-  return record;
+  instance->event.landed = true;
+  instance->event.amount = rpg_branch_number(rpg_branch_member(saved, "amount"));
+  instance->event.excess = rpg_read_number(saved, "excess", 0);
+  return instance;
 }
 
 static rpg_effect *read_effect(const rpg_branch *saved, const char *key) {
@@ -100,19 +101,20 @@ static rpg_effect *read_effect(const rpg_branch *saved, const char *key) {
 }
 
 /* The buff may have changed its source, or finished, since the event was raised. */
-static rpg_record *load_buff_event(rpg_world *world, const rpg_branch *saved) {
+static rpg_event_instance *load_buff_event(rpg_world *world, const rpg_branch *saved) {
   rpg_effect *buff = read_effect(saved, "buff");
   if (buff == NULL ||
       !rpg_branch_expect(saved, buff->type->kind == RPG_EFFECT_BUFF, "its buff is no buff")) {
     return NULL;
   }
-  rpg_record *record =
-      rpg_record_of_buff(world, buff, rpg_read_object(saved, "dispeller", RPG_SAVED_ENTITIES));
-  rpg_release(world, record->source);
-  rpg_record_set_parties(world, record, rpg_read_object(saved, "source", RPG_SAVED_ENTITIES), NULL,
-                         buff->type->tags);
-  record->event.reason = rpg_branch_reason(rpg_branch_member(saved, "reason"));
-  return record;
+  rpg_event_instance *instance = rpg_event_instance_of_buff(
+      world, buff, rpg_read_object(saved, "dispeller", RPG_SAVED_ENTITIES));
+  rpg_release(world, instance->source);
+  rpg_event_instance_set_parties(world, instance,
+                                 rpg_read_object(saved, "source", RPG_SAVED_ENTITIES), NULL,
+                                 buff->type->tags);
+  instance->event.reason = rpg_branch_reason(rpg_branch_member(saved, "reason"));
+  return instance;
 }
 
 void *rpg_load_event(rpg_loading *loading, const rpg_branch *saved) {
@@ -120,32 +122,32 @@ void *rpg_load_event(rpg_loading *loading, const rpg_branch *saved) {
                                    "revised amount excess type absorbed parts fields of_ability ");
   const rpg_event_shape shape =
       rpg_branch_choice(rpg_branch_member(saved, "shape"), rpg_shape_words);
-  rpg_record *record = NULL;
+  rpg_event_instance *instance = NULL;
   if (shape == RPG_EVENT_PLAIN) {
-    record = load_plain_event(loading, saved);
+    instance = load_plain_event(loading, saved);
   } else if (shape == RPG_EVENT_HIT || shape == RPG_EVENT_HEAL) {
-    record = load_hit_or_heal(loading->world, saved, shape == RPG_EVENT_HIT);
+    instance = load_hit_or_heal(loading->world, saved, shape == RPG_EVENT_HIT);
   } else if (shape == RPG_EVENT_BUFF) {
-    record = load_buff_event(loading->world, saved);
+    instance = load_buff_event(loading->world, saved);
   } else if (rpg_branch_expect(saved, shape == RPG_EVENT_GEAR, "it is for hooks only")) {
     rpg_gear *gear = rpg_branch_object(rpg_branch_member(saved, "gear"), RPG_SAVED_GEAR);
-    record = gear == NULL ? NULL : rpg_record_of_gear(loading->world, gear);
+    instance = gear == NULL ? NULL : rpg_event_instance_of_gear(loading->world, gear);
   }
-  if (record != NULL) {
-    record->event.cancel = rpg_read_flag(saved, "cancelled");
-    record->revised = rpg_read_flag(saved, "revised");
+  if (instance != NULL) {
+    instance->event.cancel = rpg_read_flag(saved, "cancelled");
+    instance->revised = rpg_read_flag(saved, "revised");
   }
-  return record;
+  return instance;
 }
 
 /* One occurrence of an event, by `name`. False if it is left out. */
-static bool read_occurrence(const rpg_branch *saved, rpg_turn *turn) {
-  turn->subject = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES);
-  turn->record = rpg_branch_object(rpg_branch_member(saved, "event"), RPG_SAVED_EVENTS);
-  turn->event_type = rpg_load_definition(saved, RPG_DEFINITION_EVENT,
-                                         rpg_branch_text(rpg_branch_member(saved, "name")));
-  return turn->event_type != NULL && turn->record != NULL &&
-         rpg_branch_expect(saved, turn->event_type->shape == turn->record->event.shape,
+static bool read_occurrence(const rpg_branch *saved, rpg_queue_entry *entry) {
+  entry->subject = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES);
+  entry->instance = rpg_branch_object(rpg_branch_member(saved, "event"), RPG_SAVED_EVENTS);
+  entry->event_type = rpg_load_definition(saved, RPG_DEFINITION_EVENT,
+                                          rpg_branch_text(rpg_branch_member(saved, "name")));
+  return entry->event_type != NULL && entry->instance != NULL &&
+         rpg_branch_expect(saved, entry->event_type->shape == entry->instance->event.shape,
                            "its event has the wrong shape");
 }
 
@@ -158,7 +160,7 @@ void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   (void)rpg_branch_has_only(saved, " subject name event ticks_left ");
   const int64_t due = rpg_read_due(saved);
-  rpg_turn event = {0};
+  rpg_queue_entry event = {0};
   if (!read_occurrence(saved, &event) ||
       !rpg_branch_expect(saved, rpg_is_valid(event.subject), "its subject was despawned") ||
       !rpg_branch_expect(saved, !event.event_type->is_built_in, "its event is built in") ||
@@ -166,111 +168,117 @@ void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
                                            world->settings.limits.timers, "timers"))) {
     return NULL;
   }
-  return rpg_delay_create(world, event.subject, event.event_type, rpg_record_retain(event.record),
-                          due);
+  return rpg_delay_create(world, event.subject, event.event_type,
+                          rpg_event_instance_retain(event.instance), due);
 }
 
 /* ---- Rules ---- */
 
-bool rpg_read_occasion(const rpg_branch *saved, rpg_occasion *occasion) {
-  *occasion = (rpg_occasion){
+bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *trigger_context) {
+  *trigger_context = (rpg_trigger_context){
       .subject = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES),
-      .record = rpg_read_object(saved, "event", RPG_SAVED_EVENTS)};
+      .instance = rpg_read_object(saved, "event", RPG_SAVED_EVENTS)};
   if (rpg_branch_has(saved, "effect")) {
     const int64_t number = rpg_branch_integer(rpg_branch_member(saved, "number"), 1, INT32_MAX);
-    rpg_effect *effect = occasion->effect = read_effect(saved, "effect");
+    rpg_effect *effect = trigger_context->effect = read_effect(saved, "effect");
     if (effect != NULL &&
-        rpg_branch_expect(saved, effect->object.live && effect->owner == occasion->subject,
+        rpg_branch_expect(saved, effect->object.live && effect->owner == trigger_context->subject,
                           "its effect is not on its subject")) {
-      occasion->rule =
+      trigger_context->rule =
           rpg_load_effect_rule(saved, effect->type, rpg_read_text(saved, "rule"), number);
     }
   } else {
-    occasion->rule = rpg_load_definition(saved, RPG_DEFINITION_RULE,
-                                         rpg_branch_text(rpg_branch_member(saved, "rule")));
+    trigger_context->rule = rpg_load_definition(saved, RPG_DEFINITION_RULE,
+                                                rpg_branch_text(rpg_branch_member(saved, "rule")));
   }
-  if (occasion->rule == NULL || !rpg_branch_is_sound(saved)) {
+  if (trigger_context->rule == NULL || !rpg_branch_is_sound(saved)) {
     return false;
   }
-  const rpg_event_type *on = occasion->rule->on;
+  const rpg_event_type *on = trigger_context->rule->on;
   return on == NULL ? !rpg_branch_has(saved, "event")
-                    : occasion->record != NULL && occasion->record->event.shape == on->shape;
+                    : trigger_context->instance != NULL &&
+                          trigger_context->instance->event.shape == on->shape;
 }
 
 void *rpg_load_true_rule(rpg_loading *loading, const rpg_branch *saved) {
   (void)loading;
-  (void)rpg_branch_has_only(saved, RPG_OCCASION_KEYS);
-  rpg_occasion occasion;
-  rpg_post *post = rpg_read_occasion(saved, &occasion) ? rpg_post_for(&occasion) : NULL;
-  if (post != NULL) {
-    post->was_true = true;
+  (void)rpg_branch_has_only(saved, RPG_TRIGGER_CONTEXT_KEYS);
+  rpg_trigger_context trigger_context;
+  rpg_rule_instance *rule_instance = rpg_read_trigger_context(saved, &trigger_context)
+                                         ? rpg_rule_instance_for(&trigger_context)
+                                         : NULL;
+  if (rule_instance != NULL) {
+    rule_instance->was_true = true;
   }
-  return post;
+  return rule_instance;
 }
 
 /* ---- The queue ---- */
 
 /* A run whose awaited event is left out waits for the next. */
-static bool read_run_turn(rpg_loading *loading, const rpg_branch *saved, rpg_turn *turn) {
+static bool read_run_entry(rpg_loading *loading, const rpg_branch *saved, rpg_queue_entry *entry) {
   const rpg_branch position = rpg_branch_member(saved, "run");
-  rpg_record *record = rpg_read_object(saved, "event", RPG_SAVED_EVENTS);
-  rpg_run *run = turn->subject = rpg_branch_object(position, RPG_SAVED_RUNS);
+  rpg_event_instance *instance = rpg_read_object(saved, "event", RPG_SAVED_EVENTS);
+  rpg_run *run = entry->subject = rpg_branch_object(position, RPG_SAVED_RUNS);
   if (run == NULL) {
     return false;
   }
   if (run->wait == RPG_WAIT_EVENT && rpg_branch_has(saved, "event")) {
-    if (record == NULL ||
-        !rpg_branch_expect(saved, record->event.shape == run->extra->awaited_event->shape,
+    if (instance == NULL ||
+        !rpg_branch_expect(saved, instance->event.shape == run->extra->awaited_event->shape,
                            "its event has the wrong shape")) {
       return false;
     }
-    turn->record = record;
+    entry->instance = instance;
   }
   loading->runs.items[position.value.integer].has_turn = true;
-  turn->serial = run->serial;
+  entry->serial = run->serial;
   return true;
 }
 
-static bool read_departure(const rpg_branch *saved, rpg_turn *turn) {
+static bool read_departure(const rpg_branch *saved, rpg_queue_entry *entry) {
   rpg_entity *entity = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES);
   if (entity == NULL || !rpg_branch_expect(saved, entity->readable && entity->departure_handled,
                                            "its subject is not departing")) {
     return false;
   }
   entity->departure_handled = false;
-  turn->subject = rpg_retain(entity); /* as a despawn does, to keep its values */
+  entry->subject = rpg_retain(entity); /* as a despawn does, to keep its values */
   return true;
 }
 
-void *rpg_load_turn(rpg_loading *loading, const rpg_branch *saved) {
-  (void)rpg_branch_has_only(saved, RPG_OCCASION_KEYS "turn name run ");
-  rpg_turn turn = {.kind = rpg_branch_choice(rpg_branch_member(saved, "turn"), rpg_turn_words)};
-  rpg_occasion occasion = {0};
+void *rpg_load_queue_entry(rpg_loading *loading, const rpg_branch *saved) {
+  (void)rpg_branch_has_only(saved, RPG_TRIGGER_CONTEXT_KEYS "turn name run ");
+  rpg_queue_entry entry = {
+      .kind = rpg_branch_choice(rpg_branch_member(saved, "turn"), rpg_queue_entry_words)};
+  rpg_trigger_context trigger_context = {0};
   bool kept = false;
-  switch (turn.kind) {
-  case RPG_TURN_TRIGGER:
-    kept = rpg_read_occasion(saved, &occasion) && occasion.record != NULL;
-    turn.subject = occasion.subject;
-    turn.rule = occasion.rule;
-    turn.effect = occasion.effect;
-    turn.record = occasion.record;
+  switch (entry.kind) {
+  case RPG_ENTRY_TRIGGER:
+    kept = rpg_read_trigger_context(saved, &trigger_context) && trigger_context.instance != NULL;
+    entry.subject = trigger_context.subject;
+    entry.rule = trigger_context.rule;
+    entry.effect = trigger_context.effect;
+    entry.instance = trigger_context.instance;
     break;
-  case RPG_TURN_POST:
-    turn.subject = rpg_read_occasion(saved, &occasion) ? rpg_post_for(&occasion) : NULL;
-    kept = turn.subject != NULL;
+  case RPG_ENTRY_ONGOING:
+    entry.subject = rpg_read_trigger_context(saved, &trigger_context)
+                        ? rpg_rule_instance_for(&trigger_context)
+                        : NULL;
+    kept = entry.subject != NULL;
     break;
-  case RPG_TURN_AWAITED:
-    kept = read_occurrence(saved, &turn);
+  case RPG_ENTRY_AWAITED:
+    kept = read_occurrence(saved, &entry);
     break;
-  case RPG_TURN_RESUME:
-    kept = read_run_turn(loading, saved, &turn);
+  case RPG_ENTRY_RESUME:
+    kept = read_run_entry(loading, saved, &entry);
     break;
-  case RPG_TURN_DEPARTURE:
-    kept = read_departure(saved, &turn);
+  case RPG_ENTRY_DEPARTURE:
+    kept = read_departure(saved, &entry);
     break;
   }
   if (kept) {
-    rpg_queue_push(loading->world, turn);
+    rpg_queue_push(loading->world, entry);
   }
   return NULL;
 }

@@ -1,14 +1,14 @@
 /* Loading waiting runs and held triggers, with their waits and their order. */
 #include "history/saves/loading.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "rules/wait.h"
 
-#define WAIT_KEYS RPG_OCCASION_KEYS "ongoing ticks_left mode owns "
+#define WAIT_KEYS RPG_TRIGGER_CONTEXT_KEYS "ongoing ticks_left mode owns "
 
 /* ---- Waits. Each reader is false if the wait cannot be had again. ---- */
 
 static bool read_conditions(rpg_loading *loading, const rpg_branch *list, rpg_run *run) {
-  const rpg_rule *rule = run->occasion.rule;
+  const rpg_rule *rule = run->trigger_context.rule;
   const size_t count = list->value.size;
   if (!rpg_branch_expect(list, count > 0 && count <= RPG_MAX_LIST_LENGTH,
                          "it is empty or too long")) {
@@ -67,7 +67,8 @@ static void begin_wait(rpg_loading *loading, const rpg_branch *saved, rpg_run *r
   (void)rpg_branch_expect(saved,
                           (mode.node != NULL) + (until.node != NULL) + (awaits.node != NULL) <= 1,
                           "it has more than one kind of wait");
-  bool resumes = rpg_read_flag(saved, "resumable") && may_resume(loading, run->occasion.rule);
+  bool resumes =
+      rpg_read_flag(saved, "resumable") && may_resume(loading, run->trigger_context.rule);
   int64_t due = rpg_read_due(saved);
   int wait = RPG_WAIT_TIME + (mode.node != NULL ? rpg_branch_choice(mode, rpg_wait_mode_words) : 0);
   if (resumes && until.node != NULL && read_conditions(loading, &until, run)) {
@@ -122,10 +123,10 @@ static bool has_room_for_run(rpg_world *world, const rpg_branch *saved, bool hel
 }
 
 /* A rule with `loop` goes round again when its run ends, so it does when the run is dropped. */
-static bool drop_if_asked(const rpg_loading *loading, const rpg_occasion *occasion) {
-  const bool is_dropped = rpg_rule_is_listed(occasion->rule, loading->def->drop_runs);
-  if (is_dropped && occasion->rule->loop) {
-    rpg_post_rearm(loading->world, rpg_post_for(occasion));
+static bool drop_if_asked(const rpg_loading *loading, const rpg_trigger_context *trigger_context) {
+  const bool is_dropped = rpg_rule_is_listed(trigger_context->rule, loading->def->drop_runs);
+  if (is_dropped && trigger_context->rule->loop) {
+    rpg_rule_instance_rearm(loading->world, rpg_rule_instance_for(trigger_context));
   }
   return is_dropped;
 }
@@ -133,19 +134,21 @@ static bool drop_if_asked(const rpg_loading *loading, const rpg_occasion *occasi
 static rpg_run *load_run(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   const bool held = rpg_read_flag(saved, "held");
-  (void)rpg_branch_has_only(saved, held ? RPG_OCCASION_KEYS "ongoing held "
+  (void)rpg_branch_has_only(saved, held ? RPG_TRIGGER_CONTEXT_KEYS "ongoing held "
                                    : rpg_read_flag(saved, "resumable") ? WAIT_KEYS
                                        "resumable until satisfied awaits resumed ahead "
                                                                        : WAIT_KEYS);
-  rpg_occasion occasion;
-  if (!rpg_read_occasion(saved, &occasion) ||
-      (occasion.effect != NULL && !occasion.effect->active) ||
-      (!held && drop_if_asked(loading, &occasion)) || !has_room_for_run(world, saved, held)) {
+  rpg_trigger_context trigger_context;
+  if (!rpg_read_trigger_context(saved, &trigger_context) ||
+      (trigger_context.effect != NULL && !trigger_context.effect->active) ||
+      (!held && drop_if_asked(loading, &trigger_context)) ||
+      !has_room_for_run(world, saved, held)) {
     load_owned(world, saved, NULL);
     return NULL;
   }
-  rpg_run *run = rpg_run_create(world, occasion,
-                                rpg_read_flag(saved, "ongoing") ? rpg_post_for(&occasion) : NULL);
+  rpg_run *run = rpg_run_create(
+      world, trigger_context,
+      rpg_read_flag(saved, "ongoing") ? rpg_rule_instance_for(&trigger_context) : NULL);
   if (held) {
     rpg_run_hold(world, run);
   } else {
@@ -168,15 +171,15 @@ void *rpg_load_run(rpg_loading *loading, const rpg_branch *saved) {
 
 /* ---- Lines: the runs of one rule on one subject ---- */
 
-static rpg_roster_key line_key(const rpg_run *run) {
-  return rpg_runs_key(run->occasion.rule, run->occasion.effect);
+static rpg_list_key line_key(const rpg_run *run) {
+  return rpg_runs_key(run->trigger_context.rule, run->trigger_context.effect);
 }
 
 /* `members` are of one line, and ordered by their last key, the number of runs ahead of them. The
  * line's other runs fill the gaps. */
-static void arrange_line(rpg_world *world, const rpg_ranked *members, uint32_t count) {
+static void arrange_line(rpg_world *world, const rpg_sort_item *members, uint32_t count) {
   const rpg_run *first = members[0].item;
-  rpg_list *line = rpg_roster_open(world, first->occasion.subject, line_key(first));
+  rpg_list *line = rpg_keyed_list_open(world, first->trigger_context.subject, line_key(first));
   for (uint32_t i = 0; i < count; i++) {
     rpg_list_remove(line, &((rpg_run *)members[i].item)->in_subject);
   }
@@ -197,16 +200,17 @@ static void arrange_line(rpg_world *world, const rpg_ranked *members, uint32_t c
 /* Runs are saved by the age of their waits, but a line ends its runs in the order they started. */
 static void arrange_lines(const rpg_loading *loading) {
   rpg_world *world = loading->world;
-  rpg_ranking runs = {0};
+  rpg_sort_buffer runs = {0};
   for (uint32_t i = 0; i < loading->runs.count; i++) {
     rpg_run *run = loading->lists[RPG_SAVED_RUNS].items[i];
     const int64_t ahead = loading->runs.items[i].ahead;
     if (run != NULL && ahead >= 0) {
       RPG_PUSH(world->zone, runs,
-               (rpg_ranked){run, {run->occasion.subject->number, line_key(run), (uint64_t)ahead}});
+               (rpg_sort_item){
+                   run, {run->trigger_context.subject->number, line_key(run), (uint64_t)ahead}});
     }
   }
-  rpg_ranking_sort(world->zone, &runs);
+  rpg_sort(world->zone, &runs);
   for (uint32_t start = 0, end = 0; start < runs.count; start = end) {
     const uint64_t *keys = runs.items[start].keys;
     while (end < runs.count && runs.items[end].keys[0] == keys[0] &&
@@ -223,7 +227,7 @@ static void queue_unblocked_runs(const rpg_loading *loading) {
   for (uint32_t i = 0; i < loading->runs.count; i++) {
     rpg_run *run = loading->lists[RPG_SAVED_RUNS].items[i];
     if (run != NULL && run->phase == RPG_RUN_HELD && !loading->runs.items[i].has_turn &&
-        rpg_roster_at(run->occasion.subject, line_key(run)).first == &run->in_subject) {
+        rpg_keyed_list_at(run->trigger_context.subject, line_key(run)).first == &run->in_subject) {
       rpg_run_queue(loading->world, run, NULL);
     }
   }

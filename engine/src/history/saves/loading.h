@@ -26,11 +26,11 @@ struct rpg_loading {
   char refused[RPG_MESSAGE_SIZE * 3 / 4];   /* the rules whose places are gone, with the reasons */
   rpg_map refused_rules;                    /* by order + 1 */
   RPG_ARRAY(void *) lists[RPG_SAVED_LISTS]; /* null for what is left out */
-  rpg_ranking unfinished_effects;           /* their nodes, with their positions as keys */
+  rpg_sort_buffer unfinished_effects;       /* their nodes, with their positions as keys */
   RPG_ARRAY(rpg_loaded_run) runs;           /* by position */
   rpg_map entities;                         /* by number + 1 */
   RPG_ARRAY(rpg_named_number) old_defaults; /* of the variables whose default has changed */
-  rpg_pile pile;                            /* the binding's working memory */
+  rpg_arena arena;                          /* the binding's working memory */
   rpg_region scratch;                       /* emptied after each member of a list */
 };
 
@@ -102,18 +102,18 @@ void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults);
 rpg_load_fn rpg_load_gear, rpg_load_effect;
 /* These follow once every effect is there; the second, once it is known which of them act. */
 void rpg_load_check_gear(rpg_loading *loading, const rpg_branch *saved);
-void rpg_load_covers(rpg_loading *loading, const rpg_branch *saved);
+void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved);
 /* Follows rpg_catch_up_work(), which takes every effect to have heard whether it acts. */
 void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved);
 /* load_abilities.c: the first is part of an entity; the second follows the events. */
 void rpg_load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved);
 void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved);
 /* load_rules.c */
-rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_turn;
-#define RPG_OCCASION_KEYS " rule effect number subject event "
+rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_queue_entry;
+#define RPG_TRIGGER_CONTEXT_KEYS " rule effect number subject event "
 /* False if it is left out, as it also is when the rule has since come to take another kind of
  * event. */
-bool rpg_read_occasion(const rpg_branch *saved, rpg_occasion *occasion);
+bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *trigger_context);
 /* From "ticks_left"; RPG_NEVER if that is missing. */
 int64_t rpg_read_due(const rpg_branch *saved);
 /* load_runs.c: the second follows the queue. */

@@ -29,7 +29,7 @@ static void *checked(rpg_saving *saving, void *memory) {
 }
 
 void *rpg_saving_alloc(rpg_saving *saving, size_t count, size_t size) {
-  return checked(saving, rpg_pile_alloc(&saving->pile, count, size));
+  return checked(saving, rpg_arena_alloc(&saving->arena, count, size));
 }
 
 /* A walk meets objects much as they lie in memory, so those of one page get notes near each other.
@@ -76,9 +76,9 @@ void *rpg_saving_recall(const rpg_saving *saving, const void *address) {
   return saving->notes == NULL ? NULL : probe(saving->notes, saving->note_capacity, address)->value;
 }
 
-void rpg_saving_push(rpg_saving *saving, int list, rpg_ranked member) {
+void rpg_saving_push(rpg_saving *saving, int list, rpg_sort_item member) {
   rpg_catalogue_list *members = &saving->lists[list];
-  rpg_ranked *items =
+  rpg_sort_item *items =
       rpg_room_for_one_more(members->items, members->count, &members->capacity, sizeof *items);
   if (checked(saving, items) != NULL) {
     members->items = items;
@@ -87,19 +87,19 @@ void rpg_saving_push(rpg_saving *saving, int list, rpg_ranked member) {
 }
 
 static int compare_members(const void *left, const void *right) {
-  return (int)rpg_ranked_precedes(right, left) - (int)rpg_ranked_precedes(left, right);
+  return (int)rpg_sort_item_precedes(right, left) - (int)rpg_sort_item_precedes(left, right);
 }
 
-/* Not rpg_ranking_sort(), which would allocate in the world. */
+/* Not rpg_sort(), which would allocate in the world. */
 void rpg_saving_sort(rpg_saving *saving, int list) {
   const rpg_catalogue_list *members = &saving->lists[list];
   size_t sorted = 1;
   while (sorted < members->count &&
-         !rpg_ranked_precedes(&members->items[sorted], &members->items[sorted - 1])) {
+         !rpg_sort_item_precedes(&members->items[sorted], &members->items[sorted - 1])) {
     sorted++;
   }
   if (sorted < members->count) {
-    qsort(members->items, members->count, sizeof(rpg_ranked), compare_members);
+    qsort(members->items, members->count, sizeof(rpg_sort_item), compare_members);
   }
 }
 
@@ -108,7 +108,7 @@ rpg_status rpg_saving_end(rpg_saving *saving) {
     free(saving->lists[list].items);
   }
   free(saving->notes);
-  rpg_pile_free(saving->pile);
+  rpg_arena_free(saving->arena);
   return saving->status == RPG_OK ? RPG_OK
                                   : rpg_set_error(saving->world, saving->status, saving->message);
 }

@@ -14,14 +14,14 @@
 enum {
   RPG_SAVED_CHASES = RPG_SAVED_LISTS,
   RPG_SAVED_TRUE_RULES,
-  RPG_SAVED_COVERS,            /* those of one aura at a time */
+  RPG_SAVED_AURA_TARGETS,      /* those of one aura at a time */
   RPG_SAVED_TRIGGER_COOLDOWNS, /* those of one entity at a time */
   RPG_SAVED_UNTESTED_RULES,
   RPG_CATALOGUE_LISTS
 };
 
 typedef struct rpg_catalogue_list {
-  rpg_ranked *items;
+  rpg_sort_item *items;
   size_t count, capacity;
 } rpg_catalogue_list;
 
@@ -35,28 +35,28 @@ struct rpg_saving {
   rpg_catalogue_list lists[RPG_CATALOGUE_LISTS];
   struct rpg_note *notes;
   size_t note_count, note_capacity;
-  rpg_pile pile;
+  rpg_arena arena;
 };
 
 /* ---- Working memory (saving.c) ---- */
 
 /* Frees it, and gives the status of the walk. */
 rpg_status rpg_saving_end(rpg_saving *saving);
-void rpg_saving_push(rpg_saving *saving, int list, rpg_ranked member);
+void rpg_saving_push(rpg_saving *saving, int list, rpg_sort_item member);
 void rpg_saving_sort(rpg_saving *saving, int list);
 
 /* ---- The catalogue (catalogue.c) ---- */
 
 /* Fills and orders the lists. What has ended is in them only if something saved refers to it. */
 void rpg_catalogue_build(rpg_saving *saving);
-/* Of an object or record in its list; below 0 if it is in none. */
+/* Of an object or event instance in its list; below 0 if it is in none. */
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
 /* Of a run in the catalogue: whether the save holds its place; how many stand before it in the line
  * of its rule and subject. */
 bool rpg_catalogue_is_resumable(rpg_saving *saving, const rpg_run *run);
 uint64_t rpg_catalogue_runs_ahead(rpg_saving *saving, const rpg_run *run);
 /* The turns to look at. */
-uint32_t rpg_catalogue_turn_count(const rpg_world *world);
+uint32_t rpg_catalogue_queue_length(const rpg_world *world);
 
 /* ---- Writing (put.c). Each of the first two leaves out null. ---- */
 
@@ -73,8 +73,8 @@ rpg_write_fn rpg_write_entity, rpg_write_chase, rpg_write_display, rpg_write_wat
 /* write_effects.c */
 rpg_write_fn rpg_write_gear, rpg_write_effect;
 /* write_rules.c */
-rpg_write_fn rpg_write_event, rpg_write_timer, rpg_write_true_rule, rpg_write_turn;
-void rpg_write_occasion(rpg_saving *saving, rpg_occasion occasion);
+rpg_write_fn rpg_write_event, rpg_write_timer, rpg_write_true_rule, rpg_write_queue_entry;
+void rpg_write_trigger_context(rpg_saving *saving, rpg_trigger_context trigger_context);
 /* Leaves out RPG_NEVER. */
 void rpg_write_ticks_left(rpg_saving *saving, int64_t due);
 /* write_runs.c */

@@ -19,11 +19,11 @@ static void write_list(rpg_saving *saving, const char *key, int list, rpg_write_
 
 static void write_queue(rpg_saving *saving) {
   rpg_put_array(saving, "queue");
-  for (uint32_t i = 0; i < rpg_catalogue_turn_count(saving->world); i++) {
-    const rpg_turn *turn = &saving->world->queue.turns.items[i];
-    if (rpg_turn_is_pending(turn)) {
+  for (uint32_t i = 0; i < rpg_catalogue_queue_length(saving->world); i++) {
+    const rpg_queue_entry *entry = &saving->world->queue.entries.items[i];
+    if (rpg_queue_entry_is_pending(entry)) {
       rpg_put_object(saving, NULL);
-      rpg_write_turn(saving, turn);
+      rpg_write_queue_entry(saving, entry);
       rpg_put_end(saving);
     }
   }
@@ -114,7 +114,7 @@ static void warn_of_restart(rpg_world *world, const rpg_rule *rule) {
 /* Where no run can resume, an ongoing rule is expected to start again. */
 static bool restarts_unasked(rpg_saving *saving, const rpg_run *run) {
   rpg_world *world = saving->world;
-  const rpg_rule *rule = run->occasion.rule;
+  const rpg_rule *rule = run->trigger_context.rule;
   return rule->on_load == RPG_ON_LOAD_DEFAULT && !rpg_catalogue_is_resumable(saving, run) &&
          (rule->on != NULL ||
           (world->host->script.can_resume != NULL && rpg_is_script_callback(world, rule->run)));
@@ -133,7 +133,7 @@ static void list_waiting_rules(rpg_saving *saving) {
   world->results.names.count = 0;
   for (size_t i = 0; i < saving->lists[RPG_SAVED_RUNS].count; i++) {
     const rpg_run *run = saving->lists[RPG_SAVED_RUNS].items[i].item;
-    const rpg_rule *rule = run->occasion.rule;
+    const rpg_rule *rule = run->trigger_context.rule;
     if (run->phase != RPG_RUN_WAITING) {
       continue;
     }

@@ -1,7 +1,7 @@
 /* Writing what an overload has put off (world/backlog.h). */
 #include "effects/effect.h"
 #include "history/saves/saving.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "stats/motion.h"
 #include "world/backlog.h"
 
@@ -70,20 +70,22 @@ static void write_motions(backlog_writer *self) {
 
 static void write_rules(backlog_writer *self) {
   rpg_saving *saving = self->saving;
-  const rpg_ranking *listed = &saving->world->posts_to_test;
+  const rpg_sort_buffer *listed = &saving->world->rule_instances_to_test;
   for (uint32_t i = 0; i < listed->count; i++) {
-    rpg_post *post = listed->items[i].item;
-    if (post->object.live) {
-      const uint64_t effect_age = post->effect == NULL ? 0 : post->effect->serial;
+    rpg_rule_instance *rule_instance = listed->items[i].item;
+    if (rule_instance->object.live) {
+      const uint64_t effect_age = rule_instance->effect == NULL ? 0 : rule_instance->effect->serial;
       rpg_saving_push(saving, RPG_SAVED_UNTESTED_RULES,
-                      (rpg_ranked){post, {post->subject->number, post->rule->order, effect_age}});
+                      (rpg_sort_item){rule_instance,
+                                      {rule_instance->subject->number, rule_instance->rule->order,
+                                       effect_age}});
     }
   }
   rpg_saving_sort(saving, RPG_SAVED_UNTESTED_RULES);
   for (size_t i = 0; i < saving->lists[RPG_SAVED_UNTESTED_RULES].count; i++) {
-    const rpg_post *post = saving->lists[RPG_SAVED_UNTESTED_RULES].items[i].item;
-    if (begin_entry(self, RPG_WORK_RULE, &post->object)) {
-      rpg_write_true_rule(saving, post);
+    const rpg_rule_instance *rule_instance = saving->lists[RPG_SAVED_UNTESTED_RULES].items[i].item;
+    if (begin_entry(self, RPG_WORK_RULE, &rule_instance->object)) {
+      rpg_write_true_rule(saving, rule_instance);
       rpg_put_end(saving);
     }
   }

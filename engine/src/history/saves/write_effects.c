@@ -103,8 +103,8 @@ static void write_exact_times(rpg_saving *saving, const rpg_effect *effect) {
     const rpg_number duration = rpg_extra(effect)->duration;
     put_unless_zero(saving, "stack_ends_early", RPG_INT(rpg_whole_ticks(duration)) - duration);
   }
-  put_unless_zero(saving, "drift", rpg_rhythm_of(effect)->drift);
-  if (rpg_interval(effect) != rpg_rhythm_of(effect)->period) {
+  put_unless_zero(saving, "drift", rpg_period_of(effect)->drift);
+  if (rpg_interval(effect) != rpg_period_of(effect)->period) {
     rpg_put_number(saving, "interval", rpg_interval(effect));
   }
 }
@@ -123,33 +123,34 @@ static void write_clocks(rpg_saving *saving, const rpg_effect *effect) {
   if (rpg_is_periodic(effect)) {
     const rpg_formula *period = effect->type->periodic.period;
     if (!period->is_constant ||
-        rpg_rhythm_of(effect)->period != rpg_exact_ticks(world, period->constant)) {
-      rpg_put_number(saving, "period", rpg_rhythm_of(effect)->period);
+        rpg_period_of(effect)->period != rpg_exact_ticks(world, period->constant)) {
+      rpg_put_number(saving, "period", rpg_period_of(effect)->period);
     }
     rpg_put_number(
         saving, "next_firing",
-        rpg_subtract(rpg_rhythm_of(effect)->beat, RPG_INT(rpg_timing_now(world, effect))));
+        rpg_subtract(rpg_period_of(effect)->next_firing, RPG_INT(rpg_timing_now(world, effect))));
     write_exact_times(saving, effect);
   }
   rpg_put_flag(saving, "paused", effect->paused);
 }
 
 static void write_aura(rpg_saving *saving, const rpg_aura *aura) {
-  rpg_catalogue_list *covers = &saving->lists[RPG_SAVED_COVERS];
-  covers->count = 0;
-  RPG_EACH (rpg_cover, cover, aura->covers, in_aura) {
-    rpg_saving_push(saving, RPG_SAVED_COVERS, (rpg_ranked){cover, {cover->entity->number}});
+  rpg_catalogue_list *aura_targets = &saving->lists[RPG_SAVED_AURA_TARGETS];
+  aura_targets->count = 0;
+  RPG_EACH (rpg_aura_target, aura_target, aura->aura_targets, in_aura) {
+    rpg_saving_push(saving, RPG_SAVED_AURA_TARGETS,
+                    (rpg_sort_item){aura_target, {aura_target->entity->number}});
   }
-  rpg_saving_sort(saving, RPG_SAVED_COVERS);
+  rpg_saving_sort(saving, RPG_SAVED_AURA_TARGETS);
   rpg_put_numbers(saving, "aura_params",
                   (rpg_number_list){aura->params, aura->effect->type->aura.param_count});
   rpg_put_array(saving, "covers");
-  for (size_t i = 0; i < covers->count; i++) {
-    const rpg_cover *cover = covers->items[i].item;
+  for (size_t i = 0; i < aura_targets->count; i++) {
+    const rpg_aura_target *aura_target = aura_targets->items[i].item;
     rpg_put_object(saving, NULL);
-    rpg_put_entity(saving, "entity", cover->entity);
-    if (cover->until != 0) {
-      rpg_put_integer(saving, "ticks_left", rpg_max(0, cover->until - saving->world->now));
+    rpg_put_entity(saving, "entity", aura_target->entity);
+    if (aura_target->until != 0) {
+      rpg_put_integer(saving, "ticks_left", rpg_max(0, aura_target->until - saving->world->now));
     }
     rpg_put_end(saving);
   }

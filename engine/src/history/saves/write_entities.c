@@ -106,7 +106,7 @@ static void write_trigger_cooldowns(rpg_saving *saving, const rpg_entity *entity
     if ((int64_t)entry->count > world->now && type != NULL) {
       rpg_saving_push(
           saving, RPG_SAVED_TRIGGER_COOLDOWNS,
-          (rpg_ranked){entry, {type->definition.position, rpg_trigger_key_number(entry->key)}});
+          (rpg_sort_item){entry, {type->definition.position, rpg_trigger_key_number(entry->key)}});
     }
   }
   if (running->count == 0) {

@@ -2,7 +2,7 @@
 #include "history/saves/saving.h"
 #include "rules/delay.h"
 #include "rules/event.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "world/clock.h"
 
 static void write_fields(rpg_saving *saving, rpg_field_list fields) {
@@ -35,18 +35,18 @@ static void write_parts(rpg_saving *saving, const rpg_event *hit) {
 }
 
 void rpg_write_event(rpg_saving *saving, const void *member) {
-  const rpg_record *record = member;
-  const rpg_event *event = &record->event;
+  const rpg_event_instance *instance = member;
+  const rpg_event *event = &instance->event;
   rpg_put_text(saving, "shape", rpg_shape_words[event->shape]);
-  rpg_put_entity(saving, "source", record->source);
-  rpg_put_entity(saving, "target", record->target);
-  rpg_put_entity(saving, "dispeller", record->dispeller);
-  rpg_put_position(saving, event->shape == RPG_EVENT_GEAR ? "gear" : "buff", record->thing);
+  rpg_put_entity(saving, "source", instance->source);
+  rpg_put_entity(saving, "target", instance->target);
+  rpg_put_entity(saving, "dispeller", instance->dispeller);
+  rpg_put_position(saving, event->shape == RPG_EVENT_GEAR ? "gear" : "buff", instance->thing);
   rpg_put_text(saving, "reason", rpg_reason_name(event->reason));
   rpg_put_flag(saving, "cancelled", event->cancel);
-  rpg_put_flag(saving, "revised", record->revised && event->attachment != 0);
+  rpg_put_flag(saving, "revised", instance->revised && event->attachment != 0);
   if (event->shape != RPG_EVENT_BUFF) { /* which has its buff's */
-    rpg_put_names(saving, "tags", rpg_tags_list(record->tags));
+    rpg_put_names(saving, "tags", rpg_tags_list(instance->tags));
   }
   rpg_put_flag(saving, "of_ability", event->shape == RPG_EVENT_PLAIN && event->tags.items != NULL);
   if (event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL) {
@@ -71,53 +71,55 @@ void rpg_write_timer(rpg_saving *saving, const void *member) {
   const rpg_delay *delay = member;
   rpg_put_entity(saving, "subject", delay->entity);
   rpg_put_text(saving, "name", delay->type->definition.symbol->text);
-  rpg_put_position(saving, "event", delay->record);
+  rpg_put_position(saving, "event", delay->instance);
   rpg_write_ticks_left(saving, rpg_timer_due(&delay->timer));
 }
 
 /* An effect's rule without a name goes by its number, from 1. */
-void rpg_write_occasion(rpg_saving *saving, rpg_occasion occasion) {
-  const rpg_rule *rule = occasion.rule;
+void rpg_write_trigger_context(rpg_saving *saving, rpg_trigger_context trigger_context) {
+  const rpg_rule *rule = trigger_context.rule;
   if (rule->definition.symbol != NULL) {
     rpg_put_text(saving, "rule", rule->definition.symbol->text);
   }
   if (rule->effect != NULL) {
-    rpg_put_position(saving, "effect", occasion.effect);
+    rpg_put_position(saving, "effect", trigger_context.effect);
     rpg_put_integer(saving, "number", rule - rule->effect->rules + 1);
   }
-  rpg_put_entity(saving, "subject", occasion.subject);
-  rpg_put_position(saving, "event", occasion.record);
+  rpg_put_entity(saving, "subject", trigger_context.subject);
+  rpg_put_position(saving, "event", trigger_context.instance);
 }
 
 void rpg_write_true_rule(rpg_saving *saving, const void *member) {
-  const rpg_post *post = member;
-  rpg_write_occasion(saving, (rpg_occasion){post->rule, post->subject, post->effect, NULL});
+  const rpg_rule_instance *rule_instance = member;
+  rpg_write_trigger_context(saving,
+                            (rpg_trigger_context){rule_instance->rule, rule_instance->subject,
+                                                  rule_instance->effect, NULL});
 }
 
-void rpg_write_turn(rpg_saving *saving, const void *member) {
-  const rpg_turn *turn = member;
-  rpg_put_text(saving, "turn", rpg_turn_words[turn->kind]);
-  switch (turn->kind) {
-  case RPG_TURN_TRIGGER:
-    rpg_write_occasion(saving,
-                       (rpg_occasion){turn->rule, turn->subject, turn->effect, turn->record});
+void rpg_write_queue_entry(rpg_saving *saving, const void *member) {
+  const rpg_queue_entry *entry = member;
+  rpg_put_text(saving, "turn", rpg_queue_entry_words[entry->kind]);
+  switch (entry->kind) {
+  case RPG_ENTRY_TRIGGER:
+    rpg_write_trigger_context(
+        saving, (rpg_trigger_context){entry->rule, entry->subject, entry->effect, entry->instance});
     break;
-  case RPG_TURN_POST:
-    rpg_write_true_rule(saving, turn->subject);
+  case RPG_ENTRY_ONGOING:
+    rpg_write_true_rule(saving, entry->subject);
     break;
-  case RPG_TURN_AWAITED:
-    rpg_put_entity(saving, "subject", turn->subject);
-    rpg_put_text(saving, "name", turn->event_type->definition.symbol->text);
-    rpg_put_position(saving, "event", turn->record);
+  case RPG_ENTRY_AWAITED:
+    rpg_put_entity(saving, "subject", entry->subject);
+    rpg_put_text(saving, "name", entry->event_type->definition.symbol->text);
+    rpg_put_position(saving, "event", entry->instance);
     break;
-  case RPG_TURN_RESUME:
-    rpg_put_position(saving, "run", turn->subject);
-    if (rpg_catalogue_is_resumable(saving, turn->subject)) {
-      rpg_put_position(saving, "event", turn->record);
+  case RPG_ENTRY_RESUME:
+    rpg_put_position(saving, "run", entry->subject);
+    if (rpg_catalogue_is_resumable(saving, entry->subject)) {
+      rpg_put_position(saving, "event", entry->instance);
     }
     break;
-  case RPG_TURN_DEPARTURE:
-    rpg_put_entity(saving, "subject", turn->subject);
+  case RPG_ENTRY_DEPARTURE:
+    rpg_put_entity(saving, "subject", entry->subject);
     break;
   }
 }

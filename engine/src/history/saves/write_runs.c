@@ -1,6 +1,6 @@
 /* Writing waiting runs and held triggers. The place where a run waits is the script's to write. */
 #include "history/saves/saving.h"
-#include "rules/post.h"
+#include "rules/rule_instance.h"
 #include "world/clock.h"
 
 static void write_owned(rpg_saving *saving, const rpg_run *run) {
@@ -60,8 +60,8 @@ static void write_whole_wait(rpg_saving *saving, const rpg_run *run) {
 
 void rpg_write_run(rpg_saving *saving, const void *member) {
   const rpg_run *run = member;
-  rpg_write_occasion(saving, run->occasion);
-  rpg_put_flag(saving, "ongoing", run->post != NULL && run->post->object.live);
+  rpg_write_trigger_context(saving, run->trigger_context);
+  rpg_put_flag(saving, "ongoing", run->rule_instance != NULL && run->rule_instance->object.live);
   if (run->phase == RPG_RUN_HELD) {
     rpg_put_flag(saving, "held", true);
     return;

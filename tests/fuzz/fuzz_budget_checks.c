@@ -1,5 +1,6 @@
-/* Reads any bytes as a script, with tolls (state/tolls.h) and in a stock Lua. Both must compile it
- * or refuse it alike, and run it to the same end; and it must not get far beyond its budget. */
+/* Reads any bytes as a script, with budget checks (state/budget_checks.h) and in a stock Lua. Both
+ * must compile it or refuse it alike, and run it to the same end; and it must not get far beyond
+ * its budget. */
 #include "fuzz.h"
 
 #include "rpg/internal/patches.h"
@@ -9,7 +10,7 @@
 
 #include <string.h>
 
-/* A token can be an instruction, and the shortest toll is several. */
+/* A token can be an instruction, and the shortest budget check is several. */
 enum { BUDGET = 5000, MOST_INSTRUCTIONS = 16 * BUDGET };
 
 typedef struct sandbox {
@@ -62,10 +63,10 @@ static rpg_bytes text_on_top(lua_State *lua) {
   return text;
 }
 
-static void require_same_on_top(lua_State *stock, lua_State *tolled) {
-  REQUIRE(lua_type(stock, -1) == lua_type(tolled, -1));
+static void require_same_on_top(lua_State *stock, lua_State *checked) {
+  REQUIRE(lua_type(stock, -1) == lua_type(checked, -1));
   const rpg_bytes expected = text_on_top(stock);
-  const rpg_bytes actual = text_on_top(tolled);
+  const rpg_bytes actual = text_on_top(checked);
   require_that(expected.size == actual.size &&
                    (actual.size == 0 || memcmp(expected.data, actual.data, actual.size) == 0),
                expected.data ? expected.data : "the same result");
@@ -84,11 +85,11 @@ static bool may_end_differently(rpg_bytes text) {
 }
 
 static void compare(lua_State *stock, sandbox *self, rpg_bytes text) {
-  lua_State *tolled = self->runtime->lua;
-  lua_newtable(tolled);
-  const int status = rpg_compile_script(tolled, text, "=text", lua_gettop(tolled));
+  lua_State *checked = self->runtime->lua;
+  lua_newtable(checked);
+  const int status = rpg_compile_script(checked, text, "=text", lua_gettop(checked));
   const int expected = luaL_loadbufferx(stock, text.data, text.size, "=text", "t");
-  if (status != LUA_OK && is_their_share(text_on_top(tolled)))
+  if (status != LUA_OK && is_their_share(text_on_top(checked)))
     return;
   REQUIRE(status == expected);
   if (status == LUA_OK) {
@@ -98,7 +99,7 @@ static void compare(lua_State *stock, sandbox *self, rpg_bytes text) {
     rpgv_patch(rpgv_at(stock, -1).as.closure->proto); /* or Lua's own bugs would be found */
     (void)lua_pcall(stock, 0, 1, 0);
   }
-  require_same_on_top(stock, tolled);
+  require_same_on_top(stock, checked);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

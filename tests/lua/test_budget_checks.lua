@@ -3,13 +3,13 @@ local lu = require "luaunit"
 local rpg = require "rpg"
 local fixture = require "acceptance.fixture"
 
-TestTolls = {}
+TestBudgetChecks = {}
 
-function TestTolls.setUp()
+function TestBudgetChecks.setUp()
   fixture.world()
 end
 
-function TestTolls.test_awkward_programs_keep_their_meaning()
+function TestBudgetChecks.test_awkward_programs_keep_their_meaning()
   for expected, text in ipairs({
     "return 1",
     "local n = 0 while n < 2 do n = n + 1 end return n -- the last line is a comment",
@@ -35,7 +35,7 @@ function TestTolls.test_awkward_programs_keep_their_meaning()
   end
 end
 
-function TestTolls.test_a_function_keeps_all_its_locals()
+function TestBudgetChecks.test_a_function_keeps_all_its_locals()
   local crowded = ("local _ "):rep(199) .. "local n = 0 "
   lu.assertEquals(assert(load(crowded .. "repeat n = n + 1 until n == 3 return n"))(), 3)
   lu.assertEquals(assert(load("local n = 0 " .. ("do n = n + 1 end "):rep(33000) .. "return n"))(), 33000)
@@ -44,7 +44,7 @@ function TestTolls.test_a_function_keeps_all_its_locals()
   fixture.reported("budget", "crowded")
 end
 
-function TestTolls.test_a_chunk_keeps_its_arguments_its_environment_and_its_lines()
+function TestBudgetChecks.test_a_chunk_keeps_its_arguments_its_environment_and_its_lines()
   local environment = {}
   local chunk = assert(load("x = (x or 0) + select('#', ...)", "chunk", "t", environment))
   environment.select = select
@@ -58,7 +58,7 @@ function TestTolls.test_a_chunk_keeps_its_arguments_its_environment_and_its_line
     setmetatable({}, { __close = function() error("last", 2) end }))
 end
 
-function TestTolls.test_what_is_no_program_gets_luas_own_message()
+function TestBudgetChecks.test_what_is_no_program_gets_luas_own_message()
   for text, message in pairs({
     ["end, function()"] = "<eof> expected near 'end'",
     ["return 1 end return function()"] = "<eof> expected near 'end'",
@@ -75,14 +75,14 @@ function TestTolls.test_what_is_no_program_gets_luas_own_message()
   lu.assertNil(load(("do "):rep(1000) .. ("end "):rep(1000)))
 end
 
-function TestTolls.test_a_script_cannot_name_the_countdown()
+function TestBudgetChecks.test_a_script_cannot_name_the_countdown()
   for _, text in ipairs({ "_RPG_LEFT = 1e18", "local _RPG_PAY = print" }) do
     lu.assertStrContains(select(2, load(text)), "reserved")
   end
   lu.assertEquals(assert(load("return '_RPG_LEFT' -- _RPG_PAY"))(), "_RPG_LEFT")
 end
 
-function TestTolls.test_load_takes_a_reader()
+function TestBudgetChecks.test_load_takes_a_reader()
   local pieces = { "local n = 0 whi", "le n < ", 3, " do n = n + 1 end return n" }
   lu.assertEquals(assert(load(function() return table.remove(pieces, 1) end))(), 3)
   lu.assertStrContains(select(2, load(function() return {} end)), "must return a string")
@@ -90,14 +90,14 @@ function TestTolls.test_load_takes_a_reader()
   lu.assertStrContains(select(2, load("return 1", "chunk", "b")), "attempt to load a text chunk")
 end
 
-function TestTolls.test_a_readers_bytes_are_charged_once()
+function TestBudgetChecks.test_a_readers_bytes_are_charged_once()
   local pieces, chunk = { (" "):rep(6000000) }, nil
   rpg.rule("reading", { run = function() chunk = load(function() return table.remove(pieces) end) end })
   rpg.tick()
   lu.assertIsFunction(chunk)
 end
 
-function TestTolls.test_every_way_to_go_round_is_counted()
+function TestBudgetChecks.test_every_way_to_go_round_is_counted()
   for _, text in ipairs({
     "while true do end",
     "repeat until false",
@@ -117,7 +117,7 @@ function TestTolls.test_every_way_to_go_round_is_counted()
 end
 
 -- Each round runs 2,000 instructions, so a budget is 5,000 rounds.
-function TestTolls.test_a_long_round_costs_its_length_wherever_it_is_written()
+function TestBudgetChecks.test_a_long_round_costs_its_length_wherever_it_is_written()
   local long = "(" .. ("n + "):rep(2000) .. "n)"
   for _, text in ipairs({
     "while true do count() n = LONG * 0 end",
@@ -137,7 +137,7 @@ function TestTolls.test_a_long_round_costs_its_length_wherever_it_is_written()
   end
 end
 
-function TestTolls.test_what_a_branch_or_a_round_skips_is_not_charged()
+function TestBudgetChecks.test_what_a_branch_or_a_round_skips_is_not_charged()
   for _, text in ipairs({
     "for _ = 1, 100000 do (function() if n >= 0 then n = n + 1 return end LONG end)() end",
     "for _ = 1, 100000 do (function() if n >= 0 then n = n + 1; return; end; LONG end)() end",

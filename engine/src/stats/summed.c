@@ -1,4 +1,4 @@
-#include "stats/pooled.h"
+#include "stats/summed.h"
 
 #include "base/wide.h"
 #include "effects/effect.h"
@@ -15,7 +15,7 @@ bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) 
          type->when == NULL;
 }
 
-bool rpg_can_be_pooled(const rpg_modifier_spec *spec) {
+bool rpg_can_be_summed(const rpg_modifier_spec *spec) {
   for (uint32_t i = 0; spec->formula != NULL && i < spec->formula->input_count; i++) {
     const uint32_t source = spec->formula->inputs[i].source;
     if (source != RPG_INPUT_EFFECT_NUMBER && source != RPG_INPUT_STACKS) {
@@ -41,11 +41,11 @@ static void adjust(rpg_cell *cell, const rpg_modifier *modifier, rpg_number chan
   rpg_cell_clear(cell, is_exact(*sum) ? 0 : RPG_CELL_SUMMED);
 }
 
-void rpg_pooled_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier) {
-  rpg_cell *pool = rpg_pool_of(cell);
+void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier) {
+  rpg_cell *pool = rpg_sum_cell_of(cell);
   if (pool == NULL) {
     cell->flags |= RPG_CELL_HAS_POOL;
-    pool = rpg_cell_open(world, entity, (unsigned)cell->key + RPG_FACET_POOLED, RPG_CELL_SUMMED);
+    pool = rpg_cell_open(world, entity, (unsigned)cell->key + RPG_FACET_SUMMED, RPG_CELL_SUMMED);
   }
   pool->inputs |= modifier->spec->inputs;
   entity->pools_formulas |= modifier->spec->formula != NULL;
@@ -53,8 +53,8 @@ void rpg_pooled_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_m
   adjust(pool, modifier, value_of(world, modifier));
 }
 
-void rpg_pooled_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier) {
-  rpg_cell *pool = rpg_pool_of(cell);
+void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier) {
+  rpg_cell *pool = rpg_sum_cell_of(cell);
   rpg_list_remove(&pool->modifiers, &modifier->node);
   if (modifier->spec->formula != NULL && rpg_modifier_holder(modifier)->live) {
     rpg_cell_clear(pool, RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
@@ -63,7 +63,7 @@ void rpg_pooled_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier)
   }
 }
 
-void rpg_pooled_forget_sums(rpg_world *world, rpg_entity *entity) {
+void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity) {
   if (entity->has_totals) {
     rpg_totals_note_effects_change(world, entity);
   }
@@ -71,11 +71,11 @@ void rpg_pooled_forget_sums(rpg_world *world, rpg_entity *entity) {
     rpg_cell_clear(&entity->cells[i], RPG_CELL_SUMMED);
   }
   RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
-    rpg_cell_clear(rpg_pool_of(entry->pointer), RPG_CELL_SUMMED);
+    rpg_cell_clear(rpg_sum_cell_of(entry->pointer), RPG_CELL_SUMMED);
   }
 }
 
-void rpg_pooled_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc) {
+void rpg_summed_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc) {
   rpg_wide sums[2] = {{0}};
   uint64_t count = 0;
   RPG_EACH (rpg_modifier, modifier, pool->modifiers, node) {

@@ -1,8 +1,8 @@
 /* The answer to a poll: what has changed since the snapshot that the page last drew. */
-#ifndef RPGRUN_WORKBENCH_NEWS_H
-#define RPGRUN_WORKBENCH_NEWS_H
+#ifndef RPGRUN_WORKBENCH_DELTA_H
+#define RPGRUN_WORKBENCH_DELTA_H
 
-#include "workbench/stage.h"
+#include "workbench/edit_session.h"
 
 #define REMEMBERED_VERSIONS 16
 
@@ -13,8 +13,8 @@ typedef struct sent_snapshots {
   int64_t version;
 } sent_snapshots;
 
-json_t *gather_news(stage *scene, sent_snapshots *sent, const json_t *poll);
-/* For when another world takes the stage. */
+json_t *gather_delta(edit_session *scene, sent_snapshots *sent, const json_t *poll);
+/* For when another world takes the session. */
 void forget_sent(sent_snapshots *sent);
 
 #endif

@@ -1,4 +1,4 @@
-#include "workbench/news.h"
+#include "workbench/delta.h"
 
 #include "text.h"
 #include "workbench/json_values.h"
@@ -25,7 +25,7 @@ static void remember(sent_snapshots *sent, rpg_snapshot *snapshot) {
   }
 }
 
-static json_t *describe_status(const stage *scene) {
+static json_t *describe_status(const edit_session *scene) {
   return json_pack("{s:I, s:o, s:b, s:b, s:o, s:o, s:o, s:o}", "tick",
                    (json_int_t)rpg_now(scene->world), "tickRate",
                    number_as_json(rpg_world_settings(scene->world).tick_rate), "isPlaying",
@@ -35,7 +35,7 @@ static json_t *describe_status(const stage *scene) {
                    scene->replay_ticks < 0 ? json_null() : json_integer(scene->replay_ticks));
 }
 
-static json_t *describe_problems(const stage *scene) {
+static json_t *describe_problems(const edit_session *scene) {
   json_t *problems = json_deep_copy(scene->problems);
   rpg_report_list reports = rpg_reports(scene->world);
   for (size_t i = 0; i < reports.count; i++)
@@ -45,32 +45,32 @@ static json_t *describe_problems(const stage *scene) {
   return problems;
 }
 
-static void add_sections(json_t *news, stage *scene, const json_t *query) {
+static void add_sections(json_t *delta, edit_session *scene, const json_t *query) {
   int64_t selected = whole_member(query, "selected");
   bool logs_all = !json_is_true(json_object_get(query, "logsSelected"));
-  json_object_set_new(news, "auras", describe_auras(scene->world));
-  json_object_set_new(news, "catalogue", describe_catalogue(scene->world));
-  json_object_set_new(news, "details", describe_entity(scene->world, scene->present, selected));
-  json_object_set_new(news, "timeline",
+  json_object_set_new(delta, "auras", describe_auras(scene->world));
+  json_object_set_new(delta, "catalogue", describe_catalogue(scene->world));
+  json_object_set_new(delta, "details", describe_entity(scene->world, scene->present, selected));
+  json_object_set_new(delta, "timeline",
                       describe_timeline(&scene->kept, selected, text_member(query, "charted")));
-  json_object_set_new(news, "log",
+  json_object_set_new(delta, "log",
                       describe_log(&scene->kept, logs_all ? -1 : selected,
                                    text_member(query, "logFilter"),
                                    whole_member(query, "logLines")));
   return_to_present(scene);
 }
 
-json_t *gather_news(stage *scene, sent_snapshots *sent, const json_t *poll) {
+json_t *gather_delta(edit_session *scene, sent_snapshots *sent, const json_t *poll) {
   const rpg_snapshot *drawn = find_sent(sent, whole_member(poll, "since"));
   bool has_changed = drawn != scene->present;
   json_t *changes = has_changed ? describe_changes(drawn, scene->present) : NULL;
   if (has_changed && !changes)
     return json_pack("{s:s}", "error", "there is not enough memory to show this world");
   remember(sent, scene->present);
-  json_t *news =
+  json_t *delta =
       json_pack("{s:I, s:o*, s:o, s:o}", "version", (json_int_t)sent->version, "changes", changes,
                 "status", describe_status(scene), "problems", describe_problems(scene));
   if (has_changed || json_is_true(json_object_get(poll, "isNewQuery")))
-    add_sections(news, scene, json_object_get(poll, "query"));
-  return news;
+    add_sections(delta, scene, json_object_get(poll, "query"));
+  return delta;
 }

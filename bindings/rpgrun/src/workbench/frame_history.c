@@ -1,4 +1,4 @@
-#include "workbench/reel.h"
+#include "workbench/frame_history.h"
 
 #include "messages.h"
 
@@ -9,19 +9,23 @@
 #define MOST_BYTES ((size_t)256 << 20)
 #define MOST_LINES_IN_A_FRAME 1024
 
-static bool is_kept(const reel *kept, frame_id id) {
+static bool is_kept(const frame_history *kept, frame_id id) {
   return id >= kept->oldest && id <= kept->newest;
 }
 
-static frame *find(const reel *kept, frame_id id) { return &kept->frames[id % MOST_FRAMES]; }
+static frame *find(const frame_history *kept, frame_id id) {
+  return &kept->frames[id % MOST_FRAMES];
+}
 
-frame *frame_at(const reel *kept, size_t position) { return find(kept, kept->line[position]); }
+frame *frame_at(const frame_history *kept, size_t position) {
+  return find(kept, kept->line[position]);
+}
 
-int64_t tick_at(const reel *kept, size_t position) {
+int64_t tick_at(const frame_history *kept, size_t position) {
   return rpg_snapshot_now(frame_at(kept, position)->snapshot);
 }
 
-size_t position_of_tick(const reel *kept, int64_t tick) {
+size_t position_of_tick(const frame_history *kept, int64_t tick) {
   size_t low = 0;
   for (size_t high = kept->length; high - low > 1;) {
     size_t middle = (low + high) / 2;
@@ -42,7 +46,7 @@ static void free_log(log_lines *log) {
   *log = (log_lines){0};
 }
 
-void note_in_log(reel *kept, log_line line) {
+void note_in_log(frame_history *kept, log_line line) {
   log_lines *log = &kept->pending;
   if (log->count == MOST_LINES_IN_A_FRAME) {
     log->left_out++;
@@ -56,11 +60,11 @@ void note_in_log(reel *kept, log_line line) {
   log->bytes += sizeof line + strlen(line.text);
 }
 
-void drop_pending_log(reel *kept) { free_log(&kept->pending); }
+void drop_pending_log(frame_history *kept) { free_log(&kept->pending); }
 
 /* ---- Frames ---- */
 
-static void drop_oldest(reel *kept) {
+static void drop_oldest(frame_history *kept) {
   frame *oldest = find(kept, kept->oldest);
   kept->bytes -= oldest->bytes;
   rpg_snapshot_release(oldest->snapshot);
@@ -71,7 +75,7 @@ static void drop_oldest(reel *kept) {
   kept->oldest++;
 }
 
-void add_frame(reel *kept, rpg_snapshot *snapshot, bool is_edit) {
+void add_frame(frame_history *kept, rpg_snapshot *snapshot, bool is_edit) {
   frame_id parent_id = kept->length > 0 ? kept->line[kept->position] : 0;
   frame added = {rpg_snapshot_retain(snapshot), kept->pending, parent_id, 0, is_edit, 0, NULL};
   kept->pending = (log_lines){0};
@@ -95,7 +99,7 @@ void add_frame(reel *kept, rpg_snapshot *snapshot, bool is_edit) {
   kept->line[kept->length++] = kept->newest;
 }
 
-void follow_frame(reel *kept, frame_id id, rpg_snapshot *snapshot) {
+void follow_frame(frame_history *kept, frame_id id, rpg_snapshot *snapshot) {
   kept->length = 0;
   if (!is_kept(kept, id)) {
     add_frame(kept, snapshot, false);
@@ -112,13 +116,13 @@ void follow_frame(reel *kept, frame_id id, rpg_snapshot *snapshot) {
     kept->line[kept->length++] = last->next;
 }
 
-void open_reel(reel *kept) {
-  *kept = (reel){.frames = allocate(MOST_FRAMES * sizeof(frame)),
-                 .line = allocate(MOST_FRAMES * sizeof(frame_id)),
-                 .oldest = 1};
+void open_frame_history(frame_history *kept) {
+  *kept = (frame_history){.frames = allocate(MOST_FRAMES * sizeof(frame)),
+                          .line = allocate(MOST_FRAMES * sizeof(frame_id)),
+                          .oldest = 1};
 }
 
-void close_reel(reel *kept) {
+void close_frame_history(frame_history *kept) {
   kept->length = 0;
   while (kept->oldest <= kept->newest)
     drop_oldest(kept);

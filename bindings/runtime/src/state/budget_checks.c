@@ -1,4 +1,4 @@
-#include "state/tolls.h"
+#include "state/budget_checks.h"
 
 #include "state/budget.h"
 #include "state/buffers.h"
@@ -8,7 +8,7 @@
 
 #define LEFT "_RPG_LEFT"
 #define PAY "_RPG_PAY"
-/* A toll comes first in the body, so the counter is the function's first upvalue. */
+/* A budget check comes first in the body, so the counter is the function's first upvalue. */
 #define PROLOGUE "local " LEFT "," PAY "=0,...return function(...)"
 #define EPILOGUE " end"
 
@@ -29,7 +29,8 @@ enum {
   /* In instructions: compiling a chunk, and each of its tokens. */
   CHUNK_COST = 300,
   TOKEN_COST = 10,
-  /* Statements share a toll up to this length, though a branch or a `return` may skip some. */
+  /* Statements share a budget check up to this length, though a branch or a `return` may skip some.
+   */
   SHARED_TOKENS = 96,
   /* Lua gives up at 200. */
   MOST_OPEN_BLOCKS = 256,
@@ -158,7 +159,8 @@ static void follow_blocks(survey *self, rpg_token token) {
   }
 }
 
-/* Pushes the stretches. False if the blocks do not nest, or the text has a name of the tolls. */
+/* Pushes the stretches. False if the blocks do not nest, or the text has a name of the budget
+ * checks. */
 static bool find_stretches(survey *self, rpg_bytes text) {
   self->capacity = FIRST_CAPACITY;
   self->stretches = lua_newuserdatauv(self->lua, self->capacity * sizeof(stretch), 0);
@@ -183,8 +185,8 @@ static bool find_stretches(survey *self, rpg_bytes text) {
   return true;
 }
 
-/* Afterwards, those with no payer have a toll. */
-static void share_tolls(stretch *stretches, size_t count) {
+/* Afterwards, those with no payer have a budget check. */
+static void share_checks(stretch *stretches, size_t count) {
   for (stretch *next = stretches; next < stretches + count; next++) {
     if (next->payer == NO_STRETCH)
       continue;
@@ -201,33 +203,33 @@ static void add_text(luaL_Buffer *buffer, const char *text) {
   rpg_buffer_add(buffer, text, strlen(text));
 }
 
-static void push_with_tolls(const survey *found, rpg_bytes text, wording toll) {
+static void push_with_checks(const survey *found, rpg_bytes text, wording check) {
   lua_State *lua = found->lua;
-  luaL_Buffer tolled;
-  luaL_buffinit(lua, &tolled);
-  add_text(&tolled, PROLOGUE);
+  luaL_Buffer checked;
+  luaL_buffinit(lua, &checked);
+  add_text(&checked, PROLOGUE);
   size_t copied = 0;
   for (const stretch *next = found->stretches; next < found->stretches + found->count; next++) {
     if (next->payer != NO_STRETCH)
       continue;
-    rpg_buffer_add(&tolled, text.data + copied, next->start - copied);
+    rpg_buffer_add(&checked, text.data + copied, next->start - copied);
     copied = next->start;
-    add_text(&tolled, toll.before_cost);
+    add_text(&checked, check.before_cost);
     size_t cost = next->tokens / TOKENS_PER_INSTRUCTION;
     lua_pushinteger(lua, cost > 0 ? (lua_Integer)cost : 1);
-    rpg_buffer_add_value(&tolled);
-    add_text(&tolled, toll.after_cost);
+    rpg_buffer_add_value(&checked);
+    add_text(&checked, check.after_cost);
   }
   /* The chunk ends on the line of its last token, before any comment. */
   size_t end = found->previous.end;
-  rpg_buffer_add(&tolled, text.data + copied, end - copied);
-  add_text(&tolled, EPILOGUE);
-  rpg_buffer_add(&tolled, text.data + end, text.size - end);
-  luaL_pushresult(&tolled);
+  rpg_buffer_add(&checked, text.data + copied, end - copied);
+  add_text(&checked, EPILOGUE);
+  rpg_buffer_add(&checked, text.data + end, text.size - end);
+  luaL_pushresult(&checked);
 }
 
-static int compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name,
-                              wording toll) {
+static int compile_with_checks(lua_State *lua, rpg_bytes text, const char *chunk_name,
+                               wording check) {
   survey found = {.lua = lua};
   bool is_surveyed = find_stretches(&found, text);
   rpg_spend(lua, CHUNK_COST + (uint64_t)found.token_count * TOKEN_COST);
@@ -236,20 +238,20 @@ static int compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_
     lua_pushliteral(lua, "the names " LEFT " and " PAY " are reserved");
     return LUA_ERRSYNTAX;
   }
-  share_tolls(found.stretches, found.count);
-  push_with_tolls(&found, text, toll);
+  share_checks(found.stretches, found.count);
+  push_with_checks(&found, text, check);
   size_t size = 0;
-  const char *tolled = lua_tolstring(lua, -1, &size);
-  int result = luaL_loadbufferx(lua, tolled, size, chunk_name, "t");
+  const char *checked = lua_tolstring(lua, -1, &size);
+  int result = luaL_loadbufferx(lua, checked, size, chunk_name, "t");
   lua_replace(lua, -3);
   lua_pop(lua, 1);
   return result;
 }
 
-int rpg_compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name) {
-  int result = compile_with_tolls(lua, text, chunk_name, QUICKEST);
+int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name) {
+  int result = compile_with_checks(lua, text, chunk_name, QUICKEST);
   if (result == LUA_OK || result == LUA_ERRMEM)
     return result;
   lua_pop(lua, 1);
-  return compile_with_tolls(lua, text, chunk_name, WITHOUT_A_LOCAL);
+  return compile_with_checks(lua, text, chunk_name, WITHOUT_A_LOCAL);
 }

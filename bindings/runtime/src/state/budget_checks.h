@@ -1,4 +1,4 @@
-/* Scripts count their own instructions. Before one is compiled, a toll is written into each
+/* Scripts count their own instructions. Before one is compiled, a budget check is written into each
  * function, each loop and each long run of statements:
  *
  *   while hp > 0 do        while hp > 0 do ;do local n=_RPG_LEFT-2 _RPG_LEFT=n
@@ -8,13 +8,13 @@
  *
  * Lua's count hook does the same job, but makes every instruction more than twice as slow. No line
  * is added, so messages keep their places. */
-#ifndef RPG_RUNTIME_TOLLS_H
-#define RPG_RUNTIME_TOLLS_H
+#ifndef RPG_RUNTIME_BUDGET_CHECKS_H
+#define RPG_RUNTIME_BUDGET_CHECKS_H
 
 #include "runtime_state.h"
 
 /* As luaL_loadbufferx() for text. It pushes a function for rpg_budget_connect(), or else a message,
- * which may speak of the tolls. Lack of memory may be raised instead of returned. */
-int rpg_compile_with_tolls(lua_State *lua, rpg_bytes text, const char *chunk_name);
+ * which may speak of the budget checks. Lack of memory may be raised instead of returned. */
+int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name);
 
 #endif

@@ -1,7 +1,7 @@
 /* The kept ticks. Frames form a tree, since play can go on from any of them; the *line* is the one
  * branch that the timeline shows. Beyond a limit the oldest frames go. */
-#ifndef RPGRUN_WORKBENCH_REEL_H
-#define RPGRUN_WORKBENCH_REEL_H
+#ifndef RPGRUN_WORKBENCH_FRAME_HISTORY_H
+#define RPGRUN_WORKBENCH_FRAME_HISTORY_H
 
 #include "rpg/snapshots.h"
 
@@ -31,29 +31,29 @@ typedef struct frame {
   json_t *sample; /* what the timeline last read from it, or null */
 } frame;
 
-typedef struct reel {
+typedef struct frame_history {
   frame *frames; /* a ring, by id */
   frame_id oldest, newest;
   frame_id *line;
   size_t length, position;
   size_t bytes;
   log_lines pending; /* for the next frame */
-} reel;
+} frame_history;
 
-void open_reel(reel *kept);
-void close_reel(reel *kept);
+void open_frame_history(frame_history *kept);
+void close_frame_history(frame_history *kept);
 
 /* Takes over `text`. */
-void note_in_log(reel *kept, log_line line);
-void drop_pending_log(reel *kept);
+void note_in_log(frame_history *kept, log_line line);
+void drop_pending_log(frame_history *kept);
 
 /* Retains the snapshot as the frame after the position, where the line then ends. */
-void add_frame(reel *kept, rpg_snapshot *snapshot, bool is_edit);
+void add_frame(frame_history *kept, rpg_snapshot *snapshot, bool is_edit);
 /* Shows the branch through that frame. One that is no longer kept starts anew from `snapshot`. */
-void follow_frame(reel *kept, frame_id id, rpg_snapshot *snapshot);
-frame *frame_at(const reel *kept, size_t position);
-int64_t tick_at(const reel *kept, size_t position);
+void follow_frame(frame_history *kept, frame_id id, rpg_snapshot *snapshot);
+frame *frame_at(const frame_history *kept, size_t position);
+int64_t tick_at(const frame_history *kept, size_t position);
 /* Of the last frame at or before that tick, or else of the first. */
-size_t position_of_tick(const reel *kept, int64_t tick);
+size_t position_of_tick(const frame_history *kept, int64_t tick);
 
 #endif

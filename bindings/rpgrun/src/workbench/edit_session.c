@@ -1,4 +1,4 @@
-#include "workbench/stage.h"
+#include "workbench/edit_session.h"
 
 #include "host.h"
 #include "messages.h"
@@ -22,7 +22,7 @@
 
 /* ---- What the world says ---- */
 
-void note_problem(stage *scene, rpg_log_level level, const char *message) {
+void note_problem(edit_session *scene, rpg_log_level level, const char *message) {
   if (json_array_size(scene->problems) == MOST_PROBLEMS)
     json_array_remove(scene->problems, 0);
   json_array_append_new(scene->problems,
@@ -30,7 +30,7 @@ void note_problem(stage *scene, rpg_log_level level, const char *message) {
                                   text_as_json(message), "count", 1));
 }
 
-static void note_failure(stage *scene) {
+static void note_failure(edit_session *scene) {
   log_to_standard_error(NULL, RPG_LOG_ERROR, rpg_runtime_error_message(scene->runtime));
   note_problem(scene, RPG_LOG_ERROR, rpg_runtime_error_message(scene->runtime));
   scene->is_playing = false;
@@ -43,14 +43,14 @@ static void hear_log(void *context, rpg_log_level level, const char *message) {
 }
 
 static void hear_print(void *context, const char *text, size_t length) {
-  stage *scene = context;
+  edit_session *scene = context;
   if (length > 1)
     note_in_log(&scene->kept, (log_line){rpg_now(scene->world), 0, "print",
                                          format_text("%.*s", (int)length - 1, text)});
 }
 
 static void hear_trace(void *context, const rpg_trace_line *line) {
-  stage *scene = context;
+  edit_session *scene = context;
   const char *name = line->entity_name ? line->entity_name : "";
   note_in_log(&scene->kept, (log_line){line->tick, line->entity, line->topic,
                                        format_text("%s%s%s", name, *name ? ": " : "", line->text)});
@@ -58,46 +58,46 @@ static void hear_trace(void *context, const rpg_trace_line *line) {
 
 /* ---- The present ---- */
 
-static void set_present(stage *scene, rpg_snapshot *snapshot) {
+static void set_present(edit_session *scene, rpg_snapshot *snapshot) {
   rpg_snapshot_retain(snapshot);
   rpg_snapshot_release(scene->present);
   scene->present = snapshot;
 }
 
-void return_to_present(stage *scene) {
+void return_to_present(edit_session *scene) {
   rpg_restore(scene->world, scene->present, NULL);
   drop_pending_log(&scene->kept);
 }
 
-static void go_to_position(stage *scene, size_t position) {
+static void go_to_position(edit_session *scene, size_t position) {
   scene->kept.position = position;
   set_present(scene, frame_at(&scene->kept, position)->snapshot);
   return_to_present(scene);
 }
 
-static frame_id *frame_of_step(const stage *scene) {
+static frame_id *frame_of_step(const edit_session *scene) {
   rpg_history_info info = rpg_history_inspect(scene->history);
   return &scene->frame_of_step[info.dropped + info.position];
 }
 
-static void tie_step_to_frame(stage *scene) {
+static void tie_step_to_frame(edit_session *scene) {
   rpg_history_info info = rpg_history_inspect(scene->history);
   scene->frame_of_step =
       reallocate(scene->frame_of_step, (info.dropped + info.count) * sizeof(frame_id));
   *frame_of_step(scene) = scene->kept.line[scene->kept.position];
 }
 
-static bool has_moved_in_time(const stage *scene) {
+static bool has_moved_in_time(const edit_session *scene) {
   return *frame_of_step(scene) != scene->kept.line[scene->kept.position];
 }
 
 /* Playing and scrubbing become a step only when something follows them. */
-static void commit_move(stage *scene) {
+static void commit_move(edit_session *scene) {
   if (has_moved_in_time(scene) && rpg_history_commit(scene->history, MOVE_LABEL) == RPG_OK)
     tie_step_to_frame(scene);
 }
 
-void cancel_preview(stage *scene) {
+void cancel_preview(edit_session *scene) {
   rpg_history_info info = rpg_history_inspect(scene->history);
   if (info.previewing) {
     rpg_history_jump(scene->history, info.position, NULL);
@@ -107,12 +107,12 @@ void cancel_preview(stage *scene) {
 
 /* ---- Time ---- */
 
-bool can_tick(const stage *scene) {
+bool can_tick(const edit_session *scene) {
   return scene->replay_ticks >= 0 ? rpg_runtime_is_replaying(scene->runtime)
                                   : !rpg_is_stopped(scene->world);
 }
 
-static void keep_tick(stage *scene) {
+static void keep_tick(edit_session *scene) {
   rpg_snapshot *snapshot = NULL;
   if (rpg_take_snapshot(scene->world, RPG_SNAPSHOT_READABLE, &snapshot) != RPG_OK) {
     note_failure(scene);
@@ -124,13 +124,13 @@ static void keep_tick(stage *scene) {
   rpg_snapshot_release(snapshot);
 }
 
-static void tick(stage *scene) {
+static void tick(edit_session *scene) {
   if (rpg_runtime_tick(scene->runtime) != RPG_OK)
     note_failure(scene);
   scene->is_playing &= can_tick(scene);
 }
 
-void step_stage(stage *scene) {
+void step_edit_session(edit_session *scene) {
   cancel_preview(scene);
   scene->is_playing = false;
   if (can_tick(scene)) {
@@ -139,7 +139,7 @@ void step_stage(stage *scene) {
   }
 }
 
-void play_stage(stage *scene, double seconds) {
+void play_edit_session(edit_session *scene, double seconds) {
   scene->is_playing &= can_tick(scene);
   bool is_running = scene->is_playing && !rpg_history_inspect(scene->history).previewing;
   bool is_large = rpg_world_memory(scene->world).range > LARGE_WORLD_BYTES;
@@ -158,7 +158,7 @@ void play_stage(stage *scene, double seconds) {
   }
 }
 
-void scrub_stage(stage *scene, int64_t tick) {
+void scrub_edit_session(edit_session *scene, int64_t tick) {
   cancel_preview(scene);
   scene->is_playing = false;
   go_to_position(scene, position_of_tick(&scene->kept, tick));
@@ -167,14 +167,14 @@ void scrub_stage(stage *scene, int64_t tick) {
 /* ---- Edits ---- */
 
 /* Each preview starts from the same world, so neither it nor the recording shows the way there. */
-void begin_edit(stage *scene) {
+void begin_edit(edit_session *scene) {
   if (rpg_history_inspect(scene->history).previewing)
     go_to_position(scene, scene->kept.position);
   else
     commit_move(scene);
 }
 
-char *end_edit(stage *scene, rpg_status outcome, const char *label, bool is_preview) {
+char *end_edit(edit_session *scene, rpg_status outcome, const char *label, bool is_preview) {
   rpg_history_info before = rpg_history_inspect(scene->history);
   if (outcome == RPG_OK)
     outcome = (is_preview ? rpg_history_preview : rpg_history_commit)(scene->history, label);
@@ -201,26 +201,26 @@ char *end_edit(stage *scene, rpg_status outcome, const char *label, bool is_prev
   return NULL;
 }
 
-const char *undo_label(const stage *scene) {
+const char *undo_label(const edit_session *scene) {
   rpg_history_info info = rpg_history_inspect(scene->history);
   if (has_moved_in_time(scene))
     return MOVE_LABEL;
   return info.can_undo ? info.present.label : NULL;
 }
 
-const char *redo_label(const stage *scene) {
+const char *redo_label(const edit_session *scene) {
   rpg_history_info info = rpg_history_inspect(scene->history);
   return info.can_redo ? info.steps[info.position + 1].label : NULL;
 }
 
-static void follow_history(stage *scene) {
+static void follow_history(edit_session *scene) {
   scene->is_playing = false;
   set_present(scene, rpg_history_inspect(scene->history).present.snapshot);
   follow_frame(&scene->kept, *frame_of_step(scene), scene->present);
   tie_step_to_frame(scene);
 }
 
-void undo_stage(stage *scene) {
+void undo_edit_session(edit_session *scene) {
   rpg_history_info info = rpg_history_inspect(scene->history);
   /* A look at another tick is not worth the steps that could be redone. */
   if (has_moved_in_time(scene) && info.can_redo) {
@@ -232,16 +232,16 @@ void undo_stage(stage *scene) {
   follow_history(scene);
 }
 
-void redo_stage(stage *scene) {
+void redo_edit_session(edit_session *scene) {
   if (rpg_history_redo(scene->history, NULL) == RPG_OK)
     follow_history(scene);
 }
 
 /* ---- Opening and closing ---- */
 
-static stage *new_stage(rpg_world_def world, rpg_runtime_def *def) {
-  stage *scene = allocate(sizeof *scene);
-  open_reel(&scene->kept);
+static edit_session *new_edit_session(rpg_world_def world, rpg_runtime_def *def) {
+  edit_session *scene = allocate(sizeof *scene);
+  open_frame_history(&scene->kept);
   scene->problems = json_array();
   scene->replay_ticks = -1;
   *def = rpg_default_runtime_def();
@@ -252,19 +252,19 @@ static stage *new_stage(rpg_world_def world, rpg_runtime_def *def) {
   return scene;
 }
 
-static void listen_to_world(stage *scene) {
+static void listen_to_world(edit_session *scene) {
   scene->world = rpg_runtime_world(scene->runtime);
   rpg_set_trace(scene->world, hear_trace, scene);
   rpg_set_catch_up(scene->world, CATCH_UP_SECONDS);
 }
 
-static stage *begin_history(stage *scene, rpg_status start) {
+static edit_session *begin_history(edit_session *scene, rpg_status start) {
   scene->has_failed_to_start = start != RPG_OK;
   if (scene->has_failed_to_start)
     note_failure(scene);
   if (rpg_history_create(scene->world, NULL, &scene->history) != RPG_OK) {
     complain("%s", rpg_runtime_error_message(scene->runtime));
-    close_stage(scene);
+    close_edit_session(scene);
     return NULL;
   }
   set_present(scene, rpg_history_inspect(scene->history).present.snapshot);
@@ -273,13 +273,13 @@ static stage *begin_history(stage *scene, rpg_status start) {
   return scene;
 }
 
-stage *open_script_stage(const request *asked) {
+edit_session *open_script_edit_session(const request *asked) {
   const char *script = asked->operands.items[0];
   rpg_runtime_def def;
-  stage *scene = new_stage(asked->world, &def);
+  edit_session *scene = new_edit_session(asked->world, &def);
   scene->runtime = open_runtime_as(asked, script, &def);
   if (!scene->runtime) {
-    close_stage(scene);
+    close_edit_session(scene);
     return NULL;
   }
   listen_to_world(scene);
@@ -292,12 +292,12 @@ stage *open_script_stage(const request *asked) {
   return begin_history(scene, status);
 }
 
-stage *open_replay_stage(const rpg_recording *recording) {
+edit_session *open_replay_edit_session(const rpg_recording *recording) {
   rpg_runtime_def def;
-  stage *scene = new_stage(rpg_recording_settings(recording), &def);
+  edit_session *scene = new_edit_session(rpg_recording_settings(recording), &def);
   scene->runtime = create_runtime(&def);
   if (!scene->runtime) {
-    close_stage(scene);
+    close_edit_session(scene);
     return NULL;
   }
   listen_to_world(scene);
@@ -306,13 +306,13 @@ stage *open_replay_stage(const rpg_recording *recording) {
   return begin_history(scene, rpg_runtime_start_replay(scene->runtime, recording));
 }
 
-void close_stage(stage *scene) {
+void close_edit_session(edit_session *scene) {
   if (!scene)
     return;
   rpg_runtime_destroy(scene->runtime);
   rpg_history_destroy(scene->history);
   rpg_snapshot_release(scene->present);
-  close_reel(&scene->kept);
+  close_frame_history(&scene->kept);
   json_decref(scene->problems);
   free(scene->frame_of_step);
   free(scene);
