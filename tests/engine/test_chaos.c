@@ -1,8 +1,8 @@
 /* Seeded random play with the integrity check after every step; and that the check can fail. */
 #include "chaos.h"
 
-#include "effects/effect.h"
-#include "stats/cell_index.h"
+#include "sim/effects/effect.h"
+#include "sim/stats/cell_index.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

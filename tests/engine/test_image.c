@@ -31,7 +31,7 @@ static void counting_free(void *memory) {
 }
 
 /* The pool's pages are counted and can fail likewise. */
-#include "history/page_pool.h"
+#include "base/page_pool.h"
 
 static void *counting_take(rpg_page_pool *pool, size_t size) {
   if (calls_until_failure && --calls_until_failure == 0) {
@@ -47,7 +47,7 @@ static void *counting_take(rpg_page_pool *pool, size_t size) {
 #define malloc(size) counting_calloc(1, size)
 #define calloc counting_calloc
 #define free counting_free
-#include "history/image.c" /* NOLINT(bugprone-suspicious-include) */
+#include "base/image.c" /* NOLINT(bugprone-suspicious-include) */
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)

@@ -3,7 +3,7 @@
 #include "formula_bench.h"
 
 #include "base/number.h"
-#include "world/definitions.h"
+#include "core/definitions.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #include "../engine/chaos.h"
 #include "fuzz.h"
 
-#include "world/world.h"
+#include "core/world.h"
 
 #include <string.h>
 

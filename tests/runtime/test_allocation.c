@@ -2,7 +2,7 @@
 #include "rpg/internal/tooling.h"
 #include "rpg/rpg.h"
 #include "rpg/snapshots.h"
-#include "world/world.h"
+#include "core/world.h"
 
 #include <lua.h>
 #include <setjmp.h>

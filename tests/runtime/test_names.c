@@ -2,7 +2,7 @@
 #include "scene.h"
 
 #include "base/heap_layout.h"
-#include "world/world.h"
+#include "core/world.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* All that changes during play is in the world's block: restoring the block alone replays a run. */
-#include "history/image.h"
+#include "base/image.h"
 #include "rpg/runtime.h"
-#include "world/world.h"
+#include "core/world.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 /* What a tick needs for its own work is allocated once, and given back only when it lies idle. */
 #include "scene.h"
 
-#include "world/world.h"
+#include "core/world.h"
 
 static void open_scene_without_hooks(scene *self) {
   open_scene(self);

@@ -2,7 +2,7 @@
  * an empty list, and a list's head may move.
  *
  * A node that is removed still leads on to its successor. Its memory outlives the call that removed
- * it (world/object.h), so a walk may call scripts that change the list, and skip what has ended. */
+ * it (core/object.h), so a walk may call scripts that change the list, and skip what has ended. */
 #ifndef RPG_LIST_H
 #define RPG_LIST_H
 

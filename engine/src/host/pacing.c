@@ -1,5 +1,6 @@
 /* Real time, cut into fixed steps. */
-#include "world/world.h"
+#include "core/world.h"
+#include "world/creation.h"
 
 #include <math.h>
 

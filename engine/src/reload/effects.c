@@ -1,14 +1,14 @@
 /* Live effects pass to their new types without finishing or starting. */
-#include "abilities/cast.h"
-#include "effects/activity.h"
-#include "effects/apply.h"
-#include "effects/source.h"
-#include "effects/timing.h"
-#include "items/gear.h"
+#include "sim/abilities/cast.h"
+#include "sim/effects/activity.h"
+#include "sim/effects/apply.h"
+#include "sim/effects/source.h"
+#include "sim/effects/timing.h"
+#include "sim/items/gear.h"
 #include "reload/reload.h"
-#include "stats/change.h"
-#include "stats/evaluate.h"
-#include "stats/watcher.h"
+#include "sim/stats/change.h"
+#include "sim/stats/evaluate.h"
+#include "sim/stats/watcher.h"
 
 /* ---- Leaving the old type ---- */
 

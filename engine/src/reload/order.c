@@ -1,7 +1,7 @@
 /* The order of definitions decides that of rules, of traits and of affixes in a roll. */
 #include "reload/reload.h"
-#include "rules/event.h"
-#include "rules/rule.h"
+#include "sim/events/event.h"
+#include "sim/rules/rule.h"
 
 void rpg_reload_splice(rpg_world *world, const rpg_reload *reload) {
   uint32_t position = world->definitions.position_count;

@@ -6,31 +6,18 @@
 #ifndef RPG_RELOAD_PRIVATE_H
 #define RPG_RELOAD_PRIVATE_H
 
-#include "effects/effect.h"
+#include "sim/effects/effect.h"
 #include "rpg/reload.h"
-#include "rules/rule.h"
+#include "sim/rules/rule.h"
 
 #include <string.h>
 
-typedef struct rpg_reload {
-  rpg_symbol *module;
-  rpg_definition_array outdated; /* the module's, in order */
-  rpg_definition_array staged;   /* in order */
-  rpg_map outdated_by_name;
-  /* As they were at the beginning. */
-  uint32_t counts[RPG_DEFINITION_KINDS], effect_type_count, tagging_count;
-  uint64_t generator[4];
-} rpg_reload;
 
 static inline bool rpg_is_same_formula(const rpg_formula *a, const rpg_formula *b) {
   return a == NULL || b == NULL ? a == b : strcmp(a->text, b->text) == 0;
 }
 
-static inline bool rpg_is_pinned(rpg_definition_kind kind) { return kind <= RPG_DEFINITION_EVENT; }
 
-static inline bool rpg_is_effect_kind(rpg_definition_kind kind) {
-  return kind >= RPG_DEFINITION_BUFF && kind <= RPG_DEFINITION_AFFIX;
-}
 
 /* Null if the module no longer defines it. */
 static inline rpg_effect_type *rpg_successor_of(const rpg_effect_type *type) {
@@ -39,11 +26,6 @@ static inline rpg_effect_type *rpg_successor_of(const rpg_effect_type *type) {
 
 /* ---- staging.c ---- */
 
-/* The hidden definition that a new one of this name would replace, or null. */
-rpg_definition *rpg_reload_predecessor(const rpg_world *world, rpg_definition_kind kind,
-                                       const rpg_symbol *symbol);
-/* Takes a definition that has compiled. */
-void rpg_reload_stage(rpg_world *world, rpg_definition *definition);
 /* The world's too, and those that were despawned but are still referred to; oldest first. */
 rpg_sort_buffer rpg_all_entities(rpg_world *world);
 /* Frees the reload, and rewinds the generator. */
@@ -58,8 +40,6 @@ void rpg_reload_splice(rpg_world *world, const rpg_reload *reload);
 
 /* ---- validation.c ---- */
 
-/* Whether a new value can be written over the old. */
-rpg_status rpg_reload_check_value(rpg_world *world, const rpg_value *old, const rpg_value *value);
 /* Whether other definitions and the state of play can do with the staged definitions. */
 rpg_status rpg_reload_check(rpg_world *world, const rpg_reload *reload);
 

@@ -1,8 +1,8 @@
 /* A reloaded module's new rules take over the old ones' entries, and remember where those were
  * true. The rules of other modules go on under new numbers. */
 #include "reload/reload.h"
-#include "rules/rule_instance.h"
-#include "rules/run.h"
+#include "sim/rules/rule_instance.h"
+#include "sim/rules/run.h"
 
 /* An effect's rules go by name, and by place where they have none or share one. */
 static rpg_rule *successor_of(const rpg_rule *rule) {

@@ -4,8 +4,8 @@
  * carry runs; the rest end. Any rule's run may stand in the reloaded code, so the script is asked
  * about each. One whose place is gone is left as a load would leave it, and starts again. */
 #include "reload/reload.h"
-#include "rules/rule_instance.h"
-#include "rules/wait.h"
+#include "sim/rules/rule_instance.h"
+#include "sim/rules/wait.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,14 +1,12 @@
 /* From the beginning of a reload to its end, short of a commit. */
 #include "reload/reload.h"
-#include "stats/cell_index.h"
-#include "stats/change.h"
-#include "world/entering.h"
+#include "sim/stats/cell_index.h"
+#include "sim/stats/change.h"
+#include "sim/entities/entering.h"
+#include "sim/entities/defining.h"
 
 #include <string.h>
 
-static uint64_t name_key(rpg_definition_kind kind, const rpg_symbol *symbol) {
-  return ((uint64_t)symbol->name.index + 1) * RPG_DEFINITION_KINDS + kind;
-}
 
 rpg_status rpg_set_module(rpg_world *world, const char *module) {
   RPG_TRY(rpg_need_world(world));
@@ -29,7 +27,7 @@ static void hide_module(rpg_world *world, rpg_reload *reload, rpg_definition_kin
       definition->outdated = true;
       definition->symbol->definitions[kind] = NULL;
       RPG_PUSH(zone, reload->outdated, definition);
-      rpg_map_put(zone, &reload->outdated_by_name, name_key(kind, definition->symbol))->pointer =
+      rpg_map_put(zone, &reload->outdated_by_name, rpg_definition_key(kind, definition->symbol))->pointer =
           definition;
     }
     if (!definition->outdated || rpg_is_pinned(kind)) {
@@ -58,31 +56,7 @@ rpg_status rpg_begin_reload(rpg_world *world, const char *module) {
   return RPG_OK;
 }
 
-rpg_definition *rpg_reload_predecessor(const rpg_world *world, rpg_definition_kind kind,
-                                       const rpg_symbol *symbol) {
-  const rpg_reload *reload = world->definitions.reload;
-  return reload == NULL ? NULL : rpg_map_get(&reload->outdated_by_name, name_key(kind, symbol));
-}
 
-void rpg_reload_stage(rpg_world *world, rpg_definition *definition) {
-  rpg_definitions *definitions = &world->definitions;
-  const rpg_definition_kind kind = definition->kind;
-  rpg_definition *old = definition->predecessor;
-  if (definition->module == NULL) {
-    definition->module = definitions->reload->module;
-  }
-  RPG_PUSH(definitions->zone, definitions->reload->staged, definition);
-  if (old != NULL) {
-    old->successor = definition;
-  }
-  if (old != NULL && rpg_is_pinned(kind)) {
-    old->symbol->definitions[kind] = old;
-    return;
-  }
-  definition->symbol->definitions[kind] = definition;
-  RPG_PUSH(definitions->zone, definitions->by_kind[kind], definition);
-  definitions->effect_type_count += old == NULL && rpg_is_effect_kind(kind);
-}
 
 rpg_sort_buffer rpg_all_entities(rpg_world *world) {
   rpg_sort_buffer entities = {0};

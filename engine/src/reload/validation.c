@@ -1,25 +1,11 @@
 /* All that can stand in the way of a commit, which itself cannot fail. */
-#include "items/gear.h"
-#include "items/item.h"
+#include "sim/items/gear.h"
+#include "sim/items/item.h"
 #include "reload/reload.h"
 #include "world/spawn.h"
+#include "sim/entities/defining.h"
 
-#define START_OVER "in a running world; start the world over"
 
-rpg_status rpg_reload_check_value(rpg_world *world, const rpg_value *old, const rpg_value *value) {
-  if (value->kind != old->kind) {
-    return rpg_fail(world, RPG_ERROR_STATE, "it was a %s, and cannot change its kind " START_OVER,
-                    old->definition.noun);
-  }
-  if (value->is_boolean != old->is_boolean) {
-    return rpg_fail(world, RPG_ERROR_STATE, "it was a %s, and cannot change its type " START_OVER,
-                    old->is_boolean ? "boolean" : "number");
-  }
-  if (value->is_life != old->is_life) {
-    return rpg_fail(world, RPG_ERROR_STATE, "which resource is life cannot change " START_OVER);
-  }
-  return RPG_OK;
-}
 
 static rpg_status within(rpg_world *world, rpg_status status, const rpg_definition *definition) {
   return status == RPG_OK ? RPG_OK

@@ -1,8 +1,8 @@
 /* Pinned definitions are written over, and entities follow. */
-#include "combat/damage.h"
+#include "sim/combat/damage.h"
 #include "reload/reload.h"
-#include "stats/change.h"
-#include "stats/loose.h"
+#include "sim/stats/change.h"
+#include "sim/stats/loose.h"
 
 static void exchange(rpg_definition *a, rpg_definition *b) {
   unsigned char *first = (unsigned char *)a;

@@ -1,13 +1,14 @@
 #include "world/check.h"
 
-#include "effects/tag_index.h"
-#include "rules/delay.h"
-#include "rules/display.h"
-#include "rules/event.h"
-#include "rules/rule_instance.h"
-#include "rules/run.h"
-#include "stats/motion.h"
-#include "world/backlog.h"
+#include "sim/effects/tag_index.h"
+#include "sim/events/delay.h"
+#include "sim/rules/display.h"
+#include "sim/events/event.h"
+#include "sim/rules/rule_instance.h"
+#include "sim/rules/run.h"
+#include "sim/stats/motion.h"
+#include "core/backlog.h"
+#include "sim/entities/grid.h"
 
 size_t rpg_check_list(rpg_checker *checker, rpg_list list) {
   size_t length = 0;

@@ -3,7 +3,7 @@
 #ifndef RPG_CHECK_H
 #define RPG_CHECK_H
 
-#include "world/world.h"
+#include "core/world.h"
 
 typedef struct rpg_checker {
   rpg_world *world;

@@ -1,16 +1,17 @@
 /* Spawning, and archetypes: spawn options under a name. */
 #include "world/spawn.h"
 
-#include "effects/apply.h"
-#include "effects/trait.h"
-#include "host/components.h"
-#include "items/gear.h"
-#include "items/item.h"
-#include "rules/event.h"
-#include "stats/change.h"
-#include "stats/resource.h"
-#include "stats/settle.h"
-#include "world/entering.h"
+#include "sim/effects/apply.h"
+#include "sim/effects/trait.h"
+#include "sim/entities/components.h"
+#include "sim/items/gear.h"
+#include "sim/items/item.h"
+#include "sim/events/event.h"
+#include "sim/stats/change.h"
+#include "sim/stats/resource.h"
+#include "sim/stats/settle.h"
+#include "sim/entities/entering.h"
+#include "sim/entities/defining.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #ifndef RPG_SPAWN_H
 #define RPG_SPAWN_H
 
-#include "world/definitions.h"
+#include "core/definitions.h"
 
 /* Spawn options that have been checked, with an archetype's folded in. */
 typedef struct rpg_spawn_plan {

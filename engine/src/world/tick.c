@@ -1,12 +1,17 @@
 /* One tick, in the order that scripts are promised. */
-#include "effects/source.h"
-#include "effects/timing.h"
-#include "rules/delay.h"
-#include "rules/display.h"
-#include "rules/rule_instance.h"
-#include "rules/wait.h"
-#include "stats/motion.h"
-#include "world/clock.h"
+#include "sim/effects/source.h"
+#include "sim/effects/timing.h"
+#include "sim/events/delay.h"
+#include "sim/rules/display.h"
+#include "sim/rules/rule_instance.h"
+#include "sim/rules/wait.h"
+#include "sim/stats/motion.h"
+#include "core/clock.h"
+#include "sim/entities/lifecycle.h"
+#include "sim/events/notices.h"
+#include "sim/entities/change_log.h"
+#include "world/creation.h"
+#include "world/post_load.h"
 
 enum { TICKS_BETWEEN_TRIMS = 4096 };
 

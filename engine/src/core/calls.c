@@ -1,0 +1,271 @@
+#include "core/invoke.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Deaths and endings nest without hooks between them too; a few for each level of hook is fine. */
+enum { CONSEQUENCES_PER_LEVEL = 4, CHAIN_LINKS_SHOWN = 8 };
+/* See rpg_rationed_budget(). */
+enum { RATIONED_BUDGET = 10000 };
+/* The headroom beyond the memory limit covers many blocks of this size. */
+enum { SMALL_BLOCK = 64 << 10 };
+
+static uint64_t cascade_spent(const rpg_calls *calls) {
+  const rpg_budget *budget = &calls->budget;
+  return budget->cascade_spent + (calls->nesting > 0 ? budget->meter - budget->cascade_began : 0);
+}
+
+/* No limit skips an on_start, an on_finish or the end of a wait. So that a crowd of costly ones
+ * still ends, they get little once their cascade or tick is far past its own limit. */
+uint64_t rpg_rationed_budget(const rpg_world *world, rpg_frame *frame) {
+  const rpg_calls *calls = &world->calls;
+  const rpg_budget *budget = &calls->budget;
+  frame->is_rationed =
+      budget->per_call > RATIONED_BUDGET &&
+      (budget->meter > budget->rations_from ||
+       (calls->nesting > 0 && cascade_spent(calls) > rpg_far_past(budget, budget->per_cascade)));
+  return frame->site->off ? 0 : frame->is_rationed ? RATIONED_BUDGET : budget->per_call;
+}
+
+bool rpg_charge(rpg_world *world, uint64_t instructions) {
+  if (world == NULL) {
+    return false;
+  }
+  rpg_budget_charge(&world->calls.budget, instructions);
+  return rpg_budget_is_blown(&world->calls.budget);
+}
+
+bool rpg_in_callback(const rpg_world *world) { return world != NULL && world->calls.frame != NULL; }
+
+void rpg_report_overload(rpg_world *world) {
+  world->queue.has_throttled |= world->queue.entries.count > world->queue.room;
+  rpg_set_message(world,
+                  "a tick used more than %" PRIu64 " instructions; the rest of its work waits",
+                  world->settings.limits.tick_instructions);
+  rpg_file_report(world, RPG_ERROR_OVERLOAD, NULL, NULL, world->host->message, NULL);
+}
+
+/* ---- Coming in ---- */
+
+void rpg_explain_refused_entry(rpg_world *world) {
+  if (world->calls.frozen > 0) {
+    rpg_set_message(world, "the world cannot be changed %s",
+                    world->definitions.reload ? "while a module is being reloaded" : "from here");
+  } else {
+    rpg_set_message(world, "ran too long without waiting");
+  }
+}
+
+
+rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
+  rpg_calls *calls = &world->calls;
+  const rpg_script *script = &world->host->script;
+  world->names->allowance = 0;
+  rpg_names_note_growth(world->names);
+  /* A full collection is slow, and a tick at the limit asks often. */
+  if (script->reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick) {
+    calls->reclaimed_this_tick = calls->ticking;
+    rpg_charge(world, rpg_zone_bytes(world->script_zone) / 1024);
+    calls->frozen++;
+    script->reclaim(script->context);
+    calls->frozen--;
+    if (rpg_heap_admit_block(world->heap, size)) {
+      return RPG_OK;
+    }
+  }
+  return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
+                  world->settings.limits.memory >> 20);
+}
+
+rpg_status rpg_admit_block(rpg_world *world, size_t size) {
+  const bool fits = size <= SMALL_BLOCK || rpg_heap_admit_block(world->heap, size);
+  return fits ? RPG_OK : rpg_admit_after_reclaiming(world, size);
+}
+
+bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity) {
+  const rpg_status status = rpg_admit(world);
+  rpg_report_status(world, status, NULL, entity);
+  return status == RPG_OK;
+}
+
+rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const char *things) {
+  if (count >= limit) {
+    return rpg_fail(world, RPG_ERROR_LIMIT, "too many %s: the limit is %" PRIu64, things,
+                    (uint64_t)limit);
+  }
+  return RPG_OK;
+}
+
+/* ---- Loops ---- */
+
+/* Blames the outermost hook, so that one loop is one report wherever it happens to be cut. */
+RPG_RARE static void report_loop(rpg_world *world, const char *message) {
+  char chain[RPG_MESSAGE_SIZE * 2] = "the chain, innermost first:";
+  const rpg_frame *blamed = world->calls.frame;
+  int links = 0;
+  for (const rpg_frame *frame = blamed; frame != NULL; frame = frame->caller, links++) {
+    const size_t length = strlen(chain);
+    if (links < CHAIN_LINKS_SHOWN || frame->caller == NULL) {
+      (void)snprintf(chain + length, sizeof chain - length, "\n\t%s, on %s", frame->site->label,
+                     frame->entity->name);
+    } else if (links == CHAIN_LINKS_SHOWN) {
+      (void)snprintf(chain + length, sizeof chain - length, "\n\t...");
+    }
+    blamed = frame->run == NULL ? frame : blamed;
+  }
+  rpg_file_report(world, RPG_ERROR_LOOP, blamed ? blamed->site->label : NULL,
+                  blamed ? blamed->entity : NULL, message, blamed ? chain : NULL);
+}
+
+static bool nests_too_deep(rpg_world *world) {
+  if (world->calls.nesting < world->settings.limits.nesting) {
+    return false;
+  }
+  rpg_set_message(world, "hooks and watchers nest more than %" PRIu32 " deep",
+                  world->settings.limits.nesting);
+  report_loop(world, world->host->message);
+  return true;
+}
+
+rpg_status rpg_refuse_loops_fully(rpg_world *world) {
+  rpg_calls *calls = &world->calls;
+  const rpg_limits *limits = &world->settings.limits;
+  if (calls->exhausted) {
+    return RPG_REFUSED_LOOP;
+  }
+  if (calls->nesting > 0 && calls->cascade_calls >= limits->cascade_calls) {
+    rpg_set_message(world, "it caused more than %" PRIu32 " calls", limits->cascade_calls);
+  } else if (cascade_spent(calls) > calls->budget.per_cascade) {
+    rpg_set_message(world, "hooks and watchers used more than %" PRIu64 " instructions in one call",
+                    limits->cascade_instructions);
+  } else {
+    return nests_too_deep(world) || rpg_queue_is_looping(world) ? RPG_REFUSED_LOOP : RPG_OK;
+  }
+  calls->exhausted = true;
+  report_loop(world, world->host->message);
+  return RPG_REFUSED_LOOP;
+}
+
+static bool has_room_for_consequence(const rpg_world *world) {
+  return world->calls.consequences < (world->settings.limits.nesting + 1) * CONSEQUENCES_PER_LEVEL;
+}
+
+static bool has_stack_room(const rpg_world *world) {
+  return world->calls.nesting < world->settings.limits.nesting && has_room_for_consequence(world);
+}
+
+static void do_work(rpg_world *world, rpg_owed owed) {
+  world->calls.consequences++;
+  owed.work(world, owed.object, owed.detail);
+  world->calls.consequences--;
+}
+
+/* One loop pays all that is owed, what the paying adds included, so the stack stays level. */
+static void pay_owed(rpg_world *world) {
+  rpg_calls *calls = &world->calls;
+  if (calls->owed.count == 0 || calls->paying || !has_stack_room(world)) {
+    return;
+  }
+  calls->paying = true;
+  for (uint32_t i = 0; i < calls->owed.count; i++) {
+    do_work(world, calls->owed.items[i]);
+    rpg_release(world, calls->owed.items[i].object);
+  }
+  calls->owed.count = 0;
+  calls->paying = false;
+}
+
+static void do_or_owe(rpg_world *world, rpg_owed owed, bool has_room) {
+  if (has_room) {
+    do_work(world, owed);
+    pay_owed(world);
+  } else {
+    (void)nests_too_deep(world);
+    rpg_retain(owed.object);
+    RPG_PUSH(world->zone, world->calls.owed, owed);
+  }
+}
+
+void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void *detail) {
+  do_or_owe(world, (rpg_owed){work, object, detail}, has_room_for_consequence(world));
+}
+
+void rpg_follow_through_to_script(rpg_world *world, rpg_owed_fn *work, void *object) {
+  do_or_owe(world, (rpg_owed){work, object, NULL}, has_stack_room(world));
+}
+
+/* ---- Going out ---- */
+
+bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effect *effect) {
+  const rpg_frame *frame = world->calls.frame;
+  while (frame != NULL && (frame->site != site || frame->effect != effect)) {
+    frame = frame->caller;
+  }
+  return frame != NULL;
+}
+
+void rpg_call_profiled(rpg_world *world, rpg_handler handler, rpg_call *call) {
+  const char *site = call->site;
+  const rpg_call_kind kind = call->kind;
+  rpg_probe(world->host, site, kind, false);
+  handler.function(handler.context, world, call);
+  rpg_probe(world->host, site, kind, true);
+}
+
+void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call) {
+  call->ref = callback.ref;
+  rpg_nest(world, frame, &world->host->handlers[callback.handler - 1], call);
+}
+
+void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rpg_call *call) {
+  rpg_calls *calls = &world->calls;
+  calls->cascade_calls = calls->nesting == 0 && !calls->paying ? 0 : calls->cascade_calls + 1;
+  call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
+  if (calls->nesting++ == 0) {
+    calls->budget.cascade_began = calls->budget.meter;
+  }
+  (void)rpg_invoke_handler(world, calls->frame, frame, handler, call);
+  calls->budget.cascade_spent =
+      calls->nesting == 1 ? cascade_spent(calls) : calls->budget.cascade_spent;
+  calls->nesting--;
+  pay_owed(world);
+}
+
+void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const char *traceback) {
+  rpg_frame *frame = world == NULL ? NULL : world->calls.frame;
+  if (frame == NULL) {
+    return;
+  }
+  code = code == RPG_ERROR_BUDGET || code == RPG_ERROR_LIMIT ? code : RPG_ERROR_SCRIPT;
+  if (code == RPG_ERROR_SCRIPT && frame->kind == RPG_CALL_CONDITION && frame->missed_entity) {
+    frame->failed = true; /* play has despawned the subject: the condition is merely false */
+    return;
+  }
+  const char *verdict = frame->is_rationed ? " (now switched off, as one of too many costly calls)"
+                                           : " (now switched off)";
+  char site[RPG_MESSAGE_SIZE];
+  (void)snprintf(site, sizeof site, "%s%s%s",
+                 frame->kind == RPG_CALL_CONDITION ? "a condition of " : "", frame->site->label,
+                 code == RPG_ERROR_BUDGET ? verdict : "");
+  frame->failed = true;
+  frame->site->off |= code == RPG_ERROR_BUDGET;
+  rpg_file_report(world, code, site, frame->entity, message ? message : "failed", traceback);
+}
+
+bool rpg_queue_is_looping(rpg_world *world) {
+  const rpg_queue *queue = &world->queue;
+  if (queue->generation <= world->settings.limits.generations) {
+    return false;
+  }
+  char chain[RPG_MESSAGE_SIZE * 2] = "the chain, latest first:";
+  for (uint32_t back = 0; back < RPG_TRAIL_LENGTH && back < queue->generation; back++) {
+    const char *label = queue->trail[(queue->generation - back) % RPG_TRAIL_LENGTH];
+    const size_t length = strlen(chain);
+    (void)snprintf(chain + length, sizeof chain - length, "\n\t%s", label ? label : "?");
+  }
+  rpg_set_message(world, "events caused events for more than %" PRIu32 " generations in one tick",
+                  world->settings.limits.generations);
+  rpg_file_report(world, RPG_ERROR_LOOP, NULL, NULL, rpg_error_message(world), chain);
+  return true;
+}

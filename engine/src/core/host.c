@@ -1,0 +1,227 @@
+#include "base/image.h"
+#include "core/world.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, void *context) {
+  if (world == NULL || rpg_need_pointer(world, function != NULL, "the function") != RPG_OK) {
+    return (rpg_callback){0};
+  }
+  rpg_host *host = world->host;
+  for (uint32_t i = 0; i < host->handler_count; i++) {
+    if (host->handlers[i].function == function && host->handlers[i].context == context) {
+      return (rpg_callback){i + 1, 0};
+    }
+  }
+  rpg_handler *handlers = realloc(host->handlers, (host->handler_count + 1) * sizeof *handlers);
+  if (handlers == NULL) {
+    rpg_set_message(world, "out of memory");
+    return (rpg_callback){0};
+  }
+  host->handlers = handlers;
+  handlers[host->handler_count++] = (rpg_handler){function, context};
+  return (rpg_callback){host->handler_count, 0};
+}
+
+void rpg_set_script(rpg_world *world, const rpg_script *script) {
+  if (world != NULL) {
+    world->host->script = script == NULL ? (rpg_script){0} : *script;
+  }
+}
+
+void rpg_script_set_instruction_limits(rpg_world *world, uint64_t cascade, uint64_t tick) {
+  world->settings.limits.cascade_instructions = cascade;
+  world->settings.limits.tick_instructions = tick;
+  world->calls.budget = rpg_budget_of(&world->settings.limits);
+}
+
+void rpg_set_owner(rpg_world *world, rpg_owner owner) {
+  if (world != NULL) {
+    world->host->owner = owner;
+  }
+}
+
+void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context) {
+  if (world != NULL) {
+    world->host->observer = observer;
+    world->host->observer_context = context;
+  }
+}
+
+void rpg_set_trace(rpg_world *world, rpg_trace_fn *trace, void *context) {
+  if (world != NULL) {
+    world->host->trace = trace;
+    world->host->trace_context = context;
+  }
+}
+
+void rpg_set_profiler(rpg_world *world, rpg_profiler_fn *profiler, void *context) {
+  if (world != NULL) {
+    world->host->profiler = profiler;
+    world->host->profiler_context = context;
+  }
+}
+
+void rpg_set_log(rpg_world *world, rpg_log_fn *log, void *context) {
+  if (world != NULL) {
+    world->host->log = log;
+    world->host->log_context = context;
+  }
+}
+
+void rpg_release_attachment(rpg_world *world, rpg_handle handle, uint32_t attachment) {
+  const rpg_script *script = &world->host->script;
+  if (attachment != 0 && script->release != NULL) {
+    world->calls.frozen++;
+    script->release(script->context, handle, attachment);
+    world->calls.frozen--;
+  }
+}
+
+void rpg_call_reader(rpg_world *world, rpg_reader_fn *reader, void *context) {
+  world->calls.frozen++;
+  reader(context, world);
+  world->calls.frozen--;
+}
+
+void rpg_report_error(rpg_world *world, rpg_status status, const char *site) {
+  rpg_report_status(world, status, site, NULL);
+}
+
+bool rpg_is_script_callback(rpg_world *world, rpg_callback callback) {
+  const rpg_script *script = &world->host->script;
+  world->calls.frozen++;
+  const bool is_owned =
+      script->owns_callback != NULL && script->owns_callback(script->context, callback);
+  world->calls.frozen--;
+  return is_owned;
+}
+
+void rpg_release_callback(rpg_world *world, rpg_callback callback) {
+  const rpg_script *script = &world->host->script;
+  if (callback.handler != 0 && script->release_callback != NULL) {
+    world->calls.frozen++;
+    script->release_callback(script->context, callback);
+    world->calls.frozen--;
+  }
+}
+
+void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size) {
+  return rpg_try_resize(world->script_zone, block, old_size, new_size);
+}
+
+bool rpg_script_has_room(rpg_world *world, size_t size) {
+  return rpg_heap_admit_block(world->heap, size);
+}
+
+bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *context) {
+  rpg_heap_raise_limit(world->heap);
+  const size_t bytes = note(context);
+  rpg_heap_restore_limit(world->heap);
+  return rpg_heap_exempt(world->heap, bytes) || rpg_admit(world) == RPG_OK;
+}
+
+void rpg_host_keep_name(rpg_host *host, rpg_name name) {
+  const uint8_t bit = (uint8_t)(1U << name.index % 8);
+  if (name.index / 8 < sizeof host->first_kept_names) {
+    host->first_kept_names[name.index / 8] |= bit;
+    return;
+  }
+  const size_t at = name.index / 8 - sizeof host->first_kept_names;
+  if (at >= host->later_kept_names_size) {
+    const size_t size = 2 * at + 1;
+    uint8_t *bits = realloc(host->later_kept_names, size);
+    if (bits == NULL) {
+      host->keeps_all_names = true;
+      return;
+    }
+    memset(bits + host->later_kept_names_size, 0, size - host->later_kept_names_size);
+    host->later_kept_names = bits;
+    host->later_kept_names_size = size;
+  }
+  host->later_kept_names[at] |= bit;
+}
+
+bool rpg_host_keeps_name(const rpg_host *host, rpg_name name) {
+  const size_t at = name.index / 8;
+  const size_t first = sizeof host->first_kept_names;
+  const uint8_t bits = at < first ? host->first_kept_names[at]
+                       : at - first < host->later_kept_names_size
+                           ? host->later_kept_names[at - first]
+                           : 0;
+  return host->keeps_all_names || (bits >> name.index % 8 & 1U) != 0;
+}
+
+void rpg_host_destroy(rpg_host *host) {
+  free(host->later_kept_names);
+  rpg_mailbox_free(&host->mailbox);
+  rpg_image_release(host->latest_image);
+  free(host->turnover);
+  free(host->handlers);
+  free(host->long_message);
+  free(host);
+}
+
+rpg_status rpg_need_callback(rpg_world *world, rpg_callback callback, const char *what) {
+  const bool known = callback.handler != 0 && callback.handler <= world->host->handler_count;
+  return rpg_need_pointer(world, known, what);
+}
+
+rpg_status rpg_need_rest(rpg_world *world, const char *action) {
+  RPG_TRY(rpg_need_world(world));
+  const rpg_calls *calls = &world->calls;
+  if (world->definitions.reload != NULL) {
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s while a module is being reloaded", action);
+  }
+  if (calls->ticking || calls->entries > 0 || calls->frozen > 0 || calls->frame != NULL) {
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s from inside a rule, hook or callback",
+                    action);
+  }
+  return RPG_OK;
+}
+
+rpg_world_def rpg_world_settings(const rpg_world *world) {
+  return world == NULL ? rpg_default_world_def() : world->settings;
+}
+
+rpg_memory_use rpg_world_memory(const rpg_world *world) {
+  if (world == NULL) {
+    return (rpg_memory_use){0};
+  }
+  const size_t engine = rpg_zone_bytes(world->names->zone) +
+                        rpg_zone_bytes(world->definitions.zone) + rpg_zone_bytes(world->zone);
+  return (rpg_memory_use){engine, rpg_zone_bytes(world->script_zone), rpg_heap_extent(world->heap)};
+}
+
+rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region) {
+  rpg_region_free(*region);
+  *region = (rpg_region){world->zone, NULL};
+  return region;
+}
+
+bool rpg_is_resimulating(const rpg_world *world) {
+  return world != NULL && world->ticks_run < world->host->most_ticks_run;
+}
+
+rpg_world_def rpg_default_world_def(void) {
+  return (rpg_world_def){
+      .size = sizeof(rpg_world_def),
+      .tick_rate = RPG_INT(60),
+      .seed = 1,
+      .limits = {.call_instructions = 10000000,
+                 .cascade_instructions = 50000000,
+                 .tick_instructions = 50000000,
+                 .memory = (uint64_t)1 << 30,
+                 .nesting = 32,
+                 .cascade_calls = 100000,
+                 .generations = 256,
+                 .tick_events = 1000000,
+                 .entities = 1000000,
+                 .waiting_runs = 1000000,
+                 .held_triggers = 1000000,
+                 .timers = 1000000,
+                 .displays = 10000,
+                 .effects_per_entity = 100000},
+  };
+}

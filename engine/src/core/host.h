@@ -1,0 +1,103 @@
+/* What belongs to the host, and so lies outside the world's block: a restore leaves it alone. */
+#ifndef RPG_HOST_H
+#define RPG_HOST_H
+
+#include "base/hints.h"
+#include "base/text.h"
+#include "core/mailbox.h"
+#include "core/types.h"
+
+#define RPG_MESSAGE_SIZE 1536
+/* Distinct reports and warnings that are kept. Further reports are counted as one. */
+#define RPG_MAX_REPORTS 256
+#define RPG_MAX_WARNINGS 1024
+
+typedef struct rpg_handler {
+  rpg_callback_fn *function;
+  void *context;
+} rpg_handler;
+
+typedef struct rpg_host {
+  rpg_handler *handlers; /* handler n is at n - 1 */
+  uint32_t handler_count;
+  rpg_script script;
+  rpg_owner owner;
+  rpg_observer_fn *observer;
+  void *observer_context;
+  rpg_trace_fn *trace;
+  void *trace_context;
+  uint64_t resets; /* for the trace */
+  rpg_profiler_fn *profiler;
+  void *profiler_context;
+  rpg_log_fn *log;
+  void *log_context;
+  rpg_mailbox mailbox;
+  double tick_fraction, catch_up; /* host/pacing.c */
+  const bool *script_is_busy;
+  struct rpg_image *latest_image;  /* the one last taken or restored */
+  struct rpg_entity_key *turnover; /* what the last restore lent to its caller */
+  uint64_t most_ticks_run;         /* before any restore */
+  /* A bit for the index of each name that the host may hold. A restore must not forget them. */
+  uint8_t first_kept_names[1024]; /* so that most games' look-ups allocate nothing */
+  uint8_t *later_kept_names;
+  size_t later_kept_names_size;
+  bool keeps_all_names; /* there was no memory for a bit */
+  char message[RPG_MESSAGE_SIZE];
+  char *long_message; /* all of it, if a layer above set one that does not fit; else null */
+  size_t report_count, warning_count;
+  rpg_report reports[RPG_MAX_REPORTS];
+  uint64_t report_keys[RPG_MAX_REPORTS];
+  uint64_t warning_keys[RPG_MAX_WARNINGS];
+} rpg_host;
+
+/* Sets the error message. */
+RPG_RARE RPG_PRINTF(2, 3) void rpg_set_message(rpg_world *world, const char *format, ...);
+/* Says where the error arose, before the message that is there. */
+RPG_RARE RPG_PRINTF(2, 3) void rpg_prefix_message(rpg_world *world, const char *format, ...);
+
+/* Both give `status`. They are macros so that static analysis sees that too. */
+#define rpg_fail(world, status, ...) (rpg_set_message(world, __VA_ARGS__), (status))
+#define rpg_fail_within(world, status, ...) (rpg_prefix_message(world, __VA_ARGS__), (status))
+
+/* Files a report as "SITE, on ENTITY, tick N: MESSAGE". One with the same code, site and message
+ * is a repeat. `site`, `entity` and `detail`, which follows on lines of its own, may be null. */
+RPG_RARE void rpg_file_report(rpg_world *world, rpg_status code, const char *site,
+                              const rpg_entity *entity, const char *message, const char *detail);
+/* Files the latest error, where there is no call to return it from. Other statuses are ignored. */
+void rpg_report_status(rpg_world *world, rpg_status status, const char *site,
+                       const rpg_entity *entity);
+
+RPG_RARE RPG_PRINTF(4, 5) void rpg_write_trace(rpg_world *world, const rpg_entity *entity,
+                                               const char *topic, const char *format, ...);
+
+/* Its arguments cost nothing while no one is listening. */
+#define RPG_TRACE(world, ...)                                                                      \
+  ((world)->host->trace == NULL ? (void)0 : rpg_write_trace(world, __VA_ARGS__))
+
+static inline void rpg_probe(const rpg_host *host, const char *site, rpg_call_kind kind,
+                             bool has_returned) {
+  if (host->profiler != NULL) {
+    host->profiler(host->profiler_context, site, kind, has_returned);
+  }
+}
+
+typedef struct rpg_digits {
+  char text[RPG_NUMBER_TEXT_SIZE];
+} rpg_digits;
+
+/* For messages: rpg_digits_of(number).text lasts to the end of the statement. */
+static inline rpg_digits rpg_digits_of(rpg_number number) {
+  rpg_digits digits;
+  (void)rpg_number_format(number, digits.text);
+  return digits;
+}
+
+void rpg_release_attachment(rpg_world *world, rpg_handle handle, uint32_t attachment);
+void rpg_release_callback(rpg_world *world, rpg_callback callback);
+/* False if the script has no way to tell. */
+bool rpg_is_script_callback(rpg_world *world, rpg_callback callback);
+void rpg_host_keep_name(rpg_host *host, rpg_name name);
+bool rpg_host_keeps_name(const rpg_host *host, rpg_name name);
+void rpg_host_destroy(rpg_host *host);
+
+#endif

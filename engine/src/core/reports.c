@@ -1,0 +1,165 @@
+/* Everything that the engine says: error messages, reports, warnings and the trace. */
+#include "base/process.h"
+#include "core/world.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* Scripts choose their errors' text, and reports lie outside the memory limit. */
+enum { MAX_REPORT_SIZE = 16384 };
+
+static const char OVERFLOW_MESSAGE[] = "further errors, too many to list";
+
+const char *rpg_error_message(const rpg_world *world) {
+  if (world == NULL) {
+    const char *cause = rpg_process_creation_error();
+    return cause != NULL ? cause : "the world is null";
+  }
+  return world->host->long_message != NULL ? world->host->long_message : world->host->message;
+}
+
+void rpg_set_message(rpg_world *world, const char *format, ...) {
+  char message[RPG_MESSAGE_SIZE]; /* an argument may be the message that this replaces */
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  memcpy(world->host->message, message, strlen(message) + 1);
+  free(world->host->long_message);
+  world->host->long_message = NULL;
+}
+
+void rpg_prefix_message(rpg_world *world, const char *format, ...) {
+  char prefix[RPG_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(prefix, sizeof prefix, format, arguments);
+  va_end(arguments);
+  rpg_set_message(world, "%s: %s", prefix, world->host->message);
+}
+
+rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *message) {
+  RPG_TRY(rpg_need_world(world));
+  const char *text = message == NULL ? rpg_status_name(status) : message;
+  const size_t size = strlen(text) + 1;
+  char *whole = size > RPG_MESSAGE_SIZE ? malloc(size) : NULL;
+  if (whole != NULL) {
+    memcpy(whole, text, size);
+  }
+  rpg_set_message(world, "%s", text);
+  world->host->long_message = whole;
+  return status;
+}
+
+rpg_status rpg_fail_creation(rpg_status status, const char *message) {
+  rpg_process_set_creation_error(message);
+  return status;
+}
+
+static void write_log(rpg_world *world, rpg_log_level level, const char *message) {
+  if (world->host->log != NULL) {
+    world->calls.frozen++;
+    world->host->log(world->host->log_context, level, message);
+    world->calls.frozen--;
+  }
+}
+
+static uint64_t hash_text(const char *text, uint64_t seed) {
+  return text == NULL ? seed : XXH64(text, strlen(text), seed);
+}
+
+static size_t index_of(const uint64_t *keys, size_t count, uint64_t key) {
+  size_t at = 0;
+  while (at < count && keys[at] != key) {
+    at++;
+  }
+  return at;
+}
+
+void rpg_warn(rpg_world *world, const char *message) {
+  if (world == NULL || message == NULL) {
+    return;
+  }
+  rpg_host *host = world->host;
+  const uint64_t key = hash_text(message, 0);
+  if (host->warning_count < RPG_MAX_WARNINGS &&
+      index_of(host->warning_keys, host->warning_count, key) == host->warning_count) {
+    host->warning_keys[host->warning_count++] = key;
+    write_log(world, RPG_LOG_WARNING, message);
+  }
+}
+
+static const char *compose(const rpg_world *world, const char *site, const rpg_entity *entity,
+                           const char *message, const char *detail) {
+  char whom[RPG_MAX_NAME_LENGTH + 48] = "";
+  if (entity != NULL) {
+    (void)snprintf(whom, sizeof whom, "on %s (id %" PRIu64 "), ", entity->name, entity->number);
+  }
+  char *text = malloc(MAX_REPORT_SIZE);
+  if (text == NULL) {
+    return OVERFLOW_MESSAGE;
+  }
+  (void)snprintf(text, MAX_REPORT_SIZE, "%s%s%stick %" PRId64 ": %.8000s%s%s", site ? site : "",
+                 site ? ", " : "", whom, world->now, message, detail ? "\n" : "",
+                 detail ? detail : "");
+  return text;
+}
+
+void rpg_file_report(rpg_world *world, rpg_status code, const char *site, const rpg_entity *entity,
+                     const char *message, const char *detail) {
+  rpg_host *host = world->host;
+  const uint64_t key = hash_text(message, hash_text(site, (uint64_t)code));
+  size_t at = index_of(host->report_keys, host->report_count, key);
+  if (at == RPG_MAX_REPORTS) {
+    at--;
+  } else if (at == host->report_count) {
+    const bool is_last = at == RPG_MAX_REPORTS - 1;
+    const char *text = is_last ? OVERFLOW_MESSAGE : compose(world, site, entity, message, detail);
+    host->report_keys[at] = key;
+    host->reports[host->report_count++] = (rpg_report){code, text, 0};
+    write_log(world, RPG_LOG_ERROR, text);
+  }
+  host->reports[at].count++;
+}
+
+void rpg_report_status(rpg_world *world, rpg_status status, const char *site,
+                       const rpg_entity *entity) {
+  if (RPG_IS_ERROR(status)) {
+    const rpg_status code = status == RPG_ERROR_LIMIT ? RPG_ERROR_LIMIT : RPG_ERROR_SCRIPT;
+    rpg_file_report(world, code, site, entity, world->host->message, NULL);
+  }
+}
+
+rpg_report_list rpg_reports(const rpg_world *world) {
+  return world == NULL ? (rpg_report_list){0}
+                       : (rpg_report_list){world->host->reports, world->host->report_count};
+}
+
+void rpg_clear_reports(rpg_world *world) {
+  while (world != NULL && world->host->report_count > 0) {
+    const char *message = world->host->reports[--world->host->report_count].message;
+    if (message != OVERFLOW_MESSAGE) {
+      free((char *)message);
+    }
+  }
+}
+
+void rpg_write_trace(rpg_world *world, const rpg_entity *entity, const char *topic,
+                     const char *format, ...) {
+  char text[RPG_MESSAGE_SIZE];
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  const rpg_trace_line line = {world->now, entity->number, entity->name,
+                               topic,      text,           world->host->resets};
+  world->calls.frozen++;
+  world->host->trace(world->host->trace_context, &line);
+  world->calls.frozen--;
+}

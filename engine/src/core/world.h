@@ -1,0 +1,232 @@
+/* The world: the root of everything in its block of memory. */
+#ifndef RPG_WORLD_PRIVATE_H
+#define RPG_WORLD_PRIVATE_H
+
+#include "base/wheel.h"
+#include "core/queue.h"
+#include "core/arguments.h"
+#include "core/calls.h"
+#include "core/definitions.h"
+#include "core/entity.h"
+#include "core/entity_index.h"
+
+/* What the API lends to its caller. */
+typedef struct rpg_results {
+  RPG_ARRAY(rpg_name) names;
+  RPG_ARRAY(rpg_entity_id) entities;
+  RPG_ARRAY(rpg_effect_id) effects;
+  RPG_ARRAY(rpg_display_id) displays;
+  RPG_ARRAY(rpg_ability_info) abilities;
+  rpg_region explanation, item, description;
+} rpg_results;
+
+/* Working memory of the stat evaluator, empty between reads. */
+typedef struct rpg_evaluator {
+  uint32_t depth, refreshes;
+  uint32_t read; /* counts the outermost ones that have a target */
+  unsigned met;  /* what the stat being computed depends on: sim/stats/evaluate.h */
+  bool postponed;
+  RPG_ARRAY(struct rpg_pending_stat) pending;
+  RPG_ARRAY(struct rpg_term) terms;
+  RPG_ARRAY(struct rpg_spread) spreading;
+} rpg_evaluator;
+
+/* The schedule of sim/stats/motion.h. Each sort buffer holds a reference to its motions. */
+typedef struct rpg_motions {
+  rpg_sort_buffer stepping; /* those that take a step in the next pass */
+  rpg_sort_buffer late;     /* a heap: those that have joined the pass in progress */
+  rpg_wheel *timers;        /* of those that are extrapolated */
+  rpg_sort_item cursor;     /* up to here, motions have moved in this tick */
+  bool in_pass;
+  rpg_list of_coordinates; /* the extrapolated ones, of which the grid does not know */
+  int64_t last_search;     /* the tick in which the grid was last searched */
+} rpg_motions;
+
+/* sim/effects/aura.h */
+typedef struct rpg_auras {
+  rpg_list all;  /* oldest first */
+  bool stale;    /* something has moved, come, gone or changed sides since the last pass */
+  bool retrying; /* a buff was refused, and is offered again each tick */
+  uint32_t lingering;
+  uint64_t pass;
+  rpg_map aura_targets_by_entity, reconciled; /* the step's working memory, empty outside it */
+} rpg_auras;
+
+/* What notices are measured against: sim/events/notices.h. */
+typedef struct rpg_noticing {
+  RPG_ARRAY(uint32_t) values; /* the indices of those that are followed */
+  uint32_t revision;          /* of the mailbox, when `values` was made */
+  uint32_t value_count;       /* how many were defined then */
+  rpg_map repeats;            /* how often each thing has happened in tick `repeats_tick` */
+  int64_t repeats_tick;
+} rpg_noticing;
+
+/* What a load leaves for the next tick, because it may run scripts. */
+typedef struct rpg_post_load_work {
+  bool pending;
+  RPG_ARRAY(rpg_handle) orphans;
+} rpg_post_load_work;
+
+/* sim/entities/change_log.h */
+typedef struct rpg_change_log {
+  RPG_ARRAY(rpg_value *) followed; /* empty until a script asks */
+  RPG_ARRAY(uint64_t) numbers;     /* of entities; it ends at the world's `change_log_end` */
+} rpg_change_log;
+
+enum { RPG_AXES = 3 };
+
+/* A box of cells, both corners included. */
+typedef struct rpg_cell_box {
+  uint64_t low[RPG_AXES], high[RPG_AXES];
+} rpg_cell_box;
+
+/* sim/entities/grid.h */
+typedef struct rpg_grid {
+  rpg_map cells;
+  rpg_cell_box bounds;  /* of every cell used since it was built, so a flat map has one layer */
+  int shift;            /* a cell is 2^shift steps wide; 0 while there is no grid */
+  uint64_t waste;       /* work that cells of a fitting size would have saved */
+  rpg_sort_buffer hits; /* of the last query: entities, with squared distance and number as keys */
+} rpg_grid;
+
+typedef RPG_ARRAY(rpg_entity *) rpg_entity_array;
+
+/* There is a backlog (core/backlog.h) for each kind of object: an entity's holds the buffs that
+ * auras have yet to grant it. An effect can be in this one too, for its aura. */
+enum { RPG_BACKLOG_AURAS = RPG_OBJECT_KINDS, RPG_BACKLOGS };
+
+struct rpg_world {
+  /* These outlive a reset. */
+  rpg_heap *heap;
+  rpg_host *host;
+  rpg_zone *script_zone;
+  rpg_names *names;
+  uint32_t generation;
+  uint64_t ticks_run;
+  uint64_t clock_rewinds; /* by loads and resets */
+  uint64_t change_log_end;
+  rpg_world_def settings;
+
+  /* These outlive a load. */
+  rpg_definitions definitions;
+
+  /* The state of play, all of it in `zone`. */
+  rpg_zone *zone;
+  int64_t now;
+  uint64_t serial; /* orders everything by age */
+  uint64_t generator[4];
+  rpg_objects objects;
+  rpg_calls calls;
+  rpg_entities entities;
+  RPG_ARRAY(rpg_cell_index) cell_indexes; /* one for each row of the entities' ids */
+  rpg_grid grid;
+  rpg_evaluator evaluator;
+  rpg_entity_array changes[RPG_CHANNELS]; /* each holds a reference */
+
+  rpg_entity_array world_readers; /* entities whose formulas have read `world.NAME` */
+  rpg_motions motions;
+  rpg_auras auras;
+  rpg_wheel *effect_timers, *delay_timers, *wait_timers;
+  bool effect_timers_to_come; /* a tick has begun, and has yet to reach them */
+  rpg_sort_buffer due;        /* the work of the step in progress */
+  rpg_sort_buffer spare;      /* see rpg_borrow_sort_buffer() */
+  rpg_queue queue;
+  rpg_sort_buffer rule_instances_to_test, waits_to_test;
+  uint32_t waiting_runs, held_triggers;
+  rpg_list displays;
+  rpg_noticing noticing;
+  rpg_post_load_work post_load; /* of a load */
+  bool behind;                  /* for lack of memory, a definition has not reached every entity */
+  bool stopped;
+  const char *outcome;
+  RPG_ARRAY(rpg_named_number) metrics;
+  rpg_map metric_places; /* a name's index + 1 -> its place + 1 */
+  rpg_results results;
+  rpg_map backlog[RPG_BACKLOGS]; /* an object's offset from the origin -> a tick */
+  rpg_change_log change_log;
+  rpg_entity_index entity_index;
+  rpg_map running_totals;       /* by an entity's slot: sim/stats/running_totals.h */
+  rpg_age_index effects_by_tag; /* sim/effects/tag_index.h */
+};
+
+/* A million a second would take nine years to get there. */
+#define RPG_MAX_SERIAL ((UINT64_C(1) << 48) - 1)
+
+static inline uint64_t rpg_next_serial(rpg_world *world) { return ++world->serial; }
+
+static inline void *rpg_definition_at(const rpg_world *world, rpg_definition_kind kind,
+                                      uint32_t index) {
+  return world->definitions.by_kind[kind].items[index];
+}
+
+static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definition_kind kind) {
+  return world->definitions.by_kind[kind].count;
+}
+
+/* An empty sort buffer, for work that may nest and so cannot use `due`. The outermost gets the room
+ * that was returned last. */
+static inline rpg_sort_buffer rpg_borrow_sort_buffer(rpg_world *world) {
+  const rpg_sort_buffer borrowed = world->spare;
+  world->spare = (rpg_sort_buffer){0};
+  return borrowed;
+}
+
+static inline void rpg_return_sort_buffer(rpg_world *world, rpg_sort_buffer borrowed) {
+  RPG_ARRAY_FREE(world->zone, world->spare);
+  world->spare = borrowed;
+  world->spare.count = 0;
+}
+
+/* Charges a walk whose length scripts decide. A short one is in the price of the call. */
+static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
+  if (steps > RPG_CALL_COST) {
+    rpg_budget_charge(&world->calls.budget, steps);
+  }
+}
+
+/* Whether the step in progress must put off the rest of its work; reports it if so. */
+static inline bool rpg_tick_is_overloaded(rpg_world *world) {
+  const bool is_overloaded = world->calls.budget.meter > world->calls.budget.tick_end ||
+                             world->queue.entries.count > world->queue.room;
+  if (is_overloaded) {
+    rpg_report_overload(world);
+  }
+  return is_overloaded;
+}
+
+/* To act on: RPG_REFUSED_GONE unless it is valid. */
+static RPG_INLINE rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_id id,
+                                                  rpg_entity **entity) {
+  *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  world->calls.last_target = id;
+  if (*entity != NULL) {
+    RPG_PREFETCH(world->cell_indexes.items[id.index / RPG_ID_TABLES]
+                     .cells); /* the cells, while the entity itself is still loading */
+  }
+  if (rpg_is_valid(*entity)) {
+    return RPG_OK;
+  }
+  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
+  return RPG_REFUSED_GONE;
+}
+
+/* As rpg_add_metric(), inside a call. */
+rpg_status rpg_metric_add(rpg_world *world, rpg_name name, rpg_number amount);
+
+/* Empties a region of `world->results`, to fill it again. */
+rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region);
+
+
+/* Calls `visit` for the world's entity and each valid one, with an allocation check for each:
+ * how a definition reaches the entities that exist already. */
+typedef void rpg_visit_fn(rpg_world *world, rpg_entity *entity, void *context);
+void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context);
+/* The same for those that an `each` selects. */
+void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, void *context);
+
+/* The allocation check (base/heap.h): RPG_ERROR_LIMIT if even collecting garbage makes no room. */
+static inline rpg_status rpg_admit(rpg_world *world) {
+  return rpg_heap_admit(world->heap) ? RPG_OK : rpg_admit_after_reclaiming(world, 0);
+}
+
+#endif

@@ -1,0 +1,279 @@
+/* Loading entities, with their values; chases; displays. */
+#include "sim/abilities/cooldown.h"
+#include "save/loading.h"
+#include "sim/entities/components.h"
+#include "sim/rules/display.h"
+#include "sim/rules/rule_instance.h"
+#include "sim/stats/motion.h"
+#include "sim/stats/resource.h"
+#include "core/clock.h"
+#include "core/each_index.h"
+#include "sim/entities/lifecycle.h"
+
+#include <string.h>
+
+/* More than any template can come to, and less than one step may allocate. */
+enum { MAX_SHOWN_LENGTH = RPG_MAX_TEMPLATE_LENGTH / sizeof "{name" * (RPG_MAX_NAME_LENGTH + 1) };
+
+void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults) {
+  RPG_EACH_MEMBER (saved, defaults) {
+    const rpg_value *value = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
+    if (value == NULL || value->kind != RPG_VALUE_VARIABLE ||
+        value->is_boolean != (saved.value.kind == RPG_TREE_BOOLEAN)) {
+      continue;
+    }
+    const rpg_named_number old = {value->definition.symbol->name,
+                                  rpg_branch_value(saved, value->is_boolean)};
+    if (old.value != value->initial) {
+      RPG_PUSH(loading->world->zone, loading->old_defaults, old);
+    }
+  }
+}
+
+/* ---- Entities ---- */
+
+#define VALUE_KEYS "bases values overfull regenerating cooldown_leads cast_lead trigger_cooldowns "
+
+static void load_bases(rpg_world *world, rpg_entity *entity, const rpg_branch *bases) {
+  RPG_EACH_MEMBER (saved, bases) {
+    rpg_value *stat = rpg_load_definition(&saved, RPG_DEFINITION_VALUE, saved.key);
+    if (stat != NULL && rpg_branch_expect(&saved, rpg_is_derived(stat), "it is no stat or flag")) {
+      rpg_store_base(world, entity, stat, rpg_branch_value(saved, stat->is_boolean));
+    }
+  }
+}
+
+static void load_values(rpg_loading *loading, rpg_entity *entity, const rpg_branch *values) {
+  rpg_world *world = loading->world;
+  for (uint32_t i = 0; i < loading->old_defaults.count; i++) {
+    const rpg_named_number old = loading->old_defaults.items[i];
+    rpg_symbol *name = rpg_names_find(world->names, old.name);
+    rpg_store(world, entity, (rpg_value *)name->definitions[RPG_DEFINITION_VALUE], old.value);
+  }
+  RPG_EACH_MEMBER (saved, values) {
+    rpg_value *value = rpg_load_definition(&saved, RPG_DEFINITION_VALUE, saved.key);
+    if (value == NULL || !rpg_branch_try(&saved, rpg_need_assignable(world, value))) {
+      continue;
+    }
+    const rpg_number number = rpg_branch_value(saved, value->is_boolean);
+    rpg_cell *cell = rpg_resource_cell(world, entity, value);
+    if (value->kind != RPG_VALUE_RESOURCE) {
+      rpg_store(world, entity, value, number);
+    } else if (rpg_branch_expect(&saved, number >= 0, "it is below 0") && cell != NULL) {
+      rpg_resource_write(world, entity, value, cell, number);
+    }
+  }
+}
+
+static void load_overfull(rpg_world *world, const rpg_entity *entity, const rpg_branch *maxima) {
+  RPG_EACH_MEMBER (saved, maxima) {
+    rpg_value *resource = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
+    const rpg_number maximum = rpg_branch_number(saved);
+    rpg_cell *cell = rpg_resource_cell(world, entity, resource);
+    if (rpg_branch_expect(&saved, maximum >= 0, "it is below 0") && cell != NULL) {
+      cell->maximum = maximum;
+      cell->flags |= RPG_CELL_OVERFULL;
+    }
+  }
+}
+
+/* A remainder is less than a step of one tick's stride. */
+static int64_t read_remainder(rpg_branch saved) {
+  const rpg_number remainder = rpg_branch_number(saved);
+  const bool fits =
+      rpg_magnitude(remainder) <= (uint64_t)saved.loading->world->settings.tick_rate / 2;
+  return rpg_branch_expect(&saved, fits, "it is too large") ? remainder : 0;
+}
+
+static void load_regeneration(rpg_world *world, rpg_entity *entity, const rpg_branch *remainders) {
+  RPG_EACH_MEMBER (saved, remainders) {
+    rpg_value *resource = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
+    const rpg_cell *cell = rpg_resource_cell(world, entity, resource);
+    if (cell != NULL && resource->regen != NULL &&
+        rpg_motion_on(entity, resource, RPG_MOTION_REGENERATION) == NULL) {
+      rpg_motion *motion = rpg_motion_create(world, entity, resource, RPG_MOTION_REGENERATION);
+      motion->remainder = read_remainder(saved);
+      rpg_motion_wake(world, motion);
+    }
+  }
+}
+
+static void station_rules(rpg_world *world, rpg_entity *entity) {
+  rpg_sort_buffer rules = rpg_borrow_sort_buffer(world);
+  rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, !rpg_is_world(entity)},
+                        entity->tags, &rules);
+  for (uint32_t i = 0; i < rules.count; i++) {
+    (void)rpg_rule_instance_create(world, rules.items[i].item, entity, NULL);
+  }
+  rpg_return_sort_buffer(world, rules);
+}
+
+/* The world's entity is there already, and comes first. */
+static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  const uint32_t count = loading->lists[RPG_SAVED_ENTITIES].count;
+  const rpg_branch id = rpg_branch_member(saved, "id");
+  if (count == 0) {
+    (void)rpg_branch_integer(id, 0, 0);
+    return rpg_branch_has_only(saved, " id name user_id " VALUE_KEYS) ? world->entities.world
+                                                                      : NULL;
+  }
+  const rpg_entity *previous = loading->lists[RPG_SAVED_ENTITIES].items[count - 1];
+  const int64_t number =
+      rpg_branch_integer(id, (int64_t)previous->number + 1, (int64_t)world->entities.last_number);
+  const char *name = rpg_branch_text(rpg_branch_member(saved, "name"));
+  const bool host_owned = rpg_read_flag(saved, "host_owned");
+  const rpg_tags *tags = rpg_read_tags(saved, "tags");
+  const bool counts = !host_owned && !rpg_read_flag(saved, "despawned");
+  if (!rpg_branch_expect(saved, strlen(name) <= RPG_MAX_NAME_LENGTH, "its name is too long") ||
+      !rpg_branch_has_only(
+          saved, " id name tags dead despawned forgotten host_owned user_id " VALUE_KEYS) ||
+      (counts &&
+       !rpg_branch_try(saved, rpg_need_room(world, world->entities.scripted_count,
+                                            world->settings.limits.entities, "entities")))) {
+    return NULL;
+  }
+  rpg_entity *entity = rpg_entity_create(world, name, (uint64_t)number, host_owned);
+  rpg_entity_set_tags(world, entity, tags);
+  entity->alive = !rpg_read_flag(saved, "dead") || world->definitions.life == NULL;
+  return entity;
+}
+
+void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  rpg_entity *entity = create_entity(loading, saved);
+  if (entity == NULL) {
+    return NULL;
+  }
+  rpg_map_put(world->zone, &loading->entities, entity->number + 1)->pointer = entity;
+  const rpg_branch bases = rpg_branch_member(saved, "bases");
+  const rpg_branch values = rpg_branch_member(saved, "values");
+  const rpg_branch maxima = rpg_branch_member(saved, "overfull");
+  const rpg_branch remainders = rpg_branch_member(saved, "regenerating");
+  const uint64_t user_id =
+      rpg_branch_has(saved, "user_id") ? rpg_branch_bits(rpg_branch_member(saved, "user_id")) : 0;
+  rpg_resources_enrol(world, entity);
+  load_bases(world, entity, &bases);
+  load_values(loading, entity, &values);
+  load_overfull(world, entity, &maxima);
+  rpg_load_entity_cooldowns(world, entity, saved);
+  if (rpg_read_flag(saved, "despawned")) {
+    rpg_entity_leave(world, entity);
+    entity->user_id = user_id;
+    rpg_entity_set_readable(world, entity, !rpg_read_flag(saved, "forgotten"));
+    entity->departure_handled = true; /* unless its turn is in the queue */
+  } else if (rpg_branch_is_sound(saved) &&
+             rpg_branch_try(saved, rpg_need_free_user_id(world, entity, user_id))) {
+    rpg_give_user_id(world, entity, user_id);
+    load_regeneration(world, entity, &remainders);
+    station_rules(world, entity);
+  }
+  return entity;
+}
+
+/* ---- Chases ---- */
+
+static rpg_entity *read_holder(const rpg_branch *saved) {
+  const rpg_branch id = rpg_branch_member(saved, "entity");
+  rpg_entity *entity = rpg_branch_object(id, RPG_SAVED_ENTITIES);
+  return rpg_branch_expect(&id, rpg_is_valid(entity), "it was despawned") ? entity : NULL;
+}
+
+static rpg_motion *load_by_rate(rpg_world *world, const rpg_branch *saved, rpg_motion *motion) {
+  motion->remainder = read_remainder(rpg_branch_member(saved, "remainder"));
+  if (!rpg_read_flag(saved, "asleep")) {
+    rpg_motion_wake(world, motion);
+  }
+  return motion;
+}
+
+static bool can_cool_down(const rpg_entity *entity, rpg_value *value) {
+  return value->cooldown != NULL && value->cooldown->ready_in == value->definition.symbol &&
+         rpg_motion_on(entity, value, RPG_MOTION_COOLDOWN) == NULL;
+}
+
+void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  const bool is_cooldown = rpg_read_flag(saved, "cooldown");
+  const bool by_rate = rpg_branch_has(saved, "rate");
+  (void)rpg_branch_has_only(saved, by_rate || is_cooldown
+                                       ? " entity value target rate cooldown remainder asleep "
+                                       : " entity value start goal ticks elapsed ");
+  rpg_entity *entity = read_holder(saved);
+  rpg_value *value = rpg_load_definition(saved, RPG_DEFINITION_VALUE,
+                                         rpg_branch_text(rpg_branch_member(saved, "value")));
+  if (is_cooldown && entity != NULL && value != NULL && can_cool_down(entity, value)) {
+    return load_by_rate(world, saved, rpg_motion_create(world, entity, value, RPG_MOTION_COOLDOWN));
+  }
+  bool dropped = is_cooldown && !by_rate;
+  rpg_chase_def def = rpg_default_chase_def();
+  def.target = by_rate ? rpg_load_formula(saved, "target", false, &dropped) : "0";
+  def.rate = rpg_load_formula(saved, "rate", false, &dropped);
+  def.duration = by_rate ? RPG_NONE : 0;
+  rpg_chasing *chase = NULL;
+  if (value == NULL || dropped || !rpg_branch_is_sound(saved) ||
+      !rpg_load_compiled(saved, rpg_chase_create(world, RPG_ID(rpg_entity_id, world, entity),
+                                                 value->definition.symbol->name, &def, &chase))) {
+    return NULL;
+  }
+  if (by_rate) {
+    return load_by_rate(world, saved, &chase->motion);
+  }
+  chase->start = rpg_branch_number(rpg_branch_member(saved, "start"));
+  chase->goal = rpg_branch_number(rpg_branch_member(saved, "goal"));
+  chase->ticks = rpg_branch_integer(rpg_branch_member(saved, "ticks"), 1, RPG_NEVER);
+  chase->elapsed = rpg_branch_integer(rpg_branch_member(saved, "elapsed"), 0, chase->ticks - 1);
+  rpg_motion_wake(world, &chase->motion);
+  return chase;
+}
+
+/* ---- Displays ---- */
+
+/* It goes on showing what it did, until a tick finds that out of date. */
+static void restore_shown(rpg_world *world, rpg_display *display, const rpg_branch *saved,
+                          const rpg_branch *values) {
+  display->visible = rpg_read_flag(saved, "visible");
+  RPG_EACH_ITEM (value, values) {
+    rpg_display_value *shown = &display->values[value.index];
+    shown->value = rpg_branch_value(rpg_branch_member(&value, "shown"), shown->is_boolean);
+  }
+  if (display->source != NULL) {
+    const char *text = rpg_branch_text(rpg_branch_member(saved, "shown"));
+    if (rpg_branch_expect(saved, strlen(text) <= MAX_SHOWN_LENGTH, "its text is too long")) {
+      display->text.length = 0;
+      rpg_text_append(world->zone, &display->text, text, strlen(text));
+    }
+  }
+}
+
+void *rpg_load_display(rpg_loading *loading, const rpg_branch *saved) {
+  (void)rpg_branch_has_only(saved, " entity kind audience live when visible text shown values ");
+  const rpg_branch values = rpg_branch_member(saved, "values");
+  if (!rpg_branch_expect(&values, values.value.size <= RPG_MAX_LIST_LENGTH, "it is too long")) {
+    return NULL;
+  }
+  bool dropped = false;
+  rpg_display_def def = rpg_default_display_def();
+  rpg_named_formula *formulas =
+      RPG_REGION_NEW(&loading->scratch, rpg_named_formula, values.value.size);
+  RPG_EACH_ITEM (value, &values) {
+    (void)rpg_branch_has_only(&value, " name formula shown ");
+    formulas[def.value_count++] =
+        (rpg_named_formula){rpg_branch_text(rpg_branch_member(&value, "name")),
+                            rpg_load_formula(&value, "formula", false, &dropped)};
+  }
+  def.values = formulas;
+  def.kind = rpg_branch_text(rpg_branch_member(saved, "kind"));
+  def.audience = rpg_branch_choice(rpg_branch_member(saved, "audience"), rpg_audience_words);
+  def.live = rpg_read_flag(saved, "live");
+  def.when = rpg_load_formula(saved, "when", false, &dropped);
+  def.text = rpg_load_formula(saved, "text", true, &dropped);
+  rpg_entity *entity = read_holder(saved);
+  rpg_display *display = NULL;
+  if (entity == NULL || dropped ||
+      !rpg_load_compiled(saved, rpg_display_create(loading->world, entity, &def, &display))) {
+    return NULL;
+  }
+  restore_shown(loading->world, display, saved, &values);
+  return display;
+}

@@ -1,0 +1,148 @@
+/* Building a state of play from a tree that nothing vouches for.
+ *
+ * No script runs. The first flaw sticks, and what has been built by then is thrown away whole, so a
+ * reader need only see that its pointers are not null. What refers to a name that is dropped, or
+ * missing, is left out; the missing names fail the load at its end, all in one message. */
+#ifndef RPG_LOADING_H
+#define RPG_LOADING_H
+
+#include "base/outside.h"
+#include "save/format.h"
+#include "sim/rules/run.h"
+
+/* What a load knows of a run beyond the run itself. */
+typedef struct rpg_loaded_run {
+  bool awaits_place; /* the script has yet to resume or refuse it */
+  bool has_turn;     /* in the queue */
+  int64_t ahead;     /* the runs before it in its line; below 0 if the save does not say */
+} rpg_loaded_run;
+
+struct rpg_loading {
+  rpg_world *world;
+  const rpg_tree_reader *reader;
+  const rpg_load_def *def;
+  rpg_status status;
+  char missing[RPG_MESSAGE_SIZE * 3 / 4];
+  char refused[RPG_MESSAGE_SIZE * 3 / 4];   /* the rules whose places are gone, with the reasons */
+  rpg_map refused_rules;                    /* by order + 1 */
+  RPG_ARRAY(void *) lists[RPG_SAVED_LISTS]; /* null for what is left out */
+  rpg_sort_buffer unfinished_effects;       /* their nodes, with their positions as keys */
+  RPG_ARRAY(rpg_loaded_run) runs;           /* by position */
+  rpg_map entities;                         /* by number + 1 */
+  RPG_ARRAY(rpg_named_number) old_defaults; /* of the variables whose default has changed */
+  rpg_arena arena;                          /* the binding's working memory */
+  rpg_region scratch;                       /* emptied after each member of a list */
+};
+
+#define RPG_EACH_ITEM(child, array)                                                                \
+  for (rpg_branch child = {0}; rpg_branch_next_item(array, &(child));)
+#define RPG_EACH_MEMBER(child, object)                                                             \
+  for (rpg_branch child = {0}; rpg_branch_next_member(object, &(child));)
+
+/* ---- branch.c ---- */
+
+bool rpg_branch_has(const rpg_branch *object, const char *key);
+
+/* Each is a member of `object`, and `otherwise` if that is missing. */
+int64_t rpg_read_integer(const rpg_branch *object, const char *key, int64_t low, int64_t high,
+                         int64_t otherwise);
+rpg_number rpg_read_number(const rpg_branch *object, const char *key, rpg_number otherwise);
+const char *rpg_read_text(const rpg_branch *object, const char *key);
+bool rpg_read_flag(const rpg_branch *object, const char *key);
+void *rpg_read_object(const rpg_branch *object, const char *key, int list);
+const rpg_tags *rpg_read_tags(const rpg_branch *object, const char *key);
+
+/* A number or a boolean, as `is_boolean` asks. */
+rpg_number rpg_branch_value(rpg_branch branch, bool is_boolean);
+/* RPG_REASON_NONE if it is missing. */
+rpg_reason rpg_branch_reason(rpg_branch branch);
+/* Null if it is left out. */
+void *rpg_branch_object(rpg_branch branch, int list);
+/* Each says whether the load is still sound. */
+bool rpg_branch_expect(const rpg_branch *branch, bool holds, const char *flaw);
+bool rpg_branch_try(const rpg_branch *branch, rpg_status status);
+bool rpg_branch_admit(const rpg_branch *branch);
+
+/* ---- load_derived.c: values and effects that are named after an ability, cooldown or proc ---- */
+
+/* Null unless `rename` leads to a definition. */
+const char *rpg_rename_derived(const rpg_loading *loading, const char *name);
+bool rpg_is_derived_from_dropped(const rpg_loading *loading, const char *name);
+
+/* ---- load_names.c ---- */
+
+/* Null if it is dropped or missing. */
+void *rpg_load_definition(const rpg_branch *at, rpg_definition_kind kind, const char *name);
+/* The definition, if there is one, with no complaint if not. */
+void *rpg_load_definition_if_any(const rpg_branch *at, rpg_definition_kind kind, const char *name);
+/* In scratch memory, without those that are dropped or missing. */
+rpg_number_list rpg_load_params(const rpg_branch *params, const rpg_effect_type *type);
+/* The rule of that name, or else with that number; null if there is none. */
+rpg_rule *rpg_load_effect_rule(const rpg_branch *at, rpg_effect_type *type, const char *name,
+                               int64_t number);
+/* A formula or template, with its names brought up to date; null if the member is missing. Sets
+ * `*dropped` if it names something that is dropped. */
+const char *rpg_load_formula(const rpg_branch *object, const char *key, bool is_template,
+                             bool *dropped);
+/* The same for a formula that a run of `rule` waits for, which may read its effect's params. A
+ * dropped name counts in quotes too: the wait might otherwise never end. */
+const char *rpg_load_condition(const rpg_branch *object, const char *key, const rpg_rule *rule,
+                               bool *dropped);
+/* For the status of compiling such: whether it went well. */
+bool rpg_load_compiled(const rpg_branch *at, rpg_status status);
+
+/* ---- The members of the lists. Each gives what it has made, or null. ---- */
+
+typedef void *rpg_load_fn(rpg_loading *loading, const rpg_branch *saved);
+
+/* load_entities.c */
+rpg_load_fn rpg_load_entity, rpg_load_chase, rpg_load_display;
+void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults);
+/* load_effects.c */
+rpg_load_fn rpg_load_gear, rpg_load_effect;
+/* These follow once every effect is there; the second, once it is known which of them act. */
+void rpg_load_check_gear(rpg_loading *loading, const rpg_branch *saved);
+void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved);
+/* Follows rpg_catch_up_work(), which takes every effect to have heard whether it acts. */
+void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved);
+/* load_abilities.c: the first is part of an entity; the second follows the events. */
+void rpg_load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved);
+void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved);
+/* load_rules.c */
+rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_queue_entry;
+#define RPG_TRIGGER_CONTEXT_KEYS " rule effect number subject event "
+/* False if it is left out, as it also is when the rule has since come to take another kind of
+ * event. */
+bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *trigger_context);
+/* From "ticks_left"; RPG_NEVER if that is missing. */
+int64_t rpg_read_due(const rpg_branch *saved);
+/* load_runs.c: the second follows the queue. */
+rpg_load_fn rpg_load_run;
+void rpg_load_lines(rpg_loading *loading);
+/* load_backlog.c: it follows all that it can refer to. */
+rpg_load_fn rpg_load_put_off;
+/* load_watchers.c: the second follows the script's part. */
+rpg_load_fn rpg_load_watcher;
+void rpg_remove_unattached_watchers(rpg_loading *loading);
+
+/* ---- load_places.c: which runs resume, by the load's options and the script's answers ---- */
+
+/* That `restart_runs` and `drop_runs` name only rules and effects. */
+rpg_status rpg_check_run_options(rpg_world *world, const rpg_load_def *def);
+bool rpg_rule_is_listed(const rpg_rule *rule, rpg_text_list names);
+void rpg_note_refused_rule(rpg_loading *loading, const rpg_rule *rule, const char *reason);
+/* Fails the load if a run was refused, or still awaits its place. */
+void rpg_check_places(rpg_loading *loading, const rpg_branch *runs);
+
+/* ---- catch_up.c: the scripts may have been patched since the save ---- */
+
+/* Gives the entity the traits that its tags now call for, and settles it without a script. */
+void rpg_catch_up_values(rpg_loading *loading, rpg_entity *entity, const rpg_branch *at);
+/* Makes sure that whatever may now have work is looked at in the next tick. */
+void rpg_catch_up_work(rpg_world *world, rpg_entity *entity);
+/* Definitions outlive a load, but a blown budget belongs to the play that the load has replaced. */
+void rpg_switch_on_callbacks(const rpg_world *world);
+/* What has lost the run or aura that would have ended it goes in the next tick. */
+void rpg_orphan(rpg_world *world, const rpg_object *object);
+
+#endif

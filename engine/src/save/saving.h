@@ -1,0 +1,85 @@
+/* One walk over the state of play, for a save or a checksum.
+ *
+ * It allocates nothing in the world and evaluates nothing, though motions catch up. What it writes
+ * owes nothing to slots, serials, caches or the order of a map, so a world and its loaded copy
+ * write the same. */
+#ifndef RPG_SAVING_H
+#define RPG_SAVING_H
+
+#include "base/outside.h"
+#include "save/format.h"
+#include "sim/rules/run.h"
+
+/* The lists that only the engine refers to follow the public ones. */
+enum {
+  RPG_SAVED_CHASES = RPG_SAVED_LISTS,
+  RPG_SAVED_TRUE_RULES,
+  RPG_SAVED_AURA_TARGETS,      /* those of one aura at a time */
+  RPG_SAVED_TRIGGER_COOLDOWNS, /* those of one entity at a time */
+  RPG_SAVED_UNTESTED_RULES,
+  RPG_CATALOGUE_LISTS
+};
+
+typedef struct rpg_catalogue_list {
+  rpg_sort_item *items;
+  size_t count, capacity;
+} rpg_catalogue_list;
+
+struct rpg_saving {
+  rpg_world *world;
+  rpg_tree_writer writer;
+  bool is_checksum;
+  rpg_status status;
+  /* Of the first failure. The walk goes on, and a read that fails would replace the world's. */
+  char message[RPG_MESSAGE_SIZE];
+  rpg_catalogue_list lists[RPG_CATALOGUE_LISTS];
+  struct rpg_note *notes;
+  size_t note_count, note_capacity;
+  rpg_arena arena;
+};
+
+/* ---- Working memory (saving.c) ---- */
+
+/* Frees it, and gives the status of the walk. */
+rpg_status rpg_saving_end(rpg_saving *saving);
+void rpg_saving_push(rpg_saving *saving, int list, rpg_sort_item member);
+void rpg_saving_sort(rpg_saving *saving, int list);
+
+/* ---- The catalogue (catalogue.c) ---- */
+
+/* Fills and orders the lists. What has ended is in them only if something saved refers to it. */
+void rpg_catalogue_build(rpg_saving *saving);
+/* Of an object or event instance in its list; below 0 if it is in none. */
+int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
+/* Of a run in the catalogue: whether the save holds its place; how many stand before it in the line
+ * of its rule and subject. */
+bool rpg_catalogue_is_resumable(rpg_saving *saving, const rpg_run *run);
+uint64_t rpg_catalogue_runs_ahead(rpg_saving *saving, const rpg_run *run);
+/* The turns to look at. */
+uint32_t rpg_catalogue_queue_length(const rpg_world *world);
+
+/* ---- Writing (put.c). Each of the first two leaves out null. ---- */
+
+void rpg_put_entity(rpg_saving *saving, const char *key, const rpg_entity *entity);
+void rpg_put_position(rpg_saving *saving, const char *key, const void *member);
+void rpg_put_value(rpg_saving *saving, const char *key, rpg_number number, bool is_boolean);
+void rpg_put_formula(rpg_saving *saving, const char *key, const rpg_formula *formula);
+
+/* Writes the members of one object. */
+typedef void rpg_write_fn(rpg_saving *saving, const void *member);
+
+/* write_entities.c */
+rpg_write_fn rpg_write_entity, rpg_write_chase, rpg_write_display, rpg_write_watcher;
+/* write_effects.c */
+rpg_write_fn rpg_write_gear, rpg_write_effect;
+/* write_rules.c */
+rpg_write_fn rpg_write_event, rpg_write_timer, rpg_write_true_rule, rpg_write_queue_entry;
+void rpg_write_trigger_context(rpg_saving *saving, rpg_trigger_context trigger_context);
+/* Leaves out RPG_NEVER. */
+void rpg_write_ticks_left(rpg_saving *saving, int64_t due);
+/* write_runs.c */
+rpg_write_fn rpg_write_run;
+/* write_backlog.c: nothing, unless an overload has put work off. */
+void rpg_write_backlog(rpg_saving *saving);
+
+#endif

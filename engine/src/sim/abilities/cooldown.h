@@ -1,0 +1,38 @@
+/* Cooldowns: charges that are spent, and come back one at a time.
+ *
+ * The whole state is two variables. NAME_spent counts the charges that are missing, and
+ * NAME_ready_in is a motion (sim/stats/motion.h) towards 0. One is above 0 exactly when the other is.
+ */
+#ifndef RPG_COOLDOWN_H
+#define RPG_COOLDOWN_H
+
+#include "sim/stats/motion.h"
+
+/* Its values go by name, since the two variables carry a copy and are defined one by one. */
+typedef struct rpg_cooldown {
+  const rpg_symbol *duration, *spent, *ready_in, *charges;
+  bool starts_with_cast;
+} rpg_cooldown;
+
+static inline rpg_value *rpg_value_of(const rpg_symbol *symbol) {
+  return (rpg_value *)symbol->definitions[RPG_DEFINITION_VALUE];
+}
+
+static inline rpg_value *rpg_cooldown_rate_stat(const rpg_world *world) {
+  return rpg_value_of(world->definitions.cooldown_rate);
+}
+
+rpg_number rpg_cooldown_rate(rpg_world *world, rpg_entity *entity, const rpg_value *ready_in);
+
+/* Takes a charge, as of `lead` exact ticks ago. */
+void rpg_cooldown_spend(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cooldown,
+                        rpg_number lead);
+/* The motion's step has reached 0, and would have gone `overshoot` further. */
+void rpg_cooldown_arrive(rpg_world *world, rpg_motion *motion, rpg_number overshoot);
+/* For either variable: the other follows. */
+void rpg_cooldown_assign(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number);
+/* After a load or a reload, which may have made cooldowns of plain variables. */
+void rpg_cooldowns_catch_up(rpg_world *world, rpg_entity *entity);
+bool rpg_cooldown_is_consistent(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cooldown);
+
+#endif

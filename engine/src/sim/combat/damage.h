@@ -1,0 +1,117 @@
+/* The damage pipeline. */
+#ifndef RPG_DAMAGE_H
+#define RPG_DAMAGE_H
+
+#include "sim/stats/resource.h"
+
+/* Every hit has a part for each. */
+#define RPG_MAX_DAMAGE_TYPES 256
+#define RPG_UNTYPED "untyped"
+#define RPG_PERIODIC "periodic"
+
+struct rpg_damage_type {
+  rpg_definition definition;
+  rpg_value *scale;
+  const rpg_formula *taken;
+  const rpg_tags *declared_tags; /* its name, and those of its definition */
+  const rpg_tags *tags;          /* those, and all its rpg_type_taggings */
+  /* Its own name for each of the world's patterns, or for the first of them. */
+  RPG_ARRAY(const rpg_symbol *) names;
+  /* The latest sets that `tags` was added to, by serial. A hit asks for the same again and again.
+   */
+  struct rpg_typed_tags {
+    const rpg_tags *without, *with;
+  } recent[8];
+};
+
+/* In a formula's name, it stands for a damage type. */
+#define RPG_TYPE_PLACEHOLDER "TYPE"
+#define RPG_MAX_TYPE_PATTERNS 64
+
+static inline rpg_damage_type *rpg_damage_type_at(const rpg_world *world, size_t index) {
+  return rpg_definition_at(world, RPG_DEFINITION_DAMAGE_TYPE, (uint32_t)index);
+}
+
+const rpg_tags *rpg_add_type_tags(rpg_world *world, rpg_damage_type *type, const rpg_tags *tags);
+
+/* For the commit of a reload: its module's new taggings replace the old. */
+void rpg_retag_damage_types(rpg_world *world, const struct rpg_reload *reload);
+
+/* `tags` and the type's. */
+static RPG_INLINE const rpg_tags *rpg_typed_tags(rpg_world *world, rpg_damage_type *type,
+                                                 const rpg_tags *tags) {
+  const struct rpg_typed_tags *known = &type->recent[tags->serial % RPG_COUNT(type->recent)];
+  return known->without == tags ? known->with : rpg_add_type_tags(world, type, tags);
+}
+
+void rpg_fill_in_patterns(rpg_world *world, rpg_damage_type *type);
+
+/* The value that `pattern`, the index of a name such as TYPE_min, names for the type; or null. */
+static RPG_INLINE rpg_value *rpg_type_value(rpg_world *world, rpg_damage_type *type,
+                                            uint32_t pattern) {
+  if (pattern >= type->names.count) {
+    rpg_fill_in_patterns(world, type);
+  }
+  return (rpg_value *)type->names.items[pattern]->definitions[RPG_DEFINITION_VALUE];
+}
+
+/* Gives its index. Some type must have such a value, since otherwise the name is a mistake. */
+rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern,
+                                const rpg_damage_type *unlisted, uint32_t *index);
+/* `tags`, and the "vs." tags that the target calls for. */
+const rpg_tags *rpg_add_tags_against(rpg_world *world, const rpg_entity *target,
+                                     const rpg_tags *tags);
+
+/* The tags of a hit on `target`. One whose source is gone, or that has none, gains no "vs." tag. */
+static inline const rpg_tags *rpg_hit_tags(rpg_world *world, const rpg_entity *source,
+                                           const rpg_entity *target, const rpg_tags *tags) {
+  return rpg_is_valid(source) && world->definitions.tags_targets
+             ? rpg_add_tags_against(world, target, tags)
+             : tags;
+}
+
+typedef struct rpg_hit {
+  rpg_number amount;
+  const rpg_damage_type *type;
+  rpg_entity *source;
+  const rpg_tags *tags;
+  const rpg_hit_def *compound; /* checked, if it has further parts or is rolled; else null */
+  struct rpg_hit_explainer *explainer; /* null unless it is only being explained */
+  bool raw;
+} rpg_hit;
+
+/* A share of a part that has been converted in order. */
+typedef struct rpg_portion {
+  uint32_t type;
+  bool is_final;
+  rpg_number weight;
+  const rpg_tags *origins; /* of the types that it has been */
+} rpg_portion;
+
+/* What the steps of a hit share while it is being dealt. It lies on the C stack. */
+typedef struct rpg_hit_work {
+  const rpg_hit *given;
+  RPG_ARRAY(rpg_portion) portions;
+  struct rpg_range *ranges; /* while it is rolled: see rpg_roll_hit() */
+} rpg_hit_work;
+
+void rpg_define_built_in_damage(rpg_world *world);
+
+/* Why the entity can be neither hurt nor healed, or RPG_OK. */
+static RPG_INLINE rpg_status rpg_refuse_life_change(const rpg_world *world,
+                                                    const rpg_entity *entity) {
+  if (!entity->alive) {
+    return rpg_is_valid(entity) ? RPG_REFUSED_DEAD : RPG_REFUSED_GONE;
+  }
+  return !rpg_is_world(entity) && rpg_has_resource(entity, world->definitions.life)
+             ? RPG_OK
+             : RPG_REFUSED_IMMUNE;
+}
+
+/* Checks the API's description of a hit. */
+rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_def *def, rpg_hit *hit);
+/* `removed` may be null. */
+rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
+                            rpg_number *removed);
+
+#endif

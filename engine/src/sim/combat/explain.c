@@ -1,0 +1,149 @@
+/* A hit is explained by dealing it: the pipeline reports each step, and leaves out each write. */
+#include "sim/combat/explain.h"
+
+#include "base/text.h"
+#include "sim/effects/effect.h"
+#include "sim/effects/hooks.h"
+#include "core/arguments.h"
+#include "sim/entities/entering.h"
+
+#include <string.h>
+
+typedef struct rpg_hit_explainer {
+  rpg_region *region;
+  RPG_ARRAY(rpg_explained_step) steps;
+  size_t part_count;
+} rpg_hit_explainer;
+
+/* "12 physical + 4 fire". */
+static void write_parts(const rpg_world *world, rpg_text *text, const rpg_number *parts,
+                        size_t count) {
+  const char *separator = "";
+  rpg_text_append(world->zone, text, "", 0);
+  for (size_t i = 0; i < count; i++) {
+    if (parts[i] != 0) {
+      rpg_text_format(world->zone, text, "%s%s %s", separator, rpg_digits_of(parts[i]).text,
+                      rpg_damage_type_at(world, i)->definition.symbol->text);
+      separator = " + ";
+    }
+  }
+}
+
+static void add_step(rpg_world *world, const rpg_event_instance *hit, rpg_explained_step step) {
+  rpg_hit_explainer *self = rpg_explainer_of(hit);
+  step.name = rpg_region_text(self->region, step.name);
+  step.note = rpg_region_text(self->region, step.note);
+  step.before = self->steps.count == 0 ? 0 : self->steps.items[self->steps.count - 1].after;
+  step.after = hit->event.amount;
+  self->part_count = hit->event.part_count;
+  step.parts =
+      rpg_region_copy(self->region, hit->event.parts, self->part_count * sizeof *step.parts);
+  RPG_PUSH(world->zone, self->steps, step);
+}
+
+void rpg_note_step(rpg_world *world, const rpg_event_instance *hit, const char *name,
+                   const rpg_effect *effect, const char *note) {
+  const char *from = effect == NULL ? NULL : rpg_effect_name(effect);
+  if (rpg_explainer_of(hit) != NULL) {
+    add_step(world, hit,
+             (rpg_explained_step){.name = name, .from = from, .active = true, .note = note});
+  } else if (effect != NULL) {
+    rpg_text parts = {0};
+    write_parts(world, &parts, hit->event.parts, hit->event.part_count);
+    RPG_TRACE(world, hit->target, "damage", "%s of '%s': %s%s%s", name, from,
+              parts.length == 0 ? "0" : parts.bytes, note ? ", " : "", note ? note : "");
+    rpg_text_free(world->zone, &parts);
+  }
+}
+
+void rpg_note_skipped_step(rpg_world *world, const rpg_event_instance *hit, const char *name,
+                           const rpg_effect *effect, const char *why) {
+  add_step(world, hit,
+           (rpg_explained_step){.name = name, .from = rpg_effect_name(effect), .note = why});
+}
+
+static void explain_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
+                          rpg_event_instance *hit) {
+  if (rpg_is_valid(entity)) {
+    rpg_dispatch(world, entity, rpg_built_in_event(world, which), hit);
+  }
+}
+
+void rpg_explain_landing(rpg_world *world, rpg_event_instance *hit, bool is_fatal) {
+  rpg_note_step(world, hit, "life", NULL, is_fatal ? "none is left" : NULL);
+  explain_stage(world, hit->target, RPG_ON_TOOK_DAMAGE, hit);
+  explain_stage(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
+}
+
+/* ---- The table for people ---- */
+
+static void write_step(const rpg_world *world, const rpg_hit_explainer *self,
+                       const rpg_explained_step *step, rpg_text *text) {
+  rpg_zone *zone = world->zone;
+  const size_t size = self->part_count * sizeof *step->parts;
+  const bool changes =
+      step == self->steps.items ? step->after != 0 : memcmp(step->parts, step[-1].parts, size) != 0;
+  rpg_text_format(zone, text, "\n  %-16s %10s", step->name,
+                  changes ? rpg_digits_of(step->after).text : "");
+  rpg_text_format(zone, text, "%s%s", step->from ? "  " : "", step->from ? step->from : "");
+  if (changes && step->after != 0) {
+    rpg_text_append(zone, text, step->from ? ": " : "  ", 2);
+    write_parts(world, text, step->parts, self->part_count);
+  }
+  if (step->note != NULL) {
+    rpg_text_format(zone, text, step->active ? "  (%s)" : "  [inactive: %s]", step->note);
+  }
+  while (text->bytes[text->length - 1] == ' ') {
+    text->bytes[--text->length] = '\0';
+  }
+}
+
+static const char *write_table(const rpg_world *world, const rpg_hit_explainer *self,
+                               const rpg_hit *hit, const rpg_entity *target,
+                               const rpg_hit_explanation *explanation) {
+  rpg_text text = {0};
+  rpg_text_format(world->zone, &text, "a hit on %s%s%s: %s", target->name,
+                  hit->source ? " from " : "", hit->source ? hit->source->name : "",
+                  explanation->outcome == RPG_OK ? rpg_digits_of(explanation->removed).text
+                                                 : rpg_status_name(explanation->outcome));
+  for (uint32_t i = 0; i < self->steps.count; i++) {
+    write_step(world, self, &self->steps.items[i], &text);
+  }
+  const char *table = rpg_region_text(self->region, text.bytes);
+  rpg_text_free(world->zone, &text);
+  return table;
+}
+
+rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *def,
+                              rpg_hit_explanation *explanation) {
+  RPG_NEED_DEF(world, def);
+  RPG_TRY(rpg_admit(world));
+  rpg_hit hit;
+  RPG_TRY(rpg_hit_from_def(world, def, &hit));
+  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
+  rpg_entity *target = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
+  RPG_TRY(target == NULL ? RPG_REFUSED_GONE : rpg_refuse_life_change(world, target));
+
+  rpg_hit_explainer self = {.region = rpg_results_reuse(world, &world->results.explanation)};
+  hit.explainer = &self;
+  uint64_t generator[RPG_COUNT(world->generator)];
+  memcpy(generator, world->generator, sizeof generator);
+  /* Nothing here calls back, so the dice may roll even for a caller that may only read. */
+  const uint32_t frozen = world->calls.frozen;
+  world->calls.frozen = 0;
+  rpg_hold(target); /* what is waiting to settle on it goes on waiting */
+  rpg_hit_explanation made = {0};
+  made.outcome = rpg_apply_damage(world, target, &hit, &made.removed);
+  target->holds--;
+  world->calls.frozen = frozen;
+  memcpy(world->generator, generator, sizeof generator);
+
+  made.step_count = self.steps.count;
+  made.part_count = self.part_count;
+  made.steps = rpg_region_copy(self.region, self.steps.items, made.step_count * sizeof *made.steps);
+  made.text = write_table(world, &self, &hit, target, &made);
+  rpg_charge(world, strlen(made.text));
+  RPG_ARRAY_FREE(world->zone, self.steps);
+  RPG_OUT(explanation, made);
+  return RPG_OK;
+}

@@ -1,0 +1,32 @@
+/* Applying a buff: whether it may, and whether it is a new one or more of an old one. */
+#ifndef RPG_APPLY_H
+#define RPG_APPLY_H
+
+#include "sim/effects/effect.h"
+
+#define RPG_MAX_STACKS 1000000000
+
+typedef struct rpg_application {
+  rpg_effect_type *type;
+  rpg_entity *source;
+  int32_t stacks;
+  rpg_number duration;    /* RPG_NONE: the buff's own */
+  rpg_number_list params; /* checked */
+  bool by_aura;           /* it lasts while it is granted, whatever its duration */
+  const rpg_cast *cast;   /* a new instance gets a copy, before any hook hears of it */
+} rpg_application;
+
+/* The instance that another application from this source would add to, or null. */
+static RPG_INLINE rpg_effect *rpg_event_instance_for(const rpg_entity *entity,
+                                                     const rpg_effect_type *type,
+                                                     const rpg_entity *source) {
+  if (type->instances == RPG_INSTANCES_PER_SOURCE) {
+    const rpg_node *node = rpg_keyed_list_at(entity, rpg_by_source_key(type, source)).first;
+    return node == NULL ? NULL : RPG_CONTAINER(rpg_link, node, node)->effect;
+  }
+  return type->instances == RPG_INSTANCES_ONE ? rpg_oldest_instance(entity, type) : NULL;
+}
+
+rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity, const rpg_application *application);
+
+#endif

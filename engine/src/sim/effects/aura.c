@@ -1,0 +1,309 @@
+#include "sim/effects/effect.h"
+#include "sim/stats/change.h"
+#include "sim/stats/motion.h"
+#include "core/backlog.h"
+#include "core/clock.h"
+#include "sim/entities/entering.h"
+#include "sim/entities/grid.h"
+
+enum { FEW_AURA_TARGETS = 8 };
+
+static const rpg_aura_spec *spec_of(const rpg_aura *aura) { return &aura->effect->type->aura; }
+
+static rpg_effect_type *buff_of(const rpg_aura *aura) {
+  return (rpg_effect_type *)spec_of(aura)->buff->definitions[RPG_DEFINITION_BUFF];
+}
+
+static rpg_list_key covers_key(const rpg_effect_type *buff) {
+  return rpg_key(RPG_LIST_AURA_TARGETS, buff->index, 0);
+}
+
+static size_t params_size(const rpg_aura *aura) {
+  return spec_of(aura)->param_count * sizeof *aura->params;
+}
+
+void rpg_aura_attach(rpg_world *world, rpg_effect *effect) {
+  rpg_aura *aura = &rpg_extra(effect)->aura;
+  aura->effect = effect;
+  const uint32_t param_count = spec_of(aura)->param_count;
+  aura->params = param_count == 0 ? NULL : rpg_alloc(world->zone, params_size(aura));
+  for (uint32_t i = 0; i < param_count; i++) {
+    aura->params[i].name = spec_of(aura)->param_names[i];
+  }
+  rpg_list_append(&world->auras.all, &aura->in_world);
+  rpg_take_interest(effect->owner, RPG_CHANNEL_SETTLE, spec_of(aura)->inputs);
+  world->auras.stale = true;
+}
+
+void rpg_aura_free_params(rpg_world *world, rpg_aura *aura, const rpg_aura_spec *spec) {
+  rpg_free(world->zone, aura->params, spec->param_count * sizeof *aura->params);
+  aura->params = NULL;
+}
+
+void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect) {
+  if (effect->type->aura.buff != NULL) {
+    rpg_list_remove(&world->auras.all, &rpg_extra(effect)->aura.in_world);
+    rpg_backlog_forget(world, RPG_BACKLOG_AURAS, effect);
+  }
+  world->auras.stale |= rpg_keyed_list_at(effect->owner, covers_key(effect->type)).first != NULL;
+}
+
+void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(carrier, RPG_LIST_AURAS), node) {
+    rpg_charge(world, 1);
+    world->auras.stale |= (link->effect->type->aura.inputs & changed) != 0;
+  }
+}
+
+/* ---- Covers ---- */
+
+rpg_aura_target *rpg_aura_target_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity) {
+  rpg_aura_target *aura_target = rpg_alloc(world->zone, sizeof *aura_target);
+  aura_target->aura = aura;
+  aura_target->entity = rpg_retain(entity);
+  rpg_list_append(&aura->aura_targets, &aura_target->in_aura);
+  rpg_keyed_list_join(world, entity, covers_key(buff_of(aura)), &aura_target->in_entity);
+  return aura_target;
+}
+
+void rpg_aura_target_set_until(rpg_world *world, rpg_aura_target *aura_target, int64_t until) {
+  world->auras.lingering += (uint32_t)(until != 0) - (uint32_t)(aura_target->until != 0);
+  aura_target->until = until;
+}
+
+void rpg_aura_target_destroy(rpg_world *world, rpg_aura_target *aura_target) {
+  rpg_aura_target_set_until(world, aura_target, 0);
+  rpg_list_remove(&aura_target->aura->aura_targets, &aura_target->in_aura);
+  rpg_keyed_list_leave(aura_target->entity, covers_key(buff_of(aura_target->aura)),
+                       &aura_target->in_entity);
+  rpg_release(world, aura_target->entity);
+  rpg_free(world->zone, aura_target, sizeof *aura_target);
+}
+
+/* Where many auras overlap, it lists the aura's targets by entity and looks there instead. */
+static rpg_aura_target *find_aura_target(rpg_world *world, const rpg_aura *aura,
+                                         const rpg_entity *entity) {
+  rpg_map *by_entity = &world->auras.aura_targets_by_entity;
+  if (by_entity->count == 0) {
+    const rpg_node *node = rpg_keyed_list_at(entity, covers_key(buff_of(aura))).first;
+    for (int passed = 0; node != NULL && passed < FEW_AURA_TARGETS; passed++) {
+      if (RPG_CONTAINER(rpg_aura_target, in_entity, node)->aura == aura) {
+        return RPG_CONTAINER(rpg_aura_target, in_entity, node);
+      }
+      node = rpg_node_next(node);
+    }
+    if (node == NULL) {
+      return NULL;
+    }
+    RPG_EACH (rpg_aura_target, aura_target, aura->aura_targets, in_aura) {
+      rpg_map_put(world->zone, by_entity, aura_target->entity->number)->pointer = aura_target;
+    }
+  }
+  return rpg_map_get(by_entity, entity->number);
+}
+
+static void release_member(rpg_world *world, void *entity, void *buff) {
+  rpg_aura_reconcile(world, entity, buff, RPG_REASON_REMOVED, false);
+}
+
+void rpg_aura_drop_targets(rpg_world *world, rpg_effect *effect) {
+  rpg_aura *aura = &rpg_extra(effect)->aura;
+  rpg_sort_buffer members = rpg_borrow_sort_buffer(world);
+  while (aura->aura_targets.first != NULL) {
+    rpg_aura_target *aura_target =
+        RPG_CONTAINER(rpg_aura_target, in_aura, aura->aura_targets.first);
+    RPG_PUSH(world->zone, members,
+             (rpg_sort_item){aura_target->entity, {aura_target->entity->number}});
+    rpg_aura_target_destroy(world, aura_target);
+  }
+  if (!effect->object.live) {
+    rpg_aura_free_params(world, aura, spec_of(aura));
+  }
+  rpg_sort(world->zone, &members);
+  for (uint32_t i = 0; i < members.count; i++) {
+    rpg_follow_through(world, release_member, members.items[i].item, buff_of(aura));
+  }
+  rpg_return_sort_buffer(world, members);
+}
+
+/* A buff that outlives death has asked to go on. */
+static bool is_shining(const rpg_effect *effect) {
+  return effect->active && (effect->owner->alive || effect->type->kind == RPG_EFFECT_BUFF);
+}
+
+void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(carrier, RPG_LIST_AURAS), node) {
+    if (link->effect->object.live && !is_shining(link->effect)) {
+      rpg_aura_drop_targets(world, link->effect);
+    }
+  }
+}
+
+/* ---- The step: first every aura target, which runs no script; then the buffs ---- */
+
+static void list_member(rpg_world *world, const rpg_aura_target *aura_target, rpg_reason reason) {
+  const uint64_t buff_and_reason =
+      (uint64_t)buff_of(aura_target->aura)->definition.index << 8 | reason;
+  RPG_PUSH(world->zone, world->due,
+           (rpg_sort_item){
+               aura_target->entity,
+               {aura_target->aura->effect->serial, aura_target->entity->number, buff_and_reason}});
+}
+
+static bool affects(const rpg_aura *aura, const rpg_entity *entity) {
+  const rpg_aura_spec *spec = spec_of(aura);
+  const bool is_ally = entity->team == aura->effect->owner->team;
+  return (spec->affects == RPG_AFFECTS_ALL || is_ally == (spec->affects == RPG_AFFECTS_ALLIES)) &&
+         (spec->each == NULL || rpg_tags_have(entity->tags, spec->each));
+}
+
+bool rpg_aura_evaluate_params(rpg_world *world, rpg_aura *aura) {
+  bool changed = false;
+  for (uint32_t i = 0; i < spec_of(aura)->param_count; i++) {
+    const rpg_number value = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->params[i], 0);
+    changed |= value != aura->params[i].value;
+    aura->params[i].value = value;
+  }
+  return changed;
+}
+
+static void aura_target_those_in_range(rpg_world *world, rpg_aura *aura) {
+  const bool params_changed = rpg_aura_evaluate_params(world, aura);
+  const rpg_number radius = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0);
+  const rpg_sort_buffer *hits =
+      rpg_grid_query(world, rpg_position_of(world, aura->effect->owner), radius);
+  rpg_charge(world, (uint64_t)hits->count * RPG_CALL_COST);
+  for (uint32_t i = 0; i < hits->count; i++) {
+    const rpg_map *keyed_lists = &((const rpg_entity *)hits->items[i].item)->keyed_lists;
+    rpg_prefetch(keyed_lists->entries,
+                 rpg_lesser(keyed_lists->capacity * sizeof *keyed_lists->entries,
+                            2 * (size_t)RPG_CACHE_LINE));
+  }
+  for (uint32_t i = 0; i < hits->count; i++) {
+    rpg_entity *entity = hits->items[i].item;
+    if (!affects(aura, entity)) {
+      continue;
+    }
+    rpg_aura_target *aura_target = find_aura_target(world, aura, entity);
+    const bool is_new = aura_target == NULL;
+    aura_target = is_new ? rpg_aura_target_create(world, aura, entity) : aura_target;
+    if (is_new || params_changed || aura_target->until != 0 ||
+        !rpg_aura_target_is_served(aura_target, buff_of(aura))) {
+      list_member(world, aura_target, RPG_REASON_REMOVED);
+    }
+    aura_target->seen = world->auras.pass;
+    rpg_aura_target_set_until(world, aura_target, 0);
+  }
+  rpg_map_clear(world->zone, &world->auras.aura_targets_by_entity);
+}
+
+static void uncover_those_gone(rpg_world *world, rpg_aura *aura, bool shining) {
+  const rpg_number linger = spec_of(aura)->linger;
+  for (rpg_node *node = aura->aura_targets.first; node != NULL;) {
+    rpg_aura_target *aura_target = RPG_CONTAINER(rpg_aura_target, in_aura, node);
+    node = rpg_node_next(node);
+    if (aura_target->seen == world->auras.pass) {
+      continue;
+    }
+    const bool may_linger = shining && linger > 0 && aura_target->entity->alive;
+    if (may_linger && aura_target->until == 0) {
+      rpg_aura_target_set_until(world, aura_target,
+                                rpg_tick_after(world, rpg_ticks(world, linger)));
+      list_member(world, aura_target, RPG_REASON_REMOVED);
+    } else if (!may_linger || aura_target->until <= world->now) {
+      list_member(world, aura_target, may_linger ? RPG_REASON_EXPIRED : RPG_REASON_REMOVED);
+      rpg_aura_target_destroy(world, aura_target);
+    }
+  }
+}
+
+static void update_aura_targets(rpg_world *world, rpg_aura *aura) {
+  const rpg_effect *effect = aura->effect;
+  rpg_status status = rpg_aura_check(world, effect->type);
+  status = status == RPG_OK ? rpg_admit(world) : status;
+  if (status != RPG_OK) {
+    rpg_report_status(world, status, NULL, effect->owner);
+    world->auras.retrying = true;
+    return;
+  }
+  const bool shining = is_shining(effect);
+  if (shining) {
+    aura_target_those_in_range(world, aura);
+  }
+  uncover_those_gone(world, aura, shining);
+}
+
+static void update_all_aura_targets(rpg_world *world) {
+  rpg_sort_buffer carriers = rpg_borrow_sort_buffer(world);
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
+    RPG_PUSH(world->zone, carriers, (rpg_sort_item){.item = aura->effect});
+  }
+  rpg_backlog_sort(world, RPG_BACKLOG_AURAS, &carriers);
+  rpg_begin_step(world, RPG_STEP_AURA_AURA_TARGETS);
+  for (uint32_t i = 0; i < carriers.count; i++) {
+    const rpg_effect *effect = carriers.items[i].item;
+    if (rpg_has_time_for(world, RPG_BACKLOG_AURAS, effect)) {
+      rpg_backlog_forget(world, RPG_BACKLOG_AURAS, effect);
+      update_aura_targets(world, &rpg_extra(effect)->aura);
+    } else {
+      world->auras.stale = world->auras.retrying = true;
+    }
+  }
+  rpg_return_sort_buffer(world, carriers);
+}
+
+void rpg_auras_step(rpg_world *world) {
+  rpg_auras *auras = &world->auras;
+  if (!rpg_auras_have_work(auras) && !auras->retrying) {
+    return;
+  }
+  auras->stale = auras->retrying = false;
+  auras->pass++;
+  rpg_begin_work(world);
+  update_all_aura_targets(world);
+  rpg_sort_buffer *due = &world->due;
+  rpg_sort(world->zone, due);
+  rpg_backlog_sort(world, RPG_OBJECT_ENTITY, due);
+  rpg_begin_step(world, RPG_STEP_AURA_GRANTS);
+  for (uint32_t i = 0; i < due->count; i++) {
+    const rpg_sort_item member = due->items[i];
+    rpg_effect_type *buff =
+        rpg_definition_at(world, RPG_DEFINITION_BUFF, (uint32_t)(member.keys[2] >> 8));
+    /* Each aura that covers it has listed it, and once is enough. */
+    const uint64_t key =
+        rpg_key(RPG_LIST_AURA_TARGETS, buff->index, ((rpg_object *)member.item)->slot);
+    if (rpg_map_put(world->zone, &auras->reconciled, key)->count++ == 0) {
+      rpg_aura_reconcile(world, member.item, buff, (rpg_reason)(member.keys[2] & 0xFF), true);
+    }
+  }
+  rpg_map_clear(world->zone, &auras->reconciled);
+  if (!auras->retrying) {
+    rpg_map_free(world->zone, &world->backlog[RPG_OBJECT_ENTITY]); /* they have left the range */
+  }
+  due->count = 0;
+  (void)rpg_leave(world, RPG_OK);
+}
+
+/* ---- The API ---- */
+
+rpg_status rpg_list_auras(rpg_world *world, rpg_aura_list *auras) {
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_admit(world));
+  size_t count = 0;
+  for (const rpg_node *node = world->auras.all.first; node != NULL; node = rpg_node_next(node)) {
+    count++;
+  }
+  rpg_region *region = rpg_results_reuse(world, &world->results.explanation);
+  rpg_aura_info *items = RPG_REGION_NEW(region, rpg_aura_info, count);
+  count = 0;
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
+    if (aura->effect->active) {
+      items[count++] =
+          (rpg_aura_info){RPG_ID(rpg_effect_id, world, aura->effect),
+                          RPG_ID(rpg_entity_id, world, aura->effect->owner),
+                          rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0)};
+    }
+  }
+  RPG_OUT(auras, (rpg_aura_list){items, count});
+  return RPG_OK;
+}

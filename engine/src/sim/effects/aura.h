@@ -1,0 +1,84 @@
+/* Auras. An aura keeps an rpg_aura_target for each entity in its range; each entity's buffs are
+ * then brought into line with those. Keeping the two apart is what lets a buff pass from one
+ * carrier to another without finishing. */
+#ifndef RPG_AURA_H
+#define RPG_AURA_H
+
+#include "base/map.h"
+#include "base/sort_buffer.h"
+#include "formula/formula.h"
+#include "core/world.h"
+
+typedef struct rpg_aura_spec {
+  rpg_symbol *buff; /* null: the effect has no aura */
+  const rpg_formula *radius;
+  rpg_affects affects;
+  rpg_number linger;
+  rpg_symbol *each;
+  uint32_t param_count;
+  rpg_name *param_names; /* in bytewise order, which decides the strongest */
+  const rpg_formula **params;
+  rpg_mask inputs;
+} rpg_aura_spec;
+
+/* The part of an effect that is its aura. */
+typedef struct rpg_aura {
+  rpg_node in_world;
+  rpg_effect *effect;
+  rpg_list aura_targets;
+  rpg_named_number *params; /* as last evaluated on the carrier */
+} rpg_aura;
+
+typedef struct rpg_aura_target {
+  rpg_node in_aura, in_entity;
+  rpg_aura *aura;
+  rpg_entity *entity;
+  uint64_t seen;  /* the last pass that found the entity in range */
+  uint64_t tried; /* the last pass in which the buff was applied for it */
+  int64_t until;  /* when it stops lingering; 0 while in range */
+} rpg_aura_target;
+
+
+static inline bool rpg_auras_have_work(const rpg_auras *auras) {
+  return auras->all.first != NULL && (auras->stale || auras->lingering > 0);
+}
+
+/* ---- Definitions (aura_spec.c) ---- */
+
+rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_aura_def *def);
+/* That the buff of its aura, if it has one, has been defined by now, with the params it is given.
+ */
+rpg_status rpg_aura_check(rpg_world *world, const rpg_effect_type *type);
+
+/* ---- Covers (aura.c) ---- */
+
+void rpg_aura_attach(rpg_world *world, rpg_effect *effect);
+rpg_aura_target *rpg_aura_target_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity);
+void rpg_aura_target_set_until(rpg_world *world, rpg_aura_target *aura_target, int64_t until);
+/* Leaves what it granted to be reconciled. */
+void rpg_aura_target_destroy(rpg_world *world, rpg_aura_target *aura_target);
+/* On the carrier. True if any has changed. */
+bool rpg_aura_evaluate_params(rpg_world *world, rpg_aura *aura);
+void rpg_aura_free_params(rpg_world *world, rpg_aura *aura, const rpg_aura_spec *spec);
+/* Any effect has been withdrawn: an aura, or a buff that one may want to grant again. */
+void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect);
+/* Finishes what it granted, unless another carrier grants it too. */
+void rpg_aura_drop_targets(rpg_world *world, rpg_effect *effect);
+/* The same for the auras of a corpse's gear and traits, which are never taken off. */
+void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier);
+/* A tick's expiries come after its auras, which would leave the place of a direct copy empty. */
+void rpg_auras_replace_expired(rpg_world *world, const rpg_effect *buff);
+/* From a settle: a radius or param of the entity's auras may have changed. */
+void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed);
+void rpg_auras_step(rpg_world *world);
+
+/* ---- Granting (aura_grant.c) ---- */
+
+/* Whether the target's entity has the aura's buff. */
+bool rpg_aura_target_is_served(const rpg_aura_target *aura_target, const rpg_effect_type *buff);
+/* Brings the entity's instances of the buff into line with its aura targets. It applies new ones
+ * only if `may_grant`, and finishes those that are left uncovered for `reason`. */
+void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
+                        rpg_reason reason, bool may_grant);
+
+#endif

@@ -1,0 +1,79 @@
+/* Defining a buff. */
+#include "sim/abilities/cast.h"
+#include "sim/effects/effect_type.h"
+#include "core/clock.h"
+#include "sim/entities/defining.h"
+
+rpg_buff_def rpg_default_buff_def(void) {
+  return (rpg_buff_def){.size = sizeof(rpg_buff_def), .effect.shield.share = RPG_ONE};
+}
+
+static int64_t fixed_ticks_of(const rpg_world *world, const rpg_effect_type *buff) {
+  const bool is_fixed = rpg_is_fixed(buff->duration) && rpg_is_fixed(buff->periodic.period) &&
+                        buff->max_stacks == NULL && buff->param_count + buff->capture_count == 0 &&
+                        !buff->has_extra && buff->own_hooks[RPG_HOOK_REFRESH] == NULL;
+  if (!is_fixed || (buff->duration != NULL && buff->duration->constant <= 0)) {
+    return 0;
+  }
+  return rpg_ticks(world, buff->duration == NULL ? RPG_NONE : buff->duration->constant);
+}
+
+static rpg_status compile_buff(rpg_world *world, rpg_definition *definition, const void *given) {
+  const rpg_buff_def *def = given;
+  rpg_effect_type *buff = (rpg_effect_type *)definition;
+  const rpg_setting setting = rpg_effect_setting(buff);
+  RPG_TRY(rpg_effect_type_begin(world, buff, RPG_EFFECT_BUFF, &def->effect));
+  RPG_TRY(rpg_need_choice(world, def->instances, RPG_INSTANCES_MANY, "instances"));
+  RPG_TRY(rpg_need_choice(world, def->refresh, RPG_REFRESH_PANDEMIC, "refresh"));
+  buff->instances = def->instances;
+  buff->refresh = def->refresh;
+  buff->reset_period = def->reset_period;
+  buff->expire_one = def->expire_one;
+  buff->keep_on_death = def->keep_on_death;
+  buff->live = def->live;
+  buff->ends_with_source = def->ends_with_source;
+  RPG_TRY(rpg_optional_symbol_from_text(world, def->group, "group", &buff->group));
+  RPG_TRY(
+      rpg_compile(world, &setting, def->duration, RPG_TYPE_NUMBER, "duration", &buff->duration));
+  RPG_TRY(
+      rpg_compile(world, &setting, def->strength, RPG_TYPE_NUMBER, "strength", &buff->strength));
+  RPG_TRY(rpg_compile(world, &setting, def->max_stacks, RPG_TYPE_NUMBER, "max_stacks",
+                      &buff->max_stacks));
+  if (buff->max_stacks != NULL && buff->max_stacks->is_constant &&
+      buff->max_stacks->constant < RPG_ONE) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "max_stacks must be at least 1");
+  }
+  RPG_TRY(rpg_effect_type_end(world, buff, &def->effect));
+  buff->fixed_ticks = fixed_ticks_of(world, buff);
+  buff->fixed_exact_ticks =
+      rpg_unrounded_ticks(world, buff->duration == NULL ? RPG_NONE : buff->duration->constant);
+  return RPG_OK;
+}
+
+rpg_status rpg_define_buff(rpg_world *world, const rpg_buff_def *def) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_BUFF, "buff", sizeof(rpg_effect_type),
+                                      compile_buff, rpg_effect_type_install};
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &DEFINER, def->effect.name, def->effect.place, def);
+}
+
+typedef struct stage_buff_def {
+  const rpg_buff_def *buff;
+  const rpg_cast_phase *stage;
+} stage_buff_def;
+
+static rpg_status compile_stage_buff(rpg_world *world, rpg_definition *definition,
+                                     const void *given) {
+  const stage_buff_def *def = given;
+  ((rpg_effect_type *)definition)->stage =
+      rpg_region_copy(&definition->region, def->stage, sizeof *def->stage);
+  return compile_buff(world, definition, def->buff);
+}
+
+rpg_status rpg_define_cast_buff(rpg_world *world, const rpg_buff_def *def,
+                                const rpg_cast_phase *stage) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_BUFF, "buff", sizeof(rpg_effect_type),
+                                      compile_stage_buff, rpg_effect_type_install};
+  return rpg_define_within(world, &DEFINER, def->effect.name, def->effect.place,
+                           &(stage_buff_def){def, stage});
+}

@@ -1,0 +1,107 @@
+/* An entity's storage for its values. It has a cell only for those that it uses. */
+#ifndef RPG_CELL_H
+#define RPG_CELL_H
+
+#include "sim/stats/no_notify.h"
+#include "sim/stats/value.h"
+
+/* What is cached about a stat. Other values have only the first. */
+typedef enum rpg_facet {
+  RPG_FACET_VALUE,
+  RPG_FACET_FLAT,
+  RPG_FACET_INC,
+  /* Either or both are added to those three (sim/stats/cycles.h). */
+  RPG_FACET_UNCONVERTED,       /* without the conversions of the stat's cycle */
+  RPG_FACET_UNCONDITIONAL = 6, /* without its conditional modifiers */
+  RPG_FACET_CYCLE = 12,        /* which cycles it is in */
+  RPG_FACET_SUMMED,            /* sim/stats/summed.h: its value is the sum of their `add`s */
+  RPG_FACETS = 16
+} rpg_facet;
+
+enum {
+  /* A stat's. */
+  RPG_CELL_STALE = 1 << 0, /* of another value: a motion may be ahead of it (sim/stats/motion.h) */
+  RPG_CELL_KNOWN = 1 << 1, /* someone may have read a facet since the last change was spread */
+  RPG_CELL_HAS_BASE = 1 << 2,
+  RPG_CELL_HAS_POOL = 1 << 10,
+  RPG_CELL_BY_SITUATION = 1 << 5, /* tags or a target could give it another value */
+  RPG_CELL_HAS_VARIANTS = 1 << 9, /* sim/stats/variants.h */
+  /* A pool's, which has no variants. */
+  RPG_CELL_SUMMED = 1 << 9, /* the sums are up to date */
+  /* A resource's. */
+  RPG_CELL_PRESENT = 1 << 3,
+  RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */
+  RPG_CELL_FOLLOWED = 1 << 6, /* its maximum has moved in the settle in progress */
+  RPG_CELL_CLAMPED = 1 << 7,  /* and moved again */
+  RPG_CELL_OVERFULL = 1 << 8  /* and yet again: it was left above it, and not raised since */
+};
+
+struct rpg_cell {
+  rpg_number value;
+  union {
+    rpg_number base;    /* of a stat */
+    rpg_number maximum; /* that a resource last followed */
+    rpg_number inc;     /* the sum of their `inc`s */
+    rpg_number cycle;   /* of RPG_FACET_CYCLE: the one through conditions too */
+    rpg_number ended;   /* of NAME_ready_in: when a charge last came back, in exact ticks */
+  };
+  union {
+    rpg_list modifiers; /* of a stat */
+    rpg_list motions;   /* of any other value: a chase, a regeneration, both, or a cooldown */
+  };
+  union {
+    rpg_mask inputs;               /* of a stat and its modifiers */
+    rpg_no_notify_range no_notify; /* of a resource or variable */
+  };
+  uint32_t key : 21;
+  uint32_t flags : 11;
+};
+
+/* A cell moves when the entity gets another, which reading a stat can cause. */
+rpg_cell *rpg_cell_search(const rpg_entity *entity, unsigned key);
+/* A new cell is zeroed but for `flags`. */
+rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags);
+typedef bool rpg_cell_test_fn(const rpg_world *world, const rpg_cell *cell);
+/* Removes those that pass the test, and gives back the room that is not in use. */
+void rpg_cells_drop(rpg_world *world, rpg_entity *entity, rpg_cell_test_fn *test);
+void rpg_cells_free(rpg_world *world, rpg_entity *entity);
+
+/* Null unless it is where the value's cell was found last. */
+static RPG_INLINE rpg_cell *rpg_cell_at_hint(const rpg_entity *entity, const rpg_value *value) {
+  const bool is_there =
+      value->cell_hint < entity->cell_count && entity->cells[value->cell_hint].key == value->key;
+  return is_there ? &entity->cells[value->cell_hint] : NULL;
+}
+
+static RPG_INLINE bool rpg_may_have_cell(const rpg_entity *entity, const rpg_value *value) {
+  return (entity->cell_bits & value->cell_bit) != 0;
+}
+
+rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value);
+/* Where the value's cell is, or would be. */
+uint32_t rpg_cell_place(const rpg_entity *entity, rpg_value *value);
+
+static RPG_INLINE rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) {
+  if (!rpg_may_have_cell(entity, value)) {
+    return NULL;
+  }
+  rpg_cell *cell = rpg_cell_at_hint(entity, value);
+  return cell != NULL ? cell : rpg_cell_find(entity, value);
+}
+
+enum { RPG_CELL_KEY_MASK = (1 << 21) - 1, RPG_CELL_FLAG_MASK = (1 << 11) - 1 };
+
+static inline void rpg_cell_clear(rpg_cell *cell, unsigned flags) {
+  cell->flags = cell->flags & ~flags & RPG_CELL_FLAG_MASK;
+}
+
+static inline rpg_value *rpg_cell_value(const rpg_world *world, const rpg_cell *cell) {
+  return rpg_value_at(world, (uint32_t)cell->key / RPG_FACETS);
+}
+
+/* For any cell. */
+static inline rpg_list rpg_cell_modifiers(const rpg_world *world, const rpg_cell *cell) {
+  return rpg_is_derived(rpg_cell_value(world, cell)) ? cell->modifiers : (rpg_list){NULL};
+}
+
+#endif

@@ -1,0 +1,294 @@
+#include "sim/stats/change.h"
+
+#include "sim/stats/cycles.h"
+#include "sim/stats/scope.h"
+#include "sim/stats/tag_cells.h"
+#include "sim/stats/variants.h"
+#include "sim/entities/grid.h"
+
+typedef struct rpg_spread {
+  rpg_entity *entity;
+  const rpg_value *value;
+} rpg_spread;
+
+void rpg_mark(rpg_world *world, rpg_entity *entity, rpg_channel channel, rpg_mask inputs) {
+  bool needs_listing = entity->changed[channel] == 0;
+  if (channel == RPG_CHANNEL_SETTLE) {
+    /* One that is held is settled by the call that holds it. */
+    needs_listing = entity->holds == 0 && !entity->settle_listed;
+    entity->settle_listed |= needs_listing;
+  }
+  entity->changed[channel] |= inputs;
+  if (needs_listing) {
+    rpg_retain(entity);
+    RPG_PUSH(world->zone, world->changes[channel], entity);
+  }
+}
+
+void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind,
+                       rpg_changed_fn *visit) {
+  rpg_entity_array *listed = &world->changes[channel];
+  for (uint32_t i = 0; i < listed->count; i++) {
+    rpg_entity *entity = listed->items[i];
+    if (i + RPG_LOOK_AHEAD < listed->count) {
+      rpg_entity_prefetch_parts(listed->items[i + RPG_LOOK_AHEAD]);
+    }
+    if (i + RPG_LOOK_AHEAD / 2 < listed->count) {
+      /* The members of a keyed list are mostly made together, and so lie together. */
+      const rpg_list members = rpg_keyed_list_of(listed->items[i + RPG_LOOK_AHEAD / 2], kind);
+      rpg_prefetch(members.first, (size_t)8 * RPG_CACHE_LINE);
+    }
+    const rpg_mask changed = rpg_channel_take(world, channel, i);
+    for (rpg_node *node = rpg_keyed_list_of(entity, kind).first; node != NULL;
+         node = rpg_node_next(node)) {
+      visit(world, node, changed);
+    }
+  }
+  listed->count = 0;
+}
+
+/* ---- Spreading ---- */
+
+static bool any_names(rpg_list modifiers, const rpg_value *input) {
+  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
+    if (rpg_formula_names(modifier->spec->formula, input) ||
+        rpg_formula_names(modifier->spec->when, input)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Masks share bits, and a false match here would spread, so this looks at the formulas. */
+static bool depends_on(const rpg_world *world, const rpg_entity *entity, const rpg_cell *cell,
+                       const rpg_value *input) {
+  const rpg_value *stat = rpg_cell_value(world, cell);
+  bool depends = input == NULL || rpg_formula_names(stat->base, input) ||
+                 rpg_formula_names(stat->min, input) || rpg_formula_names(stat->max, input) ||
+                 any_names(cell->modifiers, input);
+  for (uint32_t i = 0; !depends && i < rpg_tags_to_gather(entity, stat); i++) {
+    const rpg_cell *of_tag = rpg_tag_cell(entity, stat->tags->names[i]);
+    depends = of_tag != NULL && any_names(of_tag->modifiers, input);
+  }
+  return depends;
+}
+
+static void forget_facets(const rpg_entity *entity, rpg_cell *cell) {
+  const unsigned next_stat = (unsigned)cell->key + RPG_FACETS;
+  rpg_cell_clear(cell, RPG_CELL_KNOWN | RPG_CELL_BY_SITUATION | RPG_CELL_HAS_VARIANTS);
+  for (; cell < entity->cells + entity->cell_count && cell->key < next_stat; cell++) {
+    cell->flags |= RPG_CELL_STALE;
+  }
+}
+
+static void tell_world_readers(rpg_world *world, const rpg_value *value) {
+  rpg_charge(world, world->world_readers.count);
+  for (uint32_t i = 0; i < world->world_readers.count; i++) {
+    rpg_entity *reader = world->world_readers.items[i];
+    if ((reader->world_inputs & value->bit) != 0) {
+      RPG_PUSH(world->zone, world->evaluator.spreading, (rpg_spread){reader, value});
+    }
+  }
+}
+
+/* What depends on what went with the cells, so anything may have changed. */
+static void forget_everything(rpg_entity *entity) {
+  entity->cache_shed = false;
+  for (unsigned i = 0; i < entity->cell_count; i++) {
+    if ((entity->cells[i].flags & RPG_CELL_KNOWN) != 0) {
+      forget_facets(entity, &entity->cells[i]);
+    }
+  }
+}
+
+static bool holds_only_a_result(const rpg_world *world, const rpg_cell *cell) {
+  return cell->key % RPG_FACETS < RPG_FACET_CYCLE && rpg_is_derived(rpg_cell_value(world, cell)) &&
+         cell->modifiers.first == NULL &&
+         (cell->flags & (RPG_CELL_HAS_BASE | RPG_CELL_HAS_POOL)) == 0;
+}
+
+void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
+  rpg_variants_free(world, entity);
+  if (!rpg_is_world(entity)) {
+    entity->cache_shed = true;
+    rpg_cells_drop(world, entity, holds_only_a_result);
+  }
+}
+
+static RPG_INLINE void tell_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
+  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
+    if ((entity->interest[channel] & changed) != 0) {
+      rpg_mark(world, entity, channel, changed);
+    }
+  }
+}
+
+void rpg_invalidate_all(rpg_world *world, rpg_entity *entity) {
+  forget_everything(entity);
+  tell_channels(world, entity, entity->any_interest);
+  for (uint32_t i = 0; rpg_is_world(entity) && i < world->world_readers.count; i++) {
+    rpg_invalidate_all(world, world->world_readers.items[i]);
+  }
+}
+
+static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_value *value,
+                            rpg_mask bit, rpg_readership readers) {
+  const uint32_t first = readers.first_stat < rpg_definition_count(world, RPG_DEFINITION_VALUE)
+                             ? rpg_cell_place(entity, rpg_value_at(world, readers.first_stat))
+                             : entity->cell_count; /* a definition that failed */
+  const uint32_t end_key = readers.end_stat * RPG_FACETS;
+  rpg_cell *const end = entity->cells + entity->cell_count;
+  rpg_cell *cell = entity->cells + first;
+  for (; cell < end && cell->key < end_key; cell++) {
+    if ((cell->inputs & bit) != 0 && (cell->flags & RPG_CELL_KNOWN) != 0 &&
+        depends_on(world, entity, cell, value)) {
+      forget_facets(entity, cell);
+      const rpg_value *stat = rpg_cell_value(world, cell);
+      if ((entity->any_interest & stat->bit) != 0) {
+        RPG_PUSH(world->zone, world->evaluator.spreading, (rpg_spread){entity, stat});
+      }
+    }
+  }
+  rpg_charge_walk(world, (uint64_t)(cell - entity->cells - first) / 4);
+}
+
+static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  static const rpg_readership ALL = {0, RPG_MAX_VALUES, true, true};
+  rpg_mask bit = value == NULL ? RPG_MASK_EFFECTS : value->bit;
+  if (entity->cache_shed && (entity->stat_inputs & bit) != 0) {
+    rpg_charge_walk(world, entity->cell_count / 4U);
+    forget_everything(entity);
+    bit = entity->any_interest;
+  }
+  tell_channels(world, entity, bit);
+  const rpg_readership readers = value == NULL ? ALL : value->readers;
+  if ((entity->stat_inputs & bit) != 0 && readers.end_stat != 0 && entity->cell_count > 0) {
+    spread_to_stats(world, entity, value, bit, readers);
+  }
+  if (value != NULL && rpg_is_world(entity) && (entity->world_inputs & bit) != 0) {
+    tell_world_readers(world, value);
+  }
+}
+
+void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  rpg_evaluator *evaluator = &world->evaluator;
+  spread_one_step(world, entity, value);
+  while (evaluator->spreading.count > 0) {
+    const rpg_spread next = evaluator->spreading.items[--evaluator->spreading.count];
+    spread_one_step(world, next.entity, next.value);
+  }
+}
+
+void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
+                      rpg_cell *cell) {
+  const bool tells_formulas = !rpg_no_notify_includes(cell->no_notify, cell->value);
+  if (cell->motions.first != NULL) {
+    rpg_motion_note_told(rpg_first_motion(cell), tells_formulas);
+  }
+  if (tells_formulas) {
+    /* Other entities' formulas read the world's values without narrowing anything. */
+    cell->no_notify = rpg_is_world(entity) ? (rpg_no_notify_range){0} : RPG_NO_NOTIFY_EVERYWHERE;
+  }
+  if (tells_formulas && value->readers.has_formulas) {
+    rpg_spread_change(world, entity, value);
+    return;
+  }
+  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
+    if (rpg_hears_every_change(channel) && (entity->interest[channel] & value->bit) != 0) {
+      rpg_mark(world, entity, channel, value->bit);
+    }
+  }
+}
+
+rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
+  rpg_cell *cell = rpg_cell_of(entity, stat);
+  if (cell == NULL) {
+    /* A constant stat is read without a cell, so it may be known. */
+    cell = rpg_cell_open(world, entity, stat->key, RPG_CELL_KNOWN);
+  }
+  if ((cell->flags & RPG_CELL_KNOWN) != 0) {
+    forget_facets(entity, cell);
+    rpg_note_change(world, entity, stat);
+  }
+  return cell;
+}
+
+/* ---- The world's readers ---- */
+
+static void drop_forgotten_readers(rpg_world *world) {
+  rpg_entity_array *readers = &world->world_readers;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < readers->count; i++) {
+    rpg_entity *reader = readers->items[i];
+    if (reader->object.references > 1) {
+      readers->items[kept++] = reader;
+    } else {
+      rpg_release(world, reader);
+    }
+  }
+  readers->count = kept;
+  RPG_RESERVE(world->zone, *readers, (size_t)kept * 2);
+}
+
+void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  rpg_entity *global = world->entities.world;
+  if ((entity->world_inputs & value->bit) != 0 || entity == global) {
+    return;
+  }
+  entity->world_inputs |= value->bit;
+  global->world_inputs |= value->bit;
+  global->any_interest |= value->bit;
+  if (!entity->reads_world) {
+    if (world->world_readers.count == world->world_readers.capacity) {
+      drop_forgotten_readers(world);
+    }
+    entity->reads_world = true;
+    rpg_retain(entity);
+    RPG_PUSH(world->zone, world->world_readers, entity);
+  }
+}
+
+/* ---- Writing ---- */
+
+bool rpg_store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which, rpg_number number) {
+  rpg_point position = entity->position;
+  rpg_number *field = which == RPG_VALUE_X   ? &position.x
+                      : which == RPG_VALUE_Y ? &position.y
+                      : which == RPG_VALUE_Z ? &position.z
+                                             : &entity->team;
+  if (*field == number) {
+    return false;
+  }
+  *field = number;
+  rpg_grid_move(world, entity, position);
+  world->auras.stale = true;
+  return true;
+}
+
+void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number) {
+  rpg_cell *cell = rpg_current_cell(world, entity, value);
+  if (value->kind == RPG_VALUE_BUILT_IN) {
+    if (rpg_store_built_in(world, entity, value->definition.index, number)) {
+      if (cell != NULL && cell->motions.first != NULL) {
+        rpg_motion_resume_steps(world, rpg_first_motion(cell));
+        rpg_motion_note_told(rpg_first_motion(cell), true);
+      }
+      rpg_note_change(world, entity, value);
+    }
+    return;
+  }
+  if (cell == NULL && number != value->initial) {
+    cell = rpg_cell_open(world, entity, value->key, 0);
+    cell->value = value->initial;
+  }
+  if (cell != NULL) {
+    rpg_cell_write(world, entity, value, cell, number);
+  }
+}
+
+void rpg_store_base(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_number base) {
+  rpg_cell *cell = rpg_invalidate(world, entity, stat);
+  cell->base = base;
+  cell->flags |= RPG_CELL_HAS_BASE;
+  rpg_cycles_may_have_changed(world, entity, stat->inputs);
+}

@@ -1,0 +1,104 @@
+/* Work follows change. Writing a value marks the cached stats that depend on it as stale, and
+ * leaves word on each channel that has taken an interest in it. Nothing is evaluated here, and no
+ * script runs: stats are computed when they are read, and channels are worked at their moment. */
+#ifndef RPG_CHANGE_H
+#define RPG_CHANGE_H
+
+#include "sim/stats/cell.h"
+#include "sim/stats/motion.h"
+#include "sim/stats/summed.h"
+
+/* `value` is null for the entity's effects. */
+void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value);
+
+static inline void rpg_note_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+  if ((entity->any_interest & value->bit) != 0) {
+    rpg_spread_change(world, entity, value);
+  }
+}
+
+/* The channels whose listeners are not all formulas, and so hear of changes within a no-notify
+ * range. */
+static inline bool rpg_hears_every_change(rpg_channel channel) {
+  return channel != RPG_CHANNEL_WAITS && channel != RPG_CHANNEL_RULES;
+}
+
+void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value, rpg_cell *cell);
+
+/* Writes the cell of a resource or variable, which has caught up with its motion. */
+static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
+                                      rpg_cell *cell, rpg_number number) {
+  if (cell->value == number) {
+    return;
+  }
+  cell->value = number;
+  if ((cell->flags & RPG_CELL_STALE) != 0) {
+    rpg_motion_resume_steps(world, rpg_first_motion(cell));
+  }
+  if ((entity->any_interest & value->bit) != 0 &&
+      ((entity->keen_interest & value->bit) != 0 ||
+       !rpg_no_notify_includes(cell->no_notify, number))) {
+    rpg_spread_write(world, entity, value, cell);
+  }
+}
+
+/* An effect of its has come or gone. */
+static inline void rpg_note_pool_change(rpg_world *world, rpg_entity *entity) {
+  if ((entity->any_interest & RPG_MASK_EFFECTS) != 0) {
+    rpg_spread_change(world, entity, NULL);
+  }
+}
+
+/* An effect of its has other stacks or numbers. */
+static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
+  if (entity->pools_formulas) {
+    rpg_summed_forget_sums(world, entity);
+  }
+  rpg_note_pool_change(world, entity);
+}
+
+/* The stat's base or modifiers have changed. Gives its cell, which is made if need be. */
+rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat);
+
+/* Anything of the entity's may have changed. */
+void rpg_invalidate_all(rpg_world *world, rpg_entity *entity);
+/* Gives back the cells that hold nothing but results. Its next change then counts as a change of
+ * everything. The world's entity keeps its own. */
+void rpg_shed_cache(rpg_world *world, rpg_entity *entity);
+
+/* Interest is never withdrawn: a visit too many finds nothing to do. */
+static inline void rpg_take_interest(rpg_entity *entity, rpg_channel channel, rpg_mask inputs) {
+  entity->interest[channel] |= inputs;
+  entity->any_interest |= inputs;
+  entity->keen_interest |= rpg_hears_every_change(channel) ? inputs : 0;
+}
+
+/* Has the channel visit the entity, as though these inputs had changed. */
+void rpg_mark(rpg_world *world, rpg_entity *entity, rpg_channel channel, rpg_mask inputs);
+
+/* Gives what has changed on the channel's `at`th entity, and lets go of it. Whoever takes them all
+ * empties the list. */
+static inline rpg_mask rpg_channel_take(rpg_world *world, rpg_channel channel, uint32_t at) {
+  rpg_entity *entity = world->changes[channel].items[at];
+  const rpg_mask changed = entity->changed[channel];
+  entity->changed[channel] = 0;
+  rpg_release(world, entity);
+  return changed;
+}
+
+typedef void rpg_changed_fn(rpg_world *world, rpg_node *member, rpg_mask changed);
+/* Visits the members of `kind` on the channel's entities, which come in no promised order.
+ * `visit` may run no script. */
+void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind,
+                       rpg_changed_fn *visit);
+
+/* One of the entity's formulas has read this value of the world's. */
+void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *value);
+
+/* Writes a coordinate or team, and tells no formula. False if it has that number already. */
+bool rpg_store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which, rpg_number number);
+/* Writes a variable, coordinate or team. */
+void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number);
+void rpg_store_base(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_number base);
+
+#endif

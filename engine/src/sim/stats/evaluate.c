@@ -1,0 +1,537 @@
+#include "sim/stats/evaluate.h"
+
+#include "sim/effects/effect.h"
+#include "sim/stats/change.h"
+#include "sim/stats/cycles.h"
+#include "sim/stats/running_totals.h"
+#include "sim/stats/summed.h"
+#include "sim/stats/tag_cells.h"
+
+#include <stdlib.h>
+
+/* ---- Gathering the modifiers ---- */
+
+/* One that cannot be folded in as it comes: a `more`, or one that is local to an item. */
+typedef struct rpg_term {
+  uint32_t gear; /* its slot; 0 unless the term is local */
+  uint16_t part, operation;
+  rpg_number value;
+} rpg_term;
+
+/* Of several `base` or `set` modifiers, the one that is winning. */
+typedef struct winner {
+  const rpg_modifier *modifier;
+  rpg_number value;
+} winner;
+
+/* What operations other than `add` and `inc` come to. Most stats have none. */
+typedef struct rarer_tally {
+  winner base, set[RPG_PART_INC + 1];
+  rpg_wide final;
+  rpg_number at_least, at_most;
+  const rpg_product *more; /* or null: many `more`s of the whole, besides those among the terms */
+} rarer_tally;
+
+typedef struct tally {
+  rpg_number own_base;
+  rpg_wide add, inc;
+  bool has_rarer; /* until then `rarer` is not initialised */
+  rarer_tally rarer;
+} tally;
+
+static rarer_tally *open_rarer(tally *sums) {
+  static const rarer_tally NOTHING = {.at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
+  if (!sums->has_rarer) {
+    sums->has_rarer = true;
+    sums->rarer = NOTHING;
+  }
+  return &sums->rarer;
+}
+
+/* One holder's specs lie in the order in which they were written. */
+static bool is_newer(const rpg_modifier *modifier, const rpg_modifier *other) {
+  const uint64_t serial = rpg_modifier_serial(modifier);
+  const uint64_t other_serial = rpg_modifier_serial(other);
+  return serial != other_serial ? serial > other_serial : modifier->spec > other->spec;
+}
+
+static void contest(const tally *sums, winner *best, const rpg_modifier *modifier,
+                    rpg_number value) {
+  if (best->modifier != NULL) {
+    const rpg_number priority = modifier->spec->priority;
+    const rpg_number to_firing = best->modifier->spec->priority;
+    const rpg_value *stat = modifier->spec->stat;
+    const bool wins_tie = stat != NULL && stat->is_boolean ? value != sums->own_base
+                                                           : is_newer(modifier, best->modifier);
+    if (priority < to_firing || (priority == to_firing && !wins_tie)) {
+      return;
+    }
+  }
+  *best = (winner){modifier, value};
+}
+
+static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier,
+                     const rpg_effect *effect, rpg_number value) {
+  const rpg_modifier_spec *spec = modifier->spec;
+  const bool is_local = spec->item_scope ||
+                        (spec->operation == RPG_OP_ADD && effect != NULL && effect->scales_locally);
+  if (is_local || spec->operation == RPG_OP_MORE) {
+    const uint32_t gear = is_local ? ((const rpg_object *)rpg_effect_gear(effect))->slot : 0;
+    RPG_PUSH(world->zone, world->evaluator.terms,
+             (rpg_term){gear, (uint16_t)spec->part, (uint16_t)spec->operation, value});
+    return;
+  }
+  if (spec->operation == RPG_OP_ADD || spec->operation == RPG_OP_INC) {
+    rpg_sum_add(spec->operation == RPG_OP_ADD ? &sums->add : &sums->inc, value);
+    return;
+  }
+  rarer_tally *rarer = open_rarer(sums);
+  switch (spec->operation) {
+  case RPG_OP_FINAL:
+    rpg_sum_add(&rarer->final, value);
+    break;
+  case RPG_OP_AT_LEAST:
+    rarer->at_least = rpg_max(rarer->at_least, value);
+    break;
+  case RPG_OP_AT_MOST:
+    rarer->at_most = rpg_min(rarer->at_most, value);
+    break;
+  case RPG_OP_BASE:
+    contest(sums, &rarer->base, modifier, value);
+    break;
+  case RPG_OP_SET:
+    contest(sums, &rarer->set[spec->part], modifier, value);
+    break;
+  case RPG_OP_ADD: /* these three are counted above */
+  case RPG_OP_INC:
+  case RPG_OP_MORE:
+  case RPG_OPERATIONS:
+    break;
+  }
+}
+
+static rpg_verdict judge_filter(const rpg_world *world, const rpg_modifier_filter *filter,
+                                rpg_situation situation) {
+  const rpg_tags *tags = situation.tags == NULL ? world->names->no_tags : situation.tags;
+  if (!rpg_tags_cover(tags, filter->only)) {
+    return RPG_VERDICT_LACKS_TAG;
+  }
+  if (filter->any_of.count > 0 && !rpg_tags_have_any(tags, filter->any_of)) {
+    return RPG_VERDICT_LACKS_ANY_TAG;
+  }
+  if (rpg_tags_have_any(tags, filter->none_of)) {
+    return RPG_VERDICT_HAS_TAG;
+  }
+  return filter->needs_target && situation.target == NULL ? RPG_VERDICT_LACKS_TARGET
+                                                          : RPG_VERDICT_ACTIVE;
+}
+
+static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
+  if (context->effect != NULL && !context->effect->active) {
+    return RPG_VERDICT_DORMANT;
+  }
+  if (spec->filter != NULL) {
+    context->world->evaluator.met |= RPG_MET_FILTER;
+    const rpg_verdict verdict = judge_filter(context->world, spec->filter, context->situation);
+    if (verdict != RPG_VERDICT_ACTIVE) {
+      return verdict;
+    }
+  }
+  return spec->when == NULL || rpg_run_in(context, spec->when) != 0 ? RPG_VERDICT_ACTIVE
+                                                                    : RPG_VERDICT_SUSPENDED;
+}
+
+/* Gives how many there are. */
+static uint64_t gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, rpg_cycles cycles,
+                       rpg_evaluation *evaluation, tally *sums) {
+  rpg_context context = rpg_context_of(world, entity, NULL);
+  context.situation = evaluation->situation;
+  uint64_t count = 0;
+  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
+    const rpg_modifier_spec *spec = modifier->spec;
+    context.effect = rpg_modifier_effect(modifier);
+    count++;
+    if (spec->is_plain && evaluation->visitor == NULL &&
+        (context.effect == NULL || (context.effect->active && !context.effect->scales_locally))) {
+      rpg_sum_add(spec->operation == RPG_OP_ADD ? &sums->add : &sums->inc, spec->constant);
+      continue;
+    }
+    evaluation->inputs |= spec->inputs;
+    context.without = (rpg_cycles){0};
+    const bool may_be_in_cycle = cycles.of_conversions != 0 && spec->newest_input != 0;
+    if (may_be_in_cycle) {
+      context.without = rpg_modifier_cycles(world, entity, spec, cycles);
+      if ((evaluation->unconverted && context.without.of_conversions != 0) ||
+          (evaluation->unconditional && context.without.of_conditions != 0)) {
+        continue;
+      }
+    }
+    const rpg_verdict verdict = judge(&context, spec);
+    if (verdict != RPG_VERDICT_ACTIVE && evaluation->visitor == NULL) {
+      continue;
+    }
+    if (may_be_in_cycle) {
+      /* Only a `when` leaves the conditional modifiers out, with all that it reads. */
+      context.without.of_conditions = evaluation->unconditional ? cycles.of_conditions : 0;
+    }
+    const rpg_number value = spec->formula ? rpg_run_in(&context, spec->formula) : spec->constant;
+    if (verdict == RPG_VERDICT_ACTIVE) {
+      count_in(world, sums, modifier, context.effect, value);
+    }
+    if (evaluation->visitor != NULL) {
+      evaluation->visitor(evaluation, modifier, verdict, value);
+    }
+  }
+  rpg_charge_walk(world, count);
+  return count;
+}
+
+/* ---- Folding them ---- */
+
+/* Local terms come first, item by item; then each part's `more`s, smallest first. */
+static int compare_terms(const void *left, const void *right) {
+  const rpg_term *a = left;
+  const rpg_term *b = right;
+  if (a->gear != b->gear) {
+    return a->gear > b->gear ? -1 : 1;
+  }
+  if (a->operation != b->operation) {
+    return a->operation < b->operation ? -1 : 1;
+  }
+  return (a->value > b->value) - (a->value < b->value);
+}
+
+static rpg_number increased(rpg_number value, rpg_number by) {
+  return by == 0 ? value : rpg_multiply(value, rpg_factor_of(by));
+}
+
+/* Folds the item whose terms begin at `term` into one `add`, and gives the term after them. */
+static const rpg_term *fold_item(const rpg_term *term, const rpg_term *end, rpg_wide *add) {
+  const uint32_t gear = term->gear;
+  rpg_wide flat = {0};
+  rpg_wide inc = {0};
+  for (; term < end && term->gear == gear && term->operation != RPG_OP_MORE; term++) {
+    rpg_sum_add(term->operation == RPG_OP_ADD ? &flat : &inc, term->value);
+  }
+  rpg_number value = increased(rpg_sum_total(flat), rpg_sum_total(inc));
+  for (; term < end && term->gear == gear; term++) {
+    value = increased(value, term->value);
+  }
+  rpg_sum_add(add, value);
+  return term;
+}
+
+static rpg_number with_more(rpg_number value, const rpg_term *term, const rpg_term *end,
+                            rpg_part part) {
+  for (; term < end; term++) {
+    value = term->part == part ? increased(value, term->value) : value;
+  }
+  return value;
+}
+
+RPG_RARE static rpg_number with_many_more(rpg_number value, const rpg_product *others,
+                                          const rpg_term *terms, const rpg_term *end) {
+  rpg_product product = others != NULL ? *others : (rpg_product){0};
+  for (const rpg_term *term = terms; term < end; term++) {
+    if (term->part == RPG_PART_WHOLE) {
+      rpg_product_change(&product, rpg_factor_of(term->value), 1);
+    }
+  }
+  return product.count >= RPG_LEAST_FOR_PRODUCT ? rpg_product_times(&product, value)
+                                                : with_more(value, terms, end, RPG_PART_WHOLE);
+}
+
+static rpg_number or_set(rpg_number value, winner set) {
+  return set.modifier == NULL ? value : set.value;
+}
+
+/* `terms` are in order. */
+RPG_OUT_OF_LINE static void fold(tally *sums, const rpg_term *terms, size_t count,
+                                 rpg_evaluation *evaluation) {
+  rarer_tally *rarer = open_rarer(sums);
+  const rpg_term *term = terms;
+  const rpg_term *end = terms + count;
+  while (term < end && term->gear != 0) {
+    term = fold_item(term, end, &sums->add);
+  }
+  rpg_sum_add(&sums->add, or_set(sums->own_base, rarer->base));
+  evaluation->flat = or_set(with_more(rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
+                            rarer->set[RPG_PART_FLAT]);
+  evaluation->inc = or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
+                           rarer->set[RPG_PART_INC]);
+  const rpg_number whole = increased(evaluation->flat, evaluation->inc);
+  rpg_sum_add(&rarer->final, rarer->more != NULL || end - term >= RPG_LEAST_FOR_PRODUCT
+                                 ? with_many_more(whole, rarer->more, term, end)
+                                 : with_more(whole, term, end, RPG_PART_WHOLE));
+  evaluation->value =
+      or_set(rpg_clamp(rpg_sum_total(rarer->final), rarer->at_least, rarer->at_most),
+             rarer->set[RPG_PART_WHOLE]);
+}
+
+/* What fold() comes to when there is nothing but the two sums. */
+static RPG_INLINE void fold_sums(tally *sums, rpg_evaluation *evaluation) {
+  rpg_sum_add(&sums->add, sums->own_base);
+  evaluation->flat = rpg_sum_total(sums->add);
+  evaluation->inc = rpg_sum_total(sums->inc);
+  evaluation->value = increased(evaluation->flat, evaluation->inc);
+}
+
+/* ---- Computing a stat ---- */
+
+/* What a stat's own formulas run with. `without` is as in an rpg_context. */
+typedef struct own_scope {
+  rpg_entity *entity;
+  rpg_cycles without;
+  rpg_situation situation;
+  rpg_mask *inputs_read; /* or null */
+} own_scope;
+
+static RPG_INLINE rpg_number run_own(rpg_world *world, own_scope own, const rpg_formula *formula) {
+  if (formula->is_constant) {
+    return formula->constant;
+  }
+  rpg_context context = rpg_context_of(world, own.entity, NULL);
+  context.without = own.without;
+  context.situation = own.situation;
+  const rpg_number number = rpg_run_in(&context, formula);
+  if (own.inputs_read != NULL) {
+    *own.inputs_read |= context.inputs_read;
+  }
+  return number;
+}
+
+static RPG_INLINE rpg_number base_of(rpg_world *world, own_scope own, const rpg_value *stat,
+                                     const rpg_cell *cell) {
+  if (cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0) {
+    return cell->base;
+  }
+  return stat->base == NULL ? 0 : run_own(world, own, stat->base);
+}
+
+static RPG_INLINE rpg_number bounded(rpg_world *world, own_scope own, const rpg_value *stat,
+                                     rpg_number value) {
+  value = stat->min == NULL ? value : rpg_max(value, run_own(world, own, stat->min));
+  value = stat->max == NULL ? value : rpg_min(value, run_own(world, own, stat->max));
+  switch (stat->round) {
+  case RPG_ROUND_FLOOR:
+    return rpg_floor(value);
+  case RPG_ROUND_CEIL:
+    return rpg_ceil(value);
+  case RPG_ROUND_NEAREST:
+    return rpg_round(value);
+  default:
+    return value;
+  }
+}
+
+/* Gathers the modifiers of a stat's cell or a tag's. The pool goes first, since running a formula
+ * may move a stat's cells. `only` is null, or the part of its list to walk. Gives that one's
+ * length. */
+static RPG_INLINE uint64_t gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
+                                       const rpg_list *only, rpg_cycles cycles,
+                                       rpg_evaluation *evaluation, tally *sums) {
+  if (cell == NULL) {
+    return 0;
+  }
+  const rpg_list modifiers = only != NULL ? *only : cell->modifiers;
+  rpg_cell *pool = rpg_sum_cell_of(cell);
+  if (pool != NULL) {
+    evaluation->inputs |= pool->inputs;
+    if (evaluation->visitor != NULL) {
+      (void)gather(world, entity, pool->modifiers, cycles, evaluation, sums);
+    } else if ((pool->flags & RPG_CELL_SUMMED) != 0) {
+      rpg_sum_add(&sums->add, pool->value);
+      rpg_sum_add(&sums->inc, pool->inc);
+    } else {
+      rpg_summed_add_up(world, pool, &sums->add, &sums->inc);
+    }
+  }
+  return modifiers.first == NULL ? 0 : gather(world, entity, modifiers, cycles, evaluation, sums);
+}
+
+static RPG_INLINE void gather_cells(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                    const rpg_list *only, rpg_cycles cycles,
+                                    rpg_evaluation *evaluation, tally *sums) {
+  if (gather_cell(world, entity, rpg_cell_of(entity, stat), only, cycles, evaluation, sums) >=
+      RPG_LEAST_FOR_TOTALS) {
+    rpg_totals_start(world, entity, stat);
+  }
+  for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
+    (void)gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), NULL, cycles,
+                      evaluation, sums);
+  }
+}
+
+/* The totals come last, since running another formula could change them. Their product stays with
+ * them, so it serves only a tally that is `folded_now`. */
+RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                        rpg_cycles cycles, bool folded_now,
+                                        rpg_evaluation *evaluation, tally *sums) {
+  rpg_list others = {NULL};
+  rpg_running_totals *totals =
+      evaluation->visitor != NULL
+          ? NULL
+          : rpg_totals_for_read(world, entity, stat, cycles.of_conditions, &others);
+  gather_cells(world, entity, stat, totals == NULL ? NULL : &others, cycles, evaluation, sums);
+  if (totals == NULL) {
+    return;
+  }
+  rpg_totals_update(world, entity, totals, evaluation->situation);
+  evaluation->inputs |= totals->mask;
+  sums->add = rpg_wide_add(sums->add, totals->add);
+  sums->inc = rpg_wide_add(sums->inc, totals->inc);
+  if (totals->more.count >= RPG_LEAST_FOR_PRODUCT && folded_now) {
+    open_rarer(sums)->more = &totals->more;
+    return;
+  }
+  rpg_totals_list_mores(world, entity, totals);
+  for (uint32_t i = 0; i < totals->mores.count; i++) {
+    RPG_PUSH(world->zone, world->evaluator.terms,
+             (rpg_term){0, RPG_PART_WHOLE, RPG_OP_MORE, totals->mores.items[i]});
+  }
+  rpg_charge_walk(world, totals->mores.count);
+}
+
+static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
+                                       rpg_situation situation) {
+  if (situation.tags == NULL) {
+    situation.tags = stat->implied_tags;
+  } else if (stat->implied_tags != NULL && situation.tags != stat->implied_tags) {
+    rpg_report_status(world,
+                      rpg_tags_add_names(world, &situation.tags, rpg_tags_list(stat->implied_tags)),
+                      rpg_value_name(stat), NULL);
+  }
+  return situation;
+}
+
+/* Everything up to the fold. It leaves the stat's terms, in order, on top of the evaluation's. */
+static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                       bool folded_now, rpg_evaluation *evaluation, tally *sums) {
+  rpg_cycles cycles = {0};
+  rpg_cycles without = {0};
+  if (entity->backward_modifiers != 0) {
+    if (entity->cycles_stale) {
+      rpg_cycles_find(world, entity);
+    }
+    cycles = rpg_cycles_of(entity, stat);
+    without = (rpg_cycles){evaluation->unconverted ? cycles.of_conversions : 0,
+                           evaluation->unconditional ? cycles.of_conditions : 0};
+  }
+  evaluation->situation = with_implied_tags(world, stat, evaluation->situation);
+  evaluation->inputs = stat->inputs;
+  const own_scope own = {entity, without, evaluation->situation, NULL};
+  if (evaluation->base == RPG_NONE) {
+    evaluation->base = base_of(world, own, stat, rpg_cell_of(entity, stat));
+  }
+  sums->own_base = evaluation->base;
+  sums->has_rarer = false;
+  sums->add = sums->inc = (rpg_wide){0};
+  const uint32_t first_term = world->evaluator.terms.count;
+  if (entity->has_totals) {
+    gather_with_totals(world, entity, stat, cycles, folded_now, evaluation, sums);
+  } else {
+    gather_cells(world, entity, stat, NULL, cycles, evaluation, sums);
+  }
+  const uint32_t term_count = world->evaluator.terms.count - first_term;
+  if (term_count > 1) {
+    qsort(world->evaluator.terms.items + first_term, term_count, sizeof(rpg_term), compare_terms);
+  }
+  return own;
+}
+
+static RPG_INLINE void fold_any(tally *sums, const rpg_term *terms, size_t count,
+                                rpg_evaluation *evaluation) {
+  bool is_simple = !sums->has_rarer && count < RPG_LEAST_FOR_PRODUCT;
+  for (size_t i = 0; i < count; i++) {
+    is_simple &= terms[i].gear == 0 && terms[i].part == RPG_PART_WHOLE;
+  }
+  if (is_simple) {
+    fold_sums(sums, evaluation);
+    evaluation->value = with_more(evaluation->value, terms, terms + count, RPG_PART_WHOLE);
+  } else {
+    fold(sums, terms, count, evaluation);
+  }
+}
+
+/* Those from `first` on. Never null, so that their end can be computed. */
+static const rpg_term *terms_from(const rpg_evaluator *evaluator, uint32_t first) {
+  static const rpg_term NONE = {0};
+  return first == evaluator->terms.count ? &NONE : evaluator->terms.items + first;
+}
+
+void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                       rpg_evaluation *evaluation) {
+  rpg_evaluator *evaluator = &world->evaluator;
+  const uint32_t first_term = evaluator->terms.count;
+  tally sums;
+  const own_scope own = gather_all(world, entity, stat, true, evaluation, &sums);
+  fold_any(&sums, terms_from(evaluator, first_term), evaluator->terms.count - first_term,
+           evaluation);
+  evaluator->terms.count = first_term;
+  evaluation->value = bounded(world, own, stat, evaluation->value);
+}
+
+RPG_INLINE_AT_LINK rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity,
+                                                   const rpg_value *stat, const rpg_cell *cell,
+                                                   rpg_mask *inputs_read) {
+  own_scope own = {.entity = entity, .situation.tags = stat->implied_tags};
+  own.inputs_read = inputs_read;
+  return bounded(world, own, stat, base_of(world, own, stat, cell));
+}
+
+rpg_number rpg_value_of_sums(rpg_world *world, const rpg_value *stat, const rpg_cell *cell,
+                             rpg_number add, rpg_number inc) {
+  const own_scope none = {0};
+  return bounded(world, none, stat, increased(rpg_add(base_of(world, none, stat, cell), add), inc));
+}
+
+/* ---- Gathering once, for many bases ---- */
+
+/* Its terms follow it, and then its rarer_tally, if it has one. */
+struct rpg_gathered {
+  rpg_wide add, inc;
+  uint32_t term_count;
+  bool has_rarer;
+};
+
+void rpg_gather(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_situation situation,
+                rpg_keep_fn *keep, void *context) {
+  rpg_evaluator *evaluator = &world->evaluator;
+  const uint32_t first_term = evaluator->terms.count;
+  rpg_evaluation evaluation = {.situation = situation};
+  tally sums;
+  (void)gather_all(world, entity, stat, false, &evaluation, &sums);
+  const uint32_t count = evaluator->terms.count - first_term;
+  rpg_gathered *gathered = keep(context, sizeof *gathered + count * sizeof(rpg_term) +
+                                             (sums.has_rarer ? sizeof sums.rarer : 0));
+  if (gathered != NULL) {
+    *gathered = (rpg_gathered){sums.add, sums.inc, count, sums.has_rarer};
+    rpg_term *terms =
+        memcpy(gathered + 1, terms_from(evaluator, first_term), count * sizeof *terms);
+    if (sums.has_rarer) {
+      memcpy(terms + count, &sums.rarer, sizeof sums.rarer);
+    }
+  }
+  evaluator->terms.count = first_term;
+}
+
+rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
+                               const rpg_gathered *gathered, rpg_number base,
+                               rpg_situation situation) {
+  if (gathered != NULL) {
+    const rpg_term *terms = (const rpg_term *)(gathered + 1);
+    rpg_evaluation evaluation;
+    tally sums;
+    sums.own_base = base;
+    sums.add = gathered->add;
+    sums.inc = gathered->inc;
+    sums.has_rarer = gathered->has_rarer;
+    if (gathered->has_rarer) {
+      memcpy(&sums.rarer, terms + gathered->term_count, sizeof sums.rarer);
+    }
+    fold_any(&sums, terms, gathered->term_count, &evaluation);
+    base = evaluation.value;
+  }
+  return bounded(world, (own_scope){entity, {0}, with_implied_tags(world, stat, situation), NULL},
+                 stat, base);
+}

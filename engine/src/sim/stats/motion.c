@@ -1,0 +1,432 @@
+/* Motions come and go, and take their steps. */
+#include "sim/stats/motion.h"
+
+#include "sim/abilities/cooldown.h"
+#include "sim/stats/evaluate.h"
+#include "sim/stats/resource.h"
+#include "core/backlog.h"
+#include "core/clock.h"
+#include "sim/entities/entering.h"
+#include "sim/entities/prefetch.h"
+
+static const rpg_sort_item AFTER_ALL = {.keys = {UINT64_MAX}};
+
+void rpg_motions_begin_play(rpg_world *world) {
+  world->motions.timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
+  world->motions.cursor = AFTER_ALL;
+  world->motions.last_search = INT64_MIN;
+}
+
+/* ---- Coming and going ---- */
+
+static rpg_list_key keyed_list_of(const rpg_motion *motion) {
+  return rpg_key(motion->kind == RPG_MOTION_COOLDOWN ? RPG_LIST_COOLDOWNS : RPG_LIST_MOTIONS, 0, 0);
+}
+
+static size_t size_of(const rpg_motion *motion) {
+  return rpg_is_chase(motion) ? sizeof(rpg_chasing) : sizeof(rpg_motion);
+}
+
+rpg_motion *rpg_motion_on(const rpg_entity *entity, rpg_value *value, rpg_motion_kind kind) {
+  const rpg_cell *cell = rpg_cell_of(entity, value);
+  const bool wants_chase = rpg_is_chase(&(rpg_motion){.kind = (uint8_t)kind});
+  RPG_EACH (rpg_motion, motion, cell == NULL ? (rpg_list){NULL} : cell->motions, in_cell) {
+    if (wants_chase ? rpg_is_chase(motion) : motion->kind == kind) {
+      return motion;
+    }
+  }
+  return NULL;
+}
+
+/* It does not know who reads its value until it has told them all of a step. */
+static void forget_readers(rpg_world *world, rpg_motion *motion) {
+  rpg_motion_catch_up(world, motion);
+  rpg_motion_resume_steps(world, motion);
+  motion->low = motion->high = 0;
+  motion->is_observed = true;
+}
+
+/* A coordinate lies in the entity. Its cell is there only for its motion, and always stale. */
+static rpg_cell *open_cell(rpg_world *world, rpg_entity *entity, rpg_value *value) {
+  rpg_cell *cell = rpg_cell_of(entity, value);
+  if (cell == NULL) {
+    const bool is_coordinate = value->kind == RPG_VALUE_BUILT_IN;
+    cell = rpg_cell_open(world, entity, value->key, is_coordinate ? RPG_CELL_STALE : 0);
+    cell->value = value->kind == RPG_VALUE_VARIABLE ? value->initial : 0;
+  }
+  return cell;
+}
+
+rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
+                              rpg_motion_kind kind) {
+  rpg_motion *motion =
+      rpg_object_create(world, RPG_OBJECT_MOTION, size_of(&(rpg_motion){.kind = (uint8_t)kind}));
+  motion->entity = entity;
+  motion->value = value;
+  motion->kind = (uint8_t)kind;
+  motion->serial = kind == RPG_MOTION_REGENERATION ? 0 : rpg_next_serial(world);
+  rpg_motion_note_told(motion, !value->readers.has_formulas);
+  motion->is_observed = value->readers.has_observers;
+  rpg_list_prepend(rpg_keyed_list_open(world, entity, keyed_list_of(motion)), &motion->in_entity);
+  rpg_cell *cell = open_cell(world, entity, value);
+  if (cell->motions.first != NULL) {
+    forget_readers(world, rpg_first_motion(cell));
+  }
+  rpg_list_append(&cell->motions, &motion->in_cell);
+  if (!rpg_is_chase(motion)) {
+    rpg_motion_listen(world, motion);
+  }
+  return motion;
+}
+
+void rpg_motion_listen(rpg_world *world, rpg_motion *motion) {
+  const rpg_value *value = motion->value;
+  const rpg_mask bounds = value->inputs | rpg_built_in(world, RPG_VALUE_ALIVE)->bit;
+  if (motion->kind == RPG_MOTION_COOLDOWN) {
+    motion->inputs = rpg_cooldown_rate_stat(world)->bit;
+  } else if (motion->kind == RPG_MOTION_BY_RATE) {
+    const rpg_chasing *chase = (const rpg_chasing *)motion;
+    motion->inputs =
+        rpg_inputs_of(chase->target) | rpg_inputs_of(chase->rate) | value->bit | bounds;
+  } else {
+    motion->inputs = value->kind == RPG_VALUE_RESOURCE ? bounds : 0;
+  }
+  rpg_take_interest(motion->entity, RPG_CHANNEL_SETTLE, motion->inputs);
+}
+
+void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
+  rpg_motion_catch_up(world, motion);
+  rpg_motion_stop_extrapolating(world, motion);
+  rpg_list_remove(&rpg_cell_of(motion->entity, motion->value)->motions, &motion->in_cell);
+  rpg_keyed_list_leave(motion->entity, keyed_list_of(motion), &motion->in_entity);
+  rpg_object_end(world, &motion->object);
+}
+
+void rpg_motion_free(rpg_world *world, rpg_object *object) {
+  const rpg_motion *motion = (const rpg_motion *)object;
+  if (rpg_is_chase(motion)) {
+    rpg_region_free(((const rpg_chasing *)motion)->region);
+  }
+  rpg_free(world->zone, object, size_of(motion));
+}
+
+void rpg_motions_stop(rpg_world *world, rpg_entity *entity) {
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
+      rpg_motion_end(world, motion);
+    }
+  }
+}
+
+void rpg_motions_redefine(rpg_world *world, rpg_entity *entity) {
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
+      rpg_value *value = motion->value;
+      forget_readers(world, motion);
+      if (motion->kind == RPG_MOTION_COOLDOWN
+              ? value->cooldown == NULL
+              : motion->kind == RPG_MOTION_REGENERATION &&
+                    (value->regen == NULL || !rpg_has_resource(entity, value))) {
+        rpg_motion_end(world, motion);
+      } else {
+        rpg_motion_listen(world, motion);
+      }
+    }
+  }
+}
+
+/* ---- Where each is heading ---- */
+
+static bool is_moving(rpg_course course) { return course.speed > 0 && course.from != course.to; }
+
+static rpg_course regeneration_course(rpg_world *world, rpg_entity *entity, rpg_value *resource) {
+  const rpg_number rate = rpg_evaluate(world, entity, NULL, resource->regen, 0);
+  const rpg_cell *cell = rpg_resource_cell(world, entity, resource);
+  if (cell == NULL || !entity->alive) {
+    return (rpg_course){0};
+  }
+  return (rpg_course){cell->value, rate > 0 ? cell->maximum : 0, rate > 0 ? rate : -rate};
+}
+
+/* Nothing moves a resource that its entity lacks, or a corpse's life. */
+static bool is_stuck(const rpg_entity *entity, rpg_value *value) {
+  return value->kind == RPG_VALUE_RESOURCE &&
+         (!rpg_has_resource(entity, value) || rpg_is_life_of_corpse(entity, value));
+}
+
+static rpg_course chase_course(rpg_world *world, const rpg_chasing *chase) {
+  rpg_entity *entity = chase->motion.entity;
+  rpg_value *value = chase->motion.value;
+  rpg_course course = {rpg_read(world, entity, value),
+                       rpg_evaluate(world, entity, NULL, chase->target, 0),
+                       rpg_evaluate(world, entity, NULL, chase->rate, 0)};
+  if (value->kind == RPG_VALUE_RESOURCE) {
+    const rpg_cell *cell = rpg_resource_cell(world, entity, value);
+    course.to = rpg_clamp(course.to, 0, cell == NULL ? 0 : cell->maximum);
+    course.speed = rpg_is_life_of_corpse(entity, value) ? 0 : course.speed;
+  }
+  return course;
+}
+
+static rpg_course course_of(rpg_world *world, const rpg_motion *motion) {
+  switch (motion->kind) {
+  case RPG_MOTION_REGENERATION:
+    return regeneration_course(world, motion->entity, motion->value);
+  case RPG_MOTION_COOLDOWN:
+    return (rpg_course){rpg_read(world, motion->entity, motion->value), 0,
+                        rpg_cooldown_rate(world, motion->entity, motion->value)};
+  default:
+    return chase_course(world, (const rpg_chasing *)motion);
+  }
+}
+
+/* ---- Waking ---- */
+
+void rpg_motion_wake(rpg_world *world, rpg_motion *motion) {
+  rpg_motions *motions = &world->motions;
+  const rpg_sort_item rank = rpg_motion_rank(motion);
+  motion->state = RPG_MOTION_STEPPING;
+  motion->listed = true;
+  rpg_retain(motion);
+  /* One that wakes among those of its own group first moves in the next tick. */
+  if (motions->in_pass && rank.keys[0] > motions->cursor.keys[0]) {
+    rpg_push_heap(world->zone, &motions->late, rank);
+  } else {
+    RPG_PUSH(world->zone, motions->stepping, rank);
+  }
+}
+
+static void reconsider(rpg_world *world, rpg_list motions, rpg_mask changed) {
+  uint64_t visited = 0;
+  RPG_EACH (rpg_motion, motion, motions, in_entity) {
+    visited++;
+    if ((motion->inputs & changed) == 0) {
+      continue;
+    }
+    if (motion->state == RPG_MOTION_ASLEEP && is_moving(course_of(world, motion))) {
+      rpg_motion_wake(world, motion);
+    }
+    rpg_motion_catch_up(world, motion);
+    rpg_motion_resume_steps(world, motion);
+  }
+  rpg_charge_walk(world, visited);
+}
+
+void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
+  for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
+    rpg_value *resource = world->definitions.resources.items[i];
+    if (resource->regen != NULL && (rpg_resource_settle_inputs(world, resource) & changed) != 0 &&
+        rpg_has_resource(entity, resource) &&
+        rpg_motion_on(entity, resource, RPG_MOTION_REGENERATION) == NULL &&
+        is_moving(regeneration_course(world, entity, resource))) {
+      rpg_motion_wake(world, rpg_motion_create(world, entity, resource, RPG_MOTION_REGENERATION));
+    }
+  }
+  reconsider(world, rpg_keyed_list_of(entity, RPG_LIST_MOTIONS), changed);
+  if (rpg_keyed_list_may_exist(entity, rpg_key(RPG_LIST_COOLDOWNS, 0, 0)) &&
+      (rpg_cooldown_rate_stat(world)->bit & changed) != 0) {
+    reconsider(world, rpg_keyed_list_of(entity, RPG_LIST_COOLDOWNS), changed);
+  }
+}
+
+/* ---- Stepping ---- */
+
+/* A step out of the motion's range is told to every formula, so that they all read again and the
+ * range is known anew. The cell's own no-notify range would keep it from those that read earlier.
+ */
+static void widen_if_left(rpg_motion *motion, rpg_number next) {
+  rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
+  if ((next <= motion->low || next >= motion->high) &&
+      rpg_list_last(cell->motions) == cell->motions.first) {
+    cell->no_notify = (rpg_no_notify_range){0};
+  }
+}
+
+static void move_to(rpg_world *world, rpg_motion *motion, rpg_number next) {
+  widen_if_left(motion, next);
+  (void)rpg_assign(world, motion->entity, motion->value, next);
+}
+
+/* A cooldown that is this close to its end has reached it. */
+static rpg_number slack_of(const rpg_motion *motion) {
+  return motion->kind == RPG_MOTION_COOLDOWN ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
+}
+
+static bool skip_steps_by_rate(rpg_world *world, rpg_motion *motion, rpg_course course,
+                               int64_t next) {
+  rpg_motion_set_speed(world, motion, course.speed);
+  const rpg_number slack = slack_of(motion);
+  course.to += slack;
+  return (slack == 0 || course.from > slack) &&
+         rpg_motion_try_to_extrapolate(world, motion, course, next);
+}
+
+void rpg_cooldown_motion_start(rpg_world *world, rpg_motion *motion, rpg_number left) {
+  const rpg_course course = {left, 0, rpg_cooldown_rate(world, motion->entity, motion->value)};
+  const bool pass_is_over = world->motions.cursor.keys[0] == AFTER_ALL.keys[0];
+  if (!pass_is_over || !is_moving(course) ||
+      !skip_steps_by_rate(world, motion, course, world->now + 1)) {
+    rpg_motion_wake(world, motion);
+  }
+}
+
+static void step_by_rate(rpg_world *world, rpg_motion *motion) {
+  rpg_course course = course_of(world, motion);
+  if (is_moving(course)) {
+    if (skip_steps_by_rate(world, motion, course, world->now)) {
+      return;
+    }
+    const bool is_cooldown = motion->kind == RPG_MOTION_COOLDOWN;
+    const rpg_number slack = slack_of(motion);
+
+    const rpg_number length = rpg_motion_advance(motion, world->settings.tick_rate, 1);
+    if (is_cooldown && course.from - slack <= length) {
+      rpg_cooldown_arrive(world, motion, length - course.from > slack ? length - course.from : 0);
+      return;
+    }
+    course.from = course.from < course.to ? rpg_min(rpg_add(course.from, length), course.to)
+                                          : rpg_max(rpg_subtract(course.from, length), course.to);
+    move_to(world, motion, course.from);
+  }
+  const bool landed = course.from == course.to;
+  if (!motion->object.live || (!landed && course.speed > 0)) {
+    return;
+  }
+  const bool has_arrived = motion->kind == RPG_MOTION_BY_RATE && landed &&
+                           ((const rpg_chasing *)motion)->target->is_constant;
+  const bool goes_on = !has_arrived && is_moving(course_of(world, motion));
+  if (has_arrived || (motion->kind == RPG_MOTION_REGENERATION && !goes_on)) {
+    rpg_motion_end(world, motion);
+  } else if (motion->kind != RPG_MOTION_REGENERATION) {
+    motion->remainder = 0;
+    motion->state = goes_on ? RPG_MOTION_STEPPING : RPG_MOTION_ASLEEP;
+  }
+}
+
+static void step_by_duration(rpg_world *world, rpg_chasing *chase) {
+  rpg_motion *motion = &chase->motion;
+  const rpg_course course = {rpg_read(world, motion->entity, motion->value), chase->goal, 0};
+  if (!is_stuck(motion->entity, motion->value) &&
+      rpg_motion_try_to_extrapolate(world, motion, course, world->now)) {
+    return;
+  }
+  const rpg_number next = rpg_chase_position(chase, ++chase->elapsed);
+  widen_if_left(motion, next);
+  if (chase->elapsed == chase->ticks) {
+    rpg_motion_end(world, motion);
+  }
+  (void)rpg_assign(world, motion->entity, motion->value, next);
+}
+
+static RPG_INLINE void step(rpg_world *world, rpg_motion *motion) {
+  if (motion->kind == RPG_MOTION_BY_DURATION) {
+    step_by_duration(world, (rpg_chasing *)motion);
+  } else {
+    step_by_rate(world, motion);
+  }
+}
+
+static bool owes_steps(const rpg_world *world, const void *object) {
+  (void)world;
+  const rpg_motion *motion = object;
+  return motion->object.live && motion->steps_owed > 0;
+}
+
+/* The motion stays listed for the pass, which is what may put it to sleep. */
+static void take_owed_step(rpg_world *world, void *object) {
+  rpg_motion *motion = object;
+  rpg_begin_work(world);
+  step(world, motion);
+  motion->steps_owed = motion->state == RPG_MOTION_ASLEEP ? 0 : motion->steps_owed - 1;
+  motion->state = RPG_MOTION_STEPPING;
+  if (motion->steps_owed == 0) {
+    rpg_backlog_erase(world, RPG_OBJECT_MOTION, motion);
+  }
+  (void)rpg_leave(world, RPG_OK);
+}
+
+/* The steps of earlier ticks come before any of this one. */
+RPG_RARE static void catch_up_with_backlog(rpg_world *world) {
+  static const rpg_recurring_work STEPS = {RPG_OBJECT_MOTION, owes_steps, take_owed_step};
+  rpg_sort(world->zone, &world->motions.stepping);
+  rpg_backlog_catch_up(world, &STEPS, &world->motions.stepping);
+}
+
+static void take_turn(rpg_world *world, rpg_sort_item rank) {
+  rpg_motion *motion = rank.item;
+  rpg_motion_catch_up(world, motion);
+  rpg_motion_stop_extrapolating(world, motion);
+  world->motions.cursor = rank;
+  if (motion->object.live && (motion->steps_owed > 0 || rpg_tick_is_overloaded(world))) {
+    motion->steps_owed += motion->steps_owed < UINT32_MAX;
+    rpg_put_off(world, RPG_OBJECT_MOTION, motion);
+  } else if (motion->object.live) {
+    rpg_begin_work(world);
+    step(world, motion);
+    /* Settling may wake it again, so it is off the list by then unless it stays. */
+    motion->listed = motion->state == RPG_MOTION_STEPPING;
+    const bool stays = motion->listed;
+    (void)rpg_leave(world, RPG_OK);
+    if (!stays) {
+      rpg_release(world, motion);
+      return;
+    }
+  }
+  if (motion->object.live) {
+    RPG_PUSH(world->zone, world->motions.stepping, rank);
+  } else {
+    rpg_release(world, motion);
+  }
+}
+
+static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
+  if (from + RPG_LOOK_AHEAD < due->count) {
+    rpg_prefetch(((const rpg_motion *)due->items[from + RPG_LOOK_AHEAD].item)->entity,
+                 RPG_ENTITY_HOT_BYTES + RPG_CACHE_LINE);
+  }
+}
+
+RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from) {
+  rpg_prefetch_batch batch;
+  batch.count = 0;
+  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++) {
+    rpg_prefetch_add(&batch, ((const rpg_motion *)world->due.items[i].item)->entity, false);
+  }
+  rpg_prefetch_entities(world, &batch);
+}
+
+void rpg_motions_step(rpg_world *world) {
+  rpg_motions *motions = &world->motions;
+  rpg_wheel_turn(motions->timers, world->now);
+  for (rpg_node *taken = rpg_wheel_take(motions->timers, world->now); taken != NULL;) {
+    rpg_motion *motion = RPG_CONTAINER(rpg_motion, timer, rpg_wheel_pop(motions->timers, &taken));
+    motion->listed = true;
+    RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(rpg_retain(motion)));
+  }
+  if (motions->stepping.count > 0) {
+    rpg_begin_step(world, RPG_STEP_MOTIONS);
+    if (rpg_has_backlog(world, RPG_OBJECT_MOTION)) {
+      catch_up_with_backlog(world);
+    }
+    rpg_sort_buffer *due = &world->due;
+    const rpg_sort_buffer spare = *due;
+    *due = motions->stepping;
+    motions->stepping = spare;
+    rpg_sort(world->zone, due);
+    motions->in_pass = true;
+    const bool prefetches = rpg_prefetching_pays(world);
+    for (uint32_t at = 0; at < due->count || motions->late.count > 0;) {
+      const bool is_late =
+          motions->late.count > 0 &&
+          (at == due->count || rpg_sort_item_precedes(&motions->late.items[0], &due->items[at]));
+      look_ahead(due, at);
+      if (prefetches && !is_late && at % RPG_PREFETCH_BATCH == 0) {
+        prefetch_batch(world, at);
+      }
+      take_turn(world, is_late ? rpg_pop_heap(&motions->late) : due->items[at++]);
+    }
+    motions->in_pass = false;
+    due->count = 0;
+  }
+  motions->cursor = AFTER_ALL;
+}

@@ -1,0 +1,93 @@
+#include "sim/stats/summed.h"
+
+#include "base/wide.h"
+#include "sim/effects/effect.h"
+#include "sim/stats/running_totals.h"
+
+enum { CROWD = 32 };
+
+bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
+  if (holder->kind == RPG_OBJECT_MODIFIERS) {
+    return true;
+  }
+  const rpg_effect_type *type = ((const rpg_effect *)holder)->type;
+  return entity->effect_count > CROWD && type->kind == RPG_EFFECT_BUFF && type->group == NULL &&
+         type->when == NULL;
+}
+
+bool rpg_can_be_summed(const rpg_modifier_spec *spec) {
+  for (uint32_t i = 0; spec->formula != NULL && i < spec->formula->input_count; i++) {
+    const uint32_t source = spec->formula->inputs[i].source;
+    if (source != RPG_INPUT_EFFECT_NUMBER && source != RPG_INPUT_STACKS) {
+      return false;
+    }
+  }
+  return (spec->operation == RPG_OP_ADD || spec->operation == RPG_OP_INC) && spec->when == NULL &&
+         spec->filter == NULL;
+}
+
+static rpg_number value_of(rpg_world *world, const rpg_modifier *modifier) {
+  const rpg_modifier_spec *spec = modifier->spec;
+  return spec->formula == NULL
+             ? spec->constant
+             : rpg_effect_evaluate(world, rpg_modifier_effect(modifier), spec->formula, 0);
+}
+
+static bool is_exact(rpg_number sum) { return sum > RPG_NUMBER_MIN && sum < RPG_NUMBER_MAX; }
+
+static void adjust(rpg_cell *cell, const rpg_modifier *modifier, rpg_number change) {
+  rpg_number *sum = modifier->spec->operation == RPG_OP_ADD ? &cell->value : &cell->inc;
+  *sum = rpg_add(*sum, change);
+  rpg_cell_clear(cell, is_exact(*sum) ? 0 : RPG_CELL_SUMMED);
+}
+
+void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier) {
+  rpg_cell *pool = rpg_sum_cell_of(cell);
+  if (pool == NULL) {
+    cell->flags |= RPG_CELL_HAS_POOL;
+    pool = rpg_cell_open(world, entity, (unsigned)cell->key + RPG_FACET_SUMMED, RPG_CELL_SUMMED);
+  }
+  pool->inputs |= modifier->spec->inputs;
+  entity->pools_formulas |= modifier->spec->formula != NULL;
+  rpg_list_prepend(&pool->modifiers, &modifier->node);
+  adjust(pool, modifier, value_of(world, modifier));
+}
+
+void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier) {
+  rpg_cell *pool = rpg_sum_cell_of(cell);
+  rpg_list_remove(&pool->modifiers, &modifier->node);
+  if (modifier->spec->formula != NULL && rpg_modifier_holder(modifier)->live) {
+    rpg_cell_clear(pool, RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
+  } else {
+    adjust(pool, modifier, -value_of(world, modifier));
+  }
+}
+
+void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity) {
+  if (entity->has_totals) {
+    rpg_totals_note_effects_change(world, entity);
+  }
+  for (unsigned i = 0; i < entity->cell_count; i++) {
+    rpg_cell_clear(&entity->cells[i], RPG_CELL_SUMMED);
+  }
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+    rpg_cell_clear(rpg_sum_cell_of(entry->pointer), RPG_CELL_SUMMED);
+  }
+}
+
+void rpg_summed_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc) {
+  rpg_wide sums[2] = {{0}};
+  uint64_t count = 0;
+  RPG_EACH (rpg_modifier, modifier, pool->modifiers, node) {
+    rpg_sum_add(&sums[modifier->spec->operation == RPG_OP_INC], value_of(world, modifier));
+    count++;
+  }
+  rpg_charge(world, count);
+  *add = rpg_wide_add(*add, sums[0]);
+  *inc = rpg_wide_add(*inc, sums[1]);
+  pool->value = rpg_sum_total(sums[0]);
+  pool->inc = rpg_sum_total(sums[1]);
+  if (is_exact(pool->value) && is_exact(pool->inc)) {
+    pool->flags |= RPG_CELL_SUMMED;
+  }
+}

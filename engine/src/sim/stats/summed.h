@@ -1,0 +1,39 @@
+/* A stat's plainest modifiers, an `add` or `inc` that reads nothing but its own buff's numbers, can
+ * be kept in a list of their own beside their two sums, so that recomputing the stat visits none of
+ * them. Whole numbers add up exactly in any order: the sums are what a recomputation would give,
+ * and cannot drift.
+ *
+ * That takes a cell. Loose modifiers always get it; buffs do on an entity with so many that
+ * recomputing after each would be a square. */
+#ifndef RPG_SUMMED_H
+#define RPG_SUMMED_H
+
+#include "base/number.h"
+#include "sim/stats/modifier.h"
+
+/* Whether the modifiers that this holder links now are summed, where they can be. */
+bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder);
+bool rpg_can_be_summed(const rpg_modifier_spec *spec);
+
+/* Each takes the stat's own cell, or the tag's. */
+void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier);
+void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier);
+
+/* The cell with its list and sums, which is the last of its facets; or null. */
+static inline rpg_cell *rpg_sum_cell_of(rpg_cell *cell) {
+  if (cell == NULL || (cell->flags & RPG_CELL_HAS_POOL) == 0) {
+    return NULL;
+  }
+  const unsigned key = (unsigned)cell->key + RPG_FACET_SUMMED;
+  do {
+    cell++;
+  } while (cell->key != key);
+  return cell;
+}
+
+/* Some buff's numbers or stacks have changed. */
+void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity);
+/* Walks a pool that is not RPG_CELL_SUMMED, and adds its sums in full. */
+void rpg_summed_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc);
+
+#endif

@@ -1,0 +1,95 @@
+/* Doing one step twice, with the host hearing only of the first time. */
+#include "snapshot/snapshot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Scripts can take reports, so both times must start from the same ones. */
+typedef struct held_reports {
+  size_t count;
+  rpg_report reports[RPG_MAX_REPORTS];
+  uint64_t keys[RPG_MAX_REPORTS];
+} held_reports;
+
+static void shelve(const rpg_host *host, held_reports *cell_index) {
+  cell_index->count = host->report_count;
+  memcpy(cell_index->reports, host->reports, cell_index->count * sizeof *cell_index->reports);
+  memcpy(cell_index->keys, host->report_keys, cell_index->count * sizeof *cell_index->keys);
+}
+
+/* The host takes over the messages. */
+static void unshelve(rpg_host *host, held_reports *cell_index) {
+  host->report_count = cell_index->count;
+  for (size_t i = 0; i < cell_index->count; i++) {
+    host->reports[i] = cell_index->reports[i];
+    host->report_keys[i] = cell_index->keys[i];
+  }
+  cell_index->count = 0;
+}
+
+static rpg_status hold_copies(rpg_world *world, held_reports *cell_index) {
+  shelve(world->host, cell_index);
+  for (size_t i = 0; i < cell_index->count; i++) {
+    const size_t size = strlen(cell_index->reports[i].message) + 1;
+    char *copy = malloc(size);
+    if (copy == NULL) {
+      cell_index->count = i;
+      return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory to repeat a tick");
+    }
+    cell_index->reports[i].message = memcpy(copy, cell_index->reports[i].message, size);
+  }
+  return RPG_OK;
+}
+
+static void repeat_unheard(rpg_world *world, held_reports *earlier, rpg_step_fn *step,
+                           void *context) {
+  rpg_host *host = world->host;
+  held_reports heard;
+  shelve(host, &heard);
+  unshelve(host, earlier);
+  rpg_log_fn *log = host->log;
+  rpg_trace_fn *trace = host->trace;
+  host->log = NULL;
+  host->trace = NULL;
+  /* Notices are still made, since that leaves its mark on the block. */
+  const rpg_mailbox mailbox = host->mailbox;
+  host->mailbox.waiting = (rpg_batch){0};
+  host->mailbox.listener = NULL;
+  step(context, true);
+  rpg_batch_free(&host->mailbox.waiting);
+  host->mailbox.waiting = mailbox.waiting;
+  host->mailbox.listener = mailbox.listener;
+  host->log = log;
+  host->trace = trace;
+  rpg_clear_reports(world);
+  unshelve(host, &heard);
+}
+
+static rpg_status run_from(rpg_world *world, const rpg_snapshot *start, held_reports *reports,
+                           rpg_step_fn *step, void *context, rpg_snapshot *outcomes[2]) {
+  RPG_TRY(hold_copies(world, reports));
+  step(context, false);
+  RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &outcomes[0]));
+  RPG_TRY(rpg_restore(world, start, NULL));
+  repeat_unheard(world, reports, step, context);
+  return rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &outcomes[1]);
+}
+
+rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
+                         rpg_snapshot *outcomes[2]) {
+  outcomes[0] = outcomes[1] = NULL;
+  rpg_snapshot *start = NULL;
+  RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &start));
+  held_reports reports;
+  const rpg_status status = run_from(world, start, &reports, step, context, outcomes);
+  for (size_t i = 0; i < reports.count; i++) {
+    free((char *)reports.reports[i].message);
+  }
+  rpg_snapshot_release(start);
+  if (status != RPG_OK || rpg_image_equal(outcomes[0]->image, outcomes[1]->image)) {
+    rpg_snapshot_release(outcomes[0]);
+    rpg_snapshot_release(outcomes[1]);
+    outcomes[0] = outcomes[1] = NULL;
+  }
+  return status;
+}
