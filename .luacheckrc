@@ -6,7 +6,7 @@ exclude_files = { "build", "tests/released" }
 -- The global `rpg` has the fields that the editor's definition files give it.
 local api = {}
 for topic in ("rpg abilities buffs combat displays effects entities events items rules values"):gmatch("%S+") do
-  for line in io.lines("scripts/library/" .. topic .. ".lua") do
+  for line in io.lines("scripts/types/" .. topic .. ".lua") do
     api[#api + 1] = line:match("^function rpg%.([%w_]+)") or line:match("^rpg%.([%w_]+) =")
   end
 end
@@ -23,7 +23,7 @@ for _, file in ipairs({ "examples/luajit/declare.lua", "examples/luajit/main.lua
 end
 
 -- Definitions make the global, and have no bodies in which to use their arguments and classes.
-files["scripts/library"] = { new_read_globals = {}, globals = { "rpg" }, unused_args = false, ignore = { "241" } }
+files["scripts/types"] = { new_read_globals = {}, globals = { "rpg" }, unused_args = false, ignore = { "241" } }
 
 -- luaunit finds its suites among the globals.
 files["**/test_*.lua"].ignore = { "11[123]/Test%u.*" }

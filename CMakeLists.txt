@@ -32,9 +32,12 @@ rpg_find_dependency(xxhash PACKAGE libxxhash-dev HEADER xxhash.h)
 # Empty, so that a source file may repeat the definition.
 target_compile_definitions(rpg_dependency::xxhash INTERFACE "XXH_INLINE_ALL=")
 
-add_subdirectory(engine)
-add_subdirectory(bindings/lua)
-add_subdirectory(bindings/runtime)
+# The static libraries, lowest first. Each is called rpg_ and the last name of its folder.
+set(RPG_LAYER_FOLDERS engine bindings/sandbox bindings/lua bindings/sheets bindings/runtime)
+list(TRANSFORM RPG_LAYER_FOLDERS REPLACE "^(.*/)?(.+)$" "rpg_\\2" OUTPUT_VARIABLE RPG_LAYERS)
+foreach(folder IN LISTS RPG_LAYER_FOLDERS)
+  add_subdirectory(${folder})
+endforeach()
 include(cmake/Shared.cmake)
 if(RPG_BUILD_PROGRAM)
   add_subdirectory(bindings/rpgrun)

@@ -9,7 +9,7 @@ set(generated "${PROJECT_BINARY_DIR}/package")
 
 # ---- Libraries, headers, the program and what scripters read ----
 
-foreach(target rpg_engine rpg_lua rpg_runtime rpg_shared rpgrun)
+foreach(target ${RPG_LAYERS} rpg_shared rpgrun)
   if(TARGET ${target})
     install(TARGETS ${target} EXPORT rpg INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   endif()
@@ -32,7 +32,7 @@ include(cmake/Notices.cmake)
 set(fetched_libraries "${CMAKE_INSTALL_LIBDIR}/rpg")
 set(fetched_headers "${CMAKE_INSTALL_INCLUDEDIR}/rpg/dependencies")
 set(fetched "")
-set(static_flags "-lrpg_runtime -lrpg_lua -lrpg_engine")
+set(static_flags "-lrpg_runtime -lrpg_sheets -lrpg_lua -lrpg_sandbox -lrpg_engine")
 foreach(name lua jansson)
   get_target_property(file rpg_dependency::${name} RPG_FILE)
   if(TARGET rpg_fetched_${name})

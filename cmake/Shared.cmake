@@ -1,7 +1,7 @@
 # The two shared objects that hold every layer: the library rpg::shared, with a Lua of its own, and
 # the Lua module, which uses its host's.
 
-set(RPG_HEADER_FOLDERS engine bindings/lua bindings/runtime)
+set(RPG_HEADER_FOLDERS engine bindings/runtime) # the others have no public header
 list(TRANSFORM RPG_HEADER_FOLDERS REPLACE "^.+$" "${PROJECT_SOURCE_DIR}/\\0/include")
 
 # Exports the public rpg_ functions, the list `extra`, and nothing else.
@@ -30,8 +30,8 @@ function(rpg_limit_exports target extra)
 endfunction()
 
 function(rpg_add_whole_library target type extra_exports)
-  add_library(${target} ${type}
-    $<TARGET_OBJECTS:rpg_engine> $<TARGET_OBJECTS:rpg_lua> $<TARGET_OBJECTS:rpg_runtime>)
+  list(TRANSFORM RPG_LAYERS REPLACE "^.+$" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+  add_library(${target} ${type} ${objects})
   rpg_configure_target(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME rpg LINKER_LANGUAGE C)
   target_link_libraries(${target} PRIVATE rpg_dependency::jansson rpg_dependency::math)

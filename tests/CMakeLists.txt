@@ -182,9 +182,9 @@ foreach(name IN LISTS names)
   target_link_libraries(${target} PRIVATE fuzz_support)
 endforeach()
 target_sources(fuzz_api PRIVATE engine/chaos.c)
-foreach(target fuzz_sheet fuzz_budget_checks)
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/bindings/runtime/src")
-endforeach()
+target_include_directories(fuzz_sheet PRIVATE $<TARGET_PROPERTY:rpg_sheets,INCLUDE_DIRECTORIES>)
+target_include_directories(fuzz_budget_checks PRIVATE
+  $<TARGET_PROPERTY:rpg_sandbox,INCLUDE_DIRECTORIES> $<TARGET_PROPERTY:rpg_runtime,INCLUDE_DIRECTORIES>)
 
 # ---- Packaging: package/ ----
 

@@ -41,7 +41,7 @@ local function methods_of(handle)
   return debug.getmetatable(handle).__methods
 end
 
-local definitions, manual = text_of("scripts/library/*.lua"), text_of("docs/*.md")
+local definitions, manual = text_of("scripts/types/*.lua"), text_of("docs/*.md")
 local functions, classes
 
 TestReference = {}

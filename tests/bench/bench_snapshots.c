@@ -1,6 +1,6 @@
 /* What going back in time costs, in the battle workload with 200 entities. Times are medians. */
-#include "measure.h"
 #include "core/world.h"
+#include "measure.h"
 
 #include <stdlib.h>
 #include <string.h>

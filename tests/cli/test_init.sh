@@ -7,7 +7,7 @@ run 0 main.lua; shows 'chance to ignite' ' wins after '; is_quiet
 run 0 test; ends_with '2 passed, 0 failed'
 run 0 check; prints; complains 'all well'
 run 0 -i main.lua <<<':explain hero attack'; shows 'attack of hero: 15' 'iron sword'
-for file in .luarc.json .luacheckrc .rpg/library/rpg.lua .rpg/rpg/abilities.lua; do
+for file in .luarc.json .luacheckrc .rpg/types/rpg.lua .rpg/rpg/abilities.lua; do
   [ -s "$file" ] || fail "$file is missing"
 done
 if command -v luacheck >/dev/null; then

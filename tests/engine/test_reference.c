@@ -1,8 +1,8 @@
 /* Does the same random things to the engine and to the naive model, and compares the two. */
 #include "reference.h"
 
-#include "sim/stats/change.h"
 #include "core/definitions.h"
+#include "sim/stats/change.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -117,7 +117,8 @@ static const char *condition(trial *self, reach where) {
   if (choice == 2) {
     return TEXT(self, "%s or v0 > 2", condition(self, where));
   }
-  /* What is stored has a calm range (sim/stats/no_notify.h), so it is compared often, and in every way.
+  /* What is stored has a calm range (sim/stats/no_notify.h), so it is compared often, and in every
+   * way.
    */
   static const char *const COMPARISONS[] = {"<", "<=", ">", ">=", "==", "~="};
   const char *stored =

@@ -1,12 +1,12 @@
-/* Reads any bytes as a script, with budget checks (state/budget_checks.h) and in a stock Lua. Both
- * must compile it or refuse it alike, and run it to the same end; and it must not get far beyond
- * its budget. */
+/* Reads any bytes as a script, with budget checks (compiler/budget_checks.h) and in a stock Lua.
+ * Both must compile it or refuse it alike, and run it to the same end; and it must not get far
+ * beyond its budget. */
 #include "fuzz.h"
 
-#include "rpg/internal/patches.h"
+#include "budget/budget.h"
 #include "rpg/rpg.h"
-#include "state/budget.h"
-#include "state/compiling.h"
+#include "runtime_state.h"
+#include "vm/patches.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Reads any bytes as a sheet, and its rows as affixes. The first byte chooses the options. */
+#include "affix_rows.h"
 #include "base/text.h"
-#include "sheets/affix_rows.h"
-#include "sheets/lists.h"
-#include "sheets/numbers.h"
-#include "sheets/text.h"
+#include "lists.h"
+#include "numbers.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>

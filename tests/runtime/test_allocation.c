@@ -1,8 +1,8 @@
 /* Memory runs out at each allocation of a rich scene in turn, Lua's and the engine's alike. */
+#include "core/world.h"
 #include "rpg/internal/tooling.h"
 #include "rpg/rpg.h"
 #include "rpg/snapshots.h"
-#include "core/world.h"
 
 #include <lua.h>
 #include <setjmp.h>

@@ -1,6 +1,6 @@
 /* What the host asks of a world that has reached one of its limits. */
-#include "scene.h"
 #include "core/world.h"
+#include "scene.h"
 
 static const char content[] =
     "rpg.stat('strength', { base = 5 }); rpg.stat('attack', { base = '2 * strength' })\n"

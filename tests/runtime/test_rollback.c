@@ -1,7 +1,7 @@
 /* All that changes during play is in the world's block: restoring the block alone replays a run. */
 #include "base/image.h"
-#include "rpg/runtime.h"
 #include "core/world.h"
+#include "rpg/runtime.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

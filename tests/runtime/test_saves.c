@@ -1,6 +1,6 @@
 /* Saves of a scene that uses every kind of saved state: whole, damaged, and short of memory. */
-#include "rpg/rpg.h"
 #include "core/world.h"
+#include "rpg/rpg.h"
 
 #include <jansson.h>
 #include <setjmp.h>

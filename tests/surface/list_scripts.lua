@@ -4,7 +4,7 @@ local surface = require "surface"
 
 local WORDS = {}
 local SOURCES = "bindings/lua/src/base/words.h engine/src/formula/calls.c engine/src/sim/events/event.c"
-  .. " scripts/library/*.lua scripts/rpg/*.lua"
+  .. " scripts/types/*.lua scripts/rpg/*.lua"
 for word in surface.output_of("cat " .. SOURCES):gmatch("%f[%w_]%l[%l_]*%f[^%w_]") do
   WORDS[word], WORDS[word:gsub("^on_(.)", "%1")] = true, true
 end

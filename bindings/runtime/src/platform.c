@@ -80,31 +80,6 @@ bool rpg_platform_is_ordinary_file(const char *path) {
   return is_ordinary;
 }
 
-/* Gives the number of units, or 0. Windows has no converter from UTF-16, which is its own form. */
-static int widen_text(UINT page, rpg_bytes bytes, wchar_t *wide) {
-  const int size = (int)bytes.size;
-  if (page == RPG_CODE_PAGE_UTF16LE)
-    memcpy(wide, bytes.data, bytes.size);
-  else if (page == RPG_CODE_PAGE_UTF16BE)
-    _swab((char *)bytes.data, (char *)wide, size);
-  else
-    return MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, bytes.data, size, wide, size);
-  return size % 2 == 0 ? size / 2 : 0;
-}
-
-rpg_conversion rpg_platform_convert_text(rpg_encoding encoding, rpg_bytes bytes, char *text,
-                                         size_t *size) {
-  const UINT page = encoding.code_page;
-  if (page != RPG_CODE_PAGE_UTF16LE && page != RPG_CODE_PAGE_UTF16BE && !IsValidCodePage(page))
-    return RPG_UNKNOWN_ENCODING;
-  wchar_t *wide = *size <= INT_MAX ? calloc(bytes.size + 1, sizeof *wide) : NULL;
-  const int units = wide ? widen_text(page, bytes, wide) : 0;
-  *size = (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, wide, units, text, (int)*size,
-                                      NULL, NULL);
-  free(wide);
-  return *size > 0 || bytes.size == 0 ? RPG_CONVERTED : RPG_MALFORMED_TEXT;
-}
-
 static bool is_device(const char *path) {
   (void)path;
   return false;
@@ -157,7 +132,6 @@ static bool finish_temporary(FILE *stream, const char *path, const char *target,
 #else
 
 #include <fcntl.h>
-#include <iconv.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -169,20 +143,6 @@ char *rpg_platform_real_path(const char *path) { return realpath(path, NULL); }
 bool rpg_platform_is_ordinary_file(const char *path) {
   struct stat facts;
   return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
-}
-
-rpg_conversion rpg_platform_convert_text(rpg_encoding encoding, rpg_bytes bytes, char *text,
-                                         size_t *size) {
-  iconv_t converter = iconv_open("UTF-8", encoding.name);
-  if ((intptr_t)converter == -1)
-    return RPG_UNKNOWN_ENCODING;
-  char *in = (char *)bytes.data; /* iconv only reads it */
-  size_t room = *size;
-  iconv(converter, &in, &bytes.size, &text, &room);
-  iconv(converter, NULL, NULL, &text, &room); /* a letter may be waiting for its accent */
-  iconv_close(converter);
-  *size -= room;
-  return bytes.size == 0 ? RPG_CONVERTED : RPG_MALFORMED_TEXT;
 }
 
 static bool is_device(const char *path) {

@@ -1,30 +1,26 @@
 /* A runtime's life, and the one function through which the host enters Lua. */
-#include "collector.h"
-#include "library/library.h"
+#include "replay/host_functions.h"
 #include "rpg/internal/lua.h"
-#include "rpg/internal/vm.h"
+#include "rpg/internal/sheets.h"
 #include "rpg/save_files.h"
 #include "runtime_state.h"
 #include "scripts/files.h"
 #include "scripts/main_script.h"
 #include "scripts/reload.h"
 #include "scripts/require.h"
-#include "sheets/sheets.h"
-#include "state/budget.h"
-#include "state/hash_seed.h"
-#include "state/memory.h"
-#include "timeline/host_functions.h"
 
+#include <limits.h>
 #include <stdlib.h>
-
-_Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404 &&
-                   LUA_VERSION_RELEASE_NUM != 50405 && LUA_VERSION_RELEASE_NUM != 50407,
-               "this needs Lua 5.4.4, 5.4.6, 5.4.8 or a later 5.4");
-_Static_assert(sizeof(lua_Integer) == sizeof(int64_t) && LUA_FLOAT_TYPE == LUA_FLOAT_DOUBLE,
-               "this needs a Lua with 64-bit integers and doubles, so without LUA_32BITS");
 
 rpg_runtime_def rpg_default_runtime_def(void) {
   return (rpg_runtime_def){.size = sizeof(rpg_runtime_def), .world = rpg_default_world_def()};
+}
+
+/* The collector's switch lies in the block, so a restore may have undone the host's choice. */
+static void apply_collector_choice(const rpg_runtime *runtime) {
+  bool is_stopped = !lua_gc(runtime->lua, LUA_GCISRUNNING);
+  if (is_stopped != runtime->host_collects)
+    lua_gc(runtime->lua, is_stopped ? LUA_GCRESTART : LUA_GCSTOP);
 }
 
 rpg_status rpg_runtime_check_entry(rpg_runtime *runtime) {
@@ -33,7 +29,7 @@ rpg_status rpg_runtime_check_entry(rpg_runtime *runtime) {
   if (runtime->is_busy || rpg_need_rest(runtime->world, "enter the runtime") != RPG_OK)
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "the runtime cannot be entered from inside a script or a callback");
-  rpg_collector_follow_host(runtime);
+  apply_collector_choice(runtime);
   return RPG_OK;
 }
 
@@ -71,12 +67,7 @@ static lua_State *main_script_of(lua_State *lua) { return rpg_runtime_of(lua)->p
 
 static int furnish_state(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
-  if (!rpgv_is_known(lua))
-    return luaL_error(lua, "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8");
-
-  rpg_budget_open(lua);
-  rpg_collector_set_pace(lua);
-  runtime->is_repeatable = rpg_hash_seed_is_pinned(lua);
+  runtime->is_repeatable = rpg_sandbox_prepare(lua);
   if (!runtime->is_repeatable)
     rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: '#' of a list "
                              "with holes may differ in another process");
@@ -96,9 +87,9 @@ static int furnish_state(lua_State *lua) {
   rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
   rpg_host_functions_open(lua, lua_gettop(lua));
   rpg_reload_open(lua, lua_gettop(lua));
-  static const rpg_lua_native *const natives[] = {&rpg_pairs_iterator, &rpg_gmatch_iterator,
-                                                  &rpg_order_by_less_than,
-                                                  &rpg_host_function_closure, NULL};
+  static const rpg_native_closure *const natives[] = {&rpg_pairs_iterator, &rpg_gmatch_iterator,
+                                                      &rpg_order_by_less_than,
+                                                      &rpg_host_function_closure, NULL};
   rpg_library_open(lua, lua_gettop(lua));
   rpg_lua_track_content(lua, natives);
   return 0;
@@ -111,14 +102,22 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
   rpg_set_log(runtime->world, runtime->def.log, runtime->def.context);
   rpg_set_owner(runtime->world, RPG_OWNER_RUNTIME);
   rpg_set_script_busy_flag(runtime->world, &runtime->is_busy);
-  if (!rpg_memory_open(runtime))
+  runtime->sandbox = (rpg_sandbox){.world = runtime->world,
+                                   .limits = &runtime->def.world.limits,
+                                   .print = runtime->def.print,
+                                   .context = runtime->def.context,
+                                   .amend_globals = rpg_require_open,
+                                   .number_to_show = rpg_lua_show,
+                                   .entity_number = rpg_lua_entity_number};
+  runtime->play = rpg_script_realloc(runtime->world, NULL, 0, sizeof *runtime->play);
+  if (!runtime->play)
     return RPG_ERROR_LIMIT;
-  runtime->lua = rpg_new_pinned_state(rpg_memory_allocate, runtime);
+  *runtime->play = (rpg_play){0};
+  runtime->lua = rpg_sandbox_new_state(&runtime->sandbox);
   return runtime->lua ? rpg_runtime_protect(runtime, furnish_state, NULL) : RPG_ERROR_LIMIT;
 }
 
 static void close_runtime(rpg_runtime *runtime) {
-  /* The Lua state owns nothing outside the world's block, so it needs no closing. */
   rpg_set_owner(runtime->world, RPG_OWNER_HOST);
   rpg_world_destroy(runtime->world);
   rpg_files_close(runtime);
@@ -183,4 +182,28 @@ rpg_status rpg_runtime_advance(rpg_runtime *runtime, double seconds, rpg_pacing 
   if (pacing)
     *pacing = (rpg_pacing){ticks, due.fraction, due.dropped};
   return status;
+}
+
+rpg_status rpg_runtime_set_collector(rpg_runtime *runtime, bool automatic) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status == RPG_OK) {
+    runtime->host_collects = !automatic;
+    apply_collector_choice(runtime);
+  }
+  return status;
+}
+
+rpg_status rpg_runtime_collect(rpg_runtime *runtime, size_t bytes, bool *finished) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status != RPG_OK)
+    return status;
+  /* Scripts have no finalizers, so neither call can run one or raise an error. */
+  bool is_finished = true;
+  if (bytes / 1024 >= INT_MAX / 1024)
+    lua_gc(runtime->lua, LUA_GCCOLLECT);
+  else
+    is_finished = lua_gc(runtime->lua, LUA_GCSTEP, (int)(bytes / 1024));
+  if (finished)
+    *finished = is_finished;
+  return RPG_OK;
 }

@@ -39,6 +39,11 @@
 extern "C" {
 #endif
 
+typedef struct rpg_bytes {
+  const char *data;
+  size_t size;
+} rpg_bytes;
+
 typedef struct rpg_world rpg_world;
 
 /* ---- Numbers ---- */

@@ -57,7 +57,6 @@ void rpg_explain_refused_entry(rpg_world *world) {
   }
 }
 
-
 rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
   rpg_calls *calls = &world->calls;
   const rpg_script *script = &world->host->script;

@@ -4,9 +4,9 @@
 #define RPG_CALLS_H
 
 #include "base/array.h"
-#include "rpg/internal/script.h"
 #include "core/budget.h"
 #include "core/host.h"
+#include "rpg/internal/script.h"
 
 /* A place in a definition that calls back. */
 typedef struct rpg_site {

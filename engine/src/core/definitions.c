@@ -117,5 +117,6 @@ void rpg_value_show(rpg_world *world, const rpg_definition *value) {
 rpg_definition *rpg_reload_predecessor(const rpg_world *world, rpg_definition_kind kind,
                                        const rpg_symbol *symbol) {
   const rpg_reload *reload = world->definitions.reload;
-  return reload == NULL ? NULL : rpg_map_get(&reload->outdated_by_name, rpg_definition_key(kind, symbol));
+  return reload == NULL ? NULL
+                        : rpg_map_get(&reload->outdated_by_name, rpg_definition_key(kind, symbol));
 }

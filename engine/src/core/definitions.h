@@ -82,9 +82,6 @@ typedef struct rpg_definer {
   rpg_install_fn *install;
 } rpg_definer;
 
-
-
-
 /* "value", "buff". */
 const char *rpg_definition_noun(rpg_definition_kind kind);
 /* "unknown buff 'burnig' (did you mean 'burning'?)". A null `noun` is the kind's own. */

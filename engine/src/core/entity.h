@@ -238,7 +238,6 @@ static inline bool rpg_each_selects(rpg_each each, const rpg_entity *entity) {
 /* The valid one, or null. Not for the world's. */
 rpg_entity *rpg_entity_numbered(const rpg_world *world, uint64_t number);
 
-
 /* To read from: RPG_ERROR_STALE unless it is readable. */
 rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **entity);
 

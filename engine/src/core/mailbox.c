@@ -19,11 +19,6 @@ bool rpg_is_subscribed(const rpg_mailbox *mailbox, rpg_notice_kind kind, const c
   return false;
 }
 
-
-
-
-
-
 /* ---- Batches ---- */
 
 static void empty(rpg_batch *batch) {

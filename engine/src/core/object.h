@@ -132,5 +132,4 @@ static inline rpg_handle rpg_objects_handle(const rpg_objects *objects, const vo
   ((type){rpg_objects_handle(&(world)->objects, object).index,                                     \
           rpg_objects_handle(&(world)->objects, object).generation})
 
-
 #endif

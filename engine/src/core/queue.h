@@ -49,8 +49,7 @@ typedef struct rpg_queue {
 
 #define RPG_MAX_INTAKE (UINT32_C(1) << 28)
 
-/* Entries are pushed and released in sim/events/event.h, with the event instances that they hold. */
-
-
+/* Entries are pushed and released in sim/events/event.h, with the event instances that they hold.
+ */
 
 #endif

@@ -3,12 +3,12 @@
 #define RPG_WORLD_PRIVATE_H
 
 #include "base/wheel.h"
-#include "core/queue.h"
 #include "core/arguments.h"
 #include "core/calls.h"
 #include "core/definitions.h"
 #include "core/entity.h"
 #include "core/entity_index.h"
+#include "core/queue.h"
 
 /* What the API lends to its caller. */
 typedef struct rpg_results {
@@ -215,7 +215,6 @@ rpg_status rpg_metric_add(rpg_world *world, rpg_name name, rpg_number amount);
 
 /* Empties a region of `world->results`, to fill it again. */
 rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region);
-
 
 /* Calls `visit` for the world's entity and each valid one, with an allocation check for each:
  * how a definition reaches the entities that exist already. */

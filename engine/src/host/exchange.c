@@ -1,7 +1,7 @@
 /* Values in the forms that hosts want: as plain numbers, and for many entities at once. */
+#include "sim/entities/entering.h"
 #include "sim/stats/cell_index.h"
 #include "sim/stats/change.h"
-#include "sim/entities/entering.h"
 
 /* ---- Plain numbers ---- */
 

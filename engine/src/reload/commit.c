@@ -1,18 +1,18 @@
 /* A commit has two halves, as an effect's coming has. The first changes every structure and runs no
  * script. The second tells the scripts, which see only the new definitions. */
+#include "reload/reload.h"
 #include "sim/abilities/cooldown.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/tag_index.h"
-#include "reload/reload.h"
+#include "sim/entities/change_log.h"
+#include "sim/entities/defining.h"
+#include "sim/entities/entering.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/running_totals.h"
 #include "sim/stats/settle.h"
-#include "sim/entities/entering.h"
-#include "sim/entities/defining.h"
-#include "sim/entities/change_log.h"
 
 #include <stdio.h>
 

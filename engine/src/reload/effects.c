@@ -1,11 +1,11 @@
 /* Live effects pass to their new types without finishing or starting. */
+#include "reload/reload.h"
 #include "sim/abilities/cast.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/source.h"
 #include "sim/effects/timing.h"
 #include "sim/items/gear.h"
-#include "reload/reload.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/watcher.h"

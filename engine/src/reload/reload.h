@@ -6,18 +6,15 @@
 #ifndef RPG_RELOAD_PRIVATE_H
 #define RPG_RELOAD_PRIVATE_H
 
-#include "sim/effects/effect.h"
 #include "rpg/reload.h"
+#include "sim/effects/effect.h"
 #include "sim/rules/rule.h"
 
 #include <string.h>
 
-
 static inline bool rpg_is_same_formula(const rpg_formula *a, const rpg_formula *b) {
   return a == NULL || b == NULL ? a == b : strcmp(a->text, b->text) == 0;
 }
-
-
 
 /* Null if the module no longer defines it. */
 static inline rpg_effect_type *rpg_successor_of(const rpg_effect_type *type) {

@@ -1,12 +1,11 @@
 /* From the beginning of a reload to its end, short of a commit. */
 #include "reload/reload.h"
+#include "sim/entities/defining.h"
+#include "sim/entities/entering.h"
 #include "sim/stats/cell_index.h"
 #include "sim/stats/change.h"
-#include "sim/entities/entering.h"
-#include "sim/entities/defining.h"
 
 #include <string.h>
-
 
 rpg_status rpg_set_module(rpg_world *world, const char *module) {
   RPG_TRY(rpg_need_world(world));
@@ -27,8 +26,8 @@ static void hide_module(rpg_world *world, rpg_reload *reload, rpg_definition_kin
       definition->outdated = true;
       definition->symbol->definitions[kind] = NULL;
       RPG_PUSH(zone, reload->outdated, definition);
-      rpg_map_put(zone, &reload->outdated_by_name, rpg_definition_key(kind, definition->symbol))->pointer =
-          definition;
+      rpg_map_put(zone, &reload->outdated_by_name, rpg_definition_key(kind, definition->symbol))
+          ->pointer = definition;
     }
     if (!definition->outdated || rpg_is_pinned(kind)) {
       listed->items[kept++] = definition;
@@ -55,8 +54,6 @@ rpg_status rpg_begin_reload(rpg_world *world, const char *module) {
   rpg_budget_begin_reload(&world->calls.budget);
   return RPG_OK;
 }
-
-
 
 rpg_sort_buffer rpg_all_entities(rpg_world *world) {
   rpg_sort_buffer entities = {0};

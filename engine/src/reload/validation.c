@@ -1,11 +1,9 @@
 /* All that can stand in the way of a commit, which itself cannot fail. */
+#include "reload/reload.h"
+#include "sim/entities/defining.h"
 #include "sim/items/gear.h"
 #include "sim/items/item.h"
-#include "reload/reload.h"
 #include "world/spawn.h"
-#include "sim/entities/defining.h"
-
-
 
 static rpg_status within(rpg_world *world, rpg_status status, const rpg_definition *definition) {
   return status == RPG_OK ? RPG_OK

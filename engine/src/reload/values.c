@@ -1,6 +1,6 @@
 /* Pinned definitions are written over, and entities follow. */
-#include "sim/combat/damage.h"
 #include "reload/reload.h"
+#include "sim/combat/damage.h"
 #include "sim/stats/change.h"
 #include "sim/stats/loose.h"
 

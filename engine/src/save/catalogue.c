@@ -1,10 +1,10 @@
 /* What a save holds, and in which order. */
+#include "save/saving.h"
 #include "sim/abilities/cast.h"
 #include "sim/effects/trait.h"
-#include "save/saving.h"
 #include "sim/events/delay.h"
-#include "sim/rules/display.h"
 #include "sim/events/event.h"
+#include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/loose.h"
 #include "sim/stats/motion.h"

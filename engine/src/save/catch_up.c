@@ -1,21 +1,21 @@
 /* Bringing a loaded world into line with definitions that may have changed since the save. With
  * the same definitions, none of this changes anything. */
 
+#include "core/each_index.h"
+#include "save/loading.h"
 #include "sim/abilities/ability.h"
 #include "sim/abilities/cast.h"
 #include "sim/combat/death.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/trait.h"
-#include "save/loading.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
 #include "sim/stats/watcher.h"
-#include "core/each_index.h"
-#include "sim/entities/entering.h"
 
 enum { MAX_ROUNDS = 64 };
 
@@ -195,7 +195,3 @@ void rpg_switch_on_callbacks(const rpg_world *world) {
     switch_on_hook(&ability->on_channel);
   }
 }
-
-
-
-

@@ -2,8 +2,8 @@
 #ifndef RPG_SAVE_FORMAT_H
 #define RPG_SAVE_FORMAT_H
 
-#include "rpg/internal/tree.h"
 #include "core/world.h"
+#include "rpg/internal/tree.h"
 
 #define RPG_SAVE_FORMAT "rpgrun save"
 #define RPG_SAVE_VERSION 2

@@ -1,12 +1,12 @@
 /* A load builds a second state of play beside the first, and then lets go of one of them. */
-#include "sim/abilities/cast.h"
-#include "save/loading.h"
-#include "sim/events/delay.h"
-#include "sim/rules/display.h"
-#include "sim/events/event.h"
 #include "core/clock.h"
+#include "save/loading.h"
+#include "sim/abilities/cast.h"
 #include "sim/entities/entering.h"
+#include "sim/events/delay.h"
+#include "sim/events/event.h"
 #include "sim/events/notices.h"
+#include "sim/rules/display.h"
 #include "world/creation.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Loading cooldowns and casts. */
+#include "save/loading.h"
 #include "sim/abilities/cast.h"
 #include "sim/abilities/lead.h"
 #include "sim/effects/trigger.h"
-#include "save/loading.h"
 #include "sim/events/event.h"
 
 static rpg_number read_lead(rpg_branch saved) {

@@ -1,9 +1,9 @@
 /* Loading what an overload has put off (core/backlog.h). */
-#include "sim/effects/effect.h"
+#include "core/backlog.h"
 #include "save/loading.h"
+#include "sim/effects/effect.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/motion.h"
-#include "core/backlog.h"
 
 static void *read_member(const rpg_branch *saved, const char *key, int list) {
   return rpg_branch_object(rpg_branch_member(saved, key), list);

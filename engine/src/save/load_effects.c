@@ -1,9 +1,9 @@
 /* Loading gear, effects and loose modifiers. */
+#include "save/loading.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/timing.h"
 #include "sim/effects/trait.h"
-#include "save/loading.h"
 #include "sim/items/gear.h"
 #include "sim/items/item.h"
 #include "sim/stats/loose.h"

@@ -1,14 +1,14 @@
 /* Loading entities, with their values; chases; displays. */
-#include "sim/abilities/cooldown.h"
+#include "core/clock.h"
+#include "core/each_index.h"
 #include "save/loading.h"
+#include "sim/abilities/cooldown.h"
 #include "sim/entities/components.h"
+#include "sim/entities/lifecycle.h"
 #include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
-#include "core/clock.h"
-#include "core/each_index.h"
-#include "sim/entities/lifecycle.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Loading events, timers, what rules remember, and the queue. */
+#include "core/clock.h"
 #include "save/loading.h"
 #include "sim/events/delay.h"
 #include "sim/events/event.h"
 #include "sim/rules/rule_instance.h"
-#include "core/clock.h"
 
 /* ---- Events ---- */
 

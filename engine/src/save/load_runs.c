@@ -1,8 +1,8 @@
 /* Loading waiting runs and held triggers, with their waits and their order. */
 #include "save/loading.h"
+#include "sim/entities/lifecycle.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
-#include "sim/entities/lifecycle.h"
 
 #define WAIT_KEYS RPG_TRIGGER_CONTEXT_KEYS "ongoing ticks_left mode owns "
 

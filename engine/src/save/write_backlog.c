@@ -1,9 +1,9 @@
 /* Writing what an overload has put off (core/backlog.h). */
-#include "sim/effects/effect.h"
+#include "core/backlog.h"
 #include "save/saving.h"
+#include "sim/effects/effect.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/motion.h"
-#include "core/backlog.h"
 
 typedef struct backlog_writer {
   rpg_saving *saving;

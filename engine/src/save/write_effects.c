@@ -1,9 +1,9 @@
 /* Writing gear, effects and loose modifiers. What an effect has only because its definition says
  * so is left out, so that a patch to the definition reaches it. */
+#include "save/saving.h"
 #include "sim/abilities/cast.h"
 #include "sim/effects/timing.h"
 #include "sim/effects/trait.h"
-#include "save/saving.h"
 #include "sim/items/gear.h"
 #include "sim/stats/loose.h"
 

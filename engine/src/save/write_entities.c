@@ -1,7 +1,7 @@
 /* Writing entities, with their values; chases; displays; watchers. */
+#include "save/saving.h"
 #include "sim/abilities/lead.h"
 #include "sim/effects/trigger.h"
-#include "save/saving.h"
 #include "sim/rules/display.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/watcher.h"

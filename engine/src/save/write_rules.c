@@ -1,9 +1,9 @@
 /* Writing events, timers, what rules remember, and the queue. */
+#include "core/clock.h"
 #include "save/saving.h"
 #include "sim/events/delay.h"
 #include "sim/events/event.h"
 #include "sim/rules/rule_instance.h"
-#include "core/clock.h"
 
 static void write_fields(rpg_saving *saving, rpg_field_list fields) {
   rpg_put_array(saving, "fields");

@@ -1,7 +1,7 @@
 /* Writing waiting runs and held triggers. The place where a run waits is the script's to write. */
+#include "core/clock.h"
 #include "save/saving.h"
 #include "sim/rules/rule_instance.h"
-#include "core/clock.h"
 
 static void write_owned(rpg_saving *saving, const rpg_run *run) {
   static const char *const KEYS[RPG_OBJECT_KINDS] = {

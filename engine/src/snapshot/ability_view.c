@@ -1,8 +1,8 @@
 #include "snapshot/ability_view.h"
 
 #include "sim/abilities/ability.h"
-#include "snapshot/view.h"
 #include "sim/stats/evaluate.h"
+#include "snapshot/view.h"
 
 /* The cooldown to show, if `value` is the NAME_spent or NAME_learned that decides; else null. For
  * a value that belongs to no ability, `ability` is all zeros. */

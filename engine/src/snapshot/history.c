@@ -1,9 +1,9 @@
 #include "rpg/history.h"
 
 #include "base/outside.h"
-#include "snapshot/snapshot.h"
-#include "sim/entities/components.h"
 #include "rpg/saves.h"
+#include "sim/entities/components.h"
+#include "snapshot/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #define RPG_READING_H
 
 #include "base/outside.h"
-#include "snapshot/snapshot.h"
 #include "sim/stats/value.h"
+#include "snapshot/snapshot.h"
 
 typedef struct rpg_reading {
   const rpg_image *image;

@@ -1,7 +1,7 @@
 /* Taking and restoring. */
+#include "sim/stats/evaluate.h"
 #include "snapshot/ability_view.h"
 #include "snapshot/reading.h"
-#include "sim/stats/evaluate.h"
 
 #include <stdlib.h>
 
@@ -169,4 +169,3 @@ rpg_status rpg_restore(rpg_world *world, const rpg_snapshot *snapshot,
   remember_image(host, snapshot->image);
   return RPG_OK;
 }
-

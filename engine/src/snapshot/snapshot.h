@@ -3,8 +3,8 @@
 #define RPG_SNAPSHOT_H
 
 #include "base/image.h"
-#include "rpg/snapshots.h"
 #include "core/world.h"
+#include "rpg/snapshots.h"
 
 #include <stdatomic.h>
 

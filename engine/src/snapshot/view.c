@@ -1,10 +1,10 @@
 #include "snapshot/view.h"
 
 #include "sim/effects/timing.h"
-#include "snapshot/ability_view.h"
 #include "sim/rules/display.h"
 #include "sim/stats/cell.h"
 #include "sim/stats/motion.h"
+#include "snapshot/ability_view.h"
 
 static const char *fetch_name(const rpg_reading *reading, rpg_name name) {
   const rpg_symbol *symbol = rpg_fetch_symbol(reading, name);

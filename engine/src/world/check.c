@@ -1,14 +1,14 @@
 #include "world/check.h"
 
+#include "core/backlog.h"
 #include "sim/effects/tag_index.h"
+#include "sim/entities/grid.h"
 #include "sim/events/delay.h"
-#include "sim/rules/display.h"
 #include "sim/events/event.h"
+#include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 #include "sim/stats/motion.h"
-#include "core/backlog.h"
-#include "sim/entities/grid.h"
 
 size_t rpg_check_list(rpg_checker *checker, rpg_list list) {
   size_t length = 0;

@@ -2,12 +2,12 @@
 
 #include "base/process.h"
 #include "sim/combat/damage.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/modifier.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
-#include "sim/entities/entering.h"
 #include "world/creation.h"
 
 #include <stdlib.h>
@@ -107,7 +107,6 @@ rpg_status rpg_world_destroy(rpg_world *world) {
   return RPG_OK;
 }
 
-
 rpg_status rpg_script_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed) {
   RPG_TRY(rpg_need_rest(world, "reset the world"));
   if (!is_tick_rate(tick_rate)) {
@@ -139,11 +138,6 @@ rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed
   }
   return rpg_script_reset(world, tick_rate, seed);
 }
-
-
-
-
-
 
 static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {
   (void)unused;

@@ -1,12 +1,12 @@
 #include "world/post_load.h"
 
+#include "core/each_index.h"
 #include "sim/abilities/ability.h"
 #include "sim/abilities/cast.h"
 #include "sim/combat/death.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/trait.h"
-#include "sim/events/event.h"
 #include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
@@ -14,8 +14,6 @@
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
 #include "sim/stats/watcher.h"
-#include "core/each_index.h"
-#include "sim/entities/entering.h"
 
 static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
   rpg_hold(entity);

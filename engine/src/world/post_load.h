@@ -4,7 +4,6 @@
 
 #include "core/types.h"
 
-
 /* The first step of that tick. It ends with the `loaded` event. */
 void rpg_post_load_step(rpg_world *world);
 

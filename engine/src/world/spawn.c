@@ -4,14 +4,14 @@
 #include "sim/effects/apply.h"
 #include "sim/effects/trait.h"
 #include "sim/entities/components.h"
+#include "sim/entities/defining.h"
+#include "sim/entities/entering.h"
+#include "sim/events/event.h"
 #include "sim/items/gear.h"
 #include "sim/items/item.h"
-#include "sim/events/event.h"
 #include "sim/stats/change.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
-#include "sim/entities/entering.h"
-#include "sim/entities/defining.h"
 
 #include <string.h>
 

@@ -13,7 +13,7 @@
 #include "rpg/engine.h"
 #include "rpg/internal/lua.h"
 #include "rpg/internal/script.h"
-#include "rpg/internal/vm.h"
+#include "vm/values.h"
 
 #define RPGL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -128,7 +128,7 @@ typedef struct rpgl_binding {
   bool is_loading_save; /* the ids in use are those of the state that is being built */
   rpgl_buffer effect_ages, loaded_effect_ages; /* api/effects.h */
   rpgl_content_set content;
-  const rpg_lua_native *const *natives; /* of the host */
+  const rpg_native_closure *const *natives; /* of the host */
 
   int entity_handles_ref;                /* weak, by id */
   int former_handles_ref, stand_ins_ref; /* during a load: saves/succession.c */

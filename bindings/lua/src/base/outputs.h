@@ -57,6 +57,6 @@ void rpgl_wrap_in_view(rpgl_frame *frame, const char *advice);
 const char *rpgl_unwrap_view(lua_State *lua, int index);
 
 /* For saves: the `__tostring` of rpgl_set_tostring(), and what `pairs` gives for a view. */
-extern const rpg_lua_native rpgl_fixed_text, rpgl_view_iterator;
+extern const rpg_native_closure rpgl_fixed_text, rpgl_view_iterator;
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "calls/attempts.h"
 #include "calls/callbacks.h"
-#include "rpg/internal/vm.h"
+#include "vm/values.h"
 
 _Static_assert(sizeof(void *) <= sizeof(uint64_t), "a run's state must hold an address");
 

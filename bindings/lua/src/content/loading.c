@@ -469,7 +469,7 @@ static void push_iterators(lua_State *lua) {
   lua_call(lua, 0, 1);
 }
 
-void rpg_lua_track_content(lua_State *lua, const rpg_lua_native *const *natives) {
+void rpg_lua_track_content(lua_State *lua, const rpg_native_closure *const *natives) {
   static const char *const libraries[] = {"rpg", "string", "table", "math", "utf8", LUA_GNAME};
   rpgl_frame frame;
   begin_above(&frame, lua);

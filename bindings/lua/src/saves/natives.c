@@ -4,12 +4,12 @@
 
 #include "base/outputs.h"
 
-static const rpg_lua_native *find(const rpgl_binding *binding, lua_CFunction function,
-                                  const char *name) {
-  static const rpg_lua_native *const own[] = {&rpgl_view_iterator, &rpgl_fixed_text, NULL};
-  const rpg_lua_native *const *const lists[] = {own, binding->natives};
+static const rpg_native_closure *find(const rpgl_binding *binding, lua_CFunction function,
+                                      const char *name) {
+  static const rpg_native_closure *const own[] = {&rpgl_view_iterator, &rpgl_fixed_text, NULL};
+  const rpg_native_closure *const *const lists[] = {own, binding->natives};
   for (size_t i = 0; binding->content.is_tracked && i < RPGL_COUNT(lists); i++) {
-    for (const rpg_lua_native *const *native = lists[i]; *native; native++) {
+    for (const rpg_native_closure *const *native = lists[i]; *native; native++) {
       if (name ? strcmp((*native)->name, name) == 0 : (*native)->function == function) {
         return *native;
       }
@@ -18,11 +18,11 @@ static const rpg_lua_native *find(const rpgl_binding *binding, lua_CFunction fun
   return NULL;
 }
 
-const rpg_lua_native *rpgl_native_of(const rpgl_binding *binding, rpgv_value function) {
+const rpg_native_closure *rpgl_native_of(const rpgl_binding *binding, rpgv_value function) {
   return function.tag == RPGV_C_CLOSURE ? find(binding, function.as.c_closure->function, NULL)
                                         : NULL;
 }
 
-const rpg_lua_native *rpgl_native_named(const rpgl_binding *binding, const char *name) {
+const rpg_native_closure *rpgl_native_named(const rpgl_binding *binding, const char *name) {
   return find(binding, NULL, name);
 }

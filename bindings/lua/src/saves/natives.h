@@ -5,7 +5,7 @@
 #include "base/binding.h"
 
 /* Both are null if there is no such kind. */
-const rpg_lua_native *rpgl_native_of(const rpgl_binding *binding, rpgv_value function);
-const rpg_lua_native *rpgl_native_named(const rpgl_binding *binding, const char *name);
+const rpg_native_closure *rpgl_native_of(const rpgl_binding *binding, rpgv_value function);
+const rpg_native_closure *rpgl_native_named(const rpgl_binding *binding, const char *name);
 
 #endif

@@ -134,7 +134,7 @@ static void push_native(rpgl_loader *in, const rpg_branch *saved) {
   lua_State *lua = in->frame->lua;
   rpg_branch_has_only(saved, " native items ");
   const rpg_branch items = rpg_branch_member(saved, "items");
-  const rpg_lua_native *native =
+  const rpg_native_closure *native =
       rpgl_native_named(in->frame->binding, rpg_branch_text(rpg_branch_member(saved, "native")));
   const int result = lua_gettop(lua) + 1;
   bool is_sound = native && items.value.size == (size_t)native->saved_upvalues;

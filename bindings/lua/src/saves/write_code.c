@@ -75,7 +75,7 @@ void rpgl_write_code(rpgl_writer *out, rpgl_code *code) {
 }
 
 void rpgl_write_function(rpgl_writer *out, rpgv_value function) {
-  const rpg_lua_native *native = rpgl_native_of(out->frame->binding, function);
+  const rpg_native_closure *native = rpgl_native_of(out->frame->binding, function);
   if (native) {
     rpg_put_text(out->saving, "native", native->name);
     write_values(out, "items", function.as.c_closure->upvalues, (size_t)native->saved_upvalues);

@@ -17,11 +17,6 @@ extern "C" {
 
 typedef struct rpg_runtime rpg_runtime;
 
-typedef struct rpg_bytes {
-  const char *data;
-  size_t size;
-} rpg_bytes;
-
 /* One call of `print`, its newline included. It may not call into the runtime or the world. */
 typedef void rpg_print_fn(void *context, const char *text, size_t length);
 

@@ -5,8 +5,8 @@
 #include "attached/library.h"
 #include "rpg/internal/lua.h"
 #include "rpg/internal/script.h"
+#include "rpg/internal/sheets.h"
 #include "rpg/save_files.h"
-#include "sheets/sheets.h"
 
 #include <lauxlib.h>
 #include <lua.h>

@@ -4,8 +4,6 @@
 #include "platform.h"
 #include "rpg/internal/lua.h"
 #include "scripts/loaded_files.h"
-#include "state/budget.h"
-#include "state/compiling.h"
 
 #include <stdlib.h>
 #include <string.h>

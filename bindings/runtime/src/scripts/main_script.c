@@ -1,8 +1,8 @@
 #include "scripts/main_script.h"
 
-#include "library/library.h"
+#include "replay/recording.h"
+#include "rpg/internal/lua.h"
 #include "scripts/files.h"
-#include "timeline/recording.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #include "sim/abilities/ability.h"
 
 #include "sim/abilities/cast.h"
+#include "sim/entities/defining.h"
 #include "sim/events/event.h"
 #include "sim/stats/scope.h"
-#include "sim/entities/defining.h"
 
 #include <stdlib.h>
 #include <string.h>

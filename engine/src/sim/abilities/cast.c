@@ -4,10 +4,10 @@
 #include "sim/abilities/use.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/timing.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
-#include "sim/entities/entering.h"
 
 #include <string.h>
 

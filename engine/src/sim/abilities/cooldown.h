@@ -1,7 +1,8 @@
 /* Cooldowns: charges that are spent, and come back one at a time.
  *
  * The whole state is two variables. NAME_spent counts the charges that are missing, and
- * NAME_ready_in is a motion (sim/stats/motion.h) towards 0. One is above 0 exactly when the other is.
+ * NAME_ready_in is a motion (sim/stats/motion.h) towards 0. One is above 0 exactly when the other
+ * is.
  */
 #ifndef RPG_COOLDOWN_H
 #define RPG_COOLDOWN_H

@@ -1,8 +1,8 @@
 /* What an action bar shows. It gives an entity no cells, however many abilities there are. */
 #include "sim/abilities/use.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
-#include "sim/entities/entering.h"
 
 static rpg_ability_info describe(rpg_world *world, rpg_entity *entity, rpg_ability *ability,
                                  const rpg_effect *stage) {

@@ -2,10 +2,10 @@
 
 #include "sim/abilities/lead.h"
 #include "sim/effects/apply.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
-#include "sim/entities/entering.h"
 
 /* For one of the ability's own values, which know its tags. */
 static rpg_number number(const rpg_use *use, rpg_value *value) {

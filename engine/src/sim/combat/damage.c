@@ -6,11 +6,11 @@
 #include "sim/combat/steps.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/trigger.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
-#include "sim/entities/entering.h"
 
 /* A hook that kills the target stops the hit, even if it revives it too. */
 static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *target,

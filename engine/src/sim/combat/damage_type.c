@@ -1,9 +1,9 @@
 #include "sim/combat/damage.h"
 
 #include "sim/effects/effect.h"
-#include "sim/stats/scope.h"
-#include "sim/entities/entering.h"
 #include "sim/entities/defining.h"
+#include "sim/entities/entering.h"
+#include "sim/stats/scope.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -4,10 +4,10 @@
 #include "sim/effects/hooks.h"
 #include "sim/effects/pool.h"
 #include "sim/effects/source.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
-#include "sim/entities/entering.h"
 
 static bool is_out_of_life(rpg_world *world, const rpg_entity *entity) {
   const rpg_cell *life = entity->alive ? rpg_life_cell(world, entity) : NULL;

@@ -2,9 +2,9 @@
 #include "sim/combat/explain.h"
 
 #include "base/text.h"
+#include "core/arguments.h"
 #include "sim/effects/effect.h"
 #include "sim/effects/hooks.h"
-#include "core/arguments.h"
 #include "sim/entities/entering.h"
 
 #include <string.h>

@@ -2,10 +2,10 @@
 
 #include "sim/combat/damage.h"
 #include "sim/effects/hooks.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
-#include "sim/entities/entering.h"
 
 static rpg_status run_heal(rpg_world *world, rpg_event_instance *heal) {
   rpg_entity *target = heal->target;

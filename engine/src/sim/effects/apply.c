@@ -1,13 +1,13 @@
 #include "sim/effects/apply.h"
 
+#include "core/backlog.h"
 #include "sim/abilities/cast.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/timing.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/settle.h"
-#include "core/backlog.h"
-#include "sim/entities/entering.h"
 
 static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *type) {
   return rpg_tally(entity, rpg_key(RPG_TALLY_INSTANCES, type->index, 0));

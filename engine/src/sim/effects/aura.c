@@ -1,10 +1,10 @@
-#include "sim/effects/effect.h"
-#include "sim/stats/change.h"
-#include "sim/stats/motion.h"
 #include "core/backlog.h"
 #include "core/clock.h"
+#include "sim/effects/effect.h"
 #include "sim/entities/entering.h"
 #include "sim/entities/grid.h"
+#include "sim/stats/change.h"
+#include "sim/stats/motion.h"
 
 enum { FEW_AURA_TARGETS = 8 };
 

@@ -6,8 +6,8 @@
 
 #include "base/map.h"
 #include "base/sort_buffer.h"
-#include "formula/formula.h"
 #include "core/world.h"
+#include "formula/formula.h"
 
 typedef struct rpg_aura_spec {
   rpg_symbol *buff; /* null: the effect has no aura */
@@ -37,7 +37,6 @@ typedef struct rpg_aura_target {
   uint64_t tried; /* the last pass in which the buff was applied for it */
   int64_t until;  /* when it stops lingering; 0 while in range */
 } rpg_aura_target;
-
 
 static inline bool rpg_auras_have_work(const rpg_auras *auras) {
   return auras->all.first != NULL && (auras->stale || auras->lingering > 0);

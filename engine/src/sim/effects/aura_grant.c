@@ -1,10 +1,10 @@
 /* From an entity's aura targets to its buffs. Targets are freed at once, so none is kept across a
  * hook. */
+#include "core/backlog.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/apply.h"
-#include "sim/stats/settle.h"
-#include "core/backlog.h"
 #include "sim/entities/entering.h"
+#include "sim/stats/settle.h"
 
 static rpg_entity *carrier_of(const rpg_aura_target *aura_target) {
   return aura_target->aura->effect->owner;

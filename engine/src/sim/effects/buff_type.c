@@ -1,7 +1,7 @@
 /* Defining a buff. */
+#include "core/clock.h"
 #include "sim/abilities/cast.h"
 #include "sim/effects/effect_type.h"
-#include "core/clock.h"
 #include "sim/entities/defining.h"
 
 rpg_buff_def rpg_default_buff_def(void) {

@@ -1,11 +1,11 @@
 #include "sim/effects/effect_type.h"
 
+#include "core/clock.h"
+#include "core/each_index.h"
 #include "sim/combat/damage.h"
 #include "sim/effects/trigger.h"
 #include "sim/events/event.h"
 #include "sim/rules/rule.h"
-#include "core/clock.h"
-#include "core/each_index.h"
 
 #include <string.h>
 

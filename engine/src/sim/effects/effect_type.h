@@ -3,8 +3,8 @@
 #ifndef RPG_EFFECT_TYPE_H
 #define RPG_EFFECT_TYPE_H
 
-#include "sim/stats/modifier.h"
 #include "sim/effects/aura.h"
+#include "sim/stats/modifier.h"
 
 #define RPG_MAX_PARAMS 64
 #define RPG_MAX_CAPTURES 32

@@ -1,8 +1,8 @@
 /* The API on one effect. */
 #include "sim/effects/timing.h"
+#include "sim/entities/entering.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
-#include "sim/entities/entering.h"
 
 rpg_status rpg_inspect_effect(rpg_world *world, rpg_effect_id id, rpg_effect_info *info) {
   RPG_TRY(rpg_need_world(world));

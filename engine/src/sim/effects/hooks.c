@@ -2,8 +2,8 @@
 
 #include "sim/combat/explain.h"
 #include "sim/effects/trigger.h"
-#include "sim/events/event.h"
 #include "sim/entities/entering.h"
+#include "sim/events/event.h"
 
 #include <stdio.h>
 

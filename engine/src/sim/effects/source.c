@@ -1,9 +1,9 @@
 #include "sim/effects/source.h"
 
 #include "sim/combat/damage.h"
+#include "sim/entities/entering.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
-#include "sim/entities/entering.h"
 
 rpg_situation rpg_periodic_situation(rpg_world *world, const rpg_effect *effect) {
   const rpg_periodic_spec *periodic = &effect->type->periodic;

@@ -1,15 +1,15 @@
 #include "sim/effects/timing.h"
 
+#include "core/backlog.h"
 #include "sim/abilities/cast.h"
 #include "sim/combat/damage.h"
 #include "sim/combat/heal.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/source.h"
-#include "sim/stats/change.h"
-#include "sim/stats/settle.h"
-#include "core/backlog.h"
 #include "sim/entities/entering.h"
 #include "sim/entities/prefetch.h"
+#include "sim/stats/change.h"
+#include "sim/stats/settle.h"
 
 /* The last tick of a buff can hold a firing that is late, one that is due, one that drift has
  * pushed beyond the end, and the last part. What an overload has put off is fired before those. */

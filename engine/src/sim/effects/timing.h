@@ -7,8 +7,8 @@
 #ifndef RPG_TIMING_H
 #define RPG_TIMING_H
 
-#include "sim/effects/effect.h"
 #include "core/clock.h"
+#include "sim/effects/effect.h"
 
 void rpg_timing_stop(rpg_world *world, rpg_effect *effect);
 void rpg_timing_restart(rpg_world *world, rpg_effect *effect);

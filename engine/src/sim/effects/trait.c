@@ -1,10 +1,10 @@
 #include "sim/effects/trait.h"
 
+#include "core/each_index.h"
+#include "sim/entities/defining.h"
+#include "sim/entities/entering.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
-#include "core/each_index.h"
-#include "sim/entities/entering.h"
-#include "sim/entities/defining.h"
 
 rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
                          rpg_number_list params, rpg_effect **trait) {

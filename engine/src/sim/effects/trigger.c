@@ -1,12 +1,12 @@
 /* Firing a trigger: whether it does, and what it then does to others. */
 #include "sim/effects/trigger.h"
 
+#include "core/clock.h"
 #include "sim/combat/explain.h"
 #include "sim/combat/heal.h"
 #include "sim/combat/parts.h"
 #include "sim/combat/steps.h"
 #include "sim/effects/apply.h"
-#include "core/clock.h"
 #include "sim/entities/entering.h"
 
 #include <stdio.h>

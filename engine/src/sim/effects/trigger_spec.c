@@ -1,8 +1,8 @@
 /* Compiling a trigger, and refusing what could never happen on its event. */
+#include "core/arguments.h"
 #include "sim/combat/damage.h"
 #include "sim/effects/trigger.h"
 #include "sim/events/event.h"
-#include "core/arguments.h"
 
 #include <stdio.h>
 

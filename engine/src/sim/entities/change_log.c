@@ -1,7 +1,7 @@
+#include "sim/entities/change_log.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/motion.h"
-#include "sim/entities/change_log.h"
 
 enum { SPARE_LENGTH = 64, LENGTH_PER_ENTITY = 2 };
 

@@ -10,7 +10,6 @@
 
 #include "core/world.h"
 
-
 /* It is new, or has other tags. */
 void rpg_log_change(rpg_world *world, rpg_entity *entity);
 /* Moves the channel's entities into the log, which keeps none of them in memory. */

@@ -1,16 +1,13 @@
+#include "sim/entities/defining.h"
+#include "core/world.h"
 #include "sim/abilities/ability.h"
 #include "sim/combat/damage.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/rules/rule.h"
-#include "sim/entities/entering.h"
-#include "core/world.h"
-#include "sim/entities/defining.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-
-
-
 
 static rpg_status refuse_duplicate(rpg_world *world, const rpg_definition *first) {
   if (first->place == NULL) {
@@ -63,13 +60,16 @@ static void stage_in_reload(rpg_world *world, rpg_definition *definition) {
 }
 
 /* Whether a new value can be written over the old. */
-static rpg_status check_reloaded_value(rpg_world *world, const rpg_value *old, const rpg_value *value) {
+static rpg_status check_reloaded_value(rpg_world *world, const rpg_value *old,
+                                       const rpg_value *value) {
   if (value->kind != old->kind) {
-    return rpg_fail(world, RPG_ERROR_STATE, "it was a %s, and cannot change its kind " RPG_START_OVER,
+    return rpg_fail(world, RPG_ERROR_STATE,
+                    "it was a %s, and cannot change its kind " RPG_START_OVER,
                     old->definition.noun);
   }
   if (value->is_boolean != old->is_boolean) {
-    return rpg_fail(world, RPG_ERROR_STATE, "it was a %s, and cannot change its type " RPG_START_OVER,
+    return rpg_fail(world, RPG_ERROR_STATE,
+                    "it was a %s, and cannot change its type " RPG_START_OVER,
                     old->is_boolean ? "boolean" : "number");
   }
   if (value->is_life != old->is_life) {
@@ -191,12 +191,3 @@ void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const cha
   (void)rpg_symbol_of(world, name); /* with no allocation check: a reset must work at the limit */
   (void)define(world, definer, name, NULL, NULL, false);
 }
-
-
-
-
-
-
-
-
-

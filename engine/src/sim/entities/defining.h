@@ -11,7 +11,6 @@ rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *
 rpg_status rpg_define_within(rpg_world *world, const rpg_definer *definer, const char *name,
                              const char *place, const void *def);
 
-
 typedef rpg_status rpg_define_all_fn(rpg_world *world, const void *def);
 /* Calls `define_all`, which makes such definitions, of kinds that do not reach the entities. If it
  * fails, none of them stays. */

@@ -1,16 +1,16 @@
 /* Removing and freeing objects, each by its kind. */
+#include "core/backlog.h"
 #include "sim/effects/effect.h"
 #include "sim/effects/trait.h"
-#include "sim/items/gear.h"
+#include "sim/entities/entering.h"
 #include "sim/events/delay.h"
+#include "sim/items/gear.h"
 #include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 #include "sim/stats/loose.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/watcher.h"
-#include "core/backlog.h"
-#include "sim/entities/entering.h"
 
 typedef void rpg_object_fn(rpg_world *world, rpg_object *object);
 
@@ -30,12 +30,6 @@ static const struct {
     [RPG_OBJECT_RULE_INSTANCE] = {rpg_rule_instance_free, NULL},
     [RPG_OBJECT_RUN] = {rpg_run_free, NULL},
 };
-
-
-
-
-
-
 
 static void unpublish(rpg_world *world, const rpg_object *object) {
   rpg_objects *objects = &world->objects;
@@ -92,7 +86,3 @@ rpg_status rpg_remove(rpg_world *world, rpg_handle handle) {
   RPG_TRY(rpg_enter(world));
   return rpg_leave(world, remove_by_handle(world, handle));
 }
-
-
-
-

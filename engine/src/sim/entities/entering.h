@@ -2,9 +2,9 @@
 #ifndef RPG_ENTERING_H
 #define RPG_ENTERING_H
 
-#include "sim/stats/settle.h"
-#include "sim/entities/name_collector.h"
 #include "sim/entities/lifecycle.h"
+#include "sim/entities/name_collector.h"
+#include "sim/stats/settle.h"
 
 /* For the tick's own work, which nothing refuses. */
 static inline void rpg_begin_work(rpg_world *world) {
@@ -42,7 +42,6 @@ static inline rpg_status rpg_leave(rpg_world *world, rpg_status status) {
   }
   return status;
 }
-
 
 /* Also makes the allocation check. Calls that only take away must work at the limit, and do not. */
 static inline rpg_status rpg_enter_to_grow(rpg_world *world) {

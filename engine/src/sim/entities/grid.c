@@ -1,6 +1,6 @@
-#include "sim/stats/motion.h"
-#include "core/world.h"
 #include "sim/entities/grid.h"
+#include "core/world.h"
+#include "sim/stats/motion.h"
 
 enum { MIN_SHIFT = 10, MAX_SHIFT = 62, KEY_BITS = 21, KEY_SPAN = 1 << KEY_BITS };
 

@@ -5,7 +5,6 @@
 
 #include "core/world.h"
 
-
 /* The key of the cell that holds this position. */
 uint64_t rpg_grid_key(const rpg_grid *grid, rpg_point position);
 void rpg_grid_add(rpg_world *world, rpg_entity *entity);

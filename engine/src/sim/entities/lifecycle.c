@@ -3,9 +3,13 @@
 #include "sim/effects/pool.h"
 #include "sim/effects/source.h"
 #include "sim/effects/trait.h"
+#include "sim/entities/change_log.h"
 #include "sim/entities/components.h"
-#include "sim/items/gear.h"
+#include "sim/entities/entering.h"
+#include "sim/entities/grid.h"
 #include "sim/events/event.h"
+#include "sim/events/notices.h"
+#include "sim/items/gear.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
 #include "sim/stats/cell_index.h"
@@ -14,22 +18,13 @@
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
 #include "sim/stats/tag_cells.h"
-#include "sim/entities/entering.h"
-#include "sim/events/notices.h"
-#include "sim/entities/change_log.h"
-#include "sim/entities/grid.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* ---- Keyed lists ---- */
 
-
-
-
-
 /* ---- Numbers ---- */
-
 
 static void list_by_number(rpg_world *world, rpg_entity *entity) {
   rpg_map_entry *entry =
@@ -226,7 +221,6 @@ rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name
   RPG_TRY(rpg_enter(world));
   return rpg_leave(world, recall(world, number, name, entity));
 }
-
 
 /* ---- Tags ---- */
 

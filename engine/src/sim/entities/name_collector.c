@@ -1,10 +1,10 @@
 #include "sim/entities/name_collector.h"
 
 #include "base/heap_poison.h"
+#include "core/world.h"
 #include "sim/effects/trigger.h"
 #include "sim/stats/tag_cells.h"
 #include "sim/stats/variants.h"
-#include "core/world.h"
 
 #include <stdlib.h>
 #include <string.h>

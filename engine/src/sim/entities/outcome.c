@@ -1,6 +1,6 @@
 /* What a simulation has to say for itself: that it is over, how it ended, and its figures. */
-#include "sim/entities/entering.h"
 #include "core/world.h"
+#include "sim/entities/entering.h"
 
 static rpg_status stop(rpg_world *world, const char *outcome) {
   rpg_symbol *symbol = NULL;

@@ -1,7 +1,7 @@
 /* Finding entities, and asking about one. */
-#include "sim/stats/motion.h"
 #include "core/world.h"
 #include "sim/entities/grid.h"
+#include "sim/stats/motion.h"
 
 rpg_entity_id rpg_world_entity(const rpg_world *world) {
   return world == NULL ? (rpg_entity_id){0} : RPG_ID(rpg_entity_id, world, world->entities.world);

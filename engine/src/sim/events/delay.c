@@ -1,9 +1,9 @@
 #include "sim/events/delay.h"
 
-#include "sim/events/event.h"
 #include "core/backlog.h"
 #include "core/clock.h"
 #include "sim/entities/entering.h"
+#include "sim/events/event.h"
 
 rpg_delay *rpg_delay_create(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                             rpg_event_instance *instance, int64_t due) {

@@ -1,12 +1,12 @@
 #include "sim/events/event.h"
 
+#include "core/each_index.h"
 #include "sim/abilities/ability.h"
 #include "sim/effects/hooks.h"
-#include "sim/rules/rule.h"
-#include "core/each_index.h"
-#include "sim/entities/entering.h"
 #include "sim/entities/defining.h"
+#include "sim/entities/entering.h"
 #include "sim/events/notices.h"
+#include "sim/rules/rule.h"
 
 static const struct {
   const char *name;

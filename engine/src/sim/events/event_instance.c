@@ -1,5 +1,5 @@
-#include "sim/items/gear.h"
 #include "sim/events/event.h"
+#include "sim/items/gear.h"
 
 #include <string.h>
 

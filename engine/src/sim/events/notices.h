@@ -7,7 +7,6 @@
 #include "base/map.h"
 #include "core/types.h"
 
-
 struct rpg_display;
 
 /* Each does nothing without a subscription. */

@@ -1,9 +1,9 @@
 #include "sim/items/gear.h"
 
-#include "sim/items/item.h"
-#include "sim/events/event.h"
-#include "sim/stats/settle.h"
 #include "sim/entities/entering.h"
+#include "sim/events/event.h"
+#include "sim/items/item.h"
+#include "sim/stats/settle.h"
 
 rpg_gear *rpg_gear_in(rpg_world *world, const rpg_entity *entity, const rpg_symbol *slot) {
   RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {

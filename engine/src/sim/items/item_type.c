@@ -1,6 +1,6 @@
 /* Defining item bases and affixes. */
-#include "sim/items/item.h"
 #include "sim/entities/defining.h"
+#include "sim/items/item.h"
 
 /* So that the weights of all the affixes that fit in memory add up exactly. */
 #define MAX_WEIGHT RPG_INT(1000000)

@@ -1,8 +1,8 @@
 #include "sim/rules/display.h"
 
-#include "sim/stats/change.h"
 #include "sim/entities/entering.h"
 #include "sim/events/notices.h"
+#include "sim/stats/change.h"
 
 rpg_display_def rpg_default_display_def(void) {
   return (rpg_display_def){.size = sizeof(rpg_display_def), .kind = "hud", .live = true};

@@ -1,12 +1,12 @@
 #include "sim/rules/queue.h"
 
+#include "core/backlog.h"
+#include "sim/entities/lifecycle.h"
+#include "sim/entities/prefetch.h"
 #include "sim/events/event.h"
 #include "sim/rules/footprint.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
-#include "core/backlog.h"
-#include "sim/entities/prefetch.h"
-#include "sim/entities/lifecycle.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -33,7 +33,6 @@ bool rpg_queue_has_pending_entry(const rpg_queue *queue) {
   }
   return count > 0;
 }
-
 
 rpg_status rpg_queue_refusal(rpg_world *world) {
   if (rpg_queue_is_looping(world)) {

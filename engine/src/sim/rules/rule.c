@@ -1,11 +1,11 @@
 #include "sim/rules/rule.h"
 
-#include "sim/effects/effect_type.h"
-#include "sim/events/event.h"
-#include "sim/rules/rule_instance.h"
 #include "core/each_index.h"
 #include "core/invoke.h"
+#include "sim/effects/effect_type.h"
 #include "sim/entities/defining.h"
+#include "sim/events/event.h"
+#include "sim/rules/rule_instance.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 #include "sim/rules/rule_instance.h"
 
+#include "core/backlog.h"
+#include "core/each_index.h"
 #include "sim/effects/effect.h"
 #include "sim/events/event.h"
 #include "sim/stats/change.h"
-#include "core/backlog.h"
-#include "core/each_index.h"
 
 static void list_for_testing(rpg_world *world, rpg_rule_instance *rule_instance) {
   if (!rule_instance->listed) {

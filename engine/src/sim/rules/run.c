@@ -1,11 +1,11 @@
 #include "sim/rules/run.h"
 
+#include "core/invoke.h"
+#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/rules/footprint.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
-#include "sim/entities/entering.h"
-#include "core/invoke.h"
 
 static rpg_list_key key_of(const rpg_trigger_context *trigger_context) {
   return rpg_runs_key(trigger_context->rule, trigger_context->effect);

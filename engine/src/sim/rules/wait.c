@@ -1,9 +1,9 @@
 #include "sim/rules/wait.h"
 
-#include "sim/events/event.h"
-#include "sim/stats/change.h"
 #include "core/backlog.h"
 #include "sim/entities/entering.h"
+#include "sim/events/event.h"
+#include "sim/stats/change.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef RPG_WAIT_H
 #define RPG_WAIT_H
 
-#include "sim/rules/run.h"
 #include "core/clock.h"
+#include "sim/rules/run.h"
 
 /* What a wait for more than time does besides setting its timer; and undoing that. */
 void rpg_wait_listen(rpg_world *world, rpg_run *run);

@@ -1,10 +1,10 @@
 /* The API's reads and assignments. */
+#include "sim/entities/entering.h"
 #include "sim/stats/cell_index.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
-#include "sim/entities/entering.h"
 
 rpg_query_def rpg_default_query_def(void) {
   return (rpg_query_def){.size = sizeof(rpg_query_def), .base = RPG_NONE};

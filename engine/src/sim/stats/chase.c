@@ -1,10 +1,10 @@
 /* Starting and stopping chases. */
-#include "sim/stats/change.h"
-#include "sim/stats/evaluate.h"
-#include "sim/stats/motion.h"
 #include "core/arguments.h"
 #include "core/clock.h"
 #include "sim/entities/entering.h"
+#include "sim/stats/change.h"
+#include "sim/stats/evaluate.h"
+#include "sim/stats/motion.h"
 
 rpg_chase_def rpg_default_chase_def(void) {
   return (rpg_chase_def){.size = sizeof(rpg_chase_def), .duration = RPG_NONE};

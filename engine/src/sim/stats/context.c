@@ -1,7 +1,7 @@
 /* Running: from an input to its number. */
+#include "formula/interpreter.h"
 #include "sim/combat/damage.h"
 #include "sim/effects/pool.h"
-#include "formula/interpreter.h"
 #include "sim/events/event.h"
 #include "sim/stats/change.h"
 #include "sim/stats/cycles.h"

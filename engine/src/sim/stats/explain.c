@@ -1,9 +1,9 @@
 /* Why a stat is what it is. The evaluator reports each modifier as it meets it. */
 #include "sim/effects/activity.h"
+#include "sim/entities/entering.h"
 #include "sim/stats/cycles.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/loose.h"
-#include "sim/entities/entering.h"
 
 #include <string.h>
 

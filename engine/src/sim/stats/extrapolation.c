@@ -1,7 +1,7 @@
 /* Skipping a motion's steps: how many can be skipped, and what they come to. */
+#include "core/clock.h"
 #include "sim/stats/change.h"
 #include "sim/stats/motion.h"
-#include "core/clock.h"
 
 /* A timer costs about as much as a step. The most keeps rpg_motion_advance() within 64 bits. */
 enum { FEWEST_STEPS = 2, MOST_STEPS = 1 << 29 };

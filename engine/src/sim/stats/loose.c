@@ -1,7 +1,7 @@
 #include "sim/stats/loose.h"
 
-#include "sim/stats/settle.h"
 #include "sim/entities/entering.h"
+#include "sim/stats/settle.h"
 
 #include <string.h>
 

@@ -1,13 +1,13 @@
 #include "sim/stats/modifier.h"
 
 #include "sim/effects/effect.h"
+#include "sim/entities/entering.h"
 #include "sim/stats/change.h"
 #include "sim/stats/cycles.h"
 #include "sim/stats/loose.h"
 #include "sim/stats/running_totals.h"
 #include "sim/stats/summed.h"
 #include "sim/stats/tag_cells.h"
-#include "sim/entities/entering.h"
 
 static const char *const OPERATION_NAMES[RPG_OPERATIONS] = {"base",  "add",      "inc",     "more",
                                                             "final", "at_least", "at_most", "set"};

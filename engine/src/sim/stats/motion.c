@@ -1,13 +1,13 @@
 /* Motions come and go, and take their steps. */
 #include "sim/stats/motion.h"
 
-#include "sim/abilities/cooldown.h"
-#include "sim/stats/evaluate.h"
-#include "sim/stats/resource.h"
 #include "core/backlog.h"
 #include "core/clock.h"
+#include "sim/abilities/cooldown.h"
 #include "sim/entities/entering.h"
 #include "sim/entities/prefetch.h"
+#include "sim/stats/evaluate.h"
+#include "sim/stats/resource.h"
 
 static const rpg_sort_item AFTER_ALL = {.keys = {UINT64_MAX}};
 

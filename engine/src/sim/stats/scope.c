@@ -3,8 +3,8 @@
 
 #include "sim/combat/damage.h"
 #include "sim/effects/effect_type.h"
-#include "sim/events/event.h"
 #include "sim/entities/entering.h"
+#include "sim/events/event.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -6,8 +6,8 @@
 
 #include "sim/stats/cell.h"
 
-/* The entity's cell for a tag, which its pool (sim/stats/summed.h) follows; or null. Unlike a stat's
- * cell it never moves. */
+/* The entity's cell for a tag, which its pool (sim/stats/summed.h) follows; or null. Unlike a
+ * stat's cell it never moves. */
 static inline rpg_cell *rpg_tag_cell(const rpg_entity *entity, rpg_name tag) {
   return rpg_kept(entity, rpg_key(RPG_KEPT_TAG_CELLS, 0, tag.index));
 }

@@ -1,11 +1,11 @@
 #include "sim/stats/value.h"
 
 #include "sim/abilities/cooldown.h"
+#include "sim/entities/defining.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/modifier.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/scope.h"
-#include "sim/entities/defining.h"
 
 #include <string.h>
 
@@ -85,7 +85,6 @@ static rpg_status compile_own(rpg_world *world, rpg_value *value, const char *te
   rpg_note_stat_inputs(world, value, *formula);
   return RPG_OK;
 }
-
 
 void rpg_values_hide_dropped(rpg_world *world) {
   rpg_definitions *definitions = &world->definitions;

@@ -2,8 +2,8 @@
 #ifndef RPG_VALUE_H
 #define RPG_VALUE_H
 
-#include "formula/formula.h"
 #include "core/world.h"
+#include "formula/formula.h"
 
 /* A cell's key is a value's index and a facet, in 21 bits. */
 #define RPG_MAX_VALUES 131072

@@ -1,9 +1,9 @@
 #include "sim/stats/watcher.h"
 
 #include "sim/effects/effect.h"
+#include "sim/entities/entering.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
-#include "sim/entities/entering.h"
 
 static bool runs_before(const rpg_watcher *a, const rpg_watcher *b) {
   return rpg_sort_item_precedes(

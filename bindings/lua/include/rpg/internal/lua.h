@@ -2,24 +2,23 @@
 #ifndef RPG_LUA_H
 #define RPG_LUA_H
 
+#include "rpg/internal/sandbox.h"
 #include "rpg/saves.h"
-
-struct lua_State;
 
 /* What the owner of the Lua state does for the module. Any of the functions may be null. */
 typedef struct rpg_lua_host {
   void *context;
   /* Takes over `rpg.tick(count)` once the call is checked, and returns as a lua_CFunction does: an
    * owned runtime yields to the host here. Null: the module ticks the world itself. */
-  int (*tick)(void *context, struct lua_State *lua, int64_t count);
+  int (*tick)(void *context, lua_State *lua, int64_t count);
   /* `rpg.reset` has emptied the world. It may raise an error. */
-  void (*reset)(void *context, struct lua_State *lua);
+  void (*reset)(void *context, lua_State *lua);
   /* Orders tables and userdata as `pairs` does. Null: by their addresses. */
-  uint64_t (*age)(struct lua_State *lua, int index);
+  uint64_t (*age)(lua_State *lua, int index);
   /* Of a sandbox: an age that no object has yet; and giving one to an object that stands for an
    * older. */
-  uint64_t (*new_age)(struct lua_State *lua);
-  void (*set_age)(struct lua_State *lua, int index, uint64_t age);
+  uint64_t (*new_age)(lua_State *lua);
+  void (*set_age)(lua_State *lua, int index, uint64_t age);
   /* The format behind `rpg.save` and `rpg.load`: those of rpg/save_files.h, or the host's own. */
   rpg_status (*save)(rpg_world *world, rpg_saved *saved);
   rpg_status (*load)(rpg_world *world, const char *text, size_t size, const rpg_load_def *def);
@@ -31,48 +30,39 @@ typedef struct rpg_lua_host {
   bool is_sandbox;
   /* The `require` of scripts, which keeps the module's name as its first argument; and the table in
    * which it keeps the modules that `rpg.reload` may run again. Null: Lua's own. */
-  int (*require)(struct lua_State *lua);
-  void (*push_modules)(void *context, struct lua_State *lua);
+  int (*require)(lua_State *lua);
+  void (*push_modules)(void *context, lua_State *lua);
   /* The thread of the main script, for tracebacks; or null. It may use one slot of the stack. */
-  struct lua_State *(*main_script)(struct lua_State *lua);
+  lua_State *(*main_script)(lua_State *lua);
 } rpg_lua_host;
 
 /* Pushes the module's table. The world must outlive the state's last call into it; `host` is
  * copied. It may raise a Lua error. For tools, each handle's metafield `__methods` lists its
  * methods. */
-void rpg_lua_open(struct lua_State *lua, rpg_world *world, const rpg_lua_host *host);
+void rpg_lua_open(lua_State *lua, rpg_world *world, const rpg_lua_host *host);
 
 /* ---- The scripts' own state in saves (docs/saves.md), for a sandbox ---- */
 
-/* A kind of C closure that a save can hold, such as an iterator. */
-typedef struct rpg_lua_native {
-  const char *name;
-  int (*function)(struct lua_State *lua);
-  int saved_upvalues; /* the first so many */
-  /* Takes their values, which nothing vouches for, and returns the closure. */
-  int (*rebuild)(struct lua_State *lua);
-} rpg_lua_native;
-
 /* Once the standard library is open. Null ends `natives`, which is kept. `pcall` and `xpcall` must
  * keep in their first slot nil, or a C closure whose first upvalue is the message handler. */
-void rpg_lua_track_content(struct lua_State *lua, const rpg_lua_native *const *natives);
+void rpg_lua_track_content(lua_State *lua, const rpg_native_closure *const *natives);
 /* The function on top is a file that is about to run: a module, or with null a main script. */
-void rpg_lua_add_file(struct lua_State *lua, const char *module);
+void rpg_lua_add_file(lua_State *lua, const char *module);
 /* These stand around the running of a module. The second never raises. */
-void rpg_lua_begin_module(struct lua_State *lua);
-void rpg_lua_end_module(struct lua_State *lua, const char *module, bool succeeded);
+void rpg_lua_begin_module(lua_State *lua);
+void rpg_lua_end_module(lua_State *lua, const char *module, bool succeeded);
 /* The main script, whose thread this is, lets time pass or has ended. It never raises. */
-void rpg_lua_end_loading(struct lua_State *lua);
+void rpg_lua_end_loading(lua_State *lua);
 
 /* The number to show for the table, function or userdata, in place of its address. */
-int64_t rpg_lua_show(struct lua_State *lua, int index);
+int64_t rpg_lua_show(lua_State *lua, int index);
 
 /* For loaders of other files than scripts; `module` is as rpg_lua_open() left it. Pushes a
  * `function(name, options, place, is_trial)`: `rpg.affix`, with a "file:line" of the caller's. A
  * trial defines nothing, and returns what the engine has against the affix, or nil. */
-void rpg_lua_push_affix_definer(struct lua_State *lua, int module);
+void rpg_lua_push_affix_definer(lua_State *lua, int module);
 
 /* Whether the value at `index` is an entity's handle, and which entity's. Never raises. */
-bool rpg_lua_entity_number(struct lua_State *lua, int index, uint64_t *number);
+bool rpg_lua_entity_number(lua_State *lua, int index, uint64_t *number);
 
 #endif

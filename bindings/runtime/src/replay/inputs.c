@@ -1,0 +1,265 @@
+#include "replay/inputs.h"
+
+#include "replay/journal.h"
+#include "rpg/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A load or a reset that sets the clock back begins a new era, in which the same tick numbers come
+ * again. An input belongs to the era in which it was added. Those of earlier eras are kept, since a
+ * restore can go back to them. */
+typedef struct rpg_scheduled_input {
+  uint64_t era;
+  int64_t tick;
+  uint32_t player;
+  json_t *input;
+} rpg_scheduled_input;
+
+rpg_input_def rpg_default_input_def(void) { return (rpg_input_def){.size = sizeof(rpg_input_def)}; }
+
+/* ---- Checking ---- */
+
+static rpg_status intern(rpg_world *world, const char *text, rpg_name *name) {
+  return rpg_intern_text(world, text, strlen(text), name);
+}
+
+/* It makes no name, for one peer may be given an input that another never sees. */
+static rpg_status check_declared(rpg_runtime *runtime, const rpg_input_def *input) {
+  bool is_event = input->kind == RPG_INPUT_EVENT;
+  rpg_name_list names = {0};
+  rpg_status status = rpg_list_definitions(
+      runtime->world, is_event ? RPG_DEFINITION_EVENT : RPG_DEFINITION_VALUE, &names);
+  if (status != RPG_OK)
+    return status;
+  for (size_t i = 0; i < names.count; i++)
+    if (strcmp(rpg_name_text(runtime->world, names.items[i]), input->name) == 0)
+      return RPG_OK;
+  rpg_speller speller = rpg_speller_start(input->name);
+  for (size_t i = 0; i < names.count; i++)
+    rpg_speller_offer(&speller, rpg_name_text(runtime->world, names.items[i]));
+  const char *noun = is_event ? "event" : "value";
+  if (!speller.best)
+    return rpg_timeline_fail(runtime, RPG_ERROR_UNKNOWN, "unknown %s '%s'", noun, input->name);
+  return rpg_timeline_fail(runtime, RPG_ERROR_UNKNOWN, "unknown %s '%s' (did you mean '%s'?)", noun,
+                           input->name, speller.best);
+}
+
+static rpg_status check_part(rpg_runtime *runtime, const char *part, rpg_plain value) {
+  const char *fault = rpg_plain_fault(&value);
+  return fault ? rpg_timeline_fail(runtime, RPG_ERROR_ARGUMENT, "the input's '%s' %s", part, fault)
+               : RPG_OK;
+}
+
+static const char *shape_fault(const rpg_input_def *input) {
+  if (!input || input->size != sizeof *input)
+    return "an input must start from rpg_default_input_def()";
+  if ((unsigned)input->kind > RPG_INPUT_CODE)
+    return "the input's kind is none of its choices";
+  if (input->kind == RPG_INPUT_CODE)
+    return input->code ? NULL : "the input's code is missing";
+  if (input->field_count > RPG_MAX_INPUT_FIELDS)
+    return "the input has too many fields";
+  for (size_t i = 0; i < input->field_count; i++)
+    if (!input->fields || !input->fields[i].name || !*input->fields[i].name)
+      return "a field of the input has no name";
+  return input->name ? NULL : "the input's name is missing";
+}
+
+static rpg_status check(rpg_runtime *runtime, const rpg_input_def *input) {
+  const char *fault = shape_fault(input);
+  if (fault || input->kind == RPG_INPUT_CODE)
+    return fault ? rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, fault) : RPG_OK;
+  rpg_status status =
+      check_part(runtime, "entity", (rpg_plain){.type = RPG_PLAIN_ENTITY, .entity = input->entity});
+  if (status == RPG_OK)
+    status =
+        check_part(runtime, "value", (rpg_plain){.type = RPG_PLAIN_NUMBER, .number = input->value});
+  for (size_t i = 0; status == RPG_OK && i < input->field_count; i++)
+    status = check_part(runtime, input->fields[i].name, input->fields[i].value);
+  return status == RPG_OK ? check_declared(runtime, input) : status;
+}
+
+static rpg_status accept(rpg_runtime *runtime, const rpg_input_def *input, json_t **encoded) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status == RPG_OK)
+    status = check(runtime, input);
+  if (status != RPG_OK)
+    return status;
+  *encoded = rpg_encode_input(input);
+  return *encoded ? RPG_OK
+                  : rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
+                                  "a text of the input is not UTF-8, or memory is out");
+}
+
+/* ---- Applying ---- */
+
+static rpg_status emit(rpg_world *world, rpg_entity_id entity, rpg_name event,
+                       const rpg_input_def *input) {
+  static const rpg_field_type types[] = {[RPG_PLAIN_NUMBER] = RPG_FIELD_NUMBER,
+                                         [RPG_PLAIN_BOOLEAN] = RPG_FIELD_BOOLEAN,
+                                         [RPG_PLAIN_TEXT] = RPG_FIELD_TEXT,
+                                         [RPG_PLAIN_ENTITY] = RPG_FIELD_ENTITY};
+  rpg_field fields[RPG_MAX_INPUT_FIELDS];
+  rpg_emit_def def = rpg_default_emit_def();
+  def.fields.items = fields;
+  for (size_t i = 0; i < input->field_count; i++) {
+    const rpg_plain *value = &input->fields[i].value;
+    rpg_field field = {.type = types[value->type], .number = value->number, .text = value->text};
+    if (value->type == RPG_PLAIN_ENTITY)
+      field.entity = rpg_entity_by_number(world, value->entity);
+    if (value->type == RPG_PLAIN_NIL ||
+        (value->type == RPG_PLAIN_ENTITY && RPG_IS_NULL(field.entity)))
+      continue;
+    rpg_status status = intern(world, input->fields[i].name, &field.name);
+    if (status != RPG_OK)
+      return status;
+    fields[def.fields.count++] = field;
+  }
+  return rpg_emit(world, entity, event, &def);
+}
+
+static rpg_status assign(rpg_world *world, rpg_entity_id entity, rpg_name name, rpg_number value) {
+  rpg_value_info info;
+  rpg_status status = rpg_inspect_value(world, name, &info);
+  if (status != RPG_OK)
+    return status;
+  bool has_base = info.kind == RPG_VALUE_STAT || info.kind == RPG_VALUE_FLAG;
+  return (has_base ? rpg_set_base : rpg_set)(world, entity, name, value);
+}
+
+static int run_code(lua_State *lua) {
+  const rpg_input_def *input = lua_touserdata(lua, 1);
+  if (rpg_compile_script(lua, (rpg_bytes){input->code, strlen(input->code)}, "=(input)", 0) !=
+      LUA_OK)
+    return lua_error(lua);
+  lua_call(lua, 0, 0);
+  return 0;
+}
+
+static rpg_status carry_out(rpg_runtime *runtime, rpg_input_def *input) {
+  if (input->kind == RPG_INPUT_CODE)
+    return rpg_runtime_protect(runtime, run_code, input);
+  rpg_name name;
+  rpg_status status = intern(runtime->world, input->name, &name);
+  rpg_entity_id entity = rpg_entity_by_number(runtime->world, input->entity);
+  if (status != RPG_OK || RPG_IS_NULL(entity))
+    return status == RPG_OK ? RPG_REFUSED_GONE : status;
+  return input->kind == RPG_INPUT_EVENT ? emit(runtime->world, entity, name, input)
+                                        : assign(runtime->world, entity, name, input->value);
+}
+
+rpg_status rpg_inputs_apply(rpg_runtime *runtime, json_t *input) {
+  rpg_decoded_input decoded;
+  if (!rpg_decode_input(input, &decoded))
+    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the input is malformed");
+  rpg_journal_add(runtime, RPG_JOURNAL_INPUTS, json_incref(input));
+  rpg_status status = carry_out(runtime, &decoded.def);
+  if (json_object_get(input, "player"))
+    rpg_report_error(runtime->world, status, "an input");
+  return status;
+}
+
+rpg_status rpg_runtime_apply_input(rpg_runtime *runtime, const rpg_input_def *input) {
+  json_t *encoded = NULL;
+  rpg_status status = accept(runtime, input, &encoded);
+  if (status == RPG_OK)
+    status = rpg_inputs_apply(runtime, encoded);
+  json_decref(encoded);
+  return status;
+}
+
+/* ---- The schedule ---- */
+
+/* How many inputs go before a new one for this tick and player, in the present era. Player -1 is
+ * before all. */
+static size_t place_after(const rpg_runtime *runtime, int64_t tick, int64_t player) {
+  const rpg_timeline *timeline = &runtime->timeline;
+  const uint64_t era = rpg_clock_rewinds(runtime->world);
+  size_t low = 0;
+  for (size_t high = timeline->scheduled_count; low < high;) {
+    size_t middle = (low + high) / 2;
+    const rpg_scheduled_input *other = &timeline->schedule[middle];
+    bool goes_before = other->era != era     ? other->era < era
+                       : other->tick != tick ? other->tick < tick
+                                             : other->player <= player;
+    if (goes_before)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static bool make_room(rpg_timeline *timeline) {
+  rpg_scheduled_input *schedule = rpg_timeline_grow(timeline->schedule, timeline->scheduled_count,
+                                                    &timeline->schedule_capacity, sizeof *schedule);
+  if (schedule)
+    timeline->schedule = schedule;
+  return schedule != NULL;
+}
+
+rpg_status rpg_runtime_add_input(rpg_runtime *runtime, const rpg_input_def *input) {
+  json_t *encoded = NULL;
+  rpg_status status = accept(runtime, input, &encoded);
+  if (status != RPG_OK)
+    return status;
+  rpg_timeline *timeline = &runtime->timeline;
+  if (input->tick < 1) {
+    json_decref(encoded);
+    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "an input's tick is 1 or more");
+  }
+  if (!make_room(timeline) || json_object_set_new(encoded, "player", json_integer(input->player))) {
+    json_decref(encoded);
+    return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for an input");
+  }
+  size_t at = place_after(runtime, input->tick, input->player);
+  rpg_scheduled_input *place = &timeline->schedule[at];
+  memmove(place + 1, place, (timeline->scheduled_count++ - at) * sizeof *place);
+  *place =
+      (rpg_scheduled_input){rpg_clock_rewinds(runtime->world), input->tick, input->player, encoded};
+  return RPG_OK;
+}
+
+static void drop(rpg_timeline *timeline, size_t first, size_t end) {
+  if (first == end)
+    return;
+  for (size_t i = first; i < end; i++)
+    json_decref(timeline->schedule[i].input);
+  memmove(timeline->schedule + first, timeline->schedule + end,
+          (timeline->scheduled_count - end) * sizeof *timeline->schedule);
+  timeline->scheduled_count -= end - first;
+}
+
+rpg_status rpg_runtime_remove_inputs(rpg_runtime *runtime, int64_t tick, uint32_t player) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status == RPG_OK)
+    drop(&runtime->timeline, place_after(runtime, tick, (int64_t)player - 1),
+         place_after(runtime, tick, player));
+  return status;
+}
+
+rpg_status rpg_runtime_forget_inputs(rpg_runtime *runtime, int64_t last_tick) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status == RPG_OK)
+    drop(&runtime->timeline, 0, place_after(runtime, last_tick, UINT32_MAX));
+  return status;
+}
+
+void rpg_inputs_apply_due(rpg_runtime *runtime) {
+  const rpg_timeline *timeline = &runtime->timeline;
+  if (timeline->scheduled_count == 0)
+    return;
+  int64_t tick = rpg_now(runtime->world) + 1;
+  uint64_t era = rpg_clock_rewinds(runtime->world);
+  size_t end = place_after(runtime, tick, UINT32_MAX);
+  /* An input that is code can itself end the era. */
+  for (size_t i = place_after(runtime, tick, -1);
+       i < end && rpg_clock_rewinds(runtime->world) == era; i++)
+    rpg_inputs_apply(runtime, timeline->schedule[i].input);
+}
+
+void rpg_inputs_close(rpg_timeline *timeline) {
+  drop(timeline, 0, timeline->scheduled_count);
+  free(timeline->schedule);
+}

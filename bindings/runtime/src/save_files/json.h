@@ -1,0 +1,28 @@
+/* A save's JSON, written and parsed a piece at a time. Jansson works only on whole trees, which
+ * take ten times the memory of their text. */
+#ifndef RPG_SAVE_JSON_H
+#define RPG_SAVE_JSON_H
+
+#include "rpg/runtime.h"
+#include "save_files/document.h"
+
+#include <stdio.h>
+
+#define RPG_JSON_BUFFER_SIZE ((size_t)64 << 10)
+
+/* The most bytes of text that the world writes or reads. */
+uint64_t rpg_save_size_limit(const rpg_world *world);
+/* Each sets the world's message, and gives RPG_ERROR_LIMIT. */
+rpg_status rpg_refuse_large_save(rpg_world *world);
+rpg_status rpg_fail_for_memory(rpg_world *world);
+
+/* Writes to `stream`, or to `saved->text` if that is null. The caller frees `saved`, after a
+ * failure too. RPG_ERROR_FILE is the stream's failure, with only the cause as its message. */
+rpg_status rpg_write_json(rpg_world *world, FILE *stream, rpg_saved *saved);
+
+/* Parses `stream`, or `text` if that is null. For a stream, `text.size` is its size, or 0 if that
+ * is unknown. Only the world's message changes. If the stream fails, the message is the cause. */
+rpg_status rpg_parse_json(rpg_world *world, FILE *stream, rpg_bytes text, rpg_document *document,
+                          rpg_offset *root);
+
+#endif

@@ -1,0 +1,329 @@
+/* JSON text (RFC 8259) into a document. No part of a file is needed again once it has been passed,
+ * so a buffer of fixed size serves for any length of file or string. */
+#include "bytes.h"
+#include "rpg/internal/script.h"
+#include "save_files/json.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_DEPTH = 2048, MAX_NUMBER_LENGTH = 511, EXACT_DIGITS = 15, MESSAGE_SIZE = 512 };
+
+typedef struct parser {
+  rpg_world *world;
+  rpg_document *document;
+  rpg_status status; /* of the first failure */
+  FILE *stream;
+  char *buffer;
+  const char *at, *end;
+  uint64_t size_read; /* up to `end` */
+  uint64_t line, line_start;
+  const char *verdict; /* what a flaw in the syntax means, if not that the JSON is invalid */
+  char scalar[MAX_NUMBER_LENGTH + 1]; /* here, to keep the frames of the recursion small */
+} parser;
+
+/* ---- Bytes ---- */
+
+static int refill(parser *in) {
+  if (!in->stream || in->status != RPG_OK)
+    return EOF;
+  const size_t size = fread(in->buffer, 1, RPG_JSON_BUFFER_SIZE, in->stream);
+  in->size_read += size;
+  if (ferror(in->stream))
+    in->status = rpg_set_error(in->world, RPG_ERROR_FILE, strerror(errno));
+  else if (in->size_read > rpg_save_size_limit(in->world))
+    in->status = rpg_refuse_large_save(in->world);
+  in->at = in->buffer;
+  in->end = in->buffer + size;
+  return size > 0 ? (unsigned char)*in->at : EOF;
+}
+
+static inline int peek(parser *in) {
+  return in->at < in->end ? (unsigned char)*in->at : refill(in);
+}
+
+static inline bool take(parser *in, int byte) {
+  const bool is_there = peek(in) == byte;
+  in->at += is_there;
+  return is_there;
+}
+
+static uint64_t position(const parser *in) { return in->size_read - (uint64_t)(in->end - in->at); }
+
+/* Gives the byte after it. */
+static inline int skip_space(parser *in) {
+  for (;; in->at++) {
+    const char *at = in->at;
+    while (at < in->end && *at == ' ')
+      at++;
+    in->at = at;
+    const int byte = peek(in);
+    if (byte == '\n') {
+      in->line++;
+      in->line_start = position(in) + 1;
+    } else if (byte != ' ' && byte != '\t' && byte != '\r') {
+      return byte;
+    }
+  }
+}
+
+/* Always false. */
+static bool reject(parser *in, const char *flaw) {
+  const char *verdict = in->verdict       ? in->verdict
+                        : peek(in) == EOF ? "the save is truncated, or is not valid JSON"
+                                          : "the save is not valid JSON";
+  char message[MESSAGE_SIZE];
+  snprintf(message, sizeof message, "%s (line %" PRIu64 ", column %" PRIu64 ": %s)", verdict,
+           in->line, position(in) - in->line_start + 1, flaw);
+  if (in->status == RPG_OK && !in->document->is_out_of_memory)
+    in->status = rpg_set_error(in->world, RPG_ERROR_FILE, message);
+  return false;
+}
+
+/* ---- Strings ---- */
+
+/* The four digits of a \u escape; below 0 if they are not there. */
+static int32_t take_code_unit(parser *in) {
+  static const char digits[] = "0123456789abcdefABCDEF";
+  int32_t unit = 0;
+  for (int i = 0; i < 4; i++, in->at++) {
+    const char *digit = memchr(digits, peek(in), sizeof digits - 1);
+    if (!digit)
+      return -1;
+    unit = unit * 16 + (int32_t)(digit - digits < 16 ? digit - digits : digit - digits - 6);
+  }
+  return unit;
+}
+
+static bool parse_unicode_escape(parser *in) {
+  int32_t code = take_code_unit(in);
+  if (code >= 0xD800 && code < 0xE000) {
+    const int32_t low = code < 0xDC00 && take(in, '\\') && take(in, 'u') ? take_code_unit(in) : -1;
+    code = low >= 0xDC00 && low < 0xE000 ? 0x10000 + (code - 0xD800) * 0x400 + (low - 0xDC00) : -1;
+  }
+  if (code <= 0)
+    return reject(in, code == 0 ? "\\u0000 is not allowed" : "invalid Unicode escape");
+  static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+  const size_t continuations = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+  uint8_t bytes[4];
+  for (size_t i = continuations; i > 0; i--, code >>= 6)
+    bytes[i] = (uint8_t)(0x80 | (code & 0x3F));
+  bytes[0] = (uint8_t)(leads[continuations] | code);
+  rpg_document_append(in->document, bytes, continuations + 1);
+  return true;
+}
+
+static bool parse_escape(parser *in) {
+  static const char letters[] = "\"\\/bfnrt";
+  static const char bytes[] = "\"\\/\b\f\n\r\t";
+  if (take(in, 'u'))
+    return parse_unicode_escape(in);
+  const char *letter = memchr(letters, peek(in), sizeof letters - 1);
+  if (!letter)
+    return reject(in, "invalid escape");
+  rpg_document_append(in->document, &bytes[letter - letters], 1);
+  in->at++;
+  return true;
+}
+
+/* Appends what stands between the quotes, of which the first has been taken. */
+static bool parse_string(parser *in) {
+  rpg_document *document = in->document;
+  const size_t start = document->size;
+  unsigned all_bits = 0;
+  for (;;) {
+    const char *at = in->at;
+    for (; at < in->end && (unsigned char)*at >= ' ' && *at != '"' && *at != '\\'; at++)
+      all_bits |= (unsigned char)*at;
+    rpg_document_append(document, in->at, (size_t)(at - in->at));
+    in->at = at;
+    if (document->is_out_of_memory)
+      return false;
+    if (take(in, '"'))
+      break;
+    if (peek(in) < ' ')
+      return reject(in, "'\"' expected");
+    if (take(in, '\\') && !parse_escape(in))
+      return false;
+  }
+  return all_bits < 0x80 || rpg_tree_takes_text(document->bytes + start, document->size - start) ||
+         reject(in, "the string is not UTF-8");
+}
+
+/* ---- Numbers and words ---- */
+
+/* The forms that saves have. Their digits and a power of ten are exact as doubles, so one division
+ * rounds correctly. */
+static bool read_short_number(const char *text, rpg_tree_value *value) {
+  const bool is_negative = *text == '-';
+  const char *first = text + is_negative;
+  const char *point = NULL;
+  const char *at = first;
+  int64_t digits = 0;
+  int64_t divisor = 1;
+  for (; *at != '\0' && at - first < EXACT_DIGITS; at++) {
+    if (*at == '.' && !point && at > first && at[1] != '\0') {
+      point = at;
+    } else if (*at >= '0' && *at <= '9') {
+      digits = digits * 10 + (*at - '0');
+      divisor *= point ? 10 : 1;
+    } else {
+      return false;
+    }
+  }
+  digits = is_negative ? -digits : digits;
+  *value = point ? (rpg_tree_value){.kind = RPG_TREE_REAL, .real = (double)digits / (double)divisor}
+                 : (rpg_tree_value){.kind = RPG_TREE_INTEGER, .integer = digits};
+  return *at == '\0' && at > first && (*first != '0' || first + 1 == (point ? point : at));
+}
+
+/* Jansson reads the other numbers, whatever the locale, and `null`. */
+static bool read_rare_scalar(parser *in, const char *text, rpg_tree_value *value) {
+  json_error_t error;
+  errno = 0;
+  json_t *json = json_loads(text, JSON_DECODE_ANY, &error);
+  if (!json) {
+    in->document->is_out_of_memory |= errno == ENOMEM || error.text[0] == '\0';
+    return reject(in, error.text);
+  }
+  *value = (rpg_tree_value){.kind = json_is_integer(json) ? RPG_TREE_INTEGER
+                                    : json_is_real(json)  ? RPG_TREE_REAL
+                                                          : RPG_TREE_NOTHING,
+                            .integer = json_integer_value(json),
+                            .real = json_real_value(json)};
+  json_decref(json);
+  return true;
+}
+
+static bool is_in_scalar(int byte) {
+  return (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'z') || byte == '.' ||
+         byte == '-' || byte == '+' || byte == 'E';
+}
+
+static bool parse_scalar(parser *in, rpg_offset node) {
+  char *text = in->scalar;
+  size_t length = 0;
+  for (; is_in_scalar(peek(in)); in->at++) {
+    if (length == MAX_NUMBER_LENGTH)
+      return reject(in, "the number is too long");
+    text[length++] = *in->at;
+  }
+  text[length] = '\0';
+  if (length == 0)
+    return reject(in, "a value expected");
+  rpg_tree_value value = {.kind = RPG_TREE_BOOLEAN, .integer = *text == 't'};
+  const bool is_boolean = *text >= 'f' && strcmp(text, value.integer ? "true" : "false") == 0;
+  if (!is_boolean && !read_short_number(text, &value) && !read_rare_scalar(in, text, &value))
+    return false;
+  if (value.kind == RPG_TREE_REAL && fabs(value.real) <= (double)RPG_TREE_MAX_INTEGER &&
+      value.real == (double)(int64_t)value.real)
+    value = (rpg_tree_value){.kind = RPG_TREE_INTEGER, .integer = (int64_t)value.real};
+  rpg_document_put_value(in->document, node, &value);
+  return true;
+}
+
+/* ---- Arrays and objects ---- */
+
+static bool parse_key(parser *in) {
+  skip_space(in);
+  if (!take(in, '"'))
+    return reject(in, "a key expected");
+  if (!parse_string(in))
+    return false;
+  skip_space(in);
+  return take(in, ':') || reject(in, "':' expected");
+}
+
+static bool end_object(parser *in, rpg_offset object) {
+  const char *repeated = rpg_document_end_object(in->document, object);
+  if (!repeated)
+    return true;
+  enum { SHOWN = 64 };
+  int length = 0;
+  while (repeated[length] != '\0' && (length < SHOWN || (repeated[length] & 0xC0) == 0x80))
+    length++;
+  char flaw[MESSAGE_SIZE / 4];
+  snprintf(flaw, sizeof flaw, "duplicate key \"%.*s\" in the object that ends here", length,
+           repeated);
+  return reject(in, flaw);
+}
+
+static bool parse_value(parser *in, rpg_offset node, int depth);
+
+static bool parse_children(parser *in, rpg_offset parent, bool is_object, int depth) {
+  const int closer = is_object ? '}' : ']';
+  if (depth > MAX_DEPTH)
+    return reject(in, "maximum parsing depth reached");
+  rpg_document_put_value(in->document, parent,
+                         &(rpg_tree_value){.kind = is_object ? RPG_TREE_OBJECT : RPG_TREE_ARRAY});
+  skip_space(in);
+  if (take(in, closer))
+    return true;
+  rpg_offset child = 0;
+  do {
+    child = rpg_document_begin_node(in->document, parent, child);
+    if (!child || (is_object && !parse_key(in)) || !parse_value(in, child, depth))
+      return false;
+    skip_space(in);
+  } while (take(in, ','));
+  if (peek(in) != closer)
+    return reject(in, is_object ? "',' or '}' expected" : "',' or ']' expected");
+  return (!is_object || end_object(in, parent)) && take(in, closer);
+}
+
+/* Ends the node's key first. */
+static bool parse_value(parser *in, rpg_offset node, int depth) {
+  rpg_document_append(in->document, "", 1);
+  const int byte = skip_space(in);
+  if (byte != '{' && byte != '[' && byte != '"')
+    return parse_scalar(in, node);
+  in->at++;
+  if (byte != '"')
+    return parse_children(in, node, byte == '{', depth + 1);
+  rpg_document_put_value(in->document, node, &(rpg_tree_value){.kind = RPG_TREE_TEXT});
+  const bool is_sound = parse_string(in);
+  rpg_document_end_text(in->document, node);
+  return is_sound;
+}
+
+static rpg_offset parse_save(parser *in, size_t expected_size) {
+  peek(in);
+  const rpg_bytes head = {in->at, (size_t)(in->end - in->at)};
+  const bool is_utf16 = rpg_has_utf16_mark(head);
+  in->at = rpg_skip_utf8_mark(head).data;
+  in->line_start = position(in);
+  const int first = skip_space(in);
+  in->verdict = first == '{'   ? NULL
+                : first == EOF ? "the save is empty"
+                : is_utf16     ? "the save is UTF-16, and must be UTF-8"
+                               : "this is not a save, which is a JSON object";
+  if (first != '{' && first != '[') {
+    reject(in, "'{' expected");
+    return 0;
+  }
+  /* Most documents then never move, which would take the memory of two. */
+  rpg_document_reserve(in->document, expected_size + expected_size / 8);
+  const rpg_offset root = rpg_document_begin_node(in->document, 0, 0);
+  if (root && parse_value(in, root, 0) && skip_space(in) != EOF)
+    reject(in, "end of file expected");
+  return root;
+}
+
+rpg_status rpg_parse_json(rpg_world *world, FILE *stream, rpg_bytes text, rpg_document *document,
+                          rpg_offset *root) {
+  if (text.size > rpg_save_size_limit(world))
+    return rpg_refuse_large_save(world);
+  parser in = {.world = world, .document = document, .stream = stream, .line = 1};
+  in.buffer = stream ? malloc(RPG_JSON_BUFFER_SIZE) : NULL;
+  if (stream && !in.buffer)
+    return rpg_fail_for_memory(world);
+  in.size_read = stream ? 0 : text.size;
+  in.at = stream ? in.buffer : text.data;
+  in.end = in.at + in.size_read;
+  *root = parse_save(&in, text.size);
+  free(in.buffer);
+  return in.status == RPG_OK && document->is_out_of_memory ? rpg_fail_for_memory(world) : in.status;
+}

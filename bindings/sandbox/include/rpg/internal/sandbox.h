@@ -1,0 +1,80 @@
+/* A Lua state in a world's block, whose scripts are confined, repeatable, and charged to a budget.
+ */
+#ifndef RPG_SANDBOX_H
+#define RPG_SANDBOX_H
+
+#include "rpg/world.h"
+
+#include <lua.h>
+
+typedef struct rpg_sandbox_state rpg_sandbox_state;
+
+/* Its owner fills in all but the last two members, and does not move it. */
+typedef struct rpg_sandbox {
+  rpg_world *world;
+  const rpg_limits *limits;
+  /* One call of `print`. May be null. */
+  void (*print)(void *context, const char *text, size_t length);
+  void *context;
+  /* Adds the owner's functions to the globals, which are on top of the stack. */
+  void (*amend_globals)(lua_State *lua);
+  /* What `tostring` shows for a table, function or userdata, in place of its address. */
+  int64_t (*number_to_show)(lua_State *lua, int index);
+  /* Whether the value is an entity's handle, and which entity's: `pairs` orders those by number. */
+  bool (*entity_number)(lua_State *lua, int index, uint64_t *number);
+
+  rpg_sandbox_state *state;
+  uint64_t block_start;
+} rpg_sandbox;
+
+static inline rpg_sandbox *rpg_sandbox_of(lua_State *lua) {
+  void *sandbox = NULL;
+  lua_getallocf(lua, &sandbox);
+  return sandbox;
+}
+
+/* Null if memory is out. The state owns nothing outside the block, so it needs no closing. */
+lua_State *rpg_sandbox_new_state(rpg_sandbox *sandbox);
+/* Verifies Lua's private layout, and sets up the budget and the collector. It may raise an error.
+ * False if string hashes could not be pinned, so that `#` may differ in another process. */
+bool rpg_sandbox_prepare(lua_State *lua);
+/* Fills the globals. `module` is the stack index of the `rpg` table. */
+void rpg_library_open(lua_State *lua, int module);
+/* A tick starts with the same amount on the budget's meter, and ends the walks of `next`, so that a
+ * save need hold neither. */
+void rpg_sandbox_begin_tick(lua_State *lua);
+void rpg_sandbox_end_tick(lua_State *lua);
+
+/* As luaL_loadbufferx() for text, but with budget checks unless the budget is 0. `environment` is
+ * the index of the chunk's _ENV, or 0 for the globals. Lack of memory may be raised instead of
+ * returned. */
+int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment);
+/* As luaL_tolstring(), with a number in place of its address. */
+const char *rpg_push_text(lua_State *lua, int index, size_t *length);
+
+/* Bytes that are only moved or compared in bulk. */
+#define RPG_BYTES_COPIED_PER_INSTRUCTION 128
+/* Bytes that are looked at one by one. */
+#define RPG_BYTES_READ_PER_INSTRUCTION 8
+
+/* Charges the running callback, and raises an error if it is over its budget, or already was. */
+void rpg_spend(lua_State *lua, uint64_t instructions);
+
+/* Of a table, function, userdata or thread: lower for an older one, and never used again. */
+uint64_t rpg_serial(lua_State *lua, int index);
+/* One that no object has; and giving one to a table, function or userdata in place of its own. */
+uint64_t rpg_new_serial(lua_State *lua);
+void rpg_set_serial(lua_State *lua, int index, uint64_t serial);
+
+/* A kind of C closure that a save can hold, such as an iterator. */
+typedef struct rpg_native_closure {
+  const char *name;
+  int (*function)(lua_State *lua);
+  int saved_upvalues; /* the first so many */
+  /* Takes their values, which nothing vouches for, and returns the closure. */
+  int (*rebuild)(lua_State *lua);
+} rpg_native_closure;
+
+extern const rpg_native_closure rpg_pairs_iterator, rpg_gmatch_iterator, rpg_order_by_less_than;
+
+#endif

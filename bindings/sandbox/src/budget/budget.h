@@ -1,0 +1,49 @@
+/* What a script's work costs, in instructions. The engine keeps the account of each callback. */
+#ifndef RPG_SANDBOX_BUDGET_H
+#define RPG_SANDBOX_BUDGET_H
+
+#include "state.h"
+
+void rpg_budget_open(lua_State *lua);
+/* Replaces the chunk on top, which has budget checks (compiler/budget_checks.h), with the function
+ * that it makes. */
+void rpg_budget_connect(lua_State *lua);
+void rpg_budget_reset_meter(lua_State *lua);
+bool rpg_is_over_budget(lua_State *lua);
+/* Charges a full collection. */
+void rpg_spend_on_collection(lua_State *lua);
+
+/* For the allocator, which cannot raise an error: it can only refuse. */
+bool rpg_budget_allows_block(const rpg_sandbox *sandbox, size_t size);
+/* `kind` is what Lua says of a new block; `old_size` is 0 for one. */
+void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size);
+void rpg_budget_charge_refusal(const rpg_sandbox *sandbox);
+
+/* Making a table or a closure, and collecting it again. No other small block is charged: whether
+ * Lua needs one for a string or a call depends on when it last collected, which no save holds. */
+static inline void rpg_budget_charge_object(const rpg_sandbox *sandbox, int kind) {
+  enum { OBJECT_COST = 10 };
+  if (kind == LUA_TTABLE || kind == LUA_TFUNCTION)
+    rpg_charge(sandbox->world, OBJECT_COST);
+}
+
+/* Gathers the steps of a loop in C, to pay for them in batches. */
+typedef struct rpg_meter {
+  lua_State *lua;
+  uint64_t unpaid;
+} rpg_meter;
+
+static inline void rpg_meter_pay(rpg_meter *meter) {
+  uint64_t unpaid = meter->unpaid;
+  meter->unpaid = 0;
+  if (unpaid > 0)
+    rpg_spend(meter->lua, unpaid);
+}
+
+static inline void rpg_meter_add(rpg_meter *meter, uint64_t instructions) {
+  meter->unpaid += instructions;
+  if (meter->unpaid >= 256)
+    rpg_meter_pay(meter);
+}
+
+#endif

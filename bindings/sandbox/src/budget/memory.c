@@ -1,0 +1,180 @@
+/* Tables, closures, userdata and threads are stamped: their serial lies just before them. Strings,
+ * arrays and the rest pay nothing for it.
+ *
+ * Lua names a block's kind when it makes it, but not when it frees it, so a map with one bit for
+ * each granule of the range says which blocks are stamped. No object is smaller than a granule, and
+ * no two blocks of that size begin in the same one. */
+#include "budget/memory.h"
+
+#include "budget/budget.h"
+#include "budget/buffers.h"
+#include "vm/values.h"
+
+#include <limits.h>
+#include <string.h>
+
+#define STAMP_SIZE sizeof(uint64_t)
+#define GRANULE (4 * sizeof(void *))
+#define BLOCK_ALIGNMENT ((uint64_t)4 << 30)
+#define FIRST_MAP_SIZE 4096
+/* After a collection that has made no room. More would only use up the budget of a script that is
+ * about to run out of memory. */
+#define BLOCKS_BETWEEN_COLLECTIONS 1024
+
+bool rpg_memory_open(rpg_sandbox *sandbox) {
+  sandbox->state = rpg_script_realloc(sandbox->world, NULL, 0, sizeof(rpg_sandbox_state));
+  if (!sandbox->state)
+    return false;
+  *sandbox->state = (rpg_sandbox_state){0};
+  sandbox->block_start = (uint64_t)(uintptr_t)sandbox->state & ~(BLOCK_ALIGNMENT - 1);
+  return true;
+}
+
+static size_t granule_of(const rpg_sandbox *sandbox, const void *block) {
+  return (size_t)(((uint64_t)(uintptr_t)block - sandbox->block_start) / GRANULE);
+}
+
+static unsigned char bit_of(size_t granule) { return (unsigned char)(1U << granule % CHAR_BIT); }
+
+static bool extend_map(rpg_sandbox *sandbox, size_t granule) {
+  rpg_sandbox_state *state = sandbox->state;
+  size_t size = state->stamp_map_size ? state->stamp_map_size : FIRST_MAP_SIZE;
+  while (size <= granule / CHAR_BIT)
+    size *= 2;
+  unsigned char *map =
+      rpg_script_realloc(sandbox->world, state->stamp_map, state->stamp_map_size, size);
+  if (!map)
+    return false;
+  memset(map + state->stamp_map_size, 0, size - state->stamp_map_size);
+  state->stamp_map = map;
+  state->stamp_map_size = size;
+  return true;
+}
+
+static void *new_object(rpg_sandbox *sandbox, size_t size) {
+  rpg_sandbox_state *state = sandbox->state;
+  char *stamp = rpg_script_realloc(sandbox->world, NULL, 0, STAMP_SIZE + size);
+  if (!stamp)
+    return NULL;
+  char *object = stamp + STAMP_SIZE;
+  size_t granule = granule_of(sandbox, object);
+  if (granule / CHAR_BIT >= state->stamp_map_size && !extend_map(sandbox, granule))
+    return rpg_script_realloc(sandbox->world, stamp, STAMP_SIZE + size, 0);
+  state->stamp_map[granule / CHAR_BIT] |= bit_of(granule);
+  state->last_serial++;
+  memcpy(stamp, &state->last_serial, STAMP_SIZE);
+
+  return object;
+}
+
+static void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
+  rpg_sandbox_state *state = sandbox->state;
+  size_t granule = granule_of(sandbox, block);
+  if (size >= GRANULE && granule / CHAR_BIT < state->stamp_map_size &&
+      (state->stamp_map[granule / CHAR_BIT] & bit_of(granule))) {
+    state->stamp_map[granule / CHAR_BIT] ^= bit_of(granule);
+    block -= STAMP_SIZE;
+    size += STAMP_SIZE;
+  }
+  rpg_script_realloc(sandbox->world, block, size, 0);
+}
+
+/* A buffer that outgrows the C stack first makes a userdata, of a pointer and a size, to own its
+ * block. Refusing that once has Lua collect its garbage, which refusing the block would not. */
+static bool should_collect_for_buffer(const rpg_sandbox *sandbox, size_t userdata_size) {
+  rpg_sandbox_state *state = sandbox->state;
+  const size_t bare_header = offsetof(rpgv_userdata, next_gray); /* it has no user values */
+  if (userdata_size != bare_header + sizeof(void *) + sizeof(size_t))
+    return false;
+  if (rpg_script_has_room(sandbox->world, 4 * RPG_SMALL_BUFFER)) {
+    state->next_buffer_collection = 0;
+    return false;
+  }
+  if (state->blocks_made < state->next_buffer_collection)
+    return false;
+  state->next_buffer_collection = state->blocks_made + BLOCKS_BETWEEN_COLLECTIONS;
+  return true;
+}
+
+void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size) {
+  rpg_sandbox *sandbox = context;
+  if (new_size == 0) {
+    if (block)
+      free_block(sandbox, block, old_size);
+    return NULL;
+  }
+  /* For a new block, Lua passes its kind in place of the old size. Objects are never resized. */
+  int kind = block ? LUA_TNIL : (int)old_size;
+  if (!block)
+    old_size = 0;
+  bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size >= old_size;
+  if (is_charged && new_size > old_size && !rpg_budget_allows_block(sandbox, new_size))
+    return NULL;
+  void *result = NULL;
+  if (kind < LUA_TTABLE || kind > LUA_TTHREAD)
+    result = rpg_script_realloc(sandbox->world, block, old_size, new_size);
+  else if (kind != LUA_TUSERDATA || !should_collect_for_buffer(sandbox, new_size))
+    result = new_object(sandbox, new_size);
+  else {
+    rpg_budget_charge_refusal(sandbox);
+    return NULL;
+  }
+  if (!result) {
+    sandbox->state->next_buffer_collection = 0; /* the error may leave much garbage behind */
+    rpg_budget_charge_refusal(sandbox);
+  } else if (is_charged) {
+    rpg_budget_charge_block(sandbox, kind, old_size, new_size);
+  }
+  rpg_budget_charge_object(sandbox, kind);
+  sandbox->state->blocks_made++;
+  return result;
+}
+
+static bool is_bare_c_function(lua_State *lua, int index) {
+  if (!lua_iscfunction(lua, index))
+    return false;
+  if (!lua_getupvalue(lua, index, 1))
+    return true;
+  lua_pop(lua, 1);
+  return false;
+}
+
+/* A bare C function or a light userdata counts as made when it is first asked about. */
+static uint64_t blockless_serial(lua_State *lua, int index) {
+  if (lua_rawgetp(lua, LUA_REGISTRYINDEX, &rpg_keys_of(lua)->serials) == LUA_TNIL) {
+    lua_pop(lua, 1);
+    lua_newtable(lua);
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &rpg_keys_of(lua)->serials);
+  }
+  lua_pushvalue(lua, index);
+  lua_rawget(lua, -2);
+  uint64_t serial = (uint64_t)lua_tointeger(lua, -1);
+  if (serial == 0) {
+    serial = ++rpg_sandbox_of(lua)->state->last_serial;
+    lua_pushvalue(lua, index);
+    lua_pushinteger(lua, (lua_Integer)serial);
+    lua_rawset(lua, -4);
+  }
+  lua_pop(lua, 2);
+  return serial;
+}
+
+uint64_t rpg_serial(lua_State *lua, int index) {
+  index = lua_absindex(lua, index);
+  int type = lua_type(lua, index);
+  if (type == LUA_TLIGHTUSERDATA || is_bare_c_function(lua, index))
+    return blockless_serial(lua, index);
+  const char *object = type == LUA_TTHREAD ? lua_getextraspace(lua_tothread(lua, index))
+                                           : rpgv_at(lua, index).as.object;
+  uint64_t serial = 0;
+  memcpy(&serial, object - STAMP_SIZE, STAMP_SIZE);
+  return serial;
+}
+
+uint64_t rpg_new_serial(lua_State *lua) { return ++rpg_sandbox_of(lua)->state->last_serial; }
+
+void rpg_set_serial(lua_State *lua, int index, uint64_t serial) {
+  if (!is_bare_c_function(lua, index))
+    memcpy((char *)rpgv_at(lua, index).as.object - STAMP_SIZE, &serial, STAMP_SIZE);
+}

@@ -1,0 +1,119 @@
+/* Which libraries scripts get, and what is taken out of their reach. */
+#include "library/library.h"
+
+#include "budget/budget.h"
+
+#include <lualib.h>
+#include <string.h>
+
+void rpg_wrap_stock(lua_State *lua, const char *name, lua_CFunction wrapper) {
+  lua_getfield(lua, -1, name);
+  lua_pushcclosure(lua, wrapper, 1);
+  lua_setfield(lua, -2, name);
+}
+
+/* In the wrapper's own frame, so that errors name the function and the place as they would have. */
+int rpg_call_stock(lua_State *lua) { return lua_tocfunction(lua, lua_upvalueindex(1))(lua); }
+
+void rpg_spend_on_strings(lua_State *lua) {
+  size_t bytes = 0;
+  for (int argument = 1; argument <= 2; argument++)
+    if (lua_type(lua, argument) == LUA_TSTRING)
+      bytes += lua_rawlen(lua, argument);
+  if (bytes > 0)
+    rpg_spend(lua, RPG_CONVERSION_COST / 3 + bytes / RPG_BYTES_READ_PER_INSTRUCTION);
+}
+
+int rpg_read_strings_then_call_stock(lua_State *lua) {
+  rpg_spend_on_strings(lua);
+  return rpg_call_stock(lua);
+}
+
+int rpg_compare_bytes(rpg_bytes left, rpg_bytes right) {
+  int order = memcmp(left.data, right.data, left.size < right.size ? left.size : right.size);
+  return order != 0 ? order : (left.size > right.size) - (left.size < right.size);
+}
+
+size_t rpg_string_offset(lua_Integer position, size_t length) {
+  if (position > 0)
+    return (lua_Unsigned)position - 1 > length ? length + 1 : (size_t)position - 1;
+  lua_Unsigned from_end = 0 - (lua_Unsigned)position;
+  return position == 0 || from_end > length ? 0 : length - (size_t)from_end;
+}
+
+static void amend_globals(lua_State *lua) {
+  rpg_library_amend_base(lua);
+  rpg_library_amend_metatables(lua);
+  rpg_sandbox_of(lua)->amend_globals(lua);
+}
+
+static void amend_string(lua_State *lua) {
+  rpg_library_amend_string(lua);
+  rpg_library_amend_search(lua);
+}
+
+/* A bare C function is only an address, which differs between processes; as a closure it has a
+ * serial, and a place in the block for `next` to follow. */
+static void give_functions_identity(lua_State *lua) {
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+    if (!lua_iscfunction(lua, -1))
+      continue;
+    if (lua_getupvalue(lua, -1, 1)) {
+      lua_pop(lua, 1);
+      continue;
+    }
+    lua_pushvalue(lua, -2);
+    lua_pushnil(lua);
+    lua_pushcclosure(lua, lua_tocfunction(lua, -3), 1);
+    lua_rawset(lua, -5);
+  }
+}
+
+/* What a weak table holds depends on when the collector runs, so scripts' tables stay strong. The
+ * collector looks a metatable's weak mode up anew in every cycle, by the address of the one
+ * interned "__mode" that it made at the start. With that string's text changed, a script's "__mode"
+ * is another string, and means nothing to it. Tables that are weak already stay so. */
+static void retire_weak_mode(lua_State *lua) {
+  union {
+    const char *interned;
+    char *writable;
+  } name = {lua_pushliteral(lua, "__mode")};
+  name.writable[0] = '\xff';
+  lua_pop(lua, 1);
+}
+
+/* Before 5.4.8, Lua makes this message where it cannot survive a lack of memory. With a copy kept,
+ * it finds the string interned. */
+static void keep_last_resort_message(lua_State *lua) {
+  lua_pushliteral(lua, "error in error handling");
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &rpg_keys_of(lua)->message);
+}
+
+void rpg_library_open(lua_State *lua, int module) {
+  static const struct {
+    const char *name;
+    lua_CFunction open;
+    void (*amend)(lua_State *lua);
+  } libraries[] = {
+      {LUA_GNAME, luaopen_base, amend_globals},
+      {LUA_STRLIBNAME, luaopen_string, amend_string},
+      {LUA_TABLIBNAME, luaopen_table, rpg_library_amend_table},
+      {LUA_MATHLIBNAME, luaopen_math, rpg_library_amend_math},
+      {LUA_UTF8LIBNAME, luaopen_utf8, rpg_library_amend_utf8},
+  };
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_pushvalue(lua, module);
+  give_functions_identity(lua);
+  lua_setfield(lua, -2, "rpg");
+  lua_pop(lua, 1);
+  lua_pushvalue(lua, module);
+  lua_setglobal(lua, "rpg");
+  for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+    luaL_requiref(lua, libraries[i].name, libraries[i].open, true);
+    libraries[i].amend(lua);
+    give_functions_identity(lua);
+    lua_pop(lua, 1);
+  }
+  retire_weak_mode(lua);
+  keep_last_resort_message(lua);
+}

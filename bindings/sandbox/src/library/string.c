@@ -1,0 +1,201 @@
+/* The string functions, patterns aside. What only copies is paid for as an allocation. */
+#include "library/library.h"
+
+#include "budget/budget.h"
+#include "budget/buffers.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* `%f` of the largest float, with the largest precision. */
+#define LONGEST_NUMBER 420
+/* Longer numbers are charged by the digit. */
+#define FREE_DIGITS 32
+/* `%q` writes a control character through snprintf(), as up to four bytes. */
+#define QUOTED_BYTE_COST 4
+
+static int shift_case(lua_State *lua, char from, char to) {
+  size_t length = 0;
+  const char *text = luaL_checklstring(lua, 1, &length);
+  rpg_spend(lua, length / RPG_BYTES_READ_PER_INSTRUCTION);
+  rpg_make_room(lua, length);
+  luaL_Buffer result;
+  char *out = luaL_buffinitsize(lua, &result, length);
+  for (size_t i = 0; i < length; i++) {
+    int letter = text[i] - from;
+    out[i] = (char)(letter >= 0 && letter <= 'z' - 'a' ? to + letter : text[i]);
+  }
+  luaL_pushresultsize(&result, length);
+  return 1;
+}
+
+static int lower_case(lua_State *lua) { return shift_case(lua, 'A', 'a'); }
+static int upper_case(lua_State *lua) { return shift_case(lua, 'a', 'A'); }
+
+static int repeat_text(lua_State *lua) {
+  size_t length = 0;
+  size_t separator_length = 0;
+  const char *text = luaL_checklstring(lua, 1, &length);
+  lua_Integer count = luaL_checkinteger(lua, 2);
+  const char *separator = luaL_optlstring(lua, 3, "", &separator_length);
+  size_t period = length + separator_length;
+  if (count > 0 && period == 0) /* there is no allocation to pay for the count */
+    rpg_spend(lua, (uint64_t)count / RPG_BYTES_READ_PER_INSTRUCTION);
+  if (count <= 0 || period == 0) {
+    lua_pushliteral(lua, "");
+    return 1;
+  }
+  if ((lua_Unsigned)count > PTRDIFF_MAX / period)
+    return luaL_error(lua, "resulting string too large");
+  size_t total = period * (size_t)count - separator_length;
+  rpg_make_room(lua, total);
+  luaL_Buffer result;
+  char *out = luaL_buffinitsize(lua, &result, total);
+  memcpy(out, text, length);
+  if (count > 1)
+    memcpy(out + length, separator, separator_length);
+  for (size_t filled = period; filled < total; filled *= 2)
+    memcpy(out + filled, out, filled < total - filled ? filled : total - filled);
+  luaL_pushresultsize(&result, total);
+  return 1;
+}
+
+static int reverse_text(lua_State *lua) {
+  size_t length = 0;
+  luaL_checklstring(lua, 1, &length);
+  rpg_spend_on_strings(lua);
+  rpg_make_room(lua, length);
+  return rpg_call_stock(lua);
+}
+
+/* ---- format: no address may show, through %s or through %p ---- */
+
+static void replace_with_serial(lua_State *lua, int argument) {
+  if (rpg_is_object(lua, argument))
+    lua_pushfstring(lua, "#%I", (lua_Integer)rpg_sandbox_of(lua)->number_to_show(lua, argument));
+  else
+    lua_pushliteral(lua, "(null)");
+  lua_replace(lua, argument);
+}
+
+/* The next conversion's letter at or after `at`, or `end`. */
+static const char *next_conversion(const char *at, const char *end) {
+  while (at < end && (at = memchr(at, '%', (size_t)(end - at))) != NULL) {
+    if (at[1] != '%')
+      return at + 1 + strspn(at + 1, "-+ #.0123456789");
+    at += 2;
+  }
+  return end;
+}
+
+static int format_text(lua_State *lua) {
+  size_t length = 0;
+  const char *format = luaL_checklstring(lua, 1, &length);
+  int count = lua_gettop(lua);
+  char *amended = NULL;  /* the format with %s for each %p, once there is one */
+  size_t bytes = length; /* that are only copied */
+  size_t quoted_bytes = 0;
+  uint64_t cost = 0;
+  const char *letter = next_conversion(format, format + length);
+  for (int argument = 2; argument <= count && letter < format + length; argument++) {
+    cost += 6 + rpg_conversion_cost(lua, argument);
+    if (*letter == 'p') {
+      if (!amended)
+        amended = memcpy(lua_newuserdatauv(lua, length, 0), format, length);
+      amended[letter - format] = 's';
+      replace_with_serial(lua, argument);
+    } else if (*letter == 's' && rpg_is_object(lua, argument)) {
+      rpg_push_text(lua, argument, NULL);
+      lua_replace(lua, argument);
+    }
+    if (lua_type(lua, argument) == LUA_TSTRING)
+      *(*letter == 'q' ? &quoted_bytes : &bytes) += lua_rawlen(lua, argument);
+    letter = next_conversion(letter + 1, format + length);
+  }
+  if (amended) {
+    lua_pushlstring(lua, amended, length);
+    lua_replace(lua, 1);
+    lua_settop(lua, count);
+  }
+  rpg_spend(lua, cost + bytes / RPG_BYTES_READ_PER_INSTRUCTION + quoted_bytes * QUOTED_BYTE_COST);
+  rpg_make_room_to_grow(lua, bytes + 4 * quoted_bytes + (size_t)count * LONGEST_NUMBER);
+  int results = rpg_call_stock(lua);
+  size_t written = lua_rawlen(lua, -1);
+  if (written > bytes + 4 * quoted_bytes + FREE_DIGITS)
+    rpg_spend(lua, written - bytes - 4 * quoted_bytes);
+  return results;
+}
+
+/* ---- Functions that read a part of a string ---- */
+
+size_t rpg_bytes_in_range(lua_State *lua, lua_Integer default_last) {
+  size_t length = 0;
+  luaL_checklstring(lua, 1, &length);
+  size_t first = rpg_string_offset(luaL_optinteger(lua, 2, 1), length);
+  size_t last = rpg_string_offset(luaL_optinteger(lua, 3, default_last), length);
+  return last > first ? last - first : 0;
+}
+
+int rpg_return_each_in_range(lua_State *lua) {
+  if (lua_gettop(lua) >= 3)
+    rpg_spend(lua, rpg_bytes_in_range(lua, 1));
+  return rpg_call_stock(lua);
+}
+
+static int follow_packing_format(lua_State *lua) {
+  size_t length = 0;
+  luaL_checklstring(lua, 1, &length);
+  rpg_spend(lua, length);
+  return rpg_call_stock(lua);
+}
+
+/* No option writes more than its padding and a number, its string, or the size that follows it. */
+static int pack_values(lua_State *lua) {
+  size_t length = 0;
+  const char *format = luaL_checklstring(lua, 1, &length);
+  uint64_t most = 32 * (uint64_t)length;
+  uint64_t size = 0;
+  for (size_t i = 0; i <= length; i++) {
+    bool is_digit = format[i] >= '0' && format[i] <= '9' && size < INT_MAX;
+    most += is_digit ? 0 : size;
+    size = is_digit ? 10 * size + (uint64_t)(format[i] - '0') : 0;
+  }
+  for (int argument = 2; argument <= lua_gettop(lua); argument++)
+    most += lua_type(lua, argument) == LUA_TSTRING ? lua_rawlen(lua, argument) : 0;
+  rpg_make_room_to_grow(lua, most < SIZE_MAX ? (size_t)most : SIZE_MAX);
+  return follow_packing_format(lua);
+}
+
+/* Methods keep following the `string` table, but the metatable is out of reach. */
+static void lock_string_metatable(lua_State *lua) {
+  static const char *const arithmetic[] = {"__add", "__sub",  "__mul", "__mod",
+                                           "__div", "__idiv", "__unm"};
+  lua_pushliteral(lua, "");
+  lua_getmetatable(lua, -1);
+  for (size_t i = 0; i < sizeof arithmetic / sizeof *arithmetic; i++)
+    rpg_wrap_stock(lua, arithmetic[i], rpg_read_strings_then_call_stock);
+  lua_pushcfunction(lua, rpg_library_power);
+  lua_setfield(lua, -2, "__pow");
+  lua_pushboolean(lua, false);
+  lua_setfield(lua, -2, "__metatable");
+  lua_pop(lua, 2);
+}
+
+void rpg_library_amend_string(lua_State *lua) {
+  static const luaL_Reg functions[] = {
+      {"lower", lower_case},
+      {"rep", repeat_text},
+      {"upper", upper_case},
+      {NULL, NULL},
+  };
+  luaL_setfuncs(lua, functions, 0);
+  lua_pushnil(lua);
+  lua_setfield(lua, -2, "dump");
+  rpg_wrap_stock(lua, "byte", rpg_return_each_in_range);
+  rpg_wrap_stock(lua, "format", format_text);
+  rpg_wrap_stock(lua, "pack", pack_values);
+  rpg_wrap_stock(lua, "packsize", follow_packing_format);
+  rpg_wrap_stock(lua, "reverse", reverse_text);
+  rpg_wrap_stock(lua, "unpack", follow_packing_format);
+  lock_string_metatable(lua);
+}

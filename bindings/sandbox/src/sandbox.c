@@ -1,0 +1,35 @@
+/* Making a sandbox, and what it does between ticks. */
+#include "budget/budget.h"
+#include "budget/memory.h"
+#include "library/library.h"
+#include "vm/hash_seed.h"
+#include "vm/values.h"
+
+_Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404 &&
+                   LUA_VERSION_RELEASE_NUM != 50405 && LUA_VERSION_RELEASE_NUM != 50407,
+               "this needs Lua 5.4.4, 5.4.6, 5.4.8 or a later 5.4");
+_Static_assert(sizeof(lua_Integer) == sizeof(int64_t) && LUA_FLOAT_TYPE == LUA_FLOAT_DOUBLE,
+               "this needs a Lua with 64-bit integers and doubles, so without LUA_32BITS");
+
+lua_State *rpg_sandbox_new_state(rpg_sandbox *sandbox) {
+  return rpg_memory_open(sandbox) ? rpg_new_pinned_state(rpg_memory_allocate, sandbox) : NULL;
+}
+
+static void set_collector_pace(lua_State *lua) {
+  /* Lua's own pace does a large heap's whole cycle in a dozen ticks, each several times as long as
+   * the rest. This is its slowest, which spreads one over hundreds, and still keeps up. */
+  enum { USUAL_PAUSE = 0, WORK_PER_ALLOCATION = 4, LOG2_OF_BYTES_BETWEEN_STEPS = 11 };
+  lua_gc(lua, LUA_GCINC, USUAL_PAUSE, WORK_PER_ALLOCATION, LOG2_OF_BYTES_BETWEEN_STEPS);
+}
+
+bool rpg_sandbox_prepare(lua_State *lua) {
+  if (!rpgv_is_known(lua))
+    luaL_error(lua, "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8");
+  rpg_budget_open(lua);
+  set_collector_pace(lua);
+  return rpg_hash_seed_is_pinned(lua);
+}
+
+void rpg_sandbox_begin_tick(lua_State *lua) { rpg_budget_reset_meter(lua); }
+
+void rpg_sandbox_end_tick(lua_State *lua) { rpg_library_forget_walks(lua); }

@@ -1,0 +1,52 @@
+/* The part of a sandbox that lies in the world's block, and that a restore rewinds. */
+#ifndef RPG_SANDBOX_STATE_H
+#define RPG_SANDBOX_STATE_H
+
+#include "rpg/internal/sandbox.h"
+#include "rpg/internal/script.h"
+
+#include <lauxlib.h>
+
+/* Their addresses are keys of Lua's registry. One outside the block would differ between processes,
+ * and with it the collector's order, the layout of the heap, and so `next`. */
+typedef struct rpg_registry_keys {
+  char serials; /* of values that have no block */
+  char meter;   /* a function whose one upvalue is what all budget checks count down */
+  char walks;   /* library/next.c */
+  char message; /* library/library.c */
+} rpg_registry_keys;
+
+enum { RPG_WALK_COUNT = 8 };
+
+/* What `next` remembers of a table (library/next.c). */
+typedef struct rpg_walk {
+  const struct rpgv_table *table;
+  const void *array, *nodes; /* the table's, when the walk began */
+  uint64_t last_use;
+  bool has_new_key, is_sorted;
+  int scans;
+  int count;  /* of the sorted keys */
+  int first;  /* those before it have been removed */
+  int latest; /* the one that was last given */
+} rpg_walk;
+
+struct rpg_sandbox_state {
+  rpg_registry_keys keys;
+  /* budget/memory.c */
+  uint64_t last_serial;
+  unsigned char *stamp_map;
+  size_t stamp_map_size;
+  uint64_t next_buffer_collection; /* not before so many blocks have been made */
+  /* budget/budget.c */
+  bool has_made_long_string;
+  uint64_t blocks_made;
+  /* library/next.c */
+  rpg_walk walks[RPG_WALK_COUNT];
+  uint64_t walk_clock; /* 0 while there is no walk */
+};
+
+static inline rpg_registry_keys *rpg_keys_of(lua_State *lua) {
+  return &rpg_sandbox_of(lua)->state->keys;
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Copying and rebuilding a table together with its layout.
+ *
+ * A list with holes has several borders. Which one `#` finds depends on the size of the table's
+ * array, and that changes when its nodes run out; so all of them are part of what a script sees. */
+#ifndef RPGV_TABLES_H
+#define RPGV_TABLES_H
+
+#include "vm/values.h"
+
+typedef struct rpgv_link {
+  /* An integer or a string. Nil: the node is free. True: it held another key, now removed. */
+  rpgv_value key;
+  int next;
+} rpgv_link;
+
+typedef struct rpgv_layout {
+  size_t array_size, limit;
+  size_t node_count, last_free;
+  const rpgv_link *links; /* one for each node, or null to leave their order to Lua */
+} rpgv_layout;
+
+/* Without `links`. */
+rpgv_layout rpgv_layout_of(const rpgv_table *table);
+/* False if the node has a key of another type. */
+bool rpgv_link_at(const rpgv_table *table, size_t node, rpgv_link *link);
+bool rpgv_have_same_layout(const rpgv_table *a, const rpgv_table *b);
+/* A quick test for a table and a copy of it: false means only that they may differ. */
+bool rpgv_are_identical(const rpgv_table *a, const rpgv_table *b);
+
+/* Keeps the table's contents, and gives it as much of the layout as fits them. Any layout is safe.
+ */
+void rpgv_lay_out(lua_State *lua, rpgv_table *table, const rpgv_layout *layout);
+/* With the same layout and metatable. */
+rpgv_table *rpgv_push_copy(lua_State *lua, const rpgv_table *table);
+
+/* These neither allocate nor raise. The first exchanges contents, layouts and metatables. */
+void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b);
+/* As lua_setmetatable(), but a `__gc` in it is never called. It may be null. */
+void rpgv_set_metatable(lua_State *lua, rpgv_table *table, rpgv_table *metatable);
+
+#endif

@@ -1,0 +1,59 @@
+/* Making closures of functions that are compiled already, and coroutines that stand in the middle
+ * of them. What is made cannot be told from what Lua would have made by running the code. */
+#ifndef RPGV_THREADS_H
+#define RPGV_THREADS_H
+
+#include "vm/values.h"
+
+/* A frame may have this many registers below its callee; two more serve while it is built. */
+enum { RPGV_MOST_REGISTERS = 253 };
+
+typedef struct rpgv_register {
+  rpgv_value value;
+  bool is_closable; /* it is closed when its scope ends */
+  bool is_shared;   /* it is to be an open upvalue */
+} rpgv_register;
+
+/* A call in progress. The caller vouches that the function's code can go on with these registers.
+ */
+typedef struct rpgv_frame {
+  rpgv_value function; /* a closure, or else `pcall` or `xpcall` */
+  rpgv_value handler;  /* of `xpcall` */
+  int pc;              /* the instruction that has called the next frame */
+  const rpgv_register *registers;
+  int register_count;
+  const rpgv_value *varargs;
+  int vararg_count;
+  bool is_tail_call; /* it has taken the place of its caller */
+  int return_count;  /* of a `return` that is closing variables */
+} rpgv_frame;
+
+/* Its upvalues are new, and nil. Something else must keep `proto` until this returns. */
+rpgv_closure *rpgv_push_closure(lua_State *lua, const rpgv_proto *proto);
+
+/* Pushes a cache for the next function. */
+void rpgv_push_stubs(lua_State *lua);
+/* Gives a new thread the frames, outermost first. The innermost calls the function that lies below
+ * the top of `lua`, with the value on top, and that must yield. Both are replaced with a list that
+ * has, for each frame of Lua, a closure whose upvalues are its shared registers. */
+void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_frame *frames,
+                       size_t count);
+
+/* ---- Reading a suspended thread ---- */
+
+/* Whether it is an ordinary call, as rpgv_build_thread() makes them. One is not while an error
+ * unwinds it. */
+bool rpgv_is_plain_call(const rpgv_call *call);
+
+bool rpgv_is_tail_call(const rpgv_call *call);
+
+static inline int rpgv_pc_of(const rpgv_call *call) {
+  return (int)(call->next_instruction - call->function->as.closure->proto->code) - 1;
+}
+
+/* The register in which the next frame was called, whatever varargs have moved it since. */
+int rpgv_callee_register(const rpgv_call *call);
+/* The next older variable that is still to be closed; null after the last. */
+const rpgv_slot *rpgv_next_closable(const rpgv_thread *thread, const rpgv_slot *after);
+
+#endif

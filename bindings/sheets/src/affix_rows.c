@@ -1,0 +1,231 @@
+#include "affix_rows.h"
+
+#include "numbers.h"
+#include "rpg/internal/script.h"
+#include "text.h"
+
+#include <string.h>
+
+static const char *const keys[AFFIX_COLUMNS] = {
+    "name", "kind", "group", "level", "max_level", "weight", "tags",   "text",   "stat",
+    "op",   "min",  "max",   "step",  "when",      "only",   "any_of", "none_of"};
+static const rpg_affix_column required[] = {COLUMN_NAME, COLUMN_STAT, COLUMN_OP, COLUMN_MIN};
+static const rpg_affix_column numeric[] = {COLUMN_LEVEL, COLUMN_MAX_LEVEL, COLUMN_WEIGHT,
+                                           COLUMN_MIN,   COLUMN_MAX,       COLUMN_STEP};
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define REFUSE(affixes, row, column, ...)                                                          \
+  rpg_sheet_report((affixes)->sheet, RPG_LOG_ERROR, (row)->number, (affixes)->columns[column],     \
+                   __VA_ARGS__)
+
+rpg_text_list rpg_affix_column_keys(bool with_filters) {
+  return (rpg_text_list){keys, with_filters ? AFFIX_COLUMNS : COLUMN_ONLY};
+}
+
+/* ---- The header ---- */
+
+static void warn_if_misspelt(const rpg_affix_sheet *affixes, size_t column) {
+  rpg_sheet *sheet = affixes->sheet;
+  rpg_speller speller = rpg_speller_start(sheet->header.cells[column]);
+  for (size_t known = 0; known < sheet->source.columns.count; known++)
+    if (affixes->columns[known] == RPG_SHEET_NO_COLUMN)
+      rpg_speller_offer(&speller, keys[known]);
+  if (speller.best)
+    rpg_sheet_report(sheet, RPG_LOG_WARNING, sheet->header.number, column,
+                     "unknown column '%.60s' is taken for notes (did you mean '%s'?)", speller.word,
+                     speller.best);
+}
+
+bool rpg_affix_sheet_open(rpg_affix_sheet *affixes, rpg_sheet *sheet) {
+  affixes->sheet = sheet;
+  for (size_t known = 0; known < AFFIX_COLUMNS; known++)
+    affixes->columns[known] = known < sheet->source.columns.count
+                                  ? rpg_sheet_find_column(sheet, keys[known])
+                                  : RPG_SHEET_NO_COLUMN;
+  for (size_t column = 0; column < sheet->header.cell_count; column++)
+    if (*sheet->header.cells[column] && !rpg_sheet_reads_column(sheet, column))
+      warn_if_misspelt(affixes, column);
+
+  size_t number_columns[COUNT(numeric)];
+  for (size_t i = 0; i < COUNT(numeric); i++)
+    number_columns[i] = affixes->columns[numeric[i]];
+  rpg_sheet_find_decimal_mark(sheet, number_columns, COUNT(numeric));
+
+  bool is_complete = sheet->header.cell_count > 0;
+  for (size_t i = 0; i < COUNT(required) && sheet->header.cell_count > 0; i++)
+    if (affixes->columns[required[i]] == RPG_SHEET_NO_COLUMN) {
+      REFUSE(affixes, &sheet->header, required[i], "the required column '%s' is missing",
+             keys[required[i]]);
+      is_complete = false;
+    }
+  return is_complete;
+}
+
+void rpg_affix_sheet_warn_of_filters(const rpg_affix_sheet *affixes) {
+  rpg_sheet *sheet = affixes->sheet;
+  for (size_t known = COLUMN_ONLY; known < AFFIX_COLUMNS; known++) {
+    size_t column = rpg_sheet_find_column(sheet, keys[known]);
+    bool is_filled = false;
+    for (size_t i = 0; i < sheet->row_count; i++)
+      is_filled |= !rpg_is_blank(rpg_sheet_cell(&sheet->rows[i], column));
+    if (is_filled)
+      rpg_sheet_report(sheet, RPG_LOG_WARNING, sheet->header.number, column,
+                       "this column is taken for notes; give { filters = true } if it holds the "
+                       "modifiers' tags, or { filters = false } if it does not");
+  }
+}
+
+/* ---- Cells ---- */
+
+/* What a spreadsheet saves for a formula that failed, or for text that it took for one. */
+static bool is_formula_error(const char *text) {
+  static const char *const errors[] = {"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#ERROR!"};
+  for (size_t i = 0; i < COUNT(errors); i++)
+    if (strcmp(text, errors[i]) == 0)
+      return true;
+  return false;
+}
+
+/* Formulas take only plain spaces, and pasted text brings others that look the same. */
+static const char *with_plain_spaces(const rpg_sheet *sheet, const char *text) {
+  char *plain = RPG_SHEET_NEW(sheet, char, strlen(text) + 1);
+  for (char *out = plain; *text; out++) {
+    size_t space = rpg_space_length(text);
+    *out = space > 1 ? ' ' : *text;
+    text += space > 1 ? space : 1;
+  }
+  return plain;
+}
+
+static const char *find_word(const char *text, rpg_text_list words) {
+  for (size_t i = 0; i < words.count; i++)
+    if (rpg_spells_key(rpg_bytes_of(text), words.items[i]))
+      return words.items[i];
+  return NULL;
+}
+
+static void read_word(const rpg_affix_sheet *affixes, rpg_affix_row *row, rpg_affix_column column,
+                      rpg_text_list words, const char *choices) {
+  const char *text = row->texts[column];
+  row->texts[column] = text ? find_word(text, words) : NULL;
+  if (!text || row->texts[column])
+    return;
+  rpg_speller speller = rpg_speller_start(text);
+  for (size_t i = 0; i < words.count; i++)
+    rpg_speller_offer(&speller, words.items[i]);
+  if (speller.best)
+    REFUSE(affixes, row, column, "unknown %s '%.60s' (did you mean '%s'?)", keys[column], text,
+           speller.best);
+  else
+    REFUSE(affixes, row, column, "unknown %s '%.60s' (it is %s)", keys[column], text, choices);
+}
+
+static void read_words(const rpg_affix_sheet *affixes, rpg_affix_row *row) {
+  static const char *const kinds[] = {"prefix", "suffix"};
+  const char *operations[RPG_OPERATIONS];
+  for (rpg_operation operation = 0; operation < RPG_OPERATIONS; operation++)
+    operations[operation] = rpg_operation_name(operation);
+  read_word(affixes, row, COLUMN_KIND, (rpg_text_list){kinds, COUNT(kinds)}, "prefix or suffix");
+  read_word(affixes, row, COLUMN_OP, (rpg_text_list){operations, RPG_OPERATIONS},
+            "base, add, inc, more, final, at_least, at_most or set");
+}
+
+/* Says whether it is a percentage. */
+static bool read_number(const rpg_affix_sheet *affixes, const rpg_sheet_row *cells,
+                        rpg_affix_row *row, rpg_affix_column column) {
+  static const char *const booleans[] = {"true", "false"};
+  const char *text = row->texts[column];
+  if (!text)
+    return false;
+  /* A flag is set to one of these, and rolls nothing. */
+  bool may_be_boolean = column == COLUMN_MIN || column == COLUMN_MAX;
+  row->texts[column] = may_be_boolean ? find_word(text, (rpg_text_list){booleans, 2}) : NULL;
+  if (row->texts[column])
+    return false;
+  rpg_sheet_number number;
+  rpg_cell_kind kind =
+      rpg_sheet_read_number(affixes->sheet, cells, affixes->columns[column], &number);
+  if (kind == RPG_CELL_TEXT)
+    REFUSE(affixes, row, column, "'%.60s' is not a number", text);
+  if (kind != RPG_CELL_NUMBER)
+    return false;
+  if (rpg_number_parse(number.plain, strlen(number.plain), &row->numbers[column]))
+    row->texts[column] = text;
+  else
+    REFUSE(affixes, row, column, "'%s' is out of range", text);
+  return number.is_percentage;
+}
+
+static void check_range(const rpg_affix_sheet *affixes, rpg_affix_row *row) {
+  rpg_number *numbers = row->numbers;
+  const char *min = row->texts[COLUMN_MIN];
+  const char *max = row->texts[COLUMN_MAX];
+  bool has_boolean = numbers[COLUMN_MIN] == RPG_NONE || numbers[COLUMN_MAX] == RPG_NONE;
+  if (min && max && (has_boolean ? min != max : numbers[COLUMN_MAX] < numbers[COLUMN_MIN])) {
+    REFUSE(affixes, row, COLUMN_MAX, "'%s' %s the min, '%s'", max,
+           has_boolean ? "makes no range with" : "is below", min);
+    numbers[COLUMN_MAX] = RPG_NONE;
+  }
+  if (row->texts[COLUMN_STEP] && numbers[COLUMN_STEP] <= 0) {
+    REFUSE(affixes, row, COLUMN_STEP, "a step must be above 0");
+    numbers[COLUMN_STEP] = RPG_NONE;
+  }
+}
+
+static void read_numbers(const rpg_affix_sheet *affixes, const rpg_sheet_row *cells,
+                         rpg_affix_row *row) {
+  bool has_percentage = false;
+  for (size_t i = 0; i < COUNT(numeric); i++)
+    has_percentage |= read_number(affixes, cells, row, numeric[i]) && numeric[i] >= COLUMN_MIN;
+  check_range(affixes, row);
+  /* 100% to 200% lies between whole numbers, yet has more than two values. */
+  if (has_percentage && row->numbers[COLUMN_STEP] == RPG_NONE &&
+      row->numbers[COLUMN_MIN] % RPG_ONE == 0 && row->numbers[COLUMN_MAX] % RPG_ONE == 0)
+    row->numbers[COLUMN_STEP] = RPG_ONE / 100;
+}
+
+bool rpg_affix_row_read(const rpg_affix_sheet *affixes, const rpg_sheet_row *cells,
+                        rpg_affix_row *row) {
+  *row = (rpg_affix_row){.number = cells->number};
+  bool is_empty = true;
+  for (size_t column = 0; column < AFFIX_COLUMNS; column++) {
+    const char *text = rpg_sheet_trimmed_cell(affixes->sheet, cells, affixes->columns[column]);
+    if (column == COLUMN_TEXT && *text)
+      text = rpg_sheet_cell(cells, affixes->columns[column]);
+    is_empty &= !*text;
+    row->numbers[column] = RPG_NONE;
+    if (is_formula_error(text))
+      REFUSE(affixes, row, column, "the spreadsheet saved an error here: %s", text);
+    else if (column >= COLUMN_ONLY && strlen(text) > RPG_MAX_NAME_LENGTH)
+      REFUSE(affixes, row, column, "'%.60s' is too long for a list of tags", text);
+    else if (*text)
+      row->texts[column] = column == COLUMN_TEXT || column == COLUMN_WHEN
+                               ? with_plain_spaces(affixes->sheet, text)
+                               : text;
+  }
+  if (is_empty)
+    return false;
+  for (size_t i = 0; i < COUNT(required); i++)
+    if (rpg_is_blank(rpg_sheet_cell(cells, affixes->columns[required[i]])))
+      REFUSE(affixes, row, required[i], "it is empty, and every row needs it");
+  read_words(affixes, row);
+  read_numbers(affixes, cells, row);
+  return row->texts[COLUMN_NAME] != NULL;
+}
+
+void rpg_affix_row_merge(const rpg_affix_sheet *affixes, rpg_affix_row *first,
+                         const rpg_affix_row *further) {
+  for (size_t column = COLUMN_KIND; column <= COLUMN_TAGS; column++) {
+    const char *text = further->texts[column];
+    rpg_number number = further->numbers[column];
+    if (!first->texts[column]) {
+      first->texts[column] = text;
+      first->numbers[column] = number;
+    } else if (text && (number != RPG_NONE ? number != first->numbers[column]
+                                           : strcmp(text, first->texts[column]) != 0)) {
+      REFUSE(affixes, further, column,
+             "'%.60s' contradicts '%.60s': this row adds to the affix of the same name in row %lu",
+             text, first->texts[column], (unsigned long)first->number);
+    }
+  }
+}

@@ -1,0 +1,168 @@
+#include "call.h"
+
+#include "rpg/internal/script.h"
+#include "text.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+/* The stack of a call. */
+enum { PATH = 1, OPTIONS, BLOCKS };
+enum {
+  WORKING_SLOTS = 32,
+  COST_OF_A_BYTE = 4,
+  COST_OF_A_PROBLEM = 200,
+  MOST_ROWS = INT32_MAX,
+  LONGEST_NAME = 1000
+};
+
+static void *allocate_block(void *context, size_t size) {
+  lua_State *lua = context;
+  void *block = memset(lua_newuserdatauv(lua, size, 0), 0, size);
+  lua_rawseti(lua, BLOCKS, (lua_Integer)lua_rawlen(lua, BLOCKS) + 1);
+  return block;
+}
+
+/* Of the value on top. */
+static size_t read_row_count(lua_State *lua, const char *option, int least) {
+  int is_whole = 0;
+  lua_Integer count = lua_type(lua, -1) == LUA_TNUMBER ? lua_tointegerx(lua, -1, &is_whole) : 0;
+  if (!is_whole || count < least || count > MOST_ROWS)
+    luaL_error(lua, "'%s' must be a whole number, from %d", option, least);
+  return (size_t)count;
+}
+
+static bool is_name(lua_State *lua, int index) {
+  if (lua_type(lua, index) != LUA_TSTRING)
+    return false;
+  if (lua_rawlen(lua, index) > LONGEST_NAME)
+    luaL_error(lua, "the name of a column in an option has at most %d bytes", LONGEST_NAME);
+  return !rpg_is_blank(lua_tostring(lua, index));
+}
+
+/* Of the table on top. The texts stay in it, and the call's arguments keep it. */
+static rpg_column_options read_column_options(const rpg_sheet_call *call, const char *option,
+                                              const char *example) {
+  lua_State *lua = call->lua;
+  if (!lua_istable(lua, -1))
+    luaL_error(lua, "'%s' must be a table such as %s", option, example);
+  rpg_column_options options = {0};
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1), options.count++) {
+    if (!is_name(lua, -2) || !is_name(lua, -1))
+      luaL_error(lua, "'%s' must be a table such as %s", option, example);
+    rpg_sheet_call_spend(call, COST_OF_A_PROBLEM + (uint64_t)lua_rawlen(lua, -2) * COST_OF_A_BYTE);
+  }
+  options.items = allocate_block(lua, options.count * sizeof *options.items);
+  rpg_column_option *next = options.items;
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+    *next++ = (rpg_column_option){lua_tostring(lua, -2), lua_tostring(lua, -1)};
+  const char *repeated = rpg_sort_column_options(options);
+  if (repeated)
+    luaL_error(lua, "'%s' names the column '%s' twice", option, repeated);
+  return options;
+}
+
+static rpg_column_options read_types(const rpg_sheet_call *call) {
+  rpg_column_options types = read_column_options(call, "types", "{ drops = \"text\" }");
+  for (const rpg_column_option *type = types.items; type < types.items + types.count; type++)
+    if (strcmp(type->value, "text") != 0 && strcmp(type->value, "number") != 0)
+      luaL_error(call->lua, "the type of '%s' must be \"text\" or \"number\", not '%s'",
+                 type->column, type->value);
+  return types;
+}
+
+/* The key and the value are on top. */
+static void read_option(rpg_sheet_call *call, rpg_sheet_source *source,
+                        rpg_sheet_columns_fn *columns) {
+  lua_State *lua = call->lua;
+  const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "?";
+  const char *value = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "";
+  if (strcmp(key, "encoding") == 0) {
+    if (!*value || strchr(value, '/'))
+      luaL_error(lua, "'encoding' must be the name of one, such as \"gbk\"");
+    source->encoding = value;
+  } else if (strcmp(key, "decimal") == 0) {
+    if (strcmp(value, ".") != 0 && strcmp(value, ",") != 0)
+      luaL_error(lua, "'decimal' must be \".\" or \",\"");
+    source->decimal_mark = *value;
+  } else if (strcmp(key, "header_row") == 0) {
+    source->header_row = read_row_count(lua, key, 1);
+  } else if (strcmp(key, "skip") == 0) {
+    source->skip = read_row_count(lua, key, 0);
+    source->has_skip = true;
+  } else if (strcmp(key, "columns") == 0) {
+    source->renames = read_column_options(call, key, "{ [\"Hit Points\"] = \"hp\" }");
+  } else if (!columns && strcmp(key, "types") == 0) {
+    source->types = read_types(call);
+  } else if (columns && strcmp(key, "filters") == 0) {
+    if (!lua_isboolean(lua, -1))
+      luaL_error(lua, "'filters' must be true or false");
+    source->columns = columns(lua_toboolean(lua, -1));
+    call->has_filters_option = true;
+  } else {
+    luaL_error(lua,
+               "unknown sheet option '%s' (there are 'encoding', 'decimal', 'header_row', 'skip', "
+               "'columns' and '%s')",
+               key, columns ? "filters" : "types");
+  }
+}
+
+void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns) {
+  *call = (rpg_sheet_call){.lua = lua, .sheets = lua_touserdata(lua, RPG_SHEETS_UPVALUE)};
+  rpg_sheet_source source = {.columns = columns ? columns(false) : (rpg_text_list){0},
+                             .allocate = allocate_block,
+                             .context = lua};
+  rpg_bytes name;
+  name.data = luaL_checklstring(lua, PATH, &name.size);
+  lua_settop(lua, OPTIONS);
+  luaL_checkstack(lua, WORKING_SLOTS, NULL);
+  lua_newtable(lua);
+  if (!lua_isnil(lua, OPTIONS)) {
+    luaL_checktype(lua, OPTIONS, LUA_TTABLE);
+    for (lua_pushnil(lua); lua_next(lua, OPTIONS); lua_pop(lua, 1))
+      read_option(call, &source, columns);
+  }
+  call->path = call->sheets->host.read_file(lua, name, &source.bytes);
+  rpg_sheet_call_spend(call, (uint64_t)source.bytes.size * COST_OF_A_BYTE);
+  rpg_sheet_read(&call->sheet, &source);
+}
+
+void rpg_sheet_call_spend(const rpg_sheet_call *call, uint64_t instructions) {
+  if (call->sheets->host.spend)
+    call->sheets->host.spend(call->lua, instructions);
+}
+
+const char *rpg_sheet_call_push_place(const rpg_sheet_call *call, size_t row) {
+  return lua_pushfstring(call->lua, "%s:%I", call->path, (lua_Integer)row);
+}
+
+static const char *push_problem(const rpg_sheet_call *call, const rpg_sheet_problem *problem) {
+  rpg_sheet_call_push_place(call, problem->row);
+  lua_pushfstring(call->lua, ": %s", problem->text);
+  lua_concat(call->lua, 2);
+  return lua_tostring(call->lua, -1);
+}
+
+void rpg_sheet_call_settle(rpg_sheet_call *call) {
+  lua_State *lua = call->lua;
+  const rpg_sheet *sheet = &call->sheet;
+  rpg_sheet_call_spend(call, (uint64_t)sheet->problem_count * COST_OF_A_PROBLEM);
+  rpg_sheet_sort_problems(&call->sheet);
+  luaL_Buffer errors;
+  luaL_buffinit(lua, &errors);
+  for (size_t i = 0; i < sheet->problem_count; i++) {
+    if (sheet->problems[i].level == RPG_LOG_WARNING) {
+      rpg_warn(call->sheets->world, push_problem(call, &sheet->problems[i]));
+      lua_pop(lua, 1);
+      continue;
+    }
+    luaL_addchar(&errors, '\n');
+    push_problem(call, &sheet->problems[i]);
+    luaL_addvalue(&errors);
+  }
+  luaL_pushresult(&errors);
+  if (sheet->error_count > 0)
+    luaL_error(lua, "the sheet has %I problem%s:%s", (lua_Integer)sheet->error_count,
+               sheet->error_count == 1 ? "" : "s", lua_tostring(lua, -1));
+  lua_pop(lua, 1);
+}

@@ -1,0 +1,38 @@
+/* One call that reads a sheet: its arguments, its memory, and how its problems reach the script. */
+#ifndef RPG_SHEETS_SHEET_CALL_H
+#define RPG_SHEETS_SHEET_CALL_H
+
+#include "rpg/internal/sheets.h"
+#include "sheet.h"
+
+/* The upvalues of both functions. */
+#define RPG_SHEETS_UPVALUE lua_upvalueindex(1)
+#define RPG_AFFIX_DEFINER_UPVALUE lua_upvalueindex(2)
+
+typedef struct rpg_sheets {
+  rpg_world *world;
+  rpg_sheets_host host;
+} rpg_sheets;
+
+typedef struct rpg_sheet_call {
+  lua_State *lua;
+  const rpg_sheets *sheets;
+  const char *path;
+  bool has_filters_option;
+  rpg_sheet sheet; /* in Lua's heap, for as long as the call lasts */
+} rpg_sheet_call;
+
+/* The columns that a function reads, given its option `filters`. */
+typedef rpg_text_list rpg_sheet_columns_fn(bool with_filters);
+
+/* Reads the sheet that the arguments name. With null `columns`, it reads them all. */
+void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns);
+void rpg_sheet_call_spend(const rpg_sheet_call *call, uint64_t instructions);
+/* Pushes "file:row". */
+const char *rpg_sheet_call_push_place(const rpg_sheet_call *call, size_t row);
+/* Logs the warnings. If there are errors, it raises one that lists them all. */
+void rpg_sheet_call_settle(rpg_sheet_call *call);
+
+int rpg_sheets_affix_table(lua_State *lua);
+
+#endif

@@ -1,0 +1,25 @@
+/* What counts as a space in a sheet's text, and the key that a header's text stands for. */
+#ifndef RPG_SHEETS_SHEET_TEXT_H
+#define RPG_SHEETS_SHEET_TEXT_H
+
+#include "sheet.h"
+
+#include <string.h>
+
+static inline rpg_bytes rpg_bytes_of(const char *text) { return (rpg_bytes){text, strlen(text)}; }
+
+/* The bytes of the space that terminated text starts with, invisible ones included; or 0. */
+size_t rpg_space_length(const char *text);
+/* Part of a terminated text, without the spaces around it. */
+rpg_bytes rpg_trim(rpg_bytes text);
+static inline bool rpg_is_blank(const char *text) { return rpg_trim(rpg_bytes_of(text)).size == 0; }
+
+/* A text's key is in lower case, with no spaces around it and one `_` for each run of them inside.
+ * It is never longer than the text. */
+void rpg_make_key(char *text);
+/* As strcmp() of the keys of both, which are trimmed. It stops at the first difference. */
+int rpg_compare_headers(rpg_bytes left, rpg_bytes right);
+bool rpg_spells_key(rpg_bytes text, const char *key);
+bool rpg_spells_one_of(rpg_bytes text, rpg_text_list keys);
+
+#endif
