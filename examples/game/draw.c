@@ -59,9 +59,8 @@ static void draw_buffs(SDL_Renderer *renderer, const game *crypt, rpg_entity_id 
     const int x = at.x + (int)i * pitch - (int)(buffs.count - 1) * pitch / 2;
     fill(renderer, (SDL_Rect){x - half, at.y - half, 2 * half, 2 * half}, INK);
     draw_sprite(renderer, rpg_name_text(crypt->world, buff.name), x, at.y, scale, NULL);
-    for (int stack = 0; buff.stacks > 1 && stack < buff.stacks; stack++) {
+    for (int stack = 0; buff.stacks > 1 && stack < buff.stacks; stack++)
       fill(renderer, (SDL_Rect){x - half + 2 * stack * scale, at.y + half, scale, scale}, WHITE);
-    }
   }
 }
 
@@ -79,9 +78,8 @@ static void draw_health(SDL_Renderer *renderer, const game *crypt, rpg_entity_id
 static void draw_entity(SDL_Renderer *renderer, const game *crypt, rpg_entity_id id) {
   rpg_world *world = crypt->world;
   wound latest = {.tick = -NUMBER_TICKS};
-  if (rpg_component_size(world, id, crypt->names.wound) > 0) {
+  if (rpg_component_size(world, id, crypt->names.wound) > 0)
     check(crypt, rpg_get_component(world, id, crypt->names.wound, &latest, sizeof latest));
-  }
   const int64_t age = rpg_now(world) - latest.tick;
   rpg_point position;
   rpg_entity_info entity;
@@ -92,11 +90,10 @@ static void draw_entity(SDL_Renderer *renderer, const game *crypt, rpg_entity_id
   const SDL_Color *tint = age < FLASH_TICKS ? &WHITE : NULL;
   draw_sprite(renderer, entity.name, x, y, 2, entity.alive ? tint : &GREY);
   draw_health(renderer, crypt, id, (SDL_Point){x, y - 13});
-  if (entity.number == HERO) { /* out of the fray */
+  if (entity.number == HERO) /* out of the fray */
     draw_buffs(renderer, crypt, id, (SDL_Point){SCREEN_WIDTH / 2, TILE / 2}, 2);
-  } else {
+  else
     draw_buffs(renderer, crypt, id, (SDL_Point){x, y - 20}, 1);
-  }
   if (age < NUMBER_TICKS) {
     char amount[RPG_NUMBER_TEXT_SIZE];
     const int length = (int)rpg_number_format(latest.amount / RPG_ONE * RPG_ONE, amount);
@@ -116,17 +113,15 @@ static const char *next_line(const char *text) {
 static void draw_panel(SDL_Renderer *renderer, SDL_Point centre, const char *text,
                        const char *hint) {
   SDL_Rect box = {.h = hint == NULL ? 7 : 7 + LINE};
-  for (const char *line = text; line != NULL; line = next_line(line), box.h += LINE) {
+  for (const char *line = text; line != NULL; line = next_line(line), box.h += LINE)
     box.w = SDL_max(box.w, (int)strcspn(line, "\n") * LETTER + 10);
-  }
   box.x = SDL_max(2, SDL_min(centre.x - box.w / 2, SCREEN_WIDTH - box.w - 2));
   box.y = SDL_min(centre.y - box.h / 2, FLOOR_HEIGHT - box.h - 3);
   fill(renderer, (SDL_Rect){box.x - 1, box.y - 1, box.w + 2, box.h + 2}, GREY);
   fill(renderer, box, INK);
   int y = box.y + 5;
-  for (const char *line = text; line != NULL; line = next_line(line), y += LINE) {
+  for (const char *line = text; line != NULL; line = next_line(line), y += LINE)
     write_line(renderer, box.x + 5, y, line, line == text ? GOLD : BLUE);
-  }
   write_line(renderer, box.x + 5, y, hint == NULL ? "" : hint, GREY);
 }
 
@@ -161,18 +156,16 @@ void draw_game(SDL_Renderer *renderer, const game *crypt) {
     rpg_entity_list entities;
     check(crypt,
           rpg_list_entities(crypt->world, rpg_intern(crypt->world, layers[layer]), &entities));
-    for (size_t i = 0; i < entities.count; i++) {
+    for (size_t i = 0; i < entities.count; i++)
       draw_entity(renderer, crypt, entities.items[i]);
-    }
   }
   rpg_display_list displays;
   check(crypt, rpg_list_displays(crypt->world, (rpg_entity_id){0}, &displays));
   for (size_t i = 0; i < displays.count; i++) {
     rpg_display_info display;
     check(crypt, rpg_inspect_display(crypt->world, displays.items[i], &display));
-    if (display.visible) {
+    if (display.visible)
       draw_display(renderer, crypt, display);
-    }
   }
 
   write_line(renderer, 6, FLOOR_HEIGHT + 17, "WASD: move  Space: attack  E: take  Hold R: rewind",

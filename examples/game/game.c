@@ -58,9 +58,8 @@ void open_game(game *crypt, const char *script) {
 }
 
 void close_game(game *crypt) {
-  for (int i = 0; i < REWIND_TICKS; i++) {
+  for (int i = 0; i < REWIND_TICKS; i++)
     rpg_snapshot_release(crypt->past[i]);
-  }
   rpg_runtime_destroy(crypt->runtime);
 }
 
@@ -108,9 +107,8 @@ static void go_forwards(game *crypt, keys held) {
 static void go_back(game *crypt) {
   const int64_t tick = rpg_now(crypt->world) - 1;
   const rpg_snapshot *earlier = tick < 0 ? NULL : crypt->past[tick % REWIND_TICKS];
-  if (earlier != NULL && rpg_snapshot_now(earlier) == tick) {
+  if (earlier != NULL && rpg_snapshot_now(earlier) == tick)
     check(crypt, rpg_restore(crypt->world, earlier, NULL));
-  }
 }
 
 void step_game(game *crypt, keys held) {

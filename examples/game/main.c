@@ -36,9 +36,8 @@ static void play(game *crypt, SDL_Renderer *renderer) {
     rpg_pacing pacing;
     check(crypt, rpg_pace(crypt->world, (now - last) / 1000.0, &pacing));
     last = now;
-    for (uint32_t i = 0; i < pacing.ticks; i++) {
+    for (uint32_t i = 0; i < pacing.ticks; i++)
       step_game(crypt, read_keyboard());
-    }
     if (pacing.ticks == 0) {
       SDL_Delay(1);
       continue;
@@ -65,9 +64,8 @@ static void print_state(const game *crypt) {
   for (size_t i = 0; i < displays.count; i++) {
     rpg_display_info display;
     check(crypt, rpg_inspect_display(world, displays.items[i], &display));
-    if (display.visible && display.text != NULL) {
+    if (display.visible && display.text != NULL)
       printf("%s: %s\n", rpg_name_text(world, display.kind), display.text);
-    }
   }
 }
 
@@ -104,12 +102,10 @@ int main(int argc, char **argv) {
   if (is_well) {
     SDL_SetWindowTitle(window, "The Crypt");
     SDL_RenderSetLogicalSize(renderer, SCREEN_WIDTH, SCREEN_HEIGHT);
-    if (argc == 2) {
+    if (argc == 2)
       play(&crypt, renderer);
-    }
-    for (int i = 2; is_well && i < argc; i++) {
+    for (int i = 2; is_well && i < argc; i++)
       is_well = play_move(&crypt, renderer, argv[i]);
-    }
     SDL_DestroyRenderer(renderer);
     SDL_DestroyWindow(window);
   } else {

@@ -110,9 +110,8 @@ static const SDL_Color COLOURS[] = {
 void draw_sprite(SDL_Renderer *renderer, const char *name, int x, int y, int scale,
                  const SDL_Color *tint) {
   size_t which = 0; /* a name without a picture gets the last one */
-  while (which + 1 < SDL_arraysize(SPRITES) && strcmp(SPRITES[which].name, name) != 0) {
+  while (which + 1 < SDL_arraysize(SPRITES) && strcmp(SPRITES[which].name, name) != 0)
     which++;
-  }
   for (int row = 0; row < SIZE; row++) {
     for (int column = 0; column < SIZE; column++) {
       const char *letter = strchr(LETTERS, SPRITES[which].rows[row][column]);

@@ -25,9 +25,8 @@ static int64_t arrival_of(uint32_t player, int64_t tick) {
 
 static void deliver(peer *receiver, int64_t now) {
   const uint32_t sender = 1 - receiver->player;
-  while (receiver->confirmed < TICKS && arrival_of(sender, receiver->confirmed + 1) <= now) {
+  while (receiver->confirmed < TICKS && arrival_of(sender, receiver->confirmed + 1) <= now)
     receive_pad(receiver, pad_of(sender, receiver->confirmed + 1));
-  }
 }
 
 enum { JOIN_TICK = 500, SAVE_DELAY = 45 };
@@ -55,16 +54,14 @@ static void serve(spectator *self, const peer *truth, int64_t now, bool has_soun
     printf("spectator: the save of tick %" PRId64 " comes after the pads of %" PRId64 " more\n",
            rpg_now(self->peer.world), self->peer.confirmed - rpg_now(self->peer.world));
   }
-  if (now >= self->saved_at + SAVE_DELAY) {
+  if (now >= self->saved_at + SAVE_DELAY)
     catch_up(&self->peer);
-  }
 }
 
 static bool agrees(const peer *self, const peer *truth) {
   size_t once = 0;
-  for (size_t i = 0; i < truth->played_count; i++) {
+  for (size_t i = 0; i < truth->played_count; i++)
     once += times_played(self, truth->played[i]) == 1;
-  }
   printf("peer %" PRIu32 ": checksum %016" PRIx64 " after %zu rollbacks\n", self->player,
          checksum_of(self), self->rollbacks);
   printf("  %zu of %zu sounds played once, %zu of all late; %zu repeats suppressed; %zu played on "
@@ -84,9 +81,8 @@ int main(int argc, char **argv) {
   spectator late = {0};
   open_peer(&truth, argv[1], 0);
   open_peer(&late.peer, argv[1], 0);
-  for (uint32_t player = 0; player < PLAYERS; player++) {
+  for (uint32_t player = 0; player < PLAYERS; player++)
     open_peer(&peers[player], argv[1], player);
-  }
 
   for (int64_t tick = 1; tick <= TICKS; tick++) {
     const size_t sounds = truth.played_count;

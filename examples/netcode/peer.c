@@ -19,9 +19,8 @@ void open_peer(peer *self, const char *script, uint32_t player) {
 }
 
 void close_peer(peer *self) {
-  for (int i = 0; i < WINDOW; i++) {
+  for (int i = 0; i < WINDOW; i++)
     rpg_snapshot_release(self->before[i]);
-  }
   rpg_runtime_destroy(self->runtime);
 }
 
@@ -35,9 +34,8 @@ uint64_t checksum_of(const peer *self) {
 
 size_t times_played(const peer *self, uint64_t key) {
   size_t times = 0;
-  for (size_t i = 0; i < self->played_count; i++) {
+  for (size_t i = 0; i < self->played_count; i++)
     times += self->played[i] == key;
-  }
   return times;
 }
 
@@ -79,9 +77,8 @@ void receive_pad(peer *self, pad remote) {
   const pad guess = self->guesses[tick % WINDOW];
   const bool was_run = tick <= rpg_now(self->world);
   if (was_run && self->first_wrong == 0 &&
-      (guess.walk != remote.walk || guess.strike != remote.strike)) {
+      (guess.walk != remote.walk || guess.strike != remote.strike))
     self->first_wrong = tick;
-  }
   self->latest = remote;
   set_pad(self, 1 - self->player, tick, remote);
 }
@@ -107,9 +104,8 @@ void repair_past(peer *self) {
     self->first_wrong = 0;
     self->rollbacks++;
   }
-  while (rpg_now(self->world) < present) {
+  while (rpg_now(self->world) < present)
     run_tick(self);
-  }
 }
 
 void advance_peer(peer *self, pad local) {
@@ -139,8 +135,7 @@ void load_peer(peer *self, const rpg_saved *save) {
 }
 
 void catch_up(peer *self) {
-  while (rpg_now(self->world) < self->confirmed) {
+  while (rpg_now(self->world) < self->confirmed)
     run_tick(self);
-  }
   check(self, rpg_runtime_forget_inputs(self->runtime, self->confirmed));
 }

@@ -45,9 +45,8 @@ static void read_in_bulk(void *context) {
 
 static void read_plain(void *context) {
   scene *self = context;
-  for (int i = 0; i < ENTITIES; i++) {
+  for (int i = 0; i < ENTITIES; i++)
     self->sink = self->plain[i].attack;
-  }
 }
 
 static void toggle_modifier(void *context) {
@@ -67,9 +66,8 @@ static void toggle_modifier(void *context) {
 static double recompute(plain_entity *entity) {
   double add = entity->base;
   double inc = 1;
-  for (int i = 0; i < entity->modifier_count; i++) {
+  for (int i = 0; i < entity->modifier_count; i++)
     *(entity->modifiers[i].operation == RPG_OP_ADD ? &add : &inc) += entity->modifiers[i].value;
-  }
   return entity->attack = add * inc;
 }
 
@@ -86,18 +84,16 @@ static void toggle_plain(void *context) {
 
 static void apply_to_all(void *context) {
   scene *self = context;
-  for (int i = 0; i < ENTITIES; i++) {
+  for (int i = 0; i < ENTITIES; i++)
     (void)rpg_apply(self->world, self->entities[i], self->buff, NULL, NULL);
-  }
 }
 
 static void damage_all(void *context) {
   scene *self = context;
   rpg_hit_def hit = rpg_default_hit_def();
   hit.amount = RPG_INT(5);
-  for (int i = 0; i < ENTITIES; i++) {
+  for (int i = 0; i < ENTITIES; i++)
     (void)rpg_damage(self->world, self->entities[i], &hit, NULL);
-  }
 }
 
 static void tick_a_second(void *context) { bench_ticks(((scene *)context)->runtime, 60); }
@@ -105,9 +101,8 @@ static void tick_a_second(void *context) { bench_ticks(((scene *)context)->runti
 static double time_new_buffs(scene *self) {
   double best = 0;
   for (int pass = 0; pass < PASSES; pass++) {
-    for (int i = 0; i < ENTITIES; i++) {
+    for (int i = 0; i < ENTITIES; i++)
       bench_must(self->world, rpg_remove_buff(self->world, self->entities[i], self->buff, NULL));
-    }
     const double start = bench_now();
     apply_to_all(self);
     const double taken = (bench_now() - start) * 1e9 / ENTITIES;
@@ -127,9 +122,8 @@ int main(void) {
       "end\n");
   scene *self = calloc(1, sizeof *self);
   rpg_entity_list all = {0};
-  if (self == NULL) {
+  if (self == NULL)
     return 2;
-  }
   self->runtime = runtime;
   self->world = rpg_runtime_world(runtime);
   self->attack = rpg_intern(self->world, "attack");

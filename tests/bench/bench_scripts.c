@@ -73,9 +73,8 @@ static spread spread_of(const battle *played, int ticks) {
   qsort(sorted.times, (size_t)ticks, sizeof *sorted.times, bench_compare_doubles);
   spread result = {0, sorted.times[ticks / 2], sorted.times[ticks * 999 / 1000],
                    sorted.times[ticks - 1]};
-  for (int tick = 0; tick < ticks; tick++) {
+  for (int tick = 0; tick < ticks; tick++)
     result.mean += sorted.times[tick] / ticks;
-  }
   return result;
 }
 
@@ -85,9 +84,8 @@ int main(void) {
   play("10000", TICKS, &small);
   const spread once = spread_of(&small, TICKS);
   const double small_mean = spread_of(&small, GROWING_TICKS).mean;
-  for (int replay = 1; replay < REPLAYS; replay++) {
+  for (int replay = 1; replay < REPLAYS; replay++)
     play("10000", TICKS, &small);
-  }
   const spread all = spread_of(&small, TICKS);
   const spread growing = spread_of(&small, GROWING_TICKS);
   bench_row("battle: 99.9th percentile tick / median", all.tail, all.median, "us", 4);

@@ -36,9 +36,8 @@ static bool goes_on(int round, double began) {
 double bench_time(bench_case timed) {
   const double began = bench_cpu();
   double best = 0;
-  for (int round = 0; goes_on(round, began); round++) {
+  for (int round = 0; goes_on(round, began); round++)
     best = faster_of(best, timed);
-  }
   return best;
 }
 
@@ -82,9 +81,8 @@ void bench_must(const rpg_world *world, rpg_status status) {
 
 void bench_run(rpg_runtime *runtime, const char *script) {
   rpg_status status = rpg_runtime_start_text(runtime, "bench", (rpg_bytes){script, strlen(script)});
-  while (status == RPG_OK && rpg_runtime_wants_tick(runtime)) {
+  while (status == RPG_OK && rpg_runtime_wants_tick(runtime))
     status = rpg_runtime_tick(runtime);
-  }
   const rpg_report_list reports = rpg_reports(rpg_runtime_world(runtime));
   if (status != RPG_OK || reports.count > 0) {
     (void)fprintf(stderr, "%s\n",
@@ -102,7 +100,6 @@ rpg_runtime *bench_runtime(const char *script) {
 
 void bench_ticks(rpg_runtime *runtime, int count) {
   const rpg_world *world = rpg_runtime_world(runtime);
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count; i++)
     bench_must(world, rpg_runtime_tick(runtime));
-  }
 }

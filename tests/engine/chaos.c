@@ -67,15 +67,13 @@ static void spawn(chaos *self, rpg_entity_id unused) {
   def.name = "unit";
   def.tags = (rpg_name_list){&tag, (size_t)roll(self, 2)};
   def.buffs = (rpg_name_list){&buff, 1};
-  if (all.count < 6) {
+  if (all.count < 6)
     checked(self, rpg_spawn(self->world, &def, NULL));
-  }
 }
 
 static void despawn(chaos *self, rpg_entity_id entity) {
-  if (roll(self, 3) == 0 && checked(self, rpg_despawn(self->world, entity)) == RPG_OK) {
+  if (roll(self, 3) == 0 && checked(self, rpg_despawn(self->world, entity)) == RPG_OK)
     expect(self, !rpg_is_live(self->world, RPG_HANDLE(entity)), "despawning is at once");
-  }
 }
 
 static void apply(chaos *self, rpg_entity_id entity) {
@@ -91,9 +89,8 @@ static void remove_something(chaos *self, rpg_entity_id entity) {
   const rpg_handle handle = PICK(self, self->handles);
   checked(self, rpg_remove(self->world, handle));
   expect(self, !rpg_is_live(self->world, handle), "finishing is never put off");
-  if (roll(self, 2) == 0) {
+  if (roll(self, 2) == 0)
     checked(self, rpg_remove_buff(self->world, entity, named(self, PICK(self, BUFFS)), NULL));
-  }
 }
 
 static void dispel(chaos *self, rpg_entity_id entity) {
@@ -105,9 +102,8 @@ static void dispel(chaos *self, rpg_entity_id entity) {
 static void clear(chaos *self, rpg_entity_id entity) {
   rpg_effect_list left = {0};
   if (checked(self, rpg_clear_buffs(self->world, entity, (rpg_name_list){0}, NULL)) == RPG_OK &&
-      !RPG_SAME(entity, rpg_world_entity(self->world))) {
+      !RPG_SAME(entity, rpg_world_entity(self->world)))
     checked(self, rpg_list_buffs(self->world, entity, (rpg_name){0}, &left));
-  }
   expect(self, left.count == 0, "a clear leaves nothing behind");
 }
 
@@ -116,13 +112,12 @@ static void tinker(chaos *self, rpg_entity_id entity) {
   checked(self, rpg_find_buff(self->world, entity, named(self, PICK(self, BUFFS)), &buff));
   const int64_t choice = RPG_IS_NULL(buff) ? -1 : roll(self, 3);
   const int64_t amount = roll(self, 3);
-  if (choice == 0) {
+  if (choice == 0)
     checked(self, rpg_add_stacks(self->world, buff, (int32_t)amount - 1));
-  } else if (choice == 1) {
+  else if (choice == 1)
     checked(self, rpg_set_remaining(self->world, buff, RPG_INT(amount)));
-  } else if (choice == 2) {
+  else if (choice == 2)
     checked(self, rpg_set_paused(self->world, buff, amount == 0));
-  }
 }
 
 static void hurt(chaos *self, rpg_entity_id entity) {
@@ -174,9 +169,8 @@ static void train(chaos *self, rpg_entity_id entity) {
 static void heal(chaos *self, rpg_entity_id entity) {
   rpg_heal_def def = rpg_default_heal_def();
   def.amount = RPG_INT(30);
-  if (checked(self, rpg_heal(self->world, entity, &def, NULL)) == RPG_REFUSED_DEAD) {
+  if (checked(self, rpg_heal(self->world, entity, &def, NULL)) == RPG_REFUSED_DEAD)
     checked(self, rpg_revive(self->world, entity, RPG_NONE));
-  }
 }
 
 static void assign(chaos *self, rpg_entity_id entity) {
@@ -344,21 +338,17 @@ static void call_back(void *context, rpg_world *world, rpg_call *call) {
   chaos *self = context;
   self->calls++;
   self->deepest = ++self->depth > self->deepest ? self->depth : self->deepest;
-  if (call->kind <= RPG_CALL_WATCH && !RPG_IS_NULL(call->effect)) {
+  if (call->kind <= RPG_CALL_WATCH && !RPG_IS_NULL(call->effect))
     follow_life_of_effect(self, call);
-  }
-  while (roll(self, 100) < self->eagerness) {
+  while (roll(self, 100) < self->eagerness)
     act_on(self, roll(self, 3) == 0 ? anyone(self) : call->entity);
-  }
-  if (call->kind == RPG_CALL_HOOK && call->event != NULL && roll(self, 20) == 0) {
+  if (call->kind == RPG_CALL_HOOK && call->event != NULL && roll(self, 20) == 0)
     checked(self, rpg_event_cancel(world, call->event));
-  }
   call->result = roll(self, 2) == 0;
   self->runs_begun += call->kind == RPG_CALL_START;
   self->uses += call->kind == RPG_CALL_ABILITY;
-  if (call->kind >= RPG_CALL_START && call->kind <= RPG_CALL_ABORT) {
+  if (call->kind >= RPG_CALL_START && call->kind <= RPG_CALL_ABORT)
     self->runs_ended += call->kind == RPG_CALL_ABORT || !wait_at_random(self);
-  }
   self->depth--;
 }
 
@@ -511,9 +501,8 @@ static void fill_effect(chaos *self, const char *name, rpg_effect_def *def, effe
       {"equipped", "unequipped", "revived", "tick"}};
   parts->hooks[0] = (rpg_named_callback){"start", {self->callback.handler, REF_START}};
   parts->hooks[1] = (rpg_named_callback){"finish", {self->callback.handler, REF_FINISH}};
-  for (size_t i = 0; i < COUNT(HOOKS); i++) {
+  for (size_t i = 0; i < COUNT(HOOKS); i++)
     parts->hooks[2 + i] = (rpg_named_callback){PICK(self, HOOKS[i]), self->callback};
-  }
   parts->watch = (rpg_named_callback){PICK(self, STATS), self->callback};
   parts->modifier = rpg_default_modifier_def();
   parts->modifier.stat = PICK(self, STATS);
@@ -586,14 +575,12 @@ void chaos_begin(chaos *self) {
   self->callback = rpg_register_callback(self->world, call_back, self);
   /* A new name needs memory, which play may find gone. */
   static const char *const LATE_NAMES[] = {"hand", "neck", "good", "bad.worse", "who", "spell"};
-  for (size_t i = 0; i < COUNT(LATE_NAMES); i++) {
+  for (size_t i = 0; i < COUNT(LATE_NAMES); i++)
     (void)named(self, LATE_NAMES[i]);
-  }
   define_values(self);
   define_damage_types(self);
-  for (size_t i = 0; i < COUNT(BUFFS); i++) {
+  for (size_t i = 0; i < COUNT(BUFFS); i++)
     define_buff(self, BUFFS[i]);
-  }
   define_abilities(self);
   for (size_t i = 0; i < COUNT(TRAITS); i++) {
     rpg_trait_def trait = rpg_default_trait_def();
@@ -630,9 +617,8 @@ void chaos_end(chaos *self) {
   const rpg_entity_id global = rpg_world_entity(world);
   self->eagerness = 0;
   for (rpg_entity_list all = {0};
-       rpg_list_entities(world, (rpg_name){0}, &all) == RPG_OK && all.count > 0;) {
+       rpg_list_entities(world, (rpg_name){0}, &all) == RPG_OK && all.count > 0;)
     checked(self, rpg_despawn(world, all.items[0]));
-  }
   checked(self, rpg_clear_buffs(world, global, (rpg_name_list){0}, NULL));
   for (size_t i = 0; i < 2; i++) {
     checked(self, rpg_unequip(world, global, named(self, SLOTS[i]), NULL));

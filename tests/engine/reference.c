@@ -40,9 +40,8 @@ static uint64_t named_by(const model *self, const model_entity *entity,
   uint64_t named = 0;
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_input input = formula->inputs[i];
-    if (input.source < WORLD || (input.source == WORLD && entity == self->entities)) {
+    if (input.source < WORLD || (input.source == WORLD && entity == self->entities))
       named |= bit((int)input.index);
-    }
   }
   return named;
 }
@@ -69,20 +68,17 @@ static void find_what_leads_where(const model *self, model_entity *entity, model
     }
     reaches[stat] = named;
   }
-  for (int through = 0; through < self->value_count; through++) {
-    for (int from = 0; from < self->value_count; from++) {
+  for (int through = 0; through < self->value_count; through++)
+    for (int from = 0; from < self->value_count; from++)
       reaches[from] |= reaches[from] & bit(through) ? reaches[through] : 0;
-    }
-  }
 }
 
 /* The stats that `stat` leads to and that lead back to it. */
 static uint64_t cycle_of(const model *self, const model_entity *entity, int stat,
                          model_cycle kind) {
   uint64_t cycle = 0;
-  for (int other = 0; other < self->value_count; other++) {
+  for (int other = 0; other < self->value_count; other++)
     cycle |= entity->reaches[kind][other] & bit(stat) ? bit(other) : 0;
-  }
   return cycle & entity->reaches[kind][stat];
 }
 
@@ -124,18 +120,16 @@ static rpg_number read_input(rpg_reader *reader, rpg_input input, rpg_number lev
     const model_result result = result_of(from->self, entity, index, without);
     return input.source == FLAT ? result.flat : input.source == INC ? result.inc : result.value;
   }
-  if (input.source == TARGET) {
+  if (input.source == TARGET)
     return from->self->of_target[index];
-  }
   if (input.source >= STACKS) {
     return input.source == POOL    ? from->entity->pool
            : input.source == PARAM ? from->holder->param
                                    : RPG_INT(from->holder->stacks);
   }
   int stacks = 0;
-  for (int held = 0; held < from->entity->holder_count; held++) {
+  for (int held = 0; held < from->entity->holder_count; held++)
     stacks += from->entity->holders[held].buff == index ? from->entity->holders[held].stacks : 0;
-  }
   return RPG_INT(input.source == HAS ? stacks > 0 : stacks);
 }
 
@@ -169,17 +163,15 @@ static terms those(const terms *all, rpg_operation operation, rpg_part part, int
   for (const term *each = all->items; each < all->items + all->count; each++) {
     const bool is_local = each->modifier->item_scope || operation == RPG_OP_ADD;
     if (each->modifier->operation == operation && each->modifier->part == part &&
-        (is_local ? each->slot : 0) == slot) {
+        (is_local ? each->slot : 0) == slot)
       chosen.items[chosen.count++] = *each;
-    }
   }
   return chosen;
 }
 
 static rpg_number sum(rpg_wide total, terms list) {
-  for (int i = 0; i < list.count; i++) {
+  for (int i = 0; i < list.count; i++)
     rpg_sum_add(&total, list.items[i].value);
-  }
   return rpg_sum_total(total);
 }
 
@@ -201,9 +193,8 @@ static int compare_terms(const void *left, const void *right) {
 
 static rpg_number more(rpg_number value, terms list) {
   qsort(list.items, (size_t)list.count, sizeof *list.items, compare_terms);
-  for (int i = 0; i < list.count; i++) {
+  for (int i = 0; i < list.count; i++)
     value = times_one_plus(value, list.items[i].value);
-  }
   return value;
 }
 
@@ -221,9 +212,8 @@ static rpg_number winner(rpg_number base, terms list, bool is_flag) {
 }
 
 static model_result fold(const terms *all, rpg_number base, bool is_flag) {
-  if (all->count == 0) {
+  if (all->count == 0)
     return (model_result){base, base, 0};
-  }
   const rpg_part whole = RPG_PART_WHOLE;
   rpg_wide flat = just(winner(base, those(all, RPG_OP_BASE, whole, 0), false));
   for (int slot = 1; slot <= 2; slot++) {
@@ -242,9 +232,8 @@ static model_result fold(const terms *all, rpg_number base, bool is_flag) {
   value = sum(just(value), those(all, RPG_OP_FINAL, whole, 0));
   for (rpg_operation bound = RPG_OP_AT_LEAST; bound <= RPG_OP_AT_MOST; bound++) {
     const terms bounds = those(all, bound, whole, 0);
-    for (int i = 0; i < bounds.count; i++) {
+    for (int i = 0; i < bounds.count; i++)
       value = (bound == RPG_OP_AT_LEAST ? rpg_max : rpg_min)(value, bounds.items[i].value);
-    }
   }
   value = winner(value, those(all, RPG_OP_SET, whole, 0), is_flag);
   return (model_result){value, parts[RPG_PART_FLAT], parts[RPG_PART_INC]};
@@ -254,11 +243,9 @@ static model_result fold(const terms *all, rpg_number base, bool is_flag) {
 static int scaled_slot(const model_entity *entity, const model_holder *holder) {
   for (int held = 0; holder->slot != 0 && held < entity->holder_count; held++) {
     const model_holder *part = &entity->holders[held];
-    for (int i = 0; part->slot == holder->slot && i < part->modifiers.count; i++) {
-      if (part->modifiers.items[i].item_scope) {
+    for (int i = 0; part->slot == holder->slot && i < part->modifiers.count; i++)
+      if (part->modifiers.items[i].item_scope)
         return holder->slot;
-      }
-    }
   }
   return 0;
 }
@@ -269,9 +256,8 @@ static bool reads_target(const rpg_formula *formula) {
 
 static bool counts_in_read(const model *self, const model_modifier *modifier) {
   const model_tags tags = self->tags;
-  if (!self->has_target && (reads_target(modifier->formula) || reads_target(modifier->when))) {
+  if (!self->has_target && (reads_target(modifier->formula) || reads_target(modifier->when)))
     return false;
-  }
   return (modifier->only & ~tags) == 0 && (modifier->none_of & tags) == 0 &&
          (modifier->any_of == 0 || (modifier->any_of & tags) != 0);
 }
@@ -279,9 +265,8 @@ static bool counts_in_read(const model *self, const model_modifier *modifier) {
 static model_result compute(model *self, model_entity *entity, int stat, unsigned without,
                             rpg_number base) {
   const model_value *value = &self->values[stat];
-  if (value->kind == RPG_VALUE_VARIABLE) {
+  if (value->kind == RPG_VALUE_VARIABLE)
     return (model_result){.value = entity->stored[stat]};
-  }
   const uint64_t conversions = cycle_of(self, entity, stat, MODEL_CONVERSIONS);
   const uint64_t conditions = cycle_of(self, entity, stat, MODEL_CONDITIONS);
   const reading own = {.self = self,
@@ -293,9 +278,8 @@ static model_result compute(model *self, model_entity *entity, int stat, unsigne
     const model_holder *holder = &entity->holders[held];
     for (int i = 0; i < holder->modifiers.count; i++) {
       const model_modifier *modifier = &holder->modifiers.items[i];
-      if (!modifies(self, modifier, stat) || !counts_in_read(self, modifier)) {
+      if (!modifies(self, modifier, stat) || !counts_in_read(self, modifier))
         continue;
-      }
       const uint64_t converted = named_by(self, entity, modifier->formula) & conversions;
       const uint64_t tested = named_by(self, entity, modifier->when) & conditions;
       reading from = own;
@@ -324,14 +308,11 @@ static model_result compute(model *self, model_entity *entity, int stat, unsigne
 /* The tags and the target of a read reach every stat that it is made of. The target's own values
  * are read plainly. */
 static void read_with(model *self, model_tags tags, model_entity *target) {
-  for (int value = 0; target != NULL && value < self->value_count; value++) {
+  for (int value = 0; target != NULL && value < self->value_count; value++)
     self->of_target[value] = result_of(self, target, value, IN_FULL).value;
-  }
-  if (tags != self->tags || target != NULL || self->has_target) {
-    for (int i = 0; i < MODEL_ENTITIES; i++) {
+  if (tags != self->tags || target != NULL || self->has_target)
+    for (int i = 0; i < MODEL_ENTITIES; i++)
       memset(self->entities[i].known, 0, sizeof self->entities[i].known);
-    }
-  }
   self->tags = tags;
   self->has_target = target != NULL;
 }
@@ -392,9 +373,8 @@ static void expire_buffs(model *self) {
         }
       }
     }
-    if (owner == NULL) {
+    if (owner == NULL)
       return;
-    }
     model_remove_holder(owner, oldest);
     model_settle(self);
   }
@@ -406,13 +386,11 @@ static model_calls list_waits(model *self) {
   for (int i = 0; i < self->rule_count * MODEL_ENTITIES; i++) {
     const model_call call = {i / MODEL_ENTITIES, i % MODEL_ENTITIES, RPG_CALL_RESUME, true};
     const uint64_t began = post_of(self, call)->began;
-    if (began == 0) {
+    if (began == 0)
       continue;
-    }
     int at = waits.count++;
-    for (; at > 0 && post_of(self, waits.items[at - 1])->began > began; at--) {
+    for (; at > 0 && post_of(self, waits.items[at - 1])->began > began; at--)
       waits.items[at] = waits.items[at - 1];
-    }
     waits.items[at] = call;
   }
   return waits;
@@ -439,9 +417,8 @@ static void poll_rules(model *self, model_calls *queue) {
     const model_call call = {i / MODEL_ENTITIES, i % MODEL_ENTITIES, RPG_CALL_START, false};
     const bool is_true =
         self->rules[call.rule].on_world == (call.entity == 0) && rule_holds(self, call);
-    if (is_true && !post_of(self, call)->was_true) {
+    if (is_true && !post_of(self, call)->was_true)
       queue->items[queue->count++] = call;
-    }
     post_of(self, call)->was_true = is_true;
   }
 }

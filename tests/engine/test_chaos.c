@@ -19,9 +19,8 @@ static chaos begin(uint64_t seed, uint32_t nesting) {
   def.limits.cascade_calls = 200;
   def.limits.generations = 4;
   def.limits.tick_events = 60;
-  if (seed % 4 == 3) {
+  if (seed % 4 == 3)
     def.limits.tick_instructions = 64; /* most ticks are overloaded */
-  }
   chaos self = {0};
   assert_int_equal(rpg_world_create(&def, &self.world), RPG_OK);
   return self;
@@ -35,11 +34,10 @@ static void assert_whole(const chaos *self, uint64_t seed, int step) {
 }
 
 static void take_step(chaos *self, int step) {
-  if (step % 4 == 3) {
+  if (step % 4 == 3)
     assert_int_equal(rpg_tick(self->world), RPG_OK);
-  } else {
+  else
     chaos_act(self);
-  }
 }
 
 static void play(uint64_t seed, chaos *totals) {
@@ -68,9 +66,8 @@ static void random_play_keeps_every_promise(void **state) {
   const char *wanted = getenv("RPG_CHAOS_SEEDS");
   const uint64_t seeds = wanted == NULL ? 60 : strtoull(wanted, NULL, 10);
   chaos totals = {0};
-  for (uint64_t seed = 1; seed <= seeds; seed++) {
+  for (uint64_t seed = 1; seed <= seeds; seed++)
     play(seed, &totals);
-  }
   assert_true(totals.starts > seeds * 50 && totals.runs_begun > seeds * 50 && totals.deepest > 8);
   assert_true(totals.uses > seeds * 10);
 }
@@ -119,15 +116,13 @@ static void a_rollback_plays_the_same_again(void **state) {
         self = before;
         for (int step = from; step < from + 30; step++) {
           take_step(&self, step);
-          if (round == 0) {
+          if (round == 0)
             assert_whole(&self, seed, step);
-          }
         }
         assert_int_equal(rpg_checksum(self.world, &checksums[round]), RPG_OK);
       }
-      if (checksums[0] != checksums[1]) {
+      if (checksums[0] != checksums[1])
         fail_msg("seed %d: the steps from %d go another way", (int)seed, from);
-      }
       rpg_snapshot_release(snapshot);
     }
     rpg_world_destroy(self.world);

@@ -21,12 +21,10 @@ static void check_reads(const char *text, rpg_type type, const char *expected, i
   char digits[RPG_NUMBER_TEXT_SIZE];
   rpg_number_format(value, digits);
   const char *actual = digits;
-  if (formula->type == RPG_TYPE_BOOLEAN && (value == 0 || value == RPG_ONE)) {
+  if (formula->type == RPG_TYPE_BOOLEAN && (value == 0 || value == RPG_ONE))
     actual = value == 0 ? "false" : "true";
-  }
-  if (strcmp(actual, expected) != 0 || (reads >= 0 && bench.reads != reads)) {
+  if (strcmp(actual, expected) != 0 || (reads >= 0 && bench.reads != reads))
     fail_msg("%s gave %s after %d reads, not %s", text, actual, bench.reads, expected);
-  }
   assert_string_equal(formula->text, text);
   assert_true(bench_close(&bench));
 }
@@ -39,9 +37,8 @@ static void refuse_as(const char *text, rpg_type type, const char *expected) {
   formula_bench bench = bench_open();
   assert_null(rpg_formula_compile(&bench.region, text, type, &bench.scope));
   const char *message = bench.scope.message;
-  if (strstr(message, expected) == NULL) {
+  if (strstr(message, expected) == NULL)
     fail_msg("<%s> lacks <%s>", message, expected);
-  }
   assert_true(rpg_is_utf8(message, strlen(message)));
   assert_null(bench.region.blocks);
   assert_true(bench_close(&bench));

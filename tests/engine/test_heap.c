@@ -28,9 +28,8 @@ static bool is_filled(const void *block, int value, size_t size) {
 /* Takes blocks until one is refused, and chains them through their first bytes. */
 static void *hog(rpg_zone *zone, size_t size) {
   void *chain = NULL;
-  for (void **block; (block = rpg_try_resize(zone, NULL, 0, size)) != NULL; chain = block) {
+  for (void **block; (block = rpg_try_resize(zone, NULL, 0, size)) != NULL; chain = block)
     *block = chain;
-  }
   return chain;
 }
 
@@ -173,9 +172,8 @@ static void fragmentation_cannot_eat_the_headroom(void **state) {
   rpg_heap *heap = rpg_heap_create(limit);
   rpg_zone *zone = rpg_zone_create(heap);
   char *last = rpg_alloc(zone, size);
-  for (char *block; (block = rpg_try_resize(zone, NULL, 0, size)) != NULL; last = block) {
+  for (char *block; (block = rpg_try_resize(zone, NULL, 0, size)) != NULL; last = block)
     rpg_try_resize(zone, last, size, 4 * KIB);
-  }
   assert_in_range(rpg_zone_bytes(zone), size, limit - size);
   assert_in_range(rpg_heap_extent(heap), 2 * limit, 4 * limit);
   assert_non_null(rpg_try_resize(zone, NULL, 0, size / 2));
@@ -313,9 +311,8 @@ static void change_slot(rpg_zone *zone, slot *changed, uint64_t *seed) {
 static uint64_t use_at_random(rpg_heap *heap, uint64_t seed) {
   slot(*slots)[SLOTS] = calloc(ZONES, sizeof *slots);
   rpg_zone *zones[ZONES];
-  for (int i = 0; i < ZONES; i++) {
+  for (int i = 0; i < ZONES; i++)
     zones[i] = rpg_zone_create(heap);
-  }
   uint64_t digest = 0;
   for (int step = 0; step < STEPS; step++) {
     size_t zone = draw(&seed, ZONES);

@@ -14,9 +14,8 @@ static _Thread_local size_t calls_until_failure;
 /* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
 static void *counting_calloc(size_t count, size_t size) {
-  if (calls_until_failure && --calls_until_failure == 0) {
+  if (calls_until_failure && --calls_until_failure == 0)
     return NULL;
-  }
   size_t *block = calloc(1, sizeof *block + count * size);
   bytes_held += *block = count * size;
   return block + 1;
@@ -34,9 +33,8 @@ static void counting_free(void *memory) {
 #include "base/page_pool.h"
 
 static void *counting_take(rpg_page_pool *pool, size_t size) {
-  if (calls_until_failure && --calls_until_failure == 0) {
+  if (calls_until_failure && --calls_until_failure == 0)
     return NULL;
-  }
   bytes_held += size;
   return rpg_page_pool_take(pool);
 }
@@ -119,9 +117,8 @@ static void assert_heap_is(const rpg_image *image, const scene *world) {
 }
 
 static void release_all(rpg_image **images, size_t count) {
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     rpg_image_release(images[i]);
-  }
 }
 
 static void a_restored_heap_replays_byte_for_byte(void **state) {
@@ -236,9 +233,8 @@ static void accounting_agrees_with_malloc(void **state) {
   uint64_t seed = 2;
   for (size_t count = COUNT; count; count--) {
     size_t sum = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
       sum += rpg_image_bytes_beyond(images[i], i ? images[i - 1] : NULL);
-    }
     assert_int_equal(sum, bytes_held);
     size_t dropped = draw(&seed, count);
     rpg_image_release(images[dropped]);

@@ -19,9 +19,8 @@ enum { TRIALS = 50000 };
 
 static rpg_number number(const char *text) {
   rpg_number result = 0;
-  if (!rpg_number_parse(text, strlen(text), &result)) {
+  if (!rpg_number_parse(text, strlen(text), &result))
     fail_msg("'%s' was refused", text);
-  }
   return result;
 }
 
@@ -71,9 +70,8 @@ static void check(rpg_number (*operation)(rpg_number, rpg_number), const example
   for (; examples->left != NULL; examples++) {
     char text[RPG_NUMBER_TEXT_SIZE];
     rpg_number_format(operation(number(examples->left), number(examples->right)), text);
-    if (strcmp(text, examples->result) != 0) {
+    if (strcmp(text, examples->result) != 0)
       fail_msg("%s, %s gave %s, not %s", examples->left, examples->right, text, examples->result);
-    }
   }
 }
 
@@ -237,9 +235,8 @@ static void doubles_give_the_decimal_that_was_typed(void **state) {
       "9e12",  "0.0000005", "-0.0000005", "0.00000049999999", "1.0000005",       "1e-320",
       "-9e12",
   };
-  for (size_t i = 0; i < sizeof typed / sizeof *typed; i++) {
+  for (size_t i = 0; i < sizeof typed / sizeof *typed; i++)
     assert_int_equal(from_double(strtod(typed[i], NULL)), number(typed[i]));
-  }
   assert_int_equal(from_double(0.1 + 0.2), 300000);
   uint64_t seed = 4;
   for (int trial = 0; trial < TRIALS; trial++) {
@@ -304,9 +301,8 @@ static void parsing_takes_decimals_and_nothing_else(void **state) {
       "9000000000000.0000005",
       "1e99999999999999999999999",
   };
-  for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
+  for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
     assert_false(rpg_number_parse(refused[i], strlen(refused[i]), NULL));
-  }
   assert_true(rpg_number_parse("12x", 2, NULL));
   assert_false(rpg_number_parse(NULL, 0, NULL));
 }

@@ -49,12 +49,10 @@ static term any_number(author *self, int depth) {
   static const term LEAVES[] = {{"x", RPG_ONE, 1},     {"y", RPG_INT(2), 1}, {"haste", 125000, 1},
                                 {"0", 0, 0},           {"1", RPG_ONE, 0},    {"2", RPG_INT(2), 0},
                                 {"-y", -RPG_INT(2), 1}};
-  if (depth <= 0 || roll(self, 3) == 0) {
+  if (depth <= 0 || roll(self, 3) == 0)
     return PICK(self, LEAVES);
-  }
-  if (roll(self, 3) == 0) {
+  if (roll(self, 3) == 0)
     return any_pick(self, depth, any_number);
-  }
   const term a = any_number(self, depth - 1);
   const term b = any_number(self, depth - 1);
   const struct {
@@ -90,9 +88,8 @@ static term any_boolean(author *self, int depth) {
                          : any_pick(self, depth, any_boolean);
   }
   const term a = any_boolean(self, depth - 1);
-  if (choice < 6) {
+  if (choice < 6)
     return (term){TEXT(self, "not %s", a.text), RPG_ONE - a.value, a.reads};
-  }
   const term b = any_boolean(self, depth - 1);
   if (choice == 6) { /* the first `not` makes it a comparison of booleans */
     return (term){TEXT(self, "(not %s ~= %s)", a.text, b.text), a.value == b.value ? RPG_ONE : 0,
@@ -125,9 +122,8 @@ static void compiled_code_means_what_its_text_says(void **state) {
   (void)state;
   for (uint64_t seed = 0; seed < FORMULAS / FORMULAS_PER_BENCH; seed++) {
     author self = {bench_open(), seed};
-    for (int i = 0; i < FORMULAS_PER_BENCH; i++) {
+    for (int i = 0; i < FORMULAS_PER_BENCH; i++)
       check_one(&self, i % 4 == 0 ? RPG_TYPE_NUMBER : RPG_TYPE_BOOLEAN);
-    }
     assert_true(bench_close(&self.bench));
   }
 }

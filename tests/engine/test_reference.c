@@ -68,9 +68,8 @@ static int any_value(trial *self, bool flag) {
   for (;;) {
     const int count = self->model.value_count;
     const int value = roll(self, count > 9 && roll(self, 2) ? 9 : count);
-    if ((self->model.values[value].kind == RPG_VALUE_FLAG) == flag) {
+    if ((self->model.values[value].kind == RPG_VALUE_FLAG) == flag)
       return value;
-    }
   }
 }
 
@@ -85,22 +84,18 @@ static rpg_number any_number(trial *self) {
 
 static const char *operand(trial *self, reach where) {
   const int choice = roll(self, 12);
-  if (choice < 2 && where == IN_EFFECT) {
+  if (choice < 2 && where == IN_EFFECT)
     return choice == 0 ? "stacks" : "p";
-  }
-  if (choice < 2 && where == IN_RULE) {
+  if (choice < 2 && where == IN_RULE)
     return "pool";
-  }
-  if (choice == 2 && where != IN_STAT) {
+  if (choice == 2 && where != IN_STAT)
     return TEXT(self, "stacks_of('b%d')", roll(self, MODEL_BUFFS));
-  }
   if (choice == 3 && self->model.value_count > VARIABLES) {
     const int stat = any_stat(self);
     return TEXT(self, "%s('v%d')", roll(self, 2) ? "flat" : "inc", stat);
   }
-  if (choice < 6) {
+  if (choice < 6)
     return TEXT(self, "%d.25", roll(self, 4));
-  }
   const int value = any_value(self, false);
   const bool of_target = choice == 7 && (where == IN_MODIFIER || where == IN_EFFECT);
   return TEXT(self, "%sv%d", choice == 6 ? "world." : of_target ? "target." : "", value);
@@ -108,15 +103,12 @@ static const char *operand(trial *self, reach where) {
 
 static const char *condition(trial *self, reach where) {
   const int choice = roll(self, 6);
-  if (choice == 0 && where != IN_STAT) {
+  if (choice == 0 && where != IN_STAT)
     return TEXT(self, "has('b%d')", roll(self, MODEL_BUFFS));
-  }
-  if (choice == 1 && self->model.value_count > FLAG_EVERY) {
+  if (choice == 1 && self->model.value_count > FLAG_EVERY)
     return TEXT(self, "not v%d", any_value(self, true));
-  }
-  if (choice == 2) {
+  if (choice == 2)
     return TEXT(self, "%s or v0 > 2", condition(self, where));
-  }
   /* What is stored has a calm range (sim/stats/no_notify.h), so it is compared often, and in every
    * way.
    */
@@ -188,9 +180,8 @@ static void declare_value(trial *self) {
     must(self, rpg_define_stat(self->world, &def));
   }
   self->model.values[self->model.value_count++] = value;
-  for (int i = 0; i < MODEL_ENTITIES; i++) {
+  for (int i = 0; i < MODEL_ENTITIES; i++)
     self->model.entities[i].stored[index] = index < VARIABLES ? 0 : RPG_NONE;
-  }
 }
 
 /* Mostly none; else one or two. */
@@ -215,9 +206,8 @@ static model_modifier any_modifier(trial *self, reach where, bool on_item, rpg_m
   made.item_scope =
       on_item && (made.operation == RPG_OP_INC || made.operation == RPG_OP_MORE) && roll(self, 3);
   if (!on_flag && !made.item_scope &&
-      (made.operation == RPG_OP_MORE || made.operation == RPG_OP_SET)) {
+      (made.operation == RPG_OP_MORE || made.operation == RPG_OP_SET))
     made.part = (rpg_part)roll(self, 3);
-  }
   made.formula = compiled(self, (on_flag ? condition : amount)(self, where));
   made.when = roll(self, 4) == 0 ? compiled(self, condition(self, where)) : NULL;
   made.priority = RPG_INT(roll(self, 4) == 0);
@@ -240,9 +230,8 @@ static rpg_modifier_list any_modifiers(trial *self, reach where, bool on_item,
                                        model_modifiers *list) {
   rpg_modifier_def *defs = RPG_REGION_NEW(&self->model.region, rpg_modifier_def, MODEL_MODIFIERS);
   list->count = on_item ? MODEL_MODIFIERS : 1 + roll(self, MODEL_MODIFIERS);
-  for (int i = 0; i < list->count; i++) {
+  for (int i = 0; i < list->count; i++)
     list->items[i] = any_modifier(self, where, on_item, &defs[i]);
-  }
   return (rpg_modifier_list){defs, (size_t)list->count};
 }
 
@@ -304,9 +293,8 @@ static void run_rule(void *context, rpg_world *world, rpg_call *call) {
   self->calls.items[self->calls.count++] =
       (model_call){(int)call->ref, (int)subject.number, call->kind, call->result};
   self->call_counts[call->kind]++;
-  if (call->kind != RPG_CALL_START) {
+  if (call->kind != RPG_CALL_START)
     return;
-  }
   must(self, rpg_set(world, call->entity, name_of(self, 'v', rule->variable),
                      RPG_INT(rpg_now(world) % 5)));
   if (rule->wait == MODEL_WAIT_UNTIL) {
@@ -360,14 +348,12 @@ static void apply(trial *self, model_entity *entity, rpg_entity_id id) {
   def.params = (rpg_number_list){&param, (size_t)roll(self, 2)};
   must(self, rpg_apply(self->world, id, name_of(self, 'b', buff), &def, &made));
   model_holder *holder = entity->holders;
-  while (holder < entity->holders + entity->holder_count && holder->buff != buff) {
+  while (holder < entity->holders + entity->holder_count && holder->buff != buff)
     holder++;
-  }
-  if (holder == entity->holders + entity->holder_count) {
+  if (holder == entity->holders + entity->holder_count)
     add_holder(self, entity, &self->buffs[buff])->buff = buff;
-  } else if (holder->stacks < MODEL_MAX_STACKS) {
+  else if (holder->stacks < MODEL_MAX_STACKS)
     holder->stacks++;
-  }
   holder->param = def.params.count > 0 ? param.value : holder->param;
   holder->expiry = self->model.now + ticks;
   holder->handle = RPG_HANDLE(made);
@@ -382,11 +368,9 @@ static void change_gear(trial *self, model_entity *entity, rpg_entity_id id) {
   rpg_equip_def def = rpg_default_equip_def();
   def.item = (rpg_item){name_of(self, 'i', base), RPG_ONE, &affix, 1};
   def.slot = rpg_intern(self->world, SLOTS[slot]);
-  for (int held = entity->holder_count - 1; held >= 0; held--) {
-    if (entity->holders[held].slot == slot) {
+  for (int held = entity->holder_count - 1; held >= 0; held--)
+    if (entity->holders[held].slot == slot)
       model_remove_holder(entity, held);
-    }
-  }
   if (base == ITEMS) {
     must(self, rpg_unequip(self->world, id, def.slot, NULL));
     return;
@@ -417,9 +401,8 @@ static void tick(trial *self) {
     const model_call b = self->calls.items[i];
     agree = a.rule == b.rule && a.entity == b.entity && a.kind == b.kind && a.result == b.result;
   }
-  if (!agree) {
+  if (!agree)
     fail_msg("seed %d, step %d: the runs differ", (int)self->seed, self->step);
-  }
 }
 
 static void take_step(trial *self) {
@@ -484,9 +467,8 @@ static void compare_situated(trial *self, situated_read read, bool explains) {
 static situated_read any_situation(trial *self, int who, int value) {
   situated_read read = {who, value, roll(self, 1 << RPG_COUNT(TAGS)), 0, RPG_NONE};
   read.target = roll(self, 2) * roll(self, MODEL_ENTITIES);
-  if (self->model.values[value].kind == RPG_VALUE_STAT && roll(self, 3) == 0) {
+  if (self->model.values[value].kind == RPG_VALUE_STAT && roll(self, 3) == 0)
     read.base = RPG_INT(7 * roll(self, 3));
-  }
   return read;
 }
 
@@ -499,9 +481,8 @@ static void compare(trial *self, int who, int value) {
   expect(self, "pool", actual, entity->pool);
   must(self, rpg_get(self->world, self->ids[who], name, &actual));
   expect(self, text, actual, model_get(&self->model, entity, value, 0, RPG_NONE, NULL));
-  if (self->model.values[value].kind == RPG_VALUE_STAT && roll(self, 3) == 0) {
+  if (self->model.values[value].kind == RPG_VALUE_STAT && roll(self, 3) == 0)
     compare_situated(self, any_situation(self, who, value), true);
-  }
 }
 
 /* Mostly only a few values are read, so that changes also meet stale and missing caches. */
@@ -526,9 +507,8 @@ static void compare_some(trial *self) {
 static void populate(trial *self) {
   self->callback = rpg_register_callback(self->world, run_rule, self);
   self->is_chain = self->seed % 4 == 0;
-  while (self->model.value_count < (self->is_chain ? MODEL_VALUES - 6 : 9)) {
+  while (self->model.value_count < (self->is_chain ? MODEL_VALUES - 6 : 9))
     declare_value(self);
-  }
   rpg_resource_def pool = rpg_default_resource_def();
   /* Many stats are 0 or less, and a pool that is always empty crosses no level. */
   self->model.pool_max =

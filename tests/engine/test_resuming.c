@@ -65,9 +65,8 @@ static const void *next_of(const void *at) { return ((const node *)at)->next; }
 
 static const void *member_of(const void *object, const char *key) {
   const node *member = first_of(object);
-  while (member != NULL && strcmp(member->key, key) != 0) {
+  while (member != NULL && strcmp(member->key, key) != 0)
     member = member->next;
-  }
   return member;
 }
 
@@ -121,9 +120,8 @@ static void watch_rage(game *self, rpg_entity_id entity, bool is_owned) {
   rpg_watcher_id watcher;
   OK(rpg_watch(self->world, entity, name_of(self, "rage"), callback_to(self, OWN_WATCH), &watcher));
   OK(rpg_attach(self->world, RPG_HANDLE(watcher), 1));
-  if (is_owned) {
+  if (is_owned)
     OK(rpg_own(self->world, RPG_HANDLE(watcher)));
-  }
 }
 
 static rpg_number ticks(int count) { return RPG_INT(count) / 10; }
@@ -134,9 +132,8 @@ static void begin_wait(game *self, const rpg_call *call) {
                                     {.callback = callback_to(self, IS_LATE)}};
   switch (call->ref) {
   case PATROL:
-    if (call->state == 1) {
+    if (call->state == 1)
       watch_rage(self, call->entity, true);
-    }
     OK(rpg_wait_until(world, (rpg_condition_list){late, 2}, ticks(5), NULL));
     break;
   case AMBUSH:
@@ -174,13 +171,11 @@ static void run_code(void *context, rpg_world *world, rpg_call *call) {
                  (int)call->ref, (int)call->kind, (int)call->state, call->result,
                  call->event != NULL);
   if (rpg_now(world) % self->calm_every != 0 &&
-      (call->kind == RPG_CALL_START || call->kind == RPG_CALL_RESUME)) {
+      (call->kind == RPG_CALL_START || call->kind == RPG_CALL_RESUME))
     assert_false(rpg_charge(world, TICK_BUDGET));
-  }
   self->aborts += call->kind == RPG_CALL_ABORT;
-  if ((call->kind == RPG_CALL_START || call->kind == RPG_CALL_RESUME) && call->state++ < 2) {
+  if ((call->kind == RPG_CALL_START || call->kind == RPG_CALL_RESUME) && call->state++ < 2)
     begin_wait(self, call);
-  }
 }
 
 static bool owns_callback(void *context, rpg_callback callback) {
@@ -224,9 +219,8 @@ static void load_place(const game *self, const rpg_branch *saved) {
   const rpg_branch position = rpg_branch_member(saved, "run");
   const rpg_saved_member run = rpg_branch_reference(position, RPG_SAVED_RUNS);
   const rpg_callback condition = callback_to(self, IS_LATE);
-  if (run.state == 0 || self->forgets_places) {
+  if (run.state == 0 || self->forgets_places)
     return;
-  }
   if (self->lost_because != NULL && strcmp(run.label, "rule 'ambush'") == 0) {
     rpg_loading_refuse_run(position, self->lost_because);
     return;
@@ -239,11 +233,10 @@ static void load_place(const game *self, const rpg_branch *saved) {
 static rpg_status load_script(void *context, const rpg_branch *script) {
   for (rpg_branch saved = {0}; rpg_branch_next_item(script, &saved);) {
     const rpg_branch watcher = rpg_branch_member(&saved, "watcher");
-    if (watcher.node != NULL) {
+    if (watcher.node != NULL)
       (void)rpg_loading_attach_watcher(watcher, callback_to(context, OWN_WATCH), 1);
-    } else {
+    else
       load_place(context, &saved);
-    }
   }
   return RPG_OK;
 }
@@ -391,27 +384,23 @@ static void spawn_cast(game *self) {
 static void act(game *self, int64_t tick) {
   rpg_world *world = self->world;
   const rpg_entity_id herald = rpg_entity_by_number(world, 2);
-  if (tick == 2 || tick == 4 || tick == 16 || tick == 26 || tick == 30) {
+  if (tick == 2 || tick == 4 || tick == 16 || tick == 26 || tick == 30)
     OK(rpg_emit(world, hero_of(self), name_of(self, "alarm"), NULL));
-  }
-  if (tick % 6 == 0 && tick < 36) {
+  if (tick % 6 == 0 && tick < 36)
     OK(rpg_set(world, hero_of(self), name_of(self, "rage"), RPG_INT(tick / 6)));
-  }
-  if (tick == 7 || tick == 19) {
+  if (tick == 7 || tick == 19)
     OK(rpg_emit(world, herald, name_of(self, "horn"), NULL));
-  } else if (tick == 21) {
+  else if (tick == 21)
     OK(rpg_despawn(world, herald));
-  } else if (tick == 30) {
+  else if (tick == 30)
     OK(rpg_remove_tag(world, hero_of(self), name_of(self, "hero")));
-  } else if (tick == 36) {
+  else if (tick == 36)
     OK(rpg_despawn(world, hero_of(self)));
-  }
 }
 
 static void play_to(game *self, int64_t tick) {
-  if (rpg_now(self->world) == 0) {
+  if (rpg_now(self->world) == 0)
     spawn_cast(self);
-  }
   while (rpg_now(self->world) < tick) {
     OK(rpg_tick(self->world));
     act(self, rpg_now(self->world));
@@ -593,9 +582,8 @@ static void a_new_max_stacks_reads_the_reloaded_modifiers(void **state) {
 /* ---- Damage ---- */
 
 static bool is_in_list(const node *at, const char *key) {
-  while (at->parent != NULL && at->parent != tree.nodes) {
+  while (at->parent != NULL && at->parent != tree.nodes)
     at = at->parent;
-  }
   return strcmp(at->key, key) == 0;
 }
 

@@ -23,9 +23,8 @@ static void check(const char *text, const char *expected) { check_named(text, "G
 static void refuse(const char *text, const char *expected) {
   formula_bench bench = bench_open();
   assert_null(rpg_template_compile(&bench.region, text, &bench.scope));
-  if (strstr(bench.scope.message, expected) == NULL) {
+  if (strstr(bench.scope.message, expected) == NULL)
     fail_msg("<%s> lacks <%s>", bench.scope.message, expected);
-  }
   assert_true(bench_close(&bench));
 }
 

@@ -50,12 +50,10 @@ static void only_well_formed_utf8_passes(void **state) {
       "\xE6z\xBB",
       "\xFF",
   };
-  for (size_t i = 0; i < sizeof good / sizeof *good; i++) {
+  for (size_t i = 0; i < sizeof good / sizeof *good; i++)
     assert_true(rpg_is_utf8(good[i], strlen(good[i])));
-  }
-  for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+  for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
     assert_false(rpg_is_utf8(bad[i], strlen(bad[i])));
-  }
   assert_false(rpg_is_utf8("a\0b", 3));
   assert_false(rpg_is_utf8("攻", 2));
 }
@@ -63,9 +61,8 @@ static void only_well_formed_utf8_passes(void **state) {
 static void clipping_splits_no_character(void **state) {
   (void)state;
   const size_t lengths[] = {0, 1, 1, 1, 4, 5, 5};
-  for (size_t limit = 0; limit < sizeof lengths / sizeof *lengths; limit++) {
+  for (size_t limit = 0; limit < sizeof lengths / sizeof *lengths; limit++)
     assert_int_equal(rpg_utf8_clip("a攻b", limit), lengths[limit]);
-  }
 }
 
 static bool is_near(const char *word, const char *candidate) {
@@ -87,21 +84,18 @@ static void typos_are_near_and_other_words_are_not(void **state) {
       {"hp", "hp"},        {"防御力", "攻击力"}, {"on_took_damage", "on_dealt_damage"},
       {"hp", NULL},
   };
-  for (size_t i = 0; i < sizeof typos / sizeof *typos; i++) {
+  for (size_t i = 0; i < sizeof typos / sizeof *typos; i++)
     assert_true(is_near(typos[i][0], typos[i][1]) && is_near(typos[i][1], typos[i][0]));
-  }
-  for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++)
     assert_false(is_near(others[i][0], others[i][1]) || is_near(others[i][1], others[i][0]));
-  }
 }
 
 static void the_first_of_the_nearest_stays(void **state) {
   (void)state;
   static const char *const names[] = {"cold_resist", "fire_rest", "fire_res", "fire_red", "fire"};
   rpg_speller speller = rpg_speller_start("fire_rez");
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++)
     rpg_speller_offer(&speller, names[i]);
-  }
   assert_ptr_equal(speller.best, names[2]);
   assert_int_equal(speller.distance, 1);
 }

@@ -28,9 +28,8 @@ static void last_stand(void *context, rpg_world *world, rpg_call *call) {
     heal.amount = RPG_INT(20);
     OK(rpg_heal(world, call->entity, &heal, NULL));
   }
-  if (call->state++ < 2) {
+  if (call->state++ < 2)
     OK(rpg_wait(world, RPG_ONE, RPG_WAIT_IGNORE_CONDITIONS));
-  }
 }
 
 static void define_values(rpg_world *world) {

@@ -10,9 +10,8 @@
 enum { MOST_STEPS = 200, FORMULA_SIZE = 32 };
 
 static uint8_t next_byte(chaos *self) {
-  if (self->choice_count == 0) {
+  if (self->choice_count == 0)
     return 0;
-  }
   self->choice_count--;
   return *self->choices++;
 }
@@ -62,9 +61,8 @@ static const char *any_formula(chaos *self, char text[FORMULA_SIZE]) {
   static const char *const FORMULAS[] = {"9e12", "-9e12", "0.000001", "attack ^ armor", "x", NULL};
   const char *formula = ANY(self, FORMULAS);
   size_t length = 0;
-  while (formula == NULL && length < FORMULA_SIZE - 1 && (text[length] = (char)next_byte(self))) {
+  while (formula == NULL && length < FORMULA_SIZE - 1 && (text[length] = (char)next_byte(self)))
     length++;
-  }
   text[length] = '\0';
   return formula == NULL ? text : formula;
 }

@@ -23,14 +23,12 @@ static void replay(const rpg_recording *recording) {
   def.context = script;
   def.load_file = load_script;
   rpg_runtime *runtime = NULL;
-  if (rpg_runtime_create(&def, &runtime) != RPG_OK) {
+  if (rpg_runtime_create(&def, &runtime) != RPG_OK)
     return;
-  }
   rpg_status status = rpg_runtime_start_replay(runtime, recording);
   for (int tick = 0; tick < MOST_TICKS && status == RPG_OK && rpg_runtime_is_replaying(runtime);
-       tick++) {
+       tick++)
     status = rpg_runtime_tick(runtime);
-  }
   require_that(rpg_world_check(rpg_runtime_world(runtime)) == RPG_OK,
                rpg_runtime_error_message(runtime));
   rpg_runtime_destroy(runtime);

@@ -45,9 +45,8 @@ static void compare_with_jansson(const char *text, size_t size, const char *mess
   const bool blames_syntax =
       strstr(message, " (line ") != NULL && strncmp(message, "the save is damaged", 19) != 0;
   /* Jansson passes over a zero byte after a number or a word. */
-  if (memchr(text, '\0', size) == NULL && strstr(message, "the number is too long") == NULL) {
+  if (memchr(text, '\0', size) == NULL && strstr(message, "the number is too long") == NULL)
     require_that(blames_syntax == (root == NULL), message);
-  }
   json_decref(root);
 }
 
@@ -65,15 +64,13 @@ static void despawn_all(rpg_world *world) {
   for (int left = 1000;
        left > 0 && rpg_list_entities(world, (rpg_name){0, 0}, &entities) == RPG_OK &&
        entities.count > 0;
-       left--) {
+       left--)
     must(rpg_despawn(world, entities.items[0]));
-  }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  if (runtime == NULL) {
+  if (runtime == NULL)
     open_runtime();
-  }
   rpg_world *world = rpg_runtime_world(runtime);
   must(rpg_restore(world, beginning, NULL));
   rpg_clear_reports(world);

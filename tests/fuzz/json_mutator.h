@@ -73,9 +73,8 @@ static void mutate_tree(json_picker *picker, json_t *root) {
   const json_place place = pick_place(picker, root);
   const size_t choice = random_below(picker, 6);
   json_place other = pick_place(picker, root);
-  for (int tries = 0; tries < 8 && json_typeof(other.value) != json_typeof(place.value); tries++) {
+  for (int tries = 0; tries < 8 && json_typeof(other.value) != json_typeof(place.value); tries++)
     other = pick_place(picker, root);
-  }
   if (choice == 0) {
     (void)(place.key ? json_object_del(place.parent, place.key)
                      : json_array_remove(place.parent, place.index));
@@ -98,9 +97,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     text = json_dumps(root, JSON_COMPACT);
   }
   const size_t length = text == NULL ? SIZE_MAX : strlen(text);
-  for (size_t i = 0; length <= max_size && i < length; i++) {
+  for (size_t i = 0; length <= max_size && i < length; i++)
     data[i] = (uint8_t)text[i];
-  }
   free(text);
   json_decref(root);
   return length <= max_size ? length : LLVMFuzzerMutate(data, size, max_size);

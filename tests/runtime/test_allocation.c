@@ -24,16 +24,14 @@ typedef struct stage {
 static rpg_status run(const stage *self, const char *code) {
   rpg_status status =
       rpg_runtime_start_text(self->runtime, "test", (rpg_bytes){code, strlen(code)});
-  while (status == RPG_OK && rpg_runtime_wants_tick(self->runtime)) {
+  while (status == RPG_OK && rpg_runtime_wants_tick(self->runtime))
     status = rpg_runtime_tick(self->runtime);
-  }
   return status;
 }
 
 static void must(const stage *self, rpg_status status) {
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     fail_msg("at allocation %d: %s", (int)self->failing, rpg_runtime_error_message(self->runtime));
-  }
 }
 
 static int open_stage(void **state) {
@@ -55,9 +53,8 @@ static int close_stage(void **state) {
 static bool fail_next_allocation(stage *self, const char *code) {
   (void)rpg_heap_exhaust_after(self->world->heap, ++self->failing);
   const rpg_status status = run(self, code);
-  if (status != RPG_OK && !strstr(rpg_runtime_error_message(self->runtime), "not enough memory")) {
+  if (status != RPG_OK && !strstr(rpg_runtime_error_message(self->runtime), "not enough memory"))
     must(self, status);
-  }
   must(self, rpg_world_check(self->world));
   must(self, rpg_runtime_tick(self->runtime));
   must(self, rpg_world_check(self->world));
@@ -88,11 +85,9 @@ static int take_census(lua_State *lua) {
   census *counts = lua_touserdata(lua, 1);
   for (lua_pushnil(lua); lua_next(lua, LUA_REGISTRYINDEX); lua_pop(lua, 1)) {
     counts->anchors += lua_type(lua, -1) >= LUA_TTABLE;
-    if (lua_istable(lua, -1)) {
-      for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+    if (lua_istable(lua, -1))
+      for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
         counts->threads += lua_islightuserdata(lua, -2);
-      }
-    }
   }
   return 0;
 }

@@ -33,25 +33,21 @@ static bool run_case(const char *script, int number, rpg_limits limits) {
 
   rpg_world *world = rpg_runtime_world(runtime);
   rpg_status status = rpg_runtime_start_file(runtime, script);
-  while (status == RPG_OK && rpg_runtime_wants_tick(runtime)) {
+  while (status == RPG_OK && rpg_runtime_wants_tick(runtime))
     status = rpg_runtime_tick(runtime);
-  }
   const size_t range = rpg_world_memory(world).range;
-  if (status != RPG_OK || rpg_world_check(world) != RPG_OK) {
+  if (status != RPG_OK || rpg_world_check(world) != RPG_OK)
     fail_msg("%s: %s", name, rpg_runtime_error_message(runtime));
-  }
-  if (range > 4 * limits.memory) {
+  if (range > 4 * limits.memory)
     fail_msg("%s: it took %d MiB", name, (int)(range / MIB));
-  }
   rpg_runtime_destroy(runtime);
   return name[0] != '\0';
 }
 
 static void run_cases(const char *script, rpg_limits limits) {
   int count = 0;
-  while (run_case(script, count + 1, limits)) {
+  while (run_case(script, count + 1, limits))
     count++;
-  }
   assert_true(count > 0);
 }
 

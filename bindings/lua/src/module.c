@@ -12,9 +12,8 @@ enum { OPENING_SLOTS = 2 * LUA_MINSTACK };
 static int fail_unknown_function(rpgl_frame *frame) {
   rpg_speller speller = rpg_speller_start(rpgl_text(frame, rpgl_argument(frame, 2, "field")));
   const rpgl_keys keys = rpgl_sorted_keys(frame, rpgl_argument(frame, 1, "rpg"));
-  for (size_t i = 0; i < keys.count; i++) {
+  for (size_t i = 0; i < keys.count; i++)
     rpg_speller_offer(&speller, keys.items[i].text);
-  }
   rpgl_fail_unknown(frame, "rpg function", &speller);
 }
 
@@ -56,12 +55,10 @@ void rpg_lua_open(lua_State *lua, rpg_world *world, const rpg_lua_host *host) {
   memset(binding, 0, sizeof *binding);
   binding->world = world;
   binding->first_settings = rpg_world_settings(world);
-  if (host) {
+  if (host)
     binding->host = *host;
-  }
-  if (binding->host.is_sandbox) {
+  if (binding->host.is_sandbox)
     *(rpgl_binding **)lua_getextraspace(lua) = binding;
-  }
   lua_pushvalue(lua, -1);
   luaL_ref(lua, LUA_REGISTRYINDEX);
   lua_call(lua, 1, 1);

@@ -46,12 +46,11 @@ static void complain_of_missing(const char *what, const char *path) {
   list_in_order(folder, &names);
   rpg_speller speller = rpg_speller_start(name);
   const char *script = NULL;
-  for (size_t i = 0; i < names.count; i++) {
+  for (size_t i = 0; i < names.count; i++)
     if (strcmp(names.items[i], with_extension) == 0)
       script = with_extension;
     else if (names.items[i][0] != '.')
       rpg_speller_offer(&speller, names.items[i]);
-  }
   const char *nearest = script ? script : speller.best;
   if (nearest)
     complain("cannot open '%s': no such %s (did you mean '%.*s%s'?)", path, what,

@@ -5,20 +5,18 @@ uint32_t rpg_age_list_place(const rpg_age_list *list, uint64_t age) {
   uint32_t high = list->members.count;
   while (low < high) {
     const uint32_t middle = low + (high - low) / 2;
-    if (list->members.items[middle].age < age) {
+    if (list->members.items[middle].age < age)
       low = middle + 1;
-    } else {
+    else
       high = middle;
-    }
   }
   return low;
 }
 
 void rpg_age_index_add(rpg_zone *zone, rpg_age_index *index, uint64_t key, rpg_aged member) {
   rpg_map_entry *entry = rpg_map_put(zone, &index->lists, key);
-  if (entry->pointer == NULL) {
+  if (entry->pointer == NULL)
     entry->pointer = rpg_alloc(zone, sizeof(rpg_age_list));
-  }
   rpg_age_list *list = entry->pointer;
   RPG_PUSH(zone, list->members, member);
   list->count++;
@@ -31,11 +29,9 @@ static void free_list(rpg_zone *zone, rpg_age_list *list) {
 
 static void close_gaps(rpg_age_list *list) {
   uint32_t count = 0;
-  for (uint32_t i = list->first; i < list->members.count; i++) {
-    if (list->members.items[i].item != NULL) {
+  for (uint32_t i = list->first; i < list->members.count; i++)
+    if (list->members.items[i].item != NULL)
       list->members.items[count++] = list->members.items[i];
-    }
-  }
   list->first = 0;
   list->members.count = count;
 }
@@ -50,23 +46,18 @@ void rpg_age_index_remove(rpg_zone *zone, rpg_age_index *index, uint64_t key, ui
   }
   rpg_aged *members = list->members.items;
   members[rpg_age_list_place(list, age)].item = NULL;
-  while (members[list->first].item == NULL) {
+  while (members[list->first].item == NULL)
     list->first++;
-  }
-  while (members[list->members.count - 1].item == NULL) {
+  while (members[list->members.count - 1].item == NULL)
     list->members.count--;
-  }
-  if (list->members.count / 2 > list->count) {
+  if (list->members.count / 2 > list->count)
     close_gaps(list);
-  }
 }
 
 void rpg_age_index_free(rpg_zone *zone, rpg_age_index *index) {
-  for (uint32_t i = 0; i < index->lists.capacity; i++) {
-    if (index->lists.entries[i].key != 0) {
+  for (uint32_t i = 0; i < index->lists.capacity; i++)
+    if (index->lists.entries[i].key != 0)
       free_list(zone, index->lists.entries[i].pointer);
-    }
-  }
   rpg_map_free(zone, &index->lists);
 }
 
@@ -78,10 +69,8 @@ bool rpg_age_index_has(const rpg_age_index *index, uint64_t key, rpg_aged member
 
 size_t rpg_age_index_count(const rpg_age_index *index) {
   size_t count = 0;
-  for (uint32_t i = 0; i < index->lists.capacity; i++) {
-    if (index->lists.entries[i].key != 0) {
+  for (uint32_t i = 0; i < index->lists.capacity; i++)
+    if (index->lists.entries[i].key != 0)
       count += ((const rpg_age_list *)index->lists.entries[i].pointer)->count;
-    }
-  }
   return count;
 }

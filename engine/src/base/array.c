@@ -16,9 +16,8 @@ void *rpg_array_grow(rpg_zone *zone, void *items, uint32_t *capacity, size_t ite
 
 bool rpg_array_stayed_low(void *items, uint32_t count, uint32_t capacity, size_t item_size) {
   static const uint64_t mark = 0;
-  if (capacity < LARGE || count > 0) {
+  if (capacity < LARGE || count > 0)
     return false;
-  }
   void *place = (char *)items + capacity / 4 * item_size;
   const bool is_marked = memcmp(place, &mark, sizeof mark) == 0;
   memcpy(place, &mark, sizeof mark);

@@ -29,9 +29,8 @@ static bool packs_well(uint32_t pages, size_t block_size) {
 /* It holds two blocks at least, so that no span goes from full to empty at once. */
 static uint32_t shortest_span(size_t block_size) {
   uint32_t pages = rpg_pages_for(2 * block_size);
-  while (!packs_well(pages, block_size)) {
+  while (!packs_well(pages, block_size))
     pages++;
-  }
   return pages;
 }
 
@@ -41,9 +40,8 @@ static uint32_t span_length(const rpg_bin *bin, size_t block_size, uint32_t shor
   uint32_t pages = (uint32_t)(block_size * RPG_SPAN_MAX_BLOCKS / RPG_PAGE_SIZE);
   pages = pages < available ? pages : available;
   pages = pages < bin->pages / 4 ? pages : bin->pages / 4;
-  while (pages > shortest && !packs_well(pages, block_size)) {
+  while (pages > shortest && !packs_well(pages, block_size))
     pages--;
-  }
   return pages > shortest ? pages : shortest;
 }
 
@@ -54,22 +52,18 @@ RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool 
   size_t block_size = rpg_class_size(size_class);
   uint32_t shortest = shortest_span(block_size);
   uint32_t pages = span_length(bin, block_size, shortest, SPAN_MAX_PAGES);
-  if (within_limit && !rpg_range_has_room(heap, pages, shortest)) {
+  if (within_limit && !rpg_range_has_room(heap, pages, shortest))
     return false;
-  }
   /* A short hole is better than fresh pages. */
   rpg_page hole = rpg_pool_find(heap, pages);
-  if (!hole && (hole = rpg_pool_find(heap, shortest)) != 0 && heap->table[hole].pages < pages) {
+  if (!hole && (hole = rpg_pool_find(heap, shortest)) != 0 && heap->table[hole].pages < pages)
     pages = span_length(bin, block_size, shortest, heap->table[hole].pages);
-  }
   rpg_page first = rpg_pages_take(heap, hole, pages, RPG_RUN_SPAN);
-  if (!first) {
+  if (!first)
     return false;
-  }
   rpg_run *span = &heap->table[first];
-  for (uint32_t page = 1; page < pages; page++) {
+  for (uint32_t page = 1; page < pages; page++)
     span[page].pages_back = page;
-  }
   span->zone = zone_index(zone);
   span->size_class = (uint8_t)size_class;
   span->blocks = (uint8_t)(rpg_page_bytes(pages) / block_size);
@@ -88,17 +82,14 @@ RPG_OUT_OF_LINE static void drop_span(rpg_heap *heap, rpg_bin *bin, rpg_page fir
 }
 
 static inline void drop_kept_span(rpg_heap *heap, rpg_bin *bin) {
-  if (bin->open && rpg_span_is_empty(&heap->table[bin->open])) {
+  if (bin->open && rpg_span_is_empty(&heap->table[bin->open]))
     drop_span(heap, bin, bin->open);
-  }
 }
 
 void rpg_spans_drop_empty(rpg_heap *heap) {
-  for (rpg_zone *zone = heap->zones; zone < heap->zones + RPG_ZONE_COUNT; zone++) {
-    for (unsigned size_class = 0; zone->heap && size_class < RPG_CLASS_COUNT; size_class++) {
+  for (rpg_zone *zone = heap->zones; zone < heap->zones + RPG_ZONE_COUNT; zone++)
+    for (unsigned size_class = 0; zone->heap && size_class < RPG_CLASS_COUNT; size_class++)
       drop_kept_span(heap, &zone->bins[size_class]);
-    }
-  }
 }
 
 /* A full span has a free block again. It goes first, since it was touched last. */
@@ -114,16 +105,14 @@ static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
   unsigned size_class = rpg_class_of(size);
   size_t block_size = rpg_class_size(size_class);
   rpg_bin *bin = &zone->bins[size_class];
-  if (!bin->open && !open_span(zone, size_class, within_limit)) {
+  if (!bin->open && !open_span(zone, size_class, within_limit))
     return NULL;
-  }
   rpg_page first = bin->open;
   uint64_t free_blocks = heap->table[first].free_blocks;
   char *block = rpg_page_address(heap, first) + rpg_lowest_bit(free_blocks) * block_size;
   heap->table[first].free_blocks = free_blocks &= free_blocks - 1;
-  if (!free_blocks) {
+  if (!free_blocks)
     rpg_run_unlink(heap->table, &bin->open, first);
-  }
   zone->bytes += block_size;
   RPG_PREFETCH(block + 2 * block_size); /* likely the one after next, and cold */
   RPG_UNPOISON(block, size);
@@ -142,11 +131,10 @@ static inline void free_small(rpg_zone *zone, void *block, size_t size) {
   span->free_blocks = was_free | (uint64_t)1 << (offset * span->reciprocal >> 32);
   zone->bytes -= block_size;
   RPG_POISON(block, block_size);
-  if (!was_free) {
+  if (!was_free)
     reopen_span(heap, &zone->bins[size_class], first);
-  } else if (rpg_span_is_empty(span) && (span->next || span->previous)) {
+  else if (rpg_span_is_empty(span) && (span->next || span->previous))
     drop_span(heap, &zone->bins[size_class], first);
-  }
 }
 
 /* ---- Large blocks ---- */
@@ -155,9 +143,8 @@ RPG_OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
   rpg_heap *heap = zone->heap;
   uint32_t pages = rpg_pages_for(size);
   rpg_page first = rpg_pages_take(heap, rpg_pool_find(heap, pages), pages, RPG_RUN_LARGE);
-  if (!first) {
+  if (!first)
     return NULL;
-  }
   heap->table[first].zone = zone_index(zone);
   zone->bytes += rpg_page_bytes(pages);
   RPG_UNPOISON(rpg_page_address(heap, first), size);
@@ -179,15 +166,13 @@ static size_t rounded_size(size_t size) {
 static inline void give_back(rpg_zone *zone, void *block, size_t size) {
 #ifdef RPG_POISONING
   /* Has the sanitizer report a second free. */
-  if (size) {
+  if (size)
     (void)*(volatile char *)block;
-  }
 #endif
-  if (is_small(size)) {
+  if (is_small(size))
     free_small(zone, block, size);
-  } else {
+  else
     free_large(zone, block, size);
-  }
 }
 
 static bool resize_in_place(rpg_zone *zone, void *block, size_t old_size, size_t new_size) {
@@ -195,9 +180,8 @@ static bool resize_in_place(rpg_zone *zone, void *block, size_t old_size, size_t
   size_t new_rounded = rounded_size(new_size);
   if (old_rounded != new_rounded &&
       (is_small(old_size) || is_small(new_size) ||
-       !rpg_pages_resize(zone->heap, rpg_page_of(zone->heap, block), rpg_pages_for(new_size)))) {
+       !rpg_pages_resize(zone->heap, rpg_page_of(zone->heap, block), rpg_pages_for(new_size))))
     return false;
-  }
   zone->bytes = zone->bytes - old_rounded + new_rounded;
   RPG_POISON(block, new_rounded);
   RPG_UNPOISON(block, new_size);
@@ -215,12 +199,10 @@ static bool may_grow_large(rpg_heap *heap, size_t old_size, size_t new_size) {
 RPG_OUT_OF_LINE static void *reallocate(rpg_zone *zone, void *block, size_t old_size,
                                         size_t new_size, bool within_limit) {
   if (new_size > RPG_HEAP_MAX_RANGE ||
-      (within_limit && !is_small(new_size) && !may_grow_large(zone->heap, old_size, new_size))) {
+      (within_limit && !is_small(new_size) && !may_grow_large(zone->heap, old_size, new_size)))
     return NULL;
-  }
-  if (block && resize_in_place(zone, block, old_size, new_size)) {
+  if (block && resize_in_place(zone, block, old_size, new_size))
     return block;
-  }
   void *moved =
       is_small(new_size) ? take_small(zone, new_size, within_limit) : take_large(zone, new_size);
   if (moved && block) {
@@ -231,18 +213,16 @@ RPG_OUT_OF_LINE static void *reallocate(rpg_zone *zone, void *block, size_t old_
 }
 
 void *rpg_alloc(rpg_zone *zone, size_t size) {
-  if (!is_small(size)) {
+  if (!is_small(size))
     return rpg_resize(zone, NULL, 0, size);
-  }
   count_allocation(zone);
   void *block = take_small(zone, size, false);
   return block ? memset(block, 0, size) : NULL;
 }
 
 void rpg_free(rpg_zone *zone, void *block, size_t size) {
-  if (block) {
+  if (block)
     give_back(zone, block, size);
-  }
 }
 
 size_t rpg_size_to_free(const rpg_zone *zone, const void *block) {
@@ -253,9 +233,8 @@ size_t rpg_size_to_free(const rpg_zone *zone, const void *block) {
 
 void *rpg_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_size) {
   size_t kept = block ? old_size : 0;
-  if (new_size > kept) {
+  if (new_size > kept)
     count_allocation(zone);
-  }
   const char *zeros = rpg_page_address(zone->heap, zone->heap->dirty_top);
   char *resized = reallocate(zone, block, kept, new_size, false);
   /* What lay beyond the extent is zero already, and takes no memory while it is left alone. */
@@ -274,12 +253,10 @@ void *rpg_try_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_si
   /* With no block, Lua passes the kind of object as the old size. */
   size_t kept = block ? old_size : 0;
   bool grows = new_size > kept;
-  if (grows && !count_allocation(zone)) {
+  if (grows && !count_allocation(zone))
     return NULL;
-  }
-  if (!block && is_small(new_size)) {
+  if (!block && is_small(new_size))
     return take_small(zone, new_size, true);
-  }
   return reallocate(zone, block, kept, new_size, grows);
 }
 
@@ -296,9 +273,8 @@ rpg_zone *rpg_zone_create(rpg_heap *heap) {
 }
 
 void rpg_zone_destroy(rpg_zone *zone) {
-  if (!zone) {
+  if (!zone)
     return;
-  }
   rpg_heap *heap = zone->heap;
   for (rpg_page first = 0; first < heap->top;) {
     const rpg_run *run = &heap->table[first];
@@ -314,18 +290,16 @@ void rpg_zone_visit(const rpg_zone *zone, rpg_block_fn *visit, void *context) {
   rpg_heap *heap = zone->heap;
   for (rpg_page first = 0; first < heap->top; first += heap->table[first].pages) {
     const rpg_run *run = &heap->table[first];
-    if (run->kind < RPG_RUN_LARGE || &heap->zones[run->zone] != zone) {
+    if (run->kind < RPG_RUN_LARGE || &heap->zones[run->zone] != zone)
       continue;
-    }
     const char *start = rpg_page_address(heap, first);
     if (run->kind == RPG_RUN_LARGE) {
       visit(context, start, rpg_page_bytes(run->pages));
       continue;
     }
     const size_t size = rpg_class_size(run->size_class);
-    for (uint64_t used = ~run->free_blocks & rpg_span_all_blocks(run); used; used &= used - 1) {
+    for (uint64_t used = ~run->free_blocks & rpg_span_all_blocks(run); used; used &= used - 1)
       visit(context, start + rpg_lowest_bit(used) * size, size);
-    }
   }
 }
 

@@ -106,16 +106,14 @@ static inline uint32_t rpg_table_capacity(const rpg_heap *heap) {
 
 /* Size classes go in steps of 8 from 16 to 256, of 32 up to 1024, and of 128 up to 2048. */
 static inline unsigned rpg_class_of(size_t size) {
-  if (size <= 256) {
+  if (size <= 256)
     return size <= RPG_SMALL_MIN ? 0 : (unsigned)(size - 9) / 8;
-  }
   return size <= 1024 ? 31 + (unsigned)(size - 257) / 32 : 55 + (unsigned)(size - 1025) / 128;
 }
 
 static inline size_t rpg_class_size(size_t size_class) {
-  if (size_class <= 30) {
+  if (size_class <= 30)
     return RPG_SMALL_MIN + size_class * 8;
-  }
   return size_class <= 54 ? 256 + (size_class - 30) * 32 : 1024 + (size_class - 54) * 128;
 }
 
@@ -133,9 +131,8 @@ static inline unsigned rpg_lowest_bit(uint64_t bits) {
   return (unsigned)__builtin_ctzll(bits);
 #else
   unsigned index = 0;
-  while (!(bits >> index & 1)) {
+  while (!(bits >> index & 1))
     index++;
-  }
   return index;
 #endif
 }
@@ -143,18 +140,16 @@ static inline unsigned rpg_lowest_bit(uint64_t bits) {
 static inline void rpg_run_link(rpg_run *table, rpg_page *list, rpg_page first) {
   table[first].previous = 0;
   table[first].next = *list;
-  if (*list) {
+  if (*list)
     table[*list].previous = first;
-  }
   *list = first;
 }
 
 static inline void rpg_run_unlink(rpg_run *table, rpg_page *list, rpg_page first) {
   const rpg_run *run = &table[first];
   *(run->previous ? &table[run->previous].next : list) = run->next;
-  if (run->next) {
+  if (run->next)
     table[run->next].previous = run->previous;
-  }
 }
 
 /* ---- heap_range.c: the address range and the limit ---- */

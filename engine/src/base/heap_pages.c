@@ -33,13 +33,11 @@ static void raise_top(rpg_heap *heap, uint32_t pages) {
 
 /* One list for each length below 16, then two for each doubling. */
 unsigned rpg_pool_list(uint32_t pages) {
-  if (pages < 16) {
+  if (pages < 16)
     return pages;
-  }
   unsigned list = 16;
-  for (; pages >= 32; pages /= 2) {
+  for (; pages >= 32; pages /= 2)
     list += 2;
-  }
   return list + (pages >= 24);
 }
 
@@ -55,21 +53,18 @@ static void pool_remove(rpg_heap *heap, rpg_page first, uint32_t pages) {
   uint32_t length = heap->table[first].pages;
   unsigned list = rpg_pool_list(length);
   rpg_run_unlink(heap->table, &heap->pool[list], first);
-  if (!heap->pool[list]) {
+  if (!heap->pool[list])
     heap->filled_lists &= ~((uint64_t)1 << list);
-  }
-  if (pages < length) {
+  if (pages < length)
     pool_add(heap, first + pages, length - pages);
-  }
 }
 
 rpg_page rpg_pool_find(const rpg_heap *heap, uint32_t pages) {
   unsigned list = rpg_pool_list(pages);
   rpg_page first = heap->pool[list];
   for (int tried = 0; first && tried < SEARCH_LENGTH; tried++) {
-    if (heap->table[first].pages >= pages) {
+    if (heap->table[first].pages >= pages)
       return first;
-    }
     first = heap->table[first].next;
   }
   uint64_t longer = heap->filled_lists & (UINT64_MAX << list << 1);
@@ -85,9 +80,8 @@ static rpg_page free_start(const rpg_heap *heap, rpg_page end) {
 /* Joins pages [first, end) to their free neighbours, or to the space above the top. */
 static rpg_page release(rpg_heap *heap, rpg_page first, rpg_page end) {
   rpg_page start = free_start(heap, first);
-  if (start < first) {
+  if (start < first)
     pool_remove(heap, start, first - start);
-  }
   if (end == heap->top) {
     heap->top = start;
     return end;
@@ -135,13 +129,11 @@ void rpg_pages_start(rpg_heap *heap) {
 /* Makes sure that the top can rise by `pages`. */
 static bool prepare_top(rpg_heap *heap, uint32_t pages) {
   rpg_page end = heap->top + pages;
-  if (end <= rpg_table_capacity(heap)) {
+  if (end <= rpg_table_capacity(heap))
     return rpg_range_commit(heap, end);
-  }
   uint32_t table_pages = table_pages_for(end);
-  if (!rpg_range_commit(heap, end + table_pages)) {
+  if (!rpg_range_commit(heap, end + table_pages))
     return false;
-  }
   rpg_page old = rpg_page_of(heap, heap->table);
   move_table_to_top(heap, table_pages);
   release_and_poison(heap, old, old + heap->table[old].pages);
@@ -153,9 +145,8 @@ static bool prepare_top(rpg_heap *heap, uint32_t pages) {
 static void lower_table(rpg_heap *heap) {
   rpg_page first = rpg_page_of(heap, heap->table);
   rpg_page end = heap->top;
-  if (first + heap->table[first].pages != end) {
+  if (first + heap->table[first].pages != end)
     return;
-  }
   rpg_page start = free_start(heap, first);
   uint32_t pages = table_pages_for(start);
   if (start + pages + (end - first) / 2 < end) {
@@ -185,24 +176,21 @@ rpg_page rpg_pages_take(rpg_heap *heap, rpg_page hole, uint32_t pages, rpg_run_k
 /* Claims the pages that follow `end`, if they are free. */
 static bool claim(rpg_heap *heap, rpg_page end, uint32_t pages) {
   if (end == heap->top) {
-    if (end + pages > rpg_table_capacity(heap) || !rpg_range_make_ready(heap, end + pages)) {
+    if (end + pages > rpg_table_capacity(heap) || !rpg_range_make_ready(heap, end + pages))
       return false;
-    }
     raise_top(heap, pages);
     return true;
   }
-  if (heap->table[end].kind != RPG_RUN_FREE || heap->table[end].pages < pages) {
+  if (heap->table[end].kind != RPG_RUN_FREE || heap->table[end].pages < pages)
     return false;
-  }
   pool_remove(heap, end, pages);
   return true;
 }
 
 bool rpg_pages_resize(rpg_heap *heap, rpg_page first, uint32_t pages) {
   uint32_t old_pages = heap->table[first].pages;
-  if (pages > old_pages && !claim(heap, first + old_pages, pages - old_pages)) {
+  if (pages > old_pages && !claim(heap, first + old_pages, pages - old_pages))
     return false;
-  }
   set_length(heap, first, pages);
   heap->used_pages = heap->used_pages - old_pages + pages;
   if (pages < old_pages) {
@@ -221,7 +209,6 @@ rpg_page rpg_pages_give_back(rpg_heap *heap, rpg_page first) {
 void rpg_pages_settle(rpg_heap *heap) {
   lower_table(heap);
   /* A collector's heap halves in every cycle; only a deeper fall is taken to last. */
-  if (heap->dirty_top - heap->top >= TRIM_MIN_PAGES && heap->top < heap->dirty_top / 4) {
+  if (heap->dirty_top - heap->top >= TRIM_MIN_PAGES && heap->top < heap->dirty_top / 4)
     rpg_range_trim(heap, heap->top);
-  }
 }

@@ -35,25 +35,21 @@ static uint64_t reach(const rpg_heap_anchor *anchor, rpg_page top) {
 }
 
 static bool commit(rpg_heap_anchor *anchor, char *base, uint64_t end) {
-  if (end <= anchor->committed_pages) {
+  if (end <= anchor->committed_pages)
     return true;
-  }
-  if (end > anchor->range_pages) {
+  if (end > anchor->range_pages)
     return false;
-  }
   uint32_t pages = round_to_grain((uint32_t)end);
   if (!rpg_platform_commit(base + rpg_page_bytes(anchor->committed_pages),
-                           rpg_page_bytes(pages - anchor->committed_pages))) {
+                           rpg_page_bytes(pages - anchor->committed_pages)))
     return false;
-  }
   anchor->committed_pages = pages;
   return true;
 }
 
 static bool commit_headroom(rpg_heap_anchor *anchor, char *base, rpg_page top) {
-  if (!commit(anchor, base, reach(anchor, top))) {
+  if (!commit(anchor, base, reach(anchor, top)))
     return false;
-  }
   anchor->ready_top = top;
   return true;
 }
@@ -78,13 +74,11 @@ void rpg_range_trim(rpg_heap *heap, rpg_page end) {
 }
 
 rpg_heap *rpg_heap_create(uint64_t limit) {
-  if (limit > RPG_HEAP_MAX_LIMIT || SIZE_MAX < RPG_HEAP_MAX_RANGE) {
+  if (limit > RPG_HEAP_MAX_LIMIT || SIZE_MAX < RPG_HEAP_MAX_RANGE)
     return NULL;
-  }
   rpg_heap_anchor *anchor = calloc(1, sizeof *anchor);
-  if (!anchor) {
+  if (!anchor)
     return NULL;
-  }
   atomic_init(&anchor->references, 1);
   anchor->allowed_pages = anchor->limit_pages = rpg_pages_for((size_t)limit);
   /* Beside the headroom, this leaves the top about three times the limit for fragmentation. */
@@ -109,9 +103,8 @@ rpg_heap *rpg_heap_create(uint64_t limit) {
 }
 
 void rpg_heap_destroy(rpg_heap *heap) {
-  if (!heap) {
+  if (!heap)
     return;
-  }
   rpg_heap_anchor *anchor = heap->anchor;
   RPG_UNPOISON(heap, rpg_heap_extent(heap));
   rpg_platform_release(anchor->reservation, reservation_size(anchor));
@@ -129,9 +122,8 @@ void rpg_heap_note_tick(rpg_heap *heap) { heap->anchor->top_after_tick = heap->d
 void rpg_range_choose_pages(rpg_heap *heap) {
   rpg_heap_anchor *anchor = heap->anchor;
   const rpg_page fresh = anchor->chosen_top;
-  if (heap->dirty_top <= fresh) {
+  if (heap->dirty_top <= fresh)
     return;
-  }
   const bool is_burst = heap->dirty_top >= anchor->top_after_tick + PAGES_PER_LARGE_PAGE;
   rpg_platform_prefer_large_pages(heap, rpg_page_bytes(fresh), true);
   rpg_platform_prefer_large_pages(rpg_page_address(heap, fresh),
@@ -143,21 +135,18 @@ void rpg_range_choose_pages(rpg_heap *heap) {
 /* ---- The allocation check ---- */
 
 static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
-  if (heap->used_pages + added > heap->anchor->allowed_pages + heap->exempt_pages) {
+  if (heap->used_pages + added > heap->anchor->allowed_pages + heap->exempt_pages)
     return false;
-  }
   rpg_page top = heap->top + pages;
-  if (!pages) {
+  if (!pages)
     return rpg_range_make_ready(heap, top);
-  }
   /* The eighth is for a table that has to grow with the top. */
   return rpg_pool_find(heap, pages) || rpg_range_make_ready(heap, top + top / 8);
 }
 
 bool rpg_range_has_room(rpg_heap *heap, uint32_t added, uint32_t pages) {
-  if (fits(heap, added, pages)) {
+  if (fits(heap, added, pages))
     return true;
-  }
   rpg_spans_drop_empty(heap);
   return fits(heap, added, pages);
 }
@@ -215,19 +204,16 @@ rpg_heap_anchor *rpg_heap_retain_anchor(const rpg_heap *heap) {
 }
 
 void rpg_heap_release_anchor(rpg_heap_anchor *anchor) {
-  if (atomic_fetch_sub_explicit(&anchor->references, 1, memory_order_acq_rel) == 1) {
+  if (atomic_fetch_sub_explicit(&anchor->references, 1, memory_order_acq_rel) == 1)
     free(anchor);
-  }
 }
 
 bool rpg_heap_begin_restore(rpg_heap *heap, const rpg_heap_anchor *anchor, size_t extent) {
-  if (anchor != heap->anchor) {
+  if (anchor != heap->anchor)
     return false;
-  }
   /* Nothing is ever decommitted, so an earlier extent is still usable. */
-  if (extent < rpg_heap_extent(heap)) {
+  if (extent < rpg_heap_extent(heap))
     rpg_range_trim(heap, rpg_pages_for(extent));
-  }
   RPG_UNPOISON(heap, extent);
   return true;
 }
@@ -235,9 +221,8 @@ bool rpg_heap_begin_restore(rpg_heap *heap, const rpg_heap_anchor *anchor, size_
 #ifdef RPG_POISONING
 static void poison_span(char *start, const rpg_run *span) {
   size_t size = rpg_class_size(span->size_class);
-  for (uint64_t blocks = span->free_blocks; blocks; blocks &= blocks - 1) {
+  for (uint64_t blocks = span->free_blocks; blocks; blocks &= blocks - 1)
     RPG_POISON(start + rpg_lowest_bit(blocks) * size, size);
-  }
   RPG_POISON(start + span->blocks * size, rpg_page_bytes(span->pages) - span->blocks * size);
 }
 #endif
@@ -246,11 +231,10 @@ void rpg_heap_end_restore(rpg_heap *heap) {
 #ifdef RPG_POISONING
   for (rpg_page first = 0; first < heap->top; first += heap->table[first].pages) {
     const rpg_run *run = &heap->table[first];
-    if (run->kind == RPG_RUN_FREE) {
+    if (run->kind == RPG_RUN_FREE)
       RPG_POISON(rpg_page_address(heap, first), rpg_page_bytes(run->pages));
-    } else if (run->kind == RPG_RUN_SPAN) {
+    else if (run->kind == RPG_RUN_SPAN)
       poison_span(rpg_page_address(heap, first), run);
-    }
   }
 #endif
   RPG_POISON(rpg_page_address(heap, heap->top), rpg_page_bytes(heap->dirty_top - heap->top));

@@ -48,18 +48,15 @@ static inline void rpg_prefetch_beyond(const void *block, size_t distance) {
 }
 
 static inline void rpg_prefetch(const void *block, size_t size) {
-  for (size_t at = 0; at < size; at += RPG_CACHE_LINE) {
+  for (size_t at = 0; at < size; at += RPG_CACHE_LINE)
     rpg_prefetch_beyond(block, at);
-  }
 }
 
 /* For a long block whose size is not a constant. It may ask for three lines too many. */
 static inline void rpg_prefetch_in_fours(const void *block, size_t size) {
-  for (size_t at = 0; at < size; at += (size_t)4 * RPG_CACHE_LINE) {
-    for (size_t line = 0; line < 4; line++) {
+  for (size_t at = 0; at < size; at += (size_t)4 * RPG_CACHE_LINE)
+    for (size_t line = 0; line < 4; line++)
       rpg_prefetch_beyond(block, at + line * RPG_CACHE_LINE);
-    }
-  }
 }
 
 #endif

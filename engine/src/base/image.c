@@ -61,16 +61,14 @@ static size_t smaller(size_t one, size_t other) { return one < other ? one : oth
 /* Ignores null. */
 static void *begin_node(void *memory) {
   node *created = memory;
-  if (created) {
+  if (created)
     atomic_init(&created->references, 1);
-  }
   return created;
 }
 
 static void retain_node(node *held) {
-  if (held) {
+  if (held)
     atomic_fetch_add_explicit(&held->references, 1, memory_order_relaxed);
-  }
 }
 
 static bool was_last_reference(node *held) {
@@ -78,16 +76,14 @@ static bool was_last_reference(node *held) {
 }
 
 static void release_node(rpg_page_pool *pool, node *held, int level) {
-  if (!was_last_reference(held)) {
+  if (!was_last_reference(held))
     return;
-  }
   if (!level) {
     rpg_page_pool_give_back(pool, held);
     return;
   }
-  for (size_t i = 0; i < BRANCH_WIDTH; i++) {
+  for (size_t i = 0; i < BRANCH_WIDTH; i++)
     release_node(pool, child_of(held, i), level - 1);
-  }
   free(held);
 }
 
@@ -96,9 +92,8 @@ static void release_node(rpg_page_pool *pool, node *held, int level) {
 #ifdef RPG_POISONING
 /* Free blocks are copied too. The reads are volatile, or they would become a checked memcpy. */
 __attribute__((no_sanitize_address)) static void read_poisoned(uint64_t *out, const void *live) {
-  for (size_t i = 0; i < PAGE_BYTES / sizeof *out; i++) {
+  for (size_t i = 0; i < PAGE_BYTES / sizeof *out; i++)
     out[i] = ((const volatile uint64_t *)live)[i];
-  }
 }
 #endif
 
@@ -117,9 +112,8 @@ static bool take_page(rpg_page_pool *pool, const void *live, node *previous, nod
     *taken = NULL;
   } else {
     page *copy = begin_node(rpg_page_pool_take(pool));
-    if (!copy) {
+    if (!copy)
       return false;
-    }
     memcpy(copy->bytes, live, PAGE_BYTES);
     *taken = &copy->base;
   }
@@ -151,15 +145,13 @@ static bool take_branch(rpg_page_pool *pool, const char *live, size_t size, int 
   branch *created = complete ? begin_node(malloc(sizeof *created)) : NULL;
   for (size_t i = 0; i < count; i++) {
     bool borrowed = children[i] == child_of(previous, i);
-    if (created && borrowed) {
+    if (created && borrowed)
       retain_node(children[i]);
-    } else if (!created && !borrowed) {
+    else if (!created && !borrowed)
       release_node(pool, children[i], level - 1);
-    }
   }
-  if (!created) {
+  if (!created)
     return false;
-  }
   memcpy(created->children, children, sizeof children);
   *taken = &created->base;
   return true;
@@ -179,9 +171,8 @@ rpg_image *rpg_image_take(const rpg_heap *heap, const rpg_image *previous) {
     return NULL;
   }
   image->pool = pool;
-  if (image->root == before) {
+  if (image->root == before)
     retain_node(before);
-  }
   image->anchor = rpg_heap_retain_anchor(heap);
   image->start = (uintptr_t)heap;
   image->extent = extent;
@@ -222,15 +213,13 @@ static void copy_out(const node *from, int level, size_t offset, size_t size, ch
 }
 
 static bool shares(const node *one, const node *other, int level, size_t offset, size_t size) {
-  if (one == other || !level) {
+  if (one == other || !level)
     return one == other;
-  }
   size_t step = coverage(level - 1);
   for (size_t index = offset / step, skip = offset % step; size; index++, skip = 0) {
     size_t part = smaller(size, step - skip);
-    if (!shares(child_of(one, index), child_of(other, index), level - 1, skip, part)) {
+    if (!shares(child_of(one, index), child_of(other, index), level - 1, skip, part))
       return false;
-    }
     size -= part;
   }
   return true;
@@ -238,17 +227,13 @@ static bool shares(const node *one, const node *other, int level, size_t offset,
 
 /* Zeros are always a null node, so a node never equals null. */
 static bool equal(const node *one, const node *other, int level) {
-  if (one == other || !one || !other) {
+  if (one == other || !one || !other)
     return one == other;
-  }
-  if (!level) {
+  if (!level)
     return memcmp(bytes_of(one), bytes_of(other), PAGE_BYTES) == 0;
-  }
-  for (size_t i = 0; i < BRANCH_WIDTH; i++) {
-    if (!equal(child_of(one, i), child_of(other, i), level - 1)) {
+  for (size_t i = 0; i < BRANCH_WIDTH; i++)
+    if (!equal(child_of(one, i), child_of(other, i), level - 1))
       return false;
-    }
-  }
   return true;
 }
 
@@ -266,9 +251,8 @@ bool rpg_image_is_of(const rpg_image *image, const rpg_heap *heap) {
 }
 
 bool rpg_image_restore(const rpg_image *image, rpg_heap *heap) {
-  if (!rpg_heap_begin_restore(heap, image->anchor, image->extent)) {
+  if (!rpg_heap_begin_restore(heap, image->anchor, image->extent))
     return false;
-  }
   copy_out(image->root, ROOT_LEVEL, 0, image->extent, (char *)heap);
   rpg_heap_end_restore(heap);
   return true;
@@ -277,9 +261,8 @@ bool rpg_image_restore(const rpg_image *image, rpg_heap *heap) {
 size_t rpg_image_extent(const rpg_image *image) { return image->extent; }
 
 bool rpg_image_read(const rpg_image *image, const void *address, void *out, size_t size) {
-  if (!contains(image, address, size)) {
+  if (!contains(image, address, size))
     return false;
-  }
   size_t offset = offset_of(image, address);
   const node *from = image->root;
   int level = ROOT_LEVEL;
@@ -305,19 +288,16 @@ bool rpg_image_equal(const rpg_image *one, const rpg_image *other) {
 /* ---- Accounting ---- */
 
 static size_t bytes_beyond(const node *held, const node *other, int level) {
-  if (!held || held == other) {
+  if (!held || held == other)
     return 0;
-  }
   size_t bytes = node_size(level);
-  for (size_t i = 0; level && i < BRANCH_WIDTH; i++) {
+  for (size_t i = 0; level && i < BRANCH_WIDTH; i++)
     bytes += bytes_beyond(child_of(held, i), child_of(other, i), level - 1);
-  }
   return bytes;
 }
 
 size_t rpg_image_bytes_beyond(const rpg_image *image, const rpg_image *other) {
-  if (image == other) {
+  if (image == other)
     return 0;
-  }
   return sizeof *image + bytes_beyond(image->root, other ? other->root : NULL, ROOT_LEVEL);
 }

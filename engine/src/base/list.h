@@ -66,15 +66,13 @@ static inline void rpg_list_prepend(rpg_list *list, rpg_node *node) {
 static inline void rpg_list_remove(rpg_list *list, rpg_node *node) {
   rpg_node *next = rpg_node_next(node);
   rpg_node *previous = node + node->previous;
-  if (node == list->first) {
+  if (node == list->first)
     list->first = next;
-  } else {
+  else
     previous->next = next == NULL ? 0 : (int32_t)(next - previous);
-  }
   rpg_node *follower = next == NULL ? list->first : next;
-  if (follower != NULL) {
+  if (follower != NULL)
     follower->previous = (int32_t)(previous - follower);
-  }
 }
 
 static inline void *rpg_container(const void *member, size_t offset) {

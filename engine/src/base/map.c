@@ -11,9 +11,8 @@ static bool is_full(const rpg_map *map) {
 
 static rpg_map_entry *vacancy_for(const rpg_map *map, uint64_t key) {
   uint32_t at = rpg_map_home(key, map->capacity);
-  while (map->entries[at].key != 0) {
+  while (map->entries[at].key != 0)
     at = (at + 1) & (map->capacity - 1);
-  }
   return &map->entries[at];
 }
 
@@ -21,11 +20,9 @@ static void resize(rpg_zone *zone, rpg_map *map, uint32_t capacity) {
   rpg_map old = *map;
   map->capacity = capacity;
   map->entries = rpg_alloc(zone, map->capacity * sizeof *map->entries);
-  for (uint32_t i = 0; i < old.capacity; i++) {
-    if (old.entries[i].key != 0) {
+  for (uint32_t i = 0; i < old.capacity; i++)
+    if (old.entries[i].key != 0)
       *vacancy_for(map, old.entries[i].key) = old.entries[i];
-    }
-  }
   rpg_map_free(zone, &old);
 }
 
@@ -35,12 +32,10 @@ size_t rpg_map_growth(const rpg_map *map) {
 
 rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key) {
   rpg_map_entry *entry = rpg_map_find(map, key);
-  if (entry != NULL) {
+  if (entry != NULL)
     return entry;
-  }
-  if (is_full(map)) {
+  if (is_full(map))
     resize(zone, map, map->capacity == 0 ? 2 : map->capacity * 2);
-  }
   entry = vacancy_for(map, key);
   *entry = (rpg_map_entry){.key = key};
   map->count++;
@@ -66,27 +61,23 @@ void rpg_map_erase(rpg_map *map, rpg_map_entry *entry) {
 void rpg_map_shrink(rpg_zone *zone, rpg_map *map) {
   enum { MOST_ROOM_FOR_AN_ENTRY = 8 };
   uint32_t capacity = map->capacity;
-  while (capacity / MOST_ROOM_FOR_AN_ENTRY > map->count + 1) {
+  while (capacity / MOST_ROOM_FOR_AN_ENTRY > map->count + 1)
     capacity /= 2;
-  }
-  if (capacity != map->capacity) {
+  if (capacity != map->capacity)
     resize(zone, map, capacity);
-  }
 }
 
 void rpg_map_unlist(rpg_map *map, uint64_t key, rpg_node *node) {
   rpg_map_entry *entry = rpg_map_find(map, key);
   rpg_list_remove(&entry->list, node);
-  if (entry->list.first == NULL) {
+  if (entry->list.first == NULL)
     rpg_map_erase(map, entry);
-  }
 }
 
 void rpg_map_clear(rpg_zone *zone, rpg_map *map) {
   enum { MOST_ROOM_FOR_AN_ENTRY = 32 };
-  if (map->count == 0) {
+  if (map->count == 0)
     return;
-  }
   if (map->capacity > ALWAYS_KEPT && map->capacity / MOST_ROOM_FOR_AN_ENTRY > map->count) {
     rpg_map_free(zone, map);
     return;
@@ -96,9 +87,8 @@ void rpg_map_clear(rpg_zone *zone, rpg_map *map) {
 }
 
 void rpg_map_free_if_unused(rpg_zone *zone, rpg_map *map) {
-  if (map->capacity > ALWAYS_KEPT && map->entries[0].count++ != 0) {
+  if (map->capacity > ALWAYS_KEPT && map->entries[0].count++ != 0)
     rpg_map_free(zone, map);
-  }
 }
 
 void rpg_map_free(rpg_zone *zone, rpg_map *map) {

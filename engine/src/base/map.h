@@ -29,12 +29,10 @@ static inline rpg_map_entry *rpg_map_find(const rpg_map *map, uint64_t key) {
   uint32_t at = rpg_map_home(key, map->capacity);
   for (uint32_t probes = map->capacity; probes > 0; probes--) {
     rpg_map_entry *entry = &map->entries[at];
-    if (entry->key == key) {
+    if (entry->key == key)
       return entry;
-    }
-    if (entry->key == 0) {
+    if (entry->key == 0)
       break;
-    }
     at = (at + 1) & (map->capacity - 1);
   }
   return NULL;

@@ -5,13 +5,11 @@
 #include <math.h>
 
 rpg_number rpg_scale(rpg_number a, rpg_number b, rpg_number c) {
-  if (c == 0) {
+  if (c == 0)
     return 0;
-  }
   int64_t product = 0;
-  if (rpg_narrow_product(a, b, &product)) {
+  if (rpg_narrow_product(a, b, &product))
     return rpg_narrow_quotient(product, c);
-  }
   const uint64_t divisor = rpg_magnitude(c);
   const rpg_wide dividend =
       rpg_wide_add(rpg_wide_product(rpg_magnitude(a), rpg_magnitude(b)), rpg_widen(divisor / 2));
@@ -21,17 +19,15 @@ rpg_number rpg_scale(rpg_number a, rpg_number b, rpg_number c) {
 }
 
 rpg_number rpg_floor_divide(rpg_number a, rpg_number b) {
-  if (b == 0) {
+  if (b == 0)
     return 0;
-  }
   const int64_t whole = a / b - (int64_t)(a % b != 0 && (a < 0) != (b < 0));
   return RPG_INT(rpg_clamp(whole, RPG_NUMBER_MIN / RPG_ONE, RPG_NUMBER_MAX / RPG_ONE));
 }
 
 rpg_number rpg_modulo(rpg_number a, rpg_number b) {
-  if (b == 0) {
+  if (b == 0)
     return 0;
-  }
   const rpg_number remainder = a % b;
   return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
 }
@@ -60,21 +56,18 @@ rpg_wide rpg_squared_reach(rpg_number length) {
 
 /* The least root whose reach holds `squared`. The estimate decides only how soon it is found. */
 static rpg_number rounded_root(rpg_wide squared) {
-  if (rpg_wide_less(rpg_squared_reach(RPG_NUMBER_MAX), squared)) {
+  if (rpg_wide_less(rpg_squared_reach(RPG_NUMBER_MAX), squared))
     return RPG_NUMBER_MAX;
-  }
   const double estimate = sqrt((double)squared.high * 0x1p64 + (double)squared.low);
   rpg_number root = (rpg_number)(estimate + 0.5);
   if (estimate > 0x1p52) {
     /* A double no longer holds every digit: one of Newton's steps brings back the rest. */
     root = (rpg_number)(((uint64_t)root + rpg_wide_quotient(squared, (uint64_t)root)) / 2);
   }
-  while (rpg_wide_less(rpg_squared_reach(root), squared)) {
+  while (rpg_wide_less(rpg_squared_reach(root), squared))
     root++;
-  }
-  while (root > 0 && !rpg_wide_less(rpg_squared_reach(root - 1), squared)) {
+  while (root > 0 && !rpg_wide_less(rpg_squared_reach(root - 1), squared))
     root--;
-  }
   return root;
 }
 

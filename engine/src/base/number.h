@@ -19,9 +19,8 @@ static inline bool rpg_in_range(rpg_number value) {
 }
 
 static inline rpg_number rpg_add(rpg_number a, rpg_number b) {
-  if (b > 0) {
+  if (b > 0)
     return a > RPG_NUMBER_MAX - b ? RPG_NUMBER_MAX : a + b;
-  }
   return a < RPG_NUMBER_MIN - b ? RPG_NUMBER_MIN : a + b;
 }
 

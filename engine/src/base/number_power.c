@@ -50,9 +50,8 @@ static real multiply(real a, real b) {
 static real whole_power(real base, uint64_t exponent) {
   real result = real_one;
   for (; exponent != 0; exponent /= 2) {
-    if (exponent % 2 != 0) {
+    if (exponent % 2 != 0)
       result = multiply(result, base);
-    }
     base = multiply(base, base);
   }
   return result;
@@ -76,9 +75,8 @@ static rpg_wide binary_exponential(rpg_wide fraction) {
   const rpg_wide logarithm_of_two = {0xC9E3B39803F2F6AF, 0xB17217F7D1CF79AB};
   const rpg_wide argument = upper_product(fraction, logarithm_of_two);
   rpg_wide sum = real_one.mantissa;
-  for (uint64_t term = EXPONENTIAL_TERMS; term > 0; term--) {
+  for (uint64_t term = EXPONENTIAL_TERMS; term > 0; term--)
     sum = rpg_wide_add(real_one.mantissa, divide(upper_product(sum, argument), term));
-  }
   return sum;
 }
 
@@ -100,9 +98,8 @@ static uint64_t to_steps(real value) {
   real steps_in_one = ratio(RPG_ONE, 1);
   steps_in_one.mantissa.low |= (uint64_t)1 << 38;
   const real steps = multiply(value, steps_in_one);
-  if (steps.exponent > 62) {
+  if (steps.exponent > 62)
     return UINT64_MAX;
-  }
   const uint64_t halves = steps.exponent < -1 ? 0 : steps.mantissa.high >> (62 - steps.exponent);
   return halves / 2 + halves % 2;
 }
@@ -120,14 +117,12 @@ rpg_number rpg_power(rpg_number base, rpg_number exponent) {
   }
   const uint64_t whole = rpg_magnitude(exponent) / RPG_ONE;
   const uint64_t millionths = rpg_magnitude(exponent) % RPG_ONE;
-  if (base == 0 || (base < 0 && millionths != 0)) {
+  if (base == 0 || (base < 0 && millionths != 0))
     return 0;
-  }
   const uint64_t magnitude = rpg_magnitude(base);
   const real factor = exponent < 0 ? ratio(RPG_ONE, magnitude) : ratio(magnitude, RPG_ONE);
   real result = whole_power(factor, whole);
-  if (millionths != 0) {
+  if (millionths != 0)
     result = multiply(result, fractional_power(factor, millionths));
-  }
   return rpg_signed(to_steps(result), base < 0 && whole % 2 != 0);
 }

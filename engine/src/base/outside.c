@@ -7,14 +7,12 @@
 enum { FIRST_CAPACITY = 64, CHUNK_SIZE = 16384 };
 
 void *rpg_room_for_one_more(void *items, size_t count, size_t *capacity, size_t item_size) {
-  if (count < *capacity) {
+  if (count < *capacity)
     return items;
-  }
   const size_t grown = *capacity == 0 ? FIRST_CAPACITY : *capacity * 2;
   void *moved = realloc(items, grown * item_size);
-  if (moved != NULL) {
+  if (moved != NULL)
     *capacity = grown;
-  }
   return moved;
 }
 
@@ -27,14 +25,12 @@ typedef struct rpg_arena_chunk {
 } rpg_arena_chunk;
 
 static bool make_room(rpg_arena *arena, size_t bytes) {
-  if (arena->newest != NULL && bytes <= arena->newest->capacity - arena->used) {
+  if (arena->newest != NULL && bytes <= arena->newest->capacity - arena->used)
     return true;
-  }
   const size_t capacity = bytes > CHUNK_SIZE ? bytes : CHUNK_SIZE;
   rpg_arena_chunk *chunk = malloc(sizeof *chunk + capacity);
-  if (chunk == NULL) {
+  if (chunk == NULL)
     return false;
-  }
   chunk->older = arena->newest;
   chunk->capacity = capacity;
   arena->newest = chunk;

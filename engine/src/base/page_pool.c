@@ -43,9 +43,8 @@ rpg_page_pool *rpg_page_pool_create(size_t page_size) {
 
 static bool add_slab(rpg_page_pool *pool) {
   char *reservation = rpg_platform_reserve(2 * SLAB_SIZE);
-  if (!reservation) {
+  if (!reservation)
     return false;
-  }
   slab *added = (void *)(reservation + -(uintptr_t)reservation % SLAB_SIZE);
   if (!rpg_platform_commit(added, SLAB_SIZE)) {
     rpg_platform_release(reservation, 2 * SLAB_SIZE);
@@ -59,18 +58,16 @@ static bool add_slab(rpg_page_pool *pool) {
 }
 
 void *rpg_page_pool_take(rpg_page_pool *pool) {
-  if (!pool->spare && atomic_load_explicit(&pool->given_back, memory_order_relaxed)) {
+  if (!pool->spare && atomic_load_explicit(&pool->given_back, memory_order_relaxed))
     pool->spare = atomic_exchange_explicit(&pool->given_back, NULL, memory_order_acquire);
-  }
   spare_page *page = pool->spare;
   if (page) {
     pool->spare = page->next;
     RPG_UNPOISON(page, pool->page_size);
     return page;
   }
-  if (pool->used + pool->page_size > SLAB_SIZE && !add_slab(pool)) {
+  if (pool->used + pool->page_size > SLAB_SIZE && !add_slab(pool))
     return NULL;
-  }
   pool->used += pool->page_size;
   return (char *)pool->newest + pool->used - pool->page_size;
 }

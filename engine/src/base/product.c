@@ -33,21 +33,18 @@ static uint64_t exp2_of(uint64_t fraction) {
 void rpg_product_change(rpg_product *product, rpg_number factor, int change) {
   const int64_t log2_of_one = INT64_C(0x13EE7B471B3A9507); /* log2_of(RPG_ONE) */
   product->count += (uint32_t)change;
-  if (factor == 0) {
+  if (factor == 0)
     product->zeros += (uint32_t)change;
-  } else {
+  else
     rpg_sum_add(&product->logarithm, change * (log2_of((uint64_t)factor) - log2_of_one));
-  }
 }
 
 rpg_number rpg_product_times(const rpg_product *product, rpg_number value) {
   const int64_t exponent = (int64_t)rpg_wide_shift_right(product->logarithm, FRACTION_BITS).low;
-  if (product->zeros > 0 || value == 0 || exponent < -64) {
+  if (product->zeros > 0 || value == 0 || exponent < -64)
     return 0;
-  }
-  if (exponent > 61) {
+  if (exponent > 61)
     return rpg_signed(UINT64_MAX, value < 0);
-  }
   const rpg_wide scaled = rpg_wide_product(value < 0 ? 0 - (uint64_t)value : (uint64_t)value,
                                            exp2_of(product->logarithm.low << (64 - FRACTION_BITS)));
   const rpg_wide halves = rpg_wide_shift_right(scaled, (int)(61 - exponent));

@@ -8,9 +8,8 @@ typedef struct rpg_region_block {
 } rpg_region_block;
 
 void *rpg_region_alloc(rpg_region *region, size_t size) {
-  if (size == 0) {
+  if (size == 0)
     return NULL;
-  }
   rpg_region_block *block = rpg_alloc(region->zone, sizeof *block + size);
   block->next = region->blocks;
   block->size = sizeof *block + size;

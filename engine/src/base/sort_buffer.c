@@ -4,9 +4,8 @@
 
 static size_t ordered_length(const rpg_sort_item *items, size_t count) {
   size_t length = 1;
-  while (length < count && !rpg_sort_item_precedes(&items[length], &items[length - 1])) {
+  while (length < count && !rpg_sort_item_precedes(&items[length], &items[length - 1]))
     length++;
-  }
   return length;
 }
 
@@ -40,9 +39,8 @@ void rpg_sort(rpg_zone *zone, rpg_sort_buffer *buffer) {
 void rpg_push_heap(rpg_zone *zone, rpg_sort_buffer *heap, rpg_sort_item item) {
   uint32_t at = heap->count;
   RPG_PUSH(zone, *heap, item);
-  for (; at > 0 && rpg_sort_item_precedes(&item, &heap->items[(at - 1) / 2]); at = (at - 1) / 2) {
+  for (; at > 0 && rpg_sort_item_precedes(&item, &heap->items[(at - 1) / 2]); at = (at - 1) / 2)
     heap->items[at] = heap->items[(at - 1) / 2];
-  }
   heap->items[at] = item;
 }
 
@@ -53,9 +51,8 @@ rpg_sort_item rpg_pop_heap(rpg_sort_buffer *heap) {
   uint32_t at = 0;
   for (uint32_t child = 1; child < heap->count; child = 2 * at + 1) {
     child += child + 1 < heap->count && rpg_sort_item_precedes(&items[child + 1], &items[child]);
-    if (!rpg_sort_item_precedes(&items[child], &last)) {
+    if (!rpg_sort_item_precedes(&items[child], &last))
       break;
-    }
     items[at] = items[child];
     at = child;
   }

@@ -12,9 +12,8 @@ typedef struct rpg_sort_item {
 typedef RPG_ARRAY(rpg_sort_item) rpg_sort_buffer;
 
 static inline bool rpg_sort_item_precedes(const rpg_sort_item *a, const rpg_sort_item *b) {
-  if (a->keys[0] != b->keys[0]) {
+  if (a->keys[0] != b->keys[0])
     return a->keys[0] < b->keys[0];
-  }
   return a->keys[1] != b->keys[1] ? a->keys[1] < b->keys[1] : a->keys[2] < b->keys[2];
 }
 

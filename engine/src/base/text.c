@@ -23,9 +23,8 @@ static char *extend(rpg_zone *zone, rpg_text *text, size_t added) {
 
 void rpg_text_append(rpg_zone *zone, rpg_text *text, const char *bytes, size_t length) {
   char *place = extend(zone, text, length);
-  if (length > 0) {
+  if (length > 0)
     memcpy(place, bytes, length);
-  }
 }
 
 void rpg_text_format(rpg_zone *zone, rpg_text *text, const char *format, ...) {
@@ -51,26 +50,22 @@ static bool is_continuation(char byte) { return ((unsigned char)byte & 0xC0) == 
 uint32_t rpg_utf8_next(const char **cursor, const char *end) {
   static const uint32_t least_by_continuations[] = {0, 0x80, 0x800, 0x10000};
   const uint32_t first = (unsigned char)*(*cursor)++;
-  if (first < 0x80) {
+  if (first < 0x80)
     return first;
-  }
   const uint32_t malformed = RPG_UTF8_MALFORMED + first;
   const int continuations = 1 + (first >= 0xE0) + (first >= 0xF0);
-  if (first < 0xC0 || first >= 0xF8 || end - *cursor < continuations) {
+  if (first < 0xC0 || first >= 0xF8 || end - *cursor < continuations)
     return malformed;
-  }
   uint32_t character = first & (0x3FU >> continuations);
   for (int i = 0; i < continuations; i++) {
-    if (!is_continuation((*cursor)[i])) {
+    if (!is_continuation((*cursor)[i]))
       return malformed;
-    }
     character = character << 6 | ((unsigned char)(*cursor)[i] & 0x3FU);
   }
   const bool is_surrogate = character >= 0xD800 && character <= 0xDFFF;
   if (character < least_by_continuations[continuations] || character >= RPG_UTF8_MALFORMED ||
-      is_surrogate) {
+      is_surrogate)
     return malformed;
-  }
   *cursor += continuations;
   return character;
 }
@@ -96,34 +91,28 @@ uint32_t rpg_utf8_next_narrow(const char **cursor, const char *end) {
     const bool is_letter = ((narrow | 0x20) >= 'a' && (narrow | 0x20) <= 'z') || narrow == '_';
     return is_letter ? code : narrow;
   }
-  for (size_t i = 0; code >= 0x80 && i < sizeof others / sizeof *others; i++) {
-    if (others[i].code == code) {
+  for (size_t i = 0; code >= 0x80 && i < sizeof others / sizeof *others; i++)
+    if (others[i].code == code)
       return (uint32_t)others[i].narrow;
-    }
-  }
   return code;
 }
 
 size_t rpg_utf8_clip(const char *text, size_t limit) {
   size_t length = 0;
-  while (length < limit && text[length] != '\0') {
+  while (length < limit && text[length] != '\0')
     length++;
-  }
-  while (length > 0 && is_continuation(text[length])) {
+  while (length > 0 && is_continuation(text[length]))
     length--;
-  }
   return length;
 }
 
 bool rpg_is_utf8(const char *bytes, size_t length) {
-  if (length == 0) {
+  if (length == 0)
     return true;
-  }
   for (const char *end = bytes + length; bytes < end;) {
     const uint32_t character = rpg_utf8_next(&bytes, end);
-    if (character == 0 || character >= RPG_UTF8_MALFORMED) {
+    if (character == 0 || character >= RPG_UTF8_MALFORMED)
       return false;
-    }
   }
   return true;
 }
@@ -134,7 +123,6 @@ bool rpg_is_separator(char byte) {
 
 void rpg_text_append_identifier(rpg_zone *zone, rpg_text *text, const char *name) {
   rpg_text_append(zone, text, "_", *name >= '0' && *name <= '9');
-  for (; *name != '\0'; name++) {
+  for (; *name != '\0'; name++)
     rpg_text_append(zone, text, rpg_is_separator(*name) ? "_" : name, 1);
-  }
 }

@@ -8,9 +8,8 @@ static unsigned slot_at(int level, int64_t tick) {
 void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now) {
   const int64_t due = rpg_timer_due(timer);
   int level = 0;
-  while (level < RPG_WHEEL_LEVELS - 1 && (due - now) >> ((level + 1) * RPG_WHEEL_BITS) != 0) {
+  while (level < RPG_WHEEL_LEVELS - 1 && (due - now) >> ((level + 1) * RPG_WHEEL_BITS) != 0)
     level++;
-  }
   const unsigned slot = slot_at(level, due);
   rpg_timer_write(timer, due, slot + 1);
   rpg_list_append(&wheel->slots[slot], &timer->node);
@@ -24,9 +23,8 @@ void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer) {
 
 void rpg_wheel_turn(rpg_wheel *wheel, int64_t now) {
   for (int level = 1; level < RPG_WHEEL_LEVELS; level++) {
-    if (now % (INT64_C(1) << (level * RPG_WHEEL_BITS)) != 0) {
+    if (now % (INT64_C(1) << (level * RPG_WHEEL_BITS)) != 0)
       return;
-    }
     rpg_list *slot = &wheel->slots[slot_at(level, now)];
     rpg_node *node = slot->first;
     slot->first = NULL;

@@ -40,9 +40,8 @@ static inline void rpg_timer_aim(rpg_timer *timer, int64_t due) { rpg_timer_writ
 void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer);
 
 static RPG_INLINE void rpg_wheel_cancel(rpg_wheel *wheel, rpg_timer *timer) {
-  if (rpg_timer_is_set(timer)) {
+  if (rpg_timer_is_set(timer))
     rpg_wheel_remove(wheel, timer);
-  }
 }
 
 /* Lists a timer whose `due` is filled in, at the level that its distance calls for. */
@@ -55,11 +54,10 @@ static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t
   wheel->count++;
   const unsigned slot = (unsigned)((uint64_t)due % RPG_WHEEL_SLOTS);
   rpg_timer_write(timer, due, slot + 1);
-  if (due - now < RPG_WHEEL_SLOTS) {
+  if (due - now < RPG_WHEEL_SLOTS)
     rpg_list_append(&wheel->slots[slot], &timer->node);
-  } else {
+  else
     rpg_wheel_place(wheel, timer, now);
-  }
 }
 
 /* Call once for each tick, before rpg_wheel_take(). */

@@ -48,17 +48,15 @@ static inline uint64_t rpg_divide_digit(uint64_t *remainder, uint64_t digit, uin
   const rpg_wide dividend = {*remainder << 32 | digit, *remainder >> 32};
   /* Never too small, and too great by a few at most. */
   uint64_t quotient = *remainder / (divisor >> 32);
-  while (rpg_wide_less(dividend, rpg_wide_product(quotient, divisor))) {
+  while (rpg_wide_less(dividend, rpg_wide_product(quotient, divisor)))
     quotient--;
-  }
   *remainder = dividend.low - quotient * divisor;
   return quotient;
 }
 
 static inline uint64_t rpg_wide_quotient(rpg_wide dividend, uint64_t divisor) {
-  if (dividend.high == 0) {
+  if (dividend.high == 0)
     return dividend.low / divisor;
-  }
   const int shift = rpg_leading_zeros(divisor);
   const uint64_t low = dividend.low << shift;
   uint64_t remainder = dividend.high << shift | dividend.low >> 1 >> (63 - shift);
@@ -83,9 +81,8 @@ static inline rpg_wide rpg_wide_shift_left(rpg_wide value, int count) {
 
 /* `count` is 0 to 127. */
 static inline rpg_wide rpg_wide_shift_right(rpg_wide value, int count) {
-  if (count >= 64) {
+  if (count >= 64)
     return rpg_widen(value.high >> (count - 64));
-  }
   return (rpg_wide){value.low >> count | value.high << 1 << (63 - count), value.high >> count};
 }
 

@@ -16,9 +16,8 @@ void rpg_begin_step(rpg_world *world, rpg_step step) {
 
   rpg_budget *budget = &world->calls.budget;
   const uint64_t share_end = budget->meter + budget->per_tick / SHARES_IN_A_TICK;
-  if (share_end <= budget->per_tick) {
+  if (share_end <= budget->per_tick)
     return;
-  }
   /* A step's last call can overrun its share by a whole cascade. So that these do not add up, the
    * steps take turns once the tick is far past its limit; but the queue has the players' events. */
   const uint64_t far_past = rpg_far_past(budget, budget->per_tick);
@@ -46,20 +45,17 @@ void rpg_backlog_set(rpg_world *world, unsigned kind, const void *object, int64_
 }
 
 void rpg_put_off(rpg_world *world, unsigned kind, const void *object) {
-  if (!rpg_is_put_off(world, kind, object)) {
+  if (!rpg_is_put_off(world, kind, object))
     rpg_backlog_set(world, kind, object, world->now);
-  }
 }
 
 void rpg_backlog_erase(rpg_world *world, unsigned kind, const void *object) {
   rpg_map *entries = &world->backlog[kind];
   rpg_map_entry *entry = rpg_map_find(entries, key_of(world, object));
-  if (entry != NULL) {
+  if (entry != NULL)
     rpg_map_erase(entries, entry);
-  }
-  if (entries->count == 0) {
+  if (entries->count == 0)
     rpg_map_free(world->zone, entries);
-  }
 }
 
 /* ---- Working it off ---- */
@@ -69,32 +65,27 @@ static rpg_sort_buffer line_up(rpg_world *world, unsigned kind, const rpg_sort_b
   rpg_sort_buffer line = {0};
   for (uint32_t i = 0; i < due->count; i++) {
     const int64_t since = rpg_backlog_since(world, kind, due->items[i].item);
-    if (since >= 0) {
+    if (since >= 0)
       RPG_PUSH(world->zone, line, (rpg_sort_item){due->items[i].item, {(uint64_t)since, i}});
-    }
   }
   rpg_sort(world->zone, &line);
   return line;
 }
 
 void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_sort_buffer *due) {
-  if (!rpg_has_backlog(world, kind)) {
+  if (!rpg_has_backlog(world, kind))
     return;
-  }
   rpg_sort_buffer line = line_up(world, kind, due);
   for (uint32_t i = 0; i < line.count; i++) {
     rpg_sort_item *member = &due->items[line.items[i].keys[1]];
     line.items[i] = *member;
     member->item = NULL;
   }
-  for (uint32_t from = due->count, to = due->count; from-- > 0;) {
-    if (due->items[from].item != NULL) {
+  for (uint32_t from = due->count, to = due->count; from-- > 0;)
+    if (due->items[from].item != NULL)
       due->items[--to] = due->items[from];
-    }
-  }
-  for (uint32_t i = 0; i < line.count; i++) {
+  for (uint32_t i = 0; i < line.count; i++)
     due->items[i] = line.items[i];
-  }
   RPG_ARRAY_FREE(world->zone, line);
 }
 
@@ -107,9 +98,8 @@ void rpg_backlog_catch_up(rpg_world *world, const rpg_recurring_work *work,
     uint32_t kept = 0;
     for (uint32_t i = 0; i < line.count; i++) {
       void *object = line.items[i].item;
-      if (!work->is_behind(world, object)) {
+      if (!work->is_behind(world, object))
         continue;
-      }
       if (rpg_tick_is_overloaded(world)) {
         kept = 0;
         break;

@@ -45,9 +45,8 @@ static inline bool rpg_is_put_off(const rpg_world *world, unsigned kind, const v
 }
 
 static inline void rpg_backlog_forget(rpg_world *world, unsigned kind, const void *object) {
-  if (rpg_has_backlog(world, kind)) {
+  if (rpg_has_backlog(world, kind))
     rpg_backlog_erase(world, kind, object);
-  }
 }
 
 /* Whether the step has time for the object's work; puts it off if not. */

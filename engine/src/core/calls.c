@@ -29,9 +29,8 @@ uint64_t rpg_rationed_budget(const rpg_world *world, rpg_frame *frame) {
 }
 
 bool rpg_charge(rpg_world *world, uint64_t instructions) {
-  if (world == NULL) {
+  if (world == NULL)
     return false;
-  }
   rpg_budget_charge(&world->calls.budget, instructions);
   return rpg_budget_is_blown(&world->calls.budget);
 }
@@ -69,9 +68,8 @@ rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
     calls->frozen++;
     script->reclaim(script->context);
     calls->frozen--;
-    if (rpg_heap_admit_block(world->heap, size)) {
+    if (rpg_heap_admit_block(world->heap, size))
       return RPG_OK;
-    }
   }
   return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
                   world->settings.limits.memory >> 20);
@@ -118,9 +116,8 @@ RPG_RARE static void report_loop(rpg_world *world, const char *message) {
 }
 
 static bool nests_too_deep(rpg_world *world) {
-  if (world->calls.nesting < world->settings.limits.nesting) {
+  if (world->calls.nesting < world->settings.limits.nesting)
     return false;
-  }
   rpg_set_message(world, "hooks and watchers nest more than %" PRIu32 " deep",
                   world->settings.limits.nesting);
   report_loop(world, world->host->message);
@@ -130,9 +127,8 @@ static bool nests_too_deep(rpg_world *world) {
 rpg_status rpg_refuse_loops_fully(rpg_world *world) {
   rpg_calls *calls = &world->calls;
   const rpg_limits *limits = &world->settings.limits;
-  if (calls->exhausted) {
+  if (calls->exhausted)
     return RPG_REFUSED_LOOP;
-  }
   if (calls->nesting > 0 && calls->cascade_calls >= limits->cascade_calls) {
     rpg_set_message(world, "it caused more than %" PRIu32 " calls", limits->cascade_calls);
   } else if (cascade_spent(calls) > calls->budget.per_cascade) {
@@ -163,9 +159,8 @@ static void do_work(rpg_world *world, rpg_owed owed) {
 /* One loop pays all that is owed, what the paying adds included, so the stack stays level. */
 static void pay_owed(rpg_world *world) {
   rpg_calls *calls = &world->calls;
-  if (calls->owed.count == 0 || calls->paying || !has_stack_room(world)) {
+  if (calls->owed.count == 0 || calls->paying || !has_stack_room(world))
     return;
-  }
   calls->paying = true;
   for (uint32_t i = 0; i < calls->owed.count; i++) {
     do_work(world, calls->owed.items[i]);
@@ -198,9 +193,8 @@ void rpg_follow_through_to_script(rpg_world *world, rpg_owed_fn *work, void *obj
 
 bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effect *effect) {
   const rpg_frame *frame = world->calls.frame;
-  while (frame != NULL && (frame->site != site || frame->effect != effect)) {
+  while (frame != NULL && (frame->site != site || frame->effect != effect))
     frame = frame->caller;
-  }
   return frame != NULL;
 }
 
@@ -221,9 +215,8 @@ void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rp
   rpg_calls *calls = &world->calls;
   calls->cascade_calls = calls->nesting == 0 && !calls->paying ? 0 : calls->cascade_calls + 1;
   call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
-  if (calls->nesting++ == 0) {
+  if (calls->nesting++ == 0)
     calls->budget.cascade_began = calls->budget.meter;
-  }
   (void)rpg_invoke_handler(world, calls->frame, frame, handler, call);
   calls->budget.cascade_spent =
       calls->nesting == 1 ? cascade_spent(calls) : calls->budget.cascade_spent;
@@ -233,9 +226,8 @@ void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rp
 
 void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const char *traceback) {
   rpg_frame *frame = world == NULL ? NULL : world->calls.frame;
-  if (frame == NULL) {
+  if (frame == NULL)
     return;
-  }
   code = code == RPG_ERROR_BUDGET || code == RPG_ERROR_LIMIT ? code : RPG_ERROR_SCRIPT;
   if (code == RPG_ERROR_SCRIPT && frame->kind == RPG_CALL_CONDITION && frame->missed_entity) {
     frame->failed = true; /* play has despawned the subject: the condition is merely false */
@@ -254,9 +246,8 @@ void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const
 
 bool rpg_queue_is_looping(rpg_world *world) {
   const rpg_queue *queue = &world->queue;
-  if (queue->generation <= world->settings.limits.generations) {
+  if (queue->generation <= world->settings.limits.generations)
     return false;
-  }
   char chain[RPG_MESSAGE_SIZE * 2] = "the chain, latest first:";
   for (uint32_t back = 0; back < RPG_TRAIL_LENGTH && back < queue->generation; back++) {
     const char *label = queue->trail[(queue->generation - back) % RPG_TRAIL_LENGTH];

@@ -22,9 +22,8 @@ static inline rpg_number rpg_exact_ticks(const rpg_world *world, rpg_number seco
 
 /* At least one. RPG_NONE gives RPG_NEVER. */
 static inline int64_t rpg_ticks(const rpg_world *world, rpg_number seconds) {
-  if (seconds <= 0) {
+  if (seconds <= 0)
     return seconds == RPG_NONE ? RPG_NEVER : 1;
-  }
   return rpg_ticks_up(rpg_exact_ticks(world, seconds));
 }
 

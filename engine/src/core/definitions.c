@@ -28,16 +28,14 @@ void rpg_offer_definitions(rpg_world *world, rpg_definition_kind kind, rpg_spell
   rpg_charge(world, (uint64_t)count * RPG_CALL_COST);
   for (uint32_t i = 0; i < count; i++) {
     const rpg_symbol *symbol = world->definitions.by_kind[kind].items[i]->symbol;
-    if (symbol->definitions[kind] != NULL) {
+    if (symbol->definitions[kind] != NULL)
       rpg_speller_offer(speller, symbol->text);
-    }
   }
 }
 
 rpg_status rpg_fail_misspelt(rpg_world *world, const char *noun, const rpg_speller *speller) {
-  if (speller->best == NULL) {
+  if (speller->best == NULL)
     return rpg_fail(world, RPG_ERROR_UNKNOWN, "unknown %s '%s'", noun, speller->word);
-  }
   return rpg_fail(world, RPG_ERROR_UNKNOWN, "unknown %s '%s' (did you mean '%s'?)", noun,
                   speller->word, speller->best);
 }
@@ -57,9 +55,8 @@ rpg_status rpg_fail_unknown(rpg_world *world, rpg_definition_kind kind, const ch
 
 static void *definition_of(rpg_world *world, rpg_definition_kind kind, const rpg_symbol *symbol,
                            rpg_status *status) {
-  if (symbol->definitions[kind] == NULL) {
+  if (symbol->definitions[kind] == NULL)
     *status = rpg_fail_unknown(world, kind, NULL, symbol->text);
-  }
   return symbol->definitions[kind];
 }
 
@@ -89,9 +86,8 @@ rpg_status rpg_list_definitions(rpg_world *world, rpg_definition_kind kind, rpg_
   results->names.count = 0;
   for (uint32_t i = 0; i < world->definitions.by_kind[kind].count; i++) {
     const rpg_symbol *symbol = world->definitions.by_kind[kind].items[i]->symbol;
-    if (symbol->definitions[kind] != NULL) { /* else a reload is hiding it */
+    if (symbol->definitions[kind] != NULL) /* else a reload is hiding it */
       RPG_PUSH(world->zone, results->names, symbol->name);
-    }
   }
   rpg_charge(world, results->names.count);
   RPG_OUT(names, (rpg_name_list){results->names.items, results->names.count});
@@ -102,9 +98,8 @@ void rpg_value_show(rpg_world *world, const rpg_definition *value) {
   rpg_definitions *definitions = &world->definitions;
   const uint32_t index = value->index;
   uint32_t at = definitions->shown_values.count;
-  while (at > 0 && definitions->shown_values.items[at - 1] >= index) {
+  while (at > 0 && definitions->shown_values.items[at - 1] >= index)
     at--;
-  }
   const uint32_t later = definitions->shown_values.count - at;
   if (later == 0 || definitions->shown_values.items[at] != index) {
     RPG_PUSH(definitions->zone, definitions->shown_values, index);

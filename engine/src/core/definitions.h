@@ -108,9 +108,8 @@ static RPG_INLINE void *rpg_definition_named(const rpg_names *names, rpg_definit
   do {                                                                                             \
     rpg_status missing = RPG_OK;                                                                   \
     (pointer) = rpg_definition_by_text(world, kind, text, &missing);                               \
-    if ((pointer) == NULL) {                                                                       \
+    if ((pointer) == NULL)                                                                         \
       return missing == RPG_OK ? RPG_ERROR_UNKNOWN : missing;                                      \
-    }                                                                                              \
   } while (false)
 #define RPG_FIND_NAME(pointer, world, kind, name)                                                  \
   do {                                                                                             \

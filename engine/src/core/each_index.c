@@ -39,9 +39,8 @@ const rpg_definition *rpg_each_index_newest(const rpg_world *world, rpg_each_lis
   rpg_aged newest = {0};
   for (uint32_t at = 0; at <= tags->count; at++) {
     const rpg_age_list *listed = listed_for(world, list, tags, at);
-    if (listed != NULL && listed->members.items[listed->members.count - 1].age >= newest.age) {
+    if (listed != NULL && listed->members.items[listed->members.count - 1].age >= newest.age)
       newest = listed->members.items[listed->members.count - 1];
-    }
   }
   return newest.item;
 }

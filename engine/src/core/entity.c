@@ -18,9 +18,8 @@ rpg_list *rpg_keyed_list_open(rpg_world *world, rpg_entity *entity, rpg_list_key
 void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_list_key key, int change) {
   rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, key);
   entry->count += (uint64_t)change;
-  if (entry->count == 0) {
+  if (entry->count == 0)
     rpg_map_erase(&entity->keyed_lists, entry);
-  }
 }
 
 rpg_entity *rpg_entity_numbered(const rpg_world *world, uint64_t number) {
@@ -39,9 +38,8 @@ rpg_status rpg_entity_to_read(rpg_world *world, rpg_entity_id id, rpg_entity **e
   }
   if (!(*entity)->readable) {
     rpg_frame *frame = world->calls.frame;
-    if (frame != NULL && frame->entity == *entity) {
+    if (frame != NULL && frame->entity == *entity)
       frame->missed_entity = true;
-    }
     return rpg_fail(world, RPG_ERROR_STALE, "'%s' (id %" PRIu64 ") was despawned", (*entity)->name,
                     (*entity)->number);
   }
@@ -53,16 +51,14 @@ void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context) {
   rpg_charge(world, world->entities.count);
   const uint64_t newest = world->entities.last_number;
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
-    if (entity->number > newest) {
+    if (entity->number > newest)
       return;
-    }
     if (!rpg_admit_or_report(world, entity)) {
       world->behind = true;
       return;
     }
-    if (rpg_is_valid(entity)) {
+    if (rpg_is_valid(entity))
       visit(world, entity, context);
-    }
   }
 }
 
@@ -79,9 +75,8 @@ void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, vo
       world->behind = true;
       break;
     }
-    if (rpg_is_valid(entity)) {
+    if (rpg_is_valid(entity))
       visit(world, entity, context);
-    }
   }
   rpg_return_sort_buffer(world, selected);
 }

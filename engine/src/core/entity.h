@@ -195,9 +195,8 @@ static inline rpg_map_entry *rpg_keyed_list_next(const rpg_entity *entity, rpg_l
   while (rpg_keyed_list_may_exist(entity, rpg_key(kind, 0, 0)) &&
          *at < entity->keyed_lists.capacity) {
     rpg_map_entry *entry = &entity->keyed_lists.entries[(*at)++];
-    if (rpg_kind_of_key(entry->key) == kind) {
+    if (rpg_kind_of_key(entry->key) == kind)
       return entry;
-    }
   }
   return NULL;
 }

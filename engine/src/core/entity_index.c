@@ -63,15 +63,13 @@ rpg_entity *rpg_entity_named(rpg_world *world, const char *name) {
     index_names(world);
     rpg_charge(world, index->has_names ? 0 : (uint64_t)world->entities.count * WALKS_PER_INDEX);
   }
-  if (!index->has_names) {
+  if (!index->has_names)
     return walk_to_name(world, name);
-  }
   const rpg_age_list *list = rpg_age_index_find(&index->by_name, name_key(name));
   for (uint32_t i = list == NULL ? 0 : list->first; list != NULL && i < list->members.count; i++) {
     rpg_entity *entity = list->members.items[i].item;
-    if (entity != NULL && strcmp(entity->name, name) == 0) {
+    if (entity != NULL && strcmp(entity->name, name) == 0)
       return entity;
-    }
   }
   return NULL;
 }
@@ -82,9 +80,8 @@ static uint64_t tag_key(rpg_name tag) { return (uint64_t)tag.index + 1; }
 
 static void list_tag(rpg_world *world, rpg_entity *entity, rpg_name tag) {
   rpg_map_entry *entry = rpg_map_put(world->zone, &world->entity_index.by_tag, tag_key(tag));
-  if (entry->pointer == NULL) {
+  if (entry->pointer == NULL)
     entry->pointer = rpg_alloc(world->zone, sizeof(rpg_map));
-  }
   rpg_map_put(world->zone, entry->pointer, entity->number)->pointer = entity;
 }
 
@@ -116,32 +113,26 @@ static void index_tags(rpg_world *world) {
     }
   }
   if (!index->has_tags) {
-    for (uint32_t i = 0; i < index->by_tag.capacity; i++) {
-      if (index->by_tag.entries[i].key != 0) {
+    for (uint32_t i = 0; i < index->by_tag.capacity; i++)
+      if (index->by_tag.entries[i].key != 0)
         free_members(world, index->by_tag.entries[i].pointer);
-      }
-    }
     rpg_map_free(world->zone, &index->by_tag);
     rpg_charge(world, (uint64_t)world->entities.count * WALKS_PER_INDEX);
   }
 }
 
 static void walk_for_tag(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffer *found) {
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
-    if (rpg_tags_have(entity->tags, tag)) {
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
+    if (rpg_tags_have(entity->tags, tag))
       RPG_PUSH(world->zone, *found, (rpg_sort_item){entity, {entity->number}});
-    }
-  }
-  if (found->count < world->entities.count / STEPS_PER_SORTED) {
+  if (found->count < world->entities.count / STEPS_PER_SORTED)
     world->entity_index.tag_waste += waste_of(world->entities.count);
-  }
 }
 
 void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffer *found) {
   rpg_entity_index *index = &world->entity_index;
-  if (!index->has_tags && is_index_due(world, index->tag_waste) && rpg_heap_admit(world->heap)) {
+  if (!index->has_tags && is_index_due(world, index->tag_waste) && rpg_heap_admit(world->heap))
     index_tags(world);
-  }
   const rpg_map *members = rpg_map_get(&index->by_tag, tag_key(tag->name));
   if (!index->has_tags) {
     walk_for_tag(world, tag, found);
@@ -151,9 +142,8 @@ void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffe
   } else if (members != NULL) {
     for (uint32_t i = 0; i < members->capacity; i++) {
       const rpg_map_entry member = members->entries[i];
-      if (member.key != 0) {
+      if (member.key != 0)
         RPG_PUSH(world->zone, *found, (rpg_sort_item){member.pointer, {member.key}});
-      }
     }
     rpg_sort(world->zone, found);
   }
@@ -163,35 +153,28 @@ void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffe
 /* ---- Keeping up ---- */
 
 void rpg_entity_index_add(rpg_world *world, rpg_entity *entity) {
-  if (world->entity_index.has_names) {
+  if (world->entity_index.has_names)
     list_name(world, entity);
-  }
 }
 
 void rpg_entity_index_remove(rpg_world *world, rpg_entity *entity) {
   rpg_entity_index *index = &world->entity_index;
-  if (index->has_names) {
+  if (index->has_names)
     rpg_age_index_remove(world->zone, &index->by_name, name_key(entity->name), entity->number);
-  }
-  for (uint32_t i = 0; index->has_tags && i < entity->tags->count; i++) {
+  for (uint32_t i = 0; index->has_tags && i < entity->tags->count; i++)
     unlist_tag(world, entity, entity->tags->names[i]);
-  }
 }
 
 void rpg_entity_set_tags(rpg_world *world, rpg_entity *entity, const rpg_tags *tags) {
   const rpg_tags *old = entity->tags;
   entity->tags = tags;
-  if (!world->entity_index.has_tags || tags == old) {
+  if (!world->entity_index.has_tags || tags == old)
     return;
-  }
-  for (uint32_t i = 0; i < tags->count; i++) {
+  for (uint32_t i = 0; i < tags->count; i++)
     list_tag(world, entity, tags->names[i]);
-  }
-  for (uint32_t i = 0; i < old->count; i++) {
-    if (!rpg_tags_have(tags, rpg_names_find(world->names, old->names[i]))) {
+  for (uint32_t i = 0; i < old->count; i++)
+    if (!rpg_tags_have(tags, rpg_names_find(world->names, old->names[i])))
       unlist_tag(world, entity, old->names[i]);
-    }
-  }
 }
 
 bool rpg_entity_index_is_sound(const rpg_world *world) {

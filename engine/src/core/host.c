@@ -5,15 +5,12 @@
 #include <string.h>
 
 rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, void *context) {
-  if (world == NULL || rpg_need_pointer(world, function != NULL, "the function") != RPG_OK) {
+  if (world == NULL || rpg_need_pointer(world, function != NULL, "the function") != RPG_OK)
     return (rpg_callback){0};
-  }
   rpg_host *host = world->host;
-  for (uint32_t i = 0; i < host->handler_count; i++) {
-    if (host->handlers[i].function == function && host->handlers[i].context == context) {
+  for (uint32_t i = 0; i < host->handler_count; i++)
+    if (host->handlers[i].function == function && host->handlers[i].context == context)
       return (rpg_callback){i + 1, 0};
-    }
-  }
   rpg_handler *handlers = realloc(host->handlers, (host->handler_count + 1) * sizeof *handlers);
   if (handlers == NULL) {
     rpg_set_message(world, "out of memory");
@@ -25,9 +22,8 @@ rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, 
 }
 
 void rpg_set_script(rpg_world *world, const rpg_script *script) {
-  if (world != NULL) {
+  if (world != NULL)
     world->host->script = script == NULL ? (rpg_script){0} : *script;
-  }
 }
 
 void rpg_script_set_instruction_limits(rpg_world *world, uint64_t cascade, uint64_t tick) {
@@ -37,9 +33,8 @@ void rpg_script_set_instruction_limits(rpg_world *world, uint64_t cascade, uint6
 }
 
 void rpg_set_owner(rpg_world *world, rpg_owner owner) {
-  if (world != NULL) {
+  if (world != NULL)
     world->host->owner = owner;
-  }
 }
 
 void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context) {
@@ -171,9 +166,8 @@ rpg_status rpg_need_callback(rpg_world *world, rpg_callback callback, const char
 rpg_status rpg_need_rest(rpg_world *world, const char *action) {
   RPG_TRY(rpg_need_world(world));
   const rpg_calls *calls = &world->calls;
-  if (world->definitions.reload != NULL) {
+  if (world->definitions.reload != NULL)
     return rpg_fail(world, RPG_ERROR_STATE, "cannot %s while a module is being reloaded", action);
-  }
   if (calls->ticking || calls->entries > 0 || calls->frozen > 0 || calls->frame != NULL) {
     return rpg_fail(world, RPG_ERROR_STATE, "cannot %s from inside a rule, hook or callback",
                     action);
@@ -186,9 +180,8 @@ rpg_world_def rpg_world_settings(const rpg_world *world) {
 }
 
 rpg_memory_use rpg_world_memory(const rpg_world *world) {
-  if (world == NULL) {
+  if (world == NULL)
     return (rpg_memory_use){0};
-  }
   const size_t engine = rpg_zone_bytes(world->names->zone) +
                         rpg_zone_bytes(world->definitions.zone) + rpg_zone_bytes(world->zone);
   return (rpg_memory_use){engine, rpg_zone_bytes(world->script_zone), rpg_heap_extent(world->heap)};

@@ -76,9 +76,8 @@ RPG_RARE RPG_PRINTF(4, 5) void rpg_write_trace(rpg_world *world, const rpg_entit
 
 static inline void rpg_probe(const rpg_host *host, const char *site, rpg_call_kind kind,
                              bool has_returned) {
-  if (host->profiler != NULL) {
+  if (host->profiler != NULL)
     host->profiler(host->profiler_context, site, kind, has_returned);
-  }
 }
 
 typedef struct rpg_digits {

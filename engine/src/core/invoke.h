@@ -14,26 +14,23 @@ static RPG_INLINE bool rpg_invoke_handler(rpg_world *world, rpg_frame *caller, r
   const rpg_host *host = world->host;
   const uint64_t began = budget->meter;
   call->site = frame->site->label;
-  if (frame->effect != NULL && frame->trigger == NULL) {
+  if (frame->effect != NULL && frame->trigger == NULL)
     call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
-  }
   frame->kind = call->kind;
   frame->caller = caller;
   const bool may_be_short = frame->site->off || calls->nesting > 0 || began > budget->rations_from;
   frame->end = began + (may_be_short ? rpg_rationed_budget(world, frame) : budget->per_call);
-  if (caller == NULL) {
+  if (caller == NULL)
     budget->root_end = began + 2 * budget->per_cascade;
-  }
   budget->call_end = caller == NULL ? rpg_lesser(frame->end, budget->root_end) : frame->end;
   calls->frame = frame;
   rpg_budget_charge(budget, RPG_CALL_COST);
 
   const rpg_handler handler = *given;
-  if (host->profiler == NULL) {
+  if (host->profiler == NULL)
     handler.function(handler.context, world, call);
-  } else {
+  else
     rpg_call_profiled(world, handler, call);
-  }
 
   calls->frame = caller;
   budget->call_end = UINT64_MAX;

@@ -11,11 +11,9 @@
 /* ---- Subscriptions ---- */
 
 bool rpg_is_subscribed(const rpg_mailbox *mailbox, rpg_notice_kind kind, const char *text) {
-  for (const rpg_subscription *each = mailbox->subscriptions; each != NULL; each = each->next) {
-    if (each->kind == kind && (each->text[0] == '\0' || strcmp(each->text, text) == 0)) {
+  for (const rpg_subscription *each = mailbox->subscriptions; each != NULL; each = each->next)
+    if (each->kind == kind && (each->text[0] == '\0' || strcmp(each->text, text) == 0))
       return true;
-    }
-  }
   return false;
 }
 
@@ -92,25 +90,20 @@ void rpg_mailbox_deliver(rpg_world *world) {
   rpg_mailbox *mailbox = &world->host->mailbox;
   rpg_listener_fn *listener = mailbox->listener;
   void *context = mailbox->listener_context;
-  if (listener == NULL) {
+  if (listener == NULL)
     return;
-  }
   world->calls.frozen++;
-  for (size_t i = 0; i < mailbox->waiting.count; i++) {
+  for (size_t i = 0; i < mailbox->waiting.count; i++)
     listener(context, world, &mailbox->waiting.items[i]);
-  }
   world->calls.frozen--;
-  if (mailbox->waiting.dropped > 0) {
+  if (mailbox->waiting.dropped > 0)
     rpg_warn(world, "notices were dropped for lack of memory");
-  }
   empty(&mailbox->waiting);
 }
 
 const rpg_field *rpg_find_field(rpg_field_list fields, rpg_name name) {
-  for (size_t i = 0; fields.items != NULL && i < fields.count; i++) {
-    if (RPG_SAME(fields.items[i].name, name)) {
+  for (size_t i = 0; fields.items != NULL && i < fields.count; i++)
+    if (RPG_SAME(fields.items[i].name, name))
       return &fields.items[i];
-    }
-  }
   return NULL;
 }

@@ -23,20 +23,17 @@ static uint32_t hash_of(const char *text, size_t length) { return XXH32(text, le
 
 rpg_symbol *rpg_names_look_up(const rpg_names *names, const char *text, size_t length) {
   rpg_symbol *symbol = rpg_map_get(&names->by_hash, hash_of(text, length));
-  while (symbol != NULL && (symbol->length != length || memcmp(symbol->text, text, length) != 0)) {
+  while (symbol != NULL && (symbol->length != length || memcmp(symbol->text, text, length) != 0))
     symbol = symbol->same_hash;
-  }
   return symbol;
 }
 
 static uint32_t vacant_index(rpg_names *names) {
   while (names->first_vacant < names->symbols.count &&
-         names->symbols.items[names->first_vacant] != names->vacancy) {
+         names->symbols.items[names->first_vacant] != names->vacancy)
     names->first_vacant++;
-  }
-  if (names->first_vacant == names->symbols.count) {
+  if (names->first_vacant == names->symbols.count)
     RPG_PUSH(names->zone, names->symbols, names->vacancy);
-  }
   return names->first_vacant;
 }
 
@@ -60,19 +57,16 @@ void rpg_symbol_free(rpg_names *names, rpg_symbol *symbol) {
   rpg_map_entry *bucket = rpg_map_find(&names->by_hash, symbol->name.generation);
   rpg_symbol *first = bucket->pointer;
   rpg_symbol **link = &first;
-  while (*link != symbol) {
+  while (*link != symbol)
     link = &(*link)->same_hash;
-  }
   *link = symbol->same_hash;
   bucket->pointer = first;
-  if (first == NULL) {
+  if (first == NULL)
     rpg_map_erase(&names->by_hash, bucket);
-  }
   names->symbols.items[symbol->name.index] = names->vacancy;
   names->first_vacant = (uint32_t)rpg_lesser(names->first_vacant, symbol->name.index);
-  while (names->symbols.items[names->symbols.count - 1] == names->vacancy) {
+  while (names->symbols.items[names->symbols.count - 1] == names->vacancy)
     names->symbols.count--;
-  }
   rpg_free(names->zone, symbol, rpg_symbol_size(symbol->length));
 }
 
@@ -89,20 +83,17 @@ static rpg_symbol *intern_with_parents(rpg_names *names, const char *text, size_
 
 static rpg_status intern(rpg_world *world, const char *text, size_t length, const char *what,
                          rpg_symbol **symbol) {
-  if (text == NULL || length == 0) {
+  if (text == NULL || length == 0)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "%s is %s", what, text ? "empty" : "missing");
-  }
   if (length > RPG_MAX_NAME_LENGTH) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "%s is too long: at most %d bytes", what,
                     RPG_MAX_NAME_LENGTH);
   }
   *symbol = rpg_names_look_up(world->names, text, length);
-  if (*symbol != NULL) {
+  if (*symbol != NULL)
     return RPG_OK;
-  }
-  if (!rpg_is_utf8(text, length)) {
+  if (!rpg_is_utf8(text, length))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "%s is not UTF-8 text", what);
-  }
   RPG_TRY(rpg_admit(world));
   *symbol = intern_with_parents(world->names, text, length);
   return RPG_OK;
@@ -145,9 +136,8 @@ rpg_status rpg_borrow_name(rpg_world *world, const char *text, size_t length, rp
   RPG_TRY(intern(world, text, length, "a name", &symbol));
   if (!symbol->looked_up) {
     symbol->looked_up = true;
-    if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL) {
+    if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL)
       rpg_value_show(world, symbol->definitions[RPG_DEFINITION_VALUE]);
-    }
   }
   RPG_OUT(name, symbol->name);
   return RPG_OK;
@@ -174,15 +164,13 @@ const char *rpg_borrow_text(const rpg_world *world, rpg_name name) {
 
 const char *rpg_name_text(const rpg_world *world, rpg_name name) {
   const char *text = rpg_borrow_text(world, name);
-  if (text != NULL) {
+  if (text != NULL)
     rpg_host_keep_name(world->host, name);
-  }
   return text;
 }
 
 void rpg_keep_name(rpg_world *world, rpg_name name) {
   rpg_symbol *symbol = rpg_names_find(world->names, name);
-  if (symbol != NULL) {
+  if (symbol != NULL)
     symbol->is_kept = true;
-  }
 }

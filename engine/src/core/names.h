@@ -94,11 +94,9 @@ static inline rpg_symbol *rpg_names_find(const rpg_names *names, rpg_name name) 
 }
 
 static inline bool rpg_tags_have(const rpg_tags *tags, const rpg_symbol *tag) {
-  for (uint32_t i = 0; i < tags->count; i++) {
-    if (tags->names[i].index == tag->name.index) {
+  for (uint32_t i = 0; i < tags->count; i++)
+    if (tags->names[i].index == tag->name.index)
       return true;
-    }
-  }
   return false;
 }
 
@@ -125,9 +123,8 @@ void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags);
  * cached reads. */
 static inline uint32_t rpg_serial_for_filters(rpg_world *world, const rpg_names *names,
                                               const rpg_tags *tags) {
-  if (tags->filtered_as_of != names->filtered_by_count) {
+  if (tags->filtered_as_of != names->filtered_by_count)
     rpg_reduce_for_filters(world, tags);
-  }
   return tags->serial_for_filters;
 }
 

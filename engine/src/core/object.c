@@ -59,9 +59,8 @@ bool rpg_is_live(const rpg_world *world, rpg_handle handle) {
 
 rpg_status rpg_attach(rpg_world *world, rpg_handle handle, uint32_t attachment) {
   RPG_TRY(rpg_need_world(world));
-  if (rpg_objects_find(&world->objects, handle) == NULL) {
+  if (rpg_objects_find(&world->objects, handle) == NULL)
     return rpg_fail(world, RPG_ERROR_STALE, "the object is no more");
-  }
   rpg_slot_at(&world->objects, handle.index)->attachment = attachment;
   return RPG_OK;
 }

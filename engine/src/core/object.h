@@ -68,16 +68,14 @@ void rpg_object_bury(rpg_world *world, rpg_object *object);
 
 /* Both take any object, and ignore null. */
 static inline void *rpg_retain(void *object) {
-  if (object != NULL) {
+  if (object != NULL)
     ((rpg_object *)object)->references++;
-  }
   return object;
 }
 
 static inline void rpg_release(rpg_world *world, void *object) {
-  if (object != NULL && --((rpg_object *)object)->references == 0) {
+  if (object != NULL && --((rpg_object *)object)->references == 0)
     rpg_object_bury(world, object);
-  }
 }
 
 /* `slot` is one that has been given out, or 0. */
@@ -110,9 +108,8 @@ static inline void *rpg_objects_find(const rpg_objects *objects, rpg_handle hand
 
 static RPG_INLINE void *rpg_objects_find_kind(const rpg_objects *objects, rpg_handle handle,
                                               rpg_object_kind kind) {
-  if (kind == RPG_OBJECT_ENTITY) {
+  if (kind == RPG_OBJECT_ENTITY)
     return rpg_objects_find_in(objects, RPG_ENTITY_IDS, handle);
-  }
   rpg_object *object = rpg_objects_find_in(objects, RPG_OTHER_IDS, handle);
   return object != NULL && object->kind == kind ? object : NULL;
 }

@@ -21,9 +21,8 @@ static uint64_t *generator_for(rpg_world *world, spare_generator *spare) {
 }
 
 void rpg_random_seed(rpg_world *world, uint64_t seed) {
-  if (world == NULL || may_only_read(world)) {
+  if (world == NULL || may_only_read(world))
     return;
-  }
   for (size_t i = 0; i < RPG_COUNT(world->generator); i++) {
     seed += UINT64_C(0x9E3779B97F4A7C15);
     uint64_t mixed = (seed ^ seed >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
@@ -66,22 +65,19 @@ static inline uint64_t draw_up_to(rpg_world *world, uint64_t most, uint64_t mask
   spare_generator spare;
   uint64_t *words = generator_for(world, &spare);
   uint64_t drawn = draw(words) & mask;
-  while (drawn > most) {
+  while (drawn > most)
     drawn = draw(words) & mask;
-  }
   return drawn;
 }
 
 int64_t rpg_random_between(rpg_world *world, int64_t low, int64_t high) {
-  if (world == NULL || high < low) {
+  if (world == NULL || high < low)
     return low;
-  }
 
   const uint64_t span = (uint64_t)high - (uint64_t)low;
   uint64_t mask = span;
-  for (int shift = 1; shift < 64; shift *= 2) {
+  for (int shift = 1; shift < 64; shift *= 2)
     mask |= mask >> shift;
-  }
   return (int64_t)((uint64_t)low + draw_up_to(world, span, mask));
 }
 

@@ -49,9 +49,8 @@ rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *messag
   const char *text = message == NULL ? rpg_status_name(status) : message;
   const size_t size = strlen(text) + 1;
   char *whole = size > RPG_MESSAGE_SIZE ? malloc(size) : NULL;
-  if (whole != NULL) {
+  if (whole != NULL)
     memcpy(whole, text, size);
-  }
   rpg_set_message(world, "%s", text);
   world->host->long_message = whole;
   return status;
@@ -76,16 +75,14 @@ static uint64_t hash_text(const char *text, uint64_t seed) {
 
 static size_t index_of(const uint64_t *keys, size_t count, uint64_t key) {
   size_t at = 0;
-  while (at < count && keys[at] != key) {
+  while (at < count && keys[at] != key)
     at++;
-  }
   return at;
 }
 
 void rpg_warn(rpg_world *world, const char *message) {
-  if (world == NULL || message == NULL) {
+  if (world == NULL || message == NULL)
     return;
-  }
   rpg_host *host = world->host;
   const uint64_t key = hash_text(message, 0);
   if (host->warning_count < RPG_MAX_WARNINGS &&
@@ -98,13 +95,11 @@ void rpg_warn(rpg_world *world, const char *message) {
 static const char *compose(const rpg_world *world, const char *site, const rpg_entity *entity,
                            const char *message, const char *detail) {
   char whom[RPG_MAX_NAME_LENGTH + 48] = "";
-  if (entity != NULL) {
+  if (entity != NULL)
     (void)snprintf(whom, sizeof whom, "on %s (id %" PRIu64 "), ", entity->name, entity->number);
-  }
   char *text = malloc(MAX_REPORT_SIZE);
-  if (text == NULL) {
+  if (text == NULL)
     return OVERFLOW_MESSAGE;
-  }
   (void)snprintf(text, MAX_REPORT_SIZE, "%s%s%stick %" PRId64 ": %.8000s%s%s", site ? site : "",
                  site ? ", " : "", whom, world->now, message, detail ? "\n" : "",
                  detail ? detail : "");
@@ -144,9 +139,8 @@ rpg_report_list rpg_reports(const rpg_world *world) {
 void rpg_clear_reports(rpg_world *world) {
   while (world != NULL && world->host->report_count > 0) {
     const char *message = world->host->reports[--world->host->report_count].message;
-    if (message != OVERFLOW_MESSAGE) {
+    if (message != OVERFLOW_MESSAGE)
       free((char *)message);
-    }
   }
 }
 

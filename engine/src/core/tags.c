@@ -11,28 +11,24 @@ static const rpg_symbol *tag_at(const rpg_world *world, const rpg_tags *tags, ui
 
 bool rpg_tags_cover(const rpg_tags *tags, const rpg_tags *wanted) {
   uint32_t found = 0;
-  for (uint32_t i = 0; i < tags->count && found < wanted->count; i++) {
+  for (uint32_t i = 0; i < tags->count && found < wanted->count; i++)
     found += tags->names[i].index == wanted->names[found].index;
-  }
   return found == wanted->count;
 }
 
 bool rpg_tags_have_any(const rpg_tags *tags, rpg_name_list wanted) {
   for (size_t i = 0; i < wanted.count; i++) {
-    for (uint32_t j = 0; j < tags->count; j++) {
-      if (tags->names[j].index == wanted.items[i].index) {
+    for (uint32_t j = 0; j < tags->count; j++)
+      if (tags->names[j].index == wanted.items[i].index)
         return true;
-      }
-    }
   }
   return false;
 }
 
 static uint64_t hash_of(rpg_name_list tags) {
   uint64_t hash = 0;
-  for (size_t i = 0; i < tags.count; i++) {
+  for (size_t i = 0; i < tags.count; i++)
     hash = (hash ^ hash >> 29 ^ tags.items[i].generation) * UINT64_C(0x9E3779B97F4A7C15);
-  }
   return hash | 1U;
 }
 
@@ -44,9 +40,8 @@ static rpg_status intern_set(rpg_world *world, rpg_name_list tags, const rpg_tag
   const rpg_tags *known =
       tags.count == 0 ? names->no_tags : rpg_map_get(&names->sets_by_hash, hash);
   while (known != NULL &&
-         (known->count != tags.count || memcmp(known->names, tags.items, bytes) != 0)) {
+         (known->count != tags.count || memcmp(known->names, tags.items, bytes) != 0))
     known = known->same_hash;
-  }
   if (known != NULL) {
     *found = known;
     return RPG_OK;
@@ -72,23 +67,20 @@ void rpg_tags_free(rpg_names *names, rpg_tags *set) {
   rpg_map_entry *bucket = rpg_map_find(&names->sets_by_hash, hash_of(rpg_tags_list(set)));
   rpg_tags *first = bucket->pointer;
   rpg_tags **link = &first;
-  while (*link != set) {
+  while (*link != set)
     link = &(*link)->same_hash;
-  }
   *link = set->same_hash;
   bucket->pointer = first;
-  if (first == NULL) {
+  if (first == NULL)
     rpg_map_erase(&names->sets_by_hash, bucket);
-  }
   rpg_free(names->zone, set, rpg_tags_size(set->count));
 }
 
 RPG_OUT_OF_LINE static rpg_status widen(rpg_world *world, const rpg_tags *tags,
                                         const rpg_symbol *tag, const rpg_tags **wider) {
   uint32_t count = tags->count;
-  for (const rpg_symbol *new = tag; new != NULL && !rpg_tags_have(tags, new); new = new->parent) {
+  for (const rpg_symbol *new = tag; new != NULL && !rpg_tags_have(tags, new); new = new->parent)
     count++;
-  }
   if (count > RPG_MAX_TAGS) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "too many tags: at most %d, parents included",
                     RPG_MAX_TAGS);
@@ -98,9 +90,8 @@ RPG_OUT_OF_LINE static rpg_status widen(rpg_world *world, const rpg_tags *tags,
   memcpy(all, tags->names, tags->count * sizeof *all);
   for (uint32_t filled = tags->count; filled < count; filled++, tag = tag->parent) {
     uint32_t at = filled;
-    for (; at > 0 && strcmp(symbols[all[at - 1].index]->text, tag->text) > 0; at--) {
+    for (; at > 0 && strcmp(symbols[all[at - 1].index]->text, tag->text) > 0; at--)
       all[at] = all[at - 1];
-    }
     all[at] = tag->name;
   }
   return intern_set(world, (rpg_name_list){all, count}, wider);
@@ -116,9 +107,8 @@ RPG_OUT_OF_LINE static void remember_wider(rpg_world *world, uint64_t key, const
 }
 
 rpg_status rpg_tags_add(rpg_world *world, const rpg_tags **tags, const rpg_symbol *tag) {
-  if (rpg_tags_have(*tags, tag)) {
+  if (rpg_tags_have(*tags, tag))
     return RPG_OK;
-  }
   rpg_names *names = world->names;
   const uint64_t key = (uint64_t)(*tags)->serial << 32 | tag->name.index;
   const rpg_tags *wider = rpg_map_get(&names->wider_tags, key);
@@ -151,13 +141,11 @@ void rpg_note_filter_tags(rpg_names *names, rpg_name_list tags) {
 /* A read cannot fail, so without the memory for a smaller set, the set stands for itself. */
 RPG_RARE void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags) {
   const rpg_tags *reduced = world->names->no_tags;
-  for (uint32_t i = 0; i < tags->count && reduced != tags; i++) {
+  for (uint32_t i = 0; i < tags->count && reduced != tags; i++)
     if (tag_at(world, tags, i)->is_filtered_by &&
         (!rpg_heap_admit_block(world->heap, rpg_map_growth(&world->names->sets_by_hash)) ||
-         rpg_tags_add(world, &reduced, tag_at(world, tags, i)) != RPG_OK)) {
+         rpg_tags_add(world, &reduced, tag_at(world, tags, i)) != RPG_OK))
       reduced = tags;
-    }
-  }
   rpg_tags *noted = (rpg_tags *)tags;
   noted->serial_for_filters = reduced->serial;
   noted->filtered_as_of = world->names->filtered_by_count;
@@ -175,32 +163,28 @@ rpg_status rpg_tags_from_texts(rpg_world *world, rpg_text_list texts, const rpg_
 }
 
 static bool is_within(const rpg_symbol *tag, const rpg_symbol *outer) {
-  while (tag != NULL && tag != outer) {
+  while (tag != NULL && tag != outer)
     tag = tag->parent;
-  }
   return tag != NULL;
 }
 
 rpg_status rpg_tags_remove(rpg_world *world, const rpg_tags **tags, const rpg_symbol *tag) {
-  if (!rpg_tags_have(*tags, tag)) {
+  if (!rpg_tags_have(*tags, tag))
     return RPG_OK;
-  }
   /* The tag's parents stay from the lowest that has another child. */
   const rpg_symbol *lowest_kept = NULL;
   for (uint32_t i = 0; i < (*tags)->count; i++) {
     const rpg_symbol *other = tag_at(world, *tags, i);
     if (other->parent != NULL && is_within(tag, other->parent) && !is_within(other, tag) &&
-        !is_within(tag, other) && !is_within(lowest_kept, other->parent)) {
+        !is_within(tag, other) && !is_within(lowest_kept, other->parent))
       lowest_kept = other->parent;
-    }
   }
   rpg_name rest[RPG_MAX_TAGS];
   uint32_t count = 0;
   for (uint32_t i = 0; i < (*tags)->count; i++) {
     const rpg_symbol *other = tag_at(world, *tags, i);
-    if (!is_within(other, tag) && (!is_within(tag, other) || is_within(lowest_kept, other))) {
+    if (!is_within(other, tag) && (!is_within(tag, other) || is_within(lowest_kept, other)))
       rest[count++] = other->name;
-    }
   }
   return intern_set(world, (rpg_name_list){rest, count}, tags);
 }

@@ -36,9 +36,8 @@ typedef uint32_t rpg_mask;
 #define RPG_TRY(...)                                                                               \
   do {                                                                                             \
     const rpg_status tried = (__VA_ARGS__);                                                        \
-    if (tried != RPG_OK) {                                                                         \
+    if (tried != RPG_OK)                                                                           \
       return tried;                                                                                \
-    }                                                                                              \
   } while (false)
 
 /* Stores through an out-pointer, which may be null. */

@@ -179,18 +179,16 @@ static inline void rpg_return_sort_buffer(rpg_world *world, rpg_sort_buffer borr
 
 /* Charges a walk whose length scripts decide. A short one is in the price of the call. */
 static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
-  if (steps > RPG_CALL_COST) {
+  if (steps > RPG_CALL_COST)
     rpg_budget_charge(&world->calls.budget, steps);
-  }
 }
 
 /* Whether the step in progress must put off the rest of its work; reports it if so. */
 static inline bool rpg_tick_is_overloaded(rpg_world *world) {
   const bool is_overloaded = world->calls.budget.meter > world->calls.budget.tick_end ||
                              world->queue.entries.count > world->queue.room;
-  if (is_overloaded) {
+  if (is_overloaded)
     rpg_report_overload(world);
-  }
   return is_overloaded;
 }
 
@@ -203,9 +201,8 @@ static RPG_INLINE rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_i
     RPG_PREFETCH(world->cell_indexes.items[id.index / RPG_ID_TABLES]
                      .cells); /* the cells, while the entity itself is still loading */
   }
-  if (rpg_is_valid(*entity)) {
+  if (rpg_is_valid(*entity))
     return RPG_OK;
-  }
   RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
   return RPG_REFUSED_GONE;
 }

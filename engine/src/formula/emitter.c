@@ -18,11 +18,9 @@ uint32_t rpg_emit_constant(rpg_emitter *emitter, rpg_number constant) {
 }
 
 static void note_input(rpg_emitter *emitter, rpg_input input) {
-  for (uint32_t i = 0; i < emitter->input_count; i++) {
-    if (emitter->inputs[i].source == input.source && emitter->inputs[i].index == input.index) {
+  for (uint32_t i = 0; i < emitter->input_count; i++)
+    if (emitter->inputs[i].source == input.source && emitter->inputs[i].index == input.index)
       return;
-    }
-  }
   emitter->inputs[emitter->input_count++] = input;
 }
 
@@ -87,11 +85,9 @@ void rpg_emit_landing(rpg_emitter *emitter, uint32_t skip) {
 
 /* `false and hp > 0` stays as it is: what a formula names is among its inputs, needed or not. */
 void rpg_emit_fold(rpg_emitter *emitter, uint32_t fragment) {
-  for (uint32_t i = fragment; i < emitter->code_length; i++) {
-    if (emitter->code[i].operand_kind == RPG_OPERAND_INPUT) {
+  for (uint32_t i = fragment; i < emitter->code_length; i++)
+    if (emitter->code[i].operand_kind == RPG_OPERAND_INPUT)
       return;
-    }
-  }
   const rpg_formula part = {.code = emitter->code + fragment,
                             .code_length = emitter->code_length - fragment};
   const rpg_number value = rpg_formula_run(&part, NULL);

@@ -36,13 +36,12 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
   const rpg_instruction *end = formula->code + formula->code_length;
   for (const rpg_instruction *step = formula->code; step < end; step++) {
     rpg_number operand = value;
-    if (step->operand_kind == RPG_OPERAND_INPUT) {
+    if (step->operand_kind == RPG_OPERAND_INPUT)
       operand = rpg_read_operand(step, value, reader, peek);
-    } else if (step->operand_kind == RPG_OPERAND_CONSTANT) {
+    else if (step->operand_kind == RPG_OPERAND_CONSTANT)
       operand = step->operand.constant;
-    } else {
+    else
       value = stack[--height];
-    }
     switch ((rpg_opcode)step->opcode) {
     case RPG_CODE_LOAD:
       value = operand;
@@ -141,9 +140,8 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
     default:
       RPG_UNREACHABLE();
     }
-    if (step->then != 0) {
+    if (step->then != 0)
       step += rpg_follow_on(step, &value);
-    }
   }
   return value;
 }

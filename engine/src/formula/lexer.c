@@ -14,9 +14,8 @@ bool rpg_accept(rpg_span *text, const char *wanted) {
   rpg_span rest = *text;
   for (; *wanted != '\0'; wanted++) {
     const rpg_character next = rpg_first_character(rest);
-    if (next.code != (uint32_t)*wanted) {
+    if (next.code != (uint32_t)*wanted)
       return false;
-    }
     rest.start = next.end;
   }
   *text = rest;
@@ -27,11 +26,9 @@ static bool starts_with(rpg_span text, const char *prefix) { return rpg_accept(&
 
 /* Just past the first `wanted`; null if there is none. */
 static const char *skip_past(rpg_span text, const char *wanted) {
-  for (; text.start < text.end; text.start = rpg_first_character(text).end) {
-    if (rpg_accept(&text, wanted)) {
+  for (; text.start < text.end; text.start = rpg_first_character(text).end)
+    if (rpg_accept(&text, wanted))
       return text.start;
-    }
-  }
   return NULL;
 }
 
@@ -43,9 +40,8 @@ static bool skip_spaces_and_comments(const rpg_lexer *lexer, rpg_span *rest) {
     } else if (starts_with(*rest, "--")) {
       const bool is_block = starts_with(*rest, "--[[");
       const char *after = skip_past(*rest, is_block ? "]]" : "\n");
-      if (after == NULL && is_block) {
+      if (after == NULL && is_block)
         return RPG_REJECT(lexer->source, rest->start, "this comment has no closing ']]'");
-      }
       rest->start = after == NULL ? rest->end : after;
     } else {
       break;
@@ -79,13 +75,11 @@ static bool parse_hexadecimal(rpg_span digits, rpg_number *number) {
   int64_t whole = 0;
   for (const char *cursor = digits.start; cursor < digits.end; cursor++) {
     const char *found = strchr(alphabet, *cursor);
-    if (found == NULL) {
+    if (found == NULL)
       return false;
-    }
     whole = whole * 16 + (found - alphabet) % 16;
-    if (whole > RPG_NUMBER_MAX / RPG_ONE) {
+    if (whole > RPG_NUMBER_MAX / RPG_ONE)
       return false;
-    }
   }
   *number = RPG_INT(whole);
   return digits.start < digits.end;
@@ -99,9 +93,8 @@ static bool read_number(rpg_lexer *lexer, rpg_span rest) {
   lexer->token = (rpg_token){RPG_TOKEN_NUMBER, span, 0};
   rpg_number *number = &lexer->token.number;
   if (is_hexadecimal ? parse_hexadecimal((rpg_span){copy + 2, copy + length}, number)
-                     : rpg_number_parse(copy, length, number)) {
+                     : rpg_number_parse(copy, length, number))
     return true;
-  }
   return RPG_REJECT(lexer->source, span.start,
                     "the number '%.*s' is malformed or out of range (at most 9000000000000)",
                     RPG_QUOTE(span));
@@ -115,9 +108,8 @@ const char *rpg_skip_string(rpg_span text) {
   const bool is_wide = opening.end > text.start + 1;
   for (text.start = opening.end; text.start < text.end;) {
     const rpg_character next = rpg_first_character(text);
-    if (next.code == opening.code && (next.end > text.start + 1) == is_wide) {
+    if (next.code == opening.code && (next.end > text.start + 1) == is_wide)
       return next.end;
-    }
     const bool is_escape = *text.start == '\\';
     text.start = next.end;
     text.start = is_escape ? rpg_first_character(text).end : text.start;
@@ -142,15 +134,13 @@ void rpg_unquote(rpg_span string, char *contents) {
 
 static bool read_string(rpg_lexer *lexer, rpg_span rest) {
   const char *end = rpg_skip_string(rest);
-  if (end == NULL) {
+  if (end == NULL)
     return RPG_REJECT(lexer->source, rest.start, "this string has no closing quote");
-  }
   for (const char *cursor = rest.start; cursor < end; cursor++) {
     if (*cursor == '\\') {
       cursor++;
-      if (*cursor != '\\' && !rpg_is_quote(rpg_first_character((rpg_span){cursor, end}).code)) {
+      if (*cursor != '\\' && !rpg_is_quote(rpg_first_character((rpg_span){cursor, end}).code))
         return RPG_REJECT(lexer->source, cursor - 1, "only a quote or a backslash can be escaped");
-      }
     }
   }
   lexer->token = (rpg_token){RPG_TOKEN_STRING, {rest.start, end}, 0};
@@ -164,9 +154,8 @@ const char *rpg_skip_word(rpg_span text) {
   for (;;) {
     const rpg_character next = rpg_first_character(text);
     const bool is_apostrophe = rpg_is_quote(next.code) && next.end > text.start + 1;
-    if (!rpg_is_letter(next.code) && !rpg_is_digit(next.code) && !is_apostrophe) {
+    if (!rpg_is_letter(next.code) && !rpg_is_digit(next.code) && !is_apostrophe)
       return text.start;
-    }
     text.start = next.end;
   }
 }
@@ -216,18 +205,16 @@ static bool read_symbol(rpg_lexer *lexer, rpg_span rest) {
 
 bool rpg_lexer_advance(rpg_lexer *lexer) {
   rpg_span rest = {lexer->token.span.end, lexer->end};
-  if (!skip_spaces_and_comments(lexer, &rest)) {
+  if (!skip_spaces_and_comments(lexer, &rest))
     return false;
-  }
   if (rest.start == rest.end) {
     lexer->token = (rpg_token){RPG_TOKEN_END, rest, 0};
     return true;
   }
   const rpg_character first = rpg_first_character(rest);
   const rpg_character second = rpg_first_character((rpg_span){first.end, rest.end});
-  if (rpg_is_digit(first.code) || (first.code == '.' && rpg_is_digit(second.code))) {
+  if (rpg_is_digit(first.code) || (first.code == '.' && rpg_is_digit(second.code)))
     return read_number(lexer, rest);
-  }
   if (rpg_is_letter(first.code)) {
     lexer->token = (rpg_token){RPG_TOKEN_WORD, {rest.start, rpg_skip_word(rest)}, 0};
     return true;

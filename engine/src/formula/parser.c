@@ -90,11 +90,9 @@ static const binary_operator binary_operators[] = {
 };
 
 static const binary_operator *operator_at(const rpg_parser *parser) {
-  for (size_t i = 0; i < RPG_COUNT(binary_operators); i++) {
-    if (rpg_parser_at(parser, binary_operators[i].text)) {
+  for (size_t i = 0; i < RPG_COUNT(binary_operators); i++)
+    if (rpg_parser_at(parser, binary_operators[i].text))
       return &binary_operators[i];
-    }
-  }
   return NULL;
 }
 
@@ -111,9 +109,8 @@ static bool parse_logical(rpg_parser *parser, const binary_operator *binary,
   const uint32_t skip = rpg_emit_skip(&parser->emitter, binary->opcode);
   rpg_expression right = {0};
   if (!rpg_parser_require(parser, left, RPG_TYPE_BOOLEAN, binary->text) ||
-      !parse_right_operand(parser, binary, RPG_TYPE_BOOLEAN, &right)) {
+      !parse_right_operand(parser, binary, RPG_TYPE_BOOLEAN, &right))
     return false;
-  }
   rpg_emit_landing(&parser->emitter, skip);
   return true;
 }
@@ -123,27 +120,23 @@ static bool parse_eager(rpg_parser *parser, const binary_operator *binary,
   const rpg_type type = binary->kind == EQUALITY ? left->type : RPG_TYPE_NUMBER;
   rpg_expression right = {0};
   if (!rpg_parser_require(parser, left, type, binary->text) ||
-      !parse_right_operand(parser, binary, type, &right)) {
+      !parse_right_operand(parser, binary, type, &right))
     return false;
-  }
   rpg_opcode opcode = binary->opcode;
-  if (left->type == RPG_TYPE_BOOLEAN || right.type == RPG_TYPE_BOOLEAN) {
+  if (left->type == RPG_TYPE_BOOLEAN || right.type == RPG_TYPE_BOOLEAN)
     opcode = opcode == RPG_CODE_EQUAL ? RPG_CODE_SAME_TRUTH : RPG_CODE_OTHER_TRUTH;
-  }
-  if (rpg_is_comparison(opcode)) {
+  if (rpg_is_comparison(opcode))
     rpg_emit_comparison(&parser->emitter, opcode, left->fragment, right.fragment);
-  } else {
+  else
     rpg_emit_binary(&parser->emitter, opcode, right.fragment);
-  }
   return true;
 }
 
 static bool parse_unary(rpg_parser *parser, const char *text, rpg_opcode opcode, rpg_type type,
                         rpg_expression *result) {
   if (!rpg_parser_advance(parser) || !parse_above(parser, UNARY_POWER, result) ||
-      !rpg_parser_require(parser, result, type, text)) {
+      !rpg_parser_require(parser, result, type, text))
     return false;
-  }
   rpg_emit_unary(&parser->emitter, opcode);
   result->type = type;
   return true;
@@ -155,9 +148,8 @@ bool rpg_parser_resolve(rpg_parser *parser, rpg_reference reference, rpg_express
   rpg_scope *scope = parser->source->scope;
   rpg_input input = {0};
   result->type = RPG_TYPE_NUMBER;
-  if (!scope->resolve(scope, reference, &input, &result->type)) {
+  if (!scope->resolve(scope, reference, &input, &result->type))
     return RPG_REJECT(parser->source, result->span.start, "%s", scope->message);
-  }
   parser->reads_untyped = parser->reads_untyped || result->type == RPG_TYPE_ANY;
   result->fragment = rpg_emit_input(&parser->emitter, input);
   return true;
@@ -182,9 +174,8 @@ static bool parse_name(rpg_parser *parser, rpg_expression *result) {
            (parser->lexer.token.kind == RPG_TOKEN_WORD ? take_into_path(parser, &length)
                                                        : reject_token(parser, "", "a name"));
   }
-  if (!good) {
+  if (!good)
     return false;
-  }
   return rpg_parser_at(parser, "(")
              ? rpg_parse_call(parser, result)
              : rpg_parser_resolve(parser, (rpg_reference){parser->path, NULL}, result);
@@ -199,28 +190,22 @@ static bool parse_literal(rpg_parser *parser, rpg_number value, rpg_type type,
 
 static bool parse_operand(rpg_parser *parser, rpg_expression *result) {
   const rpg_token *token = &parser->lexer.token;
-  if (token->kind == RPG_TOKEN_NUMBER) {
+  if (token->kind == RPG_TOKEN_NUMBER)
     return parse_literal(parser, token->number, RPG_TYPE_NUMBER, result);
-  }
-  if (rpg_parser_at(parser, "true")) {
+  if (rpg_parser_at(parser, "true"))
     return parse_literal(parser, RPG_ONE, RPG_TYPE_BOOLEAN, result);
-  }
-  if (rpg_parser_at(parser, "false")) {
+  if (rpg_parser_at(parser, "false"))
     return parse_literal(parser, 0, RPG_TYPE_BOOLEAN, result);
-  }
-  if (rpg_parser_at(parser, "not")) {
+  if (rpg_parser_at(parser, "not"))
     return parse_unary(parser, "not", RPG_CODE_NOT, RPG_TYPE_BOOLEAN, result);
-  }
-  if (rpg_parser_at(parser, "-")) {
+  if (rpg_parser_at(parser, "-"))
     return parse_unary(parser, "-", RPG_CODE_NEGATE, RPG_TYPE_NUMBER, result);
-  }
   if (rpg_parser_at(parser, "(")) {
     return rpg_parser_advance(parser) && rpg_parse_expression(parser, result) &&
            rpg_parser_expect(parser, ")");
   }
-  if (token->kind == RPG_TOKEN_WORD && operator_at(parser) == NULL) {
+  if (token->kind == RPG_TOKEN_WORD && operator_at(parser) == NULL)
     return parse_name(parser, result);
-  }
   return reject_token(parser, "",
                       token->kind == RPG_TOKEN_STRING ? "a number or a boolean" : "a value");
 }
@@ -238,9 +223,8 @@ static bool parse_above(rpg_parser *parser, int power, rpg_expression *result) {
     result->span = (rpg_span){start, parser->consumed};
     rpg_emit_fold(&parser->emitter, result->fragment);
     const binary_operator *binary = operator_at(parser);
-    if (binary == NULL || binary->left_power <= power) {
+    if (binary == NULL || binary->left_power <= power)
       break;
-    }
     good = binary->kind == LOGICAL ? parse_logical(parser, binary, result)
                                    : parse_eager(parser, binary, result);
     result->type = binary->kind == ARITHMETIC ? RPG_TYPE_NUMBER : RPG_TYPE_BOOLEAN;
@@ -259,24 +243,20 @@ bool rpg_parse_expression(rpg_parser *parser, rpg_expression *result) {
 static bool parse_whole(rpg_parser *parser, rpg_span span, rpg_type *type) {
   rpg_expression whole = {0};
   if (!rpg_lexer_start(&parser->lexer, parser->source, span) ||
-      !rpg_parse_expression(parser, &whole)) {
+      !rpg_parse_expression(parser, &whole))
     return false;
-  }
-  if (parser->lexer.token.kind != RPG_TOKEN_END) {
+  if (parser->lexer.token.kind != RPG_TOKEN_END)
     return reject_token(parser, "", "an operator");
-  }
   if (!fits(whole.type, *type)) {
     return RPG_REJECT(parser->source, whole.span.start, "a %s is needed, but '%.*s' is a %s (%s)",
                       type_name(*type), RPG_QUOTE(whole.span), type_name(whole.type),
                       *type == RPG_TYPE_BOOLEAN ? "compare it, as in 'x > 0'"
                                                 : conversion_advice(*type));
   }
-  if (*type == RPG_TYPE_ANY) {
+  if (*type == RPG_TYPE_ANY)
     *type = whole.type == RPG_TYPE_ANY ? RPG_TYPE_NUMBER : whole.type;
-  }
-  if (*type == RPG_TYPE_BOOLEAN && parser->reads_untyped) {
+  if (*type == RPG_TYPE_BOOLEAN && parser->reads_untyped)
     rpg_emit_unary(&parser->emitter, RPG_CODE_TRUTH);
-  }
   return true;
 }
 

@@ -16,17 +16,14 @@ static uint32_t landing_of(const rpg_instruction *code, uint32_t skip) {
 /* A skip keeps the value, so one that lands on another knows which way that one goes. */
 static void thread_skips(rpg_instruction *code, uint32_t length) {
   for (uint32_t at = length; at-- > 0;) {
-    if (!is_skip(code[at])) {
+    if (!is_skip(code[at]))
       continue;
-    }
     uint32_t landing = landing_of(code, at);
-    while (is_conditional(code[at]) && landing < length && is_conditional(code[landing])) {
+    while (is_conditional(code[at]) && landing < length && is_conditional(code[landing]))
       landing = code[landing].opcode == code[at].opcode ? landing_of(code, landing) : landing + 1;
-    }
     code[at].operand.constant = landing - at - 1;
-    if (landing < length) {
+    if (landing < length)
       code[landing].skipped = IS_LANDING;
-    }
   }
 }
 

@@ -24,9 +24,8 @@ bool rpg_source_open(const rpg_source *source, size_t limit, rpg_span *whole) {
     return false;
   }
   size_t length = 0;
-  while (length <= limit && source->text[length] != '\0') {
+  while (length <= limit && source->text[length] != '\0')
     length++;
-  }
   if (length > limit) {
     (void)snprintf(message, RPG_FORMULA_MESSAGE_SIZE, "the %s is too long: the limit is %u bytes",
                    source->noun, (unsigned)limit);
@@ -43,17 +42,15 @@ bool rpg_source_open(const rpg_source *source, size_t limit, rpg_span *whole) {
 /* In characters, from 1. */
 static unsigned column_of(const char *text, const char *place) {
   unsigned column = 1;
-  for (; text < place; column++) {
+  for (; text < place; column++)
     rpg_utf8_next(&text, place);
-  }
   return column;
 }
 
 static rpg_span excerpt_around(const char *text, const char *place) {
   const size_t offset = (size_t)(place - text);
-  if (strlen(text) > LONGEST_EXCERPT && offset > LONGEST_EXCERPT / 2) {
+  if (strlen(text) > LONGEST_EXCERPT && offset > LONGEST_EXCERPT / 2)
     text += rpg_utf8_clip(text, offset - LONGEST_EXCERPT / 2);
-  }
   return (rpg_span){text, text + rpg_utf8_clip(text, LONGEST_EXCERPT)};
 }
 

@@ -26,9 +26,8 @@ static rpg_span trim(rpg_span text) {
   rpg_span trimmed = {text.end, text.end};
   while (text.start < text.end) {
     const rpg_character next = rpg_first_character(text);
-    if (!rpg_is_space(next.code)) {
+    if (!rpg_is_space(next.code))
       trimmed = (rpg_span){trimmed.start < text.start ? trimmed.start : text.start, next.end};
-    }
     text.start = next.end;
   }
   return trimmed;
@@ -38,9 +37,8 @@ static rpg_span trim(rpg_span text) {
 static const char *find_unquoted(rpg_span text, char wanted) {
   for (;;) {
     const rpg_character next = rpg_first_character(text);
-    if (text.start == text.end || next.code == (uint32_t)wanted) {
+    if (text.start == text.end || next.code == (uint32_t)wanted)
       return text.start;
-    }
     const char *after = rpg_is_quote(next.code)    ? rpg_skip_string(text)
                         : rpg_is_letter(next.code) ? rpg_skip_word(text)
                                                    : NULL;
@@ -53,19 +51,17 @@ static bool parse_style(rpg_span text, rpg_number_style *style) {
   const bool has_decimals = rpg_accept(&text, ".");
   if (has_decimals) {
     const rpg_character digit = rpg_first_character(text);
-    if (!rpg_is_digit(digit.code)) {
+    if (!rpg_is_digit(digit.code))
       return false;
-    }
     style->decimals = (int)(digit.code - '0');
     text.start = digit.end;
   }
-  if (rpg_accept(&text, "f")) {
+  if (rpg_accept(&text, "f"))
     style->decimals = has_decimals ? style->decimals : RPG_DECIMALS;
-  } else if (!has_decimals && rpg_accept(&text, "d")) {
+  else if (!has_decimals && rpg_accept(&text, "d"))
     style->decimals = 0;
-  } else {
+  else
     style->percent = rpg_accept(&text, "%");
-  }
   return text.start == text.end && style->decimals <= RPG_DECIMALS;
 }
 
@@ -79,16 +75,14 @@ static bool compile_hole(compiler *state, rpg_span inside, rpg_template_piece *p
   rpg_formula *formula =
       rpg_parse_formula(state->region, &state->source, trim((rpg_span){inside.start, colon}),
                         has_style ? RPG_TYPE_NUMBER : RPG_TYPE_ANY);
-  if (formula == NULL) {
+  if (formula == NULL)
     return false;
-  }
   state->result->formulas[state->result->formula_count++] = formula;
   piece->hole = HOLE_FORMULA;
   piece->formula = formula;
   piece->style.decimals = RPG_DECIMALS_AS_NEEDED;
-  if (!has_style) {
+  if (!has_style)
     return true;
-  }
   const rpg_span style =
       trim((rpg_span){rpg_first_character((rpg_span){colon, inside.end}).end, inside.end});
   return parse_style(style, &piece->style) ||
@@ -112,31 +106,27 @@ static bool compile_piece(compiler *state, rpg_template_piece *piece) {
     piece->plain.end++;
     return true;
   }
-  if (*brace == '}') {
+  if (*brace == '}')
     return RPG_REJECT(&state->source, brace, "this '}' closes nothing (write '}}' for a brace)");
-  }
   const rpg_span inside = {rest->start, find_unquoted(*rest, '}')};
-  if (inside.end == rest->end) {
+  if (inside.end == rest->end)
     return RPG_REJECT(&state->source, brace, "this '{' is not closed (write '{{' for a brace)");
-  }
   rest->start = rpg_first_character((rpg_span){inside.end, rest->end}).end;
   return compile_hole(state, inside, piece);
 }
 
 static size_t count_of(const char *text, char wanted) {
   size_t count = 0;
-  for (; *text != '\0'; text++) {
+  for (; *text != '\0'; text++)
     count += *text == wanted;
-  }
   return count;
 }
 
 rpg_template *rpg_template_compile(rpg_region *region, const char *text, rpg_scope *scope) {
   compiler state = {.region = region, .source = {"text", text, scope}};
   rpg_span whole = {0};
-  if (!rpg_source_open(&state.source, RPG_MAX_TEMPLATE_LENGTH, &whole)) {
+  if (!rpg_source_open(&state.source, RPG_MAX_TEMPLATE_LENGTH, &whole))
     return NULL;
-  }
   rpg_template *result = RPG_REGION_NEW(region, rpg_template, 1);
   /* The pieces point into the template's own copy. */
   result->text = rpg_region_text(region, text);
@@ -149,23 +139,19 @@ rpg_template *rpg_template_compile(rpg_region *region, const char *text, rpg_sco
   rpg_template_piece *pieces = RPG_REGION_NEW(region, rpg_template_piece, most_pieces);
   result->pieces = pieces;
   result->formulas = RPG_REGION_NEW(region, rpg_formula *, openings);
-  while (state.rest.start < state.rest.end) {
-    if (!compile_piece(&state, &pieces[result->piece_count++])) {
+  while (state.rest.start < state.rest.end)
+    if (!compile_piece(&state, &pieces[result->piece_count++]))
       return NULL;
-    }
-  }
   return result;
 }
 
 static const char *fill_hole(const rpg_template_piece *piece, rpg_reader *reader, const char *name,
                              char digits[RPG_STYLED_NUMBER_SIZE]) {
-  if (piece->hole != HOLE_FORMULA) {
+  if (piece->hole != HOLE_FORMULA)
     return piece->hole == HOLE_NAME && name != NULL ? name : "";
-  }
   const rpg_number value = rpg_formula_run(piece->formula, reader);
-  if (piece->formula->type == RPG_TYPE_BOOLEAN) {
+  if (piece->formula->type == RPG_TYPE_BOOLEAN)
     return value != 0 ? "true" : "false";
-  }
   rpg_number_write(value, piece->style, digits);
   return digits;
 }

@@ -30,9 +30,8 @@ static rpg_status check_arrays(rpg_world *world, rpg_entity_list entities, const
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_need_pointer(world, entities.count == 0 || (entities.items != NULL && items != NULL),
                            "an array"));
-  for (size_t i = 0; i < entities.count; i++) {
+  for (size_t i = 0; i < entities.count; i++)
     RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(entities.items[i]), "an entity"));
-  }
   return RPG_OK;
 }
 
@@ -49,9 +48,8 @@ rpg_status rpg_get_many(rpg_world *world, rpg_entity_list entities, rpg_name nam
   for (size_t i = 0; i < entities.count; i++) {
     const rpg_cell *cell = rpg_indexed_cell(world, entities.items[i], value);
     values[i] = RPG_LIKELY(cell != NULL) ? cell->value : RPG_NONE;
-    if (cell == NULL && readable(world, entities.items[i]) != NULL) {
+    if (cell == NULL && readable(world, entities.items[i]) != NULL)
       RPG_TRY(rpg_get(world, entities.items[i], name, &values[i]));
-    }
   }
   return RPG_OK;
 }
@@ -77,9 +75,8 @@ static rpg_status set_positions(rpg_world *world, rpg_entity_list entities,
   for (size_t i = 0; i < entities.count; i++) {
     const rpg_point to = positions[i];
     const bool in_range = rpg_in_range(to.x) && rpg_in_range(to.y) && rpg_in_range(to.z);
-    if (!in_range && movable(world, entities.items[i]) != NULL) {
+    if (!in_range && movable(world, entities.items[i]) != NULL)
       return rpg_fail(world, RPG_ERROR_ARGUMENT, "position %u is out of range", (unsigned)i);
-    }
   }
   for (size_t i = 0; i < entities.count; i++) {
     rpg_entity *entity = movable(world, entities.items[i]);

@@ -20,9 +20,8 @@ rpg_status rpg_set_catch_up(rpg_world *world, double seconds) {
 
 rpg_status rpg_pace(rpg_world *world, double seconds, rpg_pacing *pacing) {
   RPG_TRY(rpg_need_rest(world, "advance"));
-  if (!isfinite(seconds) || seconds < 0) {
+  if (!isfinite(seconds) || seconds < 0)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "the time must be finite and not negative");
-  }
   rpg_host *host = world->host;
   const double rate = rpg_number_to_double(world->settings.tick_rate);
   const double most = host->catch_up > 1 / rate ? host->catch_up : 1 / rate;
@@ -39,9 +38,8 @@ rpg_status rpg_advance(rpg_world *world, double seconds, rpg_pacing *pacing) {
   RPG_TRY(rpg_need_no_runtime(world));
   RPG_TRY(rpg_pace(world, seconds, &due));
   uint32_t ticks = 0;
-  for (; ticks < due.ticks && !world->stopped; ticks++) {
+  for (; ticks < due.ticks && !world->stopped; ticks++)
     RPG_TRY(rpg_tick(world));
-  }
   RPG_OUT(pacing, (rpg_pacing){ticks, due.fraction, due.dropped});
   return RPG_OK;
 }

@@ -7,18 +7,16 @@
 /* The link to that subscription, or the null one at the end. */
 static rpg_subscription **link_to(rpg_mailbox *mailbox, rpg_notice_kind kind, const char *text) {
   rpg_subscription **link = &mailbox->subscriptions;
-  while (*link != NULL && ((*link)->kind != kind || strcmp((*link)->text, text) != 0)) {
+  while (*link != NULL && ((*link)->kind != kind || strcmp((*link)->text, text) != 0))
     link = &(*link)->next;
-  }
   return link;
 }
 
 static void revise(rpg_mailbox *mailbox, rpg_notice_kind changed) {
   mailbox->revision += changed == RPG_NOTICE_VALUE;
   mailbox->kinds = 0;
-  for (const rpg_subscription *each = mailbox->subscriptions; each != NULL; each = each->next) {
+  for (const rpg_subscription *each = mailbox->subscriptions; each != NULL; each = each->next)
     mailbox->kinds |= 1U << each->kind;
-  }
 }
 
 static rpg_status topic_text(rpg_world *world, rpg_notice_kind kind, rpg_name name,
@@ -45,9 +43,8 @@ rpg_status rpg_subscribe(rpg_world *world, rpg_notice_kind kind, rpg_name name) 
   rpg_subscription **link = link_to(mailbox, kind, text);
   if (*link == NULL) {
     *link = calloc(1, sizeof **link + strlen(text) + 1);
-    if (*link == NULL) {
+    if (*link == NULL)
       return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory for a subscription");
-    }
     (*link)->kind = kind;
     memcpy((*link)->text, text, strlen(text) + 1);
     revise(mailbox, kind);
@@ -61,9 +58,8 @@ rpg_status rpg_unsubscribe(rpg_world *world, rpg_notice_kind kind, rpg_name name
   rpg_mailbox *mailbox = &world->host->mailbox;
   rpg_subscription **link = link_to(mailbox, kind, text);
   rpg_subscription *ended = *link;
-  if (ended == NULL) {
+  if (ended == NULL)
     return RPG_REFUSED_GONE;
-  }
   *link = ended->next;
   free(ended);
   revise(mailbox, kind);

@@ -29,37 +29,30 @@ void rpg_reload_lift_aura_targets(rpg_world *world, rpg_effect *effect, rpg_chan
 
 static void put_in_order_of_age(rpg_world *world) {
   rpg_sort_buffer auras = rpg_borrow_sort_buffer(world);
-  RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world)
     RPG_PUSH(world->zone, auras, (rpg_sort_item){aura, {aura->effect->serial}});
-  }
   rpg_sort(world->zone, &auras);
   world->auras.all = (rpg_list){0};
-  for (uint32_t i = 0; i < auras.count; i++) {
+  for (uint32_t i = 0; i < auras.count; i++)
     rpg_list_append(&world->auras.all, &((rpg_aura *)auras.items[i].item)->in_world);
-  }
   rpg_return_sort_buffer(world, auras);
 }
 
 static void restore_stale_param(const rpg_stale_param *stale) {
   const rpg_aura_spec *spec = &stale->aura->type->aura;
-  for (uint32_t i = 0; stale->aura->object.live && i < spec->param_count; i++) {
+  for (uint32_t i = 0; stale->aura->object.live && i < spec->param_count; i++)
     if (RPG_SAME(spec->param_names[i], stale->param.name) &&
-        rpg_is_same_formula(spec->params[i], stale->formula)) {
+        rpg_is_same_formula(spec->params[i], stale->formula))
       rpg_extra(stale->aura)->aura.params[i] = stale->param;
-    }
-  }
 }
 
 void rpg_reload_restore_auras(rpg_world *world, const rpg_changeover *change) {
   put_in_order_of_age(world);
-  RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
-    if (aura->effect->type->definition.predecessor != NULL) {
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world)
+    if (aura->effect->type->definition.predecessor != NULL)
       (void)rpg_aura_evaluate_params(world, aura);
-    }
-  }
-  for (uint32_t i = 0; i < change->stale_params.count; i++) {
+  for (uint32_t i = 0; i < change->stale_params.count; i++)
     restore_stale_param(&change->stale_params.items[i]);
-  }
   for (uint32_t i = 0; i < change->aura_targets.count; i++) {
     const rpg_lost_aura_target *lost = &change->aura_targets.items[i];
     if (lost->aura->object.live && lost->aura->type->aura.buff == lost->buff) {

@@ -28,9 +28,8 @@ static void warn_of_staying(rpg_world *world, const rpg_definition *definition) 
 static void show_dropped(rpg_world *world, const rpg_reload *reload, bool pinned_only) {
   for (uint32_t i = 0; i < reload->outdated.count; i++) {
     rpg_definition *old = reload->outdated.items[i];
-    if (old->successor != NULL) {
+    if (old->successor != NULL)
       continue;
-    }
     old->symbol->definitions[old->kind] = !pinned_only || rpg_is_pinned(old->kind) ? old : NULL;
     if (pinned_only && rpg_is_pinned(old->kind)) {
       old->outdated = false;
@@ -41,11 +40,9 @@ static void show_dropped(rpg_world *world, const rpg_reload *reload, bool pinned
 
 static void retire_outdated(rpg_world *world, const rpg_reload *reload) {
   rpg_definitions *definitions = &world->definitions;
-  for (uint32_t i = 0; i < reload->outdated.count; i++) {
-    if (!rpg_is_pinned(reload->outdated.items[i]->kind)) {
+  for (uint32_t i = 0; i < reload->outdated.count; i++)
+    if (!rpg_is_pinned(reload->outdated.items[i]->kind))
       RPG_PUSH(definitions->zone, definitions->retired, reload->outdated.items[i]);
-    }
-  }
   for (uint32_t i = 0; i < reload->staged.count; i++) {
     rpg_definition *staged = reload->staged.items[i];
     staged->predecessor = NULL;
@@ -53,9 +50,8 @@ static void retire_outdated(rpg_world *world, const rpg_reload *reload) {
       RPG_PUSH(definitions->zone, definitions->retired, staged);
     } else if (staged->kind == RPG_DEFINITION_RULE) {
       rpg_rule *rule = (rpg_rule *)staged;
-      if (rule->on == NULL && !rule->each.given) {
+      if (rule->on == NULL && !rule->each.given)
         (void)rpg_rule_instance_create(world, rule, world->entities.world, NULL);
-      }
     }
   }
 }
@@ -80,11 +76,10 @@ static void change_structures(rpg_world *world, rpg_changeover *change) {
 
 static void enrol(rpg_world *world, rpg_entity *entity, void *unused) {
   (void)unused;
-  if (rpg_is_world(entity)) {
+  if (rpg_is_world(entity))
     rpg_resources_enrol(world, entity);
-  } else {
+  else
     rpg_entity_enrol(world, entity, NULL);
-  }
   rpg_resources_fill(world, entity, NULL, true);
 }
 
@@ -97,28 +92,24 @@ static void unsettle(rpg_world *world, rpg_entity *entity) {
   rpg_motions_redefine(world, entity);
   rpg_cooldowns_catch_up(world, entity);
   rpg_mark(world, entity, RPG_CHANNEL_SETTLE, RPG_MASK_ALL);
-  if (entity->interest[RPG_CHANNEL_LIVE] != 0) { /* a buff may only now have come to follow it */
+  if (entity->interest[RPG_CHANNEL_LIVE] != 0) /* a buff may only now have come to follow it */
     rpg_mark(world, entity, RPG_CHANNEL_LIVE, RPG_MASK_ALL);
-  }
 }
 
 static void tell_scripts(rpg_world *world, const rpg_changeover *change) {
   rpg_reload_abort_runs(world, change);
-  for (uint32_t i = 0; i < change->withdrawn.count; i++) {
+  for (uint32_t i = 0; i < change->withdrawn.count; i++)
     rpg_effect_conclude(world, change->withdrawn.items[i].item, NULL);
-  }
   for (uint32_t i = 0; i < change->aura_targets.count; i++) {
     const rpg_lost_aura_target *lost = &change->aura_targets.items[i];
     rpg_definition *buff = lost->buff->definitions[RPG_DEFINITION_BUFF];
-    if (buff != NULL) {
+    if (buff != NULL)
       rpg_aura_reconcile(world, lost->entity, (rpg_effect_type *)buff, RPG_REASON_REMOVED, false);
-    }
   }
   for (uint32_t i = 0; i < change->entities.count; i++) {
     const rpg_entity *entity = change->entities.items[i].item;
-    RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
       rpg_handover_tell(world, (rpg_handover){effect, NULL});
-    }
   }
   rpg_visit_entities(world, enrol, NULL);
 }
@@ -130,27 +121,23 @@ static void free_retired(rpg_world *world) {
   rpg_objects_sweep(world);
   for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++) {
     const rpg_effect *effect = rpg_object_in_slot(&world->objects, i);
-    if (effect != NULL && effect->object.kind == RPG_OBJECT_EFFECT && !effect->object.live) {
+    if (effect != NULL && effect->object.kind == RPG_OBJECT_EFFECT && !effect->object.live)
       (void)rpg_map_put(world->zone, &in_use, (uintptr_t)effect->type);
-    }
   }
   uint32_t kept = 0;
-  for (uint32_t i = 0; i < retired->count; i++) {
-    if (rpg_map_find(&in_use, (uintptr_t)retired->items[i]) != NULL) {
+  for (uint32_t i = 0; i < retired->count; i++)
+    if (rpg_map_find(&in_use, (uintptr_t)retired->items[i]) != NULL)
       retired->items[kept++] = retired->items[i];
-    } else {
+    else
       rpg_definition_discard(world, retired->items[i]);
-    }
-  }
   retired->count = kept;
   rpg_map_free(world->zone, &in_use);
 }
 
 static void commit(rpg_world *world) {
   const rpg_script *script = &world->host->script;
-  if (script->commit_reload != NULL) {
+  if (script->commit_reload != NULL)
     script->commit_reload(script->context); /* the world is frozen until the reload ends */
-  }
   rpg_begin_work(world);
   rpg_changeover change = {.entities = rpg_all_entities(world)};
   for (uint32_t i = 0; i < change.entities.count; i++) {
@@ -162,9 +149,8 @@ static void commit(rpg_world *world) {
   tell_scripts(world, &change);
   for (uint32_t i = 0; i < change.entities.count; i++) {
     rpg_entity *entity = change.entities.items[i].item;
-    if (rpg_is_valid(entity)) {
+    if (rpg_is_valid(entity))
       unsettle(world, entity);
-    }
     rpg_unhold(world, entity);
   }
   world->auras.stale = true;
@@ -185,16 +171,14 @@ static void commit(rpg_world *world) {
 
 rpg_status rpg_commit_reload(rpg_world *world) {
   RPG_TRY(rpg_need_world(world));
-  if (!rpg_is_reloading(world)) {
+  if (!rpg_is_reloading(world))
     return rpg_fail(world, RPG_ERROR_STATE, "no reload has begun");
-  }
   rpg_budget_end_reload(&world->calls.budget);
   rpg_status status = rpg_admit(world);
   status = status == RPG_OK ? rpg_reload_check(world, world->definitions.reload) : status;
-  if (status == RPG_OK) {
+  if (status == RPG_OK)
     commit(world);
-  } else {
+  else
     rpg_abandon_reload(world);
-  }
   return status;
 }

@@ -14,14 +14,11 @@
 
 /* Whether an older instance takes the only place that the new type has for it. */
 static bool is_surplus(const rpg_effect *buff, const rpg_effect_type *type) {
-  if (type->instances == RPG_INSTANCES_MANY || type->instances == buff->type->instances) {
+  if (type->instances == RPG_INSTANCES_MANY || type->instances == buff->type->instances)
     return false;
-  }
-  RPG_EACH (rpg_effect, other, rpg_instances_of(buff->owner, buff->type), in_instances) {
-    if (type->instances == RPG_INSTANCES_ONE || other->source == buff->source) {
+  RPG_EACH (rpg_effect, other, rpg_instances_of(buff->owner, buff->type), in_instances)
+    if (type->instances == RPG_INSTANCES_ONE || other->source == buff->source)
       return other != buff;
-    }
-  }
   return false;
 }
 
@@ -33,44 +30,36 @@ static rpg_reason reason_to_finish(const rpg_effect *effect) {
                                           rpg_each_selects(type->each, effect->owner));
     return is_held ? RPG_REASON_NONE : RPG_REASON_REVOKED;
   }
-  if (effect->type->kind != RPG_EFFECT_BUFF) {
+  if (effect->type->kind != RPG_EFFECT_BUFF)
     return RPG_REASON_NONE;
-  }
-  if (type == NULL || (type->ends_with_source && effect->source && !effect->source->alive)) {
+  if (type == NULL || (type->ends_with_source && effect->source && !effect->source->alive))
     return RPG_REASON_REMOVED;
-  }
-  if (!effect->owner->alive && !type->keep_on_death) {
+  if (!effect->owner->alive && !type->keep_on_death)
     return RPG_REASON_DEATH;
-  }
   return is_surplus(effect, type) ? RPG_REASON_REPLACED : RPG_REASON_NONE;
 }
 
 static void unplug_all(rpg_world *world, rpg_entity *entity, rpg_changeover *change) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (!effect->type->definition.outdated) {
+    if (!effect->type->definition.outdated)
       continue;
-    }
-    if (effect->type->aura.buff != NULL) {
+    if (effect->type->aura.buff != NULL)
       rpg_reload_lift_aura_targets(world, effect, change);
-    }
     const rpg_reason reason = reason_to_finish(effect);
     if (reason != RPG_REASON_NONE) {
       (void)rpg_effect_withdraw(world, effect, reason);
       RPG_PUSH(world->zone, change->withdrawn, (rpg_sort_item){.item = effect});
     }
   }
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (effect->type->definition.outdated) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+    if (effect->type->definition.outdated)
       rpg_effect_unplug(world, effect);
-    }
-  }
 }
 
 void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change) {
   rpg_reload_note_stale_params(world, change);
-  for (uint32_t i = 0; i < change->entities.count; i++) {
+  for (uint32_t i = 0; i < change->entities.count; i++)
     unplug_all(world, change->entities.items[i].item, change);
-  }
 }
 
 /* ---- Taking the new one. `was` is a copy of the effect, with the old type's parts. ---- */
@@ -78,12 +67,10 @@ void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change) {
 /* A param that stands at its default follows it. An affix's were rolled, or came with the item. */
 static rpg_number carried_param(const rpg_effect *was, const rpg_effect_type *type, uint32_t at) {
   const rpg_effect_type *old = was->type;
-  for (uint32_t i = 0; i < old->param_count; i++) {
+  for (uint32_t i = 0; i < old->param_count; i++)
     if (old->param_names[i].index == type->param_names[at].index &&
-        (type->kind == RPG_EFFECT_AFFIX || was->numbers[i] != old->params[i].value)) {
+        (type->kind == RPG_EFFECT_AFFIX || was->numbers[i] != old->params[i].value))
       return was->numbers[i];
-    }
-  }
   return type->params[at].value;
 }
 
@@ -96,11 +83,9 @@ static rpg_number read_capture(rpg_world *world, const rpg_effect *effect, uint3
 static rpg_number carried_capture(rpg_world *world, rpg_effect *effect, const rpg_effect *was,
                                   uint32_t at, rpg_changeover *change) {
   const rpg_value *value = effect->type->captures[at];
-  for (uint32_t i = 0; i < was->type->capture_count; i++) {
-    if (was->type->captures[i] == value) {
+  for (uint32_t i = 0; i < was->type->capture_count; i++)
+    if (was->type->captures[i] == value)
       return was->numbers[was->type->param_count + i];
-    }
-  }
   RPG_PUSH(world->zone, change->captures, (rpg_sort_item){effect, {at}});
   return read_capture(world, effect, at);
 }
@@ -148,11 +133,10 @@ static void renew_numbers(rpg_world *world, rpg_effect *effect, uint64_t numbers
   }
   if ((numbers & RENEW_STRENGTH) != 0) {
     const rpg_number strength = rpg_effect_evaluate(world, effect, type->strength, 0);
-    if (type->group != NULL) {
+    if (type->group != NULL)
       rpg_effect_set_strength(world, effect, strength);
-    } else {
+    else
       rpg_extra(effect)->strength = strength;
-    }
   }
 }
 
@@ -174,12 +158,10 @@ static void carry_extra(rpg_world *world, rpg_effect *effect, const rpg_effect *
 static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *was,
                        rpg_changeover *change) {
   const rpg_effect_type *type = effect->type;
-  for (uint32_t i = 0; i < type->param_count; i++) {
+  for (uint32_t i = 0; i < type->param_count; i++)
     effect->numbers[i] = carried_param(was, type, i);
-  }
-  for (uint32_t i = 0; i < type->capture_count; i++) {
+  for (uint32_t i = 0; i < type->capture_count; i++)
     effect->numbers[type->param_count + i] = carried_capture(world, effect, was, i, change);
-  }
   if (rpg_is_periodic(was) && rpg_is_periodic(effect)) {
     *rpg_period_of(effect) = *rpg_period_of(was);
     rpg_set_interval(effect, rpg_interval(was));
@@ -187,12 +169,10 @@ static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *w
     rpg_timing_set_period(world, effect, true); /* a first firing, so that it can be scheduled */
   }
   const unsigned numbers = numbers_to_renew(was->type, type);
-  if (numbers != 0) {
+  if (numbers != 0)
     RPG_PUSH(world->zone, change->renewals, (rpg_sort_item){effect, {numbers}});
-  }
-  if (type->has_extra) {
+  if (type->has_extra)
     carry_extra(world, effect, was);
-  }
   effect->by_each = rpg_each_selects(type->each, effect->owner);
 }
 
@@ -201,12 +181,10 @@ static void retype(rpg_world *world, rpg_effect *effect, rpg_changeover *change)
   effect->type = rpg_successor_of(was.type);
   rpg_effect_make_parts(world, effect);
   carry_over(world, effect, &was, change);
-  if (was.type->stage != NULL && effect->type->stage == NULL) {
+  if (was.type->stage != NULL && effect->type->stage == NULL)
     rpg_cast_free(world, rpg_extra(&was)->cast);
-  }
-  if (was.type->aura.buff != NULL) {
+  if (was.type->aura.buff != NULL)
     rpg_aura_free_params(world, &rpg_extra(&was)->aura, &was.type->aura);
-  }
   rpg_effect_free_parts(world, &was);
   rpg_effect_join_keyed_lists(world, effect);
   rpg_effect_plug_in(world, effect);
@@ -224,9 +202,8 @@ static void refit(rpg_world *world, rpg_gear *gear) {
     rpg_named_number *params = RPG_REGION_NEW(&region, rpg_named_number, type->param_count);
     for (uint32_t at = 0; at < type->param_count; at++) {
       params[at] = (rpg_named_number){type->param_names[at], type->params[at].value};
-      for (size_t j = 0; j < given.count; j++) {
+      for (size_t j = 0; j < given.count; j++)
         params[at] = RPG_SAME(given.items[j].name, params[at].name) ? given.items[j] : params[at];
-      }
     }
     affixes[i] = (rpg_item_affix){gear->item.affixes[i].name, {params, type->param_count}};
     scales_locally |= type->has_item_scope;
@@ -248,9 +225,8 @@ static bool is_new(const rpg_effect *effect) {
 /* The new effects have joined last the keyed lists whose order is that of age. */
 static void put_in_order_of_age(rpg_world *world, rpg_entity *entity, rpg_list_kind kind) {
   rpg_sort_buffer links = rpg_borrow_sort_buffer(world);
-  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, kind), node) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, kind), node)
     RPG_PUSH(world->zone, links, (rpg_sort_item){link, {link->effect->serial}});
-  }
   rpg_sort(world->zone, &links);
   for (uint32_t i = 0; i < links.count; i++) {
     rpg_link *link = links.items[i].item;
@@ -270,9 +246,8 @@ static void decide_who_acts(rpg_world *world, const rpg_entity *entity) {
   }
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     const bool acts = rpg_effect_acting_for(effect) == effect;
-    if (effect->active != acts) {
+    if (effect->active != acts)
       rpg_effect_set_active(world, effect, acts);
-    }
   }
 }
 
@@ -280,9 +255,8 @@ static void decide_who_acts(rpg_world *world, const rpg_entity *entity) {
 static void catch_watchers_up(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity) {
     watcher->own_site.label = watcher->value->watcher_label;
-    if (is_new(watcher->effect)) {
+    if (is_new(watcher->effect))
       watcher->last = rpg_read(world, entity, watcher->value);
-    }
   }
 }
 
@@ -299,19 +273,15 @@ void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
   const rpg_sort_buffer *entities = &change->entities;
   for (uint32_t i = 0; i < entities->count; i++) {
     const rpg_entity *entity = entities->items[i].item;
-    RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-      if (effect->type->definition.outdated) {
+    RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+      if (effect->type->definition.outdated)
         retype(world, effect, change);
-      }
-    }
-    RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
+    RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner)
       refit(world, gear);
-    }
   }
   read_new_captures(world, change);
-  for (uint32_t i = 0; i < change->renewals.count; i++) {
+  for (uint32_t i = 0; i < change->renewals.count; i++)
     renew_numbers(world, change->renewals.items[i].item, change->renewals.items[i].keys[0]);
-  }
   for (uint32_t i = 0; i < entities->count; i++) {
     put_in_order_of_age(world, entities->items[i].item, RPG_LIST_CONDITIONAL);
     put_in_order_of_age(world, entities->items[i].item, RPG_LIST_AURAS);

@@ -32,9 +32,8 @@ void rpg_reload_note_runs(rpg_world *world, const rpg_entity *subject, rpg_chang
   for (uint32_t i = 0; world->host->script.carry_run != NULL && i < subject->keyed_lists.capacity;
        i++) {
     const rpg_map_entry *entry = &subject->keyed_lists.entries[i];
-    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS) {
+    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS)
       note_line(world, entry->list, change);
-    }
   }
 }
 
@@ -87,9 +86,8 @@ static void warn_of_lost_place(rpg_world *world, const rpg_rule *rule, const cha
 static const char *carry(rpg_world *world, rpg_run *run, bool has_new_rule) {
   const rpg_script *script = &world->host->script;
   if (has_new_rule && run->trigger_context.effect != NULL && run->wait == RPG_WAIT_UNTIL &&
-      rpg_wait_recompile(world, run) != RPG_OK) {
+      rpg_wait_recompile(world, run) != RPG_OK)
     return rpg_error_message(world);
-  }
   return script->carry_run(script->context, run->trigger_context.rule->run,
                            rpg_event_instance_show(world, run->trigger_context.instance),
                            &run->state);
@@ -101,13 +99,11 @@ static void find_place(rpg_world *world, rpg_kept_run *kept) {
   const bool has_new_rule = rule != kept->rule;
   const bool obeys_on_load = has_new_rule && rule->on_load != RPG_ON_LOAD_DEFAULT;
   const char *reason = obeys_on_load ? NULL : carry(world, run, has_new_rule);
-  if (reason != NULL) {
+  if (reason != NULL)
     warn_of_lost_place(world, rule, reason);
-  }
   kept->lost_place = obeys_on_load || reason != NULL;
-  if (kept->lost_place) {
+  if (kept->lost_place)
     rpg_wait_lose_place(world, run);
-  }
 }
 
 static int compare_ages(const void *left, const void *right) {
@@ -121,19 +117,15 @@ static int compare_ages(const void *left, const void *right) {
 void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change) {
   rpg_kept_run *kept = change->kept_runs.items;
   const uint32_t count = change->kept_runs.count;
-  for (uint32_t i = 0; i < count; i++) {
-    if (rpg_rule_is_outdated(kept[i].rule) && has_acting_effect(kept[i].run)) {
+  for (uint32_t i = 0; i < count; i++)
+    if (rpg_rule_is_outdated(kept[i].rule) && has_acting_effect(kept[i].run))
       hand_over(world, &kept[i]);
-    }
-  }
-  if (count > 1) {
+  if (count > 1)
     qsort(kept, count, sizeof *kept, compare_ages);
-  }
   for (uint32_t i = 0; i < count; i++) {
     const rpg_run *run = kept[i].run;
-    if (run->phase == RPG_RUN_WAITING && !run->lost_place && has_acting_effect(run)) {
+    if (run->phase == RPG_RUN_WAITING && !run->lost_place && has_acting_effect(run))
       find_place(world, &kept[i]);
-    }
   }
 }
 
@@ -152,13 +144,10 @@ static void abort_state(rpg_world *world, const rpg_kept_run *kept) {
 void rpg_reload_abort_runs(rpg_world *world, const rpg_changeover *change) {
   for (uint32_t i = 0; i < change->runs.count; i++) {
     rpg_run *run = change->runs.items[i].item;
-    if (rpg_rule_is_outdated(run->trigger_context.rule)) {
+    if (rpg_rule_is_outdated(run->trigger_context.rule))
       rpg_run_abort(world, run);
-    }
   }
-  for (uint32_t i = 0; i < change->kept_runs.count; i++) {
-    if (change->kept_runs.items[i].lost_place) {
+  for (uint32_t i = 0; i < change->kept_runs.count; i++)
+    if (change->kept_runs.items[i].lost_place)
       abort_state(world, &change->kept_runs.items[i]);
-    }
-  }
 }

@@ -29,9 +29,8 @@ static void hide_module(rpg_world *world, rpg_reload *reload, rpg_definition_kin
       rpg_map_put(zone, &reload->outdated_by_name, rpg_definition_key(kind, definition->symbol))
           ->pointer = definition;
     }
-    if (!definition->outdated || rpg_is_pinned(kind)) {
+    if (!definition->outdated || rpg_is_pinned(kind))
       listed->items[kept++] = definition;
-    }
   }
   listed->count = reload->counts[kind] = kept;
 }
@@ -46,9 +45,8 @@ rpg_status rpg_begin_reload(rpg_world *world, const char *module) {
   reload->effect_type_count = world->definitions.effect_type_count;
   reload->tagging_count = world->definitions.type_taggings.count;
   memcpy(reload->generator, world->generator, sizeof reload->generator);
-  for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++) {
+  for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++)
     hide_module(world, reload, kind);
-  }
   world->definitions.reload = reload;
   world->calls.frozen++;
   rpg_budget_begin_reload(&world->calls.budget);
@@ -59,9 +57,8 @@ rpg_sort_buffer rpg_all_entities(rpg_world *world) {
   rpg_sort_buffer entities = {0};
   for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++) {
     rpg_entity *entity = rpg_object_in_slot(&world->objects, i);
-    if (entity != NULL && entity->object.kind == RPG_OBJECT_ENTITY) {
+    if (entity != NULL && entity->object.kind == RPG_OBJECT_ENTITY)
       RPG_PUSH(world->zone, entities, (rpg_sort_item){entity, {entity->number}});
-    }
   }
   rpg_sort(world->zone, &entities);
   return entities;
@@ -93,16 +90,14 @@ static void forget_reads(rpg_world *world) {
     entity->cycles_stale = true;
   }
   /* Only now, since a change spreads from the world's entity into the cells of others. */
-  for (uint32_t i = 0; i < entities.count; i++) {
+  for (uint32_t i = 0; i < entities.count; i++)
     rpg_note_effects_change(world, entities.items[i].item);
-  }
   RPG_ARRAY_FREE(world->zone, entities);
 }
 
 void rpg_abandon_reload(rpg_world *world) {
-  if (!rpg_is_reloading(world)) {
+  if (!rpg_is_reloading(world))
     return;
-  }
   rpg_budget_end_reload(&world->calls.budget);
   rpg_definitions *definitions = &world->definitions;
   const rpg_reload *reload = definitions->reload;
@@ -117,9 +112,8 @@ void rpg_abandon_reload(rpg_world *world) {
     old->outdated = false;
     old->successor = NULL;
   }
-  for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++) {
+  for (rpg_definition_kind kind = 0; kind < RPG_DEFINITION_KINDS; kind++)
     definitions->by_kind[kind].count = reload->counts[kind];
-  }
   definitions->effect_type_count = reload->effect_type_count;
   definitions->type_taggings.count = reload->tagging_count;
   rpg_definitions_put_in_order(world, &reload->outdated);

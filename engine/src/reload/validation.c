@@ -28,9 +28,8 @@ static const rpg_value *ungrounded_input(const rpg_world *world, const rpg_value
   for (size_t i = 0; rpg_is_derived(stat) && i < RPG_COUNT(formulas); i++) {
     for (uint32_t j = 0; formulas[i] != NULL && j < formulas[i]->input_count; j++) {
       const rpg_input input = formulas[i]->inputs[j];
-      if (input.source <= RPG_INPUT_WORLD && !grounded[input.index]) {
+      if (input.source <= RPG_INPUT_WORLD && !grounded[input.index])
         return as_it_will_be(world, input.index);
-      }
     }
   }
   return NULL;
@@ -46,19 +45,16 @@ static rpg_status check_stat_formulas(rpg_world *world) {
     stuck = NULL;
     for (uint32_t i = 0; i < count; i++) {
       const rpg_value *value = as_it_will_be(world, i);
-      if (ungrounded_input(world, value, grounded) != NULL) {
+      if (ungrounded_input(world, value, grounded) != NULL)
         stuck = value;
-      } else if (!grounded[i]) {
+      else if (!grounded[i])
         grounded[i] = progressed = true;
-      }
     }
   }
   /* Following that many inputs ends inside the ring, and one that was just defined is in it. */
   for (uint32_t i = 0;
-       stuck != NULL && (i < count || stuck->definition.predecessor == NULL) && i < 2 * count;
-       i++) {
+       stuck != NULL && (i < count || stuck->definition.predecessor == NULL) && i < 2 * count; i++)
     stuck = ungrounded_input(world, stuck, grounded);
-  }
   rpg_status status = RPG_OK;
   if (stuck != NULL) {
     status = rpg_fail(world, RPG_ERROR_FORMULA, "it reads '%s', which leads back to it",
@@ -88,9 +84,8 @@ static rpg_status check_aura(rpg_world *world, const rpg_effect_type *type) {
   /* A buff that is yet to be defined is no more missing than it was. */
   if (buff == NULL || (buff->definitions[RPG_DEFINITION_BUFF] == NULL &&
                        rpg_reload_predecessor(world, RPG_DEFINITION_BUFF, buff) == NULL &&
-                       type->definition.predecessor == NULL)) {
+                       type->definition.predecessor == NULL))
     return RPG_OK;
-  }
   const rpg_status status = rpg_aura_check(world, type);
   return status == RPG_OK || type->definition.place == NULL
              ? status
@@ -99,14 +94,12 @@ static rpg_status check_aura(rpg_world *world, const rpg_effect_type *type) {
 
 static rpg_status check_plan(rpg_world *world, const rpg_spawn_plan *plan) {
   const rpg_definition *found = NULL;
-  for (size_t i = 0; i < plan->traits.count; i++) {
+  for (size_t i = 0; i < plan->traits.count; i++)
     RPG_FIND_NAME(found, world, RPG_DEFINITION_TRAIT, plan->traits.items[i]);
-  }
   for (size_t i = 0; i < plan->buffs.count; i++) {
     const rpg_symbol *buff = rpg_names_find(world->names, plan->buffs.items[i]);
-    if (buff != NULL && rpg_reload_predecessor(world, RPG_DEFINITION_BUFF, buff) != NULL) {
+    if (buff != NULL && rpg_reload_predecessor(world, RPG_DEFINITION_BUFF, buff) != NULL)
       RPG_FIND_NAME(found, world, RPG_DEFINITION_BUFF, buff->name);
-    }
   }
   for (size_t i = 0; i < plan->item_count; i++) {
     rpg_symbol *slot = NULL;
@@ -130,18 +123,15 @@ static rpg_status check_worn(rpg_world *world, const rpg_entity *entity) {
 rpg_status rpg_reload_check(rpg_world *world, const rpg_reload *reload) {
   RPG_TRY(check_stat_formulas(world));
   RPG_TRY(check_life(world, reload));
-  for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind <= RPG_DEFINITION_AFFIX; kind++) {
-    for (uint32_t i = 0; i < rpg_definition_count(world, kind); i++) {
+  for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind <= RPG_DEFINITION_AFFIX; kind++)
+    for (uint32_t i = 0; i < rpg_definition_count(world, kind); i++)
       RPG_TRY(check_aura(world, rpg_definition_at(world, kind, i)));
-    }
-  }
   for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_ARCHETYPE); i++) {
     const rpg_archetype *archetype = rpg_definition_at(world, RPG_DEFINITION_ARCHETYPE, i);
     RPG_TRY(within(world, check_plan(world, &archetype->plan), &archetype->definition));
   }
   RPG_TRY(check_worn(world, world->entities.world));
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
     RPG_TRY(check_worn(world, entity));
-  }
   return RPG_OK;
 }

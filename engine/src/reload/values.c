@@ -19,9 +19,8 @@ static bool reads_newer_value(const rpg_value *stat) {
   for (size_t i = 0; rpg_is_derived(stat) && i < RPG_COUNT(formulas); i++) {
     for (uint32_t j = 0; formulas[i] != NULL && j < formulas[i]->input_count; j++) {
       const rpg_input input = formulas[i]->inputs[j];
-      if (input.source <= RPG_INPUT_WORLD && input.index > stat->definition.index) {
+      if (input.source <= RPG_INPUT_WORLD && input.index > stat->definition.index)
         return true;
-      }
     }
   }
   return false;
@@ -31,12 +30,10 @@ static bool reads_newer_value(const rpg_value *stat) {
 static void rank_stats(rpg_world *world, const rpg_changeover *change) {
   const uint32_t count = rpg_definition_count(world, RPG_DEFINITION_VALUE);
   bool in_order = true;
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0; i < count; i++)
     in_order &= !reads_newer_value(rpg_value_at(world, i));
-  }
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0; i < count; i++)
     rpg_value_at(world, i)->rank = in_order ? i : 0;
-  }
   for (uint32_t i = 0; i < change->entities.count; i++) {
     rpg_entity *entity = change->entities.items[i].item;
     entity->backward_modifiers = rpg_modifiers_count_backward(world, entity);
@@ -57,9 +54,8 @@ void rpg_reload_overwrite(rpg_world *world, const rpg_reload *reload,
       exchange(kept, staged);
       kept->predecessor = NULL;
     }
-    if (kept->kind == RPG_DEFINITION_VALUE) {
+    if (kept->kind == RPG_DEFINITION_VALUE)
       rpg_value_enlist(world, (rpg_value *)kept, kept == staged);
-    }
   }
   rpg_retag_damage_types(world, reload);
   rank_stats(world, change);

@@ -11,9 +11,8 @@ enum { PATH_SIZE = 512, HEX_DIGITS = 16 };
 bool rpg_branch_is_sound(const rpg_branch *branch) { return branch->loading->status == RPG_OK; }
 
 static void write_path(const rpg_branch *branch, char *path) {
-  if (branch->parent == NULL) {
+  if (branch->parent == NULL)
     return;
-  }
   write_path(branch->parent, path);
   const size_t length = strlen(path);
   if (branch->key != NULL) {
@@ -35,22 +34,19 @@ void rpg_branch_reject(const rpg_branch *branch, const char *flaw) {
 }
 
 void rpg_loading_fail(rpg_loading *loading, rpg_status status, const char *message) {
-  if (loading->status == RPG_OK) {
+  if (loading->status == RPG_OK)
     loading->status = rpg_set_error(loading->world, status, message);
-  }
 }
 
 bool rpg_branch_expect(const rpg_branch *branch, bool holds, const char *flaw) {
-  if (!holds) {
+  if (!holds)
     rpg_branch_reject(branch, flaw);
-  }
   return holds && rpg_branch_is_sound(branch);
 }
 
 bool rpg_branch_try(const rpg_branch *branch, rpg_status status) {
-  if (status == RPG_ERROR_LIMIT && rpg_branch_is_sound(branch)) {
+  if (status == RPG_ERROR_LIMIT && rpg_branch_is_sound(branch))
     branch->loading->status = status;
-  }
   return rpg_branch_expect(branch, status == RPG_OK, rpg_error_message(branch->loading->world));
 }
 
@@ -75,17 +71,15 @@ static bool is_kind(const rpg_branch *branch, rpg_tree_kind kind) {
 
 static inline rpg_branch child_of(const rpg_branch *parent, const char *key, size_t index,
                                   const void *node) {
-  if (node == NULL) {
+  if (node == NULL)
     return (rpg_branch){parent->loading, parent, key, index, NULL, {0}};
-  }
   return (rpg_branch){parent->loading, parent, key,
                       index,           node,   parent->loading->reader->value(node)};
 }
 
 static RPG_INLINE const void *find_member(const rpg_branch *object, const char *key) {
-  if (object->value.kind == RPG_TREE_OBJECT && (object->value.integer & rpg_key_bit(key)) == 0) {
+  if (object->value.kind == RPG_TREE_OBJECT && (object->value.integer & rpg_key_bit(key)) == 0)
     return NULL;
-  }
   return is_kind(object, RPG_TREE_OBJECT) ? object->loading->reader->member(object->node, key)
                                           : NULL;
 }
@@ -109,21 +103,18 @@ static const void *node_after(const rpg_branch *parent, const rpg_branch *child)
 
 bool rpg_branch_next_item(const rpg_branch *array, rpg_branch *child) {
   const size_t index = child->parent == NULL ? 0 : child->index + 1;
-  if (array->node == NULL || !is_kind(array, RPG_TREE_ARRAY) || index >= array->value.size) {
+  if (array->node == NULL || !is_kind(array, RPG_TREE_ARRAY) || index >= array->value.size)
     return false;
-  }
   *child = child_of(array, NULL, index, node_after(array, child));
   return true;
 }
 
 bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child) {
-  if (object->node == NULL || !is_kind(object, RPG_TREE_OBJECT)) {
+  if (object->node == NULL || !is_kind(object, RPG_TREE_OBJECT))
     return false;
-  }
   const void *node = node_after(object, child);
-  if (node != NULL) {
+  if (node != NULL)
     *child = child_of(object, object->loading->reader->key(node), 0, node);
-  }
   return node != NULL;
 }
 
@@ -131,12 +122,10 @@ bool rpg_branch_next_member(const rpg_branch *object, rpg_branch *child) {
 static const char *find_key(const char *key, const char *keys) {
   for (const char *at = keys; at != NULL; at = strchr(at + 1, ' ')) {
     size_t length = 0;
-    while (key[length] == at[1 + length] && key[length] > ' ') {
+    while (key[length] == at[1 + length] && key[length] > ' ')
       length++;
-    }
-    if (key[length] == '\0' && at[1 + length] == ' ') {
+    if (key[length] == '\0' && at[1 + length] == ' ')
       return at + 1 + length;
-    }
   }
   return NULL;
 }
@@ -149,9 +138,8 @@ bool rpg_branch_has_only(const rpg_branch *object, const char *keys) {
   for (const char *last = keys; node != NULL; node = reader->next(node)) {
     last = find_key(reader->key(node), last);
     last = last == NULL ? find_key(reader->key(node), keys) : last;
-    if (last == NULL) {
+    if (last == NULL)
       break;
-    }
   }
   if (node != NULL) {
     const rpg_branch member = child_of(object, reader->key(node), 0, node);
@@ -167,12 +155,10 @@ bool rpg_branch_flag(rpg_branch branch) {
 }
 
 int64_t rpg_branch_integer(rpg_branch branch, int64_t low, int64_t high) {
-  if (!is_kind(&branch, RPG_TREE_INTEGER)) {
+  if (!is_kind(&branch, RPG_TREE_INTEGER))
     return low;
-  }
-  if (branch.value.integer >= low && branch.value.integer <= high) {
+  if (branch.value.integer >= low && branch.value.integer <= high)
     return branch.value.integer;
-  }
   char flaw[PATH_SIZE];
   (void)snprintf(flaw, sizeof flaw, "%" PRId64 " is not from %" PRId64 " to %" PRId64,
                  branch.value.integer, low, high);
@@ -192,34 +178,29 @@ uint64_t rpg_branch_bits(rpg_branch branch) {
   const char *text = rpg_branch_text(branch);
   uint64_t bits = 0;
   if (rpg_branch_expect(&branch, strlen(text) == HEX_DIGITS && strspn(text, DIGITS) == HEX_DIGITS,
-                        "it must be 16 hexadecimal digits")) {
-    for (; *text != '\0'; text++) {
+                        "it must be 16 hexadecimal digits"))
+    for (; *text != '\0'; text++)
       bits = bits << 4 | (uint64_t)(strchr(DIGITS, *text) - DIGITS);
-    }
-  }
   return bits;
 }
 
 rpg_number rpg_branch_number(rpg_branch branch) {
   const rpg_tree_value value = branch.value;
-  if (value.kind == RPG_TREE_INTEGER) {
+  if (value.kind == RPG_TREE_INTEGER)
     return RPG_INT(rpg_branch_integer(branch, RPG_NUMBER_MIN / RPG_ONE, RPG_NUMBER_MAX / RPG_ONE));
-  }
   rpg_number number = 0;
   if (value.kind == RPG_TREE_TEXT
           ? rpg_number_parse(value.text, value.size, &number)
-          : value.kind == RPG_TREE_REAL && rpg_number_from_double(value.real, &number)) {
+          : value.kind == RPG_TREE_REAL && rpg_number_from_double(value.real, &number))
     return number;
-  }
   branch.value.kind = RPG_TREE_NOTHING;
   (void)is_kind(&branch, RPG_TREE_REAL);
   return 0;
 }
 
 rpg_number rpg_branch_value(rpg_branch branch, bool is_boolean) {
-  if (!is_boolean) {
+  if (!is_boolean)
     return rpg_branch_number(branch);
-  }
   return rpg_truth(is_kind(&branch, RPG_TREE_BOOLEAN) && branch.value.integer != 0);
 }
 
@@ -235,11 +216,9 @@ rpg_name rpg_branch_name(rpg_branch branch) {
 
 int rpg_branch_choice(rpg_branch branch, const char *const *choices) {
   const char *text = rpg_branch_text(branch);
-  for (int i = 0; choices[i] != NULL; i++) {
-    if (strcmp(choices[i], text) == 0) {
+  for (int i = 0; choices[i] != NULL; i++)
+    if (strcmp(choices[i], text) == 0)
       return i;
-    }
-  }
   char flaw[PATH_SIZE];
   (void)snprintf(flaw, sizeof flaw, "'%.*s' is none of the words that can stand here",
                  (int)rpg_utf8_clip(text, 64), text);
@@ -249,9 +228,8 @@ int rpg_branch_choice(rpg_branch branch, const char *const *choices) {
 
 rpg_reason rpg_branch_reason(rpg_branch branch) {
   const char *words[RPG_REASON_UNEQUIPPED + 1] = {0};
-  for (rpg_reason reason = RPG_REASON_EXPIRED; reason <= RPG_REASON_UNEQUIPPED; reason++) {
+  for (rpg_reason reason = RPG_REASON_EXPIRED; reason <= RPG_REASON_UNEQUIPPED; reason++)
     words[reason - 1] = rpg_reason_name(reason);
-  }
   return branch.node == NULL ? RPG_REASON_NONE : rpg_branch_choice(branch, words) + 1;
 }
 
@@ -289,9 +267,8 @@ void *rpg_loading_alloc(rpg_loading *loading, size_t count, size_t size) {
 
 bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,
                         rpg_saved_member *member) {
-  if (index >= loading->lists[list].count) {
+  if (index >= loading->lists[list].count)
     return false;
-  }
   *member = describe(loading, list, index, loading->lists[list].items[index]);
   return true;
 }
@@ -330,9 +307,8 @@ const rpg_tags *rpg_read_tags(const rpg_branch *object, const char *key) {
   const rpg_tags *tags = world->names->no_tags;
   RPG_EACH_ITEM (tag, &list) {
     const rpg_name name = rpg_branch_name(tag);
-    if (rpg_branch_is_sound(&tag)) {
+    if (rpg_branch_is_sound(&tag))
       (void)rpg_branch_try(&tag, rpg_tags_add_names(world, &tags, (rpg_name_list){&name, 1}));
-    }
   }
   return tags;
 }

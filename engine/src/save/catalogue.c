@@ -16,9 +16,8 @@ enum { RUN_IS_RESUMABLE = 1, RUNS_AHEAD = 2 };
 /* A member's note is first the walk itself, as a mark; once its list is in order, its place. */
 static bool add(rpg_saving *saving, int list, const void *member, uint64_t age) {
   void **note = member == NULL ? NULL : rpg_saving_note(saving, member);
-  if (note == NULL || *note != NULL) {
+  if (note == NULL || *note != NULL)
     return false;
-  }
   *note = saving;
   rpg_saving_push(saving, list, (rpg_sort_item){(void *)member, {age}});
   return true;
@@ -30,28 +29,23 @@ static bool append(rpg_saving *saving, int list, const void *member) {
 }
 
 static void add_entity(rpg_saving *saving, const rpg_entity *entity) {
-  if (entity != NULL) {
+  if (entity != NULL)
     (void)add(saving, RPG_SAVED_ENTITIES, entity, entity->number);
-  }
 }
 
 static void add_effect(rpg_saving *saving, const rpg_effect *effect) {
-  if (!add(saving, RPG_SAVED_EFFECTS, effect, effect->serial)) {
+  if (!add(saving, RPG_SAVED_EFFECTS, effect, effect->serial))
     return;
-  }
   add_entity(saving, effect->owner);
   add_entity(saving, effect->source);
-  if (effect->object.live && effect->type->aura.buff != NULL) {
-    RPG_EACH (rpg_aura_target, aura_target, rpg_extra(effect)->aura.aura_targets, in_aura) {
+  if (effect->object.live && effect->type->aura.buff != NULL)
+    RPG_EACH (rpg_aura_target, aura_target, rpg_extra(effect)->aura.aura_targets, in_aura)
       add_entity(saving, aura_target->entity);
-    }
-  }
 }
 
 static void add_event(rpg_saving *saving, const rpg_event_instance *instance) {
-  if (!append(saving, RPG_SAVED_EVENTS, instance)) {
+  if (!append(saving, RPG_SAVED_EVENTS, instance))
     return;
-  }
   add_entity(saving, instance->source);
   add_entity(saving, instance->target);
   add_entity(saving, instance->dispeller);
@@ -59,11 +53,10 @@ static void add_event(rpg_saving *saving, const rpg_event_instance *instance) {
     add_entity(saving, RPG_LOOK_UP(saving->world, instance->event.fields.items[i].entity,
                                    RPG_OBJECT_ENTITY));
   }
-  if (instance->event.shape == RPG_EVENT_BUFF) {
+  if (instance->event.shape == RPG_EVENT_BUFF)
     add_effect(saving, (const rpg_effect *)instance->thing);
-  } else if (instance->event.shape == RPG_EVENT_GEAR) {
+  else if (instance->event.shape == RPG_EVENT_GEAR)
     (void)append(saving, RPG_SAVED_GEAR, instance->thing);
-  }
 }
 
 /* Those that wait go by the age of their wait. Those that are held follow, each line in its own
@@ -84,11 +77,9 @@ static void add_runs(rpg_saving *saving, const rpg_entity *subject, rpg_list lin
 static void add_keyed_lists(rpg_saving *saving, const rpg_entity *entity) {
   rpg_motions_catch_up(saving->world, entity);
   for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
-    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
-      if (motion->kind != RPG_MOTION_REGENERATION) {
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity)
+      if (motion->kind != RPG_MOTION_REGENERATION)
         rpg_saving_push(saving, RPG_SAVED_CHASES, (rpg_sort_item){motion, {motion->serial}});
-      }
-    }
   }
   RPG_EACH (rpg_rule_instance, rule_instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
             in_subject) {
@@ -101,9 +92,8 @@ static void add_keyed_lists(rpg_saving *saving, const rpg_entity *entity) {
   }
   for (uint32_t i = 0; i < entity->keyed_lists.capacity; i++) {
     const rpg_map_entry *entry = &entity->keyed_lists.entries[i];
-    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS && entry->list.first != NULL) {
+    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS && entry->list.first != NULL)
       add_runs(saving, entity, entry->list);
-    }
   }
 }
 
@@ -111,9 +101,8 @@ static void add_keyed_lists(rpg_saving *saving, const rpg_entity *entity) {
 static void add_watcher(rpg_saving *saving, const rpg_watcher *watcher) {
   const rpg_world *world = saving->world;
   if (world->host->script.can_resume != NULL &&
-      rpg_slot_at(&world->objects, watcher->object.slot)->attachment != 0) {
+      rpg_slot_at(&world->objects, watcher->object.slot)->attachment != 0)
     (void)add(saving, RPG_SAVED_WATCHERS, watcher, watcher->serial);
-  }
 }
 
 static void add_object(rpg_saving *saving, const rpg_object *object) {
@@ -137,16 +126,13 @@ static void add_object(rpg_saving *saving, const rpg_object *object) {
 }
 
 static void add_gear_and_grants(rpg_saving *saving, const rpg_object *holder) {
-  if (holder->kind != RPG_OBJECT_EFFECT) {
+  if (holder->kind != RPG_OBJECT_EFFECT)
     return;
-  }
   const rpg_effect *effect = (const rpg_effect *)holder;
   (void)append(saving, RPG_SAVED_GEAR, rpg_effect_gear(effect));
-  if (effect->type->kind == RPG_EFFECT_TRAIT) {
-    RPG_EACH (rpg_trait_grant, grant, rpg_extra(effect)->grants, in_trait) {
+  if (effect->type->kind == RPG_EFFECT_TRAIT)
+    RPG_EACH (rpg_trait_grant, grant, rpg_extra(effect)->grants, in_trait)
       (void)append(saving, RPG_SAVED_GRANTS, grant);
-    }
-  }
 }
 
 /* While the queue is being worked, its front is spent; only a checksum can look then. */
@@ -163,9 +149,8 @@ static void add_events(rpg_saving *saving) {
       add_event(saving, rpg_extra(effect)->cast->aim.holder);
     }
   }
-  for (size_t i = 0; i < lists[RPG_SAVED_TIMERS].count; i++) {
+  for (size_t i = 0; i < lists[RPG_SAVED_TIMERS].count; i++)
     add_event(saving, ((const rpg_delay *)lists[RPG_SAVED_TIMERS].items[i].item)->instance);
-  }
   for (size_t i = 0; i < lists[RPG_SAVED_RUNS].count; i++) {
     add_event(saving,
               ((const rpg_run *)lists[RPG_SAVED_RUNS].items[i].item)->trigger_context.instance);
@@ -197,9 +182,8 @@ static bool can_resume(rpg_world *world, const rpg_run *run) {
   const rpg_script *script = &world->host->script;
   const rpg_rule *rule = run->trigger_context.rule;
   if (script->can_resume == NULL || run->phase != RPG_RUN_WAITING || run->lost_place ||
-      rule->on_load != RPG_ON_LOAD_DEFAULT) {
+      rule->on_load != RPG_ON_LOAD_DEFAULT)
     return false;
-  }
   world->calls.frozen++;
   rpg_heap_raise_limit(world->heap); /* the binding's stack grows, in a full world too */
   const bool answer = script->can_resume(script->context, rule->run, run->state);
@@ -213,32 +197,26 @@ static void note_resumable_runs(rpg_saving *saving) {
     rpg_sort_item *member = &saving->lists[RPG_SAVED_RUNS].items[i];
     const rpg_run *run = member->item;
     member->keys[RUN_IS_RESUMABLE] = can_resume(saving->world, run);
-    if (member->keys[RUN_IS_RESUMABLE] && run->wait == RPG_WAIT_EVENT) {
+    if (member->keys[RUN_IS_RESUMABLE] && run->wait == RPG_WAIT_EVENT)
       add_entity(saving, run->extra->awaited_entity);
-    }
   }
 }
 
 void rpg_catalogue_build(rpg_saving *saving) {
   const rpg_objects *objects = &saving->world->objects;
-  for (uint32_t slot = 1; slot < rpg_slots_end(objects); slot++) {
-    if (rpg_object_in_slot(objects, slot) != NULL) {
+  for (uint32_t slot = 1; slot < rpg_slots_end(objects); slot++)
+    if (rpg_object_in_slot(objects, slot) != NULL)
       add_object(saving, rpg_object_in_slot(objects, slot));
-    }
-  }
   rpg_saving_sort(saving, RPG_SAVED_EFFECTS);
-  for (size_t i = 0; i < saving->lists[RPG_SAVED_EFFECTS].count; i++) {
+  for (size_t i = 0; i < saving->lists[RPG_SAVED_EFFECTS].count; i++)
     add_gear_and_grants(saving, saving->lists[RPG_SAVED_EFFECTS].items[i].item);
-  }
   rpg_saving_sort(saving, RPG_SAVED_TIMERS);
   number_members(saving, RPG_SAVED_RUNS);
   note_resumable_runs(saving);
   add_events(saving);
-  for (int list = 0; list < RPG_CATALOGUE_LISTS; list++) {
-    if (list != RPG_SAVED_RUNS) {
+  for (int list = 0; list < RPG_CATALOGUE_LISTS; list++)
+    if (list != RPG_SAVED_RUNS)
       number_members(saving, list);
-    }
-  }
 }
 
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member) {
@@ -265,13 +243,11 @@ int64_t rpg_saving_position(rpg_saving *saving, rpg_handle handle) {
 
 bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t index,
                        rpg_saved_member *member) {
-  if (index >= saving->lists[list].count || saving->status != RPG_OK) {
+  if (index >= saving->lists[list].count || saving->status != RPG_OK)
     return false;
-  }
   const rpg_sort_item *listed = &saving->lists[list].items[index];
   *member = rpg_saved_member_of(saving->world, list, index, listed->item);
-  if (list == RPG_SAVED_RUNS && listed->keys[RUN_IS_RESUMABLE]) {
+  if (list == RPG_SAVED_RUNS && listed->keys[RUN_IS_RESUMABLE])
     member->state = ((const rpg_run *)listed->item)->state;
-  }
   return true;
 }

@@ -30,9 +30,8 @@ rpg_saved_member rpg_saved_member_of(const rpg_world *world, rpg_saved_list list
     described.awaits = run->wait == RPG_WAIT_UNTIL ? 1 : run->wait == RPG_WAIT_EVENT ? 2 : 0;
   } else if (member != NULL) {
     described.handle = rpg_objects_handle(&world->objects, member);
-    if (list == RPG_SAVED_ENTITIES) {
+    if (list == RPG_SAVED_ENTITIES)
       described.position = (int64_t)((const rpg_entity *)member)->number;
-    }
   }
   return described;
 }
@@ -65,8 +64,7 @@ void *rpg_definition_called(const rpg_world *world, rpg_definition_kind kind, co
 uint32_t rpg_param_called(const rpg_world *world, const rpg_effect_type *type, const char *name) {
   uint32_t place = name == NULL ? type->param_count : 0;
   while (place < type->param_count &&
-         strcmp(rpg_borrow_text(world, type->param_names[place]), name) != 0) {
+         strcmp(rpg_borrow_text(world, type->param_names[place]), name) != 0)
     place++;
-  }
   return place;
 }

@@ -26,9 +26,8 @@ static rpg_status check_def(rpg_world *world, const rpg_load_def *def) {
                       renaming->from);
     }
   }
-  for (size_t i = 0; i < def->drop.count; i++) {
+  for (size_t i = 0; i < def->drop.count; i++)
     RPG_TRY(rpg_need_pointer(world, def->drop.items[i] != NULL, "a name to drop"));
-  }
   return RPG_OK;
 }
 
@@ -65,9 +64,8 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
 
 static rpg_status prepare_script(rpg_loading *loading, const rpg_branch *root) {
   const rpg_script *script = &loading->world->host->script;
-  if (script->prepare_load == NULL) {
+  if (script->prepare_load == NULL)
     return RPG_OK;
-  }
   const rpg_branch branch = rpg_branch_member(root, "script");
   const rpg_status status = script->prepare_load(script->context, &branch);
   return loading->status == RPG_OK ? status : loading->status;
@@ -79,9 +77,8 @@ static void *load_metric(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " name value ");
   const rpg_name name = rpg_branch_name(rpg_branch_member(saved, "name"));
   const rpg_number value = rpg_branch_number(rpg_branch_member(saved, "value"));
-  if (rpg_branch_is_sound(saved)) {
+  if (rpg_branch_is_sound(saved))
     (void)rpg_branch_try(saved, rpg_metric_add(loading->world, name, value));
-  }
   return NULL;
 }
 
@@ -90,16 +87,14 @@ static void load_clock_and_generator(rpg_world *world, const rpg_branch *root) {
   world->entities.last_number =
       (uint64_t)rpg_branch_integer(rpg_branch_member(root, "last_id"), 0, RPG_TREE_MAX_INTEGER / 2);
   world->stopped = rpg_read_flag(root, "stopped");
-  if (rpg_branch_has(root, "outcome")) {
+  if (rpg_branch_has(root, "outcome"))
     world->outcome = rpg_borrow_text(world, rpg_branch_name(rpg_branch_member(root, "outcome")));
-  }
   const rpg_branch words = rpg_branch_member(root, "generator");
   uint64_t any_bits = 0;
   (void)rpg_branch_expect(&words, words.value.size == RPG_COUNT(world->generator),
                           "it must have 4 words");
-  RPG_EACH_ITEM (word, &words) {
+  RPG_EACH_ITEM (word, &words)
     any_bits |= world->generator[word.index] = rpg_branch_bits(word);
-  }
   (void)rpg_branch_expect(&words, any_bits != 0, "it may not be all zeros");
 }
 
@@ -111,9 +106,8 @@ static void load_list(const rpg_branch *root, const char *key, int list, rpg_loa
   (void)rpg_branch_expect(&members, members.node != NULL, "it is missing");
   RPG_EACH_ITEM (saved, &members) {
     void *member = rpg_branch_admit(&saved) ? load(loading, &saved) : NULL;
-    if (list != UNLISTED) {
+    if (list != UNLISTED)
       RPG_PUSH(loading->world->zone, loading->lists[list], member);
-    }
     rpg_region_free(loading->scratch);
     loading->scratch.blocks = NULL;
   }
@@ -122,11 +116,9 @@ static void load_list(const rpg_branch *root, const char *key, int list, rpg_loa
 static void revisit(const rpg_branch *root, const char *key,
                     void (*visit)(rpg_loading *, const rpg_branch *)) {
   const rpg_branch members = rpg_branch_member(root, key);
-  RPG_EACH_ITEM (saved, &members) {
-    if (rpg_branch_admit(&saved)) {
+  RPG_EACH_ITEM (saved, &members)
+    if (rpg_branch_admit(&saved))
       visit(root->loading, &saved);
-    }
-  }
 }
 
 /* Few effects have parts that must wait for later lists, so those few are noted. */
@@ -148,9 +140,8 @@ static void revisit_effects(const rpg_branch *root,
   for (uint32_t i = 0; i < noted->count; i++) {
     const rpg_branch saved =
         rpg_branch_item(&effects, noted->items[i].keys[0], noted->items[i].item);
-    if (rpg_branch_admit(&saved)) {
+    if (rpg_branch_admit(&saved))
       visit(root->loading, &saved);
-    }
   }
 }
 
@@ -195,9 +186,8 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   revisit_effects(root, rpg_load_aura_targets);
   load_list(root, "chases", UNLISTED, rpg_load_chase);
   load_list(root, "displays", RPG_SAVED_DISPLAYS, rpg_load_display);
-  if (rpg_branch_has(root, "watchers")) {
+  if (rpg_branch_has(root, "watchers"))
     load_list(root, "watchers", RPG_SAVED_WATCHERS, rpg_load_watcher);
-  }
   load_list(root, "events", RPG_SAVED_EVENTS, rpg_load_event);
   revisit_effects(root, rpg_load_cast);
   load_list(root, "timers", RPG_SAVED_TIMERS, rpg_load_timer);
@@ -208,9 +198,8 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   revisit(root, "entities", catch_up_work);
   revisit_effects(root, rpg_load_untold);
   world->queue.intake = (uint32_t)rpg_read_integer(root, "queue_intake", 1, RPG_MAX_INTAKE, 0);
-  if (rpg_branch_has(root, "backlog")) {
+  if (rpg_branch_has(root, "backlog"))
     load_list(root, "backlog", UNLISTED, rpg_load_put_off);
-  }
   call_all_settled(world);
   world->auras.stale = true;
   world->post_load.pending = true;
@@ -228,12 +217,10 @@ static void refuse_missing_names(rpg_loading *loading) {
 static void free_loading(rpg_loading *loading) {
   rpg_world *world = loading->world;
   RPG_ARRAY_FREE(world->zone, loading->unfinished_effects);
-  for (uint32_t i = 0; i < loading->lists[RPG_SAVED_EVENTS].count; i++) {
+  for (uint32_t i = 0; i < loading->lists[RPG_SAVED_EVENTS].count; i++)
     rpg_event_instance_release(world, loading->lists[RPG_SAVED_EVENTS].items[i]);
-  }
-  for (int list = 0; list < RPG_SAVED_LISTS; list++) {
+  for (int list = 0; list < RPG_SAVED_LISTS; list++)
     RPG_ARRAY_FREE(world->zone, loading->lists[list]);
-  }
   RPG_ARRAY_FREE(world->zone, loading->runs);
   rpg_map_free(world->zone, &loading->refused_rules);
   rpg_map_free(world->zone, &loading->entities);
@@ -265,9 +252,8 @@ static void release_runs(rpg_world *world, const rpg_entity *entity) {
 static void release_objects(rpg_world *world, unsigned table) {
   for (uint32_t i = table; i < rpg_slots_end(&world->objects); i += RPG_ID_TABLES) {
     rpg_object *object = rpg_object_in_slot(&world->objects, i);
-    if (object == NULL) {
+    if (object == NULL)
       continue;
-    }
     const rpg_object_slot slot = *rpg_slot_at(&world->objects, i);
     if (object->kind == RPG_OBJECT_ENTITY) {
       release_runs(world, (rpg_entity *)object);
@@ -286,13 +272,11 @@ static void discard_play(rpg_world *world) {
   for (uint32_t i = 0; i < world->queue.entries.count; i++) {
     const rpg_queue_entry *entry = &world->queue.entries.items[i];
     release_table(world, entry->instance);
-    if (entry->kind == RPG_ENTRY_RESUME) {
+    if (entry->kind == RPG_ENTRY_RESUME)
       release_table(world, ((rpg_run *)entry->subject)->trigger_context.instance);
-    }
   }
-  for (uint32_t i = 0; i < world->waits_to_test.count; i++) {
+  for (uint32_t i = 0; i < world->waits_to_test.count; i++)
     release_table(world, ((rpg_run *)world->waits_to_test.items[i].item)->trigger_context.instance);
-  }
   release_objects(world, RPG_OTHER_IDS);
   release_objects(world, RPG_ENTITY_IDS);
   rpg_zone_destroy(world->zone);
@@ -359,9 +343,8 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   }
   discard_play(world);
   *world = kept;
-  if (has_script) {
+  if (has_script)
     script->end_load(script->context, succeeded);
-  }
   if (succeeded) {
     world->clock_rewinds += world->now < before.now;
     rpg_switch_on_callbacks(world);

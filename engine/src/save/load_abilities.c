@@ -15,13 +15,11 @@ static void load_leads(rpg_world *world, rpg_entity *entity, const rpg_branch *s
   const rpg_branch leads = rpg_branch_member(saved, "cooldown_leads");
   RPG_EACH_MEMBER (lead, &leads) {
     const rpg_value *ready_in = rpg_load_definition_if_any(&lead, RPG_DEFINITION_VALUE, lead.key);
-    if (ready_in != NULL && ready_in->cooldown != NULL) {
+    if (ready_in != NULL && ready_in->cooldown != NULL)
       rpg_cell_open(world, entity, ready_in->key, 0)->ended = RPG_INT(world->now) - read_lead(lead);
-    }
   }
-  if (rpg_branch_has(saved, "cast_lead")) {
+  if (rpg_branch_has(saved, "cast_lead"))
     rpg_note_cast_end(world, entity, read_lead(rpg_branch_member(saved, "cast_lead")));
-  }
 }
 
 static void load_trigger_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
@@ -53,9 +51,8 @@ void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_branch branch = rpg_branch_member(saved, "cast");
   if (effect == NULL || effect->object.kind != RPG_OBJECT_EFFECT || !effect->object.live ||
       effect->type->stage == NULL || branch.node == NULL ||
-      !rpg_branch_has_only(&branch, " target event x y z ends_early ")) {
+      !rpg_branch_has_only(&branch, " target event x y z ends_early "))
     return;
-  }
   const rpg_aim aim = {rpg_read_object(&branch, "target", RPG_SAVED_ENTITIES),
                        rpg_read_object(&branch, "event", RPG_SAVED_EVENTS),
                        rpg_branch_has(&branch, "x"),
@@ -65,8 +62,7 @@ void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved) {
   if (rpg_branch_expect(&branch, holder_fits, "its event has the wrong shape")) {
     rpg_cast *cast = rpg_extra(effect)->cast;
     rpg_cast_take_aim(loading->world, cast, &aim);
-    if (rpg_branch_has(&branch, "ends_early")) {
+    if (rpg_branch_has(&branch, "ends_early"))
       cast->ends_early = read_lead(rpg_branch_member(&branch, "ends_early"));
-    }
   }
 }

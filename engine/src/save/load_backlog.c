@@ -16,13 +16,11 @@ static rpg_motion *read_motion(const rpg_branch *saved, rpg_motion_kind kind) {
                                                 rpg_branch_text(rpg_branch_member(saved, "value")));
   const int64_t steps = rpg_branch_integer(rpg_branch_member(saved, "steps"), 1, UINT32_MAX);
   if (!rpg_branch_is_sound(saved) || !rpg_is_valid(entity) || value == NULL ||
-      rpg_is_derived(value)) {
+      rpg_is_derived(value))
     return NULL;
-  }
   rpg_motion *motion = rpg_motion_on(entity, value, kind);
-  if (motion == NULL || motion->state != RPG_MOTION_STEPPING) {
+  if (motion == NULL || motion->state != RPG_MOTION_STEPPING)
     return NULL;
-  }
   motion->steps_owed = (uint32_t)steps;
   return motion;
 }
@@ -67,8 +65,7 @@ void *rpg_load_put_off(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_saved_work work = rpg_branch_choice(rpg_branch_member(saved, "work"), rpg_work_words);
   const int64_t since = rpg_branch_integer(rpg_branch_member(saved, "since"), 0, world->now);
   rpg_object *object = read_object(saved, work);
-  if (object != NULL && object->live && rpg_branch_is_sound(saved)) {
+  if (object != NULL && object->live && rpg_branch_is_sound(saved))
     rpg_backlog_set(world, work == RPG_WORK_AURA ? RPG_BACKLOG_AURAS : object->kind, object, since);
-  }
   return object;
 }

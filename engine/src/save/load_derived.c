@@ -24,22 +24,18 @@ static const struct {
                {RPG_DEFINITION_TRAIT, "sets "}};
 
 static bool is_among(const char *const *words, const char *word) {
-  while (*words != NULL && strcmp(*words, word) != 0) {
+  while (*words != NULL && strcmp(*words, word) != 0)
     words++;
-  }
   return *words != NULL;
 }
 
 /* Null unless the name is the owner's, as an identifier, then an underscore and the result. */
 static const char *role_in(const char *name, const char *owner) {
-  if (*owner >= '0' && *owner <= '9' && *name++ != '_') {
+  if (*owner >= '0' && *owner <= '9' && *name++ != '_')
     return NULL;
-  }
-  for (; *owner != '\0'; owner++, name++) {
-    if (*name != (rpg_is_separator(*owner) ? '_' : *owner)) {
+  for (; *owner != '\0'; owner++, name++)
+    if (*name != (rpg_is_separator(*owner) ? '_' : *owner))
       return NULL;
-    }
-  }
   return *name == '_' ? name + 1 : NULL;
 }
 
@@ -93,9 +89,8 @@ static const rpg_value *value_of_new_owner(const rpg_loading *loading, const cha
     const rpg_renaming *resource = &loading->def->renamings[i];
     const rpg_value *cost =
         is_cost_in(role, resource->from) ? value_for(loading, owner, resource->to, COST) : NULL;
-    if (is_owned_by(cost, owner)) {
+    if (is_owned_by(cost, owner))
       return cost;
-    }
   }
   const rpg_value *value = value_for(loading, owner, role, "");
   return is_owned_by(value, owner) || is_among(PROC_ROLES, role) ? value : NULL;
@@ -104,9 +99,8 @@ static const rpg_value *value_of_new_owner(const rpg_loading *loading, const cha
 static const rpg_value *cost_in_new_resource(const rpg_loading *loading, const char *name,
                                              const rpg_renaming *resource) {
   const char *role = cost_role_in(name, resource->from);
-  if (role == NULL) {
+  if (role == NULL)
     return NULL;
-  }
   rpg_text renamed = {0};
   rpg_text_format(loading->world->zone, &renamed, "%.*s%s" COST, (int)(role - name), name,
                   resource->to);
@@ -134,9 +128,8 @@ const char *rpg_rename_derived(const rpg_loading *loading, const char *name) {
     const char *role = role_in(name, renaming->from);
     const rpg_value *value = role == NULL ? NULL : value_of_new_owner(loading, renaming->to, role);
     const rpg_effect_type *type = effect_of_new_owner(loading, name, renaming);
-    if (value != NULL || type != NULL) {
+    if (value != NULL || type != NULL)
       return value != NULL ? rpg_value_name(value) : type->definition.symbol->text;
-    }
     cost = cost != NULL ? cost : cost_in_new_resource(loading, name, renaming);
   }
   return cost == NULL ? NULL : rpg_value_name(cost);
@@ -148,12 +141,10 @@ const char *rpg_rename_derived(const rpg_loading *loading, const char *name) {
 static bool is_cost_role(const rpg_loading *loading, const char *role) {
   const rpg_definitions *definitions = &loading->world->definitions;
   bool is_one = false;
-  for (uint32_t i = 0; i < definitions->resources.count; i++) {
+  for (uint32_t i = 0; i < definitions->resources.count; i++)
     is_one |= is_cost_in(role, rpg_value_name(definitions->resources.items[i]));
-  }
-  for (size_t i = 0; i < loading->def->renaming_count; i++) {
+  for (size_t i = 0; i < loading->def->renaming_count; i++)
     is_one |= is_cost_in(role, loading->def->renamings[i].from);
-  }
   return is_one;
 }
 
@@ -161,12 +152,10 @@ static bool is_cost_role(const rpg_loading *loading, const char *role) {
 static bool is_value_of(const rpg_loading *loading, const char *name, const char *dropped) {
   const char *role = role_in(name, dropped);
   const bool is_cost = cost_role_in(name, dropped) != NULL;
-  if (role == NULL && !is_cost) {
+  if (role == NULL && !is_cost)
     return false;
-  }
-  if (role != NULL && is_among(PROC_ROLES, role)) {
+  if (role != NULL && is_among(PROC_ROLES, role))
     return true;
-  }
   const rpg_value *value = rpg_definition_called(loading->world, RPG_DEFINITION_VALUE, name);
   return value != NULL ? is_owned_by(value, dropped)
                        : is_cost || is_among(ABILITY_ROLES, role) || is_cost_role(loading, role);
@@ -185,9 +174,8 @@ static bool is_effect_of(const rpg_loading *loading, const char *name, const cha
 bool rpg_is_derived_from_dropped(const rpg_loading *loading, const char *name) {
   for (size_t i = 0; i < loading->def->drop.count; i++) {
     const char *dropped = loading->def->drop.items[i];
-    if (is_value_of(loading, name, dropped) || is_effect_of(loading, name, dropped)) {
+    if (is_value_of(loading, name, dropped) || is_effect_of(loading, name, dropped))
       return true;
-    }
   }
   return false;
 }

@@ -52,27 +52,23 @@ void *rpg_load_gear(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_definition *base = rpg_load_definition(
       saved, RPG_DEFINITION_ITEM, rpg_branch_text(rpg_branch_member(saved, "base")));
   rpg_item item = read_item(loading, saved);
-  if (!worn) {
+  if (!worn)
     excuse_missing_names(loading, missing_before);
-  }
   if (!rpg_branch_expect(saved, rpg_is_valid(owner), "its owner was despawned") || base == NULL ||
       !rpg_branch_expect(saved, !worn || rpg_gear_in(world, owner, slot) == NULL,
-                         "its slot is taken")) {
+                         "its slot is taken"))
     return NULL;
-  }
   item.base = base->symbol->name;
   rpg_gear *gear = rpg_gear_create(world, owner, slot, &item);
-  if (!worn) {
+  if (!worn)
     rpg_gear_leave_slot(world, gear);
-  }
   return gear;
 }
 
 void rpg_load_check_gear(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_gear *gear = loading->lists[RPG_SAVED_GEAR].items[saved->index];
-  for (size_t i = 0; gear != NULL && gear->object.live && i <= gear->item.affix_count; i++) {
+  for (size_t i = 0; gear != NULL && gear->object.live && i <= gear->item.affix_count; i++)
     (void)rpg_branch_expect(saved, gear->effects[i] != NULL, "one of its effects is missing");
-  }
 }
 
 /* The first place in the gear that wants such an effect; past the last if there is none. */
@@ -80,9 +76,8 @@ static size_t vacancy_in(const rpg_world *world, const rpg_gear *gear,
                          const rpg_effect_type *type) {
   size_t place = 0;
   while (place <= gear->item.affix_count &&
-         (gear->effects[place] != NULL || rpg_item_part(world, &gear->item, place) != type)) {
+         (gear->effects[place] != NULL || rpg_item_part(world, &gear->item, place) != type))
     place++;
-  }
   return place;
 }
 
@@ -90,22 +85,19 @@ static size_t vacancy_in(const rpg_world *world, const rpg_gear *gear,
 
 static rpg_operation read_operation(const rpg_branch *saved) {
   const char *words[RPG_OPERATIONS + 1];
-  for (rpg_operation operation = 0; operation <= RPG_OPERATIONS; operation++) {
+  for (rpg_operation operation = 0; operation <= RPG_OPERATIONS; operation++)
     words[operation] = rpg_operation_name(operation);
-  }
   return rpg_branch_choice(rpg_branch_member(saved, "op"), words);
 }
 
 static rpg_text_list read_texts(const rpg_branch *saved, const char *key) {
   const rpg_branch list = rpg_branch_member(saved, key);
-  if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_TAGS, "it is too long")) {
+  if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_TAGS, "it is too long"))
     return (rpg_text_list){0};
-  }
   const char **texts = RPG_REGION_NEW(&saved->loading->scratch, const char *, list.value.size);
   size_t count = 0;
-  RPG_EACH_ITEM (text, &list) {
+  RPG_EACH_ITEM (text, &list)
     texts[count++] = rpg_branch_text(text);
-  }
   return (rpg_text_list){texts, count};
 }
 
@@ -120,15 +112,13 @@ static bool read_modifier(const rpg_branch *saved, rpg_modifier_def *def) {
   def->formula = rpg_load_formula(saved, "formula", false, &dropped);
   def->when = rpg_load_formula(saved, "when", false, &dropped);
   def->priority = rpg_read_number(saved, "priority", 0);
-  if (rpg_branch_has(saved, "part")) {
+  if (rpg_branch_has(saved, "part"))
     def->part = rpg_branch_choice(rpg_branch_member(saved, "part"), rpg_part_words);
-  }
   const rpg_branch value = rpg_branch_member(saved, "value");
-  if (value.value.kind == RPG_TREE_BOOLEAN) {
+  if (value.value.kind == RPG_TREE_BOOLEAN)
     def->formula = rpg_branch_flag(value) ? "true" : "false";
-  } else if (def->formula == NULL) {
+  else if (def->formula == NULL)
     def->value = rpg_branch_number(value);
-  }
   def->only = read_texts(saved, "only");
   def->any_of = read_texts(saved, "any_of");
   def->none_of = read_texts(saved, "none_of");
@@ -141,19 +131,16 @@ static bool read_modifier(const rpg_branch *saved, rpg_modifier_def *def) {
 static void *load_loose_modifiers(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " owner label modifiers ");
   const rpg_branch list = rpg_branch_member(saved, "modifiers");
-  if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_LIST_LENGTH, "it is too long")) {
+  if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_LIST_LENGTH, "it is too long"))
     return NULL;
-  }
   rpg_modifier_def *defs = RPG_REGION_NEW(&loading->scratch, rpg_modifier_def, list.value.size);
   size_t count = 0;
-  RPG_EACH_ITEM (modifier, &list) {
+  RPG_EACH_ITEM (modifier, &list)
     count += read_modifier(&modifier, &defs[count]);
-  }
   const char *label = rpg_read_text(saved, "label");
   rpg_entity *owner = rpg_branch_object(rpg_branch_member(saved, "owner"), RPG_SAVED_ENTITIES);
-  if (owner == NULL || !rpg_branch_expect(saved, owner->readable, "its owner is forgotten")) {
+  if (owner == NULL || !rpg_branch_expect(saved, owner->readable, "its owner is forgotten"))
     return NULL;
-  }
   /* A despawned entity takes no new modifiers, but keeps its old ones for as long as its values. */
   rpg_loose_modifiers *loose = NULL;
   const bool valid = owner->object.live;
@@ -170,11 +157,9 @@ static void read_captures(const rpg_branch *captured, rpg_draft *draft) {
   const rpg_effect_type *type = draft->effect.type;
   RPG_EACH_MEMBER (saved, captured) {
     const rpg_value *value = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
-    for (uint32_t i = 0; i < type->capture_count; i++) {
-      if (type->captures[i] == value) {
+    for (uint32_t i = 0; i < type->capture_count; i++)
+      if (type->captures[i] == value)
         draft->numbers[type->param_count + i] = rpg_branch_number(saved);
-      }
-    }
   }
 }
 
@@ -184,9 +169,8 @@ static void read_stacks(rpg_world *world, const rpg_branch *saved, rpg_effect *d
   draft->stacks = (int32_t)rpg_read_integer(saved, "stacks", fewest, RPG_MAX_STACKS, 1);
   int64_t most =
       rpg_clamp(rpg_effect_evaluate(world, draft, limit, RPG_ONE) / RPG_ONE, 1, RPG_MAX_STACKS);
-  if (limit != NULL && !limit->is_constant) {
+  if (limit != NULL && !limit->is_constant)
     most = rpg_read_integer(saved, "max_stacks", 1, RPG_MAX_STACKS, most);
-  }
   draft->max_stacks = (int32_t)most;
   draft->stacks = (int32_t)rpg_min(draft->stacks, most);
 }
@@ -201,9 +185,8 @@ static void read_exact_times(const rpg_branch *saved, rpg_effect *effect) {
                          early >= -RPG_TICK_TOLERANCE && stack_early >= -RPG_TICK_TOLERANCE &&
                              stack_early < RPG_ONE && drift >= 0 && drift <= INT32_MAX &&
                              interval >= RPG_ONE,
-                         "its exact end, drift or interval is out of range")) {
+                         "its exact end, drift or interval is out of range"))
     return;
-  }
   rpg_set_ends_early(effect, early);
   period_state->drift = (int32_t)drift;
   rpg_set_interval(effect, interval);
@@ -254,9 +237,8 @@ static rpg_effect *create_effect(rpg_world *world, const rpg_branch *saved, rpg_
     rpg_extra(effect)->shield =
         rpg_max(0, rpg_read_number(saved, "shield", rpg_extra(effect)->shield));
   }
-  if (type->strength != NULL && !type->strength->is_constant) {
+  if (type->strength != NULL && !type->strength->is_constant)
     rpg_extra(effect)->strength = rpg_read_number(saved, "strength", rpg_extra(effect)->strength);
-  }
   return effect;
 }
 
@@ -272,9 +254,8 @@ static void finish_unattached(rpg_world *world, const rpg_branch *saved, rpg_eff
 static void attach(rpg_world *world, const rpg_branch *saved, rpg_effect *effect) {
   effect->by_aura = effect->type->kind == RPG_EFFECT_BUFF && rpg_read_flag(saved, "by_aura");
   (void)rpg_effect_attach(world, effect);
-  if (effect->paused) {
+  if (effect->paused)
     rpg_timing_stop(world, effect);
-  }
   const bool holds = effect->type->when == NULL || !rpg_read_flag(saved, "suspended");
   (void)rpg_effect_set_condition(world, effect, holds);
   effect->unsettled = effect->type->when != NULL && rpg_read_flag(saved, "unsettled");
@@ -302,29 +283,25 @@ static rpg_effect *load_live_effect(rpg_world *world, const rpg_branch *saved,
     if (gear == NULL || !rpg_branch_expect(saved,
                                            gear->object.live && gear->owner == owner &&
                                                place <= gear->item.affix_count,
-                                           "it is no part of its gear")) {
+                                           "it is no part of its gear"))
       return NULL;
-    }
   }
   if (!rpg_branch_expect(saved, rpg_is_valid(owner), "its owner was despawned") ||
       !may_stay(world, type, owner, source, grants) ||
-      !rpg_branch_try(saved, rpg_need_effect_room(world, owner, 1))) {
+      !rpg_branch_try(saved, rpg_need_effect_room(world, owner, 1)))
     return NULL;
-  }
   rpg_effect *effect = create_effect(world, saved, type, owner, source);
   effect->by_each = type->kind == RPG_EFFECT_TRAIT && rpg_trait_selects(world, type, owner);
-  if (gear != NULL) {
+  if (gear != NULL)
     rpg_gear_adopt(world, gear, place, effect);
-  }
   attach(world, saved, effect);
   return effect;
 }
 
 void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
-  if (rpg_branch_has(saved, "modifiers")) {
+  if (rpg_branch_has(saved, "modifiers"))
     return load_loose_modifiers(loading, saved);
-  }
   (void)rpg_branch_has_only(saved, " kind name owner source gear params captured stacks max_stacks "
                                    "shield strength ticks_left ticks_per_stack period next_firing "
                                    "paused finished suspended unsettled unstarted by_aura grants "
@@ -348,9 +325,8 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
     effect = create_effect(world, saved, type, owner, source);
     finish_unattached(world, saved, effect);
   }
-  if (rpg_branch_has(saved, "finished")) {
+  if (rpg_branch_has(saved, "finished"))
     excuse_missing_names(loading, missing_before);
-  }
   for (int64_t i = 0; i < grants && rpg_branch_admit(saved); i++) {
     void *grant = effect == NULL ? NULL : rpg_grant_create(world, effect);
     RPG_PUSH(world->zone, loading->lists[RPG_SAVED_GRANTS], grant);
@@ -362,11 +338,9 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
 
 static void load_aura_params(const rpg_world *world, const rpg_branch *params, rpg_aura *aura) {
   RPG_EACH_MEMBER (param, params) {
-    for (uint32_t i = 0; i < aura->effect->type->aura.param_count; i++) {
-      if (strcmp(rpg_borrow_text(world, aura->params[i].name), param.key) == 0) {
+    for (uint32_t i = 0; i < aura->effect->type->aura.param_count; i++)
+      if (strcmp(rpg_borrow_text(world, aura->params[i].name), param.key) == 0)
         aura->params[i].value = rpg_branch_number(param);
-      }
-    }
   }
 }
 
@@ -374,17 +348,15 @@ void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   const rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
   if (effect == NULL || effect->object.kind != RPG_OBJECT_EFFECT || !effect->object.live ||
-      effect->type->aura.buff == NULL) {
+      effect->type->aura.buff == NULL)
     return;
-  }
   rpg_aura *aura = &rpg_extra(effect)->aura;
   const rpg_branch params = rpg_branch_member(saved, "aura_params");
   const rpg_branch aura_targets = rpg_branch_member(saved, "covers");
   load_aura_params(world, &params, aura);
   if (!effect->active || !rpg_branch_is_sound(saved) ||
-      rpg_aura_check(world, effect->type) != RPG_OK) {
+      rpg_aura_check(world, effect->type) != RPG_OK)
     return;
-  }
   uint64_t previous = 0;
   RPG_EACH_ITEM (aura_target, &aura_targets) {
     (void)rpg_branch_has_only(&aura_target, " entity ticks_left ");
@@ -404,7 +376,6 @@ void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
 void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved) {
   rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
   if (rpg_read_flag(saved, "untold") && effect != NULL && effect->object.live &&
-      effect->type->own_hooks[effect->active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE] != NULL) {
+      effect->type->own_hooks[effect->active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE] != NULL)
     effect->told_active = !effect->active;
-  }
 }

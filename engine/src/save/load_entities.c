@@ -19,14 +19,12 @@ void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults) {
   RPG_EACH_MEMBER (saved, defaults) {
     const rpg_value *value = rpg_load_definition_if_any(&saved, RPG_DEFINITION_VALUE, saved.key);
     if (value == NULL || value->kind != RPG_VALUE_VARIABLE ||
-        value->is_boolean != (saved.value.kind == RPG_TREE_BOOLEAN)) {
+        value->is_boolean != (saved.value.kind == RPG_TREE_BOOLEAN))
       continue;
-    }
     const rpg_named_number old = {value->definition.symbol->name,
                                   rpg_branch_value(saved, value->is_boolean)};
-    if (old.value != value->initial) {
+    if (old.value != value->initial)
       RPG_PUSH(loading->world->zone, loading->old_defaults, old);
-    }
   }
 }
 
@@ -37,9 +35,8 @@ void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults) {
 static void load_bases(rpg_world *world, rpg_entity *entity, const rpg_branch *bases) {
   RPG_EACH_MEMBER (saved, bases) {
     rpg_value *stat = rpg_load_definition(&saved, RPG_DEFINITION_VALUE, saved.key);
-    if (stat != NULL && rpg_branch_expect(&saved, rpg_is_derived(stat), "it is no stat or flag")) {
+    if (stat != NULL && rpg_branch_expect(&saved, rpg_is_derived(stat), "it is no stat or flag"))
       rpg_store_base(world, entity, stat, rpg_branch_value(saved, stat->is_boolean));
-    }
   }
 }
 
@@ -52,16 +49,14 @@ static void load_values(rpg_loading *loading, rpg_entity *entity, const rpg_bran
   }
   RPG_EACH_MEMBER (saved, values) {
     rpg_value *value = rpg_load_definition(&saved, RPG_DEFINITION_VALUE, saved.key);
-    if (value == NULL || !rpg_branch_try(&saved, rpg_need_assignable(world, value))) {
+    if (value == NULL || !rpg_branch_try(&saved, rpg_need_assignable(world, value)))
       continue;
-    }
     const rpg_number number = rpg_branch_value(saved, value->is_boolean);
     rpg_cell *cell = rpg_resource_cell(world, entity, value);
-    if (value->kind != RPG_VALUE_RESOURCE) {
+    if (value->kind != RPG_VALUE_RESOURCE)
       rpg_store(world, entity, value, number);
-    } else if (rpg_branch_expect(&saved, number >= 0, "it is below 0") && cell != NULL) {
+    else if (rpg_branch_expect(&saved, number >= 0, "it is below 0") && cell != NULL)
       rpg_resource_write(world, entity, value, cell, number);
-    }
   }
 }
 
@@ -102,9 +97,8 @@ static void station_rules(rpg_world *world, rpg_entity *entity) {
   rpg_sort_buffer rules = rpg_borrow_sort_buffer(world);
   rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, !rpg_is_world(entity)},
                         entity->tags, &rules);
-  for (uint32_t i = 0; i < rules.count; i++) {
+  for (uint32_t i = 0; i < rules.count; i++)
     (void)rpg_rule_instance_create(world, rules.items[i].item, entity, NULL);
-  }
   rpg_return_sort_buffer(world, rules);
 }
 
@@ -130,9 +124,8 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
           saved, " id name tags dead despawned forgotten host_owned user_id " VALUE_KEYS) ||
       (counts &&
        !rpg_branch_try(saved, rpg_need_room(world, world->entities.scripted_count,
-                                            world->settings.limits.entities, "entities")))) {
+                                            world->settings.limits.entities, "entities"))))
     return NULL;
-  }
   rpg_entity *entity = rpg_entity_create(world, name, (uint64_t)number, host_owned);
   rpg_entity_set_tags(world, entity, tags);
   entity->alive = !rpg_read_flag(saved, "dead") || world->definitions.life == NULL;
@@ -142,9 +135,8 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
 void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   rpg_entity *entity = create_entity(loading, saved);
-  if (entity == NULL) {
+  if (entity == NULL)
     return NULL;
-  }
   rpg_map_put(world->zone, &loading->entities, entity->number + 1)->pointer = entity;
   const rpg_branch bases = rpg_branch_member(saved, "bases");
   const rpg_branch values = rpg_branch_member(saved, "values");
@@ -181,9 +173,8 @@ static rpg_entity *read_holder(const rpg_branch *saved) {
 
 static rpg_motion *load_by_rate(rpg_world *world, const rpg_branch *saved, rpg_motion *motion) {
   motion->remainder = read_remainder(rpg_branch_member(saved, "remainder"));
-  if (!rpg_read_flag(saved, "asleep")) {
+  if (!rpg_read_flag(saved, "asleep"))
     rpg_motion_wake(world, motion);
-  }
   return motion;
 }
 
@@ -202,9 +193,8 @@ void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
   rpg_entity *entity = read_holder(saved);
   rpg_value *value = rpg_load_definition(saved, RPG_DEFINITION_VALUE,
                                          rpg_branch_text(rpg_branch_member(saved, "value")));
-  if (is_cooldown && entity != NULL && value != NULL && can_cool_down(entity, value)) {
+  if (is_cooldown && entity != NULL && value != NULL && can_cool_down(entity, value))
     return load_by_rate(world, saved, rpg_motion_create(world, entity, value, RPG_MOTION_COOLDOWN));
-  }
   bool dropped = is_cooldown && !by_rate;
   rpg_chase_def def = rpg_default_chase_def();
   def.target = by_rate ? rpg_load_formula(saved, "target", false, &dropped) : "0";
@@ -213,12 +203,10 @@ void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
   rpg_chasing *chase = NULL;
   if (value == NULL || dropped || !rpg_branch_is_sound(saved) ||
       !rpg_load_compiled(saved, rpg_chase_create(world, RPG_ID(rpg_entity_id, world, entity),
-                                                 value->definition.symbol->name, &def, &chase))) {
+                                                 value->definition.symbol->name, &def, &chase)))
     return NULL;
-  }
-  if (by_rate) {
+  if (by_rate)
     return load_by_rate(world, saved, &chase->motion);
-  }
   chase->start = rpg_branch_number(rpg_branch_member(saved, "start"));
   chase->goal = rpg_branch_number(rpg_branch_member(saved, "goal"));
   chase->ticks = rpg_branch_integer(rpg_branch_member(saved, "ticks"), 1, RPG_NEVER);
@@ -249,9 +237,8 @@ static void restore_shown(rpg_world *world, rpg_display *display, const rpg_bran
 void *rpg_load_display(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " entity kind audience live when visible text shown values ");
   const rpg_branch values = rpg_branch_member(saved, "values");
-  if (!rpg_branch_expect(&values, values.value.size <= RPG_MAX_LIST_LENGTH, "it is too long")) {
+  if (!rpg_branch_expect(&values, values.value.size <= RPG_MAX_LIST_LENGTH, "it is too long"))
     return NULL;
-  }
   bool dropped = false;
   rpg_display_def def = rpg_default_display_def();
   rpg_named_formula *formulas =
@@ -271,9 +258,8 @@ void *rpg_load_display(rpg_loading *loading, const rpg_branch *saved) {
   rpg_entity *entity = read_holder(saved);
   rpg_display *display = NULL;
   if (entity == NULL || dropped ||
-      !rpg_load_compiled(saved, rpg_display_create(loading->world, entity, &def, &display))) {
+      !rpg_load_compiled(saved, rpg_display_create(loading->world, entity, &def, &display)))
     return NULL;
-  }
   restore_shown(loading->world, display, saved, &values);
   return display;
 }

@@ -22,20 +22,16 @@ static const char *terminate(terminated *copy, const char *name, size_t length) 
 }
 
 static bool is_listed_to_drop(const rpg_loading *loading, const char *name, size_t length) {
-  for (size_t i = 0; i < loading->def->drop.count; i++) {
-    if (is_word(loading->def->drop.items[i], name, length)) {
+  for (size_t i = 0; i < loading->def->drop.count; i++)
+    if (is_word(loading->def->drop.items[i], name, length))
       return true;
-    }
-  }
   return false;
 }
 
 static const char *listed_new_name(const rpg_loading *loading, const char *name, size_t length) {
-  for (size_t i = 0; i < loading->def->renaming_count; i++) {
-    if (is_word(loading->def->renamings[i].from, name, length)) {
+  for (size_t i = 0; i < loading->def->renaming_count; i++)
+    if (is_word(loading->def->renamings[i].from, name, length))
       return loading->def->renamings[i].to;
-    }
-  }
   return NULL;
 }
 
@@ -67,9 +63,8 @@ static void note_missing(rpg_loading *loading, const char *what) {
   static const char MORE[] = ", and more";
   char *list = loading->missing;
   const size_t length = strlen(list);
-  if (strstr(list, what) != NULL || strstr(list, MORE) != NULL) {
+  if (strstr(list, what) != NULL || strstr(list, MORE) != NULL)
     return;
-  }
   const bool fits = length + strlen(what) + 2 + sizeof MORE < sizeof loading->missing;
   (void)snprintf(list + length, sizeof loading->missing - length, "%s%s",
                  fits && length > 0 ? ", " : "", fits ? what : MORE);
@@ -93,9 +88,8 @@ const char *rpg_loading_rename_any(rpg_loading *loading, const char *name) {
 /* Kinds have their own namespaces, so a renaming holds only for those that have the new name. */
 const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, const char *name) {
   const char *renamed = new_name(loading, name, strlen(name));
-  if (rpg_definition_called(loading->world, kind, renamed) != NULL) {
+  if (rpg_definition_called(loading->world, kind, renamed) != NULL)
     return renamed;
-  }
   return is_left_out(loading, name) ? NULL : name;
 }
 
@@ -108,16 +102,14 @@ void *rpg_load_definition_if_any(const rpg_branch *at, rpg_definition_kind kind,
 
 void *rpg_load_definition(const rpg_branch *at, rpg_definition_kind kind, const char *name) {
   void *definition = rpg_load_definition_if_any(at, kind, name);
-  if (definition == NULL && rpg_branch_is_sound(at) && !is_left_out(at->loading, name)) {
+  if (definition == NULL && rpg_branch_is_sound(at) && !is_left_out(at->loading, name))
     note_missing_name(at->loading, rpg_definition_noun(kind), name);
-  }
   return definition;
 }
 
 void rpg_loading_require(rpg_loading *loading, rpg_definition_kind kind, const char *name) {
-  if (rpg_definition_called(loading->world, kind, name) == NULL) {
+  if (rpg_definition_called(loading->world, kind, name) == NULL)
     note_missing_name(loading, rpg_definition_noun(kind), name);
-  }
 }
 
 /* ---- What belongs to one effect ---- */
@@ -128,13 +120,11 @@ static bool answers_to(const rpg_symbol *symbol, const char *name) {
 
 const char *rpg_loading_rename_param(rpg_loading *loading, const char *affix, const char *name) {
   const rpg_effect_type *type = rpg_definition_called(loading->world, RPG_DEFINITION_AFFIX, affix);
-  if (type == NULL) {
+  if (type == NULL)
     return name;
-  }
   const char *renamed = new_name(loading, name, strlen(name));
-  if (rpg_param_called(loading->world, type, renamed) < type->param_count) {
+  if (rpg_param_called(loading->world, type, renamed) < type->param_count)
     return renamed;
-  }
   const bool is_kept = rpg_param_called(loading->world, type, name) < type->param_count ||
                        !is_dropped(loading, name, strlen(name));
   return is_kept ? name : NULL;
@@ -142,9 +132,8 @@ const char *rpg_loading_rename_param(rpg_loading *loading, const char *affix, co
 
 void rpg_loading_require_param(rpg_loading *loading, const char *affix, const char *name) {
   const rpg_effect_type *type = rpg_definition_called(loading->world, RPG_DEFINITION_AFFIX, affix);
-  if (type != NULL && rpg_param_called(loading->world, type, name) == type->param_count) {
+  if (type != NULL && rpg_param_called(loading->world, type, name) == type->param_count)
     note_missing_name(loading, "param", name);
-  }
 }
 
 rpg_number_list rpg_load_params(const rpg_branch *params, const rpg_effect_type *type) {
@@ -155,40 +144,34 @@ rpg_number_list rpg_load_params(const rpg_branch *params, const rpg_effect_type 
     const size_t length = strlen(param.key);
     uint32_t place = rpg_param_called(loading->world, type, new_name(loading, param.key, length));
     place = place < type->param_count ? place : rpg_param_called(loading->world, type, param.key);
-    if (place < type->param_count && count < type->param_count) {
+    if (place < type->param_count && count < type->param_count)
       items[count++] = (rpg_named_number){type->param_names[place], rpg_branch_number(param)};
-    } else if (!is_dropped(loading, param.key, length)) {
+    else if (!is_dropped(loading, param.key, length))
       note_missing_name(loading, "param", param.key);
-    }
   }
   return (rpg_number_list){items, count};
 }
 
 static rpg_rule *rule_named(rpg_effect_type *type, const char *name) {
-  for (uint32_t i = 0; i < type->rule_count; i++) {
-    if (answers_to(type->rules[i].definition.symbol, name)) {
+  for (uint32_t i = 0; i < type->rule_count; i++)
+    if (answers_to(type->rules[i].definition.symbol, name))
       return &type->rules[i];
-    }
-  }
   return NULL;
 }
 
 rpg_rule *rpg_load_effect_rule(const rpg_branch *at, rpg_effect_type *type, const char *name,
                                int64_t number) {
   rpg_rule *numbered = number <= type->rule_count ? &type->rules[number - 1] : NULL;
-  if (name == NULL) {
+  if (name == NULL)
     return numbered;
-  }
   rpg_rule *rule = rule_named(type, new_name(at->loading, name, strlen(name)));
-  if (rule != NULL || is_dropped(at->loading, name, strlen(name))) {
+  if (rule != NULL || is_dropped(at->loading, name, strlen(name)))
     return rule;
-  }
   /* Two rules of one effect may share a name. */
   rule = numbered != NULL && answers_to(numbered->definition.symbol, name) ? numbered
                                                                            : rule_named(type, name);
-  if (rule == NULL) {
+  if (rule == NULL)
     note_missing_name(at->loading, "rule", name);
-  }
   return rule;
 }
 
@@ -225,9 +208,8 @@ static const char *update_formula(const rpg_branch *object, const char *key, boo
   rpg_zone *zone = loading->world->zone;
   const char *text = rpg_read_text(object, key);
   if (text == NULL || loading->def->renaming_count + loading->def->drop.count == 0 ||
-      strlen(text) > RPG_MAX_TEMPLATE_LENGTH || !rpg_branch_admit(object)) {
+      strlen(text) > RPG_MAX_TEMPLATE_LENGTH || !rpg_branch_admit(object))
     return text;
-  }
   rpg_text out = {0};
   rpg_text_append(zone, &out, "", 0);
   const char *end = text + strlen(text);
@@ -244,9 +226,8 @@ static const char *update_formula(const rpg_branch *object, const char *key, boo
     }
     const bool is_escaped = !in_formula && text[0] == '{' && text[1] == '{';
     const size_t length = is_escaped ? 2 : (size_t)(next.end - text);
-    if (is_template && !is_escaped) {
+    if (is_template && !is_escaped)
       in_formula = in_formula ? next.code != '}' && next.code != ':' : *text == '{';
-    }
     rpg_text_append(zone, &out, text, length);
     text += length;
   }
@@ -266,9 +247,8 @@ const char *rpg_load_condition(const rpg_branch *object, const char *key, const 
 }
 
 bool rpg_load_compiled(const rpg_branch *at, rpg_status status) {
-  if (status != RPG_ERROR_UNKNOWN) {
+  if (status != RPG_ERROR_UNKNOWN)
     return rpg_branch_try(at, status);
-  }
   note_missing(at->loading, rpg_error_message(at->loading->world));
   return false;
 }

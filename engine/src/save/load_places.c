@@ -8,11 +8,9 @@
 /* ---- The options ---- */
 
 static bool has_rule_called(const rpg_effect_type *type, const char *name) {
-  for (uint32_t i = 0; i < type->rule_count; i++) {
-    if (strcmp(rpg_rule_public_name(&type->rules[i])->text, name) == 0) {
+  for (uint32_t i = 0; i < type->rule_count; i++)
+    if (strcmp(rpg_rule_public_name(&type->rules[i])->text, name) == 0)
       return true;
-    }
-  }
   return false;
 }
 
@@ -20,9 +18,8 @@ static bool is_rule_or_effect(const rpg_world *world, const char *name) {
   bool found = rpg_definition_called(world, RPG_DEFINITION_RULE, name) != NULL;
   for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind <= RPG_DEFINITION_AFFIX; kind++) {
     found |= rpg_definition_called(world, kind, name) != NULL;
-    for (uint32_t i = 0; !found && i < rpg_definition_count(world, kind); i++) {
+    for (uint32_t i = 0; !found && i < rpg_definition_count(world, kind); i++)
       found = has_rule_called(rpg_definition_at(world, kind, i), name);
-    }
   }
   return found;
 }
@@ -47,11 +44,9 @@ rpg_status rpg_check_run_options(rpg_world *world, const rpg_load_def *def) {
 }
 
 bool rpg_rule_is_listed(const rpg_rule *rule, rpg_text_list names) {
-  for (size_t i = 0; i < names.count; i++) {
-    if (strcmp(names.items[i], rpg_rule_public_name(rule)->text) == 0) {
+  for (size_t i = 0; i < names.count; i++)
+    if (strcmp(names.items[i], rpg_rule_public_name(rule)->text) == 0)
       return true;
-    }
-  }
   return false;
 }
 
@@ -62,22 +57,18 @@ static bool set_function_conditions(const rpg_branch *position, const rpg_run *r
   const rpg_conditions conditions =
       run->wait == RPG_WAIT_UNTIL ? run->extra->until->conditions : (rpg_conditions){0};
   size_t functions = 0;
-  for (uint32_t i = 0; i < conditions.count; i++) {
+  for (uint32_t i = 0; i < conditions.count; i++)
     functions += conditions.items[i].formula == NULL;
-  }
   if (!rpg_branch_expect(position, functions == count,
-                         "its run waits for another number of functions")) {
+                         "its run waits for another number of functions"))
     return false;
-  }
   for (uint32_t i = 0; i < conditions.count; i++) {
     rpg_condition *condition = (rpg_condition *)&conditions.items[i];
-    if (condition->formula != NULL) {
+    if (condition->formula != NULL)
       continue;
-    }
     if (!rpg_branch_try(position,
-                        rpg_need_callback(position->loading->world, *callbacks, "a condition"))) {
+                        rpg_need_callback(position->loading->world, *callbacks, "a condition")))
       return false;
-    }
     condition->callback = *callbacks++;
   }
   return true;
@@ -92,9 +83,8 @@ bool rpg_loading_resume_run(rpg_branch position, uint64_t state, const rpg_callb
     rpg_branch_reject(&position, "its run does not await a place");
     return false;
   }
-  if (!set_function_conditions(&position, run, conditions, count)) {
+  if (!set_function_conditions(&position, run, conditions, count))
     return false;
-  }
   loaded->awaits_place = false;
   run->state = state;
   return true;
@@ -107,9 +97,8 @@ void rpg_note_refused_rule(rpg_loading *loading, const rpg_rule *rule, const cha
   const size_t length = strlen(list);
   const bool is_full = length >= strlen(MORE) && strcmp(list + length - strlen(MORE), MORE) == 0;
   const uint64_t key = (uint64_t)rule->order + 1;
-  if (is_full || rpg_map_put(loading->world->zone, &loading->refused_rules, key)->count++ > 0) {
+  if (is_full || rpg_map_put(loading->world->zone, &loading->refused_rules, key)->count++ > 0)
     return;
-  }
   char entry[RPG_MESSAGE_SIZE];
   (void)snprintf(entry, sizeof entry, "%s%s (%.*s)", length > 0 ? "; " : "", rule->site.label,
                  (int)rpg_utf8_clip(reason, LONGEST_REASON), reason);

@@ -34,9 +34,8 @@ static bool rename_ability(rpg_loading *loading, rpg_field *field) {
 
 static rpg_event_instance *load_plain_event(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_branch list = rpg_branch_member(saved, "fields");
-  if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_LIST_LENGTH, "it is too long")) {
+  if (!rpg_branch_expect(&list, list.value.size <= RPG_MAX_LIST_LENGTH, "it is too long"))
     return NULL;
-  }
   rpg_field *items = RPG_REGION_NEW(&loading->scratch, rpg_field, list.value.size);
   rpg_field_list fields = {items, 0};
   const bool of_ability = rpg_read_flag(saved, "of_ability");
@@ -47,9 +46,8 @@ static rpg_event_instance *load_plain_event(rpg_loading *loading, const rpg_bran
     fields.count++;
   }
   if (!is_kept || !rpg_branch_is_sound(saved) ||
-      !rpg_branch_try(&list, rpg_fields_check(loading->world, fields))) {
+      !rpg_branch_try(&list, rpg_fields_check(loading->world, fields)))
     return NULL;
-  }
   rpg_event_instance *instance = rpg_event_instance_of_fields(loading->world, fields, 0);
   if (of_ability) {
     rpg_event_instance_set_parties(loading->world, instance, NULL,
@@ -63,9 +61,8 @@ static void read_parts(const rpg_branch *saved, rpg_event_instance *hit) {
   const rpg_branch parts = rpg_branch_member(saved, "parts");
   RPG_EACH_MEMBER (part, &parts) {
     const rpg_definition *type = rpg_load_definition(&part, RPG_DEFINITION_DAMAGE_TYPE, part.key);
-    if (type != NULL) {
+    if (type != NULL)
       rpg_event_instance_parts(hit)[type->index] = rpg_branch_number(part);
-    }
   }
   const rpg_definition *largest = rpg_load_definition(
       saved, RPG_DEFINITION_DAMAGE_TYPE, rpg_branch_text(rpg_branch_member(saved, "type")));
@@ -104,9 +101,8 @@ static rpg_effect *read_effect(const rpg_branch *saved, const char *key) {
 static rpg_event_instance *load_buff_event(rpg_world *world, const rpg_branch *saved) {
   rpg_effect *buff = read_effect(saved, "buff");
   if (buff == NULL ||
-      !rpg_branch_expect(saved, buff->type->kind == RPG_EFFECT_BUFF, "its buff is no buff")) {
+      !rpg_branch_expect(saved, buff->type->kind == RPG_EFFECT_BUFF, "its buff is no buff"))
     return NULL;
-  }
   rpg_event_instance *instance = rpg_event_instance_of_buff(
       world, buff, rpg_read_object(saved, "dispeller", RPG_SAVED_ENTITIES));
   rpg_release(world, instance->source);
@@ -165,9 +161,8 @@ void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
       !rpg_branch_expect(saved, rpg_is_valid(event.subject), "its subject was despawned") ||
       !rpg_branch_expect(saved, !event.event_type->is_built_in, "its event is built in") ||
       !rpg_branch_try(saved, rpg_need_room(world, world->objects.live_counts[RPG_OBJECT_DELAY],
-                                           world->settings.limits.timers, "timers"))) {
+                                           world->settings.limits.timers, "timers")))
     return NULL;
-  }
   return rpg_delay_create(world, event.subject, event.event_type,
                           rpg_event_instance_retain(event.instance), due);
 }
@@ -191,9 +186,8 @@ bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *trig
     trigger_context->rule = rpg_load_definition(saved, RPG_DEFINITION_RULE,
                                                 rpg_branch_text(rpg_branch_member(saved, "rule")));
   }
-  if (trigger_context->rule == NULL || !rpg_branch_is_sound(saved)) {
+  if (trigger_context->rule == NULL || !rpg_branch_is_sound(saved))
     return false;
-  }
   const rpg_event_type *on = trigger_context->rule->on;
   return on == NULL ? !rpg_branch_has(saved, "event")
                     : trigger_context->instance != NULL &&
@@ -207,9 +201,8 @@ void *rpg_load_true_rule(rpg_loading *loading, const rpg_branch *saved) {
   rpg_rule_instance *rule_instance = rpg_read_trigger_context(saved, &trigger_context)
                                          ? rpg_rule_instance_for(&trigger_context)
                                          : NULL;
-  if (rule_instance != NULL) {
+  if (rule_instance != NULL)
     rule_instance->was_true = true;
-  }
   return rule_instance;
 }
 
@@ -220,15 +213,13 @@ static bool read_run_entry(rpg_loading *loading, const rpg_branch *saved, rpg_qu
   const rpg_branch position = rpg_branch_member(saved, "run");
   rpg_event_instance *instance = rpg_read_object(saved, "event", RPG_SAVED_EVENTS);
   rpg_run *run = entry->subject = rpg_branch_object(position, RPG_SAVED_RUNS);
-  if (run == NULL) {
+  if (run == NULL)
     return false;
-  }
   if (run->wait == RPG_WAIT_EVENT && rpg_branch_has(saved, "event")) {
     if (instance == NULL ||
         !rpg_branch_expect(saved, instance->event.shape == run->extra->awaited_event->shape,
-                           "its event has the wrong shape")) {
+                           "its event has the wrong shape"))
       return false;
-    }
     entry->instance = instance;
   }
   loading->runs.items[position.value.integer].has_turn = true;
@@ -239,9 +230,8 @@ static bool read_run_entry(rpg_loading *loading, const rpg_branch *saved, rpg_qu
 static bool read_departure(const rpg_branch *saved, rpg_queue_entry *entry) {
   rpg_entity *entity = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES);
   if (entity == NULL || !rpg_branch_expect(saved, entity->readable && entity->departure_handled,
-                                           "its subject is not departing")) {
+                                           "its subject is not departing"))
     return false;
-  }
   entity->departure_handled = false;
   entry->subject = rpg_retain(entity); /* as a despawn does, to keep its values */
   return true;
@@ -277,8 +267,7 @@ void *rpg_load_queue_entry(rpg_loading *loading, const rpg_branch *saved) {
     kept = read_departure(saved, &entry);
     break;
   }
-  if (kept) {
+  if (kept)
     rpg_queue_push(loading->world, entry);
-  }
   return NULL;
 }

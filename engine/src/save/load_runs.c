@@ -12,9 +12,8 @@ static bool read_conditions(rpg_loading *loading, const rpg_branch *list, rpg_ru
   const rpg_rule *rule = run->trigger_context.rule;
   const size_t count = list->value.size;
   if (!rpg_branch_expect(list, count > 0 && count <= RPG_MAX_LIST_LENGTH,
-                         "it is empty or too long")) {
+                         "it is empty or too long"))
     return false;
-  }
   rpg_condition_def *defs = RPG_REGION_NEW(&loading->scratch, rpg_condition_def, count);
   bool dropped = false;
   RPG_EACH_ITEM (saved, list) {
@@ -23,13 +22,11 @@ static bool read_conditions(rpg_loading *loading, const rpg_branch *list, rpg_ru
     def->formula = rpg_load_condition(&saved, "formula", rule, &dropped);
     (void)rpg_branch_expect(&saved, rpg_read_flag(&saved, "function") == (def->formula == NULL),
                             "it must be a formula or a function");
-    if (def->formula == NULL) {
+    if (def->formula == NULL)
       def->callback = rule->run; /* a stand-in, until rpg_loading_resume_run() */
-    }
   }
-  if (dropped || !rpg_branch_is_sound(list)) {
+  if (dropped || !rpg_branch_is_sound(list))
     return false;
-  }
   const rpg_status status =
       rpg_wait_set_conditions(loading->world, run, (rpg_condition_list){defs, count});
   if (status == RPG_ERROR_FORMULA) {
@@ -45,9 +42,8 @@ static bool read_awaited_event(rpg_world *world, const rpg_branch *saved, rpg_ru
   rpg_entity *entity = rpg_branch_object(rpg_branch_member(saved, "entity"), RPG_SAVED_ENTITIES);
   const rpg_event_type *type = rpg_load_definition(
       saved, RPG_DEFINITION_EVENT, rpg_branch_text(rpg_branch_member(saved, "name")));
-  if (type == NULL || !rpg_branch_try(saved, rpg_need_queued_event(world, type))) {
+  if (type == NULL || !rpg_branch_try(saved, rpg_need_queued_event(world, type)))
     return false;
-  }
   rpg_run_open_extra(world, run)->awaited_event = type;
   run->extra->awaited_entity = rpg_retain(entity);
   return true;
@@ -103,14 +99,12 @@ static void load_owned(rpg_world *world, const rpg_branch *saved, rpg_run *run) 
     for (int kind = RPG_SAVED_EFFECTS; kind <= RPG_SAVED_WATCHERS; kind++) {
       rpg_object *object = KEYS[kind] == NULL ? NULL : rpg_read_object(&owned, KEYS[kind], kind);
       if (object == NULL || !rpg_branch_admit(&owned) ||
-          !rpg_branch_expect(&owned, rpg_object_is_removable(object), "it cannot be owned")) {
+          !rpg_branch_expect(&owned, rpg_object_is_removable(object), "it cannot be owned"))
         continue;
-      }
-      if (run != NULL) {
+      if (run != NULL)
         rpg_run_own(world, run, object);
-      } else {
+      else
         rpg_orphan(world, object);
-      }
     }
   }
 }
@@ -126,9 +120,8 @@ static bool has_room_for_run(rpg_world *world, const rpg_branch *saved, bool hel
 /* A rule with `loop` goes round again when its run ends, so it does when the run is dropped. */
 static bool drop_if_asked(const rpg_loading *loading, const rpg_trigger_context *trigger_context) {
   const bool is_dropped = rpg_rule_is_listed(trigger_context->rule, loading->def->drop_runs);
-  if (is_dropped && trigger_context->rule->loop) {
+  if (is_dropped && trigger_context->rule->loop)
     rpg_rule_instance_rearm(loading->world, rpg_rule_instance_for(trigger_context));
-  }
   return is_dropped;
 }
 
@@ -181,9 +174,8 @@ static rpg_list_key line_key(const rpg_run *run) {
 static void arrange_line(rpg_world *world, const rpg_sort_item *members, uint32_t count) {
   const rpg_run *first = members[0].item;
   rpg_list *line = rpg_keyed_list_open(world, first->trigger_context.subject, line_key(first));
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0; i < count; i++)
     rpg_list_remove(line, &((rpg_run *)members[i].item)->in_subject);
-  }
   rpg_node *anchor = NULL;
   rpg_node *next = line->first;
   uint64_t passed = 0;
@@ -215,9 +207,8 @@ static void arrange_lines(const rpg_loading *loading) {
   for (uint32_t start = 0, end = 0; start < runs.count; start = end) {
     const uint64_t *keys = runs.items[start].keys;
     while (end < runs.count && runs.items[end].keys[0] == keys[0] &&
-           runs.items[end].keys[1] == keys[1]) {
+           runs.items[end].keys[1] == keys[1])
       end++;
-    }
     arrange_line(world, &runs.items[start], end - start);
   }
   RPG_ARRAY_FREE(world->zone, runs);
@@ -228,9 +219,8 @@ static void queue_unblocked_runs(const rpg_loading *loading) {
   for (uint32_t i = 0; i < loading->runs.count; i++) {
     rpg_run *run = loading->lists[RPG_SAVED_RUNS].items[i];
     if (run != NULL && run->phase == RPG_RUN_HELD && !loading->runs.items[i].has_turn &&
-        rpg_keyed_list_at(run->trigger_context.subject, line_key(run)).first == &run->in_subject) {
+        rpg_keyed_list_at(run->trigger_context.subject, line_key(run)).first == &run->in_subject)
       rpg_run_queue(loading->world, run, NULL);
-    }
   }
 }
 

@@ -9,9 +9,8 @@
 #define REAL_LIMIT INT64_C(1000000000000000)
 
 static void put(rpg_saving *saving, const char *key, rpg_tree_value value) {
-  if (saving->status == RPG_OK) {
+  if (saving->status == RPG_OK)
     saving->writer.put(saving->writer.context, key, &value);
-  }
 }
 
 void rpg_put_object(rpg_saving *saving, const char *key) {
@@ -31,9 +30,8 @@ void rpg_put_boolean(rpg_saving *saving, const char *key, bool value) {
 }
 
 void rpg_put_flag(rpg_saving *saving, const char *key, bool value) {
-  if (value) {
+  if (value)
     rpg_put_boolean(saving, key, true);
-  }
 }
 
 void rpg_put_integer(rpg_saving *saving, const char *key, int64_t value) {
@@ -41,9 +39,8 @@ void rpg_put_integer(rpg_saving *saving, const char *key, int64_t value) {
 }
 
 void rpg_put_text(rpg_saving *saving, const char *key, const char *text) {
-  if (text != NULL) {
+  if (text != NULL)
     put(saving, key, (rpg_tree_value){.kind = RPG_TREE_TEXT, .text = text, .size = strlen(text)});
-  }
 }
 
 void rpg_put_bits(rpg_saving *saving, const char *key, uint64_t bits) {
@@ -53,24 +50,21 @@ void rpg_put_bits(rpg_saving *saving, const char *key, uint64_t bits) {
 }
 
 void rpg_put_number(rpg_saving *saving, const char *key, rpg_number number) {
-  if (number == RPG_NONE) {
+  if (number == RPG_NONE)
     return;
-  }
-  if (number % RPG_ONE == 0) {
+  if (number % RPG_ONE == 0)
     rpg_put_integer(saving, key, number / RPG_ONE);
-  } else if (rpg_magnitude(number) < REAL_LIMIT) {
+  else if (rpg_magnitude(number) < REAL_LIMIT)
     put(saving, key, (rpg_tree_value){.kind = RPG_TREE_REAL, .real = rpg_number_to_double(number)});
-  } else {
+  else
     rpg_put_text(saving, key, rpg_digits_of(number).text);
-  }
 }
 
 void rpg_put_value(rpg_saving *saving, const char *key, rpg_number number, bool is_boolean) {
-  if (is_boolean) {
+  if (is_boolean)
     rpg_put_boolean(saving, key, number != 0);
-  } else {
+  else
     rpg_put_number(saving, key, number);
-  }
 }
 
 void rpg_put_name(rpg_saving *saving, const char *key, rpg_name name) {
@@ -78,27 +72,23 @@ void rpg_put_name(rpg_saving *saving, const char *key, rpg_name name) {
 }
 
 void rpg_put_names(rpg_saving *saving, const char *key, rpg_name_list names) {
-  if (names.count == 0) {
+  if (names.count == 0)
     return;
-  }
   rpg_put_array(saving, key);
-  for (size_t i = 0; i < names.count; i++) {
+  for (size_t i = 0; i < names.count; i++)
     rpg_put_name(saving, NULL, names.items[i]);
-  }
   rpg_put_end(saving);
 }
 
 void rpg_put_numbers(rpg_saving *saving, const char *key, rpg_number_list numbers) {
-  if (numbers.count == 0) {
+  if (numbers.count == 0)
     return;
-  }
   rpg_put_object(saving, key);
   for (size_t i = 0; i < numbers.count; i++) {
     /* A host may name an aura's param twice in a row, but a key stands once. The last counts. */
     if (!saving->is_checksum && i + 1 < numbers.count &&
-        numbers.items[i].name.index == numbers.items[i + 1].name.index) {
+        numbers.items[i].name.index == numbers.items[i + 1].name.index)
       continue;
-    }
     rpg_put_number(saving, rpg_borrow_text(saving->world, numbers.items[i].name),
                    numbers.items[i].value);
   }
@@ -110,15 +100,13 @@ void rpg_put_formula(rpg_saving *saving, const char *key, const rpg_formula *for
 }
 
 void rpg_put_entity(rpg_saving *saving, const char *key, const rpg_entity *entity) {
-  if (entity != NULL) {
+  if (entity != NULL)
     rpg_put_integer(saving, key, (int64_t)entity->number);
-  }
 }
 
 void rpg_put_position(rpg_saving *saving, const char *key, const void *member) {
-  if (member != NULL) {
+  if (member != NULL)
     rpg_put_integer(saving, key, rpg_catalogue_position(saving, member));
-  }
 }
 
 bool rpg_tree_takes_text(const char *bytes, size_t size) { return rpg_is_utf8(bytes, size); }

@@ -22,9 +22,8 @@ void rpg_saving_fail(rpg_saving *saving, rpg_status status, const char *message)
 }
 
 static void *checked(rpg_saving *saving, void *memory) {
-  if (memory == NULL) {
+  if (memory == NULL)
     rpg_saving_fail(saving, RPG_ERROR_LIMIT, "the process has run out of memory");
-  }
   return memory;
 }
 
@@ -37,9 +36,8 @@ void *rpg_saving_alloc(rpg_saving *saving, size_t count, size_t size) {
 static rpg_note *probe(rpg_note *notes, size_t capacity, const void *address) {
   const uint64_t bits = (uintptr_t)address;
   size_t at = (rpg_map_home(bits >> 12, (uint32_t)capacity) + (bits >> 5 & 127)) & (capacity - 1);
-  while (notes[at].address != NULL && notes[at].address != address) {
+  while (notes[at].address != NULL && notes[at].address != address)
     at = (at + 1) & (capacity - 1);
-  }
   return &notes[at];
 }
 
@@ -48,14 +46,11 @@ static bool grow_notes(rpg_saving *saving) {
   const size_t capacity =
       saving->note_capacity == 0 ? FIRST_NOTE_CAPACITY : saving->note_capacity * growth;
   rpg_note *notes = checked(saving, calloc(capacity, sizeof *notes));
-  if (notes == NULL) {
+  if (notes == NULL)
     return false;
-  }
-  for (size_t i = 0; i < saving->note_capacity; i++) {
-    if (saving->notes[i].address != NULL) {
+  for (size_t i = 0; i < saving->note_capacity; i++)
+    if (saving->notes[i].address != NULL)
       *probe(notes, capacity, saving->notes[i].address) = saving->notes[i];
-    }
-  }
   free(saving->notes);
   saving->notes = notes;
   saving->note_capacity = capacity;
@@ -63,9 +58,8 @@ static bool grow_notes(rpg_saving *saving) {
 }
 
 void **rpg_saving_note(rpg_saving *saving, const void *address) {
-  if (saving->note_count >= saving->note_capacity / 2 && !grow_notes(saving)) {
+  if (saving->note_count >= saving->note_capacity / 2 && !grow_notes(saving))
     return NULL;
-  }
   rpg_note *note = probe(saving->notes, saving->note_capacity, address);
   saving->note_count += note->address == NULL;
   note->address = address;
@@ -95,18 +89,15 @@ void rpg_saving_sort(rpg_saving *saving, int list) {
   const rpg_catalogue_list *members = &saving->lists[list];
   size_t sorted = 1;
   while (sorted < members->count &&
-         !rpg_sort_item_precedes(&members->items[sorted], &members->items[sorted - 1])) {
+         !rpg_sort_item_precedes(&members->items[sorted], &members->items[sorted - 1]))
     sorted++;
-  }
-  if (sorted < members->count) {
+  if (sorted < members->count)
     qsort(members->items, members->count, sizeof(rpg_sort_item), compare_members);
-  }
 }
 
 rpg_status rpg_saving_end(rpg_saving *saving) {
-  for (int list = 0; list < RPG_CATALOGUE_LISTS; list++) {
+  for (int list = 0; list < RPG_CATALOGUE_LISTS; list++)
     free(saving->lists[list].items);
-  }
   free(saving->notes);
   rpg_arena_free(saving->arena);
   return saving->status == RPG_OK ? RPG_OK

@@ -50,9 +50,8 @@ static void write_defaults(rpg_saving *saving) {
   rpg_put_object(saving, "defaults");
   for (uint32_t i = 0; i < rpg_definition_count(saving->world, RPG_DEFINITION_VALUE); i++) {
     const rpg_value *value = rpg_value_at(saving->world, i);
-    if (value->kind == RPG_VALUE_VARIABLE && value->ability == NULL) {
+    if (value->kind == RPG_VALUE_VARIABLE && value->ability == NULL)
       rpg_put_value(saving, rpg_value_name(value), value->initial, value->is_boolean);
-    }
   }
   rpg_put_end(saving);
 }
@@ -69,9 +68,8 @@ static void write_world(rpg_saving *saving) {
   rpg_put_number(saving, "tick_rate", world->settings.tick_rate);
   rpg_put_integer(saving, "tick", world->now);
   rpg_put_array(saving, "generator");
-  for (size_t i = 0; i < RPG_COUNT(world->generator); i++) {
+  for (size_t i = 0; i < RPG_COUNT(world->generator); i++)
     rpg_put_bits(saving, NULL, world->generator[i]);
-  }
   rpg_put_end(saving);
   write_outcome(saving);
   rpg_put_integer(saving, "last_id", (int64_t)world->entities.last_number);
@@ -80,9 +78,8 @@ static void write_world(rpg_saving *saving) {
   write_list(saving, "effects", RPG_SAVED_EFFECTS, rpg_write_effect);
   write_list(saving, "chases", RPG_SAVED_CHASES, rpg_write_chase);
   write_list(saving, "displays", RPG_SAVED_DISPLAYS, rpg_write_display);
-  if (saving->lists[RPG_SAVED_WATCHERS].count > 0) {
+  if (saving->lists[RPG_SAVED_WATCHERS].count > 0)
     write_list(saving, "watchers", RPG_SAVED_WATCHERS, rpg_write_watcher);
-  }
   write_list(saving, "events", RPG_SAVED_EVENTS, rpg_write_event);
   write_list(saving, "timers", RPG_SAVED_TIMERS, rpg_write_timer);
   write_list(saving, "true_rules", RPG_SAVED_TRUE_RULES, rpg_write_true_rule);
@@ -134,15 +131,12 @@ static void list_waiting_rules(rpg_saving *saving) {
   for (size_t i = 0; i < saving->lists[RPG_SAVED_RUNS].count; i++) {
     const rpg_run *run = saving->lists[RPG_SAVED_RUNS].items[i].item;
     const rpg_rule *rule = run->trigger_context.rule;
-    if (run->phase != RPG_RUN_WAITING) {
+    if (run->phase != RPG_RUN_WAITING)
       continue;
-    }
-    if (is_first_mention(saving, rule)) {
+    if (is_first_mention(saving, rule))
       RPG_PUSH(world->zone, world->results.names, rpg_rule_public_name(rule)->name);
-    }
-    if (restarts_unasked(saving, run) && is_first_mention(saving, &rule->on_load)) {
+    if (restarts_unasked(saving, run) && is_first_mention(saving, &rule->on_load))
       warn_of_restart(world, rule);
-    }
   }
 }
 
@@ -168,20 +162,16 @@ RPG_OUT_OF_LINE static void hash_bytes(void *state, const void *bytes, size_t si
 
 static void hash_value(void *state, const char *key, const rpg_tree_value *value) {
   uint64_t bits = value->kind == RPG_TREE_TEXT ? value->size : (uint64_t)value->integer;
-  if (value->kind == RPG_TREE_REAL) {
+  if (value->kind == RPG_TREE_REAL)
     memcpy(&bits, &value->real, sizeof bits);
-  }
   unsigned char head[1 + sizeof bits] = {(unsigned char)(value->kind * 2 + (key != NULL))};
-  for (size_t i = 0; i < sizeof bits; i++) {
+  for (size_t i = 0; i < sizeof bits; i++)
     head[1 + i] = (unsigned char)(bits >> (8 * i));
-  }
   hash_bytes(state, head, sizeof head);
-  if (key != NULL) {
+  if (key != NULL)
     hash_bytes(state, key, strlen(key) + 1);
-  }
-  if (value->kind == RPG_TREE_TEXT) {
+  if (value->kind == RPG_TREE_TEXT)
     hash_bytes(state, value->text, value->size);
-  }
 }
 
 rpg_status rpg_checksum(rpg_world *world, uint64_t *checksum) {

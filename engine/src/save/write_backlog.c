@@ -15,9 +15,8 @@ static bool begin_entry(backlog_writer *self, rpg_saved_work work, const rpg_obj
   rpg_saving *saving = self->saving;
   const unsigned kind = work == RPG_WORK_AURA ? RPG_BACKLOG_AURAS : object->kind;
   const int64_t since = rpg_backlog_since(saving->world, kind, object);
-  if (since < 0 || !object->live) {
+  if (since < 0 || !object->live)
     return false;
-  }
   if (!self->is_open) {
     self->is_open = true;
     rpg_put_array(saving, "backlog");
@@ -53,17 +52,15 @@ static void write_motion(backlog_writer *self, const rpg_motion *motion) {
 static void write_motions(backlog_writer *self) {
   const rpg_catalogue_list *lists = self->saving->lists;
   const rpg_definitions *definitions = &self->saving->world->definitions;
-  for (size_t i = 0; i < lists[RPG_SAVED_CHASES].count; i++) {
+  for (size_t i = 0; i < lists[RPG_SAVED_CHASES].count; i++)
     write_motion(self, lists[RPG_SAVED_CHASES].items[i].item);
-  }
   for (size_t i = 0; i < lists[RPG_SAVED_ENTITIES].count; i++) {
     for (uint32_t at = 0; at < definitions->resources.count; at++) {
       const rpg_motion *motion =
           rpg_motion_on(lists[RPG_SAVED_ENTITIES].items[i].item, definitions->resources.items[at],
                         RPG_MOTION_REGENERATION);
-      if (motion != NULL) {
+      if (motion != NULL)
         write_motion(self, motion);
-      }
     }
   }
 }
@@ -93,16 +90,13 @@ static void write_rules(backlog_writer *self) {
 
 void rpg_write_backlog(rpg_saving *saving) {
   const rpg_world *world = saving->world;
-  if (world->queue.intake > 0) {
+  if (world->queue.intake > 0)
     rpg_put_integer(saving, "queue_intake", world->queue.intake);
-  }
   bool has_any = false;
-  for (unsigned kind = 0; kind < RPG_BACKLOGS; kind++) {
+  for (unsigned kind = 0; kind < RPG_BACKLOGS; kind++)
     has_any |= rpg_has_backlog(world, kind);
-  }
-  if (!has_any) {
+  if (!has_any)
     return;
-  }
   backlog_writer self = {.saving = saving};
   write_motions(&self);
   write_members(&self, RPG_WORK_AURA, RPG_SAVED_EFFECTS, "effect");
@@ -111,7 +105,6 @@ void rpg_write_backlog(rpg_saving *saving) {
   write_members(&self, RPG_WORK_TIMER, RPG_SAVED_TIMERS, "timer");
   write_members(&self, RPG_WORK_WAIT, RPG_SAVED_RUNS, "run");
   write_rules(&self);
-  if (self.is_open) {
+  if (self.is_open)
     rpg_put_end(saving);
-  }
 }

@@ -27,17 +27,15 @@ void rpg_write_gear(rpg_saving *saving, const void *member) {
 
 static void write_modifier(rpg_saving *saving, const rpg_modifier_spec *spec) {
   rpg_put_object(saving, NULL);
-  if (spec->stat != NULL) {
+  if (spec->stat != NULL)
     rpg_put_text(saving, "stat", rpg_value_name(spec->stat));
-  } else {
+  else
     rpg_put_text(saving, "tag", spec->tag->text);
-  }
   rpg_put_text(saving, "op", rpg_operation_name(spec->operation));
-  if (spec->formula != NULL) {
+  if (spec->formula != NULL)
     rpg_put_formula(saving, "formula", spec->formula);
-  } else {
+  else
     rpg_put_value(saving, "value", spec->constant, spec->stat != NULL && spec->stat->is_boolean);
-  }
   rpg_put_formula(saving, "when", spec->when);
   if (spec->filter != NULL) {
     rpg_put_names(saving, "only", rpg_tags_list(spec->filter->only));
@@ -53,9 +51,8 @@ static void write_loose_modifiers(rpg_saving *saving, const rpg_loose_modifiers 
   rpg_put_entity(saving, "owner", loose->entity);
   rpg_put_text(saving, "label", loose->label);
   rpg_put_array(saving, "modifiers");
-  for (uint32_t i = 0; i < loose->specs.count; i++) {
+  for (uint32_t i = 0; i < loose->specs.count; i++)
     write_modifier(saving, &loose->specs.items[i]);
-  }
   rpg_put_end(saving);
 }
 
@@ -65,29 +62,23 @@ static void write_numbers(rpg_saving *saving, const rpg_effect *effect) {
   const rpg_effect_type *type = effect->type;
   rpg_named_number numbers[RPG_MAX_PARAMS + RPG_MAX_CAPTURES];
   size_t count = 0;
-  for (uint32_t i = 0; i < type->param_count; i++) {
-    if (type->kind == RPG_EFFECT_AFFIX || effect->numbers[i] != type->params[i].value) {
+  for (uint32_t i = 0; i < type->param_count; i++)
+    if (type->kind == RPG_EFFECT_AFFIX || effect->numbers[i] != type->params[i].value)
       numbers[count++] = (rpg_named_number){type->param_names[i], effect->numbers[i]};
-    }
-  }
   rpg_put_numbers(saving, "params", (rpg_number_list){numbers, count});
   for (uint32_t i = 0; i < type->capture_count; i++) {
     numbers[i] = (rpg_named_number){type->captures[i]->definition.symbol->name,
                                     effect->numbers[type->param_count + i]};
   }
   rpg_put_numbers(saving, "captured", (rpg_number_list){numbers, type->capture_count});
-  if (effect->stacks != 1) {
+  if (effect->stacks != 1)
     rpg_put_integer(saving, "stacks", effect->stacks);
-  }
-  if (type->max_stacks != NULL && !type->max_stacks->is_constant) {
+  if (type->max_stacks != NULL && !type->max_stacks->is_constant)
     rpg_put_integer(saving, "max_stacks", effect->max_stacks);
-  }
-  if (type->shield.amount != NULL) {
+  if (type->shield.amount != NULL)
     rpg_put_number(saving, "shield", rpg_extra(effect)->shield);
-  }
-  if (type->group != NULL && type->strength != NULL && !type->strength->is_constant) {
+  if (type->group != NULL && type->strength != NULL && !type->strength->is_constant)
     rpg_put_number(saving, "strength", rpg_extra(effect)->strength);
-  }
 }
 
 static void put_unless_zero(rpg_saving *saving, const char *key, rpg_number number) {
@@ -104,28 +95,23 @@ static void write_exact_times(rpg_saving *saving, const rpg_effect *effect) {
     put_unless_zero(saving, "stack_ends_early", RPG_INT(rpg_whole_ticks(duration)) - duration);
   }
   put_unless_zero(saving, "drift", rpg_period_of(effect)->drift);
-  if (rpg_interval(effect) != rpg_period_of(effect)->period) {
+  if (rpg_interval(effect) != rpg_period_of(effect)->period)
     rpg_put_number(saving, "interval", rpg_interval(effect));
-  }
 }
 
 static void write_clocks(rpg_saving *saving, const rpg_effect *effect) {
   const rpg_world *world = saving->world;
-  if (effect->expiry != RPG_NEVER) {
+  if (effect->expiry != RPG_NEVER)
     rpg_put_integer(saving, "ticks_left", rpg_ticks_left(world, effect));
-  }
-  if (rpg_ticks_overdue(world, effect) > 0) {
+  if (rpg_ticks_overdue(world, effect) > 0)
     rpg_put_integer(saving, "overdue", rpg_ticks_overdue(world, effect));
-  }
-  if (effect->type->expire_one) {
+  if (effect->type->expire_one)
     rpg_put_integer(saving, "ticks_per_stack", rpg_whole_ticks(rpg_extra(effect)->duration));
-  }
   if (rpg_is_periodic(effect)) {
     const rpg_formula *period = effect->type->periodic.period;
     if (!period->is_constant ||
-        rpg_period_of(effect)->period != rpg_exact_ticks(world, period->constant)) {
+        rpg_period_of(effect)->period != rpg_exact_ticks(world, period->constant))
       rpg_put_number(saving, "period", rpg_period_of(effect)->period);
-    }
     rpg_put_number(
         saving, "next_firing",
         rpg_subtract(rpg_period_of(effect)->next_firing, RPG_INT(rpg_timing_now(world, effect))));
@@ -149,9 +135,8 @@ static void write_aura(rpg_saving *saving, const rpg_aura *aura) {
     const rpg_aura_target *aura_target = aura_targets->items[i].item;
     rpg_put_object(saving, NULL);
     rpg_put_entity(saving, "entity", aura_target->entity);
-    if (aura_target->until != 0) {
+    if (aura_target->until != 0)
       rpg_put_integer(saving, "ticks_left", rpg_max(0, aura_target->until - saving->world->now));
-    }
     rpg_put_end(saving);
   }
   rpg_put_end(saving);
@@ -159,12 +144,10 @@ static void write_aura(rpg_saving *saving, const rpg_aura *aura) {
 
 static void write_grants(rpg_saving *saving, const rpg_effect *trait) {
   int64_t count = 0;
-  RPG_EACH (rpg_trait_grant, grant, rpg_extra(trait)->grants, in_trait) {
+  RPG_EACH (rpg_trait_grant, grant, rpg_extra(trait)->grants, in_trait)
     count++;
-  }
-  if (count > 0) {
+  if (count > 0)
     rpg_put_integer(saving, "grants", count);
-  }
 }
 
 static void write_cast(rpg_saving *saving, const rpg_cast *cast) {
@@ -202,13 +185,10 @@ void rpg_write_effect(rpg_saving *saving, const void *member) {
   rpg_put_flag(saving, "untold", effect->told_active != effect->active);
   rpg_put_flag(saving, "unstarted", !effect->started);
   rpg_put_flag(saving, "by_aura", effect->by_aura);
-  if (effect->type->kind == RPG_EFFECT_TRAIT) {
+  if (effect->type->kind == RPG_EFFECT_TRAIT)
     write_grants(saving, effect);
-  }
-  if (effect->type->aura.buff != NULL) {
+  if (effect->type->aura.buff != NULL)
     write_aura(saving, &rpg_extra(effect)->aura);
-  }
-  if (effect->type->stage != NULL) {
+  if (effect->type->stage != NULL)
     write_cast(saving, rpg_extra(effect)->cast);
-  }
 }

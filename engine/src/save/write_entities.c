@@ -22,18 +22,16 @@ static void put_in_group(group *values, const rpg_value *value, rpg_number numbe
 }
 
 static void end_group(const group *values) {
-  if (values->begun) {
+  if (values->begun)
     rpg_put_end(values->saving);
-  }
 }
 
 static void write_bases(rpg_saving *saving, const rpg_entity *entity) {
   group bases = {saving, "bases", false};
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
-    if ((cell->flags & RPG_CELL_HAS_BASE) != 0) {
+    if ((cell->flags & RPG_CELL_HAS_BASE) != 0)
       put_in_group(&bases, rpg_cell_value(saving->world, cell), cell->base);
-    }
   }
   end_group(&bases);
 }
@@ -42,18 +40,15 @@ static void write_values(rpg_saving *saving, const rpg_entity *entity) {
   group values = {saving, "values", false};
   const rpg_number fields[] = {entity->position.x, entity->position.y, entity->position.z,
                                entity->team};
-  for (uint32_t i = 0; i < RPG_COUNT(fields); i++) {
-    if (fields[i] != 0) {
+  for (uint32_t i = 0; i < RPG_COUNT(fields); i++)
+    if (fields[i] != 0)
       put_in_group(&values, rpg_value_at(saving->world, RPG_VALUE_X + i), fields[i]);
-    }
-  }
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     const rpg_value *value = rpg_cell_value(saving->world, cell);
     if (value->kind == RPG_VALUE_VARIABLE ? cell->value != value->initial
-                                          : (cell->flags & RPG_CELL_PRESENT) != 0) {
+                                          : (cell->flags & RPG_CELL_PRESENT) != 0)
       put_in_group(&values, value, cell->value);
-    }
   }
   end_group(&values);
 }
@@ -63,9 +58,8 @@ static void write_overfull(rpg_saving *saving, const rpg_entity *entity) {
   group maxima = {saving, "overfull", false};
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
-    if ((cell->flags & RPG_CELL_OVERFULL) != 0 && cell->value > cell->maximum) {
+    if ((cell->flags & RPG_CELL_OVERFULL) != 0 && cell->value > cell->maximum)
       put_in_group(&maxima, rpg_cell_value(saving->world, cell), cell->maximum);
-    }
   }
   end_group(&maxima);
 }
@@ -75,9 +69,8 @@ static void write_regeneration(rpg_saving *saving, const rpg_entity *entity) {
   for (uint32_t i = 0; i < saving->world->definitions.resources.count; i++) {
     rpg_value *resource = saving->world->definitions.resources.items[i];
     const rpg_motion *motion = rpg_motion_on(entity, resource, RPG_MOTION_REGENERATION);
-    if (motion != NULL) {
+    if (motion != NULL)
       put_in_group(&remainders, resource, motion->remainder);
-    }
   }
   end_group(&remainders);
 }
@@ -88,9 +81,8 @@ static void write_leads(rpg_saving *saving, const rpg_entity *entity) {
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     const rpg_value *value = rpg_cell_value(saving->world, cell);
-    if (value->cooldown != NULL && rpg_lead_since(world, cell->ended) != RPG_NONE) {
+    if (value->cooldown != NULL && rpg_lead_since(world, cell->ended) != RPG_NONE)
       put_in_group(&leads, value, rpg_lead_since(world, cell->ended));
-    }
   }
   end_group(&leads);
   rpg_put_number(saving, "cast_lead", rpg_lead_since_cast(world, entity));
@@ -109,9 +101,8 @@ static void write_trigger_cooldowns(rpg_saving *saving, const rpg_entity *entity
           (rpg_sort_item){entry, {type->definition.position, rpg_trigger_key_number(entry->key)}});
     }
   }
-  if (running->count == 0) {
+  if (running->count == 0)
     return;
-  }
   rpg_saving_sort(saving, RPG_SAVED_TRIGGER_COOLDOWNS);
   rpg_put_array(saving, "trigger_cooldowns");
   for (size_t i = 0; i < running->count; i++) {
@@ -140,9 +131,8 @@ void rpg_write_entity(rpg_saving *saving, const void *member) {
   rpg_put_flag(saving, "dead", rpg_is_valid(entity) && !entity->alive);
   rpg_put_flag(saving, "despawned", !rpg_is_valid(entity));
   rpg_put_flag(saving, "host_owned", entity->host_owned && !rpg_is_world(entity));
-  if (entity->user_id != 0) {
+  if (entity->user_id != 0)
     rpg_put_bits(saving, "user_id", entity->user_id);
-  }
   write_bases(saving, entity);
   write_values(saving, entity);
   write_overfull(saving, entity);
@@ -201,11 +191,10 @@ static size_t count_older_effects(const rpg_saving *saving, const rpg_watcher *w
   size_t low = 0;
   for (size_t high = effects->count; low < high;) {
     const size_t middle = low + (high - low) / 2;
-    if (rpg_saved_effect_serial(effects->items[middle].item) <= watcher->newest_effect) {
+    if (rpg_saved_effect_serial(effects->items[middle].item) <= watcher->newest_effect)
       low = middle + 1;
-    } else {
+    else
       high = middle;
-    }
   }
   return low;
 }

@@ -45,26 +45,22 @@ void rpg_write_event(rpg_saving *saving, const void *member) {
   rpg_put_text(saving, "reason", rpg_reason_name(event->reason));
   rpg_put_flag(saving, "cancelled", event->cancel);
   rpg_put_flag(saving, "revised", instance->revised && event->attachment != 0);
-  if (event->shape != RPG_EVENT_BUFF) { /* which has its buff's */
+  if (event->shape != RPG_EVENT_BUFF) /* which has its buff's */
     rpg_put_names(saving, "tags", rpg_tags_list(instance->tags));
-  }
   rpg_put_flag(saving, "of_ability", event->shape == RPG_EVENT_PLAIN && event->tags.items != NULL);
   if (event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL) {
     rpg_put_number(saving, "amount", event->amount);
     rpg_put_number(saving, "excess", event->excess);
   }
-  if (event->shape == RPG_EVENT_HIT) {
+  if (event->shape == RPG_EVENT_HIT)
     write_parts(saving, event);
-  }
-  if (event->fields.count > 0) {
+  if (event->fields.count > 0)
     write_fields(saving, event->fields);
-  }
 }
 
 void rpg_write_ticks_left(rpg_saving *saving, int64_t due) {
-  if (due != RPG_NEVER) {
+  if (due != RPG_NEVER)
     rpg_put_integer(saving, "ticks_left", rpg_max(1, due - saving->world->now));
-  }
 }
 
 void rpg_write_timer(rpg_saving *saving, const void *member) {
@@ -78,9 +74,8 @@ void rpg_write_timer(rpg_saving *saving, const void *member) {
 /* An effect's rule without a name goes by its number, from 1. */
 void rpg_write_trigger_context(rpg_saving *saving, rpg_trigger_context trigger_context) {
   const rpg_rule *rule = trigger_context.rule;
-  if (rule->definition.symbol != NULL) {
+  if (rule->definition.symbol != NULL)
     rpg_put_text(saving, "rule", rule->definition.symbol->text);
-  }
   if (rule->effect != NULL) {
     rpg_put_position(saving, "effect", trigger_context.effect);
     rpg_put_integer(saving, "number", rule - rule->effect->rules + 1);
@@ -114,9 +109,8 @@ void rpg_write_queue_entry(rpg_saving *saving, const void *member) {
     break;
   case RPG_ENTRY_RESUME:
     rpg_put_position(saving, "run", entry->subject);
-    if (rpg_catalogue_is_resumable(saving, entry->subject)) {
+    if (rpg_catalogue_is_resumable(saving, entry->subject))
       rpg_put_position(saving, "event", entry->instance);
-    }
     break;
   case RPG_ENTRY_DEPARTURE:
     rpg_put_entity(saving, "subject", entry->subject);

@@ -21,9 +21,8 @@ static void write_owned(rpg_saving *saving, const rpg_run *run) {
 }
 
 static void write_mode(rpg_saving *saving, const rpg_run *run) {
-  if (run->wait == RPG_WAIT_TIME_OR_ABORT || run->wait == RPG_WAIT_TIME_OR_RESTART) {
+  if (run->wait == RPG_WAIT_TIME_OR_ABORT || run->wait == RPG_WAIT_TIME_OR_RESTART)
     rpg_put_text(saving, "mode", rpg_wait_mode_words[run->wait - RPG_WAIT_TIME]);
-  }
 }
 
 static void write_conditions(rpg_saving *saving, const rpg_conditions *conditions) {
@@ -53,9 +52,8 @@ static void write_whole_wait(rpg_saving *saving, const rpg_run *run) {
   }
   rpg_put_flag(saving, "resumed", run->resumed);
   const uint64_t ahead = rpg_catalogue_runs_ahead(saving, run);
-  if (ahead > 0) {
+  if (ahead > 0)
     rpg_put_integer(saving, "ahead", (int64_t)ahead);
-  }
 }
 
 void rpg_write_run(rpg_saving *saving, const void *member) {

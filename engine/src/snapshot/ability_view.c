@@ -23,9 +23,8 @@ void rpg_read_for_ability_view(rpg_world *world, rpg_entity *entity, rpg_value *
   if (cooldown != NULL && rpg_read(world, entity, value) > 0) {
     (void)rpg_read(world, entity, rpg_value_of(cooldown->duration));
     (void)rpg_read(world, entity, rpg_value_of(cooldown->charges));
-    if (ability->level != NULL) {
+    if (ability->level != NULL)
       (void)rpg_read(world, entity, ability->level);
-    }
   }
 }
 
@@ -40,9 +39,8 @@ static bool view_ability(const rpg_reading *reading, const rpg_found_entity *ent
                          const rpg_cell *cell, rpg_ability_view *view) {
   const rpg_definition_array *values = &reading->world.definitions.by_kind[RPG_DEFINITION_VALUE];
   const rpg_value *address = rpg_fetch_pointer(reading, values->items + cell->key / RPG_FACETS);
-  if (rpg_fetch_pointer(reading, &address->ability) == NULL) {
+  if (rpg_fetch_pointer(reading, &address->ability) == NULL)
     return false;
-  }
   rpg_value value;
   rpg_ability ability;
   rpg_cooldown carried;
@@ -54,9 +52,8 @@ static bool view_ability(const rpg_reading *reading, const rpg_found_entity *ent
   const rpg_cooldown *cooldown = shown_through(address, &value, &carried, &ability);
   const bool is_learned =
       ability.learned != NULL && rpg_fetch_number(reading, entity, ability.learned) > 0;
-  if (cooldown == NULL || is_learned != (ability.learned == address)) {
+  if (cooldown == NULL || is_learned != (ability.learned == address))
     return false;
-  }
   *view = (rpg_ability_view){
       .name = rpg_fetch_text(reading, value.ability->text),
       .level = ability.level == NULL ? RPG_NONE : rpg_fetch_number(reading, entity, ability.level),
@@ -69,17 +66,15 @@ static bool view_ability(const rpg_reading *reading, const rpg_found_entity *ent
 
 void rpg_view_abilities(const rpg_reading *reading, const rpg_found_entity *entity,
                         rpg_entity_view *view) {
-  if (reading->world.definitions.cooldown_rate == NULL) {
+  if (reading->world.definitions.cooldown_rate == NULL)
     return; /* the game has none */
-  }
   rpg_ability_view *abilities =
       rpg_arena_alloc(reading->arena, entity->cell_count, sizeof *abilities);
   view->abilities = abilities;
   for (size_t i = 0; abilities != NULL && i < entity->cell_count; i++) {
     rpg_cell cell;
     RPG_FETCH(reading, entity->cells + i, &cell);
-    if (cell.value > 0 && cell.key % RPG_FACETS == RPG_FACET_VALUE) {
+    if (cell.value > 0 && cell.key % RPG_FACETS == RPG_FACET_VALUE)
       view->ability_count += view_ability(reading, entity, &cell, abilities + view->ability_count);
-    }
   }
 }

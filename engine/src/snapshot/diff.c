@@ -31,9 +31,8 @@ static bool same_value(const rpg_value_view *a, const rpg_value_view *b) {
 
 static bool same_values(const rpg_value_view *a, const rpg_value_view *b, size_t count) {
   size_t at = 0;
-  while (at < count && same_value(a + at, b + at)) {
+  while (at < count && same_value(a + at, b + at))
     at++;
-  }
   return at == count;
 }
 
@@ -52,9 +51,8 @@ static bool same_display(const rpg_display_view *a, const rpg_display_view *b) {
 
 static bool same_tags(rpg_text_list a, rpg_text_list b) {
   size_t at = 0;
-  while (at < a.count && at < b.count && strcmp(a.items[at], b.items[at]) == 0) {
+  while (at < a.count && at < b.count && strcmp(a.items[at], b.items[at]) == 0)
     at++;
-  }
   return at == a.count && at == b.count;
 }
 
@@ -73,9 +71,8 @@ static bool same_abilities(const rpg_entity_view *a, const rpg_entity_view *b) {
 static bool same_declarations(rpg_declared_values a, rpg_declared_values b) {
   size_t at = 0;
   while (at < a.count && at < b.count && same_value(&a.items[at].blank, &b.items[at].blank) &&
-         a.items[at].has_maximum == b.items[at].has_maximum) {
+         a.items[at].has_maximum == b.items[at].has_maximum)
     at++;
-  }
   return at == a.count && at == b.count;
 }
 
@@ -97,19 +94,16 @@ static rpg_diff_side side_at(const rpg_entity_view *entity, rpg_diff_part part, 
 static int match_parts(const rpg_entity_view *before, const rpg_entity_view *after,
                        rpg_diff_part part, size_t was, size_t is) {
   if (part == RPG_DIFF_VALUE) {
-    for (size_t at = is; at < after->value_count; at++) {
-      if (strcmp(before->values[was].name, after->values[at].name) == 0) {
+    for (size_t at = is; at < after->value_count; at++)
+      if (strcmp(before->values[was].name, after->values[at].name) == 0)
         return at > is;
-      }
-    }
     return -1;
   }
   const bool is_effect = part == RPG_DIFF_EFFECT;
   const uint64_t old_key = is_effect ? before->effects[was].key : before->displays[was].key;
   const uint64_t new_key = is_effect ? after->effects[is].key : after->displays[is].key;
-  if (old_key != new_key) {
+  if (old_key != new_key)
     return old_key < new_key ? -1 : 1;
-  }
   /* Two lines of history that part at a restore give out the same keys. */
   const int names = is_effect ? strcmp(before->effects[was].name, after->effects[is].name)
                               : strcmp(before->displays[was].kind, after->displays[is].kind);
@@ -159,9 +153,8 @@ static void compare_parts(comparison *self, const rpg_entity_view *before,
 static const rpg_entity_view *view(const rpg_reading *reading, rpg_declared_values declared,
                                    const rpg_found_entity *entity) {
   rpg_entity_view *made = entity == NULL ? NULL : rpg_arena_alloc(reading->arena, 1, sizeof *made);
-  if (made != NULL) {
+  if (made != NULL)
     rpg_view_entity(reading, declared, entity, made);
-  }
   return made;
 }
 
@@ -171,9 +164,8 @@ static void compare_entity(comparison *self) {
   const rpg_entity_view *before = view(&pair->before, self->declared_before, pair->was);
   const rpg_entity_view *after = view(&pair->after, self->declared_after, pair->is);
   const rpg_entity_view *either = before == NULL ? after : before;
-  if (either == NULL || self->arena.failed) {
+  if (either == NULL || self->arena.failed)
     return;
-  }
   listed_difference *const earlier_change = self->newest[RPG_DIFF_CHANGED];
   list(self, (rpg_difference){after == NULL    ? RPG_DIFF_REMOVED
                               : before == NULL ? RPG_DIFF_ADDED
@@ -182,13 +174,11 @@ static void compare_entity(comparison *self) {
                               either->key.number,
                               {.entity = before},
                               {.entity = after}});
-  if (before == NULL || after == NULL) {
+  if (before == NULL || after == NULL)
     return;
-  }
   const size_t count = self->count;
-  for (rpg_diff_part part = RPG_DIFF_VALUE; part <= RPG_DIFF_DISPLAY; part++) {
+  for (rpg_diff_part part = RPG_DIFF_VALUE; part <= RPG_DIFF_DISPLAY; part++)
     compare_parts(self, before, after, part);
-  }
   if (self->count == count && same_tags(before->tags, after->tags) &&
       same_abilities(before, after)) {
     self->newest[RPG_DIFF_CHANGED] = earlier_change;
@@ -205,19 +195,16 @@ static bool is_shared(const rpg_pairing *pair) {
 
 rpg_status rpg_snapshot_diff(const rpg_snapshot *before, const rpg_snapshot *after,
                              rpg_diff **diff) {
-  if (after == NULL || diff == NULL) {
+  if (after == NULL || diff == NULL)
     return RPG_ERROR_ARGUMENT;
-  }
   comparison self = {0};
   rpg_pairing_begin(&self.pair, before, after, &self.arena);
   self.declared_before = rpg_fetch_declared_values(&self.pair.before);
   self.declared_after = rpg_fetch_declared_values(&self.pair.after);
   const bool may_skip = same_declarations(self.declared_before, self.declared_after);
-  while (before != after && !self.arena.failed && rpg_pairing_next(&self.pair)) {
-    if (!may_skip || !is_shared(&self.pair)) {
+  while (before != after && !self.arena.failed && rpg_pairing_next(&self.pair))
+    if (!may_skip || !is_shared(&self.pair))
       compare_entity(&self);
-    }
-  }
 
   owned_diff *owned = rpg_arena_alloc(&self.arena, 1, sizeof *owned);
   rpg_difference *items = rpg_arena_alloc(&self.arena, self.count, sizeof *items);
@@ -226,17 +213,14 @@ rpg_status rpg_snapshot_diff(const rpg_snapshot *before, const rpg_snapshot *aft
     return RPG_ERROR_LIMIT;
   }
   *owned = (owned_diff){{items, self.count}, self.arena};
-  for (int kind = RPG_DIFF_CHANGED; kind >= RPG_DIFF_REMOVED; kind--) {
-    for (const listed_difference *listed = self.newest[kind]; listed; listed = listed->previous) {
+  for (int kind = RPG_DIFF_CHANGED; kind >= RPG_DIFF_REMOVED; kind--)
+    for (const listed_difference *listed = self.newest[kind]; listed; listed = listed->previous)
       items[--self.count] = listed->difference;
-    }
-  }
   *diff = &owned->diff;
   return RPG_OK;
 }
 
 void rpg_diff_free(rpg_diff *diff) {
-  if (diff != NULL) {
+  if (diff != NULL)
     rpg_arena_free(((owned_diff *)diff)->arena);
-  }
 }

@@ -77,15 +77,13 @@ static void drop_oldest_beyond_limit(rpg_history *history) {
   history->count -= dropped;
   history->position -= dropped;
   history->dropped += dropped;
-  if (dropped > 0) {
+  if (dropped > 0)
     memmove(steps, steps + dropped, history->count * sizeof *steps);
-  }
 }
 
 static void append(rpg_history *history, rpg_history_step step) {
-  while (history->count > history->position + 1) {
+  while (history->count > history->position + 1)
     drop_newest(history);
-  }
   history->bytes += rpg_snapshot_bytes(
       step.snapshot, history->count ? history->steps[history->count - 1].snapshot : NULL);
   history->position = history->count;
@@ -169,14 +167,12 @@ rpg_status rpg_history_preview(rpg_history *history, const char *label) {
 
 static rpg_status move(rpg_history *history, size_t step, const char *lack,
                        rpg_restoration *restoration) {
-  if (step >= history->count) {
+  if (step >= history->count)
     return rpg_fail(history->world, RPG_ERROR_STATE, "%s", lack);
-  }
   RPG_TRY(rpg_restore(history->world, history->steps[step].snapshot, restoration));
   history->position = step;
-  if (take_fingerprint(history->world, &history->fingerprint) != RPG_OK) {
+  if (take_fingerprint(history->world, &history->fingerprint) != RPG_OK)
     history->fingerprint = 0; /* the next preview then counts as a change */
-  }
   free_step(&history->preview);
   history->preview_differs = false;
   return RPG_OK;
@@ -208,25 +204,22 @@ rpg_status rpg_history_create(rpg_world *world, const rpg_history_def *def, rpg_
   RPG_NEED_DEF(world, def);
   RPG_TRY(rpg_need_pointer(world, history != NULL, "the place for the history"));
   rpg_history *made = calloc(1, sizeof *made);
-  if (made == NULL) {
+  if (made == NULL)
     return fail_for_memory(world);
-  }
   made->world = world;
   made->memory = def->memory;
   const rpg_status status = rpg_history_commit(made, "");
-  if (status == RPG_OK) {
+  if (status == RPG_OK)
     *history = made;
-  } else {
+  else
     rpg_history_destroy(made);
-  }
   return status;
 }
 
 void rpg_history_destroy(rpg_history *history) {
   if (history != NULL) {
-    for (size_t i = 0; i < history->count; i++) {
+    for (size_t i = 0; i < history->count; i++)
       free_step(&history->steps[i]);
-    }
     free_step(&history->preview);
     free(history->steps);
     free(history);
@@ -234,9 +227,8 @@ void rpg_history_destroy(rpg_history *history) {
 }
 
 rpg_history_info rpg_history_inspect(const rpg_history *history) {
-  if (history == NULL) {
+  if (history == NULL)
     return (rpg_history_info){0};
-  }
   const bool is_previewing = history->preview.snapshot != NULL;
   return (rpg_history_info){.steps = history->steps,
                             .count = history->count,

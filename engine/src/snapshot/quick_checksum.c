@@ -14,9 +14,8 @@ static uint64_t hash_values(const rpg_world *world, const rpg_entity *entity) {
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     const rpg_value *value = rpg_cell_value(world, cell);
-    if (!rpg_is_derived(value) && cell->value != (value->is_constant ? value->initial : 0)) {
+    if (!rpg_is_derived(value) && cell->value != (value->is_constant ? value->initial : 0))
       sum += mix(mix(0, value->definition.symbol->name.generation), (uint64_t)cell->value);
-    }
   }
   return sum;
 }
@@ -26,22 +25,18 @@ static uint64_t mix_entity(uint64_t hash, rpg_world *world, const rpg_entity *en
   const int64_t fields[] = {entity->alive, entity->position.x, entity->position.y,
                             entity->position.z, entity->team};
   hash = mix(mix(hash, entity->number), hash_values(world, entity));
-  for (size_t i = 0; i < RPG_COUNT(fields); i++) {
+  for (size_t i = 0; i < RPG_COUNT(fields); i++)
     hash = mix(hash, (uint64_t)fields[i]);
-  }
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
     hash = mix(mix(hash, (uint64_t)effect->stacks), (uint64_t)effect->expiry);
-  }
   return hash;
 }
 
 uint32_t rpg_quick_checksum(rpg_world *world) {
   uint64_t hash = mix_entity((uint64_t)world->now, world, world->entities.world);
-  for (size_t i = 0; i < RPG_COUNT(world->generator); i++) {
+  for (size_t i = 0; i < RPG_COUNT(world->generator); i++)
     hash = mix(hash, world->generator[i]);
-  }
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
     hash = mix_entity(hash, world, entity);
-  }
   return (uint32_t)hash;
 }

@@ -13,9 +13,8 @@ void rpg_reading_begin(rpg_reading *reading, const rpg_snapshot *snapshot, rpg_a
 }
 
 void rpg_fetch(const rpg_reading *reading, const void *address, void *out, size_t size) {
-  if (address == NULL || !rpg_image_read(reading->image, address, out, size)) {
+  if (address == NULL || !rpg_image_read(reading->image, address, out, size))
     memset(out, 0, size);
-  }
 }
 
 void *rpg_fetch_pointer(const rpg_reading *reading, const void *address) {
@@ -39,9 +38,8 @@ rpg_handle rpg_fetch_handle(const rpg_reading *reading, rpg_object object) {
 const rpg_symbol *rpg_fetch_symbol(const rpg_reading *reading, rpg_name name) {
   rpg_names names;
   RPG_FETCH(reading, reading->world.names, &names);
-  if (name.index >= names.symbols.count) {
+  if (name.index >= names.symbols.count)
     return NULL;
-  }
   const rpg_symbol *symbol = rpg_fetch_pointer(reading, names.symbols.items + name.index);
   rpg_name found;
   RPG_FETCH(reading, &symbol->name, &found);
@@ -55,9 +53,8 @@ static size_t fetch_length(const rpg_reading *reading, const char *address) {
     const size_t size = TEXT_STEP - ((uintptr_t)address + length) % TEXT_STEP;
     rpg_fetch(reading, address + length, step, size);
     const char *end = memchr(step, '\0', size);
-    if (end != NULL) {
+    if (end != NULL)
       return length + (size_t)(end - step);
-    }
     length += size;
   }
 }
@@ -65,9 +62,8 @@ static size_t fetch_length(const rpg_reading *reading, const char *address) {
 const char *rpg_fetch_text(const rpg_reading *reading, const char *address) {
   const size_t length = address == NULL ? 0 : fetch_length(reading, address);
   char *text = length == 0 ? NULL : rpg_arena_alloc(reading->arena, length + 1, 1);
-  if (text == NULL) {
+  if (text == NULL)
     return "";
-  }
   rpg_fetch(reading, address, text, length);
   return text;
 }
@@ -78,9 +74,8 @@ static rpg_map_entry fetch_entry(const rpg_reading *reading, rpg_map map, uint64
   for (uint32_t probes = map.capacity; probes > 0; probes--) {
     rpg_map_entry entry;
     RPG_FETCH(reading, map.entries + at, &entry);
-    if (entry.key == key || entry.key == 0) {
+    if (entry.key == key || entry.key == 0)
       return entry;
-    }
     at = (at + 1) & (map.capacity - 1);
   }
   return (rpg_map_entry){0};
@@ -100,9 +95,8 @@ static const rpg_node *fetch_first(const rpg_reading *reading, const rpg_entity 
 static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *address,
                             rpg_found_entity *found) {
   found->address = address;
-  if (address == NULL) {
+  if (address == NULL)
     return false;
-  }
   rpg_entity entity;
   RPG_FETCH(reading, address, &entity);
   const rpg_handle handle = rpg_fetch_handle(reading, entity.object);
@@ -124,15 +118,13 @@ static bool fetch_entity_at(const rpg_reading *reading, const rpg_entity *addres
 
 bool rpg_fetch_entity(const rpg_reading *reading, uint64_t number, rpg_found_entity *found) {
   const rpg_entities *entities = &reading->world.entities;
-  if (number == 0) {
+  if (number == 0)
     return fetch_entity_at(reading, entities->world, found);
-  }
   const rpg_number_page *address =
       fetch_entry(reading, entities->by_number, rpg_page_key(number)).pointer;
   rpg_number_page page = {0};
-  if (address != NULL) {
+  if (address != NULL)
     RPG_FETCH(reading, address, &page);
-  }
   return fetch_entity_at(reading, page.entities[number % RPG_NUMBERS_PER_PAGE], found);
 }
 
@@ -149,11 +141,9 @@ size_t rpg_snapshot_entities(const rpg_snapshot *snapshot, rpg_entity_key *entit
   rpg_reading reading;
   rpg_reading_begin(&reading, snapshot, NULL);
   rpg_found_entity found;
-  if (entities != NULL && rpg_fetch_entity(&reading, 0, &found)) {
-    for (size_t i = 0; i < capacity && fetch_next_entity(&reading, &found); i++) {
+  if (entities != NULL && rpg_fetch_entity(&reading, 0, &found))
+    for (size_t i = 0; i < capacity && fetch_next_entity(&reading, &found); i++)
       entities[i] = found.key;
-    }
-  }
   return reading.world.entities.count;
 }
 
@@ -172,9 +162,8 @@ void rpg_pairing_begin(rpg_pairing *pair, const rpg_snapshot *before, const rpg_
 static bool is_one_entity(const rpg_pairing *pair) {
   const rpg_found_entity *was = &pair->old_entity;
   const rpg_found_entity *is = &pair->new_entity;
-  if (!RPG_SAME(was->key.id, is->key.id) || was->key.user_id != is->key.user_id) {
+  if (!RPG_SAME(was->key.id, is->key.id) || was->key.user_id != is->key.user_id)
     return false;
-  }
   char names[2][RPG_MAX_NAME_LENGTH + 1];
   const size_t size = (size_t)rpg_min((int64_t)fetch_length(&pair->before, was->address->name) + 1,
                                       sizeof names[0]);
@@ -184,20 +173,17 @@ static bool is_one_entity(const rpg_pairing *pair) {
 }
 
 bool rpg_pairing_next(rpg_pairing *pair) {
-  if (pair->was != NULL) {
+  if (pair->was != NULL)
     (void)fetch_next_entity(&pair->before, &pair->old_entity);
-  }
-  if (pair->is != NULL) {
+  if (pair->is != NULL)
     (void)fetch_next_entity(&pair->after, &pair->new_entity);
-  }
   pair->was = pair->old_entity.address == NULL ? NULL : &pair->old_entity;
   pair->is = pair->new_entity.address == NULL ? NULL : &pair->new_entity;
   if (pair->was != NULL && pair->is != NULL) {
-    if (pair->was->key.number > pair->is->key.number) {
+    if (pair->was->key.number > pair->is->key.number)
       pair->was = NULL;
-    } else if (pair->was->key.number < pair->is->key.number || !is_one_entity(pair)) {
+    else if (pair->was->key.number < pair->is->key.number || !is_one_entity(pair))
       pair->is = NULL;
-    }
   }
   return pair->was != NULL || pair->is != NULL;
 }

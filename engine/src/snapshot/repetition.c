@@ -82,9 +82,8 @@ rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
   RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &start));
   held_reports reports;
   const rpg_status status = run_from(world, start, &reports, step, context, outcomes);
-  for (size_t i = 0; i < reports.count; i++) {
+  for (size_t i = 0; i < reports.count; i++)
     free((char *)reports.reports[i].message);
-  }
   rpg_snapshot_release(start);
   if (status != RPG_OK || rpg_image_equal(outcomes[0]->image, outcomes[1]->image)) {
     rpg_snapshot_release(outcomes[0]);

@@ -6,17 +6,15 @@
 #include <stdlib.h>
 
 void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy) {
-  if (world != NULL) {
+  if (world != NULL)
     world->host->script_is_busy = is_busy;
-  }
 }
 
 static rpg_status need_whole_world(rpg_world *world, const char *action) {
   RPG_TRY(rpg_need_rest(world, action));
   const rpg_host *host = world->host;
-  if (host->script_is_busy != NULL && *host->script_is_busy) {
+  if (host->script_is_busy != NULL && *host->script_is_busy)
     return rpg_fail(world, RPG_ERROR_STATE, "cannot %s while a script is running", action);
-  }
   if (host->script.release != NULL && rpg_zone_bytes(world->script_zone) == 0) {
     return rpg_fail(world, RPG_ERROR_STATE,
                     "cannot %s: this world's scripts live in the host's own Lua state", action);
@@ -43,32 +41,27 @@ static void read_stale_stats(rpg_world *world, rpg_entity *entity) {
   const rpg_definitions *definitions = &world->definitions;
   for (uint32_t i = 0; i < definitions->shown_values.count; i++) {
     rpg_value *value = rpg_value_at(world, definitions->shown_values.items[i]);
-    if (rpg_is_derived(value) && !rpg_has_initial(entity, value)) {
+    if (rpg_is_derived(value) && !rpg_has_initial(entity, value))
       (void)rpg_read(world, entity, value);
-    }
   }
   /* A read may add cells, which only moves the others further on. */
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell cell = entity->cells[i];
     rpg_value *value = rpg_cell_value(world, &cell);
-    if (rpg_is_derived(value) && (cell.flags & RPG_CELL_STALE) != 0 && cell.key == value->key) {
+    if (rpg_is_derived(value) && (cell.flags & RPG_CELL_STALE) != 0 && cell.key == value->key)
       (void)rpg_read(world, entity, value);
-    }
-    if (value->ability != NULL && cell.key == value->key) {
+    if (value->ability != NULL && cell.key == value->key)
       rpg_read_for_ability_view(world, entity, value);
-    }
   }
 }
 
 /* At the memory limit the rest stay as they are: a collection would disturb the scripts. */
 static void read_all_stale_stats(rpg_world *world) {
-  if (rpg_heap_admit(world->heap)) {
+  if (rpg_heap_admit(world->heap))
     read_stale_stats(world, world->entities.world);
-  }
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
-    if (!rpg_heap_admit(world->heap)) {
+    if (!rpg_heap_admit(world->heap))
       return;
-    }
     read_stale_stats(world, entity);
   }
 }
@@ -79,9 +72,8 @@ rpg_status rpg_take_snapshot(rpg_world *world, rpg_snapshot_kind kind, rpg_snaps
   RPG_TRY(need_whole_world(world, "take a snapshot"));
   RPG_TRY(rpg_need_choice(world, kind, RPG_SNAPSHOT_BARE, "the kind of snapshot"));
   RPG_TRY(rpg_need_pointer(world, snapshot != NULL, "the place for the snapshot"));
-  if (kind == RPG_SNAPSHOT_READABLE) {
+  if (kind == RPG_SNAPSHOT_READABLE)
     read_all_stale_stats(world);
-  }
   rpg_snapshot *taken = malloc(sizeof *taken);
   rpg_image *image = taken == NULL ? NULL : rpg_image_take(world->heap, world->host->latest_image);
   if (image == NULL) {
@@ -98,9 +90,8 @@ rpg_status rpg_take_snapshot(rpg_world *world, rpg_snapshot_kind kind, rpg_snaps
 }
 
 rpg_snapshot *rpg_snapshot_retain(rpg_snapshot *snapshot) {
-  if (snapshot != NULL) {
+  if (snapshot != NULL)
     atomic_fetch_add_explicit(&snapshot->references, 1, memory_order_relaxed);
-  }
   return snapshot;
 }
 
@@ -131,19 +122,16 @@ static rpg_status list_turnover(rpg_world *world, const rpg_snapshot *from, cons
   const size_t most_to_go = (size_t)pair.before.world.entities.count + 1;
   const size_t most_to_come = (size_t)pair.after.world.entities.count + 1;
   rpg_entity_key *went = realloc(world->host->turnover, (most_to_go + most_to_come) * sizeof *went);
-  if (went == NULL) {
+  if (went == NULL)
     return fail_for_memory(world);
-  }
   world->host->turnover = went;
   rpg_entity_key *came_back = went + most_to_go;
   *restoration = (rpg_restoration){.went = went, .came_back = came_back};
-  while (rpg_pairing_next(&pair)) {
-    if (pair.is == NULL) {
+  while (rpg_pairing_next(&pair))
+    if (pair.is == NULL)
       went[restoration->went_count++] = pair.was->key;
-    } else if (pair.was == NULL) {
+    else if (pair.was == NULL)
       came_back[restoration->came_back_count++] = pair.is->key;
-    }
-  }
   return RPG_OK;
 }
 
@@ -151,9 +139,8 @@ rpg_status rpg_restore(rpg_world *world, const rpg_snapshot *snapshot,
                        rpg_restoration *restoration) {
   RPG_TRY(need_whole_world(world, "restore a snapshot"));
   RPG_TRY(rpg_need_pointer(world, snapshot != NULL, "the snapshot"));
-  if (!rpg_image_is_of(snapshot->image, world->heap)) {
+  if (!rpg_image_is_of(snapshot->image, world->heap))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "the snapshot is of another world");
-  }
   if (restoration != NULL) {
     rpg_snapshot *present = NULL;
     RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &present));
@@ -162,9 +149,8 @@ rpg_status rpg_restore(rpg_world *world, const rpg_snapshot *snapshot,
     RPG_TRY(status);
   }
   rpg_host *host = world->host;
-  if (host->most_ticks_run < world->ticks_run) {
+  if (host->most_ticks_run < world->ticks_run)
     host->most_ticks_run = world->ticks_run;
-  }
   (void)rpg_image_restore(snapshot->image, world->heap);
   remember_image(host, snapshot->image);
   return RPG_OK;

@@ -13,9 +13,8 @@ static const char *fetch_name(const rpg_reading *reading, rpg_name name) {
 
 static size_t count_nodes(const rpg_reading *reading, const rpg_node *node) {
   size_t count = 0;
-  for (; node != NULL; node = rpg_fetch_next(reading, node)) {
+  for (; node != NULL; node = rpg_fetch_next(reading, node))
     count++;
-  }
   return count;
 }
 
@@ -57,14 +56,12 @@ static bool fetch_cell(const rpg_reading *reading, const rpg_found_entity *entit
   for (size_t low = 0, high = entity->cell_count; low < high;) {
     const size_t middle = (low + high) / 2;
     RPG_FETCH(reading, entity->cells + middle, cell);
-    if (cell->key == key) {
+    if (cell->key == key)
       return true;
-    }
-    if (cell->key < key) {
+    if (cell->key < key)
       low = middle + 1;
-    } else {
+    else
       high = middle;
-    }
   }
   return false;
 }
@@ -72,14 +69,12 @@ static bool fetch_cell(const rpg_reading *reading, const rpg_found_entity *entit
 /* The value of a cell that is no stat's, as of the snapshot's tick. */
 static rpg_number extrapolated(const rpg_reading *reading, const rpg_cell *cell,
                                rpg_number stored) {
-  if ((cell->flags & RPG_CELL_STALE) == 0 || cell->motions.first == NULL) {
+  if ((cell->flags & RPG_CELL_STALE) == 0 || cell->motions.first == NULL)
     return stored;
-  }
   rpg_chasing copy = {0};
   RPG_FETCH(reading, rpg_first_motion(cell), &copy.motion);
-  if (copy.motion.kind == RPG_MOTION_BY_DURATION) {
+  if (copy.motion.kind == RPG_MOTION_BY_DURATION)
     RPG_FETCH(reading, rpg_first_motion(cell), &copy);
-  }
   return copy.motion.state != RPG_MOTION_EXTRAPOLATED
              ? stored
              : rpg_motion_extrapolate(&copy.motion, reading->world.settings.tick_rate, stored,
@@ -118,22 +113,19 @@ rpg_number rpg_fetch_number(const rpg_reading *reading, const rpg_found_entity *
 
 rpg_status rpg_snapshot_get(const rpg_snapshot *snapshot, uint64_t entity, rpg_name name,
                             rpg_number *value) {
-  if (snapshot == NULL) {
+  if (snapshot == NULL)
     return RPG_ERROR_ARGUMENT;
-  }
   rpg_reading reading;
   rpg_reading_begin(&reading, snapshot, NULL);
   rpg_found_entity found;
-  if (!rpg_fetch_entity(&reading, entity, &found)) {
+  if (!rpg_fetch_entity(&reading, entity, &found))
     return RPG_ERROR_STALE;
-  }
   const rpg_symbol *symbol = rpg_fetch_symbol(&reading, name);
   const rpg_value *definition =
       symbol == NULL ? NULL
                      : rpg_fetch_pointer(&reading, &symbol->definitions[RPG_DEFINITION_VALUE]);
-  if (definition == NULL) {
+  if (definition == NULL)
     return RPG_ERROR_UNKNOWN;
-  }
   RPG_OUT(value, rpg_fetch_number(&reading, &found, definition));
   return RPG_OK;
 }
@@ -170,12 +162,10 @@ static rpg_effect_view view_effect(const rpg_reading *reading, const rpg_node *n
                           .shield = RPG_NONE,
                           .params = params,
                           .param_count = type.param_count};
-  if (effect.source != NULL) {
+  if (effect.source != NULL)
     RPG_FETCH(reading, &effect.source->number, &view.source);
-  }
-  if (type.shield.amount != NULL) {
+  if (type.shield.amount != NULL)
     RPG_FETCH(reading, &rpg_extra(&effect)->shield, &view.shield);
-  }
   return view;
 }
 
@@ -221,9 +211,8 @@ void rpg_view_entity(const rpg_reading *reading, rpg_declared_values declared,
       rpg_arena_alloc(arena, count_nodes(reading, entity->first_effect), sizeof *effects);
   rpg_display_view *displays =
       rpg_arena_alloc(arena, count_nodes(reading, entity->first_display), sizeof *displays);
-  if (values == NULL || effects == NULL || displays == NULL) {
+  if (values == NULL || effects == NULL || displays == NULL)
     return;
-  }
   *view = (rpg_entity_view){.key = entity->key,
                             .name = rpg_fetch_text(reading, entity->address->name),
                             .tags = view_tags(reading, entity->tags),
@@ -234,12 +223,10 @@ void rpg_view_entity(const rpg_reading *reading, rpg_declared_values declared,
     view->value_count +=
         view_value(reading, entity, &declared.items[i], values + view->value_count);
   }
-  for (const rpg_node *node = entity->first_effect; node; node = rpg_fetch_next(reading, node)) {
+  for (const rpg_node *node = entity->first_effect; node; node = rpg_fetch_next(reading, node))
     effects[view->effect_count++] = view_effect(reading, node);
-  }
-  for (const rpg_node *node = entity->first_display; node; node = rpg_fetch_next(reading, node)) {
+  for (const rpg_node *node = entity->first_display; node; node = rpg_fetch_next(reading, node))
     displays[view->display_count++] = view_display(reading, node);
-  }
   rpg_view_abilities(reading, entity, view);
 }
 
@@ -287,20 +274,17 @@ typedef struct owned_view {
 
 rpg_status rpg_snapshot_view(const rpg_snapshot *snapshot, uint64_t entity,
                              rpg_entity_view **view) {
-  if (snapshot == NULL || view == NULL) {
+  if (snapshot == NULL || view == NULL)
     return RPG_ERROR_ARGUMENT;
-  }
   rpg_arena arena = {0};
   rpg_reading reading;
   rpg_reading_begin(&reading, snapshot, &arena);
   rpg_found_entity found;
-  if (!rpg_fetch_entity(&reading, entity, &found)) {
+  if (!rpg_fetch_entity(&reading, entity, &found))
     return RPG_ERROR_STALE;
-  }
   owned_view *owned = rpg_arena_alloc(&arena, 1, sizeof *owned);
-  if (owned != NULL) {
+  if (owned != NULL)
     rpg_view_entity(&reading, rpg_fetch_declared_values(&reading), &found, &owned->view);
-  }
   if (owned == NULL || arena.failed) {
     rpg_arena_free(arena);
     return RPG_ERROR_LIMIT;
@@ -311,7 +295,6 @@ rpg_status rpg_snapshot_view(const rpg_snapshot *snapshot, uint64_t entity,
 }
 
 void rpg_entity_view_free(rpg_entity_view *view) {
-  if (view != NULL) {
+  if (view != NULL)
     rpg_arena_free(((owned_view *)view)->arena);
-  }
 }

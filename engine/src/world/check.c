@@ -28,33 +28,28 @@ size_t rpg_check_list(rpg_checker *checker, rpg_list list) {
 static rpg_map_entry *discover(rpg_checker *checker, rpg_object *object) {
   const uint32_t known = checker->references.count;
   rpg_map_entry *entry = rpg_map_put(checker->world->zone, &checker->references, (uintptr_t)object);
-  if (checker->references.count != known) {
+  if (checker->references.count != known)
     RPG_PUSH(checker->world->zone, checker->objects, object);
-  }
   return entry;
 }
 
 void rpg_check_reference(rpg_checker *checker, void *object) {
-  if (object != NULL) {
+  if (object != NULL)
     discover(checker, object)->count++;
-  }
 }
 
 void rpg_check_event_instance(rpg_checker *checker, rpg_event_instance *instance) {
   rpg_zone *zone = checker->world->zone;
-  if (instance == NULL ||
-      rpg_map_put(zone, &checker->references, (uintptr_t)instance)->count++ > 0) {
+  if (instance == NULL || rpg_map_put(zone, &checker->references, (uintptr_t)instance)->count++ > 0)
     return;
-  }
   RPG_PUSH(zone, checker->records, instance);
   rpg_expect(checker, !instance->event.open, "no event is open between calls");
   rpg_check_reference(checker, instance->source);
   rpg_check_reference(checker, instance->target);
   rpg_check_reference(checker, instance->dispeller);
   rpg_check_reference(checker, instance->thing);
-  for (size_t i = 0; i < instance->event.fields.count; i++) {
+  for (size_t i = 0; i < instance->event.fields.count; i++)
     rpg_check_reference(checker, rpg_event_instance_entities(instance)[i]);
-  }
 }
 
 /* ---- The roots ---- */
@@ -119,15 +114,13 @@ static void check_wheel(rpg_checker *checker, const rpg_wheel *wheel) {
 }
 
 static void reference_entities(rpg_checker *checker, const rpg_entity_array *entities) {
-  for (uint32_t i = 0; i < entities->count; i++) {
+  for (uint32_t i = 0; i < entities->count; i++)
     rpg_check_reference(checker, entities->items[i]);
-  }
 }
 
 static void reference_ranked(rpg_checker *checker, const rpg_sort_buffer *buffer) {
-  for (uint32_t i = 0; i < buffer->count; i++) {
+  for (uint32_t i = 0; i < buffer->count; i++)
     rpg_check_reference(checker, buffer->items[i].item);
-  }
 }
 
 static void check_backlog(rpg_checker *checker) {
@@ -156,9 +149,8 @@ static void check_pending_work(rpg_checker *checker) {
   rpg_expect(checker, world->due.count == 0 && world->evaluator.terms.count == 0,
              "working memory is empty between calls");
   rpg_expect(checker, world->changes[RPG_CHANNEL_SETTLE].count == 0, "every change has settled");
-  for (int channel = 0; channel < RPG_CHANNELS; channel++) {
+  for (int channel = 0; channel < RPG_CHANNELS; channel++)
     reference_entities(checker, &world->changes[channel]);
-  }
   rpg_expect(checker, world->motions.late.count == 0, "no motion is left over from a pass");
   reference_ranked(checker, &world->motions.stepping);
   reference_ranked(checker, &world->rule_instances_to_test);
@@ -166,30 +158,25 @@ static void check_pending_work(rpg_checker *checker) {
   for (uint32_t i = 0; i < world->queue.entries.count; i++) {
     const rpg_queue_entry *entry = &world->queue.entries.items[i];
     rpg_check_reference(checker, entry->subject);
-    if (entry->kind == RPG_ENTRY_DEPARTURE) {
+    if (entry->kind == RPG_ENTRY_DEPARTURE)
       rpg_check_reference(checker, entry->subject); /* the one that keeps its values */
-    }
     rpg_check_reference(checker, entry->effect);
     rpg_check_event_instance(checker, entry->instance);
   }
   /* A despawned entity may be kept by nothing but a run of its own. */
-  for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++) {
-    if (rpg_object_in_slot(&world->objects, i) != NULL) {
+  for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++)
+    if (rpg_object_in_slot(&world->objects, i) != NULL)
       (void)discover(checker, rpg_object_in_slot(&world->objects, i));
-    }
-  }
-  for (uint32_t i = 0; i < world->objects.graveyard.count; i++) {
+  for (uint32_t i = 0; i < world->objects.graveyard.count; i++)
     (void)discover(checker, world->objects.graveyard.items[i]);
-  }
   check_backlog(checker);
 }
 
 /* ---- The objects ---- */
 
 static void check_motion(rpg_checker *checker, const rpg_motion *motion) {
-  if (!motion->object.live) {
+  if (!motion->object.live)
     return;
-  }
   const bool is_extrapolated = motion->state == RPG_MOTION_EXTRAPOLATED;
   const rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   rpg_expect(checker, rpg_motion_on(motion->entity, motion->value, motion->kind) == motion,
@@ -263,17 +250,14 @@ static void check_counts(rpg_checker *checker) {
   }
   const uint32_t rows =
       objects->ids[RPG_OTHER_IDS].rows.count + objects->ids[RPG_ENTITY_IDS].rows.count;
-  for (unsigned table = 0; table < RPG_ID_TABLES; table++) {
+  for (unsigned table = 0; table < RPG_ID_TABLES; table++)
     for (uint32_t slot = objects->ids[table].first_free; slot != 0 && published < rows;
-         slot = rpg_slot_at(objects, slot)->attachment) {
+         slot = rpg_slot_at(objects, slot)->attachment)
       published++;
-    }
-  }
   rpg_expect(checker, published + 1 == rows, "an id is in use or free");
   rpg_expect(checker, checker->objects.count == objects->allocated_count, "no object is lost");
-  for (size_t kind = 0; kind < RPG_OBJECT_KINDS; kind++) {
+  for (size_t kind = 0; kind < RPG_OBJECT_KINDS; kind++)
     rpg_expect(checker, live[kind] == objects->live_counts[kind], "live objects are counted");
-  }
   rpg_expect(checker, checker->timers == 0, "every timer that is set belongs to something");
   rpg_expect(checker,
              checker->waiting_runs == world->waiting_runs &&
@@ -300,22 +284,19 @@ rpg_status rpg_world_check(rpg_world *world) {
       check_object(&checker, checker.objects.items[checked]);
       checker.entity = NULL;
     }
-    if (round == 0) {
+    if (round == 0)
       check_pending_work(&checker);
-    }
   }
   /* Checking a stat can list a new reader of the world or wake a motion, so these come last. */
   reference_entities(&checker, &world->world_readers);
   check_wheel(&checker, world->motions.timers);
-  if (checker.fault == NULL) {
+  if (checker.fault == NULL)
     check_counts(&checker);
-  }
   rpg_map_free(world->zone, &checker.references);
   RPG_ARRAY_FREE(world->zone, checker.objects);
   RPG_ARRAY_FREE(world->zone, checker.records);
-  if (checker.fault == NULL) {
+  if (checker.fault == NULL)
     return RPG_OK;
-  }
   return rpg_fail(world, RPG_ERROR_STATE, "broken invariant%s%s: %s",
                   checker.faulty_entity ? ", on " : "",
                   checker.faulty_entity ? checker.faulty_entity->name : "", checker.fault);

@@ -73,9 +73,8 @@ static void check_values(rpg_checker *checker, rpg_entity *entity) {
     check_modifiers(checker, entity, rpg_cell_modifiers(world, &entity->cells[i]),
                     rpg_cell_value(world, &entity->cells[i]));
   }
-  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS)
     check_modifiers(checker, entity, ((const rpg_cell *)entry->pointer)->modifiers, NULL);
-  }
   rpg_expect(checker, rpg_modifiers_count_backward(world, entity) == entity->backward_modifiers,
              "backward modifiers are counted");
   /* So that cached stats are held against a full recomputation. */
@@ -149,18 +148,16 @@ static void check_keyed_lists(rpg_checker *checker, const rpg_entity *entity) {
     const rpg_map_entry *entry = &entity->keyed_lists.entries[i];
     const rpg_list_kind kind = rpg_kind_of_key(entry->key);
     rpg_expect(checker, kind != RPG_TALLY_CLEARED, "no clear is in progress");
-    if (entry->key == 0 || kind >= RPG_TALLY_INSTANCES) {
+    if (entry->key == 0 || kind >= RPG_TALLY_INSTANCES)
       continue;
-    }
     const size_t length = rpg_check_list(checker, entry->list);
     instances += kind == RPG_LIST_INSTANCES ? length : 0;
     rpg_expect(checker,
                length > 0 && rpg_keyed_list_at(entity, entry->key).first == entry->list.first,
                "a roster has members, and can be found");
     for (const rpg_node *node = entry->list.first; node != NULL && checker->fault == NULL;
-         node = rpg_node_next(node)) {
+         node = rpg_node_next(node))
       check_member(checker, entity, entry->key, node);
-    }
   }
   rpg_expect(checker, instances == entity->effect_count, "every effect is listed under its type");
 }
@@ -216,9 +213,8 @@ static void check_extra(rpg_checker *checker, const rpg_effect *effect) {
              effect->type->kind != RPG_EFFECT_TRAIT ||
                  live == (grants > 0 || (live && effect->by_each)),
              "a trait lasts exactly while something gives it");
-  RPG_EACH (rpg_trait_grant, grant, extra->grants, in_trait) {
+  RPG_EACH (rpg_trait_grant, grant, extra->grants, in_trait)
     rpg_check_reference(checker, grant);
-  }
   checker->auras += live && effect->type->aura.buff != NULL;
   rpg_expect(checker,
              rpg_check_list(checker, extra->aura.aura_targets) == 0 || (live && effect->active),
@@ -249,9 +245,8 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
   rpg_expect(checker, !rpg_timer_is_set(&effect->timer) || rpg_timer_due(&effect->timer) <= due,
              "no timer is late");
   checker->timers += rpg_timer_is_set(&effect->timer);
-  if (effect->type->has_extra) {
+  if (effect->type->has_extra)
     check_extra(checker, effect);
-  }
   if (!live) {
     rpg_expect(checker, effect->modifiers.count == 0 && !effect->active,
                "what has finished is off");
@@ -265,9 +260,8 @@ void rpg_check_effect(rpg_checker *checker, const rpg_effect *effect) {
              "an effect knows whether it acts, unless the hook that tells it was skipped");
   rpg_expect(checker, !effect->unsettled || effect->type->when != NULL,
              "only an effect with a `when` can be unsettled");
-  if (effect->type->kind == RPG_EFFECT_BUFF) {
+  if (effect->type->kind == RPG_EFFECT_BUFF)
     check_buff(checker, effect);
-  }
 }
 
 /* ---- Runs ---- */
@@ -281,9 +275,8 @@ void rpg_check_run(rpg_checker *checker, const rpg_run *run) {
   rpg_check_event_instance(checker, trigger_context->instance);
   rpg_check_reference(checker, run->rule_instance);
   rpg_check_reference(checker, run->extra == NULL ? NULL : run->extra->awaited_entity);
-  for (uint32_t i = 0; i < rpg_owned_count(run); i++) {
+  for (uint32_t i = 0; i < rpg_owned_count(run); i++)
     rpg_check_reference(checker, run->extra->owned.items[i]);
-  }
   rpg_expect(checker, live == (run->phase != RPG_RUN_RUNNING), "a run waits, is held or has ended");
   rpg_expect(checker, live || rpg_owned_count(run) == 0, "a run that has ended owns nothing");
   rpg_expect(checker, !live || trigger_context->effect == NULL || trigger_context->effect->active,

@@ -23,18 +23,14 @@ static bool is_tick_rate(rpg_number rate) { return rate > 0 && rate <= MAX_TICK_
 
 /* Null if there is none. */
 static const char *objection_to(const rpg_world_def *def) {
-  if (def->size != sizeof *def) {
+  if (def->size != sizeof *def)
     return "its def must start from its rpg_default_ function";
-  }
-  if (!is_tick_rate(def->tick_rate)) {
+  if (!is_tick_rate(def->tick_rate))
     return "tick_rate must be above 0 and at most 10000; it counts millionths, as RPG_INT(60) does";
-  }
-  if (def->limits.memory < MIN_MEMORY || def->limits.memory > RPG_HEAP_MAX_LIMIT) {
+  if (def->limits.memory < MIN_MEMORY || def->limits.memory > RPG_HEAP_MAX_LIMIT)
     return "limits.memory must be from 1 MiB to 4 GiB, in bytes";
-  }
-  if (def->limits.nesting < 1 || def->limits.nesting > MAX_NESTING) {
+  if (def->limits.nesting < 1 || def->limits.nesting > MAX_NESTING)
     return "limits.nesting must be from 1 to 48";
-  }
   return NULL;
 }
 
@@ -65,9 +61,8 @@ static void begin_definitions(rpg_world *world) {
 rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   const rpg_world_def settings = def == NULL ? rpg_default_world_def() : *def;
   const char *objection = world == NULL ? "the pointer for it is null" : objection_to(&settings);
-  if (world == NULL || objection != NULL) {
+  if (world == NULL || objection != NULL)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, objection);
-  }
   rpg_host *host = calloc(1, sizeof *host);
   rpg_heap *heap = host == NULL ? NULL : rpg_heap_create(settings.limits.memory);
   if (heap == NULL) {
@@ -94,13 +89,11 @@ rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
 }
 
 rpg_status rpg_world_destroy(rpg_world *world) {
-  if (world == NULL) {
+  if (world == NULL)
     return RPG_OK;
-  }
   RPG_TRY(rpg_need_rest(world, "destroy the world"));
-  if (world->host->owner != RPG_OWNER_HOST) {
+  if (world->host->owner != RPG_OWNER_HOST)
     return rpg_fail(world, RPG_ERROR_STATE, "this world goes with its runtime or Lua state");
-  }
   rpg_clear_reports(world);
   rpg_host_destroy(world->host);
   rpg_heap_destroy(world->heap);
@@ -133,9 +126,8 @@ uint64_t rpg_clock_rewinds(const rpg_world *world) { return world->clock_rewinds
 
 rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed) {
   RPG_TRY(rpg_need_world(world));
-  if (world->host->script.release != NULL) {
+  if (world->host->script.release != NULL)
     return rpg_fail(world, RPG_ERROR_STATE, "a world with scripts is reset by running rpg.reset()");
-  }
   return rpg_script_reset(world, tick_rate, seed);
 }
 

@@ -17,11 +17,9 @@
 
 static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
   rpg_hold(entity);
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (effect->object.live && !effect->started) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+    if (effect->object.live && !effect->started)
       rpg_effect_start(world, effect);
-    }
-  }
   rpg_perish(world, entity);
   rpg_unhold(world, entity);
 }
@@ -32,11 +30,10 @@ static void raise_loaded(rpg_world *world) {
   rpg_entity *entity = world->entities.world;
   const rpg_event_type *type = rpg_built_in_event(world, RPG_ON_LOADED);
   rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, 0);
-  if (rpg_has_queue_listeners(entity, type)) {
+  if (rpg_has_queue_listeners(entity, type))
     rpg_announce(world, entity, type, instance);
-  } else if (rpg_host_hears_events(world->host)) {
+  else if (rpg_host_hears_events(world->host))
     rpg_tell_host(world, entity, type, instance);
-  }
   rpg_dispatch(world, entity, type, instance);
   rpg_event_instance_release(world, instance);
 }
@@ -46,15 +43,13 @@ void rpg_post_load_step(rpg_world *world) {
   rpg_begin_work(world);
   for (uint32_t i = 0; i < post_load->orphans.count; i++) {
     rpg_object *orphan = rpg_objects_find(&world->objects, post_load->orphans.items[i]);
-    if (orphan != NULL && orphan->live) {
+    if (orphan != NULL && orphan->live)
       rpg_object_remove(world, orphan);
-    }
   }
   RPG_ARRAY_FREE(world->zone, post_load->orphans);
   finish_catching_up(world, world->entities.world);
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
     finish_catching_up(world, entity);
-  }
   post_load->pending = false;
   raise_loaded(world);
   (void)rpg_leave(world, RPG_OK);

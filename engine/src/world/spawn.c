@@ -25,9 +25,8 @@ static rpg_status check_values(rpg_world *world, rpg_number_list values) {
     const rpg_value *value = NULL;
     RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, values.items[i].name);
     RPG_TRY(rpg_need_fitting(world, value, values.items[i].value));
-    if (value == rpg_built_in(world, RPG_VALUE_ALIVE)) {
+    if (value == rpg_built_in(world, RPG_VALUE_ALIVE))
       return rpg_fail(world, RPG_ERROR_ARGUMENT, "'alive' is not a spawn option");
-    }
   }
   return RPG_OK;
 }
@@ -66,12 +65,10 @@ static rpg_status check_options(rpg_world *world, const rpg_spawn_def *def, cons
 static void *joined(rpg_region *region, const void *first, size_t first_count, const void *second,
                     size_t second_count, size_t item_size) {
   char *items = rpg_region_alloc(region, (first_count + second_count) * item_size);
-  if (first_count > 0) {
+  if (first_count > 0)
     memcpy(items, first, first_count * item_size);
-  }
-  if (second_count > 0) {
+  if (second_count > 0)
     memcpy(items + first_count * item_size, second, second_count * item_size);
-  }
   return items;
 }
 
@@ -127,11 +124,10 @@ static void *planned(rpg_world *world, rpg_definition_kind kind, rpg_name name) 
 static void set_values(rpg_world *world, rpg_entity *entity, rpg_number_list values) {
   for (size_t i = 0; i < values.count; i++) {
     rpg_value *value = planned(world, RPG_DEFINITION_VALUE, values.items[i].name);
-    if (rpg_is_derived(value)) {
+    if (rpg_is_derived(value))
       rpg_store_base(world, entity, value, values.items[i].value);
-    } else if (value->kind != RPG_VALUE_RESOURCE) {
+    else if (value->kind != RPG_VALUE_RESOURCE)
       (void)rpg_assign(world, entity, value, values.items[i].value);
-    }
   }
 }
 
@@ -145,9 +141,8 @@ static void outfit(rpg_world *world, rpg_entity *entity, const rpg_spawn_plan *p
                       "spawning", entity);
   }
   rpg_resources_fill(world, entity, &plan->values, false);
-  for (size_t i = 0; i < plan->item_count && rpg_is_valid(entity); i++) {
+  for (size_t i = 0; i < plan->item_count && rpg_is_valid(entity); i++)
     rpg_report_status(world, rpg_gear_issue(world, entity, &plan->items[i]), "spawning", entity);
-  }
   for (size_t i = 0; i < plan->buffs.count && rpg_is_valid(entity); i++) {
     const rpg_application application = {
         .type = planned(world, RPG_DEFINITION_BUFF, plan->buffs.items[i]),
@@ -191,9 +186,8 @@ static rpg_status spawn(rpg_world *world, const rpg_spawn_def *def, rpg_region *
   rpg_hold(entity);
   set_values(world, entity, plan.values);
   outfit(world, entity, &plan);
-  if (rpg_is_valid(entity)) {
+  if (rpg_is_valid(entity))
     rpg_raise_plain(world, entity, RPG_ON_SPAWNED);
-  }
   rpg_unhold(world, entity);
   RPG_OUT(id, RPG_ID(rpg_entity_id, world, entity));
   return RPG_OK;

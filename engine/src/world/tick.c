@@ -42,9 +42,8 @@ rpg_status rpg_script_tick(rpg_world *world) {
   world->effect_timers_to_come = true;
   rpg_motions_begin_tick(world);
 
-  if (world->post_load.pending) {
+  if (world->post_load.pending)
     rpg_post_load_step(world);
-  }
   rpg_entities_catch_up(world);
   rpg_live_buffs_step(world);
   rpg_motions_step(world);
@@ -58,22 +57,19 @@ rpg_status rpg_script_tick(rpg_world *world) {
 
   rpg_displays_step(world);
   rpg_notices_step(world);
-  if (world->changes[RPG_CHANNEL_LOG].count > 0) {
+  if (world->changes[RPG_CHANNEL_LOG].count > 0)
     rpg_change_log_flush(world);
-  }
   rpg_entities_forget_departed(world);
   rpg_objects_sweep(world);
-  if (world->now % TICKS_BETWEEN_TRIMS == 0) {
+  if (world->now % TICKS_BETWEEN_TRIMS == 0)
     trim_working_memory(world);
-  }
   rpg_heap_note_tick(world->heap);
   world->ticks_run++;
   calls->ticking = false;
   rpg_budget_end_tick(&calls->budget);
   calls->reclaimed_this_tick = false;
-  if (world->names->is_collection_due) {
+  if (world->names->is_collection_due)
     rpg_collect_names(world);
-  }
   return RPG_OK;
 }
 
@@ -92,16 +88,14 @@ rpg_status rpg_tick(rpg_world *world) {
 }
 
 bool rpg_is_idle(const rpg_world *world) {
-  if (world == NULL) {
+  if (world == NULL)
     return true;
-  }
   size_t work = world->effect_timers->count + world->delay_timers->count +
                 world->wait_timers->count + world->motions.stepping.count +
                 world->motions.timers->count + world->queue.entries.count +
                 world->rule_instances_to_test.count + world->waits_to_test.count;
-  for (int channel = 0; channel < RPG_CHANNELS; channel++) {
+  for (int channel = 0; channel < RPG_CHANNELS; channel++)
     work += channel == RPG_CHANNEL_LOG ? 0 : world->changes[channel].count;
-  }
   return work == 0 && !world->post_load.pending && !world->behind &&
          !rpg_auras_have_work(&world->auras);
 }

@@ -122,9 +122,8 @@ static rpg_name read_ability(rpgl_frame *frame) {
 
 /* One that a flag blocks is refused in the name of that flag. */
 static int return_readiness(rpgl_frame *frame, rpg_status status, rpg_name blocker) {
-  if (status != RPG_REFUSED_BLOCKED) {
+  if (status != RPG_REFUSED_BLOCKED)
     return rpgl_return_status(frame, status);
-  }
   lua_pushnil(frame->lua);
   rpgl_push_name(frame, blocker);
   return 2;

@@ -49,22 +49,19 @@ static int apply(rpgl_frame *frame) {
   def.duration = rpgl_number_or(frame, rpgl_option(&options, WORD_DURATION), def.duration);
   def.params = rpgl_named_numbers(frame, rpgl_option(&options, WORD_PARAMS));
   const rpgl_input stacks = rpgl_option(&options, WORD_STACKS);
-  if (rpgl_given(stacks)) {
+  if (rpgl_given(stacks))
     def.stacks = (int32_t)rpgl_integer(frame, stacks, 1, INT32_MAX);
-  }
   rpg_effect_id effect;
   const rpg_status status = rpg_apply(frame->world, rpgl_self(frame), buff, &def, &effect);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   rpgl_push_effect(frame, effect);
   return 1;
 }
 
 static int return_count(rpgl_frame *frame, rpg_status status, size_t count) {
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   lua_pushinteger(frame->lua, (lua_Integer)count);
   return 1;
 }

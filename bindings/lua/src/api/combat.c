@@ -39,9 +39,8 @@ static int against(rpgl_frame *frame) {
 }
 
 static int return_amount(rpgl_frame *frame, rpg_status status, rpg_number amount) {
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   rpgl_push_number(frame->lua, amount);
   return 1;
 }
@@ -59,13 +58,12 @@ static inline rpg_hit_def read_damage(rpgl_frame *frame) {
   def.raw = rpgl_boolean_or(frame, rpgl_option(&options, WORD_RAW), def.raw);
 
   const rpgl_input amount = rpgl_argument(frame, 2, "amount");
-  if (amount.type != LUA_TTABLE) {
+  if (amount.type != LUA_TTABLE)
     def.amount = rpgl_number(frame, amount);
-  } else if (RPG_IS_NULL(def.type)) {
+  else if (RPG_IS_NULL(def.type))
     def.parts = rpgl_named_numbers(frame, amount);
-  } else {
+  else
     rpgl_fail(frame, "a hit that is given in parts takes no 'type'");
-  }
   return def;
 }
 
@@ -90,9 +88,8 @@ static void read_range(rpgl_frame *frame, rpgl_input entry, void *result) {
   const int low = is_pair ? rpgl_element(frame, entry, 0).index : entry.index;
   const int high = is_pair ? rpgl_element(frame, entry, 1).index : entry.index;
   if (!rpgl_to_number(lua, low, &range->low) || !rpgl_to_number(lua, high, &range->high) ||
-      range->low > range->high) {
+      range->low > range->high)
     rpgl_fail(frame, "'%s' must be a number or { low, high }, with the low end first", entry.name);
-  }
 }
 
 /* Reads the arguments attacker, target and options. */
@@ -128,11 +125,9 @@ static int hit(rpgl_frame *frame) {
 static void set_parts(rpgl_frame *frame, const char *key, const rpg_number *parts, size_t count) {
   const rpg_name_list types = rpgl_damage_types(frame);
   lua_newtable(frame->lua);
-  for (size_t i = 0; parts && i < count; i++) {
-    if (parts[i] != 0) {
+  for (size_t i = 0; parts && i < count; i++)
+    if (parts[i] != 0)
       rpgl_set_value(frame->lua, rpg_borrow_text(frame->world, types.items[i]), parts[i], false);
-    }
-  }
   lua_setfield(frame->lua, -2, key);
 }
 
@@ -140,9 +135,8 @@ static int return_explanation(rpgl_frame *frame, rpg_entity_id target, const rpg
   lua_State *lua = frame->lua;
   rpg_hit_explanation explanation;
   const rpg_status status = rpg_explain_damage(frame->world, target, def, &explanation);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   lua_createtable(lua, 0, 3);
   rpgl_set_value(lua, "removed", explanation.removed, false);
   rpgl_set_value(lua, "cancelled", explanation.outcome != RPG_OK, true);

@@ -25,13 +25,11 @@ static const rpg_definition_kind engine_kinds[] = {
 static bool copy_deeply(rpgl_frame *frame, int copies, int depth) {
   lua_State *lua = frame->lua;
   const rpgl_input original = rpgl_top(frame, "options");
-  if (original.type != LUA_TTABLE) {
+  if (original.type != LUA_TTABLE)
     return original.type == LUA_TFUNCTION;
-  }
   bool has_function = false;
-  if (depth > MAX_DEPTH) {
+  if (depth > MAX_DEPTH)
     rpgl_fail(frame, "the options are nested more than %d tables deep", MAX_DEPTH);
-  }
   rpgl_table(frame, original);
   lua_pushvalue(lua, original.index);
   if (lua_rawget(lua, copies) == LUA_TNIL) {
@@ -109,11 +107,10 @@ void rpgl_copy_definition(rpgl_frame *frame) {
   }
   lua_copy(lua, 1, -1);
   const char *module = rpgl_running_module(frame);
-  if (lua_isnil(lua, 2)) {
+  if (lua_isnil(lua, 2))
     lua_newtable(lua);
-  } else if (push_copy(frame, 2)) {
+  else if (push_copy(frame, 2))
     rpgl_note_definition(frame, module);
-  }
   rpgl_check(frame, rpg_set_module(frame->world, module));
 }
 
@@ -158,12 +155,10 @@ static int list_definitions(rpgl_frame *frame) {
 
 /* A formula that is only a number is shown as one, since that is how scripts give it. */
 static void set_formula(rpgl_frame *frame, rpgl_word word, const char *text) {
-  if (text == NULL) {
+  if (text == NULL)
     return;
-  }
-  if (lua_stringtonumber(frame->lua, text) == 0) {
+  if (lua_stringtonumber(frame->lua, text) == 0)
     lua_pushstring(frame->lua, text);
-  }
   rpgl_set_field(frame, word);
 }
 
@@ -196,11 +191,10 @@ static int find_definition(rpgl_frame *frame) {
     return 1;
   }
   const rpg_ability_part part = rpg_ability_part_named(frame->world, engine_kinds[kind], name);
-  if (!RPG_IS_NULL(part.name) && is_of_kind(frame, part.name, kind)) {
+  if (!RPG_IS_NULL(part.name) && is_of_kind(frame, part.name, kind))
     push_options_of_part(frame, &part, kind);
-  } else {
+  else
     lua_pushnil(frame->lua);
-  }
   return 1;
 }
 

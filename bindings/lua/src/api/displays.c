@@ -35,9 +35,8 @@ static int add_display(rpgl_frame *frame) {
       rpgl_choice_or(frame, rpgl_option(&options, WORD_AUDIENCE), audiences, def.audience);
   rpg_display_id display;
   const rpg_status status = rpg_add_display(frame->world, &def, &display);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   rpgl_push_display(frame, display);
   return 1;
 }
@@ -58,9 +57,8 @@ static int list_displays(rpgl_frame *frame) {
 static rpg_display_info inspect_self(rpgl_frame *frame) {
   rpg_display_info info;
   if (rpg_inspect_display(frame->world, RPGL_ID(rpg_display_id, frame->self), &info) != RPG_OK ||
-      !info.valid) {
+      !info.valid)
     memset(&info, 0, sizeof info);
-  }
   return info;
 }
 

@@ -29,9 +29,8 @@ static bool is_hook(rpgl_frame *frame, int key) {
 static void offer_hooks(rpgl_frame *frame, rpg_speller *speller) {
   static const char *const own_hooks[] = {"on_start",   "on_finish",   "on_tick",
                                           "on_refresh", "on_activate", "on_deactivate"};
-  for (size_t i = 0; i < RPGL_COUNT(own_hooks); i++) {
+  for (size_t i = 0; i < RPGL_COUNT(own_hooks); i++)
     rpg_speller_offer(speller, own_hooks[i]);
-  }
   rpg_name_list events;
   rpgl_check(frame, rpg_list_definitions(frame->world, RPG_DEFINITION_EVENT, &events));
   for (size_t i = 0; i < events.count; i++) {
@@ -79,9 +78,8 @@ static void read_param(rpgl_frame *frame, rpgl_input entry, void *result) {
   rpgl_read_options(frame, entry, &schema, &options);
   const rpgl_input low = rpgl_element(frame, entry, 0);
   const rpgl_input high = rpgl_element(frame, entry, 1);
-  if (!rpgl_given(low) || !rpgl_given(high)) {
+  if (!rpgl_given(low) || !rpgl_given(high))
     rpgl_fail(frame, "param '%s' must be a number or a range: { low, high }", param->name);
-  }
   param->is_range = true;
   param->value = rpgl_number(frame, low);
   param->high = rpgl_number(frame, high);
@@ -102,9 +100,8 @@ static void read_shield(rpgl_frame *frame, rpgl_input input, rpg_shield_def *shi
   shield->resource = rpgl_text_or(frame, rpgl_option(&options, WORD_RESOURCE), NULL);
   shield->share = rpgl_number_or(frame, rpgl_option(&options, WORD_SHARE), shield->share);
   shield->type = rpgl_text_or(frame, rpgl_option(&options, WORD_TYPE), NULL);
-  if (!shield->amount == !shield->resource) {
+  if (!shield->amount == !shield->resource)
     rpgl_fail(frame, "a shield needs either an 'amount' or a 'resource'");
-  }
 }
 
 static void read_damage(rpgl_frame *frame, rpgl_input input, rpg_periodic_damage_def *damage) {
@@ -123,9 +120,8 @@ static void read_damage(rpgl_frame *frame, rpgl_input input, rpg_periodic_damage
 
 static void read_aura(rpgl_frame *frame, rpgl_input input, rpg_aura_def *aura) {
   static const char *const targets[] = {"allies", "enemies", "all", NULL};
-  if (!rpgl_given(input)) {
+  if (!rpgl_given(input))
     return;
-  }
   const rpgl_schema schema = {.kind = "aura option",
                               .words = RPGL_WORD_LIST(WORD_BUFF, WORD_RADIUS, WORD_AFFECTS,
                                                       WORD_LINGER, WORD_EACH, WORD_PARAMS)};

@@ -64,20 +64,18 @@ static void take_in(effect_handle *effect, const rpg_effect_info *info) {
 static effect_handle *refresh(rpgl_frame *frame, rpgl_handle *handle) {
   effect_handle *effect = (effect_handle *)handle;
   rpg_effect_info info;
-  if (rpg_inspect_effect(frame->world, RPGL_ID(rpg_effect_id, handle), &info) == RPG_OK) {
+  if (rpg_inspect_effect(frame->world, RPGL_ID(rpg_effect_id, handle), &info) == RPG_OK)
     take_in(effect, &info);
-  } else {
+  else
     effect->valid = effect->active = false;
-  }
   return effect;
 }
 
 static void push_new_handle(rpgl_frame *frame, rpg_handle id, const rpg_effect_info *info) {
   const size_t size = sizeof(effect_handle) + (info->param_count * sizeof(rpg_named_number));
   effect_handle *effect = rpgl_new_handle(frame, RPGL_EFFECT, size, USER_VALUES);
-  if (rpgl_kept_age(frame->binding, id) != 0) {
+  if (rpgl_kept_age(frame->binding, id) != 0)
     frame->binding->host.set_age(frame->lua, -1, rpgl_kept_age(frame->binding, id));
-  }
   effect->handle.id = id;
   effect->kind = info->kind;
   effect->name = info->name;
@@ -98,22 +96,19 @@ static void push_new_handle(rpgl_frame *frame, rpg_handle id, const rpg_effect_i
 
 void rpgl_push_effect(rpgl_frame *frame, rpg_effect_id effect) {
   const rpg_handle id = {effect.index, effect.generation};
-  if (!RPG_IS_NULL(id) && rpgl_push_attachment(frame, id)) {
+  if (!RPG_IS_NULL(id) && rpgl_push_attachment(frame, id))
     return;
-  }
   rpg_effect_info info;
-  if (RPG_IS_NULL(id) || rpg_inspect_effect(frame->world, effect, &info) != RPG_OK) {
+  if (RPG_IS_NULL(id) || rpg_inspect_effect(frame->world, effect, &info) != RPG_OK)
     lua_pushnil(frame->lua);
-  } else {
+  else
     push_new_handle(frame, id, &info);
-  }
 }
 
 void rpgl_freeze_if_effect(rpgl_frame *frame) {
   rpgl_handle *handle = rpgl_to_handle(frame, -1, RPGL_EFFECT);
-  if (handle && rpgl_push_attachment(frame, RPG_HANDLE(refresh(frame, handle)->source))) {
+  if (handle && rpgl_push_attachment(frame, RPG_HANDLE(refresh(frame, handle)->source)))
     lua_setiuservalue(frame->lua, -2, SOURCE_VALUE);
-  }
 }
 
 rpgl_effect_remains rpgl_remains_of_effect(rpgl_frame *frame, int index) {
@@ -136,12 +131,10 @@ rpgl_effect_remains rpgl_remains_of_effect(rpgl_frame *frame, int index) {
 static void keep_names(rpg_world *world, const rpgl_effect_remains *remains) {
   rpg_keep_name(world, remains->name);
   rpg_keep_name(world, remains->slot);
-  for (size_t i = 0; i < remains->tags.count; i++) {
+  for (size_t i = 0; i < remains->tags.count; i++)
     rpg_keep_name(world, remains->tags.items[i]);
-  }
-  for (size_t i = 0; i < remains->params.count; i++) {
+  for (size_t i = 0; i < remains->params.count; i++)
     rpg_keep_name(world, remains->params.items[i].name);
-  }
 }
 
 void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *remains) {
@@ -162,12 +155,10 @@ void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *rem
                             .period = remains->period,
                             .shield = remains->shield,
                             .param_count = (uint32_t)remains->params.count};
-  for (size_t i = 0; i < remains->params.count; i++) {
+  for (size_t i = 0; i < remains->params.count; i++)
     effect->params[i] = remains->params.items[i];
-  }
-  for (size_t i = 0; i < remains->tags.count; i++) {
+  for (size_t i = 0; i < remains->tags.count; i++)
     tags[i] = remains->tags.items[i];
-  }
 }
 
 /* ---- Reading ---- */
@@ -176,9 +167,8 @@ void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *rem
 static int fail_unknown_param(rpgl_frame *frame) {
   rpg_speller speller = rpg_speller_start(rpgl_text(frame, rpgl_argument(frame, 2, "param")));
   const rpgl_keys keys = rpgl_sorted_keys(frame, rpgl_argument(frame, 1, "params"));
-  for (size_t i = 0; i < keys.count; i++) {
+  for (size_t i = 0; i < keys.count; i++)
     rpg_speller_offer(&speller, keys.items[i].text);
-  }
   rpgl_fail_unknown(frame, "param", &speller);
 }
 
@@ -196,9 +186,8 @@ static void forget_views_if_reloaded(rpgl_frame *frame) {
 /* Those that a reload has added do not fit in the handle. The view is on top of the stack. */
 static void add_later_params(rpgl_frame *frame, const effect_handle *effect) {
   rpg_effect_info info;
-  if (rpg_inspect_effect(frame->world, RPGL_ID(rpg_effect_id, frame->self), &info) != RPG_OK) {
+  if (rpg_inspect_effect(frame->world, RPGL_ID(rpg_effect_id, frame->self), &info) != RPG_OK)
     return;
-  }
   for (size_t i = effect->param_count; i < info.param_count; i++) {
     const rpg_named_number param = {info.param_names[i], info.params[i]};
     lua_pushvalue(frame->lua, -1);
@@ -228,9 +217,8 @@ static void push_params(rpgl_frame *frame) {
     lua_pop(lua, 1);
     effect->params_changed = false;
   }
-  if (effect->reloads != 0) {
+  if (effect->reloads != 0)
     add_later_params(frame, effect);
-  }
 }
 
 static void push_tags(rpgl_frame *frame) {
@@ -256,9 +244,8 @@ static int index_effect(rpgl_frame *frame) {
     lua_getiuservalue(lua, 1, OWNER_VALUE);
     return 1;
   case WORD_SOURCE:
-    if (lua_getiuservalue(lua, 1, SOURCE_VALUE) == LUA_TNIL) {
+    if (lua_getiuservalue(lua, 1, SOURCE_VALUE) == LUA_TNIL)
       rpgl_push_entity(frame, refresh(frame, frame->self)->source);
-    }
     return 1;
   case WORD_DATA:
     return rpgl_return_data(frame, DATA_VALUE);
@@ -304,9 +291,8 @@ static int index_effect(rpgl_frame *frame) {
 static int index_effect_quickly(lua_State *lua) {
   const int word = rpgl_probe(rpgl_sandbox_binding(lua), lua_topointer(lua, 2))->word;
   if ((word == WORD_DATA || word == WORD_OWNER) &&
-      lua_getiuservalue(lua, 1, word == WORD_DATA ? DATA_VALUE : OWNER_VALUE) != LUA_TNIL) {
+      lua_getiuservalue(lua, 1, word == WORD_DATA ? DATA_VALUE : OWNER_VALUE) != LUA_TNIL)
     return 1;
-  }
   return rpgl_dispatch(lua);
 }
 
@@ -353,9 +339,8 @@ static int set_params(rpgl_frame *frame) {
   rpgl_table(frame, given);
   const rpg_status status = rpg_set_params(frame->world, RPGL_ID(rpg_effect_id, frame->self),
                                            rpgl_named_numbers(frame, given));
-  if (status == RPG_OK && lua_getiuservalue(frame->lua, 1, PARAMS_VALUE) != LUA_TNIL) {
+  if (status == RPG_OK && lua_getiuservalue(frame->lua, 1, PARAMS_VALUE) != LUA_TNIL)
     push_params(frame); /* for a script that has kept the view */
-  }
   return rpgl_return_status(frame, status);
 }
 

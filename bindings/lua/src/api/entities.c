@@ -44,9 +44,8 @@ static void adopt_top(rpgl_frame *frame, rpg_handle id, uint64_t number) {
 
 void rpgl_push_entity(rpgl_frame *frame, rpg_entity_id entity) {
   const rpg_handle id = {entity.index, entity.generation};
-  if (!RPG_IS_NULL(id) && rpgl_push_attachment(frame, id)) {
+  if (!RPG_IS_NULL(id) && rpgl_push_attachment(frame, id))
     return;
-  }
   rpg_entity_info info;
   if (RPG_IS_NULL(id) || rpg_inspect_entity(frame->world, entity, &info) != RPG_OK) {
     lua_pushnil(frame->lua);
@@ -67,17 +66,15 @@ rpg_entity_id rpgl_entity(rpgl_frame *frame, rpgl_input input) {
     rpgl_fail(frame, "'%s' must be an entity, not '%s'", input.name,
               lua_tostring(frame->lua, input.index));
   }
-  if (!handle) {
+  if (!handle)
     rpgl_fail_type(frame, input, "an entity");
-  }
   return RPGL_ID(rpg_entity_id, handle);
 }
 
 rpg_entity_id rpgl_source(rpgl_frame *frame, rpgl_input input) {
   rpg_entity_id id = rpgl_optional_entity(frame, input);
-  if (RPG_IS_NULL(id) || rpg_is_live(frame->world, RPG_HANDLE(id))) {
+  if (RPG_IS_NULL(id) || rpg_is_live(frame->world, RPG_HANDLE(id)))
     return id;
-  }
   lua_State *lua = frame->lua;
   entity_handle *handle = lua_touserdata(lua, input.index);
   luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
@@ -95,18 +92,15 @@ rpg_entity_id rpgl_source(rpgl_frame *frame, rpgl_input input) {
 }
 
 bool rpg_lua_entity_number(lua_State *lua, int index, uint64_t *number) {
-  if (lua_type(lua, index) != LUA_TUSERDATA || !lua_checkstack(lua, 2)) {
+  if (lua_type(lua, index) != LUA_TUSERDATA || !lua_checkstack(lua, 2))
     return false;
-  }
   const entity_handle *handle = lua_touserdata(lua, index);
-  if (!lua_getmetatable(lua, index)) {
+  if (!lua_getmetatable(lua, index))
     return false;
-  }
   const bool is_entity = lua_rawgeti(lua, -1, ENTITY_MARK) != LUA_TNIL;
   lua_pop(lua, 2);
-  if (is_entity && number) {
+  if (is_entity && number)
     *number = handle->number;
-  }
   return is_entity;
 }
 
@@ -125,11 +119,9 @@ bool rpgl_is_reserved_member(rpgl_frame *frame, int index) {
   /* Scripts may have taken these names before the methods did. */
   static const char *const yielding[] = {"max", "equipment", "add_tag", "remove_tag",
                                          "explain_damage"};
-  for (size_t i = 0; i < RPGL_COUNT(yielding); i++) {
-    if (strcmp(lua_tostring(frame->lua, index), yielding[i]) == 0) {
+  for (size_t i = 0; i < RPGL_COUNT(yielding); i++)
+    if (strcmp(lua_tostring(frame->lua, index), yielding[i]) == 0)
       return false;
-    }
-  }
   rpgl_push_ref(frame->lua, frame->binding->classes[RPGL_ENTITY].methods_ref);
   lua_pushvalue(frame->lua, index);
   const bool is_method = lua_rawget(frame->lua, -2) != LUA_TNIL;
@@ -142,9 +134,8 @@ bool rpgl_is_reserved_member(rpgl_frame *frame, int index) {
 /* All zeros once the engine has forgotten the entity. */
 static rpg_entity_info inspect_self(rpgl_frame *frame) {
   rpg_entity_info info;
-  if (rpg_inspect_entity(frame->world, rpgl_self(frame), &info) != RPG_OK) {
+  if (rpg_inspect_entity(frame->world, rpgl_self(frame), &info) != RPG_OK)
     memset(&info, 0, sizeof info);
-  }
   return info;
 }
 
@@ -160,9 +151,8 @@ static _Noreturn void fail_field(rpgl_frame *frame) {
   const rpg_speller members = speller;
   speller = rpg_speller_start(members.word);
   rpgl_offer_definitions(frame, &speller, RPG_DEFINITION_VALUE);
-  if (members.best) {
+  if (members.best)
     rpg_speller_offer(&speller, members.best);
-  }
   rpgl_fail_unknown(frame, "stat, field or method", &speller);
 }
 
@@ -175,9 +165,8 @@ static int return_value_or_method(rpgl_frame *frame) {
     rpgl_push_value(frame->lua, value, found->value_type == RPGL_BOOLEAN);
     return 1;
   }
-  if (!rpgl_push_method(frame, RPGL_ENTITY)) {
+  if (!rpgl_push_method(frame, RPGL_ENTITY))
     fail_field(frame);
-  }
   if (rpgl_is_reserved_member(frame, 2)) {
     lua_pushvalue(frame->lua, -1);
     rpgl_symbol *method = rpgl_intern(frame, 2);
@@ -226,9 +215,8 @@ RPGL_OUT_OF_LINE static int index_field_quickly(lua_State *lua, const rpgl_bindi
     lua_pushboolean(lua, is_live);
     return 1;
   }
-  if (word == WORD_DATA && is_live && lua_getiuservalue(lua, 1, DATA_VALUE) == LUA_TTABLE) {
+  if (word == WORD_DATA && is_live && lua_getiuservalue(lua, 1, DATA_VALUE) == LUA_TTABLE)
     return 1;
-  }
   lua_settop(lua, 2);
   return rpgl_dispatch(lua);
 }
@@ -241,15 +229,13 @@ static int index_entity_quickly(lua_State *lua) {
     rpgl_push_ref(lua, symbol->entity_method_ref);
     return 1;
   }
-  if (symbol->value_type == RPGL_NO_VALUE) {
+  if (symbol->value_type == RPGL_NO_VALUE)
     return index_field_quickly(lua, binding, (rpgl_word)symbol->word);
-  }
   const rpgl_handle *handle = lua_touserdata(lua, 1);
   const bool is_boolean = symbol->value_type == RPGL_BOOLEAN;
   rpg_number value = 0;
-  if (rpg_get(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, &value) != RPG_OK) {
+  if (rpg_get(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, &value) != RPG_OK)
     return rpgl_dispatch(lua);
-  }
   rpgl_push_value(lua, value, is_boolean);
   return 1;
 }
@@ -271,19 +257,16 @@ static int assign_entity(rpgl_frame *frame) {
     rpg_note_script_change(frame->world, rpgl_self(frame));
     return 0;
   }
-  if (rpgl_has_word(fields, (rpgl_word)symbol->word)) {
+  if (rpgl_has_word(fields, (rpgl_word)symbol->word))
     rpgl_fail_assignment(frame, RPGL_ENTITY, fields);
-  }
-  if (symbol->value_type == RPGL_NO_VALUE) {
+  if (symbol->value_type == RPGL_NO_VALUE)
     symbol = rpgl_find_value(frame, 2);
-  }
   if (symbol) {
     assign_value(frame, symbol);
     return 0;
   }
-  if (!rpgl_push_method(frame, RPGL_ENTITY)) {
+  if (!rpgl_push_method(frame, RPGL_ENTITY))
     fail_field(frame);
-  }
   rpgl_fail_assignment(frame, RPGL_ENTITY, fields);
 }
 
@@ -294,9 +277,8 @@ static int assign_entity_quickly(lua_State *lua) {
   const rpgl_symbol *symbol = rpgl_probe(binding, lua_topointer(lua, 2));
   rpg_number value = 0;
   if (symbol->value_type != RPGL_NUMBER || symbol->takes_modifiers ||
-      !rpgl_to_number(lua, 3, &value)) {
+      !rpgl_to_number(lua, 3, &value))
     return rpgl_dispatch(lua);
-  }
   const rpg_status status =
       rpg_set(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, value);
   if (RPG_IS_ERROR(status)) {

@@ -62,11 +62,9 @@ static void read_parts(rpgl_frame *frame, rpgl_input table, const rpg_event *eve
 }
 
 static bool has_tag(const rpg_event *event, rpg_name tag) {
-  for (size_t i = 0; i < event->tags.count; i++) {
-    if (RPG_SAME(event->tags.items[i], tag)) {
+  for (size_t i = 0; i < event->tags.count; i++)
+    if (RPG_SAME(event->tags.items[i], tag))
       return true;
-    }
-  }
   return false;
 }
 
@@ -76,26 +74,23 @@ static void read_tags(rpgl_frame *frame, rpgl_input set, const rpg_event *event,
   size_t kept = 0;
   bool has_new = false;
   for (lua_pushnil(lua); lua_next(lua, set.index); lua_pop(lua, 1)) {
-    if (lua_type(lua, -2) != LUA_TSTRING || !lua_isboolean(lua, -1)) {
+    if (lua_type(lua, -2) != LUA_TSTRING || !lua_isboolean(lua, -1))
       rpgl_fail(frame, "ev.tags is a set: add to it as in ev.tags.crit = true");
-    }
     if (lua_toboolean(lua, -1)) {
       const bool is_old = has_tag(event, rpgl_peek_symbol(frame, -2)->name);
       kept += is_old;
       has_new |= !is_old;
     }
   }
-  if (has_new) {
+  if (has_new)
     found->tags = rpgl_names(frame, set);
-  }
   found->any |= has_new || kept != event->tags.count;
 }
 
 static changes find_changes(rpgl_frame *frame, int table, const rpg_event *event) {
   changes found = {.amount = event->amount, .duration = event->duration, .stacks = event->stacks};
-  if (event->shape == RPG_EVENT_HIT) {
+  if (event->shape == RPG_EVENT_HIT)
     read_parts(frame, push_field(frame, table, WORD_PARTS, "ev.parts"), event, &found);
-  }
   if (event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL) {
     const rpgl_input amount = push_field(frame, table, WORD_AMOUNT, "ev.amount");
     found.amount = read_number(frame, amount, event->amount);
@@ -113,19 +108,15 @@ static changes find_changes(rpgl_frame *frame, int table, const rpg_event *event
 }
 
 static rpg_status apply_changes(rpg_world *world, const rpg_event *event, const changes *found) {
-  if (event->shape == RPG_EVENT_NEW_BUFF) {
+  if (event->shape == RPG_EVENT_NEW_BUFF)
     return rpg_event_set_buff(world, event, found->duration, found->stacks);
-  }
   rpg_status status = RPG_OK;
-  for (size_t i = 0; i < found->tags.count && status == RPG_OK; i++) {
+  for (size_t i = 0; i < found->tags.count && status == RPG_OK; i++)
     status = rpg_event_add_tag(world, event, found->tags.items[i]);
-  }
   if (found->parts) {
-    for (size_t i = 0; i < found->types.count && status == RPG_OK; i++) {
-      if (found->parts[i] != part_of(event, i)) {
+    for (size_t i = 0; i < found->types.count && status == RPG_OK; i++)
+      if (found->parts[i] != part_of(event, i))
         status = rpg_event_set_part(world, event, found->types.items[i], found->parts[i]);
-      }
-    }
   } else if (found->amount != event->amount && status == RPG_OK) {
     status = rpg_event_set_amount(world, event, found->amount);
   }
@@ -134,9 +125,8 @@ static rpg_status apply_changes(rpg_world *world, const rpg_event *event, const 
 
 static void read_cancel(rpgl_frame *frame, int table, const rpg_event *event) {
   rpgl_get_field(frame, table, WORD_CANCEL);
-  if (!lua_toboolean(frame->lua, -1)) {
+  if (!lua_toboolean(frame->lua, -1))
     return;
-  }
   rpgl_check(frame, rpg_event_cancel(frame->world, event));
   /* A hit or heal that has landed goes on to further stages, which this must not end as well. */
   if (!event->open && (event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL)) {

@@ -42,19 +42,16 @@ static bool is_tags(rpgl_frame *frame, rpg_name_list tags) {
   lua_State *lua = frame->lua;
   const int table = lua_gettop(lua);
   size_t count = 0;
-  if (!lua_istable(lua, table) || lua_getmetatable(lua, table)) {
+  if (!lua_istable(lua, table) || lua_getmetatable(lua, table))
     return false;
-  }
   for (lua_pushnil(lua); lua_next(lua, table); count++) {
     const bool is_true = lua_isboolean(lua, -1) && lua_toboolean(lua, -1);
     lua_pop(lua, 1);
     size_t i = 0;
-    while (i < tags.count && !is_text(lua, rpg_borrow_text(frame->world, tags.items[i]))) {
+    while (i < tags.count && !is_text(lua, rpg_borrow_text(frame->world, tags.items[i])))
       i++;
-    }
-    if (!is_true || i == tags.count) {
+    if (!is_true || i == tags.count)
       return false;
-    }
   }
   return count == tags.count;
 }
@@ -63,17 +60,14 @@ static bool is_parts(rpgl_frame *frame, const rpg_event *event) {
   lua_State *lua = frame->lua;
   const int table = lua_gettop(lua);
   size_t missing = 0;
-  if (!lua_istable(lua, table) || !rpgl_is_own_parts(frame)) {
+  if (!lua_istable(lua, table) || !rpgl_is_own_parts(frame))
     return false;
-  }
-  for (size_t i = 0; i < event->part_count; i++) {
+  for (size_t i = 0; i < event->part_count; i++)
     missing += event->parts[i] != 0;
-  }
   for (lua_pushnil(lua); lua_next(lua, table); lua_settop(lua, table + 1), missing--) {
     const rpg_number part = rpg_event_part(frame->world, event, text_at(lua, -2));
-    if (part == 0 || !is_number(lua, part)) {
+    if (part == 0 || !is_number(lua, part))
       return false;
-    }
   }
   return missing == 0;
 }
@@ -82,17 +76,14 @@ static bool has_only_members(rpgl_frame *frame, const rpg_event *event) {
   lua_State *lua = frame->lua;
   const int table = lua_gettop(lua);
   size_t others = 0;
-  if (lua_getmetatable(lua, table)) {
+  if (lua_getmetatable(lua, table))
     return false;
-  }
-  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+  for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1))
     others++;
-  }
   for (const rpgl_word *word = rpgl_members_of(event); *word != NO_WORD; word++) {
     others -= rpgl_get_field(frame, table, *word) != LUA_TNIL;
-    if (!is_member(frame, rpgl_member_of(event, *word))) {
+    if (!is_member(frame, rpgl_member_of(event, *word)))
       return false;
-    }
     lua_settop(lua, table);
   }
   const bool has_tags = rpgl_event_has_tags(event);

@@ -10,11 +10,9 @@
 
 size_t rpgl_part_position(rpgl_frame *frame, rpg_name_list types, int key) {
   const rpg_name name = rpgl_name(frame, rpgl_argument(frame, key, "damage type"));
-  for (size_t i = 0; i < types.count; i++) {
-    if (RPG_SAME(types.items[i], name)) {
+  for (size_t i = 0; i < types.count; i++)
+    if (RPG_SAME(types.items[i], name))
       return i;
-    }
-  }
   rpg_speller speller = rpg_speller_start(rpg_borrow_text(frame->world, name));
   rpgl_offer_definitions(frame, &speller, RPG_DEFINITION_DAMAGE_TYPE);
   rpgl_fail_unknown(frame, "damage type", &speller);
@@ -41,9 +39,8 @@ static int add_part(rpgl_frame *frame) {
 }
 
 bool rpgl_is_own_parts(rpgl_frame *frame) {
-  if (!lua_getmetatable(frame->lua, -1)) {
+  if (!lua_getmetatable(frame->lua, -1))
     return false;
-  }
   rpgl_push_ref(frame->lua, frame->binding->parts_metatable_ref);
   const bool is_own = lua_rawequal(frame->lua, -1, -2);
   lua_pop(frame->lua, 2);
@@ -72,11 +69,10 @@ static void write_parts(rpgl_frame *frame, const rpg_event *event, bool is_new) 
       lua_rawset(lua, -3);
     }
   }
-  if (is_new) {
+  if (is_new)
     lua_rawset(lua, table);
-  } else {
+  else
     lua_pop(lua, 1);
-  }
 }
 
 /* ---- The members. Each `write_` function writes into the table on top. ---- */
@@ -123,13 +119,12 @@ static void write_plain_fields(rpgl_frame *frame, rpg_field_list fields) {
   for (size_t i = 0; i < fields.count; i++) {
     const rpg_field *field = &fields.items[i];
     rpgl_push_name(frame, field->name);
-    if (field->type == RPG_FIELD_TEXT) {
+    if (field->type == RPG_FIELD_TEXT)
       lua_pushstring(frame->lua, field->text);
-    } else if (field->type == RPG_FIELD_ENTITY) {
+    else if (field->type == RPG_FIELD_ENTITY)
       rpgl_push_entity(frame, field->entity);
-    } else {
+    else
       rpgl_push_value(frame->lua, field->number, field->type == RPG_FIELD_BOOLEAN);
-    }
     lua_rawset(frame->lua, -3);
   }
 }
@@ -143,14 +138,12 @@ static void write_members(rpgl_frame *frame, const rpg_event *event, bool is_new
       lua_rawset(frame->lua, -3);
     }
   }
-  if (rpgl_event_has_tags(event) && (is_new || event->tags.count > 0)) {
+  if (rpgl_event_has_tags(event) && (is_new || event->tags.count > 0))
     write_tags(frame, event, is_new);
-  }
-  if (event->shape == RPG_EVENT_HIT) {
+  if (event->shape == RPG_EVENT_HIT)
     write_parts(frame, event, is_new);
-  } else if (event->shape == RPG_EVENT_PLAIN && is_new) {
+  else if (event->shape == RPG_EVENT_PLAIN && is_new)
     write_plain_fields(frame, event->fields);
-  }
 }
 
 void rpgl_push_event(rpgl_frame *frame, const rpg_event *event) {
@@ -211,13 +204,12 @@ void rpgl_push_reused_event(rpgl_frame *frame, const rpg_event *event, const uin
   for (size_t i = 0; i < count; i++) {
     const rpgl_word word = (rpgl_word)words[i];
     rpgl_push_word(frame, word);
-    if (rpgl_has_word(rpgl_members_of(event), word)) {
+    if (rpgl_has_word(rpgl_members_of(event), word))
       push_member(frame, event, word);
-    } else if (word == WORD_TAGS && rpgl_event_has_tags(event)) {
+    else if (word == WORD_TAGS && rpgl_event_has_tags(event))
       push_reused_tags(frame, event->tags);
-    } else {
+    else
       lua_pushnil(frame->lua);
-    }
     lua_rawset(frame->lua, -3);
   }
 }

@@ -28,9 +28,8 @@ static int define_item(rpgl_frame *frame) {
 }
 
 static void read_tag_weight(rpgl_frame *frame, rpgl_input pair, void *result) {
-  if (pair.type != LUA_TTABLE || rpgl_list_length(frame, pair) != 2) {
+  if (pair.type != LUA_TTABLE || rpgl_list_length(frame, pair) != 2)
     rpgl_fail(frame, "'weight' must be a number, or a list of { tag, weight } pairs");
-  }
   rpgl_input tag = rpgl_element(frame, pair, 0);
   tag.name = "tag";
   rpg_tag_weight *weight = result;
@@ -76,13 +75,11 @@ static int define_affix(rpgl_frame *frame) {
 static int define_affix_elsewhere(rpgl_frame *frame) {
   rpg_affix_def def = read_affix_def(frame);
   def.effect.place = rpgl_text(frame, rpgl_argument(frame, 3, "place"));
-  if (!lua_toboolean(frame->lua, 4)) {
+  if (!lua_toboolean(frame->lua, 4))
     return submit_affix(frame, &def);
-  }
   const rpg_status status = rpg_check_affix(frame->world, &def);
-  if (status == RPG_ERROR_LIMIT || status == RPG_ERROR_STATE) { /* no fault of the affix */
+  if (status == RPG_ERROR_LIMIT || status == RPG_ERROR_STATE) /* no fault of the affix */
     rpgl_fail_status(frame, status);
-  }
   lua_pushstring(frame->lua, status == RPG_OK ? NULL : rpg_error_message(frame->world));
   return 1;
 }
@@ -142,9 +139,8 @@ void rpgl_read_item(rpgl_frame *frame, rpgl_input input, void *result) {
     *item = (rpg_item){.base = rpgl_name(frame, input), .level = RPG_ONE};
     return;
   }
-  if (input.type != LUA_TTABLE) {
+  if (input.type != LUA_TTABLE)
     rpgl_fail_type(frame, input, "an item, as rpg.make and rpg.roll give");
-  }
   rpgl_options options;
   rpgl_read_options(frame, input, &schema, &options);
   *item = read_item_fields(frame, rpgl_option(&options, WORD_BASE), &options);
@@ -172,9 +168,8 @@ static void push_item(rpgl_frame *frame, const rpg_item *item) {
 }
 
 void rpgl_push_gear(rpgl_frame *frame, rpg_gear_id gear) {
-  if (rpgl_push_attachment(frame, RPG_HANDLE(gear))) {
+  if (rpgl_push_attachment(frame, RPG_HANDLE(gear)))
     return;
-  }
   rpg_item item;
   if (RPG_IS_NULL(gear) || rpg_inspect_gear(frame->world, gear, &item, NULL) != RPG_OK) {
     lua_pushnil(frame->lua);
@@ -187,13 +182,11 @@ void rpgl_push_gear(rpgl_frame *frame, rpg_gear_id gear) {
 /* ---- Comparing with tables. Each function looks at the value on top. ---- */
 
 static bool is_plain_table(lua_State *lua, size_t size) {
-  if (!lua_istable(lua, -1) || lua_getmetatable(lua, -1)) {
+  if (!lua_istable(lua, -1) || lua_getmetatable(lua, -1))
     return false;
-  }
   size_t count = 0;
-  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
     count++;
-  }
   return count == size;
 }
 
@@ -217,9 +210,8 @@ static bool is_affix(rpgl_frame *frame, const rpg_item_affix *affix) {
   const int table = lua_gettop(lua);
   if (!is_plain_table(lua, 2) || !rpgl_get_field(frame, table, WORD_NAME) ||
       !is_name(frame, -1, affix->name) || !rpgl_get_field(frame, table, WORD_PARAMS) ||
-      !is_plain_table(lua, affix->params.count)) {
+      !is_plain_table(lua, affix->params.count))
     return false;
-  }
   size_t matches = 0;
   for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
     for (size_t i = 0; i < affix->params.count; i++) {
@@ -295,9 +287,8 @@ static int describe(rpgl_frame *frame) {
 /* ---- Equipment ---- */
 
 static int return_gear(rpgl_frame *frame, rpg_status status, rpg_gear_id gear) {
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   rpgl_push_gear(frame, gear);
   return 1;
 }
@@ -310,9 +301,8 @@ static int equip(rpgl_frame *frame) {
   def.attachment = item.type == LUA_TTABLE ? rpgl_anchor(frame, item.index) : 0;
   rpg_gear_id displaced = {0, 0};
   const rpg_status status = rpg_equip(frame->world, rpgl_self(frame), &def, &displaced);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     rpgl_drop_anchor(frame->binding, def.attachment);
-  }
   return return_gear(frame, status, displaced);
 }
 

@@ -23,9 +23,8 @@ static void append(rpgl_frame *frame, modifier_builder *builder, const rpg_modif
   if (builder->count == builder->capacity) {
     builder->capacity = (2 * builder->capacity) + 1;
     rpg_modifier_def *items = RPGL_SCRATCH(frame, rpg_modifier_def, builder->capacity);
-    if (builder->count > 0) {
+    if (builder->count > 0)
       memcpy(items, builder->items, builder->count * sizeof *items);
-    }
     builder->items = items;
   }
   builder->items[builder->count++] = *def;
@@ -38,16 +37,14 @@ static void read_modifier(rpgl_frame *frame, rpgl_input input, modifier_builder 
                                                              WORD_ANY_OF, WORD_NONE_OF, WORD_PART,
                                                              WORD_SCOPE, WORD_PRIORITY),
                               .positions = 1};
-  if (input.type != LUA_TTABLE) {
+  if (input.type != LUA_TTABLE)
     rpgl_fail_type(frame, input, "a table such as { \"attack\", add = 5 }");
-  }
   rpgl_options options;
   rpgl_read_options(frame, input, &schema, &options);
   rpgl_input stat = rpgl_element(frame, input, 0);
   stat.name = "modifier[1]";
-  if (rpgl_given(stat) && stat.type != LUA_TSTRING) {
+  if (rpgl_given(stat) && stat.type != LUA_TSTRING)
     rpgl_fail_type(frame, stat, "the name of a stat, as in { \"attack\", add = 5 }");
-  }
   rpg_modifier_def def = rpg_default_modifier_def();
   def.stat = rpgl_text_or(frame, stat, NULL);
   def.tag = rpgl_text_or(frame, rpgl_option(&options, WORD_TAG), NULL);
@@ -120,9 +117,8 @@ static int modify(rpgl_frame *frame) {
   rpgl_handle *handle = rpgl_new_removable(frame, RPGL_MODIFIER);
   rpg_modifier_id id;
   const rpg_status status = rpg_modify(frame->world, rpgl_self(frame), modifiers, label, &id);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   handle->id = RPG_HANDLE(id);
   return 1;
 }
@@ -138,9 +134,8 @@ static rpg_query_def read_query(rpgl_frame *frame, const rpgl_symbol *symbol) {
   query.tags = rpgl_names(frame, rpgl_option(&options, WORD_TAGS));
   query.target = rpgl_optional_entity(frame, rpgl_option(&options, WORD_TARGET));
   const rpgl_input base = rpgl_option(&options, WORD_BASE);
-  if (rpgl_given(base)) {
+  if (rpgl_given(base))
     query.base = rpgl_value(frame, base, symbol);
-  }
   return query;
 }
 

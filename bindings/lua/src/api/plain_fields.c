@@ -44,9 +44,8 @@ size_t rpgl_plain_fields(void *binding, const rpg_event *event, rpg_field *field
   for (lua_pushnil(lua); (!fields || count < room) && lua_next(lua, -2); lua_pop(lua, 1)) {
     rpg_field field = {0};
     if (read_value(&frame, &field) && read_name(&frame, &field)) {
-      if (fields) {
+      if (fields)
         fields[count] = field;
-      }
       count++;
     }
   }

@@ -19,9 +19,8 @@ const char *rpgl_running_module(rpgl_frame *frame) {
   for (int level = 1; !name && lua_getstack(lua, level, &record); level++) {
     lua_getinfo(lua, "f", &record);
     const lua_CFunction function = lua_tocfunction(lua, -1);
-    if (function && function == frame->binding->host.require && lua_getlocal(lua, &record, 1)) {
+    if (function && function == frame->binding->host.require && lua_getlocal(lua, &record, 1))
       name = lua_tostring(lua, -1);
-    }
     lua_settop(lua, top);
   }
   return name;
@@ -29,21 +28,18 @@ const char *rpgl_running_module(rpgl_frame *frame) {
 
 void rpgl_push_modules(rpgl_frame *frame) {
   const rpg_lua_host *host = &frame->binding->host;
-  if (host->push_modules) {
+  if (host->push_modules)
     host->push_modules(host->context, frame->lua);
-  } else {
+  else
     luaL_getsubtable(frame->lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-  }
 }
 
 static void need_loaded_module(rpgl_frame *frame, const char *name) {
   if (lua_getfield(frame->lua, MODULES, name) == LUA_TNIL) {
     rpg_speller speller = rpg_speller_start(name);
-    for (lua_pushnil(frame->lua); lua_next(frame->lua, MODULES); lua_pop(frame->lua, 1)) {
-      if (lua_type(frame->lua, -2) == LUA_TSTRING) {
+    for (lua_pushnil(frame->lua); lua_next(frame->lua, MODULES); lua_pop(frame->lua, 1))
+      if (lua_type(frame->lua, -2) == LUA_TSTRING)
         rpg_speller_offer(&speller, lua_tostring(frame->lua, -2));
-      }
-    }
     rpgl_fail_unknown(frame, "loaded module", &speller);
   }
   lua_pop(frame->lua, 1);
@@ -96,9 +92,8 @@ static int stage(lua_State *lua) {
 static int reload(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   const char *name = rpgl_text(frame, rpgl_argument(frame, NAME, "module"));
-  if (!frame->binding->host.require) {
+  if (!frame->binding->host.require)
     rpgl_fail(frame, "rpg.reload needs Lua's own `require`");
-  }
   rpgl_push_modules(frame);
   need_loaded_module(frame, name);
   push_copy_of_modules(lua);

@@ -13,13 +13,12 @@
 /* A function is left empty. */
 static void read_condition(rpgl_frame *frame, rpgl_input input, void *result) {
   rpg_condition_def *condition = result;
-  if (input.type == LUA_TFUNCTION) {
+  if (input.type == LUA_TFUNCTION)
     *condition = (rpg_condition_def){.formula = NULL};
-  } else if (input.type == LUA_TSTRING || input.type == LUA_TBOOLEAN) {
+  else if (input.type == LUA_TSTRING || input.type == LUA_TBOOLEAN)
     *condition = (rpg_condition_def){.formula = rpgl_formula(frame, input)};
-  } else {
+  else
     rpgl_fail_type(frame, input, "a boolean formula, a function, or a list of them");
-  }
 }
 
 /* Functions are anchored only once the whole list has proved good. */
@@ -42,9 +41,8 @@ static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input, b
       conditions[i].callback =
           for_wait ? rpgl_passing_callback(frame, function) : rpgl_callback(frame, function);
       lua_settop(frame->lua, top);
-      if (held) {
+      if (held)
         held[i] = conditions[i].callback.ref;
-      }
     }
   }
   return (rpg_condition_list){conditions, count};
@@ -64,9 +62,8 @@ static rpg_rule_def read_rule(rpgl_frame *frame, const rpgl_options *options) {
   def.loop = rpgl_boolean_or(frame, rpgl_option(options, WORD_LOOP), def.loop);
   def.on_load = rpgl_choice_or(frame, rpgl_option(options, WORD_ON_LOAD), on_loads, def.on_load);
   def.each = rpgl_each(frame, rpgl_option(options, WORD_EACH));
-  if (rpgl_given(rpgl_option(options, WORD_WHEN))) {
+  if (rpgl_given(rpgl_option(options, WORD_WHEN)))
     def.when = read_conditions(frame, rpgl_option(options, WORD_WHEN), false);
-  }
   def.run = rpgl_callback(frame, rpgl_option(options, WORD_RUN));
   return def;
 }
@@ -108,9 +105,8 @@ static int finish_wait(lua_State *lua, int status, lua_KContext awaited) {
     lua_settop(lua, 0);
     return lua_yieldk(lua, 0, awaited, finish_wait);
   }
-  if (awaited == AWAITING_TIME) {
+  if (awaited == AWAITING_TIME)
     return 0;
-  }
   const rpg_call *call = binding->resuming;
   if (awaited == AWAITING_CONDITION) {
     rpgl_drop_conditions(binding, lua);
@@ -146,9 +142,8 @@ static int wait_quickly(lua_State *lua) {
   rpg_number seconds = 0;
   const bool is_plain = arguments == 0 || (arguments == 1 && rpgl_to_number(lua, 1, &seconds));
   if (is_plain && lua == binding->running && lua_isyieldable(lua) &&
-      rpg_wait(binding->world, seconds, RPG_WAIT_IGNORE_CONDITIONS) == RPG_OK) {
+      rpg_wait(binding->world, seconds, RPG_WAIT_IGNORE_CONDITIONS) == RPG_OK)
     return rpgl_suspend(binding, NULL, AWAITING_TIME);
-  }
   return rpgl_dispatch(lua);
 }
 
@@ -159,9 +154,8 @@ static int wait_until(rpgl_frame *frame) {
       read_conditions(frame, rpgl_argument(frame, 1, "condition"), true);
   bool holds = false;
   const rpg_status status = rpg_wait_until(frame->world, conditions, timeout, &holds);
-  if (status == RPG_OK && !holds) {
+  if (status == RPG_OK && !holds)
     return rpgl_suspend(frame->binding, finish_wait, AWAITING_CONDITION);
-  }
   rpgl_drop_conditions(frame->binding, frame->lua);
   rpgl_check(frame, status);
   lua_pushboolean(frame->lua, holds);
@@ -178,9 +172,8 @@ static int wait_event(rpgl_frame *frame) {
   const rpg_entity_id of = rpgl_optional_entity(frame, rpgl_option(&options, WORD_OF));
   const rpg_number timeout = rpgl_number_or(frame, rpgl_option(&options, WORD_TIMEOUT), RPG_NONE);
   const rpg_status status = rpg_wait_event(frame->world, event, of, timeout);
-  if (status == RPG_OK) {
+  if (status == RPG_OK)
     return rpgl_suspend(frame->binding, finish_wait, AWAITING_EVENT);
-  }
   rpgl_check(frame, status);
   lua_pushnil(frame->lua);
   return 1;
@@ -202,14 +195,12 @@ static int resumed(rpgl_frame *frame) { return return_answer(frame, rpg_resumed)
 static int own(rpgl_frame *frame) {
   const rpgl_input given = rpgl_argument(frame, 1, "handle");
   const rpgl_handle *handle = NULL;
-  for (int candidate = RPGL_EFFECT; candidate < RPGL_CLASS_COUNT && !handle; candidate++) {
+  for (int candidate = RPGL_EFFECT; candidate < RPGL_CLASS_COUNT && !handle; candidate++)
     handle = rpgl_to_handle(frame, given.index, (rpgl_class)candidate);
-  }
-  if (handle) {
+  if (handle)
     rpgl_check(frame, rpg_own(frame->world, handle->id));
-  } else if (rpgl_given(given)) {
+  else if (rpgl_given(given))
     rpgl_fail_type(frame, given, "a buff, modifier, watcher, grant, timer or display");
-  }
   lua_settop(frame->lua, 1);
   return 1;
 }

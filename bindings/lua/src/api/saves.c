@@ -23,9 +23,8 @@ static int checksum(rpgl_frame *frame) {
 
 static const rpg_lua_host *host_with_saves(rpgl_frame *frame) {
   const rpg_lua_host *host = &frame->binding->host;
-  if (!host->save || !host->load) {
+  if (!host->save || !host->load)
     rpgl_fail(frame, "rpg.%s: this host has no format for saves", frame->function);
-  }
   return host;
 }
 
@@ -46,9 +45,8 @@ static int save(rpgl_frame *frame) {
   lua_pushlightuserdata(lua, &saved);
   const int result = lua_pcall(lua, 1, 1, 0);
   rpg_saved_free(&saved);
-  if (result != LUA_OK) {
+  if (result != LUA_OK)
     return lua_error(lua);
-  }
   lua_createtable(lua, rpgl_size_hint(waiting.count), 0);
   for (size_t i = 0; i < waiting.count; i++) {
     rpgl_push_name(frame, waiting.items[i]);
@@ -91,9 +89,8 @@ static int load(rpgl_frame *frame) {
   const rpgl_schema schema = {.kind = "load option",
                               .words = RPGL_WORD_LIST(WORD_RENAME, WORD_DROP, WORD_ON_LOAD)};
   const rpgl_input save_text = rpgl_argument(frame, 1, "text");
-  if (save_text.type != LUA_TSTRING) {
+  if (save_text.type != LUA_TSTRING)
     rpgl_fail_type(frame, save_text, "the string that rpg.save gave");
-  }
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
   rpg_load_def def = rpg_default_load_def();

@@ -64,9 +64,8 @@ static int spawn(rpgl_frame *frame) {
   const rpg_spawn_def def = read_spawn_def(frame, name, &options);
   rpg_entity_id entity;
   const rpg_status status = rpg_spawn(frame->world, &def, &entity);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   rpgl_push_entity(frame, entity);
   return 1;
 }
@@ -74,9 +73,8 @@ static int spawn(rpgl_frame *frame) {
 static int despawn(rpgl_frame *frame) {
   rpg_entity_info info;
   if (rpg_inspect_entity(frame->world, rpgl_self(frame), &info) == RPG_OK && info.valid &&
-      info.host_owned) {
+      info.host_owned)
     return rpgl_refuse(frame, RPG_REFUSED_PROTECTED);
-  }
   return rpgl_return_status(frame, rpg_despawn(frame->world, rpgl_self(frame)));
 }
 
@@ -139,11 +137,10 @@ static int list_changed(rpgl_frame *frame) {
       rpgl_given(since) ? (uint64_t)rpgl_integer(frame, since, 0, LUA_MAXINTEGER) : UINT64_MAX;
   rpg_changed_entities changed;
   rpgl_check(frame, rpg_list_changed(frame->world, values, mark, &changed));
-  if (changed.is_known) {
+  if (changed.is_known)
     return_entities(frame, changed.entities);
-  } else {
+  else
     lua_pushnil(frame->lua);
-  }
   lua_pushinteger(frame->lua, (lua_Integer)changed.mark);
   return 2;
 }
@@ -169,9 +166,8 @@ static rpg_point read_point(rpgl_frame *frame, rpgl_input input, rpg_entity_id *
     *entity = (rpg_entity_id){0, 0};
     return point;
   }
-  if (!rpgl_to_handle(frame, input.index, RPGL_ENTITY)) {
+  if (!rpgl_to_handle(frame, input.index, RPGL_ENTITY))
     rpgl_fail_type(frame, input, "an entity or a point");
-  }
   *entity = rpgl_entity(frame, input);
   rpgl_check_read(frame, input.index, rpg_get_position(frame->world, *entity, &point));
   return point;

@@ -23,9 +23,8 @@ static int grant(rpgl_frame *frame) {
   rpgl_handle *handle = rpgl_new_removable(frame, RPGL_GRANT);
   rpg_grant_id id;
   const rpg_status status = rpg_grant(frame->world, rpgl_self(frame), trait, params, &id);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   handle->id = RPG_HANDLE(id);
   return 1;
 }
@@ -34,9 +33,8 @@ static int revoke_grants(rpgl_frame *frame) {
   const rpg_name trait = rpgl_name(frame, rpgl_argument(frame, 2, "trait"));
   bool finished = false;
   const rpg_status status = rpg_revoke(frame->world, rpgl_self(frame), trait, &finished);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   lua_pushboolean(frame->lua, finished);
   return 1;
 }

@@ -27,9 +27,8 @@ void rpgl_empty_memos(rpgl_frame *frame) {
   for (lua_pushnil(lua); lua_next(lua, -2);) {
     const bool is_memo = lua_toboolean(lua, -1);
     lua_pop(lua, 1);
-    if (!is_memo) {
+    if (!is_memo)
       continue;
-    }
     for (lua_pushnil(lua); lua_next(lua, -2);) {
       lua_copy(lua, -2, -1);
       lua_pushnil(lua);
@@ -47,13 +46,11 @@ static int memo(rpgl_frame *frame) {
 
 static int transient(rpgl_frame *frame) {
   const rpgl_input table = rpgl_argument(frame, 1, "table");
-  if (table.type != LUA_TTABLE) {
+  if (table.type != LUA_TTABLE)
     rpgl_fail_type(frame, table, "a table");
-  }
   lua_pushvalue(frame->lua, table.index);
-  if (!rpgl_is_transient(frame, rpgv_at(frame->lua, -1))) {
+  if (!rpgl_is_transient(frame, rpgv_at(frame->lua, -1)))
     rpgl_set_transient(frame, false);
-  }
   return 1;
 }
 

@@ -8,9 +8,8 @@ static void read_roll(rpgl_frame *frame, rpgl_input roll, rpg_event_changes_def 
     changes->roll_min = changes->roll_max = rpgl_formula_or(frame, roll, NULL);
     return;
   }
-  if (rpgl_list_length(frame, roll) != 2) {
+  if (rpgl_list_length(frame, roll) != 2)
     rpgl_fail(frame, "'roll' must be a formula or { low, high }");
-  }
   changes->roll_min = rpgl_formula(frame, rpgl_element(frame, roll, 0));
   changes->roll_max = rpgl_formula(frame, rpgl_element(frame, roll, 1));
 }
@@ -70,9 +69,8 @@ static void read_actions(rpgl_frame *frame, const rpgl_options *options, rpg_tri
   read_life_action(frame, rpgl_option(options, WORD_HEAL), &heal, &def->heal);
   read_buff_action(frame, rpgl_option(options, WORD_APPLY), &def->apply);
   def->emit = rpgl_text_or(frame, rpgl_option(options, WORD_EMIT), NULL);
-  if (rpgl_given(rpgl_option(options, WORD_RUN))) {
+  if (rpgl_given(rpgl_option(options, WORD_RUN)))
     def->run = rpgl_callback(frame, rpgl_option(options, WORD_RUN));
-  }
 }
 
 static void read_either(rpgl_frame *frame, rpgl_input input, const char *kind,
@@ -99,9 +97,8 @@ static void read_either(rpgl_frame *frame, rpgl_input input, const char *kind,
 static void read_step(rpgl_frame *frame, rpgl_input input, void *result) {
   rpg_trigger_def *def = result;
   read_either(frame, input, "step option", def);
-  if (!def->on && !def->changes.roll_min) {
+  if (!def->on && !def->changes.roll_min)
     def->on = "dealing_damage";
-  }
 }
 
 static void read_trigger(rpgl_frame *frame, rpgl_input input, void *result) {
@@ -117,8 +114,7 @@ const rpg_trigger_def *rpgl_triggers(rpgl_frame *frame, rpgl_input steps, rpgl_i
       rpgl_list(frame, triggers, sizeof *rest, read_trigger, &trigger_count);
   *count = step_count + trigger_count;
   rpg_trigger_def *all = RPGL_SCRATCH(frame, rpg_trigger_def, *count);
-  for (size_t i = 0; i < *count; i++) {
+  for (size_t i = 0; i < *count; i++)
     all[i] = i < step_count ? first[i] : rest[i - step_count];
-  }
   return all;
 }

@@ -78,13 +78,12 @@ static int declare_variable(rpgl_frame *frame) {
   rpg_variable_def def = rpg_default_variable_def();
   const rpgl_input initial = rpgl_argument(frame, 2, "default");
   def.is_boolean = initial.type == LUA_TBOOLEAN;
-  if (def.is_boolean) {
+  if (def.is_boolean)
     def.initial = rpgl_boolean(frame, initial) ? RPG_ONE : 0;
-  } else if (initial.type == LUA_TNUMBER || !rpgl_given(initial)) {
+  else if (initial.type == LUA_TNUMBER || !rpgl_given(initial))
     def.initial = rpgl_number_or(frame, initial, 0);
-  } else {
+  else
     rpgl_fail_type(frame, initial, "a number or a boolean");
-  }
 
   /* It has no options, so rpg.definition gives { default = ... }. */
   lua_pushnil(frame->lua);
@@ -143,9 +142,8 @@ static int evaluate(rpgl_frame *frame) {
 static int watch(rpgl_frame *frame) {
   const rpgl_symbol symbol = read_name(frame);
   const rpgl_input function = rpgl_argument(frame, 3, "callback");
-  if (function.type != LUA_TFUNCTION) {
+  if (function.type != LUA_TFUNCTION)
     rpgl_fail_type(frame, function, "a function");
-  }
   rpgl_note_callback(frame, function.index);
   rpgl_handle *handle = rpgl_new_handle(frame, RPGL_WATCHER, sizeof *handle, 1);
   lua_pushvalue(frame->lua, function.index);
@@ -157,9 +155,8 @@ static int watch(rpgl_frame *frame) {
   if (status == RPG_OK) {
     handle->id = RPG_HANDLE(watcher);
     status = rpg_attach(frame->world, handle->id, anchor);
-    if (status == RPG_OK) {
+    if (status == RPG_OK)
       return 1;
-    }
     rpg_remove(frame->world, handle->id);
   }
   rpgl_drop_anchor(frame->binding, anchor);
@@ -176,9 +173,8 @@ static int chase(rpgl_frame *frame) {
   rpgl_read_options(frame, rpgl_argument(frame, 4, "options"), &schema, &options);
   const rpgl_input rate = rpgl_option(&options, WORD_RATE);
   const rpgl_input duration = rpgl_option(&options, WORD_DURATION);
-  if (rpgl_given(rate) == rpgl_given(duration)) {
+  if (rpgl_given(rate) == rpgl_given(duration))
     rpgl_fail(frame, "a chase needs either a 'rate' or a 'duration'");
-  }
   def.rate = rpgl_formula_or(frame, rate, def.rate);
   def.duration = rpgl_number_or(frame, duration, def.duration);
   return rpgl_return_status(frame, rpg_chase(frame->world, rpgl_self(frame), symbol.name, &def));

@@ -8,12 +8,10 @@
 #include "saves/saves.h"
 
 static void check_not_in_callback(rpgl_frame *frame) {
-  if (rpg_in_callback(frame->world)) {
+  if (rpg_in_callback(frame->world))
     rpgl_fail(frame, "rpg.%s cannot be called inside a rule, hook or watcher", frame->function);
-  }
-  if (rpg_is_reloading(frame->world)) {
+  if (rpg_is_reloading(frame->world))
     rpgl_fail(frame, "rpg.%s cannot be called while a module is being reloaded", frame->function);
-  }
 }
 
 static int tick(rpgl_frame *frame) {
@@ -26,9 +24,8 @@ static int tick(rpgl_frame *frame) {
     return host->tick(host->context, frame->lua, count);
   }
   const bool was_stopped = rpg_is_stopped(frame->world);
-  for (lua_Integer i = 0; i < count && rpg_is_stopped(frame->world) == was_stopped; i++) {
+  for (lua_Integer i = 0; i < count && rpg_is_stopped(frame->world) == was_stopped; i++)
     rpgl_check(frame, rpg_tick(frame->world));
-  }
   return 0;
 }
 
@@ -59,16 +56,14 @@ static int reset(rpgl_frame *frame) {
   settings.tick_rate =
       rpgl_number_or(frame, rpgl_option(&options, WORD_TICK_RATE), settings.tick_rate);
   const rpgl_input seed = rpgl_option(&options, WORD_SEED);
-  if (rpgl_given(seed)) {
+  if (rpgl_given(seed))
     settings.seed = (uint64_t)rpgl_integer(frame, seed, LUA_MININTEGER, LUA_MAXINTEGER);
-  }
   check_not_in_callback(frame);
   rpgl_check(frame, rpg_script_reset(frame->world, settings.tick_rate, settings.seed));
   rpgl_start_world(frame);
   const rpg_lua_host *host = &frame->binding->host;
-  if (host->reset) {
+  if (host->reset)
     host->reset(host->context, frame->lua);
-  }
   return 0;
 }
 
@@ -105,9 +100,8 @@ static int draw(rpgl_frame *frame) {
     lua_pushinteger(lua, (lua_Integer)rpg_random_bits(frame->world));
     return 1;
   }
-  if (low > high) {
+  if (low > high)
     rpgl_fail(frame, "random: the interval is empty (%I to %I)", low, high);
-  }
   lua_pushinteger(lua, rpg_random_between(frame->world, low, high));
   return 1;
 }
@@ -123,9 +117,8 @@ static const char *read_outcome(rpgl_frame *frame, rpgl_input outcome) {
     rpgl_push_entity_name(frame, outcome.index);
     return rpgl_text(frame, rpgl_top(frame, outcome.name));
   }
-  if (outcome.type == LUA_TNUMBER || outcome.type == LUA_TBOOLEAN) {
+  if (outcome.type == LUA_TNUMBER || outcome.type == LUA_TBOOLEAN)
     return rpgl_formula(frame, outcome);
-  }
   return rpgl_text_or(frame, outcome, NULL);
 }
 

@@ -7,11 +7,10 @@
 enum { SCRATCH_BLOCK_WORDS = 256 };
 
 void rpgl_store(lua_State *lua, int *ref) {
-  if (*ref == 0) {
+  if (*ref == 0)
     *ref = luaL_ref(lua, LUA_REGISTRYINDEX);
-  } else {
+  else
     lua_rawseti(lua, LUA_REGISTRYINDEX, *ref);
-  }
 }
 
 rpgv_table *rpgl_table_in_ref(const rpgl_frame *frame, int ref) {
@@ -28,14 +27,12 @@ void rpgl_push_weak_table(lua_State *lua, const char *mode) {
 }
 
 void rpgl_reserve(lua_State *lua, rpgl_buffer *buffer, size_t size) {
-  if (size <= buffer->size) {
+  if (size <= buffer->size)
     return;
-  }
   const size_t new_size = size > 2 * buffer->size ? size : 2 * buffer->size;
   char *data = lua_newuserdatauv(lua, new_size, 0);
-  if (buffer->size > 0) {
+  if (buffer->size > 0)
     memcpy(data, buffer->data, buffer->size);
-  }
   memset(data + buffer->size, 0, new_size - buffer->size);
   rpgl_store(lua, &buffer->ref);
   buffer->data = data;
@@ -55,9 +52,8 @@ static void add_free_anchor(lua_State *lua, rpgl_binding *binding) {
 
 uint32_t rpgl_anchor(rpgl_frame *frame, int index) {
   rpgl_binding *binding = frame->binding;
-  if (binding->free_anchor_count == 0) {
+  if (binding->free_anchor_count == 0)
     add_free_anchor(frame->lua, binding);
-  }
   const uint32_t anchor = ((uint32_t *)binding->free_anchors.data)[--binding->free_anchor_count];
   lua_pushvalue(frame->lua, index);
   lua_rawseti(frame->lua, LUA_REGISTRYINDEX, anchor);
@@ -65,9 +61,8 @@ uint32_t rpgl_anchor(rpgl_frame *frame, int index) {
 }
 
 void rpgl_drop_anchor(rpgl_binding *binding, uint32_t anchor) {
-  if (anchor == 0) {
+  if (anchor == 0)
     return;
-  }
   /* Not nil: the slot must stay ours, and stay in the table. */
   lua_pushboolean(binding->spare, false);
   lua_rawseti(binding->spare, LUA_REGISTRYINDEX, anchor);
@@ -77,9 +72,8 @@ void rpgl_drop_anchor(rpgl_binding *binding, uint32_t anchor) {
 void rpgl_drop_all_anchors(rpgl_binding *binding) {
   const uint32_t *anchors = binding->anchors.data;
   binding->free_anchor_count = 0;
-  for (size_t i = binding->anchor_count; i > 0; i--) {
+  for (size_t i = binding->anchor_count; i > 0; i--)
     rpgl_drop_anchor(binding, anchors[i - 1]);
-  }
 }
 
 /* Each block keeps the one before it alive, as its user value. */
@@ -93,13 +87,11 @@ static void add_scratch_block(rpgl_frame *frame, size_t words) {
 }
 
 void *rpgl_scratch(rpgl_frame *frame, size_t count, size_t size) {
-  if (count > SIZE_MAX / 2 / size) {
+  if (count > SIZE_MAX / 2 / size)
     rpgl_fail(frame, "the table is too large");
-  }
   const size_t words = (count * size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-  if (words > frame->scratch_left) {
+  if (words > frame->scratch_left)
     add_scratch_block(frame, words);
-  }
   void *memory = frame->scratch;
   frame->scratch += words;
   frame->scratch_left -= words;

@@ -168,11 +168,10 @@ static inline void rpgl_begin(rpgl_frame *frame, lua_State *lua, rpgl_binding *b
   frame->scratch_slot = arguments + 1;
   frame->scratch = frame->inline_scratch;
   frame->scratch_left = RPGL_INLINE_SCRATCH;
-  if (lua_gettop(lua) == arguments) {
+  if (lua_gettop(lua) == arguments)
     lua_pushnil(lua); /* the same, for half the price */
-  } else {
+  else
     lua_settop(lua, frame->scratch_slot);
-  }
 }
 
 /* ---- Refs and anchors ---- */

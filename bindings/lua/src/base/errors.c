@@ -20,9 +20,8 @@ void rpgl_find_place(lua_State *lua, char place[RPGL_PLACE_SIZE]) {
   for (int level = 0; lua_getstack(lua, level, &record); level++) {
     if (lua_getinfo(lua, "Sl", &record) && record.currentline > 0) {
       write_place(place, &record, record.currentline);
-      if (!is_standard_library(&record)) {
+      if (!is_standard_library(&record))
         return;
-      }
     } else if (place[0] != '\0') {
       return;
     }
@@ -47,16 +46,14 @@ static _Noreturn void raise_message(rpgl_frame *frame, rpg_status status) {
   } else {
     rpgl_find_place(lua, place);
   }
-  if (place[0] != '\0') {
+  if (place[0] != '\0')
     lua_pushfstring(lua, "%s: %s", place, lua_tostring(lua, -1));
-  }
   if (status == RPG_ERROR_LIMIT) {
     lua_pushvalue(lua, -1);
     rpgl_store(lua, &frame->binding->limit_error_ref);
   }
-  for (;;) { /* lua_error is not declared as never returning */
+  for (;;) /* lua_error is not declared as never returning */
     lua_error(lua);
-  }
 }
 
 void rpgl_fail(rpgl_frame *frame, const char *format, ...) {
@@ -69,9 +66,8 @@ void rpgl_fail(rpgl_frame *frame, const char *format, ...) {
 }
 
 void rpgl_fail_unknown(rpgl_frame *frame, const char *kind, const rpg_speller *speller) {
-  if (speller->best) {
+  if (speller->best)
     rpgl_fail(frame, "unknown %s '%s' (did you mean '%s'?)", kind, speller->word, speller->best);
-  }
   rpgl_fail(frame, "unknown %s '%s'", kind, speller->word);
 }
 
@@ -82,17 +78,15 @@ void rpgl_fail_status(rpgl_frame *frame, rpg_status status) {
 }
 
 void rpgl_offer_words(rpg_speller *speller, const rpgl_word *words) {
-  for (; words && *words != NO_WORD; words++) {
+  for (; words && *words != NO_WORD; words++)
     rpg_speller_offer(speller, rpgl_word_texts[*words]);
-  }
 }
 
 void rpgl_offer_definitions(rpgl_frame *frame, rpg_speller *speller, rpg_definition_kind kind) {
   rpg_name_list names;
   rpgl_check(frame, rpg_list_definitions(frame->world, kind, &names));
-  for (size_t i = 0; i < names.count; i++) {
+  for (size_t i = 0; i < names.count; i++)
     rpg_speller_offer(speller, rpg_borrow_text(frame->world, names.items[i]));
-  }
 }
 
 int rpgl_refuse(rpgl_frame *frame, rpg_status status) {
@@ -103,9 +97,8 @@ int rpgl_refuse(rpgl_frame *frame, rpg_status status) {
 }
 
 int rpgl_return_status(rpgl_frame *frame, rpg_status status) {
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpgl_refuse(frame, status);
-  }
   lua_pushboolean(frame->lua, true);
   return 1;
 }

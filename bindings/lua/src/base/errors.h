@@ -23,9 +23,8 @@ void rpgl_offer_definitions(rpgl_frame *frame, rpg_speller *speller, rpg_definit
 
 /* Raises if the status is an error; a refusal passes. */
 static inline void rpgl_check(rpgl_frame *frame, rpg_status status) {
-  if (RPG_IS_ERROR(status)) {
+  if (RPG_IS_ERROR(status))
     rpgl_fail_status(frame, status);
-  }
 }
 
 /* For a status that is not RPG_OK: raises an error, or returns a refusal as `nil, reason`. */

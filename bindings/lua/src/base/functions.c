@@ -11,9 +11,8 @@ int rpgl_dispatch(lua_State *lua) {
     rpgl_fail(&frame, "rpg cannot be used from a __gc metamethod: note there what is to be done, "
                       "and do it later");
   }
-  if (*frame.binding->is_collection_due) {
+  if (*frame.binding->is_collection_due)
     rpg_collect_names(frame.world); /* a script that never ticks makes names too */
-  }
   if (closure->self_class != RPGL_NO_CLASS) {
     frame.self = rpgl_to_handle(&frame, 1, closure->self_class);
     if (!frame.self) {

@@ -37,9 +37,8 @@ void *rpgl_new_handle(rpgl_frame *frame, rpgl_class handle_class, size_t size, i
 
 rpgl_handle *rpgl_to_handle(const rpgl_frame *frame, int index, rpgl_class handle_class) {
   rpgl_handle *handle = lua_touserdata(frame->lua, index);
-  if (!handle || !lua_getmetatable(frame->lua, index)) {
+  if (!handle || !lua_getmetatable(frame->lua, index))
     return NULL;
-  }
   const void *metatable = lua_topointer(frame->lua, -1);
   lua_pop(frame->lua, 1);
   return metatable == frame->binding->classes[handle_class].metatable ? handle : NULL;
@@ -47,9 +46,8 @@ rpgl_handle *rpgl_to_handle(const rpgl_frame *frame, int index, rpgl_class handl
 
 bool rpgl_push_attachment(rpgl_frame *frame, rpg_handle id) {
   const uint32_t anchor = rpg_attachment(frame->world, id);
-  if (anchor != 0) {
+  if (anchor != 0)
     rpgl_push_ref(frame->lua, anchor);
-  }
   return anchor != 0;
 }
 
@@ -75,9 +73,8 @@ rpg_speller rpgl_spell_member(rpgl_frame *frame, rpgl_class handle_class, const 
   rpgl_offer_words(&speller, fields);
   rpgl_push_ref(frame->lua, frame->binding->classes[handle_class].methods_ref);
   const rpgl_keys methods = rpgl_sorted_keys(frame, rpgl_top(frame, "methods"));
-  for (size_t i = 0; i < methods.count; i++) {
+  for (size_t i = 0; i < methods.count; i++)
     rpg_speller_offer(&speller, methods.items[i].text);
-  }
   return speller;
 }
 
@@ -95,9 +92,8 @@ int rpgl_return_method(rpgl_frame *frame, rpgl_class handle_class, const rpgl_wo
 }
 
 void rpgl_fail_assignment(rpgl_frame *frame, rpgl_class handle_class, const rpgl_word *fields) {
-  if (!rpgl_has_word(fields, rpgl_word_at(frame, 2))) {
+  if (!rpgl_has_word(fields, rpgl_word_at(frame, 2)))
     rpgl_return_method(frame, handle_class, fields);
-  }
   rpgl_fail(frame, "cannot assign the %s's '%s': it is read-only", rpgl_class_name(handle_class),
             lua_tostring(frame->lua, 2));
 }
@@ -113,9 +109,8 @@ int rpgl_return_data(rpgl_frame *frame, int user_value) {
 
 void rpgl_assign_data(rpgl_frame *frame, int user_value) {
   const rpgl_input data = rpgl_argument(frame, 3, "data");
-  if (data.type != LUA_TTABLE) {
+  if (data.type != LUA_TTABLE)
     rpgl_fail_type(frame, data, "a table");
-  }
   lua_pushvalue(frame->lua, data.index);
   lua_setiuservalue(frame->lua, 1, user_value);
 }
@@ -136,9 +131,8 @@ static int remove_object(rpgl_frame *frame) {
 }
 
 static int index_removable(rpgl_frame *frame) {
-  if (rpgl_word_at(frame, 2) != WORD_VALID) {
+  if (rpgl_word_at(frame, 2) != WORD_VALID)
     return rpgl_return_method(frame, class_of_self(frame), removable_fields);
-  }
   lua_pushboolean(frame->lua, rpg_is_live(frame->world, frame->self->id));
   return 1;
 }

@@ -6,9 +6,8 @@
 #include "base/outputs.h"
 
 void rpgl_table(rpgl_frame *frame, rpgl_input input) {
-  if (input.type != LUA_TTABLE) {
+  if (input.type != LUA_TTABLE)
     rpgl_fail_type(frame, input, "a table");
-  }
   luaL_checkstack(frame->lua, RPGL_WORKING_SLOTS, NULL);
   rpgl_unwrap_view(frame->lua, input.index);
 }
@@ -16,25 +15,21 @@ void rpgl_table(rpgl_frame *frame, rpgl_input input) {
 size_t rpgl_count_entries(rpgl_frame *frame, rpgl_input table) {
   rpgl_table(frame, table);
   size_t count = 0;
-  for (lua_pushnil(frame->lua); lua_next(frame->lua, table.index); lua_pop(frame->lua, 1)) {
+  for (lua_pushnil(frame->lua); lua_next(frame->lua, table.index); lua_pop(frame->lua, 1))
     count++;
-  }
   rpg_charge(frame->world, count);
   return count;
 }
 
 size_t rpgl_list_length(rpgl_frame *frame, rpgl_input list) {
-  if (!rpgl_given(list)) {
+  if (!rpgl_given(list))
     return 0;
-  }
-  if (list.type != LUA_TTABLE) {
+  if (list.type != LUA_TTABLE)
     rpgl_fail_type(frame, list, "a list");
-  }
   const size_t length = rpgl_count_entries(frame, list);
   for (size_t i = 1; i <= length; i++) {
-    if (lua_rawgeti(frame->lua, list.index, (lua_Integer)i) == LUA_TNIL) {
+    if (lua_rawgeti(frame->lua, list.index, (lua_Integer)i) == LUA_TNIL)
       rpgl_fail(frame, "'%s' must be a list, without holes or named keys", list.name);
-    }
     lua_pop(frame->lua, 1);
   }
   return length;
@@ -61,18 +56,16 @@ static int compare_keys(const void *left, const void *right) {
 }
 
 rpgl_keys rpgl_sorted_keys(rpgl_frame *frame, rpgl_input table) {
-  if (!rpgl_given(table)) {
+  if (!rpgl_given(table))
     return (rpgl_keys){NULL, 0};
-  }
   lua_State *lua = frame->lua;
   const size_t capacity = rpgl_count_entries(frame, table);
   rpgl_key *keys = RPGL_SCRATCH(frame, rpgl_key, capacity);
   size_t count = 0;
   const int top = lua_gettop(lua);
   for (lua_pushnil(lua); count < capacity && lua_next(lua, table.index); lua_pop(lua, 1)) {
-    if (lua_type(lua, -2) != LUA_TSTRING) {
+    if (lua_type(lua, -2) != LUA_TSTRING)
       rpgl_fail(frame, "the keys of '%s' must be names", table.name);
-    }
     keys[count].text = lua_tolstring(lua, -2, &keys[count].length);
     count++;
   }
@@ -96,9 +89,8 @@ static bool push_sole_entry(rpgl_frame *frame, rpgl_input table) {
   lua_pushnil(lua);
   if (lua_next(lua, table.index) && lua_type(lua, -2) == LUA_TSTRING) {
     lua_pushvalue(lua, -2);
-    if (!lua_next(lua, table.index)) {
+    if (!lua_next(lua, table.index))
       return true;
-    }
   }
   lua_settop(lua, top);
   return false;
@@ -135,12 +127,10 @@ static rpg_name_list read_set(rpgl_frame *frame, rpgl_input set) {
   size_t count = 0;
   for (size_t i = 0; i < keys.count; i++) {
     const rpgl_input member = rpgl_entry(frame, set, keys.items[i]);
-    if (member.type != LUA_TBOOLEAN) {
+    if (member.type != LUA_TBOOLEAN)
       rpgl_fail(frame, "'%s' must be a list of names, or a set", set.name);
-    }
-    if (rpgl_boolean(frame, member)) {
+    if (rpgl_boolean(frame, member))
       names[count++] = rpgl_name(frame, rpgl_key_of(member));
-    }
     lua_pop(frame->lua, 2);
   }
   return (rpg_name_list){names, count};
@@ -163,9 +153,8 @@ rpg_name_list rpgl_names(rpgl_frame *frame, rpgl_input input) {
 rpg_text_list rpgl_texts(rpgl_frame *frame, rpgl_input input) {
   const rpg_name_list names = rpgl_names(frame, input);
   const char **texts = RPGL_SCRATCH(frame, const char *, names.count);
-  for (size_t i = 0; i < names.count; i++) {
+  for (size_t i = 0; i < names.count; i++)
     texts[i] = rpg_borrow_text(frame->world, names.items[i]);
-  }
   return (rpg_text_list){texts, names.count};
 }
 

@@ -35,9 +35,8 @@ static inline bool rpgl_to_number(lua_State *lua, int index, rpg_number *number)
            rpg_number_from_double(lua_tonumber(lua, index), number);
   }
   const lua_Integer whole = lua_tointeger(lua, index);
-  if (whole < RPG_NUMBER_MIN / RPG_ONE || whole > RPG_NUMBER_MAX / RPG_ONE) {
+  if (whole < RPG_NUMBER_MIN / RPG_ONE || whole > RPG_NUMBER_MAX / RPG_ONE)
     return false;
-  }
   *number = RPG_INT(whole);
   return true;
 }

@@ -24,13 +24,11 @@ static _Noreturn void fail_key(rpgl_frame *frame, rpgl_input table, const rpgl_s
   lua_State *lua = frame->lua;
   const char *first = NULL;
   const int key = lua_gettop(lua) + 1;
-  for (lua_pushnil(lua); lua_next(lua, table.index); lua_pop(lua, 1)) {
+  for (lua_pushnil(lua); lua_next(lua, table.index); lua_pop(lua, 1))
     if (lua_type(lua, key) == LUA_TSTRING && !is_option(schema, rpgl_word_at(frame, key)) &&
         !is_left_to_caller(frame, schema, key) &&
-        (!first || strcmp(lua_tostring(lua, key), first) < 0)) {
+        (!first || strcmp(lua_tostring(lua, key), first) < 0))
       first = lua_tostring(lua, key);
-    }
-  }
   if (!first) {
     rpgl_fail(frame, "'%s' has a value without a name: each %s is written name = value", table.name,
               schema->kind);
@@ -38,9 +36,8 @@ static _Noreturn void fail_key(rpgl_frame *frame, rpgl_input table, const rpgl_s
   rpg_speller speller = rpg_speller_start(first);
   rpgl_offer_words(&speller, schema->words);
   rpgl_offer_words(&speller, schema->shared_words);
-  if (schema->offer) {
+  if (schema->offer)
     schema->offer(frame, &speller);
-  }
   rpgl_fail_unknown(frame, schema->kind, &speller);
 }
 
@@ -51,12 +48,10 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
   options->table = table;
   options->base = lua_gettop(lua);
   memset(options->given, 0, sizeof options->given);
-  if (!rpgl_given(table)) {
+  if (!rpgl_given(table))
     return;
-  }
-  if (table.type != LUA_TTABLE) {
+  if (table.type != LUA_TTABLE)
     rpgl_fail_type(frame, table, "a table");
-  }
   luaL_checkstack(lua, SLOTS_AT_A_TIME + RPGL_WORKING_SLOTS, NULL);
   rpgl_unwrap_view(lua, table.index);
   int key = options->base + 1;
@@ -68,9 +63,8 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
       key += 2;
       options->given[word / 64] |= UINT64_C(1) << word % 64;
       options->offsets[word] = (uint8_t)(key - 1 - options->base);
-      if (options->offsets[word] % SLOTS_AT_A_TIME == 0) {
+      if (options->offsets[word] % SLOTS_AT_A_TIME == 0)
         luaL_checkstack(lua, SLOTS_AT_A_TIME + RPGL_WORKING_SLOTS, NULL);
-      }
     } else if (is_left_to_caller(frame, schema, key)) {
       rpg_charge(frame->world, 1);
       lua_pop(lua, 1);

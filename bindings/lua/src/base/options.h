@@ -35,11 +35,9 @@ static inline rpgl_input rpgl_option(const rpgl_options *options, rpgl_word word
 }
 
 static inline bool rpgl_has_word(const rpgl_word *words, rpgl_word word) {
-  for (; words && *words != NO_WORD; words++) {
-    if (*words == word) {
+  for (; words && *words != NO_WORD; words++)
+    if (*words == word)
       return true;
-    }
-  }
   return false;
 }
 

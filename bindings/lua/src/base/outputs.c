@@ -139,9 +139,8 @@ void rpgl_wrap_in_view(rpgl_frame *frame, const char *advice) {
 }
 
 const char *rpgl_unwrap_view(lua_State *lua, int index) {
-  if (luaL_getmetafield(lua, index, "__newindex") == LUA_TNIL) {
+  if (luaL_getmetafield(lua, index, "__newindex") == LUA_TNIL)
     return NULL;
-  }
   const int top = lua_gettop(lua) - 1;
   const char *advice = NULL;
   if (lua_tocfunction(lua, -1) == refuse_assignment &&

@@ -8,21 +8,19 @@
 
 /* A whole value as an integer, any other as a float; RPG_NONE as nil. */
 static inline void rpgl_push_number(lua_State *lua, rpg_number number) {
-  if (number % RPG_ONE == 0) {
+  if (number % RPG_ONE == 0)
     lua_pushinteger(lua, number / RPG_ONE);
-  } else if (number == RPG_NONE) {
+  else if (number == RPG_NONE)
     lua_pushnil(lua);
-  } else {
+  else
     lua_pushnumber(lua, rpg_number_to_double(number));
-  }
 }
 
 static inline void rpgl_push_value(lua_State *lua, rpg_number value, bool is_boolean) {
-  if (is_boolean) {
+  if (is_boolean)
     lua_pushboolean(lua, value != 0);
-  } else {
+  else
     rpgl_push_number(lua, value);
-  }
 }
 
 /* A count as a size for lua_createtable. */

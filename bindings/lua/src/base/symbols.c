@@ -20,11 +20,9 @@ static void rehash(lua_State *lua, rpgl_binding *binding, size_t capacity) {
   binding->symbols.data = symbols;
   binding->symbols.size = size;
   binding->symbol_mask = capacity - 1;
-  for (size_t i = 0; i < old_capacity; i++) {
-    if (old_symbols[i].address) {
+  for (size_t i = 0; i < old_capacity; i++)
+    if (old_symbols[i].address)
       *rpgl_probe(binding, old_symbols[i].address) = old_symbols[i];
-    }
-  }
   rpgl_store(lua, &binding->symbols.ref);
 }
 
@@ -33,9 +31,8 @@ static void add_symbol(rpgl_frame *frame, rpg_name name) {
   rpgl_binding *binding = frame->binding;
   luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
   rpgl_reserve(lua, &binding->name_refs, ((size_t)name.index + 1) * sizeof(int));
-  if (2 * binding->symbol_count > binding->symbol_mask) {
+  if (2 * binding->symbol_count > binding->symbol_mask)
     rehash(lua, binding, 2 * (binding->symbol_mask + 1));
-  }
   lua_pushstring(lua, rpg_borrow_text(frame->world, name));
   const void *address = lua_topointer(lua, -1);
   rpgl_store(lua, (int *)binding->name_refs.data + name.index);
@@ -45,26 +42,23 @@ static void add_symbol(rpgl_frame *frame, rpg_name name) {
 
 static int string_ref(rpgl_frame *frame, rpg_name name) {
   const rpgl_buffer *refs = &frame->binding->name_refs;
-  if (name.index >= refs->size / sizeof(int) || ((const int *)refs->data)[name.index] == 0) {
+  if (name.index >= refs->size / sizeof(int) || ((const int *)refs->data)[name.index] == 0)
     add_symbol(frame, name);
-  }
   return ((const int *)refs->data)[name.index];
 }
 
 void rpgl_push_name(rpgl_frame *frame, rpg_name name) {
-  if (RPG_IS_NULL(name)) {
+  if (RPG_IS_NULL(name))
     lua_pushnil(frame->lua);
-  } else {
+  else
     rpgl_push_ref(frame->lua, string_ref(frame, name));
-  }
 }
 
 rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
   lua_State *lua = frame->lua;
   rpgl_symbol *symbol = rpgl_probe(frame->binding, lua_topointer(lua, index));
-  if (symbol->address) {
+  if (symbol->address)
     return symbol;
-  }
   size_t length = 0;
   const char *text = lua_tolstring(lua, index, &length);
   rpg_charge(frame->world, length / RPGL_BYTES_PER_INSTRUCTION);
@@ -74,12 +68,10 @@ rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
   }
   rpg_name name;
   const rpg_status status = rpg_borrow_name(frame->world, text, length, &name);
-  if (status == RPG_ERROR_LIMIT) {
+  if (status == RPG_ERROR_LIMIT)
     rpgl_fail_status(frame, status);
-  }
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return NULL;
-  }
   rpgl_push_name(frame, name);
   symbol = rpgl_probe(frame->binding, lua_topointer(lua, -1));
   lua_pop(lua, 1);
@@ -89,12 +81,10 @@ rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
 const rpgl_symbol *rpgl_find_value(rpgl_frame *frame, int index) {
   rpgl_symbol *symbol =
       lua_type(frame->lua, index) == LUA_TSTRING ? rpgl_intern(frame, index) : NULL;
-  if (!symbol || symbol->value_type != RPGL_NO_VALUE) {
+  if (!symbol || symbol->value_type != RPGL_NO_VALUE)
     return symbol;
-  }
-  if (!rpg_is_defined(frame->world, RPG_DEFINITION_VALUE, symbol->name)) {
+  if (!rpg_is_defined(frame->world, RPG_DEFINITION_VALUE, symbol->name))
     return NULL;
-  }
   rpg_value_info info;
   rpgl_check(frame, rpg_inspect_value(frame->world, symbol->name, &info));
   symbol->value_type = info.is_boolean ? RPGL_BOOLEAN : RPGL_NUMBER;
@@ -104,9 +94,8 @@ const rpgl_symbol *rpgl_find_value(rpgl_frame *frame, int index) {
 
 void rpgl_forget_values(rpgl_binding *binding) {
   rpgl_symbol *symbols = binding->symbols.data;
-  for (size_t i = 0; i <= binding->symbol_mask; i++) {
+  for (size_t i = 0; i <= binding->symbol_mask; i++)
     symbols[i].value_type = RPGL_NO_VALUE;
-  }
 }
 
 /* Symbols that probed past it move back, so that no search ends early. */

@@ -25,9 +25,8 @@ static inline rpgl_symbol *rpgl_probe(const rpgl_binding *binding, const void *a
   size_t slot = (size_t)(((uint64_t)(uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15)) >> 32U);
   for (;; slot++) {
     rpgl_symbol *symbol = &symbols[slot & binding->symbol_mask];
-    if (symbol->address == address || !symbol->address) {
+    if (symbol->address == address || !symbol->address)
       return symbol;
-    }
   }
 }
 

@@ -33,9 +33,8 @@ static void anchor_top(rpgl_frame *frame, uint32_t *anchor) {
 /* Appends the frames of `thread` to the traceback on top. `site` may be null. */
 static void append_cause(lua_State *lua, lua_State *thread, const char *site) {
   lua_Debug innermost;
-  if (!thread || lua_status(thread) != LUA_OK || !lua_getstack(thread, 0, &innermost)) {
+  if (!thread || lua_status(thread) != LUA_OK || !lua_getstack(thread, 0, &innermost))
     return;
-  }
   luaL_traceback(lua, thread, NULL, 0);
   const char *frames = strchr(lua_tostring(lua, -1), '\n');
   lua_pushfstring(lua, "\ncaused by %s:%s", site ? site : "the main script", frames ? frames : "");
@@ -50,11 +49,10 @@ static void push_traceback(const rpgl_frame *frame, lua_State *thread, int level
   const rpgl_binding *binding = frame->binding;
   luaL_checkstack(lua, LUA_MINSTACK, NULL); /* before 5.4.7, Lua takes more than it makes sure of */
   luaL_traceback(lua, thread, NULL, level);
-  if (thread == binding->caller && binding->running) {
+  if (thread == binding->caller && binding->running)
     append_cause(lua, binding->running, binding->resuming->site);
-  } else if (thread == binding->caller && binding->host.main_script) {
+  else if (thread == binding->caller && binding->host.main_script)
     append_cause(lua, binding->host.main_script(lua), NULL);
-  }
 }
 
 /* Takes the error value from the top of the stack, and the rest from `thread`. */
@@ -94,20 +92,17 @@ static int run_step(lua_State *lua) {
 static inline int protect_with(rpgl_binding *binding, rpgl_attempt *attempt,
                                const uint32_t *anchors, int count) {
   lua_State *lua = binding->caller;
-  if (!lua_checkstack(lua, 3 + count)) {
+  if (!lua_checkstack(lua, 3 + count))
     return LUA_ERRMEM;
-  }
   rpgl_attempt *outer = binding->latest;
   binding->latest = attempt;
   binding->depth++;
   rpgl_push_ref(lua, binding->message_handler_ref);
-  for (int i = 0; i < count; i++) {
-    if (anchors[i] == 0) {
+  for (int i = 0; i < count; i++)
+    if (anchors[i] == 0)
       lua_pushnil(lua);
-    } else {
+    else
       rpgl_push_ref(lua, anchors[i]);
-    }
-  }
   if (count == 0) {
     lua_pushcfunction(lua, run_step);
     lua_pushlightuserdata(lua, binding);
@@ -134,9 +129,8 @@ bool rpgl_try(rpgl_binding *binding, rpgl_step *step, void *argument) {
 static bool names_a_place(const char *message) {
   for (; *message != '\0' && *message != '\n'; message++) {
     const size_t digits = *message == ':' ? strspn(message + 1, "0123456789") : 0;
-    if (digits > 0 && message[digits + 1] == ':') {
+    if (digits > 0 && message[digits + 1] == ':')
       return true;
-    }
   }
   return false;
 }
@@ -152,17 +146,15 @@ static void compose_message(rpgl_frame *frame, void *argument) {
   const char *message =
       has_text ? luaL_tolstring(lua, value, NULL)
                : lua_pushfstring(lua, "the error value is a %s", lua_typename(lua, type));
-  if (failed->place[0] != '\0' && !names_a_place(message)) {
+  if (failed->place[0] != '\0' && !names_a_place(message))
     lua_pushfstring(lua, "%s: %s", failed->place, message);
-  }
   anchor_top(frame, &failed->message);
 }
 
 /* Good while the anchor is. */
 static const char *anchored_text(rpgl_binding *binding, uint32_t anchor) {
-  if (anchor == 0) {
+  if (anchor == 0)
     return NULL;
-  }
   rpgl_push_ref(binding->spare, anchor);
   const char *text = lua_tostring(binding->spare, -1);
   lua_pop(binding->spare, 1);
@@ -183,15 +175,13 @@ static const char *plain_cause(rpg_status code) {
 
 RPGL_OUT_OF_LINE static void report(rpgl_binding *binding, failure *failed) {
   int status = failed->status;
-  if (failed->value != 0 && status != LUA_ERRMEM) {
+  if (failed->value != 0 && status != LUA_ERRMEM)
     status = protect(binding, (rpgl_attempt){compose_message, failed, NULL});
-  }
   rpg_status code = RPG_ERROR_SCRIPT;
-  if (rpgl_over_budget(binding)) {
+  if (rpgl_over_budget(binding))
     code = RPG_ERROR_BUDGET;
-  } else if (status == LUA_ERRMEM || failed->is_limit) {
+  else if (status == LUA_ERRMEM || failed->is_limit)
     code = RPG_ERROR_LIMIT;
-  }
 
   char fallback[FALLBACK_MESSAGE_SIZE];
   snprintf(fallback, sizeof fallback, "%s%s%s", failed->place, failed->place[0] != '\0' ? ": " : "",
@@ -213,9 +203,8 @@ static void start_failure(failure *failed) {
 }
 
 static inline bool conclude(rpgl_binding *binding, failure *failed) {
-  if (failed->status == LUA_OK && !rpgl_over_budget(binding)) {
+  if (failed->status == LUA_OK && !rpgl_over_budget(binding))
     return true;
-  }
   report(binding, failed);
   return false;
 }
@@ -251,9 +240,8 @@ void rpgl_report_thread(rpgl_binding *binding, lua_State *thread, int status) {
   failed.thread = thread;
   rpgl_find_place(thread, failed.place);
   if (status != LUA_OK && status != LUA_YIELD &&
-      protect(binding, (rpgl_attempt){record_thread_error, &failed, NULL}) == LUA_ERRMEM) {
+      protect(binding, (rpgl_attempt){record_thread_error, &failed, NULL}) == LUA_ERRMEM)
     failed.status = LUA_ERRMEM;
-  }
   report(binding, &failed);
 }
 

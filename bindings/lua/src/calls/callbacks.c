@@ -21,15 +21,13 @@ static rpgl_usage *usage_at(const rpgl_binding *binding, uint32_t anchor) {
 
 void rpgl_forget_usage(rpgl_binding *binding, uint32_t anchor) {
   rpgl_usage *usage = usage_at(binding, anchor);
-  if (usage) {
+  if (usage)
     usage->only_reads = false;
-  }
 }
 
 rpg_callback rpgl_passing_callback(rpgl_frame *frame, rpgl_input input) {
-  if (input.type != LUA_TFUNCTION) {
+  if (input.type != LUA_TFUNCTION)
     rpgl_fail_type(frame, input, "a function");
-  }
   const uint32_t anchor = rpgl_anchor(frame, input.index);
   rpgl_forget_usage(frame->binding, anchor);
   return rpgl_callback_to(frame, anchor);
@@ -53,22 +51,20 @@ static void push_event_for(rpgl_frame *frame, const rpg_call *call) {
   const rpgl_usage *usage = usage_at(frame->binding, call->ref);
   const bool may_spare = event && event->attachment == 0 && event->shape != RPG_EVENT_PLAIN &&
                          usage && usage->only_reads;
-  if (may_spare && usage->is_unused) {
+  if (may_spare && usage->is_unused)
     lua_pushnil(frame->lua);
-  } else if (may_spare && call->kind != RPG_CALL_START) {
+  else if (may_spare && call->kind != RPG_CALL_START)
     rpgl_push_reused_event(frame, event, usage->words, usage->count);
-  } else {
+  else
     rpgl_push_event(frame, event);
-  }
 }
 
 int rpgl_push_rule_call(rpgl_frame *frame, const rpg_call *call) {
   rpgl_push_ref(frame->lua, call->ref);
   rpgl_push_entity(frame, call->entity);
   push_event_for(frame, call);
-  if (RPG_IS_NULL(call->effect)) {
+  if (RPG_IS_NULL(call->effect))
     return 2;
-  }
   rpgl_push_effect(frame, call->effect);
   return 3;
 }
@@ -109,18 +105,16 @@ static void call_hook(rpgl_frame *frame, void *argument) {
  * the fault: then the next hook must not inherit it. */
 static void run_hook(rpgl_binding *binding, rpg_call *call) {
   if (!rpgl_try_and_report(binding, call_hook, call) && call->event && call->event->attachment &&
-      !rpgl_try(binding, read_changes, call)) {
+      !rpgl_try(binding, read_changes, call))
     rpgl_try(binding, undo_changes, call);
-  }
 }
 
 static void call_watcher(rpgl_frame *frame, void *argument) {
   const rpg_call *call = argument;
   const bool has_handle = rpgl_push_ref(frame->lua, call->ref) == LUA_TUSERDATA;
   if (has_handle) {
-    if (lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION) == LUA_TNIL) {
+    if (lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION) == LUA_TNIL)
       return;
-    }
   } else {
     rpgl_push_effect(frame, call->effect);
   }
@@ -132,9 +126,8 @@ static void call_watcher(rpgl_frame *frame, void *argument) {
 /* Pushes what the anchor holds. True if that is a watcher's handle with a function in Lua. */
 static bool find_watcher_code(rpgl_frame *frame, uint32_t anchor, lua_Debug *code) {
   rpgl_push_ref(frame->lua, anchor);
-  if (!rpgl_to_handle(frame, -1, RPGL_WATCHER)) {
+  if (!rpgl_to_handle(frame, -1, RPGL_WATCHER))
     return false;
-  }
   if (lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION) != LUA_TFUNCTION) {
     lua_pop(frame->lua, 1);
     return false;
@@ -169,15 +162,13 @@ static void call_condition(rpgl_frame *frame, void *argument) {
 }
 
 static void run_watcher(rpgl_binding *binding, rpg_call *call) {
-  if (!rpgl_try_and_report(binding, call_watcher, call) && rpgl_over_budget(binding)) {
+  if (!rpgl_try_and_report(binding, call_watcher, call) && rpgl_over_budget(binding))
     switch_off_alike(binding, call->ref);
-  }
 }
 
 static void run_condition(rpgl_binding *binding, rpg_call *call) {
-  if (!rpgl_try_and_report(binding, call_condition, call)) {
+  if (!rpgl_try_and_report(binding, call_condition, call))
     call->result = false;
-  }
 }
 
 static void call_ability(rpgl_frame *frame, void *argument) {
@@ -194,11 +185,10 @@ static void run_ability(rpgl_binding *binding, rpg_call *call) {
                               rpg_attachment(binding->world, RPG_HANDLE(target->entity))};
   const bool has_no_target =
       RPG_IS_NULL(target->entity) && !target->is_point && target->attachment == 0;
-  if (anchors[1] != 0 && (anchors[2] != 0 || has_no_target)) {
+  if (anchors[1] != 0 && (anchors[2] != 0 || has_no_target))
     rpgl_call_and_report(binding, anchors, RPGL_COUNT(anchors));
-  } else {
+  else
     rpgl_try_and_report(binding, call_ability, call);
-  }
 }
 
 static void on_call(void *binding, rpg_world *world, rpg_call *call) {
@@ -227,9 +217,8 @@ static void on_release(void *context, rpg_handle handle, uint32_t attachment) {
 
 static void on_release_callback(void *context, rpg_callback callback) {
   rpgl_binding *binding = context;
-  if (callback.handler == binding->callback.handler) {
+  if (callback.handler == binding->callback.handler)
     rpgl_drop_anchor(binding, callback.ref);
-  }
 }
 
 typedef struct event_request {
@@ -276,9 +265,8 @@ static void on_share_target(void *context, const rpg_event *event, uint32_t atta
 /* Only an owned state lives in the world's memory, and only there can no finalizer run. */
 static void on_reclaim(void *context) {
   const rpgl_binding *binding = context;
-  if (rpg_world_memory(binding->world).script > 0) {
+  if (rpg_world_memory(binding->world).script > 0)
     lua_gc(binding->spare, LUA_GCCOLLECT);
-  }
 }
 
 static void on_forget_names(void *binding) {
@@ -297,9 +285,8 @@ static bool can_resume(void *binding, rpg_callback run, uint64_t state) {
 void rpgl_open_callbacks(rpgl_frame *frame) {
   rpgl_binding *binding = frame->binding;
   binding->callback = rpg_register_callback(frame->world, on_call, binding);
-  if (binding->callback.handler == 0) {
+  if (binding->callback.handler == 0)
     rpgl_fail(frame, "not enough memory");
-  }
   rpg_script script = {.context = binding,
                        .release = on_release,
                        .refresh_event = on_refresh_event,

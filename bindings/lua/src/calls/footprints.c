@@ -31,9 +31,8 @@ void rpgl_run_places(void *binding, rpg_callback run, uint64_t state,
   lua_Debug wait;
   lua_Debug caller;
   if (run.handler != ((const rpgl_binding *)binding)->callback.handler ||
-      !lua_getstack(thread, 0, &wait) || !lua_getstack(thread, 1, &caller)) {
+      !lua_getstack(thread, 0, &wait) || !lua_getstack(thread, 1, &caller))
     return;
-  }
   places[0] = (uintptr_t)lua_getextraspace(thread);
   places[1] = places[0] + RPG_PLACE_SIZE;
   places[2] = (uintptr_t)wait.i_ci;

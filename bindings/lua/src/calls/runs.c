@@ -59,21 +59,18 @@ static void forget_thread_in(const rpgl_binding *binding, int ref, const lua_Sta
 void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread) {
   size_t count = 0;
   const uint32_t *anchors = rpgl_held_conditions(binding, thread, &count);
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     rpgl_drop_anchor(binding, anchors[i]);
-  }
-  if (anchors) {
+  if (anchors)
     forget_thread_in(binding, binding->conditions_ref, thread);
-  }
 }
 
 /* ---- Threads ---- */
 
 static lua_State *take_thread(rpgl_frame *frame) {
   rpgl_binding *binding = frame->binding;
-  if (binding->pool_count > 0) {
+  if (binding->pool_count > 0)
     return binding->pool[--binding->pool_count];
-  }
   rpgl_push_ref(frame->lua, binding->threads_ref);
   lua_State *thread = lua_newthread(frame->lua);
   lua_rawsetp(frame->lua, -2, thread);
@@ -106,13 +103,11 @@ void rpgl_end_loading_runs(rpgl_binding *binding, bool succeeded) {
   rpgl_push_ref(lua, binding->threads_ref);
   for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 2)) {
     const lua_State *thread = lua_tothread(lua, -1);
-    if ((lua_rawgetp(lua, -4, thread) != LUA_TNIL) != succeeded) {
+    if ((lua_rawgetp(lua, -4, thread) != LUA_TNIL) != succeeded)
       discard_thread(binding, thread);
-    }
   }
-  for (lua_pushnil(lua); lua_next(lua, -3); lua_pop(lua, 1)) {
+  for (lua_pushnil(lua); lua_next(lua, -3); lua_pop(lua, 1))
     forget_thread_in(binding, binding->loaded_threads_ref, lua_tothread(lua, -1));
-  }
   lua_pop(lua, 2);
 }
 
@@ -152,12 +147,10 @@ static void forget_message_handler(lua_State *thread) {
     ptrdiff_t message_handler;
   } *whole = (void *)thread;
   const rpgv_call *call = whole->start.call;
-  while (call->caller) {
+  while (call->caller)
     call = call->caller;
-  }
-  if (call == &whole->outermost_call) {
+  if (call == &whole->outermost_call)
     whole->message_handler = 0;
-  }
 }
 
 /* Runs its pending __close metamethods. */
@@ -182,9 +175,8 @@ static void end_failed_run(rpgl_binding *binding, lua_State *thread, int status)
   /* Nothing more of a call runs once it has blown its budget, not even its __close handlers. */
   if (!rpgl_over_budget(binding)) {
     const int close_status = close_thread(thread);
-    if (rpgl_over_budget(binding)) {
+    if (rpgl_over_budget(binding))
       rpgl_report_thread(binding, thread, close_status);
-    }
   }
   discard_thread(binding, thread);
 }
@@ -192,11 +184,10 @@ static void end_failed_run(rpgl_binding *binding, lua_State *thread, int status)
 RPGL_OUT_OF_LINE static void end_run(rpgl_binding *binding, rpg_call *call, int status) {
   lua_State *thread = thread_of(call);
   set_thread(call, NULL);
-  if (status == LUA_OK && !rpgl_over_budget(binding)) {
+  if (status == LUA_OK && !rpgl_over_budget(binding))
     recycle_thread(binding, thread);
-  } else {
+  else
     end_failed_run(binding, thread, status);
-  }
 }
 
 static void run_until_wait(rpgl_binding *binding, rpg_call *call, int arguments) {
@@ -207,9 +198,8 @@ static void run_until_wait(rpgl_binding *binding, rpg_call *call, int arguments)
   const int status = lua_resume(binding->running, NULL, arguments, &results);
   binding->running = NULL;
   binding->resuming = NULL;
-  if (status != LUA_YIELD || !binding->began_wait || rpgl_over_budget(binding)) {
+  if (status != LUA_YIELD || !binding->began_wait || rpgl_over_budget(binding))
     end_run(binding, call, status);
-  }
 }
 
 static void prepare_run(rpgl_frame *frame, void *argument) {
@@ -224,9 +214,8 @@ static void prepare_run(rpgl_frame *frame, void *argument) {
 static bool prepare_plain_run(rpgl_binding *binding, rpg_call *call) {
   const bool is_plain = binding->pool_count > 0 && !call->event && RPG_IS_NULL(call->effect);
   const uint32_t subject = is_plain ? rpg_attachment(binding->world, RPG_HANDLE(call->entity)) : 0;
-  if (subject == 0) {
+  if (subject == 0)
     return false;
-  }
   lua_State *thread = binding->pool[--binding->pool_count];
   rpgl_push_ref(thread, call->ref);
   rpgl_push_ref(thread, subject);
@@ -251,16 +240,14 @@ void rpgl_resume_run(rpgl_binding *binding, rpg_call *call) { run_until_wait(bin
 
 void rpgl_abort_run(rpgl_binding *binding, rpg_call *call) {
   lua_State *thread = thread_of(call);
-  if (!thread) {
+  if (!thread)
     return;
-  }
   set_thread(call, NULL);
   /* A rule that is switched off has no budget, and its __close handlers do not run. */
   if (!rpgl_over_budget(binding)) {
     const int status = close_thread(thread);
-    if (status != LUA_OK || rpgl_over_budget(binding)) {
+    if (status != LUA_OK || rpgl_over_budget(binding))
       rpgl_report_thread(binding, thread, status);
-    }
   }
   discard_thread(binding, thread);
 }

@@ -20,24 +20,20 @@ static bool note_read(rpgl_usage *usage, rpgl_word word, rpgv_instruction read,
   usage->is_unused = false;
   const bool is_replaced_by_its_field =
       next.op == OP_GETFIELD && next.a == read.a && next.b == read.a;
-  if (word == WORD_PARTS || (word == WORD_TAGS && !is_replaced_by_its_field)) {
+  if (word == WORD_PARTS || (word == WORD_TAGS && !is_replaced_by_its_field))
     return false;
-  }
-  if (word == NO_WORD || memchr(usage->words, (int)word, usage->count) != NULL) {
+  if (word == NO_WORD || memchr(usage->words, (int)word, usage->count) != NULL)
     return true;
-  }
-  if (usage->count == RPGL_MOST_FIELDS_READ) {
+  if (usage->count == RPGL_MOST_FIELDS_READ)
     return false;
-  }
   usage->words[usage->count++] = (uint8_t)word;
   return true;
 }
 
 rpgl_usage rpgl_usage_of(rpgl_frame *frame, int index) {
   const rpgv_value function = rpgv_at(frame->lua, index);
-  if (function.tag != RPGV_CLOSURE || function.as.closure->proto->is_vararg) {
+  if (function.tag != RPGV_CLOSURE || function.as.closure->proto->is_vararg)
     return (rpgl_usage){0};
-  }
   const rpgv_proto *proto = function.as.closure->proto;
   rpgl_usage usage = {.only_reads = true, .is_unused = true};
   for (int pc = 0; proto->parameter_count > EV && usage.only_reads && pc < proto->code_size; pc++) {

@@ -85,9 +85,8 @@ static void carry_marked_fields(carrier *self, const rpgl_content *old, rpgl_con
   RPGV_EACH_PAIR (pair, baseline) {
     const rpgl_mark mark = rpgl_mark_of(frame, old, pair.at.key);
     rpgv_value key = pair.at.key;
-    if (key.tag == RPGV_INTEGER && key.as.integer > own_items) {
+    if (key.tag == RPGV_INTEGER && key.as.integer > own_items)
       key.as.integer += growth;
-    }
     if (mark != RPGL_OWN) {
       rpgl_set_mark(frame, new, key, mark);
       new->item_count +=
@@ -105,22 +104,16 @@ static void carry_table(carrier *self, const rpgl_content *old, rpgl_content *ne
   rpgv_table *new_baseline = new->baseline.as.table;
   rpgv_table *result = rpgv_push_copy(lua, old->object.as.table);
   carry_marked_fields(self, old, new);
-  RPGV_EACH_PAIR (pair, old_baseline) {
-    if (!rpgl_is_state_field(frame, old, pair.at.key)) {
+  RPGV_EACH_PAIR (pair, old_baseline)
+    if (!rpgl_is_state_field(frame, old, pair.at.key))
       rpgv_set(lua, result, pair.at.key, rpgv_get(lua, new_baseline, pair.at.key));
-    }
-  }
-  RPGV_EACH_PAIR (pair, new_baseline) {
+  RPGV_EACH_PAIR (pair, new_baseline)
     if (rpgv_is_nil(rpgv_get(lua, old_baseline, pair.at.key)) &&
-        !rpgl_is_state_object(frame, pair.at.key) &&
-        !rpgl_is_state_field(frame, old, pair.at.key)) {
+        !rpgl_is_state_object(frame, pair.at.key) && !rpgl_is_state_field(frame, old, pair.at.key))
       rpgv_set(lua, result, pair.at.key, pair.at.value);
-    }
-  }
   if (result->metatable == old_baseline->metatable &&
-      !rpgl_is_state_object(frame, rpgv_of_table(result->metatable))) {
+      !rpgl_is_state_object(frame, rpgv_of_table(result->metatable)))
     rpgv_set_metatable(lua, result, new_baseline->metatable);
-  }
   rpgv_exchange(lua, new->object.as.table, result);
   lua_pop(lua, 1);
 }
@@ -132,9 +125,8 @@ static rpgl_sequence successors_in(const carrier *self, rpgv_table *table,
   for (size_t i = 0; i < items.count; i++) {
     rpgl_content *record = rpgl_content_of(self->frame, items.items[i]);
     const rpgl_content *successor = record ? successor_of(self, record) : NULL;
-    if (successor || (record && record->path.parent == list)) {
+    if (successor || (record && record->path.parent == list))
       items.items[i] = successor ? successor->object : RPGV_NIL;
-    }
   }
   return items;
 }
@@ -143,9 +135,8 @@ static rpgl_sequence successors_in(const carrier *self, rpgv_table *table,
 static void merge_items(const carrier *self, const rpgl_content *old, const rpgl_content *new) {
   const rpgl_workspace *work = &self->work;
   if (old->holds_state || !rpgl_is_rearranged(rpgl_sequence_of(work, old->baseline.as.table),
-                                              rpgl_sequence_of(work, old->object.as.table))) {
+                                              rpgl_sequence_of(work, old->object.as.table)))
     return;
-  }
   const rpgl_sequence base = successors_in(self, old->baseline.as.table, old);
   const rpgl_sequence played = successors_in(self, old->object.as.table, old);
   const rpgl_sequence patched = rpgl_sequence_of(work, new->baseline.as.table);
@@ -160,14 +151,11 @@ static void renumber(const carrier *self, rpgl_content *item, const rpgl_content
   if (list->baseline.tag != RPGV_TABLE || list->upvalue ||
       rpgv_is_same(rpgv_get(self->frame->lua, list->baseline.as.table, item->path.key),
                    item->object) ||
-      rpgl_was_made_by(self->frame, item, self->module)) {
+      rpgl_was_made_by(self->frame, item, self->module))
     return;
-  }
-  RPGV_EACH_PAIR (pair, list->baseline.as.table) {
-    if (pair.at.key.tag == RPGV_INTEGER && rpgv_is_same(pair.at.value, item->object)) {
+  RPGV_EACH_PAIR (pair, list->baseline.as.table)
+    if (pair.at.key.tag == RPGV_INTEGER && rpgv_is_same(pair.at.value, item->object))
       item->path.key = pair.at.key;
-    }
-  }
 }
 
 static bool is_of_same_kind(const rpgl_content *a, const rpgl_content *b) {
@@ -205,9 +193,8 @@ static void carry_record(carrier *self, rpgl_content *old) {
     return;
   }
   replace(self, old->object, new->object);
-  if (rpgl_is_tracked_table(self->frame, old) && rpgl_is_tracked_table(self->frame, new)) {
+  if (rpgl_is_tracked_table(self->frame, old) && rpgl_is_tracked_table(self->frame, new))
     carry_table(self, old, new);
-  }
 }
 
 /* ---- Closures ---- */
@@ -221,20 +208,18 @@ static bool is_outdated(const carrier *self, const rpgv_proto *proto) {
 /* Null if today's module has no such code. */
 static const rpgl_code *new_code_of(const carrier *self, const rpgv_proto *proto) {
   rpgl_code *code = rpgl_name_code(&self->work, proto);
-  for (rpgl_code *at = code; at; at = at->parent) {
+  for (rpgl_code *at = code; at; at = at->parent)
     at->function = at->function ? successor_of(self, at->function) : NULL;
-  }
   return code && rpgl_find_code(&self->work, code) ? code : NULL;
 }
 
 static bool take_upvalues(rpgl_frame *frame, rpgv_closure *new, rpgv_closure *old) {
   for (int i = 1; i <= new->upvalue_count; i++) {
     const int in_old = rpgl_position_of_upvalue(old->proto, new->proto->captures[i - 1].name->text);
-    if (in_old > 0) {
+    if (in_old > 0)
       rpgl_join_upvalues(frame->lua, new, i, old, in_old);
-    } else if (!rpgl_join_new_upvalue(frame, new, i)) {
+    else if (!rpgl_join_new_upvalue(frame, new, i))
       return false;
-    }
   }
   return true;
 }
@@ -259,13 +244,11 @@ static void renew_closure(carrier *self, rpgv_value old) {
 /* What takes the value's place. It is looked into later. */
 static rpgv_value renewed(carrier *self, rpgv_value value) {
   lua_State *lua = self->frame->lua;
-  if (!rpgv_is_object(value)) {
+  if (!rpgv_is_object(value))
     return value;
-  }
   if (value.tag == RPGV_CLOSURE && rpgv_is_nil(rpgv_get(lua, self->successors, value)) &&
-      is_outdated(self, value.as.closure->proto)) {
+      is_outdated(self, value.as.closure->proto))
     renew_closure(self, value);
-  }
   const rpgv_value successor = rpgv_get(lua, self->successors, value);
   rpgl_add_work(lua, &self->objects, rpgv_is_nil(successor) ? value : successor);
   return rpgv_is_nil(successor) ? value : successor;
@@ -274,15 +257,13 @@ static rpgv_value renewed(carrier *self, rpgv_value value) {
 /* ---- Runs ---- */
 
 static void renew_values(carrier *self, rpgl_values values) {
-  for (size_t i = 0; i < values.count; i++) {
+  for (size_t i = 0; i < values.count; i++)
     values.items[i] = renewed(self, values.items[i]);
-  }
 }
 
 static void renew_named_values(carrier *self, rpgl_named_values values) {
-  for (size_t i = 0; i < values.count; i++) {
+  for (size_t i = 0; i < values.count; i++)
     values.items[i].value = renewed(self, values.items[i].value);
-  }
 }
 
 /* Many runs wait at the same place, which need be sought only once. */
@@ -314,9 +295,8 @@ static bool runs_old_code(const carrier *self, lua_State *thread) {
     const rpgv_value function = rpgv_read(call->function);
     if (function.tag == RPGV_CLOSURE &&
         (is_outdated(self, function.as.closure->proto) ||
-         !rpgv_is_nil(rpgv_get(self->frame->lua, self->successors, function)))) {
+         !rpgv_is_nil(rpgv_get(self->frame->lua, self->successors, function))))
       return true;
-    }
   }
   return false;
 }
@@ -324,11 +304,9 @@ static bool runs_old_code(const carrier *self, lua_State *thread) {
 /* For a thread that stays. Above the innermost call there is nothing that is still in use. */
 static void renew_slots(carrier *self, lua_State *thread) {
   const rpgv_thread *stack = rpgv_thread_of(thread);
-  for (const rpgv_call *call = stack->call; call->caller; call = call->caller) {
-    for (rpgv_slot *slot = call->caller->function + 1; slot < call->function; slot++) {
+  for (const rpgv_call *call = stack->call; call->caller; call = call->caller)
+    for (rpgv_slot *slot = call->caller->function + 1; slot < call->function; slot++)
       rpgv_write(slot, renewed(self, rpgv_read(slot)));
-    }
-  }
 }
 
 /* Pushes a new thread, or the reason why there is none. */
@@ -340,9 +318,8 @@ static void push_rebuilt(carrier *self, lua_State *thread, int stubs) {
   }
   const rpgl_stack stack = rpgl_take_stack(&self->work, thread);
   bool has_functions = true;
-  for (size_t i = 0; i < stack.count; i++) {
+  for (size_t i = 0; i < stack.count; i++)
     has_functions &= renew_frame(self, &stack.frames[i]);
-  }
   if (!has_functions) {
     lua_pushliteral(lua, "a function that it waits in is gone");
   } else if (!rpgl_push_thread(&self->work, stubs, &stack, NULL)) {
@@ -352,9 +329,8 @@ static void push_rebuilt(carrier *self, lua_State *thread, int stubs) {
          frame++) {
       for (size_t i = 0; i < frame->locals.count; i++) {
         const rpgl_named_value *local = &frame->locals.items[i];
-        if (local->holder) {
+        if (local->holder)
           move_variable(self, local->variable, (holder){local->holder, local->upvalue});
-        }
       }
     }
   }
@@ -401,14 +377,11 @@ static void renew_table(carrier *self, rpgv_table *table) {
     }
   }
   table->limit = limit;
-  if (rekeyed) {
-    RPGV_EACH_PAIR (pair, rekeyed) {
+  if (rekeyed)
+    RPGV_EACH_PAIR (pair, rekeyed)
       rpgv_set(lua, table, pair.at.key, pair.at.value);
-    }
-  }
-  if (table->metatable) {
+  if (table->metatable)
     rpgv_set_metatable(lua, table, renewed(self, rpgv_of_table(table->metatable)).as.table);
-  }
   lua_settop(lua, top);
 }
 
@@ -448,13 +421,12 @@ static void renew_reachable(carrier *self) {
   lua_State *lua = self->frame->lua;
   for (rpgv_value object; !rpgv_is_nil(object = rpgl_take_work(lua, &self->objects));) {
     rpgv_push(lua, object);
-    if (rpgv_type(object) == LUA_TFUNCTION) {
+    if (rpgv_type(object) == LUA_TFUNCTION)
       renew_upvalues(self, object);
-    } else if (rpgv_type(object) == LUA_TUSERDATA) {
+    else if (rpgv_type(object) == LUA_TUSERDATA)
       renew_user_values(self);
-    } else if (!rpgl_is_transient(self->frame, object)) {
+    else if (!rpgl_is_transient(self->frame, object))
       renew_table(self, object.as.table);
-    }
     lua_pop(lua, 1);
   }
 }
@@ -479,14 +451,12 @@ static void renew_anchors(carrier *self) {
 static void renew_content(carrier *self) {
   lua_State *lua = self->frame->lua;
   RPGL_EACH_CONTENT (record, self->frame->binding) {
-    if (successor_of(self, record) == record && record->upvalue) {
+    if (successor_of(self, record) == record && record->upvalue)
       rpgl_set_baseline(self->frame, record, renewed(self, record->baseline));
-    } else if (successor_of(self, record) == record) {
+    else if (successor_of(self, record) == record)
       rpgl_add_work(lua, &self->objects, record->baseline);
-    }
-    if (successor_of(self, record) == record || record->object.tag == RPGV_CLOSURE) {
+    if (successor_of(self, record) == record || record->object.tag == RPGV_CLOSURE)
       rpgl_add_work(lua, &self->objects, record->object);
-    }
   }
 }
 
@@ -494,18 +464,15 @@ static void renew_content(carrier *self) {
 
 static void carry_content(carrier *self, const rpgl_content *last_old) {
   rpgl_content_set *content = &self->frame->binding->content;
-  for (rpgl_content *record = last_old->next; record; record = record->next) {
+  for (rpgl_content *record = last_old->next; record; record = record->next)
     record->is_new = true;
-  }
-  for (rpgl_content *record = content->first; record && !record->is_new; record = record->next) {
+  for (rpgl_content *record = content->first; record && !record->is_new; record = record->next)
     carry_record(self, record);
-  }
   for (rpgl_content *record = content->first; record && !record->is_new; record = record->next) {
     const rpgl_content *new = successor_of(self, record);
     if (new &&new != record && rpgl_is_tracked_table(self->frame, record) &&
-        rpgl_is_tracked_table(self->frame, new)) {
+        rpgl_is_tracked_table(self->frame, new))
       merge_items(self, record, new);
-    }
   }
 }
 
@@ -513,9 +480,8 @@ static void remove_old_content(const carrier *self) {
   rpgl_content_set *content = &self->frame->binding->content;
   rpgl_content **link = &content->first;
   for (rpgl_content *record = NULL; (record = *link) != NULL;) {
-    if (record->is_new) {
+    if (record->is_new)
       rpgl_note_reloaded(self->frame, record, self->module);
-    }
     record->is_new = record->may_have_moved = false;
     if (successor_of(self, record) == record) {
       content->last = content->walked = record;
@@ -525,9 +491,8 @@ static void remove_old_content(const carrier *self) {
       rpgl_remove_content(self->frame, record);
     }
   }
-  RPGL_EACH_CONTENT (record, self->frame->binding) {
+  RPGL_EACH_CONTENT (record, self->frame->binding)
     rpgl_update_holds_state(self->frame, record);
-  }
 }
 
 static void carry(rpgl_frame *frame, void *unused) {
@@ -556,9 +521,8 @@ static void carry(rpgl_frame *frame, void *unused) {
   renew_content(&self);
   renew_reachable(&self);
   remove_old_content(&self);
-  if (old_chunk && !self.needs_old_code) {
+  if (old_chunk && !self.needs_old_code)
     rpgl_drop_file(frame, old_chunk);
-  }
 }
 
 /* The collector would move the stacks whose slots are noted. */
@@ -568,9 +532,8 @@ void rpgl_commit_reload(void *context) {
     const bool collects = lua_gc(binding->spare, LUA_GCISRUNNING);
     lua_gc(binding->spare, LUA_GCSTOP);
     rpgl_try_to_note(binding, carry, NULL);
-    if (collects) {
+    if (collects)
       lua_gc(binding->spare, LUA_GCRESTART);
-    }
   }
 }
 
@@ -591,24 +554,21 @@ const char *rpgl_carry_run(void *context, rpg_callback run, const rpg_event *eve
   rpgl_binding *binding = context;
   lua_State *lua = binding->spare;
   exchange threads = {rpgl_thread_of(*state), NULL, event};
-  if (rpgl_push_ref(lua, binding->content.carried_ref) == LUA_TTABLE) {
+  if (rpgl_push_ref(lua, binding->content.carried_ref) == LUA_TTABLE)
     lua_rawgetp(lua, 1, threads.old);
-  }
   const char *reason = lua_tostring(lua, -1);
   threads.new = lua_tothread(lua, -1);
   lua_settop(lua, 0);
-  if (threads.new && !rpgl_try(binding, exchange_threads, &threads)) {
+  if (threads.new && !rpgl_try(binding, exchange_threads, &threads))
     return "there is not enough memory";
-  }
   *state = threads.new ? rpgl_state_of(threads.new) : *state;
   return reason;
 }
 
 void rpgl_end_reload(rpgl_binding *binding) {
   rpgl_content_set *content = &binding->content;
-  if (content->reloaded_module) {
+  if (content->reloaded_module)
     rpgl_close_loading(binding);
-  }
   content->reloaded_module = NULL;
   lua_pushboolean(binding->spare, false);
   rpgl_store(binding->spare, &content->carried_ref);

@@ -54,9 +54,8 @@ static uint64_t mix(uint64_t hash, uint64_t word) {
 
 static uint64_t hash_key(uint64_t hash, rpgv_value key) {
   hash = mix(hash, rpgv_type(key) == LUA_TNUMBER ? (uint64_t)key.as.integer : 0);
-  for (size_t i = 0; rpgv_type(key) == LUA_TSTRING && i < rpgv_length(key.as.string); i++) {
+  for (size_t i = 0; rpgv_type(key) == LUA_TSTRING && i < rpgv_length(key.as.string); i++)
     hash = mix(hash, (unsigned char)key.as.string->text[i]);
-  }
   return mix(hash, rpgv_is_nil(key) ? 0 : key.tag);
 }
 
@@ -128,9 +127,8 @@ void rpgl_remove_content(rpgl_frame *frame, rpgl_content *record) {
 }
 
 rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address) {
-  if (!frame->binding->content.first) {
+  if (!frame->binding->content.first)
     return NULL;
-  }
   rpgl_push_ref(frame->lua, frame->binding->content.records_ref);
   lua_rawgetp(frame->lua, -1, address);
   rpgl_content *record = lua_touserdata(frame->lua, -1);
@@ -157,9 +155,8 @@ static rpgl_content *follow_local(const rpgl_frame *frame, rpgl_path path) {
   const rpgv_value found =
       field_of(frame, in_ref(frame, frame->binding->content.locals_ref, path.scope), path.key);
   rpgl_content *record = rpgv_is_nil(found) ? NULL : found.as.object;
-  if (record && record->upvalue && path.route == RPGL_BY_CLASS) {
+  if (record && record->upvalue && path.route == RPGL_BY_CLASS)
     return rpgl_content_of(frame, record->baseline);
-  }
   return record && record->path.route == path.route ? record : NULL;
 }
 
@@ -167,11 +164,9 @@ static rpgl_content *follow_upvalue(const rpgl_frame *frame, rpgl_path path) {
   const rpgv_value function = path.parent->object;
   const bool has_upvalues =
       function.tag == RPGV_CLOSURE && !path.parent->upvalue && rpgv_type(path.key) == LUA_TSTRING;
-  for (int i = 0; has_upvalues && i < function.as.closure->upvalue_count; i++) {
-    if (strcmp(function.as.closure->proto->captures[i].name->text, path.key.as.string->text) == 0) {
+  for (int i = 0; has_upvalues && i < function.as.closure->upvalue_count; i++)
+    if (strcmp(function.as.closure->proto->captures[i].name->text, path.key.as.string->text) == 0)
       return rpgl_content_at(frame, function.as.closure->upvalues[i]);
-    }
-  }
   return NULL;
 }
 
@@ -182,9 +177,8 @@ rpgv_value rpgl_name_of_item(const rpgl_frame *frame, rpgv_value item) {
   for (size_t i = 0; i < RPGL_COUNT(words); i++) {
     rpgl_push_word(frame, words[i]);
     const rpgv_value name = field_of(frame, table, rpgv_pop(frame->lua));
-    if (rpgv_type(name) == LUA_TSTRING) {
+    if (rpgv_type(name) == LUA_TSTRING)
       return name;
-    }
   }
   return RPGV_NIL;
 }
@@ -199,9 +193,8 @@ bool rpgl_may_have_moved(rpgl_path path) {
 static rpgv_value follow_item(const rpgl_frame *frame, rpgv_value list, rpgl_path path) {
   const rpgv_value in_place = field_of(frame, list, path.key);
   if (list.tag != RPGV_TABLE || rpgv_is_nil(path.scope) ||
-      rpgv_is_same(rpgl_name_of_item(frame, in_place), path.scope)) {
+      rpgv_is_same(rpgl_name_of_item(frame, in_place), path.scope))
     return in_place;
-  }
   rpgv_value found = RPGV_NIL;
   size_t count = 0;
   RPGV_EACH_PAIR (pair, list.as.table) {
@@ -219,9 +212,8 @@ static rpgv_value follow_item(const rpgl_frame *frame, rpgv_value list, rpgl_pat
 rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path) {
   const rpgl_binding *binding = frame->binding;
   const rpgl_content *parent = path.parent;
-  if (path.route >= RPGL_BY_FIELD && !parent) {
+  if (path.route >= RPGL_BY_FIELD && !parent)
     return NULL;
-  }
   const rpgv_value table = parent && !parent->upvalue ? parent->baseline : RPGV_NIL;
   switch (path.route) {
   case RPGL_BY_LIBRARY:
@@ -285,9 +277,8 @@ bool rpgl_is_tracked_table(const rpgl_frame *frame, const rpgl_content *record) 
 
 /* The world's own handle is the same after any load. */
 bool rpgl_is_state_object(const rpgl_frame *frame, rpgv_value value) {
-  if (rpgv_type(value) != LUA_TUSERDATA) {
+  if (rpgv_type(value) != LUA_TUSERDATA)
     return rpgv_is_object(value) && !rpgl_content_of(frame, value);
-  }
   rpgv_push(frame->lua, value);
   const rpgl_handle *entity = rpgl_to_handle(frame, -1, RPGL_ENTITY);
   lua_pop(frame->lua, 1);
@@ -315,9 +306,8 @@ void rpgl_update_holds_state(const rpgl_frame *frame, rpgl_content *record) {
   if (rpgl_is_tracked_table(frame, record)) {
     const rpgv_table *baseline = record->baseline.as.table;
     record->holds_state = rpgl_is_state_object(frame, rpgv_of_table(baseline->metatable));
-    RPGV_EACH_PAIR (pair, baseline) {
+    RPGV_EACH_PAIR (pair, baseline)
       record->holds_state = record->holds_state || is_always_state(frame, record, pair.at);
-    }
   }
 }
 
@@ -337,31 +327,27 @@ size_t rpgl_list_changes(const rpgl_frame *frame, const rpgl_content *table, rpg
   size_t count = 0;
   RPGV_EACH_PAIR (pair, table->object.as.table) {
     const bool is_state = rpgl_is_state_field(frame, table, pair.at.key);
-    if (is_state && changes) {
+    if (is_state && changes)
       changes[count] = pair.at;
-    }
     count += is_state;
   }
   RPGV_EACH_PAIR (pair, table->baseline.as.table) {
     const bool is_removed = rpgv_is_nil(field_of(frame, table->object, pair.at.key)) &&
                             !rpgl_is_state_object(frame, pair.at.key);
-    if (is_removed && changes) {
+    if (is_removed && changes)
       changes[count] = (rpgv_pair){.key = pair.at.key};
-    }
     count += is_removed;
   }
   return count;
 }
 
 bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record) {
-  if (record->upvalue) {
+  if (record->upvalue)
     return rpgl_is_state_variable(frame, record);
-  }
   const rpgv_table *table = record->object.as.table;
   if (record->object.tag != RPGV_TABLE || record->baseline.tag != RPGV_TABLE ||
-      (!record->holds_state && rpgv_are_identical(table, record->baseline.as.table))) {
+      (!record->holds_state && rpgv_are_identical(table, record->baseline.as.table)))
     return false;
-  }
   return rpgl_is_tracked_table(frame, record) &&
          (table->metatable != record->baseline.as.table->metatable ||
           rpgl_is_state_object(frame, rpgv_of_table(table->metatable)) ||
@@ -370,10 +356,8 @@ bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record) {
 
 rpgv_table *rpgl_push_unchanged(rpgl_frame *frame, const rpgl_content *table) {
   rpgv_table *copy = rpgv_push_copy(frame->lua, table->baseline.as.table);
-  RPGV_EACH_PAIR (pair, copy) {
-    if (table->holds_state && rpgl_is_state_object(frame, pair.at.key)) {
+  RPGV_EACH_PAIR (pair, copy)
+    if (table->holds_state && rpgl_is_state_object(frame, pair.at.key))
       rpgv_set(frame->lua, copy, pair.at.key, RPGV_NIL);
-    }
-  }
   return copy;
 }

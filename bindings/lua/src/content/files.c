@@ -43,9 +43,8 @@ void rpgl_use_file(rpgl_frame *frame, rpgl_file file) {
       lua_rawseti(lua, -2, position);
     }
   }
-  if (is_kept) {
+  if (is_kept)
     rpgv_set(lua, rpgl_table_in_ref(frame, content->chunks_ref), value_of(file.chunk), file.module);
-  }
   rpgv_push(lua, is_kept ? value_of(file.chunk) : RPGV_NIL);
   lua_rawseti(lua, -2, position);
   lua_pop(lua, 1);
@@ -91,12 +90,10 @@ static rpgv_value module_of_span(const rpgl_frame *frame, rpgv_value object) {
   const lua_Integer age = age_of(frame, object);
   for (lua_Integer first = 1;; first += 3) {
     rpgv_value span[3];
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 3; i++)
       span[i] = rpgv_get(frame->lua, spans, (rpgv_value){{.integer = first + i}, RPGV_INTEGER});
-    }
-    if (rpgv_is_nil(span[2]) || (age >= span[0].as.integer && age < span[1].as.integer)) {
+    if (rpgv_is_nil(span[2]) || (age >= span[0].as.integer && age < span[1].as.integer))
       return span[2];
-    }
   }
 }
 
@@ -121,20 +118,17 @@ rpgv_closure *rpgl_chunk_of(const rpgl_frame *frame, rpgv_value module, size_t i
 
 rpgl_file rpgl_file_of(const rpgl_frame *frame, const rpgv_proto *proto) {
   const rpgv_table *chunks = rpgl_table_in_ref(frame, frame->binding->content.chunks_ref);
-  RPGV_EACH_PAIR (pair, chunks) {
-    if (rpgv_parent_of(pair.at.key.as.closure->proto, proto)) {
+  RPGV_EACH_PAIR (pair, chunks)
+    if (rpgv_parent_of(pair.at.key.as.closure->proto, proto))
       return (rpgl_file){pair.at.key.as.closure, pair.at.value};
-    }
-  }
   return (rpgl_file){0};
 }
 
 int rpgl_pc_of_child(const rpgv_proto *parent, const rpgv_proto *child) {
   int pc = 0;
   while (rpgv_decode(parent, pc).op != OP_CLOSURE ||
-         parent->children[rpgv_decode(parent, pc).bx] != child) {
+         parent->children[rpgv_decode(parent, pc).bx] != child)
     pc++;
-  }
   return pc;
 }
 
@@ -158,18 +152,16 @@ bool rpgl_path_of_local(const rpgl_frame *frame, const rpgv_proto *proto, int up
   const rpgv_capture *capture = &proto->captures[upvalue - 1];
   const rpgv_proto *chunk = file.chunk ? file.chunk->proto : NULL;
   const rpgv_local *local = chunk ? top_local_named(chunk, capture->name) : NULL;
-  if (!local) {
+  if (!local)
     return false;
-  }
   const rpgv_proto *parent = rpgv_parent_of(chunk, proto);
   for (; parent != chunk && !capture->is_register; parent = rpgv_parent_of(chunk, proto)) {
     proto = parent;
     capture = &proto->captures[capture->index];
   }
   *path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, .key = rpgl_value_of_name(local->name)};
-  if (parent != chunk || !capture->is_register) {
+  if (parent != chunk || !capture->is_register)
     return false;
-  }
   /* The scope of a `local function` begins only after the instruction that makes it. */
   const int pc = rpgl_pc_of_child(chunk, proto);
   const rpgv_local *captured = rpgv_local_in(chunk, pc, capture->index);
@@ -178,18 +170,16 @@ bool rpgl_path_of_local(const rpgl_frame *frame, const rpgv_proto *proto, int up
 
 bool rpgl_path_of_class(const rpgl_frame *frame, const rpgv_proto *method, rpgl_path *path) {
   const rpgl_file file = rpgl_file_of(frame, method);
-  if (!file.chunk || rpgv_parent_of(file.chunk->proto, method) != file.chunk->proto) {
+  if (!file.chunk || rpgv_parent_of(file.chunk->proto, method) != file.chunk->proto)
     return false;
-  }
   const rpgv_proto *chunk = file.chunk->proto;
   const int next = rpgl_pc_of_child(chunk, method) + 1;
   const rpgv_instruction store = rpgv_decode(chunk, next);
   const rpgv_local *table = rpgv_is_among(store.op, OP_SETTABLE, OP_SETFIELD)
                                 ? rpgv_local_in(chunk, next, store.a)
                                 : NULL;
-  if (!table || top_local_named(chunk, table->name) != table) {
+  if (!table || top_local_named(chunk, table->name) != table)
     return false;
-  }
   *path = (rpgl_path){RPGL_BY_CLASS, NULL, file.module, .key = rpgl_value_of_name(table->name)};
   return true;
 }

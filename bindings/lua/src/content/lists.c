@@ -10,15 +10,13 @@ static rpgv_value key_of(size_t index) {
 
 rpgl_sequence rpgl_sequence_of(const rpgl_workspace *work, rpgv_table *table) {
   size_t count = 0;
-  RPGV_EACH_PAIR (pair, table) {
+  RPGV_EACH_PAIR (pair, table)
     count += pair.at.key.tag == RPGV_INTEGER;
-  }
   const rpgl_sequence list = {RPGL_WORK_NEW(work, rpgv_value, count + 1), count};
   for (size_t i = 0; i < count; i++) {
     list.items[i] = rpgv_get(work->frame->lua, table, key_of(i));
-    if (rpgv_is_nil(list.items[i])) {
+    if (rpgv_is_nil(list.items[i]))
       return (rpgl_sequence){0};
-    }
   }
   return list;
 }
@@ -35,9 +33,8 @@ static uint64_t hash_of(rpgv_value value) {
 }
 
 bool rpgl_is_rearranged(rpgl_sequence before, rpgl_sequence after) {
-  if (!before.items || !after.items || before.count != after.count) {
+  if (!before.items || !after.items || before.count != after.count)
     return before.items && after.items;
-  }
   uint64_t difference = 0;
   bool is_same = true;
   for (size_t i = 0; i < before.count; i++) {
@@ -49,11 +46,9 @@ bool rpgl_is_rearranged(rpgl_sequence before, rpgl_sequence after) {
 
 /* It starts at `from`, where the item mostly is, and goes round. `list.count` if there is none. */
 static size_t find(rpgl_sequence list, size_t from, rpgv_value item) {
-  for (size_t i = 0; i < list.count; i++) {
-    if (rpgv_is_same(list.items[(from + i) % list.count], item)) {
+  for (size_t i = 0; i < list.count; i++)
+    if (rpgv_is_same(list.items[(from + i) % list.count], item))
       return (from + i) % list.count;
-    }
-  }
   return list.count;
 }
 
@@ -79,11 +74,9 @@ rpgl_sequence rpgl_merge_lists(const rpgl_workspace *work, rpgl_sequence base, r
       merged.items[next++] = item;
     }
   }
-  for (size_t i = 0; i < removed.count; i++) {
-    if (!rpgv_is_nil(removed.items[i])) {
+  for (size_t i = 0; i < removed.count; i++)
+    if (!rpgv_is_nil(removed.items[i]))
       merged.items[find(merged, i, removed.items[i])] = RPGV_NIL; /* there is one spare slot */
-    }
-  }
   size_t count = 0;
   for (size_t i = 0; i < merged.count; i++) {
     merged.items[count] = merged.items[i];
@@ -94,13 +87,10 @@ rpgl_sequence rpgl_merge_lists(const rpgl_workspace *work, rpgl_sequence base, r
 
 void rpgl_set_items(lua_State *lua, rpgv_table *table, rpgl_sequence list) {
   rpgv_push_copy(lua, table); /* keeps the items meanwhile */
-  RPGV_EACH_PAIR (pair, table) {
-    if (pair.at.key.tag == RPGV_INTEGER) {
+  RPGV_EACH_PAIR (pair, table)
+    if (pair.at.key.tag == RPGV_INTEGER)
       rpgv_set(lua, table, pair.at.key, RPGV_NIL);
-    }
-  }
-  for (size_t i = 0; i < list.count; i++) {
+  for (size_t i = 0; i < list.count; i++)
     rpgv_set(lua, table, key_of(i), list.items[i]);
-  }
   lua_pop(lua, 1);
 }

@@ -21,9 +21,8 @@ static void copy_state(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   lua_newtable(lua);
   RPGL_EACH_CONTENT (record, frame->binding) {
-    if (!rpgl_has_state(frame, record)) {
+    if (!rpgl_has_state(frame, record))
       continue;
-    }
     if (record->upvalue) {
       lua_createtable(lua, 1, 0);
       rpgv_push(lua, *rpgl_upvalue_of(record)->value);
@@ -48,9 +47,8 @@ static rpgv_table *state_before(const rpgl_frame *frame, const rpgl_content *rec
 static rpgl_mark mark_for(const loading *self, rpgl_mark mark, rpgv_value before, rpgv_value now) {
   const bool is_addition =
       rpgv_is_nil(before) || (rpgv_is_object(now) && rpgv_type(now) != LUA_TUSERDATA);
-  if (self->is_reload) { /* the module may be giving its own global a new value */
+  if (self->is_reload) /* the module may be giving its own global a new value */
     return mark == RPGL_OWN ? RPGL_ADDED : mark;
-  }
   return is_addition && mark != RPGL_OVERWRITTEN ? RPGL_ADDED : RPGL_OVERWRITTEN;
 }
 
@@ -59,14 +57,12 @@ static bool update_variable(const loading *self, rpgl_content *record) {
   const rpgv_table *state = state_before(frame, record);
   const rpgv_value before = state ? state->array[0] : record->baseline;
   const rpgv_value now = *rpgl_upvalue_of(record)->value;
-  if (rpgv_is_same(before, now)) {
+  if (rpgv_is_same(before, now))
     return false;
-  }
   record->mark = (uint8_t)mark_for(self, record->mark, before, now);
   rpgl_set_baseline(frame, record, now);
-  if (state && self->is_reload) {
+  if (state && self->is_reload)
     rpgl_set_upvalue(frame->lua, record->object.as.closure, record->upvalue, before);
-  }
   return true;
 }
 
@@ -80,13 +76,11 @@ static void update_field(const loading *self, rpgl_content *record, rpgv_value k
                          !rpgv_is_same(before, rpgv_get(lua, record->baseline.as.table, key));
   /* Only a reload asks who added a field, and the library is never reloaded. */
   const rpgl_mark new_mark = mark_for(self, mark, before, now);
-  if (new_mark == RPGL_OVERWRITTEN || record->path.route != RPGL_BY_LIBRARY) {
+  if (new_mark == RPGL_OVERWRITTEN || record->path.route != RPGL_BY_LIBRARY)
     rpgl_set_mark(frame, record, key, new_mark);
-  }
   rpgv_set(lua, record->baseline.as.table, key, now);
-  if (was_state && self->is_reload) {
+  if (was_state && self->is_reload)
     rpgv_set(lua, record->object.as.table, key, before);
-  }
 }
 
 static bool update_table(const loading *self, rpgl_content *record) {
@@ -95,9 +89,8 @@ static bool update_table(const loading *self, rpgl_content *record) {
   rpgv_table *state = state_before(frame, record);
   rpgv_table *table = record->object.as.table;
   if (rpgv_are_identical(state ? state : record->baseline.as.table, table) ||
-      !rpgl_is_tracked_table(frame, record)) {
+      !rpgl_is_tracked_table(frame, record))
     return false;
-  }
   const int top = lua_gettop(lua);
   rpgv_table *before = state ? state : rpgv_push_copy(lua, record->baseline.as.table);
   if ((state || self->is_reload) && rpgl_register_items(frame, record, before, self->reloaded)) {
@@ -107,23 +100,18 @@ static bool update_table(const loading *self, rpgl_content *record) {
   rpgv_table *after = rpgv_push_copy(lua, table);
   RPGV_EACH_PAIR (pair, after) {
     const rpgv_value value = rpgv_get(lua, before, pair.at.key);
-    if (!rpgv_is_same(value, pair.at.value)) {
+    if (!rpgv_is_same(value, pair.at.value))
       update_field(self, record, pair.at.key, value);
-    }
   }
-  RPGV_EACH_PAIR (pair, before) {
-    if (rpgv_is_nil(rpgv_get(lua, after, pair.at.key))) {
+  RPGV_EACH_PAIR (pair, before)
+    if (rpgv_is_nil(rpgv_get(lua, after, pair.at.key)))
       update_field(self, record, pair.at.key, pair.at.value);
-    }
-  }
-  if (!state) { /* for its layout */
+  if (!state) /* for its layout */
     rpgl_set_baseline(frame, record, rpgv_of_table(after));
-  } else if (before->metatable != after->metatable) {
+  else if (before->metatable != after->metatable)
     rpgv_set_metatable(lua, record->baseline.as.table, after->metatable);
-  }
-  if (state) { /* the globals are looked at more than once */
+  if (state) /* the globals are looked at more than once */
     rpgv_exchange(lua, state, rpgv_push_copy(lua, table));
-  }
   lua_settop(lua, top);
   return true;
 }
@@ -205,9 +193,8 @@ static void look_into_anchors(loading *self) {
     const bool is_handle = rpgv_type(anchored) == LUA_TUSERDATA;
     for (int n = 0; n < (is_handle ? anchored.as.userdata->value_count : 1); n++) {
       const rpgv_value value = is_handle ? anchored.as.userdata->values[n] : anchored;
-      if (rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION) {
+      if (rpgv_type(value) == LUA_TTABLE || rpgv_type(value) == LUA_TFUNCTION)
         rpgl_add_work(lua, &self->naming.state, value);
-      }
     }
   }
 }
@@ -240,9 +227,8 @@ static void finish_loading(loading *self) {
   rpgl_frame *frame = self->naming.frame;
   update_baselines(self);
   rpgl_end_naming(&self->naming);
-  RPGL_EACH_CONTENT (record, frame->binding) {
+  RPGL_EACH_CONTENT (record, frame->binding)
     rpgl_update_holds_state(frame, record);
-  }
   rpgl_close_loading(frame->binding);
 }
 
@@ -251,9 +237,8 @@ static void end_main_script(rpgl_frame *frame, void *thread) {
   loading self = begin_walk(frame, thread, false);
   self.naming.is_in_play = !content->is_loading;
   lua_pushliteral(frame->lua, "");
-  if (content->is_loading) {
+  if (content->is_loading)
     update_globals(&self);
-  }
   name_unnoted(&self, rpgv_at(frame->lua, -1));
   if (content->is_loading) {
     look_into_anchors(&self);
@@ -276,9 +261,8 @@ static void end_module(rpgl_frame *frame, void *argument) {
   self.naming.is_in_play = !content->is_loading; /* it has let time pass */
   lua_pushstring(frame->lua, module->name);
   const rpgv_value name = rpgv_at(frame->lua, -1);
-  if (content->is_loading && !self.is_reload) {
+  if (content->is_loading && !self.is_reload)
     update_globals(&self);
-  }
   rpgl_note_loaded(frame, name);
   name_module(&self, name);
   if (module->began_loading) {
@@ -315,9 +299,8 @@ void rpgl_try_to_note(rpgl_binding *binding, rpgl_step *step, void *argument) {
   const bool takes_baselines = content->is_loading;
   noting self = {binding, step, argument, false};
   const bool fits = content->is_incomplete || rpg_note_for_saves(binding->world, note, &self);
-  if (content->is_incomplete || (fits && self.succeeded)) {
+  if (content->is_incomplete || (fits && self.succeeded))
     return;
-  }
   if (takes_baselines) {
     rpg_note_for_saves(binding->world, note, &(noting){binding, forget, NULL, false});
     content->is_incomplete = true;
@@ -336,9 +319,8 @@ void rpg_lua_end_loading(lua_State *lua) {
 
 void rpgl_end_loading(rpgl_frame *frame) {
   if (frame->binding->content.is_tracked && !rpg_in_callback(frame->world) &&
-      !rpg_is_reloading(frame->world)) {
+      !rpg_is_reloading(frame->world))
     rpg_lua_end_loading(frame->lua);
-  }
 }
 
 void rpg_lua_end_module(lua_State *lua, const char *module, bool succeeded) {
@@ -346,14 +328,12 @@ void rpg_lua_end_module(lua_State *lua, const char *module, bool succeeded) {
   rpgl_content_set *content = &binding->content;
   const bool began_loading = content->is_loading && content->loading_depth == content->module_depth;
   content->module_depth--;
-  if (began_loading && content->reloaded_module) {
+  if (began_loading && content->reloaded_module)
     return; /* the reload may yet be refused */
-  }
-  if (succeeded) {
+  if (succeeded)
     rpgl_try_to_note(binding, end_module, &(ended_module){lua, module, began_loading});
-  } else if (began_loading) {
+  else if (began_loading)
     rpgl_close_loading(binding);
-  }
 }
 
 void rpgl_name_reloaded(rpgl_frame *frame, rpgv_value module) {
@@ -393,9 +373,8 @@ void rpg_lua_add_file(lua_State *lua, const char *module) {
   begin_above(&frame, lua);
   rpgl_content_set *content = &frame.binding->content;
   rpgv_closure *chunk = rpgv_at(lua, -1).as.closure;
-  if (!module && !content->has_played && rpg_now(frame.world) == 0) {
+  if (!module && !content->has_played && rpg_now(frame.world) == 0)
     begin_loading(&frame, 0);
-  }
   lua_pushstring(lua, module ? module : "");
   const rpgl_file file = {chunk, rpgv_at(lua, -1)};
   rpgl_note_chunk(&frame, file);
@@ -463,9 +442,8 @@ static void add_to_library(lua_State *lua, const char *name) {
 /* A loop holds these functions, which no table of the library has. */
 static void push_iterators(lua_State *lua) {
   if (luaL_loadstring(lua, "return { ipairs = ipairs {}, codes = utf8.codes '',"
-                           " lax_codes = (utf8.codes('', true)) }") != LUA_OK) {
+                           " lax_codes = (utf8.codes('', true)) }") != LUA_OK)
     lua_error(lua);
-  }
   lua_call(lua, 0, 1);
 }
 

@@ -25,9 +25,8 @@ void rpgl_add_work(lua_State *lua, rpgl_worklist *list, rpgv_value object) {
 }
 
 rpgv_value rpgl_take_work(lua_State *lua, rpgl_worklist *list) {
-  if (list->taken == list->added) {
+  if (list->taken == list->added)
     return RPGV_NIL;
-  }
   lua_rawgeti(lua, list->waiting, ++list->taken);
   return rpgv_pop(lua);
 }
@@ -51,19 +50,16 @@ static rpgl_content *add(const rpgl_naming *self, rpgv_value object, int upvalue
 }
 
 static void note_state(rpgl_naming *self, rpgv_value value) {
-  if (rpgv_type(value) != LUA_TUSERDATA && rpgl_is_state_object(self->frame, value)) {
+  if (rpgv_type(value) != LUA_TUSERDATA && rpgl_is_state_object(self->frame, value))
     rpgl_add_work(self->frame->lua, &self->state, value);
-  }
 }
 
 static bool can_be_content(const rpgl_naming *self, rpgv_value value, rpgl_path path) {
   rpgl_frame *frame = self->frame;
-  if (rpgv_type(value) == LUA_TFUNCTION) {
+  if (rpgv_type(value) == LUA_TFUNCTION)
     return !rpgl_native_of(frame->binding, value);
-  }
-  if (value.tag != RPGV_TABLE) {
+  if (value.tag != RPGV_TABLE)
     return false;
-  }
   rpgv_push(frame->lua, value);
   const bool is_new = frame->binding->host.age(frame->lua, -1) >= self->oldest;
   lua_pop(frame->lua, 1);
@@ -71,11 +67,10 @@ static bool can_be_content(const rpgl_naming *self, rpgv_value value, rpgl_path 
 }
 
 void rpgl_name_object(rpgl_naming *self, rpgv_value value, rpgl_path path) {
-  if (!rpgl_content_of(self->frame, value) && can_be_content(self, value, path)) {
+  if (!rpgl_content_of(self->frame, value) && can_be_content(self, value, path))
     add(self, value, 0, path);
-  } else {
+  else
     note_state(self, value);
-  }
 }
 
 static bool is_free(const rpgl_naming *self, rpgl_path path) {
@@ -98,9 +93,8 @@ static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
   const rpgv_proto *proto = closure.as.closure->proto;
   const rpgv_upvalue *upvalue = closure.as.closure->upvalues[position - 1];
   if (rpgl_content_at(frame, upvalue) ||
-      rpgl_is_implicit_upvalue(frame, closure.as.closure, position)) {
+      rpgl_is_implicit_upvalue(frame, closure.as.closure, position))
     return;
-  }
   const bool is_of_main_script = is_on_main_script(self, upvalue);
   const rpgv_value name = rpgl_value_of_name(proto->captures[position - 1].name);
   rpgl_path path;
@@ -110,9 +104,8 @@ static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
     path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, .key = name};
     is_local = file.chunk && !function;
   }
-  if (!is_local || !is_free(self, path)) {
+  if (!is_local || !is_free(self, path))
     path = (rpgl_path){RPGL_BY_UPVALUE, function, .key = name};
-  }
   if ((path.route == RPGL_BY_UPVALUE && !function) ||
       (upvalue->value != &upvalue->closed && !is_of_main_script)) {
     note_state(self, *upvalue->value);
@@ -122,9 +115,8 @@ static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
 }
 
 static void name_variables(rpgl_naming *self, rpgv_value function, rpgl_content *record) {
-  for (int i = 1; function.tag == RPGV_CLOSURE && i <= function.as.closure->upvalue_count; i++) {
+  for (int i = 1; function.tag == RPGV_CLOSURE && i <= function.as.closure->upvalue_count; i++)
     name_variable(self, function, i, record);
-  }
 }
 
 static int compare_keys(const void *left, const void *right) {
@@ -158,15 +150,12 @@ static void name_fields(rpgl_naming *self, rpgl_content *record) {
   if (count > 0) {
     rpgv_pair *fields = lua_newuserdatauv(lua, count * sizeof *fields, 0);
     rpgv_pair *next = fields;
-    RPGV_EACH_PAIR (pair, table) {
-      if (is_path_to_object(pair.at)) {
+    RPGV_EACH_PAIR (pair, table)
+      if (is_path_to_object(pair.at))
         *next++ = pair.at;
-      }
-    }
     qsort(fields, count, sizeof *fields, compare_keys);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
       rpgl_name_object(self, fields[i].value, path_to(self->frame, record, fields[i]));
-    }
     lua_pop(lua, 1);
   }
   rpgl_name_object(self, rpgv_of_table(table->metatable),
@@ -174,13 +163,12 @@ static void name_fields(rpgl_naming *self, rpgl_content *record) {
 }
 
 void rpgl_name_children(rpgl_naming *self, rpgl_content *record) {
-  if (record->upvalue) {
+  if (record->upvalue)
     rpgl_name_object(self, record->baseline, (rpgl_path){RPGL_BY_VALUE, .parent = record});
-  } else if (record->baseline.tag == RPGV_TABLE) {
+  else if (record->baseline.tag == RPGV_TABLE)
     name_fields(self, record);
-  } else {
+  else
     name_variables(self, record->object, record);
-  }
 }
 
 static void take_baseline(rpgl_frame *frame, rpgl_content *record) {
@@ -211,9 +199,8 @@ void rpgl_name_reachable(rpgl_naming *self) {
 /* ---- Through state ---- */
 
 static void name_if_class(rpgl_naming *self, rpgv_value table) {
-  if (table.tag != RPGV_TABLE || rpgl_content_of(self->frame, table)) {
+  if (table.tag != RPGV_TABLE || rpgl_content_of(self->frame, table))
     return;
-  }
   RPGV_EACH_PAIR (pair, table.as.table) {
     rpgl_path path;
     if (pair.at.value.tag == RPGV_CLOSURE &&
@@ -245,16 +232,13 @@ void rpgl_end_naming(rpgl_naming *self) {
   rpgl_name_reachable(self);
   self->is_incidental = true;
   for (rpgv_value object; !rpgv_is_nil(object = rpgl_take_work(frame->lua, &self->state));) {
-    if (rpgl_content_of(frame, object)) {
+    if (rpgl_content_of(frame, object))
       continue;
-    }
-    if (object.tag == RPGV_TABLE && !rpgl_is_transient(frame, object)) {
+    if (object.tag == RPGV_TABLE && !rpgl_is_transient(frame, object))
       look_into_table(self, object.as.table);
-    }
     name_variables(self, object, NULL);
     rpgl_name_reachable(self);
   }
-  for (rpgl_content *record = record_after(self, self->before); record; record = record->next) {
+  for (rpgl_content *record = record_after(self, self->before); record; record = record->next)
     rpgl_update_holds_state(frame, record);
-  }
 }

@@ -9,23 +9,19 @@ static rpgl_sequence added_to(const rpgl_workspace *work, rpgl_sequence before,
                               rpgl_sequence after) {
   rpgl_sequence added = {RPGL_WORK_NEW(work, rpgv_value, after.count + 1), 0};
   size_t kept = 0;
-  for (size_t i = 0; i < after.count; i++) {
-    if (kept < before.count && rpgv_is_same(before.items[kept], after.items[i])) {
+  for (size_t i = 0; i < after.count; i++)
+    if (kept < before.count && rpgv_is_same(before.items[kept], after.items[i]))
       kept++;
-    } else {
+    else
       added.items[added.count++] = after.items[i];
-    }
-  }
   return before.items && kept == before.count ? added : (rpgl_sequence){0};
 }
 
 static bool has_fields_of(lua_State *lua, rpgv_table *table, const rpgv_table *other) {
-  RPGV_EACH_PAIR (pair, other) {
+  RPGV_EACH_PAIR (pair, other)
     if (pair.at.key.tag != RPGV_INTEGER &&
-        !rpgv_is_same(pair.at.value, rpgv_get(lua, table, pair.at.key))) {
+        !rpgv_is_same(pair.at.value, rpgv_get(lua, table, pair.at.key)))
       return false;
-    }
-  }
   return table->metatable == other->metatable;
 }
 
@@ -42,9 +38,8 @@ static bool is_former_item(rpgl_frame *frame, const rpgl_content *list, rpgv_val
                            rpgl_sequence again, rpgv_value module) {
   enum { MOST_STEPS = 32 };
   const rpgl_content *record = rpgl_content_of(frame, item);
-  if (record && record->path.parent == list && rpgl_was_made_by(frame, record, module)) {
+  if (record && record->path.parent == list && rpgl_was_made_by(frame, record, module))
     return true;
-  }
   record = record ? namesake_of(frame, record, MOST_STEPS) : NULL;
   for (size_t i = 0; i < again.count; i++) {
     if (rpgv_is_same(again.items[i], record ? record->object : item)) {
@@ -71,9 +66,8 @@ bool rpgl_register_items(rpgl_frame *frame, rpgl_content *list, rpgv_table *befo
   const rpgl_sequence played = rpgl_sequence_of(&work, before);
   const rpgl_sequence added = added_to(&work, played, rpgl_sequence_of(&work, table));
   if (!base.items || added.count == 0 || !has_fields_of(lua, table, before) ||
-      !has_fields_of(lua, before, table)) {
+      !has_fields_of(lua, before, table))
     return false;
-  }
   const rpgl_sequence again = added_to(&work, played, rpgl_sequence_of(&work, table));
   bool *is_former = RPGL_WORK_NEW(&work, bool, base.count + 1);
   size_t former_count = 0;
@@ -90,9 +84,8 @@ bool rpgl_register_items(rpgl_frame *frame, rpgl_content *list, rpgv_table *befo
       continue;
     }
     for (const size_t end = ++passed < former_count ? passed : added.count;
-         next < end && next < added.count;) {
+         next < end && next < added.count;)
       renewed.items[renewed.count++] = added.items[next++];
-    }
   }
   rpgv_push_copy(lua, list->baseline.as.table); /* keeps the former items meanwhile */
   rpgl_set_items(lua, list->baseline.as.table, renewed);

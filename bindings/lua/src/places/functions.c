@@ -22,16 +22,14 @@ static rpgl_outline *outline_in_function(const rpgl_workspace *work, const rpgv_
  * functions. */
 static rpgl_outline *outline_in_module(const rpgl_workspace *work, rpgv_value module) {
   size_t count = 0;
-  while (rpgl_chunk_of(work->frame, module, count)) {
+  while (rpgl_chunk_of(work->frame, module, count))
     count++;
-  }
   const rpgv_closure *first = rpgl_chunk_of(work->frame, module, 0);
   rpgl_outline *outline = first ? rpgl_recall(work, &first->proto) : NULL;
   if (first && !outline) {
     const rpgv_proto **protos = RPGL_WORK_NEW(work, const rpgv_proto *, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
       protos[i] = rpgl_chunk_of(work->frame, module, i)->proto;
-    }
     outline = rpgl_outline_of_functions(work, protos, count);
     rpgl_note(work, &first->proto, outline);
   }
@@ -48,9 +46,8 @@ static const rpgv_proto *parent_of(const rpgl_frame *frame, rpgl_file file,
                                    const rpgv_proto *proto) {
   const rpgv_proto *parent = file.chunk ? rpgv_parent_of(file.chunk->proto, proto) : NULL;
   for (const rpgl_content *record = frame->binding->content.first; record && !parent;
-       record = record->next) {
+       record = record->next)
     parent = is_function(record) ? rpgv_parent_of(record->object.as.closure->proto, proto) : NULL;
-  }
   return parent;
 }
 
@@ -70,14 +67,12 @@ static rpgl_content *content_with_code(const rpgl_binding *binding, const rpgv_p
 
 rpgl_code *rpgl_name_code(const rpgl_workspace *work, const rpgv_proto *proto) {
   rpgl_code *code = rpgl_recall(work, proto);
-  if (code) {
+  if (code)
     return code;
-  }
   const rpgl_file file = rpgl_file_of(work->frame, proto);
   const rpgv_proto *parent = parent_of(work->frame, file, proto);
-  if (!parent) {
+  if (!parent)
     return NULL;
-  }
   code = RPGL_WORK_NEW(work, rpgl_code, 1);
   const bool is_at_top = file.chunk && file.chunk->proto == parent;
   if (is_at_top) {
@@ -86,15 +81,13 @@ rpgl_code *rpgl_name_code(const rpgl_workspace *work, const rpgv_proto *proto) {
     code->function = content_with_code(work->frame->binding, parent, &(size_t){0});
     code->parent = code->function ? NULL : rpgl_name_code(work, parent);
   }
-  if (!is_at_top && !code->function && !code->parent) {
+  if (!is_at_top && !code->function && !code->parent)
     return NULL;
-  }
   const bool is_of_main_script = is_at_top && rpgv_length(file.module.as.string) == 0;
   code->point.outline =
       is_of_main_script ? outline_in_module(work, file.module) : outline_in_function(work, parent);
-  while (function_at(rpgl_site_at(code->point)) != proto) {
+  while (function_at(rpgl_site_at(code->point)) != proto)
     code->point.position++;
-  }
   rpgl_note(work, proto, code);
   return code;
 }
@@ -102,9 +95,8 @@ rpgl_code *rpgl_name_code(const rpgl_workspace *work, const rpgv_proto *proto) {
 /* ---- Finding ---- */
 
 bool rpgl_find_code(const rpgl_workspace *work, rpgl_code *code) {
-  if (code->is_sought) {
+  if (code->is_sought)
     return code->proto != NULL;
-  }
   code->is_sought = true;
   const rpgl_outline *today = NULL;
   if (!rpgv_is_nil(code->module)) {
@@ -118,30 +110,26 @@ bool rpgl_find_code(const rpgl_workspace *work, rpgl_code *code) {
   }
   const rpgl_site *site = today ? rpgl_find_point(work, code->point, today) : NULL;
   code->proto = site ? function_at(site) : NULL;
-  if (site && !code->origin) {
+  if (site && !code->origin)
     code->origin = rpgl_file_of(work->frame, code->proto).chunk;
-  }
   return site != NULL;
 }
 
 rpgl_code *rpgl_name_code_in_list(const rpgl_workspace *work, const rpgl_content *record) {
   bool is_in_list = false;
   for (const rpgl_content *at = is_function(record) ? record : NULL; at && !is_in_list;
-       at = at->path.parent) {
+       at = at->path.parent)
     is_in_list = at->path.route == RPGL_BY_ITEM && rpgv_is_nil(at->path.scope);
-  }
   rpgl_code *code = is_in_list ? rpgl_name_code(work, record->object.as.closure->proto) : NULL;
   return code && !rpgv_is_nil(code->module) ? code : NULL;
 }
 
 rpgl_content *rpgl_find_moved_function(const rpgl_workspace *work, rpgl_code *code,
                                        rpgl_content *by_name) {
-  if (!rpgl_find_code(work, code)) {
+  if (!rpgl_find_code(work, code))
     return NULL;
-  }
-  if (by_name && is_function(by_name) && by_name->object.as.closure->proto == code->proto) {
+  if (by_name && is_function(by_name) && by_name->object.as.closure->proto == code->proto)
     return by_name;
-  }
   size_t count = 0;
   rpgl_content *found = content_with_code(work->frame->binding, code->proto, &count);
   return count == 1 ? found : NULL;
@@ -149,9 +137,8 @@ rpgl_content *rpgl_find_moved_function(const rpgl_workspace *work, rpgl_code *co
 
 int rpgl_position_of_upvalue(const rpgv_proto *proto, const char *name) {
   int position = proto->capture_count;
-  while (position > 0 && strcmp(proto->captures[position - 1].name->text, name) != 0) {
+  while (position > 0 && strcmp(proto->captures[position - 1].name->text, name) != 0)
     position--;
-  }
   return position;
 }
 
@@ -175,8 +162,7 @@ bool rpgl_join_new_upvalue(rpgl_frame *frame, rpgv_closure *closure, int positio
   const rpgl_content *local = rpgl_path_of_local(frame, closure->proto, position, &path)
                                   ? rpgl_follow_path(frame, path)
                                   : NULL;
-  if (local) {
+  if (local)
     rpgl_join_upvalues(frame->lua, closure, position, local->object.as.closure, local->upvalue);
-  }
   return local || rpgl_is_implicit_upvalue(frame, closure, position);
 }

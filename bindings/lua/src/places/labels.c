@@ -12,11 +12,9 @@ rpgl_label rpgl_join_labels(const char *first, const char *second, const char *t
   const char *const parts[] = {first, second, third};
   rpgl_label label = {""};
   size_t length = 0;
-  for (int i = 0; i < 3; i++) {
-    for (const char *at = parts[i]; *at != '\0' && length + 1 < sizeof label.text; at++) {
+  for (int i = 0; i < 3; i++)
+    for (const char *at = parts[i]; *at != '\0' && length + 1 < sizeof label.text; at++)
       label.text[length++] = *at;
-    }
-  }
   return label;
 }
 
@@ -68,21 +66,18 @@ static rpgl_label label_of_field(rpgl_label table, rpgl_label key) {
 static rpgl_label follow(const rpgv_proto *proto, int first, int pc, int reg, int links) {
   const rpgv_local *local = rpgv_local_in(proto, pc, reg);
   const int write = local || links == 0 ? -1 : rpgv_last_write(proto, first, pc, reg);
-  if (write < 0) {
+  if (write < 0)
     return label_of(local ? local->name->text : "?");
-  }
   const rpgv_instruction at = rpgv_decode(proto, write);
-  if (at.op == OP_MOVE || (at.op == OP_SELF && reg > at.a)) {
+  if (at.op == OP_MOVE || (at.op == OP_SELF && reg > at.a))
     return follow(proto, first, write, at.b, links - 1);
-  }
   if (rpgv_is_among(at.op, OP_GETTABUP, OP_GETFIELD) || at.op == OP_SELF) {
     return label_of_field(at.op == OP_GETTABUP ? label_of(proto->captures[at.b].name->text)
                                                : follow(proto, first, write, at.b, links - 1),
                           rpgl_label_of_key(proto, write));
   }
-  if (at.op == OP_CALL) {
+  if (at.op == OP_CALL)
     return rpgl_join_labels(follow(proto, first, write, at.a, links - 1).text, "()", "");
-  }
   return at.op == OP_GETUPVAL ? rpgl_label_of_key(proto, write) : label_of("?");
 }
 
@@ -94,19 +89,15 @@ rpgl_label rpgl_label_of_function(const rpgv_proto *proto, int pc) {
   const int reg = rpgv_decode(proto, pc).a;
   int use = pc + 1;
   while (use + 1 < proto->code_size && !rpgv_local_in(proto, use, reg) &&
-         !rpgv_reads(proto, use, reg)) {
+         !rpgv_reads(proto, use, reg))
     use++;
-  }
   const rpgv_instruction at = rpgv_decode(proto, use);
-  if (rpgv_local_in(proto, use, reg) || at.op == OP_MOVE) {
+  if (rpgv_local_in(proto, use, reg) || at.op == OP_MOVE)
     return rpgl_label_of_value(proto, use, use, rpgv_local_in(proto, use, reg) ? reg : at.a);
-  }
-  if (at.op == OP_CALL || at.op == OP_TAILCALL) {
+  if (at.op == OP_CALL || at.op == OP_TAILCALL)
     return rpgl_join_labels("in ", rpgl_label_of_value(proto, 0, use, at.a).text, "()");
-  }
-  if (!rpgv_is_among(at.op, OP_SETTABUP, OP_SETFIELD) && at.op != OP_SETUPVAL) {
+  if (!rpgv_is_among(at.op, OP_SETTABUP, OP_SETFIELD) && at.op != OP_SETUPVAL)
     return label_of("?");
-  }
   const rpgl_label key = rpgl_label_of_key(proto, use);
   const rpgl_label table = at.op == OP_SETTABUP || at.op == OP_SETUPVAL
                                ? label_of("?")
@@ -118,9 +109,8 @@ int rpgl_place_in_loop_state(const rpgv_proto *proto, const rpgv_local *local) {
   int place = -1;
   for (const rpgv_local *at = local; at->name->text[0] == '(' && at->start == local->start; at--) {
     place++;
-    if (at == proto->locals) {
+    if (at == proto->locals)
       break;
-    }
   }
   return place;
 }
@@ -129,9 +119,8 @@ rpgl_label rpgl_label_of_local(const rpgv_proto *proto, const rpgv_local *local)
   static const char *const numeric[] = {" (counter)", " (limit)", " (step)", ""};
   static const char *const generic[] = {" (iterator)", " (state)", " (control)", " (closing)"};
   const int place = rpgl_place_in_loop_state(proto, local);
-  if (place < 0) {
+  if (place < 0)
     return label_of(local->name->text);
-  }
   const bool is_numeric = rpgv_decode(proto, local->start).op == OP_FORPREP;
   const rpgv_local *variable = local - place + (is_numeric ? 3 : 4);
   return rpgl_join_labels(variable->name->text, (is_numeric ? numeric : generic)[place & 3], "");

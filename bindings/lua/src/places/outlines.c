@@ -10,9 +10,8 @@ enum { CONTEXT_LENGTH = 256 };
 #define EMPTY_HASH 2166136261U
 
 static uint32_t hash_bytes(uint32_t hash, const char *bytes, size_t size) {
-  for (size_t i = 0; i < size; i++) {
+  for (size_t i = 0; i < size; i++)
     hash = (hash ^ (unsigned char)bytes[i]) * 16777619U;
-  }
   return hash;
 }
 
@@ -27,17 +26,15 @@ typedef struct hashes {
 #define NO_HASHES ((hashes){EMPTY_HASH, EMPTY_HASH, EMPTY_HASH})
 
 static uint32_t hash_bits(uint32_t hash, uint64_t bits) {
-  for (unsigned shift = 0; shift < 64; shift += 8) {
+  for (unsigned shift = 0; shift < 64; shift += 8)
     hash = hash_bytes(hash, &(char){(char)(bits >> shift)}, 1);
-  }
   return hash;
 }
 
 static void add_literal(hashes *sum, const rpgv_proto *proto, int pc) {
   rpgv_value literal;
-  if (pc < 0 || !rpgv_literal_at(proto, pc, &literal)) {
+  if (pc < 0 || !rpgv_literal_at(proto, pc, &literal))
     return;
-  }
   if (rpgv_type(literal) == LUA_TSTRING) {
     sum->texts = hash_bytes(sum->texts, literal.as.string->text, rpgv_length(literal.as.string));
   } else {
@@ -59,18 +56,14 @@ static rpgl_digest digest_of(hashes sum) {
 
 /* For an instruction that calls a function only through a metamethod. */
 static const char *kind_of_operation(rpgv_instruction at) {
-  if (rpgv_is_among(at.op, OP_GETTABUP, OP_GETFIELD) || at.op == OP_SELF) {
+  if (rpgv_is_among(at.op, OP_GETTABUP, OP_GETFIELD) || at.op == OP_SELF)
     return "read of ";
-  }
-  if (rpgv_is_among(at.op, OP_MMBIN, OP_LEN) && at.op != OP_NOT) {
+  if (rpgv_is_among(at.op, OP_MMBIN, OP_LEN) && at.op != OP_NOT)
     return "operator";
-  }
-  if (rpgv_is_among(at.op, OP_EQ, OP_GEI)) {
+  if (rpgv_is_among(at.op, OP_EQ, OP_GEI))
     return "comparison";
-  }
-  if (at.op == OP_CONCAT) {
+  if (at.op == OP_CONCAT)
     return "concatenation";
-  }
   return at.op == OP_CLOSE ? "end of block" : at.op == OP_RETURN && at.k ? "return" : "";
 }
 
@@ -103,15 +96,14 @@ static rpgl_label label_of_loop(const rpgv_proto *proto, int pc, const char *wor
 static rpgl_label label_of_statement(const rpgv_proto *proto, int pc) {
   const rpgv_instruction at = rpgv_decode(proto, pc);
   rpgl_label label = {""};
-  if (at.op == OP_CALL || at.op == OP_TAILCALL) {
+  if (at.op == OP_CALL || at.op == OP_TAILCALL)
     label = rpgl_join_labels(rpgl_label_of_value(proto, 0, pc, at.a).text, "()", "");
-  } else if (rpgv_is_among(at.op, OP_SETTABUP, OP_SETFIELD) || at.op == OP_SETUPVAL) {
+  else if (rpgv_is_among(at.op, OP_SETTABUP, OP_SETFIELD) || at.op == OP_SETUPVAL)
     label = rpgl_join_labels(rpgl_label_of_key(proto, pc).text, " =", "");
-  } else if (at.op == OP_FORPREP || at.op == OP_TFORPREP || at.op == OP_TFORCALL) {
+  else if (at.op == OP_FORPREP || at.op == OP_TFORPREP || at.op == OP_TFORCALL)
     label = label_of_loop(proto, pc, at.op == OP_TFORCALL ? "next " : "for ");
-  } else if (rpgv_is_among(rpgv_jump_target(proto, pc), 0, pc)) {
+  else if (rpgv_is_among(rpgv_jump_target(proto, pc), 0, pc))
     label = (rpgl_label){"end of loop"};
-  }
   return rpgl_is_sandbox_name(label.text) ? (rpgl_label){""} : label;
 }
 
@@ -127,11 +119,10 @@ static void add_body(hashes *sum, const rpgv_proto *function) {
     const rpgv_instruction at = rpgv_decode(function, pc);
     const rpgl_label label = label_of_statement(function, pc);
     sum->names = label.text[0] == '\0' ? sum->names : hash_label(sum->names, label);
-    if (rpgv_is_among(at.op, OP_LOADI, OP_LOADKX)) {
+    if (rpgv_is_among(at.op, OP_LOADI, OP_LOADKX))
       add_literal(sum, function, pc);
-    } else if (rpgv_is_among(at.op, OP_LTI, OP_GEI) && !is_of_sandbox(function, pc)) {
+    else if (rpgv_is_among(at.op, OP_LTI, OP_GEI) && !is_of_sandbox(function, pc))
       sum->numbers = hash_bits(sum->numbers, (uint64_t)at.b);
-    }
   }
 }
 
@@ -144,9 +135,8 @@ static rpgl_digest digest_of_call(const rpgv_proto *proto, int pc) {
                                                    : rpgl_label_of_key(proto, at);
     sum.names = name.text[0] == '?' ? sum.names : hash_label(sum.names, name);
     add_literal(&sum, proto, at);
-    if (argument.op == OP_CLOSURE) {
+    if (argument.op == OP_CLOSURE)
       add_body(&sum, proto->children[argument.bx]);
-    }
   }
   return digest_of(sum);
 }
@@ -156,9 +146,8 @@ static rpgl_digest digest_of_call(const rpgv_proto *proto, int pc) {
 static rpgl_digest digest_of_function(const rpgv_proto *proto, int pc) {
   const rpgv_instruction at = rpgv_decode(proto, pc);
   hashes sum = NO_HASHES;
-  for (int reg = at.a - 1; reg >= 0 && !rpgv_local_in(proto, pc, reg); reg--) {
+  for (int reg = at.a - 1; reg >= 0 && !rpgv_local_in(proto, pc, reg); reg--)
     add_literal(&sum, proto, rpgv_last_write(proto, pc - CONTEXT_LENGTH, pc, reg));
-  }
   const uint32_t passed_texts = sum.texts;
   add_body(&sum, proto->children[at.bx]);
   if (passed_texts != EMPTY_HASH) {
@@ -174,12 +163,10 @@ static void digest_loop(rpgl_site *first, rpgl_site *last) {
   const int op = rpgv_decode(last->proto, last->pc).op;
   rpgl_site *site = last;
   uint32_t texts = EMPTY_HASH;
-  for (; site > first && site[-1].pc >= start - (op == OP_FORLOOP || op == OP_TFORLOOP); site--) {
+  for (; site > first && site[-1].pc >= start - (op == OP_FORLOOP || op == OP_TFORLOOP); site--)
     texts = site[-1].digest.texts == 0 ? texts : hash_bits(texts, site[-1].digest.texts);
-  }
-  for (; site <= last; site++) {
+  for (; site <= last; site++)
     site->digest.loop = site->digest.loop == 0 ? fold(texts) : site->digest.loop;
-  }
 }
 
 /* ---- Outlines ---- */
@@ -189,17 +176,15 @@ static size_t list_calls(const rpgv_proto *proto, const char *operation, rpgl_si
   size_t count = 0;
   for (int pc = 0; pc < proto->code_size; pc++) {
     rpgl_label label = label_of_statement(proto, pc);
-    if (operation && strcmp(label_of_operation(proto, pc).text, operation) == 0) {
+    if (operation && strcmp(label_of_operation(proto, pc).text, operation) == 0)
       label = label_of_operation(proto, pc);
-    }
     if (label.text[0] != '\0' && sites) {
       const int op = rpgv_decode(proto, pc).op;
       const bool is_call = op == OP_CALL || op == OP_TAILCALL;
       sites[count] =
           (rpgl_site){label, is_call ? digest_of_call(proto, pc) : (rpgl_digest){0}, proto, pc};
-      if (rpgv_is_among(rpgv_jump_target(proto, pc), 0, pc)) {
+      if (rpgv_is_among(rpgv_jump_target(proto, pc), 0, pc))
         digest_loop(sites, sites + count);
-      }
     }
     count += label.text[0] != '\0';
   }
@@ -213,11 +198,9 @@ static rpgl_outline *new_outline(const rpgl_workspace *work, size_t count) {
 }
 
 static bool is_label_of_operation(const rpgv_proto *proto, const char *label) {
-  for (int pc = 0; pc < proto->code_size; pc++) {
-    if (strcmp(label_of_operation(proto, pc).text, label) == 0) {
+  for (int pc = 0; pc < proto->code_size; pc++)
+    if (strcmp(label_of_operation(proto, pc).text, label) == 0)
       return label[0] != '\0';
-    }
-  }
   return false;
 }
 
@@ -230,26 +213,23 @@ rpgl_outline *rpgl_outline_of_calls(const rpgl_workspace *work, const rpgv_proto
     outline = new_outline(work, list_calls(proto, operation, NULL));
     list_calls(proto, operation, outline->sites);
   }
-  if (!operation) {
+  if (!operation)
     rpgl_note(work, &proto->code, outline);
-  }
   return outline;
 }
 
 rpgl_point rpgl_point_of_call(const rpgl_workspace *work, const rpgv_proto *proto, int pc) {
   rpgl_point point = {rpgl_outline_of_calls(work, proto, label_of_operation(proto, pc).text), 0};
-  while (rpgl_site_at(point)->pc != pc) {
+  while (rpgl_site_at(point)->pc != pc)
     point.position++;
-  }
   return point;
 }
 
 rpgl_outline *rpgl_outline_of_functions(const rpgl_workspace *work, const rpgv_proto *const *protos,
                                         size_t count) {
   size_t child_count = 0;
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     child_count += (size_t)protos[i]->child_count;
-  }
   rpgl_outline *outline = new_outline(work, child_count);
   rpgl_site *site = outline->sites;
   for (size_t i = 0; i < count; i++) {
@@ -270,9 +250,8 @@ rpgl_outline *rpgl_outline_of_functions(const rpgl_workspace *work, const rpgv_p
  */
 static uint64_t score_of_pair(const rpgl_site *old, const rpgl_site *today) {
   enum { LABEL = 4, TEXTS = LABEL + 3 };
-  if (strcmp(old->label.text, today->label.text) != 0) {
+  if (strcmp(old->label.text, today->label.text) != 0)
     return 0;
-  }
   const rpgl_digest a = old->digest;
   const rpgl_digest b = today->digest;
   return LABEL + (a.names == b.names) + (a.numbers == b.numbers) + (a.loop == b.loop) +
@@ -313,15 +292,13 @@ static bool are_alike(const rpgl_outline *a, const rpgl_outline *b) {
 
 const rpgl_site *rpgl_find_point(const rpgl_workspace *work, rpgl_point point,
                                  const rpgl_outline *today) {
-  if (are_alike(point.outline, today)) {
+  if (are_alike(point.outline, today))
     return &today->sites[point.position];
-  }
   const uint64_t *before = best_scores(work, point, today, false);
   const uint64_t *after = best_scores(work, point, today, true);
   uint64_t best = 0; /* at first, of the alignments that leave the point out */
-  for (size_t n = 0; n <= today->count; n++) {
+  for (size_t n = 0; n <= today->count; n++)
     best = larger(best, before[n] + after[today->count - n]);
-  }
   const rpgl_site *found = NULL;
   for (size_t n = 0; n < today->count; n++) {
     const uint64_t pair = score_of_pair(rpgl_site_at(point), &today->sites[n]);

@@ -6,11 +6,9 @@
 /* ---- Locals ---- */
 
 static bool is_read_between(const rpgv_proto *proto, int first, int end, int reg, bool by_closure) {
-  for (int pc = first; pc < end; pc++) {
-    if (rpgv_reads(proto, pc, reg) && (!by_closure || rpgv_decode(proto, pc).op == OP_CLOSURE)) {
+  for (int pc = first; pc < end; pc++)
+    if (rpgv_reads(proto, pc, reg) && (!by_closure || rpgv_decode(proto, pc).op == OP_CLOSURE))
       return true;
-    }
-  }
   return false;
 }
 
@@ -27,9 +25,8 @@ static int first_reachable(const rpgv_proto *proto, int pc, const rpgv_local *lo
 static rpgl_label unique_label(const rpgl_place *place, int reg) {
   const rpgl_label label = rpgl_label_of_local(place->proto, place->registers[reg].local);
   int count = 1;
-  for (int i = 0; i < reg; i++) {
+  for (int i = 0; i < reg; i++)
     count += !strcmp(rpgl_label_of_local(place->proto, place->registers[i].local).text, label.text);
-  }
   /* A label is cut short of the suffix, so that long names stay apart. */
   rpgl_label unique;
   snprintf(unique.text, sizeof unique.text, "%.48s#%d", label.text, count);
@@ -57,11 +54,9 @@ static void describe_local(const rpgl_place *place, int reg) {
 
 /* As in `a or 1`: the last write before `pc` need not have run. */
 static bool may_be_skipped(const rpgv_proto *proto, int write, int pc) {
-  for (int at = 0; at < write; at++) {
-    if (rpgv_is_among(rpgv_jump_target(proto, at), write + 1, pc)) {
+  for (int at = 0; at < write; at++)
+    if (rpgv_is_among(rpgv_jump_target(proto, at), write + 1, pc))
       return true;
-    }
-  }
   return false;
 }
 
@@ -87,21 +82,18 @@ static void describe_temporary(const rpgv_proto *proto, int pc, int reg, rpgl_re
 /* Expressions jump only forwards, so the first later use of a temporary decides. */
 static bool is_pending_after(const rpgv_proto *proto, int pc, int reg) {
   while (++pc < proto->code_size) {
-    if (rpgv_reads(proto, pc, reg) || rpgv_local_in(proto, pc, reg)) {
+    if (rpgv_reads(proto, pc, reg) || rpgv_local_in(proto, pc, reg))
       return true;
-    }
-    if (rpgv_writes(proto, pc, reg)) {
+    if (rpgv_writes(proto, pc, reg))
       break;
-    }
   }
   return false;
 }
 
 static int count_locals(const rpgv_proto *proto, int pc) {
   int count = 0;
-  while (rpgv_local_in(proto, pc, count)) {
+  while (rpgv_local_in(proto, pc, count))
     count++;
-  }
   return count;
 }
 
@@ -126,17 +118,15 @@ static int count_registers(const rpgv_proto *proto, int start, int pc) {
   const int locals = count_locals(proto, pc);
   int count = proto->register_count;
   while (count > locals &&
-         (rpgv_writes(proto, start, count - 1) || !is_pending_after(proto, pc, count - 1))) {
+         (rpgv_writes(proto, start, count - 1) || !is_pending_after(proto, pc, count - 1)))
     count--;
-  }
   return count;
 }
 
 rpgl_place *rpgl_place_at(const rpgl_workspace *work, const rpgv_proto *proto, int pc) {
   rpgl_place *place = rpgl_recall(work, &proto->code[pc]);
-  if (place) {
+  if (place)
     return place;
-  }
   /* Arithmetic leaves its metamethod to the instruction after it. */
   const int start = pc - rpgv_is_among(rpgv_decode(proto, pc).op, OP_MMBIN, OP_MMBINK);
   const int count = count_registers(proto, start, pc);
@@ -145,11 +135,10 @@ rpgl_place *rpgl_place_at(const rpgl_workspace *work, const rpgv_proto *proto, i
                         RPGL_WORK_NEW(work, rpgl_register, (size_t)count), .register_count = count};
   for (int reg = 0; reg < count; reg++) {
     place->registers[reg].local = rpgv_local_in(proto, pc, reg);
-    if (place->registers[reg].local) {
+    if (place->registers[reg].local)
       describe_local(place, reg);
-    } else {
+    else
       describe_temporary(proto, start, reg, &place->registers[reg]);
-    }
   }
   rpgl_note(work, &proto->code[pc], place);
   return place;

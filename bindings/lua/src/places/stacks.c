@@ -30,11 +30,9 @@ static size_t list_closing(const rpgv_thread *thread, const rpgv_call *call, int
                            rpgl_values values) {
   size_t count = 0;
   for (const rpgv_slot *slot = NULL;
-       (slot = rpgv_next_closable(thread, slot)) != NULL && slot > call->function + first;) {
-    if (slot < call->callee->function && ++count <= values.count) {
+       (slot = rpgv_next_closable(thread, slot)) != NULL && slot > call->function + first;)
+    if (slot < call->callee->function && ++count <= values.count)
       values.items[values.count - count] = rpgv_read(slot);
-    }
-  }
   return count;
 }
 
@@ -58,18 +56,15 @@ bool rpgl_can_take_stack(const rpgl_binding *binding, lua_State *thread) {
 
 static rpgl_values copy_slots(const rpgl_workspace *work, const rpgv_slot *slots, int count) {
   const rpgl_values values = {RPGL_WORK_NEW(work, rpgv_value, (size_t)count), (size_t)count};
-  for (int i = 0; i < count; i++) {
+  for (int i = 0; i < count; i++)
     values.items[i] = rpgv_read(&slots[i]);
-  }
   return values;
 }
 
 static bool mentions_event(const rpgv_proto *proto) {
-  for (int pc = 0; proto->parameter_count > EV && pc < proto->code_size; pc++) {
-    if (rpgv_reads(proto, pc, EV) || rpgv_writes(proto, pc, EV)) {
+  for (int pc = 0; proto->parameter_count > EV && pc < proto->code_size; pc++)
+    if (rpgv_reads(proto, pc, EV) || rpgv_writes(proto, pc, EV))
       return true;
-    }
-  }
   return false;
 }
 
@@ -83,9 +78,8 @@ static void take_registers(const rpgl_workspace *work, const rpgv_call *call,
     const rpgv_slot *slot = call->function + 1 + reg;
     if (self->role == RPGL_LITERAL ||
         (is_of_rule && reg == EV && place->proto->parameter_count > EV && !self->is_read_later &&
-         !mentions_event(place->proto))) {
+         !mentions_event(place->proto)))
       continue;
-    }
     rpgl_named_values *list = self->role == RPGL_LOCAL ? &frame->locals : &frame->pending;
     list->items = list->count++ == 0 ? next : list->items;
     *next++ = (rpgl_named_value){self->label.text, rpgv_read(slot),
@@ -108,9 +102,8 @@ static rpgl_stack_frame take_frame(const rpgl_workspace *work, const rpgv_thread
                             .is_tail_call = rpgv_is_tail_call(call),
                             .is_vararg = proto->is_vararg};
   take_registers(work, call, &frame);
-  if (proto->is_vararg) {
+  if (proto->is_vararg)
     frame.varargs = copy_slots(work, call->function - call->vararg_count, call->vararg_count);
-  }
   if (at.op == OP_CONCAT || at.op == OP_RETURN) {
     frame.operands =
         copy_slots(work, registers + at.a,
@@ -128,14 +121,12 @@ static rpgl_stack_frame take_frame(const rpgl_workspace *work, const rpgv_thread
 rpgl_stack rpgl_take_stack(const rpgl_workspace *work, lua_State *thread) {
   const rpgv_thread *self = rpgv_thread_of(thread);
   rpgl_stack stack = {.awaits = self->call->continuation ? (int)self->call->context : 0};
-  for (const rpgv_call *call = self->call->caller; call->caller; call = call->caller) {
+  for (const rpgv_call *call = self->call->caller; call->caller; call = call->caller)
     stack.count++;
-  }
   stack.frames = RPGL_WORK_NEW(work, rpgl_stack_frame, stack.count);
   const rpgv_call *call = self->call->caller;
-  for (size_t i = stack.count; i > 0; i--, call = call->caller) {
+  for (size_t i = stack.count; i > 0; i--, call = call->caller)
     stack.frames[i - 1] = take_frame(work, self, call);
-  }
   return stack;
 }
 
@@ -156,11 +147,9 @@ typedef struct fitting {
 static const char *const OTHER_STATEMENT = "its statement has changed";
 
 static rpgl_named_value *local_named(const rpgl_stack_frame *saved, const char *name) {
-  for (size_t i = 0; i < saved->locals.count; i++) {
-    if (strcmp(saved->locals.items[i].name, name) == 0) {
+  for (size_t i = 0; i < saved->locals.count; i++)
+    if (strcmp(saved->locals.items[i].name, name) == 0)
       return &saved->locals.items[i];
-    }
-  }
   return NULL;
 }
 
@@ -212,9 +201,8 @@ static const char *fit_temporary(fitting *self, int reg) {
     self->registers[reg].value = today->literal;
     return NULL;
   }
-  if (self->pending_taken == pending->count) {
+  if (self->pending_taken == pending->count)
     return OTHER_STATEMENT;
-  }
   const rpgl_named_value *saved = &pending->items[self->pending_taken++];
   self->registers[reg].value = saved->value;
   const bool fits = strcmp(saved->name, today->label.text) == 0 &&
@@ -227,9 +215,8 @@ static const char *check_loops(const fitting *self) {
     const rpgv_register *state = &self->registers[reg];
     if (self->place->registers[reg].begins_numeric_loop &&
         (rpgv_type(state->value) != LUA_TNUMBER || state[1].value.tag != state->value.tag ||
-         state[2].value.tag != state->value.tag)) {
+         state[2].value.tag != state->value.tag))
       return "the state of a loop is damaged";
-    }
   }
   return NULL;
 }
@@ -244,18 +231,16 @@ static const char *fit_operands(fitting *self) {
                     : at.op == OP_RETURN ? at.b == 0 || count == (size_t)at.b - 1
                                          : count == 0 && (at.op == OP_CLOSE || !closing.count);
   const int start = at.op == OP_RETURN ? at.a : self->count;
-  if (!fits || (size_t)start + count + closing.count > RPGV_MOST_REGISTERS) {
+  if (!fits || (size_t)start + count + closing.count > RPGV_MOST_REGISTERS)
     return OTHER_STATEMENT;
-  }
   const int end = start + (int)count;
   int reg = self->count;
   for (size_t i = 0; i < closing.count; i++, reg++) {
     reg = rpgv_is_among(reg, start, end - 1) ? end : reg;
     self->registers[reg] = (rpgv_register){closing.items[i], .is_closable = true};
   }
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     self->registers[(size_t)start + i].value = operands.items[i];
-  }
   self->count = reg > end ? reg : end;
   return NULL;
 }
@@ -263,18 +248,14 @@ static const char *fit_operands(fitting *self) {
 static const char *fit_registers(fitting *self) {
   const char *fault = NULL;
   self->count = self->place->register_count;
-  if (self->count > RPGV_MOST_REGISTERS) {
+  if (self->count > RPGV_MOST_REGISTERS)
     return OTHER_STATEMENT;
-  }
-  if (self->place->proto->is_vararg && !self->saved->is_vararg) {
+  if (self->place->proto->is_vararg && !self->saved->is_vararg)
     return "its function now takes '...'";
-  }
-  for (int reg = 0; reg < self->count && !fault; reg++) {
+  for (int reg = 0; reg < self->count && !fault; reg++)
     fault = (self->place->registers[reg].local ? fit_local : fit_temporary)(self, reg);
-  }
-  if (!fault && self->pending_taken < self->saved->pending.count) {
+  if (!fault && self->pending_taken < self->saved->pending.count)
     return OTHER_STATEMENT;
-  }
   fault = fault ? fault : check_loops(self);
   return fault ? fault : fit_operands(self);
 }
@@ -295,15 +276,13 @@ static const char *fit_frame(const rpgl_workspace *work, const rpgl_stack_frame 
                              bool is_outermost, const rpg_event *event, rpgv_frame *frame) {
   const rpgv_proto *proto = saved->function.as.closure->proto;
   const rpgl_site *site = find_call(work, saved->point, proto);
-  if (!site) {
+  if (!site)
     return "that is gone, or cannot be told from others like it";
-  }
   fitting self = {work, saved, rpgl_place_at(work, proto, site->pc),
                   .is_of_rule = is_outermost && !saved->is_tail_call, .event = event};
   const char *fault = fit_registers(&self);
-  if (fault) {
+  if (fault)
     return fault;
-  }
   rpgv_register *registers = RPGL_WORK_NEW(work, rpgv_register, (size_t)self.count + 1);
   memcpy(registers, self.registers, (size_t)self.count * sizeof *registers);
   *frame = (rpgv_frame){.function = saved->function,
@@ -333,9 +312,8 @@ static void note_holders(lua_State *lua, const rpgl_stack *stack) {
     lua_rawgeti(lua, -1, (lua_Integer)i + 1);
     const rpgv_value holder = rpgv_pop(lua);
     const rpgl_named_values *locals = &stack->frames[i].locals;
-    for (size_t n = 0; n < locals->count; n++) {
+    for (size_t n = 0; n < locals->count; n++)
       locals->items[n].holder = locals->items[n].upvalue > 0 ? holder.as.closure : NULL;
-    }
   }
 }
 
@@ -371,9 +349,8 @@ const char *rpgl_push_thread(const rpgl_workspace *work, int stubs, const rpgl_s
 
 static const rpgv_call *outermost_call(lua_State *thread) {
   const rpgv_call *call = rpgv_thread_of(thread)->call;
-  while (call->caller->caller) {
+  while (call->caller->caller)
     call = call->caller;
-  }
   return call;
 }
 

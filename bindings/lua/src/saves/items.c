@@ -40,13 +40,11 @@ static bool is_outdated_affix(const rpgl_writer *out, rpgv_value affix) {
 bool rpgl_is_outdated_item(const rpgl_writer *out, rpgv_table *table) {
   const char *base = text_of(field_of(out, rpgv_of_table(table), WORD_BASE));
   const rpgv_value affixes = base ? field_of(out, rpgv_of_table(table), WORD_AFFIXES) : RPGV_NIL;
-  if (affixes.tag != RPGV_TABLE) {
+  if (affixes.tag != RPGV_TABLE)
     return false;
-  }
   bool is_outdated = !rpg_saving_defines(out->saving, RPG_DEFINITION_ITEM, base);
-  RPGV_EACH_PAIR (pair, affixes.as.table) {
+  RPGV_EACH_PAIR (pair, affixes.as.table)
     is_outdated |= is_outdated_affix(out, pair.at.value);
-  }
   return is_outdated;
 }
 
@@ -58,9 +56,8 @@ void rpgl_rename_keys(lua_State *lua, rpgl_rename_fn *rename, void *context) {
   for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
     const char *name = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : NULL;
     const char *renamed = name ? rename(context, name) : NULL;
-    if (renamed == name) {
+    if (renamed == name)
       continue;
-    }
     luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
     lua_pushvalue(lua, -2);
     lua_pushnil(lua);
@@ -71,9 +68,8 @@ void rpgl_rename_keys(lua_State *lua, rpgl_rename_fn *rename, void *context) {
       lua_rotate(lua, -4, 2);
     }
   }
-  while (lua_gettop(lua) > table) {
+  while (lua_gettop(lua) > table)
     lua_rawset(lua, table);
-  }
 }
 
 typedef struct updater {
@@ -105,9 +101,8 @@ static bool is_first_visit(const updater *self, int table) {
   lua_pushvalue(lua, table);
   const bool is_first = lua_rawget(lua, self->verdicts) == LUA_TNIL;
   lua_pop(lua, 1);
-  if (is_first) {
+  if (is_first)
     set_verdict(self, table, true);
-  }
   return is_first;
 }
 
@@ -116,9 +111,8 @@ static bool rename_top(const updater *self, rpg_definition_kind kind) {
   lua_State *lua = self->frame->lua;
   const char *name = lua_tostring(lua, -1);
   const char *renamed = rpg_loading_rename(self->loading, kind, name);
-  if (renamed && self->is_checked) {
+  if (renamed && self->is_checked)
     rpg_loading_require(self->loading, kind, renamed);
-  }
   if (renamed && renamed != name) {
     lua_pop(lua, 1);
     lua_pushstring(lua, renamed);
@@ -145,9 +139,8 @@ typedef struct affix_updater {
 static const char *rename_param(void *context, const char *name) {
   const affix_updater *affix = context;
   const char *renamed = rpg_loading_rename_param(affix->item->loading, affix->name, name);
-  if (renamed && affix->item->is_checked) {
+  if (renamed && affix->item->is_checked)
     rpg_loading_require_param(affix->item->loading, affix->name, renamed);
-  }
   return renamed;
 }
 
@@ -156,25 +149,21 @@ static void rename_params(const updater *self) {
   const int entry = lua_gettop(lua);
   if (rpgl_get_field(self->frame, entry, WORD_NAME) == LUA_TSTRING &&
       rpgl_get_field(self->frame, entry, WORD_PARAMS) == LUA_TTABLE &&
-      is_first_visit(self, entry + 2)) {
+      is_first_visit(self, entry + 2))
     rpgl_rename_keys(lua, rename_param, &(affix_updater){self, lua_tostring(lua, entry + 1)});
-  }
   lua_settop(lua, entry);
 }
 
 /* For an entry of `affixes`. False if it is dropped. */
 static bool update_affix(const updater *self, int type) {
-  if (type != LUA_TTABLE) {
+  if (type != LUA_TTABLE)
     return type != LUA_TSTRING || rename_top(self, RPG_DEFINITION_AFFIX);
-  }
   const int entry = lua_gettop(self->frame->lua);
-  if (!is_first_visit(self, entry)) {
+  if (!is_first_visit(self, entry))
     return !is_dropped(self, entry);
-  }
   const bool is_kept = rename_field(self, WORD_NAME, RPG_DEFINITION_AFFIX);
-  if (is_kept) {
+  if (is_kept)
     rename_params(self);
-  }
   set_verdict(self, entry, is_kept);
   return is_kept;
 }
@@ -190,9 +179,8 @@ static void filter_list(const updater *self, bool (*keeps)(const updater *, int 
   lua_Integer kept = 0;
   lua_Integer count = 0;
   for (int type = 0; (type = lua_rawgeti(lua, list, count + 1)) != LUA_TNIL; count++) {
-    if (keeps(self, type)) {
+    if (keeps(self, type))
       lua_rawseti(lua, list, ++kept);
-    }
     lua_settop(lua, list);
   }
   lua_settop(lua, list);
@@ -208,9 +196,8 @@ static void update_if_item(updater *self, const rpg_branch *saved) {
   const int item = lua_gettop(lua);
   /* Content has today's names already. */
   if (rpgl_get_field(self->frame, item, WORD_BASE) != LUA_TSTRING ||
-      rpgl_content_of(self->frame, rpgv_at(lua, item))) {
+      rpgl_content_of(self->frame, rpgv_at(lua, item)))
     return;
-  }
   const bool is_outdated = rpg_branch_flag(rpg_branch_member(saved, "outdated"));
   const bool has_affixes = rpgl_get_field(self->frame, item, WORD_AFFIXES) == LUA_TTABLE;
   self->is_checked = has_affixes && !is_outdated;
@@ -245,15 +232,13 @@ void rpgl_update_items(rpgl_frame *frame, const rpg_branch *list, size_t count) 
   updater self = {frame, .verdicts = objects + 1};
   self.loading = list->loading;
   for (rpg_branch saved = {0}; rpg_branch_next_item(list, &saved);) {
-    if (lua_rawgeti(lua, objects, (lua_Integer)saved.index + 1) == LUA_TTABLE) {
+    if (lua_rawgeti(lua, objects, (lua_Integer)saved.index + 1) == LUA_TTABLE)
       update_if_item(&self, &saved);
-    }
     lua_settop(lua, self.verdicts);
   }
   for (size_t i = 0; i < count && self.has_dropped; i++) {
-    if (lua_rawgeti(lua, objects, (lua_Integer)i + 1) == LUA_TTABLE) {
+    if (lua_rawgeti(lua, objects, (lua_Integer)i + 1) == LUA_TTABLE)
       remove_dropped(&self);
-    }
     lua_settop(lua, self.verdicts);
   }
   lua_settop(lua, objects);

@@ -9,11 +9,9 @@ static const rpg_native_closure *find(const rpgl_binding *binding, lua_CFunction
   static const rpg_native_closure *const own[] = {&rpgl_view_iterator, &rpgl_fixed_text, NULL};
   const rpg_native_closure *const *const lists[] = {own, binding->natives};
   for (size_t i = 0; binding->content.is_tracked && i < RPGL_COUNT(lists); i++) {
-    for (const rpg_native_closure *const *native = lists[i]; *native; native++) {
-      if (name ? strcmp((*native)->name, name) == 0 : (*native)->function == function) {
+    for (const rpg_native_closure *const *native = lists[i]; *native; native++)
+      if (name ? strcmp((*native)->name, name) == 0 : (*native)->function == function)
         return *native;
-      }
-    }
   }
   return NULL;
 }

@@ -27,8 +27,7 @@ static const char *rename_proc(void *context, const char *name) {
 
 void rpgl_update_procs(lua_State *lua, rpg_loading *loading) {
   lua_pushliteral(lua, HISTORIES);
-  if (lua_rawget(lua, -2) == LUA_TTABLE) {
+  if (lua_rawget(lua, -2) == LUA_TTABLE)
     rpgl_rename_keys(lua, rename_proc, &(renamer){lua, loading});
-  }
   lua_pop(lua, 1);
 }

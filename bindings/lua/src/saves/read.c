@@ -35,9 +35,8 @@ static void attach_table(rpgl_frame *frame, rpg_saved_list list, rpg_saved_membe
 /* For the handle on top, which is both the callback's ref and the attachment. */
 static void attach_watcher(rpgl_frame *frame, rpg_branch position) {
   const uint32_t anchor = rpgl_anchor(frame, -1);
-  if (!rpg_loading_attach_watcher(position, rpgl_callback_to(frame, anchor), anchor)) {
+  if (!rpg_loading_attach_watcher(position, rpgl_callback_to(frame, anchor), anchor))
     rpgl_drop_anchor(frame->binding, anchor);
-  }
 }
 
 static void read_member_root(rpgl_loader *in, const rpg_branch *saved, rpg_saved_list list) {
@@ -45,9 +44,8 @@ static void read_member_root(rpgl_loader *in, const rpg_branch *saved, rpg_saved
   const rpg_saved_member member = rpg_branch_reference(position, list);
   const bool is_left_out = RPG_IS_NULL(member.handle) && !member.event;
   size_t object = 0;
-  if (!rpgl_read_position(in, rpg_branch_member(saved, "object"), &object) || is_left_out) {
+  if (!rpgl_read_position(in, rpg_branch_member(saved, "object"), &object) || is_left_out)
     return;
-  }
   const int type = rpgl_push_object(in, object);
   const rpgl_handle *watcher = rpgl_to_handle(in->frame, -1, RPGL_WATCHER);
   if (list == RPG_SAVED_WATCHERS && watcher && RPG_SAME(watcher->id, member.handle)) {
@@ -67,9 +65,8 @@ static void read_finished_root(rpgl_loader *in, const rpg_branch *saved) {
   if (rpgl_read_position(in, rpg_branch_member(saved, "finished"), &effect) &&
       rpgl_read_position(in, rpg_branch_member(saved, "object"), &table) &&
       rpgl_push_unreached(in, effect) == LUA_TUSERDATA &&
-      rpgl_to_handle(in->frame, -1, RPGL_EFFECT) && rpgl_push_object(in, table) == LUA_TTABLE) {
+      rpgl_to_handle(in->frame, -1, RPGL_EFFECT) && rpgl_push_object(in, table) == LUA_TTABLE)
     lua_setiuservalue(in->frame->lua, -2, RPGL_EFFECT_DATA);
-  }
 }
 
 static void read_roots(rpgl_loader *in, const rpg_branch *roots) {
@@ -121,13 +118,12 @@ static void fill_reached(rpgl_loader *in) {
     const rpg_branch saved = rpgl_saved_object(in, next - 1);
     in->run = in->objects[next - 1].run;
     const int type = lua_rawgeti(lua, in->values, next);
-    if (type == LUA_TTABLE) {
+    if (type == LUA_TTABLE)
       rpgl_fill_table(in, &saved);
-    } else if (type == LUA_TUSERDATA) {
+    else if (type == LUA_TUSERDATA)
       rpgl_fill_handle(in, &saved);
-    } else if (!lua_iscfunction(lua, -1)) {
+    else if (!lua_iscfunction(lua, -1))
       rpgl_fill_closure(in, &saved);
-    }
     lua_pop(lua, 1);
   }
   in->run = 0;
@@ -142,9 +138,8 @@ static void follow_renamings(rpgl_loader *in, const rpg_branch *roots) {
     size_t position = 0;
     if (rpg_branch_member(&root, rpgl_root_keys[RPG_SAVED_ENTITIES]).node &&
         rpgl_read_position(in, rpg_branch_member(&root, "object"), &position) &&
-        rpgl_push_unreached(in, position) == LUA_TTABLE) {
+        rpgl_push_unreached(in, position) == LUA_TTABLE)
       rpgl_update_procs(lua, in->loading);
-    }
     lua_settop(lua, top);
   }
   lua_settop(lua, top);
@@ -166,9 +161,8 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
   rpgl_find_saved_content(&in);
   rpgl_place_code(&in, script);
   rpgl_make_in_order_of_age(&in, script);
-  if (rpg_branch_flag(rpg_branch_member(script, "has_variables"))) {
+  if (rpg_branch_flag(rpg_branch_member(script, "has_variables")))
     rpgl_revert_content(frame);
-  }
   read_roots(&in, &roots);
   rpgl_update_items_of_effects(&in);
   fill_content(&in);
@@ -186,20 +180,17 @@ static void read_script(rpgl_frame *frame, void *argument) {
   luaL_checkstack(frame->lua, 4 * LUA_MINSTACK, NULL);
   rpgl_begin_succession(frame);
   rpg_saved_member entity;
-  for (size_t i = 0; rpg_loading_member(script->loading, RPG_SAVED_ENTITIES, i, &entity); i++) {
+  for (size_t i = 0; rpg_loading_member(script->loading, RPG_SAVED_ENTITIES, i, &entity); i++)
     rpgl_pass_on_handle(frame, RPGL_ID_OF(rpg_entity_id, entity), (uint64_t)entity.position);
-  }
   if (script->node &&
       rpg_branch_has_only(script, " has_variables modules stacks objects tables "
-                                  "oldest_keys shown last_shown functions places outlines ")) {
+                                  "oldest_keys shown last_shown functions places outlines "))
     read_objects(frame, script);
-  }
 }
 
 static rpg_status try_to_load(rpgl_binding *binding, rpgl_step *step, const rpg_branch *script) {
-  if (rpgl_try(binding, step, (void *)script) || !rpg_branch_is_sound(script)) {
+  if (rpgl_try(binding, step, (void *)script) || !rpg_branch_is_sound(script))
     return RPG_OK;
-  }
   return rpg_set_error(binding->world, RPG_ERROR_LIMIT, "not enough memory to load the save");
 }
 
@@ -226,12 +217,10 @@ rpg_status rpgl_prepare_load(void *context, const rpg_branch *script) {
   rpgl_binding *binding = context;
   const bool has_variables =
       script->node && rpg_branch_flag(rpg_branch_member(script, "has_variables"));
-  if (!has_variables || !binding->content.is_tracked) {
+  if (!has_variables || !binding->content.is_tracked)
     return RPG_OK;
-  }
-  if (binding->content.is_incomplete) {
+  if (binding->content.is_incomplete)
     return rpg_set_error(binding->world, RPG_ERROR_LIMIT, "not enough memory to load the save");
-  }
   return try_to_load(binding, require_modules, script);
 }
 

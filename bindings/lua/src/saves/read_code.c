@@ -40,9 +40,8 @@ static outline_list read_outlines(const rpgl_loader *in, rpg_branch saved) {
   EACH_ITEM (sites, &saved) {
     rpgl_outline *outline = &list.items[list.count++];
     outline->sites = RPGL_WORK_NEW(&in->work, rpgl_site, sites.value.size);
-    EACH_ITEM (site, &sites) {
+    EACH_ITEM (site, &sites)
       outline->sites[outline->count++] = read_site(site);
-    }
   }
   return list;
 }
@@ -71,17 +70,15 @@ static void read_code(rpgl_loader *in, const rpg_branch *saved, outline_list out
     const char *module = rpg_branch_text(rpg_branch_member(saved, "in_module"));
     const char *renamed = rpg_loading_rename_any(in->loading, module);
     code.module = rpgl_keep_text(in, module);
-    if (renamed && !rpgl_chunk_of(in->frame, code.module, 0)) {
+    if (renamed && !rpgl_chunk_of(in->frame, code.module, 0))
       code.module = rpgl_keep_text(in, renamed);
-    }
   } else if (!rpg_branch_member(saved, "in_object").node &&
              read_index(saved, "in_function", in->code_count, &index)) {
     code.parent = &in->codes[index];
     code.number = code.parent->number + 1; /* here, its depth */
   }
-  if (code.number > MOST_NESTED_FUNCTIONS) {
+  if (code.number > MOST_NESTED_FUNCTIONS)
     rpg_branch_reject(saved, "it is nested too deep");
-  }
   in->codes[in->code_count++] = code;
 }
 
@@ -91,9 +88,8 @@ void rpgl_read_code_lists(rpgl_loader *in, const rpg_branch *script) {
   const rpg_branch places = rpg_branch_member(script, "places");
   in->codes = RPGL_WORK_NEW(&in->work, rpgl_code, functions.value.size);
   in->places = RPGL_WORK_NEW(&in->work, rpgl_call_point, places.value.size);
-  EACH_ITEM (function, &functions) {
+  EACH_ITEM (function, &functions)
     read_code(in, &function, outlines);
-  }
   EACH_ITEM (place, &places) {
     rpg_branch_has_only(&place, " outline site ");
     in->places[in->place_count++].point = read_point(&place, outlines);
@@ -105,9 +101,8 @@ void rpgl_place_code(rpgl_loader *in, const rpg_branch *script) {
   EACH_ITEM (saved, &functions) {
     size_t index = 0;
     if (rpg_branch_member(&saved, "in_object").node &&
-        read_index(&saved, "in_object", in->count, &index)) {
+        read_index(&saved, "in_object", in->count, &index))
       in->codes[saved.index].function = in->objects[index].content;
-    }
   }
 }
 
@@ -123,9 +118,8 @@ rpgl_code *rpgl_code_at_top(const rpgl_loader *in, const rpg_branch *saved) {
 static bool is_native(const rpgl_loader *in, rpg_branch value) {
   size_t position = 0;
   if (value.value.kind != RPG_TREE_OBJECT || !rpg_branch_member(&value, "object").node ||
-      !rpgl_read_position(in, rpg_branch_member(&value, "object"), &position)) {
+      !rpgl_read_position(in, rpg_branch_member(&value, "object"), &position))
     return false;
-  }
   const rpg_branch object = rpgl_saved_object(in, position);
   return rpg_branch_member(&object, "native").node != NULL;
 }
@@ -145,9 +139,8 @@ static void push_native(rpgl_loader *in, const rpg_branch *saved) {
       rpgl_push_saved(in, is_sound ? item : (rpg_branch){.value.kind = RPG_TREE_BOOLEAN});
     }
     const int status = lua_pcall(lua, lua_gettop(lua) - result, 1, 0);
-    if (status == LUA_ERRMEM) {
+    if (status == LUA_ERRMEM)
       lua_error(lua);
-    }
     is_sound &= status == LUA_OK;
   }
   if (!is_sound) {
@@ -177,9 +170,8 @@ bool rpgl_push_saved_function(rpgl_loader *in, const rpg_branch *saved, const ch
 static rpgl_object *read_variable(const rpgl_loader *in, rpg_branch branch) {
   size_t position = 0;
   if (rpgl_read_position(in, branch, &position) && in->objects &&
-      !in->objects[position].is_variable) {
+      !in->objects[position].is_variable)
     rpg_branch_reject(&branch, "it is no variable");
-  }
   return rpg_branch_is_sound(&branch) ? &in->objects[position] : NULL;
 }
 
@@ -216,9 +208,8 @@ void rpgl_fill_closure(rpgl_loader *in, const rpg_branch *saved) {
 static rpgl_values read_values(rpgl_loader *in, const rpg_branch *frame, const char *key) {
   const rpg_branch list = rpg_branch_member(frame, key);
   rpgl_values values = {RPGL_WORK_NEW(&in->work, rpgv_value, list.value.size), 0};
-  EACH_ITEM (item, &list) {
+  EACH_ITEM (item, &list)
     values.items[values.count++] = rpgl_read_saved(in, item);
-  }
   return values;
 }
 
@@ -307,17 +298,14 @@ static void read_stack(rpgl_loader *in, const rpg_branch *saved, int stubs) {
   const rpg_branch position = rpg_branch_member(saved, "run");
   const rpg_branch frames = rpg_branch_member(saved, "frames");
   const rpg_saved_member run = rpg_branch_reference(position, RPG_SAVED_RUNS);
-  if (run.state == 0) { /* it starts again, or is left out */
+  if (run.state == 0) /* it starts again, or is left out */
     return;
-  }
   rpgl_stack stack = {RPGL_WORK_NEW(&in->work, rpgl_stack_frame, frames.value.size), 0, run.awaits};
   bool has_functions = true;
-  EACH_ITEM (frame, &frames) {
+  EACH_ITEM (frame, &frames)
     has_functions &= read_frame(in, &frame, &stack.frames[stack.count++]);
-  }
-  if (!rpg_branch_is_sound(saved)) {
+  if (!rpg_branch_is_sound(saved))
     return;
-  }
   const char *reason = has_functions ? rpgl_push_thread(&in->work, stubs, &stack, run.event)
                                      : "a function that it waits in is gone";
   if (reason) {

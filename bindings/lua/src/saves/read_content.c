@@ -12,9 +12,8 @@ enum { NAME_SIZE = 512, STEPS_SHOWN = 8 };
 /* ---- Names ---- */
 
 static rpgv_value read_plain(rpgl_loader *in, rpg_branch saved) {
-  if (saved.value.kind == RPG_TREE_OBJECT && rpg_branch_member(&saved, "object").node) {
+  if (saved.value.kind == RPG_TREE_OBJECT && rpg_branch_member(&saved, "object").node)
     rpg_branch_reject(&saved, "an object is no name");
-  }
   return rpg_branch_is_sound(&saved) ? rpgl_read_saved(in, saved) : RPGV_NIL;
 }
 
@@ -26,9 +25,8 @@ static rpgl_path read_path(rpgl_loader *in, size_t position, size_t *parent) {
   const rpg_branch scope = rpg_branch_member(&name, "in");
   const rpg_branch key = rpg_branch_member(&name, "name");
   rpgl_path path = {.route = rpg_branch_choice(rpg_branch_member(&name, "by"), rpgl_route_words)};
-  if (path.route >= RPGL_BY_FIELD) {
+  if (path.route >= RPGL_BY_FIELD)
     *parent = (size_t)rpg_branch_integer(rpg_branch_member(&name, "of"), 0, (int64_t)position - 1);
-  }
   if (path.route == RPGL_BY_ITEM) {
     const rpg_branch called = rpg_branch_member(&name, "called");
     path.among = (size_t)rpg_branch_integer(rpg_branch_member(&name, "among"), 0, INT32_MAX);
@@ -43,9 +41,8 @@ static rpgl_path read_path(rpgl_loader *in, size_t position, size_t *parent) {
 static void describe(rpgl_loader *in, size_t position, int steps, char *text) {
   size_t parent = 0;
   const rpgl_path path = read_path(in, position, &parent);
-  if (path.route >= RPGL_BY_FIELD && steps > 0 && rpg_branch_is_sound(&in->list)) {
+  if (path.route >= RPGL_BY_FIELD && steps > 0 && rpg_branch_is_sound(&in->list))
     describe(in, parent, steps - 1, text);
-  }
   rpgl_describe_step(text, NAME_SIZE, path);
 }
 
@@ -59,9 +56,8 @@ const char *rpgl_push_saved_name(rpgl_loader *in, size_t position) {
 static rpgl_content *follow_renamed(rpgl_loader *in, rpgl_path path, bool *is_dropped) {
   const bool is_definition = path.route == RPGL_BY_DEFINITION;
   rpgl_content *found = is_definition ? NULL : rpgl_follow_path(in->frame, path);
-  if (found || rpgv_type(path.key) != LUA_TSTRING) {
+  if (found || rpgv_type(path.key) != LUA_TSTRING)
     return found;
-  }
   rpg_definition_kind kind = 0;
   const char *name = is_definition && rpgl_find_definition_kind(path.scope.as.string->text, &kind)
                          ? rpg_loading_rename(in->loading, kind, path.key.as.string->text)
@@ -98,9 +94,8 @@ static void find_content(rpgl_loader *in, size_t position, const rpg_branch *sav
   rpgl_object *object = &in->objects[position];
   size_t parent = 0;
   rpgl_path path = read_path(in, position, &parent);
-  if (!rpg_branch_is_sound(saved)) {
+  if (!rpg_branch_is_sound(saved))
     return;
-  }
   const bool has_parent = path.route >= RPGL_BY_FIELD;
   bool is_dropped = has_parent && in->objects[parent].state == RPGL_DROPPED;
   path.parent = has_parent ? in->objects[parent].content : NULL;
@@ -123,18 +118,16 @@ static void find_content(rpgl_loader *in, size_t position, const rpg_branch *sav
   object->content = NULL;
   if (!rpg_branch_flag(rpg_branch_member(saved, "copied"))) {
     object->state = is_dropped ? RPGL_DROPPED : RPGL_MISSING;
-    if (!is_dropped && has_state(saved)) {
+    if (!is_dropped && has_state(saved))
       warn_of_lost_state(in, position);
-    }
   }
 }
 
 void rpgl_find_saved_content(rpgl_loader *in) {
   for (size_t i = 0; i < in->count; i++) {
     const rpg_branch saved = in->objects[i].is_plain ? (rpg_branch){0} : rpgl_saved_object(in, i);
-    if (saved.node && rpg_branch_member(&saved, "content").node) {
+    if (saved.node && rpg_branch_member(&saved, "content").node)
       find_content(in, i, &saved);
-    }
   }
 }
 
@@ -232,24 +225,20 @@ void rpgl_replace_placeholders(rpgl_frame *frame) {
 
 static void revert_table(rpgl_frame *frame, rpgl_content *record) {
   rpgv_table *table = rpgl_push_unchanged(frame, record);
-  RPGV_EACH_PAIR (pair, table) {
-    if (record->holds_state && rpgv_type(pair.at.value) == LUA_TUSERDATA) {
+  RPGV_EACH_PAIR (pair, table)
+    if (record->holds_state && rpgv_type(pair.at.value) == LUA_TUSERDATA)
       rpgv_set(frame->lua, table, pair.at.key, reverted(frame, pair.at.value));
-    }
-  }
   change(frame, record);
 }
 
 void rpgl_revert_content(rpgl_frame *frame) {
-  RPGL_EACH_CONTENT (record, frame->binding) {
-    if (record->upvalue && rpgl_has_state(frame, record)) {
+  RPGL_EACH_CONTENT (record, frame->binding)
+    if (record->upvalue && rpgl_has_state(frame, record))
       set_variable(frame, record, reverted(frame, record->baseline));
-    } else if (rpgl_is_tracked_table(frame, record) &&
-               (rpgl_has_state(frame, record) ||
-                !rpgv_have_same_layout(record->object.as.table, record->baseline.as.table))) {
+    else if (rpgl_is_tracked_table(frame, record) &&
+             (rpgl_has_state(frame, record) ||
+              !rpgv_have_same_layout(record->object.as.table, record->baseline.as.table)))
       revert_table(frame, record);
-    }
-  }
 }
 
 /* ---- Lists ---- */
@@ -267,9 +256,8 @@ static rpgl_sequence read_base(rpgl_loader *in, const rpg_branch *was) {
   rpgl_sequence base = {RPGL_WORK_NEW(&in->work, rpgv_value, was->value.size + 1), 0};
   EACH_ITEM (item, was) {
     rpgl_object *missing = missing_object(in, item);
-    if (missing) {
+    if (missing)
       rpgl_note(&in->work, missing, base.items);
-    }
     base.items[base.count++] = missing ? RPGV_NIL : rpgl_read_saved(in, item);
   }
   return base;
@@ -298,14 +286,12 @@ static rpgl_sequence read_played(rpgl_loader *in, rpgl_sequence base, const rpg_
 static bool merge_items(rpgl_loader *in, const rpg_branch *saved, const rpgl_content *record) {
   const rpg_branch was = rpg_branch_member(saved, "was");
   const rpg_branch changes = rpg_branch_member(saved, "changes");
-  if (!was.node || record->holds_state) {
+  if (!was.node || record->holds_state)
     return false;
-  }
   const rpgl_sequence base = read_base(in, &was);
   const rpgl_sequence patched = rpgl_sequence_of(&in->work, record->object.as.table);
-  if (!rpgl_is_rearranged(base, patched)) {
+  if (!rpgl_is_rearranged(base, patched))
     return false;
-  }
   rpgl_set_items(in->frame->lua, record->object.as.table,
                  rpgl_merge_lists(&in->work, base, read_played(in, base, &changes), patched));
   return true;
@@ -314,26 +300,21 @@ static bool merge_items(rpgl_loader *in, const rpg_branch *saved, const rpgl_con
 void rpgl_fill_content(rpgl_loader *in, const rpg_branch *saved, rpgl_content *record) {
   rpgl_frame *frame = in->frame;
   const rpg_branch changes = rpg_branch_member(saved, "changes");
-  if (record->upvalue && has_state(saved)) {
+  if (record->upvalue && has_state(saved))
     set_variable(frame, record, rpgl_read_saved(in, rpg_branch_member(saved, "value")));
-  }
   if (!rpgl_is_tracked_table(frame, record) ||
-      (!changes.node && !rpg_branch_member(saved, "layout").node)) {
+      (!changes.node && !rpg_branch_member(saved, "layout").node))
     return;
-  }
   revert_table(frame, record);
   const bool is_merged = merge_items(in, saved, record);
   rpgv_push(frame->lua, record->object);
-  EACH_ITEM (entry, &changes) {
-    if (rpg_branch_member(&entry, "metatable").node) {
+  EACH_ITEM (entry, &changes)
+    if (rpg_branch_member(&entry, "metatable").node)
       rpgl_read_metatable(in, rpg_branch_member(&entry, "metatable"));
-    } else if (!is_merged || rpg_branch_member(&entry, "key").value.kind != RPG_TREE_INTEGER) {
+    else if (!is_merged || rpg_branch_member(&entry, "key").value.kind != RPG_TREE_INTEGER)
       rpgl_read_entry(in, &entry);
-    }
-  }
-  if (!is_merged) {
+  if (!is_merged)
     rpgl_read_layout(in, saved, record->object.as.table);
-  }
   lua_pop(frame->lua, 1);
 }
 

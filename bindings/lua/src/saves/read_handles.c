@@ -28,9 +28,8 @@ static void push_finished_effect(rpgl_frame *frame, const rpg_branch *saved) {
       .shield = optional_number(saved, "shield"),
       .tags = {names, 0},
       .params = {numbers, 0}};
-  EACH_ITEM (tag, &tags) {
+  EACH_ITEM (tag, &tags)
     names[remains.tags.count++] = rpg_branch_name(tag);
-  }
   EACH_ITEM (param, &params) {
     rpg_branch_has_only(&param, " name value ");
     const rpg_name name = rpg_branch_name(rpg_branch_member(&param, "name"));
@@ -42,9 +41,8 @@ static void push_finished_effect(rpgl_frame *frame, const rpg_branch *saved) {
 
 static rpgl_class class_of(const rpg_branch *saved) {
   const char *words[RPGL_CLASS_COUNT] = {NULL};
-  for (int candidate = RPGL_ENTITY; candidate < RPGL_CLASS_COUNT; candidate++) {
+  for (int candidate = RPGL_ENTITY; candidate < RPGL_CLASS_COUNT; candidate++)
     words[candidate - RPGL_ENTITY] = rpgl_class_name((rpgl_class)candidate);
-  }
   return (rpgl_class)(RPGL_ENTITY + rpg_branch_choice(rpg_branch_member(saved, "handle"), words));
 }
 
@@ -89,13 +87,11 @@ static void fill_effect(rpgl_loader *in, const rpg_branch *saved) {
   for (int i = 0; fields.node && i < RPGL_KEPT_FIELD_COUNT; i++) {
     const rpgl_word word = rpgl_kept_fields[i].word;
     const rpg_branch field = rpg_branch_member(&fields, rpgl_word_texts[word]);
-    if (!field.node) {
+    if (!field.node)
       continue;
-    }
     if (rpgl_push_saved(in, field) !=
-        (word == WORD_OWNER || word == WORD_SOURCE ? LUA_TUSERDATA : LUA_TTABLE)) {
+        (word == WORD_OWNER || word == WORD_SOURCE ? LUA_TUSERDATA : LUA_TTABLE))
       rpg_branch_reject(&field, "it is of the wrong type");
-    }
     lua_setiuservalue(in->frame->lua, -2, rpgl_kept_fields[i].user_value);
   }
 }
@@ -123,18 +119,16 @@ static void fill_watcher(rpgl_loader *in, const rpg_branch *saved) {
   const rpg_branch callback = rpg_branch_member(saved, "callback");
   if (callback.node) {
     const int type = rpgl_push_saved(in, callback);
-    if (type != LUA_TFUNCTION && type != LUA_TNIL) {
+    if (type != LUA_TFUNCTION && type != LUA_TNIL)
       rpg_branch_reject(&callback, "it is no function");
-    }
     lua_setiuservalue(in->frame->lua, -2, RPGL_WATCHER_FUNCTION);
   }
 }
 
 void rpgl_fill_handle(rpgl_loader *in, const rpg_branch *saved) {
   const rpgl_handle *watcher = rpgl_to_handle(in->frame, -1, RPGL_WATCHER);
-  if (watcher && !RPG_IS_NULL(watcher->id)) {
+  if (watcher && !RPG_IS_NULL(watcher->id))
     fill_watcher(in, saved);
-  } else if (rpgl_to_handle(in->frame, -1, RPGL_EFFECT)) {
+  else if (rpgl_to_handle(in->frame, -1, RPGL_EFFECT))
     fill_effect(in, saved);
-  }
 }

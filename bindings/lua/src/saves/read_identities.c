@@ -20,11 +20,9 @@ static void keep_age(rpgl_frame *frame, rpg_handle effect) {
 static void make_range(rpgl_loader *in, const rpg_branch *range, rpg_saved_list list, size_t first,
                        size_t count) {
   rpg_saved_member member;
-  if (list == RPG_SAVED_LISTS
-          ? first + count > in->count
-          : !rpg_loading_member(in->loading, list, first + count - 1, &member)) {
+  if (list == RPG_SAVED_LISTS ? first + count > in->count
+                              : !rpg_loading_member(in->loading, list, first + count - 1, &member))
     rpg_branch_reject(range, "it goes past the end of its list");
-  }
   for (size_t i = first; i < first + count && rpg_branch_is_sound(range); i++) {
     if (list == RPG_SAVED_LISTS) {
       rpgl_push_unreached(in, i);
@@ -76,15 +74,12 @@ void rpgl_read_shown_numbers(rpgl_loader *in, const rpg_branch *script) {
   rpgl_binding *binding = in->frame->binding;
   const rpg_branch last = rpg_branch_member(script, "last_shown");
   const rpg_branch list = rpg_branch_member(script, "shown");
-  if (!rpg_branch_member(script, "has_variables").node) {
+  if (!rpg_branch_member(script, "has_variables").node)
     return;
-  }
   rpgv_table *numbers = rpgv_push_copy(lua, rpgl_table_in_ref(in->frame, binding->shown_ref));
-  RPGV_EACH_PAIR (pair, numbers) {
-    if (rpgl_content_of(in->frame, pair.at.key)) {
+  RPGV_EACH_PAIR (pair, numbers)
+    if (rpgl_content_of(in->frame, pair.at.key))
       rpgv_set(lua, numbers, pair.at.key, RPGV_NIL);
-    }
-  }
   binding->loaded_last_shown = last.node ? rpg_branch_integer(last, 1, RPG_TREE_MAX_INTEGER) : 0;
   EACH_ITEM (item, &list) {
     size_t position = 0;
@@ -94,11 +89,10 @@ void rpgl_read_shown_numbers(rpgl_loader *in, const rpg_branch *script) {
     if (rpgl_read_position(in, rpg_branch_member(&item, "object"), &position)) {
       const bool is_there = rpgl_push_unreached(in, position) != LUA_TNIL;
       lua_pushinteger(lua, number);
-      if (is_there) {
+      if (is_there)
         lua_rawset(lua, -3);
-      } else {
+      else
         lua_pop(lua, 2);
-      }
     }
   }
   rpgl_store(lua, &binding->loaded_shown_ref);

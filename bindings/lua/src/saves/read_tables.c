@@ -29,21 +29,18 @@ void rpgl_push_saved_table(rpgl_frame *frame, const rpg_branch *saved) {
                                 : frame->binding->params_metatable_ref);
     lua_setmetatable(lua, -2);
   }
-  if (rpg_branch_flag(rpg_branch_member(saved, "transient"))) {
+  if (rpg_branch_flag(rpg_branch_member(saved, "transient")))
     rpgl_set_transient(frame, false);
-  }
-  if (view.node) {
+  if (view.node)
     rpgl_wrap_in_view(frame, rpg_branch_text(view));
-  }
 }
 
 void rpgl_read_entry(rpgl_loader *in, const rpg_branch *entry) {
   lua_State *lua = in->frame->lua;
   rpg_branch_has_only(entry, " key value ");
   const bool has_key = rpgl_push_saved(in, rpg_branch_member(entry, "key")) != LUA_TNIL;
-  if (has_key && !lua_rawequal(lua, -1, -1)) {
+  if (has_key && !lua_rawequal(lua, -1, -1))
     rpg_branch_reject(entry, "its key is not a number");
-  }
   if (has_key && rpg_branch_is_sound(entry)) {
     rpgl_push_saved(in, rpg_branch_member(entry, "value"));
     lua_rawset(lua, -3);
@@ -69,26 +66,22 @@ static const rpgv_link *push_links(rpgl_loader *in, const rpg_branch *layout, si
   const rpg_branch distances = rpg_branch_member(layout, "links");
   const bool is_complete = keys.value.size == count && distances.value.size == count;
   rpgv_link *links = lua_newuserdatauv(in->frame->lua, is_complete ? count * sizeof *links : 0, 0);
-  if (!is_complete || count == 0) {
+  if (!is_complete || count == 0)
     return NULL;
-  }
   EACH_ITEM (key, &keys) {
     links[key.index].key = rpgl_read_saved(in, key);
-    if (links[key.index].key.tag == LUA_TBOOLEAN) {
+    if (links[key.index].key.tag == LUA_TBOOLEAN)
       links[key.index].key = RPGV_NIL;
-    }
   }
-  EACH_ITEM (distance, &distances) {
+  EACH_ITEM (distance, &distances)
     links[distance.index].next = (int)rpg_branch_integer(distance, -MOST_SLOTS, MOST_SLOTS);
-  }
   return rpg_branch_is_sound(layout) ? links : NULL;
 }
 
 void rpgl_read_layout(rpgl_loader *in, const rpg_branch *saved, rpgv_table *table) {
   const rpg_branch branch = rpg_branch_member(saved, "layout");
-  if (!branch.node || !rpg_branch_has_only(&branch, " array limit nodes last_free keys links ")) {
+  if (!branch.node || !rpg_branch_has_only(&branch, " array limit nodes last_free keys links "))
     return;
-  }
   rpgv_layout layout = {.array_size = read_size(&branch, "array", 0),
                         .node_count = read_size(&branch, "nodes", 0),
                         .last_free = read_size(&branch, "last_free", 0)};
@@ -103,9 +96,8 @@ void rpgl_fill_table(rpgl_loader *in, const rpg_branch *saved) {
   const rpg_branch items = rpg_branch_member(saved, "items");
   const rpg_branch fields = rpg_branch_member(saved, "fields");
   const bool is_plain = in->objects[saved->index].is_plain;
-  if (!is_plain && rpg_branch_member(saved, "view").node) {
+  if (!is_plain && rpg_branch_member(saved, "view").node)
     rpgl_unwrap_view(lua, lua_gettop(lua));
-  }
   EACH_ITEM (item, &items) {
     rpgl_push_saved(in, item);
     lua_rawseti(lua, -2, (lua_Integer)item.index + 1);
@@ -115,16 +107,13 @@ void rpgl_fill_table(rpgl_loader *in, const rpg_branch *saved) {
     rpgl_push_saved(in, field);
     lua_rawset(lua, -3);
   }
-  if (is_plain) {
+  if (is_plain)
     return;
-  }
   const rpg_branch entries = rpg_branch_member(saved, "entries");
   const rpg_branch metatable = rpg_branch_member(saved, "metatable");
-  EACH_ITEM (entry, &entries) {
+  EACH_ITEM (entry, &entries)
     rpgl_read_entry(in, &entry);
-  }
-  if (metatable.node) {
+  if (metatable.node)
     rpgl_read_metatable(in, metatable);
-  }
   rpgl_read_layout(in, saved, rpgv_at(lua, -1).as.table);
 }

@@ -140,17 +140,16 @@ static void push_tagged(rpgl_loader *in, const rpg_branch *saved) {
 
 int rpgl_push_saved(rpgl_loader *in, rpg_branch saved) {
   lua_State *lua = in->frame->lua;
-  if (saved.value.kind == RPG_TREE_BOOLEAN) {
+  if (saved.value.kind == RPG_TREE_BOOLEAN)
     lua_pushboolean(lua, saved.value.integer != 0);
-  } else if (saved.value.kind == RPG_TREE_INTEGER) {
+  else if (saved.value.kind == RPG_TREE_INTEGER)
     lua_pushinteger(lua, saved.value.integer);
-  } else if (saved.value.kind == RPG_TREE_REAL) {
+  else if (saved.value.kind == RPG_TREE_REAL)
     lua_pushnumber(lua, saved.value.real);
-  } else if (saved.value.kind == RPG_TREE_TEXT) {
+  else if (saved.value.kind == RPG_TREE_TEXT)
     lua_pushlstring(lua, saved.value.text, saved.value.size);
-  } else {
+  else
     push_tagged(in, &saved);
-  }
   return lua_type(lua, -1);
 }
 
@@ -160,9 +159,8 @@ static rpgv_value keep_string(const rpgl_loader *in) {
   lua_State *lua = in->frame->lua;
   rpgv_table *kept = rpgv_at(lua, in->kept).as.table;
   const rpgv_value string = rpgv_at(lua, -1);
-  if (rpgv_is_nil(rpgv_get(lua, kept, string))) {
+  if (rpgv_is_nil(rpgv_get(lua, kept, string)))
     rpgv_set(lua, kept, string, string);
-  }
   lua_pop(lua, 1);
   return rpgv_get(lua, kept, string);
 }

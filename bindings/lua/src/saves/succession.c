@@ -78,9 +78,8 @@ void rpgl_end_succession(rpgl_binding *binding, bool succeeded) {
   lua_State *lua = binding->spare;
   if (succeeded) {
     rpgl_push_ref(lua, binding->stand_ins_ref);
-    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1)) {
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
       rpgl_copy_entity_handle(lua, 3, 2);
-    }
   } else if (rpgl_push_ref(lua, binding->former_handles_ref) == LUA_TTABLE) {
     copy_ref(lua, binding->former_handles_ref, binding->entity_handles_ref);
   }

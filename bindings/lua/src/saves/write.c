@@ -98,18 +98,14 @@ static void write_handle(rpgl_writer *out, rpgl_class handle_class) {
 static void write_name(rpgl_writer *out, const rpgl_path *path) {
   rpg_put_object(out->saving, "content");
   rpg_put_text(out->saving, "by", rpgl_route_words[path->route]);
-  if (path->parent) {
+  if (path->parent)
     rpg_put_integer(out->saving, "of", rpgl_reach_content(out, path->parent)->number);
-  }
-  if (path->parent && path->route == RPGL_BY_ITEM && !out->is_checksum) {
+  if (path->parent && path->route == RPGL_BY_ITEM && !out->is_checksum)
     rpg_put_integer(out->saving, "among", (int64_t)path->parent->item_count);
-  }
-  if (!rpgv_is_nil(path->scope) && (path->parent || rpgv_length(path->scope.as.string) > 0)) {
+  if (!rpgv_is_nil(path->scope) && (path->parent || rpgv_length(path->scope.as.string) > 0))
     rpgl_write_value(out, path->parent ? "called" : "in", path->scope, HERE);
-  }
-  if (!rpgv_is_nil(path->key)) {
+  if (!rpgv_is_nil(path->key))
     rpgl_write_value(out, "name", path->key, HERE);
-  }
   rpg_put_end(out->saving);
 }
 
@@ -126,19 +122,15 @@ static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content 
   if (record->upvalue) {
     rpg_put_flag(out->saving, "variable", true);
     rpg_put_flag(out->saving, "changed", has_state);
-    if (has_state || node->needs_copy) {
+    if (has_state || node->needs_copy)
       rpgl_write_value(out, "value", *rpgl_upvalue_of(record)->value, HERE);
-    }
   } else if (record->object.tag == RPGV_TABLE) {
-    if (has_state) {
+    if (has_state)
       rpgl_write_changes(out, record);
-    }
-    if (node->needs_copy) {
+    if (node->needs_copy)
       rpgl_write_table(out, record->object.as.table);
-    }
-    if (rpgl_is_tracked_table(out->frame, record) && rpgl_has_other_layout(record)) {
+    if (rpgl_is_tracked_table(out->frame, record) && rpgl_has_other_layout(record))
       rpgl_write_layout(out, record->object.as.table);
-    }
   } else if (node->needs_copy) {
     rpgl_write_function(out, record->object);
   } else if (!out->is_checksum) {
@@ -157,9 +149,8 @@ static void write_node(rpgl_writer *out, rpgl_node *node) {
     rpgl_write_value(out, "value", rpgv_read(node->address), HERE);
   } else if (node->tag == RPGV_TABLE) {
     rpgl_write_table(out, object.as.table);
-    if (!rpgl_is_transient(out->frame, object)) {
+    if (!rpgl_is_transient(out->frame, object))
       rpgl_write_layout(out, object.as.table);
-    }
   } else if (rpgv_type(object) == LUA_TFUNCTION) {
     rpgl_write_function(out, object);
   } else {
@@ -184,10 +175,8 @@ rpgv_value rpgl_object_of_member(const rpgl_writer *out, rpg_saved_list list,
   const uint32_t anchor = list == RPG_SAVED_EVENTS
                               ? member.event->attachment
                               : rpg_attachment(out->frame->world, member.handle);
-  if (anchor == 0 ||
-      (list == RPG_SAVED_ENTITIES && !is_readable(out->frame->world, member.handle))) {
+  if (anchor == 0 || (list == RPG_SAVED_ENTITIES && !is_readable(out->frame->world, member.handle)))
     return RPGV_NIL;
-  }
   rpgl_push_ref(lua, anchor);
   if (list == RPG_SAVED_ENTITIES || list == RPG_SAVED_EFFECTS) {
     lua_getiuservalue(lua, -1, list == RPG_SAVED_ENTITIES ? RPGL_ENTITY_DATA : RPGL_EFFECT_DATA);
@@ -201,9 +190,8 @@ rpgv_value rpgl_object_of_member(const rpgl_writer *out, rpg_saved_list list,
  * hooks are written (calls/usage.h) and on what has been read, and that must not show in a save. */
 static bool is_as_made(const rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,
                        rpgv_value object) {
-  if (list == RPG_SAVED_ENTITIES || list == RPG_SAVED_EFFECTS) {
+  if (list == RPG_SAVED_ENTITIES || list == RPG_SAVED_EFFECTS)
     return rpgl_is_blank(out, object.as.table);
-  }
   const int top = lua_gettop(out->frame->lua);
   rpgv_push(out->frame->lua, object);
   const bool is = list == RPG_SAVED_EVENTS
@@ -225,9 +213,8 @@ static void visit_roots(rpgl_writer *out, root_visitor *visit) {
     for (size_t i = 0; rpgl_root_keys[list] && rpg_saving_member(out->saving, list, i, &member);
          i++) {
       const rpgv_value object = rpgl_object_of_member(out, list, member);
-      if (!rpgv_is_nil(object)) {
+      if (!rpgv_is_nil(object))
         visit(out, list, member, object);
-      }
     }
   }
 }
@@ -236,11 +223,10 @@ static void visit_roots(rpgl_writer *out, root_visitor *visit) {
  */
 static void reach_root(rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,
                        rpgv_value object) {
-  if (is_as_made(out, list, member, object) && !rpgl_recall(&out->work, &object.as.table->array)) {
+  if (is_as_made(out, list, member, object) && !rpgl_recall(&out->work, &object.as.table->array))
     rpgl_note(&out->work, &object.as.table->array, out);
-  } else {
+  else
     rpgl_reach(out, object)->needs_copy = true;
-  }
 }
 
 static void reach_event_if_shared(rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,
@@ -250,9 +236,8 @@ static void reach_event_if_shared(rpgl_writer *out, rpg_saved_list list, rpg_sav
   for (size_t i = 0; list == RPG_SAVED_EVENTS && i < RPGL_COUNT(words); i++) {
     rpgl_push_word(out->frame, words[i]);
     const rpgv_value part = rpgv_get(out->frame->lua, object.as.table, rpgv_pop(out->frame->lua));
-    if (part.tag == RPGV_TABLE && rpgl_node_of(out, part)) {
+    if (part.tag == RPGV_TABLE && rpgl_node_of(out, part))
       rpgl_reach(out, object);
-    }
   }
 }
 
@@ -275,9 +260,8 @@ static void write_root(rpgl_writer *out, rpg_saved_list list, rpg_saved_member m
 static void write_roots(rpgl_writer *out) {
   rpg_put_array(out->saving, "tables");
   visit_roots(out, write_root);
-  for (const rpgl_blank_data *blank = out->blank_data; blank; blank = blank->next) {
+  for (const rpgl_blank_data *blank = out->blank_data; blank; blank = blank->next)
     write_link(out, "finished", blank->effect->number, rpgv_of_table(blank->table));
-  }
   rpg_put_end(out->saving);
 }
 
@@ -308,25 +292,21 @@ static void reach_changed_content(rpgl_writer *out) {
   size_t capacity = 0;
   ranked *changed = NULL;
   RPGL_EACH_CONTENT (record, out->frame->binding) {
-    if (!is_worth_saving(out, record)) {
+    if (!is_worth_saving(out, record))
       continue;
-    }
     if (count == capacity) {
       const ranked *fewer = changed;
       capacity = 2 * capacity + 16;
       changed = RPGL_WORK_NEW(&out->work, ranked, capacity);
-      for (size_t i = 0; i < count; i++) {
+      for (size_t i = 0; i < count; i++)
         changed[i] = fewer[i];
-      }
     }
     changed[count++] = (ranked){record->hash, record};
   }
-  if (count > 1) {
+  if (count > 1)
     qsort(changed, count, sizeof *changed, compare_ranks);
-  }
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     rpgl_reach_content(out, changed[i].item);
-  }
 }
 
 /* ---- The branch ---- */
@@ -344,27 +324,24 @@ static void write_head(rpgl_writer *out) {
   const rpgv_table *modules = rpgl_table_in_ref(out->frame, content->late_modules_ref);
   if (modules->limit > 0) {
     rpg_put_array(out->saving, "modules");
-    RPGV_EACH_PAIR (pair, modules) {
+    RPGV_EACH_PAIR (pair, modules)
       rpgl_write_value(out, NULL, pair.at.value, HERE);
-    }
     rpg_put_end(out->saving);
   }
 }
 
 static void write_script(rpgl_writer *out) {
   rpg_put_object(out->saving, "script");
-  if (!out->is_checksum && out->frame->binding->content.is_tracked) {
+  if (!out->is_checksum && out->frame->binding->content.is_tracked)
     write_head(out);
-  }
   visit_roots(out, reach_root);
   reach_changed_content(out);
   rpgl_write_runs(out);
   rpg_put_array(out->saving, "objects");
   for (rpgl_node *node = out->first; node; node = node->next) {
     write_node(out, node);
-    if (!node->next) {
+    if (!node->next)
       visit_roots(out, reach_event_if_shared);
-    }
   }
   rpg_put_end(out->saving);
   write_roots(out);
@@ -383,8 +360,7 @@ void rpgl_save_script(void *context, rpg_saving *saving) {
                      &frame,
                      saving,
                      .is_checksum = rpg_saving_is_checksum(saving)};
-  if (setjmp(on_failure) == 0) {
+  if (setjmp(on_failure) == 0)
     write_script(&out);
-  }
   lua_settop(binding->spare, 0);
 }

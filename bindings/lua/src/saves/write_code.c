@@ -27,11 +27,10 @@ static void enlist_outline(rpgl_writer *out, rpgl_outline *outline) {
 }
 
 static int64_t position_of_code(rpgl_writer *out, rpgl_code *code) {
-  if (code->function) {
+  if (code->function)
     rpgl_reach_content(out, code->function);
-  } else if (code->parent) {
+  else if (code->parent)
     position_of_code(out, code->parent);
-  }
   enlist_outline(out, code->point.outline);
   ENLIST(out->first_code, out->last_code, code);
   return code->number - 1;
@@ -48,9 +47,8 @@ static int64_t position_of_place(rpgl_writer *out, rpgl_place *place) {
 static void write_values(rpgl_writer *out, const char *key, const rpgv_value *values,
                          size_t count) {
   rpg_put_array(out->saving, key);
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     rpgl_write_value(out, NULL, values[i], HERE);
-  }
   rpg_put_end(out->saving);
 }
 
@@ -61,17 +59,15 @@ static int next_upvalue(const rpgv_proto *proto, const char *name) {
   for (int i = 0; i < proto->capture_count; i++) {
     const char *candidate = proto->captures[i].name->text;
     if (strcmp(candidate, name) > 0 &&
-        (found == 0 || strcmp(candidate, proto->captures[found - 1].name->text) < 0)) {
+        (found == 0 || strcmp(candidate, proto->captures[found - 1].name->text) < 0))
       found = i + 1;
-    }
   }
   return found;
 }
 
 void rpgl_write_code(rpgl_writer *out, rpgl_code *code) {
-  if (code) {
+  if (code)
     rpg_put_integer(out->saving, "function", position_of_code(out, code));
-  }
 }
 
 void rpgl_write_function(rpgl_writer *out, rpgv_value function) {
@@ -84,9 +80,8 @@ void rpgl_write_function(rpgl_writer *out, rpgv_value function) {
   const rpgv_closure *closure = function.as.closure;
   rpgl_code *code =
       function.tag == RPGV_CLOSURE ? rpgl_name_code(&out->work, closure->proto) : NULL;
-  if (!code) { /* it is content, and has only its name */
+  if (!code) /* it is content, and has only its name */
     return;
-  }
   rpgl_write_code(out, code);
   rpg_put_object(out->saving, "upvalues");
   const char *name = "";
@@ -135,35 +130,29 @@ static void write_pending(rpgl_writer *out, rpgl_named_values pending) {
 static void write_frame(rpgl_writer *out, const rpgl_stack_frame *frame) {
   if (!frame->place) {
     rpg_put_flag(out->saving, "protected", true);
-    if (!rpgv_is_nil(frame->handler)) {
+    if (!rpgv_is_nil(frame->handler))
       rpgl_write_value(out, "handler", frame->handler, HERE);
-    }
     return;
   }
   rpgl_write_value(out, "function", frame->function, HERE);
   rpg_put_integer(out->saving, "place", position_of_place(out, frame->place));
   rpg_put_flag(out->saving, "tail_call", frame->is_tail_call);
   write_locals(out, frame->locals);
-  if (frame->pending.count > 0) {
+  if (frame->pending.count > 0)
     write_pending(out, frame->pending);
-  }
-  if (frame->is_vararg) {
+  if (frame->is_vararg)
     write_values(out, "varargs", frame->varargs.items, frame->varargs.count);
-  }
-  if (frame->operands.count > 0) {
+  if (frame->operands.count > 0)
     write_values(out, "operands", frame->operands.items, frame->operands.count);
-  }
-  if (frame->closing.count > 0) {
+  if (frame->closing.count > 0)
     write_values(out, "closing", frame->closing.items, frame->closing.count);
-  }
 }
 
 static void write_conditions(rpgl_writer *out, const lua_State *thread) {
   size_t count = 0;
   const uint32_t *anchors = rpgl_held_conditions(out->frame->binding, thread, &count);
-  if (count == 0) {
+  if (count == 0)
     return;
-  }
   rpg_put_array(out->saving, "conditions");
   for (size_t i = 0; i < count; i++) {
     if (anchors[i] != 0) {
@@ -200,13 +189,11 @@ void rpgl_write_runs(rpgl_writer *out) {
       rpg_put_array(out->saving, "stacks");
       is_begun = true;
     }
-    if (run.state != 0) {
+    if (run.state != 0)
       write_run(out, run);
-    }
   }
-  if (is_begun) {
+  if (is_begun)
     rpg_put_end(out->saving);
-  }
 }
 
 /* ---- The lists ---- */
@@ -242,9 +229,8 @@ static void write_outline(rpg_saving *saving, const rpgl_outline *outline) {
 
 void rpgl_write_code_lists(const rpgl_writer *out) {
   rpg_saving *saving = out->saving;
-  if (!out->first_outline) {
+  if (!out->first_outline)
     return;
-  }
   rpg_put_array(saving, "functions");
   for (const rpgl_code *code = out->first_code; code; code = code->next) {
     rpg_put_object(saving, NULL);
@@ -260,8 +246,7 @@ void rpgl_write_code_lists(const rpgl_writer *out) {
   }
   rpg_put_end(saving);
   rpg_put_array(saving, "outlines");
-  for (const rpgl_outline *outline = out->first_outline; outline; outline = outline->next) {
+  for (const rpgl_outline *outline = out->first_outline; outline; outline = outline->next)
     write_outline(saving, outline);
-  }
   rpg_put_end(saving);
 }

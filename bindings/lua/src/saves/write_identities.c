@@ -41,18 +41,16 @@ static size_t list_attached(const rpgl_writer *out, rpg_saved_list list, aged *i
             ? (list == RPG_SAVED_EFFECTS ? rpgl_kept_age(out->frame->binding, member.handle) : 0)
         : rpgl_node_of(out, object) ? 0
                                     : rpgl_age_of(out, object);
-    if (age != 0) {
+    if (age != 0)
       items[count++] = (aged){age, (uint32_t)i, list};
-    }
   }
   return count;
 }
 
 static size_t count_members(const rpgl_writer *out, rpg_saved_list list) {
   size_t count = 0;
-  for (rpg_saved_member member; rpg_saving_member(out->saving, list, count, &member);) {
+  for (rpg_saved_member member; rpg_saving_member(out->saving, list, count, &member);)
     count++;
-  }
   return count;
 }
 
@@ -62,9 +60,8 @@ static size_t count_members(const rpgl_writer *out, rpg_saved_list list) {
 static size_t write_range(rpg_saving *saving, const aged *items, size_t most, size_t *next_effect) {
   size_t count = 1;
   while (count < most && items[count].list == items->list &&
-         items[count].position == items->position + count) {
+         items[count].position == items->position + count)
     count++;
-  }
   if (count == 1 && items->list == RPG_SAVED_LISTS) {
     rpg_put_integer(saving, NULL, items->position);
   } else if (items->list == RPG_SAVED_EFFECTS && items->position == *next_effect) {
@@ -84,9 +81,8 @@ void rpgl_write_ages(const rpgl_writer *out) {
   const bool takes_all = takes_all_ages(out);
   size_t count =
       takes_all ? count_members(out, RPG_SAVED_GEAR) + count_members(out, RPG_SAVED_EFFECTS) : 0;
-  for (const rpgl_node *node = out->first; node; node = node->next) {
+  for (const rpgl_node *node = out->first; node; node = node->next)
     count += takes_all || node->is_key;
-  }
   aged *items = RPGL_WORK_NEW(&out->work, aged, count);
   count = 0;
   for (const rpgl_node *node = out->first; node; node = node->next) {
@@ -97,17 +93,14 @@ void rpgl_write_ages(const rpgl_writer *out) {
           (aged){rpgl_age_of(out, rpgl_value_of_node(node)), node->number, RPG_SAVED_LISTS};
     }
   }
-  for (size_t i = 0; items && takes_all && i < RPGL_COUNT(ATTACHED); i++) {
+  for (size_t i = 0; items && takes_all && i < RPGL_COUNT(ATTACHED); i++)
     count += list_attached(out, ATTACHED[i], items + count);
-  }
-  if (count < 2) {
+  if (count < 2)
     return;
-  }
   qsort(items, count, sizeof *items, compare_ages);
   rpg_put_array(out->saving, "oldest_keys");
-  for (size_t i = 0, next_effect = 0; i < count;) {
+  for (size_t i = 0, next_effect = 0; i < count;)
     i += write_range(out->saving, items + i, count - i, &next_effect);
-  }
   rpg_put_end(out->saving);
 }
 
@@ -116,9 +109,8 @@ void rpgl_write_ages(const rpgl_writer *out) {
 
 void rpgl_write_shown_numbers(const rpgl_writer *out) {
   const lua_Integer last = out->frame->binding->last_shown;
-  if (out->is_checksum || last == 0) {
+  if (out->is_checksum || last == 0)
     return;
-  }
   rpg_put_integer(out->saving, "last_shown", last);
   rpg_put_array(out->saving, "shown");
   for (const rpgl_node *node = out->first; node; node = node->next) {

@@ -28,9 +28,8 @@ static void describe_member(rpg_world *world, rpg_saved_list list, rpg_handle id
     APPEND(message, "'%s' on ", rpg_name_text(world, effect.name));
     owner = effect.owner;
   }
-  if (rpg_inspect_entity(world, owner, &entity) == RPG_OK) {
+  if (rpg_inspect_entity(world, owner, &entity) == RPG_OK)
     APPEND(message, "%s (id %" PRIu64 "): data", entity.name, entity.number);
-  }
 }
 
 static void describe_root(const rpgl_writer *out, const rpgl_node *node, char *message) {
@@ -47,22 +46,20 @@ static void describe_root(const rpgl_writer *out, const rpgl_node *node, char *m
 }
 
 static void describe_content(const rpgl_content *record, int steps, char *message) {
-  if (record->path.parent && steps == 0) {
+  if (record->path.parent && steps == 0)
     APPEND(message, "...");
-  } else if (record->path.parent) {
+  else if (record->path.parent)
     describe_content(record->path.parent, steps - 1, message);
-  }
   rpgl_describe_step(message, MESSAGE_SIZE, record->path);
 }
 
 static void describe_step(const rpgl_writer *out, rpgl_path step, char *message) {
   uint64_t entity = 0;
   rpgv_push(out->frame->lua, step.key);
-  if (rpg_lua_entity_number(out->frame->lua, -1, &entity)) {
+  if (rpg_lua_entity_number(out->frame->lua, -1, &entity))
     APPEND(message, "[entity %" PRIu64 "]", entity);
-  } else {
+  else
     rpgl_describe_step(message, MESSAGE_SIZE, step);
-  }
   lua_pop(out->frame->lua, 1);
 }
 
@@ -70,11 +67,9 @@ static void describe_step(const rpgl_writer *out, rpgl_path step, char *message)
 static rpgl_path step_to(const rpgl_node *node) {
   const rpgv_value parent = rpgl_value_of_node(node->parent);
   if (node->parent->tag == RPGV_TABLE) {
-    RPGV_EACH_PAIR (pair, parent.as.table) {
-      if (rpgv_is_same(pair.at.value, rpgl_value_of_node(node))) {
+    RPGV_EACH_PAIR (pair, parent.as.table)
+      if (rpgv_is_same(pair.at.value, rpgl_value_of_node(node)))
         return (rpgl_path){RPGL_BY_FIELD, .key = pair.at.key};
-      }
-    }
     return (rpgl_path){.route = parent.as.table->metatable == node->address ? RPGL_BY_METATABLE
                                                                             : RPGL_BY_FIELD};
   }
@@ -98,9 +93,8 @@ static void describe_node(const rpgl_writer *out, const rpgl_node *node, int ste
     describe_node(out, node->parent, steps - 1, message);
     describe_step(out, step_to(node), message);
   } else {
-    while (node->parent && !node->is_content) {
+    while (node->parent && !node->is_content)
       node = node->parent;
-    }
     describe_node(out, node, STEPS_SHOWN, message);
     APPEND(message, "...");
   }
@@ -108,16 +102,14 @@ static void describe_node(const rpgl_writer *out, const rpgl_node *node, int ste
 
 void rpgl_refuse_to_save(const rpgl_writer *out, rpgl_path step, const char *verb,
                          const char *what) {
-  if (out->is_checksum) {
+  if (out->is_checksum)
     return;
-  }
   char message[MESSAGE_SIZE] = "cannot save ";
   describe_node(out, out->parent, STEPS_SHOWN, message);
   describe_step(out, step, message);
   APPEND(message, " %s %s", verb, what);
-  if (out->frame->binding->content.is_tracked) {
+  if (out->frame->binding->content.is_tracked)
     APPEND(message, "; keep it in a table of rpg.transient");
-  }
   rpg_saving_fail(out->saving, RPG_ERROR_ARGUMENT, message);
   longjmp(*out->work.on_failure, 1);
 }

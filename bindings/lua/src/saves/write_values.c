@@ -13,14 +13,12 @@ rpgv_value rpgl_value_of_node(const rpgl_node *node) {
 }
 
 rpgl_class rpgl_class_of(const rpgl_writer *out, rpgv_value value) {
-  if (rpgv_type(value) != LUA_TUSERDATA) {
+  if (rpgv_type(value) != LUA_TUSERDATA)
     return RPGL_NO_CLASS;
-  }
   rpgv_push(out->frame->lua, value);
   int found = RPGL_ENTITY;
-  while (found < RPGL_CLASS_COUNT && !rpgl_to_handle(out->frame, -1, (rpgl_class)found)) {
+  while (found < RPGL_CLASS_COUNT && !rpgl_to_handle(out->frame, -1, (rpgl_class)found))
     found++;
-  }
   lua_pop(out->frame->lua, 1);
   return found < RPGL_CLASS_COUNT ? (rpgl_class)found : RPGL_NO_CLASS;
 }
@@ -51,13 +49,11 @@ rpgl_node *rpgl_node_of(const rpgl_writer *out, rpgv_value object) {
 /* A name goes on from its parent's, so a parent gets the lower number. */
 rpgl_node *rpgl_reach_content(rpgl_writer *out, const rpgl_content *record) {
   size_t count = 0;
-  for (const rpgl_content *at = record; at && !rpgl_recall(&out->work, at); at = at->path.parent) {
+  for (const rpgl_content *at = record; at && !rpgl_recall(&out->work, at); at = at->path.parent)
     count++;
-  }
   const rpgl_content **chain = RPGL_WORK_NEW(&out->work, const rpgl_content *, count);
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     chain[i] = i == 0 ? record : chain[i - 1]->path.parent;
-  }
   while (count-- > 0) {
     const rpgl_content *at = chain[count];
     rpgl_node *node = add_node(out, at, at->upvalue ? RPGL_VARIABLE : at->object.tag);
@@ -84,9 +80,8 @@ const char *rpgl_flaw_of(const rpgl_writer *out, rpgv_value value) {
   const bool is_tracked = binding->content.is_tracked;
   switch (rpgv_type(value)) {
   case LUA_TFUNCTION:
-    if (!is_tracked) {
+    if (!is_tracked)
       return "a function";
-    }
     return rpgl_content_of(out->frame, value) || rpgl_native_of(binding, value) ||
                    (value.tag == RPGV_CLOSURE &&
                     rpgl_name_code(&out->work, value.as.closure->proto))
@@ -119,20 +114,19 @@ static void write_bytes(const rpgl_writer *out, const rpgv_string *string) {
 /* False if the tree's own values cannot stand for it. A whole number always means an integer. */
 static bool write_plain(rpg_saving *saving, const char *key, rpgv_value value) {
   rpg_number number = 0;
-  if (rpgv_type(value) == LUA_TBOOLEAN) {
+  if (rpgv_type(value) == LUA_TBOOLEAN)
     rpg_put_boolean(saving, key, value.tag == RPGV_TRUE);
-  } else if (value.tag == RPGV_INTEGER && value.as.integer <= RPG_TREE_MAX_INTEGER &&
-             value.as.integer >= -RPG_TREE_MAX_INTEGER) {
+  else if (value.tag == RPGV_INTEGER && value.as.integer <= RPG_TREE_MAX_INTEGER &&
+           value.as.integer >= -RPG_TREE_MAX_INTEGER)
     rpg_put_integer(saving, key, value.as.integer);
-  } else if (value.tag == RPGV_FLOAT && rpg_tree_takes_real(value.as.real, &number) &&
-             number % RPG_ONE != 0) {
+  else if (value.tag == RPGV_FLOAT && rpg_tree_takes_real(value.as.real, &number) &&
+           number % RPG_ONE != 0)
     rpg_put_number(saving, key, number);
-  } else if (rpgv_type(value) == LUA_TSTRING &&
-             rpg_tree_takes_text(value.as.string->text, rpgv_length(value.as.string))) {
+  else if (rpgv_type(value) == LUA_TSTRING &&
+           rpg_tree_takes_text(value.as.string->text, rpgv_length(value.as.string)))
     rpg_put_text(saving, key, value.as.string->text);
-  } else {
+  else
     return false;
-  }
   return true;
 }
 
@@ -156,13 +150,11 @@ static void write_reference(rpgl_writer *out, rpgv_value object) {
 
 void rpgl_write_value(rpgl_writer *out, const char *key, rpgv_value value, rpgl_path step) {
   rpg_saving *saving = out->saving;
-  if (write_plain(saving, key, value)) {
+  if (write_plain(saving, key, value))
     return;
-  }
   const char *flaw = rpgl_flaw_of(out, value);
-  if (flaw) {
+  if (flaw)
     rpgl_refuse_to_save(out, step, "is", flaw);
-  }
   rpg_put_object(saving, key);
   if (flaw || rpgv_is_nil(value)) {
     rpg_put_flag(saving, "nil", true);

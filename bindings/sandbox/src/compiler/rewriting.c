@@ -91,14 +91,13 @@ rpg_bytes rpg_push_rewritten(lua_State *lua, rpg_bytes text, bool guards_bitwise
   luaL_buffinit(lua, &self.result);
   rpg_token previous = {0};
   for (rpg_token token = rpg_next_token(text, 0); token.kind != RPG_TOKEN_NONE;
-       previous = token, token = rpg_next_token(text, token.end)) {
+       previous = token, token = rpg_next_token(text, token.end))
     if (text.data[token.start] == '^' && !is_exact_power(text, previous, token))
       insert(&self, token.end, "#");
     else if (rpg_is_spelt(text, token, "_ENV"))
       follow_environment(&self, token);
     else if (guards_bitwise)
       follow_parentheses(&self, previous, token);
-  }
   insert(&self, text.size, "");
   luaL_pushresult(&self.result);
   text.data = lua_tolstring(lua, -1, &text.size);

@@ -264,12 +264,11 @@ static const char *match_balance(rpg_matcher *matcher, const rpg_pattern_item *i
     return NULL;
   size_t depth = 1;
   const char *at = start + 1;
-  for (; depth > 0 && at < matcher->subject_end; at++) {
+  for (; depth > 0 && at < matcher->subject_end; at++)
     if ((unsigned char)*at == item->second)
       depth--;
     else if ((unsigned char)*at == item->first)
       depth++;
-  }
   pay_for_bytes(matcher, start, at);
   return depth == 0 ? at : NULL;
 }

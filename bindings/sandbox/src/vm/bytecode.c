@@ -6,11 +6,9 @@
 enum { BIAS_OF_BX = 0xFFFF, BIAS_OF_JUMP = 0xFFFFFF };
 
 static bool captures(const rpgv_proto *child, int reg) {
-  for (int i = 0; i < child->capture_count; i++) {
-    if (child->captures[i].is_register && child->captures[i].index == reg) {
+  for (int i = 0; i < child->capture_count; i++)
+    if (child->captures[i].is_register && child->captures[i].index == reg)
       return true;
-    }
-  }
   return false;
 }
 
@@ -98,11 +96,9 @@ int rpgv_jump_target(const rpgv_proto *proto, int pc) {
 }
 
 int rpgv_last_write(const rpgv_proto *proto, int first, int pc, int reg) {
-  while (--pc >= first && pc >= 0) {
-    if (rpgv_writes(proto, pc, reg)) {
+  while (--pc >= first && pc >= 0)
+    if (rpgv_writes(proto, pc, reg))
       return pc;
-    }
-  }
   return -1;
 }
 
@@ -131,11 +127,9 @@ bool rpgv_literal_at(const rpgv_proto *proto, int pc, rpgv_value *literal) {
 
 /* The locals that are in scope take the registers from 0, in the order of their declarations. */
 const rpgv_local *rpgv_local_in(const rpgv_proto *proto, int pc, int reg) {
-  for (int i = 0; i < proto->local_count && proto->locals[i].start <= pc; i++) {
-    if (pc < proto->locals[i].end && reg-- == 0) {
+  for (int i = 0; i < proto->local_count && proto->locals[i].start <= pc; i++)
+    if (pc < proto->locals[i].end && reg-- == 0)
       return &proto->locals[i];
-    }
-  }
   return NULL;
 }
 
@@ -144,20 +138,18 @@ const rpgv_proto *rpgv_parent_of(const rpgv_proto *root, const rpgv_proto *proto
   int low = 0;
   for (int high = root->source == proto->source ? root->child_count : 0; low < high;) {
     const int middle = low + (high - low) / 2;
-    if (root->children[middle]->last_line < proto->last_line) {
+    if (root->children[middle]->last_line < proto->last_line)
       low = middle + 1;
-    } else {
+    else
       high = middle;
-    }
   }
   for (; root->source == proto->source && low < root->child_count &&
          root->children[low]->first_line <= proto->first_line;
        low++) {
     const rpgv_proto *parent =
         root->children[low] == proto ? root : rpgv_parent_of(root->children[low], proto);
-    if (parent) {
+    if (parent)
       return parent;
-    }
   }
   return NULL;
 }

@@ -25,9 +25,8 @@ static void patch_power(const rpgv_proto *proto, int pc) {
   int mark = pc - 1;
   /* A literal base is loaded after the exponent. */
   while (mark > 0 &&
-         (rpgv_decode(proto, mark).op == OP_EXTRAARG || rpgv_decode(proto, mark).a != power.c)) {
+         (rpgv_decode(proto, mark).op == OP_EXTRAARG || rpgv_decode(proto, mark).a != power.c))
     mark--;
-  }
   const rpgv_instruction length = rpgv_decode(proto, mark);
   if (length.op == OP_LEN) {
     /* A move in place would hide the exponent's name from error messages. */
@@ -40,9 +39,8 @@ static void patch_power(const rpgv_proto *proto, int pc) {
 /* If a `break` leaves a captured local, Lua 5.4.4 closes only the registers above the loop's own.
  * The closing value then stays on the thread's list while its register is used again. */
 static void patch_loop_exit(const rpgv_proto *proto, int pc) {
-  if (rpgv_decode(proto, pc + 1).op == OP_CLOSE) {
+  if (rpgv_decode(proto, pc + 1).op == OP_CLOSE)
     writable_code(proto)[pc + 1] = encode(OP_CLOSE, rpgv_decode(proto, pc).a, 0);
-  }
 }
 
 /* For `upvalue[a < b]`, Lua before 5.4.8 fetches the table between the comparison's jump and the
@@ -63,29 +61,25 @@ static void patch_boolean_key(const rpgv_proto *proto, int pc) {
 void rpgv_patch(const rpgv_proto *proto) {
   for (int pc = 0; pc < proto->code_size; pc++) {
     const int op = rpgv_decode(proto, pc).op;
-    if (op == OP_POW) {
+    if (op == OP_POW)
       patch_power(proto, pc);
-    } else if (op == OP_TFORLOOP) {
+    else if (op == OP_TFORLOOP)
       patch_loop_exit(proto, pc);
-    } else if (op == OP_LFALSESKIP) {
+    else if (op == OP_LFALSESKIP)
       patch_boolean_key(proto, pc);
-    }
   }
-  for (int i = 0; i < proto->child_count; i++) {
+  for (int i = 0; i < proto->child_count; i++)
     rpgv_patch(proto->children[i]);
-  }
 }
 
 /* It loads a far constant on the left where the jumps of the right operand pass it by. */
 bool rpgv_may_have_wrong_bitwise(const rpgv_proto *proto) {
   bool is_found = false;
   for (int pc = 0; !is_found && proto->constant_count > NEAR_CONSTANTS && pc < proto->code_size;
-       pc++) {
+       pc++)
     is_found = rpgv_is_among(rpgv_decode(proto, pc).op, OP_BAND, OP_BXOR);
-  }
-  for (int i = 0; !is_found && i < proto->child_count; i++) {
+  for (int i = 0; !is_found && i < proto->child_count; i++)
     is_found = rpgv_may_have_wrong_bitwise(proto->children[i]);
-  }
   return is_found;
 }
 
@@ -95,9 +89,8 @@ static bool has_own_chain(const rpgv_proto *proto, int limit) {
   int scope_ends[UCHAR_MAX + 1];
   int in_scope = 0;
   for (int pc = 0, declared = 0; pc < proto->code_size; pc++) {
-    while (in_scope > 0 && scope_ends[in_scope - 1] <= pc) {
+    while (in_scope > 0 && scope_ends[in_scope - 1] <= pc)
       in_scope--;
-    }
     for (; declared < proto->local_count && proto->locals[declared].start <= pc; declared++) {
       scope_ends[in_scope] = proto->locals[declared].end;
       in_scope += scope_ends[in_scope] > pc;
@@ -110,18 +103,16 @@ static bool has_own_chain(const rpgv_proto *proto, int limit) {
     } else if (rpgv_writes(proto, pc, at.a)) {
       links[at.a] = 0;
     }
-    if (links[at.a] > limit) {
+    if (links[at.a] > limit)
       return true;
-    }
   }
   return false;
 }
 
 bool rpgv_has_longer_chain(const rpgv_proto *proto, int limit) {
   bool is_found = proto->code_size > limit && has_own_chain(proto, limit);
-  for (int i = 0; !is_found && i < proto->child_count; i++) {
+  for (int i = 0; !is_found && i < proto->child_count; i++)
     is_found = rpgv_has_longer_chain(proto->children[i], limit);
-  }
   return is_found;
 }
 
@@ -130,9 +121,8 @@ bool rpgv_has_longer_chain(const rpgv_proto *proto, int limit) {
 void rpgv_name_power_operand(lua_State *lua, int operand, lua_Debug *record) {
   rpgv_call *caller = rpgv_thread_of(lua)->call->caller;
   record->name = NULL;
-  if (caller->function->tag != RPGV_CLOSURE || !lua_getstack(lua, 0, record)) {
+  if (caller->function->tag != RPGV_CLOSURE || !lua_getstack(lua, 0, record))
     return;
-  }
   const rpgv_proto *proto = caller->function->as.closure->proto;
   const int pc = (int)(caller->next_instruction - proto->code) - 1;
   const rpgv_instruction at = rpgv_decode(proto, pc);

@@ -7,11 +7,9 @@ enum { SIZE_IS_ABOVE_LIMIT = 128 };
 
 size_t rpgv_array_size(const rpgv_table *table) {
   size_t size = table->limit;
-  if (table->flags & SIZE_IS_ABOVE_LIMIT) {
-    for (size = 1; size < table->limit;) {
+  if (table->flags & SIZE_IS_ABOVE_LIMIT)
+    for (size = 1; size < table->limit;)
       size *= 2;
-    }
-  }
   return size;
 }
 
@@ -26,9 +24,8 @@ rpgv_layout rpgv_layout_of(const rpgv_table *table) {
 bool rpgv_link_at(const rpgv_table *table, size_t node, rpgv_link *link) {
   const rpgv_node *at = &table->nodes[node];
   *link = (rpgv_link){{at->key, at->key_tag}, at->next};
-  if (at->key_tag == RPGV_INTEGER || at->key_tag == LUA_TNIL) {
+  if (at->key_tag == RPGV_INTEGER || at->key_tag == LUA_TNIL)
     return true;
-  }
   if (is_vacant(at)) {
     link->key = (rpgv_value){.tag = RPGV_TRUE};
     return true;
@@ -57,12 +54,10 @@ bool rpgv_have_same_layout(const rpgv_table *a, const rpgv_table *b) {
 bool rpgv_are_identical(const rpgv_table *a, const rpgv_table *b) {
   size_t slot = 0;
   rpgv_pair other;
-  RPGV_EACH_PAIR (pair, a) {
+  RPGV_EACH_PAIR (pair, a)
     if (!rpgv_next(b, &slot, &other) || !rpgv_is_same(pair.at.key, other.key) ||
-        !rpgv_is_same(pair.at.value, other.value)) {
+        !rpgv_is_same(pair.at.value, other.value))
       return false;
-    }
-  }
   return !rpgv_next(b, &slot, &other) && a->metatable == b->metatable;
 }
 
@@ -73,18 +68,15 @@ bool rpgv_are_identical(const rpgv_table *a, const rpgv_table *b) {
 static void tell_collector(lua_State *lua, rpgv_table *table) {
   for (size_t i = 0; i < rpgv_node_count(table); i++) {
     rpgv_node *node = &table->nodes[i];
-    if (is_vacant(node) && (node->key_tag & RPGV_COLLECTED)) {
+    if (is_vacant(node) && (node->key_tag & RPGV_COLLECTED))
       node->key_tag = RPGV_DEAD_KEY;
-    }
   }
   const unsigned limit = table->limit; /* storing may raise it */
   RPGV_EACH_PAIR (pair, table) {
-    if (pair.at.key.tag & RPGV_COLLECTED) {
+    if (pair.at.key.tag & RPGV_COLLECTED)
       rpgv_set(lua, table, pair.at.key, pair.at.key);
-    }
-    if ((pair.at.key.tag | pair.at.value.tag) & RPGV_COLLECTED) {
+    if ((pair.at.key.tag | pair.at.value.tag) & RPGV_COLLECTED)
       rpgv_set(lua, table, pair.at.key, pair.at.value);
-    }
   }
   table->limit = limit;
 }
@@ -94,9 +86,8 @@ void rpgv_set_metatable(lua_State *lua, rpgv_table *table, rpgv_table *metatable
   enum { LACKS_GC = 1 << 2 };
   rpgv_push(lua, rpgv_of_table(table));
   rpgv_push(lua, rpgv_of_table(metatable));
-  if (metatable) {
+  if (metatable)
     metatable->flags |= LACKS_GC;
-  }
   lua_setmetatable(lua, -2);
   lua_pop(lua, 1);
 }
@@ -128,9 +119,8 @@ static rpgv_table *push_table(lua_State *lua, const rpgv_layout *layout) {
 rpgv_table *rpgv_push_copy(lua_State *lua, const rpgv_table *table) {
   const rpgv_layout layout = rpgv_layout_of(table);
   rpgv_table *copy = push_table(lua, &layout);
-  if (layout.array_size > 0) {
+  if (layout.array_size > 0)
     memcpy(copy->array, table->array, layout.array_size * sizeof *copy->array);
-  }
   if (layout.node_count > 0) {
     memcpy(copy->nodes, table->nodes, layout.node_count * sizeof *copy->nodes);
     copy->last_free = copy->nodes + layout.last_free;
@@ -151,17 +141,15 @@ static bool has_sound_chains(const rpgv_layout *layout, unsigned char *marks) {
   for (size_t i = 0; i < layout->node_count; i++) {
     const size_t next = i + (size_t)links[i].next;
     if (next != i && (next >= layout->node_count || rpgv_is_nil(links[i].key) ||
-                      rpgv_is_nil(links[next].key) || marks[next]++ > 0)) {
+                      rpgv_is_nil(links[next].key) || marks[next]++ > 0))
       return false;
-    }
   }
   size_t in_chains = 0; /* a ring has no first node, and so is not counted */
   for (size_t first = 0; first < layout->node_count; first++) {
     for (size_t i = first; marks[first] == 0; i += (size_t)links[i].next) {
       in_chains++;
-      if (links[i].next == 0) {
+      if (links[i].next == 0)
         break;
-      }
     }
   }
   return in_chains == layout->node_count && layout->last_free <= layout->node_count;
@@ -179,9 +167,8 @@ static void place_nodes(lua_State *lua, rpgv_table *table, rpgv_table *contents,
     const bool is_key = key.tag == RPGV_INTEGER || rpgv_type(key) == LUA_TSTRING;
     const rpgv_value value =
         is_key && !is_in_array(layout, key) ? rpgv_get(lua, contents, key) : RPGV_NIL;
-    if (rpgv_is_nil(value) && !rpgv_is_nil(key) && key.tag != RPGV_INTEGER) {
+    if (rpgv_is_nil(value) && !rpgv_is_nil(key) && key.tag != RPGV_INTEGER)
       key = (rpgv_value){.tag = RPGV_DEAD_KEY};
-    }
     table->nodes[i] = (rpgv_node){value.as, rpgv_is_nil(value) ? RPGV_EMPTY : value.tag, key.tag,
                                   layout->links[i].next, key.as};
   }
@@ -191,19 +178,16 @@ static void place_nodes(lua_State *lua, rpgv_table *table, rpgv_table *contents,
 
 static size_t count_pairs(const rpgv_table *table) {
   size_t count = 0;
-  RPGV_EACH_PAIR (pair, table) {
+  RPGV_EACH_PAIR (pair, table)
     count++;
-  }
   return count;
 }
 
 /* Whether a lookup finds each pair, and the table has no others. */
 static bool holds_just(lua_State *lua, rpgv_table *table, const rpgv_table *contents) {
-  RPGV_EACH_PAIR (pair, contents) {
-    if (!rpgv_is_same(rpgv_get(lua, table, pair.at.key), pair.at.value)) {
+  RPGV_EACH_PAIR (pair, contents)
+    if (!rpgv_is_same(rpgv_get(lua, table, pair.at.key), pair.at.value))
       return false;
-    }
-  }
   return count_pairs(table) == count_pairs(contents);
 }
 
@@ -212,23 +196,19 @@ static bool holds_just(lua_State *lua, rpgv_table *table, const rpgv_table *cont
 static bool push_laid_out(lua_State *lua, rpgv_table *contents, const rpgv_layout *layout) {
   rpgv_table *table = push_table(lua, layout);
   const bool has_links = layout->links && layout->node_count > 0;
-  RPGV_EACH_PAIR (pair, contents) {
-    if (!has_links || is_in_array(layout, pair.at.key)) {
+  RPGV_EACH_PAIR (pair, contents)
+    if (!has_links || is_in_array(layout, pair.at.key))
       rpgv_set(lua, table, pair.at.key, pair.at.value);
-    }
-  }
-  if (!has_links) {
+  if (!has_links)
     return true;
-  }
   unsigned char *marks = lua_newuserdatauv(lua, layout->node_count, 0);
   memset(marks, 0, layout->node_count);
   bool fits = have_same_sizes(table, layout) && has_sound_chains(layout, marks);
   if (fits) {
     place_nodes(lua, table, contents, layout);
     fits = holds_just(lua, table, contents);
-    if (!fits) { /* the collector has not been told of its contents */
+    if (!fits) /* the collector has not been told of its contents */
       memset(table->nodes, 0, layout->node_count * sizeof *table->nodes);
-    }
   }
   lua_pop(lua, fits ? 1 : 2);
   return fits;
@@ -238,9 +218,8 @@ void rpgv_lay_out(lua_State *lua, rpgv_table *table, const rpgv_layout *layout) 
   if (layout->links || !have_same_sizes(table, layout)) {
     rpgv_layout sizes = *layout;
     sizes.links = NULL;
-    if (!push_laid_out(lua, table, layout)) {
+    if (!push_laid_out(lua, table, layout))
       push_laid_out(lua, table, &sizes);
-    }
     rpgv_table *laid_out = rpgv_at(lua, -1).as.table;
     rpgv_set_metatable(lua, laid_out, table->metatable);
     rpgv_exchange(lua, table, laid_out);

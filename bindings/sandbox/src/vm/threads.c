@@ -45,9 +45,8 @@ static void begin_chunk(lua_State *lua, luaL_Buffer *chunk, int upvalue_count) {
 }
 
 static void add_empty_lists(luaL_Buffer *chunk, int count) {
-  while (count-- > 0) {
+  while (count-- > 0)
     add_count(chunk, 0);
-  }
 }
 
 /* All of a function up to its children. It captures the registers that `captured` lists. */
@@ -60,9 +59,8 @@ static void begin_function(luaL_Buffer *chunk, const rpgv_proto *shape, const in
   add_bytes(chunk, shape->code, (size_t)shape->code_size * sizeof *shape->code);
   add_empty_lists(chunk, 1); /* constants */
   add_count(chunk, shape->capture_count);
-  for (int i = 0; i < shape->capture_count; i++) {
+  for (int i = 0; i < shape->capture_count; i++)
     add_bytes(chunk, (unsigned char[]){true, captured ? (unsigned char)captured[i] : 0, 0}, 3);
-  }
   add_count(chunk, shape->child_count);
 }
 
@@ -82,9 +80,8 @@ static void add_idle_function(luaL_Buffer *chunk, int capture_count, const int *
 static void load_chunk(lua_State *lua) {
   size_t size = 0;
   const char *bytes = lua_tolstring(lua, -1, &size);
-  if (luaL_loadbufferx(lua, bytes, size, "=stub", "b") != LUA_OK) {
+  if (luaL_loadbufferx(lua, bytes, size, "=stub", "b") != LUA_OK)
     lua_error(lua);
-  }
 }
 
 rpgv_closure *rpgv_push_closure(lua_State *lua, const rpgv_proto *proto) {
@@ -113,9 +110,8 @@ static uint32_t encode(rpgv_opcode op, int a, int b, int c) {
 /* How many results the instruction takes from the function that it has called, plus 1; 0 for all.
  */
 static int results_operand(rpgv_instruction at) {
-  if (at.op == OP_CALL || at.op == OP_TAILCALL) {
+  if (at.op == OP_CALL || at.op == OP_TAILCALL)
     return at.op == OP_CALL ? at.c : 0;
-  }
   const bool takes_none =
       rpgv_is_among(at.op, OP_SETTABUP, OP_SETFIELD) || at.op == OP_CLOSE || at.op == OP_RETURN;
   return 1 + (at.op == OP_TFORCALL ? at.c : !takes_none);
@@ -129,9 +125,8 @@ static void push_stub_chunk(lua_State *lua, const rpgv_frame *frame) {
   int shared[RPGV_MOST_REGISTERS];
   int shared_count = 0;
   int size = 0;
-  if (proto->is_vararg) {
+  if (proto->is_vararg)
     code[size++] = encode(OP_VARARGPREP, proto->parameter_count, 0, 0);
-  }
   for (int i = 0; i < callee; i++) {
     if (frame->registers[i].is_closable) {
       code[size++] = encode(OP_GETUPVAL, i, CLOSABLE, 0);
@@ -200,9 +195,8 @@ static void push_entry(lua_State *lua, int stubs, const rpgv_frame *frame) {
   luaL_checkstack(lua, parameter_count + frame->vararg_count + LUA_MINSTACK, NULL);
   push_stub(lua, stubs, frame);
   lua_settop(lua, lua_gettop(lua) + parameter_count);
-  for (int i = 0; i < frame->vararg_count; i++) {
+  for (int i = 0; i < frame->vararg_count; i++)
     rpgv_push(lua, frame->varargs[i]);
-  }
 }
 
 /* Has the function at `entry`, whose arguments follow it, called through `pcall` or `xpcall`. */
@@ -220,18 +214,15 @@ static void protect_entry(lua_State *lua, int entry, const rpgv_frame *frame) {
 static void enter(lua_State *lua, int entry, lua_State *thread) {
   const int count = lua_gettop(lua) - entry + 1;
   int yielded = 0;
-  if (!lua_checkstack(thread, count)) {
+  if (!lua_checkstack(thread, count))
     luaL_error(lua, "not enough memory");
-  }
   lua_xmove(lua, thread, count);
-  if (lua_resume(thread, NULL, count - (lua_status(thread) == LUA_OK), &yielded) != LUA_YIELD) {
+  if (lua_resume(thread, NULL, count - (lua_status(thread) == LUA_OK), &yielded) != LUA_YIELD)
     luaL_error(lua, "not enough memory");
-  }
-  if (yielded > 0) {
+  if (yielded > 0)
     lua_xmove(thread, lua, 1);
-  } else {
+  else
     lua_pushnil(lua);
-  }
 }
 
 static void replace_stub(rpgv_call *call, const rpgv_frame *frame) {
@@ -241,12 +232,10 @@ static void replace_stub(rpgv_call *call, const rpgv_frame *frame) {
   call->next_instruction = proto->code + frame->pc + 1;
   call->return_count = frame->return_count;
   call->status |= frame->is_tail_call ? IS_TAIL : 0;
-  for (int i = 0; i < frame->register_count; i++) {
+  for (int i = 0; i < frame->register_count; i++)
     rpgv_write(call->function + 1 + i, frame->registers[i].value);
-  }
-  if (op != OP_CALL && op != OP_TAILCALL && !(call->callee->status & IS_C)) {
+  if (op != OP_CALL && op != OP_TAILCALL && !(call->callee->status & IS_C))
     call->callee->status |= IS_FRESH;
-  }
 }
 
 /* Every stub yields, so that nested protected calls do not add up on the C stack. */
@@ -264,9 +253,8 @@ void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_
     } else {
       continue;
     }
-    for (size_t outer = i; outer > first_protected; outer--) {
+    for (size_t outer = i; outer > first_protected; outer--)
       protect_entry(lua, sharers + 1, &frames[outer - 1]);
-    }
     first_protected = i + 1;
     enter(lua, sharers + 1, thread);
     lua_rawseti(lua, sharers, (lua_Integer)i + 1);
@@ -274,9 +262,8 @@ void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_
   rpgv_call *call = rpgv_thread_of(thread)->call;
   for (size_t i = count; i > 0; i--) {
     call = call->caller;
-    if (is_of_lua(&frames[i - 1])) {
+    if (is_of_lua(&frames[i - 1]))
       replace_stub(call, &frames[i - 1]);
-    }
   }
   lua_replace(lua, last_call);
   lua_pop(lua, 1);
@@ -301,8 +288,7 @@ int rpgv_callee_register(const rpgv_call *call) {
 /* Links too long for their field go through slots whose own link is 0. */
 const rpgv_slot *rpgv_next_closable(const rpgv_thread *thread, const rpgv_slot *after) {
   const rpgv_slot *slot = after ? after - after->to_previous_closable : thread->last_closable;
-  while (slot > thread->stack && slot->to_previous_closable == 0) {
+  while (slot > thread->stack && slot->to_previous_closable == 0)
     slot -= USHRT_MAX;
-  }
   return slot > thread->stack ? slot : NULL;
 }

@@ -21,15 +21,12 @@ static int rank_of(rpgv_value value) {
 }
 
 int rpgv_compare(rpgv_value a, rpgv_value b) {
-  if (rank_of(a) != rank_of(b)) {
+  if (rank_of(a) != rank_of(b))
     return ORDER(rank_of(a), rank_of(b));
-  }
-  if (rpgv_type(a) == LUA_TNUMBER) {
+  if (rpgv_type(a) == LUA_TNUMBER)
     return a.tag == RPGV_FLOAT ? ORDER(a.as.real, b.as.real) : ORDER(a.as.integer, b.as.integer);
-  }
-  if (rpgv_type(a) != LUA_TSTRING) {
+  if (rpgv_type(a) != LUA_TSTRING)
     return 0;
-  }
   const size_t a_length = rpgv_length(a.as.string);
   const size_t b_length = rpgv_length(b.as.string);
   const int order =
@@ -38,9 +35,8 @@ int rpgv_compare(rpgv_value a, rpgv_value b) {
 }
 
 bool rpgv_is_same(rpgv_value a, rpgv_value b) {
-  if (a.tag != b.tag) {
+  if (a.tag != b.tag)
     return rpgv_is_nil(a) && rpgv_is_nil(b);
-  }
   switch (rpgv_type(a)) {
   case LUA_TNIL:
   case LUA_TBOOLEAN:
@@ -68,9 +64,8 @@ rpgv_value rpgv_at(lua_State *lua, int index) {
 
 void rpgv_push(lua_State *lua, rpgv_value value) {
   lua_pushnil(lua);
-  if (!rpgv_is_nil(value)) {
+  if (!rpgv_is_nil(value))
     rpgv_write(rpgv_thread_of(lua)->top - 1, value);
-  }
 }
 
 /* Lua raises the limit when it looks up an integer above it, and `#` would show that. */
@@ -79,9 +74,8 @@ rpgv_value rpgv_get(lua_State *lua, rpgv_table *table, rpgv_value key) {
   rpgv_push(lua, rpgv_of_table(table));
   rpgv_push(lua, key);
   lua_rawget(lua, -2);
-  if (table->limit != limit) {
+  if (table->limit != limit)
     table->limit = limit;
-  }
   lua_remove(lua, -2);
   return rpgv_pop(lua);
 }
@@ -144,9 +138,8 @@ static int close_nothing(lua_State *lua) {
 bool rpgv_is_known(lua_State *lua) {
   _Static_assert(sizeof(rpgv_slot) == sizeof(rpgv_value), "a slot's link lies in the padding");
   if (luaL_loadstring(lua, "local closable <close> = closable local probe = ... "
-                           "return (probe({ 1, true, key = 1 }))") != LUA_OK) {
+                           "return (probe({ 1, true, key = 1 }))") != LUA_OK)
     lua_error(lua);
-  }
   lua_newtable(lua); /* its environment, which is also what it closes */
   lua_pushvalue(lua, -1);
   lua_setfield(lua, -2, "closable");

@@ -22,9 +22,8 @@ rpg_ability_def rpg_default_ability_def(void) {
 
 bool rpg_is_ability_event(const char *name) {
   bool is_one = false;
-  for (size_t i = 0; i < RPG_COUNT(EVENT_NAMES); i++) {
+  for (size_t i = 0; i < RPG_COUNT(EVENT_NAMES); i++)
     is_one |= strcmp(name, EVENT_NAMES[i]) == 0;
-  }
   return is_one;
 }
 
@@ -35,9 +34,8 @@ static const char *text_of(const rpg_formula *formula) {
 rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_kind kind,
                                         const char *text) {
   const rpg_symbol *symbol = rpg_names_look_up(world->names, text, strlen(text));
-  if (symbol == NULL || symbol->definitions[kind] == NULL) {
+  if (symbol == NULL || symbol->definitions[kind] == NULL)
     return (rpg_ability_part){0};
-  }
   const rpg_value *value = rpg_value_of(symbol);
   if (kind == RPG_DEFINITION_VALUE && value->comes_with_abilities) {
     return (rpg_ability_part){symbol->name, rpg_tags_list(value->tags),
@@ -216,9 +214,8 @@ static rpg_status list_cooldowns(const family *self, const rpg_ability_def *def,
     const rpg_charge_source source = {rpg_value_of(cooldown->ready_in),
                                       rpg_value_of(cooldown->charges)};
     bool is_listed = false;
-    for (uint32_t j = 0; j < ability->cooldown_count; j++) {
+    for (uint32_t j = 0; j < ability->cooldown_count; j++)
       is_listed |= ability->cooldowns[j].ready_in == source.ready_in;
-    }
     ability->cooldowns[ability->cooldown_count] = source;
     ability->cooldown_count += !is_listed;
   }
@@ -298,23 +295,19 @@ static rpg_status define_ready_flag(const family *self, const rpg_ability_def *d
     const char quote = strchr(def->toggle, '\'') == NULL ? '\'' : '"';
     rpg_text_format(zone, &needs, "(has(%c%s%c) or ", quote, def->toggle, quote);
   }
-  if (ability->learned != NULL) {
+  if (ability->learned != NULL)
     rpg_text_format(zone, &needs, "%s > 0 and ", rpg_value_name(ability->learned));
-  }
-  for (uint32_t i = 0; i < ability->cooldown_count; i++) {
+  for (uint32_t i = 0; i < ability->cooldown_count; i++)
     rpg_text_format(zone, &needs, "%s >= 1 and ", rpg_value_name(ability->cooldowns[i].charges));
-  }
   for (const rpg_cost *cost = ability->costs; cost < ability->costs + ability->cost_count; cost++) {
     rpg_text_format(zone, &needs, "%s %s %s and ", rpg_value_name(cost->resource),
                     cost->resource->is_life ? ">" : ">=", rpg_value_name(cost->amount));
   }
-  if (def->when != NULL) {
+  if (def->when != NULL)
     rpg_text_format(zone, &needs, "(%s) and ", def->when);
-  }
   rpg_text_format(zone, &needs, "not casting%s", ability->toggle != NULL ? ")" : "");
-  for (uint32_t i = 0; i < ability->blocker_count; i++) {
+  for (uint32_t i = 0; i < ability->blocker_count; i++)
     rpg_text_format(zone, &needs, " and not %s", rpg_value_name(ability->blockers[i].flag));
-  }
   rpg_text_format(zone, &needs, " and alive");
 
   const rpg_status status = define_member(
@@ -349,9 +342,8 @@ static rpg_status check_def(rpg_world *world, const rpg_ability_def *def) {
   RPG_TRY(def->on_use.handler == 0 ? RPG_OK : rpg_need_callback(world, def->on_use, "on_use"));
   RPG_TRY(def->on_channel.handler == 0 ? RPG_OK
                                        : rpg_need_callback(world, def->on_channel, "on_channel"));
-  if (def->channel_time == NULL && (def->channel_period != NULL || def->on_channel.handler != 0)) {
+  if (def->channel_time == NULL && (def->channel_period != NULL || def->on_channel.handler != 0))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "it needs a 'channel_time' to channel");
-  }
   return RPG_OK;
 }
 
@@ -360,9 +352,8 @@ static rpg_status define_parts(const family *self, const rpg_ability_def *def,
   rpg_world *world = self->world;
   RPG_TRY(check_def(world, def));
   ability->identity = (rpg_ability_identity){.symbol = self->symbol, .tags = self->tags};
-  for (size_t i = 0; i < RPG_COUNT(EVENT_NAMES); i++) {
+  for (size_t i = 0; i < RPG_COUNT(EVENT_NAMES); i++)
     RPG_TRY(rpg_provide_event(world, EVENT_NAMES[i], def->place, &ability->identity.events[i]));
-  }
 
   RPG_TRY(provide(self, RPG_VALUE_FLAG, (rpg_stat_def){.name = "casting"},
                   &world->definitions.casting));

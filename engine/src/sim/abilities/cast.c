@@ -25,9 +25,8 @@ void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
                              const rpg_aim *aim, const char *reason) {
   static const char *const AXES[] = {"x", "y", "z"};
   const rpg_event_type *type = ability->events[which];
-  if (!rpg_is_valid(caster) || !rpg_has_listeners(world, caster, type)) {
+  if (!rpg_is_valid(caster) || !rpg_has_listeners(world, caster, type))
     return;
-  }
   rpg_field fields[3 + RPG_COUNT(AXES)];
   size_t count = 0;
   fields[count++] =
@@ -37,9 +36,8 @@ void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
                                   .entity = RPG_ID(rpg_entity_id, world, aim->entity)};
   }
   const rpg_number point[] = {aim->point.x, aim->point.y, aim->point.z};
-  for (size_t i = 0; aim->is_point && aim->holder == NULL && i < RPG_COUNT(AXES); i++) {
+  for (size_t i = 0; aim->is_point && aim->holder == NULL && i < RPG_COUNT(AXES); i++)
     fields[count++] = (rpg_field){rpg_symbol_of(world, AXES[i])->name, .number = point[i]};
-  }
   if (reason != NULL) {
     fields[count++] =
         (rpg_field){rpg_symbol_of(world, "reason")->name, RPG_FIELD_TEXT, .text = reason};
@@ -63,9 +61,8 @@ rpg_target rpg_aim_as_target(const rpg_world *world, const rpg_aim *aim) {
 }
 
 void rpg_call_ability(rpg_world *world, rpg_entity *caster, rpg_hook *hook, const rpg_aim *aim) {
-  if (hook->callback.handler == 0 || hook->site.off) {
+  if (hook->callback.handler == 0 || hook->site.off)
     return;
-  }
   const rpg_target target = rpg_aim_as_target(world, aim);
   rpg_frame frame = {.site = &hook->site, .entity = caster};
   rpg_call call = {.kind = RPG_CALL_ABILITY, .target = &target};
@@ -95,17 +92,15 @@ void rpg_cast_adopt(rpg_world *world, const rpg_cast *wanted, rpg_effect *buff,
                     rpg_number exact_ticks) {
   rpg_cast *cast = create_cast(world, buff);
   rpg_cast_take_aim(world, cast, &wanted->aim);
-  if (buff->expiry == RPG_NEVER) {
+  if (buff->expiry == RPG_NEVER)
     return;
-  }
   const rpg_number lead = wanted->ends_early;
   const int64_t ticks = rpg_whole_ticks(exact_ticks - lead);
   const rpg_number early = RPG_INT(ticks) - (exact_ticks - lead);
   cast->ends_early = early <= RPG_TICK_TOLERANCE ? 0 : rpg_min(early, RPG_ONE - 1);
   rpg_set_time_left(world, buff, ticks, exact_ticks - lead);
-  if (lead > 0 && rpg_is_periodic(buff)) {
+  if (lead > 0 && rpg_is_periodic(buff))
     rpg_timing_backdate(world, buff, lead);
-  }
 }
 
 /* Reading a flag is what has its next change told. */
@@ -114,17 +109,15 @@ static const rpg_value *interrupting_flag(rpg_world *world, const rpg_effect *st
   const rpg_situation situation = {.tags = stage->type->stage->ability.tags};
   for (uint32_t i = 0; ability != NULL && i < ability->blocker_count; i++) {
     const rpg_blocker blocker = ability->blockers[i];
-    if (blocker.interrupts && rpg_read_in(world, stage->owner, blocker.flag, situation) != 0) {
+    if (blocker.interrupts && rpg_read_in(world, stage->owner, blocker.flag, situation) != 0)
       return blocker.flag;
-    }
   }
   return NULL;
 }
 
 void rpg_cast_listen(rpg_world *world, rpg_effect *stage) {
-  if (cast_of(stage) == NULL) {
+  if (cast_of(stage) == NULL)
     (void)create_cast(world, stage);
-  }
   rpg_take_interest(stage->owner, RPG_CHANNEL_SETTLE, world->definitions.interrupting_flags);
   (void)interrupting_flag(world, stage);
 }
@@ -137,9 +130,8 @@ rpg_effect *rpg_cast_in_progress(rpg_world *world, const rpg_entity *caster) {
   RPG_EACH (rpg_modifier, modifier,
             cell == NULL ? (rpg_list){NULL} : rpg_cell_modifiers(world, cell), node) {
     const rpg_effect *effect = rpg_modifier_effect(modifier);
-    if (effect != NULL && effect->type->stage != NULL) {
+    if (effect != NULL && effect->type->stage != NULL)
       return (rpg_effect *)effect;
-    }
     rpg_charge(world, 1);
   }
   return NULL;
@@ -156,14 +148,12 @@ rpg_status rpg_cast_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type 
   rpg_effect *stage = rpg_oldest_instance(caster, type);
   if (stage != NULL) {
     const rpg_value *flag = interrupting_flag(world, stage);
-    if (flag != NULL) {
+    if (flag != NULL)
       rpg_cast_break_off(world, stage, rpg_value_name(flag));
-    } else if (rpg_cast_in_progress(world, caster) != stage) {
+    else if (rpg_cast_in_progress(world, caster) != stage)
       rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_CASTING));
-    } else if (aim->entity != NULL &&
-               (!rpg_is_valid(aim->entity) || aim->entity->deaths != deaths)) {
+    else if (aim->entity != NULL && (!rpg_is_valid(aim->entity) || aim->entity->deaths != deaths))
       rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_TARGET));
-    }
   }
   RPG_OUT(goes_on, stage != NULL && stage->object.live);
   return RPG_OK;
@@ -174,11 +164,10 @@ rpg_status rpg_cast_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type 
 void rpg_cast_pulse(rpg_world *world, rpg_effect *channel) {
   const rpg_use use = {world, channel->owner, ability_of(channel), .aim = &cast_of(channel)->aim};
   const rpg_status status = rpg_check_aim(&use);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     rpg_cast_break_off(world, channel, rpg_status_name(status));
-  } else if (rpg_refuse_loops(world) == RPG_OK) {
+  else if (rpg_refuse_loops(world) == RPG_OK)
     rpg_call_ability(world, use.caster, &use.ability->on_channel, use.aim);
-  }
 }
 
 void rpg_casts_check_flags(rpg_world *world, rpg_entity *caster) {
@@ -186,19 +175,16 @@ void rpg_casts_check_flags(rpg_world *world, rpg_entity *caster) {
   RPG_EACH (rpg_effect, effect, (rpg_list){oldest == NULL ? NULL : &oldest->in_owner}, in_owner) {
     rpg_charge(world, 1);
     const rpg_value *flag = effect->type->stage == NULL ? NULL : interrupting_flag(world, effect);
-    if (flag != NULL) {
+    if (flag != NULL)
       rpg_cast_break_off(world, effect, rpg_value_name(flag));
-    }
   }
 }
 
 /* One that a hook begins on the corpse meanwhile goes on. */
 void rpg_casts_lose_target(rpg_world *world, rpg_entity *target) {
-  RPG_EACH (rpg_cast, cast, rpg_keyed_list_of(target, RPG_LIST_CASTS_AT), in_target) {
-    if (!rpg_is_valid(target) || cast->target_deaths != target->deaths) {
+  RPG_EACH (rpg_cast, cast, rpg_keyed_list_of(target, RPG_LIST_CASTS_AT), in_target)
+    if (!rpg_is_valid(target) || cast->target_deaths != target->deaths)
       rpg_cast_break_off(world, cast->buff, rpg_status_name(RPG_REFUSED_TARGET));
-    }
-  }
 }
 
 /* ---- Ending ---- */
@@ -224,14 +210,12 @@ static const char *complete(rpg_world *world, const rpg_effect *stage) {
   const rpg_cast *cast = cast_of(stage);
   rpg_use use = {world, stage->owner, ability_of(stage), &cast->aim, .has_been_cast = true};
   rpg_note_cast_end(world, use.caster, cast->ends_early);
-  if (stage->type->stage->is_channel) {
+  if (stage->type->stage->is_channel)
     return NULL;
-  }
   rpg_status status = rpg_find_obstacle(&use);
   status = status == RPG_OK ? rpg_take_effect(&use, cast->ends_early) : status;
-  if (status == RPG_REFUSED_BLOCKED) {
+  if (status == RPG_REFUSED_BLOCKED)
     return rpg_value_name(use.blocker);
-  }
   return status == RPG_OK ? NULL : rpg_status_name(status);
 }
 
@@ -239,9 +223,8 @@ void rpg_cast_conclude(rpg_world *world, void *object, void *unused) {
   (void)unused;
   const rpg_effect *stage = object;
   const rpg_cast *cast = cast_of(stage);
-  if (!rpg_is_valid(stage->owner)) {
+  if (!rpg_is_valid(stage->owner))
     return;
-  }
   const char *reason = stage->reason == RPG_REASON_EXPIRED ? complete(world, stage)
                        : cast->reason.bytes != NULL        ? cast->reason.bytes
                        : stage->reason == RPG_REASON_DEATH ? rpg_status_name(RPG_REFUSED_DEAD)

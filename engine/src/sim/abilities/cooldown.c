@@ -39,18 +39,16 @@ static void store(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cool
   rpg_motion *motion = rpg_motion_on(entity, ready_in, RPG_MOTION_COOLDOWN);
   const bool starts = spent > 0 && motion == NULL;
   if (starts) {
-    if (entity->cell_count > MANY_CELLS && entity->spare_cells < 2) {
+    if (entity->cell_count > MANY_CELLS && entity->spare_cells < 2)
       rpg_cells_drop(world, entity, is_idle);
-    }
     motion = rpg_motion_create(world, entity, ready_in, RPG_MOTION_COOLDOWN);
   } else if (spent <= 0 && motion != NULL) {
     rpg_motion_end(world, motion);
   }
   rpg_store(world, entity, ready_in, spent > 0 ? left : 0);
   rpg_store(world, entity, rpg_value_of(cooldown->spent), rpg_max(0, spent));
-  if (starts) {
+  if (starts)
     rpg_cooldown_motion_start(world, motion, left);
-  }
 }
 
 /* Starts the clock, unless it is running. */

@@ -41,9 +41,8 @@ static bool can_afford(const rpg_use *use) {
     const rpg_cost cost = use->ability->costs[i];
     const rpg_number spare =
         rpg_read(use->world, use->caster, cost.resource) - number(use, cost.amount);
-    if (spare < (cost.resource->is_life ? 1 : 0)) { /* paying never kills */
+    if (spare < (cost.resource->is_life ? 1 : 0)) /* paying never kills */
       return false;
-    }
   }
   return true;
 }
@@ -51,9 +50,8 @@ static bool can_afford(const rpg_use *use) {
 /* The terms of NAME_ready, one by one. `*waived` is set if one fails that no longer counts. */
 static rpg_status check_needs(rpg_use *use, bool *waived) {
   const rpg_ability *ability = use->ability;
-  if (!use->caster->alive) {
+  if (!use->caster->alive)
     return RPG_REFUSED_DEAD;
-  }
   for (uint32_t i = 0; i < ability->blocker_count; i++) {
     if (holds(use, ability->blockers[i].flag)) {
       if (ability->blockers[i].interrupts || !use->has_been_cast) {
@@ -63,23 +61,18 @@ static rpg_status check_needs(rpg_use *use, bool *waived) {
       *waived = true;
     }
   }
-  if (rpg_toggled_buff(use) != NULL && !use->has_been_cast) {
+  if (rpg_toggled_buff(use) != NULL && !use->has_been_cast)
     return RPG_OK;
-  }
-  if (holds(use, ability->casting)) {
+  if (holds(use, ability->casting))
     return RPG_REFUSED_CASTING;
-  }
-  if (ability->learned != NULL && number(use, ability->learned) <= 0) {
+  if (ability->learned != NULL && number(use, ability->learned) <= 0)
     return RPG_REFUSED_UNLEARNED;
-  }
-  if (!is_available(use)) {
+  if (!is_available(use))
     return RPG_REFUSED_UNAVAILABLE;
-  }
   for (uint32_t i = 0; i < ability->cooldown_count; i++) {
     if (number(use, ability->cooldowns[i].charges) < RPG_ONE) {
-      if (!use->has_been_cast || !starts_with_cast(ability->cooldowns[i])) {
+      if (!use->has_been_cast || !starts_with_cast(ability->cooldowns[i]))
         return RPG_REFUSED_COOLDOWN;
-      }
       *waived = true;
     }
   }
@@ -88,12 +81,10 @@ static rpg_status check_needs(rpg_use *use, bool *waived) {
 
 rpg_status rpg_check_aim(const rpg_use *use) {
   const rpg_aim *aim = use->aim;
-  if (aim->entity != NULL && !rpg_is_valid(aim->entity)) {
+  if (aim->entity != NULL && !rpg_is_valid(aim->entity))
     return RPG_REFUSED_TARGET;
-  }
-  if (use->ability->range == NULL || (aim->entity == NULL && !aim->is_point)) {
+  if (use->ability->range == NULL || (aim->entity == NULL && !aim->is_point))
     return RPG_OK;
-  }
   const rpg_point there =
       aim->entity == NULL ? aim->point : rpg_position_of(use->world, aim->entity);
   const rpg_number distance = rpg_distance(rpg_position_of(use->world, use->caster), there);
@@ -105,9 +96,8 @@ rpg_status rpg_check_aim(const rpg_use *use) {
 static rpg_status check_readiness(rpg_use *use) {
   rpg_value *ready = use->ability->ready;
   const bool asks_flag = rpg_cell_of(use->caster, ready) != NULL;
-  if (asks_flag && rpg_read(use->world, use->caster, ready) != 0) {
+  if (asks_flag && rpg_read(use->world, use->caster, ready) != 0)
     return RPG_OK;
-  }
   bool waived = false;
   RPG_TRY(check_needs(use, &waived));
   return asks_flag && !waived ? RPG_REFUSED_UNAVAILABLE : RPG_OK;
@@ -134,9 +124,8 @@ static rpg_number lead_of(const rpg_use *use) {
 static void spend_charges(const rpg_use *use, rpg_number lead, bool at_start, bool at_end) {
   for (uint32_t i = 0; i < use->ability->cooldown_count; i++) {
     const rpg_charge_source source = use->ability->cooldowns[i];
-    if (source.ready_in->cooldown != NULL && (starts_with_cast(source) ? at_start : at_end)) {
+    if (source.ready_in->cooldown != NULL && (starts_with_cast(source) ? at_start : at_end))
       rpg_cooldown_spend(use->world, use->caster, source.ready_in->cooldown, lead);
-    }
   }
 }
 
@@ -145,9 +134,8 @@ static void pay(const rpg_use *use, rpg_number lead) {
   const uint32_t count = ability->cost_count;
   rpg_number amounts[RPG_MAX_COSTS];
   /* All are read first: one may depend on another's resource. */
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0; i < count; i++)
     amounts[i] = number(use, ability->costs[i].amount);
-  }
   rpg_hold(use->caster);
   spend_charges(use, lead, !use->has_been_cast, true);
   for (uint32_t i = 0; i < count; i++) {
@@ -230,9 +218,8 @@ static rpg_status find_use(rpg_use *use, rpg_entity_id caster, rpg_name ability)
 }
 
 static rpg_status check_target(rpg_world *world, const rpg_target *target) {
-  if (target->is_point && !RPG_IS_NULL(target->entity)) {
+  if (target->is_point && !RPG_IS_NULL(target->entity))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "a target is an entity or a point, not both");
-  }
   RPG_TRY(rpg_need_number(world, target->point.x, "the target's x"));
   RPG_TRY(rpg_need_number(world, target->point.y, "the target's y"));
   return rpg_need_number(world, target->point.z, "the target's z");
@@ -249,9 +236,8 @@ static rpg_status prepare(rpg_use *use, rpg_aim *aim, rpg_entity_id caster, rpg_
   }
   RPG_TRY(find_use(use, caster, ability));
   const rpg_status status = rpg_find_obstacle(use);
-  if (status == RPG_REFUSED_BLOCKED) {
+  if (status == RPG_REFUSED_BLOCKED)
     RPG_OUT(blocker, use->blocker->definition.symbol->name);
-  }
   const bool is_forgotten = target != NULL && !RPG_IS_NULL(target->entity) && aim->entity == NULL;
   return status == RPG_OK && is_forgotten && rpg_toggled_buff(use) == NULL ? RPG_REFUSED_TARGET
                                                                            : status;
@@ -294,9 +280,8 @@ static rpg_status interrupt(rpg_world *world, rpg_entity_id id, const char *reas
   rpg_entity *caster = NULL;
   RPG_TRY(rpg_entity_to_change(world, id, &caster));
   rpg_effect *stage = rpg_cast_in_progress(world, caster);
-  if (stage == NULL) {
+  if (stage == NULL)
     return RPG_REFUSED_IDLE;
-  }
   rpg_cast_break_off(world, stage, reason);
   return RPG_OK;
 }
@@ -337,12 +322,10 @@ static rpg_status learn(rpg_use *use, rpg_entity_id id, rpg_name name, rpg_numbe
   rpg_store_base(world, use->caster, ability->learned, level);
   if (number(use, ability->learned) <= 0) {
     rpg_effect *stage = rpg_cast_in_progress(world, use->caster);
-    if (stage != NULL && stage->type->stage->ability.symbol == ability->definition.symbol) {
+    if (stage != NULL && stage->type->stage->ability.symbol == ability->definition.symbol)
       rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_UNLEARNED));
-    }
-    if (rpg_toggled_buff(use) != NULL) {
+    if (rpg_toggled_buff(use) != NULL)
       switch_off(use);
-    }
   }
   rpg_unhold(world, use->caster);
   return RPG_OK;

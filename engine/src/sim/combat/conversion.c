@@ -17,9 +17,8 @@ typedef struct conversion {
 /* From 1; 0 for a type that is not in the order. */
 static uint32_t place_in_order(const rpg_event_changes *changes, uint32_t type) {
   uint32_t place = changes->order_count;
-  while (place > 0 && changes->order[place - 1] != type) {
+  while (place > 0 && changes->order[place - 1] != type)
     place--;
-  }
   return place;
 }
 
@@ -38,9 +37,8 @@ void rpg_reweigh_portions(rpg_world *world, rpg_hit_work *work, uint32_t type, r
       portion->is_final = false;
     }
   }
-  if (added > 0) {
+  if (added > 0)
     RPG_PUSH(world->zone, work->portions, (rpg_portion){type, false, added, world->names->no_tags});
-  }
   rpg_charge_walk(world, work->portions.count);
 }
 
@@ -67,9 +65,8 @@ static void hand_over(conversion *self, uint32_t from, uint32_t to, rpg_number a
   const bool goes_on = place_in_order(self->changes, to) > place_in_order(self->changes, from);
   rpg_number *sum = goes_on ? &self->open[to] : &rpg_event_instance_parts(self->hit)[to];
   *sum = rpg_add(*sum, amount);
-  if (self->keeps_portions) {
+  if (self->keeps_portions)
     split_portions(self, from, self->open[from], (rpg_portion){to, !goes_on, amount, NULL});
-  }
 }
 
 static void convert_from(conversion *self, uint32_t from) {
@@ -89,14 +86,12 @@ static void convert_from(conversion *self, uint32_t from) {
   for (uint32_t i = 0; i < self->destination_count; i++) {
     const uint32_t to = self->destinations[i];
     const uint32_t its_place = place == 0 ? 0 : place_in_order(changes, to);
-    if (its_place != 0 && its_place < place) {
+    if (its_place != 0 && its_place < place)
       continue;
-    }
     self->of_part->type = rpg_damage_type_at(world, to);
     const rpg_number extra = rpg_run_by_part(self->of_part, self->extra);
-    if (extra > 0) {
+    if (extra > 0)
       hand_over(self, from, to, rpg_multiply(whole, extra));
-    }
     shares[count].to = to;
     shares[count].share =
         to == from ? 0 : rpg_max(0, rpg_run_by_part(self->of_part, self->converted));
@@ -131,14 +126,11 @@ RPG_OUT_OF_LINE void rpg_convert_parts(rpg_context *of_part, rpg_event_instance 
   conversion self;
   uint32_t destination_count = 0;
   const bool *is_unused = rpg_unused_types_of(world, changes->not_gained, converted, extra);
-  for (uint32_t i = types.first; i < types.end; i++) {
-    if (!is_unused[i]) {
+  for (uint32_t i = types.first; i < types.end; i++)
+    if (!is_unused[i])
       self.destinations[destination_count++] = (uint8_t)i;
-    }
-  }
-  if (destination_count == 0) {
+  if (destination_count == 0)
     return;
-  }
   self.of_part = of_part;
   self.hit = hit;
   self.changes = changes;
@@ -150,20 +142,15 @@ RPG_OUT_OF_LINE void rpg_convert_parts(rpg_context *of_part, rpg_event_instance 
   for (uint32_t i = 0; i < count; i++) {
     self.open[i] = parts[i];
     parts[i] = 0;
-    if (self.keeps_portions) {
+    if (self.keeps_portions)
       rpg_reweigh_portions(world, hit->work, i, self.open[i], 0);
-    }
   }
 
-  for (uint32_t from = 0; from < count; from++) {
-    if (self.open[from] > 0 && place_in_order(changes, from) == 0) {
+  for (uint32_t from = 0; from < count; from++)
+    if (self.open[from] > 0 && place_in_order(changes, from) == 0)
       convert_from(&self, from);
-    }
-  }
-  for (uint32_t i = 0; i < changes->order_count; i++) {
-    if (changes->order[i] < count && self.open[changes->order[i]] > 0) {
+  for (uint32_t i = 0; i < changes->order_count; i++)
+    if (changes->order[i] < count && self.open[changes->order[i]] > 0)
       convert_from(&self, changes->order[i]);
-    }
-  }
   rpg_event_instance_sum_parts(world, hit);
 }

@@ -22,9 +22,8 @@ static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *tar
 static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
                                    rpg_built_in_event_type which, rpg_event_instance *hit) {
   const rpg_list hooks = rpg_hooks_for(entity, which);
-  if (hooks.first == NULL) {
+  if (hooks.first == NULL)
     return RPG_OK;
-  }
   const uint16_t deaths = hit->target->deaths;
   rpg_dispatch_list(world, hooks, hit);
   RPG_TRY(refuse_if_killed(world, hit->target, deaths));
@@ -40,9 +39,8 @@ static rpg_number scaled_as(rpg_world *world, const rpg_damage_type *type, rpg_e
 RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, rpg_entity *target,
                                          const rpg_tags *tags, rpg_damage_type *type,
                                          rpg_number part) {
-  if (type->scale == NULL) {
+  if (type->scale == NULL)
     return part;
-  }
   return scaled_as(world, type, source, (rpg_situation){rpg_typed_tags(world, type, tags), target},
                    part);
 }
@@ -75,9 +73,8 @@ RPG_OUT_OF_LINE static rpg_number scaled_by_origin(rpg_world *world, const rpg_e
 RPG_OUT_OF_LINE static rpg_number mitigated(rpg_world *world, rpg_entity *source,
                                             rpg_entity *target, const rpg_tags *tags,
                                             rpg_damage_type *type, rpg_number part) {
-  if (type->taken == NULL) {
+  if (type->taken == NULL)
     return part;
-  }
   rpg_context context = rpg_context_of(world, target, NULL);
   context.attacker = source;
   context.amount = part;
@@ -137,9 +134,8 @@ static void absorb_with_resource(rpg_world *world, rpg_event_instance *hit,
     const rpg_number exposed = shield->type == NULL ? hit->event.amount : hit->event.parts[type];
     const rpg_number capacity = rpg_min(cell->value, rpg_multiply(exposed, shield->share));
     const rpg_number left = cell->value - absorb(hit, shield, capacity);
-    if (rpg_explainer_of(hit) == NULL) {
+    if (rpg_explainer_of(hit) == NULL)
       rpg_resource_write(world, hit->target, shield->resource, cell, left);
-    }
   }
 }
 
@@ -149,14 +145,12 @@ static rpg_status raise_shields(rpg_world *world, rpg_event_instance *hit) {
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(hit->target, RPG_LIST_SHIELDS), node) {
     rpg_effect *effect = link->effect;
     const rpg_shield_spec *shield = &effect->type->shield;
-    if (hit->event.amount == 0) {
+    if (hit->event.amount == 0)
       break;
-    }
     rpg_charge(world, 1);
     (void)rpg_tags_of_whole(world, hit); /* it keeps the types of what is absorbed */
-    if (!effect->object.live || !effect->active || effect->serial > newest) {
+    if (!effect->object.live || !effect->active || effect->serial > newest)
       continue;
-    }
     if (shield->resource != NULL) {
       absorb_with_resource(world, hit, shield);
     } else {
@@ -180,15 +174,13 @@ static bool land(rpg_world *world, rpg_event_instance *hit) {
   rpg_event *event = &hit->event;
   rpg_cell *life = rpg_life_cell(world, hit->target);
   event->excess = rpg_max(0, event->amount - life->value);
-  if (event->excess > 0) {
+  if (event->excess > 0)
     rpg_event_instance_set_amount(world, hit, life->value);
-  }
   event->landed = true;
   hit->revised = true;
   const rpg_number left = life->value - event->amount;
-  if (rpg_explainer_of(hit) != NULL) {
+  if (rpg_explainer_of(hit) != NULL)
     return left == 0;
-  }
   rpg_resource_write(world, hit->target, world->definitions.life, life, left);
   RPG_TRACE(world, hit->target, "damage", "took %s %s damage%s%s, %s absorbed, %s life left",
             rpg_digits_of(event->amount).text, rpg_borrow_text(world, event->type),
@@ -202,15 +194,12 @@ static rpg_status deliver(rpg_world *world, rpg_event_instance *hit, const rpg_h
   rpg_entity *target = hit->target;
   hit->event.open = true;
   RPG_NOTE_STEP(world, hit, "given", NULL, NULL);
-  if (given->compound != NULL && given->compound->roll) {
+  if (given->compound != NULL && given->compound->roll)
     rpg_roll_hit(world, hit); /* 0. */
-  }
-  if (!given->raw && rpg_is_valid(hit->source)) {
+  if (!given->raw && rpg_is_valid(hit->source))
     RPG_TRY(ask_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
-  }
-  if (!given->raw && rpg_is_valid(hit->source)) {
+  if (!given->raw && rpg_is_valid(hit->source))
     scale_parts(world, hit);
-  }
   RPG_TRY(ask_hooks(world, target, RPG_ON_INCOMING_DAMAGE, hit));
   mitigate_parts(world, hit);
   RPG_TRY(ask_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
@@ -221,9 +210,8 @@ static rpg_status deliver(rpg_world *world, rpg_event_instance *hit, const rpg_h
 static void conclude(rpg_world *world, rpg_event_instance *hit) {
   rpg_entity *target = hit->target;
   const bool is_fatal = land(world, hit);
-  if (hit->event.amount == 0 && hit->event.absorbed == 0) {
+  if (hit->event.amount == 0 && hit->event.absorbed == 0)
     return;
-  }
   if (rpg_explainer_of(hit) != NULL) {
     rpg_explain_landing(world, hit, is_fatal);
     return;
@@ -231,9 +219,8 @@ static void conclude(rpg_world *world, rpg_event_instance *hit) {
   const bool died = is_fatal && rpg_face_death(world, target, hit); /* 6. */
   rpg_raise_hit_event(world, target, RPG_ON_TOOK_DAMAGE, hit);      /* 7. */
   rpg_raise_hit_event(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
-  if (died) {
+  if (died)
     rpg_finish_death(world, target, hit); /* 8. */
-  }
 }
 
 static void add_parts(rpg_world *world, rpg_event_instance *hit, rpg_number_list given) {
@@ -250,31 +237,27 @@ static void add_parts(rpg_world *world, rpg_event_instance *hit, rpg_number_list
 RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity *target,
                                                     const rpg_hit *given, const rpg_tags *tags,
                                                     rpg_number delivered, rpg_number *removed) {
-  if (given->source != NULL && !given->raw) {
+  if (given->source != NULL && !given->raw)
     given->source->last_hit = target->object.slot;
-  }
   rpg_event_instance *hit = rpg_event_instance_of_hit(world, given->source, target, tags);
   hit->event.amount = delivered == RPG_NONE ? rpg_max(0, given->amount) : delivered;
   hit->event.type = given->type->definition.symbol->name;
   rpg_event_instance_parts(hit)[given->type->definition.index] = hit->event.amount;
-  if (given->compound != NULL && given->compound->parts.count > 0) {
+  if (given->compound != NULL && given->compound->parts.count > 0)
     add_parts(world, hit, given->compound->parts);
-  }
   rpg_hit_work work = {.given = given};
   hit->work = &work;
   rpg_hold(target);
   const rpg_status status = delivered == RPG_NONE ? deliver(world, hit, given) : RPG_OK;
   hit->event.open = false;
-  if (status == RPG_OK) {
+  if (status == RPG_OK)
     conclude(world, hit);
-  } else if (given->explainer == NULL) {
+  else if (given->explainer == NULL)
     RPG_TRACE(world, target, "damage", "a hit was stopped: %s", rpg_status_name(status));
-  }
   RPG_OUT(removed, status == RPG_OK ? hit->event.amount : 0);
   hit->work = NULL;
-  if (work.portions.items != NULL) {
+  if (work.portions.items != NULL)
     RPG_ARRAY_FREE(world->zone, work.portions);
-  }
   (void)rpg_event_instance_show(world, hit); /* a script may have kept its table */
   rpg_event_instance_release(world, hit);
   rpg_unhold(world, target);
@@ -286,9 +269,8 @@ RPG_OUT_OF_LINE static bool may_fire(rpg_world *world, const rpg_hit *given,
                                      const rpg_entity *target, const rpg_tags *tags,
                                      const rpg_entity *entity, rpg_built_in_event_type which) {
   const rpg_list hooks = rpg_hooks_for(entity, which);
-  if (hooks.first == NULL) {
+  if (hooks.first == NULL)
     return false;
-  }
   rpg_damage_type *type = rpg_damage_type_at(world, given->type->definition.index);
   return !rpg_are_ruled_out(
       world, hooks,
@@ -325,15 +307,13 @@ static RPG_INLINE bool hears(rpg_world *world, const rpg_hit *given, const rpg_e
 rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                             rpg_number *removed) {
   rpg_cell *life = target->alive ? rpg_life_cell(world, target) : NULL;
-  if (life == NULL) {
+  if (life == NULL)
     return rpg_refuse_life_change(world, target);
-  }
   rpg_entity *source = rpg_is_valid(given->source) ? given->source : NULL;
   const rpg_tags *tags = rpg_hit_tags(world, given->source, target, given->tags);
 
-  if (!is_unopposed(world, given, source, target, tags) || world->host->trace != NULL) {
+  if (!is_unopposed(world, given, source, target, tags) || world->host->trace != NULL)
     return damage_with_event(world, target, given, tags, RPG_NONE, removed);
-  }
   rpg_number amount = rpg_max(0, given->amount);
   const bool is_scaled = given->type->scale != NULL && !given->raw && source != NULL;
   if (amount > 0 && (is_scaled || given->type->taken != NULL)) {
@@ -343,9 +323,8 @@ rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit 
     life = rpg_life_cell(world, target); /* a read may have moved it */
   }
   if (amount >= life->value || hears(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) ||
-      (source != NULL && hears(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE))) {
+      (source != NULL && hears(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE)))
     return damage_with_event(world, target, given, tags, amount, removed);
-  }
   rpg_hold(target);
   rpg_resource_write(world, target, world->definitions.life, life, life->value - amount);
   rpg_unhold(world, target);
@@ -357,9 +336,8 @@ rpg_hit_def rpg_default_hit_def(void) { return (rpg_hit_def){.size = sizeof(rpg_
 
 static rpg_status check_ranges(rpg_world *world, const rpg_hit_def *def) {
   RPG_TRY(rpg_need_items(world, def->ranges, def->range_count, "ranges"));
-  if (def->ranges != NULL && !def->roll) {
+  if (def->ranges != NULL && !def->roll)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "only a hit that is rolled has ranges");
-  }
   for (size_t i = 0; i < def->range_count; i++) {
     const rpg_damage_type *type = NULL;
     RPG_FIND_NAME(type, world, RPG_DEFINITION_DAMAGE_TYPE, def->ranges[i].type);
@@ -384,9 +362,8 @@ RPG_INLINE_AT_LINK rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_d
                    .tags = world->names->no_tags,
                    .raw = def->raw};
   RPG_TRY(rpg_need_number(world, def->amount, "the amount"));
-  if (!RPG_IS_NULL(def->type)) {
+  if (!RPG_IS_NULL(def->type))
     RPG_FIND_NAME(hit->type, world, RPG_DEFINITION_DAMAGE_TYPE, def->type);
-  }
   RPG_TRY(rpg_need_items(world, def->parts.items, def->parts.count, "parts"));
   for (size_t i = 0; i < def->parts.count; i++) {
     const rpg_damage_type *type = NULL;

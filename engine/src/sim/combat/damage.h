@@ -49,9 +49,8 @@ void rpg_fill_in_patterns(rpg_world *world, rpg_damage_type *type);
 /* The value that `pattern`, the index of a name such as TYPE_min, names for the type; or null. */
 static RPG_INLINE rpg_value *rpg_type_value(rpg_world *world, rpg_damage_type *type,
                                             uint32_t pattern) {
-  if (pattern >= type->names.count) {
+  if (pattern >= type->names.count)
     rpg_fill_in_patterns(world, type);
-  }
   return (rpg_value *)type->names.items[pattern]->definitions[RPG_DEFINITION_VALUE];
 }
 
@@ -100,9 +99,8 @@ void rpg_define_built_in_damage(rpg_world *world);
 /* Why the entity can be neither hurt nor healed, or RPG_OK. */
 static RPG_INLINE rpg_status rpg_refuse_life_change(const rpg_world *world,
                                                     const rpg_entity *entity) {
-  if (!entity->alive) {
+  if (!entity->alive)
     return rpg_is_valid(entity) ? RPG_REFUSED_DEAD : RPG_REFUSED_GONE;
-  }
   return !rpg_is_world(entity) && rpg_has_resource(entity, world->definitions.life)
              ? RPG_OK
              : RPG_REFUSED_IMMUNE;

@@ -40,9 +40,8 @@ const rpg_tags *rpg_add_type_tags(rpg_world *world, rpg_damage_type *type, const
   const rpg_tags *wider = tags;
   const rpg_status status = rpg_tags_add_names(world, &wider, rpg_tags_list(type->tags));
   rpg_report_status(world, status, "tagging a hit", NULL);
-  if (status == RPG_OK) {
+  if (status == RPG_OK)
     type->recent[tags->serial % RPG_COUNT(type->recent)] = (struct rpg_typed_tags){tags, wider};
-  }
   return wider;
 }
 
@@ -63,9 +62,8 @@ static rpg_type_tagging *tagging_of(rpg_world *world, const rpg_damage_type *typ
   rpg_charge_walk(world, definitions->type_taggings.count);
   for (; at < definitions->type_taggings.count; at++) {
     rpg_type_tagging *tagging = &definitions->type_taggings.items[at];
-    if (tagging->module == wanted.module && tagging->type == wanted.type) {
+    if (tagging->module == wanted.module && tagging->type == wanted.type)
       return tagging;
-    }
   }
   RPG_PUSH(definitions->zone, definitions->type_taggings, wanted);
   return &definitions->type_taggings.items[at];
@@ -80,17 +78,15 @@ static rpg_status tag_type(rpg_world *world, rpg_name name, rpg_name_list tags) 
   const rpg_tags *given = tagging->tags;
   RPG_TRY(rpg_tags_add_names(world, &given, tags));
   tagging->tags = given;
-  if (world->definitions.reload == NULL) {
+  if (world->definitions.reload == NULL)
     set_tags(type, wider);
-  }
   return RPG_OK;
 }
 
 void rpg_retag_damage_types(rpg_world *world, const rpg_reload *reload) {
   rpg_definitions *definitions = &world->definitions;
-  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++)
     set_tags(rpg_damage_type_at(world, i), rpg_damage_type_at(world, i)->declared_tags);
-  }
   uint32_t kept = 0;
   for (uint32_t i = 0; i < definitions->type_taggings.count; i++) {
     const rpg_type_tagging tagging = definitions->type_taggings.items[i];
@@ -130,9 +126,8 @@ rpg_status rpg_tag_hits_against(rpg_world *world, rpg_name tag, rpg_name *hit_ta
 static void add_against(rpg_world *world, const rpg_tags *borne, const rpg_tags **tags) {
   for (uint32_t i = 0; i < borne->count; i++) {
     const rpg_symbol *against = world->names->symbols.items[borne->names[i].index]->against;
-    if (against != NULL) {
+    if (against != NULL)
       rpg_report_status(world, rpg_tags_add(world, tags, against), "tagging a hit", NULL);
-    }
   }
 }
 
@@ -140,11 +135,9 @@ const rpg_tags *rpg_add_tags_against(rpg_world *world, const rpg_entity *target,
                                      const rpg_tags *tags) {
   add_against(world, target->tags, &tags);
   rpg_charge_walk(world, target->effect_count);
-  RPG_EACH (rpg_effect, effect, target->effects, in_owner) {
-    if (effect->active && effect->type->kind == RPG_EFFECT_BUFF) {
+  RPG_EACH (rpg_effect, effect, target->effects, in_owner)
+    if (effect->active && effect->type->kind == RPG_EFFECT_BUFF)
       add_against(world, effect->type->tags, &tags);
-    }
-  }
   return tags;
 }
 
@@ -193,9 +186,8 @@ rpg_status rpg_add_type_pattern(rpg_world *world, const rpg_symbol *pattern,
   }
   *index = 0;
   while (*index < definitions->type_patterns.count &&
-         definitions->type_patterns.items[*index] != pattern) {
+         definitions->type_patterns.items[*index] != pattern)
     ++*index;
-  }
   if (*index == definitions->type_patterns.count) {
     RPG_TRY(rpg_need_room(world, *index, RPG_MAX_TYPE_PATTERNS, "names with TYPE in them"));
     RPG_PUSH(definitions->zone, definitions->type_patterns, pattern);

@@ -23,15 +23,13 @@ static void set_alive(rpg_world *world, rpg_entity *entity, bool alive) {
 
 bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit) {
   /* What its `dying` hooks do to it is decided once, when they are done. */
-  if (entity->dying || !is_out_of_life(world, entity)) {
+  if (entity->dying || !is_out_of_life(world, entity))
     return false;
-  }
   entity->dying = true;
   rpg_dispatch(world, entity, rpg_built_in_event(world, RPG_ON_DYING), hit);
   entity->dying = false;
-  if (!is_out_of_life(world, entity)) {
+  if (!is_out_of_life(world, entity))
     return false;
-  }
   set_alive(world, entity, false);
   entity->deaths++;
   rpg_pool_doom(world, entity);
@@ -57,35 +55,30 @@ static void perish(rpg_world *world, void *object, void *unused) {
   rpg_event_instance *hit = rpg_event_instance_of_hit(world, NULL, entity, world->names->no_tags);
   hit->event.landed = true;
   rpg_hold(entity);
-  if (rpg_face_death(world, entity, hit)) {
+  if (rpg_face_death(world, entity, hit))
     rpg_finish_death(world, entity, hit);
-  }
   rpg_event_instance_release(world, hit);
   rpg_unhold(world, entity);
 }
 
 void rpg_perish(rpg_world *world, rpg_entity *entity) {
-  if (!entity->dying && is_out_of_life(world, entity)) {
+  if (!entity->dying && is_out_of_life(world, entity))
     rpg_follow_through(world, perish, entity, NULL);
-  }
 }
 
 static rpg_status revive(rpg_world *world, rpg_entity_id id, rpg_number life) {
   rpg_entity *entity = NULL;
-  if (life != RPG_NONE && (life <= 0 || !rpg_in_range(life))) {
+  if (life != RPG_NONE && (life <= 0 || !rpg_in_range(life)))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "the life to revive with must be above 0");
-  }
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
-  if (entity->alive) {
+  if (entity->alive)
     return RPG_REFUSED_ALIVE;
-  }
   rpg_value *resource = world->definitions.life;
   const rpg_number maximum = rpg_maximum(world, entity, resource);
   const rpg_number full = resource->max != NULL ? maximum : rpg_max(resource->initial, RPG_ONE);
   rpg_cell *cell = rpg_life_cell(world, entity);
-  if (cell != NULL && maximum == 0) {
+  if (cell != NULL && maximum == 0)
     return RPG_REFUSED_DEAD;
-  }
   rpg_hold(entity);
   if (cell != NULL) {
     cell->maximum = maximum;

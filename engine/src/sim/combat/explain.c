@@ -64,9 +64,8 @@ void rpg_note_skipped_step(rpg_world *world, const rpg_event_instance *hit, cons
 
 static void explain_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
                           rpg_event_instance *hit) {
-  if (rpg_is_valid(entity)) {
+  if (rpg_is_valid(entity))
     rpg_dispatch(world, entity, rpg_built_in_event(world, which), hit);
-  }
 }
 
 void rpg_explain_landing(rpg_world *world, rpg_event_instance *hit, bool is_fatal) {
@@ -90,12 +89,10 @@ static void write_step(const rpg_world *world, const rpg_hit_explainer *self,
     rpg_text_append(zone, text, step->from ? ": " : "  ", 2);
     write_parts(world, text, step->parts, self->part_count);
   }
-  if (step->note != NULL) {
+  if (step->note != NULL)
     rpg_text_format(zone, text, step->active ? "  (%s)" : "  [inactive: %s]", step->note);
-  }
-  while (text->bytes[text->length - 1] == ' ') {
+  while (text->bytes[text->length - 1] == ' ')
     text->bytes[--text->length] = '\0';
-  }
 }
 
 static const char *write_table(const rpg_world *world, const rpg_hit_explainer *self,
@@ -106,9 +103,8 @@ static const char *write_table(const rpg_world *world, const rpg_hit_explainer *
                   hit->source ? " from " : "", hit->source ? hit->source->name : "",
                   explanation->outcome == RPG_OK ? rpg_digits_of(explanation->removed).text
                                                  : rpg_status_name(explanation->outcome));
-  for (uint32_t i = 0; i < self->steps.count; i++) {
+  for (uint32_t i = 0; i < self->steps.count; i++)
     write_step(world, self, &self->steps.items[i], &text);
-  }
   const char *table = rpg_region_text(self->region, text.bytes);
   rpg_text_free(world->zone, &text);
   return table;

@@ -2,9 +2,8 @@
 
 /* Whether it is 0 on any entity and in any situation, from its own base or from a base of 0. */
 static bool is_always_zero(rpg_world *world, rpg_part_formula term, rpg_damage_type *type) {
-  if (!term.is_name) {
+  if (!term.is_name)
     return term.formula == NULL;
-  }
   const rpg_value *value = rpg_named_value(world, term, type);
   return value == NULL || (value->cell_bit == 0 && value->is_constant && !value->is_tagged &&
                            value->initial == 0 && value->base == NULL);

@@ -38,17 +38,15 @@ void rpg_find_unused_types(rpg_world *world, rpg_unused_types *types, rpg_part_f
 
 static RPG_INLINE const bool *rpg_unused_types_of(rpg_world *world, rpg_unused_types *types,
                                                   rpg_part_formula one, rpg_part_formula other) {
-  if (types->values_version != world->definitions.values_version) {
+  if (types->values_version != world->definitions.values_version)
     rpg_find_unused_types(world, types, one, other);
-  }
   return types->is_unused;
 }
 
 /* For the context's part and type. */
 static RPG_INLINE rpg_number rpg_run_by_part(rpg_context *of_part, rpg_part_formula term) {
-  if (!term.is_name) {
+  if (!term.is_name)
     return term.formula == NULL ? 0 : rpg_run_in(of_part, term.formula);
-  }
   rpg_value *value = rpg_named_value(of_part->world, term, of_part->type);
   return value == NULL ? 0
                        : rpg_read_in(of_part->world, of_part->entity, value, of_part->situation);
@@ -61,9 +59,8 @@ typedef struct rpg_type_span {
 static inline rpg_type_span rpg_types_of(const rpg_event_instance *hit,
                                          const rpg_damage_type *only) {
   const uint32_t count = (uint32_t)hit->event.part_count;
-  if (only == NULL) {
+  if (only == NULL)
     return (rpg_type_span){0, count};
-  }
   return (rpg_type_span){only->definition.index,
                          (uint32_t)rpg_min(only->definition.index + 1, count)};
 }

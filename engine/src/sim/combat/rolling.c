@@ -7,9 +7,8 @@
 #include <string.h>
 
 static rpg_number roll_between(rpg_world *world, rpg_number low, rpg_number high) {
-  if (low >= high) {
+  if (low >= high)
     return rpg_max(0, low);
-  }
   const bool is_whole = low % RPG_ONE == 0 && high % RPG_ONE == 0;
   return rpg_max(0, is_whole ? RPG_INT(rpg_random_between(world, low / RPG_ONE, high / RPG_ONE))
                              : rpg_random_between(world, low, high));
@@ -23,9 +22,8 @@ typedef struct rpg_range {
 static const rpg_range NO_RANGE = {RPG_NONE, RPG_NONE};
 
 static RPG_INLINE rpg_range take_range(rpg_range *ranges, uint32_t type) {
-  if (ranges == NULL) {
+  if (ranges == NULL)
     return NO_RANGE;
-  }
   const rpg_range range = ranges[type];
   ranges[type] = NO_RANGE;
   return range;
@@ -34,9 +32,8 @@ static RPG_INLINE rpg_range take_range(rpg_range *ranges, uint32_t type) {
 /* A given end replaces the base of a stat, and is added to anything else. */
 static RPG_INLINE rpg_number end_of_range(rpg_context *of_part, rpg_part_formula end,
                                           rpg_number given) {
-  if (given == RPG_NONE) {
+  if (given == RPG_NONE)
     return rpg_run_by_part(of_part, end);
-  }
   rpg_value *stat = end.is_name ? rpg_named_value(of_part->world, end, of_part->type) : NULL;
   return stat != NULL && stat->kind == RPG_VALUE_STAT
              ? rpg_read_from_base(of_part->world, of_part->entity, stat, given, of_part->situation)
@@ -54,9 +51,8 @@ RPG_OUT_OF_LINE void rpg_roll_parts(rpg_context *of_part, rpg_event_instance *hi
   const bool *is_unused = rpg_unused_types_of(world, changes->not_rolled, least, most);
   for (uint32_t i = types.first; i < types.end; i++) {
     const rpg_range given = take_range(ranges, i);
-    if (is_unused[i] && (given.low == RPG_NONE || (given.low | given.high) == 0)) {
+    if (is_unused[i] && (given.low == RPG_NONE || (given.low | given.high) == 0))
       continue;
-    }
     rpg_consider_part(of_part, rpg_damage_type_at(world, i), parts[i]);
 
     const rpg_number low = end_of_range(of_part, least, given.low);
@@ -96,9 +92,8 @@ RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list st
 
 void rpg_roll_hit(rpg_world *world, rpg_event_instance *hit) {
   const rpg_list steps = rpg_keyed_list_at(hit->source, RPG_ROLL_LIST);
-  if (hit->work->given->compound->ranges != NULL) {
+  if (hit->work->given->compound->ranges != NULL)
     roll_with_given_ranges(world, steps, hit);
-  } else {
+  else
     rpg_dispatch_list(world, steps, hit);
-  }
 }

@@ -35,9 +35,8 @@ void rpg_change_event(rpg_context *context, rpg_event_instance *instance,
                       "tagging a hit", context->entity);
     rpg_event_instance_set_tags(instance, tags);
   }
-  if (changes->convert != NULL || changes->extra != NULL) {
+  if (changes->convert != NULL || changes->extra != NULL)
     rpg_convert_parts(context, instance, changes);
-  }
   if (changes->part != NULL) {
     change_parts(context, instance, changes);
     rpg_event_instance_sum_parts(world, instance);
@@ -45,14 +44,12 @@ void rpg_change_event(rpg_context *context, rpg_event_instance *instance,
   if (changes->amount != NULL) {
     context->situation.tags = rpg_tags_of_whole(world, instance);
     const rpg_number amount = rpg_max(0, rpg_run_in(context, changes->amount));
-    if (event->shape == RPG_EVENT_HIT) {
+    if (event->shape == RPG_EVENT_HIT)
       rpg_event_instance_set_amount(world, instance, amount);
-    } else {
+    else
       event->amount = amount;
-    }
   }
-  if (changes->duration != NULL && event->duration != RPG_NONE) {
+  if (changes->duration != NULL && event->duration != RPG_NONE)
     event->duration = rpg_run_in(context, changes->duration);
-  }
   event->cancel |= changes->cancel;
 }

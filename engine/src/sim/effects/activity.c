@@ -13,53 +13,44 @@ static rpg_list group_of(const rpg_entity *owner, const rpg_effect_type *type) {
 static uint64_t members_before(const rpg_effect *member, const rpg_effect *leader) {
   uint64_t count = 0;
   RPG_EACH (rpg_link, link, group_of(member->owner, member->type), node) {
-    if (link->effect == leader) {
+    if (link->effect == leader)
       break;
-    }
     count++;
   }
   return count;
 }
 
 rpg_effect *rpg_group_leader(const rpg_entity *owner, const rpg_effect_type *type) {
-  RPG_EACH (rpg_link, link, group_of(owner, type), node) {
-    if (link->effect->condition_holds) {
+  RPG_EACH (rpg_link, link, group_of(owner, type), node)
+    if (link->effect->condition_holds)
       return link->effect;
-    }
-  }
   return NULL;
 }
 
 rpg_effect *rpg_effect_acting_for(rpg_effect *effect) {
-  if (effect->type->group != NULL) {
+  if (effect->type->group != NULL)
     return rpg_group_leader(effect->owner, effect->type);
-  }
   return effect->object.live && effect->condition_holds ? effect : NULL;
 }
 
 void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active) {
   effect->active = active;
   rpg_modifiers_switch(world, effect->owner, &effect->modifiers);
-  for (uint32_t i = 0; i < effect->type->rule_count; i++) {
+  for (uint32_t i = 0; i < effect->type->rule_count; i++)
     rpg_rule_instance_rearm(world, rpg_effect_rule_instances(effect)[i]);
-  }
   world->auras.stale |= effect->type->aura.buff != NULL;
 }
 
 rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before) {
   rpg_effect *after = rpg_effect_acting_for(effect);
-  if (effect->type->group != NULL) {
+  if (effect->type->group != NULL)
     rpg_charge_walk(world, members_before(effect, after));
-  }
-  if (after == before) {
+  if (after == before)
     return (rpg_handover){0};
-  }
-  if (before != NULL) {
+  if (before != NULL)
     rpg_effect_set_active(world, before, false);
-  }
-  if (after != NULL) {
+  if (after != NULL)
     rpg_effect_set_active(world, after, true);
-  }
   return (rpg_handover){before, after};
 }
 
@@ -70,20 +61,17 @@ rpg_handover rpg_effect_set_condition(rpg_world *world, rpg_effect *effect, bool
 }
 
 void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
-  for (uint32_t i = 0; i < effect->type->rule_count; i++) {
+  for (uint32_t i = 0; i < effect->type->rule_count; i++)
     rpg_runs_end_of(world, &effect->type->rules[i], effect->owner, effect);
-  }
-  if (effect->type->aura.buff != NULL) {
+  if (effect->type->aura.buff != NULL)
     rpg_aura_drop_targets(world, effect);
-  }
 }
 
 /* A hook that is skipped has told nothing, so the two hooks alternate whatever is skipped. */
 static bool call_activity_hook(rpg_world *world, rpg_effect *effect) {
   const bool active = effect->active;
-  if (!effect->object.live || effect->told_active == active) {
+  if (!effect->object.live || effect->told_active == active)
     return false;
-  }
   effect->told_active = active;
   if (!rpg_call_own_hook(world, effect, active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE)) {
     effect->told_active = !active;
@@ -97,14 +85,12 @@ void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect) {
     RPG_TRACE(world, effect->owner, "effect", "%s '%s' %s", effect->type->definition.noun,
               rpg_effect_name(effect), effect->active ? "is active" : "is dormant");
   }
-  if (!effect->active) {
+  if (!effect->active)
     rpg_effect_stand_down(world, effect);
-  }
   /* The hook could not hear of a change that it caused while it was running. It hears of one now,
    * but only once, since two hooks may undo each other for ever. */
-  if (call_activity_hook(world, effect) && !effect->type->reentrant) {
+  if (call_activity_hook(world, effect) && !effect->type->reentrant)
     (void)call_activity_hook(world, effect);
-  }
 }
 
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
@@ -114,13 +100,11 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
     rpg_effect *effect = link->effect;
     const rpg_formula *when = effect->type->when;
     rpg_charge(world, 1);
-    if (!effect->object.live || effect->serial > newest || (when->mask & changed) == 0) {
+    if (!effect->object.live || effect->serial > newest || (when->mask & changed) == 0)
       continue;
-    }
     effect->unsettled = false;
-    if ((rpg_effect_evaluate(world, effect, when, 0) != 0) == effect->condition_holds) {
+    if ((rpg_effect_evaluate(world, effect, when, 0) != 0) == effect->condition_holds)
       continue;
-    }
     const rpg_handover handover = rpg_effect_set_condition(world, effect, !effect->condition_holds);
     rpg_timing_pass_on_next_firing(world, handover);
     rpg_handover_tell(world, handover);

@@ -22,9 +22,8 @@ static inline void rpg_handover_tell(rpg_world *world, rpg_handover handover) {
   rpg_effect *const parties[] = {handover.from, handover.to};
   for (size_t i = 0; i < RPG_COUNT(parties); i++) {
     rpg_effect *effect = parties[i];
-    if (effect != NULL && effect->object.live && !(effect->active && effect->told_active)) {
+    if (effect != NULL && effect->object.live && !(effect->active && effect->told_active))
       rpg_effect_tell_activity(world, effect);
-    }
   }
 }
 

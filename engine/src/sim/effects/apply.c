@@ -20,11 +20,9 @@ RPG_OUT_OF_LINE static bool is_immune(rpg_world *world, const rpg_entity *entity
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_IMMUNITIES), node) {
     const rpg_effect_type *ward = link->effect->type;
     rpg_charge(world, ward->immune_count);
-    for (uint32_t i = 0; link->effect->active && i < ward->immune_count; i++) {
-      if (rpg_tags_have(tags, ward->immune[i])) {
+    for (uint32_t i = 0; link->effect->active && i < ward->immune_count; i++)
+      if (rpg_tags_have(tags, ward->immune[i]))
         return true;
-      }
-    }
   }
   return false;
 }
@@ -32,18 +30,14 @@ RPG_OUT_OF_LINE static bool is_immune(rpg_world *world, const rpg_entity *entity
 static RPG_INLINE rpg_status refusal_of(rpg_world *world, const rpg_entity *entity,
                                         const rpg_application *application) {
   const rpg_effect_type *type = application->type;
-  if (!rpg_is_valid(entity)) {
+  if (!rpg_is_valid(entity))
     return RPG_REFUSED_GONE;
-  }
-  if (!entity->alive && !type->keep_on_death) {
+  if (!entity->alive && !type->keep_on_death)
     return RPG_REFUSED_DEAD;
-  }
-  if (rpg_tally(entity, rpg_key(RPG_TALLY_CLEARED, type->index, 0)) != 0) {
+  if (rpg_tally(entity, rpg_key(RPG_TALLY_CLEARED, type->index, 0)) != 0)
     return RPG_REFUSED_CLEARING;
-  }
-  if (type->tags->count > 0 && is_immune(world, entity, type->tags)) {
+  if (type->tags->count > 0 && is_immune(world, entity, type->tags))
     return RPG_REFUSED_IMMUNE;
-  }
   const bool source_is_lost = application->source != NULL && !application->source->alive;
   return type->ends_with_source && source_is_lost ? RPG_REFUSED_EXPIRED : RPG_OK;
 }
@@ -108,9 +102,8 @@ static RPG_INLINE int64_t refreshed_ticks(rpg_refresh policy, int64_t duration, 
 static RPG_INLINE void refresh_exact_end(rpg_world *world, rpg_effect *buff, rpg_refresh policy,
                                          int64_t duration, rpg_number exact) {
   const rpg_number left = rpg_exact_ticks_left(world, buff);
-  if (policy == RPG_REFRESH_KEEP || (policy == RPG_REFRESH_LONGEST && left >= exact)) {
+  if (policy == RPG_REFRESH_KEEP || (policy == RPG_REFRESH_LONGEST && left >= exact))
     return;
-  }
   if (policy == RPG_REFRESH_EXTEND || policy == RPG_REFRESH_PANDEMIC) {
     exact = rpg_add(
         exact, policy == RPG_REFRESH_EXTEND ? left : rpg_clamp(left, 0, rpg_scale(exact, 3, 10)));
@@ -128,11 +121,10 @@ static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t d
   buff->by_aura = false;
   if (rpg_is_periodic(buff)) {
     refresh_exact_end(world, buff, policy, duration, exact);
-    if (type->reset_period && rpg_is_put_off(world, RPG_OBJECT_EFFECT, buff)) {
+    if (type->reset_period && rpg_is_put_off(world, RPG_OBJECT_EFFECT, buff))
       rpg_timing_restart_late_next_firing(world, buff);
-    } else {
+    else
       rpg_timing_set_period(world, buff, type->reset_period);
-    }
   } else {
     rpg_set_ticks_left(world, buff, refreshed_ticks(policy, duration, rpg_ticks_left(world, buff)));
   }
@@ -157,9 +149,8 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
   }
   RPG_TRACE(world, buff->owner, "effect", "buff '%s' refreshed, stacks %d", rpg_effect_name(buff),
             (int)buff->stacks);
-  if (type->own_hooks[RPG_HOOK_REFRESH] != NULL) {
+  if (type->own_hooks[RPG_HOOK_REFRESH] != NULL)
     (void)rpg_call_own_hook(world, buff, RPG_HOOK_REFRESH);
-  }
   rpg_handover_tell(world, handover);
 }
 
@@ -171,19 +162,17 @@ RPG_OUT_OF_LINE static void start_on_instance(rpg_world *world, rpg_effect *buff
   rpg_event_instance *instance = rpg_event_instance_of_buff(world, buff, NULL);
   rpg_announce(world, buff->owner, gained, instance);
   rpg_effect_start(world, buff);
-  if (buff->object.live) {
+  if (buff->object.live)
     rpg_dispatch(world, buff->owner, gained, instance);
-  }
   rpg_event_instance_release(world, instance);
 }
 
 static RPG_INLINE void start(rpg_world *world, rpg_effect *buff) {
   if (rpg_is_heard(world, buff->owner, RPG_ON_GAINED_BUFF) ||
-      buff->type->own_hooks[RPG_HOOK_START] != NULL) {
+      buff->type->own_hooks[RPG_HOOK_START] != NULL)
     start_on_instance(world, buff);
-  } else {
+  else
     buff->started = true;
-  }
 }
 
 RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
@@ -192,31 +181,26 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
   const bool by_aura = application->by_aura;
   rpg_entity *owner = draft->owner;
   const uint64_t most = (uint64_t)draft->max_stacks;
-  if (by_aura && instance_count(owner, draft->type) >= most) {
+  if (by_aura && instance_count(owner, draft->type) >= most)
     return RPG_REFUSED_CANCELLED; /* two auras would replace each other's every tick */
-  }
   RPG_TRY(rpg_need_effect_room(world, owner, 1));
   rpg_effect *buff = rpg_effect_create(world, draft);
   buff->by_aura = by_aura;
   rpg_set_time_left(world, buff, rpg_whole_ticks(exact_ticks), exact_ticks);
-  if (buff->type->has_extra) {
+  if (buff->type->has_extra)
     rpg_extra(buff)->duration = rpg_stack_duration(buff, exact_ticks);
-  }
-  if (application->cast != NULL) {
+  if (application->cast != NULL)
     rpg_cast_adopt(world, application->cast, buff, exact_ticks);
-  }
   const rpg_handover handover = rpg_effect_attach(world, buff);
   rpg_timing_pass_on_next_firing(world, handover);
   RPG_TRACE(world, owner, "effect", "gained buff '%s'%s%s%s", rpg_effect_name(buff),
             buff->source ? " from " : "", buff->source ? buff->source->name : "",
             buff->active ? "" : ", dormant");
-  while (instance_count(owner, buff->type) > most) {
+  while (instance_count(owner, buff->type) > most)
     (void)rpg_effect_finish(world, rpg_oldest_instance(owner, buff->type), RPG_REASON_REPLACED);
-  }
   rpg_handover_tell(world, handover);
-  if (buff->object.live) {
+  if (buff->object.live)
     start(world, buff);
-  }
   *added = buff;
   return RPG_OK;
 }
@@ -241,16 +225,13 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
     *applied = rpg_event_instance_for(entity, application.type, application.source);
     draft_buff(world, entity, &application, *applied, &draft);
   }
-  if (application.duration != RPG_NONE && application.duration <= 0) {
+  if (application.duration != RPG_NONE && application.duration <= 0)
     return RPG_REFUSED_EXPIRED;
-  }
   const rpg_number duration = rpg_unrounded_ticks(world, application.duration);
-  if (*applied == NULL) {
+  if (*applied == NULL)
     return add(world, &draft.effect, duration, &application, applied);
-  }
-  if (!application.by_aura) {
+  if (!application.by_aura)
     refresh(world, *applied, &draft.effect, duration);
-  }
   return RPG_OK;
 }
 
@@ -284,9 +265,8 @@ static RPG_INLINE rpg_status apply_held(rpg_world *world, rpg_entity *entity,
   RPG_TRY(rpg_refuse_loops(world));
   rpg_effect *buff = *applied = rpg_event_instance_for(entity, type, source);
   if (RPG_LIKELY(is_routine(world, entity, application))) {
-    if (buff == NULL && type->is_bare) {
+    if (buff == NULL && type->is_bare)
       return add_bare(world, entity, type, source, applied);
-    }
     if (buff != NULL && !buff->doomed && (source == NULL || source == buff->source)) {
       wind_clocks(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
       return RPG_OK;
@@ -325,9 +305,8 @@ static RPG_INLINE rpg_status check_options(rpg_world *world, const rpg_effect_ty
   RPG_TRY(def->params.count == 0 ? RPG_OK : rpg_params_check(world, type, def->params));
   RPG_TRY(type->aura.buff == NULL ? RPG_OK : rpg_aura_check(world, type));
   RPG_TRY(rpg_need_number_or_none(world, def->duration, "duration"));
-  if (def->stacks < 1) {
+  if (def->stacks < 1)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "stacks must be at least 1");
-  }
   if (def->stacks > 1 && type->max_stacks == NULL) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "buff '%s' does not stack: give it max_stacks",
                     type->definition.symbol->text);

@@ -27,9 +27,8 @@ void rpg_aura_attach(rpg_world *world, rpg_effect *effect) {
   aura->effect = effect;
   const uint32_t param_count = spec_of(aura)->param_count;
   aura->params = param_count == 0 ? NULL : rpg_alloc(world->zone, params_size(aura));
-  for (uint32_t i = 0; i < param_count; i++) {
+  for (uint32_t i = 0; i < param_count; i++)
     aura->params[i].name = spec_of(aura)->param_names[i];
-  }
   rpg_list_append(&world->auras.all, &aura->in_world);
   rpg_take_interest(effect->owner, RPG_CHANNEL_SETTLE, spec_of(aura)->inputs);
   world->auras.stale = true;
@@ -87,17 +86,14 @@ static rpg_aura_target *find_aura_target(rpg_world *world, const rpg_aura *aura,
   if (by_entity->count == 0) {
     const rpg_node *node = rpg_keyed_list_at(entity, covers_key(buff_of(aura))).first;
     for (int passed = 0; node != NULL && passed < FEW_AURA_TARGETS; passed++) {
-      if (RPG_CONTAINER(rpg_aura_target, in_entity, node)->aura == aura) {
+      if (RPG_CONTAINER(rpg_aura_target, in_entity, node)->aura == aura)
         return RPG_CONTAINER(rpg_aura_target, in_entity, node);
-      }
       node = rpg_node_next(node);
     }
-    if (node == NULL) {
+    if (node == NULL)
       return NULL;
-    }
-    RPG_EACH (rpg_aura_target, aura_target, aura->aura_targets, in_aura) {
+    RPG_EACH (rpg_aura_target, aura_target, aura->aura_targets, in_aura)
       rpg_map_put(world->zone, by_entity, aura_target->entity->number)->pointer = aura_target;
-    }
   }
   return rpg_map_get(by_entity, entity->number);
 }
@@ -116,13 +112,11 @@ void rpg_aura_drop_targets(rpg_world *world, rpg_effect *effect) {
              (rpg_sort_item){aura_target->entity, {aura_target->entity->number}});
     rpg_aura_target_destroy(world, aura_target);
   }
-  if (!effect->object.live) {
+  if (!effect->object.live)
     rpg_aura_free_params(world, aura, spec_of(aura));
-  }
   rpg_sort(world->zone, &members);
-  for (uint32_t i = 0; i < members.count; i++) {
+  for (uint32_t i = 0; i < members.count; i++)
     rpg_follow_through(world, release_member, members.items[i].item, buff_of(aura));
-  }
   rpg_return_sort_buffer(world, members);
 }
 
@@ -132,11 +126,9 @@ static bool is_shining(const rpg_effect *effect) {
 }
 
 void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier) {
-  RPG_EACH (rpg_link, link, rpg_keyed_list_of(carrier, RPG_LIST_AURAS), node) {
-    if (link->effect->object.live && !is_shining(link->effect)) {
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(carrier, RPG_LIST_AURAS), node)
+    if (link->effect->object.live && !is_shining(link->effect))
       rpg_aura_drop_targets(world, link->effect);
-    }
-  }
 }
 
 /* ---- The step: first every aura target, which runs no script; then the buffs ---- */
@@ -181,16 +173,14 @@ static void aura_target_those_in_range(rpg_world *world, rpg_aura *aura) {
   }
   for (uint32_t i = 0; i < hits->count; i++) {
     rpg_entity *entity = hits->items[i].item;
-    if (!affects(aura, entity)) {
+    if (!affects(aura, entity))
       continue;
-    }
     rpg_aura_target *aura_target = find_aura_target(world, aura, entity);
     const bool is_new = aura_target == NULL;
     aura_target = is_new ? rpg_aura_target_create(world, aura, entity) : aura_target;
     if (is_new || params_changed || aura_target->until != 0 ||
-        !rpg_aura_target_is_served(aura_target, buff_of(aura))) {
+        !rpg_aura_target_is_served(aura_target, buff_of(aura)))
       list_member(world, aura_target, RPG_REASON_REMOVED);
-    }
     aura_target->seen = world->auras.pass;
     rpg_aura_target_set_until(world, aura_target, 0);
   }
@@ -202,9 +192,8 @@ static void uncover_those_gone(rpg_world *world, rpg_aura *aura, bool shining) {
   for (rpg_node *node = aura->aura_targets.first; node != NULL;) {
     rpg_aura_target *aura_target = RPG_CONTAINER(rpg_aura_target, in_aura, node);
     node = rpg_node_next(node);
-    if (aura_target->seen == world->auras.pass) {
+    if (aura_target->seen == world->auras.pass)
       continue;
-    }
     const bool may_linger = shining && linger > 0 && aura_target->entity->alive;
     if (may_linger && aura_target->until == 0) {
       rpg_aura_target_set_until(world, aura_target,
@@ -227,17 +216,15 @@ static void update_aura_targets(rpg_world *world, rpg_aura *aura) {
     return;
   }
   const bool shining = is_shining(effect);
-  if (shining) {
+  if (shining)
     aura_target_those_in_range(world, aura);
-  }
   uncover_those_gone(world, aura, shining);
 }
 
 static void update_all_aura_targets(rpg_world *world) {
   rpg_sort_buffer carriers = rpg_borrow_sort_buffer(world);
-  RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world)
     RPG_PUSH(world->zone, carriers, (rpg_sort_item){.item = aura->effect});
-  }
   rpg_backlog_sort(world, RPG_BACKLOG_AURAS, &carriers);
   rpg_begin_step(world, RPG_STEP_AURA_AURA_TARGETS);
   for (uint32_t i = 0; i < carriers.count; i++) {
@@ -254,9 +241,8 @@ static void update_all_aura_targets(rpg_world *world) {
 
 void rpg_auras_step(rpg_world *world) {
   rpg_auras *auras = &world->auras;
-  if (!rpg_auras_have_work(auras) && !auras->retrying) {
+  if (!rpg_auras_have_work(auras) && !auras->retrying)
     return;
-  }
   auras->stale = auras->retrying = false;
   auras->pass++;
   rpg_begin_work(world);
@@ -272,14 +258,12 @@ void rpg_auras_step(rpg_world *world) {
     /* Each aura that covers it has listed it, and once is enough. */
     const uint64_t key =
         rpg_key(RPG_LIST_AURA_TARGETS, buff->index, ((rpg_object *)member.item)->slot);
-    if (rpg_map_put(world->zone, &auras->reconciled, key)->count++ == 0) {
+    if (rpg_map_put(world->zone, &auras->reconciled, key)->count++ == 0)
       rpg_aura_reconcile(world, member.item, buff, (rpg_reason)(member.keys[2] & 0xFF), true);
-    }
   }
   rpg_map_clear(world->zone, &auras->reconciled);
-  if (!auras->retrying) {
+  if (!auras->retrying)
     rpg_map_free(world->zone, &world->backlog[RPG_OBJECT_ENTITY]); /* they have left the range */
-  }
   due->count = 0;
   (void)rpg_leave(world, RPG_OK);
 }
@@ -290,9 +274,8 @@ rpg_status rpg_list_auras(rpg_world *world, rpg_aura_list *auras) {
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_admit(world));
   size_t count = 0;
-  for (const rpg_node *node = world->auras.all.first; node != NULL; node = rpg_node_next(node)) {
+  for (const rpg_node *node = world->auras.all.first; node != NULL; node = rpg_node_next(node))
     count++;
-  }
   rpg_region *region = rpg_results_reuse(world, &world->results.explanation);
   rpg_aura_info *items = RPG_REGION_NEW(region, rpg_aura_info, count);
   count = 0;

@@ -20,14 +20,11 @@ static rpg_list aura_targets_on(const rpg_entity *entity, const rpg_effect_type 
 }
 
 bool rpg_aura_target_is_served(const rpg_aura_target *aura_target, const rpg_effect_type *buff) {
-  if (buff->instances != RPG_INSTANCES_MANY) {
+  if (buff->instances != RPG_INSTANCES_MANY)
     return rpg_event_instance_for(aura_target->entity, buff, carrier_of(aura_target)) != NULL;
-  }
-  RPG_EACH (rpg_effect, instance, rpg_instances_of(aura_target->entity, buff), in_instances) {
-    if (instance->by_aura && instance->source == carrier_of(aura_target)) {
+  RPG_EACH (rpg_effect, instance, rpg_instances_of(aura_target->entity, buff), in_instances)
+    if (instance->by_aura && instance->source == carrier_of(aura_target))
       return true;
-    }
-  }
   return false;
 }
 
@@ -57,12 +54,10 @@ static int compare_strength(rpg_world *world, const rpg_aura_target *a, const rp
 static bool outranks(rpg_world *world, const rpg_aura_target *a, const rpg_aura_target *b,
                      rpg_effect_type *buff) {
   const int stronger = compare_strength(world, a, b, buff);
-  if (stronger != 0) {
+  if (stronger != 0)
     return stronger > 0;
-  }
-  if ((a->until == 0) != (b->until == 0)) {
+  if ((a->until == 0) != (b->until == 0))
     return a->until == 0;
-  }
   return a->aura->effect->serial < b->aura->effect->serial;
 }
 
@@ -75,9 +70,8 @@ static rpg_aura_target *best_aura_target(rpg_world *world, const rpg_entity *ent
     const bool counts =
         aura_target->aura->effect->object.live &&
         (buff->instances == RPG_INSTANCES_ONE || carrier_of(aura_target) == carrier);
-    if (counts && (best == NULL || outranks(world, aura_target, best, buff))) {
+    if (counts && (best == NULL || outranks(world, aura_target, best, buff)))
       best = aura_target;
-    }
   }
   return best;
 }
@@ -92,9 +86,8 @@ static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_targ
   draft.effect.max_stacks = instance->max_stacks;
   if (instance->source == carrier_of(aura_target)) {
     /* What it captured stands, and so do params that the aura does not give. */
-    for (uint32_t i = 0; i < rpg_number_count(buff); i++) {
+    for (uint32_t i = 0; i < rpg_number_count(buff); i++)
       draft.numbers[i] = instance->numbers[i];
-    }
     rpg_params_write(buff, params_of(aura_target), draft.numbers);
   }
   rpg_effect_update(world, instance, &draft.effect);
@@ -109,28 +102,22 @@ static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_targ
 /* Applies the buff for one aura target that lacks it. False when there is none left to try. */
 static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff) {
   rpg_aura_target *lacking = NULL;
-  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity) {
+  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity)
     if (aura_target->tried != world->auras.pass && aura_target->until == 0 &&
         !rpg_aura_target_is_served(aura_target, buff) &&
-        (lacking == NULL || aura_target->aura->effect->serial < lacking->aura->effect->serial)) {
+        (lacking == NULL || aura_target->aura->effect->serial < lacking->aura->effect->serial))
       lacking = aura_target;
-    }
-  }
   const rpg_aura_target *best =
       lacking ? best_aura_target(world, entity, buff, carrier_of(lacking)) : NULL;
-  if (best == NULL) {
+  if (best == NULL)
     return false;
-  }
-  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity) {
-    if (buff->instances == RPG_INSTANCES_ONE || carrier_of(aura_target) == carrier_of(best)) {
+  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity)
+    if (buff->instances == RPG_INSTANCES_ONE || carrier_of(aura_target) == carrier_of(best))
       aura_target->tried = world->auras.pass;
-    }
-  }
   rpg_named_number params[RPG_MAX_PARAMS]; /* a hook may finish the aura, and free its own */
   const size_t param_count = params_of(best).count;
-  for (size_t i = 0; i < param_count; i++) {
+  for (size_t i = 0; i < param_count; i++)
     params[i] = best->aura->params[i];
-  }
   const rpg_application application = {
       buff, carrier_of(best), 1, RPG_NONE, {params, param_count}, true, NULL};
   rpg_status status = rpg_admit(world);
@@ -143,15 +130,13 @@ static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *bu
 static void follow_aura_targets(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
                                 rpg_reason reason) {
   RPG_EACH (rpg_effect, instance, rpg_instances_of(entity, buff), in_instances) {
-    if (!instance->object.live || !instance->by_aura) {
+    if (!instance->object.live || !instance->by_aura)
       continue;
-    }
     const rpg_aura_target *best = best_aura_target(world, entity, buff, instance->source);
-    if (best == NULL) {
+    if (best == NULL)
       (void)rpg_effect_finish(world, instance, reason);
-    } else {
+    else
       retarget(world, instance, best);
-    }
   }
 }
 
@@ -169,9 +154,8 @@ void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *b
   rpg_hold(entity);
   follow_aura_targets(world, entity, buff, reason);
   bool granted = false;
-  while (may_grant && has_time_to_grant(world, entity) && grant_next(world, entity, buff)) {
+  while (may_grant && has_time_to_grant(world, entity) && grant_next(world, entity, buff))
     granted = true;
-  }
   if (granted) {
     /* A receiving_buff hook may have ended the aura before its buff was there to end with it. */
     follow_aura_targets(world, entity, buff, RPG_REASON_REMOVED);

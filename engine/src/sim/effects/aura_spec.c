@@ -11,9 +11,8 @@ static rpg_status refuse_ring(rpg_world *world, const rpg_effect_type *type) {
   const rpg_symbol *last = type->definition.symbol;
   for (const rpg_symbol *next = type->aura.buff; next != type->definition.symbol;
        next = buff_named(next)->aura.buff) {
-    if (next == NULL || buff_named(next) == NULL) {
+    if (next == NULL || buff_named(next) == NULL)
       return RPG_OK;
-    }
     rpg_charge(world, 1);
     last = next;
   }
@@ -50,9 +49,8 @@ static rpg_status compile_params(rpg_world *world, rpg_effect_type *type, const 
 }
 
 rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_aura_def *def) {
-  if (def->buff == NULL && def->radius == NULL) {
+  if (def->buff == NULL && def->radius == NULL)
     return RPG_OK;
-  }
   rpg_aura_spec *aura = &type->aura;
   const rpg_setting setting = rpg_effect_setting(type);
   RPG_TRY(rpg_symbol_from_text(world, def->buff, "the aura's buff", &aura->buff));
@@ -73,9 +71,8 @@ rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_a
 
 rpg_status rpg_aura_check(rpg_world *world, const rpg_effect_type *type) {
   const rpg_aura_spec *aura = &type->aura;
-  if (aura->buff == NULL) {
+  if (aura->buff == NULL)
     return RPG_OK;
-  }
   const rpg_effect_type *buff = buff_named(aura->buff);
   rpg_status status =
       buff != NULL ? RPG_OK : rpg_fail_unknown(world, RPG_DEFINITION_BUFF, NULL, aura->buff->text);

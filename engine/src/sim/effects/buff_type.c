@@ -12,9 +12,8 @@ static int64_t fixed_ticks_of(const rpg_world *world, const rpg_effect_type *buf
   const bool is_fixed = rpg_is_fixed(buff->duration) && rpg_is_fixed(buff->periodic.period) &&
                         buff->max_stacks == NULL && buff->param_count + buff->capture_count == 0 &&
                         !buff->has_extra && buff->own_hooks[RPG_HOOK_REFRESH] == NULL;
-  if (!is_fixed || (buff->duration != NULL && buff->duration->constant <= 0)) {
+  if (!is_fixed || (buff->duration != NULL && buff->duration->constant <= 0))
     return 0;
-  }
   return rpg_ticks(world, buff->duration == NULL ? RPG_NONE : buff->duration->constant);
 }
 
@@ -40,9 +39,8 @@ static rpg_status compile_buff(rpg_world *world, rpg_definition *definition, con
   RPG_TRY(rpg_compile(world, &setting, def->max_stacks, RPG_TYPE_NUMBER, "max_stacks",
                       &buff->max_stacks));
   if (buff->max_stacks != NULL && buff->max_stacks->is_constant &&
-      buff->max_stacks->constant < RPG_ONE) {
+      buff->max_stacks->constant < RPG_ONE)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "max_stacks must be at least 1");
-  }
   RPG_TRY(rpg_effect_type_end(world, buff, &def->effect));
   buff->fixed_ticks = fixed_ticks_of(world, buff);
   buff->fixed_exact_ticks =

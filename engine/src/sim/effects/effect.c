@@ -37,20 +37,17 @@ void rpg_draft_numbers(rpg_world *world, rpg_draft *draft, const rpg_effect *exi
                        rpg_number_list params) {
   const rpg_effect *effect = &draft->effect;
   const rpg_effect_type *type = effect->type;
-  for (uint32_t i = 0; i < type->param_count; i++) {
+  for (uint32_t i = 0; i < type->param_count; i++)
     draft->numbers[i] = existing == NULL ? type->params[i].value : existing->numbers[i];
-  }
   rpg_params_write(type, params, draft->numbers);
-  if (type->capture_count == 0) {
+  if (type->capture_count == 0)
     return;
-  }
   rpg_entity *origin = rpg_effect_origin(effect);
   rpg_number *captured = draft->numbers + type->param_count;
-  if (existing != NULL && origin == existing->source && !rpg_is_valid(origin)) {
+  if (existing != NULL && origin == existing->source && !rpg_is_valid(origin))
     memcpy(captured, existing->numbers + type->param_count, type->capture_count * sizeof *captured);
-  } else {
+  else
     rpg_source_capture(world, effect, rpg_readable_origin(effect), captured);
-  }
 }
 
 rpg_status rpg_need_effect_room(rpg_world *world, const rpg_entity *entity, size_t count) {
@@ -59,9 +56,8 @@ rpg_status rpg_need_effect_room(rpg_world *world, const rpg_entity *entity, size
 }
 
 static void copy_numbers(rpg_effect *effect, const rpg_effect *draft) {
-  for (uint32_t i = 0; i < rpg_number_count(effect->type); i++) {
+  for (uint32_t i = 0; i < rpg_number_count(effect->type); i++)
     effect->numbers[i] = draft->numbers[i];
-  }
   effect->stacks = draft->stacks;
   effect->max_stacks = draft->max_stacks;
 }
@@ -106,9 +102,8 @@ RPG_INLINE_AT_LINK rpg_effect *rpg_effect_create(rpg_world *world, const rpg_eff
 void rpg_effect_free(rpg_world *world, rpg_object *object) {
   rpg_effect *effect = (rpg_effect *)object;
   rpg_release(world, rpg_effect_gear(effect));
-  if (effect->type->has_extra) {
+  if (effect->type->has_extra)
     rpg_cast_free(world, rpg_extra(effect)->cast);
-  }
   rpg_release(world, effect->owner);
   rpg_release(world, effect->source);
   rpg_effect_free_parts(world, effect);
@@ -154,18 +149,16 @@ static void join_keyed_list(rpg_world *world, rpg_effect *effect, uint32_t index
       (kind == RPG_LIST_HOOKS || kind == RPG_LIST_SHIELDS || kind == RPG_LIST_GROUP)) {
     anchor = goes_before(effect, effect_at(list->first), kind) ? NULL : anchor;
     uint64_t passed = 0;
-    for (; anchor != NULL && goes_before(effect, effect_at(anchor), kind); passed++) {
+    for (; anchor != NULL && goes_before(effect, effect_at(anchor), kind); passed++)
       anchor = rpg_list_previous(*list, anchor);
-    }
     rpg_charge(world, passed);
   }
   rpg_link *link = &rpg_links(effect)[index];
   link->effect = effect;
   link->spec = &effect->type->links[index];
   rpg_list_insert_after(list, anchor, &link->node);
-  if (kind == RPG_LIST_DEPENDANTS) {
+  if (kind == RPG_LIST_DEPENDANTS)
     rpg_source_follow(effect);
-  }
 }
 
 static void leave_keyed_list(rpg_effect *effect, uint32_t index) {
@@ -177,9 +170,8 @@ static void leave_keyed_list(rpg_effect *effect, uint32_t index) {
 static uint32_t link_to(const rpg_effect *effect, rpg_list_kind kind) {
   uint32_t index = 0;
   while (index < effect->type->link_count &&
-         rpg_kind_of_key(effect->type->links[index].key) != kind) {
+         rpg_kind_of_key(effect->type->links[index].key) != kind)
     index++;
-  }
   return index;
 }
 
@@ -202,12 +194,10 @@ void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect) {
   const rpg_effect_type *type = effect->type;
   join_instances(world, effect);
 
-  if (rpg_is_counted(type)) {
+  if (rpg_is_counted(type))
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), 1);
-  }
-  for (uint32_t i = 0; i < type->link_count; i++) {
+  for (uint32_t i = 0; i < type->link_count; i++)
     join_keyed_list(world, effect, i);
-  }
   /* Only now, so that a live buff hears of what its own coming changes. */
   rpg_note_pool_change(world, owner);
   rpg_take_interest(owner, RPG_CHANNEL_SETTLE, rpg_inputs_of(type->when));
@@ -227,12 +217,10 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
     rpg_effect_rule_instances(effect)[i] =
         rule->on ? NULL : rpg_rule_instance_create(world, rule, owner, effect);
   }
-  if (type->aura.buff != NULL) {
+  if (type->aura.buff != NULL)
     rpg_aura_attach(world, effect);
-  }
-  if (type->stage != NULL) {
+  if (type->stage != NULL)
     rpg_cast_listen(world, effect);
-  }
   rpg_timing_schedule(world, effect);
 }
 
@@ -250,12 +238,10 @@ RPG_INLINE_AT_LINK rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *
   rpg_entity *owner = effect->owner;
   rpg_list_append(&owner->effects, &effect->in_owner);
   owner->effect_count++;
-  if (owner->indexes_effects) {
+  if (owner->indexes_effects)
     rpg_tag_index_add(world, effect);
-  }
-  if (!effect->type->is_bare) {
+  if (!effect->type->is_bare)
     return attach_in_full(world, effect);
-  }
   join_instances(world, effect);
   rpg_note_pool_change(world, owner);
   effect->condition_holds = effect->active = effect->told_active = true;
@@ -274,11 +260,10 @@ static void run_start(rpg_world *world, void *object, void *unused) {
 }
 
 void rpg_effect_start(rpg_world *world, rpg_effect *effect) {
-  if (effect->type->own_hooks[RPG_HOOK_START] == NULL) {
+  if (effect->type->own_hooks[RPG_HOOK_START] == NULL)
     effect->started = true;
-  } else {
+  else
     rpg_follow_through_to_script(world, run_start, effect);
-  }
 }
 
 /* ---- Changing ---- */
@@ -287,22 +272,19 @@ void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *d
   if (draft->source != effect->source) {
     const uint32_t link = link_to(effect, RPG_LIST_DEPENDANTS);
     const bool follows_source = link < effect->type->link_count;
-    if (follows_source) {
+    if (follows_source)
       leave_keyed_list(effect, link);
-    }
     rpg_release(world, effect->source);
     effect->source = rpg_retain(draft->source);
-    if (follows_source) {
+    if (follows_source)
       join_keyed_list(world, effect, link);
-    }
   }
   const size_t size = rpg_number_count(effect->type) * sizeof(rpg_number);
   const bool differs = effect->stacks != draft->stacks ||
                        (size > 0 && memcmp(effect->numbers, draft->numbers, size) != 0);
   copy_numbers(effect, draft);
-  if (differs) {
+  if (differs)
     rpg_note_effects_change(world, effect->owner);
-  }
 }
 
 void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength) {
@@ -322,18 +304,14 @@ void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
   rpg_modifiers_unlink(world, owner, &effect->modifiers);
   rpg_keyed_list_leave(owner, rpg_key(RPG_LIST_INSTANCES, type->index, 0), &effect->in_instances);
 
-  if (rpg_is_counted(type)) {
+  if (rpg_is_counted(type))
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), -1);
-  }
-  for (uint32_t i = 0; i < type->link_count; i++) {
+  for (uint32_t i = 0; i < type->link_count; i++)
     leave_keyed_list(effect, i);
-  }
-  for (uint32_t i = 0; i < type->watch_count; i++) {
+  for (uint32_t i = 0; i < type->watch_count; i++)
     rpg_watcher_remove(world, &watchers_of(effect)[i]->object);
-  }
-  for (uint32_t i = 0; i < type->rule_count; i++) {
+  for (uint32_t i = 0; i < type->rule_count; i++)
     rpg_rule_instance_dismiss(world, rpg_effect_rule_instances(effect)[i]);
-  }
   rpg_auras_note_withdrawal(world, effect);
 }
 
@@ -348,18 +326,15 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   rpg_timing_stop(world, effect);
   rpg_list_remove(&owner->effects, &effect->in_owner);
   owner->effect_count--;
-  if (owner->indexes_effects) {
+  if (owner->indexes_effects)
     rpg_tag_index_remove(world, effect);
-  }
   rpg_effect_unplug(world, effect);
-  if (type->stage != NULL) {
+  if (type->stage != NULL)
     rpg_cast_withdraw(effect);
-  }
   const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
   rpg_timing_pass_on_next_firing(world, handover);
-  if (type->kind == RPG_EFFECT_TRAIT) {
+  if (type->kind == RPG_EFFECT_TRAIT)
     rpg_trait_end_grants(world, effect);
-  }
   rpg_note_pool_change(world, owner);
   return handover;
 }
@@ -372,12 +347,10 @@ static void run_finish(rpg_world *world, void *object, void *unused) {
 void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispeller) {
   const rpg_effect_type *type = effect->type;
   rpg_effect_stand_down(world, effect);
-  if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started) {
+  if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started)
     rpg_follow_through_to_script(world, run_finish, effect);
-  }
-  if (type->stage != NULL) {
+  if (type->stage != NULL)
     rpg_follow_through_to_script(world, rpg_cast_conclude, effect);
-  }
   if (type->kind == RPG_EFFECT_BUFF && rpg_is_heard(world, effect->owner, RPG_ON_LOST_BUFF)) {
     rpg_event_instance *instance = rpg_event_instance_of_buff(world, effect, dispeller);
     rpg_raise(world, effect->owner, rpg_built_in_event(world, RPG_ON_LOST_BUFF), instance);
@@ -387,9 +360,8 @@ void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispe
 
 bool rpg_effect_finish_by(rpg_world *world, rpg_effect *effect, rpg_reason reason,
                           rpg_entity *dispeller) {
-  if (!effect->object.live) {
+  if (!effect->object.live)
     return false;
-  }
   rpg_hold(effect->owner);
   const rpg_handover handover = rpg_effect_withdraw(world, effect, reason);
   rpg_effect_conclude(world, effect, dispeller);

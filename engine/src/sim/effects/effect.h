@@ -150,9 +150,8 @@ static inline void rpg_draft_begin(rpg_world *world, rpg_draft *draft, rpg_entit
   effect->stacks = existing == NULL ? 1 : existing->stacks;
   effect->max_stacks = existing == NULL ? 1 : existing->max_stacks;
   effect->numbers = draft->numbers;
-  if (type->param_count > 0 || type->capture_count > 0) {
+  if (type->param_count > 0 || type->capture_count > 0)
     rpg_draft_numbers(world, draft, existing, params);
-  }
 }
 
 static inline rpg_number rpg_effect_evaluate(rpg_world *world, const rpg_effect *effect,

@@ -17,9 +17,8 @@ enum { MAX_OTHER_LINKS = 7 };
 
 static rpg_own_hook own_hook_named(const char *name) {
   rpg_own_hook hook = 0;
-  while (hook < RPG_OWN_HOOKS && strcmp(name, OWN_HOOK_NAMES[hook]) != 0) {
+  while (hook < RPG_OWN_HOOKS && strcmp(name, OWN_HOOK_NAMES[hook]) != 0)
     hook++;
-  }
   return hook;
 }
 
@@ -29,9 +28,8 @@ bool rpg_is_own_hook_name(const char *name) { return own_hook_named(name) != RPG
 
 static uint32_t param_index(const rpg_effect_type *type, rpg_name name) {
   uint32_t at = 0;
-  while (at < type->param_count && type->param_names[at].index != name.index) {
+  while (at < type->param_count && type->param_names[at].index != name.index)
     at++;
-  }
   return at;
 }
 
@@ -43,9 +41,8 @@ rpg_status rpg_params_check(rpg_world *world, const rpg_effect_type *type, rpg_n
     RPG_TRY(rpg_need_number(world, params.items[i].value, symbol->text));
     if (param_index(type, symbol->name) == type->param_count) {
       rpg_speller speller = rpg_speller_start(symbol->text);
-      for (uint32_t known = 0; known < type->param_count; known++) {
+      for (uint32_t known = 0; known < type->param_count; known++)
         rpg_speller_offer(&speller, type->params[known].name);
-      }
       const rpg_status status = rpg_fail_misspelt(world, "param", &speller);
       return rpg_fail_within(world, status, "%s '%s'", type->definition.noun,
                              type->definition.symbol->text);
@@ -55,9 +52,8 @@ rpg_status rpg_params_check(rpg_world *world, const rpg_effect_type *type, rpg_n
 }
 
 void rpg_params_write(const rpg_effect_type *type, rpg_number_list params, rpg_number *numbers) {
-  for (size_t i = 0; i < params.count; i++) {
+  for (size_t i = 0; i < params.count; i++)
     numbers[param_index(type, params.items[i].name)] = params.items[i].value;
-  }
 }
 
 rpg_param_def rpg_default_param_def(void) {
@@ -93,9 +89,8 @@ static rpg_status compile_param(rpg_world *world, rpg_effect_type *type, rpg_par
                     value->noun, value->place ? ", defined at " : "",
                     value->place ? value->place : "");
   }
-  if (strcmp(symbol->text, "stacks") == 0 || param_index(type, symbol->name) < type->param_count) {
+  if (strcmp(symbol->text, "stacks") == 0 || param_index(type, symbol->name) < type->param_count)
     return rpg_fail(world, RPG_ERROR_DUPLICATE, "the name of param '%s' is taken", symbol->text);
-  }
   param.name = symbol->text;
   RPG_TRY(param.is_range ? compile_range(world, type, &param) : RPG_OK);
   type->param_names[type->param_count] = symbol->name;
@@ -110,14 +105,12 @@ rpg_status rpg_effect_type_begin(rpg_world *world, rpg_effect_type *type, rpg_ef
   const rpg_effect_type *old = (const rpg_effect_type *)type->definition.predecessor;
   type->index = old != NULL ? old->index : world->definitions.effect_type_count;
   RPG_TRY(rpg_need_items(world, def->params, def->param_count, "params"));
-  if (def->param_count > RPG_MAX_PARAMS) {
+  if (def->param_count > RPG_MAX_PARAMS)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "too many params: at most %d", RPG_MAX_PARAMS);
-  }
   type->param_names = RPG_REGION_NEW(region, rpg_name, def->param_count);
   type->params = RPG_REGION_NEW(region, rpg_param_def, def->param_count);
-  for (size_t i = 0; i < def->param_count; i++) {
+  for (size_t i = 0; i < def->param_count; i++)
     RPG_TRY(compile_param(world, type, def->params[i]));
-  }
   return rpg_tags_from_texts(world, def->tags, &type->tags);
 }
 
@@ -126,9 +119,8 @@ rpg_status rpg_effect_type_capture(rpg_world *world, rpg_effect_type *type, rpg_
     return rpg_fail(world, RPG_ERROR_FORMULA, "a buff reads at most %d values of its source",
                     RPG_MAX_CAPTURES);
   }
-  if (type->captures == NULL) {
+  if (type->captures == NULL)
     type->captures = RPG_REGION_NEW(&type->definition.region, rpg_value *, RPG_MAX_CAPTURES);
-  }
   type->captures[type->capture_count++] = value;
   return RPG_OK;
 }
@@ -152,9 +144,8 @@ static rpg_status fill_hook(rpg_world *world, rpg_effect_type *type, rpg_named_c
 
 static rpg_status refuse_unknown_hook(rpg_world *world, const char *name) {
   rpg_speller speller = rpg_speller_start(name);
-  for (size_t i = 0; i < RPG_OWN_HOOKS; i++) {
+  for (size_t i = 0; i < RPG_OWN_HOOKS; i++)
     rpg_speller_offer(&speller, OWN_HOOK_NAMES[i]);
-  }
   rpg_offer_definitions(world, RPG_DEFINITION_EVENT, &speller);
   if (speller.best == NULL) {
     return rpg_fail(world, RPG_ERROR_UNKNOWN, "unknown hook 'on_%s': no such event is declared",
@@ -170,17 +161,15 @@ static rpg_status compile_hook(rpg_world *world, rpg_effect_type *type, rpg_name
   RPG_TRY(fill_hook(world, type, def, "on_", hook));
   RPG_TRY(rpg_symbol_from_text(world, def.name, "a hook's name", &symbol));
   const rpg_own_hook own = own_hook_named(def.name);
-  if (own == RPG_HOOK_REFRESH && type->kind != RPG_EFFECT_BUFF) {
+  if (own == RPG_HOOK_REFRESH && type->kind != RPG_EFFECT_BUFF)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "only a buff has 'on_refresh'");
-  }
   if (own != RPG_OWN_HOOKS) {
     type->own_hooks[own] = hook;
     return RPG_OK;
   }
   const rpg_definition *event = symbol->definitions[RPG_DEFINITION_EVENT];
-  if (event == NULL) {
+  if (event == NULL)
     return refuse_unknown_hook(world, def.name);
-  }
   add_link(type, RPG_LIST_HOOKS, event->index);
   type->links[type->link_count - 1].hook = hook;
   return RPG_OK;
@@ -193,9 +182,8 @@ static rpg_status compile_callbacks(rpg_world *world, rpg_effect_type *type,
     RPG_TRY(rpg_trigger_compile(world, type, &def->triggers[i], i + 1,
                                 &type->links[type->link_count++]));
   }
-  for (size_t i = 0; i < def->hook_count; i++) {
+  for (size_t i = 0; i < def->hook_count; i++)
     RPG_TRY(compile_hook(world, type, def->hooks[i]));
-  }
   type->watches = RPG_REGION_NEW(region, rpg_hook, def->watch_count);
   for (; type->watch_count < def->watch_count; type->watch_count++) {
     const rpg_named_callback watch = def->watches[type->watch_count];
@@ -220,15 +208,12 @@ static rpg_status compile_callbacks(rpg_world *world, rpg_effect_type *type,
 static rpg_status compile_shield(rpg_world *world, rpg_effect_type *type,
                                  const rpg_shield_def *def) {
   rpg_shield_spec *shield = &type->shield;
-  if (def->amount == NULL && def->resource == NULL && def->type == NULL) {
+  if (def->amount == NULL && def->resource == NULL && def->type == NULL)
     return RPG_OK;
-  }
-  if ((def->amount == NULL) == (def->resource == NULL)) {
+  if ((def->amount == NULL) == (def->resource == NULL))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "a shield has either an amount or a resource");
-  }
-  if (def->type != NULL) {
+  if (def->type != NULL)
     RPG_FIND_TEXT(shield->type, world, RPG_DEFINITION_DAMAGE_TYPE, def->type);
-  }
   if (def->resource != NULL) {
     RPG_FIND_TEXT(shield->resource, world, RPG_DEFINITION_VALUE, def->resource);
     RPG_TRY(rpg_need_kind(world, shield->resource, RPG_VALUE_RESOURCE));
@@ -249,9 +234,8 @@ static uint32_t captures_read_by(const rpg_effect_type *type, const rpg_formula 
   uint32_t captures = 0;
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_input input = formula->inputs[i];
-    if (input.source == RPG_INPUT_EFFECT_NUMBER && input.index >= type->param_count) {
+    if (input.source == RPG_INPUT_EFFECT_NUMBER && input.index >= type->param_count)
       captures |= UINT32_C(1) << (input.index - type->param_count);
-    }
   }
   return captures;
 }
@@ -260,16 +244,13 @@ static rpg_status compile_periodic(rpg_world *world, rpg_effect_type *type,
                                    const rpg_effect_def *def) {
   rpg_periodic_spec *periodic = &type->periodic;
   const rpg_setting setting = rpg_effect_setting(type);
-  if (def->period == NULL && (def->damage.amount || def->heal || type->own_hooks[RPG_HOOK_TICK])) {
+  if (def->period == NULL && (def->damage.amount || def->heal || type->own_hooks[RPG_HOOK_TICK]))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "`damage`, `heal` and `on_tick` need a `period`");
-  }
-  if (def->period == NULL && def->partial) {
+  if (def->period == NULL && def->partial)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "`partial` needs a `period`");
-  }
   periodic->partial = def->partial;
-  if (def->damage.amount == NULL && (def->damage.type != NULL || def->damage.tags.count > 0)) {
+  if (def->damage.amount == NULL && (def->damage.type != NULL || def->damage.tags.count > 0))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "`damage` needs an `amount`");
-  }
   RPG_TRY(rpg_compile(world, &setting, def->period, RPG_TYPE_NUMBER, "period", &periodic->period));
   RPG_TRY(rpg_compile(world, &setting, def->heal, RPG_TYPE_NUMBER, "heal", &periodic->heal));
   RPG_TRY(rpg_compile(world, &setting, def->damage.amount, RPG_TYPE_NUMBER, "damage",
@@ -302,25 +283,20 @@ static rpg_status compile_immunities(rpg_world *world, rpg_effect_type *type, rp
 }
 
 static void add_remaining_links(rpg_effect_type *type) {
-  if (type->immune_count > 0) {
+  if (type->immune_count > 0)
     add_link(type, RPG_LIST_IMMUNITIES, 0);
-  }
-  if (type->when != NULL) {
+  if (type->when != NULL)
     add_link(type, RPG_LIST_CONDITIONAL, 0);
-  }
   if (type->group != NULL) {
     add_link(type, RPG_LIST_GROUP, 0);
     type->links[type->link_count - 1].key = rpg_key(RPG_LIST_GROUP, 0, type->group->name.index);
   }
-  if (type->aura.buff != NULL) {
+  if (type->aura.buff != NULL)
     add_link(type, RPG_LIST_AURAS, 0);
-  }
-  if (type->instances == RPG_INSTANCES_PER_SOURCE) {
+  if (type->instances == RPG_INSTANCES_PER_SOURCE)
     add_link(type, RPG_LIST_BY_SOURCE, type->index);
-  }
-  if (type->ends_with_source || (type->live && type->capture_count > 0)) {
+  if (type->ends_with_source || (type->live && type->capture_count > 0))
     add_link(type, RPG_LIST_DEPENDANTS, 0);
-  }
 }
 
 rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rpg_effect_def *def) {
@@ -344,12 +320,10 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
   RPG_TRY(compile_immunities(world, type, def->immune));
   RPG_TRY(rpg_aura_compile(world, type, &def->aura));
   add_remaining_links(type);
-  for (uint32_t i = 0; i < type->modifiers.count; i++) {
+  for (uint32_t i = 0; i < type->modifiers.count; i++)
     type->has_item_scope |= type->modifiers.items[i].item_scope;
-  }
-  if (type->periodic.period != NULL && type->periodic.period->is_constant) {
+  if (type->periodic.period != NULL && type->periodic.period->is_constant)
     fix_constant_period(world, &type->periodic);
-  }
   type->has_extra = type->kind != RPG_EFFECT_BUFF || type->shield.amount != NULL ||
                     type->group != NULL || type->expire_one || type->stage != NULL ||
                     type->aura.buff != NULL;
@@ -362,9 +336,8 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
 void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type) {
   /* The handles of finished effects show these, even after a reload or a reset. */
   ((rpg_tags *)type->tags)->is_kept = true;
-  for (uint32_t i = 0; i < type->param_count; i++) {
+  for (uint32_t i = 0; i < type->param_count; i++)
     rpg_keep_name(world, type->param_names[i]);
-  }
   if (type->each.given) {
     RPG_PUSH(world->definitions.zone, world->definitions.automatic_traits, type);
     rpg_each_index_add(world, (rpg_each_list){RPG_EACH_TRAITS, 0}, type->each.tag,
@@ -374,14 +347,11 @@ void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type) {
     rpg_each_index_add(world, (rpg_each_list){RPG_EACH_TRAIT_GROUP, type->each_group->name.index},
                        type->each.tag, &type->definition);
   }
-  for (uint32_t i = 0; i < type->rule_count; i++) {
+  for (uint32_t i = 0; i < type->rule_count; i++)
     type->rules[i].order = world->definitions.rule_count++;
-  }
-  if (type->kind <= RPG_EFFECT_TRAIT) {
-    for (uint32_t i = 0; i < type->tags->count; i++) {
+  if (type->kind <= RPG_EFFECT_TRAIT)
+    for (uint32_t i = 0; i < type->tags->count; i++)
       rpg_names_find(world->names, type->tags->names[i])->tags_effect = true;
-    }
-  }
 }
 
 void rpg_effect_type_install(rpg_world *world, rpg_definition *definition) {
@@ -390,22 +360,17 @@ void rpg_effect_type_install(rpg_world *world, rpg_definition *definition) {
 }
 
 static void release_hook(rpg_world *world, const rpg_hook *hook) {
-  if (hook != NULL && hook->callback.handler != 0) {
+  if (hook != NULL && hook->callback.handler != 0)
     rpg_release_callback(world, hook->callback);
-  }
 }
 
 void rpg_effect_type_release_callbacks(rpg_world *world, const rpg_effect_type *type) {
-  for (size_t i = 0; i < RPG_OWN_HOOKS; i++) {
+  for (size_t i = 0; i < RPG_OWN_HOOKS; i++)
     release_hook(world, type->own_hooks[i]);
-  }
-  for (uint32_t i = 0; i < type->link_count; i++) {
+  for (uint32_t i = 0; i < type->link_count; i++)
     release_hook(world, type->links[i].hook);
-  }
-  for (uint32_t i = 0; i < type->watch_count; i++) {
+  for (uint32_t i = 0; i < type->watch_count; i++)
     release_hook(world, &type->watches[i]);
-  }
-  for (uint32_t i = 0; i < type->rule_count; i++) {
+  for (uint32_t i = 0; i < type->rule_count; i++)
     rpg_rule_release_callbacks(world, &type->rules[i]);
-  }
 }

@@ -7,9 +7,8 @@
 rpg_status rpg_inspect_effect(rpg_world *world, rpg_effect_id id, rpg_effect_info *info) {
   RPG_TRY(rpg_need_world(world));
   const rpg_effect *effect = RPG_LOOK_UP(world, id, RPG_OBJECT_EFFECT);
-  if (effect == NULL) {
+  if (effect == NULL)
     return rpg_fail(world, RPG_ERROR_STALE, "the effect has finished");
-  }
   const rpg_effect_type *type = effect->type;
   const rpg_gear *gear = rpg_effect_gear(effect);
   const int64_t left = rpg_ticks_left(world, effect);
@@ -47,9 +46,8 @@ static rpg_status change(rpg_world *world, rpg_effect_id id, change_fn *action,
     const bool live = effect != NULL && effect->object.live;
     status = live ? action(world, effect, argument) : RPG_REFUSED_GONE;
   }
-  if (status == RPG_OK && effect != NULL) {
+  if (status == RPG_OK && effect != NULL)
     rpg_settle_directly(world, effect->owner);
-  }
   return rpg_leave(world, status);
 }
 
@@ -76,9 +74,8 @@ static rpg_status add_stacks(rpg_world *world, rpg_effect *buff, const void *arg
   const int64_t stacks = (int64_t)buff->stacks + *(const int32_t *)argument;
   buff->stacks = (int32_t)rpg_clamp(stacks, 0, buff->max_stacks);
   rpg_note_effects_change(world, buff->owner);
-  if (buff->stacks == 0) {
+  if (buff->stacks == 0)
     (void)rpg_effect_finish(world, buff, RPG_REASON_CONSUMED);
-  }
   return RPG_OK;
 }
 
@@ -120,9 +117,8 @@ static rpg_status set_shield(rpg_world *world, rpg_effect *effect, const void *a
   RPG_TRY(need(world, effect, effect->type->shield.amount != NULL, "shield points"));
   RPG_TRY(rpg_need_number(world, points, "shield"));
   rpg_extra(effect)->shield = rpg_max(0, points);
-  if (points <= 0 && effect->type->kind == RPG_EFFECT_BUFF) {
+  if (points <= 0 && effect->type->kind == RPG_EFFECT_BUFF)
     (void)rpg_effect_finish(world, effect, RPG_REASON_CONSUMED);
-  }
   return RPG_OK;
 }
 

@@ -20,15 +20,13 @@ static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_event
 
 void rpg_call_vital_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
   rpg_hook *hook = effect->type->own_hooks[which];
-  if (hook != NULL && !hook->site.off) {
+  if (hook != NULL && !hook->site.off)
     call(world, effect, hook, NULL, which == RPG_HOOK_FINISH ? effect->reason : RPG_REASON_NONE, 0);
-  }
 }
 
 static bool would_reenter(rpg_world *world, const rpg_effect *effect, rpg_site *site) {
-  if (effect->type->reentrant || !rpg_is_running(world, site, effect)) {
+  if (effect->type->reentrant || !rpg_is_running(world, site, effect))
     return false;
-  }
   RPG_TRACE(world, effect->owner, "hook", "%s skipped: it is running already", site->label);
   if (!effect->type->reentrant_given && !site->warned) {
     char warning[RPG_MESSAGE_SIZE];
@@ -45,9 +43,8 @@ static bool would_reenter(rpg_world *world, const rpg_effect *effect, rpg_site *
 /* False if it is skipped this time, and may run another time. */
 static bool call_unless_skipped(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
                                 rpg_event_instance *instance, rpg_number share) {
-  if (would_reenter(world, effect, &hook->site)) {
+  if (would_reenter(world, effect, &hook->site))
     return false;
-  }
   if (hook->site.off || rpg_refuse_loops(world) != RPG_OK) {
     RPG_TRACE(world, effect->owner, "hook", "%s skipped: %s", hook->site.label,
               hook->site.off ? "it blew its budget" : "loop");
@@ -64,9 +61,8 @@ bool rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which)
 }
 
 void rpg_call_tick_hook(rpg_world *world, rpg_effect *effect, rpg_number share) {
-  if (effect->object.live && effect->started) {
+  if (effect->object.live && effect->started)
     (void)call_unless_skipped(world, effect, effect->type->own_hooks[RPG_HOOK_TICK], NULL, share);
-  }
 }
 
 /* A hit or a heal that has not landed ends with its target. */
@@ -77,33 +73,29 @@ static bool is_over(const rpg_event_instance *instance) {
 
 RPG_OUT_OF_LINE static void call_for_event(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
                                            rpg_event_instance *instance) {
-  if (rpg_explainer_of(instance) == NULL) {
+  if (rpg_explainer_of(instance) == NULL)
     (void)call_unless_skipped(world, effect, hook, instance, 0);
-  } else {
+  else
     rpg_note_skipped_step(world, instance, "hook", effect, "a function is not run to explain");
-  }
 }
 
 void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_event_instance *instance) {
   const uint64_t newest = world->serial;
   RPG_EACH (rpg_link, link, hooks, node) {
-    if (is_over(instance)) {
+    if (is_over(instance))
       return;
-    }
     rpg_charge(world, 1);
     rpg_effect *effect = link->effect;
     rpg_hook *hook = link->spec->hook;
-    if (!rpg_effect_is_acting(effect) || effect->serial > newest) {
+    if (!rpg_effect_is_acting(effect) || effect->serial > newest)
       continue;
-    }
     if (hook->trigger != NULL) {
       const uint32_t key = rpg_screening_key(rpg_tags_of_whole(world, instance),
                                              rpg_parties_of(instance, effect->owner));
       if ((rpg_screening_of(hook->trigger, key) == RPG_RULED_OUT &&
            rpg_explainer_of(instance) == NULL) ||
-          !rpg_trigger_fire(world, effect, hook, instance, key)) {
+          !rpg_trigger_fire(world, effect, hook, instance, key))
         continue;
-      }
     }
     call_for_event(world, effect, hook, instance);
   }
@@ -113,9 +105,8 @@ bool rpg_are_ruled_out(rpg_world *world, rpg_list hooks, uint32_t key) {
   RPG_EACH (rpg_link, link, hooks, node) {
     rpg_charge(world, 1);
     rpg_trigger_spec *trigger = link->spec->hook->trigger;
-    if (trigger == NULL || rpg_screening_of(trigger, key) != RPG_RULED_OUT) {
+    if (trigger == NULL || rpg_screening_of(trigger, key) != RPG_RULED_OUT)
       return false;
-    }
   }
   return true;
 }

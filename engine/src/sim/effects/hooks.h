@@ -22,9 +22,8 @@ void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_event_instance *ins
 static inline void rpg_dispatch(rpg_world *world, const rpg_entity *entity,
                                 const rpg_event_type *type, rpg_event_instance *instance) {
   const rpg_list hooks = rpg_keyed_list_for(entity, RPG_LIST_HOOKS, type);
-  if (hooks.first != NULL) {
+  if (hooks.first != NULL)
     rpg_dispatch_list(world, hooks, instance);
-  }
 }
 
 /* Whether all are triggers that are known not to fire for this rpg_screening_key(). */

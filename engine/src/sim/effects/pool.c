@@ -16,9 +16,8 @@ static rpg_list instances_named(const rpg_entity *entity, const rpg_symbol *name
 
 bool rpg_pool_has(rpg_world *world, rpg_entity *entity, const rpg_symbol *name_or_tag) {
   if (instances_named(entity, name_or_tag, RPG_DEFINITION_BUFF).first != NULL ||
-      instances_named(entity, name_or_tag, RPG_DEFINITION_TRAIT).first != NULL) {
+      instances_named(entity, name_or_tag, RPG_DEFINITION_TRAIT).first != NULL)
     return true;
-  }
   return name_or_tag->tags_effect && rpg_has_effect_tagged(world, entity, name_or_tag);
 }
 
@@ -36,17 +35,14 @@ int64_t rpg_pool_stacks(rpg_world *world, const rpg_entity *entity, const rpg_sy
 /* Tags are not declared, so a name that nothing has is no error; but it is likely to be a typo. */
 static void warn_if_unheard_of(rpg_world *world, rpg_symbol *name) {
   if (name->tags_effect || name->warned_of || name->definitions[RPG_DEFINITION_BUFF] != NULL ||
-      name->definitions[RPG_DEFINITION_TRAIT] != NULL) {
+      name->definitions[RPG_DEFINITION_TRAIT] != NULL)
     return;
-  }
   rpg_speller speller = rpg_speller_start(name->text);
   rpg_offer_definitions(world, RPG_DEFINITION_BUFF, &speller);
   rpg_offer_definitions(world, RPG_DEFINITION_TRAIT, &speller);
-  for (uint32_t i = 0; i < world->names->symbols.count; i++) {
-    if (world->names->symbols.items[i]->tags_effect) {
+  for (uint32_t i = 0; i < world->names->symbols.count; i++)
+    if (world->names->symbols.items[i]->tags_effect)
       rpg_speller_offer(&speller, world->names->symbols.items[i]->text);
-    }
-  }
   rpg_charge(world, world->names->symbols.count);
   name->warned_of = true;
   (void)rpg_fail_misspelt(world, "buff, trait or tag", &speller);
@@ -91,11 +87,9 @@ rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
   rpg_results *results = &world->results;
   results->effects.count = 0;
   if (symbol == NULL) {
-    RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-      if (is_buff(effect)) {
+    RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+      if (is_buff(effect))
         RPG_PUSH(world->zone, results->effects, RPG_ID(rpg_effect_id, world, effect));
-      }
-    }
     rpg_charge(world, entity->effect_count);
   } else {
     rpg_sort_buffer tagged = rpg_borrow_sort_buffer(world);
@@ -114,23 +108,19 @@ rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
 
 void rpg_pool_doom(rpg_world *world, rpg_entity *entity) {
   rpg_charge(world, entity->effect_count);
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
     effect->doomed = is_buff(effect) && !effect->type->keep_on_death;
-  }
 }
 
 void rpg_pool_finish_doomed(rpg_world *world, rpg_entity *entity) {
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (effect->doomed) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+    if (effect->doomed)
       (void)rpg_effect_finish(world, effect, RPG_REASON_DEATH);
-    }
-  }
 }
 
 void rpg_pool_finish_all(rpg_world *world, rpg_entity *entity) {
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
     (void)rpg_effect_finish(world, effect, RPG_REASON_DESPAWN);
-  }
 }
 
 static rpg_status remove_buff(rpg_world *world, rpg_entity_id id, rpg_name buff, size_t *finished) {
@@ -141,9 +131,8 @@ static rpg_status remove_buff(rpg_world *world, rpg_entity_id id, rpg_name buff,
   const uint64_t newest = world->serial;
   size_t count = 0;
   rpg_hold(entity);
-  RPG_EACH (rpg_effect, effect, rpg_instances_of(entity, type), in_instances) {
+  RPG_EACH (rpg_effect, effect, rpg_instances_of(entity, type), in_instances)
     count += effect->serial <= newest && rpg_effect_finish(world, effect, RPG_REASON_REMOVED);
-  }
   rpg_unhold(world, entity);
   RPG_OUT(finished, count);
   return RPG_OK;
@@ -188,21 +177,17 @@ rpg_status rpg_dispel(rpg_world *world, rpg_entity_id entity, rpg_name tag, size
 }
 
 static bool is_kept(const rpg_world *world, const rpg_effect *effect, rpg_name_list keep) {
-  for (size_t i = 0; i < keep.count; i++) {
-    if (rpg_tags_have(effect->type->tags, rpg_names_find(world->names, keep.items[i]))) {
+  for (size_t i = 0; i < keep.count; i++)
+    if (rpg_tags_have(effect->type->tags, rpg_names_find(world->names, keep.items[i])))
       return true;
-    }
-  }
   return !is_buff(effect);
 }
 
 static bool has_any_but(rpg_world *world, const rpg_entity *entity, rpg_name_list keep) {
   rpg_charge(world, entity->effect_count);
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (!is_kept(world, effect, keep)) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+    if (!is_kept(world, effect, keep))
       return true;
-    }
-  }
   return false;
 }
 
@@ -234,9 +219,8 @@ static rpg_status clear_buffs(rpg_world *world, rpg_entity_id id, rpg_name_list 
     rpg_unhold(world, entity);
     rpg_settle_all(world);
   }
-  for (uint32_t i = 0; i < refused.count; i++) {
+  for (uint32_t i = 0; i < refused.count; i++)
     rpg_tally_add(world, entity, refused.items[i], -1);
-  }
   RPG_OUT(finished, refused.count);
   RPG_ARRAY_FREE(world->zone, refused);
   return RPG_OK;

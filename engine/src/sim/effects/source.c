@@ -16,9 +16,8 @@ rpg_situation rpg_periodic_situation(rpg_world *world, const rpg_effect *effect)
  * to another. */
 static bool depends_on_hit(const rpg_effect_type *type, const rpg_entity *origin, uint32_t at) {
   rpg_value *value = type->captures[at];
-  if ((type->periodic.damage_captures >> at & 1) == 0 || !rpg_is_derived(value)) {
+  if ((type->periodic.damage_captures >> at & 1) == 0 || !rpg_is_derived(value))
     return false;
-  }
   const rpg_cell *cell = rpg_cell_of(origin, value);
   return origin->cache_shed || (cell != NULL && (cell->flags & RPG_CELL_BY_SITUATION) != 0);
 }
@@ -36,9 +35,8 @@ rpg_number rpg_source_read(rpg_world *world, const rpg_effect *buff, rpg_entity 
  * nothing. So a live buff reads it in every tick. */
 static void poll_if_need_be(rpg_world *world, const rpg_effect_type *type, rpg_entity *origin,
                             uint32_t at) {
-  if (depends_on_hit(type, origin, at)) {
+  if (depends_on_hit(type, origin, at))
     rpg_mark(world, origin, RPG_CHANNEL_LIVE, type->captures[at]->bit);
-  }
 }
 
 void rpg_source_capture(rpg_world *world, const rpg_effect *buff, rpg_entity *origin,
@@ -55,9 +53,8 @@ void rpg_source_capture(rpg_world *world, const rpg_effect *buff, rpg_entity *or
 
 static rpg_mask live_inputs(const rpg_effect_type *type) {
   rpg_mask inputs = 0;
-  for (uint32_t i = 0; type->live && i < type->capture_count; i++) {
+  for (uint32_t i = 0; type->live && i < type->capture_count; i++)
     inputs |= type->captures[i]->bit;
-  }
   return inputs;
 }
 
@@ -69,23 +66,20 @@ void rpg_source_follow(const rpg_effect *buff) {
 static void read_afresh(rpg_world *world, rpg_node *member, rpg_mask changed) {
   rpg_effect *buff = RPG_CONTAINER(rpg_link, node, member)->effect;
   const rpg_effect_type *type = buff->type;
-  if (!rpg_is_valid(rpg_effect_origin(buff)) || (live_inputs(type) & changed) == 0) {
+  if (!rpg_is_valid(rpg_effect_origin(buff)) || (live_inputs(type) & changed) == 0)
     return;
-  }
   for (uint32_t i = 0; i < type->capture_count; i++) {
     const rpg_number value = rpg_source_read(world, buff, rpg_effect_origin(buff), i);
     rpg_observe(world, rpg_effect_origin(buff), type->captures[i]);
     if (value != buff->numbers[type->param_count + i] ||
-        depends_on_hit(type, rpg_effect_origin(buff), i)) {
+        depends_on_hit(type, rpg_effect_origin(buff), i))
       RPG_PUSH(world->zone, world->due, (rpg_sort_item){buff, {i, (uint64_t)value}});
-    }
   }
 }
 
 void rpg_live_buffs_step(rpg_world *world) {
-  if (world->changes[RPG_CHANNEL_LIVE].count == 0) {
+  if (world->changes[RPG_CHANNEL_LIVE].count == 0)
     return;
-  }
   /* All read before any is written, so that their order makes no difference. */
   rpg_begin_work(world);
   rpg_channel_drain(world, RPG_CHANNEL_LIVE, RPG_LIST_DEPENDANTS, read_afresh);
@@ -108,16 +102,14 @@ void rpg_source_is_lost(rpg_world *world, rpg_entity *source) {
   rpg_sort_buffer ending = rpg_borrow_sort_buffer(world);
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(source, RPG_LIST_DEPENDANTS), node) {
     rpg_charge(world, 1);
-    if (link->effect->type->ends_with_source && link->effect->source == source) {
+    if (link->effect->type->ends_with_source && link->effect->source == source)
       RPG_PUSH(world->zone, ending, (rpg_sort_item){link->effect, {link->effect->serial}});
-    }
   }
   rpg_sort(world->zone, &ending);
   for (uint32_t i = 0; i < ending.count; i++) {
     rpg_effect *buff = ending.items[i].item;
-    if (buff->source == source) {
+    if (buff->source == source)
       (void)rpg_effect_finish(world, buff, RPG_REASON_REMOVED);
-    }
   }
   rpg_return_sort_buffer(world, ending);
 }

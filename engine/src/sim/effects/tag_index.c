@@ -24,35 +24,31 @@ void rpg_tag_index_add(rpg_world *world, rpg_effect *effect) {
 }
 
 void rpg_tag_index_remove(rpg_world *world, const rpg_effect *effect) {
-  for (uint32_t i = 0; i < tags_to_index(effect); i++) {
+  for (uint32_t i = 0; i < tags_to_index(effect); i++)
     rpg_age_index_remove(world->zone, &world->effects_by_tag, key_at(effect, i), effect->serial);
-  }
   effect->owner->indexes_effects = effect->owner->effect_count > 0;
 }
 
 /* A null `end` is the end of its effects. */
 static void drop_up_to(rpg_world *world, rpg_entity *entity, const rpg_effect *end) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (effect == end) {
+    if (effect == end)
       break;
-    }
     rpg_tag_index_remove(world, effect);
   }
   entity->indexes_effects = false;
 }
 
 void rpg_tag_index_drop(rpg_world *world, rpg_entity *entity) {
-  if (entity->indexes_effects) {
+  if (entity->indexes_effects)
     drop_up_to(world, entity, NULL);
-  }
 }
 
 /* Whether to look in the index. The charge does not depend on whether it was there already. */
 static bool open_index(rpg_world *world, rpg_entity *entity) {
   rpg_charge(world, rpg_lesser(entity->effect_count, MOST_TO_WALK));
-  if (entity->indexes_effects || entity->effect_count <= MOST_TO_WALK) {
+  if (entity->indexes_effects || entity->effect_count <= MOST_TO_WALK)
     return entity->indexes_effects;
-  }
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     /* Formulas run while a reload gives the effects their new types, and so their new tags. */
     if (!rpg_heap_admit(world->heap) || world->definitions.reload != NULL) {
@@ -79,18 +75,16 @@ void rpg_effects_tagged(rpg_world *world, rpg_entity *entity, rpg_effect_kind ki
     for (uint32_t at = list == NULL ? 0 : rpg_age_list_place(list, older_than);
          at > 0 && at > list->first && found->count < most; at--) {
       const rpg_aged member = list->members.items[at - 1];
-      if (member.item != NULL) {
+      if (member.item != NULL)
         RPG_PUSH(world->zone, *found, (rpg_sort_item){member.item, {member.age}});
-      }
     }
   } else {
     for (const rpg_node *node = rpg_list_last(entity->effects); node != NULL && found->count < most;
          node = rpg_list_previous(entity->effects, node)) {
       rpg_effect *effect = RPG_CONTAINER(rpg_effect, in_owner, node);
       if (effect->serial < older_than && effect->type->kind == kind &&
-          rpg_tags_have(effect->type->tags, tag)) {
+          rpg_tags_have(effect->type->tags, tag))
         RPG_PUSH(world->zone, *found, (rpg_sort_item){effect, {effect->serial}});
-      }
     }
   }
   rpg_charge_walk(world, found->count);
@@ -101,11 +95,9 @@ bool rpg_has_effect_tagged(rpg_world *world, rpg_entity *entity, const rpg_symbo
     return listed(world, entity, RPG_EFFECT_BUFF, tag) != NULL ||
            listed(world, entity, RPG_EFFECT_TRAIT, tag) != NULL;
   }
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (effect->type->kind <= RPG_EFFECT_TRAIT && rpg_tags_have(effect->type->tags, tag)) {
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+    if (effect->type->kind <= RPG_EFFECT_TRAIT && rpg_tags_have(effect->type->tags, tag))
       return true;
-    }
-  }
   return false;
 }
 

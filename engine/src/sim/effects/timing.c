@@ -75,17 +75,14 @@ void rpg_timing_restart_late_next_firing(rpg_world *world, rpg_effect *effect) {
 void rpg_timing_pass_on_next_firing(rpg_world *world, rpg_handover handover) {
   const rpg_effect *from = handover.from;
   rpg_effect *to = handover.to;
-  if (from == NULL || to == NULL || from->paused || !rpg_is_periodic(from) ||
-      !rpg_is_periodic(to)) {
+  if (from == NULL || to == NULL || from->paused || !rpg_is_periodic(from) || !rpg_is_periodic(to))
     return;
-  }
   const int64_t shift = rpg_timing_now(world, to) - rpg_timing_now(world, from);
   rpg_period_of(to)->next_firing = rpg_add(rpg_period_of(from)->next_firing, RPG_INT(shift));
   rpg_period_of(to)->drift = rpg_period_of(from)->drift;
   rpg_set_interval(to, rpg_interval(from));
-  if (rpg_is_put_off(world, RPG_OBJECT_EFFECT, from)) {
+  if (rpg_is_put_off(world, RPG_OBJECT_EFFECT, from))
     rpg_put_off(world, RPG_OBJECT_EFFECT, to);
-  }
   rpg_timing_schedule(world, to);
 }
 
@@ -105,9 +102,8 @@ static RPG_INLINE rpg_number share_of(share part, rpg_number amount) {
 /* Most such formulas read only the effect's own numbers, and so need no situation. */
 static RPG_INLINE rpg_number periodic_damage(rpg_world *world, const rpg_effect *effect) {
   const rpg_formula *damage = effect->type->periodic.damage;
-  if (damage->mask == 0) {
+  if (damage->mask == 0)
     return rpg_effect_evaluate(world, effect, damage, 0);
-  }
   rpg_context context = rpg_context_of(world, effect->owner, effect);
   context.situation = rpg_periodic_situation(world, effect);
   return rpg_context_run(&context, damage);
@@ -128,20 +124,18 @@ static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
                          share_of(part, rpg_effect_evaluate(world, effect, periodic->heal, 0)),
                          effect->source, world->definitions.periodic_tags, NULL);
   }
-  if (effect->type->own_hooks[RPG_HOOK_TICK] != NULL && effect->active) {
+  if (effect->type->own_hooks[RPG_HOOK_TICK] != NULL && effect->active)
     rpg_call_tick_hook(world, effect, rpg_max(1, share_of(part, RPG_ONE)));
-  } else if (effect->type->stage != NULL && effect->object.live) {
+  else if (effect->type->stage != NULL && effect->object.live)
     rpg_cast_pulse(world, effect);
-  }
 }
 
 /* How far its period can be from the one that the designer means. */
 static rpg_number period_error(const rpg_world *world, const rpg_effect *buff) {
   const rpg_periodic_spec *periodic = &buff->type->periodic;
   const rpg_number period = rpg_period_of(buff)->period;
-  if (periodic->period->is_constant && period == periodic->constant_ticks) {
+  if (periodic->period->is_constant && period == periodic->constant_ticks)
     return periodic->constant_error;
-  }
   /* A whole number of ticks may have been rounded twice: to a millionth, then to the tick. */
   return (period % RPG_ONE == 0 ? 2 : 1) * rpg_rounding_error(world);
 }
@@ -150,9 +144,8 @@ static RPG_INLINE void fire_in_full(rpg_world *world, rpg_effect *effect) {
   rpg_period_state *period_state = rpg_period_of(effect);
   period_state->next_firing = rpg_add(period_state->next_firing, period_state->period);
   rpg_set_interval(effect, period_state->period);
-  if (effect->expiry != RPG_NEVER) {
+  if (effect->expiry != RPG_NEVER)
     rpg_add_drift(period_state, period_error(world, effect));
-  }
   fire(world, effect, FULL_SHARE);
 }
 
@@ -207,11 +200,10 @@ RPG_OUT_OF_LINE static void fire_to_the_end(rpg_world *world, rpg_effect *buff) 
        i++) {
     has_firing = has_firing_left(world, buff);
     rpg_begin_work(world);
-    if (has_firing) {
+    if (has_firing)
       fire_in_full(world, buff);
-    } else if (buff->type->periodic.partial) {
+    else if (buff->type->periodic.partial)
       fire_last_part(world, buff);
-    }
     (void)rpg_leave(world, RPG_OK);
   }
 }
@@ -240,9 +232,8 @@ static void expire(rpg_world *world, rpg_effect *buff) {
 }
 
 void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff) {
-  if (rpg_ticks_left(world, buff) > 0) {
+  if (rpg_ticks_left(world, buff) > 0)
     rpg_set_time_left(world, buff, 0, 0);
-  }
   /* A buff that ends itself from on_tick has just fired, and the hook could not run again. */
   const rpg_hook *on_tick = buff->type->own_hooks[RPG_HOOK_TICK];
   if (buff->type->periodic.partial && expiry_finishes(buff) &&
@@ -250,9 +241,8 @@ void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff) {
     rpg_timing_schedule(world, buff);
     fire_last_part(world, buff);
   }
-  if (buff->object.live && rpg_ticks_left(world, buff) == 0) {
+  if (buff->object.live && rpg_ticks_left(world, buff) == 0)
     expire(world, buff);
-  }
 }
 
 static RPG_INLINE void expire_in_step(rpg_world *world, rpg_effect *buff) {
@@ -268,9 +258,8 @@ static RPG_INLINE void expire_in_step(rpg_world *world, rpg_effect *buff) {
 
 static bool owes_firing(const rpg_world *world, const rpg_effect *effect) {
   const int64_t due = rpg_next_firing(effect);
-  if (is_in_last_tick(world, effect)) {
+  if (is_in_last_tick(world, effect))
     return has_firing_left(world, effect) && rpg_min(due, effect->expiry) < world->now;
-  }
   return due < world->now && due <= effect->expiry;
 }
 
@@ -283,15 +272,13 @@ static void take_late_turn(rpg_world *world, void *object) {
   rpg_effect *effect = object;
   const bool fires = owes_firing(world, effect);
   rpg_begin_work(world);
-  if (fires) {
+  if (fires)
     fire_in_full(world, effect);
-  } else if (is_in_last_tick(world, effect) && effect->type->periodic.partial) {
+  else if (is_in_last_tick(world, effect) && effect->type->periodic.partial)
     fire_last_part(world, effect);
-  }
   (void)rpg_leave(world, RPG_OK);
-  if (!fires && is_behind(world, effect) && !owes_firing(world, effect)) {
+  if (!fires && is_behind(world, effect) && !owes_firing(world, effect))
     expire_in_step(world, effect);
-  }
 }
 
 /* Those that are still behind leave `due`: this tick's work comes after what they owe. */
@@ -306,9 +293,8 @@ RPG_RARE static void catch_up_with_backlog(rpg_world *world, rpg_sort_buffer *du
       rpg_release(world, effect);
       continue;
     }
-    if (!effect->paused) {
+    if (!effect->paused)
       rpg_backlog_forget(world, RPG_OBJECT_EFFECT, effect);
-    }
     due->items[kept++] = due->items[i];
   }
   due->count = kept;
@@ -345,13 +331,11 @@ RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from
 
 RPG_OUT_OF_LINE static void take_last_turn(rpg_world *world, rpg_effect *effect) {
   /* A hook may have taken all its stacks but one since its turn to fire. */
-  if (is_in_last_tick(world, effect) && effect->type->expire_one) {
+  if (is_in_last_tick(world, effect) && effect->type->expire_one)
     fire_to_the_end(world, effect);
-  }
   if (!effect->clock_stopped && effect->expiry <= world->now &&
-      rpg_has_time_for(world, RPG_OBJECT_EFFECT, effect)) {
+      rpg_has_time_for(world, RPG_OBJECT_EFFECT, effect))
     expire_in_step(world, effect);
-  }
 }
 
 void rpg_effect_timers_step(rpg_world *world) {
@@ -364,14 +348,12 @@ void rpg_effect_timers_step(rpg_world *world) {
     rpg_effect *effect = rpg_retain(RPG_CONTAINER(rpg_effect, timer, timer));
     RPG_PUSH(world->zone, *due, (rpg_sort_item){effect, {effect->serial}});
   }
-  if (due->count == 0) {
+  if (due->count == 0)
     return;
-  }
   rpg_sort(world->zone, due);
   rpg_begin_step(world, RPG_STEP_EFFECT_TIMERS);
-  if (rpg_has_backlog(world, RPG_OBJECT_EFFECT)) {
+  if (rpg_has_backlog(world, RPG_OBJECT_EFFECT))
     catch_up_with_backlog(world, due);
-  }
   uint32_t next_batch = due->count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
 
   for (uint32_t i = 0; i < due->count; i++) {
@@ -392,9 +374,8 @@ void rpg_effect_timers_step(rpg_world *world) {
   }
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
-    if (effect->expiry <= world->now) {
+    if (effect->expiry <= world->now)
       take_last_turn(world, effect);
-    }
 
     rpg_timing_schedule(world, effect);
     rpg_release(world, effect);

@@ -51,9 +51,8 @@ static inline void rpg_set_ends_early(rpg_effect *buff, rpg_number exact_ticks) 
 static RPG_INLINE void rpg_set_time_left(const rpg_world *world, rpg_effect *buff, int64_t ticks,
                                          rpg_number exact) {
   rpg_set_ticks_left(world, buff, ticks);
-  if (rpg_is_periodic(buff)) {
+  if (rpg_is_periodic(buff))
     rpg_set_ends_early(buff, RPG_INT(ticks) - exact);
-  }
 }
 
 static inline int64_t rpg_whole_ticks(rpg_number exact) { return rpg_max(1, rpg_ticks_up(exact)); }
@@ -74,9 +73,8 @@ static inline rpg_number rpg_interval(const rpg_effect *effect) {
 }
 
 static inline void rpg_set_interval(rpg_effect *effect, rpg_number exact_ticks) {
-  if (effect->type->periodic.partial) {
+  if (effect->type->periodic.partial)
     *rpg_interval_of(effect) = exact_ticks;
-  }
 }
 
 static inline int64_t rpg_next_firing(const rpg_effect *effect) {
@@ -103,9 +101,8 @@ rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect);
 /* Evaluates its period again; with `from_now` the period starts over too. */
 static RPG_INLINE void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now) {
   const rpg_periodic_spec *periodic = &effect->type->periodic;
-  if (periodic->period == NULL) {
+  if (periodic->period == NULL)
     return;
-  }
   rpg_period_state *period_state = rpg_period_of(effect);
   period_state->period =
       periodic->period->is_constant ? periodic->constant_ticks : rpg_computed_period(world, effect);

@@ -26,12 +26,10 @@ static bool finish_if_unheld(rpg_world *world, rpg_effect *trait) {
 /* ---- By `each` ---- */
 
 bool rpg_trait_selects(rpg_world *world, const rpg_effect_type *type, const rpg_entity *entity) {
-  if (!rpg_each_selects(type->each, entity)) {
+  if (!rpg_each_selects(type->each, entity))
     return false;
-  }
-  if (type->each_group == NULL) {
+  if (type->each_group == NULL)
     return true;
-  }
   const rpg_definition *newest = rpg_each_index_newest(
       world, (rpg_each_list){RPG_EACH_TRAIT_GROUP, type->each_group->name.index}, entity->tags);
   return newest == NULL || newest == &type->definition;
@@ -63,9 +61,8 @@ static void gather_automatic(rpg_world *world, const rpg_entity *entity, rpg_sor
   const rpg_definitions *definitions = &world->definitions;
   if (definitions->automatic_traits.count <= entity->effect_count + entity->tags->count) {
     rpg_charge(world, definitions->automatic_traits.count);
-    for (uint32_t i = 0; i < definitions->automatic_traits.count; i++) {
+    for (uint32_t i = 0; i < definitions->automatic_traits.count; i++)
       RPG_PUSH(world->zone, *found, (rpg_sort_item){definitions->automatic_traits.items[i], {0}});
-    }
     return;
   }
   rpg_charge(world, entity->effect_count);
@@ -85,10 +82,8 @@ static void enrol_all(rpg_world *world, rpg_entity *entity, const rpg_symbol *gr
   gather_automatic(world, entity, &types);
   for (uint32_t i = 0; i < types.count && rpg_is_valid(entity); i++) {
     rpg_effect_type *type = types.items[i].item;
-    if ((group == NULL || type->each_group == group) &&
-        (i == 0 || types.items[i - 1].item != type)) {
+    if ((group == NULL || type->each_group == group) && (i == 0 || types.items[i - 1].item != type))
       enrol(world, entity, type);
-    }
   }
   rpg_return_sort_buffer(world, types);
 }
@@ -112,18 +107,16 @@ static rpg_status compile_trait(rpg_world *world, rpg_definition *definition, co
   RPG_TRY(rpg_effect_type_begin(world, type, RPG_EFFECT_TRAIT, &def->effect));
   RPG_TRY(rpg_each_from_text(world, def->each, &type->each));
   RPG_TRY(rpg_optional_symbol_from_text(world, def->group, "group", &type->each_group));
-  if (def->group != NULL && def->each == NULL) {
+  if (def->group != NULL && def->each == NULL)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "a trait's `group` needs an `each`");
-  }
   return rpg_effect_type_end(world, type, &def->effect);
 }
 
 static void install_trait(rpg_world *world, rpg_definition *definition) {
   rpg_effect_type *type = (rpg_effect_type *)definition;
   rpg_effect_type_install(world, definition);
-  if (type->each.given) {
+  if (type->each.given)
     rpg_visit_selected(world, type->each, type->each_group == NULL ? enrol : enrol_in_group, type);
-  }
 }
 
 rpg_status rpg_define_trait(rpg_world *world, const rpg_trait_def *def) {
@@ -169,9 +162,8 @@ static void end_grant(rpg_world *world, rpg_trait_grant *grant) {
 }
 
 void rpg_trait_end_grants(rpg_world *world, rpg_effect *trait) {
-  RPG_EACH (rpg_trait_grant, grant, rpg_extra(trait)->grants, in_trait) {
+  RPG_EACH (rpg_trait_grant, grant, rpg_extra(trait)->grants, in_trait)
     end_grant(world, grant);
-  }
 }
 
 void rpg_grant_remove(rpg_world *world, rpg_object *object) {
@@ -211,9 +203,8 @@ static rpg_status revoke_grants(rpg_world *world, rpg_entity_id id, rpg_name nam
   RPG_FIND_NAME(type, world, RPG_DEFINITION_TRAIT, name);
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
   rpg_effect *trait = rpg_oldest_instance(entity, type);
-  if (trait != NULL) {
+  if (trait != NULL)
     rpg_trait_end_grants(world, trait);
-  }
   const bool ended = trait != NULL && finish_if_unheld(world, trait);
   RPG_OUT(finished, ended);
   return RPG_OK;

@@ -16,11 +16,9 @@ enum { NOTE_SIZE = 2 * RPG_MAX_NAME_LENGTH };
 RPG_OUT_OF_LINE const rpg_tags *rpg_add_tags_of_parts(rpg_world *world,
                                                       rpg_event_instance *instance) {
   const rpg_tags *tags = instance->tags;
-  for (size_t i = 0; i < instance->event.part_count; i++) {
-    if (instance->event.parts[i] > 0) {
+  for (size_t i = 0; i < instance->event.part_count; i++)
+    if (instance->event.parts[i] > 0)
       tags = rpg_typed_tags(world, rpg_damage_type_at(world, i), tags);
-    }
-  }
   return instance->typed_tags = tags;
 }
 
@@ -74,9 +72,8 @@ static bool follows_from_its_like(const rpg_world *world, const rpg_entity *owne
                                   const rpg_trigger_spec *trigger) {
   const rpg_frame *frame = world->calls.frame;
   while (frame != NULL && (frame->trigger == NULL || frame->entity != owner ||
-                           frame->trigger->kind != trigger->kind)) {
+                           frame->trigger->kind != trigger->kind))
     frame = frame->caller;
-  }
   return frame != NULL;
 }
 
@@ -84,25 +81,21 @@ static bool follows_from_its_like(const rpg_world *world, const rpg_entity *owne
 static RPG_INLINE bool passes(rpg_context *context, rpg_trigger_spec *trigger, uint32_t key) {
   const bool is_explained = rpg_explainer_of(context->event) != NULL;
   if (trigger->when != NULL && !condition_holds(context, trigger, key)) {
-    if (is_explained) {
+    if (is_explained)
       note_skipped(context, trigger, "only when ", trigger->when->text);
-    }
     return false;
   }
   if (trigger->cooldown != NULL && is_cooling_down(context, trigger)) {
-    if (is_explained) {
+    if (is_explained)
       note_skipped(context, trigger, "cooling down", "");
-    }
     return false;
   }
   const rpg_number chance =
       trigger->chance == NULL ? RPG_ONE : rpg_run_in(context, trigger->chance);
-  if (chance >= RPG_ONE || (chance > 0 && rpg_chance(context->world, chance))) {
+  if (chance >= RPG_ONE || (chance > 0 && rpg_chance(context->world, chance)))
     return true;
-  }
-  if (is_explained) {
+  if (is_explained)
     note_skipped(context, trigger, "missed its chance of ", rpg_digits_of(rpg_max(0, chance)).text);
-  }
   return false;
 }
 
@@ -125,9 +118,8 @@ typedef struct firing {
 } firing;
 
 static rpg_number amount_of(rpg_context *context, const rpg_life_action *action) {
-  if (action->amount == NULL) {
+  if (action->amount == NULL)
     return 0;
-  }
   return action->by_part ? rpg_sum_by_part(context, action->amount)
                          : rpg_run_in(context, action->amount);
 }
@@ -139,12 +131,10 @@ static rpg_status apply(const firing *self, const rpg_buff_action *action) {
   rpg_apply_def def = rpg_default_apply_def();
   def.source = RPG_ID(rpg_entity_id, world, context->entity);
   def.params = (rpg_number_list){params, action->param_count};
-  for (uint32_t i = 0; i < action->param_count; i++) {
+  for (uint32_t i = 0; i < action->param_count; i++)
     params[i] = (rpg_named_number){action->param_names[i], rpg_run_in(context, action->params[i])};
-  }
-  if (action->duration != NULL) {
+  if (action->duration != NULL)
     def.duration = rpg_run_in(context, action->duration);
-  }
   if (action->stacks != NULL) {
     def.stacks =
         (int32_t)rpg_clamp(rpg_run_in(context, action->stacks) / RPG_ONE, 0, RPG_MAX_STACKS);
@@ -159,12 +149,10 @@ static void emit(const firing *self, const rpg_event_type *type) {
   const rpg_event *cause = &self->context->event->event;
   rpg_field fields[2];
   size_t count = 0;
-  if (!RPG_IS_NULL(cause->source)) {
+  if (!RPG_IS_NULL(cause->source))
     fields[count++] = (rpg_field){world->names->source, RPG_FIELD_ENTITY, .entity = cause->source};
-  }
-  if (!RPG_IS_NULL(cause->target)) {
+  if (!RPG_IS_NULL(cause->target))
     fields[count++] = (rpg_field){world->names->target, RPG_FIELD_ENTITY, .entity = cause->target};
-  }
   rpg_event_instance *instance =
       rpg_event_instance_of_fields(world, (rpg_field_list){fields, count}, 0);
   (void)rpg_emit_instance(world, self->recipient, type, instance);
@@ -185,16 +173,13 @@ static void act(void *context, rpg_world *world, rpg_call *call) {
                          .raw = trigger->damage.raw};
     (void)rpg_apply_damage(world, self->recipient, &hit, NULL);
   }
-  if (self->heal > 0) {
+  if (self->heal > 0)
     (void)rpg_apply_heal(world, self->recipient, self->heal, owner, trigger->heal.tags, NULL);
-  }
-  if (trigger->apply.buff != NULL) {
+  if (trigger->apply.buff != NULL)
     rpg_report_status(world, apply(self, &trigger->apply), self->hook->site.label, owner);
-  }
   if (trigger->emit != NULL && rpg_is_valid(self->recipient) &&
-      rpg_has_listeners(world, self->recipient, trigger->emit)) {
+      rpg_has_listeners(world, self->recipient, trigger->emit))
     emit(self, trigger->emit);
-  }
 }
 
 RPG_RARE static void note_fired(const firing *self) {
@@ -203,19 +188,15 @@ RPG_RARE static void note_fired(const firing *self) {
   rpg_text note = {0};
   const char *whom = self->recipient == NULL ? "no one" : self->recipient->name;
   const rpg_tags *tags = trigger->changes.tags;
-  for (uint32_t i = 0; tags != NULL && i < tags->count; i++) {
+  for (uint32_t i = 0; tags != NULL && i < tags->count; i++)
     rpg_text_format(world->zone, &note, ", tags it %s", rpg_borrow_text(world, tags->names[i]));
-  }
   rpg_text_format(world->zone, &note, "%s", trigger->changes.cancel ? ", cancels it" : "");
-  if (self->damage > 0) {
+  if (self->damage > 0)
     rpg_text_format(world->zone, &note, ", deals %s to %s", rpg_digits_of(self->damage).text, whom);
-  }
-  if (self->heal > 0) {
+  if (self->heal > 0)
     rpg_text_format(world->zone, &note, ", heals %s by %s", whom, rpg_digits_of(self->heal).text);
-  }
-  if (trigger->apply.buff != NULL) {
+  if (trigger->apply.buff != NULL)
     rpg_text_format(world->zone, &note, ", applies '%s' to %s", trigger->apply.buff->text, whom);
-  }
   const char *said = note.length == 0 ? NULL : note.bytes + sizeof ", " - 1;
   if (self->context->event->work != NULL) {
     rpg_note_step(world, self->context->event, trigger->name, self->context->effect, said);
@@ -240,9 +221,8 @@ RPG_OUT_OF_LINE static void take_action(rpg_context *context, rpg_effect *effect
   context->situation.tags = rpg_tags_of_whole(world, instance);
   self.damage = amount_of(context, &trigger->damage);
   self.heal = amount_of(context, &trigger->heal);
-  if (world->host->trace != NULL || rpg_explainer_of(instance) != NULL) {
+  if (world->host->trace != NULL || rpg_explainer_of(instance) != NULL)
     note_fired(&self);
-  }
   const bool has_work = self.damage > 0 || self.heal > 0 || trigger->apply.buff || trigger->emit;
   if (has_work && rpg_is_valid(self.recipient) && rpg_explainer_of(instance) == NULL &&
       rpg_refuse_loops(world) == RPG_OK) {
@@ -257,9 +237,8 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
                       rpg_event_instance *instance, uint32_t key) {
   rpg_trigger_spec *trigger = hook->trigger;
   if (trigger->acts && !effect->type->reentrant &&
-      follows_from_its_like(world, effect->owner, trigger)) {
+      follows_from_its_like(world, effect->owner, trigger))
     return false;
-  }
   rpg_context context = {
       .reader = {rpg_context_read},
       .world = world,
@@ -269,18 +248,14 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
       .situation = {instance->typed_tags,
                     instance->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : instance->target},
       .is_one_off = true};
-  if (!passes(&context, trigger, key)) {
+  if (!passes(&context, trigger, key))
     return false;
-  }
-  if (trigger->cooldown != NULL) {
+  if (trigger->cooldown != NULL)
     start_cooldown(&context, trigger);
-  }
-  if (trigger->changes_event) {
+  if (trigger->changes_event)
     rpg_change_event(&context, instance, &trigger->changes);
-  }
-  if (trigger->acts || world->host->trace != NULL || rpg_explainer_of(instance) != NULL) {
+  if (trigger->acts || world->host->trace != NULL || rpg_explainer_of(instance) != NULL)
     take_action(&context, effect, hook, instance);
-  }
   return hook->callback.handler != 0 && rpg_effect_is_acting(effect);
 }
 
@@ -290,9 +265,8 @@ void rpg_forget_screenings(rpg_world *world) {
       const rpg_effect_type *type = rpg_definition_at(world, kind, i);
       for (uint32_t link = 0; link < type->link_count; link++) {
         const rpg_hook *hook = type->links[link].hook;
-        if (hook != NULL && hook->trigger != NULL) {
+        if (hook != NULL && hook->trigger != NULL)
           memset(hook->trigger->screenings, 0, sizeof hook->trigger->screenings);
-        }
       }
     }
   }

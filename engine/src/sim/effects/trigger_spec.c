@@ -22,11 +22,9 @@ static rpg_status compile_number(rpg_world *world, rpg_setting setting, bool by_
 }
 
 static bool varies_by_type(const rpg_formula *formula) {
-  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
-    if ((formula->inputs[i].source & RPG_INPUT_BY_TYPE) != 0) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++)
+    if ((formula->inputs[i].source & RPG_INPUT_BY_TYPE) != 0)
       return true;
-    }
-  }
   return false;
 }
 
@@ -62,9 +60,8 @@ static rpg_status compile_order(rpg_world *world, rpg_text_list order, rpg_event
   for (; changes->order_count < order.count; changes->order_count++) {
     const rpg_definition *type = NULL;
     RPG_FIND_TEXT(type, world, RPG_DEFINITION_DAMAGE_TYPE, order.items[changes->order_count]);
-    for (uint32_t i = 0; i < changes->order_count; i++) {
+    for (uint32_t i = 0; i < changes->order_count; i++)
       RPG_TRY(object(world, changes->order[i] == type->index, "`order` has a type twice"));
-    }
     changes->order[changes->order_count] = (uint8_t)type->index;
   }
   return RPG_OK;
@@ -91,9 +88,8 @@ static rpg_status compile_changes(rpg_world *world, rpg_setting setting,
                      (changes->extra != NULL && !varies_by_type(changes->extra)),
                  "`convert` and `extra` need a `type` to turn into, or a name with TYPE in it"));
   if (changes->roll_min != NULL && !varies_by_type(changes->roll_min) &&
-      !varies_by_type(changes->roll_max)) {
+      !varies_by_type(changes->roll_max))
     changes->type = rpg_damage_type_at(world, 0);
-  }
   return RPG_OK;
 }
 
@@ -162,21 +158,18 @@ static rpg_status compile(rpg_world *world, rpg_effect_type *type, const rpg_tri
   RPG_TRY(rpg_need_pointer(world, rolls || def->on != NULL, "`on`"));
   rpg_setting setting = rpg_effect_setting(type);
   setting.event = rpg_built_in_event(world, RPG_ON_DEALING_DAMAGE);
-  if (!rolls) {
+  if (!rolls)
     RPG_FIND_TEXT(setting.event, world, RPG_DEFINITION_EVENT, def->on);
-  }
   link->key = rolls ? RPG_ROLL_LIST : rpg_key(RPG_LIST_HOOKS, setting.event->definition.index, 0);
   RPG_TRY(rpg_compile(world, &setting, def->when, RPG_TYPE_BOOLEAN, "when", &trigger->when));
   RPG_TRY(compile_number(world, setting, false, def->chance, "chance", &trigger->chance));
   RPG_TRY(compile_number(world, setting, false, def->cooldown, "cooldown", &trigger->cooldown));
   RPG_TRY(check_changes(world, &def->changes, setting.event, rolls));
   RPG_TRY(compile_changes(world, setting, &def->changes, &trigger->changes));
-  if (rolls) {
+  if (rolls)
     trigger->changes.not_rolled = RPG_REGION_NEW(setting.region, rpg_unused_types, 1);
-  }
-  if (trigger->changes.convert != NULL || trigger->changes.extra != NULL) {
+  if (trigger->changes.convert != NULL || trigger->changes.extra != NULL)
     trigger->changes.not_gained = RPG_REGION_NEW(setting.region, rpg_unused_types, 1);
-  }
   RPG_TRY(compile_actions(world, setting, def, trigger));
   const bool calls = def->run.handler != 0;
   RPG_TRY(calls ? rpg_need_callback(world, def->run, "`run`") : RPG_OK);
@@ -200,9 +193,8 @@ rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rp
   const char *noun = trigger->changes_event ? "step" : "trigger";
   const char *numbered = rpg_region_format(region, "%s %u", noun, (unsigned)number);
   const char *which = name ? rpg_region_format(region, "%s '%s'", noun, name->text) : numbered;
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     return rpg_fail_within(world, status, "%s", which);
-  }
   trigger->name = name ? name->text : numbered;
   trigger->kind = link->key;
   trigger->cooldown_key = rpg_trigger_key(type, number);

@@ -6,9 +6,8 @@
 enum { SPARE_LENGTH = 64, LENGTH_PER_ENTITY = 2 };
 
 void rpg_log_change(rpg_world *world, rpg_entity *entity) {
-  if (world->change_log.followed.count > 0) {
+  if (world->change_log.followed.count > 0)
     rpg_mark(world, entity, RPG_CHANNEL_LOG, RPG_MASK_ALL);
-  }
 }
 
 void rpg_change_log_forget(rpg_world *world) {
@@ -19,9 +18,8 @@ void rpg_change_log_forget(rpg_world *world) {
 void rpg_change_log_flush(rpg_world *world) {
   rpg_change_log *log = &world->change_log;
   rpg_entity_array *listed = &world->changes[RPG_CHANNEL_LOG];
-  if (log->numbers.count > SPARE_LENGTH + (uint64_t)world->entities.count * LENGTH_PER_ENTITY) {
+  if (log->numbers.count > SPARE_LENGTH + (uint64_t)world->entities.count * LENGTH_PER_ENTITY)
     log->numbers.count = 0;
-  }
   for (uint32_t i = 0; i < listed->count; i++) {
     RPG_PUSH(world->zone, log->numbers, listed->items[i]->number);
     (void)rpg_channel_take(world, RPG_CHANNEL_LOG, i);
@@ -32,11 +30,9 @@ void rpg_change_log_flush(rpg_world *world) {
 
 static void follow(rpg_world *world, rpg_value *value) {
   rpg_change_log *log = &world->change_log;
-  for (uint32_t i = 0; i < log->followed.count; i++) {
-    if (log->followed.items[i] == value) {
+  for (uint32_t i = 0; i < log->followed.count; i++)
+    if (log->followed.items[i] == value)
       return;
-    }
-  }
   RPG_PUSH(world->zone, log->followed, value);
   rpg_change_log_forget(world);
 }
@@ -58,9 +54,8 @@ static void list_latest(rpg_world *world, uint32_t count) {
   rpg_sort_buffer found = rpg_borrow_sort_buffer(world);
   for (uint32_t i = log->numbers.count - count; i < log->numbers.count; i++) {
     rpg_entity *entity = rpg_entity_numbered(world, log->numbers.items[i]);
-    if (entity != NULL) {
+    if (entity != NULL)
       RPG_PUSH(world->zone, found, (rpg_sort_item){entity, {entity->number}});
-    }
   }
   rpg_sort(world->zone, &found);
   for (uint32_t i = 0; i < found.count; i++) {
@@ -78,9 +73,8 @@ rpg_status rpg_list_changed(rpg_world *world, rpg_name_list values, uint64_t mar
                             rpg_changed_entities *changed) {
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_need_items(world, values.items, values.count, "values"));
-  if (world->definitions.reload != NULL) {
+  if (world->definitions.reload != NULL)
     return rpg_fail(world, RPG_ERROR_STATE, "cannot list changes while a module is being reloaded");
-  }
   for (size_t i = 0; i < values.count; i++) {
     rpg_value *value = NULL;
     RPG_FIND_NAME(value, world, RPG_DEFINITION_VALUE, values.items[i]);
@@ -91,13 +85,11 @@ rpg_status rpg_list_changed(rpg_world *world, rpg_name_list values, uint64_t mar
   const uint64_t end = world->change_log_end;
   const bool is_known = mark <= end && end - mark <= world->change_log.numbers.count;
   world->results.entities.count = 0;
-  if (is_known) {
+  if (is_known)
     list_latest(world, (uint32_t)(end - mark));
-  } else {
-    RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+  else
+    RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
       listen_to(world, entity);
-    }
-  }
   RPG_OUT(changed,
           (rpg_changed_entities){
               is_known, {world->results.entities.items, world->results.entities.count}, end});
@@ -106,7 +98,6 @@ rpg_status rpg_list_changed(rpg_world *world, rpg_name_list values, uint64_t mar
 
 void rpg_note_script_change(rpg_world *world, rpg_entity_id id) {
   rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  if (rpg_is_valid(entity)) {
+  if (rpg_is_valid(entity))
     rpg_log_change(world, entity);
-  }
 }

@@ -33,9 +33,8 @@ void rpg_retire_user_id(rpg_world *world, const rpg_entity *entity) {
 void rpg_give_user_id(rpg_world *world, rpg_entity *entity, uint64_t user_id) {
   rpg_retire_user_id(world, entity);
   entity->user_id = user_id;
-  if (user_id != 0) {
+  if (user_id != 0)
     rpg_map_put(world->zone, &world->entities.by_user_id, user_id)->pointer = entity;
-  }
 }
 
 static rpg_status set_user_id(rpg_world *world, rpg_entity_id id, uint64_t user_id) {
@@ -66,15 +65,13 @@ typedef struct component {
 static rpg_list_key key_of(rpg_name name) { return rpg_key(RPG_KEPT_COMPONENT, 0, name.index); }
 
 static void free_component(rpg_world *world, component *freed) {
-  if (freed != NULL) {
+  if (freed != NULL)
     rpg_free(world->zone, freed, sizeof *freed + freed->size);
-  }
 }
 
 void rpg_components_free(rpg_world *world, rpg_entity *entity) {
-  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_COMPONENT) {
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_COMPONENT)
     free_component(world, entry->pointer);
-  }
 }
 
 /* Summed, so that the order of the map does not count. */
@@ -92,9 +89,8 @@ static uint64_t hash_components_of(const rpg_entity *entity) {
 
 uint64_t rpg_components_hash(const rpg_world *world) {
   uint64_t sum = hash_components_of(world->entities.world);
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
     sum += hash_components_of(entity);
-  }
   return sum;
 }
 
@@ -151,9 +147,8 @@ rpg_status rpg_get_component(rpg_world *world, rpg_entity_id id, rpg_name name, 
 }
 
 size_t rpg_component_size(const rpg_world *world, rpg_entity_id id, rpg_name name) {
-  if (world == NULL || rpg_names_find(world->names, name) == NULL) {
+  if (world == NULL || rpg_names_find(world->names, name) == NULL)
     return 0;
-  }
   const rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
   const component *kept =
       entity != NULL && entity->readable ? rpg_map_get(&entity->keyed_lists, key_of(name)) : NULL;
@@ -166,9 +161,8 @@ static rpg_status remove_component(rpg_world *world, rpg_entity_id id, rpg_name 
   RPG_TRY(rpg_symbol_from_name(world, name, "the component", &symbol));
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
   rpg_map_entry *entry = rpg_map_find(&entity->keyed_lists, key_of(name));
-  if (entry == NULL) {
+  if (entry == NULL)
     return RPG_REFUSED_GONE;
-  }
   free_component(world, entry->pointer);
   rpg_map_erase(&entity->keyed_lists, entry);
   return RPG_OK;

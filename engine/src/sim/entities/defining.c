@@ -24,17 +24,16 @@ static void free_definition(rpg_world *world, rpg_definition *definition) {
 }
 
 void rpg_definition_discard(rpg_world *world, rpg_definition *definition) {
-  if (rpg_is_effect_kind(definition->kind)) {
+  if (rpg_is_effect_kind(definition->kind))
     rpg_effect_type_release_callbacks(world, (rpg_effect_type *)definition);
-  } else if (definition->kind == RPG_DEFINITION_RULE) {
+  else if (definition->kind == RPG_DEFINITION_RULE)
     rpg_rule_release_callbacks(world, (rpg_rule *)definition);
-  } else if (definition->kind == RPG_DEFINITION_ABILITY) {
+  else if (definition->kind == RPG_DEFINITION_ABILITY)
     rpg_ability_release_callbacks(world, (rpg_ability *)definition);
-  } else if (definition->kind == RPG_DEFINITION_DAMAGE_TYPE) {
+  else if (definition->kind == RPG_DEFINITION_DAMAGE_TYPE)
     RPG_ARRAY_FREE(world->definitions.zone, ((rpg_damage_type *)definition)->names);
-  } else if (definition->kind == RPG_DEFINITION_EVENT) {
+  else if (definition->kind == RPG_DEFINITION_EVENT)
     RPG_ARRAY_FREE(world->definitions.zone, ((rpg_event_type *)definition)->rules);
-  }
   free_definition(world, definition);
 }
 
@@ -43,13 +42,11 @@ static void stage_in_reload(rpg_world *world, rpg_definition *definition) {
   rpg_definitions *definitions = &world->definitions;
   const rpg_definition_kind kind = definition->kind;
   rpg_definition *old = definition->predecessor;
-  if (definition->module == NULL) {
+  if (definition->module == NULL)
     definition->module = definitions->reload->module;
-  }
   RPG_PUSH(definitions->zone, definitions->reload->staged, definition);
-  if (old != NULL) {
+  if (old != NULL)
     old->successor = definition;
-  }
   if (old != NULL && rpg_is_pinned(kind)) {
     old->symbol->definitions[kind] = old;
     return;
@@ -72,9 +69,8 @@ static rpg_status check_reloaded_value(rpg_world *world, const rpg_value *old,
                     "it was a %s, and cannot change its type " RPG_START_OVER,
                     old->is_boolean ? "boolean" : "number");
   }
-  if (value->is_life != old->is_life) {
+  if (value->is_life != old->is_life)
     return rpg_fail(world, RPG_ERROR_STATE, "which resource is life cannot change " RPG_START_OVER);
-  }
   return RPG_OK;
 }
 
@@ -83,9 +79,8 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
   rpg_definitions *definitions = &world->definitions;
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_text(world, name, "the name", &symbol));
-  if (symbol->definitions[definer->kind] != NULL) {
+  if (symbol->definitions[definer->kind] != NULL)
     return refuse_duplicate(world, symbol->definitions[definer->kind]);
-  }
 
   rpg_definition *old = rpg_reload_predecessor(world, definer->kind, symbol);
   rpg_definition *definition = rpg_alloc(definitions->zone, definer->size);
@@ -100,9 +95,8 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
                                  .predecessor = old};
   definition->place = rpg_region_text(&definition->region, place);
   rpg_status status = definer->compile ? definer->compile(world, definition, def) : RPG_OK;
-  if (status == RPG_OK && old != NULL && definer->kind == RPG_DEFINITION_VALUE) {
+  if (status == RPG_OK && old != NULL && definer->kind == RPG_DEFINITION_VALUE)
     status = check_reloaded_value(world, (rpg_value *)old, (rpg_value *)definition);
-  }
   if (status != RPG_OK) {
     free_definition(world, definition);
     return rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
@@ -120,9 +114,8 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
   definition->position = definitions->position_count++;
   symbol->definitions[definer->kind] = definition;
   RPG_PUSH(definitions->zone, definitions->by_kind[definer->kind], definition);
-  if (definer->install != NULL) {
+  if (definer->install != NULL)
     definer->install(world, definition);
-  }
   return RPG_OK;
 }
 
@@ -142,12 +135,10 @@ static void take_back(rpg_world *world, rpg_definition *definition) {
   rpg_definitions *definitions = &world->definitions;
   rpg_definition *old = definition->predecessor;
   definition->symbol->definitions[definition->kind] = NULL;
-  if (old != NULL) {
+  if (old != NULL)
     old->successor = NULL;
-  }
-  if (old == NULL || !rpg_is_pinned(definition->kind)) {
+  if (old == NULL || !rpg_is_pinned(definition->kind))
     definitions->by_kind[definition->kind].count--;
-  }
   definitions->effect_type_count -= old == NULL && rpg_is_effect_kind(definition->kind);
   free_definition(world, definition);
 }
@@ -158,17 +149,14 @@ rpg_status rpg_define_together(rpg_world *world, rpg_define_all_fn *define_all, 
   rpg_reload *reload = definitions->reload;
   const uint32_t first = reload != NULL ? reload->staged.count : definitions->position_count;
   const rpg_status status = define_all(world, def);
-  if (status == RPG_OK) {
+  if (status == RPG_OK)
     return rpg_leave(world, status);
-  }
-  while (reload != NULL && reload->staged.count > first) {
+  while (reload != NULL && reload->staged.count > first)
     take_back(world, reload->staged.items[--reload->staged.count]);
-  }
   for (rpg_definition_kind kind = 0; reload == NULL && kind < RPG_DEFINITION_KINDS; kind++) {
     const rpg_definition_array *listed = &definitions->by_kind[kind];
-    while (listed->count > 0 && listed->items[listed->count - 1]->position >= first) {
+    while (listed->count > 0 && listed->items[listed->count - 1]->position >= first)
       take_back(world, listed->items[listed->count - 1]);
-    }
   }
   rpg_values_hide_dropped(world);
   return rpg_leave(world, status);

@@ -34,9 +34,8 @@ static const struct {
 static void unpublish(rpg_world *world, const rpg_object *object) {
   rpg_objects *objects = &world->objects;
   const rpg_object_slot was = *rpg_slot_at(objects, object->slot);
-  if (was.attachment != 0) {
+  if (was.attachment != 0)
     rpg_release_attachment(world, (rpg_handle){object->slot, was.generation}, was.attachment);
-  }
   rpg_id_table *ids = &objects->ids[object->slot % RPG_ID_TABLES];
   *rpg_slot_at(objects, object->slot) = (rpg_object_slot){.attachment = ids->first_free};
   ids->first_free = object->slot;
@@ -48,9 +47,8 @@ void rpg_objects_sweep(rpg_world *world) {
     rpg_object *object = objects->graveyard.items[--objects->graveyard.count];
     object->buried = false;
     if (object->references == 0) {
-      if (object->slot != 0) {
+      if (object->slot != 0)
         unpublish(world, object);
-      }
       objects->allocated_count--;
       rpg_backlog_forget(world, object->kind, object);
       KINDS[object->kind].free(world, object);
@@ -59,9 +57,8 @@ void rpg_objects_sweep(rpg_world *world) {
 }
 
 bool rpg_object_is_removable(const rpg_object *object) {
-  if (object->kind == RPG_OBJECT_EFFECT) {
+  if (object->kind == RPG_OBJECT_EFFECT)
     return ((const rpg_effect *)object)->type->kind == RPG_EFFECT_BUFF;
-  }
   return KINDS[object->kind].remove != NULL;
 }
 
@@ -75,9 +72,8 @@ static rpg_status remove_by_handle(rpg_world *world, rpg_handle handle) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT,
                     "only a buff, modifier, watcher, grant, timer or display can be removed");
   }
-  if (object == NULL || !object->live) {
+  if (object == NULL || !object->live)
     return RPG_REFUSED_GONE;
-  }
   rpg_object_remove(world, object);
   return RPG_OK;
 }

@@ -12,18 +12,16 @@ static inline void rpg_begin_work(rpg_world *world) {
   if (calls->entries++ == 0) {
     calls->budget.cascade_spent = 0;
     calls->budget.cascade_began = calls->budget.meter;
-    if (world->objects.graveyard.count > 0) {
+    if (world->objects.graveyard.count > 0)
       rpg_objects_sweep(world);
-    }
   }
 }
 
 static inline rpg_status rpg_enter(rpg_world *world) {
   RPG_TRY(rpg_need_world(world));
   rpg_calls *calls = &world->calls;
-  if (calls->frame != NULL) {
+  if (calls->frame != NULL)
     rpg_budget_charge(&calls->budget, RPG_CALL_COST);
-  }
   if (calls->frozen > 0 || rpg_budget_is_blown(&calls->budget)) {
     rpg_explain_refused_entry(world);
     return calls->frozen > 0 ? RPG_ERROR_STATE : RPG_ERROR_BUDGET;
@@ -34,20 +32,17 @@ static inline rpg_status rpg_enter(rpg_world *world) {
 
 /* Settles what is left to settle, and gives `status`. */
 static inline rpg_status rpg_leave(rpg_world *world, rpg_status status) {
-  if (world->changes[RPG_CHANNEL_SETTLE].count > 0 && !RPG_IS_ERROR(status)) {
+  if (world->changes[RPG_CHANNEL_SETTLE].count > 0 && !RPG_IS_ERROR(status))
     rpg_settle_all(world);
-  }
-  if (--world->calls.entries == 0) {
+  if (--world->calls.entries == 0)
     world->calls.exhausted = false;
-  }
   return status;
 }
 
 /* Also makes the allocation check. Calls that only take away must work at the limit, and do not. */
 static inline rpg_status rpg_enter_to_grow(rpg_world *world) {
-  if (world != NULL && world->names->is_collection_due) {
+  if (world != NULL && world->names->is_collection_due)
     rpg_collect_before_call(world);
-  }
   RPG_TRY(rpg_enter(world));
   const rpg_status status = rpg_admit(world);
   return status == RPG_OK ? RPG_OK : rpg_leave(world, status);

@@ -56,20 +56,17 @@ void rpg_grid_remove(rpg_world *world, rpg_entity *entity) {
 void rpg_grid_move(rpg_world *world, rpg_entity *entity, rpg_point position) {
   const rpg_grid *grid = &world->grid;
   const bool crosses = entity->in_grid && !share_cell(grid, position, entity->position);
-  if (crosses) {
+  if (crosses)
     rpg_grid_remove(world, entity);
-  }
   entity->position = position;
-  if (crosses) {
+  if (crosses)
     rpg_grid_add(world, entity);
-  }
 }
 
 static int fitting_shift(rpg_number radius) {
   int shift = MIN_SHIFT;
-  while (shift < MAX_SHIFT && radius >> (shift + 1) != 0) {
+  while (shift < MAX_SHIFT && radius >> (shift + 1) != 0)
     shift++;
-  }
   return shift;
 }
 
@@ -79,9 +76,8 @@ static void rebuild(rpg_world *world, int shift) {
   grid->shift = shift;
   grid->waste = 0;
   grid->bounds = (rpg_cell_box){.low = {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
     rpg_grid_add(world, entity);
-  }
 }
 
 typedef struct search {
@@ -97,9 +93,8 @@ static void search_cell(rpg_world *world, search *query, rpg_list cell) {
     query->work++;
     const rpg_number x = rpg_subtract(entity->position.x, query->centre.x);
     const rpg_number y = rpg_subtract(entity->position.y, query->centre.y);
-    if (rpg_max(x, y) > query->radius || rpg_min(x, y) < -query->radius || !entity->alive) {
+    if (rpg_max(x, y) > query->radius || rpg_min(x, y) < -query->radius || !entity->alive)
       continue;
-    }
     const rpg_wide squared =
         rpg_squared_length(x, y, rpg_subtract(entity->position.z, query->centre.z));
     if (!rpg_wide_less(query->reach, squared)) {
@@ -119,23 +114,19 @@ static void search_cells(rpg_world *world, search *query) {
                             grid->bounds.low[axis]);
     box.high[axis] = rpg_lesser(cell_along(rpg_add(centre[axis], query->radius), grid->shift),
                                 grid->bounds.high[axis]);
-    if (box.low[axis] > box.high[axis]) {
+    if (box.low[axis] > box.high[axis])
       return;
-    }
     volume *= rpg_lesser(box.high[axis] - box.low[axis] + 1, KEY_SPAN);
   }
   if (volume > grid->cells.capacity || volume >= KEY_SPAN) {
-    for (uint32_t i = 0; i < grid->cells.capacity; i++) {
+    for (uint32_t i = 0; i < grid->cells.capacity; i++)
       search_cell(world, query, grid->cells.entries[i].list);
-    }
     return;
   }
   for (uint64_t z = box.low[2]; z <= box.high[2]; z++) {
-    for (uint64_t x = box.low[0]; x <= box.high[0]; x++) {
-      for (uint64_t y = box.low[1]; y <= box.high[1]; y++) {
+    for (uint64_t x = box.low[0]; x <= box.high[0]; x++)
+      for (uint64_t y = box.low[1]; y <= box.high[1]; y++)
         search_cell(world, query, rpg_map_list(&grid->cells, cell_key(x, y, z)));
-      }
-    }
   }
 }
 
@@ -143,22 +134,19 @@ rpg_sort_buffer *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number r
   rpg_grid *grid = &world->grid;
   grid->hits.count = 0;
   rpg_motions_update_grid(world);
-  if (radius < 0) {
+  if (radius < 0)
     return &grid->hits;
-  }
   /* Rebuilding costs about as much as a few passes over the entities, so it waits until ill-fitting
    * cells have wasted that much. */
   const int shift = fitting_shift(radius);
   const uint64_t rebuild_cost = (uint64_t)world->entities.count * 8;
-  if (grid->shift == 0 || (grid->waste > rebuild_cost && shift != grid->shift)) {
+  if (grid->shift == 0 || (grid->waste > rebuild_cost && shift != grid->shift))
     rebuild(world, shift);
-  }
   search query = {centre, radius, rpg_squared_reach(radius), 0};
   search_cells(world, &query);
   const uint64_t fair_work = 32 + (uint64_t)grid->hits.count * 8;
-  if (query.work > fair_work && shift != grid->shift) {
+  if (query.work > fair_work && shift != grid->shift)
     grid->waste += query.work - fair_work;
-  }
   rpg_charge(world, query.work);
   return &grid->hits;
 }

@@ -29,9 +29,8 @@
 static void list_by_number(rpg_world *world, rpg_entity *entity) {
   rpg_map_entry *entry =
       rpg_map_put(world->zone, &world->entities.by_number, rpg_page_key(entity->number));
-  if (entry->pointer == NULL) {
+  if (entry->pointer == NULL)
     entry->pointer = rpg_alloc(world->zone, sizeof(rpg_number_page));
-  }
   ((rpg_number_page *)entry->pointer)->entities[entity->number % RPG_NUMBERS_PER_PAGE] = entity;
   world->entities.count++;
 }
@@ -41,11 +40,9 @@ static void unlist_by_number(rpg_world *world, const rpg_entity *entity) {
   rpg_number_page *page = entry->pointer;
   page->entities[entity->number % RPG_NUMBERS_PER_PAGE] = NULL;
   world->entities.count--;
-  for (int i = 0; i < RPG_NUMBERS_PER_PAGE; i++) {
-    if (page->entities[i] != NULL) {
+  for (int i = 0; i < RPG_NUMBERS_PER_PAGE; i++)
+    if (page->entities[i] != NULL)
       return;
-    }
-  }
   rpg_free(world->zone, page, sizeof *page);
   rpg_map_erase(&world->entities.by_number, entry);
 }
@@ -62,9 +59,8 @@ static size_t size_with_name(const char *name) { return sizeof(rpg_entity) + str
 static rpg_entity *allocate(rpg_world *world, const char *name, uint64_t number) {
   rpg_entity *entity = rpg_object_create(world, RPG_OBJECT_ENTITY, size_with_name(name));
   rpg_object_publish(world, &entity->object);
-  if (entity->object.slot / RPG_ID_TABLES == world->cell_indexes.count) {
+  if (entity->object.slot / RPG_ID_TABLES == world->cell_indexes.count)
     RPG_PUSH(world->zone, world->cell_indexes, (rpg_cell_index){0});
-  }
   memcpy(entity->name, name, strlen(name) + 1);
   entity->number = number;
   entity->is_world = number == 0;
@@ -103,9 +99,8 @@ void rpg_entity_enrol(rpg_world *world, rpg_entity *entity, const rpg_number_lis
 
 static void remove_members(rpg_world *world, rpg_entity *entity, rpg_list_kind kind) {
   for (rpg_node *node = rpg_keyed_list_of(entity, kind).first; node != NULL;
-       node = rpg_keyed_list_of(entity, kind).first) {
+       node = rpg_keyed_list_of(entity, kind).first)
     rpg_object_remove(world, rpg_container(node, sizeof(rpg_object)));
-  }
 }
 
 void rpg_entity_leave(rpg_world *world, rpg_entity *entity) {
@@ -125,9 +120,8 @@ void rpg_entity_leave(rpg_world *world, rpg_entity *entity) {
 static rpg_status despawn(rpg_world *world, rpg_entity_id id) {
   rpg_entity *entity = NULL;
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
-  if (rpg_is_world(entity)) {
+  if (rpg_is_world(entity))
     return RPG_REFUSED_PROTECTED;
-  }
   RPG_TRACE(world, entity, "entity", "despawned");
   rpg_retain(entity); /* its values outlast it, until rpg_entities_forget_departed() */
   rpg_entity_leave(world, entity);
@@ -160,9 +154,8 @@ void rpg_entity_depart(rpg_world *world, rpg_entity *entity) {
 
 void rpg_entities_forget_departed(rpg_world *world) {
   rpg_entities *entities = &world->entities;
-  if (entities->departed.count == 0) {
+  if (entities->departed.count == 0)
     return;
-  }
   rpg_begin_work(world);
   for (uint32_t i = 0; i < entities->departed.count; i++) {
     rpg_entity *entity = entities->departed.items[i];
@@ -191,22 +184,19 @@ static bool is_number_in_use(rpg_world *world, uint64_t number) {
   for (uint32_t row = 0; row < world->objects.ids[RPG_ENTITY_IDS].rows.count; row++) {
     const rpg_entity *entity =
         rpg_object_in_slot(&world->objects, row * RPG_ID_TABLES + RPG_ENTITY_IDS);
-    if (entity != NULL && entity->number == number) {
+    if (entity != NULL && entity->number == number)
       return true;
-    }
   }
   return false;
 }
 
 static rpg_status recall(rpg_world *world, uint64_t number, const char *name, rpg_entity_id *id) {
   RPG_TRY(rpg_need_pointer(world, name != NULL && id != NULL, "the name or the id"));
-  if (RPG_LOOK_UP(world, *id, RPG_OBJECT_ENTITY) != NULL) {
+  if (RPG_LOOK_UP(world, *id, RPG_OBJECT_ENTITY) != NULL)
     return RPG_OK;
-  }
   if (strlen(name) > RPG_MAX_NAME_LENGTH || number > world->entities.last_number ||
-      is_number_in_use(world, number)) {
+      is_number_in_use(world, number))
     return RPG_REFUSED_GONE;
-  }
   RPG_TRY(rpg_admit(world));
   rpg_entity *entity = rpg_retain(allocate(world, name, number));
   rpg_object_end(world, &entity->object);
@@ -231,9 +221,8 @@ static rpg_status retag(rpg_world *world, rpg_entity_id id, rpg_name name, retag
   rpg_entity *entity = NULL;
   RPG_TRY(rpg_symbol_from_name(world, name, "the tag", &tag));
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
-  if (rpg_is_world(entity)) {
+  if (rpg_is_world(entity))
     return RPG_REFUSED_PROTECTED;
-  }
   RPG_TRY(rpg_refuse_loops(world));
   const rpg_tags *tags = entity->tags;
   RPG_TRY(change(world, &tags, tag));

@@ -31,18 +31,15 @@ typedef struct collector {
 
 static void mark_address(collector *self, uintptr_t address) {
   const size_t offset = address - self->start;
-  if (offset < self->extent) {
+  if (offset < self->extent)
     self->marks[offset / WORD / 8] |= (uint8_t)(1U << offset / WORD % 8);
-  }
 }
 
 static bool is_marked(const collector *self, const void *block, size_t size) {
   const size_t offset = (uintptr_t)block - self->start;
-  for (size_t word = offset / WORD; word * WORD < offset + size; word++) {
-    if ((self->marks[word / 8] >> word % 8 & 1U) != 0) {
+  for (size_t word = offset / WORD; word * WORD < offset + size; word++)
+    if ((self->marks[word / 8] >> word % 8 & 1U) != 0)
       return true;
-    }
-  }
   return false;
 }
 
@@ -51,9 +48,8 @@ static void mark_name(collector *self, rpg_name name) {
 }
 
 static void mark_names(collector *self, rpg_name_list names) {
-  for (size_t i = 0; i < names.count; i++) {
+  for (size_t i = 0; i < names.count; i++)
     mark_name(self, names.items[i]);
-  }
 }
 
 /* A block is read to the end of its size class. A name may stand at any multiple of four bytes. */
@@ -68,21 +64,18 @@ RPG_READS_POISON static void mark_block(void *context, const void *block, size_t
       uint32_t halves[2];
     } word = {words[i]};
     mark_address(self, (uintptr_t)word.whole);
-    if (word.halves[0] % 2 == 1 && previous < name_count) {
+    if (word.halves[0] % 2 == 1 && previous < name_count)
       mark_name(self, (rpg_name){previous, word.halves[0]});
-    }
-    if (word.halves[1] % 2 == 1 && word.halves[0] < name_count) {
+    if (word.halves[1] % 2 == 1 && word.halves[0] < name_count)
       mark_name(self, (rpg_name){word.halves[0], word.halves[1]});
-    }
     previous = word.halves[1];
   }
 }
 
 /* A trigger's key holds the name of a definition, which is kept anyway. */
 static void mark_keyed_lists(collector *self, const rpg_entity *entity) {
-  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_COMPONENT) {
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_COMPONENT)
     mark_address(self, (uintptr_t)self->names->symbols.items[(uint32_t)(entry->key >> 24)]);
-  }
 }
 
 static void mark_notices(collector *self, const rpg_batch *batch) {
@@ -92,13 +85,11 @@ static void mark_notices(collector *self, const rpg_batch *batch) {
     if (notice->event != NULL) {
       mark_name(self, notice->event->name);
       mark_names(self, notice->event->tags);
-      for (size_t i = 0; i < notice->event->fields.count; i++) {
+      for (size_t i = 0; i < notice->event->fields.count; i++)
         mark_name(self, notice->event->fields.items[i].name);
-      }
     }
-    for (size_t i = 0; notice->shown != NULL && i < notice->shown->value_count; i++) {
+    for (size_t i = 0; notice->shown != NULL && i < notice->shown->value_count; i++)
       mark_name(self, notice->shown->values[i].name);
-    }
   }
 }
 
@@ -157,19 +148,16 @@ static void sweep_symbols(collector *self) {
   for (uint32_t i = 0; i < names->symbols.count; i++) {
     const rpg_symbol *symbol = names->symbols.items[i];
     if (symbol != names->vacancy && is_used(self, symbol)) {
-      for (const rpg_symbol *up = symbol; up != NULL; up = up->parent) {
+      for (const rpg_symbol *up = symbol; up != NULL; up = up->parent)
         mark_address(self, (uintptr_t)up);
-      }
-      for (const rpg_symbol *up = symbol->against; up != NULL; up = up->parent) {
+      for (const rpg_symbol *up = symbol->against; up != NULL; up = up->parent)
         mark_address(self, (uintptr_t)up);
-      }
     }
   }
   for (uint32_t i = names->symbols.count; i-- > 0;) {
     rpg_symbol *symbol = names->symbols.items[i];
-    if (symbol != names->vacancy && !is_marked(self, symbol, 1)) {
+    if (symbol != names->vacancy && !is_marked(self, symbol, 1))
       rpg_symbol_free(names, symbol);
-    }
   }
   rpg_map_shrink(names->zone, &names->by_hash);
 }
@@ -189,9 +177,8 @@ static void collect(rpg_world *world, bool names_too) {
   if (self.marks != NULL) {
     mark_world(&self);
     sweep_tag_sets(&self);
-    if (names_too) {
+    if (names_too)
       sweep_symbols(&self);
-    }
     free(self.marks);
   }
   const rpg_script *script = &world->host->script;
@@ -222,19 +209,16 @@ static bool is_still_due(rpg_world *world) {
 }
 
 void rpg_collect_names(rpg_world *world) {
-  if (is_at_rest(world) && is_still_due(world)) {
+  if (is_at_rest(world) && is_still_due(world))
     collect(world, true);
-  }
 }
 
 void rpg_collect_before_call(rpg_world *world) {
   const rpg_names *names = world->names;
-  if (world->host->script.forget_names == NULL) {
+  if (world->host->script.forget_names == NULL)
     rpg_collect_names(world);
-  } else if (is_at_rest(world) && is_still_due(world) &&
-             names->new_set_bytes > names->allowance / 2) {
+  else if (is_at_rest(world) && is_still_due(world) && names->new_set_bytes > names->allowance / 2)
     collect(world, false);
-  }
 }
 
 const bool *rpg_names_due_flag(const rpg_world *world) { return &world->names->is_collection_due; }

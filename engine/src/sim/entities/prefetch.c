@@ -33,9 +33,8 @@ typedef struct link_list {
 static void fetch_members(const rpg_entity *entity, link_list *hooks) {
   const uint32_t wanted = 1U << RPG_LIST_HOOKS | 1U << RPG_LIST_MOTIONS | 1U << RPG_LIST_COOLDOWNS |
                           1U << RPG_LIST_RULE_INSTANCES | 1U << RPG_KEPT_VARIANTS;
-  if (entity->keyed_lists.capacity > MOST_KEYED_LISTS) {
+  if (entity->keyed_lists.capacity > MOST_KEYED_LISTS)
     return;
-  }
   const rpg_map_entry *end = entity->keyed_lists.entries + entity->keyed_lists.capacity;
   uint32_t count = hooks->count;
   for (const rpg_map_entry *entry = entity->keyed_lists.entries; entry < end; entry++) {
@@ -62,19 +61,14 @@ void rpg_prefetch_entities(const rpg_world *world, rpg_prefetch_batch *batch) {
       batch->entities[count++] = target;
     }
   }
-  for (uint32_t i = given; i < count; i++) {
+  for (uint32_t i = given; i < count; i++)
     fetch_parts(batch->entities[i]);
-  }
   link_list hooks;
   hooks.count = 0;
-  for (uint32_t i = 0; i < count; i++) {
-    if (i >= given || batch->will_act[i]) {
+  for (uint32_t i = 0; i < count; i++)
+    if (i >= given || batch->will_act[i])
       fetch_members(batch->entities[i], &hooks);
-    }
-  }
-  for (uint32_t i = 0; i < hooks.count; i++) {
-    if (hooks.items[i] != NULL) {
+  for (uint32_t i = 0; i < hooks.count; i++)
+    if (hooks.items[i] != NULL)
       rpg_prefetch(hooks.items[i]->effect, (size_t)2 * RPG_CACHE_LINE);
-    }
-  }
 }

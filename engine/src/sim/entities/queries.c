@@ -10,9 +10,8 @@ rpg_entity_id rpg_world_entity(const rpg_world *world) {
 rpg_status rpg_inspect_entity(rpg_world *world, rpg_entity_id id, rpg_entity_info *info) {
   RPG_TRY(rpg_need_world(world));
   rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  if (entity == NULL) {
+  if (entity == NULL)
     return rpg_entity_to_read(world, id, &entity);
-  }
   RPG_OUT(info, (rpg_entity_info){.number = entity->number,
                                   .name = entity->name,
                                   .tags = rpg_tags_list(entity->tags),
@@ -45,32 +44,28 @@ static bool is_in_range(rpg_point point) {
 }
 
 rpg_number rpg_distance(rpg_point a, rpg_point b) {
-  if (!is_in_range(a) || !is_in_range(b)) {
+  if (!is_in_range(a) || !is_in_range(b))
     return RPG_NUMBER_MAX;
-  }
   return rpg_length(rpg_subtract(a.x, b.x), rpg_subtract(a.y, b.y), rpg_subtract(a.z, b.z));
 }
 
 rpg_entity_id rpg_entity_by_number(const rpg_world *world, uint64_t number) {
-  if (world == NULL || number == 0) {
+  if (world == NULL || number == 0)
     return rpg_world_entity(world);
-  }
   const rpg_entity *entity = rpg_entity_numbered(world, number);
   return RPG_ID(rpg_entity_id, world, entity);
 }
 
 rpg_entity_id rpg_find_entity(rpg_world *world, const char *name) {
-  if (world == NULL || name == NULL) {
+  if (world == NULL || name == NULL)
     return (rpg_entity_id){0};
-  }
   const rpg_entity *found = rpg_entity_named(world, name);
   return RPG_ID(rpg_entity_id, world, found);
 }
 
 static void list_if_tagged(rpg_world *world, const rpg_entity *entity, const rpg_symbol *tag) {
-  if (tag == NULL || rpg_tags_have(entity->tags, tag)) {
+  if (tag == NULL || rpg_tags_have(entity->tags, tag))
     RPG_PUSH(world->zone, world->results.entities, RPG_ID(rpg_entity_id, world, entity));
-  }
 }
 
 static rpg_entity_list listed(const rpg_world *world) {
@@ -83,16 +78,14 @@ rpg_status rpg_list_entities(rpg_world *world, rpg_name tag, rpg_entity_list *en
   RPG_TRY(rpg_optional_symbol_from_name(world, tag, "the tag", &symbol));
   world->results.entities.count = 0;
   if (symbol == NULL) {
-    RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+    RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
       list_if_tagged(world, entity, NULL);
-    }
     rpg_charge(world, world->entities.count);
   } else {
     rpg_sort_buffer tagged = rpg_borrow_sort_buffer(world);
     rpg_entities_tagged(world, symbol, &tagged);
-    for (uint32_t i = 0; i < tagged.count; i++) {
+    for (uint32_t i = 0; i < tagged.count; i++)
       list_if_tagged(world, tagged.items[i].item, NULL);
-    }
     rpg_return_sort_buffer(world, tagged);
   }
   RPG_OUT(entities, listed(world));
@@ -110,11 +103,9 @@ rpg_status rpg_near(rpg_world *world, rpg_point centre, rpg_number radius, rpg_n
   rpg_sort(world->zone, hits);
   rpg_charge(world, (uint64_t)hits->count * 4);
   world->results.entities.count = 0;
-  for (uint32_t i = 0; i < hits->count; i++) {
-    if (hits->items[i].item != excepted) {
+  for (uint32_t i = 0; i < hits->count; i++)
+    if (hits->items[i].item != excepted)
       list_if_tagged(world, hits->items[i].item, symbol);
-    }
-  }
   RPG_OUT(entities, listed(world));
   return RPG_OK;
 }

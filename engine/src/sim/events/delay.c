@@ -50,19 +50,17 @@ void rpg_delays_step(rpg_world *world) {
     rpg_delay *delay = rpg_retain(RPG_CONTAINER(rpg_delay, timer, timer));
     RPG_PUSH(world->zone, *due, (rpg_sort_item){delay, {delay->serial}});
   }
-  if (due->count == 0) {
+  if (due->count == 0)
     return;
-  }
   rpg_sort(world->zone, due);
   rpg_backlog_sort(world, RPG_OBJECT_DELAY, due);
   rpg_begin_step(world, RPG_STEP_DELAYS);
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_delay *delay = due->items[i].item;
-    if (delay->object.live && !rpg_has_time_for(world, RPG_OBJECT_DELAY, delay)) {
+    if (delay->object.live && !rpg_has_time_for(world, RPG_OBJECT_DELAY, delay))
       rpg_wheel_set(world->delay_timers, &delay->timer, world->now + 1, world->now);
-    } else if (delay->object.live) {
+    else if (delay->object.live)
       fire(world, delay);
-    }
     rpg_release(world, delay);
   }
   due->count = 0;

@@ -40,9 +40,8 @@ static const struct {
 static rpg_status compile_event(rpg_world *world, rpg_definition *definition, const void *unused) {
   (void)unused;
   rpg_event_type *type = (rpg_event_type *)definition;
-  if (rpg_is_own_hook_name(definition->symbol->text)) {
+  if (rpg_is_own_hook_name(definition->symbol->text))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "that name is reserved for an effect's own hook");
-  }
   type->is_built_in = definition->index < RPG_BUILT_IN_EVENTS;
   if (type->is_built_in) {
     type->shape = BUILT_IN[definition->index].shape;
@@ -59,17 +58,15 @@ rpg_status rpg_define_event(rpg_world *world, const char *name, const char *plac
 }
 
 void rpg_define_built_in_events(rpg_world *world) {
-  for (size_t i = 0; i < RPG_COUNT(BUILT_IN); i++) {
+  for (size_t i = 0; i < RPG_COUNT(BUILT_IN); i++)
     rpg_define_built_in(world, &DEFINER, BUILT_IN[i].name);
-  }
 }
 
 rpg_status rpg_provide_event(rpg_world *world, const char *name, const char *place,
                              const rpg_event_type **type) {
   const rpg_symbol *symbol = rpg_symbol_of(world, name);
-  if (symbol->definitions[RPG_DEFINITION_EVENT] == NULL) {
+  if (symbol->definitions[RPG_DEFINITION_EVENT] == NULL)
     RPG_TRY(rpg_define_within(world, &DEFINER, name, place, NULL));
-  }
   *type = (const rpg_event_type *)symbol->definitions[RPG_DEFINITION_EVENT];
   return RPG_OK;
 }
@@ -131,13 +128,11 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
       const rpg_link *link = own.items[next_own].item;
       queue_trigger(world, entity, link->spec->rule, link->effect, instance);
     }
-    if (rule != NULL && (!rule->each.given || rpg_each_selects(rule->each, entity))) {
+    if (rule != NULL && (!rule->each.given || rpg_each_selects(rule->each, entity)))
       queue_trigger(world, entity, rule, NULL, instance);
-    }
   }
-  if (are_many) {
+  if (are_many)
     RPG_ARRAY_FREE(world->zone, selecting);
-  }
   rpg_return_sort_buffer(world, own);
 }
 
@@ -150,9 +145,8 @@ RPG_OUT_OF_LINE void rpg_tell_host(rpg_world *world, rpg_entity *entity, const r
                    RPG_ID(rpg_entity_id, world, entity), &instance->event);
     world->calls.frozen--;
   }
-  if (rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT)) {
+  if (rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT))
     rpg_notice_event(world, entity, type->definition.symbol, &instance->event);
-  }
 }
 
 RPG_OUT_OF_LINE static bool queue_listeners(rpg_world *world, rpg_entity *entity,
@@ -169,9 +163,8 @@ RPG_OUT_OF_LINE static bool queue_listeners(rpg_world *world, rpg_entity *entity
 
 void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                   rpg_event_instance *instance) {
-  if (rpg_host_hears_events(world->host)) {
+  if (rpg_host_hears_events(world->host))
     rpg_tell_host(world, entity, type, instance);
-  }
   if (rpg_has_queue_listeners(entity, type)
           ? queue_listeners(world, entity, type, instance)
           : rpg_may_be_awaited(world) && rpg_heap_admit(world->heap)) {
@@ -236,9 +229,8 @@ static rpg_status emit(rpg_world *world, rpg_entity_id id, rpg_name name, const 
   RPG_TRY(rpg_emit_check(world, id, name, def, &entity, &type));
   rpg_event_instance *instance = rpg_event_instance_of_fields(world, def->fields, def->attachment);
   const rpg_status status = rpg_emit_instance(world, entity, type, instance);
-  if (status != RPG_OK) {
+  if (status != RPG_OK)
     instance->event.attachment = 0; /* it is still the caller's */
-  }
   rpg_event_instance_release(world, instance);
   return status;
 }

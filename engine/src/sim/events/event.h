@@ -107,18 +107,16 @@ void rpg_event_instance_set_parties(rpg_world *world, rpg_event_instance *instan
 void rpg_event_instance_set_tags(rpg_event_instance *instance, const rpg_tags *tags);
 /* Retaining, releasing and showing ignore null. */
 static inline rpg_event_instance *rpg_event_instance_retain(rpg_event_instance *instance) {
-  if (instance != NULL) {
+  if (instance != NULL)
     instance->references++;
-  }
   return instance;
 }
 
 void rpg_event_instance_free(rpg_world *world, rpg_event_instance *instance);
 
 static inline void rpg_event_instance_release(rpg_world *world, rpg_event_instance *instance) {
-  if (instance != NULL && --instance->references == 0) {
+  if (instance != NULL && --instance->references == 0)
     rpg_event_instance_free(world, instance);
-  }
 }
 
 void rpg_event_instance_refresh(rpg_world *world, const rpg_event_instance *instance);
@@ -126,12 +124,10 @@ void rpg_event_instance_refresh(rpg_world *world, const rpg_event_instance *inst
 /* Brings the script's half up to date, and gives what a callback sees. */
 static inline const rpg_event *rpg_event_instance_show(rpg_world *world,
                                                        rpg_event_instance *instance) {
-  if (instance == NULL) {
+  if (instance == NULL)
     return NULL;
-  }
-  if (instance->revised && instance->event.attachment != 0) {
+  if (instance->revised && instance->event.attachment != 0)
     rpg_event_instance_refresh(world, instance);
-  }
   instance->revised = false;
   return &instance->event;
 }

@@ -94,9 +94,8 @@ rpg_status rpg_fields_check(rpg_world *world, rpg_field_list fields) {
 rpg_event_instance *rpg_event_instance_of_fields(rpg_world *world, rpg_field_list fields,
                                                  uint32_t attachment) {
   size_t size = fields.count * (sizeof(rpg_field) + sizeof(rpg_entity *));
-  for (size_t i = 0; i < fields.count; i++) {
+  for (size_t i = 0; i < fields.count; i++)
     size += fields.items[i].type == RPG_FIELD_TEXT ? strlen(fields.items[i].text) + 1 : 0;
-  }
   rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, size);
   rpg_field *copies = (rpg_field *)(instance + 1);
   instance->event.attachment = attachment;
@@ -122,9 +121,8 @@ rpg_event_instance *rpg_event_instance_of_fields(rpg_world *world, rpg_field_lis
 
 void rpg_event_instance_free(rpg_world *world, rpg_event_instance *instance) {
   rpg_release_attachment(world, (rpg_handle){0}, instance->event.attachment);
-  for (size_t i = 0; i < instance->event.fields.count; i++) {
+  for (size_t i = 0; i < instance->event.fields.count; i++)
     rpg_release(world, rpg_event_instance_entities(instance)[i]);
-  }
   rpg_release(world, instance->source);
   rpg_release(world, instance->target);
   rpg_release(world, instance->dispeller);
@@ -135,9 +133,8 @@ void rpg_event_instance_free(rpg_world *world, rpg_event_instance *instance) {
 /* ---- The script's half ---- */
 
 void rpg_attach_to_event(const rpg_event *event, uint32_t attachment) {
-  if (event != NULL) {
+  if (event != NULL)
     ((rpg_event *)event)->attachment = attachment;
-  }
 }
 
 void rpg_event_instance_refresh(rpg_world *world, const rpg_event_instance *instance) {
@@ -159,11 +156,9 @@ rpg_number rpg_event_instance_field(rpg_world *world, const rpg_event_instance *
     world->calls.frozen--;
     return rpg_in_range(number) ? number : 0;
   }
-  for (size_t i = 0; i < event->fields.count; i++) {
-    if (event->fields.items[i].name.index == name.index) {
+  for (size_t i = 0; i < event->fields.count; i++)
+    if (event->fields.items[i].name.index == name.index)
       return event->fields.items[i].number;
-    }
-  }
   return 0;
 }
 
@@ -193,12 +188,10 @@ void rpg_event_instance_sum_parts(rpg_world *world, rpg_event_instance *hit) {
     }
   }
   event->amount = (rpg_number)amount;
-  if (amount > 0) {
+  if (amount > 0)
     event->type = type_name(world, largest);
-  }
-  if (event->open && (bits != hit->part_bits || event->part_count > 64)) {
+  if (event->open && (bits != hit->part_bits || event->part_count > 64))
     hit->typed_tags = NULL;
-  }
   hit->part_bits = bits;
   hit->revised = true;
 }
@@ -227,9 +220,8 @@ static rpg_status open_instance(rpg_world *world, const rpg_event *event, bool h
                                 rpg_event_instance **instance) {
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_need_pointer(world, event != NULL, "the event"));
-  if (!event->open || !has_member || world->calls.frozen > 0) {
+  if (!event->open || !has_member || world->calls.frozen > 0)
     return rpg_fail(world, RPG_ERROR_STATE, "that cannot be changed in this event");
-  }
   *instance = (rpg_event_instance *)event;
   (*instance)->revised = true;
   return RPG_OK;
@@ -242,9 +234,8 @@ static bool is_shaped(const rpg_event *event, rpg_event_shape shape) {
 rpg_status rpg_event_cancel(rpg_world *world, const rpg_event *event) {
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_need_pointer(world, event != NULL, "the event"));
-  if (world->calls.frozen > 0) {
+  if (world->calls.frozen > 0)
     return rpg_fail(world, RPG_ERROR_STATE, "an event cannot be cancelled from here");
-  }
   ((rpg_event *)event)->cancel = true;
   return RPG_OK;
 }
@@ -253,11 +244,10 @@ rpg_status rpg_event_set_amount(rpg_world *world, const rpg_event *event, rpg_nu
   rpg_event_instance *instance = NULL;
   RPG_TRY(open_instance(world, event, !is_shaped(event, RPG_EVENT_NEW_BUFF), &instance));
   RPG_TRY(rpg_need_number(world, amount, "the amount"));
-  if (event->shape == RPG_EVENT_HIT) {
+  if (event->shape == RPG_EVENT_HIT)
     rpg_event_instance_set_amount(world, instance, rpg_max(0, amount));
-  } else {
+  else
     instance->event.amount = rpg_max(0, amount);
-  }
   return RPG_OK;
 }
 

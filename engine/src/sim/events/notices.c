@@ -71,9 +71,8 @@ static rpg_field_list enclose_fields(rpg_world *world, const rpg_event *event, b
   } else {
     fields = ENCLOSE(world, event->fields.items, count, lost);
   }
-  for (size_t i = 0; fields != NULL && i < count; i++) {
+  for (size_t i = 0; fields != NULL && i < count; i++)
     fields[i].text = enclose_text(world, fields[i].text, lost);
-  }
   return (rpg_field_list){fields, fields == NULL ? 0 : count};
 }
 
@@ -86,9 +85,8 @@ static uint64_t mix_event(const rpg_world *world, uint64_t hash, const rpg_event
   uint64_t texts = 0; /* a sum, since fields come in no promised order */
   for (size_t i = 0; i < event->fields.count; i++) {
     const rpg_field *field = &event->fields.items[i];
-    if (field->type == RPG_FIELD_TEXT) {
+    if (field->type == RPG_FIELD_TEXT)
       texts += mix_text(mix_text(0, rpg_borrow_text(world, field->name)), field->text);
-    }
   }
   hash = mix_entity(world, mix_entity(world, hash, event->source), event->target);
   return mix_number(mix_text(hash, rpg_borrow_text(world, event->name)), texts);
@@ -96,9 +94,8 @@ static uint64_t mix_event(const rpg_world *world, uint64_t hash, const rpg_event
 
 void rpg_notice_event(rpg_world *world, const rpg_entity *subject, const rpg_symbol *name,
                       const rpg_event *event) {
-  if (!rpg_is_subscribed(&world->host->mailbox, RPG_NOTICE_EVENT, name->text)) {
+  if (!rpg_is_subscribed(&world->host->mailbox, RPG_NOTICE_EVENT, name->text))
     return;
-  }
   bool lost = false;
   rpg_event copy = *event;
   copy.open = false;
@@ -115,21 +112,18 @@ void rpg_notice_event(rpg_world *world, const rpg_entity *subject, const rpg_sym
 /* ---- Displays ---- */
 
 uint64_t rpg_display_fingerprint(const rpg_world *world, const rpg_display *display) {
-  if (!rpg_mailbox_takes(&world->host->mailbox, RPG_NOTICE_DISPLAY)) {
+  if (!rpg_mailbox_takes(&world->host->mailbox, RPG_NOTICE_DISPLAY))
     return 0;
-  }
   uint64_t hash = mix_text(display->visible, display->text.bytes);
-  for (size_t i = 0; i < display->value_count; i++) {
+  for (size_t i = 0; i < display->value_count; i++)
     hash = mix_number(hash, (uint64_t)display->values[i].value);
-  }
   return hash;
 }
 
 void rpg_notice_display(rpg_world *world, const rpg_display *display) {
   const rpg_symbol *kind = rpg_names_find(world->names, display->kind);
-  if (!rpg_is_subscribed(&world->host->mailbox, RPG_NOTICE_DISPLAY, kind->text)) {
+  if (!rpg_is_subscribed(&world->host->mailbox, RPG_NOTICE_DISPLAY, kind->text))
     return;
-  }
   bool lost = false;
   rpg_notice notice = begin_notice(world, RPG_NOTICE_DISPLAY, display->entity, kind);
   notice.display = RPG_ID(rpg_display_id, world, display);
@@ -145,9 +139,8 @@ void rpg_notice_display(rpg_world *world, const rpg_display *display) {
 /* ---- Values ---- */
 
 void rpg_notice_newcomer(rpg_world *world, rpg_entity *entity) {
-  if (world->noticing.values.count > 0) {
+  if (world->noticing.values.count > 0)
     rpg_mark(world, entity, RPG_CHANNEL_NOTICES, RPG_MASK_ALL);
-  }
 }
 
 static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value) {
@@ -155,9 +148,8 @@ static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value)
   const rpg_map_entry *known = rpg_map_find(&entity->keyed_lists, key);
   const rpg_number old = known == NULL ? RPG_NONE : (rpg_number)known->count;
   rpg_take_interest(entity, RPG_CHANNEL_NOTICES, value->bit);
-  if (known == NULL && value->kind == RPG_VALUE_RESOURCE && !rpg_has_resource(entity, value)) {
+  if (known == NULL && value->kind == RPG_VALUE_RESOURCE && !rpg_has_resource(entity, value))
     return;
-  }
   if (known == NULL && !rpg_heap_admit(world->heap)) {
     rpg_mailbox_post(&world->host->mailbox, NULL, true);
     return;
@@ -176,9 +168,8 @@ static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value)
 static void notice_values(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   for (uint32_t i = 0; entity->readable && i < world->noticing.values.count; i++) {
     rpg_value *value = rpg_value_at(world, world->noticing.values.items[i]);
-    if ((value->bit & changed) != 0) {
+    if ((value->bit & changed) != 0)
       notice_value(world, entity, value);
-    }
   }
 }
 
@@ -187,30 +178,25 @@ static void follow_subscribed_values(rpg_world *world) {
   rpg_noticing *noticing = &world->noticing;
   const rpg_mailbox *mailbox = &world->host->mailbox;
   const uint32_t value_count = rpg_definition_count(world, RPG_DEFINITION_VALUE);
-  if (noticing->revision == mailbox->revision && noticing->value_count == value_count) {
+  if (noticing->revision == mailbox->revision && noticing->value_count == value_count)
     return;
-  }
   noticing->revision = mailbox->revision;
   noticing->value_count = value_count;
   noticing->values.count = 0;
-  for (uint32_t i = 0; i < value_count; i++) {
-    if (rpg_is_subscribed(mailbox, RPG_NOTICE_VALUE, rpg_value_name(rpg_value_at(world, i)))) {
+  for (uint32_t i = 0; i < value_count; i++)
+    if (rpg_is_subscribed(mailbox, RPG_NOTICE_VALUE, rpg_value_name(rpg_value_at(world, i))))
       RPG_PUSH(world->zone, noticing->values, i);
-    }
-  }
   rpg_notice_newcomer(world, world->entities.world);
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
     rpg_notice_newcomer(world, entity);
-  }
 }
 
 void rpg_notices_step(rpg_world *world) {
   if (world->host->mailbox.revision != 0) {
     follow_subscribed_values(world);
     rpg_entity_array *listed = &world->changes[RPG_CHANNEL_NOTICES];
-    for (uint32_t i = 0; i < listed->count; i++) {
+    for (uint32_t i = 0; i < listed->count; i++)
       notice_values(world, listed->items[i], rpg_channel_take(world, RPG_CHANNEL_NOTICES, i));
-    }
     listed->count = 0;
   }
   rpg_mailbox_deliver(world);

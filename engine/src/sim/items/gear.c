@@ -8,9 +8,8 @@
 rpg_gear *rpg_gear_in(rpg_world *world, const rpg_entity *entity, const rpg_symbol *slot) {
   RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
     rpg_charge(world, 1);
-    if (gear->slot == slot) {
+    if (gear->slot == slot)
       return gear;
-    }
   }
   return NULL;
 }
@@ -49,15 +48,13 @@ void rpg_gear_leave_slot(rpg_world *world, rpg_gear *gear) {
 
 static void withdraw(rpg_world *world, rpg_gear *gear) {
   rpg_gear_leave_slot(world, gear);
-  for (size_t i = 0; i <= gear->item.affix_count; i++) {
+  for (size_t i = 0; i <= gear->item.affix_count; i++)
     (void)rpg_effect_withdraw(world, gear->effects[i], RPG_REASON_UNEQUIPPED);
-  }
 }
 
 static void conclude(rpg_world *world, rpg_gear *gear) {
-  for (size_t i = 0; i <= gear->item.affix_count; i++) {
+  for (size_t i = 0; i <= gear->item.affix_count; i++)
     rpg_effect_conclude(world, gear->effects[i], NULL);
-  }
   raise_about(world, gear, RPG_ON_UNEQUIPPED);
 }
 
@@ -71,9 +68,8 @@ static rpg_gear *take_off(rpg_world *world, rpg_entity *entity, const rpg_symbol
 }
 
 void rpg_gear_drop_all(rpg_world *world, rpg_entity *entity) {
-  RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
+  RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner)
     rpg_gear_leave_slot(world, gear);
-  }
 }
 
 void rpg_gear_free(rpg_world *world, rpg_object *object) {
@@ -99,9 +95,8 @@ rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
 void rpg_gear_adopt(rpg_world *world, rpg_gear *gear, size_t index, rpg_effect *effect) {
   gear->effects[index] = effect;
   rpg_extra(effect)->gear = rpg_retain(gear);
-  for (size_t i = 0; i <= gear->item.affix_count; i++) {
+  for (size_t i = 0; i <= gear->item.affix_count; i++)
     effect->scales_locally |= rpg_item_part(world, &gear->item, i)->has_item_scope;
-  }
 }
 
 static rpg_gear *put_on(rpg_world *world, rpg_entity *entity, rpg_symbol *slot,
@@ -124,24 +119,19 @@ static rpg_gear *put_on(rpg_world *world, rpg_entity *entity, rpg_symbol *slot,
 static rpg_status swap_in(rpg_world *world, rpg_entity *entity, rpg_symbol *slot,
                           const rpg_item *item, uint32_t attachment, rpg_gear **displaced) {
   *displaced = take_off(world, entity, slot);
-  if (!rpg_is_valid(entity)) {
+  if (!rpg_is_valid(entity))
     return RPG_REFUSED_GONE;
-  }
   /* What a hook has put in the slot meanwhile gives way too, and has no second chance. */
   rpg_gear *intruder = rpg_gear_in(world, entity, slot);
-  if (intruder != NULL) {
+  if (intruder != NULL)
     withdraw(world, intruder);
-  }
   rpg_gear *gear = put_on(world, entity, slot, item, attachment);
-  if (intruder != NULL) {
+  if (intruder != NULL)
     conclude(world, intruder);
-  }
-  for (size_t i = 0; i <= item->affix_count && gear->object.live; i++) {
+  for (size_t i = 0; i <= item->affix_count && gear->object.live; i++)
     rpg_effect_start(world, gear->effects[i]);
-  }
-  if (gear->object.live) {
+  if (gear->object.live)
     raise_about(world, gear, RPG_ON_EQUIPPED);
-  }
   return RPG_OK;
 }
 
@@ -151,13 +141,11 @@ static rpg_status wear(rpg_world *world, rpg_entity *entity, const rpg_equip_def
   RPG_TRY(rpg_gear_slot(world, &def->item, def->slot, &slot));
   const rpg_gear *worn = rpg_gear_in(world, entity, slot);
   const size_t leaving = worn == NULL ? 0 : worn->item.affix_count + 1;
-  if (def->item.affix_count + 1 > leaving) {
+  if (def->item.affix_count + 1 > leaving)
     RPG_TRY(rpg_need_effect_room(world, entity, def->item.affix_count + 1 - leaving));
-  }
   size_t size = 0;
-  for (size_t i = 0; i <= def->item.affix_count; i++) {
+  for (size_t i = 0; i <= def->item.affix_count; i++)
     size += rpg_item_part(world, &def->item, i)->modifiers.count * sizeof(rpg_modifier);
-  }
   RPG_TRY(rpg_admit_block(world, size));
   rpg_region region = {world->zone, NULL};
   const rpg_item item = rpg_item_complete(world, &region, &def->item, roll);
@@ -185,9 +173,8 @@ static rpg_status equip(rpg_world *world, rpg_entity_id id, const rpg_equip_def 
   rpg_entity *entity = NULL;
   rpg_gear *displaced = NULL;
   RPG_TRY(rpg_item_check(world, &def->item));
-  for (size_t i = 0; i <= def->item.affix_count; i++) {
+  for (size_t i = 0; i <= def->item.affix_count; i++)
     RPG_TRY(rpg_aura_check(world, rpg_item_part(world, &def->item, i)));
-  }
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
   RPG_TRY(rpg_refuse_loops(world));
   RPG_TRY(wear(world, entity, def, false, &displaced));
@@ -235,9 +222,8 @@ rpg_status rpg_list_slots(rpg_world *world, rpg_entity_id id, rpg_name_list *slo
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   rpg_results *results = &world->results;
   results->names.count = 0;
-  RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner) {
+  RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner)
     RPG_PUSH(world->zone, results->names, gear->slot->name);
-  }
   rpg_charge(world, results->names.count);
   RPG_OUT(slots, (rpg_name_list){results->names.items, results->names.count});
   return RPG_OK;
@@ -246,9 +232,8 @@ rpg_status rpg_list_slots(rpg_world *world, rpg_entity_id id, rpg_name_list *slo
 rpg_status rpg_inspect_gear(rpg_world *world, rpg_gear_id id, rpg_item *item, rpg_name *slot) {
   RPG_TRY(rpg_need_world(world));
   const rpg_gear *gear = RPG_LOOK_UP(world, id, RPG_OBJECT_GEAR);
-  if (gear == NULL) {
+  if (gear == NULL)
     return rpg_fail(world, RPG_ERROR_STALE, "the item is no longer worn");
-  }
   RPG_OUT(item, gear->item);
   RPG_OUT(slot, gear->slot->name);
   return RPG_OK;

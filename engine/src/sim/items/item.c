@@ -10,9 +10,8 @@ rpg_status rpg_item_check(rpg_world *world, const rpg_item *item) {
   RPG_FIND_NAME(type, world, RPG_DEFINITION_ITEM, item->base);
   RPG_TRY(rpg_need_number(world, item->level, "the level"));
   RPG_TRY(rpg_need_items(world, item->affixes, item->affix_count, "affixes"));
-  if (item->affix_count > RPG_MAX_AFFIXES) {
+  if (item->affix_count > RPG_MAX_AFFIXES)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "too many affixes: at most %d", RPG_MAX_AFFIXES);
-  }
   for (size_t i = 0; i < item->affix_count; i++) {
     RPG_FIND_NAME(type, world, RPG_DEFINITION_AFFIX, item->affixes[i].name);
     RPG_TRY(rpg_params_check(world, type, item->affixes[i].params));
@@ -47,16 +46,14 @@ static rpg_number_list complete_params(rpg_world *world, rpg_region *region,
                                        const rpg_item_affix *affix, bool roll) {
   const rpg_effect_type *type = &rpg_affix_of(world, affix)->effect;
   rpg_number numbers[RPG_MAX_PARAMS];
-  for (uint32_t i = 0; i < type->param_count; i++) {
+  for (uint32_t i = 0; i < type->param_count; i++)
     numbers[i] = RPG_NONE;
-  }
   rpg_params_write(type, affix->params, numbers);
   rpg_named_number *params = RPG_REGION_NEW(region, rpg_named_number, type->param_count);
   for (uint32_t i = 0; i < type->param_count; i++) {
     const rpg_param_def *param = &type->params[i];
-    if (numbers[i] == RPG_NONE) {
+    if (numbers[i] == RPG_NONE)
       numbers[i] = roll && param->is_range ? roll_param(world, param) : param->value;
-    }
     params[i] = (rpg_named_number){type->param_names[i], numbers[i]};
   }
   return (rpg_number_list){params, type->param_count};
@@ -90,14 +87,12 @@ rpg_status rpg_make_item(rpg_world *world, const rpg_item *item, rpg_item *made)
 
 static rpg_number weight_on(const rpg_affix_type *affix, const rpg_base_type *base,
                             rpg_number level) {
-  if (level < affix->level || level > affix->max_level) {
+  if (level < affix->level || level > affix->max_level)
     return 0;
-  }
   for (size_t i = 0; i < affix->weight_count; i++) {
     const rpg_symbol *tag = affix->weights[i].tag;
-    if (tag == NULL || rpg_tags_have(base->effect.tags, tag)) {
+    if (tag == NULL || rpg_tags_have(base->effect.tags, tag))
       return affix->weights[i].weight;
-    }
   }
   return 0;
 }
@@ -122,9 +117,8 @@ static const rpg_affix_type *draw(rpg_world *world, const rpg_sort_buffer *candi
                                   rpg_number total) {
   uint64_t ticket = (uint64_t)rpg_random_between(world, 0, total - 1);
   const rpg_sort_item *candidate = candidates->items;
-  for (; ticket >= candidate->keys[0]; candidate++) {
+  for (; ticket >= candidate->keys[0]; candidate++)
     ticket -= candidate->keys[0];
-  }
   return candidate->item;
 }
 
@@ -138,9 +132,8 @@ static rpg_status roll(rpg_world *world, rpg_name name, rpg_number level, size_t
   for (uint32_t i = 0; i < defined && wanted > 0; i++) {
     rpg_affix_type *affix = rpg_definition_at(world, RPG_DEFINITION_AFFIX, i);
     const rpg_number weight = weight_on(affix, base, level);
-    if (weight > 0) {
+    if (weight > 0)
       RPG_PUSH(world->zone, candidates, (rpg_sort_item){affix, {(uint64_t)weight}});
-    }
   }
 
   rpg_item_affix affixes[RPG_MAX_AFFIXES];
@@ -149,9 +142,8 @@ static rpg_status roll(rpg_world *world, rpg_name name, rpg_number level, size_t
   for (const rpg_affix_type *last = NULL;
        item.affix_count < wanted && item.affix_count < RPG_MAX_AFFIXES;) {
     const rpg_number total = narrow(&candidates, last, room);
-    if (total == 0) {
+    if (total == 0)
       break;
-    }
     last = draw(world, &candidates, total);
     room[last->kind]--;
     affixes[item.affix_count++] = (rpg_item_affix){.name = last->effect.definition.symbol->name};
@@ -173,9 +165,8 @@ static const char *describe_affix(rpg_world *world, rpg_region *region,
                                   const rpg_item_affix *given) {
   rpg_affix_type *affix = rpg_affix_of(world, given);
   const char *name = affix->effect.definition.symbol->text;
-  if (affix->text == NULL) {
+  if (affix->text == NULL)
     return name;
-  }
   rpg_draft draft;
   rpg_draft_begin(world, &draft, world->entities.world, &affix->effect, NULL, NULL, given->params);
   rpg_context context = rpg_context_of(world, world->entities.world, &draft.effect);
@@ -192,9 +183,8 @@ rpg_status rpg_describe_item(rpg_world *world, const rpg_item *item, rpg_text_li
   RPG_TRY(rpg_item_check(world, item));
   rpg_region *region = rpg_results_reuse(world, &world->results.description);
   const char **texts = RPG_REGION_NEW(region, const char *, item->affix_count);
-  for (size_t i = 0; i < item->affix_count; i++) {
+  for (size_t i = 0; i < item->affix_count; i++)
     texts[i] = describe_affix(world, region, &item->affixes[i]);
-  }
   RPG_OUT(lines, (rpg_text_list){texts, item->affix_count});
   return RPG_OK;
 }

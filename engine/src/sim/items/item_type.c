@@ -66,9 +66,8 @@ static rpg_status compile_affix(rpg_world *world, rpg_definition *definition, co
   affix->kind = def->kind;
   affix->level = def->level;
   affix->max_level = def->max_level == RPG_NONE ? RPG_NUMBER_MAX : def->max_level;
-  if (affix->max_level < affix->level) {
+  if (affix->max_level < affix->level)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "max_level is below level");
-  }
   RPG_TRY(rpg_symbol_from_text(world, def->group ? def->group : definition->symbol->text, "group",
                                &affix->group));
   RPG_TRY(compile_weights(world, affix, def));

@@ -11,9 +11,8 @@ rpg_display_def rpg_default_display_def(void) {
 static void evaluate(rpg_world *world, rpg_display *display) {
   rpg_context context = rpg_context_of(world, display->entity, NULL);
   display->visible = display->when == NULL || rpg_run_in(&context, display->when) != 0;
-  for (size_t i = 0; i < display->value_count; i++) {
+  for (size_t i = 0; i < display->value_count; i++)
     display->values[i].value = rpg_run_in(&context, display->formulas[i]);
-  }
   if (display->source != NULL) {
     display->text.length = 0;
     rpg_text_append(world->zone, &display->text, "", 0);
@@ -27,9 +26,8 @@ static void update_if_affected(rpg_world *world, rpg_node *member, rpg_mask chan
   if (display->live && (display->inputs & changed) != 0) {
     const uint64_t before = rpg_display_fingerprint(world, display);
     evaluate(world, display);
-    if (rpg_display_fingerprint(world, display) != before) {
+    if (rpg_display_fingerprint(world, display) != before)
       rpg_notice_display(world, display);
-    }
   }
 }
 
@@ -116,9 +114,8 @@ rpg_status rpg_add_display(rpg_world *world, const rpg_display_def *def, rpg_dis
       RPG_IS_NULL(def->of) ? world->entities.world : RPG_LOOK_UP(world, def->of, RPG_OBJECT_ENTITY);
   rpg_display *display = NULL;
   const rpg_status status = rpg_display_create(world, entity, def, &display);
-  if (display != NULL) {
+  if (display != NULL)
     rpg_notice_display(world, display);
-  }
   RPG_OUT(id, RPG_ID(rpg_display_id, world, display));
   return rpg_leave(world, status);
 }
@@ -126,9 +123,8 @@ rpg_status rpg_add_display(rpg_world *world, const rpg_display_def *def, rpg_dis
 rpg_status rpg_inspect_display(rpg_world *world, rpg_display_id id, rpg_display_info *info) {
   RPG_TRY(rpg_need_world(world));
   const rpg_display *display = RPG_LOOK_UP(world, id, RPG_OBJECT_DISPLAY);
-  if (display == NULL) {
+  if (display == NULL)
     return rpg_fail(world, RPG_ERROR_STALE, "the display was removed");
-  }
   RPG_OUT(info, (rpg_display_info){.kind = display->kind,
                                    .of = RPG_ID(rpg_entity_id, world, display->entity),
                                    .audience = display->audience,
@@ -160,11 +156,9 @@ rpg_status rpg_list_displays(rpg_world *world, rpg_entity_id viewer_id,
                                  : rpg_entity_to_read(world, viewer_id, &viewer));
   rpg_results *results = &world->results;
   results->displays.count = 0;
-  RPG_EACH (rpg_display, display, world->displays, in_world) {
-    if (is_shown_to(display, viewer)) {
+  RPG_EACH (rpg_display, display, world->displays, in_world)
+    if (is_shown_to(display, viewer))
       RPG_PUSH(world->zone, results->displays, RPG_ID(rpg_display_id, world, display));
-    }
-  }
   rpg_charge(world, world->objects.live_counts[RPG_OBJECT_DISPLAY]);
   RPG_OUT(displays, (rpg_display_list){results->displays.items, results->displays.count});
   return RPG_OK;

@@ -42,9 +42,8 @@ static const char *awaited_by(const explainer *self, const rpg_run *run) {
 }
 
 static const char *describe_wait(const explainer *self, const rpg_run *run) {
-  if (run->phase != RPG_RUN_WAITING || run->lost_place) {
+  if (run->phase != RPG_RUN_WAITING || run->lost_place)
     return run->lost_place ? "to start again after a load" : "for its turn";
-  }
   const rpg_number hundredth = RPG_ONE / 100;
   const rpg_number left = rpg_seconds(self->world, RPG_INT(rpg_run_due(run) - self->world->now));
   const rpg_digits seconds = rpg_digits_of((left + hundredth / 2) / hundredth * hundredth);
@@ -62,9 +61,8 @@ static const char *describe_wait(const explainer *self, const rpg_run *run) {
 static const char *describe_runs(const explainer *self, rpg_list runs) {
   const char *oldest = describe_wait(self, RPG_CONTAINER(rpg_run, in_subject, runs.first));
   unsigned others = 0;
-  for (const rpg_node *node = rpg_node_next(runs.first); node != NULL; node = rpg_node_next(node)) {
+  for (const rpg_node *node = rpg_node_next(runs.first); node != NULL; node = rpg_node_next(node))
     others++;
-  }
   return others == 0 ? oldest : rpg_region_format(self->region, "%s (and %u more)", oldest, others);
 }
 
@@ -72,11 +70,9 @@ static const char *describe_runs(const explainer *self, rpg_list runs) {
 
 static bool was_true(const explainer *self, const rpg_rule *rule, const rpg_effect *effect) {
   RPG_EACH (rpg_rule_instance, rule_instance,
-            rpg_keyed_list_of(self->subject, RPG_LIST_RULE_INSTANCES), in_subject) {
-    if (rule_instance->rule == rule && rule_instance->effect == effect) {
+            rpg_keyed_list_of(self->subject, RPG_LIST_RULE_INSTANCES), in_subject)
+    if (rule_instance->rule == rule && rule_instance->effect == effect)
       return rule_instance->was_true;
-    }
-  }
   return false;
 }
 
@@ -132,22 +128,18 @@ rpg_status rpg_explain_rules(rpg_world *world, rpg_entity_id entity,
   RPG_TRY(rpg_admit(world));
   const uint32_t defined = rpg_definition_count(world, RPG_DEFINITION_RULE);
   size_t most = defined;
-  RPG_EACH (rpg_effect, effect, self.subject->effects, in_owner) {
+  RPG_EACH (rpg_effect, effect, self.subject->effects, in_owner)
     most += effect->type->rule_count;
-  }
   self.region = rpg_results_reuse(world, &world->results.explanation);
   self.rules = RPG_REGION_NEW(self.region, rpg_explained_rule, most);
   for (uint32_t i = 0; i < defined; i++) {
     const rpg_rule *rule = rpg_definition_at(world, RPG_DEFINITION_RULE, i);
-    if (applies_to(rule, self.subject)) {
+    if (applies_to(rule, self.subject))
       explain(&self, rule, NULL);
-    }
   }
-  RPG_EACH (rpg_effect, effect, self.subject->effects, in_owner) {
-    for (uint32_t i = 0; i < effect->type->rule_count; i++) {
+  RPG_EACH (rpg_effect, effect, self.subject->effects, in_owner)
+    for (uint32_t i = 0; i < effect->type->rule_count; i++)
       explain(&self, &effect->type->rules[i], effect);
-    }
-  }
   RPG_OUT(rules, (rpg_explained_rule_list){self.rules, self.count});
   return RPG_OK;
 }

@@ -23,9 +23,8 @@ void rpg_footprint_add(const rpg_world *world, rpg_footprint *footprint, uintptr
   const uintptr_t end = address + (uintptr_t)rpg_lesser(size, MOST_BYTES_OF_A_PART);
   for (uintptr_t line = address - address % RPG_CACHE_LINE;
        line < end && line_of(world, line) != 0 && footprint->count < RPG_FOOTPRINT_LINES;
-       line += RPG_CACHE_LINE) {
+       line += RPG_CACHE_LINE)
     footprint->lines[footprint->count++] = line_of(world, line);
-  }
 }
 
 static void add(const rpg_world *world, rpg_footprint *footprint, const void *block, size_t size) {
@@ -39,9 +38,8 @@ static void add_object(const rpg_world *world, rpg_footprint *footprint, const r
   const rpg_object_slot *slot = rpg_slot_at(&world->objects, object->slot);
   add(world, footprint, object, size);
   add(world, footprint, slot, sizeof *slot);
-  if (slot->attachment != 0 && script->attachment_footprint != NULL) {
+  if (slot->attachment != 0 && script->attachment_footprint != NULL)
     script->attachment_footprint(script->context, footprint, slot->attachment);
-  }
 }
 
 static void add_entity(const rpg_world *world, rpg_footprint *footprint, const rpg_entity *entity) {
@@ -56,9 +54,8 @@ static void add_effects_with_hooks(const rpg_world *world, rpg_footprint *footpr
                                    const rpg_entity *entity) {
   int seen = 0;
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    if (++seen > MOST_EFFECTS) {
+    if (++seen > MOST_EFFECTS)
       return;
-    }
     if (effect->type->link_count > 0) {
       add_object(world, footprint, &effect->object, sizeof *effect);
       add(world, footprint, rpg_links(effect), effect->type->link_count * sizeof(rpg_link));
@@ -73,21 +70,18 @@ static void take(const rpg_world *world, const rpg_run *run, uintptr_t stack,
   footprint->count = 0;
   rpg_footprint_add(world, footprint, stack + RPG_PLACE_SIZE, STACK_FOR_CALLS);
   add_entity(world, footprint, subject);
-  if (target != NULL && target != subject) {
+  if (target != NULL && target != subject)
     add_entity(world, footprint, target);
-  }
   add_effects_with_hooks(world, footprint, subject);
 }
 
 RPG_OUT_OF_LINE void rpg_footprint_note(rpg_world *world, rpg_run *run, bool was_resumed) {
   const rpg_script *script = &world->host->script;
   uintptr_t places[RPG_RUN_PLACES] = {0};
-  if (script->run_places != NULL) {
+  if (script->run_places != NULL)
     script->run_places(script->context, run->trigger_context.rule->run, run->state, places);
-  }
-  for (unsigned i = 0; i < RPG_RUN_PLACES; i++) {
+  for (unsigned i = 0; i < RPG_RUN_PLACES; i++)
     run->places.lines[i] = line_of(world, places[i]);
-  }
   world->queue.has_places = true;
 
   const bool sleeps_in_a_loop = was_resumed && rpg_run_due(run) > world->now + 1;
@@ -95,7 +89,6 @@ RPG_OUT_OF_LINE void rpg_footprint_note(rpg_world *world, rpg_run *run, bool was
     run->footprint = rpg_alloc(world->zone, sizeof *run->footprint);
     world->queue.has_footprints = true;
   }
-  if (run->footprint != NULL) {
+  if (run->footprint != NULL)
     take(world, run, places[RPG_RUN_PLACES - 1], run->footprint);
-  }
 }

@@ -35,19 +35,16 @@ void rpg_footprint_note(rpg_world *world, rpg_run *run, bool was_resumed);
 
 static RPG_INLINE void rpg_places_prefetch(const rpg_world *world, const rpg_run_places *places) {
   const void *block = world->heap;
-  for (unsigned i = 0; i < RPG_RUN_PLACES; i++) {
+  for (unsigned i = 0; i < RPG_RUN_PLACES; i++)
     rpg_prefetch(rpg_offset_target(block, places->lines[i]), RPG_PLACE_SIZE);
-  }
 }
 
 static inline void rpg_footprint_prefetch(const rpg_world *world, const rpg_footprint *footprint) {
   const void *block = world->heap;
   const rpg_offset *end = footprint->lines + footprint->count;
-  for (const rpg_offset *lines = footprint->lines; lines < end; lines += RPG_LINES_AT_A_TIME) {
-    for (unsigned i = 0; i < RPG_LINES_AT_A_TIME; i++) {
+  for (const rpg_offset *lines = footprint->lines; lines < end; lines += RPG_LINES_AT_A_TIME)
+    for (unsigned i = 0; i < RPG_LINES_AT_A_TIME; i++)
       RPG_PREFETCH(rpg_offset_target(block, lines[i]));
-    }
-  }
 }
 
 #endif

@@ -28,19 +28,16 @@ bool rpg_queue_entry_is_pending(const rpg_queue_entry *entry) {
 
 bool rpg_queue_has_pending_entry(const rpg_queue *queue) {
   uint32_t count = queue->entries.count;
-  while (count > 0 && !rpg_queue_entry_is_pending(&queue->entries.items[count - 1])) {
+  while (count > 0 && !rpg_queue_entry_is_pending(&queue->entries.items[count - 1]))
     count--;
-  }
   return count > 0;
 }
 
 rpg_status rpg_queue_refusal(rpg_world *world) {
-  if (rpg_queue_is_looping(world)) {
+  if (rpg_queue_is_looping(world))
     return RPG_REFUSED_LOOP;
-  }
-  if (world->queue.generation == 0 || world->queue.raised < world->settings.limits.tick_events) {
+  if (world->queue.generation == 0 || world->queue.raised < world->settings.limits.tick_events)
     return RPG_OK;
-  }
   const rpg_frame *frame = world->calls.frame;
   rpg_set_message(world, "rules raised more than %" PRIu32 " events in one tick",
                   world->settings.limits.tick_events);
@@ -56,9 +53,8 @@ rpg_status rpg_queue_admit_event(rpg_world *world, const rpg_event_type *type) {
   if (queue->generation > 0 && type->definition.index < RPG_BUILT_IN_EVENTS) {
     uint32_t *first = &queue->first_raised[type->definition.index];
     *first = *first == 0 ? queue->generation : *first;
-    if (*first == queue->generation) {
+    if (*first == queue->generation)
       return rpg_queue_is_looping(world) ? RPG_REFUSED_LOOP : RPG_OK;
-    }
   }
   return rpg_queue_refusal(world);
 }
@@ -71,27 +67,23 @@ static const rpg_run *run_at(const rpg_queue *queue, uint32_t at) {
 
 RPG_OUT_OF_LINE static void fetch_footprints(const rpg_world *world, uint32_t from) {
   const rpg_run *soon = run_at(&world->queue, from + RPG_LOOK_AHEAD / 2);
-  if (soon != NULL && soon->footprint != NULL) {
+  if (soon != NULL && soon->footprint != NULL)
     rpg_prefetch(soon->footprint, sizeof *soon->footprint);
-  }
   /* Each is asked for twice, since a processor drops some of so many requests. */
   for (uint32_t ahead = 1; ahead <= 2; ahead++) {
     const rpg_run *next = run_at(&world->queue, from + ahead);
-    if (next != NULL && next->footprint != NULL) {
+    if (next != NULL && next->footprint != NULL)
       rpg_footprint_prefetch(world, next->footprint);
-    }
   }
 }
 
 /* Runs that wake stand together in the queue, so each fetches for those behind it. */
 static void look_ahead_of_run(const rpg_world *world, uint32_t from) {
   const rpg_run *soon = world->queue.has_places ? run_at(&world->queue, from + 2) : NULL;
-  if (soon != NULL) {
+  if (soon != NULL)
     rpg_places_prefetch(world, &soon->places);
-  }
-  if (world->queue.has_footprints) {
+  if (world->queue.has_footprints)
     fetch_footprints(world, from);
-  }
 }
 
 static void take_other_turn(rpg_world *world, const rpg_queue_entry *entry) {
@@ -111,9 +103,8 @@ static void take_other_turn(rpg_world *world, const rpg_queue_entry *entry) {
     }
     break;
   case RPG_ENTRY_AWAITED:
-    if (rpg_keyed_list_for(entry->subject, RPG_LIST_AWAITED, entry->event_type).first != NULL) {
+    if (rpg_keyed_list_for(entry->subject, RPG_LIST_AWAITED, entry->event_type).first != NULL)
       rpg_waits_deliver(world, entry->subject, entry->event_type, entry->instance);
-    }
     break;
   case RPG_ENTRY_DEPARTURE:
     rpg_entity_depart(world, entry->subject);
@@ -135,9 +126,8 @@ static void take_turn(rpg_world *world, uint32_t at, event_work *events) {
   rpg_queue *queue = &world->queue;
   const rpg_queue_entry *entry = &queue->entries.items[at];
   queue->generation = entry->generation;
-  if (at + RPG_LOOK_AHEAD < queue->entries.count) {
+  if (at + RPG_LOOK_AHEAD < queue->entries.count)
     rpg_prefetch(entry[RPG_LOOK_AHEAD].subject, (size_t)3 * RPG_CACHE_LINE);
-  }
   if (entry->kind == RPG_ENTRY_RESUME) {
     rpg_run *run = entry->subject;
     rpg_event_instance *instance = entry->instance;
@@ -185,17 +175,15 @@ RPG_RARE static void keep_the_rest(rpg_world *world, uint32_t done) {
   memcpy(entries, entries + queue->entries.count, first * sizeof *entries);
   queue->entries.count = first + others;
   queue->interrupted = 0;
-  for (uint32_t i = 0; i < queue->entries.count; i++) {
+  for (uint32_t i = 0; i < queue->entries.count; i++)
     entries[i].generation = 1;
-  }
 }
 
 /* Runs and ongoing rules have one entry each, so only events can make the queue grow for ever. The
  * four steps that raise them share what the queue has got through, and get more as it recovers. */
 static uint32_t next_intake(const rpg_queue *queue, event_work events, uint64_t cost) {
-  if (events.cost > cost / 2 && rpg_queue_has_pending_entry(queue)) {
+  if (events.cost > cost / 2 && rpg_queue_has_pending_entry(queue))
     return (uint32_t)rpg_lesser(events.entries / 4 + 1, RPG_MAX_INTAKE);
-  }
   return queue->has_throttled ? (uint32_t)rpg_lesser(2 * (uint64_t)queue->intake, RPG_MAX_INTAKE)
                               : 0;
 }
@@ -208,19 +196,16 @@ RPG_OUT_OF_LINE void rpg_queue_step(rpg_world *world) {
   uint32_t done = 0;
   uint32_t next_batch = queue->entries.count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
   for (; done < queue->entries.count && !rpg_tick_is_overloaded(world); done++) {
-    if (done == next_batch) {
+    if (done == next_batch)
       next_batch = prefetch_batch(world, done);
-    }
     take_turn(world, done, &events);
   }
-  if (done < queue->entries.count) {
+  if (done < queue->entries.count)
     keep_the_rest(world, done);
-  } else {
+  else
     queue->entries.count = 0;
-  }
-  if (done > 0) {
+  if (done > 0)
     memset(queue->first_raised, 0, sizeof queue->first_raised);
-  }
   queue->generation = queue->raised = 0;
   queue->intake = next_intake(queue, events, world->calls.budget.meter - began);
   queue->has_throttled = false;

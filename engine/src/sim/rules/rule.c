@@ -50,9 +50,8 @@ RPG_OUT_OF_LINE static bool misses_values(rpg_world *world, const rpg_formula *f
 }
 
 static bool is_true(rpg_context *context, const rpg_formula *formula, const rpg_rule *rule) {
-  if (!context->entity->readable && misses_values(context->world, formula)) {
+  if (!context->entity->readable && misses_values(context->world, formula))
     return false;
-  }
   rpg_probe(context->world->host, rule->site.label, RPG_CALL_CONDITION, false);
   const bool result = rpg_run_in(context, formula) != 0;
   rpg_probe(context->world->host, rule->site.label, RPG_CALL_CONDITION, true);
@@ -65,13 +64,11 @@ bool rpg_conditions_hold(rpg_world *world, const rpg_conditions *conditions,
   context.event = trigger_context->instance;
   for (uint32_t i = 0; i < conditions->count; i++) {
     const rpg_formula *formula = conditions->items[i].formula;
-    if (formula == NULL || (formula->mask & RPG_MASK_POLLED) != 0) {
+    if (formula == NULL || (formula->mask & RPG_MASK_POLLED) != 0)
       RPG_OUT(polled, true);
-    }
     if (formula != NULL ? !is_true(&context, formula, trigger_context->rule)
-                        : !ask(world, conditions->items[i].callback, trigger_context)) {
+                        : !ask(world, conditions->items[i].callback, trigger_context))
       return false;
-    }
   }
   return true;
 }
@@ -132,9 +129,8 @@ static rpg_status compile_rule(rpg_world *world, rpg_definition *definition, con
 
 void rpg_rule_release_callbacks(rpg_world *world, const rpg_rule *rule) {
   rpg_release_callback(world, rule->run);
-  for (uint32_t i = 0; i < rule->when.count; i++) {
+  for (uint32_t i = 0; i < rule->when.count; i++)
     rpg_release_callback(world, rule->when.items[i].callback);
-  }
 }
 
 void rpg_rule_enlist(rpg_world *world, rpg_rule *rule) {
@@ -153,14 +149,12 @@ void rpg_rule_enlist(rpg_world *world, rpg_rule *rule) {
 static void install_rule(rpg_world *world, rpg_definition *definition) {
   rpg_rule *rule = (rpg_rule *)definition;
   rpg_rule_enlist(world, rule);
-  if (rule->on != NULL) {
+  if (rule->on != NULL)
     return;
-  }
-  if (rule->each.given) {
+  if (rule->each.given)
     rpg_visit_selected(world, rule->each, rpg_rule_instance_if_selected, rule);
-  } else {
+  else
     (void)rpg_rule_instance_create(world, rule, world->entities.world, NULL);
-  }
 }
 
 rpg_status rpg_define_rule(rpg_world *world, const rpg_rule_def *def) {

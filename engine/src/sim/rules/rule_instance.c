@@ -55,22 +55,18 @@ void rpg_rule_instance_free(rpg_world *world, rpg_object *object) {
 
 rpg_rule_instance *rpg_rule_instance_for(const rpg_trigger_context *trigger_context) {
   const rpg_effect *effect = trigger_context->effect;
-  if (effect != NULL) {
+  if (effect != NULL)
     return rpg_effect_rule_instances(effect)[trigger_context->rule - effect->type->rules];
-  }
   RPG_EACH (rpg_rule_instance, rule_instance,
-            rpg_keyed_list_of(trigger_context->subject, RPG_LIST_RULE_INSTANCES), in_subject) {
-    if (rule_instance->rule == trigger_context->rule) {
+            rpg_keyed_list_of(trigger_context->subject, RPG_LIST_RULE_INSTANCES), in_subject)
+    if (rule_instance->rule == trigger_context->rule)
       return rule_instance;
-    }
-  }
   return NULL;
 }
 
 void rpg_rule_instance_if_selected(rpg_world *world, rpg_entity *entity, void *rule) {
-  if (rpg_each_selects(((rpg_rule *)rule)->each, entity)) {
+  if (rpg_each_selects(((rpg_rule *)rule)->each, entity))
     (void)rpg_rule_instance_create(world, rule, entity, NULL);
-  }
 }
 
 void rpg_rule_instances_enrol(rpg_world *world, rpg_entity *entity) {
@@ -78,19 +74,17 @@ void rpg_rule_instances_enrol(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_rule_instance, rule_instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
             in_subject) {
     rpg_charge(world, 1);
-    if (rule_instance->effect == NULL && rpg_each_selects(rule_instance->rule->each, entity)) {
+    if (rule_instance->effect == NULL && rpg_each_selects(rule_instance->rule->each, entity))
       (void)rpg_map_put(world->zone, &kept, (uint64_t)rule_instance->rule->order + 1);
-    } else if (rule_instance->effect == NULL) {
+    else if (rule_instance->effect == NULL)
       rpg_rule_instance_dismiss(world, rule_instance);
-    }
   }
   rpg_sort_buffer rules = rpg_borrow_sort_buffer(world);
   rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, 1}, entity->tags, &rules);
   for (uint32_t i = 0; i < rules.count; i++) {
     rpg_rule *rule = rules.items[i].item;
-    if (rpg_map_find(&kept, (uint64_t)rule->order + 1) == NULL) {
+    if (rpg_map_find(&kept, (uint64_t)rule->order + 1) == NULL)
       rpg_rule_instance_if_selected(world, entity, rule);
-    }
   }
   rpg_return_sort_buffer(world, rules);
   rpg_map_free(world->zone, &kept);
@@ -98,11 +92,9 @@ void rpg_rule_instances_enrol(rpg_world *world, rpg_entity *entity) {
 
 void rpg_rule_instances_dismiss(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_rule_instance, rule_instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
-            in_subject) {
-    if (rule_instance->effect == NULL) {
+            in_subject)
+    if (rule_instance->effect == NULL)
       rpg_rule_instance_dismiss(world, rule_instance);
-    }
-  }
 }
 
 /* ---- The step ---- */
@@ -118,9 +110,8 @@ static bool holds(rpg_world *world, const rpg_rule_instance *rule_instance, bool
 /* Formulas can be tested in any order, so only those that turn true need to be put in order. */
 static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
   rpg_rule_instance *rule_instance = RPG_CONTAINER(rpg_rule_instance, in_subject, member);
-  if ((rule_instance->inputs & changed) == 0 || rule_instance->listed) {
+  if ((rule_instance->inputs & changed) == 0 || rule_instance->listed)
     return;
-  }
   const bool calls_scripts = rule_instance->rule->when.call_scripts;
   if (!calls_scripts && !holds(world, rule_instance, NULL)) {
     rule_instance->was_true = false;
@@ -149,13 +140,11 @@ static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
   bool polled = false;
   const bool is_true = is_known || holds(world, rule_instance, &polled);
   if (rule_instance->object.live) {
-    if (is_true && !rule_instance->was_true) {
+    if (is_true && !rule_instance->was_true)
       rpg_queue_push(world, (rpg_queue_entry){.kind = RPG_ENTRY_ONGOING, .subject = rule_instance});
-    }
     rule_instance->was_true = is_true;
-    if (polled) {
+    if (polled)
       list_for_testing(world, rule_instance);
-    }
   }
   rpg_release(world, subject);
   rpg_release(world, effect);
@@ -163,9 +152,8 @@ static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
 
 void rpg_rule_instances_step(rpg_world *world) {
   rpg_channel_drain(world, RPG_CHANNEL_RULES, RPG_LIST_RULE_INSTANCES, sift);
-  if (world->rule_instances_to_test.count == 0) {
+  if (world->rule_instances_to_test.count == 0)
     return;
-  }
   const rpg_sort_buffer spare = world->due;
   world->due = world->rule_instances_to_test;
   world->rule_instances_to_test = spare;
@@ -175,9 +163,8 @@ void rpg_rule_instances_step(rpg_world *world) {
   for (uint32_t i = 0; i < world->due.count; i++) {
     rpg_rule_instance *rule_instance = world->due.items[i].item;
     rule_instance->listed = false;
-    if (rule_instance->object.live) {
+    if (rule_instance->object.live)
       test(world, rule_instance);
-    }
     rpg_release(world, rule_instance);
   }
   world->due.count = 0;

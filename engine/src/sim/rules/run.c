@@ -42,9 +42,8 @@ rpg_run *rpg_run_create(rpg_world *world, rpg_trigger_context trigger_context,
 }
 
 rpg_run_extra *rpg_run_open_extra(rpg_world *world, rpg_run *run) {
-  if (run->extra == NULL) {
+  if (run->extra == NULL)
     run->extra = rpg_alloc(world->zone, sizeof *run->extra);
-  }
   return run->extra;
 }
 
@@ -101,13 +100,11 @@ void rpg_run_own(rpg_world *world, rpg_run *run, rpg_object *object) {
   /* A run that loops for ever would otherwise keep all that it ever owned. */
   if (extra->owned.count == extra->owned.capacity) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < extra->owned.count; i++) {
-      if (extra->owned.items[i]->live) {
+    for (uint32_t i = 0; i < extra->owned.count; i++)
+      if (extra->owned.items[i]->live)
         extra->owned.items[kept++] = extra->owned.items[i];
-      } else {
+      else
         rpg_release(world, extra->owned.items[i]);
-      }
-    }
     extra->owned.count = kept;
     RPG_RESERVE(world->zone, extra->owned, (size_t)kept * 2);
   }
@@ -120,9 +117,8 @@ static void release_owned(rpg_world *world, void *object, void *unused) {
   rpg_run *run = object;
   while (rpg_owned_count(run) > 0) {
     rpg_object *owned = run->extra->owned.items[--run->extra->owned.count];
-    if (owned->live) {
+    if (owned->live)
       rpg_object_remove(world, owned);
-    }
     rpg_release(world, owned);
   }
 }
@@ -154,19 +150,16 @@ static void end(rpg_world *world, rpg_run *run, bool suspended) {
   if (run->enrolled) {
     rpg_keyed_list_leave(trigger_context->subject, key_of(trigger_context), &run->in_subject);
     rpg_run *next = RPG_CONTAINER(rpg_run, in_subject, runs_of(trigger_context).first);
-    if (next != NULL && next->phase == RPG_RUN_HELD) {
+    if (next != NULL && next->phase == RPG_RUN_HELD)
       rpg_run_queue(world, next, NULL);
-    }
   }
   rpg_object_end(world, &run->object);
-  if (trigger_context->rule->loop && !run->superseded) {
+  if (trigger_context->rule->loop && !run->superseded)
     rpg_rule_instance_rearm(world, present_rule_instance(run));
-  }
-  if (suspended) {
+  if (suspended)
     rpg_follow_through_to_script(world, unwind, run);
-  } else if (rpg_owned_count(run) > 0) {
+  else if (rpg_owned_count(run) > 0)
     rpg_follow_through(world, release_owned, run, NULL);
-  }
 }
 
 /* For the scheduler, which stands outside any call. */
@@ -187,9 +180,8 @@ void rpg_run_abort(rpg_world *world, rpg_run *run) {
 void rpg_runs_end_of(rpg_world *world, const rpg_rule *rule, rpg_entity *subject,
                      const rpg_effect *effect) {
   rpg_begin_work(world);
-  RPG_EACH (rpg_run, run, rpg_keyed_list_at(subject, rpg_runs_key(rule, effect)), in_subject) {
+  RPG_EACH (rpg_run, run, rpg_keyed_list_at(subject, rpg_runs_key(rule, effect)), in_subject)
     rpg_run_abort(world, run);
-  }
   (void)rpg_leave(world, RPG_OK);
 }
 
@@ -211,9 +203,8 @@ void rpg_runs_gather(rpg_world *world, const rpg_entity *entity, rpg_list_kind k
 void rpg_runs_end_on(rpg_world *world, rpg_entity *subject) {
   rpg_sort_buffer runs = rpg_borrow_sort_buffer(world);
   rpg_runs_gather(world, subject, RPG_LIST_RUNS, &runs);
-  for (uint32_t i = 0; i < runs.count; i++) {
+  for (uint32_t i = 0; i < runs.count; i++)
     rpg_run_abort(world, runs.items[i].item);
-  }
   rpg_return_sort_buffer(world, runs);
 }
 
@@ -237,9 +228,8 @@ static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
           : run->wait == RPG_WAIT_EVENT ? "waits for an event"
                                         : "waits");
     suspend(world, run);
-    if (world->waiting_runs > RPG_RUNS_IN_CACHE && rpg_footprint_is_due(run->rounds++)) {
+    if (world->waiting_runs > RPG_RUNS_IN_CACHE && rpg_footprint_is_due(run->rounds++))
       rpg_footprint_note(world, run, call->kind == RPG_CALL_RESUME);
-    }
   } else {
     TRACE(world, trigger_context, "ended");
     end_as_work(world, run, waits);
@@ -263,9 +253,8 @@ static bool may_start(rpg_world *world, const rpg_trigger_context *trigger_conte
       ((rule_instance != NULL && rule_instance->object.live &&
         rpg_rule_instance_is_still_true(rule_instance)) ||
        rpg_conditions_hold(world, &trigger_context->rule->when, trigger_context, NULL)) &&
-      !has_lapsed(trigger_context)) {
+      !has_lapsed(trigger_context))
     return true;
-  }
   TRACE(world, trigger_context,
         has_lapsed(trigger_context) ? "is off" : "did not start: its conditions are false");
   rpg_rule_instance_rearm(world, rule_instance);
@@ -280,27 +269,24 @@ RPG_RARE static void restart_after_load(rpg_world *world, rpg_run *run) {
   run->lost_place = false;
   run->resumed = true;
   if (run->trigger_context.rule->on_load != RPG_ON_LOAD_DROP &&
-      may_start(world, &run->trigger_context, NULL)) {
+      may_start(world, &run->trigger_context, NULL))
     start(world, run);
-  } else {
+  else
     end_as_work(world, run, false);
-  }
 }
 
 RPG_OUT_OF_LINE static void start_held(rpg_world *world, rpg_run *run) {
   wake(world, run);
-  if (may_start(world, &run->trigger_context, run->rule_instance)) {
+  if (may_start(world, &run->trigger_context, run->rule_instance))
     start(world, run);
-  } else {
+  else
     end_as_work(world, run, false);
-  }
 }
 
 static RPG_INLINE void take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
                                  rpg_event_instance *instance) {
-  if (!run->object.live || run->serial != serial) {
+  if (!run->object.live || run->serial != serial)
     return;
-  }
   if (has_lapsed(&run->trigger_context)) {
     rpg_run_abort(world, run);
   } else if (run->phase != RPG_RUN_WAITING) {
@@ -335,9 +321,8 @@ void rpg_run_hear_event(rpg_world *world, rpg_run *run, uint64_t serial,
 /* Ends the runs that a new trigger restarts, and says whether there were any. */
 static bool make_way(rpg_world *world, const rpg_trigger_context *trigger_context) {
   const bool restarts_all = trigger_context->rule->busy == RPG_BUSY_RESTART;
-  if (!restarts_all && trigger_context->rule->restartable_runs == 0) {
+  if (!restarts_all && trigger_context->rule->restartable_runs == 0)
     return false;
-  }
   bool restarted = false;
   rpg_begin_work(world);
   RPG_EACH (rpg_run, run, runs_of(trigger_context), in_subject) {
@@ -366,9 +351,8 @@ static void admit_trigger(rpg_world *world, const rpg_trigger_context *trigger_c
                            "held triggers");
   }
   rpg_report_status(world, status, rule->site.label, trigger_context->subject);
-  if (status != RPG_OK || has_lapsed(trigger_context)) {
+  if (status != RPG_OK || has_lapsed(trigger_context))
     return;
-  }
   rpg_run *run = rpg_run_create(world, *trigger_context, rule_instance);
   if (busy && !restarted) {
     TRACE(world, trigger_context, "holds a trigger: it is busy");
@@ -389,9 +373,8 @@ void rpg_trigger(rpg_world *world, rpg_trigger_context trigger_context,
                  rpg_rule_instance *rule_instance) {
   rpg_retain(trigger_context.subject);
   rpg_retain(trigger_context.effect);
-  if (may_start(world, &trigger_context, rule_instance)) {
+  if (may_start(world, &trigger_context, rule_instance))
     admit_trigger(world, &trigger_context, rule_instance);
-  }
   rpg_release(world, trigger_context.subject);
   rpg_release(world, trigger_context.effect);
 }

@@ -93,14 +93,12 @@ void rpg_wait_change_rule(rpg_world *world, rpg_run *run, rpg_rule *rule) {
   const bool follows_rule =
       run->wait == RPG_WAIT_TIME_OR_ABORT || run->wait == RPG_WAIT_TIME_OR_RESTART;
   const uint8_t wait = run->wait;
-  if (follows_rule) {
+  if (follows_rule)
     rpg_wait_stop_listening(world, run);
-  }
   run->trigger_context.rule = rule;
   run->wait = wait;
-  if (follows_rule) {
+  if (follows_rule)
     rpg_wait_listen(world, run);
-  }
 }
 
 rpg_status rpg_wait_recompile(rpg_world *world, rpg_run *run) {
@@ -137,9 +135,8 @@ void rpg_wait_lose_place(rpg_world *world, rpg_run *run) {
 
 static void list_if_affected(rpg_world *world, rpg_node *member, rpg_mask changed) {
   rpg_run *run = RPG_CONTAINER(rpg_run, in_wait, member);
-  if ((sensed_by(run)->inputs & changed) != 0) {
+  if ((sensed_by(run)->inputs & changed) != 0)
     list_for_testing(world, run);
-  }
 }
 
 static bool is_waiting_as(const rpg_run *run, rpg_wait_kind kind) {
@@ -152,9 +149,8 @@ static bool has_time_to_test(rpg_world *world, rpg_run *run) {
     rpg_backlog_forget(world, RPG_OBJECT_RUN, run);
     return true;
   }
-  if (rpg_timer_is_set(&run->timer) && rpg_timer_due(&run->timer) <= world->now) {
+  if (rpg_timer_is_set(&run->timer) && rpg_timer_due(&run->timer) <= world->now)
     rpg_wheel_set(world->wait_timers, &run->timer, world->now + 1, world->now);
-  }
   return false;
 }
 
@@ -166,9 +162,8 @@ static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
   const rpg_sort_buffer spare = *tested;
   *tested = world->waits_to_test;
   world->waits_to_test = spare;
-  for (uint32_t i = 0; i < tested->count; i++) {
+  for (uint32_t i = 0; i < tested->count; i++)
     tested->items[i].keys[0] = ((rpg_run *)tested->items[i].item)->serial;
-  }
   rpg_sort(world->zone, tested);
   rpg_backlog_sort(world, RPG_OBJECT_RUN, tested);
   rpg_begin_step(world, kind == RPG_WAIT_UNTIL ? RPG_STEP_UNTIL_TESTS : RPG_STEP_ABORT_TESTS);
@@ -186,9 +181,8 @@ static void test_listed(rpg_world *world, rpg_wait_kind kind, bool wanted) {
         continue;
       }
     }
-    if (again) {
+    if (again)
       list_for_testing(world, run);
-    }
     rpg_release(world, run);
   }
   tested->count = kept;
@@ -213,9 +207,8 @@ static int compare_serials(const void *left, const void *right) {
 }
 
 RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
-  if (world->waits_to_test.count > 0 || world->changes[RPG_CHANNEL_WAITS].count > 0) {
+  if (world->waits_to_test.count > 0 || world->changes[RPG_CHANNEL_WAITS].count > 0)
     test_sensing_waits(world);
-  }
   const uint32_t first = world->queue.entries.count;
   bool in_order = world->due.count == 0;
   for (uint32_t i = 0; i < world->due.count; i++) {
@@ -228,9 +221,8 @@ RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
   world->due.count = 0;
   rpg_wheel_turn(world->wait_timers, world->now);
   uint64_t latest = 0;
-  if (world->queue.has_footprints) {
+  if (world->queue.has_footprints)
     rpg_wheel_prefetch(world->wait_timers, world->now);
-  }
   for (rpg_node *taken = rpg_wheel_take(world->wait_timers, world->now); taken != NULL;) {
     rpg_run *run = RPG_CONTAINER(rpg_run, timer, rpg_wheel_pop(world->wait_timers, &taken));
     in_order &= run->serial > latest;
@@ -269,9 +261,8 @@ RPG_OUT_OF_LINE void rpg_waits_deliver(rpg_world *world, rpg_entity *entity,
 
 void rpg_waits_abandon(rpg_world *world, const rpg_entity *entity) {
   rpg_runs_gather(world, entity, RPG_LIST_AWAITED, &world->due);
-  for (uint32_t i = 0; i < world->due.count; i++) {
+  for (uint32_t i = 0; i < world->due.count; i++)
     rpg_run_queue(world, world->due.items[i].item, NULL);
-  }
   world->due.count = 0;
 }
 
@@ -300,9 +291,8 @@ static RPG_INLINE void aim_timer(const rpg_world *world, rpg_run *run, rpg_numbe
 static rpg_status run_to_wait(rpg_world *world, rpg_number seconds, rpg_run **run) {
   RPG_TRY(current_run(world, "wait", run));
   RPG_TRY(rpg_need_number_or_none(world, seconds, "the time"));
-  if ((*run)->wait != RPG_WAIT_NONE) {
+  if ((*run)->wait != RPG_WAIT_NONE)
     return rpg_fail(world, RPG_ERROR_STATE, "the run has asked for a wait, and must now return");
-  }
   aim_timer(world, *run, seconds);
   return rpg_need_room(world, world->waiting_runs, world->settings.limits.waiting_runs,
                        "waiting runs");
@@ -321,9 +311,8 @@ rpg_status rpg_wait(rpg_world *world, rpg_number seconds, rpg_wait_mode mode) {
   rpg_run *run = calling_run(world);
   if (run == NULL || run->wait != RPG_WAIT_NONE || mode != RPG_WAIT_IGNORE_CONDITIONS ||
       (uint64_t)seconds > RPG_NUMBER_MAX ||
-      world->waiting_runs >= world->settings.limits.waiting_runs) {
+      world->waiting_runs >= world->settings.limits.waiting_runs)
     return wait_slowly(world, seconds, mode);
-  }
   aim_timer(world, run, seconds);
   run->wait = RPG_WAIT_TIME;
   return RPG_OK;
@@ -350,9 +339,8 @@ rpg_status rpg_wait_event(rpg_world *world, rpg_name event, rpg_entity_id of, rp
   RPG_TRY(rpg_need_queued_event(world, type));
   rpg_entity *entity =
       RPG_IS_NULL(of) ? run->trigger_context.subject : RPG_LOOK_UP(world, of, RPG_OBJECT_ENTITY);
-  if (entity == NULL || entity->departure_handled) {
+  if (entity == NULL || entity->departure_handled)
     return RPG_REFUSED_GONE;
-  }
   rpg_run_open_extra(world, run)->awaited_event = type;
   run->extra->awaited_entity = rpg_retain(entity);
   run->wait = RPG_WAIT_EVENT;
@@ -376,14 +364,12 @@ rpg_status rpg_own(rpg_world *world, rpg_handle handle) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT,
                     "only a buff, modifier, watcher, grant, timer or display can be owned");
   }
-  if (object == NULL || !object->live) {
+  if (object == NULL || !object->live)
     return RPG_OK;
-  }
   /* At the memory limit the run is likely to end of the error, and must take the thing with it. */
   const rpg_status status = rpg_admit(world);
-  if (status == RPG_OK || !run->overdrawn) {
+  if (status == RPG_OK || !run->overdrawn)
     rpg_run_own(world, run, object);
-  }
   run->overdrawn = status != RPG_OK;
   return status;
 }

@@ -37,9 +37,8 @@ RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id,
 RPG_OUT_OF_LINE static rpg_status get_from_entity(rpg_world *world, rpg_entity_id id, rpg_name name,
                                                   rpg_number *number, rpg_value *value) {
   rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  if (entity == NULL || !entity->readable || needs_cell(entity, value)) {
+  if (entity == NULL || !entity->readable || needs_cell(entity, value))
     return get_slowly(world, id, name, number);
-  }
   *number = rpg_read(world, entity, value);
   return RPG_OK;
 }
@@ -47,9 +46,8 @@ RPG_OUT_OF_LINE static rpg_status get_from_entity(rpg_world *world, rpg_entity_i
 rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
   RPG_TRY(rpg_need_world(world));
   rpg_value *value = rpg_definition_named(world->names, RPG_DEFINITION_VALUE, name);
-  if (value == NULL || number == NULL) {
+  if (value == NULL || number == NULL)
     return get_slowly(world, id, name, number);
-  }
   const rpg_cell *cell = rpg_indexed_cell(world, id, value);
   if (RPG_LIKELY(cell != NULL)) {
     *number = cell->value;
@@ -61,9 +59,8 @@ rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number
 rpg_status rpg_evaluation_from_query(rpg_world *world, const rpg_value *value,
                                      const rpg_query_def *query, rpg_evaluation *evaluation) {
   *evaluation = rpg_plain_evaluation();
-  if (query == NULL) {
+  if (query == NULL)
     return RPG_OK;
-  }
   RPG_NEED_DEF(world, query);
   if (query->base != RPG_NONE) {
     RPG_TRY(rpg_is_derived(value) ? RPG_OK : rpg_need_kind(world, value, RPG_VALUE_STAT));
@@ -71,9 +68,8 @@ rpg_status rpg_evaluation_from_query(rpg_world *world, const rpg_value *value,
   }
   evaluation->base = query->base;
   evaluation->situation.tags = world->names->no_tags;
-  if (!RPG_IS_NULL(query->target)) {
+  if (!RPG_IS_NULL(query->target))
     RPG_TRY(rpg_entity_to_read(world, query->target, &evaluation->situation.target));
-  }
   return rpg_tags_add_names(world, &evaluation->situation.tags, query->tags);
 }
 
@@ -108,11 +104,10 @@ rpg_status rpg_get_max(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_nu
   rpg_value *resource = NULL;
   RPG_TRY(find_to_read(world, id, name, &entity, &resource));
   RPG_TRY(rpg_need_kind(world, resource, RPG_VALUE_RESOURCE));
-  if (!rpg_has_resource(entity, resource)) {
+  if (!rpg_has_resource(entity, resource))
     RPG_OUT(number, 0);
-  } else {
+  else
     RPG_OUT(number, resource->max == NULL ? RPG_NONE : rpg_maximum(world, entity, resource));
-  }
   return RPG_OK;
 }
 
@@ -151,9 +146,8 @@ static rpg_status set(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_num
   RPG_TRY(rpg_need_assignable(world, value));
   RPG_TRY(rpg_need_fitting(world, value, number));
   RPG_TRY(rpg_entity_to_change(world, id, &entity));
-  if (value->kind == RPG_VALUE_VARIABLE && rpg_cell_of(entity, value) == NULL) {
+  if (value->kind == RPG_VALUE_VARIABLE && rpg_cell_of(entity, value) == NULL)
     RPG_TRY(rpg_admit(world));
-  }
   RPG_TRY(rpg_assign(world, entity, value, number));
   rpg_settle_directly(world, entity);
   return RPG_OK;

@@ -20,9 +20,8 @@ typedef struct rpg_pending_stat {
 static RPG_INLINE void note_known(rpg_entity *entity, rpg_cell *cell, unsigned met,
                                   rpg_mask inputs) {
   cell->flags |= RPG_CELL_KNOWN;
-  if ((met & RPG_MET_FILTER) != 0) {
+  if ((met & RPG_MET_FILTER) != 0)
     cell->flags |= RPG_CELL_BY_SITUATION;
-  }
   cell->inputs = inputs;
   entity->stat_inputs |= inputs;
   entity->any_interest |= inputs;
@@ -32,13 +31,11 @@ static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wa
                                     rpg_mask inputs, rpg_number number) {
   rpg_entity *entity = wanted->entity;
   rpg_cell *cell = rpg_cell_of(entity, wanted->stat);
-  if (cell == NULL) {
+  if (cell == NULL)
     cell = rpg_cell_open(world, entity, wanted->stat->key, RPG_CELL_STALE);
-  }
   note_known(entity, cell, world->evaluator.met, inputs);
-  if (wanted->facet != RPG_FACET_VALUE) {
+  if (wanted->facet != RPG_FACET_VALUE)
     cell = rpg_cell_open(world, entity, wanted->stat->key + wanted->facet, 0);
-  }
   cell->value = number;
   rpg_cell_clear(cell, RPG_CELL_STALE);
 }
@@ -53,14 +50,12 @@ static RPG_INLINE rpg_variant_key key_of(rpg_world *world, rpg_situation situati
 /* Null also if the stat's cell, through which a change would reach the variant, has been shed. */
 static rpg_variant *add_variant(rpg_world *world, const rpg_pending_stat *wanted, size_t size) {
   rpg_cell *cell = rpg_cell_of(wanted->entity, wanted->stat);
-  if (cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0) {
+  if (cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0)
     return NULL;
-  }
   rpg_variant *variant = rpg_variant_add(world, wanted->entity, cell,
                                          key_of(world, wanted->situation, wanted->facet), size);
-  if (variant != NULL) {
+  if (variant != NULL)
     variant->read = (world->evaluator.met & RPG_MET_TARGET) != 0 ? world->evaluator.read : 0;
-  }
   return variant;
 }
 
@@ -91,9 +86,8 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
     keep_in_cell(world, &wanted, evaluation.inputs, number);
   } else if (!evaluator->postponed) {
     rpg_variant *variant = add_variant(world, &wanted, sizeof number);
-    if (variant != NULL) {
+    if (variant != NULL)
       *rpg_variant_number(variant) = number;
-    }
   }
   evaluator->met |= met_before;
   return number;
@@ -103,17 +97,15 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
 static RPG_INLINE void end_outermost_read(rpg_world *world, rpg_entity *entity, bool has_grown) {
   rpg_charge_walk(world, (uint64_t)world->evaluator.refreshes * 2);
   world->evaluator.refreshes = 0;
-  if (has_grown && !rpg_heap_admit(world->heap)) {
+  if (has_grown && !rpg_heap_admit(world->heap))
     rpg_shed_cache(world, entity);
-  }
 }
 
 RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
   rpg_evaluator *evaluator = &world->evaluator;
   const unsigned cell_count = wanted.entity->cell_count;
-  if (wanted.situation.target != NULL) {
+  if (wanted.situation.target != NULL)
     evaluator->read += evaluator->read == UINT32_MAX ? 2 : 1;
-  }
   rpg_number value = refresh(world, wanted);
   while (evaluator->postponed) {
     while (evaluator->pending.count > 0) {
@@ -130,9 +122,8 @@ RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pen
 
 static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
   rpg_evaluator *evaluator = &world->evaluator;
-  if (evaluator->depth == 0) {
+  if (evaluator->depth == 0)
     return refresh_from_the_top(world, wanted);
-  }
   if (evaluator->depth == MAX_DEPTH && !evaluator->postponed) {
     RPG_PUSH(world->zone, evaluator->pending, wanted);
     evaluator->postponed = true;
@@ -158,9 +149,8 @@ RPG_OUT_OF_LINE static rpg_number compute_plainly(rpg_world *world, rpg_entity *
 static RPG_INLINE rpg_number compute_unmodified(rpg_world *world, rpg_entity *entity,
                                                 rpg_value *stat, rpg_cell *cell) {
   rpg_evaluator *evaluator = &world->evaluator;
-  if (evaluator->depth >= MAX_DEPTH || evaluator->postponed) {
+  if (evaluator->depth >= MAX_DEPTH || evaluator->postponed)
     return compute_plainly(world, entity, stat);
-  }
   const uint32_t cell_count = entity->cell_count;
   const unsigned met_before = evaluator->met;
   evaluator->met = 0;
@@ -171,9 +161,8 @@ static RPG_INLINE rpg_number compute_unmodified(rpg_world *world, rpg_entity *en
   evaluator->depth--;
   const unsigned met = evaluator->met;
   evaluator->met |= met_before;
-  if (evaluator->postponed) {
+  if (evaluator->postponed)
     return compute_plainly(world, entity, stat);
-  }
   /* Cells are shed only at the end of the outermost read, so it has moved only if more have come.
    */
   const bool has_grown = entity->cell_count != cell_count;
@@ -181,9 +170,8 @@ static RPG_INLINE rpg_number compute_unmodified(rpg_world *world, rpg_entity *en
   note_known(entity, cell, met, met == 0 ? inputs & stat->inputs : stat->inputs);
   cell->value = number;
   rpg_cell_clear(cell, RPG_CELL_STALE);
-  if (evaluator->depth == 0) {
+  if (evaluator->depth == 0)
     end_outermost_read(world, entity, has_grown);
-  }
   return number;
 }
 
@@ -199,21 +187,18 @@ RPG_OUT_OF_LINE static rpg_number read_unmodified_in(rpg_world *world, rpg_entit
 
 rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
   if (!rpg_is_derived(value)) {
-    if (cell != NULL) {
+    if (cell != NULL)
       rpg_cell_catch_up(world, cell);
-    }
     return value->kind == RPG_VALUE_BUILT_IN ? rpg_built_in_of(entity, value->definition.index)
            : cell == NULL                    ? 0
                                              : cell->value;
   }
-  if (cell != NULL && is_unmodified(entity, value, cell)) {
+  if (cell != NULL && is_unmodified(entity, value, cell))
     return read_unmodified_in(world, entity, value, (rpg_situation){0}, cell);
-  }
   const rpg_cell *pool = rpg_sum_cell_of(cell);
   if (cell == NULL || pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
-      cell->modifiers.first != NULL || !rpg_has_initial(entity, value)) {
+      cell->modifiers.first != NULL || !rpg_has_initial(entity, value))
     return compute_plainly(world, entity, value);
-  }
   /* It reads nothing else, and all its modifiers are in two sums. */
   cell->value = rpg_value_of_sums(world, value, cell, pool->value, pool->inc);
   cell->inputs = 0;
@@ -224,9 +209,8 @@ rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value,
 
 static rpg_number read_facet(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                              rpg_facet facet) {
-  if (facet == RPG_FACET_VALUE) {
+  if (facet == RPG_FACET_VALUE)
     return rpg_read(world, entity, stat);
-  }
   const rpg_cell *cell = rpg_cell_search(entity, stat->key + facet);
   return cell != NULL && (cell->flags & RPG_CELL_STALE) == 0
              ? cell->value
@@ -235,9 +219,8 @@ static rpg_number read_facet(rpg_world *world, rpg_entity *entity, rpg_value *st
 
 rpg_number rpg_read_in_passing(rpg_world *world, rpg_entity *entity, rpg_value *value) {
   if (!rpg_is_derived(value) || rpg_has_initial(entity, value) ||
-      rpg_cell_of(entity, value) != NULL) {
+      rpg_cell_of(entity, value) != NULL)
     return rpg_read(world, entity, value);
-  }
   rpg_evaluation evaluation = rpg_plain_evaluation();
   rpg_evaluate_stat(world, entity, value, &evaluation);
   return evaluation.value;
@@ -269,18 +252,15 @@ RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entit
     const bool was_shed = entity->cache_shed && evaluator->depth == 0 && situation.tags != NULL;
     return was_shed ? evaluate(world, wanted, RPG_NONE) : plain;
   }
-  if ((cell->flags & RPG_CELL_BY_SITUATION) == 0) {
+  if ((cell->flags & RPG_CELL_BY_SITUATION) == 0)
     return plain;
-  }
   evaluator->met |= RPG_MET_FILTER;
-  if (situation.tags == NULL) {
+  if (situation.tags == NULL)
     return plain;
-  }
   const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(world, situation, facet));
   if (variant == NULL ||
-      (variant->read != 0 && (evaluator->depth == 0 || variant->read != evaluator->read))) {
+      (variant->read != 0 && (evaluator->depth == 0 || variant->read != evaluator->read)))
     return compute(world, wanted);
-  }
   evaluator->met |= variant->read != 0 ? RPG_MET_TARGET : 0;
   return *rpg_variant_number(variant);
 }
@@ -295,9 +275,8 @@ rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *sta
   }
   const rpg_variant *variant =
       rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACET_VALUE));
-  if (variant == NULL || variant->read != 0) {
+  if (variant == NULL || variant->read != 0)
     return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
-  }
   world->evaluator.met |= RPG_MET_FILTER;
   return *rpg_variant_number(variant);
 }
@@ -313,27 +292,24 @@ static void *keep_gathered(void *context, size_t size) {
   rpg_variant *variant =
       rpg_heap_admit(self->world->heap) ? add_variant(self->world, &self->wanted, size) : NULL;
   self->kept = variant;
-  if (variant != NULL && (self->world->evaluator.met & RPG_MET_TARGET) != 0) {
+  if (variant != NULL && (self->world->evaluator.met & RPG_MET_TARGET) != 0)
     variant->read = UINT32_MAX; /* the count of reads may not have begun */
-  }
   return variant == NULL ? NULL : rpg_variant_contents(variant);
 }
 
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation) {
   const rpg_cell *cell = rpg_cell_of(entity, stat);
-  if (cell == NULL && rpg_tags_to_gather(entity, stat) == 0) {
+  if (cell == NULL && rpg_tags_to_gather(entity, stat) == 0)
     return rpg_value_from_base(world, entity, stat, NULL, base, situation);
-  }
   if (cell == NULL || (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) != RPG_CELL_KNOWN) {
     (void)rpg_read(world, entity, stat);
     cell = rpg_cell_of(entity, stat);
   }
   const rpg_variant *variant = NULL;
   if (!is_unknown(cell) && !stat->is_boolean) {
-    if ((cell->flags & RPG_CELL_BY_SITUATION) == 0) {
+    if ((cell->flags & RPG_CELL_BY_SITUATION) == 0)
       situation = (rpg_situation){0};
-    }
     variant = rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACETS));
     if (variant == NULL || variant->read != 0) {
       gathering self = {world, {entity, stat, RPG_FACETS, situation}, NULL};

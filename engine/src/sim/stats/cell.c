@@ -10,11 +10,10 @@ static unsigned first_not_below(const rpg_entity *entity, unsigned key) {
   unsigned high = entity->cell_count;
   while (low < high) {
     const unsigned middle = (low + high) / 2;
-    if (entity->cells[middle].key < key) {
+    if (entity->cells[middle].key < key)
       low = middle + 1;
-    } else {
+    else
       high = middle;
-    }
   }
   return low;
 }
@@ -42,18 +41,16 @@ RPG_OUT_OF_LINE rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *val
     while (first[++at].key < key) {
     }
   } else {
-    while (at > 0 && first[at - 1].key >= key) {
+    while (at > 0 && first[at - 1].key >= key)
       at--;
-    }
   }
   value->cell_hint = at;
   return first[at].key == key ? &first[at] : NULL;
 }
 
 uint32_t rpg_cell_place(const rpg_entity *entity, rpg_value *value) {
-  if (rpg_cell_at_hint(entity, value) == NULL) {
+  if (rpg_cell_at_hint(entity, value) == NULL)
     (void)rpg_cell_find(entity, value);
-  }
   return value->cell_hint;
 }
 
@@ -72,9 +69,8 @@ static uint64_t cell_bit_of(rpg_world *world, rpg_value *value) {
 rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags) {
   const unsigned at = first_not_below(entity, key);
   const unsigned count = entity->cell_count;
-  if (at < count && entity->cells[at].key == key) {
+  if (at < count && entity->cells[at].key == key)
     return &entity->cells[at];
-  }
   if (entity->spare_cells == 0) {
     /* Slowly: there are many entities, and each soon has all the cells that it will ever use. */
     entity->spare_cells = (uint16_t)rpg_min(1 + count / 8, UINT16_MAX);
@@ -95,11 +91,9 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
 void rpg_cells_drop(rpg_world *world, rpg_entity *entity, rpg_cell_test_fn *test) {
   const size_t room = room_of(entity);
   uint32_t kept = 0;
-  for (uint32_t i = 0; i < entity->cell_count; i++) {
-    if (!test(world, &entity->cells[i])) {
+  for (uint32_t i = 0; i < entity->cell_count; i++)
+    if (!test(world, &entity->cells[i]))
       entity->cells[kept++] = entity->cells[i];
-    }
-  }
   const size_t size = kept * sizeof(rpg_cell);
   rpg_cell *cells = size == 0 ? NULL : memcpy(rpg_alloc(world->zone, size), entity->cells, size);
   rpg_free(world->zone, entity->cells, room);

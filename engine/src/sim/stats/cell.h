@@ -82,9 +82,8 @@ rpg_cell *rpg_cell_find(const rpg_entity *entity, rpg_value *value);
 uint32_t rpg_cell_place(const rpg_entity *entity, rpg_value *value);
 
 static RPG_INLINE rpg_cell *rpg_cell_of(const rpg_entity *entity, rpg_value *value) {
-  if (!rpg_may_have_cell(entity, value)) {
+  if (!rpg_may_have_cell(entity, value))
     return NULL;
-  }
   rpg_cell *cell = rpg_cell_at_hint(entity, value);
   return cell != NULL ? cell : rpg_cell_find(entity, value);
 }

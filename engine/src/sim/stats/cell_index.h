@@ -24,13 +24,11 @@ static inline void rpg_cell_index_update(rpg_world *world, const rpg_entity *ent
 static RPG_INLINE const rpg_cell *rpg_indexed_cell(const rpg_world *world, rpg_entity_id id,
                                                    const rpg_value *value) {
   const uint32_t row = id.index / RPG_ID_TABLES;
-  if (row >= world->cell_indexes.count) {
+  if (row >= world->cell_indexes.count)
     return NULL;
-  }
   const rpg_cell_index *cell_index = &world->cell_indexes.items[row];
-  if (cell_index->generation != id.generation || value->cell_hint >= cell_index->cell_count) {
+  if (cell_index->generation != id.generation || value->cell_hint >= cell_index->cell_count)
     return NULL;
-  }
   const rpg_cell *cell = &cell_index->cells[value->cell_hint];
   return cell->key == value->key && (cell->flags & RPG_CELL_STALE) == 0 ? cell : NULL;
 }

@@ -30,9 +30,8 @@ void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind
   rpg_entity_array *listed = &world->changes[channel];
   for (uint32_t i = 0; i < listed->count; i++) {
     rpg_entity *entity = listed->items[i];
-    if (i + RPG_LOOK_AHEAD < listed->count) {
+    if (i + RPG_LOOK_AHEAD < listed->count)
       rpg_entity_prefetch_parts(listed->items[i + RPG_LOOK_AHEAD]);
-    }
     if (i + RPG_LOOK_AHEAD / 2 < listed->count) {
       /* The members of a keyed list are mostly made together, and so lie together. */
       const rpg_list members = rpg_keyed_list_of(listed->items[i + RPG_LOOK_AHEAD / 2], kind);
@@ -40,9 +39,8 @@ void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind
     }
     const rpg_mask changed = rpg_channel_take(world, channel, i);
     for (rpg_node *node = rpg_keyed_list_of(entity, kind).first; node != NULL;
-         node = rpg_node_next(node)) {
+         node = rpg_node_next(node))
       visit(world, node, changed);
-    }
   }
   listed->count = 0;
 }
@@ -50,12 +48,10 @@ void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind
 /* ---- Spreading ---- */
 
 static bool any_names(rpg_list modifiers, const rpg_value *input) {
-  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
+  RPG_EACH (rpg_modifier, modifier, modifiers, node)
     if (rpg_formula_names(modifier->spec->formula, input) ||
-        rpg_formula_names(modifier->spec->when, input)) {
+        rpg_formula_names(modifier->spec->when, input))
       return true;
-    }
-  }
   return false;
 }
 
@@ -76,29 +72,25 @@ static bool depends_on(const rpg_world *world, const rpg_entity *entity, const r
 static void forget_facets(const rpg_entity *entity, rpg_cell *cell) {
   const unsigned next_stat = (unsigned)cell->key + RPG_FACETS;
   rpg_cell_clear(cell, RPG_CELL_KNOWN | RPG_CELL_BY_SITUATION | RPG_CELL_HAS_VARIANTS);
-  for (; cell < entity->cells + entity->cell_count && cell->key < next_stat; cell++) {
+  for (; cell < entity->cells + entity->cell_count && cell->key < next_stat; cell++)
     cell->flags |= RPG_CELL_STALE;
-  }
 }
 
 static void tell_world_readers(rpg_world *world, const rpg_value *value) {
   rpg_charge(world, world->world_readers.count);
   for (uint32_t i = 0; i < world->world_readers.count; i++) {
     rpg_entity *reader = world->world_readers.items[i];
-    if ((reader->world_inputs & value->bit) != 0) {
+    if ((reader->world_inputs & value->bit) != 0)
       RPG_PUSH(world->zone, world->evaluator.spreading, (rpg_spread){reader, value});
-    }
   }
 }
 
 /* What depends on what went with the cells, so anything may have changed. */
 static void forget_everything(rpg_entity *entity) {
   entity->cache_shed = false;
-  for (unsigned i = 0; i < entity->cell_count; i++) {
-    if ((entity->cells[i].flags & RPG_CELL_KNOWN) != 0) {
+  for (unsigned i = 0; i < entity->cell_count; i++)
+    if ((entity->cells[i].flags & RPG_CELL_KNOWN) != 0)
       forget_facets(entity, &entity->cells[i]);
-    }
-  }
 }
 
 static bool holds_only_a_result(const rpg_world *world, const rpg_cell *cell) {
@@ -116,19 +108,16 @@ void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
 }
 
 static RPG_INLINE void tell_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
-  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
-    if ((entity->interest[channel] & changed) != 0) {
+  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
+    if ((entity->interest[channel] & changed) != 0)
       rpg_mark(world, entity, channel, changed);
-    }
-  }
 }
 
 void rpg_invalidate_all(rpg_world *world, rpg_entity *entity) {
   forget_everything(entity);
   tell_channels(world, entity, entity->any_interest);
-  for (uint32_t i = 0; rpg_is_world(entity) && i < world->world_readers.count; i++) {
+  for (uint32_t i = 0; rpg_is_world(entity) && i < world->world_readers.count; i++)
     rpg_invalidate_all(world, world->world_readers.items[i]);
-  }
 }
 
 static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_value *value,
@@ -144,9 +133,8 @@ static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_valu
         depends_on(world, entity, cell, value)) {
       forget_facets(entity, cell);
       const rpg_value *stat = rpg_cell_value(world, cell);
-      if ((entity->any_interest & stat->bit) != 0) {
+      if ((entity->any_interest & stat->bit) != 0)
         RPG_PUSH(world->zone, world->evaluator.spreading, (rpg_spread){entity, stat});
-      }
     }
   }
   rpg_charge_walk(world, (uint64_t)(cell - entity->cells - first) / 4);
@@ -162,12 +150,10 @@ static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_valu
   }
   tell_channels(world, entity, bit);
   const rpg_readership readers = value == NULL ? ALL : value->readers;
-  if ((entity->stat_inputs & bit) != 0 && readers.end_stat != 0 && entity->cell_count > 0) {
+  if ((entity->stat_inputs & bit) != 0 && readers.end_stat != 0 && entity->cell_count > 0)
     spread_to_stats(world, entity, value, bit, readers);
-  }
-  if (value != NULL && rpg_is_world(entity) && (entity->world_inputs & bit) != 0) {
+  if (value != NULL && rpg_is_world(entity) && (entity->world_inputs & bit) != 0)
     tell_world_readers(world, value);
-  }
 }
 
 void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
@@ -182,9 +168,8 @@ void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *va
 void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
                       rpg_cell *cell) {
   const bool tells_formulas = !rpg_no_notify_includes(cell->no_notify, cell->value);
-  if (cell->motions.first != NULL) {
+  if (cell->motions.first != NULL)
     rpg_motion_note_told(rpg_first_motion(cell), tells_formulas);
-  }
   if (tells_formulas) {
     /* Other entities' formulas read the world's values without narrowing anything. */
     cell->no_notify = rpg_is_world(entity) ? (rpg_no_notify_range){0} : RPG_NO_NOTIFY_EVERYWHERE;
@@ -193,11 +178,9 @@ void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *val
     rpg_spread_change(world, entity, value);
     return;
   }
-  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++) {
-    if (rpg_hears_every_change(channel) && (entity->interest[channel] & value->bit) != 0) {
+  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
+    if (rpg_hears_every_change(channel) && (entity->interest[channel] & value->bit) != 0)
       rpg_mark(world, entity, channel, value->bit);
-    }
-  }
 }
 
 rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
@@ -220,11 +203,10 @@ static void drop_forgotten_readers(rpg_world *world) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < readers->count; i++) {
     rpg_entity *reader = readers->items[i];
-    if (reader->object.references > 1) {
+    if (reader->object.references > 1)
       readers->items[kept++] = reader;
-    } else {
+    else
       rpg_release(world, reader);
-    }
   }
   readers->count = kept;
   RPG_RESERVE(world->zone, *readers, (size_t)kept * 2);
@@ -232,16 +214,14 @@ static void drop_forgotten_readers(rpg_world *world) {
 
 void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
   rpg_entity *global = world->entities.world;
-  if ((entity->world_inputs & value->bit) != 0 || entity == global) {
+  if ((entity->world_inputs & value->bit) != 0 || entity == global)
     return;
-  }
   entity->world_inputs |= value->bit;
   global->world_inputs |= value->bit;
   global->any_interest |= value->bit;
   if (!entity->reads_world) {
-    if (world->world_readers.count == world->world_readers.capacity) {
+    if (world->world_readers.count == world->world_readers.capacity)
       drop_forgotten_readers(world);
-    }
     entity->reads_world = true;
     rpg_retain(entity);
     RPG_PUSH(world->zone, world->world_readers, entity);
@@ -256,9 +236,8 @@ bool rpg_store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which, rp
                       : which == RPG_VALUE_Y ? &position.y
                       : which == RPG_VALUE_Z ? &position.z
                                              : &entity->team;
-  if (*field == number) {
+  if (*field == number)
     return false;
-  }
   *field = number;
   rpg_grid_move(world, entity, position);
   world->auras.stale = true;
@@ -281,9 +260,8 @@ void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_numbe
     cell = rpg_cell_open(world, entity, value->key, 0);
     cell->value = value->initial;
   }
-  if (cell != NULL) {
+  if (cell != NULL)
     rpg_cell_write(world, entity, value, cell, number);
-  }
 }
 
 void rpg_store_base(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_number base) {

@@ -12,9 +12,8 @@
 void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value);
 
 static inline void rpg_note_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
-  if ((entity->any_interest & value->bit) != 0) {
+  if ((entity->any_interest & value->bit) != 0)
     rpg_spread_change(world, entity, value);
-  }
 }
 
 /* The channels whose listeners are not all formulas, and so hear of changes within a no-notify
@@ -28,32 +27,27 @@ void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *val
 /* Writes the cell of a resource or variable, which has caught up with its motion. */
 static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
                                       rpg_cell *cell, rpg_number number) {
-  if (cell->value == number) {
+  if (cell->value == number)
     return;
-  }
   cell->value = number;
-  if ((cell->flags & RPG_CELL_STALE) != 0) {
+  if ((cell->flags & RPG_CELL_STALE) != 0)
     rpg_motion_resume_steps(world, rpg_first_motion(cell));
-  }
   if ((entity->any_interest & value->bit) != 0 &&
       ((entity->keen_interest & value->bit) != 0 ||
-       !rpg_no_notify_includes(cell->no_notify, number))) {
+       !rpg_no_notify_includes(cell->no_notify, number)))
     rpg_spread_write(world, entity, value, cell);
-  }
 }
 
 /* An effect of its has come or gone. */
 static inline void rpg_note_pool_change(rpg_world *world, rpg_entity *entity) {
-  if ((entity->any_interest & RPG_MASK_EFFECTS) != 0) {
+  if ((entity->any_interest & RPG_MASK_EFFECTS) != 0)
     rpg_spread_change(world, entity, NULL);
-  }
 }
 
 /* An effect of its has other stacks or numbers. */
 static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
-  if (entity->pools_formulas) {
+  if (entity->pools_formulas)
     rpg_summed_forget_sums(world, entity);
-  }
   rpg_note_pool_change(world, entity);
 }
 

@@ -23,9 +23,8 @@ static rpg_status find_chaseable(rpg_world *world, rpg_name name, rpg_value **va
 
 static void end_chase_of(rpg_world *world, const rpg_entity *entity, rpg_value *value) {
   rpg_motion *chase = rpg_motion_on(entity, value, RPG_MOTION_BY_RATE);
-  if (chase != NULL) {
+  if (chase != NULL)
     rpg_motion_end(world, chase);
-  }
 }
 
 static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_chase_def *def,
@@ -37,9 +36,8 @@ static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const
   const rpg_setting setting = {.region = region};
   RPG_TRY(find_chaseable(world, name, &value));
   RPG_TRY(rpg_need_pointer(world, def->target != NULL, "the target"));
-  if ((def->rate == NULL) == (def->duration == RPG_NONE)) {
+  if ((def->rate == NULL) == (def->duration == RPG_NONE))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "a chase takes either a rate or a duration");
-  }
   RPG_TRY(rpg_compile(world, &setting, def->target, RPG_TYPE_NUMBER, "target", &target));
   RPG_TRY(rpg_compile(world, &setting, def->rate, RPG_TYPE_NUMBER, "rate", &rate));
   RPG_TRY(rate != NULL
@@ -79,9 +77,8 @@ rpg_status rpg_chase(rpg_world *world, rpg_entity_id entity, rpg_name name,
   RPG_TRY(rpg_enter_to_grow(world));
   rpg_chasing *motion = NULL;
   const rpg_status status = rpg_chase_create(world, entity, name, def, &motion);
-  if (motion != NULL) {
+  if (motion != NULL)
     rpg_motion_wake(world, &motion->motion);
-  }
   return rpg_leave(world, status);
 }
 

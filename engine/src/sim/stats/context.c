@@ -14,17 +14,15 @@
 /* Any value of any entity, for the context's situation. */
 static RPG_INLINE rpg_number read_of(const rpg_context *context, rpg_entity *entity,
                                      rpg_value *value) {
-  if (entity == NULL || !entity->readable || value == NULL) {
+  if (entity == NULL || !entity->readable || value == NULL)
     return 0;
-  }
   return rpg_read_in(context->world, entity, value, context->situation);
 }
 
 RPG_OUT_OF_LINE static rpg_number read_own_stat(const rpg_context *context, rpg_value *stat,
                                                 rpg_facet facet) {
-  if (rpg_has_cycle(context->without)) {
+  if (rpg_has_cycle(context->without))
     facet += rpg_facet_without(context->entity, stat, context->without);
-  }
   return rpg_read_facet_in(context->world, context->entity, stat, facet, context->situation);
 }
 
@@ -32,29 +30,25 @@ RPG_OUT_OF_LINE static rpg_number read_stored(const rpg_context *context, rpg_va
                                               rpg_number level) {
   rpg_world *world = context->world;
   rpg_cell *cell = rpg_cell_of(context->entity, value);
-  if (cell == NULL) {
+  if (cell == NULL)
     return rpg_read(world, context->entity, value);
-  }
   const rpg_number number = (cell->flags & RPG_CELL_STALE) == 0
                                 ? cell->value
                                 : rpg_read_anew(world, context->entity, value, cell);
   if (!context->is_one_off) {
     rpg_no_notify_narrow(&cell->no_notify, number, level);
-    if (cell->motions.first != NULL) {
+    if (cell->motions.first != NULL)
       rpg_motion_narrow(world, rpg_first_motion(cell), number, level);
-    }
   }
   return number;
 }
 
 static rpg_number read_world(const rpg_context *context, rpg_value *value) {
   rpg_world *world = context->world;
-  if (rpg_is_world(context->entity) && rpg_is_derived(value)) {
+  if (rpg_is_world(context->entity) && rpg_is_derived(value))
     return read_own_stat(context, value, RPG_FACET_VALUE);
-  }
-  if (!context->is_one_off) {
+  if (!context->is_one_off)
     rpg_note_world_read(world, context->entity, value);
-  }
   return read_of(context, world->entities.world, value);
 }
 
@@ -168,8 +162,7 @@ static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *num
 }
 
 RPG_OUT_OF_LINE rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
-  if (rpg_has_cycle(context->without)) {
+  if (rpg_has_cycle(context->without))
     return rpg_formula_run(formula, &context->reader);
-  }
   return rpg_interpret(formula, &context->reader, peek);
 }

@@ -35,9 +35,8 @@ rpg_value *rpg_stat_named(const rpg_world *world, const rpg_entity *entity, rpg_
 static void add_edges(search *self, const rpg_formula *formula) {
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_value *stat = rpg_stat_named(self->world, self->entity, formula->inputs[i]);
-    if (stat != NULL) {
+    if (stat != NULL)
       RPG_PUSH(self->world->zone, self->edges, stat->definition.index);
-    }
   }
 }
 
@@ -66,9 +65,8 @@ static void discover(search *self, uint32_t index) {
   add_edges(self, stat->min);
   add_edges(self, stat->max);
   add_modifier_edges(self, cell);
-  for (uint32_t i = 0; i < rpg_tags_to_gather(self->entity, stat); i++) {
+  for (uint32_t i = 0; i < rpg_tags_to_gather(self->entity, stat); i++)
     add_modifier_edges(self, rpg_tag_cell(self->entity, stat->tags->names[i]));
-  }
 }
 
 static void place_component(search *self, uint32_t root) {
@@ -97,19 +95,17 @@ static void explore(search *self) {
     if (here == NULL || self->edges.count > here->first_edge) {
       const uint32_t next = self->edges.items[--self->edges.count];
       const rpg_map_entry *known = rpg_map_find(&self->orders, (uint64_t)next + 1);
-      if (known == NULL) {
+      if (known == NULL)
         discover(self, next);
-      } else if (here != NULL && !self->vertices.items[known->count].placed) {
+      else if (here != NULL && !self->vertices.items[known->count].placed)
         lower(here, (uint32_t)known->count);
-      }
       continue;
     }
     self->path.count--;
-    if (here->lowest == order) {
+    if (here->lowest == order)
       place_component(self, order);
-    } else {
+    else
       lower(&self->vertices.items[self->path.items[self->path.count - 1]], here->lowest);
-    }
   }
 }
 
@@ -127,9 +123,8 @@ static bool find(rpg_world *world, rpg_entity *entity, bool follows_conditions) 
       add_modifier_edges(&self, cell);
     }
   }
-  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS)
     add_modifier_edges(&self, entry->pointer);
-  }
   explore(&self);
   rpg_charge(world, (uint64_t)entity->cell_count + self.vertices.count + self.edges.capacity);
   RPG_ARRAY_FREE(world->zone, self.vertices);
@@ -141,23 +136,20 @@ static bool find(rpg_world *world, rpg_entity *entity, bool follows_conditions) 
 }
 
 void rpg_cycles_find(rpg_world *world, rpg_entity *entity) {
-  if (find(world, entity, true)) {
+  if (find(world, entity, true))
     (void)find(world, entity, false);
-  }
   entity->cycles_stale = false;
 }
 
 void rpg_cycles_may_have_changed(rpg_world *world, rpg_entity *entity, rpg_mask inputs) {
-  if (inputs == 0 || entity->backward_modifiers == 0) {
+  if (inputs == 0 || entity->backward_modifiers == 0)
     return;
-  }
   /* A cycle can close through a formula that was never read, where no change would spread. */
   entity->cycles_stale = true;
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
-    if (cell->inputs != 0 && (cell->flags & RPG_CELL_KNOWN) != 0) {
+    if (cell->inputs != 0 && (cell->flags & RPG_CELL_KNOWN) != 0)
       (void)rpg_invalidate(world, entity, rpg_cell_value(world, cell));
-    }
   }
 }
 
@@ -178,9 +170,8 @@ static bool leads_into(const rpg_world *world, const rpg_entity *entity, const r
                        rpg_cycles cycles) {
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_value *stat = rpg_stat_named(world, entity, formula->inputs[i]);
-    if (stat != NULL && rpg_facet_without(entity, stat, cycles) != 0) {
+    if (stat != NULL && rpg_facet_without(entity, stat, cycles) != 0)
       return true;
-    }
   }
   return false;
 }

@@ -63,9 +63,8 @@ static void contest(const tally *sums, winner *best, const rpg_modifier *modifie
     const rpg_value *stat = modifier->spec->stat;
     const bool wins_tie = stat != NULL && stat->is_boolean ? value != sums->own_base
                                                            : is_newer(modifier, best->modifier);
-    if (priority < to_firing || (priority == to_firing && !wins_tie)) {
+    if (priority < to_firing || (priority == to_firing && !wins_tie))
       return;
-    }
   }
   *best = (winner){modifier, value};
 }
@@ -113,29 +112,24 @@ static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier
 static rpg_verdict judge_filter(const rpg_world *world, const rpg_modifier_filter *filter,
                                 rpg_situation situation) {
   const rpg_tags *tags = situation.tags == NULL ? world->names->no_tags : situation.tags;
-  if (!rpg_tags_cover(tags, filter->only)) {
+  if (!rpg_tags_cover(tags, filter->only))
     return RPG_VERDICT_LACKS_TAG;
-  }
-  if (filter->any_of.count > 0 && !rpg_tags_have_any(tags, filter->any_of)) {
+  if (filter->any_of.count > 0 && !rpg_tags_have_any(tags, filter->any_of))
     return RPG_VERDICT_LACKS_ANY_TAG;
-  }
-  if (rpg_tags_have_any(tags, filter->none_of)) {
+  if (rpg_tags_have_any(tags, filter->none_of))
     return RPG_VERDICT_HAS_TAG;
-  }
   return filter->needs_target && situation.target == NULL ? RPG_VERDICT_LACKS_TARGET
                                                           : RPG_VERDICT_ACTIVE;
 }
 
 static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
-  if (context->effect != NULL && !context->effect->active) {
+  if (context->effect != NULL && !context->effect->active)
     return RPG_VERDICT_DORMANT;
-  }
   if (spec->filter != NULL) {
     context->world->evaluator.met |= RPG_MET_FILTER;
     const rpg_verdict verdict = judge_filter(context->world, spec->filter, context->situation);
-    if (verdict != RPG_VERDICT_ACTIVE) {
+    if (verdict != RPG_VERDICT_ACTIVE)
       return verdict;
-    }
   }
   return spec->when == NULL || rpg_run_in(context, spec->when) != 0 ? RPG_VERDICT_ACTIVE
                                                                     : RPG_VERDICT_SUSPENDED;
@@ -162,25 +156,21 @@ static uint64_t gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers,
     if (may_be_in_cycle) {
       context.without = rpg_modifier_cycles(world, entity, spec, cycles);
       if ((evaluation->unconverted && context.without.of_conversions != 0) ||
-          (evaluation->unconditional && context.without.of_conditions != 0)) {
+          (evaluation->unconditional && context.without.of_conditions != 0))
         continue;
-      }
     }
     const rpg_verdict verdict = judge(&context, spec);
-    if (verdict != RPG_VERDICT_ACTIVE && evaluation->visitor == NULL) {
+    if (verdict != RPG_VERDICT_ACTIVE && evaluation->visitor == NULL)
       continue;
-    }
     if (may_be_in_cycle) {
       /* Only a `when` leaves the conditional modifiers out, with all that it reads. */
       context.without.of_conditions = evaluation->unconditional ? cycles.of_conditions : 0;
     }
     const rpg_number value = spec->formula ? rpg_run_in(&context, spec->formula) : spec->constant;
-    if (verdict == RPG_VERDICT_ACTIVE) {
+    if (verdict == RPG_VERDICT_ACTIVE)
       count_in(world, sums, modifier, context.effect, value);
-    }
-    if (evaluation->visitor != NULL) {
+    if (evaluation->visitor != NULL)
       evaluation->visitor(evaluation, modifier, verdict, value);
-    }
   }
   rpg_charge_walk(world, count);
   return count;
@@ -192,12 +182,10 @@ static uint64_t gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers,
 static int compare_terms(const void *left, const void *right) {
   const rpg_term *a = left;
   const rpg_term *b = right;
-  if (a->gear != b->gear) {
+  if (a->gear != b->gear)
     return a->gear > b->gear ? -1 : 1;
-  }
-  if (a->operation != b->operation) {
+  if (a->operation != b->operation)
     return a->operation < b->operation ? -1 : 1;
-  }
   return (a->value > b->value) - (a->value < b->value);
 }
 
@@ -210,33 +198,28 @@ static const rpg_term *fold_item(const rpg_term *term, const rpg_term *end, rpg_
   const uint32_t gear = term->gear;
   rpg_wide flat = {0};
   rpg_wide inc = {0};
-  for (; term < end && term->gear == gear && term->operation != RPG_OP_MORE; term++) {
+  for (; term < end && term->gear == gear && term->operation != RPG_OP_MORE; term++)
     rpg_sum_add(term->operation == RPG_OP_ADD ? &flat : &inc, term->value);
-  }
   rpg_number value = increased(rpg_sum_total(flat), rpg_sum_total(inc));
-  for (; term < end && term->gear == gear; term++) {
+  for (; term < end && term->gear == gear; term++)
     value = increased(value, term->value);
-  }
   rpg_sum_add(add, value);
   return term;
 }
 
 static rpg_number with_more(rpg_number value, const rpg_term *term, const rpg_term *end,
                             rpg_part part) {
-  for (; term < end; term++) {
+  for (; term < end; term++)
     value = term->part == part ? increased(value, term->value) : value;
-  }
   return value;
 }
 
 RPG_RARE static rpg_number with_many_more(rpg_number value, const rpg_product *others,
                                           const rpg_term *terms, const rpg_term *end) {
   rpg_product product = others != NULL ? *others : (rpg_product){0};
-  for (const rpg_term *term = terms; term < end; term++) {
-    if (term->part == RPG_PART_WHOLE) {
+  for (const rpg_term *term = terms; term < end; term++)
+    if (term->part == RPG_PART_WHOLE)
       rpg_product_change(&product, rpg_factor_of(term->value), 1);
-    }
-  }
   return product.count >= RPG_LEAST_FOR_PRODUCT ? rpg_product_times(&product, value)
                                                 : with_more(value, terms, end, RPG_PART_WHOLE);
 }
@@ -251,9 +234,8 @@ RPG_OUT_OF_LINE static void fold(tally *sums, const rpg_term *terms, size_t coun
   rarer_tally *rarer = open_rarer(sums);
   const rpg_term *term = terms;
   const rpg_term *end = terms + count;
-  while (term < end && term->gear != 0) {
+  while (term < end && term->gear != 0)
     term = fold_item(term, end, &sums->add);
-  }
   rpg_sum_add(&sums->add, or_set(sums->own_base, rarer->base));
   evaluation->flat = or_set(with_more(rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
                             rarer->set[RPG_PART_FLAT]);
@@ -287,24 +269,21 @@ typedef struct own_scope {
 } own_scope;
 
 static RPG_INLINE rpg_number run_own(rpg_world *world, own_scope own, const rpg_formula *formula) {
-  if (formula->is_constant) {
+  if (formula->is_constant)
     return formula->constant;
-  }
   rpg_context context = rpg_context_of(world, own.entity, NULL);
   context.without = own.without;
   context.situation = own.situation;
   const rpg_number number = rpg_run_in(&context, formula);
-  if (own.inputs_read != NULL) {
+  if (own.inputs_read != NULL)
     *own.inputs_read |= context.inputs_read;
-  }
   return number;
 }
 
 static RPG_INLINE rpg_number base_of(rpg_world *world, own_scope own, const rpg_value *stat,
                                      const rpg_cell *cell) {
-  if (cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0) {
+  if (cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0)
     return cell->base;
-  }
   return stat->base == NULL ? 0 : run_own(world, own, stat->base);
 }
 
@@ -330,9 +309,8 @@ static RPG_INLINE rpg_number bounded(rpg_world *world, own_scope own, const rpg_
 static RPG_INLINE uint64_t gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
                                        const rpg_list *only, rpg_cycles cycles,
                                        rpg_evaluation *evaluation, tally *sums) {
-  if (cell == NULL) {
+  if (cell == NULL)
     return 0;
-  }
   const rpg_list modifiers = only != NULL ? *only : cell->modifiers;
   rpg_cell *pool = rpg_sum_cell_of(cell);
   if (pool != NULL) {
@@ -353,9 +331,8 @@ static RPG_INLINE void gather_cells(rpg_world *world, rpg_entity *entity, rpg_va
                                     const rpg_list *only, rpg_cycles cycles,
                                     rpg_evaluation *evaluation, tally *sums) {
   if (gather_cell(world, entity, rpg_cell_of(entity, stat), only, cycles, evaluation, sums) >=
-      RPG_LEAST_FOR_TOTALS) {
+      RPG_LEAST_FOR_TOTALS)
     rpg_totals_start(world, entity, stat);
-  }
   for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
     (void)gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), NULL, cycles,
                       evaluation, sums);
@@ -373,9 +350,8 @@ RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rp
           ? NULL
           : rpg_totals_for_read(world, entity, stat, cycles.of_conditions, &others);
   gather_cells(world, entity, stat, totals == NULL ? NULL : &others, cycles, evaluation, sums);
-  if (totals == NULL) {
+  if (totals == NULL)
     return;
-  }
   rpg_totals_update(world, entity, totals, evaluation->situation);
   evaluation->inputs |= totals->mask;
   sums->add = rpg_wide_add(sums->add, totals->add);
@@ -410,9 +386,8 @@ static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg
   rpg_cycles cycles = {0};
   rpg_cycles without = {0};
   if (entity->backward_modifiers != 0) {
-    if (entity->cycles_stale) {
+    if (entity->cycles_stale)
       rpg_cycles_find(world, entity);
-    }
     cycles = rpg_cycles_of(entity, stat);
     without = (rpg_cycles){evaluation->unconverted ? cycles.of_conversions : 0,
                            evaluation->unconditional ? cycles.of_conditions : 0};
@@ -420,31 +395,27 @@ static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg
   evaluation->situation = with_implied_tags(world, stat, evaluation->situation);
   evaluation->inputs = stat->inputs;
   const own_scope own = {entity, without, evaluation->situation, NULL};
-  if (evaluation->base == RPG_NONE) {
+  if (evaluation->base == RPG_NONE)
     evaluation->base = base_of(world, own, stat, rpg_cell_of(entity, stat));
-  }
   sums->own_base = evaluation->base;
   sums->has_rarer = false;
   sums->add = sums->inc = (rpg_wide){0};
   const uint32_t first_term = world->evaluator.terms.count;
-  if (entity->has_totals) {
+  if (entity->has_totals)
     gather_with_totals(world, entity, stat, cycles, folded_now, evaluation, sums);
-  } else {
+  else
     gather_cells(world, entity, stat, NULL, cycles, evaluation, sums);
-  }
   const uint32_t term_count = world->evaluator.terms.count - first_term;
-  if (term_count > 1) {
+  if (term_count > 1)
     qsort(world->evaluator.terms.items + first_term, term_count, sizeof(rpg_term), compare_terms);
-  }
   return own;
 }
 
 static RPG_INLINE void fold_any(tally *sums, const rpg_term *terms, size_t count,
                                 rpg_evaluation *evaluation) {
   bool is_simple = !sums->has_rarer && count < RPG_LEAST_FOR_PRODUCT;
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     is_simple &= terms[i].gear == 0 && terms[i].part == RPG_PART_WHOLE;
-  }
   if (is_simple) {
     fold_sums(sums, evaluation);
     evaluation->value = with_more(evaluation->value, terms, terms + count, RPG_PART_WHOLE);
@@ -508,9 +479,8 @@ void rpg_gather(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_situa
     *gathered = (rpg_gathered){sums.add, sums.inc, count, sums.has_rarer};
     rpg_term *terms =
         memcpy(gathered + 1, terms_from(evaluator, first_term), count * sizeof *terms);
-    if (sums.has_rarer) {
+    if (sums.has_rarer)
       memcpy(terms + count, &sums.rarer, sizeof sums.rarer);
-    }
   }
   evaluator->terms.count = first_term;
 }
@@ -526,9 +496,8 @@ rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_v
     sums.add = gathered->add;
     sums.inc = gathered->inc;
     sums.has_rarer = gathered->has_rarer;
-    if (gathered->has_rarer) {
+    if (gathered->has_rarer)
       memcpy(&sums.rarer, terms + gathered->term_count, sizeof sums.rarer);
-    }
     fold_any(&sums, terms, gathered->term_count, &evaluation);
     base = evaluation.value;
   }

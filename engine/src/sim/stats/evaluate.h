@@ -67,9 +67,8 @@ rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value,
 
 static inline rpg_number rpg_read(rpg_world *world, rpg_entity *entity, rpg_value *value) {
   rpg_cell *cell = rpg_cell_of(entity, value);
-  if (cell == NULL ? rpg_has_initial(entity, value) : (cell->flags & RPG_CELL_STALE) == 0) {
+  if (cell == NULL ? rpg_has_initial(entity, value) : (cell->flags & RPG_CELL_STALE) == 0)
     return cell == NULL ? value->initial : cell->value;
-  }
   return rpg_read_anew(world, entity, value, cell);
 }
 
@@ -81,9 +80,8 @@ static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, rpg_value *
     return rpg_has_initial(entity, value);
   }
   const rpg_cell *cell = rpg_cell_of(entity, value);
-  if (cell == NULL) {
+  if (cell == NULL)
     return false;
-  }
   *number = cell->value;
   return (cell->flags & (RPG_CELL_STALE | RPG_CELL_BY_SITUATION)) == 0;
 }
@@ -100,9 +98,8 @@ rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *sta
 static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, rpg_value *value,
                                          rpg_situation situation) {
   rpg_number number = 0;
-  if (rpg_read_if_at_hand(entity, value, &number)) {
+  if (rpg_read_if_at_hand(entity, value, &number))
     return number;
-  }
   return rpg_is_derived(value) ? rpg_read_stat_in(world, entity, value, situation)
                                : rpg_read(world, entity, value);
 }

@@ -22,9 +22,8 @@ static const char *missing_tag(const explainer *self, const rpg_tags *only) {
   for (uint32_t i = 0; i < only->count; i++) {
     const rpg_symbol *tag = rpg_names_find(self->world->names, only->names[i]);
     const bool lacks = given == NULL || !rpg_tags_have(given, tag);
-    if (lacks && (missing == NULL || tag->parent == missing)) {
+    if (lacks && (missing == NULL || tag->parent == missing))
       missing = tag;
-    }
   }
   return missing == NULL ? "" : missing->text;
 }
@@ -82,9 +81,8 @@ static void write_stats_seen(const explainer *self, const char *reader, const rp
     const rpg_input input = formula->inputs[i];
     rpg_value *stat = rpg_stat_named(world, self->entity, input);
     const rpg_facet offset = stat == NULL ? 0 : rpg_facet_without(self->entity, stat, without);
-    if (offset == 0) {
+    if (offset == 0)
       continue;
-    }
     const rpg_facet facet = input.source == RPG_INPUT_FLAT  ? RPG_FACET_FLAT
                             : input.source == RPG_INPUT_INC ? RPG_FACET_INC
                                                             : RPG_FACET_VALUE;
@@ -104,9 +102,8 @@ static void write_stats_seen(const explainer *self, const char *reader, const rp
 static const char *cycle_note(const explainer *self, const rpg_modifier_spec *spec,
                               rpg_verdict verdict) {
   if (self->entity->backward_modifiers == 0 ||
-      (verdict != RPG_VERDICT_ACTIVE && verdict != RPG_VERDICT_SUSPENDED)) {
+      (verdict != RPG_VERDICT_ACTIVE && verdict != RPG_VERDICT_SUSPENDED))
     return NULL;
-  }
   const rpg_cycles without =
       rpg_modifier_cycles(self->world, self->entity, spec, rpg_cycles_of(self->entity, self->stat));
   rpg_text text = {0};
@@ -161,12 +158,10 @@ static void write_modifier(const explainer *self, const rpg_value *stat,
   const char *step = rpg_region_format(self->region, "%s%s", rpg_operation_name(operation),
                                        line->item_scope ? " (item)" : PARTS[line->part]);
   write_row(self->world->zone, text, step, amount, line->from ? line->from : "");
-  if (!line->active) {
+  if (!line->active)
     rpg_text_format(self->world->zone, text, "  [inactive: %s]", line->why);
-  }
-  if (line->cycle != NULL) {
+  if (line->cycle != NULL)
     rpg_text_format(self->world->zone, text, "  [in a cycle: %s]", line->cycle);
-  }
 }
 
 static void write_formula(const explainer *self, rpg_entity *entity, const char *step,
@@ -194,18 +189,15 @@ static const char *write_table(const explainer *self, rpg_entity *entity, rpg_va
               has_formula ? value->base->text : "");
   }
   for (rpg_operation step = 0; step < RPG_OPERATIONS; step++) {
-    for (size_t i = 0; i < explanation->modifier_count; i++) {
-      if (explanation->modifiers[i].operation == step) {
+    for (size_t i = 0; i < explanation->modifier_count; i++)
+      if (explanation->modifiers[i].operation == step)
         write_modifier(self, value, &explanation->modifiers[i], &text);
-      }
-    }
   }
   write_formula(self, entity, "min", value->min, &text);
   write_formula(self, entity, "max", value->max, &text);
   write_formula(self, entity, "regen", value->regen, &text);
-  if (value->round != RPG_ROUND_NONE) {
+  if (value->round != RPG_ROUND_NONE)
     write_row(zone, &text, "round", ROUNDINGS[value->round], "");
-  }
   const char *table = rpg_region_text(self->region, text.bytes);
   rpg_text_free(zone, &text);
   return table;
@@ -235,9 +227,8 @@ rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name,
   rpg_sort(world->zone, &self.lines);
   rpg_explained_modifier *lines =
       RPG_REGION_NEW(self.region, rpg_explained_modifier, self.lines.count);
-  for (uint32_t i = 0; i < self.lines.count; i++) {
+  for (uint32_t i = 0; i < self.lines.count; i++)
     lines[i] = *(const rpg_explained_modifier *)self.lines.items[i].item;
-  }
   rpg_explanation made = {self.evaluation.value, self.evaluation.base,
                           value->is_boolean,     lines,
                           self.lines.count,      NULL};

@@ -66,9 +66,8 @@ static rpg_number free_way(const rpg_motion *motion, const rpg_cell *cell, rpg_c
   const bool is_resource = motion->value->kind == RPG_VALUE_RESOURCE;
   const rpg_number low = rpg_max(motion->low, is_resource ? -1 : RPG_NUMBER_MIN);
   const rpg_number high = rpg_min(motion->high, is_resource ? cell->maximum + 1 : RPG_NUMBER_MAX);
-  if (course.from <= low || course.from >= high) {
+  if (course.from <= low || course.from >= high)
     return 0;
-  }
   const rpg_number floor = is_resource ? rpg_max(low, 0) : low;
   const rpg_number way = course.to < course.from
                              ? rpg_subtract(course.from, rpg_max(course.to, floor))
@@ -93,9 +92,8 @@ static int64_t steps_by_rate(const rpg_world *world, rpg_motion *motion, rpg_num
 static int64_t steps_by_duration(const rpg_chasing *chase, rpg_number from, rpg_number way) {
   const int64_t left = chase->ticks - chase->elapsed - 1;
   const rpg_number whole_way = (rpg_number)rpg_magnitude(rpg_subtract(chase->goal, chase->start));
-  if (from != rpg_chase_position(chase, chase->elapsed) || way < 2) {
+  if (from != rpg_chase_position(chase, chase->elapsed) || way < 2)
     return 0;
-  }
   /* Less what the rounding of two positions, and of the quotient, can add. */
   return rpg_min(rpg_scale(way - 1, chase->ticks, whole_way) - 1, left);
 }
@@ -103,34 +101,28 @@ static int64_t steps_by_duration(const rpg_chasing *chase, rpg_number from, rpg_
 bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
                                    int64_t next) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
-  if ((motion->entity->any_interest & motion->value->bit) == 0) {
+  if ((motion->entity->any_interest & motion->value->bit) == 0)
     rpg_motion_note_told(motion, true); /* nothing has read it that would want to be told */
-  }
-  if (!may_skip_steps(world, motion, cell)) {
+  if (!may_skip_steps(world, motion, cell))
     return false;
-  }
   const rpg_number way = free_way(motion, cell, course);
-  if (motion->kind != RPG_MOTION_BY_DURATION && way / FEWEST_STEPS < motion->stride) {
+  if (motion->kind != RPG_MOTION_BY_DURATION && way / FEWEST_STEPS < motion->stride)
     return false;
-  }
   const int64_t steps = motion->kind == RPG_MOTION_BY_DURATION
                             ? steps_by_duration((const rpg_chasing *)motion, course.from, way)
                             : steps_by_rate(world, motion, way, course.speed);
-  if (steps < FEWEST_STEPS) {
+  if (steps < FEWEST_STEPS)
     return false;
-  }
   motion->state = RPG_MOTION_EXTRAPOLATED;
   motion->moved_until = next - 1;
   motion->descends = course.to < course.from;
   cell->flags |= RPG_CELL_STALE;
-  if (!motion->descends) {
+  if (!motion->descends)
     rpg_cell_clear(cell, RPG_CELL_OVERFULL);
-  }
   rpg_wheel_set(world->motions.timers, &motion->timer,
                 rpg_tick_after(world, next - world->now + steps), world->now);
-  if (is_coordinate(motion)) {
+  if (is_coordinate(motion))
     rpg_list_append(&world->motions.of_coordinates, &((rpg_chasing *)motion)->in_world);
-  }
   return true;
 }
 
@@ -142,9 +134,8 @@ static bool has_had_its_turn(const rpg_world *world, rpg_motion *motion) {
 }
 
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
-  if (motion->state != RPG_MOTION_EXTRAPOLATED || motion->moved_until == world->now) {
+  if (motion->state != RPG_MOTION_EXTRAPOLATED || motion->moved_until == world->now)
     return;
-  }
   const int64_t tick = world->now - !has_had_its_turn(world, motion);
   const rpg_number rate = world->settings.tick_rate;
   if (is_coordinate(motion)) {
@@ -159,45 +150,38 @@ void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
 }
 
 void rpg_motions_catch_up(rpg_world *world, const rpg_entity *entity) {
-  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
-    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++)
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity)
       rpg_motion_catch_up(world, motion);
-    }
-  }
 }
 
 /* ---- Going back to steps ---- */
 
 void rpg_motion_stop_extrapolating(rpg_world *world, rpg_motion *motion) {
-  if (motion->state != RPG_MOTION_EXTRAPOLATED) {
+  if (motion->state != RPG_MOTION_EXTRAPOLATED)
     return;
-  }
   motion->state = RPG_MOTION_STEPPING;
   rpg_wheel_cancel(world->motions.timers, &motion->timer);
-  if (is_coordinate(motion)) {
+  if (is_coordinate(motion))
     rpg_list_remove(&world->motions.of_coordinates, &((rpg_chasing *)motion)->in_world);
-  } else {
+  else
     rpg_cell_clear(rpg_cell_of(motion->entity, motion->value), RPG_CELL_STALE);
-  }
 }
 
 /* The value has caught up, and may have been written to since. */
 void rpg_motion_resume_steps(rpg_world *world, rpg_motion *motion) {
-  if (motion->state != RPG_MOTION_EXTRAPOLATED) {
+  if (motion->state != RPG_MOTION_EXTRAPOLATED)
     return;
-  }
   rpg_motion_stop_extrapolating(world, motion);
-  if (motion->listed) {
+  if (motion->listed)
     return; /* its timer has brought it into this pass */
-  }
   rpg_motions *motions = &world->motions;
   motion->listed = true;
   rpg_retain(motion);
-  if (motions->in_pass && !has_had_its_turn(world, motion)) {
+  if (motions->in_pass && !has_had_its_turn(world, motion))
     rpg_push_heap(world->zone, &motions->late, rpg_motion_rank(motion));
-  } else {
+  else
     RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(motion));
-  }
 }
 
 void rpg_motions_update_grid(rpg_world *world) {
@@ -220,9 +204,8 @@ void rpg_motion_narrow(rpg_world *world, rpg_motion *motion, rpg_number number, 
     motion->high = is_exact ? number : level;
     is_in_its_way |= !motion->descends;
   }
-  if (is_in_its_way) {
+  if (is_in_its_way)
     rpg_motion_resume_steps(world, motion);
-  }
 }
 
 void rpg_observe(rpg_world *world, const rpg_entity *entity, rpg_value *value) {

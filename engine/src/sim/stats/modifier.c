@@ -30,9 +30,8 @@ uint64_t rpg_modifier_serial(const rpg_modifier *modifier) {
 
 static rpg_status compile_target(rpg_world *world, const rpg_modifier_def *def,
                                  rpg_modifier_spec *spec) {
-  if ((def->stat == NULL) == (def->tag == NULL)) {
+  if ((def->stat == NULL) == (def->tag == NULL))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "a modifier names either a stat or a tag");
-  }
   if (def->tag != NULL) {
     rpg_symbol *tag = NULL;
     RPG_TRY(rpg_symbol_from_text(world, def->tag, "the tag", &tag));
@@ -46,21 +45,16 @@ static rpg_status compile_target(rpg_world *world, const rpg_modifier_def *def,
 static const char *objection_to(const rpg_setting *setting, const rpg_modifier_def *def,
                                 bool on_flag) {
   const rpg_operation operation = def->operation;
-  if (on_flag && (operation != RPG_OP_SET || def->part != RPG_PART_WHOLE)) {
+  if (on_flag && (operation != RPG_OP_SET || def->part != RPG_PART_WHOLE))
     return "a flag takes only `set`";
-  }
-  if (on_flag && def->formula == NULL) {
+  if (on_flag && def->formula == NULL)
     return "a flag is set to a boolean, not a number";
-  }
-  if (def->part != RPG_PART_WHOLE && operation != RPG_OP_MORE && operation != RPG_OP_SET) {
+  if (def->part != RPG_PART_WHOLE && operation != RPG_OP_MORE && operation != RPG_OP_SET)
     return "`part` goes only with `more` and `set`";
-  }
-  if (!def->item_scope) {
+  if (!def->item_scope)
     return NULL;
-  }
-  if ((operation != RPG_OP_INC && operation != RPG_OP_MORE) || def->part != RPG_PART_WHOLE) {
+  if ((operation != RPG_OP_INC && operation != RPG_OP_MORE) || def->part != RPG_PART_WHOLE)
     return "scope \"item\" goes only with a plain `inc` or `more`";
-  }
   const bool on_item = setting->effect != NULL && setting->effect->kind >= RPG_EFFECT_ITEM;
   return on_item ? NULL : "scope \"item\" is only for items and affixes";
 }
@@ -70,9 +64,8 @@ static void note_inputs(rpg_world *world, rpg_modifier_spec *spec, const rpg_for
   rpg_note_stat_inputs(world, spec->stat, formula);
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_input input = formula->inputs[i];
-    if (input.source <= RPG_INPUT_WORLD && rpg_is_derived(rpg_value_at(world, input.index))) {
+    if (input.source <= RPG_INPUT_WORLD && rpg_is_derived(rpg_value_at(world, input.index)))
       spec->newest_input = (uint32_t)rpg_max(spec->newest_input, input.index + 1);
-    }
   }
 }
 
@@ -129,22 +122,19 @@ static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting
   RPG_TRY(rpg_need_number(world, def->priority, "the priority"));
   const bool on_flag = spec->stat != NULL && spec->stat->is_boolean;
   const char *objection = objection_to(setting, def, on_flag);
-  if (objection != NULL) {
+  if (objection != NULL)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "%s", objection);
-  }
   spec->operation = def->operation;
   spec->part = def->part;
   spec->item_scope = def->item_scope;
   spec->priority = def->priority;
   spec->constant = def->value;
-  if (def->formula != NULL || def->when != NULL) {
+  if (def->formula != NULL || def->when != NULL)
     RPG_TRY(compile_formulas(world, *setting, def, on_flag, spec));
-  }
   const bool needs_target = rpg_formula_reads(spec->formula, RPG_INPUT_TARGET) ||
                             rpg_formula_reads(spec->when, RPG_INPUT_TARGET);
-  if (needs_target || (def->only.count | def->any_of.count | def->none_of.count) != 0) {
+  if (needs_target || (def->only.count | def->any_of.count | def->none_of.count) != 0)
     return compile_filter(world, setting->region, def, needs_target, spec);
-  }
   spec->is_plain = (def->operation == RPG_OP_ADD || def->operation == RPG_OP_INC) &&
                    spec->formula == NULL && spec->when == NULL && !def->item_scope;
   return RPG_OK;
@@ -159,9 +149,8 @@ rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setti
     RPG_NEED_DEF(world, def);
     RPG_TRY(compile_target(world, def, &items[i]));
     const rpg_status status = compile_operation(world, setting, def, &items[i]);
-    if (status != RPG_OK) {
+    if (status != RPG_OK)
       return rpg_fail_within(world, status, "modifier of '%s'", def->stat ? def->stat : def->tag);
-    }
     items[i].is_summable = rpg_is_summable(&items[i], setting->effect);
   }
   return RPG_OK;
@@ -177,9 +166,8 @@ rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
 /* ---- Linking ---- */
 
 static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
-  if (modifier->spec->newest_input != 0) {
+  if (modifier->spec->newest_input != 0)
     rpg_cycles_may_have_changed(world, entity, modifier->spec->inputs);
-  }
 }
 
 static bool is_totalled(const rpg_entity *entity, const rpg_modifier *modifier) {
@@ -199,9 +187,8 @@ static rpg_modifier *items_of(const rpg_modifier_links *links) {
 
 void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
                            rpg_object *holder, rpg_modifier_links *links, rpg_modifier *room) {
-  if (specs.count == 0) {
+  if (specs.count == 0)
     return;
-  }
   rpg_charge(world, specs.count);
   rpg_modifier *items = room == NULL ? rpg_alloc(world->zone, specs.count * sizeof *items) : room;
   *links = (rpg_modifier_links){rpg_offset_to(links, items), specs.count & (UINT32_MAX >> 2),
@@ -214,15 +201,13 @@ void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_sp
       rpg_summed_link(world, entity, cell, modifier);
       continue;
     }
-    if (modifier->spec->is_summable) {
+    if (modifier->spec->is_summable)
       rpg_list_prepend(&cell->modifiers, &modifier->node);
-    } else {
+    else
       rpg_list_append(&cell->modifiers, &modifier->node);
-    }
     entity->backward_modifiers += rpg_modifier_is_backward(modifier);
-    if (!is_totalled(entity, modifier) || !rpg_totals_add(world, entity, modifier)) {
+    if (!is_totalled(entity, modifier) || !rpg_totals_add(world, entity, modifier))
       note_structure(world, entity, modifier);
-    }
   }
 }
 
@@ -240,17 +225,14 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
       continue;
     }
     rpg_list_remove(&cell->modifiers, &modifier->node);
-    if (!is_totalled(entity, modifier) || !rpg_totals_remove(world, entity, modifier)) {
+    if (!is_totalled(entity, modifier) || !rpg_totals_remove(world, entity, modifier))
       note_structure(world, entity, modifier);
-    }
-    if (is_totalled(entity, modifier)) {
+    if (is_totalled(entity, modifier))
       rpg_totals_drop_if_few(world, entity, modifier->spec->stat);
-    }
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
   }
-  if (links->are_apart) {
+  if (links->are_apart)
     rpg_free(world->zone, items_of(links), links->count * sizeof(rpg_modifier));
-  }
   *links = (rpg_modifier_links){0};
 }
 
@@ -260,27 +242,23 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
     (void)invalidate_target(world, entity, modifier->spec);
     if (!is_totalled(entity, modifier) || (links->summed && rpg_can_be_summed(modifier->spec)) ||
         !(rpg_modifier_effect(modifier)->active ? rpg_totals_add(world, entity, modifier)
-                                                : rpg_totals_remove(world, entity, modifier))) {
+                                                : rpg_totals_remove(world, entity, modifier)))
       note_structure(world, entity, modifier);
-    }
   }
 }
 
 static uint32_t count_backward(rpg_list modifiers) {
   uint32_t count = 0;
-  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
+  RPG_EACH (rpg_modifier, modifier, modifiers, node)
     count += rpg_modifier_is_backward(modifier);
-  }
   return count;
 }
 
 uint32_t rpg_modifiers_count_backward(const rpg_world *world, const rpg_entity *entity) {
   uint32_t count = 0;
-  for (uint32_t i = 0; i < entity->cell_count; i++) {
+  for (uint32_t i = 0; i < entity->cell_count; i++)
     count += count_backward(rpg_cell_modifiers(world, &entity->cells[i]));
-  }
-  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS)
     count += count_backward(((const rpg_cell *)entry->pointer)->modifiers);
-  }
   return count;
 }

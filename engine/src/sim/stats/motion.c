@@ -30,11 +30,9 @@ static size_t size_of(const rpg_motion *motion) {
 rpg_motion *rpg_motion_on(const rpg_entity *entity, rpg_value *value, rpg_motion_kind kind) {
   const rpg_cell *cell = rpg_cell_of(entity, value);
   const bool wants_chase = rpg_is_chase(&(rpg_motion){.kind = (uint8_t)kind});
-  RPG_EACH (rpg_motion, motion, cell == NULL ? (rpg_list){NULL} : cell->motions, in_cell) {
-    if (wants_chase ? rpg_is_chase(motion) : motion->kind == kind) {
+  RPG_EACH (rpg_motion, motion, cell == NULL ? (rpg_list){NULL} : cell->motions, in_cell)
+    if (wants_chase ? rpg_is_chase(motion) : motion->kind == kind)
       return motion;
-    }
-  }
   return NULL;
 }
 
@@ -69,13 +67,11 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
   motion->is_observed = value->readers.has_observers;
   rpg_list_prepend(rpg_keyed_list_open(world, entity, keyed_list_of(motion)), &motion->in_entity);
   rpg_cell *cell = open_cell(world, entity, value);
-  if (cell->motions.first != NULL) {
+  if (cell->motions.first != NULL)
     forget_readers(world, rpg_first_motion(cell));
-  }
   rpg_list_append(&cell->motions, &motion->in_cell);
-  if (!rpg_is_chase(motion)) {
+  if (!rpg_is_chase(motion))
     rpg_motion_listen(world, motion);
-  }
   return motion;
 }
 
@@ -104,18 +100,15 @@ void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
 
 void rpg_motion_free(rpg_world *world, rpg_object *object) {
   const rpg_motion *motion = (const rpg_motion *)object;
-  if (rpg_is_chase(motion)) {
+  if (rpg_is_chase(motion))
     rpg_region_free(((const rpg_chasing *)motion)->region);
-  }
   rpg_free(world->zone, object, size_of(motion));
 }
 
 void rpg_motions_stop(rpg_world *world, rpg_entity *entity) {
-  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
-    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity) {
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++)
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity)
       rpg_motion_end(world, motion);
-    }
-  }
 }
 
 void rpg_motions_redefine(rpg_world *world, rpg_entity *entity) {
@@ -126,11 +119,10 @@ void rpg_motions_redefine(rpg_world *world, rpg_entity *entity) {
       if (motion->kind == RPG_MOTION_COOLDOWN
               ? value->cooldown == NULL
               : motion->kind == RPG_MOTION_REGENERATION &&
-                    (value->regen == NULL || !rpg_has_resource(entity, value))) {
+                    (value->regen == NULL || !rpg_has_resource(entity, value)))
         rpg_motion_end(world, motion);
-      } else {
+      else
         rpg_motion_listen(world, motion);
-      }
     }
   }
 }
@@ -142,9 +134,8 @@ static bool is_moving(rpg_course course) { return course.speed > 0 && course.fro
 static rpg_course regeneration_course(rpg_world *world, rpg_entity *entity, rpg_value *resource) {
   const rpg_number rate = rpg_evaluate(world, entity, NULL, resource->regen, 0);
   const rpg_cell *cell = rpg_resource_cell(world, entity, resource);
-  if (cell == NULL || !entity->alive) {
+  if (cell == NULL || !entity->alive)
     return (rpg_course){0};
-  }
   return (rpg_course){cell->value, rate > 0 ? cell->maximum : 0, rate > 0 ? rate : -rate};
 }
 
@@ -189,23 +180,20 @@ void rpg_motion_wake(rpg_world *world, rpg_motion *motion) {
   motion->listed = true;
   rpg_retain(motion);
   /* One that wakes among those of its own group first moves in the next tick. */
-  if (motions->in_pass && rank.keys[0] > motions->cursor.keys[0]) {
+  if (motions->in_pass && rank.keys[0] > motions->cursor.keys[0])
     rpg_push_heap(world->zone, &motions->late, rank);
-  } else {
+  else
     RPG_PUSH(world->zone, motions->stepping, rank);
-  }
 }
 
 static void reconsider(rpg_world *world, rpg_list motions, rpg_mask changed) {
   uint64_t visited = 0;
   RPG_EACH (rpg_motion, motion, motions, in_entity) {
     visited++;
-    if ((motion->inputs & changed) == 0) {
+    if ((motion->inputs & changed) == 0)
       continue;
-    }
-    if (motion->state == RPG_MOTION_ASLEEP && is_moving(course_of(world, motion))) {
+    if (motion->state == RPG_MOTION_ASLEEP && is_moving(course_of(world, motion)))
       rpg_motion_wake(world, motion);
-    }
     rpg_motion_catch_up(world, motion);
     rpg_motion_resume_steps(world, motion);
   }
@@ -218,15 +206,13 @@ void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
     if (resource->regen != NULL && (rpg_resource_settle_inputs(world, resource) & changed) != 0 &&
         rpg_has_resource(entity, resource) &&
         rpg_motion_on(entity, resource, RPG_MOTION_REGENERATION) == NULL &&
-        is_moving(regeneration_course(world, entity, resource))) {
+        is_moving(regeneration_course(world, entity, resource)))
       rpg_motion_wake(world, rpg_motion_create(world, entity, resource, RPG_MOTION_REGENERATION));
-    }
   }
   reconsider(world, rpg_keyed_list_of(entity, RPG_LIST_MOTIONS), changed);
   if (rpg_keyed_list_may_exist(entity, rpg_key(RPG_LIST_COOLDOWNS, 0, 0)) &&
-      (rpg_cooldown_rate_stat(world)->bit & changed) != 0) {
+      (rpg_cooldown_rate_stat(world)->bit & changed) != 0)
     reconsider(world, rpg_keyed_list_of(entity, RPG_LIST_COOLDOWNS), changed);
-  }
 }
 
 /* ---- Stepping ---- */
@@ -237,9 +223,8 @@ void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
 static void widen_if_left(rpg_motion *motion, rpg_number next) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((next <= motion->low || next >= motion->high) &&
-      rpg_list_last(cell->motions) == cell->motions.first) {
+      rpg_list_last(cell->motions) == cell->motions.first)
     cell->no_notify = (rpg_no_notify_range){0};
-  }
 }
 
 static void move_to(rpg_world *world, rpg_motion *motion, rpg_number next) {
@@ -265,17 +250,15 @@ void rpg_cooldown_motion_start(rpg_world *world, rpg_motion *motion, rpg_number 
   const rpg_course course = {left, 0, rpg_cooldown_rate(world, motion->entity, motion->value)};
   const bool pass_is_over = world->motions.cursor.keys[0] == AFTER_ALL.keys[0];
   if (!pass_is_over || !is_moving(course) ||
-      !skip_steps_by_rate(world, motion, course, world->now + 1)) {
+      !skip_steps_by_rate(world, motion, course, world->now + 1))
     rpg_motion_wake(world, motion);
-  }
 }
 
 static void step_by_rate(rpg_world *world, rpg_motion *motion) {
   rpg_course course = course_of(world, motion);
   if (is_moving(course)) {
-    if (skip_steps_by_rate(world, motion, course, world->now)) {
+    if (skip_steps_by_rate(world, motion, course, world->now))
       return;
-    }
     const bool is_cooldown = motion->kind == RPG_MOTION_COOLDOWN;
     const rpg_number slack = slack_of(motion);
 
@@ -289,9 +272,8 @@ static void step_by_rate(rpg_world *world, rpg_motion *motion) {
     move_to(world, motion, course.from);
   }
   const bool landed = course.from == course.to;
-  if (!motion->object.live || (!landed && course.speed > 0)) {
+  if (!motion->object.live || (!landed && course.speed > 0))
     return;
-  }
   const bool has_arrived = motion->kind == RPG_MOTION_BY_RATE && landed &&
                            ((const rpg_chasing *)motion)->target->is_constant;
   const bool goes_on = !has_arrived && is_moving(course_of(world, motion));
@@ -307,23 +289,20 @@ static void step_by_duration(rpg_world *world, rpg_chasing *chase) {
   rpg_motion *motion = &chase->motion;
   const rpg_course course = {rpg_read(world, motion->entity, motion->value), chase->goal, 0};
   if (!is_stuck(motion->entity, motion->value) &&
-      rpg_motion_try_to_extrapolate(world, motion, course, world->now)) {
+      rpg_motion_try_to_extrapolate(world, motion, course, world->now))
     return;
-  }
   const rpg_number next = rpg_chase_position(chase, ++chase->elapsed);
   widen_if_left(motion, next);
-  if (chase->elapsed == chase->ticks) {
+  if (chase->elapsed == chase->ticks)
     rpg_motion_end(world, motion);
-  }
   (void)rpg_assign(world, motion->entity, motion->value, next);
 }
 
 static RPG_INLINE void step(rpg_world *world, rpg_motion *motion) {
-  if (motion->kind == RPG_MOTION_BY_DURATION) {
+  if (motion->kind == RPG_MOTION_BY_DURATION)
     step_by_duration(world, (rpg_chasing *)motion);
-  } else {
+  else
     step_by_rate(world, motion);
-  }
 }
 
 static bool owes_steps(const rpg_world *world, const void *object) {
@@ -339,9 +318,8 @@ static void take_owed_step(rpg_world *world, void *object) {
   step(world, motion);
   motion->steps_owed = motion->state == RPG_MOTION_ASLEEP ? 0 : motion->steps_owed - 1;
   motion->state = RPG_MOTION_STEPPING;
-  if (motion->steps_owed == 0) {
+  if (motion->steps_owed == 0)
     rpg_backlog_erase(world, RPG_OBJECT_MOTION, motion);
-  }
   (void)rpg_leave(world, RPG_OK);
 }
 
@@ -372,11 +350,10 @@ static void take_turn(rpg_world *world, rpg_sort_item rank) {
       return;
     }
   }
-  if (motion->object.live) {
+  if (motion->object.live)
     RPG_PUSH(world->zone, world->motions.stepping, rank);
-  } else {
+  else
     rpg_release(world, motion);
-  }
 }
 
 static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
@@ -389,9 +366,8 @@ static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
 RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from) {
   rpg_prefetch_batch batch;
   batch.count = 0;
-  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++) {
+  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++)
     rpg_prefetch_add(&batch, ((const rpg_motion *)world->due.items[i].item)->entity, false);
-  }
   rpg_prefetch_entities(world, &batch);
 }
 
@@ -405,9 +381,8 @@ void rpg_motions_step(rpg_world *world) {
   }
   if (motions->stepping.count > 0) {
     rpg_begin_step(world, RPG_STEP_MOTIONS);
-    if (rpg_has_backlog(world, RPG_OBJECT_MOTION)) {
+    if (rpg_has_backlog(world, RPG_OBJECT_MOTION))
       catch_up_with_backlog(world);
-    }
     rpg_sort_buffer *due = &world->due;
     const rpg_sort_buffer spare = *due;
     *due = motions->stepping;
@@ -420,9 +395,8 @@ void rpg_motions_step(rpg_world *world) {
           motions->late.count > 0 &&
           (at == due->count || rpg_sort_item_precedes(&motions->late.items[0], &due->items[at]));
       look_ahead(due, at);
-      if (prefetches && !is_late && at % RPG_PREFETCH_BATCH == 0) {
+      if (prefetches && !is_late && at % RPG_PREFETCH_BATCH == 0)
         prefetch_batch(world, at);
-      }
       take_turn(world, is_late ? rpg_pop_heap(&motions->late) : due->items[at++]);
     }
     motions->in_pass = false;

@@ -156,25 +156,22 @@ static inline void rpg_motion_note_told(rpg_motion *motion, bool formulas_too) {
 
 /* For a cell that is no stat's. */
 static RPG_INLINE void rpg_cell_catch_up(rpg_world *world, const rpg_cell *cell) {
-  if ((cell->flags & RPG_CELL_STALE) != 0 && cell->motions.first != NULL) {
+  if ((cell->flags & RPG_CELL_STALE) != 0 && cell->motions.first != NULL)
     rpg_motion_catch_up(world, rpg_first_motion(cell));
-  }
 }
 
 /* The cell of a value that is no stat, caught up; or null. */
 static RPG_INLINE rpg_cell *rpg_current_cell(rpg_world *world, const rpg_entity *entity,
                                              rpg_value *value) {
   rpg_cell *cell = rpg_cell_of(entity, value);
-  if (cell != NULL) {
+  if (cell != NULL)
     rpg_cell_catch_up(world, cell);
-  }
   return cell;
 }
 
 static inline rpg_point rpg_position_of(rpg_world *world, const rpg_entity *entity) {
-  if (world->motions.of_coordinates.first != NULL) {
+  if (world->motions.of_coordinates.first != NULL)
     rpg_motions_catch_up(world, entity);
-  }
   return entity->position;
 }
 

@@ -38,13 +38,12 @@ static inline bool rpg_no_notify_includes(rpg_no_notify_range no_notify, rpg_num
 static inline void rpg_no_notify_narrow(rpg_no_notify_range *no_notify, rpg_number number,
                                         rpg_number level) {
   const int16_t coarse = rpg_coarse(level);
-  if (level == RPG_NONE || number == level) {
+  if (level == RPG_NONE || number == level)
     *no_notify = (rpg_no_notify_range){0};
-  } else if (number < level && coarse < no_notify->high) {
+  else if (number < level && coarse < no_notify->high)
     no_notify->high = coarse;
-  } else if (number > level && coarse > no_notify->low) {
+  else if (number > level && coarse > no_notify->low)
     no_notify->low = coarse;
-  }
 }
 
 #endif

@@ -7,13 +7,11 @@
 
 static rpg_status assign_resource(rpg_world *world, rpg_entity *entity, rpg_value *resource,
                                   rpg_number number) {
-  if (rpg_is_life_of_corpse(entity, resource)) {
+  if (rpg_is_life_of_corpse(entity, resource))
     return RPG_REFUSED_DEAD;
-  }
   rpg_cell *cell = rpg_resource_cell(world, entity, resource);
-  if (cell == NULL) {
+  if (cell == NULL)
     return RPG_OK;
-  }
   /* A maximum that has dipped in the middle of a call takes nothing before the call settles. */
   rpg_number bounded = rpg_max(number, 0);
   if (bounded > cell->maximum) {
@@ -23,22 +21,19 @@ static rpg_status assign_resource(rpg_world *world, rpg_entity *entity, rpg_valu
   }
   rpg_hold(entity);
   rpg_resource_write(world, entity, resource, cell, bounded);
-  if (resource->is_life && bounded == 0) {
+  if (resource->is_life && bounded == 0)
     rpg_perish(world, entity);
-  }
   rpg_unhold(world, entity);
   return RPG_OK;
 }
 
 rpg_status rpg_assign(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number) {
-  if (value->kind == RPG_VALUE_RESOURCE) {
+  if (value->kind == RPG_VALUE_RESOURCE)
     return assign_resource(world, entity, value, number);
-  }
-  if (value->cooldown != NULL) {
+  if (value->cooldown != NULL)
     rpg_cooldown_assign(world, entity, value, number);
-  } else {
+  else
     rpg_store(world, entity, value, number);
-  }
   return RPG_OK;
 }
 
@@ -67,9 +62,8 @@ void rpg_resources_enrol(rpg_world *world, rpg_entity *entity) {
       rpg_cell_clear(cell, RPG_CELL_PRESENT);
       RPG_EACH (rpg_motion, motion, cell->motions, in_cell) {
         rpg_motion_resume_steps(world, motion);
-        if (motion->kind == RPG_MOTION_REGENERATION) {
+        if (motion->kind == RPG_MOTION_REGENERATION)
           rpg_motion_end(world, motion);
-        }
       }
     }
   }
@@ -77,40 +71,33 @@ void rpg_resources_enrol(rpg_world *world, rpg_entity *entity) {
 
 static rpg_number starting_value(const rpg_value *resource, const rpg_number_list *given,
                                  rpg_number maximum) {
-  for (size_t i = given == NULL ? 0 : given->count; i > 0; i--) {
-    if (given->items[i - 1].name.index == resource->definition.symbol->name.index) {
+  for (size_t i = given == NULL ? 0 : given->count; i > 0; i--)
+    if (given->items[i - 1].name.index == resource->definition.symbol->name.index)
       return given->items[i - 1].value;
-    }
-  }
-  if (resource->initial != RPG_NONE) {
+  if (resource->initial != RPG_NONE)
     return resource->initial;
-  }
   return resource->max == NULL ? 0 : maximum;
 }
 
 void rpg_resources_fill(rpg_world *world, rpg_entity *entity, const rpg_number_list *given,
                         bool final) {
-  if (entity->spawning && given == NULL) {
+  if (entity->spawning && given == NULL)
     return; /* the spawn that is in progress knows what was given */
-  }
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
     const rpg_cell *unfilled = rpg_resource_cell(world, entity, resource);
-    if (unfilled == NULL || (unfilled->flags & RPG_CELL_UNFILLED) == 0) {
+    if (unfilled == NULL || (unfilled->flags & RPG_CELL_UNFILLED) == 0)
       continue;
-    }
     const rpg_number maximum = rpg_maximum(world, entity, resource);
     const bool is_corpse = rpg_is_life_of_corpse(entity, resource);
     const rpg_number start = is_corpse ? 0 : starting_value(resource, given, maximum);
     rpg_cell *cell = rpg_cell_of(entity, resource);
     cell->maximum = maximum;
     rpg_resource_write(world, entity, resource, cell, rpg_clamp(start, 0, maximum));
-    if (!final) {
+    if (!final)
       cell->flags |= RPG_CELL_UNFILLED;
-    }
-    if (resource->regen != NULL || cell->value == 0) {
+    if (resource->regen != NULL || cell->value == 0)
       rpg_mark(world, entity, RPG_CHANNEL_SETTLE, resource->bit);
-    }
   }
 }
 
@@ -151,9 +138,8 @@ static void follow(rpg_world *world, rpg_entity *entity, rpg_value *resource, rp
   cell->maximum = maximum;
   rpg_resource_write(world, entity, resource, cell, value);
   rpg_cell_clear(cell, RPG_CELL_OVERFULL);
-  if (value > maximum) {
+  if (value > maximum)
     cell->flags |= RPG_CELL_OVERFULL;
-  }
 }
 
 bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
@@ -163,9 +149,8 @@ bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed
     rpg_value *resource = world->definitions.resources.items[i];
     /* A reload can move a maximum that has no inputs. */
     if (((rpg_inputs_of(resource->max) | RPG_MASK_POLLED) & changed) == 0 ||
-        !rpg_has_resource(entity, resource)) {
+        !rpg_has_resource(entity, resource))
       continue;
-    }
     const rpg_number maximum = rpg_maximum(world, entity, resource);
     rpg_cell *cell = rpg_current_cell(world, entity, resource);
     if (maximum != cell->maximum) {
@@ -183,8 +168,7 @@ bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed
 void rpg_resources_end_following(rpg_world *world, rpg_entity *entity) {
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_cell *cell = rpg_cell_of(entity, world->definitions.resources.items[i]);
-    if (cell != NULL) {
+    if (cell != NULL)
       rpg_cell_clear(cell, RPG_CELL_FOLLOWED | RPG_CELL_CLAMPED);
-    }
   }
 }

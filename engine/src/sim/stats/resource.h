@@ -38,9 +38,8 @@ static inline rpg_number rpg_maximum(rpg_world *world, rpg_entity *entity,
 static RPG_INLINE void rpg_resource_write(rpg_world *world, rpg_entity *entity,
                                           const rpg_value *resource, rpg_cell *cell,
                                           rpg_number number) {
-  if ((cell->flags & (RPG_CELL_UNFILLED | RPG_CELL_OVERFULL)) != 0) {
+  if ((cell->flags & (RPG_CELL_UNFILLED | RPG_CELL_OVERFULL)) != 0)
     rpg_cell_clear(cell, RPG_CELL_UNFILLED | (number > cell->value ? RPG_CELL_OVERFULL : 0));
-  }
   rpg_cell_write(world, entity, resource, cell, number);
 }
 

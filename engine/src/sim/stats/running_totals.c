@@ -17,11 +17,9 @@ static bool is_of_effect(rpg_input input) {
 }
 
 static bool reads_only_its_entity(const rpg_formula *formula) {
-  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
-    if (formula->inputs[i].source > RPG_INPUT_STACKS_OF) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++)
+    if (formula->inputs[i].source > RPG_INPUT_STACKS_OF)
       return false;
-    }
-  }
   return true;
 }
 
@@ -41,9 +39,8 @@ static rpg_running_totals *first_of(const rpg_world *world, const rpg_entity *en
 static rpg_running_totals *totals_of(const rpg_world *world, const rpg_entity *entity,
                                      rpg_value *stat) {
   rpg_running_totals *totals = first_of(world, entity);
-  while (totals != NULL && totals->stat != stat) {
+  while (totals != NULL && totals->stat != stat)
     totals = totals->next;
-  }
   return totals;
 }
 
@@ -52,9 +49,8 @@ static rpg_running_totals *totals_of(const rpg_world *world, const rpg_entity *e
 static rpg_totalled_input *find_input(const rpg_running_totals *totals, rpg_input input) {
   for (uint32_t i = 0; i < totals->inputs.count; i++) {
     rpg_totalled_input *known = &totals->inputs.items[i];
-    if (known->input.source == input.source && known->input.index == input.index) {
+    if (known->input.source == input.source && known->input.index == input.index)
       return known;
-    }
   }
   return NULL;
 }
@@ -77,9 +73,8 @@ static bool count_inputs(rpg_world *world, rpg_running_totals *totals, const rpg
     are_shared &= known->unconditionals > (change < 0 && !is_conditional);
     known->unconditionals += is_conditional ? 0 : (uint32_t)change;
     known->formulas += (uint32_t)change;
-    if (known->formulas == 0) {
+    if (known->formulas == 0)
       *known = totals->inputs.items[--totals->inputs.count];
-    }
   }
   return are_shared;
 }
@@ -102,9 +97,8 @@ typedef struct input_reader {
 static rpg_number read_known_input(rpg_reader *reader, rpg_input input, rpg_number level) {
   (void)level;
   const input_reader *self = (const input_reader *)reader;
-  if (!is_of_effect(input)) {
+  if (!is_of_effect(input))
     return find_input(self->totals, input)->number;
-  }
   return input.source == RPG_INPUT_STACKS ? RPG_INT(self->effect->stacks)
                                           : self->effect->numbers[input.index];
 }
@@ -112,9 +106,8 @@ static rpg_number read_known_input(rpg_reader *reader, rpg_input input, rpg_numb
 static rpg_number share_of(const rpg_running_totals *totals, const rpg_modifier *modifier) {
   const rpg_modifier_spec *spec = modifier->spec;
   input_reader self = {{read_known_input}, totals, rpg_modifier_effect(modifier)};
-  if (spec->when != NULL && rpg_formula_run(spec->when, &self.reader) == 0) {
+  if (spec->when != NULL && rpg_formula_run(spec->when, &self.reader) == 0)
     return RPG_NONE;
-  }
   return spec->formula == NULL ? spec->constant : rpg_formula_run(spec->formula, &self.reader);
 }
 
@@ -128,23 +121,20 @@ static void change_mores(rpg_world *world, rpg_running_totals *totals, rpg_numbe
     RPG_PUSH(world->zone, totals->mores, more);
   } else {
     rpg_number *listed = totals->mores.items;
-    while (*listed != more) {
+    while (*listed != more)
       listed++;
-    }
     *listed = totals->mores.items[--totals->mores.count];
   }
 }
 
 static void count_share(rpg_world *world, rpg_running_totals *totals, rpg_operation operation,
                         rpg_number share, int change) {
-  if (share == RPG_NONE) {
+  if (share == RPG_NONE)
     return;
-  }
-  if (operation == RPG_OP_MORE) {
+  if (operation == RPG_OP_MORE)
     change_mores(world, totals, share, change);
-  } else {
+  else
     rpg_sum_add(operation == RPG_OP_ADD ? &totals->add : &totals->inc, share * change);
-  }
 }
 
 static void work_out_all(rpg_world *world, const rpg_entity *entity, rpg_running_totals *totals) {
@@ -153,9 +143,8 @@ static void work_out_all(rpg_world *world, const rpg_entity *entity, rpg_running
   totals->mores.count = 0;
   RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, totals->stat)->modifiers, node) {
     rpg_map_entry *entry = rpg_map_find(&totals->shares, (uintptr_t)modifier);
-    if (entry == NULL) {
+    if (entry == NULL)
       continue;
-    }
     const rpg_number share = share_of(totals, modifier);
     entry->count = (uint64_t)share;
     count_share(world, totals, modifier->spec->operation, share, 1);
@@ -170,9 +159,8 @@ static void work_out_all(rpg_world *world, const rpg_entity *entity, rpg_running
 static uint32_t count_summable(const rpg_entity *entity, rpg_value *stat, uint32_t most) {
   uint32_t count = 0;
   RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, stat)->modifiers, node) {
-    if (!modifier->spec->is_summable || count == most) {
+    if (!modifier->spec->is_summable || count == most)
       break;
-    }
     count++;
   }
   return count;
@@ -182,9 +170,8 @@ static bool add_to(rpg_world *world, rpg_entity *entity, rpg_running_totals *tot
                    const rpg_modifier *modifier) {
   const rpg_effect *effect = rpg_modifier_effect(modifier);
   if ((effect != NULL && !effect->active) ||
-      rpg_map_find(&totals->shares, (uintptr_t)modifier) != NULL) {
+      rpg_map_find(&totals->shares, (uintptr_t)modifier) != NULL)
     return false;
-  }
   const bool shares_inputs = count_inputs_of(world, totals, modifier->spec, 1);
   entity->pools_formulas |= totals->reads_effect > 0;
   totals->mask |= modifier->spec->inputs;
@@ -203,9 +190,8 @@ static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *total
   rpg_map_entry *entry = rpg_map_find(&world->running_totals, entity->object.slot);
   rpg_running_totals *first = entry->pointer;
   rpg_running_totals **link = &first;
-  while (*link != totals) {
+  while (*link != totals)
     link = &(*link)->next;
-  }
   *link = totals->next;
   entry->pointer = first;
   if (first == NULL) {
@@ -221,55 +207,45 @@ static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *total
 bool rpg_totals_remove(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
   rpg_running_totals *totals = totals_of(world, entity, modifier->spec->stat);
   rpg_map_entry *entry = totals == NULL ? NULL : rpg_map_find(&totals->shares, (uintptr_t)modifier);
-  if (entry == NULL) {
+  if (entry == NULL)
     return false;
-  }
-  if (!totals->is_stale) {
+  if (!totals->is_stale)
     count_share(world, totals, modifier->spec->operation, (rpg_number)entry->count, -1);
-  }
   rpg_map_erase(&totals->shares, entry);
   return count_inputs_of(world, totals, modifier->spec, -1);
 }
 
 void rpg_totals_drop_if_few(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
   rpg_running_totals *totals = totals_of(world, entity, stat);
-  if (totals != NULL && count_summable(entity, stat, LEAST_TO_KEEP) < LEAST_TO_KEEP) {
+  if (totals != NULL && count_summable(entity, stat, LEAST_TO_KEEP) < LEAST_TO_KEEP)
     drop(world, entity, totals);
-  }
 }
 
 void rpg_totals_drop(rpg_world *world, rpg_entity *entity) {
-  while (entity->has_totals) {
+  while (entity->has_totals)
     drop(world, entity, first_of(world, entity));
-  }
 }
 
 void rpg_totals_note_effects_change(rpg_world *world, const rpg_entity *entity) {
-  for (rpg_running_totals *totals = first_of(world, entity); totals != NULL;
-       totals = totals->next) {
+  for (rpg_running_totals *totals = first_of(world, entity); totals != NULL; totals = totals->next)
     totals->is_stale |= totals->reads_effect > 0;
-  }
 }
 
 void rpg_totals_start(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
-  if (world->definitions.reload != NULL || totals_of(world, entity, stat) != NULL) {
+  if (world->definitions.reload != NULL || totals_of(world, entity, stat) != NULL)
     return;
-  }
   const uint32_t count = count_summable(entity, stat, UINT32_MAX);
   if (count < RPG_LEAST_FOR_TOTALS ||
-      !rpg_heap_admit_block(world->heap, (size_t)count * MOST_BYTES_FOR_A_MODIFIER)) {
+      !rpg_heap_admit_block(world->heap, (size_t)count * MOST_BYTES_FOR_A_MODIFIER))
     return;
-  }
   rpg_running_totals *totals = rpg_alloc(world->zone, sizeof *totals);
   *totals = (rpg_running_totals){
       .next = first_of(world, entity), .world = world, .stat = stat, .is_stale = true};
   rpg_map_put(world->zone, &world->running_totals, entity->object.slot)->pointer = totals;
   entity->has_totals = true;
-  RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, stat)->modifiers, node) {
-    if (modifier->spec->is_summable) {
+  RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, stat)->modifiers, node)
+    if (modifier->spec->is_summable)
       (void)add_to(world, entity, totals, modifier);
-    }
-  }
 }
 
 /* ---- Reading ---- */
@@ -283,21 +259,17 @@ static bool is_in_cycle(const rpg_world *world, const rpg_entity *entity, rpg_in
 rpg_running_totals *rpg_totals_for_read(rpg_world *world, const rpg_entity *entity, rpg_value *stat,
                                         uint32_t cycle, rpg_list *others) {
   rpg_running_totals *totals = totals_of(world, entity, stat);
-  if (totals == NULL || totals->inputs.count > MOST_INPUTS) {
+  if (totals == NULL || totals->inputs.count > MOST_INPUTS)
     return NULL;
-  }
-  for (uint32_t i = 0; i < totals->inputs.count; i++) {
-    if (is_in_cycle(world, entity, totals->inputs.items[i].input, cycle)) {
+  for (uint32_t i = 0; i < totals->inputs.count; i++)
+    if (is_in_cycle(world, entity, totals->inputs.items[i].input, cycle))
       return NULL;
-    }
-  }
   const rpg_list all = rpg_cell_of(entity, stat)->modifiers;
   others->first = NULL;
   for (rpg_node *node = rpg_list_last(all);
        node != NULL && !RPG_CONTAINER(rpg_modifier, node, node)->spec->is_summable;
-       node = rpg_list_previous(all, node)) {
+       node = rpg_list_previous(all, node))
     others->first = node;
-  }
   return totals;
 }
 
@@ -308,27 +280,23 @@ void rpg_totals_update(rpg_world *world, rpg_entity *entity, rpg_running_totals 
   const uint32_t count = totals->inputs.count;
   rpg_context context = rpg_context_of(world, entity, NULL);
   context.situation = situation;
-  for (uint32_t i = 0; i < count; i++) {
+  for (uint32_t i = 0; i < count; i++)
     numbers[i] = rpg_context_read(&context.reader, totals->inputs.items[i].input, RPG_NONE);
-  }
   for (uint32_t i = 0; i < count; i++) {
     totals->is_stale |= totals->inputs.items[i].number != numbers[i];
     totals->inputs.items[i].number = numbers[i];
   }
-  if (totals->is_stale) {
+  if (totals->is_stale)
     work_out_all(world, entity, totals);
-  }
 }
 
 void rpg_totals_list_mores(rpg_world *world, const rpg_entity *entity, rpg_running_totals *totals) {
-  if (totals->mores.count == totals->more.count) {
+  if (totals->mores.count == totals->more.count)
     return;
-  }
   RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, totals->stat)->modifiers, node) {
     const rpg_map_entry *entry = rpg_map_find(&totals->shares, (uintptr_t)modifier);
     if (entry != NULL && modifier->spec->operation == RPG_OP_MORE &&
-        (rpg_number)entry->count != RPG_NONE) {
+        (rpg_number)entry->count != RPG_NONE)
       RPG_PUSH(world->zone, totals->mores, (rpg_number)entry->count);
-    }
   }
 }

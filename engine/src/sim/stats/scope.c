@@ -31,9 +31,8 @@ static rpg_status found_value(resolver *self, rpg_input_source source, const rpg
 
 /* A value that is declared under this very name comes first. */
 static bool varies_by_type(const resolver *self, const char *name) {
-  if (!self->setting->by_part || strstr(name, RPG_TYPE_PLACEHOLDER) == NULL) {
+  if (!self->setting->by_part || strstr(name, RPG_TYPE_PLACEHOLDER) == NULL)
     return false;
-  }
   const rpg_symbol *symbol = rpg_names_look_up(self->world->names, name, strlen(name));
   return symbol == NULL || symbol->definitions[RPG_DEFINITION_VALUE] == NULL;
 }
@@ -49,9 +48,8 @@ static rpg_status resolve_by_type(resolver *self, rpg_input_source source, const
 }
 
 static rpg_status resolve_value(resolver *self, rpg_input_source source, const char *name) {
-  if (varies_by_type(self, name)) {
+  if (varies_by_type(self, name))
     return resolve_by_type(self, source, name);
-  }
   const rpg_value *value = NULL;
   RPG_FIND_TEXT(value, self->world, RPG_DEFINITION_VALUE, name);
   return found_value(self, source, value);
@@ -73,12 +71,10 @@ static const char *after(const char *path, const char *prefix) {
 }
 
 static rpg_status resolve_call(resolver *self, const char *function, const char *argument) {
-  if (strcmp(function, "has") == 0) {
+  if (strcmp(function, "has") == 0)
     return resolve_symbol(self, RPG_INPUT_HAS, argument, RPG_TYPE_BOOLEAN);
-  }
-  if (strcmp(function, "stacks_of") == 0) {
+  if (strcmp(function, "stacks_of") == 0)
     return resolve_symbol(self, RPG_INPUT_STACKS_OF, argument, RPG_TYPE_NUMBER);
-  }
   const rpg_value *stat = NULL;
   RPG_FIND_TEXT(stat, self->world, RPG_DEFINITION_VALUE, argument);
   RPG_TRY(rpg_need_kind(self->world, stat, RPG_VALUE_STAT));
@@ -87,27 +83,23 @@ static rpg_status resolve_call(resolver *self, const char *function, const char 
 
 static rpg_status resolve_source(resolver *self, const char *name) {
   rpg_effect_type *effect = self->setting->effect;
-  if (self->setting->taken_of != NULL) {
+  if (self->setting->taken_of != NULL)
     return resolve_value(self, RPG_INPUT_ATTACKER, name);
-  }
   if (effect == NULL) {
     return rpg_fail(self->world, RPG_ERROR_FORMULA,
                     "there is a `source` only in an effect and in a damage type's `taken`");
   }
-  if (effect->kind != RPG_EFFECT_BUFF) {
+  if (effect->kind != RPG_EFFECT_BUFF)
     return resolve_value(self, RPG_INPUT_OWN, name);
-  }
   rpg_value *value = NULL;
   RPG_FIND_TEXT(value, self->world, RPG_DEFINITION_VALUE, name);
   (void)found_value(self, RPG_INPUT_EFFECT_SOURCE, value);
   uint32_t at = 0;
-  while (at < effect->capture_count && effect->captures[at] != value) {
+  while (at < effect->capture_count && effect->captures[at] != value)
     at++;
-  }
   if (at == effect->capture_count) {
-    if (!self->setting->may_capture) {
+    if (!self->setting->may_capture)
       return RPG_OK;
-    }
     RPG_TRY(rpg_effect_type_capture(self->world, effect, value));
   }
   return found(self, RPG_INPUT_EFFECT_NUMBER, effect->param_count + at, self->type);
@@ -129,12 +121,10 @@ static const struct {
 static rpg_status resolve_event_number(resolver *self, rpg_event_shape shape, const char *name) {
   rpg_speller speller = rpg_speller_start(name);
   for (size_t i = 0; i < RPG_COUNT(EVENT_NUMBERS); i++) {
-    if (EVENT_NUMBERS[i].shape != shape) {
+    if (EVENT_NUMBERS[i].shape != shape)
       continue;
-    }
-    if (strcmp(EVENT_NUMBERS[i].name, name) == 0) {
+    if (strcmp(EVENT_NUMBERS[i].name, name) == 0)
       return found(self, RPG_INPUT_EVENT_NUMBER, EVENT_NUMBERS[i].offset, RPG_TYPE_NUMBER);
-    }
     rpg_speller_offer(&speller, EVENT_NUMBERS[i].name);
   }
   return rpg_fail_misspelt(self->world, "number or boolean in the event", &speller);
@@ -147,30 +137,24 @@ static rpg_status resolve_event(resolver *self, const char *path) {
                     "there is an `ev` only in a step, a trigger, or the conditions of a rule with "
                     "`on`");
   }
-  if (!event->is_built_in && strchr(path, '.') == NULL) {
+  if (!event->is_built_in && strchr(path, '.') == NULL)
     return resolve_symbol(self, RPG_INPUT_EVENT_FIELD, path, RPG_TYPE_ANY);
-  }
   const bool has_target = rpg_event_has_target(event);
   const bool has_source = rpg_event_has_source(event);
-  if ((has_source || has_target) && after(path, "tags.") != NULL) {
+  if ((has_source || has_target) && after(path, "tags.") != NULL)
     return resolve_symbol(self, RPG_INPUT_EVENT_TAG, after(path, "tags."), RPG_TYPE_BOOLEAN);
-  }
-  if (has_source && after(path, "source.") != NULL) {
+  if (has_source && after(path, "source.") != NULL)
     return resolve_value(self, RPG_INPUT_EVENT_SOURCE, after(path, "source."));
-  }
-  if (has_target && after(path, "target.") != NULL) {
+  if (has_target && after(path, "target.") != NULL)
     return resolve_value(self, RPG_INPUT_EVENT_TARGET, after(path, "target."));
-  }
   if (!event->is_built_in) {
     return rpg_fail(self->world, RPG_ERROR_FORMULA,
                     "a formula reads only a declared event's own numbers and booleans");
   }
-  if (has_source && strcmp(path, "has_source") == 0) {
+  if (has_source && strcmp(path, "has_source") == 0)
     return found(self, RPG_INPUT_EVENT_PARTY, RPG_PARTY_HAS_SOURCE, RPG_TYPE_BOOLEAN);
-  }
-  if (has_source && strcmp(path, "on_self") == 0) {
+  if (has_source && strcmp(path, "on_self") == 0)
     return found(self, RPG_INPUT_EVENT_PARTY, RPG_PARTY_IS_SELF, RPG_TYPE_BOOLEAN);
-  }
   if (event->shape == RPG_EVENT_HIT && after(path, "parts.") != NULL) {
     const rpg_definition *type = NULL;
     RPG_FIND_TEXT(type, self->world, RPG_DEFINITION_DAMAGE_TYPE, after(path, "parts."));
@@ -183,9 +167,8 @@ static rpg_status resolve_event(resolver *self, const char *path) {
  * which no value can be called, is taken for one. */
 static bool is_of_event(const resolver *self, const char *name) {
   const rpg_event_type *event = self->setting->event;
-  if (event == NULL || !event->is_built_in) {
+  if (event == NULL || !event->is_built_in)
     return event != NULL && strcmp(name, "amount") == 0;
-  }
   resolver trial = *self;
   return resolve_event(&trial, name) == RPG_OK;
 }
@@ -197,51 +180,40 @@ static rpg_status resolve_plain(resolver *self, const char *name) {
   RPG_TRY(rpg_symbol_from_text(self->world, name, "the name", &symbol));
   const uint32_t param_count = setting->effect == NULL ? 0 : setting->effect->param_count;
   for (uint32_t i = 0; i < param_count; i++) {
-    if (setting->effect->param_names[i].index == symbol->name.index) {
+    if (setting->effect->param_names[i].index == symbol->name.index)
       return found(self, RPG_INPUT_EFFECT_NUMBER, i, RPG_TYPE_NUMBER);
-    }
     rpg_speller_offer(&speller, rpg_borrow_text(self->world, setting->effect->param_names[i]));
   }
-  if (setting->params_only) {
+  if (setting->params_only)
     return rpg_fail_misspelt(self->world, "param", &speller);
-  }
-  if (setting->by_part && strcmp(name, "amount") == 0) {
+  if (setting->by_part && strcmp(name, "amount") == 0)
     return found(self, RPG_INPUT_AMOUNT, 0, RPG_TYPE_NUMBER);
-  }
-  if (setting->effect != NULL && strcmp(name, "stacks") == 0) {
+  if (setting->effect != NULL && strcmp(name, "stacks") == 0)
     return found(self, RPG_INPUT_STACKS, 0, RPG_TYPE_NUMBER);
-  }
-  if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL || varies_by_type(self, name)) {
+  if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL || varies_by_type(self, name))
     return resolve_value(self, RPG_INPUT_OWN, name);
-  }
   if (is_of_event(self, name)) {
     return rpg_fail(self->world, RPG_ERROR_UNKNOWN, "unknown name '%s' (did you mean 'ev.%s'?)",
                     name, name);
   }
-  if (setting->by_part) {
+  if (setting->by_part)
     rpg_speller_offer(&speller, "amount");
-  }
-  if (setting->effect != NULL) {
+  if (setting->effect != NULL)
     rpg_speller_offer(&speller, "stacks");
-  }
   rpg_offer_definitions(self->world, RPG_DEFINITION_VALUE, &speller);
   return rpg_fail_misspelt(self->world, "name", &speller);
 }
 
 static rpg_status resolve_reference(resolver *self, rpg_reference reference) {
   const char *path = reference.path;
-  if (self->setting->params_only) {
+  if (self->setting->params_only)
     return resolve_plain(self, path);
-  }
-  if (reference.argument != NULL) {
+  if (reference.argument != NULL)
     return resolve_call(self, path, reference.argument);
-  }
-  if (after(path, "world.") != NULL) {
+  if (after(path, "world.") != NULL)
     return resolve_value(self, RPG_INPUT_WORLD, after(path, "world."));
-  }
-  if (after(path, "source.") != NULL) {
+  if (after(path, "source.") != NULL)
     return resolve_source(self, after(path, "source."));
-  }
   if (after(path, "target.") != NULL) {
     return self->setting->has_target
                ? resolve_value(self, RPG_INPUT_TARGET, after(path, "target."))
@@ -266,12 +238,10 @@ static bool resolve(rpg_scope *scope, rpg_reference reference, rpg_input *input,
 }
 
 static rpg_mask mask_of(const rpg_world *world, rpg_input input) {
-  if (input.source <= RPG_INPUT_WORLD) {
+  if (input.source <= RPG_INPUT_WORLD)
     return rpg_value_at(world, input.index)->bit;
-  }
-  if (input.source <= RPG_INPUT_STACKS_OF) {
+  if (input.source <= RPG_INPUT_STACKS_OF)
     return RPG_MASK_EFFECTS;
-  }
   const bool is_elsewhere =
       input.source == RPG_INPUT_EFFECT_SOURCE || input.source == RPG_INPUT_EVENT_SOURCE ||
       input.source == RPG_INPUT_EVENT_TARGET || input.source == RPG_INPUT_EVENT_FIELD;
@@ -281,9 +251,8 @@ static rpg_mask mask_of(const rpg_world *world, rpg_input input) {
 static void fill_mask(rpg_world *world, rpg_formula *formula) {
   for (uint32_t i = 0; i < formula->input_count; i++) {
     formula->mask |= mask_of(world, formula->inputs[i]);
-    if (formula->inputs[i].source <= RPG_INPUT_WORLD) {
+    if (formula->inputs[i].source <= RPG_INPUT_WORLD)
       rpg_value_at(world, formula->inputs[i].index)->readers.has_formulas = true;
-    }
   }
   rpg_charge(world, strlen(formula->text));
 }
@@ -304,16 +273,14 @@ static rpg_status refuse(const resolver *self, const char *option) {
 rpg_status rpg_compile(rpg_world *world, const rpg_setting *setting, const char *text,
                        rpg_type type, const char *option, const rpg_formula **formula) {
   *formula = NULL;
-  if (text == NULL) {
+  if (text == NULL)
     return RPG_OK;
-  }
   RPG_TRY(rpg_admit(world));
   resolver self;
   begin(&self, world, setting);
   rpg_formula *compiled = rpg_formula_compile(setting->region, text, type, &self.scope);
-  if (compiled == NULL) {
+  if (compiled == NULL)
     return refuse(&self, option);
-  }
   fill_mask(world, compiled);
   *formula = compiled;
   return RPG_OK;
@@ -322,15 +289,13 @@ rpg_status rpg_compile(rpg_world *world, const rpg_setting *setting, const char 
 rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, const char *text,
                                 const rpg_template **compiled, rpg_mask *inputs) {
   *compiled = NULL;
-  if (text == NULL) {
+  if (text == NULL)
     return RPG_OK;
-  }
   resolver self;
   begin(&self, world, setting);
   rpg_template *made = rpg_template_compile(setting->region, text, &self.scope);
-  if (made == NULL) {
+  if (made == NULL)
     return refuse(&self, "text");
-  }
   for (uint32_t i = 0; i < made->formula_count; i++) {
     fill_mask(world, made->formulas[i]);
     *inputs |= made->formulas[i]->mask;

@@ -60,22 +60,18 @@ static inline rpg_mask rpg_inputs_of(const rpg_formula *formula) {
 
 /* Whether it reads the value, on its own entity or on the world's. `formula` may be null. */
 static inline bool rpg_formula_names(const rpg_formula *formula, const rpg_value *value) {
-  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++)
     if (formula->inputs[i].source <= RPG_INPUT_WORLD &&
-        formula->inputs[i].index == value->definition.index) {
+        formula->inputs[i].index == value->definition.index)
       return true;
-    }
-  }
   return false;
 }
 
 /* Whether it has an input with this source. `formula` may be null. */
 static inline bool rpg_formula_reads(const rpg_formula *formula, uint32_t source) {
-  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
-    if (formula->inputs[i].source == source) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++)
+    if (formula->inputs[i].source == source)
       return true;
-    }
-  }
   return false;
 }
 
@@ -128,9 +124,8 @@ static inline rpg_number rpg_run_in(rpg_context *context, const rpg_formula *for
 static inline rpg_number rpg_evaluate(rpg_world *world, rpg_entity *entity,
                                       const rpg_effect *effect, const rpg_formula *formula,
                                       rpg_number otherwise) {
-  if (formula == NULL || formula->is_constant) {
+  if (formula == NULL || formula->is_constant)
     return formula == NULL ? otherwise : formula->constant;
-  }
   rpg_context context = rpg_context_of(world, entity, effect);
   return rpg_context_run(&context, formula);
 }

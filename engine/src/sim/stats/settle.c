@@ -34,14 +34,12 @@ static rpg_mask come_to_rest(rpg_world *world, rpg_entity *entity) {
         rpg_resources_end_following(world, entity);
         following = false;
       }
-      if (round < MAX_ROUNDS) {
+      if (round < MAX_ROUNDS)
         rpg_perish(world, entity);
-      }
     }
   }
-  if (round > MAX_ROUNDS) {
+  if (round > MAX_ROUNDS)
     rpg_effects_note_unsettled(world, entity);
-  }
   *pending = 0;
   return heard;
 }
@@ -53,9 +51,8 @@ void rpg_settle(rpg_world *world, rpg_entity *entity) {
   if (rpg_is_valid(entity)) {
     rpg_motions_wake(world, entity, heard);
     rpg_auras_notice(world, entity, heard);
-    if ((world->definitions.interrupting_flags & heard) != 0) {
+    if ((world->definitions.interrupting_flags & heard) != 0)
       rpg_casts_check_flags(world, entity);
-    }
     rpg_watchers_run(world, entity, heard);
   }
 }
@@ -83,9 +80,8 @@ void rpg_settle_all(rpg_world *world) {
     }
     listed->count = 0;
     rpg_sort(world->zone, &batch);
-    for (uint32_t i = 0; i < batch.count; i++) {
+    for (uint32_t i = 0; i < batch.count; i++)
       settle_listed(world, batch.items[i].item);
-    }
     rpg_return_sort_buffer(world, batch);
   }
 }

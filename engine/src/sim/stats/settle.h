@@ -13,9 +13,8 @@ void rpg_settle_all(rpg_world *world);
 static inline void rpg_hold(rpg_entity *entity) { entity->holds++; }
 
 static inline void rpg_unhold(rpg_world *world, rpg_entity *entity) {
-  if (--entity->holds == 0 && entity->changed[RPG_CHANNEL_SETTLE] != 0) {
+  if (--entity->holds == 0 && entity->changed[RPG_CHANNEL_SETTLE] != 0)
     rpg_settle(world, entity);
-  }
 }
 
 /* For a call that has changed an entity without holding it. While the world's entity is held, the

@@ -7,9 +7,8 @@
 enum { CROWD = 32 };
 
 bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
-  if (holder->kind == RPG_OBJECT_MODIFIERS) {
+  if (holder->kind == RPG_OBJECT_MODIFIERS)
     return true;
-  }
   const rpg_effect_type *type = ((const rpg_effect *)holder)->type;
   return entity->effect_count > CROWD && type->kind == RPG_EFFECT_BUFF && type->group == NULL &&
          type->when == NULL;
@@ -18,9 +17,8 @@ bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) 
 bool rpg_can_be_summed(const rpg_modifier_spec *spec) {
   for (uint32_t i = 0; spec->formula != NULL && i < spec->formula->input_count; i++) {
     const uint32_t source = spec->formula->inputs[i].source;
-    if (source != RPG_INPUT_EFFECT_NUMBER && source != RPG_INPUT_STACKS) {
+    if (source != RPG_INPUT_EFFECT_NUMBER && source != RPG_INPUT_STACKS)
       return false;
-    }
   }
   return (spec->operation == RPG_OP_ADD || spec->operation == RPG_OP_INC) && spec->when == NULL &&
          spec->filter == NULL;
@@ -56,23 +54,19 @@ void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_m
 void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier) {
   rpg_cell *pool = rpg_sum_cell_of(cell);
   rpg_list_remove(&pool->modifiers, &modifier->node);
-  if (modifier->spec->formula != NULL && rpg_modifier_holder(modifier)->live) {
+  if (modifier->spec->formula != NULL && rpg_modifier_holder(modifier)->live)
     rpg_cell_clear(pool, RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
-  } else {
+  else
     adjust(pool, modifier, -value_of(world, modifier));
-  }
 }
 
 void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity) {
-  if (entity->has_totals) {
+  if (entity->has_totals)
     rpg_totals_note_effects_change(world, entity);
-  }
-  for (unsigned i = 0; i < entity->cell_count; i++) {
+  for (unsigned i = 0; i < entity->cell_count; i++)
     rpg_cell_clear(&entity->cells[i], RPG_CELL_SUMMED);
-  }
-  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS)
     rpg_cell_clear(rpg_sum_cell_of(entry->pointer), RPG_CELL_SUMMED);
-  }
 }
 
 void rpg_summed_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc) {
@@ -87,7 +81,6 @@ void rpg_summed_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide
   *inc = rpg_wide_add(*inc, sums[1]);
   pool->value = rpg_sum_total(sums[0]);
   pool->inc = rpg_sum_total(sums[1]);
-  if (is_exact(pool->value) && is_exact(pool->inc)) {
+  if (is_exact(pool->value) && is_exact(pool->inc))
     pool->flags |= RPG_CELL_SUMMED;
-  }
 }

@@ -21,9 +21,8 @@ void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier)
 
 /* The cell with its list and sums, which is the last of its facets; or null. */
 static inline rpg_cell *rpg_sum_cell_of(rpg_cell *cell) {
-  if (cell == NULL || (cell->flags & RPG_CELL_HAS_POOL) == 0) {
+  if (cell == NULL || (cell->flags & RPG_CELL_HAS_POOL) == 0)
     return NULL;
-  }
   const unsigned key = (unsigned)cell->key + RPG_FACET_SUMMED;
   do {
     cell++;

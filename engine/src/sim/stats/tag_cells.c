@@ -25,13 +25,11 @@ rpg_cell *rpg_invalidate_tag(rpg_world *world, rpg_entity *entity, const rpg_sym
   for (uint32_t i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     if ((cell->flags & RPG_CELL_KNOWN) != 0 &&
-        rpg_tags_have(rpg_cell_value(world, cell)->tags, tag)) {
+        rpg_tags_have(rpg_cell_value(world, cell)->tags, tag))
       (void)rpg_invalidate(world, entity, rpg_cell_value(world, cell));
-    }
   }
-  if (entity->cache_shed) {
+  if (entity->cache_shed)
     rpg_invalidate_all(world, entity);
-  }
   return open_cell(world, entity, tag);
 }
 
@@ -49,7 +47,6 @@ void rpg_tag_cells_free_empty(rpg_world *world, rpg_entity *entity) {
 }
 
 void rpg_tag_cells_free(rpg_world *world, rpg_entity *entity) {
-  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS) {
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS)
     rpg_free(world->zone, entry->pointer, CELLS_OF_A_TAG * sizeof(rpg_cell));
-  }
 }

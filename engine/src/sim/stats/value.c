@@ -31,9 +31,8 @@ rpg_variable_def rpg_default_variable_def(void) {
 }
 
 rpg_status rpg_need_fitting(rpg_world *world, const rpg_value *value, rpg_number number) {
-  if (value->is_boolean && number != 0 && number != RPG_ONE) {
+  if (value->is_boolean && number != 0 && number != RPG_ONE)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "'%s' is a boolean", rpg_value_name(value));
-  }
   return rpg_need_number(world, number, rpg_value_name(value));
 }
 
@@ -48,11 +47,9 @@ rpg_status rpg_need_kind(rpg_world *world, const rpg_value *value, rpg_value_kin
 static rpg_status begin_value(rpg_world *world, rpg_value *value, rpg_value_kind kind) {
   const uint32_t index = value->definition.index;
   RPG_TRY(rpg_need_room(world, index, RPG_MAX_VALUES, "values"));
-  for (size_t i = 0; i < RPG_COUNT(WORDS_OF_FORMULAS); i++) {
-    if (strcmp(rpg_value_name(value), WORDS_OF_FORMULAS[i]) == 0) {
+  for (size_t i = 0; i < RPG_COUNT(WORDS_OF_FORMULAS); i++)
+    if (strcmp(rpg_value_name(value), WORDS_OF_FORMULAS[i]) == 0)
       return rpg_fail(world, RPG_ERROR_ARGUMENT, "that name is reserved");
-    }
-  }
   value->kind = kind;
   value->bit = rpg_value_bit(index);
   value->key = index * RPG_FACETS;
@@ -89,17 +86,15 @@ static rpg_status compile_own(rpg_world *world, rpg_value *value, const char *te
 void rpg_values_hide_dropped(rpg_world *world) {
   rpg_definitions *definitions = &world->definitions;
   while (definitions->shown_values.items[definitions->shown_values.count - 1] >=
-         rpg_definition_count(world, RPG_DEFINITION_VALUE)) {
+         rpg_definition_count(world, RPG_DEFINITION_VALUE))
     definitions->shown_values.count--;
-  }
 }
 
 void rpg_value_enlist(rpg_world *world, rpg_value *value, bool is_new) {
   rpg_definitions *definitions = &world->definitions;
   definitions->values_version++;
-  if (value->ability == NULL || value->definition.symbol->looked_up) {
+  if (value->ability == NULL || value->definition.symbol->looked_up)
     rpg_value_show(world, &value->definition);
-  }
   if (rpg_is_derived(value) && rpg_is_fixed(value->base) && rpg_is_fixed(value->min) &&
       rpg_is_fixed(value->max)) {
     rpg_evaluation evaluation = rpg_plain_evaluation();
@@ -214,9 +209,8 @@ static rpg_status compile_ability_value(rpg_world *world, rpg_definition *defini
   value->ability = def->ability;
   value->comes_with_abilities = true;
   value->implied_tags = def->implied_tags->count == 0 ? NULL : def->implied_tags;
-  if (def->cooldown != NULL) {
+  if (def->cooldown != NULL)
     value->cooldown = rpg_region_copy(&definition->region, def->cooldown, sizeof *def->cooldown);
-  }
   switch (def->kind) {
   case RPG_VALUE_STAT:
     return compile_stat(world, definition, &def->stat);
@@ -245,9 +239,8 @@ void rpg_define_built_in_values(rpg_world *world) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "field", sizeof(rpg_value),
                                       compile_built_in, install};
   static const char *const NAMES[RPG_BUILT_IN_VALUES] = {"alive", "x", "y", "z", "team"};
-  for (size_t i = 0; i < RPG_COUNT(NAMES); i++) {
+  for (size_t i = 0; i < RPG_COUNT(NAMES); i++)
     rpg_define_built_in(world, &DEFINER, NAMES[i]);
-  }
 }
 
 rpg_status rpg_inspect_value(rpg_world *world, rpg_name name, rpg_value_info *info) {

@@ -6,12 +6,10 @@ enum { MOST_BYTES = 8192, MOST_BYTES_OF_ONE = UINT16_MAX - MOST_BYTES };
 rpg_variant *rpg_variant_add(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
                              rpg_variant_key key, size_t size) {
   rpg_variant *outdated = rpg_variant_find(entity, cell, key);
-  if (outdated != NULL && outdated->size >= size) {
+  if (outdated != NULL && outdated->size >= size)
     return outdated;
-  }
-  if (size > MOST_BYTES_OF_ONE) {
+  if (size > MOST_BYTES_OF_ONE)
     return NULL;
-  }
   const size_t added = sizeof(rpg_variant) + size;
   rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, rpg_variants_key(cell));
   rpg_variants *all = entry->pointer;
@@ -27,9 +25,8 @@ rpg_variant *rpg_variant_add(rpg_world *world, rpg_entity *entity, rpg_cell *cel
   rpg_variant *variant = &all->items[count];
   const size_t earlier_contents = used - count * sizeof *variant;
   memmove(variant + 1, variant, earlier_contents);
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count; i++)
     all->items[i].distance += (uint16_t)sizeof *variant;
-  }
   *variant = (rpg_variant){key, (uint16_t)(sizeof *variant + earlier_contents), (uint16_t)size, 0};
   all->count = (uint16_t)(count + 1);
   all->used = (uint16_t)(used + added);
@@ -43,7 +40,6 @@ void rpg_variants_free(rpg_world *world, rpg_entity *entity) {
     rpg_free(world->zone, entry->pointer, all == NULL ? 0 : sizeof *all + all->room);
     entry->pointer = NULL;
   }
-  for (uint32_t i = 0; i < entity->cell_count; i++) {
+  for (uint32_t i = 0; i < entity->cell_count; i++)
     rpg_cell_clear(&entity->cells[i], RPG_CELL_HAS_VARIANTS);
-  }
 }

@@ -42,15 +42,12 @@ static inline rpg_list_key rpg_variants_key(const rpg_cell *cell) {
 /* Null if there is none. */
 static RPG_INLINE rpg_variant *rpg_variant_find(const rpg_entity *entity, const rpg_cell *cell,
                                                 rpg_variant_key key) {
-  if ((cell->flags & RPG_CELL_HAS_VARIANTS) == 0) {
+  if ((cell->flags & RPG_CELL_HAS_VARIANTS) == 0)
     return NULL;
-  }
   rpg_variants *all = rpg_map_get(&entity->keyed_lists, rpg_variants_key(cell));
-  for (rpg_variant *variant = all->items; variant < all->items + all->count; variant++) {
-    if (memcmp(&variant->key, &key, sizeof key) == 0) {
+  for (rpg_variant *variant = all->items; variant < all->items + all->count; variant++)
+    if (memcmp(&variant->key, &key, sizeof key) == 0)
       return variant;
-    }
-  }
 
   return NULL;
 }

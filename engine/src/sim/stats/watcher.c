@@ -17,9 +17,8 @@ static void join_keyed_list(rpg_world *world, rpg_watcher *watcher) {
   rpg_node *anchor = rpg_list_last(*watchers);
   uint64_t passed = 0;
   for (; anchor != NULL && runs_before(watcher, RPG_CONTAINER(rpg_watcher, in_entity, anchor));
-       passed++) {
+       passed++)
     anchor = rpg_list_previous(*watchers, anchor);
-  }
   rpg_list_insert_after(watchers, anchor, &watcher->in_entity);
   rpg_charge(world, passed);
 }
@@ -64,9 +63,8 @@ static void run_if_changed(rpg_world *world, rpg_watcher *watcher) {
   rpg_observe(world, watcher->entity, watcher->value);
   if (watcher->last == old || watcher->site->off || watcher->callback.handler == 0 ||
       (watcher->effect != NULL && !rpg_effect_is_acting(watcher->effect)) ||
-      rpg_refuse_loops(world) != RPG_OK) {
+      rpg_refuse_loops(world) != RPG_OK)
     return;
-  }
   rpg_frame frame = {.site = watcher->site, .entity = watcher->entity, .effect = watcher->effect};
   rpg_call call = {.kind = RPG_CALL_WATCH,
                    .new_value = watcher->last,
@@ -81,9 +79,8 @@ void rpg_watchers_run(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   uint64_t visited = 0;
   RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity) {
     visited++;
-    if (watcher->object.live && (watcher->value->bit & changed) != 0) {
+    if (watcher->object.live && (watcher->value->bit & changed) != 0)
       run_if_changed(world, watcher);
-    }
   }
   rpg_charge(world, visited);
 }
