@@ -7,35 +7,10 @@
 ---Why an ability cannot be used: one of these, or the name of the flag that blocks it.
 ---@alias rpg.AbilityRefusal rpg.Refusal|"casting"|"unlearned"|"unavailable"|"cooldown"|"cost"|"target"|"range"|string
 
----Each number is a formula on the caster, and the base of a stat that is read with the ability's tags.
----@class rpg.AbilityOptions
----@field tags? rpg.Tags For `only`, and for modifiers such as `{ tag = "cooldown.fire", inc = -0.1 }`.
----@field cost? table<string, rpg.Formula> By resource. Paid when it takes effect.
----@field cooldown? rpg.Formula Seconds for a charge to come back.
----@field charges? rpg.Formula Default 1.
----@field shares? string|string[] Cooldowns, or other abilities, of which it takes a charge too.
----@field cast_time? rpg.Formula Seconds before it takes effect.
----@field channel_time? rpg.Formula Seconds for which it then goes on.
----@field channel_period? rpg.Formula Seconds between calls of `on_channel`. Default 1.
----@field range? rpg.Formula The greatest distance to its target. Default: any.
----@field when? rpg.Formula It is unavailable while this is false.
----@field blocked_by? string|string[] Flags. While one is true, it cannot be started.
----@field interrupted_by? string|string[] Flags that block it, and end its cast or channel too.
----@field toggle? string A buff that using it puts on, and using it again takes off.
----@field learned? boolean Only those who have learned it can use it. Its formulas can read `NAME_level`.
----@field on_use? fun(caster: rpg.Entity, target: rpg.Target) It takes effect.
----@field on_channel? fun(caster: rpg.Entity, target: rpg.Target)
-
 ---Defines an ability, and values named after it: `NAME_cooldown`, `NAME_charges`, `NAME_ready` and others.
 ---@param name string
 ---@param options? rpg.AbilityOptions
 function rpg.ability(name, options) end
-
----@class rpg.CooldownOptions
----@field duration rpg.Formula Seconds for a charge to come back.
----@field charges? rpg.Formula Default 1.
----@field tags? rpg.Tags
----@field starts_with_cast? boolean As a global cooldown does. Otherwise it starts when the ability takes effect.
 
 ---Defines a cooldown for abilities to share, with the values `NAME_cooldown`, `NAME_ready_in` and others.
 ---@param name string

@@ -4,20 +4,6 @@
 ---@class rpg.Entity
 local Entity = {}
 
----@class rpg.BuffOptions: rpg.EffectOptions
----@field duration? rpg.Formula Seconds. None: permanent.
----@field max_stacks? rpg.Formula Default 1. With `instances = "many"`, the most instances.
----@field instances? "one"|"per_source"|"many"
----@field refresh? "longest"|"restart"|"keep"|"extend"|"pandemic" What applying again does to the time left.
----@field reset_period? boolean Applying again starts the period afresh.
----@field on_refresh? fun(self: rpg.Effect)
----@field expire? "all"|"one" `"one"` drops a stack and starts the duration again.
----@field keep_on_death? boolean
----@field live? boolean Reads `source.NAME` afresh each tick, not once when applied.
----@field ends_with_source? boolean It is removed when its source dies or despawns.
----@field group? string Only the strongest of a group acts; the others are dormant.
----@field strength? rpg.Formula
-
 ---@param name string
 ---@param options? rpg.BuffOptions
 function rpg.buff(name, options) end

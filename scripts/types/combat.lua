@@ -4,11 +4,6 @@
 ---@class rpg.Entity
 local Entity = {}
 
----@class rpg.DamageTypeOptions
----@field scale? string The source's stat that scales damage of this type.
----@field taken? rpg.Formula What the target takes, given `amount` and `source.NAME`.
----@field tags? rpg.Tags That a part of this type has beside its name, such as `"elemental"`.
-
 ---@param name string
 ---@param options? rpg.DamageTypeOptions
 function rpg.damage_type(name, options) end

@@ -14,11 +14,6 @@ local Entity = {}
 ---@field name string
 ---@field params? table<string, number>
 
----@class rpg.ItemOptions: rpg.EffectOptions
----@field slot? string
----@field max_prefixes? integer Default 3.
----@field max_suffixes? integer Default 3.
-
 ---Defines an item base.
 ---@param name string
 ---@param options? rpg.ItemOptions
@@ -26,15 +21,6 @@ function rpg.item(name, options) end
 
 ---Both ends are included. `step` defaults to 1 between whole numbers, else 0.01.
 ---@alias rpg.Range { [1]: number, [2]: number, step?: number }
-
----@class rpg.AffixOptions: rpg.EffectOptions
----@field kind? "prefix"|"suffix"
----@field group? string An item rolls one affix of a group. Default: its own name.
----@field level? number The lowest item level that rolls it. Default 1.
----@field max_level? number
----@field weight? number|{ [1]: string, [2]: number }[] Default 100. In a list, the first tag that the item has decides.
----@field params? table<string, number|rpg.Range>
----@field text? string Its line of the tooltip, with `{formula}`s.
 
 ---@param name string
 ---@param options? rpg.AffixOptions

@@ -4,21 +4,6 @@
 ---A formula on the subject, which costs nothing until an input changes; or a function, which is polled.
 ---@alias rpg.Condition string|boolean|fun(e: rpg.Entity, ev: rpg.Event, self: rpg.Effect): any
 
----@class rpg.Trigger
----@field on? string An event. None: an ongoing rule, which triggers when its conditions turn true.
----@field when? rpg.Condition|rpg.Condition[]
----@field busy? "drop"|"parallel"|"restart"|"queue" For a trigger while a run waits. Default: ongoing rules drop.
----@field loop? boolean An ongoing rule triggers again, the tick after a run ends, if the conditions hold.
----@field on_load? "restart"|"drop" What loading a save does with a run that was waiting.
-
----@class rpg.RuleOptions: rpg.Trigger
----@field each? string|boolean Entities with this tag, or all. None: the world, or any subject of the event.
----@field run fun(e: rpg.Entity, ev: rpg.Event)
-
----@class rpg.EffectRule: rpg.Trigger
----@field name? string For messages.
----@field run fun(e: rpg.Entity, ev: rpg.Event, self: rpg.Effect)
-
 ---@param name string
 ---@param options rpg.RuleOptions
 function rpg.rule(name, options) end

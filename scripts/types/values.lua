@@ -4,13 +4,6 @@
 ---@class rpg.Entity
 local Entity = {}
 
----@class rpg.StatOptions
----@field base? rpg.Formula Default 0.
----@field min? rpg.Formula
----@field max? rpg.Formula
----@field round? "none"|"floor"|"ceil"|"nearest"
----@field tags? rpg.Tags For modifiers that name a tag.
-
 ---Declares a number that is worked out from its base and its modifiers.
 ---@param name string
 ---@param options? rpg.StatOptions
@@ -18,16 +11,8 @@ function rpg.stat(name, options) end
 
 ---Declares a boolean that modifiers `set`.
 ---@param name string
----@param options? { base?: rpg.Formula }
+---@param options? rpg.FlagOptions
 function rpg.flag(name, options) end
-
----@class rpg.ResourceOptions
----@field max? rpg.Formula Without it the resource is unbounded, and starts at 0.
----@field start? number Default: full.
----@field regen? rpg.Formula Per second, for the living.
----@field life? boolean Damage drains it, and at 0 the entity dies.
----@field on_max_change? "clamp"|"ratio"|"shift" Keep the value, keep the share, or move by as much.
----@field each? string|boolean Only entities with this tag have it.
 
 ---Declares an amount between 0 and a maximum, such as life or mana.
 ---@param name string
@@ -81,19 +66,11 @@ function Entity:chase(name, target, options) end
 ---@return rpg.Refusal? reason
 function Entity:stop_chase(name) end
 
----`{ "attack", add = 10, inc = 0.3 }`. The operations apply in the order listed here. A modifier whose formulas read
----`target.NAME` counts only where there is a target: in a hit, or in a query that gives one.
----@class rpg.Modifier
+---`{ "attack", add = 10, inc = 0.3 }`. A modifier whose formulas read `target.NAME` counts
+---only where there is a target: in a hit, or in a query that gives one.
+---@class rpg.Modifier: rpg.Operands
 ---@field [1]? string The stat or flag.
 ---@field tag? string In its place: every stat with this tag.
----@field base? rpg.Formula Replaces the base.
----@field add? rpg.Formula Summed.
----@field inc? rpg.Formula Summed, then multiplies as 1 + inc.
----@field more? rpg.Formula Each multiplies as 1 + more.
----@field final? rpg.Formula Added after multiplying.
----@field at_least? rpg.Formula
----@field at_most? rpg.Formula
----@field set? rpg.Formula Replaces the result. The only operation on a flag.
 ---@field when? rpg.Formula The modifier is suspended while this is false.
 ---@field only? rpg.Tags It counts only in a query or hit that has all of these.
 ---@field any_of? rpg.Tags It counts only with at least one of these.
@@ -108,7 +85,7 @@ function Entity:stop_chase(name) end
 ---@field base? number Starts from this, in place of the stat's base.
 
 ---@class rpg.ExplainedModifier
----@field op "base"|"add"|"inc"|"more"|"final"|"at_least"|"at_most"|"set"
+---@field op rpg.Operation
 ---@field value number|boolean
 ---@field from? string The buff, affix, item, trait or label.
 ---@field active boolean

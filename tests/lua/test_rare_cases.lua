@@ -15,7 +15,7 @@ function TestRareMistakes.test_in_the_definition_of_an_effect()
   rpg.resource("mana", { max = 10 })
   fixture.rejects(function() rpg.buff("a", { params = { stacks = 1 } }) end, "param 'stacks' is taken")
   fixture.rejects(function() rpg.trait("a", { on_refresh = print }) end, "only a buff has 'on_refresh'")
-  fixture.rejects(function() rpg.buff("a", { shield = { amount = 1, resource = "mana" } }) end, "either an 'amount'")
+  fixture.rejects(function() rpg.buff("a", { shield = { amount = 1, resource = "mana" } }) end, "either an amount")
   fixture.rejects(function() rpg.buff("a", { shield = { resource = "mana", share = 2 } }) end, "share")
   fixture.rejects(function() rpg.buff("a", { shield = { resource = "hp" } }) end, "life")
   fixture.rejects(function() rpg.buff("a", { period = 1, damage = { type = "untyped" } }) end, "amount")
@@ -24,7 +24,7 @@ end
 
 function TestRareMistakes.test_in_a_call()
   fixture.rejects(function() hero:take_damage({ untyped = 1 }, { type = "untyped" }) end, "in parts takes no 'type'")
-  fixture.rejects(function() hero:chase("x", 5, { rate = 1, duration = 1 }) end, "either a 'rate' or")
+  fixture.rejects(function() hero:chase("x", 5, { rate = 1, duration = 1 }) end, "either a rate or")
   fixture.rejects(function() rpg.spawn("ghost", { alive = false }) end, "'alive' is not a spawn option")
 end
 

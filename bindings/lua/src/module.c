@@ -1,13 +1,91 @@
+/* Opening the `rpg` module, connecting it to the engine, and rpg.reset. */
 #include <string.h>
 
 #include "api/api.h"
+#include "api/definitions.h"
+#include "api/entities.h"
 #include "api/transients.h"
-#include "base/shown_numbers.h"
-#include "calls/attempts.h"
-#include "calls/callbacks.h"
+#include "base/outputs.h"
+#include "base/protected_calls.h"
+#include "calls/handlers.h"
+#include "calls/runs.h"
 #include "content/loading.h"
+#include "persist/persist.h"
+#include "places/stacks.h"
+#include "reload/migration.h"
 
 enum { OPENING_SLOTS = 2 * LUA_MINSTACK };
+
+static bool owns_callback(void *binding, rpg_callback callback) {
+  return callback.handler == ((const rpgl_binding *)binding)->callback.handler;
+}
+
+static bool can_resume(void *binding, rpg_callback run, uint64_t state) {
+  return owns_callback(binding, run) && rpgl_can_take_stack(binding, rpgl_thread_of(state));
+}
+
+static void connect_to_engine(rpgl_frame *frame) {
+  rpg_script script = rpgl_open_handlers(frame);
+  script.save = rpgl_save_script;
+  script.prepare_load = rpgl_prepare_load;
+  script.load = rpgl_load_script;
+  script.end_load = rpgl_end_load;
+  /* In a host's own state, nothing tells the scripts' content from the host's, and Lua's private
+   * layout has not been verified. */
+  if (frame->binding->host.is_sandbox) {
+    script.run_places = rpgl_run_places;
+    script.attachment_footprint = rpgl_attachment_footprint;
+    script.owns_callback = owns_callback;
+    script.can_resume = can_resume;
+    script.commit_reload = rpgl_commit_reload;
+    script.carry_run = rpgl_carry_run;
+  }
+  rpg_set_script(frame->world, &script);
+}
+
+/* For a new or emptied world: forgets all that the binding knew of the one before. */
+static void start_world(rpgl_frame *frame) {
+  rpgl_binding *binding = frame->binding;
+  binding->resets++;
+  rpgl_empty_memos(frame);
+  rpgl_drop_all_anchors(binding);
+  rpgl_forget_values(binding);
+  rpgl_forget_runs(frame);
+  binding->effect_ages.size = 0;
+  rpgl_forget_entity_handles(frame);
+  rpgl_forget_definitions(frame);
+  rpgl_start_content(frame);
+  rpgl_push_ref(frame->lua, binding->module_ref);
+  lua_pushliteral(frame->lua, "world");
+  rpgl_push_entity(frame, rpg_world_entity(frame->world));
+  lua_rawset(frame->lua, -3);
+  lua_pop(frame->lua, 1);
+}
+
+static int reset(rpgl_frame *frame) {
+  const rpgl_schema schema = {.kind = "reset option",
+                              .words = RPGL_WORD_LIST(WORD_TICK_RATE, WORD_SEED)};
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 1, "options"), &schema, &options);
+  rpg_world_def settings = frame->binding->first_settings;
+  settings.tick_rate =
+      rpgl_number_or(frame, rpgl_option(&options, WORD_TICK_RATE), settings.tick_rate);
+  const rpgl_input seed = rpgl_option(&options, WORD_SEED);
+  if (rpgl_given(seed))
+    settings.seed = (uint64_t)rpgl_integer(frame, seed, LUA_MININTEGER, LUA_MAXINTEGER);
+  rpgl_check_not_in_callback(frame);
+  rpgl_check(frame, rpg_script_reset(frame->world, settings.tick_rate, settings.seed));
+  start_world(frame);
+  const rpg_lua_host *host = &frame->binding->host;
+  if (host->reset)
+    host->reset(host->context, frame->lua);
+  return 0;
+}
+
+static void open_reset(rpgl_frame *frame) {
+  static const rpgl_function functions[] = {{"reset", reset, 1}, {0}};
+  rpgl_add_functions(frame, functions);
+}
 
 static int fail_unknown_function(rpgl_frame *frame) {
   rpg_speller speller = rpg_speller_start(rpgl_text(frame, rpgl_argument(frame, 2, "field")));
@@ -20,14 +98,20 @@ static int fail_unknown_function(rpgl_frame *frame) {
 /* Its argument is the binding. */
 static int open_module(lua_State *lua) {
   static const rpgl_function metamethods[] = {{"__index", fail_unknown_function, 2}, {0}};
-  static void (*const openers[])(rpgl_frame * frame) = {
-      rpgl_open_symbols,      rpgl_open_attempts,      rpgl_open_entities,    rpgl_open_effects,
-      rpgl_open_removables,   rpgl_open_values,        rpgl_open_modifiers,   rpgl_open_spawning,
-      rpgl_open_combat,       rpgl_open_buffs,         rpgl_open_traits,      rpgl_open_items,
-      rpgl_open_rules,        rpgl_open_events,        rpgl_open_displays,    rpgl_open_world,
-      rpgl_open_event_tables, rpgl_open_callbacks,     rpgl_open_definitions, rpgl_open_reload,
-      rpgl_open_transients,   rpgl_open_shown_numbers, rpgl_open_saves,       rpgl_open_abilities,
-      rpgl_open_content,      rpgl_start_world};
+  static void (*const openers[])(rpgl_frame *
+                                 frame) = {rpgl_open_symbols,      rpgl_open_protected_calls,
+                                           rpgl_open_entities,     rpgl_open_effects,
+                                           rpgl_open_removables,   rpgl_open_values,
+                                           rpgl_open_modifiers,    rpgl_open_spawning,
+                                           rpgl_open_combat,       rpgl_open_buffs,
+                                           rpgl_open_items,        rpgl_open_rules,
+                                           rpgl_open_events,       rpgl_open_displays,
+                                           rpgl_open_world,        open_reset,
+                                           rpgl_open_event_tables, connect_to_engine,
+                                           rpgl_open_definitions,  rpgl_open_reload,
+                                           rpgl_open_transients,   rpgl_open_shown_numbers,
+                                           rpgl_open_saves,        rpgl_open_abilities,
+                                           rpgl_open_content,      start_world};
   rpgl_frame frame;
   rpgl_begin(&frame, lua, lua_touserdata(lua, 1), 1);
   luaL_checkstack(lua, OPENING_SLOTS, NULL);

@@ -1,6 +1,7 @@
 #include "affix_rows.h"
 
 #include "numbers.h"
+#include "rpg/internal/options.h"
 #include "rpg/internal/script.h"
 #include "text.h"
 
@@ -117,7 +118,8 @@ static void read_word(const rpg_affix_sheet *affixes, rpg_affix_row *row, rpg_af
     REFUSE(affixes, row, column, "unknown %s '%.60s' (did you mean '%s'?)", keys[column], text,
            speller.best);
   else
-    REFUSE(affixes, row, column, "unknown %s '%.60s' (it is %s)", keys[column], text, choices);
+    REFUSE(affixes, row, column, "unknown %s '%.60s' (it is one of: %s)", keys[column], text,
+           choices);
 }
 
 static void read_words(const rpg_affix_sheet *affixes, rpg_affix_row *row) {
@@ -125,9 +127,9 @@ static void read_words(const rpg_affix_sheet *affixes, rpg_affix_row *row) {
   const char *operations[RPG_OPERATIONS];
   for (rpg_operation operation = 0; operation < RPG_OPERATIONS; operation++)
     operations[operation] = rpg_operation_name(operation);
-  read_word(affixes, row, COLUMN_KIND, (rpg_text_list){kinds, COUNT(kinds)}, "prefix or suffix");
+  read_word(affixes, row, COLUMN_KIND, (rpg_text_list){kinds, COUNT(kinds)}, "prefix, suffix");
   read_word(affixes, row, COLUMN_OP, (rpg_text_list){operations, RPG_OPERATIONS},
-            "base, add, inc, more, final, at_least, at_most or set");
+            RPG_OPERATION_NAMES);
 }
 
 /* Says whether it is a percentage. */

@@ -35,6 +35,7 @@ typedef struct rpg_shield_def {
   const char *resource; /* pays for `share` of each hit */
   rpg_number share;
   const char *type; /* null: every damage type */
+  bool given; /* true: to have neither is an error, and does not mean that there is no shield */
 } rpg_shield_def;
 
 typedef struct rpg_periodic_damage_def {

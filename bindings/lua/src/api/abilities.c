@@ -1,67 +1,24 @@
 /* Abilities and cooldowns. A target that is no entity travels in a table, { target = VALUE }, which
  * the engine keeps as an attachment. */
-#include "api/abilities.h"
-
 #include "api/api.h"
+
 #include "api/definitions.h"
 #include "api/entities.h"
-#include "api/reload.h"
-#include "calls/callbacks.h"
+#include "base/callbacks.h"
 
 /* ---- Definitions ---- */
 
-static rpg_callback optional_callback(rpgl_frame *frame, rpgl_input input) {
-  return rpgl_given(input) ? rpgl_passing_callback(frame, input) : (rpg_callback){0, 0};
-}
-
 static int define_ability(rpgl_frame *frame) {
-  const rpgl_schema schema = {
-      .kind = "ability option",
-      .words = RPGL_WORD_LIST(WORD_TAGS, WORD_COST, WORD_COOLDOWN, WORD_CHARGES, WORD_SHARES,
-                              WORD_CAST_TIME, WORD_CHANNEL_TIME, WORD_CHANNEL_PERIOD, WORD_RANGE,
-                              WORD_WHEN, WORD_BLOCKED_BY, WORD_INTERRUPTED_BY, WORD_TOGGLE,
-                              WORD_LEARNED, WORD_ON_USE, WORD_ON_CHANNEL)};
-  rpgl_definition given;
-  rpgl_begin_definition(frame, &schema, &given);
-  const rpgl_options *options = &given.options;
   rpg_ability_def def = rpg_default_ability_def();
-  def.name = given.name;
-  def.place = given.place;
-  def.tags = rpgl_texts(frame, rpgl_option(options, WORD_TAGS));
-  def.costs = rpgl_named_formulas(frame, rpgl_option(options, WORD_COST), &def.cost_count);
-  def.cooldown = rpgl_formula_or(frame, rpgl_option(options, WORD_COOLDOWN), NULL);
-  def.charges = rpgl_formula_or(frame, rpgl_option(options, WORD_CHARGES), NULL);
-  def.shares = rpgl_texts(frame, rpgl_option(options, WORD_SHARES));
-  def.cast_time = rpgl_formula_or(frame, rpgl_option(options, WORD_CAST_TIME), NULL);
-  def.channel_time = rpgl_formula_or(frame, rpgl_option(options, WORD_CHANNEL_TIME), NULL);
-  def.channel_period = rpgl_formula_or(frame, rpgl_option(options, WORD_CHANNEL_PERIOD), NULL);
-  def.range = rpgl_formula_or(frame, rpgl_option(options, WORD_RANGE), NULL);
-  def.when = rpgl_formula_or(frame, rpgl_option(options, WORD_WHEN), NULL);
-  def.blocked_by = rpgl_texts(frame, rpgl_option(options, WORD_BLOCKED_BY));
-  def.interrupted_by = rpgl_texts(frame, rpgl_option(options, WORD_INTERRUPTED_BY));
-  def.toggle = rpgl_text_or(frame, rpgl_option(options, WORD_TOGGLE), NULL);
-  def.learned = rpgl_boolean_or(frame, rpgl_option(options, WORD_LEARNED), false);
-  def.on_use = optional_callback(frame, rpgl_option(options, WORD_ON_USE));
-  def.on_channel = optional_callback(frame, rpgl_option(options, WORD_ON_CHANNEL));
+  rpgl_begin_definition(frame, &rpgl_ability_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_ability(frame->world, &def));
 }
 
 /* It is nothing but its values, so rpg.definition has no such kind. */
 static int define_cooldown(rpgl_frame *frame) {
-  const rpgl_schema schema = {
-      .kind = "cooldown option",
-      .words = RPGL_WORD_LIST(WORD_DURATION, WORD_CHARGES, WORD_TAGS, WORD_STARTS_WITH_CAST)};
-  rpgl_definition given;
-  rpgl_begin_definition(frame, &schema, &given);
-  const rpgl_options *options = &given.options;
   rpg_cooldown_def def = rpg_default_cooldown_def();
-  def.name = given.name;
-  def.place = given.place;
-  def.duration = rpgl_formula(frame, rpgl_option(options, WORD_DURATION));
-  def.charges = rpgl_formula_or(frame, rpgl_option(options, WORD_CHARGES), NULL);
-  def.tags = rpgl_texts(frame, rpgl_option(options, WORD_TAGS));
-  def.starts_with_cast = rpgl_boolean_or(frame, rpgl_option(options, WORD_STARTS_WITH_CAST), false);
+  rpgl_begin_definition(frame, &rpgl_cooldown_schema, &def, &def.name, &def.place);
   rpgl_check(frame, rpg_set_module(frame->world, rpgl_running_module(frame)));
   const rpg_status status = rpg_define_cooldown(frame->world, &def);
   rpg_set_module(frame->world, NULL);

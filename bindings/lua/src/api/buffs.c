@@ -1,33 +1,12 @@
-/* Buffs and the buff pool. */
+/* Buffs and the buff pool; traits, and grants of them. */
 #include "api/api.h"
-#include "api/effect_definitions.h"
+#include "api/definitions.h"
 #include "api/effects.h"
 #include "api/entities.h"
 
 static int define_buff(rpgl_frame *frame) {
-  static const char *const instances[] = {"one", "per_source", "many", NULL};
-  static const char *const refreshes[] = {"longest", "restart", "keep", "extend", "pandemic", NULL};
-  static const char *const expiries[] = {"all", "one", NULL};
-  static const rpgl_word words[] = {WORD_DURATION, WORD_MAX_STACKS,       WORD_INSTANCES,
-                                    WORD_REFRESH,  WORD_RESET_PERIOD,     WORD_EXPIRE,
-                                    WORD_LIVE,     WORD_ENDS_WITH_SOURCE, WORD_GROUP,
-                                    WORD_STRENGTH, WORD_KEEP_ON_DEATH,    NO_WORD};
   rpg_buff_def def = rpg_default_buff_def();
-  rpgl_definition given;
-  rpgl_begin_effect(frame, "buff option", words, &given, &def.effect);
-  const rpgl_options *options = &given.options;
-  def.duration = rpgl_formula_or(frame, rpgl_option(options, WORD_DURATION), def.duration);
-  def.max_stacks = rpgl_formula_or(frame, rpgl_option(options, WORD_MAX_STACKS), def.max_stacks);
-  def.instances =
-      rpgl_choice_or(frame, rpgl_option(options, WORD_INSTANCES), instances, def.instances);
-  def.refresh = rpgl_choice_or(frame, rpgl_option(options, WORD_REFRESH), refreshes, def.refresh);
-  def.reset_period = rpgl_boolean_or(frame, rpgl_option(options, WORD_RESET_PERIOD), false);
-  def.expire_one = rpgl_choice_or(frame, rpgl_option(options, WORD_EXPIRE), expiries, 0) != 0;
-  def.keep_on_death = rpgl_boolean_or(frame, rpgl_option(options, WORD_KEEP_ON_DEATH), false);
-  def.live = rpgl_boolean_or(frame, rpgl_option(options, WORD_LIVE), false);
-  def.ends_with_source = rpgl_boolean_or(frame, rpgl_option(options, WORD_ENDS_WITH_SOURCE), false);
-  def.group = rpgl_text_or(frame, rpgl_option(options, WORD_GROUP), def.group);
-  def.strength = rpgl_formula_or(frame, rpgl_option(options, WORD_STRENGTH), def.strength);
+  rpgl_begin_effect(frame, &rpgl_buff_schema, &def);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_buff(frame->world, &def));
 }
@@ -135,8 +114,43 @@ static int count_stacks(rpgl_frame *frame) {
   return 1;
 }
 
+/* ---- Traits ---- */
+
+static int define_trait(rpgl_frame *frame) {
+  rpg_trait_def def = rpg_default_trait_def();
+  rpgl_begin_effect(frame, &rpgl_trait_schema, &def);
+  rpgl_copy_definition(frame);
+  return rpgl_end_definition(frame, rpg_define_trait(frame->world, &def));
+}
+
+static int grant(rpgl_frame *frame) {
+  const rpgl_schema schema = {.kind = "grant option", .words = RPGL_WORD_LIST(WORD_PARAMS)};
+  const rpg_name trait = rpgl_name(frame, rpgl_argument(frame, 2, "trait"));
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 3, "options"), &schema, &options);
+  const rpg_number_list params = rpgl_named_numbers(frame, rpgl_option(&options, WORD_PARAMS));
+  rpgl_handle *handle = rpgl_new_removable(frame, RPGL_GRANT);
+  rpg_grant_id id;
+  const rpg_status status = rpg_grant(frame->world, rpgl_self(frame), trait, params, &id);
+  if (status != RPG_OK)
+    return rpgl_refuse(frame, status);
+  handle->id = RPG_HANDLE(id);
+  return 1;
+}
+
+static int revoke_grants(rpgl_frame *frame) {
+  const rpg_name trait = rpgl_name(frame, rpgl_argument(frame, 2, "trait"));
+  bool finished = false;
+  const rpg_status status = rpg_revoke(frame->world, rpgl_self(frame), trait, &finished);
+  if (status != RPG_OK)
+    return rpgl_refuse(frame, status);
+  lua_pushboolean(frame->lua, finished);
+  return 1;
+}
+
 void rpgl_open_buffs(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"buff", define_buff, 2}, {0}};
+  static const rpgl_function functions[] = {
+      {"buff", define_buff, 2}, {"trait", define_trait, 2}, {0}};
   static const rpgl_function methods[] = {{"apply", apply, 3},
                                           {"remove_buff", remove_buff, 2},
                                           {"dispel", dispel, 4},
@@ -145,6 +159,8 @@ void rpgl_open_buffs(rpgl_frame *frame) {
                                           {"buffs", list_buffs, 2},
                                           {"has", has_effect, 2},
                                           {"stacks", count_stacks, 2},
+                                          {"grant", grant, 3},
+                                          {"revoke", revoke_grants, 2},
                                           {0}};
   rpgl_add_functions(frame, functions);
   rpgl_add_methods(frame, RPGL_ENTITY, methods);

@@ -3,19 +3,10 @@
 #include "api/definitions.h"
 #include "api/entities.h"
 #include "api/event_tables.h"
-#include "api/reload.h"
 
 static int define_damage_type(rpgl_frame *frame) {
-  const rpgl_schema schema = {.kind = "damage type option",
-                              .words = RPGL_WORD_LIST(WORD_SCALE, WORD_TAKEN, WORD_TAGS)};
-  rpgl_definition given;
-  rpgl_begin_definition(frame, &schema, &given);
   rpg_damage_type_def def = rpg_default_damage_type_def();
-  def.name = given.name;
-  def.place = given.place;
-  def.scale = rpgl_text_or(frame, rpgl_option(&given.options, WORD_SCALE), def.scale);
-  def.taken = rpgl_formula_or(frame, rpgl_option(&given.options, WORD_TAKEN), def.taken);
-  def.tags = rpgl_texts(frame, rpgl_option(&given.options, WORD_TAGS));
+  rpgl_begin_definition(frame, &rpgl_damage_type_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_damage_type(frame->world, &def));
 }

@@ -1,10 +1,9 @@
+/* What all definitions share; rpg.definition and rpg.definitions. */
 #include "api/definitions.h"
 
 #include <string.h>
 
 #include "api/api.h"
-#include "api/reload.h"
-#include "content/loading.h"
 
 /* Deeper than any options, and shallow enough for the C stack. */
 enum { MAX_DEPTH = 32 };
@@ -88,11 +87,17 @@ void rpgl_keep_definitions(rpgl_frame *frame, int before) {
   }
 }
 
-void rpgl_begin_definition(rpgl_frame *frame, const rpgl_schema *schema,
-                           rpgl_definition *definition) {
-  definition->name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
-  definition->place = rpgl_definition_place(frame);
-  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), schema, &definition->options);
+void rpgl_begin_definition(rpgl_frame *frame, const rpgl_schema *schema, void *def,
+                           const char **name, const char **place) {
+  *name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
+  *place = rpgl_definition_place(frame);
+  rpgl_read_fields(frame, rpgl_argument(frame, 2, "options"), schema, def);
+}
+
+void rpgl_begin_effect(rpgl_frame *frame, const rpgl_schema *schema, void *def) {
+  rpg_effect_def *effect = (void *)((char *)def + schema->parent_offset);
+  rpgl_begin_definition(frame, schema, def, &effect->name, &effect->place);
+  rpgl_read_hooks(frame, rpgl_argument(frame, 2, "options"), effect);
 }
 
 void rpgl_copy_definition(rpgl_frame *frame) {
@@ -202,4 +207,64 @@ void rpgl_open_definitions(rpgl_frame *frame) {
   static const rpgl_function functions[] = {
       {"definitions", list_definitions, 1}, {"definition", find_definition, 2}, {0}};
   rpgl_add_functions(frame, functions);
+}
+
+/* ---- What the running files define ---- */
+
+const char *rpgl_running_module(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  const int top = lua_gettop(lua);
+  const char *name = NULL;
+  lua_Debug record;
+  for (int level = 1; !name && lua_getstack(lua, level, &record); level++) {
+    lua_getinfo(lua, "f", &record);
+    const lua_CFunction function = lua_tocfunction(lua, -1);
+    if (function && function == frame->binding->host.require && lua_getlocal(lua, &record, 1))
+      name = lua_tostring(lua, -1);
+    lua_settop(lua, top);
+  }
+  return name;
+}
+
+void rpgl_push_modules(rpgl_frame *frame) {
+  const rpg_lua_host *host = &frame->binding->host;
+  if (host->push_modules)
+    host->push_modules(host->context, frame->lua);
+  else
+    luaL_getsubtable(frame->lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+}
+
+/* Takes the two values on top. What a rule defines in play is not made again by running the files.
+ */
+static void add_unnamed(rpgl_frame *frame, const char *module) {
+  lua_State *lua = frame->lua;
+  rpgl_content_set *content = &frame->binding->content;
+  const int top = lua_gettop(lua);
+  if (content->is_tracked && !content->is_incomplete &&
+      (module || !rpg_in_callback(frame->world))) {
+    luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+    lua_pushstring(lua, module ? module : "");
+    rpgv_push(lua, rpgv_of_table(rpgl_subtable(frame, content->unnamed_ref, rpgv_at(lua, -1))));
+    const lua_Integer length = (lua_Integer)(lua_rawlen(lua, -1) / 2 * 2);
+    for (int i = 1; i <= 2; i++) {
+      lua_pushvalue(lua, top - 2 + i);
+      lua_rawseti(lua, -2, length + i);
+    }
+    content->has_unnamed |= !module;
+  }
+  lua_settop(lua, top - 2);
+}
+
+void rpgl_note_definition(rpgl_frame *frame, const char *module) {
+  lua_pushstring(frame->lua, frame->function);
+  lua_pushvalue(frame->lua, 1);
+  add_unnamed(frame, module);
+}
+
+void rpgl_note_callback(rpgl_frame *frame, int index) {
+  if (!frame->binding->content.is_loading) { /* which ends by looking into all callbacks */
+    lua_pushvalue(frame->lua, index);
+    lua_pushboolean(frame->lua, false);
+    add_unnamed(frame, NULL);
+  }
 }

@@ -1,12 +1,11 @@
 /* Displays, and their handles. */
-#include "api/displays.h"
+#include "api/api.h"
 
 #include <string.h>
 
-#include "api/api.h"
+#include "api/definition_options.h"
 #include "api/entities.h"
 
-static const char *const audiences[] = {"all", "owner", "allies", "enemies", NULL};
 static const rpgl_word fields[] = {WORD_TEXT, WORD_VALUES, WORD_VISIBLE,  WORD_VALID,
                                    WORD_KIND, WORD_OF,     WORD_AUDIENCE, NO_WORD};
 
@@ -19,20 +18,8 @@ void rpgl_push_display(rpgl_frame *frame, rpg_display_id display) {
 }
 
 static int add_display(rpgl_frame *frame) {
-  const rpgl_schema schema = {.kind = "display option",
-                              .words = RPGL_WORD_LIST(WORD_KIND, WORD_OF, WORD_TEXT, WORD_VALUES,
-                                                      WORD_WHEN, WORD_LIVE, WORD_AUDIENCE)};
-  rpgl_options options;
-  rpgl_read_options(frame, rpgl_argument(frame, 1, "options"), &schema, &options);
   rpg_display_def def = rpg_default_display_def();
-  def.kind = rpgl_text_or(frame, rpgl_option(&options, WORD_KIND), def.kind);
-  def.of = rpgl_optional_entity(frame, rpgl_option(&options, WORD_OF));
-  def.text = rpgl_text_or(frame, rpgl_option(&options, WORD_TEXT), def.text);
-  def.values = rpgl_named_formulas(frame, rpgl_option(&options, WORD_VALUES), &def.value_count);
-  def.when = rpgl_formula_or(frame, rpgl_option(&options, WORD_WHEN), def.when);
-  def.live = rpgl_boolean_or(frame, rpgl_option(&options, WORD_LIVE), def.live);
-  def.audience =
-      rpgl_choice_or(frame, rpgl_option(&options, WORD_AUDIENCE), audiences, def.audience);
+  rpgl_read_fields(frame, rpgl_argument(frame, 1, "options"), &rpgl_display_schema, &def);
   rpg_display_id display;
   const rpg_status status = rpg_add_display(frame->world, &def, &display);
   if (status != RPG_OK)
@@ -93,7 +80,7 @@ static int index_display(rpgl_frame *frame) {
     rpgl_push_entity(frame, info.of);
     return 1;
   case WORD_AUDIENCE:
-    lua_pushstring(frame->lua, info.valid ? audiences[info.audience] : NULL);
+    lua_pushstring(frame->lua, info.valid ? rpgl_audiences[info.audience] : NULL);
     return 1;
   default:
     return rpgl_return_method(frame, RPGL_DISPLAY, fields);

@@ -1,8 +1,8 @@
+/* The fields and methods of an effect's handle. */
 #include "api/effects.h"
 
 #include "api/api.h"
 #include "api/entities.h"
-#include "api/items.h"
 
 /* It holds the effect's fields as last seen, and so stays readable when the effect is gone. */
 typedef struct effect_handle {
@@ -111,24 +111,24 @@ void rpgl_freeze_if_effect(rpgl_frame *frame) {
     lua_setiuservalue(frame->lua, -2, SOURCE_VALUE);
 }
 
-rpgl_effect_remains rpgl_remains_of_effect(rpgl_frame *frame, int index) {
+rpgl_finished_effect rpgl_read_finished_effect(rpgl_frame *frame, int index) {
   const effect_handle *effect = refresh(frame, lua_touserdata(frame->lua, index));
   const bool has_tags = effect->resets == frame->binding->resets;
-  return (rpgl_effect_remains){.kind = effect->kind,
-                               .name = effect->name,
-                               .slot = effect->slot,
-                               .source = effect->source,
-                               .stacks = effect->stacks,
-                               .paused = effect->paused,
-                               .remaining = effect->remaining,
-                               .period = effect->period,
-                               .shield = effect->shield,
-                               .tags = has_tags ? effect->tags : (rpg_name_list){NULL, 0},
-                               .params = {effect->params, effect->param_count}};
+  return (rpgl_finished_effect){.kind = effect->kind,
+                                .name = effect->name,
+                                .slot = effect->slot,
+                                .source = effect->source,
+                                .stacks = effect->stacks,
+                                .paused = effect->paused,
+                                .remaining = effect->remaining,
+                                .period = effect->period,
+                                .shield = effect->shield,
+                                .tags = has_tags ? effect->tags : (rpg_name_list){NULL, 0},
+                                .params = {effect->params, effect->param_count}};
 }
 
 /* A save may name what today's content does not define, and so does not keep. */
-static void keep_names(rpg_world *world, const rpgl_effect_remains *remains) {
+static void keep_names(rpg_world *world, const rpgl_finished_effect *remains) {
   rpg_keep_name(world, remains->name);
   rpg_keep_name(world, remains->slot);
   for (size_t i = 0; i < remains->tags.count; i++)
@@ -137,7 +137,7 @@ static void keep_names(rpg_world *world, const rpgl_effect_remains *remains) {
     rpg_keep_name(world, remains->params.items[i].name);
 }
 
-void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *remains) {
+void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_finished_effect *remains) {
   keep_names(frame->world, remains);
   const size_t size = sizeof(effect_handle) + (remains->params.count * sizeof(rpg_named_number)) +
                       (remains->tags.count * sizeof(rpg_name));

@@ -32,7 +32,7 @@ typedef struct rpgl_kept_field {
 extern const rpgl_kept_field rpgl_kept_fields[RPGL_KEPT_FIELD_COUNT];
 
 /* The rest of what a handle shows once its effect has finished. */
-typedef struct rpgl_effect_remains {
+typedef struct rpgl_finished_effect {
   rpg_effect_kind kind;
   rpg_name name, slot;
   rpg_entity_id source; /* counts while its kept field is nil */
@@ -41,7 +41,7 @@ typedef struct rpgl_effect_remains {
   rpg_number remaining, period, shield;
   rpg_name_list tags;
   rpg_number_list params;
-} rpgl_effect_remains;
+} rpgl_finished_effect;
 
 /* A handle that nothing held at a save is made again only when it is needed, but then with the age
  * that it had, since `pairs` would show a new one. The binding keeps those ages by the effects'
@@ -62,8 +62,8 @@ static inline uint64_t rpgl_kept_age(const rpgl_binding *binding, rpg_handle eff
 }
 
 /* Of the handle at `index`, whose memory the lists lie in. It neither allocates nor raises. */
-rpgl_effect_remains rpgl_remains_of_effect(rpgl_frame *frame, int index);
+rpgl_finished_effect rpgl_read_finished_effect(rpgl_frame *frame, int index);
 /* A handle that never had an effect. Its kept fields are nil. */
-void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_effect_remains *remains);
+void rpgl_push_finished_effect(rpgl_frame *frame, const rpgl_finished_effect *remains);
 
 #endif

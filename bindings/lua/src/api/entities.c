@@ -1,3 +1,4 @@
+/* The fields of an entity's handle. */
 #include "api/entities.h"
 
 #include <string.h>

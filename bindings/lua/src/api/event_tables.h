@@ -8,7 +8,8 @@
 void rpgl_push_event(rpgl_frame *frame, const rpg_event *event);
 
 /* For a callback that only reads these fields of an event that is not plain, and keeps nothing
- * (calls/usage.h): pushes a table that has them, and that the next such callback will get too. */
+ * (base/callbacks.h): pushes a table that has them, and that the next such callback will get too.
+ */
 void rpgl_push_reused_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *words,
                             size_t count);
 

@@ -4,10 +4,11 @@
 #include "api/entities.h"
 
 static int declare_event(rpgl_frame *frame) {
-  rpgl_definition given;
-  rpgl_begin_definition(frame, &(rpgl_schema){.kind = "event option"}, &given);
+  const char *name = NULL;
+  const char *place = NULL;
+  rpgl_begin_definition(frame, &(rpgl_schema){.kind = "event option"}, NULL, &name, &place);
   rpgl_copy_definition(frame);
-  return rpgl_end_definition(frame, rpg_define_event(frame->world, given.name, given.place));
+  return rpgl_end_definition(frame, rpg_define_event(frame->world, name, place));
 }
 
 /* Pushes the event's table: a copy, so that hooks cannot spoil a table that is emitted again. */

@@ -1,64 +1,23 @@
 /* Item bases and affixes; items as plain tables; equipment. */
-#include "api/items.h"
+#include "api/api.h"
 
 #include <string.h>
 
-#include "api/api.h"
-#include "api/effect_definitions.h"
+#include "api/definitions.h"
 #include "api/entities.h"
 
 /* ---- Definitions ---- */
 
-static uint32_t read_count(rpgl_frame *frame, rpgl_input input, uint32_t fallback) {
-  return rpgl_given(input) ? (uint32_t)rpgl_integer(frame, input, 0, INT32_MAX) : fallback;
-}
-
 static int define_item(rpgl_frame *frame) {
   rpg_item_def def = rpg_default_item_def();
-  rpgl_definition given;
-  rpgl_begin_effect(frame, "item option",
-                    RPGL_WORD_LIST(WORD_SLOT, WORD_MAX_PREFIXES, WORD_MAX_SUFFIXES), &given,
-                    &def.effect);
-  const rpgl_options *options = &given.options;
-  def.slot = rpgl_text_or(frame, rpgl_option(options, WORD_SLOT), def.slot);
-  def.max_prefixes = read_count(frame, rpgl_option(options, WORD_MAX_PREFIXES), def.max_prefixes);
-  def.max_suffixes = read_count(frame, rpgl_option(options, WORD_MAX_SUFFIXES), def.max_suffixes);
+  rpgl_begin_effect(frame, &rpgl_item_schema, &def);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_item(frame->world, &def));
 }
 
-static void read_tag_weight(rpgl_frame *frame, rpgl_input pair, void *result) {
-  if (pair.type != LUA_TTABLE || rpgl_list_length(frame, pair) != 2)
-    rpgl_fail(frame, "'weight' must be a number, or a list of { tag, weight } pairs");
-  rpgl_input tag = rpgl_element(frame, pair, 0);
-  tag.name = "tag";
-  rpg_tag_weight *weight = result;
-  weight->tag = rpgl_text(frame, tag);
-  weight->weight = rpgl_number(frame, rpgl_element(frame, pair, 1));
-}
-
 static rpg_affix_def read_affix_def(rpgl_frame *frame) {
-  static const char *const kinds[] = {"prefix", "suffix", NULL};
   rpg_affix_def def = rpg_default_affix_def();
-  rpgl_definition given;
-  rpgl_begin_effect(
-      frame, "affix option",
-      RPGL_WORD_LIST(WORD_KIND, WORD_GROUP, WORD_LEVEL, WORD_MAX_LEVEL, WORD_WEIGHT, WORD_TEXT),
-      &given, &def.effect);
-  const rpgl_options *options = &given.options;
-  def.kind = rpgl_choice_or(frame, rpgl_option(options, WORD_KIND), kinds, def.kind);
-  def.group = rpgl_text_or(frame, rpgl_option(options, WORD_GROUP), def.group);
-  def.level = rpgl_number_or(frame, rpgl_option(options, WORD_LEVEL), def.level);
-  def.max_level = rpgl_number_or(frame, rpgl_option(options, WORD_MAX_LEVEL), def.max_level);
-  def.text = rpgl_text_or(frame, rpgl_option(options, WORD_TEXT), def.text);
-  const rpgl_input weight = rpgl_option(options, WORD_WEIGHT);
-  if (weight.type == LUA_TTABLE) {
-    def.weight = 0; /* an empty list matches no item */
-    def.weights =
-        rpgl_list(frame, weight, sizeof(rpg_tag_weight), read_tag_weight, &def.weight_count);
-  } else {
-    def.weight = rpgl_number_or(frame, weight, def.weight);
-  }
+  rpgl_begin_effect(frame, &rpgl_affix_schema, &def);
   return def;
 }
 
@@ -264,7 +223,9 @@ static int roll(rpgl_frame *frame) {
   read_making_options(frame, &options);
   const rpg_name base = rpgl_name(frame, rpgl_argument(frame, 1, "base"));
   const rpg_number level = read_level(frame, &options);
-  const uint32_t count = read_count(frame, rpgl_option(&options, WORD_AFFIXES), 0);
+  const rpgl_input affixes = rpgl_option(&options, WORD_AFFIXES);
+  const uint32_t count =
+      rpgl_given(affixes) ? (uint32_t)rpgl_integer(frame, affixes, 0, INT32_MAX) : 0;
   rpg_item rolled;
   rpgl_check(frame, rpg_roll_item(frame->world, base, level, count, &rolled));
   push_item(frame, &rolled);

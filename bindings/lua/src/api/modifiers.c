@@ -1,16 +1,14 @@
 /* Modifiers, and the reads that take them into account. */
-#include "api/modifiers.h"
+#include "api/api.h"
 
 #include <string.h>
 
-#include "api/api.h"
 #include "api/entities.h"
 
-/* In the order of rpg_operation. */
-static const rpgl_word operations[] = {WORD_BASE,     WORD_ADD,     WORD_INC, WORD_MORE, WORD_FINAL,
-                                       WORD_AT_LEAST, WORD_AT_MOST, WORD_SET, NO_WORD};
-_Static_assert(sizeof operations / sizeof *operations == RPG_OPERATIONS + 1,
-               "each operation needs its word");
+#define WORD_OF_OPERATION(constant, name, notation, description)                                   \
+  [RPG_OP_##constant] = WORD_##constant,
+static const rpgl_word operations[] = {RPG_EACH_OPERATION(WORD_OF_OPERATION)[RPG_OPERATIONS] =
+                                           NO_WORD};
 static const char *const parts[] = {"", "flat", "inc", NULL};
 static const char *const scopes[] = {"", "item", NULL};
 
@@ -48,10 +46,6 @@ static void read_modifier(rpgl_frame *frame, rpgl_input input, modifier_builder 
   rpg_modifier_def def = rpg_default_modifier_def();
   def.stat = rpgl_text_or(frame, stat, NULL);
   def.tag = rpgl_text_or(frame, rpgl_option(&options, WORD_TAG), NULL);
-  if (!def.stat == !def.tag) {
-    rpgl_fail(frame, "a modifier names either a stat or a tag: { \"attack\", add = 5 } or "
-                     "{ tag = \"defence\", inc = 0.2 }");
-  }
   def.when = rpgl_formula_or(frame, rpgl_option(&options, WORD_WHEN), def.when);
   def.only = rpgl_texts(frame, rpgl_option(&options, WORD_ONLY));
   def.any_of = rpgl_texts(frame, rpgl_option(&options, WORD_ANY_OF));
@@ -75,10 +69,11 @@ static void read_modifier(rpgl_frame *frame, rpgl_input input, modifier_builder 
     }
   }
   if (builder->count == count_before) {
-    rpgl_fail(frame,
-              "the modifier of '%s' has no operation: give it base, add, inc, more, final, "
-              "at_least, at_most or set",
-              def.stat ? def.stat : def.tag);
+    rpgl_fail(frame, "the modifier of '%s' has no operation: give it one of %s",
+              def.stat  ? def.stat
+              : def.tag ? def.tag
+                        : "?",
+              RPG_OPERATION_NAMES);
   }
 }
 

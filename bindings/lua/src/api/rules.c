@@ -1,14 +1,46 @@
 /* Rules, and what a run may call. */
-#include "api/rules.h"
-
 #include "api/api.h"
+
 #include "api/definitions.h"
 #include "api/entities.h"
 #include "api/event_tables.h"
-#include "calls/callbacks.h"
-#include "calls/runs.h"
+#include "base/callbacks.h"
+#include <string.h>
 
-/* ---- Conditions ---- */
+/* ---- The conditions of wait_until ---- */
+
+uint32_t *rpgl_hold_conditions(rpgl_frame *frame, const lua_State *thread, size_t count) {
+  lua_State *lua = frame->lua;
+  rpgl_drop_conditions(frame->binding, thread);
+  rpgl_push_ref(lua, frame->binding->conditions_ref);
+  uint32_t *anchors = lua_newuserdatauv(lua, count * sizeof *anchors, 0);
+  memset(anchors, 0, count * sizeof *anchors);
+  lua_rawsetp(lua, -2, thread);
+  lua_pop(lua, 1);
+  return anchors;
+}
+
+const uint32_t *rpgl_held_conditions(const rpgl_binding *binding, const lua_State *thread,
+                                     size_t *count) {
+  lua_State *lua = binding->spare;
+  rpgl_push_ref(lua, binding->conditions_ref);
+  lua_rawgetp(lua, -1, thread);
+  const uint32_t *anchors = lua_touserdata(lua, -1);
+  *count = (size_t)lua_rawlen(lua, -1) / sizeof *anchors;
+  lua_pop(lua, 2);
+  return anchors;
+}
+
+void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread) {
+  size_t count = 0;
+  const uint32_t *anchors = rpgl_held_conditions(binding, thread, &count);
+  for (size_t i = 0; i < count; i++)
+    rpgl_drop_anchor(binding, anchors[i]);
+  if (anchors)
+    rpgl_forget_thread_in(binding, binding->conditions_ref, thread);
+}
+
+/* ---- Definitions, and reading conditions ---- */
 
 /* A function is left empty. */
 static void read_condition(rpgl_frame *frame, rpgl_input input, void *result) {
@@ -39,7 +71,7 @@ static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input, b
       held = for_wait && !held ? rpgl_hold_conditions(frame, frame->lua, count) : held;
       const rpgl_input function = is_list ? rpgl_element(frame, input, i) : input;
       conditions[i].callback =
-          for_wait ? rpgl_passing_callback(frame, function) : rpgl_callback(frame, function);
+          for_wait ? rpgl_plain_callback(frame, function) : rpgl_callback(frame, function);
       lua_settop(frame->lua, top);
       if (held)
         held[i] = conditions[i].callback.ref;
@@ -48,51 +80,44 @@ static rpg_condition_list read_conditions(rpgl_frame *frame, rpgl_input input, b
   return (rpg_condition_list){conditions, count};
 }
 
-/* ---- Definitions ---- */
-
-static const rpgl_word rule_words[] = {WORD_ON,      WORD_WHEN, WORD_BUSY, WORD_LOOP,
-                                       WORD_ON_LOAD, WORD_RUN,  NO_WORD};
-
-static rpg_rule_def read_rule(rpgl_frame *frame, const rpgl_options *options) {
-  static const char *const policies[] = {"", "drop", "parallel", "restart", "queue", NULL};
-  static const char *const on_loads[] = {"", "restart", "drop", NULL};
-  rpg_rule_def def = rpg_default_rule_def();
-  def.on = rpgl_text_or(frame, rpgl_option(options, WORD_ON), def.on);
-  def.busy = rpgl_choice_or(frame, rpgl_option(options, WORD_BUSY), policies, def.busy);
-  def.loop = rpgl_boolean_or(frame, rpgl_option(options, WORD_LOOP), def.loop);
-  def.on_load = rpgl_choice_or(frame, rpgl_option(options, WORD_ON_LOAD), on_loads, def.on_load);
-  def.each = rpgl_each(frame, rpgl_option(options, WORD_EACH));
-  if (rpgl_given(rpgl_option(options, WORD_WHEN)))
-    def.when = read_conditions(frame, rpgl_option(options, WORD_WHEN), false);
-  def.run = rpgl_callback(frame, rpgl_option(options, WORD_RUN));
-  return def;
-}
-
-void rpgl_read_effect_rule(rpgl_frame *frame, rpgl_input input, void *result) {
-  const rpgl_schema schema = {.kind = "rule option",
-                              .words = rule_words,
-                              .shared_words = RPGL_WORD_LIST(WORD_NAME, WORD_EACH)};
-  rpgl_options options;
-  rpgl_read_options(frame, input, &schema, &options);
-  rpg_rule_def *def = result;
-  *def = read_rule(frame, &options);
-  def->name = rpgl_text_or(frame, rpgl_option(&options, WORD_NAME), NULL);
-  def->place = rpgl_definition_place(frame);
+rpg_condition_list rpgl_rule_conditions(rpgl_frame *frame, rpgl_input input) {
+  return read_conditions(frame, input, false);
 }
 
 static int define_rule(rpgl_frame *frame) {
-  const rpgl_schema schema = {
-      .kind = "rule option", .words = rule_words, .shared_words = RPGL_WORD_LIST(WORD_EACH)};
-  rpgl_definition given;
-  rpgl_begin_definition(frame, &schema, &given);
-  rpg_rule_def def = read_rule(frame, &given.options);
-  def.name = given.name;
-  def.place = given.place;
+  rpg_rule_def def = rpg_default_rule_def();
+  rpgl_begin_definition(frame, &rpgl_rule_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_rule(frame->world, &def));
 }
 
 /* ---- Waits ---- */
+
+/* Raises unless the frame is a run's, and may yield. */
+static void check_can_wait(rpgl_frame *frame) {
+  if (frame->lua == frame->binding->caller) {
+    rpgl_fail(frame,
+              "rpg.%s: a hook, watcher or condition may not wait; only a rule's run may "
+              "(emit an event, and wait in a rule on it)",
+              frame->function);
+  }
+  if (frame->lua != frame->binding->running) {
+    rpgl_fail(frame,
+              "rpg.%s can be called only inside a rule's run (a main script lets time pass "
+              "with rpg.tick)",
+              frame->function);
+  }
+  if (!lua_isyieldable(frame->lua)) {
+    rpgl_fail(frame, "rpg.%s cannot wait where Lua forbids yielding, as in a sort or gsub callback",
+              frame->function);
+  }
+}
+
+/* Yields, once the engine has been told what for. `finish` gives the results. */
+static int suspend(rpgl_binding *binding, lua_KFunction finish, lua_KContext context) {
+  binding->began_wait = true;
+  return lua_yieldk(binding->running, 0, context, finish);
+}
 
 /* As in rpg_saved_member. */
 enum { AWAITING_TIME, AWAITING_CONDITION, AWAITING_EVENT };
@@ -126,12 +151,12 @@ static int wait_again(rpgl_frame *frame) {
 
 static int wait_seconds(rpgl_frame *frame) {
   static const char *const modes[] = {"", "abort_when_false", "restart_when_true", NULL};
-  rpgl_check_can_wait(frame);
+  check_can_wait(frame);
   const rpg_number seconds = rpgl_number_or(frame, rpgl_argument(frame, 1, "seconds"), 0);
   const rpg_wait_mode mode =
       rpgl_choice_or(frame, rpgl_argument(frame, 2, "mode"), modes, RPG_WAIT_IGNORE_CONDITIONS);
   rpgl_check(frame, rpg_wait(frame->world, seconds, mode));
-  return rpgl_suspend(frame->binding, finish_wait, AWAITING_TIME);
+  return suspend(frame->binding, finish_wait, AWAITING_TIME);
 }
 
 /* The short cut for a plain wait that is in order. Only the engine resumes a sandbox's threads, so
@@ -143,19 +168,19 @@ static int wait_quickly(lua_State *lua) {
   const bool is_plain = arguments == 0 || (arguments == 1 && rpgl_to_number(lua, 1, &seconds));
   if (is_plain && lua == binding->running && lua_isyieldable(lua) &&
       rpg_wait(binding->world, seconds, RPG_WAIT_IGNORE_CONDITIONS) == RPG_OK)
-    return rpgl_suspend(binding, NULL, AWAITING_TIME);
+    return suspend(binding, NULL, AWAITING_TIME);
   return rpgl_dispatch(lua);
 }
 
 static int wait_until(rpgl_frame *frame) {
-  rpgl_check_can_wait(frame);
+  check_can_wait(frame);
   const rpg_number timeout = rpgl_number_or(frame, rpgl_argument(frame, 2, "timeout"), RPG_NONE);
   const rpg_condition_list conditions =
       read_conditions(frame, rpgl_argument(frame, 1, "condition"), true);
   bool holds = false;
   const rpg_status status = rpg_wait_until(frame->world, conditions, timeout, &holds);
   if (status == RPG_OK && !holds)
-    return rpgl_suspend(frame->binding, finish_wait, AWAITING_CONDITION);
+    return suspend(frame->binding, finish_wait, AWAITING_CONDITION);
   rpgl_drop_conditions(frame->binding, frame->lua);
   rpgl_check(frame, status);
   lua_pushboolean(frame->lua, holds);
@@ -165,7 +190,7 @@ static int wait_until(rpgl_frame *frame) {
 static int wait_event(rpgl_frame *frame) {
   const rpgl_schema schema = {.kind = "wait_event option",
                               .words = RPGL_WORD_LIST(WORD_OF, WORD_TIMEOUT)};
-  rpgl_check_can_wait(frame);
+  check_can_wait(frame);
   const rpg_name event = rpgl_name(frame, rpgl_argument(frame, 1, "event"));
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
@@ -173,7 +198,7 @@ static int wait_event(rpgl_frame *frame) {
   const rpg_number timeout = rpgl_number_or(frame, rpgl_option(&options, WORD_TIMEOUT), RPG_NONE);
   const rpg_status status = rpg_wait_event(frame->world, event, of, timeout);
   if (status == RPG_OK)
-    return rpgl_suspend(frame->binding, finish_wait, AWAITING_EVENT);
+    return suspend(frame->binding, finish_wait, AWAITING_EVENT);
   rpgl_check(frame, status);
   lua_pushnil(frame->lua);
   return 1;

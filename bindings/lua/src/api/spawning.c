@@ -1,10 +1,8 @@
 /* Spawning, finding, tagging and despawning entities. */
-#include "api/spawning.h"
-
 #include "api/api.h"
+
 #include "api/definitions.h"
 #include "api/entities.h"
-#include "api/items.h"
 
 const rpgl_word rpgl_spawn_options[] = {WORD_ARCHETYPE, WORD_TAGS,  WORD_TRAITS,
                                         WORD_BUFFS,     WORD_ITEMS, NO_WORD};
@@ -35,33 +33,31 @@ static rpg_number_list read_values(rpgl_frame *frame, rpgl_input table) {
   return (rpg_number_list){values, count};
 }
 
-static rpg_spawn_def read_spawn_def(rpgl_frame *frame, const char *name,
-                                    const rpgl_options *options) {
+/* Reads arguments 1 and 2. */
+static rpg_spawn_def read_spawn_def(rpgl_frame *frame) {
   rpg_spawn_def def = rpg_default_spawn_def();
-  def.name = name;
-  def.archetype = rpgl_optional_name(frame, rpgl_option(options, WORD_ARCHETYPE));
-  def.tags = rpgl_names(frame, rpgl_option(options, WORD_TAGS));
-  def.traits = rpgl_names(frame, rpgl_option(options, WORD_TRAITS));
-  def.buffs = rpgl_names(frame, rpgl_option(options, WORD_BUFFS));
-  def.items = rpgl_list(frame, rpgl_option(options, WORD_ITEMS), sizeof(rpg_item), rpgl_read_item,
+  def.name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &spawn_schema, &options);
+  def.archetype = rpgl_optional_name(frame, rpgl_option(&options, WORD_ARCHETYPE));
+  def.tags = rpgl_names(frame, rpgl_option(&options, WORD_TAGS));
+  def.traits = rpgl_names(frame, rpgl_option(&options, WORD_TRAITS));
+  def.buffs = rpgl_names(frame, rpgl_option(&options, WORD_BUFFS));
+  def.items = rpgl_list(frame, rpgl_option(&options, WORD_ITEMS), sizeof(rpg_item), rpgl_read_item,
                         &def.item_count);
-  def.values = read_values(frame, options->table);
+  def.values = read_values(frame, options.table);
   return def;
 }
 
 static int define_archetype(rpgl_frame *frame) {
-  rpgl_definition given;
-  rpgl_begin_definition(frame, &spawn_schema, &given);
-  const rpg_spawn_def def = read_spawn_def(frame, given.name, &given.options);
+  const rpg_spawn_def def = read_spawn_def(frame);
+  const char *place = rpgl_definition_place(frame);
   rpgl_copy_definition(frame);
-  return rpgl_end_definition(frame, rpg_define_archetype(frame->world, &def, given.place));
+  return rpgl_end_definition(frame, rpg_define_archetype(frame->world, &def, place));
 }
 
 static int spawn(rpgl_frame *frame) {
-  const char *name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
-  rpgl_options options;
-  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &spawn_schema, &options);
-  const rpg_spawn_def def = read_spawn_def(frame, name, &options);
+  const rpg_spawn_def def = read_spawn_def(frame);
   rpg_entity_id entity;
   const rpg_status status = rpg_spawn(frame->world, &def, &entity);
   if (status != RPG_OK)

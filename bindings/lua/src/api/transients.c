@@ -1,3 +1,4 @@
+/* rpg.transient and rpg.memo. */
 #include "api/transients.h"
 
 #include "base/errors.h"

@@ -2,74 +2,39 @@
 #include "api/api.h"
 #include "api/definitions.h"
 #include "api/entities.h"
-#include "api/spawning.h"
-#include "calls/callbacks.h"
-#include "content/loading.h"
+#include "base/callbacks.h"
 
 /* ---- Declarations ---- */
 
-static void begin_declaration(rpgl_frame *frame, const rpgl_schema *schema,
-                              rpgl_definition *given) {
-  rpgl_begin_definition(frame, schema, given);
+static void begin_declaration(rpgl_frame *frame, const rpgl_schema *schema, void *def,
+                              const char **name, const char **place) {
+  rpgl_begin_definition(frame, schema, def, name, place);
   if (rpgl_is_reserved_member(frame, 1) ||
       rpgl_has_word(rpgl_spawn_options, rpgl_word_at(frame, 1))) {
     rpgl_fail(frame,
               "'%s' is reserved: a %s may not take the name of an entity's field, method or "
               "spawn option",
-              given->name, frame->function);
+              *name, frame->function);
   }
 }
 
 static int declare_stat(rpgl_frame *frame) {
-  static const char *const roundings[] = {"none", "floor", "ceil", "nearest", NULL};
-  const rpgl_schema schema = {
-      .kind = "stat option",
-      .words = RPGL_WORD_LIST(WORD_BASE, WORD_MIN, WORD_MAX, WORD_ROUND, WORD_TAGS)};
-  rpgl_definition given;
-  begin_declaration(frame, &schema, &given);
-  const rpgl_options *options = &given.options;
   rpg_stat_def def = rpg_default_stat_def();
-  def.name = given.name;
-  def.place = given.place;
-  def.base = rpgl_formula_or(frame, rpgl_option(options, WORD_BASE), def.base);
-  def.min = rpgl_formula_or(frame, rpgl_option(options, WORD_MIN), def.min);
-  def.max = rpgl_formula_or(frame, rpgl_option(options, WORD_MAX), def.max);
-  def.round = rpgl_choice_or(frame, rpgl_option(options, WORD_ROUND), roundings, def.round);
-  def.tags = rpgl_texts(frame, rpgl_option(options, WORD_TAGS));
+  begin_declaration(frame, &rpgl_stat_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_stat(frame->world, &def));
 }
 
 static int declare_flag(rpgl_frame *frame) {
-  const rpgl_schema schema = {.kind = "flag option", .words = RPGL_WORD_LIST(WORD_BASE)};
-  rpgl_definition given;
-  begin_declaration(frame, &schema, &given);
   rpg_flag_def def = rpg_default_flag_def();
-  def.name = given.name;
-  def.place = given.place;
-  def.base = rpgl_formula_or(frame, rpgl_option(&given.options, WORD_BASE), def.base);
+  begin_declaration(frame, &rpgl_flag_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_flag(frame->world, &def));
 }
 
 static int declare_resource(rpgl_frame *frame) {
-  static const char *const policies[] = {"clamp", "ratio", "shift", NULL};
-  const rpgl_schema schema = {.kind = "resource option",
-                              .words = RPGL_WORD_LIST(WORD_MAX, WORD_START, WORD_REGEN, WORD_LIFE,
-                                                      WORD_ON_MAX_CHANGE, WORD_EACH)};
-  rpgl_definition given;
-  begin_declaration(frame, &schema, &given);
-  const rpgl_options *options = &given.options;
   rpg_resource_def def = rpg_default_resource_def();
-  def.name = given.name;
-  def.place = given.place;
-  def.max = rpgl_formula_or(frame, rpgl_option(options, WORD_MAX), def.max);
-  def.start = rpgl_number_or(frame, rpgl_option(options, WORD_START), def.start);
-  def.regen = rpgl_formula_or(frame, rpgl_option(options, WORD_REGEN), def.regen);
-  def.life = rpgl_boolean_or(frame, rpgl_option(options, WORD_LIFE), def.life);
-  def.on_max_change =
-      rpgl_choice_or(frame, rpgl_option(options, WORD_ON_MAX_CHANGE), policies, def.on_max_change);
-  def.each = rpgl_each(frame, rpgl_option(options, WORD_EACH));
+  begin_declaration(frame, &rpgl_resource_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_resource(frame->world, &def));
 }
@@ -88,10 +53,7 @@ static int declare_variable(rpgl_frame *frame) {
   /* It has no options, so rpg.definition gives { default = ... }. */
   lua_pushnil(frame->lua);
   lua_replace(frame->lua, 2);
-  rpgl_definition given;
-  begin_declaration(frame, &(rpgl_schema){.kind = "option"}, &given);
-  def.name = given.name;
-  def.place = given.place;
+  begin_declaration(frame, &(rpgl_schema){.kind = "option"}, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
   rpgl_push_value(frame->lua, def.initial, def.is_boolean);
   lua_setfield(frame->lua, -2, "default");
@@ -171,12 +133,8 @@ static int chase(rpgl_frame *frame) {
   def.target = rpgl_formula(frame, rpgl_argument(frame, 3, "target"));
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 4, "options"), &schema, &options);
-  const rpgl_input rate = rpgl_option(&options, WORD_RATE);
-  const rpgl_input duration = rpgl_option(&options, WORD_DURATION);
-  if (rpgl_given(rate) == rpgl_given(duration))
-    rpgl_fail(frame, "a chase needs either a 'rate' or a 'duration'");
-  def.rate = rpgl_formula_or(frame, rate, def.rate);
-  def.duration = rpgl_number_or(frame, duration, def.duration);
+  def.rate = rpgl_formula_or(frame, rpgl_option(&options, WORD_RATE), def.rate);
+  def.duration = rpgl_number_or(frame, rpgl_option(&options, WORD_DURATION), def.duration);
   return rpgl_return_status(frame, rpg_chase(frame->world, rpgl_self(frame), symbol.name, &def));
 }
 

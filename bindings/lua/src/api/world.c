@@ -1,13 +1,8 @@
 /* Time, the generator, outcomes and reports. */
 #include "api/api.h"
-#include "api/definitions.h"
 #include "api/entities.h"
-#include "api/transients.h"
-#include "calls/runs.h"
-#include "content/loading.h"
-#include "saves/saves.h"
 
-static void check_not_in_callback(rpgl_frame *frame) {
+void rpgl_check_not_in_callback(rpgl_frame *frame) {
   if (rpg_in_callback(frame->world))
     rpgl_fail(frame, "rpg.%s cannot be called inside a rule, hook or watcher", frame->function);
   if (rpg_is_reloading(frame->world))
@@ -17,7 +12,7 @@ static void check_not_in_callback(rpgl_frame *frame) {
 static int tick(rpgl_frame *frame) {
   const rpgl_input given = rpgl_argument(frame, 1, "ticks");
   const lua_Integer count = rpgl_given(given) ? rpgl_integer(frame, given, 0, LUA_MAXINTEGER) : 1;
-  check_not_in_callback(frame);
+  rpgl_check_not_in_callback(frame);
   const rpg_lua_host *host = &frame->binding->host;
   if (host->tick) {
     lua_settop(frame->lua, 0);
@@ -26,44 +21,6 @@ static int tick(rpgl_frame *frame) {
   const bool was_stopped = rpg_is_stopped(frame->world);
   for (lua_Integer i = 0; i < count && rpg_is_stopped(frame->world) == was_stopped; i++)
     rpgl_check(frame, rpg_tick(frame->world));
-  return 0;
-}
-
-void rpgl_start_world(rpgl_frame *frame) {
-  rpgl_binding *binding = frame->binding;
-  binding->resets++;
-  rpgl_empty_memos(frame);
-  rpgl_drop_all_anchors(binding);
-  rpgl_forget_values(binding);
-  rpgl_forget_runs(frame);
-  binding->effect_ages.size = 0;
-  rpgl_forget_entity_handles(frame);
-  rpgl_forget_definitions(frame);
-  rpgl_start_content(frame);
-  rpgl_push_ref(frame->lua, binding->module_ref);
-  lua_pushliteral(frame->lua, "world");
-  rpgl_push_entity(frame, rpg_world_entity(frame->world));
-  lua_rawset(frame->lua, -3);
-  lua_pop(frame->lua, 1);
-}
-
-static int reset(rpgl_frame *frame) {
-  const rpgl_schema schema = {.kind = "reset option",
-                              .words = RPGL_WORD_LIST(WORD_TICK_RATE, WORD_SEED)};
-  rpgl_options options;
-  rpgl_read_options(frame, rpgl_argument(frame, 1, "options"), &schema, &options);
-  rpg_world_def settings = frame->binding->first_settings;
-  settings.tick_rate =
-      rpgl_number_or(frame, rpgl_option(&options, WORD_TICK_RATE), settings.tick_rate);
-  const rpgl_input seed = rpgl_option(&options, WORD_SEED);
-  if (rpgl_given(seed))
-    settings.seed = (uint64_t)rpgl_integer(frame, seed, LUA_MININTEGER, LUA_MAXINTEGER);
-  check_not_in_callback(frame);
-  rpgl_check(frame, rpg_script_reset(frame->world, settings.tick_rate, settings.seed));
-  rpgl_start_world(frame);
-  const rpg_lua_host *host = &frame->binding->host;
-  if (host->reset)
-    host->reset(host->context, frame->lua);
   return 0;
 }
 
@@ -154,16 +111,10 @@ static int take_errors(rpgl_frame *frame) {
 }
 
 void rpgl_open_world(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"tick", tick, 1},
-                                            {"reset", reset, 1},
-                                            {"now", now, 0},
-                                            {"time", seconds, 0},
-                                            {"tick_rate", tick_rate, 0},
-                                            {"random", draw, 2},
-                                            {"chance", chance, 1},
-                                            {"stop", stop, 1},
-                                            {"metric", metric, 2},
-                                            {"errors", take_errors, 0},
-                                            {0}};
+  static const rpgl_function functions[] = {{"tick", tick, 1},          {"now", now, 0},
+                                            {"time", seconds, 0},       {"tick_rate", tick_rate, 0},
+                                            {"random", draw, 2},        {"chance", chance, 1},
+                                            {"stop", stop, 1},          {"metric", metric, 2},
+                                            {"errors", take_errors, 0}, {0}};
   rpgl_add_functions(frame, functions);
 }

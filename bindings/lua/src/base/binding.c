@@ -1,3 +1,4 @@
+/* Refs, anchors and scratch memory. */
 #include "base/binding.h"
 
 #include <string.h>
@@ -103,4 +104,23 @@ const char *rpgl_scratch_text(rpgl_frame *frame, const char *text, size_t length
   memcpy(copy, text, length);
   copy[length] = '\0';
   return copy;
+}
+
+void rpgl_forget_thread_in(const rpgl_binding *binding, int ref, const lua_State *thread) {
+  rpgl_push_ref(binding->spare, ref);
+  lua_pushnil(binding->spare);
+  lua_rawsetp(binding->spare, -2, thread);
+  lua_pop(binding->spare, 1);
+}
+
+rpgv_table *rpgl_subtable(rpgl_frame *frame, int ref, rpgv_value key) {
+  lua_State *lua = frame->lua;
+  rpgv_value table = rpgv_get(lua, rpgl_table_in_ref(frame, ref), key);
+  if (rpgv_is_nil(table)) {
+    lua_newtable(lua);
+    table = rpgv_at(lua, -1);
+    rpgv_set(lua, rpgl_table_in_ref(frame, ref), key, table);
+    lua_pop(lua, 1);
+  }
+  return table.as.table;
 }

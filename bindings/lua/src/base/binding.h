@@ -56,7 +56,7 @@ typedef struct rpgl_content_set {
   bool is_incomplete; /* memory ran out while it was noted */
   bool is_loading;    /* what changes now is content, and not state */
   bool has_played;    /* the world has been saved or loaded, which ends the start as a tick does */
-  bool has_unnoted;   /* the main script has made definitions or watchers */
+  bool has_unnamed;   /* the main script has made definitions or watchers */
   uint64_t oldest;    /* the age at which the loading began: older tables are state */
   int module_depth;
   int loading_depth; /* that of the module which began the loading; 0 for the main script */
@@ -69,11 +69,11 @@ typedef struct rpgl_content_set {
   int library_ref;             /* by name */
   int chunks_ref;              /* the module of each file's main function */
   int files_ref;        /* by module: the list of those that are today's. The main scripts' is "" */
-  int unnoted_ref;      /* by module: the definitions and watchers that it has made */
+  int unnamed_ref;      /* by module: the definitions and watchers that it has made */
   int state_ref;        /* during a later loading: copies of what was state before it, by record */
   int late_modules_ref; /* a list of those that were first required in play */
   int spans_ref;        /* a list of the modules' beginnings and ends: content/files.c */
-  int undo_ref;         /* during a load: saves/read_content.c */
+  int undo_ref;         /* during a load: persist/read_content.c */
   const char *reloaded_module; /* during a reload */
   int reloaded_ref;            /* during a reload: the new main function */
   int carried_ref; /* during a reload: for a run's thread, the new one or why there is none */
@@ -99,10 +99,10 @@ typedef struct rpgl_binding {
   } classes[RPGL_CLASS_COUNT];
 
   rpg_callback callback;
-  lua_State *caller;           /* runs hooks, watchers and conditions, nested ones too */
-  lua_State *spare;            /* runs nothing, so its stack always has room */
-  struct rpgl_attempt *latest; /* the innermost protected call */
-  size_t depth;                /* how many there are */
+  lua_State *caller;                  /* runs hooks, watchers and conditions, nested ones too */
+  lua_State *spare;                   /* runs nothing, so its stack always has room */
+  struct rpgl_protected_call *latest; /* the innermost protected call */
+  size_t depth;                       /* how many there are */
   int message_handler_ref;
   int limit_error_ref; /* the last error that was raised for a limit */
 
@@ -116,10 +116,10 @@ typedef struct rpgl_binding {
   int restored_wait_ref;  /* the function in which a rebuilt thread waits */
   int conditions_ref;     /* by the same address: the anchors that its wait_until holds */
 
-  rpgl_buffer usages;    /* by a callback's anchor: its rpgl_usage */
-  rpgl_buffer loan_refs; /* by `depth`: the ref of the table that is reused as `ev` */
-  int tag_sets_ref;      /* those that are reused, by the engine's address for each */
-  bool reading_event;    /* a hook's changes are on their way to the engine */
+  rpgl_buffer usages;            /* by a callback's anchor: its rpgl_usage */
+  rpgl_buffer reused_event_refs; /* by `depth`: the ref of the table that is reused as `ev` */
+  int tag_sets_ref;              /* those that are reused, by the engine's address for each */
+  bool reading_event;            /* a hook's changes are on their way to the engine */
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;
   int transients_ref; /* weak: true for a table of rpg.memo, false for one of rpg.transient */
@@ -131,7 +131,7 @@ typedef struct rpgl_binding {
   const rpg_native_closure *const *natives; /* of the host */
 
   int entity_handles_ref;                /* weak, by id */
-  int former_handles_ref, stand_ins_ref; /* during a load: saves/succession.c */
+  int former_handles_ref, stand_ins_ref; /* during a load: persist/handle_transfer.c */
 
   uint32_t resets, reloads;
 
@@ -184,6 +184,8 @@ static inline int rpgl_push_ref(lua_State *lua, lua_Integer ref) {
 void rpgl_store(lua_State *lua, int *ref);
 /* Of a ref that holds one. */
 rpgv_table *rpgl_table_in_ref(const rpgl_frame *frame, int ref);
+/* A table in the table of a ref, which is made if it is missing. */
+rpgv_table *rpgl_subtable(rpgl_frame *frame, int ref, rpgv_value key);
 /* `mode` is its `__mode`. A sandbox can make one only while the module is opened. */
 void rpgl_push_weak_table(lua_State *lua, const char *mode);
 /* The new bytes are zero. */
@@ -200,5 +202,8 @@ void rpgl_drop_all_anchors(rpgl_binding *binding);
 void *rpgl_scratch(rpgl_frame *frame, size_t count, size_t size);
 #define RPGL_SCRATCH(frame, type, count) ((type *)rpgl_scratch(frame, count, sizeof(type)))
 const char *rpgl_scratch_text(rpgl_frame *frame, const char *text, size_t length);
+
+/* Removes a thread from a table that is keyed by addresses. It neither allocates nor raises. */
+void rpgl_forget_thread_in(const rpgl_binding *binding, int ref, const lua_State *thread);
 
 #endif

@@ -1,3 +1,4 @@
+/* Raising errors, and returning refusals. */
 #include "base/errors.h"
 
 #include <stdarg.h>

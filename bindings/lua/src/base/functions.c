@@ -1,3 +1,4 @@
+/* Registering and dispatching the functions of the API. */
 #include "base/functions.h"
 
 #include "base/handles.h"

@@ -1,3 +1,4 @@
+/* Classes of handles, and their attachment to objects of the engine. */
 #include "base/handles.h"
 
 #include <string.h>

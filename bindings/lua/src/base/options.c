@@ -1,3 +1,4 @@
+/* Checking tables of options against schemas, and reading them. */
 #include "base/options.h"
 
 #include <string.h>
@@ -11,12 +12,22 @@ static bool is_option(const rpgl_schema *schema, rpgl_word word) {
   return rpgl_has_word(schema->words, word) || rpgl_has_word(schema->shared_words, word);
 }
 
+static bool is_field(rpgl_frame *frame, const rpgl_schema *schema, int key) {
+  size_t length = 0;
+  const char *name = lua_tolstring(frame->lua, key, &length);
+  for (const rpgl_field *field = schema->fields; field && field->name; field++)
+    if (strcmp(field->name, name) == 0)
+      return strlen(name) == length;
+  return (schema->allows && schema->allows(frame, key)) ||
+         (schema->parent && is_field(frame, schema->parent, key));
+}
+
 static bool is_left_to_caller(rpgl_frame *frame, const rpgl_schema *schema, int key) {
   if (lua_isinteger(frame->lua, key)) {
     const lua_Integer position = lua_tointeger(frame->lua, key);
     return position >= 1 && position <= schema->positions;
   }
-  return lua_type(frame->lua, key) == LUA_TSTRING && schema->allows && schema->allows(frame, key);
+  return lua_type(frame->lua, key) == LUA_TSTRING && is_field(frame, schema, key);
 }
 
 /* Of several unknown keys it names the first bytewise, so that the message is repeatable. */
@@ -36,8 +47,12 @@ static _Noreturn void fail_key(rpgl_frame *frame, rpgl_input table, const rpgl_s
   rpg_speller speller = rpg_speller_start(first);
   rpgl_offer_words(&speller, schema->words);
   rpgl_offer_words(&speller, schema->shared_words);
-  if (schema->offer)
-    schema->offer(frame, &speller);
+  for (const rpgl_schema *part = schema; part; part = part->parent) {
+    for (const rpgl_field *field = part->fields; field && field->name; field++)
+      rpg_speller_offer(&speller, field->name);
+    if (part->offer)
+      part->offer(frame, &speller);
+  }
   rpgl_fail_unknown(frame, schema->kind, &speller);
 }
 
@@ -70,6 +85,41 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
       lua_pop(lua, 1);
     } else {
       fail_key(frame, table, schema);
+    }
+  }
+}
+
+static void read_field(rpgl_frame *frame, rpgl_input input, const rpgl_field *field, char *def) {
+  char *member = def + field->offset;
+  if (field->given_offset != 0)
+    *(bool *)(def + field->given_offset) = true;
+  if (field->read) {
+    field->read(frame, input, member);
+  } else if (field->choices) {
+    const int choice = rpgl_choice(frame, input, field->choices);
+    memcpy(member, &choice, sizeof choice);
+  } else if (field->has_shorthand && input.type != LUA_TTABLE) {
+    read_field(frame, input, field->nested->fields, member);
+  } else {
+    rpgl_read_fields(frame, input, field->nested, member);
+  }
+}
+
+void rpgl_read_fields(rpgl_frame *frame, rpgl_input table, const rpgl_schema *schema, void *def) {
+  lua_State *lua = frame->lua;
+  const int top = lua_gettop(lua);
+  rpgl_options no_words;
+  rpgl_read_options(frame, table, schema, &no_words);
+  for (size_t offset = 0; schema; offset += schema->parent_offset, schema = schema->parent) {
+    for (const rpgl_field *field = schema->fields; field && field->name; field++) {
+      rpgl_input input = {0, LUA_TNIL, field->name};
+      if (rpgl_given(table)) {
+        lua_pushstring(lua, field->name);
+        input = (rpgl_input){top + 1, lua_rawget(lua, table.index), field->name};
+      }
+      if (rpgl_given(input) || field->is_required)
+        read_field(frame, input, field, (char *)def + offset);
+      lua_settop(lua, top);
     }
   }
 }

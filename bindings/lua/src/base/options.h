@@ -1,8 +1,25 @@
-/* Option tables: one walk checks every key, and leaves the values on the stack. */
+/* Reading tables of options. One walk checks every key against a schema. The options of a call are
+ * then left on the stack, by word; those of a definition are read into its def, by a table of
+ * fields. */
 #ifndef RPGL_OPTIONS_H
 #define RPGL_OPTIONS_H
 
 #include "base/inputs.h"
+
+/* An option that is a member of a def. It has one of `read`, `choices` and `nested`. */
+typedef struct rpgl_field {
+  const char *name; /* null ends a table */
+  size_t offset;
+  rpgl_reader *read;
+  const char *const *choices; /* the words of an enum, as rpgl_choice() takes them */
+  const struct rpgl_schema *nested;
+  bool has_shorthand; /* a value that is no table stands for the first field of `nested` */
+  bool is_required;
+  size_t given_offset; /* or 0: of a bool that says whether it was given */
+  /* For editors: its LuaCATS type, if it has a `read` and is to be shown; and a sentence, or null.
+   */
+  const char *type, *description;
+} rpgl_field;
 
 typedef struct rpgl_schema {
   const char *kind; /* of key, for messages: "buff option" */
@@ -13,6 +30,11 @@ typedef struct rpgl_schema {
   bool (*allows)(rpgl_frame *frame, int key);
   /* Offers such strings for a misspelt key. May be null. */
   void (*offer)(rpgl_frame *frame, rpg_speller *speller);
+
+  const rpgl_field *fields;         /* or null */
+  const struct rpgl_schema *parent; /* or null: has more fields, in the def at `parent_offset` */
+  size_t parent_offset;
+  const char *class_name, *description; /* for editors */
 } rpgl_schema;
 
 typedef struct rpgl_options {
@@ -26,6 +48,9 @@ typedef struct rpgl_options {
 /* Nil has no options. */
 void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *schema,
                        rpgl_options *options);
+
+/* Members whose options are not given keep their values. */
+void rpgl_read_fields(rpgl_frame *frame, rpgl_input table, const rpgl_schema *schema, void *def);
 
 static inline rpgl_input rpgl_option(const rpgl_options *options, rpgl_word word) {
   const bool is_given = (options->given[word / 64] >> word % 64 & 1) != 0;

@@ -1,3 +1,4 @@
+/* The cache from Lua's strings to the engine's names. */
 #include "base/symbols.h"
 
 #include <string.h>
@@ -6,9 +7,10 @@
 
 enum { FIRST_CAPACITY = 512 };
 
-#define WORD_TEXT(constant, text) text,
+#define FIRST(first, ...) first
+#define TEXT_OF_WORD(constant, ...) FIRST(__VA_ARGS__, 0),
 
-const char *const rpgl_word_texts[RPGL_WORD_COUNT] = {"", RPGL_WORDS(WORD_TEXT)};
+const char *const rpgl_word_texts[RPGL_WORD_COUNT] = {"", RPGL_WORDS(TEXT_OF_WORD)};
 
 static void rehash(lua_State *lua, rpgl_binding *binding, size_t capacity) {
   const size_t size = capacity * sizeof(rpgl_symbol);

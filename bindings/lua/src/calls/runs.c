@@ -1,9 +1,11 @@
+/* Starting, resuming and ending the coroutines of runs. */
 #include "calls/runs.h"
 
 #include <string.h>
 
-#include "calls/attempts.h"
-#include "calls/callbacks.h"
+#include "api/api.h"
+#include "base/protected_calls.h"
+#include "calls/handlers.h"
 #include "vm/values.h"
 
 _Static_assert(sizeof(void *) <= sizeof(uint64_t), "a run's state must hold an address");
@@ -24,47 +26,6 @@ void rpgl_forget_runs(rpgl_frame *frame) {
   rpgl_store(frame->lua, &frame->binding->loaded_threads_ref);
 }
 
-/* ---- The conditions of wait_until ---- */
-
-uint32_t *rpgl_hold_conditions(rpgl_frame *frame, const lua_State *thread, size_t count) {
-  lua_State *lua = frame->lua;
-  rpgl_drop_conditions(frame->binding, thread);
-  rpgl_push_ref(lua, frame->binding->conditions_ref);
-  uint32_t *anchors = lua_newuserdatauv(lua, count * sizeof *anchors, 0);
-  memset(anchors, 0, count * sizeof *anchors);
-  lua_rawsetp(lua, -2, thread);
-  lua_pop(lua, 1);
-  return anchors;
-}
-
-const uint32_t *rpgl_held_conditions(const rpgl_binding *binding, const lua_State *thread,
-                                     size_t *count) {
-  lua_State *lua = binding->spare;
-  rpgl_push_ref(lua, binding->conditions_ref);
-  lua_rawgetp(lua, -1, thread);
-  const uint32_t *anchors = lua_touserdata(lua, -1);
-  *count = (size_t)lua_rawlen(lua, -1) / sizeof *anchors;
-  lua_pop(lua, 2);
-  return anchors;
-}
-
-/* It neither allocates nor raises. */
-static void forget_thread_in(const rpgl_binding *binding, int ref, const lua_State *thread) {
-  rpgl_push_ref(binding->spare, ref);
-  lua_pushnil(binding->spare);
-  lua_rawsetp(binding->spare, -2, thread);
-  lua_pop(binding->spare, 1);
-}
-
-void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread) {
-  size_t count = 0;
-  const uint32_t *anchors = rpgl_held_conditions(binding, thread, &count);
-  for (size_t i = 0; i < count; i++)
-    rpgl_drop_anchor(binding, anchors[i]);
-  if (anchors)
-    forget_thread_in(binding, binding->conditions_ref, thread);
-}
-
 /* ---- Threads ---- */
 
 static lua_State *take_thread(rpgl_frame *frame) {
@@ -80,7 +41,7 @@ static lua_State *take_thread(rpgl_frame *frame) {
 
 static void discard_thread(rpgl_binding *binding, const lua_State *thread) {
   rpgl_drop_conditions(binding, thread);
-  forget_thread_in(binding, binding->threads_ref, thread);
+  rpgl_forget_thread_in(binding, binding->threads_ref, thread);
 }
 
 /* For the thread on top, which stays there. */
@@ -107,7 +68,7 @@ void rpgl_end_loading_runs(rpgl_binding *binding, bool succeeded) {
       discard_thread(binding, thread);
   }
   for (lua_pushnil(lua); lua_next(lua, -3); lua_pop(lua, 1))
-    forget_thread_in(binding, binding->loaded_threads_ref, lua_tothread(lua, -1));
+    rpgl_forget_thread_in(binding, binding->loaded_threads_ref, lua_tothread(lua, -1));
   lua_pop(lua, 2);
 }
 
@@ -121,8 +82,8 @@ void rpgl_replace_thread(rpgl_frame *frame, lua_State *old, lua_State *thread) {
   lua_rawgetp(lua, -1, old);
   lua_rawsetp(lua, -2, thread);
   lua_pop(lua, 2);
-  forget_thread_in(binding, binding->conditions_ref, old);
-  forget_thread_in(binding, binding->threads_ref, old);
+  rpgl_forget_thread_in(binding, binding->conditions_ref, old);
+  rpgl_forget_thread_in(binding, binding->threads_ref, old);
 }
 
 /* Only for a thread whose function has returned. */
@@ -250,23 +211,4 @@ void rpgl_abort_run(rpgl_binding *binding, rpg_call *call) {
       rpgl_report_thread(binding, thread, status);
   }
   discard_thread(binding, thread);
-}
-
-void rpgl_check_can_wait(rpgl_frame *frame) {
-  if (frame->lua == frame->binding->caller) {
-    rpgl_fail(frame,
-              "rpg.%s: a hook, watcher or condition may not wait; only a rule's run may "
-              "(emit an event, and wait in a rule on it)",
-              frame->function);
-  }
-  if (frame->lua != frame->binding->running) {
-    rpgl_fail(frame,
-              "rpg.%s can be called only inside a rule's run (a main script lets time pass "
-              "with rpg.tick)",
-              frame->function);
-  }
-  if (!lua_isyieldable(frame->lua)) {
-    rpgl_fail(frame, "rpg.%s cannot wait where Lua forbids yielding, as in a sort or gsub callback",
-              frame->function);
-  }
 }

@@ -32,21 +32,4 @@ void rpgl_start_run(rpgl_binding *binding, rpg_call *call);
 void rpgl_resume_run(rpgl_binding *binding, rpg_call *call);
 void rpgl_abort_run(rpgl_binding *binding, rpg_call *call);
 
-/* Raises unless the frame is a run's, and may yield. */
-void rpgl_check_can_wait(rpgl_frame *frame);
-
-/* Yields, once the engine has been told what for. `finish` gives the results. */
-static inline int rpgl_suspend(rpgl_binding *binding, lua_KFunction finish, lua_KContext context) {
-  binding->began_wait = true;
-  return lua_yieldk(binding->running, 0, context, finish);
-}
-
-/* Gives the thread `count` places, all 0, for the anchors of its wait_until's functions.
- * They are dropped with its wait or with the thread, so that an error on the way loses none. */
-uint32_t *rpgl_hold_conditions(rpgl_frame *frame, const lua_State *thread, size_t count);
-/* It neither allocates nor raises. */
-const uint32_t *rpgl_held_conditions(const rpgl_binding *binding, const lua_State *thread,
-                                     size_t *count);
-void rpgl_drop_conditions(rpgl_binding *binding, const lua_State *thread);
-
 #endif

@@ -1,27 +1,15 @@
+/* Records of content, their baselines, and what differs from those. */
 #include "content/content.h"
 
 #include <string.h>
 
-#include "api/reload.h"
+#include "api/definitions.h"
 #include "base/handles.h"
 #include "base/symbols.h"
-#include "places/labels.h"
 #include "vm/tables.h"
 
 /* The user values of a record. */
 enum { OBJECT = 1, BASELINE, SCOPE, KEY, USER_VALUES = KEY };
-
-rpgv_table *rpgl_subtable(rpgl_frame *frame, int ref, rpgv_value key) {
-  lua_State *lua = frame->lua;
-  rpgv_value table = rpgv_get(lua, rpgl_table_in_ref(frame, ref), key);
-  if (rpgv_is_nil(table)) {
-    lua_newtable(lua);
-    table = rpgv_at(lua, -1);
-    rpgv_set(lua, rpgl_table_in_ref(frame, ref), key, table);
-    lua_pop(lua, 1);
-  }
-  return table.as.table;
-}
 
 static rpgv_value pointer_to(const void *address) {
   return (rpgv_value){{.object = (void *)address}, LUA_TLIGHTUSERDATA};
@@ -32,7 +20,7 @@ static rpgv_value pointer_to(const void *address) {
 void rpgl_forget_content(rpgl_frame *frame) {
   rpgl_content_set *content = &frame->binding->content;
   int *const refs[] = {&content->records_ref, &content->locals_ref, &content->marks_ref,
-                       &content->unnoted_ref, &content->state_ref,  &content->late_modules_ref,
+                       &content->unnamed_ref, &content->state_ref,  &content->late_modules_ref,
                        &content->spans_ref};
   content->first = content->last = content->walked = NULL;
   content->bytes = 0;
@@ -41,7 +29,7 @@ void rpgl_forget_content(rpgl_frame *frame) {
     lua_newtable(frame->lua);
     rpgl_store(frame->lua, refs[i]);
   }
-  content->is_incomplete = content->has_played = content->has_unnoted = false;
+  content->is_incomplete = content->has_played = content->has_unnamed = false;
   content->is_loading = true;
   content->loading_depth = 0;
   content->oldest = 0;
@@ -361,3 +349,5 @@ rpgv_table *rpgl_push_unchanged(rpgl_frame *frame, const rpgl_content *table) {
       rpgv_set(frame->lua, copy, pair.at.key, RPGV_NIL);
   return copy;
 }
+
+bool rpgl_is_sandbox_name(const char *name) { return strncmp(name, "_RPG_", 5) == 0; }

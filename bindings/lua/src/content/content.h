@@ -98,9 +98,6 @@ void rpgl_set_upvalue(lua_State *lua, rpgv_closure *closure, int position, rpgv_
 void rpgl_join_upvalues(lua_State *lua, rpgv_closure *closure, int position, rpgv_closure *holder,
                         int holder_position);
 
-/* A table in the table of a ref, which is made if it is missing. */
-rpgv_table *rpgl_subtable(rpgl_frame *frame, int ref, rpgv_value key);
-
 /* ---- State ---- */
 
 /* Whether it is a table whose changes are saved and put back. */
@@ -121,5 +118,8 @@ size_t rpgl_list_changes(const rpgl_frame *frame, const rpgl_content *table, rpg
 bool rpgl_has_state(const rpgl_frame *frame, const rpgl_content *record);
 /* Pushes a copy of the baseline, without the fields whose keys are state. */
 rpgv_table *rpgl_push_unchanged(rpgl_frame *frame, const rpgl_content *table);
+
+/* Whether it is a name that the sandbox writes into scripts, which is no part of their source. */
+bool rpgl_is_sandbox_name(const char *name);
 
 #endif

@@ -1,3 +1,4 @@
+/* Which file each function comes from. */
 #include "content/files.h"
 
 #include "vm/bytecode.h"

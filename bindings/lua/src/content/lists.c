@@ -1,3 +1,4 @@
+/* Merging the changes that play and a patch have made to one list. */
 #include "content/lists.h"
 
 #include <string.h>

@@ -5,7 +5,7 @@
 #ifndef RPGL_LISTS_H
 #define RPGL_LISTS_H
 
-#include "places/workspace.h"
+#include "base/workspace.h"
 
 typedef struct rpgl_sequence {
   rpgv_value *items; /* null if the table's integer keys are not 1 to `count` */

@@ -1,8 +1,9 @@
+/* Beginning and ending the loading of files. */
 #include "content/loading.h"
 
-#include "api/reload.h"
+#include "api/definitions.h"
 #include "base/handles.h"
-#include "calls/attempts.h"
+#include "base/protected_calls.h"
 #include "content/files.h"
 #include "content/naming.h"
 #include "content/registries.h"
@@ -153,11 +154,11 @@ static void name_library(loading *self) {
 }
 
 /* The list has a kind and a name for a definition, and a function and false for a callback. */
-static void name_unnoted(loading *self, rpgv_value module) {
+static void name_unnamed(loading *self, rpgv_value module) {
   rpgl_frame *frame = self->naming.frame;
   lua_State *lua = frame->lua;
   const int list = lua_gettop(lua) + 1;
-  rpgv_table *lists = rpgl_table_in_ref(frame, frame->binding->content.unnoted_ref);
+  rpgv_table *lists = rpgl_table_in_ref(frame, frame->binding->content.unnamed_ref);
   rpgv_push(lua, rpgv_get(lua, lists, module));
   for (lua_Integer i = 1; lua_istable(lua, list) && lua_rawgeti(lua, list, i) != LUA_TNIL; i += 2) {
     lua_rawgeti(lua, list, i + 1);
@@ -180,7 +181,7 @@ static void name_module(loading *self, rpgv_value module) {
   rpgl_push_modules(frame);
   const rpgv_value value = rpgv_get(frame->lua, rpgv_pop(frame->lua).as.table, module);
   rpgl_name_object(&self->naming, value, (rpgl_path){RPGL_BY_MODULE, .key = module});
-  name_unnoted(self, module);
+  name_unnamed(self, module);
 }
 
 /* What the engine holds for scripts: callbacks, tables, and handles with their `data`. */
@@ -239,7 +240,7 @@ static void end_main_script(rpgl_frame *frame, void *thread) {
   lua_pushliteral(frame->lua, "");
   if (content->is_loading)
     update_globals(&self);
-  name_unnoted(&self, rpgv_at(frame->lua, -1));
+  name_unnamed(&self, rpgv_at(frame->lua, -1));
   if (content->is_loading) {
     look_into_anchors(&self);
     finish_loading(&self);
@@ -305,14 +306,14 @@ void rpgl_try_to_note(rpgl_binding *binding, rpgl_step *step, void *argument) {
     rpg_note_for_saves(binding->world, note, &(noting){binding, forget, NULL, false});
     content->is_incomplete = true;
   } else {
-    content->has_unnoted = true;
+    content->has_unnamed = true;
   }
 }
 
 void rpg_lua_end_loading(lua_State *lua) {
   rpgl_binding *binding = rpgl_sandbox_binding(lua);
-  if (binding->content.is_loading || binding->content.has_unnoted) {
-    binding->content.has_unnoted = false;
+  if (binding->content.is_loading || binding->content.has_unnamed) {
+    binding->content.has_unnamed = false;
     rpgl_try_to_note(binding, end_main_script, lua);
   }
 }
@@ -393,41 +394,6 @@ void rpg_lua_begin_module(lua_State *lua) {
   begin_loading(&frame, frame.binding->content.module_depth + 1);
   frame.binding->content.module_depth++;
   lua_settop(lua, frame.scratch_slot - 1);
-}
-
-/* Takes the two values on top. What a rule defines in play is not made again by running the files.
- */
-static void add_unnoted(rpgl_frame *frame, const char *module) {
-  lua_State *lua = frame->lua;
-  rpgl_content_set *content = &frame->binding->content;
-  const int top = lua_gettop(lua);
-  if (content->is_tracked && !content->is_incomplete &&
-      (module || !rpg_in_callback(frame->world))) {
-    luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
-    lua_pushstring(lua, module ? module : "");
-    rpgv_push(lua, rpgv_of_table(rpgl_subtable(frame, content->unnoted_ref, rpgv_at(lua, -1))));
-    const lua_Integer length = (lua_Integer)(lua_rawlen(lua, -1) / 2 * 2);
-    for (int i = 1; i <= 2; i++) {
-      lua_pushvalue(lua, top - 2 + i);
-      lua_rawseti(lua, -2, length + i);
-    }
-    content->has_unnoted |= !module;
-  }
-  lua_settop(lua, top - 2);
-}
-
-void rpgl_note_definition(rpgl_frame *frame, const char *module) {
-  lua_pushstring(frame->lua, frame->function);
-  lua_pushvalue(frame->lua, 1);
-  add_unnoted(frame, module);
-}
-
-void rpgl_note_callback(rpgl_frame *frame, int index) {
-  if (!frame->binding->content.is_loading) { /* which ends by looking into all callbacks */
-    lua_pushvalue(frame->lua, index);
-    lua_pushboolean(frame->lua, false);
-    add_unnoted(frame, NULL);
-  }
 }
 
 /* ---- Opening ---- */

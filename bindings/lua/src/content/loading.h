@@ -5,17 +5,13 @@
 #ifndef RPGL_LOADING_H
 #define RPGL_LOADING_H
 
-#include "calls/attempts.h"
+#include "base/protected_calls.h"
 #include "content/content.h"
 
 void rpgl_open_content(rpgl_frame *frame);
 /* For a new or reset world. */
 void rpgl_start_content(rpgl_frame *frame);
 
-/* Has the definition that arguments 1 and 2 are about to make named when its file has loaded. */
-void rpgl_note_definition(rpgl_frame *frame, const char *module);
-/* The same for the locals of the main script that the function at `index` has. */
-void rpgl_note_callback(rpgl_frame *frame, int index);
 /* As rpg_lua_end_loading(), unless a callback or a reload is running. */
 void rpgl_end_loading(rpgl_frame *frame);
 

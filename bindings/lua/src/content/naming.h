@@ -3,6 +3,7 @@
 #ifndef RPGL_NAMING_H
 #define RPGL_NAMING_H
 
+#include "base/binding.h"
 #include "content/content.h"
 
 /* A set of objects, and a list of those among them that are still to be looked into. */
@@ -39,5 +40,9 @@ void rpgl_name_children(rpgl_naming *self, rpgl_content *record);
 void rpgl_name_reachable(rpgl_naming *self);
 /* Names the files' locals and classes that only state leads to, and ends the walk. */
 void rpgl_end_naming(rpgl_naming *self);
+
+/* Both are null if there is no such kind. */
+const rpg_native_closure *rpgl_native_of(const rpgl_binding *binding, rpgv_value function);
+const rpg_native_closure *rpgl_native_named(const rpgl_binding *binding, const char *name);
 
 #endif

@@ -1,3 +1,4 @@
+/* What modules register in the tables of other modules. */
 #include "content/registries.h"
 
 #include "content/files.h"

@@ -1,3 +1,4 @@
+/* Naming a function by its place in a file, and finding it again after a patch. */
 #include "places/functions.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Working out from bytecode what the source calls a value. */
 #include "places/labels.h"
 
 #include <string.h>
@@ -19,8 +20,6 @@ rpgl_label rpgl_join_labels(const char *first, const char *second, const char *t
 }
 
 static rpgl_label label_of(const char *text) { return rpgl_join_labels(text, "", ""); }
-
-bool rpgl_is_sandbox_name(const char *name) { return strncmp(name, "_RPG_", 5) == 0; }
 
 static rpgl_label label_of_literal_key(rpgv_value key) {
   static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";

@@ -11,8 +11,6 @@ typedef struct rpgl_label {
 } rpgl_label;
 
 rpgl_label rpgl_join_labels(const char *first, const char *second, const char *third);
-/* Whether it is a name that the sandbox writes into scripts, which is no part of their source. */
-bool rpgl_is_sandbox_name(const char *name);
 
 /* Of what the register holds when `pc` is reached: "boss.hp", "rpg.now()", or "?". Instructions
  * before `first` are not looked at. */

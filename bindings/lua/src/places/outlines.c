@@ -1,4 +1,6 @@
+/* Outlines of functions, and the alignment of two of them. */
 #include "places/outlines.h"
+#include "content/content.h"
 
 #include <string.h>
 

@@ -7,8 +7,8 @@
 #ifndef RPGL_OUTLINES_H
 #define RPGL_OUTLINES_H
 
+#include "base/workspace.h"
 #include "places/labels.h"
-#include "places/workspace.h"
 
 /* Hashes that tell sites with the same label apart. Each is 0 if there is nothing to hash. */
 typedef struct rpgl_digest {

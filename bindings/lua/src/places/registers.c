@@ -1,3 +1,4 @@
+/* Which registers are live at a call, and what they are called. */
 #include "places/registers.h"
 
 #include <stdio.h>

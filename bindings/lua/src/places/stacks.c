@@ -1,3 +1,4 @@
+/* Taking a waiting coroutine's frames apart, and building them again. */
 #include "places/stacks.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 #include "vm/threads.h"
 
 /* The register of a rule's `ev`. A run that never mentions it may have been given nil in its place
- * (calls/usage.h), so it is not saved then, and comes from the engine if a patch uses it. */
+ * (base/callbacks.h), so it is not saved then, and comes from the engine if a patch uses it. */
 enum { EV = 1 };
 
 /* ---- Taking a stack ---- */

@@ -17,27 +17,22 @@ static int64_t fixed_ticks_of(const rpg_world *world, const rpg_effect_type *buf
   return rpg_ticks(world, buff->duration == NULL ? RPG_NONE : buff->duration->constant);
 }
 
+#define COMPILE_FORMULA(name, description)                                                         \
+  RPG_TRY(rpg_compile(world, &setting, def->name, RPG_TYPE_NUMBER, #name, &buff->name));
+#define COPY_BOOLEAN(name, description) buff->name = def->name;
+#define COPY_CHOICE(name, type, description, ...)                                                  \
+  RPG_TRY(rpg_need_choice(world, def->name,                                                        \
+                          sizeof(const char *[]){__VA_ARGS__} / sizeof(char *) - 1, #name));       \
+  buff->name = def->name;
+
 static rpg_status compile_buff(rpg_world *world, rpg_definition *definition, const void *given) {
   const rpg_buff_def *def = given;
   rpg_effect_type *buff = (rpg_effect_type *)definition;
   const rpg_setting setting = rpg_effect_setting(buff);
   RPG_TRY(rpg_effect_type_begin(world, buff, RPG_EFFECT_BUFF, &def->effect));
-  RPG_TRY(rpg_need_choice(world, def->instances, RPG_INSTANCES_MANY, "instances"));
-  RPG_TRY(rpg_need_choice(world, def->refresh, RPG_REFRESH_PANDEMIC, "refresh"));
-  buff->instances = def->instances;
-  buff->refresh = def->refresh;
-  buff->reset_period = def->reset_period;
+  RPG_EACH_BUFF_OPTION(COMPILE_FORMULA, COPY_BOOLEAN, COPY_CHOICE)
   buff->expire_one = def->expire_one;
-  buff->keep_on_death = def->keep_on_death;
-  buff->live = def->live;
-  buff->ends_with_source = def->ends_with_source;
   RPG_TRY(rpg_optional_symbol_from_text(world, def->group, "group", &buff->group));
-  RPG_TRY(
-      rpg_compile(world, &setting, def->duration, RPG_TYPE_NUMBER, "duration", &buff->duration));
-  RPG_TRY(
-      rpg_compile(world, &setting, def->strength, RPG_TYPE_NUMBER, "strength", &buff->strength));
-  RPG_TRY(rpg_compile(world, &setting, def->max_stacks, RPG_TYPE_NUMBER, "max_stacks",
-                      &buff->max_stacks));
   if (buff->max_stacks != NULL && buff->max_stacks->is_constant &&
       buff->max_stacks->constant < RPG_ONE)
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "max_stacks must be at least 1");

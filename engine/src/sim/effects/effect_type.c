@@ -208,7 +208,7 @@ static rpg_status compile_callbacks(rpg_world *world, rpg_effect_type *type,
 static rpg_status compile_shield(rpg_world *world, rpg_effect_type *type,
                                  const rpg_shield_def *def) {
   rpg_shield_spec *shield = &type->shield;
-  if (def->amount == NULL && def->resource == NULL && def->type == NULL)
+  if (!def->given && def->amount == NULL && def->resource == NULL && def->type == NULL)
     return RPG_OK;
   if ((def->amount == NULL) == (def->resource == NULL))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "a shield has either an amount or a resource");

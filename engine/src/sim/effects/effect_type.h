@@ -3,6 +3,7 @@
 #ifndef RPG_EFFECT_TYPE_H
 #define RPG_EFFECT_TYPE_H
 
+#include "rpg/internal/options.h"
 #include "sim/effects/aura.h"
 #include "sim/stats/modifier.h"
 
@@ -81,13 +82,14 @@ struct rpg_effect_type {
   rpg_aura_spec aura;
 
   /* A buff's. */
-  const rpg_formula *duration, *max_stacks, *strength;
+#define RPG_FORMULA_MEMBER(name, description) const rpg_formula *name;
+#define RPG_BOOLEAN_MEMBER(name, description) bool name;
+#define RPG_CHOICE_MEMBER(name, type, ...) type name;
+  RPG_EACH_BUFF_OPTION(RPG_FORMULA_MEMBER, RPG_BOOLEAN_MEMBER, RPG_CHOICE_MEMBER)
+  bool expire_one;
   int64_t fixed_ticks; /* its duration, if applying it computes nothing and tells no one; else 0 */
   rpg_number fixed_exact_ticks; /* the same duration before it was rounded */
   rpg_symbol *group;
-  rpg_instances instances;
-  rpg_refresh refresh;
-  bool reset_period, expire_one, keep_on_death, live, ends_with_source;
 
   const struct rpg_cast_phase *stage; /* if it is an ability's cast or channel */
 

@@ -1,4 +1,5 @@
 /* Why a stat is what it is. The evaluator reports each modifier as it meets it. */
+#include "rpg/internal/options.h"
 #include "sim/effects/activity.h"
 #include "sim/entities/entering.h"
 #include "sim/stats/cycles.h"
@@ -139,6 +140,9 @@ static void visitor(rpg_evaluation *evaluation, const rpg_modifier *modifier, rp
 
 /* ---- The table for people ---- */
 
+#define NOTATION(constant, name, notation, description) [RPG_OP_##constant] = (notation),
+static const rpg_notation NOTATIONS[RPG_OPERATIONS] = {RPG_EACH_OPERATION(NOTATION)};
+
 static void write_row(rpg_zone *zone, rpg_text *text, const char *step, const char *amount,
                       const char *note) {
   rpg_text_format(zone, text, "\n  %-12s %8s%s%s", step, amount, note[0] ? "  " : "", note);
@@ -148,8 +152,8 @@ static void write_modifier(const explainer *self, const rpg_value *stat,
                            const rpg_explained_modifier *line, rpg_text *text) {
   static const char *const PARTS[] = {"", " (flat)", " (inc)"};
   const rpg_operation operation = line->operation;
-  const bool is_share = operation == RPG_OP_INC || operation == RPG_OP_MORE;
-  const bool is_signed = is_share || operation == RPG_OP_ADD || operation == RPG_OP_FINAL;
+  const bool is_share = NOTATIONS[operation] == RPG_PERCENTAGE;
+  const bool is_signed = NOTATIONS[operation] != RPG_PLAIN;
   rpg_digits digits;
   const char *amount = rpg_region_format(
       self->region, "%s%s%s", is_signed && line->value >= 0 ? "+" : "",

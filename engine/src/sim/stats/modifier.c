@@ -1,5 +1,6 @@
 #include "sim/stats/modifier.h"
 
+#include "rpg/internal/options.h"
 #include "sim/effects/effect.h"
 #include "sim/entities/entering.h"
 #include "sim/stats/change.h"
@@ -9,8 +10,8 @@
 #include "sim/stats/summed.h"
 #include "sim/stats/tag_cells.h"
 
-static const char *const OPERATION_NAMES[RPG_OPERATIONS] = {"base",  "add",      "inc",     "more",
-                                                            "final", "at_least", "at_most", "set"};
+#define NAME(constant, name, notation, description) [RPG_OP_##constant] = (name),
+static const char *const OPERATION_NAMES[RPG_OPERATIONS] = {RPG_EACH_OPERATION(NAME)};
 
 const char *rpg_operation_name(rpg_operation operation) {
   return (unsigned)operation < RPG_OPERATIONS ? OPERATION_NAMES[operation] : NULL;
@@ -116,7 +117,7 @@ RPG_OUT_OF_LINE static rpg_status compile_filter(rpg_world *world, rpg_region *r
 
 static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting,
                                     const rpg_modifier_def *def, rpg_modifier_spec *spec) {
-  RPG_TRY(rpg_need_choice(world, def->operation, RPG_OP_SET, "the operation"));
+  RPG_TRY(rpg_need_choice(world, def->operation, RPG_OPERATIONS - 1, "the operation"));
   RPG_TRY(rpg_need_choice(world, def->part, RPG_PART_INC, "the part"));
   RPG_TRY(rpg_need_number(world, def->value, "the value"));
   RPG_TRY(rpg_need_number(world, def->priority, "the priority"));

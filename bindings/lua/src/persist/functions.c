@@ -1,0 +1,113 @@
+/* Checksums, saving and loading. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "api/api.h"
+#include "content/loading.h"
+#include "persist/persist.h"
+
+/* A checksum's walk costs about an instruction for this many bytes in use. */
+enum { BYTES_PER_INSTRUCTION = 32 };
+
+static int checksum(rpgl_frame *frame) {
+  uint64_t sum = 0;
+  const rpg_memory_use memory = rpg_world_memory(frame->world);
+  rpgl_end_loading(frame);
+  rpg_charge(frame->world, (memory.engine + memory.script) / BYTES_PER_INSTRUCTION);
+  rpgl_check(frame, rpg_checksum(frame->world, &sum));
+  char digits[2 * sizeof sum + 1];
+  snprintf(digits, sizeof digits, "%016" PRIx64, sum);
+  lua_pushstring(frame->lua, digits);
+  return 1;
+}
+
+static const rpg_lua_host *host_with_saves(rpgl_frame *frame) {
+  const rpg_lua_host *host = &frame->binding->host;
+  if (!host->save || !host->load)
+    rpgl_fail(frame, "rpg.%s: this host has no format for saves", frame->function);
+  return host;
+}
+
+static int push_saved_text(lua_State *lua) {
+  const rpg_saved *saved = lua_touserdata(lua, 1);
+  lua_pushlstring(lua, saved->text, saved->size);
+  return 1;
+}
+
+static int save(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  rpg_saved saved;
+  rpgl_end_loading(frame);
+  rpgl_check(frame, host_with_saves(frame)->save(frame->world, &saved));
+  const rpg_name_list waiting = saved.waiting_rules;
+  /* Protected, so that the text is freed even if Lua has no room for it. */
+  lua_pushcfunction(lua, push_saved_text);
+  lua_pushlightuserdata(lua, &saved);
+  const int result = lua_pcall(lua, 1, 1, 0);
+  rpg_saved_free(&saved);
+  if (result != LUA_OK)
+    return lua_error(lua);
+  lua_createtable(lua, rpgl_size_hint(waiting.count), 0);
+  for (size_t i = 0; i < waiting.count; i++) {
+    rpgl_push_name(frame, waiting.items[i]);
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+  return 2;
+}
+
+static void read_renaming(rpgl_frame *frame, rpgl_input entry, void *result) {
+  rpg_renaming *renaming = result;
+  renaming->from = rpgl_text(frame, rpgl_key_of(entry));
+  renaming->to = rpgl_text(frame, entry);
+}
+
+typedef struct on_load {
+  const char *rule;
+  bool drops;
+} on_load;
+
+static void read_one_on_load(rpgl_frame *frame, rpgl_input entry, void *result) {
+  static const char *const choices[] = {"restart", "drop", NULL};
+  *(on_load *)result =
+      (on_load){rpgl_text(frame, rpgl_key_of(entry)), rpgl_choice(frame, entry, choices) == 1};
+}
+
+static void read_on_load(rpgl_frame *frame, rpgl_input option, rpg_load_def *def) {
+  size_t count = 0;
+  const on_load *given = rpgl_entries(frame, option, sizeof *given, read_one_on_load, &count);
+  const char **restarted = RPGL_SCRATCH(frame, const char *, count);
+  const char **dropped = RPGL_SCRATCH(frame, const char *, count);
+  def->restart_runs.items = restarted;
+  def->drop_runs.items = dropped;
+  for (size_t i = 0; i < count; i++) {
+    *(given[i].drops ? &dropped[def->drop_runs.count++] : &restarted[def->restart_runs.count++]) =
+        given[i].rule;
+  }
+}
+
+static int load(rpgl_frame *frame) {
+  const rpgl_schema schema = {.kind = "load option",
+                              .words = RPGL_WORD_LIST(WORD_RENAME, WORD_DROP, WORD_ON_LOAD)};
+  const rpgl_input save_text = rpgl_argument(frame, 1, "text");
+  if (save_text.type != LUA_TSTRING)
+    rpgl_fail_type(frame, save_text, "the string that rpg.save gave");
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
+  rpg_load_def def = rpg_default_load_def();
+  def.renamings = rpgl_entries(frame, rpgl_option(&options, WORD_RENAME), sizeof(rpg_renaming),
+                               read_renaming, &def.renaming_count);
+  def.drop = rpgl_texts(frame, rpgl_option(&options, WORD_DROP));
+  read_on_load(frame, rpgl_option(&options, WORD_ON_LOAD), &def);
+  rpgl_end_loading(frame);
+  size_t size = 0;
+  const char *text = lua_tolstring(frame->lua, save_text.index, &size);
+  rpgl_check(frame, host_with_saves(frame)->load(frame->world, text, size, &def));
+  return 0;
+}
+
+void rpgl_open_saves(rpgl_frame *frame) {
+  static const rpgl_function functions[] = {
+      {"checksum", checksum, 0}, {"save", save, 0}, {"load", load, 2}, {0}};
+  rpgl_open_handle_transfer(frame);
+  rpgl_add_functions(frame, functions);
+}
