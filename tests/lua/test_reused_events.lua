@@ -1,4 +1,4 @@
--- A hook that only reads fields of `ev` is lent a table that is used again. No script may be able to tell.
+-- A hook that only reads fields of `ev` gets a table that is reused. No script may be able to tell.
 local lu = require "luaunit"
 local rpg = require "rpg"
 
@@ -163,9 +163,9 @@ end
 
 function TestLentEvents.test_a_save_does_not_show_whether_a_table_was_lent()
   queue_events(function(_, ev) return ev.amount end)
-  local lent, checksum = rpg.save(), rpg.checksum()
+  local saved, checksum = rpg.save(), rpg.checksum()
   queue_events(function(_, ev) return type(ev) end)
-  lu.assertEquals(rpg.save(), lent)
+  lu.assertEquals(rpg.save(), saved)
   lu.assertEquals(rpg.checksum(), checksum)
 end
 

@@ -168,11 +168,7 @@ static int inspect_ability(rpgl_frame *frame) {
 static int list_abilities(rpgl_frame *frame) {
   rpg_ability_list list;
   rpgl_check_read(frame, 1, rpg_list_abilities(frame->world, read_caster(frame), &list));
-  lua_createtable(frame->lua, rpgl_size_hint(list.count), 0);
-  for (size_t i = 0; i < list.count; i++) {
-    push_info(frame, &list.items[i]);
-    lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
-  }
+  RPGL_PUSH_LIST(frame->lua, list.count, i, push_info(frame, &list.items[i]));
   return 1;
 }
 

@@ -91,11 +91,7 @@ static int list_buffs(rpgl_frame *frame) {
   const rpg_name tag = rpgl_optional_name(frame, rpgl_argument(frame, 2, "tag"));
   rpg_effect_list buffs;
   rpgl_check_read(frame, 1, rpg_list_buffs(frame->world, rpgl_self(frame), tag, &buffs));
-  lua_createtable(frame->lua, rpgl_size_hint(buffs.count), 0);
-  for (size_t i = 0; i < buffs.count; i++) {
-    rpgl_push_effect(frame, buffs.items[i]);
-    lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
-  }
+  RPGL_PUSH_LIST(frame->lua, buffs.count, i, rpgl_push_effect(frame, buffs.items[i]));
   return 1;
 }
 

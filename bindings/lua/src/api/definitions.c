@@ -178,11 +178,7 @@ static void push_options_of_part(rpgl_frame *frame, const rpg_ability_part *part
   rpgl_set_text(lua, "round", part->round == RPG_ROUND_FLOOR ? "floor" : NULL);
   rpgl_set_value(lua, "default", kind == RPG_VALUE_VARIABLE ? 0 : RPG_NONE, false);
   if (part->tags.count > 0) {
-    lua_createtable(lua, rpgl_size_hint(part->tags.count), 0);
-    for (size_t i = 0; i < part->tags.count; i++) {
-      rpgl_push_name(frame, part->tags.items[i]);
-      lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
+    RPGL_PUSH_LIST(lua, part->tags.count, i, rpgl_push_name(frame, part->tags.items[i]));
     rpgl_set_field(frame, WORD_TAGS);
   }
 }
@@ -262,7 +258,7 @@ void rpgl_note_definition(rpgl_frame *frame, const char *module) {
 }
 
 void rpgl_note_callback(rpgl_frame *frame, int index) {
-  if (!frame->binding->content.is_loading) { /* which ends by looking into all callbacks */
+  if (!frame->binding->content.is_loading) { /* A loading ends by walking all callbacks. */
     lua_pushvalue(frame->lua, index);
     lua_pushboolean(frame->lua, false);
     add_unnamed(frame, NULL);

@@ -32,11 +32,7 @@ static int list_displays(rpgl_frame *frame) {
   const rpg_entity_id viewer = rpgl_optional_entity(frame, rpgl_argument(frame, 1, "viewer"));
   rpg_display_list displays;
   rpgl_check(frame, rpg_list_displays(frame->world, viewer, &displays));
-  lua_createtable(frame->lua, rpgl_size_hint(displays.count), 0);
-  for (size_t i = 0; i < displays.count; i++) {
-    rpgl_push_display(frame, displays.items[i]);
-    lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
-  }
+  RPGL_PUSH_LIST(frame->lua, displays.count, i, rpgl_push_display(frame, displays.items[i]));
   return 1;
 }
 

@@ -11,7 +11,7 @@ typedef struct effect_handle {
   rpg_name name, slot;
   rpg_entity_id source;
   uint32_t resets;  /* the binding's count: `tags` is gone once that moves on */
-  uint32_t reloads; /* likewise: its type may have other params and tags */
+  uint32_t reloads; /* the binding's count: a reload may change the params and tags */
   int32_t stacks;
   bool valid, active, paused;
   bool params_changed; /* since the params' table was filled */

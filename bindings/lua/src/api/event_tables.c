@@ -160,7 +160,7 @@ void rpgl_push_event(rpgl_frame *frame, const rpg_event *event) {
   }
 }
 
-/* ---- Loans ---- */
+/* ---- Reused tables ---- */
 
 /* The engine has one list for each set of tags, until it next collects them. */
 static void push_reused_tags(rpgl_frame *frame, rpg_name_list tags) {

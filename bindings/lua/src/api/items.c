@@ -237,11 +237,7 @@ static int describe(rpgl_frame *frame) {
   rpgl_read_item(frame, rpgl_argument(frame, 1, "item"), &item);
   rpg_text_list lines;
   rpgl_check(frame, rpg_describe_item(frame->world, &item, &lines));
-  lua_createtable(frame->lua, rpgl_size_hint(lines.count), 0);
-  for (size_t i = 0; i < lines.count; i++) {
-    lua_pushstring(frame->lua, lines.items[i]);
-    lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
-  }
+  RPGL_PUSH_LIST(frame->lua, lines.count, i, lua_pushstring(frame->lua, lines.items[i]));
   return 1;
 }
 

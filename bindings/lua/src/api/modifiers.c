@@ -170,11 +170,8 @@ static int explain(rpgl_frame *frame) {
   lua_createtable(lua, 0, 3);
   rpgl_set_value(lua, "value", explanation.value, explanation.is_boolean);
   rpgl_set_value(lua, "base", explanation.base, explanation.is_boolean);
-  lua_createtable(lua, rpgl_size_hint(explanation.modifier_count), 0);
-  for (size_t i = 0; i < explanation.modifier_count; i++) {
-    push_explained_modifier(lua, &explanation.modifiers[i], explanation.is_boolean);
-    lua_rawseti(lua, -2, (lua_Integer)i + 1);
-  }
+  RPGL_PUSH_LIST(lua, explanation.modifier_count, i,
+                 push_explained_modifier(lua, &explanation.modifiers[i], explanation.is_boolean));
   rpgl_set_field(frame, WORD_MODIFIERS);
   rpgl_set_tostring(lua, explanation.text);
   return 1;

@@ -98,11 +98,7 @@ static int remove_tag(rpgl_frame *frame) {
 /* ---- Queries ---- */
 
 static int return_entities(rpgl_frame *frame, rpg_entity_list entities) {
-  lua_createtable(frame->lua, rpgl_size_hint(entities.count), 0);
-  for (size_t i = 0; i < entities.count; i++) {
-    rpgl_push_entity(frame, entities.items[i]);
-    lua_rawseti(frame->lua, -2, (lua_Integer)i + 1);
-  }
+  RPGL_PUSH_LIST(frame->lua, entities.count, i, rpgl_push_entity(frame, entities.items[i]));
   return 1;
 }
 

@@ -109,11 +109,8 @@ static int view_pairs(lua_State *lua) {
   rpgl_begin(&frame, lua, lua_touserdata(lua, lua_upvalueindex(1)), 0);
   lua_pushvalue(lua, lua_upvalueindex(2));
   const rpgl_keys keys = rpgl_sorted_keys(&frame, rpgl_top(&frame, "view"));
-  lua_createtable(lua, rpgl_size_hint(keys.count), 0);
-  for (size_t i = 0; i < keys.count; i++) {
-    lua_pushlstring(lua, keys.items[i].text, keys.items[i].length);
-    lua_rawseti(lua, -2, (lua_Integer)i + 1);
-  }
+  RPGL_PUSH_LIST(lua, keys.count, i,
+                 lua_pushlstring(lua, keys.items[i].text, keys.items[i].length));
   lua_pushinteger(lua, 0);
   lua_pushcclosure(lua, next_in_view, 3);
   return 1;

@@ -26,6 +26,16 @@ static inline void rpgl_push_value(lua_State *lua, rpg_number value, bool is_boo
 /* A count as a size for lua_createtable. */
 static inline int rpgl_size_hint(size_t count) { return count < INT_MAX ? (int)count : 0; }
 
+/* Pushes a list. For each `i` below `count`, the statement `push` pushes an element. */
+#define RPGL_PUSH_LIST(lua, count, i, push)                                                        \
+  do {                                                                                             \
+    lua_createtable(lua, rpgl_size_hint(count), 0);                                                \
+    for (size_t i = 0; (i) < (count); (i)++) {                                                     \
+      push;                                                                                        \
+      lua_rawseti(lua, -2, (lua_Integer)(i) + 1);                                                  \
+    }                                                                                              \
+  } while (0)
+
 /* Pushes a field, raw, and returns its type. `table` is an absolute index. */
 static inline int rpgl_get_field(const rpgl_frame *frame, int table, rpgl_word word) {
   rpgl_push_word(frame, word);

@@ -13,9 +13,9 @@ enum { TRACEBACK_COST = 2000 };
 typedef struct failure {
   int status;                /* Lua's */
   uint32_t value, traceback; /* anchors, or 0 */
-  uint32_t message;          /* likewise */
+  uint32_t message;          /* an anchor, or 0 */
   bool is_limit;
-  lua_State *thread; /* that failed, if it was a run's */
+  lua_State *thread; /* the failed run's, or null */
   char place[RPGL_PLACE_SIZE];
 } failure;
 

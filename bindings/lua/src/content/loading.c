@@ -107,7 +107,7 @@ static bool update_table(const loading *self, rpgl_content *record) {
   RPGV_EACH_PAIR (pair, before)
     if (rpgv_is_nil(rpgv_get(lua, after, pair.at.key)))
       update_field(self, record, pair.at.key, pair.at.value);
-  if (!state) /* for its layout */
+  if (!state) /* The table's layout is state too. */
     rpgl_set_baseline(frame, record, rpgv_of_table(after));
   else if (before->metatable != after->metatable)
     rpgv_set_metatable(lua, record->baseline.as.table, after->metatable);
@@ -259,7 +259,7 @@ static void end_module(rpgl_frame *frame, void *argument) {
   const ended_module *module = argument;
   const rpgl_content_set *content = &frame->binding->content;
   loading self = begin_walk(frame, module->thread, rpg_is_reloading(frame->world));
-  self.naming.is_in_play = !content->is_loading; /* it has let time pass */
+  self.naming.is_in_play = !content->is_loading; /* The script has let time pass. */
   lua_pushstring(frame->lua, module->name);
   const rpgv_value name = rpgv_at(frame->lua, -1);
   if (content->is_loading && !self.is_reload)

@@ -101,7 +101,7 @@ static void name_variable(rpgl_naming *self, rpgv_value closure, int position,
   const rpgv_value name = rpgl_value_of_name(proto->captures[position - 1].name);
   rpgl_path path;
   bool is_local = rpgl_path_of_local(frame, proto, position, &path);
-  if (!is_local && is_of_main_script) { /* it goes on using the variable after a load */
+  if (!is_local && is_of_main_script) { /* The main script keeps its variable. */
     const rpgl_file file = rpgl_file_of(frame, proto);
     path = (rpgl_path){RPGL_BY_LOCAL, NULL, file.module, .key = name};
     is_local = file.chunk && !function;

@@ -47,11 +47,7 @@ static int save(rpgl_frame *frame) {
   rpg_saved_free(&saved);
   if (result != LUA_OK)
     return lua_error(lua);
-  lua_createtable(lua, rpgl_size_hint(waiting.count), 0);
-  for (size_t i = 0; i < waiting.count; i++) {
-    rpgl_push_name(frame, waiting.items[i]);
-    lua_rawseti(lua, -2, (lua_Integer)i + 1);
-  }
+  RPGL_PUSH_LIST(lua, waiting.count, i, rpgl_push_name(frame, waiting.items[i]));
   return 2;
 }
 

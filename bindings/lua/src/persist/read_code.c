@@ -76,7 +76,7 @@ static void read_code(rpgl_loader *in, const rpg_branch *saved, outline_list out
   } else if (!rpg_branch_member(saved, "in_object").node &&
              read_index(saved, "in_function", in->code_count, &index)) {
     code.parent = &in->codes[index];
-    code.number = code.parent->number + 1; /* here, its depth */
+    code.number = code.parent->number + 1; /* In a load, `number` is the nesting depth. */
   }
   if (code.number > MOST_NESTED_FUNCTIONS)
     rpg_branch_reject(saved, "it is nested too deep");
@@ -299,7 +299,7 @@ static void read_stack(rpgl_loader *in, const rpg_branch *saved, int stubs) {
   const rpg_branch position = rpg_branch_member(saved, "run");
   const rpg_branch frames = rpg_branch_member(saved, "frames");
   const rpg_saved_member run = rpg_branch_reference(position, RPG_SAVED_RUNS);
-  if (run.state == 0) /* it starts again, or is left out */
+  if (run.state == 0) /* The run restarts, or is dropped. */
     return;
   rpgl_stack stack = {RPGL_WORK_NEW(&in->work, rpgl_stack_frame, frames.value.size), 0, run.awaits};
   bool has_functions = true;

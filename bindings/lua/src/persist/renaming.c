@@ -80,7 +80,7 @@ typedef struct updater {
   /* On the stack: whether each table that has been updated is kept. Items can share their parts,
    * which must not be renamed twice. */
   int verdicts;
-  bool is_checked; /* the present item */
+  bool is_checked; /* the current item's names have been checked */
   bool has_dropped;
 } updater;
 

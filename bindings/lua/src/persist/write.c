@@ -77,7 +77,7 @@ static void write_handle(rpgl_writer *out, rpgl_class handle_class) {
   const int64_t position = rpg_saving_position(out->saving, handle->id);
   uint64_t number = 0;
   rpg_put_text(out->saving, "handle", rpgl_class_name(handle_class));
-  if (rpg_lua_entity_number(lua, -1, &number)) { /* one that the save does not hold */
+  if (rpg_lua_entity_number(lua, -1, &number)) { /* An entity that the save does not hold. */
     rpgl_push_entity_name(out->frame, -1);
     rpg_put_integer(out->saving, "id", (int64_t)number);
     rpg_put_text(out->saving, "name", rpgv_pop(lua).as.string->text);

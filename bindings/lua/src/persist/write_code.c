@@ -81,7 +81,7 @@ void rpgl_write_function(rpgl_writer *out, rpgv_value function) {
   const rpgv_closure *closure = function.as.closure;
   rpgl_code *code =
       function.tag == RPGV_CLOSURE ? rpgl_name_code(&out->work, closure->proto) : NULL;
-  if (!code) /* it is content, and has only its name */
+  if (!code) /* The function is content, and is saved by name. */
     return;
   rpgl_write_code(out, code);
   rpg_put_object(out->saving, "upvalues");

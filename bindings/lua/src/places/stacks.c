@@ -176,7 +176,7 @@ static const char *fit_local(fitting *self, int reg) {
   rpgv_register *target = &self->registers[reg];
   if (!saved && self->is_of_rule && reg == EV && self->place->proto->parameter_count > EV) {
     if (today->is_read_later) {
-      rpgl_push_event(frame, self->event); /* which the event then keeps */
+      rpgl_push_event(frame, self->event); /* The event keeps this table. */
       target->value = rpgv_pop(frame->lua);
     }
     return NULL;

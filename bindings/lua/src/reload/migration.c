@@ -27,7 +27,7 @@ typedef struct carrier {
   rpgl_frame *frame;
   rpgv_value module;
   rpgv_table *successors; /* by each object that has been replaced */
-  rpgl_worklist objects;  /* that may refer to such */
+  rpgl_worklist objects;  /* that may refer to replaced objects */
   bool needs_old_code;
 } carrier;
 
@@ -324,7 +324,8 @@ static void push_rebuilt(carrier *self, lua_State *thread, int stubs) {
   if (!has_functions) {
     lua_pushliteral(lua, "a function that it waits in is gone");
   } else if (!rpgl_push_thread(&self->work, stubs, &stack, NULL)) {
-    rpgv_set(lua, self->successors, rpgv_at(lua, -1), rpgv_at(lua, -1)); /* keeps the holders */
+    rpgv_set(lua, self->successors, rpgv_at(lua, -1),
+             rpgv_at(lua, -1)); /* Keeps the table from the collector. */
     lua_pop(lua, 1);
     for (const rpgl_stack_frame *frame = stack.frames; frame < stack.frames + stack.count;
          frame++) {
