@@ -2,6 +2,7 @@
 #ifndef RPG_DAMAGE_H
 #define RPG_DAMAGE_H
 
+#include "core/types.h"
 #include "sim/stats/resource.h"
 
 /* Every hit has a part for each. */
@@ -111,5 +112,9 @@ rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_def *def, rpg_hit *h
 /* `removed` may be null. */
 rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                             rpg_number *removed);
+
+/* `source` and `restored` may be null. */
+rpg_status rpg_apply_heal(rpg_world *world, rpg_entity *target, rpg_number amount,
+                          rpg_entity *source, const rpg_tags *tags, rpg_number *restored);
 
 #endif

@@ -3,7 +3,6 @@
 #include "core/backlog.h"
 #include "sim/abilities/cast.h"
 #include "sim/combat/damage.h"
-#include "sim/combat/heal.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/source.h"
 #include "sim/entities/entering.h"

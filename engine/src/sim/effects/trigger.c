@@ -2,9 +2,8 @@
 #include "sim/effects/trigger.h"
 
 #include "core/clock.h"
+#include "sim/combat/damage.h"
 #include "sim/combat/explain.h"
-#include "sim/combat/heal.h"
-#include "sim/combat/parts.h"
 #include "sim/combat/steps.h"
 #include "sim/effects/apply.h"
 #include "sim/entities/entering.h"

@@ -1,4 +1,5 @@
 #include "sim/entities/defining.h"
+
 #include "core/world.h"
 #include "sim/abilities/ability.h"
 #include "sim/combat/damage.h"
@@ -8,6 +9,15 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+
+rpg_status rpg_enter_to_define(rpg_world *world) {
+  RPG_TRY(rpg_need_world(world));
+  const bool reloading = world->definitions.reload != NULL;
+  world->calls.frozen -= reloading;
+  const rpg_status status = rpg_enter_to_grow(world);
+  world->calls.frozen += reloading;
+  return status;
+}
 
 static rpg_status refuse_duplicate(rpg_world *world, const rpg_definition *first) {
   if (first->place == NULL) {

@@ -3,8 +3,8 @@
 #include "base/heap_poison.h"
 #include "core/world.h"
 #include "sim/effects/trigger.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/tag_cells.h"
-#include "sim/stats/variants.h"
 
 #include <stdlib.h>
 #include <string.h>

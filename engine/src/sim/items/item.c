@@ -2,7 +2,101 @@
 #include "sim/items/item.h"
 
 #include "sim/effects/effect.h"
+#include "sim/entities/defining.h"
 #include "sim/entities/entering.h"
+
+/* ---- Defining bases and affixes ---- */
+
+/* So that the weights of all the affixes that fit in memory add up exactly. */
+#define MAX_WEIGHT RPG_INT(1000000)
+
+rpg_item_def rpg_default_item_def(void) {
+  return (rpg_item_def){.size = sizeof(rpg_item_def),
+                        .effect.shield.share = RPG_ONE,
+                        .max_prefixes = 3,
+                        .max_suffixes = 3};
+}
+
+rpg_affix_def rpg_default_affix_def(void) {
+  return (rpg_affix_def){.size = sizeof(rpg_affix_def),
+                         .effect.shield.share = RPG_ONE,
+                         .level = RPG_ONE,
+                         .max_level = RPG_NONE,
+                         .weight = RPG_INT(100)};
+}
+
+static rpg_status compile_base(rpg_world *world, rpg_definition *definition, const void *given) {
+  const rpg_item_def *def = given;
+  rpg_base_type *base = (rpg_base_type *)definition;
+  RPG_TRY(rpg_effect_type_begin(world, &base->effect, RPG_EFFECT_ITEM, &def->effect));
+  RPG_TRY(rpg_optional_symbol_from_text(world, def->slot, "the slot", &base->slot));
+  base->max_affixes[RPG_AFFIX_PREFIX] = def->max_prefixes;
+  base->max_affixes[RPG_AFFIX_SUFFIX] = def->max_suffixes;
+  return rpg_effect_type_end(world, &base->effect, &def->effect);
+}
+
+rpg_status rpg_define_item(rpg_world *world, const rpg_item_def *def) {
+  static const rpg_definer DEFINER = {RPG_DEFINITION_ITEM, "item", sizeof(rpg_base_type),
+                                      compile_base, rpg_effect_type_install};
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &DEFINER, def->effect.name, def->effect.place, def);
+}
+
+static rpg_status compile_weights(rpg_world *world, rpg_affix_type *affix,
+                                  const rpg_affix_def *def) {
+  RPG_TRY(rpg_need_items(world, def->weights, def->weight_count, "weights"));
+  const rpg_tag_weight everywhere = {NULL, def->weight};
+  const rpg_tag_weight *weights = def->weight_count == 0 ? &everywhere : def->weights;
+  const size_t count = def->weight_count == 0 ? 1 : def->weight_count;
+  affix->weight_count = count;
+  affix->weights = RPG_REGION_NEW(&affix->effect.definition.region, rpg_affix_weight, count);
+  for (size_t i = 0; i < count; i++) {
+    if (weights[i].weight < 0 || weights[i].weight > MAX_WEIGHT) {
+      return rpg_fail(world, RPG_ERROR_ARGUMENT, "a weight is from 0 to %s",
+                      rpg_digits_of(MAX_WEIGHT).text);
+    }
+    affix->weights[i].weight = weights[i].weight;
+    RPG_TRY(rpg_optional_symbol_from_text(world, weights[i].tag, "a tag", &affix->weights[i].tag));
+  }
+  return RPG_OK;
+}
+
+static rpg_status compile_affix(rpg_world *world, rpg_definition *definition, const void *given) {
+  const rpg_affix_def *def = given;
+  rpg_affix_type *affix = (rpg_affix_type *)definition;
+  RPG_TRY(rpg_effect_type_begin(world, &affix->effect, RPG_EFFECT_AFFIX, &def->effect));
+  RPG_TRY(rpg_need_choice(world, def->kind, RPG_AFFIX_SUFFIX, "kind"));
+  RPG_TRY(rpg_need_number(world, def->level, "level"));
+  RPG_TRY(rpg_need_number_or_none(world, def->max_level, "max_level"));
+  affix->kind = def->kind;
+  affix->level = def->level;
+  affix->max_level = def->max_level == RPG_NONE ? RPG_NUMBER_MAX : def->max_level;
+  if (affix->max_level < affix->level)
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "max_level is below level");
+  RPG_TRY(rpg_symbol_from_text(world, def->group ? def->group : definition->symbol->text, "group",
+                               &affix->group));
+  RPG_TRY(compile_weights(world, affix, def));
+  rpg_setting setting = rpg_effect_setting(&affix->effect);
+  setting.params_only = true;
+  rpg_mask inputs = 0;
+  RPG_TRY(rpg_compile_template(world, &setting, def->text, &affix->text, &inputs));
+  return rpg_effect_type_end(world, &affix->effect, &def->effect);
+}
+
+static const rpg_definer AFFIX_DEFINER = {RPG_DEFINITION_AFFIX, "affix", sizeof(rpg_affix_type),
+                                          compile_affix, rpg_effect_type_install};
+
+rpg_status rpg_define_affix(rpg_world *world, const rpg_affix_def *def) {
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &AFFIX_DEFINER, def->effect.name, def->effect.place, def);
+}
+
+rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def) {
+  RPG_NEED_DEF(world, def);
+  return rpg_try_definition(world, &AFFIX_DEFINER, def->effect.name, def);
+}
+
+/* ---- Checking and copying items ---- */
 
 rpg_status rpg_item_check(rpg_world *world, const rpg_item *item) {
   const rpg_effect_type *type = NULL;

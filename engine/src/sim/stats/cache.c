@@ -1,9 +1,106 @@
 /* Reading through the cache: a stat's cells for plain reads, and its variants for the others. */
+#include "sim/stats/cell.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/summed.h"
 #include "sim/stats/tag_cells.h"
-#include "sim/stats/variants.h"
+
+#include <string.h>
+
+/* ---- Variants: the cache of reads with tags ----
+ * A stat's cell holds its plain value. Its values for other tags are kept in one block for the
+ * stat, which is emptied whenever that cell becomes stale. */
+
+typedef struct rpg_variant_key {
+  uint32_t tags;   /* rpg_serial_for_filters(); 0 for none */
+  uint16_t facet;  /* RPG_FACETS: the stat's modifiers as gathered, for a read from any base */
+  uint16_t target; /* whether the read has one */
+} rpg_variant_key;
+
+typedef struct rpg_variant {
+  rpg_variant_key key;
+  uint16_t distance, size; /* of its contents, in bytes; the first is from here */
+  /* 0; or, if it depends on the target, the one outermost read for which it holds. */
+  uint32_t read;
+} rpg_variant;
+
+/* Their contents follow the last one, so that a search reads nothing but keys. */
+typedef struct rpg_variants {
+  uint16_t count;
+  uint16_t used, room; /* bytes */
+  _Alignas(rpg_number) rpg_variant items[];
+} rpg_variants;
+
+static inline void *rpg_variant_contents(const rpg_variant *variant) {
+  return (char *)variant + variant->distance;
+}
+
+static inline rpg_number *rpg_variant_number(const rpg_variant *variant) {
+  return rpg_variant_contents(variant);
+}
+
+static inline rpg_list_key rpg_variants_key(const rpg_cell *cell) {
+  return rpg_key(RPG_KEPT_VARIANTS, (uint32_t)cell->key / RPG_FACETS, 0);
+}
+
+/* Null if there is none. */
+static RPG_INLINE rpg_variant *rpg_variant_find(const rpg_entity *entity, const rpg_cell *cell,
+                                                rpg_variant_key key) {
+  if ((cell->flags & RPG_CELL_HAS_VARIANTS) == 0)
+    return NULL;
+  rpg_variants *all = rpg_map_get(&entity->keyed_lists, rpg_variants_key(cell));
+  for (rpg_variant *variant = all->items; variant < all->items + all->count; variant++)
+    if (memcmp(&variant->key, &key, sizeof key) == 0)
+      return variant;
+
+  return NULL;
+}
+
+/* A look-up walks the block, so one that has grown this large starts over. */
+enum { MOST_BYTES = 8192, MOST_BYTES_OF_ONE = UINT16_MAX - MOST_BYTES };
+
+/* Makes room for one with `size` bytes of contents, in place of any with that key. The stat's
+ * others may be dropped for it. Null if it is too large to keep. */
+static rpg_variant *rpg_variant_add(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
+                                    rpg_variant_key key, size_t size) {
+  rpg_variant *outdated = rpg_variant_find(entity, cell, key);
+  if (outdated != NULL && outdated->size >= size)
+    return outdated;
+  if (size > MOST_BYTES_OF_ONE)
+    return NULL;
+  const size_t added = sizeof(rpg_variant) + size;
+  rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, rpg_variants_key(cell));
+  rpg_variants *all = entry->pointer;
+  const bool keeps_others = (cell->flags & RPG_CELL_HAS_VARIANTS) != 0 && outdated == NULL &&
+                            all->used + added <= MOST_BYTES;
+  const size_t used = keeps_others ? all->used : 0;
+  const size_t count = keeps_others ? all->count : 0;
+  if (all == NULL || used + added > all->room) {
+    all = entry->pointer = rpg_resize(world->zone, all, all == NULL ? 0 : sizeof *all + all->room,
+                                      sizeof *all + used + added);
+    all->room = (uint16_t)(used + added);
+  }
+  rpg_variant *variant = &all->items[count];
+  const size_t earlier_contents = used - count * sizeof *variant;
+  memmove(variant + 1, variant, earlier_contents);
+  for (size_t i = 0; i < count; i++)
+    all->items[i].distance += (uint16_t)sizeof *variant;
+  *variant = (rpg_variant){key, (uint16_t)(sizeof *variant + earlier_contents), (uint16_t)size, 0};
+  all->count = (uint16_t)(count + 1);
+  all->used = (uint16_t)(used + added);
+  cell->flags |= RPG_CELL_HAS_VARIANTS;
+  return variant;
+}
+
+void rpg_variants_free(rpg_world *world, rpg_entity *entity) {
+  RPG_EACH_ENTRY (entry, entity, RPG_KEPT_VARIANTS) {
+    const rpg_variants *all = entry->pointer;
+    rpg_free(world->zone, entry->pointer, all == NULL ? 0 : sizeof *all + all->room);
+    entry->pointer = NULL;
+  }
+  for (uint32_t i = 0; i < entity->cell_count; i++)
+    rpg_cell_clear(&entity->cells[i], RPG_CELL_HAS_VARIANTS);
+}
 
 /* Deeper chains of stats are worked from the far end, so the C stack stays small. */
 enum { MAX_DEPTH = 24 };

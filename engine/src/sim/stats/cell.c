@@ -1,7 +1,6 @@
 #include "sim/stats/cell.h"
 
 #include "sim/stats/cell_index.h"
-#include "sim/stats/variants.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "sim/stats/change.h"
 
 #include "sim/entities/grid.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/cycles.h"
 #include "sim/stats/scope.h"
 #include "sim/stats/tag_cells.h"
-#include "sim/stats/variants.h"
 
 typedef struct rpg_spread {
   rpg_entity *entity;

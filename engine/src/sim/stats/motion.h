@@ -99,7 +99,7 @@ static inline void rpg_motions_begin_tick(rpg_world *world) {
 /* Chases and cooldowns, oldest first; then regeneration, by entity and resource. */
 void rpg_motions_step(rpg_world *world);
 
-/* As rpg_chase(), inside a call; the chase is asleep (chase.c). */
+/* As rpg_chase(), inside a call; the chase is asleep. */
 rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name name,
                             const rpg_chase_def *def, rpg_chasing **made);
 
