@@ -1,4 +1,4 @@
-/* Defining abilities and cooldowns, with all that is named after them. */
+/* Defining abilities and cooldowns, with the values and buffs that are named after them. */
 #include "sim/abilities/ability.h"
 
 #include "sim/abilities/cast.h"
@@ -160,12 +160,12 @@ static rpg_status define_charges(const family *self, const rpg_cooldown_def *def
   RPG_TRY(define_member(self, variable, NULL));
   variable.stat.name = "ready_in";
   RPG_TRY(define_member(self, variable, NULL));
-  const char *in_hand =
+  const char *available =
       rpg_region_format(self->scratch, "%s_max_charges - %s_spent", self->prefix, self->prefix);
   return define_member(
       self,
       (rpg_ability_value_def){RPG_VALUE_STAT,
-                              .stat = {.name = "charges", .base = in_hand, .min = "0"}},
+                              .stat = {.name = "charges", .base = available, .min = "0"}},
       NULL);
 }
 
@@ -285,8 +285,8 @@ static rpg_status define_numbers(const family *self, const rpg_ability_def *def,
   return define_costs(self, def, ability);
 }
 
-/* The formula says what check_needs() in use.c tests. The likeliest obstacles come first, since
- * the flag does not hear of changes to the terms after one that fails. */
+/* The formula says what check_needs() in use.c tests. The likeliest obstacles come first, since the
+ * flag does not depend on the terms after one that fails. */
 static rpg_status define_ready_flag(const family *self, const rpg_ability_def *def,
                                     rpg_ability *ability) {
   rpg_zone *zone = self->world->zone;
@@ -317,8 +317,8 @@ static rpg_status define_ready_flag(const family *self, const rpg_ability_def *d
   return status;
 }
 
-static rpg_status define_stage(const family *self, const rpg_ability *ability, bool is_channel,
-                               rpg_effect_type **buff) {
+static rpg_status define_cast_phase(const family *self, const rpg_ability *ability, bool is_channel,
+                                    rpg_effect_type **buff) {
   static const char *const TAGS[] = {"casting"};
   rpg_modifier_def sets_flag = rpg_default_modifier_def();
   sets_flag.stat = "casting";
@@ -370,9 +370,9 @@ static rpg_status define_parts(const family *self, const rpg_ability_def *def,
   RPG_TRY(rpg_compile(world, &(rpg_setting){.region = self->scratch}, def->when, RPG_TYPE_BOOLEAN,
                       "when", &ability->when));
   RPG_TRY(define_ready_flag(self, def, ability));
-  RPG_TRY(define_stage(self, ability, false, &ability->cast_buff));
+  RPG_TRY(define_cast_phase(self, ability, false, &ability->cast_buff));
   return def->channel_time == NULL ? RPG_OK
-                                   : define_stage(self, ability, true, &ability->channel_buff);
+                                   : define_cast_phase(self, ability, true, &ability->channel_buff);
 }
 
 /* ---- The ability itself ---- */

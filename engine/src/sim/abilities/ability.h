@@ -1,5 +1,7 @@
-/* The definition of an ability (rpg/abilities.h). It names values, which a reload keeps in place,
- * and the buffs of its stages, which are defined and replaced together with it. */
+/* The definition of an ability (rpg/abilities.h).
+ *
+ * It points to values, which a reload keeps in place, and to the buffs of its cast phases, which
+ * are defined and replaced together with it. */
 #ifndef RPG_ABILITY_H
 #define RPG_ABILITY_H
 
@@ -29,8 +31,8 @@ typedef enum rpg_ability_event {
   RPG_ABILITY_EVENTS
 } rpg_ability_event;
 
-/* What its events are made of. A stage has a copy, since it can outlast a reload that drops the
- * ability. */
+/* What its events are made of. A cast phase has a copy, since it can outlast a reload that drops
+ * the ability. */
 typedef struct rpg_ability_identity {
   const rpg_symbol *symbol;
   const rpg_tags *tags;

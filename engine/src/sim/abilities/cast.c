@@ -1,3 +1,4 @@
+/* Starting, interrupting and completing casts and channels. */
 #include "sim/abilities/cast.h"
 
 #include "sim/abilities/lead.h"
@@ -11,14 +12,14 @@
 
 #include <string.h>
 
-static rpg_cast *cast_of(const rpg_effect *stage) { return rpg_extra(stage)->cast; }
+static rpg_cast *cast_of(const rpg_effect *phase) { return rpg_extra(phase)->cast; }
 
 /* Null once a reload has dropped it. */
-static rpg_ability *ability_of(const rpg_effect *stage) {
-  return (rpg_ability *)stage->type->stage->ability.symbol->definitions[RPG_DEFINITION_ABILITY];
+static rpg_ability *ability_of(const rpg_effect *phase) {
+  return (rpg_ability *)phase->type->stage->ability.symbol->definitions[RPG_DEFINITION_ABILITY];
 }
 
-/* ---- Telling scripts ---- */
+/* ---- Events and callbacks ---- */
 
 void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
                              const rpg_ability_identity *ability, rpg_ability_event which,
@@ -94,35 +95,37 @@ void rpg_cast_adopt(rpg_world *world, const rpg_cast *wanted, rpg_effect *buff,
   rpg_cast_take_aim(world, cast, &wanted->aim);
   if (buff->expiry == RPG_NEVER)
     return;
-  const rpg_number lead = wanted->ends_early;
-  const int64_t ticks = rpg_whole_ticks(exact_ticks - lead);
-  const rpg_number early = RPG_INT(ticks) - (exact_ticks - lead);
+  const rpg_number carry_over = wanted->ends_early;
+  const int64_t ticks = rpg_whole_ticks(exact_ticks - carry_over);
+  const rpg_number early = RPG_INT(ticks) - (exact_ticks - carry_over);
   cast->ends_early = early <= RPG_TICK_TOLERANCE ? 0 : rpg_min(early, RPG_ONE - 1);
-  rpg_set_time_left(world, buff, ticks, exact_ticks - lead);
-  if (lead > 0 && rpg_is_periodic(buff))
-    rpg_timing_backdate(world, buff, lead);
+  rpg_set_time_left(world, buff, ticks, exact_ticks - carry_over);
+  if (carry_over > 0 && rpg_is_periodic(buff))
+    rpg_timing_backdate(world, buff, carry_over);
 }
 
-/* Reading a flag is what has its next change told. */
-static const rpg_value *interrupting_flag(rpg_world *world, const rpg_effect *stage) {
-  const rpg_ability *ability = ability_of(stage);
-  const rpg_situation situation = {.tags = stage->type->stage->ability.tags};
+/* The flag that interrupts the phase, or null. Reading the flags also subscribes to their next
+ * change. */
+static const rpg_value *interrupting_flag(rpg_world *world, const rpg_effect *phase) {
+  const rpg_ability *ability = ability_of(phase);
+  const rpg_situation situation = {.tags = phase->type->stage->ability.tags};
   for (uint32_t i = 0; ability != NULL && i < ability->blocker_count; i++) {
     const rpg_blocker blocker = ability->blockers[i];
-    if (blocker.interrupts && rpg_read_in(world, stage->owner, blocker.flag, situation) != 0)
+    if (blocker.interrupts && rpg_read_in(world, phase->owner, blocker.flag, situation) != 0)
       return blocker.flag;
   }
   return NULL;
 }
 
-void rpg_cast_listen(rpg_world *world, rpg_effect *stage) {
-  if (cast_of(stage) == NULL)
-    (void)create_cast(world, stage);
-  rpg_take_interest(stage->owner, RPG_CHANNEL_SETTLE, world->definitions.interrupting_flags);
-  (void)interrupting_flag(world, stage);
+void rpg_cast_listen(rpg_world *world, rpg_effect *phase) {
+  if (cast_of(phase) == NULL)
+    (void)create_cast(world, phase);
+  rpg_take_interest(phase->owner, RPG_CHANNEL_SETTLE, world->definitions.interrupting_flags);
+  (void)interrupting_flag(world, phase);
 }
 
-/* Every stage sets the flag `casting`, whose few modifiers therefore lead to it. */
+/* Every cast phase sets the flag `casting`, so its buff is found among that flag's few modifiers.
+ */
 rpg_effect *rpg_cast_in_progress(rpg_world *world, const rpg_entity *caster) {
   const rpg_symbol *name = world->definitions.casting;
   rpg_value *flag = name == NULL ? NULL : rpg_value_of(name);
@@ -138,24 +141,24 @@ rpg_effect *rpg_cast_in_progress(rpg_world *world, const rpg_entity *caster) {
 }
 
 rpg_status rpg_cast_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,
-                          const rpg_aim *aim, rpg_number lead, bool *goes_on) {
+                          const rpg_aim *aim, rpg_number carry_over, bool *goes_on) {
   const uint16_t deaths = aim->entity == NULL ? 0 : aim->entity->deaths;
   const rpg_application application = {.type = type,
                                        .stacks = 1,
                                        .duration = RPG_NONE,
-                                       .cast = &(rpg_cast){.aim = *aim, .ends_early = lead}};
+                                       .cast = &(rpg_cast){.aim = *aim, .ends_early = carry_over}};
   RPG_TRY(rpg_buff_apply(world, caster, &application));
-  rpg_effect *stage = rpg_oldest_instance(caster, type);
-  if (stage != NULL) {
-    const rpg_value *flag = interrupting_flag(world, stage);
+  rpg_effect *phase = rpg_oldest_instance(caster, type);
+  if (phase != NULL) {
+    const rpg_value *flag = interrupting_flag(world, phase);
     if (flag != NULL)
-      rpg_cast_break_off(world, stage, rpg_value_name(flag));
-    else if (rpg_cast_in_progress(world, caster) != stage)
-      rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_CASTING));
+      rpg_cast_interrupt(world, phase, rpg_value_name(flag));
+    else if (rpg_cast_in_progress(world, caster) != phase)
+      rpg_cast_interrupt(world, phase, rpg_status_name(RPG_REFUSED_CASTING));
     else if (aim->entity != NULL && (!rpg_is_valid(aim->entity) || aim->entity->deaths != deaths))
-      rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_TARGET));
+      rpg_cast_interrupt(world, phase, rpg_status_name(RPG_REFUSED_TARGET));
   }
-  RPG_OUT(goes_on, stage != NULL && stage->object.live);
+  RPG_OUT(goes_on, phase != NULL && phase->object.live);
   return RPG_OK;
 }
 
@@ -165,7 +168,7 @@ void rpg_cast_pulse(rpg_world *world, rpg_effect *channel) {
   const rpg_use use = {world, channel->owner, ability_of(channel), .aim = &cast_of(channel)->aim};
   const rpg_status status = rpg_check_aim(&use);
   if (status != RPG_OK)
-    rpg_cast_break_off(world, channel, rpg_status_name(status));
+    rpg_cast_interrupt(world, channel, rpg_status_name(status));
   else if (rpg_refuse_loops(world) == RPG_OK)
     rpg_call_ability(world, use.caster, &use.ability->on_channel, use.aim);
 }
@@ -176,23 +179,23 @@ void rpg_casts_check_flags(rpg_world *world, rpg_entity *caster) {
     rpg_charge(world, 1);
     const rpg_value *flag = effect->type->stage == NULL ? NULL : interrupting_flag(world, effect);
     if (flag != NULL)
-      rpg_cast_break_off(world, effect, rpg_value_name(flag));
+      rpg_cast_interrupt(world, effect, rpg_value_name(flag));
   }
 }
 
-/* One that a hook begins on the corpse meanwhile goes on. */
+/* A cast that a hook aims at the corpse meanwhile goes on. */
 void rpg_casts_lose_target(rpg_world *world, rpg_entity *target) {
   RPG_EACH (rpg_cast, cast, rpg_keyed_list_of(target, RPG_LIST_CASTS_AT), in_target)
     if (!rpg_is_valid(target) || cast->target_deaths != target->deaths)
-      rpg_cast_break_off(world, cast->buff, rpg_status_name(RPG_REFUSED_TARGET));
+      rpg_cast_interrupt(world, cast->buff, rpg_status_name(RPG_REFUSED_TARGET));
 }
 
 /* ---- Ending ---- */
 
-void rpg_cast_break_off(rpg_world *world, rpg_effect *stage, const char *reason) {
-  if (stage->object.live) {
-    rpg_text_append(world->zone, &cast_of(stage)->reason, reason, strlen(reason));
-    (void)rpg_effect_finish(world, stage, RPG_REASON_REMOVED);
+void rpg_cast_interrupt(rpg_world *world, rpg_effect *phase, const char *reason) {
+  if (phase->object.live) {
+    rpg_text_append(world->zone, &cast_of(phase)->reason, reason, strlen(reason));
+    (void)rpg_effect_finish(world, phase, RPG_REASON_REMOVED);
   }
 }
 
@@ -203,16 +206,16 @@ static void leave_target(rpg_cast *cast) {
   }
 }
 
-void rpg_cast_withdraw(const rpg_effect *stage) { leave_target(cast_of(stage)); }
+void rpg_cast_withdraw(const rpg_effect *phase) { leave_target(cast_of(phase)); }
 
 /* Gives the reason if it fails after all, else null. */
-static const char *complete(rpg_world *world, const rpg_effect *stage) {
-  const rpg_cast *cast = cast_of(stage);
-  rpg_use use = {world, stage->owner, ability_of(stage), &cast->aim, .has_been_cast = true};
+static const char *complete(rpg_world *world, const rpg_effect *phase) {
+  const rpg_cast *cast = cast_of(phase);
+  rpg_use use = {world, phase->owner, ability_of(phase), &cast->aim, .has_been_cast = true};
   rpg_note_cast_end(world, use.caster, cast->ends_early);
-  if (stage->type->stage->is_channel)
+  if (phase->type->stage->is_channel)
     return NULL;
-  rpg_status status = rpg_find_obstacle(&use);
+  rpg_status status = rpg_check_use(&use);
   status = status == RPG_OK ? rpg_take_effect(&use, cast->ends_early) : status;
   if (status == RPG_REFUSED_BLOCKED)
     return rpg_value_name(use.blocker);
@@ -221,19 +224,19 @@ static const char *complete(rpg_world *world, const rpg_effect *stage) {
 
 void rpg_cast_conclude(rpg_world *world, void *object, void *unused) {
   (void)unused;
-  const rpg_effect *stage = object;
-  const rpg_cast *cast = cast_of(stage);
-  if (!rpg_is_valid(stage->owner))
+  const rpg_effect *phase = object;
+  const rpg_cast *cast = cast_of(phase);
+  if (!rpg_is_valid(phase->owner))
     return;
-  const char *reason = stage->reason == RPG_REASON_EXPIRED ? complete(world, stage)
+  const char *reason = phase->reason == RPG_REASON_EXPIRED ? complete(world, phase)
                        : cast->reason.bytes != NULL        ? cast->reason.bytes
-                       : stage->reason == RPG_REASON_DEATH ? rpg_status_name(RPG_REFUSED_DEAD)
+                       : phase->reason == RPG_REASON_DEATH ? rpg_status_name(RPG_REFUSED_DEAD)
                                                            : "interrupted";
   if (reason != NULL) {
-    const rpg_ability_identity *ability = &stage->type->stage->ability;
-    RPG_TRACE(world, stage->owner, "ability", "'%s' interrupted: %s", ability->symbol->text,
+    const rpg_ability_identity *ability = &phase->type->stage->ability;
+    RPG_TRACE(world, phase->owner, "ability", "'%s' interrupted: %s", ability->symbol->text,
               reason);
-    rpg_raise_ability_event(world, stage->owner, ability, RPG_ON_ABILITY_INTERRUPTED, &cast->aim,
+    rpg_raise_ability_event(world, phase->owner, ability, RPG_ON_ABILITY_INTERRUPTED, &cast->aim,
                             reason);
   }
 }

@@ -1,13 +1,14 @@
-/* Casts and channels. Each is a *stage* of a use, and is a buff, so that it has a duration, can be
- * shown and saved, and ends in all the ways that a buff can. The engine does for it what hooks
- * would do for any other. */
+/* Cast phases: the cast and the channel of an ability's use.
+ *
+ * Each phase is a buff, so that it has a duration, can be shown and saved, and ends in all the ways
+ * that a buff can. The functions here take the place of that buff's hooks. */
 #ifndef RPG_CAST_H
 #define RPG_CAST_H
 
 #include "sim/abilities/ability.h"
 #include "sim/effects/effect.h"
 
-/* Of the buff's type. */
+/* Kept in the buff's type. */
 typedef struct rpg_cast_phase {
   rpg_ability_identity ability;
   bool is_channel;
@@ -22,13 +23,14 @@ typedef struct rpg_aim {
   rpg_point point;
 } rpg_aim;
 
-/* Of the buff. It holds references to what it aims at. */
+/* Kept in the buff. It holds references to what it aims at. */
 struct rpg_cast {
   rpg_node in_target;
   rpg_effect *buff;
   rpg_aim aim;
-  rpg_number ends_early; /* in exact ticks, before its expiry; until it is adopted, its lead */
-  rpg_text reason;       /* why it was broken off, if it was */
+  rpg_number
+      ends_early;  /* in exact ticks, before its expiry; until it is adopted, its carry-over */
+  rpg_text reason; /* why it was interrupted, if it was */
   uint16_t target_deaths;
   bool is_listed;
 };
@@ -37,11 +39,11 @@ struct rpg_cast {
 
 /* Null if there is none. */
 rpg_effect *rpg_cast_in_progress(rpg_world *world, const rpg_entity *caster);
-/* Hooks run as its buff arrives, and may have broken it off again by the time this returns: then
+/* Hooks run as the buff is applied, and may interrupt the cast before this returns: then
  * `*goes_on`, which may be null, is false. */
 rpg_status rpg_cast_begin(rpg_world *world, rpg_entity *caster, rpg_effect_type *type,
-                          const rpg_aim *aim, rpg_number lead, bool *goes_on);
-void rpg_cast_break_off(rpg_world *world, rpg_effect *stage, const char *reason);
+                          const rpg_aim *aim, rpg_number carry_over, bool *goes_on);
+void rpg_cast_interrupt(rpg_world *world, rpg_effect *phase, const char *reason);
 /* `reason` may be null. */
 void rpg_raise_ability_event(rpg_world *world, rpg_entity *caster,
                              const rpg_ability_identity *ability, rpg_ability_event which,
@@ -51,16 +53,16 @@ void rpg_call_ability(rpg_world *world, rpg_entity *caster, rpg_hook *hook, cons
 
 /* ---- For the buff's life ---- */
 
-/* Gives a new buff a copy of `wanted`, and shortens the time that it was to last by the lead. */
+/* Gives a new buff a copy of `wanted`, and shortens its duration by the carry-over. */
 void rpg_cast_adopt(rpg_world *world, const rpg_cast *wanted, rpg_effect *buff,
                     rpg_number exact_ticks);
 /* For one that has no aim yet. */
 void rpg_cast_take_aim(rpg_world *world, rpg_cast *cast, const rpg_aim *aim);
 /* Ignores null. */
 void rpg_cast_free(rpg_world *world, rpg_cast *cast);
-void rpg_cast_listen(rpg_world *world, rpg_effect *stage);
+void rpg_cast_listen(rpg_world *world, rpg_effect *phase);
 void rpg_cast_pulse(rpg_world *world, rpg_effect *channel);
-void rpg_cast_withdraw(const rpg_effect *stage);
+void rpg_cast_withdraw(const rpg_effect *phase);
 /* An rpg_owed_fn. */
 void rpg_cast_conclude(rpg_world *world, void *object, void *unused);
 

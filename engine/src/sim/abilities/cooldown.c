@@ -1,3 +1,4 @@
+/* Spending a cooldown's charges, and bringing them back. */
 #include "sim/abilities/cooldown.h"
 
 #include "sim/abilities/lead.h"
@@ -15,7 +16,7 @@ rpg_number rpg_cooldown_rate(rpg_world *world, rpg_entity *entity, const rpg_val
 }
 
 static rpg_number read(rpg_world *world, rpg_entity *entity, const rpg_symbol *value) {
-  return rpg_read_in_passing(world, entity, rpg_value_of(value));
+  return rpg_read_without_caching(world, entity, rpg_value_of(value));
 }
 
 static bool is_idle(const rpg_world *world, const rpg_cell *cell) {
@@ -53,30 +54,33 @@ static void store(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cool
 
 /* Starts the clock, unless it is running. */
 static void set_spent(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cooldown,
-                      rpg_number spent, rpg_number lead) {
+                      rpg_number spent, rpg_number carry_over) {
   rpg_value *ready_in = rpg_value_of(cooldown->ready_in);
   rpg_number left = rpg_read(world, entity, ready_in);
   if (left <= 0 && spent > 0) {
     left = read(world, entity, cooldown->duration);
-    if (lead > 0 && left > 0) {
+    if (carry_over > 0 && left > 0) {
       const rpg_number rate = rpg_max(0, rpg_cooldown_rate(world, entity, ready_in));
       /* It takes a tick at least, as every time does. */
-      left = rpg_max(1, left - rpg_scale(rate, lead, world->settings.tick_rate));
+      left = rpg_max(1, left - rpg_scale(rate, carry_over, world->settings.tick_rate));
     }
   }
   store(world, entity, cooldown, left > 0 ? spent : 0, left);
 }
 
 void rpg_cooldown_spend(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cooldown,
-                        rpg_number lead) {
-  set_spent(world, entity, cooldown, rpg_add(read(world, entity, cooldown->spent), RPG_ONE), lead);
+                        rpg_number carry_over) {
+  set_spent(world, entity, cooldown, rpg_add(read(world, entity, cooldown->spent), RPG_ONE),
+            carry_over);
 }
 
 void rpg_cooldown_arrive(rpg_world *world, rpg_motion *motion, rpg_number overshoot) {
   rpg_entity *entity = motion->entity;
   const rpg_cooldown *cooldown = motion->value->cooldown;
-  const rpg_number lead = overshoot == 0 ? 0 : rpg_divide(overshoot, rpg_max(1, motion->stride));
-  rpg_cell_of(entity, motion->value)->ended = RPG_INT(world->now) - rpg_min(lead, RPG_ONE - 1);
+  const rpg_number carry_over =
+      overshoot == 0 ? 0 : rpg_divide(overshoot, rpg_max(1, motion->stride));
+  rpg_cell_of(entity, motion->value)->ended =
+      RPG_INT(world->now) - rpg_min(carry_over, RPG_ONE - 1);
   motion->remainder = 0;
   store(world, entity, cooldown, read(world, entity, cooldown->spent), -overshoot);
 }

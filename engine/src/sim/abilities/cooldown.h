@@ -25,9 +25,9 @@ static inline rpg_value *rpg_cooldown_rate_stat(const rpg_world *world) {
 
 rpg_number rpg_cooldown_rate(rpg_world *world, rpg_entity *entity, const rpg_value *ready_in);
 
-/* Takes a charge, as of `lead` exact ticks ago. */
+/* Takes a charge, as of `carry_over` exact ticks ago. */
 void rpg_cooldown_spend(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cooldown,
-                        rpg_number lead);
+                        rpg_number carry_over);
 /* The motion's step has reached 0, and would have gone `overshoot` further. */
 void rpg_cooldown_arrive(rpg_world *world, rpg_motion *motion, rpg_number overshoot);
 /* For either variable: the other follows. */

@@ -1,3 +1,4 @@
+/* Checking, using, learning and listing abilities. */
 #include "sim/abilities/use.h"
 
 #include "sim/abilities/lead.h"
@@ -9,7 +10,7 @@
 
 /* For one of the ability's own values, which know its tags. */
 static rpg_number number(const rpg_use *use, rpg_value *value) {
-  return rpg_read_in_passing(use->world, use->caster, value);
+  return rpg_read_without_caching(use->world, use->caster, value);
 }
 
 static bool holds(const rpg_use *use, rpg_value *flag) {
@@ -27,7 +28,7 @@ static bool starts_with_cast(rpg_charge_source source) {
   return source.ready_in->cooldown != NULL && source.ready_in->cooldown->starts_with_cast;
 }
 
-/* ---- Whether it may ---- */
+/* ---- Checking a use ---- */
 
 static bool is_available(const rpg_use *use) {
   rpg_context context = rpg_context_of(use->world, use->caster, NULL);
@@ -91,7 +92,7 @@ rpg_status rpg_check_aim(const rpg_use *use) {
   return distance <= number(use, use->ability->range) ? RPG_OK : RPG_REFUSED_RANGE;
 }
 
-/* The flag has the last word, since modifiers can set it. Without a cell it has none, and is not
+/* NAME_ready decides, since modifiers can set it. Without a cell it has no modifiers, and is not
  * given a cell only for this. */
 static rpg_status check_readiness(rpg_use *use) {
   rpg_value *ready = use->ability->ready;
@@ -103,33 +104,34 @@ static rpg_status check_readiness(rpg_use *use) {
   return asks_flag && !waived ? RPG_REFUSED_UNAVAILABLE : RPG_OK;
 }
 
-rpg_status rpg_find_obstacle(rpg_use *use) {
+rpg_status rpg_check_use(rpg_use *use) {
   RPG_TRY(check_readiness(use));
   return rpg_toggled_buff(use) != NULL && !use->has_been_cast ? RPG_OK : rpg_check_aim(use);
 }
 
-/* ---- What then happens ---- */
+/* ---- Carrying it out ---- */
 
-/* Since the last of the things that it has waited for in this tick. */
-static rpg_number lead_of(const rpg_use *use) {
+/* The time since the latest cast or cooldown that the use waited for ended, within this tick. */
+static rpg_number carry_over_of(const rpg_use *use) {
   rpg_number least = rpg_lead_since_cast(use->world, use->caster);
   for (uint32_t i = 0; i < use->ability->cooldown_count; i++) {
     const rpg_cell *cell = rpg_cell_of(use->caster, use->ability->cooldowns[i].ready_in);
-    const rpg_number lead = cell == NULL ? RPG_NONE : rpg_lead_since(use->world, cell->ended);
-    least = least == RPG_NONE || (lead != RPG_NONE && lead < least) ? lead : least;
+    const rpg_number carry_over = cell == NULL ? RPG_NONE : rpg_lead_since(use->world, cell->ended);
+    least =
+        least == RPG_NONE || (carry_over != RPG_NONE && carry_over < least) ? carry_over : least;
   }
   return least == RPG_NONE ? 0 : least;
 }
 
-static void spend_charges(const rpg_use *use, rpg_number lead, bool at_start, bool at_end) {
+static void spend_charges(const rpg_use *use, rpg_number carry_over, bool at_start, bool at_end) {
   for (uint32_t i = 0; i < use->ability->cooldown_count; i++) {
     const rpg_charge_source source = use->ability->cooldowns[i];
     if (source.ready_in->cooldown != NULL && (starts_with_cast(source) ? at_start : at_end))
-      rpg_cooldown_spend(use->world, use->caster, source.ready_in->cooldown, lead);
+      rpg_cooldown_spend(use->world, use->caster, source.ready_in->cooldown, carry_over);
   }
 }
 
-static void pay(const rpg_use *use, rpg_number lead) {
+static void pay(const rpg_use *use, rpg_number carry_over) {
   const rpg_ability *ability = use->ability;
   const uint32_t count = ability->cost_count;
   rpg_number amounts[RPG_MAX_COSTS];
@@ -137,7 +139,7 @@ static void pay(const rpg_use *use, rpg_number lead) {
   for (uint32_t i = 0; i < count; i++)
     amounts[i] = number(use, ability->costs[i].amount);
   rpg_hold(use->caster);
-  spend_charges(use, lead, !use->has_been_cast, true);
+  spend_charges(use, carry_over, !use->has_been_cast, true);
   for (uint32_t i = 0; i < count; i++) {
     rpg_value *resource = ability->costs[i].resource;
     (void)rpg_assign(use->world, use->caster, resource,
@@ -153,7 +155,7 @@ static rpg_status switch_on(const rpg_use *use) {
   return rpg_apply(world, def.source, use->ability->toggle->name, &def, NULL);
 }
 
-rpg_status rpg_take_effect(const rpg_use *use, rpg_number lead) {
+rpg_status rpg_take_effect(const rpg_use *use, rpg_number carry_over) {
   rpg_world *world = use->world;
   rpg_entity *caster = use->caster;
   rpg_ability *ability = use->ability;
@@ -163,29 +165,29 @@ rpg_status rpg_take_effect(const rpg_use *use, rpg_number lead) {
   }
   RPG_TRACE(world, caster, "ability", "used '%s'%s%s", ability->definition.symbol->text,
             use->aim->entity ? " on " : "", use->aim->entity ? use->aim->entity->name : "");
-  pay(use, lead);
+  pay(use, carry_over);
   if (ability->channel_buff != NULL && rpg_is_valid(caster) &&
       number(use, ability->channel_time) > 0) {
-    rpg_report_status(world,
-                      rpg_cast_begin(world, caster, ability->channel_buff, use->aim, lead, NULL),
-                      ability->on_channel.site.label, caster);
+    rpg_report_status(
+        world, rpg_cast_begin(world, caster, ability->channel_buff, use->aim, carry_over, NULL),
+        ability->on_channel.site.label, caster);
   }
   rpg_call_ability(world, caster, &ability->on_use, use->aim);
   rpg_raise_ability_event(world, caster, &ability->identity, RPG_ON_ABILITY_USED, use->aim, NULL);
   return RPG_OK;
 }
 
-static rpg_status start_cast(const rpg_use *use, rpg_number lead) {
+static rpg_status start_cast(const rpg_use *use, rpg_number carry_over) {
   rpg_world *world = use->world;
   const rpg_ability *ability = use->ability;
   bool goes_on = false;
-  RPG_TRY(rpg_cast_begin(world, use->caster, ability->cast_buff, use->aim, lead, &goes_on));
+  RPG_TRY(rpg_cast_begin(world, use->caster, ability->cast_buff, use->aim, carry_over, &goes_on));
   if (goes_on) {
     RPG_TRACE(world, use->caster, "ability", "began to cast '%s'%s%s",
               ability->definition.symbol->text, use->aim->entity ? " on " : "",
               use->aim->entity ? use->aim->entity->name : "");
     rpg_hold(use->caster);
-    spend_charges(use, lead, true, false);
+    spend_charges(use, carry_over, true, false);
     rpg_unhold(world, use->caster);
     rpg_raise_ability_event(world, use->caster, &ability->identity, RPG_ON_CAST_STARTED, use->aim,
                             NULL);
@@ -205,9 +207,9 @@ static rpg_status begin(const rpg_use *use) {
     switch_off(use);
     return RPG_OK;
   }
-  const rpg_number lead = lead_of(use);
-  return number(use, use->ability->cast_time) > 0 ? start_cast(use, lead)
-                                                  : rpg_take_effect(use, lead);
+  const rpg_number carry_over = carry_over_of(use);
+  return number(use, use->ability->cast_time) > 0 ? start_cast(use, carry_over)
+                                                  : rpg_take_effect(use, carry_over);
 }
 
 /* ---- The API ---- */
@@ -235,7 +237,7 @@ static rpg_status prepare(rpg_use *use, rpg_aim *aim, rpg_entity_id caster, rpg_
     aim->point = target->is_point ? target->point : aim->point;
   }
   RPG_TRY(find_use(use, caster, ability));
-  const rpg_status status = rpg_find_obstacle(use);
+  const rpg_status status = rpg_check_use(use);
   if (status == RPG_REFUSED_BLOCKED)
     RPG_OUT(blocker, use->blocker->definition.symbol->name);
   const bool is_forgotten = target != NULL && !RPG_IS_NULL(target->entity) && aim->entity == NULL;
@@ -279,10 +281,10 @@ static rpg_status interrupt(rpg_world *world, rpg_entity_id id, const char *reas
   RPG_TRY(rpg_fields_check(world, (rpg_field_list){&field, 1}));
   rpg_entity *caster = NULL;
   RPG_TRY(rpg_entity_to_change(world, id, &caster));
-  rpg_effect *stage = rpg_cast_in_progress(world, caster);
-  if (stage == NULL)
+  rpg_effect *phase = rpg_cast_in_progress(world, caster);
+  if (phase == NULL)
     return RPG_REFUSED_IDLE;
-  rpg_cast_break_off(world, stage, reason);
+  rpg_cast_interrupt(world, phase, reason);
   return RPG_OK;
 }
 
@@ -321,9 +323,9 @@ static rpg_status learn(rpg_use *use, rpg_entity_id id, rpg_name name, rpg_numbe
   rpg_hold(use->caster);
   rpg_store_base(world, use->caster, ability->learned, level);
   if (number(use, ability->learned) <= 0) {
-    rpg_effect *stage = rpg_cast_in_progress(world, use->caster);
-    if (stage != NULL && stage->type->stage->ability.symbol == ability->definition.symbol)
-      rpg_cast_break_off(world, stage, rpg_status_name(RPG_REFUSED_UNLEARNED));
+    rpg_effect *phase = rpg_cast_in_progress(world, use->caster);
+    if (phase != NULL && phase->type->stage->ability.symbol == ability->definition.symbol)
+      rpg_cast_interrupt(world, phase, rpg_status_name(RPG_REFUSED_UNLEARNED));
     if (rpg_toggled_buff(use) != NULL)
       switch_off(use);
   }
@@ -340,25 +342,25 @@ rpg_status rpg_learn_ability(rpg_world *world, rpg_entity_id entity, rpg_name ab
 /* ---- What an action bar shows. Listing gives the entity no cells. ---- */
 
 static rpg_ability_info describe(rpg_world *world, rpg_entity *entity, rpg_ability *ability,
-                                 const rpg_effect *stage) {
+                                 const rpg_effect *phase) {
   rpg_use use = {world, entity, ability, .aim = &(rpg_aim){0}};
-  const rpg_status readiness = rpg_is_valid(entity) ? rpg_find_obstacle(&use) : RPG_REFUSED_GONE;
+  const rpg_status readiness = rpg_is_valid(entity) ? rpg_check_use(&use) : RPG_REFUSED_GONE;
   const bool is_casting =
-      stage != NULL && stage->type->stage->ability.symbol == ability->definition.symbol;
+      phase != NULL && phase->type->stage->ability.symbol == ability->definition.symbol;
   rpg_charge(world, RPG_CALL_COST);
   return (rpg_ability_info){
       .name = ability->definition.symbol->name,
       .readiness = readiness,
       .blocker = use.blocker == NULL ? (rpg_name){0} : use.blocker->definition.symbol->name,
-      .level =
-          ability->level == NULL ? RPG_NONE : rpg_read_in_passing(world, entity, ability->level),
-      .charges = rpg_read_in_passing(world, entity, ability->cooldowns[0].charges),
-      .max_charges = rpg_read_in_passing(world, entity, ability->max_charges),
-      .cooldown = rpg_read_in_passing(world, entity, ability->cooldown),
+      .level = ability->level == NULL ? RPG_NONE
+                                      : rpg_read_without_caching(world, entity, ability->level),
+      .charges = rpg_read_without_caching(world, entity, ability->cooldowns[0].charges),
+      .max_charges = rpg_read_without_caching(world, entity, ability->max_charges),
+      .cooldown = rpg_read_without_caching(world, entity, ability->cooldown),
       .ready_in = rpg_read(world, entity, ability->cooldowns[0].ready_in),
       .is_casting = is_casting,
       .is_on = rpg_toggled_buff(&use) != NULL,
-      .target = is_casting ? rpg_aim_as_target(world, &rpg_extra(stage)->cast->aim)
+      .target = is_casting ? rpg_aim_as_target(world, &rpg_extra(phase)->cast->aim)
                            : (rpg_target){.is_point = false}};
 }
 
@@ -377,14 +379,14 @@ rpg_status rpg_list_abilities(rpg_world *world, rpg_entity_id id, rpg_ability_li
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   const uint32_t count = rpg_definition_count(world, RPG_DEFINITION_ABILITY);
   RPG_TRY(rpg_admit(world));
-  const rpg_effect *stage = rpg_cast_in_progress(world, entity);
+  const rpg_effect *phase = rpg_cast_in_progress(world, entity);
   rpg_results *results = &world->results;
   results->abilities.count = 0;
   rpg_charge_walk(world, count);
   for (uint32_t i = 0; i < count; i++) {
     rpg_ability *ability = rpg_definition_at(world, RPG_DEFINITION_ABILITY, i);
-    if (ability->learned == NULL || rpg_read_in_passing(world, entity, ability->learned) > 0) {
-      const rpg_ability_info info = describe(world, entity, ability, stage);
+    if (ability->learned == NULL || rpg_read_without_caching(world, entity, ability->learned) > 0) {
+      const rpg_ability_info info = describe(world, entity, ability, phase);
       RPG_PUSH(world->zone, results->abilities, info);
     }
   }

@@ -16,10 +16,10 @@ typedef struct rpg_use {
 /* The buff of a toggle that is on; else null. */
 rpg_effect *rpg_toggled_buff(const rpg_use *use);
 /* The refusal, or RPG_OK. */
-rpg_status rpg_find_obstacle(rpg_use *use);
+rpg_status rpg_check_use(rpg_use *use);
 /* The part of that which concerns the target. */
 rpg_status rpg_check_aim(const rpg_use *use);
-/* Pays, and does what the ability does. `lead` is as in sim/abilities/lead.h. */
-rpg_status rpg_take_effect(const rpg_use *use, rpg_number lead);
+/* Pays, and does what the ability does. `carry_over` is in exact ticks. */
+rpg_status rpg_take_effect(const rpg_use *use, rpg_number carry_over);
 
 #endif

@@ -1,4 +1,4 @@
-/* The numbers in the comments are the steps of a hit, as the manual lists them. */
+/* Dealing hits and heals. Numbers in comments are the steps of a hit, as the manual lists them. */
 #include "sim/combat/damage.h"
 
 #include "sim/combat/death.h"
@@ -19,7 +19,7 @@ static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *tar
   return target->deaths == earlier_deaths ? RPG_OK : RPG_REFUSED_DEAD;
 }
 
-static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
+static inline rpg_status run_hooks(rpg_world *world, rpg_entity *entity,
                                    rpg_built_in_event_type which, rpg_event_instance *hit) {
   const rpg_list hooks = rpg_hooks_for(entity, which);
   if (hooks.first == NULL)
@@ -35,7 +35,7 @@ static rpg_number scaled_as(rpg_world *world, const rpg_damage_type *type, rpg_e
   return rpg_max(0, rpg_read_from_base(world, source, type->scale, part, situation));
 }
 
-/* 2. */
+/* 2. Scales one part by the source's stat. */
 RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, rpg_entity *target,
                                          const rpg_tags *tags, rpg_damage_type *type,
                                          rpg_number part) {
@@ -69,7 +69,7 @@ RPG_OUT_OF_LINE static rpg_number scaled_by_origin(rpg_world *world, const rpg_e
   return whole > 0 ? sum : scaled(world, hit->source, hit->target, hit->tags, type, part);
 }
 
-/* 3. */
+/* 3. Applies the type's `taken` formula to one part. */
 RPG_OUT_OF_LINE static rpg_number mitigated(rpg_world *world, rpg_entity *source,
                                             rpg_entity *target, const rpg_tags *tags,
                                             rpg_damage_type *type, rpg_number part) {
@@ -139,8 +139,8 @@ static void absorb_with_resource(rpg_world *world, rpg_event_instance *hit,
   }
 }
 
-/* 5, first half. */
-static rpg_status raise_shields(rpg_world *world, rpg_event_instance *hit) {
+/* 5. Shields absorb what they can. */
+static rpg_status apply_shields(rpg_world *world, rpg_event_instance *hit) {
   const uint64_t newest = world->serial;
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(hit->target, RPG_LIST_SHIELDS), node) {
     rpg_effect *effect = link->effect;
@@ -148,7 +148,7 @@ static rpg_status raise_shields(rpg_world *world, rpg_event_instance *hit) {
     if (hit->event.amount == 0)
       break;
     rpg_charge(world, 1);
-    (void)rpg_tags_of_whole(world, hit); /* it keeps the types of what is absorbed */
+    (void)rpg_tags_of_whole(world, hit); /* cache the tags before a part is absorbed to 0 */
     if (!effect->object.live || !effect->active || effect->serial > newest)
       continue;
     if (shield->resource != NULL) {
@@ -169,8 +169,8 @@ static rpg_status raise_shields(rpg_world *world, rpg_event_instance *hit) {
   return RPG_OK;
 }
 
-/* 5, second half. True if no life is left. */
-static bool land(rpg_world *world, rpg_event_instance *hit) {
+/* 5. The rest comes off life. True if none is left. */
+static bool take_life(rpg_world *world, rpg_event_instance *hit) {
   rpg_event *event = &hit->event;
   rpg_cell *life = rpg_life_cell(world, hit->target);
   event->excess = rpg_max(0, event->amount - life->value);
@@ -189,35 +189,35 @@ static bool land(rpg_world *world, rpg_event_instance *hit) {
   return left == 0;
 }
 
-/* 0 to 5. */
-static rpg_status deliver(rpg_world *world, rpg_event_instance *hit, const rpg_hit *given) {
+/* 0 to 5, up to the shields. */
+static rpg_status run_pipeline(rpg_world *world, rpg_event_instance *hit, const rpg_hit *given) {
   rpg_entity *target = hit->target;
   hit->event.open = true;
   RPG_NOTE_STEP(world, hit, "given", NULL, NULL);
   if (given->compound != NULL && given->compound->roll)
     rpg_roll_hit(world, hit); /* 0. */
   if (!given->raw && rpg_is_valid(hit->source))
-    RPG_TRY(ask_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
+    RPG_TRY(run_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
   if (!given->raw && rpg_is_valid(hit->source))
     scale_parts(world, hit);
-  RPG_TRY(ask_hooks(world, target, RPG_ON_INCOMING_DAMAGE, hit));
+  RPG_TRY(run_hooks(world, target, RPG_ON_INCOMING_DAMAGE, hit));
   mitigate_parts(world, hit);
-  RPG_TRY(ask_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
+  RPG_TRY(run_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
   hit->event.open = false;
-  return raise_shields(world, hit);
+  return apply_shields(world, hit);
 }
 
-static void conclude(rpg_world *world, rpg_event_instance *hit) {
+static void land_and_raise(rpg_world *world, rpg_event_instance *hit) {
   rpg_entity *target = hit->target;
-  const bool is_fatal = land(world, hit);
+  const bool is_fatal = take_life(world, hit);
   if (hit->event.amount == 0 && hit->event.absorbed == 0)
     return;
   if (rpg_explainer_of(hit) != NULL) {
     rpg_explain_landing(world, hit, is_fatal);
     return;
   }
-  const bool died = is_fatal && rpg_face_death(world, target, hit); /* 6. */
-  rpg_raise_hit_event(world, target, RPG_ON_TOOK_DAMAGE, hit);      /* 7. */
+  const bool died = is_fatal && rpg_begin_death(world, target, hit); /* 6. */
+  rpg_raise_hit_event(world, target, RPG_ON_TOOK_DAMAGE, hit);       /* 7. */
   rpg_raise_hit_event(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
   if (died)
     rpg_finish_death(world, target, hit); /* 8. */
@@ -248,10 +248,10 @@ RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity
   rpg_hit_work work = {.given = given};
   hit->work = &work;
   rpg_hold(target);
-  const rpg_status status = delivered == RPG_NONE ? deliver(world, hit, given) : RPG_OK;
+  const rpg_status status = delivered == RPG_NONE ? run_pipeline(world, hit, given) : RPG_OK;
   hit->event.open = false;
   if (status == RPG_OK)
-    conclude(world, hit);
+    land_and_raise(world, hit);
   else if (given->explainer == NULL)
     RPG_TRACE(world, target, "damage", "a hit was stopped: %s", rpg_status_name(status));
   RPG_OUT(removed, status == RPG_OK ? hit->event.amount : 0);
@@ -297,9 +297,9 @@ static RPG_INLINE bool is_unopposed(rpg_world *world, const rpg_hit *given,
          rpg_keyed_list_of(target, RPG_LIST_SHIELDS).first == NULL;
 }
 
-static RPG_INLINE bool hears(rpg_world *world, const rpg_hit *given, const rpg_entity *target,
-                             const rpg_tags *tags, const rpg_entity *entity,
-                             rpg_built_in_event_type which) {
+static RPG_INLINE bool has_listeners(rpg_world *world, const rpg_hit *given,
+                                     const rpg_entity *target, const rpg_tags *tags,
+                                     const rpg_entity *entity, rpg_built_in_event_type which) {
   return rpg_needs_announcing(world, entity, rpg_built_in_event(world, which)) ||
          (may_have_hooks(entity, which) && may_fire(world, given, target, tags, entity, which));
 }
@@ -322,8 +322,9 @@ rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit 
     amount = amount > 0 ? mitigated(world, given->source, target, tags, type, amount) : 0;
     life = rpg_life_cell(world, target); /* a read may have moved it */
   }
-  if (amount >= life->value || hears(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) ||
-      (source != NULL && hears(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE)))
+  if (amount >= life->value ||
+      has_listeners(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) ||
+      (source != NULL && has_listeners(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE)))
     return damage_with_event(world, target, given, tags, amount, removed);
   rpg_hold(target);
   rpg_resource_write(world, target, world->definitions.life, life, life->value - amount);

@@ -1,11 +1,11 @@
-/* The damage pipeline. */
+/* Damage types, and the pipelines that deal a hit or a heal. */
 #ifndef RPG_DAMAGE_H
 #define RPG_DAMAGE_H
 
 #include "core/types.h"
 #include "sim/stats/resource.h"
 
-/* Every hit has a part for each. */
+/* Every hit has a part for each type. */
 #define RPG_MAX_DAMAGE_TYPES 256
 #define RPG_UNTYPED "untyped"
 #define RPG_PERIODIC "periodic"
@@ -16,16 +16,15 @@ struct rpg_damage_type {
   const rpg_formula *taken;
   const rpg_tags *declared_tags; /* its name, and those of its definition */
   const rpg_tags *tags;          /* those, and all its rpg_type_taggings */
-  /* Its own name for each of the world's patterns, or for the first of them. */
+  /* The type's name for each of the world's patterns; filled in lazily. */
   RPG_ARRAY(const rpg_symbol *) names;
-  /* The latest sets that `tags` was added to, by serial. A hit asks for the same again and again.
-   */
+  /* A cache for rpg_typed_tags(), indexed by the serial of the tag set. */
   struct rpg_typed_tags {
     const rpg_tags *without, *with;
   } recent[8];
 };
 
-/* In a formula's name, it stands for a damage type. */
+/* In a name in a formula, this stands for a damage type. */
 #define RPG_TYPE_PLACEHOLDER "TYPE"
 #define RPG_MAX_TYPE_PATTERNS 64
 

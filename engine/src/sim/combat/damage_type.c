@@ -1,3 +1,4 @@
+/* Defining damage types, with their tags and the value names that contain TYPE. */
 #include "sim/combat/damage.h"
 
 #include "sim/effects/effect.h"
@@ -50,8 +51,8 @@ static void set_tags(rpg_damage_type *type, const rpg_tags *tags) {
   memset(type->recent, 0, sizeof type->recent);
 }
 
-/* The running module's, made if need be. A reload keeps its own apart, since it may be abandoned.
- */
+/* The running module's tagging of the type, made if need be. A reload makes its own, since it may
+ * be abandoned. */
 static rpg_type_tagging *tagging_of(rpg_world *world, const rpg_damage_type *type) {
   rpg_definitions *definitions = &world->definitions;
   const rpg_reload *reload = definitions->reload;
@@ -123,9 +124,9 @@ rpg_status rpg_tag_hits_against(rpg_world *world, rpg_name tag, rpg_name *hit_ta
   return rpg_leave(world, tag_hits_against(world, tag, hit_tag));
 }
 
-static void add_against(rpg_world *world, const rpg_tags *borne, const rpg_tags **tags) {
-  for (uint32_t i = 0; i < borne->count; i++) {
-    const rpg_symbol *against = world->names->symbols.items[borne->names[i].index]->against;
+static void add_against(rpg_world *world, const rpg_tags *target_tags, const rpg_tags **tags) {
+  for (uint32_t i = 0; i < target_tags->count; i++) {
+    const rpg_symbol *against = world->names->symbols.items[target_tags->names[i].index]->against;
     if (against != NULL)
       rpg_report_status(world, rpg_tags_add(world, tags, against), "tagging a hit", NULL);
   }

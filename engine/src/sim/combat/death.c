@@ -1,3 +1,4 @@
+/* Killing and reviving entities. */
 #include "sim/combat/death.h"
 
 #include "sim/abilities/cast.h"
@@ -21,8 +22,8 @@ static void set_alive(rpg_world *world, rpg_entity *entity, bool alive) {
   RPG_TRACE(world, entity, "entity", "%s", alive ? "revived" : "died");
 }
 
-bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit) {
-  /* What its `dying` hooks do to it is decided once, when they are done. */
+bool rpg_begin_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit) {
+  /* Damage from a `dying` hook does not start a second death: life is tested again below. */
   if (entity->dying || !is_out_of_life(world, entity))
     return false;
   entity->dying = true;
@@ -32,16 +33,16 @@ bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hi
     return false;
   set_alive(world, entity, false);
   entity->deaths++;
-  rpg_pool_doom(world, entity);
+  rpg_buffs_mark_at_death(world, entity);
   return true;
 }
 
 void rpg_finish_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit) {
-  /* Rules hear of a death even if a hook has despawned the body since. */
+  /* Rules get the event even if a hook has despawned the entity since. */
   rpg_event_instance_reopen_dispatch(hit);
   rpg_raise(world, entity, rpg_built_in_event(world, RPG_ON_DIED), hit);
   rpg_raise_hit_event(world, hit->source, RPG_ON_KILLED, hit);
-  rpg_pool_finish_doomed(world, entity);
+  rpg_buffs_finish_marked(world, entity);
   rpg_casts_lose_target(world, entity);
   if (!entity->alive) {
     rpg_auras_note_death(world, entity);
@@ -49,13 +50,13 @@ void rpg_finish_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *
   }
 }
 
-static void perish(rpg_world *world, void *object, void *unused) {
+static void die_without_source(rpg_world *world, void *object, void *unused) {
   (void)unused;
   rpg_entity *entity = object;
   rpg_event_instance *hit = rpg_event_instance_of_hit(world, NULL, entity, world->names->no_tags);
   hit->event.landed = true;
   rpg_hold(entity);
-  if (rpg_face_death(world, entity, hit))
+  if (rpg_begin_death(world, entity, hit))
     rpg_finish_death(world, entity, hit);
   rpg_event_instance_release(world, hit);
   rpg_unhold(world, entity);
@@ -63,7 +64,7 @@ static void perish(rpg_world *world, void *object, void *unused) {
 
 void rpg_perish(rpg_world *world, rpg_entity *entity) {
   if (!entity->dying && is_out_of_life(world, entity))
-    rpg_follow_through(world, perish, entity, NULL);
+    rpg_follow_through(world, die_without_source, entity, NULL);
 }
 
 static rpg_status revive(rpg_world *world, rpg_entity_id id, rpg_number life) {

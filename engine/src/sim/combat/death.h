@@ -1,14 +1,14 @@
-/* Dying, in two halves with the hit's own events between them; and coming back. */
+/* Death, in two halves so that a fatal hit can raise its own events between them. */
 #ifndef RPG_DEATH_H
 #define RPG_DEATH_H
 
 #include "core/types.h"
 
-/* At 0 life, asks the `dying` hooks. True if it has died of it. */
-bool rpg_face_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit);
-/* Raises `died` and `killed`, then finishes what ends with it. */
+/* At 0 life, runs the `dying` hooks. True if the entity is dead after them. */
+bool rpg_begin_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit);
+/* Raises `died` and `killed`, then ends the buffs that do not survive death. */
 void rpg_finish_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit);
-/* Both, without a source, if the entity is alive at 0 life. */
+/* Both halves, without a source, if the entity is alive at 0 life. */
 void rpg_perish(rpg_world *world, rpg_entity *entity);
 
 #endif

@@ -1,4 +1,4 @@
-/* A hit is explained by dealing it: the pipeline reports each step, and leaves out each write. */
+/* Explaining a hit by a dry run: the pipeline reports each step, and skips each write. */
 #include "sim/combat/explain.h"
 
 #include "base/text.h"
@@ -62,7 +62,7 @@ void rpg_note_skipped_step(rpg_world *world, const rpg_event_instance *hit, cons
            (rpg_explained_step){.name = name, .from = rpg_effect_name(effect), .note = why});
 }
 
-static void explain_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
+static void explain_hooks(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
                           rpg_event_instance *hit) {
   if (rpg_is_valid(entity))
     rpg_dispatch(world, entity, rpg_built_in_event(world, which), hit);
@@ -70,8 +70,8 @@ static void explain_stage(rpg_world *world, rpg_entity *entity, rpg_built_in_eve
 
 void rpg_explain_landing(rpg_world *world, rpg_event_instance *hit, bool is_fatal) {
   rpg_note_step(world, hit, "life", NULL, is_fatal ? "none is left" : NULL);
-  explain_stage(world, hit->target, RPG_ON_TOOK_DAMAGE, hit);
-  explain_stage(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
+  explain_hooks(world, hit->target, RPG_ON_TOOK_DAMAGE, hit);
+  explain_hooks(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
 }
 
 /* ---- The table for people ---- */
@@ -127,7 +127,7 @@ rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_
   /* Nothing here calls back, so the dice may roll even for a caller that may only read. */
   const uint32_t frozen = world->calls.frozen;
   world->calls.frozen = 0;
-  rpg_hold(target); /* what is waiting to settle on it goes on waiting */
+  rpg_hold(target); /* released without settling, since a dry run must not run watchers */
   rpg_hit_explanation made = {0};
   made.outcome = rpg_apply_damage(world, target, &hit, &made.removed);
   target->holds--;

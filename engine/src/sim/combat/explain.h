@@ -22,7 +22,7 @@ RPG_RARE void rpg_note_step(rpg_world *world, const rpg_event_instance *hit, con
 RPG_RARE void rpg_note_skipped_step(rpg_world *world, const rpg_event_instance *hit,
                                     const char *name, const rpg_effect *effect, const char *why);
 
-/* The arguments cost nothing while no one is listening. */
+/* The arguments are evaluated only for a trace or an explanation. */
 #define RPG_NOTE_STEP(world, hit, ...)                                                             \
   (rpg_steps_are_noted(world, hit) ? rpg_note_step(world, hit, __VA_ARGS__) : (void)0)
 #define RPG_NOTE_SKIPPED_STEP(world, hit, ...)                                                     \

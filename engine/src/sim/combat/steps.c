@@ -1,3 +1,4 @@
+/* Rolling, converting and changing the parts of a hit. */
 #include "sim/combat/steps.h"
 
 #include "sim/combat/explain.h"
@@ -9,7 +10,7 @@
 
 /* ---- Formulas that are evaluated once for each part of a hit ---- */
 
-/* Turns the context to one part of its hit. */
+/* Points the context at one part of its hit. */
 static RPG_INLINE void consider_part(rpg_context *context, rpg_damage_type *type,
                                      rpg_number amount) {
   context->type = type;
@@ -30,7 +31,7 @@ static RPG_INLINE part_formula part_formula_of(const rpg_formula *formula) {
   return (part_formula){formula, is_name ? formula->inputs[0] : (rpg_input){0}, is_name};
 }
 
-/* For one that `is_name`. Null if the type has no such value. */
+/* For a formula that `is_name`. Null if the type has no such value. */
 static RPG_INLINE rpg_value *named_value(rpg_world *world, part_formula name,
                                          rpg_damage_type *type) {
   return name.input.source == RPG_INPUT_OWN ? rpg_value_at(world, name.input.index)
@@ -204,7 +205,7 @@ typedef struct conversion {
   rpg_number open[RPG_MAX_DAMAGE_TYPES];
 } conversion;
 
-/* From 1; 0 for a type that is not in the order. */
+/* The type's position in the conversion order, from 1; 0 if it is not in the order. */
 static uint32_t place_in_order(const rpg_event_changes *changes, uint32_t type) {
   uint32_t place = changes->order_count;
   while (place > 0 && changes->order[place - 1] != type)
@@ -253,7 +254,7 @@ static void split_portions(conversion *self, uint32_t from, rpg_number whole, rp
   rpg_charge_walk(world, work->portions.count);
 }
 
-static void hand_over(conversion *self, uint32_t from, uint32_t to, rpg_number amount) {
+static void transfer(conversion *self, uint32_t from, uint32_t to, rpg_number amount) {
   const bool goes_on = place_in_order(self->changes, to) > place_in_order(self->changes, from);
   rpg_number *sum = goes_on ? &self->open[to] : &rpg_event_instance_parts(self->hit)[to];
   *sum = rpg_add(*sum, amount);
@@ -283,23 +284,23 @@ static void convert_from(conversion *self, uint32_t from) {
     self->of_part->type = rpg_damage_type_at(world, to);
     const rpg_number extra = run_by_part(self->of_part, self->extra);
     if (extra > 0)
-      hand_over(self, from, to, rpg_multiply(whole, extra));
+      transfer(self, from, to, rpg_multiply(whole, extra));
     shares[count].to = to;
     shares[count].share = to == from ? 0 : rpg_max(0, run_by_part(self->of_part, self->converted));
     total = rpg_add(total, shares[count].share);
     count += shares[count].share > 0;
   }
-  /* Scaling the running total, not each share, leaves no rounding over. */
+  /* Scaling the running total, not each share, makes the shares add up exactly. */
   rpg_number running = 0;
   rpg_number moved = 0;
   for (uint32_t i = 0; i < count; i++) {
     running = rpg_add(running, shares[i].share);
     const rpg_number amount =
         (total > RPG_ONE ? rpg_scale(whole, running, total) : rpg_multiply(whole, running)) - moved;
-    hand_over(self, from, shares[i].to, amount);
+    transfer(self, from, shares[i].to, amount);
     moved += amount;
   }
-  hand_over(self, from, from, whole - moved);
+  transfer(self, from, from, whole - moved);
   for (uint32_t i = 0; self->keeps_portions && i < self->hit->work->portions.count; i++) {
     rpg_portion *portion = &self->hit->work->portions.items[i];
     portion->weight = portion->type == from && !portion->is_final ? 0 : portion->weight;
@@ -358,7 +359,7 @@ RPG_OUT_OF_LINE static void change_parts(rpg_context *of_part, rpg_event_instanc
       consider_part(of_part, rpg_damage_type_at(of_part->world, i), parts[i]);
       parts[i] = rpg_max(0, rpg_run_in(of_part, changes->part));
       if (hit->work->portions.count > 0) {
-        of_part->amount = 0; /* what it would give for nothing was not converted from anything */
+        of_part->amount = 0; /* what the formula gives for 0 is added damage, not converted */
         reweigh_portions(of_part->world, hit->work, i, parts[i],
                          rpg_run_in(of_part, changes->part));
       }

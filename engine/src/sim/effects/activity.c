@@ -1,3 +1,4 @@
+/* Switching effects between active and dormant. */
 #include "sim/effects/activity.h"
 
 #include "sim/effects/hooks.h"
@@ -9,7 +10,7 @@ static rpg_list group_of(const rpg_entity *owner, const rpg_effect_type *type) {
   return rpg_keyed_list_at(owner, rpg_key(RPG_LIST_GROUP, 0, type->group->name.index));
 }
 
-/* Those that finding the leader has passed over. */
+/* How many members the search for the leader passed, to charge the budget. */
 static uint64_t members_before(const rpg_effect *member, const rpg_effect *leader) {
   uint64_t count = 0;
   RPG_EACH (rpg_link, link, group_of(member->owner, member->type), node) {
@@ -67,7 +68,8 @@ void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
     rpg_aura_drop_targets(world, effect);
 }
 
-/* A hook that is skipped has told nothing, so the two hooks alternate whatever is skipped. */
+/* A skipped hook leaves `told_active` as it was, so that on_activate and on_deactivate always
+ * alternate. */
 static bool call_activity_hook(rpg_world *world, rpg_effect *effect) {
   const bool active = effect->active;
   if (!effect->object.live || effect->told_active == active)
@@ -87,8 +89,8 @@ void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect) {
   }
   if (!effect->active)
     rpg_effect_stand_down(world, effect);
-  /* The hook could not hear of a change that it caused while it was running. It hears of one now,
-   * but only once, since two hooks may undo each other for ever. */
+  /* A hook that changes its own effect's activity cannot be re-entered for that change, so it runs
+   * again here. Only once, since two hooks may undo each other for ever. */
   if (call_activity_hook(world, effect) && !effect->type->reentrant)
     (void)call_activity_hook(world, effect);
 }

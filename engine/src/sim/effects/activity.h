@@ -1,5 +1,4 @@
-/* Acting and dormant. An effect acts while its `when` holds and no other of its group outranks it.
- */
+/* Dormancy: an effect is active while its `when` holds and none of its group outranks it. */
 #ifndef RPG_ACTIVITY_H
 #define RPG_ACTIVITY_H
 
@@ -10,14 +9,16 @@ rpg_effect *rpg_group_leader(const rpg_entity *owner, const rpg_effect_type *typ
 /* Who should act in this effect's place: its group's leader, or itself, or null. */
 rpg_effect *rpg_effect_acting_for(rpg_effect *effect);
 
-/* After a change to `effect`, given who acted for it before. It runs no script. */
+/* After a change to `effect`: makes the right effect active in place of `before`. It runs no
+ * script. */
 rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before);
 /* Records whether its `when` holds, and hands over accordingly. */
 rpg_handover rpg_effect_set_condition(rpg_world *world, rpg_effect *effect, bool holds);
-/* Stands the effect down if it is dormant, and runs on_activate or on_deactivate if one is due. */
+/* Stops the effect's runs and aura if it is dormant, and runs on_activate or on_deactivate if one
+ * is due. */
 void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect);
 
-/* Tells those that are still as the handover left them. */
+/* Runs the activity hooks of both effects, unless an earlier hook has made that needless. */
 static inline void rpg_handover_tell(rpg_world *world, rpg_handover handover) {
   rpg_effect *const parties[] = {handover.from, handover.to};
   for (size_t i = 0; i < RPG_COUNT(parties); i++) {
@@ -30,11 +31,11 @@ static inline void rpg_handover_tell(rpg_world *world, rpg_handover handover) {
 /* Ends what it had under way: its rules' runs, and what its aura granted. */
 void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect);
 
-/* One round of a settle: whether any `when` has turned. */
+/* One round of a settle. True if any `when` has changed. */
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed);
 /* A settle has given up on the entity's conditions: marks the effects that are left unsettled. */
 void rpg_effects_note_unsettled(rpg_world *world, const rpg_entity *entity);
-/* Wakes it or puts it to sleep, without telling it. */
+/* Makes the effect active or dormant, without running its hooks. */
 void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active);
 
 #endif

@@ -1,3 +1,4 @@
+/* Adding a buff, or refreshing the instance that an entity already has. */
 #include "sim/effects/apply.h"
 
 #include "core/backlog.h"
@@ -13,15 +14,15 @@ static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *
   return rpg_tally(entity, rpg_key(RPG_TALLY_INSTANCES, type->index, 0));
 }
 
-/* ---- Whether it may ---- */
+/* ---- Refusals ---- */
 
 RPG_OUT_OF_LINE static bool is_immune(rpg_world *world, const rpg_entity *entity,
                                       const rpg_tags *tags) {
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_IMMUNITIES), node) {
-    const rpg_effect_type *ward = link->effect->type;
-    rpg_charge(world, ward->immune_count);
-    for (uint32_t i = 0; link->effect->active && i < ward->immune_count; i++)
-      if (rpg_tags_have(tags, ward->immune[i]))
+    const rpg_effect_type *immunity = link->effect->type;
+    rpg_charge(world, immunity->immune_count);
+    for (uint32_t i = 0; link->effect->active && i < immunity->immune_count; i++)
+      if (rpg_tags_have(tags, immunity->immune[i]))
         return true;
   }
   return false;
@@ -42,7 +43,7 @@ static RPG_INLINE rpg_status refusal_of(rpg_world *world, const rpg_entity *enti
   return type->ends_with_source && source_is_lost ? RPG_REFUSED_EXPIRED : RPG_OK;
 }
 
-/* ---- What it will be ---- */
+/* ---- The draft, and the receiving_buff hooks ---- */
 
 /* `existing` is null for a new instance. */
 static RPG_INLINE void draft_buff(rpg_world *world, rpg_entity *entity,
@@ -62,7 +63,7 @@ static RPG_INLINE void draft_buff(rpg_world *world, rpg_entity *entity,
   buff->stacks = (int32_t)rpg_min(stacks, buff->max_stacks);
 }
 
-RPG_OUT_OF_LINE static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
+RPG_OUT_OF_LINE static rpg_status run_hooks(rpg_world *world, rpg_entity *entity,
                                             rpg_application *application) {
   rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_NEW_BUFF, 0);
   rpg_event_instance_set_parties(world, instance, application->source, NULL,
@@ -81,7 +82,7 @@ RPG_OUT_OF_LINE static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity
   return cancelled ? RPG_REFUSED_CANCELLED : refusal_of(world, entity, application);
 }
 
-/* ---- More of an old one ---- */
+/* ---- Refreshing an instance ---- */
 
 static RPG_INLINE int64_t refreshed_ticks(rpg_refresh policy, int64_t duration, int64_t left) {
   switch (policy) {
@@ -113,8 +114,8 @@ static RPG_INLINE void refresh_exact_end(rpg_world *world, rpg_effect *buff, rpg
   rpg_set_time_left(world, buff, duration, exact);
 }
 
-static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t duration,
-                                   rpg_number exact) {
+static RPG_INLINE void refresh_timers(rpg_world *world, rpg_effect *buff, int64_t duration,
+                                      rpg_number exact) {
   const rpg_effect_type *type = buff->type;
   /* What an aura granted has no time of its own to keep: it becomes a direct copy. */
   const rpg_refresh policy = buff->by_aura ? RPG_REFRESH_RESTART : type->refresh;
@@ -136,7 +137,7 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
   const rpg_effect_type *type = buff->type;
   rpg_handover handover = {0};
   rpg_effect_update(world, buff, draft);
-  wind_clocks(world, buff, rpg_whole_ticks(exact_ticks), exact_ticks);
+  refresh_timers(world, buff, rpg_whole_ticks(exact_ticks), exact_ticks);
   if (type->has_extra) {
     rpg_extra(buff)->duration = rpg_stack_duration(buff, exact_ticks);
     rpg_extra(buff)->shield = rpg_max(0, rpg_effect_evaluate(world, buff, type->shield.amount, 0));
@@ -154,10 +155,10 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
   rpg_handover_tell(world, handover);
 }
 
-/* ---- A new one ---- */
+/* ---- Adding an instance ---- */
 
-RPG_OUT_OF_LINE static void start_on_instance(rpg_world *world, rpg_effect *buff) {
-  /* Rules hear of it before anything that on_start causes, its own loss included. */
+RPG_OUT_OF_LINE static void start_with_event(rpg_world *world, rpg_effect *buff) {
+  /* Rules get `gained_buff` before any event that on_start causes, `lost_buff` included. */
   const rpg_event_type *gained = rpg_built_in_event(world, RPG_ON_GAINED_BUFF);
   rpg_event_instance *instance = rpg_event_instance_of_buff(world, buff, NULL);
   rpg_announce(world, buff->owner, gained, instance);
@@ -168,9 +169,9 @@ RPG_OUT_OF_LINE static void start_on_instance(rpg_world *world, rpg_effect *buff
 }
 
 static RPG_INLINE void start(rpg_world *world, rpg_effect *buff) {
-  if (rpg_is_heard(world, buff->owner, RPG_ON_GAINED_BUFF) ||
+  if (rpg_has_built_in_listeners(world, buff->owner, RPG_ON_GAINED_BUFF) ||
       buff->type->own_hooks[RPG_HOOK_START] != NULL)
-    start_on_instance(world, buff);
+    start_with_event(world, buff);
   else
     buff->started = true;
 }
@@ -208,8 +209,9 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
 /* `*applied` is the instance that it would add to, as things stand. */
 RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *entity,
                                                 rpg_application application, rpg_effect **applied) {
-  if (*applied != NULL && (*applied)->doomed) {
-    /* A hook has revived the entity: what is applied now must not go with the life before. */
+  if (*applied != NULL && (*applied)->ends_with_death) {
+    /* A death hook has revived the entity. The old instance is about to end with that death, and
+     * must not take this application with it. */
     (void)rpg_effect_finish(world, *applied, RPG_REASON_DEATH);
     *applied = rpg_event_instance_for(entity, application.type, application.source);
     RPG_TRY(refusal_of(world, entity, &application));
@@ -221,7 +223,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
         rpg_effect_evaluate(world, &draft.effect, application.type->duration, RPG_NONE);
   }
   if (rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF)) {
-    RPG_TRY(ask_hooks(world, entity, &application));
+    RPG_TRY(run_hooks(world, entity, &application));
     *applied = rpg_event_instance_for(entity, application.type, application.source);
     draft_buff(world, entity, &application, *applied, &draft);
   }
@@ -267,8 +269,8 @@ static RPG_INLINE rpg_status apply_held(rpg_world *world, rpg_entity *entity,
   if (RPG_LIKELY(is_routine(world, entity, application))) {
     if (buff == NULL && type->is_bare)
       return add_bare(world, entity, type, source, applied);
-    if (buff != NULL && !buff->doomed && (source == NULL || source == buff->source)) {
-      wind_clocks(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
+    if (buff != NULL && !buff->ends_with_death && (source == NULL || source == buff->source)) {
+      refresh_timers(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
       return RPG_OK;
     }
   }

@@ -1,4 +1,4 @@
-/* Applying a buff: whether it may, and whether it is a new one or more of an old one. */
+/* Applying buffs. */
 #ifndef RPG_APPLY_H
 #define RPG_APPLY_H
 

@@ -1,3 +1,4 @@
+/* Compiling auras, finding their targets, and granting their buffs. */
 #include "sim/effects/aura.h"
 
 #include "core/backlog.h"
@@ -14,14 +15,15 @@
 
 #include <string.h>
 
-/* ---- Compiling ---- */
-
-static const rpg_effect_type *buff_named(const rpg_symbol *name) {
-  return (const rpg_effect_type *)name->definitions[RPG_DEFINITION_BUFF];
+static rpg_effect_type *buff_named(const rpg_symbol *name) {
+  return (rpg_effect_type *)name->definitions[RPG_DEFINITION_BUFF];
 }
 
-/* No ring exists yet, so following the grants from a new buff ends, at it or elsewhere. */
-static rpg_status refuse_ring(rpg_world *world, const rpg_effect_type *type) {
+/* ---- Compiling ---- */
+
+/* The buffs defined so far form no cycle, so following the grants from a new one ends, at that buff
+ * or elsewhere. */
+static rpg_status refuse_cycle(rpg_world *world, const rpg_effect_type *type) {
   const rpg_symbol *last = type->definition.symbol;
   for (const rpg_symbol *next = type->aura.buff; next != type->definition.symbol;
        next = buff_named(next)->aura.buff) {
@@ -79,7 +81,7 @@ rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_a
   aura->linger = def->linger;
   aura->inputs = rpg_inputs_of(aura->radius);
   RPG_TRY(compile_params(world, type, def));
-  RPG_TRY(type->kind == RPG_EFFECT_BUFF ? refuse_ring(world, type) : RPG_OK);
+  RPG_TRY(type->kind == RPG_EFFECT_BUFF ? refuse_cycle(world, type) : RPG_OK);
   return buff_named(aura->buff) == NULL ? RPG_OK : rpg_aura_check(world, type);
 }
 
@@ -105,12 +107,14 @@ enum { FEW_AURA_TARGETS = 8 };
 
 static const rpg_aura_spec *spec_of(const rpg_aura *aura) { return &aura->effect->type->aura; }
 
-static rpg_effect_type *buff_of(const rpg_aura *aura) {
-  return (rpg_effect_type *)spec_of(aura)->buff->definitions[RPG_DEFINITION_BUFF];
+static rpg_effect_type *buff_of(const rpg_aura *aura) { return buff_named(spec_of(aura)->buff); }
+
+static rpg_list_key targets_key(const rpg_effect_type *buff) {
+  return rpg_key(RPG_LIST_AURA_TARGETS, buff->index, 0);
 }
 
-static rpg_list_key covers_key(const rpg_effect_type *buff) {
-  return rpg_key(RPG_LIST_AURA_TARGETS, buff->index, 0);
+static rpg_list targets_on(const rpg_entity *entity, const rpg_effect_type *buff) {
+  return rpg_keyed_list_at(entity, targets_key(buff));
 }
 
 static size_t params_size(const rpg_aura *aura) {
@@ -139,7 +143,7 @@ void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect) {
     rpg_list_remove(&world->auras.all, &rpg_extra(effect)->aura.in_world);
     rpg_backlog_forget(world, RPG_BACKLOG_AURAS, effect);
   }
-  world->auras.stale |= rpg_keyed_list_at(effect->owner, covers_key(effect->type)).first != NULL;
+  world->auras.stale |= targets_on(effect->owner, effect->type).first != NULL;
 }
 
 void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed) {
@@ -149,37 +153,36 @@ void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask chan
   }
 }
 
-/* ---- Covers ---- */
+/* ---- Aura targets ---- */
 
 rpg_aura_target *rpg_aura_target_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity) {
-  rpg_aura_target *aura_target = rpg_alloc(world->zone, sizeof *aura_target);
-  aura_target->aura = aura;
-  aura_target->entity = rpg_retain(entity);
-  rpg_list_append(&aura->aura_targets, &aura_target->in_aura);
-  rpg_keyed_list_join(world, entity, covers_key(buff_of(aura)), &aura_target->in_entity);
-  return aura_target;
+  rpg_aura_target *target = rpg_alloc(world->zone, sizeof *target);
+  target->aura = aura;
+  target->entity = rpg_retain(entity);
+  rpg_list_append(&aura->aura_targets, &target->in_aura);
+  rpg_keyed_list_join(world, entity, targets_key(buff_of(aura)), &target->in_entity);
+  return target;
 }
 
-void rpg_aura_target_set_until(rpg_world *world, rpg_aura_target *aura_target, int64_t until) {
-  world->auras.lingering += (uint32_t)(until != 0) - (uint32_t)(aura_target->until != 0);
-  aura_target->until = until;
+void rpg_aura_target_set_until(rpg_world *world, rpg_aura_target *target, int64_t until) {
+  world->auras.lingering += (uint32_t)(until != 0) - (uint32_t)(target->until != 0);
+  target->until = until;
 }
 
-void rpg_aura_target_destroy(rpg_world *world, rpg_aura_target *aura_target) {
-  rpg_aura_target_set_until(world, aura_target, 0);
-  rpg_list_remove(&aura_target->aura->aura_targets, &aura_target->in_aura);
-  rpg_keyed_list_leave(aura_target->entity, covers_key(buff_of(aura_target->aura)),
-                       &aura_target->in_entity);
-  rpg_release(world, aura_target->entity);
-  rpg_free(world->zone, aura_target, sizeof *aura_target);
+void rpg_aura_target_destroy(rpg_world *world, rpg_aura_target *target) {
+  rpg_aura_target_set_until(world, target, 0);
+  rpg_list_remove(&target->aura->aura_targets, &target->in_aura);
+  rpg_keyed_list_leave(target->entity, targets_key(buff_of(target->aura)), &target->in_entity);
+  rpg_release(world, target->entity);
+  rpg_free(world->zone, target, sizeof *target);
 }
 
 /* Where many auras overlap, it lists the aura's targets by entity and looks there instead. */
-static rpg_aura_target *find_aura_target(rpg_world *world, const rpg_aura *aura,
-                                         const rpg_entity *entity) {
+static rpg_aura_target *find_target(rpg_world *world, const rpg_aura *aura,
+                                    const rpg_entity *entity) {
   rpg_map *by_entity = &world->auras.aura_targets_by_entity;
   if (by_entity->count == 0) {
-    const rpg_node *node = rpg_keyed_list_at(entity, covers_key(buff_of(aura))).first;
+    const rpg_node *node = targets_on(entity, buff_of(aura)).first;
     for (int passed = 0; node != NULL && passed < FEW_AURA_TARGETS; passed++) {
       if (RPG_CONTAINER(rpg_aura_target, in_entity, node)->aura == aura)
         return RPG_CONTAINER(rpg_aura_target, in_entity, node);
@@ -187,13 +190,13 @@ static rpg_aura_target *find_aura_target(rpg_world *world, const rpg_aura *aura,
     }
     if (node == NULL)
       return NULL;
-    RPG_EACH (rpg_aura_target, aura_target, aura->aura_targets, in_aura)
-      rpg_map_put(world->zone, by_entity, aura_target->entity->number)->pointer = aura_target;
+    RPG_EACH (rpg_aura_target, target, aura->aura_targets, in_aura)
+      rpg_map_put(world->zone, by_entity, target->entity->number)->pointer = target;
   }
   return rpg_map_get(by_entity, entity->number);
 }
 
-static void release_member(rpg_world *world, void *entity, void *buff) {
+static void reconcile_after_drop(rpg_world *world, void *entity, void *buff) {
   rpg_aura_reconcile(world, entity, buff, RPG_REASON_REMOVED, false);
 }
 
@@ -201,40 +204,37 @@ void rpg_aura_drop_targets(rpg_world *world, rpg_effect *effect) {
   rpg_aura *aura = &rpg_extra(effect)->aura;
   rpg_sort_buffer members = rpg_borrow_sort_buffer(world);
   while (aura->aura_targets.first != NULL) {
-    rpg_aura_target *aura_target =
-        RPG_CONTAINER(rpg_aura_target, in_aura, aura->aura_targets.first);
-    RPG_PUSH(world->zone, members,
-             (rpg_sort_item){aura_target->entity, {aura_target->entity->number}});
-    rpg_aura_target_destroy(world, aura_target);
+    rpg_aura_target *target = RPG_CONTAINER(rpg_aura_target, in_aura, aura->aura_targets.first);
+    RPG_PUSH(world->zone, members, (rpg_sort_item){target->entity, {target->entity->number}});
+    rpg_aura_target_destroy(world, target);
   }
   if (!effect->object.live)
     rpg_aura_free_params(world, aura, spec_of(aura));
   rpg_sort(world->zone, &members);
   for (uint32_t i = 0; i < members.count; i++)
-    rpg_follow_through(world, release_member, members.items[i].item, buff_of(aura));
+    rpg_follow_through(world, reconcile_after_drop, members.items[i].item, buff_of(aura));
   rpg_return_sort_buffer(world, members);
 }
 
-/* A buff that outlives death has asked to go on. */
-static bool is_shining(const rpg_effect *effect) {
+/* A dead entity's gear and traits emit no aura; a buff that survives death does. */
+static bool is_emitting(const rpg_effect *effect) {
   return effect->active && (effect->owner->alive || effect->type->kind == RPG_EFFECT_BUFF);
 }
 
 void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier) {
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(carrier, RPG_LIST_AURAS), node)
-    if (link->effect->object.live && !is_shining(link->effect))
+    if (link->effect->object.live && !is_emitting(link->effect))
       rpg_aura_drop_targets(world, link->effect);
 }
 
 /* ---- The step: first every aura target, which runs no script; then the buffs ---- */
 
-static void list_member(rpg_world *world, const rpg_aura_target *aura_target, rpg_reason reason) {
-  const uint64_t buff_and_reason =
-      (uint64_t)buff_of(aura_target->aura)->definition.index << 8 | reason;
-  RPG_PUSH(world->zone, world->due,
-           (rpg_sort_item){
-               aura_target->entity,
-               {aura_target->aura->effect->serial, aura_target->entity->number, buff_and_reason}});
+static void queue_to_reconcile(rpg_world *world, const rpg_aura_target *target, rpg_reason reason) {
+  const uint64_t buff_and_reason = (uint64_t)buff_of(target->aura)->definition.index << 8 | reason;
+  RPG_PUSH(
+      world->zone, world->due,
+      (rpg_sort_item){target->entity,
+                      {target->aura->effect->serial, target->entity->number, buff_and_reason}});
 }
 
 static bool affects(const rpg_aura *aura, const rpg_entity *entity) {
@@ -254,7 +254,7 @@ bool rpg_aura_evaluate_params(rpg_world *world, rpg_aura *aura) {
   return changed;
 }
 
-static void aura_target_those_in_range(rpg_world *world, rpg_aura *aura) {
+static void add_targets_in_range(rpg_world *world, rpg_aura *aura) {
   const bool params_changed = rpg_aura_evaluate_params(world, aura);
   const rpg_number radius = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0);
   const rpg_sort_buffer *hits =
@@ -270,38 +270,37 @@ static void aura_target_those_in_range(rpg_world *world, rpg_aura *aura) {
     rpg_entity *entity = hits->items[i].item;
     if (!affects(aura, entity))
       continue;
-    rpg_aura_target *aura_target = find_aura_target(world, aura, entity);
-    const bool is_new = aura_target == NULL;
-    aura_target = is_new ? rpg_aura_target_create(world, aura, entity) : aura_target;
-    if (is_new || params_changed || aura_target->until != 0 ||
-        !rpg_aura_target_is_served(aura_target, buff_of(aura)))
-      list_member(world, aura_target, RPG_REASON_REMOVED);
-    aura_target->seen = world->auras.pass;
-    rpg_aura_target_set_until(world, aura_target, 0);
+    rpg_aura_target *target = find_target(world, aura, entity);
+    const bool is_new = target == NULL;
+    target = is_new ? rpg_aura_target_create(world, aura, entity) : target;
+    if (is_new || params_changed || target->until != 0 ||
+        !rpg_aura_target_is_served(target, buff_of(aura)))
+      queue_to_reconcile(world, target, RPG_REASON_REMOVED);
+    target->seen = world->auras.pass;
+    rpg_aura_target_set_until(world, target, 0);
   }
   rpg_map_clear(world->zone, &world->auras.aura_targets_by_entity);
 }
 
-static void uncover_those_gone(rpg_world *world, rpg_aura *aura, bool shining) {
+static void drop_targets_out_of_range(rpg_world *world, rpg_aura *aura, bool emitting) {
   const rpg_number linger = spec_of(aura)->linger;
   for (rpg_node *node = aura->aura_targets.first; node != NULL;) {
-    rpg_aura_target *aura_target = RPG_CONTAINER(rpg_aura_target, in_aura, node);
+    rpg_aura_target *target = RPG_CONTAINER(rpg_aura_target, in_aura, node);
     node = rpg_node_next(node);
-    if (aura_target->seen == world->auras.pass)
+    if (target->seen == world->auras.pass)
       continue;
-    const bool may_linger = shining && linger > 0 && aura_target->entity->alive;
-    if (may_linger && aura_target->until == 0) {
-      rpg_aura_target_set_until(world, aura_target,
-                                rpg_tick_after(world, rpg_ticks(world, linger)));
-      list_member(world, aura_target, RPG_REASON_REMOVED);
-    } else if (!may_linger || aura_target->until <= world->now) {
-      list_member(world, aura_target, may_linger ? RPG_REASON_EXPIRED : RPG_REASON_REMOVED);
-      rpg_aura_target_destroy(world, aura_target);
+    const bool may_linger = emitting && linger > 0 && target->entity->alive;
+    if (may_linger && target->until == 0) {
+      rpg_aura_target_set_until(world, target, rpg_tick_after(world, rpg_ticks(world, linger)));
+      queue_to_reconcile(world, target, RPG_REASON_REMOVED);
+    } else if (!may_linger || target->until <= world->now) {
+      queue_to_reconcile(world, target, may_linger ? RPG_REASON_EXPIRED : RPG_REASON_REMOVED);
+      rpg_aura_target_destroy(world, target);
     }
   }
 }
 
-static void update_aura_targets(rpg_world *world, rpg_aura *aura) {
+static void update_targets(rpg_world *world, rpg_aura *aura) {
   const rpg_effect *effect = aura->effect;
   rpg_status status = rpg_aura_check(world, effect->type);
   status = status == RPG_OK ? rpg_admit(world) : status;
@@ -310,13 +309,13 @@ static void update_aura_targets(rpg_world *world, rpg_aura *aura) {
     world->auras.retrying = true;
     return;
   }
-  const bool shining = is_shining(effect);
-  if (shining)
-    aura_target_those_in_range(world, aura);
-  uncover_those_gone(world, aura, shining);
+  const bool emitting = is_emitting(effect);
+  if (emitting)
+    add_targets_in_range(world, aura);
+  drop_targets_out_of_range(world, aura, emitting);
 }
 
-static void update_all_aura_targets(rpg_world *world) {
+static void update_all_targets(rpg_world *world) {
   rpg_sort_buffer carriers = rpg_borrow_sort_buffer(world);
   RPG_EACH (rpg_aura, aura, world->auras.all, in_world)
     RPG_PUSH(world->zone, carriers, (rpg_sort_item){.item = aura->effect});
@@ -326,7 +325,7 @@ static void update_all_aura_targets(rpg_world *world) {
     const rpg_effect *effect = carriers.items[i].item;
     if (rpg_has_time_for(world, RPG_BACKLOG_AURAS, effect)) {
       rpg_backlog_forget(world, RPG_BACKLOG_AURAS, effect);
-      update_aura_targets(world, &rpg_extra(effect)->aura);
+      update_targets(world, &rpg_extra(effect)->aura);
     } else {
       world->auras.stale = world->auras.retrying = true;
     }
@@ -341,7 +340,7 @@ void rpg_auras_step(rpg_world *world) {
   auras->stale = auras->retrying = false;
   auras->pass++;
   rpg_begin_work(world);
-  update_all_aura_targets(world);
+  update_all_targets(world);
   rpg_sort_buffer *due = &world->due;
   rpg_sort(world->zone, due);
   rpg_backlog_sort(world, RPG_OBJECT_ENTITY, due);
@@ -350,7 +349,7 @@ void rpg_auras_step(rpg_world *world) {
     const rpg_sort_item member = due->items[i];
     rpg_effect_type *buff =
         rpg_definition_at(world, RPG_DEFINITION_BUFF, (uint32_t)(member.keys[2] >> 8));
-    /* Each aura that covers it has listed it, and once is enough. */
+    /* Each aura that reaches the entity has listed it, and once is enough. */
     const uint64_t key =
         rpg_key(RPG_LIST_AURA_TARGETS, buff->index, ((rpg_object *)member.item)->slot);
     if (rpg_map_put(world->zone, &auras->reconciled, key)->count++ == 0)
@@ -388,34 +387,26 @@ rpg_status rpg_list_auras(rpg_world *world, rpg_aura_list *auras) {
 
 /* ---- Granting. Targets are freed at once, so none is kept across a hook. ---- */
 
-static rpg_entity *carrier_of(const rpg_aura_target *aura_target) {
-  return aura_target->aura->effect->owner;
+static rpg_entity *carrier_of(const rpg_aura_target *target) { return target->aura->effect->owner; }
+
+static rpg_number_list params_of(const rpg_aura_target *target) {
+  return (rpg_number_list){target->aura->params, target->aura->effect->type->aura.param_count};
 }
 
-static rpg_number_list params_of(const rpg_aura_target *aura_target) {
-  return (rpg_number_list){aura_target->aura->params,
-                           aura_target->aura->effect->type->aura.param_count};
-}
-
-static rpg_list aura_targets_on(const rpg_entity *entity, const rpg_effect_type *buff) {
-  return rpg_keyed_list_at(entity, rpg_key(RPG_LIST_AURA_TARGETS, buff->index, 0));
-}
-
-bool rpg_aura_target_is_served(const rpg_aura_target *aura_target, const rpg_effect_type *buff) {
+bool rpg_aura_target_is_served(const rpg_aura_target *target, const rpg_effect_type *buff) {
   if (buff->instances != RPG_INSTANCES_MANY)
-    return rpg_event_instance_for(aura_target->entity, buff, carrier_of(aura_target)) != NULL;
-  RPG_EACH (rpg_effect, instance, rpg_instances_of(aura_target->entity, buff), in_instances)
-    if (instance->by_aura && instance->source == carrier_of(aura_target))
+    return rpg_event_instance_for(target->entity, buff, carrier_of(target)) != NULL;
+  RPG_EACH (rpg_effect, instance, rpg_instances_of(target->entity, buff), in_instances)
+    if (instance->by_aura && instance->source == carrier_of(target))
       return true;
   return false;
 }
 
 /* ---- The strongest carrier ---- */
 
-static void draft_for(rpg_world *world, const rpg_aura_target *aura_target, rpg_effect_type *buff,
+static void draft_for(rpg_world *world, const rpg_aura_target *target, rpg_effect_type *buff,
                       rpg_draft *draft) {
-  rpg_draft_begin(world, draft, aura_target->entity, buff, NULL, carrier_of(aura_target),
-                  params_of(aura_target));
+  rpg_draft_begin(world, draft, target->entity, buff, NULL, carrier_of(target), params_of(target));
 }
 
 static int compare_strength(rpg_world *world, const rpg_aura_target *a, const rpg_aura_target *b,
@@ -444,33 +435,32 @@ static bool outranks(rpg_world *world, const rpg_aura_target *a, const rpg_aura_
 }
 
 /* The best of the aura targets that one instance stands for: all, or else one carrier's. */
-static rpg_aura_target *best_aura_target(rpg_world *world, const rpg_entity *entity,
-                                         rpg_effect_type *buff, const rpg_entity *carrier) {
+static rpg_aura_target *best_target(rpg_world *world, const rpg_entity *entity,
+                                    rpg_effect_type *buff, const rpg_entity *carrier) {
   rpg_aura_target *best = NULL;
-  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity) {
+  RPG_EACH (rpg_aura_target, target, targets_on(entity, buff), in_entity) {
     rpg_charge(world, 4);
-    const bool counts =
-        aura_target->aura->effect->object.live &&
-        (buff->instances == RPG_INSTANCES_ONE || carrier_of(aura_target) == carrier);
-    if (counts && (best == NULL || outranks(world, aura_target, best, buff)))
-      best = aura_target;
+    const bool counts = target->aura->effect->object.live &&
+                        (buff->instances == RPG_INSTANCES_ONE || carrier_of(target) == carrier);
+    if (counts && (best == NULL || outranks(world, target, best, buff)))
+      best = target;
   }
   return best;
 }
 
 /* ---- Reconciling ---- */
 
-static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_target *aura_target) {
+static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_target *target) {
   rpg_effect_type *buff = instance->type;
   rpg_draft draft;
-  draft_for(world, aura_target, buff, &draft);
+  draft_for(world, target, buff, &draft);
   draft.effect.stacks = instance->stacks;
   draft.effect.max_stacks = instance->max_stacks;
-  if (instance->source == carrier_of(aura_target)) {
+  if (instance->source == carrier_of(target)) {
     /* What it captured stands, and so do params that the aura does not give. */
     for (uint32_t i = 0; i < rpg_number_count(buff); i++)
       draft.numbers[i] = instance->numbers[i];
-    rpg_params_write(buff, params_of(aura_target), draft.numbers);
+    rpg_params_write(buff, params_of(target), draft.numbers);
   }
   rpg_effect_update(world, instance, &draft.effect);
   if (buff->group != NULL) {
@@ -484,18 +474,18 @@ static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_targ
 /* Applies the buff for one aura target that lacks it. False when there is none left to try. */
 static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff) {
   rpg_aura_target *lacking = NULL;
-  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity)
-    if (aura_target->tried != world->auras.pass && aura_target->until == 0 &&
-        !rpg_aura_target_is_served(aura_target, buff) &&
-        (lacking == NULL || aura_target->aura->effect->serial < lacking->aura->effect->serial))
-      lacking = aura_target;
+  RPG_EACH (rpg_aura_target, target, targets_on(entity, buff), in_entity)
+    if (target->tried != world->auras.pass && target->until == 0 &&
+        !rpg_aura_target_is_served(target, buff) &&
+        (lacking == NULL || target->aura->effect->serial < lacking->aura->effect->serial))
+      lacking = target;
   const rpg_aura_target *best =
-      lacking ? best_aura_target(world, entity, buff, carrier_of(lacking)) : NULL;
+      lacking ? best_target(world, entity, buff, carrier_of(lacking)) : NULL;
   if (best == NULL)
     return false;
-  RPG_EACH (rpg_aura_target, aura_target, aura_targets_on(entity, buff), in_entity)
-    if (buff->instances == RPG_INSTANCES_ONE || carrier_of(aura_target) == carrier_of(best))
-      aura_target->tried = world->auras.pass;
+  RPG_EACH (rpg_aura_target, target, targets_on(entity, buff), in_entity)
+    if (buff->instances == RPG_INSTANCES_ONE || carrier_of(target) == carrier_of(best))
+      target->tried = world->auras.pass;
   rpg_named_number params[RPG_MAX_PARAMS]; /* a hook may finish the aura, and free its own */
   const size_t param_count = params_of(best).count;
   for (size_t i = 0; i < param_count; i++)
@@ -509,12 +499,12 @@ static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *bu
   return true;
 }
 
-static void follow_aura_targets(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
-                                rpg_reason reason) {
+static void follow_targets(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
+                           rpg_reason reason) {
   RPG_EACH (rpg_effect, instance, rpg_instances_of(entity, buff), in_instances) {
     if (!instance->object.live || !instance->by_aura)
       continue;
-    const rpg_aura_target *best = best_aura_target(world, entity, buff, instance->source);
+    const rpg_aura_target *best = best_target(world, entity, buff, instance->source);
     if (best == NULL)
       (void)rpg_effect_finish(world, instance, reason);
     else
@@ -534,20 +524,20 @@ static bool has_time_to_grant(rpg_world *world, const rpg_entity *entity) {
 void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
                         rpg_reason reason, bool may_grant) {
   rpg_hold(entity);
-  follow_aura_targets(world, entity, buff, reason);
+  follow_targets(world, entity, buff, reason);
   bool granted = false;
   while (may_grant && has_time_to_grant(world, entity) && grant_next(world, entity, buff))
     granted = true;
   if (granted) {
     /* A receiving_buff hook may have ended the aura before its buff was there to end with it. */
-    follow_aura_targets(world, entity, buff, RPG_REASON_REMOVED);
+    follow_targets(world, entity, buff, RPG_REASON_REMOVED);
   }
   rpg_unhold(world, entity);
 }
 
 void rpg_auras_replace_expired(rpg_world *world, const rpg_effect *buff) {
   if (!buff->object.live && buff->owner->alive &&
-      aura_targets_on(buff->owner, buff->type).first != NULL) {
+      targets_on(buff->owner, buff->type).first != NULL) {
     world->auras.pass++; /* so that no aura target counts as tried */
     rpg_aura_reconcile(world, buff->owner, buff->type, RPG_REASON_REMOVED, true);
   }

@@ -1,6 +1,8 @@
-/* Auras. An aura keeps an rpg_aura_target for each entity in its range; each entity's buffs are
- * then brought into line with those. Keeping the two apart is what lets a buff pass from one
- * carrier to another without finishing. */
+/* Auras, which grant a buff to the entities in range.
+ *
+ * An aura keeps an rpg_aura_target for each such entity, and each entity's buffs are then
+ * reconciled with its targets. Keeping the two apart lets a buff pass from one carrier to another
+ * without finishing. */
 #ifndef RPG_AURA_H
 #define RPG_AURA_H
 
@@ -42,20 +44,19 @@ static inline bool rpg_auras_have_work(const rpg_auras *auras) {
   return auras->all.first != NULL && (auras->stale || auras->lingering > 0);
 }
 
-/* ---- Definitions (aura_spec.c) ---- */
+/* ---- Definitions ---- */
 
 rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_aura_def *def);
-/* That the buff of its aura, if it has one, has been defined by now, with the params it is given.
- */
+/* Checks that the aura's buff, if there is one, is defined by now and takes the aura's params. */
 rpg_status rpg_aura_check(rpg_world *world, const rpg_effect_type *type);
 
-/* ---- Covers (aura.c) ---- */
+/* ---- Aura targets ---- */
 
 void rpg_aura_attach(rpg_world *world, rpg_effect *effect);
 rpg_aura_target *rpg_aura_target_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity);
-void rpg_aura_target_set_until(rpg_world *world, rpg_aura_target *aura_target, int64_t until);
+void rpg_aura_target_set_until(rpg_world *world, rpg_aura_target *target, int64_t until);
 /* Leaves what it granted to be reconciled. */
-void rpg_aura_target_destroy(rpg_world *world, rpg_aura_target *aura_target);
+void rpg_aura_target_destroy(rpg_world *world, rpg_aura_target *target);
 /* On the carrier. True if any has changed. */
 bool rpg_aura_evaluate_params(rpg_world *world, rpg_aura *aura);
 void rpg_aura_free_params(rpg_world *world, rpg_aura *aura, const rpg_aura_spec *spec);
@@ -65,18 +66,19 @@ void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect);
 void rpg_aura_drop_targets(rpg_world *world, rpg_effect *effect);
 /* The same for the auras of a corpse's gear and traits, which are never taken off. */
 void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier);
-/* A tick's expiries come after its auras, which would leave the place of a direct copy empty. */
+/* Grants the aura's buff at once when a directly applied instance expires. Expiries come after the
+ * aura step, so the entity would otherwise lack the buff for a tick. */
 void rpg_auras_replace_expired(rpg_world *world, const rpg_effect *buff);
 /* From a settle: a radius or param of the entity's auras may have changed. */
 void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed);
 void rpg_auras_step(rpg_world *world);
 
-/* ---- Granting (aura_grant.c) ---- */
+/* ---- Granting ---- */
 
 /* Whether the target's entity has the aura's buff. */
-bool rpg_aura_target_is_served(const rpg_aura_target *aura_target, const rpg_effect_type *buff);
+bool rpg_aura_target_is_served(const rpg_aura_target *target, const rpg_effect_type *buff);
 /* Brings the entity's instances of the buff into line with its aura targets. It applies new ones
- * only if `may_grant`, and finishes those that are left uncovered for `reason`. */
+ * only if `may_grant`, and finishes for `reason` those that have no target left. */
 void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,
                         rpg_reason reason, bool may_grant);
 

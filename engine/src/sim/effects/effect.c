@@ -1,3 +1,4 @@
+/* Creating, attaching, updating and removing effects. */
 #include "sim/effects/effect.h"
 
 #include "sim/abilities/cast.h"
@@ -31,7 +32,7 @@ static rpg_watcher **watchers_of(const rpg_effect *effect) {
   return (rpg_watcher **)(rpg_links(effect) + effect->type->link_count);
 }
 
-/* ---- Making ---- */
+/* ---- Creating ---- */
 
 void rpg_draft_numbers(rpg_world *world, rpg_draft *draft, const rpg_effect *existing,
                        rpg_number_list params) {
@@ -175,7 +176,7 @@ static uint32_t link_to(const rpg_effect *effect, rpg_list_kind kind) {
   return index;
 }
 
-/* ---- Coming ---- */
+/* ---- Attaching ---- */
 
 static RPG_INLINE void join_instances(rpg_world *world, rpg_effect *effect) {
   rpg_keyed_list_join(world, effect->owner, rpg_key(RPG_LIST_INSTANCES, effect->type->index, 0),
@@ -198,8 +199,8 @@ void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect) {
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), 1);
   for (uint32_t i = 0; i < type->link_count; i++)
     join_keyed_list(world, effect, i);
-  /* Only now, so that a live buff hears of what its own coming changes. */
-  rpg_note_pool_change(world, owner);
+  /* After the lists, so that a live buff is notified of the changes that it causes itself. */
+  rpg_note_effect_list_change(world, owner);
   rpg_take_interest(owner, RPG_CHANNEL_SETTLE, rpg_inputs_of(type->when));
 }
 
@@ -243,7 +244,7 @@ RPG_INLINE_AT_LINK rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *
   if (!effect->type->is_bare)
     return attach_in_full(world, effect);
   join_instances(world, effect);
-  rpg_note_pool_change(world, owner);
+  rpg_note_effect_list_change(world, owner);
   effect->condition_holds = effect->active = effect->told_active = true;
   plug_in_modifiers(world, effect);
   rpg_timing_schedule(world, effect);
@@ -255,7 +256,7 @@ static void run_start(rpg_world *world, void *object, void *unused) {
   rpg_effect *effect = object;
   if (!effect->started) {
     effect->started = true;
-    rpg_call_vital_hook(world, effect, RPG_HOOK_START);
+    rpg_call_start_or_finish_hook(world, effect, RPG_HOOK_START);
   }
 }
 
@@ -296,7 +297,7 @@ void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number st
   }
 }
 
-/* ---- Going ---- */
+/* ---- Removing ---- */
 
 void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
@@ -335,13 +336,13 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   rpg_timing_pass_on_next_firing(world, handover);
   if (type->kind == RPG_EFFECT_TRAIT)
     rpg_trait_end_grants(world, effect);
-  rpg_note_pool_change(world, owner);
+  rpg_note_effect_list_change(world, owner);
   return handover;
 }
 
 static void run_finish(rpg_world *world, void *object, void *unused) {
   run_start(world, object, unused);
-  rpg_call_vital_hook(world, object, RPG_HOOK_FINISH);
+  rpg_call_start_or_finish_hook(world, object, RPG_HOOK_FINISH);
 }
 
 void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispeller) {
@@ -351,7 +352,8 @@ void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispe
     rpg_follow_through_to_script(world, run_finish, effect);
   if (type->stage != NULL)
     rpg_follow_through_to_script(world, rpg_cast_conclude, effect);
-  if (type->kind == RPG_EFFECT_BUFF && rpg_is_heard(world, effect->owner, RPG_ON_LOST_BUFF)) {
+  if (type->kind == RPG_EFFECT_BUFF &&
+      rpg_has_built_in_listeners(world, effect->owner, RPG_ON_LOST_BUFF)) {
     rpg_event_instance *instance = rpg_event_instance_of_buff(world, effect, dispeller);
     rpg_raise(world, effect->owner, rpg_built_in_event(world, RPG_ON_LOST_BUFF), instance);
     rpg_event_instance_release(world, instance);

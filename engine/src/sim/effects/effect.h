@@ -1,8 +1,8 @@
-/* One effect at work on one entity.
+/* An effect: one buff, trait, item or affix on one entity.
  *
- * Coming and going each have two halves. The first (attach, withdraw) changes every structure and
- * runs no script, so scripts never see one that is half there. The second (start, conclude) tells
- * the scripts, and may find that they have changed everything. */
+ * Adding and removing each have two halves. The first (attach, withdraw) updates every structure
+ * and runs no script, so scripts never see a partial effect. The second (start, conclude) runs the
+ * hooks, which may change anything. */
 #ifndef RPG_EFFECT_H
 #define RPG_EFFECT_H
 
@@ -20,7 +20,7 @@ typedef struct rpg_effect_extra {
   rpg_number shield, strength;
   rpg_number duration; /* in exact ticks: what each stack lasts, when they expire one by one */
   rpg_gear *gear;
-  rpg_cast *cast; /* of a stage (sim/abilities/cast.h) */
+  rpg_cast *cast; /* of a cast phase (sim/abilities/cast.h) */
   rpg_list grants;
   rpg_aura aura;
 } rpg_effect_extra;
@@ -41,15 +41,15 @@ struct rpg_effect {
   uint64_t serial : 48;
   uint64_t reason : 4;      /* an rpg_reason */
   uint64_t active : 1;      /* not dormant */
-  uint64_t told_active : 1; /* what its hooks last heard of that */
+  uint64_t told_active : 1; /* the value of `active` that its hooks were last run for */
   uint64_t condition_holds : 1;
   uint64_t unsettled : 1; /* a `loop` error left that at odds with its `when`, untested since */
   uint64_t started : 1;
   uint64_t paused : 1;
-  uint64_t clock_stopped : 1; /* paused or finished */
-  uint64_t by_aura : 1;       /* of a buff */
-  uint64_t
-      doomed : 1; /* of a buff: its owner died with it, and the hooks of that death still run */
+  uint64_t clock_stopped : 1;   /* paused or finished */
+  uint64_t by_aura : 1;         /* of a buff */
+  uint64_t ends_with_death : 1; /* of a buff: its owner died with it, and the hooks of that death
+                                   still run */
   uint64_t by_each : 1;         /* of a trait */
   uint64_t scales_locally : 1;  /* its item has modifiers with item scope */
   uint64_t parts_are_apart : 1; /* since a reload changed its type; else they follow it */
@@ -129,7 +129,8 @@ static inline rpg_list_key rpg_by_source_key(const rpg_effect_type *type,
   return rpg_key(RPG_LIST_BY_SOURCE, type->index, source == NULL ? 0 : source->object.slot);
 }
 
-/* An effect as it would be, for the formulas that decide how it will be. */
+/* A temporary effect on the stack, against which formulas such as `duration` are evaluated before
+ * the real one is created or refreshed. */
 typedef struct rpg_draft {
   rpg_effect effect;
   rpg_number numbers[RPG_MAX_PARAMS + RPG_MAX_CAPTURES];
@@ -172,7 +173,7 @@ rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft);
 /* The caller holds the owner from here until it has started the effect. */
 rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect);
 void rpg_effect_start(rpg_world *world, rpg_effect *effect);
-/* Likewise until it has concluded it. */
+/* The caller holds the owner from here until it has concluded the effect. */
 rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reason reason);
 void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispeller);
 /* Both halves. False if it had finished already. */
@@ -188,14 +189,14 @@ static inline bool rpg_effect_finish(rpg_world *world, rpg_effect *effect, rpg_r
 void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect);
 void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect);
 void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect);
-/* Its modifiers, watchers, rules, aura and timer. */
+/* Links its modifiers, and starts its watchers, rules, aura and timer. */
 void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect);
-/* Undoes those two, but for its timer. */
+/* Undoes rpg_effect_join_keyed_lists() and rpg_effect_plug_in(), but leaves the timer. */
 void rpg_effect_unplug(rpg_world *world, rpg_effect *effect);
 
 /* Takes the draft's numbers, stacks and source. */
 void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *draft);
-/* Moves it in its group. */
+/* Moves the effect to its new rank in its group. */
 void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength);
 
 void rpg_effect_remove(rpg_world *world, rpg_object *object);

@@ -1,4 +1,4 @@
-/* The API on one effect. */
+/* The API calls that inspect or change one effect through its id. */
 #include "sim/effects/timing.h"
 #include "sim/entities/entering.h"
 #include "sim/stats/change.h"

@@ -1,3 +1,4 @@
+/* Running hooks, with the guards against re-entry and loops. */
 #include "sim/effects/hooks.h"
 
 #include "sim/combat/explain.h"
@@ -18,7 +19,7 @@ static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_event
   rpg_invoke_nested(world, &frame, hook->callback, &details);
 }
 
-void rpg_call_vital_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
+void rpg_call_start_or_finish_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {
   rpg_hook *hook = effect->type->own_hooks[which];
   if (hook != NULL && !hook->site.off)
     call(world, effect, hook, NULL, which == RPG_HOOK_FINISH ? effect->reason : RPG_REASON_NONE, 0);

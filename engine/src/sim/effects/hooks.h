@@ -7,7 +7,7 @@
 
 /* on_start or on_finish, which no limit skips. Only from rpg_follow_through_to_script(), which
  * finds room. */
-void rpg_call_vital_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);
+void rpg_call_start_or_finish_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);
 /* Any other of its own, if it has it, has started and has not finished. False if the hook was
  * skipped because it is running already, or for a `loop` error. */
 bool rpg_call_own_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);

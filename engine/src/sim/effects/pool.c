@@ -1,3 +1,4 @@
+/* Querying, removing, dispelling and clearing an entity's buffs. */
 #include "sim/effects/pool.h"
 
 #include "sim/effects/tag_index.h"
@@ -14,14 +15,14 @@ static rpg_list instances_named(const rpg_entity *entity, const rpg_symbol *name
   return type == NULL ? (rpg_list){NULL} : rpg_instances_of(entity, type);
 }
 
-bool rpg_pool_has(rpg_world *world, rpg_entity *entity, const rpg_symbol *name_or_tag) {
+bool rpg_has_buff_or_trait(rpg_world *world, rpg_entity *entity, const rpg_symbol *name_or_tag) {
   if (instances_named(entity, name_or_tag, RPG_DEFINITION_BUFF).first != NULL ||
       instances_named(entity, name_or_tag, RPG_DEFINITION_TRAIT).first != NULL)
     return true;
   return name_or_tag->tags_effect && rpg_has_effect_tagged(world, entity, name_or_tag);
 }
 
-int64_t rpg_pool_stacks(rpg_world *world, const rpg_entity *entity, const rpg_symbol *buff) {
+int64_t rpg_count_stacks(rpg_world *world, const rpg_entity *entity, const rpg_symbol *buff) {
   int64_t stacks = 0;
   uint64_t instances = 0;
   RPG_EACH (rpg_effect, effect, instances_named(entity, buff, RPG_DEFINITION_BUFF), in_instances) {
@@ -33,7 +34,7 @@ int64_t rpg_pool_stacks(rpg_world *world, const rpg_entity *entity, const rpg_sy
 }
 
 /* Tags are not declared, so a name that nothing has is no error; but it is likely to be a typo. */
-static void warn_if_unheard_of(rpg_world *world, rpg_symbol *name) {
+static void warn_if_unknown(rpg_world *world, rpg_symbol *name) {
   if (name->tags_effect || name->warned_of || name->definitions[RPG_DEFINITION_BUFF] != NULL ||
       name->definitions[RPG_DEFINITION_TRAIT] != NULL)
     return;
@@ -54,8 +55,8 @@ rpg_status rpg_has(rpg_world *world, rpg_entity_id id, rpg_name name_or_tag, boo
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   RPG_TRY(rpg_symbol_from_name(world, name_or_tag, "the name or tag", &symbol));
-  warn_if_unheard_of(world, symbol);
-  RPG_OUT(has, rpg_pool_has(world, entity, symbol));
+  warn_if_unknown(world, symbol);
+  RPG_OUT(has, rpg_has_buff_or_trait(world, entity, symbol));
   return RPG_OK;
 }
 
@@ -64,7 +65,7 @@ rpg_status rpg_stacks(rpg_world *world, rpg_entity_id id, rpg_name buff, int64_t
   const rpg_definition *type = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
   RPG_FIND_NAME(type, world, RPG_DEFINITION_BUFF, buff);
-  RPG_OUT(stacks, rpg_pool_stacks(world, entity, type->symbol));
+  RPG_OUT(stacks, rpg_count_stacks(world, entity, type->symbol));
   return RPG_OK;
 }
 
@@ -106,19 +107,19 @@ rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
 
 /* ---- Finishing ---- */
 
-void rpg_pool_doom(rpg_world *world, rpg_entity *entity) {
+void rpg_buffs_mark_at_death(rpg_world *world, rpg_entity *entity) {
   rpg_charge(world, entity->effect_count);
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
-    effect->doomed = is_buff(effect) && !effect->type->keep_on_death;
+    effect->ends_with_death = is_buff(effect) && !effect->type->keep_on_death;
 }
 
-void rpg_pool_finish_doomed(rpg_world *world, rpg_entity *entity) {
+void rpg_buffs_finish_marked(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
-    if (effect->doomed)
+    if (effect->ends_with_death)
       (void)rpg_effect_finish(world, effect, RPG_REASON_DEATH);
 }
 
-void rpg_pool_finish_all(rpg_world *world, rpg_entity *entity) {
+void rpg_effects_finish_all(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
     (void)rpg_effect_finish(world, effect, RPG_REASON_DESPAWN);
 }

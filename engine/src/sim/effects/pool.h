@@ -5,13 +5,13 @@
 #include "sim/effects/effect.h"
 
 /* Whether a buff or trait of the entity's has this name or tag. */
-bool rpg_pool_has(rpg_world *world, rpg_entity *entity, const rpg_symbol *name_or_tag);
-int64_t rpg_pool_stacks(rpg_world *world, const rpg_entity *entity, const rpg_symbol *buff);
+bool rpg_has_buff_or_trait(rpg_world *world, rpg_entity *entity, const rpg_symbol *name_or_tag);
+int64_t rpg_count_stacks(rpg_world *world, const rpg_entity *entity, const rpg_symbol *buff);
 
 /* At a death, marks the buffs that end with it; when its hooks have run, finishes them. */
-void rpg_pool_doom(rpg_world *world, rpg_entity *entity);
-void rpg_pool_finish_doomed(rpg_world *world, rpg_entity *entity);
+void rpg_buffs_mark_at_death(rpg_world *world, rpg_entity *entity);
+void rpg_buffs_finish_marked(rpg_world *world, rpg_entity *entity);
 /* Finishes every effect of an entity that has been despawned. */
-void rpg_pool_finish_all(rpg_world *world, rpg_entity *entity);
+void rpg_effects_finish_all(rpg_world *world, rpg_entity *entity);
 
 #endif

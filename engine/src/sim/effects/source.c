@@ -1,3 +1,4 @@
+/* Capturing values from a buff's source, and keeping live buffs up to date. */
 #include "sim/effects/source.h"
 
 #include "sim/combat/damage.h"
@@ -31,8 +32,8 @@ rpg_number rpg_source_read(rpg_world *world, const rpg_effect *buff, rpg_entity 
              : plain;
 }
 
-/* A value that depends on the hit can change with the buff's owner, of which the source hears
- * nothing. So a live buff reads it in every tick. */
+/* A value that depends on the hit can change with the buff's owner, and the source is not notified
+ * of that. So a live buff polls it in every tick. */
 static void poll_if_need_be(rpg_world *world, const rpg_effect_type *type, rpg_entity *origin,
                             uint32_t at) {
   if (depends_on_hit(type, origin, at))
@@ -63,7 +64,7 @@ void rpg_source_follow(const rpg_effect *buff) {
 }
 
 /* Lists each capture that differs or is polled: the buff, which capture, and the new value. */
-static void read_afresh(rpg_world *world, rpg_node *member, rpg_mask changed) {
+static void recapture(rpg_world *world, rpg_node *member, rpg_mask changed) {
   rpg_effect *buff = RPG_CONTAINER(rpg_link, node, member)->effect;
   const rpg_effect_type *type = buff->type;
   if (!rpg_is_valid(rpg_effect_origin(buff)) || (live_inputs(type) & changed) == 0)
@@ -82,7 +83,7 @@ void rpg_live_buffs_step(rpg_world *world) {
     return;
   /* All read before any is written, so that their order makes no difference. */
   rpg_begin_work(world);
-  rpg_channel_drain(world, RPG_CHANNEL_LIVE, RPG_LIST_DEPENDANTS, read_afresh);
+  rpg_channel_drain(world, RPG_CHANNEL_LIVE, RPG_LIST_DEPENDANTS, recapture);
   for (uint32_t i = 0; i < world->due.count; i++) {
     const rpg_sort_item *update = &world->due.items[i];
     rpg_effect *buff = update->item;

@@ -1,3 +1,4 @@
+/* Building and searching the index of effects by tag. */
 #include "sim/effects/tag_index.h"
 
 #include "core/world.h"

@@ -1,5 +1,7 @@
-/* Finding an entity's buffs and traits by tag. One with few effects is walked. One with many gets
- * an index at its first look-up, and keeps it until a reload or its last effect's end. */
+/* Finding an entity's buffs and traits by tag.
+ *
+ * An entity with few effects is searched linearly. One with many gets an index at its first
+ * look-up, and keeps it until a reload or the end of its last effect. */
 #ifndef RPG_TAG_INDEX_H
 #define RPG_TAG_INDEX_H
 

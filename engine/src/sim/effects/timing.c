@@ -1,3 +1,4 @@
+/* Firing periodic effects and expiring buffs. */
 #include "sim/effects/timing.h"
 
 #include "core/backlog.h"
@@ -267,7 +268,7 @@ static bool is_behind(const rpg_world *world, const void *object) {
   return !effect->clock_stopped && (effect->expiry < world->now || owes_firing(world, effect));
 }
 
-static void take_late_turn(rpg_world *world, void *object) {
+static void run_overdue_timer(rpg_world *world, void *object) {
   rpg_effect *effect = object;
   const bool fires = owes_firing(world, effect);
   rpg_begin_work(world);
@@ -282,7 +283,7 @@ static void take_late_turn(rpg_world *world, void *object) {
 
 /* Those that are still behind leave `due`: this tick's work comes after what they owe. */
 RPG_RARE static void catch_up_with_backlog(rpg_world *world, rpg_sort_buffer *due) {
-  static const rpg_recurring_work TIMERS = {RPG_OBJECT_EFFECT, is_behind, take_late_turn};
+  static const rpg_recurring_work TIMERS = {RPG_OBJECT_EFFECT, is_behind, run_overdue_timer};
   rpg_backlog_catch_up(world, &TIMERS, due);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < due->count; i++) {
@@ -328,8 +329,8 @@ RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from
   rpg_prefetch_entities(world, &batch);
 }
 
-RPG_OUT_OF_LINE static void take_last_turn(rpg_world *world, rpg_effect *effect) {
-  /* A hook may have taken all its stacks but one since its turn to fire. */
+RPG_OUT_OF_LINE static void expire_if_due(rpg_world *world, rpg_effect *effect) {
+  /* A hook may have taken all its stacks but one since the firings of this tick. */
   if (is_in_last_tick(world, effect) && effect->type->expire_one)
     fire_to_the_end(world, effect);
   if (!effect->clock_stopped && effect->expiry <= world->now &&
@@ -374,7 +375,7 @@ void rpg_effect_timers_step(rpg_world *world) {
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
     if (effect->expiry <= world->now)
-      take_last_turn(world, effect);
+      expire_if_due(world, effect);
 
     rpg_timing_schedule(world, effect);
     rpg_release(world, effect);

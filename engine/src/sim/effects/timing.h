@@ -88,7 +88,8 @@ static RPG_INLINE void rpg_timing_schedule(rpg_world *world, rpg_effect *effect)
   if (effect->clock_stopped || due == RPG_NEVER) {
     rpg_wheel_cancel(world->effect_timers, &effect->timer);
   } else if (!rpg_timer_is_set(&effect->timer) || due < rpg_timer_due(&effect->timer)) {
-    /* Once this tick's timers are out of the wheel, what is due is in hand, or has been put off. */
+    /* Once this tick's timers have left the wheel, the step is handling what is due, or has put it
+     * off. */
     const int64_t soonest = world->now + (world->effect_timers_to_come ? 0 : 1);
     rpg_wheel_set(world->effect_timers, &effect->timer, rpg_max(due, soonest), world->now);
   }

@@ -1,3 +1,4 @@
+/* Defining traits, and giving them to entities by `each` or by grant. */
 #include "sim/effects/trait.h"
 
 #include "core/each_index.h"

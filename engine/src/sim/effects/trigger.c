@@ -1,4 +1,4 @@
-/* Firing a trigger: whether it does, and what it then does to others. */
+/* Testing a trigger's conditions, and running its actions. */
 #include "sim/effects/trigger.h"
 
 #include "core/clock.h"
@@ -67,8 +67,8 @@ static RPG_INLINE bool condition_holds(rpg_context *context, rpg_trigger_spec *t
 
 /* Damage that a hit triggers is a hit too. Were it to set off its owner's other triggers on that
  * event, ten of them would deal millions of hits. */
-static bool follows_from_its_like(const rpg_world *world, const rpg_entity *owner,
-                                  const rpg_trigger_spec *trigger) {
+static bool is_caused_by_sibling(const rpg_world *world, const rpg_entity *owner,
+                                 const rpg_trigger_spec *trigger) {
   const rpg_frame *frame = world->calls.frame;
   while (frame != NULL && (frame->trigger == NULL || frame->entity != owner ||
                            frame->trigger->kind != trigger->kind))
@@ -76,7 +76,7 @@ static bool follows_from_its_like(const rpg_world *world, const rpg_entity *owne
   return frame != NULL;
 }
 
-/* What is certain either way draws no dice. */
+/* A chance of 0 or 1 draws no random number. */
 static RPG_INLINE bool passes(rpg_context *context, rpg_trigger_spec *trigger, uint32_t key) {
   const bool is_explained = rpg_explainer_of(context->event) != NULL;
   if (trigger->when != NULL && !condition_holds(context, trigger, key)) {
@@ -236,7 +236,7 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
                       rpg_event_instance *instance, uint32_t key) {
   rpg_trigger_spec *trigger = hook->trigger;
   if (trigger->acts && !effect->type->reentrant &&
-      follows_from_its_like(world, effect->owner, trigger))
+      is_caused_by_sibling(world, effect->owner, trigger))
     return false;
   rpg_context context = {
       .reader = {rpg_context_read},

@@ -1,5 +1,6 @@
-/* Triggers (rpg/triggers.h). Each is one of its effect's hooks, and takes its place among them; it
- * only has formulas where the others have a callback. */
+/* Triggers (rpg/triggers.h): hooks that are made of formulas.
+ *
+ * A trigger is in the same lists as its effect's other hooks, and runs in the same order. */
 #ifndef RPG_TRIGGER_H
 #define RPG_TRIGGER_H
 

@@ -10,8 +10,8 @@ rpg_trigger_def rpg_default_trigger_def(void) {
   return (rpg_trigger_def){.size = sizeof(rpg_trigger_def)};
 }
 
-static rpg_status object(rpg_world *world, bool is_wrong, const char *objection) {
-  return is_wrong ? rpg_fail(world, RPG_ERROR_ARGUMENT, "%s", objection) : RPG_OK;
+static rpg_status refuse_if(rpg_world *world, bool is_wrong, const char *message) {
+  return is_wrong ? rpg_fail(world, RPG_ERROR_ARGUMENT, "%s", message) : RPG_OK;
 }
 
 static rpg_status compile_number(rpg_world *world, rpg_setting setting, bool by_part,
@@ -36,19 +36,20 @@ static rpg_status check_changes(rpg_world *world, const rpg_event_changes_def *d
   const bool is_hit = is_open && on->shape == RPG_EVENT_HIT;
   const bool has_amount = is_open && on->shape != RPG_EVENT_NEW_BUFF;
   const bool converts = def->convert != NULL || def->extra != NULL;
-  RPG_TRY(object(world, rolls && (def->roll_min == NULL || def->roll_max == NULL),
-                 "`roll` needs both ends"));
-  RPG_TRY(object(world, !is_hit && (converts || def->part != NULL),
-                 "`convert`, `extra` and `part` need a hit that has yet to land"));
-  RPG_TRY(object(world, !has_amount && (def->amount != NULL || def->tags.count > 0),
-                 "`amount` and `tag` need a hit or heal that has yet to land"));
-  RPG_TRY(object(world, def->duration != NULL && on->shape != RPG_EVENT_NEW_BUFF,
-                 "`duration` needs the event 'receiving_buff'"));
-  RPG_TRY(object(world, def->cancel && (!is_open || rolls),
-                 "`cancel` needs a hit, heal or buff that has yet to land"));
-  RPG_TRY(object(world, def->order.count > 0 && !converts, "`order` needs `convert` or `extra`"));
-  return object(world, def->type != NULL && !(converts || rolls || def->part != NULL),
-                "`type` needs `roll`, `convert`, `extra` or `part`");
+  RPG_TRY(refuse_if(world, rolls && (def->roll_min == NULL || def->roll_max == NULL),
+                    "`roll` needs both ends"));
+  RPG_TRY(refuse_if(world, !is_hit && (converts || def->part != NULL),
+                    "`convert`, `extra` and `part` need a hit that has yet to land"));
+  RPG_TRY(refuse_if(world, !has_amount && (def->amount != NULL || def->tags.count > 0),
+                    "`amount` and `tag` need a hit or heal that has yet to land"));
+  RPG_TRY(refuse_if(world, def->duration != NULL && on->shape != RPG_EVENT_NEW_BUFF,
+                    "`duration` needs the event 'receiving_buff'"));
+  RPG_TRY(refuse_if(world, def->cancel && (!is_open || rolls),
+                    "`cancel` needs a hit, heal or buff that has yet to land"));
+  RPG_TRY(
+      refuse_if(world, def->order.count > 0 && !converts, "`order` needs `convert` or `extra`"));
+  return refuse_if(world, def->type != NULL && !(converts || rolls || def->part != NULL),
+                   "`type` needs `roll`, `convert`, `extra` or `part`");
 }
 
 static rpg_status compile_order(rpg_world *world, rpg_text_list order, rpg_event_changes *changes) {
@@ -61,7 +62,7 @@ static rpg_status compile_order(rpg_world *world, rpg_text_list order, rpg_event
     const rpg_definition *type = NULL;
     RPG_FIND_TEXT(type, world, RPG_DEFINITION_DAMAGE_TYPE, order.items[changes->order_count]);
     for (uint32_t i = 0; i < changes->order_count; i++)
-      RPG_TRY(object(world, changes->order[i] == type->index, "`order` has a type twice"));
+      RPG_TRY(refuse_if(world, changes->order[i] == type->index, "`order` has a type twice"));
     changes->order[changes->order_count] = (uint8_t)type->index;
   }
   return RPG_OK;
@@ -132,17 +133,17 @@ static rpg_status compile_buff_action(rpg_world *world, rpg_setting setting,
 static rpg_status compile_actions(rpg_world *world, rpg_setting setting, const rpg_trigger_def *def,
                                   rpg_trigger_spec *trigger) {
   RPG_TRY(rpg_need_choice(world, def->to, RPG_TO_TARGET, "`to`"));
-  RPG_TRY(object(world, def->to == RPG_TO_SOURCE && !rpg_event_has_source(setting.event),
-                 "this event has no source"));
-  RPG_TRY(object(world, def->to == RPG_TO_TARGET && !rpg_event_has_target(setting.event),
-                 "this event has no target"));
+  RPG_TRY(refuse_if(world, def->to == RPG_TO_SOURCE && !rpg_event_has_source(setting.event),
+                    "this event has no source"));
+  RPG_TRY(refuse_if(world, def->to == RPG_TO_TARGET && !rpg_event_has_target(setting.event),
+                    "this event has no target"));
   trigger->to = def->to;
   RPG_TRY(compile_life_action(world, setting, &def->damage, "damage", &trigger->damage));
   RPG_TRY(compile_life_action(world, setting, &def->heal, "heal", &trigger->heal));
   RPG_TRY(compile_buff_action(world, setting, &def->apply, &trigger->apply));
   if (def->emit != NULL) {
     RPG_FIND_TEXT(trigger->emit, world, RPG_DEFINITION_EVENT, def->emit);
-    RPG_TRY(object(world, trigger->emit->is_built_in, "a built-in event cannot be emitted"));
+    RPG_TRY(refuse_if(world, trigger->emit->is_built_in, "a built-in event cannot be emitted"));
   }
   trigger->acts = def->damage.amount || def->heal.amount || def->apply.buff || def->emit;
   return RPG_OK;
@@ -153,8 +154,8 @@ static rpg_status compile_actions(rpg_world *world, rpg_setting setting, const r
 static rpg_status compile(rpg_world *world, rpg_effect_type *type, const rpg_trigger_def *def,
                           rpg_trigger_spec *trigger, rpg_link_spec *link) {
   const bool rolls = def->changes.roll_min != NULL || def->changes.roll_max != NULL;
-  RPG_TRY(
-      object(world, rolls && def->on != NULL, "`roll` comes before any event, and takes no `on`"));
+  RPG_TRY(refuse_if(world, rolls && def->on != NULL,
+                    "`roll` comes before any event, and takes no `on`"));
   RPG_TRY(rpg_need_pointer(world, rolls || def->on != NULL, "`on`"));
   rpg_setting setting = rpg_effect_setting(type);
   setting.event = rpg_built_in_event(world, RPG_ON_DEALING_DAMAGE);
@@ -174,8 +175,8 @@ static rpg_status compile(rpg_world *world, rpg_effect_type *type, const rpg_tri
   const bool calls = def->run.handler != 0;
   RPG_TRY(calls ? rpg_need_callback(world, def->run, "`run`") : RPG_OK);
   RPG_TRY(
-      object(world, rolls && (calls || trigger->acts), "a step that rolls can do nothing else"));
-  return object(world, !(trigger->changes_event || trigger->acts || calls), "it does nothing");
+      refuse_if(world, rolls && (calls || trigger->acts), "a step that rolls can do nothing else"));
+  return refuse_if(world, !(trigger->changes_event || trigger->acts || calls), "it does nothing");
 }
 
 rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rpg_trigger_def *def,

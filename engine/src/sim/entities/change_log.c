@@ -1,3 +1,4 @@
+/* Recording and listing the entities that have changed. */
 #include "sim/entities/change_log.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"

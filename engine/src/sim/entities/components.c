@@ -1,3 +1,4 @@
+/* Storing the host's user ids and components on entities. */
 #include "sim/entities/components.h"
 
 #include "sim/entities/entering.h"

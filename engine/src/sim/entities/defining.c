@@ -1,3 +1,4 @@
+/* Compiling, installing and rolling back definitions of any kind. */
 #include "sim/entities/defining.h"
 
 #include "core/world.h"

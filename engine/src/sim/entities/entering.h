@@ -1,4 +1,4 @@
-/* The way into the engine (core/calls.h). Every call takes it, so its usual course is inline. */
+/* The guards at the start and end of each API call (core/calls.h), inline for speed. */
 #ifndef RPG_ENTERING_H
 #define RPG_ENTERING_H
 

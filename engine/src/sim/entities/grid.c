@@ -1,3 +1,4 @@
+/* Maintaining and searching the spatial grid. */
 #include "sim/entities/grid.h"
 #include "core/world.h"
 #include "sim/stats/motion.h"

@@ -1,5 +1,7 @@
-/* A uniform grid over x, y and z, for range queries. It is built by the first query, and its cell
- * size follows the radii that are asked for; neither has any bearing on a query's result. */
+/* A uniform grid over x, y and z, for range queries.
+ *
+ * The first query builds it, and its cell size follows the radii that are asked for. Neither
+ * affects a query's result. */
 #ifndef RPG_GRID_H
 #define RPG_GRID_H
 

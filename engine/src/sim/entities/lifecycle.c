@@ -1,4 +1,4 @@
-/* An entity's life: made, enrolled, despawned, forgotten, freed. */
+/* Creating, retagging and despawning entities, and freeing objects of any kind. */
 #include "core/backlog.h"
 #include "sim/abilities/cast.h"
 #include "sim/effects/effect.h"
@@ -88,7 +88,7 @@ rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t numbe
     rpg_grid_add(world, entity);
     world->auras.stale = true;
   }
-  rpg_notice_newcomer(world, entity);
+  rpg_notice_new_entity(world, entity);
   rpg_log_change(world, entity);
   return entity;
 }
@@ -137,7 +137,7 @@ static rpg_status despawn(rpg_world *world, rpg_entity_id id) {
 
   rpg_raise_plain(world, entity, RPG_ON_DESPAWNED);
   rpg_runs_end_on(world, entity);
-  rpg_pool_finish_all(world, entity);
+  rpg_effects_finish_all(world, entity);
   rpg_gear_drop_all(world, entity);
   remove_members(world, entity, RPG_LIST_WATCHERS);
   rpg_casts_lose_target(world, entity);

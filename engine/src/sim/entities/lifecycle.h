@@ -13,9 +13,9 @@ void rpg_entity_free(rpg_world *world, rpg_object *object);
 void rpg_entity_enrol(rpg_world *world, rpg_entity *entity, const rpg_number_list *given);
 /* The part of despawning that runs no script: it is no longer valid, and no query finds it. */
 void rpg_entity_leave(rpg_world *world, rpg_entity *entity);
-/* Its `despawned` event has had its turn. */
+/* Called when the queue has run the entity's `despawned` event. */
 void rpg_entity_depart(rpg_world *world, rpg_entity *entity);
-/* Ends the tick for those that departed in it. */
+/* At the end of a tick: frees the values of the entities that were despawned in it. */
 void rpg_entities_forget_departed(rpg_world *world);
 
 /* Frees what nothing refers to. No engine frame may be holding a pointer without a reference. */

@@ -1,3 +1,4 @@
+/* Mark and sweep for names and tag sets. */
 #include "sim/entities/name_collector.h"
 
 #include "base/heap_poison.h"

@@ -1,4 +1,4 @@
-/* What a simulation has to say for itself: that it is over, how it ended, and its figures. */
+/* A simulation's results: whether it has stopped, its outcome and its metrics. */
 #include "core/world.h"
 #include "sim/entities/entering.h"
 

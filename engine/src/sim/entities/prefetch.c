@@ -1,3 +1,4 @@
+/* Prefetching a batch of entities, one level of pointers at a time. */
 #include "sim/entities/prefetch.h"
 
 #include "sim/effects/effect.h"

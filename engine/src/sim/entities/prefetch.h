@@ -1,13 +1,15 @@
-/* An entity with gear, traits and abilities spans some hundred cache lines, and has left the cache
- * by the next time that it acts. Fetched link by link, they would take longer than the action
- * itself. So a step fetches for a batch of its entities at once, one level of links at a time, and
- * waits for memory only once for each level. None of it changes what the world does. */
+/* Prefetching the entities that a step of the tick is about to visit.
+ *
+ * An entity with gear, traits and abilities spans about a hundred cache lines, and has left the
+ * cache by the next time that it acts. Fetched pointer by pointer, they would take longer than the
+ * action itself. So a step fetches a batch of entities at once, and waits for memory only once for
+ * each level of pointers. */
 #ifndef RPG_PREFETCH_H
 #define RPG_PREFETCH_H
 
 #include "core/world.h"
 
-/* Items of a step's work. Their entities fit the processor's own cache. */
+/* How many entities are fetched at once. That many fit the processor's own cache. */
 enum { RPG_PREFETCH_BATCH = 16 };
 
 typedef struct rpg_prefetch_batch {

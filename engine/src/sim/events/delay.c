@@ -1,3 +1,4 @@
+/* Scheduling and firing delayed events. */
 #include "sim/events/delay.h"
 
 #include "core/backlog.h"

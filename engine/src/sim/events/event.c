@@ -1,3 +1,4 @@
+/* Defining event types, and raising and emitting events. */
 #include "sim/events/event.h"
 
 #include "core/each_index.h"
@@ -182,7 +183,7 @@ void rpg_raise(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
 }
 
 void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which) {
-  if (rpg_is_heard(world, entity, which)) {
+  if (rpg_has_built_in_listeners(world, entity, which)) {
     rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, 0);
     rpg_raise(world, entity, rpg_built_in_event(world, which), instance);
     rpg_event_instance_release(world, instance);

@@ -54,11 +54,12 @@ rpg_status rpg_need_queued_event(rpg_world *world, const rpg_event_type *type);
 
 /* ---- Event instances (event_instance.c) ---- */
 
-/* It is no object: nothing walks event instances, so one is freed with its last reference. */
+/* Not an rpg_object: nothing iterates over event instances, so one is freed with its last
+ * reference. */
 struct rpg_event_instance {
   rpg_event event; /* what callbacks see */
   uint32_t references, size;
-  bool revised; /* since the script's half was last brought up to date */
+  bool revised; /* since the script's table was last brought up to date */
   const rpg_tags *tags;
   const rpg_tags *typed_tags; /* see rpg_tags_of_whole(); null until it is asked for */
   uint64_t part_bits; /* which parts were above 0 when they were last summed; until then, all */
@@ -79,10 +80,10 @@ static inline unsigned rpg_parties(const rpg_entity *source, const rpg_entity *t
          (source == target ? RPG_PARTY_IS_SELF : 0);
 }
 
-/* An event without a target is aimed at the entity that hears it. */
+/* An event without a target is aimed at the entity that it is raised on. */
 static inline unsigned rpg_parties_of(const rpg_event_instance *instance,
-                                      const rpg_entity *hearer) {
-  return rpg_parties(instance->source, instance->target != NULL ? instance->target : hearer);
+                                      const rpg_entity *subject) {
+  return rpg_parties(instance->source, instance->target != NULL ? instance->target : subject);
 }
 
 /* By field: the entity that it names, or null. */
@@ -121,7 +122,7 @@ static inline void rpg_event_instance_release(rpg_world *world, rpg_event_instan
 
 void rpg_event_instance_refresh(rpg_world *world, const rpg_event_instance *instance);
 
-/* Brings the script's half up to date, and gives what a callback sees. */
+/* Brings the script's table up to date, and gives what a callback sees. */
 static inline const rpg_event *rpg_event_instance_show(rpg_world *world,
                                                        rpg_event_instance *instance) {
   if (instance == NULL)
@@ -140,13 +141,13 @@ void rpg_event_instance_set_amount(rpg_world *world, rpg_event_instance *hit, rp
 rpg_number rpg_event_instance_field(rpg_world *world, const rpg_event_instance *instance,
                                     rpg_name name);
 
-/* A hook that cancels one stage of a landed hit ends only that stage's dispatch. */
+/* A hook that cancels one event of a landed hit ends the dispatch of that event only. */
 static inline void rpg_event_instance_reopen_dispatch(rpg_event_instance *instance) {
   instance->revised |= instance->event.cancel;
   instance->event.cancel = false;
 }
 
-/* ---- Turns ---- */
+/* ---- Queue entries ---- */
 
 static RPG_INLINE void rpg_queue_push(rpg_world *world, rpg_queue_entry entry) {
   /* Only an event makes a new generation: held triggers that follow one another are no loop. */
@@ -186,8 +187,8 @@ static RPG_INLINE bool rpg_has_queue_listeners(const rpg_entity *entity,
          rpg_keyed_list_for(entity, RPG_LIST_AWAITED, type).first != NULL;
 }
 
-/* A run that gets its turn before the event does may yet begin to wait for it. Turns that
- * have lapsed do not count, since a loaded world lacks them. */
+/* A run that is queued ahead of the event may yet begin to wait for it. Lapsed entries do not
+ * count, since a loaded world lacks them. */
 static inline bool rpg_may_be_awaited(const rpg_world *world) {
   const rpg_queue *queue = &world->queue;
   return queue->entries.count > 0 && (queue->generation > 0 || rpg_queue_has_pending_entry(queue));
@@ -211,8 +212,8 @@ static RPG_INLINE bool rpg_has_listeners(const rpg_world *world, const rpg_entit
          rpg_keyed_list_for(entity, RPG_LIST_HOOKS, type).first != NULL;
 }
 
-static RPG_INLINE bool rpg_is_heard(const rpg_world *world, const rpg_entity *entity,
-                                    rpg_built_in_event_type which) {
+static RPG_INLINE bool rpg_has_built_in_listeners(const rpg_world *world, const rpg_entity *entity,
+                                                  rpg_built_in_event_type which) {
   return rpg_has_listeners(world, entity, rpg_built_in_event(world, which));
 }
 
@@ -227,7 +228,7 @@ void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *ty
 void rpg_raise(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                rpg_event_instance *instance);
 void rpg_raise_plain(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which);
-/* One stage of a hit or heal that has landed; skipped for an entity that is null or gone. */
+/* Raises one event of a hit or heal that has landed; skipped for an entity that is null or gone. */
 void rpg_raise_hit_event(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
                          rpg_event_instance *instance);
 

@@ -1,3 +1,4 @@
+/* Creating and freeing event instances, and the changes that hooks may make to them. */
 #include "sim/events/event.h"
 #include "sim/items/gear.h"
 
@@ -130,7 +131,7 @@ void rpg_event_instance_free(rpg_world *world, rpg_event_instance *instance) {
   rpg_free(world->zone, instance, instance->size);
 }
 
-/* ---- The script's half ---- */
+/* ---- The script's table for an event ---- */
 
 void rpg_attach_to_event(const rpg_event *event, uint32_t attachment) {
   if (event != NULL)
@@ -199,7 +200,7 @@ void rpg_event_instance_sum_parts(rpg_world *world, rpg_event_instance *hit) {
 void rpg_event_instance_set_amount(rpg_world *world, rpg_event_instance *hit, rpg_number amount) {
   rpg_number *parts = rpg_event_instance_parts(hit);
   const rpg_number whole = hit->event.amount;
-  /* Scaling the running total, not each part, leaves no rounding over. */
+  /* Scaling the running total, not each part, makes the parts add up exactly. */
   rpg_number before = 0;
   rpg_number dealt_out = 0;
   for (size_t i = 0; i < hit->event.part_count; i++) {

@@ -1,3 +1,4 @@
+/* Building the host's notices of events, displays and values. */
 #include "sim/events/notices.h"
 
 #include "sim/rules/display.h"
@@ -33,8 +34,9 @@ static rpg_notice begin_notice(rpg_world *world, rpg_notice_kind kind, const rpg
                       .old_value = RPG_NONE};
 }
 
-/* Like things in one tick are told apart by their order, which unlike things cannot disturb. */
-static void post_in_turn(rpg_world *world, rpg_notice *notice, bool lost) {
+/* Notices with the same key in one tick are numbered, so that unrelated notices cannot shift their
+ * keys. */
+static void post_numbered(rpg_world *world, rpg_notice *notice, bool lost) {
   rpg_noticing *noticing = &world->noticing;
   if (noticing->repeats_tick != world->now) {
     rpg_map_free(world->zone, &noticing->repeats);
@@ -42,8 +44,8 @@ static void post_in_turn(rpg_world *world, rpg_notice *notice, bool lost) {
   }
   lost = lost || !rpg_heap_admit(world->heap);
   if (!lost) {
-    const uint64_t turn = rpg_map_put(world->zone, &noticing->repeats, notice->key | 1U)->count++;
-    notice->key = mix_number(notice->key, turn);
+    const uint64_t repeat = rpg_map_put(world->zone, &noticing->repeats, notice->key | 1U)->count++;
+    notice->key = mix_number(notice->key, repeat);
   }
   rpg_mailbox_post(&world->host->mailbox, notice, lost);
 }
@@ -57,7 +59,7 @@ static const char *enclose_text(rpg_world *world, const char *text, bool *lost) 
 
 /* ---- Events ---- */
 
-/* Those of an event that a script made are in its attachment. */
+/* The fields of an event that a script made are in its attachment. */
 static rpg_field_list enclose_fields(rpg_world *world, const rpg_event *event, bool *lost) {
   const rpg_script *script = &world->host->script;
   size_t count = event->fields.count;
@@ -106,7 +108,7 @@ void rpg_notice_event(rpg_world *world, const rpg_entity *subject, const rpg_sym
   rpg_notice notice = begin_notice(world, RPG_NOTICE_EVENT, subject, name);
   notice.event = ENCLOSE(world, &copy, 1, &lost);
   notice.key = mix_event(world, notice.key, &copy);
-  post_in_turn(world, &notice, lost);
+  post_numbered(world, &notice, lost);
 }
 
 /* ---- Displays ---- */
@@ -133,12 +135,12 @@ void rpg_notice_display(rpg_world *world, const rpg_display *display) {
   shown.values = ENCLOSE(world, shown.values, shown.value_count, &lost);
   notice.shown = ENCLOSE(world, &shown, 1, &lost);
   notice.key = mix_number(notice.key, shown.valid);
-  post_in_turn(world, &notice, lost);
+  post_numbered(world, &notice, lost);
 }
 
 /* ---- Values ---- */
 
-void rpg_notice_newcomer(rpg_world *world, rpg_entity *entity) {
+void rpg_notice_new_entity(rpg_world *world, rpg_entity *entity) {
   if (world->noticing.values.count > 0)
     rpg_mark(world, entity, RPG_CHANNEL_NOTICES, RPG_MASK_ALL);
 }
@@ -186,9 +188,9 @@ static void follow_subscribed_values(rpg_world *world) {
   for (uint32_t i = 0; i < value_count; i++)
     if (rpg_is_subscribed(mailbox, RPG_NOTICE_VALUE, rpg_value_name(rpg_value_at(world, i))))
       RPG_PUSH(world->zone, noticing->values, i);
-  rpg_notice_newcomer(world, world->entities.world);
+  rpg_notice_new_entity(world, world->entities.world);
   RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
-    rpg_notice_newcomer(world, entity);
+    rpg_notice_new_entity(world, entity);
 }
 
 void rpg_notices_step(rpg_world *world) {

@@ -1,3 +1,4 @@
+/* Equipping and unequipping items. */
 #include "sim/items/gear.h"
 
 #include "sim/entities/entering.h"
@@ -32,14 +33,14 @@ rpg_effect_type *rpg_item_part(const rpg_world *world, const rpg_item *item, siz
 }
 
 static void raise_about(rpg_world *world, rpg_gear *gear, rpg_built_in_event_type which) {
-  if (rpg_is_valid(gear->owner) && rpg_is_heard(world, gear->owner, which)) {
+  if (rpg_is_valid(gear->owner) && rpg_has_built_in_listeners(world, gear->owner, which)) {
     rpg_event_instance *instance = rpg_event_instance_of_gear(world, gear);
     rpg_raise(world, gear->owner, rpg_built_in_event(world, which), instance);
     rpg_event_instance_release(world, instance);
   }
 }
 
-/* ---- Taking off: all of an item's effects go before any of its hooks hears of it ---- */
+/* ---- Unequipping: all of an item's effects are withdrawn before any hook runs ---- */
 
 void rpg_gear_leave_slot(rpg_world *world, rpg_gear *gear) {
   rpg_keyed_list_leave(gear->owner, rpg_key(RPG_LIST_GEAR, 0, 0), &gear->in_owner);
@@ -77,7 +78,7 @@ void rpg_gear_free(rpg_world *world, rpg_object *object) {
   rpg_free(world->zone, object, sizeof(rpg_gear));
 }
 
-/* ---- Putting on ---- */
+/* ---- Equipping ---- */
 
 rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
                           const rpg_item *item) {

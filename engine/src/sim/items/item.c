@@ -1,4 +1,4 @@
-/* Items as data: checking, making, rolling and describing them. */
+/* Defining item bases and affixes; checking, rolling and describing items. */
 #include "sim/items/item.h"
 
 #include "sim/effects/effect.h"
@@ -164,7 +164,7 @@ rpg_item rpg_item_complete(rpg_world *world, rpg_region *region, const rpg_item 
 
 static rpg_status make(rpg_world *world, const rpg_item *item, rpg_item *made) {
   RPG_TRY(rpg_item_check(world, item));
-  /* `item` may be the last one that was lent, so that is freed afterwards. */
+  /* `item` may point into the previous result, so that result is freed only afterwards. */
   rpg_region region = {world->zone, NULL};
   const rpg_item complete = rpg_item_complete(world, &region, item, true);
   *rpg_results_reuse(world, &world->results.item) = region;

@@ -1,3 +1,4 @@
+/* Compiling, updating and listing displays. */
 #include "sim/rules/display.h"
 
 #include "sim/entities/entering.h"
@@ -35,7 +36,7 @@ void rpg_displays_step(rpg_world *world) {
   rpg_channel_drain(world, RPG_CHANNEL_DISPLAYS, RPG_LIST_DISPLAYS, update_if_affected);
 }
 
-/* ---- Coming and going ---- */
+/* ---- Adding and removing ---- */
 
 static rpg_status compile(rpg_world *world, const rpg_display_def *def, rpg_display *display) {
   const rpg_setting setting = {.region = &display->region};

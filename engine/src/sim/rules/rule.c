@@ -1,3 +1,4 @@
+/* Defining rules, and testing their conditions. */
 #include "sim/rules/rule.h"
 
 #include "core/each_index.h"
@@ -39,7 +40,8 @@ RPG_OUT_OF_LINE static bool ask(rpg_world *world, rpg_callback callback,
          call.result;
 }
 
-/* A run can outlive its subject's values, which a formula that does not ask `alive` then misses. */
+/* A run can outlive its subject's values. True if the formula reads them without also reading
+ * `alive`. */
 RPG_OUT_OF_LINE static bool misses_values(rpg_world *world, const rpg_formula *formula) {
   bool misses = false;
   for (uint32_t i = 0; i < formula->input_count; i++) {

@@ -1,3 +1,4 @@
+/* Keeping each entity's ongoing rules, and testing those whose inputs have changed. */
 #include "sim/rules/rule_instance.h"
 
 #include "core/backlog.h"
@@ -108,7 +109,7 @@ static bool holds(rpg_world *world, const rpg_rule_instance *rule_instance, bool
 }
 
 /* Formulas can be tested in any order, so only those that turn true need to be put in order. */
-static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
+static void test_after_change(rpg_world *world, rpg_node *member, rpg_mask changed) {
   rpg_rule_instance *rule_instance = RPG_CONTAINER(rpg_rule_instance, in_subject, member);
   if ((rule_instance->inputs & changed) == 0 || rule_instance->listed)
     return;
@@ -116,7 +117,7 @@ static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
   if (!calls_scripts && !holds(world, rule_instance, NULL)) {
     rule_instance->was_true = false;
   } else if (calls_scripts || !rule_instance->was_true) {
-    rule_instance->is_sifted = !calls_scripts && (rule_instance->inputs & RPG_MASK_POLLED) == 0;
+    rule_instance->is_known_true = !calls_scripts && (rule_instance->inputs & RPG_MASK_POLLED) == 0;
     list_for_testing(world, rule_instance);
   }
 }
@@ -125,9 +126,10 @@ static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
   /* An earlier condition that is a script may have changed its inputs, or made its effect dormant.
    */
   const bool is_known =
-      rule_instance->is_sifted && rule_instance->effect == NULL && !rule_instance->rule->site.off &&
+      rule_instance->is_known_true && rule_instance->effect == NULL &&
+      !rule_instance->rule->site.off &&
       (rule_instance->subject->changed[RPG_CHANNEL_RULES] & rule_instance->inputs) == 0;
-  rule_instance->is_sifted = false;
+  rule_instance->is_known_true = false;
   if (!rpg_has_time_for(world, RPG_OBJECT_RULE_INSTANCE, rule_instance) ||
       !rpg_admit_or_report(world, rule_instance->subject)) {
     list_for_testing(world, rule_instance);
@@ -151,7 +153,7 @@ static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
 }
 
 void rpg_rule_instances_step(rpg_world *world) {
-  rpg_channel_drain(world, RPG_CHANNEL_RULES, RPG_LIST_RULE_INSTANCES, sift);
+  rpg_channel_drain(world, RPG_CHANNEL_RULES, RPG_LIST_RULE_INSTANCES, test_after_change);
   if (world->rule_instances_to_test.count == 0)
     return;
   const rpg_sort_buffer spare = world->due;

@@ -1,5 +1,7 @@
-/* A rule instance is an ongoing rule on one subject: it remembers whether the conditions
- * were true, and is tested again only when one of their inputs has changed. */
+/* Rule instances: an ongoing rule on one subject.
+ *
+ * Each remembers whether its conditions were true, and is tested again only when one of their
+ * inputs has changed. */
 #ifndef RPG_RULE_INSTANCE_H
 #define RPG_RULE_INSTANCE_H
 
@@ -13,15 +15,15 @@ struct rpg_rule_instance {
   rpg_effect *effect; /* both are live for as long as the rule instance is */
   rpg_mask inputs;
   bool was_true;
-  bool listed;    /* to be tested at the next step, whatever has changed */
-  bool is_sifted; /* it was listed because it had just been found true */
+  bool listed;        /* to be tested at the next step, whatever has changed */
+  bool is_known_true; /* it was listed because it had just been found true */
 };
 
 rpg_rule_instance *rpg_rule_instance_create(rpg_world *world, rpg_rule *rule, rpg_entity *subject,
                                             rpg_effect *effect);
 /* These two ignore null, and a rule instance that has been dismissed. */
 void rpg_rule_instance_dismiss(rpg_world *world, rpg_rule_instance *rule_instance);
-/* As at first sight: it triggers at the next step if its conditions hold. */
+/* Forgets the last result, so that the rule triggers at the next step if its conditions hold. */
 void rpg_rule_instance_rearm(rpg_world *world, rpg_rule_instance *rule_instance);
 void rpg_rule_instance_free(rpg_world *world, rpg_object *object);
 

@@ -232,7 +232,7 @@ static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
 
 static RPG_INLINE bool is_unmodified(const rpg_entity *entity, const rpg_value *stat,
                                      const rpg_cell *cell) {
-  return cell->modifiers.first == NULL && (cell->flags & RPG_CELL_HAS_POOL) == 0 &&
+  return cell->modifiers.first == NULL && (cell->flags & RPG_CELL_HAS_SUMS) == 0 &&
          entity->backward_modifiers == 0 && rpg_tags_to_gather(entity, stat) == 0;
 }
 
@@ -282,7 +282,7 @@ RPG_OUT_OF_LINE static rpg_number read_unmodified_in(rpg_world *world, rpg_entit
   return is_plain ? plain : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
 }
 
-rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
+rpg_number rpg_read_stale(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
   if (!rpg_is_derived(value)) {
     if (cell != NULL)
       rpg_cell_catch_up(world, cell);
@@ -292,12 +292,13 @@ rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value,
   }
   if (cell != NULL && is_unmodified(entity, value, cell))
     return read_unmodified_in(world, entity, value, (rpg_situation){0}, cell);
-  const rpg_cell *pool = rpg_sum_cell_of(cell);
-  if (cell == NULL || pool == NULL || pool->inputs != 0 || (pool->flags & RPG_CELL_SUMMED) == 0 ||
-      cell->modifiers.first != NULL || !rpg_has_initial(entity, value))
+  const rpg_cell *sum_cell = rpg_sum_cell_of(cell);
+  if (cell == NULL || sum_cell == NULL || sum_cell->inputs != 0 ||
+      (sum_cell->flags & RPG_CELL_SUMMED) == 0 || cell->modifiers.first != NULL ||
+      !rpg_has_initial(entity, value))
     return compute_plainly(world, entity, value);
   /* It reads nothing else, and all its modifiers are in two sums. */
-  cell->value = rpg_value_of_sums(world, value, cell, pool->value, pool->inc);
+  cell->value = rpg_value_of_sums(world, value, cell, sum_cell->value, sum_cell->inc);
   cell->inputs = 0;
   cell->flags |= RPG_CELL_KNOWN;
   rpg_cell_clear(cell, RPG_CELL_STALE);
@@ -314,7 +315,7 @@ static rpg_number read_facet(rpg_world *world, rpg_entity *entity, rpg_value *st
              : compute(world, (rpg_pending_stat){.entity = entity, .stat = stat, .facet = facet});
 }
 
-rpg_number rpg_read_in_passing(rpg_world *world, rpg_entity *entity, rpg_value *value) {
+rpg_number rpg_read_without_caching(rpg_world *world, rpg_entity *entity, rpg_value *value) {
   if (!rpg_is_derived(value) || rpg_has_initial(entity, value) ||
       rpg_cell_of(entity, value) != NULL)
     return rpg_read(world, entity, value);

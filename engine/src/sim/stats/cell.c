@@ -1,3 +1,4 @@
+/* Searching, growing and shrinking an entity's sorted array of cells. */
 #include "sim/stats/cell.h"
 
 #include "sim/stats/cell_index.h"

@@ -7,15 +7,15 @@
 #include <string.h>
 
 /* ---- No-notify ranges ----
- * Most formulas only hold a resource or a variable against a level that seldom moves, as
- * `hp < 0.3 * max_hp` does. So its cell keeps a no-notify range: while it stays inside, no stat,
- * rule or wait can come out differently, and none is told.
+ * Most formulas only compare a resource or variable with a level that seldom moves, as `hp < 0.3 *
+ * max_hp` does. So its cell keeps a range: while the value stays inside, no stat, rule or wait can
+ * come out differently, and none is notified.
  *
  * Each read by a formula narrows the range: to one side of the level, or to nothing if the formula
- * takes the number itself. A write from outside it tells everyone and opens it wide, since all
- * that were told will read again. */
+ * uses the number itself. A write outside the range notifies all readers and resets it, since they
+ * will all read again. */
 
-/* Both ends are coarse, and outside it. All zeros is an empty one. */
+/* Both ends are rpg_coarse() numbers, and exclusive. All zeros is the empty range. */
 typedef struct rpg_no_notify_range {
   int16_t low, high;
 } rpg_no_notify_range;
@@ -60,7 +60,7 @@ typedef enum rpg_facet {
   RPG_FACET_UNCONVERTED,       /* without the conversions of the stat's cycle */
   RPG_FACET_UNCONDITIONAL = 6, /* without its conditional modifiers */
   RPG_FACET_CYCLE = 12,        /* which cycles it is in */
-  RPG_FACET_SUMMED,            /* sim/stats/summed.h: its value is the sum of their `add`s */
+  RPG_FACET_SUMMED, /* the sum cell (sim/stats/summed.h): its value is the sum of the `add`s */
   RPG_FACETS = 16
 } rpg_facet;
 
@@ -69,17 +69,18 @@ enum {
   RPG_CELL_STALE = 1 << 0, /* of another value: a motion may be ahead of it (sim/stats/motion.h) */
   RPG_CELL_KNOWN = 1 << 1, /* someone may have read a facet since the last change was spread */
   RPG_CELL_HAS_BASE = 1 << 2,
-  RPG_CELL_HAS_POOL = 1 << 10,
+  RPG_CELL_HAS_SUMS = 1 << 10,
   RPG_CELL_BY_SITUATION = 1 << 5, /* tags or a target could give it another value */
   RPG_CELL_HAS_VARIANTS = 1 << 9, /* cache.c holds results for some tags */
-  /* A pool's, which has no variants. */
+  /* A sum cell's, which has no variants. */
   RPG_CELL_SUMMED = 1 << 9, /* the sums are up to date */
   /* A resource's. */
   RPG_CELL_PRESENT = 1 << 3,
   RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */
   RPG_CELL_FOLLOWED = 1 << 6, /* its maximum has moved in the settle in progress */
-  RPG_CELL_CLAMPED = 1 << 7,  /* and moved again */
-  RPG_CELL_OVERFULL = 1 << 8  /* and yet again: it was left above it, and not raised since */
+  RPG_CELL_CLAMPED = 1 << 7,  /* its maximum has moved twice in that settle */
+  RPG_CELL_OVERFULL =
+      1 << 8 /* a third move left the value above the maximum, and it has not been raised since */
 };
 
 struct rpg_cell {
@@ -87,7 +88,7 @@ struct rpg_cell {
   union {
     rpg_number base;    /* of a stat */
     rpg_number maximum; /* that a resource last followed */
-    rpg_number inc;     /* the sum of their `inc`s */
+    rpg_number inc;     /* of a sum cell: the sum of the `inc`s */
     rpg_number cycle;   /* of RPG_FACET_CYCLE: the one through conditions too */
     rpg_number ended;   /* of NAME_ready_in: when a charge last came back, in exact ticks */
   };

@@ -1,5 +1,7 @@
-/* A read in a large world waits for memory, not for the processor. So a small table says, by id,
- * where each entity's cells lie, and a cached value is read without a visit to its entity. */
+/* The cell index: a table from an entity's id to its cells.
+ *
+ * A read in a large world is bound by cache misses. With the index, a cached value is read without
+ * loading its entity. */
 #ifndef RPG_CELL_INDEX_H
 #define RPG_CELL_INDEX_H
 

@@ -1,3 +1,4 @@
+/* Writing values, and invalidating what depends on them. */
 #include "sim/stats/change.h"
 
 #include "sim/entities/grid.h"
@@ -69,14 +70,14 @@ static bool depends_on(const rpg_world *world, const rpg_entity *entity, const r
   return depends;
 }
 
-static void forget_facets(const rpg_entity *entity, rpg_cell *cell) {
+static void invalidate_facets(const rpg_entity *entity, rpg_cell *cell) {
   const unsigned next_stat = (unsigned)cell->key + RPG_FACETS;
   rpg_cell_clear(cell, RPG_CELL_KNOWN | RPG_CELL_BY_SITUATION | RPG_CELL_HAS_VARIANTS);
   for (; cell < entity->cells + entity->cell_count && cell->key < next_stat; cell++)
     cell->flags |= RPG_CELL_STALE;
 }
 
-static void tell_world_readers(rpg_world *world, const rpg_value *value) {
+static void notify_world_readers(rpg_world *world, const rpg_value *value) {
   rpg_charge(world, world->world_readers.count);
   for (uint32_t i = 0; i < world->world_readers.count; i++) {
     rpg_entity *reader = world->world_readers.items[i];
@@ -85,18 +86,19 @@ static void tell_world_readers(rpg_world *world, const rpg_value *value) {
   }
 }
 
-/* What depends on what went with the cells, so anything may have changed. */
-static void forget_everything(rpg_entity *entity) {
+/* For an entity whose cache was shed: its dependencies went with the cells, so any stat may be
+ * stale. */
+static void invalidate_all_cells(rpg_entity *entity) {
   entity->cache_shed = false;
   for (unsigned i = 0; i < entity->cell_count; i++)
     if ((entity->cells[i].flags & RPG_CELL_KNOWN) != 0)
-      forget_facets(entity, &entity->cells[i]);
+      invalidate_facets(entity, &entity->cells[i]);
 }
 
 static bool holds_only_a_result(const rpg_world *world, const rpg_cell *cell) {
   return cell->key % RPG_FACETS < RPG_FACET_CYCLE && rpg_is_derived(rpg_cell_value(world, cell)) &&
          cell->modifiers.first == NULL &&
-         (cell->flags & (RPG_CELL_HAS_BASE | RPG_CELL_HAS_POOL)) == 0;
+         (cell->flags & (RPG_CELL_HAS_BASE | RPG_CELL_HAS_SUMS)) == 0;
 }
 
 void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
@@ -107,15 +109,15 @@ void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
   }
 }
 
-static RPG_INLINE void tell_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
+static RPG_INLINE void notify_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
     if ((entity->interest[channel] & changed) != 0)
       rpg_mark(world, entity, channel, changed);
 }
 
 void rpg_invalidate_all(rpg_world *world, rpg_entity *entity) {
-  forget_everything(entity);
-  tell_channels(world, entity, entity->any_interest);
+  invalidate_all_cells(entity);
+  notify_channels(world, entity, entity->any_interest);
   for (uint32_t i = 0; rpg_is_world(entity) && i < world->world_readers.count; i++)
     rpg_invalidate_all(world, world->world_readers.items[i]);
 }
@@ -131,7 +133,7 @@ static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_valu
   for (; cell < end && cell->key < end_key; cell++) {
     if ((cell->inputs & bit) != 0 && (cell->flags & RPG_CELL_KNOWN) != 0 &&
         depends_on(world, entity, cell, value)) {
-      forget_facets(entity, cell);
+      invalidate_facets(entity, cell);
       const rpg_value *stat = rpg_cell_value(world, cell);
       if ((entity->any_interest & stat->bit) != 0)
         RPG_PUSH(world->zone, world->evaluator.spreading, (rpg_spread){entity, stat});
@@ -145,15 +147,15 @@ static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_valu
   rpg_mask bit = value == NULL ? RPG_MASK_EFFECTS : value->bit;
   if (entity->cache_shed && (entity->stat_inputs & bit) != 0) {
     rpg_charge_walk(world, entity->cell_count / 4U);
-    forget_everything(entity);
+    invalidate_all_cells(entity);
     bit = entity->any_interest;
   }
-  tell_channels(world, entity, bit);
+  notify_channels(world, entity, bit);
   const rpg_readership readers = value == NULL ? ALL : value->readers;
   if ((entity->stat_inputs & bit) != 0 && readers.end_stat != 0 && entity->cell_count > 0)
     spread_to_stats(world, entity, value, bit, readers);
   if (value != NULL && rpg_is_world(entity) && (entity->world_inputs & bit) != 0)
-    tell_world_readers(world, value);
+    notify_world_readers(world, value);
 }
 
 void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
@@ -167,19 +169,19 @@ void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *va
 
 void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
                       rpg_cell *cell) {
-  const bool tells_formulas = !rpg_no_notify_includes(cell->no_notify, cell->value);
+  const bool notifies_formulas = !rpg_no_notify_includes(cell->no_notify, cell->value);
   if (cell->motions.first != NULL)
-    rpg_motion_note_told(rpg_first_motion(cell), tells_formulas);
-  if (tells_formulas) {
+    rpg_motion_note_notified(rpg_first_motion(cell), notifies_formulas);
+  if (notifies_formulas) {
     /* Other entities' formulas read the world's values without narrowing anything. */
     cell->no_notify = rpg_is_world(entity) ? (rpg_no_notify_range){0} : RPG_NO_NOTIFY_EVERYWHERE;
   }
-  if (tells_formulas && value->readers.has_formulas) {
+  if (notifies_formulas && value->readers.has_formulas) {
     rpg_spread_change(world, entity, value);
     return;
   }
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
-    if (rpg_hears_every_change(channel) && (entity->interest[channel] & value->bit) != 0)
+    if (rpg_channel_wants_every_change(channel) && (entity->interest[channel] & value->bit) != 0)
       rpg_mark(world, entity, channel, value->bit);
 }
 
@@ -190,7 +192,7 @@ rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat) 
     cell = rpg_cell_open(world, entity, stat->key, RPG_CELL_KNOWN);
   }
   if ((cell->flags & RPG_CELL_KNOWN) != 0) {
-    forget_facets(entity, cell);
+    invalidate_facets(entity, cell);
     rpg_note_change(world, entity, stat);
   }
   return cell;
@@ -250,7 +252,7 @@ void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_numbe
     if (rpg_store_built_in(world, entity, value->definition.index, number)) {
       if (cell != NULL && cell->motions.first != NULL) {
         rpg_motion_resume_steps(world, rpg_first_motion(cell));
-        rpg_motion_note_told(rpg_first_motion(cell), true);
+        rpg_motion_note_notified(rpg_first_motion(cell), true);
       }
       rpg_note_change(world, entity, value);
     }

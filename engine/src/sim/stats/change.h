@@ -1,6 +1,8 @@
-/* Work follows change. Writing a value marks the cached stats that depend on it as stale, and
- * leaves word on each channel that has taken an interest in it. Nothing is evaluated here, and no
- * script runs: stats are computed when they are read, and channels are worked at their moment. */
+/* Propagating changes of values.
+ *
+ * Writing a value marks the cached stats that depend on it as stale, and lists the entity on each
+ * channel that is interested in it. Nothing is evaluated here, and no script runs: stats are
+ * computed when they are read, and each channel is drained at its own point in the tick. */
 #ifndef RPG_CHANGE_H
 #define RPG_CHANGE_H
 
@@ -16,9 +18,9 @@ static inline void rpg_note_change(rpg_world *world, rpg_entity *entity, const r
     rpg_spread_change(world, entity, value);
 }
 
-/* The channels whose listeners are not all formulas, and so hear of changes within a no-notify
- * range. */
-static inline bool rpg_hears_every_change(rpg_channel channel) {
+/* Whether the channel has listeners other than formulas, which must be notified even within a
+ * no-notify range. */
+static inline bool rpg_channel_wants_every_change(rpg_channel channel) {
   return channel != RPG_CHANNEL_WAITS && channel != RPG_CHANNEL_RULES;
 }
 
@@ -38,17 +40,17 @@ static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, cons
     rpg_spread_write(world, entity, value, cell);
 }
 
-/* An effect of its has come or gone. */
-static inline void rpg_note_pool_change(rpg_world *world, rpg_entity *entity) {
+/* For when the entity has gained or lost an effect. */
+static inline void rpg_note_effect_list_change(rpg_world *world, rpg_entity *entity) {
   if ((entity->any_interest & RPG_MASK_EFFECTS) != 0)
     rpg_spread_change(world, entity, NULL);
 }
 
-/* An effect of its has other stacks or numbers. */
+/* For when the stacks or numbers of one of the entity's effects have changed. */
 static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
   if (entity->pools_formulas)
     rpg_summed_forget_sums(world, entity);
-  rpg_note_pool_change(world, entity);
+  rpg_note_effect_list_change(world, entity);
 }
 
 /* The stat's base or modifiers have changed. Gives its cell, which is made if need be. */
@@ -64,7 +66,7 @@ void rpg_shed_cache(rpg_world *world, rpg_entity *entity);
 static inline void rpg_take_interest(rpg_entity *entity, rpg_channel channel, rpg_mask inputs) {
   entity->interest[channel] |= inputs;
   entity->any_interest |= inputs;
-  entity->keen_interest |= rpg_hears_every_change(channel) ? inputs : 0;
+  entity->keen_interest |= rpg_channel_wants_every_change(channel) ? inputs : 0;
 }
 
 /* Has the channel visit the entity, as though these inputs had changed. */
@@ -89,7 +91,7 @@ void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind
 /* One of the entity's formulas has read this value of the world's. */
 void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *value);
 
-/* Writes a coordinate or team, and tells no formula. False if it has that number already. */
+/* Writes a coordinate or team, and notifies no formula. False if it has that number already. */
 bool rpg_store_built_in(rpg_world *world, rpg_entity *entity, uint32_t which, rpg_number number);
 /* Writes a variable, coordinate or team. */
 void rpg_store(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number);

@@ -1,4 +1,4 @@
-/* Running: from an input to its number. */
+/* Running formulas: reading the number that each input stands for. */
 #include "formula/interpreter.h"
 #include "sim/combat/damage.h"
 #include "sim/effects/pool.h"
@@ -34,7 +34,7 @@ RPG_OUT_OF_LINE static rpg_number read_stored(const rpg_context *context, rpg_va
     return rpg_read(world, context->entity, value);
   const rpg_number number = (cell->flags & RPG_CELL_STALE) == 0
                                 ? cell->value
-                                : rpg_read_anew(world, context->entity, value, cell);
+                                : rpg_read_stale(world, context->entity, value, cell);
   if (!context->is_one_off) {
     rpg_no_notify_narrow(&cell->no_notify, number, level);
     if (cell->motions.first != NULL)
@@ -107,9 +107,9 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   case RPG_INPUT_WORLD:
     return read_world(context, rpg_value_at(world, input.index));
   case RPG_INPUT_HAS:
-    return rpg_truth(rpg_pool_has(world, entity, symbol_at(context, input.index)));
+    return rpg_truth(rpg_has_buff_or_trait(world, entity, symbol_at(context, input.index)));
   case RPG_INPUT_STACKS_OF:
-    return RPG_INT(rpg_pool_stacks(world, entity, symbol_at(context, input.index)));
+    return RPG_INT(rpg_count_stacks(world, entity, symbol_at(context, input.index)));
   case RPG_INPUT_TARGET:
     return rpg_read_of_target(world, context->situation.target, rpg_value_at(world, input.index));
   case RPG_INPUT_ATTACKER:
@@ -150,7 +150,7 @@ static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *num
   if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
     rpg_value *value = rpg_value_at(context->world, input.index);
     context->inputs_read |= value->bit;
-    return rpg_is_derived(value) && rpg_read_if_at_hand(context->entity, value, number);
+    return rpg_is_derived(value) && rpg_read_if_cached(context->entity, value, number);
   }
   if (input.source == RPG_INPUT_EFFECT_NUMBER) {
     context->inputs_read |= RPG_MASK_EFFECTS;

@@ -1,5 +1,4 @@
-/* Finds the cycles among one entity's stats: the strongly connected components (by Tarjan's method,
- * without recursion) of the graph in which a stat leads to the stats that its formulas name. */
+/* Finding cycles among stats, as strongly connected components (Tarjan, without recursion). */
 #include "sim/stats/cycles.h"
 
 #include "sim/effects/effect.h"

@@ -1,3 +1,4 @@
+/* Gathering a stat's modifiers, and folding them into its value. */
 #include "sim/stats/evaluate.h"
 
 #include "sim/effects/effect.h"
@@ -55,15 +56,15 @@ static bool is_newer(const rpg_modifier *modifier, const rpg_modifier *other) {
   return serial != other_serial ? serial > other_serial : modifier->spec > other->spec;
 }
 
-static void contest(const tally *sums, winner *best, const rpg_modifier *modifier,
-                    rpg_number value) {
+static void keep_winner(const tally *sums, winner *best, const rpg_modifier *modifier,
+                        rpg_number value) {
   if (best->modifier != NULL) {
     const rpg_number priority = modifier->spec->priority;
-    const rpg_number to_firing = best->modifier->spec->priority;
+    const rpg_number best_priority = best->modifier->spec->priority;
     const rpg_value *stat = modifier->spec->stat;
     const bool wins_tie = stat != NULL && stat->is_boolean ? value != sums->own_base
                                                            : is_newer(modifier, best->modifier);
-    if (priority < to_firing || (priority == to_firing && !wins_tie))
+    if (priority < best_priority || (priority == best_priority && !wins_tie))
       return;
   }
   *best = (winner){modifier, value};
@@ -96,10 +97,10 @@ static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier
     rarer->at_most = rpg_min(rarer->at_most, value);
     break;
   case RPG_OP_BASE:
-    contest(sums, &rarer->base, modifier, value);
+    keep_winner(sums, &rarer->base, modifier, value);
     break;
   case RPG_OP_SET:
-    contest(sums, &rarer->set[spec->part], modifier, value);
+    keep_winner(sums, &rarer->set[spec->part], modifier, value);
     break;
   case RPG_OP_ADD: /* these three are counted above */
   case RPG_OP_INC:
@@ -303,25 +304,25 @@ static RPG_INLINE rpg_number bounded(rpg_world *world, own_scope own, const rpg_
   }
 }
 
-/* Gathers the modifiers of a stat's cell or a tag's. The pool goes first, since running a formula
- * may move a stat's cells. `only` is null, or the part of its list to walk. Gives that one's
- * length. */
+/* Gathers the modifiers of a stat's cell or a tag's. The sum cell goes first, since running a
+ * formula may move a stat's cells. `only` is null, or the part of the list to walk. Gives the
+ * length walked. */
 static RPG_INLINE uint64_t gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
                                        const rpg_list *only, rpg_cycles cycles,
                                        rpg_evaluation *evaluation, tally *sums) {
   if (cell == NULL)
     return 0;
   const rpg_list modifiers = only != NULL ? *only : cell->modifiers;
-  rpg_cell *pool = rpg_sum_cell_of(cell);
-  if (pool != NULL) {
-    evaluation->inputs |= pool->inputs;
+  rpg_cell *sum_cell = rpg_sum_cell_of(cell);
+  if (sum_cell != NULL) {
+    evaluation->inputs |= sum_cell->inputs;
     if (evaluation->visitor != NULL) {
-      (void)gather(world, entity, pool->modifiers, cycles, evaluation, sums);
-    } else if ((pool->flags & RPG_CELL_SUMMED) != 0) {
-      rpg_sum_add(&sums->add, pool->value);
-      rpg_sum_add(&sums->inc, pool->inc);
+      (void)gather(world, entity, sum_cell->modifiers, cycles, evaluation, sums);
+    } else if ((sum_cell->flags & RPG_CELL_SUMMED) != 0) {
+      rpg_sum_add(&sums->add, sum_cell->value);
+      rpg_sum_add(&sums->inc, sum_cell->inc);
     } else {
-      rpg_summed_add_up(world, pool, &sums->add, &sums->inc);
+      rpg_summed_add_up(world, sum_cell, &sums->add, &sums->inc);
     }
   }
   return modifiers.first == NULL ? 0 : gather(world, entity, modifiers, cycles, evaluation, sums);

@@ -1,6 +1,7 @@
-/* Reading values. A stat is always recomputed from its base and its live modifiers, or their
- * exact sums, so it cannot drift; the result is cached until something that it depends on changes.
- */
+/* Reading values, and computing stats.
+ *
+ * A stat is always recomputed from its base and its live modifiers, or their exact sums, so it
+ * cannot drift. The result is cached until one of its inputs changes. */
 #ifndef RPG_EVALUATE_H
 #define RPG_EVALUATE_H
 
@@ -25,7 +26,7 @@ struct rpg_evaluation {
   rpg_situation situation;         /* the stat's implied tags are added to it */
   rpg_number base;                 /* RPG_NONE: the stat's own, which it then becomes */
   bool unconverted, unconditional; /* it leaves out those of its cycles' modifiers */
-  /* Hears what became of each modifier: explanations come from the evaluator itself. */
+  /* Called with each modifier's verdict, so that explanations come from the evaluator itself. */
   void (*visitor)(rpg_evaluation *self, const rpg_modifier *modifier, rpg_verdict verdict,
                   rpg_number value);
 
@@ -63,18 +64,18 @@ rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_v
 /* ---- Through the cache (cache.c) ---- */
 
 /* What rpg_read() does when it has no fresh cell. `cell` may be null. */
-rpg_number rpg_read_anew(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell);
+rpg_number rpg_read_stale(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell);
 
 static inline rpg_number rpg_read(rpg_world *world, rpg_entity *entity, rpg_value *value) {
   rpg_cell *cell = rpg_cell_of(entity, value);
   if (cell == NULL ? rpg_has_initial(entity, value) : (cell->flags & RPG_CELL_STALE) == 0)
     return cell == NULL ? value->initial : cell->value;
-  return rpg_read_anew(world, entity, value, cell);
+  return rpg_read_stale(world, entity, value, cell);
 }
 
-/* False unless the value is there to be had, and the same in any situation. */
-static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, rpg_value *value,
-                                           rpg_number *number) {
+/* False unless the value is cached or constant, and the same in any situation. */
+static RPG_INLINE bool rpg_read_if_cached(const rpg_entity *entity, rpg_value *value,
+                                          rpg_number *number) {
   if (!rpg_may_have_cell(entity, value)) {
     *number = value->initial;
     return rpg_has_initial(entity, value);
@@ -90,7 +91,7 @@ static RPG_INLINE bool rpg_read_if_at_hand(const rpg_entity *entity, rpg_value *
 rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
                              rpg_situation situation);
 
-/* The same for its value, which is not at hand. */
+/* The same for its value, after rpg_read_if_cached() has failed. */
 rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                             rpg_situation situation);
 
@@ -98,7 +99,7 @@ rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *sta
 static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, rpg_value *value,
                                          rpg_situation situation) {
   rpg_number number = 0;
-  if (rpg_read_if_at_hand(entity, value, &number))
+  if (rpg_read_if_cached(entity, value, &number))
     return number;
   return rpg_is_derived(value) ? rpg_read_stat_in(world, entity, value, situation)
                                : rpg_read(world, entity, value);
@@ -110,7 +111,7 @@ rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *s
 /* For `target.NAME`. 0 if `target` is null or cannot be read. */
 rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *value);
 /* As rpg_read(), but makes no cell: for what an entity may read very many of, once each. */
-rpg_number rpg_read_in_passing(rpg_world *world, rpg_entity *entity, rpg_value *value);
+rpg_number rpg_read_without_caching(rpg_world *world, rpg_entity *entity, rpg_value *value);
 
 /* Fills in the question from the API's query, which may be null. */
 rpg_status rpg_evaluation_from_query(rpg_world *world, const rpg_value *value,

@@ -48,12 +48,13 @@ static bool is_coordinate(const rpg_motion *motion) {
   return motion->value->kind == RPG_VALUE_BUILT_IN;
 }
 
-/* Others' formulas read the world's values, and the grid's users all positions, without a word. */
+/* Other entities read the world's values, and range queries read positions, without narrowing the
+ * motion's range. */
 static bool may_skip_steps(const rpg_world *world, const rpg_motion *motion, const rpg_cell *cell) {
   const bool grid_is_in_use =
       world->auras.all.first != NULL || world->motions.last_search >= world->now - 1;
-  /* A regeneration that has come to rest has no motion, and a chase's step starts it again.
-   * It starts a cooldown likewise. */
+  /* A regeneration that has stopped has no motion, and a chase's step starts it again. It starts a
+   * cooldown likewise. */
   const bool may_start_another =
       rpg_is_chase(motion) && (motion->value->regen != NULL || motion->value->cooldown != NULL);
   const bool is_alone = rpg_list_last(cell->motions) == cell->motions.first && !may_start_another;
@@ -62,7 +63,7 @@ static bool may_skip_steps(const rpg_world *world, const rpg_motion *motion, con
 }
 
 /* The way that it can go before it reaches a level, its goal or a bound of its resource. */
-static rpg_number free_way(const rpg_motion *motion, const rpg_cell *cell, rpg_course course) {
+static rpg_number free_distance(const rpg_motion *motion, const rpg_cell *cell, rpg_course course) {
   const bool is_resource = motion->value->kind == RPG_VALUE_RESOURCE;
   const rpg_number low = rpg_max(motion->low, is_resource ? -1 : RPG_NUMBER_MIN);
   const rpg_number high = rpg_min(motion->high, is_resource ? cell->maximum + 1 : RPG_NUMBER_MAX);
@@ -102,10 +103,10 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
                                    int64_t next) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((motion->entity->any_interest & motion->value->bit) == 0)
-    rpg_motion_note_told(motion, true); /* nothing has read it that would want to be told */
+    rpg_motion_note_notified(motion, true); /* it has no readers to notify */
   if (!may_skip_steps(world, motion, cell))
     return false;
-  const rpg_number way = free_way(motion, cell, course);
+  const rpg_number way = free_distance(motion, cell, course);
   if (motion->kind != RPG_MOTION_BY_DURATION && way / FEWEST_STEPS < motion->stride)
     return false;
   const int64_t steps = motion->kind == RPG_MOTION_BY_DURATION
@@ -128,7 +129,7 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
 
 /* ---- Catching up ---- */
 
-static bool has_had_its_turn(const rpg_world *world, rpg_motion *motion) {
+static bool has_stepped_this_tick(const rpg_world *world, rpg_motion *motion) {
   const rpg_sort_item rank = rpg_motion_rank(motion);
   return !rpg_sort_item_precedes(&world->motions.cursor, &rank);
 }
@@ -136,7 +137,7 @@ static bool has_had_its_turn(const rpg_world *world, rpg_motion *motion) {
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
   if (motion->state != RPG_MOTION_EXTRAPOLATED || motion->moved_until == world->now)
     return;
-  const int64_t tick = world->now - !has_had_its_turn(world, motion);
+  const int64_t tick = world->now - !has_stepped_this_tick(world, motion);
   const rpg_number rate = world->settings.tick_rate;
   if (is_coordinate(motion)) {
     const uint32_t which = motion->value->definition.index;
@@ -178,7 +179,7 @@ void rpg_motion_resume_steps(rpg_world *world, rpg_motion *motion) {
   rpg_motions *motions = &world->motions;
   motion->listed = true;
   rpg_retain(motion);
-  if (motions->in_pass && !has_had_its_turn(world, motion))
+  if (motions->in_pass && !has_stepped_this_tick(world, motion))
     rpg_push_heap(world->zone, &motions->late, rpg_motion_rank(motion));
   else
     RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(motion));

@@ -1,3 +1,4 @@
+/* Adding and removing loose modifiers. */
 #include "sim/stats/loose.h"
 
 #include "sim/entities/entering.h"

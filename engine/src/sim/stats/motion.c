@@ -1,4 +1,4 @@
-/* Motions come and go, and take their steps. */
+/* Creating, waking and stepping motions, and the API for chases. */
 #include "sim/stats/motion.h"
 
 #include "core/arguments.h"
@@ -19,7 +19,7 @@ void rpg_motions_begin_play(rpg_world *world) {
   world->motions.last_search = INT64_MIN;
 }
 
-/* ---- Coming and going ---- */
+/* ---- Creating and ending ---- */
 
 static rpg_list_key keyed_list_of(const rpg_motion *motion) {
   return rpg_key(motion->kind == RPG_MOTION_COOLDOWN ? RPG_LIST_COOLDOWNS : RPG_LIST_MOTIONS, 0, 0);
@@ -38,7 +38,7 @@ rpg_motion *rpg_motion_on(const rpg_entity *entity, rpg_value *value, rpg_motion
   return NULL;
 }
 
-/* It does not know who reads its value until it has told them all of a step. */
+/* The motion takes steps until one has notified all readers, which then narrow its range anew. */
 static void forget_readers(rpg_world *world, rpg_motion *motion) {
   rpg_motion_catch_up(world, motion);
   rpg_motion_resume_steps(world, motion);
@@ -65,7 +65,7 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
   motion->value = value;
   motion->kind = (uint8_t)kind;
   motion->serial = kind == RPG_MOTION_REGENERATION ? 0 : rpg_next_serial(world);
-  rpg_motion_note_told(motion, !value->readers.has_formulas);
+  rpg_motion_note_notified(motion, !value->readers.has_formulas);
   motion->is_observed = value->readers.has_observers;
   rpg_list_prepend(rpg_keyed_list_open(world, entity, keyed_list_of(motion)), &motion->in_entity);
   rpg_cell *cell = open_cell(world, entity, value);
@@ -219,9 +219,8 @@ void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
 
 /* ---- Stepping ---- */
 
-/* A step out of the motion's range is told to every formula, so that they all read again and the
- * range is known anew. The cell's own no-notify range would keep it from those that read earlier.
- */
+/* A step out of the motion's range must notify every formula, so that all read again and narrow the
+ * range anew. The cell's no-notify range would suppress that, so it is emptied. */
 static void widen_if_left(rpg_motion *motion, rpg_number next) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((next <= motion->low || next >= motion->high) &&
@@ -332,7 +331,7 @@ RPG_RARE static void catch_up_with_backlog(rpg_world *world) {
   rpg_backlog_catch_up(world, &STEPS, &world->motions.stepping);
 }
 
-static void take_turn(rpg_world *world, rpg_sort_item rank) {
+static void step_in_pass(rpg_world *world, rpg_sort_item rank) {
   rpg_motion *motion = rank.item;
   rpg_motion_catch_up(world, motion);
   rpg_motion_stop_extrapolating(world, motion);
@@ -399,7 +398,7 @@ void rpg_motions_step(rpg_world *world) {
       look_ahead(due, at);
       if (prefetches && !is_late && at % RPG_PREFETCH_BATCH == 0)
         prefetch_batch(world, at);
-      take_turn(world, is_late ? rpg_pop_heap(&motions->late) : due->items[at++]);
+      step_in_pass(world, is_late ? rpg_pop_heap(&motions->late) : due->items[at++]);
     }
     motions->in_pass = false;
     due->count = 0;

@@ -71,7 +71,7 @@ static inline rpg_motion *rpg_first_motion(const rpg_cell *cell) {
 /* Null if there is none. Either kind of chase finds the other too. */
 rpg_motion *rpg_motion_on(const rpg_entity *entity, rpg_value *value, rpg_motion_kind kind);
 
-/* ---- Coming and going (motion.c) ---- */
+/* ---- Creating and stepping (motion.c) ---- */
 
 void rpg_motions_begin_play(rpg_world *world);
 /* Asleep. A chase is still without its formulas. */
@@ -81,7 +81,7 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
 void rpg_motion_listen(rpg_world *world, rpg_motion *motion);
 /* For one that is asleep. */
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion);
-/* The same for a new cooldown whose value has been stored. It may not need a first turn at all. */
+/* The same for a new cooldown whose value has been stored. It may be extrapolated at once. */
 void rpg_cooldown_motion_start(rpg_world *world, rpg_motion *motion, rpg_number left);
 void rpg_motion_end(rpg_world *world, rpg_motion *motion);
 void rpg_motion_free(rpg_world *world, rpg_object *object);
@@ -142,11 +142,12 @@ void rpg_motions_update_grid(rpg_world *world);
 
 /* A formula has read `number`. `level` is as for an rpg_reader. */
 void rpg_motion_narrow(rpg_world *world, rpg_motion *motion, rpg_number number, rpg_number level);
-/* A watcher, a live buff or the host has read the value, and must hear of its next change. */
+/* A watcher, a live buff or the host has read the value, and must be notified of its next change.
+ */
 void rpg_observe(rpg_world *world, const rpg_entity *entity, rpg_value *value);
 
-/* A write has been told to the observers, and perhaps to the formulas: all will read again. */
-static inline void rpg_motion_note_told(rpg_motion *motion, bool formulas_too) {
+/* A write has notified the observers, and perhaps the formulas: all will read again. */
+static inline void rpg_motion_note_notified(rpg_motion *motion, bool formulas_too) {
   motion->is_observed = false;
   if (formulas_too) {
     motion->low = INT64_MIN;

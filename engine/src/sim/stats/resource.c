@@ -1,3 +1,4 @@
+/* Assigning and filling resources, and making them follow their maximum. */
 #include "sim/stats/resource.h"
 
 #include "sim/abilities/cooldown.h"

@@ -1,3 +1,4 @@
+/* Updating running totals as modifiers and their inputs change. */
 #include "sim/stats/running_totals.h"
 
 #include "sim/effects/effect.h"
@@ -153,7 +154,7 @@ static void work_out_all(rpg_world *world, const rpg_entity *entity, rpg_running
   rpg_charge(world, totals->shares.count + (uint64_t)RPG_FACTOR_COST * totals->more.count);
 }
 
-/* ---- Coming and going ---- */
+/* ---- Adding and removing ---- */
 
 /* Counts no further than `most`. */
 static uint32_t count_summable(const rpg_entity *entity, rpg_value *stat, uint32_t most) {

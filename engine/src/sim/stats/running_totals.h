@@ -1,9 +1,9 @@
 /* Running totals of a stat with many modifiers, so that one more or one less costs no walk.
  *
- * They cover the modifiers that are `summable`, which lead the list in the stat's cell. Each one's
- * share is worked out from the totals' own record of the inputs. A read compares that record with
- * the inputs as they are, and works all shares out again if one differs. So the totals need no word
- * of a change to a value, and they give exactly what a walk would. */
+ * They include the modifiers that are `summable`, which lead the list in the stat's cell. Each
+ * one's share is worked out from the totals' own copy of the inputs. A read compares that copy with
+ * the inputs as they are, and works all shares out again if one differs. So the totals need no
+ * notice of a change to a value, and they give exactly what a walk would. */
 #ifndef RPG_RUNNING_TOTALS_H
 #define RPG_RUNNING_TOTALS_H
 

@@ -1,4 +1,4 @@
-/* Compiling: from a name in a formula to an input. */
+/* Compiling formulas: resolving each name to an input. */
 #include "sim/stats/scope.h"
 
 #include "sim/combat/damage.h"

@@ -1,3 +1,4 @@
+/* Settling entities after a change. */
 #include "sim/stats/settle.h"
 
 #include "sim/abilities/cast.h"
@@ -11,15 +12,15 @@
 enum { MAX_ROUNDS = 64 };
 
 /* Gives all that changed on the way. */
-static rpg_mask come_to_rest(rpg_world *world, rpg_entity *entity) {
+static rpg_mask settle_until_stable(rpg_world *world, rpg_entity *entity) {
   rpg_mask *pending = &entity->changed[RPG_CHANNEL_SETTLE];
-  rpg_mask heard = 0;
+  rpg_mask all_changed = 0;
   bool following = false;
   int round = 0;
   for (; *pending != 0 && rpg_is_valid(entity); round++) {
     const rpg_mask changed = *pending;
     *pending = 0;
-    heard |= changed;
+    all_changed |= changed;
     if (round == MAX_ROUNDS) {
       rpg_file_report(world, RPG_ERROR_LOOP, NULL, entity,
                       "effects keep switching one another on and off through their `when`", NULL);
@@ -41,19 +42,19 @@ static rpg_mask come_to_rest(rpg_world *world, rpg_entity *entity) {
   if (round > MAX_ROUNDS)
     rpg_effects_note_unsettled(world, entity);
   *pending = 0;
-  return heard;
+  return all_changed;
 }
 
 void rpg_settle(rpg_world *world, rpg_entity *entity) {
   entity->holds++;
-  const rpg_mask heard = come_to_rest(world, entity);
+  const rpg_mask all_changed = settle_until_stable(world, entity);
   entity->holds--;
   if (rpg_is_valid(entity)) {
-    rpg_motions_wake(world, entity, heard);
-    rpg_auras_notice(world, entity, heard);
-    if ((world->definitions.interrupting_flags & heard) != 0)
+    rpg_motions_wake(world, entity, all_changed);
+    rpg_auras_notice(world, entity, all_changed);
+    if ((world->definitions.interrupting_flags & all_changed) != 0)
       rpg_casts_check_flags(world, entity);
-    rpg_watchers_run(world, entity, heard);
+    rpg_watchers_run(world, entity, all_changed);
   }
 }
 

@@ -1,6 +1,8 @@
-/* One call, one change. A call that may alter several things holds the entity; when the last hold
- * goes, its effects' conditions are tested, its resources follow and its watchers run. An entity
- * that changes while nothing holds it is settled as the API call returns. */
+/* Holding and settling, which make all that one call does count as one change.
+ *
+ * A call that may alter several things holds the entity. When the last hold is released, the entity
+ * settles: its effects' conditions are tested, its resources follow their maximum and its watchers
+ * run. An entity that changes without a hold is settled as the API call returns. */
 #ifndef RPG_SETTLE_H
 #define RPG_SETTLE_H
 

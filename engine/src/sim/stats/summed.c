@@ -1,17 +1,18 @@
+/* Keeping the sums of a stat's summed modifiers. */
 #include "sim/stats/summed.h"
 
 #include "base/wide.h"
 #include "sim/effects/effect.h"
 #include "sim/stats/running_totals.h"
 
-enum { CROWD = 32 };
+enum { MANY_EFFECTS = 32 };
 
 bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
   if (holder->kind == RPG_OBJECT_MODIFIERS)
     return true;
   const rpg_effect_type *type = ((const rpg_effect *)holder)->type;
-  return entity->effect_count > CROWD && type->kind == RPG_EFFECT_BUFF && type->group == NULL &&
-         type->when == NULL;
+  return entity->effect_count > MANY_EFFECTS && type->kind == RPG_EFFECT_BUFF &&
+         type->group == NULL && type->when == NULL;
 }
 
 bool rpg_can_be_summed(const rpg_modifier_spec *spec) {
@@ -40,24 +41,26 @@ static void adjust(rpg_cell *cell, const rpg_modifier *modifier, rpg_number chan
 }
 
 void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier) {
-  rpg_cell *pool = rpg_sum_cell_of(cell);
-  if (pool == NULL) {
-    cell->flags |= RPG_CELL_HAS_POOL;
-    pool = rpg_cell_open(world, entity, (unsigned)cell->key + RPG_FACET_SUMMED, RPG_CELL_SUMMED);
+  rpg_cell *sum_cell = rpg_sum_cell_of(cell);
+  if (sum_cell == NULL) {
+    cell->flags |= RPG_CELL_HAS_SUMS;
+    sum_cell =
+        rpg_cell_open(world, entity, (unsigned)cell->key + RPG_FACET_SUMMED, RPG_CELL_SUMMED);
   }
-  pool->inputs |= modifier->spec->inputs;
+  sum_cell->inputs |= modifier->spec->inputs;
   entity->pools_formulas |= modifier->spec->formula != NULL;
-  rpg_list_prepend(&pool->modifiers, &modifier->node);
-  adjust(pool, modifier, value_of(world, modifier));
+  rpg_list_prepend(&sum_cell->modifiers, &modifier->node);
+  adjust(sum_cell, modifier, value_of(world, modifier));
 }
 
 void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier) {
-  rpg_cell *pool = rpg_sum_cell_of(cell);
-  rpg_list_remove(&pool->modifiers, &modifier->node);
+  rpg_cell *sum_cell = rpg_sum_cell_of(cell);
+  rpg_list_remove(&sum_cell->modifiers, &modifier->node);
   if (modifier->spec->formula != NULL && rpg_modifier_holder(modifier)->live)
-    rpg_cell_clear(pool, RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
+    rpg_cell_clear(sum_cell,
+                   RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
   else
-    adjust(pool, modifier, -value_of(world, modifier));
+    adjust(sum_cell, modifier, -value_of(world, modifier));
 }
 
 void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity) {
@@ -69,18 +72,18 @@ void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity) {
     rpg_cell_clear(rpg_sum_cell_of(entry->pointer), RPG_CELL_SUMMED);
 }
 
-void rpg_summed_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc) {
+void rpg_summed_add_up(rpg_world *world, rpg_cell *sum_cell, rpg_wide *add, rpg_wide *inc) {
   rpg_wide sums[2] = {{0}};
   uint64_t count = 0;
-  RPG_EACH (rpg_modifier, modifier, pool->modifiers, node) {
+  RPG_EACH (rpg_modifier, modifier, sum_cell->modifiers, node) {
     rpg_sum_add(&sums[modifier->spec->operation == RPG_OP_INC], value_of(world, modifier));
     count++;
   }
   rpg_charge(world, count);
   *add = rpg_wide_add(*add, sums[0]);
   *inc = rpg_wide_add(*inc, sums[1]);
-  pool->value = rpg_sum_total(sums[0]);
-  pool->inc = rpg_sum_total(sums[1]);
-  if (is_exact(pool->value) && is_exact(pool->inc))
-    pool->flags |= RPG_CELL_SUMMED;
+  sum_cell->value = rpg_sum_total(sums[0]);
+  sum_cell->inc = rpg_sum_total(sums[1]);
+  if (is_exact(sum_cell->value) && is_exact(sum_cell->inc))
+    sum_cell->flags |= RPG_CELL_SUMMED;
 }

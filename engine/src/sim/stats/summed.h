@@ -1,10 +1,11 @@
-/* A stat's plainest modifiers, an `add` or `inc` that reads nothing but its own buff's numbers, can
- * be kept in a list of their own beside their two sums, so that recomputing the stat visits none of
- * them. Whole numbers add up exactly in any order: the sums are what a recomputation would give,
- * and cannot drift.
+/* Summed modifiers: those that recomputing a stat need not visit.
  *
- * That takes a cell. Loose modifiers always get it; buffs do on an entity with so many that
- * recomputing after each would be a square. */
+ * An `add` or `inc` that reads nothing but its own buff's numbers can be kept in a separate list,
+ * in a *sum cell* with the two sums. Integers add up exactly in any order, so the sums cannot
+ * drift.
+ *
+ * Loose modifiers are always summed. A buff's are summed only on an entity with so many effects
+ * that recomputing after each would take quadratic time. */
 #ifndef RPG_SUMMED_H
 #define RPG_SUMMED_H
 
@@ -21,7 +22,7 @@ void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier)
 
 /* The cell with its list and sums, which is the last of its facets; or null. */
 static inline rpg_cell *rpg_sum_cell_of(rpg_cell *cell) {
-  if (cell == NULL || (cell->flags & RPG_CELL_HAS_POOL) == 0)
+  if (cell == NULL || (cell->flags & RPG_CELL_HAS_SUMS) == 0)
     return NULL;
   const unsigned key = (unsigned)cell->key + RPG_FACET_SUMMED;
   do {
@@ -32,7 +33,7 @@ static inline rpg_cell *rpg_sum_cell_of(rpg_cell *cell) {
 
 /* Some buff's numbers or stacks have changed. */
 void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity);
-/* Walks a pool that is not RPG_CELL_SUMMED, and adds its sums in full. */
-void rpg_summed_add_up(rpg_world *world, rpg_cell *pool, rpg_wide *add, rpg_wide *inc);
+/* Walks a sum cell that is not RPG_CELL_SUMMED, and adds its sums in full. */
+void rpg_summed_add_up(rpg_world *world, rpg_cell *sum_cell, rpg_wide *add, rpg_wide *inc);
 
 #endif

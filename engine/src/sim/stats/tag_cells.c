@@ -1,3 +1,4 @@
+/* Creating, invalidating and freeing the cells of tags. */
 #include "sim/stats/tag_cells.h"
 
 #include "sim/stats/change.h"
@@ -9,7 +10,7 @@ static rpg_cell *open_cell(rpg_world *world, rpg_entity *entity, const rpg_symbo
       rpg_keyed_list_entry(world, entity, rpg_key(RPG_KEPT_TAG_CELLS, 0, tag->name.index));
   if (entry->pointer == NULL) {
     rpg_cell *cells = entry->pointer = rpg_alloc(world->zone, CELLS_OF_A_TAG * sizeof *cells);
-    cells[0].flags = RPG_CELL_HAS_POOL;
+    cells[0].flags = RPG_CELL_HAS_SUMS;
     cells[1] = (rpg_cell){.key = RPG_FACET_SUMMED, .flags = RPG_CELL_SUMMED};
   }
   return entry->pointer;

@@ -1,13 +1,15 @@
-/* Modifiers that name a tag. They are linked to the tag, not to each stat that has it, so that
- * `{ tag = "cooldown" }` costs the same with five abilities as with five thousand. A stat gathers
- * the modifiers of its tags when it is computed. */
+/* Cells for the modifiers that name a tag.
+ *
+ * Such a modifier is linked to the tag, not to each stat that has it, so that `{ tag = "cooldown"
+ * }` costs the same with five abilities as with five thousand. A stat gathers the modifiers of its
+ * tags when it is computed. */
 #ifndef RPG_TAG_CELLS_H
 #define RPG_TAG_CELLS_H
 
 #include "sim/stats/cell.h"
 
-/* The entity's cell for a tag, which its pool (sim/stats/summed.h) follows; or null. Unlike a
- * stat's cell it never moves. */
+/* The entity's cell for a tag, which is followed by its sum cell (sim/stats/summed.h); or null.
+ * Unlike a stat's cell it never moves. */
 static inline rpg_cell *rpg_tag_cell(const rpg_entity *entity, rpg_name tag) {
   return rpg_kept(entity, rpg_key(RPG_KEPT_TAG_CELLS, 0, tag.index));
 }

@@ -1,3 +1,4 @@
+/* Defining stats, flags, resources and variables. */
 #include "sim/stats/value.h"
 
 #include "sim/abilities/cooldown.h"

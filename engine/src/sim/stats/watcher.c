@@ -1,3 +1,4 @@
+/* Adding, ordering and running watchers. */
 #include "sim/stats/watcher.h"
 
 #include "sim/effects/effect.h"

@@ -10,9 +10,10 @@ struct rpg_watcher {
   rpg_entity *entity;
   rpg_effect *effect; /* or null */
   rpg_value *value;
-  rpg_number last; /* that it has heard of, so that each call's `old` is the last one's `new` */
-  /* Effects with a serial up to this had come when it was made. An effect's watcher has that
-   * effect's serial, so that it keeps its turn when a load or reload makes it anew. */
+  rpg_number
+      last; /* the value at its last run, so that each call's `old` is the last one's `new` */
+  /* The newest effect serial when the watcher was made. An effect's watcher has that effect's
+   * serial, so that it keeps its place in the order when a load or reload makes it anew. */
   uint64_t newest_effect;
   uint64_t serial;       /* 0 for an effect's */
   rpg_callback callback; /* none while a load has yet to give it one */
