@@ -286,7 +286,7 @@ static rpg_status define_numbers(const family *self, const rpg_ability_def *def,
 }
 
 /* The formula says what check_needs() in use.c tests. The likeliest obstacles come first, since the
- * flag does not depend on the terms after one that fails. */
+ * terms after one that fails are not read. */
 static rpg_status define_ready_flag(const family *self, const rpg_ability_def *def,
                                     rpg_ability *ability) {
   rpg_zone *zone = self->world->zone;

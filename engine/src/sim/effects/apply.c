@@ -157,7 +157,12 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
 
 /* ---- Adding an instance ---- */
 
-RPG_OUT_OF_LINE static void start_with_event(rpg_world *world, rpg_effect *buff) {
+static void start(rpg_world *world, rpg_effect *buff) {
+  if (!rpg_has_built_in_listeners(world, buff->owner, RPG_ON_GAINED_BUFF) &&
+      buff->type->own_hooks[RPG_HOOK_START] == NULL) {
+    buff->started = true;
+    return;
+  }
   /* Rules get `gained_buff` before any event that on_start causes, `lost_buff` included. */
   const rpg_event_type *gained = rpg_built_in_event(world, RPG_ON_GAINED_BUFF);
   rpg_event_instance *instance = rpg_event_instance_of_buff(world, buff, NULL);
@@ -166,14 +171,6 @@ RPG_OUT_OF_LINE static void start_with_event(rpg_world *world, rpg_effect *buff)
   if (buff->object.live)
     rpg_dispatch(world, buff->owner, gained, instance);
   rpg_event_instance_release(world, instance);
-}
-
-static RPG_INLINE void start(rpg_world *world, rpg_effect *buff) {
-  if (rpg_has_built_in_listeners(world, buff->owner, RPG_ON_GAINED_BUFF) ||
-      buff->type->own_hooks[RPG_HOOK_START] != NULL)
-    start_with_event(world, buff);
-  else
-    buff->started = true;
 }
 
 RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
@@ -237,44 +234,25 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
   return RPG_OK;
 }
 
-/* What add() comes to for a routine application of a bare buff. */
-RPG_OUT_OF_LINE static rpg_status add_bare(rpg_world *world, rpg_entity *owner,
-                                           rpg_effect_type *type, rpg_entity *source,
-                                           rpg_effect **added) {
-  RPG_TRY(rpg_need_effect_room(world, owner, 1));
-  rpg_draft draft;
-  rpg_draft_begin(world, &draft, owner, type, NULL, source, (rpg_number_list){0});
-  rpg_effect *buff = *added = rpg_effect_create(world, &draft.effect);
-  rpg_set_time_left(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
-  (void)rpg_effect_attach(world, buff);
-  start(world, buff);
-  return RPG_OK;
-}
-
-/* Whether it leaves nothing to ask and nothing to compute. */
-static RPG_INLINE bool is_routine(const rpg_world *world, const rpg_entity *entity,
-                                  const rpg_application *application) {
+/* Whether it would change nothing but the instance's timers: no hook runs, and no formula. */
+static RPG_INLINE bool only_refreshes_timers(const rpg_world *world, const rpg_effect *buff,
+                                             const rpg_application *application) {
   return application->type->fixed_ticks != 0 && application->duration == RPG_NONE &&
-         !application->by_aura && world->host->trace == NULL &&
-         !rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF);
+         !application->by_aura && !buff->ends_with_death &&
+         (application->source == NULL || application->source == buff->source) &&
+         world->host->trace == NULL && !rpg_has_hooks(buff->owner, RPG_ON_RECEIVING_BUFF);
 }
 
 static RPG_INLINE rpg_status apply_held(rpg_world *world, rpg_entity *entity,
                                         const rpg_application *application, rpg_effect **applied) {
   rpg_effect_type *type = application->type;
-  rpg_entity *source = application->source;
   RPG_TRY(refusal_of(world, entity, application));
   RPG_TRY(rpg_refuse_loops(world));
-  rpg_effect *buff = *applied = rpg_event_instance_for(entity, type, source);
-  if (RPG_LIKELY(is_routine(world, entity, application))) {
-    if (buff == NULL && type->is_bare)
-      return add_bare(world, entity, type, source, applied);
-    if (buff != NULL && !buff->ends_with_death && (source == NULL || source == buff->source)) {
-      refresh_timers(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
-      return RPG_OK;
-    }
-  }
-  return apply_in_full(world, entity, *application, applied);
+  rpg_effect *buff = *applied = rpg_event_instance_for(entity, type, application->source);
+  if (buff == NULL || !only_refreshes_timers(world, buff, application))
+    return apply_in_full(world, entity, *application, applied);
+  refresh_timers(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
+  return RPG_OK;
 }
 
 static RPG_INLINE rpg_status apply_buff(rpg_world *world, rpg_entity *entity,
@@ -339,7 +317,5 @@ rpg_status rpg_apply(rpg_world *world, rpg_entity_id entity, rpg_name buff,
                      const rpg_apply_def *def, rpg_effect_id *effect) {
   const rpg_apply_def defaults = rpg_default_apply_def();
   RPG_TRY(rpg_enter_to_grow(world));
-  /* Twice, so that the compiler folds the defaults into one of them. */
-  return rpg_leave(world, def == NULL ? apply(world, entity, buff, &defaults, effect)
-                                      : apply(world, entity, buff, def, effect));
+  return rpg_leave(world, apply(world, entity, buff, def == NULL ? &defaults : def, effect));
 }

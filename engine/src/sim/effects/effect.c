@@ -79,7 +79,7 @@ void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect) {
   }
 }
 
-RPG_INLINE_AT_LINK rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
+rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
   rpg_effect_type *type = draft->type;
   rpg_effect *effect =
       rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect + type->parts_size);
@@ -178,22 +178,11 @@ static uint32_t link_to(const rpg_effect *effect, rpg_list_kind kind) {
 
 /* ---- Attaching ---- */
 
-static RPG_INLINE void join_instances(rpg_world *world, rpg_effect *effect) {
-  rpg_keyed_list_join(world, effect->owner, rpg_key(RPG_LIST_INSTANCES, effect->type->index, 0),
-                      &effect->in_instances);
-}
-
-static RPG_INLINE void plug_in_modifiers(rpg_world *world, rpg_effect *effect) {
-  if (effect->type->modifiers.count > 0) {
-    rpg_modifiers_link(world, effect->owner, effect->type->modifiers, &effect->object,
-                       &effect->modifiers);
-  }
-}
-
 void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  join_instances(world, effect);
+  rpg_keyed_list_join(world, owner, rpg_key(RPG_LIST_INSTANCES, type->index, 0),
+                      &effect->in_instances);
 
   if (rpg_is_counted(type))
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), 1);
@@ -207,7 +196,8 @@ void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect) {
 void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  plug_in_modifiers(world, effect);
+  if (type->modifiers.count > 0)
+    rpg_modifiers_link(world, owner, type->modifiers, &effect->object, &effect->modifiers);
   for (uint32_t i = 0; i < type->watch_count; i++) {
     rpg_hook *watch = &type->watches[i];
     watchers_of(effect)[i] =
@@ -225,7 +215,12 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   rpg_timing_schedule(world, effect);
 }
 
-RPG_OUT_OF_LINE static rpg_handover attach_in_full(rpg_world *world, rpg_effect *effect) {
+rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+  rpg_entity *owner = effect->owner;
+  rpg_list_append(&owner->effects, &effect->in_owner);
+  owner->effect_count++;
+  if (owner->indexes_effects)
+    rpg_tag_index_add(world, effect);
   rpg_effect *acting = rpg_effect_acting_for(effect);
   rpg_effect_join_keyed_lists(world, effect);
   effect->condition_holds = rpg_effect_evaluate(world, effect, effect->type->when, RPG_ONE) != 0;
@@ -233,22 +228,6 @@ RPG_OUT_OF_LINE static rpg_handover attach_in_full(rpg_world *world, rpg_effect 
   effect->told_active = effect->active;
   rpg_effect_plug_in(world, effect);
   return handover;
-}
-
-RPG_INLINE_AT_LINK rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
-  rpg_entity *owner = effect->owner;
-  rpg_list_append(&owner->effects, &effect->in_owner);
-  owner->effect_count++;
-  if (owner->indexes_effects)
-    rpg_tag_index_add(world, effect);
-  if (!effect->type->is_bare)
-    return attach_in_full(world, effect);
-  join_instances(world, effect);
-  rpg_note_effect_list_change(world, owner);
-  effect->condition_holds = effect->active = effect->told_active = true;
-  plug_in_modifiers(world, effect);
-  rpg_timing_schedule(world, effect);
-  return (rpg_handover){.to = effect};
 }
 
 static void run_start(rpg_world *world, void *object, void *unused) {

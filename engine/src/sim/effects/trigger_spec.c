@@ -84,10 +84,10 @@ static rpg_status compile_changes(rpg_world *world, rpg_setting setting,
     RPG_FIND_TEXT(changes->type, world, RPG_DEFINITION_DAMAGE_TYPE, def->type);
     return RPG_OK;
   }
-  RPG_TRY(object(world,
-                 (changes->convert != NULL && !varies_by_type(changes->convert)) ||
-                     (changes->extra != NULL && !varies_by_type(changes->extra)),
-                 "`convert` and `extra` need a `type` to turn into, or a name with TYPE in it"));
+  RPG_TRY(refuse_if(world,
+                    (changes->convert != NULL && !varies_by_type(changes->convert)) ||
+                        (changes->extra != NULL && !varies_by_type(changes->extra)),
+                    "`convert` and `extra` need a `type` to turn into, or a name with TYPE in it"));
   if (changes->roll_min != NULL && !varies_by_type(changes->roll_min) &&
       !varies_by_type(changes->roll_max))
     changes->type = rpg_damage_type_at(world, 0);

@@ -114,22 +114,13 @@ static void test_after_change(rpg_world *world, rpg_node *member, rpg_mask chang
   if ((rule_instance->inputs & changed) == 0 || rule_instance->listed)
     return;
   const bool calls_scripts = rule_instance->rule->when.call_scripts;
-  if (!calls_scripts && !holds(world, rule_instance, NULL)) {
+  if (!calls_scripts && !holds(world, rule_instance, NULL))
     rule_instance->was_true = false;
-  } else if (calls_scripts || !rule_instance->was_true) {
-    rule_instance->is_known_true = !calls_scripts && (rule_instance->inputs & RPG_MASK_POLLED) == 0;
+  else if (calls_scripts || !rule_instance->was_true)
     list_for_testing(world, rule_instance);
-  }
 }
 
 static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
-  /* An earlier condition that is a script may have changed its inputs, or made its effect dormant.
-   */
-  const bool is_known =
-      rule_instance->is_known_true && rule_instance->effect == NULL &&
-      !rule_instance->rule->site.off &&
-      (rule_instance->subject->changed[RPG_CHANNEL_RULES] & rule_instance->inputs) == 0;
-  rule_instance->is_known_true = false;
   if (!rpg_has_time_for(world, RPG_OBJECT_RULE_INSTANCE, rule_instance) ||
       !rpg_admit_or_report(world, rule_instance->subject)) {
     list_for_testing(world, rule_instance);
@@ -140,7 +131,7 @@ static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
   rpg_entity *subject = rpg_retain(rule_instance->subject);
   rpg_effect *effect = rpg_retain(rule_instance->effect);
   bool polled = false;
-  const bool is_true = is_known || holds(world, rule_instance, &polled);
+  const bool is_true = holds(world, rule_instance, &polled);
   if (rule_instance->object.live) {
     if (is_true && !rule_instance->was_true)
       rpg_queue_push(world, (rpg_queue_entry){.kind = RPG_ENTRY_ONGOING, .subject = rule_instance});

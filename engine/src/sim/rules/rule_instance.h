@@ -15,8 +15,7 @@ struct rpg_rule_instance {
   rpg_effect *effect; /* both are live for as long as the rule instance is */
   rpg_mask inputs;
   bool was_true;
-  bool listed;        /* to be tested at the next step, whatever has changed */
-  bool is_known_true; /* it was listed because it had just been found true */
+  bool listed; /* to be tested at the next step, whatever has changed */
 };
 
 rpg_rule_instance *rpg_rule_instance_create(rpg_world *world, rpg_rule *rule, rpg_entity *subject,

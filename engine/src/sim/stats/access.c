@@ -33,27 +33,16 @@ RPG_OUT_OF_LINE static rpg_status get_slowly(rpg_world *world, rpg_entity_id id,
   return RPG_OK;
 }
 
-/* A value that is not in the cell index: it is stale, lies elsewhere, or has no cell. */
-RPG_OUT_OF_LINE static rpg_status get_from_entity(rpg_world *world, rpg_entity_id id, rpg_name name,
-                                                  rpg_number *number, rpg_value *value) {
-  rpg_entity *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  if (entity == NULL || !entity->readable || needs_cell(entity, value))
-    return get_slowly(world, id, name, number);
-  *number = rpg_read(world, entity, value);
-  return RPG_OK;
-}
-
 rpg_status rpg_get(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
   RPG_TRY(rpg_need_world(world));
   rpg_value *value = rpg_definition_named(world->names, RPG_DEFINITION_VALUE, name);
-  if (value == NULL || number == NULL)
-    return get_slowly(world, id, name, number);
-  const rpg_cell *cell = rpg_indexed_cell(world, id, value);
+  const rpg_cell *cell =
+      value == NULL || number == NULL ? NULL : rpg_indexed_cell(world, id, value);
   if (RPG_LIKELY(cell != NULL)) {
     *number = cell->value;
     return RPG_OK;
   }
-  return get_from_entity(world, id, name, number, value);
+  return get_slowly(world, id, name, number);
 }
 
 rpg_status rpg_evaluation_from_query(rpg_world *world, const rpg_value *value,

@@ -11,91 +11,66 @@
  * A stat's cell holds its plain value. Its values for other tags are kept in one block for the
  * stat, which is emptied whenever that cell becomes stale. */
 
-typedef struct rpg_variant_key {
-  uint32_t tags;   /* rpg_serial_for_filters(); 0 for none */
-  uint16_t facet;  /* RPG_FACETS: the stat's modifiers as gathered, for a read from any base */
+typedef struct variant_key {
+  uint32_t tags; /* rpg_serial_for_filters(); 0 for none */
+  uint16_t facet;
   uint16_t target; /* whether the read has one */
-} rpg_variant_key;
+} variant_key;
 
-typedef struct rpg_variant {
-  rpg_variant_key key;
-  uint16_t distance, size; /* of its contents, in bytes; the first is from here */
+typedef struct stat_variant {
+  variant_key key;
+  rpg_number number;
   /* 0; or, if it depends on the target, the one outermost read for which it holds. */
   uint32_t read;
-} rpg_variant;
+} stat_variant;
 
-/* Their contents follow the last one, so that a search reads nothing but keys. */
-typedef struct rpg_variants {
-  uint16_t count;
-  uint16_t used, room; /* bytes */
-  _Alignas(rpg_number) rpg_variant items[];
-} rpg_variants;
+typedef struct variant_block {
+  uint32_t count, room;
+  stat_variant items[];
+} variant_block;
 
-static inline void *rpg_variant_contents(const rpg_variant *variant) {
-  return (char *)variant + variant->distance;
+/* A look-up walks the block, so one that has grown this large starts over. */
+enum { MOST_VARIANTS = 340 };
+
+static size_t block_size(const variant_block *all) {
+  return all == NULL ? 0 : sizeof *all + all->room * sizeof *all->items;
 }
 
-static inline rpg_number *rpg_variant_number(const rpg_variant *variant) {
-  return rpg_variant_contents(variant);
-}
-
-static inline rpg_list_key rpg_variants_key(const rpg_cell *cell) {
+static rpg_list_key block_key(const rpg_cell *cell) {
   return rpg_key(RPG_KEPT_VARIANTS, (uint32_t)cell->key / RPG_FACETS, 0);
 }
 
 /* Null if there is none. */
-static RPG_INLINE rpg_variant *rpg_variant_find(const rpg_entity *entity, const rpg_cell *cell,
-                                                rpg_variant_key key) {
+static RPG_INLINE stat_variant *find_variant(const rpg_entity *entity, const rpg_cell *cell,
+                                             variant_key key) {
   if ((cell->flags & RPG_CELL_HAS_VARIANTS) == 0)
     return NULL;
-  rpg_variants *all = rpg_map_get(&entity->keyed_lists, rpg_variants_key(cell));
-  for (rpg_variant *variant = all->items; variant < all->items + all->count; variant++)
+  variant_block *all = rpg_map_get(&entity->keyed_lists, block_key(cell));
+  for (stat_variant *variant = all->items; variant < all->items + all->count; variant++)
     if (memcmp(&variant->key, &key, sizeof key) == 0)
       return variant;
-
   return NULL;
 }
 
-/* A look-up walks the block, so one that has grown this large starts over. */
-enum { MOST_BYTES = 8192, MOST_BYTES_OF_ONE = UINT16_MAX - MOST_BYTES };
-
-/* Makes room for one with `size` bytes of contents, in place of any with that key. The stat's
- * others may be dropped for it. Null if it is too large to keep. */
-static rpg_variant *rpg_variant_add(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
-                                    rpg_variant_key key, size_t size) {
-  rpg_variant *outdated = rpg_variant_find(entity, cell, key);
-  if (outdated != NULL && outdated->size >= size)
-    return outdated;
-  if (size > MOST_BYTES_OF_ONE)
-    return NULL;
-  const size_t added = sizeof(rpg_variant) + size;
-  rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, rpg_variants_key(cell));
-  rpg_variants *all = entry->pointer;
-  const bool keeps_others = (cell->flags & RPG_CELL_HAS_VARIANTS) != 0 && outdated == NULL &&
-                            all->used + added <= MOST_BYTES;
-  const size_t used = keeps_others ? all->used : 0;
-  const size_t count = keeps_others ? all->count : 0;
-  if (all == NULL || used + added > all->room) {
-    all = entry->pointer = rpg_resize(world->zone, all, all == NULL ? 0 : sizeof *all + all->room,
-                                      sizeof *all + used + added);
-    all->room = (uint16_t)(used + added);
+static stat_variant *add_variant(rpg_world *world, rpg_entity *entity, rpg_cell *cell) {
+  rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, block_key(cell));
+  variant_block *all = entry->pointer;
+  const bool keeps_others =
+      (cell->flags & RPG_CELL_HAS_VARIANTS) != 0 && all->count < MOST_VARIANTS;
+  const uint32_t count = keeps_others ? all->count + 1 : 1;
+  if (all == NULL || count > all->room) {
+    all = entry->pointer =
+        rpg_resize(world->zone, all, block_size(all), sizeof *all + count * sizeof *all->items);
+    all->room = count;
   }
-  rpg_variant *variant = &all->items[count];
-  const size_t earlier_contents = used - count * sizeof *variant;
-  memmove(variant + 1, variant, earlier_contents);
-  for (size_t i = 0; i < count; i++)
-    all->items[i].distance += (uint16_t)sizeof *variant;
-  *variant = (rpg_variant){key, (uint16_t)(sizeof *variant + earlier_contents), (uint16_t)size, 0};
-  all->count = (uint16_t)(count + 1);
-  all->used = (uint16_t)(used + added);
+  all->count = count;
   cell->flags |= RPG_CELL_HAS_VARIANTS;
-  return variant;
+  return &all->items[count - 1];
 }
 
 void rpg_variants_free(rpg_world *world, rpg_entity *entity) {
   RPG_EACH_ENTRY (entry, entity, RPG_KEPT_VARIANTS) {
-    const rpg_variants *all = entry->pointer;
-    rpg_free(world->zone, entry->pointer, all == NULL ? 0 : sizeof *all + all->room);
+    rpg_free(world->zone, entry->pointer, block_size(entry->pointer));
     entry->pointer = NULL;
   }
   for (uint32_t i = 0; i < entity->cell_count; i++)
@@ -114,88 +89,72 @@ typedef struct rpg_pending_stat {
 
 /* ---- Keeping results ---- */
 
-static RPG_INLINE void note_known(rpg_entity *entity, rpg_cell *cell, unsigned met,
-                                  rpg_mask inputs) {
-  cell->flags |= RPG_CELL_KNOWN;
-  if ((met & RPG_MET_FILTER) != 0)
-    cell->flags |= RPG_CELL_BY_SITUATION;
-  cell->inputs = inputs;
-  entity->stat_inputs |= inputs;
-  entity->any_interest |= inputs;
-}
-
 static RPG_INLINE void keep_in_cell(rpg_world *world, const rpg_pending_stat *wanted,
                                     rpg_mask inputs, rpg_number number) {
   rpg_entity *entity = wanted->entity;
   rpg_cell *cell = rpg_cell_of(entity, wanted->stat);
   if (cell == NULL)
     cell = rpg_cell_open(world, entity, wanted->stat->key, RPG_CELL_STALE);
-  note_known(entity, cell, world->evaluator.met, inputs);
+  cell->flags |= RPG_CELL_KNOWN;
+  if ((world->evaluator.met & RPG_MET_FILTER) != 0)
+    cell->flags |= RPG_CELL_BY_SITUATION;
+  cell->inputs = inputs;
+  entity->stat_inputs |= inputs;
+  entity->any_interest |= inputs;
   if (wanted->facet != RPG_FACET_VALUE)
     cell = rpg_cell_open(world, entity, wanted->stat->key + wanted->facet, 0);
   cell->value = number;
   rpg_cell_clear(cell, RPG_CELL_STALE);
 }
 
-static RPG_INLINE rpg_variant_key key_of(rpg_world *world, rpg_situation situation,
-                                         unsigned facet) {
-  return (rpg_variant_key){
+static RPG_INLINE variant_key key_of(rpg_world *world, rpg_situation situation, unsigned facet) {
+  return (variant_key){
       situation.tags == NULL ? 0 : rpg_serial_for_filters(world, world->names, situation.tags),
       (uint16_t)facet, situation.target != NULL};
 }
 
-/* Null also if the stat's cell, through which a change would reach the variant, has been shed. */
-static rpg_variant *add_variant(rpg_world *world, const rpg_pending_stat *wanted, size_t size) {
+static void keep_as_variant(rpg_world *world, const rpg_pending_stat *wanted, rpg_number number) {
   rpg_cell *cell = rpg_cell_of(wanted->entity, wanted->stat);
   if (cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0)
-    return NULL;
-  rpg_variant *variant = rpg_variant_add(world, wanted->entity, cell,
-                                         key_of(world, wanted->situation, wanted->facet), size);
-  if (variant != NULL)
-    variant->read = (world->evaluator.met & RPG_MET_TARGET) != 0 ? world->evaluator.read : 0;
-  return variant;
+    return; /* the cell has been shed, so no change would reach the variant */
+  const variant_key key = key_of(world, wanted->situation, wanted->facet);
+  stat_variant *variant = find_variant(wanted->entity, cell, key);
+  variant = variant != NULL ? variant : add_variant(world, wanted->entity, cell);
+  *variant = (stat_variant){
+      key, number, (world->evaluator.met & RPG_MET_TARGET) != 0 ? world->evaluator.read : 0};
 }
 
 /* ---- Computing what is missing ---- */
 
-static RPG_INLINE rpg_evaluation evaluation_for(const rpg_pending_stat *wanted, rpg_number base) {
-  rpg_evaluation evaluation = {.situation = wanted->situation, .base = base};
-  if (wanted->facet >= RPG_FACET_UNCONVERTED) {
-    evaluation.unconverted = wanted->facet % RPG_FACET_UNCONDITIONAL >= RPG_FACET_UNCONVERTED;
-    evaluation.unconditional = wanted->facet >= RPG_FACET_UNCONDITIONAL;
-  }
-  return evaluation;
+/* Computes the facet, past the cache. */
+static rpg_number evaluate(rpg_world *world, const rpg_pending_stat *wanted, rpg_mask *inputs) {
+  rpg_evaluation evaluation = {.situation = wanted->situation,
+                               .base = RPG_NONE,
+                               .unconverted =
+                                   wanted->facet % RPG_FACET_UNCONDITIONAL >= RPG_FACET_UNCONVERTED,
+                               .unconditional = wanted->facet >= RPG_FACET_UNCONDITIONAL};
+  rpg_evaluate_stat(world, wanted->entity, wanted->stat, &evaluation);
+  RPG_OUT(inputs, evaluation.inputs);
+  const rpg_number facets[] = {evaluation.value, evaluation.flat, evaluation.inc};
+  return facets[wanted->facet % RPG_FACET_UNCONVERTED];
 }
 
 /* The result counts only if nothing beneath it was postponed. */
 static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
   rpg_evaluator *evaluator = &world->evaluator;
-  rpg_evaluation evaluation = evaluation_for(&wanted, RPG_NONE);
+  rpg_mask inputs = 0;
   const unsigned met_before = evaluator->met;
   evaluator->met = 0;
   evaluator->refreshes++;
   evaluator->depth++;
-  rpg_evaluate_stat(world, wanted.entity, wanted.stat, &evaluation);
+  const rpg_number number = evaluate(world, &wanted, &inputs);
   evaluator->depth--;
-  const rpg_number facets[] = {evaluation.value, evaluation.flat, evaluation.inc};
-  const rpg_number number = evaluator->postponed ? 0 : facets[wanted.facet % RPG_FACET_UNCONVERTED];
-  if (!evaluator->postponed && wanted.situation.tags == NULL) {
-    keep_in_cell(world, &wanted, evaluation.inputs, number);
-  } else if (!evaluator->postponed) {
-    rpg_variant *variant = add_variant(world, &wanted, sizeof number);
-    if (variant != NULL)
-      *rpg_variant_number(variant) = number;
-  }
+  if (!evaluator->postponed && wanted.situation.tags == NULL)
+    keep_in_cell(world, &wanted, inputs, number);
+  else if (!evaluator->postponed)
+    keep_as_variant(world, &wanted, number);
   evaluator->met |= met_before;
-  return number;
-}
-
-/* A read cannot be refused in the middle of a change, but its results need not be kept. */
-static RPG_INLINE void end_outermost_read(rpg_world *world, rpg_entity *entity, bool has_grown) {
-  rpg_charge_walk(world, (uint64_t)world->evaluator.refreshes * 2);
-  world->evaluator.refreshes = 0;
-  if (has_grown && !rpg_heap_admit(world->heap))
-    rpg_shed_cache(world, entity);
+  return evaluator->postponed ? 0 : number;
 }
 
 RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
@@ -212,8 +171,12 @@ RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pen
     }
     value = refresh(world, wanted);
   }
-  end_outermost_read(world, wanted.entity,
-                     wanted.entity->cell_count > cell_count || wanted.situation.tags != NULL);
+  rpg_charge_walk(world, (uint64_t)evaluator->refreshes * 2);
+  evaluator->refreshes = 0;
+  /* A read cannot be refused in the middle of a change, but its results need not be kept. */
+  const bool has_grown = wanted.entity->cell_count > cell_count || wanted.situation.tags != NULL;
+  if (has_grown && !rpg_heap_admit(world->heap))
+    rpg_shed_cache(world, wanted.entity);
   return value;
 }
 
@@ -230,58 +193,6 @@ static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
 
 /* ---- Plain reads ---- */
 
-static RPG_INLINE bool is_unmodified(const rpg_entity *entity, const rpg_value *stat,
-                                     const rpg_cell *cell) {
-  return cell->modifiers.first == NULL && (cell->flags & RPG_CELL_HAS_SUMS) == 0 &&
-         entity->backward_modifiers == 0 && rpg_tags_to_gather(entity, stat) == 0;
-}
-
-RPG_OUT_OF_LINE static rpg_number compute_plainly(rpg_world *world, rpg_entity *entity,
-                                                  rpg_value *stat) {
-  return compute(world, (rpg_pending_stat){.entity = entity, .stat = stat});
-}
-
-/* What compute() comes to for a stat that is nothing but its own formulas, as most conditions are.
- * It depends only on what it has read, unless another situation could have it read more. */
-static RPG_INLINE rpg_number compute_unmodified(rpg_world *world, rpg_entity *entity,
-                                                rpg_value *stat, rpg_cell *cell) {
-  rpg_evaluator *evaluator = &world->evaluator;
-  if (evaluator->depth >= MAX_DEPTH || evaluator->postponed)
-    return compute_plainly(world, entity, stat);
-  const uint32_t cell_count = entity->cell_count;
-  const unsigned met_before = evaluator->met;
-  evaluator->met = 0;
-  evaluator->refreshes++;
-  evaluator->depth++;
-  rpg_mask inputs = 0;
-  const rpg_number number = rpg_unmodified_value(world, entity, stat, cell, &inputs);
-  evaluator->depth--;
-  const unsigned met = evaluator->met;
-  evaluator->met |= met_before;
-  if (evaluator->postponed)
-    return compute_plainly(world, entity, stat);
-  /* Cells are shed only at the end of the outermost read, so it has moved only if more have come.
-   */
-  const bool has_grown = entity->cell_count != cell_count;
-  cell = has_grown ? rpg_cell_of(entity, stat) : cell;
-  note_known(entity, cell, met, met == 0 ? inputs & stat->inputs : stat->inputs);
-  cell->value = number;
-  rpg_cell_clear(cell, RPG_CELL_STALE);
-  if (evaluator->depth == 0)
-    end_outermost_read(world, entity, has_grown);
-  return number;
-}
-
-RPG_OUT_OF_LINE static rpg_number read_unmodified_in(rpg_world *world, rpg_entity *entity,
-                                                     rpg_value *stat, rpg_situation situation,
-                                                     rpg_cell *cell) {
-  const rpg_number plain = compute_unmodified(world, entity, stat, cell);
-  const bool is_plain =
-      situation.tags == NULL ||
-      (world->evaluator.met == 0 && !world->evaluator.postponed && !entity->cache_shed);
-  return is_plain ? plain : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
-}
-
 rpg_number rpg_read_stale(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
   if (!rpg_is_derived(value)) {
     if (cell != NULL)
@@ -290,19 +201,7 @@ rpg_number rpg_read_stale(rpg_world *world, rpg_entity *entity, rpg_value *value
            : cell == NULL                    ? 0
                                              : cell->value;
   }
-  if (cell != NULL && is_unmodified(entity, value, cell))
-    return read_unmodified_in(world, entity, value, (rpg_situation){0}, cell);
-  const rpg_cell *sum_cell = rpg_sum_cell_of(cell);
-  if (cell == NULL || sum_cell == NULL || sum_cell->inputs != 0 ||
-      (sum_cell->flags & RPG_CELL_SUMMED) == 0 || cell->modifiers.first != NULL ||
-      !rpg_has_initial(entity, value))
-    return compute_plainly(world, entity, value);
-  /* It reads nothing else, and all its modifiers are in two sums. */
-  cell->value = rpg_value_of_sums(world, value, cell, sum_cell->value, sum_cell->inc);
-  cell->inputs = 0;
-  cell->flags |= RPG_CELL_KNOWN;
-  rpg_cell_clear(cell, RPG_CELL_STALE);
-  return cell->value;
+  return compute(world, (rpg_pending_stat){.entity = entity, .stat = value});
 }
 
 static rpg_number read_facet(rpg_world *world, rpg_entity *entity, rpg_value *stat,
@@ -319,26 +218,12 @@ rpg_number rpg_read_without_caching(rpg_world *world, rpg_entity *entity, rpg_va
   if (!rpg_is_derived(value) || rpg_has_initial(entity, value) ||
       rpg_cell_of(entity, value) != NULL)
     return rpg_read(world, entity, value);
-  rpg_evaluation evaluation = rpg_plain_evaluation();
-  rpg_evaluate_stat(world, entity, value, &evaluation);
-  return evaluation.value;
+  return rpg_read_from_base(world, entity, value, RPG_NONE, (rpg_situation){0});
 }
 
 /* ---- Reads in a situation ----
  * The plain value comes first. Computing it notes what the stat depends on, which is the same in
  * every situation, and shows whether the situation can matter at all. */
-
-/* Past the cache, for a stat whose cell has just been shed for lack of memory. */
-RPG_RARE static rpg_number evaluate(rpg_world *world, rpg_pending_stat wanted, rpg_number base) {
-  rpg_evaluation evaluation = evaluation_for(&wanted, base);
-  rpg_evaluate_stat(world, wanted.entity, wanted.stat, &evaluation);
-  const rpg_number facets[] = {evaluation.value, evaluation.flat, evaluation.inc};
-  return facets[wanted.facet % RPG_FACET_UNCONVERTED];
-}
-
-static bool is_unknown(const rpg_cell *cell) {
-  return cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0;
-}
 
 RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                                              rpg_facet facet, rpg_situation situation) {
@@ -346,80 +231,28 @@ RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entit
   const rpg_number plain = read_facet(world, entity, stat, facet);
   const rpg_cell *cell = rpg_cell_of(entity, stat);
   const rpg_pending_stat wanted = {entity, stat, facet, situation};
-  if (is_unknown(cell)) {
+  if (cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0) {
     const bool was_shed = entity->cache_shed && evaluator->depth == 0 && situation.tags != NULL;
-    return was_shed ? evaluate(world, wanted, RPG_NONE) : plain;
+    return was_shed ? evaluate(world, &wanted, NULL) : plain;
   }
   if ((cell->flags & RPG_CELL_BY_SITUATION) == 0)
     return plain;
   evaluator->met |= RPG_MET_FILTER;
   if (situation.tags == NULL)
     return plain;
-  const rpg_variant *variant = rpg_variant_find(entity, cell, key_of(world, situation, facet));
+  const stat_variant *variant = find_variant(entity, cell, key_of(world, situation, facet));
   if (variant == NULL ||
       (variant->read != 0 && (evaluator->depth == 0 || variant->read != evaluator->read)))
     return compute(world, wanted);
   evaluator->met |= variant->read != 0 ? RPG_MET_TARGET : 0;
-  return *rpg_variant_number(variant);
-}
-
-rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                            rpg_situation situation) {
-  rpg_cell *cell = rpg_cell_at_hint(entity, stat);
-  if (cell == NULL || (cell->flags & RPG_CELL_STALE) != 0) {
-    return cell != NULL && is_unmodified(entity, stat, cell)
-               ? read_unmodified_in(world, entity, stat, situation, cell)
-               : rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
-  }
-  const rpg_variant *variant =
-      rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACET_VALUE));
-  if (variant == NULL || variant->read != 0)
-    return rpg_read_facet_in(world, entity, stat, RPG_FACET_VALUE, situation);
-  world->evaluator.met |= RPG_MET_FILTER;
-  return *rpg_variant_number(variant);
-}
-
-typedef struct gathering {
-  rpg_world *world;
-  rpg_pending_stat wanted;
-  const rpg_variant *kept;
-} gathering;
-
-static void *keep_gathered(void *context, size_t size) {
-  gathering *self = context;
-  rpg_variant *variant =
-      rpg_heap_admit(self->world->heap) ? add_variant(self->world, &self->wanted, size) : NULL;
-  self->kept = variant;
-  if (variant != NULL && (self->world->evaluator.met & RPG_MET_TARGET) != 0)
-    variant->read = UINT32_MAX; /* the count of reads may not have begun */
-  return variant == NULL ? NULL : rpg_variant_contents(variant);
+  return variant->number;
 }
 
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation) {
-  const rpg_cell *cell = rpg_cell_of(entity, stat);
-  if (cell == NULL && rpg_tags_to_gather(entity, stat) == 0)
-    return rpg_value_from_base(world, entity, stat, NULL, base, situation);
-  if (cell == NULL || (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) != RPG_CELL_KNOWN) {
-    (void)rpg_read(world, entity, stat);
-    cell = rpg_cell_of(entity, stat);
-  }
-  const rpg_variant *variant = NULL;
-  if (!is_unknown(cell) && !stat->is_boolean) {
-    if ((cell->flags & RPG_CELL_BY_SITUATION) == 0)
-      situation = (rpg_situation){0};
-    variant = rpg_variant_find(entity, cell, key_of(world, situation, RPG_FACETS));
-    if (variant == NULL || variant->read != 0) {
-      gathering self = {world, {entity, stat, RPG_FACETS, situation}, NULL};
-      world->evaluator.met = 0;
-      rpg_gather(world, entity, stat, situation, keep_gathered, &self);
-      variant = self.kept;
-    }
-  }
-  return variant == NULL
-             ? evaluate(world, (rpg_pending_stat){entity, stat, RPG_FACET_VALUE, situation}, base)
-             : rpg_value_from_base(world, entity, stat, rpg_variant_contents(variant), base,
-                                   situation);
+  rpg_evaluation evaluation = {.situation = situation, .base = base};
+  rpg_evaluate_stat(world, entity, stat, &evaluation);
+  return evaluation.value;
 }
 
 rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *value) {

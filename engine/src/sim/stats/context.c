@@ -131,16 +131,11 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
 
 rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
   rpg_context *context = (rpg_context *)reader;
-  if (input.source != RPG_INPUT_OWN) {
-    context->inputs_read = RPG_MASK_ALL;
+  if (input.source != RPG_INPUT_OWN)
     return read_any(context, input);
-  }
   rpg_value *value = rpg_value_at(context->world, input.index);
-  if (rpg_is_derived(value)) {
-    return rpg_has_cycle(context->without)
-               ? read_own_stat(context, value, RPG_FACET_VALUE)
-               : rpg_read_stat_in(context->world, context->entity, value, context->situation);
-  }
+  if (rpg_is_derived(value))
+    return read_own_stat(context, value, RPG_FACET_VALUE);
   return input.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
                                         : read_stored(context, value, level);
 }
@@ -149,11 +144,9 @@ static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *num
   rpg_context *context = (rpg_context *)reader;
   if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
     rpg_value *value = rpg_value_at(context->world, input.index);
-    context->inputs_read |= value->bit;
     return rpg_is_derived(value) && rpg_read_if_cached(context->entity, value, number);
   }
   if (input.source == RPG_INPUT_EFFECT_NUMBER) {
-    context->inputs_read |= RPG_MASK_EFFECTS;
     *number = context->effect->numbers[input.index];
     return true;
   }

@@ -25,29 +25,14 @@ typedef struct winner {
   rpg_number value;
 } winner;
 
-/* What operations other than `add` and `inc` come to. Most stats have none. */
-typedef struct rarer_tally {
-  winner base, set[RPG_PART_INC + 1];
-  rpg_wide final;
-  rpg_number at_least, at_most;
-  const rpg_product *more; /* or null: many `more`s of the whole, besides those among the terms */
-} rarer_tally;
-
+/* What a stat's modifiers come to, besides its terms. */
 typedef struct tally {
   rpg_number own_base;
-  rpg_wide add, inc;
-  bool has_rarer; /* until then `rarer` is not initialised */
-  rarer_tally rarer;
+  rpg_wide add, inc, final;
+  winner base, set[RPG_PART_INC + 1];
+  rpg_number at_least, at_most;
+  const rpg_product *more; /* or null: many `more`s of the whole, besides those among the terms */
 } tally;
-
-static rarer_tally *open_rarer(tally *sums) {
-  static const rarer_tally NOTHING = {.at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
-  if (!sums->has_rarer) {
-    sums->has_rarer = true;
-    sums->rarer = NOTHING;
-  }
-  return &sums->rarer;
-}
 
 /* One holder's specs lie in the order in which they were written. */
 static bool is_newer(const rpg_modifier *modifier, const rpg_modifier *other) {
@@ -81,30 +66,29 @@ static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier
              (rpg_term){gear, (uint16_t)spec->part, (uint16_t)spec->operation, value});
     return;
   }
-  if (spec->operation == RPG_OP_ADD || spec->operation == RPG_OP_INC) {
-    rpg_sum_add(spec->operation == RPG_OP_ADD ? &sums->add : &sums->inc, value);
-    return;
-  }
-  rarer_tally *rarer = open_rarer(sums);
   switch (spec->operation) {
+  case RPG_OP_ADD:
+    rpg_sum_add(&sums->add, value);
+    break;
+  case RPG_OP_INC:
+    rpg_sum_add(&sums->inc, value);
+    break;
   case RPG_OP_FINAL:
-    rpg_sum_add(&rarer->final, value);
+    rpg_sum_add(&sums->final, value);
     break;
   case RPG_OP_AT_LEAST:
-    rarer->at_least = rpg_max(rarer->at_least, value);
+    sums->at_least = rpg_max(sums->at_least, value);
     break;
   case RPG_OP_AT_MOST:
-    rarer->at_most = rpg_min(rarer->at_most, value);
+    sums->at_most = rpg_min(sums->at_most, value);
     break;
   case RPG_OP_BASE:
-    keep_winner(sums, &rarer->base, modifier, value);
+    keep_winner(sums, &sums->base, modifier, value);
     break;
   case RPG_OP_SET:
-    keep_winner(sums, &rarer->set[spec->part], modifier, value);
+    keep_winner(sums, &sums->set[spec->part], modifier, value);
     break;
-  case RPG_OP_ADD: /* these three are counted above */
-  case RPG_OP_INC:
-  case RPG_OP_MORE:
+  case RPG_OP_MORE: /* a term, counted above */
   case RPG_OPERATIONS:
     break;
   }
@@ -146,11 +130,6 @@ static uint64_t gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers,
     const rpg_modifier_spec *spec = modifier->spec;
     context.effect = rpg_modifier_effect(modifier);
     count++;
-    if (spec->is_plain && evaluation->visitor == NULL &&
-        (context.effect == NULL || (context.effect->active && !context.effect->scales_locally))) {
-      rpg_sum_add(spec->operation == RPG_OP_ADD ? &sums->add : &sums->inc, spec->constant);
-      continue;
-    }
     evaluation->inputs |= spec->inputs;
     context.without = (rpg_cycles){0};
     const bool may_be_in_cycle = cycles.of_conversions != 0 && spec->newest_input != 0;
@@ -230,68 +209,41 @@ static rpg_number or_set(rpg_number value, winner set) {
 }
 
 /* `terms` are in order. */
-RPG_OUT_OF_LINE static void fold(tally *sums, const rpg_term *terms, size_t count,
-                                 rpg_evaluation *evaluation) {
-  rarer_tally *rarer = open_rarer(sums);
+static void fold(tally *sums, const rpg_term *terms, size_t count, rpg_evaluation *evaluation) {
   const rpg_term *term = terms;
   const rpg_term *end = terms + count;
   while (term < end && term->gear != 0)
     term = fold_item(term, end, &sums->add);
-  rpg_sum_add(&sums->add, or_set(sums->own_base, rarer->base));
+  rpg_sum_add(&sums->add, or_set(sums->own_base, sums->base));
   evaluation->flat = or_set(with_more(rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
-                            rarer->set[RPG_PART_FLAT]);
-  evaluation->inc = or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
-                           rarer->set[RPG_PART_INC]);
+                            sums->set[RPG_PART_FLAT]);
+  evaluation->inc =
+      or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC), sums->set[RPG_PART_INC]);
   const rpg_number whole = increased(evaluation->flat, evaluation->inc);
-  rpg_sum_add(&rarer->final, rarer->more != NULL || end - term >= RPG_LEAST_FOR_PRODUCT
-                                 ? with_many_more(whole, rarer->more, term, end)
-                                 : with_more(whole, term, end, RPG_PART_WHOLE));
-  evaluation->value =
-      or_set(rpg_clamp(rpg_sum_total(rarer->final), rarer->at_least, rarer->at_most),
-             rarer->set[RPG_PART_WHOLE]);
-}
-
-/* What fold() comes to when there is nothing but the two sums. */
-static RPG_INLINE void fold_sums(tally *sums, rpg_evaluation *evaluation) {
-  rpg_sum_add(&sums->add, sums->own_base);
-  evaluation->flat = rpg_sum_total(sums->add);
-  evaluation->inc = rpg_sum_total(sums->inc);
-  evaluation->value = increased(evaluation->flat, evaluation->inc);
+  rpg_sum_add(&sums->final, sums->more != NULL || end - term >= RPG_LEAST_FOR_PRODUCT
+                                ? with_many_more(whole, sums->more, term, end)
+                                : with_more(whole, term, end, RPG_PART_WHOLE));
+  evaluation->value = or_set(rpg_clamp(rpg_sum_total(sums->final), sums->at_least, sums->at_most),
+                             sums->set[RPG_PART_WHOLE]);
 }
 
 /* ---- Computing a stat ---- */
 
-/* What a stat's own formulas run with. `without` is as in an rpg_context. */
-typedef struct own_scope {
-  rpg_entity *entity;
-  rpg_cycles without;
-  rpg_situation situation;
-  rpg_mask *inputs_read; /* or null */
-} own_scope;
-
-static RPG_INLINE rpg_number run_own(rpg_world *world, own_scope own, const rpg_formula *formula) {
-  if (formula->is_constant)
-    return formula->constant;
-  rpg_context context = rpg_context_of(world, own.entity, NULL);
-  context.without = own.without;
-  context.situation = own.situation;
-  const rpg_number number = rpg_run_in(&context, formula);
-  if (own.inputs_read != NULL)
-    *own.inputs_read |= context.inputs_read;
-  return number;
+/* Runs one of the stat's own formulas. */
+static RPG_INLINE rpg_number run_own(rpg_context *own, const rpg_formula *formula) {
+  return formula->is_constant ? formula->constant : rpg_run_in(own, formula);
 }
 
-static RPG_INLINE rpg_number base_of(rpg_world *world, own_scope own, const rpg_value *stat,
-                                     const rpg_cell *cell) {
+static rpg_number base_of(rpg_context *own, rpg_value *stat) {
+  const rpg_cell *cell = rpg_cell_of(own->entity, stat);
   if (cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0)
     return cell->base;
-  return stat->base == NULL ? 0 : run_own(world, own, stat->base);
+  return stat->base == NULL ? 0 : run_own(own, stat->base);
 }
 
-static RPG_INLINE rpg_number bounded(rpg_world *world, own_scope own, const rpg_value *stat,
-                                     rpg_number value) {
-  value = stat->min == NULL ? value : rpg_max(value, run_own(world, own, stat->min));
-  value = stat->max == NULL ? value : rpg_min(value, run_own(world, own, stat->max));
+static RPG_INLINE rpg_number bounded(rpg_context *own, const rpg_value *stat, rpg_number value) {
+  value = stat->min == NULL ? value : rpg_max(value, run_own(own, stat->min));
+  value = stat->max == NULL ? value : rpg_min(value, run_own(own, stat->max));
   switch (stat->round) {
   case RPG_ROUND_FLOOR:
     return rpg_floor(value);
@@ -340,11 +292,10 @@ static RPG_INLINE void gather_cells(rpg_world *world, rpg_entity *entity, rpg_va
   }
 }
 
-/* The totals come last, since running another formula could change them. Their product stays with
- * them, so it serves only a tally that is `folded_now`. */
+/* The totals come last, since running another formula could change them. */
 RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                        rpg_cycles cycles, bool folded_now,
-                                        rpg_evaluation *evaluation, tally *sums) {
+                                        rpg_cycles cycles, rpg_evaluation *evaluation,
+                                        tally *sums) {
   rpg_list others = {NULL};
   rpg_running_totals *totals =
       evaluation->visitor != NULL
@@ -357,8 +308,8 @@ RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rp
   evaluation->inputs |= totals->mask;
   sums->add = rpg_wide_add(sums->add, totals->add);
   sums->inc = rpg_wide_add(sums->inc, totals->inc);
-  if (totals->more.count >= RPG_LEAST_FOR_PRODUCT && folded_now) {
-    open_rarer(sums)->more = &totals->more;
+  if (totals->more.count >= RPG_LEAST_FOR_PRODUCT) {
+    sums->more = &totals->more;
     return;
   }
   rpg_totals_list_mores(world, entity, totals);
@@ -381,127 +332,37 @@ static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
   return situation;
 }
 
-/* Everything up to the fold. It leaves the stat's terms, in order, on top of the evaluation's. */
-static RPG_INLINE own_scope gather_all(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                       bool folded_now, rpg_evaluation *evaluation, tally *sums) {
+void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                       rpg_evaluation *evaluation) {
+  rpg_context own = rpg_context_of(world, entity, NULL);
   rpg_cycles cycles = {0};
-  rpg_cycles without = {0};
   if (entity->backward_modifiers != 0) {
     if (entity->cycles_stale)
       rpg_cycles_find(world, entity);
     cycles = rpg_cycles_of(entity, stat);
-    without = (rpg_cycles){evaluation->unconverted ? cycles.of_conversions : 0,
-                           evaluation->unconditional ? cycles.of_conditions : 0};
+    own.without = (rpg_cycles){evaluation->unconverted ? cycles.of_conversions : 0,
+                               evaluation->unconditional ? cycles.of_conditions : 0};
   }
-  evaluation->situation = with_implied_tags(world, stat, evaluation->situation);
+  own.situation = evaluation->situation = with_implied_tags(world, stat, evaluation->situation);
   evaluation->inputs = stat->inputs;
-  const own_scope own = {entity, without, evaluation->situation, NULL};
   if (evaluation->base == RPG_NONE)
-    evaluation->base = base_of(world, own, stat, rpg_cell_of(entity, stat));
-  sums->own_base = evaluation->base;
-  sums->has_rarer = false;
-  sums->add = sums->inc = (rpg_wide){0};
-  const uint32_t first_term = world->evaluator.terms.count;
+    evaluation->base = base_of(&own, stat);
+
+  tally sums = {
+      .own_base = evaluation->base, .at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
+  rpg_evaluator *evaluator = &world->evaluator;
+  const uint32_t first_term = evaluator->terms.count;
   if (entity->has_totals)
-    gather_with_totals(world, entity, stat, cycles, folded_now, evaluation, sums);
+    gather_with_totals(world, entity, stat, cycles, evaluation, &sums);
   else
-    gather_cells(world, entity, stat, NULL, cycles, evaluation, sums);
-  const uint32_t term_count = world->evaluator.terms.count - first_term;
-  if (term_count > 1)
-    qsort(world->evaluator.terms.items + first_term, term_count, sizeof(rpg_term), compare_terms);
-  return own;
-}
+    gather_cells(world, entity, stat, NULL, cycles, evaluation, &sums);
 
-static RPG_INLINE void fold_any(tally *sums, const rpg_term *terms, size_t count,
-                                rpg_evaluation *evaluation) {
-  bool is_simple = !sums->has_rarer && count < RPG_LEAST_FOR_PRODUCT;
-  for (size_t i = 0; i < count; i++)
-    is_simple &= terms[i].gear == 0 && terms[i].part == RPG_PART_WHOLE;
-  if (is_simple) {
-    fold_sums(sums, evaluation);
-    evaluation->value = with_more(evaluation->value, terms, terms + count, RPG_PART_WHOLE);
-  } else {
-    fold(sums, terms, count, evaluation);
-  }
-}
-
-/* Those from `first` on. Never null, so that their end can be computed. */
-static const rpg_term *terms_from(const rpg_evaluator *evaluator, uint32_t first) {
-  static const rpg_term NONE = {0};
-  return first == evaluator->terms.count ? &NONE : evaluator->terms.items + first;
-}
-
-void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                       rpg_evaluation *evaluation) {
-  rpg_evaluator *evaluator = &world->evaluator;
-  const uint32_t first_term = evaluator->terms.count;
-  tally sums;
-  const own_scope own = gather_all(world, entity, stat, true, evaluation, &sums);
-  fold_any(&sums, terms_from(evaluator, first_term), evaluator->terms.count - first_term,
-           evaluation);
-  evaluator->terms.count = first_term;
-  evaluation->value = bounded(world, own, stat, evaluation->value);
-}
-
-RPG_INLINE_AT_LINK rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity,
-                                                   const rpg_value *stat, const rpg_cell *cell,
-                                                   rpg_mask *inputs_read) {
-  own_scope own = {.entity = entity, .situation.tags = stat->implied_tags};
-  own.inputs_read = inputs_read;
-  return bounded(world, own, stat, base_of(world, own, stat, cell));
-}
-
-rpg_number rpg_value_of_sums(rpg_world *world, const rpg_value *stat, const rpg_cell *cell,
-                             rpg_number add, rpg_number inc) {
-  const own_scope none = {0};
-  return bounded(world, none, stat, increased(rpg_add(base_of(world, none, stat, cell), add), inc));
-}
-
-/* ---- Gathering once, for many bases ---- */
-
-/* Its terms follow it, and then its rarer_tally, if it has one. */
-struct rpg_gathered {
-  rpg_wide add, inc;
-  uint32_t term_count;
-  bool has_rarer;
-};
-
-void rpg_gather(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_situation situation,
-                rpg_keep_fn *keep, void *context) {
-  rpg_evaluator *evaluator = &world->evaluator;
-  const uint32_t first_term = evaluator->terms.count;
-  rpg_evaluation evaluation = {.situation = situation};
-  tally sums;
-  (void)gather_all(world, entity, stat, false, &evaluation, &sums);
   const uint32_t count = evaluator->terms.count - first_term;
-  rpg_gathered *gathered = keep(context, sizeof *gathered + count * sizeof(rpg_term) +
-                                             (sums.has_rarer ? sizeof sums.rarer : 0));
-  if (gathered != NULL) {
-    *gathered = (rpg_gathered){sums.add, sums.inc, count, sums.has_rarer};
-    rpg_term *terms =
-        memcpy(gathered + 1, terms_from(evaluator, first_term), count * sizeof *terms);
-    if (sums.has_rarer)
-      memcpy(terms + count, &sums.rarer, sizeof sums.rarer);
-  }
+  rpg_term none = {0}; /* so that the end of no terms can be computed */
+  rpg_term *terms = count == 0 ? &none : evaluator->terms.items + first_term;
+  if (count > 1)
+    qsort(terms, count, sizeof *terms, compare_terms);
+  fold(&sums, terms, count, evaluation);
   evaluator->terms.count = first_term;
-}
-
-rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
-                               const rpg_gathered *gathered, rpg_number base,
-                               rpg_situation situation) {
-  if (gathered != NULL) {
-    const rpg_term *terms = (const rpg_term *)(gathered + 1);
-    rpg_evaluation evaluation;
-    tally sums;
-    sums.own_base = base;
-    sums.add = gathered->add;
-    sums.inc = gathered->inc;
-    sums.has_rarer = gathered->has_rarer;
-    if (gathered->has_rarer)
-      memcpy(&sums.rarer, terms + gathered->term_count, sizeof sums.rarer);
-    fold_any(&sums, terms, gathered->term_count, &evaluation);
-    base = evaluation.value;
-  }
-  return bounded(world, (own_scope){entity, {0}, with_implied_tags(world, stat, situation), NULL},
-                 stat, base);
+  evaluation->value = bounded(&own, stat, evaluation->value);
 }

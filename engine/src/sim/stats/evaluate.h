@@ -42,24 +42,6 @@ static inline rpg_evaluation rpg_plain_evaluation(void) {
 /* Computes a stat or flag, past its cache. */
 void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                        rpg_evaluation *evaluation);
-/* The same for a plain read of one that has a cell, but no modifiers and no part in a cycle. It
- * adds to `*inputs_read` as an rpg_context does. */
-rpg_number rpg_unmodified_value(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
-                                const rpg_cell *cell, rpg_mask *inputs_read);
-/* For a stat whose own formulas are constant, and whose modifiers come to these sums. */
-rpg_number rpg_value_of_sums(rpg_world *world, const rpg_value *stat, const rpg_cell *cell,
-                             rpg_number add, rpg_number inc);
-
-/* A number stat's modifiers, ready to be applied to any base. */
-typedef struct rpg_gathered rpg_gathered;
-/* Gives room of that size, or null to do without. */
-typedef void *rpg_keep_fn(void *context, size_t size);
-void rpg_gather(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_situation situation,
-                rpg_keep_fn *keep, void *context);
-/* With null `gathered`, the stat has no modifiers. */
-rpg_number rpg_value_from_base(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
-                               const rpg_gathered *gathered, rpg_number base,
-                               rpg_situation situation);
 
 /* ---- Through the cache (cache.c) ---- */
 
@@ -91,21 +73,17 @@ static RPG_INLINE bool rpg_read_if_cached(const rpg_entity *entity, rpg_value *v
 rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
                              rpg_situation situation);
 
-/* The same for its value, after rpg_read_if_cached() has failed. */
-rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                            rpg_situation situation);
-
 /* Any value. */
 static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, rpg_value *value,
                                          rpg_situation situation) {
   rpg_number number = 0;
   if (rpg_read_if_cached(entity, value, &number))
     return number;
-  return rpg_is_derived(value) ? rpg_read_stat_in(world, entity, value, situation)
+  return rpg_is_derived(value) ? rpg_read_facet_in(world, entity, value, RPG_FACET_VALUE, situation)
                                : rpg_read(world, entity, value);
 }
 
-/* A stat, from `base` in place of its own. */
+/* A stat, from `base` in place of its own unless that is RPG_NONE. The result is not cached. */
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation);
 /* For `target.NAME`. 0 if `target` is null or cannot be read. */

@@ -99,8 +99,7 @@ static int64_t steps_by_duration(const rpg_chasing *chase, rpg_number from, rpg_
   return rpg_min(rpg_scale(way - 1, chase->ticks, whole_way) - 1, left);
 }
 
-bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
-                                   int64_t next) {
+bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((motion->entity->any_interest & motion->value->bit) == 0)
     rpg_motion_note_notified(motion, true); /* it has no readers to notify */
@@ -115,13 +114,12 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
   if (steps < FEWEST_STEPS)
     return false;
   motion->state = RPG_MOTION_EXTRAPOLATED;
-  motion->moved_until = next - 1;
+  motion->moved_until = world->now - 1;
   motion->descends = course.to < course.from;
   cell->flags |= RPG_CELL_STALE;
   if (!motion->descends)
     rpg_cell_clear(cell, RPG_CELL_OVERFULL);
-  rpg_wheel_set(world->motions.timers, &motion->timer,
-                rpg_tick_after(world, next - world->now + steps), world->now);
+  rpg_wheel_set(world->motions.timers, &motion->timer, rpg_tick_after(world, steps), world->now);
   if (is_coordinate(motion))
     rpg_list_append(&world->motions.of_coordinates, &((rpg_chasing *)motion)->in_world);
   return true;

@@ -228,40 +228,17 @@ static void widen_if_left(rpg_motion *motion, rpg_number next) {
     cell->no_notify = (rpg_no_notify_range){0};
 }
 
-static void move_to(rpg_world *world, rpg_motion *motion, rpg_number next) {
-  widen_if_left(motion, next);
-  (void)rpg_assign(world, motion->entity, motion->value, next);
-}
-
-/* A cooldown that is this close to its end has reached it. */
-static rpg_number slack_of(const rpg_motion *motion) {
-  return motion->kind == RPG_MOTION_COOLDOWN ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
-}
-
-static bool skip_steps_by_rate(rpg_world *world, rpg_motion *motion, rpg_course course,
-                               int64_t next) {
-  rpg_motion_set_speed(world, motion, course.speed);
-  const rpg_number slack = slack_of(motion);
-  course.to += slack;
-  return (slack == 0 || course.from > slack) &&
-         rpg_motion_try_to_extrapolate(world, motion, course, next);
-}
-
-void rpg_cooldown_motion_start(rpg_world *world, rpg_motion *motion, rpg_number left) {
-  const rpg_course course = {left, 0, rpg_cooldown_rate(world, motion->entity, motion->value)};
-  const bool pass_is_over = world->motions.cursor.keys[0] == AFTER_ALL.keys[0];
-  if (!pass_is_over || !is_moving(course) ||
-      !skip_steps_by_rate(world, motion, course, world->now + 1))
-    rpg_motion_wake(world, motion);
-}
-
 static void step_by_rate(rpg_world *world, rpg_motion *motion) {
   rpg_course course = course_of(world, motion);
   if (is_moving(course)) {
-    if (skip_steps_by_rate(world, motion, course, world->now))
-      return;
+    rpg_motion_set_speed(world, motion, course.speed);
     const bool is_cooldown = motion->kind == RPG_MOTION_COOLDOWN;
-    const rpg_number slack = slack_of(motion);
+    /* A cooldown that is this close to its end has reached it. */
+    const rpg_number slack = is_cooldown ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
+    const rpg_course to_skip = {course.from, course.to + slack, course.speed};
+    if ((slack == 0 || course.from > slack) &&
+        rpg_motion_try_to_extrapolate(world, motion, to_skip))
+      return;
 
     const rpg_number length = rpg_motion_advance(motion, world->settings.tick_rate, 1);
     if (is_cooldown && course.from - slack <= length) {
@@ -270,7 +247,8 @@ static void step_by_rate(rpg_world *world, rpg_motion *motion) {
     }
     course.from = course.from < course.to ? rpg_min(rpg_add(course.from, length), course.to)
                                           : rpg_max(rpg_subtract(course.from, length), course.to);
-    move_to(world, motion, course.from);
+    widen_if_left(motion, course.from);
+    (void)rpg_assign(world, motion->entity, motion->value, course.from);
   }
   const bool landed = course.from == course.to;
   if (!motion->object.live || (!landed && course.speed > 0))
@@ -290,7 +268,7 @@ static void step_by_duration(rpg_world *world, rpg_chasing *chase) {
   rpg_motion *motion = &chase->motion;
   const rpg_course course = {rpg_read(world, motion->entity, motion->value), chase->goal, 0};
   if (!is_stuck(motion->entity, motion->value) &&
-      rpg_motion_try_to_extrapolate(world, motion, course, world->now))
+      rpg_motion_try_to_extrapolate(world, motion, course))
     return;
   const rpg_number next = rpg_chase_position(chase, ++chase->elapsed);
   widen_if_left(motion, next);

@@ -81,8 +81,6 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
 void rpg_motion_listen(rpg_world *world, rpg_motion *motion);
 /* For one that is asleep. */
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion);
-/* The same for a new cooldown whose value has been stored. It may be extrapolated at once. */
-void rpg_cooldown_motion_start(rpg_world *world, rpg_motion *motion, rpg_number left);
 void rpg_motion_end(rpg_world *world, rpg_motion *motion);
 void rpg_motion_free(rpg_world *world, rpg_object *object);
 void rpg_motions_stop(rpg_world *world, rpg_entity *entity);
@@ -129,9 +127,8 @@ rpg_number rpg_chase_position(const rpg_chasing *chase, int64_t elapsed);
 rpg_number rpg_motion_extrapolate(rpg_motion *motion, rpg_number tick_rate, rpg_number stored,
                                   int64_t tick);
 
-/* In place of the step that is due in tick `next`. False if the next steps must be taken. */
-bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
-                                   int64_t next);
+/* In place of this tick's step. False if the next steps must be taken. */
+bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course);
 /* Stores the value that it has by now. Each ignores one that is not extrapolated. */
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion);
 void rpg_motion_stop_extrapolating(rpg_world *world, rpg_motion *motion);

@@ -100,9 +100,8 @@ typedef struct rpg_context {
   rpg_number amount;
   rpg_damage_type *type; /* what TYPE stands for */
   rpg_situation situation;
-  bool is_one_off;      /* nothing keeps the result, so no dependency is recorded */
-  rpg_mask inputs_read; /* covers what its runs have read; `and`, `or` and `pick` skip the rest */
-  rpg_cycles without;   /* the stats of these cycles are read without the cycles' modifiers */
+  bool is_one_off;    /* nothing keeps the result, so no dependency is recorded */
+  rpg_cycles without; /* the stats of these cycles are read without the cycles' modifiers */
 } rpg_context;
 
 rpg_read_fn rpg_context_read;

@@ -58,21 +58,10 @@ void rpg_settle(rpg_world *world, rpg_entity *entity) {
   }
 }
 
-static void settle_listed(rpg_world *world, rpg_entity *entity) {
-  rpg_hold(entity);
-  rpg_unhold(world, entity);
-  rpg_release(world, entity);
-}
-
 void rpg_settle_all(rpg_world *world) {
   rpg_entity_array *listed = &world->changes[RPG_CHANNEL_SETTLE];
   /* A call that holds the world's entity has not finished changing those that read it. */
   while (listed->count > 0 && world->entities.world->holds == 0) {
-    if (listed->count == 1) {
-      listed->items[--listed->count]->settle_listed = false;
-      settle_listed(world, listed->items[0]);
-      continue;
-    }
     /* The batch leaves the list, or each watcher's own calls would settle the rest inside it. */
     rpg_sort_buffer batch = rpg_borrow_sort_buffer(world);
     for (uint32_t i = 0; i < listed->count; i++) {
@@ -81,8 +70,11 @@ void rpg_settle_all(rpg_world *world) {
     }
     listed->count = 0;
     rpg_sort(world->zone, &batch);
-    for (uint32_t i = 0; i < batch.count; i++)
-      settle_listed(world, batch.items[i].item);
+    for (uint32_t i = 0; i < batch.count; i++) {
+      rpg_hold(batch.items[i].item);
+      rpg_unhold(world, batch.items[i].item);
+      rpg_release(world, batch.items[i].item);
+    }
     rpg_return_sort_buffer(world, batch);
   }
 }
