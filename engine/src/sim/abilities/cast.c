@@ -2,7 +2,6 @@
 #include "sim/abilities/cast.h"
 
 #include "sim/abilities/lead.h"
-#include "sim/abilities/use.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/timing.h"
 #include "sim/entities/entering.h"

@@ -1,4 +1,4 @@
-/* Cast phases: the cast and the channel of an ability's use.
+/* Cast phases: the cast and the channel of an ability's use, and the use itself.
  *
  * Each phase is a buff, so that it has a duration, can be shown and saved, and ends in all the ways
  * that a buff can. The functions here take the place of that buff's hooks. */
@@ -71,5 +71,23 @@ void rpg_cast_conclude(rpg_world *world, void *object, void *unused);
 void rpg_casts_check_flags(rpg_world *world, rpg_entity *caster);
 /* It has died, or been despawned. */
 void rpg_casts_lose_target(rpg_world *world, rpg_entity *target);
+
+/* ---- Using an ability (use.c) ---- */
+
+typedef struct rpg_use {
+  rpg_world *world;
+  rpg_entity *caster;
+  rpg_ability *ability;
+  const rpg_aim *aim;
+  bool has_been_cast;       /* so what only keeps it from starting no longer counts */
+  const rpg_value *blocker; /* set with RPG_REFUSED_BLOCKED */
+} rpg_use;
+
+/* The refusal, or RPG_OK. */
+rpg_status rpg_check_use(rpg_use *use);
+/* The part of that which concerns the target. */
+rpg_status rpg_check_aim(const rpg_use *use);
+/* Pays, and does what the ability does. `carry_over` is in exact ticks. */
+rpg_status rpg_take_effect(const rpg_use *use, rpg_number carry_over);
 
 #endif

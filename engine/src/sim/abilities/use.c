@@ -1,6 +1,5 @@
 /* Checking, using, learning and listing abilities. */
-#include "sim/abilities/use.h"
-
+#include "sim/abilities/cast.h"
 #include "sim/abilities/lead.h"
 #include "sim/effects/apply.h"
 #include "sim/entities/entering.h"
@@ -18,7 +17,8 @@ static bool holds(const rpg_use *use, rpg_value *flag) {
                      (rpg_situation){.tags = use->ability->ready->implied_tags}) != 0;
 }
 
-rpg_effect *rpg_toggled_buff(const rpg_use *use) {
+/* The buff of a toggle that is on; else null. */
+static rpg_effect *toggled_buff(const rpg_use *use) {
   const rpg_symbol *toggle = use->ability->toggle;
   const rpg_definition *buff = toggle == NULL ? NULL : toggle->definitions[RPG_DEFINITION_BUFF];
   return buff == NULL ? NULL : rpg_oldest_instance(use->caster, (const rpg_effect_type *)buff);
@@ -62,7 +62,7 @@ static rpg_status check_needs(rpg_use *use, bool *waived) {
       *waived = true;
     }
   }
-  if (rpg_toggled_buff(use) != NULL && !use->has_been_cast)
+  if (toggled_buff(use) != NULL && !use->has_been_cast)
     return RPG_OK;
   if (holds(use, ability->casting))
     return RPG_REFUSED_CASTING;
@@ -106,7 +106,7 @@ static rpg_status check_readiness(rpg_use *use) {
 
 rpg_status rpg_check_use(rpg_use *use) {
   RPG_TRY(check_readiness(use));
-  return rpg_toggled_buff(use) != NULL && !use->has_been_cast ? RPG_OK : rpg_check_aim(use);
+  return toggled_buff(use) != NULL && !use->has_been_cast ? RPG_OK : rpg_check_aim(use);
 }
 
 /* ---- Carrying it out ---- */
@@ -198,12 +198,12 @@ static rpg_status start_cast(const rpg_use *use, rpg_number carry_over) {
 static void switch_off(const rpg_use *use) {
   RPG_TRACE(use->world, use->caster, "ability", "switched '%s' off",
             use->ability->definition.symbol->text);
-  (void)rpg_effect_finish(use->world, rpg_toggled_buff(use), RPG_REASON_REMOVED);
+  (void)rpg_effect_finish(use->world, toggled_buff(use), RPG_REASON_REMOVED);
 }
 
 static rpg_status begin(const rpg_use *use) {
   RPG_TRY(rpg_refuse_loops(use->world));
-  if (rpg_toggled_buff(use) != NULL) {
+  if (toggled_buff(use) != NULL) {
     switch_off(use);
     return RPG_OK;
   }
@@ -241,8 +241,8 @@ static rpg_status prepare(rpg_use *use, rpg_aim *aim, rpg_entity_id caster, rpg_
   if (status == RPG_REFUSED_BLOCKED)
     RPG_OUT(blocker, use->blocker->definition.symbol->name);
   const bool is_forgotten = target != NULL && !RPG_IS_NULL(target->entity) && aim->entity == NULL;
-  return status == RPG_OK && is_forgotten && rpg_toggled_buff(use) == NULL ? RPG_REFUSED_TARGET
-                                                                           : status;
+  return status == RPG_OK && is_forgotten && toggled_buff(use) == NULL ? RPG_REFUSED_TARGET
+                                                                       : status;
 }
 
 rpg_status rpg_can_use_ability(rpg_world *world, rpg_entity_id caster, rpg_name ability,
@@ -326,7 +326,7 @@ static rpg_status learn(rpg_use *use, rpg_entity_id id, rpg_name name, rpg_numbe
     rpg_effect *phase = rpg_cast_in_progress(world, use->caster);
     if (phase != NULL && phase->type->stage->ability.symbol == ability->definition.symbol)
       rpg_cast_interrupt(world, phase, rpg_status_name(RPG_REFUSED_UNLEARNED));
-    if (rpg_toggled_buff(use) != NULL)
+    if (toggled_buff(use) != NULL)
       switch_off(use);
   }
   rpg_unhold(world, use->caster);
@@ -359,7 +359,7 @@ static rpg_ability_info describe(rpg_world *world, rpg_entity *entity, rpg_abili
       .cooldown = rpg_read_without_caching(world, entity, ability->cooldown),
       .ready_in = rpg_read(world, entity, ability->cooldowns[0].ready_in),
       .is_casting = is_casting,
-      .is_on = rpg_toggled_buff(&use) != NULL,
+      .is_on = toggled_buff(&use) != NULL,
       .target = is_casting ? rpg_aim_as_target(world, &rpg_extra(phase)->cast->aim)
                            : (rpg_target){.is_point = false}};
 }

@@ -30,19 +30,14 @@ static inline rpg_status run_hooks(rpg_world *world, rpg_entity *entity,
   return hit->event.cancel ? RPG_REFUSED_CANCELLED : RPG_OK;
 }
 
-static rpg_number scaled_as(rpg_world *world, const rpg_damage_type *type, rpg_entity *source,
-                            rpg_situation situation, rpg_number part) {
-  return rpg_max(0, rpg_read_from_base(world, source, type->scale, part, situation));
-}
-
 /* 2. Scales one part by the source's stat. */
 RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, rpg_entity *target,
                                          const rpg_tags *tags, rpg_damage_type *type,
                                          rpg_number part) {
   if (type->scale == NULL)
     return part;
-  return scaled_as(world, type, source, (rpg_situation){rpg_typed_tags(world, type, tags), target},
-                   part);
+  const rpg_situation situation = {rpg_typed_tags(world, type, tags), target};
+  return rpg_max(0, rpg_read_from_base(world, source, type->scale, part, situation));
 }
 
 /* The same for a part that was converted in order: each portion has the tags of the types that it
@@ -50,11 +45,7 @@ RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, r
 RPG_OUT_OF_LINE static rpg_number scaled_by_origin(rpg_world *world, const rpg_event_instance *hit,
                                                    rpg_damage_type *type, rpg_number part) {
   const rpg_hit_work *work = hit->work;
-  rpg_number whole = 0;
-  for (uint32_t i = 0; i < work->portions.count; i++) {
-    const rpg_portion *portion = &work->portions.items[i];
-    whole = rpg_add(whole, portion->type == type->definition.index ? portion->weight : 0);
-  }
+  const rpg_number whole = rpg_weight_of_type(work, type->definition.index);
   rpg_number sum = 0;
   for (uint32_t i = 0; whole > 0 && i < work->portions.count; i++) {
     const rpg_portion portion = work->portions.items[i];

@@ -94,6 +94,14 @@ typedef struct rpg_hit_work {
   struct rpg_range *ranges; /* while it is rolled: see rpg_roll_hit() */
 } rpg_hit_work;
 
+/* The sum of the weights of one type's portions. */
+static inline rpg_number rpg_weight_of_type(const rpg_hit_work *work, uint32_t type) {
+  rpg_number sum = 0;
+  for (uint32_t i = 0; i < work->portions.count; i++)
+    sum = rpg_add(sum, work->portions.items[i].type == type ? work->portions.items[i].weight : 0);
+  return sum;
+}
+
 void rpg_define_built_in_damage(rpg_world *world);
 
 /* Why the entity can be neither hurt nor healed, or RPG_OK. */

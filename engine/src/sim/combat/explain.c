@@ -62,16 +62,11 @@ void rpg_note_skipped_step(rpg_world *world, const rpg_event_instance *hit, cons
            (rpg_explained_step){.name = name, .from = rpg_effect_name(effect), .note = why});
 }
 
-static void explain_hooks(rpg_world *world, rpg_entity *entity, rpg_built_in_event_type which,
-                          rpg_event_instance *hit) {
-  if (rpg_is_valid(entity))
-    rpg_dispatch(world, entity, rpg_built_in_event(world, which), hit);
-}
-
 void rpg_explain_landing(rpg_world *world, rpg_event_instance *hit, bool is_fatal) {
   rpg_note_step(world, hit, "life", NULL, is_fatal ? "none is left" : NULL);
-  explain_hooks(world, hit->target, RPG_ON_TOOK_DAMAGE, hit);
-  explain_hooks(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
+  rpg_dispatch(world, hit->target, rpg_built_in_event(world, RPG_ON_TOOK_DAMAGE), hit);
+  if (rpg_is_valid(hit->source))
+    rpg_dispatch(world, hit->source, rpg_built_in_event(world, RPG_ON_DEALT_DAMAGE), hit);
 }
 
 /* ---- The table for people ---- */

@@ -217,11 +217,7 @@ static uint32_t place_in_order(const rpg_event_changes *changes, uint32_t type) 
  * has been no other type. */
 static void reweigh_portions(rpg_world *world, rpg_hit_work *work, uint32_t type, rpg_number part,
                              rpg_number added) {
-  rpg_number whole = 0;
-  for (uint32_t i = 0; i < work->portions.count; i++) {
-    whole =
-        rpg_add(whole, work->portions.items[i].type == type ? work->portions.items[i].weight : 0);
-  }
+  const rpg_number whole = rpg_weight_of_type(work, type);
   added = whole == 0 ? part : rpg_clamp(added, 0, part);
   for (uint32_t i = 0; i < work->portions.count; i++) {
     rpg_portion *portion = &work->portions.items[i];

@@ -61,6 +61,13 @@ rpg_handover rpg_effect_set_condition(rpg_world *world, rpg_effect *effect, bool
   return rpg_effect_hand_over(world, effect, acting);
 }
 
+rpg_handover rpg_effect_rerank(rpg_world *world, rpg_effect *effect) {
+  rpg_effect *acting = rpg_effect_acting_for(effect);
+  rpg_effect_set_strength(world, effect,
+                          rpg_effect_evaluate(world, effect, effect->type->strength, 0));
+  return rpg_effect_hand_over(world, effect, acting);
+}
+
 void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
   for (uint32_t i = 0; i < effect->type->rule_count; i++)
     rpg_runs_end_of(world, &effect->type->rules[i], effect->owner, effect);

@@ -14,6 +14,8 @@ rpg_effect *rpg_effect_acting_for(rpg_effect *effect);
 rpg_handover rpg_effect_hand_over(rpg_world *world, rpg_effect *effect, rpg_effect *before);
 /* Records whether its `when` holds, and hands over accordingly. */
 rpg_handover rpg_effect_set_condition(rpg_world *world, rpg_effect *effect, bool holds);
+/* For a member of a group: evaluates its strength again, and hands over accordingly. */
+rpg_handover rpg_effect_rerank(rpg_world *world, rpg_effect *effect);
 /* Stops the effect's runs and aura if it is dormant, and runs on_activate or on_deactivate if one
  * is due. */
 void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect);

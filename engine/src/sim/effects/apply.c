@@ -143,9 +143,7 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
     rpg_extra(buff)->shield = rpg_max(0, rpg_effect_evaluate(world, buff, type->shield.amount, 0));
   }
   if (type->group != NULL) {
-    rpg_effect *acting = rpg_effect_acting_for(buff);
-    rpg_effect_set_strength(world, buff, rpg_effect_evaluate(world, buff, type->strength, 0));
-    handover = rpg_effect_hand_over(world, buff, acting);
+    handover = rpg_effect_rerank(world, buff);
     rpg_timing_pass_on_next_firing(world, handover);
   }
   RPG_TRACE(world, buff->owner, "effect", "buff '%s' refreshed, stacks %d", rpg_effect_name(buff),

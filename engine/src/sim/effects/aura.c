@@ -155,6 +155,18 @@ void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask chan
 
 /* ---- Aura targets ---- */
 
+static rpg_entity *carrier_of(const rpg_aura_target *target) { return target->aura->effect->owner; }
+
+/* Whether the target's entity has the aura's buff. */
+static bool has_buff(const rpg_aura_target *target, const rpg_effect_type *buff) {
+  if (buff->instances != RPG_INSTANCES_MANY)
+    return rpg_event_instance_for(target->entity, buff, carrier_of(target)) != NULL;
+  RPG_EACH (rpg_effect, instance, rpg_instances_of(target->entity, buff), in_instances)
+    if (instance->by_aura && instance->source == carrier_of(target))
+      return true;
+  return false;
+}
+
 rpg_aura_target *rpg_aura_target_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity) {
   rpg_aura_target *target = rpg_alloc(world->zone, sizeof *target);
   target->aura = aura;
@@ -273,8 +285,7 @@ static void add_targets_in_range(rpg_world *world, rpg_aura *aura) {
     rpg_aura_target *target = find_target(world, aura, entity);
     const bool is_new = target == NULL;
     target = is_new ? rpg_aura_target_create(world, aura, entity) : target;
-    if (is_new || params_changed || target->until != 0 ||
-        !rpg_aura_target_is_served(target, buff_of(aura)))
+    if (is_new || params_changed || target->until != 0 || !has_buff(target, buff_of(aura)))
       queue_to_reconcile(world, target, RPG_REASON_REMOVED);
     target->seen = world->auras.pass;
     rpg_aura_target_set_until(world, target, 0);
@@ -387,22 +398,9 @@ rpg_status rpg_list_auras(rpg_world *world, rpg_aura_list *auras) {
 
 /* ---- Granting. Targets are freed at once, so none is kept across a hook. ---- */
 
-static rpg_entity *carrier_of(const rpg_aura_target *target) { return target->aura->effect->owner; }
-
 static rpg_number_list params_of(const rpg_aura_target *target) {
   return (rpg_number_list){target->aura->params, target->aura->effect->type->aura.param_count};
 }
-
-bool rpg_aura_target_is_served(const rpg_aura_target *target, const rpg_effect_type *buff) {
-  if (buff->instances != RPG_INSTANCES_MANY)
-    return rpg_event_instance_for(target->entity, buff, carrier_of(target)) != NULL;
-  RPG_EACH (rpg_effect, instance, rpg_instances_of(target->entity, buff), in_instances)
-    if (instance->by_aura && instance->source == carrier_of(target))
-      return true;
-  return false;
-}
-
-/* ---- The strongest carrier ---- */
 
 static void draft_for(rpg_world *world, const rpg_aura_target *target, rpg_effect_type *buff,
                       rpg_draft *draft) {
@@ -448,8 +446,6 @@ static rpg_aura_target *best_target(rpg_world *world, const rpg_entity *entity,
   return best;
 }
 
-/* ---- Reconciling ---- */
-
 static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_target *target) {
   rpg_effect_type *buff = instance->type;
   rpg_draft draft;
@@ -463,20 +459,15 @@ static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_targ
     rpg_params_write(buff, params_of(target), draft.numbers);
   }
   rpg_effect_update(world, instance, &draft.effect);
-  if (buff->group != NULL) {
-    rpg_effect *acting = rpg_effect_acting_for(instance);
-    rpg_effect_set_strength(world, instance,
-                            rpg_effect_evaluate(world, instance, buff->strength, 0));
-    rpg_handover_tell(world, rpg_effect_hand_over(world, instance, acting));
-  }
+  if (buff->group != NULL)
+    rpg_handover_tell(world, rpg_effect_rerank(world, instance));
 }
 
 /* Applies the buff for one aura target that lacks it. False when there is none left to try. */
 static bool grant_next(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff) {
   rpg_aura_target *lacking = NULL;
   RPG_EACH (rpg_aura_target, target, targets_on(entity, buff), in_entity)
-    if (target->tried != world->auras.pass && target->until == 0 &&
-        !rpg_aura_target_is_served(target, buff) &&
+    if (target->tried != world->auras.pass && target->until == 0 && !has_buff(target, buff) &&
         (lacking == NULL || target->aura->effect->serial < lacking->aura->effect->serial))
       lacking = target;
   const rpg_aura_target *best =

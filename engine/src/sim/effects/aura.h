@@ -73,10 +73,6 @@ void rpg_auras_replace_expired(rpg_world *world, const rpg_effect *buff);
 void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed);
 void rpg_auras_step(rpg_world *world);
 
-/* ---- Granting ---- */
-
-/* Whether the target's entity has the aura's buff. */
-bool rpg_aura_target_is_served(const rpg_aura_target *target, const rpg_effect_type *buff);
 /* Brings the entity's instances of the buff into line with its aura targets. It applies new ones
  * only if `may_grant`, and finishes for `reason` those that have no target left. */
 void rpg_aura_reconcile(rpg_world *world, rpg_entity *entity, rpg_effect_type *buff,

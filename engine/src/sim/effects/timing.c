@@ -26,11 +26,6 @@ rpg_number rpg_period_ticks(const rpg_world *world, rpg_number seconds) {
              : exact;
 }
 
-rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect) {
-  return rpg_period_ticks(world,
-                          rpg_effect_evaluate(world, effect, effect->type->periodic.period, 0));
-}
-
 static void set_clock_stopped(rpg_world *world, rpg_effect *effect, bool stopped) {
   const int64_t left = rpg_ticks_left(world, effect);
   const int64_t was_now = rpg_timing_now(world, effect);
@@ -318,15 +313,10 @@ static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
   }
 }
 
-RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from) {
-  rpg_prefetch_batch batch;
-  batch.count = 0;
-  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++) {
-    const rpg_effect *effect = world->due.items[i].item;
-    rpg_prefetch(effect, sizeof *effect + effect->type->parts_size);
-    rpg_prefetch_add(&batch, effect->owner, effect->type->stage != NULL);
-  }
-  rpg_prefetch_entities(world, &batch);
+static void add_to_batch(rpg_prefetch_batch *batch, const void *item) {
+  const rpg_effect *effect = item;
+  rpg_prefetch(effect, sizeof *effect + effect->type->parts_size);
+  rpg_prefetch_add(batch, effect->owner, effect->type->stage != NULL);
 }
 
 RPG_OUT_OF_LINE static void expire_if_due(rpg_world *world, rpg_effect *effect) {
@@ -354,15 +344,13 @@ void rpg_effect_timers_step(rpg_world *world) {
   rpg_begin_step(world, RPG_STEP_EFFECT_TIMERS);
   if (rpg_has_backlog(world, RPG_OBJECT_EFFECT))
     catch_up_with_backlog(world, due);
-  uint32_t next_batch = due->count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
+  const bool prefetches = rpg_prefetching_pays(world);
 
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
     look_ahead(due, i);
-    if (i == next_batch) {
-      prefetch_batch(world, i);
-      next_batch += RPG_PREFETCH_BATCH;
-    }
+    if (prefetches && i % RPG_PREFETCH_BATCH == 0)
+      rpg_prefetch_due(world, i, add_to_batch);
     if (is_in_last_tick(world, effect)) {
       fire_to_the_end(world, effect);
     } else if (is_due_to_fire(world, effect) &&

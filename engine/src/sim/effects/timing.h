@@ -97,7 +97,6 @@ static RPG_INLINE void rpg_timing_schedule(rpg_world *world, rpg_effect *effect)
 
 /* In exact ticks, one at least. */
 rpg_number rpg_period_ticks(const rpg_world *world, rpg_number seconds);
-rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect);
 
 /* Evaluates its period again; with `from_now` the period starts over too. */
 static RPG_INLINE void rpg_timing_set_period(rpg_world *world, rpg_effect *effect, bool from_now) {
@@ -106,7 +105,9 @@ static RPG_INLINE void rpg_timing_set_period(rpg_world *world, rpg_effect *effec
     return;
   rpg_period_state *period_state = rpg_period_of(effect);
   period_state->period =
-      periodic->period->is_constant ? periodic->constant_ticks : rpg_computed_period(world, effect);
+      periodic->period->is_constant
+          ? periodic->constant_ticks
+          : rpg_period_ticks(world, rpg_effect_evaluate(world, effect, periodic->period, 0));
   if (from_now) {
     period_state->next_firing =
         rpg_add(RPG_INT(rpg_timing_now(world, effect)), period_state->period);

@@ -173,10 +173,6 @@ void rpg_grant_remove(rpg_world *world, rpg_object *object) {
   (void)finish_if_unheld(world, grant->trait);
 }
 
-void rpg_grant_free(rpg_world *world, rpg_object *object) {
-  rpg_free(world->zone, object, sizeof(rpg_trait_grant));
-}
-
 static rpg_status grant(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number_list params,
                         rpg_grant_id *handle) {
   rpg_entity *entity = NULL;

@@ -24,6 +24,5 @@ bool rpg_trait_selects(rpg_world *world, const rpg_effect_type *type, const rpg_
 void rpg_traits_enrol(rpg_world *world, rpg_entity *entity);
 
 void rpg_grant_remove(rpg_world *world, rpg_object *object);
-void rpg_grant_free(rpg_world *world, rpg_object *object);
 
 #endif

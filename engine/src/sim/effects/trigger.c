@@ -238,15 +238,12 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
   if (trigger->acts && !effect->type->reentrant &&
       is_caused_by_sibling(world, effect->owner, trigger))
     return false;
-  rpg_context context = {
-      .reader = {rpg_context_read},
-      .world = world,
-      .entity = effect->owner,
-      .effect = effect,
-      .event = instance,
-      .situation = {instance->typed_tags,
-                    instance->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : instance->target},
-      .is_one_off = true};
+  rpg_context context = rpg_context_of(world, effect->owner, effect);
+  context.event = instance;
+  context.situation = (rpg_situation){
+      instance->typed_tags,
+      instance->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : instance->target};
+  context.is_one_off = true;
   if (!passes(&context, trigger, key))
     return false;
   if (trigger->cooldown != NULL)

@@ -21,12 +21,9 @@ rpg_status rpg_enter_to_define(rpg_world *world) {
 }
 
 static rpg_status refuse_duplicate(rpg_world *world, const rpg_definition *first) {
-  if (first->place == NULL) {
-    return rpg_fail(world, RPG_ERROR_DUPLICATE, "%s '%s' is already defined", first->noun,
-                    first->symbol->text);
-  }
-  return rpg_fail(world, RPG_ERROR_DUPLICATE, "%s '%s' is already defined, at %s", first->noun,
-                  first->symbol->text, first->place);
+  return rpg_fail(world, RPG_ERROR_DUPLICATE, "%s '%s' is already defined%s%s", first->noun,
+                  first->symbol->text, first->place ? ", at " : "",
+                  first->place ? first->place : "");
 }
 
 static void free_definition(rpg_world *world, rpg_definition *definition) {
@@ -108,13 +105,10 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
   rpg_status status = definer->compile ? definer->compile(world, definition, def) : RPG_OK;
   if (status == RPG_OK && old != NULL && definer->kind == RPG_DEFINITION_VALUE)
     status = check_reloaded_value(world, (rpg_value *)old, (rpg_value *)definition);
-  if (status != RPG_OK) {
+  if (status != RPG_OK || is_trial) {
     free_definition(world, definition);
-    return rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
-  }
-  if (is_trial) {
-    free_definition(world, definition);
-    return RPG_OK;
+    return status == RPG_OK ? RPG_OK
+                            : rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
   }
   symbol->is_kept = true;
   if (definitions->reload != NULL) {

@@ -173,7 +173,7 @@ void rpg_entities_forget_departed(rpg_world *world) {
   (void)rpg_leave(world, RPG_OK);
 }
 
-void rpg_entity_free(rpg_world *world, rpg_object *object) {
+static void free_entity(rpg_world *world, rpg_object *object) {
   rpg_entity *entity = (rpg_entity *)object;
   rpg_cells_free(world, entity);
   rpg_tag_cells_free(world, entity);
@@ -257,19 +257,20 @@ typedef void rpg_object_fn(rpg_world *world, rpg_object *object);
 
 static const struct {
   rpg_object_fn *free;
-  rpg_object_fn *remove;
+  rpg_object_fn *remove; /* null: rpg_remove() does not take it */
+  size_t size;           /* in place of `free`, for a kind that owns nothing but its own block */
 } KINDS[RPG_OBJECT_KINDS] = {
-    [RPG_OBJECT_ENTITY] = {rpg_entity_free, NULL},
-    [RPG_OBJECT_EFFECT] = {rpg_effect_free, rpg_effect_remove},
-    [RPG_OBJECT_GEAR] = {rpg_gear_free, NULL},
-    [RPG_OBJECT_MODIFIERS] = {rpg_loose_modifiers_free, rpg_loose_modifiers_remove},
-    [RPG_OBJECT_WATCHER] = {rpg_watcher_free, rpg_watcher_remove},
-    [RPG_OBJECT_GRANT] = {rpg_grant_free, rpg_grant_remove},
-    [RPG_OBJECT_DELAY] = {rpg_delay_free, rpg_delay_remove},
-    [RPG_OBJECT_DISPLAY] = {rpg_display_free, rpg_display_remove},
-    [RPG_OBJECT_MOTION] = {rpg_motion_free, NULL},
-    [RPG_OBJECT_RULE_INSTANCE] = {rpg_rule_instance_free, NULL},
-    [RPG_OBJECT_RUN] = {rpg_run_free, NULL},
+    [RPG_OBJECT_ENTITY] = {free_entity, NULL, 0},
+    [RPG_OBJECT_EFFECT] = {rpg_effect_free, rpg_effect_remove, 0},
+    [RPG_OBJECT_GEAR] = {rpg_gear_free, NULL, 0},
+    [RPG_OBJECT_MODIFIERS] = {rpg_loose_modifiers_free, rpg_loose_modifiers_remove, 0},
+    [RPG_OBJECT_WATCHER] = {NULL, rpg_watcher_remove, sizeof(rpg_watcher)},
+    [RPG_OBJECT_GRANT] = {NULL, rpg_grant_remove, sizeof(rpg_trait_grant)},
+    [RPG_OBJECT_DELAY] = {NULL, rpg_delay_remove, sizeof(rpg_delay)},
+    [RPG_OBJECT_DISPLAY] = {rpg_display_free, rpg_display_remove, 0},
+    [RPG_OBJECT_MOTION] = {rpg_motion_free, NULL, 0},
+    [RPG_OBJECT_RULE_INSTANCE] = {NULL, NULL, sizeof(rpg_rule_instance)},
+    [RPG_OBJECT_RUN] = {rpg_run_free, NULL, 0},
 };
 
 static void unpublish(rpg_world *world, const rpg_object *object) {
@@ -292,7 +293,10 @@ void rpg_objects_sweep(rpg_world *world) {
         unpublish(world, object);
       objects->allocated_count--;
       rpg_backlog_forget(world, object->kind, object);
-      KINDS[object->kind].free(world, object);
+      if (KINDS[object->kind].free != NULL)
+        KINDS[object->kind].free(world, object);
+      else
+        rpg_free(world->zone, object, KINDS[object->kind].size);
     }
   }
 }

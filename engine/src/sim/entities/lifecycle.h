@@ -7,7 +7,6 @@
 /* Bare: no resources, traits or rules yet. Number 0 is the world's entity. */
 rpg_entity *rpg_entity_create(rpg_world *world, const char *name, uint64_t number, bool host_owned);
 void rpg_entity_set_readable(rpg_world *world, rpg_entity *entity, bool readable);
-void rpg_entity_free(rpg_world *world, rpg_object *object);
 /* Brings its resources, traits and ongoing rules into line with its tags. `given` is as for
  * rpg_resources_fill(), which the caller ends with. */
 void rpg_entity_enrol(rpg_world *world, rpg_entity *entity, const rpg_number_list *given);

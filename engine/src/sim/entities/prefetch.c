@@ -73,3 +73,11 @@ void rpg_prefetch_entities(const rpg_world *world, rpg_prefetch_batch *batch) {
     if (hooks.items[i] != NULL)
       rpg_prefetch(hooks.items[i]->effect, (size_t)2 * RPG_CACHE_LINE);
 }
+
+void rpg_prefetch_due(const rpg_world *world, uint32_t from, rpg_prefetch_item_fn *add) {
+  rpg_prefetch_batch batch;
+  batch.count = 0;
+  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++)
+    add(&batch, world->due.items[i].item);
+  rpg_prefetch_entities(world, &batch);
+}

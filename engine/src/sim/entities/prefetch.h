@@ -31,4 +31,8 @@ static inline void rpg_prefetch_add(rpg_prefetch_batch *batch, const rpg_entity 
 
 void rpg_prefetch_entities(const rpg_world *world, rpg_prefetch_batch *batch);
 
+typedef void rpg_prefetch_item_fn(rpg_prefetch_batch *batch, const void *item);
+/* Fetches the batch of `world->due` that starts at `from`. `add` adds one item's entity. */
+void rpg_prefetch_due(const rpg_world *world, uint32_t from, rpg_prefetch_item_fn *add);
+
 #endif

@@ -28,10 +28,6 @@ void rpg_delay_remove(rpg_world *world, rpg_object *object) {
   rpg_object_end(world, object);
 }
 
-void rpg_delay_free(rpg_world *world, rpg_object *object) {
-  rpg_free(world->zone, object, sizeof(rpg_delay));
-}
-
 static void fire(rpg_world *world, rpg_delay *delay) {
   rpg_begin_work(world);
   rpg_event_instance *instance = rpg_event_instance_retain(delay->instance);

@@ -20,6 +20,5 @@ rpg_delay *rpg_delay_create(rpg_world *world, rpg_entity *entity, const rpg_even
 /* Raises those that are due, oldest first. */
 void rpg_delays_step(rpg_world *world);
 void rpg_delay_remove(rpg_world *world, rpg_object *object);
-void rpg_delay_free(rpg_world *world, rpg_object *object);
 
 #endif

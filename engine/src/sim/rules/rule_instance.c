@@ -48,10 +48,6 @@ void rpg_rule_instance_rearm(rpg_world *world, rpg_rule_instance *rule_instance)
   }
 }
 
-void rpg_rule_instance_free(rpg_world *world, rpg_object *object) {
-  rpg_free(world->zone, object, sizeof(rpg_rule_instance));
-}
-
 /* ---- Who has which ---- */
 
 rpg_rule_instance *rpg_rule_instance_for(const rpg_trigger_context *trigger_context) {

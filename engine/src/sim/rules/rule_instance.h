@@ -24,7 +24,6 @@ rpg_rule_instance *rpg_rule_instance_create(rpg_world *world, rpg_rule *rule, rp
 void rpg_rule_instance_dismiss(rpg_world *world, rpg_rule_instance *rule_instance);
 /* Forgets the last result, so that the rule triggers at the next step if its conditions hold. */
 void rpg_rule_instance_rearm(rpg_world *world, rpg_rule_instance *rule_instance);
-void rpg_rule_instance_free(rpg_world *world, rpg_object *object);
 
 /* Null if there is none. The trigger context's effect, if it has one, is live. */
 rpg_rule_instance *rpg_rule_instance_for(const rpg_trigger_context *trigger_context);

@@ -57,6 +57,22 @@ static rpg_cell *open_cell(rpg_world *world, rpg_entity *entity, rpg_value *valu
   return cell;
 }
 
+/* Sets `inputs`, by which a settle finds it. */
+static void listen_to_inputs(rpg_world *world, rpg_motion *motion) {
+  const rpg_value *value = motion->value;
+  const rpg_mask bounds = value->inputs | rpg_built_in(world, RPG_VALUE_ALIVE)->bit;
+  if (motion->kind == RPG_MOTION_COOLDOWN) {
+    motion->inputs = rpg_cooldown_rate_stat(world)->bit;
+  } else if (motion->kind == RPG_MOTION_BY_RATE) {
+    const rpg_chasing *chase = (const rpg_chasing *)motion;
+    motion->inputs =
+        rpg_inputs_of(chase->target) | rpg_inputs_of(chase->rate) | value->bit | bounds;
+  } else {
+    motion->inputs = value->kind == RPG_VALUE_RESOURCE ? bounds : 0;
+  }
+  rpg_take_interest(motion->entity, RPG_CHANNEL_SETTLE, motion->inputs);
+}
+
 rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
                               rpg_motion_kind kind) {
   rpg_motion *motion =
@@ -73,23 +89,8 @@ rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *v
     forget_readers(world, rpg_first_motion(cell));
   rpg_list_append(&cell->motions, &motion->in_cell);
   if (!rpg_is_chase(motion))
-    rpg_motion_listen(world, motion);
+    listen_to_inputs(world, motion);
   return motion;
-}
-
-void rpg_motion_listen(rpg_world *world, rpg_motion *motion) {
-  const rpg_value *value = motion->value;
-  const rpg_mask bounds = value->inputs | rpg_built_in(world, RPG_VALUE_ALIVE)->bit;
-  if (motion->kind == RPG_MOTION_COOLDOWN) {
-    motion->inputs = rpg_cooldown_rate_stat(world)->bit;
-  } else if (motion->kind == RPG_MOTION_BY_RATE) {
-    const rpg_chasing *chase = (const rpg_chasing *)motion;
-    motion->inputs =
-        rpg_inputs_of(chase->target) | rpg_inputs_of(chase->rate) | value->bit | bounds;
-  } else {
-    motion->inputs = value->kind == RPG_VALUE_RESOURCE ? bounds : 0;
-  }
-  rpg_take_interest(motion->entity, RPG_CHANNEL_SETTLE, motion->inputs);
 }
 
 void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
@@ -124,7 +125,7 @@ void rpg_motions_redefine(rpg_world *world, rpg_entity *entity) {
                     (value->regen == NULL || !rpg_has_resource(entity, value)))
         rpg_motion_end(world, motion);
       else
-        rpg_motion_listen(world, motion);
+        listen_to_inputs(world, motion);
     }
   }
 }
@@ -342,12 +343,8 @@ static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
   }
 }
 
-RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from) {
-  rpg_prefetch_batch batch;
-  batch.count = 0;
-  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++)
-    rpg_prefetch_add(&batch, ((const rpg_motion *)world->due.items[i].item)->entity, false);
-  rpg_prefetch_entities(world, &batch);
+static void add_to_batch(rpg_prefetch_batch *batch, const void *motion) {
+  rpg_prefetch_add(batch, ((const rpg_motion *)motion)->entity, false);
 }
 
 void rpg_motions_step(rpg_world *world) {
@@ -375,7 +372,7 @@ void rpg_motions_step(rpg_world *world) {
           (at == due->count || rpg_sort_item_precedes(&motions->late.items[0], &due->items[at]));
       look_ahead(due, at);
       if (prefetches && !is_late && at % RPG_PREFETCH_BATCH == 0)
-        prefetch_batch(world, at);
+        rpg_prefetch_due(world, at, add_to_batch);
       step_in_pass(world, is_late ? rpg_pop_heap(&motions->late) : due->items[at++]);
     }
     motions->in_pass = false;
@@ -438,7 +435,7 @@ static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const
     motion->goal = rpg_evaluate(world, entity, NULL, target, 0);
     motion->ticks = rpg_ticks(world, def->duration);
   }
-  rpg_motion_listen(world, &motion->motion);
+  listen_to_inputs(world, &motion->motion);
   *made = motion;
   return RPG_OK;
 }

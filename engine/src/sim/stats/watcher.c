@@ -54,10 +54,6 @@ void rpg_watcher_remove(rpg_world *world, rpg_object *object) {
   rpg_object_end(world, object);
 }
 
-void rpg_watcher_free(rpg_world *world, rpg_object *object) {
-  rpg_free(world->zone, object, sizeof(rpg_watcher));
-}
-
 static void run_if_changed(rpg_world *world, rpg_watcher *watcher) {
   const rpg_number old = watcher->last;
   watcher->last = rpg_read(world, watcher->entity, watcher->value);

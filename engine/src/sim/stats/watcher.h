@@ -28,7 +28,6 @@ rpg_watcher *rpg_watcher_add(rpg_world *world, rpg_entity *entity, rpg_value *va
  * with this serial. */
 void rpg_watcher_backdate(rpg_world *world, rpg_watcher *watcher, uint64_t newest_effect);
 void rpg_watcher_remove(rpg_world *world, rpg_object *object);
-void rpg_watcher_free(rpg_world *world, rpg_object *object);
 /* In the order the values were declared, then oldest first. */
 void rpg_watchers_run(rpg_world *world, rpg_entity *entity, rpg_mask changed);
 
