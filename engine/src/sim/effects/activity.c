@@ -6,7 +6,10 @@
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 
+#include <assert.h>
+
 static rpg_list group_of(const rpg_entity *owner, const rpg_effect_type *type) {
+  assert(type->group != NULL);
   return rpg_keyed_list_at(owner, rpg_key(RPG_LIST_GROUP, 0, type->group->name.index));
 }
 

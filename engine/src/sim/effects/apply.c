@@ -10,6 +10,8 @@
 #include "sim/events/event.h"
 #include "sim/stats/settle.h"
 
+#include <assert.h>
+
 static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *type) {
   return rpg_tally(entity, rpg_key(RPG_TALLY_INSTANCES, type->index, 0));
 }
@@ -134,6 +136,7 @@ static RPG_INLINE void refresh_timers(rpg_world *world, rpg_effect *buff, int64_
 
 static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
                     rpg_number exact_ticks) {
+  assert(buff->object.live && buff->owner->holds > 0);
   const rpg_effect_type *type = buff->type;
   rpg_handover handover = {0};
   rpg_effect_update(world, buff, draft);
@@ -176,6 +179,7 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
                                       rpg_effect **added) {
   const bool by_aura = application->by_aura;
   rpg_entity *owner = draft->owner;
+  assert(owner->holds > 0);
   const uint64_t most = (uint64_t)draft->max_stacks;
   if (by_aura && instance_count(owner, draft->type) >= most)
     return RPG_REFUSED_CANCELLED; /* two auras would replace each other's every tick */

@@ -13,6 +13,7 @@
 #include "sim/stats/motion.h"
 #include "sim/stats/settle.h"
 
+#include <assert.h>
 #include <string.h>
 
 static rpg_effect_type *buff_named(const rpg_symbol *name) {
@@ -177,6 +178,7 @@ rpg_aura_target *rpg_aura_target_create(rpg_world *world, rpg_aura *aura, rpg_en
 }
 
 void rpg_aura_target_set_until(rpg_world *world, rpg_aura_target *target, int64_t until) {
+  assert(target->until == 0 || world->auras.lingering > 0);
   world->auras.lingering += (uint32_t)(until != 0) - (uint32_t)(target->until != 0);
   target->until = until;
 }
@@ -349,6 +351,7 @@ void rpg_auras_step(rpg_world *world) {
   if (!rpg_auras_have_work(auras) && !auras->retrying)
     return;
   auras->stale = auras->retrying = false;
+  assert(world->due.count == 0);
   auras->pass++;
   rpg_begin_work(world);
   update_all_targets(world);

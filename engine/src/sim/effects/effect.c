@@ -14,6 +14,7 @@
 #include "sim/stats/settle.h"
 #include "sim/stats/watcher.h"
 
+#include <assert.h>
 #include <string.h>
 
 static size_t period_state_size(const rpg_effect_type *type) {
@@ -102,6 +103,7 @@ rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
 
 void rpg_effect_free(rpg_world *world, rpg_object *object) {
   rpg_effect *effect = (rpg_effect *)object;
+  assert(!rpg_timer_is_set(&effect->timer));
   rpg_release(world, rpg_effect_gear(effect));
   if (effect->type->has_extra)
     rpg_cast_free(world, rpg_extra(effect)->cast);
@@ -216,6 +218,7 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
 }
 
 rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+  assert(effect->object.live);
   rpg_entity *owner = effect->owner;
   rpg_list_append(&owner->effects, &effect->in_owner);
   owner->effect_count++;
@@ -268,6 +271,7 @@ void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *d
 }
 
 void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength) {
+  assert(effect->type->group != NULL);
   if (strength != rpg_extra(effect)->strength) {
     const uint32_t link = link_to(effect, RPG_LIST_GROUP);
     leave_keyed_list(effect, link);
@@ -296,6 +300,7 @@ void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
 }
 
 rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reason reason) {
+  assert(effect->object.live && effect->owner->effect_count > 0);
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
   rpg_effect *acting = rpg_effect_acting_for(effect);
@@ -325,6 +330,7 @@ static void run_finish(rpg_world *world, void *object, void *unused) {
 }
 
 void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispeller) {
+  assert(!effect->object.live);
   const rpg_effect_type *type = effect->type;
   rpg_effect_stand_down(world, effect);
   if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started)

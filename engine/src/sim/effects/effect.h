@@ -8,6 +8,8 @@
 
 #include "sim/effects/effect_type.h"
 
+#include <assert.h>
+
 /* An effect's place in one keyed list. */
 typedef struct rpg_link {
   rpg_node node;
@@ -67,14 +69,15 @@ static inline bool rpg_is_periodic(const rpg_effect *effect) {
   return effect->type->periodic.period != NULL;
 }
 
-/* Only if it is periodic. */
 static inline rpg_period_state *rpg_period_of(const rpg_effect *effect) {
+  assert(rpg_is_periodic(effect));
   return (rpg_period_state *)effect->numbers - 1;
 }
 
-/* Only if it is `partial`: the exact ticks from its last firing to its next. They differ from its
- * period if that has changed in between. */
+/* The exact ticks from its last firing to its next. They differ from its period if that has changed
+ * in between. */
 static inline rpg_number *rpg_interval_of(const rpg_effect *effect) {
+  assert(effect->type->periodic.partial);
   return (rpg_number *)rpg_period_of(effect) - 1;
 }
 

@@ -6,6 +6,8 @@
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 
+#include <assert.h>
+
 rpg_situation rpg_periodic_situation(rpg_world *world, const rpg_effect *effect) {
   const rpg_periodic_spec *periodic = &effect->type->periodic;
   const rpg_tags *tags = rpg_hit_tags(world, effect->source, effect->owner, periodic->damage_tags);
@@ -81,6 +83,7 @@ static void recapture(rpg_world *world, rpg_node *member, rpg_mask changed) {
 void rpg_live_buffs_step(rpg_world *world) {
   if (world->changes[RPG_CHANNEL_LIVE].count == 0)
     return;
+  assert(world->due.count == 0);
   /* All read before any is written, so that their order makes no difference. */
   rpg_begin_work(world);
   rpg_channel_drain(world, RPG_CHANNEL_LIVE, RPG_LIST_DEPENDANTS, recapture);

@@ -11,6 +11,8 @@
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
 
+#include <assert.h>
+
 /* The last tick of a buff can hold a firing that is late, one that is due, one that drift has
  * pushed beyond the end, and the last part. What an overload has put off is fired before those. */
 enum { MAX_LAST_FIRINGS = 4 };
@@ -330,6 +332,7 @@ RPG_OUT_OF_LINE static void expire_if_due(rpg_world *world, rpg_effect *effect) 
 
 void rpg_effect_timers_step(rpg_world *world) {
   rpg_sort_buffer *due = &world->due;
+  assert(world->due.count == 0);
   world->effect_timers_to_come = false;
   rpg_wheel_turn(world->effect_timers, world->now);
   rpg_wheel_prefetch(world->effect_timers, world->now);

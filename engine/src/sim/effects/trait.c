@@ -7,6 +7,8 @@
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
 
+#include <assert.h>
+
 rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
                          rpg_number_list params, rpg_effect **trait) {
   RPG_TRY(rpg_admit(world));
@@ -158,6 +160,7 @@ rpg_status rpg_grant_trait(rpg_world *world, rpg_entity *entity, rpg_effect_type
 }
 
 static void end_grant(rpg_world *world, rpg_trait_grant *grant) {
+  assert(grant->object.live);
   rpg_list_remove(&rpg_extra(grant->trait)->grants, &grant->in_trait);
   rpg_object_end(world, &grant->object);
 }

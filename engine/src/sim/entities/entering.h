@@ -6,6 +6,8 @@
 #include "sim/entities/name_collector.h"
 #include "sim/stats/settle.h"
 
+#include <assert.h>
+
 /* For the tick's own work, which nothing refuses. */
 static inline void rpg_begin_work(rpg_world *world) {
   rpg_calls *calls = &world->calls;
@@ -32,6 +34,7 @@ static inline rpg_status rpg_enter(rpg_world *world) {
 
 /* Settles what is left to settle, and gives `status`. */
 static inline rpg_status rpg_leave(rpg_world *world, rpg_status status) {
+  assert(world->calls.entries > 0);
   if (world->changes[RPG_CHANNEL_SETTLE].count > 0 && !RPG_IS_ERROR(status))
     rpg_settle_all(world);
   if (--world->calls.entries == 0)

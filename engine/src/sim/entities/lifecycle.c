@@ -26,6 +26,7 @@
 #include "sim/stats/tag_cells.h"
 #include "sim/stats/watcher.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -174,6 +175,7 @@ void rpg_entities_forget_departed(rpg_world *world) {
 }
 
 static void free_entity(rpg_world *world, rpg_object *object) {
+  assert(((rpg_entity *)object)->holds == 0);
   rpg_entity *entity = (rpg_entity *)object;
   rpg_cells_free(world, entity);
   rpg_tag_cells_free(world, entity);
@@ -289,6 +291,7 @@ void rpg_objects_sweep(rpg_world *world) {
     rpg_object *object = objects->graveyard.items[--objects->graveyard.count];
     object->buried = false;
     if (object->references == 0) {
+      assert(!object->live);
       if (object->slot != 0)
         unpublish(world, object);
       objects->allocated_count--;
@@ -308,6 +311,7 @@ bool rpg_object_is_removable(const rpg_object *object) {
 }
 
 void rpg_object_remove(rpg_world *world, rpg_object *object) {
+  assert(object->live && rpg_object_is_removable(object));
   KINDS[object->kind].remove(world, object);
 }
 

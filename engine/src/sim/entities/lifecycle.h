@@ -21,7 +21,7 @@ void rpg_entities_forget_departed(rpg_world *world);
 void rpg_objects_sweep(rpg_world *world);
 /* Whether rpg_remove() takes it. */
 bool rpg_object_is_removable(const rpg_object *object);
-/* As rpg_remove(), for a live object that is removable. */
+/* As rpg_remove(), inside a call. */
 void rpg_object_remove(rpg_world *world, rpg_object *object);
 
 #endif

@@ -6,6 +6,8 @@
 #include "sim/entities/entering.h"
 #include "sim/events/event.h"
 
+#include <assert.h>
+
 rpg_delay *rpg_delay_create(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                             rpg_event_instance *instance, int64_t due) {
   rpg_delay *delay = rpg_object_create(world, RPG_OBJECT_DELAY, sizeof *delay);
@@ -29,6 +31,7 @@ void rpg_delay_remove(rpg_world *world, rpg_object *object) {
 }
 
 static void fire(rpg_world *world, rpg_delay *delay) {
+  assert(!rpg_timer_is_set(&delay->timer));
   rpg_begin_work(world);
   rpg_event_instance *instance = rpg_event_instance_retain(delay->instance);
   rpg_delay_remove(world, &delay->object);
@@ -41,6 +44,7 @@ static void fire(rpg_world *world, rpg_delay *delay) {
 
 void rpg_delays_step(rpg_world *world) {
   rpg_sort_buffer *due = &world->due;
+  assert(world->due.count == 0);
   rpg_wheel_turn(world->delay_timers, world->now);
   for (rpg_node *taken = rpg_wheel_take(world->delay_timers, world->now); taken != NULL;) {
     const rpg_timer *timer = rpg_wheel_pop(world->delay_timers, &taken);

@@ -5,6 +5,8 @@
 #include "core/world.h"
 #include "sim/rules/queue.h"
 
+#include <assert.h>
+
 /* The first events of every world. */
 typedef enum rpg_built_in_event_type {
   RPG_ON_SPAWNED,
@@ -108,6 +110,7 @@ void rpg_event_instance_set_parties(rpg_world *world, rpg_event_instance *instan
 void rpg_event_instance_set_tags(rpg_event_instance *instance, const rpg_tags *tags);
 /* Retaining, releasing and showing ignore null. */
 static inline rpg_event_instance *rpg_event_instance_retain(rpg_event_instance *instance) {
+  assert(instance == NULL || instance->references > 0);
   if (instance != NULL)
     instance->references++;
   return instance;
@@ -116,6 +119,7 @@ static inline rpg_event_instance *rpg_event_instance_retain(rpg_event_instance *
 void rpg_event_instance_free(rpg_world *world, rpg_event_instance *instance);
 
 static inline void rpg_event_instance_release(rpg_world *world, rpg_event_instance *instance) {
+  assert(instance == NULL || instance->references > 0);
   if (instance != NULL && --instance->references == 0)
     rpg_event_instance_free(world, instance);
 }

@@ -2,6 +2,7 @@
 #include "sim/events/event.h"
 #include "sim/items/gear.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_FIELD_TEXT = 4096 };
@@ -121,6 +122,7 @@ rpg_event_instance *rpg_event_instance_of_fields(rpg_world *world, rpg_field_lis
 }
 
 void rpg_event_instance_free(rpg_world *world, rpg_event_instance *instance) {
+  assert(instance->work == NULL);
   rpg_release_attachment(world, (rpg_handle){0}, instance->event.attachment);
   for (size_t i = 0; i < instance->event.fields.count; i++)
     rpg_release(world, rpg_event_instance_entities(instance)[i]);

@@ -7,6 +7,8 @@
 #include "sim/events/event.h"
 #include "sim/stats/change.h"
 
+#include <assert.h>
+
 static void list_for_testing(rpg_world *world, rpg_rule_instance *rule_instance) {
   if (!rule_instance->listed) {
     rule_instance->listed = true;
@@ -143,6 +145,7 @@ void rpg_rule_instances_step(rpg_world *world) {
   rpg_channel_drain(world, RPG_CHANNEL_RULES, RPG_LIST_RULE_INSTANCES, test_after_change);
   if (world->rule_instances_to_test.count == 0)
     return;
+  assert(world->due.count == 0);
   const rpg_sort_buffer spare = world->due;
   world->due = world->rule_instances_to_test;
   world->rule_instances_to_test = spare;
@@ -151,6 +154,7 @@ void rpg_rule_instances_step(rpg_world *world) {
   rpg_begin_step(world, RPG_STEP_RULE_TESTS);
   for (uint32_t i = 0; i < world->due.count; i++) {
     rpg_rule_instance *rule_instance = world->due.items[i].item;
+    assert(rule_instance->listed);
     rule_instance->listed = false;
     if (rule_instance->object.live)
       test(world, rule_instance);

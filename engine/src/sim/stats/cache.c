@@ -5,6 +5,7 @@
 #include "sim/stats/summed.h"
 #include "sim/stats/tag_cells.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* ---- Variants: the cache of reads with tags ----
@@ -158,6 +159,7 @@ static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
 }
 
 RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
+  assert(!world->evaluator.postponed && world->evaluator.pending.count == 0);
   rpg_evaluator *evaluator = &world->evaluator;
   const unsigned cell_count = wanted.entity->cell_count;
   if (wanted.situation.target != NULL)
@@ -194,6 +196,7 @@ static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
 /* ---- Plain reads ---- */
 
 rpg_number rpg_read_stale(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_cell *cell) {
+  assert(cell == NULL || (cell->flags & RPG_CELL_STALE) != 0);
   if (!rpg_is_derived(value)) {
     if (cell != NULL)
       rpg_cell_catch_up(world, cell);

@@ -3,6 +3,7 @@
 
 #include "sim/stats/cell_index.h"
 
+#include <assert.h>
 #include <string.h>
 
 static unsigned first_not_below(const rpg_entity *entity, unsigned key) {
@@ -67,6 +68,7 @@ static uint64_t cell_bit_of(rpg_world *world, rpg_value *value) {
 }
 
 rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsigned flags) {
+  assert(key <= RPG_CELL_KEY_MASK);
   const unsigned at = first_not_below(entity, key);
   const unsigned count = entity->cell_count;
   if (at < count && entity->cells[at].key == key)

@@ -7,6 +7,8 @@
 #include "sim/stats/scope.h"
 #include "sim/stats/tag_cells.h"
 
+#include <assert.h>
+
 typedef struct rpg_spread {
   rpg_entity *entity;
   const rpg_value *value;
@@ -186,6 +188,7 @@ void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *val
 }
 
 rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
+  assert(rpg_is_derived(stat));
   rpg_cell *cell = rpg_cell_of(entity, stat);
   if (cell == NULL) {
     /* A constant stat is read without a cell, so it may be known. */

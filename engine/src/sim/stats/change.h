@@ -10,6 +10,8 @@
 #include "sim/stats/motion.h"
 #include "sim/stats/summed.h"
 
+#include <assert.h>
+
 /* `value` is null for the entity's effects. */
 void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value);
 
@@ -29,6 +31,7 @@ void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *val
 /* Writes the cell of a resource or variable, which has caught up with its motion. */
 static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, const rpg_value *value,
                                       rpg_cell *cell, rpg_number number) {
+  assert(!rpg_is_derived(value) && cell->key == value->key);
   if (cell->value == number)
     return;
   cell->value = number;

@@ -3,6 +3,8 @@
 #include "sim/stats/change.h"
 #include "sim/stats/motion.h"
 
+#include <assert.h>
+
 /* A timer costs about as much as a step. The most keeps rpg_motion_advance() within 64 bits. */
 enum { FEWEST_STEPS = 2, MOST_STEPS = 1 << 29 };
 
@@ -144,6 +146,7 @@ void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
                              rpg_motion_extrapolate(motion, rate, stored, tick));
   } else {
     rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
+    assert((cell->flags & RPG_CELL_STALE) != 0);
     cell->value = rpg_motion_extrapolate(motion, rate, cell->value, tick);
   }
 }

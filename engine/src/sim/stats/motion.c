@@ -11,6 +11,8 @@
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
 
+#include <assert.h>
+
 static const rpg_sort_item AFTER_ALL = {.keys = {UINT64_MAX}};
 
 void rpg_motions_begin_play(rpg_world *world) {
@@ -103,6 +105,7 @@ void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
 
 void rpg_motion_free(rpg_world *world, rpg_object *object) {
   const rpg_motion *motion = (const rpg_motion *)object;
+  assert(!rpg_timer_is_set(&motion->timer));
   if (rpg_is_chase(motion))
     rpg_region_free(((const rpg_chasing *)motion)->region);
   rpg_free(world->zone, object, size_of(motion));
@@ -177,6 +180,7 @@ static rpg_course course_of(rpg_world *world, const rpg_motion *motion) {
 /* ---- Waking ---- */
 
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion) {
+  assert(motion->state == RPG_MOTION_ASLEEP);
   rpg_motions *motions = &world->motions;
   const rpg_sort_item rank = rpg_motion_rank(motion);
   motion->state = RPG_MOTION_STEPPING;
@@ -360,6 +364,7 @@ void rpg_motions_step(rpg_world *world) {
     if (rpg_has_backlog(world, RPG_OBJECT_MOTION))
       catch_up_with_backlog(world);
     rpg_sort_buffer *due = &world->due;
+    assert(world->due.count == 0);
     const rpg_sort_buffer spare = *due;
     *due = motions->stepping;
     motions->stepping = spare;

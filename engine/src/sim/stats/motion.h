@@ -77,7 +77,6 @@ void rpg_motions_begin_play(rpg_world *world);
 /* Asleep. A chase is still without its formulas. */
 rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
                               rpg_motion_kind kind);
-/* For one that is asleep. */
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion);
 void rpg_motion_end(rpg_world *world, rpg_motion *motion);
 void rpg_motion_free(rpg_world *world, rpg_object *object);

@@ -4,6 +4,7 @@
 #include "sim/effects/effect.h"
 #include "sim/stats/cycles.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -183,11 +184,13 @@ static bool add_to(rpg_world *world, rpg_entity *entity, rpg_running_totals *tot
 }
 
 bool rpg_totals_add(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
+  assert(entity->has_totals && modifier->spec->is_summable);
   rpg_running_totals *totals = totals_of(world, entity, modifier->spec->stat);
   return totals != NULL && add_to(world, entity, totals, modifier);
 }
 
 static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *totals) {
+  assert(world->evaluator.depth == 0);
   rpg_map_entry *entry = rpg_map_find(&world->running_totals, entity->object.slot);
   rpg_running_totals *first = entry->pointer;
   rpg_running_totals **link = &first;
@@ -206,6 +209,7 @@ static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *total
 }
 
 bool rpg_totals_remove(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
+  assert(entity->has_totals && modifier->spec->is_summable);
   rpg_running_totals *totals = totals_of(world, entity, modifier->spec->stat);
   rpg_map_entry *entry = totals == NULL ? NULL : rpg_map_find(&totals->shares, (uintptr_t)modifier);
   if (entry == NULL)

@@ -8,6 +8,8 @@
 #include "sim/stats/resource.h"
 #include "sim/stats/watcher.h"
 
+#include <assert.h>
+
 /* Effects' conditions can switch one another on and off for ever. */
 enum { MAX_ROUNDS = 64 };
 
@@ -46,6 +48,7 @@ static rpg_mask settle_until_stable(rpg_world *world, rpg_entity *entity) {
 }
 
 void rpg_settle(rpg_world *world, rpg_entity *entity) {
+  assert(entity->holds == 0);
   entity->holds++;
   const rpg_mask all_changed = settle_until_stable(world, entity);
   entity->holds--;

@@ -8,6 +8,8 @@
 
 #include "core/world.h"
 
+#include <assert.h>
+
 void rpg_settle(rpg_world *world, rpg_entity *entity);
 /* Those that changed without a hold, oldest first. */
 void rpg_settle_all(rpg_world *world);
@@ -15,6 +17,7 @@ void rpg_settle_all(rpg_world *world);
 static inline void rpg_hold(rpg_entity *entity) { entity->holds++; }
 
 static inline void rpg_unhold(rpg_world *world, rpg_entity *entity) {
+  assert(entity->holds > 0);
   if (--entity->holds == 0 && entity->changed[RPG_CHANNEL_SETTLE] != 0)
     rpg_settle(world, entity);
 }

@@ -5,6 +5,8 @@
 #include "sim/effects/effect.h"
 #include "sim/stats/running_totals.h"
 
+#include <assert.h>
+
 enum { MANY_EFFECTS = 32 };
 
 bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
@@ -54,6 +56,7 @@ void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_m
 }
 
 void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier) {
+  assert((cell->flags & RPG_CELL_HAS_SUMS) != 0);
   rpg_cell *sum_cell = rpg_sum_cell_of(cell);
   rpg_list_remove(&sum_cell->modifiers, &modifier->node);
   if (modifier->spec->formula != NULL && rpg_modifier_holder(modifier)->live)
