@@ -18,33 +18,21 @@ static RPG_INLINE void consider_part(rpg_context *context, rpg_damage_type *type
   context->situation.tags = rpg_typed_tags(context->world, type, context->event->tags);
 }
 
-/* Most formulas by part are one name, such as TYPE_min, and for most types that value is 0. */
-typedef struct part_formula {
-  const rpg_formula *formula; /* null: 0 */
-  rpg_input input;
-  bool is_name; /* `input`, a value of the owner's, is all there is to it */
-} part_formula;
-
-static RPG_INLINE part_formula part_formula_of(const rpg_formula *formula) {
-  const bool is_name = formula != NULL && formula->is_one_input &&
-                       (formula->inputs[0].source & ~RPG_INPUT_BY_TYPE) == RPG_INPUT_OWN;
-  return (part_formula){formula, is_name ? formula->inputs[0] : (rpg_input){0}, is_name};
+/* Whether the formula is nothing but the name of one of its owner's values, such as TYPE_min. */
+static bool is_name(const rpg_formula *formula) {
+  return formula->is_one_input && (formula->inputs[0].source & ~RPG_INPUT_BY_TYPE) == RPG_INPUT_OWN;
 }
 
-/* For a formula that `is_name`. Null if the type has no such value. */
-static RPG_INLINE rpg_value *named_value(rpg_world *world, part_formula name,
-                                         rpg_damage_type *type) {
-  return name.input.source == RPG_INPUT_OWN ? rpg_value_at(world, name.input.index)
-                                            : rpg_type_value(world, type, name.input.index);
+/* For a formula that is_name(). Null if the type has no such value. */
+static rpg_value *named_value(rpg_world *world, const rpg_formula *name, rpg_damage_type *type) {
+  const rpg_input input = name->inputs[0];
+  return input.source == RPG_INPUT_OWN ? rpg_value_at(world, input.index)
+                                       : rpg_type_value(world, type, input.index);
 }
 
-/* For the context's part and type. */
-static RPG_INLINE rpg_number run_by_part(rpg_context *of_part, part_formula term) {
-  if (!term.is_name)
-    return term.formula == NULL ? 0 : rpg_run_in(of_part, term.formula);
-  rpg_value *value = named_value(of_part->world, term, of_part->type);
-  return value == NULL ? 0
-                       : rpg_read_in(of_part->world, of_part->entity, value, of_part->situation);
+/* For the context's part and type. A null formula gives 0. */
+static rpg_number run_by_part(rpg_context *of_part, const rpg_formula *formula) {
+  return formula == NULL ? 0 : rpg_run_in(of_part, formula);
 }
 
 typedef struct type_span {
@@ -59,27 +47,24 @@ static inline type_span types_of(const rpg_event_instance *hit, const rpg_damage
 }
 
 /* Whether it is 0 on any entity and in any situation, from its own base or from a base of 0. */
-static bool is_always_zero(rpg_world *world, part_formula term, rpg_damage_type *type) {
-  if (!term.is_name)
-    return term.formula == NULL;
+static bool is_always_zero(rpg_world *world, const rpg_formula *term, rpg_damage_type *type) {
+  if (term == NULL || !is_name(term))
+    return term == NULL;
   const rpg_value *value = named_value(world, term, type);
   return value == NULL || (value->cell_bit == 0 && value->is_constant && !value->is_tagged &&
                            value->initial == 0 && value->base == NULL);
 }
 
-RPG_RARE static void find_unused_types(rpg_world *world, rpg_unused_types *types, part_formula one,
-                                       part_formula other) {
+/* By damage type: whether both formulas are always 0. */
+static const bool *unused_types_of(rpg_world *world, rpg_unused_types *types,
+                                   const rpg_formula *one, const rpg_formula *other) {
+  if (types->values_version == world->definitions.values_version)
+    return types->is_unused;
   types->values_version = world->definitions.values_version;
   for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE); i++) {
     rpg_damage_type *type = rpg_damage_type_at(world, i);
     types->is_unused[i] = is_always_zero(world, one, type) && is_always_zero(world, other, type);
   }
-}
-
-static RPG_INLINE const bool *unused_types_of(rpg_world *world, rpg_unused_types *types,
-                                              part_formula one, part_formula other) {
-  if (types->values_version != world->definitions.values_version)
-    find_unused_types(world, types, one, other);
   return types->is_unused;
 }
 
@@ -123,11 +108,11 @@ static RPG_INLINE rpg_range take_range(rpg_range *ranges, uint32_t type) {
 }
 
 /* A given end replaces the base of a stat, and is added to anything else. */
-static RPG_INLINE rpg_number end_of_range(rpg_context *of_part, part_formula end,
+static RPG_INLINE rpg_number end_of_range(rpg_context *of_part, const rpg_formula *end,
                                           rpg_number given) {
   if (given == RPG_NONE)
     return run_by_part(of_part, end);
-  rpg_value *stat = end.is_name ? named_value(of_part->world, end, of_part->type) : NULL;
+  rpg_value *stat = is_name(end) ? named_value(of_part->world, end, of_part->type) : NULL;
   return stat != NULL && stat->kind == RPG_VALUE_STAT
              ? rpg_read_from_base(of_part->world, of_part->entity, stat, given, of_part->situation)
              : rpg_add(given, run_by_part(of_part, end));
@@ -138,18 +123,17 @@ RPG_OUT_OF_LINE static void roll_parts(rpg_context *of_part, rpg_event_instance 
   rpg_world *world = of_part->world;
   rpg_number *parts = rpg_event_instance_parts(hit);
   rpg_range *const ranges = hit->work->ranges;
-  const part_formula least = part_formula_of(changes->roll_min);
-  const part_formula most = part_formula_of(changes->roll_max);
   const type_span types = types_of(hit, changes->type);
-  const bool *is_unused = unused_types_of(world, changes->not_rolled, least, most);
+  const bool *is_unused =
+      unused_types_of(world, changes->not_rolled, changes->roll_min, changes->roll_max);
   for (uint32_t i = types.first; i < types.end; i++) {
     const rpg_range given = take_range(ranges, i);
     if (is_unused[i] && (given.low == RPG_NONE || (given.low | given.high) == 0))
       continue;
     consider_part(of_part, rpg_damage_type_at(world, i), parts[i]);
 
-    const rpg_number low = end_of_range(of_part, least, given.low);
-    const rpg_number high = end_of_range(of_part, most, given.high);
+    const rpg_number low = end_of_range(of_part, changes->roll_min, given.low);
+    const rpg_number high = end_of_range(of_part, changes->roll_max, given.high);
     parts[i] = rpg_add(parts[i], roll_between(world, low, high));
   }
 }
@@ -197,7 +181,6 @@ typedef struct conversion {
   rpg_context *of_part;
   rpg_event_instance *hit;
   const rpg_event_changes *changes;
-  part_formula converted, extra;
   bool keeps_portions; /* this step or an earlier one has an order */
   uint32_t destination_count;
   uint8_t destinations[RPG_MAX_DAMAGE_TYPES]; /* the types for which either may be above 0 */
@@ -278,11 +261,11 @@ static void convert_from(conversion *self, uint32_t from) {
     if (its_place != 0 && its_place < place)
       continue;
     self->of_part->type = rpg_damage_type_at(world, to);
-    const rpg_number extra = run_by_part(self->of_part, self->extra);
+    const rpg_number extra = run_by_part(self->of_part, changes->extra);
     if (extra > 0)
       transfer(self, from, to, rpg_multiply(whole, extra));
     shares[count].to = to;
-    shares[count].share = to == from ? 0 : rpg_max(0, run_by_part(self->of_part, self->converted));
+    shares[count].share = to == from ? 0 : rpg_max(0, run_by_part(self->of_part, changes->convert));
     total = rpg_add(total, shares[count].share);
     count += shares[count].share > 0;
   }
@@ -308,12 +291,11 @@ RPG_OUT_OF_LINE static void convert_parts(rpg_context *of_part, rpg_event_instan
   rpg_world *world = of_part->world;
   rpg_number *parts = rpg_event_instance_parts(hit);
   const uint32_t count = (uint32_t)hit->event.part_count;
-  const part_formula converted = part_formula_of(changes->convert);
-  const part_formula extra = part_formula_of(changes->extra);
   const type_span types = types_of(hit, changes->type);
   conversion self;
   uint32_t destination_count = 0;
-  const bool *is_unused = unused_types_of(world, changes->not_gained, converted, extra);
+  const bool *is_unused =
+      unused_types_of(world, changes->not_gained, changes->convert, changes->extra);
   for (uint32_t i = types.first; i < types.end; i++)
     if (!is_unused[i])
       self.destinations[destination_count++] = (uint8_t)i;
@@ -322,8 +304,6 @@ RPG_OUT_OF_LINE static void convert_parts(rpg_context *of_part, rpg_event_instan
   self.of_part = of_part;
   self.hit = hit;
   self.changes = changes;
-  self.converted = converted;
-  self.extra = extra;
   self.destination_count = destination_count;
 
   self.keeps_portions = changes->order_count > 0 || hit->work->portions.count > 0;
