@@ -255,44 +255,14 @@ RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity
   return status;
 }
 
-/* Whether a hit of one part could make any of the entity's hooks for that event run. */
-RPG_OUT_OF_LINE static bool may_fire(rpg_world *world, const rpg_hit *given,
-                                     const rpg_entity *target, const rpg_tags *tags,
-                                     const rpg_entity *entity, rpg_built_in_event_type which) {
-  const rpg_list hooks = rpg_hooks_for(entity, which);
-  if (hooks.first == NULL)
-    return false;
-  rpg_damage_type *type = rpg_damage_type_at(world, given->type->definition.index);
-  return !rpg_are_ruled_out(
-      world, hooks,
-      rpg_screening_key(rpg_typed_tags(world, type, tags), rpg_parties(given->source, target)));
-}
-
-static RPG_INLINE bool may_have_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
-  return rpg_keyed_list_may_exist(entity, rpg_key(RPG_LIST_HOOKS, which, 0));
-}
-
-/* Whether steps 1 to 5 are arithmetic on one number. A part that has come to 0 gives the hit its
- * type's tags no more, so only hooks that come before any arithmetic are screened. */
-static RPG_INLINE bool is_unopposed(rpg_world *world, const rpg_hit *given,
-                                    const rpg_entity *source, const rpg_entity *target,
-                                    const rpg_tags *tags) {
-  const bool is_dealt = source != NULL && !given->raw;
+/* Whether steps 1 to 5 are arithmetic on one number, which needs no event instance. */
+static RPG_INLINE bool is_unopposed(const rpg_hit *given, const rpg_entity *source,
+                                    const rpg_entity *target) {
   return given->compound == NULL && given->explainer == NULL &&
-         !(is_dealt && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
-         !(may_have_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
-           (is_dealt || given->amount <= 0
-                ? rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE)
-                : may_fire(world, given, target, tags, target, RPG_ON_INCOMING_DAMAGE))) &&
+         !(source != NULL && !given->raw && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
+         !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
          !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
          rpg_keyed_list_of(target, RPG_LIST_SHIELDS).first == NULL;
-}
-
-static RPG_INLINE bool has_listeners(rpg_world *world, const rpg_hit *given,
-                                     const rpg_entity *target, const rpg_tags *tags,
-                                     const rpg_entity *entity, rpg_built_in_event_type which) {
-  return rpg_needs_announcing(world, entity, rpg_built_in_event(world, which)) ||
-         (may_have_hooks(entity, which) && may_fire(world, given, target, tags, entity, which));
 }
 
 rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
@@ -303,7 +273,7 @@ rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit 
   rpg_entity *source = rpg_is_valid(given->source) ? given->source : NULL;
   const rpg_tags *tags = rpg_hit_tags(world, given->source, target, given->tags);
 
-  if (!is_unopposed(world, given, source, target, tags) || world->host->trace != NULL)
+  if (!is_unopposed(given, source, target) || world->host->trace != NULL)
     return damage_with_event(world, target, given, tags, RPG_NONE, removed);
   rpg_number amount = rpg_max(0, given->amount);
   const bool is_scaled = given->type->scale != NULL && !given->raw && source != NULL;
@@ -313,9 +283,8 @@ rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit 
     amount = amount > 0 ? mitigated(world, given->source, target, tags, type, amount) : 0;
     life = rpg_life_cell(world, target); /* a read may have moved it */
   }
-  if (amount >= life->value ||
-      has_listeners(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) ||
-      (source != NULL && has_listeners(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE)))
+  if (amount >= life->value || rpg_has_built_in_listeners(world, target, RPG_ON_TOOK_DAMAGE) ||
+      (source != NULL && rpg_has_built_in_listeners(world, source, RPG_ON_DEALT_DAMAGE)))
     return damage_with_event(world, target, given, tags, amount, removed);
   rpg_hold(target);
   rpg_resource_write(world, target, world->definitions.life, life, life->value - amount);

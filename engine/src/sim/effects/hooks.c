@@ -101,13 +101,3 @@ void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_event_instance *ins
     call_for_event(world, effect, hook, instance);
   }
 }
-
-bool rpg_are_ruled_out(rpg_world *world, rpg_list hooks, uint32_t key) {
-  RPG_EACH (rpg_link, link, hooks, node) {
-    rpg_charge(world, 1);
-    rpg_trigger_spec *trigger = link->spec->hook->trigger;
-    if (trigger == NULL || rpg_screening_of(trigger, key) != RPG_RULED_OUT)
-      return false;
-  }
-  return true;
-}

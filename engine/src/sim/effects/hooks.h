@@ -26,7 +26,4 @@ static inline void rpg_dispatch(rpg_world *world, const rpg_entity *entity,
     rpg_dispatch_list(world, hooks, instance);
 }
 
-/* Whether all are triggers that are known not to fire for this rpg_screening_key(). */
-bool rpg_are_ruled_out(rpg_world *world, rpg_list hooks, uint32_t key);
-
 #endif

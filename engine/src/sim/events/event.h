@@ -77,15 +77,12 @@ static inline rpg_number *rpg_event_instance_parts(rpg_event_instance *instance)
 
 enum { RPG_PARTY_HAS_SOURCE = 1, RPG_PARTY_IS_SELF = 2, RPG_PARTY_BITS = 2 };
 
-static inline unsigned rpg_parties(const rpg_entity *source, const rpg_entity *target) {
-  return (rpg_is_valid(source) ? RPG_PARTY_HAS_SOURCE : 0) |
-         (source == target ? RPG_PARTY_IS_SELF : 0);
-}
-
 /* An event without a target is aimed at the entity that it is raised on. */
 static inline unsigned rpg_parties_of(const rpg_event_instance *instance,
                                       const rpg_entity *subject) {
-  return rpg_parties(instance->source, instance->target != NULL ? instance->target : subject);
+  const rpg_entity *target = instance->target != NULL ? instance->target : subject;
+  return (rpg_is_valid(instance->source) ? RPG_PARTY_HAS_SOURCE : 0) |
+         (instance->source == target ? RPG_PARTY_IS_SELF : 0);
 }
 
 /* By field: the entity that it names, or null. */
@@ -202,17 +199,11 @@ static inline bool rpg_host_hears_events(const rpg_host *host) {
   return host->observer != NULL || rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT);
 }
 
-/* Whether rpg_announce() could make a difference. */
-static RPG_INLINE bool rpg_needs_announcing(const rpg_world *world, const rpg_entity *entity,
-                                            const rpg_event_type *type) {
-  return rpg_may_be_awaited(world) || rpg_host_hears_events(world->host) ||
-         rpg_has_queue_listeners(entity, type);
-}
-
 /* False if raising it could make no difference, so that no event instance need be made. */
 static RPG_INLINE bool rpg_has_listeners(const rpg_world *world, const rpg_entity *entity,
                                          const rpg_event_type *type) {
-  return rpg_needs_announcing(world, entity, type) ||
+  return rpg_may_be_awaited(world) || rpg_host_hears_events(world->host) ||
+         rpg_has_queue_listeners(entity, type) ||
          rpg_keyed_list_for(entity, RPG_LIST_HOOKS, type).first != NULL;
 }
 
