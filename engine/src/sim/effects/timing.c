@@ -103,7 +103,7 @@ static RPG_INLINE rpg_number periodic_damage(rpg_world *world, const rpg_effect 
     return rpg_effect_evaluate(world, effect, damage, 0);
   rpg_context context = rpg_context_of(world, effect->owner, effect);
   context.situation = rpg_periodic_situation(world, effect);
-  return rpg_context_run(&context, damage);
+  return rpg_formula_run(damage, &context.reader);
 }
 
 static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
