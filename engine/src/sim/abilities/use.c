@@ -1,7 +1,6 @@
 /* Checking, using, learning and listing abilities. */
 #include "sim/abilities/cast.h"
 #include "sim/abilities/lead.h"
-#include "sim/effects/apply.h"
 #include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"

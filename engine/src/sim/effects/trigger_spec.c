@@ -4,8 +4,6 @@
 #include "sim/effects/trigger.h"
 #include "sim/events/event.h"
 
-#include <stdio.h>
-
 rpg_trigger_def rpg_default_trigger_def(void) {
   return (rpg_trigger_def){.size = sizeof(rpg_trigger_def)};
 }

@@ -8,9 +8,6 @@
 #include "sim/events/event.h"
 #include "sim/rules/rule.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 rpg_status rpg_enter_to_define(rpg_world *world) {
   RPG_TRY(rpg_need_world(world));
   const bool reloading = world->definitions.reload != NULL;

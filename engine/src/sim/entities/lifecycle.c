@@ -27,7 +27,6 @@
 #include "sim/stats/watcher.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <string.h>
 
 /* ---- Numbers ---- */

@@ -8,7 +8,6 @@
 #include "sim/stats/tag_cells.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
   WORD = sizeof(uint64_t),

@@ -1,7 +1,5 @@
 /* Why each rule on an entity is idle or waiting. It only reads, and runs no script. */
 #include "core/clock.h"
-#include "sim/entities/entering.h"
-#include "sim/events/event.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 

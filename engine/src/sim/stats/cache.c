@@ -2,8 +2,6 @@
 #include "sim/stats/cell.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
-#include "sim/stats/summed.h"
-#include "sim/stats/tag_cells.h"
 
 #include <assert.h>
 #include <string.h>

@@ -2,7 +2,6 @@
 #include "sim/stats/evaluate.h"
 
 #include "sim/effects/effect.h"
-#include "sim/stats/change.h"
 #include "sim/stats/cycles.h"
 #include "sim/stats/running_totals.h"
 #include "sim/stats/summed.h"

@@ -5,8 +5,6 @@
 #include "sim/stats/cycles.h"
 
 #include <assert.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
   LEAST_TO_KEEP = RPG_LEAST_FOR_TOTALS / 4,

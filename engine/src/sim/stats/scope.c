@@ -3,7 +3,6 @@
 
 #include "sim/combat/damage.h"
 #include "sim/effects/effect_type.h"
-#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 
 #include <stdio.h>

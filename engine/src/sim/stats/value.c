@@ -4,7 +4,6 @@
 #include "sim/abilities/cooldown.h"
 #include "sim/entities/defining.h"
 #include "sim/stats/evaluate.h"
-#include "sim/stats/modifier.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/scope.h"
 
