@@ -13,10 +13,10 @@ typedef struct rpg_application {
   rpg_number duration;    /* RPG_NONE: the buff's own */
   rpg_number_list params; /* checked */
   bool by_aura;           /* it lasts while it is granted, whatever its duration */
-  const rpg_cast *cast;   /* a new instance gets a copy, before any hook hears of it */
+  const rpg_cast *cast;   /* a new instance gets a copy, before any hook runs */
 } rpg_application;
 
-/* The instance that another application from this source would add to, or null. */
+/* The instance that another application from this source would refresh, or null. */
 static RPG_INLINE rpg_effect *rpg_event_instance_for(const rpg_entity *entity,
                                                      const rpg_effect_type *type,
                                                      const rpg_entity *source) {

@@ -1,4 +1,4 @@
-/* Traits: lasting effects outside the buff pool, had by an `each` or by grants. */
+/* Traits: lasting effects that an entity has through an `each` or through grants. */
 #ifndef RPG_TRAIT_H
 #define RPG_TRAIT_H
 

@@ -4,7 +4,10 @@
 
 #include "core/world.h"
 
-/* The one way in for definitions. An error's message gets the definition's name before it. */
+/* As rpg_enter_to_grow(), for definitions and the items that they name, which a reload lets
+ * through. */
+rpg_status rpg_enter_to_define(rpg_world *world);
+/* Compiles and installs a definition. An error's message gets the definition's name before it. */
 rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *name,
                       const char *place, const void *def);
 /* The same inside rpg_enter_to_define(), for a definition that comes with others. */

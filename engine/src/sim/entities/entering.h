@@ -60,8 +60,4 @@ static inline rpg_status rpg_refuse_loops(rpg_world *world) {
   return is_clear ? RPG_OK : rpg_refuse_loops_fully(world);
 }
 
-/* As rpg_enter_to_grow(), for definitions and the items that they name, which a reload lets
- * through. */
-rpg_status rpg_enter_to_define(rpg_world *world);
-
 #endif

@@ -20,7 +20,7 @@ typedef struct stat_variant {
   variant_key key;
   rpg_number number;
   /* 0; or, if it depends on the target, the one outermost read for which it holds. */
-  uint32_t read;
+  uint64_t read;
 } stat_variant;
 
 typedef struct variant_block {

@@ -1,8 +1,8 @@
 /* Running totals of a stat with many modifiers, so that one more or one less costs no walk.
  *
- * They include the modifiers that are `summable`, which lead the list in the stat's cell. Each
- * one's share is worked out from the totals' own copy of the inputs. A read compares that copy with
- * the inputs as they are, and works all shares out again if one differs. So the totals need no
+ * They include the modifiers that are `summable`, which come first in the list in the stat's cell.
+ * Each one's share is worked out from the totals' own copy of the inputs. A read compares that copy
+ * with the inputs as they are, and works all shares out again if one differs. So the totals need no
  * notice of a change to a value, and they give exactly what a walk would. */
 #ifndef RPG_RUNNING_TOTALS_H
 #define RPG_RUNNING_TOTALS_H
@@ -34,7 +34,7 @@ typedef struct rpg_running_totals {
   rpg_value *stat;
   rpg_map shares; /* an active modifier's address -> its share; RPG_NONE while its `when` fails */
   RPG_ARRAY(rpg_totalled_input) inputs;
-  rpg_mask mask;         /* covers the inputs */
+  rpg_mask mask;         /* of the inputs */
   uint32_t reads_effect; /* how many of the formulas read their effect's numbers or stacks */
   bool is_stale;         /* the shares, and all that follows, are to be worked out again */
   rpg_wide add, inc;
@@ -43,7 +43,7 @@ typedef struct rpg_running_totals {
   RPG_ARRAY(rpg_number) mores;
 } rpg_running_totals;
 
-/* Whether totals can cover it. `effect` is the type that it belongs to, or null. */
+/* Whether totals can include the modifier. `effect` is the type that it belongs to, or null. */
 bool rpg_is_summable(const rpg_modifier_spec *spec, const rpg_effect_type *effect);
 
 /* For a stat whose modifiers have just been walked, and were many. */
