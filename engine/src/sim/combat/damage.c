@@ -1,4 +1,4 @@
-/* The numbers in the comments are the steps of a hit, as the manual lists them. */
+/* Dealing hits and heals. Numbers in comments are the steps of a hit, as the manual lists them. */
 #include "sim/combat/damage.h"
 
 #include "sim/combat/death.h"
@@ -19,7 +19,7 @@ static rpg_status refuse_if_killed(const rpg_world *world, const rpg_entity *tar
   return target->deaths == earlier_deaths ? RPG_OK : RPG_REFUSED_DEAD;
 }
 
-static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
+static inline rpg_status run_hooks(rpg_world *world, rpg_entity *entity,
                                    rpg_built_in_event_type which, rpg_event_instance *hit) {
   const rpg_list hooks = rpg_hooks_for(entity, which);
   if (hooks.first == NULL)
@@ -30,19 +30,14 @@ static inline rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
   return hit->event.cancel ? RPG_REFUSED_CANCELLED : RPG_OK;
 }
 
-static rpg_number scaled_as(rpg_world *world, const rpg_damage_type *type, rpg_entity *source,
-                            rpg_situation situation, rpg_number part) {
-  return rpg_max(0, rpg_read_from_base(world, source, type->scale, part, situation));
-}
-
-/* 2. */
+/* 2. Scales one part by the source's stat. */
 RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, rpg_entity *target,
                                          const rpg_tags *tags, rpg_damage_type *type,
                                          rpg_number part) {
   if (type->scale == NULL)
     return part;
-  return scaled_as(world, type, source, (rpg_situation){rpg_typed_tags(world, type, tags), target},
-                   part);
+  const rpg_situation situation = {rpg_typed_tags(world, type, tags), target};
+  return rpg_max(0, rpg_read_from_base(world, source, type->scale, part, situation));
 }
 
 /* The same for a part that was converted in order: each portion has the tags of the types that it
@@ -50,11 +45,7 @@ RPG_OUT_OF_LINE static rpg_number scaled(rpg_world *world, rpg_entity *source, r
 RPG_OUT_OF_LINE static rpg_number scaled_by_origin(rpg_world *world, const rpg_event_instance *hit,
                                                    rpg_damage_type *type, rpg_number part) {
   const rpg_hit_work *work = hit->work;
-  rpg_number whole = 0;
-  for (uint32_t i = 0; i < work->portions.count; i++) {
-    const rpg_portion *portion = &work->portions.items[i];
-    whole = rpg_add(whole, portion->type == type->definition.index ? portion->weight : 0);
-  }
+  const rpg_number whole = rpg_weight_of_type(work, type->definition.index);
   rpg_number sum = 0;
   for (uint32_t i = 0; whole > 0 && i < work->portions.count; i++) {
     const rpg_portion portion = work->portions.items[i];
@@ -69,7 +60,7 @@ RPG_OUT_OF_LINE static rpg_number scaled_by_origin(rpg_world *world, const rpg_e
   return whole > 0 ? sum : scaled(world, hit->source, hit->target, hit->tags, type, part);
 }
 
-/* 3. */
+/* 3. Applies the type's `taken` formula to one part. */
 RPG_OUT_OF_LINE static rpg_number mitigated(rpg_world *world, rpg_entity *source,
                                             rpg_entity *target, const rpg_tags *tags,
                                             rpg_damage_type *type, rpg_number part) {
@@ -139,8 +130,8 @@ static void absorb_with_resource(rpg_world *world, rpg_event_instance *hit,
   }
 }
 
-/* 5, first half. */
-static rpg_status raise_shields(rpg_world *world, rpg_event_instance *hit) {
+/* 5. Shields absorb what they can. */
+static rpg_status apply_shields(rpg_world *world, rpg_event_instance *hit) {
   const uint64_t newest = world->serial;
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(hit->target, RPG_LIST_SHIELDS), node) {
     rpg_effect *effect = link->effect;
@@ -148,7 +139,7 @@ static rpg_status raise_shields(rpg_world *world, rpg_event_instance *hit) {
     if (hit->event.amount == 0)
       break;
     rpg_charge(world, 1);
-    (void)rpg_tags_of_whole(world, hit); /* it keeps the types of what is absorbed */
+    (void)rpg_tags_of_whole(world, hit); /* cache the tags before a part is absorbed to 0 */
     if (!effect->object.live || !effect->active || effect->serial > newest)
       continue;
     if (shield->resource != NULL) {
@@ -169,8 +160,8 @@ static rpg_status raise_shields(rpg_world *world, rpg_event_instance *hit) {
   return RPG_OK;
 }
 
-/* 5, second half. True if no life is left. */
-static bool land(rpg_world *world, rpg_event_instance *hit) {
+/* 5. The rest comes off life. True if none is left. */
+static bool take_life(rpg_world *world, rpg_event_instance *hit) {
   rpg_event *event = &hit->event;
   rpg_cell *life = rpg_life_cell(world, hit->target);
   event->excess = rpg_max(0, event->amount - life->value);
@@ -189,35 +180,35 @@ static bool land(rpg_world *world, rpg_event_instance *hit) {
   return left == 0;
 }
 
-/* 0 to 5. */
-static rpg_status deliver(rpg_world *world, rpg_event_instance *hit, const rpg_hit *given) {
+/* 0 to 5, up to the shields. */
+static rpg_status run_pipeline(rpg_world *world, rpg_event_instance *hit, const rpg_hit *given) {
   rpg_entity *target = hit->target;
   hit->event.open = true;
   RPG_NOTE_STEP(world, hit, "given", NULL, NULL);
   if (given->compound != NULL && given->compound->roll)
     rpg_roll_hit(world, hit); /* 0. */
   if (!given->raw && rpg_is_valid(hit->source))
-    RPG_TRY(ask_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
+    RPG_TRY(run_hooks(world, hit->source, RPG_ON_DEALING_DAMAGE, hit)); /* 1. */
   if (!given->raw && rpg_is_valid(hit->source))
     scale_parts(world, hit);
-  RPG_TRY(ask_hooks(world, target, RPG_ON_INCOMING_DAMAGE, hit));
+  RPG_TRY(run_hooks(world, target, RPG_ON_INCOMING_DAMAGE, hit));
   mitigate_parts(world, hit);
-  RPG_TRY(ask_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
+  RPG_TRY(run_hooks(world, target, RPG_ON_TAKING_DAMAGE, hit)); /* 4. */
   hit->event.open = false;
-  return raise_shields(world, hit);
+  return apply_shields(world, hit);
 }
 
-static void conclude(rpg_world *world, rpg_event_instance *hit) {
+static void land_and_raise(rpg_world *world, rpg_event_instance *hit) {
   rpg_entity *target = hit->target;
-  const bool is_fatal = land(world, hit);
+  const bool is_fatal = take_life(world, hit);
   if (hit->event.amount == 0 && hit->event.absorbed == 0)
     return;
   if (rpg_explainer_of(hit) != NULL) {
     rpg_explain_landing(world, hit, is_fatal);
     return;
   }
-  const bool died = is_fatal && rpg_face_death(world, target, hit); /* 6. */
-  rpg_raise_hit_event(world, target, RPG_ON_TOOK_DAMAGE, hit);      /* 7. */
+  const bool died = is_fatal && rpg_begin_death(world, target, hit); /* 6. */
+  rpg_raise_hit_event(world, target, RPG_ON_TOOK_DAMAGE, hit);       /* 7. */
   rpg_raise_hit_event(world, hit->source, RPG_ON_DEALT_DAMAGE, hit);
   if (died)
     rpg_finish_death(world, target, hit); /* 8. */
@@ -248,10 +239,10 @@ RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity
   rpg_hit_work work = {.given = given};
   hit->work = &work;
   rpg_hold(target);
-  const rpg_status status = delivered == RPG_NONE ? deliver(world, hit, given) : RPG_OK;
+  const rpg_status status = delivered == RPG_NONE ? run_pipeline(world, hit, given) : RPG_OK;
   hit->event.open = false;
   if (status == RPG_OK)
-    conclude(world, hit);
+    land_and_raise(world, hit);
   else if (given->explainer == NULL)
     RPG_TRACE(world, target, "damage", "a hit was stopped: %s", rpg_status_name(status));
   RPG_OUT(removed, status == RPG_OK ? hit->event.amount : 0);
@@ -264,44 +255,14 @@ RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity
   return status;
 }
 
-/* Whether a hit of one part could make any of the entity's hooks for that event run. */
-RPG_OUT_OF_LINE static bool may_fire(rpg_world *world, const rpg_hit *given,
-                                     const rpg_entity *target, const rpg_tags *tags,
-                                     const rpg_entity *entity, rpg_built_in_event_type which) {
-  const rpg_list hooks = rpg_hooks_for(entity, which);
-  if (hooks.first == NULL)
-    return false;
-  rpg_damage_type *type = rpg_damage_type_at(world, given->type->definition.index);
-  return !rpg_are_ruled_out(
-      world, hooks,
-      rpg_screening_key(rpg_typed_tags(world, type, tags), rpg_parties(given->source, target)));
-}
-
-static RPG_INLINE bool may_have_hooks(const rpg_entity *entity, rpg_built_in_event_type which) {
-  return rpg_keyed_list_may_exist(entity, rpg_key(RPG_LIST_HOOKS, which, 0));
-}
-
-/* Whether steps 1 to 5 are arithmetic on one number. A part that has come to 0 gives the hit its
- * type's tags no more, so only hooks that come before any arithmetic are screened. */
-static RPG_INLINE bool is_unopposed(rpg_world *world, const rpg_hit *given,
-                                    const rpg_entity *source, const rpg_entity *target,
-                                    const rpg_tags *tags) {
-  const bool is_dealt = source != NULL && !given->raw;
+/* Whether steps 1 to 5 are arithmetic on one number, which needs no event instance. */
+static RPG_INLINE bool is_unopposed(const rpg_hit *given, const rpg_entity *source,
+                                    const rpg_entity *target) {
   return given->compound == NULL && given->explainer == NULL &&
-         !(is_dealt && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
-         !(may_have_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
-           (is_dealt || given->amount <= 0
-                ? rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE)
-                : may_fire(world, given, target, tags, target, RPG_ON_INCOMING_DAMAGE))) &&
+         !(source != NULL && !given->raw && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
+         !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
          !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&
          rpg_keyed_list_of(target, RPG_LIST_SHIELDS).first == NULL;
-}
-
-static RPG_INLINE bool hears(rpg_world *world, const rpg_hit *given, const rpg_entity *target,
-                             const rpg_tags *tags, const rpg_entity *entity,
-                             rpg_built_in_event_type which) {
-  return rpg_needs_announcing(world, entity, rpg_built_in_event(world, which)) ||
-         (may_have_hooks(entity, which) && may_fire(world, given, target, tags, entity, which));
 }
 
 rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
@@ -312,7 +273,7 @@ rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit 
   rpg_entity *source = rpg_is_valid(given->source) ? given->source : NULL;
   const rpg_tags *tags = rpg_hit_tags(world, given->source, target, given->tags);
 
-  if (!is_unopposed(world, given, source, target, tags) || world->host->trace != NULL)
+  if (!is_unopposed(given, source, target) || world->host->trace != NULL)
     return damage_with_event(world, target, given, tags, RPG_NONE, removed);
   rpg_number amount = rpg_max(0, given->amount);
   const bool is_scaled = given->type->scale != NULL && !given->raw && source != NULL;
@@ -322,8 +283,8 @@ rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit 
     amount = amount > 0 ? mitigated(world, given->source, target, tags, type, amount) : 0;
     life = rpg_life_cell(world, target); /* a read may have moved it */
   }
-  if (amount >= life->value || hears(world, given, target, tags, target, RPG_ON_TOOK_DAMAGE) ||
-      (source != NULL && hears(world, given, target, tags, source, RPG_ON_DEALT_DAMAGE)))
+  if (amount >= life->value || rpg_has_built_in_listeners(world, target, RPG_ON_TOOK_DAMAGE) ||
+      (source != NULL && rpg_has_built_in_listeners(world, source, RPG_ON_DEALT_DAMAGE)))
     return damage_with_event(world, target, given, tags, amount, removed);
   rpg_hold(target);
   rpg_resource_write(world, target, world->definitions.life, life, life->value - amount);
@@ -388,4 +349,68 @@ rpg_status rpg_damage(rpg_world *world, rpg_entity_id target, const rpg_hit_def 
   RPG_NEED_DEF(world, def);
   RPG_TRY(rpg_enter(world));
   return rpg_leave(world, damage(world, target, def, removed));
+}
+
+/* ---- Healing ---- */
+
+static rpg_status run_heal(rpg_world *world, rpg_event_instance *heal) {
+  rpg_entity *target = heal->target;
+  rpg_event *event = &heal->event;
+  const rpg_list hooks = rpg_hooks_for(target, RPG_ON_TAKING_HEAL);
+  if (hooks.first != NULL) {
+    event->open = true;
+    rpg_dispatch_list(world, hooks, heal);
+    event->open = false;
+    RPG_TRY(rpg_refuse_life_change(world, target));
+    RPG_TRY(event->cancel ? RPG_REFUSED_CANCELLED : RPG_OK);
+  }
+
+  const rpg_number maximum = rpg_maximum(world, target, world->definitions.life);
+  rpg_cell *life = rpg_life_cell(world, target);
+  const rpg_number restored = rpg_clamp(maximum - life->value, 0, event->amount);
+  event->excess = event->amount - restored;
+  event->amount = restored;
+  event->landed = true;
+  heal->revised = true;
+  rpg_resource_write(world, target, world->definitions.life, life, life->value + restored);
+  RPG_TRACE(world, target, "heal", "healed by %s%s%s", rpg_digits_of(restored).text,
+            heal->source ? " from " : "", heal->source ? heal->source->name : "");
+  rpg_raise_hit_event(world, target, RPG_ON_TOOK_HEAL, heal);
+  rpg_raise_hit_event(world, heal->source, RPG_ON_DEALT_HEAL, heal);
+  return RPG_OK;
+}
+
+rpg_status rpg_apply_heal(rpg_world *world, rpg_entity *target, rpg_number amount,
+                          rpg_entity *source, const rpg_tags *tags, rpg_number *restored) {
+  RPG_TRY(rpg_refuse_life_change(world, target));
+  rpg_event_instance *heal = rpg_event_instance_create(world, RPG_EVENT_HEAL, 0);
+  rpg_event_instance_set_parties(world, heal, source, target, tags);
+  heal->event.amount = rpg_max(0, amount);
+  rpg_hold(target);
+  const rpg_status status = run_heal(world, heal);
+  RPG_OUT(restored, status == RPG_OK ? heal->event.amount : 0);
+  (void)rpg_event_instance_show(world, heal); /* a script may have kept its table */
+  rpg_event_instance_release(world, heal);
+  rpg_unhold(world, target);
+  return status;
+}
+
+rpg_heal_def rpg_default_heal_def(void) { return (rpg_heal_def){.size = sizeof(rpg_heal_def)}; }
+
+static rpg_status heal(rpg_world *world, rpg_entity_id id, const rpg_heal_def *def,
+                       rpg_number *restored) {
+  const rpg_tags *tags = world->names->no_tags;
+  rpg_entity *target = NULL;
+  RPG_TRY(rpg_need_number(world, def->amount, "the amount"));
+  RPG_TRY(rpg_tags_add_names(world, &tags, def->tags));
+  RPG_TRY(rpg_entity_to_change(world, id, &target));
+  return rpg_apply_heal(world, target, def->amount,
+                        RPG_LOOK_UP(world, def->source, RPG_OBJECT_ENTITY), tags, restored);
+}
+
+rpg_status rpg_heal(rpg_world *world, rpg_entity_id target, const rpg_heal_def *def,
+                    rpg_number *restored) {
+  RPG_NEED_DEF(world, def);
+  RPG_TRY(rpg_enter(world));
+  return rpg_leave(world, heal(world, target, def, restored));
 }

@@ -1,10 +1,11 @@
-/* The damage pipeline. */
+/* Damage types, and the pipelines that deal a hit or a heal. */
 #ifndef RPG_DAMAGE_H
 #define RPG_DAMAGE_H
 
+#include "core/types.h"
 #include "sim/stats/resource.h"
 
-/* Every hit has a part for each. */
+/* Every hit has a part for each type. */
 #define RPG_MAX_DAMAGE_TYPES 256
 #define RPG_UNTYPED "untyped"
 #define RPG_PERIODIC "periodic"
@@ -15,16 +16,15 @@ struct rpg_damage_type {
   const rpg_formula *taken;
   const rpg_tags *declared_tags; /* its name, and those of its definition */
   const rpg_tags *tags;          /* those, and all its rpg_type_taggings */
-  /* Its own name for each of the world's patterns, or for the first of them. */
+  /* The type's name for each of the world's patterns; filled in lazily. */
   RPG_ARRAY(const rpg_symbol *) names;
-  /* The latest sets that `tags` was added to, by serial. A hit asks for the same again and again.
-   */
+  /* A cache for rpg_typed_tags(), indexed by the serial of the tag set. */
   struct rpg_typed_tags {
     const rpg_tags *without, *with;
   } recent[8];
 };
 
-/* In a formula's name, it stands for a damage type. */
+/* In a name in a formula, this stands for a damage type. */
 #define RPG_TYPE_PLACEHOLDER "TYPE"
 #define RPG_MAX_TYPE_PATTERNS 64
 
@@ -94,6 +94,14 @@ typedef struct rpg_hit_work {
   struct rpg_range *ranges; /* while it is rolled: see rpg_roll_hit() */
 } rpg_hit_work;
 
+/* The sum of the weights of one type's portions. */
+static inline rpg_number rpg_weight_of_type(const rpg_hit_work *work, uint32_t type) {
+  rpg_number sum = 0;
+  for (uint32_t i = 0; i < work->portions.count; i++)
+    sum = rpg_add(sum, work->portions.items[i].type == type ? work->portions.items[i].weight : 0);
+  return sum;
+}
+
 void rpg_define_built_in_damage(rpg_world *world);
 
 /* Why the entity can be neither hurt nor healed, or RPG_OK. */
@@ -111,5 +119,9 @@ rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_def *def, rpg_hit *h
 /* `removed` may be null. */
 rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                             rpg_number *removed);
+
+/* `source` and `restored` may be null. */
+rpg_status rpg_apply_heal(rpg_world *world, rpg_entity *target, rpg_number amount,
+                          rpg_entity *source, const rpg_tags *tags, rpg_number *restored);
 
 #endif

@@ -1,3 +1,4 @@
+/* Adding a buff, or refreshing the instance that an entity already has. */
 #include "sim/effects/apply.h"
 
 #include "core/backlog.h"
@@ -9,19 +10,21 @@
 #include "sim/events/event.h"
 #include "sim/stats/settle.h"
 
+#include <assert.h>
+
 static uint64_t instance_count(const rpg_entity *entity, const rpg_effect_type *type) {
   return rpg_tally(entity, rpg_key(RPG_TALLY_INSTANCES, type->index, 0));
 }
 
-/* ---- Whether it may ---- */
+/* ---- Refusals ---- */
 
 RPG_OUT_OF_LINE static bool is_immune(rpg_world *world, const rpg_entity *entity,
                                       const rpg_tags *tags) {
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_IMMUNITIES), node) {
-    const rpg_effect_type *ward = link->effect->type;
-    rpg_charge(world, ward->immune_count);
-    for (uint32_t i = 0; link->effect->active && i < ward->immune_count; i++)
-      if (rpg_tags_have(tags, ward->immune[i]))
+    const rpg_effect_type *immunity = link->effect->type;
+    rpg_charge(world, immunity->immune_count);
+    for (uint32_t i = 0; link->effect->active && i < immunity->immune_count; i++)
+      if (rpg_tags_have(tags, immunity->immune[i]))
         return true;
   }
   return false;
@@ -42,7 +45,7 @@ static RPG_INLINE rpg_status refusal_of(rpg_world *world, const rpg_entity *enti
   return type->ends_with_source && source_is_lost ? RPG_REFUSED_EXPIRED : RPG_OK;
 }
 
-/* ---- What it will be ---- */
+/* ---- The draft, and the receiving_buff hooks ---- */
 
 /* `existing` is null for a new instance. */
 static RPG_INLINE void draft_buff(rpg_world *world, rpg_entity *entity,
@@ -62,7 +65,7 @@ static RPG_INLINE void draft_buff(rpg_world *world, rpg_entity *entity,
   buff->stacks = (int32_t)rpg_min(stacks, buff->max_stacks);
 }
 
-RPG_OUT_OF_LINE static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity,
+RPG_OUT_OF_LINE static rpg_status run_hooks(rpg_world *world, rpg_entity *entity,
                                             rpg_application *application) {
   rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_NEW_BUFF, 0);
   rpg_event_instance_set_parties(world, instance, application->source, NULL,
@@ -81,7 +84,7 @@ RPG_OUT_OF_LINE static rpg_status ask_hooks(rpg_world *world, rpg_entity *entity
   return cancelled ? RPG_REFUSED_CANCELLED : refusal_of(world, entity, application);
 }
 
-/* ---- More of an old one ---- */
+/* ---- Refreshing an instance ---- */
 
 static RPG_INLINE int64_t refreshed_ticks(rpg_refresh policy, int64_t duration, int64_t left) {
   switch (policy) {
@@ -113,8 +116,8 @@ static RPG_INLINE void refresh_exact_end(rpg_world *world, rpg_effect *buff, rpg
   rpg_set_time_left(world, buff, duration, exact);
 }
 
-static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t duration,
-                                   rpg_number exact) {
+static RPG_INLINE void refresh_timers(rpg_world *world, rpg_effect *buff, int64_t duration,
+                                      rpg_number exact) {
   const rpg_effect_type *type = buff->type;
   /* What an aura granted has no time of its own to keep: it becomes a direct copy. */
   const rpg_refresh policy = buff->by_aura ? RPG_REFRESH_RESTART : type->refresh;
@@ -133,18 +136,17 @@ static RPG_INLINE void wind_clocks(rpg_world *world, rpg_effect *buff, int64_t d
 
 static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
                     rpg_number exact_ticks) {
+  assert(buff->object.live && buff->owner->holds > 0);
   const rpg_effect_type *type = buff->type;
   rpg_handover handover = {0};
   rpg_effect_update(world, buff, draft);
-  wind_clocks(world, buff, rpg_whole_ticks(exact_ticks), exact_ticks);
+  refresh_timers(world, buff, rpg_whole_ticks(exact_ticks), exact_ticks);
   if (type->has_extra) {
     rpg_extra(buff)->duration = rpg_stack_duration(buff, exact_ticks);
     rpg_extra(buff)->shield = rpg_max(0, rpg_effect_evaluate(world, buff, type->shield.amount, 0));
   }
   if (type->group != NULL) {
-    rpg_effect *acting = rpg_effect_acting_for(buff);
-    rpg_effect_set_strength(world, buff, rpg_effect_evaluate(world, buff, type->strength, 0));
-    handover = rpg_effect_hand_over(world, buff, acting);
+    handover = rpg_effect_rerank(world, buff);
     rpg_timing_pass_on_next_firing(world, handover);
   }
   RPG_TRACE(world, buff->owner, "effect", "buff '%s' refreshed, stacks %d", rpg_effect_name(buff),
@@ -154,10 +156,15 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
   rpg_handover_tell(world, handover);
 }
 
-/* ---- A new one ---- */
+/* ---- Adding an instance ---- */
 
-RPG_OUT_OF_LINE static void start_on_instance(rpg_world *world, rpg_effect *buff) {
-  /* Rules hear of it before anything that on_start causes, its own loss included. */
+static void start(rpg_world *world, rpg_effect *buff) {
+  if (!rpg_has_built_in_listeners(world, buff->owner, RPG_ON_GAINED_BUFF) &&
+      buff->type->own_hooks[RPG_HOOK_START] == NULL) {
+    buff->started = true;
+    return;
+  }
+  /* Rules get `gained_buff` before any event that on_start causes, `lost_buff` included. */
   const rpg_event_type *gained = rpg_built_in_event(world, RPG_ON_GAINED_BUFF);
   rpg_event_instance *instance = rpg_event_instance_of_buff(world, buff, NULL);
   rpg_announce(world, buff->owner, gained, instance);
@@ -167,19 +174,12 @@ RPG_OUT_OF_LINE static void start_on_instance(rpg_world *world, rpg_effect *buff
   rpg_event_instance_release(world, instance);
 }
 
-static RPG_INLINE void start(rpg_world *world, rpg_effect *buff) {
-  if (rpg_is_heard(world, buff->owner, RPG_ON_GAINED_BUFF) ||
-      buff->type->own_hooks[RPG_HOOK_START] != NULL)
-    start_on_instance(world, buff);
-  else
-    buff->started = true;
-}
-
 RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
                                       rpg_number exact_ticks, const rpg_application *application,
                                       rpg_effect **added) {
   const bool by_aura = application->by_aura;
   rpg_entity *owner = draft->owner;
+  assert(owner->holds > 0);
   const uint64_t most = (uint64_t)draft->max_stacks;
   if (by_aura && instance_count(owner, draft->type) >= most)
     return RPG_REFUSED_CANCELLED; /* two auras would replace each other's every tick */
@@ -208,8 +208,9 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
 /* `*applied` is the instance that it would add to, as things stand. */
 RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *entity,
                                                 rpg_application application, rpg_effect **applied) {
-  if (*applied != NULL && (*applied)->doomed) {
-    /* A hook has revived the entity: what is applied now must not go with the life before. */
+  if (*applied != NULL && (*applied)->ends_with_death) {
+    /* A death hook has revived the entity. The old instance is about to end with that death, and
+     * must not take this application with it. */
     (void)rpg_effect_finish(world, *applied, RPG_REASON_DEATH);
     *applied = rpg_event_instance_for(entity, application.type, application.source);
     RPG_TRY(refusal_of(world, entity, &application));
@@ -221,7 +222,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
         rpg_effect_evaluate(world, &draft.effect, application.type->duration, RPG_NONE);
   }
   if (rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF)) {
-    RPG_TRY(ask_hooks(world, entity, &application));
+    RPG_TRY(run_hooks(world, entity, &application));
     *applied = rpg_event_instance_for(entity, application.type, application.source);
     draft_buff(world, entity, &application, *applied, &draft);
   }
@@ -235,44 +236,25 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
   return RPG_OK;
 }
 
-/* What add() comes to for a routine application of a bare buff. */
-RPG_OUT_OF_LINE static rpg_status add_bare(rpg_world *world, rpg_entity *owner,
-                                           rpg_effect_type *type, rpg_entity *source,
-                                           rpg_effect **added) {
-  RPG_TRY(rpg_need_effect_room(world, owner, 1));
-  rpg_draft draft;
-  rpg_draft_begin(world, &draft, owner, type, NULL, source, (rpg_number_list){0});
-  rpg_effect *buff = *added = rpg_effect_create(world, &draft.effect);
-  rpg_set_time_left(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
-  (void)rpg_effect_attach(world, buff);
-  start(world, buff);
-  return RPG_OK;
-}
-
-/* Whether it leaves nothing to ask and nothing to compute. */
-static RPG_INLINE bool is_routine(const rpg_world *world, const rpg_entity *entity,
-                                  const rpg_application *application) {
+/* Whether it would change nothing but the instance's timers: no hook runs, and no formula. */
+static RPG_INLINE bool only_refreshes_timers(const rpg_world *world, const rpg_effect *buff,
+                                             const rpg_application *application) {
   return application->type->fixed_ticks != 0 && application->duration == RPG_NONE &&
-         !application->by_aura && world->host->trace == NULL &&
-         !rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF);
+         !application->by_aura && !buff->ends_with_death &&
+         (application->source == NULL || application->source == buff->source) &&
+         world->host->trace == NULL && !rpg_has_hooks(buff->owner, RPG_ON_RECEIVING_BUFF);
 }
 
 static RPG_INLINE rpg_status apply_held(rpg_world *world, rpg_entity *entity,
                                         const rpg_application *application, rpg_effect **applied) {
   rpg_effect_type *type = application->type;
-  rpg_entity *source = application->source;
   RPG_TRY(refusal_of(world, entity, application));
   RPG_TRY(rpg_refuse_loops(world));
-  rpg_effect *buff = *applied = rpg_event_instance_for(entity, type, source);
-  if (RPG_LIKELY(is_routine(world, entity, application))) {
-    if (buff == NULL && type->is_bare)
-      return add_bare(world, entity, type, source, applied);
-    if (buff != NULL && !buff->doomed && (source == NULL || source == buff->source)) {
-      wind_clocks(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
-      return RPG_OK;
-    }
-  }
-  return apply_in_full(world, entity, *application, applied);
+  rpg_effect *buff = *applied = rpg_event_instance_for(entity, type, application->source);
+  if (buff == NULL || !only_refreshes_timers(world, buff, application))
+    return apply_in_full(world, entity, *application, applied);
+  refresh_timers(world, buff, type->fixed_ticks, type->fixed_exact_ticks);
+  return RPG_OK;
 }
 
 static RPG_INLINE rpg_status apply_buff(rpg_world *world, rpg_entity *entity,
@@ -337,7 +319,5 @@ rpg_status rpg_apply(rpg_world *world, rpg_entity_id entity, rpg_name buff,
                      const rpg_apply_def *def, rpg_effect_id *effect) {
   const rpg_apply_def defaults = rpg_default_apply_def();
   RPG_TRY(rpg_enter_to_grow(world));
-  /* Twice, so that the compiler folds the defaults into one of them. */
-  return rpg_leave(world, def == NULL ? apply(world, entity, buff, &defaults, effect)
-                                      : apply(world, entity, buff, def, effect));
+  return rpg_leave(world, apply(world, entity, buff, def == NULL ? &defaults : def, effect));
 }

@@ -1,3 +1,4 @@
+/* Creating, attaching, updating and removing effects. */
 #include "sim/effects/effect.h"
 
 #include "sim/abilities/cast.h"
@@ -13,6 +14,7 @@
 #include "sim/stats/settle.h"
 #include "sim/stats/watcher.h"
 
+#include <assert.h>
 #include <string.h>
 
 static size_t period_state_size(const rpg_effect_type *type) {
@@ -31,7 +33,7 @@ static rpg_watcher **watchers_of(const rpg_effect *effect) {
   return (rpg_watcher **)(rpg_links(effect) + effect->type->link_count);
 }
 
-/* ---- Making ---- */
+/* ---- Creating ---- */
 
 void rpg_draft_numbers(rpg_world *world, rpg_draft *draft, const rpg_effect *existing,
                        rpg_number_list params) {
@@ -78,7 +80,7 @@ void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect) {
   }
 }
 
-RPG_INLINE_AT_LINK rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
+rpg_effect *rpg_effect_create(rpg_world *world, const rpg_effect *draft) {
   rpg_effect_type *type = draft->type;
   rpg_effect *effect =
       rpg_object_create(world, RPG_OBJECT_EFFECT, sizeof *effect + type->parts_size);
@@ -101,6 +103,7 @@ RPG_INLINE_AT_LINK rpg_effect *rpg_effect_create(rpg_world *world, const rpg_eff
 
 void rpg_effect_free(rpg_world *world, rpg_object *object) {
   rpg_effect *effect = (rpg_effect *)object;
+  assert(!rpg_timer_is_set(&effect->timer));
   rpg_release(world, rpg_effect_gear(effect));
   if (effect->type->has_extra)
     rpg_cast_free(world, rpg_extra(effect)->cast);
@@ -175,38 +178,28 @@ static uint32_t link_to(const rpg_effect *effect, rpg_list_kind kind) {
   return index;
 }
 
-/* ---- Coming ---- */
-
-static RPG_INLINE void join_instances(rpg_world *world, rpg_effect *effect) {
-  rpg_keyed_list_join(world, effect->owner, rpg_key(RPG_LIST_INSTANCES, effect->type->index, 0),
-                      &effect->in_instances);
-}
-
-static RPG_INLINE void plug_in_modifiers(rpg_world *world, rpg_effect *effect) {
-  if (effect->type->modifiers.count > 0) {
-    rpg_modifiers_link(world, effect->owner, effect->type->modifiers, &effect->object,
-                       &effect->modifiers);
-  }
-}
+/* ---- Attaching ---- */
 
 void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  join_instances(world, effect);
+  rpg_keyed_list_join(world, owner, rpg_key(RPG_LIST_INSTANCES, type->index, 0),
+                      &effect->in_instances);
 
   if (rpg_is_counted(type))
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), 1);
   for (uint32_t i = 0; i < type->link_count; i++)
     join_keyed_list(world, effect, i);
-  /* Only now, so that a live buff hears of what its own coming changes. */
-  rpg_note_pool_change(world, owner);
+  /* After the lists, so that a live buff is notified of the changes that it causes itself. */
+  rpg_note_effect_list_change(world, owner);
   rpg_take_interest(owner, RPG_CHANNEL_SETTLE, rpg_inputs_of(type->when));
 }
 
 void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  plug_in_modifiers(world, effect);
+  if (type->modifiers.count > 0)
+    rpg_modifiers_link(world, owner, type->modifiers, &effect->object, &effect->modifiers);
   for (uint32_t i = 0; i < type->watch_count; i++) {
     rpg_hook *watch = &type->watches[i];
     watchers_of(effect)[i] =
@@ -224,7 +217,13 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   rpg_timing_schedule(world, effect);
 }
 
-RPG_OUT_OF_LINE static rpg_handover attach_in_full(rpg_world *world, rpg_effect *effect) {
+rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
+  assert(effect->object.live);
+  rpg_entity *owner = effect->owner;
+  rpg_list_append(&owner->effects, &effect->in_owner);
+  owner->effect_count++;
+  if (owner->indexes_effects)
+    rpg_tag_index_add(world, effect);
   rpg_effect *acting = rpg_effect_acting_for(effect);
   rpg_effect_join_keyed_lists(world, effect);
   effect->condition_holds = rpg_effect_evaluate(world, effect, effect->type->when, RPG_ONE) != 0;
@@ -234,28 +233,12 @@ RPG_OUT_OF_LINE static rpg_handover attach_in_full(rpg_world *world, rpg_effect 
   return handover;
 }
 
-RPG_INLINE_AT_LINK rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
-  rpg_entity *owner = effect->owner;
-  rpg_list_append(&owner->effects, &effect->in_owner);
-  owner->effect_count++;
-  if (owner->indexes_effects)
-    rpg_tag_index_add(world, effect);
-  if (!effect->type->is_bare)
-    return attach_in_full(world, effect);
-  join_instances(world, effect);
-  rpg_note_pool_change(world, owner);
-  effect->condition_holds = effect->active = effect->told_active = true;
-  plug_in_modifiers(world, effect);
-  rpg_timing_schedule(world, effect);
-  return (rpg_handover){.to = effect};
-}
-
 static void run_start(rpg_world *world, void *object, void *unused) {
   (void)unused;
   rpg_effect *effect = object;
   if (!effect->started) {
     effect->started = true;
-    rpg_call_vital_hook(world, effect, RPG_HOOK_START);
+    rpg_call_start_or_finish_hook(world, effect, RPG_HOOK_START);
   }
 }
 
@@ -288,6 +271,7 @@ void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *d
 }
 
 void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength) {
+  assert(effect->type->group != NULL);
   if (strength != rpg_extra(effect)->strength) {
     const uint32_t link = link_to(effect, RPG_LIST_GROUP);
     leave_keyed_list(effect, link);
@@ -296,7 +280,7 @@ void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number st
   }
 }
 
-/* ---- Going ---- */
+/* ---- Removing ---- */
 
 void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
@@ -316,6 +300,7 @@ void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
 }
 
 rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reason reason) {
+  assert(effect->object.live && effect->owner->effect_count > 0);
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
   rpg_effect *acting = rpg_effect_acting_for(effect);
@@ -335,23 +320,25 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   rpg_timing_pass_on_next_firing(world, handover);
   if (type->kind == RPG_EFFECT_TRAIT)
     rpg_trait_end_grants(world, effect);
-  rpg_note_pool_change(world, owner);
+  rpg_note_effect_list_change(world, owner);
   return handover;
 }
 
 static void run_finish(rpg_world *world, void *object, void *unused) {
   run_start(world, object, unused);
-  rpg_call_vital_hook(world, object, RPG_HOOK_FINISH);
+  rpg_call_start_or_finish_hook(world, object, RPG_HOOK_FINISH);
 }
 
 void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispeller) {
+  assert(!effect->object.live);
   const rpg_effect_type *type = effect->type;
   rpg_effect_stand_down(world, effect);
   if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started)
     rpg_follow_through_to_script(world, run_finish, effect);
   if (type->stage != NULL)
     rpg_follow_through_to_script(world, rpg_cast_conclude, effect);
-  if (type->kind == RPG_EFFECT_BUFF && rpg_is_heard(world, effect->owner, RPG_ON_LOST_BUFF)) {
+  if (type->kind == RPG_EFFECT_BUFF &&
+      rpg_has_built_in_listeners(world, effect->owner, RPG_ON_LOST_BUFF)) {
     rpg_event_instance *instance = rpg_event_instance_of_buff(world, effect, dispeller);
     rpg_raise(world, effect->owner, rpg_built_in_event(world, RPG_ON_LOST_BUFF), instance);
     rpg_event_instance_release(world, instance);

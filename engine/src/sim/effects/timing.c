@@ -1,15 +1,17 @@
+/* Firing periodic effects and expiring buffs. */
 #include "sim/effects/timing.h"
 
 #include "core/backlog.h"
 #include "sim/abilities/cast.h"
 #include "sim/combat/damage.h"
-#include "sim/combat/heal.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/source.h"
 #include "sim/entities/entering.h"
 #include "sim/entities/prefetch.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
+
+#include <assert.h>
 
 /* The last tick of a buff can hold a firing that is late, one that is due, one that drift has
  * pushed beyond the end, and the last part. What an overload has put off is fired before those. */
@@ -24,11 +26,6 @@ rpg_number rpg_period_ticks(const rpg_world *world, rpg_number seconds) {
                  (uint64_t)rpg_min(rpg_rounding_error(world), RPG_TICK_TOLERANCE)
              ? whole
              : exact;
-}
-
-rpg_number rpg_computed_period(rpg_world *world, const rpg_effect *effect) {
-  return rpg_period_ticks(world,
-                          rpg_effect_evaluate(world, effect, effect->type->periodic.period, 0));
 }
 
 static void set_clock_stopped(rpg_world *world, rpg_effect *effect, bool stopped) {
@@ -106,7 +103,7 @@ static RPG_INLINE rpg_number periodic_damage(rpg_world *world, const rpg_effect 
     return rpg_effect_evaluate(world, effect, damage, 0);
   rpg_context context = rpg_context_of(world, effect->owner, effect);
   context.situation = rpg_periodic_situation(world, effect);
-  return rpg_context_run(&context, damage);
+  return rpg_formula_run(damage, &context.reader);
 }
 
 static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
@@ -268,7 +265,7 @@ static bool is_behind(const rpg_world *world, const void *object) {
   return !effect->clock_stopped && (effect->expiry < world->now || owes_firing(world, effect));
 }
 
-static void take_late_turn(rpg_world *world, void *object) {
+static void run_overdue_timer(rpg_world *world, void *object) {
   rpg_effect *effect = object;
   const bool fires = owes_firing(world, effect);
   rpg_begin_work(world);
@@ -283,7 +280,7 @@ static void take_late_turn(rpg_world *world, void *object) {
 
 /* Those that are still behind leave `due`: this tick's work comes after what they owe. */
 RPG_RARE static void catch_up_with_backlog(rpg_world *world, rpg_sort_buffer *due) {
-  static const rpg_recurring_work TIMERS = {RPG_OBJECT_EFFECT, is_behind, take_late_turn};
+  static const rpg_recurring_work TIMERS = {RPG_OBJECT_EFFECT, is_behind, run_overdue_timer};
   rpg_backlog_catch_up(world, &TIMERS, due);
   uint32_t kept = 0;
   for (uint32_t i = 0; i < due->count; i++) {
@@ -318,19 +315,14 @@ static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
   }
 }
 
-RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from) {
-  rpg_prefetch_batch batch;
-  batch.count = 0;
-  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++) {
-    const rpg_effect *effect = world->due.items[i].item;
-    rpg_prefetch(effect, sizeof *effect + effect->type->parts_size);
-    rpg_prefetch_add(&batch, effect->owner, effect->type->stage != NULL);
-  }
-  rpg_prefetch_entities(world, &batch);
+static void add_to_batch(rpg_prefetch_batch *batch, const void *item) {
+  const rpg_effect *effect = item;
+  rpg_prefetch(effect, sizeof *effect + effect->type->parts_size);
+  rpg_prefetch_add(batch, effect->owner, effect->type->stage != NULL);
 }
 
-RPG_OUT_OF_LINE static void take_last_turn(rpg_world *world, rpg_effect *effect) {
-  /* A hook may have taken all its stacks but one since its turn to fire. */
+RPG_OUT_OF_LINE static void expire_if_due(rpg_world *world, rpg_effect *effect) {
+  /* A hook may have taken all its stacks but one since the firings of this tick. */
   if (is_in_last_tick(world, effect) && effect->type->expire_one)
     fire_to_the_end(world, effect);
   if (!effect->clock_stopped && effect->expiry <= world->now &&
@@ -340,6 +332,7 @@ RPG_OUT_OF_LINE static void take_last_turn(rpg_world *world, rpg_effect *effect)
 
 void rpg_effect_timers_step(rpg_world *world) {
   rpg_sort_buffer *due = &world->due;
+  assert(world->due.count == 0);
   world->effect_timers_to_come = false;
   rpg_wheel_turn(world->effect_timers, world->now);
   rpg_wheel_prefetch(world->effect_timers, world->now);
@@ -354,15 +347,13 @@ void rpg_effect_timers_step(rpg_world *world) {
   rpg_begin_step(world, RPG_STEP_EFFECT_TIMERS);
   if (rpg_has_backlog(world, RPG_OBJECT_EFFECT))
     catch_up_with_backlog(world, due);
-  uint32_t next_batch = due->count > 0 && rpg_prefetching_pays(world) ? 0 : UINT32_MAX;
+  const bool prefetches = rpg_prefetching_pays(world);
 
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
     look_ahead(due, i);
-    if (i == next_batch) {
-      prefetch_batch(world, i);
-      next_batch += RPG_PREFETCH_BATCH;
-    }
+    if (prefetches && i % RPG_PREFETCH_BATCH == 0)
+      rpg_prefetch_due(world, i, add_to_batch);
     if (is_in_last_tick(world, effect)) {
       fire_to_the_end(world, effect);
     } else if (is_due_to_fire(world, effect) &&
@@ -375,7 +366,7 @@ void rpg_effect_timers_step(rpg_world *world) {
   for (uint32_t i = 0; i < due->count; i++) {
     rpg_effect *effect = due->items[i].item;
     if (effect->expiry <= world->now)
-      take_last_turn(world, effect);
+      expire_if_due(world, effect);
 
     rpg_timing_schedule(world, effect);
     rpg_release(world, effect);

@@ -1,3 +1,4 @@
+/* Defining traits, and giving them to entities by `each` or by grant. */
 #include "sim/effects/trait.h"
 
 #include "core/each_index.h"
@@ -5,6 +6,8 @@
 #include "sim/entities/entering.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
+
+#include <assert.h>
 
 rpg_status rpg_trait_add(rpg_world *world, rpg_entity *entity, rpg_effect_type *type,
                          rpg_number_list params, rpg_effect **trait) {
@@ -157,6 +160,7 @@ rpg_status rpg_grant_trait(rpg_world *world, rpg_entity *entity, rpg_effect_type
 }
 
 static void end_grant(rpg_world *world, rpg_trait_grant *grant) {
+  assert(grant->object.live);
   rpg_list_remove(&rpg_extra(grant->trait)->grants, &grant->in_trait);
   rpg_object_end(world, &grant->object);
 }
@@ -170,10 +174,6 @@ void rpg_grant_remove(rpg_world *world, rpg_object *object) {
   rpg_trait_grant *grant = (rpg_trait_grant *)object;
   end_grant(world, grant);
   (void)finish_if_unheld(world, grant->trait);
-}
-
-void rpg_grant_free(rpg_world *world, rpg_object *object) {
-  rpg_free(world->zone, object, sizeof(rpg_trait_grant));
 }
 
 static rpg_status grant(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number_list params,

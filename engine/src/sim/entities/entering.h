@@ -1,10 +1,12 @@
-/* The way into the engine (core/calls.h). Every call takes it, so its usual course is inline. */
+/* The guards at the start and end of each API call (core/calls.h), inline for speed. */
 #ifndef RPG_ENTERING_H
 #define RPG_ENTERING_H
 
 #include "sim/entities/lifecycle.h"
 #include "sim/entities/name_collector.h"
 #include "sim/stats/settle.h"
+
+#include <assert.h>
 
 /* For the tick's own work, which nothing refuses. */
 static inline void rpg_begin_work(rpg_world *world) {
@@ -32,6 +34,7 @@ static inline rpg_status rpg_enter(rpg_world *world) {
 
 /* Settles what is left to settle, and gives `status`. */
 static inline rpg_status rpg_leave(rpg_world *world, rpg_status status) {
+  assert(world->calls.entries > 0);
   if (world->changes[RPG_CHANNEL_SETTLE].count > 0 && !RPG_IS_ERROR(status))
     rpg_settle_all(world);
   if (--world->calls.entries == 0)
@@ -56,9 +59,5 @@ static inline rpg_status rpg_refuse_loops(rpg_world *world) {
                         world->queue.generation <= world->settings.limits.generations;
   return is_clear ? RPG_OK : rpg_refuse_loops_fully(world);
 }
-
-/* As rpg_enter_to_grow(), for definitions and the items that they name, which a reload lets
- * through. */
-rpg_status rpg_enter_to_define(rpg_world *world);
 
 #endif

@@ -1,13 +1,13 @@
+/* Mark and sweep for names and tag sets. */
 #include "sim/entities/name_collector.h"
 
 #include "base/heap_poison.h"
 #include "core/world.h"
 #include "sim/effects/trigger.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/tag_cells.h"
-#include "sim/stats/variants.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
   WORD = sizeof(uint64_t),

@@ -1,3 +1,4 @@
+/* Prefetching a batch of entities, one level of pointers at a time. */
 #include "sim/entities/prefetch.h"
 
 #include "sim/effects/effect.h"
@@ -71,4 +72,12 @@ void rpg_prefetch_entities(const rpg_world *world, rpg_prefetch_batch *batch) {
   for (uint32_t i = 0; i < hooks.count; i++)
     if (hooks.items[i] != NULL)
       rpg_prefetch(hooks.items[i]->effect, (size_t)2 * RPG_CACHE_LINE);
+}
+
+void rpg_prefetch_due(const rpg_world *world, uint32_t from, rpg_prefetch_item_fn *add) {
+  rpg_prefetch_batch batch;
+  batch.count = 0;
+  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++)
+    add(&batch, world->due.items[i].item);
+  rpg_prefetch_entities(world, &batch);
 }

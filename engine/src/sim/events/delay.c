@@ -1,9 +1,12 @@
+/* Scheduling and firing delayed events. */
 #include "sim/events/delay.h"
 
 #include "core/backlog.h"
 #include "core/clock.h"
 #include "sim/entities/entering.h"
 #include "sim/events/event.h"
+
+#include <assert.h>
 
 rpg_delay *rpg_delay_create(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                             rpg_event_instance *instance, int64_t due) {
@@ -27,11 +30,8 @@ void rpg_delay_remove(rpg_world *world, rpg_object *object) {
   rpg_object_end(world, object);
 }
 
-void rpg_delay_free(rpg_world *world, rpg_object *object) {
-  rpg_free(world->zone, object, sizeof(rpg_delay));
-}
-
 static void fire(rpg_world *world, rpg_delay *delay) {
+  assert(!rpg_timer_is_set(&delay->timer));
   rpg_begin_work(world);
   rpg_event_instance *instance = rpg_event_instance_retain(delay->instance);
   rpg_delay_remove(world, &delay->object);
@@ -44,6 +44,7 @@ static void fire(rpg_world *world, rpg_delay *delay) {
 
 void rpg_delays_step(rpg_world *world) {
   rpg_sort_buffer *due = &world->due;
+  assert(world->due.count == 0);
   rpg_wheel_turn(world->delay_timers, world->now);
   for (rpg_node *taken = rpg_wheel_take(world->delay_timers, world->now); taken != NULL;) {
     const rpg_timer *timer = rpg_wheel_pop(world->delay_timers, &taken);

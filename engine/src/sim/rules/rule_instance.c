@@ -1,3 +1,4 @@
+/* Keeping each entity's ongoing rules, and testing those whose inputs have changed. */
 #include "sim/rules/rule_instance.h"
 
 #include "core/backlog.h"
@@ -5,6 +6,8 @@
 #include "sim/effects/effect.h"
 #include "sim/events/event.h"
 #include "sim/stats/change.h"
+
+#include <assert.h>
 
 static void list_for_testing(rpg_world *world, rpg_rule_instance *rule_instance) {
   if (!rule_instance->listed) {
@@ -45,10 +48,6 @@ void rpg_rule_instance_rearm(rpg_world *world, rpg_rule_instance *rule_instance)
     rule_instance->was_true = false;
     list_for_testing(world, rule_instance);
   }
-}
-
-void rpg_rule_instance_free(rpg_world *world, rpg_object *object) {
-  rpg_free(world->zone, object, sizeof(rpg_rule_instance));
 }
 
 /* ---- Who has which ---- */
@@ -108,26 +107,18 @@ static bool holds(rpg_world *world, const rpg_rule_instance *rule_instance, bool
 }
 
 /* Formulas can be tested in any order, so only those that turn true need to be put in order. */
-static void sift(rpg_world *world, rpg_node *member, rpg_mask changed) {
+static void test_after_change(rpg_world *world, rpg_node *member, rpg_mask changed) {
   rpg_rule_instance *rule_instance = RPG_CONTAINER(rpg_rule_instance, in_subject, member);
   if ((rule_instance->inputs & changed) == 0 || rule_instance->listed)
     return;
   const bool calls_scripts = rule_instance->rule->when.call_scripts;
-  if (!calls_scripts && !holds(world, rule_instance, NULL)) {
+  if (!calls_scripts && !holds(world, rule_instance, NULL))
     rule_instance->was_true = false;
-  } else if (calls_scripts || !rule_instance->was_true) {
-    rule_instance->is_sifted = !calls_scripts && (rule_instance->inputs & RPG_MASK_POLLED) == 0;
+  else if (calls_scripts || !rule_instance->was_true)
     list_for_testing(world, rule_instance);
-  }
 }
 
 static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
-  /* An earlier condition that is a script may have changed its inputs, or made its effect dormant.
-   */
-  const bool is_known =
-      rule_instance->is_sifted && rule_instance->effect == NULL && !rule_instance->rule->site.off &&
-      (rule_instance->subject->changed[RPG_CHANNEL_RULES] & rule_instance->inputs) == 0;
-  rule_instance->is_sifted = false;
   if (!rpg_has_time_for(world, RPG_OBJECT_RULE_INSTANCE, rule_instance) ||
       !rpg_admit_or_report(world, rule_instance->subject)) {
     list_for_testing(world, rule_instance);
@@ -138,7 +129,7 @@ static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
   rpg_entity *subject = rpg_retain(rule_instance->subject);
   rpg_effect *effect = rpg_retain(rule_instance->effect);
   bool polled = false;
-  const bool is_true = is_known || holds(world, rule_instance, &polled);
+  const bool is_true = holds(world, rule_instance, &polled);
   if (rule_instance->object.live) {
     if (is_true && !rule_instance->was_true)
       rpg_queue_push(world, (rpg_queue_entry){.kind = RPG_ENTRY_ONGOING, .subject = rule_instance});
@@ -151,9 +142,10 @@ static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
 }
 
 void rpg_rule_instances_step(rpg_world *world) {
-  rpg_channel_drain(world, RPG_CHANNEL_RULES, RPG_LIST_RULE_INSTANCES, sift);
+  rpg_channel_drain(world, RPG_CHANNEL_RULES, RPG_LIST_RULE_INSTANCES, test_after_change);
   if (world->rule_instances_to_test.count == 0)
     return;
+  assert(world->due.count == 0);
   const rpg_sort_buffer spare = world->due;
   world->due = world->rule_instances_to_test;
   world->rule_instances_to_test = spare;
@@ -162,6 +154,7 @@ void rpg_rule_instances_step(rpg_world *world) {
   rpg_begin_step(world, RPG_STEP_RULE_TESTS);
   for (uint32_t i = 0; i < world->due.count; i++) {
     rpg_rule_instance *rule_instance = world->due.items[i].item;
+    assert(rule_instance->listed);
     rule_instance->listed = false;
     if (rule_instance->object.live)
       test(world, rule_instance);

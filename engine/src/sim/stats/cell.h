@@ -2,8 +2,54 @@
 #ifndef RPG_CELL_H
 #define RPG_CELL_H
 
-#include "sim/stats/no_notify.h"
 #include "sim/stats/value.h"
+
+#include <string.h>
+
+/* ---- No-notify ranges ----
+ * Most formulas only compare a resource or variable with a level that seldom moves, as `hp < 0.3 *
+ * max_hp` does. So its cell keeps a range: while the value stays inside, no stat, rule or wait can
+ * come out differently, and none is notified.
+ *
+ * Each read by a formula narrows the range: to one side of the level, or to nothing if the formula
+ * uses the number itself. A write outside the range notifies all readers and resets it, since they
+ * will all read again. */
+
+/* Both ends are rpg_coarse() numbers, and exclusive. All zeros is the empty range. */
+typedef struct rpg_no_notify_range {
+  int16_t low, high;
+} rpg_no_notify_range;
+
+#define RPG_NO_NOTIFY_EVERYWHERE ((rpg_no_notify_range){INT16_MIN, INT16_MAX})
+
+/* To within 1%, in the same order: so a strict order of two coarse numbers holds of the exact ones.
+ */
+static inline int16_t rpg_coarse(rpg_number number) {
+  const float rounded = (float)number;
+  uint32_t bits = 0;
+  memcpy(&bits, &rounded, sizeof bits);
+  const int magnitude = (int)(bits >> 16 & INT16_MAX);
+  return (int16_t)(number < 0 ? -magnitude : magnitude);
+}
+
+static inline bool rpg_no_notify_includes(rpg_no_notify_range no_notify, rpg_number number) {
+  const int16_t coarse = rpg_coarse(number);
+  return coarse > no_notify.low && coarse < no_notify.high;
+}
+
+/* `level` is as for an rpg_reader. */
+static inline void rpg_no_notify_narrow(rpg_no_notify_range *no_notify, rpg_number number,
+                                        rpg_number level) {
+  const int16_t coarse = rpg_coarse(level);
+  if (level == RPG_NONE || number == level)
+    *no_notify = (rpg_no_notify_range){0};
+  else if (number < level && coarse < no_notify->high)
+    no_notify->high = coarse;
+  else if (number > level && coarse > no_notify->low)
+    no_notify->low = coarse;
+}
+
+/* ---- Cells ---- */
 
 /* What is cached about a stat. Other values have only the first. */
 typedef enum rpg_facet {
@@ -14,7 +60,7 @@ typedef enum rpg_facet {
   RPG_FACET_UNCONVERTED,       /* without the conversions of the stat's cycle */
   RPG_FACET_UNCONDITIONAL = 6, /* without its conditional modifiers */
   RPG_FACET_CYCLE = 12,        /* which cycles it is in */
-  RPG_FACET_SUMMED,            /* sim/stats/summed.h: its value is the sum of their `add`s */
+  RPG_FACET_SUMMED, /* the sum cell (sim/stats/summed.h): its value is the sum of the `add`s */
   RPG_FACETS = 16
 } rpg_facet;
 
@@ -23,17 +69,18 @@ enum {
   RPG_CELL_STALE = 1 << 0, /* of another value: a motion may be ahead of it (sim/stats/motion.h) */
   RPG_CELL_KNOWN = 1 << 1, /* someone may have read a facet since the last change was spread */
   RPG_CELL_HAS_BASE = 1 << 2,
-  RPG_CELL_HAS_POOL = 1 << 10,
+  RPG_CELL_HAS_SUMS = 1 << 10,
   RPG_CELL_BY_SITUATION = 1 << 5, /* tags or a target could give it another value */
-  RPG_CELL_HAS_VARIANTS = 1 << 9, /* sim/stats/variants.h */
-  /* A pool's, which has no variants. */
+  RPG_CELL_HAS_VARIANTS = 1 << 9, /* cache.c holds results for some tags */
+  /* A sum cell's, which has no variants. */
   RPG_CELL_SUMMED = 1 << 9, /* the sums are up to date */
   /* A resource's. */
   RPG_CELL_PRESENT = 1 << 3,
   RPG_CELL_UNFILLED = 1 << 4, /* new, and not yet written to */
   RPG_CELL_FOLLOWED = 1 << 6, /* its maximum has moved in the settle in progress */
-  RPG_CELL_CLAMPED = 1 << 7,  /* and moved again */
-  RPG_CELL_OVERFULL = 1 << 8  /* and yet again: it was left above it, and not raised since */
+  RPG_CELL_CLAMPED = 1 << 7,  /* its maximum has moved twice in that settle */
+  RPG_CELL_OVERFULL =
+      1 << 8 /* a third move left the value above the maximum, and it has not been raised since */
 };
 
 struct rpg_cell {
@@ -41,7 +88,7 @@ struct rpg_cell {
   union {
     rpg_number base;    /* of a stat */
     rpg_number maximum; /* that a resource last followed */
-    rpg_number inc;     /* the sum of their `inc`s */
+    rpg_number inc;     /* of a sum cell: the sum of the `inc`s */
     rpg_number cycle;   /* of RPG_FACET_CYCLE: the one through conditions too */
     rpg_number ended;   /* of NAME_ready_in: when a charge last came back, in exact ticks */
   };
@@ -65,6 +112,8 @@ typedef bool rpg_cell_test_fn(const rpg_world *world, const rpg_cell *cell);
 /* Removes those that pass the test, and gives back the room that is not in use. */
 void rpg_cells_drop(rpg_world *world, rpg_entity *entity, rpg_cell_test_fn *test);
 void rpg_cells_free(rpg_world *world, rpg_entity *entity);
+/* Frees the cached results of reads with tags (cache.c). */
+void rpg_variants_free(rpg_world *world, rpg_entity *entity);
 
 /* Null unless it is where the value's cell was found last. */
 static RPG_INLINE rpg_cell *rpg_cell_at_hint(const rpg_entity *entity, const rpg_value *value) {

@@ -1,5 +1,4 @@
-/* Running: from an input to its number. */
-#include "formula/interpreter.h"
+/* Running formulas: reading the number that each input stands for. */
 #include "sim/combat/damage.h"
 #include "sim/effects/pool.h"
 #include "sim/events/event.h"
@@ -34,7 +33,7 @@ RPG_OUT_OF_LINE static rpg_number read_stored(const rpg_context *context, rpg_va
     return rpg_read(world, context->entity, value);
   const rpg_number number = (cell->flags & RPG_CELL_STALE) == 0
                                 ? cell->value
-                                : rpg_read_anew(world, context->entity, value, cell);
+                                : rpg_read_stale(world, context->entity, value, cell);
   if (!context->is_one_off) {
     rpg_no_notify_narrow(&cell->no_notify, number, level);
     if (cell->motions.first != NULL)
@@ -107,9 +106,9 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
   case RPG_INPUT_WORLD:
     return read_world(context, rpg_value_at(world, input.index));
   case RPG_INPUT_HAS:
-    return rpg_truth(rpg_pool_has(world, entity, symbol_at(context, input.index)));
+    return rpg_truth(rpg_has_buff_or_trait(world, entity, symbol_at(context, input.index)));
   case RPG_INPUT_STACKS_OF:
-    return RPG_INT(rpg_pool_stacks(world, entity, symbol_at(context, input.index)));
+    return RPG_INT(rpg_count_stacks(world, entity, symbol_at(context, input.index)));
   case RPG_INPUT_TARGET:
     return rpg_read_of_target(world, context->situation.target, rpg_value_at(world, input.index));
   case RPG_INPUT_ATTACKER:
@@ -131,38 +130,14 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
 
 rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
   rpg_context *context = (rpg_context *)reader;
-  if (input.source != RPG_INPUT_OWN) {
-    context->inputs_read = RPG_MASK_ALL;
+  if (input.source != RPG_INPUT_OWN)
     return read_any(context, input);
-  }
   rpg_value *value = rpg_value_at(context->world, input.index);
   if (rpg_is_derived(value)) {
     return rpg_has_cycle(context->without)
                ? read_own_stat(context, value, RPG_FACET_VALUE)
-               : rpg_read_stat_in(context->world, context->entity, value, context->situation);
+               : rpg_read_in(context->world, context->entity, value, context->situation);
   }
   return input.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
                                         : read_stored(context, value, level);
-}
-
-static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *number) {
-  rpg_context *context = (rpg_context *)reader;
-  if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
-    rpg_value *value = rpg_value_at(context->world, input.index);
-    context->inputs_read |= value->bit;
-    return rpg_is_derived(value) && rpg_read_if_at_hand(context->entity, value, number);
-  }
-  if (input.source == RPG_INPUT_EFFECT_NUMBER) {
-    context->inputs_read |= RPG_MASK_EFFECTS;
-    *number = context->effect->numbers[input.index];
-    return true;
-  }
-  *number = context->amount;
-  return input.source == RPG_INPUT_AMOUNT;
-}
-
-RPG_OUT_OF_LINE rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
-  if (rpg_has_cycle(context->without))
-    return rpg_formula_run(formula, &context->reader);
-  return rpg_interpret(formula, &context->reader, peek);
 }

@@ -3,6 +3,8 @@
 #include "sim/stats/change.h"
 #include "sim/stats/motion.h"
 
+#include <assert.h>
+
 /* A timer costs about as much as a step. The most keeps rpg_motion_advance() within 64 bits. */
 enum { FEWEST_STEPS = 2, MOST_STEPS = 1 << 29 };
 
@@ -48,12 +50,13 @@ static bool is_coordinate(const rpg_motion *motion) {
   return motion->value->kind == RPG_VALUE_BUILT_IN;
 }
 
-/* Others' formulas read the world's values, and the grid's users all positions, without a word. */
+/* Other entities read the world's values, and range queries read positions, without narrowing the
+ * motion's range. */
 static bool may_skip_steps(const rpg_world *world, const rpg_motion *motion, const rpg_cell *cell) {
   const bool grid_is_in_use =
       world->auras.all.first != NULL || world->motions.last_search >= world->now - 1;
-  /* A regeneration that has come to rest has no motion, and a chase's step starts it again.
-   * It starts a cooldown likewise. */
+  /* A regeneration that has stopped has no motion, and a chase's step starts it again. It starts a
+   * cooldown likewise. */
   const bool may_start_another =
       rpg_is_chase(motion) && (motion->value->regen != NULL || motion->value->cooldown != NULL);
   const bool is_alone = rpg_list_last(cell->motions) == cell->motions.first && !may_start_another;
@@ -62,7 +65,7 @@ static bool may_skip_steps(const rpg_world *world, const rpg_motion *motion, con
 }
 
 /* The way that it can go before it reaches a level, its goal or a bound of its resource. */
-static rpg_number free_way(const rpg_motion *motion, const rpg_cell *cell, rpg_course course) {
+static rpg_number free_distance(const rpg_motion *motion, const rpg_cell *cell, rpg_course course) {
   const bool is_resource = motion->value->kind == RPG_VALUE_RESOURCE;
   const rpg_number low = rpg_max(motion->low, is_resource ? -1 : RPG_NUMBER_MIN);
   const rpg_number high = rpg_min(motion->high, is_resource ? cell->maximum + 1 : RPG_NUMBER_MAX);
@@ -98,14 +101,13 @@ static int64_t steps_by_duration(const rpg_chasing *chase, rpg_number from, rpg_
   return rpg_min(rpg_scale(way - 1, chase->ticks, whole_way) - 1, left);
 }
 
-bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
-                                   int64_t next) {
+bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((motion->entity->any_interest & motion->value->bit) == 0)
-    rpg_motion_note_told(motion, true); /* nothing has read it that would want to be told */
+    rpg_motion_note_notified(motion, true); /* it has no readers to notify */
   if (!may_skip_steps(world, motion, cell))
     return false;
-  const rpg_number way = free_way(motion, cell, course);
+  const rpg_number way = free_distance(motion, cell, course);
   if (motion->kind != RPG_MOTION_BY_DURATION && way / FEWEST_STEPS < motion->stride)
     return false;
   const int64_t steps = motion->kind == RPG_MOTION_BY_DURATION
@@ -114,13 +116,12 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
   if (steps < FEWEST_STEPS)
     return false;
   motion->state = RPG_MOTION_EXTRAPOLATED;
-  motion->moved_until = next - 1;
+  motion->moved_until = world->now - 1;
   motion->descends = course.to < course.from;
   cell->flags |= RPG_CELL_STALE;
   if (!motion->descends)
     rpg_cell_clear(cell, RPG_CELL_OVERFULL);
-  rpg_wheel_set(world->motions.timers, &motion->timer,
-                rpg_tick_after(world, next - world->now + steps), world->now);
+  rpg_wheel_set(world->motions.timers, &motion->timer, rpg_tick_after(world, steps), world->now);
   if (is_coordinate(motion))
     rpg_list_append(&world->motions.of_coordinates, &((rpg_chasing *)motion)->in_world);
   return true;
@@ -128,7 +129,7 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
 
 /* ---- Catching up ---- */
 
-static bool has_had_its_turn(const rpg_world *world, rpg_motion *motion) {
+static bool has_stepped_this_tick(const rpg_world *world, rpg_motion *motion) {
   const rpg_sort_item rank = rpg_motion_rank(motion);
   return !rpg_sort_item_precedes(&world->motions.cursor, &rank);
 }
@@ -136,7 +137,7 @@ static bool has_had_its_turn(const rpg_world *world, rpg_motion *motion) {
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
   if (motion->state != RPG_MOTION_EXTRAPOLATED || motion->moved_until == world->now)
     return;
-  const int64_t tick = world->now - !has_had_its_turn(world, motion);
+  const int64_t tick = world->now - !has_stepped_this_tick(world, motion);
   const rpg_number rate = world->settings.tick_rate;
   if (is_coordinate(motion)) {
     const uint32_t which = motion->value->definition.index;
@@ -145,6 +146,7 @@ void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
                              rpg_motion_extrapolate(motion, rate, stored, tick));
   } else {
     rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
+    assert((cell->flags & RPG_CELL_STALE) != 0);
     cell->value = rpg_motion_extrapolate(motion, rate, cell->value, tick);
   }
 }
@@ -178,7 +180,7 @@ void rpg_motion_resume_steps(rpg_world *world, rpg_motion *motion) {
   rpg_motions *motions = &world->motions;
   motion->listed = true;
   rpg_retain(motion);
-  if (motions->in_pass && !has_had_its_turn(world, motion))
+  if (motions->in_pass && !has_stepped_this_tick(world, motion))
     rpg_push_heap(world->zone, &motions->late, rpg_motion_rank(motion));
   else
     RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(motion));

@@ -1,13 +1,17 @@
-/* Motions come and go, and take their steps. */
+/* Creating, waking and stepping motions, and the API for chases. */
 #include "sim/stats/motion.h"
 
+#include "core/arguments.h"
 #include "core/backlog.h"
 #include "core/clock.h"
 #include "sim/abilities/cooldown.h"
 #include "sim/entities/entering.h"
 #include "sim/entities/prefetch.h"
+#include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
+
+#include <assert.h>
 
 static const rpg_sort_item AFTER_ALL = {.keys = {UINT64_MAX}};
 
@@ -17,7 +21,7 @@ void rpg_motions_begin_play(rpg_world *world) {
   world->motions.last_search = INT64_MIN;
 }
 
-/* ---- Coming and going ---- */
+/* ---- Creating and ending ---- */
 
 static rpg_list_key keyed_list_of(const rpg_motion *motion) {
   return rpg_key(motion->kind == RPG_MOTION_COOLDOWN ? RPG_LIST_COOLDOWNS : RPG_LIST_MOTIONS, 0, 0);
@@ -36,7 +40,7 @@ rpg_motion *rpg_motion_on(const rpg_entity *entity, rpg_value *value, rpg_motion
   return NULL;
 }
 
-/* It does not know who reads its value until it has told them all of a step. */
+/* The motion takes steps until one has notified all readers, which then narrow its range anew. */
 static void forget_readers(rpg_world *world, rpg_motion *motion) {
   rpg_motion_catch_up(world, motion);
   rpg_motion_resume_steps(world, motion);
@@ -55,27 +59,8 @@ static rpg_cell *open_cell(rpg_world *world, rpg_entity *entity, rpg_value *valu
   return cell;
 }
 
-rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
-                              rpg_motion_kind kind) {
-  rpg_motion *motion =
-      rpg_object_create(world, RPG_OBJECT_MOTION, size_of(&(rpg_motion){.kind = (uint8_t)kind}));
-  motion->entity = entity;
-  motion->value = value;
-  motion->kind = (uint8_t)kind;
-  motion->serial = kind == RPG_MOTION_REGENERATION ? 0 : rpg_next_serial(world);
-  rpg_motion_note_told(motion, !value->readers.has_formulas);
-  motion->is_observed = value->readers.has_observers;
-  rpg_list_prepend(rpg_keyed_list_open(world, entity, keyed_list_of(motion)), &motion->in_entity);
-  rpg_cell *cell = open_cell(world, entity, value);
-  if (cell->motions.first != NULL)
-    forget_readers(world, rpg_first_motion(cell));
-  rpg_list_append(&cell->motions, &motion->in_cell);
-  if (!rpg_is_chase(motion))
-    rpg_motion_listen(world, motion);
-  return motion;
-}
-
-void rpg_motion_listen(rpg_world *world, rpg_motion *motion) {
+/* Sets `inputs`, by which a settle finds it. */
+static void listen_to_inputs(rpg_world *world, rpg_motion *motion) {
   const rpg_value *value = motion->value;
   const rpg_mask bounds = value->inputs | rpg_built_in(world, RPG_VALUE_ALIVE)->bit;
   if (motion->kind == RPG_MOTION_COOLDOWN) {
@@ -90,6 +75,26 @@ void rpg_motion_listen(rpg_world *world, rpg_motion *motion) {
   rpg_take_interest(motion->entity, RPG_CHANNEL_SETTLE, motion->inputs);
 }
 
+rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
+                              rpg_motion_kind kind) {
+  rpg_motion *motion =
+      rpg_object_create(world, RPG_OBJECT_MOTION, size_of(&(rpg_motion){.kind = (uint8_t)kind}));
+  motion->entity = entity;
+  motion->value = value;
+  motion->kind = (uint8_t)kind;
+  motion->serial = kind == RPG_MOTION_REGENERATION ? 0 : rpg_next_serial(world);
+  rpg_motion_note_notified(motion, !value->readers.has_formulas);
+  motion->is_observed = value->readers.has_observers;
+  rpg_list_prepend(rpg_keyed_list_open(world, entity, keyed_list_of(motion)), &motion->in_entity);
+  rpg_cell *cell = open_cell(world, entity, value);
+  if (cell->motions.first != NULL)
+    forget_readers(world, rpg_first_motion(cell));
+  rpg_list_append(&cell->motions, &motion->in_cell);
+  if (!rpg_is_chase(motion))
+    listen_to_inputs(world, motion);
+  return motion;
+}
+
 void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
   rpg_motion_catch_up(world, motion);
   rpg_motion_stop_extrapolating(world, motion);
@@ -100,6 +105,7 @@ void rpg_motion_end(rpg_world *world, rpg_motion *motion) {
 
 void rpg_motion_free(rpg_world *world, rpg_object *object) {
   const rpg_motion *motion = (const rpg_motion *)object;
+  assert(!rpg_timer_is_set(&motion->timer));
   if (rpg_is_chase(motion))
     rpg_region_free(((const rpg_chasing *)motion)->region);
   rpg_free(world->zone, object, size_of(motion));
@@ -122,7 +128,7 @@ void rpg_motions_redefine(rpg_world *world, rpg_entity *entity) {
                     (value->regen == NULL || !rpg_has_resource(entity, value)))
         rpg_motion_end(world, motion);
       else
-        rpg_motion_listen(world, motion);
+        listen_to_inputs(world, motion);
     }
   }
 }
@@ -174,6 +180,7 @@ static rpg_course course_of(rpg_world *world, const rpg_motion *motion) {
 /* ---- Waking ---- */
 
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion) {
+  assert(motion->state == RPG_MOTION_ASLEEP);
   rpg_motions *motions = &world->motions;
   const rpg_sort_item rank = rpg_motion_rank(motion);
   motion->state = RPG_MOTION_STEPPING;
@@ -217,9 +224,8 @@ void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
 
 /* ---- Stepping ---- */
 
-/* A step out of the motion's range is told to every formula, so that they all read again and the
- * range is known anew. The cell's own no-notify range would keep it from those that read earlier.
- */
+/* A step out of the motion's range must notify every formula, so that all read again and narrow the
+ * range anew. The cell's no-notify range would suppress that, so it is emptied. */
 static void widen_if_left(rpg_motion *motion, rpg_number next) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((next <= motion->low || next >= motion->high) &&
@@ -227,40 +233,17 @@ static void widen_if_left(rpg_motion *motion, rpg_number next) {
     cell->no_notify = (rpg_no_notify_range){0};
 }
 
-static void move_to(rpg_world *world, rpg_motion *motion, rpg_number next) {
-  widen_if_left(motion, next);
-  (void)rpg_assign(world, motion->entity, motion->value, next);
-}
-
-/* A cooldown that is this close to its end has reached it. */
-static rpg_number slack_of(const rpg_motion *motion) {
-  return motion->kind == RPG_MOTION_COOLDOWN ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
-}
-
-static bool skip_steps_by_rate(rpg_world *world, rpg_motion *motion, rpg_course course,
-                               int64_t next) {
-  rpg_motion_set_speed(world, motion, course.speed);
-  const rpg_number slack = slack_of(motion);
-  course.to += slack;
-  return (slack == 0 || course.from > slack) &&
-         rpg_motion_try_to_extrapolate(world, motion, course, next);
-}
-
-void rpg_cooldown_motion_start(rpg_world *world, rpg_motion *motion, rpg_number left) {
-  const rpg_course course = {left, 0, rpg_cooldown_rate(world, motion->entity, motion->value)};
-  const bool pass_is_over = world->motions.cursor.keys[0] == AFTER_ALL.keys[0];
-  if (!pass_is_over || !is_moving(course) ||
-      !skip_steps_by_rate(world, motion, course, world->now + 1))
-    rpg_motion_wake(world, motion);
-}
-
 static void step_by_rate(rpg_world *world, rpg_motion *motion) {
   rpg_course course = course_of(world, motion);
   if (is_moving(course)) {
-    if (skip_steps_by_rate(world, motion, course, world->now))
-      return;
+    rpg_motion_set_speed(world, motion, course.speed);
     const bool is_cooldown = motion->kind == RPG_MOTION_COOLDOWN;
-    const rpg_number slack = slack_of(motion);
+    /* A cooldown that is this close to its end has reached it. */
+    const rpg_number slack = is_cooldown ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
+    const rpg_course to_skip = {course.from, course.to + slack, course.speed};
+    if ((slack == 0 || course.from > slack) &&
+        rpg_motion_try_to_extrapolate(world, motion, to_skip))
+      return;
 
     const rpg_number length = rpg_motion_advance(motion, world->settings.tick_rate, 1);
     if (is_cooldown && course.from - slack <= length) {
@@ -269,7 +252,8 @@ static void step_by_rate(rpg_world *world, rpg_motion *motion) {
     }
     course.from = course.from < course.to ? rpg_min(rpg_add(course.from, length), course.to)
                                           : rpg_max(rpg_subtract(course.from, length), course.to);
-    move_to(world, motion, course.from);
+    widen_if_left(motion, course.from);
+    (void)rpg_assign(world, motion->entity, motion->value, course.from);
   }
   const bool landed = course.from == course.to;
   if (!motion->object.live || (!landed && course.speed > 0))
@@ -289,7 +273,7 @@ static void step_by_duration(rpg_world *world, rpg_chasing *chase) {
   rpg_motion *motion = &chase->motion;
   const rpg_course course = {rpg_read(world, motion->entity, motion->value), chase->goal, 0};
   if (!is_stuck(motion->entity, motion->value) &&
-      rpg_motion_try_to_extrapolate(world, motion, course, world->now))
+      rpg_motion_try_to_extrapolate(world, motion, course))
     return;
   const rpg_number next = rpg_chase_position(chase, ++chase->elapsed);
   widen_if_left(motion, next);
@@ -330,7 +314,7 @@ RPG_RARE static void catch_up_with_backlog(rpg_world *world) {
   rpg_backlog_catch_up(world, &STEPS, &world->motions.stepping);
 }
 
-static void take_turn(rpg_world *world, rpg_sort_item rank) {
+static void step_in_pass(rpg_world *world, rpg_sort_item rank) {
   rpg_motion *motion = rank.item;
   rpg_motion_catch_up(world, motion);
   rpg_motion_stop_extrapolating(world, motion);
@@ -363,12 +347,8 @@ static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
   }
 }
 
-RPG_OUT_OF_LINE static void prefetch_batch(const rpg_world *world, uint32_t from) {
-  rpg_prefetch_batch batch;
-  batch.count = 0;
-  for (uint32_t i = from; i < world->due.count && batch.count < RPG_PREFETCH_BATCH; i++)
-    rpg_prefetch_add(&batch, ((const rpg_motion *)world->due.items[i].item)->entity, false);
-  rpg_prefetch_entities(world, &batch);
+static void add_to_batch(rpg_prefetch_batch *batch, const void *motion) {
+  rpg_prefetch_add(batch, ((const rpg_motion *)motion)->entity, false);
 }
 
 void rpg_motions_step(rpg_world *world) {
@@ -384,6 +364,7 @@ void rpg_motions_step(rpg_world *world) {
     if (rpg_has_backlog(world, RPG_OBJECT_MOTION))
       catch_up_with_backlog(world);
     rpg_sort_buffer *due = &world->due;
+    assert(world->due.count == 0);
     const rpg_sort_buffer spare = *due;
     *due = motions->stepping;
     motions->stepping = spare;
@@ -396,11 +377,103 @@ void rpg_motions_step(rpg_world *world) {
           (at == due->count || rpg_sort_item_precedes(&motions->late.items[0], &due->items[at]));
       look_ahead(due, at);
       if (prefetches && !is_late && at % RPG_PREFETCH_BATCH == 0)
-        prefetch_batch(world, at);
-      take_turn(world, is_late ? rpg_pop_heap(&motions->late) : due->items[at++]);
+        rpg_prefetch_due(world, at, add_to_batch);
+      step_in_pass(world, is_late ? rpg_pop_heap(&motions->late) : due->items[at++]);
     }
     motions->in_pass = false;
     due->count = 0;
   }
   motions->cursor = AFTER_ALL;
+}
+
+/* ---- Starting and stopping chases ---- */
+
+rpg_chase_def rpg_default_chase_def(void) {
+  return (rpg_chase_def){.size = sizeof(rpg_chase_def), .duration = RPG_NONE};
+}
+
+static rpg_status find_chaseable(rpg_world *world, rpg_name name, rpg_value **value) {
+  RPG_FIND_NAME(*value, world, RPG_DEFINITION_VALUE, name);
+  if (rpg_is_derived(*value) || (*value)->is_boolean ||
+      *value == rpg_built_in(world, RPG_VALUE_TEAM)) {
+    return rpg_fail(world, RPG_ERROR_ARGUMENT,
+                    "'%s' cannot be chased: only a number variable, a resource or a coordinate can",
+                    rpg_value_name(*value));
+  }
+  return RPG_OK;
+}
+
+static void end_chase_of(rpg_world *world, const rpg_entity *entity, rpg_value *value) {
+  rpg_motion *chase = rpg_motion_on(entity, value, RPG_MOTION_BY_RATE);
+  if (chase != NULL)
+    rpg_motion_end(world, chase);
+}
+
+static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_chase_def *def,
+                        rpg_region *region, rpg_chasing **made) {
+  rpg_value *value = NULL;
+  rpg_entity *entity = NULL;
+  const rpg_formula *target = NULL;
+  const rpg_formula *rate = NULL;
+  const rpg_setting setting = {.region = region};
+  RPG_TRY(find_chaseable(world, name, &value));
+  RPG_TRY(rpg_need_pointer(world, def->target != NULL, "the target"));
+  if ((def->rate == NULL) == (def->duration == RPG_NONE))
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "a chase takes either a rate or a duration");
+  RPG_TRY(rpg_compile(world, &setting, def->target, RPG_TYPE_NUMBER, "target", &target));
+  RPG_TRY(rpg_compile(world, &setting, def->rate, RPG_TYPE_NUMBER, "rate", &rate));
+  RPG_TRY(rate != NULL
+              ? rpg_need_not_negative(world, rate->is_constant ? rate->constant : 0, "rate")
+              : rpg_need_not_negative(world, def->duration, "duration"));
+  RPG_TRY(rpg_entity_to_change(world, id, &entity));
+
+  end_chase_of(world, entity, value);
+  rpg_chasing *motion = (rpg_chasing *)rpg_motion_create(
+      world, entity, value, rate ? RPG_MOTION_BY_RATE : RPG_MOTION_BY_DURATION);
+  if (rate != NULL) {
+    motion->target = target;
+    motion->rate = rate;
+    motion->region = *region;
+    region->blocks = NULL;
+  } else {
+    motion->start = rpg_read(world, entity, value);
+    motion->goal = rpg_evaluate(world, entity, NULL, target, 0);
+    motion->ticks = rpg_ticks(world, def->duration);
+  }
+  listen_to_inputs(world, &motion->motion);
+  *made = motion;
+  return RPG_OK;
+}
+
+rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name name,
+                            const rpg_chase_def *def, rpg_chasing **made) {
+  rpg_region region = {world->zone, NULL};
+  const rpg_status status = chase(world, entity, name, def, &region, made);
+  rpg_region_free(region);
+  return status;
+}
+
+rpg_status rpg_chase(rpg_world *world, rpg_entity_id entity, rpg_name name,
+                     const rpg_chase_def *def) {
+  RPG_NEED_DEF(world, def);
+  RPG_TRY(rpg_enter_to_grow(world));
+  rpg_chasing *motion = NULL;
+  const rpg_status status = rpg_chase_create(world, entity, name, def, &motion);
+  if (motion != NULL)
+    rpg_motion_wake(world, &motion->motion);
+  return rpg_leave(world, status);
+}
+
+static rpg_status stop_chase(rpg_world *world, rpg_entity_id id, rpg_name name) {
+  rpg_value *value = NULL;
+  rpg_entity *entity = NULL;
+  RPG_TRY(find_chaseable(world, name, &value));
+  RPG_TRY(rpg_entity_to_change(world, id, &entity));
+  end_chase_of(world, entity, value);
+  return RPG_OK;
+}
+
+rpg_status rpg_stop_chase(rpg_world *world, rpg_entity_id entity, rpg_name name) {
+  RPG_TRY(rpg_enter(world));
+  return rpg_leave(world, stop_chase(world, entity, name));
 }

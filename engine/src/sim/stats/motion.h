@@ -71,18 +71,13 @@ static inline rpg_motion *rpg_first_motion(const rpg_cell *cell) {
 /* Null if there is none. Either kind of chase finds the other too. */
 rpg_motion *rpg_motion_on(const rpg_entity *entity, rpg_value *value, rpg_motion_kind kind);
 
-/* ---- Coming and going (motion.c) ---- */
+/* ---- Creating and stepping (motion.c) ---- */
 
 void rpg_motions_begin_play(rpg_world *world);
 /* Asleep. A chase is still without its formulas. */
 rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
                               rpg_motion_kind kind);
-/* Sets `inputs`, by which a settle finds it. */
-void rpg_motion_listen(rpg_world *world, rpg_motion *motion);
-/* For one that is asleep. */
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion);
-/* The same for a new cooldown whose value has been stored. It may not need a first turn at all. */
-void rpg_cooldown_motion_start(rpg_world *world, rpg_motion *motion, rpg_number left);
 void rpg_motion_end(rpg_world *world, rpg_motion *motion);
 void rpg_motion_free(rpg_world *world, rpg_object *object);
 void rpg_motions_stop(rpg_world *world, rpg_entity *entity);
@@ -99,7 +94,7 @@ static inline void rpg_motions_begin_tick(rpg_world *world) {
 /* Chases and cooldowns, oldest first; then regeneration, by entity and resource. */
 void rpg_motions_step(rpg_world *world);
 
-/* As rpg_chase(), inside a call; the chase is asleep (chase.c). */
+/* As rpg_chase(), inside a call; the chase is asleep. */
 rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name name,
                             const rpg_chase_def *def, rpg_chasing **made);
 
@@ -129,9 +124,8 @@ rpg_number rpg_chase_position(const rpg_chasing *chase, int64_t elapsed);
 rpg_number rpg_motion_extrapolate(rpg_motion *motion, rpg_number tick_rate, rpg_number stored,
                                   int64_t tick);
 
-/* In place of the step that is due in tick `next`. False if the next steps must be taken. */
-bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
-                                   int64_t next);
+/* In place of this tick's step. False if the next steps must be taken. */
+bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course);
 /* Stores the value that it has by now. Each ignores one that is not extrapolated. */
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion);
 void rpg_motion_stop_extrapolating(rpg_world *world, rpg_motion *motion);
@@ -142,11 +136,12 @@ void rpg_motions_update_grid(rpg_world *world);
 
 /* A formula has read `number`. `level` is as for an rpg_reader. */
 void rpg_motion_narrow(rpg_world *world, rpg_motion *motion, rpg_number number, rpg_number level);
-/* A watcher, a live buff or the host has read the value, and must hear of its next change. */
+/* A watcher, a live buff or the host has read the value, and must be notified of its next change.
+ */
 void rpg_observe(rpg_world *world, const rpg_entity *entity, rpg_value *value);
 
-/* A write has been told to the observers, and perhaps to the formulas: all will read again. */
-static inline void rpg_motion_note_told(rpg_motion *motion, bool formulas_too) {
+/* A write has notified the observers, and perhaps the formulas: all will read again. */
+static inline void rpg_motion_note_notified(rpg_motion *motion, bool formulas_too) {
   motion->is_observed = false;
   if (formulas_too) {
     motion->low = INT64_MIN;

@@ -1,10 +1,10 @@
+/* Updating running totals as modifiers and their inputs change. */
 #include "sim/stats/running_totals.h"
 
 #include "sim/effects/effect.h"
 #include "sim/stats/cycles.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <assert.h>
 
 enum {
   LEAST_TO_KEEP = RPG_LEAST_FOR_TOTALS / 4,
@@ -153,7 +153,7 @@ static void work_out_all(rpg_world *world, const rpg_entity *entity, rpg_running
   rpg_charge(world, totals->shares.count + (uint64_t)RPG_FACTOR_COST * totals->more.count);
 }
 
-/* ---- Coming and going ---- */
+/* ---- Adding and removing ---- */
 
 /* Counts no further than `most`. */
 static uint32_t count_summable(const rpg_entity *entity, rpg_value *stat, uint32_t most) {
@@ -182,11 +182,13 @@ static bool add_to(rpg_world *world, rpg_entity *entity, rpg_running_totals *tot
 }
 
 bool rpg_totals_add(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
+  assert(entity->has_totals && modifier->spec->is_summable);
   rpg_running_totals *totals = totals_of(world, entity, modifier->spec->stat);
   return totals != NULL && add_to(world, entity, totals, modifier);
 }
 
 static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *totals) {
+  assert(world->evaluator.depth == 0);
   rpg_map_entry *entry = rpg_map_find(&world->running_totals, entity->object.slot);
   rpg_running_totals *first = entry->pointer;
   rpg_running_totals **link = &first;
@@ -205,6 +207,7 @@ static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *total
 }
 
 bool rpg_totals_remove(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
+  assert(entity->has_totals && modifier->spec->is_summable);
   rpg_running_totals *totals = totals_of(world, entity, modifier->spec->stat);
   rpg_map_entry *entry = totals == NULL ? NULL : rpg_map_find(&totals->shares, (uintptr_t)modifier);
   if (entry == NULL)

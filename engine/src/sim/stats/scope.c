@@ -1,9 +1,8 @@
-/* Compiling: from a name in a formula to an input. */
+/* Compiling formulas: resolving each name to an input. */
 #include "sim/stats/scope.h"
 
 #include "sim/combat/damage.h"
 #include "sim/effects/effect_type.h"
-#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 
 #include <stdio.h>

@@ -100,14 +100,11 @@ typedef struct rpg_context {
   rpg_number amount;
   rpg_damage_type *type; /* what TYPE stands for */
   rpg_situation situation;
-  bool is_one_off;      /* nothing keeps the result, so it need not hear when an input changes */
-  rpg_mask inputs_read; /* covers what its runs have read; `and`, `or` and `pick` skip the rest */
-  rpg_cycles without;   /* the stats of these cycles are read without the cycles' modifiers */
+  bool is_one_off;    /* nothing keeps the result, so no dependency is recorded */
+  rpg_cycles without; /* the stats of these cycles are read without the cycles' modifiers */
 } rpg_context;
 
 rpg_read_fn rpg_context_read;
-/* For a formula that is not constant. */
-rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula);
 
 static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
                                          const rpg_effect *effect) {
@@ -117,7 +114,7 @@ static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
 
 static inline rpg_number rpg_run_in(rpg_context *context, const rpg_formula *formula) {
   rpg_charge_walk(context->world, formula->code_length / 2);
-  return formula->is_constant ? formula->constant : rpg_context_run(context, formula);
+  return formula->is_constant ? formula->constant : rpg_formula_run(formula, &context->reader);
 }
 
 /* `otherwise` if the formula is null. */
@@ -127,7 +124,7 @@ static inline rpg_number rpg_evaluate(rpg_world *world, rpg_entity *entity,
   if (formula == NULL || formula->is_constant)
     return formula == NULL ? otherwise : formula->constant;
   rpg_context context = rpg_context_of(world, entity, effect);
-  return rpg_context_run(&context, formula);
+  return rpg_formula_run(formula, &context.reader);
 }
 
 #endif

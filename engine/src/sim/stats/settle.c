@@ -1,3 +1,4 @@
+/* Settling entities after a change. */
 #include "sim/stats/settle.h"
 
 #include "sim/abilities/cast.h"
@@ -7,19 +8,21 @@
 #include "sim/stats/resource.h"
 #include "sim/stats/watcher.h"
 
+#include <assert.h>
+
 /* Effects' conditions can switch one another on and off for ever. */
 enum { MAX_ROUNDS = 64 };
 
 /* Gives all that changed on the way. */
-static rpg_mask come_to_rest(rpg_world *world, rpg_entity *entity) {
+static rpg_mask settle_until_stable(rpg_world *world, rpg_entity *entity) {
   rpg_mask *pending = &entity->changed[RPG_CHANNEL_SETTLE];
-  rpg_mask heard = 0;
+  rpg_mask all_changed = 0;
   bool following = false;
   int round = 0;
   for (; *pending != 0 && rpg_is_valid(entity); round++) {
     const rpg_mask changed = *pending;
     *pending = 0;
-    heard |= changed;
+    all_changed |= changed;
     if (round == MAX_ROUNDS) {
       rpg_file_report(world, RPG_ERROR_LOOP, NULL, entity,
                       "effects keep switching one another on and off through their `when`", NULL);
@@ -41,37 +44,27 @@ static rpg_mask come_to_rest(rpg_world *world, rpg_entity *entity) {
   if (round > MAX_ROUNDS)
     rpg_effects_note_unsettled(world, entity);
   *pending = 0;
-  return heard;
+  return all_changed;
 }
 
 void rpg_settle(rpg_world *world, rpg_entity *entity) {
+  assert(entity->holds == 0);
   entity->holds++;
-  const rpg_mask heard = come_to_rest(world, entity);
+  const rpg_mask all_changed = settle_until_stable(world, entity);
   entity->holds--;
   if (rpg_is_valid(entity)) {
-    rpg_motions_wake(world, entity, heard);
-    rpg_auras_notice(world, entity, heard);
-    if ((world->definitions.interrupting_flags & heard) != 0)
+    rpg_motions_wake(world, entity, all_changed);
+    rpg_auras_notice(world, entity, all_changed);
+    if ((world->definitions.interrupting_flags & all_changed) != 0)
       rpg_casts_check_flags(world, entity);
-    rpg_watchers_run(world, entity, heard);
+    rpg_watchers_run(world, entity, all_changed);
   }
-}
-
-static void settle_listed(rpg_world *world, rpg_entity *entity) {
-  rpg_hold(entity);
-  rpg_unhold(world, entity);
-  rpg_release(world, entity);
 }
 
 void rpg_settle_all(rpg_world *world) {
   rpg_entity_array *listed = &world->changes[RPG_CHANNEL_SETTLE];
   /* A call that holds the world's entity has not finished changing those that read it. */
   while (listed->count > 0 && world->entities.world->holds == 0) {
-    if (listed->count == 1) {
-      listed->items[--listed->count]->settle_listed = false;
-      settle_listed(world, listed->items[0]);
-      continue;
-    }
     /* The batch leaves the list, or each watcher's own calls would settle the rest inside it. */
     rpg_sort_buffer batch = rpg_borrow_sort_buffer(world);
     for (uint32_t i = 0; i < listed->count; i++) {
@@ -80,8 +73,11 @@ void rpg_settle_all(rpg_world *world) {
     }
     listed->count = 0;
     rpg_sort(world->zone, &batch);
-    for (uint32_t i = 0; i < batch.count; i++)
-      settle_listed(world, batch.items[i].item);
+    for (uint32_t i = 0; i < batch.count; i++) {
+      rpg_hold(batch.items[i].item);
+      rpg_unhold(world, batch.items[i].item);
+      rpg_release(world, batch.items[i].item);
+    }
     rpg_return_sort_buffer(world, batch);
   }
 }

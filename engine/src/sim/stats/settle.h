@@ -1,10 +1,14 @@
-/* One call, one change. A call that may alter several things holds the entity; when the last hold
- * goes, its effects' conditions are tested, its resources follow and its watchers run. An entity
- * that changes while nothing holds it is settled as the API call returns. */
+/* Holding and settling, which make all that one call does count as one change.
+ *
+ * A call that may alter several things holds the entity. When the last hold is released, the entity
+ * settles: its effects' conditions are tested, its resources follow their maximum and its watchers
+ * run. An entity that changes without a hold is settled as the API call returns. */
 #ifndef RPG_SETTLE_H
 #define RPG_SETTLE_H
 
 #include "core/world.h"
+
+#include <assert.h>
 
 void rpg_settle(rpg_world *world, rpg_entity *entity);
 /* Those that changed without a hold, oldest first. */
@@ -13,6 +17,7 @@ void rpg_settle_all(rpg_world *world);
 static inline void rpg_hold(rpg_entity *entity) { entity->holds++; }
 
 static inline void rpg_unhold(rpg_world *world, rpg_entity *entity) {
+  assert(entity->holds > 0);
   if (--entity->holds == 0 && entity->changed[RPG_CHANNEL_SETTLE] != 0)
     rpg_settle(world, entity);
 }

@@ -1,9 +1,9 @@
+/* Defining stats, flags, resources and variables. */
 #include "sim/stats/value.h"
 
 #include "sim/abilities/cooldown.h"
 #include "sim/entities/defining.h"
 #include "sim/stats/evaluate.h"
-#include "sim/stats/modifier.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/scope.h"
 

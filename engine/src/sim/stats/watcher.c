@@ -1,3 +1,4 @@
+/* Adding, ordering and running watchers. */
 #include "sim/stats/watcher.h"
 
 #include "sim/effects/effect.h"
@@ -51,10 +52,6 @@ void rpg_watcher_remove(rpg_world *world, rpg_object *object) {
   rpg_watcher *watcher = (rpg_watcher *)object;
   rpg_keyed_list_leave(watcher->entity, rpg_key(RPG_LIST_WATCHERS, 0, 0), &watcher->in_entity);
   rpg_object_end(world, object);
-}
-
-void rpg_watcher_free(rpg_world *world, rpg_object *object) {
-  rpg_free(world->zone, object, sizeof(rpg_watcher));
 }
 
 static void run_if_changed(rpg_world *world, rpg_watcher *watcher) {

@@ -10,9 +10,10 @@ struct rpg_watcher {
   rpg_entity *entity;
   rpg_effect *effect; /* or null */
   rpg_value *value;
-  rpg_number last; /* that it has heard of, so that each call's `old` is the last one's `new` */
-  /* Effects with a serial up to this had come when it was made. An effect's watcher has that
-   * effect's serial, so that it keeps its turn when a load or reload makes it anew. */
+  rpg_number
+      last; /* the value at its last run, so that each call's `old` is the last one's `new` */
+  /* The newest effect serial when the watcher was made. An effect's watcher has that effect's
+   * serial, so that it keeps its place in the order when a load or reload makes it anew. */
   uint64_t newest_effect;
   uint64_t serial;       /* 0 for an effect's */
   rpg_callback callback; /* none while a load has yet to give it one */
@@ -27,7 +28,6 @@ rpg_watcher *rpg_watcher_add(rpg_world *world, rpg_entity *entity, rpg_value *va
  * with this serial. */
 void rpg_watcher_backdate(rpg_world *world, rpg_watcher *watcher, uint64_t newest_effect);
 void rpg_watcher_remove(rpg_world *world, rpg_object *object);
-void rpg_watcher_free(rpg_world *world, rpg_object *object);
 /* In the order the values were declared, then oldest first. */
 void rpg_watchers_run(rpg_world *world, rpg_entity *entity, rpg_mask changed);
 
