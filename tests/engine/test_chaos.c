@@ -2,7 +2,7 @@
 #include "chaos.h"
 
 #include "sim/effects/effect.h"
-#include "sim/stats/cell_index.h"
+#include "sim/stats/cell.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -54,7 +54,7 @@ typedef struct rpg_calls {
 
 /* ---- Coming in. What changes the world stands between an enter and a leave. ---- */
 
-/* The commonest of these are inline, in sim/entities/entering.h, and leave the rest to: */
+/* The commonest of these are inline, in sim/entities/api_entry.h, and leave the rest to: */
 RPG_RARE void rpg_explain_refused_entry(rpg_world *world);
 RPG_RARE rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size);
 rpg_status rpg_refuse_loops_fully(rpg_world *world);

@@ -69,11 +69,11 @@ struct rpg_entity {
   bool host_owned : 1;
   bool dying : 1;
   bool spawning : 1;
-  bool reads_world : 1;    /* it is among the world's readers */
-  bool cycles_stale : 1;   /* its modifiers have changed since cycles were looked for */
-  bool pools_formulas : 1; /* sim/stats/summed.h */
-  bool cache_shed : 1;     /* see rpg_shed_cache() */
-  bool has_totals : 1;     /* sim/stats/running_totals.h */
+  bool reads_world : 1;   /* it is among the world's readers */
+  bool cycles_stale : 1;  /* its modifiers have changed since cycles were looked for */
+  bool sums_formulas : 1; /* sim/stats/summed.h */
+  bool cache_shed : 1;    /* see rpg_shed_cache() */
+  bool has_totals : 1;    /* sim/stats/running_totals.h */
   bool in_grid : 1;
   bool indexes_effects : 1;   /* sim/effects/tag_index.h */
   bool departure_handled : 1; /* its `despawned` event has had its turn */
@@ -107,7 +107,7 @@ struct rpg_entity {
 /* What nearly all work on an entity reads. */
 #define RPG_ENTITY_HOT_BYTES offsetof(rpg_entity, changed[RPG_CHANNEL_SETTLE + 1])
 
-/* Where its cells lie (sim/stats/cell_index.h). All zeros for an entity that cannot be read. */
+/* Where its cells lie (sim/stats/cell.h). All zeros for an entity that cannot be read. */
 typedef struct rpg_cell_index {
   const rpg_cell *cells;
   uint32_t cell_count;

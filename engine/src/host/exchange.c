@@ -1,6 +1,6 @@
 /* Values in the forms that hosts want: as plain numbers, and for many entities at once. */
-#include "sim/entities/entering.h"
-#include "sim/stats/cell_index.h"
+#include "sim/entities/api_entry.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/change.h"
 
 /* ---- Plain numbers ---- */

@@ -4,9 +4,9 @@
 #include "sim/abilities/cooldown.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/tag_index.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/change_log.h"
 #include "sim/entities/defining.h"
-#include "sim/entities/entering.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 #include "sim/stats/motion.h"
@@ -109,7 +109,7 @@ static void tell_scripts(rpg_world *world, const rpg_changeover *change) {
   for (uint32_t i = 0; i < change->entities.count; i++) {
     const rpg_entity *entity = change->entities.items[i].item;
     RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
-      rpg_handover_tell(world, (rpg_handover){effect, NULL});
+      rpg_handover_run_hooks(world, (rpg_handover){effect, NULL});
   }
   rpg_visit_entities(world, enrol, NULL);
 }

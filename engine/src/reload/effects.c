@@ -146,7 +146,7 @@ static void carry_extra(rpg_world *world, rpg_effect *effect, const rpg_effect *
   if (was->type->has_extra) {
     *extra = *rpg_extra(was);
     extra->aura = (rpg_aura){0};
-    extra->cast = type->stage == NULL ? NULL : extra->cast;
+    extra->cast = type->cast_phase == NULL ? NULL : extra->cast;
   }
   if (!was->type->expire_one) {
     extra->duration = rpg_stack_duration(effect, rpg_is_periodic(effect)
@@ -181,7 +181,7 @@ static void retype(rpg_world *world, rpg_effect *effect, rpg_changeover *change)
   effect->type = rpg_successor_of(was.type);
   rpg_effect_make_parts(world, effect);
   carry_over(world, effect, &was, change);
-  if (was.type->stage != NULL && effect->type->stage == NULL)
+  if (was.type->cast_phase != NULL && effect->type->cast_phase == NULL)
     rpg_cast_free(world, rpg_extra(&was)->cast);
   if (was.type->aura.buff != NULL)
     rpg_aura_free_params(world, &rpg_extra(&was)->aura, &was.type->aura);

@@ -1,8 +1,8 @@
 /* From the beginning of a reload to its end, short of a commit. */
 #include "reload/reload.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/defining.h"
-#include "sim/entities/entering.h"
-#include "sim/stats/cell_index.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/change.h"
 
 #include <string.h>

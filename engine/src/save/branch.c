@@ -1,6 +1,6 @@
 /* Reading a tree, with a check on every value. */
 #include "save/loading.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 
 #include <inttypes.h>
 #include <stdio.h>

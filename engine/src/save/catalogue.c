@@ -144,7 +144,8 @@ static void add_events(rpg_saving *saving) {
   const rpg_catalogue_list *lists = saving->lists;
   for (size_t i = 0; i < lists[RPG_SAVED_EFFECTS].count; i++) {
     const rpg_effect *effect = lists[RPG_SAVED_EFFECTS].items[i].item;
-    if (effect->object.kind == RPG_OBJECT_EFFECT && effect->object.live && effect->type->stage) {
+    if (effect->object.kind == RPG_OBJECT_EFFECT && effect->object.live &&
+        effect->type->cast_phase) {
       add_entity(saving, rpg_extra(effect)->cast->aim.entity);
       add_event(saving, rpg_extra(effect)->cast->aim.holder);
     }

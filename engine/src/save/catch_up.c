@@ -9,7 +9,7 @@
 #include "sim/effects/activity.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/trait.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/motion.h"
@@ -124,7 +124,7 @@ void rpg_catch_up_work(rpg_world *world, rpg_entity *entity) {
     return;
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     effect->told_active = effect->active;
-    if (effect->type->stage != NULL)
+    if (effect->type->cast_phase != NULL)
       rpg_cast_listen(world, effect); /* effects that came after it have made its flags stale */
     if (effect->by_aura && !is_covered(effect)) {
       effect->by_aura = false;

@@ -2,7 +2,7 @@
 #include "core/clock.h"
 #include "save/loading.h"
 #include "sim/abilities/cast.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/delay.h"
 #include "sim/events/event.h"
 #include "sim/events/notices.h"
@@ -259,7 +259,8 @@ static void release_objects(rpg_world *world, unsigned table) {
       release_runs(world, (rpg_entity *)object);
     } else if (object->kind == RPG_OBJECT_DELAY) {
       release_table(world, ((rpg_delay *)object)->instance);
-    } else if (object->kind == RPG_OBJECT_EFFECT && ((rpg_effect *)object)->type->stage != NULL) {
+    } else if (object->kind == RPG_OBJECT_EFFECT &&
+               ((rpg_effect *)object)->type->cast_phase != NULL) {
       const rpg_cast *cast = rpg_extra((rpg_effect *)object)->cast;
       release_table(world, cast == NULL ? NULL : cast->aim.holder);
     }

@@ -1,7 +1,7 @@
 /* Loading cooldowns and casts. */
 #include "save/loading.h"
 #include "sim/abilities/cast.h"
-#include "sim/abilities/lead.h"
+#include "sim/abilities/cooldown.h"
 #include "sim/effects/trigger.h"
 #include "sim/events/event.h"
 
@@ -50,7 +50,7 @@ void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
   const rpg_branch branch = rpg_branch_member(saved, "cast");
   if (effect == NULL || effect->object.kind != RPG_OBJECT_EFFECT || !effect->object.live ||
-      effect->type->stage == NULL || branch.node == NULL ||
+      effect->type->cast_phase == NULL || branch.node == NULL ||
       !rpg_branch_has_only(&branch, " target event x y z ends_early "))
     return;
   const rpg_aim aim = {rpg_read_object(&branch, "target", RPG_SAVED_ENTITIES),

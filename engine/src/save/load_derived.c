@@ -63,7 +63,7 @@ static bool is_owned_by(const rpg_value *value, const char *owner) {
 
 /* A game may have a buff of its own that is named like a stage. */
 static bool is_derived_effect(const rpg_effect_type *type) {
-  return type->kind == RPG_EFFECT_TRAIT || type->stage != NULL;
+  return type->kind == RPG_EFFECT_TRAIT || type->cast_phase != NULL;
 }
 
 /* ---- Renaming ---- */

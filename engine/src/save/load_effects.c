@@ -269,7 +269,7 @@ static bool may_stay(rpg_world *world, const rpg_effect_type *type, const rpg_en
            rpg_oldest_instance(owner, type) == NULL;
   }
   return type->kind != RPG_EFFECT_BUFF || ((owner->alive || type->keep_on_death) &&
-                                           rpg_event_instance_for(owner, type, source) == NULL);
+                                           rpg_instance_to_refresh(owner, type, source) == NULL);
 }
 
 static rpg_effect *load_live_effect(rpg_world *world, const rpg_branch *saved,

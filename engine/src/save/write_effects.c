@@ -189,6 +189,6 @@ void rpg_write_effect(rpg_saving *saving, const void *member) {
     write_grants(saving, effect);
   if (effect->type->aura.buff != NULL)
     write_aura(saving, &rpg_extra(effect)->aura);
-  if (effect->type->stage != NULL)
+  if (effect->type->cast_phase != NULL)
     write_cast(saving, rpg_extra(effect)->cast);
 }

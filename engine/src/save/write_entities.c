@@ -1,6 +1,6 @@
 /* Writing entities, with their values; chases; displays; watchers. */
 #include "save/saving.h"
-#include "sim/abilities/lead.h"
+#include "sim/abilities/cooldown.h"
 #include "sim/effects/trigger.h"
 #include "sim/rules/display.h"
 #include "sim/stats/motion.h"
@@ -81,11 +81,11 @@ static void write_leads(rpg_saving *saving, const rpg_entity *entity) {
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     const rpg_value *value = rpg_cell_value(saving->world, cell);
-    if (value->cooldown != NULL && rpg_lead_since(world, cell->ended) != RPG_NONE)
-      put_in_group(&leads, value, rpg_lead_since(world, cell->ended));
+    if (value->cooldown != NULL && rpg_carry_over_since(world, cell->ended) != RPG_NONE)
+      put_in_group(&leads, value, rpg_carry_over_since(world, cell->ended));
   }
   end_group(&leads);
-  rpg_put_number(saving, "cast_lead", rpg_lead_since_cast(world, entity));
+  rpg_put_number(saving, "cast_lead", rpg_carry_over_since_cast(world, entity));
 }
 
 /* In the order of their effects' definitions. One whose effect is no longer defined is left out. */

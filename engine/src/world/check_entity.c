@@ -7,7 +7,7 @@
 #include "sim/items/gear.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
-#include "sim/stats/cell_index.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/running_totals.h"

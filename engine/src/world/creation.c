@@ -2,7 +2,7 @@
 
 #include "base/process.h"
 #include "sim/combat/damage.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/modifier.h"
 #include "sim/stats/motion.h"

@@ -7,7 +7,7 @@
 #include "sim/effects/activity.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/trait.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/motion.h"
@@ -20,7 +20,7 @@ static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
     if (effect->object.live && !effect->started)
       rpg_effect_start(world, effect);
-  rpg_perish(world, entity);
+  rpg_die_if_out_of_life(world, entity);
   rpg_unhold(world, entity);
 }
 
@@ -32,8 +32,8 @@ static void raise_loaded(rpg_world *world) {
   rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, 0);
   if (rpg_has_queue_listeners(entity, type))
     rpg_announce(world, entity, type, instance);
-  else if (rpg_host_hears_events(world->host))
-    rpg_tell_host(world, entity, type, instance);
+  else if (rpg_host_wants_events(world->host))
+    rpg_notify_host(world, entity, type, instance);
   rpg_dispatch(world, entity, type, instance);
   rpg_event_instance_release(world, instance);
 }

@@ -3,9 +3,9 @@
 
 #include "sim/effects/apply.h"
 #include "sim/effects/trait.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/components.h"
 #include "sim/entities/defining.h"
-#include "sim/entities/entering.h"
 #include "sim/events/event.h"
 #include "sim/items/gear.h"
 #include "sim/items/item.h"

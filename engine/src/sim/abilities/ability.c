@@ -43,7 +43,7 @@ rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_k
                               .round = value->round};
   }
   const rpg_effect_type *buff = (rpg_effect_type *)symbol->definitions[RPG_DEFINITION_BUFF];
-  if (kind == RPG_DEFINITION_BUFF && buff->stage != NULL) {
+  if (kind == RPG_DEFINITION_BUFF && buff->cast_phase != NULL) {
     return (rpg_ability_part){symbol->name, rpg_tags_list(buff->tags),
                               .duration = text_of(buff->duration),
                               .period = text_of(buff->periodic.period)};

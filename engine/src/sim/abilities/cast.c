@@ -1,10 +1,10 @@
 /* Starting, interrupting and completing casts and channels. */
 #include "sim/abilities/cast.h"
 
-#include "sim/abilities/lead.h"
+#include "sim/abilities/cooldown.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/timing.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
@@ -15,7 +15,8 @@ static rpg_cast *cast_of(const rpg_effect *phase) { return rpg_extra(phase)->cas
 
 /* Null once a reload has dropped it. */
 static rpg_ability *ability_of(const rpg_effect *phase) {
-  return (rpg_ability *)phase->type->stage->ability.symbol->definitions[RPG_DEFINITION_ABILITY];
+  return (rpg_ability *)
+      phase->type->cast_phase->ability.symbol->definitions[RPG_DEFINITION_ABILITY];
 }
 
 /* ---- Events and callbacks ---- */
@@ -107,7 +108,7 @@ void rpg_cast_adopt(rpg_world *world, const rpg_cast *wanted, rpg_effect *buff,
  * change. */
 static const rpg_value *interrupting_flag(rpg_world *world, const rpg_effect *phase) {
   const rpg_ability *ability = ability_of(phase);
-  const rpg_situation situation = {.tags = phase->type->stage->ability.tags};
+  const rpg_situation situation = {.tags = phase->type->cast_phase->ability.tags};
   for (uint32_t i = 0; ability != NULL && i < ability->blocker_count; i++) {
     const rpg_blocker blocker = ability->blockers[i];
     if (blocker.interrupts && rpg_read_in(world, phase->owner, blocker.flag, situation) != 0)
@@ -132,7 +133,7 @@ rpg_effect *rpg_cast_in_progress(rpg_world *world, const rpg_entity *caster) {
   RPG_EACH (rpg_modifier, modifier,
             cell == NULL ? (rpg_list){NULL} : rpg_cell_modifiers(world, cell), node) {
     const rpg_effect *effect = rpg_modifier_effect(modifier);
-    if (effect != NULL && effect->type->stage != NULL)
+    if (effect != NULL && effect->type->cast_phase != NULL)
       return (rpg_effect *)effect;
     rpg_charge(world, 1);
   }
@@ -176,7 +177,8 @@ void rpg_casts_check_flags(rpg_world *world, rpg_entity *caster) {
   rpg_effect *oldest = rpg_cast_in_progress(world, caster);
   RPG_EACH (rpg_effect, effect, (rpg_list){oldest == NULL ? NULL : &oldest->in_owner}, in_owner) {
     rpg_charge(world, 1);
-    const rpg_value *flag = effect->type->stage == NULL ? NULL : interrupting_flag(world, effect);
+    const rpg_value *flag =
+        effect->type->cast_phase == NULL ? NULL : interrupting_flag(world, effect);
     if (flag != NULL)
       rpg_cast_interrupt(world, effect, rpg_value_name(flag));
   }
@@ -212,7 +214,7 @@ static const char *complete(rpg_world *world, const rpg_effect *phase) {
   const rpg_cast *cast = cast_of(phase);
   rpg_use use = {world, phase->owner, ability_of(phase), &cast->aim, .has_been_cast = true};
   rpg_note_cast_end(world, use.caster, cast->ends_early);
-  if (phase->type->stage->is_channel)
+  if (phase->type->cast_phase->is_channel)
     return NULL;
   rpg_status status = rpg_check_use(&use);
   status = status == RPG_OK ? rpg_take_effect(&use, cast->ends_early) : status;
@@ -232,7 +234,7 @@ void rpg_cast_conclude(rpg_world *world, void *object, void *unused) {
                        : phase->reason == RPG_REASON_DEATH ? rpg_status_name(RPG_REFUSED_DEAD)
                                                            : "interrupted";
   if (reason != NULL) {
-    const rpg_ability_identity *ability = &phase->type->stage->ability;
+    const rpg_ability_identity *ability = &phase->type->cast_phase->ability;
     RPG_TRACE(world, phase->owner, "ability", "'%s' interrupted: %s", ability->symbol->text,
               reason);
     rpg_raise_ability_event(world, phase->owner, ability, RPG_ON_ABILITY_INTERRUPTED, &cast->aim,

@@ -1,7 +1,6 @@
 /* Spending a cooldown's charges, and bringing them back. */
 #include "sim/abilities/cooldown.h"
 
-#include "sim/abilities/lead.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 
@@ -21,7 +20,7 @@ static rpg_number read(rpg_world *world, rpg_entity *entity, const rpg_symbol *v
 
 static bool is_idle(const rpg_world *world, const rpg_cell *cell) {
   return cell->value == 0 && rpg_cell_value(world, cell)->cooldown != NULL &&
-         cell->motions.first == NULL && rpg_lead_since(world, cell->ended) == RPG_NONE;
+         cell->motions.first == NULL && rpg_carry_over_since(world, cell->ended) == RPG_NONE;
 }
 
 /* Stores the state, and starts or ends the motion. A `left` of 0 or less brings the next charge

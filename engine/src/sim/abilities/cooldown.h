@@ -7,6 +7,7 @@
 #ifndef RPG_COOLDOWN_H
 #define RPG_COOLDOWN_H
 
+#include "core/clock.h"
 #include "sim/stats/motion.h"
 
 /* Its values go by name, since the two variables carry a copy and are defined one by one. */
@@ -35,5 +36,26 @@ void rpg_cooldown_assign(rpg_world *world, rpg_entity *entity, rpg_value *value,
 /* After a load or a reload, which may have made cooldowns of plain variables. */
 void rpg_cooldowns_catch_up(rpg_world *world, rpg_entity *entity);
 bool rpg_cooldown_is_consistent(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cooldown);
+
+/* ---- Carry-over: the fraction of a tick that one cast or cooldown passes to the next ----
+ * They end between ticks, and the end is handled at the next whole tick. What starts in that tick
+ * is backdated by the difference, so that rounding costs no speed. */
+
+/* In exact ticks. RPG_NONE unless `ended` was noticed in this tick. 0 stands for no end. */
+static inline rpg_number rpg_carry_over_since(const rpg_world *world, rpg_number ended) {
+  const rpg_number carry_over = RPG_INT(world->now) - ended;
+  return ended > 0 && carry_over < RPG_ONE ? carry_over : RPG_NONE;
+}
+
+static inline rpg_number rpg_carry_over_since_cast(const rpg_world *world,
+                                                   const rpg_entity *caster) {
+  return rpg_carry_over_since(world,
+                              (rpg_number)rpg_tally(caster, rpg_key(RPG_KEPT_CAST_END, 0, 0)));
+}
+
+static inline void rpg_note_cast_end(rpg_world *world, rpg_entity *caster, rpg_number carry_over) {
+  rpg_keyed_list_entry(world, caster, rpg_key(RPG_KEPT_CAST_END, 0, 0))->count =
+      (uint64_t)(RPG_INT(world->now) - carry_over);
+}
 
 #endif

@@ -1,7 +1,7 @@
 /* Checking, using, learning and listing abilities. */
 #include "sim/abilities/cast.h"
-#include "sim/abilities/lead.h"
-#include "sim/entities/entering.h"
+#include "sim/abilities/cooldown.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
@@ -112,10 +112,11 @@ rpg_status rpg_check_use(rpg_use *use) {
 
 /* The time since the latest cast or cooldown that the use waited for ended, within this tick. */
 static rpg_number carry_over_of(const rpg_use *use) {
-  rpg_number least = rpg_lead_since_cast(use->world, use->caster);
+  rpg_number least = rpg_carry_over_since_cast(use->world, use->caster);
   for (uint32_t i = 0; i < use->ability->cooldown_count; i++) {
     const rpg_cell *cell = rpg_cell_of(use->caster, use->ability->cooldowns[i].ready_in);
-    const rpg_number carry_over = cell == NULL ? RPG_NONE : rpg_lead_since(use->world, cell->ended);
+    const rpg_number carry_over =
+        cell == NULL ? RPG_NONE : rpg_carry_over_since(use->world, cell->ended);
     least =
         least == RPG_NONE || (carry_over != RPG_NONE && carry_over < least) ? carry_over : least;
   }
@@ -323,7 +324,7 @@ static rpg_status learn(rpg_use *use, rpg_entity_id id, rpg_name name, rpg_numbe
   rpg_store_base(world, use->caster, ability->learned, level);
   if (number(use, ability->learned) <= 0) {
     rpg_effect *phase = rpg_cast_in_progress(world, use->caster);
-    if (phase != NULL && phase->type->stage->ability.symbol == ability->definition.symbol)
+    if (phase != NULL && phase->type->cast_phase->ability.symbol == ability->definition.symbol)
       rpg_cast_interrupt(world, phase, rpg_status_name(RPG_REFUSED_UNLEARNED));
     if (toggled_buff(use) != NULL)
       switch_off(use);
@@ -345,7 +346,7 @@ static rpg_ability_info describe(rpg_world *world, rpg_entity *entity, rpg_abili
   rpg_use use = {world, entity, ability, .aim = &(rpg_aim){0}};
   const rpg_status readiness = rpg_is_valid(entity) ? rpg_check_use(&use) : RPG_REFUSED_GONE;
   const bool is_casting =
-      phase != NULL && phase->type->stage->ability.symbol == ability->definition.symbol;
+      phase != NULL && phase->type->cast_phase->ability.symbol == ability->definition.symbol;
   rpg_charge(world, RPG_CALL_COST);
   return (rpg_ability_info){
       .name = ability->definition.symbol->name,

@@ -6,7 +6,7 @@
 #include "sim/combat/steps.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/trigger.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"

@@ -2,8 +2,8 @@
 #include "sim/combat/damage.h"
 
 #include "sim/effects/effect.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/defining.h"
-#include "sim/entities/entering.h"
 #include "sim/stats/scope.h"
 
 #include <stdio.h>

@@ -5,7 +5,7 @@
 #include "sim/effects/hooks.h"
 #include "sim/effects/pool.h"
 #include "sim/effects/source.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
@@ -62,7 +62,7 @@ static void die_without_source(rpg_world *world, void *object, void *unused) {
   rpg_unhold(world, entity);
 }
 
-void rpg_perish(rpg_world *world, rpg_entity *entity) {
+void rpg_die_if_out_of_life(rpg_world *world, rpg_entity *entity) {
   if (!entity->dying && is_out_of_life(world, entity))
     rpg_follow_through(world, die_without_source, entity, NULL);
 }

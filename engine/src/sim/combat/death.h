@@ -9,6 +9,6 @@ bool rpg_begin_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *h
 /* Raises `died` and `killed`, then ends the buffs that do not survive death. */
 void rpg_finish_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *hit);
 /* Both halves, without a source, if the entity is alive at 0 life. */
-void rpg_perish(rpg_world *world, rpg_entity *entity);
+void rpg_die_if_out_of_life(rpg_world *world, rpg_entity *entity);
 
 #endif

@@ -5,7 +5,7 @@
 #include "core/arguments.h"
 #include "sim/effects/effect.h"
 #include "sim/effects/hooks.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 
 #include <string.h>
 

@@ -71,7 +71,7 @@ rpg_handover rpg_effect_rerank(rpg_world *world, rpg_effect *effect) {
   return rpg_effect_hand_over(world, effect, acting);
 }
 
-void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect) {
+void rpg_effect_stop_runs_and_aura(rpg_world *world, rpg_effect *effect) {
   for (uint32_t i = 0; i < effect->type->rule_count; i++)
     rpg_runs_end_of(world, &effect->type->rules[i], effect->owner, effect);
   if (effect->type->aura.buff != NULL)
@@ -92,13 +92,13 @@ static bool call_activity_hook(rpg_world *world, rpg_effect *effect) {
   return true;
 }
 
-void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect) {
+void rpg_effect_run_activity_hook(rpg_world *world, rpg_effect *effect) {
   if (effect->told_active != effect->active) {
     RPG_TRACE(world, effect->owner, "effect", "%s '%s' %s", effect->type->definition.noun,
               rpg_effect_name(effect), effect->active ? "is active" : "is dormant");
   }
   if (!effect->active)
-    rpg_effect_stand_down(world, effect);
+    rpg_effect_stop_runs_and_aura(world, effect);
   /* A hook that changes its own effect's activity cannot be re-entered for that change, so it runs
    * again here. Only once, since two hooks may undo each other for ever. */
   if (call_activity_hook(world, effect) && !effect->type->reentrant)
@@ -119,7 +119,7 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
       continue;
     const rpg_handover handover = rpg_effect_set_condition(world, effect, !effect->condition_holds);
     rpg_timing_pass_on_next_firing(world, handover);
-    rpg_handover_tell(world, handover);
+    rpg_handover_run_hooks(world, handover);
     turned = true;
   }
   return turned;

@@ -18,20 +18,20 @@ rpg_handover rpg_effect_set_condition(rpg_world *world, rpg_effect *effect, bool
 rpg_handover rpg_effect_rerank(rpg_world *world, rpg_effect *effect);
 /* Stops the effect's runs and aura if it is dormant, and runs on_activate or on_deactivate if one
  * is due. */
-void rpg_effect_tell_activity(rpg_world *world, rpg_effect *effect);
+void rpg_effect_run_activity_hook(rpg_world *world, rpg_effect *effect);
 
 /* Runs the activity hooks of both effects, unless an earlier hook has made that needless. */
-static inline void rpg_handover_tell(rpg_world *world, rpg_handover handover) {
+static inline void rpg_handover_run_hooks(rpg_world *world, rpg_handover handover) {
   rpg_effect *const parties[] = {handover.from, handover.to};
   for (size_t i = 0; i < RPG_COUNT(parties); i++) {
     rpg_effect *effect = parties[i];
     if (effect != NULL && effect->object.live && !(effect->active && effect->told_active))
-      rpg_effect_tell_activity(world, effect);
+      rpg_effect_run_activity_hook(world, effect);
   }
 }
 
 /* Ends what it had under way: its rules' runs, and what its aura granted. */
-void rpg_effect_stand_down(rpg_world *world, rpg_effect *effect);
+void rpg_effect_stop_runs_and_aura(rpg_world *world, rpg_effect *effect);
 
 /* One round of a settle. True if any `when` has changed. */
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed);

@@ -6,7 +6,7 @@
 #include "sim/effects/activity.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/timing.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/settle.h"
 
@@ -153,7 +153,7 @@ static void refresh(rpg_world *world, rpg_effect *buff, const rpg_effect *draft,
             (int)buff->stacks);
   if (type->own_hooks[RPG_HOOK_REFRESH] != NULL)
     (void)rpg_call_own_hook(world, buff, RPG_HOOK_REFRESH);
-  rpg_handover_tell(world, handover);
+  rpg_handover_run_hooks(world, handover);
 }
 
 /* ---- Adding an instance ---- */
@@ -198,7 +198,7 @@ RPG_OUT_OF_LINE static rpg_status add(rpg_world *world, const rpg_effect *draft,
             buff->active ? "" : ", dormant");
   while (instance_count(owner, buff->type) > most)
     (void)rpg_effect_finish(world, rpg_oldest_instance(owner, buff->type), RPG_REASON_REPLACED);
-  rpg_handover_tell(world, handover);
+  rpg_handover_run_hooks(world, handover);
   if (buff->object.live)
     start(world, buff);
   *added = buff;
@@ -212,7 +212,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
     /* A death hook has revived the entity. The old instance is about to end with that death, and
      * must not take this application with it. */
     (void)rpg_effect_finish(world, *applied, RPG_REASON_DEATH);
-    *applied = rpg_event_instance_for(entity, application.type, application.source);
+    *applied = rpg_instance_to_refresh(entity, application.type, application.source);
     RPG_TRY(refusal_of(world, entity, &application));
   }
   rpg_draft draft;
@@ -223,7 +223,7 @@ RPG_OUT_OF_LINE static rpg_status apply_in_full(rpg_world *world, rpg_entity *en
   }
   if (rpg_has_hooks(entity, RPG_ON_RECEIVING_BUFF)) {
     RPG_TRY(run_hooks(world, entity, &application));
-    *applied = rpg_event_instance_for(entity, application.type, application.source);
+    *applied = rpg_instance_to_refresh(entity, application.type, application.source);
     draft_buff(world, entity, &application, *applied, &draft);
   }
   if (application.duration != RPG_NONE && application.duration <= 0)
@@ -250,7 +250,7 @@ static RPG_INLINE rpg_status apply_held(rpg_world *world, rpg_entity *entity,
   rpg_effect_type *type = application->type;
   RPG_TRY(refusal_of(world, entity, application));
   RPG_TRY(rpg_refuse_loops(world));
-  rpg_effect *buff = *applied = rpg_event_instance_for(entity, type, application->source);
+  rpg_effect *buff = *applied = rpg_instance_to_refresh(entity, type, application->source);
   if (buff == NULL || !only_refreshes_timers(world, buff, application))
     return apply_in_full(world, entity, *application, applied);
   refresh_timers(world, buff, type->fixed_ticks, type->fixed_exact_ticks);

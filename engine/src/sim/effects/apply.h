@@ -17,9 +17,9 @@ typedef struct rpg_application {
 } rpg_application;
 
 /* The instance that another application from this source would refresh, or null. */
-static RPG_INLINE rpg_effect *rpg_event_instance_for(const rpg_entity *entity,
-                                                     const rpg_effect_type *type,
-                                                     const rpg_entity *source) {
+static RPG_INLINE rpg_effect *rpg_instance_to_refresh(const rpg_entity *entity,
+                                                      const rpg_effect_type *type,
+                                                      const rpg_entity *source) {
   if (type->instances == RPG_INSTANCES_PER_SOURCE) {
     const rpg_node *node = rpg_keyed_list_at(entity, rpg_by_source_key(type, source)).first;
     return node == NULL ? NULL : RPG_CONTAINER(rpg_link, node, node)->effect;

@@ -7,7 +7,7 @@
 #include "sim/effects/apply.h"
 #include "sim/effects/effect.h"
 #include "sim/effects/effect_type.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/grid.h"
 #include "sim/stats/change.h"
 #include "sim/stats/motion.h"
@@ -161,7 +161,7 @@ static rpg_entity *carrier_of(const rpg_aura_target *target) { return target->au
 /* Whether the target's entity has the aura's buff. */
 static bool has_buff(const rpg_aura_target *target, const rpg_effect_type *buff) {
   if (buff->instances != RPG_INSTANCES_MANY)
-    return rpg_event_instance_for(target->entity, buff, carrier_of(target)) != NULL;
+    return rpg_instance_to_refresh(target->entity, buff, carrier_of(target)) != NULL;
   RPG_EACH (rpg_effect, instance, rpg_instances_of(target->entity, buff), in_instances)
     if (instance->by_aura && instance->source == carrier_of(target))
       return true;
@@ -333,7 +333,7 @@ static void update_all_targets(rpg_world *world) {
   RPG_EACH (rpg_aura, aura, world->auras.all, in_world)
     RPG_PUSH(world->zone, carriers, (rpg_sort_item){.item = aura->effect});
   rpg_backlog_sort(world, RPG_BACKLOG_AURAS, &carriers);
-  rpg_begin_step(world, RPG_STEP_AURA_AURA_TARGETS);
+  rpg_begin_step(world, RPG_STEP_AURA_TARGETS);
   for (uint32_t i = 0; i < carriers.count; i++) {
     const rpg_effect *effect = carriers.items[i].item;
     if (rpg_has_time_for(world, RPG_BACKLOG_AURAS, effect)) {
@@ -463,7 +463,7 @@ static void retarget(rpg_world *world, rpg_effect *instance, const rpg_aura_targ
   }
   rpg_effect_update(world, instance, &draft.effect);
   if (buff->group != NULL)
-    rpg_handover_tell(world, rpg_effect_rerank(world, instance));
+    rpg_handover_run_hooks(world, rpg_effect_rerank(world, instance));
 }
 
 /* Applies the buff for one aura target that lacks it. False when there is none left to try. */

@@ -50,23 +50,23 @@ rpg_status rpg_define_buff(rpg_world *world, const rpg_buff_def *def) {
   return rpg_define(world, &DEFINER, def->effect.name, def->effect.place, def);
 }
 
-typedef struct stage_buff_def {
+typedef struct cast_phase_def {
   const rpg_buff_def *buff;
-  const rpg_cast_phase *stage;
-} stage_buff_def;
+  const rpg_cast_phase *cast_phase;
+} cast_phase_def;
 
-static rpg_status compile_stage_buff(rpg_world *world, rpg_definition *definition,
+static rpg_status compile_cast_phase(rpg_world *world, rpg_definition *definition,
                                      const void *given) {
-  const stage_buff_def *def = given;
-  ((rpg_effect_type *)definition)->stage =
-      rpg_region_copy(&definition->region, def->stage, sizeof *def->stage);
+  const cast_phase_def *def = given;
+  ((rpg_effect_type *)definition)->cast_phase =
+      rpg_region_copy(&definition->region, def->cast_phase, sizeof *def->cast_phase);
   return compile_buff(world, definition, def->buff);
 }
 
 rpg_status rpg_define_cast_buff(rpg_world *world, const rpg_buff_def *def,
-                                const rpg_cast_phase *stage) {
+                                const rpg_cast_phase *cast_phase) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_BUFF, "buff", sizeof(rpg_effect_type),
-                                      compile_stage_buff, rpg_effect_type_install};
+                                      compile_cast_phase, rpg_effect_type_install};
   return rpg_define_within(world, &DEFINER, def->effect.name, def->effect.place,
-                           &(stage_buff_def){def, stage});
+                           &(cast_phase_def){def, cast_phase});
 }

@@ -212,7 +212,7 @@ void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   }
   if (type->aura.buff != NULL)
     rpg_aura_attach(world, effect);
-  if (type->stage != NULL)
+  if (type->cast_phase != NULL)
     rpg_cast_listen(world, effect);
   rpg_timing_schedule(world, effect);
 }
@@ -314,7 +314,7 @@ rpg_handover rpg_effect_withdraw(rpg_world *world, rpg_effect *effect, rpg_reaso
   if (owner->indexes_effects)
     rpg_tag_index_remove(world, effect);
   rpg_effect_unplug(world, effect);
-  if (type->stage != NULL)
+  if (type->cast_phase != NULL)
     rpg_cast_withdraw(effect);
   const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
   rpg_timing_pass_on_next_firing(world, handover);
@@ -332,10 +332,10 @@ static void run_finish(rpg_world *world, void *object, void *unused) {
 void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispeller) {
   assert(!effect->object.live);
   const rpg_effect_type *type = effect->type;
-  rpg_effect_stand_down(world, effect);
+  rpg_effect_stop_runs_and_aura(world, effect);
   if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started)
     rpg_follow_through_to_script(world, run_finish, effect);
-  if (type->stage != NULL)
+  if (type->cast_phase != NULL)
     rpg_follow_through_to_script(world, rpg_cast_conclude, effect);
   if (type->kind == RPG_EFFECT_BUFF &&
       rpg_has_built_in_listeners(world, effect->owner, RPG_ON_LOST_BUFF)) {
@@ -352,7 +352,7 @@ bool rpg_effect_finish_by(rpg_world *world, rpg_effect *effect, rpg_reason reaso
   rpg_hold(effect->owner);
   const rpg_handover handover = rpg_effect_withdraw(world, effect, reason);
   rpg_effect_conclude(world, effect, dispeller);
-  rpg_handover_tell(world, handover);
+  rpg_handover_run_hooks(world, handover);
   rpg_unhold(world, effect->owner);
   return true;
 }

@@ -325,10 +325,8 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
   if (type->periodic.period != NULL && type->periodic.period->is_constant)
     fix_constant_period(world, &type->periodic);
   type->has_extra = type->kind != RPG_EFFECT_BUFF || type->shield.amount != NULL ||
-                    type->group != NULL || type->expire_one || type->stage != NULL ||
+                    type->group != NULL || type->expire_one || type->cast_phase != NULL ||
                     type->aura.buff != NULL;
-  type->is_bare = !type->has_extra && type->when == NULL && !rpg_is_counted(type) &&
-                  type->link_count + type->watch_count + type->rule_count == 0;
   type->parts_size = (uint32_t)rpg_parts_size(type);
   return RPG_OK;
 }

@@ -61,7 +61,6 @@ struct rpg_effect_type {
   const rpg_tags *tags;
   rpg_modifier_specs modifiers;
   bool has_item_scope, has_extra;
-  bool is_bare; /* it has modifiers and clocks at most: nothing else to plug in, and no dormancy */
   uint32_t parts_size; /* of an instance */
   bool reentrant, reentrant_given;
   rpg_number priority;
@@ -91,7 +90,7 @@ struct rpg_effect_type {
   rpg_number fixed_exact_ticks; /* the same duration before it was rounded */
   rpg_symbol *group;
 
-  const struct rpg_cast_phase *stage; /* if it is an ability's cast or channel */
+  const struct rpg_cast_phase *cast_phase; /* if it is an ability's cast or channel */
 
   /* A trait's. */
   rpg_each each;
@@ -116,9 +115,9 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
 /* Numbers its rules, and lists it by its tags and its `each`. */
 void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type);
 void rpg_effect_type_release_callbacks(rpg_world *world, const rpg_effect_type *type);
-/* Inside rpg_define_together(): a buff that is an ability's stage, which is copied. */
+/* Inside rpg_define_together(): a buff that is an ability's cast phase, which is copied. */
 rpg_status rpg_define_cast_buff(rpg_world *world, const rpg_buff_def *def,
-                                const struct rpg_cast_phase *stage);
+                                const struct rpg_cast_phase *cast_phase);
 /* An rpg_install_fn. */
 void rpg_effect_type_install(rpg_world *world, rpg_definition *definition);
 

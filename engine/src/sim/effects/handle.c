@@ -1,6 +1,6 @@
 /* The API calls that inspect or change one effect through its id. */
 #include "sim/effects/timing.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
 

@@ -3,7 +3,7 @@
 
 #include "sim/combat/explain.h"
 #include "sim/effects/trigger.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 
 #include <stdio.h>

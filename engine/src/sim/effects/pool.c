@@ -2,7 +2,7 @@
 #include "sim/effects/pool.h"
 
 #include "sim/effects/tag_index.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/stats/settle.h"
 
 static bool is_buff(const rpg_effect *effect) { return effect->type->kind == RPG_EFFECT_BUFF; }

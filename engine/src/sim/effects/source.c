@@ -2,7 +2,7 @@
 #include "sim/effects/source.h"
 
 #include "sim/combat/damage.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 

@@ -6,7 +6,7 @@
 #include "sim/combat/damage.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/source.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/prefetch.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
@@ -103,7 +103,7 @@ static RPG_INLINE rpg_number periodic_damage(rpg_world *world, const rpg_effect 
     return rpg_effect_evaluate(world, effect, damage, 0);
   rpg_context context = rpg_context_of(world, effect->owner, effect);
   context.situation = rpg_periodic_situation(world, effect);
-  return rpg_formula_run(damage, &context.reader);
+  return rpg_context_run(&context, damage);
 }
 
 static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
@@ -123,7 +123,7 @@ static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
   }
   if (effect->type->own_hooks[RPG_HOOK_TICK] != NULL && effect->active)
     rpg_call_tick_hook(world, effect, rpg_max(1, share_of(part, RPG_ONE)));
-  else if (effect->type->stage != NULL && effect->object.live)
+  else if (effect->type->cast_phase != NULL && effect->object.live)
     rpg_cast_pulse(world, effect);
 }
 
@@ -318,7 +318,7 @@ static void look_ahead(const rpg_sort_buffer *due, uint32_t from) {
 static void add_to_batch(rpg_prefetch_batch *batch, const void *item) {
   const rpg_effect *effect = item;
   rpg_prefetch(effect, sizeof *effect + effect->type->parts_size);
-  rpg_prefetch_add(batch, effect->owner, effect->type->stage != NULL);
+  rpg_prefetch_add(batch, effect->owner, effect->type->cast_phase != NULL);
 }
 
 RPG_OUT_OF_LINE static void expire_if_due(rpg_world *world, rpg_effect *effect) {

@@ -2,8 +2,8 @@
 #include "sim/effects/trait.h"
 
 #include "core/each_index.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/defining.h"
-#include "sim/entities/entering.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
 

@@ -6,7 +6,7 @@
 #include "sim/combat/explain.h"
 #include "sim/combat/steps.h"
 #include "sim/effects/apply.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 
 #include <stdio.h>
 

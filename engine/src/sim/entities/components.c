@@ -1,7 +1,7 @@
 /* Storing the host's user ids and components on entities. */
 #include "sim/entities/components.h"
 
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 
 #include <inttypes.h>
 #include <string.h>

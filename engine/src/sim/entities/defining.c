@@ -4,7 +4,7 @@
 #include "core/world.h"
 #include "sim/abilities/ability.h"
 #include "sim/combat/damage.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/rules/rule.h"
 

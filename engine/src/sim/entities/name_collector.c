@@ -5,7 +5,6 @@
 #include "core/world.h"
 #include "sim/effects/trigger.h"
 #include "sim/stats/cell.h"
-#include "sim/stats/tag_cells.h"
 
 #include <stdlib.h>
 

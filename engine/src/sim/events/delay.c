@@ -3,7 +3,7 @@
 
 #include "core/backlog.h"
 #include "core/clock.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 
 #include <assert.h>

@@ -4,8 +4,8 @@
 #include "core/each_index.h"
 #include "sim/abilities/ability.h"
 #include "sim/effects/hooks.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/defining.h"
-#include "sim/entities/entering.h"
 #include "sim/events/notices.h"
 #include "sim/rules/rule.h"
 
@@ -137,8 +137,9 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
   rpg_return_sort_buffer(world, own);
 }
 
-RPG_OUT_OF_LINE void rpg_tell_host(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                                   const rpg_event_instance *instance) {
+RPG_OUT_OF_LINE void rpg_notify_host(rpg_world *world, rpg_entity *entity,
+                                     const rpg_event_type *type,
+                                     const rpg_event_instance *instance) {
   const rpg_host *host = world->host;
   if (host->observer != NULL) {
     world->calls.frozen++;
@@ -164,8 +165,8 @@ RPG_OUT_OF_LINE static bool queue_listeners(rpg_world *world, rpg_entity *entity
 
 void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                   rpg_event_instance *instance) {
-  if (rpg_host_hears_events(world->host))
-    rpg_tell_host(world, entity, type, instance);
+  if (rpg_host_wants_events(world->host))
+    rpg_notify_host(world, entity, type, instance);
   if (rpg_has_queue_listeners(entity, type)
           ? queue_listeners(world, entity, type, instance)
           : rpg_may_be_awaited(world) && rpg_heap_admit(world->heap)) {

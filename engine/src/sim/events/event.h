@@ -195,14 +195,14 @@ static inline bool rpg_may_be_awaited(const rpg_world *world) {
   return queue->entries.count > 0 && (queue->generation > 0 || rpg_queue_has_pending_entry(queue));
 }
 
-static inline bool rpg_host_hears_events(const rpg_host *host) {
+static inline bool rpg_host_wants_events(const rpg_host *host) {
   return host->observer != NULL || rpg_mailbox_takes(&host->mailbox, RPG_NOTICE_EVENT);
 }
 
 /* False if raising it could make no difference, so that no event instance need be made. */
 static RPG_INLINE bool rpg_has_listeners(const rpg_world *world, const rpg_entity *entity,
                                          const rpg_event_type *type) {
-  return rpg_may_be_awaited(world) || rpg_host_hears_events(world->host) ||
+  return rpg_may_be_awaited(world) || rpg_host_wants_events(world->host) ||
          rpg_has_queue_listeners(entity, type) ||
          rpg_keyed_list_for(entity, RPG_LIST_HOOKS, type).first != NULL;
 }
@@ -213,8 +213,8 @@ static RPG_INLINE bool rpg_has_built_in_listeners(const rpg_world *world, const 
 }
 
 /* Tells the observer and the mailbox of an event. */
-void rpg_tell_host(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
-                   const rpg_event_instance *instance);
+void rpg_notify_host(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
+                     const rpg_event_instance *instance);
 /* Queues its rules and waits. That comes before its hooks, so that causes precede what they cause.
  */
 void rpg_announce(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,

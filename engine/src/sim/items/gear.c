@@ -1,7 +1,7 @@
 /* Equipping and unequipping items. */
 #include "sim/items/gear.h"
 
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/items/item.h"
 #include "sim/stats/settle.h"

@@ -1,7 +1,7 @@
 /* Compiling, updating and listing displays. */
 #include "sim/rules/display.h"
 
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/notices.h"
 #include "sim/stats/change.h"
 

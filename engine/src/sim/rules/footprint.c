@@ -1,7 +1,7 @@
 #include "sim/rules/footprint.h"
 
 #include "sim/rules/run.h"
-#include "sim/stats/cell_index.h"
+#include "sim/stats/cell.h"
 
 enum {
   MOST_EFFECTS = 4,

@@ -1,7 +1,7 @@
 #include "sim/rules/run.h"
 
 #include "core/invoke.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/rules/footprint.h"
 #include "sim/rules/rule_instance.h"

@@ -1,7 +1,7 @@
 #include "sim/rules/wait.h"
 
 #include "core/backlog.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/change.h"
 

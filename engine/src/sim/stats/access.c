@@ -1,6 +1,6 @@
 /* The API's reads and assignments. */
-#include "sim/entities/entering.h"
-#include "sim/stats/cell_index.h"
+#include "sim/entities/api_entry.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"

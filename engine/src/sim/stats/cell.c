@@ -1,8 +1,6 @@
 /* Searching, growing and shrinking an entity's sorted array of cells. */
 #include "sim/stats/cell.h"
 
-#include "sim/stats/cell_index.h"
-
 #include <assert.h>
 #include <string.h>
 

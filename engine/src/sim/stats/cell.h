@@ -152,4 +152,59 @@ static inline rpg_list rpg_cell_modifiers(const rpg_world *world, const rpg_cell
   return rpg_is_derived(rpg_cell_value(world, cell)) ? cell->modifiers : (rpg_list){NULL};
 }
 
+/* ---- The cell index: a table from an entity's id to its cells ----
+ * A read in a large world is bound by cache misses. With the index, a cached value is read without
+ * loading its entity. */
+
+static inline rpg_cell_index rpg_cell_index_for(const rpg_world *world, const rpg_entity *entity) {
+  const uint32_t generation = rpg_objects_handle(&world->objects, entity).generation;
+  return entity->readable ? (rpg_cell_index){entity->cells, entity->cell_count, generation}
+                          : (rpg_cell_index){0};
+}
+
+static inline rpg_cell_index *rpg_cell_index_of(const rpg_world *world, const rpg_entity *entity) {
+  return &world->cell_indexes.items[entity->object.slot / RPG_ID_TABLES];
+}
+
+/* After its cells have moved or changed in number, or it has become readable or ceased to be. */
+static inline void rpg_cell_index_update(rpg_world *world, const rpg_entity *entity) {
+  *rpg_cell_index_of(world, entity) = rpg_cell_index_for(world, entity);
+}
+
+/* The value's cell, if it is fresh and lies where it was found last; else null. */
+static RPG_INLINE const rpg_cell *rpg_indexed_cell(const rpg_world *world, rpg_entity_id id,
+                                                   const rpg_value *value) {
+  const uint32_t row = id.index / RPG_ID_TABLES;
+  if (row >= world->cell_indexes.count)
+    return NULL;
+  const rpg_cell_index *cell_index = &world->cell_indexes.items[row];
+  if (cell_index->generation != id.generation || value->cell_hint >= cell_index->cell_count)
+    return NULL;
+  const rpg_cell *cell = &cell_index->cells[value->cell_hint];
+  return cell->key == value->key && (cell->flags & RPG_CELL_STALE) == 0 ? cell : NULL;
+}
+
+/* ---- Cells for the modifiers that name a tag ----
+ * Such a modifier is linked to the tag, not to each stat that has it, so that `{ tag = "cooldown"
+ * }` costs the same with five abilities as with five thousand. A stat gathers the modifiers of its
+ * tags when it is computed. */
+
+/* The entity's cell for a tag, which is followed by its sum cell (sim/stats/summed.h); or null.
+ * Unlike a stat's cell it never moves. */
+static inline rpg_cell *rpg_tag_cell(const rpg_entity *entity, rpg_name tag) {
+  return rpg_kept(entity, rpg_key(RPG_KEPT_TAG_CELLS, 0, tag.index));
+}
+
+/* How many of the stat's tags may have a cell on the entity. */
+static RPG_INLINE uint32_t rpg_tags_to_gather(const rpg_entity *entity, const rpg_value *stat) {
+  return entity->has_tag_modifiers ? stat->tags->count : 0;
+}
+
+/* As rpg_invalidate(), for the stats with the tag. Gives the tag's cell, which is made if need be.
+ */
+rpg_cell *rpg_invalidate_tag(rpg_world *world, rpg_entity *entity, const rpg_symbol *tag);
+/* Those of tags that have no modifier left. */
+void rpg_tag_cells_free_empty(rpg_world *world, rpg_entity *entity);
+void rpg_tag_cells_free(rpg_world *world, rpg_entity *entity);
+
 #endif

@@ -51,7 +51,7 @@ static inline void rpg_note_effect_list_change(rpg_world *world, rpg_entity *ent
 
 /* For when the stacks or numbers of one of the entity's effects have changed. */
 static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
-  if (entity->pools_formulas)
+  if (entity->sums_formulas)
     rpg_summed_forget_sums(world, entity);
   rpg_note_effect_list_change(world, entity);
 }

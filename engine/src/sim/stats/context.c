@@ -1,4 +1,5 @@
 /* Running formulas: reading the number that each input stands for. */
+#include "formula/interpreter.h"
 #include "sim/combat/damage.h"
 #include "sim/effects/pool.h"
 #include "sim/events/event.h"
@@ -133,11 +134,28 @@ rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number leve
   if (input.source != RPG_INPUT_OWN)
     return read_any(context, input);
   rpg_value *value = rpg_value_at(context->world, input.index);
-  if (rpg_is_derived(value)) {
-    return rpg_has_cycle(context->without)
-               ? read_own_stat(context, value, RPG_FACET_VALUE)
-               : rpg_read_in(context->world, context->entity, value, context->situation);
-  }
+  if (rpg_is_derived(value))
+    return read_own_stat(context, value, RPG_FACET_VALUE);
   return input.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
                                         : read_stored(context, value, level);
+}
+
+static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *number) {
+  rpg_context *context = (rpg_context *)reader;
+  if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
+    rpg_value *value = rpg_value_at(context->world, input.index);
+    return rpg_is_derived(value) && rpg_read_if_cached(context->entity, value, number);
+  }
+  if (input.source == RPG_INPUT_EFFECT_NUMBER) {
+    *number = context->effect->numbers[input.index];
+    return true;
+  }
+  *number = context->amount;
+  return input.source == RPG_INPUT_AMOUNT;
+}
+
+RPG_OUT_OF_LINE rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
+  if (rpg_has_cycle(context->without))
+    return rpg_formula_run(formula, &context->reader);
+  return rpg_interpret(formula, &context->reader, peek);
 }

@@ -2,8 +2,8 @@
 #include "sim/stats/cycles.h"
 
 #include "sim/effects/effect.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/change.h"
-#include "sim/stats/tag_cells.h"
 
 typedef struct vertex {
   uint32_t stat; /* its index */

@@ -2,10 +2,10 @@
 #include "sim/stats/evaluate.h"
 
 #include "sim/effects/effect.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/cycles.h"
 #include "sim/stats/running_totals.h"
 #include "sim/stats/summed.h"
-#include "sim/stats/tag_cells.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Why a stat is what it is. The evaluator reports each modifier as it meets it. */
 #include "rpg/internal/options.h"
 #include "sim/effects/activity.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/stats/cycles.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/loose.h"

@@ -1,7 +1,7 @@
 /* Adding and removing loose modifiers. */
 #include "sim/stats/loose.h"
 
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/stats/settle.h"
 
 #include <string.h>

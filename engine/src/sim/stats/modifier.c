@@ -2,13 +2,13 @@
 
 #include "rpg/internal/options.h"
 #include "sim/effects/effect.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
+#include "sim/stats/cell.h"
 #include "sim/stats/change.h"
 #include "sim/stats/cycles.h"
 #include "sim/stats/loose.h"
 #include "sim/stats/running_totals.h"
 #include "sim/stats/summed.h"
-#include "sim/stats/tag_cells.h"
 
 #define NAME(constant, name, notation, description) [RPG_OP_##constant] = (name),
 static const char *const OPERATION_NAMES[RPG_OPERATIONS] = {RPG_EACH_OPERATION(NAME)};
@@ -136,8 +136,6 @@ static rpg_status compile_operation(rpg_world *world, const rpg_setting *setting
                             rpg_formula_reads(spec->when, RPG_INPUT_TARGET);
   if (needs_target || (def->only.count | def->any_of.count | def->none_of.count) != 0)
     return compile_filter(world, setting->region, def, needs_target, spec);
-  spec->is_plain = (def->operation == RPG_OP_ADD || def->operation == RPG_OP_INC) &&
-                   spec->formula == NULL && spec->when == NULL && !def->item_scope;
   return RPG_OK;
 }
 
@@ -193,7 +191,7 @@ void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_sp
   rpg_charge(world, specs.count);
   rpg_modifier *items = room == NULL ? rpg_alloc(world->zone, specs.count * sizeof *items) : room;
   *links = (rpg_modifier_links){rpg_offset_to(links, items), specs.count & (UINT32_MAX >> 2),
-                                rpg_pools_modifiers_of(entity, holder), room == NULL};
+                                rpg_sums_modifiers_of(entity, holder), room == NULL};
   for (uint32_t i = 0; i < specs.count; i++) {
     rpg_modifier *modifier = &items[i];
     *modifier = (rpg_modifier){.spec = &specs.items[i], .holder = rpg_offset_to(modifier, holder)};

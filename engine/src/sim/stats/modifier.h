@@ -22,7 +22,6 @@ typedef struct rpg_modifier_spec {
   const rpg_modifier_filter *filter; /* or null */
   rpg_mask inputs;
   bool item_scope;
-  bool is_plain;    /* a constant `add` or `inc` that always counts */
   bool is_summable; /* sim/stats/running_totals.h */
   /* 1 + the index of the newest stat that it reads; 0 if it reads none. */
   uint32_t newest_input;

@@ -5,7 +5,7 @@
 #include "core/backlog.h"
 #include "core/clock.h"
 #include "sim/abilities/cooldown.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/entities/prefetch.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"

@@ -23,7 +23,7 @@ static rpg_status assign_resource(rpg_world *world, rpg_entity *entity, rpg_valu
   rpg_hold(entity);
   rpg_resource_write(world, entity, resource, cell, bounded);
   if (resource->is_life && bounded == 0)
-    rpg_perish(world, entity);
+    rpg_die_if_out_of_life(world, entity);
   rpg_unhold(world, entity);
   return RPG_OK;
 }

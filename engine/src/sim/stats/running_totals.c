@@ -173,7 +173,7 @@ static bool add_to(rpg_world *world, rpg_entity *entity, rpg_running_totals *tot
       rpg_map_find(&totals->shares, (uintptr_t)modifier) != NULL)
     return false;
   const bool shares_inputs = count_inputs_of(world, totals, modifier->spec, 1);
-  entity->pools_formulas |= totals->reads_effect > 0;
+  entity->sums_formulas |= totals->reads_effect > 0;
   totals->mask |= modifier->spec->inputs;
   const rpg_number share = totals->is_stale ? RPG_NONE : share_of(totals, modifier);
   rpg_map_put(world->zone, &totals->shares, (uintptr_t)modifier)->count = (uint64_t)share;

@@ -105,6 +105,8 @@ typedef struct rpg_context {
 } rpg_context;
 
 rpg_read_fn rpg_context_read;
+/* For a formula that is not constant. */
+rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula);
 
 static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
                                          const rpg_effect *effect) {
@@ -114,7 +116,7 @@ static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
 
 static inline rpg_number rpg_run_in(rpg_context *context, const rpg_formula *formula) {
   rpg_charge_walk(context->world, formula->code_length / 2);
-  return formula->is_constant ? formula->constant : rpg_formula_run(formula, &context->reader);
+  return formula->is_constant ? formula->constant : rpg_context_run(context, formula);
 }
 
 /* `otherwise` if the formula is null. */
@@ -124,7 +126,7 @@ static inline rpg_number rpg_evaluate(rpg_world *world, rpg_entity *entity,
   if (formula == NULL || formula->is_constant)
     return formula == NULL ? otherwise : formula->constant;
   rpg_context context = rpg_context_of(world, entity, effect);
-  return rpg_formula_run(formula, &context.reader);
+  return rpg_context_run(&context, formula);
 }
 
 #endif

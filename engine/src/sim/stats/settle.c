@@ -38,7 +38,7 @@ static rpg_mask settle_until_stable(rpg_world *world, rpg_entity *entity) {
         following = false;
       }
       if (round < MAX_ROUNDS)
-        rpg_perish(world, entity);
+        rpg_die_if_out_of_life(world, entity);
     }
   }
   if (round > MAX_ROUNDS)

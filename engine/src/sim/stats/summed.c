@@ -9,7 +9,7 @@
 
 enum { MANY_EFFECTS = 32 };
 
-bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
+bool rpg_sums_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
   if (holder->kind == RPG_OBJECT_MODIFIERS)
     return true;
   const rpg_effect_type *type = ((const rpg_effect *)holder)->type;
@@ -50,7 +50,7 @@ void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_m
         rpg_cell_open(world, entity, (unsigned)cell->key + RPG_FACET_SUMMED, RPG_CELL_SUMMED);
   }
   sum_cell->inputs |= modifier->spec->inputs;
-  entity->pools_formulas |= modifier->spec->formula != NULL;
+  entity->sums_formulas |= modifier->spec->formula != NULL;
   rpg_list_prepend(&sum_cell->modifiers, &modifier->node);
   adjust(sum_cell, modifier, value_of(world, modifier));
 }

@@ -13,7 +13,7 @@
 #include "sim/stats/modifier.h"
 
 /* Whether the modifiers that this holder links now are summed, where they can be. */
-bool rpg_pools_modifiers_of(const rpg_entity *entity, const rpg_object *holder);
+bool rpg_sums_modifiers_of(const rpg_entity *entity, const rpg_object *holder);
 bool rpg_can_be_summed(const rpg_modifier_spec *spec);
 
 /* Each takes the stat's own cell, or the tag's. */

@@ -2,7 +2,7 @@
 #include "sim/stats/watcher.h"
 
 #include "sim/effects/effect.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 

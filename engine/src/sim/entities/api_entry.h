@@ -1,6 +1,6 @@
 /* The guards at the start and end of each API call (core/calls.h), inline for speed. */
-#ifndef RPG_ENTERING_H
-#define RPG_ENTERING_H
+#ifndef RPG_API_ENTRY_H
+#define RPG_API_ENTRY_H
 
 #include "sim/entities/lifecycle.h"
 #include "sim/entities/name_collector.h"

@@ -1,6 +1,6 @@
 /* A simulation's results: whether it has stopped, its outcome and its metrics. */
 #include "core/world.h"
-#include "sim/entities/entering.h"
+#include "sim/entities/api_entry.h"
 
 static rpg_status stop(rpg_world *world, const char *outcome) {
   rpg_symbol *symbol = NULL;
