@@ -10,15 +10,20 @@
  * A stat's cell holds its plain value. Its values for other tags are kept in one block for the
  * stat, which is emptied whenever that cell becomes stale. */
 
+enum { GATHERED = RPG_FACETS };
+
 typedef struct variant_key {
-  uint32_t tags; /* rpg_serial_for_filters(); 0 for none */
-  uint16_t facet;
+  uint32_t tags;   /* rpg_serial_for_filters(); 0 for none */
+  uint16_t facet;  /* or GATHERED */
   uint16_t target; /* whether the read has one */
 } variant_key;
 
 typedef struct stat_variant {
   variant_key key;
-  rpg_number number;
+  union {
+    rpg_number number;
+    rpg_gathered *gathered; /* which the block owns */
+  };
   /* 0; or, if it depends on the target, the one outermost read for which it holds. */
   uint64_t read;
 } stat_variant;
@@ -51,12 +56,18 @@ static RPG_INLINE stat_variant *find_variant(const rpg_entity *entity, const rpg
   return NULL;
 }
 
+static void empty_block(rpg_world *world, variant_block *all) {
+  for (; all != NULL && all->count > 0; all->count--)
+    if (all->items[all->count - 1].key.facet == GATHERED)
+      rpg_gathered_free(world, all->items[all->count - 1].gathered);
+}
+
 static stat_variant *add_variant(rpg_world *world, rpg_entity *entity, rpg_cell *cell) {
   rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, block_key(cell));
   variant_block *all = entry->pointer;
-  const bool keeps_others =
-      (cell->flags & RPG_CELL_HAS_VARIANTS) != 0 && all->count < MOST_VARIANTS;
-  const uint32_t count = keeps_others ? all->count + 1 : 1;
+  if ((cell->flags & RPG_CELL_HAS_VARIANTS) == 0 || all->count == MOST_VARIANTS)
+    empty_block(world, all);
+  const uint32_t count = all == NULL ? 1 : all->count + 1;
   if (all == NULL || count > all->room) {
     all = entry->pointer =
         rpg_resize(world->zone, all, block_size(all), sizeof *all + count * sizeof *all->items);
@@ -69,6 +80,7 @@ static stat_variant *add_variant(rpg_world *world, rpg_entity *entity, rpg_cell 
 
 void rpg_variants_free(rpg_world *world, rpg_entity *entity) {
   RPG_EACH_ENTRY (entry, entity, RPG_KEPT_VARIANTS) {
+    empty_block(world, entry->pointer);
     rpg_free(world->zone, entry->pointer, block_size(entry->pointer));
     entry->pointer = NULL;
   }
@@ -120,7 +132,7 @@ static void keep_as_variant(rpg_world *world, const rpg_pending_stat *wanted, rp
   stat_variant *variant = find_variant(wanted->entity, cell, key);
   variant = variant != NULL ? variant : add_variant(world, wanted->entity, cell);
   *variant = (stat_variant){
-      key, number, (world->evaluator.met & RPG_MET_TARGET) != 0 ? world->evaluator.read : 0};
+      key, {number}, (world->evaluator.met & RPG_MET_TARGET) != 0 ? world->evaluator.read : 0};
 }
 
 /* ---- Computing what is missing ---- */
@@ -219,7 +231,7 @@ rpg_number rpg_read_without_caching(rpg_world *world, rpg_entity *entity, rpg_va
   if (!rpg_is_derived(value) || rpg_has_initial(entity, value) ||
       rpg_cell_of(entity, value) != NULL)
     return rpg_read(world, entity, value);
-  return rpg_read_from_base(world, entity, value, RPG_NONE, (rpg_situation){0});
+  return evaluate(world, &(rpg_pending_stat){.entity = entity, .stat = value}, NULL);
 }
 
 /* ---- Reads in a situation ----
@@ -249,10 +261,48 @@ RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entit
   return variant->number;
 }
 
+/* ---- Reads from another base ----
+ * Each has a base of its own, so what is cached is the gathered modifiers. */
+
+/* Walking fewer costs no more than finding them in the cache. */
+enum { LEAST_FOR_GATHERED = 4 };
+
+static variant_key gathered_key(rpg_world *world, const rpg_cell *cell, rpg_situation situation) {
+  return key_of(world, (cell->flags & RPG_CELL_BY_SITUATION) != 0 ? situation : (rpg_situation){0},
+                GATHERED);
+}
+
+RPG_OUT_OF_LINE static void keep_gathered(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                          rpg_situation situation) {
+  (void)rpg_read(world, entity, stat); /* so that changes reach the cell */
+  rpg_evaluation evaluation = {.situation = situation, .keeps_gathered = true};
+  rpg_evaluate_stat(world, entity, stat, &evaluation);
+  rpg_cell *cell = rpg_cell_of(entity, stat);
+  if (evaluation.gathered != NULL && cell != NULL && (cell->flags & RPG_CELL_KNOWN) != 0) {
+    const stat_variant variant = {gathered_key(world, cell, situation),
+                                  .gathered = evaluation.gathered};
+    *add_variant(world, entity, cell) = variant;
+  } else if (evaluation.gathered != NULL) {
+    rpg_gathered_free(world, evaluation.gathered);
+  }
+}
+
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation) {
-  rpg_evaluation evaluation = {.situation = situation, .base = base};
+  rpg_evaluator *evaluator = &world->evaluator;
+  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  const stat_variant *variant =
+      cell == NULL || (cell->flags & RPG_CELL_HAS_VARIANTS) == 0
+          ? NULL
+          : find_variant(entity, cell, gathered_key(world, cell, situation));
+  rpg_evaluation evaluation = {
+      .situation = situation, .base = base, .gathered = variant == NULL ? NULL : variant->gathered};
+  assert(evaluator->depth == 0); /* no stat is made of such a read */
+  evaluator->met = 0;
   rpg_evaluate_stat(world, entity, stat, &evaluation);
+  if (evaluation.walked >= LEAST_FOR_GATHERED && (evaluator->met & RPG_MET_TARGET) == 0 &&
+      !stat->is_boolean && rpg_heap_admit(world->heap))
+    keep_gathered(world, entity, stat, situation);
   return evaluation.value;
 }
 

@@ -8,6 +8,7 @@
 #include "sim/stats/summed.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* ---- Gathering the modifiers ---- */
 
@@ -152,6 +153,7 @@ static uint64_t gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers,
       evaluation->visitor(evaluation, modifier, verdict, value);
   }
   rpg_charge_walk(world, count);
+  evaluation->walked += count;
   return count;
 }
 
@@ -331,6 +333,48 @@ static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
   return situation;
 }
 
+struct rpg_gathered {
+  tally sums;
+  uint32_t count;
+  rpg_term terms[];
+};
+
+static rpg_gathered *copy_gathered(rpg_world *world, const tally *sums, const rpg_term *terms,
+                                   uint32_t count) {
+  rpg_gathered *gathered = rpg_alloc(world->zone, sizeof *gathered + count * sizeof *terms);
+  gathered->sums = *sums;
+  gathered->count = count;
+  memcpy(gathered->terms, terms, count * sizeof *terms);
+  return gathered;
+}
+
+void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered) {
+  rpg_free(world->zone, gathered, sizeof *gathered + gathered->count * sizeof *gathered->terms);
+}
+
+static void gather_and_fold(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                            rpg_cycles cycles, rpg_evaluation *evaluation) {
+  tally sums = {
+      .own_base = evaluation->base, .at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
+  rpg_evaluator *evaluator = &world->evaluator;
+  const uint32_t first_term = evaluator->terms.count;
+  if (entity->has_totals)
+    gather_with_totals(world, entity, stat, cycles, evaluation, &sums);
+  else
+    gather_cells(world, entity, stat, NULL, cycles, evaluation, &sums);
+
+  const uint32_t count = evaluator->terms.count - first_term;
+  rpg_term none = {0}; /* so that the end of no terms can be computed */
+  rpg_term *terms = count == 0 ? &none : evaluator->terms.items + first_term;
+  if (count > 1)
+    qsort(terms, count, sizeof *terms, compare_terms);
+  if (evaluation->keeps_gathered &&
+      sums.more == NULL) /* That product stays with the running totals. */
+    evaluation->gathered = copy_gathered(world, &sums, terms, count);
+  fold(&sums, terms, count, evaluation);
+  evaluator->terms.count = first_term;
+}
+
 void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                        rpg_evaluation *evaluation) {
   rpg_context own = rpg_context_of(world, entity, NULL);
@@ -347,21 +391,12 @@ void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
   if (evaluation->base == RPG_NONE)
     evaluation->base = base_of(&own, stat);
 
-  tally sums = {
-      .own_base = evaluation->base, .at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
-  rpg_evaluator *evaluator = &world->evaluator;
-  const uint32_t first_term = evaluator->terms.count;
-  if (entity->has_totals)
-    gather_with_totals(world, entity, stat, cycles, evaluation, &sums);
-  else
-    gather_cells(world, entity, stat, NULL, cycles, evaluation, &sums);
-
-  const uint32_t count = evaluator->terms.count - first_term;
-  rpg_term none = {0}; /* so that the end of no terms can be computed */
-  rpg_term *terms = count == 0 ? &none : evaluator->terms.items + first_term;
-  if (count > 1)
-    qsort(terms, count, sizeof *terms, compare_terms);
-  fold(&sums, terms, count, evaluation);
-  evaluator->terms.count = first_term;
+  if (evaluation->gathered == NULL) {
+    gather_and_fold(world, entity, stat, cycles, evaluation);
+  } else {
+    tally sums = evaluation->gathered->sums;
+    sums.own_base = evaluation->base;
+    fold(&sums, evaluation->gathered->terms, evaluation->gathered->count, evaluation);
+  }
   evaluation->value = bounded(&own, stat, evaluation->value);
 }

@@ -20,6 +20,10 @@ typedef enum rpg_verdict {
 /* In the evaluation's `met`: a modifier with a filter, and a value of the target. */
 enum { RPG_MET_FILTER = 1, RPG_MET_TARGET = 2 };
 
+/* A stat's modifiers as gathered in one situation, ready to be applied to any base. */
+typedef struct rpg_gathered rpg_gathered;
+void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered);
+
 typedef struct rpg_evaluation rpg_evaluation;
 struct rpg_evaluation {
   /* The question. */
@@ -29,10 +33,14 @@ struct rpg_evaluation {
   /* Called with each modifier's verdict, so that explanations come from the evaluator itself. */
   void (*visitor)(rpg_evaluation *self, const rpg_modifier *modifier, rpg_verdict verdict,
                   rpg_number value);
+  /* If not null, it stands for the modifiers. Else `keeps_gathered` has it made, if it can be. */
+  rpg_gathered *gathered;
+  bool keeps_gathered;
 
   /* The answer. */
   rpg_number value, flat, inc;
   rpg_mask inputs;
+  uint64_t walked; /* how many modifiers were visited */
 };
 
 static inline rpg_evaluation rpg_plain_evaluation(void) {
@@ -83,7 +91,7 @@ static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, r
                                : rpg_read(world, entity, value);
 }
 
-/* A stat, from `base` in place of its own unless that is RPG_NONE. The result is not cached. */
+/* A stat, from `base` in place of its own unless that is RPG_NONE. */
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation);
 /* For `target.NAME`. 0 if `target` is null or cannot be read. */
