@@ -6,8 +6,8 @@
 #ifndef RPG_HEAP_LAYOUT_H
 #define RPG_HEAP_LAYOUT_H
 
+#include "base/heap.h"
 #include "base/heap_poison.h"
-#include "base/heap_restore.h"
 
 #include <stdatomic.h>
 
@@ -152,23 +152,12 @@ static inline void rpg_run_unlink(rpg_run *table, rpg_page *list, rpg_page first
     table[run->next].previous = run->previous;
 }
 
-/* ---- heap_range.c: the address range and the limit ---- */
+/* ---- heap_pages.c ---- */
 
-/* Makes pages [0, end) usable. */
-bool rpg_range_commit(rpg_heap *heap, rpg_page end);
-/* Commits the headroom above `top`. False if the range or the system has too little. */
-bool rpg_range_make_ready(rpg_heap *heap, rpg_page top);
-/* The extent has grown, and its new pages have yet to be written to. */
-void rpg_range_choose_pages(rpg_heap *heap);
-/* Zeroes pages [end, dirty_top) and takes them out of the extent. */
-void rpg_range_trim(rpg_heap *heap, rpg_page end);
 /* Whether `added` more pages stay within the limit, and a new run of `pages` leaves the headroom.
  */
 bool rpg_range_has_room(rpg_heap *heap, uint32_t added, uint32_t pages);
 
-/* ---- heap_pages.c: runs of pages ---- */
-
-void rpg_pages_start(rpg_heap *heap);
 /* Which of the pool's lists holds free runs of this length. */
 unsigned rpg_pool_list(uint32_t pages);
 /* A free run of at least this length, or 0. */

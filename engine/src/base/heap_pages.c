@@ -1,7 +1,105 @@
-/* Runs of pages: the pool of free ones, the top, and the table that describes them. */
+/* The allocator's pages: the address range, runs of pages, the memory limit, and restoring. */
 #include "base/heap_layout.h"
+#include "base/platform.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* ---- The address range and its headroom ---- */
+
+#define RANGE_ALIGNMENT ((uint64_t)4 << 30)
+
+enum {
+  PAGES_PER_MIB = (1 << 20) / RPG_PAGE_SIZE,
+  PAGES_PER_LARGE_PAGE = RPG_PLATFORM_LARGE_PAGE / RPG_PAGE_SIZE,
+  /* For what a step allocates besides doubling its arrays. */
+  MARGIN_PAGES = 32 * PAGES_PER_MIB,
+  /* Headroom is made ready at least this far ahead, to keep system calls rare. */
+  READY_STEP_PAGES = 4 * PAGES_PER_MIB,
+};
+
+static uint32_t at_most(uint64_t value, uint32_t most) {
+  return value < most ? (uint32_t)value : most;
+}
+
+static uint32_t round_to_grain(uint32_t pages) {
+  uint32_t grain = rpg_pages_for(RPG_PLATFORM_GRAIN);
+  return (pages + grain - 1) / grain * grain;
+}
+
+static size_t reservation_size(const rpg_heap_anchor *anchor) {
+  return rpg_page_bytes(anchor->range_pages) + (size_t)RANGE_ALIGNMENT;
+}
+
+/* How far one step can take `top`: every block doubled beside its old self, then a new table. */
+static uint64_t reach(const rpg_heap_anchor *anchor, rpg_page top) {
+  uint64_t end = top + 2 * (uint64_t)at_most(top, anchor->limit_pages) + MARGIN_PAGES;
+  return end + end / 8;
+}
+
+static bool commit(rpg_heap_anchor *anchor, char *base, uint64_t end) {
+  if (end <= anchor->committed_pages)
+    return true;
+  if (end > anchor->range_pages)
+    return false;
+  uint32_t pages = round_to_grain((uint32_t)end);
+  if (!rpg_platform_commit(base + rpg_page_bytes(anchor->committed_pages),
+                           rpg_page_bytes(pages - anchor->committed_pages)))
+    return false;
+  anchor->committed_pages = pages;
+  return true;
+}
+
+static bool commit_headroom(rpg_heap_anchor *anchor, char *base, rpg_page top) {
+  if (!commit(anchor, base, reach(anchor, top)))
+    return false;
+  anchor->ready_top = top;
+  return true;
+}
+
+/* Commits the headroom above `top`. False if the range or the system has too little.
+ * The answer does not depend on what was committed before, or a rollback could change it. */
+static bool make_ready(rpg_heap *heap, rpg_page top) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  return top <= anchor->ready_top ||
+         commit_headroom(anchor, (char *)heap, top + top / 4 + READY_STEP_PAGES) ||
+         commit_headroom(anchor, (char *)heap, top);
+}
+
+/* Makes pages [0, end) usable. */
+static bool range_commit(rpg_heap *heap, rpg_page end) {
+  return commit(heap->anchor, (char *)heap, end);
+}
+
+/* Zeroes pages [end, dirty_top) and takes them out of the extent. */
+static void trim_extent(rpg_heap *heap, rpg_page end) {
+  size_t size = rpg_page_bytes(heap->dirty_top - end);
+  RPG_UNPOISON(rpg_page_address(heap, end), size);
+  rpg_platform_zero(rpg_page_address(heap, end), size);
+  heap->dirty_top = end;
+}
+
+/* ---- Large pages ----
+ * The first touch of one takes as long as several ticks. That is a gain while the world is being
+ * filled, but a lost frame when it creeps up, so then it grows in small pages. */
+
+void rpg_heap_note_tick(rpg_heap *heap) { heap->anchor->top_after_tick = heap->dirty_top; }
+
+/* The extent has grown, and its new pages have yet to be written to. */
+static void choose_page_size(rpg_heap *heap) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  const rpg_page fresh = anchor->chosen_top;
+  if (heap->dirty_top <= fresh)
+    return;
+  const bool is_burst = heap->dirty_top >= anchor->top_after_tick + PAGES_PER_LARGE_PAGE;
+  rpg_platform_prefer_large_pages(heap, rpg_page_bytes(fresh), true);
+  rpg_platform_prefer_large_pages(rpg_page_address(heap, fresh),
+                                  rpg_page_bytes(anchor->range_pages - fresh), is_burst);
+  anchor->chosen_top =
+      (heap->dirty_top + PAGES_PER_LARGE_PAGE - 1) / PAGES_PER_LARGE_PAGE * PAGES_PER_LARGE_PAGE;
+}
+
+/* ---- Describing runs ---- */
 
 enum {
   /* How many runs are tried in the one list whose runs may be too short. */
@@ -25,7 +123,7 @@ static void raise_top(rpg_heap *heap, uint32_t pages) {
   heap->top += pages;
   if (heap->dirty_top < heap->top) {
     heap->dirty_top = heap->top;
-    rpg_range_choose_pages(heap);
+    choose_page_size(heap);
   }
 }
 
@@ -117,7 +215,7 @@ static void move_table_to_top(rpg_heap *heap, uint32_t pages) {
   describe(heap, first, pages, RPG_RUN_OWN);
 }
 
-void rpg_pages_start(rpg_heap *heap) {
+static void start_table(rpg_heap *heap) {
   uint32_t header_pages = rpg_pages_for(sizeof *heap);
   uint32_t table_pages = table_pages_for(header_pages);
   heap->table = (void *)rpg_page_address(heap, header_pages);
@@ -130,9 +228,9 @@ void rpg_pages_start(rpg_heap *heap) {
 static bool prepare_top(rpg_heap *heap, uint32_t pages) {
   rpg_page end = heap->top + pages;
   if (end <= rpg_table_capacity(heap))
-    return rpg_range_commit(heap, end);
+    return range_commit(heap, end);
   uint32_t table_pages = table_pages_for(end);
-  if (!rpg_range_commit(heap, end + table_pages))
+  if (!range_commit(heap, end + table_pages))
     return false;
   rpg_page old = rpg_page_of(heap, heap->table);
   move_table_to_top(heap, table_pages);
@@ -176,7 +274,7 @@ rpg_page rpg_pages_take(rpg_heap *heap, rpg_page hole, uint32_t pages, rpg_run_k
 /* Claims the pages that follow `end`, if they are free. */
 static bool claim(rpg_heap *heap, rpg_page end, uint32_t pages) {
   if (end == heap->top) {
-    if (end + pages > rpg_table_capacity(heap) || !rpg_range_make_ready(heap, end + pages))
+    if (end + pages > rpg_table_capacity(heap) || !make_ready(heap, end + pages))
       return false;
     raise_top(heap, pages);
     return true;
@@ -210,5 +308,155 @@ void rpg_pages_settle(rpg_heap *heap) {
   lower_table(heap);
   /* A collector's heap halves in every cycle; only a deeper fall is taken to last. */
   if (heap->dirty_top - heap->top >= TRIM_MIN_PAGES && heap->top < heap->dirty_top / 4)
-    rpg_range_trim(heap, heap->top);
+    trim_extent(heap, heap->top);
+}
+
+/* ---- The heap as a whole ---- */
+
+rpg_heap *rpg_heap_create(uint64_t limit) {
+  if (limit > RPG_HEAP_MAX_LIMIT || SIZE_MAX < RPG_HEAP_MAX_RANGE)
+    return NULL;
+  rpg_heap_anchor *anchor = calloc(1, sizeof *anchor);
+  if (!anchor)
+    return NULL;
+  atomic_init(&anchor->references, 1);
+  anchor->allowed_pages = anchor->limit_pages = rpg_pages_for((size_t)limit);
+  /* Beside the headroom, this leaves the top about three times the limit for fragmentation. */
+  anchor->range_pages = at_most(round_to_grain(6 * anchor->limit_pages + 2 * MARGIN_PAGES),
+                                (uint32_t)(RPG_HEAP_MAX_RANGE / RPG_PAGE_SIZE));
+  char *reservation = anchor->reservation = rpg_platform_reserve(reservation_size(anchor));
+  if (reservation) {
+    char *base = reservation + -(uintptr_t)reservation % RANGE_ALIGNMENT;
+    /* Clearing one large page costs less than the faults of even an empty Lua state. */
+    rpg_platform_prefer_large_pages(base, rpg_page_bytes(anchor->range_pages), true);
+    anchor->chosen_top = PAGES_PER_LARGE_PAGE;
+    if (commit_headroom(anchor, base, READY_STEP_PAGES)) {
+      rpg_heap *heap = (void *)base;
+      heap->anchor = anchor;
+      start_table(heap);
+      return heap;
+    }
+    rpg_platform_release(reservation, reservation_size(anchor));
+  }
+  free(anchor);
+  return NULL;
+}
+
+void rpg_heap_destroy(rpg_heap *heap) {
+  if (!heap)
+    return;
+  rpg_heap_anchor *anchor = heap->anchor;
+  RPG_UNPOISON(heap, rpg_heap_extent(heap));
+  rpg_platform_release(anchor->reservation, reservation_size(anchor));
+  rpg_heap_release_anchor(anchor);
+}
+
+size_t rpg_heap_extent(const rpg_heap *heap) { return rpg_page_bytes(heap->dirty_top); }
+
+/* ---- The allocation check ---- */
+
+static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
+  if (heap->used_pages + added > heap->anchor->allowed_pages + heap->exempt_pages)
+    return false;
+  rpg_page top = heap->top + pages;
+  if (!pages)
+    return make_ready(heap, top);
+  /* The eighth is for a table that has to grow with the top. */
+  return rpg_pool_find(heap, pages) || make_ready(heap, top + top / 8);
+}
+
+bool rpg_range_has_room(rpg_heap *heap, uint32_t added, uint32_t pages) {
+  if (fits(heap, added, pages))
+    return true;
+  rpg_spans_drop_empty(heap);
+  return fits(heap, added, pages);
+}
+
+size_t rpg_heap_room(const rpg_heap *heap) {
+  const uint32_t allowed = heap->anchor->limit_pages + heap->exempt_pages;
+  return allowed > heap->used_pages ? rpg_page_bytes(allowed - heap->used_pages) : 0;
+}
+
+bool rpg_heap_admit(rpg_heap *heap) {
+  const rpg_heap_anchor *anchor = heap->anchor;
+  return (heap->used_pages < anchor->allowed_pages && heap->top <= anchor->ready_top) ||
+         rpg_range_has_room(heap, 1, 0);
+}
+
+bool rpg_heap_admit_block(rpg_heap *heap, size_t size) {
+  return size <= RPG_HEAP_MAX_LIMIT && rpg_heap_admit(heap) &&
+         rpg_range_has_room(heap, rpg_pages_for(size), rpg_pages_for(size));
+}
+
+/* Three times the limit is as far as the range has headroom for. */
+void rpg_heap_raise_limit(rpg_heap *heap) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  const uint32_t room = anchor->limit_pages + anchor->limit_pages / 2;
+  anchor->allowed_pages =
+      anchor->exhausted ? 0 : at_most(heap->used_pages, room) + room - heap->exempt_pages;
+}
+
+void rpg_heap_restore_limit(rpg_heap *heap) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  anchor->allowed_pages = anchor->exhausted ? 0 : anchor->limit_pages;
+}
+
+bool rpg_heap_exempt(rpg_heap *heap, size_t bytes) {
+  heap->exempt_pages = at_most(bytes / RPG_PAGE_SIZE, heap->anchor->limit_pages / 2);
+  return heap->exempt_pages == bytes / RPG_PAGE_SIZE;
+}
+
+bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count) {
+  rpg_heap_anchor *anchor = heap->anchor;
+  bool ran_out = anchor->exhausted;
+  anchor->countdown = count;
+  anchor->exhausted = false;
+  anchor->allowed_pages = anchor->limit_pages;
+  return ran_out;
+}
+
+/* ---- Restoring ---- */
+
+const rpg_heap_anchor *rpg_heap_anchor_of(const rpg_heap *heap) { return heap->anchor; }
+
+rpg_heap_anchor *rpg_heap_retain_anchor(const rpg_heap *heap) {
+  atomic_fetch_add_explicit(&heap->anchor->references, 1, memory_order_relaxed);
+  return heap->anchor;
+}
+
+void rpg_heap_release_anchor(rpg_heap_anchor *anchor) {
+  if (atomic_fetch_sub_explicit(&anchor->references, 1, memory_order_acq_rel) == 1)
+    free(anchor);
+}
+
+bool rpg_heap_begin_restore(rpg_heap *heap, const rpg_heap_anchor *anchor, size_t extent) {
+  if (anchor != heap->anchor)
+    return false;
+  /* Nothing is ever decommitted, so an earlier extent is still usable. */
+  if (extent < rpg_heap_extent(heap))
+    trim_extent(heap, rpg_pages_for(extent));
+  RPG_UNPOISON(heap, extent);
+  return true;
+}
+
+#ifdef RPG_POISONING
+static void poison_span(char *start, const rpg_run *span) {
+  size_t size = rpg_class_size(span->size_class);
+  for (uint64_t blocks = span->free_blocks; blocks; blocks &= blocks - 1)
+    RPG_POISON(start + rpg_lowest_bit(blocks) * size, size);
+  RPG_POISON(start + span->blocks * size, rpg_page_bytes(span->pages) - span->blocks * size);
+}
+#endif
+
+void rpg_heap_end_restore(rpg_heap *heap) {
+#ifdef RPG_POISONING
+  for (rpg_page first = 0; first < heap->top; first += heap->table[first].pages) {
+    const rpg_run *run = &heap->table[first];
+    if (run->kind == RPG_RUN_FREE)
+      RPG_POISON(rpg_page_address(heap, first), rpg_page_bytes(run->pages));
+    else if (run->kind == RPG_RUN_SPAN)
+      poison_span(rpg_page_address(heap, first), run);
+  }
+#endif
+  RPG_POISON(rpg_page_address(heap, heap->top), rpg_page_bytes(heap->dirty_top - heap->top));
 }

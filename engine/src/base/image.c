@@ -1,7 +1,7 @@
 #include "base/image.h"
 
+#include "base/heap.h"
 #include "base/heap_poison.h"
-#include "base/heap_restore.h"
 #include "base/page_pool.h"
 
 #include <stdatomic.h>

@@ -47,6 +47,18 @@ void rpg_report_overload(rpg_world *world) {
 
 /* ---- Coming in ---- */
 
+rpg_status rpg_need_rest(rpg_world *world, const char *action) {
+  RPG_TRY(rpg_need_world(world));
+  const rpg_calls *calls = &world->calls;
+  if (world->definitions.reload != NULL)
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s while a module is being reloaded", action);
+  if (calls->ticking || calls->entries > 0 || calls->frozen > 0 || calls->frame != NULL) {
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s from inside a rule, hook or callback",
+                    action);
+  }
+  return RPG_OK;
+}
+
 void rpg_explain_refused_entry(rpg_world *world) {
   if (world->calls.frozen > 0) {
     rpg_set_message(world, "the world cannot be changed %s",

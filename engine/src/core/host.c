@@ -26,15 +26,18 @@ void rpg_set_script(rpg_world *world, const rpg_script *script) {
     world->host->script = script == NULL ? (rpg_script){0} : *script;
 }
 
-void rpg_script_set_instruction_limits(rpg_world *world, uint64_t cascade, uint64_t tick) {
-  world->settings.limits.cascade_instructions = cascade;
-  world->settings.limits.tick_instructions = tick;
-  world->calls.budget = rpg_budget_of(&world->settings.limits);
-}
-
 void rpg_set_owner(rpg_world *world, rpg_owner owner) {
   if (world != NULL)
     world->host->owner = owner;
+}
+
+rpg_status rpg_need_no_runtime(rpg_world *world) {
+  RPG_TRY(rpg_need_world(world));
+  if (world->host->owner == RPG_OWNER_RUNTIME) {
+    return rpg_fail(world, RPG_ERROR_STATE,
+                    "a runtime owns this world: use rpg_runtime_tick or rpg_runtime_advance");
+  }
+  return RPG_OK;
 }
 
 void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context) {
@@ -78,10 +81,6 @@ void rpg_call_reader(rpg_world *world, rpg_reader_fn *reader, void *context) {
   world->calls.frozen++;
   reader(context, world);
   world->calls.frozen--;
-}
-
-void rpg_report_error(rpg_world *world, rpg_status status, const char *site) {
-  rpg_report_status(world, status, site, NULL);
 }
 
 bool rpg_is_script_callback(rpg_world *world, rpg_callback callback) {
@@ -163,58 +162,6 @@ rpg_status rpg_need_callback(rpg_world *world, rpg_callback callback, const char
   return rpg_need_pointer(world, known, what);
 }
 
-rpg_status rpg_need_rest(rpg_world *world, const char *action) {
-  RPG_TRY(rpg_need_world(world));
-  const rpg_calls *calls = &world->calls;
-  if (world->definitions.reload != NULL)
-    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s while a module is being reloaded", action);
-  if (calls->ticking || calls->entries > 0 || calls->frozen > 0 || calls->frame != NULL) {
-    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s from inside a rule, hook or callback",
-                    action);
-  }
-  return RPG_OK;
-}
-
-rpg_world_def rpg_world_settings(const rpg_world *world) {
-  return world == NULL ? rpg_default_world_def() : world->settings;
-}
-
-rpg_memory_use rpg_world_memory(const rpg_world *world) {
-  if (world == NULL)
-    return (rpg_memory_use){0};
-  const size_t engine = rpg_zone_bytes(world->names->zone) +
-                        rpg_zone_bytes(world->definitions.zone) + rpg_zone_bytes(world->zone);
-  return (rpg_memory_use){engine, rpg_zone_bytes(world->script_zone), rpg_heap_extent(world->heap)};
-}
-
-rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region) {
-  rpg_region_free(*region);
-  *region = (rpg_region){world->zone, NULL};
-  return region;
-}
-
 bool rpg_is_resimulating(const rpg_world *world) {
   return world != NULL && world->ticks_run < world->host->most_ticks_run;
-}
-
-rpg_world_def rpg_default_world_def(void) {
-  return (rpg_world_def){
-      .size = sizeof(rpg_world_def),
-      .tick_rate = RPG_INT(60),
-      .seed = 1,
-      .limits = {.call_instructions = 10000000,
-                 .cascade_instructions = 50000000,
-                 .tick_instructions = 50000000,
-                 .memory = (uint64_t)1 << 30,
-                 .nesting = 32,
-                 .cascade_calls = 100000,
-                 .generations = 256,
-                 .tick_events = 1000000,
-                 .entities = 1000000,
-                 .waiting_runs = 1000000,
-                 .held_triggers = 1000000,
-                 .timers = 1000000,
-                 .displays = 10000,
-                 .effects_per_entity = 100000},
-  };
 }

@@ -98,5 +98,7 @@ bool rpg_is_script_callback(rpg_world *world, rpg_callback callback);
 void rpg_host_keep_name(rpg_host *host, rpg_name name);
 bool rpg_host_keeps_name(const rpg_host *host, rpg_name name);
 void rpg_host_destroy(rpg_host *host);
+/* RPG_ERROR_STATE if a runtime owns the world, and so must do the ticking. */
+rpg_status rpg_need_no_runtime(rpg_world *world);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef RPG_MAILBOX_H
 #define RPG_MAILBOX_H
 
-#include "base/outside.h"
+#include "base/host_memory.h"
 #include "core/types.h"
 
 /* A restore can give a name's index to another name, so these go by its text. */

@@ -1,4 +1,4 @@
-/* Live effects pass to their new types without finishing or starting. */
+/* Live effects and auras pass to their new types without finishing or starting. */
 #include "reload/reload.h"
 #include "sim/abilities/cast.h"
 #include "sim/effects/activity.h"
@@ -9,6 +9,73 @@
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/watcher.h"
+
+/* ---- Auras keep their targets, their order, and params that the next pass has yet to update ----
+ */
+
+/* Before any effect is unplugged. */
+static void note_stale_params(rpg_world *world, rpg_changeover *change) {
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world) {
+    const rpg_effect_type *type = aura->effect->type;
+    for (uint32_t i = 0; type->definition.outdated && i < type->aura.param_count; i++) {
+      const rpg_formula *formula = type->aura.params[i];
+      if (rpg_effect_evaluate(world, aura->effect, formula, 0) != aura->params[i].value) {
+        RPG_PUSH(world->zone, change->stale_params,
+                 (rpg_stale_param){aura->effect, formula, aura->params[i]});
+      }
+    }
+  }
+}
+
+/* Before the effect is unplugged. */
+static void lift_aura_targets(rpg_world *world, rpg_effect *effect, rpg_changeover *change) {
+  const rpg_aura *aura = &rpg_extra(effect)->aura;
+  while (aura->aura_targets.first != NULL) {
+    rpg_aura_target *aura_target =
+        RPG_CONTAINER(rpg_aura_target, in_aura, aura->aura_targets.first);
+    RPG_PUSH(world->zone, change->aura_targets,
+             (rpg_lost_aura_target){effect, aura_target->entity, effect->type->aura.buff,
+                                    aura_target->until});
+    rpg_aura_target_destroy(world, aura_target);
+  }
+}
+
+static void sort_auras_by_age(rpg_world *world) {
+  rpg_sort_buffer auras = rpg_borrow_sort_buffer(world);
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world)
+    RPG_PUSH(world->zone, auras, (rpg_sort_item){aura, {aura->effect->serial}});
+  rpg_sort(world->zone, &auras);
+  world->auras.all = (rpg_list){0};
+  for (uint32_t i = 0; i < auras.count; i++)
+    rpg_list_append(&world->auras.all, &((rpg_aura *)auras.items[i].item)->in_world);
+  rpg_return_sort_buffer(world, auras);
+}
+
+static void restore_stale_param(const rpg_stale_param *stale) {
+  const rpg_aura_spec *spec = &stale->aura->type->aura;
+  for (uint32_t i = 0; stale->aura->object.live && i < spec->param_count; i++)
+    if (RPG_SAME(spec->param_names[i], stale->param.name) &&
+        rpg_is_same_formula(spec->params[i], stale->formula))
+      rpg_extra(stale->aura)->aura.params[i] = stale->param;
+}
+
+/* Once all effects are plugged in again. */
+static void restore_auras(rpg_world *world, const rpg_changeover *change) {
+  sort_auras_by_age(world);
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world)
+    if (aura->effect->type->definition.predecessor != NULL)
+      (void)rpg_aura_evaluate_params(world, aura);
+  for (uint32_t i = 0; i < change->stale_params.count; i++)
+    restore_stale_param(&change->stale_params.items[i]);
+  for (uint32_t i = 0; i < change->aura_targets.count; i++) {
+    const rpg_lost_aura_target *lost = &change->aura_targets.items[i];
+    if (lost->aura->object.live && lost->aura->type->aura.buff == lost->buff) {
+      rpg_aura *aura = &rpg_extra(lost->aura)->aura;
+      rpg_aura_target_set_until(world, rpg_aura_target_create(world, aura, lost->entity),
+                                lost->until);
+    }
+  }
+}
 
 /* ---- Leaving the old type ---- */
 
@@ -44,7 +111,7 @@ static void unplug_all(rpg_world *world, rpg_entity *entity, rpg_changeover *cha
     if (!effect->type->definition.outdated)
       continue;
     if (effect->type->aura.buff != NULL)
-      rpg_reload_lift_aura_targets(world, effect, change);
+      lift_aura_targets(world, effect, change);
     const rpg_reason reason = reason_to_finish(effect);
     if (reason != RPG_REASON_NONE) {
       (void)rpg_effect_withdraw(world, effect, reason);
@@ -57,7 +124,7 @@ static void unplug_all(rpg_world *world, rpg_entity *entity, rpg_changeover *cha
 }
 
 void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change) {
-  rpg_reload_note_stale_params(world, change);
+  note_stale_params(world, change);
   for (uint32_t i = 0; i < change->entities.count; i++)
     unplug_all(world, change->entities.items[i].item, change);
 }
@@ -223,7 +290,7 @@ static bool is_new(const rpg_effect *effect) {
 }
 
 /* The new effects have joined last the keyed lists whose order is that of age. */
-static void put_in_order_of_age(rpg_world *world, rpg_entity *entity, rpg_list_kind kind) {
+static void sort_links_by_age(rpg_world *world, rpg_entity *entity, rpg_list_kind kind) {
   rpg_sort_buffer links = rpg_borrow_sort_buffer(world);
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, kind), node)
     RPG_PUSH(world->zone, links, (rpg_sort_item){link, {link->effect->serial}});
@@ -283,10 +350,10 @@ void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
   for (uint32_t i = 0; i < change->renewals.count; i++)
     renew_numbers(world, change->renewals.items[i].item, change->renewals.items[i].keys[0]);
   for (uint32_t i = 0; i < entities->count; i++) {
-    put_in_order_of_age(world, entities->items[i].item, RPG_LIST_CONDITIONAL);
-    put_in_order_of_age(world, entities->items[i].item, RPG_LIST_AURAS);
+    sort_links_by_age(world, entities->items[i].item, RPG_LIST_CONDITIONAL);
+    sort_links_by_age(world, entities->items[i].item, RPG_LIST_AURAS);
     decide_who_acts(world, entities->items[i].item);
     catch_watchers_up(world, entities->items[i].item);
   }
-  rpg_reload_restore_auras(world, change);
+  restore_auras(world, change);
 }

@@ -21,23 +21,8 @@ static inline rpg_effect_type *rpg_successor_of(const rpg_effect_type *type) {
   return (rpg_effect_type *)type->definition.successor;
 }
 
-/* ---- staging.c ---- */
-
-/* The world's too, and those that were despawned but are still referred to; oldest first. */
-rpg_sort_buffer rpg_all_entities(rpg_world *world);
-/* Frees the reload, and rewinds the generator. */
-void rpg_reload_end(rpg_world *world);
-
-/* ---- order.c ---- */
-
-/* Lists the definitions that are in force and those in `also`, by position, and numbers them. */
-void rpg_definitions_put_in_order(rpg_world *world, const rpg_definition_array *also);
-/* Gives the staged definitions the positions that a fresh start would. */
-void rpg_reload_splice(rpg_world *world, const rpg_reload *reload);
-
-/* ---- validation.c ---- */
-
-/* Whether other definitions and the state of play can do with the staged definitions. */
+/* validation.c: whether other definitions and the state of play can do with the staged definitions.
+ */
 rpg_status rpg_reload_check(rpg_world *world, const rpg_reload *reload);
 
 /* ---- The parts of a commit. None runs a script: what scripts must hear of is left here. ---- */
@@ -69,11 +54,9 @@ typedef struct rpg_changeover {
   rpg_sort_buffer entities;  /* held throughout */
   rpg_sort_buffer runs;      /* to abort */
   rpg_sort_buffer withdrawn; /* effects to conclude */
-  rpg_sort_buffer
-      captures; /* buffs, each with the place of a value that it did not capture before */
-  rpg_sort_buffer renewals; /* effects, each with the set of its numbers to evaluate again */
-  rpg_sort_buffer rule_instance_entries; /* dismissed rule instances, each with the place of its
-                                            turn in the queue */
+  rpg_sort_buffer captures;  /* buffs, each with the index of a capture that is new */
+  rpg_sort_buffer renewals;  /* effects, each with the set of its numbers to evaluate again */
+  rpg_sort_buffer queued;    /* dismissed rule instances, each with its index in the queue */
   RPG_ARRAY(rpg_kept_run) kept_runs;
   RPG_ARRAY(rpg_lost_aura_target) aura_targets;
   RPG_ARRAY(rpg_stale_param) stale_params;
@@ -84,35 +67,18 @@ static inline bool rpg_rule_is_outdated(const rpg_rule *rule) {
   return rule->effect != NULL ? rule->effect->definition.outdated : rule->definition.outdated;
 }
 
-/* rules.c: the new rule that goes on with an outdated one's runs and turns on this subject; null if
- * there is none, or if the script cannot carry runs from the one to the other. */
-rpg_rule *rpg_rule_heir(rpg_world *world, const rpg_rule *rule, const rpg_entity *subject);
-/* The rule instance of a new ongoing rule, which is made if need be; null if the subject is to have
- * none. */
-rpg_rule_instance *rpg_reload_station(rpg_world *world, const rpg_trigger_context *trigger_context);
-/* Takes the outdated rules out of play; and after they are renumbered, follows suit. */
+/* rules.c, in this order. The first takes the outdated rules out of play, and the second follows
+ * the sorting of the definitions. */
 void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change);
 void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change);
-/* Once the new rules of effects and of the world are stationed. */
+/* Once the new rules of effects and of the world have their instances. */
 void rpg_reload_restore_true_rules(rpg_world *world, const rpg_changeover *change);
-
-/* runs.c, in this order. The first precedes the dismissal of the subject's rule instances, and the
- * second follows it. Only the last runs scripts. */
-void rpg_reload_note_runs(rpg_world *world, const rpg_entity *subject, rpg_changeover *change);
-void rpg_reload_withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeover *change);
 void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change);
+/* Runs scripts, unlike the others. */
 void rpg_reload_abort_runs(rpg_world *world, const rpg_changeover *change);
-
-/* auras.c: before any effect is unplugged; before one with an aura is; and once all are back. */
-void rpg_reload_note_stale_params(rpg_world *world, rpg_changeover *change);
-void rpg_reload_lift_aura_targets(rpg_world *world, rpg_effect *effect, rpg_changeover *change);
-void rpg_reload_restore_auras(rpg_world *world, const rpg_changeover *change);
 
 /* effects.c, in this order. */
 void rpg_reload_unplug_effects(rpg_world *world, rpg_changeover *change);
 void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change);
-
-/* values.c: writes the pinned definitions over the old, whose contents the staged ones get. */
-void rpg_reload_overwrite(rpg_world *world, const rpg_reload *reload, const rpg_changeover *change);
 
 #endif

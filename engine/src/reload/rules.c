@@ -1,8 +1,15 @@
-/* A reloaded module's new rules take over the old ones' entries, and remember where those were
+/* Rules and their runs through a reload.
+ * The module's new rules take over the old ones' queue entries, and remember where those were
  * true. The rules of other modules go on under new numbers. */
 #include "reload/reload.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
+#include "sim/rules/wait.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* ---- Matching old rules with new ---- */
 
 /* An effect's rules go by name, and by place where they have none or share one. */
 static rpg_rule *successor_of(const rpg_rule *rule) {
@@ -30,7 +37,9 @@ static bool keeps_subject(const rpg_rule *old, const rpg_rule *rule, const rpg_e
                           : rule->on != NULL || rpg_is_world(subject);
 }
 
-rpg_rule *rpg_rule_heir(rpg_world *world, const rpg_rule *rule, const rpg_entity *subject) {
+/* The new rule that takes over an outdated one's runs and queue entries on this subject; null if
+ * there is none, or if the script cannot carry runs from the one to the other. */
+static rpg_rule *rule_heir(rpg_world *world, const rpg_rule *rule, const rpg_entity *subject) {
   rpg_rule *heir = successor_of(rule);
   const bool fits = world->host->script.carry_run != NULL && heir != NULL && !rule->site.off &&
                     heir->on == rule->on && keeps_subject(rule, heir, subject) &&
@@ -39,12 +48,172 @@ rpg_rule *rpg_rule_heir(rpg_world *world, const rpg_rule *rule, const rpg_entity
   return fits ? heir : NULL;
 }
 
+/* The rule instance of a new ongoing rule, which is made if need be; null if the subject is to have
+ * none. */
+static rpg_rule_instance *ensure_instance(rpg_world *world,
+                                          const rpg_trigger_context *trigger_context) {
+  const rpg_effect *effect = trigger_context->effect;
+  if (effect != NULL)
+    return effect->object.live && effect->active ? rpg_rule_instance_for(trigger_context) : NULL;
+  if (rpg_rule_instance_for(trigger_context) == NULL)
+    rpg_rule_instance_if_selected(world, trigger_context->subject, trigger_context->rule);
+  return rpg_rule_instance_for(trigger_context);
+}
+
+/* ---- Waiting runs and held triggers ----
+ * Those of outdated rules leave their lines, and join the lines of the new rules if the script can
+ * carry runs; the rest end. Any rule's run may stand in the reloaded code, so the script is asked
+ * about each. One whose place is gone is left as a load would leave it, and starts again. */
+
+static void note_line(rpg_world *world, rpg_list line, rpg_changeover *change) {
+  RPG_EACH (rpg_run, run, line, in_subject) {
+    rpg_rule *rule = run->trigger_context.rule;
+    if (rpg_rule_is_outdated(rule) ? rule_heir(world, rule, run->trigger_context.subject) != NULL
+                                   : rpg_is_script_callback(world, rule->run)) {
+      RPG_PUSH(world->zone, change->kept_runs,
+               (rpg_kept_run){.run = run,
+                              .rule = rule,
+                              .state = run->state,
+                              .had_rule_instance =
+                                  run->rule_instance != NULL && run->rule_instance->object.live});
+    }
+  }
+}
+
+/* Precedes the dismissal of the subject's rule instances. */
+static void note_runs(rpg_world *world, const rpg_entity *subject, rpg_changeover *change) {
+  for (uint32_t i = 0; world->host->script.carry_run != NULL && i < subject->keyed_lists.capacity;
+       i++) {
+    const rpg_map_entry *entry = &subject->keyed_lists.entries[i];
+    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS)
+      note_line(world, entry->list, change);
+  }
+}
+
+/* Follows that dismissal. */
+static void withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeover *change) {
+  rpg_sort_buffer runs = {0};
+  rpg_runs_gather(world, subject, RPG_LIST_RUNS, &runs);
+  for (uint32_t i = 0; i < runs.count; i++) {
+    rpg_run *run = runs.items[i].item;
+    if (rpg_rule_is_outdated(run->trigger_context.rule)) {
+      rpg_keyed_list_leave(subject,
+                           rpg_runs_key(run->trigger_context.rule, run->trigger_context.effect),
+                           &run->in_subject);
+      run->enrolled = false;
+      RPG_PUSH(world->zone, change->runs, runs.items[i]);
+    }
+  }
+  RPG_ARRAY_FREE(world->zone, runs);
+}
+
+/* ---- Joining the new ones ---- */
+
+static bool has_acting_effect(const rpg_run *run) {
+  const rpg_effect *effect = run->trigger_context.effect;
+  return effect == NULL || (effect->object.live && effect->active);
+}
+
+static void hand_over(rpg_world *world, const rpg_kept_run *kept) {
+  rpg_run *run = kept->run;
+  const rpg_trigger_context *trigger_context = &run->trigger_context;
+  rpg_wait_change_rule(world, run, rule_heir(world, kept->rule, trigger_context->subject));
+  rpg_release(world, run->rule_instance);
+  run->rule_instance =
+      kept->had_rule_instance ? rpg_retain(ensure_instance(world, trigger_context)) : NULL;
+  rpg_keyed_list_join(world, trigger_context->subject,
+                      rpg_runs_key(trigger_context->rule, trigger_context->effect),
+                      &run->in_subject);
+  run->enrolled = true;
+}
+
+static void warn_of_lost_place(rpg_world *world, const rpg_rule *rule, const char *reason) {
+  char warning[RPG_MESSAGE_SIZE];
+  (void)snprintf(warning, sizeof warning,
+                 "%s cannot go on where it waited before the reload (%.*s), so %s",
+                 rule->site.label, (int)rpg_utf8_clip(reason, RPG_MESSAGE_SIZE / 2), reason,
+                 rule->on_load == RPG_ON_LOAD_DROP ? "its run is dropped" : "it starts again");
+  rpg_warn(world, warning);
+}
+
+/* Null if the run goes on; otherwise the reason why it cannot. */
+static const char *carry(rpg_world *world, rpg_run *run, bool has_new_rule) {
+  const rpg_script *script = &world->host->script;
+  if (has_new_rule && run->trigger_context.effect != NULL && run->wait == RPG_WAIT_UNTIL &&
+      rpg_wait_recompile(world, run) != RPG_OK)
+    return rpg_error_message(world);
+  return script->carry_run(script->context, run->trigger_context.rule->run,
+                           rpg_event_instance_show(world, run->trigger_context.instance),
+                           &run->state);
+}
+
+static void find_place(rpg_world *world, rpg_kept_run *kept) {
+  rpg_run *run = kept->run;
+  const rpg_rule *rule = run->trigger_context.rule;
+  const bool has_new_rule = rule != kept->rule;
+  const bool obeys_on_load = has_new_rule && rule->on_load != RPG_ON_LOAD_DEFAULT;
+  const char *reason = obeys_on_load ? NULL : carry(world, run, has_new_rule);
+  if (reason != NULL)
+    warn_of_lost_place(world, rule, reason);
+  kept->lost_place = obeys_on_load || reason != NULL;
+  if (kept->lost_place)
+    rpg_wait_lose_place(world, run);
+}
+
+static int compare_ages(const void *left, const void *right) {
+  const uint64_t a = ((const rpg_kept_run *)left)->run->serial;
+  const uint64_t b = ((const rpg_kept_run *)right)->run->serial;
+  return (a > b) - (a < b);
+}
+
+/* Runs were noted in the order of their lines, and so rejoin them in it. The script hears of them
+ * oldest wait first, which owes nothing to the order of a map. */
+void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change) {
+  rpg_kept_run *kept = change->kept_runs.items;
+  const uint32_t count = change->kept_runs.count;
+  for (uint32_t i = 0; i < count; i++)
+    if (rpg_rule_is_outdated(kept[i].rule) && has_acting_effect(kept[i].run))
+      hand_over(world, &kept[i]);
+  if (count > 1)
+    qsort(kept, count, sizeof *kept, compare_ages);
+  for (uint32_t i = 0; i < count; i++) {
+    const rpg_run *run = kept[i].run;
+    if (run->phase == RPG_RUN_WAITING && !run->lost_place && has_acting_effect(run))
+      find_place(world, &kept[i]);
+  }
+}
+
+/* ---- Telling the scripts ---- */
+
+/* The run itself stays, with what it owns, until it starts again. */
+static void abort_state(rpg_world *world, const rpg_kept_run *kept) {
+  const rpg_trigger_context *trigger_context = &kept->run->trigger_context;
+  rpg_frame frame = {.site = &kept->rule->site,
+                     .entity = trigger_context->subject,
+                     .effect = trigger_context->effect};
+  rpg_call call = {.kind = RPG_CALL_ABORT, .state = kept->state};
+  rpg_invoke_nested(world, &frame, kept->rule->run, &call);
+}
+
+void rpg_reload_abort_runs(rpg_world *world, const rpg_changeover *change) {
+  for (uint32_t i = 0; i < change->runs.count; i++) {
+    rpg_run *run = change->runs.items[i].item;
+    if (rpg_rule_is_outdated(run->trigger_context.rule))
+      rpg_run_abort(world, run);
+  }
+  for (uint32_t i = 0; i < change->kept_runs.count; i++)
+    if (change->kept_runs.items[i].lost_place)
+      abort_state(world, &change->kept_runs.items[i]);
+}
+
+/* ---- Queue entries and rule instances ---- */
+
 static void hand_on_rule_instance(rpg_world *world, rpg_rule_instance *rule_instance,
                                   uint32_t place, rpg_changeover *change) {
   if (!rule_instance->object.live || !rpg_rule_is_outdated(rule_instance->rule))
     return;
-  if (rpg_rule_heir(world, rule_instance->rule, rule_instance->subject) != NULL) {
-    RPG_PUSH(world->zone, change->rule_instance_entries, (rpg_sort_item){rule_instance, {place}});
+  if (rule_heir(world, rule_instance->rule, rule_instance->subject) != NULL) {
+    RPG_PUSH(world->zone, change->queued, (rpg_sort_item){rule_instance, {place}});
   } else {
     rule_instance->was_true =
         false; /* its entry ends with it, so the new rule must turn true for itself */
@@ -60,7 +229,7 @@ static bool hand_on_trigger(rpg_world *world, rpg_queue_entry *entry) {
   return rule != NULL && rule->on == old->on &&
          (entry->effect == NULL || entry->effect->object.live) &&
          (!rule->each.given || rpg_each_selects(rule->each, entry->subject) ||
-          rpg_rule_heir(world, old, entry->subject) != NULL);
+          rule_heir(world, old, entry->subject) != NULL);
 }
 
 static void hand_on_entries(rpg_world *world, rpg_changeover *change) {
@@ -89,7 +258,7 @@ static bool stays_true(rpg_world *world, const rpg_rule_instance *rule_instance,
   const bool is_busy = rpg_keyed_list_at(rule_instance->subject,
                                          rpg_runs_key(rule_instance->rule, rule_instance->effect))
                            .first != NULL;
-  if (rpg_rule_heir(world, rule_instance->rule, rule_instance->subject) != NULL)
+  if (rule_heir(world, rule_instance->rule, rule_instance->subject) != NULL)
     return is_busy || !rule->loop || rule_instance->rule->loop;
   return !rule->loop && (!is_busy || rule->on_load == RPG_ON_LOAD_DROP);
 }
@@ -108,12 +277,12 @@ void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change) {
   hand_on_entries(world, change);
   for (uint32_t i = 0; i < change->entities.count; i++) {
     rpg_entity *entity = change->entities.items[i].item;
-    rpg_reload_note_runs(world, entity, change);
+    note_runs(world, entity, change);
     RPG_EACH (rpg_rule_instance, rule_instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
               in_subject)
       if (rpg_rule_is_outdated(rule_instance->rule))
         dismiss_rule_instance(world, rule_instance, change);
-    rpg_reload_withdraw_runs(world, entity, change);
+    withdraw_runs(world, entity, change);
   }
   rpg_sort(world->zone, &change->runs);
 }
@@ -157,22 +326,12 @@ void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change) {
   listed->count = kept;
 }
 
-rpg_rule_instance *rpg_reload_station(rpg_world *world,
-                                      const rpg_trigger_context *trigger_context) {
-  const rpg_effect *effect = trigger_context->effect;
-  if (effect != NULL)
-    return effect->object.live && effect->active ? rpg_rule_instance_for(trigger_context) : NULL;
-  if (rpg_rule_instance_for(trigger_context) == NULL)
-    rpg_rule_instance_if_selected(world, trigger_context->subject, trigger_context->rule);
-  return rpg_rule_instance_for(trigger_context);
-}
-
 /* An entry whose rule instance has no successor keeps the dismissed one, and lapses. */
 static void restore_rule_instance_entry(rpg_world *world, rpg_rule_instance *old,
                                         rpg_queue_entry *entry) {
   const rpg_trigger_context trigger_context = {successor_of(old->rule), old->subject, old->effect,
                                                NULL};
-  rpg_rule_instance *rule_instance = rpg_reload_station(world, &trigger_context);
+  rpg_rule_instance *rule_instance = ensure_instance(world, &trigger_context);
   if (rule_instance != NULL) {
     rule_instance->was_true = old->was_true;
     entry->subject = rpg_retain(rule_instance);
@@ -182,12 +341,12 @@ static void restore_rule_instance_entry(rpg_world *world, rpg_rule_instance *old
 
 void rpg_reload_restore_true_rules(rpg_world *world, const rpg_changeover *change) {
   for (uint32_t i = 0; i < change->true_rules.count; i++) {
-    rpg_rule_instance *rule_instance = rpg_reload_station(world, &change->true_rules.items[i]);
+    rpg_rule_instance *rule_instance = ensure_instance(world, &change->true_rules.items[i]);
     if (rule_instance != NULL)
       rule_instance->was_true = true;
   }
-  for (uint32_t i = 0; i < change->rule_instance_entries.count; i++) {
-    const rpg_sort_item *noted = &change->rule_instance_entries.items[i];
+  for (uint32_t i = 0; i < change->queued.count; i++) {
+    const rpg_sort_item *noted = &change->queued.items[i];
     restore_rule_instance_entry(world, noted->item, &world->queue.entries.items[noted->keys[0]]);
   }
 }

@@ -204,6 +204,13 @@ rpg_number rpg_branch_value(rpg_branch branch, bool is_boolean) {
   return rpg_truth(is_kind(&branch, RPG_TREE_BOOLEAN) && branch.value.integer != 0);
 }
 
+rpg_number rpg_branch_tick_fraction(rpg_branch branch) {
+  const rpg_number fraction = rpg_branch_number(branch);
+  return rpg_branch_expect(&branch, fraction >= 0 && fraction < RPG_ONE, "it is no part of a tick")
+             ? fraction
+             : 0;
+}
+
 rpg_name rpg_branch_name(rpg_branch branch) {
   const char *text = rpg_branch_text(branch);
   rpg_name name = {0};

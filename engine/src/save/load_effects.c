@@ -1,9 +1,11 @@
 /* Loading gear, effects and loose modifiers. */
 #include "save/loading.h"
+#include "sim/abilities/cast.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/timing.h"
 #include "sim/effects/trait.h"
+#include "sim/events/event.h"
 #include "sim/items/gear.h"
 #include "sim/items/item.h"
 #include "sim/stats/loose.h"
@@ -378,4 +380,27 @@ void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved) {
   if (rpg_read_flag(saved, "untold") && effect != NULL && effect->object.live &&
       effect->type->own_hooks[effect->active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE] != NULL)
     effect->told_active = !effect->active;
+}
+
+/* ---- Casts ---- */
+
+void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved) {
+  const rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
+  const rpg_branch branch = rpg_branch_member(saved, "cast");
+  if (effect == NULL || effect->object.kind != RPG_OBJECT_EFFECT || !effect->object.live ||
+      effect->type->stage == NULL || branch.node == NULL ||
+      !rpg_branch_has_only(&branch, " target event x y z ends_early "))
+    return;
+  const rpg_aim aim = {rpg_read_object(&branch, "target", RPG_SAVED_ENTITIES),
+                       rpg_read_object(&branch, "event", RPG_SAVED_EVENTS),
+                       rpg_branch_has(&branch, "x"),
+                       {rpg_read_number(&branch, "x", 0), rpg_read_number(&branch, "y", 0),
+                        rpg_read_number(&branch, "z", 0)}};
+  const bool holder_fits = aim.holder == NULL || aim.holder->event.shape == RPG_EVENT_PLAIN;
+  if (rpg_branch_expect(&branch, holder_fits, "its event has the wrong shape")) {
+    rpg_cast *cast = rpg_extra(effect)->cast;
+    rpg_cast_take_aim(loading->world, cast, &aim);
+    if (rpg_branch_has(&branch, "ends_early"))
+      cast->ends_early = rpg_branch_tick_fraction(rpg_branch_member(&branch, "ends_early"));
+  }
 }

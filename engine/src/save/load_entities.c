@@ -1,16 +1,62 @@
-/* Loading entities, with their values; chases; displays. */
+/* Loading entities with their values and cooldowns, and chases, displays and watchers. */
 #include "core/clock.h"
 #include "core/each_index.h"
 #include "save/loading.h"
+#include "sim/abilities/cast.h"
 #include "sim/abilities/cooldown.h"
+#include "sim/abilities/lead.h"
+#include "sim/effects/trigger.h"
 #include "sim/entities/components.h"
 #include "sim/entities/lifecycle.h"
+#include "sim/events/event.h"
 #include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
+#include "sim/stats/watcher.h"
 
 #include <string.h>
+
+/* ---- Cooldowns ---- */
+
+static void load_leads(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
+  const rpg_branch leads = rpg_branch_member(saved, "cooldown_leads");
+  RPG_EACH_MEMBER (lead, &leads) {
+    const rpg_value *ready_in = rpg_load_definition_if_any(&lead, RPG_DEFINITION_VALUE, lead.key);
+    if (ready_in != NULL && ready_in->cooldown != NULL)
+      rpg_cell_open(world, entity, ready_in->key, 0)->ended =
+          RPG_INT(world->now) - rpg_branch_tick_fraction(lead);
+  }
+  if (rpg_branch_has(saved, "cast_lead"))
+    rpg_note_cast_end(world, entity,
+                      rpg_branch_tick_fraction(rpg_branch_member(saved, "cast_lead")));
+}
+
+static void load_trigger_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
+  const rpg_branch list = rpg_branch_member(saved, "trigger_cooldowns");
+  RPG_EACH_ITEM (cooldown, &list) {
+    (void)rpg_branch_has_only(&cooldown, " kind name number ticks_left ");
+    const int kind = rpg_branch_choice(rpg_branch_member(&cooldown, "kind"), rpg_effect_words);
+    const int64_t number =
+        rpg_branch_integer(rpg_branch_member(&cooldown, "number"), 1, RPG_MAX_LIST_LENGTH);
+    const int64_t left =
+        rpg_branch_integer(rpg_branch_member(&cooldown, "ticks_left"), 1, RPG_NEVER);
+    const rpg_effect_type *type =
+        rpg_load_definition_if_any(&cooldown, RPG_DEFINITION_BUFF + kind,
+                                   rpg_branch_text(rpg_branch_member(&cooldown, "name")));
+    if (type != NULL && rpg_branch_admit(&cooldown)) {
+      rpg_keyed_list_entry(world, entity, rpg_trigger_key(type, (uint32_t)number))->count =
+          (uint64_t)rpg_tick_after(world, left);
+    }
+  }
+}
+
+static void load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
+  load_leads(world, entity, saved);
+  load_trigger_cooldowns(world, entity, saved);
+}
+
+/* ---- Defaults ---- */
 
 /* More than any template can come to, and less than one step may allocate. */
 enum { MAX_SHOWN_LENGTH = RPG_MAX_TEMPLATE_LENGTH / sizeof "{name" * (RPG_MAX_NAME_LENGTH + 1) };
@@ -148,7 +194,7 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
   load_bases(world, entity, &bases);
   load_values(loading, entity, &values);
   load_overfull(world, entity, &maxima);
-  rpg_load_entity_cooldowns(world, entity, saved);
+  load_entity_cooldowns(world, entity, saved);
   if (rpg_read_flag(saved, "despawned")) {
     rpg_entity_leave(world, entity);
     entity->user_id = user_id;
@@ -262,4 +308,52 @@ void *rpg_load_display(rpg_loading *loading, const rpg_branch *saved) {
     return NULL;
   restore_shown(loading->world, display, saved, &values);
   return display;
+}
+
+/* ---- The scripts' watchers. Each is made without a callback, which the script then gives. ---- */
+
+/* The serial of the newest of the first `count` effects that were not left out; or 0. */
+static uint64_t newest_serial(const rpg_loading *loading, int64_t count) {
+  void *const *effects = loading->lists[RPG_SAVED_EFFECTS].items;
+  while (count > 0 && effects[count - 1] == NULL)
+    count--;
+  return count == 0 ? 0 : rpg_saved_effect_serial(effects[count - 1]);
+}
+
+void *rpg_load_watcher(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  (void)rpg_branch_has_only(saved, " entity value older_effects off ");
+  const int64_t older_effects = rpg_branch_integer(rpg_branch_member(saved, "older_effects"), 0,
+                                                   loading->lists[RPG_SAVED_EFFECTS].count);
+  rpg_entity *entity = rpg_branch_object(rpg_branch_member(saved, "entity"), RPG_SAVED_ENTITIES);
+  rpg_value *value = rpg_load_definition(saved, RPG_DEFINITION_VALUE,
+                                         rpg_branch_text(rpg_branch_member(saved, "value")));
+  if (!rpg_branch_expect(saved, rpg_is_valid(entity), "its entity was despawned") || value == NULL)
+    return NULL;
+  rpg_watcher *watcher = rpg_watcher_add(world, entity, value, (rpg_callback){0}, NULL, NULL);
+  rpg_watcher_backdate(world, watcher, newest_serial(loading, older_effects));
+  rpg_object_publish(world, &watcher->object);
+  watcher->own_site.off = rpg_read_flag(saved, "off");
+  return watcher;
+}
+
+bool rpg_loading_attach_watcher(rpg_branch position, rpg_callback callback, uint32_t attachment) {
+  rpg_world *world = position.loading->world;
+  rpg_watcher *watcher = rpg_branch_object(position, RPG_SAVED_WATCHERS);
+  if (watcher == NULL ||
+      !rpg_branch_expect(&position, watcher->callback.handler == 0,
+                         "its watcher has a callback already") ||
+      !rpg_branch_try(&position, rpg_need_callback(world, callback, "a watcher's callback")))
+    return false;
+  watcher->callback = callback;
+  rpg_slot_at(&world->objects, watcher->object.slot)->attachment = attachment;
+  return true;
+}
+
+void rpg_remove_unattached_watchers(rpg_loading *loading) {
+  for (uint32_t i = 0; i < loading->lists[RPG_SAVED_WATCHERS].count; i++) {
+    rpg_watcher *watcher = loading->lists[RPG_SAVED_WATCHERS].items[i];
+    if (watcher != NULL && watcher->object.live && watcher->callback.handler == 0)
+      rpg_watcher_remove(loading->world, &watcher->object);
+  }
 }

@@ -6,7 +6,7 @@
 #ifndef RPG_LOADING_H
 #define RPG_LOADING_H
 
-#include "base/outside.h"
+#include "base/host_memory.h"
 #include "save/format.h"
 #include "sim/rules/run.h"
 
@@ -54,6 +54,8 @@ const rpg_tags *rpg_read_tags(const rpg_branch *object, const char *key);
 
 /* A number or a boolean, as `is_boolean` asks. */
 rpg_number rpg_branch_value(rpg_branch branch, bool is_boolean);
+/* From 0 to below 1. */
+rpg_number rpg_branch_tick_fraction(rpg_branch branch);
 /* RPG_REASON_NONE if it is missing. */
 rpg_reason rpg_branch_reason(rpg_branch branch);
 /* Null if it is left out. */
@@ -62,12 +64,6 @@ void *rpg_branch_object(rpg_branch branch, int list);
 bool rpg_branch_expect(const rpg_branch *branch, bool holds, const char *flaw);
 bool rpg_branch_try(const rpg_branch *branch, rpg_status status);
 bool rpg_branch_admit(const rpg_branch *branch);
-
-/* ---- load_derived.c: values and effects that are named after an ability, cooldown or proc ---- */
-
-/* Null unless `rename` leads to a definition. */
-const char *rpg_rename_derived(const rpg_loading *loading, const char *name);
-bool rpg_is_derived_from_dropped(const rpg_loading *loading, const char *name);
 
 /* ---- load_names.c ---- */
 
@@ -96,20 +92,22 @@ bool rpg_load_compiled(const rpg_branch *at, rpg_status status);
 typedef void *rpg_load_fn(rpg_loading *loading, const rpg_branch *saved);
 
 /* load_entities.c */
-rpg_load_fn rpg_load_entity, rpg_load_chase, rpg_load_display;
+rpg_load_fn rpg_load_entity, rpg_load_chase, rpg_load_display, rpg_load_watcher;
+/* Follows the script's part of the load. */
+void rpg_remove_unattached_watchers(rpg_loading *loading);
 void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults);
 /* load_effects.c */
 rpg_load_fn rpg_load_gear, rpg_load_effect;
 /* These follow once every effect is there; the second, once it is known which of them act. */
 void rpg_load_check_gear(rpg_loading *loading, const rpg_branch *saved);
 void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved);
-/* Follows rpg_catch_up_work(), which takes every effect to have heard whether it acts. */
+/* Follows catch_up_work(), which marks every effect as told whether it is active. */
 void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved);
-/* load_abilities.c: the first is part of an entity; the second follows the events. */
-void rpg_load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved);
+/* Follows the events. */
 void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved);
-/* load_rules.c */
-rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_queue_entry;
+/* load_rules.c. The backlog follows all that it can refer to. */
+rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_queue_entry,
+    rpg_load_put_off;
 #define RPG_TRIGGER_CONTEXT_KEYS " rule effect number subject event "
 /* False if it is left out, as it also is when the rule has since come to take another kind of
  * event. */
@@ -119,30 +117,12 @@ int64_t rpg_read_due(const rpg_branch *saved);
 /* load_runs.c: the second follows the queue. */
 rpg_load_fn rpg_load_run;
 void rpg_load_lines(rpg_loading *loading);
-/* load_backlog.c: it follows all that it can refer to. */
-rpg_load_fn rpg_load_put_off;
-/* load_watchers.c: the second follows the script's part. */
-rpg_load_fn rpg_load_watcher;
-void rpg_remove_unattached_watchers(rpg_loading *loading);
-
-/* ---- load_places.c: which runs resume, by the load's options and the script's answers ---- */
-
-/* That `restart_runs` and `drop_runs` name only rules and effects. */
+/* Checks that `restart_runs` and `drop_runs` name only rules and effects. */
 rpg_status rpg_check_run_options(rpg_world *world, const rpg_load_def *def);
-bool rpg_rule_is_listed(const rpg_rule *rule, rpg_text_list names);
-void rpg_note_refused_rule(rpg_loading *loading, const rpg_rule *rule, const char *reason);
 /* Fails the load if a run was refused, or still awaits its place. */
 void rpg_check_places(rpg_loading *loading, const rpg_branch *runs);
 
-/* ---- catch_up.c: the scripts may have been patched since the save ---- */
-
-/* Gives the entity the traits that its tags now call for, and settles it without a script. */
-void rpg_catch_up_values(rpg_loading *loading, rpg_entity *entity, const rpg_branch *at);
-/* Makes sure that whatever may now have work is looked at in the next tick. */
-void rpg_catch_up_work(rpg_world *world, rpg_entity *entity);
-/* Definitions outlive a load, but a blown budget belongs to the play that the load has replaced. */
-void rpg_switch_on_callbacks(const rpg_world *world);
-/* What has lost the run or aura that would have ended it goes in the next tick. */
+/* load.c: has the next tick remove an object that has lost the run or aura that would end it. */
 void rpg_orphan(rpg_world *world, const rpg_object *object);
 
 #endif

@@ -1,8 +1,22 @@
-/* The walk's status and working memory. */
+/* The save walk's working memory, its catalogue of what to write, and the forms of its values. */
 #include "save/saving.h"
 
+#include "sim/abilities/cast.h"
+#include "sim/effects/trait.h"
+#include "sim/events/delay.h"
+#include "sim/events/event.h"
+#include "sim/rules/display.h"
+#include "sim/rules/rule_instance.h"
+#include "sim/stats/loose.h"
+#include "sim/stats/motion.h"
+#include "sim/stats/watcher.h"
+
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+/* ---- Status and working memory ---- */
 
 /* A small table grows fourfold, to save time; a large one twofold, to save memory. */
 enum { FIRST_NOTE_CAPACITY = 64, LARGE_NOTE_CAPACITY = 65536 };
@@ -111,4 +125,361 @@ bool rpg_saving_defines(const rpg_saving *saving, rpg_definition_kind kind, cons
 bool rpg_saving_defines_param(const rpg_saving *saving, const char *affix, const char *name) {
   const rpg_effect_type *type = rpg_definition_called(saving->world, RPG_DEFINITION_AFFIX, affix);
   return type != NULL && rpg_param_called(saving->world, type, name) < type->param_count;
+}
+
+/* ---- The catalogue: what a save holds, and in which order ---- */
+
+/* Once the runs are numbered, their first key alone orders them, and the others hold these. */
+enum { RUN_IS_RESUMABLE = 1, RUNS_AHEAD = 2 };
+
+/* A member's note is first the walk itself, as a mark; once its list is in order, its place. */
+static bool add(rpg_saving *saving, int list, const void *member, uint64_t age) {
+  void **note = member == NULL ? NULL : rpg_saving_note(saving, member);
+  if (note == NULL || *note != NULL)
+    return false;
+  *note = saving;
+  rpg_saving_push(saving, list, (rpg_sort_item){(void *)member, {age}});
+  return true;
+}
+
+/* For a list whose order is that of first mention. */
+static bool append(rpg_saving *saving, int list, const void *member) {
+  return add(saving, list, member, saving->lists[list].count);
+}
+
+static void add_entity(rpg_saving *saving, const rpg_entity *entity) {
+  if (entity != NULL)
+    (void)add(saving, RPG_SAVED_ENTITIES, entity, entity->number);
+}
+
+static void add_effect(rpg_saving *saving, const rpg_effect *effect) {
+  if (!add(saving, RPG_SAVED_EFFECTS, effect, effect->serial))
+    return;
+  add_entity(saving, effect->owner);
+  add_entity(saving, effect->source);
+  if (effect->object.live && effect->type->aura.buff != NULL)
+    RPG_EACH (rpg_aura_target, aura_target, rpg_extra(effect)->aura.aura_targets, in_aura)
+      add_entity(saving, aura_target->entity);
+}
+
+static void add_event(rpg_saving *saving, const rpg_event_instance *instance) {
+  if (!append(saving, RPG_SAVED_EVENTS, instance))
+    return;
+  add_entity(saving, instance->source);
+  add_entity(saving, instance->target);
+  add_entity(saving, instance->dispeller);
+  for (size_t i = 0; i < instance->event.fields.count; i++) {
+    add_entity(saving, RPG_LOOK_UP(saving->world, instance->event.fields.items[i].entity,
+                                   RPG_OBJECT_ENTITY));
+  }
+  if (instance->event.shape == RPG_EVENT_BUFF)
+    add_effect(saving, (const rpg_effect *)instance->thing);
+  else if (instance->event.shape == RPG_EVENT_GEAR)
+    (void)append(saving, RPG_SAVED_GEAR, instance->thing);
+}
+
+/* Those that wait go by the age of their wait. Those that are held follow, each line in its own
+ * order. */
+static void add_runs(rpg_saving *saving, const rpg_entity *subject, rpg_list line) {
+  const uint64_t line_age = RPG_CONTAINER(rpg_run, in_subject, rpg_list_last(line))->serial;
+  uint64_t place = 0;
+  RPG_EACH (rpg_run, run, line, in_subject) {
+    if (run->phase != RPG_RUN_RUNNING) {
+      const bool held = run->phase == RPG_RUN_HELD;
+      add_entity(saving, subject);
+      rpg_saving_push(saving, RPG_SAVED_RUNS,
+                      (rpg_sort_item){run, {held, held ? line_age : run->serial, place++}});
+    }
+  }
+}
+
+static void add_keyed_lists(rpg_saving *saving, const rpg_entity *entity) {
+  rpg_motions_catch_up(saving->world, entity);
+  for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
+    RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, kind), in_entity)
+      if (motion->kind != RPG_MOTION_REGENERATION)
+        rpg_saving_push(saving, RPG_SAVED_CHASES, (rpg_sort_item){motion, {motion->serial}});
+  }
+  RPG_EACH (rpg_rule_instance, rule_instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
+            in_subject) {
+    if (rule_instance->was_true) {
+      const uint64_t effect_age = rule_instance->effect == NULL ? 0 : rule_instance->effect->serial;
+      rpg_saving_push(
+          saving, RPG_SAVED_TRUE_RULES,
+          (rpg_sort_item){rule_instance, {entity->number, rule_instance->rule->order, effect_age}});
+    }
+  }
+  for (uint32_t i = 0; i < entity->keyed_lists.capacity; i++) {
+    const rpg_map_entry *entry = &entity->keyed_lists.entries[i];
+    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS && entry->list.first != NULL)
+      add_runs(saving, entity, entry->list);
+  }
+}
+
+/* A watcher's callback can come back only through a script that saves its own state. */
+static void add_watcher(rpg_saving *saving, const rpg_watcher *watcher) {
+  const rpg_world *world = saving->world;
+  if (world->host->script.can_resume != NULL &&
+      rpg_slot_at(&world->objects, watcher->object.slot)->attachment != 0)
+    (void)add(saving, RPG_SAVED_WATCHERS, watcher, watcher->serial);
+}
+
+static void add_object(rpg_saving *saving, const rpg_object *object) {
+  if (object->kind == RPG_OBJECT_ENTITY) {
+    const rpg_entity *entity = (const rpg_entity *)object;
+    add_entity(saving, entity->readable ? entity : NULL);
+    add_keyed_lists(saving, entity);
+  } else if (!object->live) {
+    return;
+  } else if (object->kind == RPG_OBJECT_EFFECT) {
+    add_effect(saving, (const rpg_effect *)object);
+  } else if (object->kind == RPG_OBJECT_MODIFIERS) {
+    (void)add(saving, RPG_SAVED_EFFECTS, object, ((const rpg_loose_modifiers *)object)->serial);
+  } else if (object->kind == RPG_OBJECT_DELAY) {
+    (void)add(saving, RPG_SAVED_TIMERS, object, ((const rpg_delay *)object)->serial);
+  } else if (object->kind == RPG_OBJECT_DISPLAY) {
+    (void)add(saving, RPG_SAVED_DISPLAYS, object, ((const rpg_display *)object)->serial);
+  } else if (object->kind == RPG_OBJECT_WATCHER) {
+    add_watcher(saving, (const rpg_watcher *)object);
+  }
+}
+
+static void add_gear_and_grants(rpg_saving *saving, const rpg_object *holder) {
+  if (holder->kind != RPG_OBJECT_EFFECT)
+    return;
+  const rpg_effect *effect = (const rpg_effect *)holder;
+  (void)append(saving, RPG_SAVED_GEAR, rpg_effect_gear(effect));
+  if (effect->type->kind == RPG_EFFECT_TRAIT)
+    RPG_EACH (rpg_trait_grant, grant, rpg_extra(effect)->grants, in_trait)
+      (void)append(saving, RPG_SAVED_GRANTS, grant);
+}
+
+/* While the queue is being worked, its front is spent; only a checksum can look then. */
+uint32_t rpg_catalogue_queue_length(const rpg_world *world) {
+  return world->queue.generation == 0 ? world->queue.entries.count : 0;
+}
+
+static void add_events(rpg_saving *saving) {
+  const rpg_catalogue_list *lists = saving->lists;
+  for (size_t i = 0; i < lists[RPG_SAVED_EFFECTS].count; i++) {
+    const rpg_effect *effect = lists[RPG_SAVED_EFFECTS].items[i].item;
+    if (effect->object.kind == RPG_OBJECT_EFFECT && effect->object.live && effect->type->stage) {
+      add_entity(saving, rpg_extra(effect)->cast->aim.entity);
+      add_event(saving, rpg_extra(effect)->cast->aim.holder);
+    }
+  }
+  for (size_t i = 0; i < lists[RPG_SAVED_TIMERS].count; i++)
+    add_event(saving, ((const rpg_delay *)lists[RPG_SAVED_TIMERS].items[i].item)->instance);
+  for (size_t i = 0; i < lists[RPG_SAVED_RUNS].count; i++) {
+    add_event(saving,
+              ((const rpg_run *)lists[RPG_SAVED_RUNS].items[i].item)->trigger_context.instance);
+  }
+  for (uint32_t i = 0; i < rpg_catalogue_queue_length(saving->world); i++) {
+    const rpg_queue_entry *entry = &saving->world->queue.entries.items[i];
+    if ((entry->kind == RPG_ENTRY_TRIGGER || entry->kind == RPG_ENTRY_AWAITED) &&
+        rpg_queue_entry_is_pending(entry)) {
+      add_entity(saving, entry->subject);
+      add_event(saving, entry->instance);
+    } else if (entry->kind == RPG_ENTRY_RESUME && rpg_queue_entry_is_pending(entry) &&
+               rpg_catalogue_is_resumable(saving, entry->subject)) {
+      add_event(saving, entry->instance);
+    }
+  }
+}
+
+static void number_members(rpg_saving *saving, int list) {
+  rpg_saving_sort(saving, list);
+  for (size_t i = 0; i < saving->lists[list].count && saving->status == RPG_OK; i++) {
+    rpg_sort_item *member = &saving->lists[list].items[i];
+    void **note = rpg_saving_note(saving, member->item);
+    member->keys[0] = list == RPG_SAVED_ENTITIES ? member->keys[0] : i;
+    RPG_OUT(note, member);
+  }
+}
+
+static bool can_resume(rpg_world *world, const rpg_run *run) {
+  const rpg_script *script = &world->host->script;
+  const rpg_rule *rule = run->trigger_context.rule;
+  if (script->can_resume == NULL || run->phase != RPG_RUN_WAITING || run->lost_place ||
+      rule->on_load != RPG_ON_LOAD_DEFAULT)
+    return false;
+  world->calls.frozen++;
+  rpg_heap_raise_limit(world->heap); /* the binding's stack grows, in a full world too */
+  const bool answer = script->can_resume(script->context, rule->run, run->state);
+  rpg_heap_restore_limit(world->heap);
+  world->calls.frozen--;
+  return answer;
+}
+
+static void note_resumable_runs(rpg_saving *saving) {
+  for (size_t i = 0; i < saving->lists[RPG_SAVED_RUNS].count; i++) {
+    rpg_sort_item *member = &saving->lists[RPG_SAVED_RUNS].items[i];
+    const rpg_run *run = member->item;
+    member->keys[RUN_IS_RESUMABLE] = can_resume(saving->world, run);
+    if (member->keys[RUN_IS_RESUMABLE] && run->wait == RPG_WAIT_EVENT)
+      add_entity(saving, run->extra->awaited_entity);
+  }
+}
+
+void rpg_catalogue_build(rpg_saving *saving) {
+  const rpg_objects *objects = &saving->world->objects;
+  for (uint32_t slot = 1; slot < rpg_slots_end(objects); slot++)
+    if (rpg_object_in_slot(objects, slot) != NULL)
+      add_object(saving, rpg_object_in_slot(objects, slot));
+  rpg_saving_sort(saving, RPG_SAVED_EFFECTS);
+  for (size_t i = 0; i < saving->lists[RPG_SAVED_EFFECTS].count; i++)
+    add_gear_and_grants(saving, saving->lists[RPG_SAVED_EFFECTS].items[i].item);
+  rpg_saving_sort(saving, RPG_SAVED_TIMERS);
+  number_members(saving, RPG_SAVED_RUNS);
+  note_resumable_runs(saving);
+  add_events(saving);
+  for (int list = 0; list < RPG_CATALOGUE_LISTS; list++)
+    if (list != RPG_SAVED_RUNS)
+      number_members(saving, list);
+}
+
+int64_t rpg_catalogue_position(rpg_saving *saving, const void *member) {
+  const rpg_sort_item *listed = saving->status != RPG_OK ? NULL : rpg_saving_recall(saving, member);
+  return listed == NULL ? -1 : (int64_t)listed->keys[0];
+}
+
+static uint64_t key_of_run(rpg_saving *saving, const rpg_run *run, int key) {
+  const int64_t position = rpg_catalogue_position(saving, run);
+  return position < 0 ? 0 : saving->lists[RPG_SAVED_RUNS].items[position].keys[key];
+}
+
+bool rpg_catalogue_is_resumable(rpg_saving *saving, const rpg_run *run) {
+  return key_of_run(saving, run, RUN_IS_RESUMABLE) != 0;
+}
+
+uint64_t rpg_catalogue_runs_ahead(rpg_saving *saving, const rpg_run *run) {
+  return key_of_run(saving, run, RUNS_AHEAD);
+}
+
+int64_t rpg_saving_position(rpg_saving *saving, rpg_handle handle) {
+  return rpg_catalogue_position(saving, rpg_objects_find(&saving->world->objects, handle));
+}
+
+bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t index,
+                       rpg_saved_member *member) {
+  if (index >= saving->lists[list].count || saving->status != RPG_OK)
+    return false;
+  const rpg_sort_item *listed = &saving->lists[list].items[index];
+  *member = rpg_saved_member_of(saving->world, list, index, listed->item);
+  if (list == RPG_SAVED_RUNS && listed->keys[RUN_IS_RESUMABLE])
+    member->state = ((const rpg_run *)listed->item)->state;
+  return true;
+}
+
+/* ---- Values, in the forms that docs/saves.md gives them ---- */
+
+/* A number of fewer steps has at most 15 digits. */
+#define REAL_LIMIT INT64_C(1000000000000000)
+
+static void put(rpg_saving *saving, const char *key, rpg_tree_value value) {
+  if (saving->status == RPG_OK)
+    saving->writer.put(saving->writer.context, key, &value);
+}
+
+void rpg_put_object(rpg_saving *saving, const char *key) {
+  put(saving, key, (rpg_tree_value){.kind = RPG_TREE_OBJECT});
+}
+
+void rpg_put_array(rpg_saving *saving, const char *key) {
+  put(saving, key, (rpg_tree_value){.kind = RPG_TREE_ARRAY});
+}
+
+void rpg_put_end(rpg_saving *saving) {
+  put(saving, NULL, (rpg_tree_value){.kind = RPG_TREE_NOTHING});
+}
+
+void rpg_put_boolean(rpg_saving *saving, const char *key, bool value) {
+  put(saving, key, (rpg_tree_value){.kind = RPG_TREE_BOOLEAN, .integer = value});
+}
+
+void rpg_put_flag(rpg_saving *saving, const char *key, bool value) {
+  if (value)
+    rpg_put_boolean(saving, key, true);
+}
+
+void rpg_put_integer(rpg_saving *saving, const char *key, int64_t value) {
+  put(saving, key, (rpg_tree_value){.kind = RPG_TREE_INTEGER, .integer = value});
+}
+
+void rpg_put_text(rpg_saving *saving, const char *key, const char *text) {
+  if (text != NULL)
+    put(saving, key, (rpg_tree_value){.kind = RPG_TREE_TEXT, .text = text, .size = strlen(text)});
+}
+
+void rpg_put_bits(rpg_saving *saving, const char *key, uint64_t bits) {
+  char digits[2 * sizeof bits + 1];
+  (void)snprintf(digits, sizeof digits, "%016" PRIx64, bits);
+  rpg_put_text(saving, key, digits);
+}
+
+void rpg_put_number(rpg_saving *saving, const char *key, rpg_number number) {
+  if (number == RPG_NONE)
+    return;
+  if (number % RPG_ONE == 0)
+    rpg_put_integer(saving, key, number / RPG_ONE);
+  else if (rpg_magnitude(number) < REAL_LIMIT)
+    put(saving, key, (rpg_tree_value){.kind = RPG_TREE_REAL, .real = rpg_number_to_double(number)});
+  else
+    rpg_put_text(saving, key, rpg_digits_of(number).text);
+}
+
+void rpg_put_value(rpg_saving *saving, const char *key, rpg_number number, bool is_boolean) {
+  if (is_boolean)
+    rpg_put_boolean(saving, key, number != 0);
+  else
+    rpg_put_number(saving, key, number);
+}
+
+void rpg_put_name(rpg_saving *saving, const char *key, rpg_name name) {
+  rpg_put_text(saving, key, rpg_borrow_text(saving->world, name));
+}
+
+void rpg_put_names(rpg_saving *saving, const char *key, rpg_name_list names) {
+  if (names.count == 0)
+    return;
+  rpg_put_array(saving, key);
+  for (size_t i = 0; i < names.count; i++)
+    rpg_put_name(saving, NULL, names.items[i]);
+  rpg_put_end(saving);
+}
+
+void rpg_put_numbers(rpg_saving *saving, const char *key, rpg_number_list numbers) {
+  if (numbers.count == 0)
+    return;
+  rpg_put_object(saving, key);
+  for (size_t i = 0; i < numbers.count; i++) {
+    /* A host may name an aura's param twice in a row, but a key stands once. The last counts. */
+    if (!saving->is_checksum && i + 1 < numbers.count &&
+        numbers.items[i].name.index == numbers.items[i + 1].name.index)
+      continue;
+    rpg_put_number(saving, rpg_borrow_text(saving->world, numbers.items[i].name),
+                   numbers.items[i].value);
+  }
+  rpg_put_end(saving);
+}
+
+void rpg_put_formula(rpg_saving *saving, const char *key, const rpg_formula *formula) {
+  rpg_put_text(saving, key, formula == NULL ? NULL : formula->text);
+}
+
+void rpg_put_entity(rpg_saving *saving, const char *key, const rpg_entity *entity) {
+  if (entity != NULL)
+    rpg_put_integer(saving, key, (int64_t)entity->number);
+}
+
+void rpg_put_position(rpg_saving *saving, const char *key, const void *member) {
+  if (member != NULL)
+    rpg_put_integer(saving, key, rpg_catalogue_position(saving, member));
+}
+
+bool rpg_tree_takes_text(const char *bytes, size_t size) { return rpg_is_utf8(bytes, size); }
+
+bool rpg_tree_takes_real(double real, rpg_number *number) {
+  return rpg_number_from_double(real, number) && rpg_magnitude(*number) < REAL_LIMIT &&
+         rpg_number_to_double(*number) == real;
 }

@@ -6,7 +6,7 @@
 #ifndef RPG_SAVING_H
 #define RPG_SAVING_H
 
-#include "base/outside.h"
+#include "base/host_memory.h"
 #include "save/format.h"
 #include "sim/rules/run.h"
 
@@ -38,27 +38,27 @@ struct rpg_saving {
   rpg_arena arena;
 };
 
-/* ---- Working memory (saving.c) ---- */
+/* ---- Working memory ---- */
 
 /* Frees it, and gives the status of the walk. */
 rpg_status rpg_saving_end(rpg_saving *saving);
 void rpg_saving_push(rpg_saving *saving, int list, rpg_sort_item member);
 void rpg_saving_sort(rpg_saving *saving, int list);
 
-/* ---- The catalogue (catalogue.c) ---- */
+/* ---- The catalogue ---- */
 
 /* Fills and orders the lists. What has ended is in them only if something saved refers to it. */
 void rpg_catalogue_build(rpg_saving *saving);
 /* Of an object or event instance in its list; below 0 if it is in none. */
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
-/* Of a run in the catalogue: whether the save holds its place; how many stand before it in the line
- * of its rule and subject. */
+/* Of a run in the catalogue: whether the save holds its place; how many stand before it in the run
+ * list of its rule and subject. */
 bool rpg_catalogue_is_resumable(rpg_saving *saving, const rpg_run *run);
 uint64_t rpg_catalogue_runs_ahead(rpg_saving *saving, const rpg_run *run);
-/* The turns to look at. */
+/* How many queue entries the walk visits. */
 uint32_t rpg_catalogue_queue_length(const rpg_world *world);
 
-/* ---- Writing (put.c). Each of the first two leaves out null. ---- */
+/* ---- Writing. Each of the first two leaves out null. ---- */
 
 void rpg_put_entity(rpg_saving *saving, const char *key, const rpg_entity *entity);
 void rpg_put_position(rpg_saving *saving, const char *key, const void *member);
@@ -70,16 +70,6 @@ typedef void rpg_write_fn(rpg_saving *saving, const void *member);
 
 /* write_entities.c */
 rpg_write_fn rpg_write_entity, rpg_write_chase, rpg_write_display, rpg_write_watcher;
-/* write_effects.c */
 rpg_write_fn rpg_write_gear, rpg_write_effect;
-/* write_rules.c */
-rpg_write_fn rpg_write_event, rpg_write_timer, rpg_write_true_rule, rpg_write_queue_entry;
-void rpg_write_trigger_context(rpg_saving *saving, rpg_trigger_context trigger_context);
-/* Leaves out RPG_NEVER. */
-void rpg_write_ticks_left(rpg_saving *saving, int64_t due);
-/* write_runs.c */
-rpg_write_fn rpg_write_run;
-/* write_backlog.c: nothing, unless an overload has put work off. */
-void rpg_write_backlog(rpg_saving *saving);
 
 #endif

@@ -1,11 +1,315 @@
-/* The walk from its top, and its two uses. */
+/* Writing a save or a checksum: events, rules, runs, the backlog, and the world as a whole. */
+#include "core/backlog.h"
+#include "core/clock.h"
 #include "save/saving.h"
+#include "sim/effects/effect.h"
+#include "sim/events/delay.h"
+#include "sim/events/event.h"
+#include "sim/rules/rule_instance.h"
+#include "sim/stats/motion.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+/* ---- Events, timers, rule instances and the queue ---- */
+
+static void write_fields(rpg_saving *saving, rpg_field_list fields) {
+  rpg_put_array(saving, "fields");
+  for (const rpg_field *field = fields.items; field < fields.items + fields.count; field++) {
+    rpg_put_object(saving, NULL);
+    rpg_put_name(saving, "name", field->name);
+    if (field->type == RPG_FIELD_TEXT) {
+      rpg_put_text(saving, "text", field->text);
+    } else if (field->type == RPG_FIELD_ENTITY) {
+      rpg_put_entity(saving, "entity",
+                     RPG_LOOK_UP(saving->world, field->entity, RPG_OBJECT_ENTITY));
+    } else {
+      rpg_put_value(saving, "value", field->number, field->type == RPG_FIELD_BOOLEAN);
+    }
+    rpg_put_end(saving);
+  }
+  rpg_put_end(saving);
+}
+
+static void write_parts(rpg_saving *saving, const rpg_event *hit) {
+  rpg_put_name(saving, "type", hit->type);
+  rpg_put_number(saving, "absorbed", hit->absorbed);
+  rpg_put_object(saving, "parts");
+  for (uint32_t i = 0; i < hit->part_count; i++) {
+    const rpg_definition *type = rpg_definition_at(saving->world, RPG_DEFINITION_DAMAGE_TYPE, i);
+    rpg_put_number(saving, type->symbol->text, hit->parts[i] == 0 ? RPG_NONE : hit->parts[i]);
+  }
+  rpg_put_end(saving);
+}
+
+static void write_event(rpg_saving *saving, const void *member) {
+  const rpg_event_instance *instance = member;
+  const rpg_event *event = &instance->event;
+  rpg_put_text(saving, "shape", rpg_shape_words[event->shape]);
+  rpg_put_entity(saving, "source", instance->source);
+  rpg_put_entity(saving, "target", instance->target);
+  rpg_put_entity(saving, "dispeller", instance->dispeller);
+  rpg_put_position(saving, event->shape == RPG_EVENT_GEAR ? "gear" : "buff", instance->thing);
+  rpg_put_text(saving, "reason", rpg_reason_name(event->reason));
+  rpg_put_flag(saving, "cancelled", event->cancel);
+  rpg_put_flag(saving, "revised", instance->revised && event->attachment != 0);
+  if (event->shape != RPG_EVENT_BUFF) /* which has its buff's */
+    rpg_put_names(saving, "tags", rpg_tags_list(instance->tags));
+  rpg_put_flag(saving, "of_ability", event->shape == RPG_EVENT_PLAIN && event->tags.items != NULL);
+  if (event->shape == RPG_EVENT_HIT || event->shape == RPG_EVENT_HEAL) {
+    rpg_put_number(saving, "amount", event->amount);
+    rpg_put_number(saving, "excess", event->excess);
+  }
+  if (event->shape == RPG_EVENT_HIT)
+    write_parts(saving, event);
+  if (event->fields.count > 0)
+    write_fields(saving, event->fields);
+}
+
+/* Leaves out RPG_NEVER. */
+static void write_ticks_left(rpg_saving *saving, int64_t due) {
+  if (due != RPG_NEVER)
+    rpg_put_integer(saving, "ticks_left", rpg_max(1, due - saving->world->now));
+}
+
+static void write_timer(rpg_saving *saving, const void *member) {
+  const rpg_delay *delay = member;
+  rpg_put_entity(saving, "subject", delay->entity);
+  rpg_put_text(saving, "name", delay->type->definition.symbol->text);
+  rpg_put_position(saving, "event", delay->instance);
+  write_ticks_left(saving, rpg_timer_due(&delay->timer));
+}
+
+/* An effect's rule without a name goes by its number, from 1. */
+static void write_trigger_context(rpg_saving *saving, rpg_trigger_context trigger_context) {
+  const rpg_rule *rule = trigger_context.rule;
+  if (rule->definition.symbol != NULL)
+    rpg_put_text(saving, "rule", rule->definition.symbol->text);
+  if (rule->effect != NULL) {
+    rpg_put_position(saving, "effect", trigger_context.effect);
+    rpg_put_integer(saving, "number", rule - rule->effect->rules + 1);
+  }
+  rpg_put_entity(saving, "subject", trigger_context.subject);
+  rpg_put_position(saving, "event", trigger_context.instance);
+}
+
+static void write_true_rule(rpg_saving *saving, const void *member) {
+  const rpg_rule_instance *rule_instance = member;
+  write_trigger_context(saving, (rpg_trigger_context){rule_instance->rule, rule_instance->subject,
+                                                      rule_instance->effect, NULL});
+}
+
+static void write_queue_entry(rpg_saving *saving, const void *member) {
+  const rpg_queue_entry *entry = member;
+  rpg_put_text(saving, "turn", rpg_queue_entry_words[entry->kind]);
+  switch (entry->kind) {
+  case RPG_ENTRY_TRIGGER:
+    write_trigger_context(
+        saving, (rpg_trigger_context){entry->rule, entry->subject, entry->effect, entry->instance});
+    break;
+  case RPG_ENTRY_ONGOING:
+    write_true_rule(saving, entry->subject);
+    break;
+  case RPG_ENTRY_AWAITED:
+    rpg_put_entity(saving, "subject", entry->subject);
+    rpg_put_text(saving, "name", entry->event_type->definition.symbol->text);
+    rpg_put_position(saving, "event", entry->instance);
+    break;
+  case RPG_ENTRY_RESUME:
+    rpg_put_position(saving, "run", entry->subject);
+    if (rpg_catalogue_is_resumable(saving, entry->subject))
+      rpg_put_position(saving, "event", entry->instance);
+    break;
+  case RPG_ENTRY_DEPARTURE:
+    rpg_put_entity(saving, "subject", entry->subject);
+    break;
+  }
+}
+
+/* ---- Waiting runs and held triggers. Where a run waits is for the script to write. ---- */
+
+static void write_owned(rpg_saving *saving, const rpg_run *run) {
+  static const char *const KEYS[RPG_OBJECT_KINDS] = {
+      [RPG_OBJECT_EFFECT] = "effect",   [RPG_OBJECT_MODIFIERS] = "effect",
+      [RPG_OBJECT_GRANT] = "grant",     [RPG_OBJECT_DELAY] = "timer",
+      [RPG_OBJECT_DISPLAY] = "display", [RPG_OBJECT_WATCHER] = "watcher"};
+  rpg_put_array(saving, "owns");
+  for (uint32_t i = 0; i < rpg_owned_count(run); i++) {
+    const rpg_object *owned = run->extra->owned.items[i];
+    if (owned->live && rpg_catalogue_position(saving, owned) >= 0) {
+      rpg_put_object(saving, NULL);
+      rpg_put_position(saving, KEYS[owned->kind], owned);
+      rpg_put_end(saving);
+    }
+  }
+  rpg_put_end(saving);
+}
+
+static void write_mode(rpg_saving *saving, const rpg_run *run) {
+  if (run->wait == RPG_WAIT_TIME_OR_ABORT || run->wait == RPG_WAIT_TIME_OR_RESTART)
+    rpg_put_text(saving, "mode", rpg_wait_mode_words[run->wait - RPG_WAIT_TIME]);
+}
+
+static void write_conditions(rpg_saving *saving, const rpg_conditions *conditions) {
+  rpg_put_array(saving, "until");
+  for (uint32_t i = 0; i < conditions->count; i++) {
+    rpg_put_object(saving, NULL);
+    rpg_put_formula(saving, "formula", conditions->items[i].formula);
+    rpg_put_flag(saving, "function", conditions->items[i].formula == NULL);
+    rpg_put_end(saving);
+  }
+  rpg_put_end(saving);
+}
+
+static void write_whole_wait(rpg_saving *saving, const rpg_run *run) {
+  rpg_put_flag(saving, "resumable", true);
+  /* A wait that is over has no timer: its turn is in the queue. */
+  write_ticks_left(saving, rpg_timer_is_set(&run->timer) ? rpg_run_due(run) : RPG_NEVER);
+  write_mode(saving, run);
+  if (run->wait == RPG_WAIT_UNTIL) {
+    write_conditions(saving, &run->extra->until->conditions);
+    rpg_put_flag(saving, "satisfied", run->satisfied);
+  } else if (run->wait == RPG_WAIT_EVENT) {
+    rpg_put_object(saving, "awaits");
+    rpg_put_text(saving, "name", run->extra->awaited_event->definition.symbol->text);
+    rpg_put_entity(saving, "entity", run->extra->awaited_entity);
+    rpg_put_end(saving);
+  }
+  rpg_put_flag(saving, "resumed", run->resumed);
+  const uint64_t ahead = rpg_catalogue_runs_ahead(saving, run);
+  if (ahead > 0)
+    rpg_put_integer(saving, "ahead", (int64_t)ahead);
+}
+
+static void write_run(rpg_saving *saving, const void *member) {
+  const rpg_run *run = member;
+  write_trigger_context(saving, run->trigger_context);
+  rpg_put_flag(saving, "ongoing", run->rule_instance != NULL && run->rule_instance->object.live);
+  if (run->phase == RPG_RUN_HELD) {
+    rpg_put_flag(saving, "held", true);
+    return;
+  }
+  if (rpg_catalogue_is_resumable(saving, run)) {
+    write_whole_wait(saving, run);
+  } else {
+    /* What the run waited for is lost with its place, unless that was time. */
+    write_ticks_left(saving, run->wait < RPG_WAIT_UNTIL ? rpg_run_due(run) : saving->world->now);
+    write_mode(saving, run);
+  }
+  write_owned(saving, run);
+}
+
+/* ---- What an overload has put off (core/backlog.h) ---- */
+
+typedef struct backlog_writer {
+  rpg_saving *saving;
+  bool is_open; /* the list is left out until it has an entry */
+} backlog_writer;
+
+/* False unless the object is put off. The caller says which object it is, and ends the entry. */
+static bool begin_entry(backlog_writer *self, rpg_saved_work work, const rpg_object *object) {
+  rpg_saving *saving = self->saving;
+  const unsigned kind = work == RPG_WORK_AURA ? RPG_BACKLOG_AURAS : object->kind;
+  const int64_t since = rpg_backlog_since(saving->world, kind, object);
+  if (since < 0 || !object->live)
+    return false;
+  if (!self->is_open) {
+    self->is_open = true;
+    rpg_put_array(saving, "backlog");
+  }
+  rpg_put_object(saving, NULL);
+  rpg_put_text(saving, "work", rpg_work_words[work]);
+  rpg_put_integer(saving, "since", since);
+  return true;
+}
+
+static void write_members(backlog_writer *self, rpg_saved_work work, int list, const char *key) {
+  const rpg_catalogue_list *members = &self->saving->lists[list];
+  for (size_t i = 0; i < members->count; i++) {
+    if (begin_entry(self, work, members->items[i].item)) {
+      rpg_put_position(self->saving, key, members->items[i].item);
+      rpg_put_end(self->saving);
+    }
+  }
+}
+
+static void write_motion(backlog_writer *self, const rpg_motion *motion) {
+  const rpg_saved_work work = motion->kind == RPG_MOTION_REGENERATION ? RPG_WORK_REGENERATION
+                              : motion->kind == RPG_MOTION_COOLDOWN   ? RPG_WORK_COOLDOWN
+                                                                      : RPG_WORK_CHASE;
+  if (begin_entry(self, work, &motion->object)) {
+    rpg_put_entity(self->saving, "subject", motion->entity);
+    rpg_put_text(self->saving, "value", rpg_value_name(motion->value));
+    rpg_put_integer(self->saving, "steps", motion->steps_owed);
+    rpg_put_end(self->saving);
+  }
+}
+
+static void write_motions(backlog_writer *self) {
+  const rpg_catalogue_list *lists = self->saving->lists;
+  const rpg_definitions *definitions = &self->saving->world->definitions;
+  for (size_t i = 0; i < lists[RPG_SAVED_CHASES].count; i++)
+    write_motion(self, lists[RPG_SAVED_CHASES].items[i].item);
+  for (size_t i = 0; i < lists[RPG_SAVED_ENTITIES].count; i++) {
+    for (uint32_t at = 0; at < definitions->resources.count; at++) {
+      const rpg_motion *motion =
+          rpg_motion_on(lists[RPG_SAVED_ENTITIES].items[i].item, definitions->resources.items[at],
+                        RPG_MOTION_REGENERATION);
+      if (motion != NULL)
+        write_motion(self, motion);
+    }
+  }
+}
+
+static void write_rules(backlog_writer *self) {
+  rpg_saving *saving = self->saving;
+  const rpg_sort_buffer *listed = &saving->world->rule_instances_to_test;
+  for (uint32_t i = 0; i < listed->count; i++) {
+    rpg_rule_instance *rule_instance = listed->items[i].item;
+    if (rule_instance->object.live) {
+      const uint64_t effect_age = rule_instance->effect == NULL ? 0 : rule_instance->effect->serial;
+      rpg_saving_push(saving, RPG_SAVED_UNTESTED_RULES,
+                      (rpg_sort_item){rule_instance,
+                                      {rule_instance->subject->number, rule_instance->rule->order,
+                                       effect_age}});
+    }
+  }
+  rpg_saving_sort(saving, RPG_SAVED_UNTESTED_RULES);
+  for (size_t i = 0; i < saving->lists[RPG_SAVED_UNTESTED_RULES].count; i++) {
+    const rpg_rule_instance *rule_instance = saving->lists[RPG_SAVED_UNTESTED_RULES].items[i].item;
+    if (begin_entry(self, RPG_WORK_RULE, &rule_instance->object)) {
+      write_true_rule(saving, rule_instance);
+      rpg_put_end(saving);
+    }
+  }
+}
+
+/* Writes nothing unless an overload has put work off. */
+static void write_backlog(rpg_saving *saving) {
+  const rpg_world *world = saving->world;
+  if (world->queue.intake > 0)
+    rpg_put_integer(saving, "queue_intake", world->queue.intake);
+  bool has_any = false;
+  for (unsigned kind = 0; kind < RPG_BACKLOGS; kind++)
+    has_any |= rpg_has_backlog(world, kind);
+  if (!has_any)
+    return;
+  backlog_writer self = {.saving = saving};
+  write_motions(&self);
+  write_members(&self, RPG_WORK_AURA, RPG_SAVED_EFFECTS, "effect");
+  write_members(&self, RPG_WORK_GRANTS, RPG_SAVED_ENTITIES, "subject");
+  write_members(&self, RPG_WORK_EFFECT, RPG_SAVED_EFFECTS, "effect");
+  write_members(&self, RPG_WORK_TIMER, RPG_SAVED_TIMERS, "timer");
+  write_members(&self, RPG_WORK_WAIT, RPG_SAVED_RUNS, "run");
+  write_rules(&self);
+  if (self.is_open)
+    rpg_put_end(saving);
+}
+
+/* ---- The world ---- */
 
 static void write_list(rpg_saving *saving, const char *key, int list, rpg_write_fn *write) {
   rpg_put_array(saving, key);
@@ -23,7 +327,7 @@ static void write_queue(rpg_saving *saving) {
     const rpg_queue_entry *entry = &saving->world->queue.entries.items[i];
     if (rpg_queue_entry_is_pending(entry)) {
       rpg_put_object(saving, NULL);
-      rpg_write_queue_entry(saving, entry);
+      write_queue_entry(saving, entry);
       rpg_put_end(saving);
     }
   }
@@ -80,12 +384,12 @@ static void write_world(rpg_saving *saving) {
   write_list(saving, "displays", RPG_SAVED_DISPLAYS, rpg_write_display);
   if (saving->lists[RPG_SAVED_WATCHERS].count > 0)
     write_list(saving, "watchers", RPG_SAVED_WATCHERS, rpg_write_watcher);
-  write_list(saving, "events", RPG_SAVED_EVENTS, rpg_write_event);
-  write_list(saving, "timers", RPG_SAVED_TIMERS, rpg_write_timer);
-  write_list(saving, "true_rules", RPG_SAVED_TRUE_RULES, rpg_write_true_rule);
-  write_list(saving, "runs", RPG_SAVED_RUNS, rpg_write_run);
+  write_list(saving, "events", RPG_SAVED_EVENTS, write_event);
+  write_list(saving, "timers", RPG_SAVED_TIMERS, write_timer);
+  write_list(saving, "true_rules", RPG_SAVED_TRUE_RULES, write_true_rule);
+  write_list(saving, "runs", RPG_SAVED_RUNS, write_run);
   write_queue(saving);
-  rpg_write_backlog(saving);
+  write_backlog(saving);
   const rpg_script *script = &world->host->script;
   if (script->save != NULL && saving->status == RPG_OK) {
     world->calls.frozen++;

@@ -1,5 +1,5 @@
 /* Comparing two snapshots. An entity is copied out only if it lies in a page that has changed. */
-#include "snapshot/view.h"
+#include "snapshot/snapshot.h"
 
 #include <string.h>
 

@@ -1,6 +1,5 @@
 #include "rpg/history.h"
-
-#include "base/outside.h"
+#include "base/host_memory.h"
 #include "rpg/saves.h"
 #include "sim/entities/components.h"
 #include "snapshot/snapshot.h"

@@ -1,4 +1,4 @@
-#include "snapshot/reading.h"
+#include "snapshot/snapshot.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Taking and restoring. */
+#include "snapshot/snapshot.h"
+
 #include "sim/stats/evaluate.h"
-#include "snapshot/ability_view.h"
-#include "snapshot/reading.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,11 @@
-#include "snapshot/view.h"
-
+/* Copying an entity out of a snapshot: its values, effects, displays and abilities. */
+#include "sim/abilities/ability.h"
 #include "sim/effects/timing.h"
 #include "sim/rules/display.h"
 #include "sim/stats/cell.h"
+#include "sim/stats/evaluate.h"
 #include "sim/stats/motion.h"
-#include "snapshot/ability_view.h"
+#include "snapshot/snapshot.h"
 
 static const char *fetch_name(const rpg_reading *reading, rpg_name name) {
   const rpg_symbol *symbol = rpg_fetch_symbol(reading, name);
@@ -103,8 +104,9 @@ static bool view_value(const rpg_reading *reading, const rpg_found_entity *entit
   return view->kind != RPG_VALUE_RESOURCE || (cell.flags & RPG_CELL_PRESENT) != 0;
 }
 
-rpg_number rpg_fetch_number(const rpg_reading *reading, const rpg_found_entity *entity,
-                            const rpg_value *address) {
+/* For the value whose definition is at that address. */
+static rpg_number fetch_number(const rpg_reading *reading, const rpg_found_entity *entity,
+                               const rpg_value *address) {
   const rpg_declared_value declared = fetch_declared(reading, address);
   rpg_value_view view;
   (void)view_value(reading, entity, &declared, &view);
@@ -126,7 +128,7 @@ rpg_status rpg_snapshot_get(const rpg_snapshot *snapshot, uint64_t entity, rpg_n
                      : rpg_fetch_pointer(&reading, &symbol->definitions[RPG_DEFINITION_VALUE]);
   if (definition == NULL)
     return RPG_ERROR_UNKNOWN;
-  RPG_OUT(value, rpg_fetch_number(&reading, &found, definition));
+  RPG_OUT(value, fetch_number(&reading, &found, definition));
   return RPG_OK;
 }
 
@@ -189,6 +191,84 @@ static rpg_display_view view_display(const rpg_reading *reading, const rpg_node 
                             .value_count = display.value_count};
 }
 
+/* ---- Abilities, found through the entity's cells so that unrelated ones cost nothing ---- */
+
+/* The cooldown to show, if `value` is the NAME_spent or NAME_learned that decides; else null. For
+ * a value that belongs to no ability, `ability` is all zeros. */
+static const rpg_cooldown *shown_through(const rpg_value *address, const rpg_value *value,
+                                         const rpg_cooldown *cooldown, const rpg_ability *ability) {
+  return ability->learned == address                   ? &ability->own
+         : cooldown->spent == value->definition.symbol ? cooldown
+                                                       : NULL;
+}
+
+void rpg_read_for_ability_view(rpg_world *world, rpg_entity *entity, rpg_value *value) {
+  static const rpg_ability NO_ABILITY = {0};
+  static const rpg_cooldown NO_COOLDOWN = {0};
+  const rpg_ability *ability = (rpg_ability *)value->ability->definitions[RPG_DEFINITION_ABILITY];
+  ability = ability == NULL ? &NO_ABILITY : ability;
+  const rpg_cooldown *cooldown = shown_through(
+      value, value, value->cooldown == NULL ? &NO_COOLDOWN : value->cooldown, ability);
+  if (cooldown != NULL && rpg_read(world, entity, value) > 0) {
+    (void)rpg_read(world, entity, rpg_value_of(cooldown->duration));
+    (void)rpg_read(world, entity, rpg_value_of(cooldown->charges));
+    if (ability->level != NULL)
+      (void)rpg_read(world, entity, ability->level);
+  }
+}
+
+static rpg_number fetch_named(const rpg_reading *reading, const rpg_found_entity *entity,
+                              const rpg_symbol *name) {
+  return fetch_number(reading, entity,
+                      rpg_fetch_pointer(reading, &name->definitions[RPG_DEFINITION_VALUE]));
+}
+
+/* False unless the cell is the one that its ability is listed for. */
+static bool view_ability(const rpg_reading *reading, const rpg_found_entity *entity,
+                         const rpg_cell *cell, rpg_ability_view *view) {
+  const rpg_definition_array *values = &reading->world.definitions.by_kind[RPG_DEFINITION_VALUE];
+  const rpg_value *address = rpg_fetch_pointer(reading, values->items + cell->key / RPG_FACETS);
+  if (rpg_fetch_pointer(reading, &address->ability) == NULL)
+    return false;
+  rpg_value value;
+  rpg_ability ability;
+  rpg_cooldown carried;
+  RPG_FETCH(reading, address, &value);
+  RPG_FETCH(reading, value.cooldown, &carried);
+  RPG_FETCH(reading,
+            rpg_fetch_pointer(reading, &value.ability->definitions[RPG_DEFINITION_ABILITY]),
+            &ability);
+  const rpg_cooldown *cooldown = shown_through(address, &value, &carried, &ability);
+  const bool is_learned =
+      ability.learned != NULL && fetch_number(reading, entity, ability.learned) > 0;
+  if (cooldown == NULL || is_learned != (ability.learned == address))
+    return false;
+  *view = (rpg_ability_view){
+      .name = rpg_fetch_text(reading, value.ability->text),
+      .level = ability.level == NULL ? RPG_NONE : fetch_number(reading, entity, ability.level),
+      .charges = fetch_named(reading, entity, cooldown->charges),
+      .spent = fetch_named(reading, entity, cooldown->spent),
+      .cooldown = fetch_named(reading, entity, cooldown->duration),
+      .ready_in = fetch_named(reading, entity, cooldown->ready_in)};
+  return true;
+}
+
+/* Fills in `abilities` and `ability_count`. */
+static void view_abilities(const rpg_reading *reading, const rpg_found_entity *entity,
+                           rpg_entity_view *view) {
+  if (reading->world.definitions.cooldown_rate == NULL)
+    return; /* the game has none */
+  rpg_ability_view *abilities =
+      rpg_arena_alloc(reading->arena, entity->cell_count, sizeof *abilities);
+  view->abilities = abilities;
+  for (size_t i = 0; abilities != NULL && i < entity->cell_count; i++) {
+    rpg_cell cell;
+    RPG_FETCH(reading, entity->cells + i, &cell);
+    if (cell.value > 0 && cell.key % RPG_FACETS == RPG_FACET_VALUE)
+      view->ability_count += view_ability(reading, entity, &cell, abilities + view->ability_count);
+  }
+}
+
 /* ---- Entities ---- */
 
 static rpg_text_list view_tags(const rpg_reading *reading, const rpg_tags *tags) {
@@ -227,7 +307,7 @@ void rpg_view_entity(const rpg_reading *reading, rpg_declared_values declared,
     effects[view->effect_count++] = view_effect(reading, node);
   for (const rpg_node *node = entity->first_display; node; node = rpg_fetch_next(reading, node))
     displays[view->display_count++] = view_display(reading, node);
-  rpg_view_abilities(reading, entity, view);
+  view_abilities(reading, entity, view);
 }
 
 static bool shares(const rpg_reading *reading, const rpg_image *other, const void *address,

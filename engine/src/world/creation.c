@@ -130,22 +130,3 @@ rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed
     return rpg_fail(world, RPG_ERROR_STATE, "a world with scripts is reset by running rpg.reset()");
   return rpg_script_reset(world, tick_rate, seed);
 }
-
-static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {
-  (void)unused;
-  rpg_hold(entity);
-  if (!rpg_is_world(entity)) {
-    rpg_entity_enrol(world, entity, NULL);
-    rpg_resources_fill(world, entity, NULL, true);
-  }
-  rpg_unhold(world, entity);
-}
-
-void rpg_entities_catch_up(rpg_world *world) {
-  if (world->behind && rpg_heap_admit(world->heap)) {
-    world->behind = false;
-    rpg_begin_work(world);
-    rpg_visit_entities(world, catch_up, NULL);
-    (void)rpg_leave(world, RPG_OK);
-  }
-}

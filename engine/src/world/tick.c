@@ -1,17 +1,94 @@
 /* One tick, in the order that scripts are promised. */
 #include "core/clock.h"
+#include "core/each_index.h"
+#include "sim/abilities/ability.h"
+#include "sim/abilities/cast.h"
+#include "sim/combat/death.h"
+#include "sim/effects/activity.h"
+#include "sim/effects/hooks.h"
 #include "sim/effects/source.h"
 #include "sim/effects/timing.h"
+#include "sim/effects/trait.h"
 #include "sim/entities/change_log.h"
+#include "sim/entities/entering.h"
 #include "sim/entities/lifecycle.h"
 #include "sim/events/delay.h"
+#include "sim/events/event.h"
 #include "sim/events/notices.h"
 #include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
+#include "sim/stats/evaluate.h"
 #include "sim/stats/motion.h"
+#include "sim/stats/resource.h"
+#include "sim/stats/settle.h"
+#include "sim/stats/watcher.h"
 #include "world/creation.h"
-#include "world/post_load.h"
+
+/* ---- Work left over from a load or a definition ---- */
+
+static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
+  rpg_hold(entity);
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+    if (effect->object.live && !effect->started)
+      rpg_effect_start(world, effect);
+  rpg_perish(world, entity);
+  rpg_unhold(world, entity);
+}
+
+/* Unlike other events, it gets no turn just in case a queued run comes to wait for it: an overload
+ * would leave that turn in the queue, where the unbroken world has none. */
+static void raise_loaded(rpg_world *world) {
+  rpg_entity *entity = world->entities.world;
+  const rpg_event_type *type = rpg_built_in_event(world, RPG_ON_LOADED);
+  rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, 0);
+  if (rpg_has_queue_listeners(entity, type))
+    rpg_announce(world, entity, type, instance);
+  else if (rpg_host_hears_events(world->host))
+    rpg_tell_host(world, entity, type, instance);
+  rpg_dispatch(world, entity, type, instance);
+  rpg_event_instance_release(world, instance);
+}
+
+/* What a load leaves for the next tick, because it may run scripts. It ends with `loaded`. */
+static void post_load_step(rpg_world *world) {
+  rpg_post_load_work *post_load = &world->post_load;
+  rpg_begin_work(world);
+  for (uint32_t i = 0; i < post_load->orphans.count; i++) {
+    rpg_object *orphan = rpg_objects_find(&world->objects, post_load->orphans.items[i]);
+    if (orphan != NULL && orphan->live)
+      rpg_object_remove(world, orphan);
+  }
+  RPG_ARRAY_FREE(world->zone, post_load->orphans);
+  finish_catching_up(world, world->entities.world);
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
+    finish_catching_up(world, entity);
+  post_load->pending = false;
+  raise_loaded(world);
+  (void)rpg_leave(world, RPG_OK);
+}
+
+static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {
+  (void)unused;
+  rpg_hold(entity);
+  if (!rpg_is_world(entity)) {
+    rpg_entity_enrol(world, entity, NULL);
+    rpg_resources_fill(world, entity, NULL, true);
+  }
+  rpg_unhold(world, entity);
+}
+
+/* Gives entities what definitions could not for lack of memory, if there is enough now. */
+static void entities_catch_up(rpg_world *world) {
+  if (world->behind && rpg_heap_admit(world->heap)) {
+    world->behind = false;
+    rpg_begin_work(world);
+    rpg_visit_entities(world, catch_up, NULL);
+    (void)rpg_leave(world, RPG_OK);
+  }
+}
+
+/* ---- The tick ---- */
 
 enum { TICKS_BETWEEN_TRIMS = 4096 };
 
@@ -43,8 +120,8 @@ rpg_status rpg_script_tick(rpg_world *world) {
   rpg_motions_begin_tick(world);
 
   if (world->post_load.pending)
-    rpg_post_load_step(world);
-  rpg_entities_catch_up(world);
+    post_load_step(world);
+  entities_catch_up(world);
   rpg_live_buffs_step(world);
   rpg_motions_step(world);
   rpg_auras_step(world);
@@ -70,15 +147,6 @@ rpg_status rpg_script_tick(rpg_world *world) {
   calls->reclaimed_this_tick = false;
   if (world->names->is_collection_due)
     rpg_collect_names(world);
-  return RPG_OK;
-}
-
-rpg_status rpg_need_no_runtime(rpg_world *world) {
-  RPG_TRY(rpg_need_world(world));
-  if (world->host->owner == RPG_OWNER_RUNTIME) {
-    return rpg_fail(world, RPG_ERROR_STATE,
-                    "a runtime owns this world: use rpg_runtime_tick or rpg_runtime_advance");
-  }
   return RPG_OK;
 }
 

@@ -1,4 +1,4 @@
-#include "base/outside.h"
+#include "base/host_memory.h"
 
 #include <stdint.h>
 #include <stdlib.h>
