@@ -111,7 +111,7 @@ static void assert_heap_is(const rpg_image *image, const scene *world) {
   rpg_image *now = rpg_image_take(world->heap, NULL);
   assert_true(rpg_image_equal(now, image));
   rpg_image_release(now);
-  assert_int_equal(rpg_heap_extent(world->heap), rpg_image_extent(image));
+  assert_int_equal(rpg_heap_extent(world->heap), image->extent);
   assert_blocks_match(image, world);
   assert_null(rpg_heap_check(world->heap));
 }
@@ -149,9 +149,9 @@ static void restoring_zeroes_what_came_later(void **state) {
     char *block = memset(rpg_alloc(world->zone, size), 1, size);
     rpg_image *after = rpg_image_take(world->heap, before);
     assert_true(rpg_image_restore(before, world->heap));
-    const char *beyond = (char *)world->heap + rpg_image_extent(before);
+    const char *beyond = (char *)world->heap + before->extent;
     assert_int_equal(*beyond, 0);
-    assert_memory_equal(beyond, beyond + 1, rpg_image_extent(after) - rpg_image_extent(before));
+    assert_memory_equal(beyond, beyond + 1, after->extent - before->extent);
     assert_true(rpg_image_restore(after, world->heap));
     assert_int_equal(block[size - 1], 1);
     assert_true(rpg_image_restore(before, world->heap));
@@ -191,7 +191,7 @@ static void an_image_outlives_its_heap_and_fits_no_other(void **state) {
 static void reads_stay_within_the_extent(void **state) {
   scene *world = *state;
   rpg_image *image = rpg_image_take(world->heap, NULL);
-  const char *end = (char *)world->heap + rpg_image_extent(image);
+  const char *end = (char *)world->heap + image->extent;
   char copy[8];
   assert_true(rpg_image_read(image, end - 8, copy, 8));
   assert_false(rpg_image_read(image, end - 7, copy, 8));

@@ -2,6 +2,7 @@
 
 #include "base/heap.h"
 #include "base/heap_poison.h"
+#include "base/number.h"
 #include "base/page_pool.h"
 
 #include <stdatomic.h>
@@ -55,8 +56,6 @@ static const char *bytes_of(const node *leaf) { return ((const page *)leaf)->byt
 static node *child_of(const node *parent, size_t index) {
   return parent ? ((const branch *)parent)->children[index] : NULL;
 }
-
-static size_t smaller(size_t one, size_t other) { return one < other ? one : other; }
 
 /* Ignores null. */
 static void *begin_node(void *memory) {
@@ -129,7 +128,7 @@ static bool take_branch(rpg_page_pool *pool, const char *live, size_t size, int 
   for (size_t offset = 0; complete && offset < size; offset += step, count++) {
     node *before = child_of(previous, count);
     complete = level == 1 ? take_page(pool, live + offset, before, &children[count])
-                          : take_branch(pool, live + offset, smaller(size - offset, step),
+                          : take_branch(pool, live + offset, rpg_lesser(size - offset, step),
                                         level - 1, before, &children[count]);
   }
   bool changed = false;
@@ -204,7 +203,7 @@ static void copy_out(const node *from, int level, size_t offset, size_t size, ch
   } else {
     size_t step = coverage(level - 1);
     for (size_t index = offset / step, skip = offset % step; size; index++, skip = 0) {
-      size_t part = smaller(size, step - skip);
+      size_t part = rpg_lesser(size, step - skip);
       copy_out(child_of(from, index), level - 1, skip, part, out);
       out += part;
       size -= part;
@@ -217,7 +216,7 @@ static bool shares(const node *one, const node *other, int level, size_t offset,
     return one == other;
   size_t step = coverage(level - 1);
   for (size_t index = offset / step, skip = offset % step; size; index++, skip = 0) {
-    size_t part = smaller(size, step - skip);
+    size_t part = rpg_lesser(size, step - skip);
     if (!shares(child_of(one, index), child_of(other, index), level - 1, skip, part))
       return false;
     size -= part;
@@ -257,8 +256,6 @@ bool rpg_image_restore(const rpg_image *image, rpg_heap *heap) {
   rpg_heap_end_restore(heap);
   return true;
 }
-
-size_t rpg_image_extent(const rpg_image *image) { return image->extent; }
 
 bool rpg_image_read(const rpg_image *image, const void *address, void *out, size_t size) {
   if (!contains(image, address, size))

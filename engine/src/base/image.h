@@ -20,8 +20,6 @@ bool rpg_image_is_of(const rpg_image *image, const rpg_heap *heap);
  * that the image was taken of. */
 bool rpg_image_restore(const rpg_image *image, rpg_heap *heap);
 
-/* The heap's extent when the image was taken. */
-size_t rpg_image_extent(const rpg_image *image);
 /* Copies the bytes that were at `address`. False if any of them is outside the extent. */
 bool rpg_image_read(const rpg_image *image, const void *address, void *out, size_t size);
 /* Whether both images hold these bytes in the very same pages. True proves them equal without

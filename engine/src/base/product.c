@@ -45,7 +45,7 @@ rpg_number rpg_product_times(const rpg_product *product, rpg_number value) {
     return 0;
   if (exponent > 61)
     return rpg_signed(UINT64_MAX, value < 0);
-  const rpg_wide scaled = rpg_wide_product(value < 0 ? 0 - (uint64_t)value : (uint64_t)value,
+  const rpg_wide scaled = rpg_wide_product(rpg_magnitude(value),
                                            exp2_of(product->logarithm.low << (64 - FRACTION_BITS)));
   const rpg_wide halves = rpg_wide_shift_right(scaled, (int)(61 - exponent));
   return rpg_signed(halves.high != 0 ? UINT64_MAX : halves.low / 2 + halves.low % 2, value < 0);

@@ -5,11 +5,23 @@
 #include "base/heap.h"
 #include "rpg/internal/utf8.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #if defined(__GNUC__) && !defined(_WIN32)
 #define RPG_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #else
 #define RPG_PRINTF(format_at, arguments_at)
 #endif
+
+/* In a function that ends with `format, ...`: prints those into an array, cut to fit. */
+#define RPG_FORMAT_INTO(array, format)                                                             \
+  do {                                                                                             \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    (void)vsnprintf(array, sizeof(array), format, arguments);                                      \
+    va_end(arguments);                                                                             \
+  } while (0)
 
 /* Starts as all zeros. `bytes` is terminated once anything has been appended, even nothing. */
 typedef struct rpg_text {

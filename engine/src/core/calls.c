@@ -68,23 +68,33 @@ void rpg_explain_refused_entry(rpg_world *world) {
   }
 }
 
+rpg_status rpg_fail_memory_limit(rpg_world *world) {
+  return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
+                  world->settings.limits.memory >> 20);
+}
+
+void rpg_reclaim(rpg_world *world) {
+  const rpg_script *script = &world->host->script;
+  if (script->reclaim != NULL) {
+    world->calls.frozen++;
+    script->reclaim(script->context);
+    world->calls.frozen--;
+  }
+}
+
 rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
   rpg_calls *calls = &world->calls;
-  const rpg_script *script = &world->host->script;
   world->names->allowance = 0;
   rpg_names_note_growth(world->names);
   /* A full collection is slow, and a tick at the limit asks often. */
-  if (script->reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick) {
+  if (world->host->script.reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick) {
     calls->reclaimed_this_tick = calls->ticking;
     rpg_charge(world, rpg_zone_bytes(world->script_zone) / 1024);
-    calls->frozen++;
-    script->reclaim(script->context);
-    calls->frozen--;
+    rpg_reclaim(world);
     if (rpg_heap_admit_block(world->heap, size))
       return RPG_OK;
   }
-  return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
-                  world->settings.limits.memory >> 20);
+  return rpg_fail_memory_limit(world);
 }
 
 rpg_status rpg_admit_block(rpg_world *world, size_t size) {

@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/hints.h"
+#include "base/number.h"
 #include "core/host.h"
 #include "rpg/internal/script.h"
 #include "rpg/world.h"
@@ -33,8 +34,6 @@ typedef struct rpg_budget {
   uint64_t cascade_spent, cascade_began;
   uint64_t per_call, per_cascade, per_tick; /* the limits; RPG_NO_LIMIT for none */
 } rpg_budget;
-
-static inline uint64_t rpg_lesser(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 static inline uint64_t rpg_limit_or_none(uint64_t limit) {
   return limit == 0 ? RPG_NO_LIMIT : rpg_lesser(limit, RPG_NO_LIMIT);
@@ -140,6 +139,9 @@ rpg_status rpg_refuse_loops_fully(rpg_world *world);
 rpg_status rpg_admit_block(rpg_world *world, size_t size);
 /* The same where there is no call to fail: false, with a report. */
 bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity);
+rpg_status rpg_fail_memory_limit(rpg_world *world);
+/* Has the script collect its garbage. */
+void rpg_reclaim(rpg_world *world);
 rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const char *things);
 
 /* ---- Going out. `frame` has its site, entity, effect and run filled in. ---- */

@@ -1,7 +1,5 @@
 #include "core/world.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static const char *const KIND_NOUNS[RPG_DEFINITION_KINDS] = {
@@ -16,10 +14,7 @@ const char *rpg_definition_noun(rpg_definition_kind kind) { return KIND_NOUNS[ki
 
 const char *rpg_region_format(rpg_region *region, const char *format, ...) {
   char text[RPG_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(text, format);
   return rpg_region_text(region, text);
 }
 

@@ -17,6 +17,12 @@ typedef struct rpg_handler {
   void *context;
 } rpg_handler;
 
+typedef struct rpg_report_log {
+  size_t count;
+  rpg_report items[RPG_MAX_REPORTS];
+  uint64_t keys[RPG_MAX_REPORTS]; /* hashes, to find repeats */
+} rpg_report_log;
+
 typedef struct rpg_host {
   rpg_handler *handlers; /* handler n is at n - 1 */
   uint32_t handler_count;
@@ -44,9 +50,8 @@ typedef struct rpg_host {
   bool keeps_all_names; /* there was no memory for a bit */
   char message[RPG_MESSAGE_SIZE];
   char *long_message; /* all of it, if a layer above set one that does not fit; else null */
-  size_t report_count, warning_count;
-  rpg_report reports[RPG_MAX_REPORTS];
-  uint64_t report_keys[RPG_MAX_REPORTS];
+  rpg_report_log reports;
+  size_t warning_count;
   uint64_t warning_keys[RPG_MAX_WARNINGS];
 } rpg_host;
 
@@ -54,6 +59,9 @@ typedef struct rpg_host {
 RPG_RARE RPG_PRINTF(2, 3) void rpg_set_message(rpg_world *world, const char *format, ...);
 /* Says where the error arose, before the message that is there. */
 RPG_RARE RPG_PRINTF(2, 3) void rpg_prefix_message(rpg_world *world, const char *format, ...);
+
+/* As rpg_warn(). */
+RPG_RARE RPG_PRINTF(2, 3) void rpg_warn_format(rpg_world *world, const char *format, ...);
 
 /* Both give `status`. They are macros so that static analysis sees that too. */
 #define rpg_fail(world, status, ...) (rpg_set_message(world, __VA_ARGS__), (status))

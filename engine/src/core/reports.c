@@ -5,7 +5,6 @@
 #include "rpg/events.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,10 +84,7 @@ const char *rpg_error_message(const rpg_world *world) {
 
 void rpg_set_message(rpg_world *world, const char *format, ...) {
   char message[RPG_MESSAGE_SIZE]; /* an argument may be the message that this replaces */
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(message, format);
   memcpy(world->host->message, message, strlen(message) + 1);
   free(world->host->long_message);
   world->host->long_message = NULL;
@@ -96,10 +92,7 @@ void rpg_set_message(rpg_world *world, const char *format, ...) {
 
 void rpg_prefix_message(rpg_world *world, const char *format, ...) {
   char prefix[RPG_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(prefix, sizeof prefix, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(prefix, format);
   rpg_set_message(world, "%s: %s", prefix, world->host->message);
 }
 
@@ -151,6 +144,12 @@ void rpg_warn(rpg_world *world, const char *message) {
   }
 }
 
+void rpg_warn_format(rpg_world *world, const char *format, ...) {
+  char message[RPG_MESSAGE_SIZE];
+  RPG_FORMAT_INTO(message, format);
+  rpg_warn(world, message);
+}
+
 static const char *compose(const rpg_world *world, const char *site, const rpg_entity *entity,
                            const char *message, const char *detail) {
   char whom[RPG_MAX_NAME_LENGTH + 48] = "";
@@ -169,17 +168,17 @@ void rpg_file_report(rpg_world *world, rpg_status code, const char *site, const 
                      const char *message, const char *detail) {
   rpg_host *host = world->host;
   const uint64_t key = hash_text(message, hash_text(site, (uint64_t)code));
-  size_t at = index_of(host->report_keys, host->report_count, key);
+  size_t at = index_of(host->reports.keys, host->reports.count, key);
   if (at == RPG_MAX_REPORTS) {
     at--;
-  } else if (at == host->report_count) {
+  } else if (at == host->reports.count) {
     const bool is_last = at == RPG_MAX_REPORTS - 1;
     const char *text = is_last ? OVERFLOW_MESSAGE : compose(world, site, entity, message, detail);
-    host->report_keys[at] = key;
-    host->reports[host->report_count++] = (rpg_report){code, text, 0};
+    host->reports.keys[at] = key;
+    host->reports.items[host->reports.count++] = (rpg_report){code, text, 0};
     write_log(world, RPG_LOG_ERROR, text);
   }
-  host->reports[at].count++;
+  host->reports.items[at].count++;
 }
 
 void rpg_report_status(rpg_world *world, rpg_status status, const char *site,
@@ -196,12 +195,12 @@ void rpg_report_error(rpg_world *world, rpg_status status, const char *site) {
 
 rpg_report_list rpg_reports(const rpg_world *world) {
   return world == NULL ? (rpg_report_list){0}
-                       : (rpg_report_list){world->host->reports, world->host->report_count};
+                       : (rpg_report_list){world->host->reports.items, world->host->reports.count};
 }
 
 void rpg_clear_reports(rpg_world *world) {
-  while (world != NULL && world->host->report_count > 0) {
-    const char *message = world->host->reports[--world->host->report_count].message;
+  while (world != NULL && world->host->reports.count > 0) {
+    const char *message = world->host->reports.items[--world->host->reports.count].message;
     if (message != OVERFLOW_MESSAGE)
       free((char *)message);
   }
@@ -210,10 +209,7 @@ void rpg_clear_reports(rpg_world *world) {
 void rpg_write_trace(rpg_world *world, const rpg_entity *entity, const char *topic,
                      const char *format, ...) {
   char text[RPG_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(text, format);
   const rpg_trace_line line = {world->now, entity->number, entity->name,
                                topic,      text,           world->host->resets};
   world->calls.frozen++;

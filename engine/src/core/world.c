@@ -47,20 +47,24 @@ rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region) {
   return region;
 }
 
+/* False if memory is out, which leaves the rest of the walk to a later tick. */
+static bool visit_one(rpg_world *world, rpg_entity *entity, rpg_visit_fn *visit, void *context) {
+  if (!rpg_admit_or_report(world, entity)) {
+    world->behind = true;
+    return false;
+  }
+  if (rpg_is_valid(entity))
+    visit(world, entity, context);
+  return true;
+}
+
 void rpg_visit_entities(rpg_world *world, rpg_visit_fn *visit, void *context) {
   visit(world, world->entities.world, context);
   rpg_charge(world, world->entities.count);
   const uint64_t newest = world->entities.last_number;
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world) {
-    if (entity->number > newest)
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
+    if (entity->number > newest || !visit_one(world, entity, visit, context))
       return;
-    if (!rpg_admit_or_report(world, entity)) {
-      world->behind = true;
-      return;
-    }
-    if (rpg_is_valid(entity))
-      visit(world, entity, context);
-  }
 }
 
 void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, void *context) {
@@ -70,14 +74,8 @@ void rpg_visit_selected(rpg_world *world, rpg_each each, rpg_visit_fn *visit, vo
   }
   rpg_sort_buffer selected = rpg_borrow_sort_buffer(world);
   rpg_entities_tagged(world, each.tag, &selected);
-  for (uint32_t i = 0; i < selected.count; i++) {
-    rpg_entity *entity = selected.items[i].item;
-    if (!rpg_admit_or_report(world, entity)) {
-      world->behind = true;
+  for (uint32_t i = 0; i < selected.count; i++)
+    if (!visit_one(world, selected.items[i].item, visit, context))
       break;
-    }
-    if (rpg_is_valid(entity))
-      visit(world, entity, context);
-  }
   rpg_return_sort_buffer(world, selected);
 }

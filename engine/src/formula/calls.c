@@ -1,7 +1,6 @@
 /* The functions that a formula can call. */
-#include "formula/parser.h"
-
 #include "base/array.h"
+#include "formula/parser.h"
 #include "rpg/internal/script.h"
 
 #include <string.h>
@@ -60,7 +59,7 @@ static bool parse_and_combine(call *site, rpg_opcode opcode) {
 static bool parse_unary(call *site, rpg_expression *result) {
   if (!parse_number(site, result))
     return false;
-  rpg_emit_unary(&site->parser->emitter, site->callee->opcode);
+  rpg_emit_opcode(&site->parser->emitter, site->callee->opcode);
   return true;
 }
 
@@ -80,11 +79,11 @@ static bool parse_pick(call *site, rpg_expression *result) {
   rpg_emitter *emitter = &site->parser->emitter;
   if (!parse_argument(site, RPG_TYPE_BOOLEAN, result))
     return false;
-  const uint32_t to_second = rpg_emit_skip(emitter, RPG_CODE_SKIP_IF_FALSE);
+  const uint32_t to_second = rpg_emit_opcode(emitter, RPG_CODE_SKIP_IF_FALSE);
   rpg_expression first = {0};
   if (!parse_argument(site, RPG_TYPE_ANY, &first))
     return false;
-  const uint32_t to_end = rpg_emit_skip(emitter, RPG_CODE_SKIP);
+  const uint32_t to_end = rpg_emit_opcode(emitter, RPG_CODE_SKIP);
   rpg_emit_landing(emitter, to_second);
   rpg_expression second = {0};
   if (!parse_argument(site, first.type, &second))

@@ -107,10 +107,6 @@ uint32_t rpg_emit_input(rpg_emitter *emitter, rpg_input input) {
   return load;
 }
 
-void rpg_emit_unary(rpg_emitter *emitter, rpg_opcode opcode) {
-  emit(emitter, opcode, RPG_OPERAND_CONSTANT);
-}
-
 void rpg_emit_keep_previous(rpg_emitter *emitter, uint32_t fragment) {
   emitter->code[fragment].opcode = RPG_CODE_PUSH;
 }
@@ -151,7 +147,7 @@ void rpg_emit_comparison(rpg_emitter *emitter, rpg_opcode opcode, uint32_t left,
   emitter->code[emitter->code_length - 1] = compared;
 }
 
-uint32_t rpg_emit_skip(rpg_emitter *emitter, rpg_opcode opcode) {
+uint32_t rpg_emit_opcode(rpg_emitter *emitter, rpg_opcode opcode) {
   return emit(emitter, opcode, RPG_OPERAND_CONSTANT);
 }
 

@@ -16,7 +16,8 @@ typedef struct rpg_emitter {
 uint32_t rpg_emit_constant(rpg_emitter *emitter, rpg_number constant);
 uint32_t rpg_emit_input(rpg_emitter *emitter, rpg_input input);
 
-void rpg_emit_unary(rpg_emitter *emitter, rpg_opcode opcode);
+/* A unary operator or a skip. Returns its index. */
+uint32_t rpg_emit_opcode(rpg_emitter *emitter, rpg_opcode opcode);
 /* Combines the last fragment, `right`, with the one before it. */
 void rpg_emit_binary(rpg_emitter *emitter, rpg_opcode opcode, uint32_t right);
 /* The same for a comparison. A lone input on its left is moved to the right, so that it is read
@@ -24,8 +25,7 @@ void rpg_emit_binary(rpg_emitter *emitter, rpg_opcode opcode, uint32_t right);
 void rpg_emit_comparison(rpg_emitter *emitter, rpg_opcode opcode, uint32_t left, uint32_t right);
 /* Has the value before this fragment wait on the stack. */
 void rpg_emit_keep_previous(rpg_emitter *emitter, uint32_t fragment);
-/* Returns the skip, which rpg_emit_landing() then points at the end of the code. */
-uint32_t rpg_emit_skip(rpg_emitter *emitter, rpg_opcode opcode);
+/* Points the skip at that index to the end of the code. */
 void rpg_emit_landing(rpg_emitter *emitter, uint32_t skip);
 /* Replaces the last fragment by its value, if it reads no input. */
 void rpg_emit_fold(rpg_emitter *emitter, uint32_t fragment);

@@ -2,9 +2,7 @@
 #include "formula/lexer.h"
 
 #include "base/array.h"
-#include "base/number.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -62,10 +60,7 @@ static rpg_span excerpt_around(const char *text, const char *place) {
 
 void rpg_source_report(const rpg_source *source, const char *place, const char *format, ...) {
   char cause[RPG_FORMULA_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(cause, sizeof cause, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(cause, format);
   const rpg_span excerpt = excerpt_around(source->text, place);
   (void)snprintf(source->scope->message, RPG_FORMULA_MESSAGE_SIZE,
                  "%.*s, at column %u of the %s \"%s%.*s%s\"",

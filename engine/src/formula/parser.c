@@ -106,7 +106,7 @@ static bool parse_right_operand(rpg_parser *parser, const binary_operator *binar
 
 static bool parse_logical(rpg_parser *parser, const binary_operator *binary,
                           const rpg_expression *left) {
-  const uint32_t skip = rpg_emit_skip(&parser->emitter, binary->opcode);
+  const uint32_t skip = rpg_emit_opcode(&parser->emitter, binary->opcode);
   rpg_expression right = {0};
   if (!rpg_parser_require(parser, left, RPG_TYPE_BOOLEAN, binary->text) ||
       !parse_right_operand(parser, binary, RPG_TYPE_BOOLEAN, &right))
@@ -137,7 +137,7 @@ static bool parse_unary(rpg_parser *parser, const char *text, rpg_opcode opcode,
   if (!rpg_parser_advance(parser) || !parse_above(parser, UNARY_POWER, result) ||
       !rpg_parser_require(parser, result, type, text))
     return false;
-  rpg_emit_unary(&parser->emitter, opcode);
+  rpg_emit_opcode(&parser->emitter, opcode);
   result->type = type;
   return true;
 }
@@ -256,7 +256,7 @@ static bool parse_whole(rpg_parser *parser, rpg_span span, rpg_type *type) {
   if (*type == RPG_TYPE_ANY)
     *type = whole.type == RPG_TYPE_ANY ? RPG_TYPE_NUMBER : whole.type;
   if (*type == RPG_TYPE_BOOLEAN && parser->reads_untyped)
-    rpg_emit_unary(&parser->emitter, RPG_CODE_TRUTH);
+    rpg_emit_opcode(&parser->emitter, RPG_CODE_TRUTH);
   return true;
 }
 

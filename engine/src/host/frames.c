@@ -3,7 +3,6 @@
 #include "sim/entities/entering.h"
 #include "sim/stats/cell_index.h"
 #include "sim/stats/change.h"
-#include "world/creation.h"
 
 #include <math.h>
 

@@ -31,12 +31,11 @@ static void note_stale_params(rpg_world *world, rpg_changeover *change) {
 static void lift_aura_targets(rpg_world *world, rpg_effect *effect, rpg_changeover *change) {
   const rpg_aura *aura = &rpg_extra(effect)->aura;
   while (aura->aura_targets.first != NULL) {
-    rpg_aura_target *aura_target =
-        RPG_CONTAINER(rpg_aura_target, in_aura, aura->aura_targets.first);
-    RPG_PUSH(world->zone, change->aura_targets,
-             (rpg_lost_aura_target){effect, aura_target->entity, effect->type->aura.buff,
-                                    aura_target->until});
-    rpg_aura_target_destroy(world, aura_target);
+    rpg_aura_target *target = RPG_CONTAINER(rpg_aura_target, in_aura, aura->aura_targets.first);
+    RPG_PUSH(
+        world->zone, change->aura_targets,
+        (rpg_lost_aura_target){effect, target->entity, effect->type->aura.buff, target->until});
+    rpg_aura_target_destroy(world, target);
   }
 }
 

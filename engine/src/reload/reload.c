@@ -11,16 +11,12 @@
 #include "sim/events/event.h"
 #include "sim/rules/rule.h"
 #include "sim/rules/rule_instance.h"
-#include "sim/rules/run.h"
-#include "sim/stats/cell_index.h"
 #include "sim/stats/change.h"
-#include "sim/stats/loose.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/running_totals.h"
 #include "sim/stats/settle.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* ---- The order of definitions, which decides that of rules, traits and affixes in a roll ---- */
@@ -281,11 +277,9 @@ static void overwrite_pinned(rpg_world *world, const rpg_reload *reload,
  * script. The second tells the scripts, which see only the new definitions. */
 
 static void warn_of_staying(rpg_world *world, const rpg_definition *definition) {
-  char warning[RPG_MESSAGE_SIZE];
-  (void)snprintf(warning, sizeof warning,
-                 "module '%s' no longer declares %s '%s', which stays until the world starts over",
-                 definition->module->text, definition->noun, definition->symbol->text);
-  rpg_warn(world, warning);
+  rpg_warn_format(world,
+                  "module '%s' no longer declares %s '%s', which stays until the world starts over",
+                  definition->module->text, definition->noun, definition->symbol->text);
 }
 
 /* What the module left out: `pinned` ones stay, and others are known until their effects go. */

@@ -6,7 +6,6 @@
 #include "sim/rules/run.h"
 #include "sim/rules/wait.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* ---- Matching old rules with new ---- */
@@ -50,14 +49,13 @@ static rpg_rule *rule_heir(rpg_world *world, const rpg_rule *rule, const rpg_ent
 
 /* The rule instance of a new ongoing rule, which is made if need be; null if the subject is to have
  * none. */
-static rpg_rule_instance *ensure_instance(rpg_world *world,
-                                          const rpg_trigger_context *trigger_context) {
-  const rpg_effect *effect = trigger_context->effect;
+static rpg_rule_instance *ensure_instance(rpg_world *world, const rpg_trigger_context *context) {
+  const rpg_effect *effect = context->effect;
   if (effect != NULL)
-    return effect->object.live && effect->active ? rpg_rule_instance_for(trigger_context) : NULL;
-  if (rpg_rule_instance_for(trigger_context) == NULL)
-    rpg_rule_instance_if_selected(world, trigger_context->subject, trigger_context->rule);
-  return rpg_rule_instance_for(trigger_context);
+    return effect->object.live && effect->active ? rpg_rule_instance_for(context) : NULL;
+  if (rpg_rule_instance_for(context) == NULL)
+    rpg_rule_instance_if_selected(world, context->subject, context->rule);
+  return rpg_rule_instance_for(context);
 }
 
 /* ---- Waiting runs and held triggers ----
@@ -82,12 +80,9 @@ static void note_line(rpg_world *world, rpg_list line, rpg_changeover *change) {
 
 /* Precedes the dismissal of the subject's rule instances. */
 static void note_runs(rpg_world *world, const rpg_entity *subject, rpg_changeover *change) {
-  for (uint32_t i = 0; world->host->script.carry_run != NULL && i < subject->keyed_lists.capacity;
-       i++) {
-    const rpg_map_entry *entry = &subject->keyed_lists.entries[i];
-    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS)
+  if (world->host->script.carry_run != NULL)
+    RPG_EACH_ENTRY (entry, subject, RPG_LIST_RUNS)
       note_line(world, entry->list, change);
-  }
 }
 
 /* Follows that dismissal. */
@@ -116,24 +111,19 @@ static bool has_acting_effect(const rpg_run *run) {
 
 static void hand_over(rpg_world *world, const rpg_kept_run *kept) {
   rpg_run *run = kept->run;
-  const rpg_trigger_context *trigger_context = &run->trigger_context;
-  rpg_wait_change_rule(world, run, rule_heir(world, kept->rule, trigger_context->subject));
+  const rpg_trigger_context *context = &run->trigger_context;
+  rpg_wait_change_rule(world, run, rule_heir(world, kept->rule, context->subject));
   rpg_release(world, run->rule_instance);
-  run->rule_instance =
-      kept->had_rule_instance ? rpg_retain(ensure_instance(world, trigger_context)) : NULL;
-  rpg_keyed_list_join(world, trigger_context->subject,
-                      rpg_runs_key(trigger_context->rule, trigger_context->effect),
+  run->rule_instance = kept->had_rule_instance ? rpg_retain(ensure_instance(world, context)) : NULL;
+  rpg_keyed_list_join(world, context->subject, rpg_runs_key(context->rule, context->effect),
                       &run->in_subject);
   run->enrolled = true;
 }
 
 static void warn_of_lost_place(rpg_world *world, const rpg_rule *rule, const char *reason) {
-  char warning[RPG_MESSAGE_SIZE];
-  (void)snprintf(warning, sizeof warning,
-                 "%s cannot go on where it waited before the reload (%.*s), so %s",
-                 rule->site.label, (int)rpg_utf8_clip(reason, RPG_MESSAGE_SIZE / 2), reason,
-                 rule->on_load == RPG_ON_LOAD_DROP ? "its run is dropped" : "it starts again");
-  rpg_warn(world, warning);
+  rpg_warn_format(world, "%s cannot go on where it waited before the reload (%.*s), so %s",
+                  rule->site.label, (int)rpg_utf8_clip(reason, RPG_MESSAGE_SIZE / 2), reason,
+                  rule->on_load == RPG_ON_LOAD_DROP ? "its run is dropped" : "it starts again");
 }
 
 /* Null if the run goes on; otherwise the reason why it cannot. */
@@ -187,10 +177,9 @@ void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change) {
 
 /* The run itself stays, with what it owns, until it starts again. */
 static void abort_state(rpg_world *world, const rpg_kept_run *kept) {
-  const rpg_trigger_context *trigger_context = &kept->run->trigger_context;
-  rpg_frame frame = {.site = &kept->rule->site,
-                     .entity = trigger_context->subject,
-                     .effect = trigger_context->effect};
+  const rpg_trigger_context *context = &kept->run->trigger_context;
+  rpg_frame frame = {
+      .site = &kept->rule->site, .entity = context->subject, .effect = context->effect};
   rpg_call call = {.kind = RPG_CALL_ABORT, .state = kept->state};
   rpg_invoke_nested(world, &frame, kept->rule->run, &call);
 }
@@ -208,14 +197,14 @@ void rpg_reload_abort_runs(rpg_world *world, const rpg_changeover *change) {
 
 /* ---- Queue entries and rule instances ---- */
 
-static void hand_on_rule_instance(rpg_world *world, rpg_rule_instance *rule_instance,
-                                  uint32_t place, rpg_changeover *change) {
-  if (!rule_instance->object.live || !rpg_rule_is_outdated(rule_instance->rule))
+static void hand_on_rule_instance(rpg_world *world, rpg_rule_instance *instance, uint32_t place,
+                                  rpg_changeover *change) {
+  if (!instance->object.live || !rpg_rule_is_outdated(instance->rule))
     return;
-  if (rule_heir(world, rule_instance->rule, rule_instance->subject) != NULL) {
-    RPG_PUSH(world->zone, change->queued, (rpg_sort_item){rule_instance, {place}});
+  if (rule_heir(world, instance->rule, instance->subject) != NULL) {
+    RPG_PUSH(world->zone, change->queued, (rpg_sort_item){instance, {place}});
   } else {
-    rule_instance->was_true =
+    instance->was_true =
         false; /* its entry ends with it, so the new rule must turn true for itself */
   }
 }
@@ -251,26 +240,25 @@ static void hand_on_entries(rpg_world *world, rpg_changeover *change) {
 
 /* A rule whose run is cut short, by the reload or by its budget, starts again instead. So does one
  * that gains `loop` and has no run whose end would start it. */
-static bool stays_true(rpg_world *world, const rpg_rule_instance *rule_instance,
-                       const rpg_rule *rule) {
-  if (!rule_instance->was_true || rule_instance->rule->site.off || rule == NULL || rule->on != NULL)
+static bool stays_true(rpg_world *world, const rpg_rule_instance *instance, const rpg_rule *rule) {
+  if (!instance->was_true || instance->rule->site.off || rule == NULL || rule->on != NULL)
     return false;
-  const bool is_busy = rpg_keyed_list_at(rule_instance->subject,
-                                         rpg_runs_key(rule_instance->rule, rule_instance->effect))
-                           .first != NULL;
-  if (rule_heir(world, rule_instance->rule, rule_instance->subject) != NULL)
-    return is_busy || !rule->loop || rule_instance->rule->loop;
+  const bool is_busy =
+      rpg_keyed_list_at(instance->subject, rpg_runs_key(instance->rule, instance->effect)).first !=
+      NULL;
+  if (rule_heir(world, instance->rule, instance->subject) != NULL)
+    return is_busy || !rule->loop || instance->rule->loop;
   return !rule->loop && (!is_busy || rule->on_load == RPG_ON_LOAD_DROP);
 }
 
-static void dismiss_rule_instance(rpg_world *world, rpg_rule_instance *rule_instance,
+static void dismiss_rule_instance(rpg_world *world, rpg_rule_instance *instance,
                                   rpg_changeover *change) {
-  rpg_rule *rule = successor_of(rule_instance->rule);
-  if (stays_true(world, rule_instance, rule)) {
+  rpg_rule *rule = successor_of(instance->rule);
+  if (stays_true(world, instance, rule)) {
     RPG_PUSH(world->zone, change->true_rules,
-             (rpg_trigger_context){rule, rule_instance->subject, rule_instance->effect, NULL});
+             (rpg_trigger_context){rule, instance->subject, instance->effect, NULL});
   }
-  rpg_rule_instance_dismiss(world, rule_instance);
+  rpg_rule_instance_dismiss(world, instance);
 }
 
 void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change) {
@@ -278,35 +266,31 @@ void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change) {
   for (uint32_t i = 0; i < change->entities.count; i++) {
     rpg_entity *entity = change->entities.items[i].item;
     note_runs(world, entity, change);
-    RPG_EACH (rpg_rule_instance, rule_instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
+    RPG_EACH (rpg_rule_instance, instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
               in_subject)
-      if (rpg_rule_is_outdated(rule_instance->rule))
-        dismiss_rule_instance(world, rule_instance, change);
+      if (rpg_rule_is_outdated(instance->rule))
+        dismiss_rule_instance(world, instance, change);
     withdraw_runs(world, entity, change);
   }
   rpg_sort(world->zone, &change->runs);
 }
 
 static void renumber_runs(rpg_world *world, rpg_entity *subject) {
-  rpg_sort_buffer keyed_lists = {0};
-  for (uint32_t i = 0; i < subject->keyed_lists.capacity; i++) {
-    const rpg_map_entry *entry = &subject->keyed_lists.entries[i];
-    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS)
-      RPG_PUSH(world->zone, keyed_lists, (rpg_sort_item){entry->list.first, {entry->key}});
-  }
-  for (uint32_t i = 0; i < keyed_lists.count; i++) {
+  rpg_sort_buffer lists = {0};
+  RPG_EACH_ENTRY (entry, subject, RPG_LIST_RUNS)
+    RPG_PUSH(world->zone, lists, (rpg_sort_item){entry->list.first, {entry->key}});
+  for (uint32_t i = 0; i < lists.count; i++) {
     rpg_map_erase(&subject->keyed_lists,
-                  rpg_map_find(&subject->keyed_lists, keyed_lists.items[i].keys[0]));
+                  rpg_map_find(&subject->keyed_lists, lists.items[i].keys[0]));
   }
-  for (uint32_t i = 0; i < keyed_lists.count; i++) {
-    rpg_node *first = keyed_lists.items[i].item;
-    const rpg_trigger_context *trigger_context =
+  for (uint32_t i = 0; i < lists.count; i++) {
+    rpg_node *first = lists.items[i].item;
+    const rpg_trigger_context *context =
         &RPG_CONTAINER(rpg_run, in_subject, first)->trigger_context;
-    rpg_keyed_list_open(world, subject,
-                        rpg_runs_key(trigger_context->rule, trigger_context->effect))
-        ->first = first;
+    rpg_keyed_list_open(world, subject, rpg_runs_key(context->rule, context->effect))->first =
+        first;
   }
-  RPG_ARRAY_FREE(world->zone, keyed_lists);
+  RPG_ARRAY_FREE(world->zone, lists);
 }
 
 void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change) {
@@ -315,12 +299,12 @@ void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change) {
   rpg_sort_buffer *listed = &world->rule_instances_to_test;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < listed->count; i++) {
-    rpg_rule_instance *rule_instance = listed->items[i].item;
-    if (rule_instance->object.live) {
+    rpg_rule_instance *instance = listed->items[i].item;
+    if (instance->object.live) {
       listed->items[kept] = listed->items[i];
-      listed->items[kept++].keys[0] = rule_instance->rule->order;
+      listed->items[kept++].keys[0] = instance->rule->order;
     } else {
-      rpg_release(world, rule_instance);
+      rpg_release(world, instance);
     }
   }
   listed->count = kept;
@@ -329,21 +313,20 @@ void rpg_reload_renumber_rules(rpg_world *world, const rpg_changeover *change) {
 /* An entry whose rule instance has no successor keeps the dismissed one, and lapses. */
 static void restore_rule_instance_entry(rpg_world *world, rpg_rule_instance *old,
                                         rpg_queue_entry *entry) {
-  const rpg_trigger_context trigger_context = {successor_of(old->rule), old->subject, old->effect,
-                                               NULL};
-  rpg_rule_instance *rule_instance = ensure_instance(world, &trigger_context);
-  if (rule_instance != NULL) {
-    rule_instance->was_true = old->was_true;
-    entry->subject = rpg_retain(rule_instance);
+  const rpg_trigger_context context = {successor_of(old->rule), old->subject, old->effect, NULL};
+  rpg_rule_instance *instance = ensure_instance(world, &context);
+  if (instance != NULL) {
+    instance->was_true = old->was_true;
+    entry->subject = rpg_retain(instance);
     rpg_release(world, old);
   }
 }
 
 void rpg_reload_restore_true_rules(rpg_world *world, const rpg_changeover *change) {
   for (uint32_t i = 0; i < change->true_rules.count; i++) {
-    rpg_rule_instance *rule_instance = ensure_instance(world, &change->true_rules.items[i]);
-    if (rule_instance != NULL)
-      rule_instance->was_true = true;
+    rpg_rule_instance *instance = ensure_instance(world, &change->true_rules.items[i]);
+    if (instance != NULL)
+      instance->was_true = true;
   }
   for (uint32_t i = 0; i < change->queued.count; i++) {
     const rpg_sort_item *noted = &change->queued.items[i];

@@ -1,8 +1,5 @@
 /* All that can stand in the way of a commit, which itself cannot fail. */
 #include "reload/reload.h"
-#include "sim/entities/defining.h"
-#include "sim/items/gear.h"
-#include "sim/items/item.h"
 #include "world/spawn.h"
 
 static rpg_status within(rpg_world *world, rpg_status status, const rpg_definition *definition) {
@@ -101,12 +98,7 @@ static rpg_status check_plan(rpg_world *world, const rpg_spawn_plan *plan) {
     if (buff != NULL && rpg_reload_predecessor(world, RPG_DEFINITION_BUFF, buff) != NULL)
       RPG_FIND_NAME(found, world, RPG_DEFINITION_BUFF, buff->name);
   }
-  for (size_t i = 0; i < plan->item_count; i++) {
-    rpg_symbol *slot = NULL;
-    RPG_TRY(rpg_item_check(world, &plan->items[i]));
-    RPG_TRY(rpg_gear_slot(world, &plan->items[i], (rpg_name){0}, &slot));
-  }
-  return RPG_OK;
+  return rpg_check_spawn_items(world, plan->items, plan->item_count);
 }
 
 static rpg_status check_worn(rpg_world *world, const rpg_entity *entity) {

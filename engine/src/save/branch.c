@@ -1,6 +1,5 @@
 /* Reading a tree, with a check on every value. */
 #include "save/loading.h"
-#include "sim/entities/entering.h"
 
 #include <inttypes.h>
 #include <stdio.h>

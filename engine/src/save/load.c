@@ -4,9 +4,7 @@
 #include "save/loading.h"
 #include "sim/abilities/ability.h"
 #include "sim/abilities/cast.h"
-#include "sim/combat/death.h"
 #include "sim/effects/activity.h"
-#include "sim/effects/hooks.h"
 #include "sim/effects/trait.h"
 #include "sim/entities/entering.h"
 #include "sim/events/delay.h"
@@ -16,7 +14,6 @@
 #include "sim/stats/evaluate.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
-#include "sim/stats/settle.h"
 #include "sim/stats/watcher.h"
 #include "world/creation.h"
 
@@ -126,9 +123,8 @@ void rpg_orphan(rpg_world *world, const rpg_object *object) {
 
 static bool is_covered(const rpg_effect *buff) {
   const rpg_list_key key = rpg_key(RPG_LIST_AURA_TARGETS, buff->type->index, 0);
-  RPG_EACH (rpg_aura_target, aura_target, rpg_keyed_list_at(buff->owner, key), in_entity)
-    if (buff->type->instances == RPG_INSTANCES_ONE ||
-        aura_target->aura->effect->owner == buff->source)
+  RPG_EACH (rpg_aura_target, target, rpg_keyed_list_at(buff->owner, key), in_entity)
+    if (buff->type->instances == RPG_INSTANCES_ONE || target->aura->effect->owner == buff->source)
       return true;
   return false;
 }
@@ -226,7 +222,7 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
     return rpg_fail(world, RPG_ERROR_FILE, "this is not a save: its \"format\" is not \"%s\"",
                     RPG_SAVE_FORMAT);
   }
-  const int64_t version = rpg_branch_integer(rpg_branch_member(root, "version"), 1, INT64_MAX);
+  const int64_t version = rpg_require_integer(root, "version", 1, INT64_MAX);
   if (version > RPG_SAVE_VERSION) {
     return rpg_fail(world, RPG_ERROR_FILE,
                     "the save is from a newer release: its format version is %" PRId64
@@ -237,7 +233,7 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
                             " format version defaults tick_rate tick generator stopped outcome "
                             "metrics last_id entities gear effects chases displays events "
                             "watchers timers true_rules runs queue queue_intake backlog script ");
-  const rpg_number tick_rate = rpg_branch_number(rpg_branch_member(root, "tick_rate"));
+  const rpg_number tick_rate = rpg_require_number(root, "tick_rate");
   RPG_TRY(loading->status);
   if (tick_rate != world->settings.tick_rate) {
     return rpg_fail(world, RPG_ERROR_FILE,
@@ -261,20 +257,20 @@ static rpg_status prepare_script(rpg_loading *loading, const rpg_branch *root) {
 
 static void *load_metric(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " name value ");
-  const rpg_name name = rpg_branch_name(rpg_branch_member(saved, "name"));
-  const rpg_number value = rpg_branch_number(rpg_branch_member(saved, "value"));
+  const rpg_name name = rpg_require_name(saved, "name");
+  const rpg_number value = rpg_require_number(saved, "value");
   if (rpg_branch_is_sound(saved))
     (void)rpg_branch_try(saved, rpg_metric_add(loading->world, name, value));
   return NULL;
 }
 
 static void load_clock_and_generator(rpg_world *world, const rpg_branch *root) {
-  world->now = rpg_branch_integer(rpg_branch_member(root, "tick"), 0, RPG_NEVER / 4);
+  world->now = rpg_require_integer(root, "tick", 0, RPG_NEVER / 4);
   world->entities.last_number =
-      (uint64_t)rpg_branch_integer(rpg_branch_member(root, "last_id"), 0, RPG_TREE_MAX_INTEGER / 2);
+      (uint64_t)rpg_require_integer(root, "last_id", 0, RPG_TREE_MAX_INTEGER / 2);
   world->stopped = rpg_read_flag(root, "stopped");
   if (rpg_branch_has(root, "outcome"))
-    world->outcome = rpg_borrow_text(world, rpg_branch_name(rpg_branch_member(root, "outcome")));
+    world->outcome = rpg_borrow_text(world, rpg_require_name(root, "outcome"));
   const rpg_branch words = rpg_branch_member(root, "generator");
   uint64_t any_bits = 0;
   (void)rpg_branch_expect(&words, words.value.size == RPG_COUNT(world->generator),
@@ -469,18 +465,11 @@ static size_t bytes_of_play(const rpg_world *world) {
 /* The limit is raised while a load lasts, but what it leaves must fit. The eighth is for a world
  * that was saved when its last step had taken it past the limit. */
 static rpg_status check_size(rpg_world *world, size_t script_bytes_before) {
-  const rpg_script *script = &world->host->script;
   const uint64_t limit = world->settings.limits.memory;
   const uint64_t most = script_bytes_before + limit + limit / 8;
-  if (bytes_of_play(world) > most && script->reclaim != NULL) {
-    world->calls.frozen++;
-    script->reclaim(script->context);
-    world->calls.frozen--;
-  }
-  return bytes_of_play(world) <= most
-             ? RPG_OK
-             : rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
-                        limit >> 20);
+  if (bytes_of_play(world) > most)
+    rpg_reclaim(world);
+  return bytes_of_play(world) <= most ? RPG_OK : rpg_fail_memory_limit(world);
 }
 
 static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {

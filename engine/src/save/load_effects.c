@@ -5,7 +5,6 @@
 #include "sim/effects/apply.h"
 #include "sim/effects/timing.h"
 #include "sim/effects/trait.h"
-#include "sim/events/event.h"
 #include "sim/items/gear.h"
 #include "sim/items/item.h"
 #include "sim/stats/loose.h"
@@ -25,14 +24,12 @@ static void excuse_missing_names(rpg_loading *loading, size_t length_before) {
 static rpg_item read_item(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_branch list = rpg_branch_member(saved, "affixes");
   rpg_item_affix *affixes = RPG_REGION_NEW(&loading->scratch, rpg_item_affix, RPG_MAX_AFFIXES);
-  rpg_item item = {.level = rpg_branch_number(rpg_branch_member(saved, "level")),
-                   .affixes = affixes};
+  rpg_item item = {.level = rpg_require_number(saved, "level"), .affixes = affixes};
   (void)rpg_branch_expect(&list, list.value.size <= RPG_MAX_AFFIXES, "it is too long");
   RPG_EACH_ITEM (affix, &list) {
     (void)rpg_branch_has_only(&affix, " name params ");
     const rpg_branch params = rpg_branch_member(&affix, "params");
-    const rpg_effect_type *type = rpg_load_definition(
-        &affix, RPG_DEFINITION_AFFIX, rpg_branch_text(rpg_branch_member(&affix, "name")));
+    const rpg_effect_type *type = rpg_require_definition(&affix, "name", RPG_DEFINITION_AFFIX);
     if (type != NULL) {
       affixes[item.affix_count++] =
           (rpg_item_affix){type->definition.symbol->name, rpg_load_params(&params, type)};
@@ -45,14 +42,11 @@ void *rpg_load_gear(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   (void)rpg_branch_has_only(saved, " owner slot base level affixes ");
   const bool worn = rpg_branch_has(saved, "owner");
-  rpg_entity *owner = worn
-                          ? rpg_branch_object(rpg_branch_member(saved, "owner"), RPG_SAVED_ENTITIES)
-                          : world->entities.world;
-  rpg_symbol *slot =
-      rpg_names_find(world->names, rpg_branch_name(rpg_branch_member(saved, "slot")));
+  rpg_entity *owner =
+      worn ? rpg_require_object(saved, "owner", RPG_SAVED_ENTITIES) : world->entities.world;
+  rpg_symbol *slot = rpg_names_find(world->names, rpg_require_name(saved, "slot"));
   const size_t missing_before = strlen(loading->missing);
-  const rpg_definition *base = rpg_load_definition(
-      saved, RPG_DEFINITION_ITEM, rpg_branch_text(rpg_branch_member(saved, "base")));
+  const rpg_definition *base = rpg_require_definition(saved, "base", RPG_DEFINITION_ITEM);
   rpg_item item = read_item(loading, saved);
   if (!worn)
     excuse_missing_names(loading, missing_before);
@@ -89,7 +83,7 @@ static rpg_operation read_operation(const rpg_branch *saved) {
   const char *words[RPG_OPERATIONS + 1];
   for (rpg_operation operation = 0; operation <= RPG_OPERATIONS; operation++)
     words[operation] = rpg_operation_name(operation);
-  return rpg_branch_choice(rpg_branch_member(saved, "op"), words);
+  return rpg_require_choice(saved, "op", words);
 }
 
 static rpg_text_list read_texts(const rpg_branch *saved, const char *key) {
@@ -115,7 +109,7 @@ static bool read_modifier(const rpg_branch *saved, rpg_modifier_def *def) {
   def->when = rpg_load_formula(saved, "when", false, &dropped);
   def->priority = rpg_read_number(saved, "priority", 0);
   if (rpg_branch_has(saved, "part"))
-    def->part = rpg_branch_choice(rpg_branch_member(saved, "part"), rpg_part_words);
+    def->part = rpg_require_choice(saved, "part", rpg_part_words);
   const rpg_branch value = rpg_branch_member(saved, "value");
   if (value.value.kind == RPG_TREE_BOOLEAN)
     def->formula = rpg_branch_flag(value) ? "true" : "false";
@@ -140,7 +134,7 @@ static void *load_loose_modifiers(rpg_loading *loading, const rpg_branch *saved)
   RPG_EACH_ITEM (modifier, &list)
     count += read_modifier(&modifier, &defs[count]);
   const char *label = rpg_read_text(saved, "label");
-  rpg_entity *owner = rpg_branch_object(rpg_branch_member(saved, "owner"), RPG_SAVED_ENTITIES);
+  rpg_entity *owner = rpg_require_object(saved, "owner", RPG_SAVED_ENTITIES);
   if (owner == NULL || !rpg_branch_expect(saved, owner->readable, "its owner is forgotten"))
     return NULL;
   /* A despawned entity takes no new modifiers, but keeps its old ones for as long as its values. */
@@ -280,7 +274,7 @@ static rpg_effect *load_live_effect(rpg_world *world, const rpg_branch *saved,
   rpg_gear *gear = NULL;
   size_t place = 0;
   if (type->kind >= RPG_EFFECT_ITEM) {
-    gear = rpg_branch_object(rpg_branch_member(saved, "gear"), RPG_SAVED_GEAR);
+    gear = rpg_require_object(saved, "gear", RPG_SAVED_GEAR);
     place = gear == NULL ? 0 : vacancy_in(world, gear, type);
     if (gear == NULL || !rpg_branch_expect(saved,
                                            gear->object.live && gear->owner == owner &&
@@ -309,15 +303,14 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
                                    "paused finished suspended unsettled unstarted by_aura grants "
                                    "aura_params covers ends_early stack_ends_early drift "
                                    "interval cast untold overdue ");
-  const int kind = rpg_branch_choice(rpg_branch_member(saved, "kind"), rpg_effect_words);
+  const int kind = rpg_require_choice(saved, "kind", rpg_effect_words);
   const int64_t grants =
       kind == RPG_EFFECT_TRAIT ? rpg_read_integer(saved, "grants", 0, MAX_GRANTS, 0) : 0;
-  rpg_entity *owner = rpg_branch_object(rpg_branch_member(saved, "owner"), RPG_SAVED_ENTITIES);
+  rpg_entity *owner = rpg_require_object(saved, "owner", RPG_SAVED_ENTITIES);
   rpg_entity *source =
       kind == RPG_EFFECT_BUFF ? rpg_read_object(saved, "source", RPG_SAVED_ENTITIES) : NULL;
   const size_t missing_before = strlen(loading->missing);
-  rpg_effect_type *type = rpg_load_definition(saved, RPG_DEFINITION_BUFF + kind,
-                                              rpg_branch_text(rpg_branch_member(saved, "name")));
+  rpg_effect_type *type = rpg_require_definition(saved, "name", RPG_DEFINITION_BUFF + kind);
   rpg_effect *effect = NULL;
   if (type != NULL && owner != NULL && !rpg_branch_has(saved, "finished")) {
     effect = load_live_effect(world, saved, type, owner, source, grants);
@@ -338,6 +331,13 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
 
 /* ---- Auras ---- */
 
+/* Null if it was left out, has finished, or is loose modifiers. */
+static rpg_effect *live_effect_at(const rpg_loading *loading, const rpg_branch *saved) {
+  rpg_object *object = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
+  const bool is_live = object != NULL && object->kind == RPG_OBJECT_EFFECT && object->live;
+  return is_live ? (rpg_effect *)object : NULL;
+}
+
 static void load_aura_params(const rpg_world *world, const rpg_branch *params, rpg_aura *aura) {
   RPG_EACH_MEMBER (param, params) {
     for (uint32_t i = 0; i < aura->effect->type->aura.param_count; i++)
@@ -348,9 +348,8 @@ static void load_aura_params(const rpg_world *world, const rpg_branch *params, r
 
 void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
-  const rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
-  if (effect == NULL || effect->object.kind != RPG_OBJECT_EFFECT || !effect->object.live ||
-      effect->type->aura.buff == NULL)
+  const rpg_effect *effect = live_effect_at(loading, saved);
+  if (effect == NULL || effect->type->aura.buff == NULL)
     return;
   rpg_aura *aura = &rpg_extra(effect)->aura;
   const rpg_branch params = rpg_branch_member(saved, "aura_params");
@@ -360,14 +359,13 @@ void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
       rpg_aura_check(world, effect->type) != RPG_OK)
     return;
   uint64_t previous = 0;
-  RPG_EACH_ITEM (aura_target, &aura_targets) {
-    (void)rpg_branch_has_only(&aura_target, " entity ticks_left ");
-    rpg_entity *entity =
-        rpg_branch_object(rpg_branch_member(&aura_target, "entity"), RPG_SAVED_ENTITIES);
-    const int64_t left = rpg_read_integer(&aura_target, "ticks_left", 0, RPG_NEVER, -1);
+  RPG_EACH_ITEM (target, &aura_targets) {
+    (void)rpg_branch_has_only(&target, " entity ticks_left ");
+    rpg_entity *entity = rpg_require_object(&target, "entity", RPG_SAVED_ENTITIES);
+    const int64_t left = rpg_read_integer(&target, "ticks_left", 0, RPG_NEVER, -1);
     if (entity != NULL &&
-        rpg_branch_expect(&aura_target, entity->number > previous, "it is out of order") &&
-        rpg_branch_admit(&aura_target)) {
+        rpg_branch_expect(&target, entity->number > previous, "it is out of order") &&
+        rpg_branch_admit(&target)) {
       previous = entity->number;
       rpg_aura_target_set_until(world, rpg_aura_target_create(world, aura, entity),
                                 left < 0 ? 0 : rpg_tick_after(world, left));
@@ -376,8 +374,8 @@ void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
 }
 
 void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved) {
-  rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
-  if (rpg_read_flag(saved, "untold") && effect != NULL && effect->object.live &&
+  rpg_effect *effect = live_effect_at(loading, saved);
+  if (rpg_read_flag(saved, "untold") && effect != NULL &&
       effect->type->own_hooks[effect->active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE] != NULL)
     effect->told_active = !effect->active;
 }
@@ -385,10 +383,9 @@ void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved) {
 /* ---- Casts ---- */
 
 void rpg_load_cast(rpg_loading *loading, const rpg_branch *saved) {
-  const rpg_effect *effect = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
+  const rpg_effect *effect = live_effect_at(loading, saved);
   const rpg_branch branch = rpg_branch_member(saved, "cast");
-  if (effect == NULL || effect->object.kind != RPG_OBJECT_EFFECT || !effect->object.live ||
-      effect->type->stage == NULL || branch.node == NULL ||
+  if (effect == NULL || effect->type->stage == NULL || branch.node == NULL ||
       !rpg_branch_has_only(&branch, " target event x y z ends_early "))
     return;
   const rpg_aim aim = {rpg_read_object(&branch, "target", RPG_SAVED_ENTITIES),

@@ -2,13 +2,11 @@
 #include "core/clock.h"
 #include "core/each_index.h"
 #include "save/loading.h"
-#include "sim/abilities/cast.h"
 #include "sim/abilities/cooldown.h"
 #include "sim/abilities/lead.h"
 #include "sim/effects/trigger.h"
 #include "sim/entities/components.h"
 #include "sim/entities/lifecycle.h"
-#include "sim/events/event.h"
 #include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/motion.h"
@@ -36,14 +34,11 @@ static void load_trigger_cooldowns(rpg_world *world, rpg_entity *entity, const r
   const rpg_branch list = rpg_branch_member(saved, "trigger_cooldowns");
   RPG_EACH_ITEM (cooldown, &list) {
     (void)rpg_branch_has_only(&cooldown, " kind name number ticks_left ");
-    const int kind = rpg_branch_choice(rpg_branch_member(&cooldown, "kind"), rpg_effect_words);
-    const int64_t number =
-        rpg_branch_integer(rpg_branch_member(&cooldown, "number"), 1, RPG_MAX_LIST_LENGTH);
-    const int64_t left =
-        rpg_branch_integer(rpg_branch_member(&cooldown, "ticks_left"), 1, RPG_NEVER);
-    const rpg_effect_type *type =
-        rpg_load_definition_if_any(&cooldown, RPG_DEFINITION_BUFF + kind,
-                                   rpg_branch_text(rpg_branch_member(&cooldown, "name")));
+    const int kind = rpg_require_choice(&cooldown, "kind", rpg_effect_words);
+    const int64_t number = rpg_require_integer(&cooldown, "number", 1, RPG_MAX_LIST_LENGTH);
+    const int64_t left = rpg_require_integer(&cooldown, "ticks_left", 1, RPG_NEVER);
+    const rpg_effect_type *type = rpg_load_definition_if_any(&cooldown, RPG_DEFINITION_BUFF + kind,
+                                                             rpg_require_text(&cooldown, "name"));
     if (type != NULL && rpg_branch_admit(&cooldown)) {
       rpg_keyed_list_entry(world, entity, rpg_trigger_key(type, (uint32_t)number))->count =
           (uint64_t)rpg_tick_after(world, left);
@@ -161,7 +156,7 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
   const rpg_entity *previous = loading->lists[RPG_SAVED_ENTITIES].items[count - 1];
   const int64_t number =
       rpg_branch_integer(id, (int64_t)previous->number + 1, (int64_t)world->entities.last_number);
-  const char *name = rpg_branch_text(rpg_branch_member(saved, "name"));
+  const char *name = rpg_require_text(saved, "name");
   const bool host_owned = rpg_read_flag(saved, "host_owned");
   const rpg_tags *tags = rpg_read_tags(saved, "tags");
   const bool counts = !host_owned && !rpg_read_flag(saved, "despawned");
@@ -237,8 +232,7 @@ void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
                                        ? " entity value target rate cooldown remainder asleep "
                                        : " entity value start goal ticks elapsed ");
   rpg_entity *entity = read_holder(saved);
-  rpg_value *value = rpg_load_definition(saved, RPG_DEFINITION_VALUE,
-                                         rpg_branch_text(rpg_branch_member(saved, "value")));
+  rpg_value *value = rpg_require_definition(saved, "value", RPG_DEFINITION_VALUE);
   if (is_cooldown && entity != NULL && value != NULL && can_cool_down(entity, value))
     return load_by_rate(world, saved, rpg_motion_create(world, entity, value, RPG_MOTION_COOLDOWN));
   bool dropped = is_cooldown && !by_rate;
@@ -253,10 +247,10 @@ void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
     return NULL;
   if (by_rate)
     return load_by_rate(world, saved, &chase->motion);
-  chase->start = rpg_branch_number(rpg_branch_member(saved, "start"));
-  chase->goal = rpg_branch_number(rpg_branch_member(saved, "goal"));
-  chase->ticks = rpg_branch_integer(rpg_branch_member(saved, "ticks"), 1, RPG_NEVER);
-  chase->elapsed = rpg_branch_integer(rpg_branch_member(saved, "elapsed"), 0, chase->ticks - 1);
+  chase->start = rpg_require_number(saved, "start");
+  chase->goal = rpg_require_number(saved, "goal");
+  chase->ticks = rpg_require_integer(saved, "ticks", 1, RPG_NEVER);
+  chase->elapsed = rpg_require_integer(saved, "elapsed", 0, chase->ticks - 1);
   rpg_motion_wake(world, &chase->motion);
   return chase;
 }
@@ -272,7 +266,7 @@ static void restore_shown(rpg_world *world, rpg_display *display, const rpg_bran
     shown->value = rpg_branch_value(rpg_branch_member(&value, "shown"), shown->is_boolean);
   }
   if (display->source != NULL) {
-    const char *text = rpg_branch_text(rpg_branch_member(saved, "shown"));
+    const char *text = rpg_require_text(saved, "shown");
     if (rpg_branch_expect(saved, strlen(text) <= MAX_SHOWN_LENGTH, "its text is too long")) {
       display->text.length = 0;
       rpg_text_append(world->zone, &display->text, text, strlen(text));
@@ -291,13 +285,12 @@ void *rpg_load_display(rpg_loading *loading, const rpg_branch *saved) {
       RPG_REGION_NEW(&loading->scratch, rpg_named_formula, values.value.size);
   RPG_EACH_ITEM (value, &values) {
     (void)rpg_branch_has_only(&value, " name formula shown ");
-    formulas[def.value_count++] =
-        (rpg_named_formula){rpg_branch_text(rpg_branch_member(&value, "name")),
-                            rpg_load_formula(&value, "formula", false, &dropped)};
+    formulas[def.value_count++] = (rpg_named_formula){
+        rpg_require_text(&value, "name"), rpg_load_formula(&value, "formula", false, &dropped)};
   }
   def.values = formulas;
-  def.kind = rpg_branch_text(rpg_branch_member(saved, "kind"));
-  def.audience = rpg_branch_choice(rpg_branch_member(saved, "audience"), rpg_audience_words);
+  def.kind = rpg_require_text(saved, "kind");
+  def.audience = rpg_require_choice(saved, "audience", rpg_audience_words);
   def.live = rpg_read_flag(saved, "live");
   def.when = rpg_load_formula(saved, "when", false, &dropped);
   def.text = rpg_load_formula(saved, "text", true, &dropped);
@@ -323,11 +316,10 @@ static uint64_t newest_serial(const rpg_loading *loading, int64_t count) {
 void *rpg_load_watcher(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   (void)rpg_branch_has_only(saved, " entity value older_effects off ");
-  const int64_t older_effects = rpg_branch_integer(rpg_branch_member(saved, "older_effects"), 0,
-                                                   loading->lists[RPG_SAVED_EFFECTS].count);
-  rpg_entity *entity = rpg_branch_object(rpg_branch_member(saved, "entity"), RPG_SAVED_ENTITIES);
-  rpg_value *value = rpg_load_definition(saved, RPG_DEFINITION_VALUE,
-                                         rpg_branch_text(rpg_branch_member(saved, "value")));
+  const int64_t older_effects =
+      rpg_require_integer(saved, "older_effects", 0, loading->lists[RPG_SAVED_EFFECTS].count);
+  rpg_entity *entity = rpg_require_object(saved, "entity", RPG_SAVED_ENTITIES);
+  rpg_value *value = rpg_require_definition(saved, "value", RPG_DEFINITION_VALUE);
   if (!rpg_branch_expect(saved, rpg_is_valid(entity), "its entity was despawned") || value == NULL)
     return NULL;
   rpg_watcher *watcher = rpg_watcher_add(world, entity, value, (rpg_callback){0}, NULL, NULL);

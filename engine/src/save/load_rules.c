@@ -13,8 +13,7 @@
 static rpg_field read_field(rpg_world *world, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " name text entity value ");
   const rpg_branch value = rpg_branch_member(saved, "value");
-  rpg_field field = {.name = rpg_branch_name(rpg_branch_member(saved, "name")),
-                     .text = rpg_read_text(saved, "text")};
+  rpg_field field = {.name = rpg_require_name(saved, "name"), .text = rpg_read_text(saved, "text")};
   if (value.node != NULL) {
     field.type = value.value.kind == RPG_TREE_BOOLEAN ? RPG_FIELD_BOOLEAN : RPG_FIELD_NUMBER;
     field.number = rpg_branch_value(value, field.type == RPG_FIELD_BOOLEAN);
@@ -67,8 +66,7 @@ static void read_parts(const rpg_branch *saved, rpg_event_instance *hit) {
     if (type != NULL)
       rpg_event_instance_parts(hit)[type->index] = rpg_branch_number(part);
   }
-  const rpg_definition *largest = rpg_load_definition(
-      saved, RPG_DEFINITION_DAMAGE_TYPE, rpg_branch_text(rpg_branch_member(saved, "type")));
+  const rpg_definition *largest = rpg_require_definition(saved, "type", RPG_DEFINITION_DAMAGE_TYPE);
   hit->event.type = largest == NULL ? hit->event.type : largest->symbol->name;
   hit->event.absorbed = rpg_read_number(saved, "absorbed", 0);
 }
@@ -76,7 +74,7 @@ static void read_parts(const rpg_branch *saved, rpg_event_instance *hit) {
 static rpg_event_instance *load_hit_or_heal(rpg_world *world, const rpg_branch *saved,
                                             bool is_hit) {
   rpg_entity *source = rpg_read_object(saved, "source", RPG_SAVED_ENTITIES);
-  rpg_entity *target = rpg_branch_object(rpg_branch_member(saved, "target"), RPG_SAVED_ENTITIES);
+  rpg_entity *target = rpg_require_object(saved, "target", RPG_SAVED_ENTITIES);
   const rpg_tags *tags = rpg_read_tags(saved, "tags");
   rpg_event_instance *instance = NULL;
   if (is_hit) {
@@ -87,7 +85,7 @@ static rpg_event_instance *load_hit_or_heal(rpg_world *world, const rpg_branch *
     rpg_event_instance_set_parties(world, instance, source, target, tags);
   }
   instance->event.landed = true;
-  instance->event.amount = rpg_branch_number(rpg_branch_member(saved, "amount"));
+  instance->event.amount = rpg_require_number(saved, "amount");
   instance->event.excess = rpg_read_number(saved, "excess", 0);
   return instance;
 }
@@ -119,8 +117,7 @@ static rpg_event_instance *load_buff_event(rpg_world *world, const rpg_branch *s
 void *rpg_load_event(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " shape source target dispeller tags buff gear reason cancelled "
                                    "revised amount excess type absorbed parts fields of_ability ");
-  const rpg_event_shape shape =
-      rpg_branch_choice(rpg_branch_member(saved, "shape"), rpg_shape_words);
+  const rpg_event_shape shape = rpg_require_choice(saved, "shape", rpg_shape_words);
   rpg_event_instance *instance = NULL;
   if (shape == RPG_EVENT_PLAIN) {
     instance = load_plain_event(loading, saved);
@@ -129,7 +126,7 @@ void *rpg_load_event(rpg_loading *loading, const rpg_branch *saved) {
   } else if (shape == RPG_EVENT_BUFF) {
     instance = load_buff_event(loading->world, saved);
   } else if (rpg_branch_expect(saved, shape == RPG_EVENT_GEAR, "it is for hooks only")) {
-    rpg_gear *gear = rpg_branch_object(rpg_branch_member(saved, "gear"), RPG_SAVED_GEAR);
+    rpg_gear *gear = rpg_require_object(saved, "gear", RPG_SAVED_GEAR);
     instance = gear == NULL ? NULL : rpg_event_instance_of_gear(loading->world, gear);
   }
   if (instance != NULL) {
@@ -141,10 +138,9 @@ void *rpg_load_event(rpg_loading *loading, const rpg_branch *saved) {
 
 /* One occurrence of an event, by `name`. False if it is left out. */
 static bool read_occurrence(const rpg_branch *saved, rpg_queue_entry *entry) {
-  entry->subject = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES);
-  entry->instance = rpg_branch_object(rpg_branch_member(saved, "event"), RPG_SAVED_EVENTS);
-  entry->event_type = rpg_load_definition(saved, RPG_DEFINITION_EVENT,
-                                          rpg_branch_text(rpg_branch_member(saved, "name")));
+  entry->subject = rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES);
+  entry->instance = rpg_require_object(saved, "event", RPG_SAVED_EVENTS);
+  entry->event_type = rpg_require_definition(saved, "name", RPG_DEFINITION_EVENT);
   return entry->event_type != NULL && entry->instance != NULL &&
          rpg_branch_expect(saved, entry->event_type->shape == entry->instance->event.shape,
                            "its event has the wrong shape");
@@ -172,38 +168,39 @@ void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
 
 /* ---- Rules ---- */
 
-bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *trigger_context) {
-  *trigger_context = (rpg_trigger_context){
-      .subject = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES),
-      .instance = rpg_read_object(saved, "event", RPG_SAVED_EVENTS)};
+bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *context) {
+  *context =
+      (rpg_trigger_context){.subject = rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES),
+                            .instance = rpg_read_object(saved, "event", RPG_SAVED_EVENTS)};
   if (rpg_branch_has(saved, "effect")) {
-    const int64_t number = rpg_branch_integer(rpg_branch_member(saved, "number"), 1, INT32_MAX);
-    rpg_effect *effect = trigger_context->effect = read_effect(saved, "effect");
+    const int64_t number = rpg_require_integer(saved, "number", 1, INT32_MAX);
+    rpg_effect *effect = context->effect = read_effect(saved, "effect");
     if (effect != NULL &&
-        rpg_branch_expect(saved, effect->object.live && effect->owner == trigger_context->subject,
+        rpg_branch_expect(saved, effect->object.live && effect->owner == context->subject,
                           "its effect is not on its subject")) {
-      trigger_context->rule =
+      context->rule =
           rpg_load_effect_rule(saved, effect->type, rpg_read_text(saved, "rule"), number);
     }
   } else {
-    trigger_context->rule = rpg_load_definition(saved, RPG_DEFINITION_RULE,
-                                                rpg_branch_text(rpg_branch_member(saved, "rule")));
+    context->rule = rpg_require_definition(saved, "rule", RPG_DEFINITION_RULE);
   }
-  if (trigger_context->rule == NULL || !rpg_branch_is_sound(saved))
+  if (context->rule == NULL || !rpg_branch_is_sound(saved))
     return false;
-  const rpg_event_type *on = trigger_context->rule->on;
+  const rpg_event_type *on = context->rule->on;
   return on == NULL ? !rpg_branch_has(saved, "event")
-                    : trigger_context->instance != NULL &&
-                          trigger_context->instance->event.shape == on->shape;
+                    : context->instance != NULL && context->instance->event.shape == on->shape;
+}
+
+/* Null if it is left out. */
+static rpg_rule_instance *read_rule_instance(const rpg_branch *saved) {
+  rpg_trigger_context context;
+  return rpg_read_trigger_context(saved, &context) ? rpg_rule_instance_for(&context) : NULL;
 }
 
 void *rpg_load_true_rule(rpg_loading *loading, const rpg_branch *saved) {
   (void)loading;
   (void)rpg_branch_has_only(saved, RPG_TRIGGER_CONTEXT_KEYS);
-  rpg_trigger_context trigger_context;
-  rpg_rule_instance *rule_instance = rpg_read_trigger_context(saved, &trigger_context)
-                                         ? rpg_rule_instance_for(&trigger_context)
-                                         : NULL;
+  rpg_rule_instance *rule_instance = read_rule_instance(saved);
   if (rule_instance != NULL)
     rule_instance->was_true = true;
   return rule_instance;
@@ -231,7 +228,7 @@ static bool read_run_entry(rpg_loading *loading, const rpg_branch *saved, rpg_qu
 }
 
 static bool read_departure(const rpg_branch *saved, rpg_queue_entry *entry) {
-  rpg_entity *entity = rpg_branch_object(rpg_branch_member(saved, "subject"), RPG_SAVED_ENTITIES);
+  rpg_entity *entity = rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES);
   if (entity == NULL || !rpg_branch_expect(saved, entity->readable && entity->departure_handled,
                                            "its subject is not departing"))
     return false;
@@ -242,22 +239,19 @@ static bool read_departure(const rpg_branch *saved, rpg_queue_entry *entry) {
 
 void *rpg_load_queue_entry(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, RPG_TRIGGER_CONTEXT_KEYS "turn name run ");
-  rpg_queue_entry entry = {
-      .kind = rpg_branch_choice(rpg_branch_member(saved, "turn"), rpg_queue_entry_words)};
-  rpg_trigger_context trigger_context = {0};
+  rpg_queue_entry entry = {.kind = rpg_require_choice(saved, "turn", rpg_queue_entry_words)};
+  rpg_trigger_context context = {0};
   bool kept = false;
   switch (entry.kind) {
   case RPG_ENTRY_TRIGGER:
-    kept = rpg_read_trigger_context(saved, &trigger_context) && trigger_context.instance != NULL;
-    entry.subject = trigger_context.subject;
-    entry.rule = trigger_context.rule;
-    entry.effect = trigger_context.effect;
-    entry.instance = trigger_context.instance;
+    kept = rpg_read_trigger_context(saved, &context) && context.instance != NULL;
+    entry.subject = context.subject;
+    entry.rule = context.rule;
+    entry.effect = context.effect;
+    entry.instance = context.instance;
     break;
   case RPG_ENTRY_ONGOING:
-    entry.subject = rpg_read_trigger_context(saved, &trigger_context)
-                        ? rpg_rule_instance_for(&trigger_context)
-                        : NULL;
+    entry.subject = read_rule_instance(saved);
     kept = entry.subject != NULL;
     break;
   case RPG_ENTRY_AWAITED:
@@ -277,16 +271,12 @@ void *rpg_load_queue_entry(rpg_loading *loading, const rpg_branch *saved) {
 
 /* ---- What an overload has put off (core/backlog.h) ---- */
 
-static void *read_member(const rpg_branch *saved, const char *key, int list) {
-  return rpg_branch_object(rpg_branch_member(saved, key), list);
-}
-
 /* Null if a patch has ended the motion, or left it nowhere to go. */
 static rpg_motion *read_motion(const rpg_branch *saved, rpg_motion_kind kind) {
-  const rpg_entity *entity = read_member(saved, "subject", RPG_SAVED_ENTITIES);
-  rpg_value *value = rpg_load_definition_if_any(saved, RPG_DEFINITION_VALUE,
-                                                rpg_branch_text(rpg_branch_member(saved, "value")));
-  const int64_t steps = rpg_branch_integer(rpg_branch_member(saved, "steps"), 1, UINT32_MAX);
+  const rpg_entity *entity = rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES);
+  rpg_value *value =
+      rpg_load_definition_if_any(saved, RPG_DEFINITION_VALUE, rpg_require_text(saved, "value"));
+  const int64_t steps = rpg_require_integer(saved, "steps", 1, UINT32_MAX);
   if (!rpg_branch_is_sound(saved) || !rpg_is_valid(entity) || value == NULL ||
       rpg_is_derived(value))
     return NULL;
@@ -298,7 +288,7 @@ static rpg_motion *read_motion(const rpg_branch *saved, rpg_motion_kind kind) {
 }
 
 static void *read_put_off_effect(const rpg_branch *saved, bool for_aura) {
-  rpg_effect *effect = read_member(saved, "effect", RPG_SAVED_EFFECTS);
+  rpg_effect *effect = rpg_require_object(saved, "effect", RPG_SAVED_EFFECTS);
   const bool fits = effect != NULL && effect->object.kind == RPG_OBJECT_EFFECT &&
                     (!for_aura || effect->type->aura.buff != NULL);
   return fits ? effect : NULL;
@@ -306,21 +296,18 @@ static void *read_put_off_effect(const rpg_branch *saved, bool for_aura) {
 
 /* Null if it is left out. */
 static rpg_object *read_put_off_object(const rpg_branch *saved, rpg_saved_work work) {
-  rpg_trigger_context trigger_context;
   switch (work) {
   case RPG_WORK_EFFECT:
   case RPG_WORK_AURA:
     return read_put_off_effect(saved, work == RPG_WORK_AURA);
   case RPG_WORK_GRANTS:
-    return read_member(saved, "subject", RPG_SAVED_ENTITIES);
+    return rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES);
   case RPG_WORK_TIMER:
-    return read_member(saved, "timer", RPG_SAVED_TIMERS);
+    return rpg_require_object(saved, "timer", RPG_SAVED_TIMERS);
   case RPG_WORK_WAIT:
-    return read_member(saved, "run", RPG_SAVED_RUNS);
+    return rpg_require_object(saved, "run", RPG_SAVED_RUNS);
   case RPG_WORK_RULE:
-    return rpg_read_trigger_context(saved, &trigger_context)
-               ? (rpg_object *)rpg_rule_instance_for(&trigger_context)
-               : NULL;
+    return (rpg_object *)read_rule_instance(saved);
   case RPG_WORK_REGENERATION:
     return (rpg_object *)read_motion(saved, RPG_MOTION_REGENERATION);
   case RPG_WORK_CHASE:
@@ -334,8 +321,8 @@ static rpg_object *read_put_off_object(const rpg_branch *saved, rpg_saved_work w
 void *rpg_load_put_off(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   (void)rpg_branch_has_only(saved, RPG_TRIGGER_CONTEXT_KEYS "work since timer run value steps ");
-  const rpg_saved_work work = rpg_branch_choice(rpg_branch_member(saved, "work"), rpg_work_words);
-  const int64_t since = rpg_branch_integer(rpg_branch_member(saved, "since"), 0, world->now);
+  const rpg_saved_work work = rpg_require_choice(saved, "work", rpg_work_words);
+  const int64_t since = rpg_require_integer(saved, "since", 0, world->now);
   rpg_object *object = read_put_off_object(saved, work);
   if (object != NULL && object->live && rpg_branch_is_sound(saved))
     rpg_backlog_set(world, work == RPG_WORK_AURA ? RPG_BACKLOG_AURAS : object->kind, object, since);

@@ -168,9 +168,8 @@ static bool read_conditions(rpg_loading *loading, const rpg_branch *list, rpg_ru
 
 static bool read_awaited_event(rpg_world *world, const rpg_branch *saved, rpg_run *run) {
   (void)rpg_branch_has_only(saved, " name entity ");
-  rpg_entity *entity = rpg_branch_object(rpg_branch_member(saved, "entity"), RPG_SAVED_ENTITIES);
-  const rpg_event_type *type = rpg_load_definition(
-      saved, RPG_DEFINITION_EVENT, rpg_branch_text(rpg_branch_member(saved, "name")));
+  rpg_entity *entity = rpg_require_object(saved, "entity", RPG_SAVED_ENTITIES);
+  const rpg_event_type *type = rpg_require_definition(saved, "name", RPG_DEFINITION_EVENT);
   if (type == NULL || !rpg_branch_try(saved, rpg_need_queued_event(world, type)))
     return false;
   rpg_run_open_extra(world, run)->awaited_event = type;
@@ -247,10 +246,10 @@ static bool has_room_for_run(rpg_world *world, const rpg_branch *saved, bool hel
 }
 
 /* A rule with `loop` goes round again when its run ends, so it does when the run is dropped. */
-static bool drop_if_asked(const rpg_loading *loading, const rpg_trigger_context *trigger_context) {
-  const bool is_dropped = rule_is_listed(trigger_context->rule, loading->def->drop_runs);
-  if (is_dropped && trigger_context->rule->loop)
-    rpg_rule_instance_rearm(loading->world, rpg_rule_instance_for(trigger_context));
+static bool drop_if_asked(const rpg_loading *loading, const rpg_trigger_context *context) {
+  const bool is_dropped = rule_is_listed(context->rule, loading->def->drop_runs);
+  if (is_dropped && context->rule->loop)
+    rpg_rule_instance_rearm(loading->world, rpg_rule_instance_for(context));
   return is_dropped;
 }
 
@@ -261,17 +260,15 @@ static rpg_run *load_run(rpg_loading *loading, const rpg_branch *saved) {
                                    : rpg_read_flag(saved, "resumable") ? WAIT_KEYS
                                        "resumable until satisfied awaits resumed ahead "
                                                                        : WAIT_KEYS);
-  rpg_trigger_context trigger_context;
-  if (!rpg_read_trigger_context(saved, &trigger_context) ||
-      (trigger_context.effect != NULL && !trigger_context.effect->active) ||
-      (!held && drop_if_asked(loading, &trigger_context)) ||
-      !has_room_for_run(world, saved, held)) {
+  rpg_trigger_context context;
+  if (!rpg_read_trigger_context(saved, &context) ||
+      (context.effect != NULL && !context.effect->active) ||
+      (!held && drop_if_asked(loading, &context)) || !has_room_for_run(world, saved, held)) {
     load_owned(world, saved, NULL);
     return NULL;
   }
   rpg_run *run = rpg_run_create(
-      world, trigger_context,
-      rpg_read_flag(saved, "ongoing") ? rpg_rule_instance_for(&trigger_context) : NULL);
+      world, context, rpg_read_flag(saved, "ongoing") ? rpg_rule_instance_for(&context) : NULL);
   if (held) {
     rpg_run_hold(world, run);
   } else {

@@ -52,6 +52,19 @@ bool rpg_read_flag(const rpg_branch *object, const char *key);
 void *rpg_read_object(const rpg_branch *object, const char *key, int list);
 const rpg_tags *rpg_read_tags(const rpg_branch *object, const char *key);
 
+/* Each is a member of `object`, and a flaw if that is missing. */
+#define rpg_require_integer(object, key, low, high)                                                \
+  rpg_branch_integer(rpg_branch_member(object, key), low, high)
+#define rpg_require_number(object, key) rpg_branch_number(rpg_branch_member(object, key))
+#define rpg_require_text(object, key) rpg_branch_text(rpg_branch_member(object, key))
+#define rpg_require_name(object, key) rpg_branch_name(rpg_branch_member(object, key))
+#define rpg_require_choice(object, key, words)                                                     \
+  rpg_branch_choice(rpg_branch_member(object, key), words)
+#define rpg_require_object(object, key, list)                                                      \
+  rpg_branch_object(rpg_branch_member(object, key), list)
+#define rpg_require_definition(object, key, kind)                                                  \
+  rpg_load_definition(object, kind, rpg_require_text(object, key))
+
 /* A number or a boolean, as `is_boolean` asks. */
 rpg_number rpg_branch_value(rpg_branch branch, bool is_boolean);
 /* From 0 to below 1. */
@@ -111,7 +124,7 @@ rpg_load_fn rpg_load_event, rpg_load_timer, rpg_load_true_rule, rpg_load_queue_e
 #define RPG_TRIGGER_CONTEXT_KEYS " rule effect number subject event "
 /* False if it is left out, as it also is when the rule has since come to take another kind of
  * event. */
-bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *trigger_context);
+bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *context);
 /* From "ticks_left"; RPG_NEVER if that is missing. */
 int64_t rpg_read_due(const rpg_branch *saved);
 /* load_runs.c: the second follows the queue. */

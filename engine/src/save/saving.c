@@ -158,8 +158,8 @@ static void add_effect(rpg_saving *saving, const rpg_effect *effect) {
   add_entity(saving, effect->owner);
   add_entity(saving, effect->source);
   if (effect->object.live && effect->type->aura.buff != NULL)
-    RPG_EACH (rpg_aura_target, aura_target, rpg_extra(effect)->aura.aura_targets, in_aura)
-      add_entity(saving, aura_target->entity);
+    RPG_EACH (rpg_aura_target, target, rpg_extra(effect)->aura.aura_targets, in_aura)
+      add_entity(saving, target->entity);
 }
 
 static void add_event(rpg_saving *saving, const rpg_event_instance *instance) {
@@ -193,6 +193,13 @@ static void add_runs(rpg_saving *saving, const rpg_entity *subject, rpg_list lin
   }
 }
 
+void rpg_catalogue_add_rule(rpg_saving *saving, int list, rpg_rule_instance *instance) {
+  const uint64_t effect_age = instance->effect == NULL ? 0 : instance->effect->serial;
+  rpg_saving_push(
+      saving, list,
+      (rpg_sort_item){instance, {instance->subject->number, instance->rule->order, effect_age}});
+}
+
 static void add_keyed_lists(rpg_saving *saving, const rpg_entity *entity) {
   rpg_motions_catch_up(saving->world, entity);
   for (rpg_list_kind kind = RPG_LIST_MOTIONS; kind <= RPG_LIST_COOLDOWNS; kind++) {
@@ -200,20 +207,13 @@ static void add_keyed_lists(rpg_saving *saving, const rpg_entity *entity) {
       if (motion->kind != RPG_MOTION_REGENERATION)
         rpg_saving_push(saving, RPG_SAVED_CHASES, (rpg_sort_item){motion, {motion->serial}});
   }
-  RPG_EACH (rpg_rule_instance, rule_instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
-            in_subject) {
-    if (rule_instance->was_true) {
-      const uint64_t effect_age = rule_instance->effect == NULL ? 0 : rule_instance->effect->serial;
-      rpg_saving_push(
-          saving, RPG_SAVED_TRUE_RULES,
-          (rpg_sort_item){rule_instance, {entity->number, rule_instance->rule->order, effect_age}});
-    }
-  }
-  for (uint32_t i = 0; i < entity->keyed_lists.capacity; i++) {
-    const rpg_map_entry *entry = &entity->keyed_lists.entries[i];
-    if (rpg_kind_of_key(entry->key) == RPG_LIST_RUNS && entry->list.first != NULL)
+  RPG_EACH (rpg_rule_instance, instance, rpg_keyed_list_of(entity, RPG_LIST_RULE_INSTANCES),
+            in_subject)
+    if (instance->was_true)
+      rpg_catalogue_add_rule(saving, RPG_SAVED_TRUE_RULES, instance);
+  RPG_EACH_ENTRY (entry, entity, RPG_LIST_RUNS)
+    if (entry->list.first != NULL)
       add_runs(saving, entity, entry->list);
-  }
 }
 
 /* A watcher's callback can come back only through a script that saves its own state. */
@@ -482,4 +482,8 @@ bool rpg_tree_takes_text(const char *bytes, size_t size) { return rpg_is_utf8(by
 bool rpg_tree_takes_real(double real, rpg_number *number) {
   return rpg_number_from_double(real, number) && rpg_magnitude(*number) < REAL_LIMIT &&
          rpg_number_to_double(*number) == real;
+}
+
+void rpg_put_unless_zero(rpg_saving *saving, const char *key, rpg_number number) {
+  rpg_put_number(saving, key, number == 0 ? RPG_NONE : number);
 }

@@ -49,6 +49,8 @@ void rpg_saving_sort(rpg_saving *saving, int list);
 
 /* Fills and orders the lists. What has ended is in them only if something saved refers to it. */
 void rpg_catalogue_build(rpg_saving *saving);
+/* Sorted by subject, then by rule, then by the age of the effect. */
+void rpg_catalogue_add_rule(rpg_saving *saving, int list, rpg_rule_instance *instance);
 /* Of an object or event instance in its list; below 0 if it is in none. */
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
 /* Of a run in the catalogue: whether the save holds its place; how many stand before it in the run
@@ -63,6 +65,7 @@ uint32_t rpg_catalogue_queue_length(const rpg_world *world);
 void rpg_put_entity(rpg_saving *saving, const char *key, const rpg_entity *entity);
 void rpg_put_position(rpg_saving *saving, const char *key, const void *member);
 void rpg_put_value(rpg_saving *saving, const char *key, rpg_number number, bool is_boolean);
+void rpg_put_unless_zero(rpg_saving *saving, const char *key, rpg_number number);
 void rpg_put_formula(rpg_saving *saving, const char *key, const rpg_formula *formula);
 
 /* Writes the members of one object. */

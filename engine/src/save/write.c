@@ -2,13 +2,11 @@
 #include "core/backlog.h"
 #include "core/clock.h"
 #include "save/saving.h"
-#include "sim/effects/effect.h"
 #include "sim/events/delay.h"
 #include "sim/events/event.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/motion.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -40,7 +38,7 @@ static void write_parts(rpg_saving *saving, const rpg_event *hit) {
   rpg_put_object(saving, "parts");
   for (uint32_t i = 0; i < hit->part_count; i++) {
     const rpg_definition *type = rpg_definition_at(saving->world, RPG_DEFINITION_DAMAGE_TYPE, i);
-    rpg_put_number(saving, type->symbol->text, hit->parts[i] == 0 ? RPG_NONE : hit->parts[i]);
+    rpg_put_unless_zero(saving, type->symbol->text, hit->parts[i]);
   }
   rpg_put_end(saving);
 }
@@ -84,22 +82,22 @@ static void write_timer(rpg_saving *saving, const void *member) {
 }
 
 /* An effect's rule without a name goes by its number, from 1. */
-static void write_trigger_context(rpg_saving *saving, rpg_trigger_context trigger_context) {
-  const rpg_rule *rule = trigger_context.rule;
+static void write_trigger_context(rpg_saving *saving, rpg_trigger_context context) {
+  const rpg_rule *rule = context.rule;
   if (rule->definition.symbol != NULL)
     rpg_put_text(saving, "rule", rule->definition.symbol->text);
   if (rule->effect != NULL) {
-    rpg_put_position(saving, "effect", trigger_context.effect);
+    rpg_put_position(saving, "effect", context.effect);
     rpg_put_integer(saving, "number", rule - rule->effect->rules + 1);
   }
-  rpg_put_entity(saving, "subject", trigger_context.subject);
-  rpg_put_position(saving, "event", trigger_context.instance);
+  rpg_put_entity(saving, "subject", context.subject);
+  rpg_put_position(saving, "event", context.instance);
 }
 
 static void write_true_rule(rpg_saving *saving, const void *member) {
-  const rpg_rule_instance *rule_instance = member;
-  write_trigger_context(saving, (rpg_trigger_context){rule_instance->rule, rule_instance->subject,
-                                                      rule_instance->effect, NULL});
+  const rpg_rule_instance *instance = member;
+  write_trigger_context(
+      saving, (rpg_trigger_context){instance->rule, instance->subject, instance->effect, NULL});
 }
 
 static void write_queue_entry(rpg_saving *saving, const void *member) {
@@ -268,20 +266,15 @@ static void write_rules(backlog_writer *self) {
   rpg_saving *saving = self->saving;
   const rpg_sort_buffer *listed = &saving->world->rule_instances_to_test;
   for (uint32_t i = 0; i < listed->count; i++) {
-    rpg_rule_instance *rule_instance = listed->items[i].item;
-    if (rule_instance->object.live) {
-      const uint64_t effect_age = rule_instance->effect == NULL ? 0 : rule_instance->effect->serial;
-      rpg_saving_push(saving, RPG_SAVED_UNTESTED_RULES,
-                      (rpg_sort_item){rule_instance,
-                                      {rule_instance->subject->number, rule_instance->rule->order,
-                                       effect_age}});
-    }
+    rpg_rule_instance *instance = listed->items[i].item;
+    if (instance->object.live)
+      rpg_catalogue_add_rule(saving, RPG_SAVED_UNTESTED_RULES, instance);
   }
   rpg_saving_sort(saving, RPG_SAVED_UNTESTED_RULES);
   for (size_t i = 0; i < saving->lists[RPG_SAVED_UNTESTED_RULES].count; i++) {
-    const rpg_rule_instance *rule_instance = saving->lists[RPG_SAVED_UNTESTED_RULES].items[i].item;
-    if (begin_entry(self, RPG_WORK_RULE, &rule_instance->object)) {
-      write_true_rule(saving, rule_instance);
+    const rpg_rule_instance *instance = saving->lists[RPG_SAVED_UNTESTED_RULES].items[i].item;
+    if (begin_entry(self, RPG_WORK_RULE, &instance->object)) {
+      write_true_rule(saving, instance);
       rpg_put_end(saving);
     }
   }
@@ -404,12 +397,11 @@ static void write_world(rpg_saving *saving) {
 /* ---- Saves ---- */
 
 static void warn_of_restart(rpg_world *world, const rpg_rule *rule) {
-  char warning[RPG_MESSAGE_SIZE];
-  (void)snprintf(warning, sizeof warning,
-                 "%s was waiting at a save; a load starts it again, which repeats what it did: say "
-                 "`on_load = \"restart\"` if this is meant, or `on_load = \"drop\"`",
-                 rule->site.label);
-  rpg_warn(world, warning);
+  rpg_warn_format(
+      world,
+      "%s was waiting at a save; a load starts it again, which repeats what it did: say "
+      "`on_load = \"restart\"` if this is meant, or `on_load = \"drop\"`",
+      rule->site.label);
 }
 
 /* Where no run can resume, an ongoing rule is expected to start again. */

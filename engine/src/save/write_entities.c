@@ -254,7 +254,7 @@ static void write_modifier(rpg_saving *saving, const rpg_modifier_spec *spec) {
     rpg_put_names(saving, "none_of", spec->filter->none_of);
   }
   rpg_put_text(saving, "part", spec->part == RPG_PART_WHOLE ? NULL : rpg_part_words[spec->part]);
-  rpg_put_number(saving, "priority", spec->priority == 0 ? RPG_NONE : spec->priority);
+  rpg_put_unless_zero(saving, "priority", spec->priority);
   rpg_put_end(saving);
 }
 
@@ -292,20 +292,16 @@ static void write_numbers(rpg_saving *saving, const rpg_effect *effect) {
     rpg_put_number(saving, "strength", rpg_extra(effect)->strength);
 }
 
-static void put_unless_zero(rpg_saving *saving, const char *key, rpg_number number) {
-  rpg_put_number(saving, key, number == 0 ? RPG_NONE : number);
-}
-
 /* What a periodic effect knows of its times beyond their whole ticks. */
 static void write_exact_times(rpg_saving *saving, const rpg_effect *effect) {
   const rpg_world *world = saving->world;
   const int64_t ticks = rpg_ticks_left(world, effect) - rpg_ticks_overdue(world, effect);
-  put_unless_zero(saving, "ends_early", RPG_INT(ticks) - rpg_exact_ticks_left(world, effect));
+  rpg_put_unless_zero(saving, "ends_early", RPG_INT(ticks) - rpg_exact_ticks_left(world, effect));
   if (effect->type->expire_one) {
     const rpg_number duration = rpg_extra(effect)->duration;
-    put_unless_zero(saving, "stack_ends_early", RPG_INT(rpg_whole_ticks(duration)) - duration);
+    rpg_put_unless_zero(saving, "stack_ends_early", RPG_INT(rpg_whole_ticks(duration)) - duration);
   }
-  put_unless_zero(saving, "drift", rpg_period_of(effect)->drift);
+  rpg_put_unless_zero(saving, "drift", rpg_period_of(effect)->drift);
   if (rpg_interval(effect) != rpg_period_of(effect)->period)
     rpg_put_number(saving, "interval", rpg_interval(effect));
 }
@@ -334,20 +330,20 @@ static void write_clocks(rpg_saving *saving, const rpg_effect *effect) {
 static void write_aura(rpg_saving *saving, const rpg_aura *aura) {
   rpg_catalogue_list *aura_targets = &saving->lists[RPG_SAVED_AURA_TARGETS];
   aura_targets->count = 0;
-  RPG_EACH (rpg_aura_target, aura_target, aura->aura_targets, in_aura) {
+  RPG_EACH (rpg_aura_target, target, aura->aura_targets, in_aura) {
     rpg_saving_push(saving, RPG_SAVED_AURA_TARGETS,
-                    (rpg_sort_item){aura_target, {aura_target->entity->number}});
+                    (rpg_sort_item){target, {target->entity->number}});
   }
   rpg_saving_sort(saving, RPG_SAVED_AURA_TARGETS);
   rpg_put_numbers(saving, "aura_params",
                   (rpg_number_list){aura->params, aura->effect->type->aura.param_count});
   rpg_put_array(saving, "covers");
   for (size_t i = 0; i < aura_targets->count; i++) {
-    const rpg_aura_target *aura_target = aura_targets->items[i].item;
+    const rpg_aura_target *target = aura_targets->items[i].item;
     rpg_put_object(saving, NULL);
-    rpg_put_entity(saving, "entity", aura_target->entity);
-    if (aura_target->until != 0)
-      rpg_put_integer(saving, "ticks_left", rpg_max(0, aura_target->until - saving->world->now));
+    rpg_put_entity(saving, "entity", target->entity);
+    if (target->until != 0)
+      rpg_put_integer(saving, "ticks_left", rpg_max(0, target->until - saving->world->now));
     rpg_put_end(saving);
   }
   rpg_put_end(saving);
@@ -370,7 +366,7 @@ static void write_cast(rpg_saving *saving, const rpg_cast *cast) {
     rpg_put_number(saving, "y", cast->aim.point.y);
     rpg_put_number(saving, "z", cast->aim.point.z);
   }
-  put_unless_zero(saving, "ends_early", cast->ends_early);
+  rpg_put_unless_zero(saving, "ends_early", cast->ends_early);
   rpg_put_end(saving);
 }
 

@@ -10,48 +10,26 @@
 /* ---- Doing one step twice, with the host hearing only of the first time ---- */
 
 /* Scripts can take reports, so both times must start from the same ones. */
-typedef struct held_reports {
-  size_t count;
-  rpg_report reports[RPG_MAX_REPORTS];
-  uint64_t keys[RPG_MAX_REPORTS];
-} held_reports;
-
-static void shelve(const rpg_host *host, held_reports *cell_index) {
-  cell_index->count = host->report_count;
-  memcpy(cell_index->reports, host->reports, cell_index->count * sizeof *cell_index->reports);
-  memcpy(cell_index->keys, host->report_keys, cell_index->count * sizeof *cell_index->keys);
-}
-
-/* The host takes over the messages. */
-static void unshelve(rpg_host *host, held_reports *cell_index) {
-  host->report_count = cell_index->count;
-  for (size_t i = 0; i < cell_index->count; i++) {
-    host->reports[i] = cell_index->reports[i];
-    host->report_keys[i] = cell_index->keys[i];
-  }
-  cell_index->count = 0;
-}
-
-static rpg_status hold_copies(rpg_world *world, held_reports *cell_index) {
-  shelve(world->host, cell_index);
-  for (size_t i = 0; i < cell_index->count; i++) {
-    const size_t size = strlen(cell_index->reports[i].message) + 1;
+static rpg_status copy_reports(rpg_world *world, rpg_report_log *copies) {
+  *copies = world->host->reports;
+  for (size_t i = 0; i < copies->count; i++) {
+    const size_t size = strlen(copies->items[i].message) + 1;
     char *copy = malloc(size);
     if (copy == NULL) {
-      cell_index->count = i;
+      copies->count = i;
       return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory to repeat a tick");
     }
-    cell_index->reports[i].message = memcpy(copy, cell_index->reports[i].message, size);
+    copies->items[i].message = memcpy(copy, copies->items[i].message, size);
   }
   return RPG_OK;
 }
 
-static void repeat_unheard(rpg_world *world, held_reports *earlier, rpg_step_fn *step,
+static void repeat_unheard(rpg_world *world, rpg_report_log *earlier, rpg_step_fn *step,
                            void *context) {
   rpg_host *host = world->host;
-  held_reports heard;
-  shelve(host, &heard);
-  unshelve(host, earlier);
+  const rpg_report_log heard = host->reports;
+  host->reports = *earlier;
+  earlier->count = 0; /* the host now owns their messages */
   rpg_log_fn *log = host->log;
   rpg_trace_fn *trace = host->trace;
   host->log = NULL;
@@ -67,12 +45,12 @@ static void repeat_unheard(rpg_world *world, held_reports *earlier, rpg_step_fn 
   host->log = log;
   host->trace = trace;
   rpg_clear_reports(world);
-  unshelve(host, &heard);
+  host->reports = heard;
 }
 
-static rpg_status run_from(rpg_world *world, const rpg_snapshot *start, held_reports *reports,
+static rpg_status run_from(rpg_world *world, const rpg_snapshot *start, rpg_report_log *reports,
                            rpg_step_fn *step, void *context, rpg_snapshot *outcomes[2]) {
-  RPG_TRY(hold_copies(world, reports));
+  RPG_TRY(copy_reports(world, reports));
   step(context, false);
   RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &outcomes[0]));
   RPG_TRY(rpg_restore(world, start, NULL));
@@ -85,10 +63,10 @@ rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
   outcomes[0] = outcomes[1] = NULL;
   rpg_snapshot *start = NULL;
   RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &start));
-  held_reports reports;
+  rpg_report_log reports;
   const rpg_status status = run_from(world, start, &reports, step, context, outcomes);
   for (size_t i = 0; i < reports.count; i++)
-    free((char *)reports.reports[i].message);
+    free((char *)reports.items[i].message);
   rpg_snapshot_release(start);
   if (status != RPG_OK || rpg_image_equal(outcomes[0]->image, outcomes[1]->image)) {
     rpg_snapshot_release(outcomes[0]);

@@ -14,7 +14,6 @@
 #include "sim/events/event.h"
 #include "sim/items/gear.h"
 #include "sim/rules/display.h"
-#include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 #include "sim/stats/cell_index.h"
 #include "sim/stats/evaluate.h"
@@ -187,8 +186,8 @@ static void check_member(checking *checker, const rpg_entity *entity, rpg_list_k
            entity == (kind == RPG_LIST_DEPENDANTS ? rpg_effect_origin(effect) : effect->owner),
            "a link is on the right entity");
   } else if (kind == RPG_LIST_AURA_TARGETS) {
-    const rpg_aura_target *aura_target = RPG_CONTAINER(rpg_aura_target, in_entity, node);
-    expect(checker, aura_target->entity == entity && aura_target->aura->effect->object.live,
+    const rpg_aura_target *target = RPG_CONTAINER(rpg_aura_target, in_entity, node);
+    expect(checker, target->entity == entity && target->aura->effect->object.live,
            "no cover outlives its aura");
   } else if (kind == RPG_LIST_RUNS) {
     rpg_run *run = RPG_CONTAINER(rpg_run, in_subject, node);
@@ -284,9 +283,9 @@ static void check_extra(checking *checker, const rpg_effect *effect) {
   checker->auras += live && effect->type->aura.buff != NULL;
   expect(checker, check_list(checker, extra->aura.aura_targets) == 0 || (live && effect->active),
          "only an aura that acts covers anyone");
-  RPG_EACH (rpg_aura_target, aura_target, extra->aura.aura_targets, in_aura) {
-    checker->lingering_aura_targets += aura_target->until != 0;
-    check_reference(checker, aura_target->entity);
+  RPG_EACH (rpg_aura_target, target, extra->aura.aura_targets, in_aura) {
+    checker->lingering_aura_targets += target->until != 0;
+    check_reference(checker, target->entity);
   }
 }
 
@@ -329,19 +328,19 @@ static void check_effect(checking *checker, const rpg_effect *effect) {
 /* ---- Runs ---- */
 
 static void check_run(checking *checker, const rpg_run *run) {
-  const rpg_trigger_context *trigger_context = &run->trigger_context;
+  const rpg_trigger_context *context = &run->trigger_context;
   const bool live = run->object.live;
-  checker->entity = trigger_context->subject;
-  check_reference(checker, trigger_context->subject);
-  check_reference(checker, trigger_context->effect);
-  check_event_instance(checker, trigger_context->instance);
+  checker->entity = context->subject;
+  check_reference(checker, context->subject);
+  check_reference(checker, context->effect);
+  check_event_instance(checker, context->instance);
   check_reference(checker, run->rule_instance);
   check_reference(checker, run->extra == NULL ? NULL : run->extra->awaited_entity);
   for (uint32_t i = 0; i < rpg_owned_count(run); i++)
     check_reference(checker, run->extra->owned.items[i]);
   expect(checker, live == (run->phase != RPG_RUN_RUNNING), "a run waits, is held or has ended");
   expect(checker, live || rpg_owned_count(run) == 0, "a run that has ended owns nothing");
-  expect(checker, !live || trigger_context->effect == NULL || trigger_context->effect->active,
+  expect(checker, !live || context->effect == NULL || context->effect->active,
          "no run outlives its effect");
   checker->timers += rpg_timer_is_set(&run->timer);
   checker->waiting_runs += run->phase == RPG_RUN_WAITING;

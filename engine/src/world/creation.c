@@ -1,14 +1,11 @@
-#include "core/world.h"
+#include "world/creation.h"
 
 #include "base/process.h"
+#include "core/world.h"
 #include "sim/combat/damage.h"
 #include "sim/entities/entering.h"
 #include "sim/events/event.h"
-#include "sim/stats/modifier.h"
 #include "sim/stats/motion.h"
-#include "sim/stats/resource.h"
-#include "sim/stats/settle.h"
-#include "world/creation.h"
 
 #include <stdlib.h>
 #include <string.h>

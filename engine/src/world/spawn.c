@@ -41,6 +41,15 @@ static rpg_status check_effects(rpg_world *world, rpg_definition_kind kind, rpg_
   return RPG_OK;
 }
 
+rpg_status rpg_check_spawn_items(rpg_world *world, const rpg_item *items, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    rpg_symbol *slot = NULL;
+    RPG_TRY(rpg_item_check(world, &items[i]));
+    RPG_TRY(rpg_gear_slot(world, &items[i], (rpg_name){0}, &slot));
+  }
+  return RPG_OK;
+}
+
 /* All but the buffs, which an archetype may name before they are defined. */
 static rpg_status check_options(rpg_world *world, const rpg_spawn_def *def, const rpg_tags **tags) {
   RPG_TRY(rpg_tags_add_names(world, tags, def->tags));
@@ -52,12 +61,7 @@ static rpg_status check_options(rpg_world *world, const rpg_spawn_def *def, cons
   }
   RPG_TRY(rpg_need_items(world, def->buffs.items, def->buffs.count, "buffs"));
   RPG_TRY(rpg_need_items(world, def->items, def->item_count, "items"));
-  for (size_t i = 0; i < def->item_count; i++) {
-    rpg_symbol *slot = NULL;
-    RPG_TRY(rpg_item_check(world, &def->items[i]));
-    RPG_TRY(rpg_gear_slot(world, &def->items[i], (rpg_name){0}, &slot));
-  }
-  return RPG_OK;
+  return rpg_check_spawn_items(world, def->items, def->item_count);
 }
 
 /* ---- Archetypes ---- */

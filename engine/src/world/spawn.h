@@ -17,4 +17,7 @@ typedef struct rpg_archetype {
   rpg_spawn_plan plan;
 } rpg_archetype;
 
+/* Whether each item is defined and has a slot to go in. */
+rpg_status rpg_check_spawn_items(rpg_world *world, const rpg_item *items, size_t count);
+
 #endif

@@ -1,14 +1,9 @@
 /* One tick, in the order that scripts are promised. */
 #include "core/clock.h"
-#include "core/each_index.h"
-#include "sim/abilities/ability.h"
-#include "sim/abilities/cast.h"
 #include "sim/combat/death.h"
-#include "sim/effects/activity.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/source.h"
 #include "sim/effects/timing.h"
-#include "sim/effects/trait.h"
 #include "sim/entities/change_log.h"
 #include "sim/entities/entering.h"
 #include "sim/entities/lifecycle.h"
@@ -18,12 +13,9 @@
 #include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
-#include "sim/stats/evaluate.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
-#include "sim/stats/watcher.h"
-#include "world/creation.h"
 
 /* ---- Work left over from a load or a definition ---- */
 
