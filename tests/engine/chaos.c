@@ -1,3 +1,4 @@
+/* The definitions and random actions of the chaos world. */
 #include "chaos.h"
 
 #include <rpg/internal/script.h>
@@ -625,9 +626,9 @@ void chaos_end(chaos *self) {
     checked(self, rpg_revoke(world, global, named(self, TRAITS[i]), NULL));
   }
   /* Work that an overload has put off takes further ticks. */
-  for (int calm = 0, tick = 0; calm < 10 && tick < 10000; tick++) {
+  for (int quiet = 0, tick = 0; quiet < 10 && tick < 10000; tick++) {
     rpg_clear_reports(world);
     checked(self, rpg_tick(world));
-    calm = rpg_reports(world).count == 0 ? calm + 1 : 0;
+    quiet = rpg_reports(world).count == 0 ? quiet + 1 : 0;
   }
 }

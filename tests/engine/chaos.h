@@ -1,5 +1,6 @@
-/* A world in which every hook, watcher, condition and run does something at random, through the
- * public API, from inside whatever else is going on. Choices come from the world's own generator.
+/* A world in which every hook, watcher, condition and run does something at random.
+ * They act through the public API, from inside whatever else is going on. Choices come from the
+ * world's own generator.
  */
 #ifndef RPG_TEST_CHAOS_H
 #define RPG_TEST_CHAOS_H

@@ -1,4 +1,5 @@
-/* A naive model of stats and conditions, written from the manual: it recomputes every stat after
+/* A naive model of stats and conditions, written from the manual.
+ * It recomputes every stat after
  * every change, and polls every condition in every tick. It shares the arithmetic and the formula
  * language with the engine, and nothing else. */
 #ifndef RPG_TEST_REFERENCE_H

@@ -41,7 +41,7 @@ static void take_step(chaos *self, int step) {
 }
 
 static void play(uint64_t seed, chaos *totals) {
-  /* A low limit on nesting makes owed work common. */
+  /* A low limit on nesting makes deferred work common. */
   chaos self = begin(seed, seed % 2 == 0 ? 32 : 3);
   chaos_begin(&self);
   self.eagerness = 15 + (int)(seed % 5) * 7;
@@ -61,7 +61,7 @@ static void play(uint64_t seed, chaos *totals) {
 }
 
 /* RPG_CHAOS_SEEDS asks for a longer run. */
-static void random_play_keeps_every_promise(void **state) {
+static void random_play_keeps_every_invariant(void **state) {
   (void)state;
   const char *wanted = getenv("RPG_CHAOS_SEEDS");
   const uint64_t seeds = wanted == NULL ? 60 : strtoull(wanted, NULL, 10);
@@ -161,7 +161,7 @@ static void the_check_names_what_is_broken(void **state) {
   assert_noticed(world, "no timer is late");
   buff->expiry += 4;
   rpg_cell_index_of(world, buff->owner)->cell_count--;
-  assert_noticed(world, "its shelf");
+  assert_noticed(world, "its cell index");
   rpg_cell_index_update(world, buff->owner);
   assert_int_equal(rpg_world_check(world), RPG_OK);
   rpg_wheel_cancel(world->effect_timers, &buff->timer);
@@ -170,7 +170,7 @@ static void the_check_names_what_is_broken(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(random_play_keeps_every_promise),
+  const struct CMUnitTest tests[] = {cmocka_unit_test(random_play_keeps_every_invariant),
                                      cmocka_unit_test(short_cuts_change_nothing),
                                      cmocka_unit_test(a_rollback_plays_the_same_again),
                                      cmocka_unit_test(the_check_names_what_is_broken)};

@@ -1,3 +1,4 @@
+/* The formula language: operators, functions, types and error messages. */
 #include "formula_bench.h"
 
 #include "base/number.h"

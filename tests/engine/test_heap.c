@@ -1,3 +1,4 @@
+/* The allocator: size classes, the limit, fragmentation and its integrity check. */
 #include "base/heap_layout.h"
 
 #include <setjmp.h>
@@ -151,15 +152,15 @@ static void at_the_limit_only_growth_is_refused(void **state) {
   assert_false(rpg_heap_admit(heap));
   assert_null(rpg_try_resize(zone, block, MIB, MIB + 1));
   assert_null(rpg_try_resize(zone, NULL, 0, 8));
-  char *behind_the_door = rpg_alloc(zone, 20 * MIB);
-  behind_the_door[20 * MIB - 1] = 1;
+  char *past_the_limit = rpg_alloc(zone, 20 * MIB);
+  past_the_limit[20 * MIB - 1] = 1;
   for (size_t size = MIB; size > 1; size /= 2) {
     block = rpg_try_resize(zone, block, size, size / 2);
     assert_non_null(block);
     assert_true(is_filled(block, 9, size / 2));
   }
   assert_false(rpg_heap_admit(heap));
-  assert_null(rpg_try_resize(zone, behind_the_door, 20 * MIB, 0));
+  assert_null(rpg_try_resize(zone, past_the_limit, 20 * MIB, 0));
   assert_true(rpg_heap_admit(heap));
   destroy_whole(heap);
 }
@@ -194,7 +195,7 @@ static void fragmentation_cannot_eat_the_headroom(void **state) {
   destroy_whole(heap);
 }
 
-static void the_countdown_closes_the_door(void **state) {
+static void the_countdown_fails_the_allocation_check(void **state) {
   (void)state;
   rpg_heap *heap = rpg_heap_create(MIB);
   rpg_zone *zone = rpg_zone_create(heap);
@@ -363,7 +364,7 @@ int main(void) {
       cmocka_unit_test(the_extent_comes_down_and_leaves_zeros),
       cmocka_unit_test(at_the_limit_only_growth_is_refused),
       cmocka_unit_test(fragmentation_cannot_eat_the_headroom),
-      cmocka_unit_test(the_countdown_closes_the_door),
+      cmocka_unit_test(the_countdown_fails_the_allocation_check),
       cmocka_unit_test(there_are_eight_zones),
       cmocka_unit_test(the_check_finds_damage),
 #ifdef RPG_POISONING

@@ -1,3 +1,4 @@
+/* Heap images: restoring, sharing pages, accounting and threads. */
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>

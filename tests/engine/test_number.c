@@ -1,3 +1,4 @@
+/* Fixed-point arithmetic, against exact results. */
 #include "base/wide.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
-/* Random formulas against their plain meaning, which is worked out as their text is written. They
+/* Random formulas against their plain meaning, which is worked out as their text is written.
+ * They
  * are rich in `not`, `and`, `or` and `pick`, whose code is folded, threaded and merged. */
 #include "formula_bench.h"
 

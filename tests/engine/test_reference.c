@@ -109,8 +109,8 @@ static const char *condition(trial *self, reach where) {
     return TEXT(self, "not v%d", any_value(self, true));
   if (choice == 2)
     return TEXT(self, "%s or v0 > 2", condition(self, where));
-  /* What is stored has a calm range (sim/stats/no_notify.h), so it is compared often, and in every
-   * way.
+  /* What is stored has a no-notify range (sim/stats/no_notify.h), so it is compared often, and in
+   * every way.
    */
   static const char *const COMPARISONS[] = {"<", "<=", ">", ">=", "==", "~="};
   const char *stored =

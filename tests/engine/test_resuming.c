@@ -105,7 +105,7 @@ typedef struct game {
   rpg_on_load on_load;
   const char *ward_stacks;
   int aborts;
-  int calm_every; /* a run overloads every tick but the multiples of this */
+  int quiet_every; /* a run overloads every tick but the multiples of this */
 } game;
 
 static rpg_callback callback_to(const game *self, code which) {
@@ -170,7 +170,7 @@ static void run_code(void *context, rpg_world *world, rpg_call *call) {
                  "tick %d code %d kind %d step %d result %d %d\n", (int)rpg_now(world),
                  (int)call->ref, (int)call->kind, (int)call->state, call->result,
                  call->event != NULL);
-  if (rpg_now(world) % self->calm_every != 0 &&
+  if (rpg_now(world) % self->quiet_every != 0 &&
       (call->kind == RPG_CALL_START || call->kind == RPG_CALL_RESUME))
     assert_false(rpg_charge(world, TICK_BUDGET));
   self->aborts += call->kind == RPG_CALL_ABORT;
@@ -312,12 +312,12 @@ static void define_module(const game *self) {
   define_rule(self, "bonus", BONUS, NULL, "rage >= 1");
 }
 
-static game *open_game(int calm_every) {
+static game *open_game(int quiet_every) {
   game *self = calloc(1, sizeof *self);
   rpg_world_def def = rpg_default_world_def();
   def.tick_rate = RPG_INT(10);
   def.limits.tick_instructions = TICK_BUDGET;
-  self->calm_every = calm_every;
+  self->quiet_every = quiet_every;
   OK(rpg_world_create(&def, &self->world));
   self->callback = rpg_register_callback(self->world, run_code, self);
   self->ward_stacks = "5";
@@ -380,7 +380,7 @@ static void spawn_cast(game *self) {
   watch_rage(self, hero_of(self), false);
 }
 
-/* What the host does after each tick, so that a save holds queued turns and untested changes. */
+/* What the host does after each tick, so that a save holds queue entries and untested changes. */
 static void act(game *self, int64_t tick) {
   rpg_world *world = self->world;
   const rpg_entity_id herald = rpg_entity_by_number(world, 2);
@@ -429,15 +429,15 @@ static void assert_go_on_alike(game *unbroken, game *other) {
   close_game(other);
 }
 
-/* Overloaded ticks leave turns in the queue. */
+/* Overloaded ticks leave entries in the queue. */
 enum { MOST_CALM_EVERY = 9 };
 
 static void a_load_at_any_tick_goes_on_as_the_unbroken_game(void **state) {
   (void)state;
-  for (int calm_every = 1; calm_every <= MOST_CALM_EVERY; calm_every++) {
+  for (int quiet_every = 1; quiet_every <= MOST_CALM_EVERY; quiet_every++) {
     for (int tick = 1; tick < TICKS; tick++) {
-      game *unbroken = open_game(calm_every);
-      game *loaded = open_game(calm_every);
+      game *unbroken = open_game(quiet_every);
+      game *loaded = open_game(quiet_every);
       play_to(unbroken, tick);
       save(unbroken->world);
       assert_null(strstr(unbroken->warnings, "waiting at a save"));
@@ -450,10 +450,10 @@ static void a_load_at_any_tick_goes_on_as_the_unbroken_game(void **state) {
 
 static void a_reload_at_any_tick_changes_nothing(void **state) {
   (void)state;
-  for (int calm_every = 1; calm_every <= MOST_CALM_EVERY; calm_every++) {
+  for (int quiet_every = 1; quiet_every <= MOST_CALM_EVERY; quiet_every++) {
     for (int tick = 1; tick < TICKS; tick++) {
-      game *unbroken = open_game(calm_every);
-      game *reloaded = open_game(calm_every);
+      game *unbroken = open_game(quiet_every);
+      game *reloaded = open_game(quiet_every);
       play_to(unbroken, tick);
       play_to(reloaded, tick);
       reload(reloaded);

@@ -1,3 +1,4 @@
+/* Text templates: holes, formats and error messages. */
 #include "formula_bench.h"
 
 #include <setjmp.h>

@@ -1,3 +1,4 @@
+/* Growing text, UTF-8 and suggestions for typos. */
 #include "base/text.h"
 #include "rpg/internal/script.h"
 

@@ -1,4 +1,4 @@
-/* Events: what hooks hear at once, and rules at their turn in the queue. */
+/* Events: hooks hear them at once, and rules through the tick's queue. */
 #ifndef RPG_EVENTS_H
 #define RPG_EVENTS_H
 

@@ -19,7 +19,8 @@ typedef struct rpg_condition_list {
   size_t count;
 } rpg_condition_list;
 
-/* What becomes of a trigger whose turn comes while a run of its rule waits on the same subject. */
+/* What becomes of a trigger that leaves the queue while a run of its rule waits on the same
+ * subject. */
 typedef enum rpg_busy {
   RPG_BUSY_DEFAULT, /* drop for an ongoing rule, parallel for an event rule */
   RPG_BUSY_DROP,

@@ -1,5 +1,5 @@
-/* Triggers: what an effect does on an event of its owner, declared as formulas and so without a
- * callback. One that changes the event itself, before it lands, is called a step.
+/* Triggers: what an effect does on an event of its owner, declared as formulas.
+ * They need no callback. One that changes the event itself, before it lands, is called a step.
  *
  * The formulas are those of an event rule's condition, with the effect's params. They read stats
  * with the event's tags, and against its target. Those marked "by part" are evaluated for each part

@@ -1,3 +1,4 @@
+/* Adding to, removing from and searching an age index. */
 #include "base/age_index.h"
 
 uint32_t rpg_age_list_place(const rpg_age_list *list, uint64_t age) {

@@ -1,7 +1,8 @@
-/* An index from keys to lists of things, each list oldest first. Things are added in order of age,
+/* An index from keys to lists of items, each list oldest first.
+ * Items are added in order of age,
  * and are removed in any order, in logarithmic time. It starts as all zeros.
  *
- * A removed thing leaves a gap, and a list is closed up once half of it is gaps. */
+ * A removed item leaves a gap, and a list is closed up once half of it is gaps. */
 #ifndef RPG_AGE_INDEX_H
 #define RPG_AGE_INDEX_H
 

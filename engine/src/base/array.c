@@ -1,3 +1,4 @@
+/* Growing an array, and noticing that a large one is no longer used. */
 #include "base/array.h"
 
 #include <string.h>

@@ -15,7 +15,8 @@
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* A small one doubles. A large one grows by a quarter, since its spare room is memory to count. */
+/* A small one doubles. A large one grows by a quarter, since spare room counts towards the limit.
+ */
 RPG_RARE void *rpg_array_grow(rpg_zone *zone, void *items, uint32_t *capacity, size_t item_size,
                               size_t needed);
 
@@ -30,8 +31,8 @@ RPG_RARE void *rpg_array_grow(rpg_zone *zone, void *items, uint32_t *capacity, s
   (RPG_RESERVE(zone, array, (size_t)(array).count + 1),                                            \
    (array).items[(array).count] = (__VA_ARGS__), (void)(array).count++)
 
-/* Whether a large array has been under a quarter full since this was last asked. It leaves a mark
- * there, which any item wipes out: none may begin with eight zero bytes. */
+/* Whether a large array has been under a quarter full since this was last asked. It writes eight
+ * zero bytes at the quarter point, which any item overwrites: none may begin with such bytes. */
 bool rpg_array_stayed_low(void *items, uint32_t count, uint32_t capacity, size_t item_size);
 
 #define RPG_ARRAY_FREE(zone, array)                                                                \

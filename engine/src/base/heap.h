@@ -1,4 +1,6 @@
-/* The world's block of memory: one reserved range, aligned to 4 GiB, that holds everything that
+/* The world's block of memory, and its allocator.
+ *
+ * It is one reserved range, aligned to 4 GiB, that holds everything that
  * changes during play, this allocator's own state included. Copying [heap, heap + extent) back to
  * the same address therefore brings back an earlier world.
  *
@@ -30,13 +32,12 @@ bool rpg_heap_admit(rpg_heap *heap);
 /* The same, and whether a block of `size` bytes fits under the limit too: the check for a step
  * whose size the caller chooses, which no headroom can cover. */
 bool rpg_heap_admit_block(rpg_heap *heap, size_t size);
-/* For saving a full world, and for loading one beside the one that it will replace. Until the
+/* For saving a full world, and for a load, which holds two states of play at once. Until the
  * second call, what is in use now does not count, and there is half the limit more for working
  * memory. */
 void rpg_heap_raise_limit(rpg_heap *heap);
 void rpg_heap_restore_limit(rpg_heap *heap);
-/* So many of the bytes in use do not count towards the limit. False if that is more than half the
- * limit, which is the most. */
+/* Exempts `bytes` from the limit, up to half the limit. False if that cap applied. */
 bool rpg_heap_exempt(rpg_heap *heap, size_t bytes);
 /* The bytes from the start of the range that are in use. All beyond them are zero. */
 size_t rpg_heap_extent(const rpg_heap *heap);

@@ -80,8 +80,8 @@ static void trim_extent(rpg_heap *heap, rpg_page end) {
 }
 
 /* ---- Large pages ----
- * The first touch of one takes as long as several ticks. That is a gain while the world is being
- * filled, but a lost frame when it creeps up, so then it grows in small pages. */
+ * The first touch of a large page takes as long as several ticks. That pays while the world is
+ * being filled, but loses a frame when the heap grows slowly, so slow growth uses small pages. */
 
 void rpg_heap_note_tick(rpg_heap *heap) { heap->anchor->top_after_tick = heap->dirty_top; }
 
@@ -306,7 +306,7 @@ rpg_page rpg_pages_give_back(rpg_heap *heap, rpg_page first) {
 
 void rpg_pages_settle(rpg_heap *heap) {
   lower_table(heap);
-  /* A collector's heap halves in every cycle; only a deeper fall is taken to last. */
+  /* A garbage-collected heap halves in every cycle, so only a deeper fall is worth trimming. */
   if (heap->dirty_top - heap->top >= TRIM_MIN_PAGES && heap->top < heap->dirty_top / 4)
     trim_extent(heap, heap->top);
 }

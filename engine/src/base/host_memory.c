@@ -1,3 +1,4 @@
+/* Growing arrays and arenas, on malloc(). */
 #include "base/host_memory.h"
 
 #include <stdint.h>

@@ -1,5 +1,5 @@
-/* Memory outside any world's block, for what belongs to the host or lasts for one call. A restore
- * leaves it alone. Unlike the block's, it has no headroom: each allocation can fail. */
+/* Memory outside any world's block, for what belongs to the host or lasts for one call.
+ * A restore leaves it alone. Unlike the block, it has no headroom: each allocation can fail. */
 #ifndef RPG_HOST_MEMORY_H
 #define RPG_HOST_MEMORY_H
 

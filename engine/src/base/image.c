@@ -1,3 +1,4 @@
+/* Taking, reading, comparing and restoring images of a heap. */
 #include "base/image.h"
 
 #include "base/heap.h"

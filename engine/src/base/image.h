@@ -1,4 +1,5 @@
-/* An immutable copy of a heap, outside its range: a tree of reference-counted pages that shares
+/* An image: an immutable copy of a heap, outside its range.
+ * It is a tree of reference-counted pages that shares
  * every unchanged page and subtree with the image that it was taken against.
  *
  * Taking and restoring belong to the heap's thread. All else works on any thread, while the heap

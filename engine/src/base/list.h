@@ -1,4 +1,5 @@
-/* Intrusive lists. A link is the distance to the next node, so a node takes 8 bytes, all zeros is
+/* Intrusive doubly linked lists.
+ * A link is the distance to the next node, so a node takes 8 bytes, all zeros is
  * an empty list, and a list's head may move.
  *
  * A node that is removed still leads on to its successor. Its memory outlives the call that removed

@@ -1,3 +1,4 @@
+/* The hash map: open addressing with linear probing. */
 #include "base/map.h"
 
 #include <string.h>

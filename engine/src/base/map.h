@@ -1,4 +1,5 @@
-/* A hash map from keys other than 0. It starts as all zeros; entries move when it changes. Its
+/* A hash map from 64-bit keys other than 0.
+ * It starts as all zeros; entries move when it changes. Its
  * order follows its keys' bits, so whatever is gathered from it is sorted before it is used. */
 #ifndef RPG_MAP_H
 #define RPG_MAP_H

@@ -1,4 +1,5 @@
-/* Fixed-point arithmetic. Every result rounds to the nearest step, halves away from zero, and
+/* Fixed-point arithmetic.
+ * Every result rounds to the nearest step, halves away from zero, and
  * saturates at RPG_NUMBER_MIN and RPG_NUMBER_MAX. It is the same on every platform. */
 #ifndef RPG_NUMBER_H
 #define RPG_NUMBER_H

@@ -1,4 +1,5 @@
-/* A pointer in half the room, for what there is very much of: the distance from its holder, which
+/* 32-bit relative pointers, for structures that exist in great numbers.
+ * An offset is the distance from its holder, which
  * must not move, to its target. Both are aligned to 8 bytes, and lie in the world's block. */
 #ifndef RPG_OFFSET_H
 #define RPG_OFFSET_H

@@ -1,3 +1,4 @@
+/* The page pool: slabs, and a lock-free list of returned pages. */
 #include "base/page_pool.h"
 
 #include "base/heap_poison.h"

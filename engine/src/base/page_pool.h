@@ -1,4 +1,5 @@
-/* Memory for the pages of one heap's images. They lie close together and on cache lines, which
+/* Memory for the pages of one heap's images.
+ * They lie close together and on cache lines, which
  * speeds comparing them, and in large pages of the system's, whose first touch costs far less.
  * A page that is given back is used again; the system gets its memory when the pool ends. */
 #ifndef RPG_PAGE_POOL_H

@@ -18,8 +18,9 @@ void rpg_platform_release(void *start, size_t size);
 bool rpg_platform_commit(void *start, size_t size);
 /* Zeroes committed bytes, at any alignment, and lets the system have their memory if it can. */
 void rpg_platform_zero(void *start, size_t size);
-/* A wish, for a reserved range: fewer address translations, at the price of coarser memory; or not.
- * What is in small pages already, the system may merge in its own time. */
+/* Advises the system to use large pages for a reserved range, or not to. They save address
+ * translations, but take memory in coarser steps. The system may merge existing small pages later.
+ */
 void rpg_platform_prefer_large_pages(void *start, size_t size, bool large);
 
 #endif

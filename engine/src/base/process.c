@@ -1,3 +1,4 @@
+/* The engine's only global variables. */
 #include "base/process.h"
 
 #include <stdatomic.h>

@@ -1,3 +1,4 @@
+/* Products as sums of fixed-point logarithms. */
 #include "base/product.h"
 
 #include "base/wide.h"

@@ -1,5 +1,5 @@
-/* A product of many factors that is rounded only once, and does not depend on their order. It is
- * the exact sum of their logarithms, so a factor can be taken out again. */
+/* A product of many factors that is rounded only once, and does not depend on their order.
+ * It is the exact sum of their logarithms, so a factor can be taken out again. */
 #ifndef RPG_PRODUCT_H
 #define RPG_PRODUCT_H
 

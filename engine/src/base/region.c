@@ -1,3 +1,4 @@
+/* Regions, as linked lists of blocks. */
 #include "base/region.h"
 
 #include <string.h>

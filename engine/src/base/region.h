@@ -1,4 +1,4 @@
-/* Blocks that are freed together: a definition's, so that one that fails leaves nothing behind. */
+/* Regions: blocks that are freed together, so that a failed definition leaves nothing behind. */
 #ifndef RPG_REGION_H
 #define RPG_REGION_H
 

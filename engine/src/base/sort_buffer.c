@@ -1,3 +1,4 @@
+/* A natural merge sort and a binary heap over sort items. */
 #include "base/sort_buffer.h"
 
 #include <string.h>

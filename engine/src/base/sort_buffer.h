@@ -1,4 +1,4 @@
-/* Things put in order by numeric keys: how work gathered in any order gets the promised one. */
+/* Sorting by numeric keys, which gives work that was gathered in any order a defined one. */
 #ifndef RPG_SORT_BUFFER_H
 #define RPG_SORT_BUFFER_H
 
@@ -6,7 +6,7 @@
 
 typedef struct rpg_sort_item {
   void *item;
-  uint64_t keys[3]; /* compared in turn */
+  uint64_t keys[3]; /* most significant first */
 } rpg_sort_item;
 
 typedef RPG_ARRAY(rpg_sort_item) rpg_sort_buffer;

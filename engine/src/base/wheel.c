@@ -1,3 +1,4 @@
+/* Placing timers in the wheel's levels, and cascading them down. */
 #include "base/wheel.h"
 
 static unsigned slot_at(int level, int64_t tick) {

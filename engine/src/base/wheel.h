@@ -1,4 +1,5 @@
-/* A hierarchical timer wheel: setting, cancelling and firing a timer cost the same however many
+/* A hierarchical timer wheel.
+ * Setting, cancelling and firing a timer cost the same however many
  * are set, and a tick with none due touches one slot. */
 #ifndef RPG_WHEEL_H
 #define RPG_WHEEL_H
@@ -34,7 +35,7 @@ static inline void rpg_timer_write(rpg_timer *timer, int64_t due, unsigned slot)
   timer->due_and_slot = (uint64_t)due << 16 | slot;
 }
 
-/* For one that is not set. */
+/* Notes when a timer is due, without setting it. */
 static inline void rpg_timer_aim(rpg_timer *timer, int64_t due) { rpg_timer_write(timer, due, 0); }
 
 void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer);
@@ -63,7 +64,7 @@ static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t
 /* Call once for each tick, before rpg_wheel_take(). */
 void rpg_wheel_turn(rpg_wheel *wheel, int64_t now);
 
-/* Brings the timers that are due into the cache. From both ends, that takes half as long as a walk.
+/* Prefetches the timers that are due. Walking from both ends overlaps the cache misses.
  */
 void rpg_wheel_prefetch(const rpg_wheel *wheel, int64_t now);
 

@@ -1,11 +1,12 @@
+/* Each step's share of a tick, and the backlog of work that was put off. */
 #include "core/backlog.h"
 
 /* A step's share is this part of a tick's instructions. */
 enum { SHARES_IN_A_TICK = 16 };
-/* Most turns of the engine's own are not charged, so the meter alone would not bound a tick that
+/* Most of the engine's own work is not charged, so the meter alone would not bound a tick that
  * catches up with a long overload. It takes two rounds to gain on the clock; a large crowd gets no
  * more. */
-enum { FEWEST_ROUNDS = 2, MOST_ROUNDS = 16, MOST_TURNS = 1 << 20 };
+enum { FEWEST_ROUNDS = 2, MOST_ROUNDS = 16, MOST_PIECES = 1 << 20 };
 
 /* ---- Shares ---- */
 
@@ -18,8 +19,9 @@ void rpg_begin_step(rpg_world *world, rpg_step step) {
   const uint64_t share_end = budget->meter + budget->per_tick / SHARES_IN_A_TICK;
   if (share_end <= budget->per_tick)
     return;
-  /* A step's last call can overrun its share by a whole cascade. So that these do not add up, the
-   * steps take turns once the tick is far past its limit; but the queue has the players' events. */
+  /* A step's last call can overrun its share by a whole cascade. So that overruns do not add up,
+   * only one step a tick gets a share once the tick is far past its limit. The queue always does,
+   * because it holds the players' events. */
   const uint64_t far_past = rpg_far_past(budget, budget->per_tick);
   if (budget->meter <= far_past || step == RPG_STEP_QUEUE || world->now % RPG_STEPS == step) {
     budget->tick_end = share_end;
@@ -58,46 +60,46 @@ void rpg_backlog_erase(rpg_world *world, unsigned kind, const void *object) {
     rpg_map_free(world->zone, entries);
 }
 
-/* ---- Working it off ---- */
+/* ---- Catching up ---- */
 
 /* Those of `due` that are put off, longest wait first. The second key is the place in `due`. */
-static rpg_sort_buffer line_up(rpg_world *world, unsigned kind, const rpg_sort_buffer *due) {
-  rpg_sort_buffer line = {0};
+static rpg_sort_buffer list_put_off(rpg_world *world, unsigned kind, const rpg_sort_buffer *due) {
+  rpg_sort_buffer waiting = {0};
   for (uint32_t i = 0; i < due->count; i++) {
     const int64_t since = rpg_backlog_since(world, kind, due->items[i].item);
     if (since >= 0)
-      RPG_PUSH(world->zone, line, (rpg_sort_item){due->items[i].item, {(uint64_t)since, i}});
+      RPG_PUSH(world->zone, waiting, (rpg_sort_item){due->items[i].item, {(uint64_t)since, i}});
   }
-  rpg_sort(world->zone, &line);
-  return line;
+  rpg_sort(world->zone, &waiting);
+  return waiting;
 }
 
 void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_sort_buffer *due) {
   if (!rpg_has_backlog(world, kind))
     return;
-  rpg_sort_buffer line = line_up(world, kind, due);
-  for (uint32_t i = 0; i < line.count; i++) {
-    rpg_sort_item *member = &due->items[line.items[i].keys[1]];
-    line.items[i] = *member;
+  rpg_sort_buffer waiting = list_put_off(world, kind, due);
+  for (uint32_t i = 0; i < waiting.count; i++) {
+    rpg_sort_item *member = &due->items[waiting.items[i].keys[1]];
+    waiting.items[i] = *member;
     member->item = NULL;
   }
   for (uint32_t from = due->count, to = due->count; from-- > 0;)
     if (due->items[from].item != NULL)
       due->items[--to] = due->items[from];
-  for (uint32_t i = 0; i < line.count; i++)
-    due->items[i] = line.items[i];
-  RPG_ARRAY_FREE(world->zone, line);
+  for (uint32_t i = 0; i < waiting.count; i++)
+    due->items[i] = waiting.items[i];
+  RPG_ARRAY_FREE(world->zone, waiting);
 }
 
 void rpg_backlog_catch_up(rpg_world *world, const rpg_recurring_work *work,
                           const rpg_sort_buffer *due) {
-  rpg_sort_buffer line = line_up(world, work->kind, due);
-  uint64_t turns = 0;
-  for (int round = 0; round < (turns < MOST_TURNS ? MOST_ROUNDS : FEWEST_ROUNDS); round++) {
-    turns += line.count;
+  rpg_sort_buffer waiting = list_put_off(world, work->kind, due);
+  uint64_t pieces = 0;
+  for (int round = 0; round < (pieces < MOST_PIECES ? MOST_ROUNDS : FEWEST_ROUNDS); round++) {
+    pieces += waiting.count;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < line.count; i++) {
-      void *object = line.items[i].item;
+    for (uint32_t i = 0; i < waiting.count; i++) {
+      void *object = waiting.items[i].item;
       if (!work->is_behind(world, object))
         continue;
       if (rpg_tick_is_overloaded(world)) {
@@ -105,10 +107,10 @@ void rpg_backlog_catch_up(rpg_world *world, const rpg_recurring_work *work,
         break;
       }
       rpg_backlog_set(world, work->kind, object, world->now);
-      work->take_turn(world, object);
-      line.items[kept++] = line.items[i];
+      work->do_earliest(world, object);
+      waiting.items[kept++] = waiting.items[i];
     }
-    line.count = kept;
+    waiting.count = kept;
   }
-  RPG_ARRAY_FREE(world->zone, line);
+  RPG_ARRAY_FREE(world->zone, waiting);
 }

@@ -24,7 +24,8 @@ typedef enum rpg_step {
   RPG_STEPS
 } rpg_step;
 
-/* Sets where rpg_tick_is_overloaded() turns true. It then stays true until the next step begins. */
+/* Sets the point at which rpg_tick_is_overloaded() becomes true. It then stays true until the next
+ * step begins. */
 void rpg_begin_step(rpg_world *world, rpg_step step);
 
 /* In all of these, `kind` is the object's rpg_object_kind, or RPG_BACKLOG_AURAS. */
@@ -33,7 +34,7 @@ static inline bool rpg_has_backlog(const rpg_world *world, unsigned kind) {
   return world->backlog[kind].count > 0;
 }
 
-/* One that is put off already keeps its place. */
+/* An object that is put off already keeps its earlier tick. */
 RPG_RARE void rpg_put_off(rpg_world *world, unsigned kind, const void *object);
 void rpg_backlog_set(rpg_world *world, unsigned kind, const void *object, int64_t since);
 /* The tick since which it has waited; below 0 if it is not put off. */
@@ -65,10 +66,10 @@ void rpg_backlog_sort(rpg_world *world, unsigned kind, rpg_sort_buffer *due);
 typedef struct rpg_recurring_work {
   unsigned kind;
   bool (*is_behind)(const rpg_world *world, const void *object);
-  void (*take_turn)(rpg_world *world, void *object); /* does the earliest piece of it */
+  void (*do_earliest)(rpg_world *world, void *object); /* does the earliest piece */
 } rpg_recurring_work;
 
-/* Gives turns to those of `due` that are put off and behind, round robin, while there is time.
+/* Works on the objects in `due` that are put off and behind, round robin, while there is time.
  * `due` holds a reference to each. */
 void rpg_backlog_catch_up(rpg_world *world, const rpg_recurring_work *work,
                           const rpg_sort_buffer *due);

@@ -1,3 +1,4 @@
+/* The limits on calls: budgets, memory, nesting depth and loops. */
 #include "core/invoke.h"
 
 #include <inttypes.h>
@@ -16,8 +17,8 @@ static uint64_t cascade_spent(const rpg_calls *calls) {
   return budget->cascade_spent + (calls->nesting > 0 ? budget->meter - budget->cascade_began : 0);
 }
 
-/* No limit skips an on_start, an on_finish or the end of a wait. So that a crowd of costly ones
- * still ends, they get little once their cascade or tick is far past its own limit. */
+/* No limit skips an on_start, an on_finish or the end of a wait. So that many costly ones still
+ * end, each gets a small budget once their cascade or tick is far past its own limit. */
 uint64_t rpg_rationed_budget(const rpg_world *world, rpg_frame *frame) {
   const rpg_calls *calls = &world->calls;
   const rpg_budget *budget = &calls->budget;
@@ -45,7 +46,7 @@ void rpg_report_overload(rpg_world *world) {
   rpg_file_report(world, RPG_ERROR_OVERLOAD, NULL, NULL, world->host->message, NULL);
 }
 
-/* ---- Coming in ---- */
+/* ---- API calls ---- */
 
 rpg_status rpg_need_rest(rpg_world *world, const char *action) {
   RPG_TRY(rpg_need_world(world));
@@ -172,46 +173,46 @@ static bool has_stack_room(const rpg_world *world) {
   return world->calls.nesting < world->settings.limits.nesting && has_room_for_consequence(world);
 }
 
-static void do_work(rpg_world *world, rpg_owed owed) {
+static void do_work(rpg_world *world, rpg_deferred deferred) {
   world->calls.consequences++;
-  owed.work(world, owed.object, owed.detail);
+  deferred.work(world, deferred.object, deferred.detail);
   world->calls.consequences--;
 }
 
-/* One loop pays all that is owed, what the paying adds included, so the stack stays level. */
-static void pay_owed(rpg_world *world) {
+/* One loop runs all deferred work, and any that this defers, so that the stack does not grow. */
+static void run_deferred(rpg_world *world) {
   rpg_calls *calls = &world->calls;
-  if (calls->owed.count == 0 || calls->paying || !has_stack_room(world))
+  if (calls->deferred.count == 0 || calls->running_deferred || !has_stack_room(world))
     return;
-  calls->paying = true;
-  for (uint32_t i = 0; i < calls->owed.count; i++) {
-    do_work(world, calls->owed.items[i]);
-    rpg_release(world, calls->owed.items[i].object);
+  calls->running_deferred = true;
+  for (uint32_t i = 0; i < calls->deferred.count; i++) {
+    do_work(world, calls->deferred.items[i]);
+    rpg_release(world, calls->deferred.items[i].object);
   }
-  calls->owed.count = 0;
-  calls->paying = false;
+  calls->deferred.count = 0;
+  calls->running_deferred = false;
 }
 
-static void do_or_owe(rpg_world *world, rpg_owed owed, bool has_room) {
+static void do_or_defer(rpg_world *world, rpg_deferred deferred, bool has_room) {
   if (has_room) {
-    do_work(world, owed);
-    pay_owed(world);
+    do_work(world, deferred);
+    run_deferred(world);
   } else {
     (void)nests_too_deep(world);
-    rpg_retain(owed.object);
-    RPG_PUSH(world->zone, world->calls.owed, owed);
+    rpg_retain(deferred.object);
+    RPG_PUSH(world->zone, world->calls.deferred, deferred);
   }
 }
 
-void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void *detail) {
-  do_or_owe(world, (rpg_owed){work, object, detail}, has_room_for_consequence(world));
+void rpg_follow_through(rpg_world *world, rpg_deferred_fn *work, void *object, void *detail) {
+  do_or_defer(world, (rpg_deferred){work, object, detail}, has_room_for_consequence(world));
 }
 
-void rpg_follow_through_to_script(rpg_world *world, rpg_owed_fn *work, void *object) {
-  do_or_owe(world, (rpg_owed){work, object, NULL}, has_stack_room(world));
+void rpg_follow_through_to_script(rpg_world *world, rpg_deferred_fn *work, void *object) {
+  do_or_defer(world, (rpg_deferred){work, object, NULL}, has_stack_room(world));
 }
 
-/* ---- Going out ---- */
+/* ---- Callbacks ---- */
 
 bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effect *effect) {
   const rpg_frame *frame = world->calls.frame;
@@ -235,7 +236,8 @@ void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback
 
 void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rpg_call *call) {
   rpg_calls *calls = &world->calls;
-  calls->cascade_calls = calls->nesting == 0 && !calls->paying ? 0 : calls->cascade_calls + 1;
+  calls->cascade_calls =
+      calls->nesting == 0 && !calls->running_deferred ? 0 : calls->cascade_calls + 1;
   call->entity = RPG_ID(rpg_entity_id, world, frame->entity);
   if (calls->nesting++ == 0)
     calls->budget.cascade_began = calls->budget.meter;
@@ -243,7 +245,7 @@ void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rp
   calls->budget.cascade_spent =
       calls->nesting == 1 ? cascade_spent(calls) : calls->budget.cascade_spent;
   calls->nesting--;
-  pay_owed(world);
+  run_deferred(world);
 }
 
 void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const char *traceback) {

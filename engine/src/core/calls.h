@@ -1,5 +1,4 @@
-/* The two borders of the engine: calls coming in through the API, and callbacks going out to
- * scripts. Every limit on runaway scripts is kept here. */
+/* Calls into the engine and callbacks out to scripts, with every limit on runaway scripts. */
 #ifndef RPG_CALLS_H
 #define RPG_CALLS_H
 
@@ -11,12 +10,12 @@
 #include "rpg/world.h"
 
 /* ---- Instruction budgets ----
- * The accounts of instructions. All that is charged goes on one meter, and each limit is a reading
+ * All that is charged goes on one meter, and each limit is a reading
  * of that meter, so a charge is one addition and one comparison. */
 
-/* What a call across either border of the engine is charged, in instructions. */
+/* What a call into the engine or out to a script is charged, in instructions. */
 #define RPG_CALL_COST 10
-/* No meter gets there, and sums of a few do not overflow. */
+/* No meter reaches this, and sums of a few do not overflow. */
 #define RPG_NO_LIMIT ((uint64_t)1 << 60)
 
 typedef struct rpg_budget {
@@ -106,12 +105,12 @@ typedef struct rpg_frame {
 } rpg_frame;
 
 /* Work that was due too deep in the stack, and is done as the calls unwind. */
-typedef void rpg_owed_fn(rpg_world *world, void *object, void *detail);
+typedef void rpg_deferred_fn(rpg_world *world, void *object, void *detail);
 
-typedef struct rpg_owed {
-  rpg_owed_fn *work;
+typedef struct rpg_deferred {
+  rpg_deferred_fn *work;
   void *object, *detail;
-} rpg_owed;
+} rpg_deferred;
 
 typedef struct rpg_calls {
   rpg_frame *frame;
@@ -123,28 +122,29 @@ typedef struct rpg_calls {
   rpg_budget budget;
   rpg_entity_id last_target; /* of a call: a hint for sim/rules/footprint.h */
   bool exhausted; /* the cascade did too much; it lasts until the outermost call returns */
-  bool paying;
+  bool running_deferred;
   bool ticking, reclaimed_this_tick;
-  RPG_ARRAY(rpg_owed) owed;
+  RPG_ARRAY(rpg_deferred) deferred;
 } rpg_calls;
 
-/* ---- Coming in. What changes the world stands between an enter and a leave. ---- */
+/* ---- API calls. One that changes the world stands between rpg_enter() and rpg_leave(). ---- */
 
-/* The commonest of these are inline, in sim/entities/entering.h, and leave the rest to: */
+/* The slow paths of the inline checks in sim/entities/entering.h. */
 RPG_RARE void rpg_explain_refused_entry(rpg_world *world);
 RPG_RARE rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size);
 rpg_status rpg_refuse_loops_fully(rpg_world *world);
 
 /* As rpg_admit(), for a step that will take `size` bytes, if that can be more than any headroom. */
 rpg_status rpg_admit_block(rpg_world *world, size_t size);
-/* The same where there is no call to fail: false, with a report. */
+/* As rpg_admit(), where there is no call to fail: false, with a report. */
 bool rpg_admit_or_report(rpg_world *world, const rpg_entity *entity);
 rpg_status rpg_fail_memory_limit(rpg_world *world);
 /* Has the script collect its garbage. */
 void rpg_reclaim(rpg_world *world);
+/* RPG_ERROR_LIMIT if `count` has reached `limit`. */
 rpg_status rpg_need_room(rpg_world *world, size_t count, size_t limit, const char *things);
 
-/* ---- Going out. `frame` has its site, entity, effect and run filled in. ---- */
+/* ---- Callbacks. `frame` has its site, entity, effect and run filled in. ---- */
 
 /* As rpg_invoke() (core/invoke.h), for a hook or watcher, which nests and counts towards a
  * cascade. */
@@ -155,9 +155,9 @@ bool rpg_is_running(const rpg_world *world, const rpg_site *site, const rpg_effe
 
 /* Does `work` now, or as soon as the stack has room: for what must happen however deep the calls
  * are, and may set off more of its kind. `object` is kept until then. */
-void rpg_follow_through(rpg_world *world, rpg_owed_fn *work, void *object, void *detail);
+void rpg_follow_through(rpg_world *world, rpg_deferred_fn *work, void *object, void *detail);
 /* The same for work with a callback that may not be skipped, and so needs room to nest as well. */
-void rpg_follow_through_to_script(rpg_world *world, rpg_owed_fn *work, void *object);
+void rpg_follow_through_to_script(rpg_world *world, rpg_deferred_fn *work, void *object);
 
 /* What the next callback may spend, if its cascade or its tick may be past their limits. */
 uint64_t rpg_rationed_budget(const rpg_world *world, rpg_frame *frame);

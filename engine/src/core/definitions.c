@@ -1,3 +1,4 @@
+/* Looking definitions up, listing them, and the errors for unknown ones. */
 #include "core/world.h"
 
 #include <string.h>

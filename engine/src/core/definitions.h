@@ -19,9 +19,9 @@ typedef struct rpg_definition {
   const struct rpg_definer *definer;
 
   /* For reloads (reload/reload.h). */
-  rpg_symbol *module;      /* or null */
-  uint32_t position, turn; /* among all definitions; `turn` is 0 but while they are reordered */
-  bool outdated;           /* its module is being reloaded, or has been */
+  rpg_symbol *module;          /* or null */
+  uint32_t position, tiebreak; /* among all definitions; `tiebreak` is 0 except in a sort */
+  bool outdated;               /* its module is being reloaded, or has been */
   struct rpg_definition *predecessor, *successor; /* during the reload */
 } rpg_definition;
 
@@ -60,12 +60,12 @@ typedef struct rpg_definitions {
   const rpg_tags *periodic_tags;
   rpg_symbol *cooldown_rate, *casting; /* null until an ability or cooldown is defined */
   bool tags_targets;                   /* some symbol has an `against` */
-  uint32_t cell_bits_dealt;
-  uint64_t values_version;      /* grows when a value is defined, or gets its first cell */
-  rpg_mask interrupting_flags;  /* of all abilities */
-  rpg_symbol *module;           /* whose definitions are being made, or null */
-  struct rpg_reload *reload;    /* in progress, or null */
-  rpg_definition_array retired; /* the types of finished effects that outlived a reload */
+  uint32_t cell_bits_dealt;            /* how many values have been given a `cell_bit` */
+  uint64_t values_version;             /* grows when a value is defined, or gets its first cell */
+  rpg_mask interrupting_flags;         /* of all abilities */
+  rpg_symbol *module;                  /* whose definitions are being made, or null */
+  struct rpg_reload *reload;           /* in progress, or null */
+  rpg_definition_array retired;        /* the types of finished effects that outlived a reload */
 } rpg_definitions;
 
 /* Fills in a definition whose memory is zeroed and whose name is free. It may not change the world:
@@ -123,9 +123,10 @@ static RPG_INLINE void *rpg_definition_named(const rpg_names *names, rpg_definit
 /* Formats into a region. */
 RPG_PRINTF(2, 3) const char *rpg_region_format(rpg_region *region, const char *format, ...);
 
-/* Has snapshots list the value from now on. */
+/* Makes snapshots list the value from now on. */
 void rpg_value_show(rpg_world *world, const rpg_definition *value);
 
+/* Whether a reload writes the new definition over the old, so that its address stays. */
 static inline bool rpg_is_pinned(rpg_definition_kind kind) { return kind <= RPG_DEFINITION_EVENT; }
 
 static inline bool rpg_is_effect_kind(rpg_definition_kind kind) {

@@ -1,3 +1,4 @@
+/* The index of rules and traits by the tag in their `each`. */
 #include "core/each_index.h"
 
 #include "core/world.h"

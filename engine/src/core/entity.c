@@ -198,7 +198,7 @@ void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffe
   rpg_charge(world, rpg_lesser((uint64_t)found->count * STEPS_PER_SORTED, world->entities.count));
 }
 
-/* ---- Keeping up ---- */
+/* ---- Keeping the indexes current ---- */
 
 void rpg_entity_index_add(rpg_world *world, rpg_entity *entity) {
   if (world->entity_index.has_names)

@@ -1,5 +1,4 @@
-/* An entity. It holds only what all entities use; the rest hangs off its cells and its keyed lists.
- */
+/* An entity: the fields that all entities use, its keyed lists, and the indexes that find it. */
 #ifndef RPG_ENTITY_H
 #define RPG_ENTITY_H
 
@@ -10,7 +9,7 @@
 #include "core/names.h"
 #include "core/object.h"
 
-/* Those who hear of a change to a value, each at their own moment (sim/stats/change.h). */
+/* The listeners for a change to a value, each served at its own moment (sim/stats/change.h). */
 typedef enum rpg_channel {
   RPG_CHANNEL_SETTLE,   /* the end of the call: resources, watchers, effects' `when` */
   RPG_CHANNEL_LIVE,     /* the start of a tick: live buffs that it is the source of */
@@ -51,7 +50,7 @@ typedef enum rpg_list_kind {
   /* Counts, not lists; both by effect type. */
   RPG_TALLY_INSTANCES,
   RPG_TALLY_CLEARED,
-  /* No lists either. */
+  /* Single pointers and numbers. */
   RPG_KEPT_TAG_CELLS, /* by tag: the cells of its modifiers by that tag */
   RPG_KEPT_VARIANTS,  /* by stat: its cached reads with tags */
   RPG_KEPT_TRIGGER,   /* by effect type and trigger: the tick at which its cooldown is over */
@@ -77,16 +76,16 @@ struct rpg_entity {
   bool has_totals : 1;     /* sim/stats/running_totals.h */
   bool in_grid : 1;
   bool indexes_effects : 1;   /* sim/effects/tag_index.h */
-  bool departure_handled : 1; /* its `despawned` event has had its turn */
+  bool departure_handled : 1; /* its `despawned` event has left the queue */
   bool settle_listed : 1;
   bool is_world : 1;
   bool has_tag_modifiers : 1; /* or has ever had */
   uint16_t holds;             /* calls in progress that will settle it */
-  rpg_mask any_interest;      /* its inputs and interests in one, for changes that concern no one */
+  rpg_mask any_interest;      /* the union of its inputs and interests, for an early exit */
   rpg_mask keen_interest;     /* of the channels that hear every change */
   uint16_t deaths;            /* wraps round; a hit compares it across its hooks */
   uint16_t spare_cells;       /* room beyond `cell_count` */
-  uint32_t last_hit;          /* the slot of whom it hit last, as a hint: sim/entities/prefetch.h */
+  uint32_t last_hit;          /* the slot of its last target, as a hint: sim/entities/prefetch.h */
   uint64_t keyed_list_bits;   /* rpg_keyed_list_bit() of each that it has ever had */
   rpg_map keyed_lists;
   rpg_mask changed[RPG_CHANNELS], interest[RPG_CHANNELS];
@@ -115,7 +114,7 @@ typedef struct rpg_cell_index {
   uint32_t generation; /* of its id */
 } rpg_cell_index;
 
-/* Neighbours in number share an entry of the map, which would otherwise outweigh a buff's modifier.
+/* Entities with consecutive numbers share one entry of the map, to keep the map small.
  */
 enum { RPG_NUMBERS_PER_PAGE = 8 };
 
@@ -147,8 +146,8 @@ static inline rpg_list_key rpg_key(rpg_list_kind kind, uint32_t index, uint32_t 
 
 static inline rpg_list_kind rpg_kind_of_key(rpg_list_key key) { return (rpg_list_kind)(key >> 56); }
 
-/* A bit for each kind, and one for the hooks of each event: most look-ups find nothing, and end
- * at this. */
+/* A bit for each kind, and one for the hooks of each event. Most look-ups find nothing, and this
+ * filter ends them before they reach the map. */
 static inline uint64_t rpg_keyed_list_bit(rpg_list_key key) {
   const rpg_list_kind kind = rpg_kind_of_key(key);
   return UINT64_C(1) << (kind == RPG_LIST_HOOKS ? 32 + key % 32 : kind);
@@ -165,7 +164,7 @@ static RPG_INLINE rpg_list rpg_keyed_list_at(const rpg_entity *entity, rpg_list_
                                                : (rpg_list){NULL};
 }
 
-/* For a kind of which an entity has one. */
+/* For a kind of which an entity has only one list. */
 static RPG_INLINE rpg_list rpg_keyed_list_of(const rpg_entity *entity, rpg_list_kind kind) {
   return rpg_keyed_list_at(entity, rpg_key(kind, 0, 0));
 }
@@ -217,7 +216,7 @@ static RPG_INLINE void *rpg_kept(const rpg_entity *entity, rpg_list_key key) {
 
 void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_list_key key, int change);
 
-/* What nearly all work on an entity reads next. */
+/* Prefetches the cells and the keyed lists, which nearly all work on an entity reads next. */
 static inline void rpg_entity_prefetch_parts(const rpg_entity *entity) {
   rpg_prefetch(entity->cells, (size_t)2 * RPG_CACHE_LINE);
   rpg_prefetch(entity->keyed_lists.entries, (size_t)2 * RPG_CACHE_LINE);

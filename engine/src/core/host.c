@@ -1,3 +1,4 @@
+/* Registering the host's callbacks, calling the binding's, and the names that the host keeps. */
 #include "base/image.h"
 #include "core/world.h"
 
@@ -151,7 +152,7 @@ void rpg_host_destroy(rpg_host *host) {
   free(host->later_kept_names);
   rpg_mailbox_free(&host->mailbox);
   rpg_image_release(host->latest_image);
-  free(host->turnover);
+  free(host->restoration_keys);
   free(host->handlers);
   free(host->long_message);
   free(host);

@@ -38,11 +38,11 @@ typedef struct rpg_host {
   rpg_log_fn *log;
   void *log_context;
   rpg_mailbox mailbox;
-  double tick_fraction, catch_up; /* host/pacing.c */
+  double tick_fraction, catch_up; /* host/frames.c */
   const bool *script_is_busy;
-  struct rpg_image *latest_image;  /* the one last taken or restored */
-  struct rpg_entity_key *turnover; /* what the last restore lent to its caller */
-  uint64_t most_ticks_run;         /* before any restore */
+  struct rpg_image *latest_image;          /* the one last taken or restored */
+  struct rpg_entity_key *restoration_keys; /* the lists of the last rpg_restoration */
+  uint64_t most_ticks_run;                 /* before any restore */
   /* A bit for the index of each name that the host may hold. A restore must not forget them. */
   uint8_t first_kept_names[1024]; /* so that most games' look-ups allocate nothing */
   uint8_t *later_kept_names;

@@ -1,3 +1,4 @@
+/* Queueing notices, and handing them to a poll or a listener. */
 #include "core/mailbox.h"
 
 #include "core/world.h"
@@ -20,20 +21,20 @@ bool rpg_is_subscribed(const rpg_mailbox *mailbox, rpg_notice_kind kind, const c
 /* ---- Batches ---- */
 
 static void empty(rpg_batch *batch) {
-  rpg_arena_free(batch->enclosures);
+  rpg_arena_free(batch->payloads);
   *batch = (rpg_batch){.items = batch->items, .capacity = batch->capacity};
 }
 
 void *rpg_mailbox_enclose(rpg_mailbox *mailbox, const void *bytes, size_t size, bool *lost) {
   rpg_batch *batch = &mailbox->waiting;
   const bool wanted = size > 0 && !*lost && batch->bytes + size <= MAX_WAITING_BYTES;
-  void *enclosure = wanted ? rpg_arena_alloc(&batch->enclosures, 1, size) : NULL;
-  if (enclosure == NULL) {
+  void *payload = wanted ? rpg_arena_alloc(&batch->payloads, 1, size) : NULL;
+  if (payload == NULL) {
     *lost |= size > 0;
     return NULL;
   }
   batch->bytes += size;
-  return bytes == NULL ? enclosure : memcpy(enclosure, bytes, size);
+  return bytes == NULL ? payload : memcpy(payload, bytes, size);
 }
 
 void rpg_mailbox_post(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost) {

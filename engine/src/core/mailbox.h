@@ -1,4 +1,4 @@
-/* The host's half of notices: what it has subscribed to, and the notices that wait for it. */
+/* The mailbox: the host's subscriptions, and the notices that wait for it. */
 #ifndef RPG_MAILBOX_H
 #define RPG_MAILBOX_H
 
@@ -16,7 +16,7 @@ typedef struct rpg_subscription {
 typedef struct rpg_batch {
   rpg_notice *items;
   size_t count, capacity, dropped, bytes;
-  rpg_arena enclosures;
+  rpg_arena payloads;
 } rpg_batch;
 
 typedef struct rpg_mailbox {
@@ -34,8 +34,8 @@ static inline bool rpg_mailbox_takes(const rpg_mailbox *mailbox, rpg_notice_kind
 
 bool rpg_is_subscribed(const rpg_mailbox *mailbox, rpg_notice_kind kind, const char *text);
 
-/* Memory that lasts as long as the next notice does. Null for size 0, and if memory is out, which
- * sets `lost`. */
+/* Copies a payload of the next notice, which lasts as long as that notice. Null for size 0, and if
+ * memory is out, which sets `lost`. */
 void *rpg_mailbox_enclose(rpg_mailbox *mailbox, const void *bytes, size_t size, bool *lost);
 /* Adds the notice, or counts it as dropped. */
 void rpg_mailbox_post(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost);

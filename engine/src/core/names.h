@@ -1,5 +1,5 @@
-/* Interned names and sets of tags. Each exists once, so both compare by address. They are freed
- * when nothing uses them: sim/entities/name_collector.h. */
+/* Interned names and sets of tags.
+ * Each exists once, so both compare by address. sim/entities/name_collector.h frees unused ones. */
 #ifndef RPG_NAMES_H
 #define RPG_NAMES_H
 
@@ -18,7 +18,7 @@ struct rpg_symbol {
   bool looked_up;      /* by the host or a script, through rpg_intern() */
   bool tags_effect;    /* some buff or trait has it as a tag */
   bool is_filtered_by; /* some modifier has it in its `only`, `any_of` or `none_of` */
-  bool is_kept;        /* for good, since scripts' handles outlive what they name */
+  bool is_kept;        /* never freed, since scripts' handles outlive what they name */
   bool warned_of;      /* as a likely typo */
   uint32_t length;
   char text[];
@@ -27,7 +27,7 @@ struct rpg_symbol {
 /* Holds the parents of its tags too, in bytewise order. */
 struct rpg_tags {
   rpg_tags *older, *same_hash;
-  bool is_kept;           /* for good, as rpg_inspect_effect() promises */
+  bool is_kept;           /* never freed, as rpg_inspect_effect() promises */
   uint32_t serial, count; /* a collection gives it another serial */
   /* See rpg_serial_for_filters(). It holds while the names' `filtered_by_count` is
    * `filtered_as_of`. */
@@ -119,8 +119,8 @@ rpg_status rpg_tags_remove(rpg_world *world, const rpg_tags **tags, const rpg_sy
 void rpg_note_filter_tags(rpg_names *names, rpg_name_list tags);
 void rpg_reduce_for_filters(rpg_world *world, const rpg_tags *tags);
 
-/* The same for sets that differ only in tags that no modifier asks about, which then share their
- * cached reads. */
+/* A serial that is equal for sets that differ only in tags that no modifier filters by, so that
+ * those sets share their cached reads. */
 static inline uint32_t rpg_serial_for_filters(rpg_world *world, const rpg_names *names,
                                               const rpg_tags *tags) {
   if (tags->filtered_as_of != names->filtered_by_count)

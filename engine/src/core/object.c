@@ -1,3 +1,4 @@
+/* Objects' lifetimes, ids and attachments. */
 #include "core/backlog.h"
 
 void rpg_object_begin(rpg_world *world, rpg_object *object, rpg_object_kind kind) {

@@ -63,7 +63,9 @@ void *rpg_object_create(rpg_world *world, rpg_object_kind kind, size_t size);
 void rpg_object_begin(rpg_world *world, rpg_object *object, rpg_object_kind kind);
 /* Gives it an id, by which the host and scripts can name it. */
 void rpg_object_publish(rpg_world *world, rpg_object *object);
+/* Takes it out of play, and drops the reference that being live counts as. */
 void rpg_object_end(rpg_world *world, rpg_object *object);
+/* Lists an object without references for the next sweep to free. */
 void rpg_object_bury(rpg_world *world, rpg_object *object);
 
 /* Both take any object, and ignore null. */

@@ -1,5 +1,4 @@
-/* The engine's concepts refer to one another; this names them all, so that no header needs another
- * just for a pointer. */
+/* Forward declarations of the engine's types, so that no header needs another for a pointer. */
 #ifndef RPG_TYPES_H
 #define RPG_TYPES_H
 

@@ -15,11 +15,11 @@
 
 /* What an entry's `subject` is, and what else it has. */
 typedef enum rpg_queue_entry_kind {
-  RPG_ENTRY_TRIGGER, /* an entity; rule, effect, event instance: an event rule has been triggered */
-  RPG_ENTRY_ONGOING, /* a rule instance that has turned true */
-  RPG_ENTRY_AWAITED, /* an entity; event_type, event instance: for the runs that wait for it by then
-                      */
-  RPG_ENTRY_RESUME,  /* a run, waiting or held; serial, and event instance if it awaited one */
+  RPG_ENTRY_TRIGGER,  /* an entity; rule, effect, instance: an event rule has been triggered */
+  RPG_ENTRY_ONGOING,  /* a rule instance that has turned true */
+  RPG_ENTRY_AWAITED,  /* an entity; event_type, instance: wakes the runs that await the event
+                       */
+  RPG_ENTRY_RESUME,   /* a run, waiting or held; serial, and instance if it awaited one */
   RPG_ENTRY_DEPARTURE /* an entity that was despawned */
 } rpg_queue_entry_kind;
 
@@ -45,8 +45,9 @@ typedef struct rpg_queue {
   uint32_t generation; /* of the entry in progress, from 1; 0 outside the queue's step */
   uint32_t raised;     /* events, by rules, in this tick */
   /* While events come faster than their rules can run, each step that raises them may add only
-   * `intake` entries in a tick; 0: any number. Its own backlog takes no memory for each piece of
-   * work, and holds up no event of a player's. `room` is the length at which the step must stop. */
+   * `intake` entries in a tick; 0: any number. The rest waits in the step's own backlog, which
+   * takes no memory for each piece of work and delays no player's event. `room` is the length at
+   * which the step must stop. */
   uint32_t intake, room;
   uint32_t interrupted;                /* the entries at the back that finish the one in progress */
   bool has_throttled;                  /* in this tick */
@@ -60,7 +61,7 @@ typedef struct rpg_queue {
 
 /* ---- The other parts of the world ---- */
 
-/* What the API lends to its caller. */
+/* The buffers behind the lists that the API returns. */
 typedef struct rpg_results {
   RPG_ARRAY(rpg_name) names;
   RPG_ARRAY(rpg_entity_id) entities;
@@ -73,7 +74,7 @@ typedef struct rpg_results {
 /* Working memory of the stat evaluator, empty between reads. */
 typedef struct rpg_evaluator {
   uint32_t depth, refreshes;
-  uint32_t read; /* counts the outermost ones that have a target */
+  uint32_t read; /* counts the outermost reads that have a target */
   unsigned met;  /* what the stat being computed depends on: sim/stats/evaluate.h */
   bool postponed;
   RPG_ARRAY(struct rpg_pending_stat) pending;
@@ -88,7 +89,7 @@ typedef struct rpg_motions {
   rpg_wheel *timers;        /* of those that are extrapolated */
   rpg_sort_item cursor;     /* up to here, motions have moved in this tick */
   bool in_pass;
-  rpg_list of_coordinates; /* the extrapolated ones, of which the grid does not know */
+  rpg_list of_coordinates; /* extrapolated motions of x, y or z, for which the grid is stale */
   int64_t last_search;     /* the tick in which the grid was last searched */
 } rpg_motions;
 
@@ -185,8 +186,8 @@ struct rpg_world {
   uint32_t waiting_runs, held_triggers;
   rpg_list displays;
   rpg_noticing noticing;
-  rpg_post_load_work post_load; /* of a load */
-  bool behind;                  /* for lack of memory, a definition has not reached every entity */
+  rpg_post_load_work post_load;
+  bool behind; /* for lack of memory, a definition has not reached every entity */
   bool stopped;
   const char *outcome;
   RPG_ARRAY(rpg_named_number) metrics;
@@ -199,7 +200,7 @@ struct rpg_world {
   rpg_age_index effects_by_tag; /* sim/effects/tag_index.h */
 };
 
-/* A million a second would take nine years to get there. */
+/* At a million serials a second, this lasts nine years. */
 #define RPG_MAX_SERIAL ((UINT64_C(1) << 48) - 1)
 
 static inline uint64_t rpg_next_serial(rpg_world *world) { return ++world->serial; }
@@ -213,8 +214,8 @@ static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definiti
   return world->definitions.by_kind[kind].count;
 }
 
-/* An empty sort buffer, for work that may nest and so cannot use `due`. The outermost gets the room
- * that was returned last. */
+/* An empty sort buffer, for work that may nest and so cannot use `due`. The outermost borrower
+ * reuses the memory of the buffer that was returned last. */
 static inline rpg_sort_buffer rpg_borrow_sort_buffer(rpg_world *world) {
   const rpg_sort_buffer borrowed = world->spare;
   world->spare = (rpg_sort_buffer){0};
@@ -248,8 +249,8 @@ static RPG_INLINE rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_i
   *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
   world->calls.last_target = id;
   if (*entity != NULL) {
-    RPG_PREFETCH(world->cell_indexes.items[id.index / RPG_ID_TABLES]
-                     .cells); /* the cells, while the entity itself is still loading */
+    /* Fetch the cells while the entity itself is still loading. */
+    RPG_PREFETCH(world->cell_indexes.items[id.index / RPG_ID_TABLES].cells);
   }
   if (rpg_is_valid(*entity))
     return RPG_OK;

@@ -1,4 +1,5 @@
-/* The bytecode. It works on one running value, and an instruction carries its own operand where
+/* The bytecode of formulas.
+ * It works on one accumulator, "the value", and an instruction carries its own operand where
  * that is a constant or an input, so only a compound right-hand side touches the stack:
  *
  *   base + 3 * level / 100     LOAD base; PUSH 3; MULTIPLY level; DIVIDE 100; ADD (stacked)

@@ -32,8 +32,8 @@ static void thread_skips(rpg_instruction *code, uint32_t length) {
   }
 }
 
-/* One that is merged has IS_MERGED as its `then`, and the place of the one that it joins. Gives how
- * many stay. */
+/* A merged instruction gets IS_MERGED as its `then`, and the index of the one that it joins.
+ * Returns how many instructions stay. */
 static uint32_t choose_merges(rpg_instruction *code, uint32_t length) {
   uint32_t kept = 0;
   bool takes_not = false;

@@ -23,7 +23,7 @@ void rpg_emit_binary(rpg_emitter *emitter, rpg_opcode opcode, uint32_t right);
 /* The same for a comparison. A lone input on its left is moved to the right, so that it is read
  * when its level is known (rpg_reader). */
 void rpg_emit_comparison(rpg_emitter *emitter, rpg_opcode opcode, uint32_t left, uint32_t right);
-/* Has the value before this fragment wait on the stack. */
+/* Makes the fragment push the previous value on the stack first. */
 void rpg_emit_keep_previous(rpg_emitter *emitter, uint32_t fragment);
 /* Points the skip at that index to the end of the code. */
 void rpg_emit_landing(rpg_emitter *emitter, uint32_t skip);

@@ -13,7 +13,7 @@
 typedef enum rpg_type {
   RPG_TYPE_NUMBER,
   RPG_TYPE_BOOLEAN,
-  /* As a wish: either will do. Of an input: it is what its place needs, by default a number. */
+  /* As the wanted type: either will do. Of an input: the type its context needs, or a number. */
   RPG_TYPE_ANY
 } rpg_type;
 

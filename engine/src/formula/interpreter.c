@@ -1,3 +1,4 @@
+/* The plain copy of the interpreter, which reads every input through its reader. */
 #include "formula/interpreter.h"
 
 static bool peek_at_nothing(rpg_reader *reader, rpg_input input, rpg_number *number) {

@@ -1,4 +1,5 @@
-/* The interpreter of the bytecode. It is inline so that a scope can have a copy with its commonest
+/* The interpreter of the bytecode.
+ * It is inline so that a scope can have a copy with its commonest
  * reads built in: a call for each would cost as much as all the rest. */
 #ifndef RPG_INTERPRETER_H
 #define RPG_INTERPRETER_H

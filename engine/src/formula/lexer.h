@@ -1,4 +1,5 @@
-/* Splits a formula into Lua's tokens. Outside strings, full-width spaces, digits and punctuation
+/* The lexer, which splits a formula into Lua's tokens.
+ * Outside strings, full-width spaces, digits and punctuation
  * stand for their ASCII forms. Any other character beyond ASCII counts as a letter. */
 #ifndef RPG_LEXER_H
 #define RPG_LEXER_H

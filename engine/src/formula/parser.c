@@ -1,3 +1,4 @@
+/* Parsing operators, names and whole formulas, by precedence climbing. */
 #include "formula/parser.h"
 
 #include "base/array.h"

@@ -1,5 +1,6 @@
-/* The parser: it checks types and emits code in one pass. parser.c has the operators and names,
- * calls.c the functions. Whatever returns false has left a message. */
+/* The parser, which checks types and emits code in one pass.
+ * parser.c has the operators and names, calls.c the functions. A function that returns false has
+ * left a message. */
 #ifndef RPG_PARSER_H
 #define RPG_PARSER_H
 

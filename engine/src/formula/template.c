@@ -1,3 +1,4 @@
+/* Compiling and rendering text templates. */
 #include "formula/template.h"
 
 #include "base/number.h"

@@ -1,4 +1,4 @@
-/* What the host subscribes to. */
+/* Subscribing to notices, and unsubscribing. */
 #include "sim/events/event.h"
 
 #include <stdlib.h>

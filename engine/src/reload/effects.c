@@ -256,8 +256,8 @@ static void retype(rpg_world *world, rpg_effect *effect, rpg_changeover *change)
   rpg_effect_plug_in(world, effect);
 }
 
-/* Its record of the item lists every param, and an affix may have others now. */
-static void refit(rpg_world *world, rpg_gear *gear) {
+/* The gear's copy of its item lists every param, and an affix may now have other params. */
+static void rebuild_gear(rpg_world *world, rpg_gear *gear) {
   const size_t count = gear->item.affix_count;
   rpg_region region = {world->zone, NULL};
   rpg_item_affix *affixes = RPG_REGION_NEW(&region, rpg_item_affix, count);
@@ -288,7 +288,7 @@ static bool is_new(const rpg_effect *effect) {
   return effect != NULL && effect->type->definition.predecessor != NULL;
 }
 
-/* The new effects have joined last the keyed lists whose order is that of age. */
+/* Retyped effects were appended to keyed lists that must be in order of age. */
 static void sort_links_by_age(rpg_world *world, rpg_entity *entity, rpg_list_kind kind) {
   rpg_sort_buffer links = rpg_borrow_sort_buffer(world);
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, kind), node)
@@ -302,7 +302,7 @@ static void sort_links_by_age(rpg_world *world, rpg_entity *entity, rpg_list_kin
   rpg_return_sort_buffer(world, links);
 }
 
-static void decide_who_acts(rpg_world *world, const rpg_entity *entity) {
+static void update_activity(rpg_world *world, const rpg_entity *entity) {
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
     if (is_new(effect)) {
       effect->condition_holds =
@@ -343,7 +343,7 @@ void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
       if (effect->type->definition.outdated)
         retype(world, effect, change);
     RPG_EACH (rpg_gear, gear, rpg_keyed_list_of(entity, RPG_LIST_GEAR), in_owner)
-      refit(world, gear);
+      rebuild_gear(world, gear);
   }
   read_new_captures(world, change);
   for (uint32_t i = 0; i < change->renewals.count; i++)
@@ -351,7 +351,7 @@ void rpg_reload_retype_effects(rpg_world *world, rpg_changeover *change) {
   for (uint32_t i = 0; i < entities->count; i++) {
     sort_links_by_age(world, entities->items[i].item, RPG_LIST_CONDITIONAL);
     sort_links_by_age(world, entities->items[i].item, RPG_LIST_AURAS);
-    decide_who_acts(world, entities->items[i].item);
+    update_activity(world, entities->items[i].item);
     catch_watchers_up(world, entities->items[i].item);
   }
   restore_auras(world, change);

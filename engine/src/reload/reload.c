@@ -32,7 +32,7 @@ static void assign_positions(rpg_world *world, const rpg_reload *reload) {
     if (definition->predecessor != NULL && definition->predecessor->position > position)
       position = definition->predecessor->position;
     definition->position = position;
-    definition->turn = i;
+    definition->tiebreak = i;
   }
 }
 
@@ -42,7 +42,7 @@ static void add_all(rpg_world *world, rpg_sort_buffer *all, const rpg_definition
     rpg_definition *definition = definitions->items[i];
     if (pinned_too || !rpg_is_pinned(definition->kind)) {
       RPG_PUSH(world->zone, *all,
-               (rpg_sort_item){definition, {definition->position, definition->turn}});
+               (rpg_sort_item){definition, {definition->position, definition->tiebreak}});
     }
   }
 }
@@ -63,7 +63,7 @@ static void empty_lists(rpg_world *world) {
 static void enlist(rpg_world *world, rpg_definition *definition) {
   rpg_definitions *definitions = &world->definitions;
   definition->position = definitions->position_count++;
-  definition->turn = 0;
+  definition->tiebreak = 0;
   if (rpg_is_pinned(definition->kind))
     return;
   definition->index = definitions->by_kind[definition->kind].count;
@@ -273,7 +273,7 @@ static void overwrite_pinned(rpg_world *world, const rpg_reload *reload,
 }
 
 /* ---- Committing ----
- * A commit has two halves, as an effect's coming has. The first changes every structure and runs no
+ * A commit has two halves. The first changes every structure and runs no
  * script. The second tells the scripts, which see only the new definitions. */
 
 static void warn_of_staying(rpg_world *world, const rpg_definition *definition) {
@@ -282,7 +282,8 @@ static void warn_of_staying(rpg_world *world, const rpg_definition *definition) 
                   definition->module->text, definition->noun, definition->symbol->text);
 }
 
-/* What the module left out: `pinned` ones stay, and others are known until their effects go. */
+/* Unhides the definitions that the module left out. All are needed while their effects are
+ * withdrawn; with `pinned_only`, only the pinned ones stay, with a warning. */
 static void show_dropped(rpg_world *world, const rpg_reload *reload, bool pinned_only) {
   for (uint32_t i = 0; i < reload->outdated.count; i++) {
     rpg_definition *old = reload->outdated.items[i];
@@ -342,7 +343,7 @@ static void enrol(rpg_world *world, rpg_entity *entity, void *unused) {
 }
 
 /* A resource's formulas may have other inputs, and its maximum may have moved without any. */
-static void unsettle(rpg_world *world, rpg_entity *entity) {
+static void mark_for_settling(rpg_world *world, rpg_entity *entity) {
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     const rpg_value *resource = world->definitions.resources.items[i];
     rpg_take_interest(entity, RPG_CHANNEL_SETTLE, rpg_resource_settle_inputs(world, resource));
@@ -408,7 +409,7 @@ static void commit(rpg_world *world) {
   for (uint32_t i = 0; i < change.entities.count; i++) {
     rpg_entity *entity = change.entities.items[i].item;
     if (rpg_is_valid(entity))
-      unsettle(world, entity);
+      mark_for_settling(world, entity);
     rpg_unhold(world, entity);
   }
   world->auras.stale = true;

@@ -59,12 +59,13 @@ static rpg_rule_instance *ensure_instance(rpg_world *world, const rpg_trigger_co
 }
 
 /* ---- Waiting runs and held triggers ----
- * Those of outdated rules leave their lines, and join the lines of the new rules if the script can
- * carry runs; the rest end. Any rule's run may stand in the reloaded code, so the script is asked
- * about each. One whose place is gone is left as a load would leave it, and starts again. */
+ * The runs of outdated rules leave their run lists, and join the lists of the new rules if the
+ * script can carry runs; the rest end. Any rule's run may stand in the reloaded code, so the script
+ * is asked about each. One whose resume point is gone is left as a load would leave it, and starts
+ * again. */
 
-static void note_line(rpg_world *world, rpg_list line, rpg_changeover *change) {
-  RPG_EACH (rpg_run, run, line, in_subject) {
+static void note_run_list(rpg_world *world, rpg_list list, rpg_changeover *change) {
+  RPG_EACH (rpg_run, run, list, in_subject) {
     rpg_rule *rule = run->trigger_context.rule;
     if (rpg_rule_is_outdated(rule) ? rule_heir(world, rule, run->trigger_context.subject) != NULL
                                    : rpg_is_script_callback(world, rule->run)) {
@@ -82,7 +83,7 @@ static void note_line(rpg_world *world, rpg_list line, rpg_changeover *change) {
 static void note_runs(rpg_world *world, const rpg_entity *subject, rpg_changeover *change) {
   if (world->host->script.carry_run != NULL)
     RPG_EACH_ENTRY (entry, subject, RPG_LIST_RUNS)
-      note_line(world, entry->list, change);
+      note_run_list(world, entry->list, change);
 }
 
 /* Follows that dismissal. */
@@ -102,14 +103,14 @@ static void withdraw_runs(rpg_world *world, rpg_entity *subject, rpg_changeover 
   RPG_ARRAY_FREE(world->zone, runs);
 }
 
-/* ---- Joining the new ones ---- */
+/* ---- Moving runs to the new rules ---- */
 
 static bool has_acting_effect(const rpg_run *run) {
   const rpg_effect *effect = run->trigger_context.effect;
   return effect == NULL || (effect->object.live && effect->active);
 }
 
-static void hand_over(rpg_world *world, const rpg_kept_run *kept) {
+static void transfer_run(rpg_world *world, const rpg_kept_run *kept) {
   rpg_run *run = kept->run;
   const rpg_trigger_context *context = &run->trigger_context;
   rpg_wait_change_rule(world, run, rule_heir(world, kept->rule, context->subject));
@@ -137,7 +138,7 @@ static const char *carry(rpg_world *world, rpg_run *run, bool has_new_rule) {
                            &run->state);
 }
 
-static void find_place(rpg_world *world, rpg_kept_run *kept) {
+static void find_resume_point(rpg_world *world, rpg_kept_run *kept) {
   rpg_run *run = kept->run;
   const rpg_rule *rule = run->trigger_context.rule;
   const bool has_new_rule = rule != kept->rule;
@@ -156,20 +157,20 @@ static int compare_ages(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-/* Runs were noted in the order of their lines, and so rejoin them in it. The script hears of them
+/* Runs were noted in the order of their lists, and so rejoin them in it. The script hears of them
  * oldest wait first, which owes nothing to the order of a map. */
 void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change) {
   rpg_kept_run *kept = change->kept_runs.items;
   const uint32_t count = change->kept_runs.count;
   for (uint32_t i = 0; i < count; i++)
     if (rpg_rule_is_outdated(kept[i].rule) && has_acting_effect(kept[i].run))
-      hand_over(world, &kept[i]);
+      transfer_run(world, &kept[i]);
   if (count > 1)
     qsort(kept, count, sizeof *kept, compare_ages);
   for (uint32_t i = 0; i < count; i++) {
     const rpg_run *run = kept[i].run;
     if (run->phase == RPG_RUN_WAITING && !run->lost_place && has_acting_effect(run))
-      find_place(world, &kept[i]);
+      find_resume_point(world, &kept[i]);
   }
 }
 
@@ -197,20 +198,20 @@ void rpg_reload_abort_runs(rpg_world *world, const rpg_changeover *change) {
 
 /* ---- Queue entries and rule instances ---- */
 
-static void hand_on_rule_instance(rpg_world *world, rpg_rule_instance *instance, uint32_t place,
-                                  rpg_changeover *change) {
+static void transfer_rule_instance(rpg_world *world, rpg_rule_instance *instance, uint32_t place,
+                                   rpg_changeover *change) {
   if (!instance->object.live || !rpg_rule_is_outdated(instance->rule))
     return;
   if (rule_heir(world, instance->rule, instance->subject) != NULL) {
     RPG_PUSH(world->zone, change->queued, (rpg_sort_item){instance, {place}});
   } else {
-    instance->was_true =
-        false; /* its entry ends with it, so the new rule must turn true for itself */
+    /* Its queue entry ends with it, so the new rule must turn true for itself. */
+    instance->was_true = false;
   }
 }
 
 /* An event that has been raised is not lost: the new rule gets it, if it wants it too. */
-static bool hand_on_trigger(rpg_world *world, rpg_queue_entry *entry) {
+static bool transfer_trigger(rpg_world *world, rpg_queue_entry *entry) {
   const rpg_rule *old = entry->rule;
   if (!rpg_rule_is_outdated(old))
     return true;
@@ -221,14 +222,14 @@ static bool hand_on_trigger(rpg_world *world, rpg_queue_entry *entry) {
           rule_heir(world, old, entry->subject) != NULL);
 }
 
-static void hand_on_entries(rpg_world *world, rpg_changeover *change) {
+static void transfer_entries(rpg_world *world, rpg_changeover *change) {
   rpg_queue *queue = &world->queue;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < queue->entries.count; i++) {
     rpg_queue_entry entry = queue->entries.items[i];
     if (entry.kind == RPG_ENTRY_ONGOING)
-      hand_on_rule_instance(world, entry.subject, kept, change);
-    if (entry.kind != RPG_ENTRY_TRIGGER || hand_on_trigger(world, &entry))
+      transfer_rule_instance(world, entry.subject, kept, change);
+    if (entry.kind != RPG_ENTRY_TRIGGER || transfer_trigger(world, &entry))
       queue->entries.items[kept++] = entry;
     else
       rpg_queue_entry_release(world, &entry);
@@ -262,7 +263,7 @@ static void dismiss_rule_instance(rpg_world *world, rpg_rule_instance *instance,
 }
 
 void rpg_reload_dismiss_rules(rpg_world *world, rpg_changeover *change) {
-  hand_on_entries(world, change);
+  transfer_entries(world, change);
   for (uint32_t i = 0; i < change->entities.count; i++) {
     rpg_entity *entity = change->entities.items[i].item;
     note_runs(world, entity, change);

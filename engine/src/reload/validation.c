@@ -1,4 +1,4 @@
-/* All that can stand in the way of a commit, which itself cannot fail. */
+/* The checks before a reload's commit, which itself cannot fail. */
 #include "reload/reload.h"
 #include "world/spawn.h"
 
@@ -18,14 +18,14 @@ static const rpg_value *as_it_will_be(const rpg_world *world, uint32_t index) {
   return successor != NULL ? (const rpg_value *)successor : value;
 }
 
-/* A stat that its own formulas read and that is not yet `grounded`, or null. */
-static const rpg_value *ungrounded_input(const rpg_world *world, const rpg_value *stat,
-                                         const bool *grounded) {
+/* A stat that its own formulas read and that is not yet `resolved`, or null. */
+static const rpg_value *unresolved_input(const rpg_world *world, const rpg_value *stat,
+                                         const bool *resolved) {
   const rpg_formula *const formulas[] = {stat->base, stat->min, stat->max};
   for (size_t i = 0; rpg_is_derived(stat) && i < RPG_COUNT(formulas); i++) {
     for (uint32_t j = 0; formulas[i] != NULL && j < formulas[i]->input_count; j++) {
       const rpg_input input = formulas[i]->inputs[j];
-      if (input.source <= RPG_INPUT_WORLD && !grounded[input.index])
+      if (input.source <= RPG_INPUT_WORLD && !resolved[input.index])
         return as_it_will_be(world, input.index);
     }
   }
@@ -35,30 +35,30 @@ static const rpg_value *ungrounded_input(const rpg_world *world, const rpg_value
 /* A stat that is defined again can name those of later modules, and they may be made of it. */
 static rpg_status check_stat_formulas(rpg_world *world) {
   const uint32_t count = rpg_definition_count(world, RPG_DEFINITION_VALUE);
-  bool *grounded = rpg_alloc(world->zone, count);
+  bool *resolved = rpg_alloc(world->zone, count);
   const rpg_value *stuck = NULL;
   for (bool progressed = true; progressed;) {
     progressed = false;
     stuck = NULL;
     for (uint32_t i = 0; i < count; i++) {
       const rpg_value *value = as_it_will_be(world, i);
-      if (ungrounded_input(world, value, grounded) != NULL)
+      if (unresolved_input(world, value, resolved) != NULL)
         stuck = value;
-      else if (!grounded[i])
-        grounded[i] = progressed = true;
+      else if (!resolved[i])
+        resolved[i] = progressed = true;
     }
   }
   /* Following that many inputs ends inside the ring, and one that was just defined is in it. */
   for (uint32_t i = 0;
        stuck != NULL && (i < count || stuck->definition.predecessor == NULL) && i < 2 * count; i++)
-    stuck = ungrounded_input(world, stuck, grounded);
+    stuck = unresolved_input(world, stuck, resolved);
   rpg_status status = RPG_OK;
   if (stuck != NULL) {
     status = rpg_fail(world, RPG_ERROR_FORMULA, "it reads '%s', which leads back to it",
-                      rpg_value_name(ungrounded_input(world, stuck, grounded)));
+                      rpg_value_name(unresolved_input(world, stuck, resolved)));
     status = within(world, status, &stuck->definition);
   }
-  rpg_free(world->zone, grounded, count);
+  rpg_free(world->zone, resolved, count);
   return status;
 }
 

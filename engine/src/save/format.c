@@ -1,3 +1,4 @@
+/* The format's words, and the look-ups that writing and loading share. */
 #include "save/format.h"
 
 #include "sim/effects/effect.h"

@@ -1,4 +1,4 @@
-/* What the two directions of a save agree on. docs/saves.md describes the format. */
+/* What writing and loading a save share. docs/saves.md describes the format. */
 #ifndef RPG_SAVE_FORMAT_H
 #define RPG_SAVE_FORMAT_H
 

@@ -47,29 +47,29 @@ static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branc
 }
 
 static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
-  bool turned = false;
+  bool switched = false;
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;
     /* Evaluated even if it is unsettled, so that the next change of its inputs is heard. */
     const bool holds = rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0;
     if (holds != effect->condition_holds && !effect->unsettled) {
       (void)rpg_effect_set_condition(world, effect, !effect->condition_holds);
-      turned = true;
+      switched = true;
     }
   }
-  return turned;
+  return switched;
 }
 
 /* Effects that switch one another for ever are put back as they were saved: a patch may have made
  * them do so, and version 1 does not mark those that play left unsettled. */
-static void bring_conditions_to_rest(rpg_world *world, const rpg_entity *entity) {
+static void settle_conditions(rpg_world *world, const rpg_entity *entity) {
   rpg_sort_buffer before = rpg_borrow_sort_buffer(world);
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node)
     RPG_PUSH(world->zone, before, (rpg_sort_item){link->effect, {link->effect->condition_holds}});
-  bool turning = true;
-  for (int round = 0; round < MAX_ROUNDS && turning; round++)
-    turning = test_conditions(world, entity);
-  for (uint32_t i = 0; i < before.count && turning; i++) {
+  bool switching = true;
+  for (int round = 0; round < MAX_ROUNDS && switching; round++)
+    switching = test_conditions(world, entity);
+  for (uint32_t i = 0; i < before.count && switching; i++) {
     rpg_effect *effect = before.items[i].item;
     if (effect->condition_holds != before.items[i].keys[0])
       (void)rpg_effect_set_condition(world, effect, !effect->condition_holds);
@@ -110,7 +110,7 @@ static void catch_up_values(rpg_loading *loading, const rpg_branch *saved) {
   add_new_traits(world, entity, saved);
   bool moving = true;
   for (int round = 0; round < MAX_ROUNDS && moving; round++) {
-    bring_conditions_to_rest(world, entity);
+    settle_conditions(world, entity);
     rpg_resources_fill(world, entity, NULL, true);
     moving = bound_resources(world, entity, true) || round == 0;
   }
@@ -121,7 +121,7 @@ void rpg_orphan(rpg_world *world, const rpg_object *object) {
   RPG_PUSH(world->zone, world->post_load.orphans, rpg_objects_handle(&world->objects, object));
 }
 
-static bool is_covered(const rpg_effect *buff) {
+static bool is_granted_by_aura(const rpg_effect *buff) {
   const rpg_list_key key = rpg_key(RPG_LIST_AURA_TARGETS, buff->type->index, 0);
   RPG_EACH (rpg_aura_target, target, rpg_keyed_list_at(buff->owner, key), in_entity)
     if (buff->type->instances == RPG_INSTANCES_ONE || target->aura->effect->owner == buff->source)
@@ -143,7 +143,7 @@ static void catch_up_work(rpg_loading *loading, const rpg_branch *saved) {
     effect->told_active = effect->active;
     if (effect->type->stage != NULL)
       rpg_cast_listen(world, effect); /* effects that came after it have made its flags stale */
-    if (effect->by_aura && !is_covered(effect)) {
+    if (effect->by_aura && !is_granted_by_aura(effect)) {
       effect->by_aura = false;
       rpg_orphan(world, &effect->object);
     }
@@ -194,7 +194,7 @@ static void switch_on_callbacks(const rpg_world *world) {
   }
 }
 
-/* ---- The head ---- */
+/* ---- Checking the options and the header ---- */
 
 static rpg_status check_def(rpg_world *world, const rpg_load_def *def) {
   RPG_NEED_DEF(world, def);
@@ -328,7 +328,7 @@ static void revisit_effects(const rpg_branch *root,
 }
 
 /* Building has left changes to settle, which would run watchers; catching up has done the rest. */
-static void call_all_settled(rpg_world *world) {
+static void mark_all_settled(rpg_world *world) {
   rpg_entity_array *listed = &world->changes[RPG_CHANNEL_SETTLE];
   for (; listed->count > 0; listed->count--) {
     rpg_entity *entity = listed->items[listed->count - 1];
@@ -361,13 +361,13 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   load_list(root, "true_rules", UNLISTED, rpg_load_true_rule);
   load_list(root, "runs", RPG_SAVED_RUNS, rpg_load_run);
   load_list(root, "queue", UNLISTED, rpg_load_queue_entry);
-  rpg_load_lines(loading);
+  rpg_load_run_order(loading);
   revisit(root, "entities", catch_up_work);
   revisit_effects(root, rpg_load_untold);
   world->queue.intake = (uint32_t)rpg_read_integer(root, "queue_intake", 1, RPG_MAX_INTAKE, 0);
   if (rpg_branch_has(root, "backlog"))
     load_list(root, "backlog", UNLISTED, rpg_load_put_off);
-  call_all_settled(world);
+  mark_all_settled(world);
   world->auras.stale = true;
   world->post_load.pending = true;
 }
@@ -395,7 +395,7 @@ static void free_loading(rpg_loading *loading) {
   RPG_ARRAY_FREE(world->zone, loading->old_defaults);
 }
 
-/* ---- Letting go of a state of play, without a script ---- */
+/* ---- Discarding a state of play, without running a script ---- */
 
 static void release_table(rpg_world *world, rpg_event_instance *instance) {
   if (instance != NULL) {
@@ -415,7 +415,7 @@ static void release_runs(rpg_world *world, const rpg_entity *entity) {
   RPG_ARRAY_FREE(world->zone, runs);
 }
 
-/* An effect's handle takes a last look at its source's, so the entities go after the rest. */
+/* Releasing an effect's handle reads its source's handle, so entities are released last. */
 static void release_objects(rpg_world *world, unsigned table) {
   for (uint32_t i = table; i < rpg_slots_end(&world->objects); i += RPG_ID_TABLES) {
     rpg_object *object = rpg_object_in_slot(&world->objects, i);

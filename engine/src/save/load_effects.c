@@ -238,7 +238,7 @@ static rpg_effect *create_effect(rpg_world *world, const rpg_branch *saved, rpg_
   return effect;
 }
 
-/* It was there only for an event to show. */
+/* A finished buff is saved only because an event refers to it. */
 static void finish_unattached(rpg_world *world, const rpg_branch *saved, rpg_effect *buff) {
   buff->reason = rpg_branch_reason(rpg_branch_member(saved, "finished")) & 15U;
   buff->started = true;

@@ -17,13 +17,14 @@
 
 /* ---- Cooldowns ---- */
 
-static void load_leads(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
-  const rpg_branch leads = rpg_branch_member(saved, "cooldown_leads");
-  RPG_EACH_MEMBER (lead, &leads) {
-    const rpg_value *ready_in = rpg_load_definition_if_any(&lead, RPG_DEFINITION_VALUE, lead.key);
+static void load_carry_overs(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
+  const rpg_branch carry_overs = rpg_branch_member(saved, "cooldown_leads");
+  RPG_EACH_MEMBER (carry_over, &carry_overs) {
+    const rpg_value *ready_in =
+        rpg_load_definition_if_any(&carry_over, RPG_DEFINITION_VALUE, carry_over.key);
     if (ready_in != NULL && ready_in->cooldown != NULL)
       rpg_cell_open(world, entity, ready_in->key, 0)->ended =
-          RPG_INT(world->now) - rpg_branch_tick_fraction(lead);
+          RPG_INT(world->now) - rpg_branch_tick_fraction(carry_over);
   }
   if (rpg_branch_has(saved, "cast_lead"))
     rpg_note_cast_end(world, entity,
@@ -47,7 +48,7 @@ static void load_trigger_cooldowns(rpg_world *world, rpg_entity *entity, const r
 }
 
 static void load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
-  load_leads(world, entity, saved);
+  load_carry_overs(world, entity, saved);
   load_trigger_cooldowns(world, entity, saved);
 }
 
@@ -113,7 +114,7 @@ static void load_overfull(rpg_world *world, const rpg_entity *entity, const rpg_
   }
 }
 
-/* A remainder is less than a step of one tick's stride. */
+/* A remainder is what rounding one tick's movement left over, so at most half the tick rate. */
 static int64_t read_remainder(rpg_branch saved) {
   const rpg_number remainder = rpg_branch_number(saved);
   const bool fits =
@@ -134,7 +135,7 @@ static void load_regeneration(rpg_world *world, rpg_entity *entity, const rpg_br
   }
 }
 
-static void station_rules(rpg_world *world, rpg_entity *entity) {
+static void create_rule_instances(rpg_world *world, rpg_entity *entity) {
   rpg_sort_buffer rules = rpg_borrow_sort_buffer(world);
   rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, !rpg_is_world(entity)},
                         entity->tags, &rules);
@@ -194,12 +195,12 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
     rpg_entity_leave(world, entity);
     entity->user_id = user_id;
     rpg_entity_set_readable(world, entity, !rpg_read_flag(saved, "forgotten"));
-    entity->departure_handled = true; /* unless its turn is in the queue */
+    entity->departure_handled = true; /* unless its departure is in the queue */
   } else if (rpg_branch_is_sound(saved) &&
              rpg_branch_try(saved, rpg_need_free_user_id(world, entity, user_id))) {
     rpg_give_user_id(world, entity, user_id);
     load_regeneration(world, entity, &remainders);
-    station_rules(world, entity);
+    create_rule_instances(world, entity);
   }
   return entity;
 }

@@ -65,7 +65,7 @@ static bool is_owned_by(const rpg_value *value, const char *owner) {
   return value != NULL && value->ability != NULL && strcmp(value->ability->text, owner) == 0;
 }
 
-/* A game may have a buff of its own that is named like a stage. */
+/* A game may have a buff of its own that is named like a cast or channel. */
 static bool is_derived_effect(const rpg_effect_type *type) {
   return type->kind == RPG_EFFECT_TRAIT || type->stage != NULL;
 }

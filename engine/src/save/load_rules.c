@@ -222,7 +222,7 @@ static bool read_run_entry(rpg_loading *loading, const rpg_branch *saved, rpg_qu
       return false;
     entry->instance = instance;
   }
-  loading->runs.items[position.value.integer].has_turn = true;
+  loading->runs.items[position.value.integer].is_queued = true;
   entry->serial = run->serial;
   return true;
 }

@@ -8,8 +8,9 @@
 #include <string.h>
 
 /* ---- Which runs resume ----
- * A resumable run is loaded without its place, which only the script can find again. The script
- * gives each such run its state or refuses it, unless the load's options have settled its fate. */
+ * A resumable run is loaded without its place in the script's code, which only the script can find
+ * again. The script gives each such run its state or refuses it, unless the load's options restart
+ * or drop it. */
 
 static bool has_rule_called(const rpg_effect_type *type, const char *name) {
   for (uint32_t i = 0; i < type->rule_count; i++)
@@ -289,21 +290,21 @@ void *rpg_load_run(rpg_loading *loading, const rpg_branch *saved) {
   return run;
 }
 
-/* ---- Lines: the runs of one rule on one subject ---- */
+/* ---- Run lists: the runs of one rule on one subject ---- */
 
-static rpg_list_key line_key(const rpg_run *run) {
+static rpg_list_key list_key(const rpg_run *run) {
   return rpg_runs_key(run->trigger_context.rule, run->trigger_context.effect);
 }
 
-/* `members` are of one line, and ordered by their last key, the number of runs ahead of them. The
- * line's other runs fill the gaps. */
-static void arrange_line(rpg_world *world, const rpg_sort_item *members, uint32_t count) {
+/* `members` are of one list, and ordered by their last key, the number of runs ahead of them. The
+ * list's other runs fill the gaps. */
+static void order_run_list(rpg_world *world, const rpg_sort_item *members, uint32_t count) {
   const rpg_run *first = members[0].item;
-  rpg_list *line = rpg_keyed_list_open(world, first->trigger_context.subject, line_key(first));
+  rpg_list *list = rpg_keyed_list_open(world, first->trigger_context.subject, list_key(first));
   for (uint32_t i = 0; i < count; i++)
-    rpg_list_remove(line, &((rpg_run *)members[i].item)->in_subject);
+    rpg_list_remove(list, &((rpg_run *)members[i].item)->in_subject);
   rpg_node *anchor = NULL;
-  rpg_node *next = line->first;
+  rpg_node *next = list->first;
   uint64_t passed = 0;
   for (uint32_t i = 0; i < count; i++, passed++) {
     for (; passed < members[i].keys[2] && next != NULL; passed++) {
@@ -311,13 +312,13 @@ static void arrange_line(rpg_world *world, const rpg_sort_item *members, uint32_
       next = rpg_node_next(next);
     }
     rpg_node *node = &((rpg_run *)members[i].item)->in_subject;
-    rpg_list_insert_after(line, anchor, node);
+    rpg_list_insert_after(list, anchor, node);
     anchor = node;
   }
 }
 
-/* Runs are saved by the age of their waits, but a line ends its runs in the order they started. */
-static void arrange_lines(const rpg_loading *loading) {
+/* Runs are saved by the age of their waits, but a list ends its runs in the order they started. */
+static void order_run_lists(const rpg_loading *loading) {
   rpg_world *world = loading->world;
   rpg_sort_buffer runs = {0};
   for (uint32_t i = 0; i < loading->runs.count; i++) {
@@ -326,7 +327,7 @@ static void arrange_lines(const rpg_loading *loading) {
     if (run != NULL && ahead >= 0) {
       RPG_PUSH(world->zone, runs,
                (rpg_sort_item){
-                   run, {run->trigger_context.subject->number, line_key(run), (uint64_t)ahead}});
+                   run, {run->trigger_context.subject->number, list_key(run), (uint64_t)ahead}});
     }
   }
   rpg_sort(world->zone, &runs);
@@ -335,22 +336,22 @@ static void arrange_lines(const rpg_loading *loading) {
     while (end < runs.count && runs.items[end].keys[0] == keys[0] &&
            runs.items[end].keys[1] == keys[1])
       end++;
-    arrange_line(world, &runs.items[start], end - start);
+    order_run_list(world, &runs.items[start], end - start);
   }
   RPG_ARRAY_FREE(world->zone, runs);
 }
 
-/* A held trigger whose line has lost the run before it would otherwise stay for ever. */
+/* A held trigger whose list has lost the run before it would otherwise stay for ever. */
 static void queue_unblocked_runs(const rpg_loading *loading) {
   for (uint32_t i = 0; i < loading->runs.count; i++) {
     rpg_run *run = loading->lists[RPG_SAVED_RUNS].items[i];
-    if (run != NULL && run->phase == RPG_RUN_HELD && !loading->runs.items[i].has_turn &&
-        rpg_keyed_list_at(run->trigger_context.subject, line_key(run)).first == &run->in_subject)
+    if (run != NULL && run->phase == RPG_RUN_HELD && !loading->runs.items[i].is_queued &&
+        rpg_keyed_list_at(run->trigger_context.subject, list_key(run)).first == &run->in_subject)
       rpg_run_queue(loading->world, run, NULL);
   }
 }
 
-void rpg_load_lines(rpg_loading *loading) {
-  arrange_lines(loading);
+void rpg_load_run_order(rpg_loading *loading) {
+  order_run_lists(loading);
   queue_unblocked_runs(loading);
 }

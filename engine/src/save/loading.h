@@ -1,8 +1,8 @@
-/* Building a state of play from a tree that nothing vouches for.
+/* Loading: building a state of play from an untrusted tree.
  *
- * No script runs. The first flaw sticks, and what has been built by then is thrown away whole, so a
- * reader need only see that its pointers are not null. What refers to a name that is dropped, or
- * missing, is left out; the missing names fail the load at its end, all in one message. */
+ * No script runs. The first flaw fails the load, and all that was built is then thrown away, so
+ * a reader need only check its pointers for null. Whatever refers to a dropped or missing name
+ * is left out; the missing names fail the load at its end, all in one message. */
 #ifndef RPG_LOADING_H
 #define RPG_LOADING_H
 
@@ -13,8 +13,8 @@
 /* What a load knows of a run beyond the run itself. */
 typedef struct rpg_loaded_run {
   bool awaits_place; /* the script has yet to resume or refuse it */
-  bool has_turn;     /* in the queue */
-  int64_t ahead;     /* the runs before it in its line; below 0 if the save does not say */
+  bool is_queued;    /* in the queue */
+  int64_t ahead;     /* the runs before it in its list; below 0 if the save does not say */
 } rpg_loaded_run;
 
 struct rpg_loading {
@@ -129,7 +129,7 @@ bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *cont
 int64_t rpg_read_due(const rpg_branch *saved);
 /* load_runs.c: the second follows the queue. */
 rpg_load_fn rpg_load_run;
-void rpg_load_lines(rpg_loading *loading);
+void rpg_load_run_order(rpg_loading *loading);
 /* Checks that `restart_runs` and `drop_runs` name only rules and effects. */
 rpg_status rpg_check_run_options(rpg_world *world, const rpg_load_def *def);
 /* Fails the load if a run was refused, or still awaits its place. */

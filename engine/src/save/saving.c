@@ -132,7 +132,7 @@ bool rpg_saving_defines_param(const rpg_saving *saving, const char *affix, const
 /* Once the runs are numbered, their first key alone orders them, and the others hold these. */
 enum { RUN_IS_RESUMABLE = 1, RUNS_AHEAD = 2 };
 
-/* A member's note is first the walk itself, as a mark; once its list is in order, its place. */
+/* A member's note is first `saving`, as a mark; once its list is sorted, its entry in that list. */
 static bool add(rpg_saving *saving, int list, const void *member, uint64_t age) {
   void **note = member == NULL ? NULL : rpg_saving_note(saving, member);
   if (note == NULL || *note != NULL)
@@ -178,17 +178,17 @@ static void add_event(rpg_saving *saving, const rpg_event_instance *instance) {
     (void)append(saving, RPG_SAVED_GEAR, instance->thing);
 }
 
-/* Those that wait go by the age of their wait. Those that are held follow, each line in its own
+/* Waiting runs sort by the age of their wait. Held triggers follow, each run list in its own
  * order. */
-static void add_runs(rpg_saving *saving, const rpg_entity *subject, rpg_list line) {
-  const uint64_t line_age = RPG_CONTAINER(rpg_run, in_subject, rpg_list_last(line))->serial;
+static void add_runs(rpg_saving *saving, const rpg_entity *subject, rpg_list list) {
+  const uint64_t list_age = RPG_CONTAINER(rpg_run, in_subject, rpg_list_last(list))->serial;
   uint64_t place = 0;
-  RPG_EACH (rpg_run, run, line, in_subject) {
+  RPG_EACH (rpg_run, run, list, in_subject) {
     if (run->phase != RPG_RUN_RUNNING) {
       const bool held = run->phase == RPG_RUN_HELD;
       add_entity(saving, subject);
       rpg_saving_push(saving, RPG_SAVED_RUNS,
-                      (rpg_sort_item){run, {held, held ? line_age : run->serial, place++}});
+                      (rpg_sort_item){run, {held, held ? list_age : run->serial, place++}});
     }
   }
 }

@@ -164,7 +164,7 @@ static void write_conditions(rpg_saving *saving, const rpg_conditions *condition
 
 static void write_whole_wait(rpg_saving *saving, const rpg_run *run) {
   rpg_put_flag(saving, "resumable", true);
-  /* A wait that is over has no timer: its turn is in the queue. */
+  /* A wait that is over has no timer: it has an entry in the queue. */
   write_ticks_left(saving, rpg_timer_is_set(&run->timer) ? rpg_run_due(run) : RPG_NEVER);
   write_mode(saving, run);
   if (run->wait == RPG_WAIT_UNTIL) {

@@ -82,16 +82,16 @@ static void write_regeneration(rpg_saving *saving, const rpg_entity *entity) {
   end_group(&remainders);
 }
 
-static void write_leads(rpg_saving *saving, const rpg_entity *entity) {
+static void write_carry_overs(rpg_saving *saving, const rpg_entity *entity) {
   const rpg_world *world = saving->world;
-  group leads = {saving, "cooldown_leads", false};
+  group carry_overs = {saving, "cooldown_leads", false};
   for (unsigned i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     const rpg_value *value = rpg_cell_value(saving->world, cell);
     if (value->cooldown != NULL && rpg_lead_since(world, cell->ended) != RPG_NONE)
-      put_in_group(&leads, value, rpg_lead_since(world, cell->ended));
+      put_in_group(&carry_overs, value, rpg_lead_since(world, cell->ended));
   }
-  end_group(&leads);
+  end_group(&carry_overs);
   rpg_put_number(saving, "cast_lead", rpg_lead_since_cast(world, entity));
 }
 
@@ -144,7 +144,7 @@ void rpg_write_entity(rpg_saving *saving, const void *member) {
   write_values(saving, entity);
   write_overfull(saving, entity);
   write_regeneration(saving, entity);
-  write_leads(saving, entity);
+  write_carry_overs(saving, entity);
   write_trigger_cooldowns(saving, entity);
 }
 
@@ -192,7 +192,7 @@ void rpg_write_display(rpg_saving *saving, const void *member) {
   rpg_put_end(saving);
 }
 
-/* The saved effects are oldest first, so those that came before the watcher lead their list. */
+/* The saved effects are oldest first, so those that came before the watcher head their list. */
 static size_t count_older_effects(const rpg_saving *saving, const rpg_watcher *watcher) {
   const rpg_catalogue_list *effects = &saving->lists[RPG_SAVED_EFFECTS];
   size_t low = 0;

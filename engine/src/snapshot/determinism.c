@@ -24,8 +24,8 @@ static rpg_status copy_reports(rpg_world *world, rpg_report_log *copies) {
   return RPG_OK;
 }
 
-static void repeat_unheard(rpg_world *world, rpg_report_log *earlier, rpg_step_fn *step,
-                           void *context) {
+static void repeat_silently(rpg_world *world, rpg_report_log *earlier, rpg_step_fn *step,
+                            void *context) {
   rpg_host *host = world->host;
   const rpg_report_log heard = host->reports;
   host->reports = *earlier;
@@ -54,7 +54,7 @@ static rpg_status run_from(rpg_world *world, const rpg_snapshot *start, rpg_repo
   step(context, false);
   RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &outcomes[0]));
   RPG_TRY(rpg_restore(world, start, NULL));
-  repeat_unheard(world, reports, step, context);
+  repeat_silently(world, reports, step, context);
   return rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &outcomes[1]);
 }
 

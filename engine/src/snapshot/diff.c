@@ -16,7 +16,7 @@ typedef struct comparison {
   size_t count;
 } comparison;
 
-/* It lies on its own arena. */
+/* It is allocated in the arena that it holds. */
 typedef struct owned_diff {
   rpg_diff diff;
   rpg_arena arena;

@@ -1,3 +1,4 @@
+/* Fetching structures from a snapshot's image, and pairing two snapshots' entities. */
 #include "snapshot/snapshot.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Taking and restoring. */
+/* Taking and restoring snapshots. */
 #include "snapshot/snapshot.h"
 
 #include "sim/stats/evaluate.h"
@@ -115,16 +115,17 @@ size_t rpg_snapshot_bytes(const rpg_snapshot *snapshot, const rpg_snapshot *othe
 
 /* ---- Restoring ---- */
 
-static rpg_status list_turnover(rpg_world *world, const rpg_snapshot *from, const rpg_snapshot *to,
-                                rpg_restoration *restoration) {
+static rpg_status list_entity_changes(rpg_world *world, const rpg_snapshot *from,
+                                      const rpg_snapshot *to, rpg_restoration *restoration) {
   rpg_pairing pair;
   rpg_pairing_begin(&pair, from, to, NULL);
   const size_t most_to_go = (size_t)pair.before.world.entities.count + 1;
   const size_t most_to_come = (size_t)pair.after.world.entities.count + 1;
-  rpg_entity_key *went = realloc(world->host->turnover, (most_to_go + most_to_come) * sizeof *went);
+  rpg_entity_key *went =
+      realloc(world->host->restoration_keys, (most_to_go + most_to_come) * sizeof *went);
   if (went == NULL)
     return fail_for_memory(world);
-  world->host->turnover = went;
+  world->host->restoration_keys = went;
   rpg_entity_key *came_back = went + most_to_go;
   *restoration = (rpg_restoration){.went = went, .came_back = came_back};
   while (rpg_pairing_next(&pair))
@@ -144,7 +145,7 @@ rpg_status rpg_restore(rpg_world *world, const rpg_snapshot *snapshot,
   if (restoration != NULL) {
     rpg_snapshot *present = NULL;
     RPG_TRY(rpg_take_snapshot(world, RPG_SNAPSHOT_BARE, &present));
-    const rpg_status status = list_turnover(world, present, snapshot, restoration);
+    const rpg_status status = list_entity_changes(world, present, snapshot, restoration);
     rpg_snapshot_release(present);
     RPG_TRY(status);
   }

@@ -346,7 +346,7 @@ bool rpg_entity_is_shared(const rpg_reading *reading, const rpg_found_entity *en
   return shared;
 }
 
-/* It lies on its own arena. */
+/* It is allocated in the arena that it holds. */
 typedef struct owned_view {
   rpg_entity_view view;
   rpg_arena arena;

@@ -29,7 +29,7 @@ typedef struct checking {
   const rpg_entity *entity, *faulty_entity;
   rpg_map references; /* an object's or event instance's address -> those found to it */
   RPG_ARRAY(rpg_object *) objects; /* in order of discovery */
-  RPG_ARRAY(rpg_event_instance *) records;
+  RPG_ARRAY(rpg_event_instance *) events;
   size_t timers, waiting_runs, held_triggers, lingering_aura_targets, auras;
 } checking;
 
@@ -74,7 +74,7 @@ static void check_event_instance(checking *checker, rpg_event_instance *instance
   rpg_zone *zone = checker->world->zone;
   if (instance == NULL || rpg_map_put(zone, &checker->references, (uintptr_t)instance)->count++ > 0)
     return;
-  RPG_PUSH(zone, checker->records, instance);
+  RPG_PUSH(zone, checker->events, instance);
   expect(checker, !instance->event.open, "no event is open between calls");
   check_reference(checker, instance->source);
   check_reference(checker, instance->target);
@@ -99,7 +99,7 @@ static void check_modifiers(checking *checker, const rpg_entity *entity, rpg_lis
   }
 }
 
-/* Holds the stat's cached reads with tags against what they would compute to. */
+/* Compares the stat's cached reads with tags with a fresh evaluation. */
 static void check_variants(checking *checker, rpg_entity *entity, rpg_value *stat) {
   RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, stat)->modifiers, node) {
     if (modifier->spec->filter != NULL) {
@@ -134,7 +134,7 @@ static void check_values(checking *checker, rpg_entity *entity) {
   rpg_world *world = checker->world;
   const rpg_cell_index cell_index = rpg_cell_index_for(world, entity);
   expect(checker, memcmp(&cell_index, rpg_cell_index_of(world, entity), sizeof cell_index) == 0,
-         "its shelf says where its cells are");
+         "its cell index says where its cells are");
   rpg_motions_catch_up(world, entity);
   for (unsigned i = 0; i < entity->cell_count; i++) {
     expect(checker, i == 0 || entity->cells[i - 1].key < entity->cells[i].key,
@@ -146,7 +146,7 @@ static void check_values(checking *checker, rpg_entity *entity) {
     check_modifiers(checker, entity, ((const rpg_cell *)entry->pointer)->modifiers, NULL);
   expect(checker, rpg_modifiers_count_backward(world, entity) == entity->backward_modifiers,
          "backward modifiers are counted");
-  /* So that cached stats are held against a full recomputation. */
+  /* Drop the partial results, so that cached stats are compared with a full recomputation. */
   rpg_totals_drop(world, entity);
   rpg_summed_forget_sums(world, entity);
   /* Reading adds cells, which only pushes the others on: some are checked twice, none missed. */
@@ -188,7 +188,7 @@ static void check_member(checking *checker, const rpg_entity *entity, rpg_list_k
   } else if (kind == RPG_LIST_AURA_TARGETS) {
     const rpg_aura_target *target = RPG_CONTAINER(rpg_aura_target, in_entity, node);
     expect(checker, target->entity == entity && target->aura->effect->object.live,
-           "no cover outlives its aura");
+           "no aura target outlives its aura");
   } else if (kind == RPG_LIST_RUNS) {
     rpg_run *run = RPG_CONTAINER(rpg_run, in_subject, node);
     expect(checker, run->object.live && run->trigger_context.subject == entity,
@@ -220,7 +220,7 @@ static void check_keyed_lists(checking *checker, const rpg_entity *entity) {
     const size_t length = check_list(checker, entry->list);
     instances += kind == RPG_LIST_INSTANCES ? length : 0;
     expect(checker, length > 0 && rpg_keyed_list_at(entity, entry->key).first == entry->list.first,
-           "a roster has members, and can be found");
+           "a keyed list has members, and can be found");
     for (const rpg_node *node = entry->list.first; node != NULL && checker->fault == NULL;
          node = rpg_node_next(node))
       check_member(checker, entity, entry->key, node);
@@ -282,7 +282,7 @@ static void check_extra(checking *checker, const rpg_effect *effect) {
     check_reference(checker, grant);
   checker->auras += live && effect->type->aura.buff != NULL;
   expect(checker, check_list(checker, extra->aura.aura_targets) == 0 || (live && effect->active),
-         "only an aura that acts covers anyone");
+         "only an active aura has targets");
   RPG_EACH (rpg_aura_target, target, extra->aura.aura_targets, in_aura) {
     checker->lingering_aura_targets += target->until != 0;
     check_reference(checker, target->entity);
@@ -413,7 +413,7 @@ static void reference_entities(checking *checker, const rpg_entity_array *entiti
     check_reference(checker, entities->items[i]);
 }
 
-static void reference_ranked(checking *checker, const rpg_sort_buffer *buffer) {
+static void reference_items(checking *checker, const rpg_sort_buffer *buffer) {
   for (uint32_t i = 0; i < buffer->count; i++)
     check_reference(checker, buffer->items[i].item);
 }
@@ -439,17 +439,17 @@ static void check_backlog(checking *checker) {
 static void check_pending_work(checking *checker) {
   rpg_world *world = checker->world;
   const rpg_calls *calls = &world->calls;
-  expect(checker, calls->nesting == 0 && calls->consequences == 0 && calls->owed.count == 0,
-         "nothing is owed between calls");
+  expect(checker, calls->nesting == 0 && calls->consequences == 0 && calls->deferred.count == 0,
+         "nothing is deferred between calls");
   expect(checker, world->due.count == 0 && world->evaluator.terms.count == 0,
          "working memory is empty between calls");
   expect(checker, world->changes[RPG_CHANNEL_SETTLE].count == 0, "every change has settled");
   for (int channel = 0; channel < RPG_CHANNELS; channel++)
     reference_entities(checker, &world->changes[channel]);
   expect(checker, world->motions.late.count == 0, "no motion is left over from a pass");
-  reference_ranked(checker, &world->motions.stepping);
-  reference_ranked(checker, &world->rule_instances_to_test);
-  reference_ranked(checker, &world->waits_to_test);
+  reference_items(checker, &world->motions.stepping);
+  reference_items(checker, &world->rule_instances_to_test);
+  reference_items(checker, &world->waits_to_test);
   for (uint32_t i = 0; i < world->queue.entries.count; i++) {
     const rpg_queue_entry *entry = &world->queue.entries.items[i];
     check_reference(checker, entry->subject);
@@ -535,8 +535,8 @@ static void check_counts(checking *checker) {
     live[object->kind] += object->live;
     published += object->slot != 0;
   }
-  for (uint32_t i = 0; i < checker->records.count; i++) {
-    const rpg_event_instance *instance = checker->records.items[i];
+  for (uint32_t i = 0; i < checker->events.count; i++) {
+    const rpg_event_instance *instance = checker->events.items[i];
     expect(checker,
            rpg_map_find(&checker->references, (uintptr_t)instance)->count == instance->references,
            "an event counts the references to it");
@@ -587,7 +587,7 @@ rpg_status rpg_world_check(rpg_world *world) {
     check_counts(&checker);
   rpg_map_free(world->zone, &checker.references);
   RPG_ARRAY_FREE(world->zone, checker.objects);
-  RPG_ARRAY_FREE(world->zone, checker.records);
+  RPG_ARRAY_FREE(world->zone, checker.events);
   if (checker.fault == NULL)
     return RPG_OK;
   return rpg_fail(world, RPG_ERROR_STATE, "broken invariant%s%s: %s",

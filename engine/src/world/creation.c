@@ -1,3 +1,4 @@
+/* Creating, resetting and destroying a world. */
 #include "world/creation.h"
 
 #include "base/process.h"
@@ -19,7 +20,7 @@ enum { MAX_NESTING = 48 };
 static bool is_tick_rate(rpg_number rate) { return rate > 0 && rate <= MAX_TICK_RATE; }
 
 /* Null if there is none. */
-static const char *objection_to(const rpg_world_def *def) {
+static const char *find_error(const rpg_world_def *def) {
   if (def->size != sizeof *def)
     return "its def must start from its rpg_default_ function";
   if (!is_tick_rate(def->tick_rate))
@@ -57,9 +58,9 @@ static void begin_definitions(rpg_world *world) {
 
 rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   const rpg_world_def settings = def == NULL ? rpg_default_world_def() : *def;
-  const char *objection = world == NULL ? "the pointer for it is null" : objection_to(&settings);
-  if (world == NULL || objection != NULL)
-    return rpg_fail_creation(RPG_ERROR_ARGUMENT, objection);
+  const char *error = world == NULL ? "the pointer for it is null" : find_error(&settings);
+  if (world == NULL || error != NULL)
+    return rpg_fail_creation(RPG_ERROR_ARGUMENT, error);
   rpg_host *host = calloc(1, sizeof *host);
   rpg_heap *heap = host == NULL ? NULL : rpg_heap_create(settings.limits.memory);
   if (heap == NULL) {

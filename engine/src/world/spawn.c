@@ -136,7 +136,7 @@ static void set_values(rpg_world *world, rpg_entity *entity, rpg_number_list val
 }
 
 /* Hooks run from here on, and any of them may despawn the entity. */
-static void outfit(rpg_world *world, rpg_entity *entity, const rpg_spawn_plan *plan) {
+static void apply_plan(rpg_world *world, rpg_entity *entity, const rpg_spawn_plan *plan) {
   entity->spawning = true;
   rpg_entity_enrol(world, entity, &plan->values);
   for (size_t i = 0; i < plan->traits.count && rpg_is_valid(entity); i++) {
@@ -189,7 +189,7 @@ static rpg_status spawn(rpg_world *world, const rpg_spawn_def *def, rpg_region *
   RPG_TRACE(world, entity, "entity", "spawned");
   rpg_hold(entity);
   set_values(world, entity, plan.values);
-  outfit(world, entity, &plan);
+  apply_plan(world, entity, &plan);
   if (rpg_is_valid(entity))
     rpg_raise_plain(world, entity, RPG_ON_SPAWNED);
   rpg_unhold(world, entity);

@@ -1,3 +1,4 @@
+/* Spawn plans and archetypes. */
 #ifndef RPG_SPAWN_H
 #define RPG_SPAWN_H
 

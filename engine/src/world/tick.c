@@ -28,8 +28,8 @@ static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
   rpg_unhold(world, entity);
 }
 
-/* Unlike other events, it gets no turn just in case a queued run comes to wait for it: an overload
- * would leave that turn in the queue, where the unbroken world has none. */
+/* Unlike other events, `loaded` gets no queue entry just in case a queued run comes to wait for it:
+ * an overload would leave that entry in the queue, where a world that was never saved has none. */
 static void raise_loaded(rpg_world *world) {
   rpg_entity *entity = world->entities.world;
   const rpg_event_type *type = rpg_built_in_event(world, RPG_ON_LOADED);
@@ -89,8 +89,8 @@ enum { TICKS_BETWEEN_TRIMS = 4096 };
        ? RPG_ARRAY_FREE(zone, array)                                                               \
        : (void)0)
 
-/* The steps' working memory keeps its size, so that a tick allocates nothing; but not for good
- * after one burst, such as a level being filled. */
+/* The steps' working memory keeps its size, so that a tick allocates nothing; but it is freed some
+ * time after a burst, such as a level being filled. */
 static void trim_working_memory(rpg_world *world) {
   FREE_IF_IT_STAYED_LOW(world->zone, world->queue.entries);
   FREE_IF_IT_STAYED_LOW(world->zone, world->due);

@@ -1,4 +1,5 @@
-/* What the layers above need beyond the game's API. Like all of rpg/internal/, it is neither
+/* What the layers above need beyond the game's API.
+ * Like all of rpg/internal/, it is neither
  * installed nor exported, and may change in any release. */
 #ifndef RPG_SCRIPT_H
 #define RPG_SCRIPT_H
@@ -15,7 +16,7 @@ void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t 
 /* Whether a new block of this size would fit under the limit. */
 bool rpg_script_has_room(rpg_world *world, size_t size);
 
-/* Has `note` take what it needs, in a full world too. It gives the size of all that the binding
+/* Calls `note` with the memory limit raised. It returns the size of all that the binding
  * keeps only for the sake of saves, which does not count towards the limit, up to half the limit.
  * False if the rest leaves the world no room. */
 bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *context);
@@ -104,7 +105,7 @@ typedef struct rpg_script {
   void (*attachment_footprint)(void *context, struct rpg_footprint *footprint, uint32_t attachment);
 } rpg_script;
 
-/* Has the memory prefetched before a run's turn. Any address will do. */
+/* Has the memory prefetched before the run resumes. Any address will do. */
 void rpg_footprint_add(const rpg_world *world, struct rpg_footprint *footprint, uintptr_t address,
                        size_t size);
 
@@ -144,7 +145,7 @@ rpg_ability_part rpg_ability_part_named(const rpg_world *world, rpg_definition_k
 /* As rpg_intern_text() and rpg_name_text(), but the name is not kept for that. */
 rpg_status rpg_borrow_name(rpg_world *world, const char *text, size_t length, rpg_name *name);
 const char *rpg_borrow_text(const rpg_world *world, rpg_name name);
-/* For good, as the name of each definition is. A null name is ignored. */
+/* Keeps the name for ever, as each definition's is kept. A null name is ignored. */
 void rpg_keep_name(rpg_world *world, rpg_name name);
 /* True while a collection is due. The pointer is good for the life of the world. */
 const bool *rpg_names_due_flag(const rpg_world *world);
@@ -164,7 +165,7 @@ typedef struct rpg_changed_entities {
  * gave `mark`; and perhaps others. UINT64_MAX is no mark. */
 rpg_status rpg_list_changed(rpg_world *world, rpg_name_list values, uint64_t mark,
                             rpg_changed_entities *changed);
-/* Has that list the entity, for a change to the script's half of it. */
+/* Makes rpg_list_changed() list the entity, for a change to the script's half of it. */
 void rpg_note_script_change(rpg_world *world, rpg_entity_id id);
 
 /* ---- Budgets ---- */

@@ -1,4 +1,5 @@
-/* The state of play as a tree of plain values, in which definitions appear by name. A file format
+/* The state of play as a tree of plain values, in which definitions appear by name.
+ * A file format
  * stands on one side of this, and a language binding adds its own branch on the other. Games use
  * rpg/saves.h instead. */
 #ifndef RPG_TREE_H
