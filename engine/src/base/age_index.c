@@ -1,6 +1,8 @@
 /* Adding to, removing from and searching an age index. */
 #include "base/age_index.h"
 
+#include <assert.h>
+
 uint32_t rpg_age_list_place(const rpg_age_list *list, uint64_t age) {
   uint32_t low = list->first;
   uint32_t high = list->members.count;
@@ -46,7 +48,9 @@ void rpg_age_index_remove(rpg_zone *zone, rpg_age_index *index, uint64_t key, ui
     return;
   }
   rpg_aged *members = list->members.items;
-  members[rpg_age_list_place(list, age)].item = NULL;
+  const uint32_t at = rpg_age_list_place(list, age);
+  assert(at < list->members.count && members[at].age == age && members[at].item != NULL);
+  members[at].item = NULL;
   while (members[list->first].item == NULL)
     list->first++;
   while (members[list->members.count - 1].item == NULL)

@@ -1,12 +1,14 @@
 /* Growing an array, and noticing that a large one is no longer used. */
 #include "base/array.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { LARGE = 4096 };
 
 void *rpg_array_grow(rpg_zone *zone, void *items, uint32_t *capacity, size_t item_size,
                      size_t needed) {
+  assert(needed > *capacity);
   const size_t had = *capacity;
   const size_t ample = had < 2 ? 4 : had < LARGE ? had * 2 : had + had / 4;
   const size_t grown = needed > ample ? needed : ample;

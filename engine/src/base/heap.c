@@ -3,6 +3,7 @@
 #include "base/heap_layout.h"
 #include "base/hints.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { SPAN_MAX_PAGES = 32 };
@@ -76,6 +77,7 @@ RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool 
 }
 
 RPG_OUT_OF_LINE static void drop_span(rpg_heap *heap, rpg_bin *bin, rpg_page first) {
+  assert(rpg_span_is_empty(&heap->table[first]));
   rpg_run_unlink(heap->table, &bin->open, first);
   bin->pages -= heap->table[first].pages;
   rpg_pages_give_back(heap, first);
@@ -110,6 +112,7 @@ static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
     return NULL;
   rpg_page first = bin->open;
   uint64_t free_blocks = heap->table[first].free_blocks;
+  assert(heap->table[first].size_class == size_class);
   char *block = rpg_page_address(heap, first) + rpg_lowest_bit(free_blocks) * block_size;
   heap->table[first].free_blocks = free_blocks &= free_blocks - 1;
   if (!free_blocks)
@@ -129,6 +132,9 @@ static inline void free_small(rpg_zone *zone, void *block, size_t size) {
   rpg_run *span = &heap->table[first];
   uint64_t offset = (uint64_t)((char *)block - rpg_page_address(heap, first));
   uint64_t was_free = span->free_blocks;
+  assert(span->kind == RPG_RUN_SPAN && span->zone == zone_index(zone));
+  assert(span->size_class == size_class && offset % block_size == 0);
+  assert((was_free >> offset / block_size & 1) == 0);
   span->free_blocks = was_free | (uint64_t)1 << (offset * span->reciprocal >> 32);
   zone->bytes -= block_size;
   RPG_POISON(block, block_size);
@@ -153,6 +159,8 @@ RPG_OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
 }
 
 RPG_OUT_OF_LINE static void free_large(rpg_zone *zone, void *block, size_t size) {
+  assert(zone->heap->table[rpg_page_of(zone->heap, block)].kind == RPG_RUN_LARGE);
+  assert(zone->heap->table[rpg_page_of(zone->heap, block)].pages == rpg_pages_for(size));
   zone->bytes -= rpg_page_bytes(rpg_pages_for(size));
   rpg_pages_give_back(zone->heap, rpg_page_of(zone->heap, block));
   rpg_pages_settle(zone->heap);

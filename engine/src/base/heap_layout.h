@@ -9,6 +9,7 @@
 #include "base/heap.h"
 #include "base/heap_poison.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 enum {
@@ -106,6 +107,7 @@ static inline uint32_t rpg_table_capacity(const rpg_heap *heap) {
 
 /* Size classes go in steps of 8 from 16 to 256, of 32 up to 1024, and of 128 up to 2048. */
 static inline unsigned rpg_class_of(size_t size) {
+  assert(size <= RPG_SMALL_MAX);
   if (size <= 256)
     return size <= RPG_SMALL_MIN ? 0 : (unsigned)(size - 9) / 8;
   return size <= 1024 ? 31 + (unsigned)(size - 257) / 32 : 55 + (unsigned)(size - 1025) / 128;
@@ -125,8 +127,8 @@ static inline bool rpg_span_is_empty(const rpg_run *span) {
   return span->free_blocks == rpg_span_all_blocks(span);
 }
 
-/* `bits` is not zero. */
 static inline unsigned rpg_lowest_bit(uint64_t bits) {
+  assert(bits != 0);
 #ifdef __GNUC__
   return (unsigned)__builtin_ctzll(bits);
 #else

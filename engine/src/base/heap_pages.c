@@ -2,6 +2,7 @@
 #include "base/heap_layout.h"
 #include "base/platform.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +74,7 @@ static bool range_commit(rpg_heap *heap, rpg_page end) {
 
 /* Zeroes pages [end, dirty_top) and takes them out of the extent. */
 static void trim_extent(rpg_heap *heap, rpg_page end) {
+  assert(end <= heap->dirty_top);
   size_t size = rpg_page_bytes(heap->dirty_top - end);
   RPG_UNPOISON(rpg_page_address(heap, end), size);
   rpg_platform_zero(rpg_page_address(heap, end), size);
@@ -119,6 +121,7 @@ static void describe(rpg_heap *heap, rpg_page first, uint32_t pages, rpg_run_kin
 }
 
 static void raise_top(rpg_heap *heap, uint32_t pages) {
+  assert(heap->top + pages <= heap->anchor->committed_pages);
   RPG_POISON(rpg_page_address(heap, heap->top), rpg_page_bytes(pages));
   heap->top += pages;
   if (heap->dirty_top < heap->top) {
@@ -149,6 +152,7 @@ static void pool_add(rpg_heap *heap, rpg_page first, uint32_t pages) {
 /* Takes the start of a free run out of the pool. */
 static void pool_remove(rpg_heap *heap, rpg_page first, uint32_t pages) {
   uint32_t length = heap->table[first].pages;
+  assert(heap->table[first].kind == RPG_RUN_FREE && pages <= length);
   unsigned list = rpg_pool_list(length);
   rpg_run_unlink(heap->table, &heap->pool[list], first);
   if (!heap->pool[list])
@@ -300,6 +304,7 @@ bool rpg_pages_resize(rpg_heap *heap, rpg_page first, uint32_t pages) {
 
 rpg_page rpg_pages_give_back(rpg_heap *heap, rpg_page first) {
   uint32_t pages = heap->table[first].pages;
+  assert(heap->table[first].kind >= RPG_RUN_LARGE && pages <= heap->used_pages);
   heap->used_pages -= pages;
   return release_and_poison(heap, first, first + pages);
 }
@@ -432,7 +437,7 @@ void rpg_heap_release_anchor(rpg_heap_anchor *anchor) {
 bool rpg_heap_begin_restore(rpg_heap *heap, const rpg_heap_anchor *anchor, size_t extent) {
   if (anchor != heap->anchor)
     return false;
-  /* Nothing is ever decommitted, so an earlier extent is still usable. */
+  assert(rpg_pages_for(extent) <= anchor->committed_pages); /* nothing is ever decommitted */
   if (extent < rpg_heap_extent(heap))
     trim_extent(heap, rpg_pages_for(extent));
   RPG_UNPOISON(heap, extent);

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/page_pool.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -195,8 +196,9 @@ void rpg_image_release(rpg_image *image) {
 
 /* ---- Reading ---- */
 
-/* In these walks `offset` counts from the node's first byte, and the bytes lie within the node. */
+/* In these walks `offset` counts from the node's first byte. */
 static void copy_out(const node *from, int level, size_t offset, size_t size, char *out) {
+  assert(offset + size <= coverage(level));
   if (!from) {
     memset(out, 0, size);
   } else if (!level) {
@@ -213,6 +215,7 @@ static void copy_out(const node *from, int level, size_t offset, size_t size, ch
 }
 
 static bool shares(const node *one, const node *other, int level, size_t offset, size_t size) {
+  assert(offset + size <= coverage(level));
   if (one == other || !level)
     return one == other;
   size_t step = coverage(level - 1);

@@ -7,6 +7,7 @@
 #ifndef RPG_LIST_H
 #define RPG_LIST_H
 
+#include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -54,6 +55,7 @@ static inline void rpg_list_append(rpg_list *list, rpg_node *node) {
     return;
   }
   rpg_node *last = first + first->previous;
+  assert(last != node && last->next == 0);
   node->previous = (int32_t)(last - node);
   last->next = -node->previous;
   first->previous = (int32_t)(node - first);
@@ -67,6 +69,8 @@ static inline void rpg_list_prepend(rpg_list *list, rpg_node *node) {
 static inline void rpg_list_remove(rpg_list *list, rpg_node *node) {
   rpg_node *next = rpg_node_next(node);
   rpg_node *previous = node + node->previous;
+  assert(node == list->first || rpg_node_next(previous) == node);
+  assert(next == NULL || next + next->previous == node);
   if (node == list->first)
     list->first = next;
   else

@@ -1,6 +1,7 @@
 /* The hash map: open addressing with linear probing. */
 #include "base/map.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { ALWAYS_KEPT = 256 };
@@ -18,6 +19,7 @@ static rpg_map_entry *vacancy_for(const rpg_map *map, uint64_t key) {
 }
 
 static void resize(rpg_zone *zone, rpg_map *map, uint32_t capacity) {
+  assert((capacity & (capacity - 1)) == 0 && capacity > map->count);
   rpg_map old = *map;
   map->capacity = capacity;
   map->entries = rpg_alloc(zone, map->capacity * sizeof *map->entries);
@@ -32,6 +34,7 @@ size_t rpg_map_growth(const rpg_map *map) {
 }
 
 rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key) {
+  assert(key != 0);
   rpg_map_entry *entry = rpg_map_find(map, key);
   if (entry != NULL)
     return entry;
@@ -44,6 +47,7 @@ rpg_map_entry *rpg_map_put(rpg_zone *zone, rpg_map *map, uint64_t key) {
 }
 
 void rpg_map_erase(rpg_map *map, rpg_map_entry *entry) {
+  assert(entry >= map->entries && entry < map->entries + map->capacity && entry->key != 0);
   const uint32_t mask = map->capacity - 1;
   uint32_t hole = (uint32_t)(entry - map->entries);
   *entry = (rpg_map_entry){0};
@@ -88,6 +92,7 @@ void rpg_map_clear(rpg_zone *zone, rpg_map *map) {
 }
 
 void rpg_map_free_if_unused(rpg_zone *zone, rpg_map *map) {
+  assert(map->count == 0);
   if (map->capacity > ALWAYS_KEPT && map->entries[0].count++ != 0)
     rpg_map_free(zone, map);
 }

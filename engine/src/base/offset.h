@@ -4,12 +4,14 @@
 #ifndef RPG_OFFSET_H
 #define RPG_OFFSET_H
 
+#include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
 
 typedef int32_t rpg_offset;
 
 static inline rpg_offset rpg_offset_to(const void *holder, const void *target) {
+  assert(((uintptr_t)holder | (uintptr_t)target) % 8 == 0);
   return (rpg_offset)(((const char *)target - (const char *)holder) / 8);
 }
 

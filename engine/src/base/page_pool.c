@@ -4,6 +4,7 @@
 #include "base/heap_poison.h"
 #include "base/platform.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -32,6 +33,7 @@ struct rpg_page_pool {
 };
 
 rpg_page_pool *rpg_page_pool_create(size_t page_size) {
+  assert(page_size % RPG_CACHE_LINE == 0);
   rpg_page_pool *pool = calloc(1, sizeof *pool);
   if (pool) {
     atomic_init(&pool->references, 1);

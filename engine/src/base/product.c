@@ -3,6 +3,8 @@
 
 #include "base/wide.h"
 
+#include <assert.h>
+
 enum { FRACTION_BITS = 56 };
 
 /* Squaring a mantissa doubles its logarithm, which brings the next bit before the point. */
@@ -32,6 +34,7 @@ static uint64_t exp2_of(uint64_t fraction) {
 }
 
 void rpg_product_change(rpg_product *product, rpg_number factor, int change) {
+  assert(factor >= 0 && (change == 1 || (change == -1 && product->count > 0)));
   const int64_t log2_of_one = INT64_C(0x13EE7B471B3A9507); /* log2_of(RPG_ONE) */
   product->count += (uint32_t)change;
   if (factor == 0)

@@ -1,6 +1,7 @@
 /* A natural merge sort and a binary heap over sort items. */
 #include "base/sort_buffer.h"
 
+#include <assert.h>
 #include <string.h>
 
 static size_t ordered_length(const rpg_sort_item *items, size_t count) {
@@ -46,6 +47,7 @@ void rpg_push_heap(rpg_zone *zone, rpg_sort_buffer *heap, rpg_sort_item item) {
 }
 
 rpg_sort_item rpg_pop_heap(rpg_sort_buffer *heap) {
+  assert(heap->count > 0);
   rpg_sort_item *items = heap->items;
   const rpg_sort_item least = items[0];
   const rpg_sort_item last = items[--heap->count];

@@ -1,6 +1,8 @@
 /* Placing timers in the wheel's levels, and cascading them down. */
 #include "base/wheel.h"
 
+#include <assert.h>
+
 static unsigned slot_at(int level, int64_t tick) {
   return (unsigned)(level * RPG_WHEEL_SLOTS) +
          (unsigned)((tick >> (level * RPG_WHEEL_BITS)) % RPG_WHEEL_SLOTS);
@@ -17,6 +19,7 @@ void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now) {
 }
 
 void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer) {
+  assert(rpg_timer_is_set(timer) && wheel->count > 0);
   rpg_list_remove(&wheel->slots[rpg_timer_slot(timer) - 1], &timer->node);
   rpg_timer_aim(timer, rpg_timer_due(timer));
   wheel->count--;

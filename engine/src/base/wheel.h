@@ -7,6 +7,7 @@
 #include "base/hints.h"
 #include "base/list.h"
 
+#include <assert.h>
 #include <stdbool.h>
 
 enum { RPG_WHEEL_LEVELS = 4, RPG_WHEEL_BITS = 8, RPG_WHEEL_SLOTS = 1 << RPG_WHEEL_BITS };
@@ -51,6 +52,7 @@ void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now);
 /* `due` is after `now`, or is `now` if that tick has yet to be taken. A timer that was set is
  * moved. */
 static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t due, int64_t now) {
+  assert(due >= now);
   rpg_wheel_cancel(wheel, timer);
   wheel->count++;
   const unsigned slot = (unsigned)((uint64_t)due % RPG_WHEEL_SLOTS);
@@ -78,6 +80,7 @@ static inline rpg_node *rpg_wheel_take(rpg_wheel *wheel, int64_t now) {
 
 static inline rpg_timer *rpg_wheel_pop(rpg_wheel *wheel, rpg_node **taken) {
   rpg_timer *timer = (rpg_timer *)*taken;
+  assert(rpg_timer_is_set(timer) && wheel->count > 0);
   *taken = rpg_node_next(*taken);
   /* What is due together was often made together, and so lies together. */
   rpg_prefetch_beyond(timer, (size_t)32 * RPG_CACHE_LINE);

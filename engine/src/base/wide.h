@@ -5,20 +5,25 @@
 
 #include "base/number.h"
 
+#include <assert.h>
+
 #if defined(__GNUC__) && defined(__SIZEOF_INT128__) && !defined(RPG_PORTABLE_WIDE)
 
 __extension__ typedef unsigned __int128 rpg_native_wide;
 
-/* `value` is not 0. */
-static inline int rpg_leading_zeros(uint64_t value) { return __builtin_clzll(value); }
+static inline int rpg_leading_zeros(uint64_t value) {
+  assert(value != 0);
+  return __builtin_clzll(value);
+}
 
 static inline rpg_wide rpg_wide_product(uint64_t a, uint64_t b) {
   const rpg_native_wide product = (rpg_native_wide)a * b;
   return (rpg_wide){(uint64_t)product, (uint64_t)(product >> 64)};
 }
 
-/* Rounds down. The quotient must fit: dividend.high < divisor. */
+/* Rounds down. The quotient must fit in 64 bits. */
 static inline uint64_t rpg_wide_quotient(rpg_wide dividend, uint64_t divisor) {
+  assert(dividend.high < divisor);
   const rpg_native_wide high_unit = (rpg_native_wide)1 << 64;
   return (uint64_t)((dividend.high * high_unit + dividend.low) / divisor);
 }
@@ -74,13 +79,13 @@ static inline rpg_wide rpg_wide_add(rpg_wide a, rpg_wide b) {
   return (rpg_wide){low, a.high + b.high + (uint64_t)(low < a.low)};
 }
 
-/* `count` is 0 to 63. */
 static inline rpg_wide rpg_wide_shift_left(rpg_wide value, int count) {
+  assert(count >= 0 && count < 64);
   return (rpg_wide){value.low << count, value.high << count | value.low >> 1 >> (63 - count)};
 }
 
-/* `count` is 0 to 127. */
 static inline rpg_wide rpg_wide_shift_right(rpg_wide value, int count) {
+  assert(count >= 0 && count < 128);
   if (count >= 64)
     return rpg_widen(value.high >> (count - 64));
   return (rpg_wide){value.low >> count | value.high << 1 << (63 - count), value.high >> count};

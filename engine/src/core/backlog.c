@@ -1,6 +1,8 @@
 /* Each step's share of a tick, and the backlog of work that was put off. */
 #include "core/backlog.h"
 
+#include <assert.h>
+
 /* A step's share is this part of a tick's instructions. */
 enum { SHARES_IN_A_TICK = 16 };
 /* Most of the engine's own work is not charged, so the meter alone would not bound a tick that
@@ -43,6 +45,7 @@ int64_t rpg_backlog_since(const rpg_world *world, unsigned kind, const void *obj
 }
 
 void rpg_backlog_set(rpg_world *world, unsigned kind, const void *object, int64_t since) {
+  assert(kind < RPG_BACKLOGS && since >= 0 && since <= world->now);
   rpg_map_put(world->zone, &world->backlog[kind], key_of(world, object))->count = (uint64_t)since;
 }
 

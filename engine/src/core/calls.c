@@ -1,6 +1,7 @@
 /* The limits on calls: budgets, memory, nesting depth and loops. */
 #include "core/invoke.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -174,6 +175,7 @@ static bool has_stack_room(const rpg_world *world) {
 }
 
 static void do_work(rpg_world *world, rpg_deferred deferred) {
+  assert(has_room_for_consequence(world));
   world->calls.consequences++;
   deferred.work(world, deferred.object, deferred.detail);
   world->calls.consequences--;
@@ -230,6 +232,7 @@ void rpg_call_profiled(rpg_world *world, rpg_handler handler, rpg_call *call) {
 }
 
 void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback, rpg_call *call) {
+  assert(callback.handler > 0 && callback.handler <= world->host->handler_count);
   call->ref = callback.ref;
   rpg_nest(world, frame, &world->host->handlers[callback.handler - 1], call);
 }
@@ -242,6 +245,7 @@ void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rp
   if (calls->nesting++ == 0)
     calls->budget.cascade_began = calls->budget.meter;
   (void)rpg_invoke_handler(world, calls->frame, frame, handler, call);
+  assert(calls->nesting > 0);
   calls->budget.cascade_spent =
       calls->nesting == 1 ? cascade_spent(calls) : calls->budget.cascade_spent;
   calls->nesting--;

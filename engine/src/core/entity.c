@@ -1,6 +1,7 @@
 /* An entity's keyed lists, and finding entities by id, number, name and tag. */
 #include "core/world.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -22,6 +23,7 @@ rpg_list *rpg_keyed_list_open(rpg_world *world, rpg_entity *entity, rpg_list_key
 
 void rpg_tally_add(rpg_world *world, rpg_entity *entity, rpg_list_key key, int change) {
   rpg_map_entry *entry = rpg_keyed_list_entry(world, entity, key);
+  assert(change > 0 || entry->count >= (uint64_t)-change);
   entry->count += (uint64_t)change;
   if (entry->count == 0)
     rpg_map_erase(&entity->keyed_lists, entry);
@@ -178,6 +180,7 @@ static void walk_for_tag(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffe
 }
 
 void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffer *found) {
+  assert(found->count == 0);
   rpg_entity_index *index = &world->entity_index;
   if (!index->has_tags && is_index_due(world, index->tag_waste) && rpg_heap_admit(world->heap))
     index_tags(world);
@@ -201,6 +204,7 @@ void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffe
 /* ---- Keeping the indexes current ---- */
 
 void rpg_entity_index_add(rpg_world *world, rpg_entity *entity) {
+  assert(!rpg_is_world(entity));
   if (world->entity_index.has_names)
     list_name(world, entity);
 }

@@ -4,6 +4,8 @@
 
 #include "core/world.h"
 
+#include <assert.h>
+
 /* `frame` has its site, entity, effect and run filled in, and `call` its kind, entity and what is
  * particular to that kind. `caller` is the frame in progress: for a run there is none, and the
  * compiler then leaves out what is for hooks. False if the callback failed. */
@@ -13,6 +15,7 @@ static RPG_INLINE bool rpg_invoke_handler(rpg_world *world, rpg_frame *caller, r
   rpg_budget *budget = &calls->budget;
   const rpg_host *host = world->host;
   const uint64_t began = budget->meter;
+  assert(caller == calls->frame);
   call->site = frame->site->label;
   if (frame->effect != NULL && frame->trigger == NULL)
     call->effect = RPG_ID(rpg_effect_id, world, frame->effect);
@@ -31,6 +34,7 @@ static RPG_INLINE bool rpg_invoke_handler(rpg_world *world, rpg_frame *caller, r
     handler.function(handler.context, world, call);
   else
     rpg_call_profiled(world, handler, call);
+  assert(calls->frame == frame);
 
   calls->frame = caller;
   budget->call_end = UINT64_MAX;
@@ -44,6 +48,7 @@ static RPG_INLINE bool rpg_invoke_handler(rpg_world *world, rpg_frame *caller, r
 
 static RPG_INLINE bool rpg_invoke(rpg_world *world, rpg_frame *caller, rpg_frame *frame,
                                   rpg_callback callback, rpg_call *call) {
+  assert(callback.handler > 0 && callback.handler <= world->host->handler_count);
   call->ref = callback.ref;
   return rpg_invoke_handler(world, caller, frame, &world->host->handlers[callback.handler - 1],
                             call);

@@ -1,6 +1,7 @@
 /* Interning names and sets of tags. */
 #include "core/world.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -55,6 +56,7 @@ static rpg_symbol *add_symbol(rpg_names *names, const char *text, size_t length,
 }
 
 void rpg_symbol_free(rpg_names *names, rpg_symbol *symbol) {
+  assert(names->symbols.items[symbol->name.index] == symbol);
   rpg_map_entry *bucket = rpg_map_find(&names->by_hash, symbol->name.generation);
   rpg_symbol *first = bucket->pointer;
   rpg_symbol **link = &first;
@@ -239,6 +241,7 @@ static rpg_status intern_set(rpg_world *world, rpg_name_list tags, const rpg_tag
 }
 
 void rpg_tags_free(rpg_names *names, rpg_tags *set) {
+  assert(set != names->no_tags);
   rpg_map_entry *bucket = rpg_map_find(&names->sets_by_hash, hash_tags(rpg_tags_list(set)));
   rpg_tags *first = bucket->pointer;
   rpg_tags **link = &first;

@@ -1,6 +1,8 @@
 /* Objects' lifetimes, ids and attachments. */
 #include "core/backlog.h"
 
+#include <assert.h>
+
 void rpg_object_begin(rpg_world *world, rpg_object *object, rpg_object_kind kind) {
   *object = (rpg_object){.references = 1, .kind = kind & 15U, .live = true};
   world->objects.live_counts[kind]++;
@@ -14,6 +16,7 @@ void *rpg_object_create(rpg_world *world, rpg_object_kind kind, size_t size) {
 }
 
 void rpg_object_publish(rpg_world *world, rpg_object *object) {
+  assert(object->slot == 0);
   rpg_objects *objects = &world->objects;
   const unsigned table = object->kind == RPG_OBJECT_ENTITY ? RPG_ENTITY_IDS : RPG_OTHER_IDS;
   rpg_id_table *ids = &objects->ids[table];
@@ -22,6 +25,7 @@ void rpg_object_publish(rpg_world *world, rpg_object *object) {
     RPG_PUSH(world->zone, ids->rows, (rpg_object_slot){0});
   }
   rpg_object_slot *slot = &ids->rows.items[ids->first_free / RPG_ID_TABLES];
+  assert(slot->generation == 0);
   object->slot = ids->first_free;
   ids->first_free = slot->attachment;
   /* One counter for all slots, so that ids from before a reset or a load stay stale. */
@@ -37,12 +41,14 @@ void *rpg_object_in_slot(const rpg_objects *objects, uint32_t slot) {
 }
 
 void rpg_object_end(rpg_world *world, rpg_object *object) {
+  assert(object->live && world->objects.live_counts[object->kind] > 0);
   object->live = false;
   world->objects.live_counts[object->kind]--;
   rpg_release(world, object);
 }
 
 void rpg_object_bury(rpg_world *world, rpg_object *object) {
+  assert(object->references == 0 && !object->live);
   if (!object->buried) {
     object->buried = true;
     RPG_PUSH(world->zone, world->objects.graveyard, object);

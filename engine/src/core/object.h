@@ -10,6 +10,8 @@
 #include "base/offset.h"
 #include "core/types.h"
 
+#include <assert.h>
+
 typedef enum rpg_object_kind {
   RPG_OBJECT_ENTITY,
   RPG_OBJECT_EFFECT,
@@ -76,12 +78,13 @@ static inline void *rpg_retain(void *object) {
 }
 
 static inline void rpg_release(rpg_world *world, void *object) {
+  assert(object == NULL || ((rpg_object *)object)->references > 0);
   if (object != NULL && --((rpg_object *)object)->references == 0)
     rpg_object_bury(world, object);
 }
 
-/* `slot` is one that has been given out, or 0. */
 static inline rpg_object_slot *rpg_slot_at(const rpg_objects *objects, uint32_t slot) {
+  assert(slot / RPG_ID_TABLES < objects->ids[slot % RPG_ID_TABLES].rows.count);
   return &objects->ids[slot % RPG_ID_TABLES].rows.items[slot / RPG_ID_TABLES];
 }
 

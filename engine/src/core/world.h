@@ -10,6 +10,8 @@
 #include "core/entity.h"
 #include "core/types.h"
 
+#include <assert.h>
+
 /* ---- The tick's queue: first in, first out, and the only place from which a run is entered ----
  */
 
@@ -217,6 +219,7 @@ static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definiti
 /* An empty sort buffer, for work that may nest and so cannot use `due`. The outermost borrower
  * reuses the memory of the buffer that was returned last. */
 static inline rpg_sort_buffer rpg_borrow_sort_buffer(rpg_world *world) {
+  assert(world->spare.count == 0);
   const rpg_sort_buffer borrowed = world->spare;
   world->spare = (rpg_sort_buffer){0};
   return borrowed;

@@ -1,6 +1,7 @@
 /* The bytecode emitter, with constant folding and a peephole pass. */
 #include "formula/emitter.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* ---- The peephole pass ----
@@ -108,6 +109,7 @@ uint32_t rpg_emit_input(rpg_emitter *emitter, rpg_input input) {
 }
 
 void rpg_emit_keep_previous(rpg_emitter *emitter, uint32_t fragment) {
+  assert(fragment < emitter->code_length && emitter->code[fragment].opcode == RPG_CODE_LOAD);
   emitter->code[fragment].opcode = RPG_CODE_PUSH;
 }
 

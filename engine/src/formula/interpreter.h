@@ -8,6 +8,8 @@
 #include "base/number.h"
 #include "formula/code.h"
 
+#include <assert.h>
+
 /* Gives the input if that takes no work. If not, it is read from the reader. */
 typedef bool rpg_peek_fn(rpg_reader *reader, rpg_input input, rpg_number *number);
 
@@ -27,8 +29,13 @@ static RPG_INLINE uint32_t rpg_follow_on(const rpg_instruction *step, rpg_number
   return (step->then & skips) != 0 ? step->skipped : 0;
 }
 
-/* The compiler lets no code take from the stack what it has not put there. */
-/* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
+/* The analyzer cannot see that code pops only what it has pushed. */
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage) */
+static RPG_INLINE rpg_number rpg_pop_operand(const rpg_number *stack, size_t *height) {
+  assert(*height > 0);
+  return stack[--*height];
+}
+
 static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader,
                                            rpg_peek_fn *peek) {
   rpg_number stack[RPG_FORMULA_STACK_SIZE];
@@ -42,12 +49,13 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
     else if (step->operand_kind == RPG_OPERAND_CONSTANT)
       operand = step->operand.constant;
     else
-      value = stack[--height];
+      value = rpg_pop_operand(stack, &height);
     switch ((rpg_opcode)step->opcode) {
     case RPG_CODE_LOAD:
       value = operand;
       break;
     case RPG_CODE_PUSH:
+      assert(height < (size_t)RPG_FORMULA_STACK_SIZE);
       stack[height++] = value;
       value = operand;
       break;
@@ -103,7 +111,7 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
       value = rpg_truth((value != 0) != (operand != 0));
       break;
     case RPG_CODE_LENGTH:
-      value = rpg_length(stack[--height], value, operand);
+      value = rpg_length(rpg_pop_operand(stack, &height), value, operand);
       break;
     case RPG_CODE_NEGATE:
       value = -value;
@@ -146,6 +154,6 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
   }
   return value;
 }
-/* NOLINTEND(clang-analyzer-core.uninitialized.Assign,clang-analyzer-core.CallAndMessage) */
+/* NOLINTEND(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage) */
 
 #endif

@@ -10,6 +10,8 @@
 #include "sim/stats/evaluate.h"
 #include "sim/stats/watcher.h"
 
+#include <assert.h>
+
 /* ---- Auras keep their targets, their order, and params that the next pass has yet to update ----
  */
 
@@ -245,6 +247,7 @@ static void carry_over(rpg_world *world, rpg_effect *effect, const rpg_effect *w
 static void retype(rpg_world *world, rpg_effect *effect, rpg_changeover *change) {
   const rpg_effect was = *effect;
   effect->type = rpg_successor_of(was.type);
+  assert(effect->type != NULL);
   rpg_effect_make_parts(world, effect);
   carry_over(world, effect, &was, change);
   if (was.type->stage != NULL && effect->type->stage == NULL)

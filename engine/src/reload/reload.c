@@ -17,6 +17,7 @@
 #include "sim/stats/running_totals.h"
 #include "sim/stats/settle.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* ---- The order of definitions, which decides that of rules, traits and affixes in a roll ---- */
@@ -149,6 +150,7 @@ static rpg_sort_buffer all_entities(rpg_world *world) {
 
 /* Frees the reload, and rewinds the generator. */
 static void end_reload(rpg_world *world) {
+  assert(world->definitions.reload != NULL && world->calls.frozen > 0);
   rpg_zone *zone = world->definitions.zone;
   rpg_reload *reload = world->definitions.reload;
   memcpy(world->generator, reload->generator, sizeof world->generator);

@@ -1,6 +1,7 @@
 /* Reading a tree, with a check on every value. */
 #include "save/loading.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -242,6 +243,7 @@ rpg_reason rpg_branch_reason(rpg_branch branch) {
 /* ---- References ---- */
 
 void *rpg_branch_object(rpg_branch branch, int list) {
+  assert(list >= 0 && list < RPG_SAVED_LISTS);
   const rpg_loading *loading = branch.loading;
   const uint64_t position = (uint64_t)rpg_branch_integer(branch, 0, RPG_TREE_MAX_INTEGER);
   if (list == RPG_SAVED_ENTITIES) {

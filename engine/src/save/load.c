@@ -17,6 +17,7 @@
 #include "sim/stats/watcher.h"
 #include "world/creation.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -27,6 +28,7 @@
 enum { MAX_ROUNDS = 64 };
 
 static rpg_entity *entity_at(const rpg_loading *loading, const rpg_branch *saved) {
+  assert(saved->index < loading->lists[RPG_SAVED_ENTITIES].count);
   return loading->lists[RPG_SAVED_ENTITIES].items[saved->index];
 }
 
@@ -494,6 +496,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   free_loading(loading);
   loading->status = loading->status == RPG_OK ? check_size(world, script_bytes) : loading->status;
   world->calls.entries--;
+  assert(world->calls.entries == 0 && world->calls.frozen == 0);
 
   const bool succeeded = loading->status == RPG_OK;
   const rpg_world kept = succeeded ? *world : before;

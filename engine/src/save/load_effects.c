@@ -9,6 +9,7 @@
 #include "sim/items/item.h"
 #include "sim/stats/loose.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MAX_GRANTS = 1000000 };
@@ -333,6 +334,7 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
 
 /* Null if it was left out, has finished, or is loose modifiers. */
 static rpg_effect *live_effect_at(const rpg_loading *loading, const rpg_branch *saved) {
+  assert(saved->index < loading->lists[RPG_SAVED_EFFECTS].count);
   rpg_object *object = loading->lists[RPG_SAVED_EFFECTS].items[saved->index];
   const bool is_live = object != NULL && object->kind == RPG_OBJECT_EFFECT && object->live;
   return is_live ? (rpg_effect *)object : NULL;

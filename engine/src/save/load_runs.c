@@ -4,6 +4,7 @@
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -280,6 +281,7 @@ static rpg_run *load_run(rpg_loading *loading, const rpg_branch *saved) {
 }
 
 void *rpg_load_run(rpg_loading *loading, const rpg_branch *saved) {
+  assert(loading->runs.count == loading->lists[RPG_SAVED_RUNS].count);
   rpg_run *run = load_run(loading, saved);
   const rpg_loaded_run loaded = {.awaits_place = run != NULL && run->phase == RPG_RUN_WAITING &&
                                                  !run->lost_place,

@@ -11,6 +11,7 @@
 #include "sim/stats/motion.h"
 #include "sim/stats/watcher.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,6 +86,7 @@ void *rpg_saving_recall(const rpg_saving *saving, const void *address) {
 }
 
 void rpg_saving_push(rpg_saving *saving, int list, rpg_sort_item member) {
+  assert(list >= 0 && list < RPG_CATALOGUE_LISTS);
   rpg_catalogue_list *members = &saving->lists[list];
   rpg_sort_item *items =
       rpg_room_for_one_more(members->items, members->count, &members->capacity, sizeof *items);

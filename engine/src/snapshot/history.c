@@ -5,6 +5,7 @@
 #include "sim/entities/components.h"
 #include "snapshot/snapshot.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +62,7 @@ static rpg_status make_step(rpg_history *history, const char *label, rpg_history
 }
 
 static void drop_newest(rpg_history *history) {
+  assert(history->count > history->position + 1);
   rpg_history_step *newest = &history->steps[--history->count];
   history->bytes -=
       rpg_snapshot_bytes(newest->snapshot, history->count ? newest[-1].snapshot : NULL);
@@ -82,6 +84,7 @@ static void drop_oldest_beyond_limit(rpg_history *history) {
 }
 
 static void append(rpg_history *history, rpg_history_step step) {
+  assert(history->count < history->capacity);
   while (history->count > history->position + 1)
     drop_newest(history);
   history->bytes += rpg_snapshot_bytes(

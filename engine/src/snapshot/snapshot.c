@@ -3,6 +3,7 @@
 
 #include "sim/stats/evaluate.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy) {
@@ -153,6 +154,7 @@ rpg_status rpg_restore(rpg_world *world, const rpg_snapshot *snapshot,
   if (host->most_ticks_run < world->ticks_run)
     host->most_ticks_run = world->ticks_run;
   (void)rpg_image_restore(snapshot->image, world->heap);
+  assert(world->host == host && world->now == snapshot->now);
   remember_image(host, snapshot->image);
   return RPG_OK;
 }

@@ -17,6 +17,8 @@
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
 
+#include <assert.h>
+
 /* ---- Work left over from a load or a definition ---- */
 
 static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
@@ -105,6 +107,7 @@ static void trim_working_memory(rpg_world *world) {
 rpg_status rpg_script_tick(rpg_world *world) {
   RPG_TRY(rpg_need_rest(world, "tick"));
   rpg_calls *calls = &world->calls;
+  assert(calls->nesting == 0 && calls->consequences == 0 && world->due.count == 0);
   calls->ticking = true;
   rpg_budget_begin_tick(&calls->budget);
   world->now++;
