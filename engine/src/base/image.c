@@ -1,7 +1,6 @@
 /* Taking, reading, comparing and restoring images of a heap. */
 #include "base/image.h"
 
-#include "base/heap.h"
 #include "base/heap_poison.h"
 #include "base/number.h"
 #include "base/page_pool.h"

@@ -1,8 +1,6 @@
 /* Placing timers in the wheel's levels, and cascading them down. */
 #include "base/wheel.h"
 
-#include <assert.h>
-
 static unsigned slot_at(int level, int64_t tick) {
   return (unsigned)(level * RPG_WHEEL_SLOTS) +
          (unsigned)((tick >> (level * RPG_WHEEL_BITS)) % RPG_WHEEL_SLOTS);

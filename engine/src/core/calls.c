@@ -77,11 +77,8 @@ rpg_status rpg_fail_memory_limit(rpg_world *world) {
 
 void rpg_reclaim(rpg_world *world) {
   const rpg_script *script = &world->host->script;
-  if (script->reclaim != NULL) {
-    world->calls.frozen++;
-    script->reclaim(script->context);
-    world->calls.frozen--;
-  }
+  if (script->reclaim != NULL)
+    RPG_FROZEN(world, script->reclaim(script->context));
 }
 
 rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {

@@ -3,15 +3,12 @@
 #define RPG_CALLS_H
 
 #include "base/array.h"
-#include "base/hints.h"
 #include "base/number.h"
 #include "core/host.h"
-#include "rpg/internal/script.h"
-#include "rpg/world.h"
 
 /* ---- Instruction budgets ----
- * All that is charged goes on one meter, and each limit is a reading
- * of that meter, so a charge is one addition and one comparison. */
+ * All that is charged goes on one meter, and each limit is a reading of that meter, so a charge
+ * is one addition and one comparison. */
 
 /* What a call into the engine or out to a script is charged, in instructions. */
 #define RPG_CALL_COST 10

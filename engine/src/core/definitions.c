@@ -49,18 +49,13 @@ rpg_status rpg_fail_unknown(rpg_world *world, rpg_definition_kind kind, const ch
   return rpg_fail_misspelt(world, noun != NULL ? noun : KIND_NOUNS[kind], &speller);
 }
 
-static void *definition_of(rpg_world *world, rpg_definition_kind kind, const rpg_symbol *symbol,
-                           rpg_status *status) {
-  if (symbol->definitions[kind] == NULL)
-    *status = rpg_fail_unknown(world, kind, NULL, symbol->text);
-  return symbol->definitions[kind];
-}
-
 void *rpg_definition_by_text(rpg_world *world, rpg_definition_kind kind, const char *text,
                              rpg_status *status) {
   rpg_symbol *symbol = NULL;
   *status = rpg_symbol_from_text(world, text, "a name", &symbol);
-  return *status == RPG_OK ? definition_of(world, kind, symbol, status) : NULL;
+  if (*status == RPG_OK && symbol->definitions[kind] == NULL)
+    *status = rpg_fail_unknown(world, kind, NULL, symbol->text);
+  return *status == RPG_OK ? symbol->definitions[kind] : NULL;
 }
 
 rpg_status rpg_fail_undefined(rpg_world *world, rpg_definition_kind kind, rpg_name name) {

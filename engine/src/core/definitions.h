@@ -3,7 +3,6 @@
 #define RPG_DEFINITIONS_H
 
 #include "base/age_index.h"
-#include "base/map.h"
 #include "base/region.h"
 #include "base/text.h"
 #include "core/names.h"

@@ -3,8 +3,6 @@
 #define RPG_ENTITY_H
 
 #include "base/age_index.h"
-#include "base/hints.h"
-#include "base/map.h"
 #include "base/sort_buffer.h"
 #include "core/names.h"
 #include "core/object.h"

@@ -1,4 +1,7 @@
-/* Registering the host's callbacks, calling the binding's, and the names that the host keeps. */
+/* Registering the host's callbacks, calling the binding's, kept names, and the mailbox of
+ * notices. */
+#include "core/host.h"
+
 #include "base/image.h"
 #include "core/world.h"
 
@@ -71,35 +74,26 @@ void rpg_set_log(rpg_world *world, rpg_log_fn *log, void *context) {
 
 void rpg_release_attachment(rpg_world *world, rpg_handle handle, uint32_t attachment) {
   const rpg_script *script = &world->host->script;
-  if (attachment != 0 && script->release != NULL) {
-    world->calls.frozen++;
-    script->release(script->context, handle, attachment);
-    world->calls.frozen--;
-  }
+  if (attachment != 0 && script->release != NULL)
+    RPG_FROZEN(world, script->release(script->context, handle, attachment));
 }
 
 void rpg_call_reader(rpg_world *world, rpg_reader_fn *reader, void *context) {
-  world->calls.frozen++;
-  reader(context, world);
-  world->calls.frozen--;
+  RPG_FROZEN(world, reader(context, world));
 }
 
 bool rpg_is_script_callback(rpg_world *world, rpg_callback callback) {
   const rpg_script *script = &world->host->script;
-  world->calls.frozen++;
-  const bool is_owned =
-      script->owns_callback != NULL && script->owns_callback(script->context, callback);
-  world->calls.frozen--;
+  bool is_owned = false;
+  if (script->owns_callback != NULL)
+    RPG_FROZEN(world, is_owned = script->owns_callback(script->context, callback));
   return is_owned;
 }
 
 void rpg_release_callback(rpg_world *world, rpg_callback callback) {
   const rpg_script *script = &world->host->script;
-  if (callback.handler != 0 && script->release_callback != NULL) {
-    world->calls.frozen++;
-    script->release_callback(script->context, callback);
-    world->calls.frozen--;
-  }
+  if (callback.handler != 0 && script->release_callback != NULL)
+    RPG_FROZEN(world, script->release_callback(script->context, callback));
 }
 
 void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size) {
@@ -165,4 +159,101 @@ rpg_status rpg_need_callback(rpg_world *world, rpg_callback callback, const char
 
 bool rpg_is_resimulating(const rpg_world *world) {
   return world != NULL && world->ticks_run < world->host->most_ticks_run;
+}
+
+/* Notices lie outside the memory limit, and a host may never poll. */
+#define MAX_WAITING_BYTES ((size_t)64 << 20)
+
+/* ---- The mailbox ---- */
+
+bool rpg_is_subscribed(const rpg_mailbox *mailbox, rpg_notice_kind kind, const char *text) {
+  for (const rpg_subscription *each = mailbox->subscriptions; each != NULL; each = each->next)
+    if (each->kind == kind && (each->text[0] == '\0' || strcmp(each->text, text) == 0))
+      return true;
+  return false;
+}
+
+static void empty_batch(rpg_batch *batch) {
+  rpg_arena_free(batch->payloads);
+  *batch = (rpg_batch){.items = batch->items, .capacity = batch->capacity};
+}
+
+void *rpg_mailbox_enclose(rpg_mailbox *mailbox, const void *bytes, size_t size, bool *lost) {
+  rpg_batch *batch = &mailbox->waiting;
+  const bool wanted = size > 0 && !*lost && batch->bytes + size <= MAX_WAITING_BYTES;
+  void *payload = wanted ? rpg_arena_alloc(&batch->payloads, 1, size) : NULL;
+  if (payload == NULL) {
+    *lost |= size > 0;
+    return NULL;
+  }
+  batch->bytes += size;
+  return bytes == NULL ? payload : memcpy(payload, bytes, size);
+}
+
+void rpg_mailbox_post(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost) {
+  rpg_batch *batch = &mailbox->waiting;
+  rpg_notice *items =
+      lost || batch->bytes + sizeof *notice > MAX_WAITING_BYTES
+          ? NULL
+          : rpg_room_for_one_more(batch->items, batch->count, &batch->capacity, sizeof *items);
+  if (items == NULL) {
+    batch->dropped++;
+    return;
+  }
+  batch->items = items;
+  batch->bytes += sizeof *notice;
+  items[batch->count++] = *notice;
+}
+
+void rpg_batch_free(rpg_batch *batch) {
+  empty_batch(batch);
+  free(batch->items);
+}
+
+void rpg_mailbox_free(rpg_mailbox *mailbox) {
+  while (mailbox->subscriptions != NULL) {
+    rpg_subscription *next = mailbox->subscriptions->next;
+    free(mailbox->subscriptions);
+    mailbox->subscriptions = next;
+  }
+  rpg_batch_free(&mailbox->waiting);
+  rpg_batch_free(&mailbox->polled);
+}
+
+rpg_status rpg_poll(rpg_world *world, rpg_notice_list *notices) {
+  RPG_TRY(rpg_need_rest(world, "poll"));
+  rpg_mailbox *mailbox = &world->host->mailbox;
+  const rpg_batch taken = mailbox->waiting;
+  empty_batch(&mailbox->polled);
+  mailbox->waiting = mailbox->polled;
+  mailbox->polled = taken;
+  RPG_OUT(notices, (rpg_notice_list){taken.items, taken.count, taken.dropped});
+  return RPG_OK;
+}
+
+void rpg_set_listener(rpg_world *world, rpg_listener_fn *listener, void *context) {
+  if (world != NULL) {
+    world->host->mailbox.listener = listener;
+    world->host->mailbox.listener_context = context;
+  }
+}
+
+void rpg_mailbox_deliver(rpg_world *world) {
+  rpg_mailbox *mailbox = &world->host->mailbox;
+  rpg_listener_fn *listener = mailbox->listener;
+  void *context = mailbox->listener_context;
+  if (listener == NULL)
+    return;
+  for (size_t i = 0; i < mailbox->waiting.count; i++)
+    RPG_FROZEN(world, listener(context, world, &mailbox->waiting.items[i]));
+  if (mailbox->waiting.dropped > 0)
+    rpg_warn(world, "notices were dropped for lack of memory");
+  empty_batch(&mailbox->waiting);
+}
+
+const rpg_field *rpg_find_field(rpg_field_list fields, rpg_name name) {
+  for (size_t i = 0; fields.items != NULL && i < fields.count; i++)
+    if (RPG_SAME(fields.items[i].name, name))
+      return &fields.items[i];
+  return NULL;
 }

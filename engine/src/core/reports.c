@@ -1,8 +1,6 @@
 /* Everything that the engine says: error messages, reports, warnings and the trace. */
-#include "base/array.h"
 #include "base/process.h"
 #include "core/world.h"
-#include "rpg/events.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -114,11 +112,8 @@ rpg_status rpg_fail_creation(rpg_status status, const char *message) {
 }
 
 static void write_log(rpg_world *world, rpg_log_level level, const char *message) {
-  if (world->host->log != NULL) {
-    world->calls.frozen++;
-    world->host->log(world->host->log_context, level, message);
-    world->calls.frozen--;
-  }
+  if (world->host->log != NULL)
+    RPG_FROZEN(world, world->host->log(world->host->log_context, level, message));
 }
 
 static uint64_t hash_text(const char *text, uint64_t seed) {
@@ -212,7 +207,5 @@ void rpg_write_trace(rpg_world *world, const rpg_entity *entity, const char *top
   RPG_FORMAT_INTO(text, format);
   const rpg_trace_line line = {world->now, entity->number, entity->name,
                                topic,      text,           world->host->resets};
-  world->calls.frozen++;
-  world->host->trace(world->host->trace_context, &line);
-  world->calls.frozen--;
+  RPG_FROZEN(world, world->host->trace(world->host->trace_context, &line));
 }

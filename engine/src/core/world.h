@@ -2,18 +2,15 @@
 #ifndef RPG_WORLD_PRIVATE_H
 #define RPG_WORLD_PRIVATE_H
 
-#include "base/array.h"
 #include "base/wheel.h"
 #include "core/arguments.h"
 #include "core/calls.h"
 #include "core/definitions.h"
 #include "core/entity.h"
-#include "core/types.h"
 
 #include <assert.h>
 
-/* ---- The tick's queue: first in, first out, and the only place from which a run is entered ----
- */
+/* ---- The tick's queue: first in, first out, and the only way into a run ---- */
 
 /* What an entry's `subject` is, and what else it has. */
 typedef enum rpg_queue_entry_kind {
@@ -230,6 +227,10 @@ static inline void rpg_return_sort_buffer(rpg_world *world, rpg_sort_buffer borr
   world->spare = borrowed;
   world->spare.count = 0;
 }
+
+/* Evaluates a call to the host or a script that may read the world, but not change it. */
+#define RPG_FROZEN(world, call)                                                                    \
+  ((world)->calls.frozen++, (void)(call), (void)(world)->calls.frozen--)
 
 /* Charges a walk whose length scripts decide. A short one is in the price of the call. */
 static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {

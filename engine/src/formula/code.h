@@ -13,39 +13,43 @@
 /* Each level of nesting keeps at most two values waiting, as `distance` does. */
 #define RPG_FORMULA_STACK_SIZE (2 * (RPG_MAX_FORMULA_DEPTH + 1))
 
+/* Each operator's opcode, and the new value as interpreter.h computes it. The comparisons stay
+ * together, for rpg_is_comparison(). LENGTH takes a third coordinate from the stack. */
+#define RPG_OPERATORS(X)                                                                           \
+  X(ADD, rpg_add(value, operand))                                                                  \
+  X(SUBTRACT, rpg_subtract(value, operand))                                                        \
+  X(MULTIPLY, rpg_multiply(value, operand))                                                        \
+  X(DIVIDE, rpg_divide(value, operand))                                                            \
+  X(FLOOR_DIVIDE, rpg_floor_divide(value, operand))                                                \
+  X(MODULO, rpg_modulo(value, operand))                                                            \
+  X(POWER, rpg_power(value, operand))                                                              \
+  X(MIN, rpg_min(value, operand))                                                                  \
+  X(MAX, rpg_max(value, operand))                                                                  \
+  X(LESS, rpg_truth(value < operand))                                                              \
+  X(LESS_OR_EQUAL, rpg_truth(value <= operand))                                                    \
+  X(GREATER, rpg_truth(value > operand))                                                           \
+  X(GREATER_OR_EQUAL, rpg_truth(value >= operand))                                                 \
+  X(EQUAL, rpg_truth(value == operand))                                                            \
+  X(UNEQUAL, rpg_truth(value != operand))                                                          \
+  X(SAME_TRUTH, rpg_truth((value != 0) == (operand != 0)))                                         \
+  X(OTHER_TRUTH, rpg_truth((value != 0) != (operand != 0)))                                        \
+  X(LENGTH, rpg_length(rpg_pop_operand(stack, &height), value, operand))                           \
+  X(NEGATE, -value)                                                                                \
+  X(NOT, rpg_truth(value == 0))                                                                    \
+  X(TRUTH, rpg_truth(value != 0))                                                                  \
+  X(ABS, rpg_max(value, -value))                                                                   \
+  X(FLOOR, rpg_floor(value))                                                                       \
+  X(CEIL, rpg_ceil(value))                                                                         \
+  X(ROUND, rpg_round(value))                                                                       \
+  X(SQRT, rpg_sqrt(value))
+
+#define RPG_OPERATOR_CODE(name, result) RPG_CODE_##name,
+
 typedef enum rpg_opcode {
   RPG_CODE_LOAD,
   RPG_CODE_PUSH, /* stacks the value, then loads */
 
-  /* Of the value and the operand. */
-  RPG_CODE_ADD,
-  RPG_CODE_SUBTRACT,
-  RPG_CODE_MULTIPLY,
-  RPG_CODE_DIVIDE,
-  RPG_CODE_FLOOR_DIVIDE,
-  RPG_CODE_MODULO,
-  RPG_CODE_POWER,
-  RPG_CODE_MIN,
-  RPG_CODE_MAX,
-  RPG_CODE_LESS,
-  RPG_CODE_LESS_OR_EQUAL,
-  RPG_CODE_GREATER,
-  RPG_CODE_GREATER_OR_EQUAL,
-  RPG_CODE_EQUAL,
-  RPG_CODE_UNEQUAL,
-  RPG_CODE_SAME_TRUTH,
-  RPG_CODE_OTHER_TRUTH,
-  RPG_CODE_LENGTH, /* with a third coordinate from the stack */
-
-  /* Of the value alone. */
-  RPG_CODE_NEGATE,
-  RPG_CODE_NOT,
-  RPG_CODE_TRUTH,
-  RPG_CODE_ABS,
-  RPG_CODE_FLOOR,
-  RPG_CODE_CEIL,
-  RPG_CODE_ROUND,
-  RPG_CODE_SQRT,
+  RPG_OPERATORS(RPG_OPERATOR_CODE)
 
   /* These keep the value. */
   RPG_CODE_SKIP,

@@ -29,6 +29,11 @@ static RPG_INLINE uint32_t rpg_follow_on(const rpg_instruction *step, rpg_number
   return (step->then & skips) != 0 ? step->skipped : 0;
 }
 
+#define RPG_OPERATOR_CASE(name, result)                                                            \
+  case RPG_CODE_##name:                                                                            \
+    value = (result);                                                                              \
+    break;
+
 /* The analyzer cannot see that code pops only what it has pushed. */
 /* NOLINTBEGIN(clang-analyzer-core.uninitialized.*,clang-analyzer-core.CallAndMessage) */
 static RPG_INLINE rpg_number rpg_pop_operand(const rpg_number *stack, size_t *height) {
@@ -59,84 +64,7 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
       stack[height++] = value;
       value = operand;
       break;
-    case RPG_CODE_ADD:
-      value = rpg_add(value, operand);
-      break;
-    case RPG_CODE_SUBTRACT:
-      value = rpg_subtract(value, operand);
-      break;
-    case RPG_CODE_MULTIPLY:
-      value = rpg_multiply(value, operand);
-      break;
-    case RPG_CODE_DIVIDE:
-      value = rpg_divide(value, operand);
-      break;
-    case RPG_CODE_FLOOR_DIVIDE:
-      value = rpg_floor_divide(value, operand);
-      break;
-    case RPG_CODE_MODULO:
-      value = rpg_modulo(value, operand);
-      break;
-    case RPG_CODE_POWER:
-      value = rpg_power(value, operand);
-      break;
-    case RPG_CODE_MIN:
-      value = rpg_min(value, operand);
-      break;
-    case RPG_CODE_MAX:
-      value = rpg_max(value, operand);
-      break;
-    case RPG_CODE_LESS:
-      value = rpg_truth(value < operand);
-      break;
-    case RPG_CODE_LESS_OR_EQUAL:
-      value = rpg_truth(value <= operand);
-      break;
-    case RPG_CODE_GREATER:
-      value = rpg_truth(value > operand);
-      break;
-    case RPG_CODE_GREATER_OR_EQUAL:
-      value = rpg_truth(value >= operand);
-      break;
-    case RPG_CODE_EQUAL:
-      value = rpg_truth(value == operand);
-      break;
-    case RPG_CODE_UNEQUAL:
-      value = rpg_truth(value != operand);
-      break;
-    case RPG_CODE_SAME_TRUTH:
-      value = rpg_truth((value != 0) == (operand != 0));
-      break;
-    case RPG_CODE_OTHER_TRUTH:
-      value = rpg_truth((value != 0) != (operand != 0));
-      break;
-    case RPG_CODE_LENGTH:
-      value = rpg_length(rpg_pop_operand(stack, &height), value, operand);
-      break;
-    case RPG_CODE_NEGATE:
-      value = -value;
-      break;
-    case RPG_CODE_NOT:
-      value = rpg_truth(value == 0);
-      break;
-    case RPG_CODE_TRUTH:
-      value = rpg_truth(value != 0);
-      break;
-    case RPG_CODE_ABS:
-      value = rpg_max(value, -value);
-      break;
-    case RPG_CODE_FLOOR:
-      value = rpg_floor(value);
-      break;
-    case RPG_CODE_CEIL:
-      value = rpg_ceil(value);
-      break;
-    case RPG_CODE_ROUND:
-      value = rpg_round(value);
-      break;
-    case RPG_CODE_SQRT:
-      value = rpg_sqrt(value);
-      break;
+      RPG_OPERATORS(RPG_OPERATOR_CASE)
     case RPG_CODE_SKIP:
       step += operand;
       continue;

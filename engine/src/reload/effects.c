@@ -12,8 +12,7 @@
 
 #include <assert.h>
 
-/* ---- Auras keep their targets, their order, and params that the next pass has yet to update ----
- */
+/* ---- Auras keep their targets, their order, and params that await the next pass ---- */
 
 /* Before any effect is unplugged. */
 static void note_stale_params(rpg_world *world, rpg_changeover *change) {

@@ -9,7 +9,6 @@
 #include "sim/entities/defining.h"
 #include "sim/entities/entering.h"
 #include "sim/events/event.h"
-#include "sim/rules/rule.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/change.h"
 #include "sim/stats/motion.h"
@@ -275,8 +274,8 @@ static void overwrite_pinned(rpg_world *world, const rpg_reload *reload,
 }
 
 /* ---- Committing ----
- * A commit has two halves. The first changes every structure and runs no
- * script. The second tells the scripts, which see only the new definitions. */
+ * A commit has two halves. The first changes every structure and runs no script. The second
+ * tells the scripts, which see only the new definitions. */
 
 static void warn_of_staying(rpg_world *world, const rpg_definition *definition) {
   rpg_warn_format(world,

@@ -6,10 +6,10 @@
 #include <string.h>
 
 /* ---- Derived names ----
- * They follow the name that they are made from.
- * An ability, a cooldown or one of the standard library's procs is the *owner* of values called
- * OWNER_ROLE, and of effects whose names are a prefix and the owner's name. A save holds only these
- * derived names, and a designer knows only the owner's. */
+ * They follow the name that they are made from. An ability, a cooldown or one of the standard
+ * library's procs is the *owner* of values called OWNER_ROLE, and of effects whose names are a
+ * prefix and the owner's name. A save holds only these derived names, and a designer knows only
+ * the owner's. */
 
 #define COST "_cost"
 
@@ -26,6 +26,8 @@ static const struct {
                {RPG_DEFINITION_BUFF, "channelling "},
                {RPG_DEFINITION_TRAIT, "proc: "},
                {RPG_DEFINITION_TRAIT, "sets "}};
+
+static bool can_be_name(const char *text) { return strlen(text) <= RPG_MAX_NAME_LENGTH; }
 
 static bool is_among(const char *const *words, const char *word) {
   while (*words != NULL && strcmp(*words, word) != 0)
@@ -128,7 +130,7 @@ static const rpg_effect_type *effect_of_new_owner(const rpg_loading *loading, co
 /* Null unless `rename` leads to a definition. */
 static const char *rename_derived(const rpg_loading *loading, const char *name) {
   const rpg_value *cost = NULL; /* it stands unless its owner is renamed too */
-  for (size_t i = 0; i < loading->def->renaming_count; i++) {
+  for (size_t i = 0; i < loading->def->renaming_count && can_be_name(name); i++) {
     const rpg_renaming *renaming = &loading->def->renamings[i];
     const char *role = role_in(name, renaming->from);
     const rpg_value *value = role == NULL ? NULL : value_of_new_owner(loading, renaming->to, role);
@@ -177,7 +179,7 @@ static bool is_effect_of(const rpg_loading *loading, const char *name, const cha
 }
 
 static bool is_derived_from_dropped(const rpg_loading *loading, const char *name) {
-  for (size_t i = 0; i < loading->def->drop.count; i++) {
+  for (size_t i = 0; i < loading->def->drop.count && can_be_name(name); i++) {
     const char *dropped = loading->def->drop.items[i];
     if (is_value_of(loading, name, dropped) || is_effect_of(loading, name, dropped))
       return true;
@@ -187,57 +189,35 @@ static bool is_derived_from_dropped(const rpg_loading *loading, const char *name
 
 /* ---- Any name ---- */
 
-static bool is_word(const char *text, const char *word, size_t length) {
-  return strncmp(text, word, length) == 0 && text[length] == '\0';
-}
-
-typedef struct terminated {
-  char text[RPG_MAX_NAME_LENGTH + 1];
-} terminated;
-
-/* Empty if it is too long for a name. */
-static const char *terminate(terminated *copy, const char *name, size_t length) {
-  length = length < sizeof copy->text ? length : 0;
-  memcpy(copy->text, name, length);
-  copy->text[length] = '\0';
-  return copy->text;
-}
-
-static bool is_listed_to_drop(const rpg_loading *loading, const char *name, size_t length) {
+static bool is_listed_to_drop(const rpg_loading *loading, const char *name) {
   for (size_t i = 0; i < loading->def->drop.count; i++)
-    if (is_word(loading->def->drop.items[i], name, length))
+    if (strcmp(loading->def->drop.items[i], name) == 0)
       return true;
   return false;
 }
 
-static const char *listed_new_name(const rpg_loading *loading, const char *name, size_t length) {
+static const char *listed_new_name(const rpg_loading *loading, const char *name) {
   for (size_t i = 0; i < loading->def->renaming_count; i++)
-    if (is_word(loading->def->renamings[i].from, name, length))
+    if (strcmp(loading->def->renamings[i].from, name) == 0)
       return loading->def->renamings[i].to;
   return NULL;
 }
 
 /* What the options say of the name itself goes before what they say of its owner. */
-static const char *new_name(const rpg_loading *loading, const char *name, size_t length) {
-  const char *listed = listed_new_name(loading, name, length);
-  terminated copy;
-  return listed != NULL || loading->def->renaming_count == 0 ||
-                 is_listed_to_drop(loading, name, length)
-             ? listed
-             : rename_derived(loading, terminate(&copy, name, length));
+static const char *new_name(const rpg_loading *loading, const char *name) {
+  const char *listed = listed_new_name(loading, name);
+  return listed != NULL || is_listed_to_drop(loading, name) ? listed
+                                                            : rename_derived(loading, name);
 }
 
-static bool is_dropped(const rpg_loading *loading, const char *name, size_t length) {
-  terminated copy;
-  return loading->def->drop.count > 0 &&
-         (is_listed_to_drop(loading, name, length) ||
-          is_derived_from_dropped(loading, terminate(&copy, name, length)));
+static bool is_dropped(const rpg_loading *loading, const char *name) {
+  return is_listed_to_drop(loading, name) || is_derived_from_dropped(loading, name);
 }
 
 /* For the name of a definition. */
 static bool is_left_out(const rpg_loading *loading, const char *name) {
   const rpg_tree_reader *reader = loading->reader;
-  return is_dropped(loading, name, strlen(name)) ||
+  return is_dropped(loading, name) ||
          (reader->obsolete != NULL && reader->member(reader->obsolete, name) != NULL);
 }
 
@@ -254,22 +234,22 @@ static void note_missing(rpg_loading *loading, const char *what) {
 
 static void note_missing_name(rpg_loading *loading, const char *noun, const char *name) {
   char what[3 * RPG_MAX_NAME_LENGTH];
-  const char *renamed = new_name(loading, name, strlen(name));
+  const char *renamed = new_name(loading, name);
   (void)snprintf(what, sizeof what, "%s '%.255s'%s%.255s%s", noun, name,
                  renamed ? " (renamed to '" : "", renamed ? renamed : "", renamed ? "')" : "");
   note_missing(loading, what);
 }
 
 const char *rpg_loading_rename_any(rpg_loading *loading, const char *name) {
-  const char *renamed = listed_new_name(loading, name, strlen(name));
-  return renamed != NULL ? renamed : is_listed_to_drop(loading, name, strlen(name)) ? NULL : name;
+  const char *renamed = listed_new_name(loading, name);
+  return renamed != NULL ? renamed : is_listed_to_drop(loading, name) ? NULL : name;
 }
 
 /* ---- Definitions ---- */
 
 /* Kinds have their own namespaces, so a renaming holds only for those that have the new name. */
 const char *rpg_loading_rename(rpg_loading *loading, rpg_definition_kind kind, const char *name) {
-  const char *renamed = new_name(loading, name, strlen(name));
+  const char *renamed = new_name(loading, name);
   if (rpg_definition_called(loading->world, kind, renamed) != NULL)
     return renamed;
   return is_left_out(loading, name) ? NULL : name;
@@ -304,11 +284,11 @@ const char *rpg_loading_rename_param(rpg_loading *loading, const char *affix, co
   const rpg_effect_type *type = rpg_definition_called(loading->world, RPG_DEFINITION_AFFIX, affix);
   if (type == NULL)
     return name;
-  const char *renamed = new_name(loading, name, strlen(name));
+  const char *renamed = new_name(loading, name);
   if (rpg_param_called(loading->world, type, renamed) < type->param_count)
     return renamed;
   const bool is_kept = rpg_param_called(loading->world, type, name) < type->param_count ||
-                       !is_dropped(loading, name, strlen(name));
+                       !is_dropped(loading, name);
   return is_kept ? name : NULL;
 }
 
@@ -323,12 +303,11 @@ rpg_number_list rpg_load_params(const rpg_branch *params, const rpg_effect_type 
   rpg_named_number *items = RPG_REGION_NEW(&loading->scratch, rpg_named_number, type->param_count);
   size_t count = 0;
   RPG_EACH_MEMBER (param, params) {
-    const size_t length = strlen(param.key);
-    uint32_t place = rpg_param_called(loading->world, type, new_name(loading, param.key, length));
+    uint32_t place = rpg_param_called(loading->world, type, new_name(loading, param.key));
     place = place < type->param_count ? place : rpg_param_called(loading->world, type, param.key);
     if (place < type->param_count && count < type->param_count)
       items[count++] = (rpg_named_number){type->param_names[place], rpg_branch_number(param)};
-    else if (!is_dropped(loading, param.key, length))
+    else if (!is_dropped(loading, param.key))
       note_missing_name(loading, "param", param.key);
   }
   return (rpg_number_list){items, count};
@@ -346,8 +325,8 @@ rpg_rule *rpg_load_effect_rule(const rpg_branch *at, rpg_effect_type *type, cons
   rpg_rule *numbered = number <= type->rule_count ? &type->rules[number - 1] : NULL;
   if (name == NULL)
     return numbered;
-  rpg_rule *rule = rule_named(type, new_name(at->loading, name, strlen(name)));
-  if (rule != NULL || is_dropped(at->loading, name, strlen(name)))
+  rpg_rule *rule = rule_named(type, new_name(at->loading, name));
+  if (rule != NULL || is_dropped(at->loading, name))
     return rule;
   /* Two rules of one effect may share a name. */
   rule = numbered != NULL && answers_to(numbered->definition.symbol, name) ? numbered
@@ -370,18 +349,19 @@ static void update_name(rpg_loading *loading, rpg_span token, const rpg_rule *wa
                         bool *dropped) {
   const bool quoted = rpg_is_quote(rpg_first_character(token).code);
   const rpg_span inside = quoted ? rpg_inside_quotes(token) : token;
-  const char *name = inside.start;
-  const size_t length = rpg_span_length(inside);
-  const char *renamed = new_name(loading, name, length);
+  rpg_zone *zone = loading->world->zone;
+  rpg_text word = {0};
+  rpg_text_append(zone, &word, inside.start, rpg_span_length(inside));
+  const char *name = word.bytes;
+  const char *renamed = new_name(loading, name);
   const bool is_renamed =
       quoted ? renamed != NULL
              : rpg_definition_called(loading->world, RPG_DEFINITION_VALUE, renamed) != NULL ||
                    is_param_of(loading->world, waiter, renamed);
-  *dropped |= !is_renamed && (!quoted || waiter != NULL) && is_dropped(loading, name, length);
-  rpg_text_append(loading->world->zone, out, token.start, (size_t)(inside.start - token.start));
-  rpg_text_append(loading->world->zone, out, is_renamed ? renamed : name,
-                  is_renamed ? strlen(renamed) : length);
-  rpg_text_append(loading->world->zone, out, inside.end, (size_t)(token.end - inside.end));
+  *dropped |= !is_renamed && (!quoted || waiter != NULL) && is_dropped(loading, name);
+  rpg_text_format(zone, out, "%.*s%s%.*s", (int)(inside.start - token.start), token.start,
+                  is_renamed ? renamed : name, (int)(token.end - inside.end), inside.end);
+  rpg_text_free(zone, &word);
 }
 
 static const char *update_formula(const rpg_branch *object, const char *key, bool is_template,

@@ -6,7 +6,6 @@
 #ifndef RPG_LOADING_H
 #define RPG_LOADING_H
 
-#include "base/host_memory.h"
 #include "save/format.h"
 #include "sim/rules/run.h"
 

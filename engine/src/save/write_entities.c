@@ -215,8 +215,8 @@ void rpg_write_watcher(rpg_saving *saving, const void *member) {
 }
 
 /* ---- Gear, loose modifiers and effects ----
- * What an effect has only because its definition says
- * so is left out, so that a patch to the definition reaches it. */
+ * What an effect has only because its definition says so is left out, so that a patch to the
+ * definition reaches it. */
 
 void rpg_write_gear(rpg_saving *saving, const void *member) {
   const rpg_gear *gear = member;

@@ -28,8 +28,13 @@ static void repeat_silently(rpg_world *world, rpg_report_log *earlier, rpg_step_
                             void *context) {
   rpg_host *host = world->host;
   const rpg_report_log heard = host->reports;
-  host->reports = *earlier;
-  earlier->count = 0; /* the host now owns their messages */
+  /* The host takes over the messages: one by one, so that static analysis can follow. */
+  for (size_t i = 0; i < earlier->count; i++) {
+    host->reports.items[i] = earlier->items[i];
+    host->reports.keys[i] = earlier->keys[i];
+  }
+  host->reports.count = earlier->count;
+  earlier->count = 0;
   rpg_log_fn *log = host->log;
   rpg_trace_fn *trace = host->trace;
   host->log = NULL;

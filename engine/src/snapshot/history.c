@@ -1,7 +1,4 @@
 /* Undo and redo over a list of snapshots. */
-#include "rpg/history.h"
-#include "base/host_memory.h"
-#include "rpg/saves.h"
 #include "sim/entities/components.h"
 #include "snapshot/snapshot.h"
 

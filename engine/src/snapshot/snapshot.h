@@ -2,10 +2,8 @@
 #ifndef RPG_SNAPSHOT_H
 #define RPG_SNAPSHOT_H
 
-#include "base/host_memory.h"
 #include "base/image.h"
 #include "core/world.h"
-#include "rpg/snapshots.h"
 #include "sim/stats/value.h"
 
 #include <stdatomic.h>
@@ -18,8 +16,8 @@ struct rpg_snapshot {
 };
 
 /* ---- Reading ----
- * A snapshot's pointers lead into the live block, so none is followed: what
- * lies at an address is copied out of the image. */
+ * A snapshot's pointers lead into the live block, so none is followed: what lies at an address
+ * is copied out of the image. */
 
 typedef struct rpg_reading {
   const rpg_image *image;

@@ -2,7 +2,6 @@
  * It finds every object from the world's roots, counting the references to each on the way, and
  * then asks of each what must be true between calls. */
 #include "core/backlog.h"
-#include "core/world.h"
 #include "sim/abilities/cast.h"
 #include "sim/abilities/cooldown.h"
 #include "sim/effects/activity.h"

@@ -2,7 +2,6 @@
 #include "world/creation.h"
 
 #include "base/process.h"
-#include "core/world.h"
 #include "sim/combat/damage.h"
 #include "sim/entities/entering.h"
 #include "sim/events/event.h"
