@@ -351,13 +351,13 @@ static bool rule_holds(model *self, model_call call) {
   return holds(self, entity, rule->when[0]) && holds(self, entity, rule->when[1]);
 }
 
-static model_post *post_of(model *self, model_call call) {
-  return &self->entities[call.entity].posts[call.rule];
+static model_rule_instance *rule_instance_of(model *self, model_call call) {
+  return &self->entities[call.entity].rule_instances[call.rule];
 }
 
 static void end_run(model *self, model_call call) {
-  post_of(self, call)->began = 0;
-  post_of(self, call)->was_true &= !self->rules[call.rule].loop;
+  rule_instance_of(self, call)->began = 0;
+  rule_instance_of(self, call)->was_true &= !self->rules[call.rule].loop;
 }
 
 static void expire_buffs(model *self) {
@@ -385,11 +385,11 @@ static model_calls list_waits(model *self) {
   model_calls waits = {.count = 0};
   for (int i = 0; i < self->rule_count * MODEL_ENTITIES; i++) {
     const model_call call = {i / MODEL_ENTITIES, i % MODEL_ENTITIES, RPG_CALL_RESUME, true};
-    const uint64_t began = post_of(self, call)->began;
+    const uint64_t began = rule_instance_of(self, call)->began;
     if (began == 0)
       continue;
     int at = waits.count++;
-    for (; at > 0 && post_of(self, waits.items[at - 1])->began > began; at--)
+    for (; at > 0 && rule_instance_of(self, waits.items[at - 1])->began > began; at--)
       waits.items[at] = waits.items[at - 1];
     waits.items[at] = call;
   }
@@ -406,7 +406,7 @@ static void poll_waits(model *self, model_calls *made, model_calls *queue) {
     if (rule->wait == MODEL_WAIT_OR_ABORT && !rule_holds(self, call)) {
       made->items[made->count++] = (model_call){call.rule, call.entity, RPG_CALL_ABORT, false};
       end_run(self, call);
-    } else if (post_of(self, call)->due == self->now || (is_until && call.result)) {
+    } else if (rule_instance_of(self, call)->due == self->now || (is_until && call.result)) {
       queue->items[queue->count++] = call;
     }
   }
@@ -417,9 +417,9 @@ static void poll_rules(model *self, model_calls *queue) {
     const model_call call = {i / MODEL_ENTITIES, i % MODEL_ENTITIES, RPG_CALL_START, false};
     const bool is_true =
         self->rules[call.rule].on_world == (call.entity == 0) && rule_holds(self, call);
-    if (is_true && !post_of(self, call)->was_true)
+    if (is_true && !rule_instance_of(self, call)->was_true)
       queue->items[queue->count++] = call;
-    post_of(self, call)->was_true = is_true;
+    rule_instance_of(self, call)->was_true = is_true;
   }
 }
 
@@ -432,8 +432,8 @@ static void start_run(model *self, model_call call) {
       (rule->wait == MODEL_WAIT_UNTIL && holds(self, entity, rule->until))) {
     end_run(self, call);
   } else {
-    post_of(self, call)->began = ++self->serial;
-    post_of(self, call)->due = self->now + rule->ticks;
+    rule_instance_of(self, call)->began = ++self->serial;
+    rule_instance_of(self, call)->due = self->now + rule->ticks;
   }
 }
 
@@ -450,8 +450,8 @@ model_calls model_tick(model *self) {
       made.items[made.count++] = call;
       end_run(self, call);
     } else if (!rule_holds(self, call)) {
-      post_of(self, call)->was_true = false;
-    } else if (post_of(self, call)->began == 0) {
+      rule_instance_of(self, call)->was_true = false;
+    } else if (rule_instance_of(self, call)->began == 0) {
       made.items[made.count++] = call;
       start_run(self, call);
     }

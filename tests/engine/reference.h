@@ -1,4 +1,5 @@
-/* A naive model of stats and conditions, written from the manual: it recomputes every stat after
+/* A naive model of stats and conditions, written from the manual.
+ * It recomputes every stat after
  * every change, and polls every condition in every tick. It shares the arithmetic and the formula
  * language with the engine, and nothing else. */
 #ifndef RPG_TEST_REFERENCE_H
@@ -73,11 +74,11 @@ typedef struct model_rule {
   int ticks;
 } model_rule;
 
-typedef struct model_post {
+typedef struct model_rule_instance {
   bool was_true;
   uint64_t began; /* orders the waits; 0 unless a run is waiting */
   int64_t due;
-} model_post;
+} model_rule_instance;
 
 typedef struct model_result {
   rpg_number value, flat, inc;
@@ -91,7 +92,7 @@ typedef struct model_entity {
   rpg_number pool;                     /* a resource, which only conditions read */
   model_holder holders[MODEL_HOLDERS]; /* oldest first */
   int holder_count;
-  model_post posts[MODEL_RULES];
+  model_rule_instance rule_instances[MODEL_RULES];
   /* Thrown away at every change. Without them a chain of stats would take exponential time. */
   uint64_t reaches[MODEL_CYCLES][MODEL_VALUES];
   uint64_t known[1 << MODEL_CYCLES]; /* by the kinds of modifier that are left out */

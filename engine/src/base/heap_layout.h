@@ -6,9 +6,10 @@
 #ifndef RPG_HEAP_LAYOUT_H
 #define RPG_HEAP_LAYOUT_H
 
+#include "base/heap.h"
 #include "base/heap_poison.h"
-#include "base/heap_restore.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 enum {
@@ -106,6 +107,7 @@ static inline uint32_t rpg_table_capacity(const rpg_heap *heap) {
 
 /* Size classes go in steps of 8 from 16 to 256, of 32 up to 1024, and of 128 up to 2048. */
 static inline unsigned rpg_class_of(size_t size) {
+  assert(size <= RPG_SMALL_MAX);
   if (size <= 256)
     return size <= RPG_SMALL_MIN ? 0 : (unsigned)(size - 9) / 8;
   return size <= 1024 ? 31 + (unsigned)(size - 257) / 32 : 55 + (unsigned)(size - 1025) / 128;
@@ -125,8 +127,8 @@ static inline bool rpg_span_is_empty(const rpg_run *span) {
   return span->free_blocks == rpg_span_all_blocks(span);
 }
 
-/* `bits` is not zero. */
 static inline unsigned rpg_lowest_bit(uint64_t bits) {
+  assert(bits != 0);
 #ifdef __GNUC__
   return (unsigned)__builtin_ctzll(bits);
 #else
@@ -152,23 +154,12 @@ static inline void rpg_run_unlink(rpg_run *table, rpg_page *list, rpg_page first
     table[run->next].previous = run->previous;
 }
 
-/* ---- heap_range.c: the address range and the limit ---- */
+/* ---- heap_pages.c ---- */
 
-/* Makes pages [0, end) usable. */
-bool rpg_range_commit(rpg_heap *heap, rpg_page end);
-/* Commits the headroom above `top`. False if the range or the system has too little. */
-bool rpg_range_make_ready(rpg_heap *heap, rpg_page top);
-/* The extent has grown, and its new pages have yet to be written to. */
-void rpg_range_choose_pages(rpg_heap *heap);
-/* Zeroes pages [end, dirty_top) and takes them out of the extent. */
-void rpg_range_trim(rpg_heap *heap, rpg_page end);
 /* Whether `added` more pages stay within the limit, and a new run of `pages` leaves the headroom.
  */
 bool rpg_range_has_room(rpg_heap *heap, uint32_t added, uint32_t pages);
 
-/* ---- heap_pages.c: runs of pages ---- */
-
-void rpg_pages_start(rpg_heap *heap);
 /* Which of the pool's lists holds free runs of this length. */
 unsigned rpg_pool_list(uint32_t pages);
 /* A free run of at least this length, or 0. */

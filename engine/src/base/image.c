@@ -1,9 +1,11 @@
+/* Taking, reading, comparing and restoring images of a heap. */
 #include "base/image.h"
 
 #include "base/heap_poison.h"
-#include "base/heap_restore.h"
+#include "base/number.h"
 #include "base/page_pool.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,8 +57,6 @@ static const char *bytes_of(const node *leaf) { return ((const page *)leaf)->byt
 static node *child_of(const node *parent, size_t index) {
   return parent ? ((const branch *)parent)->children[index] : NULL;
 }
-
-static size_t smaller(size_t one, size_t other) { return one < other ? one : other; }
 
 /* Ignores null. */
 static void *begin_node(void *memory) {
@@ -129,7 +129,7 @@ static bool take_branch(rpg_page_pool *pool, const char *live, size_t size, int 
   for (size_t offset = 0; complete && offset < size; offset += step, count++) {
     node *before = child_of(previous, count);
     complete = level == 1 ? take_page(pool, live + offset, before, &children[count])
-                          : take_branch(pool, live + offset, smaller(size - offset, step),
+                          : take_branch(pool, live + offset, rpg_lesser(size - offset, step),
                                         level - 1, before, &children[count]);
   }
   bool changed = false;
@@ -195,8 +195,9 @@ void rpg_image_release(rpg_image *image) {
 
 /* ---- Reading ---- */
 
-/* In these walks `offset` counts from the node's first byte, and the bytes lie within the node. */
+/* In these walks `offset` counts from the node's first byte. */
 static void copy_out(const node *from, int level, size_t offset, size_t size, char *out) {
+  assert(offset + size <= coverage(level));
   if (!from) {
     memset(out, 0, size);
   } else if (!level) {
@@ -204,7 +205,7 @@ static void copy_out(const node *from, int level, size_t offset, size_t size, ch
   } else {
     size_t step = coverage(level - 1);
     for (size_t index = offset / step, skip = offset % step; size; index++, skip = 0) {
-      size_t part = smaller(size, step - skip);
+      size_t part = rpg_lesser(size, step - skip);
       copy_out(child_of(from, index), level - 1, skip, part, out);
       out += part;
       size -= part;
@@ -213,11 +214,12 @@ static void copy_out(const node *from, int level, size_t offset, size_t size, ch
 }
 
 static bool shares(const node *one, const node *other, int level, size_t offset, size_t size) {
+  assert(offset + size <= coverage(level));
   if (one == other || !level)
     return one == other;
   size_t step = coverage(level - 1);
   for (size_t index = offset / step, skip = offset % step; size; index++, skip = 0) {
-    size_t part = smaller(size, step - skip);
+    size_t part = rpg_lesser(size, step - skip);
     if (!shares(child_of(one, index), child_of(other, index), level - 1, skip, part))
       return false;
     size -= part;
@@ -257,8 +259,6 @@ bool rpg_image_restore(const rpg_image *image, rpg_heap *heap) {
   rpg_heap_end_restore(heap);
   return true;
 }
-
-size_t rpg_image_extent(const rpg_image *image) { return image->extent; }
 
 bool rpg_image_read(const rpg_image *image, const void *address, void *out, size_t size) {
   if (!contains(image, address, size))

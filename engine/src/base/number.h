@@ -1,4 +1,5 @@
-/* Fixed-point arithmetic. Every result rounds to the nearest step, halves away from zero, and
+/* Fixed-point arithmetic.
+ * Every result rounds to the nearest step, halves away from zero, and
  * saturates at RPG_NUMBER_MIN and RPG_NUMBER_MAX. It is the same on every platform. */
 #ifndef RPG_NUMBER_H
 #define RPG_NUMBER_H
@@ -7,6 +8,7 @@
 
 static inline rpg_number rpg_min(rpg_number a, rpg_number b) { return a < b ? a : b; }
 static inline rpg_number rpg_max(rpg_number a, rpg_number b) { return a > b ? a : b; }
+static inline uint64_t rpg_lesser(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 static inline rpg_number rpg_truth(bool holds) { return holds ? RPG_ONE : 0; }
 

@@ -1,6 +1,9 @@
+/* Products as sums of fixed-point logarithms. */
 #include "base/product.h"
 
 #include "base/wide.h"
+
+#include <assert.h>
 
 enum { FRACTION_BITS = 56 };
 
@@ -31,6 +34,7 @@ static uint64_t exp2_of(uint64_t fraction) {
 }
 
 void rpg_product_change(rpg_product *product, rpg_number factor, int change) {
+  assert(factor >= 0 && (change == 1 || (change == -1 && product->count > 0)));
   const int64_t log2_of_one = INT64_C(0x13EE7B471B3A9507); /* log2_of(RPG_ONE) */
   product->count += (uint32_t)change;
   if (factor == 0)
@@ -45,7 +49,7 @@ rpg_number rpg_product_times(const rpg_product *product, rpg_number value) {
     return 0;
   if (exponent > 61)
     return rpg_signed(UINT64_MAX, value < 0);
-  const rpg_wide scaled = rpg_wide_product(value < 0 ? 0 - (uint64_t)value : (uint64_t)value,
+  const rpg_wide scaled = rpg_wide_product(rpg_magnitude(value),
                                            exp2_of(product->logarithm.low << (64 - FRACTION_BITS)));
   const rpg_wide halves = rpg_wide_shift_right(scaled, (int)(61 - exponent));
   return rpg_signed(halves.high != 0 ? UINT64_MAX : halves.low / 2 + halves.low % 2, value < 0);

@@ -1,3 +1,4 @@
+/* Placing timers in the wheel's levels, and cascading them down. */
 #include "base/wheel.h"
 
 static unsigned slot_at(int level, int64_t tick) {
@@ -16,12 +17,13 @@ void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now) {
 }
 
 void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer) {
+  assert(rpg_timer_is_set(timer) && wheel->count > 0);
   rpg_list_remove(&wheel->slots[rpg_timer_slot(timer) - 1], &timer->node);
-  rpg_timer_aim(timer, rpg_timer_due(timer));
+  rpg_timer_note_due(timer, rpg_timer_due(timer));
   wheel->count--;
 }
 
-void rpg_wheel_turn(rpg_wheel *wheel, int64_t now) {
+void rpg_wheel_advance(rpg_wheel *wheel, int64_t now) {
   for (int level = 1; level < RPG_WHEEL_LEVELS; level++) {
     if (now % (INT64_C(1) << (level * RPG_WHEEL_BITS)) != 0)
       return;

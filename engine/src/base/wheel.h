@@ -1,4 +1,5 @@
-/* A hierarchical timer wheel: setting, cancelling and firing a timer cost the same however many
+/* A hierarchical timer wheel.
+ * Setting, cancelling and firing a timer cost the same however many
  * are set, and a tick with none due touches one slot. */
 #ifndef RPG_WHEEL_H
 #define RPG_WHEEL_H
@@ -6,6 +7,7 @@
 #include "base/hints.h"
 #include "base/list.h"
 
+#include <assert.h>
 #include <stdbool.h>
 
 enum { RPG_WHEEL_LEVELS = 4, RPG_WHEEL_BITS = 8, RPG_WHEEL_SLOTS = 1 << RPG_WHEEL_BITS };
@@ -34,8 +36,10 @@ static inline void rpg_timer_write(rpg_timer *timer, int64_t due, unsigned slot)
   timer->due_and_slot = (uint64_t)due << 16 | slot;
 }
 
-/* For one that is not set. */
-static inline void rpg_timer_aim(rpg_timer *timer, int64_t due) { rpg_timer_write(timer, due, 0); }
+/* Notes when a timer is due, without setting it. */
+static inline void rpg_timer_note_due(rpg_timer *timer, int64_t due) {
+  rpg_timer_write(timer, due, 0);
+}
 
 void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer);
 
@@ -50,6 +54,7 @@ void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now);
 /* `due` is after `now`, or is `now` if that tick has yet to be taken. A timer that was set is
  * moved. */
 static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t due, int64_t now) {
+  assert(due >= now);
   rpg_wheel_cancel(wheel, timer);
   wheel->count++;
   const unsigned slot = (unsigned)((uint64_t)due % RPG_WHEEL_SLOTS);
@@ -61,9 +66,9 @@ static RPG_INLINE void rpg_wheel_set(rpg_wheel *wheel, rpg_timer *timer, int64_t
 }
 
 /* Call once for each tick, before rpg_wheel_take(). */
-void rpg_wheel_turn(rpg_wheel *wheel, int64_t now);
+void rpg_wheel_advance(rpg_wheel *wheel, int64_t now);
 
-/* Brings the timers that are due into the cache. From both ends, that takes half as long as a walk.
+/* Prefetches the timers that are due. Walking from both ends overlaps the cache misses.
  */
 void rpg_wheel_prefetch(const rpg_wheel *wheel, int64_t now);
 
@@ -77,10 +82,11 @@ static inline rpg_node *rpg_wheel_take(rpg_wheel *wheel, int64_t now) {
 
 static inline rpg_timer *rpg_wheel_pop(rpg_wheel *wheel, rpg_node **taken) {
   rpg_timer *timer = (rpg_timer *)*taken;
+  assert(rpg_timer_is_set(timer) && wheel->count > 0);
   *taken = rpg_node_next(*taken);
   /* What is due together was often made together, and so lies together. */
   rpg_prefetch_beyond(timer, (size_t)32 * RPG_CACHE_LINE);
-  rpg_timer_aim(timer, rpg_timer_due(timer));
+  rpg_timer_note_due(timer, rpg_timer_due(timer));
   wheel->count--;
   return timer;
 }

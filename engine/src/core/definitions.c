@@ -1,7 +1,6 @@
+/* Looking definitions up, listing them, and the errors for unknown ones. */
 #include "core/world.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static const char *const KIND_NOUNS[RPG_DEFINITION_KINDS] = {
@@ -16,10 +15,7 @@ const char *rpg_definition_noun(rpg_definition_kind kind) { return KIND_NOUNS[ki
 
 const char *rpg_region_format(rpg_region *region, const char *format, ...) {
   char text[RPG_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(text, format);
   return rpg_region_text(region, text);
 }
 
@@ -53,18 +49,13 @@ rpg_status rpg_fail_unknown(rpg_world *world, rpg_definition_kind kind, const ch
   return rpg_fail_misspelt(world, noun != NULL ? noun : KIND_NOUNS[kind], &speller);
 }
 
-static void *definition_of(rpg_world *world, rpg_definition_kind kind, const rpg_symbol *symbol,
-                           rpg_status *status) {
-  if (symbol->definitions[kind] == NULL)
-    *status = rpg_fail_unknown(world, kind, NULL, symbol->text);
-  return symbol->definitions[kind];
-}
-
 void *rpg_definition_by_text(rpg_world *world, rpg_definition_kind kind, const char *text,
                              rpg_status *status) {
   rpg_symbol *symbol = NULL;
   *status = rpg_symbol_from_text(world, text, "a name", &symbol);
-  return *status == RPG_OK ? definition_of(world, kind, symbol, status) : NULL;
+  if (*status == RPG_OK && symbol->definitions[kind] == NULL)
+    *status = rpg_fail_unknown(world, kind, NULL, symbol->text);
+  return *status == RPG_OK ? symbol->definitions[kind] : NULL;
 }
 
 rpg_status rpg_fail_undefined(rpg_world *world, rpg_definition_kind kind, rpg_name name) {

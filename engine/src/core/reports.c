@@ -3,13 +3,69 @@
 #include "core/world.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+
+/* ---- The words for statuses and reasons, which scripts compare against ---- */
+
+static const char *const STATUS_NAMES[] = {
+    [RPG_OK] = "ok",
+    [RPG_REFUSED_GONE] = "gone",
+    [RPG_REFUSED_DEAD] = "dead",
+    [RPG_REFUSED_ALIVE] = "alive",
+    [RPG_REFUSED_IMMUNE] = "immune",
+    [RPG_REFUSED_CANCELLED] = "cancelled",
+    [RPG_REFUSED_CLEARING] = "clearing",
+    [RPG_REFUSED_EXPIRED] = "expired",
+    [RPG_REFUSED_PROTECTED] = "protected",
+    [RPG_REFUSED_LOOP] = "loop",
+    [RPG_REFUSED_OVERLOAD] = "overload",
+    [RPG_REFUSED_BLOCKED] = "blocked",
+    [RPG_REFUSED_CASTING] = "casting",
+    [RPG_REFUSED_UNLEARNED] = "unlearned",
+    [RPG_REFUSED_UNAVAILABLE] = "unavailable",
+    [RPG_REFUSED_COOLDOWN] = "cooldown",
+    [RPG_REFUSED_COST] = "cost",
+    [RPG_REFUSED_TARGET] = "target",
+    [RPG_REFUSED_RANGE] = "range",
+    [RPG_REFUSED_IDLE] = "idle",
+    [RPG_ERROR_ARGUMENT] = "argument",
+    [RPG_ERROR_UNKNOWN] = "unknown",
+    [RPG_ERROR_DUPLICATE] = "duplicate",
+    [RPG_ERROR_FORMULA] = "formula",
+    [RPG_ERROR_STALE] = "stale",
+    [RPG_ERROR_STATE] = "state",
+    [RPG_ERROR_FILE] = "file",
+    [RPG_ERROR_SCRIPT] = "script",
+    [RPG_ERROR_BUDGET] = "budget",
+    [RPG_ERROR_LOOP] = "loop",
+    [RPG_ERROR_OVERLOAD] = "overload",
+    [RPG_ERROR_LIMIT] = "limit",
+    [RPG_ERROR_DESYNC] = "desync",
+};
+
+static const char *const REASON_NAMES[] = {
+    [RPG_REASON_EXPIRED] = "expired",     [RPG_REASON_REMOVED] = "removed",
+    [RPG_REASON_DISPELLED] = "dispelled", [RPG_REASON_CLEARED] = "cleared",
+    [RPG_REASON_CONSUMED] = "consumed",   [RPG_REASON_REPLACED] = "replaced",
+    [RPG_REASON_DEATH] = "death",         [RPG_REASON_DESPAWN] = "despawn",
+    [RPG_REASON_REVOKED] = "revoked",     [RPG_REASON_UNEQUIPPED] = "unequipped",
+};
+
+const char *rpg_status_name(rpg_status status) {
+  const char *name = (size_t)status < RPG_COUNT(STATUS_NAMES) ? STATUS_NAMES[status] : NULL;
+  return name == NULL ? "invalid" : name;
+}
+
+const char *rpg_reason_name(rpg_reason reason) {
+  return (size_t)reason < RPG_COUNT(REASON_NAMES) ? REASON_NAMES[reason] : NULL;
+}
+
+/* ---- Messages, warnings, reports and the trace ---- */
 
 /* Scripts choose their errors' text, and reports lie outside the memory limit. */
 enum { MAX_REPORT_SIZE = 16384 };
@@ -26,10 +82,7 @@ const char *rpg_error_message(const rpg_world *world) {
 
 void rpg_set_message(rpg_world *world, const char *format, ...) {
   char message[RPG_MESSAGE_SIZE]; /* an argument may be the message that this replaces */
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(message, sizeof message, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(message, format);
   memcpy(world->host->message, message, strlen(message) + 1);
   free(world->host->long_message);
   world->host->long_message = NULL;
@@ -37,10 +90,7 @@ void rpg_set_message(rpg_world *world, const char *format, ...) {
 
 void rpg_prefix_message(rpg_world *world, const char *format, ...) {
   char prefix[RPG_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(prefix, sizeof prefix, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(prefix, format);
   rpg_set_message(world, "%s: %s", prefix, world->host->message);
 }
 
@@ -62,11 +112,8 @@ rpg_status rpg_fail_creation(rpg_status status, const char *message) {
 }
 
 static void write_log(rpg_world *world, rpg_log_level level, const char *message) {
-  if (world->host->log != NULL) {
-    world->calls.frozen++;
-    world->host->log(world->host->log_context, level, message);
-    world->calls.frozen--;
-  }
+  if (world->host->log != NULL)
+    RPG_FROZEN(world, world->host->log(world->host->log_context, level, message));
 }
 
 static uint64_t hash_text(const char *text, uint64_t seed) {
@@ -92,6 +139,12 @@ void rpg_warn(rpg_world *world, const char *message) {
   }
 }
 
+void rpg_warn_format(rpg_world *world, const char *format, ...) {
+  char message[RPG_MESSAGE_SIZE];
+  RPG_FORMAT_INTO(message, format);
+  rpg_warn(world, message);
+}
+
 static const char *compose(const rpg_world *world, const char *site, const rpg_entity *entity,
                            const char *message, const char *detail) {
   char whom[RPG_MAX_NAME_LENGTH + 48] = "";
@@ -110,17 +163,17 @@ void rpg_file_report(rpg_world *world, rpg_status code, const char *site, const 
                      const char *message, const char *detail) {
   rpg_host *host = world->host;
   const uint64_t key = hash_text(message, hash_text(site, (uint64_t)code));
-  size_t at = index_of(host->report_keys, host->report_count, key);
+  size_t at = index_of(host->reports.keys, host->reports.count, key);
   if (at == RPG_MAX_REPORTS) {
     at--;
-  } else if (at == host->report_count) {
+  } else if (at == host->reports.count) {
     const bool is_last = at == RPG_MAX_REPORTS - 1;
     const char *text = is_last ? OVERFLOW_MESSAGE : compose(world, site, entity, message, detail);
-    host->report_keys[at] = key;
-    host->reports[host->report_count++] = (rpg_report){code, text, 0};
+    host->reports.keys[at] = key;
+    host->reports.items[host->reports.count++] = (rpg_report){code, text, 0};
     write_log(world, RPG_LOG_ERROR, text);
   }
-  host->reports[at].count++;
+  host->reports.items[at].count++;
 }
 
 void rpg_report_status(rpg_world *world, rpg_status status, const char *site,
@@ -131,14 +184,18 @@ void rpg_report_status(rpg_world *world, rpg_status status, const char *site,
   }
 }
 
+void rpg_report_error(rpg_world *world, rpg_status status, const char *site) {
+  rpg_report_status(world, status, site, NULL);
+}
+
 rpg_report_list rpg_reports(const rpg_world *world) {
   return world == NULL ? (rpg_report_list){0}
-                       : (rpg_report_list){world->host->reports, world->host->report_count};
+                       : (rpg_report_list){world->host->reports.items, world->host->reports.count};
 }
 
 void rpg_clear_reports(rpg_world *world) {
-  while (world != NULL && world->host->report_count > 0) {
-    const char *message = world->host->reports[--world->host->report_count].message;
+  while (world != NULL && world->host->reports.count > 0) {
+    const char *message = world->host->reports.items[--world->host->reports.count].message;
     if (message != OVERFLOW_MESSAGE)
       free((char *)message);
   }
@@ -147,13 +204,8 @@ void rpg_clear_reports(rpg_world *world) {
 void rpg_write_trace(rpg_world *world, const rpg_entity *entity, const char *topic,
                      const char *format, ...) {
   char text[RPG_MESSAGE_SIZE];
-  va_list arguments;
-  va_start(arguments, format);
-  (void)vsnprintf(text, sizeof text, format, arguments);
-  va_end(arguments);
+  RPG_FORMAT_INTO(text, format);
   const rpg_trace_line line = {world->now, entity->number, entity->name,
                                topic,      text,           world->host->resets};
-  world->calls.frozen++;
-  world->host->trace(world->host->trace_context, &line);
-  world->calls.frozen--;
+  RPG_FROZEN(world, world->host->trace(world->host->trace_context, &line));
 }

@@ -7,10 +7,60 @@
 #include "core/calls.h"
 #include "core/definitions.h"
 #include "core/entity.h"
-#include "core/entity_index.h"
-#include "core/queue.h"
 
-/* What the API lends to its caller. */
+#include <assert.h>
+
+/* ---- The tick's queue: first in, first out, and the only way into a run ---- */
+
+/* What an entry's `subject` is, and what else it has. */
+typedef enum rpg_queue_entry_kind {
+  RPG_ENTRY_TRIGGER,  /* an entity; rule, effect, instance: an event rule has been triggered */
+  RPG_ENTRY_ONGOING,  /* a rule instance that has turned true */
+  RPG_ENTRY_AWAITED,  /* an entity; event_type, instance: wakes the runs that await the event
+                       */
+  RPG_ENTRY_RESUME,   /* a run, waiting or held; serial, and instance if it awaited one */
+  RPG_ENTRY_DEPARTURE /* an entity that was despawned */
+} rpg_queue_entry_kind;
+
+/* It holds a reference to its subject, effect and event instance. sim/events/ pushes and releases
+ * it. */
+typedef struct rpg_queue_entry {
+  rpg_queue_entry_kind kind;
+  uint32_t generation;
+  void *subject;
+  union {
+    rpg_rule *rule;
+    const rpg_event_type *event_type;
+    uint64_t serial; /* of the wait: the entry lapses if the run has moved on since */
+  };
+  rpg_effect *effect;
+  rpg_event_instance *instance;
+} rpg_queue_entry;
+
+enum { RPG_TRAIL_LENGTH = 8, RPG_MAX_BUILT_IN_EVENTS = 32 };
+
+typedef struct rpg_queue {
+  RPG_ARRAY(rpg_queue_entry) entries;
+  uint32_t generation; /* of the entry in progress, from 1; 0 outside the queue's step */
+  uint32_t raised;     /* events, by rules, in this tick */
+  /* While events come faster than their rules can run, each step that raises them may add only
+   * `intake` entries in a tick; 0: any number. The rest waits in the step's own backlog, which
+   * takes no memory for each piece of work and delays no player's event. `room` is the length at
+   * which the step must stop. */
+  uint32_t intake, room;
+  uint32_t interrupted;                /* the entries at the back that finish the one in progress */
+  bool has_throttled;                  /* in this tick */
+  bool has_places, has_footprints;     /* some run has had them: sim/rules/footprint.h */
+  const char *trail[RPG_TRAIL_LENGTH]; /* a rule of each recent generation, to show a loop */
+  /* The generation whose rules first raised each built-in event in this tick; or 0. */
+  uint32_t first_raised[RPG_MAX_BUILT_IN_EVENTS];
+} rpg_queue;
+
+#define RPG_MAX_INTAKE (UINT32_C(1) << 28)
+
+/* ---- The other parts of the world ---- */
+
+/* The buffers behind the lists that the API returns. */
 typedef struct rpg_results {
   RPG_ARRAY(rpg_name) names;
   RPG_ARRAY(rpg_entity_id) entities;
@@ -23,7 +73,7 @@ typedef struct rpg_results {
 /* Working memory of the stat evaluator, empty between reads. */
 typedef struct rpg_evaluator {
   uint32_t depth, refreshes;
-  uint32_t read; /* counts the outermost ones that have a target */
+  uint32_t read; /* counts the outermost reads that have a target */
   unsigned met;  /* what the stat being computed depends on: sim/stats/evaluate.h */
   bool postponed;
   RPG_ARRAY(struct rpg_pending_stat) pending;
@@ -38,7 +88,7 @@ typedef struct rpg_motions {
   rpg_wheel *timers;        /* of those that are extrapolated */
   rpg_sort_item cursor;     /* up to here, motions have moved in this tick */
   bool in_pass;
-  rpg_list of_coordinates; /* the extrapolated ones, of which the grid does not know */
+  rpg_list of_coordinates; /* extrapolated motions of x, y or z, for which the grid is stale */
   int64_t last_search;     /* the tick in which the grid was last searched */
 } rpg_motions;
 
@@ -135,8 +185,8 @@ struct rpg_world {
   uint32_t waiting_runs, held_triggers;
   rpg_list displays;
   rpg_noticing noticing;
-  rpg_post_load_work post_load; /* of a load */
-  bool behind;                  /* for lack of memory, a definition has not reached every entity */
+  rpg_post_load_work post_load;
+  bool behind; /* for lack of memory, a definition has not reached every entity */
   bool stopped;
   const char *outcome;
   RPG_ARRAY(rpg_named_number) metrics;
@@ -149,7 +199,7 @@ struct rpg_world {
   rpg_age_index effects_by_tag; /* sim/effects/tag_index.h */
 };
 
-/* A million a second would take nine years to get there. */
+/* At a million serials a second, this lasts nine years. */
 #define RPG_MAX_SERIAL ((UINT64_C(1) << 48) - 1)
 
 static inline uint64_t rpg_next_serial(rpg_world *world) { return ++world->serial; }
@@ -163,9 +213,10 @@ static inline uint32_t rpg_definition_count(const rpg_world *world, rpg_definiti
   return world->definitions.by_kind[kind].count;
 }
 
-/* An empty sort buffer, for work that may nest and so cannot use `due`. The outermost gets the room
- * that was returned last. */
+/* An empty sort buffer, for work that may nest and so cannot use `due`. The outermost borrower
+ * reuses the memory of the buffer that was returned last. */
 static inline rpg_sort_buffer rpg_borrow_sort_buffer(rpg_world *world) {
+  assert(world->spare.count == 0);
   const rpg_sort_buffer borrowed = world->spare;
   world->spare = (rpg_sort_buffer){0};
   return borrowed;
@@ -176,6 +227,10 @@ static inline void rpg_return_sort_buffer(rpg_world *world, rpg_sort_buffer borr
   world->spare = borrowed;
   world->spare.count = 0;
 }
+
+/* Evaluates a call to the host or a script that may read the world, but not change it. */
+#define RPG_FROZEN(world, call)                                                                    \
+  ((world)->calls.frozen++, (void)(call), (void)(world)->calls.frozen--)
 
 /* Charges a walk whose length scripts decide. A short one is in the price of the call. */
 static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
@@ -198,8 +253,8 @@ static RPG_INLINE rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_i
   *entity = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
   world->calls.last_target = id;
   if (*entity != NULL) {
-    RPG_PREFETCH(world->cell_indexes.items[id.index / RPG_ID_TABLES]
-                     .cells); /* the cells, while the entity itself is still loading */
+    /* Fetch the cells while the entity itself is still loading. */
+    RPG_PREFETCH(world->cell_indexes.items[id.index / RPG_ID_TABLES].cells);
   }
   if (rpg_is_valid(*entity))
     return RPG_OK;

@@ -1,7 +1,7 @@
 /* Reading a tree, with a check on every value. */
 #include "save/loading.h"
-#include "sim/entities/api_entry.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -204,6 +204,13 @@ rpg_number rpg_branch_value(rpg_branch branch, bool is_boolean) {
   return rpg_truth(is_kind(&branch, RPG_TREE_BOOLEAN) && branch.value.integer != 0);
 }
 
+rpg_number rpg_branch_tick_fraction(rpg_branch branch) {
+  const rpg_number fraction = rpg_branch_number(branch);
+  return rpg_branch_expect(&branch, fraction >= 0 && fraction < RPG_ONE, "it is no part of a tick")
+             ? fraction
+             : 0;
+}
+
 rpg_name rpg_branch_name(rpg_branch branch) {
   const char *text = rpg_branch_text(branch);
   rpg_name name = {0};
@@ -236,6 +243,7 @@ rpg_reason rpg_branch_reason(rpg_branch branch) {
 /* ---- References ---- */
 
 void *rpg_branch_object(rpg_branch branch, int list) {
+  assert(list >= 0 && list < RPG_SAVED_LISTS);
   const rpg_loading *loading = branch.loading;
   const uint64_t position = (uint64_t)rpg_branch_integer(branch, 0, RPG_TREE_MAX_INTEGER);
   if (list == RPG_SAVED_ENTITIES) {

@@ -1,8 +1,9 @@
+/* The format's words, and the look-ups that writing and loading share. */
 #include "save/format.h"
 
 #include "sim/effects/effect.h"
 #include "sim/rules/run.h"
-#include "sim/stats/loose.h"
+#include "sim/stats/modifier.h"
 
 #include <stdlib.h>
 #include <string.h>

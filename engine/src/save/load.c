@@ -1,18 +1,202 @@
-/* A load builds a second state of play beside the first, and then lets go of one of them. */
+/* A load builds a second state of play beside the first, and then discards one of them. */
 #include "core/clock.h"
+#include "core/each_index.h"
 #include "save/loading.h"
+#include "sim/abilities/ability.h"
 #include "sim/abilities/cast.h"
+#include "sim/effects/activity.h"
+#include "sim/effects/trait.h"
 #include "sim/entities/api_entry.h"
 #include "sim/events/delay.h"
 #include "sim/events/event.h"
 #include "sim/events/notices.h"
 #include "sim/rules/display.h"
+#include "sim/stats/evaluate.h"
+#include "sim/stats/motion.h"
+#include "sim/stats/resource.h"
+#include "sim/stats/watcher.h"
 #include "world/creation.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
-/* ---- The head ---- */
+/* ---- Catching up ----
+ * Bringing a loaded world into line with definitions that may have changed since the save. With
+ * the same definitions, none of this changes anything. */
+
+enum { MAX_ROUNDS = 64 };
+
+static rpg_entity *entity_at(const rpg_loading *loading, const rpg_branch *saved) {
+  assert(saved->index < loading->lists[RPG_SAVED_ENTITIES].count);
+  return loading->lists[RPG_SAVED_ENTITIES].items[saved->index];
+}
+
+static void add_new_traits(rpg_world *world, rpg_entity *entity, const rpg_branch *at) {
+  rpg_sort_buffer types = rpg_borrow_sort_buffer(world);
+  rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_TRAITS, 0}, entity->tags, &types);
+  for (uint32_t i = 0; i < types.count; i++) {
+    rpg_effect_type *type = types.items[i].item;
+    rpg_effect *trait = NULL;
+    if (rpg_trait_selects(world, type, entity) && rpg_oldest_instance(entity, type) == NULL &&
+        rpg_branch_is_sound(at) &&
+        rpg_branch_try(at, rpg_trait_add(world, entity, type, (rpg_number_list){0}, &trait))) {
+      trait->by_each = true;
+      trait->started = type->own_hooks[RPG_HOOK_START] == NULL;
+    }
+  }
+  rpg_return_sort_buffer(world, types);
+}
+
+static bool test_conditions(rpg_world *world, const rpg_entity *entity) {
+  bool switched = false;
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
+    rpg_effect *effect = link->effect;
+    /* Evaluated even if it is unsettled, so that the next change of its inputs is heard. */
+    const bool holds = rpg_effect_evaluate(world, effect, effect->type->when, 0) != 0;
+    if (holds != effect->condition_holds && !effect->unsettled) {
+      (void)rpg_effect_set_condition(world, effect, !effect->condition_holds);
+      switched = true;
+    }
+  }
+  return switched;
+}
+
+/* Effects that switch one another for ever are put back as they were saved: a patch may have made
+ * them do so, and version 1 does not mark those that play left unsettled. */
+static void settle_conditions(rpg_world *world, const rpg_entity *entity) {
+  rpg_sort_buffer before = rpg_borrow_sort_buffer(world);
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node)
+    RPG_PUSH(world->zone, before, (rpg_sort_item){link->effect, {link->effect->condition_holds}});
+  bool switching = true;
+  for (int round = 0; round < MAX_ROUNDS && switching; round++)
+    switching = test_conditions(world, entity);
+  for (uint32_t i = 0; i < before.count && switching; i++) {
+    rpg_effect *effect = before.items[i].item;
+    if (effect->condition_holds != before.items[i].keys[0])
+      (void)rpg_effect_set_condition(world, effect, !effect->condition_holds);
+  }
+  rpg_return_sort_buffer(world, before);
+}
+
+/* A maximum that will not stop moving leaves its resource overfull, as it does in play. */
+static bool bound_resources(rpg_world *world, rpg_entity *entity, bool may_write) {
+  bool moved = false;
+  for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
+    rpg_value *resource = world->definitions.resources.items[i];
+    if (!rpg_has_resource(entity, resource))
+      continue;
+    const rpg_number maximum = rpg_maximum(world, entity, resource);
+    const bool is_corpse = rpg_is_life_of_corpse(entity, resource);
+    const rpg_number most = is_corpse ? 0 : maximum;
+    rpg_cell *cell = rpg_cell_of(entity, resource);
+    if ((cell->flags & RPG_CELL_OVERFULL) != 0 && maximum == cell->maximum && !is_corpse)
+      continue; /* as it was saved */
+    cell->maximum = maximum;
+    if (cell->value > most && may_write) {
+      rpg_resource_write(world, entity, resource, cell, most);
+      moved = true;
+    } else if (cell->value > most) {
+      cell->flags |= RPG_CELL_OVERFULL;
+    }
+  }
+  return moved;
+}
+
+/* Gives the entity the traits that its tags now call for, and settles it without a script. */
+static void catch_up_values(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  rpg_entity *entity = entity_at(loading, saved);
+  if (!rpg_is_valid(entity))
+    return;
+  add_new_traits(world, entity, saved);
+  bool moving = true;
+  for (int round = 0; round < MAX_ROUNDS && moving; round++) {
+    settle_conditions(world, entity);
+    rpg_resources_fill(world, entity, NULL, true);
+    moving = bound_resources(world, entity, true) || round == 0;
+  }
+  (void)bound_resources(world, entity, false);
+}
+
+void rpg_orphan(rpg_world *world, const rpg_object *object) {
+  RPG_PUSH(world->zone, world->post_load.orphans, rpg_objects_handle(&world->objects, object));
+}
+
+static bool is_granted_by_aura(const rpg_effect *buff) {
+  const rpg_list_key key = rpg_key(RPG_LIST_AURA_TARGETS, buff->type->index, 0);
+  RPG_EACH (rpg_aura_target, target, rpg_keyed_list_at(buff->owner, key), in_entity)
+    if (buff->type->instances == RPG_INSTANCES_ONE || target->aura->effect->owner == buff->source)
+      return true;
+  return false;
+}
+
+/* Makes sure that whatever may now have work is looked at in the next tick. */
+static void catch_up_work(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  rpg_entity *entity = entity_at(loading, saved);
+  (void)rpg_branch_expect(saved, !entity->readable || !entity->departure_handled,
+                          "it was despawned, but its departure is not in the queue");
+  if (!entity->readable)
+    rpg_cells_free(world, entity);
+  if (!rpg_is_valid(entity))
+    return;
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
+    effect->reported_active = effect->active;
+    if (effect->type->cast_phase != NULL)
+      rpg_cast_listen(world, effect); /* effects that came after it have made its flags stale */
+    if (effect->by_aura && !is_granted_by_aura(effect)) {
+      effect->by_aura = false;
+      rpg_orphan(world, &effect->object);
+    }
+  }
+  RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity) {
+    watcher->last = rpg_read(world, entity, watcher->value);
+    rpg_observe(world, entity, watcher->value);
+  }
+  rpg_cooldowns_catch_up(world, entity);
+  rpg_motions_wake(world, entity, RPG_MASK_ALL);
+  if (entity->interest[RPG_CHANNEL_LIVE] != 0)
+    rpg_mark(world, entity, RPG_CHANNEL_LIVE, RPG_MASK_ALL);
+  if (entity->interest[RPG_CHANNEL_DISPLAYS] != 0)
+    rpg_mark(world, entity, RPG_CHANNEL_DISPLAYS, RPG_MASK_ALL);
+}
+
+/* ---- What blew its budget ---- */
+
+static void switch_on_hook(rpg_hook *hook) {
+  if (hook != NULL)
+    hook->site.off = false;
+}
+
+static void switch_on_effect_type(const rpg_effect_type *type) {
+  for (size_t i = 0; i < RPG_OWN_HOOKS; i++)
+    switch_on_hook(type->own_hooks[i]);
+  for (uint32_t i = 0; i < type->link_count; i++)
+    switch_on_hook(type->links[i].hook);
+  for (uint32_t i = 0; i < type->watch_count; i++)
+    switch_on_hook(&type->watches[i]);
+  for (uint32_t i = 0; i < type->rule_count; i++)
+    type->rules[i].site.off = false;
+}
+
+/* Definitions outlive a load, but a blown budget belongs to the play that the load has replaced. */
+static void switch_on_callbacks(const rpg_world *world) {
+  for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind <= RPG_DEFINITION_AFFIX; kind++)
+    for (uint32_t i = 0; i < rpg_definition_count(world, kind); i++)
+      switch_on_effect_type(rpg_definition_at(world, kind, i));
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_RULE); i++) {
+    rpg_rule *rule = rpg_definition_at(world, RPG_DEFINITION_RULE, i);
+    rule->site.off = false;
+  }
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_ABILITY); i++) {
+    rpg_ability *ability = rpg_definition_at(world, RPG_DEFINITION_ABILITY, i);
+    switch_on_hook(&ability->on_use);
+    switch_on_hook(&ability->on_channel);
+  }
+}
+
+/* ---- Checking the options and the header ---- */
 
 static rpg_status check_def(rpg_world *world, const rpg_load_def *def) {
   RPG_NEED_DEF(world, def);
@@ -40,7 +224,7 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
     return rpg_fail(world, RPG_ERROR_FILE, "this is not a save: its \"format\" is not \"%s\"",
                     RPG_SAVE_FORMAT);
   }
-  const int64_t version = rpg_branch_integer(rpg_branch_member(root, "version"), 1, INT64_MAX);
+  const int64_t version = rpg_require_integer(root, "version", 1, INT64_MAX);
   if (version > RPG_SAVE_VERSION) {
     return rpg_fail(world, RPG_ERROR_FILE,
                     "the save is from a newer release: its format version is %" PRId64
@@ -51,7 +235,7 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
                             " format version defaults tick_rate tick generator stopped outcome "
                             "metrics last_id entities gear effects chases displays events "
                             "watchers timers true_rules runs queue queue_intake backlog script ");
-  const rpg_number tick_rate = rpg_branch_number(rpg_branch_member(root, "tick_rate"));
+  const rpg_number tick_rate = rpg_require_number(root, "tick_rate");
   RPG_TRY(loading->status);
   if (tick_rate != world->settings.tick_rate) {
     return rpg_fail(world, RPG_ERROR_FILE,
@@ -75,20 +259,20 @@ static rpg_status prepare_script(rpg_loading *loading, const rpg_branch *root) {
 
 static void *load_metric(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " name value ");
-  const rpg_name name = rpg_branch_name(rpg_branch_member(saved, "name"));
-  const rpg_number value = rpg_branch_number(rpg_branch_member(saved, "value"));
+  const rpg_name name = rpg_require_name(saved, "name");
+  const rpg_number value = rpg_require_number(saved, "value");
   if (rpg_branch_is_sound(saved))
     (void)rpg_branch_try(saved, rpg_metric_add(loading->world, name, value));
   return NULL;
 }
 
 static void load_clock_and_generator(rpg_world *world, const rpg_branch *root) {
-  world->now = rpg_branch_integer(rpg_branch_member(root, "tick"), 0, RPG_NEVER / 4);
+  world->now = rpg_require_integer(root, "tick", 0, RPG_NEVER / 4);
   world->entities.last_number =
-      (uint64_t)rpg_branch_integer(rpg_branch_member(root, "last_id"), 0, RPG_TREE_MAX_INTEGER / 2);
+      (uint64_t)rpg_require_integer(root, "last_id", 0, RPG_TREE_MAX_INTEGER / 2);
   world->stopped = rpg_read_flag(root, "stopped");
   if (rpg_branch_has(root, "outcome"))
-    world->outcome = rpg_borrow_text(world, rpg_branch_name(rpg_branch_member(root, "outcome")));
+    world->outcome = rpg_borrow_text(world, rpg_require_name(root, "outcome"));
   const rpg_branch words = rpg_branch_member(root, "generator");
   uint64_t any_bits = 0;
   (void)rpg_branch_expect(&words, words.value.size == RPG_COUNT(world->generator),
@@ -145,23 +329,8 @@ static void revisit_effects(const rpg_branch *root,
   }
 }
 
-static rpg_entity *entity_at(const rpg_loading *loading, const rpg_branch *saved) {
-  return loading->lists[RPG_SAVED_ENTITIES].items[saved->index];
-}
-
-static void catch_up_values(rpg_loading *loading, const rpg_branch *saved) {
-  rpg_catch_up_values(loading, entity_at(loading, saved), saved);
-}
-
-static void catch_up_work(rpg_loading *loading, const rpg_branch *saved) {
-  rpg_entity *entity = entity_at(loading, saved);
-  (void)rpg_branch_expect(saved, !entity->readable || !entity->departure_handled,
-                          "it was despawned, but its departure is not in the queue");
-  rpg_catch_up_work(loading->world, entity);
-}
-
 /* Building has left changes to settle, which would run watchers; catching up has done the rest. */
-static void call_all_settled(rpg_world *world) {
+static void mark_all_settled(rpg_world *world) {
   rpg_entity_array *listed = &world->changes[RPG_CHANNEL_SETTLE];
   for (; listed->count > 0; listed->count--) {
     rpg_entity *entity = listed->items[listed->count - 1];
@@ -194,13 +363,13 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   load_list(root, "true_rules", UNLISTED, rpg_load_true_rule);
   load_list(root, "runs", RPG_SAVED_RUNS, rpg_load_run);
   load_list(root, "queue", UNLISTED, rpg_load_queue_entry);
-  rpg_load_lines(loading);
+  rpg_load_run_order(loading);
   revisit(root, "entities", catch_up_work);
   revisit_effects(root, rpg_load_untold);
   world->queue.intake = (uint32_t)rpg_read_integer(root, "queue_intake", 1, RPG_MAX_INTAKE, 0);
   if (rpg_branch_has(root, "backlog"))
     load_list(root, "backlog", UNLISTED, rpg_load_put_off);
-  call_all_settled(world);
+  mark_all_settled(world);
   world->auras.stale = true;
   world->post_load.pending = true;
 }
@@ -228,7 +397,7 @@ static void free_loading(rpg_loading *loading) {
   RPG_ARRAY_FREE(world->zone, loading->old_defaults);
 }
 
-/* ---- Letting go of a state of play, without a script ---- */
+/* ---- Discarding a state of play, without running a script ---- */
 
 static void release_table(rpg_world *world, rpg_event_instance *instance) {
   if (instance != NULL) {
@@ -248,7 +417,7 @@ static void release_runs(rpg_world *world, const rpg_entity *entity) {
   RPG_ARRAY_FREE(world->zone, runs);
 }
 
-/* An effect's handle takes a last look at its source's, so the entities go after the rest. */
+/* Releasing an effect's handle reads its source's handle, so entities are released last. */
 static void release_objects(rpg_world *world, unsigned table) {
   for (uint32_t i = table; i < rpg_slots_end(&world->objects); i += RPG_ID_TABLES) {
     rpg_object *object = rpg_object_in_slot(&world->objects, i);
@@ -299,18 +468,11 @@ static size_t bytes_of_play(const rpg_world *world) {
 /* The limit is raised while a load lasts, but what it leaves must fit. The eighth is for a world
  * that was saved when its last step had taken it past the limit. */
 static rpg_status check_size(rpg_world *world, size_t script_bytes_before) {
-  const rpg_script *script = &world->host->script;
   const uint64_t limit = world->settings.limits.memory;
   const uint64_t most = script_bytes_before + limit + limit / 8;
-  if (bytes_of_play(world) > most && script->reclaim != NULL) {
-    world->calls.frozen++;
-    script->reclaim(script->context);
-    world->calls.frozen--;
-  }
-  return bytes_of_play(world) <= most
-             ? RPG_OK
-             : rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
-                        limit >> 20);
+  if (bytes_of_play(world) > most)
+    rpg_reclaim(world);
+  return bytes_of_play(world) <= most ? RPG_OK : rpg_fail_memory_limit(world);
 }
 
 static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
@@ -335,6 +497,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   free_loading(loading);
   loading->status = loading->status == RPG_OK ? check_size(world, script_bytes) : loading->status;
   world->calls.entries--;
+  assert(world->calls.entries == 0 && world->calls.frozen == 0);
 
   const bool succeeded = loading->status == RPG_OK;
   const rpg_world kept = succeeded ? *world : before;
@@ -348,7 +511,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
     script->end_load(script->context, succeeded);
   if (succeeded) {
     world->clock_rewinds += world->now < before.now;
-    rpg_switch_on_callbacks(world);
+    switch_on_callbacks(world);
     notice_displays(world, false);
   }
   return loading->status;

@@ -1,16 +1,57 @@
-/* Loading entities, with their values; chases; displays. */
+/* Loading entities with their values and cooldowns, and chases, displays and watchers. */
 #include "core/clock.h"
 #include "core/each_index.h"
 #include "save/loading.h"
 #include "sim/abilities/cooldown.h"
+#include "sim/effects/trigger.h"
 #include "sim/entities/components.h"
 #include "sim/entities/lifecycle.h"
 #include "sim/rules/display.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
+#include "sim/stats/watcher.h"
 
 #include <string.h>
+
+/* ---- Cooldowns ---- */
+
+static void load_carry_overs(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
+  const rpg_branch carry_overs = rpg_branch_member(saved, "cooldown_leads");
+  RPG_EACH_MEMBER (carry_over, &carry_overs) {
+    const rpg_value *ready_in =
+        rpg_load_definition_if_any(&carry_over, RPG_DEFINITION_VALUE, carry_over.key);
+    if (ready_in != NULL && ready_in->cooldown != NULL)
+      rpg_cell_open(world, entity, ready_in->key, 0)->ended =
+          RPG_INT(world->now) - rpg_branch_tick_fraction(carry_over);
+  }
+  if (rpg_branch_has(saved, "cast_lead"))
+    rpg_note_cast_end(world, entity,
+                      rpg_branch_tick_fraction(rpg_branch_member(saved, "cast_lead")));
+}
+
+static void load_trigger_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
+  const rpg_branch list = rpg_branch_member(saved, "trigger_cooldowns");
+  RPG_EACH_ITEM (cooldown, &list) {
+    (void)rpg_branch_has_only(&cooldown, " kind name number ticks_left ");
+    const int kind = rpg_require_choice(&cooldown, "kind", rpg_effect_words);
+    const int64_t number = rpg_require_integer(&cooldown, "number", 1, RPG_MAX_LIST_LENGTH);
+    const int64_t left = rpg_require_integer(&cooldown, "ticks_left", 1, RPG_NEVER);
+    const rpg_effect_type *type = rpg_load_definition_if_any(&cooldown, RPG_DEFINITION_BUFF + kind,
+                                                             rpg_require_text(&cooldown, "name"));
+    if (type != NULL && rpg_branch_admit(&cooldown)) {
+      rpg_keyed_list_entry(world, entity, rpg_trigger_key(type, (uint32_t)number))->count =
+          (uint64_t)rpg_tick_after(world, left);
+    }
+  }
+}
+
+static void load_entity_cooldowns(rpg_world *world, rpg_entity *entity, const rpg_branch *saved) {
+  load_carry_overs(world, entity, saved);
+  load_trigger_cooldowns(world, entity, saved);
+}
+
+/* ---- Defaults ---- */
 
 /* More than any template can come to, and less than one step may allocate. */
 enum { MAX_SHOWN_LENGTH = RPG_MAX_TEMPLATE_LENGTH / sizeof "{name" * (RPG_MAX_NAME_LENGTH + 1) };
@@ -72,7 +113,7 @@ static void load_overfull(rpg_world *world, const rpg_entity *entity, const rpg_
   }
 }
 
-/* A remainder is less than a step of one tick's stride. */
+/* A remainder is what rounding one tick's movement left over, so at most half the tick rate. */
 static int64_t read_remainder(rpg_branch saved) {
   const rpg_number remainder = rpg_branch_number(saved);
   const bool fits =
@@ -93,7 +134,7 @@ static void load_regeneration(rpg_world *world, rpg_entity *entity, const rpg_br
   }
 }
 
-static void station_rules(rpg_world *world, rpg_entity *entity) {
+static void create_rule_instances(rpg_world *world, rpg_entity *entity) {
   rpg_sort_buffer rules = rpg_borrow_sort_buffer(world);
   rpg_each_index_gather(world, (rpg_each_list){RPG_EACH_ONGOING_RULES, !rpg_is_world(entity)},
                         entity->tags, &rules);
@@ -115,7 +156,7 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
   const rpg_entity *previous = loading->lists[RPG_SAVED_ENTITIES].items[count - 1];
   const int64_t number =
       rpg_branch_integer(id, (int64_t)previous->number + 1, (int64_t)world->entities.last_number);
-  const char *name = rpg_branch_text(rpg_branch_member(saved, "name"));
+  const char *name = rpg_require_text(saved, "name");
   const bool host_owned = rpg_read_flag(saved, "host_owned");
   const rpg_tags *tags = rpg_read_tags(saved, "tags");
   const bool counts = !host_owned && !rpg_read_flag(saved, "despawned");
@@ -148,17 +189,17 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
   load_bases(world, entity, &bases);
   load_values(loading, entity, &values);
   load_overfull(world, entity, &maxima);
-  rpg_load_entity_cooldowns(world, entity, saved);
+  load_entity_cooldowns(world, entity, saved);
   if (rpg_read_flag(saved, "despawned")) {
     rpg_entity_leave(world, entity);
     entity->user_id = user_id;
     rpg_entity_set_readable(world, entity, !rpg_read_flag(saved, "forgotten"));
-    entity->departure_handled = true; /* unless its turn is in the queue */
+    entity->departure_handled = true; /* unless its departure is in the queue */
   } else if (rpg_branch_is_sound(saved) &&
              rpg_branch_try(saved, rpg_need_free_user_id(world, entity, user_id))) {
     rpg_give_user_id(world, entity, user_id);
     load_regeneration(world, entity, &remainders);
-    station_rules(world, entity);
+    create_rule_instances(world, entity);
   }
   return entity;
 }
@@ -191,8 +232,7 @@ void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
                                        ? " entity value target rate cooldown remainder asleep "
                                        : " entity value start goal ticks elapsed ");
   rpg_entity *entity = read_holder(saved);
-  rpg_value *value = rpg_load_definition(saved, RPG_DEFINITION_VALUE,
-                                         rpg_branch_text(rpg_branch_member(saved, "value")));
+  rpg_value *value = rpg_require_definition(saved, "value", RPG_DEFINITION_VALUE);
   if (is_cooldown && entity != NULL && value != NULL && can_cool_down(entity, value))
     return load_by_rate(world, saved, rpg_motion_create(world, entity, value, RPG_MOTION_COOLDOWN));
   bool dropped = is_cooldown && !by_rate;
@@ -207,10 +247,10 @@ void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
     return NULL;
   if (by_rate)
     return load_by_rate(world, saved, &chase->motion);
-  chase->start = rpg_branch_number(rpg_branch_member(saved, "start"));
-  chase->goal = rpg_branch_number(rpg_branch_member(saved, "goal"));
-  chase->ticks = rpg_branch_integer(rpg_branch_member(saved, "ticks"), 1, RPG_NEVER);
-  chase->elapsed = rpg_branch_integer(rpg_branch_member(saved, "elapsed"), 0, chase->ticks - 1);
+  chase->start = rpg_require_number(saved, "start");
+  chase->goal = rpg_require_number(saved, "goal");
+  chase->ticks = rpg_require_integer(saved, "ticks", 1, RPG_NEVER);
+  chase->elapsed = rpg_require_integer(saved, "elapsed", 0, chase->ticks - 1);
   rpg_motion_wake(world, &chase->motion);
   return chase;
 }
@@ -226,7 +266,7 @@ static void restore_shown(rpg_world *world, rpg_display *display, const rpg_bran
     shown->value = rpg_branch_value(rpg_branch_member(&value, "shown"), shown->is_boolean);
   }
   if (display->source != NULL) {
-    const char *text = rpg_branch_text(rpg_branch_member(saved, "shown"));
+    const char *text = rpg_require_text(saved, "shown");
     if (rpg_branch_expect(saved, strlen(text) <= MAX_SHOWN_LENGTH, "its text is too long")) {
       display->text.length = 0;
       rpg_text_append(world->zone, &display->text, text, strlen(text));
@@ -245,13 +285,12 @@ void *rpg_load_display(rpg_loading *loading, const rpg_branch *saved) {
       RPG_REGION_NEW(&loading->scratch, rpg_named_formula, values.value.size);
   RPG_EACH_ITEM (value, &values) {
     (void)rpg_branch_has_only(&value, " name formula shown ");
-    formulas[def.value_count++] =
-        (rpg_named_formula){rpg_branch_text(rpg_branch_member(&value, "name")),
-                            rpg_load_formula(&value, "formula", false, &dropped)};
+    formulas[def.value_count++] = (rpg_named_formula){
+        rpg_require_text(&value, "name"), rpg_load_formula(&value, "formula", false, &dropped)};
   }
   def.values = formulas;
-  def.kind = rpg_branch_text(rpg_branch_member(saved, "kind"));
-  def.audience = rpg_branch_choice(rpg_branch_member(saved, "audience"), rpg_audience_words);
+  def.kind = rpg_require_text(saved, "kind");
+  def.audience = rpg_require_choice(saved, "audience", rpg_audience_words);
   def.live = rpg_read_flag(saved, "live");
   def.when = rpg_load_formula(saved, "when", false, &dropped);
   def.text = rpg_load_formula(saved, "text", true, &dropped);
@@ -262,4 +301,51 @@ void *rpg_load_display(rpg_loading *loading, const rpg_branch *saved) {
     return NULL;
   restore_shown(loading->world, display, saved, &values);
   return display;
+}
+
+/* ---- The scripts' watchers. Each is made without a callback, which the script then gives. ---- */
+
+/* The serial of the newest of the first `count` effects that were not left out; or 0. */
+static uint64_t newest_serial(const rpg_loading *loading, int64_t count) {
+  void *const *effects = loading->lists[RPG_SAVED_EFFECTS].items;
+  while (count > 0 && effects[count - 1] == NULL)
+    count--;
+  return count == 0 ? 0 : rpg_saved_effect_serial(effects[count - 1]);
+}
+
+void *rpg_load_watcher(rpg_loading *loading, const rpg_branch *saved) {
+  rpg_world *world = loading->world;
+  (void)rpg_branch_has_only(saved, " entity value older_effects off ");
+  const int64_t older_effects =
+      rpg_require_integer(saved, "older_effects", 0, loading->lists[RPG_SAVED_EFFECTS].count);
+  rpg_entity *entity = rpg_require_object(saved, "entity", RPG_SAVED_ENTITIES);
+  rpg_value *value = rpg_require_definition(saved, "value", RPG_DEFINITION_VALUE);
+  if (!rpg_branch_expect(saved, rpg_is_valid(entity), "its entity was despawned") || value == NULL)
+    return NULL;
+  rpg_watcher *watcher = rpg_watcher_add(world, entity, value, (rpg_callback){0}, NULL, NULL);
+  rpg_watcher_backdate(world, watcher, newest_serial(loading, older_effects));
+  rpg_object_publish(world, &watcher->object);
+  watcher->own_site.off = rpg_read_flag(saved, "off");
+  return watcher;
+}
+
+bool rpg_loading_attach_watcher(rpg_branch position, rpg_callback callback, uint32_t attachment) {
+  rpg_world *world = position.loading->world;
+  rpg_watcher *watcher = rpg_branch_object(position, RPG_SAVED_WATCHERS);
+  if (watcher == NULL ||
+      !rpg_branch_expect(&position, watcher->callback.handler == 0,
+                         "its watcher has a callback already") ||
+      !rpg_branch_try(&position, rpg_need_callback(world, callback, "a watcher's callback")))
+    return false;
+  watcher->callback = callback;
+  rpg_slot_at(&world->objects, watcher->object.slot)->attachment = attachment;
+  return true;
+}
+
+void rpg_remove_unattached_watchers(rpg_loading *loading) {
+  for (uint32_t i = 0; i < loading->lists[RPG_SAVED_WATCHERS].count; i++) {
+    rpg_watcher *watcher = loading->lists[RPG_SAVED_WATCHERS].items[i];
+    if (watcher != NULL && watcher->object.live && watcher->callback.handler == 0)
+      rpg_watcher_remove(loading->world, &watcher->object);
+  }
 }

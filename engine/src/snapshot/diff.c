@@ -1,5 +1,5 @@
 /* Comparing two snapshots. An entity is copied out only if it lies in a page that has changed. */
-#include "snapshot/view.h"
+#include "snapshot/snapshot.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ typedef struct comparison {
   size_t count;
 } comparison;
 
-/* It lies on its own arena. */
+/* It is allocated in the arena that it holds. */
 typedef struct owned_diff {
   rpg_diff diff;
   rpg_arena arena;

@@ -1,10 +1,8 @@
-#include "rpg/history.h"
-
-#include "base/outside.h"
-#include "rpg/saves.h"
+/* Undo and redo over a list of snapshots. */
 #include "sim/entities/components.h"
 #include "snapshot/snapshot.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +59,7 @@ static rpg_status make_step(rpg_history *history, const char *label, rpg_history
 }
 
 static void drop_newest(rpg_history *history) {
+  assert(history->count > history->position + 1);
   rpg_history_step *newest = &history->steps[--history->count];
   history->bytes -=
       rpg_snapshot_bytes(newest->snapshot, history->count ? newest[-1].snapshot : NULL);
@@ -82,6 +81,7 @@ static void drop_oldest_beyond_limit(rpg_history *history) {
 }
 
 static void append(rpg_history *history, rpg_history_step step) {
+  assert(history->count < history->capacity);
   while (history->count > history->position + 1)
     drop_newest(history);
   history->bytes += rpg_snapshot_bytes(

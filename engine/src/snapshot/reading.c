@@ -1,4 +1,5 @@
-#include "snapshot/reading.h"
+/* Fetching structures from a snapshot's image, and pairing two snapshots' entities. */
+#include "snapshot/snapshot.h"
 
 #include <string.h>
 

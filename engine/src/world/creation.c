@@ -1,14 +1,11 @@
-#include "core/world.h"
+/* Creating, resetting and destroying a world. */
+#include "world/creation.h"
 
 #include "base/process.h"
 #include "sim/combat/damage.h"
 #include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
-#include "sim/stats/modifier.h"
 #include "sim/stats/motion.h"
-#include "sim/stats/resource.h"
-#include "sim/stats/settle.h"
-#include "world/creation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +19,7 @@ enum { MAX_NESTING = 48 };
 static bool is_tick_rate(rpg_number rate) { return rate > 0 && rate <= MAX_TICK_RATE; }
 
 /* Null if there is none. */
-static const char *objection_to(const rpg_world_def *def) {
+static const char *find_error(const rpg_world_def *def) {
   if (def->size != sizeof *def)
     return "its def must start from its rpg_default_ function";
   if (!is_tick_rate(def->tick_rate))
@@ -60,9 +57,9 @@ static void begin_definitions(rpg_world *world) {
 
 rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   const rpg_world_def settings = def == NULL ? rpg_default_world_def() : *def;
-  const char *objection = world == NULL ? "the pointer for it is null" : objection_to(&settings);
-  if (world == NULL || objection != NULL)
-    return rpg_fail_creation(RPG_ERROR_ARGUMENT, objection);
+  const char *error = world == NULL ? "the pointer for it is null" : find_error(&settings);
+  if (world == NULL || error != NULL)
+    return rpg_fail_creation(RPG_ERROR_ARGUMENT, error);
   rpg_host *host = calloc(1, sizeof *host);
   rpg_heap *heap = host == NULL ? NULL : rpg_heap_create(settings.limits.memory);
   if (heap == NULL) {
@@ -129,23 +126,4 @@ rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed
   if (world->host->script.release != NULL)
     return rpg_fail(world, RPG_ERROR_STATE, "a world with scripts is reset by running rpg.reset()");
   return rpg_script_reset(world, tick_rate, seed);
-}
-
-static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {
-  (void)unused;
-  rpg_hold(entity);
-  if (!rpg_is_world(entity)) {
-    rpg_entity_enrol(world, entity, NULL);
-    rpg_resources_fill(world, entity, NULL, true);
-  }
-  rpg_unhold(world, entity);
-}
-
-void rpg_entities_catch_up(rpg_world *world) {
-  if (world->behind && rpg_heap_admit(world->heap)) {
-    world->behind = false;
-    rpg_begin_work(world);
-    rpg_visit_entities(world, catch_up, NULL);
-    (void)rpg_leave(world, RPG_OK);
-  }
 }

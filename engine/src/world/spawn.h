@@ -1,3 +1,4 @@
+/* Spawn plans and archetypes. */
 #ifndef RPG_SPAWN_H
 #define RPG_SPAWN_H
 
@@ -16,5 +17,8 @@ typedef struct rpg_archetype {
   rpg_definition definition;
   rpg_spawn_plan plan;
 } rpg_archetype;
+
+/* Whether each item is defined and has a slot to go in. */
+rpg_status rpg_check_spawn_items(rpg_world *world, const rpg_item *items, size_t count);
 
 #endif

@@ -63,7 +63,7 @@ void rpg_cast_free(rpg_world *world, rpg_cast *cast);
 void rpg_cast_listen(rpg_world *world, rpg_effect *phase);
 void rpg_cast_pulse(rpg_world *world, rpg_effect *channel);
 void rpg_cast_withdraw(const rpg_effect *phase);
-/* An rpg_owed_fn. */
+/* An rpg_deferred_fn. */
 void rpg_cast_conclude(rpg_world *world, void *object, void *unused);
 
 /* ---- For what interrupts ---- */

@@ -64,7 +64,7 @@ static void die_without_source(rpg_world *world, void *object, void *unused) {
 
 void rpg_die_if_out_of_life(rpg_world *world, rpg_entity *entity) {
   if (!entity->dying && is_out_of_life(world, entity))
-    rpg_follow_through(world, die_without_source, entity, NULL);
+    rpg_run_or_defer(world, die_without_source, entity, NULL);
 }
 
 static rpg_status revive(rpg_world *world, rpg_entity_id id, rpg_number life) {

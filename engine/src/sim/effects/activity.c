@@ -78,22 +78,22 @@ void rpg_effect_stop_runs_and_aura(rpg_world *world, rpg_effect *effect) {
     rpg_aura_drop_targets(world, effect);
 }
 
-/* A skipped hook leaves `told_active` as it was, so that on_activate and on_deactivate always
+/* A skipped hook leaves `reported_active` as it was, so that on_activate and on_deactivate always
  * alternate. */
 static bool call_activity_hook(rpg_world *world, rpg_effect *effect) {
   const bool active = effect->active;
-  if (!effect->object.live || effect->told_active == active)
+  if (!effect->object.live || effect->reported_active == active)
     return false;
-  effect->told_active = active;
+  effect->reported_active = active;
   if (!rpg_call_own_hook(world, effect, active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE)) {
-    effect->told_active = !active;
+    effect->reported_active = !active;
     return false;
   }
   return true;
 }
 
 void rpg_effect_run_activity_hook(rpg_world *world, rpg_effect *effect) {
-  if (effect->told_active != effect->active) {
+  if (effect->reported_active != effect->active) {
     RPG_TRACE(world, effect->owner, "effect", "%s '%s' %s", effect->type->definition.noun,
               rpg_effect_name(effect), effect->active ? "is active" : "is dormant");
   }

@@ -25,7 +25,7 @@ static inline void rpg_handover_run_hooks(rpg_world *world, rpg_handover handove
   rpg_effect *const parties[] = {handover.from, handover.to};
   for (size_t i = 0; i < RPG_COUNT(parties); i++) {
     rpg_effect *effect = parties[i];
-    if (effect != NULL && effect->object.live && !(effect->active && effect->told_active))
+    if (effect != NULL && effect->object.live && !(effect->active && effect->reported_active))
       rpg_effect_run_activity_hook(world, effect);
   }
 }

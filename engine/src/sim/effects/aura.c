@@ -226,7 +226,7 @@ void rpg_aura_drop_targets(rpg_world *world, rpg_effect *effect) {
     rpg_aura_free_params(world, aura, spec_of(aura));
   rpg_sort(world->zone, &members);
   for (uint32_t i = 0; i < members.count; i++)
-    rpg_follow_through(world, reconcile_after_drop, members.items[i].item, buff_of(aura));
+    rpg_run_or_defer(world, reconcile_after_drop, members.items[i].item, buff_of(aura));
   rpg_return_sort_buffer(world, members);
 }
 

@@ -228,7 +228,7 @@ rpg_handover rpg_effect_attach(rpg_world *world, rpg_effect *effect) {
   rpg_effect_join_keyed_lists(world, effect);
   effect->condition_holds = rpg_effect_evaluate(world, effect, effect->type->when, RPG_ONE) != 0;
   const rpg_handover handover = rpg_effect_hand_over(world, effect, acting);
-  effect->told_active = effect->active;
+  effect->reported_active = effect->active;
   rpg_effect_plug_in(world, effect);
   return handover;
 }
@@ -246,7 +246,7 @@ void rpg_effect_start(rpg_world *world, rpg_effect *effect) {
   if (effect->type->own_hooks[RPG_HOOK_START] == NULL)
     effect->started = true;
   else
-    rpg_follow_through_to_script(world, run_start, effect);
+    rpg_run_or_defer_callback(world, run_start, effect);
 }
 
 /* ---- Changing ---- */
@@ -334,9 +334,9 @@ void rpg_effect_conclude(rpg_world *world, rpg_effect *effect, rpg_entity *dispe
   const rpg_effect_type *type = effect->type;
   rpg_effect_stop_runs_and_aura(world, effect);
   if (type->own_hooks[RPG_HOOK_FINISH] != NULL || !effect->started)
-    rpg_follow_through_to_script(world, run_finish, effect);
+    rpg_run_or_defer_callback(world, run_finish, effect);
   if (type->cast_phase != NULL)
-    rpg_follow_through_to_script(world, rpg_cast_conclude, effect);
+    rpg_run_or_defer_callback(world, rpg_cast_conclude, effect);
   if (type->kind == RPG_EFFECT_BUFF &&
       rpg_has_built_in_listeners(world, effect->owner, RPG_ON_LOST_BUFF)) {
     rpg_event_instance *instance = rpg_event_instance_of_buff(world, effect, dispeller);

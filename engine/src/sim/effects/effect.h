@@ -41,9 +41,9 @@ struct rpg_effect {
   rpg_entity *owner;
   rpg_entity *source; /* or null */
   uint64_t serial : 48;
-  uint64_t reason : 4;      /* an rpg_reason */
-  uint64_t active : 1;      /* not dormant */
-  uint64_t told_active : 1; /* the value of `active` that its hooks were last run for */
+  uint64_t reason : 4;          /* an rpg_reason */
+  uint64_t active : 1;          /* not dormant */
+  uint64_t reported_active : 1; /* the value of `active` that its hooks were last run for */
   uint64_t condition_holds : 1;
   uint64_t unsettled : 1; /* a `loop` error left that at odds with its `when`, untested since */
   uint64_t started : 1;

@@ -5,7 +5,7 @@
 #include "sim/effects/effect.h"
 #include "sim/events/event.h"
 
-/* on_start or on_finish, which no limit skips. Only from rpg_follow_through_to_script(), which
+/* on_start or on_finish, which no limit skips. Only from rpg_run_or_defer_callback(), which
  * finds room. */
 void rpg_call_start_or_finish_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which);
 /* Any other of its own, if it has it, has started and has not finished. False if the hook was

@@ -334,7 +334,7 @@ void rpg_effect_timers_step(rpg_world *world) {
   rpg_sort_buffer *due = &world->due;
   assert(world->due.count == 0);
   world->effect_timers_to_come = false;
-  rpg_wheel_turn(world->effect_timers, world->now);
+  rpg_wheel_advance(world->effect_timers, world->now);
   rpg_wheel_prefetch(world->effect_timers, world->now);
   for (rpg_node *taken = rpg_wheel_take(world->effect_timers, world->now); taken != NULL;) {
     const rpg_timer *timer = rpg_wheel_pop(world->effect_timers, &taken);

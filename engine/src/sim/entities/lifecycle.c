@@ -19,7 +19,7 @@
 #include "sim/rules/wait.h"
 #include "sim/stats/cell.h"
 #include "sim/stats/change.h"
-#include "sim/stats/loose.h"
+#include "sim/stats/modifier.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"

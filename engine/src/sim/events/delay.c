@@ -45,7 +45,7 @@ static void fire(rpg_world *world, rpg_delay *delay) {
 void rpg_delays_step(rpg_world *world) {
   rpg_sort_buffer *due = &world->due;
   assert(world->due.count == 0);
-  rpg_wheel_turn(world->delay_timers, world->now);
+  rpg_wheel_advance(world->delay_timers, world->now);
   for (rpg_node *taken = rpg_wheel_take(world->delay_timers, world->now); taken != NULL;) {
     const rpg_timer *timer = rpg_wheel_pop(world->delay_timers, &taken);
     rpg_delay *delay = rpg_retain(RPG_CONTAINER(rpg_delay, timer, timer));

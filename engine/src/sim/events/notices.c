@@ -47,11 +47,11 @@ static void post_numbered(rpg_world *world, rpg_notice *notice, bool lost) {
     const uint64_t repeat = rpg_map_put(world->zone, &noticing->repeats, notice->key | 1U)->count++;
     notice->key = mix_number(notice->key, repeat);
   }
-  rpg_mailbox_post(&world->host->mailbox, notice, lost);
+  rpg_mailbox_add(&world->host->mailbox, notice, lost);
 }
 
 #define ENCLOSE(world, items, count, lost)                                                         \
-  rpg_mailbox_enclose(&(world)->host->mailbox, items, (count) * sizeof *(items), lost)
+  rpg_mailbox_copy_payload(&(world)->host->mailbox, items, (count) * sizeof *(items), lost)
 
 static const char *enclose_text(rpg_world *world, const char *text, bool *lost) {
   return text == NULL ? NULL : ENCLOSE(world, text, strlen(text) + 1, lost);
@@ -153,7 +153,7 @@ static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value)
   if (known == NULL && value->kind == RPG_VALUE_RESOURCE && !rpg_has_resource(entity, value))
     return;
   if (known == NULL && !rpg_heap_admit(world->heap)) {
-    rpg_mailbox_post(&world->host->mailbox, NULL, true);
+    rpg_mailbox_add(&world->host->mailbox, NULL, true);
     return;
   }
   const rpg_number now = rpg_read(world, entity, value);
@@ -163,7 +163,7 @@ static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value)
     rpg_notice notice = begin_notice(world, RPG_NOTICE_VALUE, entity, value->definition.symbol);
     notice.new_value = now;
     notice.old_value = old;
-    rpg_mailbox_post(&world->host->mailbox, &notice, false);
+    rpg_mailbox_add(&world->host->mailbox, &notice, false);
   }
 }
 

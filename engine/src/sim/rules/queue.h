@@ -1,4 +1,4 @@
-/* Working off the queue of a tick (core/queue.h). */
+/* Working off the queue of a tick (core/world.h). */
 #ifndef RPG_QUEUE_RULES_H
 #define RPG_QUEUE_RULES_H
 

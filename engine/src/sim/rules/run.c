@@ -157,9 +157,9 @@ static void end(rpg_world *world, rpg_run *run, bool suspended) {
   if (trigger_context->rule->loop && !run->superseded)
     rpg_rule_instance_rearm(world, present_rule_instance(run));
   if (suspended)
-    rpg_follow_through_to_script(world, unwind, run);
+    rpg_run_or_defer_callback(world, unwind, run);
   else if (rpg_owned_count(run) > 0)
-    rpg_follow_through(world, release_owned, run, NULL);
+    rpg_run_or_defer(world, release_owned, run, NULL);
 }
 
 /* For the scheduler, which stands outside any call. */

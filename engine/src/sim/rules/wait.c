@@ -124,7 +124,7 @@ void rpg_wait_lose_place(rpg_world *world, rpg_run *run) {
     rpg_wait_end(world, run);
     rpg_wait_free_conditions(run);
     run->wait = RPG_WAIT_TIME;
-    rpg_timer_aim(&run->timer, rpg_tick_after(world, 1));
+    rpg_timer_note_due(&run->timer, rpg_tick_after(world, 1));
     rpg_wait_begin(world, run);
   }
   run->lost_place = true;
@@ -219,7 +219,7 @@ RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
     rpg_release(world, run);
   }
   world->due.count = 0;
-  rpg_wheel_turn(world->wait_timers, world->now);
+  rpg_wheel_advance(world->wait_timers, world->now);
   uint64_t latest = 0;
   if (world->queue.has_footprints)
     rpg_wheel_prefetch(world->wait_timers, world->now);
@@ -285,7 +285,7 @@ static rpg_status current_run(rpg_world *world, const char *action, rpg_run **ru
 }
 
 static RPG_INLINE void aim_timer(const rpg_world *world, rpg_run *run, rpg_number seconds) {
-  rpg_timer_aim(&run->timer, rpg_tick_after(world, rpg_ticks(world, seconds)));
+  rpg_timer_note_due(&run->timer, rpg_tick_after(world, rpg_ticks(world, seconds)));
 }
 
 static rpg_status run_to_wait(rpg_world *world, rpg_number seconds, rpg_run **run) {

@@ -97,7 +97,7 @@ static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier
 static rpg_verdict judge_filter(const rpg_world *world, const rpg_modifier_filter *filter,
                                 rpg_situation situation) {
   const rpg_tags *tags = situation.tags == NULL ? world->names->no_tags : situation.tags;
-  if (!rpg_tags_cover(tags, filter->only))
+  if (!rpg_tags_have_all(tags, filter->only))
     return RPG_VERDICT_LACKS_TAG;
   if (filter->any_of.count > 0 && !rpg_tags_have_any(tags, filter->any_of))
     return RPG_VERDICT_LACKS_ANY_TAG;

@@ -4,7 +4,7 @@
 #include "sim/entities/api_entry.h"
 #include "sim/stats/cycles.h"
 #include "sim/stats/evaluate.h"
-#include "sim/stats/loose.h"
+#include "sim/stats/modifier.h"
 
 #include <string.h>
 

@@ -84,4 +84,24 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
 /* Of all that are linked on the entity. */
 uint32_t rpg_modifiers_count_backward(const rpg_world *world, const rpg_entity *entity);
 
+/* ---- Loose modifiers: those that a call adds, and no effect holds ---- */
+
+/* One block: a link for each spec follows it, and then the specs. */
+typedef struct rpg_loose_modifiers {
+  rpg_object object;
+  rpg_node in_entity;
+  rpg_entity *entity;
+  uint64_t serial;
+  const char *label;
+  rpg_modifier_specs specs;
+  rpg_modifier_links links;
+  rpg_region region; /* of its formulas and its label */
+} rpg_loose_modifiers;
+
+/* Compiles and links them, without settling. */
+rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_modifier_list defs,
+                                   const char *label, rpg_loose_modifiers **added);
+void rpg_loose_modifiers_remove(rpg_world *world, rpg_object *object);
+void rpg_loose_modifiers_free(rpg_world *world, rpg_object *object);
+
 #endif

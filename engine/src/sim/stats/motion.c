@@ -353,7 +353,7 @@ static void add_to_batch(rpg_prefetch_batch *batch, const void *motion) {
 
 void rpg_motions_step(rpg_world *world) {
   rpg_motions *motions = &world->motions;
-  rpg_wheel_turn(motions->timers, world->now);
+  rpg_wheel_advance(motions->timers, world->now);
   for (rpg_node *taken = rpg_wheel_take(motions->timers, world->now); taken != NULL;) {
     rpg_motion *motion = RPG_CONTAINER(rpg_motion, timer, rpg_wheel_pop(motions->timers, &taken));
     motion->listed = true;

@@ -1,4 +1,5 @@
-#include "base/outside.h"
+/* Growing arrays and arenas, on malloc(). */
+#include "base/host_memory.h"
 
 #include <stdint.h>
 #include <stdlib.h>
