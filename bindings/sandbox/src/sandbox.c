@@ -2,7 +2,6 @@
 #include "budget/budget.h"
 #include "budget/memory.h"
 #include "library/library.h"
-#include "vm/hash_seed.h"
 #include "vm/values.h"
 
 _Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404 &&
@@ -12,7 +11,7 @@ _Static_assert(sizeof(lua_Integer) == sizeof(int64_t) && LUA_FLOAT_TYPE == LUA_F
                "this needs a Lua with 64-bit integers and doubles, so without LUA_32BITS");
 
 lua_State *rpg_sandbox_new_state(rpg_sandbox *sandbox) {
-  return rpg_memory_open(sandbox) ? rpg_new_pinned_state(rpg_memory_allocate, sandbox) : NULL;
+  return rpg_memory_open(sandbox) ? rpgv_new_pinned_state(rpg_memory_allocate, sandbox) : NULL;
 }
 
 static void set_collector_pace(lua_State *lua) {
@@ -22,12 +21,22 @@ static void set_collector_pace(lua_State *lua) {
   lua_gc(lua, LUA_GCINC, USUAL_PAUSE, WORK_PER_ALLOCATION, LOG2_OF_BYTES_BETWEEN_STEPS);
 }
 
+/* Whether rpgv_block_at() finds the stamps that the allocator has just written. */
+static bool finds_stamps(lua_State *lua) {
+  lua_newtable(lua);
+  lua_newthread(lua);
+  const uint64_t last = rpg_sandbox_of(lua)->state->last_serial;
+  const bool is_found = rpg_serial(lua, -2) == last - 1 && rpg_serial(lua, -1) == last;
+  lua_pop(lua, 2);
+  return is_found;
+}
+
 bool rpg_sandbox_prepare(lua_State *lua) {
-  if (!rpgv_is_known(lua))
+  if (!rpgv_is_known(lua) || !finds_stamps(lua))
     luaL_error(lua, "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8");
   rpg_budget_open(lua);
   set_collector_pace(lua);
-  return rpg_hash_seed_is_pinned(lua);
+  return rpgv_hash_seed_is_pinned(lua);
 }
 
 void rpg_sandbox_begin_tick(lua_State *lua) { rpg_budget_reset_meter(lua); }

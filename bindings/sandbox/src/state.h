@@ -4,6 +4,7 @@
 
 #include "rpg/internal/sandbox.h"
 #include "rpg/internal/script.h"
+#include "vm/tables.h"
 
 #include <lauxlib.h>
 
@@ -12,22 +13,21 @@
 typedef struct rpg_registry_keys {
   char serials; /* of values that have no block */
   char meter;   /* a function whose one upvalue is what all budget checks count down */
-  char walks;   /* library/next.c */
+  char walks;   /* library/iteration.c */
   char message; /* library/library.c */
 } rpg_registry_keys;
 
 enum { RPG_WALK_COUNT = 8 };
 
-/* What `next` remembers of a table (library/next.c). */
+/* What `next` remembers of a table (library/iteration.c). */
 typedef struct rpg_walk {
-  const struct rpgv_table *table;
-  const void *array, *nodes; /* the table's, when the walk began */
+  rpgv_mark mark; /* from when the walk began */
   uint64_t last_use;
   bool has_new_key, is_sorted;
   int scans;
   int count;  /* of the sorted keys */
   int first;  /* those before it have been removed */
-  int latest; /* the one that was last given */
+  int latest; /* the key that was last returned */
 } rpg_walk;
 
 struct rpg_sandbox_state {
@@ -37,10 +37,10 @@ struct rpg_sandbox_state {
   unsigned char *stamp_map;
   size_t stamp_map_size;
   uint64_t next_buffer_collection; /* not before so many blocks have been made */
+  uint64_t blocks_made;
   /* budget/budget.c */
   bool has_made_long_string;
-  uint64_t blocks_made;
-  /* library/next.c */
+  /* library/iteration.c */
   rpg_walk walks[RPG_WALK_COUNT];
   uint64_t walk_clock; /* 0 while there is no walk */
 };

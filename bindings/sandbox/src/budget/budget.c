@@ -1,13 +1,11 @@
+/* Charging instructions, allocations and collections to the running callback's budget. */
 #include "budget/budget.h"
 
 #include "rpg/reload.h"
-#include "vm/values.h"
 
 #include <string.h>
 
-/* What is paid for at a time. A prime, so that it is not always the same budget check of a loop
- * that pays.
- */
+/* The instructions charged at a time. A prime, so that a loop's budget checks share the charges. */
 #define BATCH 997
 /* One callback may pay for what others have run, so a batch is a small part of a budget. */
 #define BATCHES_PER_BUDGET 8
@@ -147,22 +145,16 @@ bool rpg_budget_allows_block(const rpg_sandbox *sandbox, size_t size) {
   return size < LARGE_BLOCK || !charge(sandbox, 0);
 }
 
-/* Lua does not say what an array is for, but few others are a power of two times a node's size. */
-static bool is_hash_part(int kind, size_t old_size, size_t size) {
-  size_t nodes = size / sizeof(rpgv_node);
-  return kind == LUA_TNIL && old_size == 0 && size % sizeof(rpgv_node) == 0 &&
-         (nodes & (nodes - 1)) == 0;
-}
-
 /* A table that runs out of nodes puts each key into new ones. It also counts the items of its list
  * part, which it then resizes, if only to the same size. */
 void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size) {
   if (kind == LUA_TSTRING && size >= LONG_STRING)
     sandbox->state->has_made_long_string = true;
-  if (is_hash_part(kind, old_size, size))
-    charge(sandbox, size / sizeof(rpgv_node) * NODE_COST);
+  const size_t nodes = kind == LUA_TNIL && old_size == 0 ? rpgv_nodes_in_block(size) : 0;
+  if (nodes > 0)
+    charge(sandbox, nodes * NODE_COST);
   else if (size == old_size)
-    charge(sandbox, size / sizeof(rpgv_value) / COUNTED_ITEMS_PER_INSTRUCTION);
+    charge(sandbox, rpgv_items_in_block(size) / COUNTED_ITEMS_PER_INSTRUCTION);
   else
     charge(sandbox, size / RPG_BYTES_COPIED_PER_INSTRUCTION);
 }

@@ -1,6 +1,6 @@
 /* What a script's work costs, in instructions. The engine keeps the account of each callback. */
-#ifndef RPG_SANDBOX_BUDGET_H
-#define RPG_SANDBOX_BUDGET_H
+#ifndef RPG_SANDBOX_BUDGET_BUDGET_H
+#define RPG_SANDBOX_BUDGET_BUDGET_H
 
 #include "state.h"
 

@@ -1,4 +1,6 @@
-/* Tables, closures, userdata and threads are stamped: their serial lies just before them. Strings,
+/* Lua's allocator, and the serial numbers of its objects.
+ *
+ * Tables, closures, userdata and threads are stamped: their serial lies just before them. Strings,
  * arrays and the rest pay nothing for it.
  *
  * Lua names a block's kind when it makes it, but not when it frees it, so a map with one bit for
@@ -7,9 +9,8 @@
 #include "budget/memory.h"
 
 #include "budget/budget.h"
-#include "budget/buffers.h"
-#include "vm/values.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <string.h>
 
@@ -53,6 +54,7 @@ static bool extend_map(rpg_sandbox *sandbox, size_t granule) {
 
 static void *new_object(rpg_sandbox *sandbox, size_t size) {
   rpg_sandbox_state *state = sandbox->state;
+  assert(size >= GRANULE);
   char *stamp = rpg_script_realloc(sandbox->world, NULL, 0, STAMP_SIZE + size);
   if (!stamp)
     return NULL;
@@ -63,7 +65,6 @@ static void *new_object(rpg_sandbox *sandbox, size_t size) {
   state->stamp_map[granule / CHAR_BIT] |= bit_of(granule);
   state->last_serial++;
   memcpy(stamp, &state->last_serial, STAMP_SIZE);
-
   return object;
 }
 
@@ -79,12 +80,10 @@ static void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
   rpg_script_realloc(sandbox->world, block, size, 0);
 }
 
-/* A buffer that outgrows the C stack first makes a userdata, of a pointer and a size, to own its
- * block. Refusing that once has Lua collect its garbage, which refusing the block would not. */
+/* Refusing a buffer's box once has Lua collect its garbage, which refusing its block would not. */
 static bool should_collect_for_buffer(const rpg_sandbox *sandbox, size_t userdata_size) {
   rpg_sandbox_state *state = sandbox->state;
-  const size_t bare_header = offsetof(rpgv_userdata, next_gray); /* it has no user values */
-  if (userdata_size != bare_header + sizeof(void *) + sizeof(size_t))
+  if (userdata_size != RPGV_BUFFER_BOX_SIZE)
     return false;
   if (rpg_script_has_room(sandbox->world, 4 * RPG_SMALL_BUFFER)) {
     state->next_buffer_collection = 0;
@@ -151,7 +150,7 @@ static uint64_t blockless_serial(lua_State *lua, int index) {
   lua_rawget(lua, -2);
   uint64_t serial = (uint64_t)lua_tointeger(lua, -1);
   if (serial == 0) {
-    serial = ++rpg_sandbox_of(lua)->state->last_serial;
+    serial = rpg_new_serial(lua);
     lua_pushvalue(lua, index);
     lua_pushinteger(lua, (lua_Integer)serial);
     lua_rawset(lua, -4);
@@ -162,13 +161,11 @@ static uint64_t blockless_serial(lua_State *lua, int index) {
 
 uint64_t rpg_serial(lua_State *lua, int index) {
   index = lua_absindex(lua, index);
-  int type = lua_type(lua, index);
-  if (type == LUA_TLIGHTUSERDATA || is_bare_c_function(lua, index))
+  assert(lua_islightuserdata(lua, index) || lua_type(lua, index) >= LUA_TTABLE);
+  if (lua_islightuserdata(lua, index) || is_bare_c_function(lua, index))
     return blockless_serial(lua, index);
-  const char *object = type == LUA_TTHREAD ? lua_getextraspace(lua_tothread(lua, index))
-                                           : rpgv_at(lua, index).as.object;
   uint64_t serial = 0;
-  memcpy(&serial, object - STAMP_SIZE, STAMP_SIZE);
+  memcpy(&serial, rpgv_block_at(lua, index) - STAMP_SIZE, STAMP_SIZE);
   return serial;
 }
 
@@ -176,5 +173,14 @@ uint64_t rpg_new_serial(lua_State *lua) { return ++rpg_sandbox_of(lua)->state->l
 
 void rpg_set_serial(lua_State *lua, int index, uint64_t serial) {
   if (!is_bare_c_function(lua, index))
-    memcpy((char *)rpgv_at(lua, index).as.object - STAMP_SIZE, &serial, STAMP_SIZE);
+    memcpy(rpgv_block_at(lua, index) - STAMP_SIZE, &serial, STAMP_SIZE);
+}
+
+void rpg_make_room_for_block(lua_State *lua, size_t size) {
+  const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
+  if (rpg_script_has_room(sandbox->world, size))
+    return;
+  rpg_budget_charge_refusal(sandbox);
+  rpg_spend(lua, 0);
+  lua_gc(lua, LUA_GCCOLLECT);
 }

@@ -1,9 +1,11 @@
+/* Splits a script into segments, and writes a budget check before those that need one. */
 #include "compiler/budget_checks.h"
 
 #include "budget/budget.h"
-#include "budget/buffers.h"
+#include "budget/memory.h"
 #include "compiler/tokens.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define LEFT "_RPG_LEFT"
@@ -12,14 +14,15 @@
 #define PROLOGUE "local " LEFT "," PAY "=0,...return function(...)"
 #define EPILOGUE " end"
 
-typedef struct wording {
+typedef struct check_form {
   const char *before_cost, *after_cost;
-} wording;
+} check_form;
 
-static const wording QUICKEST = {";do local n=" LEFT "-",
-                                 " " LEFT "=n if n<0 then " PAY "()end end "};
+static const check_form WITH_A_LOCAL = {";do local n=" LEFT "-",
+                                        " " LEFT "=n if n<0 then " PAY "()end end "};
 /* Lua allows a function 200 locals at a time, and 32,767 in all. */
-static const wording WITHOUT_A_LOCAL = {";" LEFT "=" LEFT "-", " if " LEFT "<0 then " PAY "()end "};
+static const check_form WITHOUT_A_LOCAL = {";" LEFT "=" LEFT "-",
+                                           " if " LEFT "<0 then " PAY "()end "};
 
 enum {
   TOKENS_PER_INSTRUCTION = 3,
@@ -37,57 +40,58 @@ enum {
   FIRST_CAPACITY = 64
 };
 
-#define NO_STRETCH SIZE_MAX
+#define NO_SEGMENT SIZE_MAX
 
 /* A statement, or several, without the blocks inside. */
-typedef struct stretch {
+typedef struct segment {
   size_t start;
   size_t tokens;
-  /* An earlier one that has always just been passed when this one is reached, and so can pay for
-   * it. None at the top of a function or loop, and after a label. */
+  /* An earlier segment that always runs just before this one, so that its budget check can charge
+   * for both. None at the top of a function or loop, and after a label. */
   size_t payer;
   bool is_while, is_generic_for;
-} stretch;
+} segment;
 
 typedef struct block {
-  size_t first;   /* its first stretch; for a branch, the `if` */
+  size_t first;   /* its first segment; for a branch, the `if` */
   size_t latest;  /* the payer of the next */
   size_t growing; /* takes the tokens that come */
   size_t open_tables;
 } block;
 
-typedef struct survey {
+typedef struct analysis {
   lua_State *lua;
-  stretch *stretches; /* a userdata, on top of the stack */
+  segment *segments; /* a userdata, on top of the stack */
   size_t count, capacity;
   size_t token_count;
   block *top;
   block blocks[MOST_OPEN_BLOCKS];
   rpg_token previous;
   bool in_parameters, in_label, after_label;
-} survey;
+} analysis;
 
-static size_t add_stretch(survey *self, size_t start, size_t payer) {
+static size_t add_segment(analysis *self, size_t start, size_t payer) {
   if (self->count == self->capacity) {
     self->capacity *= 2;
-    stretch *larger = lua_newuserdatauv(self->lua, self->capacity * sizeof *larger, 0);
-    self->stretches = memcpy(larger, self->stretches, self->count * sizeof *larger);
+    segment *larger = lua_newuserdatauv(self->lua, self->capacity * sizeof *larger, 0);
+    self->segments = memcpy(larger, self->segments, self->count * sizeof *larger);
     lua_replace(self->lua, -2);
   }
-  self->stretches[self->count] = (stretch){.start = start, .payer = payer};
+  self->segments[self->count] = (segment){.start = start, .payer = payer};
   return self->count++;
 }
 
-static void open_block(survey *self, size_t first) {
+static void open_block(analysis *self, size_t first) {
+  assert(self->top < self->blocks + MOST_OPEN_BLOCKS - 1);
   *++self->top = (block){first, first, first, 0};
 }
 
-static void open_body(survey *self, size_t start) {
-  open_block(self, add_stretch(self, start, NO_STRETCH));
+static void open_body(analysis *self, size_t start) {
+  open_block(self, add_segment(self, start, NO_SEGMENT));
 }
 
-/* A statement that this misses only makes the stretch before it longer. */
-static bool begins_statement(const survey *self, rpg_token_kind kind) {
+/* A statement that this misses only makes the segment before it longer. */
+static bool begins_statement(const analysis *self, rpg_token_kind kind) {
   rpg_token_kind previous = self->previous.kind;
   if (self->after_label || (previous == RPG_TOKEN_SEMICOLON && self->top->open_tables == 0))
     return kind == RPG_TOKEN_NAME || kind == RPG_TOKEN_FUNCTION || kind == RPG_TOKEN_DO ||
@@ -100,7 +104,7 @@ static bool begins_statement(const survey *self, rpg_token_kind kind) {
          previous == RPG_TOKEN_END || previous == RPG_TOKEN_THEN || previous == RPG_TOKEN_ELSE;
 }
 
-static void follow_blocks(survey *self, rpg_token token) {
+static void follow_blocks(analysis *self, rpg_token token) {
   block *top = self->top;
   switch (token.kind) {
   case RPG_TOKEN_FUNCTION:
@@ -122,22 +126,22 @@ static void follow_blocks(survey *self, rpg_token token) {
     self->in_label = !self->in_label;
     break;
   case RPG_TOKEN_WHILE:
-    self->stretches[top->growing].is_while = true;
+    self->segments[top->growing].is_while = true;
     break;
   case RPG_TOKEN_IN:
-    self->stretches[top->growing].is_generic_for = true;
+    self->segments[top->growing].is_generic_for = true;
     break;
   case RPG_TOKEN_CONCATENATION:
-    self->stretches[top->growing].tokens += TOKENS_PER_CONCATENATION;
+    self->segments[top->growing].tokens += TOKENS_PER_CONCATENATION;
     break;
   case RPG_TOKEN_DO:
   case RPG_TOKEN_REPEAT:
     open_body(self, token.end);
-    if (self->stretches[top->growing].is_while) /* each round tests the condition */
-      self->stretches[self->top->first].tokens = self->stretches[top->growing].tokens;
-    if (self->stretches[top->growing].is_generic_for)
-      self->stretches[self->top->first].tokens = TOKENS_PER_ITERATION;
-    self->stretches[top->growing].is_while = self->stretches[top->growing].is_generic_for = false;
+    if (self->segments[top->growing].is_while) /* each round tests the condition */
+      self->segments[self->top->first].tokens = self->segments[top->growing].tokens;
+    if (self->segments[top->growing].is_generic_for)
+      self->segments[self->top->first].tokens = TOKENS_PER_ITERATION;
+    self->segments[top->growing].is_while = self->segments[top->growing].is_generic_for = false;
     break;
   case RPG_TOKEN_IF:
     open_block(self, top->growing);
@@ -151,7 +155,7 @@ static void follow_blocks(survey *self, rpg_token token) {
   case RPG_TOKEN_END:
     self->top--;
     self->after_label = false;
-    if (token.kind == RPG_TOKEN_UNTIL) /* likewise */
+    if (token.kind == RPG_TOKEN_UNTIL) /* each round tests the condition */
       self->top->growing = top->first;
     break;
   default:
@@ -159,12 +163,12 @@ static void follow_blocks(survey *self, rpg_token token) {
   }
 }
 
-/* Pushes the stretches. False if the blocks do not nest, or the text has a name of the budget
+/* Pushes the segments. False if the blocks do not nest, or the text has a name of the budget
  * checks. */
-static bool find_stretches(survey *self, rpg_bytes text) {
+static bool find_segments(analysis *self, rpg_bytes text) {
   self->capacity = FIRST_CAPACITY;
-  self->stretches = lua_newuserdatauv(self->lua, self->capacity * sizeof(stretch), 0);
-  self->top = self->blocks; /* stays empty */
+  self->segments = lua_newuserdatauv(self->lua, self->capacity * sizeof(segment), 0);
+  self->top = self->blocks; /* a sentinel below the outermost block */
   open_body(self, 0);
   for (rpg_token token = rpg_next_token(text, 0); token.kind != RPG_TOKEN_NONE;
        token = rpg_next_token(text, token.end)) {
@@ -174,10 +178,10 @@ static bool find_stretches(survey *self, rpg_bytes text) {
       return false;
     if (begins_statement(self, token.kind)) {
       top->latest = top->growing =
-          add_stretch(self, token.start, self->after_label ? NO_STRETCH : top->latest);
+          add_segment(self, token.start, self->after_label ? NO_SEGMENT : top->latest);
       self->after_label = false;
     }
-    self->stretches[top->growing].tokens++;
+    self->segments[top->growing].tokens++;
     self->token_count++;
     follow_blocks(self, token);
     self->previous = token;
@@ -185,17 +189,17 @@ static bool find_stretches(survey *self, rpg_bytes text) {
   return true;
 }
 
-/* Afterwards, those with no payer have a budget check. */
-static void share_checks(stretch *stretches, size_t count) {
-  for (stretch *next = stretches; next < stretches + count; next++) {
-    if (next->payer == NO_STRETCH)
+/* Moves costs to the payers. Afterwards, each segment without a payer needs a budget check. */
+static void share_checks(segment *segments, size_t count) {
+  for (segment *next = segments; next < segments + count; next++) {
+    if (next->payer == NO_SEGMENT)
       continue;
-    if (stretches[next->payer].payer != NO_STRETCH)
-      next->payer = stretches[next->payer].payer;
-    if (stretches[next->payer].tokens + next->tokens <= SHARED_TOKENS)
-      stretches[next->payer].tokens += next->tokens;
+    if (segments[next->payer].payer != NO_SEGMENT)
+      next->payer = segments[next->payer].payer;
+    if (segments[next->payer].tokens + next->tokens <= SHARED_TOKENS)
+      segments[next->payer].tokens += next->tokens;
     else
-      next->payer = NO_STRETCH;
+      next->payer = NO_SEGMENT;
   }
 }
 
@@ -203,14 +207,14 @@ static void add_text(luaL_Buffer *buffer, const char *text) {
   rpg_buffer_add(buffer, text, strlen(text));
 }
 
-static void push_with_checks(const survey *found, rpg_bytes text, wording check) {
+static void push_with_checks(const analysis *found, rpg_bytes text, check_form check) {
   lua_State *lua = found->lua;
   luaL_Buffer checked;
   luaL_buffinit(lua, &checked);
   add_text(&checked, PROLOGUE);
   size_t copied = 0;
-  for (const stretch *next = found->stretches; next < found->stretches + found->count; next++) {
-    if (next->payer != NO_STRETCH)
+  for (const segment *next = found->segments; next < found->segments + found->count; next++) {
+    if (next->payer != NO_SEGMENT)
       continue;
     rpg_buffer_add(&checked, text.data + copied, next->start - copied);
     copied = next->start;
@@ -229,16 +233,16 @@ static void push_with_checks(const survey *found, rpg_bytes text, wording check)
 }
 
 static int compile_with_checks(lua_State *lua, rpg_bytes text, const char *chunk_name,
-                               wording check) {
-  survey found = {.lua = lua};
-  bool is_surveyed = find_stretches(&found, text);
+                               check_form check) {
+  analysis found = {.lua = lua};
+  bool is_analysed = find_segments(&found, text);
   rpg_spend(lua, CHUNK_COST + (uint64_t)found.token_count * TOKEN_COST);
-  if (!is_surveyed) {
+  if (!is_analysed) {
     lua_pop(lua, 1);
     lua_pushliteral(lua, "the names " LEFT " and " PAY " are reserved");
     return LUA_ERRSYNTAX;
   }
-  share_checks(found.stretches, found.count);
+  share_checks(found.segments, found.count);
   push_with_checks(&found, text, check);
   size_t size = 0;
   const char *checked = lua_tolstring(lua, -1, &size);
@@ -249,7 +253,7 @@ static int compile_with_checks(lua_State *lua, rpg_bytes text, const char *chunk
 }
 
 int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name) {
-  int result = compile_with_checks(lua, text, chunk_name, QUICKEST);
+  int result = compile_with_checks(lua, text, chunk_name, WITH_A_LOCAL);
   if (result == LUA_OK || result == LUA_ERRMEM)
     return result;
   lua_pop(lua, 1);

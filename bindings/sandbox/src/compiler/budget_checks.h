@@ -1,4 +1,6 @@
-/* Scripts count their own instructions. Before one is compiled, a budget check is written into each
+/* Budget checks: the code with which scripts count their own instructions.
+ *
+ * Before a script is compiled, a budget check is written into each
  * function, each loop and each long run of statements:
  *
  *   while hp > 0 do        while hp > 0 do ;do local n=_RPG_LEFT-2 _RPG_LEFT=n
@@ -8,8 +10,8 @@
  *
  * Lua's count hook does the same job, but makes every instruction more than twice as slow. No line
  * is added, so messages keep their places. */
-#ifndef RPG_SANDBOX_BUDGET_CHECKS_H
-#define RPG_SANDBOX_BUDGET_CHECKS_H
+#ifndef RPG_SANDBOX_COMPILER_BUDGET_CHECKS_H
+#define RPG_SANDBOX_COMPILER_BUDGET_CHECKS_H
 
 #include "state.h"
 

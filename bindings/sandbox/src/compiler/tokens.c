@@ -1,3 +1,4 @@
+/* The lexer for rewriting scripts. */
 #include "compiler/tokens.h"
 
 #include <string.h>

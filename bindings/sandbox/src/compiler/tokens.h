@@ -1,6 +1,6 @@
 /* As much of Lua's lexer as it takes to find where blocks and statements begin. */
-#ifndef RPG_SANDBOX_TOKENS_H
-#define RPG_SANDBOX_TOKENS_H
+#ifndef RPG_SANDBOX_COMPILER_TOKENS_H
+#define RPG_SANDBOX_COMPILER_TOKENS_H
 
 #include "rpg/base.h"
 

@@ -1,9 +1,7 @@
-/* The global functions. */
-#include "library/library.h"
-
+/* The global functions: printing, protected calls, `load`, metatables and the collector. */
 #include "budget/budget.h"
-#include "budget/buffers.h"
-#include "state.h"
+#include "budget/memory.h"
+#include "library/library.h"
 
 #include <string.h>
 
@@ -69,7 +67,8 @@ static int print_line(lua_State *lua) {
 
 /* ---- Protected calls: slot 1 holds the message handler, then the first result. ---- */
 
-/* Only the complaint of a function that C has called has no place before it. */
+/* A "bad argument" without a file and line comes from a function that C has called, whose name
+ * Lua has searched for. */
 static uint64_t cost_of_error(lua_State *lua) {
   static const char complaint[] = "bad argument #";
   bool has_searched = lua_type(lua, -1) == LUA_TSTRING &&
@@ -121,8 +120,8 @@ static int protected_call_with_handler(lua_State *lua) {
 
 /* ---- load ---- */
 
-/* Gives all that the reader, its argument, gives. A reader need not be Lua, and so pay no budget
- * checks. */
+/* Concatenates what the reader, its argument, returns. Each call is charged, since a reader in C
+ * has no budget checks. */
 static int join_pieces(lua_State *lua) {
   luaL_Buffer text;
   luaL_buffinit(lua, &text);
@@ -172,6 +171,72 @@ static int load_text(lua_State *lua) {
   return 2;
 }
 
+/* ---- `<=` through `__lt` ----
+ * Only a Lua built with LUA_COMPAT_5_3 takes `a <= b` as `not (b < a)` when there is no `__le`. So
+ * that a script runs alike on any, a metatable with only `__lt` is given a `__le` that does so. */
+
+static int return_result(lua_State *lua, int result, lua_KContext is_negated) {
+  (void)result;
+  lua_pushboolean(lua, lua_toboolean(lua, -1) != is_negated);
+  return 1;
+}
+
+static int is_not_greater(lua_State *lua) {
+  lua_settop(lua, 2);
+  bool is_negated =
+      luaL_getmetafield(lua, 2, "__le") == LUA_TNIL || lua_tocfunction(lua, -1) == is_not_greater;
+  if (is_negated && luaL_getmetafield(lua, 2, "__lt") == LUA_TNIL &&
+      luaL_getmetafield(lua, 1, "__lt") == LUA_TNIL)
+    return luaL_error(lua, "attempt to compare %s with %s", luaL_typename(lua, 1),
+                      luaL_typename(lua, 2));
+  lua_pushvalue(lua, is_negated ? 2 : 1);
+  lua_pushvalue(lua, is_negated ? 1 : 2);
+  lua_callk(lua, 2, 1, is_negated, return_result);
+  return return_result(lua, LUA_OK, is_negated);
+}
+
+static int make_order(lua_State *lua) {
+  lua_pushnil(lua); /* a bare C function has no age, and no place in a save */
+  lua_pushcclosure(lua, is_not_greater, 1);
+  return 1;
+}
+
+const rpg_native_closure rpg_order_by_less_than = {"__le", is_not_greater, 0, make_order};
+
+/* ---- getmetatable and setmetatable ---- */
+
+static bool metatable_has(lua_State *lua, const char *field) {
+  lua_pushstring(lua, field);
+  bool has_it = lua_rawget(lua, 2) != LUA_TNIL;
+  lua_pop(lua, 1);
+  return has_it;
+}
+
+/* Lua looks for __gc only now, so one that is added later is never called. */
+static int set_metatable(lua_State *lua) {
+  enum { COST = 10 };
+  rpg_spend(lua, COST);
+  if (lua_istable(lua, 2)) {
+    if (metatable_has(lua, "__gc"))
+      luaL_error(lua, "a metatable may not have '__gc': scripts get no finalizers");
+    if (metatable_has(lua, "__lt") && !metatable_has(lua, "__le")) {
+      lua_pushliteral(lua, "__le");
+      make_order(lua);
+      lua_rawset(lua, 2);
+    }
+    rpg_library_note_metatable(lua, 2);
+  }
+  return rpg_call_stock(lua);
+}
+
+/* The metatable of numbers is only the sandbox's way to compute `^`. */
+static int get_metatable(lua_State *lua) {
+  if (lua_type(lua, 1) != LUA_TNUMBER)
+    return rpg_call_stock(lua);
+  lua_pushnil(lua);
+  return 1;
+}
+
 /* ---- The collector ---- */
 
 static int collect_garbage(lua_State *lua) {
@@ -192,13 +257,12 @@ void rpg_library_amend_base(lua_State *lua) {
       {"xpcall", protected_call_with_handler},
       {NULL, NULL},
   };
-  static const char *const withheld[] = {"dofile", "loadfile", "warn"};
+  static const char *const withheld[] = {"dofile", "loadfile", "warn", NULL};
   luaL_setfuncs(lua, functions, 0);
-  for (size_t i = 0; i < sizeof withheld / sizeof *withheld; i++) {
-    lua_pushnil(lua);
-    lua_setfield(lua, -2, withheld[i]);
-  }
+  rpg_withhold(lua, withheld);
   rpg_wrap_stock(lua, "collectgarbage", collect_garbage);
   rpg_wrap_stock(lua, "rawequal", rpg_read_strings_then_call_stock);
+  rpg_wrap_stock(lua, "getmetatable", get_metatable);
+  rpg_wrap_stock(lua, "setmetatable", set_metatable);
   rpg_wrap_stock(lua, "tonumber", rpg_read_strings_then_call_stock);
 }

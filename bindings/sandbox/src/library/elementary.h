@@ -1,7 +1,9 @@
-/* Powers, logarithms and trigonometry that give the same bits on every machine. The C library's
+/* Powers, logarithms and trigonometry that give the same bits on every machine.
+ *
+ * The C library's
  * differ between its makers and versions, and even with the processor that it finds itself on. */
-#ifndef RPG_SANDBOX_ELEMENTARY_H
-#define RPG_SANDBOX_ELEMENTARY_H
+#ifndef RPG_SANDBOX_LIBRARY_ELEMENTARY_H
+#define RPG_SANDBOX_LIBRARY_ELEMENTARY_H
 
 /* Each takes and gives what its namesake in <math.h> does. */
 double rpg_pow(double base, double exponent);

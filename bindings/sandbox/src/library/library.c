@@ -3,6 +3,7 @@
 
 #include "budget/budget.h"
 
+#include <assert.h>
 #include <lualib.h>
 #include <string.h>
 
@@ -10,6 +11,13 @@ void rpg_wrap_stock(lua_State *lua, const char *name, lua_CFunction wrapper) {
   lua_getfield(lua, -1, name);
   lua_pushcclosure(lua, wrapper, 1);
   lua_setfield(lua, -2, name);
+}
+
+void rpg_withhold(lua_State *lua, const char *const *names) {
+  for (; *names; names++) {
+    lua_pushnil(lua);
+    lua_setfield(lua, -2, *names);
+  }
 }
 
 /* In the wrapper's own frame, so that errors name the function and the place as they would have. */
@@ -43,7 +51,6 @@ size_t rpg_string_offset(lua_Integer position, size_t length) {
 
 static void amend_globals(lua_State *lua) {
   rpg_library_amend_base(lua);
-  rpg_library_amend_metatables(lua);
   rpg_sandbox_of(lua)->amend_globals(lua);
 }
 
@@ -69,21 +76,8 @@ static void give_functions_identity(lua_State *lua) {
   }
 }
 
-/* What a weak table holds depends on when the collector runs, so scripts' tables stay strong. The
- * collector looks a metatable's weak mode up anew in every cycle, by the address of the one
- * interned "__mode" that it made at the start. With that string's text changed, a script's "__mode"
- * is another string, and means nothing to it. Tables that are weak already stay so. */
-static void retire_weak_mode(lua_State *lua) {
-  union {
-    const char *interned;
-    char *writable;
-  } name = {lua_pushliteral(lua, "__mode")};
-  name.writable[0] = '\xff';
-  lua_pop(lua, 1);
-}
-
-/* Before 5.4.8, Lua makes this message where it cannot survive a lack of memory. With a copy kept,
- * it finds the string interned. */
+/* Before 5.4.8, Lua makes this message where it cannot survive a lack of memory. With a copy in the
+ * registry, it finds the string interned. */
 static void keep_last_resort_message(lua_State *lua) {
   lua_pushliteral(lua, "error in error handling");
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &rpg_keys_of(lua)->message);
@@ -101,6 +95,7 @@ void rpg_library_open(lua_State *lua, int module) {
       {LUA_MATHLIBNAME, luaopen_math, rpg_library_amend_math},
       {LUA_UTF8LIBNAME, luaopen_utf8, rpg_library_amend_utf8},
   };
+  assert(module > 0 && lua_istable(lua, module));
   luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
   lua_pushvalue(lua, module);
   give_functions_identity(lua);
@@ -114,6 +109,6 @@ void rpg_library_open(lua_State *lua, int module) {
     give_functions_identity(lua);
     lua_pop(lua, 1);
   }
-  retire_weak_mode(lua);
+  rpgv_disable_weak_mode(lua); /* what a weak table holds depends on when the collector runs */
   keep_last_resort_message(lua);
 }

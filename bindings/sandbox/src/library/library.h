@@ -1,6 +1,6 @@
 /* Lua's standard library as scripts get it: confined, repeatable, and charged to their budget. */
-#ifndef RPG_SANDBOX_LIBRARY_H
-#define RPG_SANDBOX_LIBRARY_H
+#ifndef RPG_SANDBOX_LIBRARY_LIBRARY_H
+#define RPG_SANDBOX_LIBRARY_LIBRARY_H
 
 #include "state.h"
 
@@ -9,7 +9,6 @@
 
 /* Each replaces functions of the stock library's table, which is on top of the stack. */
 void rpg_library_amend_base(lua_State *lua);
-void rpg_library_amend_metatables(lua_State *lua);
 void rpg_library_amend_math(lua_State *lua);
 void rpg_library_amend_string(lua_State *lua);
 void rpg_library_amend_search(lua_State *lua);
@@ -18,7 +17,6 @@ void rpg_library_amend_utf8(lua_State *lua);
 
 int rpg_library_next(lua_State *lua);
 int rpg_library_pairs(lua_State *lua);
-int rpg_library_sort(lua_State *lua);
 /* The `__pow` of numbers and strings. */
 int rpg_library_power(lua_State *lua);
 /* Ends the walks with `next`, so that none depends on what a save does not hold. */
@@ -30,25 +28,21 @@ void rpg_library_note_metatable(lua_State *lua, int index);
  * through rpg_call_stock(). */
 void rpg_wrap_stock(lua_State *lua, const char *name, lua_CFunction wrapper);
 int rpg_call_stock(lua_State *lua);
+/* Removes these functions, up to a null, from the table on top. */
+void rpg_withhold(lua_State *lua, const char *const *names);
 /* Pays for reading all of the first two arguments, where they are strings. */
 void rpg_spend_on_strings(lua_State *lua);
-/* A wrapper for a function that does so. */
+/* The wrapper for a stock function that reads those strings. */
 int rpg_read_strings_then_call_stock(lua_State *lua);
 
 /* What turning the value into text is charged. */
 uint64_t rpg_conversion_cost(lua_State *lua, int index);
 /* Whether the value has an address that Lua would show. */
 bool rpg_is_object(lua_State *lua, int index);
-/* Raises an error unless the argument is a table, or has a metatable to stand in for one. */
-void rpg_check_list_argument(lua_State *lua, int argument);
 /* Bytewise, as memcmp(). */
 int rpg_compare_bytes(rpg_bytes left, rpg_bytes right);
 /* The offset of a position from 1 (or from the end, if negative) in a string: 0 if it is
  * before the string, and above `length` if it is beyond the string's end. */
 size_t rpg_string_offset(lua_Integer position, size_t length);
-/* The bytes of argument 1 from the position in argument 2 to that in 3, or else `default_last`. */
-size_t rpg_bytes_in_range(lua_State *lua, lua_Integer default_last);
-/* A wrapper for a function that returns a value for each of those. */
-int rpg_return_each_in_range(lua_State *lua);
 
 #endif

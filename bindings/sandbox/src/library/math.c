@@ -1,8 +1,7 @@
 /* The math library and `^`: the same results on every machine, and the world's generator. */
+#include "budget/budget.h"
 #include "library/elementary.h"
 #include "library/library.h"
-
-#include "budget/budget.h"
 #include "vm/patches.h"
 
 #include <string.h>
@@ -54,36 +53,44 @@ static int seed_generator(lua_State *lua) {
 
 /* ---- Elementary functions ---- */
 
-static int give(lua_State *lua, double result) {
+static int return_charged(lua_State *lua, double result) {
   rpg_spend(lua, SERIES_COST);
   lua_pushnumber(lua, result);
   return 1;
 }
 
-static int sine(lua_State *lua) { return give(lua, rpg_sin(luaL_checknumber(lua, 1))); }
-static int cosine(lua_State *lua) { return give(lua, rpg_cos(luaL_checknumber(lua, 1))); }
-static int tangent(lua_State *lua) { return give(lua, rpg_tan(luaL_checknumber(lua, 1))); }
-static int arc_sine(lua_State *lua) { return give(lua, rpg_asin(luaL_checknumber(lua, 1))); }
-static int arc_cosine(lua_State *lua) { return give(lua, rpg_acos(luaL_checknumber(lua, 1))); }
-static int exponential(lua_State *lua) { return give(lua, rpg_exp(luaL_checknumber(lua, 1))); }
+static int sine(lua_State *lua) { return return_charged(lua, rpg_sin(luaL_checknumber(lua, 1))); }
+static int cosine(lua_State *lua) { return return_charged(lua, rpg_cos(luaL_checknumber(lua, 1))); }
+static int tangent(lua_State *lua) {
+  return return_charged(lua, rpg_tan(luaL_checknumber(lua, 1)));
+}
+static int arc_sine(lua_State *lua) {
+  return return_charged(lua, rpg_asin(luaL_checknumber(lua, 1)));
+}
+static int arc_cosine(lua_State *lua) {
+  return return_charged(lua, rpg_acos(luaL_checknumber(lua, 1)));
+}
+static int exponential(lua_State *lua) {
+  return return_charged(lua, rpg_exp(luaL_checknumber(lua, 1)));
+}
 
 static int arc_tangent(lua_State *lua) {
   double y = luaL_checknumber(lua, 1);
-  return give(lua, rpg_atan2(y, luaL_optnumber(lua, 2, 1)));
+  return return_charged(lua, rpg_atan2(y, luaL_optnumber(lua, 2, 1)));
 }
 
 static int logarithm(lua_State *lua) {
   double x = luaL_checknumber(lua, 1);
   if (lua_isnoneornil(lua, 2))
-    return give(lua, rpg_log(x));
+    return return_charged(lua, rpg_log(x));
   double base = luaL_checknumber(lua, 2);
   if (base == 2 || base == 10)
-    return give(lua, base == 2 ? rpg_log2(x) : rpg_log10(x));
+    return return_charged(lua, base == 2 ? rpg_log2(x) : rpg_log10(x));
   rpg_spend(lua, SERIES_COST);
-  return give(lua, rpg_log(x) / rpg_log(base));
+  return return_charged(lua, rpg_log(x) / rpg_log(base));
 }
 
-/* ---- `^`, which is compiled to call `__pow` on numbers too (rpg/internal/patches.h) ---- */
+/* ---- `^`, which is compiled to call `__pow` on numbers too (vm/patches.h) ---- */
 
 /* In the words of Lua's own errors. */
 static int refuse_operands(lua_State *lua) {
@@ -113,7 +120,7 @@ int rpg_library_power(lua_State *lua) {
   double base = lua_tonumberx(lua, 1, &has_base);
   double exponent = lua_tonumberx(lua, 2, &has_exponent);
   if (has_base && has_exponent)
-    return give(lua, rpg_pow(base, exponent));
+    return return_charged(lua, rpg_pow(base, exponent));
   if (lua_isstring(lua, 2) || luaL_getmetafield(lua, 2, "__pow") == LUA_TNIL)
     return refuse_operands(lua);
   lua_insert(lua, 1);
@@ -121,7 +128,7 @@ int rpg_library_power(lua_State *lua) {
   return 1;
 }
 
-static void give_numbers_a_power(lua_State *lua) {
+static void set_number_metatable(lua_State *lua) {
   lua_pushinteger(lua, 0);
   lua_createtable(lua, 0, 1);
   lua_pushcfunction(lua, rpg_library_power);
@@ -140,12 +147,9 @@ void rpg_library_amend_math(lua_State *lua) {
       {NULL, NULL},
   };
   /* Only a Lua built with LUA_COMPAT_5_3 has these, and a script must run alike on any. */
-  static const char *const deprecated[] = {"atan2", "cosh", "frexp", "ldexp",
-                                           "log10", "pow",  "sinh",  "tanh"};
-  for (size_t i = 0; i < sizeof deprecated / sizeof *deprecated; i++) {
-    lua_pushnil(lua);
-    lua_setfield(lua, -2, deprecated[i]);
-  }
+  static const char *const deprecated[] = {"atan2", "cosh", "frexp", "ldexp", "log10",
+                                           "pow",   "sinh", "tanh",  NULL};
+  rpg_withhold(lua, deprecated);
   luaL_setfuncs(lua, functions, 0);
-  give_numbers_a_power(lua);
+  set_number_metatable(lua);
 }

@@ -1,8 +1,11 @@
-/* A pattern has no alternatives, so it compiles to a row of items and every match passes through
+/* Compiling and matching Lua's patterns.
+ *
+ * A pattern has no alternatives, so it compiles to a row of items and every match passes through
  * each once. An item can therefore keep its own place to go back to, and matching needs no stack.
  */
 #include "library/pattern.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum item_kind {
@@ -205,6 +208,7 @@ void rpg_matcher_start(rpg_matcher *matcher, lua_State *lua, rpg_bytes subject, 
   rpg_meter_add(&matcher->meter, pattern.size);
   compiler source = {.at = pattern.data, .end = pattern.data + pattern.size};
   for (rpg_pattern_item *item = items;; item++) {
+    assert((size_t)(item - items) <= pattern.size);
     *item = read_item(&source);
     if (item->kind >= ITEM_MISTAKE)
       break;
@@ -321,6 +325,7 @@ static const char *retry_item(rpg_matcher *matcher, rpg_pattern_item *item) {
 }
 
 const char *rpg_match_at(rpg_matcher *matcher, const char *start) {
+  assert(start >= matcher->subject && start <= matcher->subject_end);
   const char *at = start;
   rpg_meter_add(&matcher->meter, 1);
   for (rpg_pattern_item *item = matcher->items; item->kind != ITEM_DONE; item++) {

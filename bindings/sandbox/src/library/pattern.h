@@ -1,6 +1,6 @@
 /* Lua's patterns, by a matcher that pays for each step and knows no locale. */
-#ifndef RPG_SANDBOX_PATTERN_H
-#define RPG_SANDBOX_PATTERN_H
+#ifndef RPG_SANDBOX_LIBRARY_PATTERN_H
+#define RPG_SANDBOX_LIBRARY_PATTERN_H
 
 #include "budget/budget.h"
 

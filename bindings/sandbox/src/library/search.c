@@ -1,5 +1,5 @@
 /* string.find, match, gmatch and gsub. */
-#include "budget/buffers.h"
+#include "budget/memory.h"
 #include "library/library.h"
 #include "library/pattern.h"
 

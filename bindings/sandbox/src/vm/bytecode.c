@@ -1,3 +1,4 @@
+/* Decoding which registers an instruction uses, and where it jumps. */
 #include "vm/bytecode.h"
 
 #include <limits.h>

@@ -1,7 +1,8 @@
 /* Reading a function's instructions: which registers they use, and what the source calls those.
+ *
  * `pc` is the position of an instruction, from 0. */
-#ifndef RPGV_BYTECODE_H
-#define RPGV_BYTECODE_H
+#ifndef RPG_SANDBOX_VM_BYTECODE_H
+#define RPG_SANDBOX_VM_BYTECODE_H
 
 #include "vm/values.h"
 
@@ -73,6 +74,10 @@ static inline rpgv_instruction rpgv_decode(const rpgv_proto *proto, int pc) {
   const uint32_t bits = proto->code[pc];
   return (rpgv_instruction){(int)(bits & 0x7F), (int)(bits >> 7 & 0xFF), (int)(bits >> 16 & 0xFF),
                             (int)(bits >> 24),  (int)(bits >> 15),       (bits >> 15 & 1) != 0};
+}
+
+static inline uint32_t rpgv_encode(rpgv_opcode op, int a, int b, int c) {
+  return (uint32_t)op | (uint32_t)a << 7 | (uint32_t)b << 16 | (uint32_t)c << 24;
 }
 
 static inline bool rpgv_is_among(int value, int first, int last) {

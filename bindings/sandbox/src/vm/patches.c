@@ -1,8 +1,10 @@
+/* Patching and inspecting compiled functions. */
 #include "vm/patches.h"
 
-#include <limits.h>
-
 #include "vm/bytecode.h"
+#include "vm/threads.h"
+
+#include <limits.h>
 
 enum { OP_POW = OP_ADD + 4, OP_BAND = OP_ADD + 7, OP_BXOR = OP_ADD + 9 };
 enum { OP_EXTRAARG = OP_VARARGPREP + 1 };
@@ -10,10 +12,6 @@ enum { OP_EXTRAARG = OP_VARARGPREP + 1 };
 enum { NEAR_CONSTANTS = 256 };
 
 #define JUMP_TO_NEXT ((uint32_t)OP_JMP | UINT32_C(0xFFFFFF) << 7)
-
-static uint32_t encode(rpgv_opcode op, int a, int b) {
-  return (uint32_t)op | (uint32_t)a << 7 | (uint32_t)b << 16;
-}
 
 static uint32_t *writable_code(const rpgv_proto *proto) { return (uint32_t *)proto->code; }
 
@@ -31,8 +29,8 @@ static void patch_power(const rpgv_proto *proto, int pc) {
   if (length.op == OP_LEN) {
     /* A move in place would hide the exponent's name from error messages. */
     writable_code(proto)[mark] =
-        length.a == length.b ? JUMP_TO_NEXT : encode(OP_MOVE, length.a, length.b);
-    writable_code(proto)[pc] = encode(OP_MOVE, power.a, power.a);
+        length.a == length.b ? JUMP_TO_NEXT : rpgv_encode(OP_MOVE, length.a, length.b, 0);
+    writable_code(proto)[pc] = rpgv_encode(OP_MOVE, power.a, power.a, 0);
   }
 }
 
@@ -40,7 +38,7 @@ static void patch_power(const rpgv_proto *proto, int pc) {
  * The closing value then stays on the thread's list while its register is used again. */
 static void patch_loop_exit(const rpgv_proto *proto, int pc) {
   if (rpgv_decode(proto, pc + 1).op == OP_CLOSE)
-    writable_code(proto)[pc + 1] = encode(OP_CLOSE, rpgv_decode(proto, pc).a, 0);
+    writable_code(proto)[pc + 1] = rpgv_encode(OP_CLOSE, rpgv_decode(proto, pc).a, 0, 0);
 }
 
 /* For `upvalue[a < b]`, Lua before 5.4.8 fetches the table between the comparison's jump and the
@@ -72,7 +70,7 @@ void rpgv_patch(const rpgv_proto *proto) {
     rpgv_patch(proto->children[i]);
 }
 
-/* It loads a far constant on the left where the jumps of the right operand pass it by. */
+/* Lua 5.4.4 loads a far constant on the left at a place that the right operand's jumps skip. */
 bool rpgv_may_have_wrong_bitwise(const rpgv_proto *proto) {
   bool is_found = false;
   for (int pc = 0; !is_found && proto->constant_count > NEAR_CONSTANTS && pc < proto->code_size;
@@ -124,11 +122,11 @@ void rpgv_name_power_operand(lua_State *lua, int operand, lua_Debug *record) {
   if (caller->function->tag != RPGV_CLOSURE || !lua_getstack(lua, 0, record))
     return;
   const rpgv_proto *proto = caller->function->as.closure->proto;
-  const int pc = (int)(caller->next_instruction - proto->code) - 1;
+  const int pc = rpgv_pc_of(caller);
   const rpgv_instruction at = rpgv_decode(proto, pc);
   if (at.op == OP_MMBIN || (at.op == OP_MMBINK && operand == 1)) {
     const uint32_t power = proto->code[pc - 1];
-    writable_code(proto)[pc - 1] = encode(OP_CALL, operand == 1 ? at.a : at.b, 0);
+    writable_code(proto)[pc - 1] = rpgv_encode(OP_CALL, operand == 1 ? at.a : at.b, 0, 0);
     caller->next_instruction--;
     lua_getinfo(lua, "n", record);
     caller->next_instruction++;

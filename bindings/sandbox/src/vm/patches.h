@@ -1,8 +1,9 @@
-/* Changes to what Lua has compiled, so that a script does the same with every release of Lua 5.4
- * and on every machine. No instruction is added or removed, so lines and scopes stay as they are.
+/* Bytecode patches that make a script run alike on every machine and release of Lua 5.4.
+ *
+ * No instruction is added or removed, so lines and scopes stay as they are.
  */
-#ifndef RPG_PATCHES_H
-#define RPG_PATCHES_H
+#ifndef RPG_SANDBOX_VM_PATCHES_H
+#define RPG_SANDBOX_VM_PATCHES_H
 
 #include "vm/values.h"
 
@@ -10,7 +11,7 @@
 
 /* For a chunk that has not run yet, in which the exponent of each `^` that is not to be left to the
  * C library has a `#` before it. Takes those out again, and has their `^` call `__pow`, on numbers
- * too. Also mends what some releases miscompile. */
+ * too. Also repairs what some releases miscompile. */
 void rpgv_patch(const rpgv_proto *proto);
 /* Whether Lua 5.4.4 may have miscompiled a `1 | (a or b)` in it. */
 bool rpgv_may_have_wrong_bitwise(const rpgv_proto *proto);

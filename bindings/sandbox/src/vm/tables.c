@@ -1,3 +1,4 @@
+/* Reading, copying and rebuilding a table's layout. */
 #include "vm/tables.h"
 
 #include <string.h>
@@ -65,7 +66,7 @@ bool rpgv_are_identical(const rpgv_table *a, const rpgv_table *b) {
 
 /* For a table whose contents were written directly: the collector may have passed it already.
  * Storing each object again through the API lets Lua's write barrier see it. */
-static void tell_collector(lua_State *lua, rpgv_table *table) {
+static void run_write_barrier(lua_State *lua, rpgv_table *table) {
   for (size_t i = 0; i < rpgv_node_count(table); i++) {
     rpgv_node *node = &table->nodes[i];
     if (is_vacant(node) && (node->key_tag & RPGV_COLLECTED))
@@ -83,11 +84,10 @@ static void tell_collector(lua_State *lua, rpgv_table *table) {
 
 /* Lua looks for `__gc` unless the metatable's flags say that it has none. */
 void rpgv_set_metatable(lua_State *lua, rpgv_table *table, rpgv_table *metatable) {
-  enum { LACKS_GC = 1 << 2 };
   rpgv_push(lua, rpgv_of_table(table));
   rpgv_push(lua, rpgv_of_table(metatable));
   if (metatable)
-    metatable->flags |= LACKS_GC;
+    metatable->flags |= RPGV_LACKS_GC;
   lua_setmetatable(lua, -2);
   lua_pop(lua, 1);
 }
@@ -107,8 +107,8 @@ void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b) {
   take_parts(b, &former);
   rpgv_set_metatable(lua, a, b->metatable);
   rpgv_set_metatable(lua, b, former.metatable);
-  tell_collector(lua, a);
-  tell_collector(lua, b);
+  run_write_barrier(lua, a);
+  run_write_barrier(lua, b);
 }
 
 static rpgv_table *push_table(lua_State *lua, const rpgv_layout *layout) {
@@ -128,7 +128,7 @@ rpgv_table *rpgv_push_copy(lua_State *lua, const rpgv_table *table) {
   copy->flags = table->flags;
   copy->limit = table->limit;
   rpgv_set_metatable(lua, copy, table->metatable);
-  tell_collector(lua, copy);
+  run_write_barrier(lua, copy);
   return copy;
 }
 
@@ -176,7 +176,7 @@ static void place_nodes(lua_State *lua, rpgv_table *table, rpgv_table *contents,
   table->flags &= SIZE_IS_ABOVE_LIMIT;
 }
 
-static size_t count_pairs(const rpgv_table *table) {
+size_t rpgv_pair_count(const rpgv_table *table) {
   size_t count = 0;
   RPGV_EACH_PAIR (pair, table)
     count++;
@@ -188,7 +188,7 @@ static bool holds_just(lua_State *lua, rpgv_table *table, const rpgv_table *cont
   RPGV_EACH_PAIR (pair, contents)
     if (!rpgv_is_same(rpgv_get(lua, table, pair.at.key), pair.at.value))
       return false;
-  return count_pairs(table) == count_pairs(contents);
+  return rpgv_pair_count(table) == rpgv_pair_count(contents);
 }
 
 /* Pushes a table with the contents, in that layout. False, with nothing pushed, if they do not fit

@@ -2,8 +2,8 @@
  *
  * A list with holes has several borders. Which one `#` finds depends on the size of the table's
  * array, and that changes when its nodes run out; so all of them are part of what a script sees. */
-#ifndef RPGV_TABLES_H
-#define RPGV_TABLES_H
+#ifndef RPG_SANDBOX_VM_TABLES_H
+#define RPG_SANDBOX_VM_TABLES_H
 
 #include "vm/values.h"
 
@@ -37,5 +37,32 @@ rpgv_table *rpgv_push_copy(lua_State *lua, const rpgv_table *table);
 void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b);
 /* As lua_setmetatable(), but a `__gc` in it is never called. It may be null. */
 void rpgv_set_metatable(lua_State *lua, rpgv_table *table, rpgv_table *metatable);
+
+/* ---- Noticing new keys ---- */
+
+/* A table's flag that caches "as a metatable, it has no __gc". Lua clears it whenever a key is
+ * added, and sets it only in setmetatable. So it can serve as a mark that a new key removes. */
+enum { RPGV_LACKS_GC = 1 << 2 };
+
+/* A marked table, and its parts at the time: rpgv_exchange() replaces those, flags and all. */
+typedef struct rpgv_mark {
+  const rpgv_table *table;
+  const void *array, *nodes;
+} rpgv_mark;
+
+static inline bool rpgv_is_marked(const rpgv_table *table) { return table->flags & RPGV_LACKS_GC; }
+
+static inline rpgv_mark rpgv_mark_table(rpgv_table *table) {
+  table->flags |= RPGV_LACKS_GC;
+  return (rpgv_mark){table, table->array, table->nodes};
+}
+
+static inline bool rpgv_has_no_new_key(rpgv_mark mark) {
+  return rpgv_is_marked(mark.table) && mark.table->array == mark.array &&
+         mark.table->nodes == mark.nodes;
+}
+
+/* The values of the keys from 1 to rpgv_array_size(). */
+static inline const rpgv_value *rpgv_array_of(const rpgv_table *table) { return table->array; }
 
 #endif

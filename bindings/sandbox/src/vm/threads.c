@@ -1,13 +1,16 @@
-/* A thread is built by running a stub for each frame: a few instructions that have the frame's
+/* Building closures and suspended coroutines from compiled functions.
+ *
+ * A thread is built by running a stub for each frame: a few instructions that have the frame's
  * size, open its upvalues, mark its variables to be closed, and call the next stub from the same
  * register. Once the last has yielded, each frame is given its real function, position and
  * registers. */
 #include "vm/threads.h"
 
+#include "vm/bytecode.h"
+
+#include <assert.h>
 #include <lauxlib.h>
 #include <limits.h>
-
-#include "vm/bytecode.h"
 
 /* The bits of a call's status. A fresh call was made from C, or by an instruction other than a
  * call: when it returns, Lua finishes that instruction. */
@@ -18,14 +21,11 @@ enum { PAUSE, CLOSABLE, STUB_UPVALUES };
 
 /* ---- Writing a chunk, in the format of lua_dump() ---- */
 
-static void add_bytes(luaL_Buffer *chunk, const void *bytes, size_t size) {
-  luaL_addlstring(chunk, bytes, size);
-}
-
 static void add_byte(luaL_Buffer *chunk, int byte) { luaL_addchar(chunk, (char)byte); }
 
-/* Seven bits at a time; the last byte has the eighth set. No count here needs more than two. */
+/* Seven bits at a time; the last byte has the eighth set. */
 static void add_count(luaL_Buffer *chunk, int count) {
+  assert(count >= 0 && count < 1 << 14);
   add_byte(chunk, count >> 7);
   add_byte(chunk, (count & 0x7F) | 0x80);
 }
@@ -35,12 +35,12 @@ static void begin_chunk(lua_State *lua, luaL_Buffer *chunk, int upvalue_count) {
   const lua_Integer integer = 0x5678;
   const lua_Number real = 370.5;
   luaL_buffinit(lua, chunk);
-  add_bytes(chunk, signature, sizeof signature - 1);
+  luaL_addlstring(chunk, signature, sizeof signature - 1);
   add_byte(chunk, sizeof(uint32_t));
   add_byte(chunk, sizeof integer);
   add_byte(chunk, sizeof real);
-  add_bytes(chunk, &integer, sizeof integer);
-  add_bytes(chunk, &real, sizeof real);
+  luaL_addlstring(chunk, (const char *)&integer, sizeof integer);
+  luaL_addlstring(chunk, (const char *)&real, sizeof real);
   add_byte(chunk, upvalue_count);
 }
 
@@ -56,11 +56,11 @@ static void begin_function(luaL_Buffer *chunk, const rpgv_proto *shape, const in
   add_byte(chunk, shape->is_vararg);
   add_byte(chunk, shape->register_count);
   add_count(chunk, shape->code_size);
-  add_bytes(chunk, shape->code, (size_t)shape->code_size * sizeof *shape->code);
+  luaL_addlstring(chunk, (const char *)shape->code, (size_t)shape->code_size * sizeof *shape->code);
   add_empty_lists(chunk, 1); /* constants */
   add_count(chunk, shape->capture_count);
   for (int i = 0; i < shape->capture_count; i++)
-    add_bytes(chunk, (unsigned char[]){true, captured ? (unsigned char)captured[i] : 0, 0}, 3);
+    luaL_addlstring(chunk, (char[]){true, (char)(captured ? captured[i] : 0), 0}, 3);
   add_count(chunk, shape->child_count);
 }
 
@@ -91,7 +91,7 @@ rpgv_closure *rpgv_push_closure(lua_State *lua, const rpgv_proto *proto) {
   luaL_pushresult(&chunk);
   load_chunk(lua);
   lua_remove(lua, -2);
-  /* The collector has had no turn since the closure was made, so this needs no write barrier. */
+  /* The collector has not run since the closure was made, so this needs no write barrier. */
   rpgv_closure *closure = rpgv_at(lua, -1).as.closure;
   closure->proto = proto;
   if (proto->capture_count > 0) {
@@ -102,10 +102,6 @@ rpgv_closure *rpgv_push_closure(lua_State *lua, const rpgv_proto *proto) {
 }
 
 /* ---- Stubs ---- */
-
-static uint32_t encode(rpgv_opcode op, int a, int b, int c) {
-  return (uint32_t)op | (uint32_t)a << 7 | (uint32_t)b << 16 | (uint32_t)c << 24;
-}
 
 /* How many results the instruction takes from the function that it has called, plus 1; 0 for all.
  */
@@ -121,25 +117,26 @@ static int results_operand(rpgv_instruction at) {
 static void push_stub_chunk(lua_State *lua, const rpgv_frame *frame) {
   const rpgv_proto *proto = frame->function.as.closure->proto;
   const int callee = frame->register_count;
+  assert(callee <= RPGV_MOST_REGISTERS);
   uint32_t code[2 * RPGV_MOST_REGISTERS + 6];
   int shared[RPGV_MOST_REGISTERS];
   int shared_count = 0;
   int size = 0;
   if (proto->is_vararg)
-    code[size++] = encode(OP_VARARGPREP, proto->parameter_count, 0, 0);
+    code[size++] = rpgv_encode(OP_VARARGPREP, proto->parameter_count, 0, 0);
   for (int i = 0; i < callee; i++) {
     if (frame->registers[i].is_closable) {
-      code[size++] = encode(OP_GETUPVAL, i, CLOSABLE, 0);
-      code[size++] = encode(OP_TBC, i, 0, 0);
+      code[size++] = rpgv_encode(OP_GETUPVAL, i, CLOSABLE, 0);
+      code[size++] = rpgv_encode(OP_TBC, i, 0, 0);
     }
     shared[shared_count] = i;
     shared_count += frame->registers[i].is_shared;
   }
-  code[size++] = encode(OP_GETUPVAL, callee, PAUSE, 0);
-  code[size++] = encode(OP_CLOSURE, callee + 1, 0, 0);
-  code[size++] = encode(OP_CALL, callee, 2, 0);
-  code[size++] = encode(OP_CALL, callee, 0, results_operand(rpgv_decode(proto, frame->pc)));
-  code[size++] = encode(OP_RETURN0, 0, 0, 0);
+  code[size++] = rpgv_encode(OP_GETUPVAL, callee, PAUSE, 0);
+  code[size++] = rpgv_encode(OP_CLOSURE, callee + 1, 0, 0);
+  code[size++] = rpgv_encode(OP_CALL, callee, 2, 0);
+  code[size++] = rpgv_encode(OP_CALL, callee, 0, results_operand(rpgv_decode(proto, frame->pc)));
+  code[size++] = rpgv_encode(OP_RETURN0, 0, 0, 0);
   const rpgv_proto stub = {.parameter_count = proto->parameter_count,
                            .is_vararg = proto->is_vararg,
                            .register_count = proto->register_count > callee + 2
@@ -242,7 +239,7 @@ static void replace_stub(rpgv_call *call, const rpgv_frame *frame) {
 void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_frame *frames,
                        size_t count) {
   const int last_call = lua_gettop(lua) - 1;
-  const int sharers = last_call + 2;
+  const int shared_closures = last_call + 2;
   lua_newtable(lua);
   for (size_t i = 0, first_protected = 0; i <= count; i++) {
     if (i == count) {
@@ -254,11 +251,12 @@ void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_
       continue;
     }
     for (size_t outer = i; outer > first_protected; outer--)
-      protect_entry(lua, sharers + 1, &frames[outer - 1]);
+      protect_entry(lua, shared_closures + 1, &frames[outer - 1]);
     first_protected = i + 1;
-    enter(lua, sharers + 1, thread);
-    lua_rawseti(lua, sharers, (lua_Integer)i + 1);
+    enter(lua, shared_closures + 1, thread);
+    lua_rawseti(lua, shared_closures, (lua_Integer)i + 1);
   }
+  assert(lua_gettop(lua) == shared_closures);
   rpgv_call *call = rpgv_thread_of(thread)->call;
   for (size_t i = count; i > 0; i--) {
     call = call->caller;

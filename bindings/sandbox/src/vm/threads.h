@@ -1,7 +1,8 @@
-/* Making closures of functions that are compiled already, and coroutines that stand in the middle
- * of them. What is made cannot be told from what Lua would have made by running the code. */
-#ifndef RPGV_THREADS_H
-#define RPGV_THREADS_H
+/* Making closures of compiled functions, and coroutines that stand in the middle of them.
+ *
+ * What is made cannot be told from what Lua would have made by running the code. */
+#ifndef RPG_SANDBOX_VM_THREADS_H
+#define RPG_SANDBOX_VM_THREADS_H
 
 #include "vm/values.h"
 

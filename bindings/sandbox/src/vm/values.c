@@ -1,7 +1,6 @@
-/* Values between C and Lua's stack, and the check of the declared structures. */
+/* Comparing values, and moving them between C and Lua's stack. */
 #include "vm/values.h"
 
-#include <lauxlib.h>
 #include <math.h>
 #include <string.h>
 
@@ -86,71 +85,4 @@ void rpgv_set(lua_State *lua, rpgv_table *table, rpgv_value key, rpgv_value valu
   rpgv_push(lua, value);
   lua_rawset(lua, -3);
   lua_pop(lua, 1);
-}
-
-/* ---- The check. Each test follows a pointer only once the members around it have proved right. */
-
-static bool is_known_table(const rpgv_table *table) {
-  return table->tag == LUA_TTABLE && table->limit == 2 && table->log2_of_node_count == 0 &&
-         !table->metatable && table->array[1].tag == RPGV_TRUE &&
-         table->nodes->key_tag == RPGV_SHORT_STRING && rpgv_length(table->nodes->key.string) == 3 &&
-         strcmp(table->nodes->key.string->text, "key") == 0;
-}
-
-static bool is_known_call(const rpgv_call *call, const rpgv_slot *closable) {
-  const rpgv_closure *closure = call->function->as.closure;
-  const rpgv_proto *proto = closure->proto;
-  return closure->upvalue_count == 1 && proto->is_vararg && proto->capture_count == 1 &&
-         proto->local_count == 2 && call->vararg_count == 1 && closable == call->function + 1 &&
-         call->next_instruction > proto->code &&
-         call->next_instruction < proto->code + proto->code_size &&
-         strcmp(proto->locals[1].name->text, "probe") == 0 &&
-         strcmp(proto->captures[0].name->text, "_ENV") == 0 &&
-         closure->upvalues[0]->value == &closure->upvalues[0]->closed;
-}
-
-static int examine(lua_State *lua) {
-  const rpgv_thread *thread = rpgv_thread_of(lua);
-  lua_Debug own;
-  lua_getstack(lua, 0, &own);
-  lua_pushboolean(lua, (void *)thread->call == (void *)own.i_ci &&
-                           thread->top == thread->call->function + 2 &&
-                           thread->call->wanted_results == 1 &&
-                           rpgv_at(lua, 1).as.object == lua_topointer(lua, 1) &&
-                           is_known_table(lua_topointer(lua, 1)) &&
-                           is_known_call(thread->call->caller, thread->last_closable));
-  return 1;
-}
-
-static bool is_known_userdata(lua_State *lua) {
-  lua_newuserdatauv(lua, 1, 2);
-  lua_pushboolean(lua, true);
-  lua_setiuservalue(lua, -2, 2);
-  const rpgv_userdata *userdata = rpgv_pop(lua).as.userdata;
-  return userdata->value_count == 2 && userdata->size == 1 && userdata->values[1].tag == RPGV_TRUE;
-}
-
-static int close_nothing(lua_State *lua) {
-  (void)lua;
-  return 0;
-}
-
-bool rpgv_is_known(lua_State *lua) {
-  _Static_assert(sizeof(rpgv_slot) == sizeof(rpgv_value), "a slot's link lies in the padding");
-  if (luaL_loadstring(lua, "local closable <close> = closable local probe = ... "
-                           "return (probe({ 1, true, key = 1 }))") != LUA_OK)
-    lua_error(lua);
-  lua_newtable(lua); /* its environment, which is also what it closes */
-  lua_pushvalue(lua, -1);
-  lua_setfield(lua, -2, "closable");
-  lua_pushcfunction(lua, close_nothing);
-  lua_setfield(lua, -2, "__close");
-  lua_pushvalue(lua, -1);
-  lua_setmetatable(lua, -2);
-  lua_setupvalue(lua, -2, 1);
-  lua_pushcfunction(lua, examine);
-  lua_call(lua, 1, 1);
-  const bool is_known = lua_toboolean(lua, -1) && is_known_userdata(lua);
-  lua_pop(lua, 1);
-  return is_known;
 }

@@ -1,10 +1,9 @@
-/* Lua's own data structures, for what its API does not offer: which function a closure runs, where
- * a coroutine stands, and how a table is laid out.
+/* Lua's private data structures: closures, coroutines and the layout of tables.
  *
- * They are the same in every release from 5.4.4 on, and only their leading members are declared.
+ *  * They are the same in every release from 5.4.4 on, and only their leading members are declared.
  * rpgv_is_known() verifies them, and an owned runtime does not start without that. */
-#ifndef RPG_VM_H
-#define RPG_VM_H
+#ifndef RPG_SANDBOX_VM_VALUES_H
+#define RPG_SANDBOX_VM_VALUES_H
 
 #include <lua.h>
 #include <signal.h>
@@ -146,6 +145,8 @@ static inline bool rpgv_next(const rpgv_table *table, size_t *slot, rpgv_pair *p
        }(pair) = {0};                                                                              \
        rpgv_next(table, &(pair).slot, &(pair).at);)
 
+size_t rpgv_pair_count(const rpgv_table *table);
+
 /* Raw. Only setting a new key allocates. They need three free slots on the stack. */
 rpgv_value rpgv_get(lua_State *lua, rpgv_table *table, rpgv_value key);
 void rpgv_set(lua_State *lua, rpgv_table *table, rpgv_value key, rpgv_value value);
@@ -200,6 +201,11 @@ typedef struct rpgv_c_closure {
   rpgv_value upvalues[];
 } rpgv_c_closure;
 
+/* Of a Lua function on the stack. */
+static inline const rpgv_proto *rpgv_proto_at(lua_State *lua, int index) {
+  return rpgv_at(lua, index).as.closure->proto;
+}
+
 /* ---- Threads ---- */
 
 typedef struct rpgv_slot {
@@ -251,7 +257,36 @@ typedef struct rpgv_thread {
 
 static inline rpgv_thread *rpgv_thread_of(lua_State *lua) { return (void *)lua; }
 
+/* ---- The blocks that Lua asks its allocator for ---- */
+
+/* Where that of a table, closure, full userdata or thread begins. */
+static inline char *rpgv_block_at(lua_State *lua, int index) {
+  return lua_isthread(lua, index) ? lua_getextraspace(lua_tothread(lua, index))
+                                  : rpgv_at(lua, index).as.object;
+}
+
+/* A luaL_Buffer that outgrows the C stack makes a userdata, of a pointer and a size, to own its
+ * block. */
+#define RPGV_BUFFER_BOX_SIZE (offsetof(rpgv_userdata, next_gray) + sizeof(void *) + sizeof(size_t))
+
+/* The nodes in a new array of this size, or 0. Lua does not say what an array is for, but few
+ * others are a power of two times a node's size. */
+static inline size_t rpgv_nodes_in_block(size_t size) {
+  const size_t nodes = size / sizeof(rpgv_node);
+  return size % sizeof(rpgv_node) == 0 && (nodes & (nodes - 1)) == 0 ? nodes : 0;
+}
+
+static inline size_t rpgv_items_in_block(size_t size) { return size / sizeof(rpgv_value); }
+
+/* ---- Start-up (startup.c) ---- */
+
 /* Whether this Lua's structures are as declared. It may raise an error for lack of memory. */
 bool rpgv_is_known(lua_State *lua);
+/* As lua_newstate(), but string hashes are not seeded from the clock and from addresses. */
+lua_State *rpgv_new_pinned_state(lua_Alloc allocate, void *context);
+/* Whether a second state, which Lua would seed differently, orders its keys as this one does. */
+bool rpgv_hash_seed_is_pinned(lua_State *lua);
+/* From now on `__mode` makes no table weak. Those that are weak already stay so. */
+void rpgv_disable_weak_mode(lua_State *lua);
 
 #endif

@@ -1,5 +1,4 @@
-/* A Lua state in a world's block, whose scripts are confined, repeatable, and charged to a budget.
- */
+/* A Lua state in a world's block, whose scripts are confined, repeatable and under a budget. */
 #ifndef RPG_SANDBOX_H
 #define RPG_SANDBOX_H
 
