@@ -53,3 +53,14 @@ stream_has() {
 # shows WORDS..., complains WORDS...: parts of standard output, and of standard error.
 shows() { stream_has out "$@"; }
 complains() { stream_has err "$@"; }
+
+# Writes table.lua, which prints the rows of s.csv as rpg.read_table gives them with the options in arg[1].
+write_sheet_printer() {
+  write table.lua 'for _, row in ipairs(rpg.read_table("s.csv", load("return " .. (arg[1] or ""))())) do' \
+    '  local cells = {}' \
+    '  for key, value in pairs(row) do' \
+    '    cells[#cells + 1] = key .. "=" .. (math.type(value) and value or "<" .. value .. ">")' \
+    '  end' \
+    '  print(table.concat(cells, " "))' \
+    'end'
+}

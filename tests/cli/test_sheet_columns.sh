@@ -2,13 +2,7 @@
 # Which row of a sheet is its header, which rows are data, and what a column holds.
 source "$(dirname "$0")/harness.sh"
 
-write table.lua 'for _, row in ipairs(rpg.read_table("s.csv", load("return " .. (arg[1] or ""))())) do' \
-  '  local cells = {}' \
-  '  for key, value in pairs(row) do' \
-  '    cells[#cells + 1] = key .. "=" .. (math.type(value) and value or "<" .. value .. ">")' \
-  '  end' \
-  '  print(table.concat(cells, " "))' \
-  'end'
+write_sheet_printer
 
 # reads TEXT OPTIONS ROW..., refuses TEXT OPTIONS WORDS...: the text has the escapes of printf.
 reads() {

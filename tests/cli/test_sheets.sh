@@ -2,13 +2,7 @@
 # Sheets, in the forms that spreadsheets and people save them in.
 source "$(dirname "$0")/harness.sh"
 
-write table.lua 'for _, row in ipairs(rpg.read_table("s.csv", load("return " .. (arg[1] or ""))())) do' \
-  '  local cells = {}' \
-  '  for key, value in pairs(row) do' \
-  '    cells[#cells + 1] = key .. "=" .. (math.type(value) and value or "<" .. value .. ">")' \
-  '  end' \
-  '  print(table.concat(cells, " "))' \
-  'end'
+write_sheet_printer
 
 # sheet TEXT: with the escapes of printf.
 sheet() { printf '%b' "$1" >s.csv; }

@@ -1,5 +1,6 @@
-/* Random API calls, whose callbacks call back in (engine/chaos.h), with the input making every
- * choice. Between them come calls with outlandish arguments, and spells without memory. */
+/* Random API calls, whose callbacks call back in (engine/chaos.h), as the input chooses.
+ *
+ * Between them come calls with outlandish arguments, and spells without memory. */
 #include "../engine/chaos.h"
 #include "fuzz.h"
 

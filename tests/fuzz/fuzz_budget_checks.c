@@ -1,4 +1,5 @@
-/* Reads any bytes as a script, with budget checks (compiler/budget_checks.h) and in a stock Lua.
+/* Runs any bytes as a script, with budget checks and in a stock Lua.
+ *
  * Both must compile it or refuse it alike, and run it to the same end; and it must not get far
  * beyond its budget. */
 #include "fuzz.h"

@@ -1,5 +1,6 @@
-/* Reads any bytes as a recording, and replays the start of one that is taken. Whatever file it
- * names, it gets the script below. */
+/* Reads any bytes as a recording, and replays the start of one that is taken.
+ *
+ * Whatever file it names, it gets the script below. */
 #include "json_mutator.h"
 
 #include "rpg/recordings.h"

@@ -1,5 +1,7 @@
-/* Loads any bytes as a save. One that is refused changes nothing; one that is taken gives a world
- * that is whole, plays on, and can be saved and loaded again. It runs in the project's root. */
+/* Loads any bytes as a save.
+ *
+ * One that is refused changes nothing; one that is taken gives a world that is whole, plays on, and
+ * can be saved and loaded again. It runs in the project's root. */
 #include "json_mutator.h"
 
 #include "rpg/rpg.h"

@@ -1,7 +1,6 @@
 /* Reads any bytes as a sheet, and its rows as affixes. The first byte chooses the options. */
 #include "affix_rows.h"
 #include "base/text.h"
-#include "lists.h"
 #include "numbers.h"
 #include "text.h"
 

@@ -1,5 +1,6 @@
-/* `rpg.affix_table`: gathers rows into the options of `rpg.affix`, has the engine try every affix,
- * and defines them only if all have passed. */
+/* `rpg.affix_table`: defines the affixes of a sheet, all or none.
+ *
+ * It gathers rows into the options of `rpg.affix`, and has the engine try each affix first. */
 #include "affix_rows.h"
 #include "call.h"
 #include "rpg/items.h"
@@ -329,7 +330,7 @@ int rpg_sheets_affix_table(lua_State *lua) {
     try_affix(&loading, &loading.affixes[i]);
     lua_rawseti(lua, -2, (lua_Integer)i + 1);
   }
-  rpg_sheet_call_settle(&loading.call);
+  rpg_sheet_call_report(&loading.call);
   prove_room(&loading);
 
   for (size_t i = 0; i < loading.affix_count; i++) {

@@ -1,6 +1,6 @@
 /* One call that reads a sheet: its arguments, its memory, and how its problems reach the script. */
-#ifndef RPG_SHEETS_SHEET_CALL_H
-#define RPG_SHEETS_SHEET_CALL_H
+#ifndef RPG_SHEETS_CALL_H
+#define RPG_SHEETS_CALL_H
 
 #include "rpg/internal/sheets.h"
 #include "sheet.h"
@@ -31,7 +31,7 @@ void rpg_sheet_call_spend(const rpg_sheet_call *call, uint64_t instructions);
 /* Pushes "file:row". */
 const char *rpg_sheet_call_push_place(const rpg_sheet_call *call, size_t row);
 /* Logs the warnings. If there are errors, it raises one that lists them all. */
-void rpg_sheet_call_settle(rpg_sheet_call *call);
+void rpg_sheet_call_report(rpg_sheet_call *call);
 
 int rpg_sheets_affix_table(lua_State *lua);
 

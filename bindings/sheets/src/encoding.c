@@ -1,7 +1,7 @@
-#include "encoding.h"
-
+/* Decoding a file's bytes to UTF-8. */
 #include "platform.h"
 #include "rpg/internal/utf8.h"
+#include "sheet.h"
 
 #include <stdio.h>
 #include <stdlib.h>

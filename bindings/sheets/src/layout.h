@@ -1,8 +1,8 @@
 /* Finds the delimiter that a sheet was written with, its header, and where its data starts. */
-#ifndef RPG_SHEETS_SHEET_LAYOUT_H
-#define RPG_SHEETS_SHEET_LAYOUT_H
+#ifndef RPG_SHEETS_LAYOUT_H
+#define RPG_SHEETS_LAYOUT_H
 
-#include "scanner.h"
+#include "text.h"
 
 typedef struct rpg_layout {
   rpg_scanner header; /* at the end of the text if there is none */
@@ -12,5 +12,10 @@ typedef struct rpg_layout {
 } rpg_layout;
 
 rpg_layout rpg_find_layout(const char *text, const rpg_sheet_source *source);
+
+/* What a cell in a row of types says of its column. */
+rpg_column_type rpg_declared_type(rpg_bytes cell);
+/* Whether the trimmed cell starts with `##`. */
+bool rpg_is_row_marker(rpg_bytes cell);
 
 #endif

@@ -1,5 +1,6 @@
-/* Reads delimited text, as spreadsheets and people save it, into rows of cells. It knows nothing
- * of Lua or of worlds. */
+/* Reads delimited text, as spreadsheets and people save it, into rows of cells.
+ *
+ * It knows nothing of Lua or of worlds. */
 #ifndef RPG_SHEETS_SHEET_H
 #define RPG_SHEETS_SHEET_H
 
@@ -69,6 +70,9 @@ typedef struct rpg_sheet {
 /* Cells are UTF-8, and have spaces around them only if those were in quotes. A sheet with no header
  * has an error. */
 void rpg_sheet_read(rpg_sheet *sheet, const rpg_sheet_source *source);
+
+/* The file as terminated, well-formed UTF-8, with '\n' for each line end. Null after an error. */
+char *rpg_sheet_decode(rpg_sheet *sheet);
 
 /* Empty if the row ends before it. */
 static inline const char *rpg_sheet_cell(const rpg_sheet_row *row, size_t column) {

@@ -1,6 +1,6 @@
-/* What counts as a space in a sheet's text, and the key that a header's text stands for. */
-#ifndef RPG_SHEETS_SHEET_TEXT_H
-#define RPG_SHEETS_SHEET_TEXT_H
+/* Spaces, keys and cells in a sheet's decoded text. */
+#ifndef RPG_SHEETS_TEXT_H
+#define RPG_SHEETS_TEXT_H
 
 #include "sheet.h"
 
@@ -21,5 +21,30 @@ void rpg_make_key(char *text);
 int rpg_compare_headers(rpg_bytes left, rpg_bytes right);
 bool rpg_spells_key(rpg_bytes text, const char *key);
 bool rpg_spells_one_of(rpg_bytes text, rpg_text_list keys);
+
+/* ---- Cutting text into cells ---- */
+
+typedef struct rpg_scanner {
+  const char *at;
+  char delimiter; /* '\n' in a sheet of one column */
+  size_t row;
+} rpg_scanner;
+
+typedef struct rpg_raw_cell {
+  rpg_bytes text; /* trimmed, or else all that is between its quotes, with its own still doubled */
+  bool is_quoted, ends_row;
+  const char *fault; /* or null */
+} rpg_raw_cell;
+
+rpg_raw_cell rpg_scan_cell(rpg_scanner *scanner);
+
+/* Goes along one row, so that several can be read side by side. */
+typedef struct rpg_row_cursor {
+  rpg_scanner scanner;
+  bool has_ended;
+} rpg_row_cursor;
+
+/* Trimmed; empty past the end of the row. */
+rpg_bytes rpg_next_in_row(rpg_row_cursor *row);
 
 #endif

@@ -1,6 +1,6 @@
--- rpgrun random_world.lua SEED STEPS [deep]
--- Builds a random world from SEED, does STEPS random things to it through the public API, and checks the manual's
--- promises. It prints a line for each step. `deep` also drives hooks into the nesting limit.
+-- Does random things to a random world through the public API, and checks the manual's promises.
+-- Usage: rpgrun random_world.lua SEED STEPS [deep]
+-- It prints a line for each step. `deep` also drives hooks into the nesting limit.
 -- A broken promise prints a line that starts with VIOLATION, and fails the run at its end.
 local rpg = require "rpg"
 local SEED, STEPS, DEEP = math.tointeger(tonumber(arg[1] or 1)), tonumber(arg[2] or 200), arg[3] == "deep"
