@@ -1,5 +1,5 @@
--- The cases of test_patches.c. `before` runs for two ticks of one second. Then its text is edited, and the game goes
--- on: it must print `prints`, or else lose a run's place for the reason `lost`.
+-- The cases of test_patches.c: `before` runs for two ticks of one second, and then its text is edited.
+-- The game goes on, and must print `prints`, or else lose a run's place for the reason `lost`.
 local cases = {}
 
 local function add(name, before, edits, outcome)

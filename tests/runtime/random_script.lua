@@ -1,5 +1,5 @@
--- Makes a random script from a seed, for test_random_scripts.c. The script has no errors that it does not catch, and
--- prints what it computes, but never a table, a function or a line number.
+-- Makes a random script from a seed, for test_random_scripts.c.
+-- The script catches all its errors, and prints what it computes, but never a table, a function or a line number.
 --
 -- It is made from templates, in which these are replaced:
 --   $E  an integer expression, which may wait     $Q  one that cannot wait

@@ -11,16 +11,16 @@
     assert_non_null(strstr(rpg_error_message(world), words));                                      \
   } while (false)
 
-typedef struct witness {
+typedef struct call_log {
   int calls;
   rpg_entity_id caster;
   rpg_target target;
   char trace[1024];
-} witness;
+} call_log;
 
 static void note_use(void *context, rpg_world *world, rpg_call *call) {
   (void)world;
-  witness *seen = context;
+  call_log *seen = context;
   assert_int_equal(call->kind, RPG_CALL_ABILITY);
   seen->calls++;
   seen->caster = call->entity;
@@ -28,7 +28,7 @@ static void note_use(void *context, rpg_world *world, rpg_call *call) {
 }
 
 static void note_line(void *context, const rpg_trace_line *line) {
-  witness *seen = context;
+  call_log *seen = context;
   const size_t used = strlen(seen->trace);
   if (strcmp(line->topic, "ability") == 0)
     snprintf(seen->trace + used, sizeof seen->trace - used, "%d %s: %s\n", (int)line->tick,
@@ -47,7 +47,7 @@ static rpg_number value_of(rpg_world *world, rpg_entity_id entity, const char *n
 }
 
 /* "dash" is open to all, and "bolt" is learned. They share "global". */
-static rpg_world *define_abilities(rpg_runtime *runtime, witness *seen) {
+static rpg_world *define_abilities(rpg_runtime *runtime, call_log *seen) {
   static const char *const SHARED[] = {"global"};
   static const char *const FLAGS[] = {"stunned"};
   rpg_world *world = rpg_runtime_world(runtime);
@@ -77,7 +77,7 @@ static rpg_world *define_abilities(rpg_runtime *runtime, witness *seen) {
 }
 
 static void a_callback_gets_the_caster_and_an_entity_a_point_or_neither(void **state) {
-  witness seen = {0};
+  call_log seen = {0};
   rpg_world *world = define_abilities(*state, &seen);
   const rpg_target targets[] = {
       {.entity = WOLF}, {.is_point = true, .point.y = RPG_ONE}, {.is_point = false}};
@@ -105,7 +105,7 @@ static void assert_refusal(rpg_world *world, const rpg_target *target, rpg_statu
 }
 
 static void refusals_come_in_their_order(void **state) {
-  witness seen = {0};
+  call_log seen = {0};
   rpg_world *world = define_abilities(*state, &seen);
   const rpg_target wolf = {.entity = WOLF};
   run_script(*state, "wolf.x = 50; rpg.ability('wait', { cast_time = 9 })"
@@ -134,7 +134,7 @@ static void refusals_come_in_their_order(void **state) {
 }
 
 static void a_list_has_what_an_action_bar_shows(void **state) {
-  witness seen = {0};
+  call_log seen = {0};
   rpg_world *world = define_abilities(*state, &seen);
   rpg_ability_list list;
   OK(rpg_use_ability(world, HERO, NAME("dash"), NULL, NULL));
@@ -170,7 +170,7 @@ static rpg_ability_view viewed(const rpg_snapshot *snapshot, const char *name, s
 }
 
 static void a_snapshot_shows_cooldowns_as_the_clock_has_them(void **state) {
-  witness seen = {0};
+  call_log seen = {0};
   rpg_world *world = define_abilities(*state, &seen);
   rpg_snapshot *snapshots[3];
   OK(rpg_learn_ability(world, HERO, NAME("bolt"), RPG_INT(3)));
@@ -205,8 +205,8 @@ static void a_snapshot_shows_cooldowns_as_the_clock_has_them(void **state) {
     rpg_snapshot_release(snapshots[i]);
 }
 
-static void the_trace_tells_each_turn_of_an_ability(void **state) {
-  witness seen = {0};
+static void the_trace_tells_each_step_of_an_ability(void **state) {
+  call_log seen = {0};
   rpg_world *world = define_abilities(*state, &seen);
   const rpg_target wolf = {.entity = WOLF};
   rpg_set_trace(world, note_line, &seen);
@@ -269,7 +269,7 @@ static void a_rolled_hit_goes_as_it_is_explained(void **state) {
 
 /* tests/embedding/bad_input.c tries the arguments themselves. */
 static void wrong_members_of_a_def_are_errors(void **state) {
-  witness seen = {0};
+  call_log seen = {0};
   rpg_world *world = define_abilities(*state, &seen);
   const rpg_text_list no_items = {NULL, 1};
   const rpg_text_list null_item = {(const char *[]){NULL}, 1};
@@ -329,7 +329,7 @@ int main(void) {
       RUNTIME_TEST(refusals_come_in_their_order),
       RUNTIME_TEST(a_list_has_what_an_action_bar_shows),
       RUNTIME_TEST(a_snapshot_shows_cooldowns_as_the_clock_has_them),
-      RUNTIME_TEST(the_trace_tells_each_turn_of_an_ability),
+      RUNTIME_TEST(the_trace_tells_each_step_of_an_ability),
       RUNTIME_TEST(a_rolled_hit_goes_as_it_is_explained),
       RUNTIME_TEST(wrong_members_of_a_def_are_errors),
   };

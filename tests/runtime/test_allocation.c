@@ -15,13 +15,13 @@
 /* Tables and arrays keep the room that they once needed. */
 enum { SPARE_BYTES = 4 << 10 };
 
-typedef struct stage {
+typedef struct fixture {
   rpg_runtime *runtime;
   rpg_world *world;
   uint64_t failing; /* which allocation */
-} stage;
+} fixture;
 
-static rpg_status run(const stage *self, const char *code) {
+static rpg_status run(const fixture *self, const char *code) {
   rpg_status status =
       rpg_runtime_start_text(self->runtime, "test", (rpg_bytes){code, strlen(code)});
   while (status == RPG_OK && rpg_runtime_wants_tick(self->runtime))
@@ -29,13 +29,13 @@ static rpg_status run(const stage *self, const char *code) {
   return status;
 }
 
-static void must(const stage *self, rpg_status status) {
+static void must(const fixture *self, rpg_status status) {
   if (status != RPG_OK)
     fail_msg("at allocation %d: %s", (int)self->failing, rpg_runtime_error_message(self->runtime));
 }
 
 static int open_stage(void **state) {
-  stage *self = *state = test_calloc(1, sizeof(stage));
+  fixture *self = *state = test_calloc(1, sizeof(fixture));
   assert_int_equal(rpg_runtime_create(NULL, &self->runtime), RPG_OK);
   self->world = rpg_runtime_world(self->runtime);
   must(self, rpg_runtime_add_folder(self->runtime, "tests/runtime/faults"));
@@ -44,13 +44,13 @@ static int open_stage(void **state) {
 }
 
 static int close_stage(void **state) {
-  rpg_runtime_destroy(((stage *)*state)->runtime);
+  rpg_runtime_destroy(((fixture *)*state)->runtime);
   test_free(*state);
   return 0;
 }
 
 /* False once the code has no allocation left to fail. */
-static bool fail_next_allocation(stage *self, const char *code) {
+static bool fail_next_allocation(fixture *self, const char *code) {
   (void)rpg_heap_exhaust_after(self->world->heap, ++self->failing);
   const rpg_status status = run(self, code);
   if (status != RPG_OK && !strstr(rpg_runtime_error_message(self->runtime), "not enough memory"))
@@ -65,7 +65,7 @@ static bool fail_next_allocation(stage *self, const char *code) {
 
 /* From a new runtime, so that what is made only once fails too. */
 static void a_new_world_stays_whole(void **state) {
-  stage *self = *state;
+  fixture *self = *state;
   rpg_snapshot *beginning = NULL;
   must(self, rpg_take_snapshot(self->world, RPG_SNAPSHOT_BARE, &beginning));
   while (fail_next_allocation(self, "scene.define(); scene.play(); rpg.load((rpg.save()))")) {
@@ -92,7 +92,7 @@ static int take_census(lua_State *lua) {
   return 0;
 }
 
-static census play_and_clear(const stage *self) {
+static census play_and_clear(const fixture *self) {
   census counts = {0};
   must(self, run(self, "scene.clear(); " PLAY_AS_BEFORE "; scene.clear()"));
   must(self, rpg_runtime_start_function(self->runtime, take_census, &counts));
@@ -108,7 +108,7 @@ static census play_and_clear(const stage *self) {
 
 /* In one world, so that whatever leaks adds up. */
 static void nothing_leaks_and_play_goes_on(void **state) {
-  stage *self = *state;
+  fixture *self = *state;
   must(self, run(self, "scene.define(); account = scene.play()"));
   const census before = play_and_clear(self);
   const rpg_memory_use memory = rpg_world_memory(self->world);
@@ -128,7 +128,7 @@ static void nothing_leaks_and_play_goes_on(void **state) {
 }
 
 static void another_world_is_not_affected(void **state) {
-  stage *self = *state;
+  fixture *self = *state;
   void *other = NULL;
   must(self, run(self, "scene.define(); account = scene.play()\n"
                        "kept = rpg.transient({}); kept.checksum = rpg.checksum()"));
@@ -136,7 +136,7 @@ static void another_world_is_not_affected(void **state) {
   must(other, run(other, "scene.define(); scene.play(); scene.play = nil; table.concat = nil\n"
                          "math.randomseed(9); rpg.rule('spin', { run = load('::a:: goto a') })\n"
                          "rpg.tick()"));
-  (void)rpg_heap_exhaust_after(((stage *)other)->world->heap, 1);
+  (void)rpg_heap_exhaust_after(((fixture *)other)->world->heap, 1);
   assert_int_equal(run(other, "scene.define()"), RPG_ERROR_LIMIT);
   must(self, run(self, "assert(rpg.checksum() == kept.checksum and #rpg.errors() == 0)\n"
                        "scene.clear(); " PLAY_AS_BEFORE));

@@ -1,5 +1,7 @@
-/* An overload puts work off fairly, and loses none. Each scene is played without a limit, with a
- * low one, and with a low one through a save and a load in every tick. */
+/* An overload puts work off fairly, and loses none.
+ *
+ * Each scene is played without a limit, with a low one, and with a low one through a save and a
+ * load in every tick. */
 #include "scene.h"
 
 #include <stdio.h>

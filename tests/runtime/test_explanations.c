@@ -20,7 +20,7 @@ static void expect_after(rpg_runtime *runtime, const char *script, rpg_rule_stat
   assert_int_equal(rule->state, state);
 }
 
-static void an_ongoing_rule_is_explained_at_each_stage(void **state) {
+static void an_ongoing_rule_is_explained_in_each_state(void **state) {
   expect_after(*state,
                "rpg.rule('flee', { each = true, when = { 'alive', 'hp < 30' }, run = function()"
                "  rpg.wait(0.1); rpg.wait_until('hp < 5', 1)"
@@ -73,7 +73,7 @@ static void auras_are_listed_unless_dormant(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      RUNTIME_TEST(an_ongoing_rule_is_explained_at_each_stage),
+      RUNTIME_TEST(an_ongoing_rule_is_explained_in_each_state),
       RUNTIME_TEST(an_effects_event_rule_is_explained),
       RUNTIME_TEST(explaining_calls_no_script_and_keeps_to_the_subject),
       RUNTIME_TEST(auras_are_listed_unless_dormant),

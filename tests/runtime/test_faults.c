@@ -1,6 +1,6 @@
-/* Runs each case of the scripts in faults/ in a world of its own, under limits that the host has
- * set. The world must come out whole. A case that escapes its limits fails by the test's timeout.
- */
+/* Runs each case of the scripts in faults/ in a world of its own, under the host's limits.
+ *
+ * The world must come out whole. A case that escapes its limits fails by the test's timeout.  */
 #include "rpg/rpg.h"
 
 #include <setjmp.h>

@@ -19,7 +19,8 @@ typedef struct game {
 static void keep_printed(void *context, const char *text, size_t length) {
   game *host = context;
   size_t used = strlen(host->printed);
-  const char *module = rpg_runtime_current_module(host->runtime);
+  const rpg_script_file_list missing = rpg_runtime_missing_files(host->runtime);
+  const char *module = missing.count > 0 ? missing.items[0].module : NULL;
   snprintf(host->printed + used, sizeof host->printed - used, "%s>%.*s", module ? module : "",
            (int)length, text);
   host->reentry = rpg_runtime_tick(host->runtime);
@@ -34,8 +35,8 @@ static rpg_status load_packed(void *context, const char *path, rpg_bytes *conten
       {"pack/unix.lua", "local a = 1\nreturn a\n"},
       {"pack/windows.lua", "\xEF\xBB\xBFlocal a = 1\r\nreturn a\r\n"},
       {"pack/other.lua", "local a = 2\nreturn a\n"},
-      {"pack/outer.lua", "print(1); pcall(require, 'deep.inner'); rpg.tick(); print(3)"},
-      {"pack/deep/inner.lua", "print(2); error('late')"},
+      {"pack/outer.lua", "seek(1); pcall(require, 'deep.inner'); rpg.tick(); seek(3)"},
+      {"pack/deep/inner.lua", "seek(2); error('late')"},
   };
   for (size_t i = 0; i < sizeof pack / sizeof *pack; i++)
     if (strcmp(path, pack[i][0]) == 0) {
@@ -101,9 +102,11 @@ static void loaded_files_are_listed_with_their_hashes(void **state) {
   assert_int_not_equal(files.items[1].hash, files.items[3].hash);
 }
 
-static void the_running_module_is_known(void **state) {
+static void a_missing_file_names_the_module_that_sought_it(void **state) {
   game *host = *state;
-  assert_int_equal(start(host, "require 'outer'; print(4)"), RPG_OK);
+  assert_int_equal(start(host, "function seek(n) pcall(require, 'absent'); print(n) end "
+                               "require 'outer'; seek(4)"),
+                   RPG_OK);
   assert_int_equal(rpg_runtime_tick(host->runtime), RPG_OK);
   assert_string_equal(host->printed, "outer>1\ndeep.inner>2\nouter>3\n>4\n");
 }
@@ -176,7 +179,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       IN_A_GAME(the_host_gives_each_tick),
       IN_A_GAME(loaded_files_are_listed_with_their_hashes),
-      IN_A_GAME(the_running_module_is_known),
+      IN_A_GAME(a_missing_file_names_the_module_that_sought_it),
       IN_A_GAME(failures_have_a_status_and_a_cause),
       IN_A_GAME(null_arguments_are_refused),
       IN_A_GAME(worlds_share_nothing),

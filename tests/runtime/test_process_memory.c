@@ -1,6 +1,8 @@
-/* The process itself runs out of memory, at each allocation of a call in turn. The call must say so
- * and change nothing, or else do all its work. The sanitizers see what it leaks. The linker puts
- * the functions below in place of the allocators; test_allocation.c is about the world's block. */
+/* The process itself runs out of memory, at each allocation of a call in turn.
+ *
+ * The call must say so and change nothing, or else do all its work. The sanitizers see what it
+ * leaks. The linker puts the functions below in place of the allocators; test_allocation.c is about
+ * the world's block. */
 #include "scene.h"
 
 #include <jansson.h>

@@ -1,5 +1,6 @@
-/* Random scripts (random_script.lua) are saved or reloaded at every tick, and must go on as their
- * unbroken runs do. RPG_SCRIPT_SEEDS says how many to try, and RPG_SCRIPT_FIRST_SEED from where. */
+/* Random scripts (random_script.lua), saved or reloaded at every tick, must go on unchanged.
+ *
+ * RPG_SCRIPT_SEEDS says how many to try, and RPG_SCRIPT_FIRST_SEED from where. */
 #include "rpg/rpg.h"
 
 #include <lauxlib.h>

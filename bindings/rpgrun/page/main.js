@@ -1,3 +1,4 @@
+// Lays the page out, handles its keys, and starts polling.
 import { listFiles, pollForEver, send } from "./server.js";
 import { ask, currentState, drawWith } from "./store.js";
 import { Entities } from "./views/entities.js";

@@ -1,5 +1,5 @@
-// The page's state as immutable values. What has not changed stays the same object, which is all
-// that a view looks at to skip its work.
+// The page's state as immutable values.
+// What has not changed stays the same object, so a view can skip its work by comparing identities.
 
 /** @import {Changes, Entity, Sections, State} from "./types.js" */
 

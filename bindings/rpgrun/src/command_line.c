@@ -1,12 +1,237 @@
-/* Parsing. Options may stand anywhere before a `--`, even before the command's name. */
+/* The table of options, parsing the command line by it, and --help. */
 #include "command_line.h"
 
-#include "messages.h"
+#include "paths.h"
+#include "platform.h"
 #include "rpg/internal/script.h"
+#include "support.h"
 
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* ---- Options ---- */
+
+#define MEGABYTE ((uint64_t)1 << 20)
+#define MOST_MEGABYTES 4096
+#define MOST_RUNS 100000000
+#define MOST_JOBS 1024
+#define HIGHEST_TICK_RATE RPG_INT(10000)
+
+static bool parse_whole(const char *text, uint64_t most, uint64_t *whole) {
+  *whole = 0;
+  for (const char *at = text; *at; at++) {
+    unsigned digit = (unsigned)(*at - '0');
+    if (digit > 9 || *whole > (most - digit) / 10)
+      return false;
+    *whole = *whole * 10 + digit;
+  }
+  return *text != '\0';
+}
+
+static const char *set_ticks(request *asked, const char *value) {
+  uint64_t ticks = 0;
+  if (!parse_whole(value, INT64_MAX, &ticks))
+    return "a whole number, 0 or more";
+  asked->ticks = (int64_t)ticks;
+  return NULL;
+}
+
+static const char *set_seconds(request *asked, const char *value) {
+  bool is_valid = rpg_number_parse(value, strlen(value), &asked->seconds) && asked->seconds >= 0;
+  return is_valid ? NULL : "a number, 0 or more";
+}
+
+static const char *add_chunk(request *asked, const char *value) {
+  asked->chunks.items[asked->chunks.count++] = value;
+  return NULL;
+}
+
+/* A negative seed means what it does to rpg.reset. */
+static const char *set_seed(request *asked, const char *value) {
+  bool is_negative = value[0] == '-';
+  if (!parse_whole(value + is_negative, UINT64_MAX, &asked->world.seed))
+    return "a whole number";
+  if (is_negative)
+    asked->world.seed = 0 - asked->world.seed;
+  return NULL;
+}
+
+static const char *set_tick_rate(request *asked, const char *value) {
+  rpg_number *rate = &asked->world.tick_rate;
+  bool is_valid =
+      rpg_number_parse(value, strlen(value), rate) && *rate > 0 && *rate <= HIGHEST_TICK_RATE;
+  return is_valid ? NULL : "a number above 0, and at most 10000";
+}
+
+static const char *add_folder(request *asked, const char *value) {
+  asked->folders.items[asked->folders.count++] = value;
+  return kind_of_path(value) == PATH_FOLDER ? NULL : "a folder that exists";
+}
+
+static const char *set_budget(request *asked, const char *value) {
+  rpg_limits *limits = &asked->world.limits;
+  if (!parse_whole(value, INT64_MAX, &limits->call_instructions))
+    return "a whole number of instructions, or 0";
+  /* A cascade and a tick have room for as many whole budgets as by default. */
+  const rpg_limits usual = rpg_default_world_def().limits;
+  const uint64_t calls = usual.tick_instructions / usual.call_instructions;
+  const uint64_t budget = limits->call_instructions;
+  limits->tick_instructions = budget == 0                         ? 0
+                              : budget <= usual.call_instructions ? usual.tick_instructions
+                              : budget <= INT64_MAX / calls       ? budget * calls
+                                                                  : INT64_MAX;
+  limits->cascade_instructions = limits->tick_instructions;
+  return NULL;
+}
+
+static const char *set_memory(request *asked, const char *value) {
+  uint64_t megabytes = 0;
+  if (!parse_whole(value, MOST_MEGABYTES, &megabytes) || megabytes == 0)
+    return "a whole number of megabytes from 1 to 4096";
+  asked->world.limits.memory = megabytes * MEGABYTE;
+  return NULL;
+}
+
+static const char *set_runs(request *asked, const char *value) {
+  bool is_valid = parse_whole(value, MOST_RUNS, &asked->runs) && asked->runs > 0;
+  return is_valid ? NULL : "a whole number from 1 to 100000000";
+}
+
+static const char *set_jobs(request *asked, const char *value) {
+  bool is_valid = parse_whole(value, MOST_JOBS, &asked->jobs) && asked->jobs > 0;
+  return is_valid ? NULL : "a whole number from 1 to 1024";
+}
+
+static const char *set_seeds(request *asked, const char *value) {
+  const char *dots = strstr(value, "..");
+  char *first = format_text("%.*s", dots ? (int)(dots - value) : 0, value);
+  uint64_t last = 0;
+  bool is_valid = dots && parse_whole(first, INT64_MAX, &asked->first_seed) &&
+                  parse_whole(dots + 2, INT64_MAX, &last) && last >= asked->first_seed;
+  free(first);
+  asked->seed_count = last - asked->first_seed + 1;
+  return is_valid && asked->seed_count <= MOST_RUNS ? NULL : "a range such as 1..1000";
+}
+
+static const char *set_other_script(request *asked, const char *value) {
+  asked->other_script = value;
+  return NULL;
+}
+
+/* So that a forgotten value cannot overwrite a script, and a long run does not end in vain. */
+static const char *check_file_to_write(const char *path) {
+  char *folder = folder_of(path);
+  bool is_valid = *path && kind_of_path(path) != PATH_FOLDER && !is_script_name(path) &&
+                  kind_of_path(folder) == PATH_FOLDER;
+  free(folder);
+  return is_valid ? NULL : "a file to write that is not a script, in a folder that exists";
+}
+
+/* The ending guards the results that may follow a forgotten value. */
+static const char *set_page_path(request *asked, const char *value) {
+  bool is_page = has_ending(value, ".html") || has_ending(value, ".htm");
+  asked->page_path = value;
+  return is_page && !check_file_to_write(value) ? NULL
+                                                : "a name ending in .html, in a folder that exists";
+}
+
+static const char *set_save_path(request *asked, const char *value) {
+  asked->save_path = value;
+  return check_file_to_write(value);
+}
+
+static const char *set_load_path(request *asked, const char *value) {
+  asked->load_path = value;
+  return kind_of_path(value) == PATH_FILE ? NULL : "a file that exists";
+}
+
+static const char *set_record_path(request *asked, const char *value) {
+  asked->record_path = value;
+  return check_file_to_write(value);
+}
+
+static const char *ask_for_trace(request *asked, const char *value) {
+  asked->wants_trace = true;
+  asked->trace_filter = value;
+  return !value || *value ? NULL : "a filter after its '='";
+}
+
+static const char *set_trace_path(request *asked, const char *value) {
+  asked->trace_path = value;
+  return check_file_to_write(value);
+}
+
+static const char *set_port(request *asked, const char *value) {
+  return parse_whole(value, UINT16_MAX, &asked->port) ? NULL : "a whole number from 0 to 65535";
+}
+
+typedef struct option {
+  const char *name;
+  const char *value; /* its placeholder in the help; null if it takes none, in [] if optional */
+  const char *help;
+  enum option_group group;
+  /* Gives null, or what the value should have been. */
+  const char *(*apply)(request *asked, const char *value);
+  size_t flag; /* without `apply`: the offset in the request of the bool that it sets */
+} option;
+
+#define CALLS(function) function, 0
+#define SETS(member) NULL, offsetof(request, member)
+
+/* In the order of the help. It ends with a null name. */
+static const option options[] = {
+    {"--ticks", "N", "after the script returns, run exactly N ticks", OPTIONS_RUN | OPTIONS_SIM,
+     CALLS(set_ticks)},
+    {"--seconds", "S", "the same, in simulated seconds", OPTIONS_RUN | OPTIONS_SIM,
+     CALLS(set_seconds)},
+    {"-e", "CODE", "run CODE before the script; may be repeated", OPTIONS_RUN, CALLS(add_chunk)},
+    {"-i", NULL, "after the script, open the prompt", OPTIONS_RUN, SETS(wants_prompt)},
+    {"--watch", NULL, "reload a module when it is saved; start over when SCRIPT is", OPTIONS_RUN,
+     SETS(watches_files)},
+    {"--realtime", NULL, "keep pace with the clock, and show displays", OPTIONS_PLAY,
+     SETS(is_realtime)},
+    {"--trace", "[=FILTER]", "print what happens and why; FILTER: topics, entities or words",
+     OPTIONS_PLAY, CALLS(ask_for_trace)},
+    {"--trace-file", "F", "write the same as a Chrome trace, for Perfetto", OPTIONS_PLAY,
+     CALLS(set_trace_path)},
+    {"--profile", NULL, "print calls and time for each rule, condition and hook", OPTIONS_PLAY,
+     SETS(wants_profile)},
+    {"--runs", "N", "run N seeds, from --seed on (default 1000)", OPTIONS_SIM, CALLS(set_runs)},
+    {"--seeds", "A..B", "run these seeds, both included", OPTIONS_SIM, CALLS(set_seeds)},
+    {"--jobs", "N", "threads (default: one for each processor)", OPTIONS_SIM, CALLS(set_jobs)},
+    {"--vs", "OTHER", "compare with the script OTHER, on the same seeds", OPTIONS_SIM,
+     CALLS(set_other_script)},
+    {"--report", "F.html", "also write a page with charts", OPTIONS_RESULTS, CALLS(set_page_path)},
+    {"--json", NULL, "print JSON in place of text", OPTIONS_RESULTS | OPTIONS_PLAY,
+     SETS(wants_json)},
+    {"--load", "F", "load this save once the script has returned", OPTIONS_RUN,
+     CALLS(set_load_path)},
+    {"--save", "F", "write a save at the end", OPTIONS_PLAY, CALLS(set_save_path)},
+    {"--checksum", NULL, "print the final rpg.checksum() as the last line", OPTIONS_PLAY,
+     SETS(wants_checksum)},
+    {"--record", "F", "write a recording, for 'rpgrun replay' and 'rpgrun test'", OPTIONS_PLAY,
+     CALLS(set_record_path)},
+    {"--sync-test", NULL, "run each tick twice, and name the first value that differs",
+     OPTIONS_PLAY, SETS(tests_sync)},
+    {"--port", "N", "listen on this port (default: any that is free)", OPTIONS_EDIT,
+     CALLS(set_port)},
+    {"--no-open", NULL, "only print the address, and open no browser", OPTIONS_EDIT,
+     SETS(keeps_browser_closed)},
+    {"--seed", "N", "seed the world's generator (default 1)", OPTIONS_WORLD, CALLS(set_seed)},
+    {"--tick-rate", "HZ", "ticks a second (default 60)", OPTIONS_WORLD, CALLS(set_tick_rate)},
+    {"--path", "DIR", "also look for modules in DIR; may be repeated", OPTIONS_WORLD,
+     CALLS(add_folder)},
+    {"--budget", "N", "instructions for one call (default 10000000; 0: no counting)", OPTIONS_WORLD,
+     CALLS(set_budget)},
+    {"--memory", "MB", "the world's memory limit (default 1024)", OPTIONS_WORLD, CALLS(set_memory)},
+    {"--help", NULL, "show this help", OPTIONS_GENERAL, SETS(wants_help)},
+    {"--version", NULL, "show the version", OPTIONS_GENERAL, SETS(wants_version)},
+    {0},
+};
+
+/* ---- Parsing. Options may stand anywhere before a `--`, even before the command's name. ---- */
 
 #define LONGEST_OPTION 64
 
@@ -160,4 +385,34 @@ void free_request(request *asked) {
   free(asked->operands.items);
   free(asked->folders.items);
   free(asked->chunks.items);
+}
+
+/* ---- --help ---- */
+
+#define NAME_COLUMN 20
+
+static void print_row(const char *name, const char *placeholder, const char *text) {
+  bool is_joined = placeholder && placeholder[0] == '[' && placeholder[1] == '=';
+  int width = printf("  %s%s%s", name, is_joined ? "" : " ", placeholder ? placeholder : "");
+  printf("%*s %s\n", width < NAME_COLUMN ? NAME_COLUMN - width : 0, "", text);
+}
+
+void print_help(const command *about) {
+  if (about->name) {
+    printf("Usage: rpgrun %s [OPTION...] %s\n", about->name, about->operands);
+  } else {
+    printf("Usage: rpgrun [OPTION...] %s\n", about->operands);
+    puts("       rpgrun COMMAND [OPTION...] ...");
+  }
+  printf("\n%s\n\nOptions:\n", about->details);
+  for (const option *each = options; each->name; each++)
+    if (each->group & about->option_groups)
+      print_row(each->name, each->value, each->help);
+  if (!about->name) {
+    puts("\nCommands, each with a --help of its own:");
+    for (const command *const *each = commands + 1; *each; each++)
+      print_row((*each)->name, (*each)->operands, (*each)->summary);
+  }
+  printf("\nExample:\n  %s\n\n", about->example);
+  puts("Exit status: 0 all well, 1 a script, test or check failed, 2 a wrong command line.");
 }

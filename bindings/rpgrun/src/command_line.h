@@ -1,4 +1,4 @@
-/* What was asked for on the command line, and the tables of commands and options that say so. */
+/* What was asked for on the command line, and the table of commands. */
 #ifndef RPGRUN_COMMAND_LINE_H
 #define RPGRUN_COMMAND_LINE_H
 
@@ -60,20 +60,8 @@ typedef struct command {
   enum exit_status (*run)(const request *asked);
 } command;
 
-typedef struct option {
-  const char *name;
-  const char *value; /* its placeholder in the help; null if it takes none, in [] if optional */
-  const char *help;
-  enum option_group group;
-  /* Gives null, or what the value should have been. */
-  const char *(*apply)(request *asked, const char *value);
-  size_t flag; /* without `apply`: the offset in the request of the bool that it sets */
-} option;
-
 /* Ends with null. The first is the one that needs no naming. */
 extern const command *const commands[];
-/* Ends with a null name. */
-extern const option options[];
 
 /* False once it has said what is wrong. Either way the request must be freed. */
 bool parse_command_line(int count, char **words, request *asked);

@@ -1,10 +1,15 @@
+/* Creating a runtime, deciding how long it runs, and running the program's own Lua in it. */
 #include "host.h"
 
-#include "messages.h"
 #include "paths.h"
+#include "rpg/inputs.h"
+#include "rpg/internal/script.h"
+#include "support.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void print_to_standard_output(void *context, const char *text, size_t length) {
   (void)context;
@@ -50,16 +55,6 @@ rpg_runtime *open_runtime_as(const request *asked, const char *script, const rpg
   return NULL;
 }
 
-rpg_bytes read_all(FILE *stream) {
-  char *text = NULL;
-  size_t size = 0;
-  for (size_t capacity = BUFSIZ; !feof(stream) && !ferror(stream); capacity *= 2) {
-    text = reallocate(text, capacity);
-    size += fread(text + size, 1, capacity - size, stream);
-  }
-  return (rpg_bytes){text, size};
-}
-
 /* Rounds up as scripts' times do: to at least one tick, but not over a thousandth of one. */
 static int64_t ticks_in(const rpg_world *world, rpg_number seconds) {
   double rate = rpg_number_to_double(rpg_world_settings(world).tick_rate);
@@ -77,6 +72,48 @@ int64_t ticks_allowed(const rpg_world *world, const request *asked) {
   return ticks_in(world, asked->seconds >= 0 ? asked->seconds : RPG_INT(LONGEST_RUN_SECONDS));
 }
 
-bool has_run_its_course(const rpg_world *world, const request *asked) {
+bool has_finished(const rpg_world *world, const request *asked) {
   return rpg_is_stopped(world) || (!has_exact_length(asked) && rpg_is_idle(world));
+}
+
+/* ---- Code of its own that the program runs ---- */
+
+extern const rpg_embedded_file rpgrun_scripts[];
+
+void push_own_script(lua_State *lua, const char *name) {
+  const char *path = lua_pushfstring(lua, "%s.lua", name);
+  const rpg_embedded_file *file = rpg_find_embedded(rpgrun_scripts, path);
+  if (!file) {
+    luaL_error(lua, "rpgrun was built without %s", path);
+    return;
+  }
+  const char *chunk_name = lua_pushfstring(lua, "@rpg/(%s)", name);
+  if (luaL_loadbuffer(lua, (const char *)file->bytes, file->size, chunk_name) != LUA_OK)
+    lua_error(lua);
+  lua_replace(lua, -3);
+  lua_pop(lua, 1);
+}
+
+rpg_status apply_code(rpg_runtime *runtime, const char *code) {
+  rpg_input_def input = rpg_default_input_def();
+  input.kind = RPG_INPUT_CODE;
+  input.code = code;
+  return rpg_runtime_apply_input(runtime, &input);
+}
+
+rpg_status load_as_input(rpg_runtime *runtime, const char *path) {
+  FILE *stream = fopen(path, "rb");
+  rpg_bytes save = stream ? read_all(stream) : (rpg_bytes){0};
+  char *quoted = quoted_for_lua(save.data, save.size);
+  bool is_read = stream && !ferror(stream);
+  char *text = is_read ? format_text("require('rpg').load(%s)", quoted)
+                       : format_text("cannot read '%s': %s", path, strerror(errno));
+  if (stream)
+    fclose(stream);
+  rpg_status status = is_read ? apply_code(runtime, text)
+                              : rpg_set_error(rpg_runtime_world(runtime), RPG_ERROR_FILE, text);
+  free(text);
+  free(quoted);
+  free((void *)save.data);
+  return status;
 }

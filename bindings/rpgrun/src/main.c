@@ -1,6 +1,7 @@
+/* The program's entry point, and its list of commands. */
 #include "command_line.h"
-#include "messages.h"
 #include "platform.h"
+#include "support.h"
 
 #include <stdio.h>
 

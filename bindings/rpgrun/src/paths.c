@@ -1,17 +1,16 @@
+/* Checking operands, and collecting the files below folders. */
 #include "paths.h"
 
-#include "messages.h"
 #include "platform.h"
 #include "rpg/internal/script.h"
-#include "text.h"
+#include "support.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static void add_path(void *context, const char *path) {
   path_list *paths = context;
-  paths->items = reallocate(paths->items, (paths->count + 1) * sizeof *paths->items);
-  paths->items[paths->count++] = format_text("%s", path);
+  PUSH(paths->items, paths->count, copy_text(path));
 }
 
 void free_paths(path_list *paths) {

@@ -1,10 +1,10 @@
+/* Folders, terminals, time, threads and signals, on Windows and POSIX. */
 #define _DEFAULT_SOURCE
 #define _CRT_RAND_S /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 #include "platform.h"
 
-#include "messages.h"
-#include "text.h"
+#include "support.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -341,7 +341,7 @@ bool open_in_browser(const char *address) {
 #else
   char opener[] = "xdg-open";
 #endif
-  char *words[] = {opener, format_text("%s", address), NULL};
+  char *words[] = {opener, copy_text(address), NULL};
   /* In a group of its own, or Ctrl-C here would close the browser too. */
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

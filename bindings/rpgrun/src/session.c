@@ -1,3 +1,4 @@
+/* Opening, ticking and closing a session. */
 #include "session.h"
 
 #include "platform.h"

@@ -1,11 +1,9 @@
-/* One life of a world that is run or replayed, with the tools that the options attach to it. */
+/* One world that is run or replayed, with the tools that the options attach to it. */
 #ifndef RPGRUN_SESSION_H
 #define RPGRUN_SESSION_H
 
-#include "tools/pacer.h"
-#include "tools/profiler.h"
-#include "tools/tracer.h"
-#include "tools/watcher.h"
+#include "command_line.h"
+#include "tools/tools.h"
 
 typedef struct session {
   const request *asked;
@@ -38,5 +36,14 @@ static inline bool is_cut_short(const session *playing) {
 void act_on(session *playing, file_change change);
 /* One tick, when it is due; or none, if the session is cut short meanwhile. */
 rpg_status tick_session(session *playing);
+
+/* ---- What plays a session ---- */
+
+/* rpgrun -i, until the input ends or the session starts over. Fails only if it cannot begin. */
+rpg_status run_prompt(session *playing);
+
+/* Plays a recording, with the output and log of `def`. Gives null if it plays as it was recorded
+ * and without an error, and else what went wrong, which the caller frees. */
+char *replay_file(const request *asked, const char *path, rpg_runtime_def def);
 
 #endif

@@ -1,3 +1,4 @@
+-- Tests of the content, which `rpgrun test` runs.
 local lu = require "luaunit"
 
 TestContent = {}

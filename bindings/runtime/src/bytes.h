@@ -1,4 +1,4 @@
-/* The head of a text from outside: editors on Windows put a byte-order mark there. */
+/* Prefixes of a text, and the byte-order marks that editors on Windows put there. */
 #ifndef RPG_RUNTIME_BYTES_H
 #define RPG_RUNTIME_BYTES_H
 

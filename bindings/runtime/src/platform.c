@@ -1,3 +1,4 @@
+/* Reading files and replacing them safely, on Windows and POSIX. */
 #define _DEFAULT_SOURCE
 #define _DARWIN_C_SOURCE
 

@@ -1,15 +1,15 @@
-/* A runtime's life, and the one function through which the host enters Lua. */
-#include "replay/host_functions.h"
+/* Creating, entering, ticking and destroying a runtime. */
+#include "replay/recording.h"
+#include "replay/replay.h"
 #include "rpg/internal/lua.h"
 #include "rpg/internal/sheets.h"
 #include "rpg/save_files.h"
 #include "runtime_state.h"
-#include "scripts/files.h"
-#include "scripts/main_script.h"
-#include "scripts/reload.h"
-#include "scripts/require.h"
+#include "scripts/scripts.h"
 
+#include <assert.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 rpg_runtime_def rpg_default_runtime_def(void) {
@@ -33,6 +33,15 @@ rpg_status rpg_runtime_check_entry(rpg_runtime *runtime) {
   return RPG_OK;
 }
 
+rpg_status rpg_runtime_error(rpg_runtime *runtime, rpg_status status, const char *format, ...) {
+  char message[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  return rpg_set_error(runtime->world, status, message);
+}
+
 rpg_status rpg_runtime_fail(rpg_runtime *runtime, lua_State *lua, int result) {
   if (result == LUA_ERRMEM)
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT,
@@ -44,6 +53,7 @@ rpg_status rpg_runtime_fail(rpg_runtime *runtime, lua_State *lua, int result) {
 rpg_status rpg_runtime_protect(rpg_runtime *runtime, lua_CFunction function, void *context) {
   lua_State *lua = runtime->lua;
   int top = lua_gettop(lua);
+  assert(!runtime->is_busy);
   lua_pushcfunction(lua, function);
   lua_pushlightuserdata(lua, context);
   runtime->is_busy = true;
@@ -65,7 +75,7 @@ static void forget_content(void *context, lua_State *lua) {
 
 static lua_State *main_script_of(lua_State *lua) { return rpg_runtime_of(lua)->play->script; }
 
-static int furnish_state(lua_State *lua) {
+static int open_libraries(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   runtime->is_repeatable = rpg_sandbox_prepare(lua);
   if (!runtime->is_repeatable)
@@ -114,14 +124,17 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
     return RPG_ERROR_LIMIT;
   *runtime->play = (rpg_play){0};
   runtime->lua = rpg_sandbox_new_state(&runtime->sandbox);
-  return runtime->lua ? rpg_runtime_protect(runtime, furnish_state, NULL) : RPG_ERROR_LIMIT;
+  return runtime->lua ? rpg_runtime_protect(runtime, open_libraries, NULL) : RPG_ERROR_LIMIT;
 }
 
 static void close_runtime(rpg_runtime *runtime) {
   rpg_set_owner(runtime->world, RPG_OWNER_HOST);
   rpg_world_destroy(runtime->world);
   rpg_files_close(runtime);
-  rpg_timeline_close(&runtime->timeline);
+  rpg_inputs_close(&runtime->replay);
+  rpg_host_functions_close(&runtime->replay);
+  rpg_journal_close(&runtime->replay);
+  json_decref(runtime->replay.source);
   free(runtime);
 }
 
@@ -163,9 +176,29 @@ bool rpg_runtime_is_repeatable(const rpg_runtime *runtime) {
   return runtime && runtime->is_repeatable;
 }
 
+rpg_status rpg_runtime_step(rpg_runtime *runtime) {
+  rpg_sandbox_begin_tick(runtime->lua);
+  rpg_inputs_apply_due(runtime);
+  rpg_status status = rpg_script_tick(runtime->world);
+  if (status != RPG_OK)
+    return status;
+  rpg_sandbox_end_tick(runtime->lua);
+  runtime->play->position.ticks++;
+  runtime->play->position.has_begun = true;
+  return rpg_main_script_count_tick(runtime);
+}
+
 rpg_status rpg_runtime_tick(rpg_runtime *runtime) {
   rpg_status status = rpg_runtime_check_entry(runtime);
-  return status == RPG_OK ? rpg_timeline_tick(runtime) : status;
+  if (status != RPG_OK)
+    return status;
+  const rpg_replay_position *position = &runtime->play->position;
+  int64_t ticks_before = position->ticks;
+  status = runtime->replay.tests_sync ? rpg_sync_test_step(runtime) : rpg_runtime_step(runtime);
+  if (position->ticks == ticks_before)
+    return status;
+  rpg_record_tick(runtime);
+  return position->is_replaying ? rpg_replay_follow_tick(runtime, status) : status;
 }
 
 rpg_status rpg_runtime_advance(rpg_runtime *runtime, double seconds, rpg_pacing *pacing) {

@@ -1,9 +1,9 @@
 /* A runtime's two halves: the host's, and the one in the world's block that a restore rewinds. */
-#ifndef RPG_RUNTIME_STATE_H
-#define RPG_RUNTIME_STATE_H
+#ifndef RPG_RUNTIME_RUNTIME_STATE_H
+#define RPG_RUNTIME_RUNTIME_STATE_H
 
 #include "platform.h"
-#include "replay/timeline.h"
+#include "rpg/inputs.h"
 #include "rpg/internal/sandbox.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/tooling.h"
@@ -12,33 +12,69 @@
 #include <lua.h>
 
 /* What the runtime keeps in Lua's registry. */
-typedef enum rpg_kept {
-  RPG_KEPT_MAIN_THREAD,
-  RPG_KEPT_ERROR, /* and its traceback */
-  RPG_KEPT_TRACEBACK,
-  RPG_KEPT_CONTENT, /* modules, by name */
-  RPG_KEPT_RUNNING_MODULES,
-  RPG_KEPT_RELOAD,      /* rpg.reload, which scripts could replace in the module */
-  RPG_KEPT_FIND_ENTITY, /* rpg.entity, likewise */
-  RPG_KEPT_COUNT
-} rpg_kept;
+typedef enum rpg_registry_slot {
+  RPG_REGISTRY_MAIN_THREAD,
+  RPG_REGISTRY_ERROR, /* and its traceback */
+  RPG_REGISTRY_TRACEBACK,
+  RPG_REGISTRY_CONTENT, /* modules, by name */
+  RPG_REGISTRY_RUNNING_MODULES,
+  RPG_REGISTRY_RELOAD,      /* rpg.reload, which scripts could replace in the module */
+  RPG_REGISTRY_FIND_ENTITY, /* rpg.entity, likewise */
+  RPG_REGISTRY_SLOTS
+} rpg_registry_slot;
+
+struct json_t;
+
+/* In the world's block, so that a restore goes back in the recording and the replay too. */
+typedef struct rpg_replay_position {
+  int64_t ticks;          /* run by this runtime, across resets and loads */
+  size_t journal_head;    /* 1 + the index of the newest entry; 0 if there is none */
+  size_t quick_checksums; /* recorded since the last full one */
+  size_t inputs_replayed, results_replayed, files_compared;
+  bool is_replaying;
+  bool has_diverged; /* scripts have called another host function than the recorded one */
+  bool has_begun;    /* something has happened that a recording would hold */
+} rpg_replay_position;
+
+/* Inputs, host functions and their recording (replay/). Outside the block; starts zeroed. */
+typedef struct rpg_replay_state {
+  /* inputs.c */
+  struct rpg_scheduled_input *schedule; /* by era, tick and player */
+  size_t scheduled_count;
+
+  /* host_functions.c */
+  struct rpg_host_function *functions;
+  size_t function_count;
+
+  /* recording.c */
+  bool is_recording;
+  const char *recording_fault; /* why the journal lacks something, or null */
+  struct rpg_journal_entry *journal;
+  size_t journal_count;
+
+  /* replay.c */
+  struct json_t *source; /* the recording that is being played */
+
+  /* sync_test.c */
+  bool tests_sync;
+  struct json_t *calls; /* of host functions, in the run of a tick that is being tested */
+} rpg_replay_state;
 
 /* In the world's block. */
 typedef struct rpg_play {
-  char kept[RPG_KEPT_COUNT]; /* registry keys, in the block as the sandbox's are */
+  char slots[RPG_REGISTRY_SLOTS]; /* registry keys, in the block as the sandbox's are */
   /* scripts/main_script.c */
   lua_State *script;    /* null unless one is running or waiting */
   int64_t ticks_wanted; /* above 0 while it waits */
   bool was_stopped;     /* the world was, when the wait began */
-  /* scripts/loaded_files.c */
+  /* scripts/files.c */
   rpg_script_file *files;
   size_t file_count, file_capacity;
-  /* scripts/files.c */
   rpg_script_file missing_files[16];
   size_t missing_count;
   /* scripts/require.c */
   const char *current_module;
-  rpg_timeline_place timeline;
+  rpg_replay_position position;
 } rpg_play;
 
 struct rpg_runtime {
@@ -49,14 +85,14 @@ struct rpg_runtime {
   rpg_runtime_def def;
   bool is_repeatable;
   bool is_busy; /* inside a call that runs Lua */
-  rpg_timeline timeline;
+  rpg_replay_state replay;
 
   bool host_collects;
 
   /* scripts/files.c */
   char **folders;
   size_t folder_count;
-  rpg_file_text latest_file; /* kept here, so that an error raised over it leaks nothing */
+  rpg_file_text latest_file; /* here, so that an error raised over it leaks nothing */
   bool is_file_unread;       /* tells a main script that cannot be read from one that is wrong */
 };
 
@@ -64,13 +100,13 @@ static inline rpg_runtime *rpg_runtime_of(lua_State *lua) {
   return (rpg_runtime *)rpg_sandbox_of(lua);
 }
 
-static inline int rpg_push_kept(lua_State *lua, rpg_kept which) {
-  return lua_rawgetp(lua, LUA_REGISTRYINDEX, &rpg_runtime_of(lua)->play->kept[which]);
+static inline int rpg_registry_push(lua_State *lua, rpg_registry_slot which) {
+  return lua_rawgetp(lua, LUA_REGISTRYINDEX, &rpg_runtime_of(lua)->play->slots[which]);
 }
 
 /* Pops the value. */
-static inline void rpg_keep(lua_State *lua, rpg_kept which) {
-  lua_rawsetp(lua, LUA_REGISTRYINDEX, &rpg_runtime_of(lua)->play->kept[which]);
+static inline void rpg_registry_set(lua_State *lua, rpg_registry_slot which) {
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &rpg_runtime_of(lua)->play->slots[which]);
 }
 
 /* RPG_OK if the host may run Lua now; else the error, with its message set. */
@@ -79,5 +115,15 @@ rpg_status rpg_runtime_check_entry(rpg_runtime *runtime);
 rpg_status rpg_runtime_protect(rpg_runtime *runtime, lua_CFunction function, void *context);
 /* Makes a status of Lua's `result`, and a message of the error on top of `lua`. */
 rpg_status rpg_runtime_fail(rpg_runtime *runtime, lua_State *lua, int result);
+
+/* The tick's inputs, the tick, and the main script: all that a sync test does twice. */
+rpg_status rpg_runtime_step(rpg_runtime *runtime);
+
+/* Sets the error message, and gives `status`. */
+#if defined(__GNUC__) && !defined(_WIN32)
+__attribute__((format(printf, 3, 4)))
+#endif
+rpg_status
+rpg_runtime_error(rpg_runtime *runtime, rpg_status status, const char *format, ...);
 
 #endif

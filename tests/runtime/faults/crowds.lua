@@ -1,5 +1,5 @@
--- Thousands of instances of one mistake cost little more than one. The budget is 100,000, and a
--- cascade or a tick may use ten of those.
+-- Thousands of instances of one mistake cost little more than one.
+-- The budget is 100,000, and a cascade or a tick may use ten of those.
 local cases = require "cases"
 
 local CROWD = 3000

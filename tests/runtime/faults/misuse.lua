@@ -1,5 +1,5 @@
--- Every part of a good call is replaced in turn by every kind of wrong value. Whatever comes of it,
--- nothing crashes, and the host finds the world whole.
+-- Every part of a good call is replaced in turn by every kind of wrong value.
+-- Whatever comes of it, nothing crashes, and the host finds the world whole.
 local cases = require "cases"
 
 local NAN = 0 / 0

@@ -119,11 +119,11 @@ end
 ---@return string
 local function why_never(tag, subject, reached, reads)
   local owner = #reached == 1 and reached[1].owner
-  local is_in_hit = find(reads, function(read) return OF_A_HIT[read.occasion] end)
+  local is_in_hit = find(reads, function(read) return OF_A_HIT[read.context] end)
   local against = tag:match("^vs%.(.*)$")
   if against and not is_in_hit then
     return ("which only a hit has, and no hit reads %s"):format(subject)
-  elseif not owner and not find(reads, function(read) return read.occasion ~= "none" or next(read.tags) end) then
+  elseif not owner and not find(reads, function(read) return read.context ~= "none" or next(read.tags) end) then
     return ("and %s is never read with tags"):format(subject)
   elseif meant_by(tag) then
     return ("which nothing gives (did you mean '%s'?)"):format(meant_by(tag))

@@ -1,5 +1,5 @@
--- A definition that fails is tried again option by option, which finds each of its mistakes, and is
--- then made from the options that were sound, so that what names it later is not at fault too.
+-- Tries a failed definition again option by option, to find each of its mistakes.
+-- It is then made from the sound options, so that what names it later is not at fault too.
 
 ---@type CheckHost, fun(raised: any, place: string), fun(left_out: any)
 local host, note, doubt = ...

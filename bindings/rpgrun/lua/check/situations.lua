@@ -11,11 +11,11 @@ local add, list_of = options.add, options.list_of
 
 --- Where further tags may come from: a whole hit, one part of a hit whose type is known, periodic damage (which gains
 --- only `vs.TAG`), a heal or a query.
----@alias Occasion "hit"|"part"|"periodic"|"heal"|"query"|"none"
+---@alias Context "hit"|"part"|"periodic"|"heal"|"query"|"none"
 
 ---@class Situation
 ---@field tags Set those that it is sure to have
----@field occasion Occasion
+---@field context Context
 ---@field has_target boolean
 ---@field skips_raw? boolean it is the source's scaling or steps, which raw damage passes by
 
@@ -34,15 +34,15 @@ local interned = {} ---@type table<string, Situation>
 
 --- Equal situations are one table, so that thousands of abilities with the same tags cost no more than one.
 ---@param tags Set
----@param occasion Occasion
+---@param context Context
 ---@param has_target boolean
 ---@param skips_raw? boolean
 ---@return Situation
-local function situation_of(tags, occasion, has_target, skips_raw)
+local function situation_of(tags, context, has_target, skips_raw)
   local names = list_of(tags)
   table.sort(names)
-  local key = ("%s %s %s\0%s"):format(occasion, has_target, not skips_raw, table.concat(names, "\0"))
-  interned[key] = interned[key] or { tags = tags, occasion = occasion, has_target = has_target, skips_raw = skips_raw }
+  local key = ("%s %s %s\0%s"):format(context, has_target, not skips_raw, table.concat(names, "\0"))
+  interned[key] = interned[key] or { tags = tags, context = context, has_target = has_target, skips_raw = skips_raw }
   return interned[key]
 end
 
@@ -93,20 +93,20 @@ end
 ---@param tag string
 ---@return boolean
 function situations.may_have(situation, tag)
-  local occasion = situation.occasion
+  local context = situation.context
   local is_given = given_tags[tag] or raw_tags[tag] and not situation.skips_raw
-  if situation.tags[tag] or occasion == "none" then
+  if situation.tags[tag] or context == "none" then
     return situation.tags[tag] == true
-  elseif is_given and occasion ~= "periodic" or occasion == "hit" and type_tags[tag] then
+  elseif is_given and context ~= "periodic" or context == "hit" and type_tags[tag] then
     return true
-  elseif occasion == "query" then
+  elseif context == "query" then
     return sources.is_computed["hit tag"] == true or situations.against[tag] == true
   elseif tag == "vs" or tag:find("^vs%.") then
-    return occasion ~= "heal" and (situations.against[tag] or sources.is_computed.against) == true
+    return context ~= "heal" and (situations.against[tag] or sources.is_computed.against) == true
   end
   -- Content that deals no hits or heals leaves them to the game.
-  local is_left_to_game = not sources.calls[occasion == "heal" and "heal" or "hit"]
-  return occasion ~= "periodic" and (sources.is_computed["hit tag"] or is_left_to_game)
+  local is_left_to_game = not sources.calls[context == "heal" and "heal" or "hit"]
+  return context ~= "periodic" and (sources.is_computed["hit tag"] or is_left_to_game)
 end
 
 -- What reads what ----------------------------------------------------------------------------------------
@@ -176,7 +176,7 @@ local widened = {} ---@type table<Defined, table<Situation, Situation>>
 local function with_tags_of(situation, owner)
   widened[owner] = widened[owner] or {}
   widened[owner][situation] = widened[owner][situation]
-    or situation_of(add(add({}, situation.tags), owner.options.tags), situation.occasion, situation.has_target,
+    or situation_of(add(add({}, situation.tags), owner.options.tags), situation.context, situation.has_target,
       situation.skips_raw)
   return widened[owner][situation]
 end

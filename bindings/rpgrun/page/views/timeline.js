@@ -1,20 +1,20 @@
-// The kept ticks: a scrubber, and the selected entity's buffs and one of its values.
+// The timeline: a scrubber, and the selected entity's buffs and one of its values.
 import { sendLatest } from "../server.js";
 import { ask } from "../store.js";
 import { afterDrawing, fieldOf, format, percent, view } from "./kit.js";
 
-/** @import {Details, Timeline as Kept} from "../types.js" */
+/** @import {Details, Timeline as History} from "../types.js" */
 
 /**
  * From 0 to 1.
- * @param {Kept} timeline
+ * @param {History} timeline
  * @param {number} tick
  */
 function along({ first, last }, tick) {
   return (tick - first) / Math.max(1, last - first);
 }
 
-const Chart = view((/** @type {{timeline: Kept}} */ { timeline }) => {
+const Chart = view((/** @type {{timeline: History}} */ { timeline }) => {
   const values = timeline.samples.flatMap(([, value]) => value ?? []);
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
   let isDrawing = false;
@@ -31,7 +31,7 @@ const Chart = view((/** @type {{timeline: Kept}} */ { timeline }) => {
   ]);
 });
 
-const Bars = view((/** @type {{timeline: Kept}} */ { timeline }) => {
+const Bars = view((/** @type {{timeline: History}} */ { timeline }) => {
   const bar = (/** @type {[number, number]} */ [from, to]) =>
     m("i", { style: { left: percent(along(timeline, from)), right: percent(1 - along(timeline, to)) } });
   return m(
@@ -42,7 +42,7 @@ const Bars = view((/** @type {{timeline: Kept}} */ { timeline }) => {
   );
 });
 
-const Scrubber = view((/** @type {{timeline: Kept, tick: number}} */ { timeline, tick }) =>
+const Scrubber = view((/** @type {{timeline: History, tick: number}} */ { timeline, tick }) =>
   m(".track", [
     m(
       ".marks",
@@ -59,7 +59,9 @@ const Scrubber = view((/** @type {{timeline: Kept, tick: number}} */ { timeline,
 );
 
 export const Timeline = view(
-  (/** @type {{timeline: Kept, tick: number, tickRate: number, details: Details | null, charted: string}} */ parts) => {
+  (
+    /** @type {{timeline: History, tick: number, tickRate: number, details: Details | null, charted: string}} */ parts,
+  ) => {
     const { timeline, tick, tickRate, details, charted } = parts;
     const seconds = (/** @type {number} */ ticks) => (ticks / tickRate).toFixed(1);
     const options = (details?.values ?? []).map(({ name }) =>

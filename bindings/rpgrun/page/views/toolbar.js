@@ -1,3 +1,4 @@
+// The toolbar: playing, undo, saves and recordings.
 import { listFiles, notify, send } from "../server.js";
 import { update } from "../store.js";
 import { fieldOf, view } from "./kit.js";

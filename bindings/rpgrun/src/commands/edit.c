@@ -1,6 +1,6 @@
-/* rpgrun edit SCRIPT */
-#include "messages.h"
+/* rpgrun edit SCRIPT: opens the workbench. */
 #include "paths.h"
+#include "support.h"
 #include "workbench/workbench.h"
 
 static enum exit_status run(const request *asked) {

@@ -1,9 +1,8 @@
 /* rpgrun init DIR. The project is a copy of template/, with the definitions that editors read. */
 #include "command_line.h"
-#include "messages.h"
 #include "platform.h"
 #include "rpg/internal/embedded.h"
-#include "text.h"
+#include "support.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -52,14 +51,10 @@ static bool make_parents(char *path) {
 }
 
 static bool write_file(char *path, const rpg_embedded_file *file) {
-  if (!make_parents(path))
-    return false;
-  FILE *stream = fopen(path, "wb");
-  bool is_written = stream && fwrite(file->bytes, 1, file->size, stream) == file->size;
-  is_written = stream && fclose(stream) == 0 && is_written;
-  if (!is_written)
-    complain("cannot write '%s': %s", path, strerror(errno));
-  return is_written;
+  FILE *stream = make_parents(path) ? open_output(path) : NULL;
+  if (stream)
+    fwrite(file->bytes, 1, file->size, stream);
+  return stream && close_output(stream, path);
 }
 
 static enum exit_status run(const request *asked) {

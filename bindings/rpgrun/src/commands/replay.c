@@ -1,12 +1,9 @@
-/* rpgrun replay FILE */
-#include "commands/replay.h"
-
+/* rpgrun replay FILE: plays a recording. */
 #include "host.h"
-#include "messages.h"
 #include "paths.h"
 #include "rpg/recordings.h"
 #include "session.h"
-#include "text.h"
+#include "support.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,7 +24,7 @@ static char *play(session *playing, const rpg_recording *recording) {
   if (status == RPG_OK && record_path)
     status = rpg_runtime_write_recording(playing->runtime, record_path);
   if (status != RPG_OK || save_and_print_checksum(playing) != RPG_OK)
-    return format_text("%s", rpg_runtime_error_message(playing->runtime));
+    return copy_text(rpg_runtime_error_message(playing->runtime));
   if (rpg_reports(world).count == 0)
     return NULL;
   const char *first = rpg_reports(world).items[0].message;
@@ -39,7 +36,7 @@ char *replay_file(const request *asked, const char *path, rpg_runtime_def def) {
   char message[RPG_RECORDING_MESSAGE_SIZE];
   rpg_recording *recording = NULL;
   if (rpg_recording_read_file(path, &recording, message) != RPG_OK)
-    return format_text("%s", message);
+    return copy_text(message);
   def.world = rpg_recording_settings(recording);
   session playing;
   bool is_open = open_session(&playing, asked, create_runtime(&def), NULL);

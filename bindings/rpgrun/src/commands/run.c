@@ -1,13 +1,12 @@
-/* rpgrun SCRIPT */
+/* rpgrun SCRIPT: runs a script, and then its world. */
 #include "host.h"
-#include "messages.h"
 #include "paths.h"
 #include "platform.h"
-#include "prompt/prompt.h"
-#include "recorded_load.h"
 #include "rpg/internal/script.h"
 #include "rpg/recordings.h"
 #include "rpg/save_files.h"
+#include "session.h"
+#include "support.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,9 +14,9 @@
 
 #define STANDARD_INPUT "-"
 
-/* Gives a script that has started its ticks. One that asks for more after a stop is left there,
+/* Ticks for a script that has started. One that asks for more after a stop is left there,
  * unless the prompt is to follow it. */
-static rpg_status see_script_through(session *playing, rpg_status status) {
+static rpg_status tick_while_script_waits(session *playing, rpg_status status) {
   while (status == RPG_OK && rpg_runtime_wants_tick(playing->runtime) && !is_cut_short(playing) &&
          (!rpg_is_stopped(playing->world) || playing->asked->wants_prompt))
     status = tick_session(playing);
@@ -41,13 +40,14 @@ static rpg_status run_scripts(session *playing, const char *script) {
   for (size_t i = 0; i < asked->chunks.count; i++) {
     rpg_bytes code = {asked->chunks.items[i], strlen(asked->chunks.items[i])};
     if (status == RPG_OK && !rpg_runtime_wants_tick(runtime))
-      status = see_script_through(playing, rpg_runtime_start_text(runtime, "(command line)", code));
+      status =
+          tick_while_script_waits(playing, rpg_runtime_start_text(runtime, "(command line)", code));
   }
   if (status != RPG_OK || !script || rpg_runtime_wants_tick(runtime))
     return status;
-  return see_script_through(playing, strcmp(script, STANDARD_INPUT) == 0
-                                         ? start_standard_input(runtime)
-                                         : rpg_runtime_start_file(runtime, script));
+  return tick_while_script_waits(playing, strcmp(script, STANDARD_INPUT) == 0
+                                              ? start_standard_input(runtime)
+                                              : rpg_runtime_start_file(runtime, script));
 }
 
 static rpg_status run_world(session *playing) {
@@ -56,7 +56,7 @@ static rpg_status run_world(session *playing) {
   bool is_endless = asked->watches_files && asked->is_realtime && !has_exact_length(asked);
   int64_t ticks = is_endless ? INT64_MAX : ticks_allowed(world, asked);
   rpg_status status = RPG_OK;
-  while (status == RPG_OK && !is_cut_short(playing) && !has_run_its_course(world, asked)) {
+  while (status == RPG_OK && !is_cut_short(playing) && !has_finished(world, asked)) {
     if (ticks-- > 0) {
       status = tick_session(playing);
       continue;
@@ -70,7 +70,7 @@ static rpg_status run_world(session *playing) {
   return status;
 }
 
-/* Each was shown when it was new; only the repeats are left to show. */
+/* Each error was shown when it was new; only the repeats are left to show. */
 static bool has_untaken_errors(const rpg_world *world) {
   rpg_report_list reports = rpg_reports(world);
   for (size_t i = 0; i < reports.count; i++) {

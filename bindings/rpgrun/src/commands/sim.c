@@ -1,12 +1,10 @@
-/* rpgrun sim SCRIPT, and rpgrun report FILE... */
+/* rpgrun sim SCRIPT and rpgrun report FILE...: run a simulation, and merge its parts. */
 #include "command_line.h"
-#include "messages.h"
 #include "paths.h"
-#include "sim/settings.h"
+#include "sim/job.h"
 #include "sim/tables.h"
-#include "sim/workers.h"
+#include "support.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,15 +19,10 @@ static void show_failure(FILE *stream, int64_t seed, const char *cause, const ch
 }
 
 static bool save_page(const summary *made, const char *path) {
-  FILE *page = fopen(path, "wb");
-  if (page) {
+  FILE *page = open_output(path);
+  if (page)
     write_page(made, page);
-    bool is_whole = !ferror(page);
-    if (fclose(page) == 0 && is_whole)
-      return true;
-  }
-  complain("cannot write '%s': %s", path, strerror(errno));
-  return false;
+  return page && close_output(page, path);
 }
 
 static enum exit_status present(const job *whole, const request *asked) {

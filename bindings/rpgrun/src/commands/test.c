@@ -1,10 +1,9 @@
 /* rpgrun test PATH... The part that speaks to luaunit is lua/run_suite.lua. */
-#include "commands/replay.h"
 #include "host.h"
-#include "messages.h"
-#include "own_files.h"
 #include "paths.h"
 #include "rpg/internal/tooling.h"
+#include "session.h"
+#include "support.h"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -60,8 +59,8 @@ static int return_nothing(lua_State *lua, int result, lua_KContext context) {
 
 static int start_suite(lua_State *lua) {
   suite *file = lua_touserdata(lua, 1);
-  const rpg_embedded_file *luaunit = find_embedded(rpgrun_luaunit, "luaunit.lua");
-  const rpg_embedded_file *driver = find_embedded(rpgrun_scripts, "run_suite.lua");
+  const rpg_embedded_file *luaunit = rpg_find_embedded(rpgrun_luaunit, "luaunit.lua");
+  const rpg_embedded_file *driver = rpg_find_embedded(rpgrun_scripts, "run_suite.lua");
   if (luaL_loadbuffer(lua, (const char *)driver->bytes, driver->size, "=rpgrun test") != LUA_OK)
     return lua_error(lua);
   lua_newtable(lua);
@@ -148,7 +147,7 @@ static enum exit_status run_suites(const request *asked, const path_list *files)
 }
 
 static enum exit_status run(const request *asked) {
-  if (!find_embedded(rpgrun_luaunit, "luaunit.lua")) {
+  if (!rpg_find_embedded(rpgrun_luaunit, "luaunit.lua")) {
     complain("this rpgrun was built without luaunit, so it cannot run tests");
     return STATUS_USAGE;
   }

@@ -1,8 +1,8 @@
+/* Reading lines, plainly or through libedit. */
 #include "prompt/line_reader.h"
 
-#include "messages.h"
 #include "platform.h"
-#include "text.h"
+#include "support.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +30,7 @@ static char *without_line_end(const char *line) {
 static char *read_plain_line(const line_reader *reader) {
   if (is_terminal(stdin))
     fputs(reader->prompt, stderr);
-  char *text = format_text("%s", "");
+  char *text = copy_text("");
   char part[BUFSIZ];
   while (!strchr(text, '\n') && fgets(part, sizeof part, stdin))
     append_text(&text, "%s", part);

@@ -1,7 +1,6 @@
-/* Lines from standard input: on a terminal with editing, history and completion, if the program was
- * built with libedit. */
-#ifndef RPGRUN_LINE_READER_H
-#define RPGRUN_LINE_READER_H
+/* Lines from standard input: with libedit, a terminal has editing, history and completion. */
+#ifndef RPGRUN_PROMPT_LINE_READER_H
+#define RPGRUN_PROMPT_LINE_READER_H
 
 #include <stdbool.h>
 

@@ -1,14 +1,13 @@
-#include "prompt/prompt.h"
-
-#include "messages.h"
-#include "own_files.h"
+/* The prompt: its commands and its loop. lua/prompt.lua evaluates, shows and completes. */
+#include "host.h"
 #include "platform.h"
 #include "prompt/line_reader.h"
 #include "rpg/history.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/tooling.h"
 #include "rpg/save_files.h"
-#include "text.h"
+#include "session.h"
+#include "support.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -42,23 +41,23 @@ static void stop_if_interrupted(lua_State *lua, lua_Debug *frame) {
   }
 }
 
-static int keep_answer(lua_State *lua, int result, lua_KContext context) {
+static int store_answer(lua_State *lua, int result, lua_KContext context) {
   (void)result, (void)context;
-  prompt *asking = lua_touserdata(lua, 1);
+  prompt *self = lua_touserdata(lua, 1);
   if (lua_type(lua, -1) == LUA_TSTRING)
-    asking->answer = format_text("%s", lua_tostring(lua, -1));
+    self->answer = copy_text(lua_tostring(lua, -1));
   return 0;
 }
 
 static int start_call(lua_State *lua) {
-  prompt *asking = lua_touserdata(lua, 1);
-  asking->thread = lua;
+  prompt *self = lua_touserdata(lua, 1);
+  self->thread = lua;
   lua_sethook(lua, stop_if_interrupted, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_LOOKS);
   lua_getfield(lua, LUA_REGISTRYINDEX, functions_key);
-  lua_getfield(lua, -1, asking->function);
-  lua_pushstring(lua, asking->argument);
-  lua_callk(lua, 1, 1, 0, keep_answer);
-  return keep_answer(lua, LUA_OK, 0);
+  lua_getfield(lua, -1, self->function);
+  lua_pushstring(lua, self->argument);
+  lua_callk(lua, 1, 1, 0, store_answer);
+  return store_answer(lua, LUA_OK, 0);
 }
 
 /* A command is no Lua, so neither its line nor one of prompt.lua is a place to go to. */
@@ -83,16 +82,16 @@ static void show_error(const char *message) {
 }
 
 /* Gives the string that it returns, or null; the caller frees it. */
-static char *call(prompt *asking, const char *function, const char *argument) {
-  session *playing = asking->playing;
-  asking->function = function;
-  asking->argument = argument;
-  asking->answer = NULL;
-  rpg_status status = rpg_runtime_start_function(playing->runtime, start_call, asking);
+static char *call(prompt *self, const char *function, const char *argument) {
+  session *playing = self->playing;
+  self->function = function;
+  self->argument = argument;
+  self->answer = NULL;
+  rpg_status status = rpg_runtime_start_function(playing->runtime, start_call, self);
   while (status == RPG_OK && rpg_runtime_wants_tick(playing->runtime)) {
     status = tick_session(playing);
     if (is_cut_short(playing)) {
-      lua_sethook(asking->thread, stop_if_interrupted, LUA_MASKCOUNT, 1);
+      lua_sethook(self->thread, stop_if_interrupted, LUA_MASKCOUNT, 1);
       status = rpg_runtime_end_wait(playing->runtime);
     }
   }
@@ -101,68 +100,68 @@ static char *call(prompt *asking, const char *function, const char *argument) {
   if (status != RPG_OK)
     show_error(without_own_place(rpg_runtime_error_message(playing->runtime),
                                  strcmp(function, "evaluate") != 0));
-  return asking->answer;
+  return self->answer;
 }
 
 /* ---- Commands. Each gives whether it may have changed the world. ---- */
 
-static bool report(const prompt *asking, rpg_status status) {
+static bool report(const prompt *self, rpg_status status) {
   if (status != RPG_OK)
-    complain("%s", rpg_error_message(asking->playing->world));
+    complain("%s", rpg_error_message(self->playing->world));
   return status == RPG_OK;
 }
 
-static bool tick(prompt *asking, const char *count) {
-  free(call(asking, "tick", count));
+static bool tick(prompt *self, const char *count) {
+  free(call(self, "tick", count));
   return true;
 }
 
-static bool show(prompt *asking, const char *entity) {
-  free(call(asking, "show", entity));
+static bool show(prompt *self, const char *entity) {
+  free(call(self, "show", entity));
   return false;
 }
 
-static bool explain(prompt *asking, const char *entity_and_stat) {
-  free(call(asking, "explain", entity_and_stat));
+static bool explain(prompt *self, const char *entity_and_stat) {
+  free(call(self, "explain", entity_and_stat));
   return false;
 }
 
-static bool undo(prompt *asking, const char *nothing) {
+static bool undo(prompt *self, const char *nothing) {
   (void)nothing;
-  rpg_history_info steps = rpg_history_inspect(asking->history);
+  rpg_history_info steps = rpg_history_inspect(self->history);
   if (!steps.can_undo)
     complain("nothing to undo");
-  else if (report(asking, rpg_history_undo(asking->history, NULL)))
-    printf("undone: %s\n", rpg_history_inspect(asking->history).steps[steps.position].label);
+  else if (report(self, rpg_history_undo(self->history, NULL)))
+    printf("undone: %s\n", rpg_history_inspect(self->history).steps[steps.position].label);
   return false;
 }
 
-static bool redo(prompt *asking, const char *nothing) {
+static bool redo(prompt *self, const char *nothing) {
   (void)nothing;
-  if (!rpg_history_inspect(asking->history).can_redo)
+  if (!rpg_history_inspect(self->history).can_redo)
     complain("nothing to redo");
-  else if (report(asking, rpg_history_redo(asking->history, NULL)))
-    printf("redone: %s\n", rpg_history_inspect(asking->history).present.label);
+  else if (report(self, rpg_history_redo(self->history, NULL)))
+    printf("redone: %s\n", rpg_history_inspect(self->history).present.label);
   return false;
 }
 
-static bool save(prompt *asking, const char *path) {
-  if (report(asking, rpg_save_file(asking->playing->world, path, NULL)))
-    printf("saved tick %" PRId64 " to %s\n", rpg_now(asking->playing->world), path);
+static bool save(prompt *self, const char *path) {
+  if (report(self, rpg_save_file(self->playing->world, path, NULL)))
+    printf("saved tick %" PRId64 " to %s\n", rpg_now(self->playing->world), path);
   return false;
 }
 
-static bool load(prompt *asking, const char *path) {
-  if (!report(asking, rpg_load_file(asking->playing->world, path, NULL)))
+static bool load(prompt *self, const char *path) {
+  if (!report(self, rpg_load_file(self->playing->world, path, NULL)))
     return false;
-  printf("loaded tick %" PRId64 " from %s\n", rpg_now(asking->playing->world), path);
+  printf("loaded tick %" PRId64 " from %s\n", rpg_now(self->playing->world), path);
   return true;
 }
 
-static bool reload(prompt *asking, const char *module) {
-  session *playing = asking->playing;
+static bool reload(prompt *self, const char *module) {
+  session *playing = self->playing;
   if (*module) {
-    if (!report(asking, rpg_runtime_reload(playing->runtime, module)))
+    if (!report(self, rpg_runtime_reload(playing->runtime, module)))
       return false;
     complain("reloaded %s", module);
     return true;
@@ -176,19 +175,19 @@ static bool reload(prompt *asking, const char *module) {
   return change != NOTHING_CHANGED;
 }
 
-static bool quit(prompt *asking, const char *nothing) {
+static bool quit(prompt *self, const char *nothing) {
   (void)nothing;
-  asking->is_over = true;
+  self->is_over = true;
   return false;
 }
 
-static bool help(prompt *asking, const char *nothing);
+static bool help(prompt *self, const char *nothing);
 
 static const struct prompt_command {
   const char *name;
   const char *operands; /* in brackets if they may be left out */
   const char *help;
-  bool (*run)(prompt *asking, const char *operands);
+  bool (*run)(prompt *self, const char *operands);
 } prompt_commands[] = {
     {":tick", "[N]", "advance N ticks, or one", tick},
     {":show", "[E]", "an entity's values, effects and items; or list the entities", show},
@@ -203,8 +202,8 @@ static const struct prompt_command {
     {0},
 };
 
-static bool help(prompt *asking, const char *nothing) {
-  (void)asking, (void)nothing;
+static bool help(prompt *self, const char *nothing) {
+  (void)self, (void)nothing;
   puts("Type Lua, or an expression to see its value. An entity's name is a variable: hero.hp\n"
        "Tab completes names. Ctrl-C stops what is running, and keeps the world.\n");
   for (const struct prompt_command *each = prompt_commands; each->name; each++)
@@ -213,7 +212,7 @@ static bool help(prompt *asking, const char *nothing) {
   return false;
 }
 
-static bool run_command(prompt *asking, const char *line) {
+static bool run_command(prompt *self, const char *line) {
   size_t length = strcspn(line, BLANKS);
   const char *operands = line + length + strspn(line + length, BLANKS);
   char *name = format_text("%.*s", (int)length, line);
@@ -229,7 +228,7 @@ static bool run_command(prompt *asking, const char *line) {
   else if (found->operands[0] != '[' && !*found->operands != !*operands)
     complain("usage: %s %s", name, found->operands);
   else
-    has_changed = found->run(asking, operands);
+    has_changed = found->run(self, operands);
   free(name);
   return has_changed;
 }
@@ -246,20 +245,20 @@ static char *complete(void *context, const char *line) {
 
 /* ---- The loop ---- */
 
-static void keep_step(prompt *asking, const char *label) {
-  report(asking, rpg_history_commit(asking->history, label));
+static void commit_step(prompt *self, const char *label) {
+  report(self, rpg_history_commit(self->history, label));
 }
 
 /* False if it is the beginning of a longer chunk. */
-static bool carry_out(prompt *asking, char *text) {
+static bool carry_out(prompt *self, char *text) {
   for (size_t end = strlen(text); end > 0 && strchr(BLANKS, text[end - 1]); end--)
     text[end - 1] = '\0';
   text += strspn(text, BLANKS);
   bool has_changed = false;
   if (text[0] == ':' && text[1] != ':') {
-    has_changed = run_command(asking, text);
+    has_changed = run_command(self, text);
   } else if (*text) {
-    char *outcome = call(asking, "evaluate", text);
+    char *outcome = call(self, "evaluate", text);
     bool is_incomplete = outcome && strcmp(outcome, "incomplete") == 0;
     has_changed = !outcome || strcmp(outcome, "changed") == 0;
     free(outcome);
@@ -267,21 +266,21 @@ static bool carry_out(prompt *asking, char *text) {
       return false;
   }
   if (has_changed)
-    keep_step(asking, text);
+    commit_step(self, text);
   return true;
 }
 
-static void follow_files(prompt *asking) {
-  file_change change = await_files(asking->playing->watching);
-  act_on(asking->playing, change);
+static void follow_files(prompt *self) {
+  file_change change = await_files(self->playing->watching);
+  act_on(self->playing, change);
   if (change == MODULES_CHANGED)
-    keep_step(asking, ":reload");
+    commit_step(self, ":reload");
 }
 
-static void converse(prompt *asking) {
-  line_reader *reader = open_line_reader(complete, asking);
+static void read_and_evaluate(prompt *self) {
+  line_reader *reader = open_line_reader(complete, self);
   char *pending = NULL;
-  while (!asking->is_over && !asking->playing->must_start_over) {
+  while (!self->is_over && !self->playing->must_start_over) {
     take_interrupt();
     if (is_terminating())
       break;
@@ -293,12 +292,12 @@ static void converse(prompt *asking) {
       complain("the input ends in the middle of a chunk");
     char *text =
         line ? format_text("%s%s%s", pending ? pending : "", pending ? "\n" : "", line) : NULL;
-    asking->is_over = !line && !is_cancelled;
+    self->is_over = !line && !is_cancelled;
     free(line);
     free(pending);
-    if (text && asking->playing->asked->watches_files)
-      follow_files(asking);
-    pending = text && !asking->playing->must_start_over && !carry_out(asking, text) ? text : NULL;
+    if (text && self->playing->asked->watches_files)
+      follow_files(self);
+    pending = text && !self->playing->must_start_over && !carry_out(self, text) ? text : NULL;
     if (!pending)
       free(text);
   }
@@ -321,17 +320,17 @@ static int load_functions(lua_State *lua) {
 }
 
 rpg_status run_prompt(session *playing) {
-  prompt asking = {.playing = playing};
+  prompt self = {.playing = playing};
   rest_pacer(playing->pacing);
   await_files(playing->watching);
   rpg_status status = rpg_runtime_start_function(playing->runtime, load_functions, NULL);
   if (status == RPG_OK)
-    status = rpg_history_create(playing->world, NULL, &asking.history);
+    status = rpg_history_create(playing->world, NULL, &self.history);
   if (status != RPG_OK)
     return status;
   if (is_terminal(stdin))
     fputs("rpgrun " RPG_VERSION " (:help for help)\n", stderr);
-  converse(&asking);
-  rpg_history_destroy(asking.history);
+  read_and_evaluate(&self);
+  rpg_history_destroy(self.history);
   return RPG_OK;
 }

@@ -1,8 +1,6 @@
 /* A job as JSON, and merging the parts of one. */
 #include "sim/job.h"
-
-#include "messages.h"
-#include "text.h"
+#include "support.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -92,8 +90,6 @@ static bool refuse_stranger(const merger *merging, const char *kind, const char 
   return false;
 }
 
-static char *printable(const char *text) { return printable_copy(text, strlen(text)); }
-
 static bool merge_settings(const merger *merging, json_t *settings) {
   job *whole = merging->whole;
   if (!json_is_object(settings))
@@ -111,12 +107,12 @@ static bool merge_settings(const merger *merging, json_t *settings) {
 
 static bool merge_scenario(const merger *merging, scenario *side, json_t *part) {
   const char *script = NULL;
-  const char *command = NULL;
+  const char *words = NULL;
   json_t *files = NULL;
-  if (json_unpack(part, "{ss ss so}", "script", &script, "command", &command, "files", &files) != 0)
+  if (json_unpack(part, "{ss ss so}", "script", &script, "command", &words, "files", &files) != 0)
     return refuse_damaged(merging, "a scenario");
   if (!side->files)
-    *side = (scenario){printable(script), printable(command), json_object()};
+    *side = (scenario){printable_copy(script), printable_copy(words), json_object()};
   const char *name = NULL;
   json_t *hash = NULL;
   json_object_foreach(files, name, hash) {
@@ -152,8 +148,8 @@ static bool merge_figures(merger *merging, const json_t *figures) {
       read.kind++;
     if (status != 0 || read.kind == FIGURE_KINDS)
       return refuse_damaged(merging, "a figure");
-    char *name = printable(read.name);
-    char *detail = printable(read.detail);
+    char *name = printable_copy(read.name);
+    char *detail = printable_copy(read.detail);
     merging->indices[i] =
         index_of_figure(&merging->whole->figures, (figure){read.kind, name, detail});
     free(name);
@@ -164,14 +160,15 @@ static bool merge_figures(merger *merging, const json_t *figures) {
 
 static bool result_from_json(const merger *merging, const json_t *values, run_result *result) {
   if (json_is_string(values))
-    result->failure = printable(json_string_value(values));
+    result->failure = printable_copy(json_string_value(values));
   for (size_t i = 0; i < json_array_size(values); i += 2) {
     const json_t *place = json_array_get(values, i);
     const json_t *value = json_array_get(values, i + 1);
     if (!json_is_integer(place) || !json_is_integer(value) || json_integer_value(place) < 0 ||
         (uint64_t)json_integer_value(place) >= merging->index_count)
       return false;
-    add_sample(result, merging->indices[json_integer_value(place)], json_integer_value(value));
+    PUSH(result->samples, result->sample_count,
+         (sample){merging->indices[json_integer_value(place)], json_integer_value(value)});
   }
   return json_is_string(values) || json_is_array(values);
 }
@@ -186,7 +183,7 @@ static bool merge_runs(const merger *merging, const json_t *runs) {
     trial read = {.seed = seed};
     for (size_t side = 0; is_sound && side < whole->side_count; side++)
       is_sound = result_from_json(merging, json_array_get(results, side), &read.sides[side]);
-    add_trial(whole, &read);
+    PUSH(whole->trials, whole->trial_count, read);
   }
   return is_sound || refuse_damaged(merging, "a run");
 }

@@ -1,10 +1,91 @@
+/* Estimating each figure of a job, with 95% intervals. */
 #include "sim/summary.h"
 
-#include "messages.h"
+#include "support.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* ---- Statistics, by arithmetic and square roots alone, which every machine does alike ---- */
+
+/* The 97.5th percentile of the normal distribution. */
+#define NORMAL_QUANTILE 1.959963984540054
+
+/* The same of Student's t, to six decimals: beyond the table, by the Cornish-Fisher expansion. */
+static double student_quantile(size_t freedom) {
+  static const double table[] = {12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912,
+                                 2.364624,  2.306004, 2.262157, 2.228139, 2.200985, 2.178813,
+                                 2.160369,  2.144787, 2.131450, 2.119905, 2.109816, 2.100922};
+  if (freedom <= sizeof table / sizeof *table)
+    return table[freedom - 1];
+  double x = 1 / (double)freedom;
+  return NORMAL_QUANTILE + x * (2.37227123 + x * (2.82249862 + x * (2.55584968 + x * 1.58953405)));
+}
+
+/* The sum of `amounts` over that of `weights`, or over `count` if that is null. It also gives each
+ * run's residual; these sum to 0, for student_estimate(). */
+static double ratio_of_sums(const double *amounts, const double *weights, size_t count,
+                            double *residuals) {
+  double amount = 0;
+  double weight = 0;
+  for (size_t i = 0; i < count; i++) {
+    amount += amounts[i];
+    weight += weights ? weights[i] : 1;
+  }
+  double ratio = weight > 0 ? amount / weight : 0;
+  double mean_weight = weight / (double)count;
+  for (size_t i = 0; i < count; i++)
+    residuals[i] = weight > 0 ? (amounts[i] - ratio * (weights ? weights[i] : 1)) / mean_weight : 0;
+  return ratio;
+}
+
+/* No interval for fewer than two runs. */
+static estimate student_estimate(double value, const double *residuals, size_t count) {
+  if (count < 2)
+    return (estimate){value, value, value, false};
+  double squares = 0;
+  for (size_t i = 0; i < count; i++)
+    squares += residuals[i] * residuals[i];
+  double margin = student_quantile(count - 1) * sqrt(squares / (double)(count - 1) / (double)count);
+  return (estimate){value, value - margin, value + margin, true};
+}
+
+/* A share. */
+static estimate wilson_estimate(size_t hits, size_t count) {
+  assert(count > 0 && hits <= count);
+  double square = NORMAL_QUANTILE * NORMAL_QUANTILE;
+  double share = (double)hits / (double)count;
+  double centre = ((double)hits + square / 2) / ((double)count + square);
+  double margin =
+      NORMAL_QUANTILE * sqrt((double)hits * (1 - share) + square / 4) / ((double)count + square);
+  return (estimate){share, hits > 0 ? centre - margin : 0, hits < count ? centre + margin : 1,
+                    true};
+}
+
+/* The difference of two shares of the same runs, from those in which the two disagree. Bonett and
+ * Price's interval: one run of each kind is added, so that it is never empty. */
+static estimate paired_share_estimate(size_t gained, size_t lost, size_t count) {
+  double runs = (double)count + 2;
+  double up = ((double)gained + 1) / runs;
+  double down = ((double)lost + 1) / runs;
+  double centre = up - down;
+  double margin = NORMAL_QUANTILE * sqrt((up + down - centre * centre) / runs);
+  return (estimate){((double)gained - (double)lost) / (double)count, fmax(centre - margin, -1),
+                    fmin(centre + margin, 1), true};
+}
+
+double percentile(const double *sorted, size_t count, double percent) {
+  assert(count > 0);
+  double rank = (double)(count - 1) * percent / 100;
+  size_t below = (size_t)rank;
+  if (below + 1 >= count)
+    return sorted[count - 1];
+  return sorted[below] + (rank - (double)below) * (sorted[below + 1] - sorted[below]);
+}
+
+/* ---- Summarising a job ---- */
 
 /* A figure's values in the runs that have it. */
 typedef struct column {
@@ -20,15 +101,13 @@ typedef struct analysis {
   size_t run_count;
   column *columns[MOST_SIDES]; /* by the figure's index */
   json_t *lifetimes;           /* their indices, by name */
-  double *values[MOST_SIDES], *pulls[MOST_SIDES], *weights;
+  double *values[MOST_SIDES], *residuals[MOST_SIDES], *weights;
 } analysis;
 
 static void add_to_columns(column *columns, const run_result *result, size_t run) {
   for (size_t i = 0; i < result->sample_count; i++) {
     column *of = &columns[result->samples[i].figure];
-    if ((of->count & (of->count - 1)) == 0)
-      of->entries = reallocate(of->entries, (2 * of->count + 1) * sizeof *of->entries);
-    of->entries[of->count++] = (struct entry){run, result->samples[i].value};
+    PUSH(of->entries, of->count, (struct entry){run, result->samples[i].value});
   }
 }
 
@@ -37,7 +116,7 @@ static analysis start_analysis(const job *whole) {
   for (size_t side = 0; side < MOST_SIDES; side++) {
     work.columns[side] = allocate(whole->figures.count * sizeof(column));
     work.values[side] = allocate(whole->trial_count * sizeof(double));
-    work.pulls[side] = allocate(whole->trial_count * sizeof(double));
+    work.residuals[side] = allocate(whole->trial_count * sizeof(double));
   }
   work.weights = allocate(whole->trial_count * sizeof(double));
   for (size_t i = 0; i < whole->trial_count; i++) {
@@ -60,7 +139,7 @@ static void end_analysis(analysis *work) {
       free(work->columns[side][i].entries);
     free(work->columns[side]);
     free(work->values[side]);
-    free(work->pulls[side]);
+    free(work->residuals[side]);
   }
   free(work->weights);
   json_decref(work->lifetimes);
@@ -92,9 +171,10 @@ static estimate estimate_side(const analysis *work, const figure *about, size_t 
     const json_t *index = json_object_get(work->lifetimes, about->detail);
     spread(work, index ? &work->columns[side][json_integer_value(index)] : NULL, work->weights);
   }
-  double *pulls = work->pulls[side];
-  double value = ratio_of_sums(values, is_uptime ? work->weights : NULL, work->run_count, pulls);
-  estimate made = student_estimate(value, pulls, work->run_count);
+  double *residuals = work->residuals[side];
+  double value =
+      ratio_of_sums(values, is_uptime ? work->weights : NULL, work->run_count, residuals);
+  estimate made = student_estimate(value, residuals, work->run_count);
   if (about->kind != FIGURE_METRIC)
     made.low = fmax(made.low, 0);
   if (is_uptime)
@@ -108,11 +188,11 @@ static estimate estimate_difference(const analysis *work, const finding *found) 
   for (size_t run = 0; run < work->run_count; run++) {
     gained += work->values[1][run] > work->values[0][run];
     lost += work->values[1][run] < work->values[0][run];
-    work->pulls[1][run] -= work->pulls[0][run];
+    work->residuals[1][run] -= work->residuals[0][run];
   }
   if (found->about->kind == FIGURE_OUTCOME)
     return paired_share_estimate(gained, lost, work->run_count);
-  return student_estimate(found->sides[1].value - found->sides[0].value, work->pulls[1],
+  return student_estimate(found->sides[1].value - found->sides[0].value, work->residuals[1],
                           work->run_count);
 }
 
@@ -171,7 +251,8 @@ bool is_clear_difference(const finding *found) {
   return difference->has_interval && (difference->low > 0 || difference->high < 0);
 }
 
-double size_of_finding(const finding *found) {
+/* The larger of its sides. */
+static double size_of_finding(const finding *found) {
   return fmax(found->sides[0].value, found->sides[1].value);
 }
 

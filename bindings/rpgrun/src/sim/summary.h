@@ -3,7 +3,18 @@
 #define RPGRUN_SIM_SUMMARY_H
 
 #include "sim/job.h"
-#include "sim/statistics.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct estimate {
+  double value;
+  double low, high;
+  bool has_interval;
+} estimate;
+
+/* Between the two nearest ranks, as spreadsheets do. */
+double percentile(const double *sorted, size_t count, double percent);
 
 typedef struct finding {
   const figure *about;
@@ -32,8 +43,6 @@ finding_list findings_of(const summary *made, figure_kind first, figure_kind las
 bool is_share(const finding *found);
 /* Whether the difference's interval leaves out 0. */
 bool is_clear_difference(const finding *found);
-/* The larger of its sides. */
-double size_of_finding(const finding *found);
 /* The `most` largest, largest first; the caller frees the list. */
 const finding **largest_findings(finding_list list, size_t most, size_t *count);
 /* An object for each figure, in order, for write_job(). */

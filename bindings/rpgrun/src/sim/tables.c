@@ -1,8 +1,9 @@
+/* A summary as tables of text, and printing them on the terminal. */
 #include "sim/tables.h"
 
-#include "messages.h"
-#include "text.h"
+#include "support.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -46,6 +47,7 @@ void write_amount(char text[CELL_SIZE], double value, double scale) {
 }
 
 static char *add_cell(table_row *row, const char *text) {
+  assert(row->cell_count < MOST_CELLS);
   snprintf(row->cells[row->cell_count], CELL_SIZE, "%s", text);
   return row->cells[row->cell_count++];
 }
@@ -84,7 +86,7 @@ static const struct {
 
 static void fill_heading(table_row *row, const summary *made, topic about) {
   bool compares = made->of->side_count > 1;
-  row->label = format_text("%s", topics[about].title);
+  row->label = copy_text(topics[about].title);
   add_cell(row, compares ? "A" : topics[about].measure);
   if (compares) {
     add_cell(row, "B");
@@ -162,7 +164,7 @@ char *describe_runs(const summary *made) {
 
 size_t visit_failures(const job *whole,
                       void (*show)(FILE *stream, int64_t seed, const char *cause,
-                                   const char *command),
+                                   const char *words),
                       FILE *stream) {
   size_t count = 0;
   for (size_t i = 0; i < whole->trial_count; i++)
@@ -170,10 +172,67 @@ size_t visit_failures(const job *whole,
       const trial *tried = &whole->trials[i];
       if (!tried->sides[side].failure || ++count > MOST_FAILURES_SHOWN)
         continue;
-      char *command =
+      char *words =
           format_text("rpgrun --seed %" PRId64 " %s", tried->seed, whole->sides[side].command);
-      show(stream, tried->seed, tried->sides[side].failure, command);
-      free(command);
+      show(stream, tried->seed, tried->sides[side].failure, words);
+      free(words);
     }
   return count > MOST_FAILURES_SHOWN ? count - MOST_FAILURES_SHOWN : 0;
+}
+
+/* ---- The terminal ---- */
+
+enum { MOST_ROWS = 40, GUTTER = 2 };
+
+/* In a terminal's columns: East Asian characters, from U+3000 on, take two. */
+static int width_of(const char *text) {
+  int width = 0;
+  for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+    width += ((*byte & 0xC0) != 0x80) + (*byte >= 0xE3);
+  return width;
+}
+
+static int wider(int width, const char *text) {
+  return width_of(text) > width ? width_of(text) : width;
+}
+
+static void print_table(const table *shown, int label_width) {
+  int widths[MOST_CELLS] = {0};
+  for (const table_row *row = shown->rows; row < shown->rows + shown->row_count; row++)
+    for (size_t i = 0; i < row->cell_count; i++)
+      widths[i] = wider(widths[i], row->cells[i]);
+  putchar('\n');
+  for (const table_row *row = shown->rows; row < shown->rows + shown->row_count; row++) {
+    int indent = row->found ? GUTTER : 0;
+    printf("%*s%s%*s", indent, "", row->label, label_width + GUTTER - indent - width_of(row->label),
+           "");
+    for (size_t i = 0; i < row->cell_count && *row->cells[i]; i++)
+      printf("%*s", widths[i] + GUTTER, row->cells[i]);
+    putchar('\n');
+  }
+  if (shown->left_out > 0)
+    printf("  and %lu smaller (--json has them all)\n", (unsigned long)shown->left_out);
+}
+
+void print_summary(const summary *made) {
+  const scenario *sides = made->of->sides;
+  char *runs = describe_runs(made);
+  if (made->of->side_count > 1)
+    printf("A: %s\nB: %s\n%s\n", sides[0].script, sides[1].script, runs);
+  else
+    printf("%s: %s\n", sides[0].script, runs);
+  free(runs);
+
+  table tables[TOPICS];
+  int label_width = 0;
+  for (topic about = 0; about < TOPICS; about++) {
+    tables[about] = make_table(made, about, MOST_ROWS);
+    for (size_t i = 0; i < tables[about].row_count; i++)
+      label_width = wider(label_width, tables[about].rows[i].label);
+  }
+  for (topic about = 0; about < TOPICS; about++) {
+    if (tables[about].row_count > 1)
+      print_table(&tables[about], label_width);
+    free_table(&tables[about]);
+  }
 }

@@ -38,7 +38,7 @@ char *describe_runs(const summary *made);
 /* Calls `show` for the first few runs that failed, and gives the number of the others. */
 size_t visit_failures(const job *whole,
                       void (*show)(FILE *stream, int64_t seed, const char *cause,
-                                   const char *command),
+                                   const char *words),
                       FILE *stream);
 
 void print_summary(const summary *made);

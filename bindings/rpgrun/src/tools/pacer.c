@@ -1,16 +1,14 @@
-#include "tools/pacer.h"
-
-#include "messages.h"
+/* --realtime: pacing ticks, and drawing displays. */
 #include "platform.h"
 #include "rpg/displays.h"
 #include "rpg/entities.h"
 #include "rpg/internal/script.h"
-#include "text.h"
+#include "support.h"
+#include "tools/tools.h"
 
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Further behind than this, the lost time is given up rather than raced through. */
 #define LONGEST_LAG_SECONDS 0.25

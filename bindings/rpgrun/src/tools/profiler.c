@@ -1,10 +1,10 @@
-#include "tools/profiler.h"
-
-#include "messages.h"
+/* --profile: timing calls, and printing the table. */
 #include "platform.h"
 #include "rpg/callbacks.h"
-#include "text.h"
+#include "support.h"
+#include "tools/tools.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdlib.h>
@@ -33,17 +33,16 @@ struct profiler {
   account *accounts;
   size_t account_count;
   open_call *stack;
-  size_t depth, capacity;
+  size_t depth;
 };
 
 static size_t account_of(profiler *profiling, const char *site, bool is_condition) {
   json_t *index = json_object_get(profiling->indexes[is_condition], site);
   if (index)
     return (size_t)json_integer_value(index);
-  size_t added = profiling->account_count++;
-  profiling->accounts = reallocate(profiling->accounts, (added + 1) * sizeof(account));
-  profiling->accounts[added] =
-      (account){.name = format_text("%s%s", is_condition ? "conditions of " : "", site)};
+  size_t added = profiling->account_count;
+  PUSH(profiling->accounts, profiling->account_count,
+       (account){.name = format_text("%s%s", is_condition ? "conditions of " : "", site)});
   json_object_set_new_nocheck(profiling->indexes[is_condition], site,
                               json_integer((json_int_t)added));
   return added;
@@ -52,15 +51,12 @@ static size_t account_of(profiler *profiling, const char *site, bool is_conditio
 static void note_call(void *context, const char *site, rpg_call_kind kind, bool has_returned) {
   profiler *profiling = context;
   if (!has_returned) {
-    if (profiling->depth == profiling->capacity) {
-      profiling->capacity = 2 * profiling->capacity + 8;
-      profiling->stack = reallocate(profiling->stack, profiling->capacity * sizeof(open_call));
-    }
     size_t index = account_of(profiling, site, kind == RPG_CALL_CONDITION);
     profiling->accounts[index].depth++;
-    profiling->stack[profiling->depth++] = (open_call){index, clock_seconds(), 0};
+    PUSH(profiling->stack, profiling->depth, (open_call){index, clock_seconds(), 0});
     return;
   }
+  assert(profiling->depth > 0);
   const open_call *call = &profiling->stack[--profiling->depth];
   double spent = clock_seconds() - call->began;
   account *charged = &profiling->accounts[call->account];

@@ -1,10 +1,8 @@
-#include "tools/tracer.h"
-
-#include "messages.h"
+/* --trace and --trace-file: filtering and writing lines. */
 #include "rpg/snapshots.h"
-#include "text.h"
+#include "support.h"
+#include "tools/tools.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -143,11 +141,9 @@ static void take_line(void *context, const rpg_trace_line *line) {
 }
 
 tracer *open_tracer(const request *asked, rpg_world *world) {
-  FILE *file = asked->trace_path ? fopen(asked->trace_path, "wb") : NULL;
-  if (asked->trace_path && !file) {
-    complain("cannot write '%s': %s", asked->trace_path, strerror(errno));
+  FILE *file = asked->trace_path ? open_output(asked->trace_path) : NULL;
+  if (asked->trace_path && !file)
     return NULL;
-  }
   if (file)
     fputs("{\"traceEvents\":[\n"
           "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":1,\"args\":{\"name\":\"rpgrun\"}}",
@@ -164,14 +160,9 @@ bool close_tracer(tracer *tracing) {
   rpg_set_trace(tracing->world, NULL, NULL);
   if (tracing->asked->trace_filter && !tracing->has_matched)
     complain("no line of the trace matched '%s'", tracing->asked->trace_filter);
-  bool is_written = true;
-  if (tracing->file) {
+  if (tracing->file)
     fputs("\n]}\n", tracing->file);
-    is_written = !ferror(tracing->file);
-    is_written = fclose(tracing->file) == 0 && is_written;
-  }
-  if (!is_written)
-    complain("cannot write '%s': %s", tracing->asked->trace_path, strerror(errno));
+  bool is_written = !tracing->file || close_output(tracing->file, tracing->asked->trace_path);
   json_decref(tracing->tracks);
   free(tracing);
   return is_written;

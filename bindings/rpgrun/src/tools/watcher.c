@@ -1,9 +1,8 @@
-#include "tools/watcher.h"
-
-#include "messages.h"
+/* --watch: polling files, and reloading modules. */
 #include "platform.h"
 #include "rpg/internal/tooling.h"
-#include "text.h"
+#include "support.h"
+#include "tools/tools.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,19 +31,18 @@ static void watch(watcher *watching, const char *path, const char *module, bool 
       continue;
     if (file->is_missing && !is_missing) {
       free(file->module);
-      file->module = module ? format_text("%s", module) : NULL;
+      file->module = copy_text(module);
       file->is_missing = false;
     }
     return;
   }
   uint64_t stamp = is_missing ? 0 : file_stamp(path);
-  watching->files = reallocate(watching->files, (watching->count + 1) * sizeof(watched_file));
-  watching->files[watching->count++] =
-      (watched_file){.path = format_text("%s", path),
-                     .module = module ? format_text("%s", module) : NULL,
-                     .is_missing = is_missing,
-                     .taken = stamp,
-                     .latest = stamp};
+  watched_file added = {.path = copy_text(path),
+                        .module = copy_text(module),
+                        .is_missing = is_missing,
+                        .taken = stamp,
+                        .latest = stamp};
+  PUSH(watching->files, watching->count, added);
 }
 
 static void watch_loaded_files(watcher *watching) {
@@ -114,7 +112,7 @@ static bool try_reload(watcher *watching, watched_file *file, reload_fn *reload,
 
 static char *reload_directly(void *runtime, const char *module) {
   bool is_reloaded = rpg_runtime_reload(runtime, module) == RPG_OK;
-  return is_reloaded ? NULL : format_text("%s", rpg_runtime_error_message(runtime));
+  return is_reloaded ? NULL : copy_text(rpg_runtime_error_message(runtime));
 }
 
 void reload_changed(watcher *watching) {

@@ -1,16 +1,13 @@
+/* The details of the selected entity: its values, abilities, effects, equipment and rules. */
+#include "rpg/abilities.h"
 #include "rpg/internal/script.h"
-#include "text.h"
-#include "workbench/json_values.h"
-#include "workbench/sections.h"
+#include "support.h"
+#include "workbench/delta.h"
 
-static json_t *describe_texts(rpg_text_list texts) {
-  json_t *list = json_array();
-  for (size_t i = 0; i < texts.count; i++)
-    json_array_append_new(list, text_as_json(texts.items[i]));
-  return list;
-}
+#include <ctype.h>
+#include <stdlib.h>
 
-json_t *describe_value(rpg_world *world, rpg_entity_id entity, const rpg_value_view *value) {
+static json_t *describe_value(rpg_world *world, rpg_entity_id entity, const rpg_value_view *value) {
   static const char *const kinds[] = {[RPG_VALUE_STAT] = "stat",
                                       [RPG_VALUE_FLAG] = "stat",
                                       [RPG_VALUE_RESOURCE] = "resource",
@@ -23,6 +20,95 @@ json_t *describe_value(rpg_world *world, rpg_entity_id entity, const rpg_value_v
                    kinds[value->kind], "value", value_as_json(value->value, value->is_boolean),
                    "base", value_as_json(explanation.base, value->is_boolean), "maximum",
                    number_as_json(value->max), "explanation", text_as_json(explanation.text));
+}
+
+/* ---- Abilities ---- */
+
+/* A game may have thousands that are open to all, and each poll would carry them. */
+enum { MOST_SHOWN = 40 };
+
+/* What the names of its values begin with: "ice nova" gives "ice_nova_". */
+static char *prefix_of(const char *ability) {
+  char *prefix = format_text("%s%s_", isdigit((unsigned char)*ability) ? "_" : "", ability);
+  for (unsigned char *at = (unsigned char *)prefix; *at; at++)
+    *at = *at < 0x80 && (isspace(*at) || ispunct(*at)) ? '_' : *at;
+  return prefix;
+}
+
+/* Takes `name`, and adds nothing unless it is a stat's. */
+static void add_stat(json_t *stats, rpg_world *world, rpg_entity_id entity, char *name) {
+  const rpg_name stat = rpg_intern(world, name);
+  rpg_value_view view = {name, RPG_VALUE_STAT, .max = RPG_NONE};
+  rpg_value_info info;
+  if (rpg_inspect_value(world, stat, &info) == RPG_OK && info.kind == RPG_VALUE_STAT &&
+      rpg_get(world, entity, stat, &view.value) == RPG_OK)
+    json_array_append_new(stats, describe_value(world, entity, &view));
+  free(name);
+}
+
+/* An entity's view leaves its abilities' stats out, unless their names have been looked up. */
+static json_t *describe_stats(rpg_world *world, const rpg_entity_view *entity,
+                              const char *ability) {
+  static const char *const roles[] = {"learned",      "cooldown",       "max_charges", "cast_time",
+                                      "channel_time", "channel_period", "range"};
+  json_t *stats = json_array();
+  char *prefix = prefix_of(ability);
+  for (size_t i = 0; i < sizeof roles / sizeof *roles; i++)
+    add_stat(stats, world, entity->key.id, format_text("%s%s", prefix, roles[i]));
+  for (size_t i = 0; i < entity->value_count; i++)
+    if (entity->values[i].kind == RPG_VALUE_RESOURCE)
+      add_stat(stats, world, entity->key.id,
+               format_text("%s%s_cost", prefix, entity->values[i].name));
+  free(prefix);
+  return stats;
+}
+
+static json_t *describe_ability(rpg_world *world, const rpg_entity_view *entity,
+                                const rpg_ability_info *ability) {
+  const char *name = rpg_name_text(world, ability->name);
+  const char *refusal = ability->readiness == RPG_REFUSED_BLOCKED
+                            ? rpg_name_text(world, ability->blocker)
+                        : ability->readiness == RPG_OK ? NULL
+                                                       : rpg_status_name(ability->readiness);
+  return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:b, s:o}", "name", text_as_json(name),
+                   "refusal", text_as_json(refusal), "level", number_as_json(ability->level),
+                   "charges", number_as_json(ability->charges), "maxCharges",
+                   number_as_json(ability->max_charges), "readyIn",
+                   number_as_json(ability->ready_in), "isCasting", ability->is_casting, "isOn",
+                   ability->is_on, "stats", describe_stats(world, entity, name));
+}
+
+static bool is_in_play(const rpg_ability_info *ability) {
+  return ability->level != RPG_NONE || ability->ready_in > 0 || ability->is_casting ||
+         ability->is_on;
+}
+
+/* Of a long list, those that it has learned or is using are the last to be left out. */
+static json_t *describe_abilities(rpg_world *world, const rpg_entity_view *entity) {
+  rpg_ability_list abilities = {0};
+  if (entity->key.number > 0)
+    rpg_list_abilities(world, entity->key.id, &abilities);
+  size_t room_for_idle = MOST_SHOWN;
+  for (size_t i = 0; i < abilities.count && room_for_idle > 0; i++)
+    room_for_idle -= is_in_play(&abilities.items[i]);
+  json_t *shown = json_array();
+  for (size_t i = 0; i < abilities.count && json_array_size(shown) < MOST_SHOWN; i++) {
+    const bool is_idle = !is_in_play(&abilities.items[i]);
+    if (is_idle && room_for_idle == 0)
+      continue;
+    room_for_idle -= is_idle;
+    json_array_append_new(shown, describe_ability(world, entity, &abilities.items[i]));
+  }
+  return json_pack("{s:o, s:I}", "shown", shown, "count", (json_int_t)abilities.count);
+}
+
+/* ---- The rest of the entity ---- */
+
+static json_t *describe_texts(rpg_text_list texts) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < texts.count; i++)
+    json_array_append_new(list, text_as_json(texts.items[i]));
+  return list;
 }
 
 static json_t *describe_values(rpg_world *world, const rpg_entity_view *entity) {

@@ -1,5 +1,7 @@
-/* The kept ticks. Frames form a tree, since play can go on from any of them; the *line* is the one
- * branch that the timeline shows. Beyond a limit the oldest frames go. */
+/* The frame history: a snapshot and a log for each tick that the workbench has played.
+ *
+ * Frames form a tree, since play can go on from any of them; the timeline shows one branch. Beyond
+ * a limit the oldest frames go. */
 #ifndef RPGRUN_WORKBENCH_FRAME_HISTORY_H
 #define RPGRUN_WORKBENCH_FRAME_HISTORY_H
 
@@ -32,28 +34,28 @@ typedef struct frame {
 } frame;
 
 typedef struct frame_history {
-  frame *frames; /* a ring, by id */
+  frame *ring; /* by id */
   frame_id oldest, newest;
-  frame_id *line;
+  frame_id *branch; /* the frames that the timeline shows, oldest first */
   size_t length, position;
   size_t bytes;
   log_lines pending; /* for the next frame */
 } frame_history;
 
-void open_frame_history(frame_history *kept);
-void close_frame_history(frame_history *kept);
+void open_frame_history(frame_history *frames);
+void close_frame_history(frame_history *frames);
 
 /* Takes over `text`. */
-void note_in_log(frame_history *kept, log_line line);
-void drop_pending_log(frame_history *kept);
+void note_in_log(frame_history *frames, log_line line);
+void drop_pending_log(frame_history *frames);
 
-/* Retains the snapshot as the frame after the position, where the line then ends. */
-void add_frame(frame_history *kept, rpg_snapshot *snapshot, bool is_edit);
-/* Shows the branch through that frame. One that is no longer kept starts anew from `snapshot`. */
-void follow_frame(frame_history *kept, frame_id id, rpg_snapshot *snapshot);
-frame *frame_at(const frame_history *kept, size_t position);
-int64_t tick_at(const frame_history *kept, size_t position);
+/* Retains the snapshot as the frame after the position, where the branch then ends. */
+void add_frame(frame_history *frames, rpg_snapshot *snapshot, bool is_edit);
+/* Shows the branch through that frame. One that is no longer stored starts anew from `snapshot`. */
+void follow_frame(frame_history *frames, frame_id id, rpg_snapshot *snapshot);
+frame *frame_at(const frame_history *frames, size_t position);
+int64_t tick_at(const frame_history *frames, size_t position);
 /* Of the last frame at or before that tick, or else of the first. */
-size_t position_of_tick(const frame_history *kept, int64_t tick);
+size_t position_of_tick(const frame_history *frames, int64_t tick);
 
 #endif

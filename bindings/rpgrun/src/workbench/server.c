@@ -1,9 +1,9 @@
+/* Checking and answering HTTP requests. */
 #include "workbench/server.h"
 
-#include "messages.h"
-#include "own_files.h"
 #include "platform.h"
-#include "text.h"
+#include "rpg/internal/embedded.h"
+#include "support.h"
 
 #include <civetweb.h>
 #include <stdatomic.h>
@@ -22,7 +22,7 @@ struct server {
   char *address;
   atomic_int port;
 
-  mutex *turn; /* held by the thread whose command is waiting */
+  mutex *command_lock; /* held by the thread whose command is waiting */
   _Atomic(json_t *) command;
   json_t *answer; /* set before `command` is cleared */
 };
@@ -51,8 +51,8 @@ static int refuse(struct mg_connection *connection, int status, const char *why)
 }
 
 static int send_file(struct mg_connection *connection, const char *path) {
-  const rpg_embedded_file *file = find_embedded(rpgrun_page, path);
-  file = file ? file : find_embedded(rpgrun_view_library, path);
+  const rpg_embedded_file *file = rpg_find_embedded(rpgrun_page, path);
+  file = file ? file : rpg_find_embedded(rpgrun_view_library, path);
   return file ? respond(connection, 200, mg_get_builtin_mime_type(path), file->bytes, file->size)
               : refuse(connection, 404, "There is no such file.\n");
 }
@@ -60,13 +60,13 @@ static int send_file(struct mg_connection *connection, const char *path) {
 /* ---- Commands ---- */
 
 static json_t *await_answer(server *serving, json_t *command) {
-  lock_mutex(serving->turn);
+  lock_mutex(serving->command_lock);
   serving->answer = NULL;
   serving->command = command;
   while (serving->command)
     sleep_seconds(WAIT_SECONDS);
   json_t *answer = serving->answer;
-  unlock_mutex(serving->turn);
+  unlock_mutex(serving->command_lock);
   return answer;
 }
 
@@ -178,10 +178,10 @@ static bool listen_on(server *serving, unsigned port) {
 
 server *start_server(unsigned port) {
   server *serving = allocate(sizeof *serving);
-  serving->turn = new_mutex();
+  serving->command_lock = new_mutex();
   mg_init_library(0);
   if (!make_token(serving) || !listen_on(serving, port)) {
-    free_mutex(serving->turn);
+    free_mutex(serving->command_lock);
     free(serving);
     return NULL;
   }

@@ -1,5 +1,7 @@
-/* The HTTP server, on loopback. Its threads serve the page's files and refuse what is not the
- * page's; they hand each command to the one thread that calls answer_commands(). */
+/* The workbench's HTTP server, on loopback.
+ *
+ * Its threads serve the page's files and refuse what is not the page's; they hand each command to
+ * the one thread that calls answer_commands(). */
 #ifndef RPGRUN_WORKBENCH_SERVER_H
 #define RPGRUN_WORKBENCH_SERVER_H
 

@@ -1,6 +1,6 @@
-#include "text.h"
-#include "workbench/json_values.h"
-#include "workbench/sections.h"
+/* The timeline's chart and bars, and the log, read from the frame history. */
+#include "support.h"
+#include "workbench/delta.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -20,21 +20,21 @@ static json_t *sample_value(const rpg_entity_view *entity, const char *name) {
 }
 
 /* A frame never changes, and each poll wants most of those that the one before did. */
-static const json_t *sample_of(frame *kept, int64_t entity, const char *name) {
-  if (whole_member(kept->sample, "entity") == entity &&
-      strcmp(text_member(kept->sample, "name"), name) == 0)
-    return kept->sample;
+static const json_t *sample_of(frame *sampled, int64_t entity, const char *name) {
+  if (whole_member(sampled->sample, "entity") == entity &&
+      strcmp(text_member(sampled->sample, "name"), name) == 0)
+    return sampled->sample;
   rpg_entity_view *view = NULL;
-  rpg_snapshot_view(kept->snapshot, (uint64_t)entity, &view);
+  rpg_snapshot_view(sampled->snapshot, (uint64_t)entity, &view);
   json_t *buffs = json_array();
   for (size_t i = 0; view && i < view->effect_count; i++)
     if (view->effects[i].kind == RPG_EFFECT_BUFF)
       json_array_append_new(buffs, text_as_json(view->effects[i].name));
-  json_decref(kept->sample);
-  kept->sample = json_pack("{s:I, s:s, s:o, s:o}", "entity", (json_int_t)entity, "name", name,
-                           "value", sample_value(view, name), "buffs", buffs);
+  json_decref(sampled->sample);
+  sampled->sample = json_pack("{s:I, s:s, s:o, s:o}", "entity", (json_int_t)entity, "name", name,
+                              "value", sample_value(view, name), "buffs", buffs);
   rpg_entity_view_free(view);
-  return kept->sample;
+  return sampled->sample;
 }
 
 /* `bars` has a list of [from, to] for each buff. One that reaches `from` is made longer. */
@@ -52,29 +52,29 @@ static void extend_bars(json_t *bars, const json_t *buffs, int64_t from, int64_t
   }
 }
 
-json_t *describe_timeline(const frame_history *kept, int64_t entity, const char *value) {
+json_t *describe_timeline(const frame_history *frames, int64_t entity, const char *value) {
   json_t *edits = json_array();
-  for (size_t i = 0; i < kept->length; i++)
-    if (frame_at(kept, i)->is_edit)
-      json_array_append_new(edits, json_integer(tick_at(kept, i)));
+  for (size_t i = 0; i < frames->length; i++)
+    if (frame_at(frames, i)->is_edit)
+      json_array_append_new(edits, json_integer(tick_at(frames, i)));
 
-  /* A power of two of the frames' ids, so that the samples stay as the line grows or is cut. */
+  /* A power of two of the frames' ids, so that the samples stay as the branch grows or is cut. */
   size_t stride = 1;
-  while (kept->length / stride > MOST_SAMPLES)
+  while (frames->length / stride > MOST_SAMPLES)
     stride *= 2;
   json_t *samples = json_array();
   json_t *bars = json_object();
-  size_t last = kept->length - 1;
+  size_t last = frames->length - 1;
   for (size_t i = 0, next = 0; entity >= 0 && i <= last; i = i == last ? i + 1 : next) {
-    for (next = i < last ? i + 1 : last; next < last && kept->line[next] % stride != 0;)
+    for (next = i < last ? i + 1 : last; next < last && frames->branch[next] % stride != 0;)
       next++;
-    const json_t *sample = sample_of(frame_at(kept, i), entity, value);
-    json_array_append_new(samples, json_pack("[I, o]", (json_int_t)tick_at(kept, i),
+    const json_t *sample = sample_of(frame_at(frames, i), entity, value);
+    json_array_append_new(samples, json_pack("[I, o]", (json_int_t)tick_at(frames, i),
                                              json_copy(json_object_get(sample, "value"))));
-    extend_bars(bars, json_object_get(sample, "buffs"), tick_at(kept, i), tick_at(kept, next));
+    extend_bars(bars, json_object_get(sample, "buffs"), tick_at(frames, i), tick_at(frames, next));
   }
-  return json_pack("{s:I, s:I, s:o, s:o, s:o}", "first", (json_int_t)tick_at(kept, 0), "last",
-                   (json_int_t)tick_at(kept, last), "edits", edits, "samples", samples, "bars",
+  return json_pack("{s:I, s:I, s:o, s:o, s:o}", "first", (json_int_t)tick_at(frames, 0), "last",
+                   (json_int_t)tick_at(frames, last), "edits", edits, "samples", samples, "bars",
                    bars);
 }
 
@@ -110,18 +110,19 @@ static void add_line(json_t *lines, frame_id frame_key, size_t index, const log_
                                   text_as_json(line->text)));
 }
 
-json_t *describe_log(const frame_history *kept, int64_t entity, const char *filter, int64_t count) {
+json_t *describe_log(const frame_history *frames, int64_t entity, const char *filter,
+                     int64_t count) {
   size_t most = count > 0 && count < MOST_LINES_SHOWN ? (size_t)count : MOST_LINES_SHOWN;
   json_t *lines = json_array();
   size_t searched = 0;
   bool has_told_of_gap = false;
-  for (size_t position = kept->position + 1; position-- > 0 && searched < MOST_LINES_SEARCHED;) {
-    const log_lines *log = &frame_at(kept, position)->log;
+  for (size_t position = frames->position + 1; position-- > 0 && searched < MOST_LINES_SEARCHED;) {
+    const log_lines *log = &frame_at(frames, position)->log;
     if (log->left_out > 0 && !has_told_of_gap) {
       has_told_of_gap = entity >= 0 || *filter; /* or gaps would crowd out the lines that match */
-      log_line gap = {tick_at(kept, position), 0, "log",
+      log_line gap = {tick_at(frames, position), 0, "log",
                       format_text("%.0f more lines were not kept", (double)log->left_out)};
-      add_line(lines, kept->line[position], log->count, &gap);
+      add_line(lines, frames->branch[position], log->count, &gap);
       free(gap.text);
     }
     for (size_t i = log->count; i-- > 0; searched++) {
@@ -129,7 +130,7 @@ json_t *describe_log(const frame_history *kept, int64_t entity, const char *filt
       if (json_array_size(lines) >= most)
         return lines;
       if ((entity < 0 || line->entity == (uint64_t)entity) && passes(line, filter))
-        add_line(lines, kept->line[position], i, line);
+        add_line(lines, frames->branch[position], i, line);
     }
   }
   return lines;

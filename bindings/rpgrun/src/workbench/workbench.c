@@ -1,16 +1,14 @@
 /* The page's commands, and the loop that takes turns between them, the clock and the files. */
 #include "workbench/workbench.h"
 
-#include "messages.h"
+#include "host.h"
 #include "paths.h"
 #include "platform.h"
-#include "recorded_load.h"
 #include "rpg/save_files.h"
-#include "text.h"
-#include "tools/watcher.h"
+#include "support.h"
+#include "tools/tools.h"
 #include "workbench/delta.h"
-#include "workbench/edits.h"
-#include "workbench/json_values.h"
+#include "workbench/edit_session.h"
 #include "workbench/server.h"
 
 #include <stdlib.h>
@@ -54,14 +52,14 @@ static bool start_over(workbench *bench) {
 }
 
 static char *reload_as_edit(void *context, const char *module) {
-  edit_session *scene = context;
+  edit_session *editing = context;
   json_t *reload = json_pack("{s:s, s:o}", "kind", "reload", "module", text_as_json(module));
   char *label = format_text("Reload %s", module);
-  cancel_preview(scene);
-  begin_edit(scene);
-  char *failure = end_edit(scene, apply_edit(scene->runtime, reload), label, false);
+  cancel_preview(editing);
+  begin_edit(editing);
+  char *failure = end_edit(editing, apply_edit(editing->runtime, reload), label, false);
   if (failure)
-    note_problem(scene, RPG_LOG_ERROR, failure);
+    note_problem(editing, RPG_LOG_ERROR, failure);
   free(label);
   json_decref(reload);
   return failure;
@@ -89,31 +87,31 @@ static void list_file(void *names, const char *name) {
     json_array_append_new(names, text_as_json(name));
 }
 
-static char *failure_of(const edit_session *scene, rpg_status status) {
-  return status == RPG_OK ? NULL : format_text("%s", rpg_runtime_error_message(scene->runtime));
+static char *failure_of(const edit_session *editing, rpg_status status) {
+  return status == RPG_OK ? NULL : copy_text(rpg_runtime_error_message(editing->runtime));
 }
 
 static char *save_world(workbench *bench, const char *path) {
-  edit_session *scene = shown(bench);
-  char *failure = failure_of(scene, rpg_save_file(scene->world, path, NULL));
-  return_to_present(scene);
+  edit_session *editing = shown(bench);
+  char *failure = failure_of(editing, rpg_save_file(editing->world, path, NULL));
+  return_to_present(editing);
   return failure;
 }
 
 static char *load_world(workbench *bench, const char *path) {
-  edit_session *scene = bench->edited;
+  edit_session *editing = bench->edited;
   char *label = format_text("Load %s", base_name(path));
   set_replay(bench, NULL);
-  begin_edit(scene);
-  char *failure = end_edit(scene, load_as_input(scene->runtime, path), label, false);
+  begin_edit(editing);
+  char *failure = end_edit(editing, load_as_input(editing->runtime, path), label, false);
   free(label);
   return failure;
 }
 
 static char *write_recording(workbench *bench, const char *path) {
-  edit_session *scene = bench->edited;
-  char *failure = failure_of(scene, rpg_runtime_write_recording(scene->runtime, path));
-  return_to_present(scene);
+  edit_session *editing = bench->edited;
+  char *failure = failure_of(editing, rpg_runtime_write_recording(editing->runtime, path));
+  return_to_present(editing);
   return failure;
 }
 
@@ -150,21 +148,21 @@ static char *run_file_command(workbench *bench, const struct file_command *chose
 
 /* ---- Commands ---- */
 
-static void play(edit_session *scene) {
-  cancel_preview(scene);
-  scene->is_playing = true;
+static void play(edit_session *editing) {
+  cancel_preview(editing);
+  editing->is_playing = true;
 }
 
-static void pause_play(edit_session *scene) { scene->is_playing = false; }
+static void pause_play(edit_session *editing) { editing->is_playing = false; }
 
-static void clear_problems(edit_session *scene) {
-  json_array_clear(scene->problems);
-  rpg_clear_reports(scene->world);
+static void clear_problems(edit_session *editing) {
+  json_array_clear(editing->problems);
+  rpg_clear_reports(editing->world);
 }
 
 static const struct {
   const char *name;
-  void (*run)(edit_session *scene);
+  void (*run)(edit_session *editing);
 } edit_session_commands[] = {
     {"play", play},
     {"pause", pause_play},
@@ -178,15 +176,15 @@ static const struct {
 static char *edit(workbench *bench, const json_t *message) {
   if (bench->replayed)
     return format_text("a replay cannot be edited: leave it first");
-  edit_session *scene = bench->edited;
-  begin_edit(scene);
-  return end_edit(scene, apply_edit(scene->runtime, json_object_get(message, "edit")),
+  edit_session *editing = bench->edited;
+  begin_edit(editing);
+  return end_edit(editing, apply_edit(editing->runtime, json_object_get(message, "edit")),
                   text_member(message, "label"),
                   json_is_true(json_object_get(message, "isPreview")));
 }
 
 /* Gives null, or why it failed; the caller frees that. */
-static char *obey(workbench *bench, const char *name, const json_t *message) {
+static char *run_named_command(workbench *bench, const char *name, const json_t *message) {
   for (size_t i = 0; i < sizeof edit_session_commands / sizeof *edit_session_commands; i++)
     if (strcmp(edit_session_commands[i].name, name) == 0) {
       edit_session_commands[i].run(shown(bench));
@@ -217,7 +215,7 @@ static json_t *answer(void *context, const json_t *message) {
     return json_pack("{s:o, s:o}", "script", text_as_json(bench->asked->operands.items[0]), "files",
                      names);
   }
-  char *failure = obey(bench, name, message);
+  char *failure = run_named_command(bench, name, message);
   json_t *outcome = json_pack("{s:o}", "error", text_as_json(failure));
   free(failure);
   return outcome;

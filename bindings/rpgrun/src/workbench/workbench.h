@@ -1,6 +1,6 @@
 /* The workbench: a world that a page in the browser shows and edits. */
-#ifndef RPGRUN_WORKBENCH_H
-#define RPGRUN_WORKBENCH_H
+#ifndef RPGRUN_WORKBENCH_WORKBENCH_H
+#define RPGRUN_WORKBENCH_WORKBENCH_H
 
 #include "command_line.h"
 

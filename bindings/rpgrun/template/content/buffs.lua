@@ -1,3 +1,4 @@
+-- The project's buffs.
 require "content.stats"
 
 rpg.buff("burning", {

@@ -1,3 +1,4 @@
+-- The project's items.
 require "content.buffs"
 
 rpg.item("iron sword", { slot = "weapon", tags = { "weapon" }, modifiers = { { "attack", add = 5 } } })

@@ -1,3 +1,4 @@
+-- The project's rules.
 require "content.buffs"
 
 rpg.rule("attack", {

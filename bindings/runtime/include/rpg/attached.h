@@ -1,8 +1,8 @@
 /* An attached runtime: the script API in a Lua 5.4 state that the host already has.
  *
  * It leaves the state's allocator, hooks, globals and libraries alone, so it has no sandbox,
- * budgets, ordered `pairs` or snapshots. A state has one world, which it frees when it closes.
- * Link rpg::runtime and the host's own Lua: the shared library's Lua is another. */
+ * budgets, ordered `pairs` or snapshots. A state has one world, which it frees when it closes. Link
+ * rpg::runtime and the host's own Lua: the shared library's Lua is another. */
 #ifndef RPG_ATTACHED_H
 #define RPG_ATTACHED_H
 

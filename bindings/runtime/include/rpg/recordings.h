@@ -1,5 +1,4 @@
-/* Recordings, replays and the sync test: the means to repeat a run, and to prove that it repeats.
- */
+/* Recordings, replays and the sync test: repeating a run, and proving that it repeats. */
 #ifndef RPG_RECORDINGS_H
 #define RPG_RECORDINGS_H
 
@@ -55,8 +54,8 @@ RPG_API bool rpg_runtime_is_replaying(const rpg_runtime *runtime);
 
 /* ---- The sync test ---- */
 
-/* While it is on, rpg_runtime_tick() runs its tick, restores, runs it again unheard, and keeps the
- * first outcome. It gives RPG_ERROR_DESYNC, and names the value, if the two differ. */
+/* While it is on, rpg_runtime_tick() runs its tick, restores, runs it again in silence, and keeps
+ * the first outcome. It gives RPG_ERROR_DESYNC, and names the value, if the two differ. */
 RPG_API rpg_status rpg_runtime_set_sync_test(rpg_runtime *runtime, bool is_on);
 
 #ifdef __cplusplus

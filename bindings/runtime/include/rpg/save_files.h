@@ -1,5 +1,7 @@
-/* Saves, as JSON text and as files. They work on any world, with scripts or without, between ticks
- * only: elsewhere they give RPG_ERROR_STATE. The conventions of rpg/base.h hold. */
+/* Saves, as JSON text and as files.
+ *
+ * They work on any world, with scripts or without, between ticks only: elsewhere they give
+ * RPG_ERROR_STATE. The conventions of rpg/base.h hold. */
 #ifndef RPG_SAVE_FILES_H
 #define RPG_SAVE_FILES_H
 

@@ -1,15 +1,142 @@
-/* The life of a world that belongs to a host's Lua state. */
+/* The attached mode: a world that belongs to a host's Lua state. */
 #include "rpg/attached.h"
-
-#include "attached/files.h"
 #include "attached/library.h"
+#include "platform.h"
 #include "rpg/internal/lua.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/sheets.h"
 #include "rpg/save_files.h"
+#include "scripts/scripts.h"
 
 #include <lauxlib.h>
-#include <lua.h>
+#include <lualib.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* ---- Sheets, in a state that has no script folders ---- */
+
+/* Its text stays on the stack. */
+static const char *push_search_path(lua_State *lua) {
+  bool has_path = lua_getfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE) == LUA_TTABLE &&
+                  lua_getfield(lua, -1, LUA_LOADLIBNAME) == LUA_TTABLE &&
+                  lua_getfield(lua, -1, "path") == LUA_TSTRING;
+  return has_path ? lua_tostring(lua, -1) : "";
+}
+
+static const char *find_sheet(lua_State *lua, const char *name) {
+  if (rpg_platform_is_ordinary_file(name))
+    return name;
+  for (const char *entry = push_search_path(lua); *entry; entry += *entry == ';') {
+    size_t folder_length = strcspn(entry, "?;");
+    if (entry[folder_length] == '?') {
+      lua_pushlstring(lua, entry, folder_length);
+      lua_pushstring(lua, name);
+      lua_concat(lua, 2);
+      if (rpg_platform_is_ordinary_file(lua_tostring(lua, -1)))
+        return lua_tostring(lua, -1);
+      lua_pop(lua, 1);
+    }
+    entry += strcspn(entry, ";");
+  }
+  return NULL;
+}
+
+static int push_text(lua_State *lua) {
+  const rpg_file_text *text = lua_touserdata(lua, 1);
+  lua_pushlstring(lua, text->data, text->size);
+  return 1;
+}
+
+/* The copy is made in a protected call, so that running out of memory leaks nothing. */
+static void push_contents(lua_State *lua, const char *path) {
+  rpg_file_text text = {0};
+  lua_pushcfunction(lua, push_text);
+  lua_pushlightuserdata(lua, &text);
+  const char *failure = rpg_platform_read_file(path, UINT64_MAX, false, &text);
+  bool is_pushed = !failure && lua_pcall(lua, 1, 1, 0) == LUA_OK;
+  free(text.data);
+  if (failure)
+    luaL_error(lua, "cannot read '%s': %s", path, failure);
+  if (!is_pushed)
+    lua_error(lua);
+}
+
+/* As an rpg_sheets_host's `read_file`. It tries `name` as `io.open` would, then in each folder of
+ * `package.path`. */
+static const char *read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *contents) {
+  /* As in the rest of the module: the world may be gone, or in the middle of a call. */
+  if (lua_gc(lua, LUA_GCISRUNNING) < 0)
+    luaL_error(lua, "rpg cannot be used from a __gc metamethod");
+  const char *path = strlen(name.data) == name.size ? find_sheet(lua, name.data) : NULL;
+  if (!path)
+    luaL_error(lua, "sheet '%s' not found in the current folder or those of package.path",
+               name.data);
+  push_contents(lua, path);
+  contents->data = lua_tolstring(lua, -1, &contents->size);
+  return lua_pushstring(lua, path);
+}
+
+/* ---- The standard library, through the host's own `require` ---- */
+
+/* "rpg/a/b.lua" is "rpg.a.b". */
+static const char *push_module_name(lua_State *lua, const rpg_embedded_file *file) {
+  lua_pushlstring(lua, file->path, strlen(file->path) - strlen(".lua"));
+  const char *name = luaL_gsub(lua, lua_tostring(lua, -1), "/", ".");
+  lua_remove(lua, -2);
+  return name;
+}
+
+int rpg_attached_load_module(lua_State *lua) {
+  const char *name = luaL_checkstring(lua, 1);
+  const char *path = lua_pushfstring(lua, "%s.lua", luaL_gsub(lua, name, ".", "/"));
+  const rpg_embedded_file *file = rpg_find_embedded(rpg_standard_library, path);
+  if (!file)
+    return luaL_error(lua, "module '%s' is not in rpg's standard library", name);
+  const char *source = lua_pushfstring(lua, "@%s", path);
+  if (luaL_loadbufferx(lua, (const char *)file->bytes, file->size, source, "t") != LUA_OK)
+    return lua_error(lua);
+  lua_pushvalue(lua, 1);
+  lua_call(lua, 1, 1);
+  return 1;
+}
+
+/* The name is on top of `package.preload`, and is popped. */
+static void offer(lua_State *lua, lua_CFunction loader) {
+  lua_pushvalue(lua, -1);
+  if (lua_rawget(lua, -3) != LUA_TNIL) {
+    lua_pop(lua, 2);
+    return;
+  }
+  lua_pop(lua, 1);
+  lua_pushcfunction(lua, loader);
+  lua_rawset(lua, -3);
+}
+
+/* Adds "rpg" and the library's modules to `package.preload`, but replaces none. */
+static void offer_modules(lua_State *lua) {
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  for (const rpg_embedded_file *file = rpg_standard_library; file->path; file++) {
+    push_module_name(lua, file);
+    offer(lua, rpg_attached_load_module);
+  }
+  lua_pushliteral(lua, "rpg");
+  offer(lua, luaopen_rpg);
+  lua_pop(lua, 1);
+}
+
+/* Takes the library's modules out of `package.loaded`, since a reset took their definitions. */
+static void forget_library(void *context, lua_State *lua) {
+  (void)context;
+  luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  for (const rpg_embedded_file *file = rpg_standard_library; file->path; file++) {
+    push_module_name(lua, file);
+    lua_pushnil(lua);
+    lua_rawset(lua, -3);
+  }
+  lua_pop(lua, 1);
+}
+
+/* ---- The world ---- */
 
 /* In the registry, under a name and not an address, so that a host's copy of this file finds what
  * the one in rpg.so made. Its user value is the module. */
@@ -37,11 +164,6 @@ static int destroy_world(lua_State *lua) {
 static void log_as_warning(void *main_thread, rpg_log_level level, const char *message) {
   lua_warning(main_thread, level == RPG_LOG_ERROR ? "rpg: error: " : "rpg: ", true);
   lua_warning(main_thread, message, false);
-}
-
-static void forget_library(void *context, lua_State *lua) {
-  (void)context;
-  rpg_attached_forget_library(lua);
 }
 
 static lua_State *main_thread_of(lua_State *lua) {
@@ -77,9 +199,9 @@ static int create_world(lua_State *lua) {
                                .save = rpg_save,
                                .load = rpg_load});
   rpg_set_owner(owner->world, RPG_OWNER_LUA_STATE);
-  rpg_sheets_open(lua, owner->world, &(rpg_sheets_host){.read_file = rpg_attached_read_sheet});
+  rpg_sheets_open(lua, owner->world, &(rpg_sheets_host){.read_file = read_sheet});
   lua_setiuservalue(lua, -2, 1);
-  rpg_attached_offer_modules(lua);
+  offer_modules(lua);
   lua_setfield(lua, LUA_REGISTRYINDEX, OWNER_KEY);
   return 0;
 }

@@ -1,3 +1,4 @@
+/* Encoding and decoding inputs and plain values. */
 #include "replay/encoding.h"
 
 #include <stdlib.h>

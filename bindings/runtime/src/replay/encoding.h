@@ -1,6 +1,6 @@
-/* Inputs and plain values as JSON, which is how they are kept as well as recorded. */
-#ifndef RPG_RUNTIME_ENCODING_H
-#define RPG_RUNTIME_ENCODING_H
+/* Inputs and plain values as JSON, the form in which they are scheduled and recorded. */
+#ifndef RPG_RUNTIME_REPLAY_ENCODING_H
+#define RPG_RUNTIME_REPLAY_ENCODING_H
 
 #include "rpg/inputs.h"
 

@@ -1,7 +1,6 @@
-#include "replay/host_functions.h"
-
+/* Host functions: registering them, and calling them from scripts. */
 #include "replay/encoding.h"
-#include "replay/journal.h"
+#include "replay/recording.h"
 #include "replay/replay.h"
 #include "rpg/internal/lua.h"
 #include "rpg/recordings.h"
@@ -16,28 +15,28 @@ enum { NAME = 1, FUNCTION_INDEX };
 
 /* ---- The host's side ---- */
 
-static rpg_host_function *find(const rpg_timeline *timeline, const char *name) {
-  for (size_t i = 0; i < timeline->function_count; i++)
-    if (strcmp(timeline->functions[i].name, name) == 0)
-      return &timeline->functions[i];
+static rpg_host_function *find(const rpg_replay_state *replay, const char *name) {
+  for (size_t i = 0; i < replay->function_count; i++)
+    if (strcmp(replay->functions[i].name, name) == 0)
+      return &replay->functions[i];
   return NULL;
 }
 
-rpg_host_function *rpg_host_functions_name(rpg_timeline *timeline, const char *name) {
-  rpg_host_function *known = find(timeline, name);
+rpg_host_function *rpg_host_functions_declare(rpg_replay_state *replay, const char *name) {
+  rpg_host_function *known = find(replay, name);
   if (known)
     return known;
   rpg_host_function *functions =
-      realloc(timeline->functions, (timeline->function_count + 1) * sizeof *functions);
+      rpg_grow_array(replay->functions, replay->function_count, sizeof *functions);
   if (!functions)
     return NULL;
-  timeline->functions = functions;
+  replay->functions = functions;
   char *copy = malloc(strlen(name) + 1);
   if (!copy)
     return NULL;
-  functions[timeline->function_count] =
+  functions[replay->function_count] =
       (rpg_host_function){.name = memcpy(copy, name, strlen(name) + 1)};
-  return &functions[timeline->function_count++];
+  return &functions[replay->function_count++];
 }
 
 rpg_status rpg_runtime_add_host_function(rpg_runtime *runtime, const char *name,
@@ -48,21 +47,21 @@ rpg_status rpg_runtime_add_host_function(rpg_runtime *runtime, const char *name,
   if (!name || !*name || !function)
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
                          "a host function needs a name and a function");
-  rpg_host_function *listed = rpg_host_functions_name(&runtime->timeline, name);
+  rpg_host_function *listed = rpg_host_functions_declare(&runtime->replay, name);
   if (!listed)
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a host function");
   if (listed->function)
-    return rpg_timeline_fail(runtime, RPG_ERROR_DUPLICATE, "there is a host function '%s' already",
+    return rpg_runtime_error(runtime, RPG_ERROR_DUPLICATE, "there is a host function '%s' already",
                              name);
   listed->function = function;
   listed->context = context;
   return RPG_OK;
 }
 
-void rpg_host_functions_close(rpg_timeline *timeline) {
-  for (size_t i = 0; i < timeline->function_count; i++)
-    free(timeline->functions[i].name);
-  free(timeline->functions);
+void rpg_host_functions_close(rpg_replay_state *replay) {
+  for (size_t i = 0; i < replay->function_count; i++)
+    free(replay->functions[i].name);
+  free(replay->functions);
 }
 
 /* ---- Answering ---- */
@@ -83,11 +82,11 @@ static void ask_host(void *context, rpg_world *world) {
       call->error = "it gave a result that is out of range, or a null text";
 }
 
-static void keep_answer(rpg_runtime *runtime, const char *name, const rpg_host_call *call) {
+static void record_answer(rpg_runtime *runtime, const char *name, const rpg_host_call *call) {
   json_t *answer = call->error ? json_pack("{ssss}", "call", name, "error", call->error)
                                : json_pack("{ssso}", "call", name, "results",
                                            rpg_encode_plains(call->results, call->result_count));
-  json_array_append(runtime->timeline.calls, answer);
+  json_array_append(runtime->replay.calls, answer);
   rpg_journal_add(runtime, RPG_JOURNAL_RESULTS, answer);
 }
 
@@ -98,8 +97,8 @@ static void answer(rpg_runtime *runtime, const rpg_host_function *function, rpg_
     rpg_call_reader(runtime->world, ask_host, &(question){function, call});
   else
     call->error = "this host does not have it";
-  if (runtime->timeline.is_recording || runtime->timeline.calls)
-    keep_answer(runtime, function->name, call);
+  if (runtime->replay.is_recording || runtime->replay.calls)
+    record_answer(runtime, function->name, call);
 }
 
 /* ---- The scripts' side ---- */
@@ -133,7 +132,7 @@ static rpg_plain read_argument(lua_State *lua, int index) {
 
 static void push_result(lua_State *lua, const rpg_plain *value) {
   if (value->type == RPG_PLAIN_ENTITY) {
-    rpg_push_kept(lua, RPG_KEPT_FIND_ENTITY);
+    rpg_registry_push(lua, RPG_REGISTRY_FIND_ENTITY);
     lua_pushinteger(lua, (lua_Integer)value->entity);
     lua_call(lua, 1, 1);
   } else if (value->type == RPG_PLAIN_BOOLEAN) {
@@ -150,7 +149,7 @@ static void push_result(lua_State *lua, const rpg_plain *value) {
 static int call_function(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   const rpg_host_function *function =
-      &runtime->timeline.functions[lua_tointeger(lua, lua_upvalueindex(FUNCTION_INDEX))];
+      &runtime->replay.functions[lua_tointeger(lua, lua_upvalueindex(FUNCTION_INDEX))];
   rpg_plain arguments[RPG_MAX_HOST_VALUES];
   rpg_host_call call = {.arguments = arguments, .argument_count = (size_t)lua_gettop(lua)};
   if (call.argument_count > RPG_MAX_HOST_VALUES)
@@ -170,18 +169,18 @@ static int call_function(lua_State *lua) {
 
 /* Replaces the name on top. */
 static int make_closure(lua_State *lua) {
-  const rpg_timeline *timeline = &rpg_runtime_of(lua)->timeline;
+  const rpg_replay_state *replay = &rpg_runtime_of(lua)->replay;
   const char *name = luaL_checkstring(lua, lua_gettop(lua));
-  const rpg_host_function *function = find(timeline, name);
+  const rpg_host_function *function = find(replay, name);
   if (!function) {
     rpg_speller speller = rpg_speller_start(name);
-    for (size_t i = 0; i < timeline->function_count; i++)
-      rpg_speller_offer(&speller, timeline->functions[i].name);
+    for (size_t i = 0; i < replay->function_count; i++)
+      rpg_speller_offer(&speller, replay->functions[i].name);
     return speller.best ? luaL_error(lua, "unknown host function '%s' (did you mean '%s'?)", name,
                                      speller.best)
                         : luaL_error(lua, "unknown host function '%s'", name);
   }
-  lua_pushinteger(lua, function - timeline->functions);
+  lua_pushinteger(lua, function - replay->functions);
   lua_pushcclosure(lua, call_function, FUNCTION_INDEX);
   return 1;
 }
@@ -201,7 +200,7 @@ static int index_host(lua_State *lua) {
 
 void rpg_host_functions_open(lua_State *lua, int module) {
   lua_getfield(lua, module, "entity");
-  rpg_keep(lua, RPG_KEPT_FIND_ENTITY);
+  rpg_registry_set(lua, RPG_REGISTRY_FIND_ENTITY);
   lua_getfield(lua, module, "transient");
   lua_newtable(lua);
   lua_call(lua, 1, 1);

@@ -1,8 +1,9 @@
-#include "replay/inputs.h"
-
-#include "replay/journal.h"
+/* Checking, scheduling and applying the host's inputs. */
+#include "replay/recording.h"
+#include "replay/replay.h"
 #include "rpg/engine.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,7 +25,7 @@ static rpg_status intern(rpg_world *world, const char *text, rpg_name *name) {
   return rpg_intern_text(world, text, strlen(text), name);
 }
 
-/* It makes no name, for one peer may be given an input that another never sees. */
+/* It interns no name, since one peer may be given an input that another never sees. */
 static rpg_status check_declared(rpg_runtime *runtime, const rpg_input_def *input) {
   bool is_event = input->kind == RPG_INPUT_EVENT;
   rpg_name_list names = {0};
@@ -40,14 +41,14 @@ static rpg_status check_declared(rpg_runtime *runtime, const rpg_input_def *inpu
     rpg_speller_offer(&speller, rpg_name_text(runtime->world, names.items[i]));
   const char *noun = is_event ? "event" : "value";
   if (!speller.best)
-    return rpg_timeline_fail(runtime, RPG_ERROR_UNKNOWN, "unknown %s '%s'", noun, input->name);
-  return rpg_timeline_fail(runtime, RPG_ERROR_UNKNOWN, "unknown %s '%s' (did you mean '%s'?)", noun,
+    return rpg_runtime_error(runtime, RPG_ERROR_UNKNOWN, "unknown %s '%s'", noun, input->name);
+  return rpg_runtime_error(runtime, RPG_ERROR_UNKNOWN, "unknown %s '%s' (did you mean '%s'?)", noun,
                            input->name, speller.best);
 }
 
 static rpg_status check_part(rpg_runtime *runtime, const char *part, rpg_plain value) {
   const char *fault = rpg_plain_fault(&value);
-  return fault ? rpg_timeline_fail(runtime, RPG_ERROR_ARGUMENT, "the input's '%s' %s", part, fault)
+  return fault ? rpg_runtime_error(runtime, RPG_ERROR_ARGUMENT, "the input's '%s' %s", part, fault)
                : RPG_OK;
 }
 
@@ -137,7 +138,7 @@ static int run_code(lua_State *lua) {
   return 0;
 }
 
-static rpg_status carry_out(rpg_runtime *runtime, rpg_input_def *input) {
+static rpg_status execute(rpg_runtime *runtime, rpg_input_def *input) {
   if (input->kind == RPG_INPUT_CODE)
     return rpg_runtime_protect(runtime, run_code, input);
   rpg_name name;
@@ -154,7 +155,7 @@ rpg_status rpg_inputs_apply(rpg_runtime *runtime, json_t *input) {
   if (!rpg_decode_input(input, &decoded))
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the input is malformed");
   rpg_journal_add(runtime, RPG_JOURNAL_INPUTS, json_incref(input));
-  rpg_status status = carry_out(runtime, &decoded.def);
+  rpg_status status = execute(runtime, &decoded.def);
   if (json_object_get(input, "player"))
     rpg_report_error(runtime->world, status, "an input");
   return status;
@@ -174,12 +175,12 @@ rpg_status rpg_runtime_apply_input(rpg_runtime *runtime, const rpg_input_def *in
 /* How many inputs go before a new one for this tick and player, in the present era. Player -1 is
  * before all. */
 static size_t place_after(const rpg_runtime *runtime, int64_t tick, int64_t player) {
-  const rpg_timeline *timeline = &runtime->timeline;
+  const rpg_replay_state *replay = &runtime->replay;
   const uint64_t era = rpg_clock_rewinds(runtime->world);
   size_t low = 0;
-  for (size_t high = timeline->scheduled_count; low < high;) {
+  for (size_t high = replay->scheduled_count; low < high;) {
     size_t middle = (low + high) / 2;
-    const rpg_scheduled_input *other = &timeline->schedule[middle];
+    const rpg_scheduled_input *other = &replay->schedule[middle];
     bool goes_before = other->era != era     ? other->era < era
                        : other->tick != tick ? other->tick < tick
                                              : other->player <= player;
@@ -191,50 +192,46 @@ static size_t place_after(const rpg_runtime *runtime, int64_t tick, int64_t play
   return low;
 }
 
-static bool make_room(rpg_timeline *timeline) {
-  rpg_scheduled_input *schedule = rpg_timeline_grow(timeline->schedule, timeline->scheduled_count,
-                                                    &timeline->schedule_capacity, sizeof *schedule);
-  if (schedule)
-    timeline->schedule = schedule;
-  return schedule != NULL;
-}
-
 rpg_status rpg_runtime_add_input(rpg_runtime *runtime, const rpg_input_def *input) {
   json_t *encoded = NULL;
   rpg_status status = accept(runtime, input, &encoded);
   if (status != RPG_OK)
     return status;
-  rpg_timeline *timeline = &runtime->timeline;
+  rpg_replay_state *replay = &runtime->replay;
   if (input->tick < 1) {
     json_decref(encoded);
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "an input's tick is 1 or more");
   }
-  if (!make_room(timeline) || json_object_set_new(encoded, "player", json_integer(input->player))) {
+  rpg_scheduled_input *schedule =
+      rpg_grow_array(replay->schedule, replay->scheduled_count, sizeof *schedule);
+  replay->schedule = schedule ? schedule : replay->schedule;
+  if (!schedule || json_object_set_new(encoded, "player", json_integer(input->player))) {
     json_decref(encoded);
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for an input");
   }
   size_t at = place_after(runtime, input->tick, input->player);
-  rpg_scheduled_input *place = &timeline->schedule[at];
-  memmove(place + 1, place, (timeline->scheduled_count++ - at) * sizeof *place);
+  rpg_scheduled_input *place = &replay->schedule[at];
+  memmove(place + 1, place, (replay->scheduled_count++ - at) * sizeof *place);
   *place =
       (rpg_scheduled_input){rpg_clock_rewinds(runtime->world), input->tick, input->player, encoded};
   return RPG_OK;
 }
 
-static void drop(rpg_timeline *timeline, size_t first, size_t end) {
+static void drop(rpg_replay_state *replay, size_t first, size_t end) {
+  assert(first <= end && end <= replay->scheduled_count);
   if (first == end)
     return;
   for (size_t i = first; i < end; i++)
-    json_decref(timeline->schedule[i].input);
-  memmove(timeline->schedule + first, timeline->schedule + end,
-          (timeline->scheduled_count - end) * sizeof *timeline->schedule);
-  timeline->scheduled_count -= end - first;
+    json_decref(replay->schedule[i].input);
+  memmove(replay->schedule + first, replay->schedule + end,
+          (replay->scheduled_count - end) * sizeof *replay->schedule);
+  replay->scheduled_count -= end - first;
 }
 
 rpg_status rpg_runtime_remove_inputs(rpg_runtime *runtime, int64_t tick, uint32_t player) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status == RPG_OK)
-    drop(&runtime->timeline, place_after(runtime, tick, (int64_t)player - 1),
+    drop(&runtime->replay, place_after(runtime, tick, (int64_t)player - 1),
          place_after(runtime, tick, player));
   return status;
 }
@@ -242,13 +239,13 @@ rpg_status rpg_runtime_remove_inputs(rpg_runtime *runtime, int64_t tick, uint32_
 rpg_status rpg_runtime_forget_inputs(rpg_runtime *runtime, int64_t last_tick) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status == RPG_OK)
-    drop(&runtime->timeline, 0, place_after(runtime, last_tick, UINT32_MAX));
+    drop(&runtime->replay, 0, place_after(runtime, last_tick, UINT32_MAX));
   return status;
 }
 
 void rpg_inputs_apply_due(rpg_runtime *runtime) {
-  const rpg_timeline *timeline = &runtime->timeline;
-  if (timeline->scheduled_count == 0)
+  const rpg_replay_state *replay = &runtime->replay;
+  if (replay->scheduled_count == 0)
     return;
   int64_t tick = rpg_now(runtime->world) + 1;
   uint64_t era = rpg_clock_rewinds(runtime->world);
@@ -256,10 +253,10 @@ void rpg_inputs_apply_due(rpg_runtime *runtime) {
   /* An input that is code can itself end the era. */
   for (size_t i = place_after(runtime, tick, -1);
        i < end && rpg_clock_rewinds(runtime->world) == era; i++)
-    rpg_inputs_apply(runtime, timeline->schedule[i].input);
+    rpg_inputs_apply(runtime, replay->schedule[i].input);
 }
 
-void rpg_inputs_close(rpg_timeline *timeline) {
-  drop(timeline, 0, timeline->scheduled_count);
-  free(timeline->schedule);
+void rpg_inputs_close(rpg_replay_state *replay) {
+  drop(replay, 0, replay->scheduled_count);
+  free(replay->schedule);
 }

@@ -1,12 +1,12 @@
-/* Making a recording. */
+/* Making a recording: the journal of what has happened, and writing it as JSON. */
 #include "replay/recording.h"
 
 #include "platform.h"
 #include "replay/encoding.h"
-#include "replay/host_functions.h"
-#include "replay/journal.h"
+#include "replay/replay.h"
 #include "rpg/saves.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,32 +37,71 @@ static json_t *encode_digest(rpg_world *world, bool is_full) {
   return rpg_digest_of_world(world, is_full, &digest) == RPG_OK ? json_string(digest.digits) : NULL;
 }
 
+/* ---- The journal ----
+ * Entries are only ever added, each after the one that the world's block names as its newest. They
+ * form a tree, and after any restore the path from that entry back to the root is exactly what led
+ * to the world as it is. */
+
+typedef struct rpg_journal_entry {
+  size_t previous; /* as `journal_head` */
+  int64_t ticks;   /* that had been run */
+  rpg_journal_list list;
+  json_t *item;
+} rpg_journal_entry;
+
+void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item) {
+  rpg_replay_state *replay = &runtime->replay;
+  rpg_replay_position *position = &runtime->play->position;
+  position->has_begun = true;
+  assert(position->journal_head <= replay->journal_count);
+  rpg_journal_entry *journal =
+      replay->is_recording && item
+          ? rpg_grow_array(replay->journal, replay->journal_count, sizeof *journal)
+          : NULL;
+  if (journal) {
+    replay->journal = journal;
+    replay->journal[replay->journal_count++] =
+        (rpg_journal_entry){position->journal_head, position->ticks, list, item};
+    position->journal_head = replay->journal_count;
+    return;
+  }
+  if (replay->is_recording)
+    replay->recording_fault = "a text was not UTF-8, or memory ran out";
+  json_decref(item);
+}
+
+void rpg_journal_close(rpg_replay_state *replay) {
+  for (size_t i = 0; i < replay->journal_count; i++)
+    json_decref(replay->journal[i].item);
+  free(replay->journal);
+}
+
 /* ---- While the world runs ---- */
 
 rpg_status rpg_runtime_start_recording(rpg_runtime *runtime) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status != RPG_OK)
     return status;
-  if (runtime->play->timeline.has_begun)
+  if (runtime->play->position.has_begun)
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "a recording must start before the first script, input and tick");
-  runtime->timeline.is_recording = true;
+  runtime->replay.is_recording = true;
   return RPG_OK;
 }
 
 void rpg_record_script(rpg_runtime *runtime, const rpg_found_file *source) {
   json_t *input = NULL;
-  if (runtime->timeline.is_recording && source)
+  if (runtime->replay.is_recording && source)
     input = source->contents.data ? json_pack("{ss%ss}", "script", source->contents.data,
                                               source->contents.size, "name", source->path)
                                   : json_pack("{ss}", "file", source->path);
   rpg_journal_add(runtime, RPG_JOURNAL_INPUTS, input);
-  if (runtime->timeline.is_recording && !source)
-    runtime->timeline.recording_fault = "a main script was a C function";
+  if (runtime->replay.is_recording && !source)
+    runtime->replay.recording_fault = "a main script was a C function";
 }
 
 void rpg_record_arguments(rpg_runtime *runtime, rpg_text_list arguments) {
-  json_t *texts = runtime->timeline.is_recording ? json_array() : NULL;
+  json_t *texts = runtime->replay.is_recording ? json_array() : NULL;
   for (size_t i = 0; texts && i < arguments.count; i++)
     if (json_array_append_new(texts, json_string(arguments.items[i])) != 0) {
       json_decref(texts);
@@ -73,13 +112,13 @@ void rpg_record_arguments(rpg_runtime *runtime, rpg_text_list arguments) {
 }
 
 void rpg_record_tick(rpg_runtime *runtime) {
-  if (!runtime->timeline.is_recording)
+  if (!runtime->replay.is_recording)
     return;
-  rpg_timeline_place *place = &runtime->play->timeline;
+  rpg_replay_position *position = &runtime->play->position;
   rpg_memory_use memory = rpg_world_memory(runtime->world);
   bool is_full =
-      place->quick_checksums >= (memory.engine + memory.script) / BYTES_PER_FULL_CHECKSUM;
-  place->quick_checksums = is_full ? 0 : place->quick_checksums + 1;
+      position->quick_checksums >= (memory.engine + memory.script) / BYTES_PER_FULL_CHECKSUM;
+  position->quick_checksums = is_full ? 0 : position->quick_checksums + 1;
   rpg_journal_add(runtime, RPG_JOURNAL_CHECKSUMS, encode_digest(runtime->world, is_full));
 }
 
@@ -102,8 +141,8 @@ bool rpg_recording_move_paths(json_t *root, rpg_path_mover *move, const char *fo
 
 static bool ends_a_part(char letter) { return letter == '/' || letter == '\0'; }
 
-/* Both are real paths. On another drive there is no way from one to the other. */
-static json_t *way_between(const char *from, const char *to) {
+/* Both are real paths. On another drive there is no relative path. */
+static json_t *relative_path(const char *from, const char *to) {
   size_t shared = 0;
   for (size_t at = 0; at == 0 || (from[at - 1] && from[at - 1] == to[at - 1]); at++)
     shared = ends_a_part(from[at]) && ends_a_part(to[at]) ? at : shared;
@@ -119,9 +158,9 @@ static json_t *way_between(const char *from, const char *to) {
   return way;
 }
 
-static json_t *seen_from(const char *folder, const char *path) {
+static json_t *make_relative(const char *folder, const char *path) {
   char *real = rpg_platform_real_path(path);
-  json_t *way = real ? way_between(folder, real) : json_string(path);
+  json_t *way = real ? relative_path(folder, real) : json_string(path);
   free(real);
   return way;
 }
@@ -131,7 +170,7 @@ static bool make_paths_relative(json_t *root, const char *path) {
   json_t *folder = json_pack("s%+", path, rpg_folder_length(path), ".");
   char *real = folder ? rpg_platform_real_path(json_string_value(folder)) : NULL;
   /* If there is no such folder, writing will say so. */
-  bool is_done = real ? rpg_recording_move_paths(root, seen_from, real) : folder != NULL;
+  bool is_done = real ? rpg_recording_move_paths(root, make_relative, real) : folder != NULL;
   free(real);
   json_decref(folder);
   return is_done;
@@ -152,14 +191,14 @@ static json_t *encode_limits(rpg_limits limits) {
 }
 
 /* These give nonzero on failure, as Jansson does. */
-static int put_surroundings(const rpg_runtime *runtime, json_t *root) {
+static int put_environment(const rpg_runtime *runtime, json_t *root) {
   int failures = 0;
   for (size_t i = 0; i < runtime->folder_count; i++)
     failures |=
         json_array_append_new(json_object_get(root, "folders"), json_string(runtime->folders[i]));
-  for (size_t i = 0; i < runtime->timeline.function_count; i++)
+  for (size_t i = 0; i < runtime->replay.function_count; i++)
     failures |= json_array_append_new(json_object_get(root, "host_functions"),
-                                      json_string(runtime->timeline.functions[i].name));
+                                      json_string(runtime->replay.functions[i].name));
   rpg_script_file_list files = rpg_runtime_files(runtime);
   for (size_t i = 0; i < files.count; i++)
     failures |= json_object_set_new(json_object_get(root, "files"), files.items[i].name,
@@ -181,12 +220,12 @@ static int put_entry(json_t *root, const rpg_journal_entry *entry) {
 }
 
 static int put_journal(const rpg_runtime *runtime, json_t *root) {
-  const rpg_journal_entry *journal = runtime->timeline.journal;
-  size_t *path = calloc(runtime->timeline.journal_count + 1, sizeof *path);
+  const rpg_journal_entry *journal = runtime->replay.journal;
+  size_t *path = calloc(runtime->replay.journal_count + 1, sizeof *path);
   if (!path)
     return -1;
   size_t length = 0;
-  for (size_t at = runtime->play->timeline.journal_head; at > 0; at = journal[at - 1].previous)
+  for (size_t at = runtime->play->position.journal_head; at > 0; at = journal[at - 1].previous)
     path[length++] = at - 1;
   int failures = 0;
   while (length > 0)
@@ -204,7 +243,7 @@ static char *recording_text(rpg_runtime *runtime, const char *path) {
                 "tick_rate", rpg_encode_number(settings->tick_rate), "limits",
                 encode_limits(settings->limits), "folders", "files", "host_functions", "inputs",
                 "host_results", "checksums", "final_checksum", encode_digest(runtime->world, true));
-  bool is_whole = root && put_surroundings(runtime, root) == 0 && put_journal(runtime, root) == 0 &&
+  bool is_whole = root && put_environment(runtime, root) == 0 && put_journal(runtime, root) == 0 &&
                   (runtime->def.load_file || make_paths_relative(root, path));
   size_t flags = JSON_INDENT(2) | RPG_RECORDING_PRECISION;
   size_t size = is_whole ? json_dumpb(root, NULL, 0, flags) : 0;
@@ -225,14 +264,14 @@ rpg_status rpg_runtime_write_recording(rpg_runtime *runtime, const char *path) {
     return status;
   if (!path)
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the recording's path is null");
-  const char *fault = runtime->timeline.is_recording ? runtime->timeline.recording_fault
-                                                     : "the runtime is not recording";
+  const char *fault = runtime->replay.is_recording ? runtime->replay.recording_fault
+                                                   : "the runtime is not recording";
   char *text = fault ? NULL : recording_text(runtime, path);
   if (!text)
-    return rpg_timeline_fail(runtime, RPG_ERROR_STATE, "cannot write the recording '%s': %s", path,
+    return rpg_runtime_error(runtime, RPG_ERROR_STATE, "cannot write the recording '%s': %s", path,
                              fault ? fault : "a path is not UTF-8, or memory ran out");
   if (!rpg_platform_replace_file(path, (rpg_bytes){text, strlen(text)}))
-    status = rpg_timeline_fail(runtime, RPG_ERROR_FILE, "cannot write the recording '%s': %s", path,
+    status = rpg_runtime_error(runtime, RPG_ERROR_FILE, "cannot write the recording '%s': %s", path,
                                strerror(errno));
   free(text);
   return status;

@@ -1,9 +1,10 @@
-/* The recording format, as its writer, its reader and the replay share it. */
-#ifndef RPG_RUNTIME_RECORDING_H
-#define RPG_RUNTIME_RECORDING_H
+/* The recording format, and the journal that a recording is made from. */
+#ifndef RPG_RUNTIME_REPLAY_RECORDING_H
+#define RPG_RUNTIME_REPLAY_RECORDING_H
 
 #include "rpg/recordings.h"
-#include "scripts/files.h"
+#include "runtime_state.h"
+#include "scripts/scripts.h"
 
 #include <jansson.h>
 
@@ -44,5 +45,17 @@ bool rpg_recording_move_paths(json_t *root, rpg_path_mover *move, const char *fo
 void rpg_record_script(rpg_runtime *runtime, const rpg_found_file *source);
 void rpg_record_arguments(rpg_runtime *runtime, rpg_text_list arguments);
 void rpg_record_tick(rpg_runtime *runtime);
+
+/* ---- The journal ---- */
+
+typedef enum rpg_journal_list {
+  RPG_JOURNAL_INPUTS,
+  RPG_JOURNAL_RESULTS,
+  RPG_JOURNAL_CHECKSUMS
+} rpg_journal_list;
+
+/* Takes `item` over. While recording, a null item makes the recording fail when it is written. */
+void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item);
+void rpg_journal_close(rpg_replay_state *replay);
 
 #endif

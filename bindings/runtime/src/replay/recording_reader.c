@@ -192,8 +192,8 @@ static json_t *inside(const char *folder, const char *path) {
 
 rpg_status rpg_recording_read_text(rpg_bytes text, const char *folder, rpg_recording **recording,
                                    char message[RPG_RECORDING_MESSAGE_SIZE]) {
-  char unheard[RPG_RECORDING_MESSAGE_SIZE];
-  message = message ? message : unheard;
+  char ignored[RPG_RECORDING_MESSAGE_SIZE];
+  message = message ? message : ignored;
   if (!recording || (!text.data && text.size > 0)) {
     (void)REFUSE(message, "the text, or the place for the recording, is null");
     return RPG_ERROR_ARGUMENT;

@@ -1,15 +1,15 @@
+/* Playing a recording, and comparing the world with its checksums. */
 #include "replay/replay.h"
 
-#include "replay/host_functions.h"
-#include "replay/inputs.h"
 #include "replay/recording.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 static json_t *recorded(const rpg_runtime *runtime, const char *key) {
-  return json_object_get(runtime->timeline.replay, key);
+  return json_object_get(runtime->replay.source, key);
 }
 
 static const char *text_of(const json_t *object, const char *key) {
@@ -20,21 +20,22 @@ static const char *text_of(const json_t *object, const char *key) {
 static json_t *due_item(const rpg_runtime *runtime, const char *list, size_t place) {
   json_t *item = json_array_get(recorded(runtime, list), place);
   json_int_t tick = json_integer_value(json_object_get(item, "tick"));
-  return tick <= runtime->play->timeline.ticks + 1 ? item : NULL;
+  return tick <= runtime->play->position.ticks + 1 ? item : NULL;
 }
 
 bool rpg_runtime_is_replaying(const rpg_runtime *runtime) {
-  return runtime && runtime->play->timeline.is_replaying;
+  return runtime && runtime->play->position.is_replaying;
 }
 
 void rpg_replay_answer(rpg_runtime *runtime, const char *function, rpg_host_call *call) {
-  rpg_timeline_place *place = &runtime->play->timeline;
-  const json_t *answer = due_item(runtime, "host_results", place->results_replayed);
+  rpg_replay_position *position = &runtime->play->position;
+  assert(position->is_replaying && runtime->replay.source);
+  const json_t *answer = due_item(runtime, "host_results", position->results_replayed);
   if (answer && strcmp(text_of(answer, "call"), function) == 0 && rpg_decode_answer(answer, call)) {
-    place->results_replayed++;
+    position->results_replayed++;
     return;
   }
-  place->replay_is_astray = true;
+  position->has_diverged = true;
   call->error = "the recording has no such call here";
 }
 
@@ -87,7 +88,7 @@ static void warn_of_old_checksums(rpg_runtime *runtime) {
 
 static void warn_of_changed_files(rpg_runtime *runtime) {
   rpg_script_file_list files = rpg_runtime_files(runtime);
-  size_t *compared = &runtime->play->timeline.files_compared;
+  size_t *compared = &runtime->play->position.files_compared;
   for (; *compared < files.count; ++*compared) {
     const rpg_script_file *file = &files.items[*compared];
     const char *hash = text_of(recorded(runtime, "files"), file->name);
@@ -115,7 +116,7 @@ static int64_t quick_checksums_before(const rpg_runtime *runtime, int64_t end) {
 /* Without checksums, a call that was left out shows only in its result, which no one has taken. */
 static bool has_unused_result(const rpg_runtime *runtime, int64_t last_tick) {
   const json_t *result =
-      json_array_get(recorded(runtime, "host_results"), runtime->play->timeline.results_replayed);
+      json_array_get(recorded(runtime, "host_results"), runtime->play->position.results_replayed);
   return result && json_integer_value(json_object_get(result, "tick")) <= last_tick;
 }
 
@@ -123,9 +124,10 @@ static bool has_unused_result(const rpg_runtime *runtime, int64_t last_tick) {
 static rpg_status compare(rpg_runtime *runtime, int64_t place) {
   const json_t *listed = json_array_get(recorded(runtime, "checksums"), (size_t)place);
   const char *expected = json_string_value(listed ? listed : recorded(runtime, "final_checksum"));
+  assert(expected && place >= 0); /* the reader has checked the recording */
   bool is_full = has_comparable_checksums(runtime) && strlen(expected) == RPG_FULL_DIGITS;
   char cause[128];
-  if (runtime->play->timeline.replay_is_astray) {
+  if (runtime->play->position.has_diverged) {
     snprintf(cause, sizeof cause, "scripts called a host function that they did not call then");
   } else if (has_comparable_checksums(runtime)) {
     rpg_digest found;
@@ -143,7 +145,7 @@ static rpg_status compare(rpg_runtime *runtime, int64_t place) {
     snprintf(doubt, sizeof doubt,
              " (quick checksums agreed, but could have missed it for %" PRId64 " ticks)",
              quick_checksums_before(runtime, place));
-  return rpg_timeline_fail(runtime, RPG_ERROR_DESYNC,
+  return rpg_runtime_error(runtime, RPG_ERROR_DESYNC,
                            "the replay differs from the recording at %stick %" PRId64 ": %s%s",
                            listed ? "" : "its end, after ", rpg_now(runtime->world), cause, doubt);
 }
@@ -151,28 +153,28 @@ static rpg_status compare(rpg_runtime *runtime, int64_t place) {
 /* ---- Playing ---- */
 
 static rpg_status play_up_to_the_next_tick(rpg_runtime *runtime, rpg_status status) {
-  rpg_timeline_place *place = &runtime->play->timeline;
-  while (status == RPG_OK && due_item(runtime, "inputs", place->inputs_replayed))
-    status = play_input(runtime, due_item(runtime, "inputs", place->inputs_replayed++));
+  rpg_replay_position *position = &runtime->play->position;
+  while (status == RPG_OK && due_item(runtime, "inputs", position->inputs_replayed))
+    status = play_input(runtime, due_item(runtime, "inputs", position->inputs_replayed++));
   warn_of_changed_files(runtime);
-  bool is_last = (size_t)place->ticks == json_array_size(recorded(runtime, "checksums"));
+  bool is_last = (size_t)position->ticks == json_array_size(recorded(runtime, "checksums"));
   if (status == RPG_OK && is_last)
-    status = compare(runtime, place->ticks);
-  place->is_replaying = status == RPG_OK && !is_last;
+    status = compare(runtime, position->ticks);
+  position->is_replaying = status == RPG_OK && !is_last;
   return status;
 }
 
 rpg_status rpg_replay_follow_tick(rpg_runtime *runtime, rpg_status status) {
   if (status == RPG_OK)
-    status = compare(runtime, runtime->play->timeline.ticks - 1);
+    status = compare(runtime, runtime->play->position.ticks - 1);
   return play_up_to_the_next_tick(runtime, status);
 }
 
-static rpg_status take_surroundings(rpg_runtime *runtime) {
+static rpg_status apply_environment(rpg_runtime *runtime) {
   const json_t *functions = recorded(runtime, "host_functions");
   for (size_t i = 0; i < json_array_size(functions); i++)
-    if (!rpg_host_functions_name(&runtime->timeline,
-                                 json_string_value(json_array_get(functions, i))))
+    if (!rpg_host_functions_declare(&runtime->replay,
+                                    json_string_value(json_array_get(functions, i))))
       return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a replay");
   const json_t *folders = recorded(runtime, "folders");
   rpg_status status = RPG_OK;
@@ -202,15 +204,15 @@ rpg_status rpg_runtime_start_replay(rpg_runtime *runtime, const rpg_recording *r
   if (!recording || !same_settings(&recording->settings, &def))
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
                          "a replay needs a recording, and a runtime made with its settings");
-  if (runtime->play->timeline.has_begun || runtime->timeline.replay)
+  if (runtime->play->position.has_begun || runtime->replay.source)
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "a replay needs a runtime that has run nothing");
   runtime->def.world = def;
   rpg_script_set_instruction_limits(runtime->world, def.limits.cascade_instructions,
                                     def.limits.tick_instructions);
-  runtime->timeline.replay = json_incref(recording->root);
-  runtime->play->timeline.is_replaying = true;
+  runtime->replay.source = json_incref(recording->root);
+  runtime->play->position.is_replaying = true;
   if (!has_comparable_checksums(runtime))
     warn_of_old_checksums(runtime);
-  return play_up_to_the_next_tick(runtime, take_surroundings(runtime));
+  return play_up_to_the_next_tick(runtime, apply_environment(runtime));
 }

@@ -1,12 +1,46 @@
-/* Playing a recording. Where it stands is in the world's block. */
-#ifndef RPG_RUNTIME_REPLAY_H
-#define RPG_RUNTIME_REPLAY_H
+/* What comes into a run from outside, and repeating it: inputs, host functions and replays. */
+#ifndef RPG_RUNTIME_REPLAY_REPLAY_H
+#define RPG_RUNTIME_REPLAY_REPLAY_H
 
+#include "replay/encoding.h"
 #include "runtime_state.h"
+
+/* ---- Inputs ---- */
+
+/* Records and applies an encoded input. One with a `player` was scheduled, so it has no caller to
+ * give an error to, and reports it. */
+rpg_status rpg_inputs_apply(rpg_runtime *runtime, json_t *input);
+/* Applies the inputs of the coming tick. */
+void rpg_inputs_apply_due(rpg_runtime *runtime);
+void rpg_inputs_close(rpg_replay_state *replay);
+
+/* ---- Host functions: `rpg.host` ---- */
+
+typedef struct rpg_host_function {
+  char *name;
+  rpg_host_fn *function; /* null for one that only a recording knows */
+  void *context;
+} rpg_host_function;
+
+/* Gives the module at that index its `host`. */
+void rpg_host_functions_open(lua_State *lua, int module);
+/* Lists a function by this name unless there is one. Null if memory is out. */
+rpg_host_function *rpg_host_functions_declare(rpg_replay_state *replay, const char *name);
+void rpg_host_functions_close(rpg_replay_state *replay);
+
+/* For saves. */
+extern const rpg_native_closure rpg_host_function_closure;
+
+/* ---- Playing a recording ---- */
 
 /* After a tick that ended with `status`: checks it, and plays what came before the next. */
 rpg_status rpg_replay_follow_tick(rpg_runtime *runtime, rpg_status status);
 /* Gives the call the answer that was recorded. */
 void rpg_replay_answer(rpg_runtime *runtime, const char *function, rpg_host_call *call);
+
+/* ---- The sync test ---- */
+
+/* Does rpg_runtime_step() twice, to find what a restore does not bring back. */
+rpg_status rpg_sync_test_step(rpg_runtime *runtime);
 
 #endif

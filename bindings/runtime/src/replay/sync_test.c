@@ -1,21 +1,22 @@
-#include "replay/sync_test.h"
-
+/* The sync test: runs each tick twice, and names what differs. */
 #include "replay/encoding.h"
 #include "replay/recording.h"
+#include "replay/replay.h"
 #include "rpg/internal/tree.h"
 #include "rpg/snapshots.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
 enum { FIRST, SECOND, RUNS };
 
-typedef struct trial {
+typedef struct sync_test {
   rpg_runtime *runtime;
   rpg_status status;
   json_t *calls[RUNS];          /* of host functions */
   rpg_snapshot *outcomes[RUNS]; /* null if they are the same to the byte */
-} trial;
+} sync_test;
 
 typedef struct phrase {
   char text[400];
@@ -26,7 +27,7 @@ typedef struct phrase {
 rpg_status rpg_runtime_set_sync_test(rpg_runtime *runtime, bool is_on) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status == RPG_OK)
-    runtime->timeline.tests_sync = is_on;
+    runtime->replay.tests_sync = is_on;
   return status;
 }
 
@@ -61,7 +62,7 @@ static bool describe_difference(const rpg_difference *found, phrase *said) {
   return strcmp(first.text, second.text) != 0;
 }
 
-static bool name_from_diff(trial *self, phrase *said) {
+static bool name_from_diff(sync_test *self, phrase *said) {
   rpg_world *world = self->runtime->world;
   rpg_snapshot *readable[RUNS] = {0};
   for (int run = FIRST; run < RUNS; run++)
@@ -90,6 +91,7 @@ typedef struct outline {
 static void put_line(void *context, const char *key, const rpg_tree_value *value) {
   outline *self = context;
   if (value->kind == RPG_TREE_NOTHING) {
+    assert(self->depth > 0);
     self->depth--;
     return;
   }
@@ -117,7 +119,7 @@ static size_t first_unequal(json_t *const lists[RUNS]) {
   return at;
 }
 
-static bool name_from_state(trial *self, phrase *said) {
+static bool name_from_state(sync_test *self, phrase *said) {
   rpg_world *world = self->runtime->world;
   json_t *lines[RUNS] = {json_array(), json_array()};
   for (int run = FIRST; run < RUNS; run++) {
@@ -148,7 +150,7 @@ static phrase describe_call(const json_t *call) {
   return said;
 }
 
-static bool calls_differ(const trial *self, phrase *said) {
+static bool calls_differ(const sync_test *self, phrase *said) {
   if (json_equal(self->calls[FIRST], self->calls[SECOND]))
     return false;
   size_t at = first_unequal(self->calls);
@@ -160,13 +162,14 @@ static bool calls_differ(const trial *self, phrase *said) {
 /* ---- The test ---- */
 
 static void run_step(void *context, bool is_repeat) {
-  trial *self = context;
+  sync_test *self = context;
   rpg_runtime *runtime = self->runtime;
   rpg_print_fn *print = runtime->sandbox.print;
   runtime->sandbox.print = is_repeat ? NULL : print;
-  runtime->timeline.calls = self->calls[is_repeat ? SECOND : FIRST];
-  rpg_status status = rpg_timeline_step(runtime);
-  runtime->timeline.calls = NULL;
+  assert(!runtime->replay.calls);
+  runtime->replay.calls = self->calls[is_repeat ? SECOND : FIRST];
+  rpg_status status = rpg_runtime_step(runtime);
+  runtime->replay.calls = NULL;
   runtime->sandbox.print = print;
   if (!is_repeat)
     self->status = status;
@@ -174,7 +177,7 @@ static void run_step(void *context, bool is_repeat) {
 
 /* Says how the outcomes differ, if they do: bytes differ for harmless reasons too, such as padding.
  * The world is left at the first. */
-static rpg_status compare_worlds(trial *self, phrase *said) {
+static rpg_status compare_worlds(sync_test *self, phrase *said) {
   rpg_world *world = self->runtime->world;
   if (!self->outcomes[FIRST])
     return RPG_OK;
@@ -192,7 +195,7 @@ static rpg_status compare_worlds(trial *self, phrase *said) {
   return RPG_OK;
 }
 
-static rpg_status judge(trial *self) {
+static rpg_status compare_runs(sync_test *self) {
   phrase value = {""};
   phrase call = {""};
   rpg_status status = compare_worlds(self, &value);
@@ -202,20 +205,20 @@ static rpg_status judge(trial *self) {
   bool has_call = calls_differ(self, &call);
   if (!has_value && !has_call)
     return self->status;
-  return rpg_timeline_fail(self->runtime, RPG_ERROR_DESYNC,
+  return rpg_runtime_error(self->runtime, RPG_ERROR_DESYNC,
                            "tick %" PRId64 " went another way when it was run again: %s%s%s",
                            rpg_now(self->runtime->world), value.text,
                            has_value && has_call ? "; " : "", call.text);
 }
 
 rpg_status rpg_sync_test_step(rpg_runtime *runtime) {
-  trial self = {.runtime = runtime, .calls = {json_array(), json_array()}};
+  sync_test self = {.runtime = runtime, .calls = {json_array(), json_array()}};
   rpg_status status =
       self.calls[FIRST] && self.calls[SECOND]
           ? rpg_run_twice(runtime->world, run_step, &self, self.outcomes)
           : rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for the sync test");
   if (status == RPG_OK)
-    status = judge(&self);
+    status = compare_runs(&self);
   for (int run = FIRST; run < RUNS; run++) {
     json_decref(self.calls[run]);
     rpg_snapshot_release(self.outcomes[run]);

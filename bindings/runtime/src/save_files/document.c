@@ -1,6 +1,9 @@
+/* Reading and building the nodes of a parsed save. */
 #include "save_files/document.h"
 
+#include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   /* Where the parts of a node begin. */
@@ -177,6 +180,7 @@ rpg_offset rpg_document_begin_node(rpg_document *document, rpg_offset parent, rp
   rpg_document_append(document, (const char[KEY]){0}, KEY);
   if (document->is_out_of_memory)
     return 0;
+  assert(parent < node && last < node); /* distances point forwards */
   if (parent) {
     char *payload = document->bytes + parent + payload_of(document->bytes + parent);
     set_word(payload + SIZE, word_at(payload + SIZE) + 1);

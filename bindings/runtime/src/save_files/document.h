@@ -2,10 +2,10 @@
  *
  * A node is the distance to its next sibling, a kind, its terminated key (empty in an array) and a
  * payload, with no padding. Nodes are only ever appended, so every distance points forwards. An
- * object with many members also has an index: their distances from it, sorted by key. One
- * with few has a Bloom filter of their keys instead, since a load mostly asks for absent ones. */
-#ifndef RPG_DOCUMENT_H
-#define RPG_DOCUMENT_H
+ * object with many members also has an index: their distances from it, sorted by key. One with few
+ * has a Bloom filter of their keys instead, since a load mostly asks for absent ones. */
+#ifndef RPG_RUNTIME_SAVE_FILES_DOCUMENT_H
+#define RPG_RUNTIME_SAVE_FILES_DOCUMENT_H
 
 #include "rpg/internal/tree.h"
 

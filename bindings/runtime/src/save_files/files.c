@@ -4,10 +4,10 @@
 #include "rpg/save_files.h"
 #include "rpg/world.h"
 #include "save_files/json.h"
-#include "save_files/migration.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MESSAGE_SIZE 1536
 /* A save's text can be longer than the memory that its world takes, but rarely by this much. */

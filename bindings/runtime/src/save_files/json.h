@@ -1,7 +1,9 @@
-/* A save's JSON, written and parsed a piece at a time. Jansson works only on whole trees, which
- * take ten times the memory of their text. */
-#ifndef RPG_SAVE_JSON_H
-#define RPG_SAVE_JSON_H
+/* Writing, parsing and migrating a save's JSON.
+ *
+ * It is done a piece at a time: Jansson works only on whole trees, which take ten times the memory
+ * of their text. */
+#ifndef RPG_RUNTIME_SAVE_FILES_JSON_H
+#define RPG_RUNTIME_SAVE_FILES_JSON_H
 
 #include "rpg/runtime.h"
 #include "save_files/document.h"
@@ -24,5 +26,10 @@ rpg_status rpg_write_json(rpg_world *world, FILE *stream, rpg_saved *saved);
  * is unknown. Only the world's message changes. If the stream fails, the message is the cause. */
 rpg_status rpg_parse_json(rpg_world *world, FILE *stream, rpg_bytes text, rpg_document *document,
                           rpg_offset *root);
+
+/* Brings a save of an earlier format version up to date, in place. Gives 0, or an object in the
+ * empty document `obsolete` with a member for each name that the load must leave out. A save with
+ * flaws keeps them, for the engine to name. Either document may run out of memory. */
+rpg_offset rpg_migrate_save(rpg_document *save, rpg_offset root, rpg_document *obsolete);
 
 #endif

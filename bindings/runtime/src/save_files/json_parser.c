@@ -1,5 +1,7 @@
-/* JSON text (RFC 8259) into a document. No part of a file is needed again once it has been passed,
- * so a buffer of fixed size serves for any length of file or string. */
+/* Parses JSON text (RFC 8259) into a document.
+ *
+ * No part of a file is needed again once it has been passed, so a buffer of fixed size serves for
+ * any length of file or string. */
 #include "bytes.h"
 #include "rpg/internal/script.h"
 #include "save_files/json.h"
@@ -9,6 +11,7 @@
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_DEPTH = 2048, MAX_NUMBER_LENGTH = 511, EXACT_DIGITS = 15, MESSAGE_SIZE = 512 };
 

@@ -2,8 +2,10 @@
 #include "rpg/internal/script.h"
 #include "save_files/json.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct writer {
   FILE *stream;
@@ -129,6 +131,7 @@ static void put(void *context, const char *key, const rpg_tree_value *value) {
   if (out->state != SOUND)
     return;
   if (value->kind == RPG_TREE_NOTHING) {
+    assert(out->depth > 0);
     out->depth--;
     if (!out->is_empty)
       begin_line(out, false);
@@ -171,6 +174,7 @@ rpg_status rpg_write_json(rpg_world *world, FILE *stream, rpg_saved *saved) {
     write_bytes(&out, "\n", 1);
     flush(&out);
   }
+  assert(out.size <= out.capacity);
   out.text[out.size] = '\0';
   saved->text = out.text;
   saved->size = out.size;

@@ -1,9 +1,12 @@
-/* Version 1 to 2. In version 1 abilities were a script's: a cooldown was a chase and the trait
- * "recharging NAME", and the target of a cast lay in the `data` of its buff. */
-#include "save_files/migration.h"
+/* Migrates a save from format version 1 to 2.
+ *
+ * In version 1 abilities were a script's: a cooldown was a chase and the trait "recharging NAME",
+ * and the target of a cast lay in the `data` of its buff. */
+#include "save_files/json.h"
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define READY_IN "_ready_in"
 #define TRUE_VALUE ((rpg_tree_value){.kind = RPG_TREE_BOOLEAN, .integer = true})

@@ -1,19 +1,19 @@
-#include "scripts/files.h"
-
+/* Finding, reading and compiling script files and sheets. */
 #include "bytes.h"
 #include "platform.h"
 #include "rpg/internal/lua.h"
-#include "scripts/loaded_files.h"
+#include "scripts/scripts.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 /* Asking the operating system for a file. */
 #define LOOKUP_COST 1000
 
 /* ---- Folders ---- */
 
-/* Takes the first `length` bytes, unless it has that folder already. None is the current one. */
+/* Adds the first `length` bytes as a script folder, unless it is one already. Empty means ".". */
 static rpg_status add_folder(rpg_runtime *runtime, const char *folder, size_t length) {
   if (length == 0) {
     folder = ".";
@@ -22,7 +22,7 @@ static rpg_status add_folder(rpg_runtime *runtime, const char *folder, size_t le
   for (size_t i = 0; i < runtime->folder_count; i++)
     if (strncmp(runtime->folders[i], folder, length) == 0 && runtime->folders[i][length] == '\0')
       return RPG_OK;
-  char **folders = realloc(runtime->folders, (runtime->folder_count + 1) * sizeof *folders);
+  char **folders = rpg_grow_array(runtime->folders, runtime->folder_count, sizeof *folders);
   if (folders)
     runtime->folders = folders;
   char *copy = folders ? calloc(1, length + 1) : NULL;
@@ -183,9 +183,70 @@ bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file) {
   return false;
 }
 
+/* ---- The loaded files and their hashes, for watchers and recordings ---- */
+
+/* One script must hash alike however it was checked out. */
+static uint64_t hash_text(rpg_bytes text) {
+  XXH3_state_t state;
+  XXH3_INITSTATE(&state);
+  XXH3_64bits_reset(&state);
+  size_t start = 0;
+  for (size_t at = 0; at + 1 < text.size; at++)
+    if (text.data[at] == '\r' && text.data[at + 1] == '\n') {
+      XXH3_64bits_update(&state, text.data + start, at - start);
+      start = at + 1;
+    }
+  XXH3_64bits_update(&state, text.data + start, text.size - start);
+  return XXH3_64bits_digest(&state);
+}
+
+/* A copy that lasts as long as the state: the registry holds it under its own address. */
+static const char *anchor_text(lua_State *lua, const char *text) {
+  if (!text)
+    return NULL;
+  const char *copy = lua_pushstring(lua, text);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, copy);
+  return copy;
+}
+
+static bool is_same_file(const rpg_script_file *listed, const rpg_found_file *file) {
+  if (listed->path && file->path)
+    return strcmp(listed->path, file->path) == 0;
+  return listed->path == file->path && strcmp(listed->name, file->name) == 0;
+}
+
+/* Lists the file, or brings its hash up to date. It may raise a memory error. */
+static void note_loaded_file(lua_State *lua, const rpg_found_file *file, rpg_bytes text) {
+  uint64_t hash = hash_text(rpg_skip_utf8_mark(text));
+  rpg_play *play = rpg_runtime_of(lua)->play;
+  for (size_t i = 0; i < play->file_count; i++)
+    if (is_same_file(&play->files[i], file)) {
+      play->files[i].hash = hash;
+      return;
+    }
+  rpg_script_file listed = {anchor_text(lua, file->name), anchor_text(lua, file->path), hash,
+                            anchor_text(lua, file->module ? file->module : play->current_module)};
+  if (play->file_count == play->file_capacity) {
+    size_t capacity = 2 * play->file_capacity + 8;
+    rpg_script_file *files = lua_newuserdatauv(lua, capacity * sizeof *files, 0);
+    for (size_t i = 0; i < play->file_count; i++)
+      files[i] = play->files[i];
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &play->files);
+    play->files = files;
+    play->file_capacity = capacity;
+  }
+  play->files[play->file_count++] = listed;
+}
+
+rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime) {
+  if (!runtime)
+    return (rpg_script_file_list){0};
+  return (rpg_script_file_list){runtime->play->files, runtime->play->file_count};
+}
+
 /* ---- Compiling ---- */
 
-/* The line's end stays, so that line numbers do. */
+/* Skips a `#!` line but not its newline, so that line numbers stay right. */
 static rpg_bytes skip_interpreter_line(rpg_bytes text) {
   if (!rpg_starts_with(text, "#"))
     return text;
@@ -199,7 +260,7 @@ void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
   rpg_spend(lua, text.size);
   if (rpg_has_utf16_mark(text))
     luaL_error(lua, "%s: the file is UTF-16; save it as UTF-8", shown);
-  rpg_note_loaded_file(lua, file, text);
+  note_loaded_file(lua, file, text);
   text = skip_interpreter_line(rpg_skip_utf8_mark(text));
   if (rpg_starts_with(text, LUA_SIGNATURE))
     luaL_error(lua, "%s: the file is bytecode, and scripts must be text", shown);
@@ -231,6 +292,6 @@ const char *rpg_files_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *cont
     luaL_error(lua, "sheet '%s' not found in %s", name.data, lua_tostring(lua, -1));
   }
   *contents = file.contents.data ? file.contents : (rpg_bytes){"", 0};
-  rpg_note_loaded_file(lua, &file, *contents);
+  note_loaded_file(lua, &file, *contents);
   return file.path ? file.path : file.name;
 }

@@ -1,31 +1,32 @@
-#include "scripts/main_script.h"
-
+/* Starting and resuming the main script, and describing its errors. */
 #include "replay/recording.h"
 #include "rpg/internal/lua.h"
-#include "scripts/files.h"
+#include "scripts/scripts.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* ---- Errors ---- */
 
-static bool is_kept_error(lua_State *lua) {
-  rpg_push_kept(lua, RPG_KEPT_ERROR);
-  bool is_kept = !lua_isnil(lua, 1) && lua_rawequal(lua, 1, -1);
+static bool is_stored_error(lua_State *lua) {
+  rpg_registry_push(lua, RPG_REGISTRY_ERROR);
+  bool is_stored = !lua_isnil(lua, 1) && lua_rawequal(lua, 1, -1);
   lua_pop(lua, 1);
-  return is_kept;
+  return is_stored;
 }
 
-/* Whether the function that raised the error is `require`, passing on one that was kept. */
+/* Whether the function that raised the error is `require`, passing on one whose traceback is
+ * stored. */
 static bool is_passed_on(lua_State *lua) {
   lua_Debug raiser;
-  return is_kept_error(lua) && lua_getstack(lua, 1, &raiser) && lua_getinfo(lua, "n", &raiser) &&
+  return is_stored_error(lua) && lua_getstack(lua, 1, &raiser) && lua_getinfo(lua, "n", &raiser) &&
          raiser.name && strcmp(raiser.name, "require") == 0;
 }
 
 /* Without the nameless frames of the runtime itself. */
 static void push_traceback(lua_State *lua) {
   if (is_passed_on(lua)) {
-    rpg_push_kept(lua, RPG_KEPT_TRACEBACK);
+    rpg_registry_push(lua, RPG_REGISTRY_TRACEBACK);
     return;
   }
   luaL_checkstack(lua, LUA_MINSTACK, NULL); /* before 5.4.7, Lua takes more than it makes sure of */
@@ -34,13 +35,13 @@ static void push_traceback(lua_State *lua) {
   lua_remove(lua, -2);
 }
 
-int rpg_main_script_keep_traceback(lua_State *lua) {
+int rpg_main_script_store_traceback(lua_State *lua) {
   if (lua != rpg_runtime_of(lua)->play->script)
     return 1;
   push_traceback(lua);
-  rpg_keep(lua, RPG_KEPT_TRACEBACK);
+  rpg_registry_set(lua, RPG_REGISTRY_TRACEBACK);
   lua_pushvalue(lua, 1);
-  rpg_keep(lua, RPG_KEPT_ERROR);
+  rpg_registry_set(lua, RPG_REGISTRY_ERROR);
   return 1;
 }
 
@@ -72,7 +73,7 @@ static int describe_error(lua_State *lua) {
 
 /* ---- The coroutine ---- */
 
-/* Returns the error, if any, and Lua's result. Being protected closes what the script left open. */
+/* Returns the error, if any, and Lua's status. The protected call closes the script's variables. */
 static int finish_body(lua_State *lua, int result, lua_KContext context) {
   (void)context;
   lua_pushinteger(lua, result == LUA_YIELD ? LUA_OK : result);
@@ -88,11 +89,13 @@ static rpg_status resume(rpg_runtime *runtime, int argument_count) {
   rpg_play *play = runtime->play;
   lua_State *script = play->script;
   int result_count = 0;
+  assert(script && !runtime->is_busy);
   play->ticks_wanted = 0;
   runtime->is_busy = true;
   int result = lua_resume(script, NULL, argument_count, &result_count);
   rpg_lua_end_loading(script);
   runtime->is_busy = false;
+  assert((result == LUA_YIELD) == (play->ticks_wanted > 0)); /* only rpg.tick yields */
   if (result == LUA_YIELD)
     return RPG_OK;
   play->script = NULL;
@@ -139,7 +142,7 @@ bool rpg_runtime_wants_tick(const rpg_runtime *runtime) {
 
 static int make_thread(lua_State *lua) {
   lua_State *script = lua_newthread(lua);
-  rpg_keep(lua, RPG_KEPT_MAIN_THREAD);
+  rpg_registry_set(lua, RPG_REGISTRY_MAIN_THREAD);
   rpg_runtime_of(lua)->play->script = script;
   return 0;
 }

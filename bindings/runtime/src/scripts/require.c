@@ -1,9 +1,8 @@
-#include "scripts/require.h"
-
+/* `require`, and reloading a module from the host. */
 #include "rpg/internal/lua.h"
-#include "scripts/files.h"
-#include "scripts/main_script.h"
+#include "scripts/scripts.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define MAX_MODULE_NAME_LENGTH 255
@@ -11,23 +10,19 @@
 /* The stack of one call. */
 enum { NAME = 1, RUNNING, HANDLER, FILE_NAME, MODULE };
 
-const char *rpg_runtime_current_module(const rpg_runtime *runtime) {
-  return runtime ? runtime->play->current_module : NULL;
-}
-
 void rpg_require_forget_content(lua_State *lua) {
   lua_newtable(lua);
-  rpg_keep(lua, RPG_KEPT_CONTENT);
+  rpg_registry_set(lua, RPG_REGISTRY_CONTENT);
 }
 
 void rpg_require_push_content(void *context, lua_State *lua) {
   (void)context;
-  rpg_push_kept(lua, RPG_KEPT_CONTENT);
+  rpg_registry_push(lua, RPG_REGISTRY_CONTENT);
 }
 
 static bool push_loaded(lua_State *lua, const char *name) {
   lua_getfield(lua, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-  rpg_push_kept(lua, RPG_KEPT_CONTENT);
+  rpg_registry_push(lua, RPG_REGISTRY_CONTENT);
   if (lua_getfield(lua, -1, name) != LUA_TNIL || lua_getfield(lua, -3, name) != LUA_TNIL)
     return true;
   lua_settop(lua, NAME);
@@ -92,8 +87,8 @@ static void note_current_module(lua_State *lua) {
   lua_pop(lua, 1);
 }
 
-static int keep_value(lua_State *lua) {
-  rpg_push_kept(lua, RPG_KEPT_CONTENT);
+static int store_module(lua_State *lua) {
+  rpg_registry_push(lua, RPG_REGISTRY_CONTENT);
   lua_insert(lua, 1);
   lua_rawset(lua, 1);
   return 0;
@@ -102,6 +97,7 @@ static int keep_value(lua_State *lua) {
 /* The module has begun, so nothing may raise an error before it has ended. */
 static int finish_require(lua_State *lua, int result, lua_KContext context) {
   (void)context;
+  assert(lua_rawlen(lua, RUNNING) > 0);
   lua_pushnil(lua);
   lua_rawseti(lua, RUNNING, (lua_Integer)lua_rawlen(lua, RUNNING));
   note_current_module(lua);
@@ -111,7 +107,7 @@ static int finish_require(lua_State *lua, int result, lua_KContext context) {
     lua_pushboolean(lua, true);
   }
   if (succeeded) {
-    lua_pushcfunction(lua, keep_value);
+    lua_pushcfunction(lua, store_module);
     lua_pushvalue(lua, NAME);
     lua_pushvalue(lua, -3);
     succeeded = lua_pcall(lua, 2, 0, 0) == LUA_OK;
@@ -132,10 +128,11 @@ int rpg_require(lua_State *lua) {
     return luaL_error(lua, "module '%s' is not a name below the script folders", name.data);
   if (push_loaded(lua, name.data))
     return 1;
-  rpg_push_kept(lua, RPG_KEPT_RUNNING_MODULES);
+  rpg_registry_push(lua, RPG_REGISTRY_RUNNING_MODULES);
   refuse_cycle(lua);
-  lua_pushcfunction(lua, rpg_main_script_keep_traceback);
+  lua_pushcfunction(lua, rpg_main_script_store_traceback);
   push_module(lua, name.data);
+  assert(lua_gettop(lua) == MODULE);
 
   lua_Integer depth = (lua_Integer)lua_rawlen(lua, RUNNING) + 1;
   lua_pushboolean(lua, false); /* makes room, so that nothing can fail once the module has begun */
@@ -157,7 +154,31 @@ int rpg_require(lua_State *lua) {
 void rpg_require_open(lua_State *lua) {
   rpg_require_forget_content(lua);
   lua_newtable(lua);
-  rpg_keep(lua, RPG_KEPT_RUNNING_MODULES);
+  rpg_registry_set(lua, RPG_REGISTRY_RUNNING_MODULES);
   lua_pushcfunction(lua, rpg_require);
   lua_setfield(lua, -2, "require");
+}
+
+/* ---- Reloading ---- */
+
+void rpg_reload_open(lua_State *lua, int module) {
+  lua_getfield(lua, module, "reload");
+  rpg_registry_set(lua, RPG_REGISTRY_RELOAD);
+}
+
+static int reload(lua_State *lua) {
+  const char *const *module = (const char *const *)lua_touserdata(lua, 1);
+  rpg_registry_push(lua, RPG_REGISTRY_RELOAD);
+  lua_pushstring(lua, *module);
+  lua_call(lua, 1, 0);
+  return 0;
+}
+
+rpg_status rpg_runtime_reload(rpg_runtime *runtime, const char *module) {
+  rpg_status status = rpg_runtime_check_entry(runtime);
+  if (status != RPG_OK)
+    return status;
+  if (!module)
+    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the module is null");
+  return rpg_runtime_protect(runtime, reload, (void *)&module);
 }

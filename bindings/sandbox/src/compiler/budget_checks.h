@@ -1,7 +1,7 @@
 /* Budget checks: the code with which scripts count their own instructions.
  *
- * Before a script is compiled, a budget check is written into each
- * function, each loop and each long run of statements:
+ * Before a script is compiled, a budget check is written into each function, each loop and each
+ * long run of statements:
  *
  *   while hp > 0 do        while hp > 0 do ;do local n=_RPG_LEFT-2 _RPG_LEFT=n
  *     hp = hp - 1                              if n<0 then _RPG_PAY() end end

@@ -1,7 +1,7 @@
 /* Powers, logarithms and trigonometry that give the same bits on every machine.
  *
- * The C library's
- * differ between its makers and versions, and even with the processor that it finds itself on. */
+ * The C library's differ between its makers and versions, and even with the processor that it finds
+ * itself on. */
 #ifndef RPG_SANDBOX_LIBRARY_ELEMENTARY_H
 #define RPG_SANDBOX_LIBRARY_ELEMENTARY_H
 

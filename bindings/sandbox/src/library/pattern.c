@@ -2,7 +2,7 @@
  *
  * A pattern has no alternatives, so it compiles to a row of items and every match passes through
  * each once. An item can therefore keep its own place to go back to, and matching needs no stack.
- */
+ *  */
 #include "library/pattern.h"
 
 #include <assert.h>

@@ -1,7 +1,6 @@
 /* Bytecode patches that make a script run alike on every machine and release of Lua 5.4.
  *
- * No instruction is added or removed, so lines and scopes stay as they are.
- */
+ * No instruction is added or removed, so lines and scopes stay as they are.  */
 #ifndef RPG_SANDBOX_VM_PATCHES_H
 #define RPG_SANDBOX_VM_PATCHES_H
 

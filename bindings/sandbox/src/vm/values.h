@@ -1,6 +1,6 @@
 /* Lua's private data structures: closures, coroutines and the layout of tables.
  *
- *  * They are the same in every release from 5.4.4 on, and only their leading members are declared.
+ * They are the same in every release from 5.4.4 on, and only their leading members are declared.
  * rpgv_is_known() verifies them, and an owned runtime does not start without that. */
 #ifndef RPG_SANDBOX_VM_VALUES_H
 #define RPG_SANDBOX_VM_VALUES_H

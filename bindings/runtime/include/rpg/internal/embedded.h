@@ -2,7 +2,7 @@
 #ifndef RPG_EMBEDDED_H
 #define RPG_EMBEDDED_H
 
-#include <stddef.h>
+#include <string.h>
 
 /* A table of them ends with a null path. */
 typedef struct rpg_embedded_file {
@@ -10,5 +10,13 @@ typedef struct rpg_embedded_file {
   const unsigned char *bytes;
   size_t size;
 } rpg_embedded_file;
+
+/* Null if the table has none of that path. */
+static inline const rpg_embedded_file *rpg_find_embedded(const rpg_embedded_file *table,
+                                                         const char *path) {
+  while (table->path && strcmp(table->path, path) != 0)
+    table++;
+  return table->path ? table : NULL;
+}
 
 #endif

@@ -1,9 +1,11 @@
-/* Finding and reading the files that scripts are made of. */
-#ifndef RPG_RUNTIME_FILES_H
-#define RPG_RUNTIME_FILES_H
+/* Loading and running scripts: their files, `require`, and the main script. */
+#ifndef RPG_RUNTIME_SCRIPTS_SCRIPTS_H
+#define RPG_RUNTIME_SCRIPTS_SCRIPTS_H
 
 #include "rpg/internal/embedded.h"
 #include "runtime_state.h"
+
+/* ---- Files ---- */
 
 /* The files below scripts/rpg/, which the build puts in. */
 extern const rpg_embedded_file rpg_standard_library[];
@@ -28,5 +30,27 @@ void rpg_files_compile(lua_State *lua, const rpg_found_file *file);
 /* For rpg_sheets_host: finds a sheet as a module is found, and lists it as loaded. */
 const char *rpg_files_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *contents);
 void rpg_files_close(rpg_runtime *runtime);
+
+/* ---- `require`. Lua's libraries and the host's modules last; a reset forgets content. ---- */
+
+/* Adds `require` to the table on top. What is in the registry's LUA_LOADED_TABLE lasts. */
+void rpg_require_open(lua_State *lua);
+void rpg_require_forget_content(lua_State *lua);
+/* These two are for rpg_lua_host. */
+int rpg_require(lua_State *lua);
+void rpg_require_push_content(void *context, lua_State *lua);
+
+/* Prepares rpg_runtime_reload(). `module` is the index of the `rpg` table. */
+void rpg_reload_open(lua_State *lua, int module);
+
+/* ---- The main script: a coroutine that `rpg.tick` suspends ---- */
+
+/* The body of `rpg.tick(count)`. */
+int rpg_main_script_wait(rpg_runtime *runtime, lua_State *lua, int64_t count);
+/* After each tick: resumes the script if its wait is over. */
+rpg_status rpg_main_script_count_tick(rpg_runtime *runtime);
+/* A message handler for a call that raises its error again. It leaves the error as it is, and
+ * stores the traceback in case that error goes on to end the main script. */
+int rpg_main_script_store_traceback(lua_State *lua);
 
 #endif
