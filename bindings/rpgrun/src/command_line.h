@@ -1,4 +1,4 @@
-/* What was asked for on the command line, and the table of commands. */
+/* What was asked for on the command line, and what describes a command. */
 #ifndef RPGRUN_COMMAND_LINE_H
 #define RPGRUN_COMMAND_LINE_H
 
@@ -60,14 +60,7 @@ typedef struct command {
   enum exit_status (*run)(const request *asked);
 } command;
 
-/* Ends with null. The first is the one that needs no naming. */
-extern const command *const commands[];
-
-/* False once it has said what is wrong. Either way the request must be freed. */
-bool parse_command_line(int count, char **words, request *asked);
-void free_request(request *asked);
 /* The name of the command that `word` may have been meant for, or null. */
 const char *nearest_command(const char *word);
-void print_help(const command *about);
 
 #endif

@@ -1,6 +1,4 @@
 /* Guesses a sheet's delimiter, header and row of types from a sample of its first rows. */
-#include "layout.h"
-
 #include "rpg/internal/utf8.h"
 #include "text.h"
 

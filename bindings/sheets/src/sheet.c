@@ -1,7 +1,6 @@
 /* Reading a sheet: its problems, the keys and types of its columns, and its rows. */
 #include "sheet.h"
 
-#include "layout.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/utf8.h"
 #include "text.h"

@@ -1,4 +1,4 @@
-/* Spaces, keys and cells in a sheet's decoded text. */
+/* A sheet's decoded text: its spaces, keys, cells and layout. */
 #ifndef RPG_SHEETS_TEXT_H
 #define RPG_SHEETS_TEXT_H
 
@@ -46,5 +46,21 @@ typedef struct rpg_row_cursor {
 
 /* Trimmed; empty past the end of the row. */
 rpg_bytes rpg_next_in_row(rpg_row_cursor *row);
+
+/* ---- The layout: the delimiter, the header, and where the data starts ---- */
+
+typedef struct rpg_layout {
+  rpg_scanner header; /* at the end of the text if there is none */
+  rpg_scanner types;  /* the row of types; its `at` is null if there is none */
+  size_t first_data_row;
+  bool is_marked; /* the first column holds `##` on each row that is no data */
+} rpg_layout;
+
+rpg_layout rpg_find_layout(const char *text, const rpg_sheet_source *source);
+
+/* What a cell in a row of types says of its column. */
+rpg_column_type rpg_declared_type(rpg_bytes cell);
+/* Whether the trimmed cell starts with `##`. */
+bool rpg_is_row_marker(rpg_bytes cell);
 
 #endif

@@ -8,9 +8,9 @@
 #include "host.h"
 #include "paths.h"
 #include "platform.h"
-#include "rpg/engine.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/tooling.h"
+#include "rpg/reload.h"
 #include "support.h"
 
 #include <assert.h>

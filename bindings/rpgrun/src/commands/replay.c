@@ -2,7 +2,6 @@
 #include "host.h"
 #include "paths.h"
 #include "rpg/recordings.h"
-#include "session.h"
 #include "support.h"
 
 #include <inttypes.h>

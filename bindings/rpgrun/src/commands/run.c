@@ -5,7 +5,6 @@
 #include "rpg/internal/script.h"
 #include "rpg/recordings.h"
 #include "rpg/save_files.h"
-#include "session.h"
 #include "support.h"
 
 #include <inttypes.h>

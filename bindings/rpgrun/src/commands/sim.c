@@ -2,7 +2,7 @@
 #include "command_line.h"
 #include "paths.h"
 #include "sim/job.h"
-#include "sim/tables.h"
+#include "sim/summary.h"
 #include "support.h"
 
 #include <inttypes.h>

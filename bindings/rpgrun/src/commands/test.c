@@ -2,7 +2,6 @@
 #include "host.h"
 #include "paths.h"
 #include "rpg/internal/tooling.h"
-#include "session.h"
 #include "support.h"
 
 #include <lauxlib.h>

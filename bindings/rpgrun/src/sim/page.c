@@ -1,6 +1,6 @@
 /* A summary as one HTML file with inline SVG. It has no scripts, and may load nothing. */
 #include "rpg/internal/embedded.h"
-#include "sim/tables.h"
+#include "sim/summary.h"
 
 #include <inttypes.h>
 #include <math.h>

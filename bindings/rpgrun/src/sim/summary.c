@@ -15,17 +15,17 @@
 
 /* The same of Student's t, to six decimals: beyond the table, by the Cornish-Fisher expansion. */
 static double student_quantile(size_t freedom) {
-  static const double table[] = {12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912,
-                                 2.364624,  2.306004, 2.262157, 2.228139, 2.200985, 2.178813,
-                                 2.160369,  2.144787, 2.131450, 2.119905, 2.109816, 2.100922};
-  if (freedom <= sizeof table / sizeof *table)
-    return table[freedom - 1];
+  static const double quantiles[] = {12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912,
+                                     2.364624,  2.306004, 2.262157, 2.228139, 2.200985, 2.178813,
+                                     2.160369,  2.144787, 2.131450, 2.119905, 2.109816, 2.100922};
+  if (freedom <= sizeof quantiles / sizeof *quantiles)
+    return quantiles[freedom - 1];
   double x = 1 / (double)freedom;
   return NORMAL_QUANTILE + x * (2.37227123 + x * (2.82249862 + x * (2.55584968 + x * 1.58953405)));
 }
 
-/* The sum of `amounts` over that of `weights`, or over `count` if that is null. It also gives each
- * run's residual; these sum to 0, for student_estimate(). */
+/* The sum of `amounts` over that of `weights`, or over `count` if that is null. For
+ * student_estimate(), it also gives each run's residual; they sum to 0. */
 static double ratio_of_sums(const double *amounts, const double *weights, size_t count,
                             double *residuals) {
   double amount = 0;

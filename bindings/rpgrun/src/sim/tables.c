@@ -1,6 +1,5 @@
 /* A summary as tables of text, and printing them on the terminal. */
-#include "sim/tables.h"
-
+#include "sim/summary.h"
 #include "support.h"
 
 #include <assert.h>

@@ -1,9 +1,8 @@
 /* Gathering the answer to a poll: the entities that have changed, and the status. */
-#include "workbench/delta.h"
-
 #include "rpg/internal/script.h"
 #include "rpg/world.h"
 #include "support.h"
+#include "workbench/workbench.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "rpg/abilities.h"
 #include "rpg/internal/script.h"
 #include "support.h"
-#include "workbench/delta.h"
+#include "workbench/workbench.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,9 +1,8 @@
 /* Checking and answering HTTP requests. */
-#include "workbench/server.h"
-
 #include "platform.h"
 #include "rpg/internal/embedded.h"
 #include "support.h"
+#include "workbench/workbench.h"
 
 #include <civetweb.h>
 #include <stdatomic.h>
@@ -23,8 +22,8 @@ struct server {
   atomic_int port;
 
   mutex *command_lock; /* held by the thread whose command is waiting */
-  _Atomic(json_t *) command;
-  json_t *answer; /* set before `command` is cleared */
+  _Atomic(json_t *) message;
+  json_t *answer; /* set before `message` is cleared */
 };
 
 /* ---- Responses. Each gives its status, which tells CivetWeb that it has been sent. ---- */
@@ -59,11 +58,11 @@ static int send_file(struct mg_connection *connection, const char *path) {
 
 /* ---- Commands ---- */
 
-static json_t *await_answer(server *serving, json_t *command) {
+static json_t *await_answer(server *serving, json_t *message) {
   lock_mutex(serving->command_lock);
   serving->answer = NULL;
-  serving->command = command;
-  while (serving->command)
+  serving->message = message;
+  while (serving->message)
     sleep_seconds(WAIT_SECONDS);
   json_t *answer = serving->answer;
   unlock_mutex(serving->command_lock);
@@ -71,10 +70,10 @@ static json_t *await_answer(server *serving, json_t *command) {
 }
 
 void answer_commands(server *serving, answer_fn *answer, void *context) {
-  const json_t *command = serving->command;
-  if (command) {
-    serving->answer = answer(context, command);
-    serving->command = NULL;
+  const json_t *message = serving->message;
+  if (message) {
+    serving->answer = answer(context, message);
+    serving->message = NULL;
   }
 }
 
@@ -83,24 +82,24 @@ static json_t *read_command(struct mg_connection *connection, size_t size) {
   size_t length = 0;
   for (int got; length < size && (got = mg_read(connection, text + length, size - length)) > 0;)
     length += (size_t)got;
-  json_t *command = json_loadb(text, length, 0, NULL);
+  json_t *message = json_loadb(text, length, 0, NULL);
   free(text);
-  return command;
+  return message;
 }
 
 static int take_command(server *serving, struct mg_connection *connection, long long size) {
   if (size < 0)
     return refuse(connection, 411, "A command needs a Content-Length.\n");
-  json_t *command = read_command(connection, (size_t)size);
-  if (!command)
+  json_t *message = read_command(connection, (size_t)size);
+  if (!message)
     return refuse(connection, 400, "A command is a JSON object.\n");
-  json_t *answer = await_answer(serving, command);
+  json_t *answer = await_answer(serving, message);
   char *text = json_dumps(answer, JSON_COMPACT | JSON_REAL_PRECISION(15));
   int status = text ? respond(connection, 200, "application/json", text, strlen(text))
                     : refuse(connection, 500, "There is not enough memory for the answer.\n");
   free(text);
   json_decref(answer);
-  json_decref(command);
+  json_decref(message);
   return status;
 }
 

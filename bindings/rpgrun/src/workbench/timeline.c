@@ -1,6 +1,6 @@
 /* The timeline's chart and bars, and the log, read from the frame history. */
 #include "support.h"
-#include "workbench/delta.h"
+#include "workbench/workbench.h"
 
 #include <ctype.h>
 #include <stdlib.h>

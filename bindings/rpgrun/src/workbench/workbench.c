@@ -7,9 +7,7 @@
 #include "rpg/save_files.h"
 #include "support.h"
 #include "tools/tools.h"
-#include "workbench/delta.h"
 #include "workbench/edit_session.h"
-#include "workbench/server.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Encoding and decoding inputs and plain values. */
-#include "replay/encoding.h"
+#include "replay/recording.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,4 @@
 /* Host functions: registering them, and calling them from scripts. */
-#include "replay/encoding.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
 #include "rpg/internal/lua.h"

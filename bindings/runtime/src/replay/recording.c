@@ -2,7 +2,6 @@
 #include "replay/recording.h"
 
 #include "platform.h"
-#include "replay/encoding.h"
 #include "replay/replay.h"
 #include "rpg/saves.h"
 

@@ -1,7 +1,6 @@
 /* Opening a recording. All of it is checked here, so a replay never meets a flaw halfway. */
 #include "bytes.h"
 #include "platform.h"
-#include "replay/encoding.h"
 #include "replay/recording.h"
 
 #include <errno.h>

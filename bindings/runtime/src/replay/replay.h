@@ -2,7 +2,7 @@
 #ifndef RPG_RUNTIME_REPLAY_REPLAY_H
 #define RPG_RUNTIME_REPLAY_REPLAY_H
 
-#include "replay/encoding.h"
+#include "replay/recording.h"
 #include "runtime_state.h"
 
 /* ---- Inputs ---- */

@@ -1,5 +1,4 @@
 /* The sync test: runs each tick twice, and names what differs. */
-#include "replay/encoding.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
 #include "rpg/internal/tree.h"

@@ -1,7 +1,6 @@
 /* Splits a script into segments, and writes a budget check before those that need one. */
 #include "compiler/budget_checks.h"
 
-#include "budget/budget.h"
 #include "budget/memory.h"
 #include "compiler/tokens.h"
 

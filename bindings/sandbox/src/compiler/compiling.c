@@ -3,7 +3,6 @@
 #include "budget/memory.h"
 #include "compiler/budget_checks.h"
 #include "compiler/tokens.h"
-#include "state.h"
 #include "vm/patches.h"
 
 #include <string.h>

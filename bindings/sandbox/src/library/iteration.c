@@ -43,7 +43,7 @@ static sort_key describe_key(lua_State *lua, rpgv_value value, int slot) {
     break;
   case LUA_TSTRING:
     key.rank = RANK_STRING;
-    key.text = (rpg_bytes){value.as.string->text, rpgv_length(value.as.string)};
+    key.text = rpgv_bytes_of(value.as.string);
     break;
   case LUA_TBOOLEAN:
     key.rank = RANK_BOOLEAN;
@@ -67,7 +67,7 @@ static int compare_keys(const void *first, const void *second) {
   if (left->rank != right->rank)
     return left->rank < right->rank ? -1 : 1;
   if (left->rank == RANK_STRING)
-    return rpg_compare_bytes(left->text, right->text);
+    return rpgv_compare_bytes(left->text, right->text);
   if (left->rounded != right->rounded)
     return left->rounded < right->rounded ? -1 : 1;
   return (left->exact > right->exact) - (left->exact < right->exact);

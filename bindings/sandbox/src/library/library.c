@@ -1,11 +1,8 @@
 /* Which libraries scripts get, and what is taken out of their reach. */
 #include "library/library.h"
 
-#include "budget/budget.h"
-
 #include <assert.h>
 #include <lualib.h>
-#include <string.h>
 
 void rpg_wrap_stock(lua_State *lua, const char *name, lua_CFunction wrapper) {
   lua_getfield(lua, -1, name);
@@ -35,11 +32,6 @@ void rpg_spend_on_strings(lua_State *lua) {
 int rpg_read_strings_then_call_stock(lua_State *lua) {
   rpg_spend_on_strings(lua);
   return rpg_call_stock(lua);
-}
-
-int rpg_compare_bytes(rpg_bytes left, rpg_bytes right) {
-  int order = memcmp(left.data, right.data, left.size < right.size ? left.size : right.size);
-  return order != 0 ? order : (left.size > right.size) - (left.size < right.size);
 }
 
 size_t rpg_string_offset(lua_Integer position, size_t length) {

@@ -39,8 +39,6 @@ int rpg_read_strings_then_call_stock(lua_State *lua);
 uint64_t rpg_conversion_cost(lua_State *lua, int index);
 /* Whether the value has an address that Lua would show. */
 bool rpg_is_object(lua_State *lua, int index);
-/* Bytewise, as memcmp(). */
-int rpg_compare_bytes(rpg_bytes left, rpg_bytes right);
 /* The offset of a position from 1 (or from the end, if negative) in a string: 0 if it is
  * before the string, and above `length` if it is beyond the string's end. */
 size_t rpg_string_offset(lua_Integer position, size_t length);

@@ -1,5 +1,4 @@
 /* The math library and `^`: the same results on every machine, and the world's generator. */
-#include "budget/budget.h"
 #include "library/elementary.h"
 #include "library/library.h"
 #include "vm/patches.h"

@@ -36,45 +36,33 @@ static bool is_digit(unsigned byte) { return is_between(byte, '0', '9'); }
 
 /* What follows a '%': a class in lower case, its complement in upper case, or else itself. */
 static bool is_in_class(unsigned byte, unsigned name) {
-  bool is_member = false;
+  const bool wants_member = name >= 'a';
   switch (is_letter(name) ? name | 0x20 : 0) {
   case 'a':
-    is_member = is_letter(byte);
-    break;
+    return is_letter(byte) == wants_member;
   case 'c':
-    is_member = byte < ' ' || byte == 0x7f;
-    break;
+    return (byte < ' ' || byte == 0x7f) == wants_member;
   case 'd':
-    is_member = is_digit(byte);
-    break;
+    return is_digit(byte) == wants_member;
   case 'g':
-    is_member = is_between(byte, '!', '~');
-    break;
+    return is_between(byte, '!', '~') == wants_member;
   case 'l':
-    is_member = is_between(byte, 'a', 'z');
-    break;
+    return is_between(byte, 'a', 'z') == wants_member;
   case 'p':
-    is_member = is_between(byte, '!', '~') && !is_letter(byte) && !is_digit(byte);
-    break;
+    return (is_between(byte, '!', '~') && !is_letter(byte) && !is_digit(byte)) == wants_member;
   case 's':
-    is_member = byte == ' ' || is_between(byte, '\t', '\r');
-    break;
+    return (byte == ' ' || is_between(byte, '\t', '\r')) == wants_member;
   case 'u':
-    is_member = is_between(byte, 'A', 'Z');
-    break;
+    return is_between(byte, 'A', 'Z') == wants_member;
   case 'w':
-    is_member = is_letter(byte) || is_digit(byte);
-    break;
+    return (is_letter(byte) || is_digit(byte)) == wants_member;
   case 'x':
-    is_member = is_digit(byte) || is_between(byte | 0x20, 'a', 'f');
-    break;
+    return (is_digit(byte) || is_between(byte | 0x20, 'a', 'f')) == wants_member;
   case 'z':
-    is_member = byte == 0;
-    break;
+    return (byte == 0) == wants_member;
   default:
     return byte == name;
   }
-  return is_member == (name >= 'a');
 }
 
 static bool is_in_set(unsigned byte, rpg_bytes set) {

@@ -1,5 +1,4 @@
 /* The string and utf8 functions, patterns aside. What only copies is charged as an allocation. */
-#include "budget/budget.h"
 #include "budget/memory.h"
 #include "library/library.h"
 

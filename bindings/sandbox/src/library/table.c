@@ -119,7 +119,7 @@ static bool is_less_by_default(lua_State *lua, rpg_meter *meter) {
   left.data = lua_tolstring(lua, -2, &left.size);
   right.data = lua_tolstring(lua, -1, &right.size);
   rpg_meter_add(meter, left.size / RPG_BYTES_COPIED_PER_INSTRUCTION);
-  return rpg_compare_bytes(left, right) < 0;
+  return rpgv_compare_bytes(left, right) < 0;
 }
 
 static bool is_less(rpg_meter *meter, int left, int right) {

@@ -19,6 +19,11 @@ static int rank_of(rpgv_value value) {
   }
 }
 
+int rpgv_compare_bytes(rpg_bytes a, rpg_bytes b) {
+  const int order = memcmp(a.data, b.data, a.size < b.size ? a.size : b.size);
+  return order != 0 ? order : ORDER(a.size, b.size);
+}
+
 int rpgv_compare(rpgv_value a, rpgv_value b) {
   if (rank_of(a) != rank_of(b))
     return ORDER(rank_of(a), rank_of(b));
@@ -26,11 +31,7 @@ int rpgv_compare(rpgv_value a, rpgv_value b) {
     return a.tag == RPGV_FLOAT ? ORDER(a.as.real, b.as.real) : ORDER(a.as.integer, b.as.integer);
   if (rpgv_type(a) != LUA_TSTRING)
     return 0;
-  const size_t a_length = rpgv_length(a.as.string);
-  const size_t b_length = rpgv_length(b.as.string);
-  const int order =
-      memcmp(a.as.string->text, b.as.string->text, a_length < b_length ? a_length : b_length);
-  return order != 0 ? order : ORDER(a_length, b_length);
+  return rpgv_compare_bytes(rpgv_bytes_of(a.as.string), rpgv_bytes_of(b.as.string));
 }
 
 bool rpgv_is_same(rpgv_value a, rpgv_value b) {

@@ -5,11 +5,10 @@
 #ifndef RPG_SANDBOX_VM_VALUES_H
 #define RPG_SANDBOX_VM_VALUES_H
 
+#include "rpg/base.h"
+
 #include <lua.h>
 #include <signal.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 /* ---- Values ---- */
 
@@ -67,12 +66,17 @@ static inline size_t rpgv_length(const rpgv_string *string) {
   return string->tag == LUA_TSTRING ? string->short_length : string->long_length;
 }
 
+static inline rpg_bytes rpgv_bytes_of(const rpgv_string *string) {
+  return (rpg_bytes){string->text, rpgv_length(string)};
+}
+
 static inline rpgv_value rpgv_of_table(struct rpgv_table *table) {
   return (rpgv_value){{.table = table}, table ? RPGV_TABLE : LUA_TNIL};
 }
 
 /* As lua_rawequal(), but 1 is not 1.0, 0.0 is not -0.0, and a NaN is a NaN. */
 bool rpgv_is_same(rpgv_value a, rpgv_value b);
+int rpgv_compare_bytes(rpg_bytes a, rpg_bytes b);
 /* An order for all but objects: integers, floats, strings bytewise, booleans. */
 int rpgv_compare(rpgv_value a, rpgv_value b);
 
