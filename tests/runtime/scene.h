@@ -42,14 +42,18 @@ static inline void keep_logged(void *context, rpg_log_level level, const char *m
   keep_printed(context, "\n", 1);
 }
 
-static inline void open_scene(scene *self) {
+static inline void open_scene_with(scene *self, const rpg_runtime_def *def) {
   *self = (scene){0};
+  OK(rpg_runtime_create(def, &self->runtime));
+  self->world = rpg_runtime_world(self->runtime);
+}
+
+static inline void open_scene(scene *self) {
   rpg_runtime_def def = rpg_default_runtime_def();
   def.context = self;
   def.print = keep_printed;
   def.log = keep_logged;
-  OK(rpg_runtime_create(&def, &self->runtime));
-  self->world = rpg_runtime_world(self->runtime);
+  open_scene_with(self, &def);
 }
 
 static inline rpg_status try_script(scene *self, const char *code) {

@@ -74,8 +74,7 @@ static void a_save_with_more_effects_than_fit_is_refused(void **state) {
   scene tight = {0};
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world.limits.effects_per_entity = 2;
-  OK(rpg_runtime_create(&def, &tight.runtime));
-  tight.world = rpg_runtime_world(tight.runtime);
+  open_scene_with(&tight, &def);
   run_script(&tight, content);
   FAILS(tight, rpg_load(tight.world, saved.text, saved.size, NULL), RPG_ERROR_LIMIT, "effects");
   run_script(&tight, "assert(hero.valid and #hero:buffs() == 0)");

@@ -25,13 +25,11 @@ static const char people[] =
     "rpg.spawn('player', { x = -100 })\n";
 
 static void open_limited(scene *self, uint64_t limit, const char *rules, const char *start) {
-  *self = (scene){0};
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world.tick_rate = RPG_ONE;
   def.world.limits.tick_instructions = limit;
   def.world.limits.tick_events = 100;
-  OK(rpg_runtime_create(&def, &self->runtime));
-  self->world = rpg_runtime_world(self->runtime);
+  open_scene_with(self, &def);
   run_script(self, content);
   run_script(self, rules);
   run_script(self, people);

@@ -15,11 +15,9 @@ static void play(scene *self, const char *code) {
 }
 
 static void open_limited(scene *self, uint64_t mebibytes) {
-  *self = (scene){0};
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world.limits.memory = mebibytes << 20;
-  OK(rpg_runtime_create(&def, &self->runtime));
-  self->world = rpg_runtime_world(self->runtime);
+  open_scene_with(self, &def);
   play(self, "rpg.stat('attack', { base = 10, tags = { 'offence' } })\n"
              "rpg.resource('hp', { max = 1e9, life = true }); rpg.event('ping')\n"
              "e, serial = rpg.spawn('e'), 0");

@@ -7,12 +7,10 @@ static const char content[] =
     "function crowd(each) for _ = 1, 12 do each(rpg.spawn('worker')) end end\n";
 
 static void open_busy_scene(scene *self, const char *rules) {
-  *self = (scene){0};
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world.tick_rate = RPG_ONE;
   def.world.limits.tick_instructions = 50000;
-  OK(rpg_runtime_create(&def, &self->runtime));
-  self->world = rpg_runtime_world(self->runtime);
+  open_scene_with(self, &def);
   run_script(self, content);
   run_script(self, rules);
 }

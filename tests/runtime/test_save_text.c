@@ -11,9 +11,7 @@ static void open_with_memory(scene *self, uint64_t memory) {
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world.limits.memory = memory;
   def.world.limits.call_instructions = 0;
-  *self = (scene){0};
-  OK(rpg_runtime_create(&def, &self->runtime));
-  self->world = rpg_runtime_world(self->runtime);
+  open_scene_with(self, &def);
 }
 
 static uint64_t checksum_of(const scene *self) {
