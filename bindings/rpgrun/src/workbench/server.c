@@ -1,9 +1,8 @@
-#include "workbench/server.h"
-
-#include "messages.h"
-#include "own_files.h"
+/* Checking and answering HTTP requests. */
 #include "platform.h"
-#include "text.h"
+#include "rpg/internal/embedded.h"
+#include "support.h"
+#include "workbench/workbench.h"
 
 #include <civetweb.h>
 #include <stdatomic.h>
@@ -22,9 +21,9 @@ struct server {
   char *address;
   atomic_int port;
 
-  mutex *turn; /* held by the thread whose command is waiting */
-  _Atomic(json_t *) command;
-  json_t *answer; /* set before `command` is cleared */
+  mutex *command_lock; /* held by the thread whose command is waiting */
+  _Atomic(json_t *) message;
+  json_t *answer; /* set before `message` is cleared */
 };
 
 /* ---- Responses. Each gives its status, which tells CivetWeb that it has been sent. ---- */
@@ -51,30 +50,30 @@ static int refuse(struct mg_connection *connection, int status, const char *why)
 }
 
 static int send_file(struct mg_connection *connection, const char *path) {
-  const rpg_embedded_file *file = find_embedded(rpgrun_page, path);
-  file = file ? file : find_embedded(rpgrun_view_library, path);
+  const rpg_embedded_file *file = rpg_find_embedded(rpgrun_page, path);
+  file = file ? file : rpg_find_embedded(rpgrun_view_library, path);
   return file ? respond(connection, 200, mg_get_builtin_mime_type(path), file->bytes, file->size)
               : refuse(connection, 404, "There is no such file.\n");
 }
 
 /* ---- Commands ---- */
 
-static json_t *await_answer(server *serving, json_t *command) {
-  lock_mutex(serving->turn);
+static json_t *await_answer(server *serving, json_t *message) {
+  lock_mutex(serving->command_lock);
   serving->answer = NULL;
-  serving->command = command;
-  while (serving->command)
+  serving->message = message;
+  while (serving->message)
     sleep_seconds(WAIT_SECONDS);
   json_t *answer = serving->answer;
-  unlock_mutex(serving->turn);
+  unlock_mutex(serving->command_lock);
   return answer;
 }
 
 void answer_commands(server *serving, answer_fn *answer, void *context) {
-  const json_t *command = serving->command;
-  if (command) {
-    serving->answer = answer(context, command);
-    serving->command = NULL;
+  const json_t *message = serving->message;
+  if (message) {
+    serving->answer = answer(context, message);
+    serving->message = NULL;
   }
 }
 
@@ -83,24 +82,24 @@ static json_t *read_command(struct mg_connection *connection, size_t size) {
   size_t length = 0;
   for (int got; length < size && (got = mg_read(connection, text + length, size - length)) > 0;)
     length += (size_t)got;
-  json_t *command = json_loadb(text, length, 0, NULL);
+  json_t *message = json_loadb(text, length, 0, NULL);
   free(text);
-  return command;
+  return message;
 }
 
 static int take_command(server *serving, struct mg_connection *connection, long long size) {
   if (size < 0)
     return refuse(connection, 411, "A command needs a Content-Length.\n");
-  json_t *command = read_command(connection, (size_t)size);
-  if (!command)
+  json_t *message = read_command(connection, (size_t)size);
+  if (!message)
     return refuse(connection, 400, "A command is a JSON object.\n");
-  json_t *answer = await_answer(serving, command);
+  json_t *answer = await_answer(serving, message);
   char *text = json_dumps(answer, JSON_COMPACT | JSON_REAL_PRECISION(15));
   int status = text ? respond(connection, 200, "application/json", text, strlen(text))
                     : refuse(connection, 500, "There is not enough memory for the answer.\n");
   free(text);
   json_decref(answer);
-  json_decref(command);
+  json_decref(message);
   return status;
 }
 
@@ -178,10 +177,10 @@ static bool listen_on(server *serving, unsigned port) {
 
 server *start_server(unsigned port) {
   server *serving = allocate(sizeof *serving);
-  serving->turn = new_mutex();
+  serving->command_lock = new_mutex();
   mg_init_library(0);
   if (!make_token(serving) || !listen_on(serving, port)) {
-    free_mutex(serving->turn);
+    free_mutex(serving->command_lock);
     free(serving);
     return NULL;
   }

@@ -1,4 +1,5 @@
-#include "replay/encoding.h"
+/* Encoding and decoding inputs and plain values. */
+#include "replay/recording.h"
 
 #include <stdlib.h>
 #include <string.h>
