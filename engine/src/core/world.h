@@ -262,9 +262,6 @@ static RPG_INLINE rpg_status rpg_entity_to_change(rpg_world *world, rpg_entity_i
   return RPG_REFUSED_GONE;
 }
 
-/* As rpg_add_metric(), inside a call. */
-rpg_status rpg_metric_add(rpg_world *world, rpg_name name, rpg_number amount);
-
 /* Empties a region of `world->results`, to fill it again. */
 rpg_region *rpg_results_reuse(rpg_world *world, rpg_region *region);
 

@@ -16,6 +16,7 @@
 #include "sim/stats/resource.h"
 #include "sim/stats/watcher.h"
 #include "world/creation.h"
+#include "world/outcome.h"
 
 #include <assert.h>
 #include <inttypes.h>

@@ -1,4 +1,5 @@
 /* A simulation's results: whether it has stopped, its outcome and its metrics. */
+#include "world/outcome.h"
 #include "core/world.h"
 #include "sim/entities/api_entry.h"
 

@@ -123,7 +123,7 @@ typedef struct rpgl_binding {
   int parts_metatable_ref, params_metatable_ref;
   int module_ref, definitions_ref, require_ref;
   int transients_ref; /* weak: true for a table of rpg.memo, false for one of rpg.transient */
-  int shown_ref, loaded_shown_ref; /* base/shown_numbers.h; the second is a load's */
+  int shown_ref, loaded_shown_ref; /* base/outputs.h; the second is a load's */
   lua_Integer last_shown, loaded_last_shown;
   bool is_loading_save; /* the ids in use are those of the state that is being built */
   rpgl_buffer effect_ages, loaded_effect_ages; /* api/effects.h */

@@ -1,6 +1,7 @@
 /* Checking tables of options against schemas, and reading them. */
 #include "base/options.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/outputs.h"
@@ -91,6 +92,7 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
 
 static void read_field(rpgl_frame *frame, rpgl_input input, const rpgl_field *field, char *def) {
   char *member = def + field->offset;
+  assert(!!field->read + !!field->choices + !!field->nested == 1);
   if (field->given_offset != 0)
     *(bool *)(def + field->given_offset) = true;
   if (field->read) {

@@ -6,7 +6,7 @@
 
 #include "base/inputs.h"
 
-/* An option that is a member of a def. It has one of `read`, `choices` and `nested`. */
+/* An option that is a member of a def. */
 typedef struct rpgl_field {
   const char *name; /* null ends a table */
   size_t offset;

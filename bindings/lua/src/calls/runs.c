@@ -1,12 +1,13 @@
 /* Starting, resuming and ending the coroutines of runs. */
 #include "calls/runs.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "api/api.h"
 #include "base/protected_calls.h"
 #include "calls/handlers.h"
-#include "vm/values.h"
+#include "vm/threads.h"
 
 _Static_assert(sizeof(void *) <= sizeof(uint64_t), "a run's state must hold an address");
 
@@ -86,42 +87,14 @@ void rpgl_replace_thread(rpgl_frame *frame, lua_State *old, lua_State *thread) {
   rpgl_forget_thread_in(binding, binding->threads_ref, old);
 }
 
-/* Only for a thread whose function has returned. */
 static void recycle_thread(rpgl_binding *binding, lua_State *thread) {
+  assert(lua_status(thread) == LUA_OK);
   if (binding->pool_count == RPGL_POOLED_THREADS) {
     discard_thread(binding, thread);
     return;
   }
   lua_settop(thread, 0);
   binding->pool[binding->pool_count++] = thread;
-}
-
-/* Before 5.4.8, Lua closes a thread that waits inside `xpcall` with the message handler still set,
- * though the handler's slot is by then another's. The API cannot unset it. A host's own Lua has not
- * passed rpgv_is_known(), so the outermost call must be found where it is declared. */
-static void forget_message_handler(lua_State *thread) {
-  struct whole_thread {
-    rpgv_thread start;
-    void *next_gray, *next_with_upvalues, *error_jump;
-    rpgv_call outermost_call;
-    lua_Hook hook;
-    ptrdiff_t message_handler;
-  } *whole = (void *)thread;
-  const rpgv_call *call = whole->start.call;
-  while (call->caller)
-    call = call->caller;
-  if (call == &whole->outermost_call)
-    whole->message_handler = 0;
-}
-
-/* Runs its pending __close metamethods. */
-static int close_thread(lua_State *thread) {
-  forget_message_handler(thread);
-#if LUA_VERSION_RELEASE_NUM >= 50406
-  return lua_closethread(thread, NULL);
-#else
-  return lua_resetthread(thread);
-#endif
 }
 
 /* ---- Running ---- */
@@ -135,7 +108,7 @@ static void end_failed_run(rpgl_binding *binding, lua_State *thread, int status)
   }
   /* Nothing more of a call runs once it has blown its budget, not even its __close handlers. */
   if (!rpgl_over_budget(binding)) {
-    const int close_status = close_thread(thread);
+    const int close_status = rpgv_close_thread(thread);
     if (rpgl_over_budget(binding))
       rpgl_report_thread(binding, thread, close_status);
   }
@@ -152,6 +125,7 @@ RPGL_OUT_OF_LINE static void end_run(rpgl_binding *binding, rpg_call *call, int 
 }
 
 static void run_until_wait(rpgl_binding *binding, rpg_call *call, int arguments) {
+  assert(binding->running == NULL); /* Only the queue enters a run, so none is inside another. */
   int results = 0;
   binding->running = thread_of(call);
   binding->resuming = call;
@@ -206,7 +180,7 @@ void rpgl_abort_run(rpgl_binding *binding, rpg_call *call) {
   set_thread(call, NULL);
   /* A rule that is switched off has no budget, and its __close handlers do not run. */
   if (!rpgl_over_budget(binding)) {
-    const int status = close_thread(thread);
+    const int status = rpgv_close_thread(thread);
     if (status != LUA_OK || rpgl_over_budget(binding))
       rpgl_report_thread(binding, thread, status);
   }

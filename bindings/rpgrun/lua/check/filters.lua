@@ -197,7 +197,7 @@ local function examine(modifier, place)
   flaw = flaw and "can never count: " .. flaw
   -- What was not defined for its mistakes might have read the stat, or given the tag.
   if not flaw and not loader.is_incomplete and not find(tags, function(tag) return loader.doubtful[tag] end) then
-    situations = situations or host.own_script("check/situations")(loader, sources, options, stats)
+    situations = situations or host.own_script("check/situations")(host, loader, sources, options, stats)
     flaw = flaw_of(filter, modifier[1] and name or "a stat with " .. name, reached)
   end
   if flaw then

@@ -2,6 +2,7 @@
 
 ---@class CheckHost
 ---@field paths string[]
+---@field operations string[] those of modifiers
 ---@field own_script fun(name: string): function
 ---@field compile fun(path: string): function
 ---@field texts fun(): table<string, string> the Lua files that have been loaded, by path
@@ -17,7 +18,7 @@ local host = ...
 
 local options = host.own_script("check/options")()
 local loader = host.own_script("check/loader")(host, options)
-local sources = host.own_script("check/sources")()
+local sources = host.own_script("check/sources")(host)
 
 local IGNORE = "%-%- check: ignore%f[%W]"
 

@@ -4,8 +4,8 @@
 -- each stat it goes on to the stats that its own formulas and its modifiers' formulas read. Where there is doubt, a
 -- stat is taken to be read, so that no warning is false.
 
----@type Loader, Sources, Options, Stats
-local loader, sources, options, stats = ...
+---@type CheckHost, Loader, Sources, Options, Stats
+local host, loader, sources, options, stats = ...
 
 local add, list_of = options.add, options.list_of
 
@@ -28,7 +28,7 @@ local HIT_EVENTS = add({}, { "dealing_damage", "incoming_damage", "taking_damage
 local HEAL_EVENTS = add({}, { "taking_heal", "took_heal", "dealt_heal" })
 local BUFF_EVENTS = add({}, { "receiving_buff", "gained_buff", "lost_buff" })
 local ABILITY_EVENTS = add({}, { "cast_started", "ability_used", "ability_interrupted" })
-local FORMULAS_OF_A_MODIFIER = { "base", "add", "inc", "more", "final", "at_least", "at_most", "set", "when" }
+local FORMULAS_OF_A_MODIFIER = { "when", table.unpack(host.operations) }
 
 local interned = {} ---@type table<string, Situation>
 

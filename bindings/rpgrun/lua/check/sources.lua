@@ -1,5 +1,8 @@
 -- What the text of the scripts names and gives, in code that loading does not run as well.
 
+---@type CheckHost
+local host = ...
+
 ---@alias Sought "buff"|"trait"|"effect"|"effect tag"|"entity tag"|"stat tag"|"hit tag"|"target tag"|SoughtDefinition
 ---@alias SoughtDefinition "event"|"item"|"item or unique"|"ability"|"cooldown"|"damage type"|"proc"|"set"|"drop table"
 
@@ -78,7 +81,6 @@ local LABELLING = {
 }
 --- The calls that take a hit's tags as an argument, and which one.
 local TAGGING = { ["rpg.combat.evade_chance"] = 3 }
-local OPERATIONS = { "base", "add", "inc", "more", "final", "at_least", "at_most", "set" }
 local NESTING = { ["("] = 1, ["{"] = 1, ["["] = 1, [")"] = -1, ["}"] = -1, ["]"] = -1 }
 
 ---@param text string
@@ -338,7 +340,7 @@ local function scan_modifier(tokens, at)
       modifier[key], place = written, is_all and place or nil
     end
   end
-  for _, operation in ipairs(OPERATIONS) do
+  for _, operation in ipairs(host.operations) do
     has_operation = has_operation or entries[operation] ~= nil
   end
   if has_operation and (modifier[1] or modifier.tag) then

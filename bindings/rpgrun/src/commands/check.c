@@ -209,6 +209,12 @@ static int start_inspection(lua_State *lua) {
     lua_rawseti(lua, -2, (lua_Integer)i + 1);
   }
   lua_setfield(lua, -2, "paths");
+  lua_newtable(lua);
+  for (rpg_operation operation = 0; operation < RPG_OPERATIONS; operation++) {
+    lua_pushstring(lua, rpg_operation_name(operation));
+    lua_rawseti(lua, -2, operation + 1);
+  }
+  lua_setfield(lua, -2, "operations");
   lua_call(lua, 1, 0);
   return 0;
 }

@@ -290,3 +290,30 @@ const rpgv_slot *rpgv_next_closable(const rpgv_thread *thread, const rpgv_slot *
     slot -= USHRT_MAX;
   return slot > thread->stack ? slot : NULL;
 }
+
+/* Before 5.4.8, Lua closes a thread that waits inside `xpcall` with the message handler still set,
+ * though the handler's slot is by then another's. The API cannot unset it. A host's own Lua has not
+ * passed rpgv_is_known(), so the outermost call must be found where it is declared. */
+static void forget_message_handler(lua_State *thread) {
+  struct whole_thread {
+    rpgv_thread start;
+    void *next_gray, *next_with_upvalues, *error_jump;
+    rpgv_call outermost_call;
+    lua_Hook hook;
+    ptrdiff_t message_handler;
+  } *whole = (void *)thread;
+  const rpgv_call *call = whole->start.call;
+  while (call->caller)
+    call = call->caller;
+  if (call == &whole->outermost_call)
+    whole->message_handler = 0;
+}
+
+int rpgv_close_thread(lua_State *thread) {
+  forget_message_handler(thread);
+#if LUA_VERSION_RELEASE_NUM >= 50406
+  return lua_closethread(thread, NULL);
+#else
+  return lua_resetthread(thread);
+#endif
+}

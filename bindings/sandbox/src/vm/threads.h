@@ -57,4 +57,7 @@ int rpgv_callee_register(const rpgv_call *call);
 /* The next older variable that is still to be closed; null after the last. */
 const rpgv_slot *rpgv_next_closable(const rpgv_thread *thread, const rpgv_slot *after);
 
+/* Runs its pending __close metamethods. This one is safe in any Lua 5.4. */
+int rpgv_close_thread(lua_State *thread);
+
 #endif

@@ -1,3 +1,4 @@
+/* Compiling what buffs, traits, items and affixes share. */
 #include "sim/effects/effect_type.h"
 
 #include "core/clock.h"

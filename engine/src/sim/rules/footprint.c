@@ -1,3 +1,4 @@
+/* Noting the memory that a waiting run will need. */
 #include "sim/rules/footprint.h"
 
 #include "sim/rules/run.h"

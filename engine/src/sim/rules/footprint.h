@@ -1,7 +1,9 @@
-/* In a large world, what a run needs has left the cache by its next turn, and fetching it link by
- * link would take longer than the turn itself. So a run keeps where its own state lies; one that
- * loops and sleeps for longer also keeps a footprint, the cache lines of the entities that it
- * touches. The queue asks for them all a few turns ahead.
+/* Prefetching for runs that wake in a large world.
+ *
+ * What such a run needs has left the cache, and fetching it link by link would take longer than
+ * running it. So a run keeps the addresses of its own state; one that loops and sleeps for longer
+ * also keeps a footprint, the cache lines of the entities that it touches. The queue prefetches
+ * them a few entries ahead.
  *
  * They are hints: an address that is wrong or out of date costs a little time, and nothing else. */
 #ifndef RPG_FOOTPRINT_H

@@ -1,3 +1,4 @@
+/* The tick's queue: admitting entries, and processing them in order. */
 #include "sim/rules/queue.h"
 
 #include "core/backlog.h"
@@ -8,6 +9,7 @@
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -86,7 +88,7 @@ static void look_ahead_of_run(const rpg_world *world, uint32_t from) {
     fetch_footprints(world, from);
 }
 
-static void take_other_turn(rpg_world *world, const rpg_queue_entry *entry) {
+static void process_other_entry(rpg_world *world, const rpg_queue_entry *entry) {
   rpg_rule_instance *rule_instance = entry->subject;
   switch (entry->kind) {
   case RPG_ENTRY_TRIGGER:
@@ -121,8 +123,8 @@ typedef struct event_work {
   uint64_t cost;
 } event_work;
 
-/* The entry is read first: taking it may move the queue. */
-static void take_turn(rpg_world *world, uint32_t at, event_work *events) {
+/* The entry is read first: processing it may move the queue. */
+static void process_entry(rpg_world *world, uint32_t at, event_work *events) {
   rpg_queue *queue = &world->queue;
   const rpg_queue_entry *entry = &queue->entries.items[at];
   queue->generation = entry->generation;
@@ -132,13 +134,13 @@ static void take_turn(rpg_world *world, uint32_t at, event_work *events) {
     rpg_run *run = entry->subject;
     rpg_event_instance *instance = entry->instance;
     look_ahead_of_run(world, at);
-    rpg_run_take_turn(world, run, entry->serial, instance);
+    rpg_run_process_entry(world, run, entry->serial, instance);
     rpg_release(world, run);
     rpg_event_instance_release(world, instance);
   } else {
     const rpg_queue_entry copy = *entry;
     const uint64_t began = world->calls.budget.meter;
-    take_other_turn(world, &copy);
+    process_other_entry(world, &copy);
     if (copy.kind != RPG_ENTRY_ONGOING && world->calls.budget.meter > began) {
       events->entries++;
       events->cost += world->calls.budget.meter - began;
@@ -167,6 +169,7 @@ RPG_OUT_OF_LINE static uint32_t prefetch_batch(const rpg_world *world, uint32_t 
 RPG_RARE static void keep_the_rest(rpg_world *world, uint32_t done) {
   rpg_queue *queue = &world->queue;
   const uint32_t first = queue->interrupted;
+  assert(done + first <= queue->entries.count);
   const uint32_t others = queue->entries.count - done - first;
   RPG_RESERVE(world->zone, queue->entries, (size_t)queue->entries.count + first);
   rpg_queue_entry *entries = queue->entries.items;
@@ -198,7 +201,7 @@ RPG_OUT_OF_LINE void rpg_queue_step(rpg_world *world) {
   for (; done < queue->entries.count && !rpg_tick_is_overloaded(world); done++) {
     if (done == next_batch)
       next_batch = prefetch_batch(world, done);
-    take_turn(world, done, &events);
+    process_entry(world, done, &events);
   }
   if (done < queue->entries.count)
     keep_the_rest(world, done);

@@ -1,3 +1,4 @@
+/* Starting, resuming and ending runs. */
 #include "sim/rules/run.h"
 
 #include "core/invoke.h"
@@ -6,6 +7,8 @@
 #include "sim/rules/footprint.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
+
+#include <assert.h>
 
 static rpg_list_key key_of(const rpg_trigger_context *trigger_context) {
   return rpg_runs_key(trigger_context->rule, trigger_context->effect);
@@ -212,6 +215,7 @@ void rpg_runs_end_on(rpg_world *world, rpg_entity *subject) {
 
 static RPG_INLINE void execute(rpg_world *world, rpg_run *run, rpg_call *call) {
   const rpg_trigger_context *trigger_context = &run->trigger_context;
+  assert(run->object.live);
   rpg_rule *rule = trigger_context->rule;
   rpg_frame frame = {.site = &rule->site,
                      .entity = trigger_context->subject,
@@ -283,8 +287,8 @@ RPG_OUT_OF_LINE static void start_held(rpg_world *world, rpg_run *run) {
     end_as_work(world, run, false);
 }
 
-static RPG_INLINE void take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
-                                 rpg_event_instance *instance) {
+static RPG_INLINE void process_entry(rpg_world *world, rpg_run *run, uint64_t serial,
+                                     rpg_event_instance *instance) {
   if (!run->object.live || run->serial != serial)
     return;
   if (has_lapsed(&run->trigger_context)) {
@@ -306,14 +310,14 @@ static RPG_INLINE void take_turn(rpg_world *world, rpg_run *run, uint64_t serial
 
 /* Two ways in, so that the queue's has one caller and becomes part of its loop: after a coroutine
  * yields, the processor guesses every return wrong. */
-RPG_INLINE_AT_LINK void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
-                                          rpg_event_instance *instance) {
-  take_turn(world, run, serial, instance);
+RPG_INLINE_AT_LINK void rpg_run_process_entry(rpg_world *world, rpg_run *run, uint64_t serial,
+                                              rpg_event_instance *instance) {
+  process_entry(world, run, serial, instance);
 }
 
 void rpg_run_hear_event(rpg_world *world, rpg_run *run, uint64_t serial,
                         rpg_event_instance *instance) {
-  take_turn(world, run, serial, instance);
+  process_entry(world, run, serial, instance);
 }
 
 /* ---- Triggers ---- */

@@ -76,8 +76,8 @@ void rpg_trigger(rpg_world *world, rpg_trigger_context trigger_context,
                  rpg_rule_instance *rule_instance);
 /* The turn of a run that is waiting or held. `serial` and `instance` are as in an rpg_queue_entry.
  */
-void rpg_run_take_turn(rpg_world *world, rpg_run *run, uint64_t serial,
-                       rpg_event_instance *instance);
+void rpg_run_process_entry(rpg_world *world, rpg_run *run, uint64_t serial,
+                           rpg_event_instance *instance);
 /* The same at the turn of an event that it waits for. */
 void rpg_run_hear_event(rpg_world *world, rpg_run *run, uint64_t serial,
                         rpg_event_instance *instance);

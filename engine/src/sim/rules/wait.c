@@ -1,3 +1,4 @@
+/* Waits for time, conditions and events, and waking from them. */
 #include "sim/rules/wait.h"
 
 #include "core/backlog.h"

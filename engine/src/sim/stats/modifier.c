@@ -1,3 +1,4 @@
+/* Compiling modifiers, and linking them into cells. */
 #include "sim/stats/modifier.h"
 
 #include "rpg/internal/options.h"
