@@ -145,6 +145,13 @@ function rpg.definition(kind, name) end
 ---@return T table
 function rpg.transient(table) end
 
+---The known name that a misspelt one most likely means, as in the engine's "did you mean".
+---@param word string
+---@param known string[]
+---@return string? name Nil if none is near enough.
+---@return integer? edits How many letters differ.
+function rpg.suggest(word, known) end
+
 ---A new table for what a module works out from definitions. A reload or a reset empties it.
 ---@return table
 function rpg.memo() end

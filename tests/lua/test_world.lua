@@ -122,3 +122,9 @@ function TestWorld.test_a_metric_is_a_name_and_a_number()
   rejects(function() rpg.metric("gold", "five") end, "number")
   rejects(function() rpg.metric(nil, 5) end, "string")
 end
+
+function TestWorld.test_suggest_gives_the_nearest_other_name()
+  lu.assertEquals({ rpg.suggest("atack", { "armor", "attack", "attacks" }) }, { "attack", 1 })
+  lu.assertNil(rpg.suggest("mana", { "mana", "strength" }))
+  rejects(function() rpg.suggest("mana", { 1 }) end, "list of strings")
+end

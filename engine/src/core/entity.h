@@ -15,7 +15,6 @@ typedef enum rpg_channel {
   RPG_CHANNEL_RULES,    /* step 4 */
   RPG_CHANNEL_DISPLAYS, /* step 6 */
   RPG_CHANNEL_NOTICES,  /* the end of a tick: values that the host follows */
-  RPG_CHANNEL_LOG,      /* when a script asks: sim/entities/change_log.h */
   RPG_CHANNELS
 } rpg_channel;
 
@@ -67,7 +66,7 @@ struct rpg_entity {
   bool host_owned : 1;
   bool dying : 1;
   bool spawning : 1;
-  bool reads_world : 1;   /* it is among the world's readers */
+  bool is_logged : 1;     /* it is among the change log's `pending` */
   bool cycles_stale : 1;  /* its modifiers have changed since cycles were looked for */
   bool sums_formulas : 1; /* sim/stats/summed.h */
   bool cache_shed : 1;    /* see rpg_shed_cache() */
@@ -87,7 +86,8 @@ struct rpg_entity {
   uint64_t keyed_list_bits;   /* rpg_keyed_list_bit() of each that it has ever had */
   rpg_map keyed_lists;
   rpg_mask changed[RPG_CHANNELS], interest[RPG_CHANNELS];
-  rpg_mask stat_inputs, world_inputs;
+  rpg_mask stat_inputs;
+  rpg_mask world_inputs;       /* unless 0, it is among the world's readers */
   uint32_t backward_modifiers; /* that read a stat no older than theirs: a cycle needs one */
   uint32_t effect_count;
   rpg_list effects; /* oldest first */

@@ -117,9 +117,13 @@ typedef struct rpg_post_load_work {
   RPG_ARRAY(rpg_handle) orphans;
 } rpg_post_load_work;
 
+typedef RPG_ARRAY(rpg_entity *) rpg_entity_array;
+
 /* sim/entities/change_log.h */
 typedef struct rpg_change_log {
   RPG_ARRAY(rpg_value *) followed; /* empty until a script asks */
+  rpg_mask inputs;                 /* the bits of those */
+  rpg_entity_array pending;        /* not yet in `numbers`; each holds a reference */
   RPG_ARRAY(uint64_t) numbers;     /* of entities; it ends at the world's `change_log_end` */
 } rpg_change_log;
 
@@ -138,8 +142,6 @@ typedef struct rpg_grid {
   uint64_t waste;       /* work that cells of a fitting size would have saved */
   rpg_sort_buffer hits; /* of the last query: entities, with squared distance and number as keys */
 } rpg_grid;
-
-typedef RPG_ARRAY(rpg_entity *) rpg_entity_array;
 
 /* There is a backlog (core/backlog.h) for each kind of object: an entity's holds the buffs that
  * auras have yet to grant it. An effect can be in this one too, for its aura. */

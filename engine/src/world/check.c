@@ -445,6 +445,7 @@ static void check_pending_work(checking *checker) {
   expect(checker, world->changes[RPG_CHANNEL_SETTLE].count == 0, "every change has settled");
   for (int channel = 0; channel < RPG_CHANNELS; channel++)
     reference_entities(checker, &world->changes[channel]);
+  reference_entities(checker, &world->change_log.pending);
   expect(checker, world->motions.late.count == 0, "no motion is left over from a pass");
   reference_items(checker, &world->motions.stepping);
   reference_items(checker, &world->rule_instances_to_test);

@@ -129,7 +129,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
 
   rpg_displays_step(world);
   rpg_notices_step(world);
-  if (world->changes[RPG_CHANNEL_LOG].count > 0)
+  if (world->change_log.pending.count > 0)
     rpg_change_log_flush(world);
   rpg_entities_forget_departed(world);
   rpg_objects_sweep(world);
@@ -158,7 +158,7 @@ bool rpg_is_idle(const rpg_world *world) {
                 world->motions.timers->count + world->queue.entries.count +
                 world->rule_instances_to_test.count + world->waits_to_test.count;
   for (int channel = 0; channel < RPG_CHANNELS; channel++)
-    work += channel == RPG_CHANNEL_LOG ? 0 : world->changes[channel].count;
+    work += world->changes[channel].count;
   return work == 0 && !world->post_load.pending && !world->behind &&
          !rpg_auras_have_work(&world->auras);
 }

@@ -24,42 +24,12 @@ function check.fail(message, ...)
   error(place_at(level) .. message:format(...), 0)
 end
 
----The insertions, deletions, replacements and swaps of neighbours that turn one word into the other.
----@param from string
----@param to string
----@return integer
-local function count_edits(from, to)
-  local two_above, above = {}, {}
-  for j = 0, #to do
-    above[j] = j
-  end
-  for i = 1, #from do
-    local row = { [0] = i }
-    for j = 1, #to do
-      local replacement = from:byte(i) == to:byte(j) and 0 or 1
-      row[j] = math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + replacement)
-      if i > 1 and j > 1 and from:byte(i) == to:byte(j - 1) and from:byte(i - 1) == to:byte(j) then
-        row[j] = math.min(row[j], two_above[j - 2] + 1)
-      end
-    end
-    two_above, above = above, row
-  end
-  return above[#to]
-end
-
 ---Fails over an unknown name, and suggests the nearest known one.
 ---@param kind string
 ---@param name string
 ---@param known string[]
 function check.unknown(kind, name, known)
-  local nearest, fewest = nil, math.huge
-  for _, candidate in ipairs(known) do
-    local allowed = math.max(1, math.min(3, math.max(#name, #candidate) // 3))
-    local edits = math.abs(#name - #candidate) <= allowed and count_edits(name:lower(), candidate:lower())
-    if edits and edits <= allowed and edits < fewest then
-      nearest, fewest = candidate, edits
-    end
-  end
+  local nearest = rpg.suggest(name, known)
   check.fail("unknown %s '%s'%s", kind, name, nearest and (" (did you mean '%s'?)"):format(nearest) or "")
 end
 
@@ -186,7 +156,7 @@ function check.split(options, shapes)
   end
   for key in pairs(rest) do
     for name in pairs(shapes) do
-      if own[name] == nil and count_edits(tostring(key), name) == 1 then
+      if own[name] == nil and select(2, rpg.suggest(tostring(key), { name })) == 1 then
         check.unknown("option", tostring(key), { name })
       end
     end

@@ -1,4 +1,4 @@
-/* What all definitions share; rpg.definition and rpg.definitions. */
+/* What all definitions share; looking them up, and suggesting names. */
 #include "api/definitions.h"
 
 #include <string.h>
@@ -199,9 +199,33 @@ static int find_definition(rpgl_frame *frame) {
   return 1;
 }
 
+static void offer_candidate(rpgl_frame *frame, rpgl_input input, rpg_speller *speller) {
+  if (input.type != LUA_TSTRING)
+    rpgl_fail_type(frame, input, "a list of strings");
+  rpg_charge(frame->world, strlen(speller->word));
+  rpg_speller_offer(speller,
+                    lua_tostring(frame->lua, input.index)); /* The list keeps the string. */
+}
+
+static int suggest(rpgl_frame *frame) {
+  rpg_speller speller = rpg_speller_start(rpgl_text(frame, rpgl_argument(frame, 1, "word")));
+  const rpgl_input known = rpgl_argument(frame, 2, "known");
+  const size_t count = rpgl_list_length(frame, known);
+  for (size_t i = 0; i < count; i++) {
+    offer_candidate(frame, rpgl_element(frame, known, i), &speller);
+    lua_pop(frame->lua, 1);
+  }
+  if (!lua_pushstring(frame->lua, speller.best))
+    return 1;
+  lua_pushinteger(frame->lua, (lua_Integer)speller.distance);
+  return 2;
+}
+
 void rpgl_open_definitions(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {
-      {"definitions", list_definitions, 1}, {"definition", find_definition, 2}, {0}};
+  static const rpgl_function functions[] = {{"definitions", list_definitions, 1},
+                                            {"definition", find_definition, 2},
+                                            {"suggest", suggest, 2},
+                                            {0}};
   rpgl_add_functions(frame, functions);
 }
 

@@ -108,7 +108,7 @@ end
 ---@param tag string
 ---@return string?
 local function meant_by(tag)
-  return not known_tags[tag] and host.nearest(tag, list_of(known_tags)) or nil
+  return not known_tags[tag] and rpg.suggest(tag, list_of(known_tags)) or nil
 end
 
 --- Why a modifier never meets a tag.

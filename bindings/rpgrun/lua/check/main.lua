@@ -13,7 +13,6 @@
 ---@field is_in_script fun(): boolean false in a hook
 ---@field metatable fun(value: any): table?
 ---@field limit fun(on_overrun?: fun(instructions: integer)) counts the script's instructions from now on, or stops
----@field nearest fun(word: string, candidates: string[]): string?
 local host = ...
 
 local options = host.own_script("check/options")()

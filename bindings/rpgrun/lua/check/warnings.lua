@@ -140,7 +140,7 @@ local function warn_of_missing_names(namespaces)
     local namespace = namespaces[mention.sought]
     local is_an_error = (loader.errors_at[mention.place] or ""):find("'" .. mention.name .. "'", 1, true)
     if not namespace.names[mention.name] and not is_an_error then
-      local meant = host.nearest(mention.name, list_of(namespace.names))
+      local meant = rpg.suggest(mention.name, list_of(namespace.names))
       if meant or not (namespace.is_open or loader.is_incomplete) then
         local hint = meant and (" (did you mean '%s'?)"):format(meant) or ""
         host.note("warning", mention.place, namespace.complaint:format(mention.name) .. hint)
@@ -241,7 +241,7 @@ local function warn_of_unknown_params(defined)
     for name in pairs(buff and apply.params or {}) do
       local params = buff and buff.params or {}
       if not params[name] then
-        local meant = host.nearest(name, list_of(params))
+        local meant = rpg.suggest(name, list_of(params))
         host.note("warning", defined.place, ("%s '%s' gives buff '%s' the param '%s', which it lacks%s"):format(
           defined.kind, defined.name, apply.buff, name, meant and (" (did you mean '%s'?)"):format(meant) or ""))
       end

@@ -179,24 +179,18 @@ static int limit(lua_State *lua) {
   return 0;
 }
 
-static int nearest(lua_State *lua) {
-  rpg_speller speller = rpg_speller_start(luaL_checkstring(lua, 1));
-  luaL_checktype(lua, 2, LUA_TTABLE);
-  for (lua_Integer i = 1; lua_rawgeti(lua, 2, i) == LUA_TSTRING; i++) {
-    rpg_speller_offer(&speller, lua_tostring(lua, -1));
-    lua_pop(lua, 1);
-  }
-  lua_pushstring(lua, speller.best);
-  return 1;
-}
-
 static int start_inspection(lua_State *lua) {
-  static const luaL_Reg functions[] = {{"own_script", own_script}, {"compile", compile},
-                                       {"texts", texts},           {"note", note},
-                                       {"place", place},           {"span", span},
-                                       {"trial", trial},           {"is_in_script", is_in_script},
-                                       {"metatable", metatable},   {"limit", limit},
-                                       {"nearest", nearest},       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"own_script", own_script},
+                                       {"compile", compile},
+                                       {"texts", texts},
+                                       {"note", note},
+                                       {"place", place},
+                                       {"span", span},
+                                       {"trial", trial},
+                                       {"is_in_script", is_in_script},
+                                       {"metatable", metatable},
+                                       {"limit", limit},
+                                       {NULL, NULL}};
   inspector *self = lua_touserdata(lua, 1);
   self->script = lua;
   push_own_script(lua, "check/main");

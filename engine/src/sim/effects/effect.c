@@ -23,10 +23,16 @@ static size_t period_state_size(const rpg_effect_type *type) {
              : sizeof(rpg_period_state) + type->periodic.partial * sizeof(rpg_number);
 }
 
+/* Of its watchers and rule instances, padded for the modifiers that follow. */
+static size_t pointers_size(const rpg_effect_type *type) {
+  const size_t size = (type->watch_count + type->rule_count) * sizeof(void *);
+  return (size + 7) / 8 * 8;
+}
+
 size_t rpg_parts_size(const rpg_effect_type *type) {
   return period_state_size(type) + rpg_number_count(type) * sizeof(rpg_number) +
          (type->has_extra ? sizeof(rpg_effect_extra) : 0) + type->link_count * sizeof(rpg_link) +
-         (type->watch_count + type->rule_count) * sizeof(void *);
+         pointers_size(type) + type->modifiers.count * sizeof(rpg_modifier);
 }
 
 static rpg_watcher **watchers_of(const rpg_effect *effect) {
@@ -195,11 +201,16 @@ void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect) {
   rpg_take_interest(owner, RPG_CHANNEL_SETTLE, rpg_inputs_of(type->when));
 }
 
+void rpg_effect_link_modifiers(rpg_world *world, rpg_effect *effect) {
+  void *items = (char *)watchers_of(effect) + pointers_size(effect->type);
+  rpg_modifiers_link(world, effect->owner, effect->type->modifiers, &effect->object,
+                     &effect->modifiers, items);
+}
+
 void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  if (type->modifiers.count > 0)
-    rpg_modifiers_link(world, owner, type->modifiers, &effect->object, &effect->modifiers);
+  rpg_effect_link_modifiers(world, effect);
   for (uint32_t i = 0; i < type->watch_count; i++) {
     rpg_hook *watch = &type->watches[i];
     watchers_of(effect)[i] =

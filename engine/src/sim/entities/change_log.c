@@ -7,8 +7,10 @@
 enum { SPARE_LENGTH = 64, LENGTH_PER_ENTITY = 2 };
 
 void rpg_log_change(rpg_world *world, rpg_entity *entity) {
-  if (world->change_log.followed.count > 0)
-    rpg_mark(world, entity, RPG_CHANNEL_LOG, RPG_MASK_ALL);
+  if (world->change_log.followed.count > 0 && !entity->is_logged) {
+    entity->is_logged = true;
+    RPG_PUSH(world->zone, world->change_log.pending, rpg_retain(entity));
+  }
 }
 
 void rpg_change_log_forget(rpg_world *world) {
@@ -18,12 +20,13 @@ void rpg_change_log_forget(rpg_world *world) {
 
 void rpg_change_log_flush(rpg_world *world) {
   rpg_change_log *log = &world->change_log;
-  rpg_entity_array *listed = &world->changes[RPG_CHANNEL_LOG];
+  rpg_entity_array *listed = &log->pending;
   if (log->numbers.count > SPARE_LENGTH + (uint64_t)world->entities.count * LENGTH_PER_ENTITY)
     log->numbers.count = 0;
   for (uint32_t i = 0; i < listed->count; i++) {
     RPG_PUSH(world->zone, log->numbers, listed->items[i]->number);
-    (void)rpg_channel_take(world, RPG_CHANNEL_LOG, i);
+    listed->items[i]->is_logged = false;
+    rpg_release(world, listed->items[i]);
   }
   world->change_log_end += listed->count;
   listed->count = 0;
@@ -35,6 +38,7 @@ static void follow(rpg_world *world, rpg_value *value) {
     if (log->followed.items[i] == value)
       return;
   RPG_PUSH(world->zone, log->followed, value);
+  log->inputs |= value->bit;
   rpg_change_log_forget(world);
 }
 
@@ -42,7 +46,8 @@ static void listen_to(rpg_world *world, rpg_entity *entity) {
   const rpg_change_log *log = &world->change_log;
   for (uint32_t i = 0; i < log->followed.count; i++) {
     rpg_value *value = log->followed.items[i];
-    rpg_take_interest(entity, RPG_CHANNEL_LOG, value->bit);
+    entity->any_interest |= value->bit;
+    entity->keen_interest |= value->bit;
     (void)rpg_read(world, entity, value);
     rpg_observe(world, entity, value);
   }

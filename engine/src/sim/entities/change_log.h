@@ -11,9 +11,9 @@
 
 #include "core/world.h"
 
-/* For an entity that is new, or whose tags have changed. */
+/* For an entity that is new, or whose tags or followed values have changed. */
 void rpg_log_change(rpg_world *world, rpg_entity *entity);
-/* Moves the channel's entities into the log, which keeps none of them in memory. */
+/* Moves the pending entities into the log, which keeps none of them in memory. */
 void rpg_change_log_flush(rpg_world *world);
 /* Makes every mark too old. */
 void rpg_change_log_forget(rpg_world *world);

@@ -1,6 +1,7 @@
 /* Writing values, and invalidating what depends on them. */
 #include "sim/stats/change.h"
 
+#include "sim/entities/change_log.h"
 #include "sim/entities/grid.h"
 #include "sim/stats/cell.h"
 #include "sim/stats/cycles.h"
@@ -114,6 +115,8 @@ static RPG_INLINE void notify_channels(rpg_world *world, rpg_entity *entity, rpg
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
     if ((entity->interest[channel] & changed) != 0)
       rpg_mark(world, entity, channel, changed);
+  if ((world->change_log.inputs & changed) != 0)
+    rpg_log_change(world, entity);
 }
 
 void rpg_invalidate_all(rpg_world *world, rpg_entity *entity) {
@@ -184,6 +187,8 @@ void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *val
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
     if (rpg_channel_wants_every_change(channel) && (entity->interest[channel] & value->bit) != 0)
       rpg_mark(world, entity, channel, value->bit);
+  if ((world->change_log.inputs & value->bit) != 0)
+    rpg_log_change(world, entity);
 }
 
 rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
@@ -220,13 +225,13 @@ void rpg_note_world_read(rpg_world *world, rpg_entity *entity, const rpg_value *
   rpg_entity *global = world->entities.world;
   if ((entity->world_inputs & value->bit) != 0 || entity == global)
     return;
+  const bool is_new_reader = entity->world_inputs == 0;
   entity->world_inputs |= value->bit;
   global->world_inputs |= value->bit;
   global->any_interest |= value->bit;
-  if (!entity->reads_world) {
+  if (is_new_reader) {
     if (world->world_readers.count == world->world_readers.capacity)
       drop_forgotten_readers(world);
-    entity->reads_world = true;
     rpg_retain(entity);
     RPG_PUSH(world->zone, world->world_readers, entity);
   }

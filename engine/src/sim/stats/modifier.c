@@ -186,14 +186,13 @@ static rpg_modifier *items_of(const rpg_modifier_links *links) {
   return rpg_offset_target(links, links->items);
 }
 
-void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
-                           rpg_object *holder, rpg_modifier_links *links, rpg_modifier *room) {
+void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
+                        rpg_object *holder, rpg_modifier_links *links, rpg_modifier *items) {
   if (specs.count == 0)
     return;
   rpg_charge(world, specs.count);
-  rpg_modifier *items = room == NULL ? rpg_alloc(world->zone, specs.count * sizeof *items) : room;
-  *links = (rpg_modifier_links){rpg_offset_to(links, items), specs.count & (UINT32_MAX >> 2),
-                                rpg_sums_modifiers_of(entity, holder), room == NULL};
+  *links = (rpg_modifier_links){rpg_offset_to(links, items), specs.count & (UINT32_MAX >> 1),
+                                rpg_sums_modifiers_of(entity, holder)};
   for (uint32_t i = 0; i < specs.count; i++) {
     rpg_modifier *modifier = &items[i];
     *modifier = (rpg_modifier){.spec = &specs.items[i], .holder = rpg_offset_to(modifier, holder)};
@@ -212,11 +211,6 @@ void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_sp
   }
 }
 
-void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
-                        rpg_object *holder, rpg_modifier_links *links) {
-  rpg_modifiers_link_in(world, entity, specs, holder, links, NULL);
-}
-
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links) {
   for (uint32_t i = 0; i < links->count; i++) {
     rpg_modifier *modifier = &items_of(links)[i];
@@ -232,8 +226,6 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
       rpg_totals_drop_if_few(world, entity, modifier->spec->stat);
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
   }
-  if (links->are_apart)
-    rpg_free(world->zone, items_of(links), links->count * sizeof(rpg_modifier));
   *links = (rpg_modifier_links){0};
 }
 
@@ -302,7 +294,7 @@ rpg_status rpg_loose_modifiers_add(rpg_world *world, rpg_entity *entity, rpg_mod
   loose->label = rpg_region_text(&loose->region, label);
   rpg_list_prepend(rpg_keyed_list_open(world, entity, rpg_key(RPG_LIST_MODIFIERS, 0, 0)),
                    &loose->in_entity);
-  rpg_modifiers_link_in(world, entity, loose->specs, &loose->object, &loose->links, room_in(loose));
+  rpg_modifiers_link(world, entity, loose->specs, &loose->object, &loose->links, room_in(loose));
   *added = loose;
   return RPG_OK;
 }

@@ -44,9 +44,8 @@ typedef struct rpg_modifier {
 /* One holder's modifiers, as they are linked on its entity. */
 typedef struct rpg_modifier_links {
   _Alignas(8) rpg_offset items;
-  uint32_t count : 30;
-  uint32_t summed : 1;    /* those that can be: sim/stats/summed.h */
-  uint32_t are_apart : 1; /* in a block of their own, not in their holder's */
+  uint32_t count : 31;
+  uint32_t summed : 1; /* those that can be: sim/stats/summed.h */
 } rpg_modifier_links;
 
 static inline rpg_object *rpg_modifier_holder(const rpg_modifier *modifier) {
@@ -73,11 +72,9 @@ rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
 rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setting,
                                       rpg_modifier_list defs, rpg_modifier_spec *items,
                                       rpg_modifier_specs *specs);
+/* `items` is the holder's and has a place for each spec. */
 void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
-                        rpg_object *holder, rpg_modifier_links *links);
-/* The same in `room`, which is the holder's and has a place for each spec. */
-void rpg_modifiers_link_in(rpg_world *world, rpg_entity *entity, rpg_modifier_specs specs,
-                           rpg_object *holder, rpg_modifier_links *links, rpg_modifier *room);
+                        rpg_object *holder, rpg_modifier_links *links, rpg_modifier *items);
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links);
 /* Their effect has woken or gone dormant. */
 void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier_links *links);
