@@ -256,6 +256,7 @@ common.provide("trait", "set bonuses", {
   each = true,
   priority = 100,
   reentrant = true,
+  predictable = true,
   on_equipped = update_bonuses,
   on_unequipped = update_bonuses,
 })

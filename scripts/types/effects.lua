@@ -91,6 +91,11 @@ function rpg.trait(name, options) end
 ---@return rpg.Refusal? reason
 function Entity:grant(trait, options) end
 
+---All its traits, or those with a tag, oldest first.
+---@param tag? string
+---@return rpg.Effect[]
+function Entity:traits(tag) end
+
 ---Removes every grant.
 ---@param trait string
 ---@return boolean? finished Whether that ended the trait.

@@ -80,6 +80,9 @@ typedef struct rpg_effect_def {
   bool partial; /* expiry between two firings fires once more, for the share that has passed */
   const rpg_trigger_def *triggers; /* those of one event run in this order, before its hook */
   size_t trigger_count;
+  /* Its `equipped` and `unequipped` hooks run in a what-if too (rpg/what_if.h), where they may only
+   * read, and grant and revoke their owner's traits. */
+  bool predictable;
 } rpg_effect_def;
 
 typedef enum rpg_instances {
@@ -160,6 +163,9 @@ RPG_API rpg_status rpg_find_buff(rpg_world *world, rpg_entity_id entity, rpg_nam
 /* Oldest first. A null tag takes all. */
 RPG_API rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id entity, rpg_name tag,
                                   rpg_effect_list *buffs);
+/* Oldest first. A null tag takes all. */
+RPG_API rpg_status rpg_list_traits(rpg_world *world, rpg_entity_id entity, rpg_name tag,
+                                   rpg_effect_list *traits);
 /* Whether a buff or trait has this name or tag. It warns if none is defined that does. */
 RPG_API rpg_status rpg_has(rpg_world *world, rpg_entity_id entity, rpg_name name_or_tag, bool *has);
 /* Summed over its instances. */

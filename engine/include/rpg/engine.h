@@ -21,6 +21,7 @@
 #include "rpg/snapshots.h"
 #include "rpg/triggers.h"
 #include "rpg/values.h"
+#include "rpg/what_if.h"
 #include "rpg/world.h"
 
 #endif

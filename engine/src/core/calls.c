@@ -37,6 +37,10 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
   return rpg_budget_is_blown(&world->calls.budget);
 }
 
+bool rpg_in_what_if(const rpg_world *world) {
+  return world != NULL && world->what_ifs.innermost != NULL;
+}
+
 bool rpg_in_callback(const rpg_world *world) { return world != NULL && world->calls.frame != NULL; }
 
 void rpg_report_overload(rpg_world *world) {
@@ -54,6 +58,8 @@ rpg_status rpg_need_rest(rpg_world *world, const char *action) {
   const rpg_calls *calls = &world->calls;
   if (world->definitions.reload != NULL)
     return rpg_fail(world, RPG_ERROR_STATE, "cannot %s while a module is being reloaded", action);
+  if (rpg_in_what_if(world))
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot %s inside what_if", action);
   if (calls->ticking || calls->entries > 0 || calls->frozen > 0 || calls->frame != NULL) {
     return rpg_fail(world, RPG_ERROR_STATE, "cannot %s from inside a rule, hook or callback",
                     action);
@@ -64,7 +70,9 @@ rpg_status rpg_need_rest(rpg_world *world, const char *action) {
 void rpg_explain_refused_entry(rpg_world *world) {
   if (world->calls.frozen > 0) {
     rpg_set_message(world, "the world cannot be changed %s",
-                    world->definitions.reload ? "while a module is being reloaded" : "from here");
+                    rpg_in_what_if(world)       ? "inside what_if"
+                    : world->definitions.reload ? "while a module is being reloaded"
+                                                : "from here");
   } else {
     rpg_set_message(world, "ran too long without waiting");
   }

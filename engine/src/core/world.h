@@ -147,6 +147,16 @@ typedef struct rpg_grid {
  * auras have yet to grant it. An effect can be in this one too, for its aura. */
 enum { RPG_BACKLOG_AURAS = RPG_OBJECT_KINDS, RPG_BACKLOGS };
 
+/* sim/what_if/what_if.h */
+typedef struct rpg_what_ifs {
+  struct rpg_supposition *innermost;              /* on the C stack; or null */
+  RPG_ARRAY(struct rpg_undo) undo_log;            /* of all that are in progress */
+  RPG_ARRAY(struct rpg_cached_stat) cached_stats; /* likewise */
+  RPG_ARRAY(rpg_stat_difference) differences;     /* lent to the caller */
+  rpg_age_index dependants; /* the stats whose own formulas read each value, if `is_indexed` */
+  bool is_indexed;
+} rpg_what_ifs;
+
 struct rpg_world {
   /* These outlive a reset. */
   rpg_heap *heap;
@@ -196,6 +206,7 @@ struct rpg_world {
   rpg_results results;
   rpg_map backlog[RPG_BACKLOGS]; /* an object's offset from the origin -> a tick */
   rpg_change_log change_log;
+  rpg_what_ifs what_ifs;
   rpg_entity_index entity_index;
   rpg_map running_totals;       /* by an entity's slot: sim/stats/running_totals.h */
   rpg_age_index effects_by_tag; /* sim/effects/tag_index.h */

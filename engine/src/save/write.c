@@ -472,6 +472,8 @@ static void hash_value(void *state, const char *key, const rpg_tree_value *value
 
 rpg_status rpg_checksum(rpg_world *world, uint64_t *checksum) {
   RPG_TRY(rpg_need_world(world));
+  if (rpg_in_what_if(world))
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot take a checksum inside what_if");
   XXH64_state_t state;
   (void)XXH64_reset(&state, 0);
   rpg_saving saving = {.world = world, .writer = {&state, hash_value}, .is_checksum = true};

@@ -87,13 +87,18 @@ static int find_buff(rpgl_frame *frame) {
   return 1;
 }
 
-static int list_buffs(rpgl_frame *frame) {
+static int return_effects(rpgl_frame *frame, rpg_status (*list)(rpg_world *, rpg_entity_id,
+                                                                rpg_name, rpg_effect_list *)) {
   const rpg_name tag = rpgl_optional_name(frame, rpgl_argument(frame, 2, "tag"));
-  rpg_effect_list buffs;
-  rpgl_check_read(frame, 1, rpg_list_buffs(frame->world, rpgl_self(frame), tag, &buffs));
-  RPGL_PUSH_LIST(frame->lua, buffs.count, i, rpgl_push_effect(frame, buffs.items[i]));
+  rpg_effect_list effects;
+  rpgl_check_read(frame, 1, list(frame->world, rpgl_self(frame), tag, &effects));
+  RPGL_PUSH_LIST(frame->lua, effects.count, i, rpgl_push_effect(frame, effects.items[i]));
   return 1;
 }
+
+static int list_buffs(rpgl_frame *frame) { return return_effects(frame, rpg_list_buffs); }
+
+static int list_traits(rpgl_frame *frame) { return return_effects(frame, rpg_list_traits); }
 
 static int has_effect(rpgl_frame *frame) {
   const rpg_name name = rpgl_name(frame, rpgl_argument(frame, 2, "name"));
@@ -147,17 +152,13 @@ static int revoke_grants(rpgl_frame *frame) {
 void rpgl_open_buffs(rpgl_frame *frame) {
   static const rpgl_function functions[] = {
       {"buff", define_buff, 2}, {"trait", define_trait, 2}, {0}};
-  static const rpgl_function methods[] = {{"apply", apply, 3},
-                                          {"remove_buff", remove_buff, 2},
-                                          {"dispel", dispel, 4},
-                                          {"clear_buffs", clear_buffs, 2},
-                                          {"buff", find_buff, 2},
-                                          {"buffs", list_buffs, 2},
-                                          {"has", has_effect, 2},
-                                          {"stacks", count_stacks, 2},
-                                          {"grant", grant, 3},
-                                          {"revoke", revoke_grants, 2},
-                                          {0}};
+  static const rpgl_function methods[] = {
+      {"apply", apply, 3},          {"remove_buff", remove_buff, 2},
+      {"dispel", dispel, 4},        {"clear_buffs", clear_buffs, 2},
+      {"buff", find_buff, 2},       {"buffs", list_buffs, 2},
+      {"has", has_effect, 2},       {"stacks", count_stacks, 2},
+      {"traits", list_traits, 2},   {"grant", grant, 3},
+      {"revoke", revoke_grants, 2}, {0}};
   rpgl_add_functions(frame, functions);
   rpgl_add_methods(frame, RPGL_ENTITY, methods);
 }

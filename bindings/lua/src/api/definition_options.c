@@ -405,7 +405,9 @@ static const rpgl_schema effect_schema = {.class_name = "rpg.EffectOptions",
   {OTHER(rules, read_rules, "rpg.EffectRule[]"), DOC("On the owner. Their runs end with the effect.")},
   {NUMBER(rpg_effect_def, priority), DOC("Hooks run highest first, then oldest first. Default 0.")},
   {BOOLEAN(rpg_effect_def, reentrant), .given_offset = offsetof(rpg_effect_def, reentrant_given),
-   DOC("Whether a hook may run inside itself.")})};
+   DOC("Whether a hook may run inside itself.")},
+  {BOOLEAN(rpg_effect_def, predictable),
+   DOC("`on_equipped` and `on_unequipped` run in a what-if too, and may grant and revoke.")})};
 
 #define EFFECT(def) .parent = &effect_schema, .parent_offset = offsetof(def, effect)
 #define BUFF_FORMULA(name, text) {FORMULA(rpg_buff_def, name), DOC(text)},

@@ -118,8 +118,8 @@ void rpgl_check_read(rpgl_frame *frame, int index, rpg_status status) {
 
 bool rpgl_is_reserved_member(rpgl_frame *frame, int index) {
   /* Scripts may have taken these names before the methods did. */
-  static const char *const yielding[] = {"max", "equipment", "add_tag", "remove_tag",
-                                         "explain_damage"};
+  static const char *const yielding[] = {"max",        "equipment",      "add_tag",
+                                         "remove_tag", "explain_damage", "what_if"};
   for (size_t i = 0; i < RPGL_COUNT(yielding); i++)
     if (strcmp(lua_tostring(frame->lua, index), yielding[i]) == 0)
       return false;

@@ -108,8 +108,10 @@ static void check_can_wait(rpgl_frame *frame) {
               frame->function);
   }
   if (!lua_isyieldable(frame->lua)) {
-    rpgl_fail(frame, "rpg.%s cannot wait where Lua forbids yielding, as in a sort or gsub callback",
-              frame->function);
+    rpgl_fail(
+        frame,
+        "rpg.%s cannot wait where Lua forbids yielding, as in a sort, gsub or what_if callback",
+        frame->function);
   }
 }
 

@@ -3,6 +3,8 @@
 #include "api/entities.h"
 
 void rpgl_check_not_in_callback(rpgl_frame *frame) {
+  if (rpg_in_what_if(frame->world))
+    rpgl_fail(frame, "rpg.%s cannot be called inside what_if", frame->function);
   if (rpg_in_callback(frame->world))
     rpgl_fail(frame, "rpg.%s cannot be called inside a rule, hook or watcher", frame->function);
   if (rpg_is_reloading(frame->world))

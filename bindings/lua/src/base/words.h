@@ -11,12 +11,15 @@
   WORD(ABSORBED, "absorbed") \
   WORD(ACTIVE, "active") \
   WORD(AFFIXES, "affixes") \
+  WORD(AFTER, "after") \
   WORD(ALIVE, "alive") \
   WORD(AMOUNT, "amount") \
   WORD(ANY_OF, "any_of") \
+  WORD(APPLY, "apply") \
   WORD(ARCHETYPE, "archetype") \
   WORD(ATTACK, "attack") \
   WORD(AUDIENCE, "audience") \
+  WORD(BEFORE, "before") \
   WORD(BUFF, "buff") \
   WORD(BUFFS, "buffs") \
   WORD(CANCEL, "cancel") \
@@ -25,6 +28,8 @@
   WORD(DISPELLER, "dispeller") \
   WORD(DROP, "drop") \
   WORD(DURATION, "duration") \
+  WORD(EQUIP, "equip") \
+  WORD(GRANT, "grant") \
   WORD(ID, "id") \
   WORD(ITEM, "item") \
   WORD(ITEMS, "items") \
@@ -33,11 +38,12 @@
   WORD(LEVEL, "level") \
   WORD(MIN, "min") \
   WORD(MODIFIERS, "modifiers") \
+  WORD(MODIFY, "modify") \
   WORD(NAME, "name") \
   WORD(NONE_OF, "none_of") \
   WORD(OF, "of") \
-  WORD(ON_LOAD, "on_load") \
   WORD(ONLY, "only") \
+  WORD(ON_LOAD, "on_load") \
   WORD(OVERHEAL, "overheal") \
   WORD(OVERKILL, "overkill") \
   WORD(OWNER, "owner") \
@@ -52,6 +58,7 @@
   WORD(REASON, "reason") \
   WORD(REMAINING, "remaining") \
   WORD(RENAME, "rename") \
+  WORD(REVOKE, "revoke") \
   WORD(SCOPE, "scope") \
   WORD(SEED, "seed") \
   WORD(SHIELD, "shield") \
@@ -68,6 +75,7 @@
   WORD(TIMEOUT, "timeout") \
   WORD(TRAITS, "traits") \
   WORD(TYPE, "type") \
+  WORD(UNEQUIP, "unequip") \
   WORD(VALID, "valid") \
   WORD(VALUES, "values") \
   WORD(VISIBLE, "visible") \

@@ -65,6 +65,13 @@ static RPG_INLINE void draft_buff(rpg_world *world, rpg_entity *entity,
   buff->stacks = (int32_t)rpg_min(stacks, buff->max_stacks);
 }
 
+rpg_status rpg_buff_draft(rpg_world *world, rpg_entity *entity, const rpg_application *application,
+                          const rpg_effect *existing, rpg_draft *draft) {
+  RPG_TRY(refusal_of(world, entity, application));
+  draft_buff(world, entity, application, existing, draft);
+  return RPG_OK;
+}
+
 RPG_OUT_OF_LINE static rpg_status run_hooks(rpg_world *world, rpg_entity *entity,
                                             rpg_application *application) {
   rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_NEW_BUFF, 0);
@@ -294,6 +301,10 @@ static RPG_INLINE rpg_status check_options(rpg_world *world, const rpg_effect_ty
                     type->definition.symbol->text);
   }
   return RPG_OK;
+}
+
+rpg_status rpg_buff_check(rpg_world *world, const rpg_effect_type *type, const rpg_apply_def *def) {
+  return check_options(world, type, def);
 }
 
 static RPG_INLINE rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name,

@@ -29,4 +29,10 @@ static RPG_INLINE rpg_effect *rpg_instance_to_refresh(const rpg_entity *entity,
 
 rpg_status rpg_buff_apply(rpg_world *world, rpg_entity *entity, const rpg_application *application);
 
+/* The first steps of an application, which change nothing. The second gives the refusal, or else
+ * the numbers and stacks that the instance would have. `existing` is null for a new one. */
+rpg_status rpg_buff_check(rpg_world *world, const rpg_effect_type *type, const rpg_apply_def *def);
+rpg_status rpg_buff_draft(rpg_world *world, rpg_entity *entity, const rpg_application *application,
+                          const rpg_effect *existing, rpg_draft *draft);
+
 #endif

@@ -293,16 +293,21 @@ void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number st
 
 /* ---- Removing ---- */
 
-void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
+void rpg_effect_leave_keyed_lists(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   const rpg_effect_type *type = effect->type;
-  rpg_modifiers_unlink(world, owner, &effect->modifiers);
   rpg_keyed_list_leave(owner, rpg_key(RPG_LIST_INSTANCES, type->index, 0), &effect->in_instances);
-
   if (rpg_is_counted(type))
     rpg_tally_add(world, owner, rpg_key(RPG_TALLY_INSTANCES, type->index, 0), -1);
   for (uint32_t i = 0; i < type->link_count; i++)
     leave_keyed_list(effect, i);
+}
+
+void rpg_effect_unplug(rpg_world *world, rpg_effect *effect) {
+  rpg_entity *owner = effect->owner;
+  const rpg_effect_type *type = effect->type;
+  rpg_modifiers_unlink(world, owner, &effect->modifiers);
+  rpg_effect_leave_keyed_lists(world, effect);
   for (uint32_t i = 0; i < type->watch_count; i++)
     rpg_watcher_remove(world, &watchers_of(effect)[i]->object);
   for (uint32_t i = 0; i < type->rule_count; i++)

@@ -192,6 +192,7 @@ static inline bool rpg_effect_finish(rpg_world *world, rpg_effect *effect, rpg_r
 void rpg_effect_make_parts(rpg_world *world, rpg_effect *effect);
 void rpg_effect_free_parts(rpg_world *world, const rpg_effect *effect);
 void rpg_effect_join_keyed_lists(rpg_world *world, rpg_effect *effect);
+void rpg_effect_leave_keyed_lists(rpg_world *world, rpg_effect *effect);
 void rpg_effect_link_modifiers(rpg_world *world, rpg_effect *effect);
 /* Links its modifiers, and starts its watchers, rules, aura and timer. */
 void rpg_effect_plug_in(rpg_world *world, rpg_effect *effect);

@@ -311,6 +311,7 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
       RPG_REGION_NEW(setting.region, rpg_link_spec,
                      def->trigger_count + def->hook_count + def->rule_count + MAX_OTHER_LINKS);
   type->priority = def->priority;
+  type->predictable = def->predictable;
   type->reentrant = def->reentrant;
   type->reentrant_given = def->reentrant_given || def->reentrant;
   RPG_TRY(rpg_modifiers_compile(world, &setting, def->modifiers, &type->modifiers));

@@ -62,7 +62,7 @@ struct rpg_effect_type {
   rpg_modifier_specs modifiers;
   bool has_item_scope, has_extra;
   uint32_t parts_size; /* of an instance */
-  bool reentrant, reentrant_given;
+  bool reentrant, reentrant_given, predictable;
   rpg_number priority;
   const rpg_formula *when;
 

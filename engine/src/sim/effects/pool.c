@@ -79,8 +79,8 @@ rpg_status rpg_find_buff(rpg_world *world, rpg_entity_id id, rpg_name buff, rpg_
   return RPG_OK;
 }
 
-rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
-                          rpg_effect_list *buffs) {
+static rpg_status list_effects(rpg_world *world, rpg_entity_id id, rpg_effect_kind kind,
+                               rpg_name tag, rpg_effect_list *list) {
   rpg_entity *entity = NULL;
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_entity_to_read(world, id, &entity));
@@ -89,20 +89,30 @@ rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
   results->effects.count = 0;
   if (symbol == NULL) {
     RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
-      if (is_buff(effect))
+      if (effect->type->kind == kind)
         RPG_PUSH(world->zone, results->effects, RPG_ID(rpg_effect_id, world, effect));
     rpg_charge(world, entity->effect_count);
   } else {
     rpg_sort_buffer tagged = rpg_borrow_sort_buffer(world);
-    rpg_effects_tagged(world, entity, RPG_EFFECT_BUFF, symbol, UINT64_MAX, SIZE_MAX, &tagged);
+    rpg_effects_tagged(world, entity, kind, symbol, UINT64_MAX, SIZE_MAX, &tagged);
     for (uint32_t i = tagged.count; i > 0; i--) {
       RPG_PUSH(world->zone, results->effects,
                RPG_ID(rpg_effect_id, world, tagged.items[i - 1].item));
     }
     rpg_return_sort_buffer(world, tagged);
   }
-  RPG_OUT(buffs, (rpg_effect_list){results->effects.items, results->effects.count});
+  RPG_OUT(list, (rpg_effect_list){results->effects.items, results->effects.count});
   return RPG_OK;
+}
+
+rpg_status rpg_list_buffs(rpg_world *world, rpg_entity_id id, rpg_name tag,
+                          rpg_effect_list *buffs) {
+  return list_effects(world, id, RPG_EFFECT_BUFF, tag, buffs);
+}
+
+rpg_status rpg_list_traits(rpg_world *world, rpg_entity_id id, rpg_name tag,
+                           rpg_effect_list *traits) {
+  return list_effects(world, id, RPG_EFFECT_TRAIT, tag, traits);
 }
 
 /* ---- Finishing ---- */

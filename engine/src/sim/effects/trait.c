@@ -6,6 +6,7 @@
 #include "sim/entities/defining.h"
 #include "sim/stats/change.h"
 #include "sim/stats/settle.h"
+#include "sim/what_if/what_if.h"
 
 #include <assert.h>
 
@@ -193,6 +194,11 @@ static rpg_status grant(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_n
 
 rpg_status rpg_grant(rpg_world *world, rpg_entity_id entity, rpg_name trait, rpg_number_list params,
                      rpg_grant_id *handle) {
+  if (rpg_is_predicting_for(world, entity)) {
+    RPG_OUT(handle, (rpg_grant_id){0});
+    return rpg_suppose(world,
+                       &(rpg_change){.kind = RPG_CHANGE_GRANT, .name = trait, .params = params});
+  }
   RPG_TRY(rpg_enter_to_grow(world));
   return rpg_leave(world, grant(world, entity, trait, params, handle));
 }
@@ -211,6 +217,12 @@ static rpg_status revoke_grants(rpg_world *world, rpg_entity_id id, rpg_name nam
 }
 
 rpg_status rpg_revoke(rpg_world *world, rpg_entity_id entity, rpg_name trait, bool *finished) {
+  if (rpg_is_predicting_for(world, entity)) {
+    const uint32_t logged = world->what_ifs.undo_log.count;
+    RPG_TRY(rpg_suppose(world, &(rpg_change){.kind = RPG_CHANGE_REVOKE, .name = trait}));
+    RPG_OUT(finished, world->what_ifs.undo_log.count > logged);
+    return RPG_OK;
+  }
   RPG_TRY(rpg_enter(world));
   return rpg_leave(world, revoke_grants(world, entity, trait, finished));
 }

@@ -283,9 +283,9 @@ static void unpublish(rpg_world *world, const rpg_object *object) {
   ids->first_free = object->slot;
 }
 
-void rpg_objects_sweep(rpg_world *world) {
+void rpg_objects_sweep_after(rpg_world *world, uint32_t kept) {
   rpg_objects *objects = &world->objects;
-  while (objects->graveyard.count > 0) {
+  while (objects->graveyard.count > kept) {
     rpg_object *object = objects->graveyard.items[--objects->graveyard.count];
     object->buried = false;
     if (object->references == 0) {

@@ -17,8 +17,12 @@ void rpg_entity_depart(rpg_world *world, rpg_entity *entity);
 /* At the end of a tick: frees the values of the entities that were despawned in it. */
 void rpg_entities_forget_departed(rpg_world *world);
 
-/* Frees what nothing refers to. No engine frame may be holding a pointer without a reference. */
-void rpg_objects_sweep(rpg_world *world);
+/* Frees what nothing refers to, but for the first `kept` of the graveyard. No engine frame may be
+ * holding a pointer without a reference. */
+void rpg_objects_sweep_after(rpg_world *world, uint32_t kept);
+
+static inline void rpg_objects_sweep(rpg_world *world) { rpg_objects_sweep_after(world, 0); }
+
 /* Whether rpg_remove() takes it. */
 bool rpg_object_is_removable(const rpg_object *object);
 /* As rpg_remove(), inside a call. */

@@ -100,19 +100,24 @@ void rpg_gear_adopt(rpg_world *world, rpg_gear *gear, size_t index, rpg_effect *
     effect->scales_locally |= rpg_item_part(world, &gear->item, i)->has_item_scope;
 }
 
+rpg_effect *rpg_gear_create_effect(rpg_world *world, rpg_gear *gear, size_t index) {
+  const rpg_number_list params =
+      index == 0 ? (rpg_number_list){0} : gear->item.affixes[index - 1].params;
+  rpg_draft draft;
+  rpg_draft_begin(world, &draft, gear->owner, rpg_item_part(world, &gear->item, index), NULL, NULL,
+                  params);
+  rpg_gear_adopt(world, gear, index, rpg_effect_create(world, &draft.effect));
+  return gear->effects[index];
+}
+
 static rpg_gear *put_on(rpg_world *world, rpg_entity *entity, rpg_symbol *slot,
                         const rpg_item *item, uint32_t attachment) {
   rpg_gear *gear = rpg_gear_create(world, entity, slot, item);
   rpg_slot_at(&world->objects, gear->object.slot)->attachment = attachment;
   RPG_TRACE(world, entity, "effect", "equipped '%s' as %s", rpg_borrow_text(world, item->base),
             slot->text);
-  for (size_t i = 0; i <= item->affix_count; i++) {
-    const rpg_number_list params = i == 0 ? (rpg_number_list){0} : item->affixes[i - 1].params;
-    rpg_draft draft;
-    rpg_draft_begin(world, &draft, entity, rpg_item_part(world, item, i), NULL, NULL, params);
-    rpg_gear_adopt(world, gear, i, rpg_effect_create(world, &draft.effect));
-    (void)rpg_effect_attach(world, gear->effects[i]);
-  }
+  for (size_t i = 0; i <= item->affix_count; i++)
+    (void)rpg_effect_attach(world, rpg_gear_create_effect(world, gear, i));
   return gear;
 }
 

@@ -26,6 +26,8 @@ rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
                           const rpg_item *item);
 /* Makes an effect that is not yet attached the gear's `index`th. */
 void rpg_gear_adopt(rpg_world *world, rpg_gear *gear, size_t index, rpg_effect *effect);
+/* Creates and adopts its `index`th. */
+rpg_effect *rpg_gear_create_effect(rpg_world *world, rpg_gear *gear, size_t index);
 /* Rolls what a spawn's item leaves out, and equips it. */
 rpg_status rpg_gear_issue(rpg_world *world, rpg_entity *entity, const rpg_item *item);
 /* Ends it, and leaves its effects to the caller. */

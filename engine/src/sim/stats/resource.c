@@ -110,7 +110,8 @@ void rpg_resources_catch_up(rpg_world *world, rpg_entity *entity, void *unused) 
 
 /* ---- Following ---- */
 
-static rpg_number followed(const rpg_value *resource, const rpg_cell *cell, rpg_number maximum) {
+rpg_number rpg_resource_following(const rpg_value *resource, const rpg_cell *cell,
+                                  rpg_number maximum) {
   const rpg_number value = cell->value;
   switch (resource->on_max_change) {
   case RPG_FOLLOW_RATIO: /* rounding alone never empties it */
@@ -133,7 +134,7 @@ static void follow(rpg_world *world, rpg_entity *entity, rpg_value *resource, rp
     value = rpg_min(value, maximum);
     cell->flags |= (cell->flags & RPG_CELL_FOLLOWED) != 0 ? RPG_CELL_CLAMPED : RPG_CELL_FOLLOWED;
   } else {
-    value = rpg_min(followed(resource, cell, maximum), maximum);
+    value = rpg_min(rpg_resource_following(resource, cell, maximum), maximum);
     cell->flags |= RPG_CELL_FOLLOWED;
   }
   cell->maximum = maximum;

@@ -58,6 +58,9 @@ void rpg_resources_fill(rpg_world *world, rpg_entity *entity, const rpg_number_l
 /* An rpg_visit_fn: a resource has been declared. */
 void rpg_resources_catch_up(rpg_world *world, rpg_entity *entity, void *unused);
 
+/* What `on_max_change` makes of the cell's value, before the new maximum bounds it. */
+rpg_number rpg_resource_following(const rpg_value *resource, const rpg_cell *cell,
+                                  rpg_number maximum);
 /* One round of a settle: whether any resource's maximum had moved. */
 bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed);
 void rpg_resources_end_following(rpg_world *world, rpg_entity *entity);

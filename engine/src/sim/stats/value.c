@@ -93,6 +93,7 @@ void rpg_values_hide_dropped(rpg_world *world) {
 void rpg_value_enlist(rpg_world *world, rpg_value *value, bool is_new) {
   rpg_definitions *definitions = &world->definitions;
   definitions->values_version++;
+  world->what_ifs.is_indexed = false;
   if (value->ability == NULL || value->definition.symbol->looked_up)
     rpg_value_show(world, &value->definition);
   if (rpg_is_derived(value) && rpg_is_fixed(value->base) && rpg_is_fixed(value->min) &&

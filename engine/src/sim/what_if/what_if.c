@@ -1,0 +1,177 @@
+/* Beginning and ending a what-if, so that the entity's cache and its listeners are as they were. */
+#include "sim/what_if/what_if.h"
+
+#include "sim/entities/lifecycle.h"
+#include "sim/stats/change.h"
+#include "sim/stats/evaluate.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* ---- The cache ----
+ * A stat passes a change on to the channels only if it is known. So each stat that was known must
+ * be so again afterwards, and since nothing has changed, its old result still holds. */
+
+static bool is_fresh(const rpg_cell *cell) {
+  return (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) == RPG_CELL_KNOWN;
+}
+
+/* Null unless the cell holds the plain value of a stat or flag. */
+static RPG_INLINE rpg_value *stat_of(const rpg_world *world, const rpg_cell *cell) {
+  rpg_value *value = cell->key % RPG_FACETS == RPG_FACET_VALUE ? rpg_cell_value(world, cell) : NULL;
+  return value != NULL && rpg_is_derived(value) ? value : NULL;
+}
+
+/* A read may add cells, but those are fresh. */
+static void refresh_stats(rpg_world *world, rpg_entity *entity) {
+  for (uint32_t i = 0; i < entity->cell_count; i++) {
+    rpg_value *stat = is_fresh(&entity->cells[i]) ? NULL : stat_of(world, &entity->cells[i]);
+    if (stat != NULL)
+      (void)rpg_read(world, entity, stat);
+  }
+}
+
+static void copy_cache(rpg_world *world, rpg_entity *entity) {
+  rpg_what_ifs *what_ifs = &world->what_ifs;
+  refresh_stats(world, entity);
+  rpg_charge_walk(world, entity->cell_count);
+  RPG_RESERVE(world->zone, what_ifs->cached_stats,
+              (size_t)what_ifs->cached_stats.count + entity->cell_count);
+  for (uint32_t i = 0; i < entity->cell_count; i++) {
+    const rpg_cell *cell = &entity->cells[i];
+    rpg_value *stat = is_fresh(cell) ? stat_of(world, cell) : NULL;
+    if (stat != NULL) {
+      what_ifs->cached_stats.items[what_ifs->cached_stats.count++] = (rpg_cached_stat){
+          stat, cell->value, cell->inputs, (cell->flags & RPG_CELL_BY_SITUATION) != 0};
+    }
+  }
+}
+
+static void restore_cache(rpg_world *world, const rpg_supposition *self, bool was_shed) {
+  const rpg_what_ifs *what_ifs = &world->what_ifs;
+  rpg_entity *entity = self->entity;
+  was_shed |= entity->cache_shed;
+  for (uint32_t i = self->first_cached_stat; i < what_ifs->cached_stats.count; i++) {
+    const rpg_cached_stat *cached = &what_ifs->cached_stats.items[i];
+    rpg_cell *cell = rpg_cell_of(entity, cached->stat);
+    was_shed |= cell == NULL;
+    if (cell != NULL && !is_fresh(cell)) {
+      cell->value = cached->value;
+      cell->inputs = cached->inputs;
+      cell->flags |= RPG_CELL_KNOWN;
+      if (cached->is_by_situation)
+        cell->flags |= RPG_CELL_BY_SITUATION;
+      rpg_cell_clear(cell, RPG_CELL_STALE);
+    }
+  }
+  refresh_stats(world,
+                entity); /* A constant stat was known without a cell, and may have one now. */
+  entity->cache_shed |= was_shed; /* Only a real change may clear that. */
+}
+
+/* ---- The channels ---- */
+
+typedef struct listeners {
+  rpg_mask interest[RPG_CHANNELS];
+  rpg_mask unsettled, logged_inputs;
+  bool has_tag_modifiers, has_shed_cache;
+} listeners;
+
+/* The what-if settles the entity itself, and so keeps that channel. */
+static listeners mute(rpg_world *world, rpg_entity *entity) {
+  listeners were = {.unsettled = entity->changed[RPG_CHANNEL_SETTLE],
+                    .logged_inputs = world->change_log.inputs,
+                    .has_tag_modifiers = entity->has_tag_modifiers,
+                    .has_shed_cache = entity->cache_shed};
+  memcpy(were.interest, entity->interest, sizeof were.interest);
+  memset(entity->interest, 0, sizeof entity->interest);
+  entity->interest[RPG_CHANNEL_SETTLE] = were.interest[RPG_CHANNEL_SETTLE];
+  entity->changed[RPG_CHANNEL_SETTLE] = 0;
+  world->change_log.inputs = 0;
+  entity->holds++;
+  return were;
+}
+
+static void unmute(rpg_world *world, rpg_entity *entity, const listeners *were) {
+  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
+    entity->interest[channel] |= were->interest[channel];
+  entity->changed[RPG_CHANNEL_SETTLE] = were->unsettled;
+  world->change_log.inputs |= were->logged_inputs;
+  /* The first modifier by tag tells everyone, which the first real one has yet to do. */
+  entity->has_tag_modifiers = were->has_tag_modifiers;
+  entity->holds--;
+}
+
+/* ---- The API ---- */
+
+static rpg_status find_subject(rpg_world *world, rpg_entity_id id, rpg_change_list changes,
+                               rpg_entity **entity) {
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_need_items(world, changes.items, changes.count, "changes"));
+  if (world->definitions.reload != NULL)
+    return rpg_fail(world, RPG_ERROR_STATE, "cannot use what_if while a module is being reloaded");
+  RPG_TRY(rpg_entity_to_change(world, id, entity));
+  if (rpg_is_world(*entity))
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "what_if is for an entity, not for the world");
+  return rpg_admit(world);
+}
+
+/* A null `read` lists the differences. */
+static rpg_status run(rpg_world *world, rpg_entity_id id, rpg_change_list changes,
+                      rpg_what_if_fn *read, void *context) {
+  rpg_entity *entity = NULL;
+  RPG_TRY(find_subject(world, id, changes, &entity));
+  rpg_what_ifs *what_ifs = &world->what_ifs;
+  rpg_supposition self = {.outer = what_ifs->innermost,
+                          .entity = entity,
+                          .first_undo = what_ifs->undo_log.count,
+                          .first_cached_stat = what_ifs->cached_stats.count,
+                          .region.zone = world->zone};
+  const uint32_t buried = world->objects.graveyard.count;
+  const uint64_t serial = world->serial;
+  copy_cache(world, entity);
+  const listeners were = mute(world, entity);
+  what_ifs->innermost = &self;
+  world->calls.frozen++;
+
+  rpg_status status = RPG_OK;
+  for (size_t i = 0; status == RPG_OK && i < changes.count; i++) {
+    status = rpg_budget_is_blown(&world->calls.budget)
+                 ? rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting")
+                 : rpg_suppose(world, &changes.items[i]);
+    rpg_settle_supposed(world);
+  }
+  if (status == RPG_OK && read != NULL)
+    read(context, world, id);
+  else if (status == RPG_OK)
+    rpg_differences_begin(world);
+
+  assert(what_ifs->innermost == &self);
+  rpg_undo_supposed(world);
+  world->serial = serial;
+  restore_cache(world, &self, were.has_shed_cache);
+  what_ifs->cached_stats.count = self.first_cached_stat;
+  rpg_objects_sweep_after(world, buried);
+  rpg_region_free(self.region);
+  world->calls.frozen--;
+  what_ifs->innermost = self.outer;
+  unmute(world, entity, &were);
+  if (status == RPG_OK && read == NULL)
+    rpg_differences_end(world, entity);
+  return status;
+}
+
+rpg_status rpg_what_if(rpg_world *world, rpg_entity_id entity, rpg_change_list changes,
+                       rpg_stat_difference_list *differences) {
+  RPG_TRY(run(world, entity, changes, NULL, NULL));
+  RPG_OUT(differences, (rpg_stat_difference_list){world->what_ifs.differences.items,
+                                                  world->what_ifs.differences.count});
+  return RPG_OK;
+}
+
+rpg_status rpg_read_what_if(rpg_world *world, rpg_entity_id entity, rpg_change_list changes,
+                            rpg_what_if_fn *read, void *context) {
+  RPG_TRY(rpg_need_world(world));
+  RPG_TRY(rpg_need_pointer(world, read != NULL, "the function"));
+  return run(world, entity, changes, read, context);
+}

@@ -1,0 +1,161 @@
+-- e:what_if, case by case. random/test_what_if.lua holds it against real changes.
+local lu = require "luaunit"
+local rpg = require "rpg"
+local fixture = require "acceptance.fixture"
+local rejects = require("fixture").rejects
+
+local hero
+
+TestWhatIf = {}
+
+function TestWhatIf.setUp()
+  fixture.world()
+  rpg.item("girdle", { slot = "waist", modifiers = { { "max_hp", add = 100 } } })
+  rpg.item("sash", { slot = "waist", modifiers = { { "attack", add = 5 } } })
+  hero = rpg.spawn("hero")
+end
+
+local function after(changes, name)
+  return hero:what_if(changes, function(it) return it[name] end)
+end
+
+function TestWhatIf.test_it_lists_stats_that_nothing_has_read_and_flags()
+  rpg.stat("power", { base = "attack * 2", tags = "might" })
+  rpg.stat("rating", { base = "power + 1", tags = "fame" })
+  rpg.stat("capped", { base = "attack", max = 10 })
+  rpg.flag("mighty", { base = "rating > 25" })
+  lu.assertEquals(hero:what_if({ equip = "sash" }), { attack = { before = 10, after = 15 },
+    power = { before = 20, after = 30 }, rating = { before = 21, after = 31 }, mighty = { before = false, after = true } })
+  lu.assertEquals(hero:what_if({ modify = { tag = "fame", add = 1 } }), { rating = { before = 21, after = 22 } })
+  lu.assertEquals(hero:what_if({}), {})
+end
+
+function TestWhatIf.test_conditions_see_the_resource_that_would_follow()
+  rpg.trait("vigour", { each = true, when = "hp >= max_hp", modifiers = { { "attack", more = 1 } } })
+  lu.assertEquals(hero:what_if({ equip = "girdle" }).attack, { before = 20, after = 10 })
+  hero:equip("girdle")
+  hero.hp = 150
+  lu.assertEquals({ after({ unequip = "waist" }, "hp"), after({ unequip = "waist" }, "attack") }, { 100, 20 })
+  lu.assertEquals({ hero.hp, hero.attack }, { 150, 10 })
+end
+
+function TestWhatIf.test_an_aura_counts_on_its_carrier()
+  rpg.buff("inspired", { params = { power = 1 }, modifiers = { { "attack", add = "power" } } })
+  rpg.item("banner", { slot = "back", aura = { buff = "inspired", radius = 5, params = { power = "max_hp / 10" } } })
+  lu.assertEquals(after({ equip = "banner" }, "attack"), 20)
+  hero:equip("banner")
+  rpg.tick()
+  lu.assertEquals({ after({ unequip = "back" }, "attack"), after({ equip = "girdle" }, "attack") }, { 10, 30 })
+end
+
+function TestWhatIf.test_a_change_that_would_be_refused_makes_no_difference()
+  rpg.buff("hex", { tags = "curse", modifiers = { { "attack", add = -3 } } })
+  rpg.item("charm", { slot = "neck", immune = "curse" })
+  lu.assertEquals({ after({ apply = "hex" }, "attack"), after({ { equip = "charm" }, { apply = "hex" } }, "attack") },
+    { 7, 10 })
+end
+
+function TestWhatIf.test_read_sees_the_gear_and_returns_all_its_results()
+  local sash = rpg.make("sash")
+  hero:equip("girdle")
+  lu.assertEquals({ hero:what_if({ equip = sash }, function(it) return rawequal(it:item("waist"), sash), nil, 3 end) },
+    { true, nil, 3 })
+  lu.assertEquals(hero:item("waist").base, "girdle")
+end
+
+function TestWhatIf.test_one_inside_another_builds_on_it()
+  local rival = rpg.spawn("rival")
+  lu.assertEquals({ hero:what_if({ equip = "sash" }, function(it)
+    return it:what_if({ modify = { "attack", more = 1 } }).attack,
+      rival:what_if({ modify = { "attack", add = 1 } }, function(other) return it.attack + other.attack end)
+  end) }, { { before = 15, after = 30 }, 26 })
+end
+
+function TestWhatIf.test_nothing_can_be_changed_inside_it_and_an_error_leaves_no_trace()
+  rpg.trait("focus")
+  rpg.rule("waiter", { run = function()
+    rejects(function() hero:what_if({}, function() rpg.wait(1) end) end, "what_if")
+  end })
+  rpg.tick()
+  local checksum = rpg.checksum()
+  for _, action in ipairs({ function() rpg.tick() end, function() rpg.reset() end, rpg.save, rpg.checksum,
+    function() rpg.stat("new") end, function(it) it.hp = 1 end, function(it) it:grant("focus") end, hero.despawn }) do
+    fixture.raises(function() hero:what_if({ equip = "sash" }, action) end, "inside what_if")
+  end
+  rejects(function() hero:what_if({ { equip = "sash" }, { grant = "fcus" } }) end, "did you mean 'focus'")
+  lu.assertEquals({ pcall(hero.what_if, hero, { equip = "sash" }, function() error(hero) end) }, { false, hero })
+  hero:what_if({}, function() return rpg.random() end)
+  lu.assertEquals({ rpg.checksum(), hero.attack, rpg.errors() }, { checksum, 10, {} })
+end
+
+function TestWhatIf.test_only_a_predictable_hook_runs()
+  local calls = 0
+  rpg.trait("dual", { modifiers = { { "attack", more = 1 } } })
+  rpg.trait("counter", { each = true, on_equipped = function() calls = calls + 1 end })
+  rpg.trait("style", { each = true, predictable = true, on_equipped = function(self, ev)
+    if ev.item.base == "sash" then
+      self.owner:grant("dual")
+    end
+  end })
+  lu.assertEquals({ after({ equip = "sash" }, "attack"), calls, hero:has("dual") }, { 30, 0, false })
+end
+
+function TestWhatIf.test_what_listens_still_hears_the_next_real_change()
+  local heard = {}
+  rpg.stat("luck", { tags = "fortune" })
+  rpg.stat("fate", { tags = "doom" })
+  for _, stat in ipairs({ "luck", "fate" }) do
+    rpg.rule(stat, { each = true, when = stat .. " > 0", run = function() heard[#heard + 1] = stat end })
+  end
+  rpg.tick()
+  hero:what_if({ modify = { { "luck", add = 1 }, { tag = "doom", add = 1 } } }, function() end)
+  rpg.tick()
+  lu.assertEquals(heard, {})
+  hero:modify({ "luck", add = 1 })
+  rpg.tick()
+  hero:modify({ tag = "doom", add = 1 })
+  rpg.tick()
+  lu.assertEquals(heard, { "luck", "fate" })
+end
+
+function TestWhatIf.test_its_cost_does_not_follow_the_number_of_stats()
+  for i = 1, 3000 do
+    rpg.stat("other" .. i, { base = "max_hp + " .. i })
+  end
+  rpg.stat("last", { base = "attack" })
+  local count = 0
+  rpg.rule("often", { run = function()
+    for _ = 1, 5000 do
+      count = count + hero:what_if({ equip = "sash" }).last.after
+    end
+  end })
+  rpg.tick()
+  lu.assertEquals({ count, rpg.errors() }, { 75000, {} })
+end
+
+function TestWhatIf.test_mistakes()
+  rejects(function() hero:what_if("sash") end, "a table such as")
+  rejects(function() hero:what_if({ equp = "sash" }) end, "did you mean 'equip'")
+  rejects(function() hero:what_if({ slot = "waist" }) end, "needs one of")
+  rejects(function() hero:what_if({ equip = "sash", unequip = "waist" }) end, "does not go with")
+  rejects(function() hero:what_if({ unequip = "waist", stacks = 2 }) end, "'stacks' does not go with 'unequip'")
+  rejects(function() hero:what_if({}, 5) end, "a function")
+  rejects(function() rpg.world:what_if({}) end, "not for the world")
+  hero:despawn()
+  lu.assertEquals({ hero:what_if({}) }, { nil, "gone" })
+end
+
+function TestWhatIf.test_a_value_may_have_its_name()
+  rpg.var("what_if", 3)
+  lu.assertEquals(hero.what_if, 3)
+end
+
+function TestWhatIf.test_an_entity_lists_its_traits()
+  rpg.trait("born", { each = true })
+  rpg.trait("keen", { tags = "passive" })
+  rpg.buff("brief", { tags = "passive" })
+  hero:grant("keen")
+  hero:apply("brief")
+  local all, passives = hero:traits(), hero:traits("passive")
+  lu.assertEquals({ #all, all[1].name, all[2].name, #passives, passives[1].name }, { 2, "born", "keen", 1, "keen" })
+end
