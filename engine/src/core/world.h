@@ -149,10 +149,10 @@ enum { RPG_BACKLOG_AURAS = RPG_OBJECT_KINDS, RPG_BACKLOGS };
 
 /* sim/what_if/what_if.h */
 typedef struct rpg_what_ifs {
-  struct rpg_supposition *innermost;              /* on the C stack; or null */
-  RPG_ARRAY(struct rpg_undo) undo_log;            /* of all that are in progress */
-  RPG_ARRAY(struct rpg_cached_stat) cached_stats; /* likewise */
-  RPG_ARRAY(rpg_stat_difference) differences;     /* lent to the caller */
+  struct rpg_supposition *innermost;   /* on the C stack; or null */
+  RPG_ARRAY(struct rpg_undo) undo_log; /* of all that are in progress */
+  RPG_ARRAY(rpg_cell) cells;           /* likewise: copies of their entities' cells as they were */
+  RPG_ARRAY(rpg_stat_difference) differences; /* lent to the caller */
   rpg_age_index dependants; /* the stats whose own formulas read each value, if `is_indexed` */
   bool is_indexed;
 } rpg_what_ifs;
@@ -167,6 +167,7 @@ struct rpg_world {
   uint64_t ticks_run;
   uint64_t clock_rewinds; /* by loads and resets */
   uint64_t change_log_end;
+  uint64_t searches; /* of what-ifs, for differences */
   rpg_world_def settings;
 
   /* These outlive a load. */

@@ -8,7 +8,7 @@ local check = require "rpg.internal.check"
 ---@class rpg.internal.Registry
 ---@field kind string
 ---@field prefix string Of the traits' names.
----@field found table<string, table> What has been looked up since the definitions last changed.
+---@field found table<string, table|false> What has been looked up since the definitions last changed.
 local Registry = {}
 Registry.__index = Registry
 
@@ -19,16 +19,17 @@ function Registry:define(name, record)
     return record
   end
   rpg.trait(self.prefix .. name, { on_start = give_record })
+  self.found[name] = nil
 end
 
 ---@param name string
 ---@return table?
 function Registry:find(name)
-  if not self.found[name] and type(name) == "string" then
+  if self.found[name] == nil and type(name) == "string" then
     local holder = rpg.definition("trait", self.prefix .. name)
-    self.found[name] = holder and holder.on_start()
+    self.found[name] = holder and holder.on_start() or false
   end
-  return self.found[name]
+  return self.found[name] or nil
 end
 
 ---As `find`, for a name that must be defined.

@@ -1,16 +1,18 @@
 -- rpg.builds.
 local lu = require "luaunit"
 local rpg = require "rpg"
-local fixture = require "acceptance.fixture"
+local support = require "support"
+local rejects = support.rejects
 
 local builds, hero
 
 TestBuilds = {}
 
 function TestBuilds.setUp()
-  fixture.world()
+  builds = support.start("builds")
+  rpg.stat("attack", { base = 10 })
   rpg.stat("speed", { base = 1 })
-  builds, hero = require "rpg.builds", rpg.spawn("hero")
+  hero = rpg.spawn("hero")
 end
 
 local function item(name, slot, ...)
@@ -76,11 +78,11 @@ function TestBuilds.test_the_search_comes_close_to_trying_all()
 end
 
 function TestBuilds.test_mistakes()
-  fixture.raises(function() builds.rank(hero, {}, 5) end, "a formula or a function")
-  fixture.raises(function() builds.rank(hero, {}, "stunned") end, "must give a number, not false")
-  fixture.raises(function() builds.rank(hero, { equip = "axe" }, "attack") end, "'changes' must be a list")
-  fixture.raises(function() builds.weights(hero, "attack", { stats = { "atack" } }) end, "did you mean 'attack'")
-  fixture.raises(function() builds.best_gear(hero, { "axe" }, "attack") end, "unknown item 'axe'")
+  rejects(function() builds.rank(hero, {}, 5) end, "a formula or a function")
+  rejects(function() builds.rank(hero, {}, "attack < 0") end, "must give a number, not false")
+  rejects(function() builds.rank(hero, { equip = "axe" }, "attack") end, "'changes' must be a list")
+  rejects(function() builds.weights(hero, "attack", { stats = { "atack" } }) end, "did you mean 'attack'")
+  rejects(function() builds.best_gear(hero, { "axe" }, "attack") end, "unknown item 'axe'")
   hero:despawn()
   lu.assertEquals({ builds.best_gear(hero, {}, "attack") }, { nil, "gone" })
 end

@@ -26,7 +26,7 @@
 
 enum {
   RPGL_POOLED_THREADS = 64,
-  RPGL_INLINE_SCRATCH = 32,
+  RPGL_INLINE_SCRATCH = 96,
   /* The stack slots that any function here may use without asking for more. */
   RPGL_WORKING_SLOTS = 8
 };

@@ -17,8 +17,7 @@ static void *checked(const rpgl_workspace *work, void *memory) {
 }
 
 void *rpgl_work_alloc(const rpgl_workspace *work, size_t count, size_t size) {
-  if (count == 0)
-    return NULL;
+  count += count == 0; /* Never null, so that the end of an empty array can be computed. */
   if (work->loading)
     return checked(work, rpg_loading_alloc(work->loading, count, size));
   return work->saving ? checked(work, rpg_saving_alloc(work->saving, count, size))

@@ -146,9 +146,9 @@ static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_valu
   rpg_charge_walk(world, (uint64_t)(cell - entity->cells - first) / 4);
 }
 
-static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value,
+                            rpg_mask bit) {
   static const rpg_readership ALL = {0, RPG_MAX_VALUES, true, true};
-  rpg_mask bit = value == NULL ? RPG_MASK_EFFECTS : value->bit;
   if (entity->cache_shed && (entity->stat_inputs & bit) != 0) {
     rpg_charge_walk(world, entity->cell_count / 4U);
     invalidate_all_cells(entity);
@@ -162,12 +162,12 @@ static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_valu
     notify_world_readers(world, value);
 }
 
-void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
+void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value, rpg_mask bit) {
   rpg_evaluator *evaluator = &world->evaluator;
-  spread_one_step(world, entity, value);
+  spread_one_step(world, entity, value, bit);
   while (evaluator->spreading.count > 0) {
     const rpg_spread next = evaluator->spreading.items[--evaluator->spreading.count];
-    spread_one_step(world, next.entity, next.value);
+    spread_one_step(world, next.entity, next.value, next.value->bit);
   }
 }
 
@@ -181,7 +181,7 @@ void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *val
     cell->no_notify = rpg_is_world(entity) ? (rpg_no_notify_range){0} : RPG_NO_NOTIFY_EVERYWHERE;
   }
   if (notifies_formulas && value->readers.has_formulas) {
-    rpg_spread_change(world, entity, value);
+    rpg_spread_change(world, entity, value, value->bit);
     return;
   }
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)

@@ -12,12 +12,12 @@
 
 #include <assert.h>
 
-/* `value` is null for the entity's effects. */
-void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value);
+/* `bit` is the value's, or with a null `value` one of those of the effects. */
+void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value, rpg_mask bit);
 
 static inline void rpg_note_change(rpg_world *world, rpg_entity *entity, const rpg_value *value) {
   if ((entity->any_interest & value->bit) != 0)
-    rpg_spread_change(world, entity, value);
+    rpg_spread_change(world, entity, value, value->bit);
 }
 
 /* Whether the channel has listeners other than formulas, which must be notified even within a
@@ -45,15 +45,16 @@ static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, cons
 
 /* For when the entity has gained or lost an effect. */
 static inline void rpg_note_effect_list_change(rpg_world *world, rpg_entity *entity) {
-  if ((entity->any_interest & RPG_MASK_EFFECTS) != 0)
-    rpg_spread_change(world, entity, NULL);
+  if ((entity->any_interest & RPG_MASK_EFFECT_LIST) != 0)
+    rpg_spread_change(world, entity, NULL, RPG_MASK_EFFECT_LIST);
 }
 
 /* For when the stacks or numbers of one of the entity's effects have changed. */
 static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
   if (entity->sums_formulas)
     rpg_summed_forget_sums(world, entity);
-  rpg_note_effect_list_change(world, entity);
+  if ((entity->any_interest & RPG_MASK_EFFECTS) != 0)
+    rpg_spread_change(world, entity, NULL, RPG_MASK_EFFECTS);
 }
 
 /* The stat's base or modifiers have changed. Gives its cell, which is made if need be. */

@@ -239,8 +239,10 @@ static bool resolve(rpg_scope *scope, rpg_reference reference, rpg_input *input,
 static rpg_mask mask_of(const rpg_world *world, rpg_input input) {
   if (input.source <= RPG_INPUT_WORLD)
     return rpg_value_at(world, input.index)->bit;
-  if (input.source <= RPG_INPUT_STACKS_OF)
+  if (input.source <= RPG_INPUT_STACKS)
     return RPG_MASK_EFFECTS;
+  if (input.source <= RPG_INPUT_STACKS_OF)
+    return RPG_MASK_EFFECT_LIST | (input.source == RPG_INPUT_STACKS_OF ? RPG_MASK_EFFECTS : 0);
   const bool is_elsewhere =
       input.source == RPG_INPUT_EFFECT_SOURCE || input.source == RPG_INPUT_EVENT_SOURCE ||
       input.source == RPG_INPUT_EVENT_TARGET || input.source == RPG_INPUT_EVENT_FIELD;

@@ -18,13 +18,14 @@ typedef enum rpg_built_in_value {
   RPG_BUILT_IN_VALUES
 } rpg_built_in_value;
 
-/* Values share the low 30 bits of a mask. */
-#define RPG_MASK_POLLED ((rpg_mask)1 << 30)  /* something whose changes are not followed */
-#define RPG_MASK_EFFECTS ((rpg_mask)1 << 31) /* the entity's effects, their stacks and params */
+/* Values share the low 29 bits of a mask. */
+#define RPG_MASK_EFFECT_LIST ((rpg_mask)1 << 29) /* which buffs and traits the entity has */
+#define RPG_MASK_POLLED ((rpg_mask)1 << 30)      /* something whose changes are not followed */
+#define RPG_MASK_EFFECTS ((rpg_mask)1 << 31)     /* the stacks and params of its effects */
 
 #define RPG_MASK_ALL (~(rpg_mask)0)
 
-static inline rpg_mask rpg_value_bit(uint32_t index) { return (rpg_mask)1 << index % 30; }
+static inline rpg_mask rpg_value_bit(uint32_t index) { return (rpg_mask)1 << index % 29; }
 
 /* Who has ever read a value, on any entity. It only grows, and spares a change the search for
  * listeners that masks, which share bits, would suggest. */
@@ -62,6 +63,7 @@ struct rpg_value {
   rpg_each each;
   bool is_life, comes_with_abilities;
   const char *watcher_label;
+  uint64_t last_search; /* the world's `searches` when a what-if last listed it */
 };
 
 /* A stat or a flag: computed, never assigned. */

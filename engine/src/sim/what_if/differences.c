@@ -50,16 +50,13 @@ static void build_index(rpg_world *world) {
 typedef struct search {
   rpg_world *world;
   rpg_sort_buffer stats; /* that may differ, with their indices as keys */
-  rpg_map seen;          /* the keys of those, and of the tags that have been followed */
+  rpg_map tags;          /* those that have been followed */
   rpg_mask changed;
 } search;
 
-static bool is_new(search *self, uint64_t key) {
-  return rpg_map_put(self->world->zone, &self->seen, key)->count++ == 0;
-}
-
 static void add_stat(search *self, rpg_value *stat) {
-  if (is_new(self, key_of(BY_VALUE, stat->definition.index))) {
+  if (stat->last_search != self->world->searches) {
+    stat->last_search = self->world->searches;
     RPG_PUSH(self->world->zone, self->stats, (rpg_sort_item){stat, {stat->definition.index}});
     self->changed |= stat->bit;
   }
@@ -74,7 +71,8 @@ static void add_dependants(search *self, uint64_t key) {
 static void add_target(search *self, const rpg_modifier_spec *spec) {
   if (spec->stat != NULL)
     add_stat(self, spec->stat);
-  else if (is_new(self, key_of(BY_TAG, spec->tag->name.index)))
+  else if (rpg_map_put(self->world->zone, &self->tags, key_of(BY_TAG, spec->tag->name.index))
+               ->count++ == 0)
     add_dependants(self, key_of(BY_TAG, spec->tag->name.index));
 }
 
@@ -82,9 +80,9 @@ static void add_changed_by(search *self, const rpg_undo *undo) {
   rpg_modifier_specs specs = {0};
   if (undo->kind <= RPG_UNDO_UPDATE_EFFECT) {
     specs = ((const rpg_effect *)undo->subject)->type->modifiers;
-    if ((self->changed & RPG_MASK_EFFECTS) == 0)
+    if ((self->changed & RPG_MASK_EFFECT_LIST) == 0)
       add_dependants(self, key_of(BY_EFFECTS, 0));
-    self->changed |= RPG_MASK_EFFECTS;
+    self->changed |= RPG_MASK_EFFECTS | RPG_MASK_EFFECT_LIST;
   } else if (undo->kind == RPG_UNDO_ADD_MODIFIERS) {
     specs = ((const rpg_loose_modifiers *)undo->subject)->specs;
   } else if (undo->kind == RPG_UNDO_WRITE_RESOURCE) {
@@ -96,15 +94,17 @@ static void add_changed_by(search *self, const rpg_undo *undo) {
     add_target(self, &specs.items[i]);
 }
 
+/* A stat without inputs can differ only by its modifiers, which the log has. */
 static void add_invalidated(search *self, const rpg_supposition *supposition) {
   const rpg_what_ifs *what_ifs = &self->world->what_ifs;
-  for (uint32_t i = supposition->first_cached_stat; i < what_ifs->cached_stats.count; i++) {
-    const rpg_cached_stat *cached = &what_ifs->cached_stats.items[i];
-    if (cached->inputs == 0)
-      continue; /* Only a change to its modifiers can reach it. */
-    const rpg_cell *cell = rpg_cell_of(supposition->entity, cached->stat);
-    if (cell == NULL || (cell->flags & RPG_CELL_STALE) != 0 || cell->value != cached->value)
-      add_stat(self, cached->stat);
+  const rpg_cell *const end = what_ifs->cells.items + what_ifs->cells.count;
+  for (const rpg_cell *was = what_ifs->cells.items + supposition->first_cell; was < end; was++) {
+    if (was->inputs == 0 || !rpg_is_fresh(was))
+      continue;
+    rpg_value *stat = rpg_cell_value(self->world, was);
+    const rpg_cell *cell = rpg_cell_of(supposition->entity, stat);
+    if (cell == NULL || !rpg_is_fresh(cell) || cell->value != was->value)
+      add_stat(self, stat);
   }
 }
 
@@ -123,6 +123,7 @@ void rpg_differences_begin(rpg_world *world) {
   rpg_entity *entity = supposition->entity;
   if (!what_ifs->is_indexed)
     build_index(world);
+  world->searches++;
   search self = {.world = world, .stats = rpg_borrow_sort_buffer(world)};
   for (uint32_t i = supposition->first_undo; i < what_ifs->undo_log.count; i++)
     add_changed_by(&self, &what_ifs->undo_log.items[i]);
@@ -134,7 +135,7 @@ void rpg_differences_begin(rpg_world *world) {
     if (entity->has_tag_modifiers)
       add_reached_by_tag(&self, entity);
   } while (followed < self.stats.count);
-  rpg_map_clear(world->zone, &self.seen);
+  rpg_map_clear(world->zone, &self.tags);
 
   rpg_sort(world->zone, &self.stats);
   rpg_charge(world, (uint64_t)self.stats.count * RPG_CALL_COST);

@@ -12,61 +12,52 @@
  * A stat passes a change on to the channels only if it is known. So each stat that was known must
  * be so again afterwards, and since nothing has changed, its old result still holds. */
 
-static bool is_fresh(const rpg_cell *cell) {
-  return (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) == RPG_CELL_KNOWN;
+/* Reads the stat, if the cell is that of a stat's plain value. That may add cells. */
+static void refresh(rpg_world *world, rpg_entity *entity, const rpg_cell *cell) {
+  if (cell->key % RPG_FACETS == RPG_FACET_VALUE && rpg_is_derived(rpg_cell_value(world, cell)))
+    (void)rpg_read(world, entity, rpg_cell_value(world, cell));
 }
 
-/* Null unless the cell holds the plain value of a stat or flag. */
-static RPG_INLINE rpg_value *stat_of(const rpg_world *world, const rpg_cell *cell) {
-  rpg_value *value = cell->key % RPG_FACETS == RPG_FACET_VALUE ? rpg_cell_value(world, cell) : NULL;
-  return value != NULL && rpg_is_derived(value) ? value : NULL;
-}
-
-/* A read may add cells, but those are fresh. */
-static void refresh_stats(rpg_world *world, rpg_entity *entity) {
-  for (uint32_t i = 0; i < entity->cell_count; i++) {
-    rpg_value *stat = is_fresh(&entity->cells[i]) ? NULL : stat_of(world, &entity->cells[i]);
-    if (stat != NULL)
-      (void)rpg_read(world, entity, stat);
-  }
+static void refresh_all(rpg_world *world, rpg_entity *entity) {
+  for (uint32_t i = 0; i < entity->cell_count; i++)
+    if (!rpg_is_fresh(&entity->cells[i]))
+      refresh(world, entity, &entity->cells[i]);
 }
 
 static void copy_cache(rpg_world *world, rpg_entity *entity) {
   rpg_what_ifs *what_ifs = &world->what_ifs;
-  refresh_stats(world, entity);
-  rpg_charge_walk(world, entity->cell_count);
-  RPG_RESERVE(world->zone, what_ifs->cached_stats,
-              (size_t)what_ifs->cached_stats.count + entity->cell_count);
-  for (uint32_t i = 0; i < entity->cell_count; i++) {
-    const rpg_cell *cell = &entity->cells[i];
-    rpg_value *stat = is_fresh(cell) ? stat_of(world, cell) : NULL;
-    if (stat != NULL) {
-      what_ifs->cached_stats.items[what_ifs->cached_stats.count++] = (rpg_cached_stat){
-          stat, cell->value, cell->inputs, (cell->flags & RPG_CELL_BY_SITUATION) != 0};
-    }
-  }
+  refresh_all(world, entity);
+  rpg_charge_walk(world, entity->cell_count / 4);
+  RPG_RESERVE(world->zone, what_ifs->cells, (size_t)what_ifs->cells.count + entity->cell_count + 1);
+  if (entity->cell_count > 0)
+    memcpy(what_ifs->cells.items + what_ifs->cells.count, entity->cells,
+           entity->cell_count * sizeof(rpg_cell));
+  what_ifs->cells.count += entity->cell_count;
 }
 
 static void restore_cache(rpg_world *world, const rpg_supposition *self, bool was_shed) {
-  const rpg_what_ifs *what_ifs = &world->what_ifs;
   rpg_entity *entity = self->entity;
-  was_shed |= entity->cache_shed;
-  for (uint32_t i = self->first_cached_stat; i < what_ifs->cached_stats.count; i++) {
-    const rpg_cached_stat *cached = &what_ifs->cached_stats.items[i];
-    rpg_cell *cell = rpg_cell_of(entity, cached->stat);
-    was_shed |= cell == NULL;
-    if (cell != NULL && !is_fresh(cell)) {
-      cell->value = cached->value;
-      cell->inputs = cached->inputs;
-      cell->flags |= RPG_CELL_KNOWN;
-      if (cached->is_by_situation)
-        cell->flags |= RPG_CELL_BY_SITUATION;
+  const rpg_cell *was = world->what_ifs.cells.items + self->first_cell;
+  const rpg_cell *const end = world->what_ifs.cells.items + world->what_ifs.cells.count;
+  bool is_fresh = true;
+  for (uint32_t i = 0; i < entity->cell_count; i++) {
+    rpg_cell *cell = &entity->cells[i];
+    for (; was < end && was->key < cell->key; was++)
+      was_shed = true;
+    const rpg_cell *old = was < end && was->key == cell->key ? was++ : NULL;
+    if (rpg_is_fresh(cell))
+      continue;
+    if (old != NULL && rpg_is_fresh(old)) {
+      cell->value = old->value;
+      cell->inputs = old->inputs;
+      cell->flags |= RPG_CELL_KNOWN | (old->flags & RPG_CELL_BY_SITUATION);
       rpg_cell_clear(cell, RPG_CELL_STALE);
     }
+    is_fresh &= old != NULL;
   }
-  refresh_stats(world,
-                entity); /* A constant stat was known without a cell, and may have one now. */
-  entity->cache_shed |= was_shed; /* Only a real change may clear that. */
+  if (!is_fresh) /* A constant stat was known without a cell, and may have one now. */
+    refresh_all(world, entity);
+  entity->cache_shed |= was_shed || was < end; /* Only a real change may clear that. */
 }
 
 /* ---- The channels ---- */
@@ -125,7 +116,7 @@ static rpg_status run(rpg_world *world, rpg_entity_id id, rpg_change_list change
   rpg_supposition self = {.outer = what_ifs->innermost,
                           .entity = entity,
                           .first_undo = what_ifs->undo_log.count,
-                          .first_cached_stat = what_ifs->cached_stats.count,
+                          .first_cell = what_ifs->cells.count,
                           .region.zone = world->zone};
   const uint32_t buried = world->objects.graveyard.count;
   const uint64_t serial = world->serial;
@@ -150,7 +141,7 @@ static rpg_status run(rpg_world *world, rpg_entity_id id, rpg_change_list change
   rpg_undo_supposed(world);
   world->serial = serial;
   restore_cache(world, &self, were.has_shed_cache);
-  what_ifs->cached_stats.count = self.first_cached_stat;
+  what_ifs->cells.count = self.first_cell;
   rpg_objects_sweep_after(world, buried);
   rpg_region_free(self.region);
   world->calls.frozen--;

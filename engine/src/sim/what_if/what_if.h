@@ -13,8 +13,8 @@
 typedef struct rpg_supposition {
   struct rpg_supposition *outer;
   rpg_entity *entity;
-  uint32_t first_undo, first_cached_stat; /* its part of the world's two arrays */
-  bool is_predicting;                     /* a `predictable` hook is running */
+  uint32_t first_undo, first_cell; /* its part of the world's two arrays */
+  bool is_predicting;              /* a `predictable` hook is running */
   bool has_switched_aura;
   rpg_region region;
 } rpg_supposition;
@@ -51,13 +51,9 @@ typedef struct rpg_undo {
   };
 } rpg_undo;
 
-/* A stat's cell as the what-if found it. */
-typedef struct rpg_cached_stat {
-  rpg_value *stat;
-  rpg_number value;
-  rpg_mask inputs;
-  bool is_by_situation;
-} rpg_cached_stat;
+static inline bool rpg_is_fresh(const rpg_cell *cell) {
+  return (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) == RPG_CELL_KNOWN;
+}
 
 /* ---- changes.c: these are for the innermost what-if ---- */
 
