@@ -82,6 +82,7 @@ end
 
 combat.hit = rpg.hit
 combat.explain = rpg.explain_hit
+combat.expected = rpg.expected_hit
 combat.against = rpg.against
 
 ---Declares a further damage type, with a resistance and the other stats that `fire` has.

@@ -72,6 +72,22 @@ function Entity:explain_damage(amount, options) end
 ---@return rpg.Refusal? reason
 function rpg.explain_hit(attacker, target, options) end
 
+---`tostring` of it is a breakdown for people.
+---@class rpg.HitExpectation
+---@field amount number The mean before shields, whatever life is left. A cancelled hit counts as 0.
+---@field parts table<string, number> The same by damage type.
+---@field hit_chance number The chance that no step cancels it.
+---@field exact boolean False if the dice had too many outcomes to visit each.
+---@field uncounted string[] The functions and actions that would run before it lands.
+
+---The mean of `rpg.hit` over all its dice. It draws none, changes nothing and runs no hook.
+---@param attacker rpg.Entity
+---@param target rpg.Entity
+---@param options? rpg.HitOptions
+---@return rpg.HitExpectation?
+---@return rpg.Refusal? reason
+function rpg.expected_hit(attacker, target, options) end
+
 ---@param amount number
 ---@param options? { source?: rpg.Entity, tags?: rpg.Tags }
 ---@return number? restored The life restored.

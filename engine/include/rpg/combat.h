@@ -70,10 +70,26 @@ typedef struct rpg_hit_explanation {
 } rpg_hit_explanation;
 
 /* How rpg_damage() would go now, with the dice that it would roll. It changes nothing, and so runs
- * no callback: each hook is a step that is not active. Borrowed until the next explanation.
- * Refusals: gone, dead, immune. */
+ * no callback: each hook is a step that is not active. Borrowed until the next explanation
+ * or expectation. Refusals: gone, dead, immune. */
 RPG_API rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id target,
                                       const rpg_hit_def *def, rpg_hit_explanation *explanation);
+
+typedef struct rpg_hit_expectation {
+  rpg_number amount;       /* before shields, and whatever life is left; a cancelled hit is 0 */
+  const rpg_number *parts; /* as in an rpg_event; they add up to `amount` */
+  size_t part_count;
+  rpg_number hit_chance;   /* that no step cancels it */
+  bool exact;              /* false if the dice had too many outcomes to visit each */
+  rpg_text_list uncounted; /* the callbacks and actions that would run before it lands */
+  const char *text;        /* a breakdown for people */
+} rpg_hit_expectation;
+
+/* The mean of the hit over all its dice. It draws no random number, changes nothing and runs no
+ * callback, so it works where the world may only be read. Borrowed until the next explanation or
+ * expectation. Refusals: gone, dead, immune. */
+RPG_API rpg_status rpg_expected_damage(rpg_world *world, rpg_entity_id target,
+                                       const rpg_hit_def *def, rpg_hit_expectation *expectation);
 
 typedef struct rpg_heal_def {
   uint32_t size;

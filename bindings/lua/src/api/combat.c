@@ -111,7 +111,7 @@ static int hit(rpgl_frame *frame) {
   return deal(frame, target, &def);
 }
 
-/* ---- Explanations ---- */
+/* ---- Explanations and means ---- */
 
 static void set_parts(rpgl_frame *frame, const char *key, const rpg_number *parts, size_t count) {
   const rpg_name_list types = rpgl_damage_types(frame);
@@ -160,6 +160,29 @@ static int explain_hit(rpgl_frame *frame) {
   return return_explanation(frame, target, &def);
 }
 
+static int expected_hit(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  rpg_entity_id target;
+  const rpg_hit_def def = read_hit(frame, &target);
+  rpg_hit_expectation mean;
+  const rpg_status status = rpg_expected_damage(frame->world, target, &def, &mean);
+  if (status != RPG_OK)
+    return rpgl_refuse(frame, status);
+  lua_createtable(lua, 0, 5);
+  rpgl_set_value(lua, "amount", mean.amount, false);
+  set_parts(frame, "parts", mean.parts, mean.part_count);
+  rpgl_set_value(lua, "hit_chance", mean.hit_chance, false);
+  rpgl_set_value(lua, "exact", mean.exact, true);
+  lua_createtable(lua, rpgl_size_hint(mean.uncounted.count), 0);
+  for (size_t i = 0; i < mean.uncounted.count; i++) {
+    lua_pushstring(lua, mean.uncounted.items[i]);
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(lua, -2, "uncounted");
+  rpgl_set_tostring(lua, mean.text);
+  return 1;
+}
+
 /* ---- Healing ---- */
 
 static int heal(rpgl_frame *frame) {
@@ -187,6 +210,7 @@ void rpgl_open_combat(rpgl_frame *frame) {
                                             {"against", against, 1},
                                             {"hit", hit, 3},
                                             {"explain_hit", explain_hit, 3},
+                                            {"expected_hit", expected_hit, 3},
                                             {0}};
   static const rpgl_function methods[] = {{"take_damage", take_damage, 3},
                                           {"explain_damage", explain_damage, 3},

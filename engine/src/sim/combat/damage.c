@@ -75,18 +75,30 @@ RPG_OUT_OF_LINE static rpg_number mitigated(rpg_world *world, rpg_entity *source
   return rpg_max(0, rpg_run_in(&context, type->taken));
 }
 
+static RPG_INLINE rpg_number scaled_part(rpg_world *world, const rpg_event_instance *hit,
+                                         rpg_damage_type *type, rpg_number part) {
+  return hit->work->portions.count > 0
+             ? scaled_by_origin(world, hit, type, part)
+             : scaled(world, hit->source, hit->target, hit->tags, type, part);
+}
+
+rpg_number rpg_scale_part(rpg_world *world, const rpg_event_instance *hit, rpg_damage_type *type,
+                          rpg_number part) {
+  return scaled_part(world, hit, type, part);
+}
+
+rpg_number rpg_mitigate_part(rpg_world *world, const rpg_event_instance *hit, rpg_damage_type *type,
+                             rpg_number part) {
+  return mitigated(world, hit->source, hit->target, hit->tags, type, part);
+}
+
 static void scale_parts(rpg_world *world, rpg_event_instance *hit) {
   rpg_number *parts = rpg_event_instance_parts(hit);
-  for (size_t i = 0; i < hit->event.part_count; i++) {
-    if (parts[i] > 0) {
-      rpg_damage_type *type = rpg_damage_type_at(world, i);
-      parts[i] = hit->work->portions.count > 0
-                     ? scaled_by_origin(world, hit, type, parts[i])
-                     : scaled(world, hit->source, hit->target, hit->tags, type, parts[i]);
-    }
-  }
+  for (size_t i = 0; i < hit->event.part_count; i++)
+    if (parts[i] > 0)
+      parts[i] = scaled_part(world, hit, rpg_damage_type_at(world, i), parts[i]);
   rpg_event_instance_sum_parts(world, hit);
-  RPG_NOTE_STEP(world, hit, "scale", NULL, NULL);
+  rpg_note_stage(world, hit, RPG_STAGE_SCALE);
 }
 
 static void mitigate_parts(rpg_world *world, rpg_event_instance *hit) {
@@ -98,7 +110,7 @@ static void mitigate_parts(rpg_world *world, rpg_event_instance *hit) {
     }
   }
   rpg_event_instance_sum_parts(world, hit);
-  RPG_NOTE_STEP(world, hit, "taken", NULL, NULL);
+  rpg_note_stage(world, hit, RPG_STAGE_TAKEN);
 }
 
 /* Takes up to `capacity` from the parts that the shield is good against. Gives what it took. */
@@ -125,7 +137,7 @@ static void absorb_with_resource(rpg_world *world, rpg_event_instance *hit,
     const rpg_number exposed = shield->type == NULL ? hit->event.amount : hit->event.parts[type];
     const rpg_number capacity = rpg_min(cell->value, rpg_multiply(exposed, shield->share));
     const rpg_number left = cell->value - absorb(hit, shield, capacity);
-    if (rpg_explainer_of(hit) == NULL)
+    if (rpg_dry_run_of(hit) == NULL)
       rpg_resource_write(world, hit->target, shield->resource, cell, left);
   }
 }
@@ -146,12 +158,12 @@ static rpg_status apply_shields(rpg_world *world, rpg_event_instance *hit) {
       absorb_with_resource(world, hit, shield);
     } else {
       const rpg_number taken = absorb(hit, shield, rpg_extra(effect)->shield);
-      rpg_extra(effect)->shield -= rpg_explainer_of(hit) == NULL ? taken : 0;
+      rpg_extra(effect)->shield -= rpg_dry_run_of(hit) == NULL ? taken : 0;
     }
     rpg_event_instance_sum_parts(world, hit);
     RPG_NOTE_STEP(world, hit, "shield", effect, NULL);
-    if (rpg_explainer_of(hit) == NULL && shield->resource == NULL &&
-        rpg_extra(effect)->shield == 0 && effect->type->kind == RPG_EFFECT_BUFF) {
+    if (rpg_dry_run_of(hit) == NULL && shield->resource == NULL && rpg_extra(effect)->shield == 0 &&
+        effect->type->kind == RPG_EFFECT_BUFF) {
       const uint16_t deaths = hit->target->deaths;
       (void)rpg_effect_finish(world, effect, RPG_REASON_CONSUMED);
       RPG_TRY(refuse_if_killed(world, hit->target, deaths));
@@ -170,7 +182,7 @@ static bool take_life(rpg_world *world, rpg_event_instance *hit) {
   event->landed = true;
   hit->revised = true;
   const rpg_number left = life->value - event->amount;
-  if (rpg_explainer_of(hit) != NULL)
+  if (rpg_dry_run_of(hit) != NULL)
     return left == 0;
   rpg_resource_write(world, hit->target, world->definitions.life, life, left);
   RPG_TRACE(world, hit->target, "damage", "took %s %s damage%s%s, %s absorbed, %s life left",
@@ -184,7 +196,7 @@ static bool take_life(rpg_world *world, rpg_event_instance *hit) {
 static rpg_status run_pipeline(rpg_world *world, rpg_event_instance *hit, const rpg_hit *given) {
   rpg_entity *target = hit->target;
   hit->event.open = true;
-  RPG_NOTE_STEP(world, hit, "given", NULL, NULL);
+  rpg_note_stage(world, hit, RPG_STAGE_GIVEN);
   if (given->compound != NULL && given->compound->roll)
     rpg_roll_hit(world, hit); /* 0. */
   if (!given->raw && rpg_is_valid(hit->source))
@@ -203,7 +215,7 @@ static void land_and_raise(rpg_world *world, rpg_event_instance *hit) {
   const bool is_fatal = take_life(world, hit);
   if (hit->event.amount == 0 && hit->event.absorbed == 0)
     return;
-  if (rpg_explainer_of(hit) != NULL) {
+  if (rpg_dry_run_of(hit) != NULL) {
     rpg_explain_landing(world, hit, is_fatal);
     return;
   }
@@ -236,14 +248,14 @@ RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity
   rpg_event_instance_parts(hit)[given->type->definition.index] = hit->event.amount;
   if (given->compound != NULL && given->compound->parts.count > 0)
     add_parts(world, hit, given->compound->parts);
-  rpg_hit_work work = {.given = given};
+  rpg_hit_work work = {.given = given, .dry_run = given->dry_run};
   hit->work = &work;
   rpg_hold(target);
   const rpg_status status = delivered == RPG_NONE ? run_pipeline(world, hit, given) : RPG_OK;
   hit->event.open = false;
   if (status == RPG_OK)
     land_and_raise(world, hit);
-  else if (given->explainer == NULL)
+  else if (given->dry_run == NULL)
     RPG_TRACE(world, target, "damage", "a hit was stopped: %s", rpg_status_name(status));
   RPG_OUT(removed, status == RPG_OK ? hit->event.amount : 0);
   hit->work = NULL;
@@ -258,7 +270,7 @@ RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity
 /* Whether steps 1 to 5 are arithmetic on one number, which needs no event instance. */
 static RPG_INLINE bool is_unopposed(const rpg_hit *given, const rpg_entity *source,
                                     const rpg_entity *target) {
-  return given->compound == NULL && given->explainer == NULL &&
+  return given->compound == NULL && given->dry_run == NULL &&
          !(source != NULL && !given->raw && rpg_has_hooks(source, RPG_ON_DEALING_DAMAGE)) &&
          !rpg_has_hooks(target, RPG_ON_INCOMING_DAMAGE) &&
          !rpg_has_hooks(target, RPG_ON_TAKING_DAMAGE) &&

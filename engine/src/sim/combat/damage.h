@@ -10,6 +10,15 @@
 #define RPG_UNTYPED "untyped"
 #define RPG_PERIODIC "periodic"
 
+/* How a formula depends on an amount (sim/combat/linearity.h). */
+typedef enum rpg_formula_shape {
+  RPG_FORMULA_UNKNOWN, /* it is found when it is first needed */
+  RPG_FORMULA_CONSTANT,
+  RPG_FORMULA_PROPORTIONAL,
+  RPG_FORMULA_AFFINE,
+  RPG_FORMULA_CURVED
+} rpg_formula_shape;
+
 struct rpg_damage_type {
   rpg_definition definition;
   rpg_value *scale;
@@ -22,6 +31,7 @@ struct rpg_damage_type {
   struct rpg_typed_tags {
     const rpg_tags *without, *with;
   } recent[8];
+  rpg_formula_shape taken_shape;
 };
 
 /* In a name in a formula, this stands for a damage type. */
@@ -75,7 +85,7 @@ typedef struct rpg_hit {
   rpg_entity *source;
   const rpg_tags *tags;
   const rpg_hit_def *compound; /* checked, if it has further parts or is rolled; else null */
-  struct rpg_hit_explainer *explainer; /* null unless it is only being explained */
+  struct rpg_dry_run *dry_run; /* null for a real hit */
   bool raw;
 } rpg_hit;
 
@@ -90,6 +100,7 @@ typedef struct rpg_portion {
 /* What the steps of a hit share while it is being dealt. It lies on the C stack. */
 typedef struct rpg_hit_work {
   const rpg_hit *given;
+  struct rpg_dry_run *dry_run; /* that of `given`, which each step asks for */
   RPG_ARRAY(rpg_portion) portions;
   struct rpg_range *ranges; /* while it is rolled: see rpg_roll_hit() */
 } rpg_hit_work;
@@ -119,6 +130,12 @@ rpg_status rpg_hit_from_def(rpg_world *world, const rpg_hit_def *def, rpg_hit *h
 /* `removed` may be null. */
 rpg_status rpg_apply_damage(rpg_world *world, rpg_entity *target, const rpg_hit *given,
                             rpg_number *removed);
+
+/* What the hit's source, and its target's `taken`, would make of a part of this size. */
+rpg_number rpg_scale_part(rpg_world *world, const rpg_event_instance *hit, rpg_damage_type *type,
+                          rpg_number part);
+rpg_number rpg_mitigate_part(rpg_world *world, const rpg_event_instance *hit, rpg_damage_type *type,
+                             rpg_number part);
 
 /* `source` and `restored` may be null. */
 rpg_status rpg_apply_heal(rpg_world *world, rpg_entity *target, rpg_number amount,

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "core/arguments.h"
+#include "sim/combat/expected.h"
 #include "sim/effects/effect.h"
 #include "sim/effects/hooks.h"
 #include "sim/entities/api_entry.h"
@@ -15,22 +16,26 @@ typedef struct rpg_hit_explainer {
   size_t part_count;
 } rpg_hit_explainer;
 
-/* "12 physical + 4 fire". */
-static void write_parts(const rpg_world *world, rpg_text *text, const rpg_number *parts,
-                        size_t count) {
+void rpg_write_parts(const rpg_world *world, rpg_text *text, const rpg_number *parts,
+                     size_t count) {
   const char *separator = "";
   rpg_text_append(world->zone, text, "", 0);
   for (size_t i = 0; i < count; i++) {
     if (parts[i] != 0) {
-      rpg_text_format(world->zone, text, "%s%s %s", separator, rpg_digits_of(parts[i]).text,
-                      rpg_damage_type_at(world, i)->definition.symbol->text);
+      const rpg_digits digits = rpg_digits_of(parts[i]);
+      const char *words[] = {separator, digits.text, " ",
+                             rpg_damage_type_at(world, i)->definition.symbol->text};
+      for (size_t word = 0; word < RPG_COUNT(words); word++)
+        rpg_text_append(world->zone, text, words[word], strlen(words[word]));
       separator = " + ";
     }
   }
 }
 
 static void add_step(rpg_world *world, const rpg_event_instance *hit, rpg_explained_step step) {
-  rpg_hit_explainer *self = rpg_explainer_of(hit);
+  rpg_hit_explainer *self = rpg_dry_run_of(hit)->explainer;
+  if (self == NULL)
+    return;
   step.name = rpg_region_text(self->region, step.name);
   step.note = rpg_region_text(self->region, step.note);
   step.before = self->steps.count == 0 ? 0 : self->steps.items[self->steps.count - 1].after;
@@ -44,12 +49,12 @@ static void add_step(rpg_world *world, const rpg_event_instance *hit, rpg_explai
 void rpg_note_step(rpg_world *world, const rpg_event_instance *hit, const char *name,
                    const rpg_effect *effect, const char *note) {
   const char *from = effect == NULL ? NULL : rpg_effect_name(effect);
-  if (rpg_explainer_of(hit) != NULL) {
+  if (rpg_dry_run_of(hit) != NULL) {
     add_step(world, hit,
              (rpg_explained_step){.name = name, .from = from, .active = true, .note = note});
   } else if (effect != NULL) {
     rpg_text parts = {0};
-    write_parts(world, &parts, hit->event.parts, hit->event.part_count);
+    rpg_write_parts(world, &parts, hit->event.parts, hit->event.part_count);
     RPG_TRACE(world, hit->target, "damage", "%s of '%s': %s%s%s", name, from,
               parts.length == 0 ? "0" : parts.bytes, note ? ", " : "", note ? note : "");
     rpg_text_free(world->zone, &parts);
@@ -62,7 +67,24 @@ void rpg_note_skipped_step(rpg_world *world, const rpg_event_instance *hit, cons
            (rpg_explained_step){.name = name, .from = rpg_effect_name(effect), .note = why});
 }
 
+const char *rpg_stage_name(rpg_hit_stage stage) {
+  static const char *const NAMES[] = {[RPG_STAGE_GIVEN] = "given",
+                                      [RPG_STAGE_RANGE] = "range",
+                                      [RPG_STAGE_SCALE] = "scale",
+                                      [RPG_STAGE_TAKEN] = "taken"};
+  return NAMES[stage];
+}
+
+void rpg_note_dry_stage(rpg_world *world, const rpg_event_instance *hit, rpg_hit_stage stage) {
+  if (rpg_dry_run_of(hit)->averager != NULL)
+    rpg_average_stage(world, hit, stage);
+  else
+    rpg_note_step(world, hit, rpg_stage_name(stage), NULL, NULL);
+}
+
 void rpg_explain_landing(rpg_world *world, rpg_event_instance *hit, bool is_fatal) {
+  if (rpg_dry_run_of(hit)->explainer == NULL)
+    return;
   rpg_note_step(world, hit, "life", NULL, is_fatal ? "none is left" : NULL);
   rpg_dispatch(world, hit->target, rpg_built_in_event(world, RPG_ON_TOOK_DAMAGE), hit);
   if (rpg_is_valid(hit->source))
@@ -82,7 +104,7 @@ static void write_step(const rpg_world *world, const rpg_hit_explainer *self,
   rpg_text_format(zone, text, "%s%s", step->from ? "  " : "", step->from ? step->from : "");
   if (changes && step->after != 0) {
     rpg_text_append(zone, text, step->from ? ": " : "  ", 2);
-    write_parts(world, text, step->parts, self->part_count);
+    rpg_write_parts(world, text, step->parts, self->part_count);
   }
   if (step->note != NULL)
     rpg_text_format(zone, text, step->active ? "  (%s)" : "  [inactive: %s]", step->note);
@@ -108,24 +130,20 @@ static const char *write_table(const rpg_world *world, const rpg_hit_explainer *
 rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *def,
                               rpg_hit_explanation *explanation) {
   RPG_NEED_DEF(world, def);
-  RPG_TRY(rpg_admit(world));
   rpg_hit hit;
-  RPG_TRY(rpg_hit_from_def(world, def, &hit));
-  RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(id), "the entity"));
-  rpg_entity *target = RPG_LOOK_UP(world, id, RPG_OBJECT_ENTITY);
-  RPG_TRY(target == NULL ? RPG_REFUSED_GONE : rpg_refuse_life_change(world, target));
+  rpg_entity *target = NULL;
+  RPG_TRY(rpg_prepare_dry_run(world, id, def, &hit, &target));
 
   rpg_hit_explainer self = {.region = rpg_results_reuse(world, &world->results.explanation)};
-  hit.explainer = &self;
+  rpg_dry_run dry_run = {.explainer = &self};
+  hit.dry_run = &dry_run;
   uint64_t generator[RPG_COUNT(world->generator)];
   memcpy(generator, world->generator, sizeof generator);
   /* Nothing here calls back, so the dice may roll even for a caller that may only read. */
   const uint32_t frozen = world->calls.frozen;
   world->calls.frozen = 0;
-  rpg_hold(target); /* released without settling, since a dry run must not run watchers */
   rpg_hit_explanation made = {0};
-  made.outcome = rpg_apply_damage(world, target, &hit, &made.removed);
-  target->holds--;
+  made.outcome = rpg_run_dry(world, target, &hit, &made.removed);
   world->calls.frozen = frozen;
   memcpy(world->generator, generator, sizeof generator);
 

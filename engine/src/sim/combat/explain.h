@@ -2,18 +2,30 @@
 #ifndef RPG_COMBAT_EXPLAIN_H
 #define RPG_COMBAT_EXPLAIN_H
 
-#include "sim/combat/damage.h"
-#include "sim/events/event.h"
+#include "base/text.h"
+#include "sim/combat/dry_run.h"
 
-/* Null unless the event instance is of a hit that is only being explained, and so may change
- * nothing. */
-static inline struct rpg_hit_explainer *rpg_explainer_of(const rpg_event_instance *instance) {
-  return instance->work == NULL ? NULL : instance->work->given->explainer;
+/* The engine's own steps that come before the shields. */
+typedef enum rpg_hit_stage {
+  RPG_STAGE_GIVEN,
+  RPG_STAGE_RANGE,
+  RPG_STAGE_SCALE,
+  RPG_STAGE_TAKEN
+} rpg_hit_stage;
+
+const char *rpg_stage_name(rpg_hit_stage stage);
+RPG_RARE void rpg_note_dry_stage(rpg_world *world, const rpg_event_instance *hit,
+                                 rpg_hit_stage stage);
+
+/* A stage has been passed. A trace leaves those out. */
+static inline void rpg_note_stage(rpg_world *world, const rpg_event_instance *hit,
+                                  rpg_hit_stage stage) {
+  if (hit->work->dry_run != NULL)
+    rpg_note_dry_stage(world, hit, stage);
 }
 
 static inline bool rpg_steps_are_noted(const rpg_world *world, const rpg_event_instance *instance) {
-  return instance->work != NULL &&
-         (world->host->trace != NULL || instance->work->given->explainer != NULL);
+  return instance->work != NULL && (world->host->trace != NULL || instance->work->dry_run != NULL);
 }
 
 /* A step has been taken. `effect` and `note` may be null. */
@@ -25,10 +37,11 @@ RPG_RARE void rpg_note_skipped_step(rpg_world *world, const rpg_event_instance *
 /* The arguments are evaluated only for a trace or an explanation. */
 #define RPG_NOTE_STEP(world, hit, ...)                                                             \
   (rpg_steps_are_noted(world, hit) ? rpg_note_step(world, hit, __VA_ARGS__) : (void)0)
-#define RPG_NOTE_SKIPPED_STEP(world, hit, ...)                                                     \
-  (rpg_explainer_of(hit) != NULL ? rpg_note_skipped_step(world, hit, __VA_ARGS__) : (void)0)
 
 /* What would follow once the hit has landed. */
 void rpg_explain_landing(rpg_world *world, rpg_event_instance *hit, bool is_fatal);
+
+/* Appends "12 physical + 4 fire". */
+void rpg_write_parts(const rpg_world *world, rpg_text *text, const rpg_number *parts, size_t count);
 
 #endif

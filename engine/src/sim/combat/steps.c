@@ -2,6 +2,7 @@
 #include "sim/combat/steps.h"
 
 #include "sim/combat/explain.h"
+#include "sim/combat/outcomes.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/trigger.h"
 #include "sim/stats/evaluate.h"
@@ -82,12 +83,22 @@ rpg_number rpg_sum_by_part(rpg_context *context, const rpg_formula *formula) {
   return sum;
 }
 
+rpg_number rpg_run_for_part(rpg_context *context, const rpg_formula *formula, rpg_damage_type *type,
+                            rpg_number part) {
+  consider_part(context, type, part);
+  return rpg_run_in(context, formula);
+}
+
 /* ---- Rolling ---- */
 
-static rpg_number roll_between(rpg_world *world, rpg_number low, rpg_number high) {
+static rpg_number roll_between(rpg_world *world, const rpg_hit_work *work, rpg_number low,
+                               rpg_number high) {
   if (low >= high)
     return rpg_max(0, low);
   const bool is_whole = low % RPG_ONE == 0 && high % RPG_ONE == 0;
+  if (work->dry_run != NULL && work->dry_run->outcomes != NULL)
+    return rpg_max(
+        0, rpg_outcome_of_range(work->dry_run->outcomes, low, high, is_whole ? RPG_ONE : 1));
   return rpg_max(0, is_whole ? RPG_INT(rpg_random_between(world, low / RPG_ONE, high / RPG_ONE))
                              : rpg_random_between(world, low, high));
 }
@@ -134,7 +145,7 @@ RPG_OUT_OF_LINE static void roll_parts(rpg_context *of_part, rpg_event_instance 
 
     const rpg_number low = end_of_range(of_part, changes->roll_min, given.low);
     const rpg_number high = end_of_range(of_part, changes->roll_max, given.high);
-    parts[i] = rpg_add(parts[i], roll_between(world, low, high));
+    parts[i] = rpg_add(parts[i], roll_between(world, hit->work, low, high));
   }
 }
 
@@ -157,13 +168,13 @@ RPG_OUT_OF_LINE static void roll_with_given_ranges(rpg_world *world, rpg_list st
   bool has_rolled = false;
   for (uint32_t i = 0; i < hit->event.part_count; i++) {
     if (ranges[i].low != RPG_NONE && ranges[i].high != 0) {
-      parts[i] = rpg_add(parts[i], roll_between(world, ranges[i].low, ranges[i].high));
+      parts[i] = rpg_add(parts[i], roll_between(world, hit->work, ranges[i].low, ranges[i].high));
       has_rolled = true;
     }
   }
   if (has_rolled) {
     rpg_event_instance_sum_parts(world, hit);
-    RPG_NOTE_STEP(world, hit, "range", NULL, NULL);
+    rpg_note_stage(world, hit, RPG_STAGE_RANGE);
   }
 }
 

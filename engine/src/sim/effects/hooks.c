@@ -1,7 +1,7 @@
 /* Running hooks, with the guards against re-entry and loops. */
 #include "sim/effects/hooks.h"
 
-#include "sim/combat/explain.h"
+#include "sim/combat/expected.h"
 #include "sim/effects/trigger.h"
 #include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
@@ -74,8 +74,10 @@ static bool is_over(const rpg_event_instance *instance) {
 
 RPG_OUT_OF_LINE static void call_for_event(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
                                            rpg_event_instance *instance) {
-  if (rpg_explainer_of(instance) == NULL)
+  if (rpg_dry_run_of(instance) == NULL)
     (void)call_unless_skipped(world, effect, hook, instance, 0);
+  else if (rpg_dry_run_of(instance)->averager != NULL)
+    rpg_average_without(world, instance, hook);
   else
     rpg_note_skipped_step(world, instance, "hook", effect, "a function is not run to explain");
 }
@@ -94,7 +96,7 @@ void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_event_instance *ins
       const uint32_t key = rpg_screening_key(rpg_tags_of_whole(world, instance),
                                              rpg_parties_of(instance, effect->owner));
       if ((rpg_screening_of(hook->trigger, key) == RPG_RULED_OUT &&
-           rpg_explainer_of(instance) == NULL) ||
+           rpg_dry_run_of(instance) == NULL) ||
           !rpg_trigger_fire(world, effect, hook, instance, key))
         continue;
     }

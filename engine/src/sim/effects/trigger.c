@@ -3,7 +3,8 @@
 
 #include "core/clock.h"
 #include "sim/combat/damage.h"
-#include "sim/combat/explain.h"
+#include "sim/combat/expected.h"
+#include "sim/combat/outcomes.h"
 #include "sim/combat/steps.h"
 #include "sim/effects/apply.h"
 #include "sim/entities/api_entry.h"
@@ -23,15 +24,23 @@ RPG_OUT_OF_LINE const rpg_tags *rpg_add_tags_of_parts(rpg_world *world,
 
 /* ---- Whether it fires ---- */
 
-RPG_RARE static void note_skipped(rpg_context *context, const rpg_trigger_spec *trigger,
-                                  const char *why, const char *detail) {
+/* For a dry run. */
+RPG_RARE static void note_skipped(rpg_context *context, const rpg_hook *hook, const char *why,
+                                  const char *detail) {
+  if (rpg_dry_run_of(context->event)->averager != NULL) {
+    rpg_average_trigger(context, hook, false);
+    return;
+  }
   char note[NOTE_SIZE];
   (void)snprintf(note, sizeof note, "%s%.400s", why, detail);
-  rpg_note_skipped_step(context->world, context->event, trigger->name, context->effect, note);
+  rpg_note_skipped_step(context->world, context->event, hook->trigger->name, context->effect, note);
 }
 
-static bool is_cooling_down(const rpg_context *context, const rpg_trigger_spec *trigger) {
-  return context->world->now < (int64_t)rpg_tally(context->entity, trigger->cooldown_key);
+static bool is_cooling_down(const rpg_context *context, const rpg_trigger_spec *trigger,
+                            const rpg_dry_run *dry_run) {
+  return context->world->now < (int64_t)rpg_tally(context->entity, trigger->cooldown_key) ||
+         (dry_run != NULL &&
+          rpg_has_dry_cooldown(context->world, dry_run, context->entity, trigger->cooldown_key));
 }
 
 typedef struct screener {
@@ -76,35 +85,53 @@ static bool is_caused_by_sibling(const rpg_world *world, const rpg_entity *owner
   return frame != NULL;
 }
 
+/* For a chance below 1. A mean does not branch on a trigger that leaves the hit as it is: that one
+ * fires if it can, to be listed as not counted. */
+RPG_RARE static bool passes_dry_chance(rpg_context *context, const rpg_hook *hook,
+                                       rpg_number chance) {
+  rpg_outcomes *outcomes = rpg_dry_run_of(context->event)->outcomes;
+  if (chance > 0 &&
+      (outcomes == NULL ? rpg_chance(context->world, chance)
+                        : !hook->trigger->changes_event || rpg_outcome_of_chance(outcomes, chance)))
+    return true;
+  note_skipped(context, hook, "missed its chance of ",
+               outcomes == NULL ? rpg_digits_of(rpg_max(0, chance)).text : "");
+  return false;
+}
+
 /* A chance of 0 or 1 draws no random number. */
-static RPG_INLINE bool passes(rpg_context *context, rpg_trigger_spec *trigger, uint32_t key) {
-  const bool is_explained = rpg_explainer_of(context->event) != NULL;
+static RPG_INLINE bool passes(rpg_context *context, const rpg_hook *hook, uint32_t key) {
+  rpg_trigger_spec *trigger = hook->trigger;
+  const rpg_dry_run *dry_run = rpg_dry_run_of(context->event);
   if (trigger->when != NULL && !condition_holds(context, trigger, key)) {
-    if (is_explained)
-      note_skipped(context, trigger, "only when ", trigger->when->text);
+    if (dry_run != NULL)
+      note_skipped(context, hook, "only when ", trigger->when->text);
     return false;
   }
-  if (trigger->cooldown != NULL && is_cooling_down(context, trigger)) {
-    if (is_explained)
-      note_skipped(context, trigger, "cooling down", "");
+  if (trigger->cooldown != NULL && is_cooling_down(context, trigger, dry_run)) {
+    if (dry_run != NULL)
+      note_skipped(context, hook, "cooling down", "");
     return false;
   }
   const rpg_number chance =
       trigger->chance == NULL ? RPG_ONE : rpg_run_in(context, trigger->chance);
-  if (chance >= RPG_ONE || (chance > 0 && rpg_chance(context->world, chance)))
+  if (chance >= RPG_ONE)
     return true;
-  if (is_explained)
-    note_skipped(context, trigger, "missed its chance of ", rpg_digits_of(rpg_max(0, chance)).text);
-  return false;
+  return dry_run != NULL ? passes_dry_chance(context, hook, chance)
+                         : chance > 0 && rpg_chance(context->world, chance);
 }
 
 static void start_cooldown(rpg_context *context, const rpg_trigger_spec *trigger) {
   rpg_world *world = context->world;
   const rpg_number seconds = rpg_run_in(context, trigger->cooldown);
-  if (seconds > 0 && rpg_explainer_of(context->event) == NULL) {
-    rpg_keyed_list_entry(world, context->entity, trigger->cooldown_key)->count =
-        (uint64_t)rpg_tick_after(world, rpg_ticks(world, seconds));
-  }
+  if (seconds <= 0)
+    return;
+  const int64_t end = rpg_tick_after(world, rpg_ticks(world, seconds));
+  rpg_dry_run *dry_run = rpg_dry_run_of(context->event);
+  if (dry_run == NULL)
+    rpg_keyed_list_entry(world, context->entity, trigger->cooldown_key)->count = (uint64_t)end;
+  else if (world->now < end)
+    rpg_start_dry_cooldown(world, dry_run, context->entity, trigger->cooldown_key);
 }
 
 /* ---- What it does ---- */
@@ -220,10 +247,10 @@ RPG_OUT_OF_LINE static void take_action(rpg_context *context, rpg_effect *effect
   context->situation.tags = rpg_tags_of_whole(world, instance);
   self.damage = amount_of(context, &trigger->damage);
   self.heal = amount_of(context, &trigger->heal);
-  if (world->host->trace != NULL || rpg_explainer_of(instance) != NULL)
+  if (world->host->trace != NULL || rpg_dry_run_of(instance) != NULL)
     note_fired(&self);
   const bool has_work = self.damage > 0 || self.heal > 0 || trigger->apply.buff || trigger->emit;
-  if (has_work && rpg_is_valid(self.recipient) && rpg_explainer_of(instance) == NULL &&
+  if (has_work && rpg_is_valid(self.recipient) && rpg_dry_run_of(instance) == NULL &&
       rpg_refuse_loops(world) == RPG_OK) {
     rpg_frame frame = {
         .site = &hook->site, .entity = effect->owner, .effect = effect, .trigger = trigger};
@@ -244,13 +271,16 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
       instance->typed_tags,
       instance->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : instance->target};
   context.is_one_off = true;
-  if (!passes(&context, trigger, key))
+  if (!passes(&context, hook, key))
     return false;
   if (trigger->cooldown != NULL)
     start_cooldown(&context, trigger);
   if (trigger->changes_event)
     rpg_change_event(&context, instance, &trigger->changes);
-  if (trigger->acts || world->host->trace != NULL || rpg_explainer_of(instance) != NULL)
+  const rpg_dry_run *dry_run = rpg_dry_run_of(instance);
+  if (dry_run != NULL && dry_run->averager != NULL)
+    rpg_average_trigger(&context, hook, true);
+  else if (dry_run != NULL || trigger->acts || world->host->trace != NULL)
     take_action(&context, effect, hook, instance);
   return hook->callback.handler != 0 && rpg_effect_is_acting(effect);
 }

@@ -76,6 +76,7 @@ struct rpg_trigger_spec {
   rpg_life_action damage, heal;
   rpg_buff_action apply;
   const rpg_event_type *emit;
+  rpg_formula_shape part_shape, amount_shape; /* of those two changes */
 };
 
 /* Where an entity keeps the cooldown of an effect's trigger, which are counted from 1. It goes by
