@@ -91,16 +91,29 @@ rpg_number rpg_run_for_part(rpg_context *context, const rpg_formula *formula, rp
 
 /* ---- Rolling ---- */
 
-static rpg_number roll_between(rpg_world *world, const rpg_hit_work *work, rpg_number low,
-                               rpg_number high) {
+static RPG_INLINE bool has_whole_ends(rpg_number low, rpg_number high) {
+  return low % RPG_ONE == 0 && high % RPG_ONE == 0;
+}
+
+static RPG_INLINE rpg_number draw_between(rpg_world *world, rpg_number low, rpg_number high) {
+  return has_whole_ends(low, high)
+             ? RPG_INT(rpg_random_between(world, low / RPG_ONE, high / RPG_ONE))
+             : rpg_random_between(world, low, high);
+}
+
+RPG_RARE static rpg_number roll_dry(rpg_world *world, rpg_outcomes *outcomes, rpg_number low,
+                                    rpg_number high) {
+  return outcomes == NULL
+             ? draw_between(world, low, high)
+             : rpg_outcome_of_range(outcomes, low, high, has_whole_ends(low, high) ? RPG_ONE : 1);
+}
+
+static RPG_INLINE rpg_number roll_between(rpg_world *world, const rpg_hit_work *work,
+                                          rpg_number low, rpg_number high) {
   if (low >= high)
     return rpg_max(0, low);
-  const bool is_whole = low % RPG_ONE == 0 && high % RPG_ONE == 0;
-  if (work->dry_run != NULL && work->dry_run->outcomes != NULL)
-    return rpg_max(
-        0, rpg_outcome_of_range(work->dry_run->outcomes, low, high, is_whole ? RPG_ONE : 1));
-  return rpg_max(0, is_whole ? RPG_INT(rpg_random_between(world, low / RPG_ONE, high / RPG_ONE))
-                             : rpg_random_between(world, low, high));
+  return rpg_max(0, work->dry_run == NULL ? draw_between(world, low, high)
+                                          : roll_dry(world, work->dry_run->outcomes, low, high));
 }
 
 /* What a hit was given for one type. Both ends are RPG_NONE once a step has taken it. */
