@@ -21,3 +21,17 @@ function TestDamageFormula.test_a_lucky_blow_is_doubled_and_never_dodged()
     lu.assertEquals(rpg.hit(knight, rat), 10)
   end
 end
+
+function TestDamageFormula.test_the_expected_hit_is_the_mean_of_many()
+  local knight = rpg.spawn("knight", { strength = 10, luck = 0.1 })
+  local troll = rpg.spawn("troll", { defence = 30, frost_ward = 0.2, dodge = 0.1 })
+  knight:equip("rimeblade")
+  local count, sum = 10000, 0
+  for _ = 1, count do
+    troll.hp = 500
+    sum = sum + (rpg.hit(knight, troll) or 0)
+  end
+  local mean = rpg.expected_hit(knight, troll)
+  lu.assertTrue(mean.exact)
+  lu.assertAlmostEquals(mean.amount, sum / count, 0.5) -- four standard errors
+end

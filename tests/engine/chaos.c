@@ -137,6 +137,7 @@ static void strike(chaos *self, rpg_entity_id entity) {
   hit.roll = true;
   hit.range_count = (size_t)roll(self, 2);
   hit.ranges = hit.range_count == 0 ? NULL : &range;
+  checked(self, rpg_expected_damage(self->world, entity, &hit, NULL));
   checked(self, roll(self, 4) == 0 ? rpg_explain_damage(self->world, entity, &hit, NULL)
                                    : rpg_damage(self->world, entity, &hit, NULL));
 }

@@ -157,6 +157,7 @@ static void strain_entity(chaos *self) {
     const rpg_hit_def hit = {
         .size = sizeof hit, .source = other, .roll = true, .ranges = &range, .range_count = 1};
     (void)rpg_explain_damage(world, entity, &hit, NULL);
+    (void)rpg_expected_damage(world, entity, &hit, NULL);
     (void)rpg_damage(world, entity, &hit, NULL);
     break;
   }

@@ -71,6 +71,7 @@ local SAME_AS = {
   ["rpg.abilities.learn"] = "rpg.learn_ability", ["rpg.abilities.forget"] = "rpg.forget_ability",
   ["rpg.combat.against"] = "rpg.against", ["rpg.combat.damage_type"] = "rpg.damage_type",
   ["rpg.combat.hit"] = "rpg.hit", ["rpg.combat.explain"] = "rpg.explain_hit",
+  ["rpg.combat.expected"] = "rpg.hit", ["rpg.expected_hit"] = "rpg.hit", -- they read stats with the same tags
 }
 local DEALING = { [":take_damage"] = "hit", ["rpg.hit"] = "hit", [":heal"] = "heal" }
 --- The calls whose option `tags` is not a hit's or a query's.
