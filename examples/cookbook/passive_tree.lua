@@ -11,7 +11,7 @@ rpg.trait("might", { each = true, modifiers = { { "damage", inc = "strength / 20
 
 -- Five paths of twenty nodes lead out from the start. Every fifth node is a notable.
 local PATHS = {
-  { "Brawn", small = { "strength", add = 10 }, notable = { "damage", more = 0.1, only = "physical", when = "hp >= max_hp" } },
+  { "Brawn", small = { "strength", add = 10 }, notable = { "damage", more = 0.1, when = "hp >= max_hp" } },
   { "Edge", small = { "damage", inc = 0.08, only = "physical" }, notable = { "physical_min", add = 4 } },
   { "Tempo", small = { "attack_speed", inc = 0.04 }, notable = { "accuracy", add = 60 } },
   { "Omen", small = { "crit_chance", add = 0.02 }, notable = { "crit_multiplier", add = 0.3 } },
@@ -21,7 +21,8 @@ local NODES_ON_A_PATH = 20
 
 for _, path in ipairs(PATHS) do
   for step = 1, NODES_ON_A_PATH do
-    rpg.trait(path[1] .. " " .. step, { tags = "passive", modifiers = { step % 5 == 0 and path.notable or path.small } })
+    local modifier = step % 5 == 0 and path.notable or path.small
+    rpg.trait(path[1] .. " " .. step, { tags = "passive", modifiers = { modifier } })
   end
 end
 
@@ -90,6 +91,5 @@ for _, option in ipairs(assert(builds.rank(hero, tree.options(hero, 1), dps))) d
   print(("  %-10s %+.1f"):format(option.change[1].grant, option.gain))
 end
 
--- The belt would leave the hero short of full life, and so switch Brawn's notables off.
 local gear = assert(builds.best_gear(hero, { "rapier", "giant's belt", "lucky sash" }, dps))
 print(("Best from the bag: %s and %s, %+.1f"):format(gear.changes[1].equip, gear.changes[2].equip, gear.gain))
