@@ -44,6 +44,8 @@ function rpg.read_table(path, options) end
 
 ---@class rpg.AffixSheetOptions: rpg.SheetOptions
 ---@field filters? boolean Whether the columns `only`, `any_of` and `none_of` hold modifiers' tags, or are notes.
+---@field triggers? boolean Whether the columns `on`, `chance`, `apply` and the like declare triggers, or are notes.
+---@field loot? boolean Whether the columns `not_on` and `affix_tags` hold tags for rolling, or are notes.
 
 ---Defines an affix from each row of a sheet. A sheet with an error defines nothing.
 ---@param path string Below a script folder.
@@ -57,11 +59,29 @@ function rpg.affix_table(path, options) end
 ---@return rpg.Item
 function rpg.make(base, options) end
 
+---@class rpg.RollOptions
+---@field level? number Default 1.
+---@field affixes? integer How many to draw, beside the kept ones. Default 0, or 1 with `force`.
+---@field max_prefixes? integer The base's own limit holds too.
+---@field max_suffixes? integer
+---@field tags? rpg.Tags That weights see beside the base's.
+---@field keep? (string|rpg.ItemAffix)[] Affixes that it starts with. They take up room, and rule out their groups.
+---@field force? string|boolean Refuses a roll that would add no affix. With a tag, the first affix drawn has it.
+
 ---Builds an item with affixes drawn by weight; fewer than asked for when none is left.
+---Only a roll with `keep` or `force` can be refused, and then the item is nil.
 ---@param base string
----@param options? { level?: number, affixes?: integer }
----@return rpg.Item
+---@param options? rpg.RollOptions
+---@return rpg.Item item
+---@return "full"|"unavailable"|nil reason
 function rpg.roll(base, options) end
+
+---The exact chance of each affix on what `rpg.roll` would give, by name.
+---@param base string
+---@param options? rpg.RollOptions
+---@return table<string, number>? odds
+---@return "full"|"unavailable"|nil reason
+function rpg.affix_odds(base, options) end
 
 ---The tooltip: a line for each affix.
 ---@param item rpg.Item

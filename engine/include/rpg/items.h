@@ -63,6 +63,39 @@ RPG_API rpg_status rpg_roll_item(rpg_world *world, rpg_name base, rpg_number lev
 /* A line for each affix: its text, or else its name. Borrowed until the next description. */
 RPG_API rpg_status rpg_describe_item(rpg_world *world, const rpg_item *item, rpg_text_list *lines);
 
+/* ---- Rolling with limits, tags and kept affixes ---- */
+
+typedef struct rpg_roll_def {
+  uint32_t size;
+  rpg_item item; /* its affixes are kept: they take up room, and rule out their groups */
+  size_t draws;  /* how many affixes to add; fewer when none is left */
+  uint32_t max_prefixes, max_suffixes; /* the base's own limits hold too */
+  rpg_name_list tags;                  /* that weights see beside the base's */
+  bool force;                          /* refuse a roll that would add no affix */
+  rpg_name forced_tag;                 /* or null: as `force`, and the first drawn has this tag */
+} rpg_roll_def;
+
+typedef struct rpg_affix_chance {
+  rpg_name name;
+  double chance; /* millionths would be too coarse for a rare affix */
+} rpg_affix_chance;
+
+typedef struct rpg_affix_chance_list {
+  const rpg_affix_chance *items;
+  size_t count;
+} rpg_affix_chance_list;
+
+RPG_API rpg_roll_def rpg_default_roll_def(void);
+
+/* Refusals, which draw no random number: full, if the kept affixes pass a limit or a forced roll
+ * has no room; unavailable, if no affix fits a forced roll. */
+RPG_API rpg_status rpg_roll_affixes(rpg_world *world, const rpg_roll_def *def, rpg_item *rolled);
+/* The chance that such a roll has each affix: the kept ones, then in order of definition those that
+ * it can draw. It changes nothing, and refuses as the roll would. RPG_ERROR_LIMIT if it takes more
+ * than 250,000 states or 16 million steps (docs/items.md). Borrowed until the next explanation. */
+RPG_API rpg_status rpg_affix_odds(rpg_world *world, const rpg_roll_def *def,
+                                  rpg_affix_chance_list *odds);
+
 /* ---- Equipment ---- */
 
 typedef struct rpg_equip_def {

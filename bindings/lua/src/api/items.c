@@ -202,15 +202,11 @@ bool rpgl_is_item_of(rpgl_frame *frame, rpg_gear_id gear) {
 
 /* ---- Making items ---- */
 
-static void read_making_options(rpgl_frame *frame, rpgl_options *options) {
+static int make(rpgl_frame *frame) {
   const rpgl_schema schema = {.kind = "item option",
                               .words = RPGL_WORD_LIST(WORD_LEVEL, WORD_AFFIXES)};
-  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, options);
-}
-
-static int make(rpgl_frame *frame) {
   rpgl_options options;
-  read_making_options(frame, &options);
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
   const rpg_item wanted = read_item_fields(frame, rpgl_argument(frame, 1, "base"), &options);
   rpg_item made;
   rpgl_check(frame, rpg_make_item(frame->world, &wanted, &made));
@@ -218,17 +214,57 @@ static int make(rpgl_frame *frame) {
   return 1;
 }
 
-static int roll(rpgl_frame *frame) {
+static uint32_t read_count(rpgl_frame *frame, rpgl_input input, uint32_t fallback) {
+  return rpgl_given(input) ? (uint32_t)rpgl_integer(frame, input, 0, INT32_MAX) : fallback;
+}
+
+static rpg_roll_def read_roll_def(rpgl_frame *frame) {
+  const rpgl_schema schema = {.kind = "item option",
+                              .words = RPGL_WORD_LIST(WORD_LEVEL, WORD_AFFIXES, WORD_MAX_PREFIXES,
+                                                      WORD_MAX_SUFFIXES, WORD_TAGS, WORD_KEEP,
+                                                      WORD_FORCE)};
   rpgl_options options;
-  read_making_options(frame, &options);
-  const rpg_name base = rpgl_name(frame, rpgl_argument(frame, 1, "base"));
-  const rpg_number level = read_level(frame, &options);
-  const rpgl_input affixes = rpgl_option(&options, WORD_AFFIXES);
-  const uint32_t count =
-      rpgl_given(affixes) ? (uint32_t)rpgl_integer(frame, affixes, 0, INT32_MAX) : 0;
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
+  rpg_roll_def def = rpg_default_roll_def();
+  def.item.base = rpgl_name(frame, rpgl_argument(frame, 1, "base"));
+  def.item.level = read_level(frame, &options);
+  def.item.affixes = rpgl_list(frame, rpgl_option(&options, WORD_KEEP), sizeof(rpg_item_affix),
+                               read_affix, &def.item.affix_count);
+  def.max_prefixes = read_count(frame, rpgl_option(&options, WORD_MAX_PREFIXES), def.max_prefixes);
+  def.max_suffixes = read_count(frame, rpgl_option(&options, WORD_MAX_SUFFIXES), def.max_suffixes);
+  def.tags = rpgl_names(frame, rpgl_option(&options, WORD_TAGS));
+  const rpgl_input force = rpgl_option(&options, WORD_FORCE);
+  if (force.type == LUA_TSTRING)
+    def.forced_tag = rpgl_name(frame, force);
+  else if (rpgl_given(force) && force.type != LUA_TBOOLEAN)
+    rpgl_fail_type(frame, force, "a tag or true");
+  def.force = force.type == LUA_TSTRING || rpgl_boolean_or(frame, force, false);
+  def.draws = read_count(frame, rpgl_option(&options, WORD_AFFIXES), def.force ? 1 : 0);
+  return def;
+}
+
+static int roll(rpgl_frame *frame) {
+  const rpg_roll_def def = read_roll_def(frame);
   rpg_item rolled;
-  rpgl_check(frame, rpg_roll_item(frame->world, base, level, count, &rolled));
+  const rpg_status status = rpg_roll_affixes(frame->world, &def, &rolled);
+  if (status != RPG_OK)
+    return rpgl_refuse(frame, status);
   push_item(frame, &rolled);
+  return 1;
+}
+
+static int affix_odds(rpgl_frame *frame) {
+  const rpg_roll_def def = read_roll_def(frame);
+  rpg_affix_chance_list odds;
+  const rpg_status status = rpg_affix_odds(frame->world, &def, &odds);
+  if (status != RPG_OK)
+    return rpgl_refuse(frame, status);
+  lua_createtable(frame->lua, 0, rpgl_size_hint(odds.count));
+  for (size_t i = 0; i < odds.count; i++) {
+    rpgl_push_name(frame, odds.items[i].name);
+    lua_pushnumber(frame->lua, odds.items[i].chance);
+    lua_rawset(frame->lua, -3);
+  }
   return 1;
 }
 
@@ -294,9 +330,13 @@ static int list_equipment(rpgl_frame *frame) {
 }
 
 void rpgl_open_items(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"item", define_item, 2},  {"affix", define_affix, 2},
-                                            {"make", make, 2},         {"roll", roll, 2},
-                                            {"describe", describe, 1}, {0}};
+  static const rpgl_function functions[] = {{"item", define_item, 2},
+                                            {"affix", define_affix, 2},
+                                            {"make", make, 2},
+                                            {"roll", roll, 2},
+                                            {"affix_odds", affix_odds, 2},
+                                            {"describe", describe, 1},
+                                            {0}};
   static const rpgl_function methods[] = {{"equip", equip, 3},
                                           {"unequip", unequip, 2},
                                           {"item", find_item, 2},

@@ -1,7 +1,7 @@
 /* Making items: rolling their params, and drawing their affixes. */
 #include "sim/entities/api_entry.h"
 #include "sim/entities/defining.h"
-#include "sim/items/item.h"
+#include "sim/items/pool.h"
 
 /* ---- Making ---- */
 
@@ -58,76 +58,48 @@ rpg_status rpg_make_item(rpg_world *world, const rpg_item *item, rpg_item *made)
 
 /* ---- Rolling ---- */
 
-static rpg_number weight_on(const rpg_affix_type *affix, const rpg_base_type *base,
-                            rpg_number level) {
-  if (level < affix->level || level > affix->max_level)
-    return 0;
-  for (size_t i = 0; i < affix->weight_count; i++) {
-    const rpg_symbol *tag = affix->weights[i].tag;
-    if (tag == NULL || rpg_tags_have(base->effect.tags, tag))
-      return affix->weights[i].weight;
-  }
-  return 0;
+static rpg_number weight_in_draw(const rpg_candidate *candidate, bool is_first) {
+  return is_first && !candidate->may_be_first ? 0 : candidate->weight;
 }
 
-/* Keeps the candidates that may follow `last`, and gives their total weight. */
-static rpg_number narrow(rpg_sort_buffer *candidates, const rpg_affix_type *last,
-                         const uint32_t *room) {
+static const rpg_affix_type *draw(rpg_world *world, const rpg_pool *pool, bool is_first) {
   rpg_number total = 0;
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < candidates->count; i++) {
-    const rpg_affix_type *affix = candidates->items[i].item;
-    if (room[affix->kind] > 0 && (last == NULL || affix->group != last->group)) {
-      total = rpg_add(total, (rpg_number)candidates->items[i].keys[0]);
-      candidates->items[kept++] = candidates->items[i];
-    }
-  }
-  candidates->count = kept;
-  return total;
+  for (uint32_t i = 0; i < pool->candidates.count; i++)
+    total = rpg_add(total, weight_in_draw(&pool->candidates.items[i], is_first));
+  assert(total > 0);
+  rpg_number ticket = rpg_random_between(world, 0, total - 1);
+  const rpg_candidate *candidate = pool->candidates.items;
+  for (; ticket >= weight_in_draw(candidate, is_first); candidate++)
+    ticket -= weight_in_draw(candidate, is_first);
+  return candidate->affix;
 }
 
-static const rpg_affix_type *draw(rpg_world *world, const rpg_sort_buffer *candidates,
-                                  rpg_number total) {
-  uint64_t ticket = (uint64_t)rpg_random_between(world, 0, total - 1);
-  const rpg_sort_item *candidate = candidates->items;
-  for (; ticket >= candidate->keys[0]; candidate++)
-    ticket -= candidate->keys[0];
-  return candidate->item;
-}
-
-static rpg_status roll(rpg_world *world, rpg_name name, rpg_number level, size_t wanted,
-                       rpg_item *rolled) {
-  const rpg_base_type *base = NULL;
-  RPG_FIND_NAME(base, world, RPG_DEFINITION_ITEM, name);
-  RPG_TRY(rpg_need_number(world, level, "the level"));
-  const uint32_t defined = rpg_definition_count(world, RPG_DEFINITION_AFFIX);
-  rpg_sort_buffer candidates = {0}; /* in order of definition, with their weights */
-  for (uint32_t i = 0; i < defined && wanted > 0; i++) {
-    rpg_affix_type *affix = rpg_definition_at(world, RPG_DEFINITION_AFFIX, i);
-    const rpg_number weight = weight_on(affix, base, level);
-    if (weight > 0)
-      RPG_PUSH(world->zone, candidates, (rpg_sort_item){affix, {(uint64_t)weight}});
-  }
-
+static rpg_status roll(rpg_world *world, const rpg_roll_def *def, rpg_item *rolled) {
+  rpg_pool pool;
+  RPG_TRY(rpg_pool_gather(world, def, &pool));
   rpg_item_affix affixes[RPG_MAX_AFFIXES];
-  rpg_item item = {name, level, affixes, 0};
-  uint32_t room[] = {base->max_affixes[RPG_AFFIX_PREFIX], base->max_affixes[RPG_AFFIX_SUFFIX]};
-  for (const rpg_affix_type *last = NULL;
-       item.affix_count < wanted && item.affix_count < RPG_MAX_AFFIXES;) {
-    const rpg_number total = narrow(&candidates, last, room);
-    if (total == 0)
-      break;
-    last = draw(world, &candidates, total);
-    room[last->kind]--;
-    affixes[item.affix_count++] = (rpg_item_affix){.name = last->effect.definition.symbol->name};
+  rpg_item item = {def->item.base, def->item.level, affixes, def->item.affix_count};
+  for (size_t i = 0; i < item.affix_count; i++)
+    affixes[i] = def->item.affixes[i];
+  for (uint32_t i = 0; i < pool.draws && pool.candidates.count > 0; i++) {
+    const rpg_affix_type *drawn = draw(world, &pool, i == 0);
+    rpg_pool_take(&pool, drawn);
+    affixes[item.affix_count++] = (rpg_item_affix){.name = drawn->effect.definition.symbol->name};
   }
-  rpg_charge(world, (uint64_t)defined * (item.affix_count + 1) / 4);
-  RPG_ARRAY_FREE(world->zone, candidates);
+  rpg_pool_charge(world, item.affix_count);
+  RPG_ARRAY_FREE(world->zone, pool.candidates);
   return make(world, &item, rolled);
+}
+
+rpg_status rpg_roll_affixes(rpg_world *world, const rpg_roll_def *def, rpg_item *rolled) {
+  RPG_TRY(rpg_enter_to_define(world));
+  return rpg_leave(world, roll(world, def, rolled));
 }
 
 rpg_status rpg_roll_item(rpg_world *world, rpg_name base, rpg_number level, size_t affix_count,
                          rpg_item *rolled) {
-  RPG_TRY(rpg_enter_to_define(world));
-  return rpg_leave(world, roll(world, base, level, affix_count, rolled));
+  rpg_roll_def def = rpg_default_roll_def();
+  def.item = (rpg_item){.base = base, .level = level};
+  def.draws = affix_count;
+  return rpg_roll_affixes(world, &def, rolled);
 }
