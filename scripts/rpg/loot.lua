@@ -1,13 +1,16 @@
--- Rarities, affix tiers, unique items, sets, drop tables and rerolling.
+-- Rarities, affix tiers, unique items, sets, drop tables, crafting and odds.
 local rpg = require "rpg"
 local check = require "rpg.internal.check"
 local common = require "rpg.internal.common"
+local crafting = require "rpg.internal.crafting"
+local drop_odds = require "rpg.internal.drop_odds"
 local new_registry = require "rpg.internal.registry"
+local rarities = require "rpg.internal.rarities"
+local weighted = require "rpg.internal.weighted"
 
 ---@class rpg.loot
 local loot = {}
 
-local rarities = new_registry("rarity")
 local uniques = new_registry("unique")
 local sets = new_registry("set")
 local set_pieces = new_registry("set piece")
@@ -18,31 +21,6 @@ local drop_tables = new_registry("drop table")
 ---@field rarity? string `"unique"` for a unique.
 ---@field unique? string Its name, if it is one.
 
----Draws one of the choices by its `weight`, a formula on the finder. Nil if none has any.
----@param choices table[]
----@param finder? rpg.Entity
----@return table?
-local function draw(choices, finder)
-  local weights, total = {}, 0
-  for index, choice in ipairs(choices) do
-    weights[index] = math.max(0, (finder or rpg.world):eval(choice.weight or 100))
-    total = total + weights[index]
-  end
-  local point, drawn = rpg.random() * total, nil
-  for index, weight in ipairs(weights) do
-    if weight > 0 and point >= 0 then
-      drawn, point = choices[index], point - weight
-    end
-  end
-  return drawn
-end
-
----@param count number|number[]
----@return integer
-local function roll_count(count)
-  return math.floor(common.between(common.ends(count)))
-end
-
 ---@param finder? rpg.Entity
 ---@return rpg.Entity? finder Nil if it is gone: a drop does not fail for that.
 local function if_present(finder)
@@ -51,18 +29,7 @@ end
 
 -- Rarities and tiers --------------------------------------------------------------------------------
 
----@class rpg.loot.RarityOptions
----@field affixes? integer|integer[] A count or `{ low, high }`. Default 0.
----@field weight? rpg.Formula On the finder, such as `"20 * (1 + magic_find)"`. Default 100.
-
----@param name string
----@param options? rpg.loot.RarityOptions
-function loot.rarity(name, options)
-  check.value(name, "string", "name")
-  local rarity = check.options(options, { affixes = "counts?", weight = "formula?" })
-  rarity.name = name
-  rarities:define(name, rarity)
-end
+loot.rarity = rarities.define
 
 ---@class rpg.loot.Tier: rpg.AffixOptions
 ---@field name? string Default: the family's name and the tier's number, as in "of the Bear 2".
@@ -142,76 +109,49 @@ end
 
 local ROLL_OPTIONS = { level = "number?", rarity = "string?", finder = "entity?" }
 
----@param finder? rpg.Entity
----@return table? rarity
-local function draw_rarity(finder)
-  local all = {}
-  for index, name in ipairs(rarities:names()) do
-    all[index] = rarities:get(name)
-  end
-  return draw(all, finder)
-end
-
 ---Makes a unique, or an item of a base with as many affixes as its rarity has.
 ---@param name string
 ---@param options? rpg.loot.RollOptions
 ---@return rpg.Item
 function loot.roll(name, options)
   local unique, given = check_base_or_unique(name), check.options(options, ROLL_OPTIONS)
-  local rarity = given.rarity and not unique and rarities:get(given.rarity)
+  local rarity = given.rarity and not unique and rarities.get(given.rarity)
   if unique then
     local item = rpg.make(unique.base, { level = given.level, affixes = unique.affixes }) --[[@as rpg.Item]]
     item.rarity, item.unique = "unique", name
     return item
   end
-  rarity = rarity or draw_rarity(if_present(given.finder)) or {}
-  local count = roll_count(rarity.affixes or 0)
-  local item = rpg.roll(name, { level = given.level, affixes = count }) --[[@as rpg.Item]]
+  rarity = rarity or rarities.draw(if_present(given.finder))
+  local count = weighted.roll_count(rarity.affixes or 0)
+  local item = rpg.roll(name, rarities.roll_options(rarity, given.level, count)) --[[@as rpg.Item]]
   item.rarity = rarity.name
   return item
 end
 
----A copy of an item, with whatever fields the game has added, but for its affixes.
----@param item rpg.Item
----@param affixes rpg.ItemAffix[]
----@return rpg.Item
-local function with_affixes(item, affixes)
-  local copy = {}
-  for key, value in pairs(item) do
-    copy[key] = value
+---The chance of each affix on what `roll` makes, by name.
+---@param name string
+---@param options? rpg.loot.RollOptions
+---@return table<string, number>
+function loot.affix_odds(name, options)
+  local unique, given, odds = check_base_or_unique(name), check.options(options, ROLL_OPTIONS), {}
+  for _, affix in ipairs(unique and unique.affixes or {}) do
+    odds[affix] = 1.0
   end
-  copy.affixes = affixes
-  return copy
+  for _, drawn in ipairs(unique and {} or rarities.odds(given.rarity, if_present(given.finder))) do
+    local roll = rarities.roll_options(drawn.rarity, given.level, 0)
+    rarities.add_odds(odds, drawn.chance, name, roll, weighted.count_ends(drawn.rarity.affixes or 0))
+  end
+  return odds
 end
 
----A copy of an item with new affixes: as many as its rarity has, or as it had if it has no rarity.
----@param item rpg.Item
----@param options? { rarity?: string } Changes the rarity too.
----@return rpg.Item?
----@return "unique"? reason
-function loot.reroll(item, options)
-  check.value(item, "table", "item")
-  local rarity = check.options(options, { rarity = "string?" }).rarity or item.rarity
-  if item.unique then
-    return nil, "unique"
-  end
-  local count = rarity and roll_count(rarities:get(rarity).affixes or 0) or #(item.affixes or {})
-  local copy = with_affixes(item, rpg.roll(item.base, { level = item.level, affixes = count }).affixes)
-  copy.rarity = rarity
-  return copy
-end
+-- Crafting ------------------------------------------------------------------------------------------
 
----A copy of an item with the same affixes, and their params rolled anew.
----@param item rpg.Item
----@return rpg.Item
-function loot.reroll_params(item)
-  check.value(item, "table", "item")
-  local names = {}
-  for index, affix in ipairs(item.affixes or {}) do
-    names[index] = affix.name or affix
-  end
-  return with_affixes(item, rpg.make(item.base, { level = item.level, affixes = names }).affixes)
-end
+loot.add_affix = crafting.add_affix
+loot.add_affix_odds = crafting.add_affix_odds
+loot.remove_affix = crafting.remove_affix
+loot.reroll = crafting.reroll
+loot.reroll_odds = crafting.reroll_odds
+loot.reroll_params = crafting.reroll_params
 
 -- Sets ----------------------------------------------------------------------------------------------
 
@@ -340,7 +280,7 @@ local function read_entry(options)
     drop_tables:get(entry.table)
   end
   if entry.rarity then
-    rarities:get(entry.rarity)
+    rarities.get(entry.rarity)
   end
   return entry
 end
@@ -348,36 +288,57 @@ end
 ---@class rpg.loot.TableOptions
 ---@field entries rpg.loot.Entry[]
 ---@field draws? integer|integer[] How many times an entry is drawn by weight. Default 1.
+---@field replacement? boolean False: no entry is drawn twice in one roll of the table. Default true.
 
 ---Defines a drop table.
 ---@param name string
 ---@param options rpg.loot.TableOptions
 function loot.table(name, options)
   check.value(name, "string", "name")
-  local given, entries = check.options(options, { entries = "list", draws = "counts?" }), {}
+  local given, entries = check.options(options, { entries = "list", draws = "counts?", replacement = "boolean?" }), {}
   for index, entry in ipairs(given.entries) do
     entries[index] = read_entry(entry)
   end
-  drop_tables:define(name, { entries = entries, draws = given.draws or 1 })
+  drop_tables:define(name, { entries = entries, draws = given.draws or 1, replacement = given.replacement })
 end
 
----@param drop_table table
----@param level number
----@param finder? rpg.Entity
----@return rpg.loot.Entry[]
-local function choose_entries(drop_table, level, finder)
-  local chosen, weighted = {}, {}
+---@param name string
+---@param level? number
+---@return rpg.loot.TableOptions drop_table
+---@return rpg.loot.Entry[] entries Those that take part at the level.
+local function open_table(name, level)
+  local drop_table, entries = drop_tables:get(name), {}
+  level = level or 1
   for _, entry in ipairs(drop_table.entries) do
     if level >= (entry.level or level) and level <= (entry.max_level or level) then
-      if not entry.chance then
-        weighted[#weighted + 1] = entry
-      elseif rpg.random() < (finder or rpg.world):eval(entry.chance) then
-        chosen[#chosen + 1] = entry
-      end
+      entries[#entries + 1] = entry
     end
   end
-  for _ = 1, roll_count(drop_table.draws) do
-    chosen[#chosen + 1] = draw(weighted, finder)
+  return drop_table, entries
+end
+
+---@param name string
+---@param options rpg.loot.RollOptions
+---@return rpg.loot.Entry[]
+local function choose_entries(name, options)
+  local drop_table, entries = open_table(name, options.level)
+  local chosen, by_weight = {}, {}
+  for _, entry in ipairs(entries) do
+    if not entry.chance then
+      by_weight[#by_weight + 1] = entry
+    elseif rpg.random() < (options.finder or rpg.world):eval(entry.chance) then
+      chosen[#chosen + 1] = entry
+    end
+  end
+  for _ = 1, weighted.roll_count(drop_table.draws or 1) do
+    local entry, index = weighted.draw(by_weight, options.finder)
+    chosen[#chosen + 1] = entry
+    if drop_table.replacement == false then
+      if not index then
+        break
+      end
+      table.remove(by_weight, index)
+    end
   end
   return chosen
 end
@@ -386,9 +347,9 @@ end
 ---@param name string
 ---@param options rpg.loot.RollOptions
 local function drop_into(items, name, options)
-  for _, entry in ipairs(choose_entries(drop_tables:get(name), options.level or 1, options.finder)) do
+  for _, entry in ipairs(choose_entries(name, options)) do
     local inner = { level = options.level, finder = options.finder, rarity = entry.rarity or options.rarity }
-    for _ = 1, roll_count(entry.count or 1) do
+    for _ = 1, weighted.roll_count(entry.count or 1) do
       if entry.table then
         drop_into(items, entry.table, inner)
       elseif entry.item then
@@ -398,18 +359,40 @@ local function drop_into(items, name, options)
   end
 end
 
+---@param options? rpg.loot.RollOptions
+---@return rpg.loot.RollOptions
+local function read_drop_options(options)
+  local given = check.options(options, ROLL_OPTIONS)
+  if given.rarity then
+    rarities.get(given.rarity)
+  end
+  given.finder = if_present(given.finder)
+  return given
+end
+
 ---Rolls a drop table. The list may be empty.
 ---@param name string
 ---@param options? rpg.loot.RollOptions An entry's own rarity comes before the one given here.
 ---@return rpg.Item[]
 function loot.drop(name, options)
-  local given, items = check.options(options, ROLL_OPTIONS), {}
-  if given.rarity then
-    rarities:get(given.rarity)
-  end
-  given.finder = if_present(given.finder)
-  drop_into(items, name, given)
+  local items = {}
+  drop_into(items, name, read_drop_options(options))
   return items
+end
+
+---The odds of each base and unique that `drop` can give, by name.
+---@param name string
+---@param options? rpg.loot.RollOptions
+---@return table<string, rpg.loot.DropOdds>
+function loot.drop_odds(name, options)
+  local given = read_drop_options(options)
+  local function open(inner)
+    return open_table(inner, given.level)
+  end
+  local function is_unique(item)
+    return uniques:find(item) ~= nil
+  end
+  return drop_odds(name, given, open, is_unique)
 end
 
 return loot
