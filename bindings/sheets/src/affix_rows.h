@@ -5,7 +5,7 @@
 #include "rpg/values.h"
 #include "sheet.h"
 
-/* Those of the whole affix, then those of one modifier. */
+/* Those of the whole affix, then those of one modifier or trigger. */
 typedef enum rpg_affix_column {
   COLUMN_NAME,
   COLUMN_KIND,
@@ -14,6 +14,8 @@ typedef enum rpg_affix_column {
   COLUMN_MAX_LEVEL,
   COLUMN_WEIGHT,
   COLUMN_TAGS,
+  COLUMN_NOT_ON,
+  COLUMN_AFFIX_TAGS,
   COLUMN_TEXT,
   COLUMN_STAT,
   COLUMN_OP,
@@ -21,16 +23,37 @@ typedef enum rpg_affix_column {
   COLUMN_MAX,
   COLUMN_STEP,
   COLUMN_WHEN,
-  COLUMN_ONLY, /* from here on, the filters, which a call has to ask for */
+  COLUMN_ONLY,
   COLUMN_ANY_OF,
   COLUMN_NONE_OF,
+  COLUMN_ON, /* from here on, a trigger's */
+  COLUMN_CHANCE,
+  COLUMN_COOLDOWN,
+  COLUMN_TO,
+  COLUMN_HEAL,
+  COLUMN_EMIT,
+  COLUMN_DAMAGE,
+  COLUMN_DAMAGE_TYPE,
+  COLUMN_APPLY,
+  COLUMN_DURATION,
+  COLUMN_STACKS,
+  COLUMN_PARAMS,
   AFFIX_COLUMNS
 } rpg_affix_column;
+
+/* A sheet may use these columns for notes, so a call has to ask for each set by an option. */
+typedef enum rpg_column_set { SET_FILTERS, SET_TRIGGERS, SET_LOOT, COLUMN_SETS } rpg_column_set;
+
+typedef struct rpg_column_choice {
+  bool is_given[COLUMN_SETS], is_wanted[COLUMN_SETS];
+  const char *keys[AFFIX_COLUMNS]; /* room for rpg_affix_chosen_keys() */
+} rpg_column_choice;
 
 typedef struct rpg_affix_row {
   size_t number;
   const char *texts[AFFIX_COLUMNS];  /* null if empty or wrong; words in lower case */
   rpg_number numbers[AFFIX_COLUMNS]; /* else RPG_NONE */
+  bool is_trigger;                   /* else it is a modifier */
   struct rpg_affix_row *next;        /* of the same affix */
 } rpg_affix_row;
 
@@ -39,11 +62,17 @@ typedef struct rpg_affix_sheet {
   size_t columns[AFFIX_COLUMNS];
 } rpg_affix_sheet;
 
-rpg_text_list rpg_affix_column_keys(bool with_filters);
+/* By column. */
+rpg_text_list rpg_affix_column_keys(void);
+/* COLUMN_SETS if the option is not a set's. */
+rpg_column_set rpg_column_set_named(const char *option);
+rpg_text_list rpg_affix_chosen_keys(rpg_column_choice *choice);
+/* The column of the action that this one is a detail of, as `duration` is of `apply`; or itself. */
+rpg_affix_column rpg_affix_action_of(rpg_affix_column column);
 /* False if a column that is required is missing. */
 bool rpg_affix_sheet_open(rpg_affix_sheet *affixes, rpg_sheet *sheet);
-/* For a call that has not said whether the filters' columns are notes. */
-void rpg_affix_sheet_warn_of_filters(const rpg_affix_sheet *affixes);
+/* Of the sets of which the call has not said whether they are notes. */
+void rpg_affix_sheet_warn_of_sets(const rpg_affix_sheet *affixes, const rpg_column_choice *choice);
 /* False for a row that holds only notes, or has no name. */
 bool rpg_affix_row_read(const rpg_affix_sheet *affixes, const rpg_sheet_row *cells,
                         rpg_affix_row *row);

@@ -18,6 +18,7 @@ typedef struct affix {
 
 typedef struct loader {
   rpg_sheet_call call;
+  rpg_column_choice choice;
   rpg_affix_sheet rows;
   affix *affixes;
   size_t affix_count;
@@ -105,26 +106,36 @@ static void set_tags(lua_State *lua, const char *key, const char *tags) {
   lua_setfield(lua, -2, key);
 }
 
-static void set_weights(lua_State *lua, const char *tags, rpg_number weight) {
-  lua_newtable(lua);
+static void append_weights(lua_State *lua, const char *tags, rpg_number weight) {
   while (push_next_tag(lua, &tags)) {
     lua_createtable(lua, 2, 0);
     lua_insert(lua, -2);
     append(lua);
-    push_number(lua, weight != RPG_NONE ? weight : rpg_default_affix_def().weight);
+    push_number(lua, weight);
     append(lua);
     append(lua);
   }
+}
+
+/* The first tag that an item has counts, so those that rule the affix out go first. */
+static void set_weights(lua_State *lua, const rpg_affix_row *row, const char *not_on) {
+  const rpg_number given = row->numbers[COLUMN_WEIGHT];
+  const rpg_number weight = given != RPG_NONE ? given : rpg_default_affix_def().weight;
+  lua_newtable(lua);
+  append_weights(lua, not_on, 0);
+  append_weights(lua, row->texts[COLUMN_TAGS] ? row->texts[COLUMN_TAGS] : "", weight);
   lua_setfield(lua, -2, "weight");
 }
 
 /* What the first row's `column` says, with what the columns before it must add. */
 static void set_column(lua_State *lua, const rpg_affix_row *row, rpg_affix_column column) {
-  const char *key = rpg_affix_column_keys(true).items[column];
+  const char *key = rpg_affix_column_keys().items[column];
   if (!row->texts[column])
     return;
-  if (column == COLUMN_TAGS)
-    set_weights(lua, row->texts[column], row->numbers[COLUMN_WEIGHT]);
+  if (column == COLUMN_TAGS || column == COLUMN_NOT_ON)
+    set_weights(lua, row, column == COLUMN_NOT_ON ? row->texts[column] : "");
+  else if (column == COLUMN_AFFIX_TAGS)
+    set_tags(lua, "tags", row->texts[column]);
   else if (row->numbers[column] != RPG_NONE)
     set_number(lua, key, row->numbers[column]);
   else
@@ -145,7 +156,7 @@ static void push_param_name(lua_State *lua, const affix *whole, const rpg_affix_
 static void set_params(lua_State *lua, const affix *whole) {
   lua_newtable(lua);
   for (const rpg_affix_row *row = whole->first; row; row = row->next) {
-    if (sets_a_flag(row))
+    if (sets_a_flag(row) || (row->is_trigger && !row->texts[COLUMN_MIN]))
       continue;
     const rpg_number *numbers = row->numbers;
     push_param_name(lua, whole, row);
@@ -180,10 +191,72 @@ static void append_modifier(lua_State *lua, const affix *whole, const rpg_affix_
   else
     push_param_name(lua, whole, row);
   lua_setfield(lua, -2, row->texts[COLUMN_OP] ? row->texts[COLUMN_OP] : "set");
-  for (rpg_affix_column column = COLUMN_WHEN; column < AFFIX_COLUMNS; column++)
+  for (rpg_affix_column column = COLUMN_WHEN; column <= COLUMN_NONE_OF; column++)
     if (row->texts[column] && (sole == column || sole == AFFIX_COLUMNS))
-      (column == COLUMN_WHEN ? set_text : set_tags)(lua, rpg_affix_column_keys(true).items[column],
+      (column == COLUMN_WHEN ? set_text : set_tags)(lua, rpg_affix_column_keys().items[column],
                                                     row->texts[column]);
+  append(lua);
+}
+
+/* Sets `params` from a text such as "a = 1; b = value". False if it has another form. */
+static bool set_buff_params(lua_State *lua, const char *text) {
+  bool is_well_formed = true;
+  lua_newtable(lua);
+  for (size_t length = 0; *text; text += length + (text[length] == ';')) {
+    length = strcspn(text, ";");
+    const char *equals = memchr(text, '=', length);
+    const rpg_bytes name = rpg_trim((rpg_bytes){text, equals ? (size_t)(equals - text) : length});
+    if (!equals || name.size == 0 || name.size > RPG_MAX_NAME_LENGTH) {
+      is_well_formed &= !equals && name.size == 0;
+      continue;
+    }
+    const rpg_bytes formula =
+        rpg_trim((rpg_bytes){equals + 1, length - (size_t)(equals + 1 - text)});
+    lua_pushlstring(lua, name.data, name.size);
+    lua_pushvalue(lua, -1);
+    is_well_formed &= lua_rawget(lua, -3) == LUA_TNIL;
+    lua_pop(lua, 1);
+    lua_pushlstring(lua, formula.data, formula.size);
+    lua_rawset(lua, -3);
+  }
+  lua_setfield(lua, -2, "params");
+  return is_well_formed;
+}
+
+/* Adds the row's trigger to the list on top. Beside `on` it has just `sole`, and the action that
+ * this belongs to; or all, if that is AFFIX_COLUMNS. */
+static void append_trigger(lua_State *lua, const rpg_affix_row *row, rpg_affix_column sole) {
+  const char *texts[AFFIX_COLUMNS] = {0};
+  bool acts = false;
+  for (rpg_affix_column column = COLUMN_WHEN; column < AFFIX_COLUMNS; column++) {
+    if (sole == AFFIX_COLUMNS || column == sole || column == rpg_affix_action_of(sole))
+      texts[column] = row->texts[column];
+    acts |= texts[column] && column >= COLUMN_HEAL && column == rpg_affix_action_of(column);
+  }
+  if (!row->texts[COLUMN_ON])
+    return;
+  lua_newtable(lua);
+  set_text(lua, "on", row->texts[COLUMN_ON]);
+  set_text(lua, "when", texts[COLUMN_WHEN]);
+  for (rpg_affix_column column = COLUMN_CHANCE; column <= COLUMN_EMIT; column++)
+    set_text(lua, rpg_affix_column_keys().items[column], texts[column]);
+  if (!acts) /* a stand-in, while the other cells are tried */
+    set_text(lua, "heal", "0");
+  if (texts[COLUMN_DAMAGE]) {
+    lua_newtable(lua);
+    set_text(lua, "amount", texts[COLUMN_DAMAGE]);
+    set_text(lua, "type", texts[COLUMN_DAMAGE_TYPE]);
+    lua_setfield(lua, -2, "damage");
+  }
+  if (texts[COLUMN_APPLY]) {
+    lua_newtable(lua);
+    set_text(lua, "buff", texts[COLUMN_APPLY]);
+    set_text(lua, "duration", texts[COLUMN_DURATION]);
+    set_text(lua, "stacks", texts[COLUMN_STACKS]);
+    if (texts[COLUMN_PARAMS])
+      set_buff_params(lua, texts[COLUMN_PARAMS]);
+    lua_setfield(lua, -2, "apply");
+  }
   append(lua);
 }
 
@@ -204,7 +277,7 @@ static void set_joined_text(lua_State *lua, const affix *whole) {
 
 static void push_options(lua_State *lua, const affix *whole) {
   lua_newtable(lua);
-  for (rpg_affix_column column = COLUMN_KIND; column <= COLUMN_TAGS; column++)
+  for (rpg_affix_column column = COLUMN_KIND; column <= COLUMN_AFFIX_TAGS; column++)
     set_column(lua, whole->first, column);
   set_params(lua, whole);
   set_joined_text(lua, whole);
@@ -212,6 +285,14 @@ static void push_options(lua_State *lua, const affix *whole) {
   for (const rpg_affix_row *row = whole->first; row; row = row->next)
     append_modifier(lua, whole, row, AFFIX_COLUMNS);
   lua_setfield(lua, -2, "modifiers");
+  lua_newtable(lua);
+  for (const rpg_affix_row *row = whole->first; row; row = row->next)
+    if (row->is_trigger)
+      append_trigger(lua, row, AFFIX_COLUMNS);
+  if (lua_rawlen(lua, -1) > 0)
+    lua_setfield(lua, -2, "triggers");
+  else
+    lua_pop(lua, 1);
 }
 
 /* ---- Trials ---- */
@@ -240,15 +321,29 @@ static bool passes(loader *loading, const affix *whole, const rpg_affix_row *row
   return !objection;
 }
 
-static bool modifier_passes(loader *loading, const affix *whole, const rpg_affix_row *row,
-                            rpg_affix_column column) {
+/* Tries the row's modifier or trigger with one of its cells. */
+static bool cell_passes(loader *loading, const affix *whole, const rpg_affix_row *row,
+                        rpg_affix_column column) {
   lua_State *lua = loading->call.lua;
+  const char *list = row->is_trigger ? "triggers" : "modifiers";
   lua_newtable(lua);
-  append_modifier(lua, whole, row, column);
-  lua_setfield(lua, -2, "modifiers");
+  if (row->is_trigger)
+    append_trigger(lua, row, column);
+  else
+    append_modifier(lua, whole, row, column);
+  lua_setfield(lua, -2, list);
   bool has_passed = passes(loading, whole, row, column);
-  set_text(lua, "modifiers", NULL);
+  set_text(lua, list, NULL);
   return has_passed;
+}
+
+static void try_cells(loader *loading, const affix *whole, const rpg_affix_row *row) {
+  if (!cell_passes(loading, whole, row, row->is_trigger ? COLUMN_ON : COLUMN_STAT))
+    return;
+  bool has_failed[AFFIX_COLUMNS] = {0}; /* so that an action's details are not blamed for it */
+  for (rpg_affix_column column = COLUMN_WHEN; column < AFFIX_COLUMNS; column++)
+    if (row->texts[column] && !has_failed[rpg_affix_action_of(column)])
+      has_failed[column] = !cell_passes(loading, whole, row, column);
 }
 
 /* The engine gives only its first objection, and knows no cells. So an affix that has failed is
@@ -260,23 +355,39 @@ static void find_faulty_cells(loader *loading, const affix *whole) {
   if (!passes(loading, whole, first, COLUMN_NAME))
     return;
   rpg_affix_row accepted = *first;
-  for (rpg_affix_column column = COLUMN_KIND; column <= COLUMN_TAGS; column++) {
+  for (rpg_affix_column column = COLUMN_KIND; column <= COLUMN_AFFIX_TAGS; column++) {
     set_column(lua, &accepted, column);
     if (passes(loading, whole, first, column))
       continue;
-    set_text(lua, rpg_affix_column_keys(true).items[column == COLUMN_TAGS ? COLUMN_WEIGHT : column],
-             NULL);
+    const bool is_in_weights = column == COLUMN_TAGS || column == COLUMN_NOT_ON;
+    const char *key = rpg_affix_column_keys().items[is_in_weights ? COLUMN_WEIGHT : column];
+    set_text(lua, column == COLUMN_AFFIX_TAGS ? "tags" : key, NULL);
+    accepted.texts[column] = NULL;
     accepted.numbers[column] = RPG_NONE;
   }
   for (const rpg_affix_row *row = first; row; row = row->next) {
-    if (modifier_passes(loading, whole, row, COLUMN_STAT))
-      for (rpg_affix_column column = COLUMN_WHEN; column < AFFIX_COLUMNS; column++)
-        if (row->texts[column])
-          modifier_passes(loading, whole, row, column);
+    try_cells(loading, whole, row);
     set_text(lua, "text", row->texts[COLUMN_TEXT]);
     passes(loading, whole, row, COLUMN_TEXT);
     set_text(lua, "text", NULL);
   }
+}
+
+/* Reports what the engine would accept, though it is not what the cells mean. */
+static void check_cells(loader *loading, const affix *whole) {
+  lua_State *lua = loading->call.lua;
+  rpg_sheet *sheet = &loading->call.sheet;
+  const size_t *columns = loading->rows.columns;
+  if (whole->first->texts[COLUMN_NOT_ON] && !whole->first->texts[COLUMN_TAGS])
+    rpg_sheet_report(sheet, RPG_LOG_ERROR, whole->first->number, columns[COLUMN_NOT_ON],
+                     "it makes exceptions to 'tags', which this affix leaves empty");
+  lua_newtable(lua);
+  for (const rpg_affix_row *row = whole->first; row; row = row->next)
+    if (row->texts[COLUMN_PARAMS] && !set_buff_params(lua, row->texts[COLUMN_PARAMS]))
+      rpg_sheet_report(sheet, RPG_LOG_ERROR, row->number, columns[COLUMN_PARAMS],
+                       "'%.60s' must give each param once, as in 'by = 0.3; per_second = value'",
+                       row->texts[COLUMN_PARAMS]);
+  lua_pop(lua, 1);
 }
 
 /* Of the options on top. */
@@ -314,11 +425,10 @@ static void prove_room(const loader *loading) {
 
 int rpg_sheets_affix_table(lua_State *lua) {
   loader loading = {0};
-  rpg_sheet_call_begin(&loading.call, lua, rpg_affix_column_keys);
+  rpg_sheet_call_begin(&loading.call, lua, &loading.choice);
   if (rpg_affix_sheet_open(&loading.rows, &loading.call.sheet))
     gather_affixes(&loading);
-  if (!loading.call.has_filters_option)
-    rpg_affix_sheet_warn_of_filters(&loading.rows);
+  rpg_affix_sheet_warn_of_sets(&loading.rows, &loading.choice);
 
   lua_newtable(lua);
   const int names = lua_gettop(lua);
@@ -327,6 +437,7 @@ int rpg_sheets_affix_table(lua_State *lua) {
     lua_pushstring(lua, loading.affixes[i].first->texts[COLUMN_NAME]);
     lua_rawseti(lua, names, (lua_Integer)i + 1);
     push_options(lua, &loading.affixes[i]);
+    check_cells(&loading, &loading.affixes[i]);
     try_affix(&loading, &loading.affixes[i]);
     lua_rawseti(lua, -2, (lua_Integer)i + 1);
   }

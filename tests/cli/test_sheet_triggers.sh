@@ -1,0 +1,56 @@
+# Affix sheets: the columns of triggers, and of tags for rolling.
+source "$(dirname "$0")/harness.sh"
+
+write content.lua 'rpg.resource("hp", { max = 100, life = true }); rpg.stat("attack"); rpg.damage_type("fire")' \
+  'rpg.buff("ignite", { duration = 1, max_stacks = 9, params = { by = 0, more = 0 } })' \
+  'rpg.item("axe", { slot = "hand", tags = "weapon" })' \
+  'rpg.affix_table("s.csv", load("return " .. (arg[1] or ""))())'
+write fight.lua 'require "content"' 'local e, foe = rpg.spawn("e", { hp = 50 }), rpg.spawn("foe")' \
+  'local axe = rpg.make("axe", { affixes = rpg.definitions("affix") })' 'e:equip(axe)' \
+  'foe:take_damage(10, { source = e, tags = "melee" })' 'local buff = foe:buff("ignite")' \
+  'print(e.attack, e.hp, foe.hp, buff.remaining, buff.stacks, buff.params.by, buff.params.more)' \
+  'print(rpg.describe(axe)[1])'
+write s.csv 'name;stat;op;min;on;when;Chance;to;apply;duration;stacks;params;damage;Damage Type;heal;cooldown;text' \
+  'Hot;attack;add;3;;;;;;;;;;;;;+{value} attack' \
+  'Hot;;;100%;dealt_damage;ev.tags.melee;value2;Target;ignite;2,5;2;"by = ev.amount / 2; more=value";;;;;{value2 * 100}% to ignite' \
+  'Searing;;;;dealt_damage;;100 %;target;;;;;ev.amount / 5;fire;;1' 'Vampiric;;;;dealt_damage;ev.tags.melee;;;;;;;;;4' \
+  'Idle;;;;dealt_damage;;0%;;;;;;;;30'
+run 0 fight.lua '{ triggers = true }'; prints $'3\t54\t88\t2.5\t2\t5\t3' '+3 attack, 100% to ignite'; is_quiet
+
+# A sheet of triggers alone, and a chance that holds over many hits.
+write s.csv name,on,chance,to,apply 'Igniting,dealt_damage,20%,target,ignite'
+write often.lua 'require "content"' 'local e, count = rpg.spawn("e"), 0' 'e:equip(rpg.roll("axe", { affixes = 1 }))' \
+  'for _ = 1, 2000 do local foe = rpg.spawn("foe"); foe:take_damage(1, { source = e }); count = count + foe:stacks("ignite") end' \
+  'print(math.abs(count - 400) < 80)'
+run 0 often.lua '{ triggers = true }'; prints true
+
+# Without the option these columns are notes.
+write s.csv name,stat,op,min,chance,duration,damage,params 'Keen,attack,add,1,often,#REF!,lots,none'
+run 0 content.lua; is_quiet
+write s.csv name,stat,op,min,on,not_on 'Keen,attack,add,1,Tuesday,Sunday'
+run 0 content.lua; complains 'column E (on): this column is taken for notes; give { triggers = true }' '{ loot = true }'
+run 0 content.lua '{ triggers = false, loot = false }'; is_quiet
+run 1 content.lua '{ triggers = 1 }'; complains "'triggers' must be true or false"
+
+write s.csv name,stat,op,min,max,on,chance,to,apply,duration,params,damage,damage_type \
+  'A,,,,,dealt_damag,,,ignite' 'B,,,,,dealt_damage,20,enemy,ignite,valeu' 'C,attack,add,1,,dealt_damage' \
+  'D,,,,,dealt_damage' 'E,,,,,,,,ignite' 'F,,add,,5,dealt_damage,,,,3,,1,fier' 'G,,,,,dealt_damage,,,ignite,,by 3' \
+  'H,,,,,dealt_damage,,,ignite,,by = 1 +'
+run 1 content.lua '{ triggers = true }'
+complains 'has 13 problems' "s.csv:2: column F (on)" "did you mean 'dealt_damage'" "'20' is no chance" \
+  "unknown recipient 'enemy'" 's.csv:3: column J (duration)' 's.csv:4: column F (on): this row is a modifier' \
+  "s.csv:5: column F (on): a trigger needs 'apply'" "s.csv:6: column F (on): a trigger's row needs 'on'" \
+  's.csv:7: column C (op)' "column E (max): it means nothing without 'min'" "means nothing without 'apply'" \
+  's.csv:7: column M (damage_type)' "'by 3' must give each param once" 's.csv:9: column K (params)'
+
+write odds.lua 'require "content"' 'for _, options in ipairs({ { affixes = 1 }, { affixes = 1, tags = "rare" }, { force = "fire" } }) do' \
+  '  local odds = rpg.affix_odds("axe", options); print(odds.Hot, odds.Keen)' 'end'
+write s.csv name,stat,op,min,weight,tags,not_on,affix_tags 'Hot,attack,add,1,300,weapon,rare set,fire' 'Keen,attack,add,1'
+run 0 odds.lua '{ loot = true }'; prints $'0.75\t0.25' $'nil\t1.0' $'1.0\tnil'
+write s.csv name,stat,op,min,not_on 'Hot,attack,add,1,rare'
+run 1 content.lua '{ loot = true }'; complains "column E (not_on): it makes exceptions to 'tags'"
+
+# An affix that only a rarity's tag gives weight can roll.
+write main.lua 'rpg.item("axe"); require("rpg.loot").rarity("rare", { tags = "rare.yellow" })' \
+  'rpg.affix("Kingly", { weight = { { "rare", 5 } } })' 'rpg.affix("Lost", { weight = { { "epic", 5 } } })'
+run 0 check main.lua; shows "main.lua:3: warning"; complains ' 1 warning'
