@@ -79,8 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   rpg_sheet_source source = {.bytes = {(const char *)data + 1, size - 1},
                              .encoding = encodings[data[0] >> 1 & 3],
                              .decimal_mark = marks[data[0] >> 3 & 3],
-                             .columns =
-                                 has_affixes ? rpg_affix_column_keys(true) : (rpg_text_list){0},
+                             .columns = has_affixes ? rpg_affix_column_keys() : (rpg_text_list){0},
                              .renames = {&rename, data[0] >> 5 & 1},
                              .header_row = data[0] >> 6 & 1 ? 2 : 0,
                              .has_skip = data[0] >> 7,

@@ -228,6 +228,7 @@ local function add_library()
     ["combat.explain"] = { e, e }, ["combat.conversion"] = {}, ["combat.damage_type"] = { "new" },
     ["loot.rarity"] = { "new" }, ["loot.set"] = { "new" }, ["loot.table"] = { "new" }, ["loot.roll"] = { "Item" },
     ["loot.drop"] = { "Table" }, ["loot.reroll"] = { rpg.make("Item") }, ["procs.define"] = { "new" },
+    ["loot.add_affix"] = { rpg.make("Item") }, ["loot.remove_affix"] = { rpg.make("Item") },
     ["procs.recently"] = { "new" } }) do
     local module, name = path:match("(.*)%.(.*)")
     add_options(path, after(modules[module][name], table.unpack(arguments)))

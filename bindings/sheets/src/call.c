@@ -77,7 +77,7 @@ static rpg_column_options read_types(const rpg_sheet_call *call) {
 
 /* The key and the value are on top. */
 static void read_option(rpg_sheet_call *call, rpg_sheet_source *source,
-                        rpg_sheet_columns_fn *columns) {
+                        rpg_column_choice *columns) {
   lua_State *lua = call->lua;
   const char *key = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "?";
   const char *value = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "";
@@ -98,24 +98,22 @@ static void read_option(rpg_sheet_call *call, rpg_sheet_source *source,
     source->renames = read_column_options(call, key, "{ [\"Hit Points\"] = \"hp\" }");
   } else if (!columns && strcmp(key, "types") == 0) {
     source->types = read_types(call);
-  } else if (columns && strcmp(key, "filters") == 0) {
+  } else if (columns && rpg_column_set_named(key) < COLUMN_SETS) {
     if (!lua_isboolean(lua, -1))
-      luaL_error(lua, "'filters' must be true or false");
-    source->columns = columns(lua_toboolean(lua, -1));
-    call->has_filters_option = true;
+      luaL_error(lua, "'%s' must be true or false", key);
+    columns->is_given[rpg_column_set_named(key)] = true;
+    columns->is_wanted[rpg_column_set_named(key)] = lua_toboolean(lua, -1);
   } else {
     luaL_error(lua,
                "unknown sheet option '%s' (there are 'encoding', 'decimal', 'header_row', 'skip', "
-               "'columns' and '%s')",
-               key, columns ? "filters" : "types");
+               "'columns'%s)",
+               key, columns ? ", 'filters', 'triggers' and 'loot'" : " and 'types'");
   }
 }
 
-void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns) {
+void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_column_choice *columns) {
   *call = (rpg_sheet_call){.lua = lua, .sheets = lua_touserdata(lua, RPG_SHEETS_UPVALUE)};
-  rpg_sheet_source source = {.columns = columns ? columns(false) : (rpg_text_list){0},
-                             .allocate = allocate_block,
-                             .context = lua};
+  rpg_sheet_source source = {.allocate = allocate_block, .context = lua};
   rpg_bytes name;
   name.data = luaL_checklstring(lua, PATH, &name.size);
   lua_settop(lua, OPTIONS);
@@ -126,6 +124,8 @@ void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_column
     for (lua_pushnil(lua); lua_next(lua, OPTIONS); lua_pop(lua, 1))
       read_option(call, &source, columns);
   }
+  if (columns)
+    source.columns = rpg_affix_chosen_keys(columns);
   call->path = call->sheets->host.read_file(lua, name, &source.bytes);
   rpg_sheet_call_spend(call, (uint64_t)source.bytes.size * COST_OF_A_BYTE);
   rpg_sheet_read(&call->sheet, &source);

@@ -2,6 +2,7 @@
 #ifndef RPG_SHEETS_CALL_H
 #define RPG_SHEETS_CALL_H
 
+#include "affix_rows.h"
 #include "rpg/internal/sheets.h"
 #include "sheet.h"
 
@@ -18,15 +19,12 @@ typedef struct rpg_sheet_call {
   lua_State *lua;
   const rpg_sheets *sheets;
   const char *path;
-  bool has_filters_option;
   rpg_sheet sheet; /* in Lua's heap, for as long as the call lasts */
 } rpg_sheet_call;
 
-/* The columns that a function reads, given its option `filters`. */
-typedef rpg_text_list rpg_sheet_columns_fn(bool with_filters);
-
-/* Reads the sheet that the arguments name. With null `columns`, it reads them all. */
-void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns);
+/* Reads the sheet that the arguments name: with null `columns` all of it, and otherwise the columns
+ * of an affix sheet that the options choose. */
+void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_column_choice *columns);
 void rpg_sheet_call_spend(const rpg_sheet_call *call, uint64_t instructions);
 /* Pushes "file:row". */
 const char *rpg_sheet_call_push_place(const rpg_sheet_call *call, size_t row);

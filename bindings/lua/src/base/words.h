@@ -25,12 +25,15 @@
   WORD(DISPELLER, "dispeller") \
   WORD(DROP, "drop") \
   WORD(DURATION, "duration") \
+  WORD(FORCE, "force") \
   WORD(ID, "id") \
   WORD(ITEM, "item") \
   WORD(ITEMS, "items") \
   WORD(KEEP, "keep") \
   WORD(KIND, "kind") \
   WORD(LEVEL, "level") \
+  WORD(MAX_PREFIXES, "max_prefixes") \
+  WORD(MAX_SUFFIXES, "max_suffixes") \
   WORD(MIN, "min") \
   WORD(MODIFIERS, "modifiers") \
   WORD(NAME, "name") \

@@ -41,12 +41,13 @@ local NAMING = {
   [":grant"] = "trait", [":revoke"] = "trait", [":has"] = "effect",
   [":dispel"] = "effect tag", [":buffs"] = "effect tag", [":is"] = "entity tag", ["rpg.entities"] = "entity tag",
   [":emit"] = "event", [":emit_after"] = "event", ["rpg.wait_event"] = "event",
-  [":equip"] = "item", ["rpg.roll"] = "item", ["rpg.make"] = "item",
+  [":equip"] = "item", ["rpg.roll"] = "item", ["rpg.make"] = "item", ["rpg.affix_odds"] = "item",
   ["rpg.use_ability"] = "ability", ["rpg.can_use_ability"] = "ability", ["rpg.inspect_ability"] = "ability",
   ["rpg.learn_ability"] = "ability", ["rpg.forget_ability"] = "ability", ["rpg.reset_cooldown"] = "cooldown",
   ["rpg.against"] = "target tag", ["rpg.tag_damage_type"] = "damage type",
   ["rpg.procs.try"] = "proc", ["rpg.procs.ready_in"] = "proc",
   ["rpg.loot.roll"] = "item or unique", ["rpg.loot.drop"] = "drop table", ["rpg.loot.pieces"] = "set",
+  ["rpg.loot.affix_odds"] = "item or unique", ["rpg.loot.drop_odds"] = "drop table",
   ["rpg.turns.apply"] = "buff", ["rpg.turns.next"] = "entity tag",
 }
 --- What it gives.
@@ -78,6 +79,7 @@ local LABELLING = {
   ["rpg.spawn"] = true, ["rpg.archetype"] = true, ["rpg.stat"] = true, ["rpg.damage_type"] = true, ["rpg.buff"] = true,
   ["rpg.trait"] = true, ["rpg.item"] = true, ["rpg.affix"] = true, ["rpg.ability"] = true, ["rpg.cooldown"] = true,
   ["rpg.procs.define"] = true, ["rpg.turns.buff"] = true,
+  ["rpg.roll"] = true, ["rpg.affix_odds"] = true, ["rpg.loot.rarity"] = true,
 }
 --- The calls that take a hit's tags as an argument, and which one.
 local TAGGING = { ["rpg.combat.evade_chance"] = 3 }
@@ -262,6 +264,9 @@ local function scan_arguments(tokens, call, at, place)
     local tags = entries_of(tokens, second).tags
     if tags then
       tokens[tags - 2].is_label = true
+      if call == "rpg.roll" or call == "rpg.loot.rarity" then
+        give("roll tag", strings_at(tokens, tags))
+      end
     end
   elseif arguments[TAGGING[call]] then
     give("tag", strings_at(tokens, arguments[TAGGING[call]]))

@@ -201,9 +201,12 @@ local bases ---@type { tags: Set, prefix: boolean, suffix: boolean }[]?
 ---@param tags Set
 ---@return boolean
 local function weighs(weight, tags)
+  local of_rolls = add({}, list_of(sources.given["roll tag"])) -- a roll may have these, and need not
   for _, entry in ipairs(type(weight) == "table" and weight or {}) do
     if tags[entry[1]] then
       return entry[2] > 0
+    elseif entry[2] > 0 and (of_rolls[entry[1]] or sources.is_computed["roll tag"]) then
+      return true
     end
   end
   return type(weight) ~= "table"
