@@ -29,6 +29,7 @@
   WORD(DROP, "drop") \
   WORD(DURATION, "duration") \
   WORD(EQUIP, "equip") \
+  WORD(FORCE, "force") \
   WORD(GRANT, "grant") \
   WORD(ID, "id") \
   WORD(ITEM, "item") \
@@ -36,6 +37,8 @@
   WORD(KEEP, "keep") \
   WORD(KIND, "kind") \
   WORD(LEVEL, "level") \
+  WORD(MAX_PREFIXES, "max_prefixes") \
+  WORD(MAX_SUFFIXES, "max_suffixes") \
   WORD(MIN, "min") \
   WORD(MODIFIERS, "modifiers") \
   WORD(MODIFY, "modify") \
