@@ -1,7 +1,7 @@
 -- Comparing builds: which change is best, what each stat is worth, and what to wear.
 local rpg = require "rpg"
 local check = require "rpg.internal.check"
-local sets = require "rpg.internal.sets"
+local set_pieces = require "rpg.internal.set_pieces"
 
 ---@class rpg.builds
 local builds = {}
@@ -194,7 +194,7 @@ local function search(slots, rate, best)
   local pieces_by_set, in_order = {}, {}
   for at, slot in ipairs(slots) do
     for _, choice in ipairs(slot.choices) do
-      local piece, set = sets.piece_of(choice.item)
+      local piece, set = set_pieces.piece_of(choice.item)
       if set and not pieces_by_set[set] then
         pieces_by_set[set], in_order[#in_order + 1] = { slots = {}, is_placed = {} }, set
       end
@@ -207,7 +207,8 @@ local function search(slots, rate, best)
   for _, set in ipairs(in_order) do
     local outfit, pieces = {}, pieces_by_set[set].slots
     for at, slot in ipairs(slots) do
-      outfit[at] = pieces[at] or select(2, sets.piece_of(best[at].item)) ~= set and best[at] or slot.choices[1]
+      local _, worn_set = set_pieces.piece_of(best[at].item)
+      outfit[at] = pieces[at] or worn_set ~= set and best[at] or slot.choices[1]
     end
     climb(slots, rate, outfit, pieces)
     climb(slots, rate, outfit, {})

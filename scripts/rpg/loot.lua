@@ -5,6 +5,7 @@ local common = require "rpg.internal.common"
 local crafting = require "rpg.internal.crafting"
 local drop_odds = require "rpg.internal.drop_odds"
 local new_registry = require "rpg.internal.registry"
+local set_pieces = require "rpg.internal.set_pieces"
 local rarities = require "rpg.internal.rarities"
 local weighted = require "rpg.internal.weighted"
 
@@ -13,7 +14,6 @@ local loot = {}
 
 local uniques = new_registry("unique")
 local sets = new_registry("set")
-local set_pieces = new_registry("set piece")
 local drop_tables = new_registry("drop table")
 
 ---The fields that this module adds, which an item keeps when it is worn.
@@ -155,22 +155,14 @@ loot.reroll_params = crafting.reroll_params
 
 -- Sets ----------------------------------------------------------------------------------------------
 
----@param item rpg.Item
----@return string piece The unique's name if a set lists that, else the base's.
----@return table? set
-local function piece_of(item)
-  local piece = item.unique and set_pieces:find(item.unique) and item.unique or item.base
-  return piece, set_pieces:find(piece)
-end
-
 ---@param entity rpg.Entity
 ---@param set table
 ---@return integer
 local function count_pieces(entity, set)
   local worn, count = {}, 0
   for _, item in pairs(entity:equipment()) do
-    local piece, its_set = piece_of(item --[[@as rpg.Item]])
-    if its_set == set and not worn[piece] then
+    local piece, its_set = set_pieces.piece_of(item)
+    if piece and its_set == set and not worn[piece] then
       worn[piece], count = true, count + 1
     end
   end
@@ -180,8 +172,12 @@ end
 ---@param self rpg.Effect
 ---@param ev rpg.GearEvent
 local function update_bonuses(self, ev)
-  local entity, set = self.owner, select(2, piece_of(ev.item --[[@as rpg.Item]]))
-  for _, bonus in ipairs(set and set.bonuses or {}) do
+  local _, set = set_pieces.piece_of(ev.item)
+  if not set then
+    return
+  end
+  local entity = self.owner
+  for _, bonus in ipairs(set.bonuses) do
     if not entity.valid then
       return
     elseif count_pieces(entity, set) < bonus.pieces then
@@ -225,7 +221,7 @@ function loot.set(name, options)
   end
   sets:define(name, set)
   for _, piece in ipairs(given.pieces) do
-    set_pieces:define(piece, set)
+    set_pieces.registry:define(piece, set)
   end
 end
 
