@@ -25,7 +25,8 @@ function TestWhatIf.test_it_lists_stats_that_nothing_has_read_and_flags()
   rpg.stat("capped", { base = "attack", max = 10 })
   rpg.flag("mighty", { base = "rating > 25" })
   lu.assertEquals(hero:what_if({ equip = "sash" }), { attack = { before = 10, after = 15 },
-    power = { before = 20, after = 30 }, rating = { before = 21, after = 31 }, mighty = { before = false, after = true } })
+    power = { before = 20, after = 30 }, rating = { before = 21, after = 31 },
+    mighty = { before = false, after = true } })
   lu.assertEquals(hero:what_if({ modify = { tag = "fame", add = 1 } }), { rating = { before = 21, after = 22 } })
   lu.assertEquals(hero:what_if({}), {})
 end
