@@ -52,10 +52,16 @@ function Entity:eval(formula) end
 ---@return rpg.Refusal? reason
 function Entity:watch(name, callback) end
 
+---Either `rate` or `duration`.
+---@class rpg.ChaseOptions
+---@field rate? rpg.Formula Per second.
+---@field duration? number Seconds.
+---@field follow? boolean With `rate`: reaching a constant target does not end the chase.
+
 ---Moves a variable, resource or coordinate to a target, in place of any chase that it had.
 ---@param name string
 ---@param target rpg.Formula Followed live when chasing by rate.
----@param options { rate?: rpg.Formula, duration?: number } One of the two: per second, or in seconds.
+---@param options rpg.ChaseOptions
 ---@return true?
 ---@return rpg.Refusal? reason
 function Entity:chase(name, target, options) end

@@ -228,9 +228,9 @@ void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   const bool is_cooldown = rpg_read_flag(saved, "cooldown");
   const bool by_rate = rpg_branch_has(saved, "rate");
-  (void)rpg_branch_has_only(saved, by_rate || is_cooldown
-                                       ? " entity value target rate cooldown remainder asleep "
-                                       : " entity value start goal ticks elapsed ");
+  (void)rpg_branch_has_only(
+      saved, by_rate || is_cooldown ? " entity value target rate follow cooldown remainder asleep "
+                                    : " entity value start goal ticks elapsed ");
   rpg_entity *entity = read_holder(saved);
   rpg_value *value = rpg_require_definition(saved, "value", RPG_DEFINITION_VALUE);
   if (is_cooldown && entity != NULL && value != NULL && can_cool_down(entity, value))
@@ -240,6 +240,7 @@ void *rpg_load_chase(rpg_loading *loading, const rpg_branch *saved) {
   def.target = by_rate ? rpg_load_formula(saved, "target", false, &dropped) : "0";
   def.rate = rpg_load_formula(saved, "rate", false, &dropped);
   def.duration = by_rate ? RPG_NONE : 0;
+  def.follow = rpg_read_flag(saved, "follow");
   rpg_chasing *chase = NULL;
   if (value == NULL || dropped || !rpg_branch_is_sound(saved) ||
       !rpg_load_compiled(saved, rpg_chase_create(world, RPG_ID(rpg_entity_id, world, entity),

@@ -163,6 +163,7 @@ void rpg_write_chase(rpg_saving *saving, const void *member) {
   if (motion->kind == RPG_MOTION_BY_RATE) {
     rpg_put_formula(saving, "target", chase->target);
     rpg_put_formula(saving, "rate", chase->rate);
+    rpg_put_flag(saving, "follow", motion->follows);
   }
   rpg_put_flag(saving, "cooldown", motion->kind == RPG_MOTION_COOLDOWN);
   rpg_put_number(saving, "remainder", motion->remainder);

@@ -127,7 +127,7 @@ static int watch(rpgl_frame *frame) {
 
 static int chase(rpgl_frame *frame) {
   const rpgl_schema schema = {.kind = "chase option",
-                              .words = RPGL_WORD_LIST(WORD_RATE, WORD_DURATION)};
+                              .words = RPGL_WORD_LIST(WORD_RATE, WORD_DURATION, WORD_FOLLOW)};
   const rpgl_symbol symbol = read_name(frame);
   rpg_chase_def def = rpg_default_chase_def();
   def.target = rpgl_formula(frame, rpgl_argument(frame, 3, "target"));
@@ -135,6 +135,7 @@ static int chase(rpgl_frame *frame) {
   rpgl_read_options(frame, rpgl_argument(frame, 4, "options"), &schema, &options);
   def.rate = rpgl_formula_or(frame, rpgl_option(&options, WORD_RATE), def.rate);
   def.duration = rpgl_number_or(frame, rpgl_option(&options, WORD_DURATION), def.duration);
+  def.follow = rpgl_boolean_or(frame, rpgl_option(&options, WORD_FOLLOW), def.follow);
   return rpgl_return_status(frame, rpg_chase(frame->world, rpgl_self(frame), symbol.name, &def));
 }
 

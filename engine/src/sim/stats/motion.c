@@ -258,7 +258,7 @@ static void step_by_rate(rpg_world *world, rpg_motion *motion) {
   const bool landed = course.from == course.to;
   if (!motion->object.live || (!landed && course.speed > 0))
     return;
-  const bool has_arrived = motion->kind == RPG_MOTION_BY_RATE && landed &&
+  const bool has_arrived = motion->kind == RPG_MOTION_BY_RATE && landed && !motion->follows &&
                            ((const rpg_chasing *)motion)->target->is_constant;
   const bool goes_on = !has_arrived && is_moving(course_of(world, motion));
   if (has_arrived || (motion->kind == RPG_MOTION_REGENERATION && !goes_on)) {
@@ -420,6 +420,8 @@ static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const
   RPG_TRY(rpg_need_pointer(world, def->target != NULL, "the target"));
   if ((def->rate == NULL) == (def->duration == RPG_NONE))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "a chase takes either a rate or a duration");
+  if (def->follow && def->rate == NULL)
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "'follow' needs a rate, not a duration");
   RPG_TRY(rpg_compile(world, &setting, def->target, RPG_TYPE_NUMBER, "target", &target));
   RPG_TRY(rpg_compile(world, &setting, def->rate, RPG_TYPE_NUMBER, "rate", &rate));
   RPG_TRY(rate != NULL
@@ -433,6 +435,7 @@ static rpg_status chase(rpg_world *world, rpg_entity_id id, rpg_name name, const
   if (rate != NULL) {
     motion->target = target;
     motion->rate = rate;
+    motion->motion.follows = def->follow;
     motion->region = *region;
     region->blocks = NULL;
   } else {

@@ -46,6 +46,7 @@ typedef struct rpg_motion {
   int64_t excess;      /* what a step adds to `remainder` */
   bool descends;
 
+  bool follows;        /* a chase by rate that outlasts its arrival at a constant target */
   uint32_t steps_owed; /* of earlier ticks, which an overload has put off */
 } rpg_motion;
 
