@@ -1,5 +1,5 @@
 ---@meta _
--- Entities: spawning, finding and tagging them.
+-- Entities: spawning, finding and tagging them, and the relations between their teams.
 
 ---One entity always has the same handle. Declared values are its fields: `e.attack`, `e.hp = 50`.
 ---@class rpg.Entity
@@ -72,6 +72,37 @@ function rpg.entities(tag) end
 ---@param tag? string
 ---@return rpg.Entity[]
 function rpg.near(centre, radius, tag) end
+
+---@alias rpg.Relation "allies"|"enemies"|"neutral"
+
+---A circle; or, with `toward`, a cone or a line. Edges are inside.
+---@class rpg.AreaOptions
+---@field from rpg.Entity|rpg.Point The origin. An entity never finds itself.
+---@field radius number Of a line: its length.
+---@field toward? rpg.Entity|rpg.Point An entity to aim at, or a direction of any length.
+---@field angle? number Makes a cone: degrees from edge to edge, up to 360.
+---@field width? number Makes a line: from edge to edge.
+---@field tag? string
+---@field affects? rpg.Relation|"all" By their relation to `team`. Default "all".
+---@field team? number Default: that of `from`.
+---@field limit? integer Only so many, the nearest.
+
+---The living in an area, nearest to its origin first, then oldest.
+---@param options rpg.AreaOptions
+---@return rpg.Entity[]
+function rpg.query(options) end
+
+---It holds both ways. Queries and displays follow at once, and auras in the next tick.
+---@param team number
+---@param other number
+---@param relation rpg.Relation
+function rpg.set_relation(team, other, relation) end
+
+---A team is its own ally, and by default every other team's enemy.
+---@param team number
+---@param other number
+---@return rpg.Relation
+function rpg.relation(team, other) end
 
 ---Whether it has this tag, or one nested in it.
 ---@param tag string

@@ -257,9 +257,40 @@ static void observe(chaos *self, rpg_entity_id entity) {
     rpg_chase_def def = rpg_default_chase_def();
     def.target = PICK(self, FORMULAS);
     def.rate = "3";
+    def.follow = roll(self, 2) == 0;
     checked(self, rpg_chase(self->world, entity, named(self, VALUES[roll(self, 4)]), &def));
   } else {
     checked(self, rpg_explain(self->world, entity, stat, NULL, NULL));
+  }
+}
+
+static void relate(chaos *self, rpg_entity_id unused) {
+  (void)unused;
+  const int64_t team = roll(self, 3);
+  const int64_t other = team + 1 + roll(self, 3);
+  const rpg_relation wanted = (rpg_relation)roll(self, 3);
+  rpg_relation found = wanted;
+  if (checked(self, rpg_set_relation(self->world, RPG_INT(team), RPG_INT(other), wanted)) == RPG_OK)
+    checked(self, rpg_get_relation(self->world, RPG_INT(other), RPG_INT(team), &found));
+  expect(self, found == wanted, "a relation holds at once, and both ways");
+}
+
+static void query(chaos *self, rpg_entity_id entity) {
+  rpg_area_def def = rpg_default_area_def();
+  def.from = entity;
+  def.radius = RPG_INT(roll(self, 6));
+  def.toward.x = roll(self, 2) == 0 ? RPG_ONE : -RPG_ONE;
+  *(roll(self, 2) == 0 ? &def.angle : &def.width) = RPG_INT(90);
+  def.affects = (rpg_affects)roll(self, 4);
+  def.limit = (size_t)roll(self, 4);
+  rpg_entity_list found = {0};
+  checked(self, rpg_query_area(self->world, &def, &found));
+  expect(self, found.count <= def.limit, "a query keeps to its limit");
+  for (size_t i = 0; i < found.count; i++) {
+    expect(self,
+           rpg_is_live(self->world, RPG_HANDLE(found.items[i])) &&
+               !RPG_SAME(found.items[i], entity),
+           "a query finds neither the despawned nor its origin");
   }
 }
 
@@ -291,7 +322,9 @@ static void act_on(chaos *self, rpg_entity_id entity) {
                                                             use,
                                                             use,
                                                             use,
-                                                            train};
+                                                            train,
+                                                            relate,
+                                                            query};
   PICK(self, ACTIONS)(self, entity);
 }
 
@@ -552,6 +585,7 @@ static void define_buff(chaos *self, const char *name) {
     buff.effect.aura =
         (rpg_aura_def){.buff = IS("banner") ? "glow" : "banner", .radius = "1 + power"};
     buff.effect.aura.linger = RPG_INT(roll(self, 3));
+    buff.effect.aura.affects = roll(self, 2) == 0 ? RPG_AFFECTS_ALLIES : (rpg_affects)roll(self, 4);
   }
   if (IS("bare") || IS("fixed")) { /* these take the short cuts */
     buff.live = false;

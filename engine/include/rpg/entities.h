@@ -1,4 +1,4 @@
-/* Entities: spawning, finding and despawning them. */
+/* Entities: spawning, finding and despawning them, and the relations between their teams. */
 #ifndef RPG_ENTITIES_H
 #define RPG_ENTITIES_H
 
@@ -76,6 +76,42 @@ RPG_API rpg_status rpg_near(rpg_world *world, rpg_point centre, rpg_number radiu
                             rpg_entity_id except, rpg_entity_list *entities);
 RPG_API rpg_status rpg_get_position(rpg_world *world, rpg_entity_id entity, rpg_point *position);
 RPG_API rpg_number rpg_distance(rpg_point a, rpg_point b);
+
+/* A circle; or, with a direction, a cone or a line. In three dimensions these are a sphere, a cone
+ * and a cylinder. Edges are inside. */
+typedef struct rpg_area_def {
+  uint32_t size;
+  rpg_entity_id from; /* its position is the origin, and it is never found; or else */
+  rpg_point origin;
+  rpg_number radius;           /* of a line: its length */
+  rpg_entity_id toward_entity; /* if it is at the origin, the area is that spot alone; or else */
+  rpg_point toward;            /* a direction, of any length */
+  rpg_number angle;            /* of a cone, from edge to edge, in degrees; or RPG_NONE */
+  rpg_number width;            /* of a line, from edge to edge; or RPG_NONE */
+  rpg_name tag;                /* null: any */
+  rpg_affects affects;         /* by their relation to `team`; all by default */
+  rpg_number team;             /* RPG_NONE: that of `from` */
+  size_t limit;                /* only so many, the nearest; SIZE_MAX by default */
+} rpg_area_def;
+
+RPG_API rpg_area_def rpg_default_area_def(void);
+/* The living in the area, nearest to its origin first, then oldest. */
+RPG_API rpg_status rpg_query_area(rpg_world *world, const rpg_area_def *def,
+                                  rpg_entity_list *entities);
+
+/* ---- Relations: a team is its own ally, and by default every other team's enemy ---- */
+
+typedef enum rpg_relation {
+  RPG_RELATION_ALLIES,
+  RPG_RELATION_ENEMIES,
+  RPG_RELATION_NEUTRAL
+} rpg_relation;
+
+/* It holds both ways. Queries and displays follow at once, and auras in the next tick. */
+RPG_API rpg_status rpg_set_relation(rpg_world *world, rpg_number team, rpg_number other,
+                                    rpg_relation relation);
+RPG_API rpg_status rpg_get_relation(rpg_world *world, rpg_number team, rpg_number other,
+                                    rpg_relation *relation);
 
 #ifdef __cplusplus
 }

@@ -11,6 +11,7 @@
 const char *const rpg_effect_words[] = {"buff", "trait", "item", "affix", NULL};
 const char *const rpg_part_words[] = {"whole", "flat", "inc", NULL};
 const char *const rpg_audience_words[] = {"all", "owner", "allies", "enemies", NULL};
+const char *const rpg_relation_words[] = {"allies", "enemies", "neutral", NULL};
 const char *const rpg_shape_words[] = {"plain", "hit", "heal", "new_buff", "buff", "gear", NULL};
 const char *const rpg_queue_entry_words[] = {"trigger", "true_rule", "event",
                                              "run",     "departure", NULL};

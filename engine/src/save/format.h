@@ -12,6 +12,7 @@
 extern const char *const rpg_effect_words[];
 extern const char *const rpg_part_words[];
 extern const char *const rpg_audience_words[];
+extern const char *const rpg_relation_words[];
 extern const char *const rpg_shape_words[];
 extern const char *const rpg_queue_entry_words[];
 extern const char *const rpg_wait_mode_words[];

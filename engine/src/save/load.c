@@ -7,6 +7,7 @@
 #include "sim/effects/activity.h"
 #include "sim/effects/trait.h"
 #include "sim/entities/api_entry.h"
+#include "sim/entities/relations.h"
 #include "sim/events/delay.h"
 #include "sim/events/event.h"
 #include "sim/events/notices.h"
@@ -232,10 +233,10 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
                     ", and this release reads up to version %d",
                     version, RPG_SAVE_VERSION);
   }
-  (void)rpg_branch_has_only(root,
-                            " format version defaults tick_rate tick generator stopped outcome "
-                            "metrics last_id entities gear effects chases displays events "
-                            "watchers timers true_rules runs queue queue_intake backlog script ");
+  (void)rpg_branch_has_only(
+      root, " format version defaults tick_rate tick generator stopped outcome "
+            "metrics relations last_id entities gear effects chases displays events "
+            "watchers timers true_rules runs queue queue_intake backlog script ");
   const rpg_number tick_rate = rpg_require_number(root, "tick_rate");
   RPG_TRY(loading->status);
   if (tick_rate != world->settings.tick_rate) {
@@ -264,6 +265,17 @@ static void *load_metric(rpg_loading *loading, const rpg_branch *saved) {
   const rpg_number value = rpg_require_number(saved, "value");
   if (rpg_branch_is_sound(saved))
     (void)rpg_branch_try(saved, rpg_metric_add(loading->world, name, value));
+  return NULL;
+}
+
+static void *load_relation(rpg_loading *loading, const rpg_branch *saved) {
+  (void)rpg_branch_has_only(saved, " team other relation ");
+  const rpg_number team = rpg_require_number(saved, "team");
+  const rpg_number other = rpg_require_number(saved, "other");
+  const rpg_relation relation =
+      (rpg_relation)rpg_require_choice(saved, "relation", rpg_relation_words);
+  if (rpg_branch_is_sound(saved))
+    (void)rpg_branch_try(saved, rpg_relation_store(loading->world, team, other, relation));
   return NULL;
 }
 
@@ -347,6 +359,8 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   load_clock_and_generator(world, root);
   rpg_load_defaults(loading, &defaults);
   load_list(root, "metrics", UNLISTED, load_metric);
+  if (rpg_branch_has(root, "relations"))
+    load_list(root, "relations", UNLISTED, load_relation);
   load_list(root, "entities", RPG_SAVED_ENTITIES, rpg_load_entity);
   (void)rpg_branch_expect(root, loading->entities.count > 0, "it lacks the world's entity");
   load_list(root, "gear", RPG_SAVED_GEAR, rpg_load_gear);

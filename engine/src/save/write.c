@@ -341,6 +341,23 @@ static void write_outcome(rpg_saving *saving) {
   rpg_put_end(saving);
 }
 
+/* Writes nothing while every team has its default relations. */
+static void write_relations(rpg_saving *saving) {
+  const rpg_world *world = saving->world;
+  if (world->relations.count == 0)
+    return;
+  rpg_put_array(saving, "relations");
+  for (uint32_t i = 0; i < world->relations.count; i++) {
+    const rpg_team_pair *pair = &world->relations.items[i];
+    rpg_put_object(saving, NULL);
+    rpg_put_number(saving, "team", pair->low);
+    rpg_put_number(saving, "other", pair->high);
+    rpg_put_text(saving, "relation", rpg_relation_words[pair->relation]);
+    rpg_put_end(saving);
+  }
+  rpg_put_end(saving);
+}
+
 /* Entities list only the variables that differ from these, which a patch may change. They are the
  * scripts', not the state's, so a checksum leaves them out. */
 static void write_defaults(rpg_saving *saving) {
@@ -369,6 +386,7 @@ static void write_world(rpg_saving *saving) {
     rpg_put_bits(saving, NULL, world->generator[i]);
   rpg_put_end(saving);
   write_outcome(saving);
+  write_relations(saving);
   rpg_put_integer(saving, "last_id", (int64_t)world->entities.last_number);
   write_list(saving, "entities", RPG_SAVED_ENTITIES, rpg_write_entity);
   write_list(saving, "gear", RPG_SAVED_GEAR, rpg_write_gear);

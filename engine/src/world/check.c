@@ -393,6 +393,20 @@ static void check_indexes(checking *checker) {
   }
 }
 
+static void check_relations(checking *checker) {
+  const rpg_team_pair *pairs = checker->world->relations.items;
+  for (uint32_t i = 0; i < checker->world->relations.count; i++) {
+    const rpg_team_pair pair = pairs[i];
+    expect(checker,
+           pair.low < pair.high &&
+               (i == 0 || pairs[i - 1].low < pair.low ||
+                (pairs[i - 1].low == pair.low && pairs[i - 1].high < pair.high)),
+           "pairs of teams are listed once each, in order");
+    expect(checker, pair.relation == RPG_RELATION_ALLIES || pair.relation == RPG_RELATION_NEUTRAL,
+           "a listed relation is not the default");
+  }
+}
+
 static void check_wheel(checking *checker, const rpg_wheel *wheel) {
   size_t count = 0;
   for (size_t slot = 0; slot < RPG_COUNT(wheel->slots); slot++) {
@@ -476,6 +490,8 @@ static void check_motion(checking *checker, const rpg_motion *motion) {
   const rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   expect(checker, rpg_motion_on(motion->entity, motion->value, motion->kind) == motion,
          "a motion is found through its value's cell");
+  expect(checker, !motion->follows || motion->kind == RPG_MOTION_BY_RATE,
+         "only a chase by rate follows its target");
   expect(checker,
          rpg_timer_is_set(&motion->timer) == is_extrapolated &&
              motion->listed == (motion->state == RPG_MOTION_STEPPING),
@@ -569,6 +585,7 @@ rpg_status rpg_world_check(rpg_world *world) {
   checking checker = {.world = world, .fault = rpg_heap_check(world->heap)};
   check_entity_list(&checker);
   check_indexes(&checker);
+  check_relations(&checker);
   check_wheel(&checker, world->effect_timers);
   check_wheel(&checker, world->delay_timers);
   check_wheel(&checker, world->wait_timers);

@@ -9,6 +9,7 @@
 #include "sim/effects/effect_type.h"
 #include "sim/entities/api_entry.h"
 #include "sim/entities/grid.h"
+#include "sim/entities/relations.h"
 #include "sim/stats/change.h"
 #include "sim/stats/motion.h"
 #include "sim/stats/settle.h"
@@ -73,7 +74,7 @@ rpg_status rpg_aura_compile(rpg_world *world, rpg_effect_type *type, const rpg_a
   RPG_TRY(rpg_symbol_from_text(world, def->buff, "the aura's buff", &aura->buff));
   RPG_TRY(rpg_need_pointer(world, def->radius != NULL, "the aura's radius"));
   RPG_TRY(rpg_compile(world, &setting, def->radius, RPG_TYPE_NUMBER, "radius", &aura->radius));
-  RPG_TRY(rpg_need_choice(world, def->affects, RPG_AFFECTS_ALL, "affects"));
+  RPG_TRY(rpg_need_choice(world, def->affects, RPG_AFFECTS_NEUTRAL, "affects"));
   RPG_TRY(rpg_need_not_negative(world, def->linger, "linger"));
   rpg_each each;
   RPG_TRY(rpg_each_from_text(world, def->each, &each));
@@ -251,10 +252,9 @@ static void queue_to_reconcile(rpg_world *world, const rpg_aura_target *target, 
                       {target->aura->effect->serial, target->entity->number, buff_and_reason}});
 }
 
-static bool affects(const rpg_aura *aura, const rpg_entity *entity) {
+static bool affects(const rpg_world *world, const rpg_aura *aura, const rpg_entity *entity) {
   const rpg_aura_spec *spec = spec_of(aura);
-  const bool is_ally = entity->team == aura->effect->owner->team;
-  return (spec->affects == RPG_AFFECTS_ALL || is_ally == (spec->affects == RPG_AFFECTS_ALLIES)) &&
+  return rpg_affects_team(world, spec->affects, aura->effect->owner->team, entity->team) &&
          (spec->each == NULL || rpg_tags_have(entity->tags, spec->each));
 }
 
@@ -282,7 +282,7 @@ static void add_targets_in_range(rpg_world *world, rpg_aura *aura) {
   }
   for (uint32_t i = 0; i < hits->count; i++) {
     rpg_entity *entity = hits->items[i].item;
-    if (!affects(aura, entity))
+    if (!affects(world, aura, entity))
       continue;
     rpg_aura_target *target = find_target(world, aura, entity);
     const bool is_new = target == NULL;
