@@ -111,7 +111,7 @@
 ---@class rpg.AuraOptions
 ---@field buff string Kept on each living entity in range, with the carrier as source.
 ---@field radius rpg.Formula
----@field affects? "allies"|"enemies"|"all" Allies share the carrier's team, and include it.
+---@field affects? "allies"|"enemies"|"all"|"neutral" By their relation to the carrier, which is its own ally.
 ---@field linger? number Seconds for which one that leaves keeps the buff.
 ---@field each? string|boolean Only entities with this tag.
 ---@field params? table<string, rpg.Formula> The buff's, evaluated on the carrier.

@@ -163,6 +163,10 @@ static void the_check_names_what_is_broken(void **state) {
   rpg_cell_index_of(world, buff->owner)->cell_count--;
   assert_noticed(world, "its cell index");
   rpg_cell_index_update(world, buff->owner);
+  assert_int_equal(rpg_set_relation(world, 0, RPG_ONE, RPG_RELATION_NEUTRAL), RPG_OK);
+  world->relations.items[0].high = 0;
+  assert_noticed(world, "pairs of teams");
+  world->relations.items[0].high = RPG_ONE;
   assert_int_equal(rpg_world_check(world), RPG_OK);
   rpg_wheel_cancel(world->effect_timers, &buff->timer);
   assert_noticed(world, "has a timer");

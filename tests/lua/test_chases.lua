@@ -32,6 +32,22 @@ function TestChases.test_a_chase_by_rate_moves_either_way_and_lands_exactly()
   equals(trail("charge", 4), { 6, 2, -1, -1 })
 end
 
+function TestChases.test_follow_keeps_a_constant_target_also_across_a_save()
+  hero:chase("charge", 10, { rate = 4, follow = true })
+  hero:chase("x", 10, { rate = 4 })
+  rpg.tick(5)
+  rpg.load(rpg.save())
+  hero = rpg.find("hero")
+  hero.charge, hero.x = 30, 30
+  equals(trail("charge", 6), { 26, 22, 18, 14, 10, 10 })
+  hero.charge = 5
+  equals({ trail("charge", 3), hero.x }, { { 9, 10, 10 }, 30 })
+  hero:stop_chase("charge")
+  hero.charge = 5
+  equals(trail("charge", 1), { 5 })
+  rejects(function() hero:chase("charge", 1, { duration = 1, follow = true }) end, "'follow' needs a rate")
+end
+
 function TestChases.test_a_rate_is_per_second_and_does_not_drift()
   hero = fixture.start(60)
   hero:chase("x", 100, { rate = 1 })

@@ -11,7 +11,7 @@ extern "C" {
 typedef enum rpg_audience {
   RPG_AUDIENCE_ALL,
   RPG_AUDIENCE_OWNER,
-  RPG_AUDIENCE_ALLIES, /* those on the owner's team, the owner included */
+  RPG_AUDIENCE_ALLIES, /* the owner's team and its allies, the owner included */
   RPG_AUDIENCE_ENEMIES
 } rpg_audience;
 

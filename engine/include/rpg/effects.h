@@ -43,7 +43,12 @@ typedef struct rpg_periodic_damage_def {
   rpg_text_list tags;
 } rpg_periodic_damage_def;
 
-typedef enum rpg_affects { RPG_AFFECTS_ALLIES, RPG_AFFECTS_ENEMIES, RPG_AFFECTS_ALL } rpg_affects;
+typedef enum rpg_affects {
+  RPG_AFFECTS_ALLIES,
+  RPG_AFFECTS_ENEMIES,
+  RPG_AFFECTS_ALL,
+  RPG_AFFECTS_NEUTRAL
+} rpg_affects;
 
 typedef struct rpg_aura_def {
   const char *buff; /* null: no aura. It may be defined later */

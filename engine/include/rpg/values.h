@@ -197,6 +197,7 @@ typedef struct rpg_chase_def {
   const char *target;
   const char *rate;    /* per second; or else */
   rpg_number duration; /* seconds */
+  bool follow;         /* by rate: reaching a constant target does not end it */
 } rpg_chase_def;
 
 RPG_API rpg_chase_def rpg_default_chase_def(void);

@@ -141,7 +141,18 @@ typedef struct rpg_grid {
   int shift;            /* a cell is 2^shift steps wide; 0 while there is no grid */
   uint64_t waste;       /* work that cells of a fitting size would have saved */
   rpg_sort_buffer hits; /* of the last query: entities, with squared distance and number as keys */
+
+  /* Of best-first searches. */
+  int confirmed_shift;           /* that the last measuring of the entities left as it was; or 0 */
+  uint64_t search_waste;         /* work beyond what their results called for */
+  RPG_ARRAY(rpg_cell_box) boxes; /* of the last one */
 } rpg_grid;
+
+/* sim/entities/relations.h */
+typedef struct rpg_team_pair {
+  rpg_number low, high;
+  rpg_relation relation;
+} rpg_team_pair;
 
 /* There is a backlog (core/backlog.h) for each kind of object: an entity's holds the buffs that
  * auras have yet to grant it. An effect can be in this one too, for its aura. */
@@ -199,6 +210,7 @@ struct rpg_world {
   rpg_entity_index entity_index;
   rpg_map running_totals;       /* by an entity's slot: sim/stats/running_totals.h */
   rpg_age_index effects_by_tag; /* sim/effects/tag_index.h */
+  RPG_ARRAY(rpg_team_pair) relations;
 };
 
 /* At a million serials a second, this lasts nine years. */

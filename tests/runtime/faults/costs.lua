@@ -50,6 +50,7 @@ local costs = {
     each(function(name) rpg.spawn(name, { tags = { "all" } }) end), function() rpg.entities("all") end,
   },
   near = { crowd, function(hero) rpg.near(hero, 5, "none") end },
+  query = { crowd, function(hero) rpg.query({ from = hero, radius = 5, tag = "none", limit = 1 }) end },
   declaring = {
     crowd, function(_, round) rpg.rule("r" .. round, { each = true, when = "level < 0", run = print }) end,
   },

@@ -140,6 +140,9 @@ local function functions(hero)
   return {
     spawn = { "e", { archetype = "wolf", team = 1, attack = 1, level = 1 } },
     entity = { 1 }, find = { "hero" }, entities = { "a" }, near = { { x = 1, y = 1, z = 1 }, 5, "a" },
+    query = { { from = hero, radius = 5, toward = { x = 1 }, angle = 90, tag = "a", affects = "allies", team = 1,
+      limit = 2 } },
+    set_relation = { 1, 2, "neutral" }, relation = { 1, 2 },
     make = { "ring", { level = 1, affixes = { "keen" } } }, roll = { "ring", { level = 1, affixes = 1 } },
     describe = { item() }, displays = { hero }, random = { 1, 5 }, chance = { 0.5 }, metric = { "m", 1 },
     stop = { "over" }, definitions = { "buff" }, definition = { "buff", "mark" },

@@ -20,6 +20,7 @@ void rpgl_open_event_tables(rpgl_frame *frame);
 void rpgl_open_events(rpgl_frame *frame);
 void rpgl_open_items(rpgl_frame *frame);
 void rpgl_open_modifiers(rpgl_frame *frame);
+void rpgl_open_queries(rpgl_frame *frame);
 void rpgl_open_rules(rpgl_frame *frame);
 void rpgl_open_spawning(rpgl_frame *frame);
 void rpgl_open_values(rpgl_frame *frame);

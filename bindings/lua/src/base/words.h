@@ -10,9 +10,11 @@
   RPG_EACH_OPERATION(WORD) \
   WORD(ABSORBED, "absorbed") \
   WORD(ACTIVE, "active") \
+  WORD(AFFECTS, "affects") \
   WORD(AFFIXES, "affixes") \
   WORD(ALIVE, "alive") \
   WORD(AMOUNT, "amount") \
+  WORD(ANGLE, "angle") \
   WORD(ANY_OF, "any_of") \
   WORD(ARCHETYPE, "archetype") \
   WORD(ATTACK, "attack") \
@@ -25,12 +27,15 @@
   WORD(DISPELLER, "dispeller") \
   WORD(DROP, "drop") \
   WORD(DURATION, "duration") \
+  WORD(FOLLOW, "follow") \
+  WORD(FROM, "from") \
   WORD(ID, "id") \
   WORD(ITEM, "item") \
   WORD(ITEMS, "items") \
   WORD(KEEP, "keep") \
   WORD(KIND, "kind") \
   WORD(LEVEL, "level") \
+  WORD(LIMIT, "limit") \
   WORD(MIN, "min") \
   WORD(MODIFIERS, "modifiers") \
   WORD(NAME, "name") \
@@ -47,6 +52,7 @@
   WORD(PAUSED, "paused") \
   WORD(PERIOD, "period") \
   WORD(PRIORITY, "priority") \
+  WORD(RADIUS, "radius") \
   WORD(RATE, "rate") \
   WORD(RAW, "raw") \
   WORD(REASON, "reason") \
@@ -63,15 +69,18 @@
   WORD(TAG, "tag") \
   WORD(TAGS, "tags") \
   WORD(TARGET, "target") \
+  WORD(TEAM, "team") \
   WORD(TEXT, "text") \
   WORD(TICK_RATE, "tick_rate") \
   WORD(TIMEOUT, "timeout") \
+  WORD(TOWARD, "toward") \
   WORD(TRAITS, "traits") \
   WORD(TYPE, "type") \
   WORD(VALID, "valid") \
   WORD(VALUES, "values") \
   WORD(VISIBLE, "visible") \
   WORD(WHEN, "when") \
+  WORD(WIDTH, "width") \
   WORD(X, "x") \
   WORD(Y, "y") \
   WORD(Z, "z")

@@ -2,6 +2,7 @@
 #include "sim/rules/display.h"
 
 #include "sim/entities/api_entry.h"
+#include "sim/entities/relations.h"
 #include "sim/events/notices.h"
 #include "sim/stats/change.h"
 
@@ -137,14 +138,15 @@ rpg_status rpg_inspect_display(rpg_world *world, rpg_display_id id, rpg_display_
   return RPG_OK;
 }
 
-static bool is_shown_to(const rpg_display *display, const rpg_entity *viewer) {
+static bool is_shown_to(const rpg_world *world, const rpg_display *display,
+                        const rpg_entity *viewer) {
   switch (viewer == NULL ? RPG_AUDIENCE_ALL : display->audience) {
   case RPG_AUDIENCE_OWNER:
     return viewer == display->entity;
   case RPG_AUDIENCE_ALLIES:
-    return viewer->team == display->entity->team;
+    return rpg_relation_of(world, viewer->team, display->entity->team) == RPG_RELATION_ALLIES;
   case RPG_AUDIENCE_ENEMIES:
-    return viewer->team != display->entity->team;
+    return rpg_relation_of(world, viewer->team, display->entity->team) == RPG_RELATION_ENEMIES;
   default:
     return true;
   }
@@ -158,7 +160,7 @@ rpg_status rpg_list_displays(rpg_world *world, rpg_entity_id viewer_id,
   rpg_results *results = &world->results;
   results->displays.count = 0;
   RPG_EACH (rpg_display, display, world->displays, in_world)
-    if (is_shown_to(display, viewer))
+    if (is_shown_to(world, display, viewer))
       RPG_PUSH(world->zone, results->displays, RPG_ID(rpg_display_id, world, display));
   rpg_charge(world, world->objects.live_counts[RPG_OBJECT_DISPLAY]);
   RPG_OUT(displays, (rpg_display_list){results->displays.items, results->displays.count});
