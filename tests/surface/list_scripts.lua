@@ -118,9 +118,10 @@ local function add_call_options(e)
   end
   for name, arguments in pairs({ spawn = { "new" }, make = { "Item" }, roll = { "Item" }, display = {}, reset = {},
     load = { "" }, read_table = { "x" }, affix_table = { "x" }, hit = { e, e }, explain_hit = { e, e },
-    expected_hit = { e, e } }) do
+    expected_hit = { e, e }, query = {} }) do
     add_options("rpg." .. name, after(rpg[name], table.unpack(arguments)))
   end
+  add_options("a change", function(options) e:what_if(options) end)
   add_options("a modifier", function(options) e:modify({ options }) end)
   add_choices("part", function(choice) e:modify({ "Stat", more = 1, part = choice }) end)
   rpg.rule("Rule", { run = function()
@@ -225,7 +226,8 @@ local function add_library()
   rpg.item("Item")
   modules.loot.table("Table", { entries = { { item = "Item" } } })
   local e = rpg.spawn("e")
-  for path, arguments in pairs({ ["abilities.define"] = { "new" }, ["combat.hit"] = { e, e },
+  for path, arguments in pairs({ ["abilities.define"] = { "new" }, ["builds.weights"] = { e, "x" },
+    ["builds.best_gear"] = { e, {}, "x" }, ["combat.hit"] = { e, e },
     ["combat.explain"] = { e, e }, ["combat.conversion"] = {}, ["combat.damage_type"] = { "new" },
     ["loot.rarity"] = { "new" }, ["loot.set"] = { "new" }, ["loot.table"] = { "new" }, ["loot.roll"] = { "Item" },
     ["loot.drop"] = { "Table" }, ["loot.reroll"] = { rpg.make("Item") }, ["procs.define"] = { "new" },

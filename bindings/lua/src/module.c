@@ -124,6 +124,7 @@ static int open_module(lua_State *lua) {
                                                         rpgl_open_saves,
                                                         rpgl_open_abilities,
                                                         rpgl_open_content,
+                                                        rpgl_open_queries,
                                                         start_world};
   rpgl_frame frame;
   rpgl_begin(&frame, lua, lua_touserdata(lua, 1), 1);

@@ -10,10 +10,12 @@
   RPG_EACH_OPERATION(WORD) \
   WORD(ABSORBED, "absorbed") \
   WORD(ACTIVE, "active") \
+  WORD(AFFECTS, "affects") \
   WORD(AFFIXES, "affixes") \
   WORD(AFTER, "after") \
   WORD(ALIVE, "alive") \
   WORD(AMOUNT, "amount") \
+  WORD(ANGLE, "angle") \
   WORD(ANY_OF, "any_of") \
   WORD(APPLY, "apply") \
   WORD(ARCHETYPE, "archetype") \
@@ -29,7 +31,9 @@
   WORD(DROP, "drop") \
   WORD(DURATION, "duration") \
   WORD(EQUIP, "equip") \
+  WORD(FOLLOW, "follow") \
   WORD(FORCE, "force") \
+  WORD(FROM, "from") \
   WORD(GRANT, "grant") \
   WORD(ID, "id") \
   WORD(ITEM, "item") \
@@ -37,6 +41,7 @@
   WORD(KEEP, "keep") \
   WORD(KIND, "kind") \
   WORD(LEVEL, "level") \
+  WORD(LIMIT, "limit") \
   WORD(MAX_PREFIXES, "max_prefixes") \
   WORD(MAX_SUFFIXES, "max_suffixes") \
   WORD(MIN, "min") \
@@ -56,6 +61,7 @@
   WORD(PAUSED, "paused") \
   WORD(PERIOD, "period") \
   WORD(PRIORITY, "priority") \
+  WORD(RADIUS, "radius") \
   WORD(RATE, "rate") \
   WORD(RAW, "raw") \
   WORD(REASON, "reason") \
@@ -73,9 +79,11 @@
   WORD(TAG, "tag") \
   WORD(TAGS, "tags") \
   WORD(TARGET, "target") \
+  WORD(TEAM, "team") \
   WORD(TEXT, "text") \
   WORD(TICK_RATE, "tick_rate") \
   WORD(TIMEOUT, "timeout") \
+  WORD(TOWARD, "toward") \
   WORD(TRAITS, "traits") \
   WORD(TYPE, "type") \
   WORD(UNEQUIP, "unequip") \
@@ -83,6 +91,7 @@
   WORD(VALUES, "values") \
   WORD(VISIBLE, "visible") \
   WORD(WHEN, "when") \
+  WORD(WIDTH, "width") \
   WORD(X, "x") \
   WORD(Y, "y") \
   WORD(Z, "z")
