@@ -135,6 +135,7 @@
 ---@field rules? rpg.EffectRule[] On the owner. Their runs end with the effect.
 ---@field priority? number Hooks run highest first, then oldest first. Default 0.
 ---@field reentrant? boolean Whether a hook may run inside itself.
+---@field predictable? boolean `on_equipped` and `on_unequipped` run in a what-if too, and may grant and revoke.
 
 ---@class rpg.BuffOptions: rpg.EffectOptions
 ---@field duration? rpg.Formula Seconds. None: permanent.

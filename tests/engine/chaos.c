@@ -295,6 +295,47 @@ static void query(chaos *self, rpg_entity_id entity) {
   }
 }
 
+static void read_attack(void *attack, rpg_world *world, rpg_entity_id entity) {
+  (void)rpg_get(world, entity, rpg_intern(world, "attack"), attack);
+}
+
+static void ask_what_if(chaos *self, rpg_entity_id entity) {
+  const rpg_item_affix affix = {.name = named(self, "keen")};
+  rpg_modifier_def modifier = rpg_default_modifier_def();
+  modifier.stat = roll(self, 4) == 0 ? NULL : PICK(self, STATS);
+  modifier.tag = modifier.stat == NULL ? "cooldown" : NULL;
+  modifier.formula = PICK(self, FORMULAS);
+  rpg_change changes[3];
+  for (size_t i = 0; i < COUNT(changes); i++) {
+    const rpg_change_kind kind = (rpg_change_kind)roll(self, RPG_CHANGE_MODIFY + 1);
+    const char *name = kind <= RPG_CHANGE_UNEQUIP  ? PICK(self, SLOTS)
+                       : kind <= RPG_CHANGE_REVOKE ? PICK(self, TRAITS)
+                                                   : PICK(self, BUFFS);
+    changes[i] = (rpg_change){.kind = kind, .name = named(self, name), .modifiers = {&modifier, 1}};
+    changes[i].item = (rpg_item){named(self, "sword"), RPG_ONE, &affix, (size_t)roll(self, 2)};
+    changes[i].source = anyone(self);
+  }
+  const rpg_change_list list = {changes, COUNT(changes)};
+  const rpg_name attack = named(self, "attack");
+  uint64_t before = 0;
+  uint64_t after = 0;
+  rpg_number supposed = 0;
+  rpg_number listed = 0;
+  rpg_stat_difference_list differences = {0};
+  if (RPG_SAME(entity, rpg_world_entity(self->world)) ||
+      checked(self, rpg_checksum(self->world, &before)) != RPG_OK ||
+      checked(self, rpg_read_what_if(self->world, entity, list, read_attack, &supposed)) !=
+          RPG_OK ||
+      checked(self, rpg_get(self->world, entity, attack, &listed)) != RPG_OK ||
+      checked(self, rpg_what_if(self->world, entity, list, &differences)) != RPG_OK)
+    return;
+  for (size_t i = 0; i < differences.count; i++)
+    listed = RPG_SAME(differences.items[i].name, attack) ? differences.items[i].after : listed;
+  expect(self, listed == supposed, "a what-if lists the stats that would differ");
+  if (checked(self, rpg_checksum(self->world, &after)) == RPG_OK)
+    expect(self, after == before, "a what-if leaves no trace");
+}
+
 static void act_on(chaos *self, rpg_entity_id entity) {
   static void (*const ACTIONS[])(chaos *, rpg_entity_id) = {spawn,
                                                             despawn,
@@ -325,7 +366,8 @@ static void act_on(chaos *self, rpg_entity_id entity) {
                                                             use,
                                                             train,
                                                             relate,
-                                                            query};
+                                                            query,
+                                                            ask_what_if};
   PICK(self, ACTIONS)(self, entity);
 }
 
