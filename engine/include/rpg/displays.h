@@ -43,7 +43,7 @@ typedef struct rpg_display_info {
   rpg_name kind;
   rpg_entity_id of;
   rpg_audience audience;
-  const char *text; /* null if it has none */
+  const char *text; /* null if it has none; rpg_describe_display() translates it */
   const rpg_display_value *values;
   size_t value_count;
   bool valid, visible;

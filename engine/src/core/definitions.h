@@ -16,6 +16,7 @@ typedef struct rpg_definition {
   uint32_t index; /* among those of its kind */
   rpg_region region;
   const struct rpg_definer *definer;
+  const struct rpg_wording *wording; /* null without a label or a text: sim/text/wording.h */
 
   /* For reloads (reload/reload.h). */
   rpg_symbol *module;          /* or null */

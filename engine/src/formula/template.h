@@ -22,4 +22,25 @@ rpg_template *rpg_template_compile(rpg_region *region, const char *text, rpg_sco
 void rpg_template_render(const rpg_template *source, rpg_reader *reader, const char *name,
                          rpg_zone *zone, rpg_text *out);
 
+/* ---- Translations: other texts around the same holes. The template's text is their key. ---- */
+
+/* Whether its braces are sound and hold only {name} and the key's formulas. If not, the cause is in
+ * `scope->message`, which is all that these two use of a scope. */
+bool rpg_template_accepts(const char *key, const char *translation, rpg_scope *scope);
+/* Whether it has every hole of the key. */
+bool rpg_template_is_covered(const char *key, const char *translation, rpg_scope *scope);
+
+typedef struct rpg_filling {
+  const rpg_number *numbers; /* one for each of the template's formulas */
+  const char *name;
+} rpg_filling;
+
+/* Appends the template to `out`, or an accepted translation of it if that is not null. A hole of
+ * the translation that has no format takes the template's. */
+void rpg_template_fill(const rpg_template *source, const char *translation, rpg_filling filling,
+                       rpg_zone *zone, rpg_text *out);
+/* The reverse of rendering, as far as `text` fits the template. Later numbers stay as they are. */
+void rpg_template_read_back(const rpg_template *source, const char *text, const char *name,
+                            rpg_number *numbers);
+
 #endif

@@ -7,6 +7,7 @@
 #include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/rules/rule.h"
+#include "sim/text/wording.h"
 
 rpg_status rpg_enter_to_define(rpg_world *world) {
   RPG_TRY(rpg_need_world(world));
@@ -79,11 +80,11 @@ static rpg_status check_reloaded_value(rpg_world *world, const rpg_value *old,
   return RPG_OK;
 }
 
-static rpg_status define(rpg_world *world, const rpg_definer *definer, const char *name,
-                         const char *place, const void *def, bool is_trial) {
+static rpg_status define(rpg_world *world, const rpg_definer *definer, rpg_heading heading,
+                         const void *def, bool is_trial) {
   rpg_definitions *definitions = &world->definitions;
   rpg_symbol *symbol = NULL;
-  RPG_TRY(rpg_symbol_from_text(world, name, "the name", &symbol));
+  RPG_TRY(rpg_symbol_from_text(world, heading.name, "the name", &symbol));
   if (symbol->definitions[definer->kind] != NULL)
     return refuse_duplicate(world, symbol->definitions[definer->kind]);
 
@@ -98,14 +99,17 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
                                  .definer = definer,
                                  .module = definitions->module,
                                  .predecessor = old};
-  definition->place = rpg_region_text(&definition->region, place);
+  definition->place = rpg_region_text(&definition->region, heading.place);
   rpg_status status = definer->compile ? definer->compile(world, definition, def) : RPG_OK;
   if (status == RPG_OK && old != NULL && definer->kind == RPG_DEFINITION_VALUE)
     status = check_reloaded_value(world, (rpg_value *)old, (rpg_value *)definition);
+  if (status == RPG_OK)
+    status = rpg_wording_compile(world, definition, heading.label, heading.text);
   if (status != RPG_OK || is_trial) {
     free_definition(world, definition);
-    return status == RPG_OK ? RPG_OK
-                            : rpg_fail_within(world, status, "%s '%s'", definer->noun, name);
+    return status == RPG_OK
+               ? RPG_OK
+               : rpg_fail_within(world, status, "%s '%s'", definer->noun, heading.name);
   }
   symbol->is_kept = true;
   if (definitions->reload != NULL) {
@@ -121,15 +125,15 @@ static rpg_status define(rpg_world *world, const rpg_definer *definer, const cha
   return RPG_OK;
 }
 
-rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, const char *name,
-                      const char *place, const void *def) {
+rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, rpg_heading heading,
+                      const void *def) {
   RPG_TRY(rpg_enter_to_define(world));
-  return rpg_leave(world, define(world, definer, name, place, def, false));
+  return rpg_leave(world, define(world, definer, heading, def, false));
 }
 
-rpg_status rpg_define_within(rpg_world *world, const rpg_definer *definer, const char *name,
-                             const char *place, const void *def) {
-  return define(world, definer, name, place, def, false);
+rpg_status rpg_define_within(rpg_world *world, const rpg_definer *definer, rpg_heading heading,
+                             const void *def) {
+  return define(world, definer, heading, def, false);
 }
 
 /* The definition is the newest, of its kind and of the reload's if there is one. */
@@ -171,13 +175,13 @@ rpg_status rpg_need_free_name(rpg_world *world, rpg_definition_kind kind, const 
   return first == NULL ? RPG_OK : refuse_duplicate(world, first);
 }
 
-rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, const char *name,
+rpg_status rpg_try_definition(rpg_world *world, const rpg_definer *definer, rpg_heading heading,
                               const void *def) {
   RPG_TRY(rpg_enter_to_define(world));
-  return rpg_leave(world, define(world, definer, name, NULL, def, true));
+  return rpg_leave(world, define(world, definer, heading, def, true));
 }
 
 void rpg_define_built_in(rpg_world *world, const rpg_definer *definer, const char *name) {
   (void)rpg_symbol_of(world, name); /* with no allocation check: a reset must work at the limit */
-  (void)define(world, definer, name, NULL, NULL, false);
+  (void)define(world, definer, (rpg_heading){.name = name}, NULL, false);
 }

@@ -1,4 +1,4 @@
-/* Defining item bases and affixes; checking and describing items. */
+/* Defining item bases and affixes; checking and copying items. */
 #include "sim/items/item.h"
 
 #include "sim/effects/effect.h"
@@ -39,7 +39,7 @@ rpg_status rpg_define_item(rpg_world *world, const rpg_item_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_ITEM, "item", sizeof(rpg_base_type),
                                       compile_base, rpg_effect_type_install};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->effect.name, def->effect.place, def);
+  return rpg_define(world, &DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 
 static rpg_status compile_weights(rpg_world *world, rpg_affix_type *affix,
@@ -76,10 +76,6 @@ static rpg_status compile_affix(rpg_world *world, rpg_definition *definition, co
   RPG_TRY(rpg_symbol_from_text(world, def->group ? def->group : definition->symbol->text, "group",
                                &affix->group));
   RPG_TRY(compile_weights(world, affix, def));
-  rpg_setting setting = rpg_effect_setting(&affix->effect);
-  setting.params_only = true;
-  rpg_mask inputs = 0;
-  RPG_TRY(rpg_compile_template(world, &setting, def->text, &affix->text, &inputs));
   return rpg_effect_type_end(world, &affix->effect, &def->effect);
 }
 
@@ -88,12 +84,12 @@ static const rpg_definer AFFIX_DEFINER = {RPG_DEFINITION_AFFIX, "affix", sizeof(
 
 rpg_status rpg_define_affix(rpg_world *world, const rpg_affix_def *def) {
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &AFFIX_DEFINER, def->effect.name, def->effect.place, def);
+  return rpg_define(world, &AFFIX_DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 
 rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def) {
   RPG_NEED_DEF(world, def);
-  return rpg_try_definition(world, &AFFIX_DEFINER, def->effect.name, def);
+  return rpg_try_definition(world, &AFFIX_DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 
 /* ---- Checking and copying items ---- */
@@ -122,34 +118,4 @@ rpg_item rpg_item_copy(rpg_region *region, const rpg_item *item) {
         rpg_region_copy(region, params.items, params.count * sizeof *params.items);
   }
   return (rpg_item){item->base, item->level, affixes, item->affix_count};
-}
-
-/* ---- Describing ---- */
-
-static const char *describe_affix(rpg_world *world, rpg_region *region,
-                                  const rpg_item_affix *given) {
-  rpg_affix_type *affix = rpg_affix_of(world, given);
-  const char *name = affix->effect.definition.symbol->text;
-  if (affix->text == NULL)
-    return name;
-  rpg_draft draft;
-  rpg_draft_begin(world, &draft, world->entities.world, &affix->effect, NULL, NULL, given->params);
-  rpg_context context = rpg_context_of(world, world->entities.world, &draft.effect);
-  rpg_text text = {0};
-  rpg_template_render(affix->text, &context.reader, name, world->zone, &text);
-  rpg_charge(world, text.length);
-  const char *line = rpg_region_text(region, text.bytes);
-  rpg_text_free(world->zone, &text);
-  return line;
-}
-
-rpg_status rpg_describe_item(rpg_world *world, const rpg_item *item, rpg_text_list *lines) {
-  RPG_TRY(rpg_need_world(world));
-  RPG_TRY(rpg_item_check(world, item));
-  rpg_region *region = rpg_results_reuse(world, &world->results.description);
-  const char **texts = RPG_REGION_NEW(region, const char *, item->affix_count);
-  for (size_t i = 0; i < item->affix_count; i++)
-    texts[i] = describe_affix(world, region, &item->affixes[i]);
-  RPG_OUT(lines, (rpg_text_list){texts, item->affix_count});
-  return RPG_OK;
 }

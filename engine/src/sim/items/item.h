@@ -24,7 +24,6 @@ typedef struct rpg_affix_type {
   rpg_number level, max_level;
   rpg_affix_weight *weights;
   size_t weight_count;
-  const rpg_template *text; /* or null */
 } rpg_affix_type;
 
 /* That its base, affixes and params are all defined. The two look-ups below rely on it. */
