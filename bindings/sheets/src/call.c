@@ -5,6 +5,7 @@
 #include "rpg/internal/lua.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/sheets.h"
+#include "string_sheet.h"
 #include "text.h"
 
 #include <lauxlib.h>
@@ -85,7 +86,7 @@ static void read_option(rpg_sheet_call *call, rpg_sheet_source *source,
     if (!*value || strchr(value, '/'))
       luaL_error(lua, "'encoding' must be the name of one, such as \"gbk\"");
     source->encoding = value;
-  } else if (strcmp(key, "decimal") == 0) {
+  } else if (!call->reads_strings && strcmp(key, "decimal") == 0) {
     if (strcmp(value, ".") != 0 && strcmp(value, ",") != 0)
       luaL_error(lua, "'decimal' must be \".\" or \",\"");
     source->decimal_mark = *value;
@@ -96,6 +97,10 @@ static void read_option(rpg_sheet_call *call, rpg_sheet_source *source,
     source->has_skip = true;
   } else if (strcmp(key, "columns") == 0) {
     source->renames = read_column_options(call, key, "{ [\"Hit Points\"] = \"hp\" }");
+  } else if (call->reads_strings) {
+    luaL_error(
+        lua, "unknown sheet option '%s' (there are 'encoding', 'header_row', 'skip' and 'columns')",
+        key);
   } else if (!columns && strcmp(key, "types") == 0) {
     source->types = read_types(call);
   } else if (columns && strcmp(key, "filters") == 0) {
@@ -111,11 +116,14 @@ static void read_option(rpg_sheet_call *call, rpg_sheet_source *source,
   }
 }
 
-void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns) {
-  *call = (rpg_sheet_call){.lua = lua, .sheets = lua_touserdata(lua, RPG_SHEETS_UPVALUE)};
+static void begin(rpg_sheet_call *call, rpg_sheet_columns_fn *columns) {
+  lua_State *lua = call->lua;
+  call->sheets = lua_touserdata(lua, RPG_SHEETS_UPVALUE);
   rpg_sheet_source source = {.columns = columns ? columns(false) : (rpg_text_list){0},
                              .allocate = allocate_block,
                              .context = lua};
+  if (call->reads_strings)
+    rpg_prepare_string_source(&source);
   rpg_bytes name;
   name.data = luaL_checklstring(lua, PATH, &name.size);
   lua_settop(lua, OPTIONS);
@@ -129,6 +137,16 @@ void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_column
   call->path = call->sheets->host.read_file(lua, name, &source.bytes);
   rpg_sheet_call_spend(call, (uint64_t)source.bytes.size * COST_OF_A_BYTE);
   rpg_sheet_read(&call->sheet, &source);
+}
+
+void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns) {
+  *call = (rpg_sheet_call){.lua = lua};
+  begin(call, columns);
+}
+
+void rpg_sheet_call_begin_strings(rpg_sheet_call *call, lua_State *lua) {
+  *call = (rpg_sheet_call){.lua = lua, .reads_strings = true};
+  begin(call, NULL);
 }
 
 void rpg_sheet_call_spend(const rpg_sheet_call *call, uint64_t instructions) {
@@ -240,6 +258,9 @@ void rpg_sheets_open(lua_State *lua, rpg_world *world, const rpg_sheets_host *ho
   lua_pushvalue(lua, -1);
   lua_pushcclosure(lua, read_table, 1);
   lua_setfield(lua, module, "read_table");
+  lua_pushvalue(lua, -1);
+  lua_pushcclosure(lua, rpg_sheets_strings, 1);
+  lua_setfield(lua, module, "strings");
   rpg_lua_push_affix_definer(lua, module);
   lua_pushcclosure(lua, rpg_sheets_affix_table, 2);
   lua_setfield(lua, module, "affix_table");

@@ -5,7 +5,7 @@
 #include "rpg/internal/sheets.h"
 #include "sheet.h"
 
-/* The upvalues of both functions. */
+/* The upvalues of the functions. */
 #define RPG_SHEETS_UPVALUE lua_upvalueindex(1)
 #define RPG_AFFIX_DEFINER_UPVALUE lua_upvalueindex(2)
 
@@ -18,7 +18,7 @@ typedef struct rpg_sheet_call {
   lua_State *lua;
   const rpg_sheets *sheets;
   const char *path;
-  bool has_filters_option;
+  bool has_filters_option, reads_strings;
   rpg_sheet sheet; /* in Lua's heap, for as long as the call lasts */
 } rpg_sheet_call;
 
@@ -27,6 +27,8 @@ typedef rpg_text_list rpg_sheet_columns_fn(bool with_filters);
 
 /* Reads the sheet that the arguments name. With null `columns`, it reads them all. */
 void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_sheet_columns_fn *columns);
+/* The same for a sheet of strings. */
+void rpg_sheet_call_begin_strings(rpg_sheet_call *call, lua_State *lua);
 void rpg_sheet_call_spend(const rpg_sheet_call *call, uint64_t instructions);
 /* Pushes "file:row". */
 const char *rpg_sheet_call_push_place(const rpg_sheet_call *call, size_t row);
@@ -34,5 +36,6 @@ const char *rpg_sheet_call_push_place(const rpg_sheet_call *call, size_t row);
 void rpg_sheet_call_report(rpg_sheet_call *call);
 
 int rpg_sheets_affix_table(lua_State *lua);
+int rpg_sheets_strings(lua_State *lua);
 
 #endif

@@ -69,6 +69,9 @@ static row_shape measure_row(rpg_scanner *scanner, const rpg_sheet_source *sourc
                       rpg_find_column_option(source->renames, cell) != NULL;
     }
   }
+  /* A row of data that repeats a column's name, as "Key,Key" does, must not beat the header. */
+  const size_t most_wanted = source->columns.count + source->renames.count;
+  shape.wanted = shape.wanted < most_wanted ? shape.wanted : most_wanted;
   *scanner = row.scanner;
   return shape;
 }

@@ -1,4 +1,5 @@
-/* `rpg.read_table` and `rpg.affix_table`, for any Lua state that has the `rpg` module. */
+/* `rpg.read_table`, `rpg.affix_table` and `rpg.strings`, for any Lua state that has the `rpg`
+ * module. */
 #ifndef RPG_SHEETS_H
 #define RPG_SHEETS_H
 
@@ -16,5 +17,18 @@ typedef struct rpg_sheets_host {
 
 /* Adds the functions to the module on top of the stack. `host` is copied. */
 void rpg_sheets_open(lua_State *lua, rpg_world *world, const rpg_sheets_host *host);
+
+/* rpg_load_strings(), once its arguments are checked. */
+rpg_status rpg_sheets_load_strings(rpg_world *world, const char *name, rpg_bytes bytes);
+
+/* ---- For tools ---- */
+
+/* Pushes an `rpg.strings` that logs nothing, and returns the translated keys as a set for each
+ * locale, and a list of `{ severity, place, message }`. `module` is as rpg_sheets_open() left it.
+ */
+void rpg_sheets_push_strings_inspector(lua_State *lua, int module);
+/* Pushes a `function(path, options, { keys, notes, locales })`, each of those a list. It returns
+ * the sheet with the rows and columns that it lacked, and how many rows those are. */
+void rpg_sheets_push_strings_writer(lua_State *lua, rpg_world *world, const rpg_sheets_host *host);
 
 #endif
