@@ -20,9 +20,13 @@
 ---@field max? rpg.Formula
 ---@field round? "none"|"floor"|"ceil"|"nearest"
 ---@field tags? rpg.Tags For modifiers that name a tag.
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.FlagOptions
 ---@field base? rpg.Formula Default false.
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.ResourceOptions
 ---@field max? rpg.Formula Without it the resource is unbounded, and starts at 0.
@@ -31,11 +35,15 @@
 ---@field life? boolean Damage drains it, and at 0 the entity dies.
 ---@field on_max_change? "clamp"|"ratio"|"shift" Keep the value, keep the share, or move by as much.
 ---@field each? string|boolean Only entities with this tag have it.
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.DamageTypeOptions
 ---@field scale? string The source's stat that scales damage of this type.
 ---@field taken? rpg.Formula What the target takes, given `amount` and `source.NAME`.
 ---@field tags? rpg.Tags That a part of this type has beside its name, such as `"elemental"`.
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.Trigger
 ---@field on? string An event. None: an ongoing rule, which triggers when its conditions turn true.
@@ -47,6 +55,8 @@
 ---@class rpg.RuleOptions: rpg.Trigger
 ---@field each? string|boolean Entities with this tag, or all. None: the world, or any subject of the event.
 ---@field run fun(e: rpg.Entity, ev: rpg.Event)
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.EffectRule: rpg.Trigger
 ---@field name? string For messages.
@@ -148,15 +158,21 @@
 ---@field ends_with_source? boolean It is removed when its source dies or despawns.
 ---@field expire? "all"|"one" `"one"` drops a stack and starts the duration again.
 ---@field group? string Only the strongest of a group acts; the others are dormant.
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.TraitOptions: rpg.EffectOptions
 ---@field each? string|boolean Entities with this tag, or all, always have it.
 ---@field group? string Of the traits in one, `each` gives an entity only the last declared that selects it.
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.ItemOptions: rpg.EffectOptions
 ---@field slot? string
 ---@field max_prefixes? integer Default 3.
 ---@field max_suffixes? integer Default 3.
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.AffixOptions: rpg.EffectOptions
 ---@field kind? "prefix"|"suffix"
@@ -165,6 +181,7 @@
 ---@field max_level? number
 ---@field weight? number|{ [1]: string, [2]: number }[] Default 100. In a list, the first tag that the item has decides.
 ---@field text? string Its line of the tooltip, with `{formula}`s.
+---@field label? string Its name for players.
 
 ---Each number is a formula on the caster, and the base of a stat that is read with the ability's tags.
 ---@class rpg.AbilityOptions
@@ -184,12 +201,16 @@
 ---@field learned? boolean Only those who have learned it can use it. Its formulas can read `NAME_level`.
 ---@field on_use? fun(caster: rpg.Entity, target: rpg.Target) It takes effect.
 ---@field on_channel? fun(caster: rpg.Entity, target: rpg.Target)
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.CooldownOptions
 ---@field duration rpg.Formula Seconds for a charge to come back.
 ---@field charges? rpg.Formula Default 1.
 ---@field tags? rpg.Tags
 ---@field starts_with_cast? boolean As a global cooldown does. Otherwise it starts when the ability takes effect.
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
 
 ---@class rpg.DisplayOptions
 ---@field kind? string The host's own word. Default `"hud"`.
@@ -199,3 +220,11 @@
 ---@field when? rpg.Formula It is visible while this is true.
 ---@field live? boolean False: evaluated once.
 ---@field audience? "all"|"owner"|"allies"|"enemies"
+
+---@class rpg.VariableOptions
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.
+
+---@class rpg.EventOptions
+---@field label? string Its name for players.
+---@field text? string Its line of a tooltip, with `{formula}`s.

@@ -54,6 +54,8 @@ DEFINE_READER(read_plain_callback, rpg_callback, rpgl_plain_callback)
 #define OTHER(name, reader, lua_type) #name, .read = reader, .type = lua_type
 #define FIELDS(...) .fields = (const rpgl_field[]){__VA_ARGS__, {0}}
 #define DOC(text) .description = text
+#define LABEL(def) {TEXT(def, label), DOC("Its name for players.")}
+#define WORDING(def) LABEL(def), {TEXT(def, text), DOC("Its line of a tooltip, with `{formula}`s.")}
 
 /* A reader of a table of formulas by name. */
 #define DEFINE_FORMULAS_READER(name, def, items, count) \
@@ -238,10 +240,12 @@ const rpgl_schema rpgl_stat_schema = {"stat option", .class_name = "rpg.StatOpti
   {FORMULA(rpg_stat_def, min)},
   {FORMULA(rpg_stat_def, max)},
   {CHOICE(rpg_stat_def, round, "none", "floor", "ceil", "nearest")},
-  {TAGS(rpg_stat_def, tags), DOC("For modifiers that name a tag.")})};
+  {TAGS(rpg_stat_def, tags), DOC("For modifiers that name a tag.")},
+  WORDING(rpg_stat_def))};
 
 const rpgl_schema rpgl_flag_schema = {"flag option", .class_name = "rpg.FlagOptions", FIELDS(
-  {FORMULA(rpg_flag_def, base), DOC("Default false.")})};
+  {FORMULA(rpg_flag_def, base), DOC("Default false.")},
+  WORDING(rpg_flag_def))};
 
 const rpgl_schema rpgl_resource_schema = {
   "resource option", .class_name = "rpg.ResourceOptions", FIELDS(
@@ -251,7 +255,8 @@ const rpgl_schema rpgl_resource_schema = {
   {BOOLEAN(rpg_resource_def, life), DOC("Damage drains it, and at 0 the entity dies.")},
   {CHOICE(rpg_resource_def, on_max_change, "clamp", "ratio", "shift"),
    DOC("Keep the value, keep the share, or move by as much.")},
-  {EACH(rpg_resource_def), DOC("Only entities with this tag have it.")})};
+  {EACH(rpg_resource_def), DOC("Only entities with this tag have it.")},
+  WORDING(rpg_resource_def))};
 
 const rpgl_schema rpgl_damage_type_schema = {
   "damage type option", .class_name = "rpg.DamageTypeOptions", FIELDS(
@@ -259,7 +264,14 @@ const rpgl_schema rpgl_damage_type_schema = {
   {FORMULA(rpg_damage_type_def, taken),
    DOC("What the target takes, given `amount` and `source.NAME`.")},
   {TAGS(rpg_damage_type_def, tags),
-   DOC("That a part of this type has beside its name, such as `\"elemental\"`.")})};
+   DOC("That a part of this type has beside its name, such as `\"elemental\"`.")},
+  WORDING(rpg_damage_type_def))};
+
+const rpgl_schema rpgl_variable_schema = {
+  "variable option", .class_name = "rpg.VariableOptions", FIELDS(WORDING(rpg_variable_def))};
+
+const rpgl_schema rpgl_event_schema = {
+  "event option", .class_name = "rpg.EventOptions", FIELDS(WORDING(rpg_event_def))};
 
 /* ---- Rules ---- */
 
@@ -280,7 +292,8 @@ const rpgl_schema rpgl_rule_schema = {
   {EACH(rpg_rule_def),
    DOC("Entities with this tag, or all. None: the world, or any subject of the event.")},
   {"run", MEMBER(rpg_rule_def, run, rpg_callback, read_callback, "fun(e: rpg.Entity, ev: rpg.Event)"),
-   .is_required = true})};
+   .is_required = true},
+  WORDING(rpg_rule_def))};
 
 static const rpgl_schema effect_rule_schema = {
   "rule option", .class_name = "rpg.EffectRule", .parent = &rule_trigger_schema, FIELDS(
@@ -417,19 +430,22 @@ const rpgl_schema rpgl_buff_schema = {
   RPG_EACH_BUFF_OPTION(BUFF_FORMULA, BUFF_BOOLEAN, BUFF_CHOICE)
   {OTHER(expire, read_expire, "\"all\"|\"one\""),
    DOC("`\"one\"` drops a stack and starts the duration again.")},
-  {TEXT(rpg_buff_def, group), DOC("Only the strongest of a group acts; the others are dormant.")})};
+  {TEXT(rpg_buff_def, group), DOC("Only the strongest of a group acts; the others are dormant.")},
+  WORDING(rpg_buff_def))};
 
 const rpgl_schema rpgl_trait_schema = {
   "trait option", .class_name = "rpg.TraitOptions", EFFECT(rpg_trait_def), FIELDS(
   {EACH(rpg_trait_def), DOC("Entities with this tag, or all, always have it.")},
   {TEXT(rpg_trait_def, group),
-   DOC("Of the traits in one, `each` gives an entity only the last declared that selects it.")})};
+   DOC("Of the traits in one, `each` gives an entity only the last declared that selects it.")},
+  WORDING(rpg_trait_def))};
 
 const rpgl_schema rpgl_item_schema = {
   "item option", .class_name = "rpg.ItemOptions", EFFECT(rpg_item_def), FIELDS(
   {TEXT(rpg_item_def, slot)},
   {COUNT(rpg_item_def, max_prefixes), DOC("Default 3.")},
-  {COUNT(rpg_item_def, max_suffixes), DOC("Default 3.")})};
+  {COUNT(rpg_item_def, max_suffixes), DOC("Default 3.")},
+  WORDING(rpg_item_def))};
 
 const rpgl_schema rpgl_affix_schema = {
   "affix option", .class_name = "rpg.AffixOptions", EFFECT(rpg_affix_def), FIELDS(
@@ -439,7 +455,8 @@ const rpgl_schema rpgl_affix_schema = {
   {NUMBER(rpg_affix_def, max_level)},
   {OTHER(weight, read_weight, "number|{ [1]: string, [2]: number }[]"),
    DOC("Default 100. In a list, the first tag that the item has decides.")},
-  {TEXT(rpg_affix_def, text), DOC("Its line of the tooltip, with `{formula}`s.")})};
+  {TEXT(rpg_affix_def, text), DOC("Its line of the tooltip, with `{formula}`s.")},
+  LABEL(rpg_affix_def))};
 
 /* ---- Abilities and displays ---- */
 
@@ -466,7 +483,8 @@ const rpgl_schema rpgl_ability_schema = {"ability option", .class_name = "rpg.Ab
   {BOOLEAN(rpg_ability_def, learned),
    DOC("Only those who have learned it can use it. Its formulas can read `NAME_level`.")},
   {ABILITY_CALLBACK(on_use), DOC("It takes effect.")},
-  {ABILITY_CALLBACK(on_channel)})};
+  {ABILITY_CALLBACK(on_channel)},
+  WORDING(rpg_ability_def))};
 
 const rpgl_schema rpgl_cooldown_schema = {
   "cooldown option", .class_name = "rpg.CooldownOptions", FIELDS(
@@ -474,7 +492,8 @@ const rpgl_schema rpgl_cooldown_schema = {
   {FORMULA(rpg_cooldown_def, charges), DOC("Default 1.")},
   {TAGS(rpg_cooldown_def, tags)},
   {BOOLEAN(rpg_cooldown_def, starts_with_cast),
-   DOC("As a global cooldown does. Otherwise it starts when the ability takes effect.")})};
+   DOC("As a global cooldown does. Otherwise it starts when the ability takes effect.")},
+  WORDING(rpg_cooldown_def))};
 
 const char *const rpgl_audiences[] = {"all", "owner", "allies", "enemies", NULL};
 
@@ -492,6 +511,6 @@ const rpgl_schema *const rpgl_schemas[] = {
   &rpgl_stat_schema, &rpgl_flag_schema, &rpgl_resource_schema, &rpgl_damage_type_schema,
   &rpgl_rule_schema, &effect_rule_schema, &trigger_schema, &rpgl_buff_schema, &rpgl_trait_schema,
   &rpgl_item_schema, &rpgl_affix_schema, &rpgl_ability_schema, &rpgl_cooldown_schema,
-  &rpgl_display_schema, NULL};
+  &rpgl_display_schema, &rpgl_variable_schema, &rpgl_event_schema, NULL};
 
 // clang-format on

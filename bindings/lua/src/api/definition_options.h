@@ -9,7 +9,7 @@
 extern const rpgl_schema rpgl_stat_schema, rpgl_flag_schema, rpgl_resource_schema,
     rpgl_damage_type_schema, rpgl_buff_schema, rpgl_trait_schema, rpgl_item_schema,
     rpgl_affix_schema, rpgl_rule_schema, rpgl_ability_schema, rpgl_cooldown_schema,
-    rpgl_display_schema;
+    rpgl_display_schema, rpgl_variable_schema, rpgl_event_schema;
 /* The words of rpg_audience. */
 extern const char *const rpgl_audiences[];
 

@@ -136,6 +136,10 @@ bool rpgl_find_definition_kind(const char *word, rpg_definition_kind *kind) {
   return false;
 }
 
+rpg_definition_kind rpgl_definition_kind(rpgl_frame *frame, rpgl_input word) {
+  return engine_kinds[rpgl_choice(frame, word, kinds)];
+}
+
 static bool is_of_kind(rpgl_frame *frame, rpg_name name, int kind) {
   rpg_value_info info;
   return engine_kinds[kind] != RPG_DEFINITION_VALUE ||

@@ -19,6 +19,8 @@ int rpgl_end_definition(rpgl_frame *frame, rpg_status status);
 
 /* False unless the word is a kind, such as "buff". */
 bool rpgl_find_definition_kind(const char *word, rpg_definition_kind *kind);
+/* Raises unless it is such a word. */
+rpg_definition_kind rpgl_definition_kind(rpgl_frame *frame, rpgl_input word);
 
 void rpgl_forget_definitions(rpgl_frame *frame);
 /* Takes back the options of all that is still defined, from the table that held them before. */

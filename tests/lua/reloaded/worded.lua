@@ -1,0 +1,3 @@
+local rpg = require "rpg"
+rpg.strings("strings/game.csv")
+rpg.buff("hasted", { label = "Keen" })
