@@ -2,7 +2,7 @@ add_executable(rpgrun)
 add_executable(rpg::rpgrun ALIAS rpgrun)
 rpg_add_sources(rpgrun)
 find_package(Threads REQUIRED)
-target_link_libraries(rpgrun PRIVATE rpg::runtime Threads::Threads
+target_link_libraries(rpgrun PRIVATE rpg::runtime rpg::sheets Threads::Threads
   rpg_dependency::lua rpg_dependency::jansson rpg_dependency::math)
 set_target_properties(rpgrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

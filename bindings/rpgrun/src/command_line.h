@@ -58,6 +58,7 @@ typedef struct command {
   const char *example;
   unsigned option_groups;
   enum exit_status (*run)(const request *asked);
+  bool yields_to_script; /* it is newer than 0.1.0, in which its name ran a file of that name */
 } command;
 
 /* The name of the command that `word` may have been meant for, or null. */

@@ -218,12 +218,12 @@ static const option options[] = {
 #define LONGEST_OPTION 64
 
 extern const command run_command, init_command, check_command, test_command, replay_command,
-    sim_command, report_command, edit_command;
+    sim_command, report_command, edit_command, strings_command;
 
 /* Ends with null. The first is the one that needs no naming. */
-static const command *const commands[] = {&run_command,    &init_command,   &check_command,
-                                          &test_command,   &replay_command, &sim_command,
-                                          &report_command, &edit_command,   NULL};
+static const command *const commands[] = {
+    &run_command, &init_command,   &check_command, &test_command,    &replay_command,
+    &sim_command, &report_command, &edit_command,  &strings_command, NULL};
 
 typedef struct parser {
   request *asked;
@@ -234,7 +234,7 @@ typedef struct parser {
 static const command *find_command(const char *name) {
   for (const command *const *each = commands + 1; *each; each++)
     if (strcmp((*each)->name, name) == 0)
-      return *each;
+      return (*each)->yields_to_script && kind_of_path(name) == PATH_FILE ? NULL : *each;
   return NULL;
 }
 

@@ -122,9 +122,9 @@ end
 ---@param kind rpg.DefinitionKind
 local function watch_definer(kind)
   local define = rpg[kind]
-  rawset(rpg, kind, function(name, options)
+  rawset(rpg, kind, function(name, options, ...)
     local was_defined = type(name) == "string" and rpg.definition(kind, name)
-    local is_made, failure = protected_call(define, name, options)
+    local is_made, failure = protected_call(define, name, options, ...)
     if not is_made and (guard_depth > 0 or is_halted) then
       error(failure, 0)
     elseif not is_made then

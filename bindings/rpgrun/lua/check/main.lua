@@ -13,9 +13,12 @@
 ---@field is_in_script fun(): boolean false in a hook
 ---@field metatable fun(value: any): table?
 ---@field limit fun(on_overrun?: fun(instructions: integer)) counts the script's instructions from now on, or stops
+---@field inspect_strings fun(path: string, options?: table): table<string, Set>, SheetProblem[] as `rpg.strings`
+---@field sheet_update? SheetUpdate for `rpgrun strings`
 local host = ...
 
 local options = host.own_script("check/options")()
+local strings = host.own_script("check/strings")(host) -- first, so that the loader forgives its functions too
 local loader = host.own_script("check/loader")(host, options)
 local sources = host.own_script("check/sources")(host)
 
@@ -35,6 +38,11 @@ for _, path in ipairs(host.paths) do
   end
 end
 
+if host.sheet_update then
+  strings.update_sheet(loader)
+  return
+end
+
 local ignored_places = {}
 for path, text in pairs(host.texts()) do
   sources.scan(path, text:find("^" .. IGNORE) and "" or text)
@@ -52,3 +60,4 @@ function host.note(severity, place, message)
   end
 end
 host.own_script("check/warnings")(host, loader, sources, options)
+strings.warn_of_missing(loader)

@@ -86,7 +86,7 @@ end
 ---@param failure any
 return function(kind, define, name, options, failure)
   local place, has_noted = host.place(), false
-  local sound = kind == "var" and 0 or kind == "rule" and { run = nothing } or kind ~= "event" and {} or nil
+  local sound = kind == "var" and 0 or kind == "rule" and { run = nothing } or {}
   ---@param is_quiet? boolean
   ---@return string?
   local function try(is_quiet)

@@ -4,11 +4,13 @@
  * So each is first loaded alone, and counts only if no other has loaded it. If those that count
  * have problems, they are tried in one world too, and the way with fewer problems is taken as
  * meant. */
-#include "command_line.h"
+#include "commands/check.h"
+
 #include "host.h"
 #include "paths.h"
 #include "platform.h"
 #include "rpg/internal/script.h"
+#include "rpg/internal/sheets.h"
 #include "rpg/internal/tooling.h"
 #include "rpg/reload.h"
 #include "support.h"
@@ -50,8 +52,10 @@ typedef struct inspection {
 typedef struct inspector {
   rpg_runtime *runtime;
   word_list paths;
-  lua_State *script;     /* hooks run on other threads */
-  int most_instructions; /* for one file; 0: any number */
+  lua_State *script;       /* hooks run on other threads */
+  int most_instructions;   /* for one file; 0: any number */
+  extend_check_fn *extend; /* or null */
+  void *extend_context;
   inspection result;
 } inspector;
 
@@ -209,6 +213,12 @@ static int start_inspection(lua_State *lua) {
     lua_rawseti(lua, -2, operation + 1);
   }
   lua_setfield(lua, -2, "operations");
+  lua_getglobal(lua, "rpg");
+  rpg_sheets_push_strings_inspector(lua, -1);
+  lua_setfield(lua, -3, "inspect_strings");
+  lua_pop(lua, 1);
+  if (self->extend)
+    self->extend(lua, rpg_runtime_world(self->runtime), self->extend_context);
   lua_call(lua, 1, 0);
   return 0;
 }
@@ -254,9 +264,12 @@ static int instructions_for_a_file(uint64_t budget) {
   return budget > INT_MAX / BUDGETS_FOR_A_FILE ? 0 : (int)budget * BUDGETS_FOR_A_FILE;
 }
 
-static inspection inspect(const request *asked, word_list paths) {
+static inspection inspect_extended(const request *asked, word_list paths, extend_check_fn *extend,
+                                   void *context) {
   assert(paths.count > 0);
   inspector self = {.paths = paths,
+                    .extend = extend,
+                    .extend_context = context,
                     .most_instructions =
                         instructions_for_a_file(asked->world.limits.call_instructions)};
   rpg_runtime_def def = rpg_default_runtime_def();
@@ -278,6 +291,10 @@ static inspection inspect(const request *asked, word_list paths) {
   list_loaded(&self);
   rpg_runtime_destroy(self.runtime);
   return self.result;
+}
+
+static inspection inspect(const request *asked, word_list paths) {
+  return inspect_extended(asked, paths, NULL, NULL);
 }
 
 static void free_inspection(inspection *result) {
@@ -393,6 +410,20 @@ static enum exit_status check_files(const request *asked, const path_list *files
   return status;
 }
 
+bool load_as_checked(const request *asked, const char *script, extend_check_fn *extend,
+                     void *context) {
+  inspection result = inspect_extended(asked, (word_list){&script, 1}, extend, context);
+  problem_list sorted = {0};
+  merge(&sorted, &result.problems);
+  for (const problem *each = sorted.items; each < sorted.items + sorted.count; each++)
+    if (each->is_error)
+      complain("%s:%ld: %s", each->file, each->line, each->message);
+  bool is_sound = error_count(&sorted) == 0;
+  free(sorted.items);
+  free_inspection(&result);
+  return is_sound;
+}
+
 static bool are_scripts(const path_list *files) {
   for (size_t i = 0; i < files->count; i++)
     if (!is_script_name(files->items[i])) {
@@ -428,7 +459,7 @@ const command check_command = {
         "Loads each file, and each Lua file but tests below each folder (default '.'), as far\n"
         "as its first rpg.tick, and lists every problem as 'file:line: message'. It warns of\n"
         "names that nothing defines or raises, modifiers that can never count, affixes that\n"
-        "cannot roll and stacks that nothing reads. Warnings do not fail it.",
+        "cannot roll, stacks that nothing reads and missing translations. Warnings do not fail it.",
     .example = "rpgrun check examples/arena.lua",
     .option_groups = OPTIONS_GENERAL | OPTIONS_WORLD,
     .run = run,
