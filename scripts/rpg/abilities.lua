@@ -38,6 +38,8 @@ local OPTIONS = {
   while_stunned = "boolean?",
   on_use = "function?",
   on_channel = "function?",
+  label = "string?",
+  text = "string?",
 }
 
 ---@param flags rpg.Tags?

@@ -86,10 +86,11 @@ combat.against = rpg.against
 
 ---Declares a further damage type, with a resistance and the other stats that `fire` has.
 ---@param name string
----@param options? { tags: rpg.Tags? } Tags that every part of this type has, such as `"elemental"`.
+---@param options? { tags: rpg.Tags?, label: string?, text: string? } Its `tags` are those that
+---every part of this type has, such as `"elemental"`.
 function combat.damage_type(name, options)
   check.value(name, "string", "name")
-  damage_types.define(name, check.options(options, { tags = "tags?" }).tags)
+  damage_types.define(name, check.options(options, { tags = "tags?", label = "string?", text = "string?" }))
   if rpg.definition("trait", ORDERED_CONVERSION) then
     common.provide("stat", "extra_" .. common.identifier(name), { min = 0 })
   end

@@ -51,7 +51,7 @@ end
 
 -- Rarities and tiers --------------------------------------------------------------------------------
 
----@class rpg.loot.RarityOptions
+---@class rpg.loot.RarityOptions: rpg.Wording
 ---@field affixes? integer|integer[] A count or `{ low, high }`. Default 0.
 ---@field weight? rpg.Formula On the finder, such as `"20 * (1 + magic_find)"`. Default 100.
 
@@ -59,7 +59,8 @@ end
 ---@param options? rpg.loot.RarityOptions
 function loot.rarity(name, options)
   check.value(name, "string", "name")
-  local rarity = check.options(options, { affixes = "counts?", weight = "formula?" })
+  local rarity = check.options(options,
+    { affixes = "counts?", weight = "formula?", label = "string?", text = "string?" })
   rarity.name = name
   rarities:define(name, rarity)
 end
@@ -260,16 +261,17 @@ common.provide("trait", "set bonuses", {
   on_unequipped = update_bonuses,
 })
 
----@class rpg.loot.SetOptions
+---@class rpg.loot.SetOptions: rpg.Wording
 ---@field pieces string[] Bases or uniques. Each belongs to one set at most.
----@field bonuses table<integer, rpg.EffectOptions> By the number of different pieces that each needs.
+---@field bonuses table<integer, rpg.TraitOptions> By the number of different pieces that each needs.
 
 ---Defines a set. Each bonus is a trait, named as in "Wolf (2)".
 ---@param name string
 ---@param options rpg.loot.SetOptions
 function loot.set(name, options)
   check.value(name, "string", "name")
-  local given, set = check.options(options, { pieces = "list", bonuses = "table" }), { bonuses = {} }
+  local given = check.options(options, { pieces = "list", bonuses = "table", label = "string?", text = "string?" })
+  local set = { bonuses = {}, label = given.label, text = given.text }
   for _, piece in ipairs(given.pieces) do
     check_base_or_unique(piece)
   end
@@ -345,7 +347,7 @@ local function read_entry(options)
   return entry
 end
 
----@class rpg.loot.TableOptions
+---@class rpg.loot.TableOptions: rpg.Wording
 ---@field entries rpg.loot.Entry[]
 ---@field draws? integer|integer[] How many times an entry is drawn by weight. Default 1.
 
@@ -354,11 +356,12 @@ end
 ---@param options rpg.loot.TableOptions
 function loot.table(name, options)
   check.value(name, "string", "name")
-  local given, entries = check.options(options, { entries = "list", draws = "counts?" }), {}
+  local given, entries = check.options(options,
+    { entries = "list", draws = "counts?", label = "string?", text = "string?" }), {}
   for index, entry in ipairs(given.entries) do
     entries[index] = read_entry(entry)
   end
-  drop_tables:define(name, { entries = entries, draws = given.draws or 1 })
+  drop_tables:define(name, { entries = entries, draws = given.draws or 1, label = given.label, text = given.text })
 end
 
 ---@param drop_table table

@@ -53,7 +53,7 @@ end
 
 -- Procs ---------------------------------------------------------------------------------------------
 
----@class rpg.procs.Options
+---@class rpg.procs.Options: rpg.Wording
 ---@field chance? rpg.Formula Of each try. Default 1.
 ---@field pseudo_random? boolean The chance starts lower and grows with each miss, to the same average.
 ---@field per_minute? rpg.Formula In place of `chance`: so many a minute, however often it is tried.
@@ -66,6 +66,8 @@ local OPTIONS = {
   per_minute = "formula?",
   cooldown = "formula?",
   tags = "tags?",
+  label = "string?",
+  text = "string?",
 }
 
 ---Defines a proc, with the stats `NAME_proc_chance` or `NAME_procs_per_minute`, and `NAME_proc_cooldown`.
@@ -83,9 +85,10 @@ function procs.define(name, options)
     cooldown = key .. "_proc_cooldown",
     is_timed = given.per_minute ~= nil,
     is_pseudo_random = given.pseudo_random,
+    label = given.label,
+    text = given.text,
     query = given.tags and { tags = common.tag_list(given.tags) },
   }
-  registry:define(name, proc)
   rpg.stat(proc.rate, {
     base = given.per_minute or given.chance or 1,
     min = 0,
@@ -93,6 +96,7 @@ function procs.define(name, options)
     tags = common.stat_tags({ rate }, given.tags),
   })
   rpg.stat(proc.cooldown, { base = given.cooldown, min = 0, tags = common.stat_tags({ "proc_cooldown" }, given.tags) })
+  registry:define(name, proc) -- last, so that its text can show those stats
 end
 
 ---@class rpg.internal.ProcHistory

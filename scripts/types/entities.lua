@@ -43,7 +43,7 @@ rpg.host = {}
 
 ---Names a kind of entity, for `rpg.spawn(name, { archetype = ... })`.
 ---@param name string
----@param options? rpg.SpawnOptions
+---@param options? rpg.ArchetypeOptions
 function rpg.archetype(name, options) end
 
 ---@param name string

@@ -56,7 +56,8 @@ local Entity = {}
 
 ---Declares an event, for `on_NAME` hooks and rules.
 ---@param name string
-function rpg.event(name) end
+---@param options? rpg.EventOptions
+function rpg.event(name, options) end
 
 ---Runs this entity's hooks now, and queues the rules.
 ---@param event string

@@ -63,11 +63,6 @@ function rpg.make(base, options) end
 ---@return rpg.Item
 function rpg.roll(base, options) end
 
----The tooltip: a line for each affix.
----@param item rpg.Item
----@return string[]
-function rpg.describe(item) end
-
 ---The item is read now; later changes to its table do nothing.
 ---@param item rpg.Item|string An item, or the name of a base.
 ---@param slot? string Default: the base's own.

@@ -22,7 +22,8 @@ function rpg.resource(name, options) end
 ---Declares a number or boolean that scripts assign.
 ---@param name string
 ---@param default? number|boolean Default 0.
-function rpg.var(name, default) end
+---@param options? rpg.VariableOptions
+function rpg.var(name, default, options) end
 
 ---A stat's or flag's base.
 ---@param name string

@@ -83,7 +83,7 @@ for page in "${pages[@]}"; do
     case $kind in
       lua) run_lua "$sample" ;;
       sh) run_shell "$sample" ;;
-      csv) cp "$sample" affixes.csv ;;
+      csv) if grep -q '^key,' "$sample"; then cp "$sample" strings.csv; else cp "$sample" affixes.csv; fi ;;
       text-output) was_printed "$sample" ;;
       cmake) is_run_elsewhere cmake ;;
       c | text) ;; # tests/embedding/manual.c calls the C

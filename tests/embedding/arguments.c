@@ -61,6 +61,7 @@ static void complete_def(const scene *from, parameter given) {
   WITH_DEF(rpg_damage_type_def, def->name = "fresh")
   WITH_DEF(rpg_ability_def, def->name = "fresh")
   WITH_DEF(rpg_cooldown_def, def->name = "fresh")
+  WITH_DEF(rpg_event_def, def->name = "fresh")
   WITH_DEF(rpg_spawn_def, def->name = "fresh")
   WITH_DEF(rpg_buff_def, def->effect.name = "fresh")
   WITH_DEF(rpg_trait_def, def->effect.name = "fresh")
@@ -104,6 +105,8 @@ static void give_good(trial *attempt, parameter given) {
   OFFER(const rpg_event *, from->event);
   OFFER(const char *, good_text(given));
   OFFER(rpg_bytes, {"return", 6});
+  if (is_among(attempt->function, " rpg_load_strings "))
+    OFFER(rpg_bytes, {"key,de", 6});
   OFFER(rpg_entity_id, from->hero);
   OFFER(rpg_entity_list, {&from->hero, 1});
   OFFER(rpg_effect_id, from->buff);
@@ -128,12 +131,13 @@ static bool may_be_null(const trial *attempt, parameter given) {
     return is_among(given.name, " query ") ||
            is_among(attempt->function,
                     " rpg_world_create rpg_runtime_create rpg_history_create"
-                    " rpg_apply rpg_emit rpg_emit_after rpg_load rpg_load_file ");
+                    " rpg_apply rpg_emit rpg_emit_after rpg_load rpg_load_file rpg_describe ");
   if (is_among(given.name, " tag "))
     return is_among(attempt->function, " rpg_list_buffs rpg_list_entities rpg_near ");
   if (is_among(given.name, " reason "))
     return is_among(attempt->function, " rpg_interrupt ");
-  return is_among(given.name, " place label outcome dispeller except viewer of before context ") ||
+  return is_among(given.name,
+                  " place label locale outcome dispeller except viewer of before context ") ||
          is_among(attempt->function,
                   " rpg_subscribe rpg_set_module rpg_world_destroy rpg_runtime_destroy ") ||
          is(given, "const rpg_target *");

@@ -169,14 +169,13 @@ static void declare_value(trial *self) {
     value.max = roll(self, 6) == 0 ? compiled(self, amount(self, IN_STAT)) : NULL;
     value.round = (rpg_rounding)(roll(self, 3) == 0 ? roll(self, 4) : 0);
     value.tags = tag < 3 ? TAG_WITH_PARENTS[tag] : 0;
-    const rpg_stat_def def = {sizeof def,
-                              name,
-                              NULL,
-                              value.base->text,
-                              text_of(value.min),
-                              text_of(value.max),
-                              value.round,
-                              {&TAGS[tag % 3], tag < 3}};
+    const rpg_stat_def def = {.size = sizeof def,
+                              .name = name,
+                              .base = value.base->text,
+                              .min = text_of(value.min),
+                              .max = text_of(value.max),
+                              .round = value.round,
+                              .tags = {&TAGS[tag % 3], tag < 3}};
     must(self, rpg_define_stat(self->world, &def));
   }
   self->model.values[self->model.value_count++] = value;

@@ -98,20 +98,33 @@ static int fail_unknown_function(rpgl_frame *frame) {
 /* Its argument is the binding. */
 static int open_module(lua_State *lua) {
   static const rpgl_function metamethods[] = {{"__index", fail_unknown_function, 2}, {0}};
-  static void (*const openers[])(rpgl_frame *
-                                 frame) = {rpgl_open_symbols,      rpgl_open_protected_calls,
-                                           rpgl_open_entities,     rpgl_open_effects,
-                                           rpgl_open_removables,   rpgl_open_values,
-                                           rpgl_open_modifiers,    rpgl_open_spawning,
-                                           rpgl_open_combat,       rpgl_open_buffs,
-                                           rpgl_open_items,        rpgl_open_rules,
-                                           rpgl_open_events,       rpgl_open_displays,
-                                           rpgl_open_world,        open_reset,
-                                           rpgl_open_event_tables, connect_to_engine,
-                                           rpgl_open_definitions,  rpgl_open_reload,
-                                           rpgl_open_transients,   rpgl_open_shown_numbers,
-                                           rpgl_open_saves,        rpgl_open_abilities,
-                                           rpgl_open_content,      start_world};
+  static void (*const openers[])(rpgl_frame * frame) = {rpgl_open_symbols,
+                                                        rpgl_open_protected_calls,
+                                                        rpgl_open_entities,
+                                                        rpgl_open_effects,
+                                                        rpgl_open_removables,
+                                                        rpgl_open_values,
+                                                        rpgl_open_modifiers,
+                                                        rpgl_open_spawning,
+                                                        rpgl_open_combat,
+                                                        rpgl_open_buffs,
+                                                        rpgl_open_items,
+                                                        rpgl_open_rules,
+                                                        rpgl_open_events,
+                                                        rpgl_open_displays,
+                                                        rpgl_open_world,
+                                                        open_reset,
+                                                        rpgl_open_event_tables,
+                                                        connect_to_engine,
+                                                        rpgl_open_definitions,
+                                                        rpgl_open_reload,
+                                                        rpgl_open_transients,
+                                                        rpgl_open_shown_numbers,
+                                                        rpgl_open_saves,
+                                                        rpgl_open_abilities,
+                                                        rpgl_open_text,
+                                                        rpgl_open_content,
+                                                        start_world};
   rpgl_frame frame;
   rpgl_begin(&frame, lua, lua_touserdata(lua, 1), 1);
   luaL_checkstack(lua, OPENING_SLOTS, NULL);

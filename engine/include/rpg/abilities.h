@@ -22,7 +22,8 @@ typedef struct rpg_cooldown_def {
   const char *name, *place;
   const char *duration, *charges;
   rpg_text_list tags;
-  bool starts_with_cast; /* as a global cooldown does; otherwise when the ability takes effect */
+  bool starts_with_cast;    /* as a global cooldown does; otherwise when the ability takes effect */
+  const char *label, *text; /* rpg/text.h */
 } rpg_cooldown_def;
 
 typedef struct rpg_ability_def {
@@ -41,6 +42,7 @@ typedef struct rpg_ability_def {
   const char *toggle;           /* a buff that using it puts on, and using it again takes off */
   bool learned;                 /* only those who have learned it can use it */
   rpg_callback on_use, on_channel;
+  const char *label, *text; /* rpg/text.h */
 } rpg_ability_def;
 
 RPG_API rpg_cooldown_def rpg_default_cooldown_def(void);

@@ -11,9 +11,10 @@ extern "C" {
 typedef struct rpg_damage_type_def {
   uint32_t size;
   const char *name, *place;
-  const char *scale;  /* a stat of the source */
-  const char *taken;  /* a formula on the target, with `amount` and `source.NAME` */
-  rpg_text_list tags; /* that a part of this type has beside its name, such as "elemental" */
+  const char *scale;        /* a stat of the source */
+  const char *taken;        /* a formula on the target, with `amount` and `source.NAME` */
+  rpg_text_list tags;       /* that a part of this type has beside its name, such as "elemental" */
+  const char *label, *text; /* rpg/text.h */
 } rpg_damage_type_def;
 
 RPG_API rpg_damage_type_def rpg_default_damage_type_def(void);

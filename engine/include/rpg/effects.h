@@ -108,6 +108,7 @@ typedef struct rpg_buff_def {
   bool live;             /* reads its source afresh each tick */
   bool ends_with_source; /* "removed" when its source dies or despawns */
   const char *group, *strength;
+  const char *label, *text; /* rpg/text.h */
 } rpg_buff_def;
 
 typedef struct rpg_trait_def {
@@ -116,6 +117,7 @@ typedef struct rpg_trait_def {
   const char *each; /* a tag or RPG_EVERY_ENTITY: these always have it */
   /* Of the traits in a group, `each` gives an entity only the last that selects it. */
   const char *group;
+  const char *label, *text; /* rpg/text.h */
 } rpg_trait_def;
 
 RPG_API rpg_buff_def rpg_default_buff_def(void);

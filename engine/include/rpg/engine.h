@@ -19,6 +19,7 @@
 #include "rpg/rules.h"
 #include "rpg/saves.h"
 #include "rpg/snapshots.h"
+#include "rpg/text.h"
 #include "rpg/triggers.h"
 #include "rpg/values.h"
 #include "rpg/world.h"

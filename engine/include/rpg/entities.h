@@ -19,6 +19,7 @@ typedef struct rpg_spawn_def {
   size_t item_count;
   bool host_owned; /* scripts cannot despawn it, and it does not count towards their limit */
   uint64_t user_id;
+  const char *label, *text; /* of an archetype: rpg/text.h */
 } rpg_spawn_def;
 
 RPG_API rpg_spawn_def rpg_default_spawn_def(void);

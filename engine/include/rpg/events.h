@@ -96,6 +96,16 @@ RPG_API rpg_status rpg_event_set_buff(rpg_world *world, const rpg_event *event, 
 
 RPG_API rpg_status rpg_define_event(rpg_world *world, const char *name, const char *place);
 
+typedef struct rpg_event_def {
+  uint32_t size;
+  const char *name, *place;
+  const char *label, *text; /* rpg/text.h */
+} rpg_event_def;
+
+RPG_API rpg_event_def rpg_default_event_def(void);
+/* As rpg_define_event(), with text for players. */
+RPG_API rpg_status rpg_declare_event(rpg_world *world, const rpg_event_def *def);
+
 typedef struct rpg_emit_def {
   uint32_t size;
   rpg_field_list fields;

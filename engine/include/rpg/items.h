@@ -15,6 +15,7 @@ typedef struct rpg_item_def {
   rpg_effect_def effect;
   const char *slot;
   uint32_t max_prefixes, max_suffixes;
+  const char *label, *text; /* rpg/text.h */
 } rpg_item_def;
 
 typedef enum rpg_affix_kind { RPG_AFFIX_PREFIX, RPG_AFFIX_SUFFIX } rpg_affix_kind;
@@ -34,6 +35,7 @@ typedef struct rpg_affix_def {
   const rpg_tag_weight *weights; /* the first tag that the item has decides */
   size_t weight_count;
   const char *text; /* with {formula}s of its params */
+  const char *label;
 } rpg_affix_def;
 
 RPG_API rpg_item_def rpg_default_item_def(void);
@@ -60,7 +62,7 @@ RPG_API rpg_status rpg_make_item(rpg_world *world, const rpg_item *item, rpg_ite
 /* Draws up to `affix_count` affixes by weight; fewer when none is left. */
 RPG_API rpg_status rpg_roll_item(rpg_world *world, rpg_name base, rpg_number level,
                                  size_t affix_count, rpg_item *rolled);
-/* A line for each affix: its text, or else its name. Borrowed until the next description. */
+/* A line for each affix: its text, or else its label. Borrowed until the next description. */
 RPG_API rpg_status rpg_describe_item(rpg_world *world, const rpg_item *item, rpg_text_list *lines);
 
 /* ---- Equipment ---- */

@@ -43,6 +43,7 @@ typedef struct rpg_rule_def {
   bool loop;
   rpg_on_load on_load;
   rpg_callback run;
+  const char *label, *text; /* rpg/text.h; not for an effect's rule */
 } rpg_rule_def;
 
 RPG_API rpg_rule_def rpg_default_rule_def(void);

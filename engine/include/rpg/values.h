@@ -26,12 +26,14 @@ typedef struct rpg_stat_def {
   const char *base, *min, *max;
   rpg_rounding round;
   rpg_text_list tags;
+  const char *label, *text; /* rpg/text.h */
 } rpg_stat_def;
 
 typedef struct rpg_flag_def {
   uint32_t size;
   const char *name, *place;
   const char *base;
+  const char *label, *text; /* rpg/text.h */
 } rpg_flag_def;
 
 typedef enum rpg_follow { RPG_FOLLOW_CLAMP, RPG_FOLLOW_RATIO, RPG_FOLLOW_SHIFT } rpg_follow;
@@ -43,7 +45,8 @@ typedef struct rpg_resource_def {
   rpg_number start; /* RPG_NONE: full */
   bool life;
   rpg_follow on_max_change;
-  const char *each; /* a tag */
+  const char *each;         /* a tag */
+  const char *label, *text; /* rpg/text.h */
 } rpg_resource_def;
 
 typedef struct rpg_variable_def {
@@ -51,6 +54,7 @@ typedef struct rpg_variable_def {
   const char *name, *place;
   rpg_number initial;
   bool is_boolean;
+  const char *label, *text; /* rpg/text.h */
 } rpg_variable_def;
 
 RPG_API rpg_stat_def rpg_default_stat_def(void);

@@ -3,6 +3,7 @@
 #include "core/host.h"
 
 #include "base/image.h"
+#include "core/translations.h"
 #include "core/world.h"
 
 #include <stdlib.h>
@@ -144,6 +145,7 @@ bool rpg_host_keeps_name(const rpg_host *host, rpg_name name) {
 
 void rpg_host_destroy(rpg_host *host) {
   free(host->later_kept_names);
+  rpg_translations_free(host);
   rpg_mailbox_free(&host->mailbox);
   rpg_image_release(host->latest_image);
   free(host->restoration_keys);

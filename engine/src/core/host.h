@@ -93,6 +93,7 @@ typedef struct rpg_host {
   bool keeps_all_names; /* there was no memory for a bit */
   char message[RPG_MESSAGE_SIZE];
   char *long_message; /* all of it, if a layer above set one that does not fit; else null */
+  struct rpg_string_sheet *strings; /* the newest: core/translations.h */
   rpg_report_log reports;
   size_t warning_count;
   uint64_t warning_keys[RPG_MAX_WARNINGS];

@@ -116,7 +116,7 @@ rpg_status rpg_define_archetype(rpg_world *world, const rpg_spawn_def *def, cons
   static const rpg_definer DEFINER = {RPG_DEFINITION_ARCHETYPE, "archetype", sizeof(rpg_archetype),
                                       compile_archetype, NULL};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->name, place, def);
+  return rpg_define(world, &DEFINER, (rpg_heading){def->name, place, def->label, def->text}, def);
 }
 
 /* ---- Spawning ---- */

@@ -15,8 +15,8 @@ local THROUGH_ARMOR = "amount * damage_taken * (armor_scale - min(armor, 0))"
 
 ---@param name string
 ---@param define fun(kind: rpg.DefinitionKind, name: string, options: table?)
----@param tags? rpg.Tags
-local function declare(name, define, tags)
+---@param given { tags: rpg.Tags?, label: string?, text: string? }
+local function declare(name, define, given)
   local key = common.identifier(name)
   local taken = THROUGH_ARMOR
   if name ~= "physical" then
@@ -25,20 +25,21 @@ local function declare(name, define, tags)
     define("stat", key .. "_res", { max = "max_" .. key .. "_res", tags = "resistance" })
     define("stat", key .. "_penetration", { tags = "penetration" })
   end
-  define("damage_type", name, { scale = "damage", taken = taken, tags = tags })
+  define("damage_type", name, { scale = "damage", taken = taken, tags = given.tags, label = given.label,
+    text = given.text })
   define("stat", key .. "_min", { min = 0 })
   define("stat", key .. "_max", { min = 0 })
   define("stat", "converted_to_" .. key, { min = 0 })
 end
 
 for _, name in ipairs({ "physical", "fire", "cold", "lightning", "poison" }) do
-  declare(name, common.provide)
+  declare(name, common.provide, {})
 end
 
 ---@param name string
----@param tags? rpg.Tags
-function damage_types.define(name, tags)
-  declare(name, common.define, tags)
+---@param given { tags: rpg.Tags?, label: string?, text: string? }
+function damage_types.define(name, given)
+  declare(name, common.define, given)
 end
 
 return damage_types

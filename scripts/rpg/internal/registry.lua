@@ -13,12 +13,12 @@ local Registry = {}
 Registry.__index = Registry
 
 ---@param name string
----@param record table
+---@param record table Its `label` and `text` are for `rpg.label` and `rpg.describe`.
 function Registry:define(name, record)
   local function give_record()
     return record
   end
-  rpg.trait(self.prefix .. name, { on_start = give_record })
+  rpg.trait(self.prefix .. name, { on_start = give_record, label = record.label or name, text = record.text })
 end
 
 ---@param name string

@@ -22,6 +22,7 @@ void rpgl_open_items(rpgl_frame *frame);
 void rpgl_open_modifiers(rpgl_frame *frame);
 void rpgl_open_rules(rpgl_frame *frame);
 void rpgl_open_spawning(rpgl_frame *frame);
+void rpgl_open_text(rpgl_frame *frame);
 void rpgl_open_values(rpgl_frame *frame);
 void rpgl_open_world(rpgl_frame *frame);
 

@@ -4,11 +4,10 @@
 #include "api/entities.h"
 
 static int declare_event(rpgl_frame *frame) {
-  const char *name = NULL;
-  const char *place = NULL;
-  rpgl_begin_definition(frame, &(rpgl_schema){.kind = "event option"}, NULL, &name, &place);
+  rpg_event_def def = rpg_default_event_def();
+  rpgl_begin_definition(frame, &rpgl_event_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
-  return rpgl_end_definition(frame, rpg_define_event(frame->world, name, place));
+  return rpgl_end_definition(frame, rpg_declare_event(frame->world, &def));
 }
 
 /* Pushes the event's table: a copy, so that hooks cannot spoil a table that is emitted again. */

@@ -232,15 +232,6 @@ static int roll(rpgl_frame *frame) {
   return 1;
 }
 
-static int describe(rpgl_frame *frame) {
-  rpg_item item;
-  rpgl_read_item(frame, rpgl_argument(frame, 1, "item"), &item);
-  rpg_text_list lines;
-  rpgl_check(frame, rpg_describe_item(frame->world, &item, &lines));
-  RPGL_PUSH_LIST(frame->lua, lines.count, i, lua_pushstring(frame->lua, lines.items[i]));
-  return 1;
-}
-
 /* ---- Equipment ---- */
 
 static int return_gear(rpgl_frame *frame, rpg_status status, rpg_gear_id gear) {
@@ -294,9 +285,11 @@ static int list_equipment(rpgl_frame *frame) {
 }
 
 void rpgl_open_items(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"item", define_item, 2},  {"affix", define_affix, 2},
-                                            {"make", make, 2},         {"roll", roll, 2},
-                                            {"describe", describe, 1}, {0}};
+  static const rpgl_function functions[] = {{"item", define_item, 2},
+                                            {"affix", define_affix, 2},
+                                            {"make", make, 2},
+                                            {"roll", roll, 2},
+                                            {0}};
   static const rpgl_function methods[] = {{"equip", equip, 3},
                                           {"unequip", unequip, 2},
                                           {"item", find_item, 2},

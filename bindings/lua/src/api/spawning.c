@@ -1,6 +1,8 @@
 /* Spawning, finding, tagging and despawning entities. */
 #include "api/api.h"
 
+#include <string.h>
+
 #include "api/definitions.h"
 #include "api/entities.h"
 
@@ -18,46 +20,68 @@ static const rpgl_schema spawn_schema = {.kind = "stat or spawn option",
                                          .allows = is_value,
                                          .offer = offer_values};
 
-static rpg_number_list read_values(rpgl_frame *frame, rpgl_input table) {
+/* No value is a string, so a game's own stat `label` or `text` keeps its place in an archetype. */
+static bool is_wording(rpgl_frame *frame, int key) {
+  const char *name = lua_tostring(frame->lua, key);
+  return lua_type(frame->lua, key + 1) == LUA_TSTRING &&
+         (strcmp(name, "label") == 0 || strcmp(name, "text") == 0);
+}
+
+static void offer_wording(rpgl_frame *frame, rpg_speller *speller) {
+  (void)frame;
+  rpg_speller_offer(speller, "label");
+  rpg_speller_offer(speller, "text");
+}
+
+static const rpgl_schema archetype_schema = {.kind = "stat or spawn option",
+                                             .words = rpgl_spawn_options,
+                                             .allows = is_wording,
+                                             .offer = offer_wording,
+                                             .parent = &spawn_schema};
+
+static void read_values(rpgl_frame *frame, rpgl_input table, bool has_wording, rpg_spawn_def *def) {
   const rpgl_keys keys = rpgl_sorted_keys(frame, table);
   rpg_named_number *values = RPGL_SCRATCH(frame, rpg_named_number, keys.count);
   size_t count = 0;
   for (size_t i = 0; i < keys.count; i++) {
     const rpgl_input entry = rpgl_entry(frame, table, keys.items[i]);
-    if (!rpgl_has_word(rpgl_spawn_options, rpgl_word_at(frame, rpgl_key_of(entry).index))) {
+    if (has_wording && is_wording(frame, rpgl_key_of(entry).index)) {
+      *(strcmp(keys.items[i].text, "label") == 0 ? &def->label : &def->text) =
+          rpgl_text(frame, entry);
+    } else if (!rpgl_has_word(rpgl_spawn_options, rpgl_word_at(frame, rpgl_key_of(entry).index))) {
       const rpgl_symbol symbol = rpgl_value_name(frame, rpgl_key_of(entry));
       values[count++] = (rpg_named_number){symbol.name, rpgl_value(frame, entry, &symbol)};
     }
     lua_pop(frame->lua, 2);
   }
-  return (rpg_number_list){values, count};
+  def->values = (rpg_number_list){values, count};
 }
 
 /* Reads arguments 1 and 2. */
-static rpg_spawn_def read_spawn_def(rpgl_frame *frame) {
+static rpg_spawn_def read_spawn_def(rpgl_frame *frame, const rpgl_schema *schema) {
   rpg_spawn_def def = rpg_default_spawn_def();
   def.name = rpgl_text(frame, rpgl_argument(frame, 1, "name"));
   rpgl_options options;
-  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &spawn_schema, &options);
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), schema, &options);
   def.archetype = rpgl_optional_name(frame, rpgl_option(&options, WORD_ARCHETYPE));
   def.tags = rpgl_names(frame, rpgl_option(&options, WORD_TAGS));
   def.traits = rpgl_names(frame, rpgl_option(&options, WORD_TRAITS));
   def.buffs = rpgl_names(frame, rpgl_option(&options, WORD_BUFFS));
   def.items = rpgl_list(frame, rpgl_option(&options, WORD_ITEMS), sizeof(rpg_item), rpgl_read_item,
                         &def.item_count);
-  def.values = read_values(frame, options.table);
+  read_values(frame, options.table, schema == &archetype_schema, &def);
   return def;
 }
 
 static int define_archetype(rpgl_frame *frame) {
-  const rpg_spawn_def def = read_spawn_def(frame);
+  const rpg_spawn_def def = read_spawn_def(frame, &archetype_schema);
   const char *place = rpgl_definition_place(frame);
   rpgl_copy_definition(frame);
   return rpgl_end_definition(frame, rpg_define_archetype(frame->world, &def, place));
 }
 
 static int spawn(rpgl_frame *frame) {
-  const rpg_spawn_def def = read_spawn_def(frame);
+  const rpg_spawn_def def = read_spawn_def(frame, &spawn_schema);
   rpg_entity_id entity;
   const rpg_status status = rpg_spawn(frame->world, &def, &entity);
   if (status != RPG_OK)

@@ -50,10 +50,9 @@ static int declare_variable(rpgl_frame *frame) {
   else
     rpgl_fail_type(frame, initial, "a number or a boolean");
 
-  /* It has no options, so rpg.definition gives { default = ... }. */
-  lua_pushnil(frame->lua);
-  lua_replace(frame->lua, 2);
-  begin_declaration(frame, &(rpgl_schema){.kind = "option"}, &def, &def.name, &def.place);
+  /* Its options come third, and rpg.definition gives them with `default`. */
+  lua_copy(frame->lua, 3, 2);
+  begin_declaration(frame, &rpgl_variable_schema, &def, &def.name, &def.place);
   rpgl_copy_definition(frame);
   rpgl_push_value(frame->lua, def.initial, def.is_boolean);
   lua_setfield(frame->lua, -2, "default");
@@ -147,7 +146,7 @@ void rpgl_open_values(rpgl_frame *frame) {
   static const rpgl_function functions[] = {{"stat", declare_stat, 2},
                                             {"flag", declare_flag, 2},
                                             {"resource", declare_resource, 2},
-                                            {"var", declare_variable, 2},
+                                            {"var", declare_variable, 3},
                                             {0}};
   static const rpgl_function methods[] = {{"base", get_base, 2},         {"max", get_max, 2},
                                           {"set_base", set_base, 3},     {"eval", evaluate, 2},

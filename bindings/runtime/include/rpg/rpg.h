@@ -7,5 +7,6 @@
 #include "rpg/recordings.h"
 #include "rpg/runtime.h"
 #include "rpg/save_files.h"
+#include "rpg/strings.h"
 
 #endif

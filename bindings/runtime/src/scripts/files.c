@@ -283,6 +283,10 @@ void rpg_runtime_push_file(lua_State *lua, const char *path) {
 
 /* ---- Sheets ---- */
 
+bool rpg_replace_file(const char *path, rpg_bytes contents) {
+  return rpg_platform_replace_file(path, contents);
+}
+
 const char *rpg_files_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *contents) {
   if (!rpg_is_confined_name(name))
     luaL_error(lua, "sheet '%s' is not a name below the script folders", name.data);

@@ -152,7 +152,9 @@ static rpg_status define_charges(const family *self, const rpg_cooldown_def *def
   RPG_TRY(name_member(self, "ready_in", &cooldown.ready_in));
   RPG_TRY(name_member(self, "charges", &cooldown.charges));
   ability->own = cooldown;
-  RPG_TRY(define_plain_number(self, "cooldown", def->duration, &ability->cooldown));
+  const rpg_stat_def duration = {
+      .name = "cooldown", .base = def->duration, .label = def->label, .text = def->text};
+  RPG_TRY(define_number(self, duration, NULL, &ability->cooldown));
   const rpg_stat_def most = {
       .name = "max_charges", .base = def->charges ? def->charges : "1", .round = RPG_ROUND_FLOOR};
   RPG_TRY(define_number(self, most, NULL, &ability->max_charges));
@@ -415,7 +417,7 @@ static rpg_status define_ability(rpg_world *world, const void *given) {
   draft made = {.def = def};
   rpg_status status = begin_family(&self, def->name, def->tags);
   status = status == RPG_OK ? define_parts(&self, def, &made.parts) : status;
-  status = status == RPG_OK ? rpg_define_within(world, &DEFINER, def->name, def->place, &made)
+  status = status == RPG_OK ? rpg_define_within(world, &DEFINER, RPG_HEADING(def), &made)
                             : rpg_fail_within(world, status, "ability '%s'", def->name);
   rpg_region_free(scratch);
   return status;

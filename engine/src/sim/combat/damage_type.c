@@ -32,7 +32,7 @@ rpg_status rpg_define_damage_type(rpg_world *world, const rpg_damage_type_def *d
   static const rpg_definer DEFINER = {RPG_DEFINITION_DAMAGE_TYPE, "damage type",
                                       sizeof(rpg_damage_type), compile_type, NULL};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->name, def->place, def);
+  return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 
 /* ---- Tags ---- */

@@ -47,7 +47,7 @@ rpg_status rpg_define_buff(rpg_world *world, const rpg_buff_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_BUFF, "buff", sizeof(rpg_effect_type),
                                       compile_buff, rpg_effect_type_install};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->effect.name, def->effect.place, def);
+  return rpg_define(world, &DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 
 typedef struct cast_phase_def {
@@ -67,6 +67,6 @@ rpg_status rpg_define_cast_buff(rpg_world *world, const rpg_buff_def *def,
                                 const rpg_cast_phase *cast_phase) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_BUFF, "buff", sizeof(rpg_effect_type),
                                       compile_cast_phase, rpg_effect_type_install};
-  return rpg_define_within(world, &DEFINER, def->effect.name, def->effect.place,
+  return rpg_define_within(world, &DEFINER, RPG_EFFECT_HEADING(def),
                            &(cast_phase_def){def, cast_phase});
 }

@@ -126,7 +126,7 @@ rpg_status rpg_define_trait(rpg_world *world, const rpg_trait_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_TRAIT, "trait", sizeof(rpg_effect_type),
                                       compile_trait, install_trait};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->effect.name, def->effect.place, def);
+  return rpg_define(world, &DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 
 /* ---- By grants ---- */

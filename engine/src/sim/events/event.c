@@ -55,7 +55,14 @@ static const rpg_definer DEFINER = {RPG_DEFINITION_EVENT, "event", sizeof(rpg_ev
                                     compile_event, NULL};
 
 rpg_status rpg_define_event(rpg_world *world, const char *name, const char *place) {
-  return rpg_define(world, &DEFINER, name, place, NULL);
+  return rpg_define(world, &DEFINER, (rpg_heading){.name = name, .place = place}, NULL);
+}
+
+rpg_event_def rpg_default_event_def(void) { return (rpg_event_def){.size = sizeof(rpg_event_def)}; }
+
+rpg_status rpg_declare_event(rpg_world *world, const rpg_event_def *def) {
+  RPG_NEED_DEF(world, def);
+  return rpg_define(world, &DEFINER, RPG_HEADING(def), NULL);
 }
 
 void rpg_define_built_in_events(rpg_world *world) {
@@ -67,7 +74,7 @@ rpg_status rpg_provide_event(rpg_world *world, const char *name, const char *pla
                              const rpg_event_type **type) {
   const rpg_symbol *symbol = rpg_symbol_of(world, name);
   if (symbol->definitions[RPG_DEFINITION_EVENT] == NULL)
-    RPG_TRY(rpg_define_within(world, &DEFINER, name, place, NULL));
+    RPG_TRY(rpg_define_within(world, &DEFINER, (rpg_heading){.name = name, .place = place}, NULL));
   *type = (const rpg_event_type *)symbol->definitions[RPG_DEFINITION_EVENT];
   return RPG_OK;
 }

@@ -163,5 +163,5 @@ rpg_status rpg_define_rule(rpg_world *world, const rpg_rule_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_RULE, "rule", sizeof(rpg_rule), compile_rule,
                                       install_rule};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->name, def->place, def);
+  return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }

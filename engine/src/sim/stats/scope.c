@@ -191,6 +191,11 @@ static rpg_status resolve_plain(resolver *self, const char *name) {
     return found(self, RPG_INPUT_STACKS, 0, RPG_TYPE_NUMBER);
   if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL || varies_by_type(self, name))
     return resolve_value(self, RPG_INPUT_OWN, name);
+  for (size_t i = 0; i < setting->text_inputs.count; i++) {
+    if (strcmp(name, setting->text_inputs.items[i]) == 0)
+      return found(self, RPG_INPUT_TEXT_ONLY, i, RPG_TYPE_NUMBER);
+    rpg_speller_offer(&speller, setting->text_inputs.items[i]);
+  }
   if (is_of_event(self, name)) {
     return rpg_fail(self->world, RPG_ERROR_UNKNOWN, "unknown name '%s' (did you mean 'ev.%s'?)",
                     name, name);
@@ -295,7 +300,8 @@ rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, co
   rpg_template *made = rpg_template_compile(setting->region, text, &self.scope);
   if (made == NULL)
     return refuse(&self, "text");
-  for (uint32_t i = 0; i < made->formula_count; i++) {
+  rpg_charge(world, setting->is_untracked ? strlen(text) : 0);
+  for (uint32_t i = 0; !setting->is_untracked && i < made->formula_count; i++) {
     fill_mask(world, made->formulas[i]);
     *inputs |= made->formulas[i]->mask;
   }

@@ -25,7 +25,8 @@ typedef enum rpg_input_source {
   RPG_INPUT_EVENT_PART,    /* a damage type */
   RPG_INPUT_EVENT_SOURCE,  /* a value */
   RPG_INPUT_EVENT_TARGET,  /* a value */
-  RPG_INPUT_EVENT_FIELD    /* a symbol */
+  RPG_INPUT_EVENT_FIELD,   /* a symbol */
+  RPG_INPUT_TEXT_ONLY      /* one of the setting's `text_inputs` */
 } rpg_input_source;
 
 /* Added to a source whose `index` is a value: it is a pattern instead, such as `TYPE_min`, that
@@ -41,6 +42,8 @@ typedef struct rpg_setting {
   bool by_part;                           /* `amount`, and names with TYPE in them */
   bool has_target;                        /* `target.NAME` */
   const rpg_event_type *event;            /* `ev.NAME` */
+  rpg_text_list text_inputs;              /* further names, which the caller's reader supplies */
+  bool is_untracked;                      /* a text that no change needs to reach */
 } rpg_setting;
 
 /* Null text gives a null formula. `option` says where it stands, in a message; it may be null. */

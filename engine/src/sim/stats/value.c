@@ -129,7 +129,7 @@ rpg_status rpg_define_stat(rpg_world *world, const rpg_stat_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "stat", sizeof(rpg_value), compile_stat,
                                       install};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->name, def->place, def);
+  return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 
 static rpg_status compile_flag(rpg_world *world, rpg_definition *definition, const void *given) {
@@ -144,7 +144,7 @@ rpg_status rpg_define_flag(rpg_world *world, const rpg_flag_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "flag", sizeof(rpg_value), compile_flag,
                                       install};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->name, def->place, def);
+  return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 
 rpg_status rpg_need_sole_life(rpg_world *world, const rpg_value *resource, const rpg_value *life) {
@@ -180,7 +180,7 @@ rpg_status rpg_define_resource(rpg_world *world, const rpg_resource_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "resource", sizeof(rpg_value),
                                       compile_resource, install_resource};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->name, def->place, def);
+  return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 
 static rpg_status compile_variable(rpg_world *world, rpg_definition *definition,
@@ -198,7 +198,7 @@ rpg_status rpg_define_variable(rpg_world *world, const rpg_variable_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "variable", sizeof(rpg_value),
                                       compile_variable, install};
   RPG_NEED_DEF(world, def);
-  return rpg_define(world, &DEFINER, def->name, def->place, def);
+  return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 
 static rpg_status compile_ability_value(rpg_world *world, rpg_definition *definition,
@@ -224,7 +224,7 @@ static rpg_status compile_ability_value(rpg_world *world, rpg_definition *defini
 rpg_status rpg_define_ability_value(rpg_world *world, const rpg_ability_value_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "value", sizeof(rpg_value),
                                       compile_ability_value, install};
-  return rpg_define_within(world, &DEFINER, def->stat.name, def->stat.place, def);
+  return rpg_define_within(world, &DEFINER, RPG_HEADING(&def->stat), def);
 }
 
 static rpg_status compile_built_in(rpg_world *world, rpg_definition *definition,

@@ -18,6 +18,9 @@ static inline void *rpg_grow_array(void *items, size_t count, size_t item_size) 
  * the one that asked for it, and `hash` is 0. */
 rpg_script_file_list rpg_runtime_missing_files(const rpg_runtime *runtime);
 
+/* Whole or not at all. False, with errno set. */
+bool rpg_replace_file(const char *path, rpg_bytes contents);
+
 /* Resumes the main script now, as though its `rpg.tick` were over. RPG_OK if none is waiting. */
 rpg_status rpg_runtime_end_wait(rpg_runtime *runtime);
 
