@@ -197,16 +197,17 @@ common.provide("trait", "set bonuses", {
   on_unequipped = update_bonuses,
 })
 
----@class rpg.loot.SetOptions
+---@class rpg.loot.SetOptions: rpg.Wording
 ---@field pieces string[] Bases or uniques. Each belongs to one set at most.
----@field bonuses table<integer, rpg.EffectOptions> By the number of different pieces that each needs.
+---@field bonuses table<integer, rpg.TraitOptions> By the number of different pieces that each needs.
 
 ---Defines a set. Each bonus is a trait, named as in "Wolf (2)".
 ---@param name string
 ---@param options rpg.loot.SetOptions
 function loot.set(name, options)
   check.value(name, "string", "name")
-  local given, set = check.options(options, { pieces = "list", bonuses = "table" }), { bonuses = {} }
+  local given = check.options(options, { pieces = "list", bonuses = "table", label = "string?", text = "string?" })
+  local set = { bonuses = {}, label = given.label, text = given.text }
   for _, piece in ipairs(given.pieces) do
     check_base_or_unique(piece)
   end
@@ -282,7 +283,7 @@ local function read_entry(options)
   return entry
 end
 
----@class rpg.loot.TableOptions
+---@class rpg.loot.TableOptions: rpg.Wording
 ---@field entries rpg.loot.Entry[]
 ---@field draws? integer|integer[] How many times an entry is drawn by weight. Default 1.
 ---@field replacement? boolean False: no entry is drawn twice in one roll of the table. Default true.
@@ -292,11 +293,13 @@ end
 ---@param options rpg.loot.TableOptions
 function loot.table(name, options)
   check.value(name, "string", "name")
-  local given, entries = check.options(options, { entries = "list", draws = "counts?", replacement = "boolean?" }), {}
+  local given, entries = check.options(options,
+    { entries = "list", draws = "counts?", replacement = "boolean?", label = "string?", text = "string?" }), {}
   for index, entry in ipairs(given.entries) do
     entries[index] = read_entry(entry)
   end
-  drop_tables:define(name, { entries = entries, draws = given.draws or 1, replacement = given.replacement })
+  drop_tables:define(name, { entries = entries, draws = given.draws or 1, replacement = given.replacement,
+    label = given.label, text = given.text })
 end
 
 ---@param name string

@@ -46,6 +46,7 @@ function rpg.read_table(path, options) end
 ---@field filters? boolean Whether the columns `only`, `any_of` and `none_of` hold modifiers' tags, or are notes.
 ---@field triggers? boolean Whether the columns `on`, `chance`, `apply` and the like declare triggers, or are notes.
 ---@field loot? boolean Whether the columns `not_on` and `affix_tags` hold tags for rolling, or are notes.
+---@field labels? boolean Whether the column `label` holds the names that players see, or is notes.
 
 ---Defines an affix from each row of a sheet. A sheet with an error defines nothing.
 ---@param path string Below a script folder.
@@ -82,11 +83,6 @@ function rpg.roll(base, options) end
 ---@return table<string, number>? odds
 ---@return "full"|"unavailable"|nil reason
 function rpg.affix_odds(base, options) end
-
----The tooltip: a line for each affix.
----@param item rpg.Item
----@return string[]
-function rpg.describe(item) end
 
 ---The item is read now; later changes to its table do nothing.
 ---@param item rpg.Item|string An item, or the name of a base.

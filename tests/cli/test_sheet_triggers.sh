@@ -50,6 +50,12 @@ run 0 odds.lua '{ loot = true }'; prints $'0.75\t0.25' $'nil\t1.0' $'1.0\tnil'
 write s.csv name,stat,op,min,not_on 'Hot,attack,add,1,rare'
 run 1 content.lua '{ loot = true }'; complains "column E (not_on): it makes exceptions to 'tags'"
 
+write label.lua 'require "content"' 'print(rpg.label("affix", "p12"))'
+write s.csv name,label,stat,op,min 'p12,Keen,attack,add,1'
+run 0 label.lua '{ labels = true }'; prints Keen
+run 0 label.lua '{ labels = false }'; prints p12
+run 0 content.lua; complains 'column B (label): this column is taken for notes; give { labels = true }'
+
 # An affix that only a rarity's tag gives weight can roll.
 write main.lua 'rpg.item("axe"); require("rpg.loot").rarity("rare", { tags = "rare.yellow" })' \
   'rpg.affix("Kingly", { weight = { { "rare", 5 } } })' 'rpg.affix("Lost", { weight = { { "epic", 5 } } })'

@@ -123,6 +123,7 @@ static int open_module(lua_State *lua) {
                                                         rpgl_open_shown_numbers,
                                                         rpgl_open_saves,
                                                         rpgl_open_abilities,
+                                                        rpgl_open_text,
                                                         rpgl_open_content,
                                                         rpgl_open_queries,
                                                         start_world};

@@ -9,10 +9,10 @@
 #include <string.h>
 
 static const char *const keys[AFFIX_COLUMNS] = {
-    "name",       "kind",   "group",       "level", "max_level", "weight",   "tags",  "not_on",
-    "affix_tags", "text",   "stat",        "op",    "min",       "max",      "step",  "when",
-    "only",       "any_of", "none_of",     "on",    "chance",    "cooldown", "to",    "heal",
-    "emit",       "damage", "damage_type", "apply", "duration",  "stacks",   "params"};
+    "name",   "kind",       "label",  "group",       "level", "max_level", "weight",   "tags",
+    "not_on", "affix_tags", "text",   "stat",        "op",    "min",       "max",      "step",
+    "when",   "only",       "any_of", "none_of",     "on",    "chance",    "cooldown", "to",
+    "heal",   "emit",       "damage", "damage_type", "apply", "duration",  "stacks",   "params"};
 static const rpg_affix_column required[] = {COLUMN_NAME, COLUMN_STAT, COLUMN_OP, COLUMN_MIN};
 static const rpg_affix_column numeric[] = {COLUMN_LEVEL, COLUMN_MAX_LEVEL, COLUMN_WEIGHT,
                                            COLUMN_MIN,   COLUMN_MAX,       COLUMN_STEP};
@@ -27,7 +27,9 @@ static const struct {
 } sets[COLUMN_SETS] = {
     [SET_FILTERS] = {"filters", "the modifiers' tags", COLUMN_ONLY, COLUMN_NONE_OF, COLUMN_NONE_OF},
     [SET_TRIGGERS] = {"triggers", "the events of triggers", COLUMN_ON, COLUMN_PARAMS, COLUMN_ON},
-    [SET_LOOT] = {"loot", "tags for rolling", COLUMN_NOT_ON, COLUMN_AFFIX_TAGS, COLUMN_AFFIX_TAGS}};
+    [SET_LOOT] = {"loot", "tags for rolling", COLUMN_NOT_ON, COLUMN_AFFIX_TAGS, COLUMN_AFFIX_TAGS},
+    [SET_LABELS] = {"labels", "the names that players see", COLUMN_LABEL, COLUMN_LABEL,
+                    COLUMN_LABEL}};
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define REFUSE(affixes, row, column, ...)                                                          \

@@ -9,6 +9,7 @@
 typedef enum rpg_affix_column {
   COLUMN_NAME,
   COLUMN_KIND,
+  COLUMN_LABEL,
   COLUMN_GROUP,
   COLUMN_LEVEL,
   COLUMN_MAX_LEVEL,
@@ -42,7 +43,13 @@ typedef enum rpg_affix_column {
 } rpg_affix_column;
 
 /* A sheet may use these columns for notes, so a call has to ask for each set by an option. */
-typedef enum rpg_column_set { SET_FILTERS, SET_TRIGGERS, SET_LOOT, COLUMN_SETS } rpg_column_set;
+typedef enum rpg_column_set {
+  SET_FILTERS,
+  SET_TRIGGERS,
+  SET_LOOT,
+  SET_LABELS,
+  COLUMN_SETS
+} rpg_column_set;
 
 typedef struct rpg_column_choice {
   bool is_given[COLUMN_SETS], is_wanted[COLUMN_SETS];

@@ -9,7 +9,7 @@ local registry = new_registry("rarity")
 
 local rarities = {}
 
----@class rpg.loot.RarityOptions
+---@class rpg.loot.RarityOptions: rpg.Wording
 ---@field affixes? integer|integer[] A count or `{ low, high }`. Default 0.
 ---@field weight? rpg.Formula On the finder, such as `"20 * (1 + magic_find)"`. Default 100.
 ---@field max_prefixes? integer The base's own limit holds too.
@@ -25,6 +25,8 @@ local OPTIONS = {
   max_prefixes = "count?",
   max_suffixes = "count?",
   tags = "tags?",
+  label = "string?",
+  text = "string?",
 }
 
 ---@param name string
