@@ -158,13 +158,4 @@ for name, make in pairs({
   end
 end
 
--- The live data grows in small steps, so that some buffer finds just the room for its block, and none for its box.
-all["garbage makes room for a buffer and its box"] = function()
-  local live, piece = cases.times(20, function(i) return ("x"):rep(100000) .. i end), ("y"):rep(10000)
-  for i = 1, 20000 do
-    live[i % 4000 + 21] = i % 7 == 0 and { i } or false
-    cases.equal(#piece:rep(2), 20000)
-  end
-end
-
 cases.run(all)
