@@ -31,7 +31,7 @@ function TestDamageFormula.test_the_expected_hit_is_the_mean_of_many()
     troll.hp = 500
     sum = sum + (rpg.hit(knight, troll) or 0)
   end
-  local mean = rpg.expected_hit(knight, troll)
+  local mean = assert(rpg.expected_hit(knight, troll))
   lu.assertTrue(mean.exact)
   lu.assertAlmostEquals(mean.amount, sum / count, 0.5) -- four standard errors
 end

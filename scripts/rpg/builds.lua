@@ -79,6 +79,7 @@ function builds.weights(entity, score, options)
   for key, value in pairs(given.stats or rpg.definitions("stat")) do
     local is_listed = type(key) == "number"
     local stat, point = is_listed and value or key, is_listed and 1 or value
+    ---@cast stat string
     check.value(point, "number", tostring(stat))
     weights[stat] = score_with({ modify = { stat, [given.op or "add"] = point } }) - now
   end
@@ -199,7 +200,7 @@ local function search(slots, rate, best)
         pieces_by_set[set], in_order[#in_order + 1] = { slots = {}, is_placed = {} }, set
       end
       local pieces = pieces_by_set[set]
-      if pieces and not pieces.slots[at] and not pieces.is_placed[piece] then
+      if piece and pieces and not pieces.slots[at] and not pieces.is_placed[piece] then
         pieces.slots[at], pieces.is_placed[piece] = choice, true
       end
     end

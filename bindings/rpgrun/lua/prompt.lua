@@ -217,7 +217,7 @@ function prompt.show(text)
   print_row("traits", traits)
   print_row("abilities", abilities)
   for slot, item in pairs(entity:equipment()) do
-    print_row(slot, { item.base, table.unpack(rpg.describe(item)) })
+    print_row(slot, { item.base, table.unpack(rpg.describe(item) --[[@as string[] ]]) })
   end
 end
 

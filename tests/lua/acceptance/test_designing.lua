@@ -17,7 +17,8 @@ function TestDesigning.test_a_what_if_leaves_no_trace()
   local checksum = rpg.checksum()
   lu.assertEquals(e:what_if({ equip = sash }),
     { attack = { before = 10, after = 15 }, max_hp = { before = 700, after = 100 } })
-  lu.assertEquals(e:what_if({ { equip = sash }, { modify = { "attack", more = 1 } } }, function(it) return it.attack end), 30)
+  local changes = { { equip = sash }, { modify = { "attack", more = 1 } } }
+  lu.assertEquals(e:what_if(changes, function(it) return it.attack end), 30)
   fixture.raises(function() e:what_if({ equip = sash }, function(it) it:take_damage(1) end) end, "what_if")
   lu.assertEquals({ rpg.checksum(), e.hp, lines }, { checksum, 700, {} })
 end
@@ -88,6 +89,7 @@ function TestDesigning.test_cones_lines_and_neutral_teams()
   rpg.spawn("sheep", { team = 3, x = 2 })
   rpg.set_relation(1, 3, "neutral")
   local east = { x = 1, y = 0 }
-  lu.assertEquals(rpg.query({ from = hero, radius = 6, toward = east, angle = 90, affects = "enemies" }), { ahead, aside })
+  lu.assertEquals(rpg.query({ from = hero, radius = 6, toward = east, angle = 90, affects = "enemies" }),
+    { ahead, aside })
   lu.assertEquals(rpg.query({ from = hero, radius = 6, toward = east, width = 2, affects = "enemies" }), { ahead })
 end

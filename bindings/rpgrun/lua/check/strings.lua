@@ -73,7 +73,7 @@ end)
 ---@param add fun(key: Key)
 local function scan_displays(path, source, add)
   for at, options in source:gmatch("()rpg%.display[%s(]*(%b{})") do
-    local before = source:sub(1, at)
+    local before = source:sub(1, at --[[@as integer]])
     local quote, rest = options:match("[{,;%s]text%s*=%s*([\"'])(.*)")
     local is_comment = before:sub(-200):match("[^\n]*$"):find("--", 1, true)
     for after in (not is_comment and rest or ""):gmatch((quote or "") .. "()") do
