@@ -19,7 +19,7 @@ static void write_comment(const char *text) {
 
 static void write_field(const rpgl_field *field) {
   printf("---@field %s%s ", field->name, field->is_required ? "" : "?");
-  if (field->has_shorthand)
+  if (field->nested && field->has_shorthand)
     printf("%s|", field->nested->fields[0].type);
   if (field->choices == NULL)
     fputs(field->nested ? field->nested->class_name : field->type, stdout);

@@ -238,7 +238,7 @@ static rpg_status prepare(rpg_use *use, rpg_aim *aim, rpg_entity_id caster, rpg_
   }
   RPG_TRY(find_use(use, caster, ability));
   const rpg_status status = rpg_check_use(use);
-  if (status == RPG_REFUSED_BLOCKED)
+  if (status == RPG_REFUSED_BLOCKED && use->blocker != NULL)
     RPG_OUT(blocker, use->blocker->definition.symbol->name);
   const bool is_forgotten = target != NULL && !RPG_IS_NULL(target->entity) && aim->entity == NULL;
   return status == RPG_OK && is_forgotten && toggled_buff(use) == NULL ? RPG_REFUSED_TARGET
