@@ -7,7 +7,7 @@ local registry = require "rpg.internal.registry"("proc")
 ---@class rpg.procs
 local procs = {}
 
--- A load's `rename` and `drop` know this key, and the names of the stats and traits below.
+-- Loads and imports know this key, the ticks under it, and the names of the stats and traits below.
 local STATE = "rpg.procs"
 
 ---The most time that one try at a `per_minute` proc makes up for, so that a long pause is no certain proc.

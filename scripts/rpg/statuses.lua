@@ -7,6 +7,7 @@ require "rpg.internal.damage_types"
 ---@class rpg.statuses
 local statuses = {}
 
+-- An import knows this key, and the ticks under it.
 local STATE = "rpg.statuses"
 
 common.provide("stat", "move_speed", { base = 1, min = 0 })

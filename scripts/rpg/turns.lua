@@ -9,6 +9,7 @@ local turn_order = require "rpg.internal.turn_order"
 ---@class rpg.turns
 local turns = {}
 
+-- An import knows this key, and leaves behind what an entity has under it.
 local STATE = "rpg.turns"
 
 common.provide("stat", "initiative")

@@ -241,7 +241,8 @@ static rpg_status load_script(void *context, const rpg_branch *script) {
   return RPG_OK;
 }
 
-static void end_load(void *context, bool succeeded) {
+static void end_load(void *context, rpg_load_outcome outcome) {
+  const bool succeeded = outcome != RPG_LOAD_DISCARDED;
   (void)context;
   (void)succeeded;
 }

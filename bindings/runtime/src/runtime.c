@@ -92,7 +92,9 @@ static int open_libraries(lua_State *lua) {
                        .new_age = rpg_new_serial,
                        .set_age = rpg_set_serial,
                        .save = rpg_save,
-                       .load = rpg_load};
+                       .load = rpg_load,
+                       .export_entities = rpg_export,
+                       .import_entities = rpg_import};
   rpg_lua_open(lua, runtime->world, &host);
   rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
   rpg_host_functions_open(lua, lua_gettop(lua));

@@ -1,4 +1,4 @@
-/* What a save holds, as a checksum; and how a load treats names that are no longer defined. */
+/* What a save holds, as a checksum; and the options of a load and of an import. */
 #ifndef RPG_SAVES_H
 #define RPG_SAVES_H
 
@@ -28,7 +28,15 @@ typedef struct rpg_load_def {
 
 RPG_API rpg_load_def rpg_default_load_def(void);
 
-/* A save as text, from rpg_save() in rpg/save_files.h. */
+typedef struct rpg_import_def {
+  uint32_t size;
+  rpg_number elapsed;        /* seconds that pass for durations, cooldowns and waits */
+  const rpg_load_def *patch; /* as for a load; it may be null */
+} rpg_import_def;
+
+RPG_API rpg_import_def rpg_default_import_def(void);
+
+/* A save or an export as text, from rpg/save_files.h. */
 typedef struct rpg_saved {
   char *text; /* terminated; the caller's, until rpg_saved_free() */
   size_t size;

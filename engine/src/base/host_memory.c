@@ -25,7 +25,7 @@ typedef struct rpg_arena_chunk {
   uint64_t words[];
 } rpg_arena_chunk;
 
-static bool make_room(rpg_arena *arena, size_t bytes) {
+bool rpg_arena_reserve(rpg_arena *arena, size_t bytes) {
   if (arena->newest != NULL && bytes <= arena->newest->capacity - arena->used)
     return true;
   const size_t capacity = bytes > CHUNK_SIZE ? bytes : CHUNK_SIZE;
@@ -42,7 +42,7 @@ static bool make_room(rpg_arena *arena, size_t bytes) {
 void *rpg_arena_alloc(rpg_arena *arena, size_t count, size_t size) {
   const bool overflows = size != 0 && count > SIZE_MAX / 2 / size;
   const size_t bytes = (count * size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
-  if (overflows || !make_room(arena, bytes)) {
+  if (overflows || !rpg_arena_reserve(arena, bytes)) {
     arena->failed = true;
     return NULL;
   }

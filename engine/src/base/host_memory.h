@@ -17,6 +17,8 @@ typedef struct rpg_arena {
   bool failed;
 } rpg_arena;
 
+/* After this, allocations of so many bytes in all cannot fail. False if memory is out. */
+bool rpg_arena_reserve(rpg_arena *arena, size_t bytes);
 /* Zeroed. Null, with `failed` set, if memory is out. */
 void *rpg_arena_alloc(rpg_arena *arena, size_t count, size_t size);
 /* Gives back all that was allocated since the arena was as `mark`. */

@@ -91,6 +91,8 @@ void rpg_reclaim(rpg_world *world) {
 
 rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
   rpg_calls *calls = &world->calls;
+  if (calls->is_admitted)
+    return RPG_OK;
   world->names->allowance = 0;
   rpg_names_note_growth(world->names);
   /* A full collection is slow, and a tick at the limit asks often. */

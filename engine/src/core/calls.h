@@ -121,6 +121,7 @@ typedef struct rpg_calls {
   bool exhausted; /* the cascade did too much; it lasts until the outermost call returns */
   bool running_deferred;
   bool ticking, reclaimed_this_tick;
+  bool is_admitted; /* the call has measured all its steps, and passed one check for them */
   RPG_ARRAY(rpg_deferred) deferred;
 } rpg_calls;
 

@@ -33,7 +33,8 @@ typedef struct rpg_object {
   uint32_t kind : 4;
   uint32_t live : 1;
   uint32_t buried : 1;
-  uint32_t references : 26; /* topmost, where counting needs no mask */
+  uint32_t owned : 1;       /* it ends with a run, or is an orphan (world/post_load.h) */
+  uint32_t references : 25; /* topmost, where counting needs no mask */
 } rpg_object;
 
 typedef struct rpg_object_slot {

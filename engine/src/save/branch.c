@@ -28,8 +28,8 @@ void rpg_branch_reject(const rpg_branch *branch, const char *flaw) {
     char path[PATH_SIZE] = "";
     write_path(branch, path);
     branch->loading->status =
-        rpg_fail(branch->loading->world, RPG_ERROR_FILE, "the save is damaged: %s%s%s", path,
-                 *path ? ": " : "", flaw);
+        rpg_fail(branch->loading->world, RPG_ERROR_FILE, "the %s is damaged: %s%s%s",
+                 branch->loading->format->noun, path, *path ? ": " : "", flaw);
   }
 }
 
@@ -270,7 +270,20 @@ rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list) {
 }
 
 void *rpg_loading_alloc(rpg_loading *loading, size_t count, size_t size) {
+  loading->arena_bytes += count * size + sizeof(uint64_t);
   return rpg_arena_alloc(&loading->arena, count, size);
+}
+
+bool rpg_loading_is_import(const rpg_loading *loading) {
+  return loading->format == &rpg_export_format;
+}
+
+uint64_t rpg_loading_renumber(rpg_loading *loading, uint64_t saved) {
+  return rpg_loading_is_import(loading) ? ++loading->world->entities.last_number : saved;
+}
+
+int64_t rpg_loading_shift(const rpg_loading *loading) {
+  return loading->world->now - loading->saved_tick - loading->elapsed;
 }
 
 bool rpg_loading_member(const rpg_loading *loading, rpg_saved_list list, size_t index,
@@ -307,6 +320,15 @@ bool rpg_read_flag(const rpg_branch *object, const char *key) {
 void *rpg_read_object(const rpg_branch *object, const char *key, int list) {
   const void *node = find_member(object, key);
   return node == NULL ? NULL : rpg_branch_object(child_of(object, key, 0, node), list);
+}
+
+rpg_entity *rpg_require_holder(const rpg_branch *object, const char *key) {
+  const rpg_branch id = rpg_branch_member(object, key);
+  rpg_entity *entity = rpg_branch_object(id, RPG_SAVED_ENTITIES);
+  const bool is_foreign =
+      entity != NULL && rpg_is_world(entity) && rpg_loading_is_import(object->loading);
+  return rpg_branch_expect(&id, !is_foreign, "an export holds nothing of the world's") ? entity
+                                                                                       : NULL;
 }
 
 const rpg_tags *rpg_read_tags(const rpg_branch *object, const char *key) {

@@ -8,6 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SHARED_KEYS                                                                                \
+  " format version defaults tick_rate tick entities gear effects chases displays events watchers " \
+  "timers true_rules runs orphans queue backlog script "
+
+const rpg_format rpg_save_format = {
+    "rpgrun save",
+    1,
+    SHARED_KEYS "generator stopped outcome metrics relations last_id queue_intake ",
+    "save",
+    "a save",
+    "load"};
+const rpg_format rpg_export_format = {"rpgrun export", 2,           SHARED_KEYS "exported ",
+                                      "export",        "an export", "import"};
+
 const char *const rpg_effect_words[] = {"buff", "trait", "item", "affix", NULL};
 const char *const rpg_part_words[] = {"whole", "flat", "inc", NULL};
 const char *const rpg_audience_words[] = {"all", "owner", "allies", "enemies", NULL};
@@ -49,6 +63,10 @@ const rpg_symbol *rpg_rule_public_name(const rpg_rule *rule) {
 }
 
 rpg_load_def rpg_default_load_def(void) { return (rpg_load_def){.size = sizeof(rpg_load_def)}; }
+
+rpg_import_def rpg_default_import_def(void) {
+  return (rpg_import_def){.size = sizeof(rpg_import_def)};
+}
 
 void rpg_saved_free(rpg_saved *saved) {
   if (saved != NULL) {

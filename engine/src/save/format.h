@@ -1,12 +1,21 @@
-/* What writing and loading a save share. docs/saves.md describes the format. */
+/* What writing and reading share. docs/saves.md describes the format. */
 #ifndef RPG_SAVE_FORMAT_H
 #define RPG_SAVE_FORMAT_H
 
 #include "core/world.h"
 #include "rpg/internal/tree.h"
 
-#define RPG_SAVE_FORMAT "rpgrun save"
+/* An export is a save of some entities, and shares its version. */
 #define RPG_SAVE_VERSION 2
+
+typedef struct rpg_format {
+  const char *name; /* in the file */
+  int64_t first_version;
+  const char *keys;                       /* of the root, as for rpg_branch_has_only() */
+  const char *noun, *with_article, *verb; /* for messages */
+} rpg_format;
+
+extern const rpg_format rpg_save_format, rpg_export_format;
 
 /* Each is in the order of its enum, and ends with null. */
 extern const char *const rpg_effect_words[];

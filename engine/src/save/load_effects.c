@@ -43,8 +43,7 @@ void *rpg_load_gear(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   (void)rpg_branch_has_only(saved, " owner slot base level affixes ");
   const bool worn = rpg_branch_has(saved, "owner");
-  rpg_entity *owner =
-      worn ? rpg_require_object(saved, "owner", RPG_SAVED_ENTITIES) : world->entities.world;
+  rpg_entity *owner = worn ? rpg_require_holder(saved, "owner") : world->entities.world;
   rpg_symbol *slot = rpg_names_find(world->names, rpg_require_name(saved, "slot"));
   const size_t missing_before = strlen(loading->missing);
   const rpg_definition *base = rpg_require_definition(saved, "base", RPG_DEFINITION_ITEM);
@@ -135,7 +134,7 @@ static void *load_loose_modifiers(rpg_loading *loading, const rpg_branch *saved)
   RPG_EACH_ITEM (modifier, &list)
     count += read_modifier(&modifier, &defs[count]);
   const char *label = rpg_read_text(saved, "label");
-  rpg_entity *owner = rpg_require_object(saved, "owner", RPG_SAVED_ENTITIES);
+  rpg_entity *owner = rpg_require_holder(saved, "owner");
   if (owner == NULL || !rpg_branch_expect(saved, owner->readable, "its owner is forgotten"))
     return NULL;
   /* A despawned entity takes no new modifiers, but keeps its old ones for as long as its values. */
@@ -197,8 +196,9 @@ static void read_clocks(rpg_world *world, const rpg_branch *saved, rpg_effect *e
   const rpg_effect_type *type = effect->type;
   if (type->kind == RPG_EFFECT_BUFF) {
     const int64_t left = rpg_read_integer(saved, "ticks_left", 0, RPG_NEVER, RPG_NEVER);
-    const int64_t overdue = rpg_read_integer(saved, "overdue", 0, left == 0 ? world->now : 0, 0);
-    rpg_set_ticks_left(world, effect, left - overdue);
+    const int64_t overdue =
+        rpg_read_integer(saved, "overdue", 0, left == 0 ? saved->loading->saved_tick : 0, 0);
+    rpg_set_ticks_left(world, effect, left - rpg_min(overdue, world->now));
   }
   if (type->expire_one) {
     const int64_t usual =
@@ -307,13 +307,15 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
   const int kind = rpg_require_choice(saved, "kind", rpg_effect_words);
   const int64_t grants =
       kind == RPG_EFFECT_TRAIT ? rpg_read_integer(saved, "grants", 0, MAX_GRANTS, 0) : 0;
-  rpg_entity *owner = rpg_require_object(saved, "owner", RPG_SAVED_ENTITIES);
+  const bool has_finished = rpg_branch_has(saved, "finished");
+  rpg_entity *owner = has_finished ? rpg_require_object(saved, "owner", RPG_SAVED_ENTITIES)
+                                   : rpg_require_holder(saved, "owner");
   rpg_entity *source =
       kind == RPG_EFFECT_BUFF ? rpg_read_object(saved, "source", RPG_SAVED_ENTITIES) : NULL;
   const size_t missing_before = strlen(loading->missing);
   rpg_effect_type *type = rpg_require_definition(saved, "name", RPG_DEFINITION_BUFF + kind);
   rpg_effect *effect = NULL;
-  if (type != NULL && owner != NULL && !rpg_branch_has(saved, "finished")) {
+  if (type != NULL && owner != NULL && !has_finished) {
     effect = load_live_effect(world, saved, type, owner, source, grants);
   } else if (type != NULL && owner != NULL &&
              rpg_branch_expect(saved, kind == RPG_EFFECT_BUFF,
@@ -321,7 +323,9 @@ void *rpg_load_effect(rpg_loading *loading, const rpg_branch *saved) {
     effect = create_effect(world, saved, type, owner, source);
     finish_unattached(world, saved, effect);
   }
-  if (rpg_branch_has(saved, "finished"))
+  /* The buff of an aura that stayed behind is about to go, and this world need not know it. */
+  if (has_finished ||
+      (rpg_loading_is_import(loading) && !rpg_is_valid(source) && rpg_read_flag(saved, "by_aura")))
     excuse_missing_names(loading, missing_before);
   for (int64_t i = 0; i < grants && rpg_branch_admit(saved); i++) {
     void *grant = effect == NULL ? NULL : rpg_grant_create(world, effect);
@@ -369,8 +373,9 @@ void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
         rpg_branch_expect(&target, entity->number > previous, "it is out of order") &&
         rpg_branch_admit(&target)) {
       previous = entity->number;
-      rpg_aura_target_set_until(world, rpg_aura_target_create(world, aura, entity),
-                                left < 0 ? 0 : rpg_tick_after(world, left));
+      rpg_aura_target_set_until(
+          world, rpg_aura_target_create(world, aura, entity),
+          left < 0 ? 0 : rpg_max(1, rpg_tick_after(world, rpg_max(0, left - loading->elapsed))));
     }
   }
 }

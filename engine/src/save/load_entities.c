@@ -36,10 +36,11 @@ static void load_trigger_cooldowns(rpg_world *world, rpg_entity *entity, const r
     (void)rpg_branch_has_only(&cooldown, " kind name number ticks_left ");
     const int kind = rpg_require_choice(&cooldown, "kind", rpg_effect_words);
     const int64_t number = rpg_require_integer(&cooldown, "number", 1, RPG_MAX_LIST_LENGTH);
-    const int64_t left = rpg_require_integer(&cooldown, "ticks_left", 1, RPG_NEVER);
+    const int64_t left =
+        rpg_require_integer(&cooldown, "ticks_left", 1, RPG_NEVER) - saved->loading->elapsed;
     const rpg_effect_type *type = rpg_load_definition_if_any(&cooldown, RPG_DEFINITION_BUFF + kind,
                                                              rpg_require_text(&cooldown, "name"));
-    if (type != NULL && rpg_branch_admit(&cooldown)) {
+    if (type != NULL && left > 0 && rpg_branch_admit(&cooldown)) {
       rpg_keyed_list_entry(world, entity, rpg_trigger_key(type, (uint32_t)number))->count =
           (uint64_t)rpg_tick_after(world, left);
     }
@@ -143,19 +144,11 @@ static void create_rule_instances(rpg_world *world, rpg_entity *entity) {
   rpg_return_sort_buffer(world, rules);
 }
 
-/* The world's entity is there already, and comes first. */
 static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
-  const uint32_t count = loading->lists[RPG_SAVED_ENTITIES].count;
-  const rpg_branch id = rpg_branch_member(saved, "id");
-  if (count == 0) {
-    (void)rpg_branch_integer(id, 0, 0);
-    return rpg_branch_has_only(saved, " id name user_id " VALUE_KEYS) ? world->entities.world
-                                                                      : NULL;
-  }
-  const rpg_entity *previous = loading->lists[RPG_SAVED_ENTITIES].items[count - 1];
-  const int64_t number =
-      rpg_branch_integer(id, (int64_t)previous->number + 1, (int64_t)world->entities.last_number);
+  const int64_t last_id =
+      rpg_loading_is_import(loading) ? RPG_TREE_MAX_INTEGER : (int64_t)world->entities.last_number;
+  loading->last_saved_id = rpg_require_integer(saved, "id", loading->last_saved_id + 1, last_id);
   const char *name = rpg_require_text(saved, "name");
   const bool host_owned = rpg_read_flag(saved, "host_owned");
   const rpg_tags *tags = rpg_read_tags(saved, "tags");
@@ -167,18 +160,29 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
        !rpg_branch_try(saved, rpg_need_room(world, world->entities.scripted_count,
                                             world->settings.limits.entities, "entities"))))
     return NULL;
-  rpg_entity *entity = rpg_entity_create(world, name, (uint64_t)number, host_owned);
+  rpg_entity *entity = rpg_entity_create(
+      world, name, rpg_loading_renumber(loading, (uint64_t)loading->last_saved_id), host_owned);
   rpg_entity_set_tags(world, entity, tags);
   entity->alive = !rpg_read_flag(saved, "dead") || world->definitions.life == NULL;
   return entity;
 }
 
+/* The world's entity is there already, and comes first. */
+static rpg_entity *find_world_entity(rpg_loading *loading, const rpg_branch *saved) {
+  const char *keys = rpg_loading_is_import(loading) ? " id name " : " id name user_id " VALUE_KEYS;
+  (void)rpg_require_integer(saved, "id", 0, 0);
+  return rpg_branch_has_only(saved, keys) ? loading->world->entities.world : NULL;
+}
+
 void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
-  rpg_entity *entity = create_entity(loading, saved);
+  rpg_entity *entity = (saved->index == 0 ? find_world_entity : create_entity)(loading, saved);
   if (entity == NULL)
     return NULL;
-  rpg_map_put(world->zone, &loading->entities, entity->number + 1)->pointer = entity;
+  rpg_map_put(world->zone, &loading->entities, (uint64_t)loading->last_saved_id + 1)->pointer =
+      entity;
+  if (!rpg_loading_builds(loading, entity))
+    return entity;
   const rpg_branch bases = rpg_branch_member(saved, "bases");
   const rpg_branch values = rpg_branch_member(saved, "values");
   const rpg_branch maxima = rpg_branch_member(saved, "overfull");
@@ -208,7 +212,7 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
 
 static rpg_entity *read_holder(const rpg_branch *saved) {
   const rpg_branch id = rpg_branch_member(saved, "entity");
-  rpg_entity *entity = rpg_branch_object(id, RPG_SAVED_ENTITIES);
+  rpg_entity *entity = rpg_require_holder(saved, "entity");
   return rpg_branch_expect(&id, rpg_is_valid(entity), "it was despawned") ? entity : NULL;
 }
 
@@ -319,7 +323,7 @@ void *rpg_load_watcher(rpg_loading *loading, const rpg_branch *saved) {
   (void)rpg_branch_has_only(saved, " entity value older_effects off ");
   const int64_t older_effects =
       rpg_require_integer(saved, "older_effects", 0, loading->lists[RPG_SAVED_EFFECTS].count);
-  rpg_entity *entity = rpg_require_object(saved, "entity", RPG_SAVED_ENTITIES);
+  rpg_entity *entity = rpg_require_holder(saved, "entity");
   rpg_value *value = rpg_require_definition(saved, "value", RPG_DEFINITION_VALUE);
   if (!rpg_branch_expect(saved, rpg_is_valid(entity), "its entity was despawned") || value == NULL)
     return NULL;

@@ -138,7 +138,7 @@ void *rpg_load_event(rpg_loading *loading, const rpg_branch *saved) {
 
 /* One occurrence of an event, by `name`. False if it is left out. */
 static bool read_occurrence(const rpg_branch *saved, rpg_queue_entry *entry) {
-  entry->subject = rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES);
+  entry->subject = rpg_require_holder(saved, "subject");
   entry->instance = rpg_require_object(saved, "event", RPG_SAVED_EVENTS);
   entry->event_type = rpg_require_definition(saved, "name", RPG_DEFINITION_EVENT);
   return entry->event_type != NULL && entry->instance != NULL &&
@@ -147,8 +147,10 @@ static bool read_occurrence(const rpg_branch *saved, rpg_queue_entry *entry) {
 }
 
 int64_t rpg_read_due(const rpg_branch *saved) {
-  return rpg_tick_after(saved->loading->world,
-                        rpg_read_integer(saved, "ticks_left", 1, RPG_NEVER, RPG_NEVER));
+  const rpg_loading *loading = saved->loading;
+  const int64_t left = rpg_read_integer(saved, "ticks_left", 1, RPG_NEVER, RPG_NEVER);
+  return left == RPG_NEVER ? left
+                           : rpg_tick_after(loading->world, rpg_max(1, left - loading->elapsed));
 }
 
 void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
@@ -169,9 +171,8 @@ void *rpg_load_timer(rpg_loading *loading, const rpg_branch *saved) {
 /* ---- Rules ---- */
 
 bool rpg_read_trigger_context(const rpg_branch *saved, rpg_trigger_context *context) {
-  *context =
-      (rpg_trigger_context){.subject = rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES),
-                            .instance = rpg_read_object(saved, "event", RPG_SAVED_EVENTS)};
+  *context = (rpg_trigger_context){.subject = rpg_require_holder(saved, "subject"),
+                                   .instance = rpg_read_object(saved, "event", RPG_SAVED_EVENTS)};
   if (rpg_branch_has(saved, "effect")) {
     const int64_t number = rpg_require_integer(saved, "number", 1, INT32_MAX);
     rpg_effect *effect = context->effect = read_effect(saved, "effect");
@@ -228,7 +229,7 @@ static bool read_run_entry(rpg_loading *loading, const rpg_branch *saved, rpg_qu
 }
 
 static bool read_departure(const rpg_branch *saved, rpg_queue_entry *entry) {
-  rpg_entity *entity = rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES);
+  rpg_entity *entity = rpg_require_holder(saved, "subject");
   if (entity == NULL || !rpg_branch_expect(saved, entity->readable && entity->departure_handled,
                                            "its subject is not departing"))
     return false;
@@ -273,7 +274,7 @@ void *rpg_load_queue_entry(rpg_loading *loading, const rpg_branch *saved) {
 
 /* Null if a patch has ended the motion, or left it nowhere to go. */
 static rpg_motion *read_motion(const rpg_branch *saved, rpg_motion_kind kind) {
-  const rpg_entity *entity = rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES);
+  const rpg_entity *entity = rpg_require_holder(saved, "subject");
   rpg_value *value =
       rpg_load_definition_if_any(saved, RPG_DEFINITION_VALUE, rpg_require_text(saved, "value"));
   const int64_t steps = rpg_require_integer(saved, "steps", 1, UINT32_MAX);
@@ -301,7 +302,7 @@ static rpg_object *read_put_off_object(const rpg_branch *saved, rpg_saved_work w
   case RPG_WORK_AURA:
     return read_put_off_effect(saved, work == RPG_WORK_AURA);
   case RPG_WORK_GRANTS:
-    return rpg_require_object(saved, "subject", RPG_SAVED_ENTITIES);
+    return (rpg_object *)rpg_require_holder(saved, "subject");
   case RPG_WORK_TIMER:
     return rpg_require_object(saved, "timer", RPG_SAVED_TIMERS);
   case RPG_WORK_WAIT:
@@ -322,7 +323,9 @@ void *rpg_load_put_off(rpg_loading *loading, const rpg_branch *saved) {
   rpg_world *world = loading->world;
   (void)rpg_branch_has_only(saved, RPG_TRIGGER_CONTEXT_KEYS "work since timer run value steps ");
   const rpg_saved_work work = rpg_require_choice(saved, "work", rpg_work_words);
-  const int64_t since = rpg_require_integer(saved, "since", 0, world->now);
+  const int64_t delay =
+      loading->saved_tick - rpg_require_integer(saved, "since", 0, loading->saved_tick);
+  const int64_t since = rpg_max(0, world->now - delay);
   rpg_object *object = read_put_off_object(saved, work);
   if (object != NULL && object->live && rpg_branch_is_sound(saved))
     rpg_backlog_set(world, work == RPG_WORK_AURA ? RPG_BACKLOG_AURAS : object->kind, object, since);

@@ -3,6 +3,7 @@
 #include "sim/entities/lifecycle.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/wait.h"
+#include "world/post_load.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -123,15 +124,14 @@ void rpg_loading_refuse_run(rpg_branch position, const char *reason) {
 
 void rpg_check_places(rpg_loading *loading, const rpg_branch *runs) {
   if (loading->status == RPG_OK && loading->refused[0] != '\0') {
-    loading->status =
-        rpg_fail(loading->world, RPG_ERROR_UNKNOWN,
-                 "the save has runs whose place is gone from the scripts: %s; the load "
-                 "option `on_load` can restart or drop a rule's runs",
-                 loading->refused);
+    loading->status = rpg_fail(loading->world, RPG_ERROR_UNKNOWN,
+                               "the %s has runs whose place is gone from the scripts: %s; the %s "
+                               "option `on_load` can restart or drop a rule's runs",
+                               loading->format->noun, loading->refused, loading->format->verb);
   }
   RPG_EACH_ITEM (saved, runs) {
     (void)rpg_branch_expect(&saved, !loading->runs.items[saved.index].awaits_place,
-                            "it is resumable, but the save lacks its place");
+                            "it is resumable, but its place is missing");
   }
 }
 
@@ -217,13 +217,13 @@ static void begin_wait(rpg_loading *loading, const rpg_branch *saved, rpg_run *r
 /* ---- Runs ---- */
 
 /* `run` is null if it is left out. */
-static void load_owned(rpg_world *world, const rpg_branch *saved, rpg_run *run) {
+static void load_owned(rpg_world *world, const rpg_branch *saved, const char *key, rpg_run *run) {
   static const char *const KEYS[] = {[RPG_SAVED_EFFECTS] = "effect",
                                      [RPG_SAVED_GRANTS] = "grant",
                                      [RPG_SAVED_TIMERS] = "timer",
                                      [RPG_SAVED_DISPLAYS] = "display",
                                      [RPG_SAVED_WATCHERS] = "watcher"};
-  const rpg_branch list = rpg_branch_member(saved, "owns");
+  const rpg_branch list = rpg_branch_member(saved, key);
   RPG_EACH_ITEM (owned, &list) {
     (void)rpg_branch_has_only(&owned, " effect grant timer display watcher ");
     for (int kind = RPG_SAVED_EFFECTS; kind <= RPG_SAVED_WATCHERS; kind++) {
@@ -237,6 +237,10 @@ static void load_owned(rpg_world *world, const rpg_branch *saved, rpg_run *run) 
         rpg_orphan(world, object);
     }
   }
+}
+
+void rpg_load_orphans(const rpg_branch *root) {
+  load_owned(root->loading->world, root, "orphans", NULL);
 }
 
 static bool has_room_for_run(rpg_world *world, const rpg_branch *saved, bool held) {
@@ -266,7 +270,7 @@ static rpg_run *load_run(rpg_loading *loading, const rpg_branch *saved) {
   if (!rpg_read_trigger_context(saved, &context) ||
       (context.effect != NULL && !context.effect->active) ||
       (!held && drop_if_asked(loading, &context)) || !has_room_for_run(world, saved, held)) {
-    load_owned(world, saved, NULL);
+    load_owned(world, saved, "owns", NULL);
     return NULL;
   }
   rpg_run *run = rpg_run_create(
@@ -275,7 +279,7 @@ static rpg_run *load_run(rpg_loading *loading, const rpg_branch *saved) {
     rpg_run_hold(world, run);
   } else {
     begin_wait(loading, saved, run);
-    load_owned(world, saved, run);
+    load_owned(world, saved, "owns", run);
   }
   return run;
 }

@@ -19,19 +19,29 @@ typedef struct rpg_loaded_run {
 struct rpg_loading {
   rpg_world *world;
   const rpg_tree_reader *reader;
+  const rpg_format *format;
   const rpg_load_def *def;
   rpg_status status;
+  int64_t saved_tick;
+  int64_t elapsed;       /* the ticks that an import takes off every wait */
+  int64_t last_saved_id; /* of the entities that have been read */
   char missing[RPG_MESSAGE_SIZE * 3 / 4];
   char refused[RPG_MESSAGE_SIZE * 3 / 4];   /* the rules whose places are gone, with the reasons */
   rpg_map refused_rules;                    /* by order + 1 */
   RPG_ARRAY(void *) lists[RPG_SAVED_LISTS]; /* null for what is left out */
   rpg_sort_buffer unfinished_effects;       /* their nodes, with their positions as keys */
   RPG_ARRAY(rpg_loaded_run) runs;           /* by position */
-  rpg_map entities;                         /* by number + 1 */
+  rpg_map entities;                         /* by saved id + 1 */
   RPG_ARRAY(rpg_named_number) old_defaults; /* of the variables whose default has changed */
   rpg_arena arena;                          /* the binding's working memory */
+  size_t arena_bytes;                       /* at least what it has given out */
   rpg_region scratch;                       /* emptied after each member of a list */
 };
+
+/* An import leaves the world's entity as it is. */
+static inline bool rpg_loading_builds(const rpg_loading *loading, const rpg_entity *entity) {
+  return !rpg_is_world(entity) || !rpg_loading_is_import(loading);
+}
 
 #define RPG_EACH_ITEM(child, array)                                                                \
   for (rpg_branch child = {0}; rpg_branch_next_item(array, &(child));)
@@ -49,6 +59,9 @@ rpg_number rpg_read_number(const rpg_branch *object, const char *key, rpg_number
 const char *rpg_read_text(const rpg_branch *object, const char *key);
 bool rpg_read_flag(const rpg_branch *object, const char *key);
 void *rpg_read_object(const rpg_branch *object, const char *key, int list);
+/* An entity that something belongs to, and a flaw if it is missing. In an import that is never the
+ * world's, which is there already. */
+rpg_entity *rpg_require_holder(const rpg_branch *object, const char *key);
 const rpg_tags *rpg_read_tags(const rpg_branch *object, const char *key);
 
 /* Each is a member of `object`, and a flaw if that is missing. */
@@ -129,12 +142,26 @@ int64_t rpg_read_due(const rpg_branch *saved);
 /* load_runs.c: the second follows the queue. */
 rpg_load_fn rpg_load_run;
 void rpg_load_run_order(rpg_loading *loading);
+void rpg_load_orphans(const rpg_branch *root);
 /* Checks that `restart_runs` and `drop_runs` name only rules and effects. */
 rpg_status rpg_check_run_options(rpg_world *world, const rpg_load_def *def);
 /* Fails the load if a run was refused, or still awaits its place. */
 void rpg_check_places(rpg_loading *loading, const rpg_branch *runs);
 
-/* load.c: has the next tick remove an object that has lost the run or aura that would end it. */
-void rpg_orphan(rpg_world *world, const rpg_object *object);
+/* ---- build.c: the steps of a load and of an import ---- */
+
+/* Checks the options and the head of the tree. `*root` refers to `loading`. */
+rpg_status rpg_loading_begin(rpg_loading *loading, rpg_branch *root);
+/* Adds all of the tree to the world's state of play, or fails half way. True if the script has had
+ * its turn, and is owed `end_load`. */
+bool rpg_loading_build(rpg_loading *loading, const rpg_branch *root);
+/* Frees the working memory, while that state of play is still the world's. */
+void rpg_loading_end(rpg_loading *loading);
+
+/* ---- discard.c ---- */
+
+/* Frees the world's state of play without running a script. The caller puts another in its place.
+ */
+void rpg_discard_play(rpg_world *world);
 
 #endif

@@ -29,6 +29,8 @@ typedef struct rpg_note {
 
 bool rpg_saving_is_checksum(const rpg_saving *saving) { return saving->is_checksum; }
 
+bool rpg_saving_is_export(const rpg_saving *saving) { return saving->exported.count > 0; }
+
 void rpg_saving_fail(rpg_saving *saving, rpg_status status, const char *message) {
   if (saving->status == RPG_OK) {
     saving->status = status;
@@ -133,6 +135,25 @@ bool rpg_saving_defines_param(const rpg_saving *saving, const char *affix, const
 
 /* Once the runs are numbered, their first key alone orders them, and the others hold these. */
 enum { RUN_IS_RESUMABLE = 1, RUNS_AHEAD = 2 };
+/* Likewise for what a run can own. */
+enum { IS_CLAIMED = 1 };
+
+/* An exported entity has a second note, on the address of its number. */
+bool rpg_saving_holds(const rpg_saving *saving, const rpg_entity *entity) {
+  return !rpg_saving_is_export(saving) || rpg_saving_recall(saving, &entity->number) != NULL;
+}
+
+bool rpg_saving_holds_effect(const rpg_saving *saving, const rpg_effect *effect) {
+  return effect->object.live && rpg_saving_holds(saving, effect->owner);
+}
+
+bool rpg_saving_holds_entry(const rpg_saving *saving, const rpg_queue_entry *entry) {
+  const rpg_entity *subject =
+      entry->kind == RPG_ENTRY_ONGOING  ? ((const rpg_rule_instance *)entry->subject)->subject
+      : entry->kind == RPG_ENTRY_RESUME ? ((const rpg_run *)entry->subject)->trigger_context.subject
+                                        : entry->subject;
+  return rpg_queue_entry_is_pending(entry) && rpg_saving_holds(saving, subject);
+}
 
 /* A member's note is first `saving`, as a mark; once its list is sorted, its entry in that list. */
 static bool add(rpg_saving *saving, int list, const void *member, uint64_t age) {
@@ -161,7 +182,7 @@ static void add_effect(rpg_saving *saving, const rpg_effect *effect) {
   add_entity(saving, effect->source);
   if (effect->object.live && effect->type->aura.buff != NULL)
     RPG_EACH (rpg_aura_target, target, rpg_extra(effect)->aura.aura_targets, in_aura)
-      add_entity(saving, target->entity);
+      add_entity(saving, rpg_saving_holds(saving, target->entity) ? target->entity : NULL);
 }
 
 static void add_event(rpg_saving *saving, const rpg_event_instance *instance) {
@@ -246,6 +267,40 @@ static void add_object(rpg_saving *saving, const rpg_object *object) {
   }
 }
 
+static void add_all_objects(rpg_saving *saving) {
+  const rpg_objects *objects = &saving->world->objects;
+  for (uint32_t slot = 1; slot < rpg_slots_end(objects); slot++)
+    if (rpg_object_in_slot(objects, slot) != NULL)
+      add_object(saving, rpg_object_in_slot(objects, slot));
+}
+
+static void add_objects_of(rpg_saving *saving, const rpg_entity *entity) {
+  static const rpg_list_kind KINDS[] = {RPG_LIST_MODIFIERS, RPG_LIST_DELAYS, RPG_LIST_DISPLAYS,
+                                        RPG_LIST_WATCHERS};
+  add_object(saving, &entity->object);
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+    add_object(saving, &effect->object);
+  for (size_t i = 0; i < RPG_COUNT(KINDS); i++)
+    for (rpg_node *node = rpg_keyed_list_of(entity, KINDS[i]).first; node != NULL;
+         node = rpg_node_next(node))
+      add_object(saving, rpg_container(node, sizeof(rpg_object)));
+}
+
+static void add_exported_objects(rpg_saving *saving) {
+  rpg_world *world = saving->world;
+  const rpg_entity_list exported = saving->exported;
+  add_entity(saving, world->entities.world);
+  for (size_t i = 0; i < exported.count; i++) {
+    const rpg_entity *entity = RPG_LOOK_UP(world, exported.items[i], RPG_OBJECT_ENTITY);
+    void **note = rpg_saving_note(saving, &entity->number);
+    if (note != NULL && *note != NULL)
+      rpg_saving_fail(saving, RPG_ERROR_ARGUMENT, "cannot export one entity twice");
+    RPG_OUT(note, saving);
+  }
+  for (size_t i = 0; i < exported.count && saving->status == RPG_OK; i++)
+    add_objects_of(saving, RPG_LOOK_UP(world, exported.items[i], RPG_OBJECT_ENTITY));
+}
+
 static void add_gear_and_grants(rpg_saving *saving, const rpg_object *holder) {
   if (holder->kind != RPG_OBJECT_EFFECT)
     return;
@@ -265,7 +320,7 @@ static void add_events(rpg_saving *saving) {
   const rpg_catalogue_list *lists = saving->lists;
   for (size_t i = 0; i < lists[RPG_SAVED_EFFECTS].count; i++) {
     const rpg_effect *effect = lists[RPG_SAVED_EFFECTS].items[i].item;
-    if (effect->object.kind == RPG_OBJECT_EFFECT && effect->object.live &&
+    if (effect->object.kind == RPG_OBJECT_EFFECT && rpg_saving_holds_effect(saving, effect) &&
         effect->type->cast_phase) {
       add_entity(saving, rpg_extra(effect)->cast->aim.entity);
       add_event(saving, rpg_extra(effect)->cast->aim.holder);
@@ -279,11 +334,12 @@ static void add_events(rpg_saving *saving) {
   }
   for (uint32_t i = 0; i < rpg_catalogue_queue_length(saving->world); i++) {
     const rpg_queue_entry *entry = &saving->world->queue.entries.items[i];
-    if ((entry->kind == RPG_ENTRY_TRIGGER || entry->kind == RPG_ENTRY_AWAITED) &&
-        rpg_queue_entry_is_pending(entry)) {
+    if (!rpg_saving_holds_entry(saving, entry))
+      continue;
+    if (entry->kind == RPG_ENTRY_TRIGGER || entry->kind == RPG_ENTRY_AWAITED) {
       add_entity(saving, entry->subject);
       add_event(saving, entry->instance);
-    } else if (entry->kind == RPG_ENTRY_RESUME && rpg_queue_entry_is_pending(entry) &&
+    } else if (entry->kind == RPG_ENTRY_RESUME &&
                rpg_catalogue_is_resumable(saving, entry->subject)) {
       add_event(saving, entry->instance);
     }
@@ -325,10 +381,7 @@ static void note_resumable_runs(rpg_saving *saving) {
 }
 
 void rpg_catalogue_build(rpg_saving *saving) {
-  const rpg_objects *objects = &saving->world->objects;
-  for (uint32_t slot = 1; slot < rpg_slots_end(objects); slot++)
-    if (rpg_object_in_slot(objects, slot) != NULL)
-      add_object(saving, rpg_object_in_slot(objects, slot));
+  (rpg_saving_is_export(saving) ? add_exported_objects : add_all_objects)(saving);
   rpg_saving_sort(saving, RPG_SAVED_EFFECTS);
   for (size_t i = 0; i < saving->lists[RPG_SAVED_EFFECTS].count; i++)
     add_gear_and_grants(saving, saving->lists[RPG_SAVED_EFFECTS].items[i].item);
@@ -344,6 +397,18 @@ void rpg_catalogue_build(rpg_saving *saving) {
 int64_t rpg_catalogue_position(rpg_saving *saving, const void *member) {
   const rpg_sort_item *listed = saving->status != RPG_OK ? NULL : rpg_saving_recall(saving, member);
   return listed == NULL ? -1 : (int64_t)listed->keys[0];
+}
+
+bool rpg_catalogue_claim(rpg_saving *saving, const rpg_object *object) {
+  rpg_sort_item *listed = saving->status != RPG_OK ? NULL : rpg_saving_recall(saving, object);
+  if (listed != NULL)
+    listed->keys[IS_CLAIMED] = true;
+  return listed != NULL;
+}
+
+bool rpg_catalogue_is_orphan(const rpg_sort_item *member) {
+  const rpg_object *object = member->item;
+  return object->live && object->owned && !member->keys[IS_CLAIMED];
 }
 
 static uint64_t key_of_run(rpg_saving *saving, const rpg_run *run, int key) {
@@ -369,6 +434,8 @@ bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t ind
     return false;
   const rpg_sort_item *listed = &saving->lists[list].items[index];
   *member = rpg_saved_member_of(saving->world, list, index, listed->item);
+  if (list == RPG_SAVED_ENTITIES && !rpg_saving_holds(saving, listed->item))
+    member->handle = (rpg_handle){0};
   if (list == RPG_SAVED_RUNS && listed->keys[RUN_IS_RESUMABLE])
     member->state = ((const rpg_run *)listed->item)->state;
   return true;

@@ -1,4 +1,4 @@
-/* One walk over the state of play, for a save or a checksum.
+/* One walk over the state of play, for a save, an export or a checksum.
  *
  * It allocates nothing in the world and evaluates nothing, though motions catch up. What it writes
  * owes nothing to slots, serials, caches or the order of a map, so a world and its loaded copy
@@ -28,6 +28,7 @@ struct rpg_saving {
   rpg_world *world;
   rpg_tree_writer writer;
   bool is_checksum;
+  rpg_entity_list exported; /* empty unless it is an export */
   rpg_status status;
   /* Of the first failure. The walk goes on, and a read that fails would replace the world's. */
   char message[RPG_MESSAGE_SIZE];
@@ -46,6 +47,13 @@ void rpg_saving_sort(rpg_saving *saving, int list);
 
 /* ---- The catalogue ---- */
 
+/* Whether the walk writes what belongs to the entity. An export only refers to the others, as if
+ * they had been despawned. */
+bool rpg_saving_holds(const rpg_saving *saving, const rpg_entity *entity);
+/* Whether it is written as live. */
+bool rpg_saving_holds_effect(const rpg_saving *saving, const rpg_effect *effect);
+bool rpg_saving_holds_entry(const rpg_saving *saving, const rpg_queue_entry *entry);
+
 /* Fills and orders the lists. What has ended is in them only if something saved refers to it. */
 void rpg_catalogue_build(rpg_saving *saving);
 /* Sorted by subject, then by rule, then by the age of the effect. */
@@ -56,6 +64,10 @@ int64_t rpg_catalogue_position(rpg_saving *saving, const void *member);
  * list of its rule and subject. */
 bool rpg_catalogue_is_resumable(rpg_saving *saving, const rpg_run *run);
 uint64_t rpg_catalogue_runs_ahead(rpg_saving *saving, const rpg_run *run);
+/* Notes that a run in the catalogue owns the object. False if that is in no list. */
+bool rpg_catalogue_claim(rpg_saving *saving, const rpg_object *object);
+/* For a member of a list of objects, once all runs have claimed theirs. */
+bool rpg_catalogue_is_orphan(const rpg_sort_item *member);
 /* How many queue entries the walk visits. */
 uint32_t rpg_catalogue_queue_length(const rpg_world *world);
 

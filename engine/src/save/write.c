@@ -1,4 +1,5 @@
-/* Writing a save or a checksum: events, rules, runs, the backlog, and the world as a whole. */
+/* Writing a save, an export or a checksum: events, rules, runs, the backlog, and the world as a
+ * whole. */
 #include "core/backlog.h"
 #include "core/clock.h"
 #include "save/saving.h"
@@ -129,19 +130,39 @@ static void write_queue_entry(rpg_saving *saving, const void *member) {
 
 /* ---- Waiting runs and held triggers. Where a run waits is for the script to write. ---- */
 
-static void write_owned(rpg_saving *saving, const rpg_run *run) {
+static void write_owned_object(rpg_saving *saving, const rpg_object *object) {
   static const char *const KEYS[RPG_OBJECT_KINDS] = {
       [RPG_OBJECT_EFFECT] = "effect",   [RPG_OBJECT_MODIFIERS] = "effect",
       [RPG_OBJECT_GRANT] = "grant",     [RPG_OBJECT_DELAY] = "timer",
       [RPG_OBJECT_DISPLAY] = "display", [RPG_OBJECT_WATCHER] = "watcher"};
+  rpg_put_object(saving, NULL);
+  rpg_put_position(saving, KEYS[object->kind], object);
+  rpg_put_end(saving);
+}
+
+static void write_owned(rpg_saving *saving, const rpg_run *run) {
   rpg_put_array(saving, "owns");
   for (uint32_t i = 0; i < rpg_owned_count(run); i++) {
     const rpg_object *owned = run->extra->owned.items[i];
-    if (owned->live && rpg_catalogue_position(saving, owned) >= 0) {
-      rpg_put_object(saving, NULL);
-      rpg_put_position(saving, KEYS[owned->kind], owned);
-      rpg_put_end(saving);
-    }
+    const bool is_held = owned->kind == RPG_OBJECT_EFFECT
+                             ? rpg_saving_holds_effect(saving, (const rpg_effect *)owned)
+                             : owned->live;
+    if (is_held && rpg_catalogue_claim(saving, owned))
+      write_owned_object(saving, owned);
+  }
+  rpg_put_end(saving);
+}
+
+/* What belongs to a run that an export leaves behind, or that the last load has left out. */
+static void write_orphans(rpg_saving *saving) {
+  static const int LISTS[] = {RPG_SAVED_EFFECTS, RPG_SAVED_GRANTS, RPG_SAVED_TIMERS,
+                              RPG_SAVED_DISPLAYS, RPG_SAVED_WATCHERS};
+  rpg_put_array(saving, "orphans");
+  for (size_t list = 0; list < RPG_COUNT(LISTS); list++) {
+    const rpg_catalogue_list *members = &saving->lists[LISTS[list]];
+    for (size_t i = 0; i < members->count; i++)
+      if (rpg_catalogue_is_orphan(&members->items[i]))
+        write_owned_object(saving, members->items[i].item);
   }
   rpg_put_end(saving);
 }
@@ -227,7 +248,9 @@ static bool begin_entry(backlog_writer *self, rpg_saved_work work, const rpg_obj
 static void write_members(backlog_writer *self, rpg_saved_work work, int list, const char *key) {
   const rpg_catalogue_list *members = &self->saving->lists[list];
   for (size_t i = 0; i < members->count; i++) {
-    if (begin_entry(self, work, members->items[i].item)) {
+    const bool is_held =
+        list != RPG_SAVED_ENTITIES || rpg_saving_holds(self->saving, members->items[i].item);
+    if (is_held && begin_entry(self, work, members->items[i].item)) {
       rpg_put_position(self->saving, key, members->items[i].item);
       rpg_put_end(self->saving);
     }
@@ -256,7 +279,7 @@ static void write_motions(backlog_writer *self) {
       const rpg_motion *motion =
           rpg_motion_on(lists[RPG_SAVED_ENTITIES].items[i].item, definitions->resources.items[at],
                         RPG_MOTION_REGENERATION);
-      if (motion != NULL)
+      if (motion != NULL && rpg_saving_holds(self->saving, motion->entity))
         write_motion(self, motion);
     }
   }
@@ -267,7 +290,7 @@ static void write_rules(backlog_writer *self) {
   const rpg_sort_buffer *listed = &saving->world->rule_instances_to_test;
   for (uint32_t i = 0; i < listed->count; i++) {
     rpg_rule_instance *instance = listed->items[i].item;
-    if (instance->object.live)
+    if (instance->object.live && rpg_saving_holds(saving, instance->subject))
       rpg_catalogue_add_rule(saving, RPG_SAVED_UNTESTED_RULES, instance);
   }
   rpg_saving_sort(saving, RPG_SAVED_UNTESTED_RULES);
@@ -283,7 +306,7 @@ static void write_rules(backlog_writer *self) {
 /* Writes nothing unless an overload has put work off. */
 static void write_backlog(rpg_saving *saving) {
   const rpg_world *world = saving->world;
-  if (world->queue.intake > 0)
+  if (world->queue.intake > 0 && !rpg_saving_is_export(saving))
     rpg_put_integer(saving, "queue_intake", world->queue.intake);
   bool has_any = false;
   for (unsigned kind = 0; kind < RPG_BACKLOGS; kind++)
@@ -318,7 +341,7 @@ static void write_queue(rpg_saving *saving) {
   rpg_put_array(saving, "queue");
   for (uint32_t i = 0; i < rpg_catalogue_queue_length(saving->world); i++) {
     const rpg_queue_entry *entry = &saving->world->queue.entries.items[i];
-    if (rpg_queue_entry_is_pending(entry)) {
+    if (rpg_saving_holds_entry(saving, entry)) {
       rpg_put_object(saving, NULL);
       write_queue_entry(saving, entry);
       rpg_put_end(saving);
@@ -370,17 +393,8 @@ static void write_defaults(rpg_saving *saving) {
   rpg_put_end(saving);
 }
 
-static void write_world(rpg_saving *saving) {
-  rpg_world *world = saving->world;
-  rpg_catalogue_build(saving);
-  rpg_put_object(saving, NULL);
-  if (!saving->is_checksum) {
-    rpg_put_text(saving, "format", RPG_SAVE_FORMAT);
-    rpg_put_integer(saving, "version", RPG_SAVE_VERSION);
-    write_defaults(saving);
-  }
-  rpg_put_number(saving, "tick_rate", world->settings.tick_rate);
-  rpg_put_integer(saving, "tick", world->now);
+static void write_world_state(rpg_saving *saving) {
+  const rpg_world *world = saving->world;
   rpg_put_array(saving, "generator");
   for (size_t i = 0; i < RPG_COUNT(world->generator); i++)
     rpg_put_bits(saving, NULL, world->generator[i]);
@@ -388,6 +402,29 @@ static void write_world(rpg_saving *saving) {
   write_outcome(saving);
   write_relations(saving);
   rpg_put_integer(saving, "last_id", (int64_t)world->entities.last_number);
+}
+
+static void write_exported_ids(rpg_saving *saving) {
+  rpg_put_array(saving, "exported");
+  for (size_t i = 0; i < saving->exported.count; i++)
+    rpg_put_entity(saving, NULL,
+                   RPG_LOOK_UP(saving->world, saving->exported.items[i], RPG_OBJECT_ENTITY));
+  rpg_put_end(saving);
+}
+
+static void write_world(rpg_saving *saving) {
+  rpg_world *world = saving->world;
+  const bool is_export = rpg_saving_is_export(saving);
+  rpg_catalogue_build(saving);
+  rpg_put_object(saving, NULL);
+  if (!saving->is_checksum) {
+    rpg_put_text(saving, "format", (is_export ? rpg_export_format : rpg_save_format).name);
+    rpg_put_integer(saving, "version", RPG_SAVE_VERSION);
+    write_defaults(saving);
+  }
+  rpg_put_number(saving, "tick_rate", world->settings.tick_rate);
+  rpg_put_integer(saving, "tick", world->now);
+  (is_export ? write_exported_ids : write_world_state)(saving);
   write_list(saving, "entities", RPG_SAVED_ENTITIES, rpg_write_entity);
   write_list(saving, "gear", RPG_SAVED_GEAR, rpg_write_gear);
   write_list(saving, "effects", RPG_SAVED_EFFECTS, rpg_write_effect);
@@ -399,6 +436,8 @@ static void write_world(rpg_saving *saving) {
   write_list(saving, "timers", RPG_SAVED_TIMERS, write_timer);
   write_list(saving, "true_rules", RPG_SAVED_TRUE_RULES, write_true_rule);
   write_list(saving, "runs", RPG_SAVED_RUNS, write_run);
+  if (is_export || (!saving->is_checksum && world->post_load.orphans.count > 0))
+    write_orphans(saving);
   write_queue(saving);
   write_backlog(saving);
   const rpg_script *script = &world->host->script;
@@ -412,7 +451,7 @@ static void write_world(rpg_saving *saving) {
   rpg_put_end(saving);
 }
 
-/* ---- Saves ---- */
+/* ---- Saves and exports ---- */
 
 static void warn_of_restart(rpg_world *world, const rpg_rule *rule) {
   rpg_warn_format(
@@ -454,17 +493,40 @@ static void list_waiting_rules(rpg_saving *saving) {
   }
 }
 
-rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
-                           rpg_name_list *waiting_rules) {
-  RPG_TRY(rpg_need_rest(world, "save"));
+static rpg_status write_tree(rpg_world *world, rpg_entity_list exported,
+                             const rpg_tree_writer *writer, rpg_name_list *waiting_rules) {
   RPG_TRY(rpg_need_pointer(world, writer != NULL && writer->put != NULL, "the writer"));
-  rpg_saving saving = {.world = world, .writer = *writer};
+  rpg_saving saving = {.world = world, .writer = *writer, .exported = exported};
   write_world(&saving);
   if (saving.status == RPG_OK && waiting_rules != NULL) {
     list_waiting_rules(&saving);
     *waiting_rules = (rpg_name_list){world->results.names.items, world->results.names.count};
   }
   return rpg_saving_end(&saving);
+}
+
+rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
+                           rpg_name_list *waiting_rules) {
+  RPG_TRY(rpg_need_rest(world, "save"));
+  return write_tree(world, (rpg_entity_list){0}, writer, waiting_rules);
+}
+
+rpg_status rpg_write_export(rpg_world *world, rpg_entity_list entities,
+                            const rpg_tree_writer *writer, rpg_name_list *waiting_rules) {
+  RPG_TRY(rpg_need_rest(world, "export"));
+  if (entities.count == 0)
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "there is no entity to export");
+  RPG_TRY(rpg_need_pointer(world, entities.items != NULL, "the list of entities"));
+  for (size_t i = 0; i < entities.count; i++) {
+    RPG_TRY(rpg_need_pointer(world, !RPG_IS_NULL(entities.items[i]), "an entity"));
+    const rpg_entity *entity = RPG_LOOK_UP(world, entities.items[i], RPG_OBJECT_ENTITY);
+    if (!rpg_is_valid(entity))
+      return rpg_fail(world, RPG_ERROR_STALE, "cannot export an entity that was despawned");
+    if (rpg_is_world(entity))
+      return rpg_fail(world, RPG_ERROR_ARGUMENT,
+                      "cannot export the world's entity; save the world");
+  }
+  return write_tree(world, entities, writer, waiting_rules);
 }
 
 /* ---- Checksums ---- */

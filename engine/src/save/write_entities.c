@@ -129,9 +129,10 @@ void rpg_write_entity(rpg_saving *saving, const void *member) {
   const rpg_entity *entity = member;
   rpg_put_entity(saving, "id", entity);
   rpg_put_text(saving, "name", entity->name);
-  if (!entity->readable) { /* no more than rpg_recall_entity() can bring back */
-    rpg_put_flag(saving, "despawned", true);
-    rpg_put_flag(saving, "forgotten", true);
+  if (!entity->readable || !rpg_saving_holds(saving, entity)) {
+    /* No more than rpg_recall_entity() can bring back. */
+    rpg_put_flag(saving, "despawned", !rpg_is_world(entity));
+    rpg_put_flag(saving, "forgotten", !rpg_is_world(entity));
     return;
   }
   rpg_put_names(saving, "tags", rpg_tags_list(entity->tags));
@@ -221,7 +222,8 @@ void rpg_write_watcher(rpg_saving *saving, const void *member) {
 
 void rpg_write_gear(rpg_saving *saving, const void *member) {
   const rpg_gear *gear = member;
-  rpg_put_entity(saving, "owner", gear->object.live ? gear->owner : NULL);
+  const bool is_worn = gear->object.live && rpg_saving_holds(saving, gear->owner);
+  rpg_put_entity(saving, "owner", is_worn ? gear->owner : NULL);
   rpg_put_text(saving, "slot", gear->slot->text);
   rpg_put_name(saving, "base", gear->item.base);
   rpg_put_number(saving, "level", gear->item.level);
@@ -332,8 +334,10 @@ static void write_aura(rpg_saving *saving, const rpg_aura *aura) {
   rpg_catalogue_list *aura_targets = &saving->lists[RPG_SAVED_AURA_TARGETS];
   aura_targets->count = 0;
   RPG_EACH (rpg_aura_target, target, aura->aura_targets, in_aura) {
-    rpg_saving_push(saving, RPG_SAVED_AURA_TARGETS,
-                    (rpg_sort_item){target, {target->entity->number}});
+    if (rpg_saving_holds(saving, target->entity)) {
+      rpg_saving_push(saving, RPG_SAVED_AURA_TARGETS,
+                      (rpg_sort_item){target, {target->entity->number}});
+    }
   }
   rpg_saving_sort(saving, RPG_SAVED_AURA_TARGETS);
   rpg_put_numbers(saving, "aura_params",
@@ -384,8 +388,9 @@ void rpg_write_effect(rpg_saving *saving, const void *member) {
   rpg_put_position(saving, "gear", rpg_effect_gear(effect));
   write_numbers(saving, effect);
   write_clocks(saving, effect);
-  if (!effect->object.live) {
-    rpg_put_text(saving, "finished", rpg_reason_name(effect->reason));
+  if (!rpg_saving_holds_effect(saving, effect)) {
+    rpg_put_text(saving, "finished",
+                 rpg_reason_name(effect->object.live ? RPG_REASON_REMOVED : effect->reason));
     return;
   }
   rpg_put_flag(saving, "suspended", !effect->condition_holds);

@@ -1,7 +1,5 @@
 /* One tick, in the order that scripts are promised. */
 #include "core/clock.h"
-#include "sim/combat/death.h"
-#include "sim/effects/hooks.h"
 #include "sim/effects/source.h"
 #include "sim/effects/timing.h"
 #include "sim/entities/api_entry.h"
@@ -16,51 +14,11 @@
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
+#include "world/post_load.h"
 
 #include <assert.h>
 
-/* ---- Work left over from a load or a definition ---- */
-
-static void finish_catching_up(rpg_world *world, rpg_entity *entity) {
-  rpg_hold(entity);
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
-    if (effect->object.live && !effect->started)
-      rpg_effect_start(world, effect);
-  rpg_die_if_out_of_life(world, entity);
-  rpg_unhold(world, entity);
-}
-
-/* Unlike other events, `loaded` gets no queue entry just in case a queued run comes to wait for it:
- * an overload would leave that entry in the queue, where a world that was never saved has none. */
-static void raise_loaded(rpg_world *world) {
-  rpg_entity *entity = world->entities.world;
-  const rpg_event_type *type = rpg_built_in_event(world, RPG_ON_LOADED);
-  rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, 0);
-  if (rpg_has_queue_listeners(entity, type))
-    rpg_announce(world, entity, type, instance);
-  else if (rpg_host_wants_events(world->host))
-    rpg_notify_host(world, entity, type, instance);
-  rpg_dispatch(world, entity, type, instance);
-  rpg_event_instance_release(world, instance);
-}
-
-/* What a load leaves for the next tick, because it may run scripts. It ends with `loaded`. */
-static void post_load_step(rpg_world *world) {
-  rpg_post_load_work *post_load = &world->post_load;
-  rpg_begin_work(world);
-  for (uint32_t i = 0; i < post_load->orphans.count; i++) {
-    rpg_object *orphan = rpg_objects_find(&world->objects, post_load->orphans.items[i]);
-    if (orphan != NULL && orphan->live)
-      rpg_object_remove(world, orphan);
-  }
-  RPG_ARRAY_FREE(world->zone, post_load->orphans);
-  finish_catching_up(world, world->entities.world);
-  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
-    finish_catching_up(world, entity);
-  post_load->pending = false;
-  raise_loaded(world);
-  (void)rpg_leave(world, RPG_OK);
-}
+/* ---- Work left over from a definition ---- */
 
 static void catch_up(rpg_world *world, rpg_entity *entity, void *unused) {
   (void)unused;
@@ -115,7 +73,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
   rpg_motions_begin_tick(world);
 
   if (world->post_load.pending)
-    post_load_step(world);
+    rpg_post_load_step(world);
   entities_catch_up(world);
   rpg_live_buffs_step(world);
   rpg_motions_step(world);

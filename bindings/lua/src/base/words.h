@@ -30,6 +30,7 @@
   WORD(DISPELLER, "dispeller") \
   WORD(DROP, "drop") \
   WORD(DURATION, "duration") \
+  WORD(ELAPSED, "elapsed") \
   WORD(EQUIP, "equip") \
   WORD(FOLLOW, "follow") \
   WORD(FORCE, "force") \

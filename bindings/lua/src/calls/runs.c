@@ -58,19 +58,30 @@ void rpgl_keep_loaded_thread(rpgl_frame *frame) {
   keep_thread_in(frame->lua, frame->binding->threads_ref);
 }
 
-void rpgl_end_loading_runs(rpgl_binding *binding, bool succeeded) {
+static void discard_all_but_loaded(rpgl_binding *binding) {
   lua_State *lua = binding->caller;
-  binding->pool_count = succeeded ? 0 : binding->pool_count;
+  binding->pool_count = 0;
   rpgl_push_ref(lua, binding->loaded_threads_ref);
   rpgl_push_ref(lua, binding->threads_ref);
   for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 2)) {
     const lua_State *thread = lua_tothread(lua, -1);
-    if ((lua_rawgetp(lua, -4, thread) != LUA_TNIL) != succeeded)
+    if (lua_rawgetp(lua, -4, thread) == LUA_TNIL)
       discard_thread(binding, thread);
   }
-  for (lua_pushnil(lua); lua_next(lua, -3); lua_pop(lua, 1))
-    rpgl_forget_thread_in(binding, binding->loaded_threads_ref, lua_tothread(lua, -1));
   lua_pop(lua, 2);
+}
+
+void rpgl_end_loading_runs(rpgl_binding *binding, rpg_load_outcome outcome) {
+  lua_State *lua = binding->caller;
+  if (outcome == RPG_LOAD_REPLACED_PLAY)
+    discard_all_but_loaded(binding);
+  rpgl_push_ref(lua, binding->loaded_threads_ref);
+  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
+    if (outcome == RPG_LOAD_DISCARDED)
+      discard_thread(binding, lua_tothread(lua, -1));
+    rpgl_forget_thread_in(binding, binding->loaded_threads_ref, lua_tothread(lua, -1));
+  }
+  lua_pop(lua, 1);
 }
 
 void rpgl_replace_thread(rpgl_frame *frame, lua_State *old, lua_State *thread) {

@@ -23,8 +23,9 @@ void rpgl_forget_runs(rpgl_frame *frame);
 
 /* Keeps the thread on top, which a load has made for a run. */
 void rpgl_keep_loaded_thread(rpgl_frame *frame);
-/* Drops those, or else all others, without closing them. It neither allocates nor raises. */
-void rpgl_end_loading_runs(rpgl_binding *binding, bool succeeded);
+/* Drops the threads of the state that is not kept, without closing them. It neither allocates nor
+ * raises. */
+void rpgl_end_loading_runs(rpgl_binding *binding, rpg_load_outcome outcome);
 /* Gives a waiting run another thread, and drops the old one without closing it. */
 void rpgl_replace_thread(rpgl_frame *frame, lua_State *old, lua_State *thread);
 

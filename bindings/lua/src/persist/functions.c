@@ -1,8 +1,9 @@
-/* Checksums, saving and loading. */
+/* Checksums, saving and loading, exporting and importing. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "api/api.h"
+#include "api/entities.h"
 #include "content/loading.h"
 #include "persist/persist.h"
 
@@ -23,7 +24,7 @@ static int checksum(rpgl_frame *frame) {
 
 static const rpg_lua_host *host_with_saves(rpgl_frame *frame) {
   const rpg_lua_host *host = &frame->binding->host;
-  if (!host->save || !host->load)
+  if (!host->save)
     rpgl_fail(frame, "rpg.%s: this host has no format for saves", frame->function);
   return host;
 }
@@ -34,11 +35,9 @@ static int push_saved_text(lua_State *lua) {
   return 1;
 }
 
-static int save(rpgl_frame *frame) {
+/* Pushes the text and the waiting rules, and frees it. */
+static int push_saved(rpgl_frame *frame, rpg_saved saved) {
   lua_State *lua = frame->lua;
-  rpg_saved saved;
-  rpgl_end_loading(frame);
-  rpgl_check(frame, host_with_saves(frame)->save(frame->world, &saved));
   const rpg_name_list waiting = saved.waiting_rules;
   /* Protected, so that the text is freed even if Lua has no room for it. */
   lua_pushcfunction(lua, push_saved_text);
@@ -49,6 +48,31 @@ static int save(rpgl_frame *frame) {
     return lua_error(lua);
   RPGL_PUSH_LIST(lua, waiting.count, i, rpgl_push_name(frame, waiting.items[i]));
   return 2;
+}
+
+static int save(rpgl_frame *frame) {
+  rpg_saved saved;
+  rpgl_end_loading(frame);
+  rpgl_check(frame, host_with_saves(frame)->save(frame->world, &saved));
+  return push_saved(frame, saved);
+}
+
+static void read_entity(rpgl_frame *frame, rpgl_input input, void *result) {
+  *(rpg_entity_id *)result = rpgl_entity(frame, input);
+}
+
+static int export_entities(rpgl_frame *frame) {
+  const rpgl_input given = rpgl_argument(frame, 1, "entities");
+  rpg_entity_id one;
+  rpg_entity_list entities = {&one, 1};
+  if (given.type == LUA_TTABLE)
+    entities.items = rpgl_list(frame, given, sizeof one, read_entity, &entities.count);
+  else
+    read_entity(frame, given, &one);
+  rpg_saved exported;
+  rpgl_end_loading(frame);
+  rpgl_check(frame, host_with_saves(frame)->export_entities(frame->world, entities, &exported));
+  return push_saved(frame, exported);
 }
 
 static void read_renaming(rpgl_frame *frame, rpgl_input entry, void *result) {
@@ -81,29 +105,62 @@ static void read_on_load(rpgl_frame *frame, rpgl_input option, rpg_load_def *def
   }
 }
 
+static rpg_load_def read_patch(rpgl_frame *frame, const rpgl_options *options) {
+  rpg_load_def def = rpg_default_load_def();
+  def.renamings = rpgl_entries(frame, rpgl_option(options, WORD_RENAME), sizeof(rpg_renaming),
+                               read_renaming, &def.renaming_count);
+  def.drop = rpgl_texts(frame, rpgl_option(options, WORD_DROP));
+  read_on_load(frame, rpgl_option(options, WORD_ON_LOAD), &def);
+  return def;
+}
+
+static const char *read_text(rpgl_frame *frame, const char *expected, size_t *size) {
+  const rpgl_input text = rpgl_argument(frame, 1, "text");
+  if (text.type != LUA_TSTRING)
+    rpgl_fail_type(frame, text, expected);
+  return lua_tolstring(frame->lua, text.index, size);
+}
+
 static int load(rpgl_frame *frame) {
   const rpgl_schema schema = {.kind = "load option",
                               .words = RPGL_WORD_LIST(WORD_RENAME, WORD_DROP, WORD_ON_LOAD)};
-  const rpgl_input save_text = rpgl_argument(frame, 1, "text");
-  if (save_text.type != LUA_TSTRING)
-    rpgl_fail_type(frame, save_text, "the string that rpg.save gave");
+  size_t size = 0;
+  const char *text = read_text(frame, "the string that rpg.save gave", &size);
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
-  rpg_load_def def = rpg_default_load_def();
-  def.renamings = rpgl_entries(frame, rpgl_option(&options, WORD_RENAME), sizeof(rpg_renaming),
-                               read_renaming, &def.renaming_count);
-  def.drop = rpgl_texts(frame, rpgl_option(&options, WORD_DROP));
-  read_on_load(frame, rpgl_option(&options, WORD_ON_LOAD), &def);
+  const rpg_load_def def = read_patch(frame, &options);
   rpgl_end_loading(frame);
-  size_t size = 0;
-  const char *text = lua_tolstring(frame->lua, save_text.index, &size);
   rpgl_check(frame, host_with_saves(frame)->load(frame->world, text, size, &def));
   return 0;
 }
 
+static int import_entities(rpgl_frame *frame) {
+  const rpgl_schema schema = {
+      .kind = "import option",
+      .words = RPGL_WORD_LIST(WORD_RENAME, WORD_DROP, WORD_ON_LOAD, WORD_ELAPSED)};
+  size_t size = 0;
+  const char *text = read_text(frame, "the string that rpg.export gave", &size);
+  rpgl_options options;
+  rpgl_read_options(frame, rpgl_argument(frame, 2, "options"), &schema, &options);
+  const rpg_load_def patch = read_patch(frame, &options);
+  rpg_import_def def = rpg_default_import_def();
+  def.patch = &patch;
+  def.elapsed = rpgl_number_or(frame, rpgl_option(&options, WORD_ELAPSED), 0);
+  rpg_entity_list entities;
+  rpgl_end_loading(frame);
+  rpgl_check(frame,
+             host_with_saves(frame)->import_entities(frame->world, text, size, &def, &entities));
+  RPGL_PUSH_LIST(frame->lua, entities.count, i, rpgl_push_entity(frame, entities.items[i]));
+  return 1;
+}
+
 void rpgl_open_saves(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {
-      {"checksum", checksum, 0}, {"save", save, 0}, {"load", load, 2}, {0}};
+  static const rpgl_function functions[] = {{"checksum", checksum, 0},
+                                            {"save", save, 0},
+                                            {"load", load, 2},
+                                            {"export", export_entities, 1},
+                                            {"import", import_entities, 2},
+                                            {0}};
   rpgl_open_handle_transfer(frame);
   rpgl_add_functions(frame, functions);
 }

@@ -66,7 +66,8 @@ void rpgl_load_entity_data(rpgl_frame *frame, rpg_entity_id entity) {
   rpgl_push_ref(lua, frame->binding->stand_ins_ref);
   rpgl_push_entity(frame, entity);
   lua_pushvalue(lua, -1);
-  const int holder = lua_rawget(lua, data + 1) == LUA_TNIL ? data + 2 : data + 3;
+  const bool has_stand_in = lua_istable(lua, data + 1) && lua_rawget(lua, data + 1) != LUA_TNIL;
+  const int holder = has_stand_in ? data + 3 : data + 2;
   if (!lua_isnil(lua, holder)) {
     lua_pushvalue(lua, data);
     lua_setiuservalue(lua, holder, RPGL_ENTITY_DATA);

@@ -11,7 +11,7 @@
 void rpgl_save_script(void *context, rpg_saving *saving);
 rpg_status rpgl_prepare_load(void *context, const rpg_branch *script);
 rpg_status rpgl_load_script(void *context, const rpg_branch *script);
-void rpgl_end_load(void *context, bool succeeded);
+void rpgl_end_load(void *context, rpg_load_outcome outcome);
 
 /* ---- Names in scripts' tables ---- */
 
@@ -21,8 +21,8 @@ typedef const char *rpgl_rename_fn(void *context, const char *name);
 void rpgl_rename_keys(lua_State *lua, rpgl_rename_fn *rename, void *context);
 /* For the list of loaded objects on top, which were read from `list`. */
 void rpgl_update_items(rpgl_frame *frame, const rpg_branch *list, size_t count);
-/* For an entity's `data`, on top. */
-void rpgl_update_procs(lua_State *lua, rpg_loading *loading);
+/* For an entity's `data`, on top: what the standard library keeps in it. */
+void rpgl_update_library_state(lua_State *lua, rpg_loading *loading);
 
 /* ---- Entities' handles (handle_transfer.c) ---- */
 
@@ -37,7 +37,7 @@ void rpgl_load_entity_data(rpgl_frame *frame, rpg_entity_id entity);
 /* It neither allocates nor raises. */
 void rpgl_end_handle_transfer(rpgl_binding *binding, bool succeeded);
 
-/* Adds rpg.checksum, rpg.save and rpg.load. */
+/* Adds rpg.checksum, rpg.save, rpg.load, rpg.export and rpg.import. */
 void rpgl_open_saves(rpgl_frame *frame);
 
 #endif

@@ -46,6 +46,8 @@ static void read_member_root(rpgl_loader *in, const rpg_branch *saved, rpg_saved
   size_t object = 0;
   if (!rpgl_read_position(in, rpg_branch_member(saved, "object"), &object) || is_left_out)
     return;
+  if (in->is_import && list == RPG_SAVED_ENTITIES && member.position == 0)
+    rpg_branch_reject(&position, "an export holds nothing of the world's");
   const int type = rpgl_push_object(in, object);
   const rpgl_handle *watcher = rpgl_to_handle(in->frame, -1, RPGL_WATCHER);
   if (list == RPG_SAVED_WATCHERS && watcher && RPG_SAME(watcher->id, member.handle)) {
@@ -138,8 +140,9 @@ static void follow_renamings(rpgl_loader *in, const rpg_branch *roots) {
     size_t position = 0;
     if (rpg_branch_member(&root, rpgl_root_keys[RPG_SAVED_ENTITIES]).node &&
         rpgl_read_position(in, rpg_branch_member(&root, "object"), &position) &&
-        rpgl_push_unreached(in, position) == LUA_TTABLE)
-      rpgl_update_procs(lua, in->loading);
+        rpgl_push_unreached(in, position) == LUA_TTABLE &&
+        !(in->is_import && in->objects[position].content))
+      rpgl_update_library_state(lua, in->loading);
     lua_settop(lua, top);
   }
   lua_settop(lua, top);
@@ -149,9 +152,12 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
   lua_State *lua = frame->lua;
   const rpg_branch roots = rpg_branch_member(script, "tables");
 
-  rpgl_loader in = {rpgl_push_workspace(frame, script->loading), frame, script->loading,
+  rpgl_loader in = {rpgl_push_workspace(frame, script->loading),
+                    frame,
+                    script->loading,
                     rpg_branch_member(script, "objects"),
-                    .stacks = rpg_branch_member(script, "stacks")};
+                    .stacks = rpg_branch_member(script, "stacks"),
+                    .is_import = rpg_loading_is_import(script->loading)};
   list_objects(&in);
   lua_createtable(lua, rpgl_size_hint(in.count), 0);
   in.values = lua_gettop(lua);
@@ -165,8 +171,10 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
     rpgl_revert_content(frame);
   read_roots(&in, &roots);
   rpgl_update_items_of_effects(&in);
-  fill_content(&in);
-  rpgl_replace_placeholders(frame);
+  if (!in.is_import) {
+    fill_content(&in);
+    rpgl_replace_placeholders(frame);
+  }
   rpgl_read_stacks(&in); /* before any closure is filled, since those may share the runs' locals */
   fill_reached(&in);
   follow_renamings(&in, &roots);
@@ -175,23 +183,34 @@ static void read_objects(rpgl_frame *frame, const rpg_branch *script) {
 
 /* ---- The engine's calls ---- */
 
-static void read_script(rpgl_frame *frame, void *argument) {
-  const rpg_branch *script = argument;
-  luaL_checkstack(frame->lua, 4 * LUA_MINSTACK, NULL);
+static void transfer_handles(rpgl_frame *frame, const rpg_loading *loading) {
   rpgl_begin_handle_transfer(frame);
   rpg_saved_member entity;
-  for (size_t i = 0; rpg_loading_member(script->loading, RPG_SAVED_ENTITIES, i, &entity); i++)
+  for (size_t i = 0; rpg_loading_member(loading, RPG_SAVED_ENTITIES, i, &entity); i++)
     rpgl_transfer_handle(frame, RPGL_ID_OF(rpg_entity_id, entity), (uint64_t)entity.position);
-  if (script->node &&
-      rpg_branch_has_only(script, " has_variables modules stacks objects tables "
-                                  "oldest_keys shown last_shown functions places outlines "))
+}
+
+#define SHARED_KEYS " stacks objects tables oldest_keys functions places outlines "
+
+static void read_script(rpgl_frame *frame, void *argument) {
+  const rpg_branch *script = argument;
+  const bool is_import = rpg_loading_is_import(script->loading);
+  luaL_checkstack(frame->lua, 4 * LUA_MINSTACK, NULL);
+  if (!is_import)
+    transfer_handles(frame, script->loading);
+  if (script->node && rpg_branch_has_only(script, is_import ? SHARED_KEYS
+                                                            : SHARED_KEYS
+                                                      "has_variables modules shown last_shown "))
     read_objects(frame, script);
 }
 
 static rpg_status try_to_load(rpgl_binding *binding, rpgl_step *step, const rpg_branch *script) {
   if (rpgl_try(binding, step, (void *)script) || !rpg_branch_is_sound(script))
     return RPG_OK;
-  return rpg_set_error(binding->world, RPG_ERROR_LIMIT, "not enough memory to load the save");
+  return rpg_set_error(binding->world, RPG_ERROR_LIMIT,
+                       rpg_loading_is_import(script->loading)
+                           ? "not enough memory to import"
+                           : "not enough memory to load the save");
 }
 
 /* The game had required these in play, and this process may not have come to that. */
@@ -232,11 +251,12 @@ rpg_status rpgl_load_script(void *context, const rpg_branch *script) {
   return status;
 }
 
-void rpgl_end_load(void *context, bool succeeded) {
+void rpgl_end_load(void *context, rpg_load_outcome outcome) {
   rpgl_binding *binding = context;
-  rpgl_end_handle_transfer(binding, succeeded);
-  rpgl_end_content_load(binding, succeeded);
-  rpgl_end_identities(binding, succeeded);
-  rpgl_end_loading_runs(binding, succeeded);
-  binding->content.has_played |= succeeded;
+  const bool has_replaced = outcome == RPG_LOAD_REPLACED_PLAY;
+  rpgl_end_handle_transfer(binding, has_replaced);
+  rpgl_end_content_load(binding, has_replaced);
+  rpgl_end_identities(binding, has_replaced);
+  rpgl_end_loading_runs(binding, outcome);
+  binding->content.has_played |= outcome != RPG_LOAD_DISCARDED;
 }

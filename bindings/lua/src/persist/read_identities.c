@@ -32,6 +32,9 @@ static void make_range(rpgl_loader *in, const rpg_branch *range, rpg_saved_list 
     } else if (list == RPG_SAVED_GEAR) {
       rpgl_push_gear(in->frame, RPGL_ID_OF(rpg_gear_id, member));
       lua_pop(in->frame->lua, 1);
+    } else if (in->is_import) {
+      rpgl_push_effect(in->frame, RPGL_ID_OF(rpg_effect_id, member));
+      lua_pop(in->frame->lua, 1);
     } else {
       keep_age(in->frame, member.handle);
     }

@@ -25,11 +25,11 @@ void rpgl_report_missing(const rpgl_loader *in, const char *format, const char *
     rpg_loading_refuse_run(rpg_branch_member(&stack, "run"),
                            lua_pushfstring(lua, "it holds %s", what));
   } else {
-    rpg_loading_fail(in->loading, RPG_ERROR_UNKNOWN,
-                     lua_pushfstring(lua,
-                                     "the save holds %s; put that back, or load with `rename` or "
-                                     "`drop`",
-                                     what));
+    rpg_loading_fail(
+        in->loading, RPG_ERROR_UNKNOWN,
+        lua_pushfstring(lua, "the %s holds %s; put that back, or %s with `rename` or `drop`",
+                        in->is_import ? "export" : "save", what,
+                        in->is_import ? "import" : "load"));
   }
   lua_pop(lua, 2);
 }

@@ -47,6 +47,7 @@ typedef struct rpgl_loader {
   rpgl_code *codes;
   rpgl_call_point *places;
   size_t code_count, place_count;
+  bool is_import; /* it only refers to content, and changes none */
 } rpgl_loader;
 
 /* ---- read_values.c ---- */

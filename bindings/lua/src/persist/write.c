@@ -114,7 +114,7 @@ static bool may_be_missing(const rpgl_content *record) {
 }
 
 static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content *record) {
-  const bool has_state = rpgl_has_state(out->frame, record);
+  const bool has_state = !out->is_export && rpgl_has_state(out->frame, record);
   node->needs_copy &= may_be_missing(record);
   write_name(out, &record->path);
   rpg_put_flag(out->saving, "copied", node->needs_copy);
@@ -128,7 +128,8 @@ static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content 
       rpgl_write_changes(out, record);
     if (node->needs_copy)
       rpgl_write_table(out, record->object.as.table);
-    if (rpgl_is_tracked_table(out->frame, record) && rpgl_has_other_layout(record))
+    if (!out->is_export && rpgl_is_tracked_table(out->frame, record) &&
+        rpgl_has_other_layout(record))
       rpgl_write_layout(out, record->object.as.table);
   } else if (node->needs_copy) {
     rpgl_write_function(out, record->object);
@@ -319,6 +320,8 @@ static void write_head(rpgl_writer *out) {
                     "cannot save: there was not enough memory to note what the scripts' tables "
                     "held when they had loaded; raise the memory limit, or use rpg.transient");
   }
+  if (out->is_export)
+    return;
   content->has_played = true;
   rpg_put_flag(out->saving, "has_variables", true);
   const rpgv_table *modules = rpgl_table_in_ref(out->frame, content->late_modules_ref);
@@ -335,7 +338,8 @@ static void write_script(rpgl_writer *out) {
   if (!out->is_checksum && out->frame->binding->content.is_tracked)
     write_head(out);
   visit_roots(out, reach_root);
-  reach_changed_content(out);
+  if (!out->is_export)
+    reach_changed_content(out);
   rpgl_write_runs(out);
   rpg_put_array(out->saving, "objects");
   for (rpgl_node *node = out->first; node; node = node->next) {
@@ -359,7 +363,8 @@ void rpgl_save_script(void *context, rpg_saving *saving) {
   rpgl_writer out = {{&frame, saving, .on_failure = &on_failure},
                      &frame,
                      saving,
-                     .is_checksum = rpg_saving_is_checksum(saving)};
+                     .is_checksum = rpg_saving_is_checksum(saving),
+                     .is_export = rpg_saving_is_export(saving)};
   if (setjmp(on_failure) == 0)
     write_script(&out);
   lua_settop(binding->spare, 0);

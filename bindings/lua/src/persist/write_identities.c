@@ -109,7 +109,7 @@ void rpgl_write_ages(const rpgl_writer *out) {
 
 void rpgl_write_shown_numbers(const rpgl_writer *out) {
   const lua_Integer last = out->frame->binding->last_shown;
-  if (out->is_checksum || last == 0)
+  if (out->is_checksum || out->is_export || last == 0)
     return;
   rpg_put_integer(out->saving, "last_shown", last);
   rpg_put_array(out->saving, "shown");

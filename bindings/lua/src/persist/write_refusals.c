@@ -104,7 +104,8 @@ void rpgl_refuse_to_save(const rpgl_writer *out, rpgl_path step, const char *ver
                          const char *what) {
   if (out->is_checksum)
     return;
-  char message[MESSAGE_SIZE] = "cannot save ";
+  char message[MESSAGE_SIZE] = "";
+  APPEND(message, "cannot %s ", out->is_export ? "export" : "save");
   describe_node(out, out->parent, STEPS_SHOWN, message);
   describe_step(out, step, message);
   APPEND(message, " %s %s", verb, what);

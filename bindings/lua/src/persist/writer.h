@@ -38,6 +38,7 @@ typedef struct rpgl_writer {
   rpgl_frame *frame;
   rpg_saving *saving;
   bool is_checksum; /* it skips what cannot be saved */
+  bool is_export;   /* it names content, and leaves that content's state behind */
   rpgl_node *first, *last;
   rpgl_node *parent; /* of the values that are being written */
   rpgl_ranked_pair *entries;

@@ -6,6 +6,7 @@
 #define RPG_INPUTS_H
 
 #include "rpg/runtime.h"
+#include "rpg/saves.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -38,7 +39,8 @@ typedef struct rpg_input_field {
 typedef enum rpg_input_kind {
   RPG_INPUT_EVENT,      /* emits the declared event `name` on `entity`, with `fields` */
   RPG_INPUT_ASSIGNMENT, /* gives `value` to the entity's `name`; of a stat or flag, to its base */
-  RPG_INPUT_CODE        /* runs `code`, which may not tick and has no budget: for a game's tools */
+  RPG_INPUT_CODE,       /* runs `code`, which may not tick and has no budget: for a game's tools */
+  RPG_INPUT_IMPORT      /* imports `exported`, with `import_options` */
 } rpg_input_kind;
 
 typedef struct rpg_input_def {
@@ -52,6 +54,8 @@ typedef struct rpg_input_def {
   const rpg_input_field *fields;
   size_t field_count;
   const char *code;
+  const char *exported;                 /* the text that rpg_export() gave */
+  const rpg_import_def *import_options; /* or null */
 } rpg_input_def;
 
 RPG_API rpg_input_def rpg_default_input_def(void);

@@ -1,10 +1,11 @@
-/* Saves, as JSON text and as files.
+/* Saves and exports, as JSON text; and saves as files.
  *
  * They work on any world, with scripts or without, between ticks only: elsewhere they give
  * RPG_ERROR_STATE. The conventions of rpg/base.h hold. */
 #ifndef RPG_SAVE_FILES_H
 #define RPG_SAVE_FILES_H
 
+#include "rpg/entities.h"
 #include "rpg/saves.h"
 
 #ifdef __cplusplus
@@ -25,6 +26,14 @@ RPG_API rpg_status rpg_load(rpg_world *world, const char *text, size_t size,
  * else stays as it was. Paths are UTF-8. */
 RPG_API rpg_status rpg_save_file(rpg_world *world, const char *path, rpg_name_list *waiting_rules);
 RPG_API rpg_status rpg_load_file(rpg_world *world, const char *path, const rpg_load_def *def);
+
+/* As rpg_save(), for all that belongs to these entities. RPG_ERROR_STALE if one was despawned. */
+RPG_API rpg_status rpg_export(rpg_world *world, rpg_entity_list entities, rpg_saved *exported);
+/* Adds them to the world under new ids, or else changes nothing. `entities` is in the order that
+ * rpg_export() was given. `def` and `entities` may be null. It fails as rpg_load() does, and with
+ * RPG_ERROR_DUPLICATE if one's user id is in use. */
+RPG_API rpg_status rpg_import(rpg_world *world, const char *text, size_t size,
+                              const rpg_import_def *def, rpg_entity_list *entities);
 
 #ifdef __cplusplus
 }

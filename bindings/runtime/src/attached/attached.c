@@ -197,7 +197,9 @@ static int create_world(lua_State *lua) {
                                .main_script = main_thread_of,
                                .has_finalizers = true,
                                .save = rpg_save,
-                               .load = rpg_load});
+                               .load = rpg_load,
+                               .export_entities = rpg_export,
+                               .import_entities = rpg_import});
   rpg_set_owner(owner->world, RPG_OWNER_LUA_STATE);
   rpg_sheets_open(lua, owner->world, &(rpg_sheets_host){.read_file = read_sheet});
   lua_setiuservalue(lua, -2, 1);

@@ -74,6 +74,9 @@ json_t *rpg_encode_input(const rpg_input_def *input) {
   if (input->kind == RPG_INPUT_ASSIGNMENT)
     return json_pack("{sssIso}", "set", input->name, "entity", entity, "value",
                      rpg_encode_number(input->value));
+  if (input->kind == RPG_INPUT_IMPORT)
+    return json_pack("{ssso}", "import", input->exported, "options",
+                     rpg_encode_import_options(input->import_options));
   return json_pack("{ss}", "code", input->code);
 }
 
@@ -123,6 +126,12 @@ bool rpg_decode_input(const json_t *json, rpg_decoded_input *input) {
   rpg_input_def *def = &input->def;
   *def = rpg_default_input_def();
   def->fields = input->fields;
+  def->exported = json_string_value(json_object_get(json, "import"));
+  input->import_options = json_object_get(json, "options");
+  if (def->exported) {
+    def->kind = RPG_INPUT_IMPORT;
+    return rpg_are_import_options(input->import_options);
+  }
   def->code = json_string_value(json_object_get(json, "code"));
   const char *event = json_string_value(json_object_get(json, "emit"));
   def->name = event ? event : json_string_value(json_object_get(json, "set"));

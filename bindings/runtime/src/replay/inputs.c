@@ -55,10 +55,13 @@ static rpg_status check_part(rpg_runtime *runtime, const char *part, rpg_plain v
 static const char *shape_fault(const rpg_input_def *input) {
   if (!input || input->size != sizeof *input)
     return "an input must start from rpg_default_input_def()";
-  if ((unsigned)input->kind > RPG_INPUT_CODE)
+  if ((unsigned)input->kind > RPG_INPUT_IMPORT)
     return "the input's kind is none of its choices";
   if (input->kind == RPG_INPUT_CODE)
     return input->code ? NULL : "the input's code is missing";
+  if (input->kind == RPG_INPUT_IMPORT)
+    return input->exported ? rpg_import_options_fault(input->import_options)
+                           : "the input's export is missing";
   if (input->field_count > RPG_MAX_INPUT_FIELDS)
     return "the input has too many fields";
   for (size_t i = 0; i < input->field_count; i++)
@@ -69,7 +72,7 @@ static const char *shape_fault(const rpg_input_def *input) {
 
 static rpg_status check(rpg_runtime *runtime, const rpg_input_def *input) {
   const char *fault = shape_fault(input);
-  if (fault || input->kind == RPG_INPUT_CODE)
+  if (fault || input->kind == RPG_INPUT_CODE || input->kind == RPG_INPUT_IMPORT)
     return fault ? rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, fault) : RPG_OK;
   rpg_status status =
       check_part(runtime, "entity", (rpg_plain){.type = RPG_PLAIN_ENTITY, .entity = input->entity});
@@ -90,7 +93,7 @@ static rpg_status accept(rpg_runtime *runtime, const rpg_input_def *input, json_
   *encoded = rpg_encode_input(input);
   return *encoded ? RPG_OK
                   : rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
-                                  "a text of the input is not UTF-8, or memory is out");
+                                  "a text of the input is null or not UTF-8, or memory is out");
 }
 
 /* ---- Applying ---- */
@@ -138,7 +141,10 @@ static int run_code(lua_State *lua) {
   return 0;
 }
 
-static rpg_status execute(rpg_runtime *runtime, rpg_input_def *input) {
+static rpg_status execute(rpg_runtime *runtime, rpg_decoded_input *decoded) {
+  rpg_input_def *input = &decoded->def;
+  if (input->kind == RPG_INPUT_IMPORT)
+    return rpg_apply_import(runtime->world, input->exported, decoded->import_options);
   if (input->kind == RPG_INPUT_CODE)
     return rpg_runtime_protect(runtime, run_code, input);
   rpg_name name;
@@ -155,7 +161,7 @@ rpg_status rpg_inputs_apply(rpg_runtime *runtime, json_t *input) {
   if (!rpg_decode_input(input, &decoded))
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the input is malformed");
   rpg_journal_add(runtime, RPG_JOURNAL_INPUTS, json_incref(input));
-  rpg_status status = execute(runtime, &decoded.def);
+  rpg_status status = execute(runtime, &decoded);
   if (json_object_get(input, "player"))
     rpg_report_error(runtime->world, status, "an input");
   return status;

@@ -75,6 +75,7 @@ json_t *rpg_encode_input(const rpg_input_def *input);
 typedef struct rpg_decoded_input {
   rpg_input_def def;
   rpg_input_field fields[RPG_MAX_INPUT_FIELDS];
+  const json_t *import_options; /* for rpg_apply_import(), and not in `def` */
 } rpg_decoded_input;
 
 /* Each gives false if the JSON is no such thing. Texts point into the JSON. */
@@ -82,5 +83,13 @@ bool rpg_decode_number(const json_t *json, rpg_number *number);
 bool rpg_decode_input(const json_t *json, rpg_decoded_input *input);
 /* Fills in the call's results or its error. */
 bool rpg_decode_answer(const json_t *json, rpg_host_call *call);
+
+/* ---- Imports as inputs (import_input.c) ---- */
+
+/* Null, or what is wrong with options that may be null. */
+const char *rpg_import_options_fault(const rpg_import_def *options);
+json_t *rpg_encode_import_options(const rpg_import_def *options);
+bool rpg_are_import_options(const json_t *json);
+rpg_status rpg_apply_import(rpg_world *world, const char *exported, const json_t *options);
 
 #endif

@@ -1,4 +1,4 @@
-/* Saves, as text and as files. */
+/* Saves and exports as text, and saves as files. */
 #include "platform.h"
 #include "rpg/internal/script.h"
 #include "rpg/save_files.h"
@@ -49,14 +49,20 @@ static rpg_status fail_with_errno(rpg_world *world, const char *action, const ch
 
 /* ---- Saving ---- */
 
-rpg_status rpg_save(rpg_world *world, rpg_saved *saved) {
+static rpg_status write_text(rpg_world *world, const rpg_entity_list *exported, rpg_saved *saved) {
   if (!saved)
-    return rpg_set_error(world, RPG_ERROR_ARGUMENT, "there is nowhere to put the save");
+    return rpg_set_error(world, RPG_ERROR_ARGUMENT, "there is nowhere to put the text");
   *saved = (rpg_saved){0};
-  const rpg_status status = rpg_write_json(world, NULL, saved);
+  const rpg_status status = rpg_write_json(world, exported, NULL, saved);
   if (status != RPG_OK)
     rpg_saved_free(saved);
   return status;
+}
+
+rpg_status rpg_save(rpg_world *world, rpg_saved *saved) { return write_text(world, NULL, saved); }
+
+rpg_status rpg_export(rpg_world *world, rpg_entity_list entities, rpg_saved *exported) {
+  return write_text(world, &entities, exported);
 }
 
 typedef struct file_save {
@@ -67,7 +73,7 @@ typedef struct file_save {
 
 static bool write_save(void *context, FILE *stream) {
   file_save *save = context;
-  save->status = rpg_write_json(save->world, stream, &save->saved);
+  save->status = rpg_write_json(save->world, NULL, stream, &save->saved);
   return save->status == RPG_OK;
 }
 
@@ -91,7 +97,7 @@ static rpg_status load(rpg_world *world, FILE *stream, rpg_bytes text, const rpg
   rpg_document save = {0};
   rpg_document obsolete = {0};
   rpg_offset root = 0;
-  rpg_status status = rpg_parse_json(world, stream, text, &save, &root);
+  rpg_status status = rpg_parse_json(world, false, stream, text, &save, &root);
   if (status == RPG_OK) {
     const rpg_offset names = rpg_migrate_save(&save, root, &obsolete);
     rpg_tree_reader reader = rpg_document_reader(&save, root);
@@ -122,5 +128,20 @@ rpg_status rpg_load_file(rpg_world *world, const char *path, const rpg_load_def 
   if (status != RPG_OK)
     fail(world, status, ferror(stream) ? "read" : "load", path, rpg_error_message(world));
   fclose(stream);
+  return status;
+}
+
+rpg_status rpg_import(rpg_world *world, const char *text, size_t size, const rpg_import_def *def,
+                      rpg_entity_list *entities) {
+  if (!world || !text)
+    return rpg_set_error(world, RPG_ERROR_ARGUMENT, "the export is null");
+  rpg_document document = {0};
+  rpg_offset root = 0;
+  rpg_status status = rpg_parse_json(world, true, NULL, (rpg_bytes){text, size}, &document, &root);
+  if (status == RPG_OK) {
+    const rpg_tree_reader reader = rpg_document_reader(&document, root);
+    status = rpg_read_export(world, &reader, def, entities);
+  }
+  free(document.bytes);
   return status;
 }

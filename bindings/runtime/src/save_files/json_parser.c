@@ -24,6 +24,7 @@ typedef struct parser {
   const char *at, *end;
   uint64_t size_read; /* up to `end` */
   uint64_t line, line_start;
+  bool is_export;
   const char *verdict; /* what a flaw in the syntax means, if not that the JSON is invalid */
   char scalar[MAX_NUMBER_LENGTH + 1]; /* here, to keep the frames of the recursion small */
 } parser;
@@ -76,11 +77,12 @@ static inline int skip_space(parser *in) {
 /* Always false. */
 static bool reject(parser *in, const char *flaw) {
   const char *verdict = in->verdict       ? in->verdict
-                        : peek(in) == EOF ? "the save is truncated, or is not valid JSON"
-                                          : "the save is not valid JSON";
+                        : peek(in) == EOF ? "is truncated, or is not valid JSON"
+                                          : "is not valid JSON";
   char message[MESSAGE_SIZE];
-  snprintf(message, sizeof message, "%s (line %" PRIu64 ", column %" PRIu64 ": %s)", verdict,
-           in->line, position(in) - in->line_start + 1, flaw);
+  snprintf(message, sizeof message, "the %s %s (line %" PRIu64 ", column %" PRIu64 ": %s)",
+           in->is_export ? "export" : "save", verdict, in->line, position(in) - in->line_start + 1,
+           flaw);
   if (in->status == RPG_OK && !in->document->is_out_of_memory)
     in->status = rpg_set_error(in->world, RPG_ERROR_FILE, message);
   return false;
@@ -300,9 +302,9 @@ static rpg_offset parse_save(parser *in, size_t expected_size) {
   in->line_start = position(in);
   const int first = skip_space(in);
   in->verdict = first == '{'   ? NULL
-                : first == EOF ? "the save is empty"
-                : is_utf16     ? "the save is UTF-16, and must be UTF-8"
-                               : "this is not a save, which is a JSON object";
+                : first == EOF ? "is empty"
+                : is_utf16     ? "is UTF-16, and must be UTF-8"
+                               : "is not a JSON object";
   if (first != '{' && first != '[') {
     reject(in, "'{' expected");
     return 0;
@@ -315,11 +317,12 @@ static rpg_offset parse_save(parser *in, size_t expected_size) {
   return root;
 }
 
-rpg_status rpg_parse_json(rpg_world *world, FILE *stream, rpg_bytes text, rpg_document *document,
-                          rpg_offset *root) {
+rpg_status rpg_parse_json(rpg_world *world, bool is_export, FILE *stream, rpg_bytes text,
+                          rpg_document *document, rpg_offset *root) {
   if (text.size > rpg_save_size_limit(world))
     return rpg_refuse_large_save(world);
-  parser in = {.world = world, .document = document, .stream = stream, .line = 1};
+  parser in = {
+      .world = world, .document = document, .stream = stream, .line = 1, .is_export = is_export};
   in.buffer = stream ? malloc(RPG_JSON_BUFFER_SIZE) : NULL;
   if (stream && !in.buffer)
     return rpg_fail_for_memory(world);

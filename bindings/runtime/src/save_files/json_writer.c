@@ -162,14 +162,17 @@ static void put(void *context, const char *key, const rpg_tree_value *value) {
   }
 }
 
-rpg_status rpg_write_json(rpg_world *world, FILE *stream, rpg_saved *saved) {
+rpg_status rpg_write_json(rpg_world *world, const rpg_entity_list *exported, FILE *stream,
+                          rpg_saved *saved) {
   writer out = {.stream = stream, .size_limit = rpg_save_size_limit(world)};
   out.text = saved->text = malloc(RPG_JSON_BUFFER_SIZE + 1);
   if (!out.text)
     return rpg_fail_for_memory(world);
   out.capacity = RPG_JSON_BUFFER_SIZE;
-  const rpg_status status =
-      rpg_write_state(world, &(rpg_tree_writer){&out, put}, &saved->waiting_rules);
+  const rpg_tree_writer tree = {&out, put};
+  const rpg_status status = exported
+                                ? rpg_write_export(world, *exported, &tree, &saved->waiting_rules)
+                                : rpg_write_state(world, &tree, &saved->waiting_rules);
   if (status == RPG_OK) {
     write_bytes(&out, "\n", 1);
     flush(&out);

@@ -57,6 +57,13 @@ struct rpg_footprint;
 
 enum { RPG_RUN_PLACES = 5, RPG_PLACE_SIZE = 128 };
 
+/* What has become of all that a load or an import has built. */
+typedef enum rpg_load_outcome {
+  RPG_LOAD_DISCARDED,
+  RPG_LOAD_REPLACED_PLAY,
+  RPG_LOAD_JOINED_PLAY
+} rpg_load_outcome;
+
 typedef struct rpg_script {
   void *context;
   /* The object is about to be freed, and can still be read. `handle` is null for an event. */
@@ -85,10 +92,11 @@ typedef struct rpg_script {
   /* Sees the member "script" before a load replaces any state. The world is at rest, and may be
    * given definitions. An error or a rejected branch fails the load. */
   rpg_status (*prepare_load)(void *context, const struct rpg_branch *script);
-  /* Reads that member, as the last step of a load. The ids that it meets are the new state's. */
+  /* Reads that member, as the last step of a load or an import. The ids that it meets are the new
+   * state's. */
   rpg_status (*load)(void *context, const struct rpg_branch *script);
   /* After `load`: the state that is not kept has been released. It cannot fail. */
-  void (*end_load)(void *context, bool succeeded);
+  void (*end_load)(void *context, rpg_load_outcome outcome);
   bool (*owns_callback)(void *context, rpg_callback callback);
   /* A reload has passed its checks, and is about to swap the definitions. The world is frozen. */
   void (*commit_reload)(void *context);

@@ -1,11 +1,11 @@
-/* The state of play as a tree of plain values, in which definitions appear by name.
- * A file format
- * stands on one side of this, and a language binding adds its own branch on the other. Games use
- * rpg/saves.h instead. */
+/* The state of play, or some entities' part of it, as a tree of plain values in which definitions
+ * appear by name. A file format stands on one side of this, and a language binding adds its own
+ * branch on the other. Games use rpg/saves.h instead. */
 #ifndef RPG_TREE_H
 #define RPG_TREE_H
 
 #include "rpg/callbacks.h"
+#include "rpg/entities.h"
 #include "rpg/saves.h"
 #include "rpg/world.h"
 
@@ -50,6 +50,9 @@ typedef struct rpg_tree_writer {
 /* Between ticks only. `waiting_rules` is borrowed until the next list of names. */
 rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
                            rpg_name_list *waiting_rules);
+/* The same for all that belongs to these entities. */
+rpg_status rpg_write_export(rpg_world *world, rpg_entity_list entities,
+                            const rpg_tree_writer *writer, rpg_name_list *waiting_rules);
 
 /* Nodes are the format's own. Each function is given only nodes of the kind that it is for. A tool
  * may have written 3 as 3.0, so a whole number up to RPG_TREE_MAX_INTEGER must be an integer. */
@@ -68,6 +71,9 @@ typedef struct rpg_tree_reader {
 /* Replaces the state of play, or else changes nothing. Between ticks only. `def` may be null.
  * RPG_ERROR_UNKNOWN lists names that are not defined; RPG_ERROR_FILE is any other flaw. */
 rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader, const rpg_load_def *def);
+/* The same for an export, which is added to the state of play. */
+rpg_status rpg_read_export(rpg_world *world, const rpg_tree_reader *reader,
+                           const rpg_import_def *def, rpg_entity_list *entities);
 
 /* ---- For a binding (rpg/internal/script.h): both directions ---- */
 
@@ -87,7 +93,9 @@ typedef enum rpg_saved_list {
 
 typedef struct rpg_saved_member {
   int64_t position;
-  rpg_handle handle;      /* null for an event or a run, and for what a load has left out */
+  /* Null for an event or a run, for what a load has left out, and for an entity that an export only
+   * refers to. */
+  rpg_handle handle;
   const rpg_event *event; /* of an event; of a run, the one that triggered it, or null */
   /* The rest is of a run. A save gives the state of a resumable run; a load gives 1 if the run
    * awaits its place. Otherwise the state is 0. */
@@ -102,6 +110,8 @@ typedef struct rpg_saving rpg_saving;
 
 /* A checksum skips what a save would refuse. */
 bool rpg_saving_is_checksum(const rpg_saving *saving);
+/* An export leaves the scripts' own state behind. */
+bool rpg_saving_is_export(const rpg_saving *saving);
 void rpg_saving_fail(rpg_saving *saving, rpg_status status, const char *message);
 /* False past the end of the list. */
 bool rpg_saving_member(const rpg_saving *saving, rpg_saved_list list, size_t index,
@@ -176,6 +186,13 @@ int rpg_branch_choice(rpg_branch branch, const char *const *choices);
 /* What the branch refers to. */
 rpg_saved_member rpg_branch_reference(rpg_branch branch, rpg_saved_list list);
 
+/* An import reads its tree twice: into a state of play that is then discarded, and into the running
+ * one. */
+bool rpg_loading_is_import(const rpg_loading *loading);
+/* The number that an entity which is in no list has from now on. */
+uint64_t rpg_loading_renumber(rpg_loading *loading, uint64_t saved);
+/* The ticks to add to a reading of the clock that was taken before the tree was written. */
+int64_t rpg_loading_shift(const rpg_loading *loading);
 /* For `load`: zeroed working memory outside the world, until the load ends. Null if there is none.
  */
 void *rpg_loading_alloc(rpg_loading *loading, size_t count, size_t size);

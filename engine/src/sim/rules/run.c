@@ -111,6 +111,7 @@ void rpg_run_own(rpg_world *world, rpg_run *run, rpg_object *object) {
     extra->owned.count = kept;
     RPG_RESERVE(world->zone, extra->owned, (size_t)kept * 2);
   }
+  object->owned = true;
   rpg_retain(object);
   RPG_PUSH(world->zone, extra->owned, object);
 }

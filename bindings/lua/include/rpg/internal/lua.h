@@ -2,6 +2,7 @@
 #ifndef RPG_LUA_H
 #define RPG_LUA_H
 
+#include "rpg/entities.h"
 #include "rpg/internal/sandbox.h"
 #include "rpg/saves.h"
 
@@ -19,9 +20,12 @@ typedef struct rpg_lua_host {
    * older. */
   uint64_t (*new_age)(lua_State *lua);
   void (*set_age)(lua_State *lua, int index, uint64_t age);
-  /* The format behind `rpg.save` and `rpg.load`: those of rpg/save_files.h, or the host's own. */
+  /* The format of saves and exports: the four functions of rpg/save_files.h, or none. */
   rpg_status (*save)(rpg_world *world, rpg_saved *saved);
   rpg_status (*load)(rpg_world *world, const char *text, size_t size, const rpg_load_def *def);
+  rpg_status (*export_entities)(rpg_world *world, rpg_entity_list entities, rpg_saved *exported);
+  rpg_status (*import_entities)(rpg_world *world, const char *text, size_t size,
+                                const rpg_import_def *def, rpg_entity_list *entities);
   /* The state can run `__gc` metamethods. They are then refused the module, since they may come in
    * the middle of any call, or after the world has gone. */
   bool has_finalizers;

@@ -1,0 +1,105 @@
+/* The options of an import that is an input: checking, encoding and applying them. */
+#include "replay/recording.h"
+#include "rpg/save_files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A recording has each as a list of names; that of "rename" holds each old name, then its new one.
+ */
+enum { RENAME, DROP, RESTART_RUNS, DROP_RUNS, LISTS };
+static const char *const KEYS[LISTS] = {"rename", "drop", "restart_runs", "drop_runs"};
+
+/* ---- Encoding ---- */
+
+const char *rpg_import_options_fault(const rpg_import_def *options) {
+  if (!options)
+    return NULL;
+  const rpg_load_def *patch = options->patch;
+  if (options->size != sizeof *options || (patch && patch->size != sizeof *patch))
+    return "an import's options must start from their defaults";
+  if (options->elapsed < 0 || options->elapsed > RPG_NUMBER_MAX)
+    return "an import's 'elapsed' is out of range";
+  const bool lacks_names =
+      patch && ((patch->renaming_count > 0 && !patch->renamings) ||
+                (patch->drop.count > 0 && !patch->drop.items) ||
+                (patch->restart_runs.count > 0 && !patch->restart_runs.items) ||
+                (patch->drop_runs.count > 0 && !patch->drop_runs.items));
+  return lacks_names ? "a list in an import's options is null" : NULL;
+}
+
+static bool append_name(json_t *list, const char *name) {
+  return json_array_append_new(list, json_string(name)) == 0;
+}
+
+json_t *rpg_encode_import_options(const rpg_import_def *options) {
+  const rpg_load_def patch = options && options->patch ? *options->patch : rpg_default_load_def();
+  const rpg_text_list lists[LISTS] = {
+      [DROP] = patch.drop, [RESTART_RUNS] = patch.restart_runs, [DROP_RUNS] = patch.drop_runs};
+  json_t *json = json_pack("{so}", "elapsed", rpg_encode_number(options ? options->elapsed : 0));
+  bool is_whole = true;
+  for (int list = 0; list < LISTS; list++) {
+    is_whole &= json_object_set_new(json, KEYS[list], json_array()) == 0;
+    json_t *names = json_object_get(json, KEYS[list]);
+    for (size_t i = 0; list == RENAME && i < patch.renaming_count; i++)
+      is_whole &=
+          append_name(names, patch.renamings[i].from) && append_name(names, patch.renamings[i].to);
+    for (size_t i = 0; i < lists[list].count; i++)
+      is_whole &= append_name(names, lists[list].items[i]);
+  }
+  if (!is_whole)
+    json_decref(json);
+  return is_whole ? json : NULL;
+}
+
+/* ---- Decoding ---- */
+
+bool rpg_are_import_options(const json_t *json) {
+  rpg_number elapsed = 0;
+  bool are = rpg_decode_number(json_object_get(json, "elapsed"), &elapsed) &&
+             json_array_size(json_object_get(json, KEYS[RENAME])) % 2 == 0;
+  for (int list = 0; list < LISTS; list++) {
+    const json_t *names = json_object_get(json, KEYS[list]);
+    are &= json_is_array(names);
+    for (size_t i = 0; i < json_array_size(names); i++)
+      are &= json_is_string(json_array_get(names, i));
+  }
+  return are;
+}
+
+static const char *name_at(const json_t *names, size_t index) {
+  return json_string_value(json_array_get(names, index));
+}
+
+/* Takes its room from `*room`. */
+static rpg_text_list decode_names(const json_t *options, int list, const char ***room) {
+  const json_t *names = json_object_get(options, KEYS[list]);
+  const rpg_text_list decoded = {*room, json_array_size(names)};
+  for (size_t i = 0; i < decoded.count; i++)
+    *(*room)++ = name_at(names, i);
+  return decoded;
+}
+
+rpg_status rpg_apply_import(rpg_world *world, const char *exported, const json_t *options) {
+  size_t count = 1;
+  for (int list = 0; list < LISTS; list++)
+    count += json_array_size(json_object_get(options, KEYS[list]));
+  rpg_renaming *renamings = malloc(count * sizeof *renamings);
+  if (!renamings)
+    return rpg_set_error(world, RPG_ERROR_LIMIT, "not enough memory for an input");
+  rpg_load_def patch = rpg_default_load_def();
+  const json_t *pairs = json_object_get(options, KEYS[RENAME]);
+  patch.renamings = renamings;
+  for (size_t i = 0; i < json_array_size(pairs); i += 2)
+    renamings[patch.renaming_count++] = (rpg_renaming){name_at(pairs, i), name_at(pairs, i + 1)};
+  const char **room = (const char **)(renamings + patch.renaming_count);
+  patch.drop = decode_names(options, DROP, &room);
+  patch.restart_runs = decode_names(options, RESTART_RUNS, &room);
+  patch.drop_runs = decode_names(options, DROP_RUNS, &room);
+  rpg_import_def def = rpg_default_import_def();
+  def.patch = &patch;
+  rpg_decode_number(json_object_get(options, "elapsed"), &def.elapsed);
+  const rpg_status status = rpg_import(world, exported, strlen(exported), &def, NULL);
+  free(renamings);
+  return status;
+}

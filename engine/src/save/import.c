@@ -1,0 +1,209 @@
+/* An import adds an export's entities to the running world, whole or not at all.
+ *
+ * What has joined a running world cannot be taken out again without a trace. So the tree is first
+ * built in a state of play of its own, as a dry run, which finds every flaw and measures the
+ * memory, and is then discarded. The second build takes the same steps, and cannot fail. */
+#include "core/clock.h"
+#include "save/loading.h"
+#include "sim/abilities/cast.h"
+#include "sim/abilities/cooldown.h"
+#include "sim/effects/source.h"
+#include "sim/effects/timing.h"
+#include "sim/entities/api_entry.h"
+#include "sim/entities/components.h"
+#include "sim/events/event.h"
+#include "sim/events/notices.h"
+#include "sim/rules/display.h"
+#include "sim/rules/wait.h"
+#include "world/creation.h"
+#include "world/post_load.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* The entities that were exported, in the order in which they were given. */
+static rpg_sort_buffer read_exported(const rpg_branch *root) {
+  rpg_world *world = root->loading->world;
+  const rpg_branch ids = rpg_branch_member(root, "exported");
+  rpg_sort_buffer entities = {0};
+  rpg_map seen = {0};
+  RPG_EACH_ITEM (id, &ids) {
+    rpg_entity *entity = rpg_branch_object(id, RPG_SAVED_ENTITIES);
+    if (rpg_branch_expect(&id, rpg_is_valid(entity) && !rpg_is_world(entity), "it was despawned") &&
+        rpg_branch_expect(&id, rpg_map_put(world->zone, &seen, entity->number)->count++ == 0,
+                          "it is there twice"))
+      RPG_PUSH(world->zone, entities, (rpg_sort_item){entity, {0}});
+  }
+  rpg_map_free(world->zone, &seen);
+  return entities;
+}
+
+/* ---- The dry run ---- */
+
+/* It starts with the running world's clock and counts, and so meets the same limits. */
+static void begin_dry_run(rpg_world *world, const rpg_world *running) {
+  rpg_world_begin_play(world);
+  world->now = running->now;
+  world->entities.last_number = running->entities.last_number;
+  world->entities.scripted_count = running->entities.scripted_count;
+  world->waiting_runs = running->waiting_runs;
+  world->held_triggers = running->held_triggers;
+  memcpy(world->objects.live_counts, running->objects.live_counts,
+         sizeof world->objects.live_counts);
+}
+
+typedef struct cost {
+  size_t in_world, working_memory; /* in bytes */
+} cost;
+
+static rpg_status dry_run(rpg_loading loading, rpg_branch root, cost *measured) {
+  rpg_world *world = loading.world;
+  const rpg_script *script = &world->host->script;
+  rpg_world running = *world;
+  const size_t script_bytes = rpg_zone_bytes(world->script_zone);
+  root.loading = &loading;
+  begin_dry_run(world, &running);
+  world->calls.entries++;
+  const bool has_script = rpg_loading_build(&loading, &root);
+  const uint32_t count = read_exported(&root).count;
+  (void)rpg_branch_expect(&root, count > 0 && count == world->entities.count,
+                          "`exported` must list its entities");
+  RPG_EACH (rpg_entity, entity, world->entities.all, in_world)
+    if (loading.status == RPG_OK)
+      loading.status = rpg_need_free_user_id(&running, NULL, entity->user_id);
+  const int64_t script_growth = (int64_t)rpg_zone_bytes(world->script_zone) - (int64_t)script_bytes;
+  *measured =
+      (cost){rpg_zone_bytes(world->zone) + (size_t)rpg_max(0, script_growth), loading.arena_bytes};
+  rpg_loading_end(&loading);
+  world->calls.entries--;
+  rpg_discard_play(world);
+  *world = running;
+  if (has_script)
+    script->end_load(script->context, RPG_LOAD_DISCARDED);
+  return loading.status;
+}
+
+/* ---- Arriving. Scripts run from here on, and any of them may despawn an entity. ---- */
+
+/* What the export only refers to is as good as despawned just now. */
+static void part_from_strangers(const rpg_loading *loading) {
+  rpg_world *world = loading->world;
+  for (uint32_t i = 0; i < loading->lists[RPG_SAVED_ENTITIES].count; i++) {
+    rpg_entity *entity = loading->lists[RPG_SAVED_ENTITIES].items[i];
+    if (!entity->readable) {
+      rpg_casts_lose_target(world, entity);
+      rpg_source_is_lost(world, entity);
+      rpg_waits_abandon(world, entity);
+    }
+  }
+}
+
+/* The build has shortened the waits. Buffs end first, since they may change a cooldown's rate. */
+static void pass_time(rpg_world *world, rpg_entity *entity, int64_t ticks) {
+  rpg_hold(entity);
+  rpg_timing_skip(world, entity, ticks);
+  rpg_cooldowns_skip(world, entity, rpg_seconds(world, RPG_INT(ticks)));
+  rpg_unhold(world, entity);
+}
+
+/* The event is the game's to declare, so that its name can clash with none of the game's own. */
+static void raise_imported(const rpg_loading *loading, rpg_entity *entity) {
+  rpg_world *world = loading->world;
+  const rpg_event_type *type = rpg_definition_called(world, RPG_DEFINITION_EVENT, "imported");
+  if (type == NULL || !rpg_is_valid(entity))
+    return;
+  const rpg_number shift = RPG_INT(rpg_loading_shift(loading));
+  const rpg_field fields[] = {{.name = rpg_symbol_of(world, "elapsed")->name,
+                               .type = RPG_FIELD_NUMBER,
+                               .number = rpg_seconds(world, RPG_INT(loading->elapsed))},
+                              {.name = rpg_symbol_of(world, "shift")->name,
+                               .type = RPG_FIELD_NUMBER,
+                               .number = rpg_seconds(world, shift)},
+                              {.name = rpg_symbol_of(world, "shift_ticks")->name,
+                               .type = RPG_FIELD_NUMBER,
+                               .number = shift}};
+  rpg_event_instance *instance =
+      rpg_event_instance_of_fields(world, (rpg_field_list){fields, RPG_COUNT(fields)}, 0);
+  rpg_raise(world, entity, type, instance);
+  rpg_event_instance_release(world, instance);
+}
+
+static void arrive(const rpg_loading *loading, rpg_sort_buffer entities, uint32_t older_orphans) {
+  rpg_world *world = loading->world;
+  for (uint32_t i = 0; i < loading->lists[RPG_SAVED_DISPLAYS].count; i++)
+    if (loading->lists[RPG_SAVED_DISPLAYS].items[i] != NULL)
+      rpg_notice_display(world, loading->lists[RPG_SAVED_DISPLAYS].items[i]);
+  part_from_strangers(loading);
+  rpg_orphans_remove(world, older_orphans);
+  for (uint32_t i = 0; i < entities.count && loading->elapsed > 0; i++)
+    pass_time(world, entities.items[i].item, loading->elapsed);
+  for (uint32_t i = 0; i < entities.count; i++)
+    rpg_finish_catching_up(world, entities.items[i].item);
+  for (uint32_t i = 0; i < entities.count; i++)
+    raise_imported(loading, entities.items[i].item);
+  rpg_settle_all(world);
+}
+
+static void join_play(rpg_loading *loading, const rpg_branch *root) {
+  rpg_world *world = loading->world;
+  const rpg_script *script = &world->host->script;
+  const uint32_t older_orphans = world->post_load.orphans.count;
+  rpg_begin_work(world);
+  rpg_heap_raise_limit(world->heap);
+  world->calls.is_admitted = true;
+  const bool has_script = rpg_loading_build(loading, root);
+  rpg_sort_buffer entities = read_exported(root);
+  assert(loading->status == RPG_OK);
+  world->calls.is_admitted = false;
+  rpg_heap_restore_limit(world->heap);
+  if (has_script)
+    script->end_load(script->context, RPG_LOAD_JOINED_PLAY);
+
+  arrive(loading, entities, older_orphans);
+  world->results.entities.count = 0;
+  for (uint32_t i = 0; i < entities.count; i++)
+    RPG_PUSH(world->zone, world->results.entities,
+             RPG_ID(rpg_entity_id, world, entities.items[i].item));
+  RPG_ARRAY_FREE(world->zone, entities);
+  rpg_loading_end(loading);
+  (void)rpg_leave(world, RPG_OK);
+}
+
+/* ---- The API ---- */
+
+static rpg_status check_def(rpg_world *world, const rpg_import_def *def) {
+  RPG_NEED_DEF(world, def);
+  RPG_TRY(rpg_need_number(world, def->elapsed, "'elapsed'"));
+  return def->elapsed >= 0 ? RPG_OK : rpg_fail(world, RPG_ERROR_ARGUMENT, "'elapsed' is below 0");
+}
+
+rpg_status rpg_read_export(rpg_world *world, const rpg_tree_reader *reader,
+                           const rpg_import_def *def, rpg_entity_list *entities) {
+  const rpg_import_def defaults = rpg_default_import_def();
+  def = def == NULL ? &defaults : def;
+  RPG_TRY(check_def(world, def));
+  const rpg_number exact =
+      rpg_min(rpg_unrounded_ticks(world, def->elapsed), RPG_INT(RPG_NEVER / 2));
+  rpg_loading loading = {.world = world,
+                         .reader = reader,
+                         .format = &rpg_export_format,
+                         .def = def->patch,
+                         .elapsed = (exact + RPG_TICK_TOLERANCE) / RPG_ONE};
+  rpg_branch root;
+  RPG_TRY(rpg_loading_begin(&loading, &root));
+  RPG_TRY(rpg_check_run_options(world, loading.def));
+  RPG_TRY(rpg_admit(world));
+
+  cost measured = {0};
+  rpg_heap_raise_limit(world->heap);
+  const rpg_status status = dry_run(loading, root, &measured);
+  rpg_heap_restore_limit(world->heap);
+  RPG_TRY(status);
+  RPG_TRY(rpg_admit_block(world, measured.in_world));
+  if (!rpg_arena_reserve(&loading.arena, measured.working_memory))
+    return rpg_fail(world, RPG_ERROR_LIMIT, "the process has run out of memory");
+  join_play(&loading, &root);
+  RPG_OUT(entities,
+          (rpg_entity_list){world->results.entities.items, world->results.entities.count});
+  return loading.status;
+}
