@@ -43,11 +43,16 @@ function fixture.note_tick()
   log(rpg.now())
 end
 
---- Asserts that exactly these lines were logged since the last such call.
-function fixture.noted(...)
-  local seen = kept.lines
+--- Empties the log, and gives its lines.
+function fixture.take_notes()
+  local lines = kept.lines
   kept.lines, kept.log = acceptance.log()
-  lu.assertEquals(seen, { ... })
+  return lines
+end
+
+--- Asserts that exactly these lines were logged since the log was last emptied.
+function fixture.noted(...)
+  lu.assertEquals(fixture.take_notes(), { ... })
 end
 
 --- The `name` of each entity, effect or entry in a list.

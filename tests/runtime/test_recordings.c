@@ -130,6 +130,56 @@ static void a_recording_follows_undo_and_redo(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void an_import_is_recorded_and_comes_again_after_a_restore(void **state) {
+  const char *path = *state;
+  scene home;
+  open_scene(&home);
+  run_script(&home,
+             "rpg.buff('old'); rpg.buff('poison', { duration = 5 }); local e = rpg.spawn('ann')"
+             "e:apply('old'); e:apply('poison')");
+  const rpg_entity_id ann = rpg_entity_by_number(home.world, 1);
+  rpg_saved exported;
+  OK(rpg_export(home.world, (rpg_entity_list){&ann, 1}, &exported));
+  rpg_runtime_destroy(home.runtime);
+
+  scene self;
+  open_scene(&self);
+  OK(rpg_runtime_start_recording(self.runtime));
+  run_script(&self,
+             "rpg.buff('venom', { duration = 5 }); rpg.event('imported')"
+             "rpg.trait('greeting', { each = true, on_imported = function(self)"
+             "  print(rpg.now(), self.owner.name, self.owner:buff('venom').remaining) end })");
+  rpg_load_def patch = rpg_default_load_def();
+  patch.renamings = &(rpg_renaming){"poison", "venom"};
+  patch.renaming_count = 1;
+  patch.drop = (rpg_text_list){(const char *[]){"old"}, 1};
+  rpg_import_def options = rpg_default_import_def();
+  options.elapsed = RPG_ONE / 2;
+  options.patch = &patch;
+  rpg_input_def input = rpg_default_input_def();
+  input.kind = RPG_INPUT_IMPORT;
+  input.tick = 3;
+  FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "export is missing");
+  input.exported = exported.text;
+  input.import_options = &options;
+  OK(rpg_runtime_add_input(self.runtime, &input));
+  rpg_saved_free(&exported);
+  rpg_snapshot *start = take(&self);
+  run_ticks(&self, 4);
+  OK(rpg_restore(self.world, start, NULL));
+  assert_true(RPG_IS_NULL(rpg_entity_by_number(self.world, 1)));
+  run_ticks(&self, 4);
+  assert_string_equal(self.said, "2\tann\t4.5\n2\tann\t4.5\n");
+  OK(rpg_runtime_write_recording(self.runtime, path));
+  rpg_snapshot_release(start);
+  rpg_runtime_destroy(self.runtime);
+
+  OK(start_replay(&self, path));
+  OK(finish_replay(&self));
+  assert_string_equal(self.said, "2\tann\t4.5\n");
+  rpg_runtime_destroy(self.runtime);
+}
+
 static void refuse(void *context, rpg_world *world, rpg_host_call *call) {
   (void)context, (void)world;
   call->error = "no path";
@@ -245,6 +295,7 @@ int main(int count, char **words) {
       cmocka_unit_test_prestate(a_replay_needs_no_host_and_the_sample_opens_whole, path),
       cmocka_unit_test(a_replay_can_be_scrubbed_and_sync_tested),
       cmocka_unit_test_prestate(a_recording_follows_undo_and_redo, path),
+      cmocka_unit_test_prestate(an_import_is_recorded_and_comes_again_after_a_restore, path),
       cmocka_unit_test_prestate(a_host_functions_error_is_replayed_and_its_absence_follows, path),
       cmocka_unit_test_prestate(a_recording_that_would_lack_something_is_not_written, path),
       cmocka_unit_test(the_quick_checksum_is_fixed_and_covers_stacks),

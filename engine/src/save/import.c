@@ -86,12 +86,16 @@ static rpg_status dry_run(rpg_loading loading, rpg_branch root, cost *measured) 
 /* ---- Arriving. Scripts run from here on, and any of them may despawn an entity. ---- */
 
 /* What the export only refers to is as good as despawned just now. */
-static void part_from_strangers(const rpg_loading *loading) {
+static void let_go_of_outsiders(const rpg_loading *loading) {
   rpg_world *world = loading->world;
   for (uint32_t i = 0; i < loading->lists[RPG_SAVED_ENTITIES].count; i++) {
     rpg_entity *entity = loading->lists[RPG_SAVED_ENTITIES].items[i];
+    rpg_effect *phase =
+        rpg_is_valid(entity) && !rpg_is_world(entity) ? rpg_cast_in_progress(world, entity) : NULL;
+    const rpg_entity *target = phase == NULL ? NULL : rpg_extra(phase)->cast->aim.entity;
+    if (target != NULL && !target->readable)
+      rpg_cast_interrupt(world, phase, rpg_status_name(RPG_REFUSED_TARGET));
     if (!entity->readable) {
-      rpg_casts_lose_target(world, entity);
       rpg_source_is_lost(world, entity);
       rpg_waits_abandon(world, entity);
     }
@@ -133,7 +137,7 @@ static void arrive(const rpg_loading *loading, rpg_sort_buffer entities, uint32_
   for (uint32_t i = 0; i < loading->lists[RPG_SAVED_DISPLAYS].count; i++)
     if (loading->lists[RPG_SAVED_DISPLAYS].items[i] != NULL)
       rpg_notice_display(world, loading->lists[RPG_SAVED_DISPLAYS].items[i]);
-  part_from_strangers(loading);
+  let_go_of_outsiders(loading);
   rpg_orphans_remove(world, older_orphans);
   for (uint32_t i = 0; i < entities.count && loading->elapsed > 0; i++)
     pass_time(world, entities.items[i].item, loading->elapsed);
