@@ -104,6 +104,21 @@ function rpg.save() end
 ---@param options? rpg.LoadOptions
 function rpg.load(text, options) end
 
+---All that belongs to these entities, as text. It changes nothing. Between ticks only.
+---@param entities rpg.Entity|rpg.Entity[]
+---@return string text
+---@return string[] waiting_rules Those that have a waiting run on them.
+function rpg.export(entities) end
+
+---@class rpg.ImportOptions: rpg.LoadOptions
+---@field elapsed? number Seconds that pass for their durations, cooldowns and waits.
+
+---Adds an export's entities to the world, under new ids. If it fails, it changes nothing. Between ticks only.
+---@param text string
+---@param options? rpg.ImportOptions
+---@return rpg.Entity[] entities In the order in which they were exported.
+function rpg.import(text, options) end
+
 ---@class rpg.Report
 ---@field code "script"|"budget"|"loop"|"overload"|"limit"
 ---@field message string

@@ -17,5 +17,6 @@ assert(suites > 1, "the suites were not found")
 -- These test what only a runtime's own state promises.
 os.exit(lu.LuaUnit.run(
   "--exclude", "TestFaults.test_an_endless_rule_is_stopped_even_inside_pcall",
+  "--exclude", "TestMoving",
   "--exclude", "TestSaves.test_sorting_is_stable"
 ), true)

@@ -47,6 +47,13 @@ function TestGuest.test_globals_libraries_and_hooks_are_left_alone()
   ]]), "nil\n")
 end
 
+function TestGuest.test_an_export_holds_values_and_data()
+  local hero = rpg.spawn("hero", { x = 3 })
+  hero.data.bag = { "rope" }
+  local twin = rpg.import((rpg.export(hero)))[1]
+  lu.assertEquals({ twin.x, twin.data.bag, twin.id }, { 3, { "rope" }, hero.id + 1 })
+end
+
 function TestGuest.test_a_state_has_one_module()
   package.loaded.rpg = nil
   lu.assertIs(require "rpg", rpg)

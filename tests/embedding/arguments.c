@@ -129,9 +129,9 @@ static bool is_id(parameter given) {
 static bool may_be_null(const trial *attempt, parameter given) {
   if (given.def != NULL)
     return is_among(given.name, " query ") ||
-           is_among(attempt->function,
-                    " rpg_world_create rpg_runtime_create rpg_history_create"
-                    " rpg_apply rpg_emit rpg_emit_after rpg_load rpg_load_file rpg_describe ");
+           is_among(attempt->function, " rpg_world_create rpg_runtime_create rpg_history_create"
+                                       " rpg_apply rpg_emit rpg_emit_after rpg_load rpg_load_file "
+                                       "rpg_import rpg_describe ");
   if (is_among(given.name, " tag "))
     return is_among(attempt->function,
                     " rpg_list_buffs rpg_list_traits rpg_list_entities rpg_near ");

@@ -353,6 +353,7 @@ function TestExports.test_a_bad_export_is_named_and_changes_nothing()
     [""] = "the export is empty",
     [text:sub(1, -20)] = "the export is truncated",
     ["[1]"] = "this is not an export",
+    ["hero"] = "this is not an export",
     [save] = "this is not an export but a save: load it instead",
     [edited('"version": 2', '"version": 3')] = "the export is from a newer release",
     [edited('"tick_rate": 1', '"tick_rate": 30')] = "made at a tick rate of 30",

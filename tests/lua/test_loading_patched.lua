@@ -27,6 +27,14 @@ local function save_with_old_names()
   return text
 end
 
+function TestPatchedScripts.test_what_a_dropped_run_owned_ends_even_if_a_save_comes_before_the_next_tick()
+  local text = save_with_old_names()
+  rpg.load(text, { drop = { "coins", "poison", "club", "heavy", "hold" } })
+  rpg.load((rpg.save()))
+  rpg.tick()
+  lu.assertEquals(rpg.find("hero").max_hp, 100)
+end
+
 function TestPatchedScripts.test_missing_names_are_all_listed()
   local text = save_with_old_names()
   fixture.raises(function() rpg.load(text) end, "'coins'", "buff 'poison'", "item 'club'", "affix 'heavy'",

@@ -174,7 +174,7 @@ static void each_flaw_of_an_input_is_named(void **state) {
   run_script(&self, content);
   rpg_input_def input = event_input(1, "thunder", NULL);
   FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_UNKNOWN, "event 'thunder'");
-  input.kind = RPG_INPUT_CODE + 1;
+  input.kind = RPG_INPUT_IMPORT + 1;
   FAILS(self, rpg_runtime_add_input(self.runtime, &input), RPG_ERROR_ARGUMENT, "kind is none");
   rpg_input_field field = {"", {.type = RPG_PLAIN_NIL}};
   input = event_input(1, "say", &field);

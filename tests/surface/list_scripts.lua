@@ -117,7 +117,8 @@ local function add_call_options(e)
     add_options("e:" .. method, after(e[method], e, table.unpack(arguments)))
   end
   for name, arguments in pairs({ spawn = { "new" }, make = { "Item" }, roll = { "Item" }, display = {}, reset = {},
-    load = { "" }, read_table = { "x" }, affix_table = { "x" }, hit = { e, e }, explain_hit = { e, e },
+    load = { "" }, import = { "" },
+    read_table = { "x" }, affix_table = { "x" }, hit = { e, e }, explain_hit = { e, e },
     expected_hit = { e, e }, query = {} }) do
     add_options("rpg." .. name, after(rpg[name], table.unpack(arguments)))
   end

@@ -12,6 +12,17 @@ static const char *const KEYS[LISTS] = {"rename", "drop", "restart_runs", "drop_
 
 /* ---- Encoding ---- */
 
+static bool has_all_names(const rpg_load_def *patch) {
+  const rpg_text_list lists[] = {patch->drop, patch->restart_runs, patch->drop_runs};
+  bool has = true;
+  for (size_t i = 0; has && i < patch->renaming_count; i++)
+    has = patch->renamings && patch->renamings[i].from && patch->renamings[i].to;
+  for (size_t list = 0; list < sizeof lists / sizeof *lists; list++)
+    for (size_t i = 0; has && i < lists[list].count; i++)
+      has = lists[list].items && lists[list].items[i];
+  return has;
+}
+
 const char *rpg_import_options_fault(const rpg_import_def *options) {
   if (!options)
     return NULL;
@@ -20,12 +31,7 @@ const char *rpg_import_options_fault(const rpg_import_def *options) {
     return "an import's options must start from their defaults";
   if (options->elapsed < 0 || options->elapsed > RPG_NUMBER_MAX)
     return "an import's 'elapsed' is out of range";
-  const bool lacks_names =
-      patch && ((patch->renaming_count > 0 && !patch->renamings) ||
-                (patch->drop.count > 0 && !patch->drop.items) ||
-                (patch->restart_runs.count > 0 && !patch->restart_runs.items) ||
-                (patch->drop_runs.count > 0 && !patch->drop_runs.items));
-  return lacks_names ? "a list in an import's options is null" : NULL;
+  return !patch || has_all_names(patch) ? NULL : "a name in an import's options is null";
 }
 
 static bool append_name(json_t *list, const char *name) {

@@ -93,7 +93,7 @@ static rpg_status accept(rpg_runtime *runtime, const rpg_input_def *input, json_
   *encoded = rpg_encode_input(input);
   return *encoded ? RPG_OK
                   : rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
-                                  "a text of the input is null or not UTF-8, or memory is out");
+                                  "a text of the input is not UTF-8, or memory is out");
 }
 
 /* ---- Applying ---- */

@@ -25,6 +25,7 @@ typedef struct parser {
   uint64_t size_read; /* up to `end` */
   uint64_t line, line_start;
   bool is_export;
+  const char *subject; /* of the verdict */
   const char *verdict; /* what a flaw in the syntax means, if not that the JSON is invalid */
   char scalar[MAX_NUMBER_LENGTH + 1]; /* here, to keep the frames of the recursion small */
 } parser;
@@ -80,9 +81,8 @@ static bool reject(parser *in, const char *flaw) {
                         : peek(in) == EOF ? "is truncated, or is not valid JSON"
                                           : "is not valid JSON";
   char message[MESSAGE_SIZE];
-  snprintf(message, sizeof message, "the %s %s (line %" PRIu64 ", column %" PRIu64 ": %s)",
-           in->is_export ? "export" : "save", verdict, in->line, position(in) - in->line_start + 1,
-           flaw);
+  snprintf(message, sizeof message, "%s %s (line %" PRIu64 ", column %" PRIu64 ": %s)", in->subject,
+           verdict, in->line, position(in) - in->line_start + 1, flaw);
   if (in->status == RPG_OK && !in->document->is_out_of_memory)
     in->status = rpg_set_error(in->world, RPG_ERROR_FILE, message);
   return false;
@@ -301,10 +301,14 @@ static rpg_offset parse_save(parser *in, size_t expected_size) {
   in->at = rpg_skip_utf8_mark(head).data;
   in->line_start = position(in);
   const int first = skip_space(in);
-  in->verdict = first == '{'   ? NULL
-                : first == EOF ? "is empty"
-                : is_utf16     ? "is UTF-16, and must be UTF-8"
-                               : "is not a JSON object";
+  in->verdict = first == '{'    ? NULL
+                : first == EOF  ? "is empty"
+                : is_utf16      ? "is UTF-16, and must be UTF-8"
+                : in->is_export ? "is not an export, which is a JSON object"
+                                : "is not a save, which is a JSON object";
+  in->subject = first != '{' && first != EOF && !is_utf16 ? "this"
+                : in->is_export                           ? "the export"
+                                                          : "the save";
   if (first != '{' && first != '[') {
     reject(in, "'{' expected");
     return 0;
