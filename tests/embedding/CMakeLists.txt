@@ -1,4 +1,4 @@
-foreach(example game netcode luajit)
+foreach(example game netcode luajit zones)
   add_subdirectory("${PROJECT_SOURCE_DIR}/examples/${example}" "${PROJECT_BINARY_DIR}/examples/${example}")
 endforeach()
 
