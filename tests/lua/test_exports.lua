@@ -126,6 +126,50 @@ function TestExports.test_an_export_can_be_imported_beside_its_original()
   lu.assertEquals({ hero.data.bag, twin.data.bag }, { { "rope" }, { "rope", "salt" } })
 end
 
+function TestExports.test_what_the_main_script_made_for_an_entity_is_its_own()
+  local function found_household(gold)
+    local hero = fixture.start()
+    local Purse = { weigh = function(self) return self.gold / 10 end }
+    Purse.__index = Purse
+    local purse, steps = setmetatable({ gold = gold }, Purse), 0
+    hero.data.purse, hero.data.class = purse, Purse
+    hero:watch("x", function()
+      steps = steps + 1
+      note(hero.data.purse.gold, steps)
+    end)
+    rpg.rule("tax", { on = "ping", run = function() purse.gold = purse.gold - 1 end })
+    rpg.tick()
+    return hero
+  end
+  local ann = found_household(500)
+  ann.x = 1
+  local text = rpg.export(ann)
+  local bob = found_household(7)
+  ann = rpg.import(text)[1]
+  ann.x, bob.x = 2, 2
+  lu.assertItemsEquals(fixture.take_notes(), { "500 2", "7 1" })
+  lu.assertEquals({ ann.data.purse:weigh(), bob.data.purse:weigh() }, { 50, 0.7 })
+  lu.assertIs(ann.data.class, bob.data.class)
+end
+
+function TestExports.test_hooks_and_watchers_hear_what_the_new_world_changes()
+  local function define()
+    rpg.buff("vampire", {
+      when = "world.up", modifiers = { { "attack", add = 5 } },
+      on_activate = fixture.noting("wakes"), on_deactivate = fixture.noting("sleeps"),
+      watch = { attack = function(_, new, old) note("buff", old, new) end },
+    })
+  end
+  move(define, function(hero)
+    rpg.world.up = true
+    hero:apply("vampire")
+    hero:watch("attack", function(new, old) note(old, new) end)
+  end)
+  noted("sleeps", "15 10")
+  rpg.world.up = true
+  noted("wakes", "buff 10 15", "10 15")
+end
+
 function TestExports.test_a_new_trait_starts_and_the_old_ones_do_not()
   local text = leave(function() rpg.trait("old", { each = true, on_start = fixture.noting("old") }) end, nothing)
   rpg.trait("new", { each = true, on_start = fixture.noting("new") })
@@ -230,6 +274,23 @@ function TestExports.test_an_aura_outside_is_left_to_the_new_world()
   lu.assertEquals(rpg.import(text)[1].attack, 10)
 end
 
+function TestExports.test_an_own_aura_does_not_keep_up_a_stronger_one_from_outside()
+  local function define()
+    rpg.buff("inspired", { params = { by = 0 }, modifiers = { { "attack", add = "by" } } })
+    rpg.buff("banner", {
+      params = { by = 1 }, aura = { buff = "inspired", radius = 5, affects = "all", params = { by = "by" } },
+    })
+  end
+  local hero = move(define, function(hero)
+    rpg.spawn("king"):apply("banner", { params = { by = 100 } })
+    hero:apply("banner")
+    rpg.tick()
+    lu.assertEquals(hero.attack, 110)
+  end)
+  rpg.tick()
+  lu.assertEquals(hero.attack, 11)
+end
+
 function TestExports.test_a_modules_state_stays_behind()
   local hero = move(function() require "content.guild" end, function(hero)
     hero:emit("enlist")
@@ -281,6 +342,21 @@ function TestExports.test_time_away_ends_buffs_in_order_and_deals_no_damage()
   local layers = hero:buff("layers")
   lu.assertEquals({ hero.hp, hero:buff("longer").remaining, hero:buff("kept").remaining }, { 100, 40, 5 })
   lu.assertEquals({ layers.stacks, layers.remaining }, { 3, 10 })
+end
+
+function TestExports.test_what_hooks_start_counts_from_the_arrival()
+  local function define()
+    rpg.buff("grief", { duration = 30 })
+    rpg.buff("joy", { duration = 5, on_finish = function(self) self.owner.data.pet:apply("grief") end })
+    rpg.ability("nova", { cast_time = 9, cooldown = 8 })
+  end
+  local hero, dog = move(define, function(hero)
+    hero.data.pet = rpg.spawn("dog")
+    hero:apply("joy")
+    assert(rpg.use_ability(hero, "nova"))
+    return { hero, hero.data.pet }
+  end, { elapsed = 20 })
+  lu.assertEquals({ dog:buff("grief").remaining, hero.casting, hero.nova_ready_in }, { 30, false, 8 })
 end
 
 function TestExports.test_time_away_brings_charges_back_at_the_cooldown_rate()

@@ -107,6 +107,8 @@ static void catch_up_values(rpg_loading *loading, const rpg_branch *saved) {
   rpg_entity *entity = entity_at(loading, saved);
   if (!rpg_is_valid(entity) || !rpg_loading_builds(loading, entity))
     return;
+  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
+    effect->reported_active = effect->active;
   add_new_traits(world, entity, saved);
   bool moving = true;
   for (int round = 0; round < MAX_ROUNDS && moving; round++) {
@@ -136,10 +138,13 @@ static void catch_up_work(rpg_loading *loading, const rpg_branch *saved) {
   if (!rpg_is_valid(entity) || !rpg_loading_builds(loading, entity))
     return;
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
-    effect->reported_active = effect->active;
+    /* An import goes on to tell those that the new world's values have switched. */
+    if (!rpg_loading_is_import(loading) || !effect->started)
+      effect->reported_active = effect->active;
     if (effect->type->cast_phase != NULL)
       rpg_cast_listen(world, effect); /* effects that came after it have made its flags stale */
-    if (effect->by_aura && !is_granted_by_aura(effect)) {
+    const bool has_left_carrier = rpg_loading_is_import(loading) && !rpg_is_valid(effect->source);
+    if (effect->by_aura && (has_left_carrier || !is_granted_by_aura(effect))) {
       effect->by_aura = false;
       rpg_orphan(world, &effect->object);
     }
@@ -148,6 +153,7 @@ static void catch_up_work(rpg_loading *loading, const rpg_branch *saved) {
     watcher->last = rpg_read(world, entity, watcher->value);
     rpg_observe(world, entity, watcher->value);
   }
+  rpg_load_watched(entity, saved);
   rpg_cooldowns_catch_up(world, entity);
   rpg_motions_wake(world, entity, RPG_MASK_ALL);
   if (entity->interest[RPG_CHANNEL_LIVE] != 0)

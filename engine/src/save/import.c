@@ -5,18 +5,9 @@
  * memory, and is then discarded. The second build takes the same steps, and cannot fail. */
 #include "core/clock.h"
 #include "save/loading.h"
-#include "sim/abilities/cast.h"
-#include "sim/abilities/cooldown.h"
-#include "sim/effects/source.h"
-#include "sim/effects/timing.h"
 #include "sim/entities/api_entry.h"
 #include "sim/entities/components.h"
-#include "sim/events/event.h"
-#include "sim/events/notices.h"
-#include "sim/rules/display.h"
-#include "sim/rules/wait.h"
 #include "world/creation.h"
-#include "world/post_load.h"
 
 #include <assert.h>
 #include <string.h>
@@ -83,70 +74,7 @@ static rpg_status dry_run(rpg_loading loading, rpg_branch root, cost *measured) 
   return loading.status;
 }
 
-/* ---- Arriving. Scripts run from here on, and any of them may despawn an entity. ---- */
-
-/* What the export only refers to is as good as despawned just now. */
-static void let_go_of_outsiders(const rpg_loading *loading) {
-  rpg_world *world = loading->world;
-  for (uint32_t i = 0; i < loading->lists[RPG_SAVED_ENTITIES].count; i++) {
-    rpg_entity *entity = loading->lists[RPG_SAVED_ENTITIES].items[i];
-    rpg_effect *phase =
-        rpg_is_valid(entity) && !rpg_is_world(entity) ? rpg_cast_in_progress(world, entity) : NULL;
-    const rpg_entity *target = phase == NULL ? NULL : rpg_extra(phase)->cast->aim.entity;
-    if (target != NULL && !target->readable)
-      rpg_cast_interrupt(world, phase, rpg_status_name(RPG_REFUSED_TARGET));
-    if (!entity->readable) {
-      rpg_source_is_lost(world, entity);
-      rpg_waits_abandon(world, entity);
-    }
-  }
-}
-
-/* The build has shortened the waits. Buffs end first, since they may change a cooldown's rate. */
-static void pass_time(rpg_world *world, rpg_entity *entity, int64_t ticks) {
-  rpg_hold(entity);
-  rpg_timing_skip(world, entity, ticks);
-  rpg_cooldowns_skip(world, entity, rpg_seconds(world, RPG_INT(ticks)));
-  rpg_unhold(world, entity);
-}
-
-/* The event is the game's to declare, so that its name can clash with none of the game's own. */
-static void raise_imported(const rpg_loading *loading, rpg_entity *entity) {
-  rpg_world *world = loading->world;
-  const rpg_event_type *type = rpg_definition_called(world, RPG_DEFINITION_EVENT, "imported");
-  if (type == NULL || !rpg_is_valid(entity))
-    return;
-  const rpg_number shift = RPG_INT(rpg_loading_shift(loading));
-  const rpg_field fields[] = {{.name = rpg_symbol_of(world, "elapsed")->name,
-                               .type = RPG_FIELD_NUMBER,
-                               .number = rpg_seconds(world, RPG_INT(loading->elapsed))},
-                              {.name = rpg_symbol_of(world, "shift")->name,
-                               .type = RPG_FIELD_NUMBER,
-                               .number = rpg_seconds(world, shift)},
-                              {.name = rpg_symbol_of(world, "shift_ticks")->name,
-                               .type = RPG_FIELD_NUMBER,
-                               .number = shift}};
-  rpg_event_instance *instance =
-      rpg_event_instance_of_fields(world, (rpg_field_list){fields, RPG_COUNT(fields)}, 0);
-  rpg_raise(world, entity, type, instance);
-  rpg_event_instance_release(world, instance);
-}
-
-static void arrive(const rpg_loading *loading, rpg_sort_buffer entities, uint32_t older_orphans) {
-  rpg_world *world = loading->world;
-  for (uint32_t i = 0; i < loading->lists[RPG_SAVED_DISPLAYS].count; i++)
-    if (loading->lists[RPG_SAVED_DISPLAYS].items[i] != NULL)
-      rpg_notice_display(world, loading->lists[RPG_SAVED_DISPLAYS].items[i]);
-  let_go_of_outsiders(loading);
-  rpg_orphans_remove(world, older_orphans);
-  for (uint32_t i = 0; i < entities.count && loading->elapsed > 0; i++)
-    pass_time(world, entities.items[i].item, loading->elapsed);
-  for (uint32_t i = 0; i < entities.count; i++)
-    rpg_finish_catching_up(world, entities.items[i].item);
-  for (uint32_t i = 0; i < entities.count; i++)
-    raise_imported(loading, entities.items[i].item);
-  rpg_settle_all(world);
-}
+/* ---- The second build ---- */
 
 static void join_play(rpg_loading *loading, const rpg_branch *root) {
   rpg_world *world = loading->world;
@@ -163,7 +91,7 @@ static void join_play(rpg_loading *loading, const rpg_branch *root) {
   if (has_script)
     script->end_load(script->context, RPG_LOAD_JOINED_PLAY);
 
-  arrive(loading, entities, older_orphans);
+  rpg_arrive(loading, entities, older_orphans);
   world->results.entities.count = 0;
   for (uint32_t i = 0; i < entities.count; i++)
     RPG_PUSH(world->zone, world->results.entities,

@@ -382,8 +382,11 @@ void rpg_load_aura_targets(rpg_loading *loading, const rpg_branch *saved) {
 
 void rpg_load_untold(rpg_loading *loading, const rpg_branch *saved) {
   rpg_effect *effect = live_effect_at(loading, saved);
-  if (rpg_read_flag(saved, "untold") && effect != NULL &&
-      effect->type->own_hooks[effect->active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE] != NULL)
+  if (rpg_read_flag(saved, "untold") && effect != NULL && rpg_loading_is_import(loading))
+    effect->reported_active = !effect->reported_active;
+  else if (rpg_read_flag(saved, "untold") && effect != NULL &&
+           effect->type->own_hooks[effect->active ? RPG_HOOK_ACTIVATE : RPG_HOOK_DEACTIVATE] !=
+               NULL)
     effect->reported_active = !effect->active;
 }
 

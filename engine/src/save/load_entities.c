@@ -155,7 +155,7 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
   const bool counts = !host_owned && !rpg_read_flag(saved, "despawned");
   if (!rpg_branch_expect(saved, strlen(name) <= RPG_MAX_NAME_LENGTH, "its name is too long") ||
       !rpg_branch_has_only(
-          saved, " id name tags dead despawned forgotten host_owned user_id " VALUE_KEYS) ||
+          saved, " id name tags dead despawned forgotten host_owned user_id watched " VALUE_KEYS) ||
       (counts &&
        !rpg_branch_try(saved, rpg_need_room(world, world->entities.scripted_count,
                                             world->settings.limits.entities, "entities"))))
@@ -332,6 +332,18 @@ void *rpg_load_watcher(rpg_loading *loading, const rpg_branch *saved) {
   rpg_object_publish(world, &watcher->object);
   watcher->own_site.off = rpg_read_flag(saved, "off");
   return watcher;
+}
+
+void rpg_load_watched(const rpg_entity *entity, const rpg_branch *saved) {
+  const rpg_branch watched = rpg_branch_member(saved, "watched");
+  (void)rpg_branch_expect(&watched, watched.node == NULL || rpg_loading_is_import(saved->loading),
+                          "only an export has it");
+  RPG_EACH_MEMBER (last, &watched) {
+    const rpg_value *value = rpg_load_definition_if_any(&last, RPG_DEFINITION_VALUE, last.key);
+    RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity)
+      if (watcher->value == value && value->is_boolean == (last.value.kind == RPG_TREE_BOOLEAN))
+        watcher->last = rpg_branch_value(last, value->is_boolean);
+  }
 }
 
 bool rpg_loading_attach_watcher(rpg_branch position, rpg_callback callback, uint32_t attachment) {

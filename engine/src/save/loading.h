@@ -118,6 +118,8 @@ typedef void *rpg_load_fn(rpg_loading *loading, const rpg_branch *saved);
 
 /* load_entities.c */
 rpg_load_fn rpg_load_entity, rpg_load_chase, rpg_load_display, rpg_load_watcher;
+/* Of an export: has the entity's watchers remember what they saw in the old world. */
+void rpg_load_watched(const rpg_entity *entity, const rpg_branch *saved);
 /* Follows the script's part of the load. */
 void rpg_remove_unattached_watchers(rpg_loading *loading);
 void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults);
@@ -157,6 +159,11 @@ rpg_status rpg_loading_begin(rpg_loading *loading, rpg_branch *root);
 bool rpg_loading_build(rpg_loading *loading, const rpg_branch *root);
 /* Frees the working memory, while that state of play is still the world's. */
 void rpg_loading_end(rpg_loading *loading);
+
+/* ---- arrival.c ---- */
+
+/* The last step of an import. The orphans from `older_orphans` on are its own. */
+void rpg_arrive(const rpg_loading *loading, rpg_sort_buffer entities, uint32_t older_orphans);
 
 /* ---- discard.c ---- */
 

@@ -125,6 +125,18 @@ static void write_trigger_cooldowns(rpg_saving *saving, const rpg_entity *entity
   rpg_put_end(saving);
 }
 
+/* A stat can differ in another world. The watchers of one value lie together. */
+static void write_watched(rpg_saving *saving, const rpg_entity *entity) {
+  group watched = {saving, "watched", false};
+  const rpg_value *previous = NULL;
+  RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity) {
+    if (watcher->value != previous)
+      put_in_group(&watched, watcher->value, watcher->last);
+    previous = watcher->value;
+  }
+  end_group(&watched);
+}
+
 void rpg_write_entity(rpg_saving *saving, const void *member) {
   const rpg_entity *entity = member;
   rpg_put_entity(saving, "id", entity);
@@ -147,6 +159,8 @@ void rpg_write_entity(rpg_saving *saving, const void *member) {
   write_regeneration(saving, entity);
   write_carry_overs(saving, entity);
   write_trigger_cooldowns(saving, entity);
+  if (rpg_saving_is_export(saving))
+    write_watched(saving, entity);
 }
 
 void rpg_write_chase(rpg_saving *saving, const void *member) {

@@ -102,6 +102,10 @@ void rpgl_note_reloaded(const rpgl_frame *frame, rpgl_content *record, rpgv_valu
   record->maker = rpgv_is_nil(module_of_span(frame, record->object)) ? hash_of(module) : 0;
 }
 
+bool rpgl_was_made_by_module(const rpgl_frame *frame, const rpgl_content *record) {
+  return record->maker != 0 || !rpgv_is_nil(module_of_span(frame, record->object));
+}
+
 bool rpgl_was_made_by(const rpgl_frame *frame, const rpgl_content *record, rpgv_value module) {
   return record->maker != 0 ? record->maker == hash_of(module)
                             : rpgv_is_same(module_of_span(frame, record->object), module);

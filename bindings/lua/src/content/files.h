@@ -43,6 +43,7 @@ void rpgl_note_chunk(rpgl_frame *frame, rpgl_file file);
 void rpgl_note_loaded(rpgl_frame *frame, rpgv_value module);
 /* A reload notes each new record instead, so that reloads leave nothing behind. */
 void rpgl_note_reloaded(const rpgl_frame *frame, rpgl_content *record, rpgv_value module);
+bool rpgl_was_made_by_module(const rpgl_frame *frame, const rpgl_content *record);
 bool rpgl_was_made_by(const rpgl_frame *frame, const rpgl_content *record, rpgv_value module);
 
 #endif

@@ -103,7 +103,7 @@ void rpgl_place_code(rpgl_loader *in, const rpg_branch *script) {
     size_t index = 0;
     if (rpg_branch_member(&saved, "in_object").node &&
         read_index(&saved, "in_object", in->count, &index))
-      in->codes[saved.index].function = in->objects[index].content;
+      in->codes[saved.index].function = in->objects[index].namesake;
   }
 }
 
@@ -155,7 +155,7 @@ bool rpgl_push_saved_function(rpgl_loader *in, const rpg_branch *saved, const ch
   size_t index = 0;
   if (rpg_branch_member(saved, "native").node) {
     push_native(in, saved);
-  } else if (!rpg_branch_has_only(saved, " function upvalues content copied ") ||
+  } else if (!rpg_branch_has_only(saved, " function upvalues content copied own ") ||
              !read_index(saved, "function", in->code_count, &index)) {
     lua_pushnil(in->frame->lua);
   } else if (rpgl_find_code(&in->work, &in->codes[index])) {
@@ -178,7 +178,7 @@ static rpgl_object *read_variable(const rpgl_loader *in, rpg_branch branch) {
 
 static rpgv_value value_of_variable(rpgl_loader *in, const rpgl_object *variable) {
   const rpg_branch saved = rpgl_saved_object(in, (size_t)(variable - in->objects));
-  rpg_branch_has_only(&saved, " variable value content copied changed ");
+  rpg_branch_has_only(&saved, " variable value content copied own changed ");
   return rpgl_read_saved(in, rpg_branch_member(&saved, "value"));
 }
 

@@ -98,7 +98,7 @@ static void find_content(rpgl_loader *in, size_t position, const rpg_branch *sav
     return;
   const bool has_parent = path.route >= RPGL_BY_FIELD;
   bool is_dropped = has_parent && in->objects[parent].state == RPGL_DROPPED;
-  path.parent = has_parent ? in->objects[parent].content : NULL;
+  path.parent = has_parent ? in->objects[parent].namesake : NULL;
   object->content =
       in->frame->binding->content.is_tracked ? follow_renamed(in, path, &is_dropped) : NULL;
   object->may_have_moved =
@@ -106,7 +106,9 @@ static void find_content(rpgl_loader *in, size_t position, const rpg_branch *sav
   rpgl_code *code = object->may_have_moved ? rpgl_code_at_top(in, saved) : NULL;
   object->content =
       code ? rpgl_find_moved_function(&in->work, code, object->content) : object->content;
-  if (is_of_saved_kind(object, saved)) {
+  const bool is_found = is_of_saved_kind(object, saved);
+  object->namesake = is_found ? object->content : NULL;
+  if (is_found && !(in->is_import && rpg_branch_flag(rpg_branch_member(saved, "own")))) {
     object->state = RPGL_MADE;
     object->is_reached = true;
     object->upvalue = object->content->upvalue;

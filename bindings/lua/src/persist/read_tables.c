@@ -15,7 +15,7 @@ static size_t read_size(const rpg_branch *object, const char *key, size_t otherw
 void rpgl_push_saved_table(rpgl_frame *frame, const rpg_branch *saved) {
   lua_State *lua = frame->lua;
   rpg_branch_has_only(saved, " items fields entries metatable layout view parts params transient "
-                             "outdated content copied changes was ");
+                             "outdated content copied own changes was ");
   const rpg_branch layout = rpg_branch_member(saved, "layout");
   const rpg_branch view = rpg_branch_member(saved, "view");
   const size_t item_count = rpg_branch_member(saved, "items").value.size;

@@ -23,10 +23,11 @@ typedef enum rpgl_object_state {
 
 typedef struct rpgl_object {
   const void *node;
-  rpgl_content *content; /* today's, if it is named */
-  rpgv_closure *holder;  /* of a variable, once something has it */
-  uint32_t next_to_fill; /* its position + 1 */
-  uint32_t run;          /* the position + 1 of the stack through which it was first reached */
+  rpgl_content *content;  /* today's, if it is named */
+  rpgl_content *namesake; /* the same, but also where an import takes the copy */
+  rpgv_closure *holder;   /* of a variable, once something has it */
+  uint32_t next_to_fill;  /* its position + 1 */
+  uint32_t run;           /* the position + 1 of the stack through which it was first reached */
   uint8_t upvalue, state;
   bool is_plain : 1; /* it is a table with nothing but items and fields, as most are */
   bool is_reached : 1, is_variable : 1, may_have_moved : 1;

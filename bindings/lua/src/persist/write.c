@@ -1,6 +1,7 @@
 /* The walk from its roots, which are the engine's objects, the content that has changed and the
  * waiting runs; and writing each kind of object. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/api.h"
 #include "api/effects.h"
@@ -8,6 +9,7 @@
 #include "api/event_tables.h"
 #include "base/callbacks.h"
 #include "base/outputs.h"
+#include "content/files.h"
 #include "persist/persist.h"
 #include "persist/writer.h"
 
@@ -113,11 +115,32 @@ static bool may_be_missing(const rpgl_content *record) {
   return record->path.route != RPGL_BY_LIBRARY && !record->is_frozen;
 }
 
+static bool is_class(rpgv_value object) {
+  if (object.tag == RPGV_TABLE) {
+    RPGV_EACH_PAIR (pair, object.as.table)
+      if (rpgv_type(pair.at.key) == LUA_TSTRING &&
+          strcmp(pair.at.key.as.string->text, "__index") == 0)
+        return true;
+  }
+  return false;
+}
+
+/* What the main script makes for an entity before its first tick is content like any other, and
+ * the same path in another world leads to what it made for another entity. */
+static bool is_entitys_own(const rpgl_writer *out, const rpgl_content *record) {
+  const bool is_local_of_module =
+      record->path.route == RPGL_BY_LOCAL && rpgv_length(record->path.scope.as.string) > 0;
+  return !is_local_of_module && !is_class(record->object) &&
+         !rpgl_was_made_by_module(out->frame, record);
+}
+
 static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content *record) {
   const bool has_state = !out->is_export && rpgl_has_state(out->frame, record);
   node->needs_copy &= may_be_missing(record);
   write_name(out, &record->path);
   rpg_put_flag(out->saving, "copied", node->needs_copy);
+  rpg_put_flag(out->saving, "own",
+               out->is_export && node->needs_copy && is_entitys_own(out, record));
   if (record->upvalue) {
     rpg_put_flag(out->saving, "variable", true);
     rpg_put_flag(out->saving, "changed", has_state);

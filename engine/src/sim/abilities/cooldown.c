@@ -96,18 +96,12 @@ void rpg_cooldown_assign(rpg_world *world, rpg_entity *entity, rpg_value *value,
   store(world, entity, cooldown, spent <= 0 && number > 0 ? RPG_ONE : spent, number);
 }
 
-void rpg_cooldowns_skip(rpg_world *world, rpg_entity *entity, rpg_number seconds) {
-  rpg_sort_buffer running = rpg_borrow_sort_buffer(world);
-  RPG_EACH (rpg_motion, motion, rpg_keyed_list_of(entity, RPG_LIST_COOLDOWNS), in_entity)
-    RPG_PUSH(world->zone, running, (rpg_sort_item){motion->value, {0}});
-  for (uint32_t i = 0; i < running.count; i++) {
-    rpg_value *ready_in = running.items[i].item;
-    const rpg_number passed =
-        rpg_multiply(seconds, rpg_max(0, rpg_cooldown_rate(world, entity, ready_in)));
-    rpg_cooldown_assign(world, entity, ready_in,
-                        rpg_subtract(rpg_read(world, entity, ready_in), passed));
-  }
-  rpg_return_sort_buffer(world, running);
+void rpg_cooldown_skip(rpg_world *world, const rpg_motion *motion, rpg_number seconds) {
+  rpg_entity *entity = motion->entity;
+  const rpg_number rate = rpg_max(0, rpg_cooldown_rate(world, entity, motion->value));
+  const rpg_number left = rpg_read(world, entity, motion->value);
+  rpg_cooldown_assign(world, entity, motion->value,
+                      rpg_subtract(left, rpg_multiply(seconds, rate)));
 }
 
 bool rpg_cooldown_is_consistent(rpg_world *world, rpg_entity *entity,

@@ -33,8 +33,8 @@ void rpg_cooldown_spend(rpg_world *world, rpg_entity *entity, const rpg_cooldown
 void rpg_cooldown_arrive(rpg_world *world, rpg_motion *motion, rpg_number overshoot);
 /* For either variable: the other follows. */
 void rpg_cooldown_assign(rpg_world *world, rpg_entity *entity, rpg_value *value, rpg_number number);
-/* Moves all its cooldowns on, each at its present rate. */
-void rpg_cooldowns_skip(rpg_world *world, rpg_entity *entity, rpg_number seconds);
+/* Moves a running one on, at its present rate. */
+void rpg_cooldown_skip(rpg_world *world, const rpg_motion *motion, rpg_number seconds);
 /* After a load or a reload, which may have made cooldowns of plain variables. */
 void rpg_cooldowns_catch_up(rpg_world *world, rpg_entity *entity);
 bool rpg_cooldown_is_consistent(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cooldown);

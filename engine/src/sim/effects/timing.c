@@ -242,37 +242,20 @@ void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff) {
     expire(world, buff);
 }
 
-static void skip_duration(rpg_world *world, rpg_effect *buff, int64_t ticks) {
-  int64_t left = rpg_ticks_left(world, buff) - ticks;
-  if (left <= 0 && buff->type->expire_one) {
-    const int64_t each = rpg_whole_ticks(rpg_extra(buff)->duration);
-    const int64_t lost = rpg_min(-left / each + 1, buff->stacks - 1);
-    buff->stacks -= (int32_t)lost;
+bool rpg_timing_skip(rpg_world *world, rpg_effect *effect, int64_t ticks) {
+  if (effect->expiry == RPG_NEVER || effect->clock_stopped)
+    return false;
+  int64_t left = rpg_ticks_left(world, effect) - ticks;
+  if (left <= 0 && effect->type->expire_one) {
+    const int64_t each = rpg_whole_ticks(rpg_extra(effect)->duration);
+    const int64_t lost = rpg_min(-left / each + 1, effect->stacks - 1);
+    effect->stacks -= (int32_t)lost;
     left += lost * each;
-    rpg_note_effects_change(world, buff->owner);
+    rpg_note_effects_change(world, effect->owner);
   }
-  rpg_set_ticks_left(world, buff, rpg_max(0, left));
-  if (left <= 0)
-    (void)rpg_effect_finish(world, buff, RPG_REASON_EXPIRED);
-  else
-    rpg_timing_schedule(world, buff);
-}
-
-static bool is_running_out(const rpg_effect *effect) {
-  return effect->object.live && effect->expiry != RPG_NEVER && !effect->clock_stopped;
-}
-
-void rpg_timing_skip(rpg_world *world, const rpg_entity *entity, int64_t ticks) {
-  rpg_sort_buffer buffs = rpg_borrow_sort_buffer(world);
-  RPG_EACH (rpg_effect, effect, entity->effects, in_owner)
-    if (is_running_out(effect))
-      RPG_PUSH(world->zone, buffs,
-               (rpg_sort_item){effect, {(uint64_t)effect->expiry, effect->serial}});
-  rpg_sort(world->zone, &buffs);
-  for (uint32_t i = 0; i < buffs.count; i++)
-    if (is_running_out(buffs.items[i].item))
-      skip_duration(world, buffs.items[i].item, ticks);
-  rpg_return_sort_buffer(world, buffs);
+  rpg_set_ticks_left(world, effect, rpg_max(0, left));
+  rpg_timing_schedule(world, effect);
+  return left <= 0;
 }
 
 static RPG_INLINE void expire_in_step(rpg_world *world, rpg_effect *buff) {

@@ -132,9 +132,9 @@ void rpg_timing_pass_on_next_firing(rpg_world *world, rpg_handover handover);
  * `expire_one` loses a stack and starts again. */
 void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff);
 
-/* Takes `ticks` off the durations of an entity's buffs, and fires nothing. Those that run out
- * finish, soonest first. */
-void rpg_timing_skip(rpg_world *world, const rpg_entity *entity, int64_t ticks);
+/* Takes `ticks` off its duration, if that is running, and fires nothing. True if it has run out:
+ * the caller then finishes it. */
+bool rpg_timing_skip(rpg_world *world, rpg_effect *effect, int64_t ticks);
 
 /* What an overload has put off; then every firing that is due, oldest effect first; then every
  * expiry, likewise. */
