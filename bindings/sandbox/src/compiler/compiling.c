@@ -137,11 +137,11 @@ static int compile_rewritten(lua_State *lua, rpg_bytes text, const char *chunk_n
 }
 
 /* Takes a syntax error from the original text, so that it does not quote the rewrites. */
-static void prefer_own_message(lua_State *lua, rpg_bytes text, const char *chunk_name) {
-  if (luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t") == LUA_ERRSYNTAX)
-    lua_replace(lua, -2);
-  else
-    lua_pop(lua, 1);
+static int prefer_own_error(lua_State *lua, rpg_bytes text, const char *chunk_name, int status) {
+  const bool has_own =
+      luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t") == LUA_ERRSYNTAX;
+  lua_remove(lua, has_own ? -2 : -1);
+  return has_own ? LUA_ERRSYNTAX : status;
 }
 
 static int refuse_chain(lua_State *lua) {
@@ -159,11 +159,8 @@ int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, i
     lua_pop(lua, 1);
     result = compile_rewritten(lua, text, chunk_name, true);
   }
-  if (result != LUA_OK) {
-    if (result != LUA_ERRMEM)
-      prefer_own_message(lua, text, chunk_name);
-    return result;
-  }
+  if (result != LUA_OK)
+    return result == LUA_ERRMEM ? result : prefer_own_error(lua, text, chunk_name, result);
   if (rpgv_has_longer_chain(rpgv_proto_at(lua, -1), LONGEST_CHAIN))
     return refuse_chain(lua);
   rpgv_patch(rpgv_proto_at(lua, -1));
