@@ -212,7 +212,8 @@ function TestExports.test_an_entity_outside_becomes_a_despawned_one()
     lu.assertNotStrContains(rpg.export(hero), "the witch's own")
   end)
   local foe, seen = hero.data.foe, hero.data.seen
-  lu.assertEquals({ hero.attack, foe.valid, foe.name, seen.valid, seen.name }, { 6, false, "witch", false, "bystander" })
+  lu.assertEquals({ hero.attack, foe.valid, foe.name, seen.valid, seen.name },
+    { 6, false, "witch", false, "bystander" })
   lu.assertIs(hero:buff("cursed").source, foe)
   lu.assertIs(hero.data.home, rpg.world)
   lu.assertEquals({ hero.data.hex.valid, hero.data.hex.name }, { false, "cursed" })
@@ -375,7 +376,9 @@ end
 function TestExports.test_time_away_shortens_waits_timers_and_the_cooldowns_of_triggers()
   local function define()
     rpg.event("alarm")
-    rpg.trait("mending", { on_alarm = fixture.note_tick, triggers = { { on = "took_damage", cooldown = 11, heal = 1 } } })
+    rpg.trait("mending", {
+      on_alarm = fixture.note_tick, triggers = { { on = "took_damage", cooldown = 11, heal = 1 } },
+    })
     rpg.rule("nap", { on = "ping", run = function() note(rpg.wait_until("up", 14), rpg.now()) end })
   end
   local hero = move(define, function(hero)
