@@ -1,4 +1,4 @@
-/* Reading files and replacing them safely, on Windows and POSIX. */
+/* Reading files and replacing them safely, and mutexes, on Windows and POSIX. */
 #define _DEFAULT_SOURCE
 #define _DARWIN_C_SOURCE
 
@@ -130,9 +130,23 @@ static bool finish_temporary(FILE *stream, const char *path, const char *target,
   return false;
 }
 
+struct rpg_mutex {
+  SRWLOCK lock;
+};
+
+static bool open_mutex(rpg_mutex *mutex) {
+  InitializeSRWLock(&mutex->lock);
+  return true;
+}
+
+void rpg_platform_destroy_mutex(rpg_mutex *mutex) { free(mutex); }
+void rpg_platform_lock(rpg_mutex *mutex) { AcquireSRWLockExclusive(&mutex->lock); }
+void rpg_platform_unlock(rpg_mutex *mutex) { ReleaseSRWLockExclusive(&mutex->lock); }
+
 #else
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -234,6 +248,20 @@ static bool finish_temporary(FILE *stream, char *path, const char *target, bool 
   errno = cause;
   return is_moved;
 }
+
+struct rpg_mutex {
+  pthread_mutex_t lock;
+};
+
+static bool open_mutex(rpg_mutex *mutex) { return pthread_mutex_init(&mutex->lock, NULL) == 0; }
+
+void rpg_platform_destroy_mutex(rpg_mutex *mutex) {
+  pthread_mutex_destroy(&mutex->lock);
+  free(mutex);
+}
+
+void rpg_platform_lock(rpg_mutex *mutex) { pthread_mutex_lock(&mutex->lock); }
+void rpg_platform_unlock(rpg_mutex *mutex) { pthread_mutex_unlock(&mutex->lock); }
 
 #endif
 
@@ -338,4 +366,12 @@ static bool write_bytes(void *context, FILE *stream) {
 
 bool rpg_platform_replace_file(const char *path, rpg_bytes contents) {
   return rpg_platform_replace_file_with(path, write_bytes, &contents);
+}
+
+rpg_mutex *rpg_platform_create_mutex(void) {
+  rpg_mutex *mutex = malloc(sizeof *mutex);
+  if (mutex && open_mutex(mutex))
+    return mutex;
+  free(mutex);
+  return NULL;
 }

@@ -34,4 +34,12 @@ char *rpg_platform_real_path(const char *path);
 /* Not a folder, and not a pipe or device, which could keep a reader waiting. */
 bool rpg_platform_is_ordinary_file(const char *path);
 
+typedef struct rpg_mutex rpg_mutex;
+
+/* Null if memory is out. */
+rpg_mutex *rpg_platform_create_mutex(void);
+void rpg_platform_destroy_mutex(rpg_mutex *mutex);
+void rpg_platform_lock(rpg_mutex *mutex);
+void rpg_platform_unlock(rpg_mutex *mutex);
+
 #endif

@@ -5,6 +5,7 @@
 #include "rpg/internal/sheets.h"
 #include "rpg/save_files.h"
 #include "runtime_state.h"
+#include "scripts/cache.h"
 #include "scripts/scripts.h"
 
 #include <assert.h>
@@ -59,6 +60,7 @@ rpg_status rpg_runtime_protect(rpg_runtime *runtime, lua_CFunction function, voi
   runtime->is_busy = true;
   int result = lua_pcall(lua, 1, 0, 0);
   runtime->is_busy = false;
+  rpg_files_tidy(runtime);
   rpg_status status = result == LUA_OK ? RPG_OK : rpg_runtime_fail(runtime, lua, result);
   lua_settop(lua, top);
   return status;
@@ -94,7 +96,7 @@ static int open_libraries(lua_State *lua) {
                        .save = rpg_save,
                        .load = rpg_load};
   rpg_lua_open(lua, runtime->world, &host);
-  rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
+  rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend, rpg_files_parse_sheet});
   rpg_host_functions_open(lua, lua_gettop(lua));
   rpg_reload_open(lua, lua_gettop(lua));
   static const rpg_native_closure *const natives[] = {&rpg_pairs_iterator, &rpg_gmatch_iterator,
@@ -131,6 +133,7 @@ static void close_runtime(rpg_runtime *runtime) {
   rpg_set_owner(runtime->world, RPG_OWNER_HOST);
   rpg_world_destroy(runtime->world);
   rpg_files_close(runtime);
+  rpg_cache_release(runtime->def.cache);
   rpg_inputs_close(&runtime->replay);
   rpg_host_functions_close(&runtime->replay);
   rpg_journal_close(&runtime->replay);
@@ -148,6 +151,7 @@ rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime)
   if (!created)
     return rpg_fail_creation(RPG_ERROR_LIMIT, "there is not enough memory");
   created->def = def ? *def : rpg_default_runtime_def();
+  rpg_cache_retain(created->def.cache);
   rpg_status status = open_runtime(created);
   if (status != RPG_OK && created->world)
     rpg_fail_creation(status, status == RPG_ERROR_LIMIT ? "there is not enough memory for Lua"

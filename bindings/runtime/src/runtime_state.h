@@ -92,7 +92,9 @@ struct rpg_runtime {
   /* scripts/files.c */
   char **folders;
   size_t folder_count;
-  rpg_file_text latest_file; /* here, so that an error raised over it leaks nothing */
+  /* These three are here so that an error raised over them leaks nothing. */
+  rpg_file_text latest_file;
+  struct rpg_cache_entry *latest_script, *latest_sheet;
   bool is_file_unread;       /* tells a main script that cannot be read from one that is wrong */
 };
 

@@ -69,6 +69,20 @@ typedef struct rpg_affix_sheet {
   size_t columns[AFFIX_COLUMNS];
 } rpg_affix_sheet;
 
+typedef struct rpg_sheet_affix {
+  rpg_affix_row *first, *last;
+  size_t row_count;
+} rpg_sheet_affix;
+
+typedef struct rpg_affix_list {
+  size_t columns[AFFIX_COLUMNS]; /* where the sheet has each */
+  const rpg_sheet_affix *items;  /* in the order of their first rows */
+  size_t count;
+} rpg_affix_list;
+
+/* Reads the rows, and gathers those of one name (affix_list.c). */
+rpg_affix_list rpg_list_affixes(rpg_sheet *sheet, const rpg_column_choice *choice);
+
 /* By column. */
 rpg_text_list rpg_affix_column_keys(void);
 /* COLUMN_SETS if the option is not a set's. */

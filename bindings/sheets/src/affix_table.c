@@ -1,6 +1,7 @@
 /* `rpg.affix_table`: defines the affixes of a sheet, all or none.
  *
- * It gathers rows into the options of `rpg.affix`, and has the engine try each affix first. */
+ * It makes the options of `rpg.affix` from the rows. If the engine refuses any, trials find the cells
+ * that are at fault. */
 #include "affix_rows.h"
 #include "call.h"
 #include "rpg/items.h"
@@ -9,55 +10,9 @@
 #include <lauxlib.h>
 #include <string.h>
 
-enum { COST_OF_A_TRIAL = 500, COST_OF_A_ROW = 100, MOST_ROWS_OF_AN_AFFIX = 32 };
+enum { COST_OF_A_TRIAL = 500, COST_OF_A_ROW = 100 };
 
-typedef struct affix {
-  rpg_affix_row *first, *last;
-  size_t row_count;
-} affix;
-
-typedef struct loader {
-  rpg_sheet_call call;
-  rpg_column_choice choice;
-  rpg_affix_sheet rows;
-  affix *affixes;
-  size_t affix_count;
-} loader;
-
-static void add_row(loader *loading, affix *whole, rpg_affix_row *row) {
-  if (++whole->row_count > MOST_ROWS_OF_AN_AFFIX) {
-    rpg_sheet_report(&loading->call.sheet, RPG_LOG_ERROR, row->number,
-                     loading->rows.columns[COLUMN_NAME], "an affix has at most %d rows",
-                     MOST_ROWS_OF_AN_AFFIX);
-    return;
-  }
-  rpg_affix_row_merge(&loading->rows, whole->first, row);
-  whole->last->next = row;
-  whole->last = row;
-}
-
-static void gather_affixes(loader *loading) {
-  lua_State *lua = loading->call.lua;
-  rpg_sheet *sheet = &loading->call.sheet;
-  rpg_sheet_call_spend(&loading->call, (uint64_t)sheet->row_count * COST_OF_A_ROW);
-  rpg_affix_row *rows = RPG_SHEET_NEW(sheet, rpg_affix_row, sheet->row_count);
-  loading->affixes = RPG_SHEET_NEW(sheet, affix, sheet->row_count);
-  lua_newtable(lua); /* name -> index */
-  for (size_t i = 0; i < sheet->row_count; i++) {
-    rpg_affix_row *row = &rows[i];
-    if (!rpg_affix_row_read(&loading->rows, &sheet->rows[i], row))
-      continue;
-    if (lua_getfield(lua, -1, row->texts[COLUMN_NAME]) == LUA_TNIL) {
-      lua_pushinteger(lua, (lua_Integer)loading->affix_count);
-      lua_setfield(lua, -3, row->texts[COLUMN_NAME]);
-      loading->affixes[loading->affix_count++] = (affix){row, row, 1};
-    } else {
-      add_row(loading, &loading->affixes[lua_tointeger(lua, -1)], row);
-    }
-    lua_pop(lua, 1);
-  }
-  lua_pop(lua, 1);
-}
+typedef rpg_sheet_affix affix;
 
 /* ---- Options: each sets fields of the table on top ---- */
 
@@ -121,7 +76,7 @@ static void append_weights(lua_State *lua, const char *tags, rpg_number weight) 
 static void set_weights(lua_State *lua, const rpg_affix_row *row, const char *not_on) {
   const rpg_number given = row->numbers[COLUMN_WEIGHT];
   const rpg_number weight = given != RPG_NONE ? given : rpg_default_affix_def().weight;
-  lua_newtable(lua);
+  lua_createtable(lua, 1, 0);
   append_weights(lua, not_on, 0);
   append_weights(lua, row->texts[COLUMN_TAGS] ? row->texts[COLUMN_TAGS] : "", weight);
   lua_setfield(lua, -2, "weight");
@@ -150,11 +105,14 @@ static void push_param_name(lua_State *lua, const affix *whole, const rpg_affix_
   int position = 1;
   for (const rpg_affix_row *earlier = whole->first; earlier != row; earlier = earlier->next)
     position++;
-  lua_pushfstring(lua, position == 1 ? "value" : "value%d", position);
+  if (position == 1)
+    lua_pushliteral(lua, "value");
+  else
+    lua_pushfstring(lua, "value%d", position);
 }
 
 static void set_params(lua_State *lua, const affix *whole) {
-  lua_newtable(lua);
+  lua_createtable(lua, 0, 1);
   for (const rpg_affix_row *row = whole->first; row; row = row->next) {
     if (sets_a_flag(row) || (row->is_trigger && !row->texts[COLUMN_MIN]))
       continue;
@@ -275,56 +233,61 @@ static void set_joined_text(lua_State *lua, const affix *whole) {
     lua_setfield(lua, -2, "text");
 }
 
+static bool has_triggers(const affix *whole) {
+  const rpg_affix_row *row = whole->first;
+  while (row && !(row->is_trigger && row->texts[COLUMN_ON]))
+    row = row->next;
+  return row != NULL;
+}
+
 static void push_options(lua_State *lua, const affix *whole) {
-  lua_newtable(lua);
+  enum { USUAL_OPTIONS = 8 };
+  lua_createtable(lua, 0, USUAL_OPTIONS);
   for (rpg_affix_column column = COLUMN_KIND; column <= COLUMN_AFFIX_TAGS; column++)
     set_column(lua, whole->first, column);
   set_params(lua, whole);
   set_joined_text(lua, whole);
-  lua_newtable(lua);
+  lua_createtable(lua, 1, 0);
   for (const rpg_affix_row *row = whole->first; row; row = row->next)
     append_modifier(lua, whole, row, AFFIX_COLUMNS);
   lua_setfield(lua, -2, "modifiers");
+  if (!has_triggers(whole))
+    return;
   lua_newtable(lua);
   for (const rpg_affix_row *row = whole->first; row; row = row->next)
     if (row->is_trigger)
       append_trigger(lua, row, AFFIX_COLUMNS);
-  if (lua_rawlen(lua, -1) > 0)
-    lua_setfield(lua, -2, "triggers");
-  else
-    lua_pop(lua, 1);
+  lua_setfield(lua, -2, "triggers");
 }
 
 /* ---- Trials ---- */
 
-/* Pushes the engine's objection to the options on top, or nil. A trial defines nothing. */
-static const char *submit(const loader *loading, const affix *whole, bool is_trial) {
-  lua_State *lua = loading->call.lua;
-  lua_pushvalue(lua, RPG_AFFIX_DEFINER_UPVALUE);
+/* Pushes the engine's objection to the options on top, or nil. It defines nothing. */
+static const char *try_options(const rpg_sheet_call *call, const affix *whole) {
+  lua_State *lua = call->lua;
+  lua_pushvalue(lua, RPG_AFFIX_CHECKER_UPVALUE);
   lua_pushstring(lua, whole->first->texts[COLUMN_NAME]);
   lua_pushvalue(lua, -3);
-  rpg_sheet_call_push_place(&loading->call, whole->first->number);
-  lua_pushboolean(lua, is_trial);
-  lua_call(lua, 4, 1);
+  lua_call(lua, 2, 1);
   return lua_tostring(lua, -1);
 }
 
 /* Tries the options on top, and blames this cell for any objection. */
-static bool passes(loader *loading, const affix *whole, const rpg_affix_row *row,
+static bool passes(rpg_sheet_call *call, const affix *whole, const rpg_affix_row *row,
                    rpg_affix_column column) {
-  rpg_sheet_call_spend(&loading->call, (uint64_t)COST_OF_A_TRIAL * whole->row_count);
-  const char *objection = submit(loading, whole, true);
+  rpg_sheet_call_spend(call, (uint64_t)COST_OF_A_TRIAL * whole->row_count);
+  const char *objection = try_options(call, whole);
   if (objection)
-    rpg_sheet_report(&loading->call.sheet, RPG_LOG_ERROR, row->number,
-                     loading->rows.columns[column], "%s", objection);
-  lua_pop(loading->call.lua, 1);
+    rpg_sheet_report(&call->sheet, RPG_LOG_ERROR, row->number,
+                     call->affixes.columns[column], "%s", objection);
+  lua_pop(call->lua, 1);
   return !objection;
 }
 
 /* Tries the row's modifier or trigger with one of its cells. */
-static bool cell_passes(loader *loading, const affix *whole, const rpg_affix_row *row,
+static bool cell_passes(rpg_sheet_call *call, const affix *whole, const rpg_affix_row *row,
                         rpg_affix_column column) {
-  lua_State *lua = loading->call.lua;
+  lua_State *lua = call->lua;
   const char *list = row->is_trigger ? "triggers" : "modifiers";
   lua_newtable(lua);
   if (row->is_trigger)
@@ -332,32 +295,32 @@ static bool cell_passes(loader *loading, const affix *whole, const rpg_affix_row
   else
     append_modifier(lua, whole, row, column);
   lua_setfield(lua, -2, list);
-  bool has_passed = passes(loading, whole, row, column);
+  bool has_passed = passes(call, whole, row, column);
   set_text(lua, list, NULL);
   return has_passed;
 }
 
-static void try_cells(loader *loading, const affix *whole, const rpg_affix_row *row) {
-  if (!cell_passes(loading, whole, row, row->is_trigger ? COLUMN_ON : COLUMN_STAT))
+static void try_cells(rpg_sheet_call *call, const affix *whole, const rpg_affix_row *row) {
+  if (!cell_passes(call, whole, row, row->is_trigger ? COLUMN_ON : COLUMN_STAT))
     return;
   bool has_failed[AFFIX_COLUMNS] = {0}; /* so that an action's details are not blamed for it */
   for (rpg_affix_column column = COLUMN_WHEN; column < AFFIX_COLUMNS; column++)
     if (row->texts[column] && !has_failed[rpg_affix_action_of(column)])
-      has_failed[column] = !cell_passes(loading, whole, row, column);
+      has_failed[column] = !cell_passes(call, whole, row, column);
 }
 
 /* The engine gives only its first objection, and knows no cells. So an affix that has failed is
  * built up again one cell at a time, leaving out each that fails. */
-static void find_faulty_cells(loader *loading, const affix *whole) {
-  lua_State *lua = loading->call.lua;
+static void find_faulty_cells(rpg_sheet_call *call, const affix *whole) {
+  lua_State *lua = call->lua;
   const rpg_affix_row *first = whole->first;
   set_params(lua, whole);
-  if (!passes(loading, whole, first, COLUMN_NAME))
+  if (!passes(call, whole, first, COLUMN_NAME))
     return;
   rpg_affix_row accepted = *first;
   for (rpg_affix_column column = COLUMN_KIND; column <= COLUMN_AFFIX_TAGS; column++) {
     set_column(lua, &accepted, column);
-    if (passes(loading, whole, first, column))
+    if (passes(call, whole, first, column))
       continue;
     const bool is_in_weights = column == COLUMN_TAGS || column == COLUMN_NOT_ON;
     const char *key = rpg_affix_column_keys().items[is_in_weights ? COLUMN_WEIGHT : column];
@@ -366,41 +329,44 @@ static void find_faulty_cells(loader *loading, const affix *whole) {
     accepted.numbers[column] = RPG_NONE;
   }
   for (const rpg_affix_row *row = first; row; row = row->next) {
-    try_cells(loading, whole, row);
+    try_cells(call, whole, row);
     set_text(lua, "text", row->texts[COLUMN_TEXT]);
-    passes(loading, whole, row, COLUMN_TEXT);
+    passes(call, whole, row, COLUMN_TEXT);
     set_text(lua, "text", NULL);
   }
 }
 
+static bool are_buff_params(lua_State *lua, const char *text) {
+  lua_newtable(lua);
+  const bool is_well_formed = set_buff_params(lua, text);
+  lua_pop(lua, 1);
+  return is_well_formed;
+}
+
 /* Reports what the engine would accept, though it is not what the cells mean. */
-static void check_cells(loader *loading, const affix *whole) {
-  lua_State *lua = loading->call.lua;
-  rpg_sheet *sheet = &loading->call.sheet;
-  const size_t *columns = loading->rows.columns;
+static void check_cells(rpg_sheet_call *call, const affix *whole) {
+  lua_State *lua = call->lua;
+  rpg_sheet *sheet = &call->sheet;
+  const size_t *columns = call->affixes.columns;
   if (whole->first->texts[COLUMN_NOT_ON] && !whole->first->texts[COLUMN_TAGS])
     rpg_sheet_report(sheet, RPG_LOG_ERROR, whole->first->number, columns[COLUMN_NOT_ON],
                      "it makes exceptions to 'tags', which this affix leaves empty");
-  lua_newtable(lua);
   for (const rpg_affix_row *row = whole->first; row; row = row->next)
-    if (row->texts[COLUMN_PARAMS] && !set_buff_params(lua, row->texts[COLUMN_PARAMS]))
+    if (row->texts[COLUMN_PARAMS] && !are_buff_params(lua, row->texts[COLUMN_PARAMS]))
       rpg_sheet_report(sheet, RPG_LOG_ERROR, row->number, columns[COLUMN_PARAMS],
                        "'%.60s' must give each param once, as in 'by = 0.3; per_second = value'",
                        row->texts[COLUMN_PARAMS]);
-  lua_pop(lua, 1);
 }
 
 /* Of the options on top. */
-static void try_affix(loader *loading, const affix *whole) {
-  lua_State *lua = loading->call.lua;
-  rpg_sheet *sheet = &loading->call.sheet;
-  /* This pays for defining it too, when it would be too late to refuse. */
-  rpg_sheet_call_spend(&loading->call, (uint64_t)2 * COST_OF_A_TRIAL * whole->row_count);
-  const char *objection = submit(loading, whole, true);
+static void try_affix(rpg_sheet_call *call, const affix *whole) {
+  lua_State *lua = call->lua;
+  rpg_sheet *sheet = &call->sheet;
+  const char *objection = try_options(call, whole);
   if (objection) {
     size_t errors = sheet->error_count;
     lua_newtable(lua);
-    find_faulty_cells(loading, whole);
+    find_faulty_cells(call, whole);
     lua_pop(lua, 1);
     if (sheet->error_count == errors)
       rpg_sheet_report(sheet, RPG_LOG_ERROR, whole->first->number, RPG_SHEET_NO_COLUMN, "%s",
@@ -409,46 +375,61 @@ static void try_affix(loader *loading, const affix *whole) {
   lua_pop(lua, 1);
 }
 
-/* Asks for more memory than the definitions will take, and lets it go: a sheet that is too large
- * fails here, and not halfway. */
-static void prove_room(const loader *loading) {
-  enum { BYTES_FOR_A_ROW = 3072, BYTES_FOR_A_BYTE = 16 };
-  const rpg_sheet *sheet = &loading->call.sheet;
-  size_t size = sheet->row_count * BYTES_FOR_A_ROW;
-  for (size_t i = 0; i < sheet->row_count; i++)
-    for (size_t column = 0; column < AFFIX_COLUMNS; column++)
-      size +=
-          BYTES_FOR_A_BYTE * strlen(rpg_sheet_cell(&sheet->rows[i], loading->rows.columns[column]));
-  lua_newuserdatauv(loading->call.lua, size, 0);
-  lua_pop(loading->call.lua, 1);
+/* ---- The whole ---- */
+
+/* Three lists on the stack, with an item for each affix. */
+enum { NAMES, OPTIONS, PLACES, LISTS };
+
+static void push_lists(rpg_sheet_call *call) {
+  lua_State *lua = call->lua;
+  const int lists = lua_gettop(lua) + 1;
+  for (int list = 0; list < LISTS; list++)
+    lua_createtable(lua, (int)call->affixes.count, 0);
+  for (size_t i = 0; i < call->affixes.count; i++) {
+    const affix *whole = &call->affixes.items[i];
+    /* This pays for defining and trying it, when it would be too late to refuse. */
+    rpg_sheet_call_spend(call, (uint64_t)2 * COST_OF_A_TRIAL * whole->row_count);
+    check_cells(call, whole);
+    lua_pushstring(lua, whole->first->texts[COLUMN_NAME]);
+    push_options(lua, whole);
+    rpg_sheet_call_push_place(call, whole->first->number);
+    for (int list = LISTS - 1; list >= 0; list--)
+      lua_rawseti(lua, lists + list, (lua_Integer)i + 1);
+  }
+}
+
+/* Pushes the engine's first objection, or else nil once all are defined. */
+static const char *define_all(lua_State *lua, int lists) {
+  lua_pushvalue(lua, RPG_AFFIX_DEFINER_UPVALUE);
+  for (int list = 0; list < LISTS; list++)
+    lua_pushvalue(lua, lists + list);
+  lua_call(lua, LISTS, 1);
+  return lua_tostring(lua, -1);
 }
 
 int rpg_sheets_affix_table(lua_State *lua) {
-  loader loading = {0};
-  rpg_sheet_call_begin(&loading.call, lua, &loading.choice);
-  if (rpg_affix_sheet_open(&loading.rows, &loading.call.sheet))
-    gather_affixes(&loading);
-  rpg_affix_sheet_warn_of_sets(&loading.rows, &loading.choice);
+  rpg_sheet_call call;
+  rpg_column_choice choice = {0};
+  rpg_sheet_call_begin(&call, lua, &choice);
+  rpg_sheet_call_spend(&call, (uint64_t)call.sheet.row_count * COST_OF_A_ROW);
+  const int lists = lua_gettop(lua) + 1;
+  push_lists(&call);
 
-  lua_newtable(lua);
-  const int names = lua_gettop(lua);
-  lua_newtable(lua); /* their options */
-  for (size_t i = 0; i < loading.affix_count; i++) {
-    lua_pushstring(lua, loading.affixes[i].first->texts[COLUMN_NAME]);
-    lua_rawseti(lua, names, (lua_Integer)i + 1);
-    push_options(lua, &loading.affixes[i]);
-    check_cells(&loading, &loading.affixes[i]);
-    try_affix(&loading, &loading.affixes[i]);
-    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  const char *objection = NULL;
+  if (call.sheet.error_count == 0) {
+    rpg_sheet_call_report(&call); /* the warnings, since nothing may fail after the definitions */
+    call.sheet.problem_count = 0;
+    objection = define_all(lua, lists);
+    if (!objection) {
+      lua_settop(lua, lists + NAMES);
+      return 1;
+    }
   }
-  rpg_sheet_call_report(&loading.call);
-  prove_room(&loading);
-
-  for (size_t i = 0; i < loading.affix_count; i++) {
-    lua_rawgeti(lua, -1, (lua_Integer)i + 1);
-    submit(&loading, &loading.affixes[i], false);
-    lua_pop(lua, 2);
+  for (size_t i = 0; i < call.affixes.count; i++) {
+    lua_rawgeti(lua, lists + OPTIONS, (lua_Integer)i + 1);
+    try_affix(&call, &call.affixes.items[i]);
+    lua_pop(lua, 1);
   }
-  lua_settop(lua, names);
-  return 1;
+  rpg_sheet_call_report(&call);
+  return luaL_error(lua, "%s: %s", call.path, objection); /* each passes, but not all together */
 }

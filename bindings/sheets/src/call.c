@@ -2,6 +2,7 @@
 #include "call.h"
 
 #include "numbers.h"
+#include "parsing.h"
 #include "rpg/internal/lua.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/sheets.h"
@@ -136,7 +137,7 @@ static void begin(rpg_sheet_call *call, rpg_column_choice *columns) {
     source.columns = rpg_affix_chosen_keys(columns);
   call->path = call->sheets->host.read_file(lua, name, &source.bytes);
   rpg_sheet_call_spend(call, (uint64_t)source.bytes.size * COST_OF_A_BYTE);
-  rpg_sheet_read(&call->sheet, &source);
+  rpg_sheet_call_parse(call, &source, columns);
 }
 
 void rpg_sheet_call_begin(rpg_sheet_call *call, lua_State *lua, rpg_column_choice *columns) {
@@ -233,8 +234,6 @@ static int read_table(lua_State *lua) {
   rpg_sheet_call call;
   rpg_sheet_call_begin(&call, lua, NULL);
   rpg_sheet *sheet = &call.sheet;
-  rpg_sheet_find_lists(sheet);
-  rpg_sheet_find_decimal_mark(sheet, NULL, 0);
   lua_newtable(lua);
   for (size_t i = 0; i < sheet->row_count; i++) {
     const rpg_sheet_row *row = &sheet->rows[i];
@@ -261,7 +260,7 @@ void rpg_sheets_open(lua_State *lua, rpg_world *world, const rpg_sheets_host *ho
   lua_pushvalue(lua, -1);
   lua_pushcclosure(lua, rpg_sheets_strings, 1);
   lua_setfield(lua, module, "strings");
-  rpg_lua_push_affix_definer(lua, module);
-  lua_pushcclosure(lua, rpg_sheets_affix_table, 2);
+  rpg_lua_push_affix_functions(lua, module);
+  lua_pushcclosure(lua, rpg_sheets_affix_table, 3);
   lua_setfield(lua, module, "affix_table");
 }

@@ -9,6 +9,7 @@
 /* The upvalues of the functions. */
 #define RPG_SHEETS_UPVALUE lua_upvalueindex(1)
 #define RPG_AFFIX_DEFINER_UPVALUE lua_upvalueindex(2)
+#define RPG_AFFIX_CHECKER_UPVALUE lua_upvalueindex(3)
 
 typedef struct rpg_sheets {
   rpg_world *world;
@@ -20,7 +21,10 @@ typedef struct rpg_sheet_call {
   const rpg_sheets *sheets;
   const char *path;
   bool reads_strings;
-  rpg_sheet sheet; /* in Lua's heap, for as long as the call lasts */
+  /* These last as long as the call. Other worlds may be reading what they point to, but for the
+   * sheet's problems and what the call allocates. */
+  rpg_sheet sheet;
+  rpg_affix_list affixes; /* of an affix sheet */
 } rpg_sheet_call;
 
 /* Reads the sheet that the arguments name: with null `columns` all of it, and otherwise the columns

@@ -113,6 +113,8 @@ typedef struct readings {
 
 static readings read_both_ways(const char *cell) {
   readings both = {0};
+  if (!*cell)
+    return both;
   both.fits_point = read_with_mark(cell, '.', &both.with_point);
   both.fits_comma = read_with_mark(cell, ',', &both.with_comma);
   return both;

@@ -45,6 +45,11 @@ static void make_one_readable_line(char *text) {
   }
 }
 
+static const char *copy_text(const rpg_sheet *sheet, const char *text) {
+  const size_t size = strlen(text) + 1;
+  return memcpy(RPG_SHEET_NEW(sheet, char, size), text, size);
+}
+
 void rpg_sheet_report(rpg_sheet *sheet, rpg_log_level level, size_t row, size_t column,
                       const char *format, ...) {
   char text[PROBLEM_SIZE];
@@ -63,8 +68,7 @@ void rpg_sheet_report(rpg_sheet *sheet, rpg_log_level level, size_t row, size_t 
     sheet->problems =
         count > 0 ? memcpy(problems, sheet->problems, count * sizeof *problems) : problems;
   }
-  size_t size = strlen(text) + 1;
-  const char *copy = memcpy(RPG_SHEET_NEW(sheet, char, size), text, size);
+  const char *copy = copy_text(sheet, text);
   sheet->problems[sheet->problem_count++] = (rpg_sheet_problem){level, row, column, count, copy};
   sheet->error_count += level == RPG_LOG_ERROR;
 }
@@ -227,7 +231,7 @@ static void name_columns(rpg_sheet *sheet, const rpg_layout *layout) {
   const char **names = match_option(sheet, sheet->source.renames, "columns");
   for (size_t column = 0; column < sheet->header.cell_count; column++)
     if (names[column])
-      sheet->header.cells[column] = names[column];
+      sheet->header.cells[column] = copy_text(sheet, names[column]);
   refuse_repeated_keys(sheet);
   set_types(sheet, layout->types);
 }

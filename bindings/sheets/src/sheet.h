@@ -68,7 +68,7 @@ typedef struct rpg_sheet {
 } rpg_sheet;
 
 /* Cells are UTF-8, and have spaces around them only if those were in quotes. A sheet with no header
- * has an error. */
+ * has an error. Only its `source` points into the caller's. */
 void rpg_sheet_read(rpg_sheet *sheet, const rpg_sheet_source *source);
 
 /* The file as terminated, well-formed UTF-8, with '\n' for each line end. Null after an error. */

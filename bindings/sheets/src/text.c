@@ -5,12 +5,10 @@
 
 #include <string.h>
 
-size_t rpg_space_length(const char *text) {
+size_t rpg_wide_space_length(const char *text) {
   /* No-break, thin, zero-width, narrow no-break, ideographic; and a stray byte-order mark. */
   static const char *const wide[] = {"\xC2\xA0",     "\xE2\x80\x89", "\xE2\x80\x8B",
                                      "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF"};
-  if ((unsigned char)*text < 0x80)
-    return *text == ' ' || *text == '\t' || *text == '\n';
   for (size_t i = 0; i < sizeof wide / sizeof *wide; i++)
     if (strncmp(text, wide[i], strlen(wide[i])) == 0)
       return strlen(wide[i]);
@@ -81,9 +79,14 @@ int rpg_compare_headers(rpg_bytes left, rpg_bytes right) {
 
 bool rpg_spells_one_of(rpg_bytes text, rpg_text_list keys) {
   text = rpg_trim(text);
-  for (size_t i = 0; i < keys.count; i++)
-    if (rpg_compare_headers(text, rpg_bytes_of(keys.items[i])) == 0)
+  rpg_bytes rest = text;
+  const uint32_t initial = take_key_character(&rest);
+  for (size_t i = 0; i < keys.count; i++) {
+    const char *key = keys.items[i];
+    const bool starts_otherwise = *key >= 'a' && *key <= 'z' && (uint32_t)*key != initial;
+    if (!starts_otherwise && rpg_compare_headers(text, rpg_bytes_of(key)) == 0)
       return true;
+  }
   return false;
 }
 

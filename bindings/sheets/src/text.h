@@ -8,8 +8,14 @@
 
 static inline rpg_bytes rpg_bytes_of(const char *text) { return (rpg_bytes){text, strlen(text)}; }
 
+size_t rpg_wide_space_length(const char *text);
+
 /* The bytes of the space that terminated text starts with, invisible ones included; or 0. */
-size_t rpg_space_length(const char *text);
+static inline size_t rpg_space_length(const char *text) {
+  return (unsigned char)*text < 0x80 ? *text == ' ' || *text == '\t' || *text == '\n'
+                                     : rpg_wide_space_length(text);
+}
+
 /* Part of a terminated text, without the spaces around it. */
 rpg_bytes rpg_trim(rpg_bytes text);
 static inline bool rpg_is_blank(const char *text) { return rpg_trim(rpg_bytes_of(text)).size == 0; }

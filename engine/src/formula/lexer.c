@@ -72,6 +72,8 @@ void rpg_source_report(const rpg_source *source, const char *place, const char *
 /* ---- Characters, spaces and comments ---- */
 
 rpg_character rpg_first_character(rpg_span text) {
+  if (text.start < text.end && (unsigned char)*text.start < 0x80)
+    return (rpg_character){(uint32_t)*text.start, text.start + 1};
   const uint32_t code = text.start < text.end ? rpg_utf8_next_narrow(&text.start, text.end) : 0;
   return (rpg_character){code, text.start};
 }

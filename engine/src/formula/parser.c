@@ -91,9 +91,12 @@ static const binary_operator binary_operators[] = {
 };
 
 static const binary_operator *operator_at(const rpg_parser *parser) {
-  for (size_t i = 0; i < RPG_COUNT(binary_operators); i++)
-    if (rpg_parser_at(parser, binary_operators[i].text))
+  const uint32_t initial = rpg_first_character(parser->lexer.token.span).code;
+  for (size_t i = 0; initial != 0 && i < RPG_COUNT(binary_operators); i++) {
+    const char *text = binary_operators[i].text;
+    if ((uint32_t)*text == initial && rpg_parser_at(parser, text))
       return &binary_operators[i];
+  }
   return NULL;
 }
 

@@ -100,17 +100,23 @@ void rpgl_begin_effect(rpgl_frame *frame, const rpgl_schema *schema, void *def) 
   rpgl_read_hooks(frame, rpgl_argument(frame, 2, "options"), effect);
 }
 
+/* The name is on top, above the definitions. Storing its options will then allocate nothing. */
+static void reserve_name(lua_State *lua) {
+  lua_pushvalue(lua, -1);
+  if (lua_rawget(lua, -3) == LUA_TNIL) {
+    lua_pushvalue(lua, -2);
+    lua_pushboolean(lua, false);
+    lua_rawset(lua, -5);
+  }
+  lua_pop(lua, 1);
+}
+
 void rpgl_copy_definition(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
   push_definitions_of(frame, frame->function);
   lua_pushvalue(lua, 1);
-  if (lua_rawget(lua, -2) == LUA_TNIL) {
-    lua_pushvalue(lua, 1);
-    lua_pushboolean(lua, false);
-    lua_rawset(lua, -4);
-  }
-  lua_copy(lua, 1, -1);
+  reserve_name(lua);
   const char *module = rpgl_running_module(frame);
   if (lua_isnil(lua, 2))
     lua_newtable(lua);
@@ -124,6 +130,29 @@ int rpgl_end_definition(rpgl_frame *frame, rpg_status status) {
   rpgl_check(frame, status);
   lua_rawset(frame->lua, -3);
   return 0;
+}
+
+void rpgl_begin_batch(rpgl_frame *frame) {
+  lua_State *lua = frame->lua;
+  luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
+  push_definitions_of(frame, frame->function);
+  for (lua_Integer i = 1; lua_rawgeti(lua, 1, i) != LUA_TNIL; i++) {
+    reserve_name(lua);
+    lua_pop(lua, 1);
+  }
+  lua_pop(lua, 1);
+  rpgl_check(frame, rpg_set_module(frame->world, rpgl_running_module(frame)));
+}
+
+void rpgl_end_batch(rpgl_frame *frame, rpg_status status) {
+  lua_State *lua = frame->lua;
+  const int definitions = lua_gettop(lua);
+  rpg_set_module(frame->world, NULL);
+  for (lua_Integer i = 1; status == RPG_OK && lua_rawgeti(lua, 1, i) != LUA_TNIL; i++) {
+    lua_rawgeti(lua, 2, i);
+    lua_rawset(lua, definitions);
+  }
+  lua_settop(lua, definitions - 1);
 }
 
 bool rpgl_find_definition_kind(const char *word, rpg_definition_kind *kind) {

@@ -17,6 +17,11 @@ void rpgl_begin_effect(rpgl_frame *frame, const rpgl_schema *schema, void *def);
 void rpgl_copy_definition(rpgl_frame *frame);
 int rpgl_end_definition(rpgl_frame *frame, rpg_status status);
 
+/* The same pair for definitions that are made together. Arguments 1 and 2 are lists of their names
+ * and options, which have no functions and are kept as they are. Ending never raises. */
+void rpgl_begin_batch(rpgl_frame *frame);
+void rpgl_end_batch(rpgl_frame *frame, rpg_status status);
+
 /* False unless the word is a kind, such as "buff". */
 bool rpgl_find_definition_kind(const char *word, rpg_definition_kind *kind);
 /* Raises unless it is such a word. */

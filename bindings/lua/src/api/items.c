@@ -15,42 +15,58 @@ static int define_item(rpgl_frame *frame) {
   return rpgl_end_definition(frame, rpg_define_item(frame->world, &def));
 }
 
-static rpg_affix_def read_affix_def(rpgl_frame *frame) {
+static int define_affix(rpgl_frame *frame) {
   rpg_affix_def def = rpg_default_affix_def();
   rpgl_begin_effect(frame, &rpgl_affix_schema, &def);
-  return def;
-}
-
-static int submit_affix(rpgl_frame *frame, const rpg_affix_def *def) {
   rpgl_copy_definition(frame);
-  return rpgl_end_definition(frame, rpg_define_affix(frame->world, def));
+  return rpgl_end_definition(frame, rpg_define_affix(frame->world, &def));
 }
 
-static int define_affix(rpgl_frame *frame) {
-  const rpg_affix_def def = read_affix_def(frame);
-  return submit_affix(frame, &def);
-}
+/* ---- Affixes from other files than scripts ---- */
 
-static int define_affix_elsewhere(rpgl_frame *frame) {
-  rpg_affix_def def = read_affix_def(frame);
-  def.effect.place = rpgl_text(frame, rpgl_argument(frame, 3, "place"));
-  if (!lua_toboolean(frame->lua, 4))
-    return submit_affix(frame, &def);
-  const rpg_status status = rpg_check_affix(frame->world, &def);
-  if (status == RPG_ERROR_LIMIT || status == RPG_ERROR_STATE) /* no fault of the affix */
+static int return_objection(rpgl_frame *frame, rpg_status status) {
+  if (status == RPG_ERROR_LIMIT || status == RPG_ERROR_STATE) /* no fault of an affix */
     rpgl_fail_status(frame, status);
   lua_pushstring(frame->lua, status == RPG_OK ? NULL : rpg_error_message(frame->world));
   return 1;
 }
 
-void rpg_lua_push_affix_definer(lua_State *lua, int module) {
-  static const rpgl_function definer = {"affix", define_affix_elsewhere, 4};
+static int check_affix(rpgl_frame *frame) {
+  rpg_affix_def def = rpg_default_affix_def();
+  rpgl_begin_definition(frame, &rpgl_affix_schema, &def, &def.effect.name, &def.effect.place);
+  return return_objection(frame, rpg_check_affix(frame->world, &def));
+}
+
+static int define_affixes(rpgl_frame *frame) {
+  const rpgl_input names = rpgl_argument(frame, 1, "name");
+  const rpgl_input options = rpgl_argument(frame, 2, "options");
+  const rpgl_input places = rpgl_argument(frame, 3, "place");
+  const size_t count = lua_rawlen(frame->lua, names.index);
+  rpg_affix_def *defs = RPGL_SCRATCH(frame, rpg_affix_def, count);
+  const int top = lua_gettop(frame->lua);
+  for (size_t i = 0; i < count; i++) {
+    defs[i] = rpg_default_affix_def();
+    defs[i].effect.name = rpgl_text(frame, rpgl_element(frame, names, i));
+    defs[i].effect.place = rpgl_text(frame, rpgl_element(frame, places, i));
+    rpgl_read_fields(frame, rpgl_element(frame, options, i), &rpgl_affix_schema, &defs[i]);
+    lua_settop(frame->lua, top);
+  }
+  rpgl_begin_batch(frame);
+  const rpg_status status = rpg_define_affixes(frame->world, defs, count);
+  rpgl_end_batch(frame, status);
+  return return_objection(frame, status);
+}
+
+void rpg_lua_push_affix_functions(lua_State *lua, int module) {
+  static const rpgl_function definer = {"affix", define_affixes, 3};
+  static const rpgl_function checker = {"affix", check_affix, 2};
   lua_getfield(lua, module, definer.name);
   lua_getupvalue(lua, -1, 1);
   const rpgl_closure *sibling = lua_touserdata(lua, -1);
   rpgl_frame frame = {.lua = lua, .binding = sibling->binding};
   lua_pop(lua, 2);
   rpgl_push_function(&frame, &definer, RPGL_NO_CLASS);
+  rpgl_push_function(&frame, &checker, RPGL_NO_CLASS);
 }
 
 /* ---- From tables ---- */

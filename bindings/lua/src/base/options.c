@@ -13,11 +13,17 @@ static bool is_option(const rpgl_schema *schema, rpgl_word word) {
   return rpgl_has_word(schema->words, word) || rpgl_has_word(schema->shared_words, word);
 }
 
+/* A def has dozens of fields, of which a few are given. Two letters tell most of them apart. */
+static uint64_t filter_bit(const char *name) {
+  const unsigned first = (unsigned char)name[0];
+  return UINT64_C(1) << (first == 0 ? 0 : first * 11 + (unsigned char)name[1]) % 64;
+}
+
 static bool is_field(rpgl_frame *frame, const rpgl_schema *schema, int key) {
   size_t length = 0;
   const char *name = lua_tolstring(frame->lua, key, &length);
   for (const rpgl_field *field = schema->fields; field && field->name; field++)
-    if (strcmp(field->name, name) == 0)
+    if (field->name[0] == name[0] && strcmp(field->name, name) == 0)
       return strlen(name) == length;
   return (schema->allows && schema->allows(frame, key)) ||
          (schema->parent && is_field(frame, schema->parent, key));
@@ -63,6 +69,7 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
   options->lua = lua;
   options->table = table;
   options->base = lua_gettop(lua);
+  options->others = 0;
   memset(options->given, 0, sizeof options->given);
   if (!rpgl_given(table))
     return;
@@ -82,6 +89,8 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
       if (options->offsets[word] % SLOTS_AT_A_TIME == 0)
         luaL_checkstack(lua, SLOTS_AT_A_TIME + RPGL_WORKING_SLOTS, NULL);
     } else if (is_left_to_caller(frame, schema, key)) {
+      if (lua_type(lua, key) == LUA_TSTRING)
+        options->others |= filter_bit(lua_tostring(lua, key));
       rpg_charge(frame->world, 1);
       lua_pop(lua, 1);
     } else {
@@ -110,12 +119,16 @@ static void read_field(rpgl_frame *frame, rpgl_input input, const rpgl_field *fi
 void rpgl_read_fields(rpgl_frame *frame, rpgl_input table, const rpgl_schema *schema, void *def) {
   lua_State *lua = frame->lua;
   const int top = lua_gettop(lua);
-  rpgl_options no_words;
-  rpgl_read_options(frame, table, schema, &no_words);
+  assert(!schema->words && !schema->shared_words);
+  rpgl_options keys;
+  rpgl_read_options(frame, table, schema, &keys);
   for (size_t offset = 0; schema; offset += schema->parent_offset, schema = schema->parent) {
     for (const rpgl_field *field = schema->fields; field && field->name; field++) {
+      const bool may_be_given = keys.others & filter_bit(field->name);
+      if (!may_be_given && !field->is_required)
+        continue;
       rpgl_input input = {0, LUA_TNIL, field->name};
-      if (rpgl_given(table)) {
+      if (may_be_given) {
         lua_pushstring(lua, field->name);
         input = (rpgl_input){top + 1, lua_rawget(lua, table.index), field->name};
       }

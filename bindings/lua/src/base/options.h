@@ -43,6 +43,7 @@ typedef struct rpgl_options {
   int base;
   uint64_t given[RPGL_WORD_COUNT / 64 + 1]; /* a bit for each word */
   uint8_t offsets[RPGL_WORD_COUNT];         /* of those that are given: from `base`, on the stack */
+  uint64_t others; /* a Bloom filter of the strings that were left to the caller */
 } rpgl_options;
 
 /* Nil has no options. */

@@ -133,13 +133,13 @@ int rpgl_pc_of_child(const rpgv_proto *parent, const rpgv_proto *child) {
   return pc;
 }
 
-/* Null if there are several, whose order a patch may change. Names in one chunk that are spelt
- * alike are the same string. */
+/* Null if there are several, whose order a patch may change. */
 static const rpgv_local *top_local_named(const rpgv_proto *chunk, const rpgv_string *name) {
   const rpgv_local *found = NULL;
   int count = 0;
   for (int i = 0; i < chunk->local_count; i++) {
-    if (chunk->locals[i].name == name && chunk->locals[i].end == chunk->code_size) {
+    if (chunk->locals[i].end == chunk->code_size &&
+ rpgv_is_same(rpgl_value_of_name(chunk->locals[i].name), rpgl_value_of_name(name))) {
       found = &chunk->locals[i];
       count++;
     }

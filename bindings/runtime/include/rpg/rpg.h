@@ -2,6 +2,7 @@
 #ifndef RPG_RPG_H
 #define RPG_RPG_H
 
+#include "rpg/cache.h"
 #include "rpg/engine.h"
 #include "rpg/inputs.h"
 #include "rpg/recordings.h"

@@ -2,6 +2,8 @@
 #include "bytes.h"
 #include "platform.h"
 #include "rpg/internal/lua.h"
+#include "rpg/internal/precompiling.h"
+#include "scripts/cache.h"
 #include "scripts/scripts.h"
 
 #include <stdlib.h>
@@ -49,11 +51,18 @@ rpg_status rpg_runtime_run_file(rpg_runtime *runtime, const char *path) {
   return status == RPG_OK ? rpg_runtime_start_file(runtime, path) : status;
 }
 
+void rpg_files_tidy(rpg_runtime *runtime) {
+  free(runtime->latest_file.data);
+  runtime->latest_file = (rpg_file_text){0};
+  rpg_cache_entry_release(&runtime->latest_script);
+  rpg_cache_entry_release(&runtime->latest_sheet);
+}
+
 void rpg_files_close(rpg_runtime *runtime) {
   for (size_t i = 0; i < runtime->folder_count; i++)
     free(runtime->folders[i]);
   free(runtime->folders);
-  free(runtime->latest_file.data);
+  rpg_files_tidy(runtime);
 }
 
 void rpg_files_push_places(lua_State *lua) {
@@ -246,6 +255,30 @@ rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime) {
 
 /* ---- Compiling ---- */
 
+/* Replaces the entry in `*held`. */
+static const void *derive(lua_State *lua, const rpg_derivation *derivation, rpg_cache_entry **held) {
+  const rpg_runtime_def *def = &rpg_runtime_of(lua)->def;
+  rpg_cache_entry_release(held);
+  const void *result = rpg_cache_derive(def->cache, derivation, &def->world.limits, held);
+  if (!result) {
+    lua_pushliteral(lua, "not enough memory"); /* which Lua raises as LUA_ERRMEM */
+    lua_error(lua);
+  }
+  return result;
+}
+
+static const void *precompile(const rpg_derivation *self, rpg_result_memory memory) {
+  return rpg_precompile_script(self->input, self->options.data, self->context, memory);
+}
+
+/* As rpg_compile_script(). */
+static int load_script(lua_State *lua, rpg_bytes text, const char *chunk_name) {
+  rpg_runtime *runtime = rpg_runtime_of(lua);
+  const rpg_derivation compiling = {precompile, text, {chunk_name, strlen(chunk_name)},
+                                    &runtime->def.world.limits};
+  return rpg_load_precompiled(lua, derive(lua, &compiling, &runtime->latest_script));
+}
+
 /* Skips a `#!` line but not its newline, so that line numbers stay right. */
 static rpg_bytes skip_interpreter_line(rpg_bytes text) {
   if (!rpg_starts_with(text, "#"))
@@ -264,7 +297,7 @@ void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
   text = skip_interpreter_line(rpg_skip_utf8_mark(text));
   if (rpg_starts_with(text, LUA_SIGNATURE))
     luaL_error(lua, "%s: the file is bytecode, and scripts must be text", shown);
-  if (rpg_compile_script(lua, text, lua_pushfstring(lua, "@%s", shown), 0) != LUA_OK)
+  if (load_script(lua, text, lua_pushfstring(lua, "@%s", shown)) != LUA_OK)
     lua_error(lua);
   lua_remove(lua, -2);
   rpg_lua_add_file(lua, file->module);
@@ -298,4 +331,8 @@ const char *rpg_files_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *cont
   *contents = file.contents.data ? file.contents : (rpg_bytes){"", 0};
   note_loaded_file(lua, &file, *contents);
   return file.path ? file.path : file.name;
+}
+
+const void *rpg_files_parse_sheet(lua_State *lua, const rpg_derivation *parsing) {
+  return derive(lua, parsing, &rpg_runtime_of(lua)->latest_sheet);
 }

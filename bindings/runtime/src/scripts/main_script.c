@@ -95,6 +95,7 @@ static rpg_status resume(rpg_runtime *runtime, int argument_count) {
   int result = lua_resume(script, NULL, argument_count, &result_count);
   rpg_lua_end_loading(script);
   runtime->is_busy = false;
+  rpg_files_tidy(runtime);
   assert((result == LUA_YIELD) == (play->ticks_wanted > 0)); /* only rpg.tick yields */
   if (result == LUA_YIELD)
     return RPG_OK;

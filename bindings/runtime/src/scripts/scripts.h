@@ -2,6 +2,7 @@
 #ifndef RPG_RUNTIME_SCRIPTS_SCRIPTS_H
 #define RPG_RUNTIME_SCRIPTS_SCRIPTS_H
 
+#include "rpg/internal/derivation.h"
 #include "rpg/internal/embedded.h"
 #include "runtime_state.h"
 
@@ -29,6 +30,10 @@ void rpg_files_push_places(lua_State *lua);
 void rpg_files_compile(lua_State *lua, const rpg_found_file *file);
 /* For rpg_sheets_host: finds a sheet as a module is found, and lists it as loaded. */
 const char *rpg_files_read_sheet(lua_State *lua, rpg_bytes name, rpg_bytes *contents);
+/* Likewise. The result is good until the next sheet is parsed. */
+const void *rpg_files_parse_sheet(lua_State *lua, const rpg_derivation *parsing);
+/* Frees what is left of the latest files. No Lua may be on the C stack. */
+void rpg_files_tidy(rpg_runtime *runtime);
 void rpg_files_close(rpg_runtime *runtime);
 
 /* ---- `require`. Lua's libraries and the host's modules last; a reset forgets content. ---- */

@@ -178,6 +178,8 @@ void rpg_set_serial(lua_State *lua, int index, uint64_t serial) {
 
 void rpg_make_room_for_block(lua_State *lua, size_t size) {
   const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
+  if (!sandbox->world) /* compiler/precompiling.c */
+    return;
   /* The buffer's box is made before its block, and may take a new span and a larger stamp map. */
   const size_t for_box = RPG_SMALL_BUFFER + 2 * sandbox->state->stamp_map_size;
   if (size < SIZE_MAX - for_box && rpg_script_has_room(sandbox->world, size + for_box))

@@ -232,10 +232,14 @@ static void push_with_checks(const analysis *found, rpg_bytes text, check_form c
 }
 
 static int compile_with_checks(lua_State *lua, rpg_bytes text, const char *chunk_name,
-                               check_form check) {
+                               check_form check, uint64_t *bill) {
   analysis found = {.lua = lua};
   bool is_analysed = find_segments(&found, text);
-  rpg_spend(lua, CHUNK_COST + (uint64_t)found.token_count * TOKEN_COST);
+  const uint64_t cost = CHUNK_COST + (uint64_t)found.token_count * TOKEN_COST;
+  if (bill)
+    *bill += cost;
+  else
+    rpg_spend(lua, cost);
   if (!is_analysed) {
     lua_pop(lua, 1);
     lua_pushliteral(lua, "the names " LEFT " and " PAY " are reserved");
@@ -251,10 +255,10 @@ static int compile_with_checks(lua_State *lua, rpg_bytes text, const char *chunk
   return result;
 }
 
-int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name) {
-  int result = compile_with_checks(lua, text, chunk_name, WITH_A_LOCAL);
+int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name, uint64_t *bill) {
+  int result = compile_with_checks(lua, text, chunk_name, WITH_A_LOCAL, bill);
   if (result == LUA_OK || result == LUA_ERRMEM)
     return result;
   lua_pop(lua, 1);
-  return compile_with_checks(lua, text, chunk_name, WITHOUT_A_LOCAL);
+  return compile_with_checks(lua, text, chunk_name, WITHOUT_A_LOCAL, bill);
 }

@@ -1,4 +1,6 @@
 /* Compiles a script: rewrites its text, adds budget checks, and patches the bytecode. */
+#include "compiler/compiling.h"
+
 #include "budget/budget.h"
 #include "budget/memory.h"
 #include "compiler/budget_checks.h"
@@ -128,9 +130,9 @@ static bool has_checks(lua_State *lua) {
 }
 
 static int compile_rewritten(lua_State *lua, rpg_bytes text, const char *chunk_name,
-                             bool guards_bitwise) {
+                             bool guards_bitwise, uint64_t *bill) {
   text = push_rewritten(lua, text, guards_bitwise);
-  int result = has_checks(lua) ? rpg_compile_with_budget_checks(lua, text, chunk_name)
+  int result = has_checks(lua) ? rpg_compile_with_budget_checks(lua, text, chunk_name, bill)
                                : luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
   lua_remove(lua, -2);
   return result;
@@ -152,12 +154,12 @@ static int refuse_chain(lua_State *lua) {
   return LUA_ERRSYNTAX;
 }
 
-int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment) {
+int rpg_compile_chunk(lua_State *lua, rpg_bytes text, const char *chunk_name, uint64_t *bill) {
   luaL_checkstack(lua, LUA_MINSTACK / 2, NULL);
-  int result = compile_rewritten(lua, text, chunk_name, false);
+  int result = compile_rewritten(lua, text, chunk_name, false, bill);
   if (result == LUA_OK && rpgv_may_have_wrong_bitwise(rpgv_proto_at(lua, -1))) {
     lua_pop(lua, 1);
-    result = compile_rewritten(lua, text, chunk_name, true);
+    result = compile_rewritten(lua, text, chunk_name, true, bill);
   }
   if (result != LUA_OK) {
     if (result != LUA_ERRMEM)
@@ -167,6 +169,10 @@ int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, i
   if (rpgv_has_longer_chain(rpgv_proto_at(lua, -1), LONGEST_CHAIN))
     return refuse_chain(lua);
   rpgv_patch(rpgv_proto_at(lua, -1));
+  return LUA_OK;
+}
+
+void rpg_link_chunk(lua_State *lua, int environment) {
   if (environment != 0)
     lua_pushvalue(lua, environment);
   else
@@ -174,5 +180,11 @@ int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, i
   lua_setupvalue(lua, -2, 1);
   if (has_checks(lua))
     rpg_budget_connect(lua);
-  return LUA_OK;
+}
+
+int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment) {
+  const int result = rpg_compile_chunk(lua, text, chunk_name, NULL);
+  if (result == LUA_OK)
+    rpg_link_chunk(lua, environment);
+  return result;
 }

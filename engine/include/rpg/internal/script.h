@@ -210,8 +210,9 @@ typedef void rpg_observer_fn(void *context, rpg_name name, rpg_entity_id subject
 /* Null switches it off. */
 void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context);
 
-/* Fails as rpg_define_affix() would, but defines nothing: for taking a batch whole or not at all.
- */
+/* As rpg_define_affix() for each, of which none has a callback. If one fails, none is defined. */
+rpg_status rpg_define_affixes(rpg_world *world, const rpg_affix_def *defs, size_t count);
+/* Fails as rpg_define_affix() would, but defines nothing. */
 rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def);
 
 /* ---- Messages ---- */

@@ -18,6 +18,14 @@ rpg_status rpg_enter_to_define(rpg_world *world) {
   return status;
 }
 
+rpg_status rpg_admit_definition(rpg_world *world) {
+  const bool reloading = world->definitions.reload != NULL;
+  world->calls.frozen -= reloading;
+  const rpg_status status = rpg_admit(world);
+  world->calls.frozen += reloading;
+  return status;
+}
+
 static rpg_status refuse_duplicate(rpg_world *world, const rpg_definition *first) {
   return rpg_fail(world, RPG_ERROR_DUPLICATE, "%s '%s' is already defined%s%s", first->noun,
                   first->symbol->text, first->place ? ", at " : "",

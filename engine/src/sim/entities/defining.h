@@ -16,6 +16,8 @@ typedef struct rpg_heading {
 /* As rpg_enter_to_grow(), for definitions and the items that they name, which a reload lets
  * through. */
 rpg_status rpg_enter_to_define(rpg_world *world);
+/* The check of memory that this makes, for each further definition of a long batch. */
+rpg_status rpg_admit_definition(rpg_world *world);
 /* Compiles and installs a definition. An error's message gets the definition's name before it. */
 rpg_status rpg_define(rpg_world *world, const rpg_definer *definer, rpg_heading heading,
                       const void *def);

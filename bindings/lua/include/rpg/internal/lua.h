@@ -57,10 +57,13 @@ void rpg_lua_end_loading(lua_State *lua);
 /* The number to show for the table, function or userdata, in place of its address. */
 int64_t rpg_lua_show(lua_State *lua, int index);
 
-/* For loaders of other files than scripts; `module` is as rpg_lua_open() left it. Pushes a
- * `function(name, options, place, is_trial)`: `rpg.affix`, with a "file:line" of the caller's. A
- * trial defines nothing, and returns what the engine has against the affix, or nil. */
-void rpg_lua_push_affix_definer(lua_State *lua, int module);
+/* For loaders of other files than scripts; `module` is as rpg_lua_open() left it. Pushes two
+ * functions, which return what the engine has against the affixes, or nil. They take no hooks.
+ *
+ *   define(names, options, places)   `rpg.affix` for all of three lists, or for none. A place is a
+ *                                    "file:line". The options are kept, and must not be changed.
+ *   check(name, options)             defines nothing. */
+void rpg_lua_push_affix_functions(lua_State *lua, int module);
 
 /* Whether the value at `index` is an entity's handle, and which entity's. Never raises. */
 bool rpg_lua_entity_number(lua_State *lua, int index, uint64_t *number);

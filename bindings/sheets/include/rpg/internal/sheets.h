@@ -3,16 +3,19 @@
 #ifndef RPG_SHEETS_H
 #define RPG_SHEETS_H
 
-#include "rpg/base.h"
+#include "rpg/internal/derivation.h"
 
 #include <lua.h>
 
-/* What the owner of the state does for them. Both may raise an error. */
+/* What the owner of the state does for them. Each may raise an error. */
 typedef struct rpg_sheets_host {
   /* Finds and reads a sheet. It leaves on the stack the path that messages show, and returns it. */
   const char *(*read_file)(lua_State *lua, rpg_bytes name, rpg_bytes *contents);
   /* Charges the script's budget. May be null. */
   void (*spend)(lua_State *lua, uint64_t instructions);
+  /* Gives the result, which must last while the function that asked for it runs. May be null: a
+   * sheet is then parsed into Lua's heap. */
+  const void *(*parse)(lua_State *lua, const rpg_derivation *parsing);
 } rpg_sheets_host;
 
 /* Adds the functions to the module on top of the stack. `host` is copied. */

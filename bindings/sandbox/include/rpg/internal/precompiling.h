@@ -1,0 +1,22 @@
+/* Compiling a script outside any world, so that one result can be loaded into many. */
+#ifndef RPG_PRECOMPILING_H
+#define RPG_PRECOMPILING_H
+
+#include "rpg/internal/derivation.h"
+#include "rpg/world.h"
+
+#include <lua.h>
+
+typedef struct rpg_precompiled {
+  int status;      /* Lua's */
+  rpg_bytes bytes; /* the bytecode, or the message of an error */
+  uint64_t cost;   /* of compiling it, in instructions: each world that loads it pays that */
+} rpg_precompiled;
+
+/* For sandboxes with these limits. Null if memory is out, or compiling takes more than theirs. */
+const rpg_precompiled *rpg_precompile_script(rpg_bytes text, const char *chunk_name,
+                                             const rpg_limits *limits, rpg_result_memory memory);
+/* As rpg_compile_script() with the globals. Running out of memory or budget may be raised. */
+int rpg_load_precompiled(lua_State *lua, const rpg_precompiled *script);
+
+#endif
