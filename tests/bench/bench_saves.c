@@ -24,26 +24,13 @@ static const char CROWD[] = "for i = 1, 187000 do\n"
                             "  if i % 10000 == 0 then rpg.tick() end\n"
                             "end";
 
-/* 0 if the system does not say. */
-static double process_bytes(const char *field) {
-  FILE *status = fopen("/proc/self/status", "r");
-  char line[256];
-  double bytes = 0;
-  while (status && fgets(line, sizeof line, status))
-    if (strncmp(line, field, strlen(field)) == 0)
-      bytes = strtod(line + strlen(field), NULL) * 1024;
-  if (status)
-    fclose(status);
-  return bytes;
-}
-
 /* Gives the bytes in use. */
 static double reset_peak(void) {
   FILE *control = fopen("/proc/self/clear_refs", "w");
   if (!control)
     return 0;
   fputs("5", control);
-  return fclose(control) == 0 ? process_bytes("VmRSS:") : 0;
+  return fclose(control) == 0 ? bench_process_bytes("VmRSS:") : 0;
 }
 
 static double file_bytes(void) {
@@ -56,7 +43,8 @@ static double file_bytes(void) {
 
 static void print_peak(const char *what, double before, double kept) {
   if (before > 0)
-    bench_row(what, (process_bytes("VmHWM:") - before - kept) / MB, file_bytes() / MB, "MB", 2);
+    bench_row(what, (bench_process_bytes("VmHWM:") - before - kept) / MB, file_bytes() / MB, "MB",
+              2);
 }
 
 static void keep_least(double *least, double began) {

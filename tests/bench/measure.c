@@ -18,6 +18,18 @@ double bench_now(void) {
 
 double bench_cpu(void) { return (double)clock() / CLOCKS_PER_SEC; }
 
+double bench_process_bytes(const char *field) {
+  FILE *status = fopen("/proc/self/status", "r");
+  char line[256];
+  double bytes = 0;
+  while (status && fgets(line, sizeof line, status))
+    if (strncmp(line, field, strlen(field)) == 0)
+      bytes = strtod(line + strlen(field), NULL) * 1024;
+  if (status)
+    fclose(status);
+  return bytes;
+}
+
 int bench_compare_doubles(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }

@@ -16,6 +16,8 @@ typedef struct bench_case {
 double bench_now(void);
 /* Processor seconds. */
 double bench_cpu(void);
+/* A field of /proc/self/status, such as "VmRSS:". 0 if the system does not say. */
+double bench_process_bytes(const char *field);
 int bench_compare_doubles(const void *a, const void *b);
 
 /* The least nanoseconds an operation took, over several runs. */

@@ -102,6 +102,7 @@ static void give_good(trial *attempt, parameter given) {
   OFFER(const rpg_history *, from->history);
   OFFER(const rpg_snapshot *, from->start);
   OFFER(rpg_snapshot *, NULL);
+  OFFER(rpg_cache *, NULL);
   OFFER(const rpg_event *, from->event);
   OFFER(const char *, good_text(given));
   OFFER(rpg_bytes, {"return", 6});
@@ -130,7 +131,7 @@ static bool may_be_null(const trial *attempt, parameter given) {
   if (given.def != NULL)
     return is_among(given.name, " query ") ||
            is_among(attempt->function,
-                    " rpg_world_create rpg_runtime_create rpg_history_create"
+                    " rpg_world_create rpg_runtime_create rpg_history_create rpg_cache_create"
                     " rpg_apply rpg_emit rpg_emit_after rpg_load rpg_load_file rpg_describe ");
   if (is_among(given.name, " tag "))
     return is_among(attempt->function,
@@ -209,6 +210,8 @@ void tidy_up(trial *attempt) {
     rpg_runtime_destroy(made);
   else if (is(given, "rpg_history **"))
     rpg_history_destroy(made);
+  else if (is(given, "rpg_cache **"))
+    rpg_cache_release(made);
   else if (is(given, "rpg_snapshot **"))
     rpg_snapshot_release(made);
   else if (is(given, "rpg_entity_view **"))

@@ -27,6 +27,20 @@ static void a_runtime_reads_from_a_pack_and_runs_frames(void **state) {
   rpg_runtime_destroy(runtime);
 }
 
+static void zones_share_a_cache(void **state) {
+  (void)state;
+  rpg_cache *cache = NULL;
+  assert_int_equal(rpg_cache_create(NULL, &cache), RPG_OK);
+  for (uint64_t seed = 1; seed <= 2; seed++) {
+    rpg_runtime *zone = NULL;
+    assert_int_equal(open_zone(cache, "examples/arena.lua", seed, &zone), RPG_OK);
+    rpg_runtime_destroy(zone);
+  }
+  const rpg_cache_use use = rpg_cache_usage(cache);
+  assert_true(use.hits > 0 && use.hits == use.misses);
+  rpg_cache_release(cache);
+}
+
 static void a_wolf_is_moved_and_struck(void **state) {
   rpg_world *world = rpg_runtime_world(*state);
   run_script(*state, "rpg.archetype('wolf', { attack = 4 })"
@@ -119,6 +133,7 @@ int main(int argc, char **argv) {
     return first_program();
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_runtime_reads_from_a_pack_and_runs_frames),
+      cmocka_unit_test(zones_share_a_cache),
       RUNTIME_TEST(a_wolf_is_moved_and_struck),
       RUNTIME_TEST(a_sound_is_played),
       RUNTIME_TEST(inputs_and_host_functions_reach_scripts),

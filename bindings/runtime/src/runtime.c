@@ -96,7 +96,8 @@ static int open_libraries(lua_State *lua) {
                        .save = rpg_save,
                        .load = rpg_load};
   rpg_lua_open(lua, runtime->world, &host);
-  rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend, rpg_files_parse_sheet});
+  rpg_sheets_open(lua, runtime->world,
+                  &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend, rpg_files_parse_sheet});
   rpg_host_functions_open(lua, lua_gettop(lua));
   rpg_reload_open(lua, lua_gettop(lua));
   static const rpg_native_closure *const natives[] = {&rpg_pairs_iterator, &rpg_gmatch_iterator,

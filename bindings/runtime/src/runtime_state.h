@@ -95,7 +95,7 @@ struct rpg_runtime {
   /* These three are here so that an error raised over them leaks nothing. */
   rpg_file_text latest_file;
   struct rpg_cache_entry *latest_script, *latest_sheet;
-  bool is_file_unread;       /* tells a main script that cannot be read from one that is wrong */
+  bool is_file_unread; /* tells a main script that cannot be read from one that is wrong */
 };
 
 static inline rpg_runtime *rpg_runtime_of(lua_State *lua) {

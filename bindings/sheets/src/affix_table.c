@@ -1,7 +1,7 @@
 /* `rpg.affix_table`: defines the affixes of a sheet, all or none.
  *
- * It makes the options of `rpg.affix` from the rows. If the engine refuses any, trials find the cells
- * that are at fault. */
+ * It makes the options of `rpg.affix` from the rows. If the engine refuses any, trials find the
+ * cells that are at fault. */
 #include "affix_rows.h"
 #include "call.h"
 #include "rpg/items.h"
@@ -225,8 +225,10 @@ static void set_joined_text(lua_State *lua, const affix *whole) {
     const char *text = row->texts[COLUMN_TEXT];
     if (!text || (latest && strcmp(text, latest) == 0))
       continue;
-    lua_pushfstring(lua, latest ? ", %s" : "%s", text);
-    lua_concat(lua, latest ? 2 : 1);
+    if (latest)
+      lua_pushliteral(lua, ", ");
+    lua_pushstring(lua, text);
+    lua_concat(lua, latest ? 3 : 1);
     latest = text;
   }
   if (latest)
@@ -278,8 +280,8 @@ static bool passes(rpg_sheet_call *call, const affix *whole, const rpg_affix_row
   rpg_sheet_call_spend(call, (uint64_t)COST_OF_A_TRIAL * whole->row_count);
   const char *objection = try_options(call, whole);
   if (objection)
-    rpg_sheet_report(&call->sheet, RPG_LOG_ERROR, row->number,
-                     call->affixes.columns[column], "%s", objection);
+    rpg_sheet_report(&call->sheet, RPG_LOG_ERROR, row->number, call->affixes.columns[column], "%s",
+                     objection);
   lua_pop(call->lua, 1);
   return !objection;
 }

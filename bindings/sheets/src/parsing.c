@@ -100,7 +100,8 @@ static rpg_bytes push_options(lua_State *lua, const request *asked) {
 }
 
 static parsed_sheet parse_through_host(const rpg_sheet_call *call, request *asked) {
-  const rpg_derivation parsing = {derive, asked->source->bytes, push_options(call->lua, asked), asked};
+  const rpg_derivation parsing = {derive, asked->source->bytes, push_options(call->lua, asked),
+                                  asked};
   parsed_sheet parsed = *(const parsed_sheet *)call->sheets->host.parse(call->lua, &parsing);
   lua_pop(call->lua, 1);
   rpg_sheet *sheet = &parsed.sheet;
@@ -115,7 +116,8 @@ static parsed_sheet parse_through_host(const rpg_sheet_call *call, request *aske
 void rpg_sheet_call_parse(rpg_sheet_call *call, const rpg_sheet_source *source,
                           const rpg_column_choice *columns) {
   request asked = {source, columns, call->reads_strings};
-  const parsed_sheet parsed = call->sheets->host.parse ? parse_through_host(call, &asked) : parse(&asked);
+  const parsed_sheet parsed =
+      call->sheets->host.parse ? parse_through_host(call, &asked) : parse(&asked);
   call->sheet = parsed.sheet;
   call->affixes = parsed.affixes;
 }

@@ -139,7 +139,7 @@ static const rpgv_local *top_local_named(const rpgv_proto *chunk, const rpgv_str
   int count = 0;
   for (int i = 0; i < chunk->local_count; i++) {
     if (chunk->locals[i].end == chunk->code_size &&
- rpgv_is_same(rpgl_value_of_name(chunk->locals[i].name), rpgl_value_of_name(name))) {
+        rpgv_is_same(rpgl_value_of_name(chunk->locals[i].name), rpgl_value_of_name(name))) {
       found = &chunk->locals[i];
       count++;
     }

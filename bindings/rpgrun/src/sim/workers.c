@@ -221,6 +221,7 @@ typedef struct worker_pool {
   size_t side_count;
   int64_t first_seed;
   uint64_t seed_count;
+  rpg_cache *cache;
   atomic_uint_fast64_t taken, finished;
   atomic_size_t working;
   atomic_bool should_stop;
@@ -298,6 +299,7 @@ static bool run_once(worker_pool *pool, size_t side, int64_t seed, run *playing)
   def.world.seed = (uint64_t)seed;
   def.log = store_warning;
   def.context = pool;
+  def.cache = pool->cache;
   playing->runtime = open_runtime_as(pool->asked, script, &def);
   if (!playing->runtime)
     return false;
@@ -426,6 +428,7 @@ job_ending run_trials(job *whole, const request *asked, int64_t first_seed, uint
                         .guard = new_mutex(),
                         .whole = whole,
                         .warnings = json_object()};
+  (void)rpg_cache_create(NULL, &pool->cache); /* without one, the runs are only slower */
   size_t wanted = asked->jobs > 0 ? asked->jobs : processor_count();
   thread **threads = allocate(wanted * sizeof *threads);
   size_t started = 0;
@@ -453,6 +456,7 @@ job_ending run_trials(job *whole, const request *asked, int64_t first_seed, uint
   for (size_t i = 0; i < started; i++)
     join_thread(threads[i]);
   free(threads);
+  rpg_cache_release(pool->cache);
   free_mutex(pool->guard);
   json_decref(pool->warnings);
   free(pool);

@@ -33,7 +33,7 @@ typedef struct rpg_runtime_def {
   rpg_print_fn *print;
   rpg_log_fn *log;
   rpg_file_loader_fn *load_file; /* null: the disk */
-  rpg_cache *cache; /* may be null; the runtime keeps it from being freed */
+  rpg_cache *cache;              /* may be null; the runtime keeps it from being freed */
 } rpg_runtime_def;
 
 RPG_API rpg_runtime_def rpg_default_runtime_def(void);

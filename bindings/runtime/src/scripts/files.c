@@ -199,13 +199,14 @@ static uint64_t hash_text(rpg_bytes text) {
   XXH3_state_t state;
   XXH3_INITSTATE(&state);
   XXH3_64bits_reset(&state);
-  size_t start = 0;
-  for (size_t at = 0; at + 1 < text.size; at++)
-    if (text.data[at] == '\r' && text.data[at + 1] == '\n') {
-      XXH3_64bits_update(&state, text.data + start, at - start);
+  const char *start = text.data;
+  const char *end = start + text.size;
+  for (const char *at = start; (at = memchr(at, '\r', (size_t)(end - at))) != NULL; at++)
+    if (at + 1 < end && at[1] == '\n') {
+      XXH3_64bits_update(&state, start, (size_t)(at - start));
       start = at + 1;
     }
-  XXH3_64bits_update(&state, text.data + start, text.size - start);
+  XXH3_64bits_update(&state, start, (size_t)(end - start));
   return XXH3_64bits_digest(&state);
 }
 
@@ -256,7 +257,8 @@ rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime) {
 /* ---- Compiling ---- */
 
 /* Replaces the entry in `*held`. */
-static const void *derive(lua_State *lua, const rpg_derivation *derivation, rpg_cache_entry **held) {
+static const void *derive(lua_State *lua, const rpg_derivation *derivation,
+                          rpg_cache_entry **held) {
   const rpg_runtime_def *def = &rpg_runtime_of(lua)->def;
   rpg_cache_entry_release(held);
   const void *result = rpg_cache_derive(def->cache, derivation, &def->world.limits, held);
@@ -274,8 +276,8 @@ static const void *precompile(const rpg_derivation *self, rpg_result_memory memo
 /* As rpg_compile_script(). */
 static int load_script(lua_State *lua, rpg_bytes text, const char *chunk_name) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
-  const rpg_derivation compiling = {precompile, text, {chunk_name, strlen(chunk_name)},
-                                    &runtime->def.world.limits};
+  const rpg_derivation compiling = {
+      precompile, text, {chunk_name, strlen(chunk_name)}, &runtime->def.world.limits};
   return rpg_load_precompiled(lua, derive(lua, &compiling, &runtime->latest_script));
 }
 

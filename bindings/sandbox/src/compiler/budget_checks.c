@@ -255,7 +255,8 @@ static int compile_with_checks(lua_State *lua, rpg_bytes text, const char *chunk
   return result;
 }
 
-int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name, uint64_t *bill) {
+int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name,
+                                   uint64_t *bill) {
   int result = compile_with_checks(lua, text, chunk_name, WITH_A_LOCAL, bill);
   if (result == LUA_OK || result == LUA_ERRMEM)
     return result;

@@ -18,6 +18,7 @@
 /* As luaL_loadbufferx() for text. It pushes a function for rpg_budget_connect(), or else a message,
  * which may speak of the budget checks. Lack of memory may be raised instead of returned.
  * `bill` is as for rpg_compile_chunk(). */
-int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name, uint64_t *bill);
+int rpg_compile_with_budget_checks(lua_State *lua, rpg_bytes text, const char *chunk_name,
+                                   uint64_t *bill);
 
 #endif

@@ -201,9 +201,11 @@ lua_State *rpgv_new_pinned_state(lua_Alloc allocate, void *context) {
 }
 
 static int push_key_order(lua_State *lua) {
-  lua_newtable(lua);
+  char text[] = "? probes the hash seed";
+  lua_createtable(lua, 0, PROBE_KEYS);
   for (int key = 0; key < PROBE_KEYS; key++) {
-    lua_pushfstring(lua, "%d probes the hash seed", key);
+    text[0] = (char)key;
+    lua_pushlstring(lua, text, sizeof text - 1);
     lua_pushinteger(lua, key);
     lua_rawset(lua, -3);
   }
