@@ -76,8 +76,9 @@ endforeach()
 target_sources(test_runtime_chaos_saves PRIVATE engine/chaos.c)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
-  foreach(allocator malloc calloc realloc rpg_platform_reserve rpg_platform_commit)
+  foreach(allocator malloc calloc realloc rpg_platform_reserve rpg_platform_reserve_at rpg_platform_commit)
     target_link_options(test_runtime_process_memory PRIVATE LINKER:--wrap=${allocator})
+    target_link_options(test_runtime_host_memory PRIVATE LINKER:--wrap=${allocator})
   endforeach()
 endif()
 

@@ -117,6 +117,8 @@ static void give_good(trial *attempt, parameter given) {
   OFFER(rpg_name, rpg_intern(from->world, good_name(attempt, given)));
   OFFER(rpg_number, RPG_ONE);
   OFFER(size_t, is_among(given.name, " step ") ? 0 : 1);
+  if (is_among(attempt->function, " rpg_buffer_allocator "))
+    OFFER(size_t, sizeof attempt->outputs[0]);
   OFFER(double, 1.0 / 60);
 }
 

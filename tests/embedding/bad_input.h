@@ -37,7 +37,7 @@ typedef struct trial {
   bool must_fail, has_world;
   const char *made_type; /* of an out-parameter that the caller must free */
   void *made;
-  uint64_t outputs[8][64];
+  uint64_t outputs[8][512];
 } trial;
 
 typedef struct parameter {

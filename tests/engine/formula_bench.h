@@ -66,7 +66,7 @@ static inline rpg_number bench_read(rpg_reader *reader, rpg_input input, rpg_num
 
 static inline formula_bench bench_open(void) {
   formula_bench bench = {.reader = {bench_read}, .scope = {.resolve = bench_resolve}};
-  bench.heap = rpg_heap_create((uint64_t)16 << 20);
+  bench.heap = rpg_heap_create((uint64_t)16 << 20, NULL);
   bench.region.zone = rpg_zone_create(bench.heap);
   return bench;
 }

@@ -26,6 +26,12 @@ static bool is_filled(const void *block, int value, size_t size) {
   return !size || (bytes[0] == value && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
+static rpg_zone *create_script_zone(rpg_heap *heap) {
+  rpg_zone *zone = rpg_zone_create(heap);
+  rpg_zone_keep_headroom(zone, false);
+  return zone;
+}
+
 /* Takes blocks until one is refused, and chains them through their first bytes. */
 static void *hog(rpg_zone *zone, size_t size) {
   void *chain = NULL;
@@ -44,21 +50,23 @@ static void free_chain(rpg_zone *zone, void *chain, size_t size) {
 
 static void a_new_heap_is_small_and_aligned(void **state) {
   (void)state;
-  const uint64_t limits[] = {1, MIB, RPG_HEAP_MAX_LIMIT};
+  const uint64_t limits[] = {MIB, 5 * MIB + 1, RPG_HEAP_MAX_LIMIT};
   for (size_t i = 0; i < 3; i++) {
-    rpg_heap *heap = rpg_heap_create(limits[i]);
+    rpg_heap *heap = rpg_heap_create(limits[i], NULL);
     assert_non_null(heap);
     assert_int_equal((uintptr_t)heap % ((uint64_t)4 << 30), 0);
     assert_in_range(rpg_heap_extent(heap), 1, 8 * KIB);
+    assert_in_range(heap->anchor->range.size, 2 * limits[i], 3 * limits[i] - 64 * KIB);
     assert_true(rpg_heap_admit(heap));
     destroy_whole(heap);
   }
-  assert_null(rpg_heap_create(RPG_HEAP_MAX_LIMIT + 1));
+  assert_null(rpg_heap_create(MIB - 1, NULL));
+  assert_null(rpg_heap_create(RPG_HEAP_MAX_LIMIT + 1, NULL));
 }
 
 static void every_size_gets_the_least_class_that_holds_it(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(64 * MIB);
+  rpg_heap *heap = rpg_heap_create(64 * MIB, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   for (size_t size = 0; size <= 5000; size++) {
     size_t step = size <= 256 ? 8 : size <= 1024 ? 32 : size <= 2048 ? 128 : 1024;
@@ -75,7 +83,7 @@ static void every_size_gets_the_least_class_that_holds_it(void **state) {
 
 static void consecutive_blocks_are_neighbours(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(64 * MIB);
+  rpg_heap *heap = rpg_heap_create(64 * MIB, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   char *last = rpg_alloc(zone, 56);
   int neighbours = 0;
@@ -93,7 +101,7 @@ static void consecutive_blocks_are_neighbours(void **state) {
 
 static void a_large_block_resizes_in_place(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(64 * MIB);
+  rpg_heap *heap = rpg_heap_create(64 * MIB, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   char *block = rpg_alloc(zone, 64 * KIB);
   memset(block, 7, 64 * KIB);
@@ -109,8 +117,8 @@ static void a_large_block_resizes_in_place(void **state) {
 static void a_collected_hog_leaves_room_for_every_size(void **state) {
   (void)state;
   const size_t sizes[] = {24, 3 * KIB, 200, MIB, 2 * KIB, 16, 720};
-  rpg_heap *heap = rpg_heap_create(8 * MIB);
-  rpg_zone *zone = rpg_zone_create(heap);
+  rpg_heap *heap = rpg_heap_create(8 * MIB, NULL);
+  rpg_zone *zone = create_script_zone(heap);
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
     void *chain = hog(zone, sizes[i]);
     assert_in_range(rpg_zone_bytes(zone), 7 * MIB, 8 * MIB);
@@ -125,7 +133,7 @@ static void a_collected_hog_leaves_room_for_every_size(void **state) {
 
 static void the_extent_comes_down_and_leaves_zeros(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(16 * MIB);
+  rpg_heap *heap = rpg_heap_create(16 * MIB, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   hog(zone, 100);
   size_t peak = rpg_heap_extent(heap);
@@ -138,8 +146,8 @@ static void the_extent_comes_down_and_leaves_zeros(void **state) {
 
 static void at_the_limit_only_growth_is_refused(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(MIB);
-  rpg_zone *zone = rpg_zone_create(heap);
+  rpg_heap *heap = rpg_heap_create(MIB, NULL);
+  rpg_zone *zone = create_script_zone(heap);
   assert_true(rpg_heap_admit_block(heap, MIB));
   assert_false(rpg_heap_admit_block(heap, MIB + 1));
   assert_false(rpg_heap_admit_block(heap, SIZE_MAX));
@@ -152,15 +160,15 @@ static void at_the_limit_only_growth_is_refused(void **state) {
   assert_false(rpg_heap_admit(heap));
   assert_null(rpg_try_resize(zone, block, MIB, MIB + 1));
   assert_null(rpg_try_resize(zone, NULL, 0, 8));
-  char *past_the_limit = rpg_alloc(zone, 20 * MIB);
-  past_the_limit[20 * MIB - 1] = 1;
+  char *past_the_limit = rpg_alloc(zone, MIB);
+  past_the_limit[MIB - 1] = 1;
   for (size_t size = MIB; size > 1; size /= 2) {
     block = rpg_try_resize(zone, block, size, size / 2);
     assert_non_null(block);
     assert_true(is_filled(block, 9, size / 2));
   }
   assert_false(rpg_heap_admit(heap));
-  assert_null(rpg_try_resize(zone, past_the_limit, 20 * MIB, 0));
+  assert_null(rpg_try_resize(zone, past_the_limit, MIB, 0));
   assert_true(rpg_heap_admit(heap));
   destroy_whole(heap);
 }
@@ -170,19 +178,19 @@ static void fragmentation_cannot_eat_the_headroom(void **state) {
   (void)state;
   const size_t limit = 64 * MIB;
   const size_t size = 8 * MIB;
-  rpg_heap *heap = rpg_heap_create(limit);
-  rpg_zone *zone = rpg_zone_create(heap);
+  rpg_heap *heap = rpg_heap_create(limit, NULL);
+  rpg_zone *zone = create_script_zone(heap);
   char *last = rpg_alloc(zone, size);
   for (char *block; (block = rpg_try_resize(zone, NULL, 0, size)) != NULL; last = block)
     rpg_try_resize(zone, last, size, 4 * KIB);
   assert_in_range(rpg_zone_bytes(zone), size, limit - size);
-  assert_in_range(rpg_heap_extent(heap), 2 * limit, 4 * limit);
+  assert_in_range(rpg_heap_extent(heap), 2 * limit, 3 * limit);
   assert_non_null(rpg_try_resize(zone, NULL, 0, size / 2));
   assert_true(rpg_heap_admit(heap));
 
-  char *step = rpg_alloc(zone, 2 * limit + 30 * MIB);
-  step[2 * limit + 30 * MIB - 1] = 1;
-  rpg_free(zone, step, 2 * limit + 30 * MIB);
+  char *step = rpg_alloc(zone, limit / 8);
+  step[limit / 8 - 1] = 1;
+  rpg_free(zone, step, limit / 8);
 
   while (rpg_heap_admit(heap)) {
     char *block = rpg_alloc(zone, size);
@@ -195,9 +203,27 @@ static void fragmentation_cannot_eat_the_headroom(void **state) {
   destroy_whole(heap);
 }
 
+static void whatever_is_admitted_has_room_to_double_every_array(void **state) {
+  (void)state;
+  const size_t size = 64 * KIB;
+  for (size_t limit = MIB; limit <= 64 * MIB; limit *= 8) {
+    rpg_heap *heap = rpg_heap_create(limit, NULL);
+    rpg_zone *zone = rpg_zone_create(heap);
+    size_t count = 0;
+    void *newest = NULL;
+    for (; rpg_heap_admit(heap); count++)
+      newest = rpg_alloc(zone, size);
+    assert_in_range(count * size, limit == MIB ? limit / 2 : limit / 8 * 7, limit);
+    rpg_free(zone, newest, size);
+    assert_true(rpg_heap_admit(heap));
+    assert_non_null(rpg_alloc(zone, 2 * (count - 1) * size + (limit > MIB ? limit / 8 : MIB)));
+    destroy_whole(heap);
+  }
+}
+
 static void the_countdown_fails_the_allocation_check(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(MIB);
+  rpg_heap *heap = rpg_heap_create(MIB, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   assert_false(rpg_heap_exhaust_after(heap, 3));
   void *block = rpg_alloc(zone, 100);
@@ -217,7 +243,7 @@ static void the_countdown_fails_the_allocation_check(void **state) {
 
 static void there_are_eight_zones(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(MIB);
+  rpg_heap *heap = rpg_heap_create(MIB, NULL);
   rpg_zone *last = NULL;
   for (int i = 0; i < 8; i++) {
     last = rpg_zone_create(heap);
@@ -231,7 +257,7 @@ static void there_are_eight_zones(void **state) {
 
 static void the_check_finds_damage(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(MIB);
+  rpg_heap *heap = rpg_heap_create(MIB, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   void *hole = rpg_alloc(zone, 5000);
   rpg_run *span = &heap->table[rpg_page_of(heap, rpg_alloc(zone, 40))];
@@ -250,7 +276,7 @@ static void the_check_finds_damage(void **state) {
 static void free_blocks_and_slack_are_poisoned(void **state) {
   (void)state;
   const size_t sizes[] = {3, 50, 300, 5000};
-  rpg_heap *heap = rpg_heap_create(MIB);
+  rpg_heap *heap = rpg_heap_create(MIB, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
     char *block = rpg_alloc(zone, sizes[i]);
@@ -346,8 +372,8 @@ static void random_use_keeps_every_block_and_repeats_exactly(void **state) {
   (void)state;
   for (uint64_t seed = 1; seed <= 4; seed++) {
     uint64_t limit = seed % 2 ? 2 * MIB : 256 * MIB;
-    rpg_heap *one = rpg_heap_create(limit);
-    rpg_heap *other = rpg_heap_create(limit);
+    rpg_heap *one = rpg_heap_create(limit, NULL);
+    rpg_heap *other = rpg_heap_create(limit, NULL);
     assert_int_equal(use_at_random(one, seed), use_at_random(other, seed));
     destroy_whole(one);
     destroy_whole(other);
@@ -364,6 +390,7 @@ int main(void) {
       cmocka_unit_test(the_extent_comes_down_and_leaves_zeros),
       cmocka_unit_test(at_the_limit_only_growth_is_refused),
       cmocka_unit_test(fragmentation_cannot_eat_the_headroom),
+      cmocka_unit_test(whatever_is_admitted_has_room_to_double_every_array),
       cmocka_unit_test(the_countdown_fails_the_allocation_check),
       cmocka_unit_test(there_are_eight_zones),
       cmocka_unit_test(the_check_finds_damage),

@@ -31,6 +31,7 @@ static void counting_free(void *memory) {
 }
 
 /* The pool's pages are counted and can fail likewise. */
+#include "base/host_memory.h"
 #include "base/page_pool.h"
 
 static void *counting_take(rpg_page_pool *pool, size_t size) {
@@ -43,9 +44,9 @@ static void *counting_take(rpg_page_pool *pool, size_t size) {
 #define rpg_page_pool_take(pool) counting_take(pool, sizeof(page))
 #define rpg_page_pool_give_back(pool, given)                                                       \
   (bytes_held -= sizeof(page), rpg_page_pool_give_back(pool, given))
-#define malloc(size) counting_calloc(1, size)
-#define calloc counting_calloc
-#define free counting_free
+#define rpg_host_resize(allocator, block, size) ((void)(allocator), counting_calloc(1, size))
+#define rpg_host_alloc(allocator, count, size) counting_calloc(count, size)
+#define rpg_host_free counting_free
 #include "base/image.c" /* NOLINT(bugprone-suspicious-include) */
 
 #define KIB ((size_t)1 << 10)
@@ -78,7 +79,7 @@ static void play(scene *world, int steps) {
 }
 
 static int open_scene(void **state) {
-  rpg_heap *heap = rpg_heap_create(64 * MIB);
+  rpg_heap *heap = rpg_heap_create(64 * MIB, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   scene *world = rpg_alloc(zone, sizeof *world);
   world->heap = heap;
@@ -175,12 +176,12 @@ static void the_countdown_is_not_rolled_back(void **state) {
 
 static void an_image_outlives_its_heap_and_fits_no_other(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create(MIB);
+  rpg_heap *heap = rpg_heap_create(MIB, NULL);
   int *number = rpg_alloc(rpg_zone_create(heap), sizeof *number);
   *number = 42;
   rpg_image *image = rpg_image_take(heap, NULL);
   rpg_heap_destroy(heap);
-  heap = rpg_heap_create(MIB);
+  heap = rpg_heap_create(MIB, NULL);
   assert_false(rpg_image_restore(image, heap));
   int copy = 0;
   assert_true(rpg_image_read(image, number, &copy, sizeof copy));

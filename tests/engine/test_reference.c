@@ -533,7 +533,7 @@ static void the_engine_agrees_with_the_model(void **state) {
   const char *wanted = getenv("RPG_REFERENCE_STEPS");
   const uint64_t steps = wanted == NULL ? 10000 : strtoull(wanted, NULL, 10);
   trial *self = test_malloc(sizeof *self);
-  rpg_heap *heap = rpg_heap_create((uint64_t)16 << 20);
+  rpg_heap *heap = rpg_heap_create((uint64_t)16 << 20, NULL);
   uint64_t cyclic_reads = 0;
   uint64_t resumes = 0;
   uint64_t aborts = 0;

@@ -13,7 +13,7 @@
 
 static void text_grows_and_stays_terminated(void **state) {
   (void)state;
-  rpg_heap *heap = rpg_heap_create((uint64_t)16 << 20);
+  rpg_heap *heap = rpg_heap_create((uint64_t)16 << 20, NULL);
   rpg_zone *zone = rpg_zone_create(heap);
   rpg_text text = {0};
   rpg_text_append(zone, &text, NULL, 0);

@@ -30,6 +30,7 @@ WRAP(void *, malloc, (size_t size), (size))
 WRAP(void *, calloc, (size_t count, size_t size), (count, size))
 WRAP(void *, realloc, (void *block, size_t size), (block, size))
 WRAP(void *, rpg_platform_reserve, (size_t size), (size))
+WRAP(void *, rpg_platform_reserve_at, (uintptr_t address, size_t size), (address, size))
 WRAP(bool, rpg_platform_commit, (void *start, size_t size), (start, size))
 
 /* Jansson's allocations fail only where a test asks: how its parser copes is its own matter. */
@@ -194,11 +195,10 @@ static void a_load_that_lacks_memory_does_not_blame_the_save(void **state) {
   trial *self = *state;
   rpg_world *world = self->scene.world;
   rpg_saved saved;
-  /* Jansson reads the number with an exponent, and the large table has an index. */
+  /* The large table has an index. */
   run_script(&self->scene, "local data = rpg.spawn('hero').data; data.tiny = 0.000002\n"
                            "for i = 1, 40 do data['key' .. i] = i end");
   OK(rpg_save(world, &saved));
-  let_jansson_fail(true);
   UNTIL_DONE(self, RPG_ERROR_LIMIT, rpg_load(world, saved.text, saved.size, NULL)) {}
   run_script(&self->scene, "assert(rpg.find('hero').data.tiny == 0.000002)");
   rpg_saved_free(&saved);

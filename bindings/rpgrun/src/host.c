@@ -30,7 +30,7 @@ rpg_runtime *create_runtime(const rpg_runtime_def *def) {
   rpg_status status = rpg_runtime_create(def, &runtime);
   if (status != RPG_OK)
     complain("cannot create a world: %s", status == RPG_ERROR_LIMIT
-                                              ? "there is not enough memory or address space"
+                                              ? "there is not enough memory or address space for three times --memory"
                                               : "the tick rate or a limit is out of range");
   return runtime;
 }

@@ -84,6 +84,8 @@ unsigned processor_count(void) {
   return system.dwNumberOfProcessors;
 }
 
+uint64_t address_space_limit(void) { return UINT64_MAX; }
+
 static unsigned __stdcall enter_thread(void *context) {
   const thread *running = context;
   running->work(running->context);
@@ -170,6 +172,7 @@ bool open_in_browser(const char *address) {
 #include <fcntl.h>
 #include <pthread.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -226,6 +229,12 @@ struct mutex {
 unsigned processor_count(void) {
   long count = sysconf(_SC_NPROCESSORS_ONLN);
   return count > 0 ? (unsigned)count : 1;
+}
+
+uint64_t address_space_limit(void) {
+  struct rlimit limit;
+  const bool has_limit = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+  return has_limit ? (uint64_t)limit.rlim_cur : UINT64_MAX;
 }
 
 static void *enter_thread(void *context) {

@@ -30,7 +30,8 @@ static void *checked(void *block) {
 void *reallocate(void *block, size_t size) { return checked(realloc(block, size > 0 ? size : 1)); }
 
 void *grow_array(void *items, size_t count, size_t item_size) {
-  return checked(rpg_grow_array(items, count, item_size));
+  const bool is_full = (count & (count - 1)) == 0;
+  return is_full ? checked(realloc(items, (count ? 2 * count : 1) * item_size)) : items;
 }
 
 void *allocate(size_t size) { return memset(reallocate(NULL, size), 0, size); }

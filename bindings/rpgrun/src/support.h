@@ -19,7 +19,7 @@ PRINTF_LIKE(1, 2) void complain(const char *format, ...);
 /* These end the program if memory is out. The caller frees what they return. */
 void *allocate(size_t size); /* zeroed */
 void *reallocate(void *block, size_t size);
-/* As rpg_grow_array(). */
+/* Gives an array room for one more than its `count` items. It doubles at each power of two. */
 void *grow_array(void *items, size_t count, size_t item_size);
 
 /* Appends to an array that has grown in no other way. The item may not change the array. */

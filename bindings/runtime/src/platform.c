@@ -4,10 +4,14 @@
 
 #include "platform.h"
 
+#include "rpg/internal/host_memory.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define PATH_CAPACITY 4096
 
 #ifdef _WIN32
 
@@ -16,8 +20,6 @@
 #include <limits.h>
 #include <sys/stat.h>
 #include <windows.h>
-
-#define PATH_CAPACITY 4096
 
 static bool widen(const char *path, wchar_t wide[PATH_CAPACITY]) {
   errno = ENOENT;
@@ -254,7 +256,7 @@ size_t rpg_folder_length(const char *path) {
 
 static const char *read_stream(FILE *stream, uint64_t most, bool is_json, rpg_file_text *text) {
   for (size_t capacity = FIRST_BUFFER_SIZE; text->size <= most; capacity *= 2) {
-    char *data = realloc(text->data, capacity);
+    char *data = rpg_host_resize(text->allocator, text->data, capacity);
     if (!data)
       return "not enough memory";
     text->data = data;
@@ -320,13 +322,12 @@ bool rpg_platform_replace_file_with(const char *path, rpg_file_writer_fn *writer
     return write_to_device(path, writer, context);
   char *real = rpg_platform_real_path(path); /* so that a link stays one */
   const char *target = real ? real : path;
-  size_t size = strlen(target) + sizeof ".999.tmp";
-  char *name = malloc(size);
-  errno = ENOMEM;
-  FILE *stream = name ? open_temporary(target, name, size) : NULL;
+  char name[PATH_CAPACITY];
+  errno = ENAMETOOLONG;
+  const bool fits = strlen(target) + sizeof ".999.tmp" <= sizeof name;
+  FILE *stream = fits ? open_temporary(target, name, sizeof name) : NULL;
   bool is_replaced =
       stream && finish_temporary(stream, name, target, write_to_disk(stream, writer, context));
-  free(name);
   free(real);
   return is_replaced;
 }

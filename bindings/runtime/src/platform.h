@@ -10,8 +10,9 @@
 size_t rpg_folder_length(const char *path);
 
 typedef struct rpg_file_text {
-  char *data; /* the caller frees it, after a failure too; another read uses it again */
+  char *data; /* for rpg_host_free(), after a failure too; another read uses it again */
   size_t size;
+  const rpg_allocator *allocator; /* may be null */
 } rpg_file_text;
 
 /* Reads a file or a pipe to its end. Gives null, or why it failed. `most` is in bytes, and ends

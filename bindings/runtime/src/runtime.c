@@ -10,7 +10,6 @@
 #include <assert.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
 rpg_runtime_def rpg_default_runtime_def(void) {
   return (rpg_runtime_def){.size = sizeof(rpg_runtime_def), .world = rpg_default_world_def()};
@@ -57,7 +56,9 @@ rpg_status rpg_runtime_protect(rpg_runtime *runtime, lua_CFunction function, voi
   lua_pushcfunction(lua, function);
   lua_pushlightuserdata(lua, context);
   runtime->is_busy = true;
+  const bool is_outermost = rpg_begin_nesting(runtime->world);
   int result = lua_pcall(lua, 1, 0, 0);
+  rpg_end_nesting(runtime->world, is_outermost);
   runtime->is_busy = false;
   rpg_status status = result == LUA_OK ? RPG_OK : rpg_runtime_fail(runtime, lua, result);
   lua_settop(lua, top);
@@ -81,6 +82,7 @@ static int open_libraries(lua_State *lua) {
   if (!runtime->is_repeatable)
     rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: '#' of a list "
                              "with holes may differ in another process");
+  runtime->is_repeatable &= rpg_is_block_aligned(runtime->world);
   rpg_lua_host host = {.context = runtime,
                        .tick = yield_for_ticks,
                        .reset = forget_content,
@@ -111,6 +113,7 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
     return status;
   rpg_set_log(runtime->world, runtime->def.log, runtime->def.context);
   rpg_set_owner(runtime->world, RPG_OWNER_RUNTIME);
+  runtime->latest_file.allocator = rpg_allocator_of(runtime->world);
   rpg_set_script_busy_flag(runtime->world, &runtime->is_busy);
   runtime->sandbox = (rpg_sandbox){.world = runtime->world,
                                    .limits = &runtime->def.world.limits,
@@ -135,7 +138,7 @@ static void close_runtime(rpg_runtime *runtime) {
   rpg_host_functions_close(&runtime->replay);
   rpg_journal_close(&runtime->replay);
   json_decref(runtime->replay.source);
-  free(runtime);
+  rpg_host_free(runtime);
 }
 
 rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime) {
@@ -144,7 +147,7 @@ rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime)
   *runtime = NULL;
   if (def && def->size != sizeof *def)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, "its def must start from rpg_default_runtime_def");
-  rpg_runtime *created = calloc(1, sizeof *created);
+  rpg_runtime *created = rpg_host_alloc(def ? &def->world.allocator : NULL, 1, sizeof *created);
   if (!created)
     return rpg_fail_creation(RPG_ERROR_LIMIT, "there is not enough memory");
   created->def = def ? *def : rpg_default_runtime_def();

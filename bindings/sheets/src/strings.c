@@ -7,7 +7,6 @@
 #include <lauxlib.h>
 #include <setjmp.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { COST_OF_A_TRANSLATION = 50, LINE_SIZE = 1024 };
 
@@ -109,13 +108,14 @@ typedef union block {
 } block;
 
 typedef struct working_memory {
+  const rpg_allocator *allocator;
   block *volatile newest; /* it is read after the jump */
   jmp_buf out_of_memory;
 } working_memory;
 
 static void *allocate_block(void *context, size_t size) {
   working_memory *memory = context;
-  block *made = size < SIZE_MAX / 2 ? calloc(1, sizeof *made + size) : NULL;
+  block *made = size < SIZE_MAX / 2 ? rpg_host_alloc(memory->allocator, 1, sizeof *made + size) : NULL;
   if (!made)
     longjmp(memory->out_of_memory, 1);
   made->older = memory->newest;
@@ -147,11 +147,11 @@ static rpg_status load_or_run_out(rpg_world *world, const char *name, rpg_bytes 
 }
 
 rpg_status rpg_sheets_load_strings(rpg_world *world, const char *name, rpg_bytes bytes) {
-  working_memory memory = {0};
+  working_memory memory = {.allocator = rpg_allocator_of(world)};
   const rpg_status status = load_or_run_out(world, name, bytes, &memory);
   for (block *next = memory.newest; next;) {
     block *older = next->older;
-    free(next);
+    rpg_host_free(next);
     next = older;
   }
   return status;

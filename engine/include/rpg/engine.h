@@ -3,6 +3,7 @@
 #define RPG_ENGINE_H
 
 #include "rpg/abilities.h"
+#include "rpg/allocators.h"
 #include "rpg/base.h"
 #include "rpg/callbacks.h"
 #include "rpg/combat.h"

@@ -2,6 +2,7 @@
 #ifndef RPG_WORLD_H
 #define RPG_WORLD_H
 
+#include "rpg/allocators.h"
 #include "rpg/base.h"
 
 #ifdef __cplusplus
@@ -31,12 +32,18 @@ typedef struct rpg_world_def {
   rpg_number tick_rate; /* ticks a second */
   uint64_t seed;
   rpg_limits limits;
+  /* For the world's block, which is one request of three times `limits.memory`, and for all that is
+   * kept outside it. */
+  rpg_allocator allocator;
+  /* The bytes of stack that the threads which call the world have, from 256 KiB. Nesting that would
+   * overflow it is an error. At 0 it is not checked, and scripts need 2 MiB. */
+  size_t stack_size;
 } rpg_world_def;
 
 RPG_API rpg_world_def rpg_default_world_def(void);
 
 /* The caller owns the world. `def` may be null for the defaults. RPG_ERROR_ARGUMENT is a field
- * out of range, RPG_ERROR_LIMIT a lack of address space; rpg_error_message(NULL) gives the cause.
+ * out of range, RPG_ERROR_LIMIT a lack of memory; rpg_error_message(NULL) gives the cause.
  */
 RPG_API rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world);
 /* Frees everything and calls nothing. Null is ignored. RPG_ERROR_STATE inside a callback, and if a

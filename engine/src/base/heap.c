@@ -54,7 +54,7 @@ RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool 
   size_t block_size = rpg_class_size(size_class);
   uint32_t shortest = shortest_span(block_size);
   uint32_t pages = span_length(bin, block_size, shortest, SPAN_MAX_PAGES);
-  if (within_limit && !rpg_range_has_room(heap, pages, shortest))
+  if (within_limit && !rpg_pages_have_room(heap, pages, shortest))
     return false;
   /* A short hole is better than fresh pages. */
   rpg_page hole = rpg_pool_find(heap, pages);
@@ -146,6 +146,11 @@ static inline void free_small(rpg_zone *zone, void *block, size_t size) {
 
 /* ---- Large blocks ---- */
 
+static void count_large(rpg_zone *zone, uint32_t old_pages, uint32_t new_pages) {
+  zone->large_pages += new_pages - old_pages;
+  zone->heap->array_pages += zone->keeps_headroom ? new_pages - old_pages : 0;
+}
+
 RPG_OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
   rpg_heap *heap = zone->heap;
   uint32_t pages = rpg_pages_for(size);
@@ -154,6 +159,7 @@ RPG_OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
     return NULL;
   heap->table[first].zone = zone_index(zone);
   zone->bytes += rpg_page_bytes(pages);
+  count_large(zone, 0, pages);
   RPG_UNPOISON(rpg_page_address(heap, first), size);
   return rpg_page_address(heap, first);
 }
@@ -162,6 +168,7 @@ RPG_OUT_OF_LINE static void free_large(rpg_zone *zone, void *block, size_t size)
   assert(zone->heap->table[rpg_page_of(zone->heap, block)].kind == RPG_RUN_LARGE);
   assert(zone->heap->table[rpg_page_of(zone->heap, block)].pages == rpg_pages_for(size));
   zone->bytes -= rpg_page_bytes(rpg_pages_for(size));
+  count_large(zone, rpg_pages_for(size), 0);
   rpg_pages_give_back(zone->heap, rpg_page_of(zone->heap, block));
   rpg_pages_settle(zone->heap);
 }
@@ -192,6 +199,8 @@ static bool resize_in_place(rpg_zone *zone, void *block, size_t old_size, size_t
        !rpg_pages_resize(zone->heap, rpg_page_of(zone->heap, block), rpg_pages_for(new_size))))
     return false;
   zone->bytes = zone->bytes - old_rounded + new_rounded;
+  if (!is_small(new_size))
+    count_large(zone, rpg_pages_for(old_size), rpg_pages_for(new_size));
   RPG_POISON(block, new_rounded);
   RPG_UNPOISON(block, new_size);
   return true;
@@ -201,7 +210,7 @@ static bool resize_in_place(rpg_zone *zone, void *block, size_t old_size, size_t
 static bool may_grow_large(rpg_heap *heap, size_t old_size, size_t new_size) {
   uint32_t pages = rpg_pages_for(new_size);
   uint32_t added = pages - (is_small(old_size) ? 0 : rpg_pages_for(old_size));
-  return !added || rpg_range_has_room(heap, added, pages);
+  return !added || rpg_pages_have_room(heap, added, pages);
 }
 
 /* `block` may be null, with an `old_size` of 0. */
@@ -275,10 +284,17 @@ rpg_zone *rpg_zone_create(rpg_heap *heap) {
   for (rpg_zone *zone = heap->zones; zone < heap->zones + RPG_ZONE_COUNT; zone++) {
     if (!zone->heap) {
       zone->heap = heap;
+      zone->keeps_headroom = true;
       return zone;
     }
   }
   return NULL;
+}
+
+void rpg_zone_keep_headroom(rpg_zone *zone, bool keeps) {
+  zone->heap->array_pages -= zone->keeps_headroom ? zone->large_pages : 0;
+  zone->heap->array_pages += keeps ? zone->large_pages : 0;
+  zone->keeps_headroom = keeps;
 }
 
 void rpg_zone_destroy(rpg_zone *zone) {
@@ -291,6 +307,7 @@ void rpg_zone_destroy(rpg_zone *zone) {
     first = has_blocks && run->zone == zone_index(zone) ? rpg_pages_give_back(heap, first)
                                                         : first + run->pages;
   }
+  rpg_zone_keep_headroom(zone, false);
   memset(zone, 0, sizeof *zone);
   rpg_pages_settle(heap);
 }
@@ -317,7 +334,7 @@ size_t rpg_zone_bytes(const rpg_zone *zone) { return zone->bytes; }
 /* ---- The integrity check: recounts everything from the runs, then walks the lists ---- */
 
 typedef struct tally {
-  uint32_t used_pages, own_runs, free_runs, open_spans;
+  uint32_t used_pages, array_pages, own_runs, free_runs, open_spans;
   size_t zone_bytes[RPG_ZONE_COUNT];
   uint32_t bin_pages[RPG_ZONE_COUNT][RPG_CLASS_COUNT];
 } tally;
@@ -365,6 +382,7 @@ static const char *check_run(const rpg_heap *heap, rpg_page first, tally *found)
   if (run->kind == RPG_RUN_SPAN)
     return check_span(run, found);
   found->zone_bytes[run->zone] += rpg_page_bytes(run->pages);
+  found->array_pages += heap->zones[run->zone].keeps_headroom ? run->pages : 0;
   return NULL;
 }
 
@@ -419,7 +437,7 @@ static const char *check_zones(const rpg_heap *heap, tally *found) {
 }
 
 const char *rpg_heap_check(const rpg_heap *heap) {
-  if (heap->top > heap->dirty_top || heap->dirty_top > heap->anchor->committed_pages)
+  if (heap->top > heap->dirty_top || rpg_heap_extent(heap) > heap->anchor->range.committed)
     return "the top or the extent is out of range";
   if (rpg_page_of(heap, heap->table) >= heap->top || rpg_table_capacity(heap) < heap->top)
     return "the table does not cover the heap";
@@ -429,7 +447,7 @@ const char *rpg_heap_check(const rpg_heap *heap) {
     if (broken)
       return broken;
   }
-  if (found.own_runs != 2 || found.used_pages != heap->used_pages)
+  if (found.own_runs != 2 || found.used_pages != heap->used_pages || found.array_pages != heap->array_pages)
     return "the heap miscounts its pages";
   const char *broken = check_pool(heap, &found);
   return broken ? broken : check_zones(heap, &found);

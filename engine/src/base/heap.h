@@ -1,31 +1,30 @@
 /* The world's block of memory, and its allocator.
  *
- * It is one reserved range, aligned to 4 GiB, that holds everything that
+ * It is one range, of three times the memory limit, that holds everything that
  * changes during play, this allocator's own state included. Copying [heap, heap + extent) back to
  * the same address therefore brings back an earlier world.
  *
  * A call checks the memory limit once, before it changes anything. A call that can grow the world
  * asks rpg_heap_admit() first, and so does each round of a loop whose rounds allocate. After that
- * check rpg_alloc() cannot fail: the range keeps more headroom beyond the limit than one step can
- * take, which is at most one doubling of every array. Scripts' blocks are refused at the limit
- * itself. */
+ * check rpg_alloc() cannot fail: the check also sees to headroom for one step, which is a doubling of
+ * every array and a margin. Scripts' blocks are refused at the limit itself, and need none. */
 #ifndef RPG_HEAP_H
 #define RPG_HEAP_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "rpg/allocators.h"
 
 typedef struct rpg_heap rpg_heap;
 /* Blocks that are counted together, lie together and can be freed all at once. */
 typedef struct rpg_zone rpg_zone;
 
+#define RPG_HEAP_MIN_LIMIT ((uint64_t)1 << 20)
 #define RPG_HEAP_MAX_LIMIT ((uint64_t)4 << 30)
 /* List links are 32-bit distances in units of 8 bytes, so no range is longer than this. */
 #define RPG_HEAP_MAX_RANGE ((uint64_t)16 << 30)
 
-/* Null if the limit is too high or the range cannot be reserved. The heap is first in the range. */
-rpg_heap *rpg_heap_create(uint64_t limit);
+/* Null if the limit is out of range or memory is out. The heap is first in the range. A null
+ * `allocator` is the system. */
+rpg_heap *rpg_heap_create(uint64_t limit, const rpg_allocator *allocator);
 void rpg_heap_destroy(rpg_heap *heap);
 /* Whether the heap is under its limit, with its headroom ready. */
 bool rpg_heap_admit(rpg_heap *heap);
@@ -55,6 +54,9 @@ bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count);
 rpg_zone *rpg_zone_create(rpg_heap *heap);
 /* Frees every block in it. */
 void rpg_zone_destroy(rpg_zone *zone);
+/* Whether the headroom allows for the doubling of its arrays, as it does in a new zone. One that
+ * grows only through rpg_try_resize(), or not at all, needs none. */
+void rpg_zone_keep_headroom(rpg_zone *zone, bool keeps);
 /* The bytes in its blocks, each rounded up to its size class. */
 size_t rpg_zone_bytes(const rpg_zone *zone);
 
@@ -87,6 +89,8 @@ void *rpg_try_resize(rpg_zone *zone, void *block, size_t old_size, size_t new_si
 typedef struct rpg_heap_anchor rpg_heap_anchor;
 
 const rpg_heap_anchor *rpg_heap_anchor_of(const rpg_heap *heap);
+/* Good while the anchor is held. */
+const rpg_allocator *rpg_heap_allocator(const rpg_heap_anchor *anchor);
 rpg_heap_anchor *rpg_heap_retain_anchor(const rpg_heap *heap);
 /* On any thread, even after the heap is destroyed. */
 void rpg_heap_release_anchor(rpg_heap_anchor *anchor);

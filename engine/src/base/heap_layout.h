@@ -8,6 +8,7 @@
 
 #include "base/heap.h"
 #include "base/heap_poison.h"
+#include "base/range.h"
 
 #include <assert.h>
 #include <stdatomic.h>
@@ -53,18 +54,20 @@ typedef struct rpg_bin {
 struct rpg_zone {
   rpg_heap *heap; /* null while the zone is not in use */
   size_t bytes;
+  uint32_t large_pages;
+  bool keeps_headroom;
   rpg_bin bins[RPG_CLASS_COUNT];
 };
 
 struct rpg_heap_anchor {
   uint32_t allowed_pages; /* the limit, which may be raised; 0 once the countdown has run out */
-  rpg_page ready_top;     /* a top up to here has its headroom committed */
+  uint32_t ready_reach;   /* a reach up to this has its headroom secured */
   uint64_t countdown;     /* allocations until it runs out; 0 if there is none, or it has */
   bool exhausted;
-  uint32_t limit_pages, committed_pages, range_pages;
+  uint32_t limit_pages;
   rpg_page chosen_top; /* up to here, the size of the system's pages has been chosen */
   rpg_page top_after_tick;
-  void *reservation;
+  rpg_range range;
   atomic_size_t references;
 };
 
@@ -73,6 +76,7 @@ struct rpg_heap {
   rpg_run *table;
   uint32_t used_pages;   /* in large blocks and spans */
   uint32_t exempt_pages; /* so many of those do not count towards the limit */
+  uint32_t array_pages;  /* in the large blocks of zones that keep headroom */
   rpg_page top;          /* the run before it is never free */
   rpg_page dirty_top;    /* the extent */
   uint64_t filled_lists;
@@ -158,7 +162,7 @@ static inline void rpg_run_unlink(rpg_run *table, rpg_page *list, rpg_page first
 
 /* Whether `added` more pages stay within the limit, and a new run of `pages` leaves the headroom.
  */
-bool rpg_range_has_room(rpg_heap *heap, uint32_t added, uint32_t pages);
+bool rpg_pages_have_room(rpg_heap *heap, uint32_t added, uint32_t pages);
 
 /* Which of the pool's lists holds free runs of this length. */
 unsigned rpg_pool_list(uint32_t pages);

@@ -1,21 +1,18 @@
-/* The allocator's pages: the address range, runs of pages, the memory limit, and restoring. */
+/* The allocator's pages: headroom, runs of pages, the memory limit, and restoring. */
 #include "base/heap_layout.h"
+#include "base/host_memory.h"
 #include "base/platform.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* ---- The address range and its headroom ---- */
-
-#define RANGE_ALIGNMENT ((uint64_t)4 << 30)
+/* ---- Headroom ---- */
 
 enum {
+  RANGE_PER_LIMIT = 3,
   PAGES_PER_MIB = (1 << 20) / RPG_PAGE_SIZE,
   PAGES_PER_LARGE_PAGE = RPG_PLATFORM_LARGE_PAGE / RPG_PAGE_SIZE,
-  /* For what a step allocates besides doubling its arrays. */
-  MARGIN_PAGES = 32 * PAGES_PER_MIB,
-  /* Headroom is made ready at least this far ahead, to keep system calls rare. */
+  /* Headroom is secured at least this far ahead, to keep system calls rare. */
   READY_STEP_PAGES = 4 * PAGES_PER_MIB,
 };
 
@@ -23,53 +20,38 @@ static uint32_t at_most(uint64_t value, uint32_t most) {
   return value < most ? (uint32_t)value : most;
 }
 
-static uint32_t round_to_grain(uint32_t pages) {
-  uint32_t grain = rpg_pages_for(RPG_PLATFORM_GRAIN);
-  return (pages + grain - 1) / grain * grain;
+/* Where the top would be if every array were doubled beside its old self. */
+static uint32_t reach_from(const rpg_heap *heap, rpg_page top) {
+  return top + 2 * heap->array_pages;
 }
 
-static size_t reservation_size(const rpg_heap_anchor *anchor) {
-  return rpg_page_bytes(anchor->range_pages) + (size_t)RANGE_ALIGNMENT;
+/* For what a step allocates besides doubling its arrays. */
+static uint32_t margin(const rpg_heap_anchor *anchor) {
+  return anchor->limit_pages / 8 > PAGES_PER_MIB ? anchor->limit_pages / 8 : PAGES_PER_MIB;
 }
 
-/* How far one step can take `top`: every block doubled beside its old self, then a new table. */
-static uint64_t reach(const rpg_heap_anchor *anchor, rpg_page top) {
-  uint64_t end = top + 2 * (uint64_t)at_most(top, anchor->limit_pages) + MARGIN_PAGES;
-  return end + end / 8;
-}
-
-static bool commit(rpg_heap_anchor *anchor, char *base, uint64_t end) {
-  if (end <= anchor->committed_pages)
-    return true;
-  if (end > anchor->range_pages)
+static bool secure_headroom(rpg_heap_anchor *anchor, uint32_t reach) {
+  const uint32_t end = reach + margin(anchor);
+  /* The sixteenth is for a new table. */
+  if (!rpg_range_secure(&anchor->range, rpg_page_bytes(end + end / 16)))
     return false;
-  uint32_t pages = round_to_grain((uint32_t)end);
-  if (!rpg_platform_commit(base + rpg_page_bytes(anchor->committed_pages),
-                           rpg_page_bytes(pages - anchor->committed_pages)))
-    return false;
-  anchor->committed_pages = pages;
+  anchor->ready_reach = reach;
   return true;
 }
 
-static bool commit_headroom(rpg_heap_anchor *anchor, char *base, rpg_page top) {
-  if (!commit(anchor, base, reach(anchor, top)))
-    return false;
-  anchor->ready_top = top;
-  return true;
-}
-
-/* Commits the headroom above `top`. False if the range or the system has too little.
- * The answer does not depend on what was committed before, or a rollback could change it. */
+/* Secures the headroom above `top`. False if the range or the system has too little.
+ * The answer does not depend on what was secured before, or a rollback could change it. */
 static bool make_ready(rpg_heap *heap, rpg_page top) {
   rpg_heap_anchor *anchor = heap->anchor;
-  return top <= anchor->ready_top ||
-         commit_headroom(anchor, (char *)heap, top + top / 4 + READY_STEP_PAGES) ||
-         commit_headroom(anchor, (char *)heap, top);
+  const uint32_t reach = reach_from(heap, top);
+  return reach <= anchor->ready_reach ||
+         secure_headroom(anchor, reach + reach / 4 + READY_STEP_PAGES) ||
+         secure_headroom(anchor, reach + reach / 16) || secure_headroom(anchor, reach);
 }
 
 /* Makes pages [0, end) usable. */
-static bool range_commit(rpg_heap *heap, rpg_page end) {
-  return commit(heap->anchor, (char *)heap, end);
+static bool commit(rpg_heap *heap, rpg_page end) {
+  return rpg_range_commit(&heap->anchor->range, rpg_page_bytes(end));
 }
 
 /* Zeroes pages [end, dirty_top) and takes them out of the extent. */
@@ -77,26 +59,29 @@ static void trim_extent(rpg_heap *heap, rpg_page end) {
   assert(end <= heap->dirty_top);
   size_t size = rpg_page_bytes(heap->dirty_top - end);
   RPG_UNPOISON(rpg_page_address(heap, end), size);
-  rpg_platform_zero(rpg_page_address(heap, end), size);
+  rpg_range_zero(&heap->anchor->range, rpg_page_bytes(end), size);
   heap->dirty_top = end;
 }
 
 /* ---- Large pages ----
  * The first touch of a large page takes as long as several ticks. That pays while the world is
- * being filled, but loses a frame when the heap grows slowly, so slow growth uses small pages. */
+ * being filled, but loses a frame when the heap grows slowly, so slow growth uses small pages. So
+ * does a small heap, which would leave most of a large page unused. */
+
+enum { SMALL_HEAP_PAGES = PAGES_PER_LARGE_PAGE };
 
 void rpg_heap_note_tick(rpg_heap *heap) { heap->anchor->top_after_tick = heap->dirty_top; }
 
 /* The extent has grown, and its new pages have yet to be written to. */
 static void choose_page_size(rpg_heap *heap) {
   rpg_heap_anchor *anchor = heap->anchor;
-  const rpg_page fresh = anchor->chosen_top;
-  if (heap->dirty_top <= fresh)
+  if (heap->dirty_top <= anchor->chosen_top)
     return;
+  const rpg_range *range = &anchor->range;
+  const size_t fresh = rpg_page_bytes(anchor->chosen_top);
   const bool is_burst = heap->dirty_top >= anchor->top_after_tick + PAGES_PER_LARGE_PAGE;
-  rpg_platform_prefer_large_pages(heap, rpg_page_bytes(fresh), true);
-  rpg_platform_prefer_large_pages(rpg_page_address(heap, fresh),
-                                  rpg_page_bytes(anchor->range_pages - fresh), is_burst);
+  rpg_range_prefer_large_pages(range, 0, fresh, true);
+  rpg_range_prefer_large_pages(range, fresh, range->size - fresh, is_burst);
   anchor->chosen_top =
       (heap->dirty_top + PAGES_PER_LARGE_PAGE - 1) / PAGES_PER_LARGE_PAGE * PAGES_PER_LARGE_PAGE;
 }
@@ -121,7 +106,7 @@ static void describe(rpg_heap *heap, rpg_page first, uint32_t pages, rpg_run_kin
 }
 
 static void raise_top(rpg_heap *heap, uint32_t pages) {
-  assert(heap->top + pages <= heap->anchor->committed_pages);
+  assert(rpg_page_bytes(heap->top + pages) <= heap->anchor->range.committed);
   RPG_POISON(rpg_page_address(heap, heap->top), rpg_page_bytes(pages));
   heap->top += pages;
   if (heap->dirty_top < heap->top) {
@@ -232,9 +217,9 @@ static void start_table(rpg_heap *heap) {
 static bool prepare_top(rpg_heap *heap, uint32_t pages) {
   rpg_page end = heap->top + pages;
   if (end <= rpg_table_capacity(heap))
-    return range_commit(heap, end);
+    return commit(heap, end);
   uint32_t table_pages = table_pages_for(end);
-  if (!range_commit(heap, end + table_pages))
+  if (!commit(heap, end + table_pages))
     return false;
   rpg_page old = rpg_page_of(heap, heap->table);
   move_table_to_top(heap, table_pages);
@@ -278,7 +263,7 @@ rpg_page rpg_pages_take(rpg_heap *heap, rpg_page hole, uint32_t pages, rpg_run_k
 /* Claims the pages that follow `end`, if they are free. */
 static bool claim(rpg_heap *heap, rpg_page end, uint32_t pages) {
   if (end == heap->top) {
-    if (end + pages > rpg_table_capacity(heap) || !make_ready(heap, end + pages))
+    if (end + pages > rpg_table_capacity(heap) || !make_ready(heap, end + pages) || !commit(heap, end + pages))
       return false;
     raise_top(heap, pages);
     return true;
@@ -318,32 +303,34 @@ void rpg_pages_settle(rpg_heap *heap) {
 
 /* ---- The heap as a whole ---- */
 
-rpg_heap *rpg_heap_create(uint64_t limit) {
-  if (limit > RPG_HEAP_MAX_LIMIT || SIZE_MAX < RPG_HEAP_MAX_RANGE)
+static rpg_heap *start_heap(rpg_heap_anchor *anchor) {
+  rpg_range *range = &anchor->range;
+  rpg_range_prefer_large_pages(range, 0, range->size, false);
+  if (!rpg_range_commit(range, RPG_PLATFORM_GRAIN))
     return NULL;
-  rpg_heap_anchor *anchor = calloc(1, sizeof *anchor);
+  rpg_heap *heap = (void *)range->start;
+  heap->anchor = anchor;
+  start_table(heap);
+  return make_ready(heap, heap->top) ? heap : NULL;
+}
+
+rpg_heap *rpg_heap_create(uint64_t limit, const rpg_allocator *allocator) {
+  if (limit < RPG_HEAP_MIN_LIMIT || limit > RPG_HEAP_MAX_LIMIT || SIZE_MAX < RPG_HEAP_MAX_RANGE)
+    return NULL;
+  rpg_heap_anchor *anchor = rpg_host_alloc(allocator, 1, sizeof *anchor);
   if (!anchor)
     return NULL;
   atomic_init(&anchor->references, 1);
   anchor->allowed_pages = anchor->limit_pages = rpg_pages_for((size_t)limit);
-  /* Beside the headroom, this leaves the top about three times the limit for fragmentation. */
-  anchor->range_pages = at_most(round_to_grain(6 * anchor->limit_pages + 2 * MARGIN_PAGES),
-                                (uint32_t)(RPG_HEAP_MAX_RANGE / RPG_PAGE_SIZE));
-  char *reservation = anchor->reservation = rpg_platform_reserve(reservation_size(anchor));
-  if (reservation) {
-    char *base = reservation + -(uintptr_t)reservation % RANGE_ALIGNMENT;
-    /* Clearing one large page costs less than the faults of even an empty Lua state. */
-    rpg_platform_prefer_large_pages(base, rpg_page_bytes(anchor->range_pages), true);
-    anchor->chosen_top = PAGES_PER_LARGE_PAGE;
-    if (commit_headroom(anchor, base, READY_STEP_PAGES)) {
-      rpg_heap *heap = (void *)base;
-      heap->anchor = anchor;
-      start_table(heap);
+  anchor->chosen_top = SMALL_HEAP_PAGES;
+  const size_t most = RANGE_PER_LIMIT * (size_t)limit / RPG_PLATFORM_GRAIN * RPG_PLATFORM_GRAIN;
+  if (rpg_range_reserve(&anchor->range, most, allocator)) {
+    rpg_heap *heap = start_heap(anchor);
+    if (heap)
       return heap;
-    }
-    rpg_platform_release(reservation, reservation_size(anchor));
+    rpg_range_release(&anchor->range);
   }
-  free(anchor);
+  rpg_host_free(anchor);
   return NULL;
 }
 
@@ -352,7 +339,7 @@ void rpg_heap_destroy(rpg_heap *heap) {
     return;
   rpg_heap_anchor *anchor = heap->anchor;
   RPG_UNPOISON(heap, rpg_heap_extent(heap));
-  rpg_platform_release(anchor->reservation, reservation_size(anchor));
+  rpg_range_release(&anchor->range);
   rpg_heap_release_anchor(anchor);
 }
 
@@ -366,11 +353,12 @@ static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
   rpg_page top = heap->top + pages;
   if (!pages)
     return make_ready(heap, top);
-  /* The eighth is for a table that has to grow with the top. */
-  return rpg_pool_find(heap, pages) || make_ready(heap, top + top / 8);
+  if (rpg_pool_find(heap, pages))
+    return true;
+  return make_ready(heap, top + (top > rpg_table_capacity(heap) ? table_pages_for(top) : 0));
 }
 
-bool rpg_range_has_room(rpg_heap *heap, uint32_t added, uint32_t pages) {
+bool rpg_pages_have_room(rpg_heap *heap, uint32_t added, uint32_t pages) {
   if (fits(heap, added, pages))
     return true;
   rpg_spans_drop_empty(heap);
@@ -384,16 +372,16 @@ size_t rpg_heap_room(const rpg_heap *heap) {
 
 bool rpg_heap_admit(rpg_heap *heap) {
   const rpg_heap_anchor *anchor = heap->anchor;
-  return (heap->used_pages < anchor->allowed_pages && heap->top <= anchor->ready_top) ||
-         rpg_range_has_room(heap, 1, 0);
+  return (heap->used_pages < anchor->allowed_pages && reach_from(heap, heap->top) <= anchor->ready_reach) ||
+         rpg_pages_have_room(heap, 1, 0);
 }
 
 bool rpg_heap_admit_block(rpg_heap *heap, size_t size) {
   return size <= RPG_HEAP_MAX_LIMIT && rpg_heap_admit(heap) &&
-         rpg_range_has_room(heap, rpg_pages_for(size), rpg_pages_for(size));
+         rpg_pages_have_room(heap, rpg_pages_for(size), rpg_pages_for(size));
 }
 
-/* Three times the limit is as far as the range has headroom for. */
+/* The range may be spent before this is reached. */
 void rpg_heap_raise_limit(rpg_heap *heap) {
   rpg_heap_anchor *anchor = heap->anchor;
   const uint32_t room = anchor->limit_pages + anchor->limit_pages / 2;
@@ -424,6 +412,10 @@ bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count) {
 
 const rpg_heap_anchor *rpg_heap_anchor_of(const rpg_heap *heap) { return heap->anchor; }
 
+const rpg_allocator *rpg_heap_allocator(const rpg_heap_anchor *anchor) {
+  return &anchor->range.allocator;
+}
+
 rpg_heap_anchor *rpg_heap_retain_anchor(const rpg_heap *heap) {
   atomic_fetch_add_explicit(&heap->anchor->references, 1, memory_order_relaxed);
   return heap->anchor;
@@ -431,13 +423,13 @@ rpg_heap_anchor *rpg_heap_retain_anchor(const rpg_heap *heap) {
 
 void rpg_heap_release_anchor(rpg_heap_anchor *anchor) {
   if (atomic_fetch_sub_explicit(&anchor->references, 1, memory_order_acq_rel) == 1)
-    free(anchor);
+    rpg_host_free(anchor);
 }
 
 bool rpg_heap_begin_restore(rpg_heap *heap, const rpg_heap_anchor *anchor, size_t extent) {
   if (anchor != heap->anchor)
     return false;
-  assert(rpg_pages_for(extent) <= anchor->committed_pages); /* nothing is ever decommitted */
+  assert(extent <= anchor->range.committed); /* nothing is ever decommitted */
   if (extent < rpg_heap_extent(heap))
     trim_extent(heap, rpg_pages_for(extent));
   RPG_UNPOISON(heap, extent);

@@ -1,17 +1,17 @@
-/* Memory outside any world's block, for what belongs to the host or lasts for one call.
- * A restore leaves it alone. Unlike the block, it has no headroom: each allocation can fail. */
+/* Arrays and arenas outside any world's block. */
 #ifndef RPG_HOST_MEMORY_H
 #define RPG_HOST_MEMORY_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "rpg/internal/host_memory.h"
 
-/* Gives an array from malloc() room for one more than `count` items, and returns where it now is.
- * Null, with nothing changed, if memory is out. */
-void *rpg_room_for_one_more(void *items, size_t count, size_t *capacity, size_t item_size);
+/* Gives an array room for one more than `count` items, and returns where it now is. Null, with
+ * nothing changed, if memory is out. */
+void *rpg_room_for_one_more(const rpg_allocator *allocator, void *items, size_t count,
+                            size_t *capacity, size_t item_size);
 
-/* Allocations that are freed all at once. It starts as all zeros. */
+/* Allocations that are freed all at once. But for its allocator, it starts as all zeros. */
 typedef struct rpg_arena {
+  const rpg_allocator *allocator; /* freeing does not read it */
   struct rpg_arena_chunk *newest;
   size_t used;
   bool failed;

@@ -2,12 +2,12 @@
 #include "base/image.h"
 
 #include "base/heap_poison.h"
+#include "base/host_memory.h"
 #include "base/number.h"
 #include "base/page_pool.h"
 
 #include <assert.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Every tree is tall enough for the longest range, so a node has the same place in all the images
@@ -84,7 +84,7 @@ static void release_node(rpg_page_pool *pool, node *held, int level) {
   }
   for (size_t i = 0; i < BRANCH_WIDTH; i++)
     release_node(pool, child_of(held, i), level - 1);
-  free(held);
+  rpg_host_free(held);
 }
 
 /* ---- Taking ---- */
@@ -142,7 +142,8 @@ static bool take_branch(rpg_page_pool *pool, const char *live, size_t size, int 
     *taken = blank ? NULL : previous;
     return true;
   }
-  branch *created = complete ? begin_node(malloc(sizeof *created)) : NULL;
+  const rpg_allocator *allocator = rpg_page_pool_allocator(pool);
+  branch *created = complete ? begin_node(rpg_host_resize(allocator, NULL, sizeof *created)) : NULL;
   for (size_t i = 0; i < count; i++) {
     bool borrowed = children[i] == child_of(previous, i);
     if (created && borrowed)
@@ -159,15 +160,16 @@ static bool take_branch(rpg_page_pool *pool, const char *live, size_t size, int 
 
 rpg_image *rpg_image_take(const rpg_heap *heap, const rpg_image *previous) {
   bool follows = previous && rpg_image_is_of(previous, heap);
-  rpg_image *image = begin_node(malloc(sizeof *image));
+  const rpg_allocator *allocator = rpg_heap_allocator(rpg_heap_anchor_of(heap));
+  rpg_image *image = begin_node(rpg_host_alloc(allocator, 1, sizeof *image));
   rpg_page_pool *pool =
-      follows ? rpg_page_pool_retain(previous->pool) : rpg_page_pool_create(sizeof(page));
+      follows ? rpg_page_pool_retain(previous->pool) : rpg_page_pool_create(sizeof(page), allocator);
   node *before = follows ? previous->root : NULL;
   size_t extent = rpg_heap_extent(heap);
   if (!image || !pool ||
       !take_branch(pool, (const char *)heap, extent, ROOT_LEVEL, before, &image->root)) {
     rpg_page_pool_release(pool);
-    free(image);
+    rpg_host_free(image);
     return NULL;
   }
   image->pool = pool;
@@ -189,7 +191,7 @@ void rpg_image_release(rpg_image *image) {
     release_node(image->pool, image->root, ROOT_LEVEL);
     rpg_page_pool_release(image->pool);
     rpg_heap_release_anchor(image->anchor);
-    free(image);
+    rpg_host_free(image);
   }
 }
 
@@ -250,6 +252,10 @@ static bool contains(const rpg_image *image, const void *address, size_t size) {
 
 bool rpg_image_is_of(const rpg_image *image, const rpg_heap *heap) {
   return image->anchor == rpg_heap_anchor_of(heap);
+}
+
+const rpg_allocator *rpg_image_allocator(const rpg_image *image) {
+  return rpg_heap_allocator(image->anchor);
 }
 
 bool rpg_image_restore(const rpg_image *image, rpg_heap *heap) {

@@ -17,6 +17,8 @@ rpg_image *rpg_image_retain(rpg_image *image);
 /* Null is ignored. */
 void rpg_image_release(rpg_image *image);
 bool rpg_image_is_of(const rpg_image *image, const rpg_heap *heap);
+/* Its heap's. Good while the image is held. */
+const rpg_allocator *rpg_image_allocator(const rpg_image *image);
 /* Makes the heap what it was, byte for byte. False, with nothing changed, if it is not the heap
  * that the image was taken of. */
 bool rpg_image_restore(const rpg_image *image, rpg_heap *heap);

@@ -5,7 +5,6 @@
 
 #include "base/platform.h"
 
-#include <stdint.h>
 #include <string.h>
 
 #ifdef _WIN32
@@ -14,6 +13,10 @@
 
 void *rpg_platform_reserve(size_t size) {
   return VirtualAlloc(NULL, size, MEM_RESERVE, PAGE_NOACCESS);
+}
+
+void *rpg_platform_reserve_at(uintptr_t address, size_t size) {
+  return VirtualAlloc((void *)address, size, MEM_RESERVE, PAGE_NOACCESS);
 }
 
 void rpg_platform_release(void *start, size_t size) {
@@ -33,9 +36,19 @@ bool rpg_platform_commit(void *start, size_t size) {
 #define MAP_NORESERVE 0
 #endif
 
-void *rpg_platform_reserve(size_t size) {
-  void *start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+static void *reserve_near(void *hint, size_t size) {
+  void *start = mmap(hint, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return start == MAP_FAILED ? NULL : start; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+void *rpg_platform_reserve(size_t size) { return reserve_near(NULL, size); }
+
+void *rpg_platform_reserve_at(uintptr_t address, size_t size) {
+  void *start = reserve_near((void *)address, size); /* NOLINT(performance-no-int-to-ptr) */
+  if (start == NULL || (uintptr_t)start == address)
+    return start;
+  munmap(start, size);
+  return NULL;
 }
 
 void rpg_platform_release(void *start, size_t size) { munmap(start, size); }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* A multiple of the page size of every system. What is committed is aligned to it. */
 #define RPG_PLATFORM_GRAIN ((size_t)64 << 10)
@@ -12,6 +13,8 @@
 
 /* Addresses with no memory behind them, or null. */
 void *rpg_platform_reserve(size_t size);
+/* The same, at that very address. Null if it is taken. */
+void *rpg_platform_reserve_at(uintptr_t address, size_t size);
 /* Gives back a whole reservation. */
 void rpg_platform_release(void *start, size_t size);
 /* Makes reserved addresses usable. They read as zero, and take no memory until written. */

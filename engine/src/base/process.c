@@ -5,17 +5,20 @@
 #include <stdio.h>
 
 /* 2^32 over the golden ratio: its multiples stay evenly spread, however many there are. */
-#define GENERATION_STRIDE UINT32_C(0x9E3779B9)
+#define GOLDEN_STRIDE UINT32_C(0x9E3779B9)
 
 /* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): no world can hold these. */
-static atomic_uint_least32_t worlds_created;
+static atomic_uint_least32_t worlds_created, placements_tried;
 static _Thread_local char creation_error[256];
 /* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
-uint32_t rpg_process_first_generation(void) {
-  return (uint32_t)atomic_fetch_add_explicit(&worlds_created, 1, memory_order_relaxed) *
-         GENERATION_STRIDE;
+static uint32_t next_multiple(atomic_uint_least32_t *count) {
+  return (uint32_t)atomic_fetch_add_explicit(count, 1, memory_order_relaxed) * GOLDEN_STRIDE;
 }
+
+uint32_t rpg_process_first_generation(void) { return next_multiple(&worlds_created); }
+
+uint32_t rpg_process_next_placement(void) { return next_multiple(&placements_tried); }
 
 const char *rpg_process_creation_error(void) {
   return creation_error[0] == '\0' ? NULL : creation_error;

@@ -12,6 +12,8 @@ enum { CONSEQUENCES_PER_LEVEL = 4, CHAIN_LINKS_SHOWN = 8 };
 enum { RATIONED_BUDGET = 10000 };
 /* The headroom beyond the memory limit covers many blocks of this size. */
 enum { SMALL_BLOCK = 64 << 10 };
+/* A hook is refused unless it has this much stack, so that it is not stopped halfway. */
+enum { STACK_PER_HOOK = 16 << 10 };
 
 static uint64_t cascade_spent(const rpg_calls *calls) {
   const rpg_budget *budget = &calls->budget;
@@ -73,10 +75,21 @@ void rpg_explain_refused_entry(rpg_world *world) {
                     rpg_in_what_if(world)       ? "inside what_if"
                     : world->definitions.reload ? "while a module is being reloaded"
                                                 : "from here");
-  } else {
+  } else if (rpg_budget_is_blown(&world->calls.budget)) {
     rpg_set_message(world, "ran too long without waiting");
+  } else {
+    rpg_set_message(world, RPG_STACK_OVERFLOW);
   }
 }
+
+bool rpg_begin_nesting(rpg_world *world) { return rpg_stack_begin(&world->host->stack); }
+
+void rpg_end_nesting(rpg_world *world, bool is_outermost) {
+  if (is_outermost)
+    rpg_stack_end(&world->host->stack);
+}
+
+bool rpg_is_stack_spent(const rpg_world *world) { return !rpg_stack_has(&world->host->stack, 0); }
 
 rpg_status rpg_fail_memory_limit(rpg_world *world) {
   return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory: the limit is %" PRIu64 " MiB",
@@ -144,11 +157,23 @@ RPG_RARE static void report_loop(rpg_world *world, const char *message) {
                   blamed ? blamed->entity : NULL, message, blamed ? chain : NULL);
 }
 
+/* The outermost level always has room, or there would be none to leave deferred work to. */
+static bool has_stack_for_a_level(const rpg_world *world) {
+  const rpg_calls *calls = &world->calls;
+  return rpg_stack_has(&world->host->stack, STACK_PER_HOOK) ||
+         (calls->nesting == 0 && calls->consequences == 0);
+}
+
 static bool nests_too_deep(rpg_world *world) {
-  if (world->calls.nesting < world->settings.limits.nesting)
+  if (world->calls.nesting >= world->settings.limits.nesting) {
+    rpg_set_message(world, "hooks and watchers nest more than %" PRIu32 " deep",
+                    world->settings.limits.nesting);
+  } else if (!has_stack_for_a_level(world)) {
+    rpg_set_message(world, "hooks and watchers nest too deep for a stack of %" PRIu64 " KiB",
+                    (uint64_t)world->host->stack.size >> 10);
+  } else {
     return false;
-  rpg_set_message(world, "hooks and watchers nest more than %" PRIu32 " deep",
-                  world->settings.limits.nesting);
+  }
   report_loop(world, world->host->message);
   return true;
 }
@@ -172,24 +197,25 @@ rpg_status rpg_refuse_loops_fully(rpg_world *world) {
 }
 
 static bool has_room_for_consequence(const rpg_world *world) {
-  return world->calls.consequences < (world->settings.limits.nesting + 1) * CONSEQUENCES_PER_LEVEL;
+  return world->calls.consequences < (world->settings.limits.nesting + 1) * CONSEQUENCES_PER_LEVEL && has_stack_for_a_level(world);
 }
 
-static bool has_stack_room(const rpg_world *world) {
+static bool has_room_for_callback(const rpg_world *world) {
   return world->calls.nesting < world->settings.limits.nesting && has_room_for_consequence(world);
 }
 
 static void do_work(rpg_world *world, rpg_deferred deferred) {
-  assert(has_room_for_consequence(world));
+  const bool is_outermost = rpg_begin_nesting(world);
   world->calls.consequences++;
   deferred.work(world, deferred.object, deferred.detail);
   world->calls.consequences--;
+  rpg_end_nesting(world, is_outermost);
 }
 
 /* One loop runs all deferred work, and any that this defers, so that the stack does not grow. */
 static void run_deferred(rpg_world *world) {
   rpg_calls *calls = &world->calls;
-  if (calls->deferred.count == 0 || calls->running_deferred || !has_stack_room(world))
+  if (calls->deferred.count == 0 || calls->running_deferred || !has_room_for_callback(world))
     return;
   calls->running_deferred = true;
   for (uint32_t i = 0; i < calls->deferred.count; i++) {
@@ -216,7 +242,7 @@ void rpg_run_or_defer(rpg_world *world, rpg_deferred_fn *work, void *object, voi
 }
 
 void rpg_run_or_defer_callback(rpg_world *world, rpg_deferred_fn *work, void *object) {
-  do_or_defer(world, (rpg_deferred){work, object, NULL}, has_stack_room(world));
+  do_or_defer(world, (rpg_deferred){work, object, NULL}, has_room_for_callback(world));
 }
 
 /* ---- Callbacks ---- */

@@ -3,10 +3,10 @@
 #include "core/host.h"
 
 #include "base/image.h"
+#include "base/range.h"
 #include "core/translations.h"
 #include "core/world.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, void *context) {
@@ -16,7 +16,7 @@ rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, 
   for (uint32_t i = 0; i < host->handler_count; i++)
     if (host->handlers[i].function == function && host->handlers[i].context == context)
       return (rpg_callback){i + 1, 0};
-  rpg_handler *handlers = realloc(host->handlers, (host->handler_count + 1) * sizeof *handlers);
+  rpg_handler *handlers = rpg_host_resize(&host->allocator, host->handlers, (host->handler_count + 1) * sizeof *handlers);
   if (handlers == NULL) {
     rpg_set_message(world, "out of memory");
     return (rpg_callback){0};
@@ -25,6 +25,8 @@ rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, 
   handlers[host->handler_count++] = (rpg_handler){function, context};
   return (rpg_callback){host->handler_count, 0};
 }
+
+const rpg_allocator *rpg_allocator_of(const rpg_world *world) { return &world->host->allocator; }
 
 void rpg_set_script(rpg_world *world, const rpg_script *script) {
   if (world != NULL)
@@ -105,6 +107,12 @@ bool rpg_script_has_room(rpg_world *world, size_t size) {
   return rpg_heap_admit_block(world->heap, size);
 }
 
+const void *rpg_block_start(const rpg_world *world) { return world->heap; }
+
+bool rpg_is_block_aligned(const rpg_world *world) {
+  return (uintptr_t)world->heap % RPG_RANGE_ALIGNMENT == 0;
+}
+
 bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *context) {
   rpg_heap_raise_limit(world->heap);
   const size_t bytes = note(context);
@@ -121,7 +129,7 @@ void rpg_host_keep_name(rpg_host *host, rpg_name name) {
   const size_t at = name.index / 8 - sizeof host->first_kept_names;
   if (at >= host->later_kept_names_size) {
     const size_t size = 2 * at + 1;
-    uint8_t *bits = realloc(host->later_kept_names, size);
+    uint8_t *bits = rpg_host_resize(&host->allocator, host->later_kept_names, size);
     if (bits == NULL) {
       host->keeps_all_names = true;
       return;
@@ -143,15 +151,25 @@ bool rpg_host_keeps_name(const rpg_host *host, rpg_name name) {
   return host->keeps_all_names || (bits >> name.index % 8 & 1U) != 0;
 }
 
+rpg_host *rpg_host_create(const rpg_world_def *def) {
+  rpg_host *host = rpg_host_alloc(&def->allocator, 1, sizeof *host);
+  if (host != NULL) {
+    host->allocator = def->allocator;
+    host->mailbox.allocator = &host->allocator;
+    host->stack.size = def->stack_size;
+  }
+  return host;
+}
+
 void rpg_host_destroy(rpg_host *host) {
-  free(host->later_kept_names);
+  rpg_host_free(host->later_kept_names);
   rpg_translations_free(host);
   rpg_mailbox_free(&host->mailbox);
   rpg_image_release(host->latest_image);
-  free(host->restoration_keys);
-  free(host->handlers);
-  free(host->long_message);
-  free(host);
+  rpg_host_free(host->restoration_keys);
+  rpg_host_free(host->handlers);
+  rpg_host_free(host->long_message);
+  rpg_host_free(host);
 }
 
 rpg_status rpg_need_callback(rpg_world *world, rpg_callback callback, const char *what) {
@@ -182,6 +200,7 @@ static void empty_batch(rpg_batch *batch) {
 
 void *rpg_mailbox_copy_payload(rpg_mailbox *mailbox, const void *bytes, size_t size, bool *lost) {
   rpg_batch *batch = &mailbox->waiting;
+  batch->payloads.allocator = mailbox->allocator;
   const bool wanted = size > 0 && !*lost && batch->bytes + size <= MAX_WAITING_BYTES;
   void *payload = wanted ? rpg_arena_alloc(&batch->payloads, 1, size) : NULL;
   if (payload == NULL) {
@@ -197,7 +216,7 @@ void rpg_mailbox_add(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost) 
   rpg_notice *items =
       lost || batch->bytes + sizeof *notice > MAX_WAITING_BYTES
           ? NULL
-          : rpg_room_for_one_more(batch->items, batch->count, &batch->capacity, sizeof *items);
+          : rpg_room_for_one_more(mailbox->allocator, batch->items, batch->count, &batch->capacity, sizeof *items);
   if (items == NULL) {
     batch->dropped++;
     return;
@@ -209,13 +228,13 @@ void rpg_mailbox_add(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost) 
 
 void rpg_batch_free(rpg_batch *batch) {
   empty_batch(batch);
-  free(batch->items);
+  rpg_host_free(batch->items);
 }
 
 void rpg_mailbox_free(rpg_mailbox *mailbox) {
   while (mailbox->subscriptions != NULL) {
     rpg_subscription *next = mailbox->subscriptions->next;
-    free(mailbox->subscriptions);
+    rpg_host_free(mailbox->subscriptions);
     mailbox->subscriptions = next;
   }
   rpg_batch_free(&mailbox->waiting);

@@ -4,6 +4,7 @@
 
 #include "base/hints.h"
 #include "base/host_memory.h"
+#include "base/stack.h"
 #include "base/text.h"
 #include "core/types.h"
 
@@ -24,6 +25,7 @@ typedef struct rpg_batch {
 } rpg_batch;
 
 typedef struct rpg_mailbox {
+  const rpg_allocator *allocator;
   rpg_subscription *subscriptions;
   uint32_t kinds;    /* a bit for each kind that has a subscription */
   uint32_t revision; /* of the subscriptions to values */
@@ -67,6 +69,7 @@ typedef struct rpg_report_log {
 } rpg_report_log;
 
 typedef struct rpg_host {
+  rpg_stack stack;
   rpg_handler *handlers; /* handler n is at n - 1 */
   uint32_t handler_count;
   rpg_script script;
@@ -80,6 +83,7 @@ typedef struct rpg_host {
   void *profiler_context;
   rpg_log_fn *log;
   void *log_context;
+  rpg_allocator allocator;
   rpg_mailbox mailbox;
   double tick_fraction, catch_up; /* host/frames.c */
   const bool *script_is_busy;
@@ -149,6 +153,8 @@ void rpg_release_callback(rpg_world *world, rpg_callback callback);
 bool rpg_is_script_callback(rpg_world *world, rpg_callback callback);
 void rpg_host_keep_name(rpg_host *host, rpg_name name);
 bool rpg_host_keeps_name(const rpg_host *host, rpg_name name);
+/* Null if memory is out. */
+rpg_host *rpg_host_create(const rpg_world_def *def);
 void rpg_host_destroy(rpg_host *host);
 /* RPG_ERROR_STATE if a runtime owns the world, and so must do the ticking. */
 rpg_status rpg_need_no_runtime(rpg_world *world);

@@ -13,7 +13,7 @@ static RPG_INLINE bool rpg_invoke_handler(rpg_world *world, rpg_frame *caller, r
                                           const rpg_handler *given, rpg_call *call) {
   rpg_calls *calls = &world->calls;
   rpg_budget *budget = &calls->budget;
-  const rpg_host *host = world->host;
+  rpg_host *host = world->host;
   const uint64_t began = budget->meter;
   assert(caller == calls->frame);
   call->site = frame->site->label;
@@ -30,10 +30,13 @@ static RPG_INLINE bool rpg_invoke_handler(rpg_world *world, rpg_frame *caller, r
   rpg_budget_charge(budget, RPG_CALL_COST);
 
   const rpg_handler handler = *given;
+  const bool is_outermost = caller == NULL && rpg_stack_begin(&host->stack);
   if (host->profiler == NULL)
     handler.function(handler.context, world, call);
   else
     rpg_call_profiled(world, handler, call);
+  if (is_outermost)
+    rpg_stack_end(&host->stack);
   assert(calls->frame == frame);
 
   calls->frame = caller;

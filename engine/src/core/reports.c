@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -85,7 +84,7 @@ void rpg_set_message(rpg_world *world, const char *format, ...) {
   char message[RPG_MESSAGE_SIZE]; /* an argument may be the message that this replaces */
   RPG_FORMAT_INTO(message, format);
   memcpy(world->host->message, message, strlen(message) + 1);
-  free(world->host->long_message);
+  rpg_host_free(world->host->long_message);
   world->host->long_message = NULL;
 }
 
@@ -98,10 +97,7 @@ void rpg_prefix_message(rpg_world *world, const char *format, ...) {
 rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *message) {
   RPG_TRY(rpg_need_world(world));
   const char *text = message == NULL ? rpg_status_name(status) : message;
-  const size_t size = strlen(text) + 1;
-  char *whole = size > RPG_MESSAGE_SIZE ? malloc(size) : NULL;
-  if (whole != NULL)
-    memcpy(whole, text, size);
+  char *whole = strlen(text) >= RPG_MESSAGE_SIZE ? rpg_host_copy_text(rpg_allocator_of(world), text) : NULL;
   rpg_set_message(world, "%s", text);
   world->host->long_message = whole;
   return status;
@@ -151,7 +147,7 @@ static const char *compose(const rpg_world *world, const char *site, const rpg_e
   char whom[RPG_MAX_NAME_LENGTH + 48] = "";
   if (entity != NULL)
     (void)snprintf(whom, sizeof whom, "on %s (id %" PRIu64 "), ", entity->name, entity->number);
-  char *text = malloc(MAX_REPORT_SIZE);
+  char *text = rpg_host_resize(rpg_allocator_of(world), NULL, MAX_REPORT_SIZE);
   if (text == NULL)
     return OVERFLOW_MESSAGE;
   (void)snprintf(text, MAX_REPORT_SIZE, "%s%s%stick %" PRId64 ": %.8000s%s%s", site ? site : "",
@@ -198,7 +194,7 @@ void rpg_clear_reports(rpg_world *world) {
   while (world != NULL && world->host->reports.count > 0) {
     const char *message = world->host->reports.items[--world->host->reports.count].message;
     if (message != OVERFLOW_MESSAGE)
-      free((char *)message);
+      rpg_host_free((char *)message);
   }
 }
 

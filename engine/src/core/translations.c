@@ -129,7 +129,7 @@ static bool is_usable(rpg_world *world, const char *sheet, const rpg_translation
 /* Null if memory is out. */
 static rpg_string_sheet *copy_sheet(rpg_world *world, const char *name,
                                     rpg_translation_list translations) {
-  rpg_arena arena = {0};
+  rpg_arena arena = {.allocator = rpg_allocator_of(world)};
   rpg_string_sheet *sheet = rpg_arena_alloc(&arena, 1, sizeof *sheet);
   entry *entries = rpg_arena_alloc(&arena, translations.count + 1, sizeof *entries);
   size_t count = 0;

@@ -1,7 +1,6 @@
 /* Subscribing to notices, and unsubscribing. */
 #include "sim/events/event.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The link to that subscription, or the null one at the end. */
@@ -42,7 +41,7 @@ rpg_status rpg_subscribe(rpg_world *world, rpg_notice_kind kind, rpg_name name) 
   rpg_mailbox *mailbox = &world->host->mailbox;
   rpg_subscription **link = link_to(mailbox, kind, text);
   if (*link == NULL) {
-    *link = calloc(1, sizeof **link + strlen(text) + 1);
+    *link = rpg_host_alloc(rpg_allocator_of(world), 1, sizeof **link + strlen(text) + 1);
     if (*link == NULL)
       return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory for a subscription");
     (*link)->kind = kind;
@@ -61,7 +60,7 @@ rpg_status rpg_unsubscribe(rpg_world *world, rpg_notice_kind kind, rpg_name name
   if (ended == NULL)
     return RPG_REFUSED_GONE;
   *link = ended->next;
-  free(ended);
+  rpg_host_free(ended);
   revise(mailbox, kind);
   return RPG_OK;
 }

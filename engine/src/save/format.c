@@ -5,7 +5,6 @@
 #include "sim/rules/run.h"
 #include "sim/stats/modifier.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *const rpg_effect_words[] = {"buff", "trait", "item", "affix", NULL};
@@ -52,7 +51,7 @@ rpg_load_def rpg_default_load_def(void) { return (rpg_load_def){.size = sizeof(r
 
 void rpg_saved_free(rpg_saved *saved) {
   if (saved != NULL) {
-    free(saved->text);
+    rpg_host_free(saved->text);
     *saved = (rpg_saved){0};
   }
 }

@@ -495,6 +495,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   const rpg_script *script = &world->host->script;
   const rpg_world before = *world;
   const size_t script_bytes = rpg_zone_bytes(world->script_zone);
+  rpg_zone_keep_headroom(before.zone, false);
   rpg_world_begin_play(world);
   loading->scratch.zone = world->zone;
   world->calls.entries++; /* nothing is swept, and no other load can begin */
@@ -522,6 +523,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   }
   discard_play(world);
   *world = kept;
+  rpg_zone_keep_headroom(world->zone, true);
   if (has_script)
     script->end_load(script->context, succeeded);
   if (succeeded) {
@@ -538,6 +540,7 @@ rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader,
   RPG_TRY(rpg_need_rest(world, "load"));
   RPG_TRY(rpg_need_pointer(world, reader != NULL && reader->root != NULL, "the tree"));
   rpg_loading loading = {.world = world, .reader = reader, .def = def == NULL ? &defaults : def};
+  loading.arena.allocator = rpg_allocator_of(world);
   RPG_TRY(check_def(world, loading.def));
   const rpg_branch root = {
       .loading = &loading, .node = reader->root, .value = reader->value(reader->root)};

@@ -60,13 +60,13 @@ static bool grow_notes(rpg_saving *saving) {
   const size_t growth = saving->note_capacity < LARGE_NOTE_CAPACITY ? 4 : 2;
   const size_t capacity =
       saving->note_capacity == 0 ? FIRST_NOTE_CAPACITY : saving->note_capacity * growth;
-  rpg_note *notes = checked(saving, calloc(capacity, sizeof *notes));
+  rpg_note *notes = checked(saving, rpg_host_alloc(saving->arena.allocator, capacity, sizeof *notes));
   if (notes == NULL)
     return false;
   for (size_t i = 0; i < saving->note_capacity; i++)
     if (saving->notes[i].address != NULL)
       *probe(notes, capacity, saving->notes[i].address) = saving->notes[i];
-  free(saving->notes);
+  rpg_host_free(saving->notes);
   saving->notes = notes;
   saving->note_capacity = capacity;
   return true;
@@ -89,7 +89,7 @@ void rpg_saving_push(rpg_saving *saving, int list, rpg_sort_item member) {
   assert(list >= 0 && list < RPG_CATALOGUE_LISTS);
   rpg_catalogue_list *members = &saving->lists[list];
   rpg_sort_item *items =
-      rpg_room_for_one_more(members->items, members->count, &members->capacity, sizeof *items);
+      rpg_room_for_one_more(saving->arena.allocator, members->items, members->count, &members->capacity, sizeof *items);
   if (checked(saving, items) != NULL) {
     members->items = items;
     items[members->count++] = member;
@@ -113,8 +113,8 @@ void rpg_saving_sort(rpg_saving *saving, int list) {
 
 rpg_status rpg_saving_end(rpg_saving *saving) {
   for (int list = 0; list < RPG_CATALOGUE_LISTS; list++)
-    free(saving->lists[list].items);
-  free(saving->notes);
+    rpg_host_free(saving->lists[list].items);
+  rpg_host_free(saving->notes);
   rpg_arena_free(saving->arena);
   return saving->status == RPG_OK ? RPG_OK
                                   : rpg_set_error(saving->world, saving->status, saving->message);

@@ -4,22 +4,18 @@
 #include "sim/stats/motion.h"
 #include "snapshot/snapshot.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* ---- Doing one step twice, with the host hearing only of the first time ---- */
 
 /* Scripts can take reports, so both times must start from the same ones. */
 static rpg_status copy_reports(rpg_world *world, rpg_report_log *copies) {
   *copies = world->host->reports;
   for (size_t i = 0; i < copies->count; i++) {
-    const size_t size = strlen(copies->items[i].message) + 1;
-    char *copy = malloc(size);
+    char *copy = rpg_host_copy_text(rpg_allocator_of(world), copies->items[i].message);
     if (copy == NULL) {
       copies->count = i;
       return rpg_fail(world, RPG_ERROR_LIMIT, "not enough memory to repeat a tick");
     }
-    copies->items[i].message = memcpy(copy, copies->items[i].message, size);
+    copies->items[i].message = copy;
   }
   return RPG_OK;
 }
@@ -66,8 +62,7 @@ rpg_status rpg_run_twice(rpg_world *world, rpg_step_fn *step, void *context,
   rpg_report_log reports;
   const rpg_status status = run_from(world, start, &reports, step, context, outcomes);
   for (size_t i = 0; i < reports.count; i++)
-    free((char *)reports.items[i].message);
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it misses that the host took over the messages. */
+    rpg_host_free((char *)reports.items[i].message);
   rpg_snapshot_release(start);
   if (status != RPG_OK || rpg_image_equal(outcomes[0]->image, outcomes[1]->image)) {
     rpg_snapshot_release(outcomes[0]);

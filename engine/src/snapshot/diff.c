@@ -197,7 +197,7 @@ rpg_status rpg_snapshot_diff(const rpg_snapshot *before, const rpg_snapshot *aft
                              rpg_diff **diff) {
   if (after == NULL || diff == NULL)
     return RPG_ERROR_ARGUMENT;
-  comparison self = {0};
+  comparison self = {.arena.allocator = rpg_image_allocator(after->image)};
   rpg_pairing_begin(&self.pair, before, after, &self.arena);
   self.declared_before = rpg_fetch_declared_values(&self.pair.before);
   self.declared_after = rpg_fetch_declared_values(&self.pair.after);

@@ -3,7 +3,6 @@
 #include "snapshot/snapshot.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct rpg_history {
@@ -30,7 +29,7 @@ static rpg_status fail_for_memory(rpg_world *world) {
 /* ---- Steps ---- */
 
 static void free_step(rpg_history_step *step) {
-  free((char *)step->label);
+  rpg_host_free((char *)step->label);
   rpg_snapshot_release(step->snapshot);
   *step = (rpg_history_step){0};
 }
@@ -49,12 +48,12 @@ static rpg_status make_step(rpg_history *history, const char *label, rpg_history
   RPG_TRY(rpg_need_rest(history->world, "take a snapshot"));
   RPG_TRY(take_fingerprint(history->world, fingerprint));
   RPG_TRY(rpg_take_snapshot(history->world, RPG_SNAPSHOT_READABLE, &step->snapshot));
-  char *copy = malloc(strlen(label) + 1);
+  char *copy = rpg_host_copy_text(rpg_allocator_of(history->world), label);
   if (copy == NULL) {
     rpg_snapshot_release(step->snapshot);
     return fail_for_memory(history->world);
   }
-  step->label = memcpy(copy, label, strlen(label) + 1);
+  step->label = copy;
   return RPG_OK;
 }
 
@@ -131,7 +130,7 @@ rpg_status rpg_history_commit(rpg_history *history, const char *label) {
   uint64_t fingerprint = 0;
   RPG_TRY(make_step(history, label, &step, &fingerprint));
   rpg_history_step *steps =
-      rpg_room_for_one_more(history->steps, history->count, &history->capacity, sizeof *steps);
+      rpg_room_for_one_more(rpg_allocator_of(history->world), history->steps, history->count, &history->capacity, sizeof *steps);
   if (steps == NULL) {
     free_step(&step);
     return fail_for_memory(history->world);
@@ -203,7 +202,7 @@ rpg_status rpg_history_create(rpg_world *world, const rpg_history_def *def, rpg_
   def = def == NULL ? &usual : def;
   RPG_NEED_DEF(world, def);
   RPG_TRY(rpg_need_pointer(world, history != NULL, "the place for the history"));
-  rpg_history *made = calloc(1, sizeof *made);
+  rpg_history *made = rpg_host_alloc(rpg_allocator_of(world), 1, sizeof *made);
   if (made == NULL)
     return fail_for_memory(world);
   made->world = world;
@@ -221,8 +220,8 @@ void rpg_history_destroy(rpg_history *history) {
     for (size_t i = 0; i < history->count; i++)
       free_step(&history->steps[i]);
     free_step(&history->preview);
-    free(history->steps);
-    free(history);
+    rpg_host_free(history->steps);
+    rpg_host_free(history);
   }
 }
 

@@ -4,7 +4,6 @@
 #include "sim/stats/evaluate.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy) {
   if (world != NULL)
@@ -75,10 +74,10 @@ rpg_status rpg_take_snapshot(rpg_world *world, rpg_snapshot_kind kind, rpg_snaps
   RPG_TRY(rpg_need_pointer(world, snapshot != NULL, "the place for the snapshot"));
   if (kind == RPG_SNAPSHOT_READABLE)
     read_all_stale_stats(world);
-  rpg_snapshot *taken = malloc(sizeof *taken);
+  rpg_snapshot *taken = rpg_host_alloc(rpg_allocator_of(world), 1, sizeof *taken);
   rpg_image *image = taken == NULL ? NULL : rpg_image_take(world->heap, world->host->latest_image);
   if (image == NULL) {
-    free(taken);
+    rpg_host_free(taken);
     return fail_for_memory(world);
   }
   atomic_init(&taken->references, 1);
@@ -100,7 +99,7 @@ void rpg_snapshot_release(rpg_snapshot *snapshot) {
   if (snapshot != NULL &&
       atomic_fetch_sub_explicit(&snapshot->references, 1, memory_order_acq_rel) == 1) {
     rpg_image_release(snapshot->image);
-    free(snapshot);
+    rpg_host_free(snapshot);
   }
 }
 
@@ -123,7 +122,7 @@ static rpg_status list_entity_changes(rpg_world *world, const rpg_snapshot *from
   const size_t most_to_go = (size_t)pair.before.world.entities.count + 1;
   const size_t most_to_come = (size_t)pair.after.world.entities.count + 1;
   rpg_entity_key *went =
-      realloc(world->host->restoration_keys, (most_to_go + most_to_come) * sizeof *went);
+      rpg_host_resize(rpg_allocator_of(world), world->host->restoration_keys, (most_to_go + most_to_come) * sizeof *went);
   if (went == NULL)
     return fail_for_memory(world);
   world->host->restoration_keys = went;

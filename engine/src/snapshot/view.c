@@ -356,7 +356,7 @@ rpg_status rpg_snapshot_view(const rpg_snapshot *snapshot, uint64_t entity,
                              rpg_entity_view **view) {
   if (snapshot == NULL || view == NULL)
     return RPG_ERROR_ARGUMENT;
-  rpg_arena arena = {0};
+  rpg_arena arena = {.allocator = rpg_image_allocator(snapshot->image)};
   rpg_reading reading;
   rpg_reading_begin(&reading, snapshot, &arena);
   rpg_found_entity found;

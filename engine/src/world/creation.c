@@ -7,12 +7,10 @@
 #include "sim/events/event.h"
 #include "sim/stats/motion.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define MAX_TICK_RATE RPG_INT(10000)
 #define DEFAULT_CATCH_UP 0.25
-#define MIN_MEMORY ((uint64_t)1 << 20)
 /* Lua's C stack overflows at about 66 levels of hook and pcall. */
 enum { MAX_NESTING = 48 };
 
@@ -24,10 +22,12 @@ static const char *find_error(const rpg_world_def *def) {
     return "its def must start from its rpg_default_ function";
   if (!is_tick_rate(def->tick_rate))
     return "tick_rate must be above 0 and at most 10000; it counts millionths, as RPG_INT(60) does";
-  if (def->limits.memory < MIN_MEMORY || def->limits.memory > RPG_HEAP_MAX_LIMIT)
+  if (def->limits.memory < RPG_HEAP_MIN_LIMIT || def->limits.memory > RPG_HEAP_MAX_LIMIT)
     return "limits.memory must be from 1 MiB to 4 GiB, in bytes";
   if (def->limits.nesting < 1 || def->limits.nesting > MAX_NESTING)
     return "limits.nesting must be from 1 to 48";
+  if (def->stack_size != 0 && def->stack_size < RPG_STACK_MIN_SIZE)
+    return "stack_size must be 0, or at least 256 KiB, in bytes";
   return NULL;
 }
 
@@ -60,12 +60,12 @@ rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   const char *error = world == NULL ? "the pointer for it is null" : find_error(&settings);
   if (world == NULL || error != NULL)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, error);
-  rpg_host *host = calloc(1, sizeof *host);
-  rpg_heap *heap = host == NULL ? NULL : rpg_heap_create(settings.limits.memory);
+  rpg_host *host = rpg_host_create(&settings);
+  rpg_heap *heap = host == NULL ? NULL : rpg_heap_create(settings.limits.memory, &settings.allocator);
   if (heap == NULL) {
-    free(host);
+    rpg_host_free(host);
     return rpg_fail_creation(RPG_ERROR_LIMIT,
-                             "there is not enough memory or address space for limits.memory");
+                             "there is not enough memory or address space for three times limits.memory");
   }
   rpg_process_set_creation_error(NULL);
   rpg_names *names = rpg_names_create(heap);
@@ -75,6 +75,7 @@ rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   made->generation = rpg_process_first_generation();
   host->catch_up = DEFAULT_CATCH_UP;
   made->script_zone = rpg_zone_create(heap);
+  rpg_zone_keep_headroom(made->script_zone, false);
   made->names = names;
   names->source = rpg_symbol_of(made, "source")->name;
   names->target = rpg_symbol_of(made, "target")->name;

@@ -12,6 +12,8 @@ int rpgl_dispatch(lua_State *lua) {
     rpgl_fail(&frame, "rpg cannot be used from a __gc metamethod: note there what is to be done, "
                       "and do it later");
   }
+  if (rpg_is_stack_spent(frame.world))
+    rpgl_fail(&frame, RPG_STACK_OVERFLOW);
   if (*frame.binding->is_collection_due)
     rpg_collect_names(frame.world); /* a script that never ticks makes names too */
   if (closure->self_class != RPGL_NO_CLASS) {

@@ -117,7 +117,10 @@ static inline int protect_with(rpgl_binding *binding, rpgl_protected_call *attem
 }
 
 static int protect(rpgl_binding *binding, rpgl_protected_call attempt) {
-  return protect_with(binding, &attempt, NULL, 0);
+  const bool is_outermost = rpg_begin_nesting(binding->world); /* as in the host's own load */
+  const int status = protect_with(binding, &attempt, NULL, 0);
+  rpg_end_nesting(binding->world, is_outermost);
+  return status;
 }
 
 bool rpgl_try(rpgl_binding *binding, rpgl_step *step, void *argument) {

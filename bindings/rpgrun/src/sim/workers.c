@@ -221,6 +221,7 @@ typedef struct worker_pool {
   size_t side_count;
   int64_t first_seed;
   uint64_t seed_count;
+  uint64_t memory; /* the limit of each world */
   atomic_uint_fast64_t taken, finished;
   atomic_size_t working;
   atomic_bool should_stop;
@@ -296,6 +297,7 @@ static bool run_once(worker_pool *pool, size_t side, int64_t seed, run *playing)
   rpg_runtime_def def = rpg_default_runtime_def();
   def.world = pool->asked->world;
   def.world.seed = (uint64_t)seed;
+  def.world.limits.memory = pool->memory;
   def.log = store_warning;
   def.context = pool;
   playing->runtime = open_runtime_as(pool->asked, script, &def);
@@ -416,6 +418,15 @@ static void show_warnings(const worker_pool *pool) {
   unlock_mutex(pool->guard);
 }
 
+/* Unless the user has chosen a limit, worlds that exist together share the address space. Each
+ * reserves three times its limit, and a fourth share is for the rest of the process. */
+static uint64_t memory_of_each(const request *asked, uint64_t worlds) {
+  const uint64_t limit = asked->world.limits.memory;
+  const uint64_t megabytes = address_space_limit() / 4 / worlds >> 20;
+  const bool is_default = limit == rpg_default_world_def().limits.memory;
+  return is_default && megabytes > 0 && megabytes << 20 < limit ? megabytes << 20 : limit;
+}
+
 job_ending run_trials(job *whole, const request *asked, int64_t first_seed, uint64_t seed_count) {
   worker_pool *pool =
       allocate(sizeof *pool); /* not on the stack: an abandoned thread outlives the call */
@@ -427,6 +438,7 @@ job_ending run_trials(job *whole, const request *asked, int64_t first_seed, uint
                         .whole = whole,
                         .warnings = json_object()};
   size_t wanted = asked->jobs > 0 ? asked->jobs : processor_count();
+  pool->memory = memory_of_each(asked, wanted * whole->side_count);
   thread **threads = allocate(wanted * sizeof *threads);
   size_t started = 0;
   catch_interrupts();

@@ -54,7 +54,7 @@ static void push_contents(lua_State *lua, const char *path) {
   lua_pushlightuserdata(lua, &text);
   const char *failure = rpg_platform_read_file(path, UINT64_MAX, false, &text);
   bool is_pushed = !failure && lua_pcall(lua, 1, 1, 0) == LUA_OK;
-  free(text.data);
+  rpg_host_free(text.data);
   if (failure)
     luaL_error(lua, "cannot read '%s': %s", path, failure);
   if (!is_pushed)

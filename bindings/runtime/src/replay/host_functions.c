@@ -4,7 +4,6 @@
 #include "rpg/internal/lua.h"
 #include "rpg/recordings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define CALL_COST 50
@@ -21,20 +20,21 @@ static rpg_host_function *find(const rpg_replay_state *replay, const char *name)
   return NULL;
 }
 
-rpg_host_function *rpg_host_functions_declare(rpg_replay_state *replay, const char *name) {
+rpg_host_function *rpg_host_functions_declare(rpg_runtime *runtime, const char *name) {
+  rpg_replay_state *replay = &runtime->replay;
   rpg_host_function *known = find(replay, name);
   if (known)
     return known;
   rpg_host_function *functions =
-      rpg_grow_array(replay->functions, replay->function_count, sizeof *functions);
+      rpg_grow_array(rpg_allocator_of(runtime->world), replay->functions, replay->function_count, sizeof *functions);
   if (!functions)
     return NULL;
   replay->functions = functions;
-  char *copy = malloc(strlen(name) + 1);
+  char *copy = rpg_host_copy_text(rpg_allocator_of(runtime->world), name);
   if (!copy)
     return NULL;
   functions[replay->function_count] =
-      (rpg_host_function){.name = memcpy(copy, name, strlen(name) + 1)};
+      (rpg_host_function){.name = copy};
   return &functions[replay->function_count++];
 }
 
@@ -46,7 +46,7 @@ rpg_status rpg_runtime_add_host_function(rpg_runtime *runtime, const char *name,
   if (!name || !*name || !function)
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
                          "a host function needs a name and a function");
-  rpg_host_function *listed = rpg_host_functions_declare(&runtime->replay, name);
+  rpg_host_function *listed = rpg_host_functions_declare(runtime, name);
   if (!listed)
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a host function");
   if (listed->function)
@@ -59,8 +59,8 @@ rpg_status rpg_runtime_add_host_function(rpg_runtime *runtime, const char *name,
 
 void rpg_host_functions_close(rpg_replay_state *replay) {
   for (size_t i = 0; i < replay->function_count; i++)
-    free(replay->functions[i].name);
-  free(replay->functions);
+    rpg_host_free(replay->functions[i].name);
+  rpg_host_free(replay->functions);
 }
 
 /* ---- Answering ---- */

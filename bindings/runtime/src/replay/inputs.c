@@ -1,10 +1,10 @@
 /* Checking, scheduling and applying the host's inputs. */
+#include "replay/input_copy.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
 #include "rpg/engine.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A load or a reset that sets the clock back begins a new era, in which the same tick numbers come
@@ -14,7 +14,7 @@ typedef struct rpg_scheduled_input {
   uint64_t era;
   int64_t tick;
   uint32_t player;
-  json_t *input;
+  rpg_input_def *input;
 } rpg_scheduled_input;
 
 rpg_input_def rpg_default_input_def(void) { return (rpg_input_def){.size = sizeof(rpg_input_def)}; }
@@ -81,16 +81,11 @@ static rpg_status check(rpg_runtime *runtime, const rpg_input_def *input) {
   return status == RPG_OK ? check_declared(runtime, input) : status;
 }
 
-static rpg_status accept(rpg_runtime *runtime, const rpg_input_def *input, json_t **encoded) {
+static rpg_status accept(rpg_runtime *runtime, const rpg_input_def *input, rpg_input_def **copy) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status == RPG_OK)
     status = check(runtime, input);
-  if (status != RPG_OK)
-    return status;
-  *encoded = rpg_encode_input(input);
-  return *encoded ? RPG_OK
-                  : rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
-                                  "a text of the input is not UTF-8, or memory is out");
+  return status == RPG_OK ? rpg_copy_input(runtime->world, input, copy) : status;
 }
 
 /* ---- Applying ---- */
@@ -161,12 +156,25 @@ rpg_status rpg_inputs_apply(rpg_runtime *runtime, json_t *input) {
   return status;
 }
 
+/* Jansson's memory is not the world's, so an input is encoded only for a recording. */
+static void record(rpg_runtime *runtime, const rpg_input_def *input, bool is_scheduled) {
+  json_t *encoded = runtime->replay.is_recording ? rpg_encode_input(input) : NULL;
+  if (encoded && is_scheduled &&
+      json_object_set_new(encoded, "player", json_integer(input->player)) != 0) {
+    json_decref(encoded);
+    encoded = NULL;
+  }
+  rpg_journal_add(runtime, RPG_JOURNAL_INPUTS, encoded);
+}
+
 rpg_status rpg_runtime_apply_input(rpg_runtime *runtime, const rpg_input_def *input) {
-  json_t *encoded = NULL;
-  rpg_status status = accept(runtime, input, &encoded);
-  if (status == RPG_OK)
-    status = rpg_inputs_apply(runtime, encoded);
-  json_decref(encoded);
+  rpg_input_def *copy = NULL;
+  rpg_status status = accept(runtime, input, &copy);
+  if (status != RPG_OK)
+    return status;
+  record(runtime, copy, false);
+  status = execute(runtime, copy);
+  rpg_host_free(copy);
   return status;
 }
 
@@ -193,27 +201,27 @@ static size_t place_after(const rpg_runtime *runtime, int64_t tick, int64_t play
 }
 
 rpg_status rpg_runtime_add_input(rpg_runtime *runtime, const rpg_input_def *input) {
-  json_t *encoded = NULL;
-  rpg_status status = accept(runtime, input, &encoded);
+  rpg_input_def *copy = NULL;
+  rpg_status status = accept(runtime, input, &copy);
   if (status != RPG_OK)
     return status;
   rpg_replay_state *replay = &runtime->replay;
   if (input->tick < 1) {
-    json_decref(encoded);
+    rpg_host_free(copy);
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "an input's tick is 1 or more");
   }
   rpg_scheduled_input *schedule =
-      rpg_grow_array(replay->schedule, replay->scheduled_count, sizeof *schedule);
+      rpg_grow_array(rpg_allocator_of(runtime->world), replay->schedule, replay->scheduled_count, sizeof *schedule);
   replay->schedule = schedule ? schedule : replay->schedule;
-  if (!schedule || json_object_set_new(encoded, "player", json_integer(input->player))) {
-    json_decref(encoded);
+  if (!schedule) {
+    rpg_host_free(copy);
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for an input");
   }
   size_t at = place_after(runtime, input->tick, input->player);
   rpg_scheduled_input *place = &replay->schedule[at];
   memmove(place + 1, place, (replay->scheduled_count++ - at) * sizeof *place);
   *place =
-      (rpg_scheduled_input){rpg_clock_rewinds(runtime->world), input->tick, input->player, encoded};
+      (rpg_scheduled_input){rpg_clock_rewinds(runtime->world), input->tick, input->player, copy};
   return RPG_OK;
 }
 
@@ -222,7 +230,7 @@ static void drop(rpg_replay_state *replay, size_t first, size_t end) {
   if (first == end)
     return;
   for (size_t i = first; i < end; i++)
-    json_decref(replay->schedule[i].input);
+    rpg_host_free(replay->schedule[i].input);
   memmove(replay->schedule + first, replay->schedule + end,
           (replay->scheduled_count - end) * sizeof *replay->schedule);
   replay->scheduled_count -= end - first;
@@ -252,11 +260,13 @@ void rpg_inputs_apply_due(rpg_runtime *runtime) {
   size_t end = place_after(runtime, tick, UINT32_MAX);
   /* An input that is code can itself end the era. */
   for (size_t i = place_after(runtime, tick, -1);
-       i < end && rpg_clock_rewinds(runtime->world) == era; i++)
-    rpg_inputs_apply(runtime, replay->schedule[i].input);
+       i < end && rpg_clock_rewinds(runtime->world) == era; i++) {
+    record(runtime, replay->schedule[i].input, true);
+    rpg_report_error(runtime->world, execute(runtime, replay->schedule[i].input), "an input");
+  }
 }
 
 void rpg_inputs_close(rpg_replay_state *replay) {
   drop(replay, 0, replay->scheduled_count);
-  free(replay->schedule);
+  rpg_host_free(replay->schedule);
 }

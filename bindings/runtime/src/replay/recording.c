@@ -55,7 +55,7 @@ void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item) 
   assert(position->journal_head <= replay->journal_count);
   rpg_journal_entry *journal =
       replay->is_recording && item
-          ? rpg_grow_array(replay->journal, replay->journal_count, sizeof *journal)
+          ? rpg_grow_array(rpg_allocator_of(runtime->world), replay->journal, replay->journal_count, sizeof *journal)
           : NULL;
   if (journal) {
     replay->journal = journal;
@@ -72,7 +72,7 @@ void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item) 
 void rpg_journal_close(rpg_replay_state *replay) {
   for (size_t i = 0; i < replay->journal_count; i++)
     json_decref(replay->journal[i].item);
-  free(replay->journal);
+  rpg_host_free(replay->journal);
 }
 
 /* ---- While the world runs ---- */
@@ -220,7 +220,7 @@ static int put_entry(json_t *root, const rpg_journal_entry *entry) {
 
 static int put_journal(const rpg_runtime *runtime, json_t *root) {
   const rpg_journal_entry *journal = runtime->replay.journal;
-  size_t *path = calloc(runtime->replay.journal_count + 1, sizeof *path);
+  size_t *path = rpg_host_alloc(rpg_allocator_of(runtime->world), runtime->replay.journal_count + 1, sizeof *path);
   if (!path)
     return -1;
   size_t length = 0;
@@ -229,7 +229,7 @@ static int put_journal(const rpg_runtime *runtime, json_t *root) {
   int failures = 0;
   while (length > 0)
     failures |= put_entry(root, &journal[path[--length]]);
-  free(path);
+  rpg_host_free(path);
   return failures;
 }
 
@@ -246,11 +246,11 @@ static char *recording_text(rpg_runtime *runtime, const char *path) {
                   (runtime->def.load_file || make_paths_relative(root, path));
   size_t flags = JSON_INDENT(2) | RPG_RECORDING_PRECISION;
   size_t size = is_whole ? json_dumpb(root, NULL, 0, flags) : 0;
-  char *text = size > 0 ? calloc(size + 2, 1) : NULL;
+  char *text = size > 0 ? rpg_host_alloc(rpg_allocator_of(runtime->world), size + 2, 1) : NULL;
   if (text && json_dumpb(root, text, size, flags) == size) {
     text[size] = '\n';
   } else {
-    free(text);
+    rpg_host_free(text);
     text = NULL;
   }
   json_decref(root);
@@ -272,6 +272,6 @@ rpg_status rpg_runtime_write_recording(rpg_runtime *runtime, const char *path) {
   if (!rpg_platform_replace_file(path, (rpg_bytes){text, strlen(text)}))
     status = rpg_runtime_error(runtime, RPG_ERROR_FILE, "cannot write the recording '%s': %s", path,
                                strerror(errno));
-  free(text);
+  rpg_host_free(text);
   return status;
 }

@@ -58,7 +58,7 @@ typedef enum rpg_journal_list {
 void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item);
 void rpg_journal_close(rpg_replay_state *replay);
 
-/* ---- Inputs and plain values as JSON, the form in which they are scheduled and recorded ---- */
+/* ---- Inputs and plain values as JSON, the form in which they are recorded ---- */
 
 /* Every number that is written as a real has at most this many digits. */
 #define RPG_RECORDING_PRECISION JSON_REAL_PRECISION(15)

@@ -158,12 +158,32 @@ static json_t *with_whole_numbers(json_t *json) {
   return json_incref(json);
 }
 
+/* Jansson's parser recurses, further than a small thread has stack for. */
+enum { MAX_DEPTH = 64 };
+
+static bool nests_too_deep(rpg_bytes text) {
+  int depth = 0;
+  bool is_in_string = false;
+  for (size_t at = 0; at < text.size && depth >= 0 && depth <= MAX_DEPTH; at++) {
+    const char byte = text.data[at];
+    if (byte == '"')
+      is_in_string = !is_in_string;
+    else if (is_in_string)
+      at += byte == '\\';
+    else
+      depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
+  }
+  return depth > MAX_DEPTH;
+}
+
 static bool parse(rpg_bytes text, json_t **root, char *message) {
   text = rpg_skip_utf8_mark(text);
   if (text.size == 0)
     return REFUSE(message, "this is not a recording: it is empty");
   if (rpg_has_utf16_mark(text))
     return REFUSE(message, "the file is UTF-16; save it as UTF-8");
+  if (nests_too_deep(text))
+    return REFUSE(message, "this is not a recording: it nests more than %d deep", MAX_DEPTH);
   json_error_t error;
   errno = 0;
   *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
@@ -227,7 +247,7 @@ rpg_status rpg_recording_read_file(const char *path, rpg_recording **recording,
   else if (message)
     (void)REFUSE(message, "cannot read it: %s", failure ? failure : "not enough memory");
   free(folder);
-  free(text.data);
+  rpg_host_free(text.data);
   return status;
 }
 

@@ -5,7 +5,6 @@
 
 #include <assert.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 static json_t *recorded(const rpg_runtime *runtime, const char *key) {
@@ -43,13 +42,13 @@ void rpg_replay_answer(rpg_runtime *runtime, const char *function, rpg_host_call
 
 static rpg_status set_arguments(rpg_runtime *runtime, const json_t *arguments) {
   size_t count = json_array_size(arguments);
-  const char **texts = calloc(count + 1, sizeof *texts);
+  const char **texts = rpg_host_alloc(rpg_allocator_of(runtime->world), count + 1, sizeof *texts);
   if (!texts)
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for the arguments");
   for (size_t i = 0; i < count; i++)
     texts[i] = json_string_value(json_array_get(arguments, i));
   rpg_status status = rpg_runtime_set_arguments(runtime, (rpg_text_list){texts, count});
-  free(texts);
+  rpg_host_free(texts);
   return status;
 }
 
@@ -173,7 +172,7 @@ rpg_status rpg_replay_follow_tick(rpg_runtime *runtime, rpg_status status) {
 static rpg_status apply_environment(rpg_runtime *runtime) {
   const json_t *functions = recorded(runtime, "host_functions");
   for (size_t i = 0; i < json_array_size(functions); i++)
-    if (!rpg_host_functions_declare(&runtime->replay,
+    if (!rpg_host_functions_declare(runtime,
                                     json_string_value(json_array_get(functions, i))))
       return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a replay");
   const json_t *folders = recorded(runtime, "folders");

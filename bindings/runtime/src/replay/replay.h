@@ -25,7 +25,7 @@ typedef struct rpg_host_function {
 /* Gives the module at that index its `host`. */
 void rpg_host_functions_open(lua_State *lua, int module);
 /* Lists a function by this name unless there is one. Null if memory is out. */
-rpg_host_function *rpg_host_functions_declare(rpg_replay_state *replay, const char *name);
+rpg_host_function *rpg_host_functions_declare(rpg_runtime *runtime, const char *name);
 void rpg_host_functions_close(rpg_replay_state *replay);
 
 /* For saves. */

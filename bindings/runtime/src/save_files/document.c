@@ -166,7 +166,7 @@ bool rpg_document_reserve(rpg_document *document, size_t size) {
   const size_t capacity = wanted < UINT32_MAX ? wanted : UINT32_MAX;
   char *bytes = document->is_out_of_memory || size > capacity - document->size
                     ? NULL
-                    : realloc(document->bytes, capacity);
+                    : rpg_host_resize(document->allocator, document->bytes, capacity);
   document->is_out_of_memory = !bytes;
   document->capacity = bytes ? capacity : document->size;
   document->bytes = bytes ? bytes : document->bytes;
@@ -225,7 +225,7 @@ static int compare_keys(const void *left, const void *right) {
 
 static const char *add_index(rpg_document *document, rpg_offset offset, size_t count) {
   const bool has_room = rpg_document_reserve(document, count * sizeof(uint32_t));
-  const char **members = has_room ? malloc(count * sizeof *members) : NULL;
+  const char **members = has_room ? rpg_host_alloc(document->allocator, count, sizeof *members) : NULL;
   if (!members) {
     document->is_out_of_memory = true;
     return NULL;
@@ -246,7 +246,7 @@ static const char *add_index(rpg_document *document, rpg_offset offset, size_t c
     if (!is_sorted && i > 0 && compare_keys(&members[i - 1], &members[i]) == 0)
       repeated = key_of(members[i]);
   }
-  free((void *)members);
+  rpg_host_free((void *)members);
   return repeated;
 }
 

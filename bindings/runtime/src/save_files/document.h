@@ -7,6 +7,7 @@
 #ifndef RPG_RUNTIME_SAVE_FILES_DOCUMENT_H
 #define RPG_RUNTIME_SAVE_FILES_DOCUMENT_H
 
+#include "rpg/internal/host_memory.h"
 #include "rpg/internal/tree.h"
 
 #include <string.h>
@@ -14,8 +15,9 @@
 /* A node's offset in the block, which moves as it grows. 0 is no node. */
 typedef uint32_t rpg_offset;
 
-/* Starts as all zeros. The owner frees `bytes`. */
+/* But for its allocator, it starts as all zeros. The owner frees `bytes`, with rpg_host_free(). */
 typedef struct rpg_document {
+  const rpg_allocator *allocator;
   char *bytes;
   size_t size, capacity;
   bool is_out_of_memory; /* from then on nothing is added */

@@ -6,7 +6,6 @@
 #include "save_files/json.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define MESSAGE_SIZE 1536
@@ -88,8 +87,8 @@ rpg_status rpg_save_file(rpg_world *world, const char *path, rpg_name_list *wait
 /* ---- Loading ---- */
 
 static rpg_status load(rpg_world *world, FILE *stream, rpg_bytes text, const rpg_load_def *def) {
-  rpg_document save = {0};
-  rpg_document obsolete = {0};
+  rpg_document save = {.allocator = rpg_allocator_of(world)};
+  rpg_document obsolete = {.allocator = save.allocator};
   rpg_offset root = 0;
   rpg_status status = rpg_parse_json(world, stream, text, &save, &root);
   if (status == RPG_OK) {
@@ -100,8 +99,8 @@ static rpg_status load(rpg_world *world, FILE *stream, rpg_bytes text, const rpg
                  ? rpg_fail_for_memory(world)
                  : rpg_read_state(world, &reader, def);
   }
-  free(obsolete.bytes);
-  free(save.bytes);
+  rpg_host_free(obsolete.bytes);
+  rpg_host_free(save.bytes);
   return status;
 }
 

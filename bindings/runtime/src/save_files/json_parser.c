@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +24,6 @@ typedef struct parser {
   uint64_t size_read; /* up to `end` */
   uint64_t line, line_start;
   const char *verdict; /* what a flaw in the syntax means, if not that the JSON is invalid */
-  char scalar[MAX_NUMBER_LENGTH + 1]; /* here, to keep the frames of the recursion small */
 } parser;
 
 /* ---- Bytes ---- */
@@ -183,22 +181,31 @@ static bool read_short_number(const char *text, rpg_tree_value *value) {
   return *at == '\0' && at > first && (*first != '0' || first + 1 == (point ? point : at));
 }
 
-/* Jansson reads the other numbers, whatever the locale, and `null`. */
-static bool read_rare_scalar(parser *in, const char *text, rpg_tree_value *value) {
-  json_error_t error;
-  errno = 0;
-  json_t *json = json_loads(text, JSON_DECODE_ANY, &error);
-  if (!json) {
-    in->document->is_out_of_memory |= errno == ENOMEM || error.text[0] == '\0';
-    return reject(in, error.text);
+static size_t count_digits(const char *text) { return strspn(text, "0123456789"); }
+
+/* Any number. strtod() gets it without its point, since that goes by the locale. */
+static bool read_any_number(parser *in, const char *text, rpg_tree_value *value) {
+  enum { MOST_EXPONENT = 100000 };
+  const char *first = text + (*text == '-');
+  const char *point = first + count_digits(first);
+  const size_t decimals = *point == '.' ? count_digits(point + 1) : 0;
+  const char *letter = decimals > 0 ? point + 1 + decimals : point;
+  const bool has_exponent = *letter == 'e' || *letter == 'E';
+  const char *power = has_exponent ? letter + 1 + (letter[1] == '-' || letter[1] == '+') : letter;
+  if (point == first || (*first == '0' && point > first + 1) ||
+      has_exponent != (count_digits(power) > 0) || power[count_digits(power)] != '\0')
+    return reject(in, "invalid token");
+  if (*point == '\0') {
+    errno = 0;
+    *value = (rpg_tree_value){.kind = RPG_TREE_INTEGER, .integer = strtoll(text, NULL, 10)};
+    return errno == 0 || reject(in, "too big integer");
   }
-  *value = (rpg_tree_value){.kind = json_is_integer(json) ? RPG_TREE_INTEGER
-                                    : json_is_real(json)  ? RPG_TREE_REAL
-                                                          : RPG_TREE_NOTHING,
-                            .integer = json_integer_value(json),
-                            .real = json_real_value(json)};
-  json_decref(json);
-  return true;
+  const double exponent = has_exponent ? strtod(letter + 1, NULL) : 0;
+  char plain[MAX_NUMBER_LENGTH + sizeof "e-2147483648"];
+  snprintf(plain, sizeof plain, "%.*s%.*se%d", (int)(point - text), text, (int)decimals, point + 1,
+           (int)fmax(-MOST_EXPONENT, fmin(exponent, MOST_EXPONENT)) - (int)decimals);
+  *value = (rpg_tree_value){.kind = RPG_TREE_REAL, .real = strtod(plain, NULL)};
+  return isfinite(value->real) || reject(in, "real number overflow");
 }
 
 static bool is_in_scalar(int byte) {
@@ -207,7 +214,7 @@ static bool is_in_scalar(int byte) {
 }
 
 static bool parse_scalar(parser *in, rpg_offset node) {
-  char *text = in->scalar;
+  char text[MAX_NUMBER_LENGTH + 1];
   size_t length = 0;
   for (; is_in_scalar(peek(in)); in->at++) {
     if (length == MAX_NUMBER_LENGTH)
@@ -219,7 +226,9 @@ static bool parse_scalar(parser *in, rpg_offset node) {
     return reject(in, "a value expected");
   rpg_tree_value value = {.kind = RPG_TREE_BOOLEAN, .integer = *text == 't'};
   const bool is_boolean = *text >= 'f' && strcmp(text, value.integer ? "true" : "false") == 0;
-  if (!is_boolean && !read_short_number(text, &value) && !read_rare_scalar(in, text, &value))
+  if (*text == 'n' && strcmp(text, "null") == 0)
+    value.kind = RPG_TREE_NOTHING;
+  else if (!is_boolean && !read_short_number(text, &value) && !read_any_number(in, text, &value))
     return false;
   if (value.kind == RPG_TREE_REAL && fabs(value.real) <= (double)RPG_TREE_MAX_INTEGER &&
       value.real == (double)(int64_t)value.real)
@@ -254,42 +263,61 @@ static bool end_object(parser *in, rpg_offset object) {
   return reject(in, flaw);
 }
 
-static bool parse_value(parser *in, rpg_offset node, int depth);
+/* The arrays and objects that are open. They are not left to recursion, which would take more stack
+ * than a small thread has. */
+typedef struct nesting {
+  rpg_offset nodes[MAX_DEPTH];
+  char closers[MAX_DEPTH];
+  int depth;
+} nesting;
 
-static bool parse_children(parser *in, rpg_offset parent, bool is_object, int depth) {
-  const int closer = is_object ? '}' : ']';
-  if (depth > MAX_DEPTH)
-    return reject(in, "maximum parsing depth reached");
-  rpg_document_put_value(in->document, parent,
-                         &(rpg_tree_value){.kind = is_object ? RPG_TREE_OBJECT : RPG_TREE_ARRAY});
-  skip_space(in);
-  if (take(in, closer))
-    return true;
-  rpg_offset child = 0;
-  do {
-    child = rpg_document_begin_node(in->document, parent, child);
-    if (!child || (is_object && !parse_key(in)) || !parse_value(in, child, depth))
-      return false;
-    skip_space(in);
-  } while (take(in, ','));
-  if (peek(in) != closer)
-    return reject(in, is_object ? "',' or '}' expected" : "',' or ']' expected");
-  return (!is_object || end_object(in, parent)) && take(in, closer);
-}
-
-/* Ends the node's key first. */
-static bool parse_value(parser *in, rpg_offset node, int depth) {
+/* Ends the node's key first. An array or object is only opened. */
+static bool begin_value(parser *in, nesting *open, rpg_offset node) {
   rpg_document_append(in->document, "", 1);
   const int byte = skip_space(in);
   if (byte != '{' && byte != '[' && byte != '"')
     return parse_scalar(in, node);
   in->at++;
-  if (byte != '"')
-    return parse_children(in, node, byte == '{', depth + 1);
-  rpg_document_put_value(in->document, node, &(rpg_tree_value){.kind = RPG_TREE_TEXT});
-  const bool is_sound = parse_string(in);
-  rpg_document_end_text(in->document, node);
-  return is_sound;
+  if (byte == '"') {
+    rpg_document_put_value(in->document, node, &(rpg_tree_value){.kind = RPG_TREE_TEXT});
+    const bool is_sound = parse_string(in);
+    rpg_document_end_text(in->document, node);
+    return is_sound;
+  }
+  if (open->depth == MAX_DEPTH)
+    return reject(in, "maximum parsing depth reached");
+  rpg_document_put_value(in->document, node,
+                         &(rpg_tree_value){.kind = byte == '{' ? RPG_TREE_OBJECT : RPG_TREE_ARRAY});
+  open->nodes[open->depth] = node;
+  open->closers[open->depth++] = byte == '{' ? '}' : ']';
+  return true;
+}
+
+static bool parse_tree(parser *in, rpg_offset root) {
+  nesting open;
+  open.depth = 0;
+  if (!begin_value(in, &open, root))
+    return false;
+  /* `latest` has just been opened, or is the last child so far of the innermost that is open. */
+  for (rpg_offset latest = root; open.depth > 0;) {
+    const rpg_offset parent = open.nodes[open.depth - 1];
+    const rpg_offset last = latest == parent ? 0 : latest;
+    const bool is_object = open.closers[open.depth - 1] == '}';
+    if (skip_space(in) == open.closers[open.depth - 1]) {
+      if (is_object && last && !end_object(in, parent))
+        return false;
+      in->at++;
+      open.depth--;
+      latest = parent;
+    } else if (last && !take(in, ',')) {
+      return reject(in, is_object ? "',' or '}' expected" : "',' or ']' expected");
+    } else {
+      latest = rpg_document_begin_node(in->document, parent, last);
+      if (!latest || (is_object && !parse_key(in)) || !begin_value(in, &open, latest))
+        return false;
+    }
+  }
+  return true;
 }
 
 static rpg_offset parse_save(parser *in, size_t expected_size) {
@@ -310,7 +338,7 @@ static rpg_offset parse_save(parser *in, size_t expected_size) {
   /* Most documents then never move, which would take the memory of two. */
   rpg_document_reserve(in->document, expected_size + expected_size / 8);
   const rpg_offset root = rpg_document_begin_node(in->document, 0, 0);
-  if (root && parse_value(in, root, 0) && skip_space(in) != EOF)
+  if (root && parse_tree(in, root) && skip_space(in) != EOF)
     reject(in, "end of file expected");
   return root;
 }
@@ -320,13 +348,13 @@ rpg_status rpg_parse_json(rpg_world *world, FILE *stream, rpg_bytes text, rpg_do
   if (text.size > rpg_save_size_limit(world))
     return rpg_refuse_large_save(world);
   parser in = {.world = world, .document = document, .stream = stream, .line = 1};
-  in.buffer = stream ? malloc(RPG_JSON_BUFFER_SIZE) : NULL;
+  in.buffer = stream ? rpg_host_resize(document->allocator, NULL, RPG_JSON_BUFFER_SIZE) : NULL;
   if (stream && !in.buffer)
     return rpg_fail_for_memory(world);
   in.size_read = stream ? 0 : text.size;
   in.at = stream ? in.buffer : text.data;
   in.end = in.at + in.size_read;
   *root = parse_save(&in, text.size);
-  free(in.buffer);
+  rpg_host_free(in.buffer);
   return in.status == RPG_OK && document->is_out_of_memory ? rpg_fail_for_memory(world) : in.status;
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 typedef struct writer {
+  const rpg_allocator *allocator;
   FILE *stream;
   char *text; /* all of it, or what the stream has yet to get */
   size_t size, capacity;
@@ -38,7 +39,7 @@ static bool make_room(writer *out) {
   flush(out);
   if (out->state == SOUND && out->size == out->capacity) {
     const size_t capacity = out->capacity + out->capacity / 4 + RPG_JSON_BUFFER_SIZE;
-    char *text = realloc(out->text, capacity + 1);
+    char *text = rpg_host_resize(out->allocator, out->text, capacity + 1);
     out->state = text ? SOUND : OUT_OF_MEMORY;
     out->capacity = text ? capacity : out->capacity;
     out->text = text ? text : out->text;
@@ -163,8 +164,8 @@ static void put(void *context, const char *key, const rpg_tree_value *value) {
 }
 
 rpg_status rpg_write_json(rpg_world *world, FILE *stream, rpg_saved *saved) {
-  writer out = {.stream = stream, .size_limit = rpg_save_size_limit(world)};
-  out.text = saved->text = malloc(RPG_JSON_BUFFER_SIZE + 1);
+  writer out = {.allocator = rpg_allocator_of(world), .stream = stream, .size_limit = rpg_save_size_limit(world)};
+  out.text = saved->text = rpg_host_resize(out.allocator, NULL, RPG_JSON_BUFFER_SIZE + 1);
   if (!out.text)
     return rpg_fail_for_memory(world);
   out.capacity = RPG_JSON_BUFFER_SIZE;

@@ -5,7 +5,6 @@
 #include "save_files/json.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define READY_IN "_ready_in"
@@ -105,7 +104,7 @@ typedef struct item_list {
 } item_list;
 
 static item_list list_items(rpg_document *save, rpg_offset array) {
-  item_list list = {calloc(rpg_document_value(save, array).size + 1, sizeof *list.items), 0};
+  item_list list = {rpg_host_alloc(save->allocator, rpg_document_value(save, array).size + 1, sizeof *list.items), 0};
   if (!list.items) {
     save->is_out_of_memory = true;
     return list;
@@ -171,8 +170,8 @@ static void move_cast_targets(rpg_document *save, rpg_offset root) {
   mover.last_table = last_child(save, mover.tables);
   EACH_CHILD (table, save, mover.tables)
     move_cast_target(&mover, table);
-  free(mover.effects.items);
-  free(mover.objects.items);
+  rpg_host_free(mover.effects.items);
+  rpg_host_free(mover.objects.items);
 }
 
 rpg_offset rpg_migrate_save(rpg_document *save, rpg_offset root, rpg_document *obsolete) {

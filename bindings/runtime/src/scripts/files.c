@@ -22,10 +22,10 @@ static rpg_status add_folder(rpg_runtime *runtime, const char *folder, size_t le
   for (size_t i = 0; i < runtime->folder_count; i++)
     if (strncmp(runtime->folders[i], folder, length) == 0 && runtime->folders[i][length] == '\0')
       return RPG_OK;
-  char **folders = rpg_grow_array(runtime->folders, runtime->folder_count, sizeof *folders);
+  char **folders = rpg_grow_array(rpg_allocator_of(runtime->world), runtime->folders, runtime->folder_count, sizeof *folders);
   if (folders)
     runtime->folders = folders;
-  char *copy = folders ? calloc(1, length + 1) : NULL;
+  char *copy = folders ? rpg_host_alloc(rpg_allocator_of(runtime->world), 1, length + 1) : NULL;
   if (!copy)
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a script folder");
   folders[runtime->folder_count++] = memcpy(copy, folder, length);
@@ -51,9 +51,9 @@ rpg_status rpg_runtime_run_file(rpg_runtime *runtime, const char *path) {
 
 void rpg_files_close(rpg_runtime *runtime) {
   for (size_t i = 0; i < runtime->folder_count; i++)
-    free(runtime->folders[i]);
-  free(runtime->folders);
-  free(runtime->latest_file.data);
+    rpg_host_free(runtime->folders[i]);
+  rpg_host_free(runtime->folders);
+  rpg_host_free(runtime->latest_file.data);
 }
 
 void rpg_files_push_places(lua_State *lua) {

@@ -92,8 +92,10 @@ static rpg_status resume(rpg_runtime *runtime, int argument_count) {
   assert(script && !runtime->is_busy);
   play->ticks_wanted = 0;
   runtime->is_busy = true;
+  const bool is_outermost = rpg_begin_nesting(runtime->world);
   int result = lua_resume(script, NULL, argument_count, &result_count);
   rpg_lua_end_loading(script);
+  rpg_end_nesting(runtime->world, is_outermost);
   runtime->is_busy = false;
   assert((result == LUA_YIELD) == (play->ticks_wanted > 0)); /* only rpg.tick yields */
   if (result == LUA_YIELD)

@@ -117,8 +117,11 @@ void rpg_budget_connect(lua_State *lua) {
 }
 
 void rpg_spend(lua_State *lua, uint64_t instructions) {
-  if (!charge(rpg_sandbox_of(lua), instructions))
+  const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
+  if (!charge(sandbox, instructions)) {
+    rpg_need_stack(lua, sandbox);
     return;
+  }
   luaL_checkstack(lua, 2, NULL);
   /* From here on every budget check fails, so no __close handler gets anything done. */
   set_meter(lua, 0);

@@ -4,6 +4,14 @@
 
 #include "state.h"
 
+/* Raises an error if the stack is spent. rpg_spend() does so too. */
+static inline void rpg_need_stack(lua_State *lua, const rpg_sandbox *sandbox) {
+  if (rpg_is_stack_spent(sandbox->world)) {
+    luaL_checkstack(lua, 2, NULL);
+    luaL_error(lua, RPG_STACK_OVERFLOW);
+  }
+}
+
 void rpg_budget_open(lua_State *lua);
 /* Replaces the chunk on top, which has budget checks (compiler/budget_checks.h), with the function
  * that it makes. */

@@ -16,7 +16,6 @@
 
 #define STAMP_SIZE sizeof(uint64_t)
 #define GRANULE (4 * sizeof(void *))
-#define BLOCK_ALIGNMENT ((uint64_t)4 << 30)
 #define FIRST_MAP_SIZE 4096
 /* After a collection that has made no room. More would only use up the budget of a script that is
  * about to run out of memory. */
@@ -27,7 +26,7 @@ bool rpg_memory_open(rpg_sandbox *sandbox) {
   if (!sandbox->state)
     return false;
   *sandbox->state = (rpg_sandbox_state){0};
-  sandbox->block_start = (uint64_t)(uintptr_t)sandbox->state & ~(BLOCK_ALIGNMENT - 1);
+  sandbox->block_start = (uintptr_t)rpg_block_start(sandbox->world);
   return true;
 }
 

@@ -88,6 +88,7 @@ static int finish_protected_call(lua_State *lua, int result, lua_KContext unused
 }
 
 static int call_protected(lua_State *lua, int handler) {
+  rpg_need_stack(lua, rpg_sandbox_of(lua));
   int result = lua_pcallk(lua, lua_gettop(lua) - 2, LUA_MULTRET, handler, 0, finish_protected_call);
   return finish_protected_call(lua, result, 0);
 }
@@ -99,9 +100,9 @@ static int protected_call(lua_State *lua) {
   return call_protected(lua, 0);
 }
 
-/* A blown budget is not a script's to handle. */
+/* A blown budget is not a script's to handle, and a spent stack has no room for its handler. */
 static int handle_within_budget(lua_State *lua) {
-  if (rpg_is_over_budget(lua))
+  if (rpg_is_over_budget(lua) || rpg_is_stack_spent(rpg_sandbox_of(lua)->world))
     return 1;
   lua_pushvalue(lua, lua_upvalueindex(1));
   lua_insert(lua, 1);

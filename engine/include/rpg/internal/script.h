@@ -5,6 +5,7 @@
 #define RPG_SCRIPT_H
 
 #include "rpg/entities.h"
+#include "rpg/internal/host_memory.h"
 #include "rpg/items.h"
 #include "rpg/world.h"
 
@@ -15,6 +16,9 @@
 void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t new_size);
 /* Whether a new block of this size would fit under the limit. */
 bool rpg_script_has_room(rpg_world *world, size_t size);
+const void *rpg_block_start(const rpg_world *world);
+/* Whether the low 32 bits of the block's addresses, which Lua hashes, are the same in any process. */
+bool rpg_is_block_aligned(const rpg_world *world);
 
 /* Calls `note` with the memory limit raised. It returns the size of all that the binding
  * keeps only for the sake of saves, which does not count towards the limit, up to half the limit.
@@ -23,6 +27,18 @@ bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *c
 
 /* While `*is_busy`, a script is on the C stack, so snapshots are refused. The pointer is kept. */
 void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy);
+
+/* ---- The stack, if the host has given its size ---- */
+
+/* Lua's words for its own limit on nesting. */
+#define RPG_STACK_OVERFLOW "C stack overflow"
+
+/* These stand around a script that the host, and not the engine, calls. The second takes what the
+ * first gave. */
+bool rpg_begin_nesting(rpg_world *world);
+void rpg_end_nesting(rpg_world *world, bool is_outermost);
+/* Whether only the reserve is left, so that nothing may nest further. */
+bool rpg_is_stack_spent(const rpg_world *world);
 
 /* ---- Owners ----
  * A world that belongs to a layer above refuses the calls that would go behind that layer's back.

@@ -24,9 +24,10 @@ static inline rpg_status rpg_enter(rpg_world *world) {
   rpg_calls *calls = &world->calls;
   if (calls->frame != NULL)
     rpg_budget_charge(&calls->budget, RPG_CALL_COST);
-  if (calls->frozen > 0 || rpg_budget_is_blown(&calls->budget)) {
+  const bool is_blown = rpg_budget_is_blown(&calls->budget);
+  if (calls->frozen > 0 || is_blown || !rpg_stack_has(&world->host->stack, 0)) {
     rpg_explain_refused_entry(world);
-    return calls->frozen > 0 ? RPG_ERROR_STATE : RPG_ERROR_BUDGET;
+    return calls->frozen > 0 ? RPG_ERROR_STATE : is_blown ? RPG_ERROR_BUDGET : RPG_ERROR_LIMIT;
   }
   rpg_begin_work(world);
   return RPG_OK;

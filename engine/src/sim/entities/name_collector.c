@@ -6,8 +6,6 @@
 #include "sim/effects/trigger.h"
 #include "sim/stats/cell.h"
 
-#include <stdlib.h>
-
 enum {
   WORD = sizeof(uint64_t),
   /* New names and sets may take this fraction of the engine's memory, or of the room that is left.
@@ -172,13 +170,13 @@ static void set_allowance(rpg_world *world) {
 static void collect(rpg_world *world, bool names_too) {
   rpg_names *names = world->names;
   collector self = {world, names, (uintptr_t)world->heap, rpg_heap_extent(world->heap), NULL};
-  self.marks = calloc(self.extent / WORD / 8 + 1, 1);
+  self.marks = rpg_host_alloc(rpg_allocator_of(world), self.extent / WORD / 8 + 1, 1);
   if (self.marks != NULL) {
     mark_world(&self);
     sweep_tag_sets(&self);
     if (names_too)
       sweep_symbols(&self);
-    free(self.marks);
+    rpg_host_free(self.marks);
   }
   const rpg_script *script = &world->host->script;
   if (script->forget_names != NULL) {

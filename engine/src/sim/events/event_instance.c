@@ -74,6 +74,13 @@ rpg_event_instance *rpg_event_instance_of_gear(rpg_world *world, rpg_gear *gear)
   return instance;
 }
 
+static size_t size_of_fields(rpg_field_list fields) {
+  size_t size = fields.count * (sizeof(rpg_field) + sizeof(rpg_entity *));
+  for (size_t i = 0; i < fields.count; i++)
+    size += fields.items[i].type == RPG_FIELD_TEXT ? strlen(fields.items[i].text) + 1 : 0;
+  return size;
+}
+
 rpg_status rpg_fields_check(rpg_world *world, rpg_field_list fields) {
   RPG_TRY(rpg_need_items(world, fields.items, fields.count, "fields"));
   for (size_t i = 0; i < fields.count; i++) {
@@ -90,14 +97,12 @@ rpg_status rpg_fields_check(rpg_world *world, rpg_field_list fields) {
                       MAX_FIELD_TEXT);
     }
   }
-  return RPG_OK;
+  return rpg_admit_block(world, size_of_fields(fields));
 }
 
 rpg_event_instance *rpg_event_instance_of_fields(rpg_world *world, rpg_field_list fields,
                                                  uint32_t attachment) {
-  size_t size = fields.count * (sizeof(rpg_field) + sizeof(rpg_entity *));
-  for (size_t i = 0; i < fields.count; i++)
-    size += fields.items[i].type == RPG_FIELD_TEXT ? strlen(fields.items[i].text) + 1 : 0;
+  const size_t size = size_of_fields(fields);
   rpg_event_instance *instance = rpg_event_instance_create(world, RPG_EVENT_PLAIN, size);
   rpg_field *copies = (rpg_field *)(instance + 1);
   instance->event.attachment = attachment;

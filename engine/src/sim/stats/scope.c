@@ -297,6 +297,7 @@ rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, co
   *compiled = NULL;
   if (text == NULL)
     return RPG_OK;
+  RPG_TRY(rpg_admit(world));
   resolver self;
   begin(&self, world, setting);
   rpg_template *made = rpg_template_compile(setting->region, text, &self.scope);

@@ -4,15 +4,7 @@
 
 #include "rpg/runtime.h"
 
-#include <stdlib.h>
-
 struct lua_State;
-
-/* Gives an array on the C heap room for one more than its `count` items, and returns where it now
- * is; or null, with nothing changed. It doubles at each power of two, so no capacity is stored. */
-static inline void *rpg_grow_array(void *items, size_t count, size_t item_size) {
-  return (count & (count - 1)) != 0 ? items : realloc(items, (count ? 2 * count : 1) * item_size);
-}
 
 /* The first 16 paths at which the latest module or sheet not to be found was sought. `module` is
  * the one that asked for it, and `hash` is 0. */

@@ -56,7 +56,8 @@ const char *rpg_push_text(lua_State *lua, int index, size_t *length);
 /* Bytes that are looked at one by one. */
 #define RPG_BYTES_READ_PER_INSTRUCTION 8
 
-/* Charges the running callback, and raises an error if it is over its budget, or already was. */
+/* Charges the running callback, and raises an error if it is over its budget, or already was.
+ * It raises one too if the stack is spent. */
 void rpg_spend(lua_State *lua, uint64_t instructions);
 
 /* Of a table, function, userdata or thread: lower for an older one, and never used again. */
