@@ -33,7 +33,7 @@ static void zones_share_a_cache(void **state) {
   assert_int_equal(rpg_cache_create(NULL, &cache), RPG_OK);
   for (uint64_t seed = 1; seed <= 2; seed++) {
     rpg_runtime *zone = NULL;
-    assert_int_equal(open_zone(cache, "examples/arena.lua", seed, &zone), RPG_OK);
+    assert_int_equal(open_zone(cache, "zone.lua", seed, &zone), RPG_OK);
     rpg_runtime_destroy(zone);
   }
   const rpg_cache_use use = rpg_cache_usage(cache);

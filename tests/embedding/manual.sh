@@ -3,6 +3,7 @@ root=$PWD
 source "$(dirname "$0")/../cli/samples.sh"
 source "$(dirname "$0")/../cli/harness.sh"
 
+echo 'rpg.spawn("wolf")' >zone.lua
 run 0
 
 sample "$root/docs/embedding.md" lua >rules.lua

@@ -306,6 +306,23 @@ static void the_least_recently_used_entry_goes(void **state) {
   rpg_runtime_destroy(files.scene.runtime);
 }
 
+static void entries_come_from_its_allocator(void **state) {
+  (void)state;
+  max_align_t buffer[(96 << 10) / sizeof(max_align_t)] = {0};
+  rpg_cache_def def = rpg_default_cache_def();
+  OK(rpg_buffer_allocator(buffer, sizeof buffer, &def.allocator));
+  for (int round = 0; round < 20; round++) { /* a leak would fill the buffer */
+    rpg_cache *cache = NULL;
+    OK(rpg_cache_create(&def, &cache));
+    assert_says((stage){0}, cache, "print 'needle'", "needle");
+    rpg_cache_release(cache);
+  }
+  size_t at = 0;
+  while (at + 6 <= sizeof buffer && memcmp((char *)buffer + at, "needle", 6) != 0)
+    at++;
+  assert_true(at + 6 <= sizeof buffer);
+}
+
 static void wrong_arguments_are_refused(void **state) {
   (void)state;
   rpg_cache *cache = NULL;
@@ -336,6 +353,7 @@ int main(int count, char **words) {
       CACHE_TEST(options_and_names_tell_entries_apart),
       CACHE_TEST(a_local_with_a_long_name_outlasts_a_reload),
       CACHE_TEST(the_least_recently_used_entry_goes),
+      cmocka_unit_test(entries_come_from_its_allocator),
       cmocka_unit_test(wrong_arguments_are_refused),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 #ifndef RPG_CACHE_H
 #define RPG_CACHE_H
 
-#include "rpg/base.h"
+#include "rpg/allocators.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -16,8 +16,9 @@ extern "C" {
 typedef struct rpg_cache rpg_cache;
 
 typedef struct rpg_cache_def {
-  uint32_t size;   /* set by rpg_default_cache_def() */
-  size_t capacity; /* in bytes; beyond it, the entries that were used least recently go */
+  uint32_t size;           /* set by rpg_default_cache_def() */
+  size_t capacity;         /* in bytes; beyond it, the entries that were used least recently go */
+  rpg_allocator allocator; /* called on the runtimes' threads, until the cache is freed */
 } rpg_cache_def;
 
 RPG_API rpg_cache_def rpg_default_cache_def(void);

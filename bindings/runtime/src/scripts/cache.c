@@ -5,7 +5,6 @@
 #include "rpg/internal/script.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -33,6 +32,7 @@ struct rpg_cache_entry {
   key key;
   const void *result;
 
+  rpg_allocator allocator; /* the cache's, since the entry may outlive its world */
   chunk *chunks;
   char *room; /* what is left of the latest chunk for small blocks */
   size_t room_size;
@@ -61,7 +61,7 @@ static bool are_same_keys(const key *a, const key *b) {
 }
 
 static char *add_chunk(rpg_cache_entry *entry, size_t size) {
-  chunk *added = calloc(1, sizeof *added + size);
+  chunk *added = rpg_host_alloc(&entry->allocator, 1, sizeof *added + size);
   if (!added)
     return NULL;
   added->older = entry->chunks;
@@ -110,9 +110,9 @@ void rpg_cache_entry_release(rpg_cache_entry **held) {
   while (entry->chunks) {
     chunk *newest = entry->chunks;
     entry->chunks = newest->older;
-    free(newest);
+    rpg_host_free(newest);
   }
-  free(entry);
+  rpg_host_free(entry);
 }
 
 /* ---- The table and the list. The caller holds the lock. ---- */
@@ -120,6 +120,7 @@ void rpg_cache_entry_release(rpg_cache_entry **held) {
 struct rpg_cache {
   atomic_size_t references;
   size_t capacity;
+  rpg_allocator allocator;
   rpg_mutex *lock; /* of all that follows */
   rpg_cache_use use;
   rpg_cache_entry *newest, *oldest;
@@ -189,16 +190,18 @@ static void offer(rpg_cache *cache, rpg_cache_entry *entry) {
 }
 
 const void *rpg_cache_derive(rpg_cache *cache, const rpg_derivation *derivation,
-                             const rpg_limits *limits, rpg_cache_entry **held) {
-  const key sought = key_of(derivation, limits);
+                             const rpg_world_def *world, rpg_cache_entry **held) {
+  const key sought = key_of(derivation, &world->limits);
   *held = cache ? find(cache, &sought) : NULL;
   if (*held)
     return (*held)->result;
-  rpg_cache_entry *entry = *held = calloc(1, sizeof *entry);
+  const rpg_allocator *allocator = cache ? &cache->allocator : &world->allocator;
+  rpg_cache_entry *entry = *held = rpg_host_alloc(allocator, 1, sizeof *entry);
   if (!entry)
     return NULL;
   atomic_init(&entry->references, 1);
   entry->key = sought;
+  entry->allocator = *allocator;
   entry->result = derivation->derive(derivation, (rpg_result_memory){allocate, entry});
   if (cache && entry->result)
     offer(cache, entry);
@@ -218,14 +221,16 @@ rpg_status rpg_cache_create(const rpg_cache_def *def, rpg_cache **cache) {
   if (def && def->size != sizeof *def)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT,
                              "its cache's def must start from rpg_default_cache_def");
-  rpg_cache *created = calloc(1, sizeof *created);
-  rpg_mutex *lock = created ? rpg_platform_create_mutex() : NULL;
+  const rpg_cache_def given = def ? *def : rpg_default_cache_def();
+  rpg_cache *created = rpg_host_alloc(&given.allocator, 1, sizeof *created);
+  rpg_mutex *lock = created ? rpg_platform_create_mutex(&given.allocator) : NULL;
   if (!lock) {
-    free(created);
+    rpg_host_free(created);
     return rpg_fail_creation(RPG_ERROR_LIMIT, "there is not enough memory for its cache");
   }
   atomic_init(&created->references, 1);
-  created->capacity = def ? def->capacity : DEFAULT_CAPACITY;
+  created->capacity = given.capacity;
+  created->allocator = given.allocator;
   created->lock = lock;
   *cache = created;
   return RPG_OK;
@@ -243,7 +248,7 @@ void rpg_cache_release(rpg_cache *cache) {
   while (cache->oldest)
     evict_oldest(cache);
   rpg_platform_destroy_mutex(cache->lock);
-  free(cache);
+  rpg_host_free(cache);
 }
 
 rpg_cache_use rpg_cache_usage(rpg_cache *cache) {

@@ -19,7 +19,7 @@ rpg_cache *rpg_cache_retain(rpg_cache *cache);
  * The result lasts until the entry in `*held` is released. That is set before `derive` is called,
  * which may therefore be left by a jump. */
 const void *rpg_cache_derive(rpg_cache *cache, const rpg_derivation *derivation,
-                             const rpg_limits *limits, rpg_cache_entry **held);
+                             const rpg_world_def *world, rpg_cache_entry **held);
 /* Leaves null in `*held`, which may be null already. */
 void rpg_cache_entry_release(rpg_cache_entry **held);
 

@@ -24,10 +24,11 @@ static rpg_status add_folder(rpg_runtime *runtime, const char *folder, size_t le
   for (size_t i = 0; i < runtime->folder_count; i++)
     if (strncmp(runtime->folders[i], folder, length) == 0 && runtime->folders[i][length] == '\0')
       return RPG_OK;
-  char **folders = rpg_grow_array(runtime->folders, runtime->folder_count, sizeof *folders);
+  char **folders = rpg_grow_array(rpg_allocator_of(runtime->world), runtime->folders,
+                                  runtime->folder_count, sizeof *folders);
   if (folders)
     runtime->folders = folders;
-  char *copy = folders ? calloc(1, length + 1) : NULL;
+  char *copy = folders ? rpg_host_alloc(rpg_allocator_of(runtime->world), 1, length + 1) : NULL;
   if (!copy)
     return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a script folder");
   folders[runtime->folder_count++] = memcpy(copy, folder, length);
@@ -52,16 +53,16 @@ rpg_status rpg_runtime_run_file(rpg_runtime *runtime, const char *path) {
 }
 
 void rpg_files_tidy(rpg_runtime *runtime) {
-  free(runtime->latest_file.data);
-  runtime->latest_file = (rpg_file_text){0};
+  rpg_host_free(runtime->latest_file.data);
+  runtime->latest_file.data = NULL;
   rpg_cache_entry_release(&runtime->latest_script);
   rpg_cache_entry_release(&runtime->latest_sheet);
 }
 
 void rpg_files_close(rpg_runtime *runtime) {
   for (size_t i = 0; i < runtime->folder_count; i++)
-    free(runtime->folders[i]);
-  free(runtime->folders);
+    rpg_host_free(runtime->folders[i]);
+  rpg_host_free(runtime->folders);
   rpg_files_tidy(runtime);
 }
 
@@ -261,7 +262,7 @@ static const void *derive(lua_State *lua, const rpg_derivation *derivation,
                           rpg_cache_entry **held) {
   const rpg_runtime_def *def = &rpg_runtime_of(lua)->def;
   rpg_cache_entry_release(held);
-  const void *result = rpg_cache_derive(def->cache, derivation, &def->world.limits, held);
+  const void *result = rpg_cache_derive(def->cache, derivation, &def->world, held);
   if (!result) {
     lua_pushliteral(lua, "not enough memory"); /* which Lua raises as LUA_ERRMEM */
     lua_error(lua);
@@ -277,7 +278,7 @@ static const void *precompile(const rpg_derivation *self, rpg_result_memory memo
 static int load_script(lua_State *lua, rpg_bytes text, const char *chunk_name) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   const rpg_derivation compiling = {
-      precompile, text, {chunk_name, strlen(chunk_name)}, &runtime->def.world.limits};
+      precompile, text, {chunk_name, strlen(chunk_name)}, &runtime->def.world};
   return rpg_load_precompiled(lua, derive(lua, &compiling, &runtime->latest_script));
 }
 

@@ -3,11 +3,11 @@
 
 #include "compiler/compiling.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct compiler {
   rpg_sandbox sandbox; /* first, so that rpg_sandbox_of() finds it. It has no world */
+  const rpg_allocator *allocator;
   uint64_t allocated;
   rpg_bytes text;
   const char *chunk_name;
@@ -19,9 +19,9 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
   const uint64_t others = self->allocated - (block ? old_size : 0);
   void *result = NULL;
   if (new_size == 0)
-    free(block);
+    rpg_host_free(block);
   else if (new_size <= self->sandbox.limits->memory - others)
-    result = realloc(block, new_size);
+    result = rpg_host_resize(self->allocator, block, new_size);
   if (result || new_size == 0)
     self->allocated = others + new_size;
   return result;
@@ -72,8 +72,11 @@ static const rpg_precompiled *copy_result(lua_State *lua, rpg_precompiled result
 }
 
 const rpg_precompiled *rpg_precompile_script(rpg_bytes text, const char *chunk_name,
-                                             const rpg_limits *limits, rpg_result_memory memory) {
-  compiler self = {.sandbox.limits = limits, .text = text, .chunk_name = chunk_name};
+                                             const rpg_world_def *world, rpg_result_memory memory) {
+  compiler self = {.sandbox.limits = &world->limits,
+                   .allocator = &world->allocator,
+                   .text = text,
+                   .chunk_name = chunk_name};
   lua_State *lua = rpgv_new_pinned_state(allocate, &self);
   if (!lua)
     return NULL;
