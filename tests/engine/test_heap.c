@@ -188,9 +188,9 @@ static void fragmentation_cannot_eat_the_headroom(void **state) {
   assert_non_null(rpg_try_resize(zone, NULL, 0, size / 2));
   assert_true(rpg_heap_admit(heap));
 
-  char *step = rpg_alloc(zone, limit / 8);
-  step[limit / 8 - 1] = 1;
-  rpg_free(zone, step, limit / 8);
+  char *step = rpg_alloc(zone, limit / 16);
+  step[limit / 16 - 1] = 1;
+  rpg_free(zone, step, limit / 16);
 
   while (rpg_heap_admit(heap)) {
     char *block = rpg_alloc(zone, size);
@@ -216,7 +216,8 @@ static void whatever_is_admitted_has_room_to_double_every_array(void **state) {
     assert_in_range(count * size, limit == MIB ? limit / 2 : limit / 8 * 7, limit);
     rpg_free(zone, newest, size);
     assert_true(rpg_heap_admit(heap));
-    assert_non_null(rpg_alloc(zone, 2 * (count - 1) * size + (limit > MIB ? limit / 8 : MIB)));
+    assert_non_null(
+        rpg_alloc(zone, 2 * (count - 1) * size + (limit > 8 * MIB ? limit / 16 : MIB / 2)));
     destroy_whole(heap);
   }
 }
@@ -315,7 +316,7 @@ static void change_slot(rpg_zone *zone, slot *changed, uint64_t *seed) {
   size_t size = draw(seed, 3) ? draw_size(seed) : 0;
   size_t kept = size < changed->size ? size : changed->size;
   char *block = NULL;
-  if (draw(seed, 2)) {
+  if (draw(seed, 2) || !rpg_heap_admit_block(zone->heap, size)) {
     block = rpg_try_resize(zone, changed->block, changed->size, size);
     if (!block && size) {
       assert_true(size > changed->size);

@@ -18,10 +18,10 @@ rpg.trait("chained", { modifiers = links })
 
 -- The hero's hook does `task`, on a thread whose levels Lua counts from 0 again.
 local task
-rpg.trait("obedient", { hooks = { damaged = function() task() end } })
+rpg.trait("obedient", { on_took_damage = function() task() end })
 local hero = rpg.spawn("hero")
-hero:add_trait("chained")
-hero:add_trait("obedient")
+hero:grant("chained")
+hero:grant("obedient")
 
 local function object(event, handler)
   return setmetatable({}, { [event] = handler })
@@ -30,7 +30,11 @@ end
 -- Each calls `again` through C.
 local ways = {
   pcall = function(again) assert(pcall(again)) end,
-  xpcall = function(again) assert(xpcall(error, again) and false, "stack overflow") end,
+  xpcall = function(again) assert(xpcall(again, tostring)) end,
+  handler = function(again)
+    xpcall(error, function() pcall(again) end)
+    error("stack overflow")
+  end,
   gsub = function(again) ("x"):gsub(".", again) end,
   gsub_table = function(again) ("x"):gsub(".", object("__index", again)) end,
   sort = function(again) table.sort({ 1, 2 }, again) end,
@@ -50,7 +54,7 @@ local ways = {
   order = function(again) return object("__lt", again) <= {} end,
   close = function(again) local _ <close> = object("__close", again) end,
   reader = function(again) assert(load(again)) end,
-  what_if = function(again) hero:what_if({}, again) end,
+  what_if = function(again) hero:what_if({ grant = "chained" }, again) end,
 }
 
 -- Goes down `way` until that is an error, or for so many levels and then calls `bottom`.
@@ -85,7 +89,7 @@ local leaves = {
   function() return ("a"):rep(500):match(("a?"):rep(500) .. nested("(", "", ")", 30)) end,
   function() return hero:eval(nested("max(1, ", "s" .. CHAIN, ")", 45)) end,
   function() return hero:eval(nested("(", "1", ")", 1000)) end,
-  function() return rpg.read_table("examples/arena/affixes.csv") end,
+  function() return rpg.read_table("affixes.csv") end,
   function() return require "rpg.loot" end,
   function() return rpg.checksum() end,
   function() return rpg.load('{"a":' .. ("["):rep(3000)) end,
@@ -123,13 +127,13 @@ assert(#rpg.errors() == 0)
 
 -- Hooks in hooks: a row of entities, each of which hits the next.
 local row, reached = {}, 0
-rpg.trait("passes", { hooks = { damaged = function()
+rpg.trait("passes", { on_took_damage = function()
   reached = reached + 1
   task()
-end } })
+end })
 for i = 1, 100 do
   row[i] = rpg.spawn("link")
-  row[i]:add_trait("passes")
+  row[i]:grant("passes")
 end
 local function hit_next() row[reached + 1]:damage(1) end
 for _, levels in ipairs { 1, 2, 4 } do

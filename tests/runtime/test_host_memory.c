@@ -1,6 +1,7 @@
 /* A world whose memory the host supplies takes none from the system, and gives every byte back.
  *
- * The linker puts the functions below in place of the system's allocators, for the library alone. */
+ * The linker puts the functions below in place of the system's allocators, for the library alone.
+ */
 #include "scene.h"
 
 #include <jansson.h>

@@ -29,9 +29,10 @@ rpg_runtime *create_runtime(const rpg_runtime_def *def) {
   rpg_runtime *runtime = NULL;
   rpg_status status = rpg_runtime_create(def, &runtime);
   if (status != RPG_OK)
-    complain("cannot create a world: %s", status == RPG_ERROR_LIMIT
-                                              ? "there is not enough memory or address space for three times --memory"
-                                              : "the tick rate or a limit is out of range");
+    complain("cannot create a world: %s",
+             status == RPG_ERROR_LIMIT
+                 ? "there is not enough memory or address space for three times --memory"
+                 : "the tick rate or a limit is out of range");
   return runtime;
 }
 

@@ -115,7 +115,8 @@ typedef struct working_memory {
 
 static void *allocate_block(void *context, size_t size) {
   working_memory *memory = context;
-  block *made = size < SIZE_MAX / 2 ? rpg_host_alloc(memory->allocator, 1, sizeof *made + size) : NULL;
+  block *made =
+      size < SIZE_MAX / 2 ? rpg_host_alloc(memory->allocator, 1, sizeof *made + size) : NULL;
   if (!made)
     longjmp(memory->out_of_memory, 1);
   made->older = memory->newest;

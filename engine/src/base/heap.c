@@ -447,7 +447,8 @@ const char *rpg_heap_check(const rpg_heap *heap) {
     if (broken)
       return broken;
   }
-  if (found.own_runs != 2 || found.used_pages != heap->used_pages || found.array_pages != heap->array_pages)
+  if (found.own_runs != 2 || found.used_pages != heap->used_pages ||
+      found.array_pages != heap->array_pages)
     return "the heap miscounts its pages";
   const char *broken = check_pool(heap, &found);
   return broken ? broken : check_zones(heap, &found);

@@ -6,12 +6,15 @@
 #include <assert.h>
 #include <string.h>
 
-/* ---- Headroom ---- */
+/* ---- Headroom ----
+ * It lies above the top. Where a load or fragmentation has left too little there, a free run will
+ * do. */
 
 enum {
   RANGE_PER_LIMIT = 3,
   PAGES_PER_MIB = (1 << 20) / RPG_PAGE_SIZE,
   PAGES_PER_LARGE_PAGE = RPG_PLATFORM_LARGE_PAGE / RPG_PAGE_SIZE,
+  LEAST_MARGIN_PAGES = PAGES_PER_MIB / 2,
   /* Headroom is secured at least this far ahead, to keep system calls rare. */
   READY_STEP_PAGES = 4 * PAGES_PER_MIB,
 };
@@ -27,13 +30,19 @@ static uint32_t reach_from(const rpg_heap *heap, rpg_page top) {
 
 /* For what a step allocates besides doubling its arrays. */
 static uint32_t margin(const rpg_heap_anchor *anchor) {
-  return anchor->limit_pages / 8 > PAGES_PER_MIB ? anchor->limit_pages / 8 : PAGES_PER_MIB;
+  const uint32_t share = anchor->limit_pages / 16;
+  return share > LEAST_MARGIN_PAGES ? share : LEAST_MARGIN_PAGES;
+}
+
+/* Enough for a top that is half as high again, and for the table's own pages. */
+static uint32_t table_pages_for(const rpg_heap_anchor *anchor, rpg_page top) {
+  return rpg_pages_for(at_most(top + top / 2 + 64, rpg_pages_for(anchor->range.size)) *
+                       sizeof(rpg_run));
 }
 
 static bool secure_headroom(rpg_heap_anchor *anchor, uint32_t reach) {
   const uint32_t end = reach + margin(anchor);
-  /* The sixteenth is for a new table. */
-  if (!rpg_range_secure(&anchor->range, rpg_page_bytes(end + end / 16)))
+  if (!rpg_range_secure(&anchor->range, rpg_page_bytes(end + table_pages_for(anchor, end))))
     return false;
   anchor->ready_reach = reach;
   return true;
@@ -190,11 +199,6 @@ static rpg_page release_and_poison(rpg_heap *heap, rpg_page first, rpg_page end)
 /* ---- The table ----
  * It is a run like any other, so that it takes room in proportion to the extent. */
 
-/* Enough for a top that is half as high again, and for the table's own pages. */
-static uint32_t table_pages_for(rpg_page top) {
-  return rpg_pages_for((size_t)(top + top / 2 + 64) * sizeof(rpg_run));
-}
-
 static void move_table_to_top(rpg_heap *heap, uint32_t pages) {
   rpg_page first = heap->top;
   rpg_run *table = (void *)rpg_page_address(heap, first);
@@ -206,7 +210,7 @@ static void move_table_to_top(rpg_heap *heap, uint32_t pages) {
 
 static void start_table(rpg_heap *heap) {
   uint32_t header_pages = rpg_pages_for(sizeof *heap);
-  uint32_t table_pages = table_pages_for(header_pages);
+  uint32_t table_pages = table_pages_for(heap->anchor, header_pages);
   heap->table = (void *)rpg_page_address(heap, header_pages);
   describe(heap, 0, header_pages, RPG_RUN_OWN);
   describe(heap, header_pages, table_pages, RPG_RUN_OWN);
@@ -218,7 +222,7 @@ static bool prepare_top(rpg_heap *heap, uint32_t pages) {
   rpg_page end = heap->top + pages;
   if (end <= rpg_table_capacity(heap))
     return commit(heap, end);
-  uint32_t table_pages = table_pages_for(end);
+  uint32_t table_pages = table_pages_for(heap->anchor, end);
   if (!commit(heap, end + table_pages))
     return false;
   rpg_page old = rpg_page_of(heap, heap->table);
@@ -235,7 +239,7 @@ static void lower_table(rpg_heap *heap) {
   if (first + heap->table[first].pages != end)
     return;
   rpg_page start = free_start(heap, first);
-  uint32_t pages = table_pages_for(start);
+  uint32_t pages = table_pages_for(heap->anchor, start);
   if (start + pages + (end - first) / 2 < end) {
     release(heap, first, end);
     move_table_to_top(heap, pages);
@@ -263,7 +267,8 @@ rpg_page rpg_pages_take(rpg_heap *heap, rpg_page hole, uint32_t pages, rpg_run_k
 /* Claims the pages that follow `end`, if they are free. */
 static bool claim(rpg_heap *heap, rpg_page end, uint32_t pages) {
   if (end == heap->top) {
-    if (end + pages > rpg_table_capacity(heap) || !make_ready(heap, end + pages) || !commit(heap, end + pages))
+    if (end + pages > rpg_table_capacity(heap) || !make_ready(heap, end + pages) ||
+        !commit(heap, end + pages))
       return false;
     raise_top(heap, pages);
     return true;
@@ -347,15 +352,21 @@ size_t rpg_heap_extent(const rpg_heap *heap) { return rpg_page_bytes(heap->dirty
 
 /* ---- The allocation check ---- */
 
+/* Whether a free run would hold the headroom, after `pages` were taken from it. */
+static bool is_headroom_in_pool(const rpg_heap *heap, uint32_t pages) {
+  return rpg_pool_find(heap, reach_from(heap, pages) + margin(heap->anchor)) != 0;
+}
+
 static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
-  if (heap->used_pages + added > heap->anchor->allowed_pages + heap->exempt_pages)
+  rpg_heap_anchor *anchor = heap->anchor;
+  if (heap->used_pages + added > anchor->allowed_pages + heap->exempt_pages)
     return false;
+  if (!pages || rpg_pool_find(heap, pages))
+    return make_ready(heap, heap->top) || is_headroom_in_pool(heap, pages);
   rpg_page top = heap->top + pages;
-  if (!pages)
-    return make_ready(heap, top);
-  if (rpg_pool_find(heap, pages))
-    return true;
-  return make_ready(heap, top + (top > rpg_table_capacity(heap) ? table_pages_for(top) : 0));
+  top += top > rpg_table_capacity(heap) ? table_pages_for(anchor, top) : 0;
+  return make_ready(heap, top) ||
+         (is_headroom_in_pool(heap, 0) && rpg_range_secure(&anchor->range, rpg_page_bytes(top)));
 }
 
 bool rpg_pages_have_room(rpg_heap *heap, uint32_t added, uint32_t pages) {
@@ -372,7 +383,8 @@ size_t rpg_heap_room(const rpg_heap *heap) {
 
 bool rpg_heap_admit(rpg_heap *heap) {
   const rpg_heap_anchor *anchor = heap->anchor;
-  return (heap->used_pages < anchor->allowed_pages && reach_from(heap, heap->top) <= anchor->ready_reach) ||
+  return (heap->used_pages < anchor->allowed_pages &&
+          reach_from(heap, heap->top) <= anchor->ready_reach) ||
          rpg_pages_have_room(heap, 1, 0);
 }
 

@@ -162,8 +162,8 @@ rpg_image *rpg_image_take(const rpg_heap *heap, const rpg_image *previous) {
   bool follows = previous && rpg_image_is_of(previous, heap);
   const rpg_allocator *allocator = rpg_heap_allocator(rpg_heap_anchor_of(heap));
   rpg_image *image = begin_node(rpg_host_alloc(allocator, 1, sizeof *image));
-  rpg_page_pool *pool =
-      follows ? rpg_page_pool_retain(previous->pool) : rpg_page_pool_create(sizeof(page), allocator);
+  rpg_page_pool *pool = follows ? rpg_page_pool_retain(previous->pool)
+                                : rpg_page_pool_create(sizeof(page), allocator);
   node *before = follows ? previous->root : NULL;
   size_t extent = rpg_heap_extent(heap);
   if (!image || !pool ||

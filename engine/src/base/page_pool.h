@@ -1,7 +1,8 @@
 /* Memory for the pages of one heap's images.
  * They lie close together and on cache lines, which
- * speeds comparing them, and once they are many, in large pages of the system's, whose first touch costs far less.
- * A page that is given back is used again; its memory is freed when the pool ends. */
+ * speeds comparing them, and once they are many, in large pages of the system's, whose first touch
+ * costs far less. A page that is given back is used again; its memory is freed when the pool ends.
+ */
 #ifndef RPG_PAGE_POOL_H
 #define RPG_PAGE_POOL_H
 

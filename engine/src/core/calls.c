@@ -197,7 +197,9 @@ rpg_status rpg_refuse_loops_fully(rpg_world *world) {
 }
 
 static bool has_room_for_consequence(const rpg_world *world) {
-  return world->calls.consequences < (world->settings.limits.nesting + 1) * CONSEQUENCES_PER_LEVEL && has_stack_for_a_level(world);
+  return world->calls.consequences <
+             (world->settings.limits.nesting + 1) * CONSEQUENCES_PER_LEVEL &&
+         has_stack_for_a_level(world);
 }
 
 static bool has_room_for_callback(const rpg_world *world) {

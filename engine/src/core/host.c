@@ -16,7 +16,8 @@ rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, 
   for (uint32_t i = 0; i < host->handler_count; i++)
     if (host->handlers[i].function == function && host->handlers[i].context == context)
       return (rpg_callback){i + 1, 0};
-  rpg_handler *handlers = rpg_host_resize(&host->allocator, host->handlers, (host->handler_count + 1) * sizeof *handlers);
+  rpg_handler *handlers = rpg_host_resize(&host->allocator, host->handlers,
+                                          (host->handler_count + 1) * sizeof *handlers);
   if (handlers == NULL) {
     rpg_set_message(world, "out of memory");
     return (rpg_callback){0};
@@ -213,10 +214,10 @@ void *rpg_mailbox_copy_payload(rpg_mailbox *mailbox, const void *bytes, size_t s
 
 void rpg_mailbox_add(rpg_mailbox *mailbox, const rpg_notice *notice, bool lost) {
   rpg_batch *batch = &mailbox->waiting;
-  rpg_notice *items =
-      lost || batch->bytes + sizeof *notice > MAX_WAITING_BYTES
-          ? NULL
-          : rpg_room_for_one_more(mailbox->allocator, batch->items, batch->count, &batch->capacity, sizeof *items);
+  rpg_notice *items = lost || batch->bytes + sizeof *notice > MAX_WAITING_BYTES
+                          ? NULL
+                          : rpg_room_for_one_more(mailbox->allocator, batch->items, batch->count,
+                                                  &batch->capacity, sizeof *items);
   if (items == NULL) {
     batch->dropped++;
     return;

@@ -97,7 +97,8 @@ void rpg_prefix_message(rpg_world *world, const char *format, ...) {
 rpg_status rpg_set_error(rpg_world *world, rpg_status status, const char *message) {
   RPG_TRY(rpg_need_world(world));
   const char *text = message == NULL ? rpg_status_name(status) : message;
-  char *whole = strlen(text) >= RPG_MESSAGE_SIZE ? rpg_host_copy_text(rpg_allocator_of(world), text) : NULL;
+  char *whole =
+      strlen(text) >= RPG_MESSAGE_SIZE ? rpg_host_copy_text(rpg_allocator_of(world), text) : NULL;
   rpg_set_message(world, "%s", text);
   world->host->long_message = whole;
   return status;

@@ -547,6 +547,8 @@ rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader,
   RPG_TRY(check_head(&loading, &root));
   RPG_TRY(prepare_script(&loading, &root));
   RPG_TRY(rpg_check_run_options(world, loading.def)); /* the script may just have defined them */
+  if (rpg_heap_room(world->heap) < world->settings.limits.memory / 2)
+    rpg_reclaim(world); /* two full worlds leave the range no room for garbage */
   rpg_heap_raise_limit(world->heap);
   rpg_status status = rpg_admit(world);
   status = status == RPG_OK ? replace_play(&loading, &root) : status;

@@ -60,7 +60,8 @@ static bool grow_notes(rpg_saving *saving) {
   const size_t growth = saving->note_capacity < LARGE_NOTE_CAPACITY ? 4 : 2;
   const size_t capacity =
       saving->note_capacity == 0 ? FIRST_NOTE_CAPACITY : saving->note_capacity * growth;
-  rpg_note *notes = checked(saving, rpg_host_alloc(saving->arena.allocator, capacity, sizeof *notes));
+  rpg_note *notes =
+      checked(saving, rpg_host_alloc(saving->arena.allocator, capacity, sizeof *notes));
   if (notes == NULL)
     return false;
   for (size_t i = 0; i < saving->note_capacity; i++)
@@ -88,8 +89,8 @@ void *rpg_saving_recall(const rpg_saving *saving, const void *address) {
 void rpg_saving_push(rpg_saving *saving, int list, rpg_sort_item member) {
   assert(list >= 0 && list < RPG_CATALOGUE_LISTS);
   rpg_catalogue_list *members = &saving->lists[list];
-  rpg_sort_item *items =
-      rpg_room_for_one_more(saving->arena.allocator, members->items, members->count, &members->capacity, sizeof *items);
+  rpg_sort_item *items = rpg_room_for_one_more(saving->arena.allocator, members->items,
+                                               members->count, &members->capacity, sizeof *items);
   if (checked(saving, items) != NULL) {
     members->items = items;
     items[members->count++] = member;

@@ -458,7 +458,8 @@ rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
                            rpg_name_list *waiting_rules) {
   RPG_TRY(rpg_need_rest(world, "save"));
   RPG_TRY(rpg_need_pointer(world, writer != NULL && writer->put != NULL, "the writer"));
-  rpg_saving saving = {.world = world, .arena.allocator = rpg_allocator_of(world), .writer = *writer};
+  rpg_saving saving = {
+      .world = world, .arena.allocator = rpg_allocator_of(world), .writer = *writer};
   write_world(&saving);
   if (saving.status == RPG_OK && waiting_rules != NULL) {
     list_waiting_rules(&saving);
@@ -494,7 +495,10 @@ rpg_status rpg_checksum(rpg_world *world, uint64_t *checksum) {
     return rpg_fail(world, RPG_ERROR_STATE, "cannot take a checksum inside what_if");
   XXH64_state_t state;
   (void)XXH64_reset(&state, 0);
-  rpg_saving saving = {.world = world, .arena.allocator = rpg_allocator_of(world), .writer = {&state, hash_value}, .is_checksum = true};
+  rpg_saving saving = {.world = world,
+                       .arena.allocator = rpg_allocator_of(world),
+                       .writer = {&state, hash_value},
+                       .is_checksum = true};
   write_world(&saving);
   RPG_TRY(rpg_saving_end(&saving));
   RPG_OUT(checksum, XXH64_digest(&state));

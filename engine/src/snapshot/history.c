@@ -130,7 +130,8 @@ rpg_status rpg_history_commit(rpg_history *history, const char *label) {
   uint64_t fingerprint = 0;
   RPG_TRY(make_step(history, label, &step, &fingerprint));
   rpg_history_step *steps =
-      rpg_room_for_one_more(rpg_allocator_of(history->world), history->steps, history->count, &history->capacity, sizeof *steps);
+      rpg_room_for_one_more(rpg_allocator_of(history->world), history->steps, history->count,
+                            &history->capacity, sizeof *steps);
   if (steps == NULL) {
     free_step(&step);
     return fail_for_memory(history->world);

@@ -121,8 +121,8 @@ static rpg_status list_entity_changes(rpg_world *world, const rpg_snapshot *from
   rpg_pairing_begin(&pair, from, to, NULL);
   const size_t most_to_go = (size_t)pair.before.world.entities.count + 1;
   const size_t most_to_come = (size_t)pair.after.world.entities.count + 1;
-  rpg_entity_key *went =
-      rpg_host_resize(rpg_allocator_of(world), world->host->restoration_keys, (most_to_go + most_to_come) * sizeof *went);
+  rpg_entity_key *went = rpg_host_resize(rpg_allocator_of(world), world->host->restoration_keys,
+                                         (most_to_go + most_to_come) * sizeof *went);
   if (went == NULL)
     return fail_for_memory(world);
   world->host->restoration_keys = went;

@@ -61,11 +61,13 @@ rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
   if (world == NULL || error != NULL)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, error);
   rpg_host *host = rpg_host_create(&settings);
-  rpg_heap *heap = host == NULL ? NULL : rpg_heap_create(settings.limits.memory, &settings.allocator);
+  rpg_heap *heap =
+      host == NULL ? NULL : rpg_heap_create(settings.limits.memory, &settings.allocator);
   if (heap == NULL) {
     rpg_host_free(host);
-    return rpg_fail_creation(RPG_ERROR_LIMIT,
-                             "there is not enough memory or address space for three times limits.memory");
+    return rpg_fail_creation(
+        RPG_ERROR_LIMIT,
+        "there is not enough memory or address space for three times limits.memory");
   }
   rpg_process_set_creation_error(NULL);
   rpg_names *names = rpg_names_create(heap);

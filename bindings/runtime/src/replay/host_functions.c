@@ -25,16 +25,15 @@ rpg_host_function *rpg_host_functions_declare(rpg_runtime *runtime, const char *
   rpg_host_function *known = find(replay, name);
   if (known)
     return known;
-  rpg_host_function *functions =
-      rpg_grow_array(rpg_allocator_of(runtime->world), replay->functions, replay->function_count, sizeof *functions);
+  rpg_host_function *functions = rpg_grow_array(rpg_allocator_of(runtime->world), replay->functions,
+                                                replay->function_count, sizeof *functions);
   if (!functions)
     return NULL;
   replay->functions = functions;
   char *copy = rpg_host_copy_text(rpg_allocator_of(runtime->world), name);
   if (!copy)
     return NULL;
-  functions[replay->function_count] =
-      (rpg_host_function){.name = copy};
+  functions[replay->function_count] = (rpg_host_function){.name = copy};
   return &functions[replay->function_count++];
 }
 

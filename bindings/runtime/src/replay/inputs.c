@@ -210,8 +210,8 @@ rpg_status rpg_runtime_add_input(rpg_runtime *runtime, const rpg_input_def *inpu
     rpg_host_free(copy);
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "an input's tick is 1 or more");
   }
-  rpg_scheduled_input *schedule =
-      rpg_grow_array(rpg_allocator_of(runtime->world), replay->schedule, replay->scheduled_count, sizeof *schedule);
+  rpg_scheduled_input *schedule = rpg_grow_array(rpg_allocator_of(runtime->world), replay->schedule,
+                                                 replay->scheduled_count, sizeof *schedule);
   replay->schedule = schedule ? schedule : replay->schedule;
   if (!schedule) {
     rpg_host_free(copy);

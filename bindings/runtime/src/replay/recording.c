@@ -55,7 +55,8 @@ void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item) 
   assert(position->journal_head <= replay->journal_count);
   rpg_journal_entry *journal =
       replay->is_recording && item
-          ? rpg_grow_array(rpg_allocator_of(runtime->world), replay->journal, replay->journal_count, sizeof *journal)
+          ? rpg_grow_array(rpg_allocator_of(runtime->world), replay->journal, replay->journal_count,
+                           sizeof *journal)
           : NULL;
   if (journal) {
     replay->journal = journal;
@@ -220,7 +221,8 @@ static int put_entry(json_t *root, const rpg_journal_entry *entry) {
 
 static int put_journal(const rpg_runtime *runtime, json_t *root) {
   const rpg_journal_entry *journal = runtime->replay.journal;
-  size_t *path = rpg_host_alloc(rpg_allocator_of(runtime->world), runtime->replay.journal_count + 1, sizeof *path);
+  size_t *path = rpg_host_alloc(rpg_allocator_of(runtime->world), runtime->replay.journal_count + 1,
+                                sizeof *path);
   if (!path)
     return -1;
   size_t length = 0;

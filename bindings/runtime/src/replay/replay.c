@@ -172,8 +172,7 @@ rpg_status rpg_replay_follow_tick(rpg_runtime *runtime, rpg_status status) {
 static rpg_status apply_environment(rpg_runtime *runtime) {
   const json_t *functions = recorded(runtime, "host_functions");
   for (size_t i = 0; i < json_array_size(functions); i++)
-    if (!rpg_host_functions_declare(runtime,
-                                    json_string_value(json_array_get(functions, i))))
+    if (!rpg_host_functions_declare(runtime, json_string_value(json_array_get(functions, i))))
       return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a replay");
   const json_t *folders = recorded(runtime, "folders");
   rpg_status status = RPG_OK;

@@ -225,7 +225,8 @@ static int compare_keys(const void *left, const void *right) {
 
 static const char *add_index(rpg_document *document, rpg_offset offset, size_t count) {
   const bool has_room = rpg_document_reserve(document, count * sizeof(uint32_t));
-  const char **members = has_room ? rpg_host_alloc(document->allocator, count, sizeof *members) : NULL;
+  const char **members =
+      has_room ? rpg_host_alloc(document->allocator, count, sizeof *members) : NULL;
   if (!members) {
     document->is_out_of_memory = true;
     return NULL;

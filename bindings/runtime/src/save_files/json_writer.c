@@ -164,7 +164,9 @@ static void put(void *context, const char *key, const rpg_tree_value *value) {
 }
 
 rpg_status rpg_write_json(rpg_world *world, FILE *stream, rpg_saved *saved) {
-  writer out = {.allocator = rpg_allocator_of(world), .stream = stream, .size_limit = rpg_save_size_limit(world)};
+  writer out = {.allocator = rpg_allocator_of(world),
+                .stream = stream,
+                .size_limit = rpg_save_size_limit(world)};
   out.text = saved->text = rpg_host_resize(out.allocator, NULL, RPG_JSON_BUFFER_SIZE + 1);
   if (!out.text)
     return rpg_fail_for_memory(world);

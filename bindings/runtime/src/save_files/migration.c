@@ -104,7 +104,9 @@ typedef struct item_list {
 } item_list;
 
 static item_list list_items(rpg_document *save, rpg_offset array) {
-  item_list list = {rpg_host_alloc(save->allocator, rpg_document_value(save, array).size + 1, sizeof *list.items), 0};
+  item_list list = {
+      rpg_host_alloc(save->allocator, rpg_document_value(save, array).size + 1, sizeof *list.items),
+      0};
   if (!list.items) {
     save->is_out_of_memory = true;
     return list;

@@ -22,7 +22,8 @@ static rpg_status add_folder(rpg_runtime *runtime, const char *folder, size_t le
   for (size_t i = 0; i < runtime->folder_count; i++)
     if (strncmp(runtime->folders[i], folder, length) == 0 && runtime->folders[i][length] == '\0')
       return RPG_OK;
-  char **folders = rpg_grow_array(rpg_allocator_of(runtime->world), runtime->folders, runtime->folder_count, sizeof *folders);
+  char **folders = rpg_grow_array(rpg_allocator_of(runtime->world), runtime->folders,
+                                  runtime->folder_count, sizeof *folders);
   if (folders)
     runtime->folders = folders;
   char *copy = folders ? rpg_host_alloc(rpg_allocator_of(runtime->world), 1, length + 1) : NULL;
