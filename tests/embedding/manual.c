@@ -27,6 +27,18 @@ static void a_runtime_reads_from_a_pack_and_runs_frames(void **state) {
   rpg_runtime_destroy(runtime);
 }
 
+static void a_runtime_lies_in_a_buffer(void **state) {
+  (void)state;
+  const size_t size = (size_t)8 << 20;
+  char *buffer = test_malloc(size);
+  rpg_runtime *runtime = NULL;
+  assert_int_equal(create_in_buffer(buffer, size, &runtime), RPG_OK);
+  run_script(runtime, "rpg.spawn('hero')");
+  assert_in_range((uintptr_t)rpg_runtime_world(runtime), (uintptr_t)buffer, (uintptr_t)buffer + size);
+  rpg_runtime_destroy(runtime);
+  test_free(buffer);
+}
+
 static void a_wolf_is_moved_and_struck(void **state) {
   rpg_world *world = rpg_runtime_world(*state);
   run_script(*state, "rpg.archetype('wolf', { attack = 4 })"
@@ -119,6 +131,7 @@ int main(int argc, char **argv) {
     return first_program();
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_runtime_reads_from_a_pack_and_runs_frames),
+      cmocka_unit_test(a_runtime_lies_in_a_buffer),
       RUNTIME_TEST(a_wolf_is_moved_and_struck),
       RUNTIME_TEST(a_sound_is_played),
       RUNTIME_TEST(inputs_and_host_functions_reach_scripts),

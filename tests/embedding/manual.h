@@ -8,6 +8,7 @@
 /* embedding.md */
 int first_program(void);
 rpg_status create_runtime(rpg_file_loader_fn *read_from_pack, rpg_runtime **runtime);
+rpg_status create_in_buffer(void *buffer, size_t size, rpg_runtime **runtime);
 rpg_status run_frame(rpg_runtime *runtime, double seconds, double *blend);
 rpg_entity_id spawn_wolf(rpg_world *world, uint64_t user_id);
 void exchange(rpg_world *world, rpg_entity_list all, const rpg_point *from_physics, rpg_name speed,

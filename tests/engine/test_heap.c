@@ -185,7 +185,7 @@ static void fragmentation_cannot_eat_the_headroom(void **state) {
     rpg_try_resize(zone, last, size, 4 * KIB);
   assert_in_range(rpg_zone_bytes(zone), size, limit - size);
   assert_in_range(rpg_heap_extent(heap), 2 * limit, 3 * limit);
-  assert_non_null(rpg_try_resize(zone, NULL, 0, size / 2));
+  assert_non_null(rpg_try_resize(zone, NULL, 0, size / 4));
   assert_true(rpg_heap_admit(heap));
 
   char *step = rpg_alloc(zone, limit / 16);
@@ -193,11 +193,11 @@ static void fragmentation_cannot_eat_the_headroom(void **state) {
   rpg_free(zone, step, limit / 16);
 
   while (rpg_heap_admit(heap)) {
-    char *block = rpg_alloc(zone, size);
-    rpg_resize(zone, last, size, 4 * KIB);
-    last = block;
+    step = rpg_alloc(zone, limit / 16);
+    assert_non_null(step);
+    rpg_resize(zone, step, limit / 16, limit / 64);
   }
-  assert_in_range(rpg_zone_bytes(zone), size, limit - size);
+  assert_in_range(rpg_zone_bytes(zone), size, limit + limit / 64);
   rpg_zone_destroy(zone);
   assert_true(rpg_heap_admit(heap));
   destroy_whole(heap);

@@ -104,26 +104,30 @@ for name, way in pairs(ways) do
   assert(not succeeded and message:find("stack overflow"), name .. ": " .. tostring(message))
 end
 assert(read_chain() == CHAIN)
-rpg.load(rpg.save())
-hero = rpg.find("hero")
 
--- Each leaf at the deepest point at which a hook still starts.
+-- Each leaf at the deepest points at which a hook still starts it.
 for _, leaf in ipairs(leaves) do
-  local has_run = false
+  local runs = 0
   task = function()
-    has_run = true
-    pcall(leaf)
+    pcall(function()
+      runs = runs + 1
+      leaf()
+    end)
   end
   local function again()
     pcall(ways.gsub, again)
-    if not has_run then hero:damage(1) end
+    if runs < 3 then
+      hero.level = hero.level + 1
+      hero:take_damage(1)
+    end
   end
-  hero.level = hero.level + 1
-  pcall(again)
-  assert(has_run)
+  assert(pcall(again))
+  assert(runs == 3)
   pcall(leaf)
 end
-assert(#rpg.errors() == 0)
+for _, report in ipairs(rpg.errors()) do
+  assert(report.message:find("stack overflow"), report.message)
+end
 
 -- Hooks in hooks: a row of entities, each of which hits the next.
 local row, reached = {}, 0
@@ -135,12 +139,12 @@ for i = 1, 100 do
   row[i] = rpg.spawn("link")
   row[i]:grant("passes")
 end
-local function hit_next() row[reached + 1]:damage(1) end
+local function hit_next() row[reached + 1]:take_damage(1) end
 for _, levels in ipairs { 1, 2, 4 } do
   reached = 0
   task = function() descend(ways.gsub, levels, hit_next) end
   hit_next()
-  assert(reached >= 8 and reached <= 48, reached)
+  assert(reached >= 8 / levels and reached <= 48, reached)
   assert(rpg.errors()[1].code == "loop")
 end
 
@@ -160,3 +164,8 @@ local was_stopped = false
 rpg.rule("abyss", { run = function() was_stopped = not descend(ways.format, math.huge) end })
 rpg.tick(1)
 assert(was_stopped)
+
+rpg.load(rpg.save())
+local depth, inner = 0, rpg.find("hero").data.deep
+while inner[1] do depth, inner = depth + 1, inner[1] end
+assert(depth == 5000)

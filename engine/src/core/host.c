@@ -27,7 +27,9 @@ rpg_callback rpg_register_callback(rpg_world *world, rpg_callback_fn *function, 
   return (rpg_callback){host->handler_count, 0};
 }
 
-const rpg_allocator *rpg_allocator_of(const rpg_world *world) { return &world->host->allocator; }
+const rpg_allocator *rpg_allocator_of(const rpg_world *world) {
+  return world == NULL ? NULL : &world->host->allocator;
+}
 
 void rpg_set_script(rpg_world *world, const rpg_script *script) {
   if (world != NULL)
