@@ -150,12 +150,12 @@ end
 
 -- What may not be skipped is put off until there is room.
 local finished = 0
-rpg.buff("domino", { on_finish = function()
+rpg.buff("domino", { tags = { "tile" }, on_finish = function()
   finished = finished + 1
-  descend(ways.gsub, 3, function() return row[finished + 1] and row[finished + 1]:dispel("domino") end)
+  descend(ways.gsub, 3, function() return row[finished + 1] and row[finished + 1]:dispel("tile") end)
 end })
 for _, link in ipairs(row) do link:apply("domino") end
-row[1]:dispel("domino")
+row[1]:dispel("tile")
 assert(finished == #row, finished)
 rpg.errors()
 

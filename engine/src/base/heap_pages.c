@@ -77,7 +77,7 @@ static void trim_extent(rpg_heap *heap, rpg_page end) {
  * being filled, but loses a frame when the heap grows slowly, so slow growth uses small pages. So
  * does a small heap, which would leave most of a large page unused. */
 
-enum { SMALL_HEAP_PAGES = PAGES_PER_LARGE_PAGE };
+enum { SMALL_HEAP_PAGES = 2 * PAGES_PER_LARGE_PAGE };
 
 void rpg_heap_note_tick(rpg_heap *heap) { heap->anchor->top_after_tick = heap->dirty_top; }
 
