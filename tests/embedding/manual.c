@@ -34,7 +34,8 @@ static void a_runtime_lies_in_a_buffer(void **state) {
   rpg_runtime *runtime = NULL;
   assert_int_equal(create_in_buffer(buffer, size, &runtime), RPG_OK);
   run_script(runtime, "rpg.spawn('hero')");
-  assert_in_range((uintptr_t)rpg_runtime_world(runtime), (uintptr_t)buffer, (uintptr_t)buffer + size);
+  assert_in_range((uintptr_t)rpg_runtime_world(runtime), (uintptr_t)buffer,
+                  (uintptr_t)buffer + size);
   rpg_runtime_destroy(runtime);
   test_free(buffer);
 }
