@@ -4,6 +4,7 @@
 #include "replay/recording.h"
 #include "rpg/internal/tree.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The input's name or code, and the name and text of each field. */
@@ -55,6 +56,7 @@ rpg_status rpg_copy_input(rpg_world *world, const rpg_input_def *input, rpg_inpu
   const size_t fields_size = normal.def.field_count * sizeof *normal.fields;
   size_t size = sizeof **copy + fields_size;
   for (size_t i = 0; i < text_count; i++) {
+    assert(*texts[i]);
     const size_t length = strlen(*texts[i]);
     if (!rpg_tree_takes_text(*texts[i], length))
       return rpg_set_error(world, RPG_ERROR_ARGUMENT, "a text of the input is not UTF-8");
