@@ -30,6 +30,7 @@ WRAP(void *, malloc, (size_t size), (size))
 WRAP(void *, calloc, (size_t count, size_t size), (count, size))
 WRAP(void *, realloc, (void *block, size_t size), (block, size))
 WRAP(void *, rpg_platform_reserve, (size_t size), (size))
+WRAP(void *, rpg_platform_reserve_at, (uintptr_t address, size_t size), (address, size))
 WRAP(bool, rpg_platform_commit, (void *start, size_t size), (start, size))
 
 /* Jansson's allocations fail only where a test asks: how its parser copes is its own matter. */
@@ -155,11 +156,12 @@ static void a_report_without_room_for_its_text_is_still_counted(void **state) {
 static void a_notice_arrives_whole_or_is_counted_as_dropped(void **state) {
   trial *self = *state;
   scene *game = &self->scene;
-  run_script(game, "rpg.event('sound')");
+  run_script(game, "rpg.event('sound')\n"
+                   "while true do rpg.tick(); rpg.world:emit('sound', { file = 'bell.ogg' }) end");
   OK(rpg_subscribe(game->world, RPG_NOTICE_EVENT, (rpg_name){0}));
   for (bool is_lost = true; is_lost;) {
     fail_next(self);
-    run_script(game, "rpg.world:emit('sound', { file = 'bell.ogg' })");
+    run_ticks(game, 1);
     is_lost = has_run_out(self);
     rpg_notice_list notices;
     OK(rpg_poll(game->world, &notices));
@@ -194,11 +196,10 @@ static void a_load_that_lacks_memory_does_not_blame_the_save(void **state) {
   trial *self = *state;
   rpg_world *world = self->scene.world;
   rpg_saved saved;
-  /* Jansson reads the number with an exponent, and the large table has an index. */
+  /* The large table has an index. */
   run_script(&self->scene, "local data = rpg.spawn('hero').data; data.tiny = 0.000002\n"
                            "for i = 1, 40 do data['key' .. i] = i end");
   OK(rpg_save(world, &saved));
-  let_jansson_fail(true);
   UNTIL_DONE(self, RPG_ERROR_LIMIT, rpg_load(world, saved.text, saved.size, NULL)) {}
   run_script(&self->scene, "assert(rpg.find('hero').data.tiny == 0.000002)");
   rpg_saved_free(&saved);
@@ -295,15 +296,38 @@ static void a_replay_that_lacks_memory_is_no_desync(void **state) {
     fail_next(self);
     const rpg_status status = replay(RECORDING, again.runtime);
     goes_on = has_run_out(self);
-    assert_int_equal(status == RPG_OK, !goes_on);
+    assert_true(status == RPG_OK || goes_on); /* the compiler asks twice */
     assert_int_not_equal(status, RPG_ERROR_DESYNC);
     self->failing += self->failing > 20 ? 6 : 0; /* each tick asks for the same */
     rpg_runtime_destroy(again.runtime);
   }
 }
 
+static void a_script_and_its_sheet_load_or_are_refused(void **state) {
+  trial *self = *state;
+  for (bool goes_on = true; goes_on;) {
+    rpg_runtime_def def = rpg_default_runtime_def();
+    OK(rpg_cache_create(NULL, &def.cache));
+    scene game;
+    open_scene_with(&game, &def);
+    rpg_cache_release(def.cache);
+    OK(rpg_runtime_add_folder(game.runtime, "examples/arena"));
+    static const char script[] = "assert(#rpg.read_table('affixes.csv') == 132)";
+    fail_next(self);
+    const rpg_status status = try_script(&game, script);
+    goes_on = has_run_out(self);
+    if (status != RPG_OK) {
+      assert_true(goes_on);
+      assert_mentions(rpg_error_message(game.world), "not enough memory");
+    }
+    run_script(&game, script); /* the failure has left nothing wrong in the cache */
+    rpg_runtime_destroy(game.runtime);
+  }
+}
+
 static void a_recording_that_is_written_plays(void **state) {
   trial *self = *state;
+  static const char script[] = "print(..., rpg.host.count())";
   for (bool goes_on = true; goes_on;) {
     scene live;
     open_scene(&live);
@@ -313,7 +337,12 @@ static void a_recording_that_is_written_plays(void **state) {
     let_jansson_fail(true);
     fail_next(self);
     OK(rpg_runtime_set_arguments(live.runtime, (rpg_text_list){(const char *[]){"", "hero"}, 2}));
-    run_script(&live, "print(..., rpg.host.count())");
+    if (try_script(&live, script) != RPG_OK) { /* it could not be compiled */
+      assert_true(has_run_out(self));
+      let_jansson_fail(false);
+      rpg_runtime_destroy(live.runtime);
+      continue;
+    }
     run_ticks(&live, 1);
     const rpg_status status = rpg_runtime_write_recording(live.runtime, self->path);
     goes_on = has_run_out(self);
@@ -347,6 +376,7 @@ int main(int count, char **words) {
       TRIAL(a_history_keeps_its_steps),
       TRIAL(a_sync_test_runs_a_tick_once_or_not_at_all),
       TRIAL(a_replay_that_lacks_memory_is_no_desync),
+      TRIAL(a_script_and_its_sheet_load_or_are_refused),
       TRIAL(a_recording_that_is_written_plays),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,13 +1,17 @@
-/* Reading files and replacing them safely, on Windows and POSIX. */
+/* Reading files and replacing them safely, and mutexes, on Windows and POSIX. */
 #define _DEFAULT_SOURCE
 #define _DARWIN_C_SOURCE
 
 #include "platform.h"
 
+#include "rpg/internal/host_memory.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define PATH_CAPACITY 4096
 
 #ifdef _WIN32
 
@@ -16,8 +20,6 @@
 #include <limits.h>
 #include <sys/stat.h>
 #include <windows.h>
-
-#define PATH_CAPACITY 4096
 
 static bool widen(const char *path, wchar_t wide[PATH_CAPACITY]) {
   errno = ENOENT;
@@ -130,9 +132,23 @@ static bool finish_temporary(FILE *stream, const char *path, const char *target,
   return false;
 }
 
+struct rpg_mutex {
+  SRWLOCK lock;
+};
+
+static bool open_mutex(rpg_mutex *mutex) {
+  InitializeSRWLock(&mutex->lock);
+  return true;
+}
+
+void rpg_platform_destroy_mutex(rpg_mutex *mutex) { rpg_host_free(mutex); }
+void rpg_platform_lock(rpg_mutex *mutex) { AcquireSRWLockExclusive(&mutex->lock); }
+void rpg_platform_unlock(rpg_mutex *mutex) { ReleaseSRWLockExclusive(&mutex->lock); }
+
 #else
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -235,6 +251,20 @@ static bool finish_temporary(FILE *stream, char *path, const char *target, bool 
   return is_moved;
 }
 
+struct rpg_mutex {
+  pthread_mutex_t lock;
+};
+
+static bool open_mutex(rpg_mutex *mutex) { return pthread_mutex_init(&mutex->lock, NULL) == 0; }
+
+void rpg_platform_destroy_mutex(rpg_mutex *mutex) {
+  pthread_mutex_destroy(&mutex->lock);
+  rpg_host_free(mutex);
+}
+
+void rpg_platform_lock(rpg_mutex *mutex) { pthread_mutex_lock(&mutex->lock); }
+void rpg_platform_unlock(rpg_mutex *mutex) { pthread_mutex_unlock(&mutex->lock); }
+
 #endif
 
 /* ---- On every system ---- */
@@ -254,7 +284,7 @@ size_t rpg_folder_length(const char *path) {
 
 static const char *read_stream(FILE *stream, uint64_t most, bool is_json, rpg_file_text *text) {
   for (size_t capacity = FIRST_BUFFER_SIZE; text->size <= most; capacity *= 2) {
-    char *data = realloc(text->data, capacity);
+    char *data = rpg_host_resize(text->allocator, text->data, capacity);
     if (!data)
       return "not enough memory";
     text->data = data;
@@ -320,13 +350,12 @@ bool rpg_platform_replace_file_with(const char *path, rpg_file_writer_fn *writer
     return write_to_device(path, writer, context);
   char *real = rpg_platform_real_path(path); /* so that a link stays one */
   const char *target = real ? real : path;
-  size_t size = strlen(target) + sizeof ".999.tmp";
-  char *name = malloc(size);
-  errno = ENOMEM;
-  FILE *stream = name ? open_temporary(target, name, size) : NULL;
+  char name[PATH_CAPACITY];
+  errno = ENAMETOOLONG;
+  const bool fits = strlen(target) + sizeof ".999.tmp" <= sizeof name;
+  FILE *stream = fits ? open_temporary(target, name, sizeof name) : NULL;
   bool is_replaced =
       stream && finish_temporary(stream, name, target, write_to_disk(stream, writer, context));
-  free(name);
   free(real);
   return is_replaced;
 }
@@ -338,4 +367,12 @@ static bool write_bytes(void *context, FILE *stream) {
 
 bool rpg_platform_replace_file(const char *path, rpg_bytes contents) {
   return rpg_platform_replace_file_with(path, write_bytes, &contents);
+}
+
+rpg_mutex *rpg_platform_create_mutex(const rpg_allocator *allocator) {
+  rpg_mutex *mutex = rpg_host_alloc(allocator, 1, sizeof *mutex);
+  if (mutex && open_mutex(mutex))
+    return mutex;
+  rpg_host_free(mutex);
+  return NULL;
 }

@@ -10,8 +10,9 @@
 size_t rpg_folder_length(const char *path);
 
 typedef struct rpg_file_text {
-  char *data; /* the caller frees it, after a failure too; another read uses it again */
+  char *data; /* for rpg_host_free(), after a failure too; another read uses it again */
   size_t size;
+  const rpg_allocator *allocator; /* may be null */
 } rpg_file_text;
 
 /* Reads a file or a pipe to its end. Gives null, or why it failed. `most` is in bytes, and ends
@@ -33,5 +34,13 @@ bool rpg_platform_replace_file(const char *path, rpg_bytes contents);
 char *rpg_platform_real_path(const char *path);
 /* Not a folder, and not a pipe or device, which could keep a reader waiting. */
 bool rpg_platform_is_ordinary_file(const char *path);
+
+typedef struct rpg_mutex rpg_mutex;
+
+/* Null if memory is out. */
+rpg_mutex *rpg_platform_create_mutex(const rpg_allocator *allocator);
+void rpg_platform_destroy_mutex(rpg_mutex *mutex);
+void rpg_platform_lock(rpg_mutex *mutex);
+void rpg_platform_unlock(rpg_mutex *mutex);
 
 #endif

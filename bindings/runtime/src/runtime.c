@@ -5,12 +5,12 @@
 #include "rpg/internal/sheets.h"
 #include "rpg/save_files.h"
 #include "runtime_state.h"
+#include "scripts/cache.h"
 #include "scripts/scripts.h"
 
 #include <assert.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
 rpg_runtime_def rpg_default_runtime_def(void) {
   return (rpg_runtime_def){.size = sizeof(rpg_runtime_def), .world = rpg_default_world_def()};
@@ -57,8 +57,11 @@ rpg_status rpg_runtime_protect(rpg_runtime *runtime, lua_CFunction function, voi
   lua_pushcfunction(lua, function);
   lua_pushlightuserdata(lua, context);
   runtime->is_busy = true;
+  const bool is_outermost = rpg_begin_nesting(runtime->world);
   int result = lua_pcall(lua, 1, 0, 0);
+  rpg_end_nesting(runtime->world, is_outermost);
   runtime->is_busy = false;
+  rpg_files_tidy(runtime);
   rpg_status status = result == LUA_OK ? RPG_OK : rpg_runtime_fail(runtime, lua, result);
   lua_settop(lua, top);
   return status;
@@ -81,6 +84,7 @@ static int open_libraries(lua_State *lua) {
   if (!runtime->is_repeatable)
     rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: '#' of a list "
                              "with holes may differ in another process");
+  runtime->is_repeatable &= rpg_is_block_aligned(runtime->world);
   rpg_lua_host host = {.context = runtime,
                        .tick = yield_for_ticks,
                        .reset = forget_content,
@@ -96,7 +100,8 @@ static int open_libraries(lua_State *lua) {
                        .export_entities = rpg_export,
                        .import_entities = rpg_import};
   rpg_lua_open(lua, runtime->world, &host);
-  rpg_sheets_open(lua, runtime->world, &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend});
+  rpg_sheets_open(lua, runtime->world,
+                  &(rpg_sheets_host){rpg_files_read_sheet, rpg_spend, rpg_files_parse_sheet});
   rpg_host_functions_open(lua, lua_gettop(lua));
   rpg_reload_open(lua, lua_gettop(lua));
   static const rpg_native_closure *const natives[] = {&rpg_pairs_iterator, &rpg_gmatch_iterator,
@@ -113,6 +118,7 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
     return status;
   rpg_set_log(runtime->world, runtime->def.log, runtime->def.context);
   rpg_set_owner(runtime->world, RPG_OWNER_RUNTIME);
+  runtime->latest_file.allocator = rpg_allocator_of(runtime->world);
   rpg_set_script_busy_flag(runtime->world, &runtime->is_busy);
   runtime->sandbox = (rpg_sandbox){.world = runtime->world,
                                    .limits = &runtime->def.world.limits,
@@ -133,11 +139,12 @@ static void close_runtime(rpg_runtime *runtime) {
   rpg_set_owner(runtime->world, RPG_OWNER_HOST);
   rpg_world_destroy(runtime->world);
   rpg_files_close(runtime);
+  rpg_cache_release(runtime->def.cache);
   rpg_inputs_close(&runtime->replay);
   rpg_host_functions_close(&runtime->replay);
   rpg_journal_close(&runtime->replay);
   json_decref(runtime->replay.source);
-  free(runtime);
+  rpg_host_free(runtime);
 }
 
 rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime) {
@@ -146,10 +153,11 @@ rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime)
   *runtime = NULL;
   if (def && def->size != sizeof *def)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, "its def must start from rpg_default_runtime_def");
-  rpg_runtime *created = calloc(1, sizeof *created);
+  rpg_runtime *created = rpg_host_alloc(def ? &def->world.allocator : NULL, 1, sizeof *created);
   if (!created)
     return rpg_fail_creation(RPG_ERROR_LIMIT, "there is not enough memory");
   created->def = def ? *def : rpg_default_runtime_def();
+  rpg_cache_retain(created->def.cache);
   rpg_status status = open_runtime(created);
   if (status != RPG_OK && created->world)
     rpg_fail_creation(status, status == RPG_ERROR_LIMIT ? "there is not enough memory for Lua"

@@ -229,6 +229,7 @@ rpg_status rpg_loading_begin(rpg_loading *loading, rpg_branch *root) {
   const rpg_tree_reader *reader = loading->reader;
   RPG_TRY(rpg_need_rest(loading->world, loading->format->verb));
   RPG_TRY(rpg_need_pointer(loading->world, reader != NULL && reader->root != NULL, "the tree"));
+  loading->arena.allocator = rpg_allocator_of(loading->world);
   loading->def = loading->def == NULL ? &DEFAULTS : loading->def;
   RPG_TRY(check_def(loading->world, loading->def));
   *root =

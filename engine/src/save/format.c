@@ -5,7 +5,6 @@
 #include "sim/rules/run.h"
 #include "sim/stats/modifier.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define SHARED_KEYS                                                                                \
@@ -70,7 +69,7 @@ rpg_import_def rpg_default_import_def(void) {
 
 void rpg_saved_free(rpg_saved *saved) {
   if (saved != NULL) {
-    free(saved->text);
+    rpg_host_free(saved->text);
     *saved = (rpg_saved){0};
   }
 }

@@ -33,6 +33,7 @@ static rpg_sort_buffer read_exported(const rpg_branch *root) {
 
 /* It starts with the running world's clock and counts, and so meets the same limits. */
 static void begin_dry_run(rpg_world *world, const rpg_world *running) {
+  rpg_zone_keep_headroom(running->zone, false);
   rpg_world_begin_play(world);
   world->now = running->now;
   world->entities.last_number = running->entities.last_number;
@@ -69,6 +70,7 @@ static rpg_status dry_run(rpg_loading loading, rpg_branch root, cost *measured) 
   world->calls.entries--;
   rpg_discard_play(world);
   *world = running;
+  rpg_zone_keep_headroom(world->zone, true);
   if (has_script)
     script->end_load(script->context, RPG_LOAD_DISCARDED);
   return loading.status;

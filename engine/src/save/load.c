@@ -80,6 +80,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   const rpg_script *script = &world->host->script;
   const rpg_world before = *world;
   const size_t script_bytes = rpg_zone_bytes(world->script_zone);
+  rpg_zone_keep_headroom(before.zone, false);
   rpg_world_begin_play(world);
   world->calls.entries++;
   const bool has_script = rpg_loading_build(loading, root);
@@ -97,6 +98,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   }
   rpg_discard_play(world);
   *world = kept;
+  rpg_zone_keep_headroom(world->zone, true);
   if (has_script)
     script->end_load(script->context, succeeded ? RPG_LOAD_REPLACED_PLAY : RPG_LOAD_DISCARDED);
   if (succeeded) {
@@ -114,6 +116,8 @@ rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader,
   RPG_TRY(rpg_loading_begin(&loading, &root));
   RPG_TRY(prepare_script(&loading, &root));
   RPG_TRY(rpg_check_run_options(world, loading.def)); /* the script may just have defined them */
+  if (rpg_heap_room(world->heap) < world->settings.limits.memory / 2)
+    rpg_reclaim(world); /* two full worlds leave the range no room for garbage */
   rpg_heap_raise_limit(world->heap);
   rpg_status status = rpg_admit(world);
   status = status == RPG_OK ? replace_play(&loading, &root) : status;

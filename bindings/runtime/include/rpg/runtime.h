@@ -8,6 +8,7 @@
 #ifndef RPG_RUNTIME_H
 #define RPG_RUNTIME_H
 
+#include "rpg/cache.h"
 #include "rpg/frames.h"
 #include "rpg/world.h"
 
@@ -32,6 +33,7 @@ typedef struct rpg_runtime_def {
   rpg_print_fn *print;
   rpg_log_fn *log;
   rpg_file_loader_fn *load_file; /* null: the disk */
+  rpg_cache *cache;              /* may be null; the runtime keeps it from being freed */
 } rpg_runtime_def;
 
 RPG_API rpg_runtime_def rpg_default_runtime_def(void);
@@ -46,7 +48,9 @@ RPG_API rpg_world *rpg_runtime_world(const rpg_runtime *runtime);
 /* The cause of the latest error; a script's has its place and a traceback. Never null. */
 RPG_API const char *rpg_runtime_error_message(const rpg_runtime *runtime);
 /* False if this Lua's string hashes could not be pinned, of which the log has been told: `#` of a
- * list with holes may then differ in another process. */
+ * list with holes may then differ in another process. Also false if the world's block is not
+ * aligned to 4 GiB, as one from a host's allocator rarely is: that holds then for lists with
+ * objects as keys. */
 RPG_API bool rpg_runtime_is_repeatable(const rpg_runtime *runtime);
 
 /* ---- Script files ---- */

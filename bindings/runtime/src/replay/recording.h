@@ -58,7 +58,7 @@ typedef enum rpg_journal_list {
 void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item);
 void rpg_journal_close(rpg_replay_state *replay);
 
-/* ---- Inputs and plain values as JSON, the form in which they are scheduled and recorded ---- */
+/* ---- Inputs and plain values as JSON, the form in which they are recorded ---- */
 
 /* Every number that is written as a real has at most this many digits. */
 #define RPG_RECORDING_PRECISION JSON_REAL_PRECISION(15)
@@ -75,7 +75,7 @@ json_t *rpg_encode_input(const rpg_input_def *input);
 typedef struct rpg_decoded_input {
   rpg_input_def def;
   rpg_input_field fields[RPG_MAX_INPUT_FIELDS];
-  const json_t *import_options; /* for rpg_apply_import(), and not in `def` */
+  const json_t *import_options; /* for rpg_apply_recorded_import(), and not in `def` */
 } rpg_decoded_input;
 
 /* Each gives false if the JSON is no such thing. Texts point into the JSON. */
@@ -88,8 +88,11 @@ bool rpg_decode_answer(const json_t *json, rpg_host_call *call);
 
 /* Null, or what is wrong with options that may be null. */
 const char *rpg_import_options_fault(const rpg_import_def *options);
+/* Copies them to `room` and points at the copy, unless that is null. Gives the size that they need.
+ */
+size_t rpg_copy_import_options(const rpg_import_def **options, void *room);
 json_t *rpg_encode_import_options(const rpg_import_def *options);
 bool rpg_are_import_options(const json_t *json);
-rpg_status rpg_apply_import(rpg_world *world, const char *exported, const json_t *options);
+rpg_status rpg_apply_recorded_import(rpg_world *world, const char *exported, const json_t *options);
 
 #endif

@@ -6,7 +6,6 @@
 #include "save_files/json.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define MESSAGE_SIZE 1536
@@ -94,8 +93,8 @@ rpg_status rpg_save_file(rpg_world *world, const char *path, rpg_name_list *wait
 /* ---- Loading ---- */
 
 static rpg_status load(rpg_world *world, FILE *stream, rpg_bytes text, const rpg_load_def *def) {
-  rpg_document save = {0};
-  rpg_document obsolete = {0};
+  rpg_document save = {.allocator = rpg_allocator_of(world)};
+  rpg_document obsolete = {.allocator = save.allocator};
   rpg_offset root = 0;
   rpg_status status = rpg_parse_json(world, false, stream, text, &save, &root);
   if (status == RPG_OK) {
@@ -106,8 +105,8 @@ static rpg_status load(rpg_world *world, FILE *stream, rpg_bytes text, const rpg
                  ? rpg_fail_for_memory(world)
                  : rpg_read_state(world, &reader, def);
   }
-  free(obsolete.bytes);
-  free(save.bytes);
+  rpg_host_free(obsolete.bytes);
+  rpg_host_free(save.bytes);
   return status;
 }
 
@@ -135,13 +134,13 @@ rpg_status rpg_import(rpg_world *world, const char *text, size_t size, const rpg
                       rpg_entity_list *entities) {
   if (!world || !text)
     return rpg_set_error(world, RPG_ERROR_ARGUMENT, "the export is null");
-  rpg_document document = {0};
+  rpg_document document = {.allocator = rpg_allocator_of(world)};
   rpg_offset root = 0;
   rpg_status status = rpg_parse_json(world, true, NULL, (rpg_bytes){text, size}, &document, &root);
   if (status == RPG_OK) {
     const rpg_tree_reader reader = rpg_document_reader(&document, root);
     status = rpg_read_export(world, &reader, def, entities);
   }
-  free(document.bytes);
+  rpg_host_free(document.bytes);
   return status;
 }

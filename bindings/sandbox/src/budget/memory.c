@@ -16,7 +16,6 @@
 
 #define STAMP_SIZE sizeof(uint64_t)
 #define GRANULE (4 * sizeof(void *))
-#define BLOCK_ALIGNMENT ((uint64_t)4 << 30)
 #define FIRST_MAP_SIZE 4096
 /* After a collection that has made no room. More would only use up the budget of a script that is
  * about to run out of memory. */
@@ -27,7 +26,7 @@ bool rpg_memory_open(rpg_sandbox *sandbox) {
   if (!sandbox->state)
     return false;
   *sandbox->state = (rpg_sandbox_state){0};
-  sandbox->block_start = (uint64_t)(uintptr_t)sandbox->state & ~(BLOCK_ALIGNMENT - 1);
+  sandbox->block_start = (uintptr_t)rpg_block_start(sandbox->world);
   return true;
 }
 
@@ -178,6 +177,8 @@ void rpg_set_serial(lua_State *lua, int index, uint64_t serial) {
 
 void rpg_make_room_for_block(lua_State *lua, size_t size) {
   const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
+  if (!sandbox->world) /* compiler/precompiling.c */
+    return;
   /* The buffer's box is made before its block, and may take a new span and a larger stamp map. */
   const size_t for_box = RPG_SMALL_BUFFER + 2 * sandbox->state->stamp_map_size;
   if (size < SIZE_MAX - for_box && rpg_script_has_room(sandbox->world, size + for_box))
