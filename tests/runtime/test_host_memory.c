@@ -81,7 +81,7 @@ typedef struct game {
   rpg_entity_view *view;
   rpg_diff *diff;
   rpg_history *history;
-  rpg_saved saved;
+  rpg_saved saved, exported;
   int calls;
   uint64_t checksum;
 } game;
@@ -124,6 +124,9 @@ static rpg_status play(game *self, rpg_allocator allocator) {
   TRY(rpg_save(world, &self->saved));
   TRY(rpg_restore(world, self->before, &(rpg_restoration){0}));
   TRY(rpg_load(world, self->saved.text, self->saved.size, NULL));
+  const rpg_entity_id first = rpg_entity_by_number(world, 1);
+  TRY(rpg_export(world, (rpg_entity_list){&first, 1}, &self->exported));
+  TRY(rpg_import(world, self->exported.text, self->exported.size, NULL, NULL));
   TRY(rpg_runtime_tick(self->runtime));
   return rpg_checksum(world, &self->checksum);
 }
@@ -139,6 +142,7 @@ static void end(game *self) {
   rpg_entity_view_free(self->view);
   rpg_diff_free(self->diff);
   rpg_saved_free(&self->saved);
+  rpg_saved_free(&self->exported);
 }
 
 static uint64_t checksum_with(rpg_allocator allocator) {
