@@ -144,6 +144,32 @@ static void the_extent_comes_down_and_leaves_zeros(void **state) {
   destroy_whole(heap);
 }
 
+static void a_temporary_zone_gives_back_all_its_runs_and_no_others(void **state) {
+  (void)state;
+  enum { COUNT = 3000 };
+  rpg_heap *heap = rpg_heap_create(64 * MIB, NULL);
+  rpg_zone *lasting = rpg_zone_create(heap);
+  rpg_zone *temporary = rpg_zone_create(heap);
+  rpg_zone_make_temporary(temporary);
+  const size_t room = rpg_heap_room(heap);
+  void *blocks[COUNT];
+  for (size_t i = 0; i < COUNT; i++) {
+    blocks[i] = rpg_alloc(temporary, i * 7 % 4000);
+    rpg_alloc(lasting, i % 3000);
+  }
+  for (size_t i = 0; i + 1 < COUNT; i += 3) {
+    rpg_free(temporary, blocks[i], i * 7 % 4000);
+    rpg_resize(temporary, blocks[i + 1], (i + 1) * 7 % 4000, i * 11 % 6000 + 1);
+  }
+  const size_t kept = rpg_zone_bytes(lasting);
+  rpg_zone_destroy(temporary);
+  assert_null(rpg_heap_check(heap));
+  assert_int_equal(rpg_zone_bytes(lasting), kept);
+  rpg_zone_destroy(lasting);
+  assert_int_equal(rpg_heap_room(heap), room);
+  destroy_whole(heap);
+}
+
 static void at_the_limit_only_growth_is_refused(void **state) {
   (void)state;
   rpg_heap *heap = rpg_heap_create(MIB, NULL);
@@ -389,6 +415,7 @@ int main(void) {
       cmocka_unit_test(a_large_block_resizes_in_place),
       cmocka_unit_test(a_collected_hog_leaves_room_for_every_size),
       cmocka_unit_test(the_extent_comes_down_and_leaves_zeros),
+      cmocka_unit_test(a_temporary_zone_gives_back_all_its_runs_and_no_others),
       cmocka_unit_test(at_the_limit_only_growth_is_refused),
       cmocka_unit_test(fragmentation_cannot_eat_the_headroom),
       cmocka_unit_test(whatever_is_admitted_has_room_to_double_every_array),

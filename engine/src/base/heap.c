@@ -22,6 +22,17 @@ static inline bool count_allocation(const rpg_zone *zone) {
   return !anchor->exhausted;
 }
 
+/* For a run that is in no bin's list. */
+static void note_closed(rpg_zone *zone, rpg_page first) {
+  if (zone->is_temporary)
+    rpg_run_link(zone->heap->table, &zone->closed, first);
+}
+
+static void forget_closed(rpg_zone *zone, rpg_page first) {
+  if (zone->is_temporary)
+    rpg_run_unlink(zone->heap->table, &zone->closed, first);
+}
+
 /* ---- Spans ---- */
 
 static bool packs_well(uint32_t pages, size_t block_size) {
@@ -96,9 +107,10 @@ void rpg_spans_drop_empty(rpg_heap *heap) {
 }
 
 /* A full span has a free block again. It goes first, since it was touched last. */
-RPG_OUT_OF_LINE static void reopen_span(rpg_heap *heap, rpg_bin *bin, rpg_page first) {
-  drop_kept_span(heap, bin);
-  rpg_run_link(heap->table, &bin->open, first);
+RPG_OUT_OF_LINE static void reopen_span(rpg_zone *zone, rpg_bin *bin, rpg_page first) {
+  forget_closed(zone, first);
+  drop_kept_span(zone->heap, bin);
+  rpg_run_link(zone->heap->table, &bin->open, first);
 }
 
 /* ---- Small blocks ---- */
@@ -115,8 +127,10 @@ static inline void *take_small(rpg_zone *zone, size_t size, bool within_limit) {
   assert(heap->table[first].size_class == size_class);
   char *block = rpg_page_address(heap, first) + rpg_lowest_bit(free_blocks) * block_size;
   heap->table[first].free_blocks = free_blocks &= free_blocks - 1;
-  if (!free_blocks)
+  if (!free_blocks) {
     rpg_run_unlink(heap->table, &bin->open, first);
+    note_closed(zone, first);
+  }
   zone->bytes += block_size;
   RPG_PREFETCH(block + 2 * block_size); /* likely the one after next, and cold */
   RPG_UNPOISON(block, size);
@@ -139,7 +153,7 @@ static inline void free_small(rpg_zone *zone, void *block, size_t size) {
   zone->bytes -= block_size;
   RPG_POISON(block, block_size);
   if (!was_free)
-    reopen_span(heap, &zone->bins[size_class], first);
+    reopen_span(zone, &zone->bins[size_class], first);
   else if (rpg_span_is_empty(span) && (span->next || span->previous))
     drop_span(heap, &zone->bins[size_class], first);
 }
@@ -160,6 +174,7 @@ RPG_OUT_OF_LINE static void *take_large(rpg_zone *zone, size_t size) {
   heap->table[first].zone = zone_index(zone);
   zone->bytes += rpg_page_bytes(pages);
   count_large(zone, 0, pages);
+  note_closed(zone, first);
   RPG_UNPOISON(rpg_page_address(heap, first), size);
   return rpg_page_address(heap, first);
 }
@@ -169,6 +184,7 @@ RPG_OUT_OF_LINE static void free_large(rpg_zone *zone, void *block, size_t size)
   assert(zone->heap->table[rpg_page_of(zone->heap, block)].pages == rpg_pages_for(size));
   zone->bytes -= rpg_page_bytes(rpg_pages_for(size));
   count_large(zone, rpg_pages_for(size), 0);
+  forget_closed(zone, rpg_page_of(zone->heap, block));
   rpg_pages_give_back(zone->heap, rpg_page_of(zone->heap, block));
   rpg_pages_settle(zone->heap);
 }
@@ -297,9 +313,25 @@ void rpg_zone_keep_headroom(rpg_zone *zone, bool keeps) {
   zone->keeps_headroom = keeps;
 }
 
-void rpg_zone_destroy(rpg_zone *zone) {
-  if (!zone)
-    return;
+void rpg_zone_make_temporary(rpg_zone *zone) {
+  assert(zone->bytes == 0);
+  zone->is_temporary = true;
+}
+
+static void give_back_list(rpg_heap *heap, rpg_page first) {
+  for (rpg_page next = 0; first; first = next) {
+    next = heap->table[first].next;
+    rpg_pages_give_back(heap, first);
+  }
+}
+
+static void give_back_listed_runs(const rpg_zone *zone) {
+  give_back_list(zone->heap, zone->closed);
+  for (unsigned size_class = 0; size_class < RPG_CLASS_COUNT; size_class++)
+    give_back_list(zone->heap, zone->bins[size_class].open);
+}
+
+static void search_and_give_back_runs(const rpg_zone *zone) {
   rpg_heap *heap = zone->heap;
   for (rpg_page first = 0; first < heap->top;) {
     const rpg_run *run = &heap->table[first];
@@ -307,6 +339,13 @@ void rpg_zone_destroy(rpg_zone *zone) {
     first = has_blocks && run->zone == zone_index(zone) ? rpg_pages_give_back(heap, first)
                                                         : first + run->pages;
   }
+}
+
+void rpg_zone_destroy(rpg_zone *zone) {
+  if (!zone)
+    return;
+  rpg_heap *heap = zone->heap;
+  (zone->is_temporary ? give_back_listed_runs : search_and_give_back_runs)(zone);
   rpg_zone_keep_headroom(zone, false);
   memset(zone, 0, sizeof *zone);
   rpg_pages_settle(heap);

@@ -52,6 +52,9 @@ bool rpg_heap_exhaust_after(rpg_heap *heap, uint64_t count);
 
 /* A heap has room for 8 zones at a time; the ninth is null. */
 rpg_zone *rpg_zone_create(rpg_heap *heap);
+/* For an empty zone. It will list all its runs, which slows it a little, so that destroying it need
+ * not walk the heap. */
+void rpg_zone_make_temporary(rpg_zone *zone);
 /* Frees every block in it. */
 void rpg_zone_destroy(rpg_zone *zone);
 /* Whether the headroom allows for the doubling of its arrays, as it does in a new zone. One that

@@ -40,7 +40,7 @@ typedef struct rpg_run {
   uint32_t pages_back;  /* to the first page of the run */
   uint32_t reciprocal;  /* span: 2^32 / block size, rounded up */
   uint32_t pages;
-  rpg_page next, previous; /* in a list of the pool, or of a bin */
+  rpg_page next, previous; /* in a list of the pool, of a bin or of a zone */
   uint8_t kind, zone;
   uint8_t size_class, blocks; /* span */
 } rpg_run;
@@ -55,7 +55,8 @@ struct rpg_zone {
   rpg_heap *heap; /* null while the zone is not in use */
   size_t bytes;
   uint32_t large_pages;
-  bool keeps_headroom;
+  rpg_page closed; /* if it is temporary: lists its full spans and its large blocks */
+  bool keeps_headroom, is_temporary;
   rpg_bin bins[RPG_CLASS_COUNT];
 };
 

@@ -33,8 +33,10 @@ static rpg_sort_buffer read_exported(const rpg_branch *root) {
 
 /* It starts with the running world's clock and counts, and so meets the same limits. */
 static void begin_dry_run(rpg_world *world, const rpg_world *running) {
+  rpg_zone *zone = rpg_zone_create(world->heap);
+  rpg_zone_make_temporary(zone);
   rpg_zone_keep_headroom(running->zone, false);
-  rpg_world_begin_play(world);
+  rpg_world_begin_play(world, zone);
   world->now = running->now;
   world->entities.last_number = running->entities.last_number;
   world->entities.scripted_count = running->entities.scripted_count;

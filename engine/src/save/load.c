@@ -81,7 +81,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   const rpg_world before = *world;
   const size_t script_bytes = rpg_zone_bytes(world->script_zone);
   rpg_zone_keep_headroom(before.zone, false);
-  rpg_world_begin_play(world);
+  rpg_world_begin_play(world, rpg_zone_create(world->heap));
   world->calls.entries++;
   const bool has_script = rpg_loading_build(loading, root);
   rpg_loading_end(loading);

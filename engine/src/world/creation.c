@@ -31,10 +31,10 @@ static const char *find_error(const rpg_world_def *def) {
   return NULL;
 }
 
-void rpg_world_begin_play(rpg_world *world) {
+void rpg_world_begin_play(rpg_world *world, rpg_zone *zone) {
   const size_t kept = offsetof(rpg_world, zone);
   memset((char *)world + kept, 0, sizeof *world - kept);
-  world->zone = rpg_zone_create(world->heap);
+  world->zone = zone;
   world->calls.budget = rpg_budget_of(&world->settings.limits);
   world->queue.room = UINT32_MAX;
   world->effect_timers = rpg_alloc(world->zone, sizeof(rpg_wheel));
@@ -49,7 +49,7 @@ void rpg_world_begin_play(rpg_world *world) {
 
 static void begin_definitions(rpg_world *world) {
   world->definitions = (rpg_definitions){.zone = rpg_zone_create(world->heap)};
-  rpg_world_begin_play(world);
+  rpg_world_begin_play(world, rpg_zone_create(world->heap));
   rpg_define_built_in_values(world);
   rpg_define_built_in_events(world);
   rpg_define_built_in_damage(world);

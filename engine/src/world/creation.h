@@ -4,8 +4,8 @@
 
 #include "core/world.h"
 
-/* Gives the world an empty state of play, in a new zone. The old zone is the caller's to destroy.
+/* Gives the world an empty state of play, in this new zone. The old one is the caller's to destroy.
  */
-void rpg_world_begin_play(rpg_world *world);
+void rpg_world_begin_play(rpg_world *world, rpg_zone *zone);
 
 #endif
