@@ -125,7 +125,7 @@ lua_headers=$(sed -n 's/^RPG_LUA_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")
 for edit in '/define LUA_VERSION_RELEASE_NUM/s/+ [0-9]*/+ '{3,5}/ '/define LUA_32BITS/s/0/1/'; do
   for header in lua.h luaconf.h; do sed "$edit" "$lua_headers/$header" >bad-lua/$header; done
   refused configure "$source" "$build" -DRPG_FETCH=OFF -DRPG_LUA_INCLUDE_DIR="$scratch/bad-lua"
-  said "is not of Lua 5.4.4 or a later 5.4"
+  said "is not of Lua 5.4.4, 5.4.6, 5.4.8"
 done
 
 rm -rf "$source" subdirectory
