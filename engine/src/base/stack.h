@@ -23,7 +23,8 @@ static RPG_INLINE uintptr_t rpg_stack_position(void) {
   return (uintptr_t)__builtin_frame_address(0); /* a sanitizer moves locals off the stack */
 #else
   char local;
-  return (uintptr_t)&local; /* NOLINT(clang-analyzer-core.StackAddressEscape): only compared */
+  uintptr_t position = (uintptr_t)&local;
+  return position; /* NOLINT(clang-analyzer-core.StackAddressEscape): only compared */
 #endif
 }
 
