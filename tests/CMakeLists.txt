@@ -73,7 +73,7 @@ foreach(folder engine runtime)
   endforeach()
 endforeach()
 
-target_sources(test_runtime_chaos_saves PRIVATE engine/chaos.c)
+target_sources(test_runtime_chaos_saves PRIVATE engine/chaos.c engine/chaos_content.c)
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   foreach(allocator malloc calloc realloc rpg_platform_reserve rpg_platform_reserve_at rpg_platform_commit)
@@ -182,7 +182,7 @@ foreach(name IN LISTS names)
   rpg_configure_target(${target})
   target_link_libraries(${target} PRIVATE fuzz_support)
 endforeach()
-target_sources(fuzz_api PRIVATE engine/chaos.c)
+target_sources(fuzz_api PRIVATE engine/chaos.c engine/chaos_content.c)
 target_include_directories(fuzz_sheet PRIVATE $<TARGET_PROPERTY:rpg_sheets,INCLUDE_DIRECTORIES>)
 target_include_directories(fuzz_budget_checks PRIVATE
   $<TARGET_PROPERTY:rpg_sandbox,INCLUDE_DIRECTORIES> $<TARGET_PROPERTY:rpg_runtime,INCLUDE_DIRECTORIES>)
