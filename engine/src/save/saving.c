@@ -534,6 +534,17 @@ void rpg_put_numbers(rpg_saving *saving, const char *key, rpg_number_list number
   rpg_put_end(saving);
 }
 
+void rpg_put_number_array(rpg_saving *saving, const char *key, rpg_number_list numbers) {
+  rpg_put_array(saving, key);
+  for (size_t i = 0; i < numbers.count; i++) {
+    rpg_put_object(saving, NULL);
+    rpg_put_name(saving, "name", numbers.items[i].name);
+    rpg_put_number(saving, "value", numbers.items[i].value);
+    rpg_put_end(saving);
+  }
+  rpg_put_end(saving);
+}
+
 void rpg_put_formula(rpg_saving *saving, const char *key, const rpg_formula *formula) {
   rpg_put_text(saving, key, formula == NULL ? NULL : formula->text);
 }

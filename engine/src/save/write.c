@@ -354,14 +354,8 @@ static void write_outcome(rpg_saving *saving) {
   const rpg_world *world = saving->world;
   rpg_put_flag(saving, "stopped", world->stopped);
   rpg_put_text(saving, "outcome", world->outcome);
-  rpg_put_array(saving, "metrics");
-  for (uint32_t i = 0; i < world->metrics.count; i++) {
-    rpg_put_object(saving, NULL);
-    rpg_put_name(saving, "name", world->metrics.items[i].name);
-    rpg_put_number(saving, "value", world->metrics.items[i].value);
-    rpg_put_end(saving);
-  }
-  rpg_put_end(saving);
+  rpg_put_number_array(saving, "metrics",
+                       (rpg_number_list){world->metrics.items, world->metrics.count});
 }
 
 /* Writes nothing while every team has its default relations. */

@@ -23,14 +23,7 @@ static void write_remains(const rpgl_writer *out, const rpgl_finished_effect *re
   rpg_put_name(saving, "name", remains->name);
   rpg_put_name(saving, "slot", remains->slot);
   rpg_put_names(saving, "tags", remains->tags);
-  rpg_put_array(saving, "params");
-  for (size_t i = 0; i < remains->params.count; i++) {
-    rpg_put_object(saving, NULL);
-    rpg_put_name(saving, "name", remains->params.items[i].name);
-    rpg_put_number(saving, "value", remains->params.items[i].value);
-    rpg_put_end(saving);
-  }
-  rpg_put_end(saving);
+  rpg_put_number_array(saving, "params", remains->params);
   rpg_put_integer(saving, "stacks", remains->stacks);
   rpg_put_flag(saving, "paused", remains->paused);
   rpg_put_number(saving, "remaining", remains->remaining);

@@ -136,6 +136,8 @@ void rpg_put_boolean(rpg_saving *saving, const char *key, bool value);
 void rpg_put_integer(rpg_saving *saving, const char *key, int64_t value);
 /* All 64 bits, as hexadecimal text. */
 void rpg_put_bits(rpg_saving *saving, const char *key, uint64_t bits);
+/* An object with a name and a value for each, which keeps their order. */
+void rpg_put_number_array(rpg_saving *saving, const char *key, rpg_number_list numbers);
 /* These leave out what is false, RPG_NONE, null or empty. */
 void rpg_put_flag(rpg_saving *saving, const char *key, bool value);
 void rpg_put_number(rpg_saving *saving, const char *key, rpg_number number);
