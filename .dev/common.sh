@@ -23,6 +23,7 @@ quietly() {
 }
 
 source "$root/.dev/packages.sh"
+source "$root/.dev/emscripten.sh"
 
 # configure PRESET [CMAKE_OPTION...]
 configure() {
