@@ -30,16 +30,6 @@ run 2 game.lua --load nowhere.json
 run 2 --save game.lua
 run 2 game.lua --save nowhere/save.json
 
-# Only a run that cannot go on where it waits, and whose rule says nothing of loading, draws the warning.
-write waits.lua 'local function wait() rpg.wait(9) end' \
-  'local function wait_in_c() pairs(setmetatable({}, { __pairs = wait })) end' \
-  'rpg.rule("silent", { run = wait_in_c })' \
-  'rpg.rule("meant", { on_load = "restart", run = wait_in_c })' \
-  'rpg.rule("plain", { run = wait })'
-run 0 waits.lua --ticks 1 --save waits.json
-complains "rule 'silent'" "on_load"
-[ "$(wc -l <"$scratch/err")" = 1 ] || fail "there should be one warning"
-
 # The sample goes on as its unbroken run does, whichever Lua this is, and with or without a budget.
 cp "$samples"/vigil.* .
 run 0 vigil.lua --ticks 2

@@ -74,6 +74,7 @@ function Purse:count(extra)
 end
 function Purse.__add(left, right) return left.coins + slow(right) end
 function Purse.__lt(left, right) return slow(left.coins) < right.coins end
+function Purse.__pow(left, right) return left + slow(right.coins) end
 function Purse:__call(a, b) return self:count(a), b end
 local Vault = setmetatable({}, Purse)
 Vault.__index = Vault
@@ -276,6 +277,15 @@ do
   end)
   print($P, ok, why.code)
 end]],
+  [[
+print($P, xpcall(function()
+  local _ <close> = closer($P)
+  local _ <close> = setmetatable({}, { __close = function(_, why) print($P, why, $Q) end })
+  $BLOCK
+  error("spilt", 0)
+end, function(why) return why .. $N end))]],
+  "for i, a in pairs(setmetatable({}, { __pairs = function() return ipairs({ $Q, $Q }) end })) do\n  $LOOP i a\nend",
+  "print($P, purse <= Purse.new($N), 2 ^ purse)",
   "print($P, (pcall(function()\n  $BLOCK\n  return slow(nil) + 1\nend)))",
   [[
 do

@@ -15,6 +15,8 @@ const char *const rpgl_route_words[] = {"library",   "module", "definition", "lo
                                         "class",     "field",  "item",       "upvalue",
                                         "metatable", "value",  NULL};
 
+const char *const rpgl_forwarding_words[] = {"first", "three", "negation", NULL};
+
 /* Empty unless it is a string that a message can hold. */
 static const char *text_of(rpgv_value value) {
   const bool is_text = rpgv_type(value) == LUA_TSTRING &&

@@ -9,6 +9,8 @@
 extern const char *const rpgl_root_keys[RPG_SAVED_LISTS];
 /* By rpgl_route; null ends it. */
 extern const char *const rpgl_route_words[];
+/* By rpg_forwarding; null ends it. */
+extern const char *const rpgl_forwarding_words[];
 
 /* A site is written as its label, a space, and its digest in this many hexadecimal digits. */
 enum { RPGL_DIGEST_DIGITS = 16 };

@@ -241,8 +241,17 @@ static rpgl_named_values read_pending(rpgl_loader *in, rpg_branch saved) {
 
 /* False if one of its functions is gone. */
 static bool read_frame(rpgl_loader *in, const rpg_branch *saved, rpgl_stack_frame *frame) {
+  const rpg_branch returns = rpg_branch_member(saved, "returns");
+  if (returns.node) {
+    rpg_branch_has_only(saved, " returns ");
+    frame->is_forwarded = true;
+    frame->forwarding = (rpg_forwarding)rpg_branch_choice(returns, rpgl_forwarding_words);
+    return true;
+  }
+  frame->operands = read_values(in, saved, "operands");
+  frame->closing = read_values(in, saved, "closing");
   if (rpg_branch_flag(rpg_branch_member(saved, "protected"))) {
-    rpg_branch_has_only(saved, " protected handler ");
+    rpg_branch_has_only(saved, " protected handler operands closing ");
     const rpg_branch handler = rpg_branch_member(saved, "handler");
     frame->handler = handler.node ? rpgl_read_saved(in, handler) : RPGV_NIL;
     return !handler.node || rpgv_type(frame->handler) == LUA_TFUNCTION;
@@ -256,8 +265,6 @@ static bool read_frame(rpgl_loader *in, const rpg_branch *saved, rpgl_stack_fram
   frame->pending = read_pending(in, rpg_branch_member(saved, "pending"));
   frame->is_vararg = rpg_branch_member(saved, "varargs").node != NULL;
   frame->varargs = read_values(in, saved, "varargs");
-  frame->operands = read_values(in, saved, "operands");
-  frame->closing = read_values(in, saved, "closing");
   return frame->function.tag == RPGV_CLOSURE;
 }
 
@@ -323,7 +330,7 @@ static void read_stack(rpgl_loader *in, const rpg_branch *saved, int stubs) {
 void rpgl_read_stacks(rpgl_loader *in) {
   lua_State *lua = in->frame->lua;
   in->stack_nodes = RPGL_WORK_NEW(&in->work, const void *, in->stacks.value.size);
-  rpgv_push_stubs(lua);
+  lua_newtable(lua);
   const int stubs = lua_gettop(lua);
   EACH_ITEM (saved, &in->stacks) {
     in->stack_nodes[saved.index] = saved.node;

@@ -128,13 +128,7 @@ static void write_pending(rpgl_writer *out, rpgl_named_values pending) {
   rpg_put_end(out->saving);
 }
 
-static void write_frame(rpgl_writer *out, const rpgl_stack_frame *frame) {
-  if (!frame->place) {
-    rpg_put_flag(out->saving, "protected", true);
-    if (!rpgv_is_nil(frame->handler))
-      rpgl_write_value(out, "handler", frame->handler, HERE);
-    return;
-  }
+static void write_lua_frame(rpgl_writer *out, const rpgl_stack_frame *frame) {
   rpgl_write_value(out, "function", frame->function, HERE);
   rpg_put_integer(out->saving, "place", position_of_place(out, frame->place));
   rpg_put_flag(out->saving, "tail_call", frame->is_tail_call);
@@ -143,6 +137,17 @@ static void write_frame(rpgl_writer *out, const rpgl_stack_frame *frame) {
     write_pending(out, frame->pending);
   if (frame->is_vararg)
     write_values(out, "varargs", frame->varargs.items, frame->varargs.count);
+}
+
+static void write_frame(rpgl_writer *out, const rpgl_stack_frame *frame) {
+  if (frame->place)
+    write_lua_frame(out, frame);
+  else if (frame->is_forwarded)
+    rpg_put_text(out->saving, "returns", rpgl_forwarding_words[frame->forwarding]);
+  else
+    rpg_put_flag(out->saving, "protected", true);
+  if (!rpgv_is_nil(frame->handler))
+    rpgl_write_value(out, "handler", frame->handler, HERE);
   if (frame->operands.count > 0)
     write_values(out, "operands", frame->operands.items, frame->operands.count);
   if (frame->closing.count > 0)

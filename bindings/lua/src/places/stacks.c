@@ -37,20 +37,24 @@ static size_t list_closing(const rpgv_thread *thread, const rpgv_call *call, int
   return count;
 }
 
-static bool can_take_call(const rpgv_thread *thread, const rpgv_call *call) {
-  const rpgv_instruction at = rpgv_decode(proto_of(call), rpgv_pc_of(call));
-  const size_t returned = at.op == OP_RETURN ? (size_t)call->return_count +
-                                                   list_closing(thread, call, 0, (rpgl_values){0})
-                                             : 0;
-  return rpgl_can_call(at) && proto_of(call)->register_count + returned <= RPGV_MOST_REGISTERS;
+static rpgl_values take_closing(const rpgl_workspace *work, const rpgv_thread *thread,
+                                const rpgv_call *call, int first) {
+  const size_t count = list_closing(thread, call, first, (rpgl_values){0});
+  const rpgl_values closing = {RPGL_WORK_NEW(work, rpgv_value, count), count};
+  list_closing(thread, call, first, closing);
+  return closing;
+}
+
+static bool is_forwarded(const rpgv_call *call) {
+  return call->continuation == rpg_finish_forwarding;
 }
 
 bool rpgl_can_take_stack(const rpgl_binding *binding, lua_State *thread) {
-  const rpgv_thread *self = rpgv_thread_of(thread);
   bool can = true;
-  for (const rpgv_call *call = self->call->caller; can && call->caller; call = call->caller) {
+  for (const rpgv_call *call = rpgv_thread_of(thread)->call->caller; can && call->caller;
+       call = call->caller) {
     can = rpgv_is_plain_call(call) &&
-          (is_of_lua(call) ? can_take_call(self, call) : is_protected_call(binding, call));
+          (is_of_lua(call) || is_forwarded(call) || is_protected_call(binding, call));
   }
   return can;
 }
@@ -88,14 +92,23 @@ static void take_registers(const rpgl_workspace *work, const rpgv_call *call,
   }
 }
 
+static rpgl_stack_frame take_c_frame(const rpgl_workspace *work, const rpgv_thread *thread,
+                                     const rpgv_call *call) {
+  const rpgv_slot *slots = call->function + 1;
+  if (is_forwarded(call))
+    return (rpgl_stack_frame){.is_forwarded = true, .forwarding = (rpg_forwarding)call->context};
+  rpgl_stack_frame frame = {
+      .handler = slots->tag == RPGV_C_CLOSURE ? slots->as.c_closure->upvalues[0] : RPGV_NIL};
+  if (rpgv_is_unwinding(call)) { /* The error lies just below the `__close` that is running. */
+    frame.operands = copy_slots(work, slots + rpgv_callee_register(call) - 1, 1);
+    frame.closing = take_closing(work, thread, call, 0);
+  }
+  return frame;
+}
+
 static rpgl_stack_frame take_frame(const rpgl_workspace *work, const rpgv_thread *thread,
                                    const rpgv_call *call) {
   const rpgv_slot *registers = call->function + 1;
-  if (!is_of_lua(call)) {
-    const bool has_handler = registers->tag == RPGV_C_CLOSURE;
-    return (rpgl_stack_frame){.handler =
-                                  has_handler ? registers->as.c_closure->upvalues[0] : RPGV_NIL};
-  }
   const rpgv_proto *proto = proto_of(call);
   const rpgv_instruction at = rpgv_decode(proto, rpgv_pc_of(call));
   rpgl_stack_frame frame = {.function = rpgv_read(call->function),
@@ -110,12 +123,8 @@ static rpgl_stack_frame take_frame(const rpgl_workspace *work, const rpgv_thread
         copy_slots(work, registers + at.a,
                    at.op == OP_RETURN ? call->return_count : rpgv_callee_register(call) - at.a);
   }
-  if (at.op == OP_CLOSE || at.op == OP_RETURN) {
-    const int first = frame.place->register_count;
-    frame.closing.count = list_closing(thread, call, first, frame.closing);
-    frame.closing.items = RPGL_WORK_NEW(work, rpgv_value, frame.closing.count);
-    list_closing(thread, call, first, frame.closing);
-  }
+  if (at.op == OP_CLOSE || at.op == OP_RETURN)
+    frame.closing = take_closing(work, thread, call, frame.place->register_count);
   return frame;
 }
 
@@ -127,7 +136,7 @@ rpgl_stack rpgl_take_stack(const rpgl_workspace *work, lua_State *thread) {
   stack.frames = RPGL_WORK_NEW(work, rpgl_stack_frame, stack.count);
   const rpgv_call *call = self->call->caller;
   for (size_t i = stack.count; i > 0; i--, call = call->caller)
-    stack.frames[i - 1] = take_frame(work, self, call);
+    stack.frames[i - 1] = (is_of_lua(call) ? take_frame : take_c_frame)(work, self, call);
   return stack;
 }
 
@@ -139,7 +148,7 @@ typedef struct fitting {
   const rpgl_place *place;
   bool is_of_rule; /* the engine called it */
   const rpg_event *event;
-  rpgv_register registers[RPGV_MOST_REGISTERS];
+  rpgv_register *registers;
   int count;
   size_t pending_taken;
   int shared_count;
@@ -232,7 +241,7 @@ static const char *fit_operands(fitting *self) {
                     : at.op == OP_RETURN ? at.b == 0 || count == (size_t)at.b - 1
                                          : count == 0 && (at.op == OP_CLOSE || !closing.count);
   const int start = at.op == OP_RETURN ? at.a : self->count;
-  if (!fits || (size_t)start + count + closing.count > RPGV_MOST_REGISTERS)
+  if (!fits)
     return OTHER_STATEMENT;
   const int end = start + (int)count;
   int reg = self->count;
@@ -248,9 +257,11 @@ static const char *fit_operands(fitting *self) {
 
 static const char *fit_registers(fitting *self) {
   const char *fault = NULL;
+  const rpgv_instruction at = rpgv_decode(self->place->proto, self->place->pc);
   self->count = self->place->register_count;
-  if (self->count > RPGV_MOST_REGISTERS)
-    return OTHER_STATEMENT;
+  self->registers = RPGL_WORK_NEW(self->work, rpgv_register,
+                                  (size_t)(at.op == OP_RETURN ? at.a : self->count) +
+                                      self->saved->operands.count + self->saved->closing.count);
   if (self->place->proto->is_vararg && !self->saved->is_vararg)
     return "its function now takes '...'";
   for (int reg = 0; reg < self->count && !fault; reg++)
@@ -284,11 +295,9 @@ static const char *fit_frame(const rpgl_workspace *work, const rpgl_stack_frame 
   const char *fault = fit_registers(&self);
   if (fault)
     return fault;
-  rpgv_register *registers = RPGL_WORK_NEW(work, rpgv_register, (size_t)self.count + 1);
-  memcpy(registers, self.registers, (size_t)self.count * sizeof *registers);
   *frame = (rpgv_frame){.function = saved->function,
                         .pc = site->pc,
-                        .registers = registers,
+                        .registers = self.registers,
                         .register_count = self.count,
                         .varargs = saved->varargs.items,
                         .vararg_count = proto->is_vararg ? (int)saved->varargs.count : 0,
@@ -298,6 +307,26 @@ static const char *fit_frame(const rpgl_workspace *work, const rpgl_stack_frame 
 }
 
 /* ---- Making a thread ---- */
+
+static rpgv_frame make_c_frame(const rpgl_workspace *work, const rpgl_stack_frame *saved) {
+  const rpgl_content_set *content = &work->frame->binding->content;
+  if (saved->is_forwarded) {
+    lua_pushcfunction(work->frame->lua, rpg_forward_again);
+    return (rpgv_frame){.function = rpgv_pop(work->frame->lua),
+                        .argument = {{.integer = saved->forwarding}, RPGV_INTEGER}};
+  }
+  const size_t count = saved->operands.count > 0 ? saved->closing.count + 1 : 0;
+  rpgv_register *registers = RPGL_WORK_NEW(work, rpgv_register, count);
+  for (size_t i = 0; i < count; i++) {
+    registers[i].is_closable = i < saved->closing.count;
+    registers[i].value =
+        registers[i].is_closable ? saved->closing.items[i] : saved->operands.items[0];
+  }
+  return (rpgv_frame){.function = rpgv_is_nil(saved->handler) ? content->pcall : content->xpcall,
+                      .argument = saved->handler,
+                      .registers = registers,
+                      .register_count = (int)count};
+}
 
 static const char *push_reason(lua_State *lua, const rpgl_stack_frame *frame, const char *fault) {
   lua_Debug function;
@@ -327,9 +356,7 @@ const char *rpgl_push_thread(const rpgl_workspace *work, int stubs, const rpgl_s
   for (size_t i = 0; i < stack->count; i++) {
     const rpgl_stack_frame *saved = &stack->frames[i];
     if (rpgv_is_nil(saved->function)) {
-      frames[i].function =
-          rpgv_is_nil(saved->handler) ? binding->content.pcall : binding->content.xpcall;
-      frames[i].handler = saved->handler;
+      frames[i] = make_c_frame(work, saved);
       continue;
     }
     const char *fault = fit_frame(work, saved, i == 0, event, &frames[i]);
@@ -348,17 +375,10 @@ const char *rpgl_push_thread(const rpgl_workspace *work, int stubs, const rpgl_s
   return NULL;
 }
 
-static const rpgv_call *outermost_call(lua_State *thread) {
-  const rpgv_call *call = rpgv_thread_of(thread)->call;
-  while (call->caller->caller)
-    call = call->caller;
-  return call;
-}
-
 void rpgl_supply_event(rpgl_frame *frame, lua_State *old, lua_State *thread,
                        const rpg_event *event) {
-  const rpgv_call *before = outermost_call(old);
-  const rpgv_call *call = outermost_call(thread);
+  const rpgv_call *before = rpgv_outermost_call(rpgv_thread_of(old));
+  const rpgv_call *call = rpgv_outermost_call(rpgv_thread_of(thread));
   if (is_of_lua(call) && !rpgv_is_tail_call(call) && !mentions_event(proto_of(before)) &&
       mentions_event(proto_of(call)) && rpgv_callee_register(call) > EV &&
       rpgv_decode(proto_of(call), rpgv_pc_of(call)).op != OP_RETURN) {

@@ -4,6 +4,7 @@
 #define RPGL_STACKS_H
 
 #include "places/registers.h"
+#include "rpg/internal/sandbox.h"
 
 typedef struct rpgl_named_value {
   const char *name;
@@ -33,14 +34,17 @@ typedef struct rpgl_call_point {
 } rpgl_call_point;
 
 typedef struct rpgl_stack_frame {
-  rpgv_value function;    /* nil for `pcall` and `xpcall` */
-  rpgv_value handler;     /* of `xpcall` */
+  rpgv_value function; /* nil for `pcall`, `xpcall` and a forwarded call */
+  rpgv_value handler;  /* of `xpcall` */
+  bool is_forwarded;
+  rpg_forwarding forwarding;
   rpgl_place *place;      /* if it was taken from a thread */
   rpgl_call_point *point; /* for making one */
   rpgl_named_values locals, pending;
   bool is_tail_call, is_vararg;
   rpgl_values varargs;
-  /* What is left to concatenate, or is being returned; and the variables that are left to close. */
+  /* What is left to concatenate, or is being returned, or the error that a protected call has
+   * caught; and the variables that are left to close. */
   rpgl_values operands, closing;
 } rpgl_stack_frame;
 
@@ -51,15 +55,14 @@ typedef struct rpgl_stack {
   int awaits; /* as in rpg_saved_member */
 } rpgl_stack;
 
-/* False for a thread that waits below a function of C other than `pcall` and `xpcall`, or while an
- * error unwinds it. */
+/* False for a thread that waits below a function of C that is not the sandbox's. */
 bool rpgl_can_take_stack(const rpgl_binding *binding, lua_State *thread);
 /* The values stay the thread's. */
 rpgl_stack rpgl_take_stack(const rpgl_workspace *work, lua_State *thread);
 
 /* Gives null, and pushes a new thread and a value that keeps the `holder`s; or else gives the
- * reason why today's code cannot go on from there, which it pushes. `stubs` is from
- * rpgv_push_stubs(), and `event` is the one that started the run, or null. */
+ * reason why today's code cannot go on from there, which it pushes. `stubs` is as for
+ * rpgv_build_thread(), and `event` is the one that started the run, or null. */
 const char *rpgl_push_thread(const rpgl_workspace *work, int stubs, const rpgl_stack *stack,
                              const rpg_event *event);
 

@@ -343,7 +343,7 @@ static void renew_runs(carrier *self) {
   const rpgl_binding *binding = self->frame->binding;
   rpgv_table *carried = rpgl_table_in_ref(self->frame, binding->content.carried_ref);
   const rpgv_table *threads = rpgl_table_in_ref(self->frame, binding->threads_ref);
-  rpgv_push_stubs(lua);
+  lua_newtable(lua); /* for the stubs */
   RPGV_EACH_PAIR (pair, threads) {
     lua_State *thread = pair.at.value.as.object;
     if (lua_status(thread) == LUA_YIELD && runs_old_code(self, thread)) {

@@ -176,12 +176,6 @@ static int load_text(lua_State *lua) {
  * Only a Lua built with LUA_COMPAT_5_3 takes `a <= b` as `not (b < a)` when there is no `__le`. So
  * that a script runs alike on any, a metatable with only `__lt` is given a `__le` that does so. */
 
-static int return_result(lua_State *lua, int result, lua_KContext is_negated) {
-  (void)result;
-  lua_pushboolean(lua, lua_toboolean(lua, -1) != is_negated);
-  return 1;
-}
-
 static int is_not_greater(lua_State *lua) {
   lua_settop(lua, 2);
   bool is_negated =
@@ -192,8 +186,7 @@ static int is_not_greater(lua_State *lua) {
                       luaL_typename(lua, 2));
   lua_pushvalue(lua, is_negated ? 2 : 1);
   lua_pushvalue(lua, is_negated ? 1 : 2);
-  lua_callk(lua, 2, 1, is_negated, return_result);
-  return return_result(lua, LUA_OK, is_negated);
+  return rpg_forward_call(lua, 2, is_negated ? RPG_RETURN_NEGATION : RPG_RETURN_FIRST);
 }
 
 static int make_order(lua_State *lua) {

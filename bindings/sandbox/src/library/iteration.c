@@ -375,11 +375,6 @@ static int next_in_order(lua_State *lua) {
   return 1;
 }
 
-static int return_three(lua_State *lua, int result, lua_KContext context) {
-  (void)lua, (void)result, (void)context;
-  return 3;
-}
-
 static int make_iterator(lua_State *lua) {
   luaL_argexpected(lua, lua_istable(lua, 1) || lua_isnil(lua, 1), 1, "table");
   luaL_argcheck(lua, (lua_Unsigned)luaL_checkinteger(lua, 2) <= INT_MAX, 2, "out of range");
@@ -415,8 +410,7 @@ int rpg_library_pairs(lua_State *lua) {
   luaL_checkany(lua, 1);
   if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
     lua_pushvalue(lua, 1);
-    lua_callk(lua, 1, 3, 0, return_three);
-    return 3;
+    return rpg_forward_call(lua, 1, RPG_RETURN_THREE);
   }
   luaL_checktype(lua, 1, LUA_TTABLE);
   push_iterator(lua);

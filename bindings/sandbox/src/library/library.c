@@ -104,3 +104,27 @@ void rpg_library_open(lua_State *lua, int module) {
   rpgv_disable_weak_mode(lua); /* what a weak table holds depends on when the collector runs */
   keep_last_resort_message(lua);
 }
+
+/* ---- Ending in a metamethod ---- */
+
+static int count_results(rpg_forwarding forwarding) {
+  return forwarding == RPG_RETURN_THREE ? 3 : 1;
+}
+
+int rpg_finish_forwarding(lua_State *lua, int status, lua_KContext forwarding) {
+  (void)status;
+  if (forwarding == RPG_RETURN_NEGATION)
+    lua_pushboolean(lua, !lua_toboolean(lua, -1));
+  return count_results((rpg_forwarding)forwarding);
+}
+
+int rpg_forward_call(lua_State *lua, int argument_count, rpg_forwarding forwarding) {
+  lua_callk(lua, argument_count, count_results(forwarding), forwarding, rpg_finish_forwarding);
+  return rpg_finish_forwarding(lua, LUA_OK, forwarding);
+}
+
+int rpg_forward_again(lua_State *lua) {
+  const rpg_forwarding forwarding = (rpg_forwarding)lua_tointeger(lua, 2);
+  lua_remove(lua, 2);
+  return rpg_forward_call(lua, lua_gettop(lua) - 1, forwarding);
+}

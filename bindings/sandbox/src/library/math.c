@@ -107,11 +107,6 @@ static int refuse_operands(lua_State *lua) {
       operand.name ? lua_pushfstring(lua, " (%s '%s')", operand.namewhat, operand.name) : "");
 }
 
-static int return_one(lua_State *lua, int result, lua_KContext context) {
-  (void)lua, (void)result, (void)context;
-  return 1;
-}
-
 int rpg_library_power(lua_State *lua) {
   int has_base = 0;
   int has_exponent = 0;
@@ -123,8 +118,7 @@ int rpg_library_power(lua_State *lua) {
   if (lua_isstring(lua, 2) || luaL_getmetafield(lua, 2, "__pow") == LUA_TNIL)
     return refuse_operands(lua);
   lua_insert(lua, 1);
-  lua_callk(lua, 2, 1, 0, return_one);
-  return 1;
+  return rpg_forward_call(lua, 2, RPG_RETURN_FIRST);
 }
 
 static void set_number_metatable(lua_State *lua) {

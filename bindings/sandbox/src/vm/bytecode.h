@@ -31,6 +31,9 @@ typedef enum rpgv_opcode {
   OP_SELF,
   OP_ADDI,
   OP_ADD = 34,
+  OP_POW = 38,
+  OP_BAND = 41,
+  OP_BXOR = 43,
   OP_MMBIN = 46,
   OP_MMBINI,
   OP_MMBINK,
@@ -62,7 +65,8 @@ typedef enum rpgv_opcode {
   OP_SETLIST,
   OP_CLOSURE,
   OP_VARARG,
-  OP_VARARGPREP
+  OP_VARARGPREP,
+  OP_EXTRAARG
 } rpgv_opcode;
 
 typedef struct rpgv_instruction {

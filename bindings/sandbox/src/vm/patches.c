@@ -6,8 +6,6 @@
 
 #include <limits.h>
 
-enum { OP_POW = OP_ADD + 4, OP_BAND = OP_ADD + 7, OP_BXOR = OP_ADD + 9 };
-enum { OP_EXTRAARG = OP_VARARGPREP + 1 };
 /* An instruction can name this many constants. Later ones go through a register. */
 enum { NEAR_CONSTANTS = 256 };
 

@@ -1,9 +1,8 @@
 /* Building closures and suspended coroutines from compiled functions.
  *
  * A thread is built by running a stub for each frame: a few instructions that have the frame's
- * size, open its upvalues, mark its variables to be closed, and call the next stub from the same
- * register. Once the last has yielded, each frame is given its real function, position and
- * registers. */
+ * size, open its upvalues, and call the next stub from the same register. Once the last has
+ * yielded, each frame is given its real function, position and registers. */
 #include "vm/threads.h"
 
 #include "vm/bytecode.h"
@@ -12,12 +11,8 @@
 #include <lauxlib.h>
 #include <limits.h>
 
-/* The bits of a call's status. A fresh call was made from C, or by an instruction other than a
- * call: when it returns, Lua finishes that instruction. */
-enum { ALLOWS_HOOKS = 1, IS_C = 2, IS_FRESH = 4, IS_PROTECTED = 16, IS_TAIL = 32 };
-
-/* A stub's upvalues. */
-enum { PAUSE, CLOSABLE, STUB_UPVALUES };
+/* A stub can have this many registers below its callee, and needs two more for itself. */
+enum { MOST_STUB_REGISTERS = 253 };
 
 /* ---- Writing a chunk, in the format of lua_dump() ---- */
 
@@ -113,26 +108,29 @@ static int results_operand(rpgv_instruction at) {
   return 1 + (at.op == OP_TFORCALL ? at.c : !takes_none);
 }
 
-/* The stub gives `pause` a closure of the shared registers, and calls what that returns. */
+static bool is_of_lua(const rpgv_frame *frame) { return frame->function.tag == RPGV_CLOSURE; }
+
+static int registers_in_stub(const rpgv_frame *frame) {
+  const int most = is_of_lua(frame) ? MOST_STUB_REGISTERS : 0;
+  return frame->register_count < most ? frame->register_count : most;
+}
+
+/* The stub gives its one upvalue, pause_stub(), a closure of the shared registers, and calls what
+ * that returns. */
 static void push_stub_chunk(lua_State *lua, const rpgv_frame *frame) {
   const rpgv_proto *proto = frame->function.as.closure->proto;
-  const int callee = frame->register_count;
-  assert(callee <= RPGV_MOST_REGISTERS);
-  uint32_t code[2 * RPGV_MOST_REGISTERS + 6];
-  int shared[RPGV_MOST_REGISTERS];
+  const int callee = registers_in_stub(frame);
+  uint32_t code[6];
+  int shared[MOST_STUB_REGISTERS];
   int shared_count = 0;
   int size = 0;
   if (proto->is_vararg)
     code[size++] = rpgv_encode(OP_VARARGPREP, proto->parameter_count, 0, 0);
   for (int i = 0; i < callee; i++) {
-    if (frame->registers[i].is_closable) {
-      code[size++] = rpgv_encode(OP_GETUPVAL, i, CLOSABLE, 0);
-      code[size++] = rpgv_encode(OP_TBC, i, 0, 0);
-    }
     shared[shared_count] = i;
     shared_count += frame->registers[i].is_shared;
   }
-  code[size++] = rpgv_encode(OP_GETUPVAL, callee, PAUSE, 0);
+  code[size++] = rpgv_encode(OP_GETUPVAL, callee, 0, 0);
   code[size++] = rpgv_encode(OP_CLOSURE, callee + 1, 0, 0);
   code[size++] = rpgv_encode(OP_CALL, callee, 2, 0);
   code[size++] = rpgv_encode(OP_CALL, callee, 0, results_operand(rpgv_decode(proto, frame->pc)));
@@ -144,10 +142,10 @@ static void push_stub_chunk(lua_State *lua, const rpgv_frame *frame) {
                                                  : (unsigned char)(callee + 2),
                            .code = code,
                            .code_size = size,
-                           .capture_count = STUB_UPVALUES,
+                           .capture_count = 1,
                            .child_count = 1};
   luaL_Buffer chunk;
-  begin_chunk(lua, &chunk, STUB_UPVALUES);
+  begin_chunk(lua, &chunk, stub.capture_count);
   begin_function(&chunk, &stub, NULL);
   add_idle_function(&chunk, shared_count, shared);
   end_function(&chunk);
@@ -156,15 +154,6 @@ static void push_stub_chunk(lua_State *lua, const rpgv_frame *frame) {
 
 static int pause_stub(lua_State *lua) { return lua_yield(lua, 1); }
 
-/* The cache also stands in for each variable that is to be closed, until the real one is there. */
-void rpgv_push_stubs(lua_State *lua) {
-  lua_newtable(lua);
-  lua_newtable(lua);
-  lua_pushcfunction(lua, pause_stub);
-  lua_setfield(lua, -2, "__close");
-  lua_setmetatable(lua, -2);
-}
-
 static void push_stub(lua_State *lua, int stubs, const rpgv_frame *frame) {
   push_stub_chunk(lua, frame);
   lua_pushvalue(lua, -1);
@@ -172,9 +161,7 @@ static void push_stub(lua_State *lua, int stubs, const rpgv_frame *frame) {
     lua_pop(lua, 1);
     load_chunk(lua);
     lua_pushcfunction(lua, pause_stub);
-    lua_setupvalue(lua, -2, PAUSE + 1);
-    lua_pushvalue(lua, stubs);
-    lua_setupvalue(lua, -2, CLOSABLE + 1);
+    lua_setupvalue(lua, -2, 1);
     lua_pushvalue(lua, -2);
     lua_pushvalue(lua, -2);
     lua_rawset(lua, stubs);
@@ -182,9 +169,40 @@ static void push_stub(lua_State *lua, int stubs, const rpgv_frame *frame) {
   lua_remove(lua, -2);
 }
 
-/* ---- Building ---- */
+/* ---- Spacers ----
+ * The registers that a stub cannot have are the slots of a spacer: a call of C between the frame
+ * and its callee, which is taken out of the list of calls once the thread is built. */
 
-static bool is_of_lua(const rpgv_frame *frame) { return frame->function.tag == RPGV_CLOSURE; }
+/* It is there only so that the callee may yield. */
+static int finish_spacer(lua_State *lua, int status, lua_KContext context) {
+  (void)lua, (void)status, (void)context;
+  return 0;
+}
+
+/* Takes a function, the number of slots with the spacer's own, and the function's arguments. */
+static int run_spacer(lua_State *lua) {
+  const int empty_slots = (int)lua_tointeger(lua, 2) - 1;
+  const int argument_count = lua_gettop(lua) - 2;
+  lua_remove(lua, 2);
+  luaL_checkstack(lua, empty_slots, NULL);
+  lua_settop(lua, lua_gettop(lua) + empty_slots);
+  lua_rotate(lua, 1, empty_slots);
+  lua_callk(lua, argument_count, 0, 0, finish_spacer);
+  return 0;
+}
+
+/* Its record joins the spare ones, which follow the innermost call. */
+static void remove_spacer(rpgv_thread *thread, rpgv_call *spacer) {
+  spacer->caller->callee = spacer->callee;
+  spacer->callee->caller = spacer->caller;
+  spacer->caller = thread->call;
+  spacer->callee = thread->call->callee;
+  if (spacer->callee)
+    spacer->callee->caller = spacer;
+  thread->call->callee = spacer;
+}
+
+/* ---- Building ---- */
 
 /* Pushes the stub and its arguments. */
 static void push_entry(lua_State *lua, int stubs, const rpgv_frame *frame) {
@@ -196,15 +214,26 @@ static void push_entry(lua_State *lua, int stubs, const rpgv_frame *frame) {
     rpgv_push(lua, frame->varargs[i]);
 }
 
-/* Has the function at `entry`, whose arguments follow it, called through `pcall` or `xpcall`. */
-static void protect_entry(lua_State *lua, int entry, const rpgv_frame *frame) {
+/* Has the function at `entry`, whose arguments follow it, called through a function of C. */
+static void wrap_entry(lua_State *lua, int entry, rpgv_value function, rpgv_value argument) {
   luaL_checkstack(lua, LUA_MINSTACK, NULL);
-  if (!rpgv_is_nil(frame->handler)) {
-    rpgv_push(lua, frame->handler);
+  if (!rpgv_is_nil(argument)) {
+    rpgv_push(lua, argument);
     lua_insert(lua, entry + 1);
   }
-  rpgv_push(lua, frame->function);
+  rpgv_push(lua, function);
   lua_insert(lua, entry);
+}
+
+/* The calls of C that come after the frame's stub, if it has one, and before its callee. */
+static void wrap_entry_for(lua_State *lua, int entry, const rpgv_frame *frame) {
+  const int spaced = frame->register_count - registers_in_stub(frame);
+  if (spaced > 0) {
+    lua_pushcfunction(lua, run_spacer);
+    wrap_entry(lua, entry, rpgv_pop(lua), (rpgv_value){{.integer = spaced}, RPGV_INTEGER});
+  }
+  if (!is_of_lua(frame))
+    wrap_entry(lua, entry, frame->function, frame->argument);
 }
 
 /* Moves all from `entry` up to the thread, and pushes what the thread then yields, or nil. */
@@ -222,17 +251,44 @@ static void enter(lua_State *lua, int entry, lua_State *thread) {
     lua_pushnil(lua);
 }
 
+/* The inverse of rpgv_next_closable(). */
+static void add_closable(rpgv_thread *thread, rpgv_slot *slot) {
+  while (slot - thread->last_closable > USHRT_MAX) {
+    thread->last_closable += USHRT_MAX;
+    thread->last_closable->to_previous_closable = 0;
+  }
+  slot->to_previous_closable = (unsigned short)(slot - thread->last_closable);
+  thread->last_closable = slot;
+}
+
 static void replace_stub(rpgv_call *call, const rpgv_frame *frame) {
   const rpgv_proto *proto = frame->function.as.closure->proto;
   const int op = rpgv_decode(proto, frame->pc).op;
+  rpgv_slot *end = call->function + 1 + frame->register_count;
   rpgv_write(call->function, frame->function);
+  call->top = end > call->top ? end : call->top;
   call->next_instruction = proto->code + frame->pc + 1;
   call->return_count = frame->return_count;
-  call->status |= frame->is_tail_call ? IS_TAIL : 0;
-  for (int i = 0; i < frame->register_count; i++)
-    rpgv_write(call->function + 1 + i, frame->registers[i].value);
-  if (op != OP_CALL && op != OP_TAILCALL && !(call->callee->status & IS_C))
-    call->callee->status |= IS_FRESH;
+  call->status |= frame->is_tail_call ? RPGV_IS_TAIL : 0;
+  call->callee->wanted_results = (short)(results_operand(rpgv_decode(proto, frame->pc)) - 1);
+  if (op != OP_CALL && op != OP_TAILCALL && !(call->callee->status & RPGV_IS_C))
+    call->callee->status |= RPGV_IS_FRESH;
+}
+
+/* For the outermost frame first, since the list of variables to close is in that order. */
+static void finish_call(rpgv_thread *thread, rpgv_call *call, const rpgv_frame *frame) {
+  rpgv_slot *registers = is_of_lua(frame) ? call->function + 1 : call->callee->function;
+  if (frame->register_count > registers_in_stub(frame))
+    remove_spacer(thread, call->callee);
+  for (int i = 0; i < frame->register_count; i++) {
+    rpgv_write(&registers[i], frame->registers[i].value);
+    if (frame->registers[i].is_closable)
+      add_closable(thread, &registers[i]);
+  }
+  if (is_of_lua(frame))
+    replace_stub(call, frame);
+  else if (frame->register_count > 0)
+    call->status |= LUA_ERRRUN << RPGV_ERROR_SHIFT;
 }
 
 /* Every stub yields, so that nested protected calls do not add up on the C stack. */
@@ -241,7 +297,7 @@ void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_
   const int last_call = lua_gettop(lua) - 1;
   const int shared_closures = last_call + 2;
   lua_newtable(lua);
-  for (size_t i = 0, first_protected = 0; i <= count; i++) {
+  for (size_t i = 0, entered = 0; i <= count; i++) {
     if (i == count) {
       lua_pushvalue(lua, last_call);
       lua_pushvalue(lua, last_call + 1);
@@ -250,34 +306,44 @@ void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_
     } else {
       continue;
     }
-    for (size_t outer = i; outer > first_protected; outer--)
-      protect_entry(lua, shared_closures + 1, &frames[outer - 1]);
-    first_protected = i + 1;
+    for (size_t outer = i; outer > entered; outer--)
+      wrap_entry_for(lua, shared_closures + 1, &frames[outer - 1]);
+    entered = i;
     enter(lua, shared_closures + 1, thread);
     lua_rawseti(lua, shared_closures, (lua_Integer)i + 1);
   }
   assert(lua_gettop(lua) == shared_closures);
-  rpgv_call *call = rpgv_thread_of(thread)->call;
-  for (size_t i = count; i > 0; i--) {
-    call = call->caller;
-    if (is_of_lua(&frames[i - 1]))
-      replace_stub(call, &frames[i - 1]);
-  }
+  rpgv_call *call = rpgv_outermost_call(rpgv_thread_of(thread));
+  for (size_t i = 0; i < count; i++, call = call->callee)
+    finish_call(rpgv_thread_of(thread), call, &frames[i]);
   lua_replace(lua, last_call);
   lua_pop(lua, 1);
 }
 
 /* ---- Reading ---- */
 
-bool rpgv_is_plain_call(const rpgv_call *call) {
-  return (call->status & ~(ALLOWS_HOOKS | IS_C | IS_FRESH | IS_PROTECTED | IS_TAIL)) == 0;
+rpgv_call *rpgv_outermost_call(const rpgv_thread *thread) {
+  rpgv_call *call = thread->call;
+  while (call->caller->caller)
+    call = call->caller;
+  return call;
 }
 
-bool rpgv_is_tail_call(const rpgv_call *call) { return (call->status & IS_TAIL) != 0; }
+bool rpgv_is_plain_call(const rpgv_call *call) {
+  enum {
+    KNOWN = RPGV_ALLOWS_HOOKS | RPGV_IS_C | RPGV_IS_FRESH | RPGV_IS_PROTECTED | RPGV_IS_TAIL |
+            RPGV_ERROR_BITS
+  };
+  return (call->status & ~KNOWN) == 0;
+}
+
+bool rpgv_is_unwinding(const rpgv_call *call) { return (call->status & RPGV_ERROR_BITS) != 0; }
+
+bool rpgv_is_tail_call(const rpgv_call *call) { return (call->status & RPGV_IS_TAIL) != 0; }
 
 int rpgv_callee_register(const rpgv_call *call) {
   const rpgv_call *callee = call->callee;
-  const rpgv_proto *proto = callee->status & IS_C ? NULL : callee->function->as.closure->proto;
+  const rpgv_proto *proto = callee->status & RPGV_IS_C ? NULL : callee->function->as.closure->proto;
   const int moved =
       proto && proto->is_vararg ? callee->vararg_count + proto->parameter_count + 1 : 0;
   return (int)(callee->function - call->function) - 1 - moved;

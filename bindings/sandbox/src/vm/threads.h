@@ -6,9 +6,6 @@
 
 #include "vm/values.h"
 
-/* A frame may have this many registers below its callee; two more serve while it is built. */
-enum { RPGV_MOST_REGISTERS = 253 };
-
 typedef struct rpgv_register {
   rpgv_value value;
   bool is_closable; /* it is closed when its scope ends */
@@ -16,11 +13,13 @@ typedef struct rpgv_register {
 } rpgv_register;
 
 /* A call in progress. The caller vouches that the function's code can go on with these registers.
- */
+ *
+ * A function of C takes the next frame's function, then `argument` unless that is nil, and then
+ * the arguments to pass on, as `xpcall` does. It has registers only if it is a protected call that
+ * an error is unwinding: the variables that are left to close, and then the error. */
 typedef struct rpgv_frame {
-  rpgv_value function; /* a closure, or else `pcall` or `xpcall` */
-  rpgv_value handler;  /* of `xpcall` */
-  int pc;              /* the instruction that has called the next frame */
+  rpgv_value function, argument;
+  int pc; /* the instruction that has called the next frame */
   const rpgv_register *registers;
   int register_count;
   const rpgv_value *varargs;
@@ -32,19 +31,21 @@ typedef struct rpgv_frame {
 /* Its upvalues are new, and nil. Something else must keep `proto` until this returns. */
 rpgv_closure *rpgv_push_closure(lua_State *lua, const rpgv_proto *proto);
 
-/* Pushes a cache for the next function. */
-void rpgv_push_stubs(lua_State *lua);
 /* Gives a new thread the frames, outermost first. The innermost calls the function that lies below
  * the top of `lua`, with the value on top, and that must yield. Both are replaced with a list that
- * has, for each frame of Lua, a closure whose upvalues are its shared registers. */
+ * has, for each frame of Lua, a closure whose upvalues are its shared registers. `stubs` is the
+ * index of a table in which it may cache what serves the next thread too. */
 void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_frame *frames,
                        size_t count);
 
 /* ---- Reading a suspended thread ---- */
 
-/* Whether it is an ordinary call, as rpgv_build_thread() makes them. One is not while an error
- * unwinds it. */
+/* That of the function with which it was started. */
+rpgv_call *rpgv_outermost_call(const rpgv_thread *thread);
+/* Whether rpgv_build_thread() can make a call with the same status. */
 bool rpgv_is_plain_call(const rpgv_call *call);
+/* Whether it is a protected call that has caught an error, and is closing variables. */
+bool rpgv_is_unwinding(const rpgv_call *call);
 
 bool rpgv_is_tail_call(const rpgv_call *call);
 

@@ -227,6 +227,20 @@ static inline void rpgv_write(rpgv_slot *slot, rpgv_value value) {
   slot->tag = value.tag;
 }
 
+/* The bits of a call's status. */
+enum {
+  RPGV_ALLOWS_HOOKS = 1,
+  RPGV_IS_C = 2,
+  /* It was made from C, or by an instruction other than a call, which Lua finishes on its return.
+   */
+  RPGV_IS_FRESH = 4,
+  RPGV_IS_PROTECTED = 16,
+  RPGV_IS_TAIL = 32,
+  /* A protected call that is unwinding keeps the status of its error here. */
+  RPGV_ERROR_SHIFT = 10,
+  RPGV_ERROR_BITS = 7 << RPGV_ERROR_SHIFT
+};
+
 typedef struct rpgv_call {
   rpgv_slot *function, *top; /* the registers follow the function, and the varargs precede it */
   struct rpgv_call *caller, *callee;
@@ -282,7 +296,7 @@ static inline size_t rpgv_nodes_in_block(size_t size) {
 
 static inline size_t rpgv_items_in_block(size_t size) { return size / sizeof(rpgv_value); }
 
-/* ---- Start-up (startup.c) ---- */
+/* ---- Start-up (layout_check.c, startup.c) ---- */
 
 /* Whether this Lua's structures are as declared. It may raise an error for lack of memory. */
 bool rpgv_is_known(lua_State *lua);

@@ -77,4 +77,19 @@ typedef struct rpg_native_closure {
 
 extern const rpg_native_closure rpg_pairs_iterator, rpg_gmatch_iterator, rpg_order_by_less_than;
 
+/* Some functions of the library end by calling a metamethod, in which a run may wait. All that a
+ * save need know of such a call is what it returns. */
+typedef enum rpg_forwarding {
+  RPG_RETURN_FIRST,
+  RPG_RETURN_THREE,
+  RPG_RETURN_NEGATION
+} rpg_forwarding;
+
+/* Calls the function below the arguments on top, and gives what its caller is to return. */
+int rpg_forward_call(lua_State *lua, int argument_count, rpg_forwarding forwarding);
+/* The continuation of such a call. */
+int rpg_finish_forwarding(lua_State *lua, int status, lua_KContext forwarding);
+/* Makes such a call again. It takes the metamethod, the forwarding, and the arguments. */
+int rpg_forward_again(lua_State *lua);
+
 #endif
