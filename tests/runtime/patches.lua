@@ -213,6 +213,16 @@ local counts = { 0, 0, 0 }
 rpg.rule("quest", { run = function() counts[3] = 5 rpg.wait(2) print(table.concat(counts, "+")) end })
 ]], { "0 }", "0, 0 }" }, { prints = "0+0+5+0" })
 
+local TALLY = [[
+local n = 0
+rpg.rule("a", { run = function() n = n + 1 rpg.wait(2) print(n) end })
+]]
+local LATER = "rpg.rule('z', { run = function() rpg.wait(5) print(n) end })\n"
+
+add("a second local of one name before it", TALLY, { "local n", "local n = 7\n" .. LATER .. "local n" }, { prints = "1 7" })
+add("a second local of one name after it", TALLY, { "})\n", "})\nlocal n = 7\n" .. LATER }, { prints = "1 7" })
+add("a local that moves into a block", TALLY, { "local n", "do local n", "})\n", "}) end\n" }, { prints = "1" })
+
 add("a third local of one name", [[
 local n = 0
 rpg.rule("a", { run = function() n = n + 1 rpg.wait(2) print(n) end })

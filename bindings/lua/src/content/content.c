@@ -222,8 +222,10 @@ rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path) {
     return table.tag == RPGV_TABLE ? rpgl_content_at(frame, table.as.table->metatable) : NULL;
   case RPGL_BY_VALUE:
     return parent->upvalue ? rpgl_content_of(frame, parent->baseline) : NULL;
-  default:
-    return follow_local(frame, path);
+  default: {
+    rpgl_content *local = follow_local(frame, path);
+    return local || !parent ? local : follow_upvalue(frame, path);
+  }
   }
 }
 

@@ -17,7 +17,7 @@ static rpgv_value read_plain(rpgl_loader *in, rpg_branch saved) {
   return rpg_branch_is_sound(&saved) ? rpgl_read_saved(in, saved) : RPGV_NIL;
 }
 
-/* `*parent` is the position of the object that it goes on from, if its route has one. */
+/* `*parent` is the position of the object that it goes on from, and stays as it is if there is none. */
 static rpgl_path read_path(rpgl_loader *in, size_t position, size_t *parent) {
   const rpg_branch saved = rpgl_saved_object(in, position);
   const rpg_branch name = rpg_branch_member(&saved, "content");
@@ -25,7 +25,7 @@ static rpgl_path read_path(rpgl_loader *in, size_t position, size_t *parent) {
   const rpg_branch scope = rpg_branch_member(&name, "in");
   const rpg_branch key = rpg_branch_member(&name, "name");
   rpgl_path path = {.route = rpg_branch_choice(rpg_branch_member(&name, "by"), rpgl_route_words)};
-  if (path.route >= RPGL_BY_FIELD)
+  if (path.route >= RPGL_BY_FIELD || (path.route == RPGL_BY_LOCAL && rpg_branch_member(&name, "of").node))
     *parent = (size_t)rpg_branch_integer(rpg_branch_member(&name, "of"), 0, (int64_t)position - 1);
   if (path.route == RPGL_BY_ITEM) {
     const rpg_branch called = rpg_branch_member(&name, "called");
@@ -92,13 +92,13 @@ static void warn_of_lost_state(rpgl_loader *in, size_t position) {
 
 static void find_content(rpgl_loader *in, size_t position, const rpg_branch *saved) {
   rpgl_object *object = &in->objects[position];
-  size_t parent = 0;
+  size_t parent = position;
   rpgl_path path = read_path(in, position, &parent);
   if (!rpg_branch_is_sound(saved))
     return;
   const bool has_parent = path.route >= RPGL_BY_FIELD;
   bool is_dropped = has_parent && in->objects[parent].state == RPGL_DROPPED;
-  path.parent = has_parent ? in->objects[parent].namesake : NULL;
+  path.parent = parent < position ? in->objects[parent].namesake : NULL;
   object->content =
       in->frame->binding->content.is_tracked ? follow_renamed(in, path, &is_dropped) : NULL;
   object->may_have_moved =

@@ -89,11 +89,13 @@ static void write_handle(rpgl_writer *out, rpgl_class handle_class) {
 
 /* ---- Nodes ---- */
 
-static void write_name(rpgl_writer *out, const rpgl_path *path) {
+static void write_name(rpgl_writer *out, const rpgl_content *record) {
+  const rpgl_path *path = &record->path;
+  const rpgl_content *parent = rpgl_saved_parent_of(out, record);
   rpg_put_object(out->saving, "content");
   rpg_put_text(out->saving, "by", rpgl_route_words[path->route]);
-  if (path->parent)
-    rpg_put_integer(out->saving, "of", rpgl_reach_content(out, path->parent)->number);
+  if (parent)
+    rpg_put_integer(out->saving, "of", rpgl_reach_content(out, parent)->number);
   if (path->parent && path->route == RPGL_BY_ITEM && !out->is_checksum)
     rpg_put_integer(out->saving, "among", (int64_t)path->parent->item_count);
   if (!rpgv_is_nil(path->scope) && (path->parent || rpgv_length(path->scope.as.string) > 0))
@@ -130,7 +132,7 @@ static bool is_entitys_own(const rpgl_writer *out, const rpgl_content *record) {
 static void write_content(rpgl_writer *out, rpgl_node *node, const rpgl_content *record) {
   const bool has_state = !out->is_export && rpgl_has_state(out->frame, record);
   node->needs_copy &= may_be_missing(record);
-  write_name(out, &record->path);
+  write_name(out, record);
   rpg_put_flag(out->saving, "copied", node->needs_copy);
   rpg_put_flag(out->saving, "own",
                out->is_export && node->needs_copy && is_entitys_own(out, record));

@@ -46,14 +46,20 @@ rpgl_node *rpgl_node_of(const rpgl_writer *out, rpgv_value object) {
   return rpgl_recall(&out->work, record ? (const void *)record : object.as.object);
 }
 
+/* A checksum needs no second way to find a local. */
+const rpgl_content *rpgl_saved_parent_of(const rpgl_writer *out, const rpgl_content *record) {
+  const rpgl_content *user = out->is_checksum ? NULL : rpgl_user_of(out->frame, record);
+  return user && !user->is_incidental && !record->is_incidental ? user : record->path.parent;
+}
+
 /* A name goes on from its parent's, so a parent gets the lower number. */
 rpgl_node *rpgl_reach_content(rpgl_writer *out, const rpgl_content *record) {
   size_t count = 0;
-  for (const rpgl_content *at = record; at && !rpgl_recall(&out->work, at); at = at->path.parent)
+  for (const rpgl_content *at = record; at && !rpgl_recall(&out->work, at); at = rpgl_saved_parent_of(out, at))
     count++;
   const rpgl_content **chain = RPGL_WORK_NEW(&out->work, const rpgl_content *, count);
   for (size_t i = 0; i < count; i++)
-    chain[i] = i == 0 ? record : chain[i - 1]->path.parent;
+    chain[i] = i == 0 ? record : rpgl_saved_parent_of(out, chain[i - 1]);
   while (count-- > 0) {
     const rpgl_content *at = chain[count];
     rpgl_node *node = add_node(out, at, at->upvalue ? RPGL_VARIABLE : at->object.tag);

@@ -65,6 +65,8 @@ uint64_t rpgl_age_of(const rpgl_writer *out, rpgv_value object);
 /* Null if it has not been reached. */
 rpgl_node *rpgl_node_of(const rpgl_writer *out, rpgv_value object);
 rpgl_node *rpgl_reach(rpgl_writer *out, rpgv_value object);
+/* What a load goes on from to find the content; null for a root. */
+const rpgl_content *rpgl_saved_parent_of(const rpgl_writer *out, const rpgl_content *record);
 rpgl_node *rpgl_reach_content(rpgl_writer *out, const rpgl_content *record);
 /* `value` is where the variable's value lies. */
 rpgl_node *rpgl_reach_variable(rpgl_writer *out, const void *value);

@@ -169,11 +169,14 @@ static void carry_record(carrier *self, rpgl_content *old) {
   rpgl_path path = old->path;
   path.among = path.parent ? path.parent->item_count : 0;
   path.parent = path.parent ? successor_of(self, path.parent) : NULL;
+  rpgl_content *user = rpgl_user_of(self->frame, old);
   if (path.route == RPGL_BY_ITEM && path.parent) {
     renumber(self, old, path.parent);
     path.key = old->path.key;
   }
-  rpgl_content *new = rpgl_follow_path(self->frame, path);
+  rpgl_path sought = path;
+  sought.parent = user && successor_of(self, user) != user ? successor_of(self, user) : path.parent;
+  rpgl_content *new = rpgl_follow_path(self->frame, sought);
   old->may_have_moved |=
       rpgl_may_have_moved(path) || (old->path.parent && old->path.parent->may_have_moved);
   rpgl_code *code =
