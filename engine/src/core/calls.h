@@ -83,8 +83,9 @@ static RPG_INLINE void rpg_budget_charge(rpg_budget *budget, uint64_t instructio
 /* A place in a definition that calls back. */
 typedef struct rpg_site {
   const char *label;
-  bool off;    /* it blew its budget */
-  bool warned; /* of a skipped re-entry */
+  const rpg_symbol *name; /* of the ability or the rule, unless that is an effect's; else null */
+  bool off;               /* it blew its budget */
+  bool warned;            /* of a skipped re-entry */
 } rpg_site;
 
 /* A callback in progress. It lies on the C stack. */

@@ -235,6 +235,15 @@ typedef void rpg_observer_fn(void *context, rpg_name name, rpg_entity_id subject
 /* Null switches it off. */
 void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context);
 
+typedef struct rpg_cause {
+  const char *noun; /* "ability", "rule", "buff", "trait", "item" or "affix"; static */
+  const char *name;
+} rpg_cause;
+
+/* For an observer of a hit or a death: the definition whose periodic damage, trigger or callback
+ * dealt it. All null if none did, as for a hit from a main script or the host. */
+rpg_cause rpg_cause_of_hit(const rpg_world *world, const rpg_event *hit);
+
 /* As rpg_define_affix() for each, of which none has a callback. If one fails, none is defined. */
 rpg_status rpg_define_affixes(rpg_world *world, const rpg_affix_def *defs, size_t count);
 /* Fails as rpg_define_affix() would, but defines nothing. */

@@ -385,8 +385,9 @@ typedef struct draft {
 } draft;
 
 static rpg_hook hook_of(rpg_definition *ability, const char *option, rpg_callback callback) {
-  return (rpg_hook){callback, .site.label = rpg_region_format(&ability->region, "ability '%s' %s",
-                                                              ability->symbol->text, option)};
+  const char *label =
+      rpg_region_format(&ability->region, "ability '%s' %s", ability->symbol->text, option);
+  return (rpg_hook){callback, .site = {.label = label, .name = ability->symbol}};
 }
 
 static rpg_status compile_ability(rpg_world *world, rpg_definition *definition, const void *given) {

@@ -363,6 +363,21 @@ rpg_status rpg_damage(rpg_world *world, rpg_entity_id target, const rpg_hit_def 
   return rpg_leave(world, damage(world, target, def, removed));
 }
 
+/* What a hit sets off has returned whenever the hit raises an event, so the innermost callback is
+ * the one that dealt it. */
+rpg_cause rpg_cause_of_hit(const rpg_world *world, const rpg_event *hit) {
+  const rpg_hit_work *work = ((const rpg_event_instance *)hit)->work;
+  const rpg_frame *frame = world->calls.frame;
+  const rpg_effect *effect = frame == NULL ? NULL : frame->effect;
+  if (work != NULL && work->given->periodic != NULL)
+    effect = work->given->periodic;
+  if (effect != NULL)
+    return (rpg_cause){effect->type->definition.noun, effect->type->definition.symbol->text};
+  if (frame == NULL || frame->site->name == NULL)
+    return (rpg_cause){0};
+  return (rpg_cause){frame->kind == RPG_CALL_ABILITY ? "ability" : "rule", frame->site->name->text};
+}
+
 /* ---- Healing ---- */
 
 static rpg_status run_heal(rpg_world *world, rpg_event_instance *heal) {

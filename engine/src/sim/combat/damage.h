@@ -86,6 +86,7 @@ typedef struct rpg_hit {
   const rpg_tags *tags;
   const rpg_hit_def *compound; /* checked, if it has further parts or is rolled; else null */
   struct rpg_dry_run *dry_run; /* null for a real hit */
+  const rpg_effect *periodic;  /* whose periodic damage it is, or null */
   bool raw;
 } rpg_hit;
 

@@ -113,6 +113,7 @@ static RPG_INLINE void fire(rpg_world *world, rpg_effect *effect, share part) {
                          .type = periodic->damage_type,
                          .source = effect->source,
                          .tags = periodic->damage_tags,
+                         .periodic = effect,
                          .raw = true};
     (void)rpg_apply_damage(world, effect->owner, &hit, NULL);
   }

@@ -126,6 +126,7 @@ rpg_status rpg_effect_rule_compile(rpg_world *world, rpg_effect_type *effect,
 static rpg_status compile_rule(rpg_world *world, rpg_definition *definition, const void *def) {
   rpg_rule *rule = (rpg_rule *)definition;
   rule->site.label = rpg_region_format(&definition->region, "rule '%s'", definition->symbol->text);
+  rule->site.name = definition->symbol;
   return compile(world, (rpg_setting){.region = &definition->region}, def, rule);
 }
 
