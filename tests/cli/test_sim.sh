@@ -28,10 +28,10 @@ shows 'a.lua: 8 runs, seeds 1..8'
 has_row won 25.0% 7.1% to 59.1%
 has_row gold 4.500 2.452 to 6.548 1.000 1.350 4.500 7.650 8.000
 has_row 'duration (s)' 5.000 5.000 to 5.000 5.000 5.000 5.000 5.000 5.000
-has_row hero 12.00 12.00 to 12.00
-has_row '(no source)' 88.00 88.00 to 88.00
-has_row untyped 92.50 90.45 to 94.55
-has_row burning on rat 75.0% 75.0% to 75.0% # two that overlap, for 3 of its 4 seconds
+has_row hero 12.00 12.00 to 12.00 12.00 12.00
+has_row '(no source)' 88.00 88.00 to 88.00 88.00 88.00
+has_row untyped 92.50 90.45 to 94.55 91.50 95.50
+has_row burning on rat 75.0% 75.0% to 75.0% 75.0% 75.0% # two that overlap, for 3 of its 4 seconds
 if output | grep -q noise; then fail "the script's print was shown"; fi
 
 run 0 sim a.lua --seed 3 --runs 1
@@ -41,6 +41,79 @@ run 0 sim a.lua --vs b.lua --runs 8 --report versus.html
 has_row gold 4.500 6.500 +2.000 +2.000 to +2.000 higher
 has_row won 25.0% 50.0% +25.0% -17.2% to +57.2%
 page_has versus.html "<tr class='clear'><th>gold</th>"
+
+# ---- Why: teams, deaths, causes and healing, split by outcome ----
+
+# The ogre falls to the rolls 7 and 8. A turncoat hits once from each team.
+write raid.lua 'local roll = require "rolls"' 'rpg.resource("hp", { max = 100, life = true })' \
+  'rpg.ability("smite", { cast_time = 1, on_use = function(e, foe) foe:take_damage(10 * roll, { source = e }) end })' \
+  'rpg.buff("bleed", { duration = 2, period = 1, damage = { amount = 4 } })' \
+  'rpg.buff("smite", { duration = 1, on_finish = function(self) self.owner:take_damage(1) end })' \
+  'rpg.trait("thorns", { triggers = { { on = "took_damage", when = "ev.amount == 4", damage = 3, to = "source" } } })' \
+  'local monk, ogre = rpg.spawn("monk", { team = 1 }), rpg.spawn("ogre", { team = 2 })' \
+  'local spy = rpg.spawn("spy", { team = 2 })' 'ogre:grant("thorns")' \
+  'rpg.rule("trap", { run = function() rpg.wait(0.5) ogre:take_damage(25) end })' \
+  'ogre:apply("bleed", { source = monk })' 'monk:apply("smite")' 'rpg.tick(150)' \
+  'monk:take_damage(2, { source = spy })' 'spy.team = 1' 'monk:take_damage(5, { source = spy })' \
+  'monk:heal(1000, { source = spy })' 'rpg.use_ability(monk, "smite", ogre)' 'rpg.tick(90)' \
+  'rpg.metric("roll", roll)' 'rpg.stop(ogre.alive and "ogre" or "勇者")'
+run 0 sim raid.lua --runs 8 --report raid.html
+# has_row_in TITLE CELL...: a row of the table with that title.
+has_row_in() {
+  output | tr -s ' ' | sed -n "/^$1 /,/^\$/p" | grep -qxF -- " ${*:2}" || fail "'$1' lacks the row: ${*:2}"
+}
+shows 'if ogre  if 勇者' 'Team 1: monk, spy' 'Team 2: ogre'
+has_row_in 'Metric by outcome' roll 3.500 7.500
+has_row_in Teams damage by team 1 56.00 37.89 to 74.11 48.00 80.00
+has_row_in Teams damage by team 2 8.000 8.000 to 8.000 8.000 8.000
+has_row_in Teams damage to team 2 76.00 57.89 to 94.11 68.00 100.00
+has_row_in Teams healing of team 1 14.00 14.00 to 14.00 14.00 14.00
+has_row_in Teams deaths in team 1 0 0 to 0 0 0
+has_row_in Teams deaths in team 2 0.2500 0.0000 to 0.6370 0.0000 1.0000
+has_row_in Deaths ogre 0.2500 0.0000 to 0.6370 0.0000 1.0000
+has_row_in 'Damage by cause' 'smite (ability)' 43.00 24.89 to 61.11 35.00 67.00 # without overkill
+has_row_in 'Damage by cause' 'smite (buff)' 1.000 1.000 to 1.000 1.000 1.000
+has_row_in 'Damage by cause' 'bleed (buff)' 8.000 8.000 to 8.000 8.000 8.000
+has_row_in 'Damage by cause' 'thorns (trait)' 6.000 6.000 to 6.000 6.000 6.000
+has_row_in 'Damage by cause' 'trap (rule)' 25.00 25.00 to 25.00 25.00 25.00
+has_row_in 'Damage by cause' '(other)' 7.000 7.000 to 7.000 7.000 7.000
+has_row_in 'Damage taken' monk 14.00 14.00 to 14.00 14.00 14.00
+has_row_in 'Healing by source' spy 14.00 14.00 to 14.00 14.00 14.00 # without overheal
+has_row_in 'Healing taken' monk 14.00 14.00 to 14.00 14.00 14.00
+output >raid.txt
+run 0 sim raid.lua --runs 8 --json
+shows '{"by_outcome":{"ogre":{"interval":[0.0,0.0],"mean":0.0},"勇者":{"interval":[1.0,1.0],"mean":1.0}},"detail":"","interval":[0.0,0.6'
+output >raid.json
+run 0 report raid.json
+same_as raid.txt
+
+run 0 sim a.lua --runs 6
+if output | grep -qE '^Teams|by outcome| if '; then fail "one team or one outcome is split"; fi
+
+# ---- What a comparison says ----
+
+mkdir old new
+write old/main.lua 'rpg.metric("gold", require "gold")' 'require "same"'
+write old/same.lua 'return 1'
+write old/gold.lua 'return 5000'
+cp old/* new
+run 0 sim old/main.lua --vs new/main.lua --runs 2
+shows 'No file differs.'
+write new/gold.lua 'return 5000 + require "bonus"'
+write new/bonus.lua 'return 0.4'
+run 0 sim old/main.lua --vs new/main.lua --runs 2 --report tiny.html
+output | grep -qxF 'Files that differ: bonus.lua (only in B), gold.lua' || fail "the files are not named"
+has_row gold 5000 5000 0 0 to 0
+page_has tiny.html '<tr><th>gold</th>'
+write new/bonus.lua 'return 0.6'
+echo '-- edited' >>new/main.lua
+run 0 sim new/main.lua --vs old/main.lua --runs 2
+shows 'Files that differ: bonus.lua (only in A), gold.lua, main.lua'
+has_row gold 5001 5000 -1 -1 to -1 lower
+run 0 sim a.lua --vs b.lua --runs 1
+shows 'Files that differ: a.lua and b.lua'
+
+# ---- Outcomes that no script gave ----
 
 write idle.lua 'rpg.metric("level", -1)'
 run 0 sim idle.lua --runs 2

@@ -98,9 +98,10 @@ const command sim_command = {
     .name = "sim",
     .operands = "SCRIPT [ARG...]",
     .summary = "run a script with many seeds, and sum up what happened",
-    .details = "Runs SCRIPT once for each seed, with its printing silenced, and shows outcomes\n"
-               "(rpg.stop), metrics (rpg.metric), damage and buff uptimes, with 95% intervals.\n"
-               "Ctrl-C shows what has finished.",
+    .details =
+        "Runs SCRIPT once for each seed, with its printing silenced, and shows outcomes\n"
+        "(rpg.stop), metrics (rpg.metric), teams, deaths, damage, healing and buff uptimes,\n"
+        "with 95% intervals and split by outcome. Ctrl-C shows what has finished.",
     .example = "rpgrun sim examples/arena.lua --runs 2000 --report arena.html",
     .option_groups = OPTIONS_GENERAL | OPTIONS_WORLD | OPTIONS_SIM | OPTIONS_RESULTS,
     .run = simulate,

@@ -15,12 +15,23 @@
 
 /* In the order of a report. */
 typedef enum figure_kind {
-  FIGURE_OUTCOME,          /* 1 in each run that ends with it */
-  FIGURE_DURATION,         /* simulated seconds */
-  FIGURE_METRIC,           /* from rpg.metric */
+  FIGURE_OUTCOME,  /* 1 in each run that ends with it */
+  FIGURE_DURATION, /* simulated seconds */
+  FIGURE_METRIC,   /* from rpg.metric */
+  /* A team's name is its number. */
+  FIGURE_TEAM_MEMBER, /* how many entities it has of the name that is the detail */
+  FIGURE_TEAM_DAMAGE,
+  FIGURE_TEAM_DAMAGE_TAKEN,
+  FIGURE_TEAM_HEALING_TAKEN,
+  FIGURE_TEAM_DEATHS,
+  FIGURE_DEATHS,           /* of the entities of a name */
   FIGURE_DAMAGE_BY_SOURCE, /* life removed by the entities of a name */
   FIGURE_DAMAGE_BY_TYPE,
-  FIGURE_DAMAGE,   /* by source; the detail is the type */
+  FIGURE_DAMAGE,          /* by source; the detail is the type */
+  FIGURE_DAMAGE_BY_CAUSE, /* the name of a definition; the detail is its kind, such as "buff" */
+  FIGURE_DAMAGE_TAKEN,
+  FIGURE_HEALING_BY_SOURCE, /* life restored */
+  FIGURE_HEALING_TAKEN,
   FIGURE_UPTIME,   /* seconds that a buff was on the living; the detail is their name */
   FIGURE_LIFETIME, /* seconds that the entities of a name were alive */
   FIGURE_KINDS

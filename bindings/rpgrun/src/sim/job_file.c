@@ -11,9 +11,26 @@
 #define FORMAT "rpgrun sim"
 #define FORMAT_VERSION 1
 
-static const char *const kind_names[FIGURE_KINDS] = {"outcome",          "duration",       "metric",
-                                                     "damage_by_source", "damage_by_type", "damage",
-                                                     "uptime",           "lifetime"};
+static const char *const kind_names[FIGURE_KINDS] = {
+    [FIGURE_OUTCOME] = "outcome",
+    [FIGURE_DURATION] = "duration",
+    [FIGURE_METRIC] = "metric",
+    [FIGURE_TEAM_MEMBER] = "team_member",
+    [FIGURE_TEAM_DAMAGE] = "team_damage",
+    [FIGURE_TEAM_DAMAGE_TAKEN] = "team_damage_taken",
+    [FIGURE_TEAM_HEALING_TAKEN] = "team_healing_taken",
+    [FIGURE_TEAM_DEATHS] = "team_deaths",
+    [FIGURE_DEATHS] = "deaths",
+    [FIGURE_DAMAGE_BY_SOURCE] = "damage_by_source",
+    [FIGURE_DAMAGE_BY_TYPE] = "damage_by_type",
+    [FIGURE_DAMAGE] = "damage",
+    [FIGURE_DAMAGE_BY_CAUSE] = "damage_by_cause",
+    [FIGURE_DAMAGE_TAKEN] = "damage_taken",
+    [FIGURE_HEALING_BY_SOURCE] = "healing_by_source",
+    [FIGURE_HEALING_TAKEN] = "healing_taken",
+    [FIGURE_UPTIME] = "uptime",
+    [FIGURE_LIFETIME] = "lifetime",
+};
 
 /* ---- Writing ---- */
 

@@ -45,7 +45,7 @@ static void draw_parts(FILE *page, const summary *made, const char *source, size
     if (strcmp(part->about->name, source) != 0)
       continue;
     double value = part->sides[side].value;
-    char amount[CELL_SIZE];
+    char amount[NUMBER_SIZE];
     write_amount(amount, value, value);
     open_bar(page, "type", colour_of_type(made, part->about->detail), side, start, value / scale);
     fputs("<title>", page);
@@ -152,7 +152,7 @@ static void draw_axes(FILE *page, const histogram *bins, double pitch, double to
   for (int label = 0; label <= MOST_BINS && (first + label) * step <= last + step / 1e6; label++) {
     double value = (first + label) * step;
     double bin = (value - bins->start) / bins->width + (bins->is_by_value ? 0.5 : 0);
-    char text[CELL_SIZE];
+    char text[NUMBER_SIZE];
     write_amount(text, value, step);
     fprintf(page, "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>", LEFT + bin * pitch,
             TOP + PLOT_HEIGHT + 16, text);
@@ -213,10 +213,15 @@ static void write_head(FILE *page, const summary *made) {
     write_escaped(page, sides[side].script);
   }
   fputs("</h1>", page);
+  if (made->of->side_count > 1) {
+    char *files = describe_differing_files(made->of);
+    write_element(page, "p", files);
+    free(files);
+  }
   char *runs = describe_runs(made);
   write_element(page, "p", runs);
   free(runs);
-  fputs("</header>\n<main>\n", page);
+  fprintf(page, "</header>\n<main class='%s'>\n", made->of->side_count > 1 ? "versus" : "single");
 }
 
 static void write_failure(FILE *page, int64_t seed, const char *cause, const char *words) {
@@ -236,26 +241,27 @@ static void write_failures(FILE *page, const summary *made) {
   fputs("</section>\n", page);
 }
 
-/* The value that fills a bar: the whole for a share, else the most that the table shows. */
-static double scale_of(const table *shown) {
+/* The value that fills a bar: the whole for a share, else the most that the table shows of that
+ * kind of figure. */
+static double scale_of(const table *shown, figure_kind kind) {
   double scale = 0;
   for (size_t i = 1; i < shown->row_count; i++) {
     const finding *found = shown->rows[i].found;
-    scale = fmax(scale, is_share(found) ? 1 : fmax(found->sides[0].high, found->sides[1].high));
+    if (found->about->kind == kind)
+      scale = fmax(scale, is_share(found) ? 1 : fmax(found->sides[0].high, found->sides[1].high));
   }
   return scale > 0 ? scale : 1;
 }
 
 static void write_table(FILE *page, const summary *made, const table *shown, bool has_bars) {
-  double scale = scale_of(shown);
   fprintf(page, "<div class='scrolls'><table%s>\n", has_bars ? " class='bars'" : "");
   for (const table_row *row = shown->rows; row < shown->rows + shown->row_count; row++) {
-    fputs(row->found && is_clear_difference(row->found) ? "<tr class='clear'>" : "<tr>", page);
+    fputs(row->is_marked ? "<tr class='clear'>" : "<tr>", page);
     write_element(page, "th", row->label);
     if (has_bars) {
       fputs("<td class='chart'>", page);
       if (row->found)
-        draw_bars(page, made, row->found, scale);
+        draw_bars(page, made, row->found, scale_of(shown, row->found->about->kind));
       fputs("</td>", page);
     }
     for (size_t i = 0; i < row->cell_count; i++)
@@ -265,6 +271,8 @@ static void write_table(FILE *page, const summary *made, const table *shown, boo
   fputs("</table></div>\n", page);
   if (shown->left_out > 0)
     fprintf(page, "<p>And %lu smaller.</p>\n", (unsigned long)shown->left_out);
+  for (size_t i = 0; i < shown->note_count; i++)
+    write_element(page, "p", shown->notes[i]);
 }
 
 static void write_histograms(FILE *page, const summary *made, const table *shown) {
@@ -284,15 +292,25 @@ static void write_topic(FILE *page, const summary *made, topic about) {
   } sections[TOPICS] = {
       [TOPIC_OUTCOMES] = {"outcomes", "Outcomes", "How the runs ended."},
       [TOPIC_METRICS] = {"metrics", "Metrics", "The histograms show shares of the runs."},
-      [TOPIC_SOURCES] = {"sources", "Damage by source", "Life removed in a run, coloured by type."},
+      [TOPIC_METRICS_BY_OUTCOME] = {"split", "Metrics by outcome",
+                                    "The mean of the runs that ended so, here and below."},
+      [TOPIC_TEAMS] = {"teams", "Teams", "Life removed, life restored and deaths in a run."},
+      [TOPIC_DEATHS] = {"deaths", "Deaths", "Of the entities of each name, in a run."},
       [TOPIC_TYPES] = {"types", "Damage by type", "Life removed in a run."},
+      [TOPIC_SOURCES] = {"sources", "Damage by source", "Life removed in a run, coloured by type."},
+      [TOPIC_CAUSES] = {"causes", "Damage by cause",
+                        "Life removed in a run, by the ability, effect or rule that dealt it."},
+      [TOPIC_DAMAGE_TAKEN] = {"damage-taken", "Damage taken", "Life lost to hits in a run."},
+      [TOPIC_HEALERS] = {"healers", "Healing by source", "Life restored in a run."},
+      [TOPIC_HEALING_TAKEN] = {"healing-taken", "Healing taken",
+                               "Life regained by heals in a run."},
       [TOPIC_UPTIMES] = {"uptimes", "Buff uptimes", "Of the time that the holder is alive."},
   };
   table shown = make_table(made, about, MOST_ROWS);
   if (shown.row_count > 1) {
     fprintf(page, "<section id='%s'><h2>%s</h2><p>%s</p>\n", sections[about].id,
             sections[about].title, sections[about].note);
-    write_table(page, made, &shown, about != TOPIC_METRICS);
+    write_table(page, made, &shown, about != TOPIC_METRICS && about != TOPIC_METRICS_BY_OUTCOME);
     if (about == TOPIC_METRICS)
       write_histograms(page, made, &shown);
     fputs("</section>\n", page);
@@ -307,6 +325,6 @@ void write_page(const summary *made, FILE *page) {
     write_topic(page, made, about);
   fprintf(page, "</main>\n<footer>The line on a bar is its 95%% interval.%s</footer>\n</html>\n",
           made->of->side_count > 1 ? " Of two bars, A is the upper. A difference is marked where "
-                                     "its interval leaves out 0."
+                                     "its interval leaves out 0, unless it rounds to nothing."
                                    : "");
 }

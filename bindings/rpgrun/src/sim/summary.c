@@ -102,6 +102,7 @@ typedef struct analysis {
   column *columns[MOST_SIDES]; /* by the figure's index */
   json_t *lifetimes;           /* their indices, by name */
   double *values[MOST_SIDES], *residuals[MOST_SIDES], *weights;
+  double *chosen_values, *chosen_weights, *chosen_residuals; /* of the runs with one outcome */
 } analysis;
 
 static void add_to_columns(column *columns, const run_result *result, size_t run) {
@@ -119,6 +120,9 @@ static analysis start_analysis(const job *whole) {
     work.residuals[side] = allocate(whole->trial_count * sizeof(double));
   }
   work.weights = allocate(whole->trial_count * sizeof(double));
+  work.chosen_values = allocate(whole->trial_count * sizeof(double));
+  work.chosen_weights = allocate(whole->trial_count * sizeof(double));
+  work.chosen_residuals = allocate(whole->trial_count * sizeof(double));
   for (size_t i = 0; i < whole->trial_count; i++) {
     if (has_failed(&whole->trials[i]))
       continue;
@@ -142,6 +146,9 @@ static void end_analysis(analysis *work) {
     free(work->residuals[side]);
   }
   free(work->weights);
+  free(work->chosen_values);
+  free(work->chosen_weights);
+  free(work->chosen_residuals);
   json_decref(work->lifetimes);
 }
 
@@ -158,6 +165,19 @@ static int compare_values(const void *left_value, const void *right_value) {
   return (left > right) - (left < right);
 }
 
+/* Of any figure but an outcome. Only an uptime has weights. */
+static estimate estimate_mean(const figure *about, const double *values, const double *weights,
+                              size_t count, double *residuals) {
+  bool is_uptime = about->kind == FIGURE_UPTIME;
+  double value = ratio_of_sums(values, is_uptime ? weights : NULL, count, residuals);
+  estimate made = student_estimate(value, residuals, count);
+  if (about->kind != FIGURE_METRIC)
+    made.low = fmax(made.low, 0);
+  if (is_uptime)
+    made.high = fmin(made.high, 1);
+  return made;
+}
+
 static estimate estimate_side(const analysis *work, const figure *about, size_t side) {
   const double *values = work->values[side];
   if (about->kind == FIGURE_OUTCOME) {
@@ -166,20 +186,25 @@ static estimate estimate_side(const analysis *work, const figure *about, size_t 
       hits += values[run] > 0;
     return wilson_estimate(hits, work->run_count);
   }
-  bool is_uptime = about->kind == FIGURE_UPTIME;
-  if (is_uptime) {
+  if (about->kind == FIGURE_UPTIME) {
     const json_t *index = json_object_get(work->lifetimes, about->detail);
     spread(work, index ? &work->columns[side][json_integer_value(index)] : NULL, work->weights);
   }
-  double *residuals = work->residuals[side];
-  double value =
-      ratio_of_sums(values, is_uptime ? work->weights : NULL, work->run_count, residuals);
-  estimate made = student_estimate(value, residuals, work->run_count);
-  if (about->kind != FIGURE_METRIC)
-    made.low = fmax(made.low, 0);
-  if (is_uptime)
-    made.high = fmin(made.high, 1);
-  return made;
+  return estimate_mean(about, values, work->weights, work->run_count, work->residuals[side]);
+}
+
+/* After estimate_side(), which leaves the weights. */
+static estimate estimate_for_outcome(const analysis *work, const figure *about, size_t side,
+                                     const figure *outcome) {
+  const column *runs = &work->columns[side][outcome - work->whole->figures.items];
+  size_t count = 0;
+  /* A damaged file could give a run its outcome many times. */
+  for (; count < runs->count && count < work->run_count; count++) {
+    work->chosen_values[count] = work->values[side][runs->entries[count].run];
+    work->chosen_weights[count] = work->weights[runs->entries[count].run];
+  }
+  return estimate_mean(about, work->chosen_values, work->chosen_weights, count,
+                       work->chosen_residuals);
 }
 
 static estimate estimate_difference(const analysis *work, const finding *found) {
@@ -196,12 +221,15 @@ static estimate estimate_difference(const analysis *work, const finding *found) 
                           work->run_count);
 }
 
-static finding examine(const analysis *work, size_t index) {
+static finding examine(const analysis *work, const summary *made, size_t index) {
   finding found = {.about = &work->whole->figures.items[index]};
   size_t size = work->run_count * sizeof(double);
   for (size_t side = 0; side < work->whole->side_count; side++) {
     spread(work, &work->columns[side][index], work->values[side]);
     found.sides[side] = estimate_side(work, found.about, side);
+    for (size_t i = 0; i < made->split_count; i++)
+      found.by_outcome[side][i] =
+          estimate_for_outcome(work, found.about, side, made->splits[i]->about);
     if (found.about->kind == FIGURE_DURATION || found.about->kind == FIGURE_METRIC) {
       found.sorted[side] = memcpy(allocate(size), work->values[side], size);
       qsort(found.sorted[side], work->run_count, sizeof(double), compare_values);
@@ -212,12 +240,27 @@ static finding examine(const analysis *work, size_t index) {
   return found;
 }
 
+static void choose_splits(summary *made) {
+  finding_list outcomes = findings_of(made, FIGURE_OUTCOME, FIGURE_OUTCOME);
+  const finding **commonest =
+      largest_findings(outcomes, outcomes.count > 1 ? MOST_SPLITS : 0, &made->split_count);
+  memcpy(made->splits, commonest, made->split_count * sizeof *commonest);
+  free(commonest);
+}
+
 summary summarise(const job *whole) {
   analysis work = start_analysis(whole);
-  summary made = {whole, work.run_count, allocate(whole->figures.count * sizeof(finding)), 0};
+  summary made = {.of = whole,
+                  .run_count = work.run_count,
+                  .findings = allocate(whole->figures.count * sizeof(finding))};
   size_t *order = figures_in_order(&whole->figures);
-  for (size_t i = 0; made.run_count > 0 && i < whole->figures.count; i++)
-    made.findings[made.finding_count++] = examine(&work, order[i]);
+  size_t count = made.run_count > 0 ? whole->figures.count : 0;
+  size_t next = 0;
+  for (; next < count && whole->figures.items[order[next]].kind == FIGURE_OUTCOME; next++)
+    made.findings[made.finding_count++] = examine(&work, &made, order[next]);
+  choose_splits(&made);
+  for (; next < count; next++)
+    made.findings[made.finding_count++] = examine(&work, &made, order[next]);
   free(order);
   end_analysis(&work);
   return made;
@@ -244,11 +287,6 @@ finding_list findings_of(const summary *made, figure_kind first, figure_kind las
 
 bool is_share(const finding *found) {
   return found->about->kind == FIGURE_OUTCOME || found->about->kind == FIGURE_UPTIME;
-}
-
-bool is_clear_difference(const finding *found) {
-  const estimate *difference = &found->difference;
-  return difference->has_interval && (difference->low > 0 || difference->high < 0);
 }
 
 /* The larger of its sides. */
@@ -288,6 +326,14 @@ static json_t *side_to_json(const summary *made, const finding *found, size_t si
     json_object_set_new(
         object, ranks[i].name,
         json_real(percentile(found->sorted[side], made->run_count, ranks[i].percent)));
+  json_t *by_outcome = json_object();
+  for (size_t i = 0; found->about->kind != FIGURE_OUTCOME && i < made->split_count; i++)
+    if (made->splits[i]->sides[side].value > 0)
+      json_object_set_new(by_outcome, made->splits[i]->about->name,
+                          estimate_to_json(found->by_outcome[side][i]));
+  if (json_object_size(by_outcome) > 0)
+    json_object_set(object, "by_outcome", by_outcome);
+  json_decref(by_outcome);
   return object;
 }
 
