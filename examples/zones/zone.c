@@ -161,7 +161,7 @@ static void save_and_hand_over(zone *self, rpg_notice_list leaves) {
   for (character *one = characters; one < end; one++) {
     log_departure(self, one, "committed");
     if (one->leaves)
-      check(self, rpg_despawn(self->world, one->entity));
+      check(self, rpg_despawn_exported(self->world, (rpg_entity_list){&one->entity, 1}));
     log_departure(self, one, "despawned");
     rpg_saved_free(&one->exported);
   }

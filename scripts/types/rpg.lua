@@ -110,6 +110,12 @@ function rpg.load(text, options) end
 ---@return string[] waiting_rules Those that have a waiting run on them.
 function rpg.export(entities) end
 
+---Despawns entities whose export goes on elsewhere, without their hooks and queued rules. Between ticks only.
+---@param entities rpg.Entity|rpg.Entity[]
+---@return true?
+---@return rpg.Refusal? reason
+function rpg.despawn_exported(entities) end
+
 ---@class rpg.ImportOptions: rpg.LoadOptions
 ---@field elapsed? number Seconds that pass for their durations, cooldowns and waits.
 

@@ -466,3 +466,55 @@ function TestExports.test_what_cannot_be_exported_is_refused()
   hero.data.spell = load("return 1")
   raises(function() rpg.export(hero) end, "cannot export hero (id 1): data.spell is a function")
 end
+
+-- ---- Leaving the old world ----
+
+local function define_payments()
+  rpg.rule("queued", { on = "ping", run = fixture.noting("queued") })
+  rpg.rule("lost", { on = "lost_buff", run = fixture.noting("lost") })
+  rpg.rule("tidy", { on = "despawned", run = function(e) note("tidy", e.name) end })
+  rpg.buff("bond", { duration = 3, ends_with_source = true, on_finish = fixture.note_finish })
+  rpg.buff("leash", { on_finish = fixture.note_finish })
+  rpg.rule("escrow", { each = "trader", run = function()
+    local _ <close> = setmetatable({}, { __close = fixture.noting("refund") })
+    rpg.own(rpg.find("hero"):apply("leash"))
+    rpg.wait(4)
+  end })
+end
+
+function TestExports.test_what_has_moved_happens_in_the_new_world_alone()
+  fixture.start()
+  define_payments()
+  local trader, dog = rpg.spawn("trader", { tags = "trader" }), rpg.spawn("dog")
+  dog:apply("bond", { source = trader })
+  rpg.tick()
+  trader:emit("ping")
+  rpg.find("hero"):emit("ping")
+  local text = rpg.export({ trader, dog })
+  lu.assertTrue(rpg.despawn_exported({ trader, dog, trader }))
+  lu.assertEquals({ trader.valid, dog.valid }, { false, false })
+  rpg.tick(9)
+  -- The first three are the hero's, who stays.
+  noted("leash removed", "queued", "tidy trader", "lost", "tidy dog")
+
+  fixture.start()
+  define_payments()
+  rpg.import(text)
+  rpg.tick(9)
+  noted("queued", "bond expired", "lost", "refund")
+end
+
+function TestExports.test_none_is_despawned_if_one_cannot_be()
+  local hero = fixture.start()
+  rpg.buff("bond", { on_finish = fixture.note_finish })
+  hero:apply("bond")
+  local ghost = rpg.spawn("ghost")
+  ghost:despawn()
+  fixture.refused("gone", rpg.despawn_exported({ hero, ghost }))
+  fixture.refused("protected", rpg.despawn_exported({ hero, rpg.world }))
+  hero:despawn()
+  noted("bond despawn")
+  rpg.rule("early", { run = function() rpg.despawn_exported(rpg.spawn("dog")) end })
+  rpg.tick()
+  fixture.reported("script", "from inside a rule")
+end

@@ -14,7 +14,7 @@ typedef enum rpg_call_kind {
   RPG_CALL_CONDITION, /* sets `result` */
   RPG_CALL_START,     /* a run begins. It ends on return, unless it called a rpg_wait function */
   RPG_CALL_RESUME,    /* its wait is over: `result` is false on a timeout; `event` is the awaited */
-  RPG_CALL_ABORT,     /* a run that has waited ends without being resumed */
+  RPG_CALL_ABORT,     /* a run that has waited ends; `result`: it goes on in another world */
   RPG_CALL_ABILITY    /* on_use or on_channel: the caster is `entity`; target */
 } rpg_call_kind;
 

@@ -76,6 +76,7 @@ struct rpg_entity {
   bool departure_handled : 1; /* its `despawned` event has left the queue */
   bool settle_listed : 1;
   bool is_world : 1;
+  bool is_moving : 1;         /* during rpg_despawn_exported() */
   bool has_tag_modifiers : 1; /* or has ever had */
   uint16_t holds;             /* calls in progress that will settle it */
   rpg_mask any_interest;      /* the union of its inputs and interests, for an early exit */

@@ -35,4 +35,7 @@ void rpgl_check_read(rpgl_frame *frame, int index, rpg_status status);
 /* Whether the string at `index` is a field or method that no declared value may hide. */
 bool rpgl_is_reserved_member(rpgl_frame *frame, int index);
 
+/* Scripts may not despawn such an entity. */
+bool rpgl_is_host_owned(const rpgl_frame *frame, rpg_entity_id entity);
+
 #endif

@@ -90,10 +90,13 @@ static int spawn(rpgl_frame *frame) {
   return 1;
 }
 
-static int despawn(rpgl_frame *frame) {
+bool rpgl_is_host_owned(const rpgl_frame *frame, rpg_entity_id entity) {
   rpg_entity_info info;
-  if (rpg_inspect_entity(frame->world, rpgl_self(frame), &info) == RPG_OK && info.valid &&
-      info.host_owned)
+  return rpg_inspect_entity(frame->world, entity, &info) == RPG_OK && info.valid && info.host_owned;
+}
+
+static int despawn(rpgl_frame *frame) {
+  if (rpgl_is_host_owned(frame, rpgl_self(frame)))
     return rpgl_refuse(frame, RPG_REFUSED_PROTECTED);
   return rpgl_return_status(frame, rpg_despawn(frame->world, rpgl_self(frame)));
 }

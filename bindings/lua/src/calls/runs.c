@@ -189,8 +189,9 @@ void rpgl_abort_run(rpgl_binding *binding, rpg_call *call) {
   if (!thread)
     return;
   set_thread(call, NULL);
-  /* A rule that is switched off has no budget, and its __close handlers do not run. */
-  if (!rpgl_over_budget(binding)) {
+  /* A rule that is switched off has no budget, and its __close handlers do not run. Those of a run
+   * that has moved will run in its new world. */
+  if (!rpgl_over_budget(binding) && !call->result) {
     const int status = rpgv_close_thread(thread);
     if (status != LUA_OK || rpgl_over_budget(binding))
       rpgl_report_thread(binding, thread, status);

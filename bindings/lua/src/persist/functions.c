@@ -61,14 +61,30 @@ static void read_entity(rpgl_frame *frame, rpgl_input input, void *result) {
   *(rpg_entity_id *)result = rpgl_entity(frame, input);
 }
 
-static int export_entities(rpgl_frame *frame) {
+/* Argument 1 is an entity, or a list of them. */
+static rpg_entity_list read_entities(rpgl_frame *frame) {
   const rpgl_input given = rpgl_argument(frame, 1, "entities");
-  rpg_entity_id one;
-  rpg_entity_list entities = {&one, 1};
-  if (given.type == LUA_TTABLE)
-    entities.items = rpgl_list(frame, given, sizeof one, read_entity, &entities.count);
-  else
-    read_entity(frame, given, &one);
+  rpg_entity_list entities = {.count = 1};
+  if (given.type == LUA_TTABLE) {
+    entities.items = rpgl_list(frame, given, sizeof *entities.items, read_entity, &entities.count);
+  } else {
+    rpg_entity_id *one = RPGL_SCRATCH(frame, rpg_entity_id, 1);
+    read_entity(frame, given, one);
+    entities.items = one;
+  }
+  return entities;
+}
+
+static int despawn_exported(rpgl_frame *frame) {
+  const rpg_entity_list entities = read_entities(frame);
+  for (size_t i = 0; i < entities.count; i++)
+    if (rpgl_is_host_owned(frame, entities.items[i]))
+      return rpgl_refuse(frame, RPG_REFUSED_PROTECTED);
+  return rpgl_return_status(frame, rpg_despawn_exported(frame->world, entities));
+}
+
+static int export_entities(rpgl_frame *frame) {
+  const rpg_entity_list entities = read_entities(frame);
   rpg_saved exported;
   rpgl_end_loading(frame);
   rpgl_check(frame, host_with_saves(frame)->export_entities(frame->world, entities, &exported));
@@ -159,6 +175,7 @@ void rpgl_open_saves(rpgl_frame *frame) {
                                             {"save", save, 0},
                                             {"load", load, 2},
                                             {"export", export_entities, 1},
+                                            {"despawn_exported", despawn_exported, 1},
                                             {"import", import_entities, 2},
                                             {0}};
   rpgl_open_handle_transfer(frame);
