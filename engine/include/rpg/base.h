@@ -39,6 +39,9 @@
 extern "C" {
 #endif
 
+/* The release of the library that is running, as "MAJOR.MINOR.PATCH". Static; never null. */
+RPG_API const char *rpg_version(void);
+
 typedef struct rpg_bytes {
   const char *data;
   size_t size;

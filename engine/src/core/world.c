@@ -1,6 +1,8 @@
 /* What concerns the world as a whole: its settings, its memory, and visiting its entities. */
 #include "core/world.h"
 
+const char *rpg_version(void) { return RPG_VERSION; }
+
 rpg_world_def rpg_default_world_def(void) {
   return (rpg_world_def){
       .size = sizeof(rpg_world_def),
