@@ -24,6 +24,7 @@ quietly() {
 
 source "$root/.dev/packages.sh"
 source "$root/.dev/emscripten.sh"
+source "$root/.dev/sources.sh"
 
 # configure PRESET [CMAKE_OPTION...]
 configure() {
