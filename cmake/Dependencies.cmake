@@ -86,6 +86,9 @@ endfunction()
 
 # What the static libraries above the engine link to. Its argument may be OPTIONAL.
 function(rpg_find_runtime_dependencies)
+  if(RPG_SELF_CONTAINED)
+    set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
+  endif()
   rpg_find_dependency(jansson PACKAGE libjansson-dev HEADER jansson.h LIBRARIES jansson ${ARGN})
 
   set(names lua5.4 lua-5.4 lua54 lua)

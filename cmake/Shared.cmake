@@ -49,16 +49,33 @@ set(RPG_STREAMS_OPTION -Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr)
 # Linking to a shared Lua would not do: its symbols' versions do not stop a LuaJIT host's from
 # taking their place.
 function(rpg_add_shared_library)
-  get_target_property(lua_file rpg_dependency::lua RPG_FILE)
-  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND lua_file MATCHES "\\.a$")
+  set(archives "")
+  foreach(name lua jansson)
+    get_target_property(file rpg_dependency::${name} RPG_FILE)
+    if(file MATCHES "\\${CMAKE_STATIC_LIBRARY_SUFFIX}$")
+      list(APPEND archives "${file}")
+    elseif(file AND RPG_SELF_CONTAINED)
+      string(TOUPPER "RPG_${name}_LIBRARY" entry)
+      message(FATAL_ERROR "RPG_SELF_CONTAINED needs a static ${name}, but ${entry} is ${file}. "
+        "Set it to a static library, or remove it from the cache with -U${entry}.")
+    endif()
+  endforeach()
+
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND archives)
     set(needs_streams ON)
     try_compile(fits "${PROJECT_BINARY_DIR}" "${RPG_STREAMS_SOURCE}"
       COMPILE_DEFINITIONS -fPIC -fvisibility=hidden
-      LINK_OPTIONS -shared -Wl,--exclude-libs,ALL,-z,text,-u,luaL_openlibs ${RPG_STREAMS_OPTION}
-      LINK_LIBRARIES "${lua_file}")
+      LINK_OPTIONS -shared -Wl,--exclude-libs,ALL,-z,text,-u,luaL_openlibs,-u,json_loadb
+        ${RPG_STREAMS_OPTION}
+      LINK_LIBRARIES ${archives})
     if(NOT fits)
-      message(WARNING "The shared library is left out, since ${lua_file} is not "
-        "position-independent. Set RPG_LUA_LIBRARY to one that is, or use -DRPG_FETCH=ALL.")
+      set(severity WARNING)
+      if(RPG_SELF_CONTAINED)
+        set(severity FATAL_ERROR)
+      endif()
+      list(JOIN archives " or " archives)
+      message(${severity} "The shared library cannot be built, since ${archives} is not "
+        "position-independent. Name one that is in RPG_<NAME>_LIBRARY, or use -DRPG_FETCH=ALL.")
       return()
     endif()
   endif()
