@@ -27,6 +27,7 @@ function(rpg_fetch_lua)
   add_library(rpg_fetched_lua STATIC ${sources})
   set_target_properties(rpg_fetched_lua PROPERTIES
     POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+  rpg_pin_arithmetic(rpg_fetched_lua)
   target_include_directories(rpg_fetched_lua SYSTEM PUBLIC "${source}/src")
   target_compile_definitions(rpg_fetched_lua PRIVATE $<$<BOOL:${UNIX}>:LUA_USE_POSIX>)
   # As in Lua's own makefile and in Debian, `<=` falls back on `__lt`.
@@ -56,6 +57,7 @@ function(rpg_fetch_jansson)
   set(headers "${PROJECT_BINARY_DIR}/jansson/include")
   add_subdirectory("${source}" "${PROJECT_BINARY_DIR}/jansson" EXCLUDE_FROM_ALL)
   target_include_directories(jansson SYSTEM INTERFACE "$<BUILD_INTERFACE:${headers}>")
+  rpg_pin_arithmetic(jansson)
   add_library(rpg_fetched_jansson ALIAS jansson)
   set_property(GLOBAL APPEND PROPERTY RPG_FETCHED_HEADERS
     "${headers}/jansson.h" "${headers}/jansson_config.h")

@@ -28,10 +28,27 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   check_c_compiler_flag(-mstringop-strategy=libcall RPG_HAS_STRINGOP_STRATEGY)
 endif()
 
+# Makes a target round each operation on doubles once, as IEEE 754 has it, so that results do not
+# depend on the processor: with no fused multiply-add, and without the x87's longer registers.
+include(CheckSymbolExists)
+check_symbol_exists(__i386__ "" RPG_IS_I386)
+function(rpg_pin_arithmetic target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE
+      -ffp-contract=off "$<$<BOOL:${RPG_IS_I386}>:-msse2;-mfpmath=sse>")
+  endif()
+endfunction()
+
 function(rpg_configure_target target)
+  rpg_pin_arithmetic(${target})
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
   target_compile_definitions(${target} PRIVATE RPG_VERSION="${PROJECT_VERSION}")
+
+  if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND UNIX)
+    # Or stat() and readdir() fail on a file whose size or inode number needs more than 32 bits.
+    target_compile_definitions(${target} PRIVATE _FILE_OFFSET_BITS=64)
+  endif()
 
   if(MSVC)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
@@ -39,7 +56,6 @@ function(rpg_configure_target target)
       $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>) # or <stdatomic.h> is an error
   else()
     target_compile_options(${target} PRIVATE
-      -ffp-contract=off # a fused multiply-add would make results depend on the processor
       -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wdouble-promotion -Wformat=2
       -Wmissing-prototypes -Wshadow -Wstrict-prototypes -Wundef -Wvla -Wwrite-strings
       $<$<BOOL:${MINGW}>:-Wno-float-conversion> # its isnan and isfinite set the warning off

@@ -96,7 +96,7 @@ static rpg_bytes push_options(lua_State *lua, const request *asked) {
   for (rpg_column_set set = 0; asked->columns && set < COLUMN_SETS; set++)
     add_number(&bytes, asked->columns->is_given[set] ? 1U + asked->columns->is_wanted[set] : 0);
   luaL_pushresult(&bytes);
-  return (rpg_bytes){lua_tostring(lua, -1), lua_rawlen(lua, -1)};
+  return (rpg_bytes){lua_tostring(lua, -1), (size_t)lua_rawlen(lua, -1)};
 }
 
 static parsed_sheet parse_through_host(const rpg_sheet_call *call, request *asked) {

@@ -114,7 +114,7 @@ static const char *text_at(lua_State *lua, int list, size_t index) {
 
 static rpg_text_list find_new_locales(lua_State *lua, const rpg_sheet *sheet) {
   lua_getfield(lua, ADDITIONS_UPVALUE, "locales");
-  const size_t wanted = lua_rawlen(lua, -1);
+  const size_t wanted = (size_t)lua_rawlen(lua, -1);
   const char **locales = RPG_SHEET_NEW(sheet, const char *, wanted + 1);
   size_t count = 0;
   for (size_t i = 0; i < wanted; i++) {
@@ -141,7 +141,7 @@ static new_row *find_new_rows(lua_State *lua, const writer *self, size_t *count)
   }
   lua_getfield(lua, ADDITIONS_UPVALUE, "keys");
   lua_getfield(lua, ADDITIONS_UPVALUE, "notes");
-  const size_t wanted = lua_rawlen(lua, present + 1);
+  const size_t wanted = (size_t)lua_rawlen(lua, present + 1);
   new_row *rows = RPG_SHEET_NEW(self->sheet, new_row, wanted + 1);
   for (size_t i = 0; i < wanted; i++) {
     rows[*count] = (new_row){text_at(lua, present + 1, i), text_at(lua, present + 2, i)};

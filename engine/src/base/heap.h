@@ -18,9 +18,11 @@ typedef struct rpg_heap rpg_heap;
 typedef struct rpg_zone rpg_zone;
 
 #define RPG_HEAP_MIN_LIMIT ((uint64_t)1 << 20)
-#define RPG_HEAP_MAX_LIMIT ((uint64_t)4 << 30)
-/* List links are 32-bit distances in units of 8 bytes, so no range is longer than this. */
-#define RPG_HEAP_MAX_RANGE ((uint64_t)16 << 30)
+/* List links are 32-bit distances in units of 8 bytes, so no range is longer than 16 GiB. With
+ * 32-bit addresses it is 1 GiB, so that the sum of two sizes or distances cannot overflow. */
+#define RPG_HEAP_RANGE_BITS (SIZE_MAX > UINT32_MAX ? 34 : 30)
+#define RPG_HEAP_MAX_RANGE ((uint64_t)1 << RPG_HEAP_RANGE_BITS)
+#define RPG_HEAP_MAX_LIMIT (RPG_HEAP_MAX_RANGE / 4)
 
 /* Null if the limit is out of range or memory is out. The heap is first in the range. A null
  * `allocator` is the system. */

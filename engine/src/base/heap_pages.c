@@ -40,9 +40,18 @@ static uint32_t table_pages_for(const rpg_heap_anchor *anchor, rpg_page top) {
                        sizeof(rpg_run));
 }
 
+/* Pages are compared before they become bytes, which 32 bits might not hold. */
+static bool is_in_range(const rpg_heap_anchor *anchor, rpg_page end) {
+  return end <= anchor->range.size / RPG_PAGE_SIZE;
+}
+
+static bool secure(rpg_heap_anchor *anchor, rpg_page end) {
+  return is_in_range(anchor, end) && rpg_range_secure(&anchor->range, rpg_page_bytes(end));
+}
+
 static bool secure_headroom(rpg_heap_anchor *anchor, uint32_t reach) {
   const uint32_t end = reach + margin(anchor);
-  if (!rpg_range_secure(&anchor->range, rpg_page_bytes(end + table_pages_for(anchor, end))))
+  if (!secure(anchor, end + table_pages_for(anchor, end)))
     return false;
   anchor->ready_reach = reach;
   return true;
@@ -60,7 +69,8 @@ static bool make_ready(rpg_heap *heap, rpg_page top) {
 
 /* Makes pages [0, end) usable. */
 static bool commit(rpg_heap *heap, rpg_page end) {
-  return rpg_range_commit(&heap->anchor->range, rpg_page_bytes(end));
+  return is_in_range(heap->anchor, end) &&
+         rpg_range_commit(&heap->anchor->range, rpg_page_bytes(end));
 }
 
 /* Zeroes pages [end, dirty_top) and takes them out of the extent. */
@@ -320,7 +330,7 @@ static rpg_heap *start_heap(rpg_heap_anchor *anchor) {
 }
 
 rpg_heap *rpg_heap_create(uint64_t limit, const rpg_allocator *allocator) {
-  if (limit < RPG_HEAP_MIN_LIMIT || limit > RPG_HEAP_MAX_LIMIT || SIZE_MAX < RPG_HEAP_MAX_RANGE)
+  if (limit < RPG_HEAP_MIN_LIMIT || limit > RPG_HEAP_MAX_LIMIT)
     return NULL;
   rpg_heap_anchor *anchor = rpg_host_alloc(allocator, 1, sizeof *anchor);
   if (!anchor)
@@ -365,8 +375,7 @@ static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
     return make_ready(heap, heap->top) || is_headroom_in_pool(heap, pages);
   rpg_page top = heap->top + pages;
   top += top > rpg_table_capacity(heap) ? table_pages_for(anchor, top) : 0;
-  return make_ready(heap, top) ||
-         (is_headroom_in_pool(heap, 0) && rpg_range_secure(&anchor->range, rpg_page_bytes(top)));
+  return make_ready(heap, top) || (is_headroom_in_pool(heap, 0) && secure(anchor, top));
 }
 
 bool rpg_pages_have_room(rpg_heap *heap, uint32_t added, uint32_t pages) {

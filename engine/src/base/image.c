@@ -18,7 +18,7 @@ enum {
   BRANCH_BITS = 3,
   PAGE_BYTES = 1 << PAGE_BITS,
   BRANCH_WIDTH = 1 << BRANCH_BITS,
-  ROOT_LEVEL = (34 - PAGE_BITS + BRANCH_BITS - 1) / BRANCH_BITS,
+  ROOT_LEVEL = (RPG_HEAP_RANGE_BITS - PAGE_BITS + BRANCH_BITS - 1) / BRANCH_BITS,
 };
 
 _Static_assert((uint64_t)PAGE_BYTES << (BRANCH_BITS * ROOT_LEVEL) >= RPG_HEAP_MAX_RANGE,
@@ -47,8 +47,12 @@ struct rpg_image {
   size_t extent;
 };
 
-/* How many bytes of the range a node covers. */
-static size_t coverage(int level) { return (size_t)PAGE_BYTES << (BRANCH_BITS * level); }
+/* How many bytes of the range each child of a branch covers. The root's own span would be too much
+ * for a 32-bit size_t. */
+static size_t child_span(int level) {
+  assert(level > 0 && level <= ROOT_LEVEL);
+  return (size_t)PAGE_BYTES << (BRANCH_BITS * (level - 1));
+}
 
 static size_t node_size(int level) { return level ? sizeof(branch) : sizeof(page); }
 
@@ -123,13 +127,13 @@ static bool take_page(rpg_page_pool *pool, const void *live, node *previous, nod
 static bool take_branch(rpg_page_pool *pool, const char *live, size_t size, int level,
                         node *previous, node **taken) {
   node *children[BRANCH_WIDTH] = {0};
-  size_t step = coverage(level - 1);
+  size_t step = child_span(level);
   size_t count = 0;
   bool complete = true;
   for (size_t offset = 0; complete && offset < size; offset += step, count++) {
     node *before = child_of(previous, count);
     complete = level == 1 ? take_page(pool, live + offset, before, &children[count])
-                          : take_branch(pool, live + offset, rpg_lesser(size - offset, step),
+                          : take_branch(pool, live + offset, rpg_lesser_size(size - offset, step),
                                         level - 1, before, &children[count]);
   }
   bool changed = false;
@@ -199,15 +203,15 @@ void rpg_image_release(rpg_image *image) {
 
 /* In these walks `offset` counts from the node's first byte. */
 static void copy_out(const node *from, int level, size_t offset, size_t size, char *out) {
-  assert(offset + size <= coverage(level));
+  assert(level == ROOT_LEVEL || offset + size <= child_span(level + 1));
   if (!from) {
     memset(out, 0, size);
   } else if (!level) {
     memcpy(out, bytes_of(from) + offset, size);
   } else {
-    size_t step = coverage(level - 1);
+    size_t step = child_span(level);
     for (size_t index = offset / step, skip = offset % step; size; index++, skip = 0) {
-      size_t part = rpg_lesser(size, step - skip);
+      size_t part = rpg_lesser_size(size, step - skip);
       copy_out(child_of(from, index), level - 1, skip, part, out);
       out += part;
       size -= part;
@@ -216,12 +220,12 @@ static void copy_out(const node *from, int level, size_t offset, size_t size, ch
 }
 
 static bool shares(const node *one, const node *other, int level, size_t offset, size_t size) {
-  assert(offset + size <= coverage(level));
+  assert(level == ROOT_LEVEL || offset + size <= child_span(level + 1));
   if (one == other || !level)
     return one == other;
-  size_t step = coverage(level - 1);
+  size_t step = child_span(level);
   for (size_t index = offset / step, skip = offset % step; size; index++, skip = 0) {
-    size_t part = rpg_lesser(size, step - skip);
+    size_t part = rpg_lesser_size(size, step - skip);
     if (!shares(child_of(one, index), child_of(other, index), level - 1, skip, part))
       return false;
     size -= part;
@@ -273,9 +277,9 @@ bool rpg_image_read(const rpg_image *image, const void *address, void *out, size
   const node *from = image->root;
   int level = ROOT_LEVEL;
   /* Most reads lie within one page, and the way down to it needs no walk. */
-  for (; level && (offset & (coverage(level - 1) - 1)) + size <= coverage(level - 1); level--) {
+  for (; level && (offset & (child_span(level) - 1)) + size <= child_span(level); level--) {
     from = child_of(from, offset >> (PAGE_BITS + BRANCH_BITS * (level - 1)));
-    offset &= coverage(level - 1) - 1;
+    offset &= child_span(level) - 1;
   }
   copy_out(from, level, offset, size, out);
   return true;

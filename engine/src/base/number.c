@@ -211,6 +211,8 @@ rpg_number rpg_power(rpg_number base, rpg_number exponent) {
   return rpg_signed(to_steps(result), base < 0 && whole % 2 != 0);
 }
 
+_Static_assert(FLT_EVAL_METHOD == 0 || FLT_EVAL_METHOD == 1,
+               "a double must be rounded once: on 32-bit x86, compile with -msse2 -mfpmath=sse");
 _Static_assert(FLT_RADIX == 2 && DBL_MANT_DIG == 53 && sizeof(double) == sizeof(uint64_t),
                "doubles must be IEEE 754");
 

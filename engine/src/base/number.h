@@ -9,6 +9,7 @@
 static inline rpg_number rpg_min(rpg_number a, rpg_number b) { return a < b ? a : b; }
 static inline rpg_number rpg_max(rpg_number a, rpg_number b) { return a > b ? a : b; }
 static inline uint64_t rpg_lesser(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline size_t rpg_lesser_size(size_t a, size_t b) { return a < b ? a : b; }
 
 static inline rpg_number rpg_truth(bool holds) { return holds ? RPG_ONE : 0; }
 

@@ -28,6 +28,31 @@ bool rpg_platform_commit(void *start, size_t size) {
   return VirtualAlloc(start, size, MEM_COMMIT, PAGE_READWRITE) != NULL;
 }
 
+#elif defined(__wasm__)
+
+/* WebAssembly has one linear memory and no mappings: its mmap() allocates, and writes to all of the
+ * block. A page of linear memory takes no real memory until it is written, so a reservation is a
+ * block that is left alone until it is committed. */
+#include <stdlib.h>
+
+void *rpg_platform_reserve(size_t size) { return aligned_alloc(RPG_PLATFORM_GRAIN, size); }
+
+void *rpg_platform_reserve_at(uintptr_t address, size_t size) {
+  (void)address;
+  (void)size;
+  return NULL;
+}
+
+void rpg_platform_release(void *start, size_t size) {
+  (void)size;
+  free(start);
+}
+
+bool rpg_platform_commit(void *start, size_t size) {
+  memset(start, 0, size);
+  return true;
+}
+
 #else
 
 #include <sys/mman.h>

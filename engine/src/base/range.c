@@ -38,7 +38,7 @@ bool rpg_range_reserve(rpg_range *range, size_t most, const rpg_allocator *alloc
     range->allocator = *allocator;
     reservation = allocator->reallocate(allocator->context, NULL, 0, most);
   } else {
-    reservation = reserve_aligned(most);
+    reservation = UINTPTR_MAX > RPG_RANGE_ALIGNMENT ? reserve_aligned(most) : NULL;
     reservation = reservation ? reservation : rpg_platform_reserve(most);
   }
   if (!reservation)

@@ -157,13 +157,13 @@ static bool spell(const char *text, spelling *word) {
 
 /* One edit in three characters, and one in a word of two. */
 static size_t edits_allowed(size_t length) {
-  return length == 2 ? 1 : rpg_lesser(length / 3, MOST_EDITS);
+  return length == 2 ? 1 : rpg_lesser_size(length / 3, MOST_EDITS);
 }
 
 /* The insertions, deletions, replacements and swaps of neighbours that turn one into the other.
  * It gives up, with something above `limit`, as soon as there must be more. */
 static size_t count_edits(const spelling *from, const spelling *to, size_t limit) {
-  if (larger(from->length, to->length) - rpg_lesser(from->length, to->length) > limit)
+  if (larger(from->length, to->length) - rpg_lesser_size(from->length, to->length) > limit)
     return limit + 1;
   uint16_t rows[3][RPG_MAX_NAME_LENGTH + 1] = {{0}};
   for (size_t j = 0; j <= to->length; j++)
@@ -177,12 +177,12 @@ static size_t count_edits(const spelling *from, const spelling *to, size_t limit
     row[0] = (uint16_t)i;
     size_t least = i;
     for (size_t j = 1; j <= to->length; j++) {
-      size_t edits = rpg_lesser(above[j], row[j - 1]) + 1;
-      edits = rpg_lesser(edits, (size_t)above[j - 1] + (size_t)(a[i - 1] != b[j - 1]));
+      size_t edits = rpg_lesser_size(above[j], row[j - 1]) + 1;
+      edits = rpg_lesser_size(edits, (size_t)above[j - 1] + (size_t)(a[i - 1] != b[j - 1]));
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        edits = rpg_lesser(edits, (size_t)two_above[j - 2] + 1);
+        edits = rpg_lesser_size(edits, (size_t)two_above[j - 2] + 1);
       row[j] = (uint16_t)edits;
-      least = rpg_lesser(least, edits);
+      least = rpg_lesser_size(least, edits);
     }
     if (least > limit)
       return least;

@@ -11,7 +11,7 @@ rpg_world_def rpg_default_world_def(void) {
       .limits = {.call_instructions = 10000000,
                  .cascade_instructions = 50000000,
                  .tick_instructions = 50000000,
-                 .memory = (uint64_t)1 << 30,
+                 .memory = RPG_HEAP_MAX_LIMIT / 4,
                  .nesting = 32,
                  .cascade_calls = 100000,
                  .generations = 256,

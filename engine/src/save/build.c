@@ -316,7 +316,7 @@ static void revisit_effects(const rpg_branch *root,
   const rpg_sort_buffer *noted = &root->loading->unfinished_effects;
   for (uint32_t i = 0; i < noted->count; i++) {
     const rpg_branch saved =
-        rpg_branch_item(&effects, noted->items[i].keys[0], noted->items[i].item);
+        rpg_branch_item(&effects, (size_t)noted->items[i].keys[0], noted->items[i].item);
     if (rpg_branch_admit(&saved))
       visit(root->loading, &saved);
   }

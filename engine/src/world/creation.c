@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define MAX_TICK_RATE RPG_INT(10000)
+#define MAX_MEMORY ((uint64_t)4 << 30)
 #define DEFAULT_CATCH_UP 0.25
 /* Lua's C stack overflows at about 66 levels of hook and pcall. */
 enum { MAX_NESTING = 48 };
@@ -22,7 +23,7 @@ static const char *find_error(const rpg_world_def *def) {
     return "its def must start from its rpg_default_ function";
   if (!is_tick_rate(def->tick_rate))
     return "tick_rate must be above 0 and at most 10000; it counts millionths, as RPG_INT(60) does";
-  if (def->limits.memory < RPG_HEAP_MIN_LIMIT || def->limits.memory > RPG_HEAP_MAX_LIMIT)
+  if (def->limits.memory < RPG_HEAP_MIN_LIMIT || def->limits.memory > MAX_MEMORY)
     return "limits.memory must be from 1 MiB to 4 GiB, in bytes";
   if (def->limits.nesting < 1 || def->limits.nesting > MAX_NESTING)
     return "limits.nesting must be from 1 to 48";
@@ -56,10 +57,13 @@ static void begin_definitions(rpg_world *world) {
 }
 
 rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
-  const rpg_world_def settings = def == NULL ? rpg_default_world_def() : *def;
+  rpg_world_def settings = def == NULL ? rpg_default_world_def() : *def;
   const char *error = world == NULL ? "the pointer for it is null" : find_error(&settings);
   if (world == NULL || error != NULL)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, error);
+  /* A def or a recording that was made for 64 bits still starts a world on 32. */
+  if (settings.limits.memory > RPG_HEAP_MAX_LIMIT)
+    settings.limits.memory = RPG_HEAP_MAX_LIMIT;
   rpg_host *host = rpg_host_create(&settings);
   rpg_heap *heap =
       host == NULL ? NULL : rpg_heap_create(settings.limits.memory, &settings.allocator);

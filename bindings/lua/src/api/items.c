@@ -41,7 +41,7 @@ static int define_affixes(rpgl_frame *frame) {
   const rpgl_input names = rpgl_argument(frame, 1, "name");
   const rpgl_input options = rpgl_argument(frame, 2, "options");
   const rpgl_input places = rpgl_argument(frame, 3, "place");
-  const size_t count = lua_rawlen(frame->lua, names.index);
+  const size_t count = (size_t)lua_rawlen(frame->lua, names.index);
   rpg_affix_def *defs = RPGL_SCRATCH(frame, rpg_affix_def, count);
   const int top = lua_gettop(frame->lua);
   for (size_t i = 0; i < count; i++) {

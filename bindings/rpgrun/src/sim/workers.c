@@ -242,7 +242,7 @@ job_ending run_trials(job *whole, const request *asked, int64_t first_seed, uint
                         .whole = whole,
                         .warnings = json_object()};
   (void)rpg_cache_create(NULL, &pool->cache); /* without one, the runs are only slower */
-  size_t wanted = asked->jobs > 0 ? asked->jobs : processor_count();
+  size_t wanted = asked->jobs > 0 ? (size_t)asked->jobs : processor_count();
   pool->memory = memory_of_each(asked, wanted * whole->side_count);
   thread **threads = allocate(wanted * sizeof *threads);
   size_t started = 0;

@@ -54,7 +54,7 @@ static void write_top(lua_State *lua, dump *to) {
   if (lua_isfunction(lua, -1))
     lua_dump(lua, write_piece, to, false);
   else
-    write_piece(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), to);
+    write_piece(lua, lua_tostring(lua, -1), (size_t)lua_rawlen(lua, -1), to);
 }
 
 static const rpg_precompiled *copy_result(lua_State *lua, rpg_precompiled result,

@@ -24,7 +24,7 @@ void rpg_spend_on_strings(lua_State *lua) {
   size_t bytes = 0;
   for (int argument = 1; argument <= 2; argument++)
     if (lua_type(lua, argument) == LUA_TSTRING)
-      bytes += lua_rawlen(lua, argument);
+      bytes += (size_t)lua_rawlen(lua, argument);
   if (bytes > 0)
     rpg_spend(lua, RPG_CONVERSION_COST / 3 + bytes / RPG_BYTES_READ_PER_INSTRUCTION);
 }

@@ -107,7 +107,7 @@ static int format_text(lua_State *lua) {
       lua_replace(lua, argument);
     }
     if (lua_type(lua, argument) == LUA_TSTRING)
-      *(*letter == 'q' ? &quoted_bytes : &bytes) += lua_rawlen(lua, argument);
+      *(*letter == 'q' ? &quoted_bytes : &bytes) += (size_t)lua_rawlen(lua, argument);
     letter = next_conversion(letter + 1, format + length);
   }
   if (amended) {
@@ -118,7 +118,7 @@ static int format_text(lua_State *lua) {
   rpg_spend(lua, cost + bytes / RPG_BYTES_READ_PER_INSTRUCTION + quoted_bytes * QUOTED_BYTE_COST);
   rpg_make_room_to_grow(lua, bytes + 4 * quoted_bytes + (size_t)count * LONGEST_NUMBER);
   int results = rpg_call_stock(lua);
-  size_t written = lua_rawlen(lua, -1);
+  size_t written = (size_t)lua_rawlen(lua, -1);
   if (written > bytes + 4 * quoted_bytes + FREE_DIGITS)
     rpg_spend(lua, written - bytes - 4 * quoted_bytes);
   return results;

@@ -180,7 +180,7 @@ static void put(writer *out, const char *text) {
 
 static void put_padding(writer *out, const char *text, size_t width) {
   static const char SPACES[NAME_WIDTH + 1] = "                ";
-  rpg_text_append(out->zone, &out->text, SPACES, width - rpg_lesser(strlen(text), width));
+  rpg_text_append(out->zone, &out->text, SPACES, width - rpg_lesser_size(strlen(text), width));
 }
 
 /* `amount` is the mean after the step, or RPG_NONE if the step leaves it as it was. */

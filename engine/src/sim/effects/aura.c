@@ -277,8 +277,8 @@ static void add_targets_in_range(rpg_world *world, rpg_aura *aura) {
   for (uint32_t i = 0; i < hits->count; i++) {
     const rpg_map *keyed_lists = &((const rpg_entity *)hits->items[i].item)->keyed_lists;
     rpg_prefetch(keyed_lists->entries,
-                 rpg_lesser(keyed_lists->capacity * sizeof *keyed_lists->entries,
-                            2 * (size_t)RPG_CACHE_LINE));
+                 rpg_lesser_size(keyed_lists->capacity * sizeof *keyed_lists->entries,
+                                 2 * (size_t)RPG_CACHE_LINE));
   }
   for (uint32_t i = 0; i < hits->count; i++) {
     rpg_entity *entity = hits->items[i].item;

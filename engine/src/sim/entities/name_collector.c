@@ -59,8 +59,10 @@ RPG_READS_POISON static void mark_block(void *context, const void *block, size_t
     const union {
       uint64_t whole;
       uint32_t halves[2];
+      uintptr_t addresses[WORD / sizeof(uintptr_t)];
     } word = {words[i]};
-    mark_address(self, (uintptr_t)word.whole);
+    for (size_t k = 0; k < WORD / sizeof(uintptr_t); k++)
+      mark_address(self, word.addresses[k]);
     if (word.halves[0] % 2 == 1 && previous < name_count)
       mark_name(self, (rpg_name){previous, word.halves[0]});
     if (word.halves[1] % 2 == 1 && word.halves[0] < name_count)

@@ -19,7 +19,7 @@ bool rpg_prefetching_pays(const rpg_world *world) {
 
 static void fetch_parts(const rpg_entity *entity) {
   rpg_prefetch_in_fours(entity->cells,
-                        rpg_lesser(entity->cell_count * sizeof(rpg_cell), MOST_CELL_BYTES));
+                        rpg_lesser_size(entity->cell_count * sizeof(rpg_cell), MOST_CELL_BYTES));
   if (entity->keyed_lists.capacity <= MOST_KEYED_LISTS) {
     rpg_prefetch_in_fours(entity->keyed_lists.entries,
                           entity->keyed_lists.capacity * sizeof(rpg_map_entry));

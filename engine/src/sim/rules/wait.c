@@ -304,7 +304,7 @@ RPG_OUT_OF_LINE static rpg_status wait_slowly(rpg_world *world, rpg_number secon
   rpg_run *run = NULL;
   RPG_TRY(run_to_wait(world, seconds, &run));
   RPG_TRY(rpg_need_choice(world, mode, RPG_WAIT_RESTART_WHEN_TRUE, "the mode"));
-  run->wait = (uint8_t)(RPG_WAIT_TIME + mode);
+  run->wait = (uint8_t)(RPG_WAIT_TIME + (int)mode);
   return RPG_OK;
 }
 
