@@ -467,6 +467,28 @@ function TestExports.test_what_cannot_be_exported_is_refused()
   raises(function() rpg.export(hero) end, "cannot export hero (id 1): data.spell is a function")
 end
 
+function TestExports.test_a_set_bonus_a_unique_and_a_toggle_go_along_and_can_still_end()
+  local function define()
+    local loot = require "rpg.loot"
+    rpg.item("axe", { slot = "hand" })
+    rpg.item("pelt", { slot = "body" })
+    loot.unique("Fang", { base = "axe", modifiers = { { "attack", add = 10 } } })
+    loot.set("Wolf", { pieces = { "Fang", "pelt" }, bonuses = { [2] = { modifiers = { { "attack", more = 0.5 } } } } })
+    rpg.buff("braced", { modifiers = { { "attack", more = 1 } } })
+    rpg.ability("brace", { toggle = "braced" })
+  end
+  local hero = move(define, function(hero)
+    hero:equip(require("rpg.loot").roll("Fang"))
+    hero:equip("pelt")
+    rpg.use_ability(hero, "brace")
+  end)
+  lu.assertEquals({ hero.attack, hero:item("hand").unique }, { 60, "Fang" })
+  hero:unequip("body")
+  lu.assertEquals(hero.attack, 40)
+  rpg.use_ability(hero, "brace")
+  lu.assertEquals(hero.attack, 20)
+end
+
 -- ---- Leaving the old world ----
 
 local function define_payments()

@@ -82,7 +82,10 @@ int rpgl_push_object(rpgl_loader *in, size_t position) {
     rpgl_report_missing(in,
                         is_code ? "the function '%s', which is gone from the scripts or cannot be "
                                   "told from others like it"
-                                : "%s, which is gone from the scripts or no longer used there",
+                        : in->is_import
+                            ? "%s, which is gone from the scripts or no longer used there, or "
+                              "whose module this world has not required yet"
+                            : "%s, which is gone from the scripts or no longer used there",
                         is_code ? lua_tostring(lua, -1) : rpgl_push_saved_name(in, position));
     lua_pop(lua, is_code ? 1 : 2);
   } else if (type != LUA_TNIL && !object->is_reached) {
