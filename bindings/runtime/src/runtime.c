@@ -1,4 +1,5 @@
 /* Creating, entering, ticking and destroying a runtime. */
+#include "older_defs.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
 #include "rpg/internal/lua.h"
@@ -151,12 +152,17 @@ rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime)
   if (!runtime)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, "the pointer for its runtime is null");
   *runtime = NULL;
-  if (def && def->size != sizeof *def)
+  rpg_runtime_def room = rpg_default_runtime_def();
+  rpg_world_def room_for_world;
+  def = def ? rpg_current_runtime_def(def, &room) : &room;
+  const rpg_world_def *settings = def ? rpg_current_world_def(&def->world, &room_for_world) : NULL;
+  if (!settings)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, "its def must start from rpg_default_runtime_def");
-  rpg_runtime *created = rpg_host_alloc(def ? &def->world.allocator : NULL, 1, sizeof *created);
+  rpg_runtime *created = rpg_host_alloc(&settings->allocator, 1, sizeof *created);
   if (!created)
     return rpg_fail_creation(RPG_ERROR_LIMIT, "there is not enough memory");
-  created->def = def ? *def : rpg_default_runtime_def();
+  created->def = *def;
+  created->def.world = *settings;
   rpg_cache_retain(created->def.cache);
   rpg_status status = open_runtime(created);
   if (status != RPG_OK && created->world)

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "core/host.h"
+#include "rpg/internal/older_defs.h"
 
 /* No list in a definition or a call is longer, which bounds what one step can allocate. */
 #define RPG_MAX_LIST_LENGTH 1024
@@ -50,17 +51,31 @@ static inline rpg_status rpg_need_choice(rpg_world *world, unsigned choice, unsi
                         : rpg_fail(world, RPG_ERROR_ARGUMENT, "%s is none of its choices", what);
 }
 
-static inline rpg_status rpg_need_def(rpg_world *world, const uint32_t *size, size_t expected) {
-  RPG_TRY(rpg_need_world(world));
-  RPG_TRY(rpg_need_pointer(world, size != NULL, "the definition"));
-  return *size == expected ? RPG_OK
-                           : rpg_fail(world, RPG_ERROR_ARGUMENT,
-                                      "a definition must start from its rpg_default_ function");
-}
+/* For a def that is null, or whose size is of no release. */
+rpg_status rpg_refuse_def(rpg_world *world, const void *def);
 
-/* Every def begins with its size. */
-#define RPG_NEED_DEF(world, def)                                                                   \
-  RPG_TRY(rpg_need_def(world, (const uint32_t *)(def), sizeof *(def)))
+/* Checks a def. If it is an older, shorter one, `def` then points to a copy of today's size, which
+ * lasts to the end of the block. */
+#define RPG_ACCEPT_DEF(world, kind, def)                                                           \
+  rpg_##kind##_def room_for_##kind;                                                                \
+  do {                                                                                             \
+    RPG_TRY(rpg_need_world(world));                                                                \
+    if ((def) == NULL || (def)->size != sizeof *(def)) {                                           \
+      const void *given_def = (def);                                                               \
+      (def) = (def) == NULL ? NULL : rpg_current_##kind##_def(def, &room_for_##kind);              \
+      if ((def) == NULL)                                                                           \
+        return rpg_refuse_def(world, given_def);                                                   \
+    }                                                                                              \
+  } while (0)
+
+/* Declares `def` as one of an array, and accepts it. Older defs lie closer together, so the first
+ * one's size is the stride: take them in order. */
+#define RPG_ACCEPT_DEF_AT(world, kind, def, items, index)                                          \
+  const rpg_##kind##_def *def =                                                                    \
+      (const void *)((const char *)(items) + (size_t)(index) * (items)->size);                     \
+  if ((def)->size != (items)->size)                                                                \
+    return rpg_refuse_def(world, def);                                                             \
+  RPG_ACCEPT_DEF(world, kind, def)
 
 rpg_status rpg_need_callback(rpg_world *world, rpg_callback callback, const char *what);
 

@@ -175,6 +175,13 @@ void rpg_host_destroy(rpg_host *host) {
   rpg_host_free(host);
 }
 
+rpg_status rpg_refuse_def(rpg_world *world, const void *def) {
+  RPG_TRY(rpg_need_pointer(world, def != NULL, "the definition"));
+  return rpg_fail(world, RPG_ERROR_ARGUMENT,
+                  "a definition must start from its rpg_default_ function, of this release or an "
+                  "earlier one");
+}
+
 rpg_status rpg_need_callback(rpg_world *world, rpg_callback callback, const char *what) {
   const bool known = callback.handler != 0 && callback.handler <= world->host->handler_count;
   return rpg_need_pointer(world, known, what);

@@ -165,7 +165,6 @@ static void catch_up_work(rpg_loading *loading, const rpg_branch *saved) {
 /* ---- Checking the options and the header ---- */
 
 static rpg_status check_def(rpg_world *world, const rpg_load_def *def) {
-  RPG_NEED_DEF(world, def);
   RPG_TRY(rpg_need_items(world, def->renamings, def->renaming_count, "renamings"));
   RPG_TRY(rpg_need_items(world, def->drop.items, def->drop.count, "names to drop"));
   for (size_t i = 0; i < def->renaming_count; i++) {
@@ -224,14 +223,16 @@ static rpg_status check_head(rpg_loading *loading, const rpg_branch *root) {
   return loading->status;
 }
 
-rpg_status rpg_loading_begin(rpg_loading *loading, rpg_branch *root) {
-  static const rpg_load_def DEFAULTS = {.size = sizeof DEFAULTS};
+rpg_status rpg_loading_begin(rpg_loading *loading, const rpg_load_def *def, rpg_branch *root) {
   const rpg_tree_reader *reader = loading->reader;
   RPG_TRY(rpg_need_rest(loading->world, loading->format->verb));
   RPG_TRY(rpg_need_pointer(loading->world, reader != NULL && reader->root != NULL, "the tree"));
   loading->arena.allocator = rpg_allocator_of(loading->world);
-  loading->def = loading->def == NULL ? &DEFAULTS : loading->def;
-  RPG_TRY(check_def(loading->world, loading->def));
+  const rpg_load_def defaults = rpg_default_load_def();
+  def = def == NULL ? &defaults : def;
+  RPG_ACCEPT_DEF(loading->world, load, def);
+  loading->def = *def;
+  RPG_TRY(check_def(loading->world, def));
   *root =
       (rpg_branch){.loading = loading, .node = reader->root, .value = reader->value(reader->root)};
   return check_head(loading, root);

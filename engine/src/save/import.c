@@ -108,7 +108,6 @@ static void join_play(rpg_loading *loading, const rpg_branch *root) {
 /* ---- The API ---- */
 
 static rpg_status check_def(rpg_world *world, const rpg_import_def *def) {
-  RPG_NEED_DEF(world, def);
   RPG_TRY(rpg_need_number(world, def->elapsed, "'elapsed'"));
   return def->elapsed >= 0 ? RPG_OK : rpg_fail(world, RPG_ERROR_ARGUMENT, "'elapsed' is below 0");
 }
@@ -117,17 +116,17 @@ rpg_status rpg_read_export(rpg_world *world, const rpg_tree_reader *reader,
                            const rpg_import_def *def, rpg_entity_list *entities) {
   const rpg_import_def defaults = rpg_default_import_def();
   def = def == NULL ? &defaults : def;
+  RPG_ACCEPT_DEF(world, import, def);
   RPG_TRY(check_def(world, def));
   const rpg_number exact =
       rpg_min(rpg_unrounded_ticks(world, def->elapsed), RPG_INT(RPG_NEVER / 2));
   rpg_loading loading = {.world = world,
                          .reader = reader,
                          .format = &rpg_export_format,
-                         .def = def->patch,
                          .elapsed = (exact + RPG_TICK_TOLERANCE) / RPG_ONE};
   rpg_branch root;
-  RPG_TRY(rpg_loading_begin(&loading, &root));
-  RPG_TRY(rpg_check_run_options(world, loading.def));
+  RPG_TRY(rpg_loading_begin(&loading, def->patch, &root));
+  RPG_TRY(rpg_check_run_options(world, &loading.def));
   RPG_TRY(rpg_admit(world));
 
   cost measured = {0};

@@ -111,11 +111,11 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
 
 rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader,
                           const rpg_load_def *def) {
-  rpg_loading loading = {.world = world, .reader = reader, .format = &rpg_save_format, .def = def};
+  rpg_loading loading = {.world = world, .reader = reader, .format = &rpg_save_format};
   rpg_branch root;
-  RPG_TRY(rpg_loading_begin(&loading, &root));
+  RPG_TRY(rpg_loading_begin(&loading, def, &root));
   RPG_TRY(prepare_script(&loading, &root));
-  RPG_TRY(rpg_check_run_options(world, loading.def)); /* the script may just have defined them */
+  RPG_TRY(rpg_check_run_options(world, &loading.def)); /* the script may just have defined them */
   if (rpg_heap_room(world->heap) < world->settings.limits.memory / 2)
     rpg_reclaim(world); /* two full worlds leave the range no room for garbage */
   rpg_heap_raise_limit(world->heap);

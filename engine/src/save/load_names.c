@@ -91,8 +91,8 @@ static const rpg_value *value_for(const rpg_loading *loading, const char *owner,
 
 static const rpg_value *value_of_new_owner(const rpg_loading *loading, const char *owner,
                                            const char *role) {
-  for (size_t i = 0; i < loading->def->renaming_count; i++) {
-    const rpg_renaming *resource = &loading->def->renamings[i];
+  for (size_t i = 0; i < loading->def.renaming_count; i++) {
+    const rpg_renaming *resource = &loading->def.renamings[i];
     const rpg_value *cost =
         is_cost_in(role, resource->from) ? value_for(loading, owner, resource->to, COST) : NULL;
     if (is_owned_by(cost, owner))
@@ -130,8 +130,8 @@ static const rpg_effect_type *effect_of_new_owner(const rpg_loading *loading, co
 /* Null unless `rename` leads to a definition. */
 static const char *rename_derived(const rpg_loading *loading, const char *name) {
   const rpg_value *cost = NULL; /* it stands unless its owner is renamed too */
-  for (size_t i = 0; i < loading->def->renaming_count && can_be_name(name); i++) {
-    const rpg_renaming *renaming = &loading->def->renamings[i];
+  for (size_t i = 0; i < loading->def.renaming_count && can_be_name(name); i++) {
+    const rpg_renaming *renaming = &loading->def.renamings[i];
     const char *role = role_in(name, renaming->from);
     const rpg_value *value = role == NULL ? NULL : value_of_new_owner(loading, renaming->to, role);
     const rpg_effect_type *type = effect_of_new_owner(loading, name, renaming);
@@ -150,8 +150,8 @@ static bool is_cost_role(const rpg_loading *loading, const char *role) {
   bool is_one = false;
   for (uint32_t i = 0; i < definitions->resources.count; i++)
     is_one |= is_cost_in(role, rpg_value_name(definitions->resources.items[i]));
-  for (size_t i = 0; i < loading->def->renaming_count; i++)
-    is_one |= is_cost_in(role, loading->def->renamings[i].from);
+  for (size_t i = 0; i < loading->def.renaming_count; i++)
+    is_one |= is_cost_in(role, loading->def.renamings[i].from);
   return is_one;
 }
 
@@ -179,8 +179,8 @@ static bool is_effect_of(const rpg_loading *loading, const char *name, const cha
 }
 
 static bool is_derived_from_dropped(const rpg_loading *loading, const char *name) {
-  for (size_t i = 0; i < loading->def->drop.count && can_be_name(name); i++) {
-    const char *dropped = loading->def->drop.items[i];
+  for (size_t i = 0; i < loading->def.drop.count && can_be_name(name); i++) {
+    const char *dropped = loading->def.drop.items[i];
     if (is_value_of(loading, name, dropped) || is_effect_of(loading, name, dropped))
       return true;
   }
@@ -190,16 +190,16 @@ static bool is_derived_from_dropped(const rpg_loading *loading, const char *name
 /* ---- Any name ---- */
 
 static bool is_listed_to_drop(const rpg_loading *loading, const char *name) {
-  for (size_t i = 0; i < loading->def->drop.count; i++)
-    if (strcmp(loading->def->drop.items[i], name) == 0)
+  for (size_t i = 0; i < loading->def.drop.count; i++)
+    if (strcmp(loading->def.drop.items[i], name) == 0)
       return true;
   return false;
 }
 
 static const char *listed_new_name(const rpg_loading *loading, const char *name) {
-  for (size_t i = 0; i < loading->def->renaming_count; i++)
-    if (strcmp(loading->def->renamings[i].from, name) == 0)
-      return loading->def->renamings[i].to;
+  for (size_t i = 0; i < loading->def.renaming_count; i++)
+    if (strcmp(loading->def.renamings[i].from, name) == 0)
+      return loading->def.renamings[i].to;
   return NULL;
 }
 
@@ -369,7 +369,7 @@ static const char *update_formula(const rpg_branch *object, const char *key, boo
   rpg_loading *loading = object->loading;
   rpg_zone *zone = loading->world->zone;
   const char *text = rpg_read_text(object, key);
-  if (text == NULL || loading->def->renaming_count + loading->def->drop.count == 0 ||
+  if (text == NULL || loading->def.renaming_count + loading->def.drop.count == 0 ||
       strlen(text) > RPG_MAX_TEMPLATE_LENGTH || !rpg_branch_admit(object))
     return text;
   rpg_text out = {0};

@@ -183,7 +183,7 @@ static bool may_resume(const rpg_loading *loading, const rpg_rule *rule) {
   const rpg_script *script = &loading->world->host->script;
   return script->can_resume != NULL && rule->on_load == RPG_ON_LOAD_DEFAULT &&
          (script->owns_callback == NULL || rpg_is_script_callback(loading->world, rule->run)) &&
-         !rule_is_listed(rule, loading->def->restart_runs);
+         !rule_is_listed(rule, loading->def.restart_runs);
 }
 
 static void begin_wait(rpg_loading *loading, const rpg_branch *saved, rpg_run *run) {
@@ -253,7 +253,7 @@ static bool has_room_for_run(rpg_world *world, const rpg_branch *saved, bool hel
 
 /* A rule with `loop` goes round again when its run ends, so it does when the run is dropped. */
 static bool drop_if_asked(const rpg_loading *loading, const rpg_trigger_context *context) {
-  const bool is_dropped = rule_is_listed(context->rule, loading->def->drop_runs);
+  const bool is_dropped = rule_is_listed(context->rule, loading->def.drop_runs);
   if (is_dropped && context->rule->loop)
     rpg_rule_instance_rearm(loading->world, rpg_rule_instance_for(context));
   return is_dropped;

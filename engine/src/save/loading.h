@@ -20,7 +20,7 @@ struct rpg_loading {
   rpg_world *world;
   const rpg_tree_reader *reader;
   const rpg_format *format;
-  const rpg_load_def *def;
+  rpg_load_def def;
   rpg_status status;
   int64_t saved_tick;
   int64_t elapsed;       /* the ticks that an import takes off every wait */
@@ -153,7 +153,7 @@ void rpg_check_places(rpg_loading *loading, const rpg_branch *runs);
 /* ---- build.c: the steps of a load and of an import ---- */
 
 /* Checks the options and the head of the tree. `*root` refers to `loading`. */
-rpg_status rpg_loading_begin(rpg_loading *loading, rpg_branch *root);
+rpg_status rpg_loading_begin(rpg_loading *loading, const rpg_load_def *def, rpg_branch *root);
 /* Adds all of the tree to the world's state of play, or fails half way. True if the script has had
  * its turn, and is owed `end_load`. */
 bool rpg_loading_build(rpg_loading *loading, const rpg_branch *root);

@@ -201,7 +201,7 @@ rpg_status rpg_history_jump(rpg_history *history, size_t step, rpg_restoration *
 rpg_status rpg_history_create(rpg_world *world, const rpg_history_def *def, rpg_history **history) {
   const rpg_history_def usual = rpg_default_history_def();
   def = def == NULL ? &usual : def;
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, history, def);
   RPG_TRY(rpg_need_pointer(world, history != NULL, "the place for the history"));
   rpg_history *made = rpg_host_alloc(rpg_allocator_of(world), 1, sizeof *made);
   if (made == NULL)

@@ -17,10 +17,10 @@ enum { MAX_NESTING = 48 };
 
 static bool is_tick_rate(rpg_number rate) { return rate > 0 && rate <= MAX_TICK_RATE; }
 
-/* Null if there is none. */
+/* Null if there is none. A null `def` is one that could not be read. */
 static const char *find_error(const rpg_world_def *def) {
-  if (def->size != sizeof *def)
-    return "its def must start from its rpg_default_ function";
+  if (def == NULL)
+    return "its def must start from its rpg_default_ function, of this release or an earlier one";
   if (!is_tick_rate(def->tick_rate))
     return "tick_rate must be above 0 and at most 10000; it counts millionths, as RPG_INT(60) does";
   if (def->limits.memory < RPG_HEAP_MIN_LIMIT || def->limits.memory > MAX_MEMORY)
@@ -57,10 +57,12 @@ static void begin_definitions(rpg_world *world) {
 }
 
 rpg_status rpg_world_create(const rpg_world_def *def, rpg_world **world) {
-  rpg_world_def settings = def == NULL ? rpg_default_world_def() : *def;
-  const char *error = world == NULL ? "the pointer for it is null" : find_error(&settings);
+  rpg_world_def settings = rpg_default_world_def();
+  def = def == NULL ? &settings : rpg_current_world_def(def, &settings);
+  const char *error = world == NULL ? "the pointer for it is null" : find_error(def);
   if (world == NULL || error != NULL)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, error);
+  settings = *def;
   /* A def or a recording that was made for 64 bits still starts a world on 32. */
   if (settings.limits.memory > RPG_HEAP_MAX_LIMIT)
     settings.limits.memory = RPG_HEAP_MAX_LIMIT;

@@ -115,7 +115,7 @@ static rpg_status compile_archetype(rpg_world *world, rpg_definition *definition
 rpg_status rpg_define_archetype(rpg_world *world, const rpg_spawn_def *def, const char *place) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_ARCHETYPE, "archetype", sizeof(rpg_archetype),
                                       compile_archetype, NULL};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, spawn, def);
   return rpg_define(world, &DEFINER, (rpg_heading){def->name, place, def->label, def->text}, def);
 }
 
@@ -198,7 +198,7 @@ static rpg_status spawn(rpg_world *world, const rpg_spawn_def *def, rpg_region *
 }
 
 rpg_status rpg_spawn(rpg_world *world, const rpg_spawn_def *def, rpg_entity_id *entity) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, spawn, def);
   RPG_TRY(rpg_enter_to_grow(world));
   rpg_region region = {world->zone, NULL};
   const rpg_status status = spawn(world, def, &region, entity);

@@ -3,6 +3,7 @@
 #include "attached/library.h"
 #include "platform.h"
 #include "rpg/internal/lua.h"
+#include "rpg/internal/older_defs.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/sheets.h"
 #include "rpg/save_files.h"
@@ -209,13 +210,15 @@ static int create_world(lua_State *lua) {
 }
 
 rpg_status rpg_attached_create(lua_State *lua, const rpg_world_def *def) {
-  if (!lua || (def && def->size != sizeof *def))
+  rpg_world_def room = rpg_default_world_def();
+  def = def ? rpg_current_world_def(def, &room) : &room;
+  if (!lua || !def)
     return RPG_ERROR_ARGUMENT;
   if (!lua_checkstack(lua, WORKING_SLOTS))
     return RPG_ERROR_LIMIT;
   if (rpg_attached_world(lua) || lua_gc(lua, LUA_GCISRUNNING) < 0)
     return RPG_ERROR_STATE;
-  creation wanted = {def ? *def : rpg_default_world_def(), RPG_OK};
+  creation wanted = {*def, RPG_OK};
   wanted.def.limits.call_instructions = 0;
   wanted.def.limits.cascade_instructions = 0;
   wanted.def.limits.tick_instructions = 0;

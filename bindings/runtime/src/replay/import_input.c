@@ -30,8 +30,6 @@ const char *rpg_import_options_fault(const rpg_import_def *options) {
   if (!options)
     return NULL;
   const rpg_load_def *patch = options->patch;
-  if (options->size != sizeof *options || (patch && patch->size != sizeof *patch))
-    return "an import's options must start from their defaults";
   if (options->elapsed < 0 || options->elapsed > RPG_NUMBER_MAX)
     return "an import's 'elapsed' is out of range";
   return !patch || has_all_names(patch) ? NULL

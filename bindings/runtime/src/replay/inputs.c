@@ -1,4 +1,5 @@
 /* Checking, scheduling and applying the host's inputs. */
+#include "older_defs.h"
 #include "replay/input_copy.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
@@ -54,8 +55,6 @@ static rpg_status check_part(rpg_runtime *runtime, const char *part, rpg_plain v
 }
 
 static const char *shape_fault(const rpg_input_def *input) {
-  if (!input || input->size != sizeof *input)
-    return "an input must start from rpg_default_input_def()";
   if ((unsigned)input->kind > RPG_INPUT_IMPORT)
     return "the input's kind is none of its choices";
   if (input->kind == RPG_INPUT_CODE)
@@ -85,11 +84,43 @@ static rpg_status check(rpg_runtime *runtime, const rpg_input_def *input) {
   return status == RPG_OK ? check_declared(runtime, input) : status;
 }
 
+/* An input and the defs that it points to, each at today's size. */
+typedef struct current_input {
+  rpg_input_def def;
+  rpg_import_def options;
+  rpg_load_def patch;
+} current_input;
+
+/* Null, or why it cannot be read. */
+static const char *make_current(const rpg_input_def *input, current_input *current) {
+  static const char bad_options[] = "an import's options must start from their defaults";
+  input = input ? rpg_current_input_def(input, &current->def) : NULL;
+  if (!input)
+    return "an input must start from rpg_default_input_def()";
+  current->def = *input;
+  if (input->kind != RPG_INPUT_IMPORT || !input->import_options)
+    return NULL;
+  const rpg_import_def *options = rpg_current_import_def(input->import_options, &current->options);
+  if (!options)
+    return bad_options;
+  current->options = *options;
+  current->def.import_options = &current->options;
+  if (!options->patch)
+    return NULL;
+  current->options.patch = rpg_current_load_def(options->patch, &current->patch);
+  return current->options.patch ? NULL : bad_options;
+}
+
 static rpg_status accept(rpg_runtime *runtime, const rpg_input_def *input, rpg_input_def **copy) {
   rpg_status status = rpg_runtime_check_entry(runtime);
-  if (status == RPG_OK)
-    status = check(runtime, input);
-  return status == RPG_OK ? rpg_copy_input(runtime->world, input, copy) : status;
+  if (status != RPG_OK)
+    return status;
+  current_input current;
+  const char *fault = make_current(input, &current);
+  if (fault)
+    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, fault);
+  status = check(runtime, &current.def);
+  return status == RPG_OK ? rpg_copy_input(runtime->world, &current.def, copy) : status;
 }
 
 /* ---- Applying ---- */

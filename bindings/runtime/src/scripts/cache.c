@@ -1,6 +1,7 @@
 /* The cache: immutable, counted entries in a hash table, and in a list by their last use. */
 #include "scripts/cache.h"
 
+#include "older_defs.h"
 #include "platform.h"
 #include "rpg/internal/script.h"
 
@@ -218,19 +219,20 @@ rpg_status rpg_cache_create(const rpg_cache_def *def, rpg_cache **cache) {
   if (!cache)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT, "the pointer for its cache is null");
   *cache = NULL;
-  if (def && def->size != sizeof *def)
+  rpg_cache_def room = rpg_default_cache_def();
+  def = def ? rpg_current_cache_def(def, &room) : &room;
+  if (!def)
     return rpg_fail_creation(RPG_ERROR_ARGUMENT,
                              "its cache's def must start from rpg_default_cache_def");
-  const rpg_cache_def given = def ? *def : rpg_default_cache_def();
-  rpg_cache *created = rpg_host_alloc(&given.allocator, 1, sizeof *created);
-  rpg_mutex *lock = created ? rpg_platform_create_mutex(&given.allocator) : NULL;
+  rpg_cache *created = rpg_host_alloc(&def->allocator, 1, sizeof *created);
+  rpg_mutex *lock = created ? rpg_platform_create_mutex(&def->allocator) : NULL;
   if (!lock) {
     rpg_host_free(created);
     return rpg_fail_creation(RPG_ERROR_LIMIT, "there is not enough memory for its cache");
   }
   atomic_init(&created->references, 1);
-  created->capacity = given.capacity;
-  created->allocator = given.allocator;
+  created->capacity = def->capacity;
+  created->allocator = def->allocator;
   created->lock = lock;
   *cache = created;
   return RPG_OK;

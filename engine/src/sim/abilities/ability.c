@@ -184,7 +184,7 @@ static rpg_status define_cooldown(rpg_world *world, const void *given) {
 }
 
 rpg_status rpg_define_cooldown(rpg_world *world, const rpg_cooldown_def *def) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, cooldown, def);
   return rpg_define_together(world, define_cooldown, def);
 }
 
@@ -425,6 +425,6 @@ static rpg_status define_ability(rpg_world *world, const void *given) {
 }
 
 rpg_status rpg_define_ability(rpg_world *world, const rpg_ability_def *def) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, ability, def);
   return rpg_define_together(world, define_ability, def);
 }

@@ -358,7 +358,7 @@ static rpg_status damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *
 
 rpg_status rpg_damage(rpg_world *world, rpg_entity_id target, const rpg_hit_def *def,
                       rpg_number *removed) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, hit, def);
   RPG_TRY(rpg_enter(world));
   return rpg_leave(world, damage(world, target, def, removed));
 }
@@ -437,7 +437,7 @@ static rpg_status heal(rpg_world *world, rpg_entity_id id, const rpg_heal_def *d
 
 rpg_status rpg_heal(rpg_world *world, rpg_entity_id target, const rpg_heal_def *def,
                     rpg_number *restored) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, heal, def);
   RPG_TRY(rpg_enter(world));
   return rpg_leave(world, heal(world, target, def, restored));
 }

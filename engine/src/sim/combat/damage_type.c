@@ -31,7 +31,7 @@ static rpg_status compile_type(rpg_world *world, rpg_definition *definition, con
 rpg_status rpg_define_damage_type(rpg_world *world, const rpg_damage_type_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_DAMAGE_TYPE, "damage type",
                                       sizeof(rpg_damage_type), compile_type, NULL};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, damage_type, def);
   return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 

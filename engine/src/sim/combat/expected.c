@@ -269,7 +269,7 @@ static rpg_hit_expectation summarise(rpg_world *world, const rpg_hit_averager *s
 
 rpg_status rpg_expected_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *def,
                                rpg_hit_expectation *expectation) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, hit, def);
   rpg_hit hit;
   rpg_entity *target = NULL;
   RPG_TRY(rpg_prepare_dry_run(world, id, def, &hit, &target));

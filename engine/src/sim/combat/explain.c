@@ -129,7 +129,7 @@ static const char *write_table(const rpg_world *world, const rpg_hit_explainer *
 
 rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *def,
                               rpg_hit_explanation *explanation) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, hit, def);
   rpg_hit hit;
   rpg_entity *target = NULL;
   RPG_TRY(rpg_prepare_dry_run(world, id, def, &hit, &target));

@@ -310,7 +310,7 @@ rpg_status rpg_buff_check(rpg_world *world, const rpg_effect_type *type, const r
 static RPG_INLINE rpg_status apply(rpg_world *world, rpg_entity_id id, rpg_name name,
                                    const rpg_apply_def *def, rpg_effect_id *handle) {
   rpg_effect_type *type = NULL;
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, apply, def);
   RPG_FIND_NAME(type, world, RPG_DEFINITION_BUFF, name);
   RPG_TRY(check_options(world, type, def));
   rpg_entity *entity = NULL;

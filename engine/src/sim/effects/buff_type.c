@@ -46,7 +46,7 @@ static rpg_status compile_buff(rpg_world *world, rpg_definition *definition, con
 rpg_status rpg_define_buff(rpg_world *world, const rpg_buff_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_BUFF, "buff", sizeof(rpg_effect_type),
                                       compile_buff, rpg_effect_type_install};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, buff, def);
   return rpg_define(world, &DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 

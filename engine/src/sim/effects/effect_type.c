@@ -78,7 +78,6 @@ static rpg_status compile_range(rpg_world *world, const rpg_effect_type *type,
 }
 
 static rpg_status compile_param(rpg_world *world, rpg_effect_type *type, rpg_param_def param) {
-  RPG_NEED_DEF(world, &param);
   rpg_symbol *symbol = NULL;
   RPG_TRY(rpg_symbol_from_text(world, param.name, "a param's name", &symbol));
   RPG_TRY(rpg_need_number(world, param.value, symbol->text));
@@ -110,8 +109,10 @@ rpg_status rpg_effect_type_begin(rpg_world *world, rpg_effect_type *type, rpg_ef
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "too many params: at most %d", RPG_MAX_PARAMS);
   type->param_names = RPG_REGION_NEW(region, rpg_name, def->param_count);
   type->params = RPG_REGION_NEW(region, rpg_param_def, def->param_count);
-  for (size_t i = 0; i < def->param_count; i++)
-    RPG_TRY(compile_param(world, type, def->params[i]));
+  for (size_t i = 0; i < def->param_count; i++) {
+    RPG_ACCEPT_DEF_AT(world, param, param, def->params, i);
+    RPG_TRY(compile_param(world, type, *param));
+  }
   return rpg_tags_from_texts(world, def->tags, &type->tags);
 }
 
@@ -180,8 +181,8 @@ static rpg_status compile_callbacks(rpg_world *world, rpg_effect_type *type,
                                     const rpg_effect_def *def) {
   rpg_region *region = &type->definition.region;
   for (uint32_t i = 0; i < def->trigger_count; i++) {
-    RPG_TRY(rpg_trigger_compile(world, type, &def->triggers[i], i + 1,
-                                &type->links[type->link_count++]));
+    RPG_ACCEPT_DEF_AT(world, trigger, trigger, def->triggers, i);
+    RPG_TRY(rpg_trigger_compile(world, type, trigger, i + 1, &type->links[type->link_count++]));
   }
   for (size_t i = 0; i < def->hook_count; i++)
     RPG_TRY(compile_hook(world, type, def->hooks[i]));
@@ -195,7 +196,8 @@ static rpg_status compile_callbacks(rpg_world *world, rpg_effect_type *type,
   type->rules = RPG_REGION_NEW(region, rpg_rule, def->rule_count);
   for (; type->rule_count < def->rule_count; type->rule_count++) {
     rpg_rule *rule = &type->rules[type->rule_count];
-    RPG_TRY(rpg_effect_rule_compile(world, type, &def->rules[type->rule_count], rule));
+    RPG_ACCEPT_DEF_AT(world, rule, rule_def, def->rules, type->rule_count);
+    RPG_TRY(rpg_effect_rule_compile(world, type, rule_def, rule));
     if (rule->on != NULL) {
       add_link(type, RPG_LIST_EVENT_RULES, rule->on->definition.index);
       type->links[type->link_count - 1].rule = rule;

@@ -126,7 +126,7 @@ static void install_trait(rpg_world *world, rpg_definition *definition) {
 rpg_status rpg_define_trait(rpg_world *world, const rpg_trait_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_TRAIT, "trait", sizeof(rpg_effect_type),
                                       compile_trait, install_trait};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, trait, def);
   return rpg_define(world, &DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 

@@ -179,7 +179,6 @@ static rpg_status compile(rpg_world *world, rpg_effect_type *type, const rpg_tri
 
 rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rpg_trigger_def *def,
                                uint32_t number, rpg_link_spec *link) {
-  RPG_NEED_DEF(world, def);
   rpg_region *region = &type->definition.region;
   rpg_symbol *name = NULL;
   RPG_TRY(rpg_optional_symbol_from_text(world, def->name, "a trigger's name", &name));

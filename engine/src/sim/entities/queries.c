@@ -202,7 +202,7 @@ static bool is_selected(const rpg_entity *entity, const void *context) {
 }
 
 rpg_status rpg_query_area(rpg_world *world, const rpg_area_def *def, rpg_entity_list *entities) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, area, def);
   selection wanted;
   rpg_area area;
   RPG_TRY(make_selection(world, def, &wanted));

@@ -69,6 +69,7 @@ void rpg_delays_step(rpg_world *world) {
 
 static rpg_status emit_after(rpg_world *world, rpg_entity_id id, rpg_number seconds, rpg_name name,
                              const rpg_emit_def *def, rpg_timer_id *timer) {
+  RPG_ACCEPT_DEF(world, emit, def);
   rpg_entity *entity = NULL;
   rpg_event_type *type = NULL;
   RPG_TRY(rpg_need_number(world, seconds, "the time"));

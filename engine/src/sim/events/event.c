@@ -61,7 +61,7 @@ rpg_status rpg_define_event(rpg_world *world, const char *name, const char *plac
 rpg_event_def rpg_default_event_def(void) { return (rpg_event_def){.size = sizeof(rpg_event_def)}; }
 
 rpg_status rpg_declare_event(rpg_world *world, const rpg_event_def *def) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, event, def);
   return rpg_define(world, &DEFINER, RPG_HEADING(def), NULL);
 }
 
@@ -212,7 +212,6 @@ rpg_emit_def rpg_default_emit_def(void) { return (rpg_emit_def){.size = sizeof(r
 
 rpg_status rpg_emit_check(rpg_world *world, rpg_entity_id id, rpg_name name,
                           const rpg_emit_def *def, rpg_entity **entity, rpg_event_type **type) {
-  RPG_NEED_DEF(world, def);
   RPG_FIND_NAME(*type, world, RPG_DEFINITION_EVENT, name);
   if ((*type)->is_built_in) {
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "'%s' is built in, and cannot be emitted",
@@ -233,6 +232,7 @@ rpg_status rpg_emit_instance(rpg_world *world, rpg_entity *entity, const rpg_eve
 }
 
 static rpg_status emit(rpg_world *world, rpg_entity_id id, rpg_name name, const rpg_emit_def *def) {
+  RPG_ACCEPT_DEF(world, emit, def);
   rpg_entity *entity = NULL;
   rpg_event_type *type = NULL;
   RPG_TRY(rpg_emit_check(world, id, name, def, &entity, &type));

@@ -190,7 +190,7 @@ static rpg_status equip(rpg_world *world, rpg_entity_id id, const rpg_equip_def 
 
 rpg_status rpg_equip(rpg_world *world, rpg_entity_id entity, const rpg_equip_def *def,
                      rpg_gear_id *displaced) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, equip, def);
   RPG_TRY(rpg_enter_to_grow(world));
   return rpg_leave(world, equip(world, entity, def, displaced));
 }

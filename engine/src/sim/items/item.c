@@ -38,7 +38,7 @@ static rpg_status compile_base(rpg_world *world, rpg_definition *definition, con
 rpg_status rpg_define_item(rpg_world *world, const rpg_item_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_ITEM, "item", sizeof(rpg_base_type),
                                       compile_base, rpg_effect_type_install};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, item, def);
   return rpg_define(world, &DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 
@@ -83,7 +83,7 @@ static const rpg_definer AFFIX_DEFINER = {RPG_DEFINITION_AFFIX, "affix", sizeof(
                                           compile_affix, rpg_effect_type_install};
 
 rpg_status rpg_define_affix(rpg_world *world, const rpg_affix_def *def) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, affix, def);
   return rpg_define(world, &AFFIX_DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 
@@ -95,8 +95,7 @@ typedef struct affix_batch {
 static rpg_status define_batch(rpg_world *world, const void *given) {
   const affix_batch *batch = given;
   for (size_t i = 0; i < batch->count; i++) {
-    const rpg_affix_def *def = &batch->defs[i];
-    RPG_NEED_DEF(world, def);
+    RPG_ACCEPT_DEF_AT(world, affix, def, batch->defs, i);
     RPG_TRY(rpg_admit_definition(world));
     RPG_TRY(rpg_define_within(world, &AFFIX_DEFINER, RPG_EFFECT_HEADING(def), def));
   }
@@ -108,7 +107,7 @@ rpg_status rpg_define_affixes(rpg_world *world, const rpg_affix_def *defs, size_
 }
 
 rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, affix, def);
   return rpg_try_definition(world, &AFFIX_DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 

@@ -265,7 +265,7 @@ static rpg_affix_chance_list list_chances(const chain *self, const rpg_pool *poo
 
 rpg_status rpg_affix_odds(rpg_world *world, const rpg_roll_def *def, rpg_affix_chance_list *odds) {
   enum { BYTES_FOR_AN_AFFIX = 256 };
-  RPG_TRY(rpg_need_world(world));
+  RPG_ACCEPT_DEF(world, roll, def);
   RPG_TRY(admit_block(world, (size_t)rpg_definition_count(world, RPG_DEFINITION_AFFIX) *
                                  BYTES_FOR_AN_AFFIX));
   rpg_pool pool;

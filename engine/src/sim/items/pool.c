@@ -59,7 +59,6 @@ static rpg_status settle_draws(rpg_world *world, const rpg_roll_def *def, bool i
 }
 
 rpg_status rpg_pool_gather(rpg_world *world, const rpg_roll_def *def, rpg_pool *pool) {
-  RPG_NEED_DEF(world, def);
   RPG_TRY(rpg_item_check(world, &def->item));
   const rpg_base_type *base = rpg_base_of(world, &def->item);
   const rpg_tags *tags = base->effect.tags;

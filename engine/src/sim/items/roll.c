@@ -92,6 +92,7 @@ static rpg_status roll(rpg_world *world, const rpg_roll_def *def, rpg_item *roll
 }
 
 rpg_status rpg_roll_affixes(rpg_world *world, const rpg_roll_def *def, rpg_item *rolled) {
+  RPG_ACCEPT_DEF(world, roll, def);
   RPG_TRY(rpg_enter_to_define(world));
   return rpg_leave(world, roll(world, def, rolled));
 }

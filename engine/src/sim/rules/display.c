@@ -110,7 +110,7 @@ void rpg_display_free(rpg_world *world, rpg_object *object) {
 /* ---- The API ---- */
 
 rpg_status rpg_add_display(rpg_world *world, const rpg_display_def *def, rpg_display_id *id) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, display, def);
   RPG_TRY(rpg_enter_to_grow(world));
   rpg_entity *entity =
       RPG_IS_NULL(def->of) ? world->entities.world : RPG_LOOK_UP(world, def->of, RPG_OBJECT_ENTITY);

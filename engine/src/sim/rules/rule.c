@@ -104,7 +104,6 @@ static rpg_status compile(rpg_world *world, rpg_setting setting, const rpg_rule_
 
 rpg_status rpg_effect_rule_compile(rpg_world *world, rpg_effect_type *effect,
                                    const rpg_rule_def *def, rpg_rule *rule) {
-  RPG_NEED_DEF(world, def);
   const rpg_setting setting = rpg_effect_setting(effect);
   const int number = (int)(rule - effect->rules) + 1;
   rule->effect = effect;
@@ -163,6 +162,6 @@ static void install_rule(rpg_world *world, rpg_definition *definition) {
 rpg_status rpg_define_rule(rpg_world *world, const rpg_rule_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_RULE, "rule", sizeof(rpg_rule), compile_rule,
                                       install_rule};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, rule, def);
   return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }

@@ -50,7 +50,7 @@ rpg_status rpg_evaluation_from_query(rpg_world *world, const rpg_value *value,
   *evaluation = rpg_plain_evaluation();
   if (query == NULL)
     return RPG_OK;
-  RPG_NEED_DEF(world, query);
+  RPG_ACCEPT_DEF(world, query, query);
   if (query->base != RPG_NONE) {
     RPG_TRY(rpg_is_derived(value) ? RPG_OK : rpg_need_kind(world, value, RPG_VALUE_STAT));
     RPG_TRY(rpg_need_fitting(world, value, query->base));

@@ -146,8 +146,7 @@ rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setti
                                       rpg_modifier_specs *specs) {
   *specs = (rpg_modifier_specs){.items = items, .count = (uint32_t)defs.count};
   for (size_t i = 0; i < defs.count; i++) {
-    const rpg_modifier_def *def = &defs.items[i];
-    RPG_NEED_DEF(world, def);
+    RPG_ACCEPT_DEF_AT(world, modifier, def, defs.items, i);
     RPG_TRY(compile_target(world, def, &items[i]));
     const rpg_status status = compile_operation(world, setting, def, &items[i]);
     if (status != RPG_OK)

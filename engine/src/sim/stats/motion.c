@@ -458,7 +458,7 @@ rpg_status rpg_chase_create(rpg_world *world, rpg_entity_id entity, rpg_name nam
 
 rpg_status rpg_chase(rpg_world *world, rpg_entity_id entity, rpg_name name,
                      const rpg_chase_def *def) {
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, chase, def);
   RPG_TRY(rpg_enter_to_grow(world));
   rpg_chasing *motion = NULL;
   const rpg_status status = rpg_chase_create(world, entity, name, def, &motion);

@@ -129,7 +129,7 @@ static rpg_status compile_stat(rpg_world *world, rpg_definition *definition, con
 rpg_status rpg_define_stat(rpg_world *world, const rpg_stat_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "stat", sizeof(rpg_value), compile_stat,
                                       install};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, stat, def);
   return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 
@@ -144,7 +144,7 @@ static rpg_status compile_flag(rpg_world *world, rpg_definition *definition, con
 rpg_status rpg_define_flag(rpg_world *world, const rpg_flag_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "flag", sizeof(rpg_value), compile_flag,
                                       install};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, flag, def);
   return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 
@@ -180,7 +180,7 @@ static void install_resource(rpg_world *world, rpg_definition *definition) {
 rpg_status rpg_define_resource(rpg_world *world, const rpg_resource_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "resource", sizeof(rpg_value),
                                       compile_resource, install_resource};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, resource, def);
   return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 
@@ -198,7 +198,7 @@ static rpg_status compile_variable(rpg_world *world, rpg_definition *definition,
 rpg_status rpg_define_variable(rpg_world *world, const rpg_variable_def *def) {
   static const rpg_definer DEFINER = {RPG_DEFINITION_VALUE, "variable", sizeof(rpg_value),
                                       compile_variable, install};
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, variable, def);
   return rpg_define(world, &DEFINER, RPG_HEADING(def), def);
 }
 

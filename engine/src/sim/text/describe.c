@@ -212,7 +212,7 @@ rpg_status rpg_describe(rpg_world *world, rpg_definition_kind kind, rpg_name nam
                         const rpg_describe_def *def, rpg_line *line) {
   const rpg_describe_def defaults = rpg_default_describe_def();
   def = def != NULL ? def : &defaults;
-  RPG_NEED_DEF(world, def);
+  RPG_ACCEPT_DEF(world, describe, def);
   subject found = {0};
   RPG_TRY(find_subject(world, kind, name, &found));
   rpg_entity *entity = world->entities.world;
