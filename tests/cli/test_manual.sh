@@ -65,6 +65,8 @@ was_printed() {
 
 samples=0
 for page in "${pages[@]}"; do
+  # These need their bindings' toolchains, and are run by those bindings' tests.
+  [[ $page != */csharp.md && $page != */javascript.md ]] || continue
   cd "$(mktemp -d "$scratch/work/XXXX")" || exit 1
   # What pages speak of as the reader's own: the clone's examples, and a scenario with a changed copy.
   write patched/fight.lua 'rpg.stop(rpg.chance(0.6) and "won" or "lost")'
