@@ -105,6 +105,15 @@ static void choose_page_size(rpg_heap *heap) {
       (heap->dirty_top + PAGES_PER_LARGE_PAGE - 1) / PAGES_PER_LARGE_PAGE * PAGES_PER_LARGE_PAGE;
 }
 
+/* A small heap fills each grain that its top enters. A long run may be left untouched, so the
+ * grains that it passes over are left too. */
+static void prefault_top(rpg_heap *heap) {
+  const size_t grain = (rpg_page_bytes(heap->top) - 1) / RPG_PLATFORM_GRAIN;
+  if (heap->top <= SMALL_HEAP_PAGES &&
+      grain * RPG_PLATFORM_GRAIN >= rpg_page_bytes(heap->dirty_top))
+    rpg_range_prefault(&heap->anchor->range, grain);
+}
+
 /* ---- Describing runs ---- */
 
 enum {
@@ -129,6 +138,7 @@ static void raise_top(rpg_heap *heap, uint32_t pages) {
   RPG_POISON(rpg_page_address(heap, heap->top), rpg_page_bytes(pages));
   heap->top += pages;
   if (heap->dirty_top < heap->top) {
+    prefault_top(heap);
     heap->dirty_top = heap->top;
     choose_page_size(heap);
   }

@@ -94,6 +94,14 @@ void rpg_platform_prefer_large_pages(void *start, size_t size, bool large) {
 #endif
 }
 
+void rpg_platform_prefault(void *grain) {
+#ifdef MADV_POPULATE_WRITE
+  (void)madvise(grain, RPG_PLATFORM_GRAIN, MADV_POPULATE_WRITE);
+#else
+  (void)grain;
+#endif
+}
+
 void rpg_platform_zero(void *start, size_t size) {
 #ifdef __linux__
   /* Only Linux promises that dropped pages come back as zeros. A small stretch is cheaper to
