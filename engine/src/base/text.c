@@ -114,7 +114,8 @@ bool rpg_is_utf8(const char *bytes, size_t length) {
   if (length == 0)
     return true;
   for (const char *end = bytes + length; bytes < end;) {
-    const uint32_t character = rpg_utf8_next(&bytes, end);
+    const bool is_ascii = (unsigned char)*bytes < 0x80;
+    const uint32_t character = is_ascii ? (uint32_t)*bytes++ : rpg_utf8_next(&bytes, end);
     if (character == 0 || character >= RPG_UTF8_MALFORMED)
       return false;
   }

@@ -73,15 +73,16 @@ void rpg_symbol_free(rpg_names *names, rpg_symbol *symbol) {
   rpg_free(names->zone, symbol, rpg_symbol_size(symbol->length));
 }
 
-static rpg_symbol *intern_with_parents(rpg_names *names, const char *text, size_t length) {
-  rpg_symbol *symbol = NULL;
-  for (size_t end = 1; end <= length; end++) {
-    if (end == length || text[end] == '.') {
+/* The name is new, and so may its parents be. */
+static rpg_symbol *add_with_parents(rpg_names *names, const char *text, size_t length) {
+  rpg_symbol *parent = NULL;
+  for (size_t end = 1; end < length; end++) {
+    if (text[end] == '.') {
       rpg_symbol *known = rpg_names_look_up(names, text, end);
-      symbol = known != NULL ? known : add_symbol(names, text, end, symbol);
+      parent = known != NULL ? known : add_symbol(names, text, end, parent);
     }
   }
-  return symbol;
+  return add_symbol(names, text, length, parent);
 }
 
 static rpg_status intern(rpg_world *world, const char *text, size_t length, const char *what,
@@ -98,12 +99,13 @@ static rpg_status intern(rpg_world *world, const char *text, size_t length, cons
   if (!rpg_is_utf8(text, length))
     return rpg_fail(world, RPG_ERROR_ARGUMENT, "%s is not UTF-8 text", what);
   RPG_TRY(rpg_admit(world));
-  *symbol = intern_with_parents(world->names, text, length);
+  *symbol = add_with_parents(world->names, text, length);
   return RPG_OK;
 }
 
 rpg_symbol *rpg_symbol_of(rpg_world *world, const char *text) {
-  return intern_with_parents(world->names, text, strlen(text));
+  rpg_symbol *known = rpg_names_look_up(world->names, text, strlen(text));
+  return known != NULL ? known : add_with_parents(world->names, text, strlen(text));
 }
 
 rpg_status rpg_symbol_from_text(rpg_world *world, const char *text, const char *what,

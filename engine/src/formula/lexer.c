@@ -27,9 +27,7 @@ bool rpg_source_open(const rpg_source *source, size_t limit, rpg_span *whole) {
     (void)snprintf(message, RPG_FORMULA_MESSAGE_SIZE, "the %s is missing", source->noun);
     return false;
   }
-  size_t length = 0;
-  while (length <= limit && source->text[length] != '\0')
-    length++;
+  const size_t length = strlen(source->text);
   if (length > limit) {
     (void)snprintf(message, RPG_FORMULA_MESSAGE_SIZE, "the %s is too long: the limit is %u bytes",
                    source->noun, (unsigned)limit);
@@ -71,13 +69,6 @@ void rpg_source_report(const rpg_source *source, const char *place, const char *
 
 /* ---- Characters, spaces and comments ---- */
 
-rpg_character rpg_first_character(rpg_span text) {
-  if (text.start < text.end && (unsigned char)*text.start < 0x80)
-    return (rpg_character){(uint32_t)*text.start, text.start + 1};
-  const uint32_t code = text.start < text.end ? rpg_utf8_next_narrow(&text.start, text.end) : 0;
-  return (rpg_character){code, text.start};
-}
-
 bool rpg_accept(rpg_span *text, const char *wanted) {
   rpg_span rest = *text;
   for (; *wanted != '\0'; wanted++) {
@@ -105,7 +96,7 @@ static bool skip_spaces_and_comments(const rpg_lexer *lexer, rpg_span *rest) {
     const rpg_character next = rpg_first_character(*rest);
     if (rpg_is_space(next.code)) {
       rest->start = next.end;
-    } else if (starts_with(*rest, "--")) {
+    } else if (next.code == '-' && starts_with(*rest, "--")) {
       const bool is_block = starts_with(*rest, "--[[");
       const char *after = skip_past(*rest, is_block ? "]]" : "\n");
       if (after == NULL && is_block)
@@ -116,6 +107,10 @@ static bool skip_spaces_and_comments(const rpg_lexer *lexer, rpg_span *rest) {
     }
   }
   return true;
+}
+
+static void take_token(rpg_lexer *lexer, rpg_token_kind kind, rpg_span span) {
+  lexer->token = (rpg_token){kind, rpg_first_character(span).code, span, 0};
 }
 
 /* ---- Numbers ---- */
@@ -158,7 +153,7 @@ static bool read_number(rpg_lexer *lexer, rpg_span rest) {
   char copy[RPG_MAX_FORMULA_LENGTH + 1];
   const rpg_span span = {rest.start, copy_number(rest, is_hexadecimal, copy)};
   const size_t length = strlen(copy);
-  lexer->token = (rpg_token){RPG_TOKEN_NUMBER, span, 0};
+  take_token(lexer, RPG_TOKEN_NUMBER, span);
   rpg_number *number = &lexer->token.number;
   if (is_hexadecimal ? parse_hexadecimal((rpg_span){copy + 2, copy + length}, number)
                      : rpg_number_parse(copy, length, number))
@@ -211,7 +206,7 @@ static bool read_string(rpg_lexer *lexer, rpg_span rest) {
         return RPG_REJECT(lexer->source, cursor - 1, "only a quote or a backslash can be escaped");
     }
   }
-  lexer->token = (rpg_token){RPG_TOKEN_STRING, {rest.start, end}, 0};
+  take_token(lexer, RPG_TOKEN_STRING, (rpg_span){rest.start, end});
   return true;
 }
 
@@ -255,10 +250,11 @@ static const struct {
 
 /* Any other character is a symbol of its own, which the parser may have no use for. */
 static bool read_symbol(rpg_lexer *lexer, rpg_span rest) {
-  const char *end = rpg_first_character(rest).end;
+  const rpg_character first = rpg_first_character(rest);
+  const char *end = first.end;
   for (size_t i = 0; i < RPG_COUNT(symbols); i++) {
     rpg_span after = rest;
-    if (rpg_accept(&after, symbols[i].text)) {
+    if ((uint32_t)*symbols[i].text == first.code && rpg_accept(&after, symbols[i].text)) {
       if (symbols[i].advice != NULL) {
         return RPG_REJECT(lexer->source, rest.start, "unexpected '%s' (%s)", symbols[i].text,
                           symbols[i].advice);
@@ -267,7 +263,7 @@ static bool read_symbol(rpg_lexer *lexer, rpg_span rest) {
       break;
     }
   }
-  lexer->token = (rpg_token){RPG_TOKEN_SYMBOL, {rest.start, end}, 0};
+  take_token(lexer, RPG_TOKEN_SYMBOL, (rpg_span){rest.start, end});
   return true;
 }
 
@@ -276,7 +272,7 @@ bool rpg_lexer_advance(rpg_lexer *lexer) {
   if (!skip_spaces_and_comments(lexer, &rest))
     return false;
   if (rest.start == rest.end) {
-    lexer->token = (rpg_token){RPG_TOKEN_END, rest, 0};
+    take_token(lexer, RPG_TOKEN_END, rest);
     return true;
   }
   const rpg_character first = rpg_first_character(rest);
@@ -284,13 +280,13 @@ bool rpg_lexer_advance(rpg_lexer *lexer) {
   if (rpg_is_digit(first.code) || (first.code == '.' && rpg_is_digit(second.code)))
     return read_number(lexer, rest);
   if (rpg_is_letter(first.code)) {
-    lexer->token = (rpg_token){RPG_TOKEN_WORD, {rest.start, rpg_skip_word(rest)}, 0};
+    take_token(lexer, RPG_TOKEN_WORD, (rpg_span){rest.start, rpg_skip_word(rest)});
     return true;
   }
   return rpg_is_quote(first.code) ? read_string(lexer, rest) : read_symbol(lexer, rest);
 }
 
 bool rpg_lexer_start(rpg_lexer *lexer, const rpg_source *source, rpg_span span) {
-  *lexer = (rpg_lexer){source, span.end, {RPG_TOKEN_END, {span.start, span.start}, 0}};
+  *lexer = (rpg_lexer){source, span.end, {.span = {span.start, span.start}}};
   return rpg_lexer_advance(lexer);
 }

@@ -49,7 +49,8 @@ typedef enum rpg_token_kind {
 
 typedef struct rpg_token {
   rpg_token_kind kind;
-  rpg_span span; /* with a string's quotes */
+  uint32_t initial; /* the code of its first character, which tells most tokens apart */
+  rpg_span span;    /* with a string's quotes */
   rpg_number number;
 } rpg_token;
 
@@ -64,7 +65,12 @@ typedef struct rpg_character {
   const char *end; /* where the next one starts */
 } rpg_character;
 
-rpg_character rpg_first_character(rpg_span text);
+static inline rpg_character rpg_first_character(rpg_span text) {
+  if (text.start < text.end && (unsigned char)*text.start < 0x80)
+    return (rpg_character){(uint32_t)*text.start, text.start + 1};
+  const uint32_t code = text.start < text.end ? rpg_utf8_next_narrow(&text.start, text.end) : 0;
+  return (rpg_character){code, text.start};
+}
 
 static inline bool rpg_is_space(uint32_t code) {
   return code == ' ' || (code >= '\t' && code <= '\r');

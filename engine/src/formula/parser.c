@@ -9,11 +9,6 @@
 
 /* ---- Tokens ---- */
 
-bool rpg_parser_at(const rpg_parser *parser, const char *token) {
-  rpg_span rest = parser->lexer.token.span;
-  return rpg_accept(&rest, token) && rest.start == rest.end;
-}
-
 bool rpg_parser_advance(rpg_parser *parser) {
   parser->consumed = parser->lexer.token.span.end;
   return rpg_lexer_advance(&parser->lexer);
@@ -91,12 +86,10 @@ static const binary_operator binary_operators[] = {
 };
 
 static const binary_operator *operator_at(const rpg_parser *parser) {
-  const uint32_t initial = rpg_first_character(parser->lexer.token.span).code;
-  for (size_t i = 0; initial != 0 && i < RPG_COUNT(binary_operators); i++) {
-    const char *text = binary_operators[i].text;
-    if ((uint32_t)*text == initial && rpg_parser_at(parser, text))
+  for (size_t i = 0; parser->lexer.token.kind != RPG_TOKEN_END && i < RPG_COUNT(binary_operators);
+       i++)
+    if (rpg_parser_at(parser, binary_operators[i].text))
       return &binary_operators[i];
-  }
   return NULL;
 }
 
@@ -274,19 +267,18 @@ rpg_formula *rpg_parse_formula(rpg_region *region, const rpg_source *source, rpg
   }
   /* No construct has more instructions or inputs than characters; the end may add one. */
   const size_t room = length + 1;
-  rpg_region scratch = {region->zone, NULL};
-  rpg_parser parser = {.source = source};
-  parser.emitter.code = RPG_REGION_NEW(&scratch, rpg_instruction, room);
-  parser.emitter.inputs = RPG_REGION_NEW(&scratch, rpg_input, room);
-  parser.path = RPG_REGION_NEW(&scratch, char, room);
-  parser.argument = RPG_REGION_NEW(&scratch, char, room);
+  const size_t scratch_size = room * (sizeof(rpg_instruction) + sizeof(rpg_input) + 2);
+  rpg_parser parser = {.source = source, .emitter.code = rpg_alloc(region->zone, scratch_size)};
+  parser.emitter.inputs = (rpg_input *)(parser.emitter.code + room);
+  parser.path = (char *)(parser.emitter.inputs + room);
+  parser.argument = parser.path + room;
   rpg_formula *formula = NULL;
   if (parse_whole(&parser, span, &type)) {
     formula = rpg_emit_formula(&parser.emitter, region);
     formula->type = type;
     formula->text = memcpy(RPG_REGION_NEW(region, char, room), span.start, length);
   }
-  rpg_region_free(scratch);
+  rpg_free(region->zone, parser.emitter.code, scratch_size);
   return formula;
 }
 

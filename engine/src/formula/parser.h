@@ -27,7 +27,12 @@ typedef struct rpg_expression {
 rpg_formula *rpg_parse_formula(rpg_region *region, const rpg_source *source, rpg_span span,
                                rpg_type type);
 
-bool rpg_parser_at(const rpg_parser *parser, const char *token);
+static inline bool rpg_parser_at(const rpg_parser *parser, const char *token) {
+  rpg_span rest = parser->lexer.token.span;
+  return parser->lexer.token.initial == (uint32_t)*token && rpg_accept(&rest, token) &&
+         rest.start == rest.end;
+}
+
 bool rpg_parser_advance(rpg_parser *parser);
 /* Steps over that token, which must be there. */
 bool rpg_parser_expect(rpg_parser *parser, const char *token);

@@ -172,40 +172,46 @@ static bool is_of_event(const resolver *self, const char *name) {
   return resolve_event(&trial, name) == RPG_OK;
 }
 
-static rpg_status resolve_plain(resolver *self, const char *name) {
+RPG_RARE static rpg_status fail_plain(const resolver *self, const char *name) {
   const rpg_setting *setting = self->setting;
   rpg_speller speller = rpg_speller_start(name);
-  rpg_symbol *symbol = NULL;
-  RPG_TRY(rpg_symbol_from_text(self->world, name, "the name", &symbol));
-  const uint32_t param_count = setting->effect == NULL ? 0 : setting->effect->param_count;
-  for (uint32_t i = 0; i < param_count; i++) {
-    if (setting->effect->param_names[i].index == symbol->name.index)
-      return found(self, RPG_INPUT_EFFECT_NUMBER, i, RPG_TYPE_NUMBER);
+  for (uint32_t i = 0; setting->effect != NULL && i < setting->effect->param_count; i++)
     rpg_speller_offer(&speller, rpg_borrow_text(self->world, setting->effect->param_names[i]));
-  }
   if (setting->params_only)
     return rpg_fail_misspelt(self->world, "param", &speller);
-  if (setting->by_part && strcmp(name, "amount") == 0)
-    return found(self, RPG_INPUT_AMOUNT, 0, RPG_TYPE_NUMBER);
-  if (setting->effect != NULL && strcmp(name, "stacks") == 0)
-    return found(self, RPG_INPUT_STACKS, 0, RPG_TYPE_NUMBER);
-  if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL || varies_by_type(self, name))
-    return resolve_value(self, RPG_INPUT_OWN, name);
-  for (size_t i = 0; i < setting->text_inputs.count; i++) {
-    if (strcmp(name, setting->text_inputs.items[i]) == 0)
-      return found(self, RPG_INPUT_TEXT_ONLY, i, RPG_TYPE_NUMBER);
-    rpg_speller_offer(&speller, setting->text_inputs.items[i]);
-  }
   if (is_of_event(self, name)) {
     return rpg_fail(self->world, RPG_ERROR_UNKNOWN, "unknown name '%s' (did you mean 'ev.%s'?)",
                     name, name);
   }
+  for (size_t i = 0; i < setting->text_inputs.count; i++)
+    rpg_speller_offer(&speller, setting->text_inputs.items[i]);
   if (setting->by_part)
     rpg_speller_offer(&speller, "amount");
   if (setting->effect != NULL)
     rpg_speller_offer(&speller, "stacks");
   rpg_offer_definitions(self->world, RPG_DEFINITION_VALUE, &speller);
   return rpg_fail_misspelt(self->world, "name", &speller);
+}
+
+static rpg_status resolve_plain(resolver *self, const char *name) {
+  const rpg_setting *setting = self->setting;
+  rpg_symbol *symbol = NULL;
+  RPG_TRY(rpg_symbol_from_text(self->world, name, "the name", &symbol));
+  for (uint32_t i = 0; setting->effect != NULL && i < setting->effect->param_count; i++)
+    if (setting->effect->param_names[i].index == symbol->name.index)
+      return found(self, RPG_INPUT_EFFECT_NUMBER, i, RPG_TYPE_NUMBER);
+  if (setting->params_only)
+    return fail_plain(self, name);
+  if (setting->by_part && strcmp(name, "amount") == 0)
+    return found(self, RPG_INPUT_AMOUNT, 0, RPG_TYPE_NUMBER);
+  if (setting->effect != NULL && strcmp(name, "stacks") == 0)
+    return found(self, RPG_INPUT_STACKS, 0, RPG_TYPE_NUMBER);
+  if (symbol->definitions[RPG_DEFINITION_VALUE] != NULL || varies_by_type(self, name))
+    return resolve_value(self, RPG_INPUT_OWN, name);
+  for (size_t i = 0; i < setting->text_inputs.count; i++)
+    if (strcmp(name, setting->text_inputs.items[i]) == 0)
+      return found(self, RPG_INPUT_TEXT_ONLY, i, RPG_TYPE_NUMBER);
+  return fail_plain(self, name);
 }
 
 static rpg_status resolve_reference(resolver *self, rpg_reference reference) {
