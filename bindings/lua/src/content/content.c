@@ -275,10 +275,18 @@ bool rpgl_is_state_object(const rpgl_frame *frame, rpgv_value value) {
   return !entity || !RPG_SAME(entity->id, rpg_world_entity(frame->world));
 }
 
-rpgl_mark rpgl_mark_of(const rpgl_frame *frame, const rpgl_content *table, rpgv_value key) {
-  const rpgv_value marks = in_ref(frame, frame->binding->content.marks_ref, pointer_to(table));
+/* Nil for most tables. */
+static rpgv_value marks_of(const rpgl_frame *frame, const rpgl_content *table) {
+  return in_ref(frame, frame->binding->content.marks_ref, pointer_to(table));
+}
+
+static rpgl_mark mark_in(const rpgl_frame *frame, rpgv_value marks, rpgv_value key) {
   const rpgv_value mark = field_of(frame, marks, key);
   return rpgv_is_nil(mark) ? RPGL_OWN : (rpgl_mark)mark.as.integer;
+}
+
+rpgl_mark rpgl_mark_of(const rpgl_frame *frame, const rpgl_content *table, rpgv_value key) {
+  return mark_in(frame, marks_of(frame, table), key);
 }
 
 void rpgl_set_mark(rpgl_frame *frame, rpgl_content *table, rpgv_value key, rpgl_mark mark) {
@@ -286,25 +294,27 @@ void rpgl_set_mark(rpgl_frame *frame, rpgl_content *table, rpgv_value key, rpgl_
            key, (rpgv_value){{.integer = mark}, RPGV_INTEGER});
 }
 
-static bool is_always_state(const rpgl_frame *frame, const rpgl_content *table, rpgv_pair field) {
+static bool is_always_state(const rpgl_frame *frame, rpgv_value marks, rpgv_pair field) {
   return rpgl_is_state_object(frame, field.key) || rpgl_is_state_object(frame, field.value) ||
-         rpgl_mark_of(frame, table, field.key) == RPGL_OVERWRITTEN;
+         mark_in(frame, marks, field.key) == RPGL_OVERWRITTEN;
 }
 
 void rpgl_update_holds_state(const rpgl_frame *frame, rpgl_content *record) {
   record->holds_state = false;
   if (rpgl_is_tracked_table(frame, record)) {
     const rpgv_table *baseline = record->baseline.as.table;
+    const rpgv_value marks = marks_of(frame, record);
     record->holds_state = rpgl_is_state_object(frame, rpgv_of_table(baseline->metatable));
     RPGV_EACH_PAIR (pair, baseline)
-      record->holds_state = record->holds_state || is_always_state(frame, record, pair.at);
+      record->holds_state = record->holds_state || is_always_state(frame, marks, pair.at);
   }
 }
 
 bool rpgl_is_state_field(const rpgl_frame *frame, const rpgl_content *table, rpgv_value key) {
   const rpgv_pair field = {key, field_of(frame, table->object, key)};
   return !rpgv_is_same(field.value, field_of(frame, table->baseline, key)) ||
-         (table->holds_state && !rpgv_is_nil(field.value) && is_always_state(frame, table, field));
+         (table->holds_state && !rpgv_is_nil(field.value) &&
+          is_always_state(frame, marks_of(frame, table), field));
 }
 
 bool rpgl_is_state_variable(const rpgl_frame *frame, const rpgl_content *variable) {

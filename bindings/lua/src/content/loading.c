@@ -436,6 +436,9 @@ void rpg_lua_track_content(lua_State *lua, const rpg_native_closure *const *nati
   lua_getglobal(lua, "xpcall");
   binding->content.xpcall = rpgv_at(lua, -1);
   luaL_ref(lua, LUA_REGISTRYINDEX);
+  enum { FIRST_RECORDS = 512 }; /* the library alone would grow their index to this */
+  lua_createtable(lua, 0, FIRST_RECORDS);
+  rpgl_store(lua, &binding->content.records_ref);
   binding->natives = natives;
   binding->content.is_tracked = true;
   lua_settop(lua, frame.scratch_slot - 1);

@@ -69,7 +69,9 @@ static bool can_be_content(const rpgl_naming *self, rpgv_value value, rpgl_path 
 }
 
 void rpgl_name_object(rpgl_naming *self, rpgv_value value, rpgl_path path) {
-  if (!rpgl_content_of(self->frame, value) && can_be_content(self, value, path))
+  if (!rpgv_is_object(value) || rpgl_content_of(self->frame, value))
+    return;
+  if (can_be_content(self, value, path))
     add(self, value, 0, path);
   else
     note_state(self, value);

@@ -1,6 +1,7 @@
 /* Comparing values, and moving them between C and Lua's stack. */
 #include "vm/values.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -51,11 +52,7 @@ bool rpgv_is_same(rpgv_value a, rpgv_value b) {
   }
 }
 
-rpgv_value rpgv_pop(lua_State *lua) {
-  const rpgv_value value = rpgv_read(rpgv_thread_of(lua)->top - 1);
-  lua_pop(lua, 1);
-  return value;
-}
+rpgv_value rpgv_pop(lua_State *lua) { return rpgv_read(--rpgv_thread_of(lua)->top); }
 
 rpgv_value rpgv_at(lua_State *lua, int index) {
   lua_pushvalue(lua, index);
@@ -63,9 +60,9 @@ rpgv_value rpgv_at(lua_State *lua, int index) {
 }
 
 void rpgv_push(lua_State *lua, rpgv_value value) {
-  lua_pushnil(lua);
-  if (!rpgv_is_nil(value))
-    rpgv_write(rpgv_thread_of(lua)->top - 1, value);
+  rpgv_thread *thread = rpgv_thread_of(lua);
+  assert(thread->top < thread->stack_end);
+  rpgv_write(thread->top++, rpgv_is_nil(value) ? RPGV_NIL : value);
 }
 
 /* Lua raises the limit when it looks up an integer above it, and `#` would show that. */
@@ -76,8 +73,9 @@ rpgv_value rpgv_get(lua_State *lua, rpgv_table *table, rpgv_value key) {
   lua_rawget(lua, -2);
   if (table->limit != limit)
     table->limit = limit;
-  lua_remove(lua, -2);
-  return rpgv_pop(lua);
+  const rpgv_value value = rpgv_pop(lua);
+  rpgv_pop(lua);
+  return value;
 }
 
 void rpgv_set(lua_State *lua, rpgv_table *table, rpgv_value key, rpgv_value value) {
@@ -85,5 +83,5 @@ void rpgv_set(lua_State *lua, rpgv_table *table, rpgv_value key, rpgv_value valu
   rpgv_push(lua, key);
   rpgv_push(lua, value);
   lua_rawset(lua, -3);
-  lua_pop(lua, 1);
+  rpgv_pop(lua);
 }
