@@ -24,6 +24,39 @@ write often.lua 'require "content"' 'local e, count = rpg.spawn("e"), 0' 'e:equi
   'print(math.abs(count - 400) < 80)'
 run 0 often.lua '{ triggers = true }'; prints true
 
+# With every column in use, the affixes play as those that `rpg.affix` makes of their options.
+write s.csv 'name,kind,label,group,level,max_level,weight,tags,not_on,affix_tags,text,stat,op,min,max,step,when,only,any_of,none_of,on,chance,cooldown,to,heal,emit,damage,damage_type,apply,duration,stacks,params' \
+  'Hot,suffix,of Heat,heat,2,40,300,weapon,rare,fire hot,+{value} attack,attack,add,2,12,2,hp > 20,melee' \
+  'Hot,,,,,,,,,,+{value} attack,attack,inc,10%,90%,,,,melee spell,slow' \
+  'Hot,,,,,,,,,,{value3} more,,,1,9,,ev.tags.melee,,,,dealt_damage,60%,0.1,target,,,value3,fire,ignite,2.5,2,more = value; by = 1' \
+  'Warm,prefix,,heat,,,50,,,,,attack,more,0.5' 'Late,,,,41,,,,,,,attack,add,70' 'Lost,,,,,,,;,,,,attack,add,80' \
+  'Bold,,,,,,,,,,,brave,set,true' 'Bold,,,,,,,,,,,,,,,,,,,,took_damage,,,source,3,cheer'
+for row in 1 2 3 4 5 6 7 8 9 10 11; do echo "Many,,,,,,,,,,,attack,add,$row,99" >>s.csv; done
+write twins.lua 'local function play(define)' '  rpg.reset({ seed = 5 })' \
+  '  rpg.resource("hp", { max = 1000, life = true }); rpg.stat("attack"); rpg.flag("brave"); rpg.damage_type("fire")' \
+  '  rpg.buff("ignite", { duration = 1, max_stacks = 9, params = { by = 0, more = 0 } })' \
+  '  rpg.item("axe", { slot = "hand", tags = "weapon" }); rpg.event("cheer")' \
+  '  rpg.rule("hear", { on = "cheer", run = function(e) rpg.metric(e.name, 1) end })' \
+  '  local names, seen = define(), {}' '  for level = 1, 45 do' \
+  '    local e, foe = rpg.spawn("e", { hp = level }), rpg.spawn("foe", { hp = 900 })' \
+  '    local axe = rpg.roll("axe", { level = level, affixes = 2, tags = level % 5 == 0 and "rare" or nil, force = level % 5 == 2 and level < 40 and "hot" or nil })' \
+  '    e:equip(axe)' '    for _, tag in ipairs({ "melee", "melee", "spell", "slow" }) do' \
+  '      foe:take_damage(1, { source = e, tags = tag }); e:take_damage(0.1, { source = foe })' \
+  '      seen[#seen + 1] = e:get("attack", { tags = { tag, "spell" } }) .. tostring(e.brave)' '    end' \
+  '    seen[#seen + 1] = table.concat(rpg.describe(axe)) .. rpg.label("affix", axe.affixes[1].name)' '    rpg.tick()' '  end' \
+  '  return rpg.checksum() .. table.concat(seen, " "), names' 'end' \
+  'local all = { filters = true, triggers = true, loot = true, labels = true }' \
+  'local from_sheet, names = play(function() return rpg.affix_table("s.csv", all) end)' \
+  'local options = {}' 'for i, name in ipairs(names) do options[i] = rpg.definition("affix", name) end' \
+  'local from_options = play(function() for i, name in ipairs(names) do rpg.affix(name, options[i]) end end)' \
+  'print(#names, from_sheet == from_options, from_sheet:find("of Heat") ~= nil, options[1].text)'
+run 0 twins.lua; prints $'6\ttrue\ttrue\t+{value} attack, {value3} more'; is_quiet
+write other.lua 'rpg.stat("luck")'
+write kept.lua 'require "other"' 'rpg.stat("attack"); rpg.affix_table("s.csv")' 'assert(rpg.reload("other"))' \
+  'print(rpg.definition("affix", "Keen").params.value)'
+write s.csv name,stat,op,min 'Keen,attack,add,7'
+run 0 kept.lua; prints 7
+
 # Without the option these columns are notes.
 write s.csv name,stat,op,min,chance,duration,damage,params 'Keen,attack,add,1,often,#REF!,lots,none'
 run 0 content.lua; is_quiet

@@ -212,6 +212,7 @@ static void memory_runs_out_alike(void **state) {
     (void)snprintf(sheet + strlen(sheet), ROW_SIZE, "a%d,attack,add,1,2\n", row);
   int whole = 0;
   int refused = 0;
+  int full = 0; /* no room was left for the rest of the script */
   rpg_limits limits = default_limits();
   for (limits.memory = 3 << 20; limits.memory >= 1 << 20; limits.memory -= 256 << 10) {
     const outcome result =
@@ -220,9 +221,10 @@ static void memory_runs_out_alike(void **state) {
                   "collectgarbage(); print(#rpg.definitions('affix'), 'defined', why)");
     whole += strncmp(result.said, "600\tdefined", 11) == 0;
     refused += strncmp(result.said, "0\tdefined", 9) == 0 && strstr(result.said, "memory");
+    full += result.status == RPG_ERROR_LIMIT;
   }
-  assert_true(whole > 0 && refused > 0);
-  assert_int_equal(whole + refused, 9);
+  assert_true(whole > 0 && refused > 0 && full <= 1);
+  assert_int_equal(whole + refused + full, 9);
 }
 
 /* ---- Nothing stale ---- */

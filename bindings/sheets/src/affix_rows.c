@@ -265,6 +265,40 @@ static void read_amount(const rpg_affix_sheet *affixes, const rpg_sheet_row *cel
   row->texts[column] = formula;
 }
 
+/* ---- Lists in a cell ---- */
+
+static size_t tag_separator_length(const char *text) {
+  return *text == ',' || *text == ';' ? 1 : rpg_space_length(text);
+}
+
+bool rpg_next_tag(const char **cell, rpg_bytes *tag) {
+  while (tag_separator_length(*cell) > 0)
+    *cell += tag_separator_length(*cell);
+  size_t length = 0;
+  while ((*cell)[length] && tag_separator_length(*cell + length) == 0)
+    length++;
+  *tag = (rpg_bytes){*cell, length};
+  *cell += length;
+  return length > 0;
+}
+
+bool rpg_next_buff_param(const char **cell, rpg_buff_param *param) {
+  while (**cell) {
+    const char *item = *cell;
+    const size_t length = strcspn(item, ";");
+    *cell += length + (item[length] == ';');
+    const char *equals = memchr(item, '=', length);
+    const size_t name_length = equals ? (size_t)(equals - item) : length;
+    const rpg_bytes name = rpg_trim((rpg_bytes){item, name_length});
+    *param = (rpg_buff_param){{item, 0}, {item, 0}};
+    if (equals && name.size <= RPG_MAX_NAME_LENGTH)
+      *param = (rpg_buff_param){name, rpg_trim((rpg_bytes){equals + 1, length - name_length - 1})};
+    if (equals || name.size > 0)
+      return true;
+  }
+  return false;
+}
+
 /* ---- Rows ---- */
 
 static bool is_filled(const rpg_affix_sheet *affixes, const rpg_sheet_row *cells,

@@ -2,6 +2,7 @@
 #ifndef RPG_SHEETS_AFFIX_ROWS_H
 #define RPG_SHEETS_AFFIX_ROWS_H
 
+#include "rpg/items.h"
 #include "rpg/values.h"
 #include "sheet.h"
 
@@ -72,16 +73,52 @@ typedef struct rpg_affix_sheet {
 typedef struct rpg_sheet_affix {
   rpg_affix_row *first, *last;
   size_t row_count;
+  rpg_bytes packed; /* its rows without pointers, for a world to keep; if the sheet has no error */
 } rpg_sheet_affix;
 
 typedef struct rpg_affix_list {
   size_t columns[AFFIX_COLUMNS]; /* where the sheet has each */
   const rpg_sheet_affix *items;  /* in the order of their first rows */
+  const rpg_affix_def *defs;     /* of those, without places; if the sheet has no error */
   size_t count;
 } rpg_affix_list;
 
-/* Reads the rows, and gathers those of one name (affix_list.c). */
+/* ---- Whole affixes (affix_list.c and affix_defs.c) ---- */
+
+/* Reads the rows, and gathers those of one name. */
 rpg_affix_list rpg_list_affixes(rpg_sheet *sheet, const rpg_column_choice *choice);
+/* Its rows have no errors. */
+rpg_affix_def rpg_affix_def_of(const rpg_sheet *sheet, const rpg_sheet_affix *whole);
+
+static inline size_t rpg_packed_row_count(const char *packed) { return (size_t)packed[0]; }
+/* Fills so many `rows`, whose texts then point into `packed`. */
+rpg_sheet_affix rpg_unpack_affix(const char *packed, rpg_affix_row *rows);
+
+typedef struct rpg_param_name {
+  char text[sizeof "value" + 20];
+} rpg_param_name;
+
+/* "value", "value2" and so on, by the row's position. */
+rpg_param_name rpg_param_name_of(const rpg_sheet_affix *whole, const rpg_affix_row *row);
+
+/* An affix has one line, with this between the texts of its rows. */
+#define RPG_TEXT_SEPARATOR ", "
+/* The row after `latest`, or the first, that adds to the line; null at the end. A text that was
+ * filled down the rows counts once. */
+const rpg_affix_row *rpg_next_text_row(const rpg_sheet_affix *whole, const rpg_affix_row *latest);
+
+/* ---- Lists in a cell. Each function moves past an item, and is false at the end. ---- */
+
+bool rpg_next_tag(const char **cell, rpg_bytes *tag);
+
+/* An item of "a = 1; b = value". One that has another form has an empty name. */
+typedef struct rpg_buff_param {
+  rpg_bytes name, formula;
+} rpg_buff_param;
+
+bool rpg_next_buff_param(const char **cell, rpg_buff_param *param);
+
+/* ---- Columns and rows ---- */
 
 /* By column. */
 rpg_text_list rpg_affix_column_keys(void);

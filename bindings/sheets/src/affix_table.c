@@ -1,9 +1,11 @@
 /* `rpg.affix_table`: defines the affixes of a sheet, all or none.
  *
- * It makes the options of `rpg.affix` from the rows. If the engine refuses any, trials find the
- * cells that are at fault. */
+ * The engine gets the defs that came with the parsed sheet. The options of `rpg.affix` are made
+ * from the rows only on demand: for `rpg.definition`, and for the trials that find the cells at
+ * fault if the engine refuses a def. */
 #include "affix_rows.h"
 #include "call.h"
+#include "rpg/internal/script.h"
 #include "rpg/items.h"
 #include "text.h"
 
@@ -37,21 +39,10 @@ static void set_text(lua_State *lua, const char *key, const char *text) {
 
 static void append(lua_State *lua) { lua_rawseti(lua, -2, (lua_Integer)lua_rawlen(lua, -2) + 1); }
 
-static size_t tag_separator_length(const char *text) {
-  return *text == ',' || *text == ';' ? 1 : rpg_space_length(text);
-}
-
 /* Pushes the next tag, and moves past it. False at the end. */
 static bool push_next_tag(lua_State *lua, const char **tags) {
-  while (tag_separator_length(*tags) > 0)
-    *tags += tag_separator_length(*tags);
-  size_t length = 0;
-  while ((*tags)[length] && tag_separator_length(*tags + length) == 0)
-    length++;
-  if (length > 0)
-    lua_pushlstring(lua, *tags, length);
-  *tags += length;
-  return length > 0;
+  rpg_bytes tag;
+  return rpg_next_tag(tags, &tag) && lua_pushlstring(lua, tag.data, tag.size);
 }
 
 static void set_tags(lua_State *lua, const char *key, const char *tags) {
@@ -101,23 +92,13 @@ static bool sets_a_flag(const rpg_affix_row *row) {
   return row->texts[COLUMN_MIN] && row->numbers[COLUMN_MIN] == RPG_NONE;
 }
 
-static void push_param_name(lua_State *lua, const affix *whole, const rpg_affix_row *row) {
-  int position = 1;
-  for (const rpg_affix_row *earlier = whole->first; earlier != row; earlier = earlier->next)
-    position++;
-  if (position == 1)
-    lua_pushliteral(lua, "value");
-  else
-    lua_pushfstring(lua, "value%d", position);
-}
-
 static void set_params(lua_State *lua, const affix *whole) {
   lua_createtable(lua, 0, 1);
   for (const rpg_affix_row *row = whole->first; row; row = row->next) {
     if (sets_a_flag(row) || (row->is_trigger && !row->texts[COLUMN_MIN]))
       continue;
     const rpg_number *numbers = row->numbers;
-    push_param_name(lua, whole, row);
+    lua_pushstring(lua, rpg_param_name_of(whole, row).text);
     if (numbers[COLUMN_MIN] == RPG_NONE || numbers[COLUMN_MAX] == RPG_NONE) {
       /* A min that is wrong has been reported; 0 stands in for it while the rest is tried. */
       push_number(lua, numbers[COLUMN_MIN] != RPG_NONE ? numbers[COLUMN_MIN] : 0);
@@ -147,7 +128,7 @@ static void append_modifier(lua_State *lua, const affix *whole, const rpg_affix_
   if (sets_a_flag(row))
     lua_pushboolean(lua, strcmp(row->texts[COLUMN_MIN], "true") == 0);
   else
-    push_param_name(lua, whole, row);
+    lua_pushstring(lua, rpg_param_name_of(whole, row).text);
   lua_setfield(lua, -2, row->texts[COLUMN_OP] ? row->texts[COLUMN_OP] : "set");
   for (rpg_affix_column column = COLUMN_WHEN; column <= COLUMN_NONE_OF; column++)
     if (row->texts[column] && (sole == column || sole == AFFIX_COLUMNS))
@@ -160,21 +141,15 @@ static void append_modifier(lua_State *lua, const affix *whole, const rpg_affix_
 static bool set_buff_params(lua_State *lua, const char *text) {
   bool is_well_formed = true;
   lua_newtable(lua);
-  for (size_t length = 0; *text; text += length + (text[length] == ';')) {
-    length = strcspn(text, ";");
-    const char *equals = memchr(text, '=', length);
-    const rpg_bytes name = rpg_trim((rpg_bytes){text, equals ? (size_t)(equals - text) : length});
-    if (!equals || name.size == 0 || name.size > RPG_MAX_NAME_LENGTH) {
-      is_well_formed &= !equals && name.size == 0;
+  for (rpg_buff_param param; rpg_next_buff_param(&text, &param);) {
+    is_well_formed &= param.name.size > 0;
+    if (param.name.size == 0)
       continue;
-    }
-    const rpg_bytes formula =
-        rpg_trim((rpg_bytes){equals + 1, length - (size_t)(equals + 1 - text)});
-    lua_pushlstring(lua, name.data, name.size);
+    lua_pushlstring(lua, param.name.data, param.name.size);
     lua_pushvalue(lua, -1);
     is_well_formed &= lua_rawget(lua, -3) == LUA_TNIL;
     lua_pop(lua, 1);
-    lua_pushlstring(lua, formula.data, formula.size);
+    lua_pushlstring(lua, param.formula.data, param.formula.size);
     lua_rawset(lua, -3);
   }
   lua_setfield(lua, -2, "params");
@@ -218,21 +193,15 @@ static void append_trigger(lua_State *lua, const rpg_affix_row *row, rpg_affix_c
   append(lua);
 }
 
-/* An affix has one line. A text that was filled down its rows counts once. */
 static void set_joined_text(lua_State *lua, const affix *whole) {
-  const char *latest = NULL;
-  for (const rpg_affix_row *row = whole->first; row; row = row->next) {
-    const char *text = row->texts[COLUMN_TEXT];
-    if (!text || (latest && strcmp(text, latest) == 0))
-      continue;
-    if (latest)
-      lua_pushliteral(lua, ", ");
-    lua_pushstring(lua, text);
-    lua_concat(lua, latest ? 3 : 1);
-    latest = text;
+  const rpg_affix_row *row = rpg_next_text_row(whole, NULL);
+  lua_pushstring(lua, row ? row->texts[COLUMN_TEXT] : NULL);
+  while (row && (row = rpg_next_text_row(whole, row)) != NULL) {
+    lua_pushliteral(lua, RPG_TEXT_SEPARATOR);
+    lua_pushstring(lua, row->texts[COLUMN_TEXT]);
+    lua_concat(lua, 3);
   }
-  if (latest)
-    lua_setfield(lua, -2, "text");
+  lua_setfield(lua, -2, "text");
 }
 
 static bool has_triggers(const affix *whole) {
@@ -260,6 +229,15 @@ static void push_options(lua_State *lua, const affix *whole) {
     if (row->is_trigger)
       append_trigger(lua, row, AFFIX_COLUMNS);
   lua_setfield(lua, -2, "triggers");
+}
+
+/* Gives the options of the affix that is packed in its upvalue. */
+static int unpack_options(lua_State *lua) {
+  const char *packed = lua_tostring(lua, lua_upvalueindex(1));
+  rpg_affix_row *rows = lua_newuserdatauv(lua, rpg_packed_row_count(packed) * sizeof *rows, 0);
+  const affix whole = rpg_unpack_affix(packed, rows);
+  push_options(lua, &whole);
+  return 1;
 }
 
 /* ---- Trials ---- */
@@ -379,33 +357,40 @@ static void try_affix(rpg_sheet_call *call, const affix *whole) {
 
 /* ---- The whole ---- */
 
-/* Three lists on the stack, with an item for each affix. */
-enum { NAMES, OPTIONS, PLACES, LISTS };
-
-static void push_lists(rpg_sheet_call *call) {
-  lua_State *lua = call->lua;
-  const int lists = lua_gettop(lua) + 1;
-  for (int list = 0; list < LISTS; list++)
-    lua_createtable(lua, (int)call->affixes.count, 0);
-  for (size_t i = 0; i < call->affixes.count; i++) {
-    const affix *whole = &call->affixes.items[i];
-    /* This pays for defining and trying it, when it would be too late to refuse. */
-    rpg_sheet_call_spend(call, (uint64_t)2 * COST_OF_A_TRIAL * whole->row_count);
-    check_cells(call, whole);
-    lua_pushstring(lua, whole->first->texts[COLUMN_NAME]);
-    push_options(lua, whole);
-    rpg_sheet_call_push_place(call, whole->first->number);
-    for (int list = LISTS - 1; list >= 0; list--)
-      lua_rawseti(lua, lists + list, (lua_Integer)i + 1);
+/* "file:row" for each affix. */
+static const char *const *list_places(const rpg_sheet_call *call) {
+  const size_t path_length = strlen(call->path);
+  const size_t size = path_length + 1 + RPG_NUMBER_TEXT_SIZE;
+  const char **places = RPG_SHEET_NEW(&call->sheet, const char *, call->affixes.count);
+  char *place = rpg_sheet_allocate(&call->sheet, call->affixes.count, size);
+  for (size_t i = 0; i < call->affixes.count; i++, place += size) {
+    places[i] = memcpy(place, call->path, path_length);
+    place[path_length] = ':';
+    rpg_number_format(RPG_INT(call->affixes.items[i].first->number), place + path_length + 1);
   }
+  return places;
 }
 
-/* Pushes the engine's first objection, or else nil once all are defined. */
-static const char *define_all(lua_State *lua, int lists) {
+/* Pushes the list of their names, and then the engine's first objection, or else nil once all are
+ * defined. */
+static const char *define_all(const rpg_sheet_call *call) {
+  lua_State *lua = call->lua;
+  const rpg_affix_list *affixes = &call->affixes;
+  rpg_affix_batch batch = {affixes->defs, list_places(call), affixes->count};
+  lua_createtable(lua, (int)affixes->count, 0);
+  const int names = lua_gettop(lua);
   lua_pushvalue(lua, RPG_AFFIX_DEFINER_UPVALUE);
-  for (int list = 0; list < LISTS; list++)
-    lua_pushvalue(lua, lists + list);
-  lua_call(lua, LISTS, 1);
+  lua_pushvalue(lua, names);
+  lua_createtable(lua, (int)affixes->count, 0);
+  for (size_t i = 0; i < affixes->count; i++) {
+    lua_pushstring(lua, affixes->defs[i].effect.name);
+    lua_rawseti(lua, names, (lua_Integer)i + 1);
+    lua_pushlstring(lua, affixes->items[i].packed.data, affixes->items[i].packed.size);
+    lua_pushcclosure(lua, unpack_options, 1);
+    lua_rawseti(lua, -2, (lua_Integer)i + 1);
+  }
+  lua_pushlightuserdata(lua, &batch);
+  lua_call(lua, 3, 1);
   return lua_tostring(lua, -1);
 }
 
@@ -414,22 +399,26 @@ int rpg_sheets_affix_table(lua_State *lua) {
   rpg_column_choice choice = {0};
   rpg_sheet_call_begin(&call, lua, &choice);
   rpg_sheet_call_spend(&call, (uint64_t)call.sheet.row_count * COST_OF_A_ROW);
-  const int lists = lua_gettop(lua) + 1;
-  push_lists(&call);
+  const affix *affixes = call.affixes.items;
+  for (size_t i = 0; i < call.affixes.count; i++) {
+    /* This pays for defining and trying it, when it would be too late to refuse. */
+    rpg_sheet_call_spend(&call, (uint64_t)2 * COST_OF_A_TRIAL * affixes[i].row_count);
+    check_cells(&call, &affixes[i]);
+  }
 
   const char *objection = NULL;
   if (call.sheet.error_count == 0) {
     rpg_sheet_call_report(&call); /* the warnings, since nothing may fail after the definitions */
     call.sheet.problem_count = 0;
-    objection = define_all(lua, lists);
+    objection = define_all(&call);
     if (!objection) {
-      lua_settop(lua, lists + NAMES);
+      lua_pop(lua, 1);
       return 1;
     }
   }
   for (size_t i = 0; i < call.affixes.count; i++) {
-    lua_rawgeti(lua, lists + OPTIONS, (lua_Integer)i + 1);
-    try_affix(&call, &call.affixes.items[i]);
+    push_options(lua, &affixes[i]);
+    try_affix(&call, &affixes[i]);
     lua_pop(lua, 1);
   }
   rpg_sheet_call_report(&call);

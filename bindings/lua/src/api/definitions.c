@@ -33,12 +33,13 @@ static bool copy_deeply(rpgl_frame *frame, int copies, int depth) {
   lua_pushvalue(lua, original.index);
   if (lua_rawget(lua, copies) == LUA_TNIL) {
     lua_pop(lua, 1);
-    lua_newtable(lua);
+    const size_t count = rpgl_count_entries(frame, original);
+    const size_t items = lua_rawlen(lua, original.index) == count ? count : 0;
+    lua_createtable(lua, rpgl_size_hint(items), rpgl_size_hint(count - items));
     lua_pushvalue(lua, original.index);
     lua_pushvalue(lua, -2);
     lua_rawset(lua, copies);
     for (lua_pushnil(lua); lua_next(lua, original.index);) {
-      rpg_charge(frame->world, 1);
       has_function |= copy_deeply(frame, copies, depth + 1);
       lua_pushvalue(lua, -2);
       lua_insert(lua, -2);
@@ -50,14 +51,16 @@ static bool copy_deeply(rpgl_frame *frame, int copies, int depth) {
 }
 
 static bool push_copy(rpgl_frame *frame, int index) {
-  lua_newtable(frame->lua);
+  enum { USUAL_TABLES = 4 };
+  lua_createtable(frame->lua, 0, USUAL_TABLES);
   lua_pushvalue(frame->lua, index);
   const bool has_function = copy_deeply(frame, lua_gettop(frame->lua) - 1, 0);
   lua_remove(frame->lua, -2);
   return has_function;
 }
 
-/* By name: the options, or false while the engine has not taken them. */
+/* By name: the options or a function that gives them, or false while the engine has not taken
+ * them. */
 static void push_definitions_of(rpgl_frame *frame, const char *kind) {
   rpgl_push_ref(frame->lua, frame->binding->definitions_ref);
   luaL_getsubtable(frame->lua, -1, kind);
@@ -77,7 +80,8 @@ void rpgl_keep_definitions(rpgl_frame *frame, int before) {
     luaL_getsubtable(lua, before, kinds[kind]);
     for (lua_pushnil(lua); lua_next(lua, top + 2); lua_settop(lua, top + 3)) {
       const char *name = lua_tostring(lua, top + 3);
-      if (lua_getfield(lua, top + 1, name) != LUA_TTABLE &&
+      lua_getfield(lua, top + 1, name);
+      if (!lua_toboolean(lua, -1) &&
           rpg_is_defined(frame->world, engine_kinds[kind], rpg_intern(frame->world, name))) {
         lua_pushvalue(lua, top + 4);
         lua_setfield(lua, top + 1, name);
@@ -220,7 +224,9 @@ static int find_definition(rpgl_frame *frame) {
   const int kind = rpgl_choice(frame, rpgl_argument(frame, 1, "kind"), kinds);
   const char *name = rpgl_text(frame, rpgl_argument(frame, 2, "name"));
   push_definitions_of(frame, kinds[kind]);
-  if (lua_getfield(frame->lua, -1, name) == LUA_TTABLE) {
+  if (lua_getfield(frame->lua, -1, name) == LUA_TFUNCTION)
+    lua_call(frame->lua, 0, 1);
+  if (lua_istable(frame->lua, -1)) {
     push_copy(frame, lua_gettop(frame->lua));
     return 1;
   }

@@ -18,7 +18,7 @@ void rpgl_copy_definition(rpgl_frame *frame);
 int rpgl_end_definition(rpgl_frame *frame, rpg_status status);
 
 /* The same pair for definitions that are made together. Arguments 1 and 2 are lists of their names
- * and options, which have no functions and are kept as they are. Ending never raises. */
+ * and of functions that give their options, which have no callbacks. Ending never raises. */
 void rpgl_begin_batch(rpgl_frame *frame);
 void rpgl_end_batch(rpgl_frame *frame, rpg_status status);
 

@@ -38,21 +38,8 @@ static int check_affix(rpgl_frame *frame) {
 }
 
 static int define_affixes(rpgl_frame *frame) {
-  const rpgl_input names = rpgl_argument(frame, 1, "name");
-  const rpgl_input options = rpgl_argument(frame, 2, "options");
-  const rpgl_input places = rpgl_argument(frame, 3, "place");
-  const size_t count = (size_t)lua_rawlen(frame->lua, names.index);
-  rpg_affix_def *defs = RPGL_SCRATCH(frame, rpg_affix_def, count);
-  const int top = lua_gettop(frame->lua);
-  for (size_t i = 0; i < count; i++) {
-    defs[i] = rpg_default_affix_def();
-    defs[i].effect.name = rpgl_text(frame, rpgl_element(frame, names, i));
-    defs[i].effect.place = rpgl_text(frame, rpgl_element(frame, places, i));
-    rpgl_read_fields(frame, rpgl_element(frame, options, i), &rpgl_affix_schema, &defs[i]);
-    lua_settop(frame->lua, top);
-  }
   rpgl_begin_batch(frame);
-  const rpg_status status = rpg_define_affixes(frame->world, defs, count);
+  const rpg_status status = rpg_define_affixes(frame->world, lua_touserdata(frame->lua, 3));
   rpgl_end_batch(frame, status);
   return return_objection(frame, status);
 }

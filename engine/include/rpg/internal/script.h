@@ -244,8 +244,14 @@ typedef struct rpg_cause {
  * dealt it. All null if none did, as for a hit from a main script or the host. */
 rpg_cause rpg_cause_of_hit(const rpg_world *world, const rpg_event *hit);
 
-/* As rpg_define_affix() for each, of which none has a callback. If one fails, none is defined. */
-rpg_status rpg_define_affixes(rpg_world *world, const rpg_affix_def *defs, size_t count);
+typedef struct rpg_affix_batch {
+  const rpg_affix_def *defs; /* none has a callback */
+  const char *const *places; /* for those of the defs, which worlds may share */
+  size_t count;
+} rpg_affix_batch;
+
+/* As rpg_define_affix() for each. If one fails, none is defined. */
+rpg_status rpg_define_affixes(rpg_world *world, const rpg_affix_batch *batch);
 /* Fails as rpg_define_affix() would, but defines nothing. */
 rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def);
 

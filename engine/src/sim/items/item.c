@@ -87,23 +87,20 @@ rpg_status rpg_define_affix(rpg_world *world, const rpg_affix_def *def) {
   return rpg_define(world, &AFFIX_DEFINER, RPG_EFFECT_HEADING(def), def);
 }
 
-typedef struct affix_batch {
-  const rpg_affix_def *defs;
-  size_t count;
-} affix_batch;
-
 static rpg_status define_batch(rpg_world *world, const void *given) {
-  const affix_batch *batch = given;
+  const rpg_affix_batch *batch = given;
   for (size_t i = 0; i < batch->count; i++) {
     RPG_ACCEPT_DEF_AT(world, affix, def, batch->defs, i);
     RPG_TRY(rpg_admit_definition(world));
-    RPG_TRY(rpg_define_within(world, &AFFIX_DEFINER, RPG_EFFECT_HEADING(def), def));
+    rpg_heading heading = RPG_EFFECT_HEADING(def);
+    heading.place = batch->places[i];
+    RPG_TRY(rpg_define_within(world, &AFFIX_DEFINER, heading, def));
   }
   return RPG_OK;
 }
 
-rpg_status rpg_define_affixes(rpg_world *world, const rpg_affix_def *defs, size_t count) {
-  return rpg_define_together(world, define_batch, &(affix_batch){defs, count});
+rpg_status rpg_define_affixes(rpg_world *world, const rpg_affix_batch *batch) {
+  return rpg_define_together(world, define_batch, batch);
 }
 
 rpg_status rpg_check_affix(rpg_world *world, const rpg_affix_def *def) {

@@ -64,8 +64,9 @@ int64_t rpg_lua_show(lua_State *lua, int index);
 /* For loaders of other files than scripts; `module` is as rpg_lua_open() left it. Pushes two
  * functions, which return what the engine has against the affixes, or nil. They take no hooks.
  *
- *   define(names, options, places)   `rpg.affix` for all of three lists, or for none. A place is a
- *                                    "file:line". The options are kept, and must not be changed.
+ *   define(names, options, batch)    defines all of an rpg_affix_batch, a light userdata, or none.
+ *                                    The lists have, for each, its name and a function that gives
+ *                                    the options that `rpg.affix` would have taken.
  *   check(name, options)             defines nothing. */
 void rpg_lua_push_affix_functions(lua_State *lua, int module);
 
