@@ -154,3 +154,22 @@ function TestBudgetChecks.test_what_a_branch_or_a_round_skips_is_not_charged()
     end
   end
 end
+
+-- Guards move the instructions after them, and so each jump, scope and line.
+function TestBudgetChecks.test_guarded_operators_keep_their_meaning()
+  local long = ("n = n .. i .. '' "):rep(100)
+  for text, expected in pairs({
+    ["local n = '' for i = 1, 2 do " .. long .. " end return #n"] = 200,
+    ["local n = '' for i in ipairs({ 1, 2, 3 }) do if i ~= 2 then " .. long .. " end end return #n"] = 200,
+    ["local n = '' for i = 1, 0 do " .. long .. " end ::a:: n = n .. 1 if #n < 3 then goto a end return n"] = "111",
+    ["local a, b = 1, 2.0 return a .. (b or 'x') .. (nil or 'y') .. -0.0"] = "12.0y-0.0",
+    ["return math.mininteger .. ' ' .. 0"] = "-9223372036854775808 0",
+    ["return 1 .. setmetatable({}, { __concat = math.type })"] = "integer",
+    ["local n = '' for i = 1, 2 do " .. ("n = i .. i "):rep(14000) .. " end return n"] = "22",
+  }) do
+    lu.assertEquals(assert(load(text))(), expected)
+  end
+  lu.assertErrorMsgEquals("lines:503: attempt to concatenate a nil value (local 'missing')",
+    assert(load("local n, i = '', 1\n" .. long .. ("\n"):rep(300) .. ("n = i .. i\n"):rep(200)
+      .. "local missing\nreturn i .. missing", "=lines")))
+end

@@ -155,3 +155,40 @@ function TestBudgets.test_a_reloaded_module_has_a_budget()
   end
   lu.assertEquals(modules.reload(function() return #("x"):rep(1 << 24):gsub("y", "") end), 1 << 24)
 end
+
+function TestBudgets.test_large_operands_cost_nothing_where_lua_is_quick_with_them()
+  local map, sum = ("0"):rep(1 << 20), 0
+  local same, shorter, by_text = map, map:sub(2), { [map] = 1 }
+  rpg.rule("reader", { run = function()
+    for i = 1, 300000 do
+      sum = sum + (map == same and map ~= shorter and type(map) == "string" and map:byte(i) + by_text[map])
+    end
+  end })
+  rpg.tick()
+  lu.assertEquals({ sum, rpg.errors() }, { 300000 * 49, {} })
+end
+
+function TestBudgets.test_reads_shorten_the_tick_and_leave_each_call_its_budget()
+  local hero, finished = rpg.spawn("hero"), 0
+  for i = 1, 5 do
+    rpg.rule("reader " .. i, { run = function()
+      local e = hero
+      for _ = 1, 3000000 do e:is "a" end
+      finished = finished + 1
+    end })
+  end
+  rpg.tick()
+  fixture.reported("overload")
+  lu.assertEquals(finished, 3)
+end
+
+function TestBudgets.test_a_call_cannot_go_on_overflowing_the_stack()
+  local overflows = 0
+  local function deeper() return 1 + deeper() end
+  rpg.rule("abyss", { run = function()
+    while not pcall(deeper) do overflows = overflows + 1 end
+  end })
+  rpg.tick()
+  fixture.reported("budget", "abyss")
+  lu.assertEquals(overflows, 2)
+end

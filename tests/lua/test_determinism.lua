@@ -170,6 +170,47 @@ function TestDeterminism.test_less_or_equal_falls_back_on_less_than()
   lu.assertFalse(one <= two)
 end
 
+function TestDeterminism.test_that_fallback_finds_a_less_than_that_is_added_late()
+  local function rank(value) return type(value) == "table" and value[1] or value end
+  local ordered = {}
+  local one, two = setmetatable({ 1 }, ordered), setmetatable({ 2 }, ordered)
+  fixture.raises(function() return one <= two end, "attempt to compare two table values")
+  function ordered.__lt(a, b) return rank(a) < rank(b) end
+  lu.assertEquals({ one <= two, two <= one, one >= one, one >= two }, { true, false, true, false })
+  lu.assertEquals({ two <= 1, two >= 1, 1.5 <= one, { 0 } <= one, "a" <= "b" }, { false, true, false, true, true })
+  lu.assertEquals({ next(ordered), next(ordered, "__lt") }, { "__lt" })
+end
+
+function TestDeterminism.test_a_nan_shows_no_sign()
+  local function texts(nan)
+    math.randomseed(nan)
+    rpg.rule("fails with " .. rpg.now(), { run = function() error(nan) end })
+    rpg.tick()
+    return {
+      tostring(nan), nan .. "", "" .. nan, (nan or "literal") .. "", (1 .. nan .. 2):sub(2, -2),
+      ("%g"):format(nan), ("%f"):format(nan), ("%s"):format(nan), ("%a"):format(nan), string.format(nan),
+      table.concat({ nan }), table.concat({ "", "" }, nan), (""):rep(2, nan), string.rep(nan, 1),
+      string.sub(nan, 1), string.lower(nan), string.reverse(nan), string.match(nan, ".+"), ("-nan"):match(nan),
+      (("x"):gsub("x", nan)), (("x"):gsub("x", { x = nan })), string.char(string.byte(nan, 1, -1)),
+      string.pack("z", nan):sub(1, -2), ("nan-"):sub(1, string.len(nan)), ("nan-"):sub(1, utf8.len(nan)),
+      nan .. setmetatable({}, { __concat = tostring }), rpg.errors()[1].message:match("(%S+)\n"),
+    }, string.pack(">df", nan, nan), math.random(0)
+  end
+  local shown, packed, drawn = texts(0 / 0)
+  lu.assertEquals(table.concat(shown, " "), ("nan"):rep(#shown, " "))
+  lu.assertEquals(packed, "\x7f\xf8\0\0\0\0\0\0\x7f\xc0\0\0")
+  lu.assertEquals({ texts(-(0 / 0)) }, { shown, packed, drawn })
+end
+
+function TestDeterminism.test_a_nan_is_saved_without_its_sign()
+  local hero = rpg.spawn("hero")
+  local function saved(nan)
+    hero.data.odd = nan
+    return { rpg.checksum(), rpg.save() }
+  end
+  lu.assertEquals(saved(0 / 0), saved(-(0 / 0)))
+end
+
 function TestDeterminism.test_that_fallback_is_saved()
   local hero = rpg.spawn("hero")
   rpg.checksum() -- ends the loading

@@ -156,8 +156,11 @@ void rpg_lua_open(lua_State *lua, rpg_world *world, const rpg_lua_host *host) {
   binding->first_settings = rpg_world_settings(world);
   if (host)
     binding->host = *host;
-  if (binding->host.is_sandbox)
+  binding->tick_surcharge = rpg_tick_surcharge(world);
+  if (binding->host.is_sandbox) {
     *(rpgl_binding **)lua_getextraspace(lua) = binding;
+    binding->sample_steps_left = rpg_sample_steps_left(lua);
+  }
   lua_pushvalue(lua, -1);
   luaL_ref(lua, LUA_REGISTRYINDEX);
   lua_call(lua, 1, 1);

@@ -4,6 +4,7 @@
 
 #include "rpg/internal/sandbox.h"
 #include "rpg/internal/script.h"
+#include "vm/costs.h"
 #include "vm/tables.h"
 
 #include <lauxlib.h>
@@ -30,6 +31,17 @@ typedef struct rpg_walk {
   int latest; /* the key that was last returned */
 } rpg_walk;
 
+enum { RPG_STRING_SIZES = 10 };
+
+/* budget/sampling.h */
+typedef struct rpg_sampling {
+  uint32_t steps_left; /* of the sample in progress */
+  uint64_t cost_of_failure;
+  int huge_strings[RPG_STRING_SIZES]; /* how many there are, by powers of two */
+  int halvings;                       /* of the period, for the longest of them */
+  rpgv_chain_names names;
+} rpg_sampling;
+
 struct rpg_sandbox_state {
   rpg_registry_keys keys;
   /* budget/memory.c */
@@ -39,7 +51,10 @@ struct rpg_sandbox_state {
   uint64_t next_buffer_collection; /* not before so many blocks have been made */
   uint64_t blocks_made;
   /* budget/budget.c */
-  bool has_made_long_string;
+  /* The instructions that are paid for, and those before the next sample, beyond what the meter
+   * has. One of them is 0. */
+  int64_t prepaid, until_sample;
+  rpg_sampling sampling;
   /* library/iteration.c */
   rpg_walk walks[RPG_WALK_COUNT];
   uint64_t walk_clock; /* 0 while there is no walk */

@@ -18,14 +18,15 @@ void rpg_begin_step(rpg_world *world, rpg_step step) {
   queue->room = is_throttled ? queue->entries.count + queue->intake : UINT32_MAX;
 
   rpg_budget *budget = &world->calls.budget;
-  const uint64_t share_end = budget->meter + budget->per_tick / SHARES_IN_A_TICK;
+  const uint64_t spent = rpg_tick_spent(budget);
+  const uint64_t share_end = spent + budget->per_tick / SHARES_IN_A_TICK;
   if (share_end <= budget->per_tick)
     return;
   /* A step's last call can overrun its share by a whole cascade. So that overruns do not add up,
    * only one step a tick gets a share once the tick is far past its limit. The queue always does,
    * because it holds the players' events. */
   const uint64_t far_past = rpg_far_past(budget, budget->per_tick);
-  if (budget->meter <= far_past || step == RPG_STEP_QUEUE || world->now % RPG_STEPS == step) {
+  if (spent <= far_past || step == RPG_STEP_QUEUE || world->now % RPG_STEPS == step) {
     budget->tick_end = share_end;
     budget->rations_from = share_end + (far_past - budget->per_tick);
   } else {

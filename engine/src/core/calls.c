@@ -39,6 +39,8 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
   return rpg_budget_is_blown(&world->calls.budget);
 }
 
+uint64_t *rpg_tick_surcharge(rpg_world *world) { return &world->calls.budget.surcharge; }
+
 bool rpg_in_what_if(const rpg_world *world) {
   return world != NULL && world->what_ifs.innermost != NULL;
 }

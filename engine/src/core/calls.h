@@ -20,10 +20,13 @@ typedef struct rpg_budget {
   /* Work that is charged in advance and refused is never done, so no charge is much more than one
    * call's budget. 0 if nothing is counted. */
   uint64_t largest_charge;
+  /* What the tick has taken longer than the meter says. No call pays for it: it only has the tick
+   * put its work off sooner. */
+  uint64_t surcharge;
   /* The readings past which something is over its limit. */
   uint64_t call_end;     /* the running callback's own, or the outermost one's `root_end` */
   uint64_t root_end;     /* a run could otherwise last for ever, by causing costly hooks */
-  uint64_t tick_end;     /* of the tick's step in progress: core/backlog.h */
+  uint64_t tick_end;     /* of the step in progress, with the surcharge: core/backlog.h */
   uint64_t rations_from; /* the tick is far past its limit */
   /* Hooks and watchers, since the outermost API call: those that have returned, and when the
    * outermost one that is running began. */
@@ -43,7 +46,9 @@ static inline rpg_budget rpg_budget_of(const rpg_limits *limits) {
                       .rations_from = UINT64_MAX,
                       .per_call = per_call,
                       .per_cascade = rpg_limit_or_none(limits->cascade_instructions),
-                      .per_tick = rpg_limit_or_none(limits->tick_instructions)};
+                      .per_tick = limits->call_instructions == 0
+                                      ? RPG_NO_LIMIT
+                                      : rpg_limit_or_none(limits->tick_instructions)};
 }
 
 /* What counts as far past a limit. */
@@ -52,9 +57,13 @@ static inline uint64_t rpg_far_past(const rpg_budget *budget, uint64_t limit) {
 }
 
 static inline void rpg_budget_begin_tick(rpg_budget *budget) {
-  budget->meter = 0;
+  budget->meter = budget->surcharge = 0;
   budget->tick_end = budget->per_tick;
   budget->rations_from = rpg_far_past(budget, budget->per_tick);
+}
+
+static inline uint64_t rpg_tick_spent(const rpg_budget *budget) {
+  return budget->meter + budget->surcharge;
 }
 
 static inline void rpg_budget_end_tick(rpg_budget *budget) {

@@ -266,7 +266,7 @@ static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
 
 /* Whether the step in progress must put off the rest of its work; reports it if so. */
 static inline bool rpg_tick_is_overloaded(rpg_world *world) {
-  const bool is_overloaded = world->calls.budget.meter > world->calls.budget.tick_end ||
+  const bool is_overloaded = rpg_tick_spent(&world->calls.budget) > world->calls.budget.tick_end ||
                              world->queue.entries.count > world->queue.room;
   if (is_overloaded)
     rpg_report_overload(world);

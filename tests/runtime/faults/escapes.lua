@@ -27,6 +27,23 @@ local function numbers(count)
   return list
 end
 
+local function inherited(metamethod, depth)
+  local heir = metamethod == "__call" and type or {}
+  for _ = 1, depth do
+    heir = setmetatable({}, { [metamethod] = heir })
+  end
+  return heir
+end
+
+local function colliding(key)
+  local set = {}
+  for i = 1, 2000 do set[key(i)] = true end
+  return set, key(2001)
+end
+
+local function read(from, key) return from[key] end
+local function pass(_, ...) return ... end
+
 local emptied
 
 local escapes = {
@@ -87,7 +104,6 @@ local escapes = {
   pairs = function() forever(pairs, numbers(20000)) end,
 
   concatenation = function() forever(function(text) return text .. text end, megabyte("a")) end,
-  equality = function() forever(function(a, b) return a == b end, megabyte("a"), megabyte("a")) end,
   arithmetic_on_text = function() forever(function(text) return text + 1 end, megabyte(" ") .. "1") end,
   next_on_an_emptied_table = function() forever(function() emptied[1] = 1; emptied[1] = nil; next(emptied) end) end,
   pairs_on_an_emptied_table = function() forever(pairs, emptied) end,
@@ -110,7 +126,33 @@ local escapes = {
   a_huge_name = function() forever(pcall, rpg.entities, megabyte("a")) end,
   a_huge_field_name = function() forever(pcall, function(name) return rpg.world[name] end, megabyte("a")) end,
   a_huge_formula = function() forever(pcall, rpg.world.eval, rpg.world, megabyte("1")) end,
-  varargs = function() forever(type, table.unpack(numbers(20000))) end,
+  emptied_options = function() forever(rpg.world.get, rpg.world, "attack", emptied) end,
+  an_emptied_list = function() forever(rpg.world.get, rpg.world, "attack", { tags = emptied }) end,
+  unpacking_a_chain = function() forever(table.unpack, inherited("__index", 1000), 1, 10) end,
+  moving_into_a_chain = function() forever(table.move, {}, 1, 10, 1, inherited("__newindex", 1000)) end,
+  replacing_from_a_chain = function() forever(string.gsub, "a", ".", inherited("__index", 1000)) end,
+  fmod = function() forever(math.fmod, 1e300, 3e-300) end,
+  joining_huge_floats = function() forever(function(huge) return huge .. huge end, 1e300) end,
+}
+
+-- Only a sample of the running code shows what these cost. Each gives a function and its arguments.
+local sampled = {
+  equality = function() return function(t) return t[1] == t[2] end, { megabyte("a"), megabyte("a") } end,
+  order = function() return function(text) return text < text end, megabyte("a") end,
+  order_with_zero_bytes = function() return function(text) return text <= text end, ("\0"):rep(4000) end,
+  a_huge_key = function() return read, { [megabyte("a")] = true }, megabyte("a") end,
+  a_huge_raw_key = function() return rawget, { [megabyte("a")] = true }, megabyte("a") end,
+  colliding_floats = function() return read, colliding(function(i) return 1e9 + i / 1e5 end) end,
+  colliding_integers = function() return read, colliding(function(i) return i * 2047 end) end,
+  reading_a_chain = function() return function(heir) return heir.missing end, inherited("__index", 1000) end,
+  writing_a_chain = function() return function(heir) heir.missing = nil end, inherited("__newindex", 1000) end,
+  calling_a_chain = function() return function(heir) return heir(1) end, inherited("__call", 200) end,
+  a_remainder = function() return function(huge) return huge % 3e-300 end, 1e300 end,
+  a_huge_numeral = function() return math.abs, megabyte(" ") .. "1" end,
+  a_huge_position = function() return string.sub, "a", megabyte("0") end,
+  a_huge_text_for_a_number = function() return pcall, function(text) math.abs(text) end, megabyte("q") end,
+  an_unfinished_packed_string = function() return pcall, function(text) ("z"):unpack(text) end, megabyte("a") end,
+  varargs = function() return pass, table.unpack(numbers(2000)) end,
 }
 
 local all = {}
@@ -130,6 +172,42 @@ for name, escape in pairs(escapes) do
     -- Where the work itself is free, the loop alone pays, and goes round over 10,000 times.
     cases.below(rounds, 3000)
   end
+end
+
+for name, prepare in pairs(sampled) do
+  all["a run, by " .. name] = function()
+    local call = table.pack(prepare())
+    rpg.rule("runaway", { run = function() forever(table.unpack(call, 1, call.n)) end })
+    rpg.tick()
+    cases.equal(cases.reported("budget", "runaway"), 1)
+    -- Unsampled, it goes round over 70,000 times. Up to 4,000 rounds come before the first sample.
+    cases.below(rounds, 8000)
+  end
+end
+
+all["the longer a string is, the sooner comes a sample"] = function()
+  local text = megabyte("a"):rep(64)
+  rpg.rule("runaway", { run = function() forever(function() return text < text end) end })
+  rpg.tick()
+  cases.equal(cases.reported("budget", "runaway"), 1)
+  cases.below(rounds, 40)
+end
+
+all["a sample goes on from call to call"] = function(hero)
+  local text = megabyte("a")
+  local function compare()
+    rounds = rounds + (text <= text and 1 or 0)
+  end
+  rpg.buff("comparing", { instances = "many", period = 1, on_tick = compare })
+  rpg.rule("comparing", { each = true, run = function()
+    rpg.wait(1)
+    compare()
+  end })
+  cases.spawn(5000)
+  cases.times(5000, function() hero:apply("comparing") end)
+  while rounds == 0 do rpg.tick() end
+  cases.reported("overload", "the rest of its work waits")
+  cases.below(rounds, 2000)
 end
 
 -- Hooks are not called as runs are, so what catches errors is tried on them too.

@@ -225,6 +225,7 @@ RPGL_OUT_OF_LINE static int index_field_quickly(lua_State *lua, const rpgl_bindi
 /* The short cut for fields, and for values and methods that have been read before. */
 static int index_entity_quickly(lua_State *lua) {
   const rpgl_binding *binding = rpgl_sandbox_binding(lua);
+  *binding->tick_surcharge += RPGL_READ_SURCHARGE;
   const rpgl_symbol *symbol = rpgl_probe(binding, lua_topointer(lua, 2));
   if (symbol->entity_method_ref != 0) {
     rpgl_push_ref(lua, symbol->entity_method_ref);

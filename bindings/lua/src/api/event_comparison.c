@@ -44,6 +44,7 @@ static bool is_tags(rpgl_frame *frame, rpg_name_list tags) {
   size_t count = 0;
   if (!lua_istable(lua, table) || lua_getmetatable(lua, table))
     return false;
+  rpgl_charge_slots(frame, table);
   for (lua_pushnil(lua); lua_next(lua, table); count++) {
     const bool is_true = lua_isboolean(lua, -1) && lua_toboolean(lua, -1);
     lua_pop(lua, 1);
@@ -64,6 +65,7 @@ static bool is_parts(rpgl_frame *frame, const rpg_event *event) {
     return false;
   for (size_t i = 0; i < event->part_count; i++)
     missing += event->parts[i] != 0;
+  rpgl_charge_slots(frame, table);
   for (lua_pushnil(lua); lua_next(lua, table); lua_settop(lua, table + 1), missing--) {
     const rpg_number part = rpg_event_part(frame->world, event, text_at(lua, -2));
     if (part == 0 || !is_number(lua, part))
@@ -78,6 +80,7 @@ static bool has_only_members(rpgl_frame *frame, const rpg_event *event) {
   size_t others = 0;
   if (lua_getmetatable(lua, table))
     return false;
+  rpgl_charge_slots(frame, table);
   for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1))
     others++;
   for (const rpgl_word *word = rpgl_members_of(event); *word != NO_WORD; word++) {

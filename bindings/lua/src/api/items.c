@@ -143,10 +143,12 @@ void rpgl_push_gear(rpgl_frame *frame, rpg_gear_id gear) {
 
 /* ---- Comparing with tables. Each function looks at the value on top. ---- */
 
-static bool is_plain_table(lua_State *lua, size_t size) {
+static bool is_plain_table(rpgl_frame *frame, size_t size) {
+  lua_State *lua = frame->lua;
   if (!lua_istable(lua, -1) || lua_getmetatable(lua, -1))
     return false;
   size_t count = 0;
+  rpgl_charge_slots(frame, -1);
   for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
     count++;
   return count == size;
@@ -170,9 +172,9 @@ static bool is_number(lua_State *lua, rpg_number number) {
 static bool is_affix(rpgl_frame *frame, const rpg_item_affix *affix) {
   lua_State *lua = frame->lua;
   const int table = lua_gettop(lua);
-  if (!is_plain_table(lua, 2) || !rpgl_get_field(frame, table, WORD_NAME) ||
+  if (!is_plain_table(frame, 2) || !rpgl_get_field(frame, table, WORD_NAME) ||
       !is_name(frame, -1, affix->name) || !rpgl_get_field(frame, table, WORD_PARAMS) ||
-      !is_plain_table(lua, affix->params.count))
+      !is_plain_table(frame, affix->params.count))
     return false;
   size_t matches = 0;
   for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1)) {
@@ -189,10 +191,10 @@ bool rpgl_is_item_of(rpgl_frame *frame, rpg_gear_id gear) {
   const int table = lua_gettop(lua);
   rpg_item item;
   bool is_same = rpg_inspect_gear(frame->world, gear, &item, NULL) == RPG_OK &&
-                 is_plain_table(lua, 3) && rpgl_get_field(frame, table, WORD_BASE) &&
+                 is_plain_table(frame, 3) && rpgl_get_field(frame, table, WORD_BASE) &&
                  is_name(frame, -1, item.base) && rpgl_get_field(frame, table, WORD_LEVEL) &&
                  is_number(lua, item.level) && rpgl_get_field(frame, table, WORD_AFFIXES) &&
-                 is_plain_table(lua, item.affix_count);
+                 is_plain_table(frame, item.affix_count);
   const int affixes = lua_gettop(lua);
   for (size_t i = 0; is_same && i < item.affix_count; i++) {
     lua_rawgeti(lua, affixes, (lua_Integer)i + 1);

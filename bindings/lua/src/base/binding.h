@@ -12,6 +12,7 @@
 #include "base/words.h"
 #include "rpg/engine.h"
 #include "rpg/internal/lua.h"
+#include "rpg/internal/sandbox.h"
 #include "rpg/internal/script.h"
 #include "vm/values.h"
 
@@ -82,6 +83,8 @@ typedef struct rpgl_content_set {
 
 typedef struct rpgl_binding {
   rpg_world *world;
+  uint64_t *tick_surcharge;
+  const uint32_t *sample_steps_left; /* of the sandbox; or null */
 
   rpgl_buffer symbols; /* a hash table of rpgl_symbol, by address */
   size_t symbol_mask, symbol_count;
@@ -172,6 +175,12 @@ static inline void rpgl_begin(rpgl_frame *frame, lua_State *lua, rpgl_binding *b
     lua_pushnil(lua); /* the same, for half the price */
   else
     lua_settop(lua, frame->scratch_slot);
+}
+
+/* Before a thread runs a script. */
+static inline void rpgl_enter_thread(const rpgl_binding *binding, lua_State *thread) {
+  if (binding->sample_steps_left && *binding->sample_steps_left > 0)
+    rpg_follow_sample(thread);
 }
 
 /* ---- Refs and anchors ---- */

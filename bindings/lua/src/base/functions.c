@@ -3,7 +3,7 @@
 
 #include "base/handles.h"
 
-int rpgl_dispatch(lua_State *lua) {
+static inline int dispatch(lua_State *lua, uint64_t surcharge) {
   const rpgl_closure *closure = rpgl_running_closure(lua);
   rpgl_frame frame;
   rpgl_begin(&frame, lua, closure->binding, closure->function->arguments);
@@ -12,6 +12,7 @@ int rpgl_dispatch(lua_State *lua) {
     rpgl_fail(&frame, "rpg cannot be used from a __gc metamethod: note there what is to be done, "
                       "and do it later");
   }
+  *frame.binding->tick_surcharge += surcharge;
   if (rpg_is_stack_spent(frame.world))
     rpgl_fail(&frame, RPG_STACK_OVERFLOW);
   if (*frame.binding->is_collection_due)
@@ -27,10 +28,14 @@ int rpgl_dispatch(lua_State *lua) {
   return closure->function->run(&frame);
 }
 
+int rpgl_dispatch(lua_State *lua) { return dispatch(lua, 0); }
+
+static int charge_and_dispatch(lua_State *lua) { return dispatch(lua, RPGL_CALL_SURCHARGE); }
+
 void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class) {
   rpgl_closure *closure = lua_newuserdatauv(frame->lua, sizeof *closure, 0);
   *closure = (rpgl_closure){frame->binding, function, self_class};
-  lua_pushcclosure(frame->lua, rpgl_dispatch, 1);
+  lua_pushcclosure(frame->lua, charge_and_dispatch, 1);
 }
 
 void rpgl_add_short_cut(rpgl_frame *frame, const char *name, lua_CFunction entry) {

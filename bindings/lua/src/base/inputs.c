@@ -172,6 +172,17 @@ void rpgl_table(rpgl_frame *frame, rpgl_input input) {
     rpgl_fail_type(frame, input, "a table");
   luaL_checkstack(frame->lua, RPGL_WORKING_SLOTS, NULL);
   rpgl_unwrap_view(frame->lua, input.index);
+  rpgl_charge_slots(frame, input.index);
+}
+
+void rpgl_charge_slots(const rpgl_frame *frame, int index) {
+  enum { SLOTS_PER_INSTRUCTION = 8, FREE_SLOTS = 64 };
+  if (!frame->binding->host.is_sandbox)
+    return;
+  const rpgv_table *table = lua_topointer(frame->lua, index);
+  const size_t slots = rpgv_array_size(table) + rpgv_node_count(table);
+  if (slots > FREE_SLOTS)
+    rpg_charge(frame->world, slots / SLOTS_PER_INSTRUCTION);
 }
 
 size_t rpgl_count_entries(rpgl_frame *frame, rpgl_input table) {

@@ -79,6 +79,8 @@ rpg_number rpgl_value(rpgl_frame *frame, rpgl_input input, const rpgl_symbol *sy
 
 /* A table. A read-only view is replaced, on the stack, with the table behind it. */
 void rpgl_table(rpgl_frame *frame, rpgl_input input);
+/* For a walk with lua_next(), which passes empty slots too. rpgl_table() has paid for one. */
+void rpgl_charge_slots(const rpgl_frame *frame, int index);
 
 /* The walk is charged to the budget, which by itself counts only instructions. */
 size_t rpgl_count_entries(rpgl_frame *frame, rpgl_input table);

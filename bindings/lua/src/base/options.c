@@ -77,6 +77,7 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
     rpgl_fail_type(frame, table, "a table");
   luaL_checkstack(lua, SLOTS_AT_A_TIME + RPGL_WORKING_SLOTS, NULL);
   rpgl_unwrap_view(lua, table.index);
+  rpgl_charge_slots(frame, table.index);
   int key = options->base + 1;
   lua_pushnil(lua);
   while (lua_next(lua, table.index)) {

@@ -109,6 +109,7 @@ static inline int protect_with(rpgl_binding *binding, rpgl_protected_call *attem
     lua_pushlightuserdata(lua, binding);
     count = 2;
   }
+  rpgl_enter_thread(binding, lua);
   const int status = lua_pcall(lua, count - 1, 0, -count - 1);
   lua_pop(lua, status == LUA_OK ? 1 : 2);
   binding->latest = outer;
@@ -144,6 +145,7 @@ static void compose_message(rpgl_frame *frame, void *argument) {
   lua_State *lua = frame->lua;
   const int type = rpgl_push_ref(lua, failed->value);
   const int value = lua_gettop(lua);
+  rpg_normalise_nan(lua, value);
   const bool has_text = type == LUA_TSTRING || type == LUA_TNUMBER || type == LUA_TBOOLEAN ||
                         (!rpgl_over_budget(frame->binding) &&
                          luaL_getmetafield(lua, value, "__tostring") != LUA_TNIL);

@@ -141,6 +141,7 @@ static void run_until_wait(rpgl_binding *binding, rpg_call *call, int arguments)
   binding->running = thread_of(call);
   binding->resuming = call;
   binding->began_wait = false;
+  rpgl_enter_thread(binding, binding->running);
   const int status = lua_resume(binding->running, NULL, arguments, &results);
   binding->running = NULL;
   binding->resuming = NULL;

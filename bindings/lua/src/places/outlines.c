@@ -1,6 +1,7 @@
 /* Outlines of functions, and the alignment of two of them. */
 #include "places/outlines.h"
 #include "content/content.h"
+#include "vm/guards.h"
 
 #include <string.h>
 
@@ -69,10 +70,12 @@ static const char *kind_of_operation(rpgv_instruction at) {
   return at.op == OP_CLOSE ? "end of block" : at.op == OP_RETURN && at.k ? "return" : "";
 }
 
-/* The sandbox counts instructions with a subtraction from its counter, and a test that guards a
- * call. */
+/* The sandbox counts instructions with a subtraction from its counter, and a test before a
+ * call. It also guards operators. */
 static bool is_of_sandbox(const rpgv_proto *proto, int pc) {
   const rpgv_instruction at = rpgv_decode(proto, pc);
+  if (rpgv_is_guard_call(at))
+    return true;
   const int upvalue = rpgv_is_among(at.op, OP_MMBIN, OP_MMBINK) ? pc - 2
                       : at.op == OP_LTI                         ? pc + 2
                                                                 : -1;

@@ -1,9 +1,8 @@
 /* Charging instructions, allocations and collections to the running callback's budget. */
 #include "budget/budget.h"
 
+#include "budget/sampling.h"
 #include "rpg/reload.h"
-
-#include <string.h>
 
 /* The instructions charged at a time. A prime, so that a loop's budget checks share the charges. */
 #define BATCH 997
@@ -11,10 +10,8 @@
 #define BATCHES_PER_BUDGET 8
 /* A callback that is over its budget still gets smaller blocks: its report is made of them. */
 #define LARGE_BLOCK ((size_t)64 << 10)
-#define LONG_STRING ((size_t)16 << 10)
-/* What a frame's weight is made of: only some of its instructions compare strings or pass `...`. */
-#define COMPARED_BYTES_PER_WEIGHT 2048
-#define VARARGS_PER_WEIGHT 64
+/* New memory may be new to the process too, and the collector has to follow. */
+#define FRESH_BYTES_PER_INSTRUCTION 24
 #define COLLECTED_BYTES_PER_INSTRUCTION 16
 /* Rehashing a table: each new node, and the items of its list part. */
 #define NODE_COST 2
@@ -22,6 +19,8 @@
 /* Refused allocations that one callback can go on from. A script that keeps half of what it makes
  * meets one each time that the room which is left has halved. */
 #define REFUSALS_PER_BUDGET 24
+/* Lua walks all the calls of a full stack several times. */
+#define OVERFLOWS_PER_BUDGET 5
 
 static uint64_t budget_of(const rpg_sandbox *sandbox) { return sandbox->limits->call_instructions; }
 
@@ -31,42 +30,6 @@ static bool charge(const rpg_sandbox *sandbox, uint64_t instructions) {
   uint64_t budget = budget_of(sandbox);
   return budget != 0 &&
          rpg_charge(sandbox->world, instructions > budget ? budget + 1 : instructions);
-}
-
-static uint64_t vararg_weight(lua_State *lua, const lua_Debug *frame) {
-  uint64_t weight = 0;
-  for (int count = VARARGS_PER_WEIGHT; lua_getlocal(lua, frame, -count); count *= 2) {
-    lua_pop(lua, 1);
-    weight = (uint64_t)count / VARARGS_PER_WEIGHT;
-  }
-  return weight;
-}
-
-static uint64_t comparison_weight(lua_State *lua, const lua_Debug *frame) {
-  uint64_t weight = 0;
-  rpg_bytes previous = {0};
-  for (int slot = 1; lua_getlocal(lua, frame, slot); slot++) {
-    rpg_bytes text = {0};
-    if (lua_type(lua, -1) == LUA_TSTRING)
-      text.data = lua_tolstring(lua, -1, &text.size);
-    lua_pop(lua, 1);
-    if (text.size < LONG_STRING || text.data == previous.data)
-      continue;
-    size_t shorter = text.size < previous.size ? text.size : previous.size;
-    for (size_t at = 0; at + COMPARED_BYTES_PER_WEIGHT <= shorter &&
-                        memcmp(text.data + at, previous.data + at, COMPARED_BYTES_PER_WEIGHT) == 0;
-         at += COMPARED_BYTES_PER_WEIGHT)
-      weight++;
-    previous = text;
-  }
-  return weight;
-}
-
-/* One instruction can pass on a huge `...`, or compare two huge strings that begin alike, without
- * allocating. So the instructions of a function that holds such values weigh more. */
-static uint64_t frame_weight(const rpg_sandbox *sandbox, lua_State *lua, const lua_Debug *frame) {
-  uint64_t weight = 1 + vararg_weight(lua, frame);
-  return sandbox->state->has_made_long_string ? weight + comparison_weight(lua, frame) : weight;
 }
 
 static void set_meter(lua_State *lua, lua_Integer left) {
@@ -81,31 +44,62 @@ static uint64_t batch_of(const rpg_sandbox *sandbox) {
   return batch < BATCH ? batch : BATCH;
 }
 
+/* The meter runs out at the next payment or the next sample, whichever comes first. */
+static void wind_meter(lua_State *lua, int64_t prepaid, int64_t until_sample) {
+  rpg_sandbox_state *state = rpg_sandbox_of(lua)->state;
+  const int64_t left = prepaid < until_sample ? prepaid : until_sample;
+  state->prepaid = prepaid - left;
+  state->until_sample = until_sample - left;
+  set_meter(lua, left);
+}
+
 void rpg_budget_reset_meter(lua_State *lua) {
-  set_meter(lua, (lua_Integer)batch_of(rpg_sandbox_of(lua)));
+  const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
+  sandbox->state->sampling.steps_left = 0;
+  sandbox->state->sampling.cost_of_failure = 0;
+  wind_meter(lua, (int64_t)batch_of(sandbox), rpg_sample_period(sandbox->state));
+}
+
+bool rpg_has_budget(const rpg_sandbox *sandbox) {
+  return rpg_in_callback(sandbox->world) || rpg_is_reloading(sandbox->world);
 }
 
 /* A budget check has taken the meter below 0. */
 static int pay(lua_State *lua) {
   const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
-  const uint64_t batch = batch_of(sandbox);
+  const int64_t batch = (int64_t)batch_of(sandbox);
   lua_rawgetp(lua, LUA_REGISTRYINDEX, &rpg_keys_of(lua)->meter);
   lua_getupvalue(lua, -1, 1);
-  uint64_t owed = (uint64_t)-lua_tointeger(lua, -1);
-  uint64_t paid = (owed / batch + 1) * batch;
-  set_meter(lua, (lua_Integer)(paid - owed));
-  lua_Debug frame;
-  if ((rpg_in_callback(sandbox->world) || rpg_is_reloading(sandbox->world)) &&
-      lua_getstack(lua, 1, &frame))
-    rpg_spend(lua, paid * frame_weight(sandbox, lua, &frame));
+  const int64_t overrun = -lua_tointeger(lua, -1);
+  const int64_t owed = overrun - sandbox->state->prepaid;
+  const int64_t paid = owed > 0 ? (owed / batch + 1) * batch : 0;
+  const int64_t period = rpg_sample_period(sandbox->state);
+  const int64_t until_sample = sandbox->state->until_sample - overrun;
+  wind_meter(lua, paid - owed, until_sample < 0 || until_sample > period ? period : until_sample);
+  if (!rpg_has_budget(sandbox))
+    return 0;
+  rpg_spend(lua, (uint64_t)paid);
+  if (until_sample < 0)
+    rpg_begin_sample(lua, (uint64_t)overrun);
   return 0;
+}
+
+/* From here on every budget check fails, so no __close handler gets anything done. */
+static void run_meter_out(lua_State *lua) {
+  wind_meter(lua, 0, rpg_sample_period(rpg_sandbox_of(lua)->state));
+}
+
+void rpg_budget_charge_later(lua_State *lua, uint64_t instructions) {
+  if (charge(rpg_sandbox_of(lua), instructions))
+    run_meter_out(lua);
 }
 
 void rpg_budget_open(lua_State *lua) {
   if (luaL_loadstring(lua, "") != LUA_OK)
     lua_error(lua);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &rpg_keys_of(lua)->meter);
-  set_meter(lua, 0);
+  rpg_sampling_open(lua);
+  run_meter_out(lua);
 }
 
 void rpg_budget_connect(lua_State *lua) {
@@ -123,8 +117,7 @@ void rpg_spend(lua_State *lua, uint64_t instructions) {
     return;
   }
   luaL_checkstack(lua, 2, NULL);
-  /* From here on every budget check fails, so no __close handler gets anything done. */
-  set_meter(lua, 0);
+  run_meter_out(lua);
   lua_Debug frame;
   bool is_in_c =
       lua_getstack(lua, 0, &frame) && lua_getinfo(lua, "l", &frame) && frame.currentline < 0;
@@ -151,8 +144,11 @@ bool rpg_budget_allows_block(const rpg_sandbox *sandbox, size_t size) {
 /* A table that runs out of nodes puts each key into new ones. It also counts the items of its list
  * part, which it then resizes, if only to the same size. */
 void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size) {
-  if (kind == LUA_TSTRING && size >= LONG_STRING)
-    sandbox->state->has_made_long_string = true;
+  if (kind == LUA_TSTRING && size >= RPG_HUGE_STRING)
+    rpg_count_huge_string(sandbox->state, size, 1);
+  *rpg_tick_surcharge(sandbox->world) += (size - old_size) / FRESH_BYTES_PER_INSTRUCTION;
+  if (kind == LUA_TNIL && rpgv_is_overflowed_stack(size))
+    charge(sandbox, budget_of(sandbox) / OVERFLOWS_PER_BUDGET);
   const size_t nodes = kind == LUA_TNIL && old_size == 0 ? rpgv_nodes_in_block(size) : 0;
   if (nodes > 0)
     charge(sandbox, nodes * NODE_COST);

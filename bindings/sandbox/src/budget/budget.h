@@ -17,6 +17,10 @@ void rpg_budget_open(lua_State *lua);
  * that it makes. */
 void rpg_budget_connect(lua_State *lua);
 void rpg_budget_reset_meter(lua_State *lua);
+/* Whether what is running has one. */
+bool rpg_has_budget(const rpg_sandbox *sandbox);
+/* As rpg_spend(), but leaves the error to the next budget check. */
+void rpg_budget_charge_later(lua_State *lua, uint64_t instructions);
 bool rpg_is_over_budget(lua_State *lua);
 /* Charges a full collection. */
 void rpg_spend_on_collection(lua_State *lua);

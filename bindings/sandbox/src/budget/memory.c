@@ -9,6 +9,7 @@
 #include "budget/memory.h"
 
 #include "budget/budget.h"
+#include "budget/sampling.h"
 
 #include <assert.h>
 #include <limits.h>
@@ -75,6 +76,8 @@ static void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
     state->stamp_map[granule / CHAR_BIT] ^= bit_of(granule);
     block -= STAMP_SIZE;
     size += STAMP_SIZE;
+  } else if (size >= RPG_HUGE_STRING && rpgv_is_string_block(block, size)) {
+    rpg_count_huge_string(state, size, -1);
   }
   rpg_script_realloc(sandbox->world, block, size, 0);
 }

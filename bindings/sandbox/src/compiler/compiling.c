@@ -1,10 +1,11 @@
-/* Compiles a script: rewrites its text, adds budget checks, and patches the bytecode. */
+/* Compiles a script: rewrites its text, adds budget checks, and patches and guards the bytecode. */
 #include "compiler/compiling.h"
 
 #include "budget/budget.h"
 #include "budget/memory.h"
 #include "compiler/budget_checks.h"
 #include "compiler/tokens.h"
+#include "vm/guards.h"
 #include "vm/patches.h"
 
 #include <string.h>
@@ -166,7 +167,11 @@ int rpg_compile_chunk(lua_State *lua, rpg_bytes text, const char *chunk_name, ui
   if (rpgv_has_longer_chain(rpgv_proto_at(lua, -1), LONGEST_CHAIN))
     return refuse_chain(lua);
   rpgv_patch(rpgv_proto_at(lua, -1));
-  return LUA_OK;
+  if (rpgv_add_guards(lua))
+    return LUA_OK;
+  lua_pop(lua, 1);
+  lua_pushliteral(lua, "not enough memory");
+  return LUA_ERRMEM;
 }
 
 void rpg_link_chunk(lua_State *lua, int environment) {

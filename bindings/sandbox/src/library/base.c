@@ -1,6 +1,7 @@
 /* The global functions: printing, protected calls, `load`, metatables and the collector. */
 #include "budget/budget.h"
 #include "budget/memory.h"
+#include "budget/sampling.h"
 #include "library/library.h"
 
 #include <string.h>
@@ -17,17 +18,12 @@ bool rpg_is_object(lua_State *lua, int index) {
   return type >= LUA_TTABLE || type == LUA_TLIGHTUSERDATA;
 }
 
-uint64_t rpg_conversion_cost(lua_State *lua, int index) {
-  if (lua_type(lua, index) == LUA_TSTRING)
-    return 2;
-  return lua_isinteger(lua, index) ? RPG_CONVERSION_COST / 3 : RPG_CONVERSION_COST;
-}
-
 const char *rpg_push_text(lua_State *lua, int index, size_t *length) {
   index = lua_absindex(lua, index);
   int top = lua_gettop(lua);
   if (!rpg_is_object(lua, index) || luaL_getmetafield(lua, index, "__tostring") != LUA_TNIL) {
     lua_settop(lua, top);
+    rpg_normalise_nan(lua, index);
     return luaL_tolstring(lua, index, length);
   }
   bool has_name = luaL_getmetafield(lua, index, "__name") == LUA_TSTRING;
@@ -73,7 +69,7 @@ static uint64_t cost_of_error(lua_State *lua) {
   static const char complaint[] = "bad argument #";
   bool has_searched = lua_type(lua, -1) == LUA_TSTRING &&
                       strncmp(lua_tostring(lua, -1), complaint, sizeof complaint - 1) == 0;
-  return has_searched ? NAME_SEARCH_COST : CAUGHT_ERROR_COST;
+  return rpg_take_cost_of_failure(lua) + (has_searched ? NAME_SEARCH_COST : CAUGHT_ERROR_COST);
 }
 
 static int finish_protected_call(lua_State *lua, int result, lua_KContext unused) {
@@ -130,6 +126,7 @@ static int join_pieces(lua_State *lua) {
     rpg_spend(lua, 1);
     lua_pushvalue(lua, 1);
     lua_call(lua, 0, 1);
+    rpg_normalise_nan(lua, -1);
     size_t size = 0;
     if (!lua_tolstring(lua, -1, &size) && !lua_isnil(lua, -1))
       return luaL_error(lua, "reader function must return a string");
@@ -144,6 +141,8 @@ static int join_pieces(lua_State *lua) {
 }
 
 static int load_text(lua_State *lua) {
+  rpg_normalise_nan(lua, 1);
+  rpg_normalise_nan(lua, 2);
   const char *name =
       luaL_optstring(lua, 2, lua_isstring(lua, 1) ? lua_tostring(lua, 1) : "=(load)");
   bool takes_text = strchr(luaL_optstring(lua, 3, "t"), 't') != NULL;
@@ -172,31 +171,6 @@ static int load_text(lua_State *lua) {
   return 2;
 }
 
-/* ---- `<=` through `__lt` ----
- * Only a Lua built with LUA_COMPAT_5_3 takes `a <= b` as `not (b < a)` when there is no `__le`. So
- * that a script runs alike on any, a metatable with only `__lt` is given a `__le` that does so. */
-
-static int is_not_greater(lua_State *lua) {
-  lua_settop(lua, 2);
-  bool is_negated =
-      luaL_getmetafield(lua, 2, "__le") == LUA_TNIL || lua_tocfunction(lua, -1) == is_not_greater;
-  if (is_negated && luaL_getmetafield(lua, 2, "__lt") == LUA_TNIL &&
-      luaL_getmetafield(lua, 1, "__lt") == LUA_TNIL)
-    return luaL_error(lua, "attempt to compare %s with %s", luaL_typename(lua, 1),
-                      luaL_typename(lua, 2));
-  lua_pushvalue(lua, is_negated ? 2 : 1);
-  lua_pushvalue(lua, is_negated ? 1 : 2);
-  return rpg_forward_call(lua, 2, is_negated ? RPG_RETURN_NEGATION : RPG_RETURN_FIRST);
-}
-
-static int make_order(lua_State *lua) {
-  lua_pushnil(lua); /* a bare C function has no age, and no place in a save */
-  lua_pushcclosure(lua, is_not_greater, 1);
-  return 1;
-}
-
-const rpg_native_closure rpg_order_by_less_than = {"__le", is_not_greater, 0, make_order};
-
 /* ---- getmetatable and setmetatable ---- */
 
 static bool metatable_has(lua_State *lua, const char *field) {
@@ -213,17 +187,14 @@ static int set_metatable(lua_State *lua) {
   if (lua_istable(lua, 2)) {
     if (metatable_has(lua, "__gc"))
       luaL_error(lua, "a metatable may not have '__gc': scripts get no finalizers");
-    if (metatable_has(lua, "__lt") && !metatable_has(lua, "__le")) {
-      lua_pushliteral(lua, "__le");
-      make_order(lua);
-      lua_rawset(lua, 2);
-    }
+    if (metatable_has(lua, "__lt") && !metatable_has(lua, "__le"))
+      rpg_library_complete_order(lua, 2);
     rpg_library_note_metatable(lua, 2);
   }
   return rpg_call_stock(lua);
 }
 
-/* The metatable of numbers is only the sandbox's way to compute `^`. */
+/* The metatable of numbers is only the sandbox's way to compute `^`, and to guard operators. */
 static int get_metatable(lua_State *lua) {
   if (lua_type(lua, 1) != LUA_TNUMBER)
     return rpg_call_stock(lua);

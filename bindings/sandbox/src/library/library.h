@@ -19,6 +19,10 @@ int rpg_library_next(lua_State *lua);
 int rpg_library_pairs(lua_State *lua);
 /* The `__pow` of numbers and strings. */
 int rpg_library_power(lua_State *lua);
+/* What guards call (vm/guards.h). */
+int rpg_library_guard(lua_State *lua);
+/* Gives a metatable with only `__lt` its `__le`. */
+void rpg_library_complete_order(lua_State *lua, int metatable);
 /* Ends the walks with `next`, so that none depends on what a save does not hold. */
 void rpg_library_forget_walks(lua_State *lua);
 /* Before a table is set as a metatable, which would hide from `next` that it has a new key. */
@@ -37,6 +41,8 @@ int rpg_read_strings_then_call_stock(lua_State *lua);
 
 /* What turning the value into text is charged. */
 uint64_t rpg_conversion_cost(lua_State *lua, int index);
+/* As luaL_checklstring(), with the same text for any NaN. */
+const char *rpg_check_text(lua_State *lua, int argument, size_t *length);
 /* Whether the value has an address that Lua would show. */
 bool rpg_is_object(lua_State *lua, int index);
 /* The offset of a position from 1 (or from the end, if negative) in a string: 0 if it is

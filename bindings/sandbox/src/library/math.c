@@ -1,6 +1,8 @@
 /* The math library and `^`: the same results on every machine, and the world's generator. */
 #include "library/elementary.h"
 #include "library/library.h"
+#include "vm/costs.h"
+#include "vm/guards.h"
 #include "vm/patches.h"
 
 #include <string.h>
@@ -33,6 +35,7 @@ static uint64_t check_seed(lua_State *lua) {
   int is_whole = 0;
   uint64_t seed = (uint64_t)lua_tointegerx(lua, 1, &is_whole);
   if (!is_whole) {
+    rpg_normalise_nan(lua, 1);
     double fraction = luaL_checknumber(lua, 1);
     memcpy(&seed, &fraction, sizeof seed);
   }
@@ -89,6 +92,14 @@ static int logarithm(lua_State *lua) {
   return return_charged(lua, rpg_log(x) / rpg_log(base));
 }
 
+static int remainder_of(lua_State *lua) {
+  const uint64_t cost =
+      lua_gettop(lua) < 2 ? 0 : rpgv_remainder_cost(rpgv_at(lua, 1), rpgv_at(lua, 2));
+  if (cost > 0)
+    rpg_spend(lua, cost);
+  return rpg_call_stock(lua);
+}
+
 /* ---- `^`, which is compiled to call `__pow` on numbers too (vm/patches.h) ---- */
 
 /* In the words of Lua's own errors. */
@@ -123,7 +134,9 @@ int rpg_library_power(lua_State *lua) {
 
 static void set_number_metatable(lua_State *lua) {
   lua_pushinteger(lua, 0);
-  lua_createtable(lua, 0, 1);
+  lua_createtable(lua, 0, 2);
+  lua_pushcfunction(lua, rpg_library_guard);
+  lua_setfield(lua, -2, RPGV_GUARD_METAMETHOD);
   lua_pushcfunction(lua, rpg_library_power);
   lua_setfield(lua, -2, "__pow");
   lua_setmetatable(lua, -2);
@@ -144,5 +157,6 @@ void rpg_library_amend_math(lua_State *lua) {
                                            "pow",   "sinh", "tanh",  NULL};
   rpg_withhold(lua, deprecated);
   luaL_setfuncs(lua, functions, 0);
+  rpg_wrap_stock(lua, "fmod", remainder_of);
   set_number_metatable(lua);
 }

@@ -1,5 +1,6 @@
 /* string.find, match, gmatch and gsub. */
 #include "budget/memory.h"
+#include "budget/sampling.h"
 #include "library/library.h"
 #include "library/pattern.h"
 
@@ -21,7 +22,7 @@ typedef struct search {
 
 static rpg_bytes check_bytes(lua_State *lua, int argument) {
   rpg_bytes text;
-  text.data = luaL_checklstring(lua, argument, &text.size);
+  text.data = rpg_check_text(lua, argument, &text.size);
   return text;
 }
 
@@ -242,12 +243,14 @@ static void add_replacement(lua_State *lua, search *state, luaL_Buffer *result) 
     luaL_error(lua, "invalid replacement value (a %s) in replacement %s", luaL_typename(lua, -1),
                luaL_typename(lua, REPLACEMENT));
   }
+  rpg_normalise_nan(lua, -1);
   rpg_buffer_add_value(result);
 }
 
 static int replace_each(lua_State *lua) {
   rpg_bytes subject = check_bytes(lua, SUBJECT);
   check_bytes(lua, PATTERN);
+  rpg_normalise_nan(lua, REPLACEMENT);
   lua_Integer most = luaL_optinteger(lua, 4, LUA_MAXINTEGER);
   luaL_argexpected(lua,
                    lua_isstring(lua, REPLACEMENT) || lua_istable(lua, REPLACEMENT) ||
@@ -260,9 +263,10 @@ static int replace_each(lua_State *lua) {
   luaL_buffinit(lua, &result);
   const char *copied = subject.data;
   lua_Integer count = 0;
+  const uint64_t cost = REPLACEMENT_COST - 1 + rpg_cost_of_element(lua, REPLACEMENT);
   for (; count < most && find_next(&state); count++) {
     rpg_buffer_add(&result, copied, (size_t)(state.start - copied));
-    rpg_meter_add(&state.matcher.meter, REPLACEMENT_COST);
+    rpg_meter_add(&state.matcher.meter, cost);
     add_replacement(lua, &state, &result);
     copied = state.end;
   }

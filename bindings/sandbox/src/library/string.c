@@ -14,7 +14,7 @@
 
 static int shift_case(lua_State *lua, char from, char to) {
   size_t length = 0;
-  const char *text = luaL_checklstring(lua, 1, &length);
+  const char *text = rpg_check_text(lua, 1, &length);
   rpg_spend(lua, length / RPG_BYTES_READ_PER_INSTRUCTION);
   rpg_make_room(lua, length);
   luaL_Buffer result;
@@ -33,8 +33,9 @@ static int upper_case(lua_State *lua) { return shift_case(lua, 'a', 'A'); }
 static int repeat_text(lua_State *lua) {
   size_t length = 0;
   size_t separator_length = 0;
-  const char *text = luaL_checklstring(lua, 1, &length);
+  const char *text = rpg_check_text(lua, 1, &length);
   lua_Integer count = luaL_checkinteger(lua, 2);
+  rpg_normalise_nan(lua, 3);
   const char *separator = luaL_optlstring(lua, 3, "", &separator_length);
   size_t period = length + separator_length;
   if (count > 0 && period == 0) /* there is no allocation to pay for the count */
@@ -60,10 +61,29 @@ static int repeat_text(lua_State *lua) {
 
 static int reverse_text(lua_State *lua) {
   size_t length = 0;
-  luaL_checklstring(lua, 1, &length);
+  rpg_check_text(lua, 1, &length);
   rpg_spend_on_strings(lua);
   rpg_make_room(lua, length);
   return rpg_call_stock(lua);
+}
+
+static int measure_text(lua_State *lua) {
+  size_t length = 0;
+  rpg_check_text(lua, 1, &length);
+  lua_pushinteger(lua, (lua_Integer)length);
+  return 1;
+}
+
+static int cut_text(lua_State *lua) {
+  size_t length = 0;
+  const char *text = rpg_check_text(lua, 1, &length);
+  const size_t first = rpg_string_offset(luaL_checkinteger(lua, 2), length);
+  const lua_Integer last = luaL_optinteger(lua, 3, -1);
+  const lua_Unsigned dropped = last < 0 ? ~(lua_Unsigned)last : 0;
+  const lua_Unsigned kept = last >= 0 ? (lua_Unsigned)last : length;
+  const size_t end = dropped > length ? 0 : (size_t)(kept < length ? kept : length - dropped);
+  lua_pushlstring(lua, first < end ? text + first : "", first < end ? end - first : 0);
+  return 1;
 }
 
 /* ---- format: no address may show, through %s or through %p ---- */
@@ -88,7 +108,7 @@ static const char *next_conversion(const char *at, const char *end) {
 
 static int format_text(lua_State *lua) {
   size_t length = 0;
-  const char *format = luaL_checklstring(lua, 1, &length);
+  const char *format = rpg_check_text(lua, 1, &length);
   int count = lua_gettop(lua);
   char *amended = NULL;  /* the format with %s for each %p, once there is one */
   size_t bytes = length; /* that are only copied */
@@ -96,6 +116,7 @@ static int format_text(lua_State *lua) {
   uint64_t cost = 0;
   const char *letter = next_conversion(format, format + length);
   for (int argument = 2; argument <= count && letter < format + length; argument++) {
+    rpg_normalise_nan(lua, argument);
     cost += 6 + rpg_conversion_cost(lua, argument);
     if (*letter == 'p') {
       if (!amended)
@@ -129,7 +150,7 @@ static int format_text(lua_State *lua) {
 /* The bytes of argument 1 from the position in argument 2 to that in 3, or else `default_last`. */
 static size_t bytes_in_range(lua_State *lua, lua_Integer default_last) {
   size_t length = 0;
-  luaL_checklstring(lua, 1, &length);
+  rpg_check_text(lua, 1, &length);
   size_t first = rpg_string_offset(luaL_optinteger(lua, 2, 1), length);
   size_t last = rpg_string_offset(luaL_optinteger(lua, 3, default_last), length);
   return last > first ? last - first : 0;
@@ -137,6 +158,8 @@ static size_t bytes_in_range(lua_State *lua, lua_Integer default_last) {
 
 /* A wrapper for a function that returns a value for each byte in that range. */
 static int return_each_in_range(lua_State *lua) {
+  if (lua_type(lua, 1) == LUA_TNUMBER)
+    rpg_check_text(lua, 1, NULL);
   if (lua_gettop(lua) >= 3)
     rpg_spend(lua, bytes_in_range(lua, 1));
   return rpg_call_stock(lua);
@@ -144,15 +167,20 @@ static int return_each_in_range(lua_State *lua) {
 
 static int follow_packing_format(lua_State *lua) {
   size_t length = 0;
-  luaL_checklstring(lua, 1, &length);
+  rpg_check_text(lua, 1, &length);
   rpg_spend(lua, length);
   return rpg_call_stock(lua);
+}
+
+static int unpack_values(lua_State *lua) {
+  rpg_normalise_nan(lua, 2);
+  return follow_packing_format(lua);
 }
 
 /* No option writes more than its padding and a number, its string, or the size that follows it. */
 static int pack_values(lua_State *lua) {
   size_t length = 0;
-  const char *format = luaL_checklstring(lua, 1, &length);
+  const char *format = rpg_check_text(lua, 1, &length);
   uint64_t most = 32 * (uint64_t)length;
   uint64_t size = 0;
   for (size_t i = 0; i <= length; i++) {
@@ -160,8 +188,10 @@ static int pack_values(lua_State *lua) {
     most += is_digit ? 0 : size;
     size = is_digit ? 10 * size + (uint64_t)(format[i] - '0') : 0;
   }
-  for (int argument = 2; argument <= lua_gettop(lua); argument++)
+  for (int argument = 2; argument <= lua_gettop(lua); argument++) {
+    rpg_normalise_nan(lua, argument);
     most += lua_type(lua, argument) == LUA_TSTRING ? lua_rawlen(lua, argument) : 0;
+  }
   rpg_make_room_to_grow(lua, most < SIZE_MAX ? (size_t)most : SIZE_MAX);
   return follow_packing_format(lua);
 }
@@ -183,10 +213,8 @@ static void lock_string_metatable(lua_State *lua) {
 
 void rpg_library_amend_string(lua_State *lua) {
   static const luaL_Reg functions[] = {
-      {"lower", lower_case},
-      {"rep", repeat_text},
-      {"upper", upper_case},
-      {NULL, NULL},
+      {"len", measure_text}, {"lower", lower_case}, {"rep", repeat_text},
+      {"sub", cut_text},     {"upper", upper_case}, {NULL, NULL},
   };
   luaL_setfuncs(lua, functions, 0);
   lua_pushnil(lua);
@@ -196,7 +224,7 @@ void rpg_library_amend_string(lua_State *lua) {
   rpg_wrap_stock(lua, "pack", pack_values);
   rpg_wrap_stock(lua, "packsize", follow_packing_format);
   rpg_wrap_stock(lua, "reverse", reverse_text);
-  rpg_wrap_stock(lua, "unpack", follow_packing_format);
+  rpg_wrap_stock(lua, "unpack", unpack_values);
   lock_string_metatable(lua);
 }
 
@@ -211,7 +239,7 @@ static int count_characters(lua_State *lua) {
 
 static int find_character(lua_State *lua) {
   size_t length = 0;
-  luaL_checklstring(lua, 1, &length);
+  rpg_check_text(lua, 1, &length);
   lua_Integer character = luaL_checkinteger(lua, 2);
   size_t start = rpg_string_offset(luaL_optinteger(lua, 3, character < 0 ? -1 : 1), length);
   int results = rpg_call_stock(lua);
@@ -235,7 +263,7 @@ static bool is_continuation(char byte) { return ((unsigned char)byte & 0xC0) == 
 
 static int next_code(lua_State *lua) {
   size_t length = 0;
-  const char *text = luaL_checklstring(lua, 1, &length);
+  const char *text = rpg_check_text(lua, 1, &length);
   lua_Unsigned start = (lua_Unsigned)lua_tointeger(lua, 2);
   lua_Unsigned at = start;
   while (at < length && is_continuation(text[at]))
@@ -255,7 +283,7 @@ static int next_code(lua_State *lua) {
 
 /* Its upvalues are the strict iterator and the lax one. */
 static int each_code(lua_State *lua) {
-  luaL_argcheck(lua, !is_continuation(*luaL_checkstring(lua, 1)), 1, "invalid UTF-8 code");
+  luaL_argcheck(lua, !is_continuation(*rpg_check_text(lua, 1, NULL)), 1, "invalid UTF-8 code");
   lua_pushvalue(lua, lua_upvalueindex(1 + lua_toboolean(lua, 2)));
   lua_pushvalue(lua, 1);
   lua_pushinteger(lua, 0);

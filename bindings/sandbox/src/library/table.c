@@ -3,6 +3,7 @@
  * Each asks for a length once, since a lying __len could tell a wrapper one and Lua another. */
 #include "budget/budget.h"
 #include "budget/memory.h"
+#include "budget/sampling.h"
 #include "library/library.h"
 
 #include <assert.h>
@@ -24,8 +25,10 @@ static lua_Integer length_of_list(lua_State *lua) {
 }
 
 static void spend_on_range(lua_State *lua, lua_Integer first, lua_Integer last) {
-  if (first < last)
-    rpg_spend(lua, (lua_Unsigned)last - (lua_Unsigned)first);
+  if (first >= last)
+    return;
+  const uint64_t count = (lua_Unsigned)last - (lua_Unsigned)first;
+  rpg_spend(lua, count > UINT32_MAX ? count : count * rpg_cost_of_element(lua, 1));
 }
 
 static void copy_element(lua_State *lua, lua_Integer from, lua_Integer to) {
@@ -65,16 +68,21 @@ static int remove_element(lua_State *lua) {
 
 static int move_elements(lua_State *lua) {
   lua_Integer first = luaL_checkinteger(lua, 2);
-  spend_on_range(lua, first, luaL_checkinteger(lua, 3));
+  lua_Integer last = luaL_checkinteger(lua, 3);
+  spend_on_range(lua, first, last);
+  if (first < last && lua_istable(lua, 5))
+    rpg_spend(lua, ((lua_Unsigned)last - (lua_Unsigned)first) * (rpg_cost_of_element(lua, 5) - 1));
   return rpg_call_stock(lua);
 }
 
 static int concat_elements(lua_State *lua) {
   check_list_argument(lua, 1);
   size_t separator_length = 0;
+  rpg_normalise_nan(lua, 2);
   const char *separator = luaL_optlstring(lua, 2, "", &separator_length);
   lua_Integer first = luaL_optinteger(lua, 3, 1);
   lua_Integer last = lua_isnoneornil(lua, 4) ? luaL_len(lua, 1) : luaL_checkinteger(lua, 4);
+  const uint64_t of_chain = rpg_cost_of_element(lua, 1) - 1;
   rpg_meter meter = {.lua = lua};
   luaL_Buffer text;
   luaL_buffinit(lua, &text);
@@ -83,7 +91,10 @@ static int concat_elements(lua_State *lua) {
     if (!lua_isstring(lua, -1))
       return luaL_error(lua, "invalid value (%s) at index %I in table for 'concat'",
                         luaL_typename(lua, -1), position);
-    rpg_meter_add(&meter, rpg_conversion_cost(lua, -1));
+    const uint64_t cost = rpg_conversion_cost(lua, -1);
+    if (cost >= RPG_CONVERSION_COST)
+      rpg_normalise_nan(lua, -1);
+    rpg_meter_add(&meter, of_chain + cost);
     rpg_buffer_add_value(&text);
     if (position == last)
       break;
@@ -158,7 +169,7 @@ static int sort_elements(lua_State *lua) {
     return 0;
   if (!lua_isnoneornil(lua, COMPARISON))
     luaL_checktype(lua, COMPARISON, LUA_TFUNCTION);
-  rpg_spend(lua, (uint64_t)length);
+  spend_on_range(lua, 0, length);
   luaL_argcheck(lua, length < INT_MAX / (lua_Integer)sizeof(int), LIST, "array too big");
   size_t count = (size_t)length;
   lua_settop(lua, COMPARISON);

@@ -11,19 +11,6 @@
 #define PINNED_SEED 0x72706721U
 #define PROBE_KEYS 64
 
-/* How the part that all threads share begins, in every release of Lua 5.4. It is private to Lua,
- * so nothing is written until the fields whose values are known have been found. */
-typedef struct shared_state {
-  lua_Alloc allocate;
-  void *context;
-  ptrdiff_t total_bytes, debt;
-  size_t estimate, last_atomic;
-  void *strings;
-  int string_count, string_capacity;
-  rpgv_value registry, nil;
-  unsigned seed;
-} shared_state;
-
 typedef struct creation {
   lua_Alloc allocate;
   void *context;
@@ -34,14 +21,16 @@ typedef struct creation {
 
 static void *allocate_while_creating(void *context, void *block, size_t old_size, size_t new_size);
 
+/* Nothing is written until the members whose values are known have been found. */
 static void overwrite_seed(const creation *creating) {
-  for (size_t at = 0; at + sizeof(shared_state) <= creating->state_size; at += sizeof(void *)) {
-    shared_state shared;
+  for (size_t at = 0; at + sizeof(rpgv_shared_state) <= creating->state_size;
+       at += sizeof(void *)) {
+    rpgv_shared_state shared;
     memcpy(&shared, creating->state + at, sizeof shared);
     if (shared.allocate == allocate_while_creating && shared.context == creating &&
         shared.total_bytes == (ptrdiff_t)creating->state_size && !shared.strings) {
       unsigned seed = PINNED_SEED;
-      memcpy(creating->state + at + offsetof(shared_state, seed), &seed, sizeof seed);
+      memcpy(creating->state + at + offsetof(rpgv_shared_state, seed), &seed, sizeof seed);
       return;
     }
   }

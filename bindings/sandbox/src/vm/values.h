@@ -261,12 +261,24 @@ typedef struct rpgv_call {
   unsigned short status;
 } rpgv_call;
 
+/* The part that all threads share. */
+typedef struct rpgv_shared_state {
+  lua_Alloc allocate;
+  void *context;
+  ptrdiff_t total_bytes, debt; /* their sum is the memory in use */
+  size_t estimate, last_atomic;
+  void *strings;
+  int string_count, string_capacity;
+  rpgv_value registry, nil;
+  unsigned seed;
+} rpgv_shared_state;
+
 typedef struct rpgv_thread {
   RPGV_HEADER;
   unsigned char status, allows_hooks;
   unsigned short call_count;
   rpgv_slot *top;
-  void *shared_state;
+  rpgv_shared_state *shared_state;
   rpgv_call *call; /* the innermost; the outermost has no caller, and is no function's */
   rpgv_slot *stack_end, *stack;
   void *open_upvalues;
@@ -287,6 +299,13 @@ static inline char *rpgv_block_at(lua_State *lua, int index) {
  * block. */
 #define RPGV_BUFFER_BOX_SIZE (offsetof(rpgv_userdata, next_gray) + sizeof(void *) + sizeof(size_t))
 
+/* Of a block that is being freed, and is larger than a short string. */
+static inline bool rpgv_is_string_block(const void *block, size_t size) {
+  const rpgv_string *string = block;
+  return string->long_length == size - offsetof(rpgv_string, text) - 1 &&
+         (string->tag & 15) == LUA_TSTRING;
+}
+
 /* The nodes in a new array of this size, or 0. Lua does not say what an array is for, but few
  * others are a power of two times a node's size. */
 static inline size_t rpgv_nodes_in_block(size_t size) {
@@ -295,6 +314,11 @@ static inline size_t rpgv_nodes_in_block(size_t size) {
 }
 
 static inline size_t rpgv_items_in_block(size_t size) { return size / sizeof(rpgv_value); }
+
+/* A stack that has overflowed gets a little more than the limit, to handle the error in. */
+static inline bool rpgv_is_overflowed_stack(size_t size) {
+  return rpgv_items_in_block(size) - (LUAI_MAXSTACK + 200) < LUA_MINSTACK;
+}
 
 /* ---- Start-up (layout_check.c, startup.c) ---- */
 

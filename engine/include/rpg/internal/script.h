@@ -200,6 +200,9 @@ void rpg_note_script_change(rpg_world *world, rpg_entity_id id);
  * reloaded is charged likewise. Otherwise it is always false. */
 bool rpg_charge(rpg_world *world, uint64_t instructions);
 bool rpg_in_callback(const rpg_world *world);
+/* Instructions that are added here count towards the tick's limit, and towards no budget. The
+ * pointer is good for the life of the world. */
+uint64_t *rpg_tick_surcharge(rpg_world *world);
 
 /* ---- Random numbers ---- */
 

@@ -266,7 +266,9 @@ static void fill_mask(rpg_world *world, rpg_formula *formula) {
     if (formula->inputs[i].source <= RPG_INPUT_WORLD)
       rpg_value_at(world, formula->inputs[i].index)->readers.has_formulas = true;
   }
+  enum { COMPILING_COST = 40 };
   rpg_charge(world, strlen(formula->text));
+  world->calls.budget.surcharge += COMPILING_COST + strlen(formula->text);
 }
 
 static void begin(resolver *self, rpg_world *world, const rpg_setting *setting) {

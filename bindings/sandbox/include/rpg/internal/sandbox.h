@@ -60,6 +60,14 @@ const char *rpg_push_text(lua_State *lua, int index, size_t *length);
  * It raises one too if the stack is spent. */
 void rpg_spend(lua_State *lua, uint64_t instructions);
 
+/* While this count is above 0, a thread must be given to rpg_follow_sample() before it runs
+ * (budget/sampling.h). The pointer is good for the life of the state. */
+const uint32_t *rpg_sample_steps_left(lua_State *lua);
+void rpg_follow_sample(lua_State *thread);
+
+/* Gives a NaN the same bits on every machine, before they can show. */
+void rpg_normalise_nan(lua_State *lua, int index);
+
 /* Of a table, function, userdata or thread: lower for an older one, and never used again. */
 uint64_t rpg_serial(lua_State *lua, int index);
 /* One that no object has; and giving one to a table, function or userdata in place of its own. */
