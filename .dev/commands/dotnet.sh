@@ -1,7 +1,9 @@
 ## dotnet pack [RID=LIBRARY...]
 ##                      write the NuGet package and the Unity package to build/dotnet, with this
 ##                      system's engine and those given, as in win-x64=build/windows/librpg.dll
-## dotnet test          lint the C#, then test its packages on .NET and on Mono
+## dotnet test [NPM_TARBALL]
+##                      lint the C#, then test its packages on .NET and on Mono; with the tarball
+##                      of `./dev js`, also that C# and JavaScript read each other's saves
 ## dotnet generate      write bindings/dotnet/src/Native from the headers
 ## dotnet format        lay out the C#
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
@@ -58,7 +60,7 @@ pack() {
   local output=$root/build/dotnet
   need "${build_packages[@]}"
   quietly cmake -S "$root" -B "$output-engine" -G Ninja -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF \
-    -DRPG_LTO=ON -DRPG_SELF_CONTAINED=ON -DRPG_BUILD_PROGRAM=OFF -DRPG_BUILD_MODULE=OFF -DCMAKE_INSTALL_LIBDIR=lib ||
+    -DRPG_SELF_CONTAINED=ON -DRPG_BUILD_PROGRAM=OFF -DRPG_BUILD_MODULE=OFF -DCMAKE_INSTALL_LIBDIR=lib ||
     fail "CMake cannot set up the engine's build.$(package_hint)"
   build dotnet-engine
   quietly cmake --install "$output-engine" --strip --prefix "$output-engine/installed"
@@ -66,8 +68,10 @@ pack() {
   say "wrote build/dotnet/RpgRun.$version.nupkg, and the Unity package build/dotnet/com.rpgrun.engine"
 }
 
-# The packages are made by a copy of the checkout, which is gone before they are tested.
+# test_packages_alone [NPM_TARBALL]: the packages are made by a copy of the checkout, which is gone
+# before they are tested.
 test_packages_alone() {
+  [[ $# -eq 0 || -f $1 ]] || fail "there is no tarball '$1': ./dev js pack makes it"
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
   mkdir "$scratch"/{generated,checkout}
@@ -80,12 +84,12 @@ test_packages_alone() {
   need clang:clang
   need_mono
   build_rpgrun
-  cp -R "$root"/{dev,.dev,CMakeLists.txt,README.md,bindings,cmake,docs,engine,examples,scripts} "$scratch/checkout"
+  tar -c -C "$root" --exclude .git --exclude build --exclude node_modules . | tar -x -C "$scratch/checkout"
   export TreatWarningsAsErrors=true DOTNET_CLI_HOME=$scratch/home
   "$scratch/checkout/dev" dotnet pack
   mv "$scratch/checkout/build/dotnet" "$scratch/packages"
   rm -rf "$scratch/checkout"
-  "$BASH" "$root/tests/dotnet/test.sh" "$scratch/packages" "$root/build/release/rpgrun"
+  "$BASH" "$root/tests/dotnet/test.sh" "$scratch/packages" "$root/build/release/rpgrun" "$@"
 }
 
 case ${1-} in
@@ -95,7 +99,7 @@ pack)
   ;;
 test)
   need_dotnet 8.
-  test_packages_alone
+  test_packages_alone "${@:2}"
   ;;
 generate)
   rm -f "$binding"/src/Native/*.g.cs

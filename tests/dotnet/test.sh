@@ -1,9 +1,10 @@
-# Usage: test.sh PACKAGES RPGRUN
+# Usage: test.sh PACKAGES RPGRUN [NPM_TARBALL]
 # Tests the packages in that folder as a game takes them, in a scratch folder: on .NET and on Mono, against rpgrun, and
-# with the samples of docs/csharp.md.
+# with the samples of docs/csharp.md. With the tarball, saves go to and from JavaScript too.
+# MONO_PATH is the folder of Mono's netstandard.dll.
 set -euo pipefail
 project=$(cd "$(dirname "$0")/../.." && pwd)
-packages=$(realpath "$1") rpgrun=$(realpath "$2")
+packages=$(realpath "$1") rpgrun=$(realpath "$2") tarball=${3:+$(realpath "$3")}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -17,11 +18,11 @@ fail() {
 
 run() { "$@" >"$scratch/log" 2>&1 || fail "$*"$'\n'"$(sort -u "$scratch/log")"; }
 
-# The only feed is the folder of the packages, where the manual has it.
+# No feed is asked, and the packages are where the manual has them.
 export NUGET_PACKAGES=$scratch/nuget LC_ALL=C.UTF-8
 mkdir -p build tests/bench
 cp -R "$packages" build/dotnet
-echo '<configuration><packageSources><clear/><add key="local" value="build/dotnet"/></packageSources></configuration>' >nuget.config
+echo '<configuration><packageSources><clear/></packageSources></configuration>' >nuget.config
 unity=$scratch/build/dotnet/com.rpgrun.engine
 cp -R "$project"/examples .
 cp -R "$project"/tests/{dotnet,golden} tests
@@ -59,7 +60,7 @@ diff -u expected.txt printed.txt || fail "the manual's samples printed something
 # ---- Building ----
 
 step "the tests, and the Unity package's sources"
-run dotnet build tests/dotnet --configuration Release --verbosity quiet
+run dotnet build tests/dotnet --source "$scratch/build/dotnet" --configuration Release --verbosity quiet
 built=$scratch/tests/dotnet/bin/Release
 
 # Unity compiles the sources itself, as C# 9 and with the options of csc.rsp, and its player is Mono.
@@ -90,8 +91,19 @@ step "on .NET"
 "${on_dotnet[@]}"
 step "on Mono"
 "${on_mono[@]}"
-step "the Unity package on Mono"
-mono unity/Tests.dll
+
+# With the JIT compiler off, Mono forbids what IL2CPP does: code made at run time, and callbacks that are not marked.
+step "the Unity package on Mono, compiled ahead of time"
+cp /usr/lib/mono/4.5/{mscorlib,Mono.Security,System{,.Configuration,.Core,.Numerics,.Security,.Xml}}.dll unity
+cp "$MONO_PATH/netstandard.dll" unity
+printf '%s\n' unity/*.dll | MONO_PATH=unity run xargs -n 1 -P 2 mono --aot=full
+MONO_PATH=unity mono --full-aot unity/Tests.dll
+
+step "a library of another release"
+cp -R "$built/netstandard2.1" other
+echo 'const char *rpg_version(void) { return "99.1.0"; }' | cc -x c -shared -fPIC -o other/librpg.so -
+! mono other/Tests.dll play examples/arena.lua >log 2>&1 || fail "it was accepted"
+grep -q 'NotSupportedException: .* 99.1.0 was loaded' log || fail "$(<log)"
 
 # ---- Against C ----
 
@@ -99,28 +111,38 @@ step "the golden checksums"
 "$BASH" tests/golden/check.sh "${on_dotnet[@]}" play
 "$BASH" tests/golden/check.sh "${on_mono[@]}" play
 
-step "saves"
 hosts=(c dotnet mono)
-# play HOST OPTION...
+if [[ -n $tarball ]]; then
+  hosts+=(js)
+  mkdir -p js/node_modules/rpgrun
+  tar -xzf "$tarball" -C js/node_modules/rpgrun --strip-components 1
+  cp "$project/tests/js/play.js" js/play.mjs
+fi
+
+# play HOST OPTION...: prints the arena's fight, and its checksum as the last line.
 play() {
   local arena=(examples/arena.lua --seed 3 --checksum "${@:2}")
   case $1 in
     c) "$rpgrun" "${arena[@]}" ;;
     dotnet) "${on_dotnet[@]}" play "${arena[@]}" ;;
     mono) "${on_mono[@]}" play "${arena[@]}" ;;
+    js) node js/play.mjs "${arena[@]}" ;;
   esac
 }
 
+step "saves, between each two of: ${hosts[*]}"
 play c >whole.txt
+# The reader of a save introduces the parties, and then tells what the writer has not.
+play c --ticks 0 | sed '$d' >loaded.txt
+tail -n "+$(play c --ticks 500 | wc -l)" whole.txt >>loaded.txt
+(($(wc -l <loaded.txt) < $(wc -l <whole.txt))) || fail "the save is from the start of the fight"
+grep -q 'win after' loaded.txt || fail "the save is from the end of the fight"
+
 for writer in "${hosts[@]}"; do
   play "$writer" | diff -u whole.txt - || fail "$writer tells another fight"
-  play "$writer" --ticks 500 --save "$writer.json" >first_part.txt
-  # What the save's reader must print after the introduction: the rest of the fight, and its checksum.
-  tail -n "+$(wc -l <first_part.txt)" whole.txt >rest.txt
-  (($(wc -l <rest.txt) > 10)) || fail "the save is not from the middle of the fight"
+  run play "$writer" --ticks 500 --save "$writer.json"
   for reader in "${hosts[@]}"; do
-    play "$reader" --load "$writer.json" | tail -n "$(wc -l <rest.txt)" | diff -u rest.txt - ||
-      fail "the save of $writer goes on otherwise in $reader"
+    play "$reader" --load "$writer.json" | diff -u loaded.txt - || fail "the save of $writer goes on otherwise in $reader"
   done
 done
 step "all passed"

@@ -11,7 +11,7 @@ namespace RpgRun.Tests
         private const double LongestRunSeconds = 600;
 
         /// <summary>
-        /// SCRIPT [ARG...], with rpgrun's --seed, --tick-rate, --ticks, --load, --save and --checksum.
+        /// SCRIPT [ARG...], with rpgrun's --seed, --tick-rate, --memory, --ticks, --load, --save and --checksum.
         /// </summary>
         public static int Play(string[] arguments)
         {
@@ -22,13 +22,15 @@ namespace RpgRun.Tests
             bool showsChecksum = false;
             for (int i = 0; i < arguments.Length; i++)
             {
+                string Next() => arguments[++i];
                 switch (arguments[i])
                 {
-                    case "--seed": settings.Seed = ulong.Parse(arguments[++i], InvariantCulture); break;
-                    case "--tick-rate": settings.TickRate = double.Parse(arguments[++i], InvariantCulture); break;
-                    case "--ticks": ticks = long.Parse(arguments[++i], InvariantCulture); break;
-                    case "--load": load = arguments[++i]; break;
-                    case "--save": save = arguments[++i]; break;
+                    case "--seed": settings.Seed = ulong.Parse(Next(), InvariantCulture); break;
+                    case "--tick-rate": settings.TickRate = double.Parse(Next(), InvariantCulture); break;
+                    case "--memory": settings.Limits.Memory = ulong.Parse(Next(), InvariantCulture) << 20; break;
+                    case "--ticks": ticks = long.Parse(Next(), InvariantCulture); break;
+                    case "--load": load = Next(); break;
+                    case "--save": save = Next(); break;
                     case "--checksum": showsChecksum = true; break;
                     default: words.Add(arguments[i]); break;
                 }
