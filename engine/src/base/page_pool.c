@@ -82,7 +82,8 @@ static void free_slab(slab *ended) {
 }
 
 static bool add_slab(rpg_page_pool *pool) {
-  const bool is_large = pool->bytes >= LARGE_SLAB && !pool->allocator.reallocate;
+  const bool is_large =
+      RPG_PLATFORM_HAS_LARGE_PAGES && pool->bytes >= LARGE_SLAB && !pool->allocator.reallocate;
   slab *added = is_large ? make_large_slab() : make_small_slab(&pool->allocator);
   if (!added)
     return false;

@@ -28,14 +28,59 @@ bool rpg_platform_commit(void *start, size_t size) {
   return VirtualAlloc(start, size, MEM_COMMIT, PAGE_READWRITE) != NULL;
 }
 
-#elif defined(__wasm__)
+#elif defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_SHARED_MEMORY__)
 
-/* WebAssembly has one linear memory and no mappings: its mmap() allocates, and writes to all of the
- * block. A page of linear memory takes no real memory until it is written, so a reservation is a
- * block that is left alone until it is committed. */
+/* WebAssembly has one linear memory, which only grows, and an mmap() that writes to all that it
+ * gives. So a reservation moves the program break without growing the memory, and a commit grows
+ * it. Whatever is later put above a reservation makes the memory span it, but a page that nothing
+ * has written to takes no real memory. */
+#include "base/process.h"
+
+#include <emscripten/heap.h>
 #include <stdlib.h>
 
-void *rpg_platform_reserve(size_t size) { return aligned_alloc(RPG_PLATFORM_GRAIN, size); }
+/* What malloc() has in hand below a new reservation, so that it need not go above it soon. */
+#define ROOM_FOR_MALLOC ((size_t)8 << 20)
+
+/* A released reservation below the break. They are listed by address, and no two are neighbours. */
+typedef struct rpg_gap {
+  struct rpg_gap *next;
+  size_t size;
+} rpg_gap;
+
+static char *end_of(rpg_gap *gap) { return (char *)gap + gap->size; }
+
+static bool grow_to(uintptr_t end) {
+  return end <= emscripten_get_heap_size() || emscripten_resize_heap(end);
+}
+
+static void *take_gap(size_t size) {
+  for (rpg_gap **link = rpg_process_gaps(); *link; link = &(*link)->next) {
+    rpg_gap *gap = *link;
+    if (gap->size < size)
+      continue;
+    gap->size -= size;
+    if (gap->size == 0)
+      *link = gap->next;
+    return end_of(gap);
+  }
+  return NULL;
+}
+
+void *rpg_platform_reserve(size_t size) {
+  void *reused = take_gap(size);
+  if (reused)
+    return reused;
+  void *volatile room = malloc(ROOM_FOR_MALLOC);
+  free(room);
+  uintptr_t *program_break = emscripten_get_sbrk_ptr();
+  const uint64_t start = (uint64_t)*program_break + -*program_break % RPG_PLATFORM_GRAIN;
+  /* The first grain is where rpg_platform_release() writes. */
+  if (start + size > UINTPTR_MAX || !grow_to((uintptr_t)start + RPG_PLATFORM_GRAIN))
+    return NULL;
+  *program_break = (uintptr_t)start + size;
+  return (void *)(uintptr_t)start;
+}
 
 void *rpg_platform_reserve_at(uintptr_t address, size_t size) {
   (void)address;
@@ -44,12 +89,33 @@ void *rpg_platform_reserve_at(uintptr_t address, size_t size) {
 }
 
 void rpg_platform_release(void *start, size_t size) {
-  (void)size;
-  free(start);
+  rpg_gap **link = rpg_process_gaps();
+  while (*link && end_of(*link) < (char *)start)
+    link = &(*link)->next;
+  rpg_gap *gap = *link;
+  if (gap && end_of(gap) == start) {
+    gap->size += size;
+  } else {
+    gap = start;
+    *gap = (rpg_gap){*link, size};
+    *link = gap;
+  }
+  if (end_of(gap) == (char *)gap->next)
+    *gap = (rpg_gap){gap->next->next, gap->size + gap->next->size};
+  uintptr_t *program_break = emscripten_get_sbrk_ptr();
+  if ((uintptr_t)end_of(gap) == *program_break) {
+    *program_break = (uintptr_t)gap;
+    *link = NULL;
+  }
 }
 
 bool rpg_platform_commit(void *start, size_t size) {
-  memset(start, 0, size);
+  if (!grow_to((uintptr_t)start + size))
+    return false;
+  /* An earlier reservation may have written here. Reading a fresh page does not make it real. */
+  for (uint64_t *word = start; word < (uint64_t *)start + size / sizeof *word; word++)
+    if (*word != 0)
+      *word = 0;
   return true;
 }
 

@@ -11,7 +11,14 @@
 
 #define RPG_PLATFORM_LARGE_PAGE ((size_t)2 << 20)
 
-/* Addresses with no memory behind them, or null. */
+/* Whether the system may have large pages to give. */
+#ifdef __wasm__
+#define RPG_PLATFORM_HAS_LARGE_PAGES false
+#else
+#define RPG_PLATFORM_HAS_LARGE_PAGES true
+#endif
+
+/* Addresses with no memory behind them, or null. `size` is a multiple of the grain. */
 void *rpg_platform_reserve(size_t size);
 /* The same, at that very address. Null if it is taken. */
 void *rpg_platform_reserve_at(uintptr_t address, size_t size);

@@ -9,6 +9,7 @@
 
 /* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): no world can hold these. */
 static atomic_uint_least32_t worlds_created, placements_tried;
+static struct rpg_gap *gaps;
 static _Thread_local char creation_error[256];
 /* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
@@ -19,6 +20,10 @@ static uint32_t next_multiple(atomic_uint_least32_t *count) {
 uint32_t rpg_process_first_generation(void) { return next_multiple(&worlds_created); }
 
 uint32_t rpg_process_next_placement(void) { return next_multiple(&placements_tried); }
+
+struct rpg_gap **rpg_process_gaps(void) {
+  return &gaps;
+}
 
 const char *rpg_process_creation_error(void) {
   return creation_error[0] == '\0' ? NULL : creation_error;

@@ -11,6 +11,9 @@ uint32_t rpg_process_first_generation(void);
 /* Where to try the next range, as a fraction of 2^32 of the address space: far from the others. */
 uint32_t rpg_process_next_placement(void);
 
+/* The list of addresses that platform.c has to keep itself in WebAssembly, which has one thread. */
+struct rpg_gap **rpg_process_gaps(void);
+
 /* Why this thread last failed to create a world, which has left no world to hold the message. Null
  * once it has created one. The text is copied. */
 const char *rpg_process_creation_error(void);
