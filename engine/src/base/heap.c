@@ -65,8 +65,12 @@ RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool 
   size_t block_size = rpg_class_size(size_class);
   uint32_t shortest = shortest_span(block_size);
   uint32_t pages = span_length(bin, block_size, shortest, SPAN_MAX_PAGES);
-  if (within_limit && !rpg_pages_have_room(heap, pages, shortest))
-    return false;
+  /* Near the limit a span is short, so that one size class does not take the others' last room. */
+  if (within_limit && !rpg_pages_have_room(heap, pages + SPAN_MAX_PAGES, shortest)) {
+    pages = shortest;
+    if (!rpg_pages_have_room(heap, pages, pages))
+      return false;
+  }
   /* A short hole is better than fresh pages. */
   rpg_page hole = rpg_pool_find(heap, pages);
   if (!hole && (hole = rpg_pool_find(heap, shortest)) != 0 && heap->table[hole].pages < pages)
