@@ -11,9 +11,7 @@ if(MSVC)
   target_sources(rpgrun PRIVATE windows/rpgrun.manifest)
   target_link_options(rpgrun PRIVATE /STACK:${stack_size})
 elseif(EMSCRIPTEN)
-  # For Node, with the machine's own files. It has no threads, so `rpgrun sim` does not run.
-  target_link_options(rpgrun PRIVATE -sSTACK_SIZE=${stack_size} -sNODERAWFS -sALLOW_MEMORY_GROWTH
-    -sEXIT_RUNTIME)
+  target_link_options(rpgrun PRIVATE ${RPG_NODE_OPTIONS}) # it has no threads, so no `rpgrun sim`
 elseif(WIN32)
   add_library(rpgrun_manifest OBJECT windows/rpgrun.rc)
   target_link_libraries(rpgrun PRIVATE rpgrun_manifest)

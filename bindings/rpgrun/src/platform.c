@@ -84,7 +84,7 @@ unsigned processor_count(void) {
   return system.dwNumberOfProcessors;
 }
 
-uint64_t address_space_limit(void) { return UINT64_MAX; }
+uint64_t address_space_limit(void) { return PTRDIFF_MAX; }
 
 static unsigned __stdcall enter_thread(void *context) {
   const thread *running = context;
@@ -234,7 +234,7 @@ unsigned processor_count(void) {
 uint64_t address_space_limit(void) {
   struct rlimit limit;
   const bool has_limit = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-  return has_limit ? (uint64_t)limit.rlim_cur : UINT64_MAX;
+  return has_limit && limit.rlim_cur < PTRDIFF_MAX ? (uint64_t)limit.rlim_cur : PTRDIFF_MAX;
 }
 
 static void *enter_thread(void *context) {

@@ -43,7 +43,7 @@ typedef struct thread thread;
 typedef struct mutex mutex;
 
 unsigned processor_count(void);
-/* In bytes, as `ulimit -v` sets it; UINT64_MAX if there is none. */
+/* In bytes, as `ulimit -v` sets it; at most half of all addresses. */
 uint64_t address_space_limit(void);
 /* Null if the system has no more to give. */
 thread *start_thread(void (*work)(void *context), void *context);

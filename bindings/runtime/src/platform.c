@@ -100,7 +100,7 @@ static bool flush_to_disk(FILE *stream) { return _commit(_fileno(stream)) == 0; 
 static size_t size_of_file(FILE *stream) {
   struct _stat64 facts;
   const bool is_file = _fstat64(_fileno(stream), &facts) == 0 && (facts.st_mode & _S_IFREG);
-  return is_file ? (size_t)facts.st_size : 0;
+  return is_file ? rpg_saturated_size(facts.st_size) : 0;
 }
 
 static bool move_over(const char *from, const char *to) {
@@ -182,7 +182,9 @@ static bool move_over(const char *from, const char *to) {
 
 static size_t size_of_file(FILE *stream) {
   struct stat facts;
-  return fstat(fileno(stream), &facts) == 0 && S_ISREG(facts.st_mode) ? (size_t)facts.st_size : 0;
+  return fstat(fileno(stream), &facts) == 0 && S_ISREG(facts.st_mode)
+             ? rpg_saturated_size(facts.st_size)
+             : 0;
 }
 
 /* A writer locks its temporary file until it has renamed or removed it, and the system unlocks it

@@ -3,6 +3,7 @@
 #include "api/definitions.h"
 #include "api/effects.h"
 #include "api/entities.h"
+#include "rpg/internal/host_memory.h"
 
 static int define_buff(rpgl_frame *frame) {
   rpg_buff_def def = rpg_default_buff_def();
@@ -56,8 +57,9 @@ static int dispel(rpgl_frame *frame) {
   const rpgl_schema schema = {.kind = "dispel option", .words = RPGL_WORD_LIST(WORD_SOURCE)};
   const rpg_name tag = rpgl_name(frame, rpgl_argument(frame, 2, "tag"));
   const rpgl_input count = rpgl_argument(frame, 3, "count");
-  const size_t most =
-      rpgl_given(count) ? (size_t)rpgl_integer(frame, count, 0, LUA_MAXINTEGER) : SIZE_MAX;
+  const uint64_t asked =
+      rpgl_given(count) ? (uint64_t)rpgl_integer(frame, count, 0, LUA_MAXINTEGER) : UINT64_MAX;
+  const size_t most = rpg_saturated_size(asked);
   rpgl_options options;
   rpgl_read_options(frame, rpgl_argument(frame, 4, "options"), &schema, &options);
   const rpg_entity_id dispeller = rpgl_source(frame, rpgl_option(&options, WORD_SOURCE));

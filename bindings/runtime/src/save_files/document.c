@@ -162,8 +162,8 @@ rpg_offset rpg_document_member(const rpg_document *document, rpg_offset object, 
 bool rpg_document_reserve(rpg_document *document, size_t size) {
   if (size <= document->capacity - document->size)
     return true;
-  const size_t wanted = document->size + size + document->size / 4 + LEAST_GROWTH;
-  const size_t capacity = wanted < UINT32_MAX ? wanted : UINT32_MAX;
+  const uint64_t wanted = (uint64_t)document->size + size + document->size / 4 + LEAST_GROWTH;
+  const size_t capacity = wanted < UINT32_MAX ? (size_t)wanted : UINT32_MAX;
   char *bytes = document->is_out_of_memory || size > capacity - document->size
                     ? NULL
                     : rpg_host_resize(document->allocator, document->bytes, capacity);

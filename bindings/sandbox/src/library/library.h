@@ -28,6 +28,9 @@ void rpg_library_forget_walks(lua_State *lua);
 /* Before a table is set as a metatable, which would hide from `next` that it has a new key. */
 void rpg_library_note_metatable(lua_State *lua, int index);
 
+/* Rewrites argument 1, a format of string.pack, to name the sizes that differ between systems. */
+void rpg_fix_packing_sizes(lua_State *lua);
+
 /* Replaces the stock function `name`, in the table on top, with `wrapper`, which goes on to it
  * through rpg_call_stock(). */
 void rpg_wrap_stock(lua_State *lua, const char *name, lua_CFunction wrapper);

@@ -3,6 +3,7 @@
 #include "budget/sampling.h"
 #include "library/library.h"
 #include "library/pattern.h"
+#include "rpg/internal/host_memory.h"
 
 #include <string.h>
 
@@ -32,6 +33,11 @@ static const char *check_start(lua_State *lua, int argument, rpg_bytes subject) 
   return offset <= subject.size ? subject.data + offset : NULL;
 }
 
+/* Of a block with `head` bytes and then room for the pattern's items. */
+static size_t size_with_items(size_t head, rpg_bytes pattern) {
+  return rpg_saturated_size(head + ((uint64_t)pattern.size + 1) * sizeof(rpg_pattern_item));
+}
+
 /* It may push a userdata, which the search then needs. */
 static void begin_search(lua_State *lua, search *state, const char *from,
                          rpg_pattern_item few[FEW_ITEMS]) {
@@ -42,7 +48,7 @@ static void begin_search(lua_State *lua, search *state, const char *from,
   state->from = from;
   state->end = NULL;
   rpg_pattern_item *items =
-      pattern.size < FEW_ITEMS ? few : lua_newuserdatauv(lua, (pattern.size + 1) * sizeof *few, 0);
+      pattern.size < FEW_ITEMS ? few : lua_newuserdatauv(lua, size_with_items(0, pattern), 0);
   rpg_matcher_start(&state->matcher, lua, check_bytes(lua, SUBJECT), pattern, items);
 }
 
@@ -175,8 +181,7 @@ static int make_matcher(lua_State *lua) {
   rpg_bytes subject = check_bytes(lua, SUBJECT);
   rpg_bytes pattern = check_bytes(lua, PATTERN);
   lua_Integer progress = luaL_checkinteger(lua, PROGRESS);
-  search *state =
-      lua_newuserdatauv(lua, sizeof *state + (pattern.size + 1) * sizeof *state->items, 0);
+  search *state = lua_newuserdatauv(lua, size_with_items(sizeof *state, pattern), 0);
   state->is_anchored = false;
   state->from = progress >= 0 && (lua_Unsigned)progress / 2 <= subject.size
                     ? subject.data + progress / 2

@@ -44,9 +44,10 @@ static int repeat_text(lua_State *lua) {
     lua_pushliteral(lua, "");
     return 1;
   }
-  if ((lua_Unsigned)count > PTRDIFF_MAX / period)
+  if ((lua_Unsigned)count > (lua_Unsigned)LUA_MAXINTEGER / period)
     return luaL_error(lua, "resulting string too large");
-  size_t total = period * (size_t)count - separator_length;
+  const uint64_t wanted = period * (uint64_t)count - separator_length;
+  size_t total = wanted < PTRDIFF_MAX ? (size_t)wanted : PTRDIFF_MAX; /* which no world has */
   rpg_make_room(lua, total);
   luaL_Buffer result;
   char *out = luaL_buffinitsize(lua, &result, total);
@@ -169,6 +170,7 @@ static int follow_packing_format(lua_State *lua) {
   size_t length = 0;
   rpg_check_text(lua, 1, &length);
   rpg_spend(lua, length);
+  rpg_fix_packing_sizes(lua);
   return rpg_call_stock(lua);
 }
 

@@ -14,6 +14,12 @@ void *rpg_host_alloc(const rpg_allocator *allocator, size_t count, size_t size);
 void *rpg_host_resize(const rpg_allocator *allocator, void *block, size_t size);
 void rpg_host_free(void *block);
 
+/* For a size that was worked out in 64 bits. What 32 cannot hold becomes a size that no allocator
+ * gives, where a cast would make it a small one. */
+static inline size_t rpg_saturated_size(uint64_t size) {
+  return size < SIZE_MAX ? (size_t)size : SIZE_MAX;
+}
+
 /* Null if memory is out. */
 char *rpg_host_copy_text(const rpg_allocator *allocator, const char *text);
 
