@@ -39,3 +39,10 @@ need_sources() {
   source_options+=(-DFETCHCONTENT_SOURCE_DIR_RPG_{LUA="$folder/lua5.4",JANSSON="$folder/jansson"}
     -DFETCHCONTENT_SOURCE_DIR_RPG_{XXHASH="$folder/xxhash",CMOCKA="$folder/cmocka",LUAUNIT="$folder/lua-unit"})
 }
+
+# Sets up build/i386, with every dependency from source.
+configure_i386() {
+  need cmake:cmake ninja-build:ninja gcc-i686-linux-gnu:i686-linux-gnu-gcc libc6-dev-i386-cross libc6-i386
+  need_sources
+  configure i386 "${source_options[@]}"
+}

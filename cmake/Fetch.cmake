@@ -78,6 +78,8 @@ function(rpg_fetch_cmocka)
   target_include_directories(rpg_fetched_cmocka SYSTEM PUBLIC "${source}/include")
   target_compile_definitions(rpg_fetched_cmocka
     PRIVATE HAVE_INTTYPES_H HAVE_SIGNAL_H $<$<NOT:$<BOOL:${MSVC}>>:HAVE_STRINGS_H>)
+  # Or its header declares a uintptr_t of its own, which is not Emscripten's.
+  target_compile_definitions(rpg_fetched_cmocka PUBLIC $<$<BOOL:${EMSCRIPTEN}>:_UINTPTR_T_DEFINED>)
 endfunction()
 
 # It is one file of Lua, so this sets `result` to its folder and makes no target.

@@ -28,6 +28,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   check_c_compiler_flag(-mstringop-strategy=libcall RPG_HAS_STRINGOP_STRATEGY)
 endif()
 
+# Emscripten's, for a program that Node runs with the machine's own files.
+set(RPG_NODE_OPTIONS -sNODERAWFS -sEXIT_RUNTIME -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
+  -sSTACK_SIZE=8MB)
+
 # Makes a target round each operation on doubles once, as IEEE 754 has it, so that results do not
 # depend on the processor: with no fused multiply-add, and without the x87's longer registers.
 include(CheckSymbolExists)

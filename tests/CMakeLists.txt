@@ -9,6 +9,10 @@ if(RPG_FAT_OBJECTS)
   add_link_options(-fno-lto)
 endif()
 
+if(EMSCRIPTEN)
+  add_link_options(${RPG_NODE_OPTIONS})
+endif()
+
 function(rpg_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
@@ -96,7 +100,7 @@ foreach(folder tests/lua examples)
   file(GLOB_RECURSE suites CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/test_*.lua")
   if(suites)
     cmake_path(GET folder FILENAME name)
-    rpg_add_test(${name} rpgrun test ${folder})
+    rpg_add_test(${name} rpgrun test ${folder} --memory 1024) # the default, but for 32 bits
   endif()
 endforeach()
 
@@ -122,8 +126,9 @@ foreach(name IN LISTS names)
   rpg_add_test(cli.${name} "${RPG_BASH}" tests/cli/test_${name}.sh "${program}")
 endforeach()
 
-# These start thousands of runtimes, which is slow under the sanitizers.
-if(RPG_SANITIZE)
+# These start thousands of runtimes, which is slow under the sanitizers. A cross build has run
+# them all once already, as a native one.
+if(RPG_SANITIZE OR CMAKE_CROSSCOMPILING)
   set_tests_properties(cli.resumed_scenes cli.resumed_cookbook runtime.random_scripts PROPERTIES
     ENVIRONMENT "RPG_SAVE_SPACING=5;RPG_SCRIPT_SEEDS=6")
 endif()

@@ -1,5 +1,5 @@
-## golden [WHAT]        check the golden checksums under gcc and clang, at -O0 and -O2. WHAT may be
-##                      aarch64 (cross-compiled, under qemu; on Debian), or update to renew them
+## golden [WHAT]        check the golden checksums under gcc and clang at -O0 and -O2, on i386 and on
+##                      wasm32. WHAT may be native, i386, wasm32, aarch64 (under qemu), or update to renew them
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 cd "$root"
 
@@ -10,12 +10,19 @@ build_variant() {
   build "golden-$1" rpgrun
 }
 
-# check NAME [EMULATOR...]
+# check NAME COMMAND...
 check() {
-  local rpgrun=("${@:2}" "build/golden-$1/rpgrun")
-  "$BASH" tests/golden/check.sh "${rpgrun[@]}" || fail "$1 does not give the golden checksums"
-  quietly "${rpgrun[@]}" test tests/samples || fail "$1 does not play the sample recording"
+  "$BASH" tests/golden/check.sh "${@:2}" || fail "$1 does not give the golden checksums"
+  quietly "${@:2}" test tests/samples || fail "$1 does not play the sample recording"
   say "$1 agrees"
+}
+
+# check_foreign NAME COMMAND...: it must also trade saves and recordings with this machine's build.
+check_foreign() {
+  build_variant gcc-O2 -DCMAKE_C_COMPILER=gcc -DCMAKE_C_FLAGS=-O2
+  "$BASH" tests/golden/exchange.sh build/golden-gcc-O2/rpgrun "${*:2}" ||
+    fail "saves or recordings do not pass between $1 and this machine"
+  check "$@"
 }
 
 # Unpacks Debian's arm64 libraries into a folder, so that the system need not know of arm64.
@@ -29,32 +36,59 @@ unpack_arm64_libraries() {
   for package in "$1"/*.deb; do dpkg-deb -x "$package" "$1"; done
 }
 
-need "${build_packages[@]}"
-case ${1-} in
-'')
+check_native() {
   need clang:clang
   for compiler in gcc clang; do
     for level in -O0 -O2; do
       build_variant "$compiler$level" -DCMAKE_C_COMPILER="$compiler" -DCMAKE_C_FLAGS="$level"
-      check "$compiler$level"
+      check "$compiler$level" "build/golden-$compiler$level/rpgrun"
     done
   done
-  ;;
-aarch64)
+}
+
+check_i386() {
+  configure_i386
+  build i386 rpgrun
+  check_foreign i386 build/i386/rpgrun
+}
+
+check_wasm32() {
+  need nodejs:node
+  need_emscripten
+  need_sources
+  build_variant wasm32 "${source_options[@]}" -DBUILD_TESTING=ON \
+    -DCMAKE_TOOLCHAIN_FILE="$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake" \
+    -DRPG_BUILD_SHARED=OFF -DRPG_BUILD_MODULE=OFF -DRPG_INSTALL=OFF \
+    -DCMAKE_C_FLAGS=-O1 -DCMAKE_EXE_LINKER_FLAGS=-Wno-version-check
+  build golden-wasm32 test_engine_address_space
+  quietly node build/golden-wasm32/tests/test_engine_address_space.js || fail "wasm32 takes too much memory"
+  check_foreign wasm32 node build/golden-wasm32/rpgrun.js
+}
+
+check_aarch64() {
   need gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc libc6-dev-arm64-cross qemu-user:qemu-aarch64
-  arm64=$root/build/arm64
-  libraries=$arm64/usr/lib/aarch64-linux-gnu
+  local arm64=$root/build/arm64
+  local libraries=$arm64/usr/lib/aarch64-linux-gnu
   [[ -d $libraries ]] || unpack_arm64_libraries "$arm64"
   build_variant aarch64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_FIND_ROOT_PATH="$arm64" \
     -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY \
     -DCMAKE_C_FLAGS="-O2 -isystem $arm64/usr/include/aarch64-linux-gnu" \
     -DRPG_LUA_LIBRARY="$libraries/liblua5.4.a" -DRPG_JANSSON_LIBRARY="$libraries/libjansson.a"
-  check aarch64 qemu-aarch64 -L /usr/aarch64-linux-gnu
+  check_foreign aarch64 qemu-aarch64 -L /usr/aarch64-linux-gnu build/golden-aarch64/rpgrun
+}
+
+need "${build_packages[@]}"
+case ${1-} in
+'')
+  check_native
+  check_i386
+  check_wasm32
   ;;
+native | i386 | wasm32 | aarch64) "check_$1" ;;
 update)
   build_rpgrun
   "$BASH" tests/golden/check.sh --update build/release/rpgrun
   ;;
-*) fail "golden takes aarch64, update or nothing, not '$1'" ;;
+*) fail "golden takes native, i386, wasm32, aarch64, update or nothing, not '$1'" ;;
 esac

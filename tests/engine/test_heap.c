@@ -54,7 +54,7 @@ static void a_new_heap_is_small_and_aligned(void **state) {
   for (size_t i = 0; i < 3; i++) {
     rpg_heap *heap = rpg_heap_create(limits[i], NULL);
     assert_non_null(heap);
-    assert_int_equal((uintptr_t)heap % ((uint64_t)4 << 30), 0);
+    assert_int_equal((uintptr_t)heap % (UINTPTR_MAX > UINT32_MAX ? (uint64_t)4 << 30 : 4 * KIB), 0);
     assert_in_range(rpg_heap_extent(heap), 1, 8 * KIB);
     assert_in_range(heap->anchor->range.size, 2 * limits[i], 3 * limits[i] - 64 * KIB);
     assert_true(rpg_heap_admit(heap));
@@ -377,7 +377,7 @@ static uint64_t use_at_random(rpg_heap *heap, uint64_t seed) {
     }
     slot *changed = &slots[zone][draw(&seed, SLOTS)];
     change_slot(zones[zone], changed, &seed);
-    digest = digest * 31 + (uint32_t)(uintptr_t)changed->block;
+    digest = digest * 31 + (changed->block ? (uintptr_t)changed->block - (uintptr_t)heap : 0);
     if (step % 64 == 0) {
       assert_whole(heap);
       assert_true(is_filled((char *)heap + rpg_heap_extent(heap), 0, 4 * KIB));

@@ -48,13 +48,16 @@ static inline void open_scene_with(scene *self, const rpg_runtime_def *def) {
   self->world = rpg_runtime_world(self->runtime);
 }
 
-static inline void open_scene(scene *self) {
+static inline void open_scene_in(scene *self, rpg_world_def world) {
   rpg_runtime_def def = rpg_default_runtime_def();
+  def.world = world;
   def.context = self;
   def.print = keep_printed;
   def.log = keep_logged;
   open_scene_with(self, &def);
 }
+
+static inline void open_scene(scene *self) { open_scene_in(self, rpg_default_world_def()); }
 
 static inline rpg_status try_script(scene *self, const char *code) {
   return rpg_runtime_start_text(self->runtime, "main", (rpg_bytes){code, strlen(code)});

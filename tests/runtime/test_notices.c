@@ -221,6 +221,11 @@ static void count_drops(void *count, rpg_log_level level, const char *message) {
 }
 
 static void a_listener_has_no_count_of_drops_so_the_log_is_warned(void **state) {
+  rpg_runtime_def def = rpg_default_runtime_def();
+  def.world.limits.memory = 256 << 20; /* more than the default on 32 bits */
+  rpg_runtime_destroy(*state);
+  assert_int_equal(rpg_runtime_create(&def, (rpg_runtime **)state), RPG_OK);
+  run_script(*state, "rpg.event('sound'); hero = rpg.spawn('hero')");
   rpg_world *world = rpg_runtime_world(*state);
   int notices = 0;
   int warnings = 0;

@@ -290,9 +290,11 @@ static rpg_status replay(const char *path, rpg_runtime *runtime) {
 
 static void a_replay_that_lacks_memory_is_no_desync(void **state) {
   trial *self = *state;
+  rpg_world_def settings = rpg_default_world_def();
+  settings.limits.memory = (uint64_t)1 << 30; /* the recording's, on 32 bits too */
   for (bool goes_on = true; goes_on;) {
     scene again;
-    open_scene(&again);
+    open_scene_in(&again, settings);
     fail_next(self);
     const rpg_status status = replay(RECORDING, again.runtime);
     goes_on = has_run_out(self);

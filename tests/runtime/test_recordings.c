@@ -11,7 +11,7 @@ static rpg_status start_replay(scene *self, const char *file) {
   rpg_recording *recording = NULL;
   if (rpg_recording_read_file(file, &recording, message) != RPG_OK)
     fail_msg("%s", message);
-  open_scene(self);
+  open_scene_in(self, rpg_recording_settings(recording));
   rpg_status status = rpg_runtime_start_replay(self->runtime, recording);
   rpg_recording_free(recording);
   return status;
