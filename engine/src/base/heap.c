@@ -39,10 +39,11 @@ static bool packs_well(uint32_t pages, size_t block_size) {
   return (uint32_t)rpg_page_bytes(pages) % (uint32_t)block_size <= rpg_page_bytes(pages) / 16;
 }
 
-/* It holds two blocks at least, so that no span goes from full to empty at once. */
-static uint32_t shortest_span(size_t block_size) {
+/* It holds two blocks at least, so that no span goes from full to empty at once. A bin's first is
+ * no longer than that, since in a small heap most bins need no more. */
+static uint32_t shortest_span(const rpg_bin *bin, size_t block_size) {
   uint32_t pages = rpg_pages_for(2 * block_size);
-  while (!packs_well(pages, block_size))
+  while (bin->pages > 0 && !packs_well(pages, block_size))
     pages++;
   return pages;
 }
@@ -63,7 +64,7 @@ RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool 
   rpg_heap *heap = zone->heap;
   rpg_bin *bin = &zone->bins[size_class];
   size_t block_size = rpg_class_size(size_class);
-  uint32_t shortest = shortest_span(block_size);
+  uint32_t shortest = shortest_span(bin, block_size);
   uint32_t pages = span_length(bin, block_size, shortest, SPAN_MAX_PAGES);
   /* Near the limit a span is short, so that one size class does not take the others' last room. */
   if (within_limit && !rpg_pages_have_room(heap, pages + SPAN_MAX_PAGES, shortest)) {
