@@ -169,19 +169,27 @@ void rpg_emit_fold(rpg_emitter *emitter, uint32_t fragment) {
   rpg_emit_constant(emitter, value);
 }
 
-rpg_formula *rpg_emit_formula(const rpg_emitter *emitter, rpg_region *region) {
-  rpg_formula *formula = RPG_REGION_NEW(region, rpg_formula, 1);
-  if (emitter->input_count == 0) {
+rpg_formula *rpg_emit_formula(const rpg_emitter *emitter, rpg_region *region, const char *text,
+                              size_t text_length) {
+  const uint32_t input_count = emitter->input_count;
+  const uint32_t length = input_count == 0 ? 0 : shorten_code(emitter->code, emitter->code_length);
+  struct {
+    rpg_formula formula;
+    rpg_instruction code[]; /* then the inputs, and the text */
+  } *block = rpg_region_alloc(region, sizeof *block + length * sizeof(rpg_instruction) +
+                                          input_count * sizeof(rpg_input) + text_length + 1);
+  rpg_formula *formula = &block->formula;
+  rpg_input *inputs = (rpg_input *)(block->code + length);
+  formula->text = memcpy(inputs + input_count, text, text_length);
+  if (input_count == 0) {
     formula->is_constant = true;
     formula->constant = emitter->code[0].operand.constant;
     return formula;
   }
   formula->is_one_input = emitter->code_length == 1;
-  formula->code_length = shorten_code(emitter->code, emitter->code_length);
-  formula->code =
-      rpg_region_copy(region, emitter->code, sizeof(rpg_instruction) * formula->code_length);
-  formula->input_count = emitter->input_count;
-  formula->inputs =
-      rpg_region_copy(region, emitter->inputs, sizeof(rpg_input) * emitter->input_count);
+  formula->code_length = length;
+  formula->code = memcpy(block->code, emitter->code, length * sizeof(rpg_instruction));
+  formula->input_count = input_count;
+  formula->inputs = memcpy(inputs, emitter->inputs, input_count * sizeof(rpg_input));
   return formula;
 }

@@ -30,7 +30,8 @@ void rpg_emit_landing(rpg_emitter *emitter, uint32_t skip);
 /* Replaces the last fragment by its value, if it reads no input. */
 void rpg_emit_fold(rpg_emitter *emitter, uint32_t fragment);
 
-/* The code as a formula in `region`, still without its text and type. */
-rpg_formula *rpg_emit_formula(const rpg_emitter *emitter, rpg_region *region);
+/* The code and its text as a formula in one block of `region`, still without its type. */
+rpg_formula *rpg_emit_formula(const rpg_emitter *emitter, rpg_region *region, const char *text,
+                              size_t text_length);
 
 #endif

@@ -274,9 +274,8 @@ rpg_formula *rpg_parse_formula(rpg_region *region, const rpg_source *source, rpg
   parser.argument = parser.path + room;
   rpg_formula *formula = NULL;
   if (parse_whole(&parser, span, &type)) {
-    formula = rpg_emit_formula(&parser.emitter, region);
+    formula = rpg_emit_formula(&parser.emitter, region, span.start, length);
     formula->type = type;
-    formula->text = memcpy(RPG_REGION_NEW(region, char, room), span.start, length);
   }
   rpg_free(region->zone, parser.emitter.code, scratch_size);
   return formula;
