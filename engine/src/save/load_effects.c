@@ -290,7 +290,7 @@ static rpg_effect *load_live_effect(rpg_world *world, const rpg_branch *saved,
   rpg_effect *effect = create_effect(world, saved, type, owner, source);
   effect->by_each = type->kind == RPG_EFFECT_TRAIT && rpg_trait_selects(world, type, owner);
   if (gear != NULL)
-    rpg_gear_adopt(world, gear, place, effect);
+    rpg_gear_adopt(gear, place, effect);
   attach(world, saved, effect);
   return effect;
 }

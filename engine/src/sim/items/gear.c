@@ -89,15 +89,16 @@ rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
   gear->region.zone = world->zone;
   gear->item = rpg_item_complete(world, &gear->region, item, false);
   gear->effects = RPG_REGION_NEW(&gear->region, rpg_effect *, item->affix_count + 1);
+  for (size_t i = 0; i <= item->affix_count; i++)
+    gear->has_item_scope |= rpg_item_part(world, item, i)->has_item_scope;
   rpg_keyed_list_join(world, owner, rpg_key(RPG_LIST_GEAR, 0, 0), &gear->in_owner);
   return gear;
 }
 
-void rpg_gear_adopt(rpg_world *world, rpg_gear *gear, size_t index, rpg_effect *effect) {
+void rpg_gear_adopt(rpg_gear *gear, size_t index, rpg_effect *effect) {
   gear->effects[index] = effect;
   rpg_extra(effect)->gear = rpg_retain(gear);
-  for (size_t i = 0; i <= gear->item.affix_count; i++)
-    effect->scales_locally |= rpg_item_part(world, &gear->item, i)->has_item_scope;
+  effect->scales_locally = gear->has_item_scope;
 }
 
 rpg_effect *rpg_gear_create_effect(rpg_world *world, rpg_gear *gear, size_t index) {
@@ -106,7 +107,7 @@ rpg_effect *rpg_gear_create_effect(rpg_world *world, rpg_gear *gear, size_t inde
   rpg_draft draft;
   rpg_draft_begin(world, &draft, gear->owner, rpg_item_part(world, &gear->item, index), NULL, NULL,
                   params);
-  rpg_gear_adopt(world, gear, index, rpg_effect_create(world, &draft.effect));
+  rpg_gear_adopt(gear, index, rpg_effect_create(world, &draft.effect));
   return gear->effects[index];
 }
 

@@ -12,6 +12,7 @@ struct rpg_gear {
   rpg_item item;        /* as it was read, with every param */
   rpg_effect **effects; /* the base's, then the affixes'; good while the gear is live */
   rpg_region region;
+  bool has_item_scope; /* some part had modifiers with item scope, when it was created */
 };
 
 /* The slot that `item`, which has been checked, goes in: `wanted`, or else its base's own. */
@@ -25,7 +26,7 @@ rpg_effect_type *rpg_item_part(const rpg_world *world, const rpg_item *item, siz
 rpg_gear *rpg_gear_create(rpg_world *world, rpg_entity *owner, rpg_symbol *slot,
                           const rpg_item *item);
 /* Makes an effect that is not yet attached the gear's `index`th. */
-void rpg_gear_adopt(rpg_world *world, rpg_gear *gear, size_t index, rpg_effect *effect);
+void rpg_gear_adopt(rpg_gear *gear, size_t index, rpg_effect *effect);
 /* Creates and adopts its `index`th. */
 rpg_effect *rpg_gear_create_effect(rpg_world *world, rpg_gear *gear, size_t index);
 /* Rolls what a spawn's item leaves out, and equips it. */

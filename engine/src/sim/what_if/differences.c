@@ -96,15 +96,11 @@ static void add_changed_by(search *self, const rpg_undo *undo) {
 
 /* A stat without inputs can differ only by its modifiers, which the log has. */
 static void add_invalidated(search *self, const rpg_supposition *supposition) {
-  const rpg_what_ifs *what_ifs = &self->world->what_ifs;
-  const rpg_cell *const end = what_ifs->cells.items + what_ifs->cells.count;
-  for (const rpg_cell *was = what_ifs->cells.items + supposition->first_cell; was < end; was++) {
-    if (was->inputs == 0 || !rpg_is_fresh(was))
-      continue;
-    rpg_value *stat = rpg_cell_value(self->world, was);
-    const rpg_cell *cell = rpg_cell_of(supposition->entity, stat);
-    if (cell == NULL || !rpg_is_fresh(cell) || cell->value != was->value)
-      add_stat(self, stat);
+  for (rpg_cell_change change = {0}; rpg_next_cell_change(self->world, supposition, &change);) {
+    const rpg_cell *was = change.was;
+    if (was != NULL && was->inputs != 0 && rpg_is_fresh(was) &&
+        (change.cell == NULL || !rpg_is_fresh(change.cell) || change.cell->value != was->value))
+      add_stat(self, rpg_cell_value(self->world, was));
   }
 }
 

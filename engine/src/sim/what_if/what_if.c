@@ -35,29 +35,46 @@ static void copy_cache(rpg_world *world, rpg_entity *entity) {
   what_ifs->cells.count += entity->cell_count;
 }
 
+static bool are_alike(const rpg_cell *a, const rpg_cell *b) {
+  return a->value == b->value && a->key == b->key && a->flags == b->flags;
+}
+
+bool rpg_next_cell_change(const rpg_world *world, const rpg_supposition *self,
+                          rpg_cell_change *change) {
+  const uint32_t cells_left = self->entity->cell_count - change->next_cell;
+  const uint32_t copies_left = world->what_ifs.cells.count - self->first_cell - change->next_copy;
+  rpg_cell *cells = cells_left == 0 ? NULL : self->entity->cells + change->next_cell;
+  const rpg_cell *copies = world->what_ifs.cells.items + self->first_cell + change->next_copy;
+  size_t alike = 0;
+  while (alike < rpg_lesser(cells_left, copies_left) && are_alike(&cells[alike], &copies[alike]))
+    alike++;
+  rpg_cell *cell = alike < cells_left ? &cells[alike] : NULL;
+  const rpg_cell *was = alike < copies_left ? &copies[alike] : NULL;
+  change->cell = cell != NULL && was != NULL && was->key < cell->key ? NULL : cell;
+  change->was = cell != NULL && was != NULL && cell->key < was->key ? NULL : was;
+  change->next_cell += (uint32_t)alike + (change->cell != NULL);
+  change->next_copy += (uint32_t)alike + (change->was != NULL);
+  return cell != NULL || was != NULL;
+}
+
 static void restore_cache(rpg_world *world, const rpg_supposition *self, bool was_shed) {
-  rpg_entity *entity = self->entity;
-  const rpg_cell *was = world->what_ifs.cells.items + self->first_cell;
-  const rpg_cell *const end = world->what_ifs.cells.items + world->what_ifs.cells.count;
   bool is_fresh = true;
-  for (uint32_t i = 0; i < entity->cell_count; i++) {
-    rpg_cell *cell = &entity->cells[i];
-    for (; was < end && was->key < cell->key; was++)
-      was_shed = true;
-    const rpg_cell *old = was < end && was->key == cell->key ? was++ : NULL;
-    if (rpg_is_fresh(cell))
+  for (rpg_cell_change change = {0}; rpg_next_cell_change(world, self, &change);) {
+    rpg_cell *cell = change.cell;
+    was_shed |= cell == NULL;
+    if (cell == NULL || rpg_is_fresh(cell))
       continue;
-    if (old != NULL && rpg_is_fresh(old)) {
-      cell->value = old->value;
-      cell->inputs = old->inputs;
-      cell->flags |= RPG_CELL_KNOWN | (old->flags & RPG_CELL_BY_SITUATION);
+    if (change.was != NULL && rpg_is_fresh(change.was)) {
+      cell->value = change.was->value;
+      cell->inputs = change.was->inputs;
+      cell->flags |= RPG_CELL_KNOWN | (change.was->flags & RPG_CELL_BY_SITUATION);
       rpg_cell_clear(cell, RPG_CELL_STALE);
     }
-    is_fresh &= old != NULL;
+    is_fresh &= change.was != NULL;
   }
   if (!is_fresh) /* A constant stat was known without a cell, and may have one now. */
-    refresh_all(world, entity);
-  entity->cache_shed |= was_shed || was < end; /* Only a real change may clear that. */
+    refresh_all(world, self->entity);
+  self->entity->cache_shed |= was_shed; /* Only a real change may clear that. */
 }
 
 /* ---- The channels ---- */

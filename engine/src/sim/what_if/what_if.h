@@ -55,6 +55,18 @@ static inline bool rpg_is_fresh(const rpg_cell *cell) {
   return (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) == RPG_CELL_KNOWN;
 }
 
+/* ---- Comparing the entity's cells with the copies that were made as the what-if began ---- */
+
+typedef struct rpg_cell_change {
+  rpg_cell *cell;      /* null if it has been shed */
+  const rpg_cell *was; /* null if it is new */
+  uint32_t next_cell, next_copy;
+} rpg_cell_change;
+
+/* From all zeros, moves to the next cell that differs from its copy. Both are in order of key. */
+bool rpg_next_cell_change(const rpg_world *world, const rpg_supposition *self,
+                          rpg_cell_change *change);
+
 /* ---- changes.c: these are for the innermost what-if ---- */
 
 rpg_status rpg_suppose(rpg_world *world, const rpg_change *change);
