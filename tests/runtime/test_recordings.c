@@ -272,6 +272,78 @@ static void the_sync_test_catches_a_host_function_that_keeps_state(void **state)
   assert_desync("", "again: rpg.host.count");
 }
 
+/* A module and its sheet, as a game's file loader has them now. */
+typedef struct shelf {
+  scene self; /* first, for the callbacks of a scene */
+  const char *module;
+  rpg_bytes sheet;
+} shelf;
+
+static rpg_status load_from_shelf(void *context, const char *path, rpg_bytes *contents) {
+  const shelf *files = context;
+  const bool is_module = strcmp(path, "rules.lua") == 0;
+  *contents = is_module ? (rpg_bytes){files->module, strlen(files->module)} : files->sheet;
+  return is_module || (strcmp(path, "pay.csv") == 0 && contents->data) ? RPG_OK : RPG_ERROR_UNKNOWN;
+}
+
+static void open_on_shelf(shelf *files) {
+  rpg_runtime_def def = rpg_default_runtime_def();
+  def.context = files;
+  def.log = keep_logged;
+  def.load_file = load_from_shelf;
+  open_scene_with(&files->self, &def);
+}
+
+static rpg_status replay_on_shelf(shelf *files, const char *path) {
+  char text[8192];
+  FILE *stream = fopen(path, "rb");
+  assert_non_null(stream);
+  const rpg_bytes read = {text, fread(text, 1, sizeof text, stream)};
+  fclose(stream);
+  rpg_recording *recording = NULL;
+  OK(rpg_recording_read_text(read, NULL, &recording, NULL));
+  rpg_runtime_destroy(files->self.runtime);
+  open_on_shelf(files);
+  OK(rpg_runtime_start_replay(files->self.runtime, recording));
+  rpg_recording_free(recording);
+  return finish_replay(&files->self);
+}
+
+#define PAYING(amount)                                                                             \
+  "local pay = " amount "; rpg.var('gold', 0)"                                                     \
+  "rpg.rule('pay', { loop = true, run = function(e) e.gold = e.gold + pay end })"
+
+static void a_recording_holds_the_versions_that_reloads_have_replaced(void **state) {
+  static const char utf16[] = "\xFF\xFEn\0\n\0"
+                              "7\0";
+  shelf files = {.module = PAYING("rpg.read_table('pay.csv')[1].n"),
+                 .sheet = {utf16, sizeof utf16 - 1}};
+  scene *self = &files.self;
+  open_on_shelf(&files);
+  OK(rpg_runtime_add_folder(self->runtime, "."));
+  OK(rpg_runtime_start_recording(self->runtime));
+  run_script(self, "require 'rules'");
+  run_ticks(self, 1);
+  files.sheet = (rpg_bytes){0};
+  files.module = PAYING("20");
+  OK(rpg_runtime_reload(self->runtime, "rules"));
+  run_ticks(self, 1);
+  files.module = PAYING("(");
+  assert_int_equal(rpg_runtime_reload(self->runtime, "rules"), RPG_ERROR_SCRIPT);
+  files.module = PAYING("300");
+  OK(apply_code(self, "rpg.reload('rules')"));
+  run_ticks(self, 1);
+  OK(rpg_runtime_write_recording(self->runtime, *state));
+
+  OK(replay_on_shelf(&files, *state));
+  assert_int_equal(value_of(self, 0, "gold"), RPG_INT(327));
+  assert_string_equal(self->said, "");
+  files.module = PAYING("400");
+  FAILS(*self, replay_on_shelf(&files, *state), RPG_ERROR_DESYNC, "tick 3");
+  assert_string_equal(self->said, "'rules.lua' has changed since the recording was made\n");
+  rpg_runtime_destroy(self->runtime);
+}
+
 static void the_sync_test_is_heard_once(void **state) {
   (void)state;
   scene self;
@@ -298,6 +370,7 @@ int main(int count, char **words) {
       cmocka_unit_test_prestate(an_import_is_recorded_and_comes_again_after_a_restore, path),
       cmocka_unit_test_prestate(a_host_functions_error_is_replayed_and_its_absence_follows, path),
       cmocka_unit_test_prestate(a_recording_that_would_lack_something_is_not_written, path),
+      cmocka_unit_test_prestate(a_recording_holds_the_versions_that_reloads_have_replaced, path),
       cmocka_unit_test(the_quick_checksum_is_fixed_and_covers_stacks),
       cmocka_unit_test(the_sync_test_catches_a_host_function_that_keeps_state),
       cmocka_unit_test(the_sync_test_is_heard_once)};

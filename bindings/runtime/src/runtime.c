@@ -188,6 +188,13 @@ const char *rpg_runtime_error_message(const rpg_runtime *runtime) {
   return rpg_error_message(rpg_runtime_world(runtime));
 }
 
+rpg_runtime_def rpg_runtime_settings(const rpg_runtime *runtime) { return runtime->def; }
+
+void rpg_runtime_set_print(rpg_runtime *runtime, rpg_print_fn *print, void *context) {
+  runtime->sandbox.print = print;
+  runtime->sandbox.context = context;
+}
+
 bool rpg_runtime_is_repeatable(const rpg_runtime *runtime) {
   return runtime && runtime->is_repeatable;
 }

@@ -30,7 +30,7 @@ typedef struct rpg_replay_position {
   int64_t ticks;          /* run by this runtime, across resets and loads */
   size_t journal_head;    /* 1 + the index of the newest entry; 0 if there is none */
   size_t quick_checksums; /* recorded since the last full one */
-  size_t inputs_replayed, results_replayed, files_compared;
+  size_t inputs_replayed, results_replayed;
   bool is_replaying;
   bool has_diverged; /* scripts have called another host function than the recorded one */
   bool has_begun;    /* something has happened that a recording would hold */
@@ -51,6 +51,9 @@ typedef struct rpg_replay_state {
   const char *recording_fault; /* why the journal lacks something, or null */
   struct rpg_journal_entry *journal;
   size_t journal_count;
+
+  /* file_versions.c */
+  struct json_t *contents; /* of each file that was read while recording, by its hash */
 
   /* replay.c */
   struct json_t *source; /* the recording that is being played */

@@ -10,9 +10,9 @@ extern "C" {
 
 /* ---- Recording ---- */
 
-/* From now on keeps the main scripts, arguments, inputs, host functions' results and checksums.
- * What the host does to the world by other calls is not kept. RPG_ERROR_STATE once any of these has
- * happened. */
+/* From now on keeps the main scripts, arguments, inputs, reloads, host functions' results and
+ * checksums. What the host does to the world by other calls is not kept. RPG_ERROR_STATE once any
+ * of these has happened. */
 RPG_API rpg_status rpg_runtime_start_recording(rpg_runtime *runtime);
 /* Writes, to a temporary name that is then renamed, exactly what led to the world as it is now:
  * what a restore has undone is left out. Recording goes on. RPG_ERROR_FILE if it cannot be written;

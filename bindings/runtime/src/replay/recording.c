@@ -74,6 +74,7 @@ void rpg_journal_close(rpg_replay_state *replay) {
   for (size_t i = 0; i < replay->journal_count; i++)
     json_decref(replay->journal[i].item);
   rpg_host_free(replay->journal);
+  json_decref(replay->contents);
 }
 
 /* ---- While the world runs ---- */
@@ -109,6 +110,11 @@ void rpg_record_arguments(rpg_runtime *runtime, rpg_text_list arguments) {
     }
   rpg_journal_add(runtime, RPG_JOURNAL_INPUTS,
                   texts ? json_pack("{so}", "arguments", texts) : NULL);
+}
+
+void rpg_record_reload(rpg_runtime *runtime, const char *module) {
+  if (runtime->replay.is_recording)
+    rpg_journal_add(runtime, RPG_JOURNAL_INPUTS, json_pack("{ss}", "reload", module));
 }
 
 void rpg_record_tick(rpg_runtime *runtime) {
@@ -206,7 +212,9 @@ static int put_environment(const rpg_runtime *runtime, json_t *root) {
   return failures;
 }
 
-static int put_entry(json_t *root, const rpg_journal_entry *entry) {
+static int put_entry(rpg_runtime *runtime, json_t *root, const rpg_journal_entry *entry) {
+  if (entry->list == RPG_JOURNAL_READS)
+    return rpg_put_read(runtime, root, entry->item, entry->ticks + 1);
   if (entry->list == RPG_JOURNAL_CHECKSUMS)
     return json_array_append(json_object_get(root, "checksums"), entry->item);
   /* A script that is in the recording itself cannot change. */
@@ -219,7 +227,7 @@ static int put_entry(json_t *root, const rpg_journal_entry *entry) {
   return failures | json_array_append_new(json_object_get(root, list), timed);
 }
 
-static int put_journal(const rpg_runtime *runtime, json_t *root) {
+static int put_journal(rpg_runtime *runtime, json_t *root) {
   const rpg_journal_entry *journal = runtime->replay.journal;
   size_t *path = rpg_host_alloc(rpg_allocator_of(runtime->world), runtime->replay.journal_count + 1,
                                 sizeof *path);
@@ -230,7 +238,7 @@ static int put_journal(const rpg_runtime *runtime, json_t *root) {
     path[length++] = at - 1;
   int failures = 0;
   while (length > 0)
-    failures |= put_entry(root, &journal[path[--length]]);
+    failures |= put_entry(runtime, root, &journal[path[--length]]);
   rpg_host_free(path);
   return failures;
 }

@@ -44,6 +44,7 @@ bool rpg_recording_move_paths(json_t *root, rpg_path_mover *move, const char *fo
 /* What the runtime tells a recording. `source` is null for a main script that is a C function. */
 void rpg_record_script(rpg_runtime *runtime, const rpg_found_file *source);
 void rpg_record_arguments(rpg_runtime *runtime, rpg_text_list arguments);
+void rpg_record_reload(rpg_runtime *runtime, const char *module);
 void rpg_record_tick(rpg_runtime *runtime);
 
 /* ---- The journal ---- */
@@ -51,12 +52,25 @@ void rpg_record_tick(rpg_runtime *runtime);
 typedef enum rpg_journal_list {
   RPG_JOURNAL_INPUTS,
   RPG_JOURNAL_RESULTS,
-  RPG_JOURNAL_CHECKSUMS
+  RPG_JOURNAL_CHECKSUMS,
+  RPG_JOURNAL_READS
 } rpg_journal_list;
 
 /* Takes `item` over. While recording, a null item makes the recording fail when it is written. */
 void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item);
 void rpg_journal_close(rpg_replay_state *replay);
+
+/* ---- The versions of files that a recording holds (file_versions.c) ---- */
+
+void rpg_record_read(rpg_runtime *runtime, const rpg_found_file *file, rpg_bytes contents,
+                     uint64_t hash);
+/* Adds a read of the journal to the recording that is being written. Nonzero on failure. */
+int rpg_put_read(rpg_runtime *runtime, json_t *root, const json_t *read, int64_t tick);
+bool rpg_is_file_version(json_t *item);
+/* The version that a replay must read now in place of this file, or null. */
+const json_t *rpg_replay_version(const rpg_runtime *runtime, const char *name);
+/* Gives null, or why it failed. The contents are good until the next file is read. */
+const char *rpg_read_version(rpg_runtime *runtime, const json_t *version, rpg_bytes *contents);
 
 /* ---- Inputs and plain values as JSON, the form in which they are recorded ---- */
 

@@ -41,6 +41,8 @@ static bool is_input(json_t *item) {
            count_sound(arguments, is_text) == json_array_size(arguments);
   if (json_object_get(item, "file"))
     return is_text(json_object_get(item, "file"));
+  if (json_object_get(item, "reload"))
+    return is_text(json_object_get(item, "reload"));
   if (json_object_get(item, "script"))
     return is_text(json_object_get(item, "script")) && is_text(json_object_get(item, "name"));
   rpg_decoded_input input;
@@ -143,7 +145,9 @@ static bool check(json_t *root, rpg_world_def *settings, char *message) {
          check_list(root, "checksums", is_checksum, message) &&
          check_list(root, "inputs", is_input, message) && check_ticks(root, "inputs", message) &&
          check_list(root, "host_results", is_host_result, message) &&
-         check_ticks(root, "host_results", message);
+         check_ticks(root, "host_results", message) &&
+         (!json_object_get(root, "versions") ||
+          check_list(root, "versions", rpg_is_file_version, message));
 }
 
 /* Tools that know only doubles write 1 as 1.0. Gives a new reference. */

@@ -62,7 +62,10 @@ static rpg_status play_input(rpg_runtime *runtime, json_t *input) {
     return rpg_runtime_start_text(runtime, text_of(input, "name"),
                                   (rpg_bytes){script, strlen(script)});
   /* It may have failed when it was recorded too; the checksums will tell. */
-  rpg_inputs_apply(runtime, input);
+  if (text_of(input, "reload"))
+    rpg_runtime_reload(runtime, text_of(input, "reload"));
+  else
+    rpg_inputs_apply(runtime, input);
   return RPG_OK;
 }
 
@@ -85,20 +88,17 @@ static void warn_of_old_checksums(rpg_runtime *runtime) {
   rpg_warn(runtime->world, warning);
 }
 
-static void warn_of_changed_files(rpg_runtime *runtime) {
-  rpg_script_file_list files = rpg_runtime_files(runtime);
-  size_t *compared = &runtime->play->position.files_compared;
-  for (; *compared < files.count; ++*compared) {
-    const rpg_script_file *file = &files.items[*compared];
-    const char *hash = text_of(recorded(runtime, "files"), file->name);
-    /* An older format comes from an older program, whose standard library is bound to differ. */
-    bool should_match = file->path || has_comparable_checksums(runtime);
-    if (hash && should_match && strcmp(hash, rpg_digest_of_hash(file->hash).digits) != 0) {
-      char warning[RPG_RECORDING_MESSAGE_SIZE];
-      snprintf(warning, sizeof warning, "'%s' has changed since the recording was made",
-               file->path ? file->path : file->name);
-      rpg_warn(runtime->world, warning);
-    }
+void rpg_replay_compare_file(rpg_runtime *runtime, const rpg_found_file *file, uint64_t hash) {
+  const char *expected = text_of(recorded(runtime, "files"), file->name);
+  /* An older format comes from an older program, whose standard library is bound to differ. */
+  bool should_match =
+      rpg_runtime_is_replaying(runtime) &&
+      (file->path ? !rpg_replay_version(runtime, file->name) : has_comparable_checksums(runtime));
+  if (expected && should_match && strcmp(expected, rpg_digest_of_hash(hash).digits) != 0) {
+    char warning[RPG_RECORDING_MESSAGE_SIZE];
+    snprintf(warning, sizeof warning, "'%s' has changed since the recording was made",
+             file->path ? file->path : file->name);
+    rpg_warn(runtime->world, warning);
   }
 }
 
@@ -155,7 +155,6 @@ static rpg_status play_up_to_the_next_tick(rpg_runtime *runtime, rpg_status stat
   rpg_replay_position *position = &runtime->play->position;
   while (status == RPG_OK && due_item(runtime, "inputs", position->inputs_replayed))
     status = play_input(runtime, due_item(runtime, "inputs", position->inputs_replayed++));
-  warn_of_changed_files(runtime);
   bool is_last = (size_t)position->ticks == json_array_size(recorded(runtime, "checksums"));
   if (status == RPG_OK && is_last)
     status = compare(runtime, position->ticks);

@@ -35,6 +35,8 @@ extern const rpg_native_closure rpg_host_function_closure;
 
 /* After a tick that ended with `status`: checks it, and plays what came before the next. */
 rpg_status rpg_replay_follow_tick(rpg_runtime *runtime, rpg_status status);
+/* Warns if a file that has just been read is not the one that the recording was made with. */
+void rpg_replay_compare_file(rpg_runtime *runtime, const rpg_found_file *file, uint64_t hash);
 /* Gives the call the answer that was recorded. */
 void rpg_replay_answer(rpg_runtime *runtime, const char *function, rpg_host_call *call);
 

@@ -1,6 +1,7 @@
 /* Finding, reading and compiling script files and sheets. */
 #include "bytes.h"
 #include "platform.h"
+#include "replay/replay.h"
 #include "rpg/internal/lua.h"
 #include "rpg/internal/precompiling.h"
 #include "scripts/cache.h"
@@ -114,6 +115,13 @@ static const char *describe_loader_status(rpg_status status) {
   return status == RPG_ERROR_UNKNOWN ? "there is no such file" : "the host's file loader failed";
 }
 
+/* A path that the host has given, or that has been read before. */
+static const char *read_path(rpg_runtime *runtime, const char *path, rpg_bytes *contents) {
+  const rpg_runtime_def *def = &runtime->def;
+  return def->load_file ? describe_loader_status(def->load_file(def->context, path, contents))
+                        : read_disk(runtime, path, contents);
+}
+
 static void raise_if_unread(lua_State *lua, const char *path, const char *failure) {
   if (failure)
     luaL_error(lua, "cannot read '%s': %s", path, failure);
@@ -170,8 +178,35 @@ rpg_script_file_list rpg_runtime_missing_files(const rpg_runtime *runtime) {
   return (rpg_script_file_list){runtime->play->missing_files, runtime->play->missing_count};
 }
 
+/* Where the file is now; or, if it has been removed since, a path in the first folder. */
+static const char *push_path_of_version(lua_State *lua, const char *name) {
+  const rpg_runtime *runtime = rpg_runtime_of(lua);
+  for (size_t folder = 0; folder < runtime->folder_count; folder++) {
+    rpg_bytes ignored;
+    const char *path = push_path(lua, runtime->folders[folder], name);
+    if (read_if_present(lua, path, &ignored))
+      return path;
+    lua_pop(lua, 1);
+  }
+  return push_path(lua, runtime->folder_count > 0 ? runtime->folders[0] : ".", name);
+}
+
+static bool find_version(lua_State *lua, const char *name, rpg_found_file *file) {
+  rpg_runtime *runtime = rpg_runtime_of(lua);
+  const json_t *version = rpg_replay_version(runtime, name);
+  if (version) {
+    file->name = name;
+    file->path = push_path_of_version(lua, name);
+    raise_if_unread(lua, file->path, rpg_read_version(runtime, version, &file->contents));
+  }
+  return version != NULL;
+}
+
 bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file) {
   const rpg_runtime *runtime = rpg_runtime_of(lua);
+  for (size_t i = 0; i < names.count; i++)
+    if (find_version(lua, names.items[i], file))
+      return true;
   for (size_t folder = 0; folder < runtime->folder_count; folder++)
     for (size_t i = 0; i < names.count; i++) {
       file->name = names.items[i];
@@ -229,7 +264,10 @@ static bool is_same_file(const rpg_script_file *listed, const rpg_found_file *fi
 /* Lists the file, or brings its hash up to date. It may raise a memory error. */
 static void note_loaded_file(lua_State *lua, const rpg_found_file *file, rpg_bytes text) {
   uint64_t hash = hash_text(rpg_skip_utf8_mark(text));
-  rpg_play *play = rpg_runtime_of(lua)->play;
+  rpg_runtime *runtime = rpg_runtime_of(lua);
+  rpg_play *play = runtime->play;
+  rpg_record_read(runtime, file, text, hash);
+  rpg_replay_compare_file(runtime, file, hash);
   for (size_t i = 0; i < play->file_count; i++)
     if (is_same_file(&play->files[i], file)) {
       play->files[i].hash = hash;
@@ -253,6 +291,16 @@ rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime) {
   if (!runtime)
     return (rpg_script_file_list){0};
   return (rpg_script_file_list){runtime->play->files, runtime->play->file_count};
+}
+
+bool rpg_runtime_hash_file(rpg_runtime *runtime, const char *path, uint64_t *hash) {
+  rpg_bytes contents = {0};
+  const bool is_read = (runtime->def.load_file || rpg_platform_is_ordinary_file(path)) &&
+                       !read_path(runtime, path, &contents);
+  if (is_read)
+    *hash = hash_text(rpg_skip_utf8_mark(contents.data ? contents : (rpg_bytes){"", 0}));
+  rpg_files_tidy(runtime);
+  return is_read;
 }
 
 /* ---- Compiling ---- */
@@ -309,9 +357,9 @@ void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
 void rpg_runtime_push_file(lua_State *lua, const char *path) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   rpg_found_file file = {.name = path + rpg_folder_length(path), .path = path};
-  const char *failure = runtime->def.load_file ? describe_loader_status(runtime->def.load_file(
-                                                     runtime->def.context, path, &file.contents))
-                                               : read_disk(runtime, path, &file.contents);
+  const json_t *version = rpg_replay_version(runtime, file.name);
+  const char *failure = version ? rpg_read_version(runtime, version, &file.contents)
+                                : read_path(runtime, path, &file.contents);
   runtime->is_file_unread = failure != NULL;
   raise_if_unread(lua, path, failure);
   rpg_files_compile(lua, &file);

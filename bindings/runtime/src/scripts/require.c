@@ -1,4 +1,5 @@
 /* `require`, and reloading a module from the host. */
+#include "replay/recording.h"
 #include "rpg/internal/lua.h"
 #include "scripts/scripts.h"
 
@@ -180,5 +181,6 @@ rpg_status rpg_runtime_reload(rpg_runtime *runtime, const char *module) {
     return status;
   if (!module)
     return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the module is null");
+  rpg_record_reload(runtime, module);
   return rpg_runtime_protect(runtime, reload, (void *)&module);
 }

@@ -10,6 +10,15 @@ struct lua_State;
  * the one that asked for it, and `hash` is 0. */
 rpg_script_file_list rpg_runtime_missing_files(const rpg_runtime *runtime);
 
+/* The `hash` that a file would have if it were read now. False if it cannot be read. Not from
+ * inside a script. */
+bool rpg_runtime_hash_file(rpg_runtime *runtime, const char *path, uint64_t *hash);
+
+/* As it was created. */
+rpg_runtime_def rpg_runtime_settings(const rpg_runtime *runtime);
+/* Replaces the def's `print`. */
+void rpg_runtime_set_print(rpg_runtime *runtime, rpg_print_fn *print, void *context);
+
 /* Whole or not at all. False, with errno set. */
 bool rpg_replace_file(const char *path, rpg_bytes contents);
 
