@@ -36,6 +36,13 @@ function Entity:base(name) end
 ---@return rpg.Refusal? reason
 function Entity:set_base(name, value) end
 
+---Gives a stat or flag the base of its declaration again.
+---@param entity rpg.Entity
+---@param name string
+---@return true?
+---@return rpg.Refusal? reason
+function rpg.reset_base(entity, name) end
+
 ---A resource's maximum; nil if it has none.
 ---@param resource string
 ---@return number?

@@ -21,6 +21,22 @@ function TestValues.test_defaults_when_options_are_left_out()
   equals({ hero.s, hero.f, hero.r }, { 0, false, 0 })
 end
 
+function TestValues.test_a_base_that_is_reset_follows_its_formula_again()
+  rpg.stat("s", { base = "attack * 2" })
+  hero:modify({ "attack", add = "s / 4" })
+  local attack, s = hero.attack, hero.s
+  local heard
+  hero:set_base("s", 4)
+  equals({ hero.attack, hero.s }, { 11, 4 })
+  local watcher = hero:watch("s", function(new) heard = new end)
+  equals(rpg.reset_base(hero, "s"), true)
+  equals({ hero.attack, hero.s, heard }, { attack, s, s })
+  watcher:remove()
+  lu.assertErrorMsgContains("'hp' is a resource", rpg.reset_base, hero, "hp")
+  hero:despawn()
+  refused("gone", rpg.reset_base(hero, "s"))
+end
+
 function TestValues.test_a_stats_base_and_limits_are_formulas()
   rpg.stat("s", { base = "attack * 2", min = "hp / 10", max = "hp" })
   equals({ hero.s, hero:base("s") }, { 20, 20 })

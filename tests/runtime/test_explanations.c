@@ -1,6 +1,8 @@
 /* What a tool can ask about rules and auras. */
 #include "embedding.h"
 
+#include <stdio.h>
+
 static rpg_explained_rule_list rules_of(rpg_world *world, rpg_entity_id entity, size_t count) {
   rpg_explained_rule_list rules;
   OK(rpg_explain_rules(world, entity, &rules));
@@ -25,13 +27,41 @@ static void an_ongoing_rule_is_explained_in_each_state(void **state) {
                "rpg.rule('flee', { each = true, when = { 'alive', 'hp < 30' }, run = function()"
                "  rpg.wait(0.1); rpg.wait_until('hp < 5', 1)"
                "  rpg.wait_event('sound', { of = wolf }) end })",
-               RPG_RULE_IDLE, "'hp < 30' is false");
+               RPG_RULE_IDLE, "'hp < 30' is false: hp is 100");
   expect_after(*state, "hero.hp = 20", RPG_RULE_DUE, "it triggers in the next tick");
   expect_after(*state, "rpg.tick(4)", RPG_RULE_WAITING, "for 0.05 s more");
   expect_after(*state, "rpg.tick(3)", RPG_RULE_WAITING, "until 'hp < 5', at most 1 s more");
   expect_after(*state, "rpg.tick(60)", RPG_RULE_WAITING, "for 'sound' of wolf");
   expect_after(*state, "wolf:emit('sound'); rpg.tick()", RPG_RULE_IDLE,
                "it has triggered, and must turn false to do so again");
+}
+
+static void expect_false_part(rpg_runtime *runtime, const char *options, const char *why) {
+  char script[512];
+  snprintf(
+      script, sizeof script,
+      "rpg.reset(); rpg.var('a', 1); rpg.var('ab', 2); rpg.var('up', false); rpg.event('ping');"
+      "rpg.buff('rage', { params = { need = 5 }, rules = { { run = print, %s } } })"
+      "rpg.spawn('hero'):apply('rage')",
+      options);
+  expect_after(runtime, script, RPG_RULE_IDLE, why);
+}
+
+static void the_false_part_of_a_condition_is_named_with_its_inputs(void **state) {
+  expect_false_part(*state, "when = 'alive and up and a > 3'", "'up' is false");
+  expect_false_part(*state, "when = 'a > 0 and max(ab, a) + a > need'",
+                    "'max(ab, a) + a > need' is false: ab is 2, a is 1, need is 5");
+  expect_false_part(*state, "when = 'alive and up or a > 3'",
+                    "'alive and up or a > 3' is false: alive is true, up is false, a is 1");
+  expect_false_part(*state, "when = 'alive and (up or a > 3 and alive)'",
+                    "'(up or a > 3 and alive)' is false: up is false, a is 1, alive is true");
+  expect_false_part(
+      *state, "when = 'world.a < stacks_of(\"rage\")'",
+      "'world.a < stacks_of(\"rage\")' is false: world.a is 1, stacks_of(\"rage\") is 1");
+  expect_false_part(*state, "when = 'alive and not（a＞0 and true）'",
+                    "'not（a＞0 and true）' is false: a is 1");
+  expect_false_part(*state, "on = 'ping', when = 'ev.loud and not alive'",
+                    "it starts on 'ping', but 'not alive' is false: alive is true");
 }
 
 static void an_effects_event_rule_is_explained(void **state) {
@@ -74,6 +104,7 @@ static void auras_are_listed_unless_dormant(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       RUNTIME_TEST(an_ongoing_rule_is_explained_in_each_state),
+      RUNTIME_TEST(the_false_part_of_a_condition_is_named_with_its_inputs),
       RUNTIME_TEST(an_effects_event_rule_is_explained),
       RUNTIME_TEST(explaining_calls_no_script_and_keeps_to_the_subject),
       RUNTIME_TEST(auras_are_listed_unless_dormant),

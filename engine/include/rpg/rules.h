@@ -62,7 +62,7 @@ typedef struct rpg_explained_rule {
   const char *label; /* "rule 'last stand'", "buff 'burning' rule 1" */
   const char *place;
   rpg_rule_state state;
-  const char *why; /* for people: "'hp < 30' is false", "for 1.5 s more" */
+  const char *why; /* for people: "'hp < 30' is false: hp is 80", "for 1.5 s more" */
 } rpg_explained_rule;
 
 typedef struct rpg_explained_rule_list {

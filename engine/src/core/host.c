@@ -60,8 +60,21 @@ void rpg_set_observer(rpg_world *world, rpg_observer_fn *observer, void *context
 void rpg_set_trace(rpg_world *world, rpg_trace_fn *trace, void *context) {
   if (world != NULL) {
     world->host->trace = trace;
+    world->host->account = NULL;
     world->host->trace_context = context;
   }
+}
+
+rpg_listeners rpg_swap_listeners(rpg_world *world, rpg_listeners listeners) {
+  rpg_host *host = world->host;
+  const rpg_listeners replaced = {host->log,         host->trace,
+                                  host->account,     host->skips_accounts,
+                                  host->log_context, host->trace_context};
+  rpg_set_log(world, listeners.log, listeners.log_context);
+  rpg_set_trace(world, listeners.trace, listeners.trace_context);
+  host->account = listeners.account;
+  host->skips_accounts = listeners.skips_accounts;
+  return replaced;
 }
 
 void rpg_set_profiler(rpg_world *world, rpg_profiler_fn *profiler, void *context) {

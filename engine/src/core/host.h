@@ -7,6 +7,7 @@
 #include "base/stack.h"
 #include "base/text.h"
 #include "core/types.h"
+#include "rpg/internal/inspection.h"
 
 /* ---- The mailbox: the host's subscriptions, and the notices that wait for it ---- */
 
@@ -77,6 +78,8 @@ typedef struct rpg_host {
   rpg_observer_fn *observer;
   void *observer_context;
   rpg_trace_fn *trace;
+  rpg_account_fn *account;
+  const bool *skips_accounts;
   void *trace_context;
   uint64_t resets; /* for the trace */
   rpg_profiler_fn *profiler;

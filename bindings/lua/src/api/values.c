@@ -3,6 +3,7 @@
 #include "api/definitions.h"
 #include "api/entities.h"
 #include "base/callbacks.h"
+#include "rpg/internal/inspection.h"
 
 /* ---- Declarations ---- */
 
@@ -87,6 +88,11 @@ static int set_base(rpgl_frame *frame) {
                             rpg_set_base(frame->world, rpgl_self(frame), symbol.name, value));
 }
 
+static int reset_base(rpgl_frame *frame) {
+  const rpg_entity_id entity = rpgl_entity(frame, rpgl_argument(frame, 1, "entity"));
+  return rpgl_return_status(frame, rpg_reset_base(frame->world, entity, read_name(frame).name));
+}
+
 static int evaluate(rpgl_frame *frame) {
   const char *formula = rpgl_formula(frame, rpgl_argument(frame, 2, "formula"));
   rpg_number value = 0;
@@ -144,11 +150,10 @@ static int stop_chase(rpgl_frame *frame) {
 }
 
 void rpgl_open_values(rpgl_frame *frame) {
-  static const rpgl_function functions[] = {{"stat", declare_stat, 2},
-                                            {"flag", declare_flag, 2},
-                                            {"resource", declare_resource, 2},
-                                            {"var", declare_variable, 3},
-                                            {0}};
+  static const rpgl_function functions[] = {
+      {"stat", declare_stat, 2},         {"flag", declare_flag, 2},
+      {"resource", declare_resource, 2}, {"var", declare_variable, 3},
+      {"reset_base", reset_base, 2},     {0}};
   static const rpgl_function methods[] = {{"base", get_base, 2},         {"max", get_max, 2},
                                           {"set_base", set_base, 3},     {"eval", evaluate, 2},
                                           {"watch", watch, 3},           {"chase", chase, 4},

@@ -185,6 +185,8 @@ static bool take_life(rpg_world *world, rpg_event_instance *hit) {
   if (rpg_dry_run_of(hit) != NULL)
     return left == 0;
   rpg_resource_write(world, hit->target, world->definitions.life, life, left);
+  if (hit->work->account != NULL)
+    rpg_close_account(world, hit, RPG_OK);
   RPG_TRACE(world, hit->target, "damage", "took %s %s damage%s%s, %s absorbed, %s life left",
             rpg_digits_of(event->amount).text, rpg_borrow_text(world, event->type),
             hit->source ? " from " : "", hit->source ? hit->source->name : "",
@@ -250,9 +252,13 @@ RPG_OUT_OF_LINE static rpg_status damage_with_event(rpg_world *world, rpg_entity
     add_parts(world, hit, given->compound->parts);
   rpg_hit_work work = {.given = given, .dry_run = given->dry_run};
   hit->work = &work;
+  if (world->host->account != NULL && given->dry_run == NULL && !*world->host->skips_accounts)
+    rpg_open_account(world, &work);
   rpg_hold(target);
   const rpg_status status = delivered == RPG_NONE ? run_pipeline(world, hit, given) : RPG_OK;
   hit->event.open = false;
+  if (status != RPG_OK && work.account != NULL)
+    rpg_close_account(world, hit, status);
   if (status == RPG_OK)
     land_and_raise(world, hit);
   else if (given->dry_run == NULL)

@@ -101,7 +101,8 @@ typedef struct rpg_portion {
 /* What the steps of a hit share while it is being dealt. It lies on the C stack. */
 typedef struct rpg_hit_work {
   const rpg_hit *given;
-  struct rpg_dry_run *dry_run; /* that of `given`, which each step asks for */
+  struct rpg_dry_run *dry_run;       /* that of `given`, which each step asks for */
+  struct rpg_hit_explainer *account; /* of a real hit, while a tool listens; else null */
   RPG_ARRAY(rpg_portion) portions;
   struct rpg_range *ranges; /* while it is rolled: see rpg_roll_hit() */
 } rpg_hit_work;

@@ -2,6 +2,7 @@
 #include "sim/combat/death.h"
 
 #include "sim/abilities/cast.h"
+#include "sim/combat/explain.h"
 #include "sim/effects/hooks.h"
 #include "sim/effects/pool.h"
 #include "sim/effects/source.h"
@@ -31,6 +32,8 @@ bool rpg_begin_death(rpg_world *world, rpg_entity *entity, rpg_event_instance *h
   entity->dying = false;
   if (!is_out_of_life(world, entity))
     return false;
+  if (world->host->account != NULL)
+    rpg_account_for_death(world, hit);
   set_alive(world, entity, false);
   entity->deaths++;
   rpg_buffs_mark_at_death(world, entity);

@@ -1,4 +1,4 @@
-/* Explaining a hit by a dry run: the pipeline reports each step, and skips each write. */
+/* Explaining a hit: the pipeline reports each step. In a dry run it also skips each write. */
 #include "sim/combat/explain.h"
 
 #include "base/text.h"
@@ -33,7 +33,8 @@ void rpg_write_parts(const rpg_world *world, rpg_text *text, const rpg_number *p
 }
 
 static void add_step(rpg_world *world, const rpg_event_instance *hit, rpg_explained_step step) {
-  rpg_hit_explainer *self = rpg_dry_run_of(hit)->explainer;
+  const rpg_dry_run *dry_run = rpg_dry_run_of(hit);
+  rpg_hit_explainer *self = dry_run != NULL ? dry_run->explainer : hit->work->account;
   if (self == NULL)
     return;
   step.name = rpg_region_text(self->region, step.name);
@@ -49,10 +50,9 @@ static void add_step(rpg_world *world, const rpg_event_instance *hit, rpg_explai
 void rpg_note_step(rpg_world *world, const rpg_event_instance *hit, const char *name,
                    const rpg_effect *effect, const char *note) {
   const char *from = effect == NULL ? NULL : rpg_effect_name(effect);
-  if (rpg_dry_run_of(hit) != NULL) {
-    add_step(world, hit,
-             (rpg_explained_step){.name = name, .from = from, .active = true, .note = note});
-  } else if (effect != NULL) {
+  add_step(world, hit,
+           (rpg_explained_step){.name = name, .from = from, .active = true, .note = note});
+  if (rpg_dry_run_of(hit) == NULL && effect != NULL) {
     rpg_text parts = {0};
     rpg_write_parts(world, &parts, hit->event.parts, hit->event.part_count);
     RPG_TRACE(world, hit->target, "damage", "%s of '%s': %s%s%s", name, from,
@@ -75,8 +75,8 @@ const char *rpg_stage_name(rpg_hit_stage stage) {
   return NAMES[stage];
 }
 
-void rpg_note_dry_stage(rpg_world *world, const rpg_event_instance *hit, rpg_hit_stage stage) {
-  if (rpg_dry_run_of(hit)->averager != NULL)
+void rpg_explain_stage(rpg_world *world, const rpg_event_instance *hit, rpg_hit_stage stage) {
+  if (rpg_dry_run_of(hit) != NULL && rpg_dry_run_of(hit)->averager != NULL)
     rpg_average_stage(world, hit, stage);
   else
     rpg_note_step(world, hit, rpg_stage_name(stage), NULL, NULL);
@@ -126,6 +126,59 @@ static const char *write_table(const rpg_world *world, const rpg_hit_explainer *
   rpg_text_free(world->zone, &text);
   return table;
 }
+
+/* ---- Real hits ---- */
+
+typedef struct hit_account {
+  rpg_hit_explainer explainer; /* first, so that a pointer to it is one to the account */
+  rpg_region region;
+} hit_account;
+
+void rpg_open_account(rpg_world *world, rpg_hit_work *work) {
+  hit_account *account = rpg_alloc(world->zone, sizeof *account);
+  *account = (hit_account){{.region = &account->region}, {world->zone, NULL}};
+  work->account = &account->explainer;
+}
+
+/* The label of a hook's site ends in the name of the hook. */
+void rpg_account_for_hook(rpg_world *world, const rpg_event_instance *hit, const rpg_effect *effect,
+                          const rpg_site *site) {
+  add_step(world, hit,
+           (rpg_explained_step){.name = "hook",
+                                .from = rpg_effect_name(effect),
+                                .active = true,
+                                .note = strrchr(site->label, ' ') + 1});
+}
+
+static void tell_tool(rpg_world *world, const rpg_event_instance *hit, const char *text) {
+  const rpg_hit_account account = {hit->source ? hit->source->name : NULL,
+                                   rpg_cause_of_hit(world, &hit->event), text};
+  if (world->host->account != NULL)
+    RPG_FROZEN(world, world->host->account(world->host->trace_context, &account));
+}
+
+void rpg_close_account(rpg_world *world, const rpg_event_instance *hit, rpg_status outcome) {
+  hit_account *account = (hit_account *)hit->work->account;
+  if (outcome == RPG_OK)
+    rpg_note_step(world, hit, "life", NULL, hit->event.excess > 0 ? "no more was left" : NULL);
+  const rpg_hit_explanation made = {.outcome = outcome, .removed = hit->event.amount};
+  const char *text = write_table(world, &account->explainer, hit->work->given, hit->target, &made);
+  for (uint32_t i = 0; i < hit->tags->count; i++) {
+    text = rpg_region_format(&account->region, "%s%s%s", text, i == 0 ? "\n  tags: " : ", ",
+                             rpg_borrow_text(world, hit->tags->names[i]));
+  }
+  tell_tool(world, hit, text);
+  hit->work->account = NULL;
+  RPG_ARRAY_FREE(world->zone, account->explainer.steps);
+  rpg_region_free(account->region);
+  rpg_free(world->zone, account, sizeof *account);
+}
+
+void rpg_account_for_death(rpg_world *world, const rpg_event_instance *hit) {
+  tell_tool(world, hit, NULL);
+}
+
+/* ---- Dry runs ---- */
 
 rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_def *def,
                               rpg_hit_explanation *explanation) {

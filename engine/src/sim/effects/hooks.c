@@ -2,6 +2,7 @@
 #include "sim/effects/hooks.h"
 
 #include "sim/combat/expected.h"
+#include "sim/combat/explain.h"
 #include "sim/effects/trigger.h"
 #include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
@@ -17,6 +18,8 @@ static void call(rpg_world *world, rpg_effect *effect, rpg_hook *hook, rpg_event
                       .share = share};
   RPG_TRACE(world, effect->owner, "hook", "%s runs", hook->site.label);
   rpg_invoke_nested(world, &frame, hook->callback, &details);
+  if (instance != NULL && instance->work != NULL && instance->work->account != NULL)
+    rpg_account_for_hook(world, instance, effect, &hook->site);
 }
 
 void rpg_call_start_or_finish_hook(rpg_world *world, rpg_effect *effect, rpg_own_hook which) {

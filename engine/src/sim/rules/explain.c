@@ -1,5 +1,7 @@
 /* Why each rule on an entity is idle or waiting. It only reads, and runs no script. */
 #include "core/clock.h"
+#include "rpg/internal/inspection.h"
+#include "sim/rules/false_part.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 
@@ -74,16 +76,33 @@ static bool was_true(const explainer *self, const rpg_rule *rule, const rpg_effe
   return false;
 }
 
+/* Null if no formula of the rule is false now, as far as that can be told without an event. */
+static const char *false_part(const explainer *self, const rpg_rule *rule,
+                              const rpg_effect *effect) {
+  const char *why = NULL;
+  for (uint32_t i = 0; why == NULL && i < rule->when.count; i++) {
+    const rpg_formula *formula = rule->when.items[i].formula;
+    if (formula != NULL)
+      why = rpg_describe_false_part(self->world, self->region, self->subject, effect, formula);
+  }
+  return why;
+}
+
+static const char *describe_trigger(const explainer *self, const rpg_rule *rule,
+                                    const rpg_effect *effect) {
+  const char *event = rule->on->definition.symbol->text;
+  const char *obstacle = false_part(self, rule, effect);
+  if (obstacle != NULL)
+    return rpg_region_format(self->region, "it starts on '%s', but %s", event, obstacle);
+  return rpg_region_format(self->region, "it starts on '%s'%s%s", event,
+                           rule->when.count > 0 ? ", if " : "", all_quoted(self, &rule->when));
+}
+
 static void explain_ongoing(const explainer *self, const rpg_rule *rule, const rpg_effect *effect,
                             rpg_explained_rule *line) {
-  for (uint32_t i = 0; i < rule->when.count; i++) {
-    const rpg_condition *condition = &rule->when.items[i];
-    if (condition->formula != NULL &&
-        rpg_evaluate(self->world, self->subject, effect, condition->formula, 0) == 0) {
-      line->why = rpg_region_format(self->region, "%s is false", quoted(self, condition));
-      return;
-    }
-  }
+  line->why = false_part(self, rule, effect);
+  if (line->why != NULL)
+    return;
   if (was_true(self, rule, effect)) {
     line->why = rule->when.count == 0 ? "it has run, and does not loop"
                                       : "it has triggered, and must turn false to do so again";
@@ -106,9 +125,7 @@ static void explain(explainer *self, const rpg_rule *rule, const rpg_effect *eff
     line->state = RPG_RULE_WAITING;
     line->why = describe_runs(self, runs);
   } else if (rule->on != NULL) {
-    line->why =
-        rpg_region_format(self->region, "it starts on '%s'%s%s", rule->on->definition.symbol->text,
-                          rule->when.count > 0 ? ", if " : "", all_quoted(self, &rule->when));
+    line->why = describe_trigger(self, rule, effect);
   } else {
     explain_ongoing(self, rule, effect, line);
   }
@@ -119,18 +136,23 @@ static bool applies_to(const rpg_rule *rule, const rpg_entity *entity) {
                           : rule->on != NULL || rpg_is_world(entity);
 }
 
+static rpg_status begin(explainer *self, rpg_world *world, rpg_entity_id entity) {
+  *self = (explainer){.world = world};
+  RPG_TRY(rpg_entity_to_read(world, entity, &self->subject));
+  RPG_TRY(rpg_admit(world));
+  size_t most = rpg_definition_count(world, RPG_DEFINITION_RULE);
+  RPG_EACH (rpg_effect, effect, self->subject->effects, in_owner)
+    most += effect->type->rule_count;
+  self->region = rpg_results_reuse(world, &world->results.explanation);
+  self->rules = RPG_REGION_NEW(self->region, rpg_explained_rule, most);
+  return RPG_OK;
+}
+
 rpg_status rpg_explain_rules(rpg_world *world, rpg_entity_id entity,
                              rpg_explained_rule_list *rules) {
-  explainer self = {.world = world};
-  RPG_TRY(rpg_entity_to_read(world, entity, &self.subject));
-  RPG_TRY(rpg_admit(world));
-  const uint32_t defined = rpg_definition_count(world, RPG_DEFINITION_RULE);
-  size_t most = defined;
-  RPG_EACH (rpg_effect, effect, self.subject->effects, in_owner)
-    most += effect->type->rule_count;
-  self.region = rpg_results_reuse(world, &world->results.explanation);
-  self.rules = RPG_REGION_NEW(self.region, rpg_explained_rule, most);
-  for (uint32_t i = 0; i < defined; i++) {
+  explainer self;
+  RPG_TRY(begin(&self, world, entity));
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_RULE); i++) {
     const rpg_rule *rule = rpg_definition_at(world, RPG_DEFINITION_RULE, i);
     if (applies_to(rule, self.subject))
       explain(&self, rule, NULL);
@@ -138,6 +160,22 @@ rpg_status rpg_explain_rules(rpg_world *world, rpg_entity_id entity,
   RPG_EACH (rpg_effect, effect, self.subject->effects, in_owner)
     for (uint32_t i = 0; i < effect->type->rule_count; i++)
       explain(&self, &effect->type->rules[i], effect);
+  RPG_OUT(rules, (rpg_explained_rule_list){self.rules, self.count});
+  return RPG_OK;
+}
+
+rpg_status rpg_explain_other_rules(rpg_world *world, rpg_entity_id entity,
+                                   rpg_explained_rule_list *rules) {
+  explainer self;
+  RPG_TRY(begin(&self, world, entity));
+  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_RULE); i++) {
+    const rpg_rule *rule = rpg_definition_at(world, RPG_DEFINITION_RULE, i);
+    if (rule->each.tag != NULL && !applies_to(rule, self.subject)) {
+      self.rules[self.count++] = (rpg_explained_rule){
+          rule->site.label, rule->definition.place, RPG_RULE_OFF,
+          rpg_region_format(self.region, "it needs the tag '%s'", rule->each.tag->text)};
+    }
+  }
   RPG_OUT(rules, (rpg_explained_rule_list){self.rules, self.count});
   return RPG_OK;
 }

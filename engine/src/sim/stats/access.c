@@ -1,7 +1,9 @@
 /* The API's reads and assignments. */
+#include "rpg/internal/inspection.h"
 #include "sim/entities/api_entry.h"
 #include "sim/stats/cell.h"
 #include "sim/stats/change.h"
+#include "sim/stats/cycles.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/settle.h"
@@ -88,6 +90,21 @@ rpg_status rpg_get_base(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_n
   return RPG_OK;
 }
 
+rpg_status rpg_inspect_stat(rpg_world *world, rpg_entity_id id, rpg_name name,
+                            rpg_stat_info *info) {
+  rpg_entity *entity = NULL;
+  rpg_value *stat = NULL;
+  RPG_TRY(find_to_read(world, id, name, &entity, &stat));
+  RPG_TRY(rpg_is_derived(stat) ? RPG_OK : rpg_need_kind(world, stat, RPG_VALUE_STAT));
+  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  info->formula = rpg_is_fixed(stat->base) ? NULL : stat->base->text;
+  info->has_own_base = cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0;
+  info->is_whole = stat->round != RPG_ROUND_NONE;
+  info->min = rpg_evaluate(world, entity, NULL, stat->min, RPG_NONE);
+  info->max = rpg_evaluate(world, entity, NULL, stat->max, RPG_NONE);
+  return RPG_OK;
+}
+
 rpg_status rpg_get_max(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_number *number) {
   rpg_entity *entity = NULL;
   rpg_value *resource = NULL;
@@ -162,4 +179,21 @@ static rpg_status set_base(rpg_world *world, rpg_entity_id id, rpg_name name, rp
 rpg_status rpg_set_base(rpg_world *world, rpg_entity_id entity, rpg_name name, rpg_number value) {
   RPG_TRY(rpg_enter_to_grow(world));
   return rpg_leave(world, set_base(world, entity, name, value));
+}
+
+static rpg_status reset_base(rpg_world *world, rpg_entity_id id, rpg_name name) {
+  rpg_entity *entity = NULL;
+  rpg_value *stat = NULL;
+  RPG_FIND_NAME(stat, world, RPG_DEFINITION_VALUE, name);
+  RPG_TRY(rpg_is_derived(stat) ? RPG_OK : rpg_need_kind(world, stat, RPG_VALUE_STAT));
+  RPG_TRY(rpg_entity_to_change(world, id, &entity));
+  rpg_cell_clear(rpg_invalidate(world, entity, stat), RPG_CELL_HAS_BASE);
+  rpg_cycles_may_have_changed(world, entity, stat->inputs);
+  rpg_settle_directly(world, entity);
+  return RPG_OK;
+}
+
+rpg_status rpg_reset_base(rpg_world *world, rpg_entity_id entity, rpg_name name) {
+  RPG_TRY(rpg_enter_to_grow(world));
+  return rpg_leave(world, reset_base(world, entity, name));
 }
