@@ -19,7 +19,7 @@ rpg.rule("referee", {
   on = "died",
   when = "not world.decided",
   run = function(fallen)
-    if #parties.standing(fallen.team) == 0 then
+    if parties.all[fallen.team] and #parties.standing(fallen.team) == 0 then
       rpg.world.decided = true
       -- Announced through the queue, so that it follows every blow already struck.
       rpg.world:emit("won", { team = parties.rival(fallen.team) })

@@ -51,6 +51,13 @@ local function tell(format, ...)
   print(("%5.1fs  %s"):format(rpg.time(), format:format(...)))
 end
 
+---An edit in the workbench, or a line at the prompt, can cause an event that has no source.
+---@param ev rpg.Event
+---@return string
+local function doer(ev)
+  return ev.source and ev.source.name or "Someone"
+end
+
 ---@param fighter rpg.Entity
 ---@return string
 local function life(fighter)
@@ -93,7 +100,7 @@ for tag, phrases in pairs(MOVES) do
     when = "ev.tags." .. tag,
     run = function(target, ev)
       told[tag] = (told[tag] or 0) + 1
-      local deed = phrases[(told[tag] - 1) % #phrases + 1]:format(ev.source.name, target.name)
+      local deed = phrases[(told[tag] - 1) % #phrases + 1]:format(doer(ev), target.name)
       local damage = ev.amount + ev.overkill
       if damage == 0 then
         tell("%s, but the ward takes the damage.", deed)
@@ -109,7 +116,7 @@ rpg.rule("tell healing", {
   when = "ev.tags.prayer",
   run = function(ally, ev)
     local whom = ally == ev.source and "her own" or ally.name .. "'s"
-    tell("%s prays, and %s wounds close: %s life.", ev.source.name, whom, life(ally))
+    tell("%s prays, and %s wounds close: %s life.", doer(ev), whom, life(ally))
   end,
 })
 
@@ -119,7 +126,7 @@ rpg.rule("tell gained buffs", {
     if ev.name == "banner" then
       tell("%s raises the banner, and all who stand near it strike harder.", fighter.name)
     elseif ev.name == "warded" then
-      tell("%s weaves a ward of light around %s.", ev.source.name, fighter == ev.source and "herself" or fighter.name)
+      tell("%s weaves a ward of light around %s.", doer(ev), fighter == ev.source and "herself" or fighter.name)
     elseif ev.name == "enraged" then
       tell("%s bellows with rage. Nothing will stun him now.", fighter.name)
     elseif ev.name == "frenzied" and not told.frenzied then
@@ -133,7 +140,7 @@ rpg.rule("tell lost buffs", {
   on = "lost_buff",
   run = function(fighter, ev)
     if ev.name == "banner" then
-      tell("The banner falls with %s.", fighter.name)
+      tell(ev.reason == "death" and "The banner falls with %s." or "%s lowers the banner.", fighter.name)
     elseif ev.name == "warded" and ev.reason == "consumed" then
       tell("%s's ward shatters.", fighter.name)
     end
@@ -143,7 +150,8 @@ rpg.rule("tell lost buffs", {
 rpg.rule("tell deaths", {
   on = "died",
   run = function(fallen, ev)
-    tell("** %s %s, slain by %s. **", fallen.name, DEATHS[ev.type], ev.source.name)
+    local slayer = ev.source and ", slain by " .. ev.source.name or ""
+    tell("** %s %s%s. **", fallen.name, DEATHS[ev.type] or "falls", slayer)
   end,
 })
 
