@@ -9,7 +9,7 @@ set(generated "${PROJECT_BINARY_DIR}/package")
 
 # ---- Libraries, headers, the program and what scripters read ----
 
-foreach(target ${RPG_LAYERS} rpg_shared rpgrun)
+foreach(target ${RPG_LAYERS} rpg_shared rpg_workbench rpgrun)
   if(TARGET ${target})
     install(TARGETS ${target} EXPORT rpg INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   endif()
@@ -20,6 +20,9 @@ endif()
 foreach(folder IN LISTS RPG_HEADER_FOLDERS)
   install(DIRECTORY "${folder}/rpg" TYPE INCLUDE PATTERN internal EXCLUDE)
 endforeach()
+if(TARGET rpg_workbench)
+  install(DIRECTORY bindings/rpgrun/include/rpg TYPE INCLUDE PATTERN internal EXCLUDE)
+endif()
 install(DIRECTORY scripts DESTINATION "${CMAKE_INSTALL_DATADIR}/rpg")
 # The manual and what it links to, laid out as they are here.
 install(FILES README.md TYPE DOC)
@@ -73,6 +76,9 @@ function(rpg_install_pkg_config name link_flags)
 endfunction()
 
 rpg_install_pkg_config(rpg-static "${static_flags}")
+if(TARGET rpg_workbench)
+  rpg_install_pkg_config(rpg-workbench "-lrpg_workbench -lcivetweb -pthread ${static_flags}")
+endif()
 if(TARGET rpg_shared)
   rpg_install_pkg_config(rpg -lrpg)
 else()

@@ -57,7 +57,7 @@ rpg_install_notice(xxhash FILES LICENSE PACKAGES libxxhash-dev xxhash)
 if(TARGET rpgrun AND EXISTS "${RPG_LUAUNIT_DIR}/luaunit.lua")
   rpg_install_notice(luaunit FILES LICENSE.txt IN "${RPG_LUAUNIT_DIR}" PACKAGES lua-unit luaunit)
 endif()
-if(TARGET rpg_dependency::civetweb AND EXISTS "${RPG_MITHRIL_DIR}/mithril.js")
+if(TARGET rpg_workbench)
   rpg_install_notice(mithril FILES LICENSE IN "${RPG_MITHRIL_DIR}" PACKAGES node-mithril)
 endif()
 

@@ -139,7 +139,8 @@ option(RPG_TEST_BROWSER "Test the pages in a browser (needs Chromium, Node and `
 if(RPG_TEST_BROWSER)
   rpg_find_names(names browser test js)
   foreach(name IN LISTS names)
-    rpg_add_test(browser.${name} node tests/browser/test_${name}.js "${program}")
+    rpg_add_test(browser.${name} node tests/browser/test_${name}.js "${program}"
+      $<$<TARGET_EXISTS:crypt>:$<TARGET_FILE:crypt>>)
   endforeach()
 endif()
 

@@ -56,29 +56,13 @@ rpg_embed_files(rpgrun rpgrun_definitions BASE "${PROJECT_SOURCE_DIR}/scripts" F
 rpg_embed_files(rpgrun rpgrun_report_style BASE "${CMAKE_CURRENT_SOURCE_DIR}/report"
   FILES "${CMAKE_CURRENT_SOURCE_DIR}/report/report.css")
 
-# ---- The workbench, if what it needs is there ----
-
-rpg_find_dependency(civetweb PACKAGE libcivetweb-dev HEADER civetweb.h LIBRARIES civetweb OPTIONAL)
-find_path(RPG_MITHRIL_DIR mithril.js PATHS ${CMAKE_SYSTEM_PREFIX_PATH}
-  PATH_SUFFIXES lib/nodejs/mithril share/nodejs/mithril NO_CMAKE_FIND_ROOT_PATH)
-set(lacks "")
-if(NOT TARGET rpg_dependency::civetweb)
-  list(APPEND lacks "CivetWeb (Debian: libcivetweb-dev)")
-endif()
-if(NOT EXISTS "${RPG_MITHRIL_DIR}/mithril.js")
-  list(APPEND lacks "mithril.js (Debian: node-mithril, or set RPG_MITHRIL_DIR)")
-endif()
-if(lacks)
-  list(JOIN lacks " and " lacks)
-  message(STATUS "Leaving out `rpgrun edit`, which needs ${lacks}")
-  file(GLOB workbench CONFIGURE_DEPENDS src/workbench/*.c)
-  set_source_files_properties(${workbench} PROPERTIES HEADER_FILE_ONLY ON)
-  set_source_files_properties(src/commands/edit.c PROPERTIES
-    COMPILE_DEFINITIONS "RPGRUN_WORKBENCH_LACKS=\"${lacks}\"")
+# The workbench's files are compiled in its library (cmake/Workbench.cmake).
+file(GLOB workbench CONFIGURE_DEPENDS src/workbench/*.c)
+set_source_files_properties(${workbench} PROPERTIES HEADER_FILE_ONLY ON)
+target_include_directories(rpgrun PRIVATE include)
+if(TARGET rpg::workbench)
+  target_link_libraries(rpgrun PRIVATE rpg::workbench)
 else()
-  target_link_libraries(rpgrun PRIVATE rpg_dependency::civetweb)
-  file(GLOB_RECURSE page CONFIGURE_DEPENDS page/*)
-  rpg_embed_files(rpgrun rpgrun_page BASE "${CMAKE_CURRENT_SOURCE_DIR}/page" FILES ${page})
-  rpg_embed_files(rpgrun rpgrun_view_library
-    BASE "${RPG_MITHRIL_DIR}" FILES "${RPG_MITHRIL_DIR}/mithril.js")
+  set_source_files_properties(src/commands/edit.c PROPERTIES
+    COMPILE_DEFINITIONS "RPGRUN_WORKBENCH_LACKS=\"${RPG_WORKBENCH_LACKS}\"")
 endif()

@@ -57,9 +57,15 @@ void open_game(game *crypt, const char *script) {
   check(crypt, rpg_subscribe(world, RPG_NOTICE_EVENT, rpg_intern(world, "took_damage")));
 }
 
-void close_game(game *crypt) {
-  for (int i = 0; i < REWIND_TICKS; i++)
+void forget_past(game *crypt) {
+  for (int i = 0; i < REWIND_TICKS; i++) {
     rpg_snapshot_release(crypt->past[i]);
+    crypt->past[i] = NULL;
+  }
+}
+
+void close_game(game *crypt) {
+  forget_past(crypt);
   rpg_runtime_destroy(crypt->runtime);
 }
 

@@ -25,6 +25,7 @@ typedef struct game {
   } names;
   rpg_snapshot *past[REWIND_TICKS]; /* the world after tick t is at t % REWIND_TICKS */
   bool is_rewinding;
+  struct rpg_workbench *workbench; /* tuning.h; or null */
 } game;
 
 /* Ends the program, with the world's message, if `status` is an error. */
@@ -32,6 +33,7 @@ void check(const game *crypt, rpg_status status);
 
 void open_game(game *crypt, const char *script);
 void close_game(game *crypt);
+void forget_past(game *crypt);
 /* One tick forwards or, while the key is held, two back. */
 void step_game(game *crypt, keys held);
 bool is_wall(int column, int row);

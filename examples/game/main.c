@@ -1,9 +1,12 @@
 /* The Crypt: a small game whose rules are all in crypt.lua.
  *
  *   crypt SCRIPT                 play
+ *   crypt SCRIPT --workbench     play, and print an address at which to tune the game meanwhile
+ *   crypt SCRIPT --look          the same, but the page can change nothing
  *   crypt SCRIPT FRAMES:KEYS...  hold those keys ("_" is space) for that many frames each, and
  *                                print how things stand after each */
 #include "draw.h"
+#include "tuning.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -36,8 +39,9 @@ static void play(game *crypt, SDL_Renderer *renderer) {
     rpg_pacing pacing;
     check(crypt, rpg_pace(crypt->world, (now - last) / 1000.0, &pacing));
     last = now;
-    for (uint32_t i = 0; i < pacing.ticks; i++)
+    for (uint32_t i = 0; i < pacing.ticks && !is_paused_by_workbench(crypt); i++)
       step_game(crypt, read_keyboard());
+    serve_workbench(crypt);
     if (pacing.ticks == 0) {
       SDL_Delay(1);
       continue;
@@ -89,7 +93,7 @@ static bool play_move(game *crypt, SDL_Renderer *renderer, const char *move) {
 
 int main(int argc, char **argv) {
   if (argc < 2) {
-    fputs("usage: crypt examples/game/crypt.lua [FRAMES:KEYS...]\n", stderr);
+    fputs("usage: crypt examples/game/crypt.lua [--workbench | --look | FRAMES:KEYS...]\n", stderr);
     return EXIT_FAILURE;
   }
   game crypt;
@@ -102,9 +106,14 @@ int main(int argc, char **argv) {
   if (is_well) {
     SDL_SetWindowTitle(window, "The Crypt");
     SDL_RenderSetLogicalSize(renderer, SCREEN_WIDTH, SCREEN_HEIGHT);
-    if (argc == 2)
+    const bool may_change = argc == 3 && strcmp(argv[2], "--workbench") == 0;
+    const bool is_attached = may_change || (argc == 3 && strcmp(argv[2], "--look") == 0);
+    if (is_attached)
+      open_workbench(&crypt, may_change);
+    if (argc == 2 || is_attached)
       play(&crypt, renderer);
-    for (int i = 2; is_well && i < argc; i++)
+    close_workbench(&crypt);
+    for (int i = 2; is_well && !is_attached && i < argc; i++)
       is_well = play_move(&crypt, renderer, argv[i]);
     SDL_DestroyRenderer(renderer);
     SDL_DestroyWindow(window);

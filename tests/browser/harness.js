@@ -17,12 +17,17 @@ const PATIENCE_MILLISECONDS = 30000;
 const program = path.resolve(process.argv[2]);
 
 /**
- * A copy of the scenes, which lasts as long as the test.
+ * A copy of the scenes, the arena and the game, which lasts as long as the test.
  * @param {TestContext} context
  */
 export function copyScenes(context) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rpgrun-"));
   fs.cpSync(fileURLToPath(new URL("scenes", import.meta.url)), folder, { recursive: true });
+  for (const name of ["arena", "arena.lua", "game"]) {
+    fs.cpSync(fileURLToPath(new URL(`../../examples/${name}`, import.meta.url)), path.join(folder, name), {
+      recursive: true,
+    });
+  }
   context.after(() => fs.rmSync(folder, { recursive: true }));
   return folder;
 }
@@ -36,24 +41,33 @@ export function rpgrun(folder, ...words) {
 }
 
 /**
- * Starts `rpgrun edit`, and gives its address and process. After the test, Ctrl-C must end it cleanly.
+ * Starts `rpgrun edit`, as startServer() does.
  * @param {TestContext} context
  * @param {string} folder
  * @param {string[]} words
  * @param {NodeJS.ProcessEnv} [env]
  */
-export async function startWorkbench(context, folder, words, env = process.env) {
-  const child = spawn(program, ["edit", ...words], { cwd: folder, env });
+export function startWorkbench(context, folder, words, env = process.env) {
+  return startServer(context, spawn(program, ["edit", ...words], { cwd: folder, env }));
+}
+
+/**
+ * Gives the address that the process prints. Ctrl-C must end it cleanly, at `stop` or after the test.
+ * @param {TestContext} context
+ * @param {import("node:child_process").ChildProcess} child
+ */
+export async function startServer(context, child) {
   const exit = once(child, "close");
   let complaints = "";
   child.stderr.on("data", (text) => (complaints += text));
-  context.after(async () => {
+  const stop = async () => {
     child.kill("SIGINT");
     assert.deepEqual(await exit, [0, null], complaints);
-  });
+  };
+  context.after(stop);
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), exit]);
   assert.match(String(address), /^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/, complaints);
-  return { address, pid: child.pid };
+  return { address, pid: child.pid, stop };
 }
 
 /** The one that $CHROMIUM names, or else the first on the PATH. */
@@ -73,7 +87,7 @@ export function launchBrowser() {
  * @param {string} address
  */
 export async function openPage(context, browser, address) {
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   const faults = [];
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   page.on("pageerror", (error) => faults.push(error.stack));

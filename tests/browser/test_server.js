@@ -46,8 +46,8 @@ test("a wrong token, Host or Origin and an oversized request are refused", async
   assert.equal(await statusOf(`${address}command`, { body, headers: { Origin: origin } }), 200);
   assert.equal((await command({ do: "poll" })).status.tick, 1);
 
-  for (const file of ["camp.lua", "sub/a.save.json", ""]) {
-    assert.match((await command({ do: "save", file })).error, /must end in \.save\.json/);
+  for (const file of ["../a", "sub/a.save.json", "sub\\a", ".hidden"]) {
+    assert.match((await command({ do: "save", file })).error, /may not start with a dot, or have a folder/);
   }
   assert.match((await command({ do: "replay", file: "none.rpgrec" })).error, /none\.rpgrec/);
   assert.match((await command({ do: "edit", edit: { kind: "apply", entity: 1, buff: "burnig" } })).error, /'burning'/);
@@ -90,27 +90,27 @@ test("a broken script opens, and starts over once it is mended", async (context)
   await command({ do: "step" });
   assert.deepEqual(await names(), ["world", "early", "late"]);
   await command({ do: "edit", label: "Spawn", edit: { kind: "spawn", name: "far", team: 2, x: 3, y: 4.5 } });
-  const far = { id: 3, name: "far", alive: true, team: 2, x: 3, y: 4.5, gauge: -1 };
+  const far = { id: 3, name: "far", tags: [], alive: true, team: 2, x: 3, y: 4.5, gauge: -1 };
   assert.deepEqual((await poll()).changes.updated.at(-1), far);
   assert.ok((await poll()).log.some((line) => line.text === "?"));
   await command({ do: "scrub", tick: 0 });
   assert.deepEqual(await names(), ["world"]);
 });
 
-test("a recording holds a load and a reload, and its replay can be scrubbed", async (context) => {
+test("a recording holds a load, and its replay can be scrubbed", async (context) => {
   const folder = copyScenes(context);
   const command = commandsTo(await startWorkbench(context, folder, ["camp.lua", "--no-open"]));
   const status = async () => (await command({ do: "poll" })).status;
   const step = { do: "step" };
-  const reload = { do: "edit", label: "Reload", edit: { kind: "reload", module: "camp_rules" } };
+  const edit = { do: "edit", label: "Set", edit: { kind: "set", entity: 1, name: "gold", value: 3 } };
   const [save, load] = ["save", "load"].map((name) => ({ do: name, file: "a.save.json" }));
   const [record, replay] = ["record", "replay"].map((name) => ({ do: name, file: "a.rpgrec" }));
-  for (const each of [step, save, step, step, load, step, reload, step, step, record, replay]) {
-    assert.equal((await command(each)).error, null);
+  for (const each of [step, save, step, step, load, step, edit, step, step, record, replay]) {
+    assert.equal((await command(each)).error, undefined);
   }
   assert.match(rpgrun(folder, "test", "a.rpgrec").stdout, /1 passed, 0 failed/);
   await becomes(async () => (await status()).canTick, false);
-  assert.match((await command(reload)).error, /a replay cannot be edited/);
+  assert.match((await command(edit)).error, /a replay cannot be edited/);
   await command({ do: "scrub", tick: 2 });
   assert.equal((await status()).canTick, true);
   await command({ do: "play" });

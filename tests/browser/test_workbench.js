@@ -1,69 +1,8 @@
 // The workbench, as a designer uses it.
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
-import { after, test } from "node:test";
-import { HOSTILE_NAME, becomes, copyScenes, launchBrowser, openPage, rpgrun, startWorkbench } from "./harness.js";
-
-const browser = await launchBrowser();
-after(() => browser.close());
-
-/** @param {import("node:test").TestContext} context */
-async function open(context, script = "camp.lua") {
-  const folder = copyScenes(context);
-  const { address } = await startWorkbench(context, folder, [script, "--no-open"]);
-  const page = await openPage(context, browser, address);
-  const text = (selector) => () => page.locator(selector).innerText();
-  const button = (name) => page.locator(`button:text-is("${name}")`);
-  const field = (name) => page.locator(`input[aria-label="${name}"]`);
-  const bench = {
-    folder,
-    page,
-    text,
-    button,
-    field,
-    tick: async () => Number(await text("#tick")()),
-    value: (name) => () => page.locator(`.value[data-name="${name}"] output`).textContent(),
-    async set(name, value) {
-      await field(name).fill(String(value));
-      await field(name).press("Enter");
-    },
-    async select(name) {
-      await page.locator(".entity", { hasText: name }).click();
-      await becomes(text("#inspector h2"), name);
-    },
-    async playPast(tick) {
-      await button("Play").click();
-      await becomes(bench.tick, (now) => now > tick);
-      await button("Pause").click();
-      await button("Play").waitFor();
-      return bench.tick();
-    },
-    async useFiles(action) {
-      await page.locator(".files summary").click();
-      await button(action).click();
-    },
-    /** Of a point on the x axis, while the map fits the hero at 0 and the rival at 6. */
-    async placeOnMap(along) {
-      const { x, y, width, height } = await page.locator("canvas").boundingBox();
-      return { x: x + width / 2 + (along - 3) * Math.min(width / 18.6, height / 12), y: y + height / 2 };
-    },
-    /** Presses on the hero, and drags it to the right. */
-    async dragHero() {
-      for (const step of [0, 1, 2]) {
-        const { x, y } = await bench.placeOnMap(step);
-        await page.mouse.move(x, y);
-        if (step === 0) await page.mouse.down();
-        await becomes(bench.value("x"), (shown) => Math.abs(shown - step) < 0.1);
-      }
-    },
-    rewrite(file, from, to) {
-      fs.writeFileSync(path.join(folder, file), fs.readFileSync(path.join(folder, file), "utf8").replace(from, to));
-    },
-  };
-  await page.locator(".value").first().waitFor();
-  return bench;
-}
+import { test } from "node:test";
+import { open } from "./designer.js";
+import { HOSTILE_NAME, becomes, rpgrun } from "./harness.js";
 
 test("a drag and a slider preview live, and are one undo step each", async (context) => {
   const { page, value, button, field, dragHero } = await open(context);
@@ -121,13 +60,12 @@ test("the map pans, zooms about the pointer, and follows what moves", async (con
 });
 
 test("every kind of edit shows, and is undone", async (context) => {
-  const { page, text, value, button, set, select } = await open(context);
+  const { page, text, value, button, set, select, apply, rollAndEquip } = await open(context);
   await set("attack", 12);
-  await page.selectOption("[name=buff]", "enraged");
-  await button("Apply").click();
-  await becomes(text("#buffs ul"), /enraged\s+5\.0 s/);
-  await button("Roll").click();
-  await becomes(text("#equipment ul"), /sword[^]*\+\d luck/);
+  await apply("enraged");
+  await becomes(text("#buffs .effects"), /enraged\s+5\.0 s/);
+  await rollAndEquip();
+  await becomes(text("#equipment .worn"), /sword[^]*\+\d luck/);
   await becomes(value("attack"), "30");
   await page.locator('[data-name="attack"] summary').click();
   await becomes(text('[data-name="attack"] pre'), /base\s+12[^]*sword[^]*enraged/);
@@ -161,15 +99,15 @@ test("abilities are listed, tuned, learned and used", async (context) => {
     await form.locator(`[name=${field}]`).fill(number);
     await button(action).click();
   };
-  await becomes(text(row("ice bolt")), /2 of 2 · ready/);
-  await becomes(text(row("cantrip 50")), /cooldown\s+0\.8 s/);
+  await becomes(text(row("ice bolt")), /2 of 2 · ready\s+3 s/);
+  await becomes(text(row("cantrip 50")), /cooldown\s+0\.8 \/ 0\.75 s/);
   await becomes(text("#abilities p"), "and 12 more");
   await page.locator(row("ice bolt")).click();
   await becomes(value("ice_bolt_cooldown"), "3");
   await set("ice_bolt_mana_cost", 60);
   await becomes(value("ice_bolt_mana_cost"), "60");
   await submit("Use", "ice bolt", "target", "2");
-  await becomes(text(row("ice bolt")), /1 of 2 · cost\s+3\.0 s/);
+  await becomes(text(row("ice bolt")), /1 of 2 · cost\s+3\.0 \/ 3 s/);
   await submit("Use", "ward", "target", "");
   await becomes(text(row("ward")), /\son$/);
   await submit("Use", "meteor", "target", "");
@@ -178,7 +116,7 @@ test("abilities are listed, tuned, learned and used", async (context) => {
   await becomes(text(row("meteor")), /level 3 · ready/);
   await button("Use").click();
   await becomes(text(row("meteor")), /being cast/);
-  await becomes(text("#buffs ul"), /casting meteor[^]*3\.0 s/);
+  await becomes(text("#buffs .effects"), /casting meteor[^]*3\.0 s/);
   await select("dummy");
   await becomes(value("hp"), "75");
 });
@@ -206,11 +144,11 @@ test("scrubbing goes back, and play goes on from a change", async (context) => {
 
 test("rules, displays, errors and the log say what they should, as text", async (context) => {
   const { page, text, button, field, set, select } = await open(context);
-  await becomes(text("#rules"), /idle\s+last stand 'hp < 30' is false/);
+  await becomes(text("#rules"), /idle\s+last stand: 'hp < 30' is false: hp is 100/);
   await set("hp", 20);
   await page.locator("h1").click();
   await page.keyboard.press(".");
-  await becomes(text("#rules"), /waiting\s+last stand for 30 s more/);
+  await becomes(text("#rules"), /waiting\s+last stand: for 30 s more/);
   await select(HOSTILE_NAME);
   assert.ok((await text("#displays")()).includes(`${HOSTILE_NAME} has 100`));
   await field("cursed").click();
@@ -233,14 +171,15 @@ test("rules, displays, errors and the log say what they should, as text", async 
 });
 
 test("a recording is replayed by rpgrun test and by the page", async (context) => {
-  const { folder, page, text, tick, value, button, set, playPast, dragHero, useFiles } = await open(context);
+  const { folder, page, text, tick, value, button, set, playPast, dragHero, useFiles, rollAndEquip } =
+    await open(context);
   await set("gold", 5);
   await becomes(value("gold"), "5");
   await button("Undo").click();
   await playPast(10);
   await dragHero();
   await page.mouse.up();
-  await button("Roll").click();
+  await rollAndEquip();
   const last = await playPast(45);
   const shown = await text("#inspector")();
   await useFiles("Write recording");
@@ -259,7 +198,7 @@ test("a recording is replayed by rpgrun test and by the page", async (context) =
 });
 
 test("the world is saved and loaded, and a saved script or sheet is reloaded", async (context) => {
-  const { text, tick, value, button, set, useFiles, rewrite } = await open(context);
+  const { text, tick, value, button, set, useFiles, rewrite, rollAndEquip } = await open(context);
   await set("gold", 3);
   await useFiles("Write save");
   await set("gold", 4);
@@ -276,12 +215,12 @@ test("the world is saved and loaded, and a saved script or sheet is reloaded", a
   rewrite("camp_rules.lua", "bse", "base");
   await becomes(value("attack"), "11");
   assert.deepEqual([await value("gold")(), await text("#problems")()], ["4", ""]);
-  await button("Roll").click();
-  await becomes(text("#equipment ul"), /Keen edge/);
+  await rollAndEquip();
+  await becomes(text("#equipment .worn"), /Keen edge/);
   rewrite("camp_affixes.csv", "attack,add", "atack,add");
   await becomes(text("#problems"), /camp_affixes\.csv:2:.*atack/);
   rewrite("camp_affixes.csv", "atack,add,0,Keen", "attack,add,0,Honed");
-  await becomes(text("#equipment ul"), /Honed edge/);
+  await becomes(text("#equipment .worn"), /Honed edge/);
   rewrite("camp.lua", '"hero"', '"heroine"');
   await becomes(text("#inspector h2"), "heroine");
 });
@@ -304,7 +243,7 @@ test("with 10,000 entities, only what changed is sent and only what is in sight 
   await becomes(() => page.locator("#lines li").count(), 200);
   await page.locator("#entities .scrolls").evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await select("extra 9999");
-  await field("Find by name").fill("extra 4321");
+  await field("Find a name or tag").fill("extra 4321");
   await select("extra 4321");
   assert.equal(await value("y")(), "43");
 });

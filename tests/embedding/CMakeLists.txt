@@ -32,6 +32,25 @@ else()
   message(STATUS "Skipping the tests of bad input and of the manual's C: they need lua5.4")
 endif()
 
+# ---- The workbench's library ----
+
+if(TARGET rpg::workbench)
+  add_executable(test_embedding_workbench workbench.c)
+  rpg_configure_target(test_embedding_workbench)
+  target_link_libraries(test_embedding_workbench PRIVATE
+    rpg::workbench runtime_support rpg_dependency::civetweb)
+  target_include_directories(test_embedding_workbench PRIVATE ../runtime)
+  rpg_add_test(embedding.workbench test_embedding_workbench)
+  # Compiled here for the warnings and the linter; the test of the package builds it as a project.
+  add_library(package_workbench OBJECT ../package/workbench/main.c)
+  rpg_configure_target(package_workbench)
+  target_link_libraries(package_workbench PRIVATE rpg::workbench)
+  if(NOT RPG_SANITIZE AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    rpg_add_test(embedding.workbench_names "${RPG_BASH}" tests/embedding/workbench_names.sh
+      "${CMAKE_NM}" $<TARGET_FILE:rpg_workbench> $<TARGET_FILE:test_runtime_recordings>)
+  endif()
+endif()
+
 # ---- ThreadSanitizer. It excludes the other sanitizers, and needs the layers compiled again. ----
 
 include(CheckCSourceRuns)

@@ -163,6 +163,11 @@ said "attack 30"
 run ./with-rpg-static "$example/rules.lua"
 said "attack 30"
 
+step "the workbench in a game"
+build_and_test "$tests/workbench" with-workbench -DCMAKE_PREFIX_PATH="$prefix"
+read -ra flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs rpg-workbench)
+run cc "$tests/workbench/main.c" "${flags[@]}" -o with-rpg-workbench
+
 step "exports: the functions of the headers, as a DLL would list them, and no others"
 headers=("$prefix"/include/rpg/*.h)
 run cmake -DHEADERS="$(IFS=';' && echo "${headers[*]}")" -DOUTPUT=rpg.def \

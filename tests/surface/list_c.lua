@@ -1,7 +1,7 @@
 -- What the installed headers declare, with each function's types, and what the shared library exports.
 local surface = require "surface"
 
-local HEADERS = "engine/include/rpg/*.h bindings/runtime/include/rpg/*.h"
+local HEADERS = "engine/include/rpg/*.h bindings/runtime/include/rpg/*.h bindings/rpgrun/include/rpg/*.h"
 
 ---"const char *text, size_t length" becomes "(const.char*,size_t)".
 ---@param result string
@@ -32,5 +32,9 @@ return function(found, library, nm)
     for result, name, parameters in code:gmatch(start .. "([%w_ *]-)([%w_]+)%((.-)%);") do
       found:add("function " .. name, signature(result, parameters))
     end
+  end
+  -- The workbench is no part of the shared library, so its functions have no RPG_API.
+  for result, name, parameters in code:gmatch("\n([%w_ *]-)(rpg_[%w_]-workbench[%w_]*)%((.-)%);") do
+    found:add("function " .. name, signature(result, parameters))
   end
 end

@@ -2,10 +2,13 @@
 import { withDelta } from "./state.js";
 import { currentState, update } from "./store.js";
 
-/** @import {Edit, Query} from "./types.js" */
+/** @import {Edit, Query, StoredFile} from "./types.js" */
 
 const POLL_MILLISECONDS = 40;
 const NOTICE_MILLISECONDS = 6000;
+/** A game that has stopped calling the workbench still takes the request, and never answers it. */
+const SILENCE_MILLISECONDS = 5000;
+const FORBIDDEN = 403;
 
 /**
  * @param {object} command
@@ -14,7 +17,7 @@ const NOTICE_MILLISECONDS = 6000;
 async function post(command) {
   const response = await fetch("command", { method: "POST", body: JSON.stringify(command) });
   const answer = response.ok ? await response.json() : { error: await response.text() };
-  if (answer.error) throw new Error(answer.error);
+  if (answer.error) throw new Error(answer.error, { cause: response.status });
   return answer;
 }
 
@@ -90,8 +93,10 @@ export function preview(label, edit) {
 }
 
 export async function listFiles() {
-  const listing = await send("list");
-  if (listing) update({ script: listing.script, files: listing.files.sort() });
+  /** @type {StoredFile[] | undefined} */
+  const files = (await send("list"))?.files;
+  if (files)
+    update({ files: files.sort((one, other) => other.written - one.written || one.name.localeCompare(other.name)) });
 }
 
 // ---- Polls ----
@@ -101,19 +106,22 @@ let answeredQuery = null;
 
 async function poll() {
   const { version, query } = currentState();
+  const silence = setTimeout(() => update({ connection: "silent" }), SILENCE_MILLISECONDS);
   try {
     const delta = await post({ do: "poll", since: version, query, isNewQuery: query !== answeredQuery });
     answeredQuery = query;
     update(withDelta(currentState(), delta));
-  } catch {
-    update({ isConnected: false });
+  } catch (failure) {
+    // What answers at this port has another token.
+    update({ connection: /** @type {Error} */ (failure).cause === FORBIDDEN ? "restarted" : "silent" });
   }
+  clearTimeout(silence);
 }
 
 /** A slow answer only makes the next diff a larger one. */
 export async function pollForEver() {
   for (;;) {
-    const pause = currentState().isConnected ? POLL_MILLISECONDS : 1000;
+    const pause = currentState().connection === "good" ? POLL_MILLISECONDS : 1000;
     await Promise.all([poll(), new Promise((resolve) => setTimeout(resolve, pause))]);
   }
 }

@@ -3,38 +3,57 @@
 
 /** @import {Changes, Entity, Sections, State} from "./types.js" */
 
-/** Laying out lines is the dearest part of drawing, so the log has few until it is scrolled. */
-export const LOG_LINES = { inSight: Math.ceil(Math.max(screen.height, innerHeight) / 70), all: 200 };
-
 /** @type {State} */
 export const initialState = {
   version: 0,
   status: {
+    title: "",
     tick: 0,
     tickRate: 60,
+    isAttached: false,
     isPlaying: false,
     canTick: false,
     outcome: null,
     undo: null,
     redo: null,
     replayTicks: null,
+    outdated: [],
   },
+  may: { pause: false, edit: false, scrub: false, load: false, useFiles: false, runAgain: false },
   problems: [],
   auras: [],
   catalogue: { buffs: [], items: [], archetypes: [], abilities: [] },
   details: null,
+  buffOffer: null,
+  itemOffer: null,
+  edits: [],
   timeline: { first: 0, last: 0, edits: [], samples: [], bars: {} },
   log: [],
   entities: [],
-  query: { selected: -1, charted: "", logFilter: "", logsSelected: false, logLines: LOG_LINES.inSight },
+  query: {
+    selected: -1,
+    charted: "",
+    logFilter: "",
+    logsSelected: false,
+    logsRules: false,
+    logLines: 1,
+    buff: null,
+    item: null,
+  },
   camera: null,
+  sizes: {
+    entities: 200,
+    inspector: 400,
+    timeline: Math.round(0.23 * innerHeight),
+    log: Math.round(0.33 * innerHeight),
+  },
   search: "",
   scrolled: 0,
-  script: "",
+  roster: [],
   files: [],
-  fileName: "session",
+  clash: null,
   notice: null,
-  isConnected: true,
+  connection: "good",
 };
 
 /**
@@ -115,7 +134,7 @@ export function withDelta(state, { changes, ...sections }) {
     name,
     share(state[/** @type {keyof Sections} */ (name)], section),
   ]);
-  return { ...state, ...Object.fromEntries(shared), entities, isConnected: true };
+  return { ...state, ...Object.fromEntries(shared), entities, connection: "good" };
 }
 
 /**

@@ -1,9 +1,13 @@
-// Holds the present state, and has it drawn at most once a frame.
+// Holds the present state, has it drawn at most once a frame, and keeps the view of it over a reload of the tab.
 import { haveSameParts, initialState } from "./state.js";
 
 /** @import {Query, State} from "./types.js" */
 
-let state = initialState;
+/** The path has the token, so another run of the workbench starts afresh. */
+const STORAGE_KEY = location.pathname;
+
+/** @type {State} */
+let state = { ...initialState, ...JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}") };
 let isDrawDue = false;
 /** @type {(state: State) => void} */
 let draw = () => {};
@@ -34,3 +38,16 @@ export function update(parts) {
 export function ask(parts) {
   if (!haveSameParts(parts, state.query)) update({ query: { ...state.query, ...parts } });
 }
+
+/**
+ * An item that was rolled for another entity is dropped.
+ * @param {number} selected
+ */
+export function select(selected) {
+  if (selected !== state.query.selected) ask({ selected, item: null });
+}
+
+addEventListener("pagehide", () => {
+  const { query, search, camera, sizes } = state;
+  sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ query, search, camera, sizes }));
+});

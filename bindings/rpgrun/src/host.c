@@ -99,7 +99,7 @@ void push_own_script(lua_State *lua, const char *name) {
   lua_pop(lua, 1);
 }
 
-rpg_status apply_code(rpg_runtime *runtime, const char *code) {
+static rpg_status apply_code(rpg_runtime *runtime, const char *code) {
   rpg_input_def input = rpg_default_input_def();
   input.kind = RPG_INPUT_CODE;
   input.code = code;

@@ -34,8 +34,7 @@ bool has_finished(const rpg_world *world, const request *asked);
  * library's, so that errors and definitions are attributed to the script that called it. */
 void push_own_script(lua_State *lua, const char *name);
 
-/* Each goes through an input, so that a recording holds it. */
-rpg_status apply_code(rpg_runtime *runtime, const char *code);
+/* It goes through an input, so that a recording holds it. */
 rpg_status load_as_input(rpg_runtime *runtime, const char *path);
 
 /* ---- Sessions: one world that is run or replayed, with the tools that the options attach ---- */

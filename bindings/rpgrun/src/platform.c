@@ -403,6 +403,11 @@ enum path_kind kind_of_path(const char *path) {
   return (facts.st_mode & S_IFMT) == S_IFDIR ? PATH_FOLDER : PATH_FILE;
 }
 
+int64_t file_time(const char *path) {
+  struct stat facts;
+  return stat(path, &facts) == 0 ? (int64_t)facts.st_mtime : 0;
+}
+
 const char *base_name(const char *path) {
   const char *name = path;
   for (const char *at = path; *at; at++)

@@ -17,6 +17,8 @@ const char *base_name(const char *path);
 bool list_folder(const char *folder, void (*visit)(void *context, const char *name), void *context);
 /* Differs when the file has been written. 0 if it is missing. */
 uint64_t file_stamp(const char *path);
+/* When it was last written, in seconds since 1970. 0 if it is missing. */
+int64_t file_time(const char *path);
 /* False, with errno, unless it exists afterwards. Its parent must. */
 bool make_folder(const char *path);
 /* So that a run prints the same bytes on every system: UTF-8, with "\n" at the ends of lines. A

@@ -1,6 +1,7 @@
 /* Reading numbers, finding the decimal mark, and telling lists from numbers. */
 #include "numbers.h"
 
+#include "rpg/internal/sheets.h"
 #include "rpg/internal/utf8.h"
 #include "text.h"
 
@@ -118,6 +119,16 @@ static readings read_both_ways(const char *cell) {
   both.fits_point = read_with_mark(cell, '.', &both.with_point);
   both.fits_comma = read_with_mark(cell, ',', &both.with_comma);
   return both;
+}
+
+rpg_lone_cell rpg_sheets_read_lone_cell(const char *text, rpg_number *number) {
+  const readings both = read_both_ways(text);
+  const char *plain = both.fits_point ? both.with_point.plain : both.with_comma.plain;
+  if (!both.fits_point && !both.fits_comma)
+    return RPG_LONE_TEXT;
+  if (both.fits_comma && !strchr(plain, '.') && strcmp(plain, both.with_comma.plain) != 0)
+    return RPG_LONE_AMBIGUOUS;
+  return rpg_number_parse(plain, strlen(plain), number) ? RPG_LONE_NUMBER : RPG_LONE_OUT_OF_RANGE;
 }
 
 static bool may_show_mark(const rpg_sheet *sheet, size_t column) {

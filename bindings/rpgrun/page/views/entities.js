@@ -1,12 +1,15 @@
 // The list of entities. Only the rows in sight exist.
 import { commit } from "../server.js";
-import { ask, currentState, update } from "../store.js";
-import { choice, colourOf, fieldOf, form, percent, view, wholeField } from "./kit.js";
+import { currentState, select, update } from "../store.js";
+import { choice, form, numberField, typedNumber } from "./fields.js";
+import { afterDrawing, colourOf, fieldOf, percent, view } from "./kit.js";
 
 /** @import {Catalogue, Entity} from "../types.js" */
 
-const ROW_HEIGHT = 26;
+const ROW_HEIGHT = 28;
 const TALLEST_LIST = Math.max(screen.height, innerHeight);
+/** @type {Record<string, string>} Unicode does not take these apart into a letter and an accent. */
+const STROKED = { ø: "o", đ: "d", ł: "l", ı: "i" };
 
 const Row = view((/** @type {{entity: Entity, isSelected: boolean}} */ { entity, isSelected }) =>
   m(
@@ -14,7 +17,8 @@ const Row = view((/** @type {{entity: Entity, isSelected: boolean}} */ { entity,
     {
       class: `${isSelected ? "selected" : ""} ${entity.alive || entity.id === 0 ? "" : "dead"}`,
       style: { height: `${ROW_HEIGHT}px`, color: colourOf(entity.team) },
-      onclick: () => ask({ selected: entity.id }),
+      title: [entity.name, ...entity.tags].join(" · "),
+      onclick: () => select(entity.id),
     },
     [
       m("span.dot"),
@@ -24,50 +28,95 @@ const Row = view((/** @type {{entity: Entity, isSelected: boolean}} */ { entity,
   ),
 );
 
+// ---- Finding ----
+
+/** @param {string} text */
+function folded(text) {
+  const letters = text.normalize("NFKD").toLowerCase();
+  return letters.replace(/[\u0300-\u036f]/g, "").replace(/[øđłı]/g, (letter) => STROKED[letter]);
+}
+
+/** @type {Map<string, string>} A crowd is searched again in each tick, and few of its names are new. */
+const foldings = new Map();
+
+/**
+ * Those that have each word in their name or a tag.
+ * @param {Entity[]} entities
+ * @param {string} search
+ */
+function find(entities, search) {
+  const words = folded(search).match(/\S+/g);
+  if (!words) {
+    foldings.clear();
+    return entities;
+  }
+  return entities.filter(({ name, tags }) => {
+    const text = `${name} ${tags}`;
+    if (!foldings.has(text)) foldings.set(text, folded(text));
+    return words.every((word) => foldings.get(text)?.includes(word));
+  });
+}
+
+// ---- Spawning ----
+
 /** @param {Record<string, string>} fields */
-function spawn({ name, archetype, team }) {
+async function spawn({ name, archetype, team }) {
   const { x = 0, y = 0, scale = 1 } = currentState().camera ?? {};
-  const given = name || archetype || "entity";
+  const given = name.trim() || archetype || "entity";
   const place = { x: Math.round(x), y: Math.round(y + 60 / scale) };
-  commit(`Spawn ${given}`, { kind: "spawn", name: given, archetype: archetype || null, team: Number(team), ...place });
+  const edit = { kind: "spawn", name: given, archetype: archetype || null, team: typedNumber("team", team), ...place };
+  const answer = await commit(`Spawn ${given}`, edit);
+  if (!answer?.spawned) return;
+  select(answer.spawned);
+  update({ search: "" });
 }
 
 const Spawner = view((/** @type {{catalogue: Catalogue}} */ { catalogue }) =>
   form("Spawn", spawn, [
-    m("input[type=text][name=name][placeholder=Name][aria-label=name]"),
+    m("input[type=text][name=name][placeholder=Name][aria-label=name][autocomplete=off]"),
     choice("archetype", ["", ...catalogue.archetypes]),
-    wholeField("team", 1),
+    numberField("team", 1),
   ]),
 );
 
-export const Entities = view(
-  (
-    /** @type {{entities: Entity[], selected: number, search: string, scrolled: number, catalogue: Catalogue}} */ parts,
-  ) => {
-    const { entities, selected, search, scrolled, catalogue } = parts;
-    const found = search ? entities.filter(({ name }) => name.toLowerCase().includes(search)) : entities;
-    const first = Math.floor(scrolled / ROW_HEIGHT);
-    const inSight = found.slice(first, first + TALLEST_LIST / ROW_HEIGHT + 2);
-    return m("section#entities", [
-      m("h2", ["Entities ", m("span.faint", Math.max(0, entities.length - 1))]),
-      m("input[type=search][placeholder=Find by name][aria-label=Find by name]", {
-        oninput: (/** @type {Event} */ event) => update({ search: fieldOf(event).value.toLowerCase() }),
-      }),
-      m(
-        ".scrolls",
-        { onscroll: (/** @type {Event} */ event) => update({ scrolled: fieldOf(event).scrollTop }) },
-        m(
-          "div",
-          {
-            style: {
-              height: `${found.length * ROW_HEIGHT}px`,
-              paddingTop: `${Math.min(first, found.length) * ROW_HEIGHT}px`,
-            },
-          },
-          inSight.map((entity) => m(Row, { key: entity.id, entity, isSelected: entity.id === selected })),
-        ),
-      ),
-      m(Spawner, { catalogue }),
-    ]);
-  },
-);
+// ---- The list ----
+
+/**
+ * Scrolls to an entity once, when it has been selected elsewhere.
+ * @param {HTMLElement} list
+ * @param {Entity[]} found
+ * @param {number} selected
+ */
+function reveal(list, found, selected) {
+  const place = list.dataset.revealed === String(selected) ? -1 : found.findIndex(({ id }) => id === selected);
+  if (place < 0) return;
+  const top = place * ROW_HEIGHT;
+  list.dataset.revealed = String(selected);
+  list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
+}
+
+/** @typedef {{entities: Entity[], selected: number, search: string, scrolled: number, catalogue: Catalogue}} Parts */
+
+export const Entities = view((/** @type {Parts} */ { entities, selected, search, scrolled, catalogue }) => {
+  const found = find(entities, search);
+  const first = Math.min(Math.floor(scrolled / ROW_HEIGHT), found.length);
+  const rows = found
+    .slice(first, first + TALLEST_LIST / ROW_HEIGHT + 2)
+    .map((entity) => m(Row, { key: entity.id, entity, isSelected: entity.id === selected }));
+  const scrolling = {
+    onscroll: (/** @type {Event} */ event) => update({ scrolled: fieldOf(event).scrollTop }),
+    ...afterDrawing((/** @type {HTMLElement} */ list) => reveal(list, found, selected)),
+  };
+  return m("section#entities", [
+    m("h2", ["Entities ", m("span.faint", Math.max(0, entities.length - 1))]),
+    m("input[type=search][placeholder=Find a name or tag][aria-label=Find a name or tag]", {
+      value: search,
+      oninput: (/** @type {Event} */ event) => update({ search: fieldOf(event).value }),
+    }),
+    m(".scrolls", scrolling, [
+      m("div", { style: { height: `${found.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` } }, rows),
+      found.length === 0 && entities.length > 0 && m("p.faint", `No name or tag matches “${search.trim()}”.`),
+    ]),
+    m(Spawner, { catalogue }),
+  ]);
+});

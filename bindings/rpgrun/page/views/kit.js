@@ -33,9 +33,20 @@ export function fieldOf(event) {
   return /** @type {HTMLInputElement} */ (event.currentTarget);
 }
 
-/** @param {number | boolean} value */
+/**
+ * With every digit: the engine's numbers have at most six decimals.
+ * @param {number | boolean} value
+ */
 export function format(value) {
-  return typeof value === "number" ? String(Number(value.toFixed(3))) : String(value);
+  return String(value);
+}
+
+/**
+ * @param {number} tick
+ * @param {number} tickRate
+ */
+export function seconds(tick, tickRate) {
+  return `${(tick / tickRate).toFixed(2)} s`;
 }
 
 /** @param {number} team */
@@ -49,36 +60,17 @@ export function percent(share) {
 }
 
 /**
- * @param {string} name
- * @param {string[]} choices
+ * A menu of the toolbar. Escape and a click elsewhere close it (keys.js).
+ * @param {string} id
+ * @param {string} title
+ * @param {(() => void) | null} onopen
+ * @param {Children[]} content
  */
-export function choice(name, choices) {
-  return m(
-    "select",
-    { name, "aria-label": name },
-    choices.map((text) => m("option", { key: text, value: text }, text || `no ${name}`)),
-  );
+export function dropdown(id, title, onopen, content) {
+  return m("details.dropdown", { id }, [m("summary", { onclick: onopen }, title), m(".menu", content)]);
 }
 
-/**
- * @param {string} name
- * @param {number} initial
- */
-export function wholeField(name, initial) {
-  return m("label", [name, m("input[type=number][required][min=0]", { name, defaultValue: initial })]);
-}
-
-/**
- * Its fields keep what has been typed, however often the world changes.
- * @param {string} action
- * @param {(fields: Record<string, string>) => void} submit
- * @param {Children[]} fields
- */
-export function form(action, submit, fields) {
-  const onsubmit = (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    const entries = new FormData(/** @type {HTMLFormElement} */ (event.target));
-    submit(/** @type {Record<string, string>} */ (Object.fromEntries(entries)));
-  };
-  return m("form.edits", { onsubmit }, [...fields, m("button", action)]);
+/** @param {Element | null} part */
+export function closeMenuOf(part) {
+  part?.closest("details")?.removeAttribute("open");
 }

@@ -1,20 +1,23 @@
 // Errors and warnings, and below them what happened up to this tick, newest first.
 import { send } from "../server.js";
-import { LOG_LINES, haveSameParts } from "../state.js";
+import { haveSameParts } from "../state.js";
 import { ask } from "../store.js";
 import { fieldOf, view } from "./kit.js";
 
-/** @import {LogLine, Problem} from "../types.js" */
+/** @import {LogLine, Problem, Status} from "../types.js" */
+
+const LINE_HEIGHT = 18;
+const ALL_LINES = 200;
 
 /** @type {import("mithril").Component<{line: LogLine, key: string}, {}>} */
 const Line = {
   // Lines move down the list, so an equal one need not be the same object.
   onbeforeupdate: ({ attrs }, old) => !haveSameParts(attrs.line, old.attrs.line),
   view: ({ attrs: { line } }) =>
-    m("li", [
+    m("li", { class: line.topic === "print" ? "print" : "" }, [
       m("span.faint.tick", line.tick),
       m("span.topic", { "data-topic": line.topic }, line.topic),
-      m("span", line.text),
+      line.account === null ? m("span", line.text) : m("details", [m("summary", line.text), m("pre", line.account)]),
     ]),
 };
 
@@ -30,35 +33,62 @@ const Problems = view((/** @type {{problems: Problem[]}} */ { problems }) =>
   ),
 );
 
-/** @param {Event} event */
-function onscroll(event) {
-  ask({ logLines: fieldOf(event).scrollTop > 0 ? LOG_LINES.all : LOG_LINES.inSight });
+/** @param {Status} status */
+function describeOutdated({ outdated, isAttached }) {
+  const files = outdated.join(", ");
+  return isAttached
+    ? `The game has an older version of ${files} than the disk.`
+    : `This tick has an older version of ${files}. Playing on brings in the one that you saved.`;
 }
 
-export const Log = view(
-  (/** @type {{log: LogLine[], problems: Problem[], logFilter: string, logsSelected: boolean}} */ parts) => {
-    const { log, problems, logFilter, logsSelected } = parts;
-    return m("section#log", [
-      m(".row", [
-        m("h2", "Log"),
-        m("input.grow[type=search][aria-label=Filter the log]", {
-          placeholder: "Filter by words, such as: damage fire",
-          oninput: (/** @type {Event} */ event) => ask({ logFilter: fieldOf(event).value }),
-        }),
-        m("label", [
-          m("input[type=checkbox]", { checked: logsSelected, onchange: () => ask({ logsSelected: !logsSelected }) }),
-          "selected only",
-        ]),
-        problems.length > 0 && m("button", { onclick: () => send("clear") }, "Clear errors"),
-      ]),
-      m(".scrolls", { onscroll }, [
-        m(Problems, { problems }),
-        m(
-          "ol#lines",
-          log.map((line) => m(Line, { key: line.key, line })),
-        ),
-        log.length === 0 && m("p.faint", logFilter || logsSelected ? "No line matches." : "Nothing has happened yet."),
-      ]),
-    ]);
-  },
-);
+/**
+ * Laying out lines is the dearest part of drawing, so the log has only those in sight until it is scrolled.
+ * @param {Element} list
+ */
+function askForLines({ scrollTop, clientHeight }) {
+  ask({ logLines: scrollTop > 0 ? ALL_LINES : Math.ceil(clientHeight / LINE_HEIGHT) + 2 });
+}
+
+/** @typedef {{log: LogLine[], logFilter: string, logsSelected: boolean, logsRules: boolean}} LineParts */
+
+const Lines = view((/** @type {LineParts} */ { log, logFilter, logsSelected, logsRules }) => {
+  const hidden = logsRules ? "" : " Those of rules and events are hidden.";
+  const lack = logFilter.trim() || logsSelected ? `No line matches.${hidden}` : "Nothing has happened yet.";
+  const oncreate = (/** @type {{dom: Element}} */ { dom }) => new ResizeObserver(() => askForLines(dom)).observe(dom);
+  return m(".scrolls", { oncreate, onscroll: (/** @type {Event} */ event) => askForLines(fieldOf(event)) }, [
+    m(
+      "ol#lines",
+      log.map((line) => m(Line, { key: line.key, line })),
+    ),
+    log.length === 0 && m("p.faint", lack),
+  ]);
+});
+
+/**
+ * @param {string} label
+ * @param {"logsSelected" | "logsRules"} option
+ * @param {boolean} checked
+ */
+function toggle(label, option, checked) {
+  return m("label", [m("input[type=checkbox]", { checked, onchange: () => ask({ [option]: !checked }) }), label]);
+}
+
+export const Log = view((/** @type {LineParts & {problems: Problem[], status: Status}} */ parts) => {
+  const { problems, status, ...lineParts } = parts;
+  return m("section#log", [
+    m(".row", [
+      m("h2", "Log"),
+      m("input.grow[type=search][aria-label=Filter the log]", {
+        placeholder: "Filter, such as: damage fire",
+        defaultValue: parts.logFilter,
+        oninput: (/** @type {Event} */ event) => ask({ logFilter: fieldOf(event).value }),
+      }),
+      toggle("selected only", "logsSelected", parts.logsSelected),
+      toggle("rules and events", "logsRules", parts.logsRules),
+      problems.length > 0 && m("button", { onclick: () => send("clear") }, "Clear errors"),
+    ]),
+    m(Problems, { problems }),
+    status.outdated.length > 0 && m("p#outdated", describeOutdated(status)),
+    m(Lines, lineParts),
+  ]);
+});

@@ -1,15 +1,17 @@
-// The map: dragging an entity moves it, dragging the ground pans, and the wheel zooms.
+// The map: a click selects, dragging an entity moves it, dragging the ground or a crowd pans, and the wheel zooms.
 import { commit, preview, send } from "../server.js";
-import { ask, currentState, update } from "../store.js";
+import { currentState, select, update } from "../store.js";
+import { CLICK_SLACK, followDrag } from "./gestures.js";
 import { afterDrawing, format, view } from "./kit.js";
-import { TOKEN_RADIUS, fitCamera, paint } from "./paint.js";
+import { MOST_TOKENS, TOKEN_RADIUS, entitiesInSight, fitCamera, paint } from "./paint.js";
 
-/** @import {Camera, Entity} from "../types.js" */
+/** @import {Camera, Entity, Sizes} from "../types.js" */
 /** @import {Point, Scene} from "./paint.js" */
 
-/** Pixels that the pointer may slip during a click. */
-const CLICK_SLACK = 3;
 const MOST_DISPLAYS = 12;
+const GRAB_PIXELS = TOKEN_RADIUS + CLICK_SLACK;
+/** More than so many entities within so many pixels leave no ground to take hold of. */
+const CROWD = { count: 4, pixels: 4 * GRAB_PIXELS };
 
 /**
  * @param {MouseEvent} event
@@ -25,61 +27,45 @@ function pointedAt(event, camera) {
 }
 
 /**
- * Of several in one place, the selected one.
+ * Nearest first.
+ * @param {Entity[]} entities
  * @param {Point} point
  * @param {number} reach
  */
-function entityNear(point, reach) {
-  const { entities, query } = currentState();
-  let nearest = null;
-  for (const entity of entities) {
-    const distance = Math.hypot(entity.x - point.x, entity.y - point.y);
-    if (entity.id > 0 && (distance < reach || (distance === reach && entity.id === query.selected))) {
-      [nearest, reach] = [entity, distance];
-    }
-  }
-  return nearest;
+function entitiesNear(entities, point, reach) {
+  const distance = (/** @type {Entity} */ { x, y }) => Math.hypot(x - point.x, y - point.y);
+  return entities.filter((entity) => distance(entity) < reach).sort((one, other) => distance(one) - distance(other));
 }
 
 /**
- * Follows a drag until it is dropped, or Escape takes it back.
+ * In a crowd only the selected entity can be dragged, so a click comes first.
  * @param {PointerEvent} press
- * @param {{move: (by: Point) => void, drop?: (by: Point) => void, cancel?: () => void}} gesture In pixels, y up.
  */
-function followDrag(press, { move, drop, cancel }) {
-  const following = new AbortController();
-  const { signal } = following;
-  /** @type {Point | null} */
-  let moved = null;
-  const end = (/** @type {boolean} */ isDropped) => {
-    following.abort();
-    if (moved && isDropped) drop?.(moved);
-    else if (moved) cancel?.();
-  };
-  const follow = (/** @type {PointerEvent} */ event) => {
-    const by = { x: event.clientX - press.clientX, y: press.clientY - event.clientY };
-    if (moved || Math.hypot(by.x, by.y) > CLICK_SLACK) move((moved = by));
-  };
-  addEventListener("pointermove", follow, { signal });
-  addEventListener("pointerup", () => end(true), { signal });
-  addEventListener("pointercancel", () => end(false), { signal });
-  addEventListener("keydown", ({ key }) => key === "Escape" && end(false), { signal });
+function onpointerdown(press) {
+  const { camera, entities, may, query } = currentState();
+  if (!camera || press.button !== 0) return;
+  const point = pointedAt(press, camera);
+  const inSight = entitiesInSight(entities, camera, /** @type {Element} */ (press.target));
+  const around = entitiesNear(inSight, point, CROWD.pixels / camera.scale);
+  const touched = entitiesNear(around, point, GRAB_PIXELS / camera.scale);
+  const isCrowd = inSight.length > MOST_TOKENS || around.length > CROWD.count;
+  const grabbed = touched.find(({ id }) => id === query.selected) ?? (isCrowd ? null : touched[0]);
+  const click = () => touched.length > 0 && select(touched[0].id);
+  followDrag(press, { click, ...(grabbed && may.edit ? moving(grabbed, camera) : panning(camera)) });
 }
 
-/** @param {PointerEvent} press */
-function onpointerdown(press) {
-  const { camera, status } = currentState();
-  if (!camera || press.button !== 0) return;
-  const entity = entityNear(pointedAt(press, camera), (TOKEN_RADIUS + CLICK_SLACK) / camera.scale);
-  if (entity) ask({ selected: entity.id });
-  if (!entity || status.replayTicks !== null) {
-    const panned = (/** @type {Point} */ by) => ({
-      x: camera.x - by.x / camera.scale,
-      y: camera.y - by.y / camera.scale,
-    });
-    followDrag(press, { move: (by) => update({ camera: { ...camera, ...panned(by) } }) });
-    return;
-  }
+/** @param {Camera} camera */
+function panning(camera) {
+  const move = (/** @type {Point} */ by) =>
+    update({ camera: { ...camera, x: camera.x - by.x / camera.scale, y: camera.y - by.y / camera.scale } });
+  return { move, cancel: () => update({ camera }) };
+}
+
+/**
+ * @param {Entity} entity
+ * @param {Camera} camera
+ */
+function moving(entity, camera) {
   const label = `Move ${entity.name}`;
   const decimals = Math.min(6, Math.max(0, Math.round(Math.log10(camera.scale))));
   const shifted = (/** @type {number} */ from, /** @type {number} */ pixels) =>
@@ -90,11 +76,11 @@ function onpointerdown(press) {
     x: shifted(entity.x, by.x),
     y: shifted(entity.y, by.y),
   });
-  followDrag(press, {
-    move: (by) => preview(label, edit(by)),
-    drop: (by) => commit(label, edit(by)),
-    cancel: () => send("cancel"),
-  });
+  const move = (/** @type {Point} */ by) => {
+    select(entity.id);
+    preview(label, edit(by));
+  };
+  return { move, drop: (/** @type {Point} */ by) => commit(label, edit(by)), cancel: () => send("cancel") };
 }
 
 /** @param {WheelEvent} event */
@@ -137,7 +123,8 @@ const Displays = view((/** @type {{entities: Entity[], selected: number}} */ { e
   );
 });
 
-export const WorldMap = view((/** @type {Scene & {camera: Camera | null}} */ { camera, ...scene }) => {
+/** It takes `sizes` only to be painted again when they change. */
+export const WorldMap = view((/** @type {Scene & {camera: Camera | null, sizes: Sizes}} */ { camera, ...scene }) => {
   const repaint = (/** @type {HTMLCanvasElement} */ canvas) => {
     if (camera) paint(canvas, scene, camera);
     else if (scene.entities.length > 0) update({ camera: fitCamera(scene.entities, canvas) });

@@ -9,7 +9,7 @@ import { colourOf } from "./kit.js";
 
 export const TOKEN_RADIUS = 9;
 /** Beyond this many in sight, entities are plain dots. */
-const MOST_TOKENS = 150;
+export const MOST_TOKENS = 150;
 const DOT_SIZE = 2;
 const MOST_AURAS = 300;
 const DEAD_COLOUR = "#555d6b";
@@ -28,6 +28,16 @@ export function fitCamera(entities, canvas) {
   });
   const scale = Math.min(canvas.clientWidth / across.span, canvas.clientHeight / up.span);
   return { x: across.middle, y: up.middle, scale: scale || 1 };
+}
+
+/**
+ * @param {Entity[]} entities
+ * @param {Camera} camera
+ * @param {Element} canvas
+ */
+export function entitiesInSight(entities, camera, { clientWidth, clientHeight }) {
+  const [across, up] = [clientWidth, clientHeight].map((pixels) => (pixels / 2 + TOKEN_RADIUS) / camera.scale);
+  return entities.filter(({ id, x, y }) => id > 0 && Math.abs(x - camera.x) < across && Math.abs(y - camera.y) < up);
 }
 
 /**
@@ -164,10 +174,7 @@ export function paint(canvas, scene, camera) {
   paintGrid(sheet, camera);
   paintAuras(sheet, scene, camera);
 
-  const reach = { x: (width / 2 + TOKEN_RADIUS) / camera.scale, y: (height / 2 + TOKEN_RADIUS) / camera.scale };
-  const inSight = scene.entities.filter(
-    ({ id, x, y }) => id > 0 && Math.abs(x - camera.x) < reach.x && Math.abs(y - camera.y) < reach.y,
-  );
+  const inSight = entitiesInSight(scene.entities, camera, canvas);
   const selected = findEntity(inSight, scene.selected);
   /** @type {Parameters<typeof paintToken>[2]} */
   const labels = [];

@@ -3,7 +3,7 @@ import { sendLatest } from "../server.js";
 import { ask } from "../store.js";
 import { afterDrawing, fieldOf, format, percent, view } from "./kit.js";
 
-/** @import {Details, Timeline as History} from "../types.js" */
+/** @import {Details, Permissions, Timeline as History} from "../types.js" */
 
 /**
  * From 0 to 1.
@@ -42,45 +42,52 @@ const Bars = view((/** @type {{timeline: History}} */ { timeline }) => {
   );
 });
 
-const Scrubber = view((/** @type {{timeline: History, tick: number}} */ { timeline, tick }) =>
-  m(".track", [
-    m(
-      ".marks",
-      timeline.edits.map((edit) => m("b", { style: { left: percent(along(timeline, edit)) } })),
-    ),
-    m("input[type=range][aria-label=Tick]", {
-      ...afterDrawing((/** @type {HTMLInputElement} */ control) => {
-        Object.assign(control, { min: timeline.first, max: timeline.last });
-        if (!control.matches(":active")) control.valueAsNumber = tick;
+const Scrubber = view(
+  (/** @type {{timeline: History, tick: number, disabled: boolean}} */ { timeline, tick, disabled }) =>
+    m(".track", [
+      m(
+        ".marks",
+        timeline.edits.map((edit) => m("b", { style: { left: percent(along(timeline, edit)) } })),
+      ),
+      m("input[type=range][aria-label=Tick]", {
+        disabled,
+        ...afterDrawing((/** @type {HTMLInputElement} */ control) => {
+          Object.assign(control, { min: timeline.first, max: timeline.last });
+          if (!control.matches(":active")) control.valueAsNumber = tick;
+        }),
+        oninput: (/** @type {Event} */ event) => sendLatest("scrub", { tick: fieldOf(event).valueAsNumber }),
       }),
-      oninput: (/** @type {Event} */ event) => sendLatest("scrub", { tick: fieldOf(event).valueAsNumber }),
-    }),
-  ]),
+    ]),
 );
 
-export const Timeline = view(
-  (
-    /** @type {{timeline: History, tick: number, tickRate: number, details: Details | null, charted: string}} */ parts,
-  ) => {
-    const { timeline, tick, tickRate, details, charted } = parts;
-    const seconds = (/** @type {number} */ ticks) => (ticks / tickRate).toFixed(1);
-    const options = (details?.values ?? []).map(({ name }) =>
-      m("option", { key: `value ${name}`, value: name, selected: name === charted }, name),
-    );
-    const onchange = (/** @type {Event} */ event) => ask({ charted: fieldOf(event).value });
-    return m("section#timeline", [
-      m(".lane", [
-        m("span.faint", `${seconds(timeline.first)} – ${seconds(timeline.last)} s`),
-        m(Scrubber, { timeline, tick }),
+/**
+ * @typedef {object} Parts
+ * @property {History} timeline
+ * @property {number} tick
+ * @property {number} tickRate
+ * @property {Permissions} may
+ * @property {Details | null} details
+ * @property {string} charted
+ */
+
+export const Timeline = view((/** @type {Parts} */ { timeline, tick, tickRate, may, details, charted }) => {
+  const seconds = (/** @type {number} */ ticks) => (ticks / tickRate).toFixed(1);
+  const options = (details?.values ?? []).map(({ name }) =>
+    m("option", { key: `value ${name}`, value: name, selected: name === charted }, name),
+  );
+  const onchange = (/** @type {Event} */ event) => ask({ charted: fieldOf(event).value });
+  return m("section#timeline", [
+    m(".lane", [
+      m("span.faint", `${seconds(timeline.first)} – ${seconds(timeline.last)} s`),
+      m(Scrubber, { timeline, tick, disabled: !may.scrub }),
+    ]),
+    m(
+      ".scrolls",
+      m(".lanes", [
+        m(".lane", [m("select[aria-label=Charted value]", { onchange }, options), m(Chart, { timeline })]),
+        m(Bars, { timeline }),
+        m(".playhead", m("b", { style: { left: percent(along(timeline, tick)) } })),
       ]),
-      m(
-        ".scrolls",
-        m(".lanes", [
-          m(".lane", [m("select[aria-label=Charted value]", { onchange }, options), m(Chart, { timeline })]),
-          m(Bars, { timeline }),
-          m(".playhead", m("b", { style: { left: percent(along(timeline, tick)) } })),
-        ]),
-      ),
-    ]);
-  },
-);
+    ),
+  ]);
+});

@@ -1,61 +1,38 @@
-// The toolbar: playing, undo, saves and recordings.
-import { listFiles, notify, send } from "../server.js";
-import { update } from "../store.js";
-import { fieldOf, view } from "./kit.js";
+// The toolbar: playing, running again, and undo.
+import { send } from "../server.js";
+import { Files } from "./files.js";
+import { closeMenuOf, dropdown, fieldOf, seconds, view } from "./kit.js";
 
-/** @import {Status} from "../types.js" */
-
-const SAVE = ".save.json";
-const RECORDING = ".rpgrec";
+/** @import {Clash, MadeEdit, Permissions, Status, StoredFile} from "../types.js" */
 
 /** @param {Status} status */
 export function togglePlay(status) {
   return send(status.isPlaying ? "pause" : "play");
 }
 
-/**
- * @param {Event} event
- * @param {string} command
- * @param {string} file
- * @param {string} done
- */
-async function useFile(event, command, file, done) {
-  fieldOf(event).closest("details")?.removeAttribute("open");
-  if (await send(command, { file })) notify(`${done} ${file}`, false);
-}
-
-const Files = view((/** @type {{files: string[], fileName: string}} */ { files, fileName }) => {
-  const writer = (/** @type {string} */ command, /** @type {string} */ noun, /** @type {string} */ ending) =>
-    m(
-      "button",
-      { onclick: (/** @type {Event} */ event) => useFile(event, command, fileName + ending, "Wrote") },
-      `${files.includes(fileName + ending) ? "Replace" : "Write"} ${noun}`,
-    );
-  const reader = (/** @type {string} */ file) => {
-    const [command, action, done] = file.endsWith(SAVE) ? ["load", "Load", "Loaded"] : ["replay", "Replay", "Playing"];
-    const onclick = (/** @type {Event} */ event) => useFile(event, command, file, done);
-    return m("li", { key: file }, [m("span.grow", file), m("button", { onclick }, action)]);
+const Edits = view((/** @type {{edits: MadeEdit[], tickRate: number}} */ { edits, tickRate }) => {
+  const again = (/** @type {string} */ action, /** @type {object} */ members) => {
+    const onclick = (/** @type {Event} */ event) => {
+      closeMenuOf(fieldOf(event));
+      send("again", members);
+    };
+    return m("button", { onclick }, action);
   };
-  return m("details.files", [
-    m("summary", { onclick: listFiles }, "Saves and recordings"),
-    m(".menu", [
-      m(".row", [
-        m("input.grow[type=text][aria-label=File name]", {
-          defaultValue: fileName,
-          oninput: (/** @type {Event} */ event) => update({ fileName: fieldOf(event).value }),
-        }),
-        writer("save", "save", SAVE),
-        writer("record", "recording", RECORDING),
-      ]),
-      m("p.faint", "Files go beside the script. A recording holds all that led to this tick."),
-      m("ul", files.map(reader)),
+  const row = (/** @type {MadeEdit} */ { tick, label }, /** @type {number} */ without) =>
+    m("li.row", [m("span.faint", seconds(tick, tickRate)), m("span.grow", label), again("Leave out", { without })]);
+  return dropdown("edits", `Edits: ${edits.length}`, null, [
+    m("ul", edits.map(row)),
+    m(".row", [
+      m("span.faint.grow", "Another run makes each edit at its time. Leaving one out starts that run."),
+      again("Start over without edits", { isBare: true }),
     ]),
   ]);
 });
 
 /** @param {Status} status */
-function describeMode({ replayTicks, canTick, outcome }) {
+function describeMode({ replayTicks, isAttached, canTick, outcome }) {
   if (replayTicks !== null) return canTick ? `Replaying ${replayTicks} ticks` : "The replay has ended";
+  if (isAttached) return "In the game";
   return canTick ? null : `Stopped${outcome ? `: ${outcome}` : ""}`;
 }
 
@@ -69,24 +46,34 @@ function historyButton(action, label, keys) {
   return m("button", { disabled: label === null, title, onclick: () => send(action.toLowerCase()) }, action);
 }
 
-export const Toolbar = view(
-  (/** @type {{status: Status, script: string, files: string[], fileName: string}} */ parts) => {
-    const { status, script, files, fileName } = parts;
-    const mode = describeMode(status);
-    const disabled = !status.canTick;
-    return m("header", [
-      m("h1", ["rpgrun ", m("span.faint", script)]),
-      m("button.primary", { disabled, title: "Space", onclick: () => togglePlay(status) }, [
-        status.isPlaying ? "Pause" : "Play",
-      ]),
-      m("button", { disabled, title: "One tick (.)", onclick: () => send("step") }, "Step"),
-      m("span.clock", [`${(status.tick / status.tickRate).toFixed(2)} s · tick `, m("span#tick", status.tick)]),
+/**
+ * @typedef {object} Parts
+ * @property {Status} status
+ * @property {Permissions} may
+ * @property {MadeEdit[]} edits
+ * @property {StoredFile[]} files
+ * @property {Clash | null} clash
+ */
+
+export const Toolbar = view((/** @type {Parts} */ { status, may, edits, files, clash }) => {
+  const mode = describeMode(status);
+  const disabled = !status.canTick || !may.pause;
+  const again = { title: "Run again from the start with my edits", onclick: () => send("again", { plays: true }) };
+  return m("header", [
+    m("h1", { title: status.title }, ["rpgrun ", m("span.faint", status.title)]),
+    m("button.primary", { disabled, title: "Space", onclick: () => togglePlay(status) }, [
+      status.isPlaying ? "Pause" : "Play",
+    ]),
+    m("button", { disabled, title: "One tick (.)", onclick: () => send("step") }, "Step"),
+    m("span.clock", [`${seconds(status.tick, status.tickRate)} · tick `, m("span#tick", status.tick)]),
+    m(".row.grow", [
       mode && m("span#mode.badge", mode),
       status.replayTicks !== null && m("button", { onclick: () => send("leave") }, "Leave replay"),
-      m("span.grow"),
-      historyButton("Undo", status.undo, "Ctrl+Z"),
-      historyButton("Redo", status.redo, "Ctrl+Shift+Z"),
-      m(Files, { files, fileName }),
-    ]);
-  },
-);
+    ]),
+    may.runAgain && m("button", again, "Run again with my edits"),
+    may.runAgain && m(Edits, { edits, tickRate: status.tickRate }),
+    may.scrub && historyButton("Undo", status.undo, "Ctrl+Z"),
+    may.scrub && historyButton("Redo", status.redo, "Ctrl+Shift+Z"),
+    may.useFiles && m(Files, { files, clash, may }),
+  ]);
+});

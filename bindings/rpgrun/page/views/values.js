@@ -1,42 +1,36 @@
 // One value of the selected entity: its explanation, a slider and a field.
 import { commit, preview, send } from "../server.js";
 import { ask } from "../store.js";
+import { typedNumber } from "./fields.js";
 import { afterDrawing, fieldOf, format, view } from "./kit.js";
 
-/** @import {Value} from "../types.js" */
-/** @typedef {(value: number | boolean, isPreview?: boolean) => Promise<unknown> | void} Assign */
+/** @import {Typed, Value} from "../types.js" */
+/** @import {Whose} from "./groups.js" */
+/** @typedef {(value: number | boolean | Typed, isPreview?: boolean) => Promise<unknown> | void} Assign */
+
+/** A step is the least power of ten of which a slider has no more than these. */
+const MOST_STEPS = 700;
+/** A bound that is this many times the value is only a safeguard, and would make the slider too coarse. */
+const FAR_BOUND = 20;
+
+// ---- The slider. `editing` is set while the user is in the middle of a change, when the world's value is not shown.
 
 /**
- * A control shows the world's value, except while the user is in the middle of changing it.
- * @param {(control: HTMLInputElement) => void} show
- */
-function whileUntouched(show) {
-  return afterDrawing((/** @type {HTMLInputElement} */ control) => control.dataset.editing || show(control));
-}
-
-/**
- * Ends the change, and goes back to the last known value, since the world may refuse or clamp this one.
- * @param {Event} event
- * @param {Assign} assign
- */
-function finish(event, assign) {
-  const control = fieldOf(event);
-  if (!control.dataset.editing) return;
-  const { valueAsNumber } = control;
-  delete control.dataset.editing;
-  if (control.type === "number") control.value = control.dataset.shown ?? "";
-  if (Number.isFinite(valueAsNumber)) assign(valueAsNumber);
-  else send("cancel");
-}
-
-/**
+ * @param {Value} value
  * @param {number} base
- * @param {number | null} maximum
  */
-function rangeAround(base, maximum) {
-  const magnitude = 10 ** Math.floor(Math.log10(Math.abs(maximum || base) || 10));
-  const max = maximum ?? Math.max(1, Math.ceil((2 * (Math.abs(base) || 50)) / magnitude) * magnitude);
-  return { min: base < 0 ? -max : 0, max, step: max >= 20 ? 1 : max >= 5 ? 0.1 : 0.01 };
+function rangeOf({ kind, size, isWhole, ...bounds }, base) {
+  const magnitude = 10 ** Math.floor(Math.log10(size || 5));
+  const reach = Math.ceil((2 * (size || 5)) / magnitude) * magnitude;
+  const isNear = (/** @type {number} */ bound) =>
+    kind === "resource" || !size || bound <= Math.max(1, FAR_BOUND * size);
+  const high = Math.max(base, bounds.max !== null && isNear(bounds.max) ? bounds.max : reach);
+  const low = Math.min(base, bounds.min !== null && isNear(-bounds.min) ? bounds.min : base < 0 ? -reach : 0);
+  const decimals = Math.min(isWhole ? 0 : 6, -Math.ceil(Math.log10((high - low || 1) / MOST_STEPS)));
+  const rounded = (/** @type {number} */ number) => Number(number.toFixed(6));
+  const step = rounded(10 ** -decimals);
+  // Steps count from the low end, which must therefore be a round number.
+  return { min: rounded(Math.floor(rounded(low / step)) * step), max: rounded(high), step };
 }
 
 /**
@@ -44,19 +38,30 @@ function rangeAround(base, maximum) {
  * @param {number} base
  * @param {Assign} assign
  */
-function slider({ name, maximum }, base, assign) {
-  const end = (/** @type {Event} */ event) => finish(event, assign);
+function slider(value, base, assign) {
+  const show = (/** @type {HTMLInputElement} */ control) => {
+    // Its range stays while it is in use, or the thumb would jump back to the middle at each drop.
+    const fits = control.max !== "" && base >= Number(control.min) && base <= Number(control.max);
+    if (value.kind === "resource" || !fits || !control.matches(":focus")) Object.assign(control, rangeOf(value, base));
+    control.valueAsNumber = base;
+  };
+  const end = (/** @type {Event} */ event) => {
+    const control = fieldOf(event);
+    if (control.dataset.editing === "yes") assign(control.valueAsNumber);
+    else if (control.dataset.editing) show(control);
+    delete control.dataset.editing;
+  };
   return m("input[type=range]", {
-    "aria-label": `${name} slider`,
-    ...whileUntouched((control) => {
-      // Its range stays while it is in use, or the thumb would jump back to the middle at each drop.
-      const fits = control.max !== "" && base >= Number(control.min) && base <= Number(control.max);
-      if (maximum !== null || !fits || !control.matches(":focus")) Object.assign(control, rangeAround(base, maximum));
-      control.valueAsNumber = base;
-    }),
+    "aria-label": `${value.name} slider`,
+    ...afterDrawing((/** @type {HTMLInputElement} */ control) => control.dataset.editing || show(control)),
     oninput: (/** @type {Event} */ event) => {
-      fieldOf(event).dataset.editing = "yes";
-      assign(fieldOf(event).valueAsNumber, true);
+      const control = fieldOf(event);
+      if ((control.dataset.editing ??= "yes") === "yes") assign(control.valueAsNumber, true);
+    },
+    onkeydown: (/** @type {KeyboardEvent} */ event) => {
+      if (event.key !== "Escape" || !fieldOf(event).dataset.editing) return;
+      fieldOf(event).dataset.editing = "cancelled";
+      send("cancel");
     },
     onchange: end,
     onpointerup: end,
@@ -64,24 +69,37 @@ function slider({ name, maximum }, base, assign) {
   });
 }
 
+// ---- The field ----
+
 /**
  * @param {Value} value
  * @param {Assign} assign
  */
 function field({ name, kind, base }, assign) {
-  const end = (/** @type {Event} */ event) => finish(event, assign);
-  return m("input[type=number][step=any]", {
+  const shown = format(base);
+  const show = (/** @type {HTMLInputElement} */ control) => {
+    delete control.dataset.editing;
+    if (control.value === shown) return;
+    control.value = shown;
+    // Or what is typed next would be added to a number that the user has not seen.
+    if (control.matches(":focus")) control.select();
+  };
+  // It goes back to the last known value, since the world may refuse or clamp this one.
+  const end = (/** @type {Event} */ event) => {
+    const control = fieldOf(event);
+    if (control.dataset.editing) assign(typedNumber(name, control.value));
+    show(control);
+  };
+  return m("input.number[type=text][autocomplete=off]", {
     "aria-label": name,
     title: kind === "stat" ? "Its base" : name,
-    ...afterDrawing((/** @type {HTMLInputElement} */ control) => {
-      control.dataset.shown = format(base);
-      if (control.dataset.editing || control.value === format(base)) return;
-      control.value = format(base);
-      // Or what is typed next would be added to a number that the user has not seen.
-      if (control.matches(":focus")) control.select();
-    }),
+    style: { minWidth: `calc(${shown.length}ch + 16px)` },
+    ...afterDrawing((/** @type {HTMLInputElement} */ control) => control.dataset.editing || show(control)),
     oninput: (/** @type {Event} */ event) => (fieldOf(event).dataset.editing = "yes"),
-    onchange: end,
+    onkeydown: (/** @type {KeyboardEvent} */ event) => {
+      if (event.key === "Escape") show(fieldOf(event));
+      if (event.key === "Enter") end(event);
+    },
     onblur: end,
   });
 }
@@ -102,41 +120,48 @@ function checkbox({ name, base }, assign) {
   });
 }
 
-export const ValueRow = view(
-  (
-    /** @type {{entity: number, owner: string, value: Value, isCharted?: boolean}} */ {
-      entity,
-      owner,
-      value,
-      isCharted,
-    },
-  ) => {
-    const { name, base, maximum, explanation } = value;
-    /** @type {Assign} */
-    const assign = (given, isPreview) =>
-      (isPreview ? preview : commit)(`Set ${name} of ${owner} to ${given}`, {
-        kind: "set",
-        entity,
-        name,
-        value: given,
-      });
-    const heading = [
-      m("span.name.grow", { class: isCharted ? "charted" : "" }, name),
-      m("output", { class: value.value === base ? "" : "modified" }, format(value.value)),
-      maximum !== null && m("span.faint", `/ ${format(maximum)}`),
-    ];
-    // Without `isCharted` it is a value that snapshots do not keep, and so has no chart.
-    const onclick = () => isCharted === undefined || ask({ charted: name });
-    return m(".value", { "data-name": name }, [
-      explanation === null
-        ? m("button.heading", { onclick }, heading)
-        : m("details", [m("summary.heading", { onclick }, heading), m("pre", explanation)]),
-      m(
-        ".controls.edits",
-        typeof base === "boolean"
-          ? checkbox(value, assign)
-          : [value.kind !== "builtIn" && slider(value, base, assign), field(value, assign)],
-      ),
-    ]);
-  },
-);
+// ---- The row ----
+
+/**
+ * For a base that is declared as a formula.
+ * @param {Whose} whose
+ * @param {Value} value
+ */
+function formulaNote({ entity, owner }, { name, formula, hasOwnBase }) {
+  if (!hasOwnBase) return m(".formula.faint", `= ${formula}`);
+  const onclick = () => commit(`Give ${name} of ${owner} its formula again`, { kind: "reset", entity, name });
+  return m(".formula.row.replaced", [
+    m("span.grow", ["set in place of ", m("s", formula)]),
+    m("button.edits", { onclick }, "Use the formula"),
+  ]);
+}
+
+export const ValueRow = view((/** @type {Whose & {value: Value, isCharted?: boolean}} */ parts) => {
+  const { entity, owner, value, isCharted } = parts;
+  const { name, kind, base, max, explanation } = value;
+  /** @type {Assign} */
+  const assign = (given, isPreview) => {
+    const label = `Set ${name} of ${owner} to ${typeof given === "object" ? given.typed.trim() : given}`;
+    return (isPreview ? preview : commit)(label, { kind: "set", entity, name, value: given });
+  };
+  const heading = [
+    m("span.name.grow", { class: isCharted ? "charted" : "" }, name),
+    m("output", { class: value.value === base ? "" : "modified" }, format(value.value)),
+    kind === "resource" && max !== null && m("span.faint", `/ ${format(max)}`),
+  ];
+  // Without `isCharted` it is a value that snapshots do not keep, and so has no chart.
+  const onclick = () => isCharted === undefined || ask({ charted: name });
+  return m(".value", { "data-name": name }, [
+    explanation === null
+      ? m("button.heading", { onclick }, heading)
+      : m("details", m("summary.heading", { onclick }, heading)),
+    m(
+      ".controls.edits",
+      typeof base === "boolean"
+        ? checkbox(value, assign)
+        : [kind !== "builtIn" && slider(value, base, assign), field(value, assign)],
+    ),
+    value.formula !== null && formulaNote({ entity, owner }, value),
+    explanation !== null && m("pre", explanation),
+  ]);
+});

@@ -1,7 +1,59 @@
 /* rpgrun edit SCRIPT: opens the workbench. */
+#include "host.h"
 #include "paths.h"
+#include "platform.h"
+#include "rpg/internal/script_workbench.h"
 #include "support.h"
-#include "workbench/workbench.h"
+
+#include <stdlib.h>
+
+#ifdef RPGRUN_WORKBENCH_LACKS
+
+static enum exit_status serve(const request *asked) {
+  (void)asked;
+  complain("this build has no workbench: build it again with " RPGRUN_WORKBENCH_LACKS);
+  return STATUS_FAILED;
+}
+
+#else
+
+#define REST_SECONDS 0.002
+
+/* What scripts print is for the page's log alone. */
+static rpg_runtime *open_quiet_runtime(void *context) {
+  const request *asked = context;
+  rpg_runtime_def def = rpg_default_runtime_def();
+  def.world = asked->world;
+  def.log = log_to_standard_error;
+  return open_runtime_as(asked, asked->operands.items[0], &def);
+}
+
+static enum exit_status serve(const request *asked) {
+  const rpg_workbench_script script = {
+      {asked->operands.items, asked->operands.count}, (void *)asked, open_quiet_runtime};
+  char *folder = folder_of(asked->operands.items[0]);
+  rpg_workbench_def def = rpg_default_workbench_def();
+  def.title = asked->operands.items[0];
+  def.folder = folder;
+  def.port = (uint16_t)asked->port;
+  def.open_browser = !asked->keeps_browser_closed;
+  char message[RPG_WORKBENCH_MESSAGE_SIZE];
+  rpg_workbench *bench = rpg_workbench_open_script(&script, &def, message);
+  free(folder);
+  if (!bench) {
+    complain("%s", message);
+    return STATUS_FAILED;
+  }
+  catch_interrupts();
+  puts(rpg_workbench_address(bench));
+  complain("the workbench is at that address until Ctrl-C");
+  for (; !take_interrupt(); sleep_seconds(REST_SECONDS))
+    rpg_workbench_serve(bench);
+  rpg_workbench_close(bench);
+  return STATUS_OK;
+}
+
+#endif
 
 static enum exit_status run(const request *asked) {
   if (asked->operands.count == 0) {
@@ -10,12 +62,7 @@ static enum exit_status run(const request *asked) {
   }
   if (!need_file(asked->operands.items[0]))
     return STATUS_USAGE;
-#ifdef RPGRUN_WORKBENCH_LACKS
-  complain("this build has no workbench: build it again with " RPGRUN_WORKBENCH_LACKS);
-  return STATUS_FAILED;
-#else
-  return run_workbench(asked);
-#endif
+  return serve(asked);
 }
 
 const command edit_command = {

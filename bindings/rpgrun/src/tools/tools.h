@@ -51,10 +51,6 @@ file_change poll_files(watcher *watching);
 file_change await_files(watcher *watching);
 /* Reloads the modules that have changed, and any that failed before; says how each went. */
 void reload_changed(watcher *watching);
-/* Gives null, or why it failed, which the watcher frees. */
-typedef char *reload_fn(void *context, const char *module);
-/* The same, with the caller's own way to reload one. */
-void reload_changed_with(watcher *watching, reload_fn *reload, void *context);
 /* Null is ignored. */
 void close_watcher(watcher *watching);
 

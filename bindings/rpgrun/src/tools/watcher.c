@@ -96,10 +96,11 @@ file_change await_files(watcher *watching) {
   return later > change ? later : change;
 }
 
-static bool try_reload(watcher *watching, watched_file *file, reload_fn *reload, void *context) {
+static bool try_reload(watcher *watching, watched_file *file) {
   free(file->failure);
-  file->failure = reload(context, file->module);
-  if (file->failure)
+  const bool is_reloaded = rpg_runtime_reload(watching->runtime, file->module) == RPG_OK;
+  file->failure = is_reloaded ? NULL : copy_text(rpg_runtime_error_message(watching->runtime));
+  if (!is_reloaded)
     return false;
   complain("reloaded %s", file->module);
   for (size_t i = 0; i < watching->count; i++) {
@@ -110,22 +111,13 @@ static bool try_reload(watcher *watching, watched_file *file, reload_fn *reload,
   return true;
 }
 
-static char *reload_directly(void *runtime, const char *module) {
-  bool is_reloaded = rpg_runtime_reload(runtime, module) == RPG_OK;
-  return is_reloaded ? NULL : copy_text(rpg_runtime_error_message(runtime));
-}
-
 void reload_changed(watcher *watching) {
-  reload_changed_with(watching, reload_directly, watching->runtime);
-}
-
-void reload_changed_with(watcher *watching, reload_fn *reload, void *context) {
   /* One may fail for want of what another brings, or of a name that another gives up. */
   for (bool has_progressed = true; has_progressed;) {
     has_progressed = false;
     for (size_t i = 0; i < watching->count; i++)
       if (watching->files[i].is_due && watching->files[i].module)
-        has_progressed |= try_reload(watching, &watching->files[i], reload, context);
+        has_progressed |= try_reload(watching, &watching->files[i]);
   }
   for (size_t i = 0; i < watching->count; i++) {
     const watched_file *file = &watching->files[i];

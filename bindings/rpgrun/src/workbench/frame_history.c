@@ -42,25 +42,45 @@ size_t position_of_tick(const frame_history *frames, int64_t tick) {
 
 /* ---- The log ---- */
 
+static void free_line(log_line line) {
+  free(line.text);
+  free(line.account);
+}
+
 static void free_log(log_lines *log) {
   for (size_t i = 0; i < log->count; i++)
-    free(log->items[i].text);
+    free_line(log->items[i]);
   free(log->items);
   *log = (log_lines){0};
 }
 
-void note_in_log(frame_history *frames, log_line line) {
-  log_lines *log = &frames->pending;
-  if (log->count == MOST_LINES_IN_A_FRAME) {
+static void add_to_log(log_lines *log, log_line line) {
+  if (log->is_full) {
     log->left_out++;
-    free(line.text);
+    free_line(line);
     return;
   }
   PUSH(log->items, log->count, line);
-  log->bytes += sizeof line + strlen(line.text);
+  log->is_full = log->count == MOST_LINES_IN_A_FRAME;
+  log->bytes += sizeof line + strlen(line.text) + (line.account ? strlen(line.account) : 0);
 }
 
+void note_in_log(frame_history *frames, log_line line) { add_to_log(&frames->pending, line); }
+
 void drop_pending_log(frame_history *frames) { free_log(&frames->pending); }
+
+/* ---- Notes ---- */
+
+void replace_note(json_t **note, json_t *value) {
+  json_decref(*note);
+  *note = value;
+}
+
+void assign_notes(frame_notes *notes, frame_notes others) {
+  replace_note(&notes->edits, json_incref(others.edits));
+  replace_note(&notes->planned, json_incref(others.planned));
+  replace_note(&notes->errors, json_incref(others.errors));
+}
 
 /* ---- Frames ---- */
 
@@ -68,6 +88,7 @@ static void drop_oldest(frame_history *frames) {
   frame *oldest = find(frames, frames->oldest);
   frames->bytes -= oldest->bytes;
   rpg_snapshot_release(oldest->snapshot);
+  assign_notes(&oldest->notes, (frame_notes){0});
   free_log(&oldest->log);
   json_decref(oldest->sample);
   if (frames->length > 0 && frames->branch[0] == frames->oldest)
@@ -75,17 +96,22 @@ static void drop_oldest(frame_history *frames) {
   frames->oldest++;
 }
 
-void add_frame(frame_history *frames, rpg_snapshot *snapshot, bool is_edit) {
-  frame_id parent_id = frames->length > 0 ? frames->branch[frames->position] : 0;
-  frame added = {rpg_snapshot_retain(snapshot), frames->pending, parent_id, 0, is_edit, 0, NULL};
+void add_frame(frame_history *frames, frame added) {
+  const frame_notes notes = added.notes;
+  added.notes = (frame_notes){0};
+  assign_notes(&added.notes, notes);
+  rpg_snapshot_retain(added.snapshot);
+  added.log = frames->pending;
+  added.parent = frames->length > 0 ? frames->branch[frames->position] : 0;
   frames->pending = (log_lines){0};
   frames->length = 0;
-  if (is_stored(frames, parent_id)) {
-    frame *parent = find(frames, parent_id);
-    added.bytes = added.log.bytes + rpg_snapshot_bytes(snapshot, parent->snapshot);
-    parent->next = is_edit ? parent->next : frames->newest + 1;
-    /* Loading a save can turn the clock back, and the branch's ticks must not go down. */
-    if (rpg_snapshot_now(snapshot) >= rpg_snapshot_now(parent->snapshot))
+  if (is_stored(frames, added.parent)) {
+    frame *parent = find(frames, added.parent);
+    added.bytes = added.log.bytes + rpg_snapshot_bytes(added.snapshot, parent->snapshot);
+    parent->next = added.origin == FROM_EDIT ? parent->next : frames->newest + 1;
+    /* What a load or a reset brings has another past, and a branch's ticks must not go down. */
+    if (RPG_SAME(added.world, parent->world) &&
+        rpg_snapshot_now(added.snapshot) >= rpg_snapshot_now(parent->snapshot))
       frames->length = frames->position + 1;
     else
       added.parent = 0;
@@ -100,10 +126,23 @@ void add_frame(frame_history *frames, rpg_snapshot *snapshot, bool is_edit) {
   frames->branch[frames->length++] = frames->newest;
 }
 
-void follow_frame(frame_history *frames, frame_id id, rpg_snapshot *snapshot) {
+void amend_frame(frame_history *frames, rpg_snapshot *snapshot, frame_notes notes) {
+  frame *amended = frame_at(frames, frames->position);
+  rpg_snapshot_retain(snapshot);
+  rpg_snapshot_release(amended->snapshot);
+  amended->snapshot = snapshot;
+  assign_notes(&amended->notes, notes);
+  replace_note(&amended->sample, NULL);
+  for (size_t i = 0; i < frames->pending.count; i++)
+    add_to_log(&amended->log, frames->pending.items[i]);
+  frames->pending.count = 0;
+  drop_pending_log(frames);
+}
+
+void follow_frame(frame_history *frames, frame_id id, frame fallback) {
   frames->length = 0;
   if (!is_stored(frames, id)) {
-    add_frame(frames, snapshot, false);
+    add_frame(frames, fallback);
     return;
   }
   for (frame_id each = id; is_stored(frames, each); each = find(frames, each)->parent)

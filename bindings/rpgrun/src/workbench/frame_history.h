@@ -17,18 +17,38 @@ typedef struct log_line {
   uint64_t entity;
   const char *topic; /* static */
   char *text;
+  size_t name_length; /* of the entity's name and the colon, with which the text starts */
+  char *account;      /* the steps of a hit; or null */
 } log_line;
 
 typedef struct log_lines {
   log_line *items;
   size_t count, left_out, bytes;
+  bool is_full;
 } log_lines;
+
+/* What has led to a frame, beside its world. Frames share these lists, so none is ever changed. */
+typedef struct frame_notes {
+  json_t *edits;   /* that have been made */
+  json_t *planned; /* the edits of an earlier run whose ticks have yet to come */
+  json_t *errors;
+} frame_notes;
+
+/* Releases the lists of `notes`, and retains those of `others`. */
+void assign_notes(frame_notes *notes, frame_notes others);
+/* Takes over `value`. */
+void replace_note(json_t **note, json_t *value);
+
+typedef enum frame_origin { FROM_TICK, FROM_EDIT, FROM_PLANNED_EDIT } frame_origin;
 
 typedef struct frame {
   rpg_snapshot *snapshot;
+  frame_notes notes;
+  rpg_entity_id world; /* which a load or a reset replaces */
+  frame_origin origin;
+
   log_lines log;         /* what happened since its parent */
   frame_id parent, next; /* `next`: where playing from it last led */
-  bool is_edit;
   size_t bytes;
   json_t *sample; /* what the timeline last read from it, or null */
 } frame;
@@ -45,14 +65,17 @@ typedef struct frame_history {
 void open_frame_history(frame_history *frames);
 void close_frame_history(frame_history *frames);
 
-/* Takes over `text`. */
+/* Takes over its texts. */
 void note_in_log(frame_history *frames, log_line line);
 void drop_pending_log(frame_history *frames);
 
-/* Retains the snapshot as the frame after the position, where the branch then ends. */
-void add_frame(frame_history *frames, rpg_snapshot *snapshot, bool is_edit);
-/* Shows the branch through that frame. One that is no longer stored starts anew from `snapshot`. */
-void follow_frame(frame_history *frames, frame_id id, rpg_snapshot *snapshot);
+/* Makes it the frame after the position, where the branch then ends. Only the members up to
+ * `origin` count, and are retained. */
+void add_frame(frame_history *frames, frame added);
+/* Renews the frame at the position, and adds the pending log to it. */
+void amend_frame(frame_history *frames, rpg_snapshot *snapshot, frame_notes notes);
+/* Shows the branch through that frame. One that is no longer stored starts anew from `fallback`. */
+void follow_frame(frame_history *frames, frame_id id, frame fallback);
 frame *frame_at(const frame_history *frames, size_t position);
 int64_t tick_at(const frame_history *frames, size_t position);
 /* Of the last frame at or before that tick, or else of the first. */

@@ -1,8 +1,9 @@
 /* Checking and answering HTTP requests. */
+#include "workbench/server.h"
+
 #include "platform.h"
 #include "rpg/internal/embedded.h"
 #include "support.h"
-#include "workbench/workbench.h"
 
 #include <civetweb.h>
 #include <stdatomic.h>
@@ -14,12 +15,14 @@
 #define LARGEST_COMMAND 16384
 #define WAIT_SECONDS 0.001
 
-extern const rpg_embedded_file rpgrun_page[], rpgrun_view_library[];
+extern const rpg_embedded_file rpg_workbench_page[], rpg_workbench_view_library[];
 
 struct server {
   char token[TOKEN_LENGTH + 1];
   char *address;
   atomic_int port;
+  struct mg_context *civetweb;
+  atomic_bool is_stopping;
 
   mutex *command_lock; /* held by the thread whose command is waiting */
   _Atomic(json_t *) message;
@@ -50,8 +53,8 @@ static int refuse(struct mg_connection *connection, int status, const char *why)
 }
 
 static int send_file(struct mg_connection *connection, const char *path) {
-  const rpg_embedded_file *file = rpg_find_embedded(rpgrun_page, path);
-  file = file ? file : rpg_find_embedded(rpgrun_view_library, path);
+  const rpg_embedded_file *file = rpg_find_embedded(rpg_workbench_page, path);
+  file = file ? file : rpg_find_embedded(rpg_workbench_view_library, path);
   return file ? respond(connection, 200, mg_get_builtin_mime_type(path), file->bytes, file->size)
               : refuse(connection, 404, "There is no such file.\n");
 }
@@ -62,7 +65,7 @@ static json_t *await_answer(server *serving, json_t *message) {
   lock_mutex(serving->command_lock);
   serving->answer = NULL;
   serving->message = message;
-  while (serving->message)
+  while (serving->message && !serving->is_stopping)
     sleep_seconds(WAIT_SECONDS);
   json_t *answer = serving->answer;
   unlock_mutex(serving->command_lock);
@@ -96,7 +99,7 @@ static int take_command(server *serving, struct mg_connection *connection, long 
   json_t *answer = await_answer(serving, message);
   char *text = json_dumps(answer, JSON_COMPACT | JSON_REAL_PRECISION(15));
   int status = text ? respond(connection, 200, "application/json", text, strlen(text))
-                    : refuse(connection, 500, "There is not enough memory for the answer.\n");
+                    : refuse(connection, 503, "The workbench is closing, or out of memory.\n");
   free(text);
   json_decref(answer);
   json_decref(message);
@@ -137,7 +140,9 @@ static int handle_request(struct mg_connection *connection) {
   if (origin && !names_this_server(serving, "http://", origin))
     return refuse(connection, 403, "Wrong Origin.\n");
   if (!path)
-    return refuse(connection, 403, "Wrong token: open the address that rpgrun printed.\n");
+    return refuse(connection, 403,
+                  "Wrong token. A workbench that is restarted has a new address: open the one that "
+                  "it gave.\n");
   if (asked->content_length > LARGEST_COMMAND)
     return refuse(connection, 413, "The request is too large.\n");
   if (strcmp(asked->request_method, "GET") == 0)
@@ -147,45 +152,59 @@ static int handle_request(struct mg_connection *connection) {
   return refuse(connection, 405, "Files are for GET, and commands for POST.\n");
 }
 
-/* ---- Starting ---- */
+/* ---- Starting and stopping ---- */
 
 static bool make_token(server *serving) {
   unsigned char bytes[TOKEN_BYTES];
-  if (!fill_with_secret_bytes(bytes, sizeof bytes)) {
-    complain("the system gives no random bytes for the workbench's token");
+  if (!fill_with_secret_bytes(bytes, sizeof bytes))
     return false;
-  }
   for (size_t i = 0; i < sizeof bytes; i++)
     snprintf(serving->token + 2 * i, sizeof "00", "%02x", bytes[i]);
   return true;
 }
 
-static bool listen_on(server *serving, unsigned port) {
+static char *listen_on(server *serving, unsigned port) {
   char *place = format_text("127.0.0.1:%u", port);
   const char *settings[] = {"listening_ports",    place,  "num_threads", "12", "tcp_nodelay", "1",
                             "request_timeout_ms", "5000", NULL};
   const struct mg_callbacks callbacks = {.begin_request = handle_request};
-  struct mg_context *civetweb = mg_start(&callbacks, serving, settings);
   struct mg_server_port bound = {0};
-  if (civetweb && mg_get_server_ports(civetweb, 1, &bound) == 1)
+  serving->civetweb = mg_start(&callbacks, serving, settings);
+  if (serving->civetweb && mg_get_server_ports(serving->civetweb, 1, &bound) == 1)
     serving->port = bound.port;
-  else
-    complain("cannot listen on %s: if it is in use, choose another --port", place);
+  char *failure =
+      serving->port != 0
+          ? NULL
+          : format_text("cannot listen on %s: if it is in use, choose another port", place);
   free(place);
-  return serving->port != 0;
+  return failure;
 }
 
-server *start_server(unsigned port) {
+char *start_server(unsigned port, server **started) {
   server *serving = allocate(sizeof *serving);
   serving->command_lock = new_mutex();
   mg_init_library(0);
-  if (!make_token(serving) || !listen_on(serving, port)) {
-    free_mutex(serving->command_lock);
-    free(serving);
-    return NULL;
+  char *failure = make_token(serving)
+                      ? listen_on(serving, port)
+                      : copy_text("the system gives no random bytes for the workbench's token");
+  if (failure) {
+    stop_server(serving);
+    return failure;
   }
   serving->address = format_text("http://127.0.0.1:%d/%s/", (int)serving->port, serving->token);
-  return serving;
+  *started = serving;
+  return NULL;
+}
+
+void stop_server(server *serving) {
+  if (!serving)
+    return;
+  serving->is_stopping = true;
+  mg_stop(serving->civetweb);
+  mg_exit_library();
+  free_mutex(serving->command_lock);
+  free(serving->address);
+  free(serving);
 }
 
 const char *server_address(const server *serving) { return serving->address; }

@@ -1,16 +1,10 @@
-/* The timeline's chart and bars, and the log, read from the frame history. */
+/* The timeline's chart and bars, read from the frame history. */
 #include "support.h"
 #include "workbench/workbench.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define MOST_SAMPLES 512
-#define MOST_LINES_SHOWN 200
-#define MOST_LINES_SEARCHED 100000
-
-/* ---- The chart and the bars ---- */
 
 static json_t *sample_value(const rpg_entity_view *entity, const char *name) {
   for (size_t i = 0; entity && i < entity->value_count; i++)
@@ -55,7 +49,7 @@ static void extend_bars(json_t *bars, const json_t *buffs, int64_t from, int64_t
 json_t *describe_timeline(const frame_history *frames, int64_t entity, const char *value) {
   json_t *edits = json_array();
   for (size_t i = 0; i < frames->length; i++)
-    if (frame_at(frames, i)->is_edit)
+    if (frame_at(frames, i)->origin != FROM_TICK)
       json_array_append_new(edits, json_integer(tick_at(frames, i)));
 
   /* A power of two of the frames' ids, so that the samples stay as the branch grows or is cut. */
@@ -76,62 +70,4 @@ json_t *describe_timeline(const frame_history *frames, int64_t entity, const cha
   return json_pack("{s:I, s:I, s:o, s:o, s:o}", "first", (json_int_t)tick_at(frames, 0), "last",
                    (json_int_t)tick_at(frames, last), "edits", edits, "samples", samples, "bars",
                    bars);
-}
-
-/* ---- The log ---- */
-
-static bool has_word(const char *text, const char *word, size_t length) {
-  for (; *text; text++) {
-    size_t same = 0;
-    while (same < length &&
-           tolower((unsigned char)text[same]) == tolower((unsigned char)word[same]))
-      same++;
-    if (same == length)
-      return true;
-  }
-  return false;
-}
-
-static bool passes(const log_line *line, const char *filter) {
-  while (*(filter += strspn(filter, " "))) {
-    size_t length = strcspn(filter, " ");
-    if (!has_word(line->topic, filter, length) && !has_word(line->text, filter, length))
-      return false;
-    filter += length;
-  }
-  return true;
-}
-
-static void add_line(json_t *lines, frame_id frame_key, size_t index, const log_line *line) {
-  json_array_append_new(lines,
-                        json_pack("{s:o, s:I, s:s, s:o}", "key",
-                                  json_sprintf("%.0f.%.0f", (double)frame_key, (double)index),
-                                  "tick", (json_int_t)line->tick, "topic", line->topic, "text",
-                                  text_as_json(line->text)));
-}
-
-json_t *describe_log(const frame_history *frames, int64_t entity, const char *filter,
-                     int64_t count) {
-  size_t most = count > 0 && count < MOST_LINES_SHOWN ? (size_t)count : MOST_LINES_SHOWN;
-  json_t *lines = json_array();
-  size_t searched = 0;
-  bool has_told_of_gap = false;
-  for (size_t position = frames->position + 1; position-- > 0 && searched < MOST_LINES_SEARCHED;) {
-    const log_lines *log = &frame_at(frames, position)->log;
-    if (log->left_out > 0 && !has_told_of_gap) {
-      has_told_of_gap = entity >= 0 || *filter; /* or gaps would crowd out the lines that match */
-      log_line gap = {tick_at(frames, position), 0, "log",
-                      format_text("%.0f more lines were not kept", (double)log->left_out)};
-      add_line(lines, frames->branch[position], log->count, &gap);
-      free(gap.text);
-    }
-    for (size_t i = log->count; i-- > 0; searched++) {
-      const log_line *line = &log->items[i];
-      if (json_array_size(lines) >= most)
-        return lines;
-      if ((entity < 0 || line->entity == (uint64_t)entity) && passes(line, filter))
-        add_line(lines, frames->branch[position], i, line);
-    }
-  }
-  return lines;
 }

@@ -26,6 +26,16 @@ rpg_status rpg_sheets_load_strings(rpg_world *world, const char *name, rpg_bytes
 
 /* ---- For tools ---- */
 
+typedef enum rpg_lone_cell {
+  RPG_LONE_TEXT,
+  RPG_LONE_NUMBER,
+  RPG_LONE_AMBIGUOUS, /* "1,250". As in a formula, "1.250" is one and a quarter */
+  RPG_LONE_OUT_OF_RANGE
+} rpg_lone_cell;
+
+/* Reads a text as a cell that has no sheet around it to show the decimal mark. */
+rpg_lone_cell rpg_sheets_read_lone_cell(const char *text, rpg_number *number);
+
 /* Pushes an `rpg.strings` that logs nothing, and returns the translated keys as a set for each
  * locale, and a list of `{ severity, place, message }`. `module` is as rpg_sheets_open() left it.
  */
