@@ -105,7 +105,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS lua5.4)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "lua5.4, libcivetweb-dev")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libjansson-dev, liblua5.4-dev") # for the static libraries
   include(CPack)
 endif()
