@@ -8,7 +8,7 @@ set -euo pipefail
 layers=(
   ". engine bindings"
   "engine/src base formula core sim world host save snapshot reload"
-  "bindings sandbox lua sheets runtime rpgrun"
+  "bindings sandbox lua sheets runtime rpgrun js"
   "bindings/lua/src base api calls content places persist reload module.c"
 )
 # Libraries see one another through include/ alone, but for this "LIBRARY FOLDER".

@@ -3,8 +3,11 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 
 tidy() {
   configure debug -B build/lint
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "$cores" "$BASH" .dev/tidy.sh build/lint
+  printf '%s\0' "$@" | sed -z '\|^bindings/js/|d' | xargs -0 -r -n 1 -P "$cores" "$BASH" .dev/tidy.sh build/lint
 }
+
+# Only Emscripten builds these files, so CMake has no command for them here.
+tidy_webassembly() { quietly clang-tidy --quiet "$@" -- -std=c11 -Iengine/include -Ibindings/runtime/include; }
 
 # Debian has no lua-language-server, so it comes from conda-forge where micromamba is at hand.
 find_language_server() {
@@ -33,6 +36,7 @@ check_lua_types() {
 
 # Types cross files, so this checks the whole page.
 check_page_types() { node_tool tsc --project tests/browser; }
+check_package_types() { node_tool tsc --project examples/web; } # with bindings/js, which it imports
 
 failed=()
 # check NAME REGEX COMMAND...: a failure does not hide the findings of the checks after it.
@@ -53,7 +57,9 @@ check lua-language-server '^(bindings|examples|scripts)/.*\.lua$' check_lua_type
 check prettier '\.js$' format_javascript --check
 check eslint '\.js$' node_tool eslint --config tests/browser/eslint.config.js --max-warnings 0
 check tsc '^bindings/rpgrun/page/.*\.js$' check_page_types
+check tsc '^(bindings/js/src|examples/web)/.*\.js$' check_package_types
 check clang-tidy '\.c$' tidy
+check clang-tidy '^bindings/js/.*\.c$' tidy_webassembly
 
 [[ ${#failed[@]} -eq 0 ]] || fail "lint failed: ${failed[*]}"
 say "lint found nothing"

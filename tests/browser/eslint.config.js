@@ -19,5 +19,7 @@ export default [
     },
   },
   { files: ["bindings/**"], languageOptions: { globals: { ...globals.browser, m: "readonly" } } },
+  { files: ["examples/**"], languageOptions: { globals: globals.browser } },
+  { files: ["bindings/js/tools/**"], languageOptions: { globals: globals.node } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

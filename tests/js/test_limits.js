@@ -1,0 +1,92 @@
+// A script that loops, recurses or allocates without end is an error, and calls leak nothing.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { assertError, openScene, outputOf } from "./harness.js";
+
+test("an endless rule is reported, and the world goes on", () => {
+  const { world } = openScene();
+  world.run(`rpg.rule("endless", { run = function() while true do end end })`);
+  world.tick(2);
+  assert.deepEqual([world.reports()[0].code, world.now], ["budget", 2]);
+});
+
+test("recursion in Lua is an error", () => {
+  const { world, hero } = openScene({ limits: { memory: 256 << 20 } }); // or that would run out first
+  assertError(() => world.run("local function f() return 1 + f() end f()"), "script", /stack overflow/);
+  assert.equal(hero.get("hp"), 100);
+});
+
+// V8's two compilers make frames of different sizes. Node has about 1 MB of stack, and a worker in Chromium half that.
+for (const compiler of ["--liftoff-only", "--no-liftoff"]) {
+  test(`every way to nest without end is an error on 480 KB of JavaScript's stack, with ${compiler}`, () => {
+    fs.copyFileSync("examples/arena/affixes.csv", "tests/runtime/affixes.csv");
+    const words = [compiler, "--stack-size=480", "play.js", "tests/runtime/nesting.lua", "--ticks", "0", "--checksum"];
+    assert.match(outputOf("node", ...words), /^[0-9a-f]{16}$/m);
+  });
+}
+
+test("a world that is called with JavaScript's stack all but gone refuses to go on from half a change", () => {
+  const { world } = openScene();
+  world.run(`function deeper() return ("x"):gsub(".", deeper) end`);
+  const other = openScene();
+  let crash;
+  const descend = () => {
+    try {
+      descend();
+    } catch (error) {
+      if (crash) throw error;
+      try {
+        world.run("pcall(deeper)");
+      } catch (failure) {
+        if (failure.code === "state") crash = failure;
+        throw failure;
+      }
+    }
+  };
+  assert.throws(descend);
+  assert.ok(crash.cause instanceof RangeError);
+  assertError(() => world.tick(), "state", /has crashed/);
+  world.dispose();
+  assert.equal(other.hero.takeDamage(1).value, 1);
+});
+
+test("a script that fills the memory is an error, and the world goes on", () => {
+  const { world, hero } = openScene({ limits: { memory: 4 << 20 } });
+  assertError(
+    () => world.run(`local all = {} while true do all[#all + 1] = ("x"):rep(1000) .. #all end`),
+    "limit",
+    /memory/,
+  );
+  assert.equal(hero.takeDamage(1).value, 1);
+});
+
+test("calls, callbacks, saves and snapshots leave the module's memory as large as it was", (context) => {
+  const instances = [];
+  const { Instance } = WebAssembly;
+  context.mock.method(WebAssembly, "Instance", function (module, imports) {
+    instances.push(new Instance(module, imports));
+    return instances.at(-1);
+  });
+  const long = "x".repeat(4000);
+  const { world, hero } = openScene({ loadFile: () => `-- ${long}`, print() {} });
+  world.addHostFunction("long", () => long);
+  world.run(
+    `require "module"; rpg.rule("asking", { loop = true, run = function() rpg.host.long() rpg.wait(0.1) end })`,
+  );
+  const sizeAfter = (rounds) => {
+    for (let round = 0; round < rounds; round++) {
+      const snapshot = world.takeSnapshot();
+      world.tick();
+      world.reload("module");
+      world.export([hero]);
+      snapshot.values(1);
+      assert.throws(() => hero.emit("shout", { word: long, wrong: {} }));
+      assert.throws(() => hero.eval(long));
+      world.restore(snapshot);
+      snapshot.dispose();
+    }
+    return instances[0].exports.memory.buffer.byteLength;
+  };
+  assert.equal(sizeAfter(100), sizeAfter(1000));
+});
