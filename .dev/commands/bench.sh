@@ -1,5 +1,6 @@
 ## bench [NAME...]      run the benchmarks, each beside its baseline: workloads, small_fight, sheets,
-##                      sim_jobs, workbench and each tests/bench/bench_NAME.c. Exits 1 if a target is missed
+##                      sim_jobs, workbench, javascript and each tests/bench/bench_NAME.c. Exits 1 if a
+##                      target is missed
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 
 need "${test_packages[@]}" luajit:luajit python3:python3
@@ -12,7 +13,7 @@ names=("$@")
 if [[ $# -eq 0 ]]; then
   names=(tests/bench/bench_*.c)
   names=("${names[@]#tests/bench/bench_}")
-  names=(workloads small_fight "${names[@]%.c}" sheets sim_jobs workbench)
+  names=(workloads small_fight "${names[@]%.c}" sheets sim_jobs workbench javascript)
 fi
 
 status=0
@@ -26,6 +27,10 @@ for name in "${names[@]}"; do
   workbench)
     need_browser
     program=("$(command -v node)" tests/browser/bench_workbench.js build/release/rpgrun)
+    ;;
+  javascript)
+    ./dev js pack
+    program=(tests/bench/javascript.sh build/release/rpgrun build/js/player/play.js)
     ;;
   *) program=("build/release/tests/bench_$name") ;;
   esac
