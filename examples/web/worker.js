@@ -79,7 +79,7 @@ function start(files, seed) {
 function describeFighter(entity) {
   const { number, name, tags, alive } = entity.inspect();
   const buffs = entity
-    .buffs()
+    .listBuffs()
     .slice(0, MOST.buffs)
     .map((buff) => buff.inspect());
   return {
@@ -119,12 +119,12 @@ function describeWorld() {
   return {
     frame: {
       time: world.time,
-      fighters: world.entities().slice(0, MOST.fighters).map(describeFighter),
+      fighters: world.listEntities().slice(0, MOST.fighters).map(describeFighter),
       blows: takeBlows(),
       lines: lines.splice(0),
       end: isOver ? { outcome: world.outcome, checksum: world.checksum() } : undefined,
     },
-    problem: world.reports()[0]?.message,
+    problem: world.listReports()[0]?.message,
   };
 }
 

@@ -6,7 +6,7 @@ const hero: Entity = world.spawn("hero", { values: { attack: 3 } });
 
 const applied = hero.apply("burning", { stacks: 2 });
 export const outcome: Buff | Refusal = applied.ok ? applied.value : applied.refusal;
-export const worn: Item | undefined = hero.equipped("hand");
+export const worn: Item | undefined = hero.getItem("hand");
 export const lives: Float32Array = world.getMany([hero], "hp", new Float32Array(1));
 export const speeds: Float64Array = world.getMany([hero], "speed");
 export const code = (error: unknown) => error instanceof RpgError && error.code === "script";

@@ -30,4 +30,4 @@ while (!world.isStopped && hasMoreToDo()) world.tick();
 
 if (options.save) fs.writeFileSync(options.save, world.save());
 if (options.checksum) console.log(world.checksum());
-process.exitCode = world.reports().length > 0 ? 1 : 0;
+process.exitCode = world.listReports().length > 0 ? 1 : 0;

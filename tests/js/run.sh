@@ -8,7 +8,8 @@ project=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cp --parents -R docs/javascript.md examples/arena{,.lua} tests/{golden,bench/workloads,runtime/nesting.lua} "$scratch"
+cp --parents -R docs/javascript.md examples/arena{,.lua} \
+  tests/{golden,bench/workloads,runtime/nesting.lua,surface/kept} "$scratch"
 cp tests/js/*.{js,lua,ts} "$rpgrun" "$output"/*.tgz "$scratch"
 cd "$scratch"
 echo '{ "private": true, "type": "module" }' >package.json

@@ -9,7 +9,7 @@ test("a host function takes and gives plain values, and may read the world", () 
   world.addHostFunction("echo", (...values) => (given = values));
   world.addHostFunction("life", (entity) => entity.get("hp"));
   world.addHostFunction("nothing", () => {});
-  world.run(`
+  world.runText(`
     local a, b, c, d, e = rpg.host.echo(1.5, "é", false, nil, rpg.find("orc"))
     print(a, b, c, d, e.name, rpg.host.life(e), select("#", rpg.host.nothing()))`);
   assert.deepEqual(given, [1.5, "é", false, undefined, orc]);
@@ -24,7 +24,7 @@ test("a host function's fault is an error in the script, and the world goes on",
     [() => Promise.resolve(1), /not an instance of Promise/],
     [() => NaN, /not NaN/],
     [() => Array(17).fill(1), /more than 16 results/],
-    [({ hero }) => hero.takeDamage(1), /RpgError/],
+    [({ hero }) => hero.damage(1), /RpgError/],
     [({ world }) => world.tick(), /RpgError/],
     [({ world }) => world.dispose(), /RpgError/],
     [() => openScene().hero, /belongs to another world/],
@@ -46,11 +46,11 @@ test("a host function's fault is an error in the script, and the world goes on",
     const scene = openScene();
     const { world, hero } = scene;
     world.addHostFunction("ask", () => fault(scene));
-    assertError(() => world.run("rpg.host.ask()"), "script", message);
-    world.run(`assert(not pcall(rpg.host.ask)); rpg.rule("asking", { run = function() rpg.host.ask() end })`);
+    assertError(() => world.runText("rpg.host.ask()"), "script", message);
+    world.runText(`assert(not pcall(rpg.host.ask)); rpg.rule("asking", { run = function() rpg.host.ask() end })`);
     hero.apply("burning");
     world.tick(10);
-    assert.match(world.reports()[0].message, message);
+    assert.match(world.listReports()[0].message, message);
     assert.equal(hero.get("hp"), 95);
   }
 });
@@ -60,7 +60,7 @@ test("what print, log or the listener throws comes out once the tick is whole", 
     const { world, hero } = openScene(options);
     world.subscribe("event", "shout");
     world.setListener(listener);
-    world.run(`
+    world.runText(`
       rpg.rule("noisy", { each = true, run = function(e)
         print("hello"); e:emit("shout"); e.gold = 5; error("boom")
       end })`);
@@ -86,7 +86,7 @@ test("what print, log or the listener throws comes out once the tick is whole", 
 
 test("what the loader throws comes out of the call that wanted the file", () => {
   const { world } = openScene({ loadFile: (path) => (path === "late.lua" ? Promise.resolve("") : JSON.parse(path)) });
-  assert.throws(() => world.run(`require "missing"`), SyntaxError);
+  assert.throws(() => world.runText(`require "missing"`), SyntaxError);
   assertError(() => world.runFile("late.lua"), "argument", /late\.lua must be a string or bytes/);
   world.tick();
   assert.equal(world.now, 1);
@@ -94,14 +94,14 @@ test("what the loader throws comes out of the call that wanted the file", () => 
 
 test("print may not call the world", () => {
   const { world } = openScene({ print: () => world.spawn("intruder") });
-  assertError(() => world.run("print()"), "state", /print may not call the world/);
-  assert.equal(world.find("intruder"), undefined);
+  assertError(() => world.runText("print()"), "state", /print may not call the world/);
+  assert.equal(world.findEntity("intruder"), undefined);
 });
 
 test("notices tell of events", () => {
   const { world, hero, orc } = openScene();
   for (const name of ["took_damage", "shout", "lost_buff"]) world.subscribe("event", name);
-  hero.takeDamage(7, { type: "fire", source: orc, tags: ["spell"] });
+  hero.damage(7, { type: "fire", source: orc, tags: ["spell"] });
   orc.emit("shout", { word: "grr", loud: true, times: 2, at: hero });
   const buff = orc.apply("enraged").value;
   buff.remove();
@@ -130,10 +130,10 @@ test("a listener hears of values, and may read the world", () => {
   world.subscribe("value", "hp");
   world.setListener(({ entity, oldValue, newValue }) => heard.push([entity.name, oldValue, newValue]));
   world.tick();
-  hero.takeDamage(1);
+  hero.damage(1);
   world.tick();
   world.setListener(undefined);
-  hero.takeDamage(1);
+  hero.damage(1);
   world.tick();
   assert.deepEqual(heard, [
     ["world", undefined, 100],
@@ -147,12 +147,12 @@ test("a listener hears of values, and may read the world", () => {
 test("displays are listed for their audience, and noticed", () => {
   const { world, hero, orc } = openScene();
   world.subscribe("display", "bar");
-  world.run(`rpg.display({ kind = "bar", of = rpg.find("hero"), audience = "owner", text = "HP {hp}",
+  world.runText(`rpg.display({ kind = "bar", of = rpg.find("hero"), audience = "owner", text = "HP {hp}",
     values = { share = "hp / max_hp", low = "hp < 50" } })`);
-  hero.takeDamage(75);
+  hero.damage(75);
   world.tick();
-  const [display] = world.displays(hero);
-  assert.deepEqual(world.displays(orc), []);
+  const [display] = world.listDisplays(hero);
+  assert.deepEqual(world.listDisplays(orc), []);
   assert.deepEqual(
     [display.kind, display.text, display.isVisible, display.describe()],
     ["bar", "HP 25", true, "HP 25"],
@@ -175,7 +175,7 @@ test("inputs of each kind are applied at their ticks", () => {
   world.addInput({ kind: "import", exported: elsewhere.export([elsewhere.spawn("guest")]) });
   world.removeInputs(3, 1);
   world.tick(2);
-  assert.deepEqual([orc.get("gold"), world.find("guest").isAlive], [0, true]);
+  assert.deepEqual([orc.get("gold"), world.findEntity("guest").isAlive], [0, true]);
   world.tick(10);
   assert.deepEqual([orc.get("gold"), printed], [9, ["hero\they\tfalse\t3\torc"]]);
   assert.equal(world.applyInput({ kind: "code", code: "rpg.world.gold = 4" }).ok, true);

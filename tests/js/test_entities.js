@@ -16,17 +16,17 @@ test("an entity is spawned with its options, and found as the same object", () =
     userId,
   });
   assert.deepEqual([troll.name, troll.number, troll.userId, troll.inspect().hostOwned], ["Tröll 🧌", 3, userId, true]);
-  assert.deepEqual(troll.tags().sort(), ["monster", "monster.large"]);
-  assert.deepEqual([troll.get("attack"), troll.getBool("stunned"), troll.has("fireproof")], [48.75, true, true]);
+  assert.deepEqual(troll.listTags().sort(), ["monster", "monster.large"]);
+  assert.deepEqual([troll.get("attack"), troll.getFlag("stunned"), troll.has("fireproof")], [48.75, true, true]);
   assert.deepEqual(troll.position, { x: 1, y: -2, z: 0 });
 
-  for (const found of [world.find("Tröll 🧌"), world.findByNumber(3), world.findByUserId(userId)]) {
+  for (const found of [world.findEntity("Tröll 🧌"), world.entityByNumber(3), world.entityByUserId(userId)]) {
     assert.equal(found, troll);
   }
-  assert.equal(world.find("nobody"), undefined);
+  assert.equal(world.findEntity("nobody"), undefined);
   assert.equal(world.worldEntity.number, 0);
-  assert.deepEqual(world.entities(), [hero, orc, troll]);
-  assert.deepEqual(world.entities("monster"), [troll]);
+  assert.deepEqual(world.listEntities(), [hero, orc, troll]);
+  assert.deepEqual(world.listEntities("monster"), [troll]);
   assert.deepEqual(world.near({ x: 3, y: 0 }, 2.9), [orc, troll]);
   assert.deepEqual(world.near(hero.position, 10, undefined, hero), [troll, orc]);
 });
@@ -91,16 +91,19 @@ test("many entities are read and moved at once", () => {
   assert.equal(world.getPositions(all, positions), positions);
   assert.deepEqual(positions, Float32Array.of(1, 2, 3, NaN, NaN, NaN, 4.5, 5, 6));
   world.setPositions(all, positions);
+  hero.position = { x: 7, y: 8 };
+  assert.deepEqual(hero.position, { x: 7, y: 8, z: 0 });
+  assert.throws(() => (hero.position.x = 0), TypeError);
   assertError(() => world.setPositions([hero], [NaN, 0, 0]), "argument", /range/);
   assertError(() => world.getMany(all, "hp", new Float64Array(2)), "argument", /at least 3 numbers/);
 });
 
 test("damage, healing, death and revival", () => {
   const { hero, orc } = openScene();
-  assert.deepEqual(orc.takeDamage(10, { source: hero, parts: { fire: 20 } }), { ok: true, value: 30 });
+  assert.deepEqual(orc.damage(10, { source: hero, parts: { fire: 20 } }), { ok: true, value: 30 });
   assert.deepEqual(orc.heal(50), { ok: true, value: 30 });
   assertRefused(orc.revive(), "alive");
-  assert.equal(orc.takeDamage(500).value, 100);
+  assert.equal(orc.damage(500).value, 100);
   assert.deepEqual([orc.isAlive, orc.isValid], [false, true]);
   assertRefused(orc.heal(1), "dead");
   orc.revive(5);
@@ -119,7 +122,7 @@ test("a buff runs, and can be read and changed", () => {
     ...{ remaining: 2, period: 1, shield: undefined, params: { heat: 4 } },
   });
   assert.equal(orc.findBuff("burning"), buff);
-  assert.deepEqual([orc.buffs(), orc.buffs("blessing")], [[buff], []]);
+  assert.deepEqual([orc.listBuffs(), orc.listBuffs("blessing")], [[buff], []]);
 
   buff.addStacks(1);
   buff.setParams({ heat: 1 });
@@ -152,14 +155,14 @@ test("items are plain data", () => {
   assert.deepEqual(rolled, { base: "axe", level: 3, affixes: [{ name: "Keen", params: { edge } }] });
   assert.deepEqual(world.describeItem(rolled), ["Axe", `+${edge} attack`]);
   assert.deepEqual(hero.equip(rolled), { ok: true, value: undefined });
-  assert.deepEqual([hero.get("attack"), hero.slots(), hero.equipped("hand")], [30 + edge, ["hand"], rolled]);
+  assert.deepEqual([hero.get("attack"), hero.listSlots(), hero.getItem("hand")], [30 + edge, ["hand"], rolled]);
 
   const made = world.makeItem({ base: "axe", affixes: [{ name: "Keen" }] });
   assert.ok(made.affixes[0].params.edge >= 1);
   assert.equal(made.level, 1);
   assert.deepEqual(hero.equip(made).value, rolled);
   assert.deepEqual(hero.unequip("hand").value, made);
-  assert.equal(hero.equipped("hand"), undefined);
+  assert.equal(hero.getItem("hand"), undefined);
 });
 
 test("abilities are cast, refused and listed", () => {
@@ -170,10 +173,10 @@ test("abilities are cast, refused and listed", () => {
   hero.setBase("stunned", false);
 
   assert.equal(hero.useAbility("fireball", orc).ok, true);
-  assert.equal(hero.ability("fireball").target, orc);
+  assert.equal(hero.inspectAbility("fireball").target, orc);
   world.tick(20);
   assert.deepEqual([orc.get("hp"), hero.get("mana")], [70, 30]);
-  const [{ name, readiness, readyIn, charges }, ...others] = hero.abilities();
+  const [{ name, readiness, readyIn, charges }, ...others] = hero.listAbilities();
   assert.deepEqual([name, readiness, readyIn, charges, others], ["fireball", "cooldown", 3, 0, []]);
   hero.resetCooldown("fireball");
   hero.useAbility("fireball", orc);
@@ -197,11 +200,11 @@ test("a wrong argument is an error that names it, and changes nothing", () => {
     [() => hero.set("gold"), /./],
     [() => hero.get(5), /name must be a string, not 5/],
     [() => hero.get(), /./],
-    [() => hero.takeDamage(), /amount must be a number/],
-    [() => hero.takeDamage(1, "fire"), /options must be a plain object/],
-    [() => hero.takeDamage(1, { tags: "spell" }), /tags must be an array/],
-    [() => hero.takeDamage(1, { source: stranger }), /source belongs to another world/],
-    [() => hero.takeDamage(1, { source: { index: hero.index, generation: hero.generation } }), /must be an Entity/],
+    [() => hero.damage(), /amount must be a number/],
+    [() => hero.damage(1, "fire"), /options must be a plain object/],
+    [() => hero.damage(1, { tags: "spell" }), /tags must be an array/],
+    [() => hero.damage(1, { source: stranger }), /source belongs to another world/],
+    [() => hero.damage(1, { source: { index: hero.index, generation: hero.generation } }), /must be an Entity/],
     [() => hero.apply("burning", { stack: 2 }), /unknown option 'stack'; there are: source, stacks/],
     [() => hero.apply("burning", { stacks: 1.5 }), /stacks must be a whole number/],
     [() => hero.apply("burning", { params: new Map([["heat", 1]]) }), /params must be a plain object/],

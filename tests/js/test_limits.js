@@ -6,14 +6,14 @@ import { assertError, openScene, outputOf } from "./harness.js";
 
 test("an endless rule is reported, and the world goes on", () => {
   const { world } = openScene();
-  world.run(`rpg.rule("endless", { run = function() while true do end end })`);
+  world.runText(`rpg.rule("endless", { run = function() while true do end end })`);
   world.tick(2);
-  assert.deepEqual([world.reports()[0].code, world.now], ["budget", 2]);
+  assert.deepEqual([world.listReports()[0].code, world.now], ["budget", 2]);
 });
 
 test("recursion in Lua is an error", () => {
   const { world, hero } = openScene({ limits: { memory: 256 << 20 } }); // or that would run out first
-  assertError(() => world.run("local function f() return 1 + f() end f()"), "script", /stack overflow/);
+  assertError(() => world.runText("local function f() return 1 + f() end f()"), "script", /stack overflow/);
   assert.equal(hero.get("hp"), 100);
 });
 
@@ -28,7 +28,7 @@ for (const compiler of ["--liftoff-only", "--no-liftoff"]) {
 
 test("a world that is called with JavaScript's stack all but gone refuses to go on from half a change", () => {
   const { world } = openScene();
-  world.run(`function deeper() return ("x"):gsub(".", deeper) end`);
+  world.runText(`function deeper() return ("x"):gsub(".", deeper) end`);
   const other = openScene();
   let crash;
   const descend = () => {
@@ -37,7 +37,7 @@ test("a world that is called with JavaScript's stack all but gone refuses to go 
     } catch (error) {
       if (crash) throw error;
       try {
-        world.run("pcall(deeper)");
+        world.runText("pcall(deeper)");
       } catch (failure) {
         if (failure.code === "state") crash = failure;
         throw failure;
@@ -48,17 +48,32 @@ test("a world that is called with JavaScript's stack all but gone refuses to go 
   assert.ok(crash.cause instanceof RangeError);
   assertError(() => world.tick(), "state", /has crashed/);
   world.dispose();
-  assert.equal(other.hero.takeDamage(1).value, 1);
+  assert.equal(other.hero.damage(1).value, 1);
 });
 
 test("a script that fills the memory is an error, and the world goes on", () => {
   const { world, hero } = openScene({ limits: { memory: 4 << 20 } });
   assertError(
-    () => world.run(`local all = {} while true do all[#all + 1] = ("x"):rep(1000) .. #all end`),
+    () => world.runText(`local all = {} while true do all[#all + 1] = ("x"):rep(1000) .. #all end`),
     "limit",
     /memory/,
   );
-  assert.equal(hero.takeDamage(1).value, 1);
+  assert.equal(hero.damage(1).value, 1);
+});
+
+test("a world that is not disposed of is collected, even with its snapshot in a callback", () => {
+  fs.writeFileSync(
+    "forget.js",
+    `import { openScene } from "./harness.js";
+    const forgotten = (({ world, hero }) => {
+      const snapshot = world.takeSnapshot();
+      world.addHostFunction("then", () => snapshot.now + hero.number);
+      return new WeakRef(world);
+    })(openScene());
+    for (let round = 0; round < 20 && forgotten.deref(); round++) await new Promise((next) => setTimeout(() => next(gc())));
+    console.log(forgotten.deref());`,
+  );
+  assert.equal(outputOf("node", "--expose-gc", "forget.js"), "undefined\n");
 });
 
 test("calls, callbacks, saves and snapshots leave the module's memory as large as it was", (context) => {
@@ -71,7 +86,7 @@ test("calls, callbacks, saves and snapshots leave the module's memory as large a
   const long = "x".repeat(4000);
   const { world, hero } = openScene({ loadFile: () => `-- ${long}`, print() {} });
   world.addHostFunction("long", () => long);
-  world.run(
+  world.runText(
     `require "module"; rpg.rule("asking", { loop = true, run = function() rpg.host.long() rpg.wait(0.1) end })`,
   );
   const sizeAfter = (rounds) => {
@@ -80,7 +95,7 @@ test("calls, callbacks, saves and snapshots leave the module's memory as large a
       world.tick();
       world.reload("module");
       world.export([hero]);
-      snapshot.values(1);
+      snapshot.getValues(1);
       assert.throws(() => hero.emit("shout", { word: long, wrong: {} }));
       assert.throws(() => hero.eval(long));
       world.restore(snapshot);

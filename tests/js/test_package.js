@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import * as rpgrun from "rpgrun";
 import { outputOf } from "./harness.js";
 import { readBlocks } from "./markdown.js";
 
@@ -19,6 +20,24 @@ test("it has the notice of each dependency", () => {
   for (const name of ["lua", "jansson", "xxhash", "emscripten", "musl", "compiler-rt"]) {
     assert.match(fs.readFileSync(`node_modules/rpgrun/notices/${name}.txt`, "utf8"), /copyright/i, name);
   }
+});
+
+test("it has just the names that are kept for good", () => {
+  const membersOf = (prototype) =>
+    prototype === Object.prototype || prototype === Error.prototype
+      ? []
+      : [...Object.getOwnPropertyNames(prototype), ...membersOf(Object.getPrototypeOf(prototype))];
+  const found = Object.entries(rpgrun).flatMap(([name, { prototype }]) => [
+    `exports: ${name}`,
+    ...membersOf(prototype ?? Object.prototype)
+      .filter((member) => member !== "constructor" && member !== "bridge")
+      .map((member) => `${name}: ${member}`),
+  ]);
+  const lines = fs.readFileSync("tests/surface/kept/javascript.txt", "utf8").trimEnd().split("\n");
+  const kept = lines
+    .map((line) => line.split(" "))
+    .flatMap(([group, ...names]) => names.map((name) => `${group} ${name}`));
+  assert.deepEqual(found.sort(), kept.sort());
 });
 
 test("the README's sample prints what it says", () => {

@@ -13,30 +13,30 @@ test("modules and sheets come from `files`, then from the loader, then from the 
   });
   world.addFolder("game");
   world.setArguments(["main", "one"]);
-  world.run(
+  world.runText(
     `print(require "first", require "second", rpg.read_table("rows.csv")[1].name, type(require "rpg.procs"), ...)`,
   );
   assert.deepEqual(printed, ["text\tloader\tbytes\ttable\tone"]);
-  assertError(() => world.run(`require "third"`), "script", /third/);
+  assertError(() => world.runText(`require "third"`), "script", /third/);
   assertError(() => world.runFile("constructor"), "file", /no such file/);
 });
 
 test("a script's error is thrown with its place, and a rule's is reported", () => {
   const { world, logged } = openScene();
-  assertError(() => world.run("\nlocal = 1", "broken.lua"), "script", /^broken\.lua:2:/);
-  world.run(`rpg.rule("faulty", { run = function() error("boom") end })`);
+  assertError(() => world.runText("\nlocal = 1", "broken.lua"), "script", /^broken\.lua:2:/);
+  world.runText(`rpg.rule("faulty", { run = function() error("boom") end })`);
   world.tick();
-  const [{ code, message, count }] = world.reports();
+  const [{ code, message, count }] = world.listReports();
   assert.deepEqual([code, count, logged], ["script", 1, [`error: ${message}`]]);
   assert.match(message, /boom/);
   world.clearReports();
-  assert.deepEqual(world.reports(), []);
+  assert.deepEqual(world.listReports(), []);
 });
 
 test("a module is reloaded from `files` as it is now", () => {
   const files = { "gear.lua": `rpg.stat("armor", { base = 1 })` };
   const world = engine.createWorld({ files });
-  world.run(`require "gear"`);
+  world.runText(`require "gear"`);
   const hero = world.spawn("hero");
   files["gear.lua"] = `rpg.stat("armor", { base = 2 })`;
   world.reload("gear");
@@ -47,7 +47,7 @@ test("a module is reloaded from `files` as it is now", () => {
 
 test("real time becomes ticks, and a main script waits for them", () => {
   const { world } = openScene();
-  world.run(`rpg.tick(3); rpg.metric("laps", 1.5); rpg.stop("done")`);
+  world.runText(`rpg.tick(3); rpg.metric("laps", 1.5); rpg.stop("done")`);
   assert.deepEqual(world.advance(0.25), { ticks: 2, fraction: 0.5, dropped: 0 });
   assert.deepEqual([world.now, world.time, world.wantsTick, world.outcome], [2, 0.2, true, undefined]);
   world.setCatchUp(1);
@@ -60,7 +60,7 @@ test("translations come from a sheet", () => {
   world.loadStrings("strings.csv", "key,de\nAttack,Angriff\nAxe,Axt\n");
   assert.deepEqual([world.label("value", "attack", "de"), world.label("value", "attack")], ["Angriff", "Attack"]);
   assert.deepEqual(world.describeItem({ base: "axe" }, "de-AT"), ["Axt"]);
-  assert.deepEqual(world.definitions("ability"), ["fireball", "blink"]);
+  assert.deepEqual(world.listDefinitions("ability"), ["fireball", "blink"]);
 });
 
 test("a sheet in another encoding reads as it does in C", () => {
@@ -85,7 +85,7 @@ test("a sheet in another encoding reads as it does in C", () => {
 test("a sheet with a byte-order mark is read, and a malformed one is refused at its row", () => {
   const read = (contents, encoding = "nil") => {
     const world = engine.createWorld({ files: { "sheet.csv": contents } });
-    world.run(`rpg.stop(rpg.read_table("sheet.csv", { encoding = ${encoding} })[1].name)`);
+    world.runText(`rpg.stop(rpg.read_table("sheet.csv", { encoding = ${encoding} })[1].name)`);
     return world.outcome;
   };
   assert.equal(read(Buffer.from("\ufeffname\n剣🗡", "utf16le")), "剣🗡");
@@ -109,7 +109,7 @@ test("a world that has been disposed of throws, and others go on", () => {
   const snapshot = world.takeSnapshot();
   world.dispose();
   world.dispose();
-  for (const use of [() => world.tick(), () => hero.get("hp"), () => snapshot.entities(), () => world.save()]) {
+  for (const use of [() => world.tick(), () => hero.get("hp"), () => snapshot.listEntities(), () => world.save()]) {
     assertError(use, "state", /disposed of/);
   }
   snapshot.dispose();

@@ -30,24 +30,24 @@ test("a word that was first used after a snapshot can be used again after the re
   const { world, hero } = openScene();
   const snapshot = world.takeSnapshot();
   hero.addTag("first");
-  assert.deepEqual(hero.tags().sort(), ["first", "player"]);
+  assert.deepEqual(hero.listTags().sort(), ["first", "player"]);
   world.restore(snapshot);
   hero.addTag("second");
-  assert.deepEqual([hero.is("first"), hero.tags().sort()], [false, ["player", "second"]]);
+  assert.deepEqual([hero.is("first"), hero.listTags().sort()], [false, ["player", "second"]]);
 });
 
 test("a snapshot is read as it was, until it is disposed of", () => {
   const { world, hero, orc } = openScene();
   world.tick(2);
   const snapshot = world.takeSnapshot();
-  hero.takeDamage(10);
-  const { hp, alive, attack } = snapshot.values(hero.number);
+  hero.damage(10);
+  const { hp, alive, attack } = snapshot.getValues(hero.number);
   assert.deepEqual([snapshot.now, hp, alive, attack], [2, 100, true, 10]);
   assert.deepEqual(
-    snapshot.entities().map((key) => key.entity),
+    snapshot.listEntities().map((key) => key.entity),
     [hero, orc],
   );
-  assertError(() => snapshot.values(9), "stale", /the snapshot has no entity 9/);
+  assertError(() => snapshot.getValues(9), "stale", /the snapshot has no entity 9/);
   assertError(() => openScene().world.restore(snapshot), "argument", /another world/);
   snapshot.dispose();
   snapshot.dispose();
@@ -64,14 +64,14 @@ test("a save goes on in another world, with its waiting rule", () => {
   assert.equal(loaded.world.checksum(), world.checksum());
   assert.equal(loaded.hero.isValid, false);
   loaded.world.tick(10);
-  assert.equal(loaded.world.findByUserId(7).get("hp"), 95);
+  assert.equal(loaded.world.entityByUserId(7).get("hp"), 95);
   assert.deepEqual(loaded.printed, ["hero\tspäter\tnil\tnil\tnil"]);
 });
 
 test("a save that does not fit changes nothing, and options make it fit", () => {
   const [old, patched] = ["poison", "venom"].map((buff) => {
     const world = engine.createWorld();
-    world.run(`rpg.buff("${buff}", {})`);
+    world.runText(`rpg.buff("${buff}", {})`);
     world.spawn("hero", { buffs: [buff] });
     return world;
   });
@@ -80,9 +80,9 @@ test("a save that does not fit changes nothing, and options make it fit", () => 
   assertError(() => patched.load(old.save().slice(0, -9)), "file", /./);
   assert.equal(patched.checksum(), before);
   patched.load(old.save(), { rename: { poison: "venom" } });
-  assert.equal(patched.find("hero").has("venom"), true);
+  assert.equal(patched.findEntity("hero").has("venom"), true);
   patched.load(old.save(), { drop: ["poison"] });
-  assert.deepEqual(patched.find("hero").buffs(), []);
+  assert.deepEqual(patched.findEntity("hero").listBuffs(), []);
 });
 
 test("a character moves to another world", () => {

@@ -34,6 +34,14 @@ export class Buff extends Handle {
     return this.inspect().name;
   }
 
+  get owner() {
+    return this.inspect().owner;
+  }
+
+  get source() {
+    return this.inspect().source;
+  }
+
   get stacks() {
     return this.inspect().stacks;
   }

@@ -148,7 +148,7 @@ const event = union(
   (members, bridge) => {
     if (members.reason === "none") members.reason = undefined;
     if (members.parts) {
-      const types = bridge.world.definitions("damage_type");
+      const types = bridge.world.listDefinitions("damage_type");
       const parts = /** @type {number[]} */ (members.parts).map((amount, index) => [types[index], amount]);
       members.parts = Object.fromEntries(parts.filter(([, amount]) => amount !== 0));
     }
@@ -220,7 +220,7 @@ export const CONVERSIONS = {
     toC: (record, label) => entriesOf(record, label).map(([key, value]) => ({ name: key, ...tagged(value, key) })),
   }),
   rpg_plain: via({
-    fromC: (plain, bridge) => (plain.type === "entity" ? bridge.world.findByNumber(plain.entity) : untagged(plain)),
+    fromC: (plain, bridge) => (plain.type === "entity" ? bridge.world.entityByNumber(plain.entity) : untagged(plain)),
     toC(value, label, bridge) {
       if (value === undefined || value === null) return { type: "nil" };
       if (!(value instanceof Entity)) return tagged(value, label);

@@ -6,7 +6,7 @@ import { Codecs } from "./wasm/codecs.js";
 import { Instance } from "./wasm/instance.js";
 import { World } from "./world.js";
 
-/** @import {WorldOptions} from "./runtime.js" */
+/** @import {WorldOptions} from "./host.js" */
 
 export class Engine {
   #module;

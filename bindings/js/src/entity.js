@@ -116,12 +116,20 @@ export class Entity extends Handle {
 
   /** False for a corpse, and for an entity that has despawned. */
   get isAlive() {
-    return this.isValid && this.getBool("alive");
+    return this.isValid && this.getFlag("alive");
   }
 
-  /** @returns {Required<Point>} */
+  /**
+   * A copy: to move the entity, assign a whole point.
+   * @returns {Readonly<Required<Point>>}
+   */
   get position() {
-    return this.bridge.call("rpg_get_position", this);
+    return Object.freeze(this.bridge.call("rpg_get_position", this));
+  }
+
+  /** @param {Point} point */
+  set position(point) {
+    this.world.setPositions([this], [point.x, point.y, point.z ?? 0]);
   }
 
   /** @returns {Result} */
@@ -142,7 +150,7 @@ export class Entity extends Handle {
   // ---- Tags ----
 
   /** With their parents. */
-  tags() {
+  listTags() {
     return this.inspect().tags;
   }
 
@@ -185,7 +193,7 @@ export class Entity extends Handle {
   }
 
   /** @param {string} name */
-  getBool(name) {
+  getFlag(name) {
     return this.get(name) !== 0;
   }
 
@@ -263,7 +271,7 @@ export class Entity extends Handle {
    * @param {HitOptions} [options]
    * @returns {Result<number>}
    */
-  takeDamage(amount, options) {
+  damage(amount, options) {
     return this.bridge.attempt("rpg_damage", this, withMembers(options, { amount }));
   }
 
@@ -347,7 +355,7 @@ export class Entity extends Handle {
    * @param {string} [tag]
    * @returns {Buff[]}
    */
-  buffs(tag) {
+  listBuffs(tag) {
     return this.bridge.call("rpg_list_buffs", this, tag);
   }
 
@@ -395,7 +403,7 @@ export class Entity extends Handle {
    * @param {string} slot
    * @returns {Item | undefined}
    */
-  equipped(slot) {
+  getItem(slot) {
     return this.#withItem(this.bridge.attempt("rpg_find_gear", this, slot)).value;
   }
 
@@ -403,7 +411,7 @@ export class Entity extends Handle {
    * The slots in use, in the order they were filled.
    * @returns {string[]}
    */
-  slots() {
+  listSlots() {
     return this.bridge.call("rpg_list_slots", this);
   }
 
@@ -481,7 +489,7 @@ export class Entity extends Handle {
    * @param {string} ability
    * @returns {AbilityInfo}
    */
-  ability(ability) {
+  inspectAbility(ability) {
     return this.bridge.call("rpg_inspect_ability", this, ability);
   }
 
@@ -489,7 +497,7 @@ export class Entity extends Handle {
    * Those that it has learned and those that are open to all.
    * @returns {AbilityInfo[]}
    */
-  abilities() {
+  listAbilities() {
     return this.bridge.call("rpg_list_abilities", this);
   }
 }

@@ -5,7 +5,7 @@
 /** @import {World} from "./world.js" */
 
 /**
- * Stands for one thing in one world, and never comes to mean another. While you hold a handle, the world gives you
+ * Stands for one thing in one world, and comes to mean another only if a restore undoes its making. While you hold a handle, the world gives you
  * the same object for that thing, so `===` compares handles and they can be the keys of a Map.
  */
 export class Handle {

@@ -6,7 +6,7 @@ export * from "./engine.js";
 export * from "./entity.js";
 export * from "./errors.js";
 export * from "./handle.js";
+export * from "./host.js";
 export * from "./notices.js";
-export * from "./runtime.js";
 export * from "./snapshot.js";
 export * from "./world.js";

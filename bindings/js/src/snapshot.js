@@ -7,13 +7,6 @@ import { Address } from "./wasm/bridge.js";
 
 /** @typedef {{entity: Entity, number: number, userId: bigint}} EntityKey */
 
-/** @param {{bridge: Bridge, address: Address}} snapshot */
-function release({ bridge, address }) {
-  if (!bridge.end) bridge.call("rpg_snapshot_release", address);
-}
-
-const forgotten = new FinalizationRegistry(release);
-
 /**
  * It never changes, and shares every unchanged page with the one before. Dispose of it when it is no longer needed:
  * the garbage collector gets round to that late, since it does not know how much a snapshot holds.
@@ -27,10 +20,8 @@ export class Snapshot {
    * @param {number} address
    */
   constructor(bridge, address) {
-    const held = new Address(address);
     this.#bridge = bridge;
-    bridge.snapshots.set(this, held);
-    forgotten.register(this, { bridge, address: held }, this);
+    bridge.holdSnapshot(this, address);
   }
 
   /**
@@ -45,7 +36,7 @@ export class Snapshot {
    * Oldest first.
    * @returns {EntityKey[]}
    */
-  entities() {
+  listEntities() {
     const bridge = this.#bridge;
     const codec = bridge.codecs.of("rpg_entity_key");
     const snapshot = bridge.addressOf(this);
@@ -62,7 +53,7 @@ export class Snapshot {
    * @param {number} entity its number
    * @returns {Record<string, number | boolean | undefined>}
    */
-  values(entity) {
+  getValues(entity) {
     const bridge = this.#bridge;
     const view = this.#viewOf(entity);
     try {
@@ -89,10 +80,7 @@ export class Snapshot {
   }
 
   dispose() {
-    const address = this.#bridge.snapshots.get(this);
-    if (address) release({ bridge: this.#bridge, address });
-    this.#bridge.snapshots.delete(this);
-    forgotten.unregister(this);
+    this.#bridge.releaseSnapshot(this);
   }
 
   [Symbol.dispose]() {

@@ -8,7 +8,7 @@ import { Address } from "./wasm/bridge.js";
 /** @import {Entity, Item, Point} from "./entity.js" */
 /** @import {ErrorCode, Result} from "./errors.js" */
 /** @import {Notice} from "./notices.js" */
-/** @import {FileContents, WorldOptions} from "./runtime.js" */
+/** @import {FileContents, WorldOptions} from "./host.js" */
 /** @import {EntityKey} from "./snapshot.js" */
 /** @import {Bridge} from "./wasm/bridge.js" */
 
@@ -98,7 +98,7 @@ export class World extends Runtime {
    * The faults of hooks and rules, which had no caller to throw to. Oldest first.
    * @returns {Report[]}
    */
-  reports() {
+  listReports() {
     return this.#bridge.call("rpg_reports");
   }
 
@@ -128,7 +128,7 @@ export class World extends Runtime {
    * @param {DefinitionKind} kind
    * @returns {string[]}
    */
-  definitions(kind) {
+  listDefinitions(kind) {
     return this.#bridge.call("rpg_list_definitions", kind);
   }
 
@@ -177,7 +177,7 @@ export class World extends Runtime {
    * @param {string} name
    * @returns {Entity | undefined}
    */
-  find(name) {
+  findEntity(name) {
     return this.#bridge.call("rpg_find_entity", name);
   }
 
@@ -185,7 +185,7 @@ export class World extends Runtime {
    * @param {number} number
    * @returns {Entity | undefined}
    */
-  findByNumber(number) {
+  entityByNumber(number) {
     return this.#bridge.call("rpg_entity_by_number", number);
   }
 
@@ -193,7 +193,7 @@ export class World extends Runtime {
    * @param {bigint | number} userId
    * @returns {Entity | undefined}
    */
-  findByUserId(userId) {
+  entityByUserId(userId) {
     return this.#bridge.call("rpg_entity_by_user_id", userId);
   }
 
@@ -202,7 +202,7 @@ export class World extends Runtime {
    * @param {string} [tag]
    * @returns {Entity[]}
    */
-  entities(tag) {
+  listEntities(tag) {
     return this.#bridge.call("rpg_list_entities", tag);
   }
 
@@ -367,7 +367,7 @@ export class World extends Runtime {
    * @param {Entity} [viewer] only those whose audience includes it
    * @returns {Display[]}
    */
-  displays(viewer) {
+  listDisplays(viewer) {
     return this.#bridge.call("rpg_list_displays", viewer);
   }
 

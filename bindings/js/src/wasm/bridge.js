@@ -62,8 +62,6 @@ export class Bridge extends Instance {
   world = /** @type {World} */ (/** @type {unknown} */ (undefined));
   /** @type {RpgError | undefined} why the world can no longer be used */
   end;
-  /** @type {WeakMap<Snapshot, Address>} those that have not been disposed of */
-  snapshots = new WeakMap();
   #depth = 0;
   /** @type {Map<string, Signature>} */
   #signatures = new Map();
@@ -76,6 +74,9 @@ export class Bridge extends Instance {
   #handleCleanup = new FinalizationRegistry((/** @type {string} */ key) => {
     if (!this.#handles.get(key)?.deref()) this.#handles.delete(key);
   });
+  /** @type {WeakMap<Snapshot, Address>} those that have not been disposed of */
+  #snapshots = new WeakMap();
+  #snapshotCleanup = new FinalizationRegistry((/** @type {Address} */ address) => this.#releaseAddress(address));
 
   /**
    * @param {object} module a WebAssembly.Module
@@ -257,9 +258,31 @@ export class Bridge extends Instance {
 
   // ---- Handles and snapshots ----
 
+  /**
+   * @param {Snapshot} snapshot
+   * @param {number} value its address
+   */
+  holdSnapshot(snapshot, value) {
+    const address = new Address(value);
+    this.#snapshots.set(snapshot, address);
+    this.#snapshotCleanup.register(snapshot, address, snapshot);
+  }
+
+  /** @param {Snapshot} snapshot */
+  releaseSnapshot(snapshot) {
+    this.#releaseAddress(this.#snapshots.get(snapshot));
+    this.#snapshots.delete(snapshot);
+    this.#snapshotCleanup.unregister(snapshot);
+  }
+
+  /** @param {Address | undefined} address of a snapshot */
+  #releaseAddress(address) {
+    if (address && !this.end) this.call("rpg_snapshot_release", address);
+  }
+
   /** @param {Snapshot} snapshot */
   addressOf(snapshot) {
-    const address = this.snapshots.get(snapshot);
+    const address = this.#snapshots.get(snapshot);
     if (!address) throw new RpgError("argument", "the snapshot has been disposed of, or belongs to another world");
     return address;
   }

@@ -6,7 +6,7 @@ import { RpgError } from "../errors.js";
 import { wrongArgument } from "./arguments.js";
 
 /** @import {Notice} from "../notices.js" */
-/** @import {FileLoader, HostFunction, LogLevel} from "../runtime.js" */
+/** @import {FileLoader, HostFunction, LogLevel} from "../host.js" */
 /** @import {Bridge} from "./bridge.js" */
 
 export class Callbacks {
