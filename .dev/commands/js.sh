@@ -33,8 +33,7 @@ unpack() {
   cp -R examples/arena examples/arena.lua "$output/page/scripts"
   tar -xzf "$output"/*.tgz -C "$output/page/rpgrun" --strip-components 1
   cp -R "$output/page/rpgrun" "$output/player/node_modules"
-  cp tests/js/play.js "$output/player"
-  echo '{ "type": "module" }' >"$output/player/package.json"
+  cp tests/js/{play.js,package.json} "$output/player"
   say "packed $(echo "$output"/*.tgz) and $output/page/"
 }
 

@@ -10,9 +10,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 cp --parents -R docs/javascript.md examples/arena{,.lua} \
   tests/{golden,bench/workloads,runtime/nesting.lua,surface/kept} "$scratch"
-cp tests/js/*.{js,lua,ts} "$rpgrun" "$output"/*.tgz "$scratch"
+cp tests/js/*.{js,json,lua,ts} "$rpgrun" "$output"/*.tgz "$scratch"
 cd "$scratch"
-echo '{ "private": true, "type": "module" }' >package.json
 export npm_config_offline=true npm_config_audit=false npm_config_fund=false npm_config_update_notifier=false
 npm install --silent ./*.tgz
 
