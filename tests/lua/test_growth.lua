@@ -121,22 +121,24 @@ function TestGrowth.test_dispel_behind_many_other_buffs()
   end)
 end
 
-local function come_and_go(modifier)
+local function come_and_go(modifier, query)
   fixture.world()
   rpg.var("level", 2)
   rpg.stat("strength", { base = 3 })
+  rpg.stat("might", { base = 10, tags = "offence" })
   local hero, handles, most = rpg.spawn("hero"), {}, nil
+  local stat = modifier.tag and "might" or "attack"
   within_budget(function()
     times(SIZE, function(i)
       handles[i] = hero:modify(modifier)
-      most = hero.attack
+      most = hero:get(stat, query)
     end)
     times(SIZE, function(i)
       handles[i]:remove()
-      assert(hero.attack < most)
+      assert(hero:get(stat, query) < most)
     end)
   end)
-  lu.assertEquals(hero.attack, 10)
+  lu.assertEquals(hero:get(stat, query), 10)
   return most
 end
 
@@ -145,6 +147,61 @@ function TestGrowth.test_many_modifiers_on_one_stat()
   lu.assertAlmostEquals(come_and_go({ "attack", more = "level / 20000" }), 10 * 1.0001 ^ SIZE, 0.01)
   lu.assertEquals(come_and_go({ "attack", add = "level * strength" }), 10 + 6 * SIZE)
   lu.assertEquals(come_and_go({ "attack", add = 1, when = "level > 1" }), 10 + SIZE)
+end
+
+function TestGrowth.test_many_modifiers_with_a_filter_or_by_tag()
+  local fire, grown = { tags = "fire" }, 10 * 1.0001 ^ SIZE
+  lu.assertAlmostEquals(come_and_go({ "attack", more = 0.0001, only = "fire" }, fire), grown, 0.01)
+  lu.assertAlmostEquals(come_and_go({ "attack", more = 0.0001, part = "flat" }), grown, 0.01)
+  lu.assertAlmostEquals(come_and_go({ tag = "offence", more = "level / 20000" }), grown, 0.01)
+  lu.assertEquals(come_and_go({ "attack", add = "strength", any_of = "fire", none_of = "ice" }, fire), 10 + 3 * SIZE)
+  lu.assertEquals(come_and_go({ tag = "offence", final = "strength", only = "fire" }, fire), 10 + 3 * SIZE)
+end
+
+function TestGrowth.test_many_modifiers_in_a_cycle()
+  lu.assertEquals(come_and_go({ "attack", add = "attack / 10" }), 10 + SIZE)
+  lu.assertEquals(come_and_go({ "attack", add = "strength", when = "attack < 11" }), 10 + 3 * SIZE)
+  lu.assertEquals(come_and_go({ tag = "offence", add = "might / 10" }), 10 + SIZE)
+end
+
+function TestGrowth.test_many_modifiers_that_each_ask_for_a_tag_of_their_own()
+  local hero = rpg.spawn("hero")
+  within_budget(function()
+    times(SIZE, function(i)
+      hero:modify({ "attack", add = i .. " * attack", only = "skill." .. i })
+      assert(hero:get("attack", { tags = "skill." .. i }) == 10 + 10 * i)
+    end)
+  end)
+end
+
+function TestGrowth.test_many_modifiers_of_which_one_wins()
+  for _, operation in ipairs({ "set", "base", "at_least" }) do
+    fixture.world()
+    local hero, handles = rpg.spawn("hero"), {}
+    within_budget(function()
+      times(SIZE, function(i)
+        handles[i] = hero:modify({ "attack", [operation] = 10 + i })
+        assert(hero.attack == 10 + i)
+      end)
+      times(SIZE, function(i)
+        table.remove(handles):remove()
+        assert(hero.attack == 10 + SIZE - i)
+      end)
+    end)
+  end
+end
+
+function TestGrowth.test_many_items_that_modify_one_stat()
+  rpg.item("charm", { modifiers = { { "attack", more = 0.0001 } } })
+  local hero = rpg.spawn("hero")
+  times(1500, function(i) hero:equip(rpg.make("charm"), "slot " .. i) end)
+  within_budget(function()
+    times(2 * SIZE, function(i)
+      hero:set_base("attack", i)
+      assert(hero.attack > i)
+    end)
+  end)
+  lu.assertAlmostEquals(hero.attack, 2 * SIZE * 1.0001 ^ 1500, 0.01)
 end
 
 function TestGrowth.test_many_more_modifiers_of_different_sizes()

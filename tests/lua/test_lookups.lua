@@ -104,6 +104,53 @@ function TestLookups.test_a_stat_with_many_modifiers()
   end
 end
 
+function TestLookups.test_many_modifiers_of_every_kind()
+  for seed = 1, 4 do
+    define_stats()
+    rpg.stat("might", { base = "strength", tags = "offence" })
+    rpg.flag("bold", { base = "level > 3" })
+    rpg.item("charm", { modifiers = { { "might", add = "level", more = 0.01 } } })
+    rpg.item("blade", { modifiers = { { "might", add = 3 }, { "might", inc = "level / 9", scope = "item" } } })
+    local die, hero, foe, handles = dice.new(seed), rpg.spawn("hero"), rpg.spawn("foe"), {}
+    local function small() return (die:roll(2001) - 1001) / 30011 end
+    -- Each seed has a few kinds, so that their groups grow large.
+    local function kind()
+      local target = die:pick({ { "might" }, { "might" }, { tag = "offence" }, { "strength" } })
+      local operation = die:pick({ "add", "inc", "more", "more", "more", "final", "at_least", "at_most", "base" })
+      local input = die:pick({ false, false, "level", "strength / 9", "might / 99", "target.level" })
+      local when = die:pick({ false, false, "rage > ", "might > ", "stacks_of('stacking') < " })
+      local filter, part = die:pick({ "only", "any_of", "none_of", false, false }), die:pick({ "flat", "inc", false })
+      return function()
+        local size = small() + (operation == "at_most" and 900 or 0)
+        local modifier = { target[1], tag = target.tag, [operation] = input and ("%f * %s"):format(small(), input) or size,
+          when = when and when .. die:roll(12) or nil, part = operation == "more" and part or nil,
+          priority = operation == "base" and die:roll(2) or nil }
+        if operation == "at_most" then modifier.at_most = size end
+        if filter then modifier[filter] = die:pick({ "fire", "fire.blue" }) end
+        return modifier
+      end
+    end
+    local kinds = { function() return { "bold", set = die:one_in(2), priority = die:roll(30) } end,
+      function() return { "might", more = small(), only = "fire" } end }
+    for i = 3, 9 do kinds[i] = kind() end
+    local function add()
+      for _ = 1, 9 do handles[#handles + 1] = hero:modify(die:pick(kinds)()) end
+    end
+    local function remove()
+      for _ = 1, math.min(9, #handles) do table.remove(handles, die:roll(#handles)):remove() end
+    end
+    local actions = { function() hero.level = die:roll(6) end, function() foe.level = die:roll(6) end,
+      function() hero.rage = die:roll(14) end, function() hero:apply("stacking") end,
+      function() hero:equip(rpg.make(die:pick({ "charm", "blade" })), "slot " .. die:roll(20)) end }
+    for step = 1, 400 do
+      (die:one_in(5) and die:pick(actions) or step <= 250 and add or remove)()
+      local query = die:pick({ false, { tags = "fire" }, { tags = "fire.blue", target = foe }, { base = 7 } }) or nil
+      lu.assertEquals(hero:get("might", query), hero:explain("might", query).value)
+      lu.assertEquals(hero.bold, hero:explain("bold").value)
+    end
+  end
+end
+
 function TestLookups.test_changed_lists_whoever_has_changed()
   define_stats()
   local a, b = rpg.spawn("a"), rpg.spawn("b")

@@ -43,6 +43,12 @@ void rpg_product_change(rpg_product *product, rpg_number factor, int change) {
     rpg_sum_add(&product->logarithm, change * (log2_of((uint64_t)factor) - log2_of_one));
 }
 
+void rpg_product_join(rpg_product *product, const rpg_product *other) {
+  product->logarithm = rpg_wide_add(product->logarithm, other->logarithm);
+  product->count += other->count;
+  product->zeros += other->zeros;
+}
+
 rpg_number rpg_product_times(const rpg_product *product, rpg_number value) {
   const int64_t exponent = (int64_t)rpg_wide_shift_right(product->logarithm, FRACTION_BITS).low;
   if (product->zeros > 0 || value == 0 || exponent < -64)

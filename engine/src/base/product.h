@@ -13,6 +13,7 @@ typedef struct rpg_product {
 
 /* `factor` is at least 0. `change` is 1 to multiply by it, or -1 to undo that. */
 void rpg_product_change(rpg_product *product, rpg_number factor, int change);
+void rpg_product_join(rpg_product *product, const rpg_product *other);
 /* Saturates. The relative error is below 10^-16 for each factor. */
 rpg_number rpg_product_times(const rpg_product *product, rpg_number value);
 

@@ -22,6 +22,9 @@ local function modifiers(operation, value)
   return each(function(_, hero) hero:modify({ "attack", [operation] = value }) end)
 end
 
+-- No two have the same filter, so no running total stands for several.
+local unlike_modifiers = each(function(name, hero) hero:modify({ "attack", final = 1, none_of = name }) end)
+
 local events = each(function(name) rpg.event(name) end)
 
 local chases = each(function(name, hero)
@@ -68,11 +71,11 @@ local costs = {
   shields = { buffs({ shield = { amount = 1 }, when = "level < 0" }), hit },
   carried_auras = { buffs({ aura = { buff = "other", radius = "level" } }), raise_level },
   -- A read visits no constant `add`, unless their sum overflows.
-  get = { modifiers("final", 1), read_from_base },
+  get = { unlike_modifiers, read_from_base },
   an_overflowing_sum = { modifiers("add", 9e12), read_from_base },
   explain = { modifiers("add", 1), function(hero) hero:explain("attack") end },
   modifiers_that_read_nothing = {
-    function(hero) modifiers("final", 1)(hero); hero:modify({ "attack", add = "level" }) end,
+    function(hero) unlike_modifiers(hero); hero:modify({ "attack", add = "level" }) end,
     function(hero) raise_level(hero); return hero.attack end,
   },
   ongoing_rules_at_a_new_tag = {
@@ -99,6 +102,9 @@ local costs = {
       return hero.attack
     end,
     function(hero, round) hero.other = round; return hero.attack end,
+  },
+  modifiers_that_read_what_changes = {
+    modifiers("add", "level"), function(hero) raise_level(hero); return hero.attack end,
   },
   a_long_formula = {
     function(hero) hero:modify({ "attack", add = ("level+"):rep(600) .. "1" }) end,

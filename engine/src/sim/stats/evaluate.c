@@ -1,4 +1,4 @@
-/* Gathering a stat's modifiers, and folding them into its value. */
+/* Gathering a stat's modifiers, and computing its value. */
 #include "sim/stats/evaluate.h"
 
 #include "sim/effects/effect.h"
@@ -6,93 +6,11 @@
 #include "sim/stats/cycles.h"
 #include "sim/stats/running_totals.h"
 #include "sim/stats/summed.h"
+#include "sim/stats/tally.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* ---- Gathering the modifiers ---- */
-
-/* One that cannot be folded in as it comes: a `more`, or one that is local to an item. */
-typedef struct rpg_term {
-  uint32_t gear; /* its slot; 0 unless the term is local */
-  uint16_t part, operation;
-  rpg_number value;
-} rpg_term;
-
-/* Of several `base` or `set` modifiers, the one that is winning. */
-typedef struct winner {
-  const rpg_modifier *modifier;
-  rpg_number value;
-} winner;
-
-/* What a stat's modifiers come to, besides its terms. */
-typedef struct tally {
-  rpg_number own_base;
-  rpg_wide add, inc, final;
-  winner base, set[RPG_PART_INC + 1];
-  rpg_number at_least, at_most;
-  const rpg_product *more; /* or null: many `more`s of the whole, besides those among the terms */
-} tally;
-
-/* One holder's specs lie in the order in which they were written. */
-static bool is_newer(const rpg_modifier *modifier, const rpg_modifier *other) {
-  const uint64_t serial = rpg_modifier_serial(modifier);
-  const uint64_t other_serial = rpg_modifier_serial(other);
-  return serial != other_serial ? serial > other_serial : modifier->spec > other->spec;
-}
-
-static void keep_winner(const tally *sums, winner *best, const rpg_modifier *modifier,
-                        rpg_number value) {
-  if (best->modifier != NULL) {
-    const rpg_number priority = modifier->spec->priority;
-    const rpg_number best_priority = best->modifier->spec->priority;
-    const rpg_value *stat = modifier->spec->stat;
-    const bool wins_tie = stat != NULL && stat->is_boolean ? value != sums->own_base
-                                                           : is_newer(modifier, best->modifier);
-    if (priority < best_priority || (priority == best_priority && !wins_tie))
-      return;
-  }
-  *best = (winner){modifier, value};
-}
-
-static void count_in(rpg_world *world, tally *sums, const rpg_modifier *modifier,
-                     const rpg_effect *effect, rpg_number value) {
-  const rpg_modifier_spec *spec = modifier->spec;
-  const bool is_local = spec->item_scope ||
-                        (spec->operation == RPG_OP_ADD && effect != NULL && effect->scales_locally);
-  if (is_local || spec->operation == RPG_OP_MORE) {
-    const uint32_t gear = is_local ? ((const rpg_object *)rpg_effect_gear(effect))->slot : 0;
-    RPG_PUSH(world->zone, world->evaluator.terms,
-             (rpg_term){gear, (uint16_t)spec->part, (uint16_t)spec->operation, value});
-    return;
-  }
-  switch (spec->operation) {
-  case RPG_OP_ADD:
-    rpg_sum_add(&sums->add, value);
-    break;
-  case RPG_OP_INC:
-    rpg_sum_add(&sums->inc, value);
-    break;
-  case RPG_OP_FINAL:
-    rpg_sum_add(&sums->final, value);
-    break;
-  case RPG_OP_AT_LEAST:
-    sums->at_least = rpg_max(sums->at_least, value);
-    break;
-  case RPG_OP_AT_MOST:
-    sums->at_most = rpg_min(sums->at_most, value);
-    break;
-  case RPG_OP_BASE:
-    keep_winner(sums, &sums->base, modifier, value);
-    break;
-  case RPG_OP_SET:
-    keep_winner(sums, &sums->set[spec->part], modifier, value);
-    break;
-  case RPG_OP_MORE: /* a term, counted above */
-  case RPG_OPERATIONS:
-    break;
-  }
-}
 
 static rpg_verdict judge_filter(const rpg_world *world, const rpg_modifier_filter *filter,
                                 rpg_situation situation) {
@@ -120,112 +38,208 @@ static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
                                                                     : RPG_VERDICT_SUSPENDED;
 }
 
+/* What one evaluation gathers with. */
+typedef struct gathering {
+  rpg_context context;
+  const rpg_value *stat;
+  rpg_cycles cycles; /* the stat's */
+  rpg_evaluation *evaluation;
+  rpg_stat_tally *sums;
+} gathering;
+
+/* Sets what the modifier's `when` reads without. False if the evaluation leaves it out. */
+static RPG_INLINE bool enter_cycles(gathering *self, const rpg_modifier_spec *spec) {
+  rpg_context *context = &self->context;
+  context->without = (rpg_cycles){0};
+  if (self->cycles.of_conversions == 0 || spec->newest_input == 0)
+    return true;
+  context->without = rpg_modifier_cycles(context->world, context->entity, spec, self->cycles);
+  return !(self->evaluation->unconverted && context->without.of_conversions != 0) &&
+         !(self->evaluation->unconditional && context->without.of_conditions != 0);
+}
+
+/* Only a `when` leaves the conditional modifiers out, with all that it reads. */
+static RPG_INLINE void leave_when(gathering *self, const rpg_modifier_spec *spec) {
+  if (self->cycles.of_conversions != 0 && spec->newest_input != 0) {
+    self->context.without.of_conditions =
+        self->evaluation->unconditional ? self->cycles.of_conditions : 0;
+  }
+}
+
+static RPG_INLINE void gather_one(gathering *self, const rpg_modifier *modifier) {
+  rpg_context *context = &self->context;
+  rpg_evaluation *evaluation = self->evaluation;
+  const rpg_modifier_spec *spec = modifier->spec;
+  context->effect = rpg_modifier_effect(modifier);
+  evaluation->inputs |= spec->inputs;
+  if (!enter_cycles(self, spec))
+    return;
+  const rpg_verdict verdict = judge(context, spec);
+  if (verdict != RPG_VERDICT_ACTIVE && evaluation->visitor == NULL)
+    return;
+  leave_when(self, spec);
+  const rpg_number value = spec->formula ? rpg_run_in(context, spec->formula) : spec->constant;
+  if (verdict == RPG_VERDICT_ACTIVE)
+    rpg_tally_count(context->world, self->sums, modifier, context->effect, value);
+  if (evaluation->visitor != NULL)
+    evaluation->visitor(evaluation, modifier, verdict, value);
+}
+
 /* Gives how many there are. */
-static uint64_t gather(rpg_world *world, rpg_entity *entity, rpg_list modifiers, rpg_cycles cycles,
-                       rpg_evaluation *evaluation, tally *sums) {
-  rpg_context context = rpg_context_of(world, entity, NULL);
-  context.situation = evaluation->situation;
+static uint64_t walk(gathering *self, rpg_list modifiers) {
   uint64_t count = 0;
   RPG_EACH (rpg_modifier, modifier, modifiers, node) {
-    const rpg_modifier_spec *spec = modifier->spec;
-    context.effect = rpg_modifier_effect(modifier);
+    gather_one(self, modifier);
     count++;
-    evaluation->inputs |= spec->inputs;
-    context.without = (rpg_cycles){0};
-    const bool may_be_in_cycle = cycles.of_conversions != 0 && spec->newest_input != 0;
-    if (may_be_in_cycle) {
-      context.without = rpg_modifier_cycles(world, entity, spec, cycles);
-      if ((evaluation->unconverted && context.without.of_conversions != 0) ||
-          (evaluation->unconditional && context.without.of_conditions != 0))
-        continue;
-    }
-    const rpg_verdict verdict = judge(&context, spec);
-    if (verdict != RPG_VERDICT_ACTIVE && evaluation->visitor == NULL)
-      continue;
-    if (may_be_in_cycle) {
-      /* Only a `when` leaves the conditional modifiers out, with all that it reads. */
-      context.without.of_conditions = evaluation->unconditional ? cycles.of_conditions : 0;
-    }
-    const rpg_number value = spec->formula ? rpg_run_in(&context, spec->formula) : spec->constant;
-    if (verdict == RPG_VERDICT_ACTIVE)
-      count_in(world, sums, modifier, context.effect, value);
-    if (evaluation->visitor != NULL)
-      evaluation->visitor(evaluation, modifier, verdict, value);
   }
-  rpg_charge_walk(world, count);
-  evaluation->walked += count;
+  rpg_charge_walk(self->context.world, count);
+  self->evaluation->walked += count;
   return count;
 }
 
-/* ---- Folding them ---- */
+/* ---- Gathering them by groups (sim/stats/running_totals.h) ---- */
 
-/* Local terms come first, item by item; then each part's `more`s, smallest first. */
-static int compare_terms(const void *left, const void *right) {
-  const rpg_term *a = left;
-  const rpg_term *b = right;
-  if (a->gear != b->gear)
-    return a->gear > b->gear ? -1 : 1;
-  if (a->operation != b->operation)
-    return a->operation < b->operation ? -1 : 1;
-  return (a->value > b->value) - (a->value < b->value);
+/* A smaller group is walked. */
+enum { LEAST_FOR_SUBTOTAL = 4 };
+/* The operation of a term whose `more` is in the tally's product as well. */
+enum { IN_PRODUCT = RPG_OPERATIONS };
+
+static void list_mores(rpg_world *world, const rpg_subtotal *subtotal, rpg_part part,
+                       uint32_t member) {
+  if (member >= subtotal->shares.count || subtotal->shares.items[member].best == RPG_NO_MEMBER)
+    return;
+  const rpg_number share = subtotal->shares.items[member].number;
+  if (share != RPG_NONE)
+    RPG_PUSH(world->zone, world->evaluator.terms, (rpg_term){0, (uint16_t)part, IN_PRODUCT, share});
+  list_mores(world, subtotal, part, 2 * member + 1);
+  list_mores(world, subtotal, part, 2 * member + 2);
 }
 
-static rpg_number increased(rpg_number value, rpg_number by) {
-  return by == 0 ? value : rpg_multiply(value, rpg_factor_of(by));
+static void count_subtotal(gathering *self, const rpg_modifier_group *group,
+                           const rpg_subtotal *subtotal) {
+  const rpg_modifier_spec *spec = rpg_group_spec(group);
+  rpg_stat_tally *sums = self->sums;
+  rpg_wide *sum = spec->operation == RPG_OP_ADD     ? &sums->add
+                  : spec->operation == RPG_OP_INC   ? &sums->inc
+                  : spec->operation == RPG_OP_FINAL ? &sums->final
+                                                    : NULL;
+  const uint32_t best = subtotal->shares.items[0].best;
+  if (sum != NULL) {
+    *sum = rpg_wide_add(*sum, subtotal->sum);
+  } else if (spec->operation == RPG_OP_MORE) {
+    rpg_product_join(&sums->more[spec->part], &subtotal->product);
+    if (sums->more[spec->part].count < RPG_LEAST_FOR_PRODUCT) {
+      list_mores(self->context.world, subtotal, spec->part, 0);
+      rpg_charge_walk(self->context.world, subtotal->product.count);
+    }
+  } else if (best != RPG_NO_MEMBER) {
+    rpg_tally_count(self->context.world, sums, group->members.items[best], NULL,
+                    subtotal->shares.items[best].number);
+  }
 }
 
-/* Folds the item whose terms begin at `term` into one `add`, and gives the term after them. */
-static const rpg_term *fold_item(const rpg_term *term, const rpg_term *end, rpg_wide *add) {
-  const uint32_t gear = term->gear;
-  rpg_wide flat = {0};
-  rpg_wide inc = {0};
-  for (; term < end && term->gear == gear && term->operation != RPG_OP_MORE; term++)
-    rpg_sum_add(term->operation == RPG_OP_ADD ? &flat : &inc, term->value);
-  rpg_number value = increased(rpg_sum_total(flat), rpg_sum_total(inc));
-  for (; term < end && term->gear == gear; term++)
-    value = increased(value, term->value);
-  rpg_sum_add(add, value);
-  return term;
+/* Each grouped `more` stays either in its part's product or, if there are few, among the terms. */
+static void settle_mores(rpg_evaluator *evaluator, uint32_t first_term, rpg_stat_tally *sums) {
+  uint32_t kept = first_term;
+  for (uint32_t i = first_term; i < evaluator->terms.count; i++) {
+    rpg_term term = evaluator->terms.items[i];
+    if (term.operation == IN_PRODUCT && sums->more[term.part].count >= RPG_LEAST_FOR_PRODUCT)
+      continue;
+    term.operation = term.operation == IN_PRODUCT ? RPG_OP_MORE : term.operation;
+    evaluator->terms.items[kept++] = term;
+  }
+  evaluator->terms.count = kept;
+  bool has_product = false;
+  for (int part = 0; part < RPG_PARTS; part++) {
+    if (sums->more[part].count < RPG_LEAST_FOR_PRODUCT)
+      sums->more[part] = (rpg_product){0};
+    has_product |= sums->more[part].count > 0;
+  }
+  sums->more = has_product ? sums->more : NULL;
 }
 
-static rpg_number with_more(rpg_number value, const rpg_term *term, const rpg_term *end,
-                            rpg_part part) {
-  for (; term < end; term++)
-    value = term->part == part ? increased(value, term->value) : value;
-  return value;
+/* Out of line, since the reads recurse, and should not each have this much on the stack. */
+RPG_OUT_OF_LINE static bool gather_subtotal(gathering *self, const rpg_running_totals *totals,
+                                            rpg_modifier_group *group) {
+  rpg_context *context = &self->context;
+  const rpg_modifier_spec *spec = rpg_group_spec(group);
+  if (!enter_cycles(self, spec) ||
+      (spec->filter != NULL &&
+       judge_filter(context->world, spec->filter, context->situation) != RPG_VERDICT_ACTIVE))
+    return true;
+  rpg_group_inputs inputs;
+  (void)rpg_group_inputs_of(spec, &inputs);
+  rpg_group_values values = {.base = self->stat->is_boolean ? self->sums->own_base : 0};
+  for (uint32_t i = 0; i < inputs.count; i++) {
+    if (i == inputs.of_when)
+      leave_when(self, spec);
+    values.items[i] = rpg_context_read(&context->reader, inputs.items[i], RPG_NONE);
+  }
+  if (context->world->evaluator.postponed)
+    return true;
+  const rpg_subtotal *subtotal =
+      rpg_group_subtotal(context->world, group, &values, totals->effects_revision);
+  if (subtotal != NULL)
+    count_subtotal(self, group, subtotal);
+  return subtotal != NULL;
 }
 
-RPG_RARE static rpg_number with_many_more(rpg_number value, const rpg_product *others,
-                                          const rpg_term *terms, const rpg_term *end) {
-  rpg_product product = others != NULL ? *others : (rpg_product){0};
-  for (const rpg_term *term = terms; term < end; term++)
-    if (term->part == RPG_PART_WHOLE)
-      rpg_product_change(&product, rpg_factor_of(term->value), 1);
-  return product.count >= RPG_LEAST_FOR_PRODUCT ? rpg_product_times(&product, value)
-                                                : with_more(value, terms, end, RPG_PART_WHOLE);
+/* Gives how many groups and single modifiers it has visited. */
+static uint64_t gather_groups(gathering *self, const rpg_running_totals *totals, rpg_list groups) {
+  uint64_t count = 0;
+  RPG_EACH (rpg_modifier_group, group, groups, node) {
+    const bool is_counted = !group->is_walked && group->members.count >= LEAST_FOR_SUBTOTAL &&
+                            gather_subtotal(self, totals, group);
+    for (uint32_t i = 0; !is_counted && i < group->members.count; i++)
+      gather_one(self, group->members.items[i]);
+    count += is_counted ? LEAST_FOR_SUBTOTAL : group->members.count;
+  }
+  return count;
 }
 
-static rpg_number or_set(rpg_number value, winner set) {
-  return set.modifier == NULL ? value : set.value;
+/* False if the cell has no totals. */
+RPG_RARE static bool gather_totals(gathering *self, rpg_list modifiers) {
+  rpg_world *world = self->context.world;
+  const rpg_running_totals *totals = rpg_totals_of(
+      world, self->context.entity, RPG_CONTAINER(rpg_modifier, node, modifiers.first));
+  if (totals == NULL)
+    return false;
+  self->evaluation->inputs |= totals->inputs;
+  world->evaluator.met |= totals->filtered_count > 0 ? RPG_MET_FILTER : 0;
+  uint64_t count = gather_groups(self, totals, totals->general);
+  const rpg_tags *tags = self->context.situation.tags;
+  for (uint32_t i = 0; tags != NULL && i < tags->count; i++)
+    count += gather_groups(self, totals, rpg_groups_under(totals, tags->names[i]));
+  rpg_charge_walk(world, count);
+  self->evaluation->walked += count;
+  return true;
 }
 
-/* `terms` are in order. */
-static void fold(tally *sums, const rpg_term *terms, size_t count, rpg_evaluation *evaluation) {
-  const rpg_term *term = terms;
-  const rpg_term *end = terms + count;
-  while (term < end && term->gear != 0)
-    term = fold_item(term, end, &sums->add);
-  rpg_sum_add(&sums->add, or_set(sums->own_base, sums->base));
-  evaluation->flat = or_set(with_more(rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
-                            sums->set[RPG_PART_FLAT]);
-  evaluation->inc =
-      or_set(with_more(rpg_sum_total(sums->inc), term, end, RPG_PART_INC), sums->set[RPG_PART_INC]);
-  const rpg_number whole = increased(evaluation->flat, evaluation->inc);
-  rpg_sum_add(&sums->final, sums->more != NULL || end - term >= RPG_LEAST_FOR_PRODUCT
-                                ? with_many_more(whole, sums->more, term, end)
-                                : with_more(whole, term, end, RPG_PART_WHOLE));
-  evaluation->value = or_set(rpg_clamp(rpg_sum_total(sums->final), sums->at_least, sums->at_most),
-                             sums->set[RPG_PART_WHOLE]);
+/* ---- Gathering a stat's cells ---- */
+
+/* Of a stat's cell or a tag's. The sum cell goes first, since running a formula may move a stat's
+ * cells. */
+static RPG_INLINE void gather_cell(gathering *self, rpg_cell *cell) {
+  if (cell == NULL)
+    return;
+  const rpg_list modifiers = cell->modifiers;
+  rpg_stat_tally *sums = self->sums;
+  rpg_cell *sum_cell = rpg_sum_cell_of(cell);
+  if (sum_cell != NULL) {
+    self->evaluation->inputs |= sum_cell->inputs;
+    if (self->evaluation->visitor != NULL) {
+      (void)walk(self, sum_cell->modifiers);
+    } else if ((sum_cell->flags & RPG_CELL_SUMMED) != 0) {
+      rpg_sum_add(&sums->add, sum_cell->value);
+      rpg_sum_add(&sums->inc, sum_cell->inc);
+    } else {
+      rpg_summed_add_up(self->context.world, sum_cell, &sums->add, &sums->inc);
+    }
+  }
+  if (modifiers.first == NULL || (sums->more != NULL && gather_totals(self, modifiers)))
+    return;
+  if (walk(self, modifiers) >= RPG_LEAST_FOR_TOTALS)
+    rpg_totals_start(self->context.world, self->context.entity, modifiers);
 }
 
 /* ---- Computing a stat ---- */
@@ -257,70 +271,6 @@ static RPG_INLINE rpg_number bounded(rpg_context *own, const rpg_value *stat, rp
   }
 }
 
-/* Gathers the modifiers of a stat's cell or a tag's. The sum cell goes first, since running a
- * formula may move a stat's cells. `only` is null, or the part of the list to walk. Gives the
- * length walked. */
-static RPG_INLINE uint64_t gather_cell(rpg_world *world, rpg_entity *entity, rpg_cell *cell,
-                                       const rpg_list *only, rpg_cycles cycles,
-                                       rpg_evaluation *evaluation, tally *sums) {
-  if (cell == NULL)
-    return 0;
-  const rpg_list modifiers = only != NULL ? *only : cell->modifiers;
-  rpg_cell *sum_cell = rpg_sum_cell_of(cell);
-  if (sum_cell != NULL) {
-    evaluation->inputs |= sum_cell->inputs;
-    if (evaluation->visitor != NULL) {
-      (void)gather(world, entity, sum_cell->modifiers, cycles, evaluation, sums);
-    } else if ((sum_cell->flags & RPG_CELL_SUMMED) != 0) {
-      rpg_sum_add(&sums->add, sum_cell->value);
-      rpg_sum_add(&sums->inc, sum_cell->inc);
-    } else {
-      rpg_summed_add_up(world, sum_cell, &sums->add, &sums->inc);
-    }
-  }
-  return modifiers.first == NULL ? 0 : gather(world, entity, modifiers, cycles, evaluation, sums);
-}
-
-static RPG_INLINE void gather_cells(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                    const rpg_list *only, rpg_cycles cycles,
-                                    rpg_evaluation *evaluation, tally *sums) {
-  if (gather_cell(world, entity, rpg_cell_of(entity, stat), only, cycles, evaluation, sums) >=
-      RPG_LEAST_FOR_TOTALS)
-    rpg_totals_start(world, entity, stat);
-  for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
-    (void)gather_cell(world, entity, rpg_tag_cell(entity, stat->tags->names[i]), NULL, cycles,
-                      evaluation, sums);
-  }
-}
-
-/* The totals come last, since running another formula could change them. */
-RPG_RARE static void gather_with_totals(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                        rpg_cycles cycles, rpg_evaluation *evaluation,
-                                        tally *sums) {
-  rpg_list others = {NULL};
-  rpg_running_totals *totals =
-      evaluation->visitor != NULL
-          ? NULL
-          : rpg_totals_for_read(world, entity, stat, cycles.of_conditions, &others);
-  gather_cells(world, entity, stat, totals == NULL ? NULL : &others, cycles, evaluation, sums);
-  if (totals == NULL)
-    return;
-  rpg_totals_update(world, entity, totals, evaluation->situation);
-  evaluation->inputs |= totals->mask;
-  sums->add = rpg_wide_add(sums->add, totals->add);
-  sums->inc = rpg_wide_add(sums->inc, totals->inc);
-  if (totals->more.count >= RPG_LEAST_FOR_PRODUCT) {
-    sums->more = &totals->more;
-    return;
-  }
-  rpg_totals_list_mores(world, entity, totals);
-  for (uint32_t i = 0; i < totals->mores.count; i++) {
-    RPG_PUSH(world->zone, world->evaluator.terms,
-             (rpg_term){0, RPG_PART_WHOLE, RPG_OP_MORE, totals->mores.items[i]});
-  }
-  rpg_charge_walk(world, totals->mores.count);
-}
-
 static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
                                        rpg_situation situation) {
   if (situation.tags == NULL) {
@@ -334,13 +284,13 @@ static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
 }
 
 struct rpg_gathered {
-  tally sums;
+  rpg_stat_tally sums;
   uint32_t count;
   rpg_term terms[];
 };
 
-static rpg_gathered *copy_gathered(rpg_world *world, const tally *sums, const rpg_term *terms,
-                                   uint32_t count) {
+static rpg_gathered *copy_gathered(rpg_world *world, const rpg_stat_tally *sums,
+                                   const rpg_term *terms, uint32_t count) {
   rpg_gathered *gathered = rpg_alloc(world->zone, sizeof *gathered + count * sizeof *terms);
   gathered->sums = *sums;
   gathered->count = count;
@@ -354,24 +304,28 @@ void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered) {
 
 static void gather_and_fold(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                             rpg_cycles cycles, rpg_evaluation *evaluation) {
-  tally sums = {
+  rpg_stat_tally sums = {
       .own_base = evaluation->base, .at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
+  rpg_product grouped_mores[RPG_PARTS];
+  if (entity->has_totals && evaluation->visitor == NULL)
+    sums.more = memset(grouped_mores, 0, sizeof grouped_mores);
+  gathering self = {rpg_context_of(world, entity, NULL), stat, cycles, evaluation, &sums};
+  self.context.situation = evaluation->situation;
   rpg_evaluator *evaluator = &world->evaluator;
   const uint32_t first_term = evaluator->terms.count;
-  if (entity->has_totals)
-    gather_with_totals(world, entity, stat, cycles, evaluation, &sums);
-  else
-    gather_cells(world, entity, stat, NULL, cycles, evaluation, &sums);
+  gather_cell(&self, rpg_cell_of(entity, stat));
+  for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++)
+    gather_cell(&self, rpg_tag_cell(entity, stat->tags->names[i]));
+  if (sums.more != NULL)
+    settle_mores(evaluator, first_term, &sums);
 
   const uint32_t count = evaluator->terms.count - first_term;
   rpg_term none = {0}; /* so that the end of no terms can be computed */
   rpg_term *terms = count == 0 ? &none : evaluator->terms.items + first_term;
-  if (count > 1)
-    qsort(terms, count, sizeof *terms, compare_terms);
-  if (evaluation->keeps_gathered &&
-      sums.more == NULL) /* That product stays with the running totals. */
+  rpg_terms_sort(terms, count);
+  if (evaluation->keeps_gathered && sums.more == NULL)
     evaluation->gathered = copy_gathered(world, &sums, terms, count);
-  fold(&sums, terms, count, evaluation);
+  rpg_tally_fold(&sums, terms, count, evaluation);
   evaluator->terms.count = first_term;
 }
 
@@ -394,9 +348,9 @@ void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
   if (evaluation->gathered == NULL) {
     gather_and_fold(world, entity, stat, cycles, evaluation);
   } else {
-    tally sums = evaluation->gathered->sums;
+    rpg_stat_tally sums = evaluation->gathered->sums;
     sums.own_base = evaluation->base;
-    fold(&sums, evaluation->gathered->terms, evaluation->gathered->count, evaluation);
+    rpg_tally_fold(&sums, evaluation->gathered->terms, evaluation->gathered->count, evaluation);
   }
   evaluation->value = bounded(&own, stat, evaluation->value);
 }

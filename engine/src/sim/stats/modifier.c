@@ -29,6 +29,26 @@ uint64_t rpg_modifier_serial(const rpg_modifier *modifier) {
                         : ((const rpg_loose_modifiers *)rpg_modifier_holder(modifier))->serial;
 }
 
+bool rpg_modifier_is_local(const rpg_modifier_spec *spec, const rpg_effect *effect) {
+  return spec->item_scope ||
+         (spec->operation == RPG_OP_ADD && effect != NULL && effect->scales_locally);
+}
+
+/* One holder's specs lie in the order in which they were written. */
+static bool is_newer(const rpg_modifier *modifier, const rpg_modifier *other) {
+  const uint64_t serial = rpg_modifier_serial(modifier);
+  const uint64_t other_serial = rpg_modifier_serial(other);
+  return serial != other_serial ? serial > other_serial : modifier->spec > other->spec;
+}
+
+bool rpg_modifier_wins(const rpg_modifier *modifier, bool is_unlike_base,
+                       const rpg_modifier *best) {
+  const rpg_modifier_spec *spec = modifier->spec;
+  if (spec->priority != best->spec->priority)
+    return spec->priority > best->spec->priority;
+  return spec->stat != NULL && spec->stat->is_boolean ? is_unlike_base : is_newer(modifier, best);
+}
+
 /* ---- Compiling ---- */
 
 static rpg_status compile_target(rpg_world *world, const rpg_modifier_def *def,
@@ -151,7 +171,6 @@ rpg_status rpg_modifiers_compile_into(rpg_world *world, const rpg_setting *setti
     const rpg_status status = compile_operation(world, setting, def, &items[i]);
     if (status != RPG_OK)
       return rpg_fail_within(world, status, "modifier of '%s'", def->stat ? def->stat : def->tag);
-    items[i].is_summable = rpg_is_summable(&items[i], setting->effect);
   }
   return RPG_OK;
 }
@@ -168,10 +187,6 @@ rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
 static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
   if (modifier->spec->newest_input != 0)
     rpg_cycles_may_have_changed(world, entity, modifier->spec->inputs);
-}
-
-static bool is_totalled(const rpg_entity *entity, const rpg_modifier *modifier) {
-  return entity->has_totals && modifier->spec->is_summable;
 }
 
 /* Gives the cell that the modifier is linked to. */
@@ -200,12 +215,9 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
       rpg_summed_link(world, entity, cell, modifier);
       continue;
     }
-    if (modifier->spec->is_summable)
-      rpg_list_prepend(&cell->modifiers, &modifier->node);
-    else
-      rpg_list_append(&cell->modifiers, &modifier->node);
+    rpg_list_append(&cell->modifiers, &modifier->node);
     entity->backward_modifiers += rpg_modifier_is_backward(modifier);
-    if (!is_totalled(entity, modifier) || !rpg_totals_add(world, entity, modifier))
+    if (!entity->has_totals || !rpg_totals_add(world, entity, modifier))
       note_structure(world, entity, modifier);
   }
 }
@@ -219,10 +231,11 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
       continue;
     }
     rpg_list_remove(&cell->modifiers, &modifier->node);
-    if (!is_totalled(entity, modifier) || !rpg_totals_remove(world, entity, modifier))
+    const rpg_list left = cell->modifiers;
+    if (!entity->has_totals || !rpg_totals_remove(world, entity, modifier))
       note_structure(world, entity, modifier);
-    if (is_totalled(entity, modifier))
-      rpg_totals_drop_if_few(world, entity, modifier->spec->stat);
+    if (entity->has_totals)
+      rpg_totals_drop_if_few(world, entity, modifier, left);
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
   }
   *links = (rpg_modifier_links){0};
@@ -232,7 +245,7 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
   for (uint32_t i = 0; i < links->count; i++) {
     const rpg_modifier *modifier = &items_of(links)[i];
     (void)invalidate_target(world, entity, modifier->spec);
-    if (!is_totalled(entity, modifier) || (links->summed && rpg_can_be_summed(modifier->spec)) ||
+    if (!entity->has_totals || (links->summed && rpg_can_be_summed(modifier->spec)) ||
         !(rpg_modifier_effect(modifier)->active ? rpg_totals_add(world, entity, modifier)
                                                 : rpg_totals_remove(world, entity, modifier)))
       note_structure(world, entity, modifier);

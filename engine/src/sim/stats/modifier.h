@@ -22,7 +22,6 @@ typedef struct rpg_modifier_spec {
   const rpg_modifier_filter *filter; /* or null */
   rpg_mask inputs;
   bool item_scope;
-  bool is_summable; /* sim/stats/running_totals.h */
   /* 1 + the index of the newest stat that it reads; 0 if it reads none. */
   uint32_t newest_input;
   rpg_number priority;
@@ -65,6 +64,14 @@ static inline bool rpg_modifier_is_backward(const rpg_modifier *modifier) {
 }
 
 uint64_t rpg_modifier_serial(const rpg_modifier *modifier);
+/* Whether it counts within its item first. `effect` is its own, or null. */
+bool rpg_modifier_is_local(const rpg_modifier_spec *spec, const rpg_effect *effect);
+/* Of two `base` or `set` modifiers. A tie on a flag goes by `is_unlike_base`. */
+bool rpg_modifier_wins(const rpg_modifier *modifier, bool is_unlike_base, const rpg_modifier *best);
+
+static inline rpg_number rpg_factor_of(rpg_number more) {
+  return rpg_max(0, rpg_add(RPG_ONE, more));
+}
 
 rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
                                  rpg_modifier_list defs, rpg_modifier_specs *specs);

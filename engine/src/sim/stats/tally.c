@@ -1,0 +1,137 @@
+/* Counting modifiers into a tally, and applying it in the order of the operations. */
+#include "sim/stats/tally.h"
+
+#include <stdlib.h>
+
+/* ---- Counting them ---- */
+
+static void keep_winner(const rpg_stat_tally *sums, rpg_winner *best, const rpg_modifier *modifier,
+                        rpg_number value) {
+  if (best->modifier == NULL ||
+      rpg_modifier_wins(modifier, value != sums->own_base, best->modifier))
+    *best = (rpg_winner){modifier, value};
+}
+
+void rpg_tally_count(rpg_world *world, rpg_stat_tally *sums, const rpg_modifier *modifier,
+                     const rpg_effect *effect, rpg_number value) {
+  const rpg_modifier_spec *spec = modifier->spec;
+  const bool is_local = rpg_modifier_is_local(spec, effect);
+  if (is_local || spec->operation == RPG_OP_MORE) {
+    const uint32_t gear = is_local ? ((const rpg_object *)rpg_effect_gear(effect))->slot : 0;
+    RPG_PUSH(world->zone, world->evaluator.terms,
+             (rpg_term){gear, (uint16_t)spec->part, (uint16_t)spec->operation, value});
+    return;
+  }
+  switch (spec->operation) {
+  case RPG_OP_ADD:
+    rpg_sum_add(&sums->add, value);
+    break;
+  case RPG_OP_INC:
+    rpg_sum_add(&sums->inc, value);
+    break;
+  case RPG_OP_FINAL:
+    rpg_sum_add(&sums->final, value);
+    break;
+  case RPG_OP_AT_LEAST:
+    sums->at_least = rpg_max(sums->at_least, value);
+    break;
+  case RPG_OP_AT_MOST:
+    sums->at_most = rpg_min(sums->at_most, value);
+    break;
+  case RPG_OP_BASE:
+    keep_winner(sums, &sums->base, modifier, value);
+    break;
+  case RPG_OP_SET:
+    keep_winner(sums, &sums->set[spec->part], modifier, value);
+    break;
+  case RPG_OP_MORE: /* a term, counted above */
+  case RPG_OPERATIONS:
+    break;
+  }
+}
+
+/* ---- Folding them ---- */
+
+/* Local terms come first, item by item; then each part's `more`s, smallest first. */
+static int compare_terms(const void *left, const void *right) {
+  const rpg_term *a = left;
+  const rpg_term *b = right;
+  if (a->gear != b->gear)
+    return a->gear > b->gear ? -1 : 1;
+  if (a->operation != b->operation)
+    return a->operation < b->operation ? -1 : 1;
+  return (a->value > b->value) - (a->value < b->value);
+}
+
+void rpg_terms_sort(rpg_term *terms, size_t count) {
+  if (count > 1)
+    qsort(terms, count, sizeof *terms, compare_terms);
+}
+
+static rpg_number increased(rpg_number value, rpg_number by) {
+  return by == 0 ? value : rpg_multiply(value, rpg_factor_of(by));
+}
+
+/* Folds the item whose terms begin at `term` into one `add`, and gives the term after them. */
+static const rpg_term *fold_item(const rpg_term *term, const rpg_term *end, rpg_wide *add) {
+  const uint32_t gear = term->gear;
+  rpg_wide flat = {0};
+  rpg_wide inc = {0};
+  for (; term < end && term->gear == gear && term->operation != RPG_OP_MORE; term++)
+    rpg_sum_add(term->operation == RPG_OP_ADD ? &flat : &inc, term->value);
+  rpg_number value = increased(rpg_sum_total(flat), rpg_sum_total(inc));
+  for (; term < end && term->gear == gear; term++)
+    value = increased(value, term->value);
+  rpg_sum_add(add, value);
+  return term;
+}
+
+static rpg_number in_turn(rpg_number value, const rpg_term *term, const rpg_term *end,
+                          rpg_part part) {
+  for (; term < end; term++)
+    value = term->part == part ? increased(value, term->value) : value;
+  return value;
+}
+
+RPG_RARE static rpg_number with_many_more(const rpg_stat_tally *sums, rpg_number value,
+                                          const rpg_term *terms, const rpg_term *end,
+                                          rpg_part part) {
+  rpg_product product = sums->more != NULL ? sums->more[part] : (rpg_product){0};
+  uint32_t count = product.count;
+  for (const rpg_term *term = terms; term < end; term++)
+    count += term->part == part;
+  if (count < RPG_LEAST_FOR_PRODUCT)
+    return in_turn(value, terms, end, part);
+  for (const rpg_term *term = terms; term < end; term++)
+    if (term->part == part)
+      rpg_product_change(&product, rpg_factor_of(term->value), 1);
+  return rpg_product_times(&product, value);
+}
+
+static RPG_INLINE rpg_number with_more(const rpg_stat_tally *sums, rpg_number value,
+                                       const rpg_term *terms, const rpg_term *end, rpg_part part) {
+  return sums->more != NULL || end - terms >= RPG_LEAST_FOR_PRODUCT
+             ? with_many_more(sums, value, terms, end, part)
+             : in_turn(value, terms, end, part);
+}
+
+static rpg_number or_set(rpg_number value, rpg_winner set) {
+  return set.modifier == NULL ? value : set.value;
+}
+
+void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
+                    rpg_evaluation *evaluation) {
+  const rpg_term *term = terms;
+  const rpg_term *end = terms + count;
+  while (term < end && term->gear != 0)
+    term = fold_item(term, end, &sums->add);
+  rpg_sum_add(&sums->add, or_set(sums->own_base, sums->base));
+  evaluation->flat = or_set(with_more(sums, rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
+                            sums->set[RPG_PART_FLAT]);
+  evaluation->inc = or_set(with_more(sums, rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
+                           sums->set[RPG_PART_INC]);
+  const rpg_number whole = increased(evaluation->flat, evaluation->inc);
+  rpg_sum_add(&sums->final, with_more(sums, whole, term, end, RPG_PART_WHOLE));
+  evaluation->value = or_set(rpg_clamp(rpg_sum_total(sums->final), sums->at_least, sums->at_most),
+                             sums->set[RPG_PART_WHOLE]);
+}

@@ -1,0 +1,43 @@
+/* What a stat's modifiers come to, and folding that into its value. */
+#ifndef RPG_TALLY_H
+#define RPG_TALLY_H
+
+#include "base/product.h"
+#include "base/wide.h"
+#include "sim/effects/effect.h"
+#include "sim/stats/evaluate.h"
+
+/* This many `more`s are multiplied as one rpg_product. Fewer each round the product before them. */
+enum { RPG_LEAST_FOR_PRODUCT = 256, RPG_PARTS = RPG_PART_INC + 1 };
+
+/* A modifier that cannot be folded in as it comes: a `more`, or one that is local to an item. */
+typedef struct rpg_term {
+  uint32_t gear; /* its slot; 0 unless the term is local */
+  uint16_t part, operation;
+  rpg_number value;
+} rpg_term;
+
+/* Of several `base` or `set` modifiers, the one that is winning. */
+typedef struct rpg_winner {
+  const rpg_modifier *modifier;
+  rpg_number value;
+} rpg_winner;
+
+/* All but the terms, which are on the evaluator's stack. */
+typedef struct rpg_stat_tally {
+  rpg_number own_base;
+  rpg_wide add, inc, final;
+  rpg_winner base, set[RPG_PARTS];
+  rpg_number at_least, at_most;
+  rpg_product *more; /* or null: for each part, `more`s besides those among the terms */
+} rpg_stat_tally;
+
+/* For a modifier that counts, and has this value. */
+void rpg_tally_count(rpg_world *world, rpg_stat_tally *sums, const rpg_modifier *modifier,
+                     const rpg_effect *effect, rpg_number value);
+void rpg_terms_sort(rpg_term *terms, size_t count);
+/* Sets the evaluation's `flat`, `inc` and `value`. `terms` are sorted. */
+void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
+                    rpg_evaluation *evaluation);
+
+#endif
