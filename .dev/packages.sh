@@ -4,7 +4,7 @@ build_packages=(gcc:cc libc6-dev cmake:cmake ninja-build:ninja
   liblua5.4-dev libjansson-dev libxxhash-dev lua-unit libedit-dev)
 workbench_packages=(libcivetweb-dev node-mithril)
 # shellcheck disable=SC2034 # the commands read it
-test_packages=("${build_packages[@]}" "${workbench_packages[@]}" libcmocka-dev parallel:parallel lua5.4
+test_packages=("${build_packages[@]}" "${workbench_packages[@]}" libcmocka-dev locales parallel:parallel lua5.4
   libsdl2-dev libsdl2-gfx-dev luajit libsqlite3-dev sqlite3:sqlite3 # the examples
   ccache:ccache dpkg-dev file:file g++:c++ git:git luarocks:luarocks pkg-config:pkg-config) # packaging
 

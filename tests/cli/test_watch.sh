@@ -96,7 +96,7 @@ has_saved() {
   saved=$(output)
 }
 
-for way in 'TERM 143' 'INT 1'; do
+for way in 'TERM 143' 'HUP 129' 'INT 1'; do
   interrupted "${way% *}" "${way#* }" endless.lua --realtime --save end.json --record end.rpgrec
   complains 'interrupted at tick'
   has_saved
@@ -111,5 +111,20 @@ interrupted TERM 143 endless.lua --ticks 2 -i --save end.json; has_saved
 cp end.json kept.json && cp end.json before.json
 interrupted TERM 143 endless.lua waiting --load kept.json --save kept.json
 cmp -s kept.json before.json || fail 'the save was replaced'
-# A script that never returns does not keep the program alive.
-interrupted TERM 143 -e 'rpg.spawn("e"):has("running"); while true do end' --save end.json
+
+# A main script that never returns is ended where it stands, and so is its replay.
+write stuck.lua 'rpg.var("age", 0); local e = rpg.spawn("e"); rpg.tick(tonumber(arg[1]))' \
+  'local function age() e.age = e.age + 1 end' 'rpg.buff("aging", { on_start = age })' \
+  'local _ <close> = setmetatable({}, { __close = function() while true do end end })' \
+  'e:has("running")' 'while true do xpcall(load(arg[2]), age, e); age() end'
+for way in 'TERM 143 0 return' 'HUP 129 2 (...):apply("aging"):remove()' 'INT 1 2 repeat until false' \
+  'TERM 143 1 ("a"):rep(60):find(("a*"):rep(30).."b")' 'TERM 143 0 rpg.tick()'; do
+  read -r signal status ticks code <<<"$way"
+  interrupted "$signal" "$status" stuck.lua "$ticks" "$code" --save end.json --record end.rpgrec --checksum
+  saved=$(output)
+  [ "$code" = 'rpg.tick()' ] || complains 'the main script was interrupted'
+  grep -q '"age"' end.json || fail 'the save lacks the entity'
+  run 0 replay --checksum end.rpgrec; prints "$saved"
+done
+# Without a budget nothing can end it, but it does not keep the program alive.
+interrupted TERM 143 -e 'rpg.spawn("e"):has("running"); while true do end' --save end.json --budget 0

@@ -5,6 +5,7 @@
 #include "platform.h"
 #include "rpg/inputs.h"
 #include "rpg/internal/script.h"
+#include "rpg/internal/tooling.h"
 #include "rpg/recordings.h"
 #include "rpg/save_files.h"
 #include "support.h"
@@ -125,6 +126,20 @@ rpg_status load_as_input(rpg_runtime *runtime, const char *path) {
 
 /* ---- Sessions ---- */
 
+/* An interrupt is taken between ticks, if the main script gets there in time. */
+static bool is_script_out_of_time(void *context) {
+  enum { GRACE_SECONDS = 1 };
+  session *playing = context;
+  if (!is_interrupt_waiting())
+    return false;
+  if (playing->script_deadline == 0)
+    playing->script_deadline = clock_seconds() + GRACE_SECONDS;
+  if (clock_seconds() < playing->script_deadline)
+    return false;
+  playing->is_interrupted |= take_interrupt();
+  return true;
+}
+
 bool open_session(session *playing, const request *asked, rpg_runtime *runtime,
                   const char *script) {
   if (!runtime)
@@ -147,8 +162,10 @@ bool open_session(session *playing, const request *asked, rpg_runtime *runtime,
     playing->watching = open_watcher(runtime, script);
   /* These have something to finish. */
   if (asked->save_path || asked->record_path || asked->trace_path || playing->profiling ||
-      playing->pacing || playing->watching)
+      playing->pacing || playing->watching) {
     catch_interrupts();
+    rpg_runtime_set_interrupter(runtime, is_script_out_of_time, playing);
+  }
   return true;
 }
 

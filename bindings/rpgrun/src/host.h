@@ -48,7 +48,8 @@ typedef struct session {
   profiler *profiling;
   pacer *pacing;
   watcher *watching;
-  bool is_interrupted; /* by Ctrl-C or a signal */
+  bool is_interrupted;    /* by Ctrl-C or a signal */
+  double script_deadline; /* once one is waiting for the main script; else 0 */
   bool must_start_over;
 } session;
 

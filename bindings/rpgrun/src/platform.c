@@ -18,6 +18,8 @@
 /* A global, because a signal's handler is given no context. */
 static atomic_bool is_interrupted; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
+bool is_interrupt_waiting(void) { return is_interrupted; }
+
 #ifdef _WIN32
 
 #include <direct.h>

@@ -58,12 +58,14 @@ void free_mutex(mutex *guard);
 
 /* ---- Interrupts: Ctrl-C, and the signals that ask a program to terminate ---- */
 
-/* From now on one does not end the program, but is noted. A script may never return, so these still
+/* From now on one does not end the program, but is noted. A tick may never end, so these still
  * end it: a second Ctrl-C before the first is taken, and a termination that is not taken in time.
  */
 void catch_interrupts(void);
 /* Whether there has been one since the last call. */
 bool take_interrupt(void);
+/* Whether take_interrupt() would find one. */
+bool is_interrupt_waiting(void);
 /* Whether one makes a read that is waiting for input fail. */
 void let_interrupts_end_waits(bool ends_them);
 /* Whether any has been a request to terminate, which even the prompt obeys. */

@@ -59,7 +59,9 @@ rpg_status rpg_runtime_protect(rpg_runtime *runtime, lua_CFunction function, voi
   lua_pushlightuserdata(lua, context);
   runtime->is_busy = true;
   const bool is_outermost = rpg_begin_nesting(runtime->world);
+  const bool sets_locale = rpg_enter_scripts_locale(&runtime->sandbox.host_locale);
   int result = lua_pcall(lua, 1, 0, 0);
+  rpg_leave_scripts_locale(&runtime->sandbox.host_locale, sets_locale);
   rpg_end_nesting(runtime->world, is_outermost);
   runtime->is_busy = false;
   rpg_files_tidy(runtime);
@@ -202,7 +204,9 @@ bool rpg_runtime_is_repeatable(const rpg_runtime *runtime) {
 rpg_status rpg_runtime_step(rpg_runtime *runtime) {
   rpg_sandbox_begin_tick(runtime->lua);
   rpg_inputs_apply_due(runtime);
+  const bool sets_locale = rpg_enter_scripts_locale(&runtime->sandbox.host_locale);
   rpg_status status = rpg_script_tick(runtime->world);
+  rpg_leave_scripts_locale(&runtime->sandbox.host_locale, sets_locale);
   if (status != RPG_OK)
     return status;
   rpg_sandbox_end_tick(runtime->lua);

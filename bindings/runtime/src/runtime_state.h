@@ -31,6 +31,7 @@ typedef struct rpg_replay_position {
   size_t journal_head;    /* 1 + the index of the newest entry; 0 if there is none */
   size_t quick_checksums; /* recorded since the last full one */
   size_t inputs_replayed, results_replayed;
+  int64_t stopping_points; /* that main scripts have passed, while they could be stopped */
   bool is_replaying;
   bool has_diverged; /* scripts have called another host function than the recorded one */
   bool has_begun;    /* something has happened that a recording would hold */
@@ -51,6 +52,7 @@ typedef struct rpg_replay_state {
   const char *recording_fault; /* why the journal lacks something, or null */
   struct rpg_journal_entry *journal;
   size_t journal_count;
+  int64_t stopped_at; /* the stopping point at which a main script was interrupted, or 0 */
 
   /* file_versions.c */
   struct json_t *contents; /* of each file that was read while recording, by its hash */
@@ -70,6 +72,7 @@ typedef struct rpg_play {
   lua_State *script;    /* null unless one is running or waiting */
   int64_t ticks_wanted; /* above 0 while it waits */
   bool was_stopped;     /* the world was, when the wait began */
+  bool is_stopping;     /* it has been interrupted, and is unwinding */
   /* scripts/files.c */
   rpg_script_file *files;
   size_t file_count, file_capacity;
@@ -91,6 +94,8 @@ struct rpg_runtime {
   rpg_replay_state replay;
 
   bool host_collects;
+  rpg_interrupter_fn *interrupter;
+  void *interrupter_context;
 
   /* scripts/files.c */
   char **folders;

@@ -114,6 +114,7 @@ rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
   if (world->host->script.reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick) {
     calls->reclaimed_this_tick = calls->ticking;
     rpg_charge(world, rpg_zone_bytes(world->script_zone) / 1024);
+    calls->budget.surcharge += rpg_zone_bytes(world->script_zone) / 16;
     rpg_reclaim(world);
     if (rpg_heap_admit_block(world->heap, size))
       return RPG_OK;

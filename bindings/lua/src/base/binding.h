@@ -84,7 +84,9 @@ typedef struct rpgl_content_set {
 typedef struct rpgl_binding {
   rpg_world *world;
   uint64_t *tick_surcharge;
-  const uint32_t *sample_steps_left; /* of the sandbox; or null */
+  /* Of the sandbox; or null. */
+  const uint32_t *sample_steps_left;
+  rpg_host_locale *host_locale;
 
   rpgl_buffer symbols; /* a hash table of rpgl_symbol, by address */
   size_t symbol_mask, symbol_count;

@@ -110,7 +110,9 @@ static inline int protect_with(rpgl_binding *binding, rpgl_protected_call *attem
     count = 2;
   }
   rpgl_enter_thread(binding, lua);
+  const bool sets_locale = rpg_enter_scripts_locale(binding->host_locale);
   const int status = lua_pcall(lua, count - 1, 0, -count - 1);
+  rpg_leave_scripts_locale(binding->host_locale, sets_locale);
   lua_pop(lua, status == LUA_OK ? 1 : 2);
   binding->latest = outer;
   binding->depth--;

@@ -193,7 +193,10 @@ void rpgl_abort_run(rpgl_binding *binding, rpg_call *call) {
   /* A rule that is switched off has no budget, and its __close handlers do not run. Those of a run
    * that has moved will run in its new world. */
   if (!rpgl_over_budget(binding) && !call->result) {
+    const bool sets_locale = rpg_enter_scripts_locale(binding->host_locale);
+    rpgl_enter_thread(binding, thread);
     const int status = rpgv_close_thread(thread);
+    rpg_leave_scripts_locale(binding->host_locale, sets_locale);
     if (status != LUA_OK || rpgl_over_budget(binding))
       rpgl_report_thread(binding, thread, status);
   }

@@ -38,11 +38,11 @@ static rpg_status run_scripts(session *playing, const char *script) {
       runtime, (rpg_text_list){asked->operands.items, asked->operands.count});
   for (size_t i = 0; i < asked->chunks.count; i++) {
     rpg_bytes code = {asked->chunks.items[i], strlen(asked->chunks.items[i])};
-    if (status == RPG_OK && !rpg_runtime_wants_tick(runtime))
+    if (status == RPG_OK && !rpg_runtime_wants_tick(runtime) && !is_cut_short(playing))
       status =
           tick_while_script_waits(playing, rpg_runtime_start_text(runtime, "(command line)", code));
   }
-  if (status != RPG_OK || !script || rpg_runtime_wants_tick(runtime))
+  if (status != RPG_OK || !script || rpg_runtime_wants_tick(runtime) || is_cut_short(playing))
     return status;
   return tick_while_script_waits(playing, strcmp(script, STANDARD_INPUT) == 0
                                               ? start_standard_input(runtime)

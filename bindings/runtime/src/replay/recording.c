@@ -199,6 +199,8 @@ static json_t *encode_limits(rpg_limits limits) {
 /* These give nonzero on failure, as Jansson does. */
 static int put_environment(const rpg_runtime *runtime, json_t *root) {
   int failures = 0;
+  if (runtime->replay.stopped_at > 0)
+    failures |= json_object_set_new(root, "interrupted", json_integer(runtime->replay.stopped_at));
   for (size_t i = 0; i < runtime->folder_count; i++)
     failures |=
         json_array_append_new(json_object_get(root, "folders"), json_string(runtime->folders[i]));

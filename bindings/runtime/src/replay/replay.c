@@ -208,6 +208,9 @@ rpg_status rpg_runtime_start_replay(rpg_runtime *runtime, const rpg_recording *r
   rpg_script_set_instruction_limits(runtime->world, def.limits.cascade_instructions,
                                     def.limits.tick_instructions);
   runtime->replay.source = json_incref(recording->root);
+  runtime->replay.stopped_at = json_integer_value(recorded(runtime, "interrupted"));
+  if (runtime->replay.stopped_at > 0)
+    runtime->sandbox.must_stop = rpg_main_script_must_stop;
   runtime->play->position.is_replaying = true;
   if (!has_comparable_checksums(runtime))
     warn_of_old_checksums(runtime);

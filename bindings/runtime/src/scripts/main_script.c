@@ -93,7 +93,9 @@ static rpg_status resume(rpg_runtime *runtime, int argument_count) {
   play->ticks_wanted = 0;
   runtime->is_busy = true;
   const bool is_outermost = rpg_begin_nesting(runtime->world);
+  const bool sets_locale = rpg_enter_scripts_locale(&runtime->sandbox.host_locale);
   int result = lua_resume(script, NULL, argument_count, &result_count);
+  rpg_leave_scripts_locale(&runtime->sandbox.host_locale, sets_locale);
   rpg_lua_end_loading(script);
   rpg_end_nesting(runtime->world, is_outermost);
   runtime->is_busy = false;
@@ -106,8 +108,35 @@ static rpg_status resume(rpg_runtime *runtime, int argument_count) {
     result = (int)lua_tointeger(script, -1);
     lua_pop(script, 1);
   }
-  return result == LUA_OK ? RPG_OK : rpg_runtime_fail(runtime, script, result);
+  const bool was_stopped = play->is_stopping;
+  play->is_stopping = false;
+  if (was_stopped && lua_type(script, -1) == LUA_TSTRING)
+    rpg_warn(runtime->world, lua_tostring(script, -1));
+  return result == LUA_OK || was_stopped ? RPG_OK : rpg_runtime_fail(runtime, script, result);
 }
+
+/* ---- Stopping ---- */
+
+bool rpg_main_script_must_stop(lua_State *lua) {
+  rpg_runtime *runtime = rpg_runtime_of(lua);
+  rpg_play *play = runtime->play;
+  if (lua != play->script || play->is_stopping)
+    return lua == play->script;
+  play->position.stopping_points++;
+  if (runtime->interrupter && runtime->interrupter(runtime->interrupter_context))
+    runtime->replay.stopped_at = play->position.stopping_points;
+  play->is_stopping = runtime->replay.stopped_at == play->position.stopping_points;
+  return play->is_stopping;
+}
+
+void rpg_runtime_set_interrupter(rpg_runtime *runtime, rpg_interrupter_fn *interrupter,
+                                 void *context) {
+  runtime->interrupter = interrupter;
+  runtime->interrupter_context = context;
+  runtime->sandbox.must_stop = rpg_main_script_must_stop;
+}
+
+/* ---- Waiting ---- */
 
 int rpg_main_script_wait(rpg_runtime *runtime, lua_State *lua, int64_t count) {
   rpg_play *play = runtime->play;
@@ -115,6 +144,8 @@ int rpg_main_script_wait(rpg_runtime *runtime, lua_State *lua, int64_t count) {
     return luaL_error(lua, "rpg.tick is for the main script and tests");
   if (count <= 0)
     return 0;
+  if (play->is_stopping)
+    return luaL_error(lua, "the main script was interrupted");
   if (!lua_isyieldable(lua))
     return luaL_error(lua, "rpg.tick cannot be called where Lua forbids yielding, such as in a "
                            "function that table.sort or string.gsub calls");

@@ -54,6 +54,8 @@ void rpg_reload_open(lua_State *lua, int module);
 int rpg_main_script_wait(rpg_runtime *runtime, lua_State *lua, int64_t count);
 /* After each tick: resumes the script if its wait is over. */
 rpg_status rpg_main_script_count_tick(rpg_runtime *runtime);
+/* The sandbox's `must_stop`: for the interrupter, or for a replay of what that has done. */
+bool rpg_main_script_must_stop(lua_State *lua);
 /* A message handler for a call that raises its error again. It leaves the error as it is, and
  * stores the traceback in case that error goes on to end the main script. */
 int rpg_main_script_store_traceback(lua_State *lua);

@@ -64,6 +64,28 @@ bool rpg_has_budget(const rpg_sandbox *sandbox) {
   return rpg_in_callback(sandbox->world) || rpg_is_reloading(sandbox->world);
 }
 
+/* From here on every budget check fails, so no __close handler gets anything done. */
+static void run_meter_out(lua_State *lua) {
+  wind_meter(lua, 0, rpg_sample_period(rpg_sandbox_of(lua)->state));
+}
+
+static void stop_script(lua_State *lua, const char *reason) {
+  luaL_checkstack(lua, 2, NULL);
+  run_meter_out(lua);
+  lua_Debug frame;
+  bool is_in_c =
+      lua_getstack(lua, 0, &frame) && lua_getinfo(lua, "l", &frame) && frame.currentline < 0;
+  luaL_where(lua, is_in_c ? 1 : 0);
+  lua_pushstring(lua, reason);
+  lua_concat(lua, 2);
+  lua_error(lua);
+}
+
+static void stop_if_asked(lua_State *lua, const rpg_sandbox *sandbox) {
+  if (sandbox->must_stop && !rpg_has_budget(sandbox) && sandbox->must_stop(lua))
+    stop_script(lua, "the main script was interrupted");
+}
+
 /* A budget check has taken the meter below 0. */
 static int pay(lua_State *lua) {
   const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
@@ -76,17 +98,14 @@ static int pay(lua_State *lua) {
   const int64_t period = rpg_sample_period(sandbox->state);
   const int64_t until_sample = sandbox->state->until_sample - overrun;
   wind_meter(lua, paid - owed, until_sample < 0 || until_sample > period ? period : until_sample);
-  if (!rpg_has_budget(sandbox))
-    return 0;
-  rpg_spend(lua, (uint64_t)paid);
-  if (until_sample < 0)
+  const bool has_budget = rpg_has_budget(sandbox);
+  if (!has_budget && paid > 0)
+    stop_if_asked(lua, sandbox);
+  if (has_budget)
+    rpg_spend(lua, (uint64_t)paid);
+  if (has_budget && until_sample < 0)
     rpg_begin_sample(lua, (uint64_t)overrun);
   return 0;
-}
-
-/* From here on every budget check fails, so no __close handler gets anything done. */
-static void run_meter_out(lua_State *lua) {
-  wind_meter(lua, 0, rpg_sample_period(rpg_sandbox_of(lua)->state));
 }
 
 void rpg_budget_charge_later(lua_State *lua, uint64_t instructions) {
@@ -112,19 +131,11 @@ void rpg_budget_connect(lua_State *lua) {
 
 void rpg_spend(lua_State *lua, uint64_t instructions) {
   const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
-  if (!charge(sandbox, instructions)) {
-    rpg_need_stack(lua, sandbox);
-    return;
-  }
-  luaL_checkstack(lua, 2, NULL);
-  run_meter_out(lua);
-  lua_Debug frame;
-  bool is_in_c =
-      lua_getstack(lua, 0, &frame) && lua_getinfo(lua, "l", &frame) && frame.currentline < 0;
-  luaL_where(lua, is_in_c ? 1 : 0);
-  lua_pushliteral(lua, "ran too long without waiting: over its budget of instructions");
-  lua_concat(lua, 2);
-  lua_error(lua);
+  if (charge(sandbox, instructions))
+    stop_script(lua, "ran too long without waiting: over its budget of instructions");
+  if (instructions > 0) /* the others come with collections, which no recording repeats */
+    stop_if_asked(lua, sandbox);
+  rpg_need_stack(lua, sandbox);
 }
 
 bool rpg_is_over_budget(lua_State *lua) { return charge(rpg_sandbox_of(lua), 0); }
@@ -159,9 +170,11 @@ void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_si
 }
 
 /* Lua answers a refusal with a full collection. The charge has a ceiling, so that running out of
- * memory is reported as that, and only a script that keeps trying runs out of budget. */
+ * memory is reported as that, and only a script that keeps trying runs out of budget. The tick
+ * pays for all of it. */
 void rpg_budget_charge_refusal(const rpg_sandbox *sandbox) {
   uint64_t cost = collection_cost(sandbox);
   uint64_t ceiling = budget_of(sandbox) / REFUSALS_PER_BUDGET;
   charge(sandbox, cost < ceiling ? cost : ceiling);
+  *rpg_tick_surcharge(sandbox->world) += cost < ceiling ? 0 : cost - ceiling;
 }

@@ -3,6 +3,7 @@
 #include "library/library.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 /* `%f` of the largest float, with the largest precision. */
@@ -97,6 +98,33 @@ static void replace_with_serial(lua_State *lua, int argument) {
   lua_replace(lua, argument);
 }
 
+static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+/* As `%q`, where Lua would ask the locale which bytes are control characters. */
+static void replace_with_quoted(lua_State *lua, int argument) {
+  size_t length = 0;
+  const char *text = lua_tolstring(lua, argument, &length);
+  rpg_spend(lua, length * QUOTED_BYTE_COST);
+  luaL_Buffer quoted;
+  luaL_buffinit(lua, &quoted);
+  rpg_buffer_add(&quoted, "\"", 1);
+  for (size_t i = 0; i < length; i++) {
+    const unsigned char byte = (unsigned char)text[i];
+    char piece[8] = {'\\', text[i]};
+    if (byte == '"' || byte == '\\' || byte == '\n')
+      rpg_buffer_add(&quoted, piece, 2);
+    else if (byte >= ' ' && byte != 0x7F)
+      rpg_buffer_add(&quoted, piece + 1, 1);
+    else
+      rpg_buffer_add(
+          &quoted, piece,
+          (size_t)snprintf(piece, sizeof piece, "\\%0*d", is_digit(text[i + 1]) ? 3 : 1, byte));
+  }
+  rpg_buffer_add(&quoted, "\"", 1);
+  luaL_pushresult(&quoted);
+  lua_replace(lua, argument);
+}
+
 /* The next conversion's letter at or after `at`, or `end`. */
 static const char *next_conversion(const char *at, const char *end) {
   while (at < end && (at = memchr(at, '%', (size_t)(end - at))) != NULL) {
@@ -111,25 +139,26 @@ static int format_text(lua_State *lua) {
   size_t length = 0;
   const char *format = rpg_check_text(lua, 1, &length);
   int count = lua_gettop(lua);
-  char *amended = NULL;  /* the format with %s for each %p, once there is one */
+  char *amended = NULL;  /* the format with %s for each %p and %q, once there is one */
   size_t bytes = length; /* that are only copied */
-  size_t quoted_bytes = 0;
   uint64_t cost = 0;
   const char *letter = next_conversion(format, format + length);
   for (int argument = 2; argument <= count && letter < format + length; argument++) {
     rpg_normalise_nan(lua, argument);
     cost += 6 + rpg_conversion_cost(lua, argument);
-    if (*letter == 'p') {
+    const bool is_quoted =
+        *letter == 'q' && letter[-1] == '%' && lua_type(lua, argument) == LUA_TSTRING;
+    if (*letter == 'p' || is_quoted) {
       if (!amended)
         amended = memcpy(lua_newuserdatauv(lua, length, 0), format, length);
       amended[letter - format] = 's';
-      replace_with_serial(lua, argument);
+      (is_quoted ? replace_with_quoted : replace_with_serial)(lua, argument);
     } else if (*letter == 's' && rpg_is_object(lua, argument)) {
       rpg_push_text(lua, argument, NULL);
       lua_replace(lua, argument);
     }
     if (lua_type(lua, argument) == LUA_TSTRING)
-      *(*letter == 'q' ? &quoted_bytes : &bytes) += (size_t)lua_rawlen(lua, argument);
+      bytes += (size_t)lua_rawlen(lua, argument);
     letter = next_conversion(letter + 1, format + length);
   }
   if (amended) {
@@ -137,12 +166,12 @@ static int format_text(lua_State *lua) {
     lua_replace(lua, 1);
     lua_settop(lua, count);
   }
-  rpg_spend(lua, cost + bytes / RPG_BYTES_READ_PER_INSTRUCTION + quoted_bytes * QUOTED_BYTE_COST);
-  rpg_make_room_to_grow(lua, bytes + 4 * quoted_bytes + (size_t)count * LONGEST_NUMBER);
+  rpg_spend(lua, cost + bytes / RPG_BYTES_READ_PER_INSTRUCTION);
+  rpg_make_room_to_grow(lua, bytes + (size_t)count * LONGEST_NUMBER);
   int results = rpg_call_stock(lua);
   size_t written = (size_t)lua_rawlen(lua, -1);
-  if (written > bytes + 4 * quoted_bytes + FREE_DIGITS)
-    rpg_spend(lua, written - bytes - 4 * quoted_bytes);
+  if (written > bytes + FREE_DIGITS)
+    rpg_spend(lua, written - bytes);
   return results;
 }
 
@@ -186,9 +215,9 @@ static int pack_values(lua_State *lua) {
   uint64_t most = 32 * (uint64_t)length;
   uint64_t size = 0;
   for (size_t i = 0; i <= length; i++) {
-    bool is_digit = format[i] >= '0' && format[i] <= '9' && size < INT_MAX;
-    most += is_digit ? 0 : size;
-    size = is_digit ? 10 * size + (uint64_t)(format[i] - '0') : 0;
+    bool is_of_size = is_digit(format[i]) && size < INT_MAX;
+    most += is_of_size ? 0 : size;
+    size = is_of_size ? 10 * size + (uint64_t)(format[i] - '0') : 0;
   }
   for (int argument = 2; argument <= lua_gettop(lua); argument++) {
     rpg_normalise_nan(lua, argument);

@@ -8,7 +8,13 @@
 
 typedef struct rpg_sandbox_state rpg_sandbox_state;
 
-/* Its owner fills in all but the last two members, and does not move it. */
+typedef struct rpg_host_locale {
+  bool is_set_aside; /* scripts are running */
+  void *locale;      /* null if it suits them as it is */
+  int thread_mode;   /* on Windows */
+} rpg_host_locale;
+
+/* Its owner fills in all but the last three members, and does not move it. */
 typedef struct rpg_sandbox {
   rpg_world *world;
   const rpg_limits *limits;
@@ -21,7 +27,11 @@ typedef struct rpg_sandbox {
   int64_t (*number_to_show)(lua_State *lua, int index);
   /* Whether the value is an entity's handle, and which entity's: `pairs` orders those by number. */
   bool (*entity_number)(lua_State *lua, int index, uint64_t *number);
+  /* Asked now and then while a script runs without a budget, at points that are the same in each
+   * run. True raises an error in it, and must then stay true until it has ended. May be null. */
+  bool (*must_stop)(lua_State *lua);
 
+  rpg_host_locale host_locale;
   rpg_sandbox_state *state;
   uint64_t block_start;
 } rpg_sandbox;
@@ -30,6 +40,23 @@ static inline rpg_sandbox *rpg_sandbox_of(lua_State *lua) {
   void *sandbox = NULL;
   lua_getallocf(lua, &sandbox);
   return sandbox;
+}
+
+void rpg_set_scripts_locale(rpg_host_locale *host);
+void rpg_restore_host_locale(rpg_host_locale *host);
+
+/* These stand around all that may run a script. The second takes what the first gave. Outside a
+ * sandbox, `host` is null. */
+static inline bool rpg_enter_scripts_locale(rpg_host_locale *host) {
+  const bool is_outermost = host && !host->is_set_aside;
+  if (is_outermost)
+    rpg_set_scripts_locale(host);
+  return is_outermost;
+}
+
+static inline void rpg_leave_scripts_locale(rpg_host_locale *host, bool is_outermost) {
+  if (is_outermost)
+    rpg_restore_host_locale(host);
 }
 
 /* Null if memory is out. The state owns nothing outside the block, so it needs no closing. */
