@@ -119,14 +119,12 @@ function TestLookups.test_many_modifiers_of_every_kind()
       local operation = die:pick({ "add", "inc", "more", "more", "more", "final", "at_least", "at_most", "base" })
       local input = die:pick({ false, false, "level", "strength / 9", "might / 99", "target.level" })
       local when = die:pick({ false, false, "rage > ", "might > ", "stacks_of('stacking') < " })
-      local filter, part = die:pick({ "only", "any_of", "none_of", false, false }), die:pick({ "flat", "inc", false })
+      local asks, part = die:pick({ "only", "any_of", "none_of", false, false }), die:pick({ "flat", "inc", false })
       return function()
-        local size = small() + (operation == "at_most" and 900 or 0)
-        local modifier = { target[1], tag = target.tag, [operation] = input and ("%f * %s"):format(small(), input) or size,
-          when = when and when .. die:roll(12) or nil, part = operation == "more" and part or nil,
-          priority = operation == "base" and die:roll(2) or nil }
-        if operation == "at_most" then modifier.at_most = size end
-        if filter then modifier[filter] = die:pick({ "fire", "fire.blue" }) end
+        local modifier = { target[1], tag = target.tag, when = when and when .. die:roll(12) or nil,
+          part = operation == "more" and part or nil, priority = operation == "base" and die:roll(2) or nil }
+        modifier[operation] = ("%f * %s + %d"):format(small(), input or 1, operation == "at_most" and 900 or 0)
+        if asks then modifier[asks] = die:pick({ "fire", "fire.blue" }) end
         return modifier
       end
     end

@@ -159,6 +159,8 @@ void rpg_lua_open(lua_State *lua, rpg_world *world, const rpg_lua_host *host) {
   binding->tick_surcharge = rpg_tick_surcharge(world);
   if (binding->host.is_sandbox) {
     *(rpgl_binding **)lua_getextraspace(lua) = binding;
+    rpg_note_thread_variable(lua, &binding->running);
+    rpg_note_thread_variable(lua, &binding->caller);
     binding->host_locale = &rpg_sandbox_of(lua)->host_locale;
     binding->sample_steps_left = rpg_sample_steps_left(lua);
   }

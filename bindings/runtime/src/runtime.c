@@ -88,6 +88,7 @@ static int open_libraries(lua_State *lua) {
     rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: '#' of a list "
                              "with holes may differ in another process");
   runtime->is_repeatable &= rpg_is_block_aligned(runtime->world);
+  rpg_note_thread_variable(lua, &runtime->play->script);
   rpg_lua_host host = {.context = runtime,
                        .tick = yield_for_ticks,
                        .reset = forget_content,

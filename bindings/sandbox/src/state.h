@@ -31,7 +31,7 @@ typedef struct rpg_walk {
   int latest; /* the key that was last returned */
 } rpg_walk;
 
-enum { RPG_STRING_SIZES = 10 };
+enum { RPG_STRING_SIZES = 10, RPG_THREAD_VARIABLES = 3 };
 
 /* budget/sampling.h */
 typedef struct rpg_sampling {
@@ -55,6 +55,8 @@ struct rpg_sandbox_state {
    * has. One of them is 0. */
   int64_t prepaid, until_sample;
   rpg_sampling sampling;
+  lua_State *const *threads[RPG_THREAD_VARIABLES];
+  int thread_count;
   /* library/iteration.c */
   rpg_walk walks[RPG_WALK_COUNT];
   uint64_t walk_clock; /* 0 while there is no walk */

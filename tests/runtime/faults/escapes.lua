@@ -131,6 +131,11 @@ local escapes = {
   unpacking_a_chain = function() forever(table.unpack, inherited("__index", 1000), 1, 10) end,
   moving_into_a_chain = function() forever(table.move, {}, 1, 10, 1, inherited("__newindex", 1000)) end,
   replacing_from_a_chain = function() forever(string.gsub, "a", ".", inherited("__index", 1000)) end,
+  a_table_that_calls_itself = function()
+    local class = {}
+    class.__call = setmetatable(class, class)
+    forever(pcall, class)
+  end,
   fmod = function() forever(math.fmod, 1e300, 3e-300) end,
   joining_huge_floats = function() forever(function(huge) return huge .. huge end, 1e300) end,
 }
@@ -211,7 +216,8 @@ all["a sample goes on from call to call"] = function(hero)
 end
 
 -- Hooks are not called as runs are, so what catches errors is tried on them too.
-for _, name in ipairs({ "pcall", "an_xpcall_handler", "close", "the_tostring_of_an_error" }) do
+for _, name in ipairs({ "pcall", "an_xpcall_handler", "close", "the_tostring_of_an_error",
+  "a_table_that_calls_itself" }) do
   all["a hook, by " .. name] = function(hero)
     local sum = 0
     rpg.buff("runaway", { on_start = escapes[name] })

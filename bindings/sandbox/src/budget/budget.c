@@ -4,6 +4,8 @@
 #include "budget/sampling.h"
 #include "rpg/reload.h"
 
+#include <assert.h>
+
 /* The instructions charged at a time. A prime, so that a loop's budget checks share the charges. */
 #define BATCH 997
 /* One callback may pay for what others have run, so a batch is a small part of a budget. */
@@ -148,8 +150,26 @@ void rpg_spend_on_collection(lua_State *lua) {
   rpg_spend(lua, collection_cost(rpg_sandbox_of(lua)));
 }
 
+void rpg_note_thread_variable(lua_State *lua, lua_State *const *variable) {
+  rpg_sandbox_state *state = rpg_sandbox_of(lua)->state;
+  assert(state->thread_count < RPG_THREAD_VARIABLES);
+  state->threads[state->thread_count++] = variable;
+}
+
+/* Such a cycle runs no instruction, so only the allocator can end it. */
+static bool is_in_call_cycle(const rpg_sandbox_state *state, size_t size) {
+  for (int i = 0; i < state->thread_count; i++)
+    if (*state->threads[i] &&
+        rpgv_grows_by_call_cycle(*state->threads[i], size, &state->sampling.names))
+      return true;
+  return false;
+}
+
 bool rpg_budget_allows_block(const rpg_sandbox *sandbox, size_t size) {
-  return size < LARGE_BLOCK || !charge(sandbox, 0);
+  if (size < LARGE_BLOCK)
+    return true;
+  const bool is_endless = is_in_call_cycle(sandbox->state, size);
+  return !charge(sandbox, is_endless ? UINT64_MAX : 0) && !is_endless;
 }
 
 /* A table that runs out of nodes puts each key into new ones. It also counts the items of its list

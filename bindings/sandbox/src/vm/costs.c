@@ -124,6 +124,15 @@ static uint64_t keyed_cost(rpgv_value table, rpgv_value key, rpgv_value name) {
   return rpgv_lookup_cost(table, key, name);
 }
 
+/* While a stack moves, some releases make offsets of all pointers into it but its two ends. */
+bool rpgv_grows_by_call_cycle(lua_State *thread, size_t size, const rpgv_chain_names *names) {
+  const rpgv_thread *self = rpgv_thread_of(thread);
+  const size_t slots = (size_t)(self->stack_end - self->stack);
+  return slots > LONGEST_CHAIN && rpgv_items_in_block(size) - 2 * slots < LUA_MINSTACK &&
+         rpgv_lookup_cost(rpgv_read(self->stack_end - LUA_MINSTACK), RPGV_NIL, names->call) >=
+             LONGEST_CHAIN;
+}
+
 /* ---- Numbers ---- */
 
 static lua_Number real_of(rpgv_value number) {

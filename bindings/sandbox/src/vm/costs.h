@@ -19,6 +19,9 @@ uint64_t rpgv_instruction_cost(const rpgv_call *call, const rpgv_chain_names *na
 /* Of finding the key, along the chain that the metamethod with this name makes. A nil key stands
  * for one that no table has. */
 uint64_t rpgv_lookup_cost(rpgv_value table, rpgv_value key, rpgv_value name);
+/* Whether a new block of this size is for the thread's stack, which a table has filled that is its
+ * own `__call`. Before 5.5, Lua moves all arguments for each round of that, up to a million. */
+bool rpgv_grows_by_call_cycle(lua_State *thread, size_t size, const rpgv_chain_names *names);
 /* Of `a % b`. */
 uint64_t rpgv_remainder_cost(rpgv_value a, rpgv_value b);
 

@@ -5,6 +5,7 @@
 #include "sim/entities/grid.h"
 #include "sim/stats/cell.h"
 #include "sim/stats/cycles.h"
+#include "sim/stats/running_totals.h"
 #include "sim/stats/scope.h"
 
 #include <assert.h>
@@ -50,7 +51,14 @@ void rpg_channel_drain(rpg_world *world, rpg_channel channel, rpg_list_kind kind
 
 /* ---- Spreading ---- */
 
-static bool any_names(rpg_list modifiers, const rpg_value *input) {
+static bool any_names(const rpg_world *world, const rpg_entity *entity, rpg_list modifiers,
+                      const rpg_value *input) {
+  const rpg_running_totals *totals =
+      entity->has_totals && modifiers.first != NULL
+          ? rpg_totals_of(world, entity, RPG_CONTAINER(rpg_modifier, node, modifiers.first))
+          : NULL;
+  if (totals != NULL)
+    return rpg_totals_name(totals, input);
   RPG_EACH (rpg_modifier, modifier, modifiers, node)
     if (rpg_formula_names(modifier->spec->formula, input) ||
         rpg_formula_names(modifier->spec->when, input))
@@ -64,10 +72,10 @@ static bool depends_on(const rpg_world *world, const rpg_entity *entity, const r
   const rpg_value *stat = rpg_cell_value(world, cell);
   bool depends = input == NULL || rpg_formula_names(stat->base, input) ||
                  rpg_formula_names(stat->min, input) || rpg_formula_names(stat->max, input) ||
-                 any_names(cell->modifiers, input);
+                 any_names(world, entity, cell->modifiers, input);
   for (uint32_t i = 0; !depends && i < rpg_tags_to_gather(entity, stat); i++) {
     const rpg_cell *of_tag = rpg_tag_cell(entity, stat->tags->names[i]);
-    depends = of_tag != NULL && any_names(of_tag->modifiers, input);
+    depends = of_tag != NULL && any_names(world, entity, of_tag->modifiers, input);
   }
   return depends;
 }

@@ -184,9 +184,14 @@ rpg_status rpg_modifiers_compile(rpg_world *world, const rpg_setting *setting,
 
 /* ---- Linking ---- */
 
-static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
-  if (modifier->spec->newest_input != 0)
-    rpg_cycles_may_have_changed(world, entity, modifier->spec->inputs);
+/* Running totals spare only the search. What is invalidated may not depend on a cache. */
+static void note_structure(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier,
+                           bool keeps_cycles) {
+  if (modifier->spec->newest_input == 0)
+    return;
+  const bool was_stale = entity->cycles_stale;
+  rpg_cycles_may_have_changed(world, entity, modifier->spec->inputs);
+  entity->cycles_stale = keeps_cycles ? was_stale : entity->cycles_stale;
 }
 
 /* Gives the cell that the modifier is linked to. */
@@ -217,8 +222,8 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
     }
     rpg_list_append(&cell->modifiers, &modifier->node);
     entity->backward_modifiers += rpg_modifier_is_backward(modifier);
-    if (!entity->has_totals || !rpg_totals_add(world, entity, modifier))
-      note_structure(world, entity, modifier);
+    note_structure(world, entity, modifier,
+                   entity->has_totals && rpg_totals_link(world, entity, modifier));
   }
 }
 
@@ -232,8 +237,8 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
     }
     rpg_list_remove(&cell->modifiers, &modifier->node);
     const rpg_list left = cell->modifiers;
-    if (!entity->has_totals || !rpg_totals_remove(world, entity, modifier))
-      note_structure(world, entity, modifier);
+    note_structure(world, entity, modifier,
+                   entity->has_totals && rpg_totals_unlink(world, entity, modifier));
     if (entity->has_totals)
       rpg_totals_drop_if_few(world, entity, modifier, left);
     entity->backward_modifiers -= rpg_modifier_is_backward(modifier);
@@ -245,10 +250,9 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
   for (uint32_t i = 0; i < links->count; i++) {
     const rpg_modifier *modifier = &items_of(links)[i];
     (void)invalidate_target(world, entity, modifier->spec);
-    if (!entity->has_totals || (links->summed && rpg_can_be_summed(modifier->spec)) ||
-        !(rpg_modifier_effect(modifier)->active ? rpg_totals_add(world, entity, modifier)
-                                                : rpg_totals_remove(world, entity, modifier)))
-      note_structure(world, entity, modifier);
+    const bool is_summed = links->summed && rpg_can_be_summed(modifier->spec);
+    note_structure(world, entity, modifier,
+                   entity->has_totals && !is_summed && rpg_totals_switch(world, entity, modifier));
   }
 }
 

@@ -24,23 +24,48 @@ rpg_running_totals *rpg_totals_of(const rpg_world *world, const rpg_entity *enti
   return totals;
 }
 
-/* ---- Edges: what the search for cycles follows ---- */
+/* ---- Inputs. `change` is 1 or -1. ---- */
 
-/* `change` is 1 or -1. True if no edge has come or gone. */
+/* True if the key has neither come nor gone. */
+static bool count_key(rpg_world *world, rpg_map *counts, uint64_t key, int change) {
+  rpg_map_entry *entry =
+      change > 0 ? rpg_map_put(world->zone, counts, key) : rpg_map_find(counts, key);
+  entry->count += (uint64_t)change;
+  const bool is_shared = entry->count > (change > 0);
+  if (entry->count == 0)
+    rpg_map_erase(counts, entry);
+  return is_shared;
+}
+
+static void count_readers(rpg_world *world, rpg_running_totals *totals, const rpg_formula *formula,
+                          int change) {
+  for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++)
+    if (formula->inputs[i].source <= RPG_INPUT_WORLD)
+      (void)count_key(world, &totals->readers, (uint64_t)formula->inputs[i].index + 1, change);
+}
+
+static void count_inputs_of(rpg_world *world, rpg_running_totals *totals,
+                            const rpg_modifier_spec *spec, int change) {
+  count_readers(world, totals, spec->formula, change);
+  count_readers(world, totals, spec->when, change);
+  for (unsigned at = 0; at < RPG_COUNT(totals->users_of_bit) && spec->inputs >> at != 0; at++) {
+    const rpg_mask bit = (rpg_mask)1 << at;
+    if ((spec->inputs & bit) != 0) {
+      totals->users_of_bit[at] += (uint32_t)change;
+      totals->inputs = totals->users_of_bit[at] > 0 ? totals->inputs | bit : totals->inputs & ~bit;
+    }
+  }
+}
+
+/* What the search for cycles follows. True if no edge has come or gone. */
 static bool count_edges(rpg_world *world, rpg_running_totals *totals, const rpg_formula *formula,
                         bool is_condition, int change) {
   bool are_shared = true;
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_input input = formula->inputs[i];
-    if (input.source > RPG_INPUT_WORLD)
-      continue;
     const uint64_t key = (uint64_t)(input.source + 1) << 33 | (uint64_t)input.index << 1;
-    rpg_map_entry *edge = change > 0 ? rpg_map_put(world->zone, &totals->edges, key | is_condition)
-                                     : rpg_map_find(&totals->edges, key | is_condition);
-    are_shared &= edge->count > (change < 0);
-    edge->count += (uint64_t)change;
-    if (edge->count == 0)
-      rpg_map_erase(&totals->edges, edge);
+    if (input.source <= RPG_INPUT_WORLD)
+      are_shared &= count_key(world, &totals->edges, key | is_condition, change);
   }
   return are_shared;
 }
@@ -101,7 +126,6 @@ static void note_place(rpg_world *world, rpg_running_totals *totals,
 static bool add_to(rpg_world *world, rpg_entity *entity, rpg_running_totals *totals,
                    const rpg_modifier *modifier) {
   const rpg_effect *effect = rpg_modifier_effect(modifier);
-  totals->inputs |= modifier->spec->inputs;
   if ((effect != NULL && !effect->active) ||
       rpg_map_find(&totals->places, (uintptr_t)modifier) != NULL)
     return true;
@@ -112,18 +136,11 @@ static bool add_to(rpg_world *world, rpg_entity *entity, rpg_running_totals *tot
   return count_edges_of(world, totals, modifier->spec, 1);
 }
 
-bool rpg_totals_add(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
-  assert(entity->has_totals && world->evaluator.depth == 0);
-  rpg_running_totals *totals = rpg_totals_of(world, entity, modifier);
-  return totals != NULL && add_to(world, entity, totals, modifier);
-}
-
-bool rpg_totals_remove(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
-  assert(entity->has_totals && world->evaluator.depth == 0);
-  rpg_running_totals *totals = rpg_totals_of(world, entity, modifier);
-  rpg_map_entry *place = totals == NULL ? NULL : rpg_map_find(&totals->places, (uintptr_t)modifier);
+static bool remove_from(rpg_world *world, rpg_running_totals *totals,
+                        const rpg_modifier *modifier) {
+  rpg_map_entry *place = rpg_map_find(&totals->places, (uintptr_t)modifier);
   if (place == NULL)
-    return totals != NULL;
+    return true;
   rpg_modifier_group *group = rpg_offset_target(totals, (rpg_offset)(place->count >> 32));
   const uint32_t member = (uint32_t)place->count;
   rpg_map_erase(&totals->places, place);
@@ -133,6 +150,32 @@ bool rpg_totals_remove(rpg_world *world, rpg_entity *entity, const rpg_modifier 
   else if (member == 0)
     end_group(world, totals, group, modifier->spec);
   return count_edges_of(world, totals, modifier->spec, -1);
+}
+
+bool rpg_totals_link(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
+  assert(entity->has_totals && world->evaluator.depth == 0);
+  rpg_running_totals *totals = rpg_totals_of(world, entity, modifier);
+  if (totals == NULL)
+    return false;
+  count_inputs_of(world, totals, modifier->spec, 1);
+  return add_to(world, entity, totals, modifier);
+}
+
+bool rpg_totals_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
+  assert(entity->has_totals && world->evaluator.depth == 0);
+  rpg_running_totals *totals = rpg_totals_of(world, entity, modifier);
+  return totals != NULL &&
+         (rpg_modifier_effect(modifier)->active ? add_to(world, entity, totals, modifier)
+                                                : remove_from(world, totals, modifier));
+}
+
+bool rpg_totals_unlink(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
+  assert(entity->has_totals && world->evaluator.depth == 0);
+  rpg_running_totals *totals = rpg_totals_of(world, entity, modifier);
+  if (totals == NULL)
+    return false;
+  count_inputs_of(world, totals, modifier->spec, -1);
+  return remove_from(world, totals, modifier);
 }
 
 void rpg_totals_note_effects_change(rpg_world *world, const rpg_entity *entity) {
@@ -161,8 +204,10 @@ void rpg_totals_start(rpg_world *world, rpg_entity *entity, rpg_list modifiers) 
   *totals = (rpg_running_totals){.next = first_of(world, entity), .target = target_of(first)};
   rpg_map_put(world->zone, &world->running_totals, entity->object.slot)->pointer = totals;
   entity->has_totals = true;
-  RPG_EACH (rpg_modifier, modifier, modifiers, node)
+  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
+    count_inputs_of(world, totals, modifier->spec, 1);
     (void)add_to(world, entity, totals, modifier);
+  }
 }
 
 static void free_groups(rpg_world *world, rpg_list groups) {
@@ -194,6 +239,7 @@ static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *total
   rpg_map_free(world->zone, &totals->by_tag);
   rpg_map_free(world->zone, &totals->places);
   rpg_map_free(world->zone, &totals->edges);
+  rpg_map_free(world->zone, &totals->readers);
   rpg_free(world->zone, totals, sizeof *totals);
 }
 

@@ -8,6 +8,8 @@
 
 #include "sim/stats/modifier_group.h"
 
+#include <limits.h>
+
 /* A cell with fewer modifiers is walked. */
 enum { RPG_LEAST_FOR_TOTALS = 32 };
 
@@ -19,7 +21,11 @@ typedef struct rpg_running_totals {
   rpg_map by_tag;                  /* a name's index + 1 -> a list of the others */
   rpg_map places;                  /* a modifier's address -> its group, and its place there */
   rpg_map edges;                   /* an input of a formula, or of a `when` -> how many name it */
+  /* Exactly as a walk would find them, since a needless notice of change can show in play. So these
+   * count dormant modifiers too. */
   rpg_mask inputs;
+  uint32_t users_of_bit[sizeof(rpg_mask) * CHAR_BIT];
+  rpg_map readers;         /* a value's index + 1 -> how many formulas name it */
   uint32_t filtered_count; /* of the groups */
   uint64_t effects_revision;
 } rpg_running_totals;
@@ -34,10 +40,16 @@ static inline rpg_list rpg_groups_under(const rpg_running_totals *totals, rpg_na
   return rpg_map_list(&totals->by_tag, (uint64_t)tag.index + 1);
 }
 
-/* For a modifier on an entity that `has_totals`, once it is linked or has woken, and once it is
- * unlinked or dormant. True if others read the same inputs, so that no cycle can change. */
-bool rpg_totals_add(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier);
-bool rpg_totals_remove(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier);
+static inline bool rpg_totals_name(const rpg_running_totals *totals, const rpg_value *value) {
+  return rpg_map_find(&totals->readers, (uint64_t)value->definition.index + 1) != NULL;
+}
+
+/* For a modifier on an entity that `has_totals`: once it is linked, once it has woken or gone
+ * dormant, and once it is unlinked. True if others read the same inputs, so that no cycle can
+ * change. */
+bool rpg_totals_link(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier);
+bool rpg_totals_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier);
+bool rpg_totals_unlink(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier);
 /* Some effect's numbers or stacks have changed. */
 void rpg_totals_note_effects_change(rpg_world *world, const rpg_entity *entity);
 /* Neither may be called while a stat is being computed. `left` is what the cell still has. */

@@ -92,6 +92,9 @@ void rpg_spend(lua_State *lua, uint64_t instructions);
 const uint32_t *rpg_sample_steps_left(lua_State *lua);
 void rpg_follow_sample(lua_State *thread);
 
+/* The variable holds a thread on which scripts run, or null, and lasts as long as the state. */
+void rpg_note_thread_variable(lua_State *lua, lua_State *const *variable);
+
 /* Gives a NaN the same bits on every machine, before they can show. */
 void rpg_normalise_nan(lua_State *lua, int index);
 
