@@ -219,27 +219,34 @@ RPG_RARE static bool gather_totals(gathering *self, rpg_list modifiers) {
 
 /* Of a stat's cell or a tag's. The sum cell goes first, since running a formula may move a stat's
  * cells. */
-static RPG_INLINE void gather_cell(gathering *self, rpg_cell *cell) {
+static RPG_INLINE void gather_cell(rpg_world *world, rpg_entity *entity, const rpg_value *stat,
+                                   rpg_cell *cell, rpg_cycles cycles, rpg_evaluation *evaluation,
+                                   rpg_stat_tally *sums) {
   if (cell == NULL)
     return;
   const rpg_list modifiers = cell->modifiers;
-  rpg_stat_tally *sums = self->sums;
+  rpg_list summed = {NULL};
   rpg_cell *sum_cell = rpg_sum_cell_of(cell);
   if (sum_cell != NULL) {
-    self->evaluation->inputs |= sum_cell->inputs;
-    if (self->evaluation->visitor != NULL) {
-      (void)walk(self, sum_cell->modifiers);
+    evaluation->inputs |= sum_cell->inputs;
+    if (evaluation->visitor != NULL) {
+      summed = sum_cell->modifiers;
     } else if ((sum_cell->flags & RPG_CELL_SUMMED) != 0) {
       rpg_sum_add(&sums->add, sum_cell->value);
       rpg_sum_add(&sums->inc, sum_cell->inc);
     } else {
-      rpg_summed_add_up(self->context.world, sum_cell, &sums->add, &sums->inc);
+      rpg_summed_add_up(world, sum_cell, &sums->add, &sums->inc);
     }
   }
-  if (modifiers.first == NULL || (sums->more != NULL && gather_totals(self, modifiers)))
+  if (modifiers.first == NULL && summed.first == NULL)
     return;
-  if (walk(self, modifiers) >= RPG_LEAST_FOR_TOTALS)
-    rpg_totals_start(self->context.world, self->context.entity, modifiers);
+  gathering self = {rpg_context_of(world, entity, NULL), stat, cycles, evaluation, sums};
+  self.context.situation = evaluation->situation;
+  if (summed.first != NULL)
+    (void)walk(&self, summed);
+  if ((sums->more == NULL || !gather_totals(&self, modifiers)) &&
+      walk(&self, modifiers) >= RPG_LEAST_FOR_TOTALS)
+    rpg_totals_start(world, entity, modifiers);
 }
 
 /* ---- Computing a stat ---- */
@@ -309,20 +316,21 @@ static void gather_and_fold(rpg_world *world, rpg_entity *entity, rpg_value *sta
   rpg_product grouped_mores[RPG_PARTS];
   if (entity->has_totals && evaluation->visitor == NULL)
     sums.more = memset(grouped_mores, 0, sizeof grouped_mores);
-  gathering self = {rpg_context_of(world, entity, NULL), stat, cycles, evaluation, &sums};
-  self.context.situation = evaluation->situation;
   rpg_evaluator *evaluator = &world->evaluator;
   const uint32_t first_term = evaluator->terms.count;
-  gather_cell(&self, rpg_cell_of(entity, stat));
-  for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++)
-    gather_cell(&self, rpg_tag_cell(entity, stat->tags->names[i]));
+  gather_cell(world, entity, stat, rpg_cell_of(entity, stat), cycles, evaluation, &sums);
+  for (uint32_t i = 0; i < rpg_tags_to_gather(entity, stat); i++) {
+    gather_cell(world, entity, stat, rpg_tag_cell(entity, stat->tags->names[i]), cycles, evaluation,
+                &sums);
+  }
   if (sums.more != NULL)
     settle_mores(evaluator, first_term, &sums);
 
   const uint32_t count = evaluator->terms.count - first_term;
   rpg_term none = {0}; /* so that the end of no terms can be computed */
   rpg_term *terms = count == 0 ? &none : evaluator->terms.items + first_term;
-  rpg_terms_sort(terms, count);
+  if (count > 1)
+    rpg_terms_sort(terms, count);
   if (evaluation->keeps_gathered && sums.more == NULL)
     evaluation->gathered = copy_gathered(world, &sums, terms, count);
   rpg_tally_fold(&sums, terms, count, evaluation);

@@ -29,11 +29,6 @@ uint64_t rpg_modifier_serial(const rpg_modifier *modifier) {
                         : ((const rpg_loose_modifiers *)rpg_modifier_holder(modifier))->serial;
 }
 
-bool rpg_modifier_is_local(const rpg_modifier_spec *spec, const rpg_effect *effect) {
-  return spec->item_scope ||
-         (spec->operation == RPG_OP_ADD && effect != NULL && effect->scales_locally);
-}
-
 /* One holder's specs lie in the order in which they were written. */
 static bool is_newer(const rpg_modifier *modifier, const rpg_modifier *other) {
   const uint64_t serial = rpg_modifier_serial(modifier);

@@ -64,8 +64,6 @@ static inline bool rpg_modifier_is_backward(const rpg_modifier *modifier) {
 }
 
 uint64_t rpg_modifier_serial(const rpg_modifier *modifier);
-/* Whether it counts within its item first. `effect` is its own, or null. */
-bool rpg_modifier_is_local(const rpg_modifier_spec *spec, const rpg_effect *effect);
 /* Of two `base` or `set` modifiers. A tie on a flag goes by `is_unlike_base`. */
 bool rpg_modifier_wins(const rpg_modifier *modifier, bool is_unlike_base, const rpg_modifier *best);
 

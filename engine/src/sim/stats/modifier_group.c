@@ -2,6 +2,7 @@
 #include "sim/stats/modifier_group.h"
 
 #include "sim/effects/effect.h"
+#include "sim/stats/tally.h"
 
 #include <assert.h>
 #include <string.h>

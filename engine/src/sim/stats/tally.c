@@ -64,8 +64,7 @@ static int compare_terms(const void *left, const void *right) {
 }
 
 void rpg_terms_sort(rpg_term *terms, size_t count) {
-  if (count > 1)
-    qsort(terms, count, sizeof *terms, compare_terms);
+  qsort(terms, count, sizeof *terms, compare_terms);
 }
 
 static rpg_number increased(rpg_number value, rpg_number by) {
@@ -110,6 +109,8 @@ RPG_RARE static rpg_number with_many_more(const rpg_stat_tally *sums, rpg_number
 
 static RPG_INLINE rpg_number with_more(const rpg_stat_tally *sums, rpg_number value,
                                        const rpg_term *terms, const rpg_term *end, rpg_part part) {
+  if (sums->more == NULL && terms == end)
+    return value;
   return sums->more != NULL || end - terms >= RPG_LEAST_FOR_PRODUCT
              ? with_many_more(sums, value, terms, end, part)
              : in_turn(value, terms, end, part);

@@ -32,6 +32,12 @@ typedef struct rpg_stat_tally {
   rpg_product *more; /* or null: for each part, `more`s besides those among the terms */
 } rpg_stat_tally;
 
+/* Whether it counts within its item first. `effect` is its own, or null. */
+static inline bool rpg_modifier_is_local(const rpg_modifier_spec *spec, const rpg_effect *effect) {
+  return spec->item_scope ||
+         (spec->operation == RPG_OP_ADD && effect != NULL && effect->scales_locally);
+}
+
 /* For a modifier that counts, and has this value. */
 void rpg_tally_count(rpg_world *world, rpg_stat_tally *sums, const rpg_modifier *modifier,
                      const rpg_effect *effect, rpg_number value);
