@@ -91,8 +91,9 @@ static bool read_style(const rpg_source *source, const raw_piece *piece, rpg_num
 
 static void cut_hole(rpg_span inside, raw_piece *piece) {
   const char *colon = find_unquoted(inside, ':');
-  piece->hole = rpg_span_is(trim(inside), "name") ? HOLE_NAME : HOLE_FORMULA;
   piece->inside = trim((rpg_span){inside.start, colon});
+  piece->hole =
+      colon == inside.end && rpg_span_is(piece->inside, "name") ? HOLE_NAME : HOLE_FORMULA;
   if (colon < inside.end) {
     piece->style =
         trim((rpg_span){rpg_first_character((rpg_span){colon, inside.end}).end, inside.end});

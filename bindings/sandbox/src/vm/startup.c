@@ -9,7 +9,6 @@
  * hashes any string. That second allocation is the moment to overwrite the seed. */
 
 #define PINNED_SEED 0x72706721U
-#define PROBE_KEYS 64
 
 typedef struct creation {
   lua_Alloc allocate;
@@ -56,37 +55,20 @@ lua_State *rpgv_new_pinned_state(lua_Alloc allocate, void *context) {
   return lua;
 }
 
-static int push_key_order(lua_State *lua) {
-  char text[] = "? probes the hash seed";
-  lua_createtable(lua, 0, PROBE_KEYS);
-  for (int key = 0; key < PROBE_KEYS; key++) {
-    text[0] = (char)key;
-    lua_pushlstring(lua, text, sizeof text - 1);
-    lua_pushinteger(lua, key);
-    lua_rawset(lua, -3);
-  }
-  char order[PROBE_KEYS];
-  size_t count = 0;
-  for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
-    order[count++] = (char)lua_tointeger(lua, -1);
-  lua_pushlstring(lua, order, count);
-  return 1;
+/* Every state has this string from its start, so pushing it cannot fail. */
+static unsigned hash_of_probe(lua_State *lua) {
+  lua_pushliteral(lua, "__index");
+  return rpgv_pop(lua).as.string->hash;
 }
 
 bool rpgv_hash_seed_is_pinned(lua_State *lua) {
-  lua_pushcfunction(lua, push_key_order);
-  lua_call(lua, 0, 1);
   void *context = NULL;
   lua_Alloc allocate = lua_getallocf(lua, &context);
   lua_State *twin = rpgv_new_pinned_state(allocate, context);
-  bool agree = false;
-  if (twin) {
-    lua_pushcfunction(twin, push_key_order);
-    agree = lua_pcall(twin, 0, 1, 0) == LUA_OK &&
-            memcmp(lua_tostring(lua, -1), lua_tostring(twin, -1), PROBE_KEYS) == 0;
-    lua_close(twin);
-  }
-  lua_pop(lua, 1);
+  if (!twin)
+    return false;
+  const bool agree = hash_of_probe(twin) == hash_of_probe(lua);
+  lua_close(twin);
   return agree;
 }
 

@@ -326,7 +326,7 @@ static inline bool rpgv_is_overflowed_stack(size_t size) {
 bool rpgv_is_known(lua_State *lua);
 /* As lua_newstate(), but string hashes are not seeded from the clock and from addresses. */
 lua_State *rpgv_new_pinned_state(lua_Alloc allocate, void *context);
-/* Whether a second state, which Lua would seed differently, orders its keys as this one does. */
+/* Whether a second state, which Lua would seed differently, hashes a string as this one does. */
 bool rpgv_hash_seed_is_pinned(lua_State *lua);
 /* From now on `__mode` makes no table weak. Those that are weak already stay so. */
 void rpgv_disable_weak_mode(lua_State *lua);
