@@ -25,7 +25,7 @@ cp -R "$packages" build/dotnet
 echo '<configuration><packageSources><clear/></packageSources></configuration>' >nuget.config
 unity=$scratch/build/dotnet/com.rpgrun.engine
 cp -R "$project"/examples .
-cp -R "$project"/tests/{dotnet,golden} tests
+cp -R "$project"/tests/{dotnet,golden,surface} tests
 cp -R "$project"/tests/bench/workloads tests/bench
 
 # ---- The manual ----
