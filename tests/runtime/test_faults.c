@@ -97,6 +97,13 @@ static void nothing_outgrows_the_memory_limit(void **state) {
   run_cases("tests/runtime/faults/hogs.lua", limits);
 }
 
+static void garbage_is_collected_before_a_buffer_is_refused(void **state) {
+  (void)state;
+  rpg_limits limits = rpg_default_world_def().limits;
+  limits.memory = (uint64_t)8 * MIB;
+  run_cases("tests/runtime/faults/garbage.lua", limits);
+}
+
 static void wrong_values_are_errors(void **state) {
   (void)state;
   run_cases("tests/runtime/faults/misuse.lua", rpg_default_world_def().limits);
@@ -109,6 +116,7 @@ int main(void) {
       cmocka_unit_test(a_crowd_of_faulty_instances_is_cut_short),
       cmocka_unit_test(the_host_sets_each_limit),
       cmocka_unit_test(nothing_outgrows_the_memory_limit),
+      cmocka_unit_test(garbage_is_collected_before_a_buffer_is_refused),
       cmocka_unit_test(wrong_values_are_errors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,6 +23,7 @@
 #define REFUSALS_PER_BUDGET 24
 /* Lua walks all the calls of a full stack several times. */
 #define OVERFLOWS_PER_BUDGET 5
+#define OVERFLOW_SURCHARGE 5000000
 
 static uint64_t budget_of(const rpg_sandbox *sandbox) { return sandbox->limits->call_instructions; }
 
@@ -178,8 +179,10 @@ void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_si
   if (kind == LUA_TSTRING && size >= RPG_HUGE_STRING)
     rpg_count_huge_string(sandbox->state, size, 1);
   *rpg_tick_surcharge(sandbox->world) += (size - old_size) / FRESH_BYTES_PER_INSTRUCTION;
-  if (kind == LUA_TNIL && rpgv_is_overflowed_stack(size))
+  if (kind == LUA_TNIL && rpgv_is_overflowed_stack(size)) {
     charge(sandbox, budget_of(sandbox) / OVERFLOWS_PER_BUDGET);
+    *rpg_tick_surcharge(sandbox->world) += OVERFLOW_SURCHARGE;
+  }
   const size_t nodes = kind == LUA_TNIL && old_size == 0 ? rpgv_nodes_in_block(size) : 0;
   if (nodes > 0)
     charge(sandbox, nodes * NODE_COST);

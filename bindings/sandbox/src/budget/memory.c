@@ -82,7 +82,8 @@ static void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
   rpg_script_realloc(sandbox->world, block, size, 0);
 }
 
-/* Refusing a buffer's box once has Lua collect its garbage, which refusing its block would not. */
+/* Refusing a buffer's box once has Lua collect its garbage, which refusing its block would not.
+ * This is asked once the box is made, since that may take a span and a larger stamp map. */
 static bool should_collect_for_buffer(const rpg_sandbox *sandbox, size_t userdata_size) {
   rpg_sandbox_state *state = sandbox->state;
   if (userdata_size != RPGV_BUFFER_BOX_SIZE)
@@ -114,9 +115,10 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   void *result = NULL;
   if (kind < LUA_TTABLE || kind > LUA_TTHREAD)
     result = rpg_script_realloc(sandbox->world, block, old_size, new_size);
-  else if (kind != LUA_TUSERDATA || !should_collect_for_buffer(sandbox, new_size))
+  else
     result = new_object(sandbox, new_size);
-  else {
+  if (result && kind == LUA_TUSERDATA && should_collect_for_buffer(sandbox, new_size)) {
+    free_block(sandbox, result, new_size);
     rpg_budget_charge_refusal(sandbox);
     return NULL;
   }
