@@ -135,20 +135,24 @@ test("a tab says when its server has stopped, and when it has been restarted", a
 });
 
 test("sliders suit their stats, nothing is cut off, and what is dormant says so", async (context) => {
-  const { page, text, field, set, apply, rollAndEquip } = await open(context, "forge.lua");
+  const { page, text, button, field, set, select, apply, rollAndEquip } = await open(context, "forge.lua");
   const rangeOf = (name) => field(`${name} slider`).evaluate(({ min, max, step }) => [min, max, step].map(Number));
   assert.deepEqual(await rangeOf("resistance"), [0, 0.75, 0.01]);
   assert.deepEqual(await rangeOf("armor"), [0, 60, 0.1], "as large as the wolf's");
   assert.deepEqual(await rangeOf("max_hp"), [0, 200, 1]);
   assert.deepEqual(await rangeOf("chance_to_shrug_off_a_critical_hit_from_behind"), [0, 0.0008, 0.00001]);
 
+  await page.fill("#entities [name=name]", "Ser Aldous the Unready, Warden of the Long Marches");
+  await button("Spawn").click();
+  await becomes(text("#inspector h2"), /Marches$/);
+  await select("Zoë");
   await apply("cursed by the thrice-drowned queen of the salt marshes", { source: "2" });
   await rollAndEquip();
   await becomes(text("#equipment .worn"), /Heavy\s+\+\d+ armor/);
   assert.match(await text("#equipment .worn")(), /of Despair\s+helps at the last · dormant/);
   assert.match(await text("#traits")(), /desperate\s+dormant\s+brutal\s*$/);
   const cut = await page
-    .locator("#inspector :is(.scrolls, span, li, h2), #bars .name")
+    .locator("#inspector :is(.scrolls, span, li, h2), #bars .name, .entity .name")
     .evaluateAll((all) =>
       all
         .filter(({ clientWidth, scrollWidth }) => clientWidth > 0 && scrollWidth > clientWidth + 1)

@@ -246,4 +246,6 @@ test("with 10,000 entities, only what changed is sent and only what is in sight 
   await field("Find a name or tag").fill("extra 4321");
   await select("extra 4321");
   assert.equal(await value("y")(), "43");
+  await button("Spawn").click();
+  await becomes(text(".entity.selected"), "entity");
 });

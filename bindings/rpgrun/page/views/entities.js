@@ -1,4 +1,4 @@
-// The list of entities. Only the rows in sight exist.
+// The list of entities. Of a long one only the rows in sight exist, so there each has one line.
 import { commit } from "../server.js";
 import { currentState, select, update } from "../store.js";
 import { choice, form, numberField, typedNumber } from "./fields.js";
@@ -7,6 +7,7 @@ import { afterDrawing, colourOf, fieldOf, percent, view } from "./kit.js";
 /** @import {Catalogue, Entity} from "../types.js" */
 
 const ROW_HEIGHT = 28;
+const LONG_LIST = 200;
 const TALLEST_LIST = Math.max(screen.height, innerHeight);
 /** @type {Record<string, string>} Unicode does not take these apart into a letter and an accent. */
 const STROKED = { ø: "o", đ: "d", ł: "l", ı: "i" };
@@ -16,7 +17,7 @@ const Row = view((/** @type {{entity: Entity, isSelected: boolean}} */ { entity,
     "button.entity",
     {
       class: `${isSelected ? "selected" : ""} ${entity.alive || entity.id === 0 ? "" : "dead"}`,
-      style: { height: `${ROW_HEIGHT}px`, color: colourOf(entity.team) },
+      style: { minHeight: `${ROW_HEIGHT}px`, color: colourOf(entity.team) },
       title: [entity.name, ...entity.tags].join(" · "),
       onclick: () => select(entity.id),
     },
@@ -90,20 +91,23 @@ const Spawner = view((/** @type {{catalogue: Catalogue}} */ { catalogue }) =>
 function reveal(list, found, selected) {
   const place = list.dataset.revealed === String(selected) ? -1 : found.findIndex(({ id }) => id === selected);
   if (place < 0) return;
-  const top = place * ROW_HEIGHT;
+  const row = list.querySelector(".selected");
   list.dataset.revealed = String(selected);
-  list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW_HEIGHT - list.clientHeight));
+  if (row) row.scrollIntoView({ block: "nearest" });
+  else list.scrollTop = place * ROW_HEIGHT;
 }
 
 /** @typedef {{entities: Entity[], selected: number, search: string, scrolled: number, catalogue: Catalogue}} Parts */
 
 export const Entities = view((/** @type {Parts} */ { entities, selected, search, scrolled, catalogue }) => {
   const found = find(entities, search);
-  const first = Math.min(Math.floor(scrolled / ROW_HEIGHT), found.length);
+  const isLong = found.length > LONG_LIST;
+  const first = isLong ? Math.min(Math.floor(scrolled / ROW_HEIGHT), found.length) : 0;
   const rows = found
-    .slice(first, first + TALLEST_LIST / ROW_HEIGHT + 2)
+    .slice(first, isLong ? first + TALLEST_LIST / ROW_HEIGHT + 2 : LONG_LIST)
     .map((entity) => m(Row, { key: entity.id, entity, isSelected: entity.id === selected }));
   const scrolling = {
+    class: isLong ? "long" : "",
     onscroll: (/** @type {Event} */ event) => update({ scrolled: fieldOf(event).scrollTop }),
     ...afterDrawing((/** @type {HTMLElement} */ list) => reveal(list, found, selected)),
   };
@@ -114,7 +118,7 @@ export const Entities = view((/** @type {Parts} */ { entities, selected, search,
       oninput: (/** @type {Event} */ event) => update({ search: fieldOf(event).value }),
     }),
     m(".scrolls", scrolling, [
-      m("div", { style: { height: `${found.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` } }, rows),
+      m("div", { style: { minHeight: `${found.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` } }, rows),
       found.length === 0 && entities.length > 0 && m("p.faint", `No name or tag matches “${search.trim()}”.`),
     ]),
     m(Spawner, { catalogue }),

@@ -79,6 +79,9 @@ function field({ name, kind, base }, assign) {
   const shown = format(base);
   const show = (/** @type {HTMLInputElement} */ control) => {
     delete control.dataset.editing;
+    // It only grows, or a value that regenerates would shake its row.
+    control.size = Math.max(shown.length, Number(control.getAttribute("size")));
+    control.style.minWidth = `calc(${control.size}ch + 16px)`;
     if (control.value === shown) return;
     control.value = shown;
     // Or what is typed next would be added to a number that the user has not seen.
@@ -93,7 +96,6 @@ function field({ name, kind, base }, assign) {
   return m("input.number[type=text][autocomplete=off]", {
     "aria-label": name,
     title: kind === "stat" ? "Its base" : name,
-    style: { minWidth: `calc(${shown.length}ch + 16px)` },
     ...afterDrawing((/** @type {HTMLInputElement} */ control) => control.dataset.editing || show(control)),
     oninput: (/** @type {Event} */ event) => (fieldOf(event).dataset.editing = "yes"),
     onkeydown: (/** @type {KeyboardEvent} */ event) => {
