@@ -68,7 +68,7 @@ static void *new_object(rpg_sandbox *sandbox, size_t size) {
   return object;
 }
 
-static void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
+static inline void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
   rpg_sandbox_state *state = sandbox->state;
   size_t granule = granule_of(sandbox, block);
   if (size >= GRANULE && granule / CHAR_BIT < state->stamp_map_size &&
