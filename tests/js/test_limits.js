@@ -83,25 +83,26 @@ test("calls, callbacks, saves and snapshots leave the module's memory as large a
     instances.push(new Instance(module, imports));
     return instances.at(-1);
   });
-  const long = "x".repeat(4000);
+  const long = "x".repeat(50000);
   const { world, hero } = openScene({ loadFile: () => `-- ${long}`, print() {} });
   world.addHostFunction("long", () => long);
   world.runText(
     `require "module"; rpg.rule("asking", { loop = true, run = function() rpg.host.long() rpg.wait(0.1) end })`,
   );
+  const start = world.takeSnapshot();
   const sizeAfter = (rounds) => {
     for (let round = 0; round < rounds; round++) {
-      const snapshot = world.takeSnapshot();
       world.tick();
       world.reload("module");
+      const snapshot = world.takeSnapshot();
       world.export([hero]);
       snapshot.getValues(1);
       assert.throws(() => hero.emit("shout", { word: long, wrong: {} }));
       assert.throws(() => hero.eval(long));
-      world.restore(snapshot);
+      world.restore(start);
       snapshot.dispose();
     }
     return instances[0].exports.memory.buffer.byteLength;
   };
-  assert.equal(sizeAfter(100), sizeAfter(1000));
+  assert.equal(sizeAfter(50), sizeAfter(400));
 });
