@@ -7,7 +7,8 @@ endif()
 
 # Lua's errors are longjmps. Emscripten's default would leave WebAssembly for JavaScript at each
 # call that a function with a setjmp makes.
-add_compile_options(-sSUPPORT_LONGJMP=wasm -fno-pic)
+add_compile_options(-sSUPPORT_LONGJMP=wasm)
+add_compile_options(-fno-pic) # no shared library is made here
 get_filename_component(root ../.. ABSOLUTE)
 add_subdirectory("${root}" rpg EXCLUDE_FROM_ALL)
 
