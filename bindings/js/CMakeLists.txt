@@ -12,13 +12,13 @@ add_compile_options(-fno-pic) # no shared library is made here
 get_filename_component(root ../.. ABSOLUTE)
 add_subdirectory("${root}" rpg EXCLUDE_FROM_ALL)
 
-# The module is a download, so it is built for size (MinSizeRel), and what no tick runs more so.
+# The module is a download, so it is built for size (MinSizeRel), and what few ticks run more so.
 function(rpg_shrink layer)
   list(TRANSFORM ARGN REPLACE ".+" "${root}/${layer}/src/\\0/*.c" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   set_source_files_properties(${sources} DIRECTORY "${root}/${layer}" PROPERTIES COMPILE_OPTIONS -Oz)
 endfunction()
-rpg_shrink(engine reload save)
+rpg_shrink(engine reload save sim/items sim/text sim/what_if)
 rpg_shrink(bindings/lua content persist places reload)
 rpg_shrink(bindings/runtime replay save_files scripts)
 rpg_shrink(bindings/sandbox compiler)
