@@ -7,7 +7,8 @@
  * A call checks the memory limit once, before it changes anything. A call that can grow the world
  * asks rpg_heap_admit() first, and so does each round of a loop whose rounds allocate. After that
  * check rpg_alloc() cannot fail: the check also sees to headroom for one step, which is a doubling
- * of every array and a margin. Scripts' blocks are refused at the limit itself, and need none. */
+ * of every array and a margin; core/growth.h is for a call that can take more. Scripts' blocks are
+ * refused at the limit itself, and need none. */
 #ifndef RPG_HEAP_H
 #define RPG_HEAP_H
 

@@ -153,6 +153,16 @@ static size_t count_of(const char *text, char wanted) {
   return count;
 }
 
+size_t rpg_template_cost_to_compile(const char *text) {
+  enum { BYTES_FOR_A_HOLE = 320 };
+  return rpg_lesser_size(count_of(text, '{'), RPG_MAX_TEMPLATE_LENGTH) * BYTES_FOR_A_HOLE;
+}
+
+size_t rpg_template_cost_to_fill(const char *text, const char *name) {
+  enum { COPIES = 3 }; /* while a text doubles */
+  return COPIES * count_of(text, '{') * (strlen(name) + RPG_NUMBER_TEXT_SIZE);
+}
+
 rpg_template *rpg_template_compile(rpg_region *region, const char *text, rpg_scope *scope) {
   compiler state = {.region = region, .source = {"text", text, scope}};
   rpg_span whole = {0};

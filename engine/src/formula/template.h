@@ -16,6 +16,11 @@ typedef struct rpg_template {
   const struct rpg_template_piece *pieces;
 } rpg_template;
 
+/* The most memory that the holes of a text take, beside the code of their formulas: to compile it,
+ * and to fill it in with a name. A text of 16 KiB can have thousands. */
+size_t rpg_template_cost_to_compile(const char *text);
+size_t rpg_template_cost_to_fill(const char *text, const char *name);
+
 /* Null, with the cause in `scope->message`, if it does not compile. */
 rpg_template *rpg_template_compile(rpg_region *region, const char *text, rpg_scope *scope);
 /* Appends it to `out`, with `name` in each {name}. */

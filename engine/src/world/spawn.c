@@ -1,6 +1,7 @@
 /* Spawning, and archetypes: spawn options under a name. */
 #include "world/spawn.h"
 
+#include "core/growth.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/trait.h"
 #include "sim/entities/api_entry.h"
@@ -147,13 +148,16 @@ static void apply_plan(rpg_world *world, rpg_entity *entity, const rpg_spawn_pla
   rpg_resources_fill(world, entity, &plan->values, false);
   for (size_t i = 0; i < plan->item_count && rpg_is_valid(entity); i++)
     rpg_report_status(world, rpg_gear_issue(world, entity, &plan->items[i]), "spawning", entity);
-  for (size_t i = 0; i < plan->buffs.count && rpg_is_valid(entity); i++) {
+  rpg_growth growth = rpg_growth_begin(world);
+  for (size_t i = 0;
+       i < plan->buffs.count && rpg_is_valid(entity) && rpg_may_grow(world, &growth, 0); i++) {
     const rpg_application application = {
         .type = planned(world, RPG_DEFINITION_BUFF, plan->buffs.items[i]),
         .stacks = 1,
         .duration = RPG_NONE};
     rpg_report_status(world, rpg_buff_apply(world, entity, &application), "spawning", entity);
   }
+  rpg_report_status(world, growth.status, "spawning", entity);
   rpg_resources_fill(world, entity, &plan->values, true);
   entity->spawning = false;
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/wide.h"
 #include "core/arguments.h"
+#include "core/growth.h"
 #include "sim/combat/linearity.h"
 #include "sim/combat/outcomes.h"
 #include "sim/entities/api_entry.h"
@@ -23,7 +24,9 @@ typedef struct row {
 
 struct rpg_hit_averager {
   rpg_outcomes outcomes;
+  rpg_growth growth;
   RPG_ARRAY(row) rows;
+  row refused_row;                   /* stands in for those that there is no memory for */
   RPG_ARRAY(const char *) uncounted; /* the labels of hooks */
   uint32_t part_count;
   bool is_affine;
@@ -68,6 +71,8 @@ static row *find_row(rpg_world *world, rpg_hit_averager *self, const char *name,
     at++;
   rpg_charge_walk(world, at - self->next_row);
   if (at == self->rows.count) {
+    if (!rpg_may_grow(world, &self->growth, 0))
+      return &self->refused_row;
     at = self->next_row;
     RPG_RESERVE(world->zone, self->rows, (size_t)self->rows.count + 1);
     row *place = &self->rows.items[at];
@@ -160,8 +165,8 @@ static rpg_status sweep(rpg_world *world, rpg_hit_averager *self, rpg_entity *ta
     self->next_row = 0;
     self->amount = 0;
     add_run(self, rpg_run_dry(world, target, hit, NULL) == RPG_OK);
-  } while (rpg_outcomes_next_run(&self->outcomes));
-  return RPG_OK;
+  } while (self->growth.status == RPG_OK && rpg_outcomes_next_run(&self->outcomes));
+  return self->growth.status;
 }
 
 /* ---- The breakdown for people ----
@@ -204,10 +209,10 @@ static void write_row(writer *out, const row *step, rpg_number amount) {
   }
 }
 
-static void write_rows(writer *out, const rpg_hit_averager *self) {
+static void write_rows(rpg_world *world, writer *out, rpg_hit_averager *self) {
   rpg_wide sum = {0};
   rpg_number before = 0;
-  for (uint32_t i = 0; i < self->rows.count; i++) {
+  for (uint32_t i = 0; i < self->rows.count && rpg_may_grow(world, &self->growth, 0); i++) {
     const row *step = &self->rows.items[i];
     sum = rpg_wide_add(sum, step->mean_change);
     const rpg_number after = mean_of(sum);
@@ -217,9 +222,9 @@ static void write_rows(writer *out, const rpg_hit_averager *self) {
   }
 }
 
-static const char *write_breakdown(rpg_world *world, const rpg_hit_averager *self,
-                                   const rpg_hit *hit, const rpg_entity *target,
-                                   const rpg_hit_expectation *mean, rpg_region *region) {
+static const char *write_breakdown(rpg_world *world, rpg_hit_averager *self, const rpg_hit *hit,
+                                   const rpg_entity *target, const rpg_hit_expectation *mean,
+                                   rpg_region *region) {
   writer out = {world->zone, {0}};
   put(&out, "the mean hit on ");
   put(&out, target->name);
@@ -227,25 +232,23 @@ static const char *write_breakdown(rpg_world *world, const rpg_hit_averager *sel
   put(&out, hit->source != NULL ? hit->source->name : "");
   put(&out, mean->exact ? ": " : ": about ");
   put(&out, rpg_digits_of(mean->amount).text);
-  write_rows(&out, self);
+  write_rows(world, &out, self);
   if (mean->amount > 0) {
     put(&out, "\n  = ");
     rpg_write_parts(world, &out.text, mean->parts, mean->part_count);
   }
-  for (size_t i = 0; i < mean->uncounted.count; i++) {
+  for (size_t i = 0; i < mean->uncounted.count && rpg_may_grow(world, &self->growth, 0); i++) {
     put(&out, "\n  not counted: ");
     put(&out, mean->uncounted.items[i]);
   }
-  const char *text = rpg_region_text(region, out.text.bytes);
   rpg_charge(world, out.text.length);
-  rpg_text_free(world->zone, &out.text);
-  return text;
+  return rpg_keep_text(world, &self->growth, region, &out.text);
 }
 
 /* ---- The call ---- */
 
-static rpg_hit_expectation summarise(rpg_world *world, const rpg_hit_averager *self,
-                                     const rpg_hit *hit, const rpg_entity *target) {
+static rpg_hit_expectation summarise(rpg_world *world, rpg_hit_averager *self, const rpg_hit *hit,
+                                     const rpg_entity *target) {
   rpg_region *region = rpg_results_reuse(world, &world->results.explanation);
   rpg_number *parts = RPG_REGION_NEW(region, rpg_number, self->part_count);
   const char **uncounted = RPG_REGION_NEW(region, const char *, self->uncounted.count);
@@ -261,7 +264,7 @@ static rpg_hit_expectation summarise(rpg_world *world, const rpg_hit_averager *s
     parts[i] = mean_of(sum) - mean.amount;
     mean.amount += parts[i];
   }
-  for (uint32_t i = 0; i < self->uncounted.count; i++)
+  for (uint32_t i = 0; i < self->uncounted.count && rpg_may_grow(world, &self->growth, 0); i++)
     uncounted[i] = rpg_region_text(region, self->uncounted.items[i]);
   mean.text = write_breakdown(world, self, hit, target, &mean, region);
   return mean;
@@ -275,6 +278,7 @@ rpg_status rpg_expected_damage(rpg_world *world, rpg_entity_id id, const rpg_hit
   RPG_TRY(rpg_prepare_dry_run(world, id, def, &hit, &target));
 
   rpg_hit_averager self = {.outcomes = {.zone = world->zone},
+                           .growth = rpg_growth_begin(world),
                            .part_count = rpg_definition_count(world, RPG_DEFINITION_DAMAGE_TYPE),
                            .is_affine = true};
   rpg_dry_run dry_run = {.averager = &self, .outcomes = &self.outcomes};
@@ -284,8 +288,10 @@ rpg_status rpg_expected_damage(rpg_world *world, rpg_entity_id id, const rpg_hit
   do {
     status = sweep(world, &self, target, &hit);
   } while (status == RPG_OK && rpg_outcomes_next_sweep(&self.outcomes, self.is_affine));
-  if (status == RPG_OK && expectation != NULL)
+  if (status == RPG_OK && expectation != NULL) {
     *expectation = summarise(world, &self, &hit, target);
+    status = rpg_end_result(world, &self.growth, &world->results.explanation);
+  }
   rpg_outcomes_free(&self.outcomes);
   RPG_ARRAY_FREE(world->zone, self.rows);
   RPG_ARRAY_FREE(world->zone, self.uncounted);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "core/arguments.h"
+#include "core/growth.h"
 #include "sim/combat/expected.h"
 #include "sim/effects/effect.h"
 #include "sim/effects/hooks.h"
@@ -12,6 +13,7 @@
 
 typedef struct rpg_hit_explainer {
   rpg_region *region;
+  rpg_growth growth;
   RPG_ARRAY(rpg_explained_step) steps;
   size_t part_count;
 } rpg_hit_explainer;
@@ -35,7 +37,7 @@ void rpg_write_parts(const rpg_world *world, rpg_text *text, const rpg_number *p
 static void add_step(rpg_world *world, const rpg_event_instance *hit, rpg_explained_step step) {
   const rpg_dry_run *dry_run = rpg_dry_run_of(hit);
   rpg_hit_explainer *self = dry_run != NULL ? dry_run->explainer : hit->work->account;
-  if (self == NULL)
+  if (self == NULL || !rpg_may_grow(world, &self->growth, 0))
     return;
   step.name = rpg_region_text(self->region, step.name);
   step.note = rpg_region_text(self->region, step.note);
@@ -112,19 +114,16 @@ static void write_step(const rpg_world *world, const rpg_hit_explainer *self,
     text->bytes[--text->length] = '\0';
 }
 
-static const char *write_table(const rpg_world *world, const rpg_hit_explainer *self,
-                               const rpg_hit *hit, const rpg_entity *target,
-                               const rpg_hit_explanation *explanation) {
+static rpg_text write_table(rpg_world *world, rpg_hit_explainer *self, const rpg_hit *hit,
+                            const rpg_entity *target, const rpg_hit_explanation *explanation) {
   rpg_text text = {0};
   rpg_text_format(world->zone, &text, "a hit on %s%s%s: %s", target->name,
                   hit->source ? " from " : "", hit->source ? hit->source->name : "",
                   explanation->outcome == RPG_OK ? rpg_digits_of(explanation->removed).text
                                                  : rpg_status_name(explanation->outcome));
-  for (uint32_t i = 0; i < self->steps.count; i++)
+  for (uint32_t i = 0; i < self->steps.count && rpg_may_grow(world, &self->growth, 0); i++)
     write_step(world, self, &self->steps.items[i], &text);
-  const char *table = rpg_region_text(self->region, text.bytes);
-  rpg_text_free(world->zone, &text);
-  return table;
+  return text;
 }
 
 /* ---- Real hits ---- */
@@ -136,7 +135,8 @@ typedef struct hit_account {
 
 void rpg_open_account(rpg_world *world, rpg_hit_work *work) {
   hit_account *account = rpg_alloc(world->zone, sizeof *account);
-  *account = (hit_account){{.region = &account->region}, {world->zone, NULL}};
+  *account = (hit_account){{.region = &account->region, .growth = rpg_growth_begin(world)},
+                           {world->zone, NULL}};
   work->account = &account->explainer;
 }
 
@@ -162,12 +162,15 @@ void rpg_close_account(rpg_world *world, const rpg_event_instance *hit, rpg_stat
   if (outcome == RPG_OK)
     rpg_note_step(world, hit, "life", NULL, hit->event.excess > 0 ? "no more was left" : NULL);
   const rpg_hit_explanation made = {.outcome = outcome, .removed = hit->event.amount};
-  const char *text = write_table(world, &account->explainer, hit->work->given, hit->target, &made);
+  rpg_text text = write_table(world, &account->explainer, hit->work->given, hit->target, &made);
+  if (!rpg_may_grow(world, &account->explainer.growth, 0))
+    rpg_text_format(world->zone, &text, "\n  (there is not enough memory for the other steps)");
   for (uint32_t i = 0; i < hit->tags->count; i++) {
-    text = rpg_region_format(&account->region, "%s%s%s", text, i == 0 ? "\n  tags: " : ", ",
-                             rpg_borrow_text(world, hit->tags->names[i]));
+    rpg_text_format(world->zone, &text, "%s%s", i == 0 ? "\n  tags: " : ", ",
+                    rpg_borrow_text(world, hit->tags->names[i]));
   }
-  tell_tool(world, hit, text);
+  tell_tool(world, hit, text.bytes);
+  rpg_text_free(world->zone, &text);
   hit->work->account = NULL;
   RPG_ARRAY_FREE(world->zone, account->explainer.steps);
   rpg_region_free(account->region);
@@ -188,6 +191,7 @@ rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_
   RPG_TRY(rpg_prepare_dry_run(world, id, def, &hit, &target));
 
   rpg_hit_explainer self = {.region = rpg_results_reuse(world, &world->results.explanation)};
+  self.growth = rpg_growth_begin(world);
   rpg_dry_run dry_run = {.explainer = &self};
   hit.dry_run = &dry_run;
   uint64_t generator[RPG_COUNT(world->generator)];
@@ -200,12 +204,14 @@ rpg_status rpg_explain_damage(rpg_world *world, rpg_entity_id id, const rpg_hit_
   world->calls.frozen = frozen;
   memcpy(world->generator, generator, sizeof generator);
 
-  made.step_count = self.steps.count;
+  made.step_count = rpg_may_grow(world, &self.growth, 0) ? self.steps.count : 0;
   made.part_count = self.part_count;
   made.steps = rpg_region_copy(self.region, self.steps.items, made.step_count * sizeof *made.steps);
-  made.text = write_table(world, &self, &hit, target, &made);
-  rpg_charge(world, strlen(made.text));
+  rpg_text table = write_table(world, &self, &hit, target, &made);
+  made.text = rpg_keep_text(world, &self.growth, self.region, &table);
   RPG_ARRAY_FREE(world->zone, self.steps);
+  RPG_TRY(rpg_end_result(world, &self.growth, self.region));
+  rpg_charge(world, strlen(made.text));
   RPG_OUT(explanation, made);
   return RPG_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "core/backlog.h"
 #include "core/clock.h"
+#include "core/growth.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/effect.h"
@@ -268,6 +269,11 @@ bool rpg_aura_evaluate_params(rpg_world *world, rpg_aura *aura) {
   return changed;
 }
 
+static void retry_later(rpg_world *world, const rpg_aura *aura, rpg_status status) {
+  rpg_report_status(world, status, NULL, aura->effect->owner);
+  world->auras.retrying = true;
+}
+
 static void add_targets_in_range(rpg_world *world, rpg_aura *aura) {
   const bool params_changed = rpg_aura_evaluate_params(world, aura);
   const rpg_number radius = rpg_effect_evaluate(world, aura->effect, spec_of(aura)->radius, 0);
@@ -280,12 +286,15 @@ static void add_targets_in_range(rpg_world *world, rpg_aura *aura) {
                  rpg_lesser_size(keyed_lists->capacity * sizeof *keyed_lists->entries,
                                  2 * (size_t)RPG_CACHE_LINE));
   }
+  rpg_growth growth = rpg_growth_begin(world);
   for (uint32_t i = 0; i < hits->count; i++) {
     rpg_entity *entity = hits->items[i].item;
     if (!affects(world, aura, entity))
       continue;
     rpg_aura_target *target = find_target(world, aura, entity);
     const bool is_new = target == NULL;
+    if (is_new && !rpg_may_grow(world, &growth, 0))
+      continue;
     target = is_new ? rpg_aura_target_create(world, aura, entity) : target;
     if (is_new || params_changed || target->until != 0 || !has_buff(target, buff_of(aura)))
       queue_to_reconcile(world, target, RPG_REASON_REMOVED);
@@ -293,6 +302,8 @@ static void add_targets_in_range(rpg_world *world, rpg_aura *aura) {
     rpg_aura_target_set_until(world, target, 0);
   }
   rpg_map_clear(world->zone, &world->auras.aura_targets_by_entity);
+  if (growth.status != RPG_OK)
+    retry_later(world, aura, growth.status);
 }
 
 static void drop_targets_out_of_range(rpg_world *world, rpg_aura *aura, bool emitting) {
@@ -318,8 +329,7 @@ static void update_targets(rpg_world *world, rpg_aura *aura) {
   rpg_status status = rpg_aura_check(world, effect->type);
   status = status == RPG_OK ? rpg_admit(world) : status;
   if (status != RPG_OK) {
-    rpg_report_status(world, status, NULL, effect->owner);
-    world->auras.retrying = true;
+    retry_later(world, aura, status);
     return;
   }
   const bool emitting = is_emitting(effect);

@@ -2,6 +2,7 @@
 #include "sim/events/event.h"
 
 #include "core/each_index.h"
+#include "core/growth.h"
 #include "sim/abilities/ability.h"
 #include "sim/effects/hooks.h"
 #include "sim/entities/api_entry.h"
@@ -110,10 +111,11 @@ enum { MOST_RULES_TO_WALK = 16 };
 /* The world's rules and the entity's effects' rules, merged in order of definition. */
 static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_type *type,
                         rpg_event_instance *instance) {
+  rpg_growth growth = rpg_growth_begin(world);
   rpg_sort_buffer own = rpg_borrow_sort_buffer(world);
   RPG_EACH (rpg_link, link, rpg_keyed_list_for(entity, RPG_LIST_EVENT_RULES, type), node) {
     rpg_charge(world, 1);
-    if (link->effect->active) {
+    if (link->effect->active && rpg_may_grow(world, &growth, 0)) {
       RPG_PUSH(world->zone, own,
                (rpg_sort_item){link, {link->spec->rule->order, link->effect->serial}});
     }
@@ -134,11 +136,14 @@ static void queue_rules(rpg_world *world, rpg_entity *entity, const rpg_event_ty
     for (; next_own < own.count && (rule == NULL || own.items[next_own].keys[0] < rule->order);
          next_own++) {
       const rpg_link *link = own.items[next_own].item;
-      queue_trigger(world, entity, link->spec->rule, link->effect, instance);
+      if (rpg_may_grow(world, &growth, 0))
+        queue_trigger(world, entity, link->spec->rule, link->effect, instance);
     }
     if (rule != NULL && (!rule->each.given || rpg_each_selects(rule->each, entity)))
       queue_trigger(world, entity, rule, NULL, instance);
   }
+  if (growth.status != RPG_OK)
+    rpg_report_status(world, growth.status, NULL, entity);
   if (are_many)
     RPG_ARRAY_FREE(world->zone, selecting);
   rpg_return_sort_buffer(world, own);

@@ -142,6 +142,17 @@ static rpg_status swap_in(rpg_world *world, rpg_entity *entity, rpg_symbol *slot
   return RPG_OK;
 }
 
+rpg_status rpg_gear_admit(rpg_world *world, const rpg_item *item) {
+  enum { BYTES_FOR_A_RULE_OR_WATCHER = 192 };
+  size_t size = 0;
+  for (size_t i = 0; i <= item->affix_count; i++) {
+    const rpg_effect_type *part = rpg_item_part(world, item, i);
+    size += part->parts_size +
+            (size_t)(part->rule_count + part->watch_count) * BYTES_FOR_A_RULE_OR_WATCHER;
+  }
+  return rpg_admit_block(world, size);
+}
+
 static rpg_status wear(rpg_world *world, rpg_entity *entity, const rpg_equip_def *def, bool roll,
                        rpg_gear **displaced) {
   rpg_symbol *slot = NULL;
@@ -150,10 +161,7 @@ static rpg_status wear(rpg_world *world, rpg_entity *entity, const rpg_equip_def
   const size_t leaving = worn == NULL ? 0 : worn->item.affix_count + 1;
   if (def->item.affix_count + 1 > leaving)
     RPG_TRY(rpg_need_effect_room(world, entity, def->item.affix_count + 1 - leaving));
-  size_t size = 0;
-  for (size_t i = 0; i <= def->item.affix_count; i++)
-    size += rpg_item_part(world, &def->item, i)->modifiers.count * sizeof(rpg_modifier);
-  RPG_TRY(rpg_admit_block(world, size));
+  RPG_TRY(rpg_gear_admit(world, &def->item));
   rpg_region region = {world->zone, NULL};
   const rpg_item item = rpg_item_complete(world, &region, &def->item, roll);
   rpg_hold(entity);

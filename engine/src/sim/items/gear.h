@@ -36,5 +36,7 @@ void rpg_gear_leave_slot(rpg_world *world, rpg_gear *gear);
 /* Its effects have finished with their owner. */
 void rpg_gear_drop_all(rpg_world *world, rpg_entity *entity);
 void rpg_gear_free(rpg_world *world, rpg_object *object);
+/* The allocation check for wearing an item, whose 65 effects can be more than the headroom. */
+rpg_status rpg_gear_admit(rpg_world *world, const rpg_item *item);
 
 #endif

@@ -64,6 +64,8 @@ static rpg_status compile(rpg_world *world, const rpg_display_def *def, rpg_disp
         (rpg_display_value){name->name, 0, display->formulas[i]->type == RPG_TYPE_BOOLEAN};
     display->inputs |= display->formulas[i]->mask;
   }
+  if (def->text != NULL && rpg_is_valid(display->entity))
+    RPG_TRY(rpg_admit_block(world, rpg_template_cost_to_fill(def->text, display->entity->name)));
   return rpg_need_room(world, world->objects.live_counts[RPG_OBJECT_DISPLAY],
                        world->settings.limits.displays, "displays");
 }

@@ -1,5 +1,6 @@
 /* Why each rule on an entity is idle or waiting. It only reads, and runs no script. */
 #include "core/clock.h"
+#include "core/growth.h"
 #include "rpg/internal/inspection.h"
 #include "sim/rules/false_part.h"
 #include "sim/rules/rule_instance.h"
@@ -11,26 +12,26 @@ typedef struct explainer {
   rpg_region *region;
   rpg_explained_rule *rules;
   size_t count;
+  rpg_growth growth;
 } explainer;
 
-static const char *quoted(const explainer *self, const rpg_condition *condition) {
-  return condition->formula == NULL
-             ? "its function"
-             : rpg_region_format(self->region, "'%s'", condition->formula->text);
-}
-
-static const char *all_quoted(const explainer *self, const rpg_conditions *conditions) {
-  const char *text = "";
-  for (uint32_t i = 0; i < conditions->count; i++) {
-    text = rpg_region_format(self->region, "%s%s%s", text, i > 0 ? " and " : "",
-                             quoted(self, &conditions->items[i]));
+static const char *all_quoted(explainer *self, const rpg_conditions *conditions) {
+  rpg_world *world = self->world;
+  rpg_text text = {0};
+  for (uint32_t i = 0; i < conditions->count && rpg_may_grow(world, &self->growth, 0); i++) {
+    const rpg_formula *formula = conditions->items[i].formula;
+    const char *quote = formula == NULL ? "" : "'";
+    rpg_text_format(world->zone, &text, "%s%s%s%s", i > 0 ? " and " : "", quote,
+                    formula == NULL ? "its function" : formula->text, quote);
   }
-  return text;
+  /* Its callers copy it twice more. */
+  (void)rpg_may_grow(world, &self->growth, 3 * text.length);
+  return rpg_keep_text(world, &self->growth, self->region, &text);
 }
 
 /* ---- Waiting ---- */
 
-static const char *awaited_by(const explainer *self, const rpg_run *run) {
+static const char *awaited_by(explainer *self, const rpg_run *run) {
   if (run->wait == RPG_WAIT_UNTIL) {
     return rpg_region_format(self->region, "until %s",
                              all_quoted(self, &run->extra->until->conditions));
@@ -41,7 +42,7 @@ static const char *awaited_by(const explainer *self, const rpg_run *run) {
                            is_own ? "" : run->extra->awaited_entity->name);
 }
 
-static const char *describe_wait(const explainer *self, const rpg_run *run) {
+static const char *describe_wait(explainer *self, const rpg_run *run) {
   if (run->phase != RPG_RUN_WAITING || run->lost_place)
     return run->lost_place ? "to start again after a load" : "for its turn";
   const rpg_number hundredth = RPG_ONE / 100;
@@ -58,7 +59,7 @@ static const char *describe_wait(const explainer *self, const rpg_run *run) {
                                                            awaited_by(self, run), seconds.text);
 }
 
-static const char *describe_runs(const explainer *self, rpg_list runs) {
+static const char *describe_runs(explainer *self, rpg_list runs) {
   const char *oldest = describe_wait(self, RPG_CONTAINER(rpg_run, in_subject, runs.first));
   unsigned others = 0;
   for (const rpg_node *node = rpg_node_next(runs.first); node != NULL; node = rpg_node_next(node))
@@ -88,7 +89,7 @@ static const char *false_part(const explainer *self, const rpg_rule *rule,
   return why;
 }
 
-static const char *describe_trigger(const explainer *self, const rpg_rule *rule,
+static const char *describe_trigger(explainer *self, const rpg_rule *rule,
                                     const rpg_effect *effect) {
   const char *event = rule->on->definition.symbol->text;
   const char *obstacle = false_part(self, rule, effect);
@@ -115,6 +116,8 @@ static void explain_ongoing(const explainer *self, const rpg_rule *rule, const r
 }
 
 static void explain(explainer *self, const rpg_rule *rule, const rpg_effect *effect) {
+  if (!rpg_may_grow(self->world, &self->growth, 0))
+    return;
   rpg_explained_rule *line = &self->rules[self->count++];
   *line = (rpg_explained_rule){rule->site.label, rule->definition.place, RPG_RULE_IDLE, NULL};
   const rpg_list runs = rpg_keyed_list_at(self->subject, rpg_runs_key(rule, effect));
@@ -144,6 +147,8 @@ static rpg_status begin(explainer *self, rpg_world *world, rpg_entity_id entity)
   RPG_EACH (rpg_effect, effect, self->subject->effects, in_owner)
     most += effect->type->rule_count;
   self->region = rpg_results_reuse(world, &world->results.explanation);
+  self->growth = rpg_growth_begin(world);
+  RPG_TRY(rpg_admit_block(world, most * sizeof(rpg_explained_rule)));
   self->rules = RPG_REGION_NEW(self->region, rpg_explained_rule, most);
   return RPG_OK;
 }
@@ -161,7 +166,7 @@ rpg_status rpg_explain_rules(rpg_world *world, rpg_entity_id entity,
     for (uint32_t i = 0; i < effect->type->rule_count; i++)
       explain(&self, &effect->type->rules[i], effect);
   RPG_OUT(rules, (rpg_explained_rule_list){self.rules, self.count});
-  return RPG_OK;
+  return rpg_end_result(world, &self.growth, self.region);
 }
 
 rpg_status rpg_explain_other_rules(rpg_world *world, rpg_entity_id entity,
@@ -170,12 +175,13 @@ rpg_status rpg_explain_other_rules(rpg_world *world, rpg_entity_id entity,
   RPG_TRY(begin(&self, world, entity));
   for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_RULE); i++) {
     const rpg_rule *rule = rpg_definition_at(world, RPG_DEFINITION_RULE, i);
-    if (rule->each.tag != NULL && !applies_to(rule, self.subject)) {
+    if (rule->each.tag != NULL && !applies_to(rule, self.subject) &&
+        rpg_may_grow(world, &self.growth, 0)) {
       self.rules[self.count++] = (rpg_explained_rule){
           rule->site.label, rule->definition.place, RPG_RULE_OFF,
           rpg_region_format(self.region, "it needs the tag '%s'", rule->each.tag->text)};
     }
   }
   RPG_OUT(rules, (rpg_explained_rule_list){self.rules, self.count});
-  return RPG_OK;
+  return rpg_end_result(world, &self.growth, self.region);
 }

@@ -1,4 +1,5 @@
 /* Why a stat is what it is. The evaluator reports each modifier as it meets it. */
+#include "core/growth.h"
 #include "rpg/internal/options.h"
 #include "sim/effects/activity.h"
 #include "sim/entities/api_entry.h"
@@ -14,6 +15,7 @@ typedef struct explainer {
   rpg_entity *entity;
   const rpg_value *stat;
   rpg_region *region;
+  rpg_growth growth;
   rpg_sort_buffer lines; /* rpg_explained_modifier, by its holder's age */
 } explainer;
 
@@ -119,6 +121,8 @@ static const char *cycle_note(const explainer *self, const rpg_modifier_spec *sp
 static void visitor(rpg_evaluation *evaluation, const rpg_modifier *modifier, rpg_verdict verdict,
                     rpg_number value) {
   explainer *self = (explainer *)evaluation;
+  if (!rpg_may_grow(self->world, &self->growth, 0))
+    return;
   const rpg_effect *effect = rpg_modifier_effect(modifier);
   rpg_explained_modifier *line = RPG_REGION_NEW(self->region, rpg_explained_modifier, 1);
   *line = (rpg_explained_modifier){
@@ -179,7 +183,7 @@ static void write_formula(const explainer *self, rpg_entity *entity, const char 
   }
 }
 
-static const char *write_table(const explainer *self, rpg_entity *entity, rpg_value *value,
+static const char *write_table(explainer *self, rpg_entity *entity, rpg_value *value,
                                const rpg_explanation *explanation, bool base_is_declared) {
   static const char *const ROUNDINGS[] = {NULL, "floor", "ceil", "nearest"};
   rpg_zone *zone = self->world->zone;
@@ -194,7 +198,8 @@ static const char *write_table(const explainer *self, rpg_entity *entity, rpg_va
   }
   for (rpg_operation step = 0; step < RPG_OPERATIONS; step++) {
     for (size_t i = 0; i < explanation->modifier_count; i++)
-      if (explanation->modifiers[i].operation == step)
+      if (explanation->modifiers[i].operation == step &&
+          rpg_may_grow(self->world, &self->growth, 0))
         write_modifier(self, value, &explanation->modifiers[i], &text);
   }
   write_formula(self, entity, "min", value->min, &text);
@@ -202,9 +207,7 @@ static const char *write_table(const explainer *self, rpg_entity *entity, rpg_va
   write_formula(self, entity, "regen", value->regen, &text);
   if (value->round != RPG_ROUND_NONE)
     write_row(zone, &text, "round", ROUNDINGS[value->round], "");
-  const char *table = rpg_region_text(self->region, text.bytes);
-  rpg_text_free(zone, &text);
-  return table;
+  return rpg_keep_text(self->world, &self->growth, self->region, &text);
 }
 
 rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name,
@@ -217,6 +220,7 @@ rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name,
   RPG_TRY(rpg_evaluation_from_query(world, value, query, &self.evaluation));
   RPG_TRY(rpg_admit(world));
   self.region = rpg_results_reuse(world, &world->results.explanation);
+  self.growth = rpg_growth_begin(world);
 
   const rpg_cell *cell = rpg_cell_of(entity, value);
   const bool base_is_declared =
@@ -228,6 +232,8 @@ rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name,
     self.evaluation.base = self.evaluation.value = rpg_read(world, entity, value);
   }
 
+  if (!rpg_may_grow(world, &self.growth, self.lines.count * sizeof(rpg_explained_modifier)))
+    self.lines.count = 0;
   rpg_sort(world->zone, &self.lines);
   rpg_explained_modifier *lines =
       RPG_REGION_NEW(self.region, rpg_explained_modifier, self.lines.count);
@@ -237,8 +243,9 @@ rpg_status rpg_explain(rpg_world *world, rpg_entity_id id, rpg_name name,
                           value->is_boolean,     lines,
                           self.lines.count,      NULL};
   made.text = write_table(&self, entity, value, &made, base_is_declared);
-  rpg_charge(world, strlen(made.text));
   RPG_ARRAY_FREE(world->zone, self.lines);
+  RPG_TRY(rpg_end_result(world, &self.growth, self.region));
+  rpg_charge(world, strlen(made.text));
   RPG_OUT(explanation, made);
   return RPG_OK;
 }

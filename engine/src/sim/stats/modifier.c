@@ -107,6 +107,7 @@ RPG_OUT_OF_LINE static rpg_status compile_formulas(rpg_world *world, rpg_setting
 static rpg_status compile_names(rpg_world *world, rpg_region *region, rpg_text_list texts,
                                 rpg_name_list *names) {
   RPG_TRY(rpg_need_items(world, texts.items, texts.count, "tags"));
+  RPG_TRY(texts.count == 0 ? RPG_OK : rpg_admit(world));
   rpg_name *items = RPG_REGION_NEW(region, rpg_name, texts.count);
   for (size_t i = 0; i < texts.count; i++) {
     rpg_symbol *tag = NULL;

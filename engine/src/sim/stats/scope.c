@@ -306,6 +306,7 @@ rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, co
   if (text == NULL)
     return RPG_OK;
   RPG_TRY(rpg_admit(world));
+  RPG_TRY(rpg_admit_block(world, rpg_template_cost_to_compile(text)));
   resolver self;
   begin(&self, world, setting);
   rpg_template *made = rpg_template_compile(setting->region, text, &self.scope);

@@ -2,6 +2,7 @@
  *
  * A line's numbers always come from its source text, and a translation only arranges them. So the
  * world is read, and the budget charged, alike in every locale. */
+#include "core/growth.h"
 #include "core/translations.h"
 #include "sim/abilities/ability.h"
 #include "sim/effects/effect.h"
@@ -58,10 +59,16 @@ typedef struct writer {
   rpg_world *world;
   rpg_region *region;
   const char *locale;
+  rpg_growth growth;
 } writer;
 
 static writer begin_description(rpg_world *world, const char *locale) {
-  return (writer){world, rpg_results_reuse(world, &world->results.description), locale};
+  rpg_region *region = rpg_results_reuse(world, &world->results.description);
+  return (writer){world, region, locale, rpg_growth_begin(world)};
+}
+
+static rpg_status end_description(const writer *self) {
+  return rpg_end_result(self->world, &self->growth, self->region);
 }
 
 static const char *translated(const rpg_world *world, const char *key, const char *locale) {
@@ -69,7 +76,7 @@ static const char *translated(const rpg_world *world, const char *key, const cha
   return translation != NULL ? translation : key;
 }
 
-static rpg_number *evaluate(const writer *self, const rpg_template *source, text_reader *reader) {
+static rpg_number *evaluate(writer *self, const rpg_template *source, text_reader *reader) {
   rpg_number *numbers = RPG_REGION_NEW(self->region, rpg_number, source->formula_count + 1);
   for (uint32_t i = 0; i < source->formula_count; i++)
     numbers[i] = rpg_formula_run(source->formulas[i], &reader->reader);
@@ -77,17 +84,19 @@ static rpg_number *evaluate(const writer *self, const rpg_template *source, text
   return numbers;
 }
 
-static const char *fill_in(const writer *self, const rpg_template *source, const char *translation,
+static const char *fill_in(writer *self, const rpg_template *source, const char *translation,
                            rpg_filling filling) {
+  const char *wording = translation != NULL ? translation : source->text;
   rpg_text text = {0};
-  rpg_template_fill(source, translation, filling, self->world->zone, &text);
-  const char *copy = rpg_region_text(self->region, text.bytes);
-  rpg_text_free(self->world->zone, &text);
-  return copy;
+  if (rpg_may_grow(self->world, &self->growth, rpg_template_cost_to_fill(wording, filling.name)))
+    rpg_template_fill(source, translation, filling, self->world->zone, &text);
+  return rpg_keep_text(self->world, &self->growth, self->region, &text);
 }
 
 /* The line has copies of all its texts, since it must outlast a reload or a new sheet. */
-static rpg_line write_line(const writer *self, const rpg_template *source, rpg_filling filling) {
+static rpg_line write_line(writer *self, const rpg_template *source, rpg_filling filling) {
+  if (!rpg_may_grow(self->world, &self->growth, source->formula_count * 4 * sizeof(rpg_line_value)))
+    return (rpg_line){0};
   rpg_line_value *values = RPG_REGION_NEW(self->region, rpg_line_value, source->formula_count);
   for (uint32_t i = 0; i < source->formula_count; i++) {
     const rpg_formula *formula = source->formulas[i];
@@ -135,7 +144,7 @@ static const char *source_label(subject described) {
   return wording != NULL && wording->label != NULL ? wording->label : described.name;
 }
 
-static rpg_line describe_subject(const writer *self, subject described, text_reader *reader) {
+static rpg_line describe_subject(writer *self, subject described, text_reader *reader) {
   const rpg_wording *wording = described.definition->wording;
   const char *key = source_label(described);
   const char *label = translated(self->world, key, self->locale);
@@ -157,7 +166,7 @@ rpg_status rpg_label(rpg_world *world, rpg_definition_kind kind, rpg_name name, 
 
 /* ---- Effects ---- */
 
-static rpg_line describe_instance(const writer *self, rpg_effect *effect) {
+static rpg_line describe_instance(writer *self, rpg_effect *effect) {
   text_reader reader = reader_of(self->world, effect->owner, effect);
   rpg_effect_info info;
   if (rpg_inspect_effect(self->world, RPG_ID(rpg_effect_id, self->world, effect), &info) ==
@@ -170,7 +179,7 @@ static rpg_line describe_instance(const writer *self, rpg_effect *effect) {
 
 /* `shape` has the type, owner, source and stacks, and `params` have been checked. This does without
  * rpg_draft_begin(), which would make the source of a `live` buff track what is captured. */
-static rpg_line describe_draft(const writer *self, rpg_effect shape, rpg_number_list params,
+static rpg_line describe_draft(writer *self, rpg_effect shape, rpg_number_list params,
                                rpg_number remaining) {
   rpg_effect_type *type = shape.type;
   rpg_number numbers[RPG_MAX_PARAMS + RPG_MAX_CAPTURES];
@@ -202,10 +211,10 @@ static rpg_status describe_effect_type(rpg_world *world, rpg_effect_type *type, 
   rpg_effect *held = type->kind == RPG_EFFECT_TRAIT && !has_effect_options(def)
                          ? rpg_oldest_instance(owner, type)
                          : NULL;
-  const writer self = begin_description(world, def->locale);
+  writer self = begin_description(world, def->locale);
   *line = held != NULL ? describe_instance(&self, held)
                        : describe_draft(&self, shape, def->params, def->remaining);
-  return RPG_OK;
+  return end_description(&self);
 }
 
 rpg_status rpg_describe(rpg_world *world, rpg_definition_kind kind, rpg_name name,
@@ -228,8 +237,9 @@ rpg_status rpg_describe(rpg_world *world, rpg_definition_kind kind, rpg_name nam
     text_reader reader = reader_of(world, entity, NULL);
     if (found.definition->kind == RPG_DEFINITION_ABILITY)
       reader.context.situation.tags = ((rpg_ability *)found.definition)->ready->implied_tags;
-    const writer self = begin_description(world, def->locale);
+    writer self = begin_description(world, def->locale);
     made = describe_subject(&self, found, &reader);
+    RPG_TRY(end_description(&self));
   }
   RPG_OUT(line, made);
   return RPG_OK;
@@ -242,10 +252,10 @@ rpg_status rpg_describe_effect(rpg_world *world, rpg_effect_id id, const char *l
   rpg_effect *effect = RPG_LOOK_UP(world, id, RPG_OBJECT_EFFECT);
   if (effect == NULL || !effect->owner->readable)
     return rpg_fail(world, RPG_ERROR_STALE, "the effect has finished");
-  const writer self = begin_description(world, locale);
+  writer self = begin_description(world, locale);
   const rpg_line made = describe_instance(&self, effect);
   RPG_OUT(line, made);
-  return RPG_OK;
+  return end_description(&self);
 }
 
 /* ---- Items ---- */
@@ -254,17 +264,17 @@ rpg_status rpg_describe_item_lines(rpg_world *world, const rpg_item *item, const
                                    rpg_line_list *lines) {
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_item_check(world, item));
-  const writer self = begin_description(world, locale);
+  writer self = begin_description(world, locale);
   rpg_line *made = RPG_REGION_NEW(self.region, rpg_line, item->affix_count + 1);
   rpg_effect shape = {
       .type = &rpg_base_of(world, item)->effect, .owner = world->entities.world, .stacks = 1};
   made[0] = describe_draft(&self, shape, (rpg_number_list){0}, RPG_NONE);
-  for (size_t i = 0; i < item->affix_count; i++) {
+  for (size_t i = 0; i < item->affix_count && self.growth.status == RPG_OK; i++) {
     shape.type = &rpg_affix_of(world, &item->affixes[i])->effect;
     made[i + 1] = describe_draft(&self, shape, item->affixes[i].params, RPG_NONE);
   }
   RPG_OUT(lines, (rpg_line_list){made, item->affix_count + 1});
-  return RPG_OK;
+  return end_description(&self);
 }
 
 rpg_status rpg_describe_item(rpg_world *world, const rpg_item *item, rpg_text_list *lines) {
@@ -282,7 +292,7 @@ rpg_status rpg_describe_item(rpg_world *world, const rpg_item *item, rpg_text_li
 /* A display keeps only its finished text, and so does a save. Where its entity has moved on since,
  * the numbers are read back from that text. If that fails, as it can for "{a}{b}", the text stays
  * in the source language rather than show other numbers. */
-static rpg_line describe_display(const writer *self, const rpg_display *display) {
+static rpg_line describe_display(writer *self, const rpg_display *display) {
   const rpg_template *source = display->source;
   const char *shown = display->text.bytes;
   text_reader reader = reader_of(self->world, display->entity, NULL);
@@ -294,7 +304,8 @@ static rpg_line describe_display(const writer *self, const rpg_display *display)
     is_as_shown = strcmp(fill_in(self, source, NULL, filling), shown) == 0;
   }
   rpg_line line = write_line(self, source, filling);
-  line.text = is_as_shown ? line.text : rpg_region_text(self->region, shown);
+  if (!is_as_shown && rpg_may_grow(self->world, &self->growth, display->text.length))
+    line.text = rpg_region_text(self->region, shown);
   return line;
 }
 
@@ -304,8 +315,8 @@ rpg_status rpg_describe_display(rpg_world *world, rpg_display_id id, const char 
   const rpg_display *display = RPG_LOOK_UP(world, id, RPG_OBJECT_DISPLAY);
   if (display == NULL || !display->object.live || !display->entity->readable)
     return rpg_fail(world, RPG_ERROR_STALE, "the display was removed");
-  const writer self = begin_description(world, locale);
+  writer self = begin_description(world, locale);
   const rpg_line made = display->source == NULL ? (rpg_line){0} : describe_display(&self, display);
   RPG_OUT(line, made);
-  return RPG_OK;
+  return end_description(&self);
 }

@@ -206,6 +206,7 @@ static rpg_status equip(rpg_world *world, rpg_entity *entity, const rpg_change *
   RPG_TRY(rpg_gear_slot(world, &change->item, change->name, &slot));
   for (size_t i = 0; i <= change->item.affix_count; i++)
     RPG_TRY(rpg_aura_check(world, rpg_item_part(world, &change->item, i)));
+  RPG_TRY(rpg_gear_admit(world, &change->item));
   take_off(world, entity, slot);
   rpg_gear *gear = rpg_gear_create(world, entity, slot, &change->item);
   rpg_slot_at(&world->objects, gear->object.slot)->attachment = change->attachment;
