@@ -70,6 +70,22 @@ function(rpg_find_math)
   endif()
 endfunction()
 
+# It is part of the C library on Linux and a library of its own on macOS. Windows has another way.
+function(rpg_find_iconv)
+  if(TARGET rpg_dependency::iconv)
+    return()
+  endif()
+  add_library(rpg_dependency::iconv INTERFACE IMPORTED GLOBAL)
+  if(NOT WIN32 AND (CMAKE_C_COMPILER_LOADED OR CMAKE_CXX_COMPILER_LOADED))
+    find_package(Iconv REQUIRED QUIET)
+    if(NOT Iconv_IS_BUILT_IN)
+      target_include_directories(rpg_dependency::iconv INTERFACE ${Iconv_INCLUDE_DIRS})
+      target_link_libraries(rpg_dependency::iconv INTERFACE ${Iconv_LIBRARIES})
+      set_target_properties(rpg_dependency::iconv PROPERTIES RPG_FILE "${Iconv_LIBRARY}")
+    endif()
+  endif()
+endfunction()
+
 # 5.4.5 has a lua_resetthread of its own, and 5.4.7 miscompiles `t[a < b]` on an upvalue. No series
 # but 5.4 writes its release as a figure here.
 function(rpg_check_lua result folder)
@@ -90,6 +106,7 @@ endfunction()
 
 # What the static libraries above the engine link to. Its argument may be OPTIONAL.
 function(rpg_find_runtime_dependencies)
+  rpg_find_iconv()
   if(RPG_SELF_CONTAINED)
     set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
   endif()

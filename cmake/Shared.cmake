@@ -7,20 +7,19 @@ list(TRANSFORM RPG_HEADER_FOLDERS REPLACE "^.+$" "${PROJECT_SOURCE_DIR}/\\0/incl
 # Exports the public rpg_ functions, the list `extra`, and nothing else.
 function(rpg_limit_exports target extra)
   set(list "${PROJECT_BINARY_DIR}/exports/${target}")
-  if(WIN32)
+  if(WIN32 OR APPLE)
     list(TRANSFORM RPG_HEADER_FOLDERS APPEND "/rpg/*.h" OUTPUT_VARIABLE patterns)
     file(GLOB headers CONFIGURE_DEPENDS ${patterns})
     set(writer "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteExports.cmake")
     add_custom_command(OUTPUT "${list}.def"
       COMMAND "${CMAKE_COMMAND}" "-DHEADERS=${headers}" "-DEXTRA=${extra}" "-DOUTPUT=${list}.def"
-        -P "${writer}"
+        "-DFOR_APPLE=${APPLE}" -P "${writer}"
       DEPENDS "${writer}" ${headers}
       VERBATIM)
     target_sources(${target} PRIVATE "${list}.def")
-  elseif(APPLE)
-    set(symbols "rpg_*" ${extra})
-    list(TRANSFORM symbols PREPEND "LINKER:-exported_symbol,_")
-    target_link_options(${target} PRIVATE ${symbols})
+    if(APPLE)
+      target_link_options(${target} PRIVATE "LINKER:-exported_symbols_list,${list}.def")
+    endif()
   else()
     set(symbols "rpg_*" ${extra})
     file(CONFIGURE OUTPUT "${list}.map" CONTENT "{ global: ${symbols}; local: *; };\n")
@@ -34,7 +33,8 @@ function(rpg_add_whole_library target type extra_exports)
   add_library(${target} ${type} ${objects})
   rpg_configure_target(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME rpg LINKER_LANGUAGE C)
-  target_link_libraries(${target} PRIVATE rpg_dependency::jansson rpg_dependency::math)
+  target_link_libraries(${target} PRIVATE
+    rpg_dependency::jansson rpg_dependency::iconv rpg_dependency::math)
   rpg_limit_exports(${target} "${extra_exports}")
   if(RPG_FAT_OBJECTS AND PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
     # As the tests are linked: a developer's build optimises the whole engine once, for rpgrun.

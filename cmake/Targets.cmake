@@ -63,6 +63,7 @@ function(rpg_configure_target target)
       -Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion -Wdouble-promotion -Wformat=2
       -Wmissing-prototypes -Wshadow -Wstrict-prototypes -Wundef -Wvla -Wwrite-strings
       $<$<BOOL:${MINGW}>:-Wno-float-conversion> # its isnan and isfinite set the warning off
+      $<$<BOOL:${RPG_IS_I386}>:-Wno-psabi> # a note that GCC 11 aligned atomics anew
       $<$<BOOL:${RPG_WERROR}>:-Werror>
       $<$<AND:$<BOOL:${RPG_HAS_STRINGOP_STRATEGY}>,$<NOT:$<CONFIG:Debug>>>:-mstringop-strategy=libcall>
       $<$<BOOL:${RPG_FAT_OBJECTS}>:-ffat-lto-objects>
