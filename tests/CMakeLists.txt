@@ -200,6 +200,11 @@ add_library(example_embed OBJECT "${PROJECT_SOURCE_DIR}/examples/embed/main.c")
 rpg_configure_target(example_embed)
 target_link_libraries(example_embed PRIVATE rpg::runtime)
 
+if(RPG_SELF_CONTAINED AND TARGET rpg_shared AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  rpg_add_test(self_contained "${RPG_BASH}" tests/package/self_contained.sh
+    $<TARGET_FILE:rpg_shared> "${CMAKE_READELF}")
+endif()
+
 option(RPG_TEST_PACKAGING "Test the ways to install and take in the project (slow)" OFF)
 if(RPG_TEST_PACKAGING)
   rpg_add_test(package "${RPG_BASH}" tests/package/test_package.sh)

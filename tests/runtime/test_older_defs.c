@@ -13,6 +13,11 @@ RPG_DECLARE_CURRENT_DEF(runtime)
 /* 0.1.0 did not run on 32 bits, so there the defs that grew in the middle have no older layout. */
 #define IS_64_BITS (sizeof(void *) == sizeof(uint64_t))
 
+static void the_library_names_its_release(void **state) {
+  (void)state;
+  assert_string_equal(rpg_version(), RPG_VERSION); /* which CMake has from the project */
+}
+
 /* ---- Member by member ---- */
 
 /* No two neighbouring bytes are alike, and none is zero: not in the padding either. */
@@ -250,6 +255,7 @@ static void the_defs_of_one_list_have_one_size(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_library_names_its_release),
       cmocka_unit_test(a_def_that_grew_at_its_end_keeps_its_members),
       cmocka_unit_test(a_def_that_grew_in_the_middle_keeps_its_members),
       cmocka_unit_test(older_defs_create_worlds),

@@ -10,6 +10,7 @@
  *   owns has a _destroy, _release or _free function, which ignores null.
  * - A def that begins with `size` starts from its rpg_default_ function, which also fills in the
  *   defs inside it. Any other struct starts from zeros. Set members by name: releases add more.
+ *   A def of an earlier release is shorter, and the members that it lacks take their defaults.
  * - A definition's `place` is the "file:line" that messages show, and may be null.
  * - RPG_ERROR_ARGUMENT: a pointer, id or name that is needed is null; a number or enum is out of
  *   range; a name or id is of the wrong kind, as a stat is for rpg_set(); a def did not come from

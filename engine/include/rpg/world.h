@@ -14,7 +14,7 @@ typedef struct rpg_limits {
   uint64_t call_instructions;    /* budget: one call, between two waits */
   uint64_t cascade_instructions; /* loop: all the hooks and watchers that one call causes */
   uint64_t tick_instructions;    /* overload: one tick */
-  uint64_t memory;               /* bytes, scripts included; at most 4 GiB */
+  uint64_t memory;               /* bytes, scripts included; at most 4 GiB, or 256 MiB on 32 bits */
   uint32_t nesting;              /* loop: hooks and watchers inside one another; at most 48 */
   uint32_t cascade_calls;        /* loop: the calls that one hook or watcher causes */
   uint32_t generations;          /* loop: events that cause events in one tick */
