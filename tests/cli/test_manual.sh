@@ -13,9 +13,9 @@ cat >"$scratch/bin/rpgrun" <<'END'
 #!/usr/bin/env bash
 [[ $1 == edit ]] || exec "$program" "$@"
 # The workbench serves until it is stopped, so it passes once it has given its address.
-coproc { exec "$program" "$@" --no-open 2>&1; }
-server=$COPROC_PID
-grep -q -m 1 -e http://127.0.0.1 -e CivetWeb <&"${COPROC[0]}" || exit 1
+exec 3< <(exec "$program" "$@" --no-open 2>&1)
+server=$!
+grep -q -m 1 -e http://127.0.0.1 -e CivetWeb <&3 || exit 1
 kill "$server" || true
 END
 chmod +x "$scratch/bin/rpgrun"

@@ -14,4 +14,4 @@ shows "attack 15"
 while read -r name; do
   grep -qrw -- "$name" "$root"/{engine,bindings/runtime}/include || fail "no header has $name"
 done < <(grep -rohE --include='*.md' --exclude={architecture,building,contributing}.md \
-  '\b(rpg|RPG)_\w*[a-zA-Z]\b' "$root/docs" | grep -vxE 'RPG_(LIBRARY|MITHRIL_DIR)' | sort -u)
+  '\b(rpg|RPG)_\w*[a-zA-Z]\b' "$root/docs" | grep -vxE 'RPG_(BUILD_WORKBENCH|LIBRARY|MITHRIL_DIR|SELF_CONTAINED)' | sort -u)

@@ -2,6 +2,7 @@
 #include "scene.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define SHEET_HEADER "name,stat,op,min,max\n"
 #define LONG_NAME "a_name_too_long_for_lua_to_intern_as_a_short_string"
@@ -107,7 +108,9 @@ static void assert_are_twins(rpg_runtime *first, rpg_runtime *second) {
     OK(rpg_checksum(world, &checksums[i]));
     OK(rpg_save(world, &saves[i]));
   }
-  assert_memory_equal(&memory[0], &memory[1], sizeof *memory);
+  assert_int_equal(memory[0].engine, memory[1].engine);
+  if (rpg_runtime_is_repeatable(first)) /* or the sizes of tables follow their addresses */
+    assert_memory_equal(&memory[0], &memory[1], sizeof *memory);
   assert_int_equal(checksums[0], checksums[1]);
   assert_string_equal(saves[0].text, saves[1].text);
   for (int i = 0; i < 2; i++)
@@ -206,7 +209,7 @@ static void a_script_without_checks_is_kept_apart(void **state) {
 
 /* From the largest limit down, so that the cache has what a smaller world could not have made. */
 static void memory_runs_out_alike(void **state) {
-  enum { ROWS = 600, ROW_SIZE = 32 };
+  enum { ROWS = sizeof(void *) == 8 ? 600 : 1000, ROW_SIZE = 32 };
   char sheet[ROWS * ROW_SIZE] = SHEET_HEADER;
   for (int row = 0; row < ROWS; row++)
     (void)snprintf(sheet + strlen(sheet), ROW_SIZE, "a%d,attack,add,1,2\n", row);
@@ -219,7 +222,7 @@ static void memory_runs_out_alike(void **state) {
         run_alike((stage){.sheet = sheet}, *state, limits,
                   "rpg.stat('attack'); local _, why = pcall(rpg.affix_table, 'a.csv')\n"
                   "collectgarbage(); print(#rpg.definitions('affix'), 'defined', why)");
-    whole += strncmp(result.said, "600\tdefined", 11) == 0;
+    whole += strtol(result.said, NULL, 10) == ROWS;
     refused += strncmp(result.said, "0\tdefined", 9) == 0 && strstr(result.said, "memory");
     full += result.status == RPG_ERROR_LIMIT;
   }
