@@ -12,6 +12,6 @@ prints "$(sample "$root/docs/embedding.md" text)"
 shows "attack 15"
 
 while read -r name; do
-  grep -qrw -- "$name" "$root"/{engine,bindings/runtime}/include || fail "no header has $name"
+  grep -qrw -- "$name" "$root"/{engine,bindings/runtime,bindings/rpgrun}/include || fail "no header has $name"
 done < <(grep -rohE --include='*.md' --exclude={architecture,building,contributing}.md \
   '\b(rpg|RPG)_\w*[a-zA-Z]\b' "$root/docs" | grep -vxE 'RPG_(BUILD_WORKBENCH|LIBRARY|MITHRIL_DIR|SELF_CONTAINED)' | sort -u)
