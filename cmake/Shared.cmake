@@ -46,6 +46,17 @@ endfunction()
 set(RPG_STREAMS_SOURCE "${CMAKE_CURRENT_LIST_DIR}/standard_streams.c")
 set(RPG_STREAMS_OPTION -Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr)
 
+function(rpg_wrap_streams target)
+  if(NOT TARGET rpg_streams)
+    add_library(rpg_streams OBJECT "${RPG_STREAMS_SOURCE}")
+    rpg_configure_target(rpg_streams)
+    set_target_properties(rpg_streams PROPERTIES
+      POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
+  endif()
+  target_link_libraries(${target} PRIVATE rpg_streams)
+  target_link_options(${target} PRIVATE ${RPG_STREAMS_OPTION})
+endfunction()
+
 # Linking to a shared Lua would not do: its symbols' versions do not stop a LuaJIT host's from
 # taking their place.
 function(rpg_add_shared_library)
@@ -87,12 +98,7 @@ function(rpg_add_shared_library)
   target_link_libraries(rpg_shared PRIVATE rpg_dependency::lua)
   target_include_directories(rpg_shared INTERFACE "$<BUILD_INTERFACE:${RPG_HEADER_FOLDERS}>")
   if(needs_streams)
-    add_library(rpg_streams OBJECT "${RPG_STREAMS_SOURCE}")
-    rpg_configure_target(rpg_streams)
-    set_target_properties(rpg_streams PROPERTIES
-      POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
-    target_link_libraries(rpg_shared PRIVATE rpg_streams)
-    target_link_options(rpg_shared PRIVATE ${RPG_STREAMS_OPTION})
+    rpg_wrap_streams(rpg_shared)
   endif()
 endfunction()
 
@@ -119,7 +125,10 @@ function(rpg_add_lua_module)
   set_target_properties(rpg_module PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/module"
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/module")
-  if(WIN32)
+  get_target_property(jansson_file rpg_dependency::jansson RPG_FILE)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND jansson_file MATCHES "\\.a$")
+    rpg_wrap_streams(rpg_module)
+  elseif(WIN32)
     target_link_libraries(rpg_module PRIVATE rpg_dependency::lua)
   elseif(APPLE)
     target_link_options(rpg_module PRIVATE LINKER:-undefined,dynamic_lookup)
