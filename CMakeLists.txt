@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(rpg VERSION 0.1.0 LANGUAGES C
+project(rpg VERSION 0.2.0 LANGUAGES C
   DESCRIPTION "A scriptable rule engine for role-playing games")
 
 # Inside another project, only the static libraries are built unless it asks for more.

@@ -5,7 +5,7 @@ project(embed LANGUAGES C)
 
 # A project that has taken rpg by add_subdirectory or FetchContent has the same target already.
 if(NOT TARGET rpg::runtime)
-  find_package(rpg 0.1 REQUIRED)
+  find_package(rpg 0.2 REQUIRED)
 endif()
 
 add_executable(embed main.c)

@@ -91,4 +91,5 @@ test("a character moves to another world", () => {
   orc.apply("enraged");
   const [arrived] = openScene().world.import(world.export([orc]), { elapsed: 0.5 });
   assert.deepEqual([arrived.name, arrived.get("attack"), arrived.findBuff("enraged").remaining], ["orc", 45, 1.5]);
+  assert.deepEqual([world.despawnExported([orc]).ok, orc.isValid, arrived.isValid], [true, false, true]);
 });

@@ -93,6 +93,15 @@ namespace RpgRun
         }
 
         /// <summary>
+        /// Despawns entities whose export goes on in another world, without running their hooks and queued rules here.
+        /// </summary>
+        public Result DespawnExported(params Entity[] entities)
+        {
+            using var call = new Call(this);
+            return call.Check(rpg_despawn_exported(RawWorld, call.Ids(entities)));
+        }
+
+        /// <summary>
         /// Adds exported entities to the world, and gives them in the order in which they were exported.
         /// </summary>
         /// <param name="exported">What <see cref="Export"/> gave.</param>

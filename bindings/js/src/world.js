@@ -422,6 +422,15 @@ export class World extends Runtime {
   }
 
   /**
+   * Despawns entities whose export goes on in another world, without running their hooks and queued rules here.
+   * @param {Entity[]} entities
+   * @returns {Result}
+   */
+  despawnExported(entities) {
+    return this.#bridge.attempt("rpg_despawn_exported", entities);
+  }
+
+  /**
    * Adds the entities of an export, and gives them in its order; or else changes nothing.
    * @param {string} text
    * @param {ImportOptions} [options]

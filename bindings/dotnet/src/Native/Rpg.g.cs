@@ -7,6 +7,6 @@ namespace RpgRun.Native
 {
     public static unsafe partial class Api
     {
-        public const string HeaderVersion = "0.1.0";
+        public const string HeaderVersion = "0.2.0";
     }
 }
