@@ -117,8 +117,10 @@ static rpg_status accept(rpg_runtime *runtime, const rpg_input_def *input, rpg_i
     return status;
   current_input current;
   const char *fault = make_current(input, &current);
-  if (fault)
-    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, fault);
+  if (fault) {
+    (void)rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, fault);
+    return RPG_ERROR_ARGUMENT;
+  }
   status = check(runtime, &current.def);
   return status == RPG_OK ? rpg_copy_input(runtime->world, &current.def, copy) : status;
 }

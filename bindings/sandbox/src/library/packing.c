@@ -23,13 +23,12 @@ static const char *with_fixed_size(const char *option) {
 }
 
 void rpg_fix_packing_sizes(lua_State *lua) {
-  const char *format = lua_tostring(lua, 1);
   const bool is_native = sizeof(long) == sizeof(int64_t) && sizeof(size_t) == sizeof(int64_t);
-  if (is_native || !strpbrk(format, "lLTs!"))
+  if (is_native || !strpbrk(lua_tostring(lua, 1), "lLTs!"))
     return;
   luaL_Buffer fixed;
   luaL_buffinit(lua, &fixed);
-  for (; *format; format++) {
+  for (const char *format = lua_tostring(lua, 1); *format; format++) {
     const char *option = with_fixed_size(format);
     rpg_buffer_add(&fixed, option ? option : format, option ? strlen(option) : 1);
   }
