@@ -1,4 +1,4 @@
--- Runs that wait in the rarest places: in metamethods that the library calls, and while errors or returns close variables.
+-- Runs that wait in the rarest places: in metamethods that the library calls, and while variables are being closed.
 local lu = require "luaunit"
 local rpg = require "rpg"
 local fixture = require "fixture"
@@ -100,7 +100,9 @@ end
 
 function TestRarePlaces.test_with_hundreds_of_variables_left_to_close()
   local function descend(depth, closed)
-    local _ <close> = setmetatable({}, { __close = function() closed[#closed + 1] = depth % 100 == 0 and slowly(depth) or depth end })
+    local _ <close> = setmetatable({}, { __close = function()
+      closed[#closed + 1] = depth % 100 == 0 and slowly(depth) or depth
+    end })
     if depth == 300 then
       error("bottom", 0)
     end

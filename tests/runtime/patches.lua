@@ -219,7 +219,8 @@ rpg.rule("a", { run = function() n = n + 1 rpg.wait(2) print(n) end })
 ]]
 local LATER = "rpg.rule('z', { run = function() rpg.wait(5) print(n) end })\n"
 
-add("a second local of one name before it", TALLY, { "local n", "local n = 7\n" .. LATER .. "local n" }, { prints = "1 7" })
+add("a second local of one name before it", TALLY, { "local n", "local n = 7\n" .. LATER .. "local n" },
+  { prints = "1 7" })
 add("a second local of one name after it", TALLY, { "})\n", "})\nlocal n = 7\n" .. LATER }, { prints = "1 7" })
 add("a local that moves into a block", TALLY, { "local n", "do local n", "})\n", "}) end\n" }, { prints = "1" })
 

@@ -78,9 +78,9 @@ void rpgl_remove_content(rpgl_frame *frame, rpgl_content *record);
 /* Null unless the object or the upvalue at that address is content. */
 rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address);
 rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value);
-/* What has that name today, or null. A local that a patch has given a namesake, or put into a block, has lost its name. It is still found if the path has rpgl_user_of() as its parent. */
+/* What has that name today, or null. A local that a patch has given a namesake, or put into a
+ * block, has lost its name. It is still found if the path has rpgl_user_of() as its parent. */
 rpgl_content *rpgl_follow_path(rpgl_frame *frame, rpgl_path path);
-
 
 /* Of a local at the top of a file: the function through which it was first reached. Else null. */
 static inline rpgl_content *rpgl_user_of(const rpgl_frame *frame, const rpgl_content *record) {

@@ -17,7 +17,8 @@ static rpgv_value read_plain(rpgl_loader *in, rpg_branch saved) {
   return rpg_branch_is_sound(&saved) ? rpgl_read_saved(in, saved) : RPGV_NIL;
 }
 
-/* `*parent` is the position of the object that it goes on from, and stays as it is if there is none. */
+/* `*parent` is the position of the object that it goes on from, and stays as it is if there is
+ * none. */
 static rpgl_path read_path(rpgl_loader *in, size_t position, size_t *parent) {
   const rpg_branch saved = rpgl_saved_object(in, position);
   const rpg_branch name = rpg_branch_member(&saved, "content");
@@ -25,7 +26,8 @@ static rpgl_path read_path(rpgl_loader *in, size_t position, size_t *parent) {
   const rpg_branch scope = rpg_branch_member(&name, "in");
   const rpg_branch key = rpg_branch_member(&name, "name");
   rpgl_path path = {.route = rpg_branch_choice(rpg_branch_member(&name, "by"), rpgl_route_words)};
-  if (path.route >= RPGL_BY_FIELD || (path.route == RPGL_BY_LOCAL && rpg_branch_member(&name, "of").node))
+  if (path.route >= RPGL_BY_FIELD ||
+      (path.route == RPGL_BY_LOCAL && rpg_branch_member(&name, "of").node))
     *parent = (size_t)rpg_branch_integer(rpg_branch_member(&name, "of"), 0, (int64_t)position - 1);
   if (path.route == RPGL_BY_ITEM) {
     const rpg_branch called = rpg_branch_member(&name, "called");

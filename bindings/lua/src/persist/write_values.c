@@ -55,7 +55,8 @@ const rpgl_content *rpgl_saved_parent_of(const rpgl_writer *out, const rpgl_cont
 /* A name goes on from its parent's, so a parent gets the lower number. */
 rpgl_node *rpgl_reach_content(rpgl_writer *out, const rpgl_content *record) {
   size_t count = 0;
-  for (const rpgl_content *at = record; at && !rpgl_recall(&out->work, at); at = rpgl_saved_parent_of(out, at))
+  for (const rpgl_content *at = record; at && !rpgl_recall(&out->work, at);
+       at = rpgl_saved_parent_of(out, at))
     count++;
   const rpgl_content **chain = RPGL_WORK_NEW(&out->work, const rpgl_content *, count);
   for (size_t i = 0; i < count; i++)
