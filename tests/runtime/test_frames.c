@@ -48,7 +48,7 @@ static void positions_move_as_one_change(void **state) {
   assert_true(points[0].x == RPG_INT(3) && points[1].x == RPG_NONE);
 
   points[0] = (rpg_point){RPG_INT(1), RPG_INT(20), 0};
-  points[2].x = rpg_number_of(NAN);
+  points[2].x = rpg_number_of((double)NAN);
   assert_int_equal(rpg_set_positions(world, all, points), RPG_ERROR_ARGUMENT);
   run_script(*state, "assert(hero.x == 3)");
   points[2].x = rpg_number_of(300.5);
@@ -69,7 +69,7 @@ static void plain_numbers_go_in_and_out(void **state) {
   OK(rpg_get_int(world, hero, NAME("x"), &whole));
   assert_true(exact == -2.5 && whole == -3);
   rpg_apply_def forever = rpg_default_apply_def();
-  forever.duration = rpg_number_of(INFINITY);
+  forever.duration = rpg_number_of((double)INFINITY);
   assert_int_equal(rpg_apply(world, hero, NAME("rage"), &forever, NULL), RPG_ERROR_ARGUMENT);
 }
 
