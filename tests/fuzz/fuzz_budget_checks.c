@@ -99,7 +99,8 @@ static void compare(lua_State *stock, sandbox *self, rpg_bytes text) {
       return;
     rpgv_patch(rpgv_at(stock, -1).as.closure->proto); /* or Lua's own bugs would be found */
     (void)lua_pcall(stock, 0, 1, 0);
-    if (mentions(text_on_top(stock), "nan") && lua_type(checked, -1) == LUA_TSTRING)
+    if (lua_type(stock, -1) == LUA_TSTRING && lua_type(checked, -1) == LUA_TSTRING &&
+        mentions(text_on_top(stock), "nan"))
       return; /* the sandbox leaves its sign out */
   }
   require_same_on_top(stock, checked);
