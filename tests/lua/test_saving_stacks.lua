@@ -65,6 +65,15 @@ function TestRarePlaces.test_in_less_than_on_behalf_of_less_or_equal()
   logs(function() note(low <= high, high <= low, low >= low) end, "true false true")
 end
 
+function TestRarePlaces.test_in_a_less_than_that_came_after_setmetatable()
+  logs(function()
+    local Rank = {}
+    local low, high = setmetatable({ 1 }, Rank), setmetatable({ 2 }, Rank)
+    function Rank.__lt(a, b) return slowly(a[1] < b[1]) end
+    note(low <= high, high <= low, low >= low)
+  end, "true false true")
+end
+
 function TestRarePlaces.test_in_each_close_that_an_error_sets_off()
   logs(function()
     local _ <close> = closer("outside")

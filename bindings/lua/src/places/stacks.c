@@ -132,11 +132,15 @@ rpgl_stack rpgl_take_stack(const rpgl_workspace *work, lua_State *thread) {
   const rpgv_thread *self = rpgv_thread_of(thread);
   rpgl_stack stack = {.awaits = self->call->continuation ? (int)self->call->context : 0};
   for (const rpgv_call *call = self->call->caller; call->caller; call = call->caller)
-    stack.count++;
+    stack.count += 1 + rpgv_negates_callee(call);
   stack.frames = RPGL_WORK_NEW(work, rpgl_stack_frame, stack.count);
-  const rpgv_call *call = self->call->caller;
-  for (size_t i = stack.count; i > 0; i--, call = call->caller)
-    stack.frames[i - 1] = (is_of_lua(call) ? take_frame : take_c_frame)(work, self, call);
+  size_t i = stack.count;
+  for (const rpgv_call *call = self->call->caller; call->caller; call = call->caller) {
+    if (rpgv_negates_callee(call)) /* Any Lua can do that through a forwarded call. */
+      stack.frames[--i] =
+          (rpgl_stack_frame){.is_forwarded = true, .forwarding = RPG_RETURN_NEGATION};
+    stack.frames[--i] = (is_of_lua(call) ? take_frame : take_c_frame)(work, self, call);
+  }
   return stack;
 }
 

@@ -42,10 +42,12 @@ void rpgv_build_thread(lua_State *lua, int stubs, lua_State *thread, const rpgv_
 
 /* That of the function with which it was started. */
 rpgv_call *rpgv_outermost_call(const rpgv_thread *thread);
-/* Whether rpgv_build_thread() can make a call with the same status. */
+/* Whether rpgv_build_thread() can make a call that goes on as it does. */
 bool rpgv_is_plain_call(const rpgv_call *call);
 /* Whether it is a protected call that has caught an error, and is closing variables. */
 bool rpgv_is_unwinding(const rpgv_call *call);
+/* Whether Lua itself has called `__lt` for its `<=`, and will negate the result. */
+bool rpgv_negates_callee(const rpgv_call *call);
 
 bool rpgv_is_tail_call(const rpgv_call *call);
 
