@@ -2,7 +2,8 @@
 #include "budget/budget.h"
 #include "budget/memory.h"
 #include "library/library.h"
-#include "vm/values.h"
+#include "vm/borders.h"
+#include "vm/guards.h"
 
 _Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404 &&
                    LUA_VERSION_RELEASE_NUM != 50405 && LUA_VERSION_RELEASE_NUM != 50407,
@@ -21,18 +22,21 @@ static void set_collector_pace(lua_State *lua) {
   lua_gc(lua, LUA_GCINC, USUAL_PAUSE, WORK_PER_ALLOCATION, LOG2_OF_BYTES_BETWEEN_STEPS);
 }
 
-/* Whether rpgv_block_at() finds the stamps that the allocator has just written. */
+/* Whether rpgv_block_at() and rpgv_border_hint() find what the allocator has just written. */
 static bool finds_stamps(lua_State *lua) {
   lua_newtable(lua);
   lua_newthread(lua);
   const uint64_t last = rpg_sandbox_of(lua)->state->last_serial;
-  const bool is_found = rpg_serial(lua, -2) == last - 1 && rpg_serial(lua, -1) == last;
+  const bool is_found = rpg_serial(lua, -2) == last - 1 && rpg_serial(lua, -1) == last &&
+                        *rpgv_border_hint(lua_topointer(lua, -2)) == RPGV_NO_HINT;
   lua_pop(lua, 2);
   return is_found;
 }
 
 bool rpg_sandbox_prepare(lua_State *lua) {
-  if (!rpgv_is_known(lua) || !finds_stamps(lua))
+  rpg_sandbox *sandbox = rpg_sandbox_of(lua);
+  sandbox->guards_order = rpgv_needs_order_guards(lua);
+  if (!rpgv_is_known(lua, sandbox->guards_order) || !finds_stamps(lua))
     luaL_error(lua, "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8");
   rpg_budget_open(lua);
   set_collector_pace(lua);

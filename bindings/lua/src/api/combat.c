@@ -131,7 +131,7 @@ static int return_explanation(rpgl_frame *frame, rpg_entity_id target, const rpg
   lua_createtable(lua, 0, 3);
   rpgl_set_value(lua, "removed", explanation.removed, false);
   rpgl_set_value(lua, "cancelled", explanation.outcome != RPG_OK, true);
-  lua_createtable(lua, rpgl_size_hint(explanation.step_count), 0);
+  rpg_create_list(lua, rpgl_size_hint(explanation.step_count));
   for (size_t i = 0; i < explanation.step_count; i++) {
     const rpg_explained_step *step = &explanation.steps[i];
     lua_newtable(lua);
@@ -173,7 +173,7 @@ static int expected_hit(rpgl_frame *frame) {
   set_parts(frame, "parts", mean.parts, mean.part_count);
   rpgl_set_value(lua, "hit_chance", mean.hit_chance, false);
   rpgl_set_value(lua, "exact", mean.exact, true);
-  lua_createtable(lua, rpgl_size_hint(mean.uncounted.count), 0);
+  rpg_create_list(lua, rpgl_size_hint(mean.uncounted.count));
   for (size_t i = 0; i < mean.uncounted.count; i++) {
     lua_pushstring(lua, mean.uncounted.items[i]);
     lua_rawseti(lua, -2, (lua_Integer)i + 1);

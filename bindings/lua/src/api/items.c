@@ -116,7 +116,7 @@ static void push_item(rpgl_frame *frame, const rpg_item *item) {
   lua_createtable(lua, 0, 3);
   rpgl_set_name(frame, WORD_BASE, item->base);
   rpgl_set_number(frame, WORD_LEVEL, item->level);
-  lua_createtable(lua, rpgl_size_hint(item->affix_count), 0);
+  rpg_create_list(lua, rpgl_size_hint(item->affix_count));
   for (size_t i = 0; i < item->affix_count; i++) {
     const rpg_item_affix *affix = &item->affixes[i];
     lua_createtable(lua, 0, 2);

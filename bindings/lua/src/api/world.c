@@ -97,7 +97,7 @@ static int metric(rpgl_frame *frame) {
 static int take_errors(rpgl_frame *frame) {
   lua_State *lua = frame->lua;
   const rpg_report_list reports = rpg_reports(frame->world);
-  lua_createtable(lua, rpgl_size_hint(reports.count), 0);
+  rpg_create_list(lua, rpgl_size_hint(reports.count));
   for (size_t i = 0; i < reports.count; i++) {
     lua_createtable(lua, 0, 3);
     lua_pushstring(lua, rpg_status_name(reports.items[i].code));

@@ -29,7 +29,7 @@ static inline int rpgl_size_hint(size_t count) { return count < INT_MAX ? (int)c
 /* Pushes a list. For each `i` below `count`, the statement `push` pushes an element. */
 #define RPGL_PUSH_LIST(lua, count, i, push)                                                        \
   do {                                                                                             \
-    lua_createtable(lua, rpgl_size_hint(count), 0);                                                \
+    rpg_create_list(lua, rpgl_size_hint(count));                                                   \
     for (size_t i = 0; (i) < (count); (i)++) {                                                     \
       push;                                                                                        \
       lua_rawseti(lua, -2, (lua_Integer)(i) + 1);                                                  \

@@ -6,6 +6,7 @@
 
 #include "base/outputs.h"
 #include "content/files.h"
+#include "vm/borders.h"
 #include "vm/tables.h"
 
 /* ---- Worklists ---- */
@@ -181,6 +182,9 @@ static void take_baseline(rpgl_frame *frame, rpgl_content *record) {
   } else if (record->is_frozen) {
     record->baseline = record->object;
   } else if (record->object.tag == RPGV_TABLE && !rpgl_is_transient(frame, record->object)) {
+    /* Or else the first `#` in play would change the list's hint, and put it into saves. */
+    if (!rpgv_is_nil(rpgv_get(frame->lua, record->object.as.table, rpgv_of_integer(1))))
+      rpgv_find_border(frame->lua, record->object.as.table, &(uint64_t){0});
     rpgl_set_baseline(frame, record,
                       rpgv_of_table(rpgv_push_copy(frame->lua, record->object.as.table)));
     lua_pop(frame->lua, 1);

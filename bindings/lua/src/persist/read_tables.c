@@ -2,6 +2,7 @@
 
 #include "base/outputs.h"
 #include "persist/reader.h"
+#include "vm/borders.h"
 #include "vm/tables.h"
 
 /* Lua's own limit is higher, but no save that may be loaded fills more. */
@@ -10,6 +11,11 @@ enum { MOST_SLOTS = 1 << 28 };
 static size_t read_size(const rpg_branch *object, const char *key, size_t otherwise) {
   const rpg_branch size = rpg_branch_member(object, key);
   return size.node ? (size_t)rpg_branch_integer(size, 0, MOST_SLOTS) : otherwise;
+}
+
+void rpgl_set_default_hint(const rpgl_frame *frame, size_t item_count) {
+  if (item_count > 0 && frame->binding->content.is_tracked)
+    *rpgv_border_hint(rpgv_at(frame->lua, -1).as.table) = (lua_Integer)item_count;
 }
 
 void rpgl_push_saved_table(rpgl_frame *frame, const rpg_branch *saved) {
@@ -23,6 +29,7 @@ void rpgl_push_saved_table(rpgl_frame *frame, const rpg_branch *saved) {
                              rpg_branch_member(saved, "entries").value.size;
   lua_createtable(lua, rpgl_size_hint(layout.node ? read_size(&layout, "array", 0) : item_count),
                   rpgl_size_hint(layout.node ? read_size(&layout, "nodes", 0) : other_count));
+  rpgl_set_default_hint(frame, item_count);
   const bool is_parts = rpg_branch_flag(rpg_branch_member(saved, "parts"));
   if (is_parts || rpg_branch_flag(rpg_branch_member(saved, "params"))) {
     rpgl_push_ref(lua, is_parts ? frame->binding->parts_metatable_ref
@@ -78,10 +85,22 @@ static const rpgv_link *push_links(rpgl_loader *in, const rpg_branch *layout, si
   return rpg_branch_is_sound(layout) ? links : NULL;
 }
 
+/* The search for a border can start from any hint, so it need not fit the table. */
+static void read_hint(rpgl_loader *in, rpg_branch saved, const rpgv_table *table) {
+  const rpgv_value hint = rpgl_read_saved(in, saved);
+  if (hint.tag != RPGV_INTEGER || hint.as.integer < RPGV_NO_HINT)
+    rpg_branch_reject(&saved, "it must be a whole number, from -1");
+  else if (in->frame->binding->content.is_tracked)
+    *rpgv_border_hint(table) = hint.as.integer;
+}
+
 void rpgl_read_layout(rpgl_loader *in, const rpg_branch *saved, rpgv_table *table) {
   const rpg_branch branch = rpg_branch_member(saved, "layout");
-  if (!branch.node || !rpg_branch_has_only(&branch, " array limit nodes last_free keys links "))
+  if (!branch.node ||
+      !rpg_branch_has_only(&branch, " border array limit nodes last_free keys links "))
     return;
+  if (rpg_branch_member(&branch, "border").node)
+    read_hint(in, rpg_branch_member(&branch, "border"), table);
   rpgv_layout layout = {.array_size = read_size(&branch, "array", 0),
                         .node_count = read_size(&branch, "nodes", 0),
                         .last_free = read_size(&branch, "last_free", 0)};

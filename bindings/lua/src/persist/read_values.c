@@ -37,8 +37,10 @@ void rpgl_report_missing(const rpgl_loader *in, const char *format, const char *
 /* False, with nothing pushed, if its code is gone. */
 static bool push_new_object(rpgl_loader *in, const rpg_branch *saved, const char **label) {
   if (in->objects[saved->index].is_plain) {
-    lua_createtable(in->frame->lua, rpgl_size_hint(rpg_branch_member(saved, "items").value.size),
+    const size_t item_count = rpg_branch_member(saved, "items").value.size;
+    lua_createtable(in->frame->lua, rpgl_size_hint(item_count),
                     rpgl_size_hint(rpg_branch_member(saved, "fields").value.size));
+    rpgl_set_default_hint(in->frame, item_count);
   } else if (rpg_branch_member(saved, "handle").node) {
     rpgl_push_saved_handle(in->frame, saved);
   } else if (rpg_branch_member(saved, "function").node || rpg_branch_member(saved, "native").node) {

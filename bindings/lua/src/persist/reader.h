@@ -83,6 +83,8 @@ void rpgl_push_saved_table(rpgl_frame *frame, const rpg_branch *saved);
 void rpgl_fill_table(rpgl_loader *in, const rpg_branch *saved);
 void rpgl_read_entry(rpgl_loader *in, const rpg_branch *entry);
 void rpgl_read_metatable(rpgl_loader *in, rpg_branch saved);
+/* Gives the table on top the hint for `#` that it has unless its layout names one. */
+void rpgl_set_default_hint(const rpgl_frame *frame, size_t item_count);
 void rpgl_read_layout(rpgl_loader *in, const rpg_branch *saved, rpgv_table *table);
 
 /* ---- read_content.c ---- */

@@ -204,6 +204,14 @@ rpgv_value rpgl_object_of_member(const rpgl_writer *out, rpg_saved_list list,
   return object.tag == RPGV_TABLE || list == RPG_SAVED_WATCHERS ? object : RPGV_NIL;
 }
 
+/* For a tree of tables. */
+static bool has_own_hints(const rpgl_writer *out, rpgv_table *table) {
+  RPGV_EACH_PAIR (pair, table)
+    if (pair.at.value.tag == RPGV_TABLE && has_own_hints(out, pair.at.value.as.table))
+      return true;
+  return rpgl_has_own_hint(out, table);
+}
+
 /* Whether the binding would make the same table again. Whether one has been made depends on how
  * hooks are written (base/callbacks.h) and on what has been read, and that must not show in a save.
  */
@@ -219,7 +227,7 @@ static bool is_as_made(const rpgl_writer *out, rpg_saved_list list, rpg_saved_me
                             rpgl_is_item_of(out->frame, (rpg_gear_id){member.handle.index,
                                                                       member.handle.generation});
   lua_settop(out->frame->lua, top);
-  return is && !rpgl_content_of(out->frame, object);
+  return is && !rpgl_content_of(out->frame, object) && !has_own_hints(out, object.as.table);
 }
 
 typedef void root_visitor(rpgl_writer *out, rpg_saved_list list, rpg_saved_member member,

@@ -4,6 +4,7 @@
 #include "base/outputs.h"
 #include "content/lists.h"
 #include "persist/writer.h"
+#include "vm/borders.h"
 #include "vm/tables.h"
 
 /* ---- Pairs, in an order that owes nothing to the layout ---- */
@@ -69,9 +70,7 @@ static void write_entry(rpgl_writer *out, const rpgl_ranked_pair *entry) {
 
 /* ---- Contents ---- */
 
-static rpgv_value integer(size_t number) {
-  return (rpgv_value){{.integer = (lua_Integer)number}, RPGV_INTEGER};
-}
+static rpgv_value integer(size_t number) { return rpgv_of_integer((lua_Integer)number); }
 
 static rpgv_value item_at(const rpgl_writer *out, rpgv_table *table, size_t index) {
   return index < rpgv_array_size(table) ? table->array[index]
@@ -152,7 +151,7 @@ bool rpgl_is_blank(const rpgl_writer *out, rpgv_table *table) {
     if (!out->is_checksum || is_savable(out, pair.at))
       return false;
   return !table->metatable && !rpgl_content_at(out->frame, table) &&
-         !rpgl_is_transient(out->frame, rpgv_of_table(table));
+         !rpgl_has_own_hint(out, table) && !rpgl_is_transient(out->frame, rpgv_of_table(table));
 }
 
 void rpgl_write_table(rpgl_writer *out, rpgv_table *table) {
@@ -214,7 +213,17 @@ void rpgl_write_changes(rpgl_writer *out, const rpgl_content *table) {
 
 /* ---- Layouts ---- */
 
-/* A table that only has names as keys is no list, and `#` of it is 0 in any layout. */
+/* A table that is loaded gets the hint that a constructor of its items would give it. */
+bool rpgl_has_own_hint(const rpgl_writer *out, rpgv_table *table) {
+  if (out->is_checksum || !out->frame->binding->content.is_tracked)
+    return false;
+  size_t count = 0;
+  while (!rpgv_is_nil(item_at(out, table, count)))
+    count++;
+  return *rpgv_border_hint(table) != (count > 0 ? (lua_Integer)count : RPGV_NO_HINT);
+}
+
+/* A table that only has names as keys is no list. */
 static bool may_be_list(const rpgv_table *table) {
   bool has_names = false;
   for (size_t i = 0; i < rpgv_node_count(table); i++) {
@@ -227,9 +236,10 @@ static bool may_be_list(const rpgv_table *table) {
 
 bool rpgl_has_other_layout(const rpgl_content *table) {
   const rpgv_table *now = table->object.as.table;
+  const rpgv_table *before = table->baseline.as.table;
   return table->object.tag == RPGV_TABLE && table->baseline.tag == RPGV_TABLE &&
-         (may_be_list(now) || may_be_list(table->baseline.as.table)) &&
-         !rpgv_have_same_layout(now, table->baseline.as.table);
+         (*rpgv_border_hint(now) != *rpgv_border_hint(before) ||
+          ((may_be_list(now) || may_be_list(before)) && !rpgv_have_same_layout(now, before)));
 }
 
 static void write_links(rpgl_writer *out, const rpgv_table *table) {
@@ -252,15 +262,19 @@ static void write_links(rpgl_writer *out, const rpgv_table *table) {
   rpg_put_end(out->saving);
 }
 
-/* A checksum leaves it out: even reading `#` can move the limit. */
-void rpgl_write_layout(rpgl_writer *out, const rpgv_table *table) {
+/* A checksum leaves it out: even reading `#` can change it. */
+void rpgl_write_layout(rpgl_writer *out, rpgv_table *table) {
   const rpgv_layout layout = rpgv_layout_of(table);
-  bool is_as_loaded = !out->parent->is_content && layout.node_count == 0;
+  bool is_as_loaded = layout.node_count == 0;
   for (size_t i = 0; is_as_loaded && i < layout.array_size; i++)
     is_as_loaded = !rpgv_is_nil(table->array[i]) && layout.limit == layout.array_size;
-  if (out->is_checksum || is_as_loaded || (!out->parent->is_content && !may_be_list(table)))
+  const bool has_hint = out->parent->is_content || rpgl_has_own_hint(out, table);
+  if (out->is_checksum || (!has_hint && (is_as_loaded || !may_be_list(table))))
     return;
   rpg_put_object(out->saving, "layout");
+  if (has_hint)
+    rpgl_write_value(out, "border", rpgv_of_integer(*rpgv_border_hint(table)),
+                     (rpgl_path){.route = RPGL_BY_VALUE});
   rpg_put_integer(out->saving, "array", (int64_t)layout.array_size);
   if (layout.limit != layout.array_size)
     rpg_put_integer(out->saving, "limit", (int64_t)layout.limit);

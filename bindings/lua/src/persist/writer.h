@@ -89,7 +89,9 @@ void rpgl_write_table(rpgl_writer *out, rpgv_table *table);
 void rpgl_write_changes(rpgl_writer *out, const rpgl_content *table);
 /* Whether `#` could tell a table of content from its baseline. */
 bool rpgl_has_other_layout(const rpgl_content *table);
-void rpgl_write_layout(rpgl_writer *out, const rpgv_table *table);
+void rpgl_write_layout(rpgl_writer *out, rpgv_table *table);
+/* Whether a save must hold the hint for `#` (vm/borders.h) of a table that is no content. */
+bool rpgl_has_own_hint(const rpgl_writer *out, rpgv_table *table);
 
 /* ---- write_code.c ---- */
 

@@ -11,6 +11,7 @@
 #include "content/naming.h"
 #include "places/functions.h"
 #include "places/stacks.h"
+#include "vm/borders.h"
 #include "vm/tables.h"
 #include "vm/threads.h"
 
@@ -115,6 +116,8 @@ static void carry_table(carrier *self, const rpgl_content *old, rpgl_content *ne
   if (result->metatable == old_baseline->metatable &&
       !rpgl_is_state_object(frame, rpgv_of_table(result->metatable)))
     rpgv_set_metatable(lua, result, new_baseline->metatable);
+  if (*rpgv_border_hint(result) == *rpgv_border_hint(old_baseline))
+    *rpgv_border_hint(result) = *rpgv_border_hint(new_baseline);
   rpgv_exchange(lua, new->object.as.table, result);
   lua_pop(lua, 1);
 }

@@ -319,14 +319,15 @@ static const void *derive(lua_State *lua, const rpg_derivation *derivation,
 }
 
 static const void *precompile(const rpg_derivation *self, rpg_result_memory memory) {
-  return rpg_precompile_script(self->input, self->options.data, self->context, memory);
+  const rpg_runtime *runtime = self->context;
+  return rpg_precompile_script(self->input, self->options.data, &runtime->sandbox,
+                               &runtime->def.world.allocator, memory);
 }
 
 /* As rpg_compile_script(). */
 static int load_script(lua_State *lua, rpg_bytes text, const char *chunk_name) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
-  const rpg_derivation compiling = {
-      precompile, text, {chunk_name, strlen(chunk_name)}, &runtime->def.world};
+  const rpg_derivation compiling = {precompile, text, {chunk_name, strlen(chunk_name)}, runtime};
   return rpg_load_precompiled(lua, derive(lua, &compiling, &runtime->latest_script));
 }
 

@@ -1,7 +1,7 @@
 /* Lua's allocator, and the serial numbers of its objects.
  *
  * Tables, closures, userdata and threads are stamped: their serial lies just before them. Strings,
- * arrays and the rest pay nothing for it.
+ * arrays and the rest pay nothing for it. A table also has its hint for `#` just after it.
  *
  * Lua names a block's kind when it makes it, but not when it frees it, so a map with one bit for
  * each granule of the range says which blocks are stamped. No object is smaller than a granule, and
@@ -10,12 +10,14 @@
 
 #include "budget/budget.h"
 #include "budget/sampling.h"
+#include "vm/borders.h"
 
 #include <assert.h>
 #include <limits.h>
 #include <string.h>
 
 #define STAMP_SIZE sizeof(uint64_t)
+#define HINT_SIZE sizeof(lua_Integer)
 #define GRANULE (4 * sizeof(void *))
 #define FIRST_MAP_SIZE 4096
 /* After a collection that has made no room. More would only use up the budget of a script that is
@@ -68,14 +70,21 @@ static void *new_object(rpg_sandbox *sandbox, size_t size) {
   return object;
 }
 
+static void *new_table(rpg_sandbox *sandbox) {
+  rpgv_table *table = new_object(sandbox, sizeof *table + HINT_SIZE);
+  if (table)
+    *rpgv_border_hint(table) = RPGV_NO_HINT;
+  return table;
+}
+
 static inline void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
   rpg_sandbox_state *state = sandbox->state;
   size_t granule = granule_of(sandbox, block);
   if (size >= GRANULE && granule / CHAR_BIT < state->stamp_map_size &&
       (state->stamp_map[granule / CHAR_BIT] & bit_of(granule))) {
     state->stamp_map[granule / CHAR_BIT] ^= bit_of(granule);
+    size += STAMP_SIZE + (rpgv_is_table_block(block, size) ? HINT_SIZE : 0);
     block -= STAMP_SIZE;
-    size += STAMP_SIZE;
   } else if (size >= RPG_HUGE_STRING && rpgv_is_string_block(block, size)) {
     rpg_count_huge_string(state, size, -1);
   }
@@ -115,6 +124,8 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   void *result = NULL;
   if (kind < LUA_TTABLE || kind > LUA_TTHREAD)
     result = rpg_script_realloc(sandbox->world, block, old_size, new_size);
+  else if (kind == LUA_TTABLE && new_size == sizeof(rpgv_table))
+    result = new_table(sandbox);
   else
     result = new_object(sandbox, new_size);
   if (result && kind == LUA_TUSERDATA && should_collect_for_buffer(sandbox, new_size)) {

@@ -72,9 +72,11 @@ static const rpg_precompiled *copy_result(lua_State *lua, rpg_precompiled result
 }
 
 const rpg_precompiled *rpg_precompile_script(rpg_bytes text, const char *chunk_name,
-                                             const rpg_world_def *world, rpg_result_memory memory) {
-  compiler self = {.sandbox.limits = &world->limits,
-                   .allocator = &world->allocator,
+                                             const rpg_sandbox *sandbox,
+                                             const rpg_allocator *allocator,
+                                             rpg_result_memory memory) {
+  compiler self = {.sandbox = {.limits = sandbox->limits, .guards_order = sandbox->guards_order},
+                   .allocator = allocator,
                    .text = text,
                    .chunk_name = chunk_name};
   lua_State *lua = rpgv_new_pinned_state(allocate, &self);

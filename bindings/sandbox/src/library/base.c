@@ -227,6 +227,7 @@ void rpg_library_amend_base(lua_State *lua) {
   rpg_withhold(lua, withheld);
   rpg_wrap_stock(lua, "collectgarbage", collect_garbage);
   rpg_wrap_stock(lua, "rawequal", rpg_read_strings_then_call_stock);
+  rpg_wrap_stock(lua, "rawlen", rpg_library_raw_length);
   rpg_wrap_stock(lua, "getmetatable", get_metatable);
   rpg_wrap_stock(lua, "setmetatable", set_metatable);
   rpg_wrap_stock(lua, "tonumber", rpg_read_strings_then_call_stock);

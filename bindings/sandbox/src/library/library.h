@@ -17,6 +17,7 @@ void rpg_library_amend_utf8(lua_State *lua);
 
 int rpg_library_next(lua_State *lua);
 int rpg_library_pairs(lua_State *lua);
+int rpg_library_raw_length(lua_State *lua);
 /* The `__pow` of numbers and strings. */
 int rpg_library_power(lua_State *lua);
 /* What guards call (vm/guards.h). */
@@ -27,6 +28,13 @@ void rpg_library_complete_order(lua_State *lua, int metatable);
 void rpg_library_forget_walks(lua_State *lua);
 /* Before a table is set as a metatable, which would hide from `next` that it has a new key. */
 void rpg_library_note_metatable(lua_State *lua, int index);
+
+/* False unless the value is a table without `__len`. */
+bool rpg_find_border(lua_State *lua, rpgv_value value, lua_Integer *border);
+/* As luaL_len(), with the border that `#` finds. */
+lua_Integer rpg_length_of(lua_State *lua, int index);
+/* For a list that has been made with room for just its items, some of which may be nil. */
+void rpg_note_list_size(rpgv_table *list);
 
 /* Rewrites argument 1, a format of string.pack, to name the sizes that differ between systems. */
 void rpg_fix_packing_sizes(lua_State *lua);

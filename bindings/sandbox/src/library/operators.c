@@ -1,4 +1,4 @@
-/* What the guards of `..` and `<=` call (vm/guards.h), and numbers as text. */
+/* What the guards of `..`, `<=` and `#` call (vm/guards.h), and numbers as text. */
 #include "library/library.h"
 #include "vm/guards.h"
 
@@ -158,11 +158,35 @@ static void prepare_comparison(lua_State *lua, rpgv_guarded operands) {
   set_order(lua, metatable);
 }
 
+/* ---- `#` ---- */
+
+/* The call of a guard, beyond what its operator is charged. */
+enum { GUARD_SURCHARGE = 4 };
+
+/* False leaves it to Lua. */
+static bool measure(lua_State *lua, rpgv_guarded operands) {
+  *rpg_tick_surcharge(rpg_sandbox_of(lua)->world) += GUARD_SURCHARGE;
+  lua_Integer border = 0;
+  if (!rpg_find_border(lua, rpgv_read(rpgv_guarded_register(lua, operands.first)), &border))
+    return false;
+  rpgv_write(rpgv_guarded_register(lua, operands.second), rpgv_of_integer(border));
+  return true;
+}
+
 int rpg_library_guard(lua_State *lua) {
   const rpgv_guarded operands = rpgv_guarded_operator(lua);
-  if (operands.is_concatenation)
+  switch (operands.kind) {
+  case RPGV_GUARDS_LENGTH:
+    lua_pushboolean(lua, measure(lua, operands));
+    return 1;
+  case RPGV_GUARDS_CONSTRUCTOR:
+    rpg_note_list_size(rpgv_guarded_register(lua, operands.first)->as.table);
+    return 0;
+  case RPGV_GUARDS_CONCATENATION:
     prepare_concatenation(lua, operands);
-  else
+    break;
+  case RPGV_GUARDS_ORDER:
     prepare_comparison(lua, operands);
+  }
   return rpgv_leave_guard(lua);
 }

@@ -21,7 +21,7 @@ static void check_list_argument(lua_State *lua, int argument) {
 
 static lua_Integer length_of_list(lua_State *lua) {
   check_list_argument(lua, 1);
-  return luaL_len(lua, 1);
+  return rpg_length_of(lua, 1);
 }
 
 static void spend_on_range(lua_State *lua, lua_Integer first, lua_Integer last) {
@@ -81,7 +81,7 @@ static int concat_elements(lua_State *lua) {
   rpg_normalise_nan(lua, 2);
   const char *separator = luaL_optlstring(lua, 2, "", &separator_length);
   lua_Integer first = luaL_optinteger(lua, 3, 1);
-  lua_Integer last = lua_isnoneornil(lua, 4) ? luaL_len(lua, 1) : luaL_checkinteger(lua, 4);
+  lua_Integer last = lua_isnoneornil(lua, 4) ? rpg_length_of(lua, 1) : luaL_checkinteger(lua, 4);
   const uint64_t of_chain = rpg_cost_of_element(lua, 1) - 1;
   rpg_meter meter = {.lua = lua};
   luaL_Buffer text;
@@ -105,11 +105,17 @@ static int concat_elements(lua_State *lua) {
   return 1;
 }
 
+static int pack_elements(lua_State *lua) {
+  const int results = rpg_call_stock(lua);
+  rpg_note_list_size(rpgv_at(lua, -1).as.table);
+  return results;
+}
+
 /* Lua refuses at once a range that no stack can hold. */
 static int unpack_elements(lua_State *lua) {
   lua_settop(lua, 3);
   lua_Integer first = luaL_optinteger(lua, 2, 1);
-  lua_Integer last = lua_isnil(lua, 3) ? luaL_len(lua, 1) : luaL_checkinteger(lua, 3);
+  lua_Integer last = lua_isnil(lua, 3) ? rpg_length_of(lua, 1) : luaL_checkinteger(lua, 3);
   lua_pushinteger(lua, last);
   lua_replace(lua, 3);
   if ((lua_Unsigned)last - (lua_Unsigned)first < LUAI_MAXSTACK)
@@ -164,7 +170,7 @@ static void merge(rpg_meter *meter, int *positions, size_t middle, size_t count,
 
 static int sort_elements(lua_State *lua) {
   check_list_argument(lua, LIST);
-  lua_Integer length = luaL_len(lua, LIST);
+  lua_Integer length = rpg_length_of(lua, LIST);
   if (length < 2)
     return 0;
   if (!lua_isnoneornil(lua, COMPARISON))
@@ -207,5 +213,6 @@ void rpg_library_amend_table(lua_State *lua) {
   };
   luaL_setfuncs(lua, functions, 0);
   rpg_wrap_stock(lua, "move", move_elements);
+  rpg_wrap_stock(lua, "pack", pack_elements);
   rpg_wrap_stock(lua, "unpack", unpack_elements);
 }

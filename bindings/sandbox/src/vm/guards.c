@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { BIAS_OF_IMMEDIATE = 127, BIAS_OF_JUMP = 0xFFFFFF, LARGEST_BX = 0x1FFFF };
+enum { JUMPS_IF_TRUE = 1 << 15 };
 /* How far before a `..` the loading of a literal operand is sought. */
 enum { NEARBY = 32 };
 
@@ -92,6 +93,14 @@ static bool is_literal_string(const writer *self, int pc, int reg) {
   return rpgv_type(literal) == LUA_TSTRING;
 }
 
+static bool is_less_or_equal(rpgv_instruction at) {
+  return at.op == OP_LE || at.op == OP_LEI || at.op == OP_GEI;
+}
+
+static void emit_call(writer *self, int operand, rpgv_guard_kind kind) {
+  emit(self, rpgv_encode(OP_MMBINI, operand, (int)kind, RPGV_GUARD_EVENT));
+}
+
 static void emit_guards(writer *self, int pc) {
   const rpgv_instruction at = rpgv_decode(self->old, pc);
   const int spare = self->old->register_count;
@@ -99,12 +108,37 @@ static void emit_guards(writer *self, int pc) {
     if (!is_literal_string(self, pc, reg)) {
       emit(self, rpgv_encode(OP_ADDI, spare, reg, BIAS_OF_IMMEDIATE));
       emit(self, jump_by(1));
-      emit(self, rpgv_encode(OP_MMBINI, reg, 0, RPGV_GUARD_EVENT));
+      emit_call(self, reg, RPGV_GUARDS_CONCATENATION);
     }
   }
-  if (self->guards_order && (at.op == OP_LE || at.op == OP_LEI || at.op == OP_GEI)) {
+  if (self->guards_order && is_less_or_equal(at)) {
     emit(self, rpgv_encode(OP_ADD, spare, at.a, at.op == OP_LE ? at.b : at.a));
-    emit(self, rpgv_encode(OP_MMBINI, at.a, 0, RPGV_GUARD_EVENT));
+    emit_call(self, at.a, RPGV_GUARDS_ORDER);
+  }
+  if (at.op == OP_LEN) {
+    emit(self, rpgv_encode(OP_NOT, spare, at.b, 0));
+    emit_call(self, at.b, RPGV_GUARDS_LENGTH);
+    emit(self, rpgv_encode(OP_TEST, spare, 0, 0) | JUMPS_IF_TRUE);
+    emit(self, jump_by(1));
+  }
+}
+
+/* The register of the table whose items the instruction has stored, or -1. A single item cannot
+ * make a hole. */
+static int filled_table(const rpgv_proto *proto, int pc) {
+  const rpgv_instruction at = rpgv_decode(proto, pc);
+  if (at.op == OP_EXTRAARG) {
+    const rpgv_instruction extended = rpgv_decode(proto, pc - 1);
+    return extended.op == OP_SETLIST ? extended.a : -1;
+  }
+  return at.op == OP_SETLIST && !at.k && (at.b != 1 || at.c != 0) ? at.a : -1;
+}
+
+static void emit_guard_after(writer *self, int pc) {
+  const int table = filled_table(self->old, pc);
+  if (table >= 0) {
+    emit(self, rpgv_encode(OP_NOT, self->old->register_count, table, 0));
+    emit_call(self, table, RPGV_GUARDS_CONSTRUCTOR);
   }
 }
 
@@ -120,6 +154,7 @@ static void write_code(writer *self) {
     self->origins[pc].start = self->size;
     emit_guards(self, pc);
     emit(self, relocated(self, pc));
+    emit_guard_after(self, pc);
   }
   self->origins[old->code_size].start = self->size;
 }
@@ -184,10 +219,13 @@ static int longest_code(const rpgv_proto *proto) {
   return longest;
 }
 
-static bool has_concatenation(const rpgv_proto *proto) {
-  for (int pc = 0; pc < proto->code_size; pc++)
-    if (rpgv_decode(proto, pc).op == OP_CONCAT)
+static bool may_need_guards(const rpgv_proto *proto, bool guards_order) {
+  for (int pc = 0; pc < proto->code_size; pc++) {
+    const rpgv_instruction at = rpgv_decode(proto, pc);
+    if (at.op == OP_CONCAT || at.op == OP_LEN || filled_table(proto, pc) >= 0 ||
+        (guards_order && is_less_or_equal(at)))
       return true;
+  }
   return false;
 }
 
@@ -206,11 +244,21 @@ static bool guard_own(lua_State *lua, const rpgv_proto *proto, origin *origins, 
 
 static bool guard(lua_State *lua, const rpgv_proto *proto, origin *origins, bool guards_order) {
   bool has_memory =
-      (!guards_order && !has_concatenation(proto)) || guard_own(lua, proto, origins, guards_order);
+      !may_need_guards(proto, guards_order) || guard_own(lua, proto, origins, guards_order);
   for (int i = 0; has_memory && i < proto->child_count; i++)
     has_memory = guard(lua, proto->children[i], origins, guards_order);
   return has_memory;
 }
+
+bool rpgv_add_guards(lua_State *lua, bool guards_order) {
+  const rpgv_proto *proto = rpgv_proto_at(lua, -1);
+  origin *origins = lua_newuserdatauv(lua, ((size_t)longest_code(proto) + 1) * sizeof *origins, 0);
+  const bool has_memory = guard(lua, proto, origins, guards_order);
+  lua_pop(lua, 1);
+  return has_memory;
+}
+
+/* ---- Whether Lua itself tries `__lt` for `<=` ---- */
 
 static int return_nothing(lua_State *lua) {
   (void)lua;
@@ -227,15 +275,13 @@ static int compare_with_only_less_than(lua_State *lua) {
   return 0;
 }
 
-bool rpgv_add_guards(lua_State *lua) {
-  const rpgv_proto *proto = rpgv_proto_at(lua, -1);
-  const int top = lua_gettop(lua);
-  origin *origins = lua_newuserdatauv(lua, ((size_t)longest_code(proto) + 1) * sizeof *origins, 0);
+bool rpgv_needs_order_guards(lua_State *lua) {
   lua_pushcfunction(lua, compare_with_only_less_than);
-  const int probe = lua_pcall(lua, 0, 0, 0);
-  const bool has_memory = probe != LUA_ERRMEM && guard(lua, proto, origins, probe != LUA_OK);
-  lua_settop(lua, top);
-  return has_memory;
+  const int status = lua_pcall(lua, 0, 0, 0);
+  if (status == LUA_ERRMEM)
+    lua_error(lua);
+  lua_pop(lua, status != LUA_OK);
+  return status != LUA_OK;
 }
 
 /* ---- Inside the metamethod ---- */
@@ -245,11 +291,21 @@ static const rpgv_call *guarded_call(lua_State *lua) { return rpgv_thread_of(lua
 rpgv_guarded rpgv_guarded_operator(lua_State *lua) {
   const rpgv_call *call = guarded_call(lua);
   const rpgv_proto *proto = call->function->as.closure->proto;
-  int pc = rpgv_pc_of(call) + 1;
-  while (rpgv_decode(proto, pc).op == OP_ADDI)
-    pc += 3;
-  const rpgv_instruction at = rpgv_decode(proto, pc);
-  return (rpgv_guarded){at.op == OP_CONCAT, at.a, at.b, at.op == OP_LE ? at.b : at.a};
+  int pc = rpgv_pc_of(call);
+  const rpgv_instruction guard_call = rpgv_decode(proto, pc++);
+  rpgv_guarded guarded = {.kind = (rpgv_guard_kind)guard_call.b, .first = guard_call.a};
+  if (guarded.kind == RPGV_GUARDS_LENGTH) {
+    guarded.second = rpgv_decode(proto, pc + 2).a;
+  } else if (guarded.kind == RPGV_GUARDS_ORDER) {
+    const rpgv_instruction at = rpgv_decode(proto, pc);
+    guarded.second = at.op == OP_LE ? at.b : at.a;
+  } else if (guarded.kind == RPGV_GUARDS_CONCATENATION) {
+    while (rpgv_decode(proto, pc).op == OP_ADDI)
+      pc += 3;
+    guarded.first = rpgv_decode(proto, pc).a;
+    guarded.count = rpgv_decode(proto, pc).b;
+  }
+  return guarded;
 }
 
 rpgv_slot *rpgv_guarded_register(lua_State *lua, int reg) {

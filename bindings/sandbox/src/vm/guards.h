@@ -8,6 +8,15 @@
  *   that is no literal string      JMP over the call                        MMBINI, the call
  *                                  MMBINI, the call
  *
+ * The guard of `#` finds the border itself (vm/borders.h), and returns whether it has. One after a
+ * constructor's items notes how many they are:
+ *
+ *   for `#`   NOT spare, operand             after SETLIST   NOT spare, table
+ *             MMBINI, the call                               MMBINI, the call
+ *             TEST spare, JMP over the `#`
+ *
+ * The call stores its result in the register that the instruction before it names.
+ *
  * That metamethod is `__mode`, a name which rpgv_disable_weak_mode() takes away from scripts. */
 #ifndef RPG_SANDBOX_VM_GUARDS_H
 #define RPG_SANDBOX_VM_GUARDS_H
@@ -17,19 +26,29 @@
 #define RPGV_GUARD_METAMETHOD "__mode"
 enum { RPGV_GUARD_EVENT = 3 /* its number in Lua's ltm.h */ };
 
+/* The call's second operand. */
+typedef enum rpgv_guard_kind {
+  RPGV_GUARDS_CONCATENATION,
+  RPGV_GUARDS_ORDER,
+  RPGV_GUARDS_LENGTH,
+  RPGV_GUARDS_CONSTRUCTOR
+} rpgv_guard_kind;
+
 static inline bool rpgv_is_guard_call(rpgv_instruction at) {
   return at.op == OP_MMBINI && at.c == RPGV_GUARD_EVENT;
 }
 
-/* For a chunk that has not run yet, on top of the stack. `<=` gets guards only if this Lua needs
- * them. False if memory is out, which may also be raised. */
-bool rpgv_add_guards(lua_State *lua);
+/* For a chunk that has not run yet, on top of the stack. False if memory is out, which may also
+ * be raised. */
+bool rpgv_add_guards(lua_State *lua, bool guards_order);
+/* Whether this Lua needs guards for `<=`. It may raise an error for lack of memory. */
+bool rpgv_needs_order_guards(lua_State *lua);
 
 /* The registers of the operator that the running metamethod guards. Only a `..` has `count`. */
 typedef struct rpgv_guarded {
-  bool is_concatenation;
+  rpgv_guard_kind kind;
   int first, count;
-  int second; /* of a `<=`; the same as `first` if the other operand is a literal */
+  int second; /* of a `<=`, where a literal makes it the same as `first`; the result of a `#` */
 } rpgv_guarded;
 
 rpgv_guarded rpgv_guarded_operator(lua_State *lua);

@@ -27,13 +27,13 @@ static int yield_probe(lua_State *lua, int status, lua_KContext context) {
   return lua_yieldk(lua, 0, context, yield_probe);
 }
 
-static int close_probe(lua_State *lua) { return yield_probe(lua, LUA_OK, PROBE_CONTEXT); }
+static int metamethod_probe(lua_State *lua) { return yield_probe(lua, LUA_OK, PROBE_CONTEXT); }
 
 static bool has_text(const rpgv_string *string, const char *text) {
   return rpgv_length(string) == strlen(text) && strcmp(string->text, text) == 0;
 }
 
-/* The thread's innermost call is close_probe(). */
+/* The thread's innermost call is metamethod_probe(). */
 static bool is_known_thread(lua_State *lua) {
   const rpgv_thread *thread = rpgv_thread_of(lua);
   lua_Debug innermost;
@@ -45,7 +45,7 @@ static bool is_known_thread(lua_State *lua) {
          thread->top == call->function + 1 + lua_gettop(lua) && thread->top <= thread->stack_end &&
          call->function->tag == RPGV_C_CLOSURE &&
          call->function->as.c_closure->upvalue_count == 1 &&
-         call->function->as.c_closure->function == close_probe &&
+         call->function->as.c_closure->function == metamethod_probe &&
          call->function->as.c_closure->upvalues[0].tag == RPGV_TRUE &&
          call->caller->callee == call && thread->last_closable == call->caller->function + 2 &&
          thread->last_closable - thread->last_closable->to_previous_closable == thread->stack;
@@ -75,15 +75,15 @@ static bool is_known_call(const rpgv_call *call, const rpgv_closure *chunk) {
          closure->upvalues[0]->closed.tag == RPGV_TABLE;
 }
 
-/* Pops a function, and has a new thread call it with a value whose `__close` yields. */
-static lua_State *run_until_close(lua_State *lua) {
+/* Pops a function, and has a new thread call it with a value whose metamethod yields. */
+static lua_State *run_until(lua_State *lua, const char *metamethod) {
   lua_State *thread = lua_newthread(lua);
   lua_sethook(thread, NULL, 0, 0);
   lua_insert(lua, -2);
-  lua_newtable(lua); /* the closable value, which is its own metatable */
+  lua_newtable(lua); /* the value, which is its own metatable */
   lua_pushboolean(lua, true);
-  lua_pushcclosure(lua, close_probe, 1);
-  lua_setfield(lua, -2, "__close");
+  lua_pushcclosure(lua, metamethod_probe, 1);
+  lua_setfield(lua, -2, metamethod);
   lua_pushvalue(lua, -1);
   lua_setmetatable(lua, -2);
   lua_xmove(lua, thread, 2);
@@ -97,7 +97,7 @@ static lua_State *run_until_close(lua_State *lua) {
 static bool has_known_functions(lua_State *lua) {
   const rpgv_closure *chunk = push_chunk(lua, probe);
   lua_pushvalue(lua, -1);
-  lua_State *thread = run_until_close(lua);
+  lua_State *thread = run_until(lua, "__close");
   return is_known_thread(thread) && is_known_call(rpgv_thread_of(thread)->call->caller, chunk);
 }
 
@@ -115,10 +115,16 @@ static int catch_failure(lua_State *lua) {
 
 static bool has_known_unwinding(lua_State *lua) {
   lua_pushcfunction(lua, catch_failure);
-  const rpgv_call *close = rpgv_thread_of(run_until_close(lua))->call;
+  const rpgv_call *close = rpgv_thread_of(run_until(lua, "__close"))->call;
   return close->caller->status ==
              (RPGV_ALLOWS_HOOKS | RPGV_IS_C | RPGV_IS_PROTECTED | LUA_ERRRUN << RPGV_ERROR_SHIFT) &&
          close->function[-1].tag == RPGV_TRUE;
+}
+
+static bool has_known_negation(lua_State *lua) {
+  push_chunk(lua, "local value = ... return value <= value");
+  return rpgv_thread_of(run_until(lua, "__lt"))->call->caller->status ==
+         (RPGV_IS_FRESH | RPGV_NEGATES_CALLEE);
 }
 
 /* ---- Opcodes ---- */
@@ -217,13 +223,13 @@ static bool has_known_userdata(lua_State *lua) {
 }
 
 /* Each test follows a pointer only once the members around it have proved right. */
-bool rpgv_is_known(lua_State *lua) {
+bool rpgv_is_known(lua_State *lua, bool guards_order) {
   _Static_assert(sizeof(rpgv_slot) == sizeof(rpgv_value), "a slot's link lies in the padding");
   const int top = lua_gettop(lua);
   luaL_checkstack(lua, LUA_MINSTACK, NULL);
   const bool is_known = has_known_functions(lua) && has_known_unwinding(lua) &&
-                        has_known_opcodes(lua) && has_known_tables(lua) &&
-                        has_known_removals(lua) && has_known_userdata(lua);
+                        (guards_order || has_known_negation(lua)) && has_known_opcodes(lua) &&
+                        has_known_tables(lua) && has_known_removals(lua) && has_known_userdata(lua);
   lua_settop(lua, top);
   return is_known;
 }

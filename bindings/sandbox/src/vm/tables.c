@@ -1,6 +1,8 @@
 /* Reading, copying and rebuilding a table's layout. */
 #include "vm/tables.h"
 
+#include "vm/borders.h"
+
 #include <string.h>
 
 /* The flag that says that the array's size is the next power of two above `limit`. */
@@ -41,6 +43,7 @@ static bool have_same_sizes(const rpgv_table *a, const rpgv_layout *b) {
 bool rpgv_have_same_layout(const rpgv_table *a, const rpgv_table *b) {
   const rpgv_layout layout = rpgv_layout_of(b);
   bool is_same = have_same_sizes(a, &layout) && a->limit == layout.limit &&
+                 *rpgv_border_hint(a) == *rpgv_border_hint(b) &&
                  rpgv_layout_of(a).last_free == layout.last_free;
   for (size_t i = 0; is_same && i < layout.node_count; i++) {
     rpgv_link in_a;
@@ -101,7 +104,7 @@ static void take_parts(rpgv_table *table, const rpgv_table *from) {
   table->last_free = from->last_free;
 }
 
-void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b) {
+static void exchange_parts(lua_State *lua, rpgv_table *a, rpgv_table *b) {
   const rpgv_table former = *a;
   take_parts(a, b);
   take_parts(b, &former);
@@ -109,6 +112,13 @@ void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b) {
   rpgv_set_metatable(lua, b, former.metatable);
   run_write_barrier(lua, a);
   run_write_barrier(lua, b);
+}
+
+void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b) {
+  const lua_Integer hint = *rpgv_border_hint(a);
+  *rpgv_border_hint(a) = *rpgv_border_hint(b);
+  *rpgv_border_hint(b) = hint;
+  exchange_parts(lua, a, b);
 }
 
 static rpgv_table *push_table(lua_State *lua, const rpgv_layout *layout) {
@@ -127,6 +137,7 @@ rpgv_table *rpgv_push_copy(lua_State *lua, const rpgv_table *table) {
   }
   copy->flags = table->flags;
   copy->limit = table->limit;
+  *rpgv_border_hint(copy) = *rpgv_border_hint(table);
   rpgv_set_metatable(lua, copy, table->metatable);
   run_write_barrier(lua, copy);
   return copy;
@@ -222,7 +233,7 @@ void rpgv_lay_out(lua_State *lua, rpgv_table *table, const rpgv_layout *layout) 
       push_laid_out(lua, table, &sizes);
     rpgv_table *laid_out = rpgv_at(lua, -1).as.table;
     rpgv_set_metatable(lua, laid_out, table->metatable);
-    rpgv_exchange(lua, table, laid_out);
+    exchange_parts(lua, table, laid_out);
     lua_pop(lua, 1);
   }
   const size_t size = rpgv_array_size(table);

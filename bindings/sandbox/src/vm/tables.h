@@ -1,7 +1,7 @@
 /* Copying and rebuilding a table together with its layout.
  *
- * A list with holes has several borders. Which one `#` finds depends on the size of the table's
- * array, and that changes when its nodes run out; so all of them are part of what a script sees. */
+ * The layout decides when a table next grows, which a script is charged for. In a host's own Lua
+ * state it also decides which border `#` finds. A sandbox has a hint for that (vm/borders.h). */
 #ifndef RPG_SANDBOX_VM_TABLES_H
 #define RPG_SANDBOX_VM_TABLES_H
 
@@ -23,6 +23,7 @@ typedef struct rpgv_layout {
 rpgv_layout rpgv_layout_of(const rpgv_table *table);
 /* False if the node has a key of another type. */
 bool rpgv_link_at(const rpgv_table *table, size_t node, rpgv_link *link);
+/* For tables in a sandbox. It compares their hints too. */
 bool rpgv_have_same_layout(const rpgv_table *a, const rpgv_table *b);
 /* A quick test for a table and a copy of it: false means only that they may differ. */
 bool rpgv_are_identical(const rpgv_table *a, const rpgv_table *b);
@@ -30,10 +31,10 @@ bool rpgv_are_identical(const rpgv_table *a, const rpgv_table *b);
 /* Keeps the table's contents, and gives it as much of the layout as fits them. Any layout is safe.
  */
 void rpgv_lay_out(lua_State *lua, rpgv_table *table, const rpgv_layout *layout);
-/* With the same layout and metatable. */
+/* In a sandbox. With the same layout, hint and metatable. */
 rpgv_table *rpgv_push_copy(lua_State *lua, const rpgv_table *table);
 
-/* These neither allocate nor raise. The first exchanges contents, layouts and metatables. */
+/* These neither allocate nor raise. The first, for a sandbox, exchanges all that a copy has. */
 void rpgv_exchange(lua_State *lua, rpgv_table *a, rpgv_table *b);
 /* As lua_setmetatable(), but a `__gc` in it is never called. It may be null. */
 void rpgv_set_metatable(lua_State *lua, rpgv_table *table, rpgv_table *metatable);

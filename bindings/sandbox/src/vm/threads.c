@@ -11,9 +11,6 @@
 #include <lauxlib.h>
 #include <limits.h>
 
-/* In a call's status, and only in a Lua built with LUA_COMPAT_5_3: see rpgv_negates_callee(). */
-enum { NEGATES_CALLEE = 1 << 13 };
-
 /* A stub can have this many registers below its callee, and needs two more for itself. */
 enum { MOST_STUB_REGISTERS = 253 };
 
@@ -337,10 +334,12 @@ bool rpgv_is_plain_call(const rpgv_call *call) {
     KNOWN = RPGV_ALLOWS_HOOKS | RPGV_IS_C | RPGV_IS_FRESH | RPGV_IS_PROTECTED | RPGV_IS_TAIL |
             RPGV_ERROR_BITS
   };
-  return (call->status & ~(KNOWN | NEGATES_CALLEE)) == 0;
+  return (call->status & ~(KNOWN | RPGV_NEGATES_CALLEE)) == 0;
 }
 
-bool rpgv_negates_callee(const rpgv_call *call) { return (call->status & NEGATES_CALLEE) != 0; }
+bool rpgv_negates_callee(const rpgv_call *call) {
+  return (call->status & RPGV_NEGATES_CALLEE) != 0;
+}
 
 bool rpgv_is_unwinding(const rpgv_call *call) { return (call->status & RPGV_ERROR_BITS) != 0; }
 

@@ -70,6 +70,10 @@ static inline rpg_bytes rpgv_bytes_of(const rpgv_string *string) {
   return (rpg_bytes){string->text, rpgv_length(string)};
 }
 
+static inline rpgv_value rpgv_of_integer(lua_Integer integer) {
+  return (rpgv_value){{.integer = integer}, RPGV_INTEGER};
+}
+
 static inline rpgv_value rpgv_of_table(struct rpgv_table *table) {
   return (rpgv_value){{.table = table}, table ? RPGV_TABLE : LUA_TNIL};
 }
@@ -110,6 +114,7 @@ typedef struct rpgv_table {
   rpgv_node *nodes;
   rpgv_node *last_free; /* null if it has no nodes of its own */
   struct rpgv_table *metatable;
+  void *next_gray;
 } rpgv_table;
 
 typedef struct rpgv_pair {
@@ -238,7 +243,9 @@ enum {
   RPGV_IS_TAIL = 32,
   /* A protected call that is unwinding keeps the status of its error here. */
   RPGV_ERROR_SHIFT = 10,
-  RPGV_ERROR_BITS = 7 << RPGV_ERROR_SHIFT
+  RPGV_ERROR_BITS = 7 << RPGV_ERROR_SHIFT,
+  /* It has called `__lt` for its `<=`, as only a Lua built with LUA_COMPAT_5_3 does. */
+  RPGV_NEGATES_CALLEE = 1 << 13
 };
 
 typedef struct rpgv_call {
@@ -299,6 +306,11 @@ static inline char *rpgv_block_at(lua_State *lua, int index) {
  * block. */
 #define RPGV_BUFFER_BOX_SIZE (offsetof(rpgv_userdata, next_gray) + sizeof(void *) + sizeof(size_t))
 
+/* Of an object that is being freed. */
+static inline bool rpgv_is_table_block(const void *block, size_t size) {
+  return size == sizeof(rpgv_table) && ((const rpgv_table *)block)->tag == LUA_TTABLE;
+}
+
 /* Of a block that is being freed, and is larger than a short string. */
 static inline bool rpgv_is_string_block(const void *block, size_t size) {
   const rpgv_string *string = block;
@@ -322,8 +334,9 @@ static inline bool rpgv_is_overflowed_stack(size_t size) {
 
 /* ---- Start-up (layout_check.c, startup.c) ---- */
 
-/* Whether this Lua's structures are as declared. It may raise an error for lack of memory. */
-bool rpgv_is_known(lua_State *lua);
+/* Whether this Lua's structures are as declared. `guards_order` is what rpgv_needs_order_guards()
+ * gives. It may raise an error for lack of memory. */
+bool rpgv_is_known(lua_State *lua, bool guards_order);
 /* As lua_newstate(), but string hashes are not seeded from the clock and from addresses. */
 lua_State *rpgv_new_pinned_state(lua_Alloc allocate, void *context);
 /* Whether a second state, which Lua would seed differently, hashes a string as this one does. */

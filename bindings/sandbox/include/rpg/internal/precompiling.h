@@ -3,9 +3,7 @@
 #define RPG_PRECOMPILING_H
 
 #include "rpg/internal/derivation.h"
-#include "rpg/world.h"
-
-#include <lua.h>
+#include "rpg/internal/sandbox.h"
 
 typedef struct rpg_precompiled {
   int status;      /* Lua's */
@@ -13,10 +11,12 @@ typedef struct rpg_precompiled {
   uint64_t cost;   /* of compiling it, in instructions: each world that loads it pays that */
 } rpg_precompiled;
 
-/* For worlds with the limits of this one, whose allocator lends the working memory. Null if that
+/* For sandboxes with the limits of this one. The allocator lends the working memory. Null if that
  * is out, or compiling takes more than the memory limit. */
 const rpg_precompiled *rpg_precompile_script(rpg_bytes text, const char *chunk_name,
-                                             const rpg_world_def *world, rpg_result_memory memory);
+                                             const rpg_sandbox *sandbox,
+                                             const rpg_allocator *allocator,
+                                             rpg_result_memory memory);
 /* As rpg_compile_script() with the globals. Running out of memory or budget may be raised. */
 int rpg_load_precompiled(lua_State *lua, const rpg_precompiled *script);
 

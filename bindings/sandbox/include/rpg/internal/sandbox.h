@@ -14,7 +14,7 @@ typedef struct rpg_host_locale {
   int thread_mode;   /* on Windows */
 } rpg_host_locale;
 
-/* Its owner fills in all but the last three members, and does not move it. */
+/* Its owner fills in all but the last four members, and does not move it. */
 typedef struct rpg_sandbox {
   rpg_world *world;
   const rpg_limits *limits;
@@ -34,6 +34,7 @@ typedef struct rpg_sandbox {
   rpg_host_locale host_locale;
   rpg_sandbox_state *state;
   uint64_t block_start;
+  bool guards_order; /* this Lua does not try `__lt` for `<=` (vm/guards.h) */
 } rpg_sandbox;
 
 static inline rpg_sandbox *rpg_sandbox_of(lua_State *lua) {
@@ -62,7 +63,8 @@ static inline void rpg_leave_scripts_locale(rpg_host_locale *host, bool is_outer
 /* Null if memory is out. The state owns nothing outside the block, so it needs no closing. */
 lua_State *rpg_sandbox_new_state(rpg_sandbox *sandbox);
 /* Verifies Lua's private layout, and sets up the budget and the collector. It may raise an error.
- * False if string hashes could not be pinned, so that `#` may differ in another process. */
+ * False if string hashes could not be pinned, so that tables may grow at other moments in another
+ * process. */
 bool rpg_sandbox_prepare(lua_State *lua);
 /* Fills the globals. `module` is the stack index of the `rpg` table. */
 void rpg_library_open(lua_State *lua, int module);
@@ -77,6 +79,10 @@ void rpg_sandbox_end_tick(lua_State *lua);
 int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment);
 /* As luaL_tolstring(), with a number in place of its address. */
 const char *rpg_push_text(lua_State *lua, int index, size_t *length);
+
+/* Pushes a table for so many items, whose `#` is sought from there, as a constructor's is. This one
+ * is safe in any Lua state. */
+void rpg_create_list(lua_State *lua, int size);
 
 /* Bytes that are only moved or compared in bulk. */
 #define RPG_BYTES_COPIED_PER_INSTRUCTION 128
