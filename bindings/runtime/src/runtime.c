@@ -85,8 +85,8 @@ static int open_libraries(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   runtime->is_repeatable = rpg_sandbox_prepare(lua);
   if (!runtime->is_repeatable)
-    rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: '#' of a list "
-                             "with holes may differ in another process");
+    rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: another process "
+                             "may meet a limit at another point");
   runtime->is_repeatable &= rpg_is_block_aligned(runtime->world);
   rpg_note_thread_variable(lua, &runtime->play->script);
   rpg_lua_host host = {.context = runtime,
