@@ -82,6 +82,8 @@ forbid "the libraries open files in platform.c" "$libraries" \
   '\b(fopen|getenv)\(' '^[^:]*/platform\.c:'
 forbid "the libraries neither print nor end the process" "$libraries" \
   '\b(abort|exit|f?printf|f?puts)\('
+forbid "the libraries take memory from the host's allocator" "$libraries" \
+  '\b(malloc|calloc|realloc|strdup|qsort)\([^)]' '^[^:]*/(platform|host_memory)\.c:'
 forbid "the libraries have no globals" "$libraries" \
   '^ *(static|extern) [^(]*(=|;)' '\bconst\b|^engine/src/base/process\.c:'
 exit "$status"

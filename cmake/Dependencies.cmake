@@ -104,14 +104,20 @@ function(rpg_check_lua result folder)
   set(${result} "${usable}" PARENT_SCOPE)
 endfunction()
 
+# For the command, the workbench and the tests. Its argument may be OPTIONAL.
+function(rpg_find_jansson)
+  if(RPG_SELF_CONTAINED)
+    set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
+  endif()
+  rpg_find_dependency(jansson PACKAGE libjansson-dev HEADER jansson.h LIBRARIES jansson ${ARGN})
+endfunction()
+
 # What the static libraries above the engine link to. Its argument may be OPTIONAL.
 function(rpg_find_runtime_dependencies)
   rpg_find_iconv()
   if(RPG_SELF_CONTAINED)
     set(CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})
   endif()
-  rpg_find_dependency(jansson PACKAGE libjansson-dev HEADER jansson.h LIBRARIES jansson ${ARGN})
-
   set(names lua5.4 lua-5.4 lua54 lua)
   if(RPG_STATIC_LUA)
     list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES ${CMAKE_STATIC_LIBRARY_SUFFIX})

@@ -52,7 +52,9 @@ endfunction()
 
 # Lua has no file for its notice but the end of its header.
 rpg_install_notice(lua FILES src/lua.h lua.h)
-rpg_install_notice(jansson FILES LICENSE PACKAGES libjansson-dev jansson)
+if(TARGET rpg_dependency::jansson)
+  rpg_install_notice(jansson FILES LICENSE PACKAGES libjansson-dev jansson)
+endif()
 rpg_install_notice(xxhash FILES LICENSE PACKAGES libxxhash-dev xxhash)
 if(TARGET rpgrun AND EXISTS "${RPG_LUAUNIT_DIR}/luaunit.lua")
   rpg_install_notice(luaunit FILES LICENSE.txt IN "${RPG_LUAUNIT_DIR}" PACKAGES lua-unit luaunit)

@@ -33,8 +33,7 @@ function(rpg_add_whole_library target type extra_exports)
   add_library(${target} ${type} ${objects})
   rpg_configure_target(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME rpg LINKER_LANGUAGE C)
-  target_link_libraries(${target} PRIVATE
-    rpg_dependency::jansson rpg_dependency::iconv rpg_dependency::math)
+  target_link_libraries(${target} PRIVATE rpg_dependency::iconv rpg_dependency::math)
   rpg_limit_exports(${target} "${extra_exports}")
   if(RPG_FAT_OBJECTS AND PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
     # As the tests are linked: a developer's build optimises the whole engine once, for rpgrun.
@@ -47,12 +46,10 @@ set(RPG_STREAMS_SOURCE "${CMAKE_CURRENT_LIST_DIR}/standard_streams.c")
 set(RPG_STREAMS_OPTION -Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr)
 
 function(rpg_wrap_streams target)
-  if(NOT TARGET rpg_streams)
-    add_library(rpg_streams OBJECT "${RPG_STREAMS_SOURCE}")
-    rpg_configure_target(rpg_streams)
-    set_target_properties(rpg_streams PROPERTIES
-      POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
-  endif()
+  add_library(rpg_streams OBJECT "${RPG_STREAMS_SOURCE}")
+  rpg_configure_target(rpg_streams)
+  set_target_properties(rpg_streams PROPERTIES
+    POSITION_INDEPENDENT_CODE ON INTERPROCEDURAL_OPTIMIZATION OFF)
   target_link_libraries(${target} PRIVATE rpg_streams)
   target_link_options(${target} PRIVATE ${RPG_STREAMS_OPTION})
 endfunction()
@@ -60,33 +57,28 @@ endfunction()
 # Linking to a shared Lua would not do: its symbols' versions do not stop a LuaJIT host's from
 # taking their place.
 function(rpg_add_shared_library)
-  set(archives "")
-  foreach(name lua jansson)
-    get_target_property(file rpg_dependency::${name} RPG_FILE)
-    if(file MATCHES "\\${CMAKE_STATIC_LIBRARY_SUFFIX}$")
-      list(APPEND archives "${file}")
-    elseif(file AND RPG_SELF_CONTAINED)
-      string(TOUPPER "RPG_${name}_LIBRARY" entry)
-      message(FATAL_ERROR "RPG_SELF_CONTAINED needs a static ${name}, but ${entry} is ${file}. "
-        "Set it to a static library, or remove it from the cache with -U${entry}.")
-    endif()
-  endforeach()
+  get_target_property(lua_file rpg_dependency::lua RPG_FILE)
+  set(is_archive OFF)
+  if(lua_file MATCHES "\\${CMAKE_STATIC_LIBRARY_SUFFIX}$")
+    set(is_archive ON)
+  elseif(lua_file AND RPG_SELF_CONTAINED)
+    message(FATAL_ERROR "RPG_SELF_CONTAINED needs a static lua, but RPG_LUA_LIBRARY is "
+      "${lua_file}. Set it to a static library, or remove it from the cache with -URPG_LUA_LIBRARY.")
+  endif()
 
-  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND archives)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND is_archive)
     set(needs_streams ON)
     try_compile(fits "${PROJECT_BINARY_DIR}" "${RPG_STREAMS_SOURCE}"
       COMPILE_DEFINITIONS -fPIC -fvisibility=hidden
-      LINK_OPTIONS -shared -Wl,--exclude-libs,ALL,-z,text,-u,luaL_openlibs,-u,json_loadb
-        ${RPG_STREAMS_OPTION}
-      LINK_LIBRARIES ${archives})
+      LINK_OPTIONS -shared -Wl,--exclude-libs,ALL,-z,text,-u,luaL_openlibs ${RPG_STREAMS_OPTION}
+      LINK_LIBRARIES "${lua_file}")
     if(NOT fits)
       set(severity WARNING)
       if(RPG_SELF_CONTAINED)
         set(severity FATAL_ERROR)
       endif()
-      list(JOIN archives " or " archives)
-      message(${severity} "The shared library cannot be built, since ${archives} is not "
-        "position-independent. Name one that is in RPG_<NAME>_LIBRARY, or use -DRPG_FETCH=ALL.")
+      message(${severity} "The shared library cannot be built, since ${lua_file} is not "
+        "position-independent. Name one that is in RPG_LUA_LIBRARY, or use -DRPG_FETCH=ALL.")
       return()
     endif()
   endif()
@@ -125,10 +117,7 @@ function(rpg_add_lua_module)
   set_target_properties(rpg_module PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/module"
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/module")
-  get_target_property(jansson_file rpg_dependency::jansson RPG_FILE)
-  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND jansson_file MATCHES "\\.a$")
-    rpg_wrap_streams(rpg_module)
-  elseif(WIN32)
+  if(WIN32)
     target_link_libraries(rpg_module PRIVATE rpg_dependency::lua)
   elseif(APPLE)
     target_link_options(rpg_module PRIVATE LINKER:-undefined,dynamic_lookup)

@@ -1,5 +1,4 @@
-/* Lets a static Lua or Jansson that was compiled for executables, as Debian's is, into the shared
- * library.
+/* Lets a static Lua that was compiled for executables, as Debian's is, into the shared library.
  *
  * Such code reaches stdin, stdout and stderr by their distance from itself, which is unknown for
  * the C library's variables. The linker's --wrap points it at these copies instead. */

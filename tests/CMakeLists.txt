@@ -85,6 +85,12 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
     target_link_options(test_runtime_host_memory PRIVATE LINKER:--wrap=${allocator})
   endforeach()
 endif()
+if(RPG_SANITIZE)
+  target_compile_definitions(test_runtime_no_malloc PRIVATE RPG_TEST_IS_SANITIZED)
+elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  target_link_options(test_runtime_no_malloc PRIVATE
+    LINKER:--wrap=fopen,--wrap=fopen64,--wrap=fread,--wrap=fwrite,--wrap=iconv_open)
+endif()
 
 # The arithmetic again, as a compiler without 128-bit integers builds it.
 if(TARGET test_engine_number)

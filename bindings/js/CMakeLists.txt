@@ -20,10 +20,9 @@ function(rpg_shrink layer)
 endfunction()
 rpg_shrink(engine reload save sim/items sim/text sim/what_if)
 rpg_shrink(bindings/lua content persist places reload)
-rpg_shrink(bindings/runtime replay save_files scripts)
+rpg_shrink(bindings/runtime json replay save_files scripts)
 rpg_shrink(bindings/sandbox compiler)
 target_compile_options(rpg_sheets PRIVATE -Oz)
-target_compile_options(jansson PRIVATE -Oz)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS src/*.js)
 file(GLOB headers CONFIGURE_DEPENDS "${root}/engine/include/rpg/*.h"

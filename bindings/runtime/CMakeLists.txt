@@ -1,8 +1,7 @@
 rpg_add_layer(runtime)
 target_link_libraries(rpg_runtime
   PUBLIC rpg::engine
-  PRIVATE rpg::sheets rpg::lua rpg_dependency::lua rpg_dependency::jansson
-    $<BUILD_INTERFACE:rpg_dependency::xxhash>)
+  PRIVATE rpg::sheets rpg::lua rpg_dependency::lua $<BUILD_INTERFACE:rpg_dependency::xxhash>)
 
 set(scripts "${PROJECT_SOURCE_DIR}/scripts")
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS "${scripts}/rpg/*.lua")

@@ -17,7 +17,7 @@ test("the whole package is at most 600 KB gzipped", (context) => {
 });
 
 test("it has the notice of each dependency", () => {
-  for (const name of ["lua", "jansson", "xxhash", "emscripten", "musl", "compiler-rt"]) {
+  for (const name of ["lua", "xxhash", "emscripten", "musl", "compiler-rt"]) {
     assert.match(fs.readFileSync(`node_modules/rpgrun/notices/${name}.txt`, "utf8"), /copyright/i, name);
   }
 });

@@ -4,7 +4,6 @@
  */
 #include "scene.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 #ifndef __ELF__
@@ -31,7 +30,6 @@ WRAP(void *, rpg_platform_reserve, (size_t size), (size))
 WRAP(void *, rpg_platform_reserve_at, (uintptr_t address, size_t size), (address, size))
 WRAP(bool, rpg_platform_commit, (void *start, size_t size), (start, size))
 
-static void count_jansson_too(void) { json_set_alloc_funcs(__wrap_malloc, free); }
 static void *uncounted_malloc(size_t size) { return __real_malloc(size); }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,cppcoreguidelines-avoid-non-const-global-*) */
 
@@ -224,7 +222,6 @@ static void any_request_may_fail(void **state) {
 }
 
 int main(void) {
-  count_jansson_too();
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(callbacks_supply_everything_and_get_it_all_back),
       cmocka_unit_test(so_do_they_for_scripts_and_sheets_on_disk),

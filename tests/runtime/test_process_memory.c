@@ -5,7 +5,6 @@
  * the world's block. */
 #include "scene.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -32,11 +31,6 @@ WRAP(void *, realloc, (void *block, size_t size), (block, size))
 WRAP(void *, rpg_platform_reserve, (size_t size), (size))
 WRAP(void *, rpg_platform_reserve_at, (uintptr_t address, size_t size), (address, size))
 WRAP(bool, rpg_platform_commit, (void *start, size_t size), (start, size))
-
-/* Jansson's allocations fail only where a test asks: how its parser copes is its own matter. */
-static void let_jansson_fail(bool may_fail) {
-  json_set_alloc_funcs(may_fail ? __wrap_malloc : __real_malloc, free);
-}
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,cppcoreguidelines-avoid-non-const-global-*) */
 
 typedef struct trial {
@@ -87,7 +81,6 @@ static int open_trial(void **state) {
   self->path = *state;
   *state = self;
   open_scene(&self->scene);
-  let_jansson_fail(false);
   return 0;
 }
 
@@ -336,19 +329,16 @@ static void a_recording_that_is_written_plays(void **state) {
     int calls = 0;
     OK(rpg_runtime_add_host_function(live.runtime, "count", count_calls, &calls));
     OK(rpg_runtime_start_recording(live.runtime));
-    let_jansson_fail(true);
     fail_next(self);
     OK(rpg_runtime_set_arguments(live.runtime, (rpg_text_list){(const char *[]){"", "hero"}, 2}));
     if (try_script(&live, script) != RPG_OK) { /* it could not be compiled */
       assert_true(has_run_out(self));
-      let_jansson_fail(false);
       rpg_runtime_destroy(live.runtime);
       continue;
     }
     run_ticks(&live, 1);
     const rpg_status status = rpg_runtime_write_recording(live.runtime, self->path);
     goes_on = has_run_out(self);
-    let_jansson_fail(false);
     if (status == RPG_OK || !goes_on) {
       scene again;
       open_scene(&again);

@@ -90,7 +90,7 @@ static void a_deep_recording_is_refused(void **state) {
   job self = {0};
   on_a_small_thread(read_deep_recording, &self);
   assert_int_equal(self.status, RPG_ERROR_FILE);
-  assert_mentions(self.message, "nests more than 64 deep");
+  assert_mentions(self.message, "maximum parsing depth");
 }
 
 static void a_smaller_stack_is_refused(void **state) {

@@ -4,14 +4,10 @@
 
 #include "platform.h"
 
-#include "rpg/internal/host_memory.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define PATH_CAPACITY 4096
 
 #ifdef _WIN32
 
@@ -21,14 +17,14 @@
 #include <sys/stat.h>
 #include <windows.h>
 
-static bool widen(const char *path, wchar_t wide[PATH_CAPACITY]) {
+static bool widen(const char *path, wchar_t wide[RPG_PATH_CAPACITY]) {
   errno = ENOENT;
-  return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, PATH_CAPACITY) > 0;
+  return MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, RPG_PATH_CAPACITY) > 0;
 }
 
 /* Asks for no access, so it opens folders and files that are in use. */
 static HANDLE open_to_inspect(const char *path) {
-  wchar_t wide[PATH_CAPACITY];
+  wchar_t wide[RPG_PATH_CAPACITY];
   if (!widen(path, wide))
     return INVALID_HANDLE_VALUE;
   return CreateFileW(wide, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
@@ -36,7 +32,7 @@ static HANDLE open_to_inspect(const char *path) {
 }
 
 static FILE *open_to_read(const char *path) {
-  wchar_t wide[PATH_CAPACITY];
+  wchar_t wide[RPG_PATH_CAPACITY];
   return widen(path, wide) ? _wfopen(wide, L"rb") : NULL;
 }
 
@@ -50,25 +46,21 @@ static void drop_verbatim_prefix(char *path) {
     memmove(path, path + strlen(drive), strlen(path) - strlen(drive) + 1);
 }
 
-char *rpg_platform_real_path(const char *path) {
+bool rpg_platform_real_path(const char *path, char real[RPG_PATH_CAPACITY]) {
   HANDLE file = open_to_inspect(path);
   if (file == INVALID_HANDLE_VALUE)
-    return NULL;
-  wchar_t wide[PATH_CAPACITY];
-  DWORD length = GetFinalPathNameByHandleW(file, wide, PATH_CAPACITY, FILE_NAME_NORMALIZED);
+    return false;
+  wchar_t wide[RPG_PATH_CAPACITY];
+  DWORD length = GetFinalPathNameByHandleW(file, wide, RPG_PATH_CAPACITY, FILE_NAME_NORMALIZED);
   CloseHandle(file);
-  if (length == 0 || length >= PATH_CAPACITY)
-    return NULL;
-  int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
-  char *real = size > 0 ? malloc((size_t)size) : NULL;
-  if (!real)
-    return NULL;
-  WideCharToMultiByte(CP_UTF8, 0, wide, -1, real, size, NULL, NULL);
+  if (length == 0 || length >= RPG_PATH_CAPACITY ||
+      WideCharToMultiByte(CP_UTF8, 0, wide, -1, real, RPG_PATH_CAPACITY, NULL, NULL) == 0)
+    return false;
   for (char *at = real; *at; at++)
     if (*at == '\\')
       *at = '/';
   drop_verbatim_prefix(real);
-  return real;
+  return true;
 }
 
 bool rpg_platform_is_ordinary_file(const char *path) {
@@ -89,7 +81,7 @@ static bool is_device(const char *path) {
 }
 
 static FILE *open_to_write(const char *path, bool must_be_new) {
-  wchar_t wide[PATH_CAPACITY];
+  wchar_t wide[RPG_PATH_CAPACITY];
   int flags = _O_WRONLY | _O_BINARY | _O_CREAT | (must_be_new ? _O_EXCL : _O_TRUNC);
   int file = widen(path, wide) ? _wopen(wide, flags, _S_IREAD | _S_IWRITE) : -1;
   return file < 0 ? NULL : _fdopen(file, "wb");
@@ -104,8 +96,8 @@ static size_t size_of_file(FILE *stream) {
 }
 
 static bool move_over(const char *from, const char *to) {
-  wchar_t wide_from[PATH_CAPACITY];
-  wchar_t wide_to[PATH_CAPACITY];
+  wchar_t wide_from[RPG_PATH_CAPACITY];
+  wchar_t wide_to[RPG_PATH_CAPACITY];
   if (!widen(from, wide_from) || !widen(to, wide_to))
     return false;
   errno = EACCES;
@@ -114,7 +106,7 @@ static bool move_over(const char *from, const char *to) {
 
 /* Windows does not remove a file that its writer has open. False if nothing has the name. */
 static bool remove_if_abandoned(const char *path) {
-  wchar_t wide[PATH_CAPACITY];
+  wchar_t wide[RPG_PATH_CAPACITY];
   return widen(path, wide) && (_wremove(wide) == 0 || errno != ENOENT);
 }
 
@@ -148,6 +140,7 @@ void rpg_platform_unlock(rpg_mutex *mutex) { ReleaseSRWLockExclusive(&mutex->loc
 #else
 
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -155,7 +148,10 @@ void rpg_platform_unlock(rpg_mutex *mutex) { ReleaseSRWLockExclusive(&mutex->loc
 
 static FILE *open_to_read(const char *path) { return fopen(path, "rb"); }
 
-char *rpg_platform_real_path(const char *path) { return realpath(path, NULL); }
+bool rpg_platform_real_path(const char *path, char real[RPG_PATH_CAPACITY]) {
+  _Static_assert(RPG_PATH_CAPACITY >= PATH_MAX, "realpath() may write this much");
+  return realpath(path, real) != NULL;
+}
 
 bool rpg_platform_is_ordinary_file(const char *path) {
   struct stat facts;
@@ -284,7 +280,16 @@ size_t rpg_folder_length(const char *path) {
   return length;
 }
 
-static const char *read_stream(FILE *stream, uint64_t most, bool is_json, rpg_file_text *text) {
+const char *rpg_join_path(rpg_arena *arena, const char *folder, const char *path) {
+  const char *separator = rpg_folder_length(folder) == strlen(folder) ? "" : "/";
+  const size_t size = strlen(folder) + strlen(path) + sizeof "/";
+  char *joined = rpg_arena_alloc(arena, size, 1);
+  if (joined)
+    snprintf(joined, size, "%s%s%s", folder, separator, path);
+  return joined;
+}
+
+static const char *read_stream(FILE *stream, uint64_t most, rpg_file_text *text) {
   for (size_t capacity = FIRST_BUFFER_SIZE; text->size <= most; capacity *= 2) {
     char *data = rpg_host_resize(text->allocator, text->data, capacity);
     if (!data)
@@ -293,19 +298,16 @@ static const char *read_stream(FILE *stream, uint64_t most, bool is_json, rpg_fi
     text->size += fread(data + text->size, 1, capacity - text->size, stream);
     if (text->size < capacity)
       return ferror(stream) ? strerror(errno) : NULL;
-    if (is_json && memchr(data, '\0', FIRST_BUFFER_SIZE))
-      return NULL;
   }
   return "it is too large for the memory limit";
 }
 
-const char *rpg_platform_read_file(const char *path, uint64_t most, bool is_json,
-                                   rpg_file_text *text) {
+const char *rpg_platform_read_file(const char *path, uint64_t most, rpg_file_text *text) {
   text->size = 0;
   FILE *stream = open_to_read(path);
   if (!stream)
     return strerror(errno);
-  const char *failure = read_stream(stream, most, is_json, text);
+  const char *failure = read_stream(stream, most, text);
   fclose(stream);
   return failure;
 }
@@ -350,16 +352,13 @@ static FILE *open_temporary(const char *target, char *name, size_t size) {
 bool rpg_platform_replace_file_with(const char *path, rpg_file_writer_fn *writer, void *context) {
   if (is_device(path))
     return write_to_device(path, writer, context);
-  char *real = rpg_platform_real_path(path); /* so that a link stays one */
-  const char *target = real ? real : path;
-  char name[PATH_CAPACITY];
+  char real[RPG_PATH_CAPACITY];
+  const char *target = rpg_platform_real_path(path, real) ? real : path; /* a link stays one */
+  char name[RPG_PATH_CAPACITY];
   errno = ENAMETOOLONG;
   const bool fits = strlen(target) + sizeof ".999.tmp" <= sizeof name;
   FILE *stream = fits ? open_temporary(target, name, sizeof name) : NULL;
-  bool is_replaced =
-      stream && finish_temporary(stream, name, target, write_to_disk(stream, writer, context));
-  free(real);
-  return is_replaced;
+  return stream && finish_temporary(stream, name, target, write_to_disk(stream, writer, context));
 }
 
 static bool write_bytes(void *context, FILE *stream) {

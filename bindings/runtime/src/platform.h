@@ -2,12 +2,17 @@
 #ifndef RPG_RUNTIME_PLATFORM_H
 #define RPG_RUNTIME_PLATFORM_H
 
+#include "rpg/internal/host_memory.h"
 #include "rpg/runtime.h"
 
 #include <stdio.h>
 
+#define RPG_PATH_CAPACITY 4096
+
 /* The length of the folder in `path`, with its last separator, which may be either slash. */
 size_t rpg_folder_length(const char *path);
+/* Null if memory is out. */
+const char *rpg_join_path(rpg_arena *arena, const char *folder, const char *path);
 
 typedef struct rpg_file_text {
   char *data; /* for rpg_host_free(), after a failure too; another read uses it again */
@@ -16,9 +21,8 @@ typedef struct rpg_file_text {
 } rpg_file_text;
 
 /* Reads a file or a pipe to its end. Gives null, or why it failed. `most` is in bytes, and ends
- * what is endless. No JSON has a zero byte, so with `is_json` one near the start ends it too. */
-const char *rpg_platform_read_file(const char *path, uint64_t most, bool is_json,
-                                   rpg_file_text *text);
+ * what is endless. */
+const char *rpg_platform_read_file(const char *path, uint64_t most, rpg_file_text *text);
 /* For reading a piece at a time. `size` is 0 for a pipe or device. Null, with errno set. */
 FILE *rpg_platform_open_file(const char *path, size_t *size);
 
@@ -29,9 +33,9 @@ typedef bool rpg_file_writer_fn(void *context, FILE *stream);
  * device or a pipe is written to as it is. False, with errno set. */
 bool rpg_platform_replace_file_with(const char *path, rpg_file_writer_fn *writer, void *context);
 bool rpg_platform_replace_file(const char *path, rpg_bytes contents);
-/* The absolute path, with every link followed and '/' between its parts; the caller frees it.
- * Null if there is nothing there. */
-char *rpg_platform_real_path(const char *path);
+/* The absolute path, with every link followed and '/' between its parts. False if there is nothing
+ * there. */
+bool rpg_platform_real_path(const char *path, char real[RPG_PATH_CAPACITY]);
 /* Not a folder, and not a pipe or device, which could keep a reader waiting. */
 bool rpg_platform_is_ordinary_file(const char *path);
 

@@ -147,7 +147,7 @@ static void close_runtime(rpg_runtime *runtime) {
   rpg_inputs_close(&runtime->replay);
   rpg_host_functions_close(&runtime->replay);
   rpg_journal_close(&runtime->replay);
-  json_decref(runtime->replay.source);
+  rpg_recording_free(runtime->replay.source);
   rpg_host_free(runtime);
 }
 

@@ -4,6 +4,7 @@
 
 #include "platform.h"
 #include "rpg/inputs.h"
+#include "rpg/internal/host_memory.h"
 #include "rpg/internal/sandbox.h"
 #include "rpg/internal/script.h"
 #include "rpg/internal/tooling.h"
@@ -22,8 +23,6 @@ typedef enum rpg_registry_slot {
   RPG_REGISTRY_FIND_ENTITY, /* rpg.entity, likewise */
   RPG_REGISTRY_SLOTS
 } rpg_registry_slot;
-
-struct json_t;
 
 /* In the world's block, so that a restore goes back in the recording and the replay too. */
 typedef struct rpg_replay_position {
@@ -47,22 +46,21 @@ typedef struct rpg_replay_state {
   struct rpg_host_function *functions;
   size_t function_count;
 
-  /* recording.c */
+  /* journal.c */
   bool is_recording;
   const char *recording_fault; /* why the journal lacks something, or null */
   struct rpg_journal_entry *journal;
   size_t journal_count;
+  rpg_arena arena; /* of all that its entries point to */
+  const struct rpg_journal_read *latest_read;
   int64_t stopped_at; /* the stopping point at which a main script was interrupted, or 0 */
 
-  /* file_versions.c */
-  struct json_t *contents; /* of each file that was read while recording, by its hash */
-
   /* replay.c */
-  struct json_t *source; /* the recording that is being played */
+  struct rpg_recording *source; /* that is being played */
 
   /* sync_test.c */
   bool tests_sync;
-  struct json_t *calls; /* of host functions, in the run of a tick that is being tested */
+  struct rpg_tested_run *tested_run; /* or null */
 } rpg_replay_state;
 
 /* In the world's block. */

@@ -1,8 +1,9 @@
 /* Gathers the rows of an affix sheet into affixes, and packs those for a world to keep. */
 #include "affix_rows.h"
 
+#include "rpg/internal/sorting.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_ROWS_OF_AN_AFFIX = 32 };
@@ -116,13 +117,13 @@ static void gather(const rpg_affix_sheet *affixes, rpg_affix_list *list) {
   for (size_t i = 0; i < sheet->row_count; i++)
     if (rpg_affix_row_read(affixes, &sheet->rows[i], &rows[i]))
       items[named_rows++] = (rpg_sheet_affix){.first = &rows[i], .last = &rows[i], .row_count = 1};
-  qsort(items, named_rows, sizeof *items, by_name_and_row);
+  rpg_stable_sort(items, named_rows, sizeof *items, by_name_and_row);
   for (size_t i = 0; i < named_rows; i++)
     if (list->count > 0 && compare_names(&items[list->count - 1], &items[i]) == 0)
       add_row(affixes, &items[list->count - 1], items[i].first);
     else
       items[list->count++] = items[i];
-  qsort(items, list->count, sizeof *items, by_row);
+  rpg_stable_sort(items, list->count, sizeof *items, by_row);
   list->items = items;
   if (sheet->error_count > 0)
     return;

@@ -2,6 +2,7 @@
 #include "sheet.h"
 
 #include "rpg/internal/script.h"
+#include "rpg/internal/sorting.h"
 #include "rpg/internal/utf8.h"
 #include "text.h"
 
@@ -85,7 +86,8 @@ static int compare_problems(const void *left_problem, const void *right_problem)
 
 void rpg_sheet_sort_problems(rpg_sheet *sheet) {
   if (sheet->problem_count > 0)
-    qsort(sheet->problems, sheet->problem_count, sizeof *sheet->problems, compare_problems);
+    rpg_stable_sort(sheet->problems, sheet->problem_count, sizeof *sheet->problems,
+                    compare_problems);
 }
 
 /* ---- Options for columns ---- */
@@ -103,7 +105,7 @@ static int compare_options(const void *left, const void *right) {
 }
 
 const char *rpg_sort_column_options(rpg_column_options options) {
-  qsort(options.items, options.count, sizeof *options.items, compare_options);
+  rpg_stable_sort(options.items, options.count, sizeof *options.items, compare_options);
   for (size_t i = 1; i < options.count; i++) {
     rpg_bytes column = rpg_bytes_of(options.items[i].column);
     if (compare_with_option(&column, &options.items[i - 1]) == 0)
@@ -171,7 +173,7 @@ static keyed_column *sort_columns(const rpg_sheet *sheet) {
   keyed_column *sorted = RPG_SHEET_NEW(sheet, keyed_column, header->cell_count);
   for (size_t column = 0; column < header->cell_count; column++)
     sorted[column] = (keyed_column){header->cells[column], column};
-  qsort(sorted, header->cell_count, sizeof *sorted, compare_columns);
+  rpg_stable_sort(sorted, header->cell_count, sizeof *sorted, compare_columns);
   return sorted;
 }
 

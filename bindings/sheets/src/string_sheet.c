@@ -1,10 +1,9 @@
 /* Reading the translations out of a sheet of strings. */
 #include "string_sheet.h"
 
+#include "rpg/internal/sorting.h"
 #include "rpg/internal/translations.h"
 #include "text.h"
-
-#include <stdlib.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -148,7 +147,7 @@ static int compare_cells(const void *left_cell, const void *right_cell) {
 static rpg_translation_list without_repeats(rpg_sheet *sheet, string_cell *cells, size_t count) {
   rpg_translation *kept = RPG_SHEET_NEW(sheet, rpg_translation, count + 1);
   size_t kept_count = 0;
-  qsort(cells, count, sizeof *cells, compare_cells);
+  rpg_stable_sort(cells, count, sizeof *cells, compare_cells);
   for (const string_cell *cell = cells, *first = NULL; cell < cells + count; cell++) {
     if (!first || compare_targets(first, cell) != 0) {
       first = cell;

@@ -111,6 +111,11 @@ void *rpg_arena_alloc(rpg_arena *arena, size_t count, size_t size) {
   return memset((char *)arena->newest->words + arena->used - bytes, 0, bytes);
 }
 
+void *rpg_arena_copy(rpg_arena *arena, const void *bytes, size_t size) {
+  void *copy = rpg_arena_alloc(arena, size + 1, 1);
+  return copy == NULL || size == 0 ? copy : memcpy(copy, bytes, size);
+}
+
 void rpg_arena_rewind(rpg_arena *arena, rpg_arena mark) {
   while (arena->newest != mark.newest) {
     rpg_arena_chunk *chunk = arena->newest;

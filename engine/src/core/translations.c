@@ -3,9 +3,9 @@
 
 #include "core/world.h"
 #include "formula/template.h"
+#include "rpg/internal/sorting.h"
 #include "rpg/internal/translations.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* It lies in its own arena, with all its texts. */
@@ -148,7 +148,7 @@ static rpg_string_sheet *copy_sheet(rpg_world *world, const char *name,
     rpg_arena_free(arena);
     return NULL;
   }
-  qsort(entries, count, sizeof *entries, compare_entries);
+  rpg_stable_sort(entries, count, sizeof *entries, compare_entries);
   *sheet = (rpg_string_sheet){.arena = arena, .name = name, .entries = entries, .count = count};
   return sheet;
 }

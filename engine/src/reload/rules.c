@@ -2,11 +2,10 @@
  * The module's new rules take over the old ones' queue entries, and remember where those were
  * true. The rules of other modules go on under new numbers. */
 #include "reload/reload.h"
+#include "rpg/internal/sorting.h"
 #include "sim/rules/rule_instance.h"
 #include "sim/rules/run.h"
 #include "sim/rules/wait.h"
-
-#include <stdlib.h>
 
 /* ---- Matching old rules with new ---- */
 
@@ -166,7 +165,7 @@ void rpg_reload_carry_runs(rpg_world *world, rpg_changeover *change) {
     if (rpg_rule_is_outdated(kept[i].rule) && has_acting_effect(kept[i].run))
       transfer_run(world, &kept[i]);
   if (count > 1)
-    qsort(kept, count, sizeof *kept, compare_ages);
+    rpg_stable_sort(kept, count, sizeof *kept, compare_ages);
   for (uint32_t i = 0; i < count; i++) {
     const rpg_run *run = kept[i].run;
     if (run->phase == RPG_RUN_WAITING && !run->lost_place && has_acting_effect(run))

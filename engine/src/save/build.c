@@ -164,9 +164,16 @@ static void catch_up_work(rpg_loading *loading, const rpg_branch *saved) {
 
 /* ---- Checking the options and the header ---- */
 
-static rpg_status check_def(rpg_world *world, const rpg_load_def *def) {
+static rpg_status check_names(rpg_world *world, rpg_text_list names, const char *all,
+                              const char *one) {
+  RPG_TRY(rpg_need_items(world, names.items, names.count, all));
+  for (size_t i = 0; i < names.count; i++)
+    RPG_TRY(rpg_need_pointer(world, names.items[i] != NULL, one));
+  return RPG_OK;
+}
+
+rpg_status rpg_check_load_def(rpg_world *world, const rpg_load_def *def) {
   RPG_TRY(rpg_need_items(world, def->renamings, def->renaming_count, "renamings"));
-  RPG_TRY(rpg_need_items(world, def->drop.items, def->drop.count, "names to drop"));
   for (size_t i = 0; i < def->renaming_count; i++) {
     const rpg_renaming *renaming = &def->renamings[i];
     RPG_TRY(rpg_need_pointer(world, renaming->from && renaming->to, "a renaming's name"));
@@ -175,9 +182,9 @@ static rpg_status check_def(rpg_world *world, const rpg_load_def *def) {
                       renaming->from);
     }
   }
-  for (size_t i = 0; i < def->drop.count; i++)
-    RPG_TRY(rpg_need_pointer(world, def->drop.items[i] != NULL, "a name to drop"));
-  return RPG_OK;
+  RPG_TRY(check_names(world, def->drop, "names to drop", "a name to drop"));
+  RPG_TRY(check_names(world, def->restart_runs, "rules", "a rule's name"));
+  return check_names(world, def->drop_runs, "rules", "a rule's name");
 }
 
 static rpg_status check_format(const rpg_loading *loading, const rpg_branch *root) {
@@ -232,7 +239,7 @@ rpg_status rpg_loading_begin(rpg_loading *loading, const rpg_load_def *def, rpg_
   def = def == NULL ? &defaults : def;
   RPG_ACCEPT_DEF(loading->world, load, def);
   loading->def = *def;
-  RPG_TRY(check_def(loading->world, def));
+  RPG_TRY(rpg_check_load_def(loading->world, def));
   *root =
       (rpg_branch){.loading = loading, .node = reader->root, .value = reader->value(reader->root)};
   return check_head(loading, root);

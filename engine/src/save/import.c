@@ -107,17 +107,26 @@ static void join_play(rpg_loading *loading, const rpg_branch *root) {
 
 /* ---- The API ---- */
 
-static rpg_status check_def(rpg_world *world, const rpg_import_def *def) {
+rpg_status rpg_accept_import_def(rpg_world *world, const rpg_import_def *def,
+                                 rpg_import_options *options) {
+  *options = (rpg_import_options){rpg_default_import_def(), rpg_default_load_def()};
+  def = def == NULL ? &options->def : def;
+  RPG_ACCEPT_DEF(world, import, def);
+  const rpg_load_def *patch = def->patch == NULL ? &options->patch : def->patch;
+  RPG_ACCEPT_DEF(world, load, patch);
+  *options = (rpg_import_options){*def, *patch};
+  options->def.patch = &options->patch;
   RPG_TRY(rpg_need_number(world, def->elapsed, "'elapsed'"));
-  return def->elapsed >= 0 ? RPG_OK : rpg_fail(world, RPG_ERROR_ARGUMENT, "'elapsed' is below 0");
+  if (def->elapsed < 0)
+    return rpg_fail(world, RPG_ERROR_ARGUMENT, "'elapsed' is below 0");
+  return rpg_check_load_def(world, patch);
 }
 
 rpg_status rpg_read_export(rpg_world *world, const rpg_tree_reader *reader,
                            const rpg_import_def *def, rpg_entity_list *entities) {
-  const rpg_import_def defaults = rpg_default_import_def();
-  def = def == NULL ? &defaults : def;
-  RPG_ACCEPT_DEF(world, import, def);
-  RPG_TRY(check_def(world, def));
+  rpg_import_options options;
+  RPG_TRY(rpg_accept_import_def(world, def, &options));
+  def = &options.def;
   const rpg_number exact =
       rpg_min(rpg_unrounded_ticks(world, def->elapsed), RPG_INT(RPG_NEVER / 2));
   rpg_loading loading = {.world = world,

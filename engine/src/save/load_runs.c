@@ -32,9 +32,7 @@ static bool is_rule_or_effect(const rpg_world *world, const char *name) {
 }
 
 static rpg_status check_rule_names(rpg_world *world, rpg_text_list names, const char *verb) {
-  RPG_TRY(rpg_need_items(world, names.items, names.count, "rules"));
   for (size_t i = 0; i < names.count; i++) {
-    RPG_TRY(rpg_need_pointer(world, names.items[i] != NULL, "a rule's name"));
     if (!is_rule_or_effect(world, names.items[i])) {
       return rpg_fail(world, RPG_ERROR_UNKNOWN,
                       "the load cannot %s the runs of '%.*s': no rule or effect has this name",

@@ -152,6 +152,8 @@ void rpg_check_places(rpg_loading *loading, const rpg_branch *runs);
 
 /* ---- build.c: the steps of a load and of an import ---- */
 
+/* Checks all that does not depend on the world's definitions. */
+rpg_status rpg_check_load_def(rpg_world *world, const rpg_load_def *def);
 /* Checks the options and the head of the tree. `*root` refers to `loading`. */
 rpg_status rpg_loading_begin(rpg_loading *loading, const rpg_load_def *def, rpg_branch *root);
 /* Adds all of the tree to the world's state of play, or fails half way. True if the script has had

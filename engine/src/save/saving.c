@@ -1,6 +1,7 @@
 /* The save walk's working memory, its catalogue of what to write, and the forms of its values. */
 #include "save/saving.h"
 
+#include "rpg/internal/sorting.h"
 #include "sim/abilities/cast.h"
 #include "sim/effects/trait.h"
 #include "sim/events/delay.h"
@@ -14,7 +15,6 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* ---- Status and working memory ---- */
@@ -111,7 +111,7 @@ void rpg_saving_sort(rpg_saving *saving, int list) {
          !rpg_sort_item_precedes(&members->items[sorted], &members->items[sorted - 1]))
     sorted++;
   if (sorted < members->count)
-    qsort(members->items, members->count, sizeof(rpg_sort_item), compare_members);
+    rpg_stable_sort(members->items, members->count, sizeof(rpg_sort_item), compare_members);
 }
 
 rpg_status rpg_saving_end(rpg_saving *saving) {

@@ -26,6 +26,12 @@ namespace RpgRun.Native
         public static extern rpg_status rpg_recording_read_text(rpg_bytes text, byte* folder, rpg_recording** recording, byte* message);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern rpg_status rpg_recording_read_file_using(rpg_allocator* allocator, byte* path, rpg_recording** recording, byte* message);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern rpg_status rpg_recording_read_text_using(rpg_allocator* allocator, rpg_bytes text, byte* folder, rpg_recording** recording, byte* message);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void rpg_recording_free(rpg_recording* recording);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -1,9 +1,9 @@
 /* Readers of scripts' single values and tables. */
 #include "base/inputs.h"
 #include "base/outputs.h"
+#include "rpg/internal/sorting.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *describe(lua_State *lua, rpgl_input input) {
@@ -243,7 +243,7 @@ rpgl_keys rpgl_sorted_keys(rpgl_frame *frame, rpgl_input table) {
     count++;
   }
   lua_settop(lua, top);
-  qsort(keys, count, sizeof *keys, compare_keys);
+  rpg_stable_sort(keys, count, sizeof *keys, compare_keys);
   return (rpgl_keys){keys, count};
 }
 

@@ -1,11 +1,11 @@
 /* The walk that gives content its names. */
 #include "content/naming.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/outputs.h"
 #include "content/files.h"
+#include "rpg/internal/sorting.h"
 #include "vm/borders.h"
 #include "vm/tables.h"
 
@@ -158,7 +158,7 @@ static void name_fields(rpgl_naming *self, rpgl_content *record) {
     RPGV_EACH_PAIR (pair, table)
       if (is_path_to_object(pair.at))
         *next++ = pair.at;
-    qsort(fields, count, sizeof *fields, compare_keys);
+    rpg_stable_sort(fields, count, sizeof *fields, compare_keys);
     for (size_t i = 0; i < count; i++)
       rpgl_name_object(self, fields[i].value, path_to(self->frame, record, fields[i]));
     lua_pop(lua, 1);

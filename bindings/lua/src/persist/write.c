@@ -1,6 +1,5 @@
 /* The walk from its roots, which are the engine's objects, the content that has changed and the
  * waiting runs; and writing each kind of object. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "api/api.h"
@@ -12,6 +11,7 @@
 #include "content/files.h"
 #include "persist/persist.h"
 #include "persist/writer.h"
+#include "rpg/internal/sorting.h"
 
 static const rpgl_path HERE = {.route = RPGL_BY_VALUE};
 
@@ -331,7 +331,7 @@ static void reach_changed_content(rpgl_writer *out) {
     changed[count++] = (ranked){record->hash, record};
   }
   if (count > 1)
-    qsort(changed, count, sizeof *changed, compare_ranks);
+    rpg_stable_sort(changed, count, sizeof *changed, compare_ranks);
   for (size_t i = 0; i < count; i++)
     rpgl_reach_content(out, changed[i].item);
 }

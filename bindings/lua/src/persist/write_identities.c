@@ -1,10 +1,10 @@
 /* What scripts can see of an object besides its contents: its age, by which `pairs` orders it, and
  * the number that `tostring` has shown for it. */
-#include <stdlib.h>
 
 #include "api/effects.h"
 #include "base/outputs.h"
 #include "persist/writer.h"
+#include "rpg/internal/sorting.h"
 
 /* ---- Ages ---- */
 
@@ -97,7 +97,7 @@ void rpgl_write_ages(const rpgl_writer *out) {
     count += list_attached(out, ATTACHED[i], items + count);
   if (count < 2)
     return;
-  qsort(items, count, sizeof *items, compare_ages);
+  rpg_stable_sort(items, count, sizeof *items, compare_ages);
   rpg_put_array(out->saving, "oldest_keys");
   for (size_t i = 0, next_effect = 0; i < count;)
     i += write_range(out->saving, items + i, count - i, &next_effect);

@@ -1,9 +1,9 @@
 /* Writing a table: its contents, or its changes if it is content; and its layout. */
-#include <stdlib.h>
 
 #include "base/outputs.h"
 #include "content/lists.h"
 #include "persist/writer.h"
+#include "rpg/internal/sorting.h"
 #include "vm/borders.h"
 #include "vm/tables.h"
 
@@ -56,7 +56,7 @@ static bool make_entry(const rpgl_writer *out, rpgv_pair pair, rpgl_ranked_pair 
 
 static void sort_entries(const rpgl_writer *out, size_t count) {
   if (count > 1)
-    qsort(out->entries, count, sizeof *out->entries, compare_entries);
+    rpg_stable_sort(out->entries, count, sizeof *out->entries, compare_entries);
 }
 
 static void write_entry(rpgl_writer *out, const rpgl_ranked_pair *entry) {

@@ -34,6 +34,14 @@ RPG_API rpg_status rpg_recording_read_file(const char *path, rpg_recording **rec
 RPG_API rpg_status rpg_recording_read_text(rpg_bytes text, const char *folder,
                                            rpg_recording **recording,
                                            char message[RPG_RECORDING_MESSAGE_SIZE]);
+/* The same two with the host's memory, which its settings then name as their `allocator`. That must
+ * last until the recording is freed, and each runtime that has replayed it is destroyed. */
+RPG_API rpg_status rpg_recording_read_file_using(const rpg_allocator *allocator, const char *path,
+                                                 rpg_recording **recording,
+                                                 char message[RPG_RECORDING_MESSAGE_SIZE]);
+RPG_API rpg_status rpg_recording_read_text_using(const rpg_allocator *allocator, rpg_bytes text,
+                                                 const char *folder, rpg_recording **recording,
+                                                 char message[RPG_RECORDING_MESSAGE_SIZE]);
 RPG_API void rpg_recording_free(rpg_recording *recording);
 /* What to create its runtime with. A replay sets the instructions of a cascade and a tick itself.
  */

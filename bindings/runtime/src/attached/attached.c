@@ -53,7 +53,7 @@ static void push_contents(lua_State *lua, const char *path) {
   rpg_file_text text = {0};
   lua_pushcfunction(lua, push_text);
   lua_pushlightuserdata(lua, &text);
-  const char *failure = rpg_platform_read_file(path, UINT64_MAX, false, &text);
+  const char *failure = rpg_platform_read_file(path, UINT64_MAX, &text);
   bool is_pushed = !failure && lua_pcall(lua, 1, 1, 0) == LUA_OK;
   rpg_host_free(text.data);
   if (failure)

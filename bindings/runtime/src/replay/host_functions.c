@@ -1,4 +1,5 @@
 /* Host functions: registering them, and calling them from scripts. */
+#include "replay/input_copy.h"
 #include "replay/recording.h"
 #include "replay/replay.h"
 #include "rpg/internal/lua.h"
@@ -80,14 +81,6 @@ static void ask_host(void *context, rpg_world *world) {
       call->error = "it gave a result that is out of range, or a null text";
 }
 
-static void record_answer(rpg_runtime *runtime, const char *name, const rpg_host_call *call) {
-  json_t *answer = call->error ? json_pack("{ssss}", "call", name, "error", call->error)
-                               : json_pack("{ssso}", "call", name, "results",
-                                           rpg_encode_plains(call->results, call->result_count));
-  json_array_append(runtime->replay.calls, answer);
-  rpg_journal_add(runtime, RPG_JOURNAL_RESULTS, answer);
-}
-
 static void answer(rpg_runtime *runtime, const rpg_host_function *function, rpg_host_call *call) {
   if (rpg_runtime_is_replaying(runtime))
     rpg_replay_answer(runtime, function->name, call);
@@ -95,8 +88,8 @@ static void answer(rpg_runtime *runtime, const rpg_host_function *function, rpg_
     rpg_call_reader(runtime->world, ask_host, &(question){function, call});
   else
     call->error = "this host does not have it";
-  if (runtime->replay.is_recording || runtime->replay.calls)
-    record_answer(runtime, function->name, call);
+  rpg_record_result(runtime, function->name, call);
+  rpg_sync_test_note_call(runtime, function->name, call);
 }
 
 /* ---- The scripts' side ---- */

@@ -1,89 +1,145 @@
-/* Copying an input, with its fields and texts. */
+/* Copying an input, with its fields, options and texts. */
 #include "replay/input_copy.h"
 
-#include "replay/recording.h"
+#include "rpg/internal/script.h"
 #include "rpg/internal/tree.h"
 
-#include <assert.h>
 #include <string.h>
 
-/* The input's name, code or export, and the name and text of each field. */
-enum { MOST_TEXTS = 1 + 2 * RPG_MAX_INPUT_FIELDS };
+/* ---- Plain values ---- */
 
-static void put_field(rpg_decoded_input *input, rpg_input_field field) {
-  if (field.value.type == RPG_PLAIN_BOOLEAN)
-    field.value.number = field.value.number != 0 ? RPG_ONE : 0;
-  if (field.value.type != RPG_PLAIN_NUMBER && field.value.type != RPG_PLAIN_BOOLEAN)
-    field.value.number = 0;
-  if (field.value.type != RPG_PLAIN_TEXT)
-    field.value.text = NULL;
-  rpg_input_field *place = input->fields;
-  const rpg_input_field *end = place + input->def.field_count;
-  while (place < end && strcmp(place->name, field.name) < 0)
-    place++;
-  if (place == end || strcmp(place->name, field.name) != 0) {
-    memmove(place + 1, place, (size_t)(end - place) * sizeof *place);
-    input->def.field_count++;
+const char *rpg_plain_fault(const rpg_plain *value) {
+  if ((unsigned)value->type > RPG_PLAIN_ENTITY)
+    return "has none of the plain types";
+  if (value->type == RPG_PLAIN_TEXT && !value->text)
+    return "is a null text";
+  bool is_out_of_range = value->type == RPG_PLAIN_NUMBER
+                             ? value->number < RPG_NUMBER_MIN || value->number > RPG_NUMBER_MAX
+                             : value->type == RPG_PLAIN_ENTITY && value->entity > INT64_MAX;
+  return is_out_of_range ? "is out of range" : NULL;
+}
+
+rpg_plain rpg_normal_plain(rpg_plain value) {
+  const bool is_true = value.type == RPG_PLAIN_BOOLEAN && value.number != 0;
+  return (rpg_plain){value.type, value.type == RPG_PLAIN_NUMBER ? value.number : RPG_INT(is_true),
+                     value.type == RPG_PLAIN_TEXT ? value.text : NULL,
+                     value.type == RPG_PLAIN_ENTITY ? value.entity : 0};
+}
+
+/* ---- The parts ---- */
+
+/* Hands out the parts of one block. Without a block, it only measures and checks them. */
+typedef struct copier {
+  char *block;
+  size_t size;
+  bool is_utf8; /* every text so far */
+} copier;
+
+static void *copy_part(copier *self, const void *part, size_t size) {
+  void *place = self->block && size > 0 ? memcpy(self->block + self->size, part, size) : NULL;
+  self->size += (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+  return place;
+}
+
+static const char *copy_text(copier *self, const char *text) {
+  if (!text)
+    return NULL;
+  const size_t length = strlen(text);
+  self->is_utf8 = self->is_utf8 && rpg_tree_takes_text(text, length);
+  return copy_part(self, text, length + 1);
+}
+
+static void copy_names(copier *self, rpg_text_list *names) {
+  const char **items = copy_part(self, (const void *)names->items, names->count * sizeof *items);
+  for (size_t i = 0; i < names->count; i++) {
+    const char *name = copy_text(self, names->items[i]);
+    if (items)
+      items[i] = name;
   }
-  *place = field;
+  names->items = items;
 }
 
-static const char **main_text(rpg_input_def *input) {
-  return input->kind == RPG_INPUT_CODE     ? &input->code
-         : input->kind == RPG_INPUT_IMPORT ? &input->exported
-                                           : &input->name;
-}
-
-/* Leaves out what the input's kind does not use, which no one has checked. */
-static void normalise(const rpg_input_def *input, rpg_decoded_input *normal) {
-  normal->def = *input;
-  normal->def.field_count = 0;
-  const char *text = *main_text(&normal->def);
-  normal->def.name = normal->def.code = normal->def.exported = NULL;
-  *main_text(&normal->def) = text;
-  normal->def.import_options = input->kind == RPG_INPUT_IMPORT ? input->import_options : NULL;
-  for (size_t i = 0; input->kind == RPG_INPUT_EVENT && i < input->field_count; i++)
-    put_field(normal, input->fields[i]);
-}
-
-static size_t list_texts(rpg_decoded_input *input, const char **places[MOST_TEXTS]) {
-  size_t count = 0;
-  places[count++] = main_text(&input->def);
-  for (size_t i = 0; i < input->def.field_count; i++) {
-    places[count++] = &input->fields[i].name;
-    if (input->fields[i].value.text)
-      places[count++] = &input->fields[i].value.text;
+static const rpg_import_def *copy_import_options(copier *self, rpg_import_def options) {
+  rpg_load_def patch = *options.patch;
+  rpg_renaming *renamings =
+      copy_part(self, patch.renamings, patch.renaming_count * sizeof *renamings);
+  for (size_t i = 0; i < patch.renaming_count; i++) {
+    rpg_renaming renaming = patch.renamings[i];
+    renaming.from = copy_text(self, renaming.from);
+    renaming.to = copy_text(self, renaming.to);
+    if (renamings)
+      renamings[i] = renaming;
   }
+  patch.renamings = renamings;
+  copy_names(self, &patch.drop);
+  copy_names(self, &patch.restart_runs);
+  copy_names(self, &patch.drop_runs);
+  options.patch = copy_part(self, &patch, sizeof patch);
+  return copy_part(self, &options, sizeof options);
+}
+
+/* Gives the new count. */
+static size_t insert_field(rpg_input_field *fields, size_t count, rpg_input_field field) {
+  size_t at = 0;
+  while (at < count && strcmp(fields[at].name, field.name) < 0)
+    at++;
+  if (at == count || strcmp(fields[at].name, field.name) != 0)
+    memmove(fields + at + 1, fields + at, (count++ - at) * sizeof *fields);
+  fields[at] = (rpg_input_field){field.name, rpg_normal_plain(field.value)};
   return count;
 }
 
+static void copy_fields(copier *self, const rpg_input_def *input, rpg_input_def *copy) {
+  rpg_input_field fields[RPG_MAX_INPUT_FIELDS];
+  size_t count = 0;
+  for (size_t i = 0; i < input->field_count; i++)
+    count = insert_field(fields, count, input->fields[i]);
+  for (size_t i = 0; i < count; i++) {
+    fields[i].name = copy_text(self, fields[i].name);
+    fields[i].value.text = copy_text(self, fields[i].value.text);
+  }
+  copy->fields = copy_part(self, fields, count * sizeof *fields);
+  copy->field_count = count;
+}
+
+/* ---- The whole ---- */
+
+/* The def is first in the block. What its kind does not use is left out: no one has checked that.
+ */
+static copier copy_input(const rpg_input_def *input, void *block) {
+  copier self = {block, 0, true};
+  rpg_input_def *place = copy_part(&self, input, sizeof *input);
+  rpg_input_def copy = {input->size,   input->kind,   input->tick,
+                        input->player, input->entity, .value = input->value};
+  if (input->kind == RPG_INPUT_CODE) {
+    copy.code = copy_text(&self, input->code);
+  } else if (input->kind == RPG_INPUT_IMPORT) {
+    copy.exported = copy_text(&self, input->exported);
+    copy.import_options = copy_import_options(&self, *input->import_options);
+  } else {
+    copy.name = copy_text(&self, input->name);
+  }
+  if (input->kind == RPG_INPUT_EVENT)
+    copy_fields(&self, input, &copy);
+  if (place)
+    *place = copy;
+  return self;
+}
+
 rpg_status rpg_copy_input(rpg_world *world, const rpg_input_def *input, rpg_input_def **copy) {
-  rpg_decoded_input normal;
-  normalise(input, &normal);
-  const char **texts[MOST_TEXTS];
-  const size_t text_count = list_texts(&normal, texts);
-  const size_t fields_size = normal.def.field_count * sizeof *normal.fields;
-  size_t size =
-      sizeof **copy + fields_size + rpg_copy_import_options(&normal.def.import_options, NULL);
-  for (size_t i = 0; i < text_count; i++) {
-    assert(*texts[i]);
-    const size_t length = strlen(*texts[i]);
-    if (!rpg_tree_takes_text(*texts[i], length))
-      return rpg_set_error(world, RPG_ERROR_ARGUMENT, "a text of the input is not UTF-8");
-    size += length + 1;
-  }
-  rpg_input_def *made = rpg_host_resize(rpg_allocator_of(world), NULL, size);
-  if (!made)
+  const copier measured = copy_input(input, NULL);
+  if (!measured.is_utf8)
+    return rpg_set_error(world, RPG_ERROR_ARGUMENT, "a text of the input is not UTF-8");
+  *copy = rpg_host_resize(rpg_allocator_of(world), NULL, measured.size);
+  if (!*copy)
     return rpg_set_error(world, RPG_ERROR_LIMIT, "not enough memory for an input");
-  char *room = (char *)(made + 1) + fields_size;
-  room += rpg_copy_import_options(&normal.def.import_options, room);
-  for (size_t i = 0; i < text_count; i++) {
-    const size_t text_size = strlen(*texts[i]) + 1;
-    *texts[i] = memcpy(room, *texts[i], text_size);
-    room += text_size;
-  }
-  *made = normal.def;
-  made->fields = memcpy(made + 1, normal.fields, fields_size);
-  *copy = made;
+  copy_input(input, *copy);
   return RPG_OK;
+}
+
+const rpg_input_def *rpg_copy_input_to_arena(rpg_arena *arena, const rpg_input_def *input) {
+  rpg_input_def *copy = rpg_arena_alloc(arena, 1, copy_input(input, NULL).size);
+  if (copy)
+    copy_input(input, copy);
+  return copy;
 }

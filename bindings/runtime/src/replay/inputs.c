@@ -60,8 +60,7 @@ static const char *shape_fault(const rpg_input_def *input) {
   if (input->kind == RPG_INPUT_CODE)
     return input->code ? NULL : "the input's code is missing";
   if (input->kind == RPG_INPUT_IMPORT)
-    return input->exported ? rpg_import_options_fault(input->import_options)
-                           : "the input's export is missing";
+    return input->exported ? NULL : "the input's export is missing";
   if (input->field_count > RPG_MAX_INPUT_FIELDS)
     return "the input has too many fields";
   for (size_t i = 0; i < input->field_count; i++)
@@ -84,45 +83,25 @@ static rpg_status check(rpg_runtime *runtime, const rpg_input_def *input) {
   return status == RPG_OK ? check_declared(runtime, input) : status;
 }
 
-/* An input and the defs that it points to, each at today's size. */
-typedef struct current_input {
-  rpg_input_def def;
-  rpg_import_def options;
-  rpg_load_def patch;
-} current_input;
-
-/* Null, or why it cannot be read. */
-static const char *make_current(const rpg_input_def *input, current_input *current) {
-  static const char bad_options[] = "an import's options must start from their defaults";
-  input = input ? rpg_current_input_def(input, &current->def) : NULL;
-  if (!input)
-    return "an input must start from rpg_default_input_def()";
-  current->def = *input;
-  if (input->kind != RPG_INPUT_IMPORT || !input->import_options)
-    return NULL;
-  const rpg_import_def *options = rpg_current_import_def(input->import_options, &current->options);
-  if (!options)
-    return bad_options;
-  current->options = *options;
-  current->def.import_options = &current->options;
-  if (!options->patch)
-    return NULL;
-  current->options.patch = rpg_current_load_def(options->patch, &current->patch);
-  return current->options.patch ? NULL : bad_options;
-}
-
 static rpg_status accept(rpg_runtime *runtime, const rpg_input_def *input, rpg_input_def **copy) {
   rpg_status status = rpg_runtime_check_entry(runtime);
   if (status != RPG_OK)
     return status;
-  current_input current;
-  const char *fault = make_current(input, &current);
-  if (fault) {
-    (void)rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, fault);
+  rpg_input_def current;
+  input = input ? rpg_current_input_def(input, &current) : NULL;
+  if (!input) {
+    (void)rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT,
+                        "an input must start from rpg_default_input_def()");
     return RPG_ERROR_ARGUMENT;
   }
-  status = check(runtime, &current.def);
-  return status == RPG_OK ? rpg_copy_input(runtime->world, &current.def, copy) : status;
+  current = *input;
+  status = check(runtime, &current);
+  rpg_import_options options;
+  if (status == RPG_OK && current.kind == RPG_INPUT_IMPORT) {
+    status = rpg_accept_import_def(runtime->world, current.import_options, &options);
+    current.import_options = &options.def;
+  }
+  return status == RPG_OK ? rpg_copy_input(runtime->world, &current, copy) : status;
 }
 
 /* ---- Applying ---- */
@@ -170,12 +149,12 @@ static int run_code(lua_State *lua) {
   return 0;
 }
 
-static rpg_status execute(rpg_runtime *runtime, rpg_input_def *input) {
+static rpg_status execute(rpg_runtime *runtime, const rpg_input_def *input) {
   if (input->kind == RPG_INPUT_IMPORT)
     return rpg_import(runtime->world, input->exported, strlen(input->exported),
                       input->import_options, NULL);
   if (input->kind == RPG_INPUT_CODE)
-    return rpg_runtime_protect(runtime, run_code, input);
+    return rpg_runtime_protect(runtime, run_code, (void *)input);
   rpg_name name;
   rpg_status status = intern(runtime->world, input->name, &name);
   rpg_entity_id entity = rpg_entity_by_number(runtime->world, input->entity);
@@ -185,29 +164,12 @@ static rpg_status execute(rpg_runtime *runtime, rpg_input_def *input) {
                                         : assign(runtime->world, entity, name, input->value);
 }
 
-rpg_status rpg_inputs_apply(rpg_runtime *runtime, json_t *input) {
-  rpg_decoded_input decoded;
-  if (!rpg_decode_input(input, &decoded))
-    return rpg_set_error(runtime->world, RPG_ERROR_ARGUMENT, "the input is malformed");
-  rpg_journal_add(runtime, RPG_JOURNAL_INPUTS, json_incref(input));
-  rpg_status status =
-      decoded.def.kind == RPG_INPUT_IMPORT
-          ? rpg_apply_recorded_import(runtime->world, decoded.def.exported, decoded.import_options)
-          : execute(runtime, &decoded.def);
-  if (json_object_get(input, "player"))
+rpg_status rpg_inputs_apply(rpg_runtime *runtime, const rpg_input_def *input, bool is_scheduled) {
+  rpg_record_input(runtime, input, is_scheduled);
+  const rpg_status status = execute(runtime, input);
+  if (is_scheduled)
     rpg_report_error(runtime->world, status, "an input");
   return status;
-}
-
-/* Jansson's memory is not the world's, so an input is encoded only for a recording. */
-static void record(rpg_runtime *runtime, const rpg_input_def *input, bool is_scheduled) {
-  json_t *encoded = runtime->replay.is_recording ? rpg_encode_input(input) : NULL;
-  if (encoded && is_scheduled &&
-      json_object_set_new(encoded, "player", json_integer(input->player)) != 0) {
-    json_decref(encoded);
-    encoded = NULL;
-  }
-  rpg_journal_add(runtime, RPG_JOURNAL_INPUTS, encoded);
 }
 
 rpg_status rpg_runtime_apply_input(rpg_runtime *runtime, const rpg_input_def *input) {
@@ -215,8 +177,7 @@ rpg_status rpg_runtime_apply_input(rpg_runtime *runtime, const rpg_input_def *in
   rpg_status status = accept(runtime, input, &copy);
   if (status != RPG_OK)
     return status;
-  record(runtime, copy, false);
-  status = execute(runtime, copy);
+  status = rpg_inputs_apply(runtime, copy, false);
   rpg_host_free(copy);
   return status;
 }
@@ -303,10 +264,8 @@ void rpg_inputs_apply_due(rpg_runtime *runtime) {
   size_t end = place_after(runtime, tick, UINT32_MAX);
   /* An input that is code can itself end the era. */
   for (size_t i = place_after(runtime, tick, -1);
-       i < end && rpg_clock_rewinds(runtime->world) == era; i++) {
-    record(runtime, replay->schedule[i].input, true);
-    rpg_report_error(runtime->world, execute(runtime, replay->schedule[i].input), "an input");
-  }
+       i < end && rpg_clock_rewinds(runtime->world) == era; i++)
+    rpg_inputs_apply(runtime, replay->schedule[i].input, true);
 }
 
 void rpg_inputs_close(rpg_replay_state *replay) {

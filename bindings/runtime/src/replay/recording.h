@@ -1,12 +1,13 @@
-/* The recording format, and the journal that a recording is made from. */
+/* What a recording holds, whether it is being made or has been read. */
 #ifndef RPG_RUNTIME_REPLAY_RECORDING_H
 #define RPG_RUNTIME_REPLAY_RECORDING_H
 
 #include "rpg/recordings.h"
 #include "runtime_state.h"
 #include "scripts/scripts.h"
+#include "json/document.h"
 
-#include <jansson.h>
+#include <stdatomic.h>
 
 #define RPG_RECORDING_FORMAT "rpgrun recording"
 #define RPG_RECORDING_VERSION 2
@@ -15,6 +16,7 @@
 /* A checksum or a file's hash, and a quick checksum, in hexadecimal. */
 #define RPG_FULL_DIGITS 16
 #define RPG_QUICK_DIGITS 8
+#define RPG_HEX_DIGITS "0123456789abcdef"
 
 /* X(member) for each of rpg_limits. */
 /* clang-format off */
@@ -24,11 +26,6 @@
   X(timers) X(displays) X(effects_per_entity)
 /* clang-format on */
 
-struct rpg_recording {
-  json_t *root; /* it has been checked, and its paths lead from the working folder */
-  rpg_world_def settings;
-};
-
 typedef struct rpg_digest {
   char digits[RPG_FULL_DIGITS + 1];
 } rpg_digest;
@@ -37,76 +34,113 @@ rpg_digest rpg_digest_of_hash(uint64_t hash);
 /* Fails as rpg_checksum() does. */
 rpg_status rpg_digest_of_world(rpg_world *world, bool is_full, rpg_digest *digest);
 
-/* Replaces each path in a recording by what `move` makes of it. False if that gives null. */
-typedef json_t *rpg_path_mover(const char *folder, const char *path);
-bool rpg_recording_move_paths(json_t *root, rpg_path_mover *move, const char *folder);
+/* ---- Its items. Each `tick` is the one that came next, from the start of the recording. ---- */
+
+typedef struct rpg_recorded_input {
+  int64_t tick;
+  enum {
+    RPG_RECORDED_INPUT, /* the host's */
+    RPG_RECORDED_ARGUMENTS,
+    RPG_RECORDED_FILE,
+    RPG_RECORDED_SCRIPT,
+    RPG_RECORDED_RELOAD
+  } kind;
+  bool is_scheduled;
+  const rpg_input_def *def;
+  rpg_text_list arguments;
+  const char *name; /* of the file, the script or the module */
+  const char *script;
+} rpg_recorded_input;
+
+/* What a host function gave. */
+typedef struct rpg_recorded_result {
+  int64_t tick;
+  const char *function;
+  const char *error; /* or null */
+  const rpg_plain *values;
+  size_t count;
+} rpg_recorded_result;
+
+/* A script or a sheet as it was read. A module that is reloaded is read twice, and the disk has
+ * only its later text. So a recording holds each version that the disk can no longer repeat, and
+ * finds it again by its name and its moment. */
+typedef struct rpg_file_version {
+  int64_t tick, inputs; /* the second is how many had begun */
+  const char *name;
+  rpg_bytes contents;
+} rpg_file_version;
+
+typedef struct rpg_recorded_file {
+  const char *name;
+  rpg_digest hash;
+} rpg_recorded_file;
+
+/* ---- One that has been read (recording_reader.c) ---- */
+
+/* It has been checked, and its paths lead from the working folder. */
+struct rpg_recording {
+  atomic_size_t references;
+  rpg_document document; /* most texts point into it */
+  rpg_arena arena;
+  int64_t version;
+  rpg_world_def settings; /* with the allocator of all this */
+  int64_t interrupted;
+  rpg_text_list folders, host_functions;
+  rpg_recorded_file *files;
+  rpg_file_version *versions;
+  rpg_recorded_input *inputs;
+  rpg_recorded_result *results;
+  rpg_digest *checksums; /* one for each tick, and then the final one */
+  size_t file_count, version_count, input_count, result_count, tick_count;
+};
+
+/* For another rpg_recording_free(). */
+rpg_recording *rpg_recording_retain(const rpg_recording *recording);
+
+/* ---- The journal that one is made from (journal.c) ---- */
+
+typedef struct rpg_journal_read {
+  int64_t tick;
+  const char *name, *path;
+  uint64_t hash;
+  rpg_bytes contents;
+  const struct rpg_journal_read *older; /* whatever has been undone */
+} rpg_journal_read;
+
+typedef enum rpg_journal_kind {
+  RPG_JOURNAL_INPUT,
+  RPG_JOURNAL_RESULT,
+  RPG_JOURNAL_CHECKSUM,
+  RPG_JOURNAL_READ
+} rpg_journal_kind;
+
+/* Entries are only ever added, each after the one that the world's block names as its newest. They
+ * form a tree, and after any restore the path from that entry back to the root is exactly what led
+ * to the world as it is. */
+typedef struct rpg_journal_entry {
+  size_t previous; /* as `journal_head` */
+  rpg_journal_kind kind;
+  union {
+    const rpg_recorded_input *input;
+    const rpg_recorded_result *result;
+    const rpg_journal_read *read;
+    rpg_digest checksum;
+  };
+} rpg_journal_entry;
 
 /* What the runtime tells a recording. `source` is null for a main script that is a C function. */
 void rpg_record_script(rpg_runtime *runtime, const rpg_found_file *source);
 void rpg_record_arguments(rpg_runtime *runtime, rpg_text_list arguments);
 void rpg_record_reload(rpg_runtime *runtime, const char *module);
-void rpg_record_tick(rpg_runtime *runtime);
-
-/* ---- The journal ---- */
-
-typedef enum rpg_journal_list {
-  RPG_JOURNAL_INPUTS,
-  RPG_JOURNAL_RESULTS,
-  RPG_JOURNAL_CHECKSUMS,
-  RPG_JOURNAL_READS
-} rpg_journal_list;
-
-/* Takes `item` over. While recording, a null item makes the recording fail when it is written. */
-void rpg_journal_add(rpg_runtime *runtime, rpg_journal_list list, json_t *item);
-void rpg_journal_close(rpg_replay_state *replay);
-
-/* ---- The versions of files that a recording holds (file_versions.c) ---- */
-
+void rpg_record_input(rpg_runtime *runtime, const rpg_input_def *input, bool is_scheduled);
+void rpg_record_result(rpg_runtime *runtime, const char *function, const rpg_host_call *call);
 void rpg_record_read(rpg_runtime *runtime, const rpg_found_file *file, rpg_bytes contents,
                      uint64_t hash);
-/* Adds a read of the journal to the recording that is being written. Nonzero on failure. */
-int rpg_put_read(rpg_runtime *runtime, json_t *root, const json_t *read, int64_t tick);
-bool rpg_is_file_version(json_t *item);
-/* The version that a replay must read now in place of this file, or null. */
-const json_t *rpg_replay_version(const rpg_runtime *runtime, const char *name);
-/* Gives null, or why it failed. The contents are good until the next file is read. */
-const char *rpg_read_version(rpg_runtime *runtime, const json_t *version, rpg_bytes *contents);
+void rpg_record_tick(rpg_runtime *runtime);
+void rpg_journal_close(rpg_replay_state *replay);
 
-/* ---- Inputs and plain values as JSON, the form in which they are recorded ---- */
-
-/* Every number that is written as a real has at most this many digits. */
-#define RPG_RECORDING_PRECISION JSON_REAL_PRECISION(15)
-
-/* Null, or what is wrong with it. */
-const char *rpg_plain_fault(const rpg_plain *value);
-
-/* Each takes what has no fault, and gives null if a text is not UTF-8 or memory is out. */
-json_t *rpg_encode_number(rpg_number number);
-json_t *rpg_encode_plains(const rpg_plain *values, size_t count);
-json_t *rpg_encode_input(const rpg_input_def *input);
-
-/* Its fields are in order of name. */
-typedef struct rpg_decoded_input {
-  rpg_input_def def;
-  rpg_input_field fields[RPG_MAX_INPUT_FIELDS];
-  const json_t *import_options; /* for rpg_apply_recorded_import(), and not in `def` */
-} rpg_decoded_input;
-
-/* Each gives false if the JSON is no such thing. Texts point into the JSON. */
-bool rpg_decode_number(const json_t *json, rpg_number *number);
-bool rpg_decode_input(const json_t *json, rpg_decoded_input *input);
-/* Fills in the call's results or its error. */
-bool rpg_decode_answer(const json_t *json, rpg_host_call *call);
-
-/* ---- Imports as inputs (import_input.c) ---- */
-
-/* Null, or what is wrong with options that may be null. */
-const char *rpg_import_options_fault(const rpg_import_def *options);
-/* Copies them to `room` and points at the copy, unless that is null. Gives the size that they need.
- */
-size_t rpg_copy_import_options(const rpg_import_def **options, void *room);
-json_t *rpg_encode_import_options(const rpg_import_def *options);
-bool rpg_are_import_options(const json_t *json);
-rpg_status rpg_apply_recorded_import(rpg_world *world, const char *exported, const json_t *options);
+/* It shares the function's name, and has no tick. If memory is out, the arena has failed. */
+rpg_recorded_result rpg_copy_result(rpg_arena *arena, const char *function,
+                                    const rpg_host_call *call);
 
 #endif

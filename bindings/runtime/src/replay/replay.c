@@ -7,19 +7,16 @@
 #include <inttypes.h>
 #include <string.h>
 
-static json_t *recorded(const rpg_runtime *runtime, const char *key) {
-  return json_object_get(runtime->replay.source, key);
+/* Whether an item comes before the next tick. */
+static bool is_due(const rpg_runtime *runtime, int64_t tick) {
+  return tick <= runtime->play->position.ticks + 1;
 }
 
-static const char *text_of(const json_t *object, const char *key) {
-  return json_string_value(json_object_get(object, key));
-}
-
-/* The item of a timed list at `place`, if it comes before the next tick. */
-static json_t *due_item(const rpg_runtime *runtime, const char *list, size_t place) {
-  json_t *item = json_array_get(recorded(runtime, list), place);
-  json_int_t tick = json_integer_value(json_object_get(item, "tick"));
-  return tick <= runtime->play->position.ticks + 1 ? item : NULL;
+/* The first that has not been replayed, or null. */
+static const rpg_recorded_result *next_result(const rpg_runtime *runtime) {
+  const rpg_recording *source = runtime->replay.source;
+  const size_t replayed = runtime->play->position.results_replayed;
+  return replayed < source->result_count ? &source->results[replayed] : NULL;
 }
 
 bool rpg_runtime_is_replaying(const rpg_runtime *runtime) {
@@ -29,8 +26,11 @@ bool rpg_runtime_is_replaying(const rpg_runtime *runtime) {
 void rpg_replay_answer(rpg_runtime *runtime, const char *function, rpg_host_call *call) {
   rpg_replay_position *position = &runtime->play->position;
   assert(position->is_replaying && runtime->replay.source);
-  const json_t *answer = due_item(runtime, "host_results", position->results_replayed);
-  if (answer && strcmp(text_of(answer, "call"), function) == 0 && rpg_decode_answer(answer, call)) {
+  const rpg_recorded_result *answer = next_result(runtime);
+  if (answer && is_due(runtime, answer->tick) && strcmp(answer->function, function) == 0) {
+    call->error = answer->error;
+    for (call->result_count = 0; call->result_count < answer->count; call->result_count++)
+      call->results[call->result_count] = answer->values[call->result_count];
     position->results_replayed++;
     return;
   }
@@ -38,45 +38,41 @@ void rpg_replay_answer(rpg_runtime *runtime, const char *function, rpg_host_call
   call->error = "the recording has no such call here";
 }
 
-/* ---- Inputs ---- */
-
-static rpg_status set_arguments(rpg_runtime *runtime, const json_t *arguments) {
-  size_t count = json_array_size(arguments);
-  const char **texts = rpg_host_alloc(rpg_allocator_of(runtime->world), count + 1, sizeof *texts);
-  if (!texts)
-    return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for the arguments");
-  for (size_t i = 0; i < count; i++)
-    texts[i] = json_string_value(json_array_get(arguments, i));
-  rpg_status status = rpg_runtime_set_arguments(runtime, (rpg_text_list){texts, count});
-  rpg_host_free(texts);
-  return status;
+const rpg_file_version *rpg_replay_version(const rpg_runtime *runtime, const char *name) {
+  const rpg_replay_position *position = &runtime->play->position;
+  const rpg_recording *source = runtime->replay.source;
+  for (size_t i = 0; position->is_replaying && i < source->version_count; i++) {
+    const rpg_file_version *version = &source->versions[i];
+    if (version->tick == position->ticks + 1 &&
+        version->inputs == (int64_t)position->inputs_replayed && strcmp(version->name, name) == 0)
+      return version;
+  }
+  return NULL;
 }
 
-static rpg_status play_input(rpg_runtime *runtime, json_t *input) {
-  const char *script = text_of(input, "script");
-  if (json_object_get(input, "arguments"))
-    return set_arguments(runtime, json_object_get(input, "arguments"));
-  if (text_of(input, "file"))
-    return rpg_runtime_start_file(runtime, text_of(input, "file"));
-  if (script)
-    return rpg_runtime_start_text(runtime, text_of(input, "name"),
-                                  (rpg_bytes){script, strlen(script)});
-  /* It may have failed when it was recorded too; the checksums will tell. */
-  if (text_of(input, "reload"))
-    rpg_runtime_reload(runtime, text_of(input, "reload"));
-  else
-    rpg_inputs_apply(runtime, input);
-  return RPG_OK;
+/* A reload or a host's input may have failed when it was recorded too; the checksums will tell. */
+static rpg_status play_input(rpg_runtime *runtime, const rpg_recorded_input *input) {
+  switch (input->kind) {
+  case RPG_RECORDED_ARGUMENTS:
+    return rpg_runtime_set_arguments(runtime, input->arguments);
+  case RPG_RECORDED_FILE:
+    return rpg_runtime_start_file(runtime, input->name);
+  case RPG_RECORDED_SCRIPT:
+    return rpg_runtime_start_text(runtime, input->name,
+                                  (rpg_bytes){input->script, strlen(input->script)});
+  case RPG_RECORDED_RELOAD:
+    rpg_runtime_reload(runtime, input->name);
+    return RPG_OK;
+  default:
+    rpg_inputs_apply(runtime, input->def, input->is_scheduled);
+    return RPG_OK;
+  }
 }
 
 /* ---- Comparing ---- */
 
-static int64_t recorded_version(const rpg_runtime *runtime) {
-  return json_integer_value(recorded(runtime, "version"));
-}
-
 static bool has_comparable_checksums(const rpg_runtime *runtime) {
-  return recorded_version(runtime) >= RPG_RECORDING_OLDEST_COMPARABLE;
+  return runtime->replay.source->version >= RPG_RECORDING_OLDEST_COMPARABLE;
 }
 
 static void warn_of_old_checksums(rpg_runtime *runtime) {
@@ -84,16 +80,25 @@ static void warn_of_old_checksums(rpg_runtime *runtime) {
   snprintf(warning, sizeof warning,
            "the recording has format version %" PRId64 ", so its checksums cannot be compared; "
            "'rpgrun replay OLD --record NEW' writes it again with new ones",
-           recorded_version(runtime));
+           runtime->replay.source->version);
   rpg_warn(runtime->world, warning);
 }
 
+/* Null if the recording does not list the file. */
+static const char *hash_of_file(const rpg_recording *source, const char *name) {
+  for (size_t i = 0; i < source->file_count; i++)
+    if (strcmp(source->files[i].name, name) == 0)
+      return source->files[i].hash.digits;
+  return NULL;
+}
+
 void rpg_replay_compare_file(rpg_runtime *runtime, const rpg_found_file *file, uint64_t hash) {
-  const char *expected = text_of(recorded(runtime, "files"), file->name);
+  if (!rpg_runtime_is_replaying(runtime))
+    return;
+  const char *expected = hash_of_file(runtime->replay.source, file->name);
   /* An older format comes from an older program, whose standard library is bound to differ. */
   bool should_match =
-      rpg_runtime_is_replaying(runtime) &&
-      (file->path ? !rpg_replay_version(runtime, file->name) : has_comparable_checksums(runtime));
+      file->path ? !rpg_replay_version(runtime, file->name) : has_comparable_checksums(runtime);
   if (expected && should_match && strcmp(expected, rpg_digest_of_hash(hash).digits) != 0) {
     char warning[RPG_RECORDING_MESSAGE_SIZE];
     snprintf(warning, sizeof warning, "'%s' has changed since the recording was made",
@@ -104,26 +109,25 @@ void rpg_replay_compare_file(rpg_runtime *runtime, const rpg_found_file *file, u
 
 /* How many of the recorded checksums before `end` are quick ones, with no full one between. */
 static int64_t quick_checksums_before(const rpg_runtime *runtime, int64_t end) {
-  const json_t *checksums = recorded(runtime, "checksums");
+  const rpg_digest *checksums = runtime->replay.source->checksums;
   int64_t start = end;
-  while (start > 0 &&
-         json_string_length(json_array_get(checksums, (size_t)start - 1)) == RPG_QUICK_DIGITS)
+  while (start > 0 && strlen(checksums[start - 1].digits) == RPG_QUICK_DIGITS)
     start--;
   return end - start;
 }
 
 /* Without checksums, a call that was left out shows only in its result, which no one has taken. */
 static bool has_unused_result(const rpg_runtime *runtime, int64_t last_tick) {
-  const json_t *result =
-      json_array_get(recorded(runtime, "host_results"), runtime->play->position.results_replayed);
-  return result && json_integer_value(json_object_get(result, "tick")) <= last_tick;
+  const rpg_recorded_result *result = next_result(runtime);
+  return result && result->tick <= last_tick;
 }
 
 /* `place` is the checksum's among those recorded; the final one comes after them. */
 static rpg_status compare(rpg_runtime *runtime, int64_t place) {
-  const json_t *listed = json_array_get(recorded(runtime, "checksums"), (size_t)place);
-  const char *expected = json_string_value(listed ? listed : recorded(runtime, "final_checksum"));
-  assert(expected && place >= 0); /* the reader has checked the recording */
+  const rpg_recording *source = runtime->replay.source;
+  assert(place >= 0 && (size_t)place <= source->tick_count);
+  const bool is_final = (size_t)place == source->tick_count;
+  const char *expected = source->checksums[place].digits;
   bool is_full = has_comparable_checksums(runtime) && strlen(expected) == RPG_FULL_DIGITS;
   char cause[128];
   if (runtime->play->position.has_diverged) {
@@ -146,16 +150,19 @@ static rpg_status compare(rpg_runtime *runtime, int64_t place) {
              quick_checksums_before(runtime, place));
   return rpg_runtime_error(runtime, RPG_ERROR_DESYNC,
                            "the replay differs from the recording at %stick %" PRId64 ": %s%s",
-                           listed ? "" : "its end, after ", rpg_now(runtime->world), cause, doubt);
+                           is_final ? "its end, after " : "", rpg_now(runtime->world), cause,
+                           doubt);
 }
 
 /* ---- Playing ---- */
 
 static rpg_status play_up_to_the_next_tick(rpg_runtime *runtime, rpg_status status) {
   rpg_replay_position *position = &runtime->play->position;
-  while (status == RPG_OK && due_item(runtime, "inputs", position->inputs_replayed))
-    status = play_input(runtime, due_item(runtime, "inputs", position->inputs_replayed++));
-  bool is_last = (size_t)position->ticks == json_array_size(recorded(runtime, "checksums"));
+  const rpg_recording *source = runtime->replay.source;
+  while (status == RPG_OK && position->inputs_replayed < source->input_count &&
+         is_due(runtime, source->inputs[position->inputs_replayed].tick))
+    status = play_input(runtime, &source->inputs[position->inputs_replayed++]);
+  bool is_last = (size_t)position->ticks == source->tick_count;
   if (status == RPG_OK && is_last)
     status = compare(runtime, position->ticks);
   position->is_replaying = status == RPG_OK && !is_last;
@@ -169,14 +176,13 @@ rpg_status rpg_replay_follow_tick(rpg_runtime *runtime, rpg_status status) {
 }
 
 static rpg_status apply_environment(rpg_runtime *runtime) {
-  const json_t *functions = recorded(runtime, "host_functions");
-  for (size_t i = 0; i < json_array_size(functions); i++)
-    if (!rpg_host_functions_declare(runtime, json_string_value(json_array_get(functions, i))))
+  const rpg_recording *source = runtime->replay.source;
+  for (size_t i = 0; i < source->host_functions.count; i++)
+    if (!rpg_host_functions_declare(runtime, source->host_functions.items[i]))
       return rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for a replay");
-  const json_t *folders = recorded(runtime, "folders");
   rpg_status status = RPG_OK;
-  for (size_t i = 0; status == RPG_OK && i < json_array_size(folders); i++)
-    status = rpg_runtime_add_folder(runtime, json_string_value(json_array_get(folders, i)));
+  for (size_t i = 0; status == RPG_OK && i < source->folders.count; i++)
+    status = rpg_runtime_add_folder(runtime, source->folders.items[i]);
   return status;
 }
 
@@ -207,8 +213,8 @@ rpg_status rpg_runtime_start_replay(rpg_runtime *runtime, const rpg_recording *r
   runtime->def.world = def;
   rpg_script_set_instruction_limits(runtime->world, def.limits.cascade_instructions,
                                     def.limits.tick_instructions);
-  runtime->replay.source = json_incref(recording->root);
-  runtime->replay.stopped_at = json_integer_value(recorded(runtime, "interrupted"));
+  runtime->replay.source = rpg_recording_retain(recording);
+  runtime->replay.stopped_at = recording->interrupted;
   if (runtime->replay.stopped_at > 0)
     runtime->sandbox.must_stop = rpg_main_script_must_stop;
   runtime->play->position.is_replaying = true;

@@ -7,9 +7,9 @@
 
 /* ---- Inputs ---- */
 
-/* Records and applies an encoded input. One with a `player` was scheduled, so it has no caller to
- * give an error to, and reports it. */
-rpg_status rpg_inputs_apply(rpg_runtime *runtime, json_t *input);
+/* Records and applies a copy from input_copy.h. One that was scheduled has no caller to give an
+ * error to, and reports it. */
+rpg_status rpg_inputs_apply(rpg_runtime *runtime, const rpg_input_def *input, bool is_scheduled);
 /* Applies the inputs of the coming tick. */
 void rpg_inputs_apply_due(rpg_runtime *runtime);
 void rpg_inputs_close(rpg_replay_state *replay);
@@ -37,6 +37,8 @@ extern const rpg_native_closure rpg_host_function_closure;
 rpg_status rpg_replay_follow_tick(rpg_runtime *runtime, rpg_status status);
 /* Warns if a file that has just been read is not the one that the recording was made with. */
 void rpg_replay_compare_file(rpg_runtime *runtime, const rpg_found_file *file, uint64_t hash);
+/* The version that a replay must read now in place of this file, or null. */
+const rpg_file_version *rpg_replay_version(const rpg_runtime *runtime, const char *name);
 /* Gives the call the answer that was recorded. */
 void rpg_replay_answer(rpg_runtime *runtime, const char *function, rpg_host_call *call);
 
@@ -44,5 +46,7 @@ void rpg_replay_answer(rpg_runtime *runtime, const char *function, rpg_host_call
 
 /* Does rpg_runtime_step() twice, to find what a restore does not bring back. */
 rpg_status rpg_sync_test_step(rpg_runtime *runtime);
+/* Does nothing unless a tick is being tested. */
+void rpg_sync_test_note_call(rpg_runtime *runtime, const char *function, const rpg_host_call *call);
 
 #endif

@@ -10,10 +10,22 @@
 
 enum { FIRST, SECOND, RUNS };
 
+typedef struct call_note {
+  rpg_recorded_result result;
+  struct call_note *next;
+} call_note;
+
+/* The calls of host functions in one run of the tick. */
+typedef struct rpg_tested_run {
+  rpg_arena *arena;
+  call_note *first, *last;
+} rpg_tested_run;
+
 typedef struct sync_test {
   rpg_runtime *runtime;
   rpg_status status;
-  json_t *calls[RUNS];          /* of host functions */
+  rpg_arena arena;
+  rpg_tested_run runs[RUNS];
   rpg_snapshot *outcomes[RUNS]; /* null if they are the same to the byte */
 } sync_test;
 
@@ -80,8 +92,15 @@ static bool name_from_diff(sync_test *self, phrase *said) {
 
 /* ---- Naming anything else that a save would hold, by its place there ---- */
 
+typedef struct line {
+  const char *path, *value;
+  bool is_text;
+  struct line *next;
+} line;
+
 typedef struct outline {
-  json_t *lines;
+  rpg_arena *arena;
+  line **end; /* where the next line goes */
   phrase paths[RPG_TREE_MAX_DEPTH + 2];
   unsigned counts[RPG_TREE_MAX_DEPTH + 2];
   size_t depth;
@@ -105,57 +124,117 @@ static void put_line(void *context, const char *key, const rpg_tree_value *value
     self->counts[self->depth] = 0;
     return;
   }
-  double number = value->kind == RPG_TREE_REAL ? value->real : (double)value->integer;
-  json_array_append_new(self->lines, value->kind == RPG_TREE_TEXT
-                                         ? json_sprintf("%s = \"%s\"", path.text, value->text)
-                                         : json_sprintf("%s = %.16g", path.text, number));
+  phrase number;
+  SAY(&number, "%.16g", value->kind == RPG_TREE_REAL ? value->real : (double)value->integer);
+  const bool is_text = value->kind == RPG_TREE_TEXT;
+  const char *shown = is_text ? value->text : number.text;
+  const line made = {rpg_arena_copy(self->arena, path.text, strlen(path.text)),
+                     rpg_arena_copy(self->arena, shown, strlen(shown)), is_text, NULL};
+  *self->end = rpg_arena_copy(self->arena, &made, sizeof made);
+  self->end = *self->end ? &(*self->end)->next : self->end;
 }
 
-static size_t first_unequal(json_t *const lists[RUNS]) {
-  size_t at = 0;
-  while (json_equal(json_array_get(lists[FIRST], at), json_array_get(lists[SECOND], at)))
-    at++;
-  return at;
+static bool are_same_lines(const line *one, const line *other) {
+  return one->is_text == other->is_text && strcmp(one->path, other->path) == 0 &&
+         strcmp(one->value, other->value) == 0;
+}
+
+static phrase describe_line(const line *shown) {
+  phrase said;
+  const char *quote = shown->is_text ? "\"" : "";
+  SAY(&said, "%.190s = %s%.190s%s", shown->path, quote, shown->value, quote);
+  return said;
 }
 
 static bool name_from_state(sync_test *self, phrase *said) {
   rpg_world *world = self->runtime->world;
-  json_t *lines[RUNS] = {json_array(), json_array()};
+  line *lines[RUNS] = {NULL, NULL};
   for (int run = FIRST; run < RUNS; run++) {
-    outline written = {.lines = lines[run]};
+    outline written = {.arena = &self->arena, .end = &lines[run]};
     if (rpg_restore(world, self->outcomes[run], NULL) == RPG_OK)
       rpg_write_state(world, &(rpg_tree_writer){&written, put_line}, NULL);
   }
-  const char *first = json_string_value(json_array_get(lines[FIRST], first_unequal(lines)));
-  const char *second = json_string_value(json_array_get(lines[SECOND], first_unequal(lines)));
-  bool is_named = first && second;
-  if (is_named)
-    SAY(said, "a save would have %.170s, then %.170s", first, second);
-  json_decref(lines[FIRST]);
-  json_decref(lines[SECOND]);
-  return is_named;
+  for (const line *first = lines[FIRST], *second = lines[SECOND];
+       !self->arena.failed && first && second; first = first->next, second = second->next) {
+    if (!are_same_lines(first, second)) {
+      SAY(said, "a save would have %.170s, then %.170s", describe_line(first).text,
+          describe_line(second).text);
+      return true;
+    }
+  }
+  return false;
 }
 
 /* ---- Naming a host function. Its answer may have gone only into a script's locals. ---- */
 
-static phrase describe_call(const json_t *call) {
-  phrase said = {"no call"};
-  char answer[120] = "";
-  const json_t *results = json_object_get(call, "results");
-  json_dumpb(results ? results : json_object_get(call, "error"), answer, sizeof answer - 1,
-             JSON_ENCODE_ANY | RPG_RECORDING_PRECISION);
-  if (call)
-    SAY(&said, "rpg.host.%.60s gave %s", json_string_value(json_object_get(call, "call")), answer);
+void rpg_sync_test_note_call(rpg_runtime *runtime, const char *function,
+                             const rpg_host_call *call) {
+  rpg_tested_run *run = runtime->replay.tested_run;
+  call_note *note = run ? rpg_arena_alloc(run->arena, 1, sizeof *note) : NULL;
+  if (note) {
+    note->result = rpg_copy_result(run->arena, function, call);
+    *(run->last ? &run->last->next : &run->first) = note;
+    run->last = note;
+  }
+}
+
+static bool are_same_texts(const char *one, const char *other) {
+  return one && other ? strcmp(one, other) == 0 : one == other;
+}
+
+static bool are_same_results(const rpg_recorded_result *one, const rpg_recorded_result *other) {
+  bool are_same = are_same_texts(one->function, other->function) &&
+                  are_same_texts(one->error, other->error) && one->count == other->count;
+  for (size_t i = 0; are_same && i < one->count; i++) {
+    const rpg_plain *a = &one->values[i];
+    const rpg_plain *b = &other->values[i];
+    are_same = a->type == b->type && a->number == b->number && a->entity == b->entity &&
+               are_same_texts(a->text, b->text);
+  }
+  return are_same;
+}
+
+static phrase describe_plain(const rpg_plain *value) {
+  phrase said = {"nil"};
+  if (value->type == RPG_PLAIN_NUMBER)
+    rpg_number_format(value->number, said.text);
+  else if (value->type == RPG_PLAIN_BOOLEAN)
+    SAY(&said, "%s", value->number ? "true" : "false");
+  else if (value->type == RPG_PLAIN_TEXT)
+    SAY(&said, "\"%.80s\"", value->text);
+  else if (value->type == RPG_PLAIN_ENTITY)
+    SAY(&said, "entity %" PRIu64, value->entity);
+  return said;
+}
+
+static phrase describe_call(const call_note *note) {
+  if (!note)
+    return (phrase){"no call"};
+  const rpg_recorded_result *result = &note->result;
+  phrase values = {""};
+  for (size_t i = 0; i < result->count; i++) {
+    const phrase before = values;
+    SAY(&values, "%.120s%s%.90s", before.text, i > 0 ? ", " : "",
+        describe_plain(&result->values[i]).text);
+  }
+  phrase said;
+  if (result->error)
+    SAY(&said, "rpg.host.%.60s gave \"%.110s\"", result->function, result->error);
+  else
+    SAY(&said, "rpg.host.%.60s gave [%.110s]", result->function, values.text);
   return said;
 }
 
 static bool calls_differ(const sync_test *self, phrase *said) {
-  if (json_equal(self->calls[FIRST], self->calls[SECOND]))
-    return false;
-  size_t at = first_unequal(self->calls);
-  SAY(said, "%.190s, then %.190s", describe_call(json_array_get(self->calls[FIRST], at)).text,
-      describe_call(json_array_get(self->calls[SECOND], at)).text);
-  return true;
+  const call_note *first = self->runs[FIRST].first;
+  const call_note *second = self->runs[SECOND].first;
+  while (first && second && are_same_results(&first->result, &second->result)) {
+    first = first->next;
+    second = second->next;
+  }
+  if (first || second)
+    SAY(said, "%.190s, then %.190s", describe_call(first).text, describe_call(second).text);
+  return first || second;
 }
 
 /* ---- The test ---- */
@@ -165,10 +244,10 @@ static void run_step(void *context, bool is_repeat) {
   rpg_runtime *runtime = self->runtime;
   rpg_print_fn *print = runtime->sandbox.print;
   runtime->sandbox.print = is_repeat ? NULL : print;
-  assert(!runtime->replay.calls);
-  runtime->replay.calls = self->calls[is_repeat ? SECOND : FIRST];
+  assert(!runtime->replay.tested_run);
+  runtime->replay.tested_run = &self->runs[is_repeat ? SECOND : FIRST];
   rpg_status status = rpg_runtime_step(runtime);
-  runtime->replay.calls = NULL;
+  runtime->replay.tested_run = NULL;
   runtime->sandbox.print = print;
   if (!is_repeat)
     self->status = status;
@@ -197,6 +276,9 @@ static rpg_status compare_worlds(sync_test *self, phrase *said) {
 static rpg_status compare_runs(sync_test *self) {
   phrase value = {""};
   phrase call = {""};
+  if (self->arena.failed)
+    return rpg_set_error(self->runtime->world, RPG_ERROR_LIMIT,
+                         "not enough memory for the sync test");
   rpg_status status = compare_worlds(self, &value);
   if (status != RPG_OK)
     return status;
@@ -211,16 +293,13 @@ static rpg_status compare_runs(sync_test *self) {
 }
 
 rpg_status rpg_sync_test_step(rpg_runtime *runtime) {
-  sync_test self = {.runtime = runtime, .calls = {json_array(), json_array()}};
-  rpg_status status =
-      self.calls[FIRST] && self.calls[SECOND]
-          ? rpg_run_twice(runtime->world, run_step, &self, self.outcomes)
-          : rpg_set_error(runtime->world, RPG_ERROR_LIMIT, "not enough memory for the sync test");
+  sync_test self = {.runtime = runtime, .arena = {.allocator = rpg_allocator_of(runtime->world)}};
+  self.runs[FIRST].arena = self.runs[SECOND].arena = &self.arena;
+  rpg_status status = rpg_run_twice(runtime->world, run_step, &self, self.outcomes);
   if (status == RPG_OK)
     status = compare_runs(&self);
-  for (int run = FIRST; run < RUNS; run++) {
-    json_decref(self.calls[run]);
+  for (int run = FIRST; run < RUNS; run++)
     rpg_snapshot_release(self.outcomes[run]);
-  }
+  rpg_arena_free(self.arena);
   return status;
 }

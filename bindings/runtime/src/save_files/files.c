@@ -3,35 +3,47 @@
 #include "rpg/internal/script.h"
 #include "rpg/save_files.h"
 #include "rpg/world.h"
-#include "save_files/json.h"
+#include "save_files/migration.h"
+#include "json/json.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 #define MESSAGE_SIZE 1536
 /* A save's text can be longer than the memory that its world takes, but rarely by this much. */
 #define TEXT_PER_BYTE_OF_WORLD 16
-/* The document of what the writer writes is under twice as large, and has 32-bit offsets. */
-#define MOST_TEXT ((uint64_t)2 << 30)
 
-/* ---- Limits ---- */
+/* ---- Limits and failures ---- */
 
-uint64_t rpg_save_size_limit(const rpg_world *world) {
+static uint64_t size_limit(const rpg_world *world) {
   const uint64_t limit = rpg_world_settings(world).limits.memory * TEXT_PER_BYTE_OF_WORLD;
-  return limit < MOST_TEXT ? limit : MOST_TEXT;
+  return limit < RPG_JSON_MOST_TEXT ? limit : RPG_JSON_MOST_TEXT;
 }
 
-rpg_status rpg_refuse_large_save(rpg_world *world) {
+static rpg_status refuse_large_save(rpg_world *world) {
   char message[MESSAGE_SIZE];
   snprintf(message, sizeof message,
            "the save is too large: the limit is %u MiB (%d times the memory limit, and at most "
            "2 GiB)",
-           (unsigned)(rpg_save_size_limit(world) >> 20), TEXT_PER_BYTE_OF_WORLD);
+           (unsigned)(size_limit(world) >> 20), TEXT_PER_BYTE_OF_WORLD);
   return rpg_set_error(world, RPG_ERROR_LIMIT, message);
 }
 
-rpg_status rpg_fail_for_memory(rpg_world *world) {
-  return rpg_set_error(world, RPG_ERROR_LIMIT, "the process has run out of memory");
+/* For all but the flaws of a text. A stream's failure has only the cause as its message. */
+static rpg_status status_of(rpg_world *world, rpg_json_fault fault, int cause) {
+  switch (fault) {
+  case RPG_JSON_OUT_OF_MEMORY:
+    return rpg_set_error(world, RPG_ERROR_LIMIT, "the process has run out of memory");
+  case RPG_JSON_TOO_LARGE:
+    return refuse_large_save(world);
+  case RPG_JSON_STREAM_FAILED:
+    return rpg_set_error(world, RPG_ERROR_FILE, strerror(cause));
+  case RPG_JSON_NOT_UTF8:
+    return rpg_set_error(world, RPG_ERROR_ARGUMENT, "cannot save a name that is not UTF-8");
+  default:
+    return RPG_OK;
+  }
 }
 
 static rpg_status fail(rpg_world *world, rpg_status status, const char *action, const char *path,
@@ -48,11 +60,27 @@ static rpg_status fail_with_errno(rpg_world *world, const char *action, const ch
 
 /* ---- Saving ---- */
 
+/* Writes an export, or with null a save, to `stream`, or to `saved->text` if that is null. The
+ * caller frees `saved`, after a failure too. */
+static rpg_status write_json(rpg_world *world, const rpg_entity_list *exported, FILE *stream,
+                             rpg_saved *saved) {
+  rpg_json_writer out = rpg_json_begin(rpg_allocator_of(world), stream, size_limit(world));
+  const rpg_tree_writer tree = {&out, rpg_json_put};
+  const rpg_status status = exported
+                                ? rpg_write_export(world, *exported, &tree, &saved->waiting_rules)
+                                : rpg_write_state(world, &tree, &saved->waiting_rules);
+  if (status == RPG_OK)
+    rpg_json_finish(&out);
+  saved->text = out.text;
+  saved->size = out.size;
+  return status == RPG_OK ? status_of(world, out.fault, out.cause) : status;
+}
+
 static rpg_status write_text(rpg_world *world, const rpg_entity_list *exported, rpg_saved *saved) {
   if (!saved)
     return rpg_set_error(world, RPG_ERROR_ARGUMENT, "there is nowhere to put the text");
   *saved = (rpg_saved){0};
-  const rpg_status status = rpg_write_json(world, exported, NULL, saved);
+  const rpg_status status = write_json(world, exported, NULL, saved);
   if (status != RPG_OK)
     rpg_saved_free(saved);
   return status;
@@ -72,7 +100,7 @@ typedef struct file_save {
 
 static bool write_save(void *context, FILE *stream) {
   file_save *save = context;
-  save->status = rpg_write_json(save->world, NULL, stream, &save->saved);
+  save->status = write_json(save->world, NULL, stream, &save->saved);
   return save->status == RPG_OK;
 }
 
@@ -92,17 +120,42 @@ rpg_status rpg_save_file(rpg_world *world, const char *path, rpg_name_list *wait
 
 /* ---- Loading ---- */
 
+/* What a text should be, in the words of its messages. */
+typedef struct wording {
+  const char *subject, *denial;
+} wording;
+
+static const wording SAVE = {"the save", "is not a save, which is a JSON object"};
+static const wording EXPORT = {"the export", "is not an export, which is a JSON object"};
+
+static rpg_status parse(rpg_world *world, wording words, FILE *stream, rpg_bytes text,
+                        rpg_document *document, rpg_offset *root) {
+  const rpg_json_verdict verdict = rpg_json_parse(stream, text, size_limit(world), document, root);
+  const char *const predicates[] = {[RPG_JSON_EMPTY] = "is empty",
+                                    [RPG_JSON_UTF16] = "is UTF-16, and must be UTF-8",
+                                    [RPG_JSON_NO_OBJECT] = words.denial,
+                                    [RPG_JSON_TRUNCATED] = "is truncated, or is not valid JSON",
+                                    [RPG_JSON_INVALID] = "is not valid JSON"};
+  if (!predicates[verdict.fault])
+    return status_of(world, verdict.fault, verdict.cause);
+  char message[MESSAGE_SIZE];
+  snprintf(message, sizeof message, "%s %s (line %" PRIu64 ", column %" PRIu64 ": %s)",
+           verdict.fault == RPG_JSON_NO_OBJECT ? "this" : words.subject, predicates[verdict.fault],
+           verdict.line, verdict.column, verdict.flaw);
+  return rpg_set_error(world, RPG_ERROR_FILE, message);
+}
+
 static rpg_status load(rpg_world *world, FILE *stream, rpg_bytes text, const rpg_load_def *def) {
   rpg_document save = {.allocator = rpg_allocator_of(world)};
   rpg_document obsolete = {.allocator = save.allocator};
   rpg_offset root = 0;
-  rpg_status status = rpg_parse_json(world, false, stream, text, &save, &root);
+  rpg_status status = parse(world, SAVE, stream, text, &save, &root);
   if (status == RPG_OK) {
     const rpg_offset names = rpg_migrate_save(&save, root, &obsolete);
     rpg_tree_reader reader = rpg_document_reader(&save, root);
     reader.obsolete = rpg_document_reader(&obsolete, names).root;
     status = save.is_out_of_memory || obsolete.is_out_of_memory
-                 ? rpg_fail_for_memory(world)
+                 ? status_of(world, RPG_JSON_OUT_OF_MEMORY, 0)
                  : rpg_read_state(world, &reader, def);
   }
   rpg_host_free(obsolete.bytes);
@@ -136,7 +189,7 @@ rpg_status rpg_import(rpg_world *world, const char *text, size_t size, const rpg
     return rpg_set_error(world, RPG_ERROR_ARGUMENT, "the export is null");
   rpg_document document = {.allocator = rpg_allocator_of(world)};
   rpg_offset root = 0;
-  rpg_status status = rpg_parse_json(world, true, NULL, (rpg_bytes){text, size}, &document, &root);
+  rpg_status status = parse(world, EXPORT, NULL, (rpg_bytes){text, size}, &document, &root);
   if (status == RPG_OK) {
     const rpg_tree_reader reader = rpg_document_reader(&document, root);
     status = rpg_read_export(world, &reader, def, entities);

@@ -2,7 +2,7 @@
  *
  * In version 1 abilities were a script's: a cooldown was a chase and the trait "recharging NAME",
  * and the target of a cast lay in the `data` of its buff. */
-#include "save_files/json.h"
+#include "save_files/migration.h"
 
 #include <ctype.h>
 #include <string.h>

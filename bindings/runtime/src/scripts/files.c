@@ -86,17 +86,17 @@ bool rpg_is_confined_name(rpg_bytes name) {
 }
 
 static bool lies_in_a_script_folder(const rpg_runtime *runtime, const char *path) {
-  char *file = rpg_platform_real_path(path);
-  bool is_inside = false;
-  for (size_t i = 0; file && !is_inside && i < runtime->folder_count; i++) {
-    char *folder = rpg_platform_real_path(runtime->folders[i]);
-    size_t length = folder ? strlen(folder) : 0;
-    is_inside = length > 0 && strncmp(file, folder, length) == 0 &&
-                (file[length] == '/' || folder[length - 1] == '/');
-    free(folder);
+  char file[RPG_PATH_CAPACITY];
+  if (!rpg_platform_real_path(path, file))
+    return false;
+  for (size_t i = 0; i < runtime->folder_count; i++) {
+    char folder[RPG_PATH_CAPACITY];
+    const size_t length = rpg_platform_real_path(runtime->folders[i], folder) ? strlen(folder) : 0;
+    if (length > 0 && strncmp(file, folder, length) == 0 &&
+        (file[length] == '/' || folder[length - 1] == '/'))
+      return true;
   }
-  free(file);
-  return is_inside;
+  return false;
 }
 
 /* ---- Reading: each gives null, or why it failed ---- */
@@ -104,7 +104,7 @@ static bool lies_in_a_script_folder(const rpg_runtime *runtime, const char *path
 /* The buffer is the runtime's, so an error raised while it is in use leaks nothing. */
 static const char *read_disk(rpg_runtime *runtime, const char *path, rpg_bytes *contents) {
   rpg_file_text *text = &runtime->latest_file;
-  const char *failure = rpg_platform_read_file(path, runtime->def.world.limits.memory, false, text);
+  const char *failure = rpg_platform_read_file(path, runtime->def.world.limits.memory, text);
   *contents = (rpg_bytes){text->data, text->size};
   return failure;
 }
@@ -192,12 +192,11 @@ static const char *push_path_of_version(lua_State *lua, const char *name) {
 }
 
 static bool find_version(lua_State *lua, const char *name, rpg_found_file *file) {
-  rpg_runtime *runtime = rpg_runtime_of(lua);
-  const json_t *version = rpg_replay_version(runtime, name);
+  const rpg_file_version *version = rpg_replay_version(rpg_runtime_of(lua), name);
   if (version) {
     file->name = name;
     file->path = push_path_of_version(lua, name);
-    raise_if_unread(lua, file->path, rpg_read_version(runtime, version, &file->contents));
+    file->contents = version->contents;
   }
   return version != NULL;
 }
@@ -358,9 +357,10 @@ void rpg_files_compile(lua_State *lua, const rpg_found_file *file) {
 void rpg_runtime_push_file(lua_State *lua, const char *path) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   rpg_found_file file = {.name = path + rpg_folder_length(path), .path = path};
-  const json_t *version = rpg_replay_version(runtime, file.name);
-  const char *failure = version ? rpg_read_version(runtime, version, &file.contents)
-                                : read_path(runtime, path, &file.contents);
+  const rpg_file_version *version = rpg_replay_version(runtime, file.name);
+  if (version)
+    file.contents = version->contents;
+  const char *failure = version ? NULL : read_path(runtime, path, &file.contents);
   runtime->is_file_unread = failure != NULL;
   raise_if_unread(lua, path, failure);
   rpg_files_compile(lua, &file);

@@ -1,10 +1,10 @@
 /* `next` and `pairs`, in an order that owes nothing to hashes, addresses or a table's history. */
 #include "budget/budget.h"
 #include "library/library.h"
+#include "rpg/internal/sorting.h"
 
 #include <assert.h>
 #include <limits.h>
-#include <stdlib.h>
 
 /* ---- The order of keys ---- */
 
@@ -60,7 +60,7 @@ static sort_key describe_key(lua_State *lua, rpgv_value value, int slot) {
   return key;
 }
 
-/* For qsort(). */
+/* For rpg_stable_sort(). */
 static int compare_keys(const void *first, const void *second) {
   const sort_key *left = first;
   const sort_key *right = second;
@@ -116,7 +116,7 @@ static void push_sorted_keys(lua_State *lua, int count) {
   rpg_spend(lua, (uint64_t)count * LISTING_COST);
   for (int unmerged = count; unmerged > 1; unmerged /= 2)
     rpg_spend(lua, cost_per_round);
-  qsort(keys, (size_t)count, sizeof *keys, compare_keys);
+  rpg_stable_sort(keys, (size_t)count, sizeof *keys, compare_keys);
   rearrange(lua, keys, count);
 }
 

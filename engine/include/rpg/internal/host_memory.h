@@ -31,4 +31,25 @@ static inline void *rpg_grow_array(const rpg_allocator *allocator, void *items, 
   return is_full ? rpg_host_resize(allocator, items, (count ? 2 * count : 1) * item_size) : items;
 }
 
+/* ---- Arenas ---- */
+
+/* Allocations that are freed all at once. But for its allocator, it starts as all zeros. */
+typedef struct rpg_arena {
+  const rpg_allocator *allocator; /* freeing does not read it */
+  struct rpg_arena_chunk *newest;
+  size_t used;
+  bool failed;
+} rpg_arena;
+
+/* After this, allocations of so many bytes in all cannot fail. False if memory is out. */
+bool rpg_arena_reserve(rpg_arena *arena, size_t bytes);
+/* Zeroed. Null, with `failed` set, if memory is out. */
+void *rpg_arena_alloc(rpg_arena *arena, size_t count, size_t size);
+/* With a zero byte after them. Null, with `failed` set, if memory is out. */
+void *rpg_arena_copy(rpg_arena *arena, const void *bytes, size_t size);
+/* Gives back all that was allocated since the arena was as `mark`. */
+void rpg_arena_rewind(rpg_arena *arena, rpg_arena mark);
+
+static inline void rpg_arena_free(rpg_arena arena) { rpg_arena_rewind(&arena, (rpg_arena){0}); }
+
 #endif

@@ -75,6 +75,16 @@ rpg_status rpg_read_state(rpg_world *world, const rpg_tree_reader *reader, const
 rpg_status rpg_read_export(rpg_world *world, const rpg_tree_reader *reader,
                            const rpg_import_def *def, rpg_entity_list *entities);
 
+/* An import's def and the one that it points to, each at today's size. */
+typedef struct rpg_import_options {
+  rpg_import_def def;
+  rpg_load_def patch;
+} rpg_import_options;
+
+/* Checks all that does not depend on the world's definitions. `def` may be null. */
+rpg_status rpg_accept_import_def(rpg_world *world, const rpg_import_def *def,
+                                 rpg_import_options *options);
+
 /* ---- For a binding (rpg/internal/script.h): both directions ---- */
 
 /* The lists whose members can be referred to: an entity by its number, the rest by position. */

@@ -1,12 +1,12 @@
 /* Defining abilities and cooldowns, with the values and buffs that are named after them. */
 #include "sim/abilities/ability.h"
 
+#include "rpg/internal/sorting.h"
 #include "sim/abilities/cast.h"
 #include "sim/entities/defining.h"
 #include "sim/events/event.h"
 #include "sim/stats/scope.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const EVENT_NAMES[RPG_ABILITY_EVENTS] = {"cast_started", "ability_used",
@@ -244,7 +244,7 @@ static rpg_status define_costs(const family *self, const rpg_ability_def *def,
                                .base = def->costs[i].formula};
     RPG_TRY(define_number(self, stat, "cost", &cost->amount));
   }
-  qsort(ability->costs, ability->cost_count, sizeof(rpg_cost), compare_costs);
+  rpg_stable_sort(ability->costs, ability->cost_count, sizeof(rpg_cost), compare_costs);
   return RPG_OK;
 }
 

@@ -2,11 +2,10 @@
 #include "sim/rules/wait.h"
 
 #include "core/backlog.h"
+#include "rpg/internal/sorting.h"
 #include "sim/entities/api_entry.h"
 #include "sim/events/event.h"
 #include "sim/stats/change.h"
-
-#include <stdlib.h>
 
 static bool is_sensing(const rpg_run *run) {
   return run->wait == RPG_WAIT_TIME_OR_ABORT || run->wait == RPG_WAIT_UNTIL;
@@ -231,8 +230,8 @@ RPG_OUT_OF_LINE void rpg_waits_step(rpg_world *world) {
     rpg_run_queue(world, run, NULL);
   }
   if (!in_order) {
-    qsort(world->queue.entries.items + first, world->queue.entries.count - first,
-          sizeof(rpg_queue_entry), compare_serials);
+    rpg_stable_sort(world->queue.entries.items + first, world->queue.entries.count - first,
+                    sizeof(rpg_queue_entry), compare_serials);
   }
 }
 

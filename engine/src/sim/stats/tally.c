@@ -1,7 +1,7 @@
 /* Counting modifiers into a tally, and applying it in the order of the operations. */
 #include "sim/stats/tally.h"
 
-#include <stdlib.h>
+#include "rpg/internal/sorting.h"
 
 /* ---- Counting them ---- */
 
@@ -64,7 +64,7 @@ static int compare_terms(const void *left, const void *right) {
 }
 
 void rpg_terms_sort(rpg_term *terms, size_t count) {
-  qsort(terms, count, sizeof *terms, compare_terms);
+  rpg_stable_sort(terms, count, sizeof *terms, compare_terms);
 }
 
 static rpg_number increased(rpg_number value, rpg_number by) {

@@ -1,11 +1,11 @@
-/* A parsed save: a tree of JSON values, packed into one block about as large as the file.
+/* A parsed file: a tree of JSON values, packed into one block about as large as the file.
  *
  * A node is the distance to its next sibling, a kind, its terminated key (empty in an array) and a
  * payload, with no padding. Nodes are only ever appended, so every distance points forwards. An
  * object with many members also has an index: their distances from it, sorted by key. One with few
  * has a Bloom filter of their keys instead, since a load mostly asks for absent ones. */
-#ifndef RPG_RUNTIME_SAVE_FILES_DOCUMENT_H
-#define RPG_RUNTIME_SAVE_FILES_DOCUMENT_H
+#ifndef RPG_RUNTIME_JSON_DOCUMENT_H
+#define RPG_RUNTIME_JSON_DOCUMENT_H
 
 #include "rpg/internal/host_memory.h"
 #include "rpg/internal/tree.h"

@@ -1,53 +1,39 @@
-/* The engine's tree as JSON text, with one value on each line and one space for each level. */
-#include "rpg/internal/script.h"
-#include "save_files/json.h"
+/* A tree as JSON text, with one value on each line. */
+#include "json/json.h"
 
 #include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct writer {
-  const rpg_allocator *allocator;
-  FILE *stream;
-  char *text; /* all of it, or what the stream has yet to get */
-  size_t size, capacity;
-  uint64_t flushed, size_limit;
-  enum { SOUND, OUT_OF_MEMORY, TOO_LARGE, STREAM_FAILED, NOT_UTF8 } state;
-  int cause; /* the stream's errno */
-  size_t depth;
-  bool is_empty; /* the innermost array or object, so far */
-  char closers[RPG_TREE_MAX_DEPTH];
-} writer;
-
 /* ---- Bytes ---- */
 
-static void flush(writer *out) {
-  if (out->state == SOUND && out->flushed + out->size > out->size_limit)
-    out->state = TOO_LARGE;
-  if (out->state != SOUND || !out->stream)
+static void flush(rpg_json_writer *out) {
+  if (out->fault == RPG_JSON_SOUND && out->flushed + out->size > out->size_limit)
+    out->fault = RPG_JSON_TOO_LARGE;
+  if (out->fault != RPG_JSON_SOUND || !out->stream || out->size == 0)
     return;
   if (fwrite(out->text, 1, out->size, out->stream) != out->size) {
-    out->state = STREAM_FAILED;
+    out->fault = RPG_JSON_STREAM_FAILED;
     out->cause = errno;
   }
   out->flushed += out->size;
   out->size = 0;
 }
 
-static bool make_room(writer *out) {
+static bool make_room(rpg_json_writer *out) {
   flush(out);
-  if (out->state == SOUND && out->size == out->capacity) {
+  if (out->fault == RPG_JSON_SOUND && out->size == out->capacity) {
     const size_t capacity = out->capacity + out->capacity / 4 + RPG_JSON_BUFFER_SIZE;
     char *text = rpg_host_resize(out->allocator, out->text, capacity + 1);
-    out->state = text ? SOUND : OUT_OF_MEMORY;
+    out->fault = text ? RPG_JSON_SOUND : RPG_JSON_OUT_OF_MEMORY;
     out->capacity = text ? capacity : out->capacity;
     out->text = text ? text : out->text;
   }
-  return out->state == SOUND;
+  return out->fault == RPG_JSON_SOUND;
 }
 
-static void write_in_pieces(writer *out, const char *bytes, size_t size) {
+static void write_in_pieces(rpg_json_writer *out, const char *bytes, size_t size) {
   while (size > 0 && (out->size < out->capacity || make_room(out))) {
     const size_t piece = size < out->capacity - out->size ? size : out->capacity - out->size;
     memcpy(out->text + out->size, bytes, piece);
@@ -57,7 +43,7 @@ static void write_in_pieces(writer *out, const char *bytes, size_t size) {
   }
 }
 
-static inline void write_bytes(writer *out, const char *bytes, size_t size) {
+static inline void write_bytes(rpg_json_writer *out, const char *bytes, size_t size) {
   if (size > out->capacity - out->size) {
     write_in_pieces(out, bytes, size);
     return;
@@ -68,7 +54,7 @@ static inline void write_bytes(writer *out, const char *bytes, size_t size) {
 
 /* ---- Values ---- */
 
-static void write_escape(writer *out, char byte) {
+static void write_escape(rpg_json_writer *out, char byte) {
   static const char bytes[] = "\"\\\b\f\n\r\t";
   static const char letters[] = "\"\\bfnrt";
   const char *found = memchr(bytes, byte, sizeof bytes - 1);
@@ -79,7 +65,7 @@ static void write_escape(writer *out, char byte) {
     write_bytes(out, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04X", (uint8_t)byte));
 }
 
-static void write_text(writer *out, const char *text, size_t size) {
+static void write_text(rpg_json_writer *out, const char *text, size_t size) {
   size_t written = 0;
   unsigned all_bits = 0;
   write_bytes(out, "\"", 1);
@@ -95,10 +81,10 @@ static void write_text(writer *out, const char *text, size_t size) {
   write_bytes(out, text + written, size - written);
   write_bytes(out, "\"", 1);
   if (all_bits >= 0x80 && !rpg_tree_takes_text(text, size))
-    out->state = NOT_UTF8;
+    out->fault = RPG_JSON_NOT_UTF8;
 }
 
-static void write_integer(writer *out, int64_t integer) {
+static void write_integer(rpg_json_writer *out, int64_t integer) {
   char digits[sizeof "-9223372036854775808"];
   size_t start = sizeof digits;
   uint64_t rest = integer < 0 ? -(uint64_t)integer : (uint64_t)integer;
@@ -111,7 +97,7 @@ static void write_integer(writer *out, int64_t integer) {
 }
 
 /* A tree's reals are fixed-point numbers. As with "%g", one below 0.0001 has an exponent. */
-static void write_real(writer *out, double real) {
+static void write_real(rpg_json_writer *out, double real) {
   const rpg_number number = rpg_number_of(real);
   const int exponent = llabs(number) < 10 ? 6 : llabs(number) < 100 ? 5 : 0;
   const rpg_number scale = exponent == 6 ? RPG_ONE : exponent == 5 ? RPG_ONE / 10 : 1;
@@ -121,15 +107,24 @@ static void write_real(writer *out, double real) {
     write_bytes(out, exponent == 6 ? "e-6" : "e-5", 3);
 }
 
-static void begin_line(writer *out, bool has_comma) {
-  static const char start[] = ",\n                ";
-  _Static_assert(sizeof start == sizeof ",\n" + RPG_TREE_MAX_DEPTH, "a space for each level");
-  write_bytes(out, start + !has_comma, has_comma + 1 + out->depth);
+static void begin_line(rpg_json_writer *out, bool has_comma) {
+  static const char start[] = ",\n                                ";
+  _Static_assert(sizeof start == sizeof ",\n" + (size_t)2 * RPG_TREE_MAX_DEPTH, "two for a level");
+  write_bytes(out, start + !has_comma, has_comma + 1 + out->depth * out->indent);
 }
 
-static void put(void *context, const char *key, const rpg_tree_value *value) {
-  writer *out = context;
-  if (out->state != SOUND)
+static inline void begin_value(rpg_json_writer *out, const char *key) {
+  if (out->depth > 0)
+    begin_line(out, !out->is_empty);
+  if (key) {
+    write_text(out, key, strlen(key));
+    write_bytes(out, ": ", 2);
+  }
+}
+
+void rpg_json_put(void *writer, const char *key, const rpg_tree_value *value) {
+  rpg_json_writer *out = writer;
+  if (out->fault != RPG_JSON_SOUND)
     return;
   if (value->kind == RPG_TREE_NOTHING) {
     assert(out->depth > 0);
@@ -140,12 +135,7 @@ static void put(void *context, const char *key, const rpg_tree_value *value) {
     out->is_empty = false;
     return;
   }
-  if (out->depth > 0)
-    begin_line(out, !out->is_empty);
-  if (key) {
-    write_text(out, key, strlen(key));
-    write_bytes(out, ": ", 2);
-  }
+  begin_value(out, key);
   out->is_empty = value->kind >= RPG_TREE_ARRAY;
   if (value->kind == RPG_TREE_BOOLEAN) {
     write_bytes(out, value->integer ? "true" : "false", value->integer ? 4 : 5);
@@ -159,41 +149,32 @@ static void put(void *context, const char *key, const rpg_tree_value *value) {
     write_bytes(out, value->kind == RPG_TREE_ARRAY ? "[" : "{", 1);
     out->closers[out->depth++] = value->kind == RPG_TREE_ARRAY ? ']' : '}';
   } else {
-    out->state = TOO_LARGE;
+    out->fault = RPG_JSON_TOO_LARGE;
   }
 }
 
-rpg_status rpg_write_json(rpg_world *world, const rpg_entity_list *exported, FILE *stream,
-                          rpg_saved *saved) {
-  writer out = {.allocator = rpg_allocator_of(world),
-                .stream = stream,
-                .size_limit = rpg_save_size_limit(world)};
-  out.text = saved->text = rpg_host_resize(out.allocator, NULL, RPG_JSON_BUFFER_SIZE + 1);
-  if (!out.text)
-    return rpg_fail_for_memory(world);
-  out.capacity = RPG_JSON_BUFFER_SIZE;
-  const rpg_tree_writer tree = {&out, put};
-  const rpg_status status = exported
-                                ? rpg_write_export(world, *exported, &tree, &saved->waiting_rules)
-                                : rpg_write_state(world, &tree, &saved->waiting_rules);
-  if (status == RPG_OK) {
-    write_bytes(&out, "\n", 1);
-    flush(&out);
-  }
-  assert(out.size <= out.capacity);
-  out.text[out.size] = '\0';
-  saved->text = out.text;
-  saved->size = out.size;
-  switch (status == RPG_OK ? out.state : SOUND) {
-  case OUT_OF_MEMORY:
-    return rpg_fail_for_memory(world);
-  case TOO_LARGE:
-    return rpg_refuse_large_save(world);
-  case STREAM_FAILED:
-    return rpg_set_error(world, RPG_ERROR_FILE, strerror(out.cause));
-  case NOT_UTF8:
-    return rpg_set_error(world, RPG_ERROR_ARGUMENT, "cannot save a name that is not UTF-8");
-  default:
-    return status;
-  }
+void rpg_json_put_null(rpg_json_writer *out, const char *key) {
+  if (out->fault != RPG_JSON_SOUND)
+    return;
+  begin_value(out, key);
+  write_bytes(out, "null", 4);
+  out->is_empty = false;
+}
+
+/* ---- The whole ---- */
+
+rpg_json_writer rpg_json_begin(const rpg_allocator *allocator, FILE *stream, uint64_t size_limit) {
+  rpg_json_writer out = {
+      .allocator = allocator, .stream = stream, .size_limit = size_limit, .indent = 1};
+  make_room(&out);
+  return out;
+}
+
+void rpg_json_finish(rpg_json_writer *out) {
+  if (out->fault != RPG_JSON_SOUND)
+    return;
+  write_bytes(out, "\n", 1);
+  flush(out);
+  assert(out->size <= out->capacity);
+  out->text[out->size] = '\0';
 }

@@ -3,42 +3,37 @@
  * No part of a file is needed again once it has been passed, so a buffer of fixed size serves for
  * any length of file or string. */
 #include "bytes.h"
-#include "rpg/internal/script.h"
-#include "save_files/json.h"
+#include "json/json.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 2048, MAX_NUMBER_LENGTH = 511, EXACT_DIGITS = 15, MESSAGE_SIZE = 512 };
+enum { MAX_DEPTH = 2048, MAX_NUMBER_LENGTH = 511, EXACT_DIGITS = 15 };
 
 typedef struct parser {
-  rpg_world *world;
   rpg_document *document;
-  rpg_status status; /* of the first failure */
+  rpg_json_verdict verdict; /* of the first failure */
   FILE *stream;
   char *buffer;
   const char *at, *end;
-  uint64_t size_read; /* up to `end` */
+  uint64_t size_read, size_limit; /* the first is up to `end` */
   uint64_t line, line_start;
-  bool is_export;
-  const char *subject; /* of the verdict */
-  const char *verdict; /* what a flaw in the syntax means, if not that the JSON is invalid */
+  rpg_json_fault suspected; /* what any flaw means, from how the text begins */
 } parser;
 
 /* ---- Bytes ---- */
 
 static int refill(parser *in) {
-  if (!in->stream || in->status != RPG_OK)
+  if (!in->stream || in->verdict.fault != RPG_JSON_SOUND)
     return EOF;
   const size_t size = fread(in->buffer, 1, RPG_JSON_BUFFER_SIZE, in->stream);
   in->size_read += size;
   if (ferror(in->stream))
-    in->status = rpg_set_error(in->world, RPG_ERROR_FILE, strerror(errno));
-  else if (in->size_read > rpg_save_size_limit(in->world))
-    in->status = rpg_refuse_large_save(in->world);
+    in->verdict = (rpg_json_verdict){.fault = RPG_JSON_STREAM_FAILED, .cause = errno};
+  else if (in->size_read > in->size_limit)
+    in->verdict.fault = RPG_JSON_TOO_LARGE;
   in->at = in->buffer;
   in->end = in->buffer + size;
   return size > 0 ? (unsigned char)*in->at : EOF;
@@ -75,14 +70,13 @@ static inline int skip_space(parser *in) {
 
 /* Always false. */
 static bool reject(parser *in, const char *flaw) {
-  const char *verdict = in->verdict       ? in->verdict
-                        : peek(in) == EOF ? "is truncated, or is not valid JSON"
-                                          : "is not valid JSON";
-  char message[MESSAGE_SIZE];
-  snprintf(message, sizeof message, "%s %s (line %" PRIu64 ", column %" PRIu64 ": %s)", in->subject,
-           verdict, in->line, position(in) - in->line_start + 1, flaw);
-  if (in->status == RPG_OK && !in->document->is_out_of_memory)
-    in->status = rpg_set_error(in->world, RPG_ERROR_FILE, message);
+  const rpg_json_fault fault = in->suspected != RPG_JSON_SOUND ? in->suspected
+                               : peek(in) == EOF               ? RPG_JSON_TRUNCATED
+                                                               : RPG_JSON_INVALID;
+  if (in->verdict.fault == RPG_JSON_SOUND && !in->document->is_out_of_memory) {
+    in->verdict = (rpg_json_verdict){fault, 0, in->line, position(in) - in->line_start + 1, ""};
+    snprintf(in->verdict.flaw, sizeof in->verdict.flaw, "%s", flaw);
+  }
   return false;
 }
 
@@ -259,7 +253,7 @@ static bool end_object(parser *in, rpg_offset object) {
   int length = 0;
   while (repeated[length] != '\0' && (length < SHOWN || (repeated[length] & 0xC0) == 0x80))
     length++;
-  char flaw[MESSAGE_SIZE / 4];
+  char flaw[sizeof in->verdict.flaw];
   snprintf(flaw, sizeof flaw, "duplicate key \"%.*s\" in the object that ends here", length,
            repeated);
   return reject(in, flaw);
@@ -322,21 +316,17 @@ static bool parse_tree(parser *in, rpg_offset root) {
   return true;
 }
 
-static rpg_offset parse_save(parser *in, size_t expected_size) {
+static rpg_offset parse_root(parser *in, size_t expected_size) {
   peek(in);
   const rpg_bytes head = {in->at, (size_t)(in->end - in->at)};
   const bool is_utf16 = rpg_has_utf16_mark(head);
   in->at = rpg_skip_utf8_mark(head).data;
   in->line_start = position(in);
   const int first = skip_space(in);
-  in->verdict = first == '{'    ? NULL
-                : first == EOF  ? "is empty"
-                : is_utf16      ? "is UTF-16, and must be UTF-8"
-                : in->is_export ? "is not an export, which is a JSON object"
-                                : "is not a save, which is a JSON object";
-  in->subject = first != '{' && first != EOF && !is_utf16 ? "this"
-                : in->is_export                           ? "the export"
-                                                          : "the save";
+  in->suspected = first == '{'   ? RPG_JSON_SOUND
+                  : first == EOF ? RPG_JSON_EMPTY
+                  : is_utf16     ? RPG_JSON_UTF16
+                                 : RPG_JSON_NO_OBJECT;
   if (first != '{' && first != '[') {
     reject(in, "'{' expected");
     return 0;
@@ -349,19 +339,20 @@ static rpg_offset parse_save(parser *in, size_t expected_size) {
   return root;
 }
 
-rpg_status rpg_parse_json(rpg_world *world, bool is_export, FILE *stream, rpg_bytes text,
-                          rpg_document *document, rpg_offset *root) {
-  if (text.size > rpg_save_size_limit(world))
-    return rpg_refuse_large_save(world);
-  parser in = {
-      .world = world, .document = document, .stream = stream, .line = 1, .is_export = is_export};
+rpg_json_verdict rpg_json_parse(FILE *stream, rpg_bytes text, uint64_t size_limit,
+                                rpg_document *document, rpg_offset *root) {
+  if (text.size > size_limit)
+    return (rpg_json_verdict){.fault = RPG_JSON_TOO_LARGE};
+  parser in = {.document = document, .stream = stream, .size_limit = size_limit, .line = 1};
   in.buffer = stream ? rpg_host_resize(document->allocator, NULL, RPG_JSON_BUFFER_SIZE) : NULL;
   if (stream && !in.buffer)
-    return rpg_fail_for_memory(world);
+    return (rpg_json_verdict){.fault = RPG_JSON_OUT_OF_MEMORY};
   in.size_read = stream ? 0 : text.size;
   in.at = stream ? in.buffer : text.data;
   in.end = in.at + in.size_read;
-  *root = parse_save(&in, text.size);
+  *root = parse_root(&in, text.size);
   rpg_host_free(in.buffer);
-  return in.status == RPG_OK && document->is_out_of_memory ? rpg_fail_for_memory(world) : in.status;
+  if (in.verdict.fault == RPG_JSON_SOUND && document->is_out_of_memory)
+    in.verdict.fault = RPG_JSON_OUT_OF_MEMORY;
+  return in.verdict;
 }

@@ -1,8 +1,9 @@
-/* Reading and building the nodes of a parsed save. */
-#include "save_files/document.h"
+/* Reading and building the nodes of a parsed file. */
+#include "json/document.h"
+
+#include "rpg/internal/sorting.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -239,7 +240,7 @@ static const char *add_index(rpg_document *document, rpg_offset offset, size_t c
     is_sorted = is_sorted && compare_keys(&members[i - 1], &members[i]) < 0;
   }
   if (!is_sorted)
-    qsort((void *)members, count, sizeof *members, compare_keys);
+    rpg_stable_sort((void *)members, count, sizeof *members, compare_keys);
   set_word(object + payload_of(object) + INDEX, document->size - offset);
   const char *repeated = NULL;
   for (size_t i = 0; i < count; i++, document->size += sizeof(uint32_t)) {
