@@ -10,18 +10,6 @@
 
 #include <assert.h>
 
-/* Gives the input if that takes no work. If not, it is read from the reader. */
-typedef bool rpg_peek_fn(rpg_reader *reader, rpg_input input, rpg_number *number);
-
-static RPG_INLINE rpg_number rpg_read_operand(const rpg_instruction *step, rpg_number value,
-                                              rpg_reader *reader, rpg_peek_fn *peek) {
-  rpg_number number = 0;
-  return peek(reader, step->operand.input, &number)
-             ? number
-             : reader->read(reader, step->operand.input,
-                            rpg_is_comparison(step->opcode) ? value : RPG_NONE);
-}
-
 /* Does the step's `then`, and gives the number of instructions to skip. */
 static RPG_INLINE uint32_t rpg_follow_on(const rpg_instruction *step, rpg_number *value) {
   *value = (step->then & RPG_THEN_NOT) != 0 ? rpg_truth(*value == 0) : *value;
@@ -42,7 +30,7 @@ static RPG_INLINE rpg_number rpg_pop_operand(const rpg_number *stack, size_t *he
 }
 
 static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader,
-                                           rpg_peek_fn *peek) {
+                                           rpg_read_fn *read) {
   rpg_number stack[RPG_FORMULA_STACK_SIZE];
   size_t height = 0;
   rpg_number value = 0;
@@ -50,7 +38,8 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
   for (const rpg_instruction *step = formula->code; step < end; step++) {
     rpg_number operand = value;
     if (step->operand_kind == RPG_OPERAND_INPUT)
-      operand = rpg_read_operand(step, value, reader, peek);
+      operand =
+          read(reader, step->operand.input, rpg_is_comparison(step->opcode) ? value : RPG_NONE);
     else if (step->operand_kind == RPG_OPERAND_CONSTANT)
       operand = step->operand.constant;
     else

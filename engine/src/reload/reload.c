@@ -255,6 +255,7 @@ static void overwrite_pinned(rpg_world *world, const rpg_reload *reload,
     rpg_definition *kept = staged->predecessor != NULL ? staged->predecessor : staged;
     if (kept != staged && rpg_is_pinned(staged->kind)) {
       if (kept->kind == RPG_DEFINITION_VALUE) {
+        ((rpg_value *)kept)->readers.has_keen |= ((rpg_value *)staged)->readers.has_keen;
         ((rpg_value *)staged)->readers = ((rpg_value *)kept)->readers;
         ((rpg_value *)staged)->cell_bit = ((rpg_value *)kept)->cell_bit;
       }

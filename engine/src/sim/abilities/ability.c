@@ -261,7 +261,7 @@ static rpg_status list_blockers(const family *self, const rpg_ability_def *def,
       RPG_FIND_TEXT(flag, world, RPG_DEFINITION_VALUE, lists[list].items[i]);
       RPG_TRY(flag->is_boolean ? RPG_OK : rpg_need_kind(world, flag, RPG_VALUE_FLAG));
       ability->blockers[ability->blocker_count++] = (rpg_blocker){flag, list == 0};
-      world->definitions.interrupting_flags |= list == 0 ? flag->bit : 0;
+      world->definitions.interrupting_flags |= list == 0 ? rpg_keen_bit(flag) : 0;
     }
   }
   return RPG_OK;

@@ -48,7 +48,7 @@ static void store(rpg_world *world, rpg_entity *entity, const rpg_cooldown *cool
   rpg_store(world, entity, ready_in, spent > 0 ? left : 0);
   rpg_store(world, entity, rpg_value_of(cooldown->spent), rpg_max(0, spent));
   if (starts)
-    rpg_motion_wake(world, motion);
+    rpg_motion_start(world, motion);
 }
 
 /* Starts the clock, unless it is running. */

@@ -57,7 +57,7 @@ void rpg_source_capture(rpg_world *world, const rpg_effect *buff, rpg_entity *or
 static rpg_mask live_inputs(const rpg_effect_type *type) {
   rpg_mask inputs = 0;
   for (uint32_t i = 0; type->live && i < type->capture_count; i++)
-    inputs |= type->captures[i]->bit;
+    inputs |= rpg_keen_bit(type->captures[i]);
   return inputs;
 }
 

@@ -38,7 +38,7 @@ static void follow(rpg_world *world, rpg_value *value) {
     if (log->followed.items[i] == value)
       return;
   RPG_PUSH(world->zone, log->followed, value);
-  log->inputs |= value->bit;
+  log->inputs |= rpg_keen_bit(value);
   rpg_change_log_forget(world);
 }
 

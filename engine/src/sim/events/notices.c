@@ -149,7 +149,7 @@ static void notice_value(rpg_world *world, rpg_entity *entity, rpg_value *value)
   const rpg_list_key key = rpg_key(RPG_KEPT_NOTICED, value->definition.index, 0);
   const rpg_map_entry *known = rpg_map_find(&entity->keyed_lists, key);
   const rpg_number old = known == NULL ? RPG_NONE : (rpg_number)known->count;
-  rpg_take_interest(entity, RPG_CHANNEL_NOTICES, value->bit);
+  rpg_take_interest(entity, RPG_CHANNEL_NOTICES, rpg_keen_bit(value));
   if (known == NULL && value->kind == RPG_VALUE_RESOURCE && !rpg_has_resource(entity, value))
     return;
   if (known == NULL && !rpg_heap_admit(world->heap)) {

@@ -17,10 +17,13 @@ rpg_status rpg_conditions_compile(rpg_world *world, const rpg_setting *setting,
   RPG_TRY(rpg_need_items(world, defs.items, defs.count, "conditions"));
   rpg_condition *items = RPG_REGION_NEW(setting->region, rpg_condition, defs.count);
   *conditions = (rpg_conditions){.items = items, .count = (uint32_t)defs.count};
+  rpg_setting of_condition = *setting;
+  of_condition.of_stat_or_condition = true;
   for (size_t i = 0; i < defs.count; i++) {
     const rpg_condition_def *def = &defs.items[i];
     RPG_TRY(def->formula ? RPG_OK : rpg_need_callback(world, def->callback, "a condition"));
-    RPG_TRY(rpg_compile(world, setting, def->formula, RPG_TYPE_BOOLEAN, "when", &items[i].formula));
+    RPG_TRY(rpg_compile(world, &of_condition, def->formula, RPG_TYPE_BOOLEAN, "when",
+                        &items[i].formula));
     items[i].callback = def->callback;
     conditions->inputs |= rpg_inputs_of(items[i].formula);
     conditions->call_scripts |= def->formula == NULL;

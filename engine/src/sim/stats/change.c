@@ -119,17 +119,31 @@ void rpg_shed_cache(rpg_world *world, rpg_entity *entity) {
   }
 }
 
-static RPG_INLINE void notify_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
+static RPG_INLINE void notify(rpg_world *world, rpg_entity *entity, rpg_channel channel,
+                              rpg_mask changed) {
+  if ((entity->interest[channel] & changed) != 0)
+    rpg_mark(world, entity, channel, changed);
+}
+
+static void notify_keen_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
-    if ((entity->interest[channel] & changed) != 0)
-      rpg_mark(world, entity, channel, changed);
+    if (rpg_channel_wants_every_change(channel))
+      notify(world, entity, channel, changed);
   if ((world->change_log.inputs & changed) != 0)
     rpg_log_change(world, entity);
 }
 
+static RPG_INLINE void notify_channels(rpg_world *world, rpg_entity *entity, rpg_mask changed,
+                                       bool keen_too) {
+  notify(world, entity, RPG_CHANNEL_WAITS, changed);
+  notify(world, entity, RPG_CHANNEL_RULES, changed);
+  if (keen_too)
+    notify_keen_channels(world, entity, changed);
+}
+
 void rpg_invalidate_all(rpg_world *world, rpg_entity *entity) {
   invalidate_all_cells(entity);
-  notify_channels(world, entity, entity->any_interest);
+  notify_channels(world, entity, entity->any_interest, true);
   for (uint32_t i = 0; rpg_is_world(entity) && i < world->world_readers.count; i++)
     rpg_invalidate_all(world, world->world_readers.items[i]);
 }
@@ -154,28 +168,34 @@ static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_valu
   rpg_charge_walk(world, (uint64_t)(cell - entity->cells - first) / 4);
 }
 
-static void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value,
-                            rpg_mask bit) {
-  static const rpg_readership ALL = {0, RPG_MAX_VALUES, true, true};
+static RPG_INLINE void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value,
+                                       rpg_mask bit) {
+  static const rpg_readership ALL = {0, RPG_MAX_VALUES, true, true, true};
+  const rpg_readership *readers = value == NULL ? &ALL : &value->readers;
+  bool keen_too = readers->has_keen;
   if (entity->cache_shed && (entity->stat_inputs & bit) != 0) {
     rpg_charge_walk(world, entity->cell_count / 4U);
     invalidate_all_cells(entity);
     bit = entity->any_interest;
+    keen_too = true;
   }
-  notify_channels(world, entity, bit);
-  const rpg_readership readers = value == NULL ? ALL : value->readers;
-  if ((entity->stat_inputs & bit) != 0 && readers.end_stat != 0 && entity->cell_count > 0)
-    spread_to_stats(world, entity, value, bit, readers);
-  if (value != NULL && rpg_is_world(entity) && (entity->world_inputs & bit) != 0)
+  notify_channels(world, entity, bit, keen_too);
+  if (readers->end_stat != 0 && (entity->stat_inputs & bit) != 0 && entity->cell_count > 0)
+    spread_to_stats(world, entity, value, bit, *readers);
+  if (rpg_is_world(entity) && value != NULL && (entity->world_inputs & bit) != 0)
     notify_world_readers(world, value);
 }
 
 void rpg_spread_change(rpg_world *world, rpg_entity *entity, const rpg_value *value, rpg_mask bit) {
   rpg_evaluator *evaluator = &world->evaluator;
-  spread_one_step(world, entity, value, bit);
-  while (evaluator->spreading.count > 0) {
+  for (;;) {
+    spread_one_step(world, entity, value, bit);
+    if (evaluator->spreading.count == 0)
+      return;
     const rpg_spread next = evaluator->spreading.items[--evaluator->spreading.count];
-    spread_one_step(world, next.entity, next.value, next.value->bit);
+    entity = next.entity;
+    value = next.value;
+    bit = value->bit;
   }
 }
 
@@ -188,15 +208,10 @@ void rpg_spread_write(rpg_world *world, rpg_entity *entity, const rpg_value *val
     /* Other entities' formulas read the world's values without narrowing anything. */
     cell->no_notify = rpg_is_world(entity) ? (rpg_no_notify_range){0} : RPG_NO_NOTIFY_EVERYWHERE;
   }
-  if (notifies_formulas && value->readers.has_formulas) {
+  if (notifies_formulas && value->readers.has_formulas)
     rpg_spread_change(world, entity, value, value->bit);
-    return;
-  }
-  for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
-    if (rpg_channel_wants_every_change(channel) && (entity->interest[channel] & value->bit) != 0)
-      rpg_mark(world, entity, channel, value->bit);
-  if ((world->change_log.inputs & value->bit) != 0)
-    rpg_log_change(world, entity);
+  else if (value->readers.has_keen)
+    notify_keen_channels(world, entity, value->bit);
 }
 
 rpg_cell *rpg_invalidate(rpg_world *world, rpg_entity *entity, rpg_value *stat) {

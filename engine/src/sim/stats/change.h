@@ -38,7 +38,7 @@ static RPG_INLINE void rpg_cell_write(rpg_world *world, rpg_entity *entity, cons
   if ((cell->flags & RPG_CELL_STALE) != 0)
     rpg_motion_resume_steps(world, rpg_first_motion(cell));
   if ((entity->any_interest & value->bit) != 0 &&
-      ((entity->keen_interest & value->bit) != 0 ||
+      (((entity->keen_interest & value->bit) != 0 && value->readers.has_keen) ||
        !rpg_no_notify_includes(cell->no_notify, number)))
     rpg_spread_write(world, entity, value, cell);
 }

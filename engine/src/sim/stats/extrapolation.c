@@ -101,7 +101,8 @@ static int64_t steps_by_duration(const rpg_chasing *chase, rpg_number from, rpg_
   return rpg_min(rpg_scale(way - 1, chase->ticks, whole_way) - 1, left);
 }
 
-bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course) {
+bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
+                                   int64_t first) {
   rpg_cell *cell = rpg_cell_of(motion->entity, motion->value);
   if ((motion->entity->any_interest & motion->value->bit) == 0)
     rpg_motion_note_notified(motion, true); /* it has no readers to notify */
@@ -116,12 +117,13 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
   if (steps < FEWEST_STEPS)
     return false;
   motion->state = RPG_MOTION_EXTRAPOLATED;
-  motion->moved_until = world->now - 1;
+  motion->moved_until = first - 1;
   motion->descends = course.to < course.from;
   cell->flags |= RPG_CELL_STALE;
   if (!motion->descends)
     rpg_cell_clear(cell, RPG_CELL_OVERFULL);
-  rpg_wheel_set(world->motions.timers, &motion->timer, rpg_tick_after(world, steps), world->now);
+  rpg_wheel_set(world->motions.timers, &motion->timer,
+                rpg_tick_after(world, first - world->now + steps), world->now);
   if (is_coordinate(motion))
     rpg_list_append(&world->motions.of_coordinates, &((rpg_chasing *)motion)->in_world);
   return true;
@@ -129,7 +131,7 @@ bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_cou
 
 /* ---- Catching up ---- */
 
-static bool has_stepped_this_tick(const rpg_world *world, rpg_motion *motion) {
+bool rpg_motion_has_stepped(const rpg_world *world, rpg_motion *motion) {
   const rpg_sort_item rank = rpg_motion_rank(motion);
   return !rpg_sort_item_precedes(&world->motions.cursor, &rank);
 }
@@ -137,7 +139,7 @@ static bool has_stepped_this_tick(const rpg_world *world, rpg_motion *motion) {
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion) {
   if (motion->state != RPG_MOTION_EXTRAPOLATED || motion->moved_until == world->now)
     return;
-  const int64_t tick = world->now - !has_stepped_this_tick(world, motion);
+  const int64_t tick = world->now - !rpg_motion_has_stepped(world, motion);
   const rpg_number rate = world->settings.tick_rate;
   if (is_coordinate(motion)) {
     const uint32_t which = motion->value->definition.index;
@@ -180,7 +182,7 @@ void rpg_motion_resume_steps(rpg_world *world, rpg_motion *motion) {
   rpg_motions *motions = &world->motions;
   motion->listed = true;
   rpg_retain(motion);
-  if (motions->in_pass && !has_stepped_this_tick(world, motion))
+  if (motions->in_pass && !rpg_motion_has_stepped(world, motion))
     rpg_push_heap(world->zone, &motions->late, rpg_motion_rank(motion));
   else
     RPG_PUSH(world->zone, motions->stepping, rpg_motion_rank(motion));
@@ -211,7 +213,7 @@ void rpg_motion_narrow(rpg_world *world, rpg_motion *motion, rpg_number number, 
 }
 
 void rpg_observe(rpg_world *world, const rpg_entity *entity, rpg_value *value) {
-  value->readers.has_observers = true;
+  value->readers.has_observers = value->readers.has_keen = true;
   const rpg_cell *cell = rpg_is_derived(value) ? NULL : rpg_current_cell(world, entity, value);
   if (cell != NULL && cell->motions.first != NULL) {
     rpg_first_motion(cell)->is_observed = true;

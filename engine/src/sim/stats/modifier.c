@@ -90,7 +90,7 @@ static void note_inputs(rpg_world *world, rpg_modifier_spec *spec, const rpg_for
 RPG_OUT_OF_LINE static rpg_status compile_formulas(rpg_world *world, rpg_setting in_modifier,
                                                    const rpg_modifier_def *def, bool on_flag,
                                                    rpg_modifier_spec *spec) {
-  in_modifier.has_target = true;
+  in_modifier.has_target = in_modifier.of_stat_or_condition = true;
   const rpg_setting *setting = &in_modifier;
   RPG_TRY(rpg_compile(world, setting, def->formula, on_flag ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER,
                       OPERATION_NAMES[def->operation], &spec->formula));

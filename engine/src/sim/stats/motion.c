@@ -61,14 +61,14 @@ static rpg_cell *open_cell(rpg_world *world, rpg_entity *entity, rpg_value *valu
 
 /* Sets `inputs`, by which a settle finds it. */
 static void listen_to_inputs(rpg_world *world, rpg_motion *motion) {
-  const rpg_value *value = motion->value;
+  rpg_value *value = motion->value;
   const rpg_mask bounds = value->inputs | rpg_built_in(world, RPG_VALUE_ALIVE)->bit;
   if (motion->kind == RPG_MOTION_COOLDOWN) {
-    motion->inputs = rpg_cooldown_rate_stat(world)->bit;
+    motion->inputs = rpg_keen_bit(rpg_cooldown_rate_stat(world));
   } else if (motion->kind == RPG_MOTION_BY_RATE) {
     const rpg_chasing *chase = (const rpg_chasing *)motion;
     motion->inputs =
-        rpg_inputs_of(chase->target) | rpg_inputs_of(chase->rate) | value->bit | bounds;
+        rpg_inputs_of(chase->target) | rpg_inputs_of(chase->rate) | rpg_keen_bit(value) | bounds;
   } else {
     motion->inputs = value->kind == RPG_VALUE_RESOURCE ? bounds : 0;
   }
@@ -193,6 +193,27 @@ void rpg_motion_wake(rpg_world *world, rpg_motion *motion) {
     RPG_PUSH(world->zone, motions->stepping, rank);
 }
 
+/* A cooldown that is this close to its end has reached it. */
+static rpg_number slack_of(const rpg_motion *motion) {
+  return motion->kind == RPG_MOTION_COOLDOWN ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
+}
+
+/* Gives the motion the speed of its course. True if it then needs no step in tick `first`. */
+static bool set_out(rpg_world *world, rpg_motion *motion, rpg_course course, int64_t first) {
+  rpg_motion_set_speed(world, motion, course.speed);
+  const rpg_number slack = slack_of(motion);
+  course.to += slack;
+  return (slack == 0 || course.from > slack) &&
+         rpg_motion_try_to_extrapolate(world, motion, course, first);
+}
+
+void rpg_motion_start(rpg_world *world, rpg_motion *motion) {
+  const rpg_course course = world->motions.in_pass ? (rpg_course){0} : course_of(world, motion);
+  if (!is_moving(course) ||
+      !set_out(world, motion, course, world->now + rpg_motion_has_stepped(world, motion)))
+    rpg_motion_wake(world, motion);
+}
+
 static void reconsider(rpg_world *world, rpg_list motions, rpg_mask changed) {
   uint64_t visited = 0;
   RPG_EACH (rpg_motion, motion, motions, in_entity) {
@@ -236,17 +257,11 @@ static void widen_if_left(rpg_motion *motion, rpg_number next) {
 static void step_by_rate(rpg_world *world, rpg_motion *motion) {
   rpg_course course = course_of(world, motion);
   if (is_moving(course)) {
-    rpg_motion_set_speed(world, motion, course.speed);
-    const bool is_cooldown = motion->kind == RPG_MOTION_COOLDOWN;
-    /* A cooldown that is this close to its end has reached it. */
-    const rpg_number slack = is_cooldown ? rpg_multiply(motion->stride, RPG_TICK_TOLERANCE) : 0;
-    const rpg_course to_skip = {course.from, course.to + slack, course.speed};
-    if ((slack == 0 || course.from > slack) &&
-        rpg_motion_try_to_extrapolate(world, motion, to_skip))
+    if (set_out(world, motion, course, world->now))
       return;
-
+    const rpg_number slack = slack_of(motion);
     const rpg_number length = rpg_motion_advance(motion, world->settings.tick_rate, 1);
-    if (is_cooldown && course.from - slack <= length) {
+    if (motion->kind == RPG_MOTION_COOLDOWN && course.from - slack <= length) {
       rpg_cooldown_arrive(world, motion, length - course.from > slack ? length - course.from : 0);
       return;
     }
@@ -273,7 +288,7 @@ static void step_by_duration(rpg_world *world, rpg_chasing *chase) {
   rpg_motion *motion = &chase->motion;
   const rpg_course course = {rpg_read(world, motion->entity, motion->value), chase->goal, 0};
   if (!is_stuck(motion->entity, motion->value) &&
-      rpg_motion_try_to_extrapolate(world, motion, course))
+      rpg_motion_try_to_extrapolate(world, motion, course, world->now))
     return;
   const rpg_number next = rpg_chase_position(chase, ++chase->elapsed);
   widen_if_left(motion, next);

@@ -79,6 +79,8 @@ void rpg_motions_begin_play(rpg_world *world);
 rpg_motion *rpg_motion_create(rpg_world *world, rpg_entity *entity, rpg_value *value,
                               rpg_motion_kind kind);
 void rpg_motion_wake(rpg_world *world, rpg_motion *motion);
+/* As rpg_motion_wake(), for one by rate whose course is known: it may need no step to set out. */
+void rpg_motion_start(rpg_world *world, rpg_motion *motion);
 void rpg_motion_end(rpg_world *world, rpg_motion *motion);
 void rpg_motion_free(rpg_world *world, rpg_object *object);
 void rpg_motions_stop(rpg_world *world, rpg_entity *entity);
@@ -125,8 +127,11 @@ rpg_number rpg_chase_position(const rpg_chasing *chase, int64_t elapsed);
 rpg_number rpg_motion_extrapolate(rpg_motion *motion, rpg_number tick_rate, rpg_number stored,
                                   int64_t tick);
 
-/* In place of this tick's step. False if the next steps must be taken. */
-bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course);
+/* In place of the steps from tick `first` on. False if the next steps must be taken. */
+bool rpg_motion_try_to_extrapolate(rpg_world *world, rpg_motion *motion, rpg_course course,
+                                   int64_t first);
+/* Whether the pass of this tick has gone by the motion. */
+bool rpg_motion_has_stepped(const rpg_world *world, rpg_motion *motion);
 /* Stores the value that it has by now. Each ignores one that is not extrapolated. */
 void rpg_motion_catch_up(rpg_world *world, rpg_motion *motion);
 void rpg_motion_stop_extrapolating(rpg_world *world, rpg_motion *motion);

@@ -260,11 +260,14 @@ static rpg_mask mask_of(const rpg_world *world, rpg_input input) {
   return is_elsewhere ? RPG_MASK_POLLED : 0;
 }
 
-static void fill_mask(rpg_world *world, rpg_formula *formula) {
+static void fill_mask(rpg_world *world, const rpg_setting *setting, rpg_formula *formula) {
   for (uint32_t i = 0; i < formula->input_count; i++) {
     formula->mask |= mask_of(world, formula->inputs[i]);
-    if (formula->inputs[i].source <= RPG_INPUT_WORLD)
-      rpg_value_at(world, formula->inputs[i].index)->readers.has_formulas = true;
+    if (formula->inputs[i].source <= RPG_INPUT_WORLD) {
+      rpg_readership *readers = &rpg_value_at(world, formula->inputs[i].index)->readers;
+      readers->has_formulas = true;
+      readers->has_keen |= !setting->of_stat_or_condition;
+    }
   }
   enum { COMPILING_COST = 40 };
   rpg_charge(world, strlen(formula->text));
@@ -295,7 +298,7 @@ rpg_status rpg_compile(rpg_world *world, const rpg_setting *setting, const char 
   rpg_formula *compiled = rpg_formula_compile(setting->region, text, type, &self.scope);
   if (compiled == NULL)
     return refuse(&self, option);
-  fill_mask(world, compiled);
+  fill_mask(world, setting, compiled);
   *formula = compiled;
   return RPG_OK;
 }
@@ -314,7 +317,7 @@ rpg_status rpg_compile_template(rpg_world *world, const rpg_setting *setting, co
     return refuse(&self, "text");
   rpg_charge(world, setting->is_untracked ? strlen(text) : 0);
   for (uint32_t i = 0; !setting->is_untracked && i < made->formula_count; i++) {
-    fill_mask(world, made->formulas[i]);
+    fill_mask(world, setting, made->formulas[i]);
     *inputs |= made->formulas[i]->mask;
   }
   *compiled = made;

@@ -43,6 +43,7 @@ typedef struct rpg_setting {
   bool has_target;                        /* `target.NAME` */
   const rpg_event_type *event;            /* `ev.NAME` */
   rpg_text_list text_inputs;              /* further names, which the caller's reader supplies */
+  bool of_stat_or_condition;              /* so no channel that hears every change follows it */
   bool is_untracked;                      /* a text that no change needs to reach */
 } rpg_setting;
 

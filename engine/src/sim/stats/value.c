@@ -75,7 +75,8 @@ void rpg_note_stat_inputs(rpg_world *world, const rpg_value *stat, const rpg_for
 
 static rpg_status compile_own(rpg_world *world, rpg_value *value, const char *text,
                               const char *option, const rpg_formula **formula) {
-  const rpg_setting setting = {.region = &value->definition.region};
+  const rpg_setting setting = {.region = &value->definition.region,
+                               .of_stat_or_condition = rpg_is_derived(value)};
   const rpg_type type = value->is_boolean ? RPG_TYPE_BOOLEAN : RPG_TYPE_NUMBER;
   RPG_TRY(rpg_compile(world, &setting, text, type, option, formula));
   value->inputs |= rpg_inputs_of(*formula);
@@ -167,6 +168,7 @@ static rpg_status compile_resource(rpg_world *world, rpg_definition *definition,
   resource->initial = def->start;
   resource->is_life = def->life;
   resource->on_max_change = def->on_max_change;
+  resource->readers.has_keen = true; /* a settle starts its regeneration */
   RPG_TRY(compile_own(world, resource, def->max, "max", &resource->max));
   RPG_TRY(compile_own(world, resource, def->regen, "regen", &resource->regen));
   return rpg_each_from_text(world, def->each, &resource->each);
@@ -233,6 +235,7 @@ static rpg_status compile_built_in(rpg_world *world, rpg_definition *definition,
   (void)unused;
   rpg_value *value = (rpg_value *)definition;
   value->is_boolean = definition->index == RPG_VALUE_ALIVE;
+  value->readers.has_keen = value->is_boolean; /* motions stop at death */
   return begin_value(world, value, RPG_VALUE_BUILT_IN);
 }
 

@@ -33,6 +33,7 @@ typedef struct rpg_readership {
   /* The indices of the stats that can be made of it lie in between. */
   uint32_t first_stat, end_stat;
   bool has_formulas, has_observers;
+  bool has_keen; /* on a channel that hears every change: sim/stats/change.h */
 } rpg_readership;
 
 struct rpg_value {
@@ -65,6 +66,12 @@ struct rpg_value {
   const char *watcher_label;
   uint64_t last_search; /* the world's `searches` when a what-if last listed it */
 };
+
+/* The value's bit, for a listener that hears every change and is no formula. */
+static inline rpg_mask rpg_keen_bit(rpg_value *value) {
+  value->readers.has_keen = true;
+  return value->bit;
+}
 
 /* A stat or a flag: computed, never assigned. */
 static inline bool rpg_is_derived(const rpg_value *value) { return value->kind <= RPG_VALUE_FLAG; }
