@@ -150,6 +150,29 @@ function TestModifiers.test_get_starts_from_the_given_base_even_zero()
   equals({ hero:get("attack", { base = 0 }), hero.attack }, { 1, 11 })
 end
 
+-- From the second such read on, the modifiers come from a cache. An explanation never uses it.
+function TestModifiers.test_a_read_from_any_base_is_what_its_explanation_comes_to()
+  local operations = {
+    { "add" }, { "inc" }, { "more" }, { "more", "flat" }, { "more", "inc" }, { "final" }, { "add" }, { "more" },
+    { "base" }, { "at_least" }, { "at_most" }, { "set" }, { "set", "flat" }, { "set", "inc" },
+  }
+  local function amount() return rpg.random(1, 40) == 1 and 8e12 or rpg.random(-2e6, 9e6) / 1e6 end
+  for round = 1, 300 do
+    local e, modifiers = rpg.spawn("subject"), {}
+    for i = 1, rpg.random(1, 7) do
+      local operation = operations[rpg.random(1, i < 5 and 8 or #operations)]
+      modifiers[i] = { "attack", [operation[1]] = amount(), part = operation[2], only = "fire" }
+    end
+    modifiers[#modifiers + 1] = round % 2 == 0 and { "attack", more = amount(), scope = "item" } or nil
+    rpg.item("axe " .. round, { slot = "hand", modifiers = modifiers })
+    e:equip("axe " .. round)
+    for _ = 1, 3 do
+      local query = { tags = "fire", base = amount() * (rpg.random(0, 1) * 2 - 1) }
+      equals(e:get("attack", query), e:explain("attack", query).value)
+    end
+  end
+end
+
 function TestModifiers.test_a_modifier_may_read_its_own_stat()
   hero:modify({ { "attack", add = "attack" }, { "attack", add = 5 } })
   equals(hero.attack, 30)

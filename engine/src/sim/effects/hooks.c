@@ -87,22 +87,17 @@ RPG_OUT_OF_LINE static void call_for_event(rpg_world *world, rpg_effect *effect,
 
 void rpg_dispatch_list(rpg_world *world, rpg_list hooks, rpg_event_instance *instance) {
   const uint64_t newest = world->serial;
+  if (is_over(instance))
+    return;
   RPG_EACH (rpg_link, link, hooks, node) {
-    if (is_over(instance))
-      return;
     rpg_charge(world, 1);
     rpg_effect *effect = link->effect;
     rpg_hook *hook = link->spec->hook;
     if (!rpg_effect_is_acting(effect) || effect->serial > newest)
       continue;
-    if (hook->trigger != NULL) {
-      const uint32_t key = rpg_screening_key(rpg_tags_of_whole(world, instance),
-                                             rpg_parties_of(instance, effect->owner));
-      if ((rpg_screening_of(hook->trigger, key) == RPG_RULED_OUT &&
-           rpg_dry_run_of(instance) == NULL) ||
-          !rpg_trigger_fire(world, effect, hook, instance, key))
-        continue;
-    }
-    call_for_event(world, effect, hook, instance);
+    if (hook->trigger == NULL || rpg_trigger_fire(world, effect, hook, instance))
+      call_for_event(world, effect, hook, instance);
+    if (is_over(instance))
+      return;
   }
 }

@@ -55,8 +55,9 @@ static rpg_number read_to_screen(rpg_reader *reader, rpg_input input, rpg_number
   return self->needs_more ? 0 : rpg_context_read(&self->context->reader, input, level);
 }
 
-RPG_RARE static rpg_screening screen(rpg_context *context, rpg_trigger_spec *trigger,
-                                     uint32_t key) {
+RPG_RARE static rpg_screening screen(rpg_context *context, rpg_trigger_spec *trigger) {
+  const uint32_t key =
+      rpg_screening_key(context->situation.tags, rpg_parties_of(context->event, context->entity));
   screener self = {{read_to_screen}, context, false};
   const bool holds = rpg_formula_run(trigger->when, &self.reader) != 0;
   const rpg_screening screening = self.needs_more ? RPG_UNDECIDED
@@ -67,9 +68,8 @@ RPG_RARE static rpg_screening screen(rpg_context *context, rpg_trigger_spec *tri
 }
 
 static RPG_INLINE bool condition_holds(rpg_context *context, rpg_trigger_spec *trigger,
-                                       uint32_t key) {
-  rpg_screening screening = rpg_screening_of(trigger, key);
-  screening = screening == RPG_UNSCREENED ? screen(context, trigger, key) : screening;
+                                       rpg_screening screening) {
+  screening = screening == RPG_UNSCREENED ? screen(context, trigger) : screening;
   return screening == RPG_UNDECIDED ? rpg_run_in(context, trigger->when) != 0
                                     : screening == RPG_RULED_IN;
 }
@@ -100,10 +100,10 @@ RPG_RARE static bool passes_dry_chance(rpg_context *context, const rpg_hook *hoo
 }
 
 /* A chance of 0 or 1 draws no random number. */
-static RPG_INLINE bool passes(rpg_context *context, const rpg_hook *hook, uint32_t key) {
+static RPG_INLINE bool passes(rpg_context *context, const rpg_hook *hook, rpg_screening screening) {
   rpg_trigger_spec *trigger = hook->trigger;
   const rpg_dry_run *dry_run = rpg_dry_run_of(context->event);
-  if (trigger->when != NULL && !condition_holds(context, trigger, key)) {
+  if (!condition_holds(context, trigger, screening)) {
     if (dry_run != NULL)
       note_skipped(context, hook, "only when ", trigger->when->text);
     return false;
@@ -259,8 +259,8 @@ RPG_OUT_OF_LINE static void take_action(rpg_context *context, rpg_effect *effect
   }
 }
 
-bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
-                      rpg_event_instance *instance, uint32_t key) {
+bool rpg_trigger_fire_screened(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
+                               rpg_event_instance *instance, rpg_screening screening) {
   rpg_trigger_spec *trigger = hook->trigger;
   if (trigger->acts && !effect->type->reentrant &&
       is_caused_by_sibling(world, effect->owner, trigger))
@@ -271,7 +271,7 @@ bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
       instance->typed_tags,
       instance->event.shape == RPG_EVENT_NEW_BUFF ? effect->owner : instance->target};
   context.is_one_off = true;
-  if (!passes(&context, hook, key))
+  if (!passes(&context, hook, screening))
     return false;
   if (trigger->cooldown != NULL)
     start_cooldown(&context, trigger);

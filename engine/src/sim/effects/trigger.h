@@ -4,7 +4,7 @@
 #ifndef RPG_TRIGGER_H
 #define RPG_TRIGGER_H
 
-#include "sim/combat/damage.h"
+#include "sim/combat/dry_run.h"
 #include "sim/effects/effect.h"
 #include "sim/events/event.h"
 
@@ -101,7 +101,9 @@ rpg_status rpg_trigger_compile(rpg_world *world, rpg_effect_type *type, const rp
                                uint32_t number, rpg_link_spec *link);
 
 static inline uint32_t *rpg_screening_slot(rpg_trigger_spec *trigger, uint32_t key) {
-  return &trigger->screenings[key * UINT32_C(0x9E3779B9) >> (32 - RPG_LOG2_OF_SCREENINGS)];
+  /* Serials are consecutive, so sets of tags share no slot until there are very many. */
+  const uint32_t serial = key >> (RPG_SCREENING_BITS + RPG_PARTY_BITS);
+  return &trigger->screenings[(serial ^ key << RPG_PARTY_BITS) % RPG_COUNT(trigger->screenings)];
 }
 
 static inline rpg_screening rpg_screening_of(rpg_trigger_spec *trigger, uint32_t key) {
@@ -118,9 +120,21 @@ static inline const rpg_tags *rpg_tags_of_whole(rpg_world *world, rpg_event_inst
                                       : rpg_add_tags_of_parts(world, instance);
 }
 
-/* Does all but call the hook's callback, and says whether that is due. `key` is the event's, as
- * things stand. */
-bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
-                      rpg_event_instance *instance, uint32_t key);
+/* rpg_trigger_fire(), for one whose `when` has this screening. */
+bool rpg_trigger_fire_screened(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
+                               rpg_event_instance *instance, rpg_screening screening);
+
+/* Does all but call the hook's callback, and says whether that is due. */
+static RPG_INLINE bool rpg_trigger_fire(rpg_world *world, rpg_effect *effect, rpg_hook *hook,
+                                        rpg_event_instance *instance) {
+  const rpg_tags *tags = rpg_tags_of_whole(world, instance);
+  const rpg_screening screening =
+      hook->trigger->when == NULL
+          ? RPG_RULED_IN
+          : rpg_screening_of(hook->trigger,
+                             rpg_screening_key(tags, rpg_parties_of(instance, effect->owner)));
+  return (screening != RPG_RULED_OUT || rpg_dry_run_of(instance) != NULL) &&
+         rpg_trigger_fire_screened(world, effect, hook, instance, screening);
+}
 
 #endif

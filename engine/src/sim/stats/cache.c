@@ -2,6 +2,7 @@
 #include "sim/stats/cell.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
+#include "sim/stats/tally.h"
 
 #include <assert.h>
 #include <string.h>
@@ -138,69 +139,83 @@ static void keep_as_variant(rpg_world *world, const rpg_pending_stat *wanted, rp
 /* ---- Computing what is missing ---- */
 
 /* Computes the facet, past the cache. */
-static rpg_number evaluate(rpg_world *world, const rpg_pending_stat *wanted, rpg_mask *inputs) {
-  rpg_evaluation evaluation = {.situation = wanted->situation,
-                               .base = RPG_NONE,
-                               .unconverted =
-                                   wanted->facet % RPG_FACET_UNCONDITIONAL >= RPG_FACET_UNCONVERTED,
-                               .unconditional = wanted->facet >= RPG_FACET_UNCONDITIONAL};
+static RPG_INLINE rpg_number evaluate(rpg_world *world, const rpg_pending_stat *wanted,
+                                      rpg_mask *inputs) {
+  rpg_evaluation evaluation = {.situation = wanted->situation, .base = RPG_NONE};
+  const unsigned part = wanted->facet % RPG_FACET_UNCONVERTED;
+  if (wanted->facet >= RPG_FACET_UNCONVERTED) {
+    evaluation.unconverted = wanted->facet % RPG_FACET_UNCONDITIONAL >= RPG_FACET_UNCONVERTED;
+    evaluation.unconditional = wanted->facet >= RPG_FACET_UNCONDITIONAL;
+  }
   rpg_evaluate_stat(world, wanted->entity, wanted->stat, &evaluation);
   RPG_OUT(inputs, evaluation.inputs);
-  const rpg_number facets[] = {evaluation.value, evaluation.flat, evaluation.inc};
-  return facets[wanted->facet % RPG_FACET_UNCONVERTED];
+  return part == RPG_FACET_VALUE  ? evaluation.value
+         : part == RPG_FACET_FLAT ? evaluation.flat
+                                  : evaluation.inc;
 }
 
 /* The result counts only if nothing beneath it was postponed. */
-static rpg_number refresh(rpg_world *world, rpg_pending_stat wanted) {
+static RPG_INLINE rpg_number refresh(rpg_world *world, const rpg_pending_stat *wanted) {
   rpg_evaluator *evaluator = &world->evaluator;
   rpg_mask inputs = 0;
   const unsigned met_before = evaluator->met;
   evaluator->met = 0;
   evaluator->refreshes++;
   evaluator->depth++;
-  const rpg_number number = evaluate(world, &wanted, &inputs);
+  const rpg_number number = evaluate(world, wanted, &inputs);
   evaluator->depth--;
-  if (!evaluator->postponed && wanted.situation.tags == NULL)
-    keep_in_cell(world, &wanted, inputs, number);
+  if (!evaluator->postponed && wanted->situation.tags == NULL)
+    keep_in_cell(world, wanted, inputs, number);
   else if (!evaluator->postponed)
-    keep_as_variant(world, &wanted, number);
+    keep_as_variant(world, wanted, number);
   evaluator->met |= met_before;
   return evaluator->postponed ? 0 : number;
 }
 
-RPG_OUT_OF_LINE static rpg_number refresh_from_the_top(rpg_world *world, rpg_pending_stat wanted) {
-  assert(!world->evaluator.postponed && world->evaluator.pending.count == 0);
+RPG_RARE static rpg_number refresh_from_the_far_end(rpg_world *world,
+                                                    const rpg_pending_stat *wanted) {
   rpg_evaluator *evaluator = &world->evaluator;
-  const unsigned cell_count = wanted.entity->cell_count;
-  if (wanted.situation.target != NULL)
-    evaluator->read += evaluator->read == UINT32_MAX ? 2 : 1;
-  rpg_number value = refresh(world, wanted);
-  while (evaluator->postponed) {
-    while (evaluator->pending.count > 0) {
-      evaluator->postponed = false;
-      (void)refresh(world, evaluator->pending.items[evaluator->pending.count - 1]);
-      evaluator->pending.count -= !evaluator->postponed;
-    }
-    value = refresh(world, wanted);
+  for (;;) {
+    const uint32_t count = evaluator->pending.count;
+    const rpg_pending_stat next = count == 0 ? *wanted : evaluator->pending.items[count - 1];
+    evaluator->postponed = false;
+    const rpg_number value = refresh(world, &next);
+    if (!evaluator->postponed && count == 0)
+      return value;
+    evaluator->pending.count -= !evaluator->postponed;
   }
+}
+
+static RPG_INLINE rpg_number compute(rpg_world *world, const rpg_pending_stat *wanted) {
+  rpg_evaluator *evaluator = &world->evaluator;
+  const bool is_outermost = evaluator->depth == 0;
+  assert(!is_outermost || (!evaluator->postponed && evaluator->pending.count == 0));
+  if (evaluator->depth == MAX_DEPTH && !evaluator->postponed) {
+    RPG_PUSH(world->zone, evaluator->pending, *wanted);
+    evaluator->postponed = true;
+  }
+  if (evaluator->postponed)
+    return 0;
+  if (is_outermost && wanted->situation.target != NULL)
+    evaluator->read += evaluator->read == UINT32_MAX ? 2 : 1;
+  const unsigned cell_count = wanted->entity->cell_count;
+  rpg_number value = refresh(world, wanted);
+  if (!is_outermost)
+    return value;
+  if (evaluator->postponed)
+    value = refresh_from_the_far_end(world, wanted);
   rpg_charge_walk(world, (uint64_t)evaluator->refreshes * 2);
   evaluator->refreshes = 0;
   /* A read cannot be refused in the middle of a change, but its results need not be kept. */
-  const bool has_grown = wanted.entity->cell_count > cell_count || wanted.situation.tags != NULL;
+  const bool has_grown = wanted->entity->cell_count > cell_count || wanted->situation.tags != NULL;
   if (has_grown && !rpg_heap_admit(world->heap))
-    rpg_shed_cache(world, wanted.entity);
+    rpg_shed_cache(world, wanted->entity);
   return value;
 }
 
-static rpg_number compute(rpg_world *world, rpg_pending_stat wanted) {
-  rpg_evaluator *evaluator = &world->evaluator;
-  if (evaluator->depth == 0)
-    return refresh_from_the_top(world, wanted);
-  if (evaluator->depth == MAX_DEPTH && !evaluator->postponed) {
-    RPG_PUSH(world->zone, evaluator->pending, wanted);
-    evaluator->postponed = true;
-  }
-  return evaluator->postponed ? 0 : refresh(world, wanted);
+/* compute() is inline for the plain value alone, which leaves most of it out. */
+RPG_OUT_OF_LINE static rpg_number compute_any(rpg_world *world, const rpg_pending_stat *wanted) {
+  return compute(world, wanted);
 }
 
 /* ---- Plain reads ---- */
@@ -214,17 +229,18 @@ rpg_number rpg_read_stale(rpg_world *world, rpg_entity *entity, rpg_value *value
            : cell == NULL                    ? 0
                                              : cell->value;
   }
-  return compute(world, (rpg_pending_stat){.entity = entity, .stat = value});
+  return compute(world, &(const rpg_pending_stat){.entity = entity, .stat = value});
 }
 
-static rpg_number read_facet(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                             rpg_facet facet) {
+static RPG_INLINE rpg_number read_facet(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                        rpg_facet facet) {
   if (facet == RPG_FACET_VALUE)
     return rpg_read(world, entity, stat);
   const rpg_cell *cell = rpg_cell_search(entity, stat->key + facet);
   return cell != NULL && (cell->flags & RPG_CELL_STALE) == 0
              ? cell->value
-             : compute(world, (rpg_pending_stat){.entity = entity, .stat = stat, .facet = facet});
+             : compute_any(world,
+                           &(rpg_pending_stat){.entity = entity, .stat = stat, .facet = facet});
 }
 
 rpg_number rpg_read_without_caching(rpg_world *world, rpg_entity *entity, rpg_value *value) {
@@ -238,11 +254,15 @@ rpg_number rpg_read_without_caching(rpg_world *world, rpg_entity *entity, rpg_va
  * The plain value comes first. Computing it notes what the stat depends on, which is the same in
  * every situation, and shows whether the situation can matter at all. */
 
-RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                             rpg_facet facet, rpg_situation situation) {
+static RPG_INLINE rpg_number read_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                     rpg_facet facet, rpg_situation situation) {
   rpg_evaluator *evaluator = &world->evaluator;
-  const rpg_number plain = read_facet(world, entity, stat, facet);
   const rpg_cell *cell = rpg_cell_of(entity, stat);
+  rpg_number plain = cell == NULL ? 0 : cell->value;
+  if (facet != RPG_FACET_VALUE || cell == NULL || (cell->flags & RPG_CELL_STALE) != 0) {
+    plain = read_facet(world, entity, stat, facet);
+    cell = rpg_cell_of(entity, stat);
+  }
   const rpg_pending_stat wanted = {entity, stat, facet, situation};
   if (cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0) {
     const bool was_shed = entity->cache_shed && evaluator->depth == 0 && situation.tags != NULL;
@@ -256,16 +276,23 @@ RPG_OUT_OF_LINE rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entit
   const stat_variant *variant = find_variant(entity, cell, key_of(world, situation, facet));
   if (variant == NULL ||
       (variant->read != 0 && (evaluator->depth == 0 || variant->read != evaluator->read)))
-    return compute(world, wanted);
+    return compute_any(world, &wanted);
   evaluator->met |= variant->read != 0 ? RPG_MET_TARGET : 0;
   return variant->number;
 }
 
+rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
+                             rpg_situation situation) {
+  return read_in(world, entity, stat, facet, situation);
+}
+
+RPG_OUT_OF_LINE rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                            rpg_situation situation) {
+  return read_in(world, entity, stat, RPG_FACET_VALUE, situation);
+}
+
 /* ---- Reads from another base ----
  * Each has a base of its own, so what is cached is the gathered modifiers. */
-
-/* Walking fewer costs no more than finding them in the cache. */
-enum { LEAST_FOR_GATHERED = 4 };
 
 static variant_key gathered_key(rpg_world *world, const rpg_cell *cell, rpg_situation situation) {
   return key_of(world, (cell->flags & RPG_CELL_BY_SITUATION) != 0 ? situation : (rpg_situation){0},
@@ -300,8 +327,8 @@ rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *s
   assert(evaluator->depth == 0); /* no stat is made of such a read */
   evaluator->met = 0;
   rpg_evaluate_stat(world, entity, stat, &evaluation);
-  if (evaluation.walked >= LEAST_FOR_GATHERED && (evaluator->met & RPG_MET_TARGET) == 0 &&
-      !stat->is_boolean && rpg_heap_admit(world->heap))
+  if (evaluation.walked > 0 && (evaluator->met & RPG_MET_TARGET) == 0 && !stat->is_boolean &&
+      rpg_heap_admit(world->heap))
     keep_gathered(world, entity, stat, situation);
   return evaluation.value;
 }

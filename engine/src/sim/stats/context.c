@@ -85,17 +85,22 @@ static const rpg_tags *tags_of_event(const rpg_context *context) {
   return context->situation.tags != NULL ? context->situation.tags : context->event->tags;
 }
 
-RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input input) {
+/* Whether it is a value that is not the context's own, or that depends on its damage type. */
+static RPG_INLINE bool is_held(rpg_input input) { return input.source >= RPG_INPUT_ATTACKER; }
+
+RPG_OUT_OF_LINE static rpg_number read_held(const rpg_context *context, rpg_input input) {
+  rpg_world *world = context->world;
+  return read_of(context, holder_of(context, input.source & ~RPG_INPUT_BY_TYPE),
+                 (input.source & RPG_INPUT_BY_TYPE) != 0
+                     ? rpg_type_value(world, context->type, input.index)
+                     : rpg_value_at(world, input.index));
+}
+
+RPG_OUT_OF_LINE static rpg_number read_other(const rpg_context *context, rpg_input input) {
   rpg_world *world = context->world;
   rpg_entity *entity = context->entity;
   const rpg_event_instance *instance = context->event;
   switch (input.source) {
-  case RPG_INPUT_EFFECT_NUMBER:
-    return context->effect->numbers[input.index];
-  case RPG_INPUT_STACKS:
-    return RPG_INT(context->effect->stacks);
-  case RPG_INPUT_AMOUNT:
-    return context->amount;
   case RPG_INPUT_EVENT_TAG:
     return rpg_truth(rpg_tags_have(tags_of_event(context), symbol_at(context, input.index)));
   case RPG_INPUT_EVENT_PARTY:
@@ -112,50 +117,58 @@ RPG_OUT_OF_LINE static rpg_number read_any(const rpg_context *context, rpg_input
     return RPG_INT(rpg_count_stacks(world, entity, symbol_at(context, input.index)));
   case RPG_INPUT_TARGET:
     return rpg_read_of_target(world, context->situation.target, rpg_value_at(world, input.index));
-  case RPG_INPUT_ATTACKER:
-  case RPG_INPUT_EFFECT_SOURCE:
-  case RPG_INPUT_EVENT_SOURCE:
-  case RPG_INPUT_EVENT_TARGET:
-    return read_of(context, holder_of(context, input.source), rpg_value_at(world, input.index));
   case RPG_INPUT_EVENT_NUMBER:
     return read_event_number(instance, input.index);
   case RPG_INPUT_EVENT_PART:
     return input.index < instance->event.part_count ? instance->event.parts[input.index] : 0;
-  case RPG_INPUT_EVENT_FIELD:
-    return rpg_event_instance_field(world, instance, symbol_at(context, input.index)->name);
   default:
-    return read_of(context, holder_of(context, input.source & ~RPG_INPUT_BY_TYPE),
-                   rpg_type_value(world, context->type, input.index));
+    assert(input.source == RPG_INPUT_EVENT_FIELD);
+    return rpg_event_instance_field(world, instance, symbol_at(context, input.index)->name);
+  }
+}
+
+/* Inline in the interpreter. `in_cycle` is whether the context leaves some cycle's modifiers out.
+ */
+static RPG_INLINE rpg_number read_input(const rpg_context *context, rpg_input input,
+                                        rpg_number level, bool in_cycle) {
+  if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
+    rpg_value *value = rpg_value_at(context->world, input.index);
+    if (rpg_is_derived(value)) {
+      return in_cycle ? read_own_stat(context, value, RPG_FACET_VALUE)
+                      : rpg_read_in(context->world, context->entity, value, context->situation);
+    }
+    return input.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
+                                          : read_stored(context, value, level);
+  }
+  switch (input.source) {
+  case RPG_INPUT_AMOUNT:
+    return context->amount;
+  case RPG_INPUT_EFFECT_NUMBER:
+    return context->effect->numbers[input.index];
+  case RPG_INPUT_STACKS:
+    return RPG_INT(context->effect->stacks);
+  default:
+    return is_held(input) ? read_held(context, input) : read_other(context, input);
   }
 }
 
 rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
-  rpg_context *context = (rpg_context *)reader;
-  if (input.source != RPG_INPUT_OWN)
-    return read_any(context, input);
-  rpg_value *value = rpg_value_at(context->world, input.index);
-  if (rpg_is_derived(value))
-    return read_own_stat(context, value, RPG_FACET_VALUE);
-  return input.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
-                                        : read_stored(context, value, level);
+  const rpg_context *context = (const rpg_context *)reader;
+  return read_input(context, input, level, rpg_has_cycle(context->without));
 }
 
-static RPG_INLINE bool peek(rpg_reader *reader, rpg_input input, rpg_number *number) {
-  rpg_context *context = (rpg_context *)reader;
-  if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
-    rpg_value *value = rpg_value_at(context->world, input.index);
-    return rpg_is_derived(value) && rpg_read_if_cached(context->entity, value, number);
-  }
-  if (input.source == RPG_INPUT_EFFECT_NUMBER) {
-    *number = context->effect->numbers[input.index];
-    return true;
-  }
-  *number = context->amount;
-  return input.source == RPG_INPUT_AMOUNT;
+static RPG_INLINE rpg_number read_outside_cycles(rpg_reader *reader, rpg_input input,
+                                                 rpg_number level) {
+  return read_input((const rpg_context *)reader, input, level, false);
 }
 
-RPG_OUT_OF_LINE rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
-  if (rpg_has_cycle(context->without))
-    return rpg_formula_run(formula, &context->reader);
-  return rpg_interpret(formula, &context->reader, peek);
+RPG_OUT_OF_LINE static rpg_number interpret(rpg_context *context, const rpg_formula *formula) {
+  return rpg_interpret(formula, &context->reader, read_outside_cycles);
+}
+
+rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
+  if (formula->is_one_input)
+    return rpg_context_read(&context->reader, formula->inputs[0], RPG_NONE);
+  return rpg_has_cycle(context->without) ? rpg_formula_run(formula, &context->reader)
+                                         : interpret(context, formula);
 }

@@ -256,11 +256,18 @@ static RPG_INLINE rpg_number run_own(rpg_context *own, const rpg_formula *formul
   return formula->is_constant ? formula->constant : rpg_run_in(own, formula);
 }
 
-static rpg_number base_of(rpg_context *own, rpg_value *stat) {
-  const rpg_cell *cell = rpg_cell_of(own->entity, stat);
+static RPG_INLINE rpg_number base_of(rpg_context *own, const rpg_value *stat,
+                                     const rpg_cell *cell) {
   if (cell != NULL && (cell->flags & RPG_CELL_HAS_BASE) != 0)
     return cell->base;
   return stat->base == NULL ? 0 : run_own(own, stat->base);
+}
+
+static RPG_INLINE bool may_have_modifiers(const rpg_entity *entity, const rpg_value *stat,
+                                          const rpg_cell *cell) {
+  return (cell != NULL &&
+          (cell->modifiers.first != NULL || (cell->flags & RPG_CELL_HAS_SUMS) != 0)) ||
+         rpg_tags_to_gather(entity, stat) > 0;
 }
 
 static RPG_INLINE rpg_number bounded(rpg_context *own, const rpg_value *stat, rpg_number value) {
@@ -290,27 +297,8 @@ static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
   return situation;
 }
 
-struct rpg_gathered {
-  rpg_stat_tally sums;
-  uint32_t count;
-  rpg_term terms[];
-};
-
-static rpg_gathered *copy_gathered(rpg_world *world, const rpg_stat_tally *sums,
-                                   const rpg_term *terms, uint32_t count) {
-  rpg_gathered *gathered = rpg_alloc(world->zone, sizeof *gathered + count * sizeof *terms);
-  gathered->sums = *sums;
-  gathered->count = count;
-  memcpy(gathered->terms, terms, count * sizeof *terms);
-  return gathered;
-}
-
-void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered) {
-  rpg_free(world->zone, gathered, sizeof *gathered + gathered->count * sizeof *gathered->terms);
-}
-
-static void gather_and_fold(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                            rpg_cycles cycles, rpg_evaluation *evaluation) {
+RPG_OUT_OF_LINE static void gather_and_fold(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                            rpg_cycles cycles, rpg_evaluation *evaluation) {
   rpg_stat_tally sums = {
       .own_base = evaluation->base, .at_least = RPG_NUMBER_MIN, .at_most = RPG_NUMBER_MAX};
   rpg_product grouped_mores[RPG_PARTS];
@@ -331,9 +319,10 @@ static void gather_and_fold(rpg_world *world, rpg_entity *entity, rpg_value *sta
   rpg_term *terms = count == 0 ? &none : evaluator->terms.items + first_term;
   if (count > 1)
     rpg_terms_sort(terms, count);
-  if (evaluation->keeps_gathered && sums.more == NULL)
-    evaluation->gathered = copy_gathered(world, &sums, terms, count);
-  rpg_tally_fold(&sums, terms, count, evaluation);
+  if (evaluation->keeps_gathered)
+    evaluation->gathered = rpg_tally_reduce(world, sums, terms, count);
+  else
+    rpg_tally_fold(&sums, terms, count, evaluation);
   evaluator->terms.count = first_term;
 }
 
@@ -350,15 +339,16 @@ void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
   }
   own.situation = evaluation->situation = with_implied_tags(world, stat, evaluation->situation);
   evaluation->inputs = stat->inputs;
+  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  const bool is_modified = may_have_modifiers(entity, stat, cell);
   if (evaluation->base == RPG_NONE)
-    evaluation->base = base_of(&own, stat);
+    evaluation->base = base_of(&own, stat, cell);
 
-  if (evaluation->gathered == NULL) {
+  if (evaluation->gathered != NULL)
+    evaluation->value = rpg_gathered_apply(evaluation->gathered, evaluation->base);
+  else if (is_modified)
     gather_and_fold(world, entity, stat, cycles, evaluation);
-  } else {
-    rpg_stat_tally sums = evaluation->gathered->sums;
-    sums.own_base = evaluation->base;
-    rpg_tally_fold(&sums, evaluation->gathered->terms, evaluation->gathered->count, evaluation);
-  }
+  else
+    evaluation->value = evaluation->flat = evaluation->base;
   evaluation->value = bounded(&own, stat, evaluation->value);
 }

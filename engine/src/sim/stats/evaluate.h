@@ -22,7 +22,6 @@ enum { RPG_MET_FILTER = 1, RPG_MET_TARGET = 2 };
 
 /* A stat's modifiers as gathered in one situation, ready to be applied to any base. */
 typedef struct rpg_gathered rpg_gathered;
-void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered);
 
 typedef struct rpg_evaluation rpg_evaluation;
 struct rpg_evaluation {
@@ -33,7 +32,8 @@ struct rpg_evaluation {
   /* Called with each modifier's verdict, so that explanations come from the evaluator itself. */
   void (*visitor)(rpg_evaluation *self, const rpg_modifier *modifier, rpg_verdict verdict,
                   rpg_number value);
-  /* If not null, it stands for the modifiers. Else `keeps_gathered` has it made, if it can be. */
+  /* If not null, it stands for the modifiers, and the answer is `value` alone. With
+   * `keeps_gathered` it is the answer itself, if it can be made. */
   rpg_gathered *gathered;
   bool keeps_gathered;
 
@@ -81,13 +81,17 @@ static RPG_INLINE bool rpg_read_if_cached(const rpg_entity *entity, rpg_value *v
 rpg_number rpg_read_facet_in(rpg_world *world, rpg_entity *entity, rpg_value *stat, rpg_facet facet,
                              rpg_situation situation);
 
+/* The same for its value. */
+rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                            rpg_situation situation);
+
 /* Any value. */
 static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, rpg_value *value,
                                          rpg_situation situation) {
   rpg_number number = 0;
   if (rpg_read_if_cached(entity, value, &number))
     return number;
-  return rpg_is_derived(value) ? rpg_read_facet_in(world, entity, value, RPG_FACET_VALUE, situation)
+  return rpg_is_derived(value) ? rpg_read_stat_in(world, entity, value, situation)
                                : rpg_read(world, entity, value);
 }
 

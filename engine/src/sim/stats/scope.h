@@ -16,17 +16,18 @@ typedef enum rpg_input_source {
   RPG_INPUT_HAS,       /* a symbol */
   RPG_INPUT_STACKS_OF, /* a symbol */
   RPG_INPUT_AMOUNT,
-  RPG_INPUT_TARGET,        /* a value, of the target that a stat is read against */
+  RPG_INPUT_TARGET,       /* a value, of the target that a stat is read against */
+  RPG_INPUT_EVENT_NUMBER, /* the offset of a member of rpg_event */
+  RPG_INPUT_EVENT_PARTY,  /* a bit of rpg_parties_of() */
+  RPG_INPUT_EVENT_TAG,    /* a symbol */
+  RPG_INPUT_EVENT_PART,   /* a damage type */
+  RPG_INPUT_EVENT_FIELD,  /* a symbol */
+  RPG_INPUT_TEXT_ONLY,    /* one of the setting's `text_inputs` */
+  /* These come last: values of the other parties. */
   RPG_INPUT_ATTACKER,      /* a value */
   RPG_INPUT_EFFECT_SOURCE, /* a value, read now */
-  RPG_INPUT_EVENT_NUMBER,  /* the offset of a member of rpg_event */
-  RPG_INPUT_EVENT_PARTY,   /* a bit of rpg_parties_of() */
-  RPG_INPUT_EVENT_TAG,     /* a symbol */
-  RPG_INPUT_EVENT_PART,    /* a damage type */
   RPG_INPUT_EVENT_SOURCE,  /* a value */
-  RPG_INPUT_EVENT_TARGET,  /* a value */
-  RPG_INPUT_EVENT_FIELD,   /* a symbol */
-  RPG_INPUT_TEXT_ONLY      /* one of the setting's `text_inputs` */
+  RPG_INPUT_EVENT_TARGET   /* a value */
 } rpg_input_source;
 
 /* Added to a source whose `index` is a value: it is a pattern instead, such as `TYPE_min`, that

@@ -120,6 +120,11 @@ static rpg_number or_set(rpg_number value, rpg_winner set) {
   return set.modifier == NULL ? value : set.value;
 }
 
+static rpg_number inc_of(const rpg_stat_tally *sums, const rpg_term *terms, const rpg_term *end) {
+  return or_set(with_more(sums, rpg_sum_total(sums->inc), terms, end, RPG_PART_INC),
+                sums->set[RPG_PART_INC]);
+}
+
 void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
                     rpg_evaluation *evaluation) {
   const rpg_term *term = terms;
@@ -129,10 +134,83 @@ void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
   rpg_sum_add(&sums->add, or_set(sums->own_base, sums->base));
   evaluation->flat = or_set(with_more(sums, rpg_sum_total(sums->add), term, end, RPG_PART_FLAT),
                             sums->set[RPG_PART_FLAT]);
-  evaluation->inc = or_set(with_more(sums, rpg_sum_total(sums->inc), term, end, RPG_PART_INC),
-                           sums->set[RPG_PART_INC]);
+  evaluation->inc = inc_of(sums, term, end);
   const rpg_number whole = increased(evaluation->flat, evaluation->inc);
   rpg_sum_add(&sums->final, with_more(sums, whole, term, end, RPG_PART_WHOLE));
   evaluation->value = or_set(rpg_clamp(rpg_sum_total(sums->final), sums->at_least, sums->at_most),
                              sums->set[RPG_PART_WHOLE]);
+}
+
+/* ---- Reducing them ---- */
+
+struct rpg_gathered {
+  uint32_t count;
+  rpg_term steps[];
+};
+
+static bool is_exact(rpg_number sum) { return sum > RPG_NUMBER_MIN && sum < RPG_NUMBER_MAX; }
+
+static void add_step(rpg_world *world, bool has_effect, rpg_operation operation, rpg_number value) {
+  if (has_effect) {
+    RPG_PUSH(world->zone, world->evaluator.terms,
+             (rpg_term){.operation = (uint16_t)operation, .value = value});
+  }
+}
+
+/* The `more`s of one part, and then its `set`. The terms are by index, as the array grows. */
+static void add_steps_of_part(rpg_world *world, const rpg_stat_tally *sums, uint32_t first,
+                              uint32_t end, rpg_part part) {
+  for (uint32_t i = first; i < end; i++) {
+    const rpg_term term = world->evaluator.terms.items[i];
+    add_step(world, term.gear == 0 && term.part == part, RPG_OP_MORE, term.value);
+  }
+  if (part == RPG_PART_WHOLE) {
+    add_step(world, rpg_sum_total(sums->final) != 0, RPG_OP_ADD, rpg_sum_total(sums->final));
+    add_step(world, sums->at_least != RPG_NUMBER_MIN, RPG_OP_AT_LEAST, sums->at_least);
+    add_step(world, sums->at_most != RPG_NUMBER_MAX, RPG_OP_AT_MOST, sums->at_most);
+  }
+  add_step(world, sums->set[part].modifier != NULL, RPG_OP_SET, sums->set[part].value);
+}
+
+rpg_gathered *rpg_tally_reduce(rpg_world *world, rpg_stat_tally sums, const rpg_term *terms,
+                               size_t count) {
+  const rpg_term *term = terms;
+  while (term < terms + count && term->gear != 0)
+    term = fold_item(term, terms + count, &sums.add);
+  const rpg_number add = rpg_sum_total(sums.add);
+  if (sums.more != NULL || count >= RPG_LEAST_FOR_PRODUCT || !is_exact(add) ||
+      !is_exact(rpg_sum_total(sums.final)))
+    return NULL;
+  const rpg_number inc = inc_of(&sums, term, terms + count);
+
+  rpg_evaluator *evaluator = &world->evaluator;
+  const uint32_t end = evaluator->terms.count;
+  add_step(world, sums.base.modifier != NULL, RPG_OP_SET, sums.base.value);
+  add_step(world, add != 0, RPG_OP_ADD, add);
+  add_steps_of_part(world, &sums, end - (uint32_t)count, end, RPG_PART_FLAT);
+  add_step(world, inc != 0, RPG_OP_MORE, inc);
+  add_steps_of_part(world, &sums, end - (uint32_t)count, end, RPG_PART_WHOLE);
+
+  const uint32_t steps = evaluator->terms.count - end;
+  rpg_gathered *gathered = rpg_alloc(world->zone, sizeof *gathered + steps * sizeof *terms);
+  for (; gathered->count < steps; gathered->count++)
+    gathered->steps[gathered->count] = evaluator->terms.items[end + gathered->count];
+  evaluator->terms.count = end;
+  return gathered;
+}
+
+rpg_number rpg_gathered_apply(const rpg_gathered *gathered, rpg_number base) {
+  rpg_number value = base;
+  for (const rpg_term *step = gathered->steps; step < gathered->steps + gathered->count; step++) {
+    value = step->operation == RPG_OP_MORE       ? increased(value, step->value)
+            : step->operation == RPG_OP_ADD      ? rpg_add(value, step->value)
+            : step->operation == RPG_OP_AT_LEAST ? rpg_max(value, step->value)
+            : step->operation == RPG_OP_AT_MOST  ? rpg_min(value, step->value)
+                                                 : step->value;
+  }
+  return value;
+}
+
+void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered) {
+  rpg_free(world->zone, gathered, sizeof *gathered + gathered->count * sizeof *gathered->steps);
 }

@@ -46,4 +46,14 @@ void rpg_terms_sort(rpg_term *terms, size_t count);
 void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
                     rpg_evaluation *evaluation);
 
+/* ---- A tally as the few operations that it comes to, for any base ---- */
+
+/* `terms` are the last of the evaluator's, which this may move. Null if the sums or products need
+ * more than a number's precision. Not for a flag, whose base breaks ties. */
+rpg_gathered *rpg_tally_reduce(rpg_world *world, rpg_stat_tally sums, const rpg_term *terms,
+                               size_t count);
+/* Gives the `value` that rpg_tally_fold() would. */
+rpg_number rpg_gathered_apply(const rpg_gathered *gathered, rpg_number base);
+void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered);
+
 #endif
