@@ -147,6 +147,28 @@ function TestSavedData.test_a_function_that_no_file_has_is_an_error_with_its_pat
   fixture.raises(rpg.save, "ev.reply is a function")
 end
 
+function TestSavedData.test_a_function_from_load_that_a_run_is_done_with_is_no_obstacle()
+  rpg.rule("formula", { run = function()
+    local formula = assert(load("return 6 * 7"))
+    local result = formula()
+    rpg.wait(1)
+    hero.data.result = result
+  end })
+  rpg.tick()
+  local checksum = rpg.checksum()
+  rpg.load((rpg.save()))
+  lu.assertEquals(rpg.checksum(), checksum)
+  rpg.tick(rpg.tick_rate())
+  lu.assertEquals(hero.data.result, 42)
+  rpg.rule("again", { run = function()
+    local formula = assert(load("return"))
+    rpg.wait(1)
+    formula()
+  end })
+  rpg.tick()
+  fixture.raises(rpg.save, "a run of rule 'again'", "written in no script's file")
+end
+
 TestLoading = { setUp = start }
 
 function TestLoading.test_no_hook_or_watcher_runs_and_loaded_comes_in_the_next_tick()

@@ -183,6 +183,31 @@ rpg.rule("quest", { run = function()
 end })
 ]], { "  rpg.wait_until", "  rpg.wait_until(function() return rpg.now() > 9 end)\n  rpg.wait_until" }, { prints = "6" })
 
+local BOSS = [[
+local function strike() print("strike") end
+local function flee() print("flee") end
+local function roar() print("roar") end
+rpg.rule("quest", { run = function()
+  local phase = 1
+  if phase == 1 then
+    rpg.wait(2)
+    strike()
+  else
+    rpg.wait(2)
+    flee()
+  end
+end })
+]]
+
+add("a branch like its own goes before it", BOSS, { "if phase", "if phase == 0 then rpg.wait(2) roar() elseif phase" },
+  { prints = "strike" })
+add("a branch like its own goes after it", BOSS, { "  else\n", "  elseif phase == 2 then rpg.wait(2) roar() else\n" },
+  { prints = "strike" })
+add("a like statement goes before its branch", BOSS, { "  if phase", "  rpg.wait(2) roar()\n  if phase" },
+  { prints = "strike" })
+add("its branch has the same wait twice", BOSS, { "    strike()", "    roar() rpg.wait(2) strike()" },
+  { lost = "cannot be told from others" })
+
 local SHOP = [[
 local names = { "potion", "sword", "bow" }
 local wares = { { id = "potion" }, { id = "sword" }, { id = "bow" } }

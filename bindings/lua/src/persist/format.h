@@ -12,8 +12,9 @@ extern const char *const rpgl_route_words[];
 /* By rpg_forwarding; null ends it. */
 extern const char *const rpgl_forwarding_words[];
 
-/* A site is written as its label, a space, and its digest in this many hexadecimal digits. */
-enum { RPGL_DIGEST_DIGITS = 16 };
+/* A site is written as its label, a space, and its digest in hexadecimal digits. Those of its
+ * branch are left out if it is in none. */
+enum { RPGL_DIGEST_DIGITS = 16, RPGL_BRANCH_DIGITS = 4 };
 
 /* For messages: appends one step of a name to the `size` bytes at `text`. */
 void rpgl_describe_step(char *text, size_t size, rpgl_path step);

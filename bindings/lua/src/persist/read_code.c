@@ -1,4 +1,5 @@
 /* Reading closures and waiting runs, which get today's code. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,19 +16,26 @@ enum { MOST_NESTED_FUNCTIONS = 200 };
 
 /* ---- The lists ---- */
 
+/* The next four digits, or 0 at the text's end. */
+static uint16_t read_hash(const char *digits) {
+  char four[5];
+  snprintf(four, sizeof four, "%.4s", digits);
+  return (uint16_t)strtoul(four, NULL, 16);
+}
+
 static rpgl_site read_site(rpg_branch saved) {
   const char *text = rpg_branch_text(saved);
   const char *space = strrchr(text, ' ');
   rpgl_site site = {0};
-  if (!space || (size_t)(space - text) >= sizeof site.label.text ||
-      strlen(space + 1) != RPGL_DIGEST_DIGITS) {
-    rpg_branch_reject(&saved, "it must be a name, a space and 8 hexadecimal digits");
+  const size_t digits = space ? strlen(space + 1) : 0;
+  if ((digits != RPGL_DIGEST_DIGITS && digits != RPGL_DIGEST_DIGITS + RPGL_BRANCH_DIGITS) ||
+      (size_t)(space - text) >= sizeof site.label.text) {
+    rpg_branch_reject(&saved, "it must be a name, a space and 16 or 20 hexadecimal digits");
     return site;
   }
   memcpy(site.label.text, text, (size_t)(space - text));
-  const uint64_t bits = strtoull(space + 1, NULL, 16);
-  site.digest = (rpgl_digest){(uint16_t)(bits >> 48), (uint16_t)(bits >> 32),
-                              (uint16_t)(bits >> 16), (uint16_t)bits};
+  site.digest = (rpgl_digest){read_hash(space + 1), read_hash(space + 5), read_hash(space + 9),
+                              read_hash(space + 13), read_hash(space + 17)};
   return site;
 }
 

@@ -102,6 +102,11 @@ void rpgl_write_function(rpgl_writer *out, rpgv_value function) {
 
 /* ---- Runs ---- */
 
+/* A local that the run is done with need not keep the world from being saved. */
+static rpgv_value value_to_save(const rpgl_writer *out, const rpgl_named_value *local) {
+  return local->is_spent && rpgl_flaw_of(out, local->value) ? RPGV_NIL : local->value;
+}
+
 static void write_locals(rpgl_writer *out, rpgl_named_values locals) {
   rpg_put_object(out->saving, "locals");
   for (size_t i = 0; i < locals.count; i++) {
@@ -111,7 +116,7 @@ static void write_locals(rpgl_writer *out, rpgl_named_values locals) {
       rpg_put_integer(out->saving, "variable", rpgl_reach_variable(out, local->variable)->number);
       rpg_put_end(out->saving);
     } else {
-      rpgl_write_value(out, local->name, local->value, HERE);
+      rpgl_write_value(out, local->name, value_to_save(out, local), HERE);
     }
   }
   rpg_put_end(out->saving);
@@ -221,13 +226,17 @@ static void write_listed_code(const rpgl_writer *out, const rpgl_code *code) {
   write_point(out->saving, code->point);
 }
 
-static void write_outline(rpg_saving *saving, const rpgl_outline *outline) {
+/* A checksum leaves the branch out: how far Lua takes a jump can depend on the budget checks. */
+static void write_outline(const rpgl_writer *out, const rpgl_outline *outline) {
+  rpg_saving *saving = out->saving;
   rpg_put_array(saving, NULL);
   for (const rpgl_site *site = outline->sites; site < outline->sites + outline->count; site++) {
-    char text[sizeof site->label + 1 + RPGL_DIGEST_DIGITS];
+    char text[sizeof site->label + 1 + RPGL_DIGEST_DIGITS + RPGL_BRANCH_DIGITS];
     const rpgl_digest digest = site->digest;
-    snprintf(text, sizeof text, "%s %04x%04x%04x%04x", site->label.text, digest.names,
-             digest.numbers, digest.texts, digest.loop);
+    const int length = snprintf(text, sizeof text, "%s %04x%04x%04x%04x", site->label.text,
+                                digest.names, digest.numbers, digest.texts, digest.loop);
+    if (digest.branch != 0 && !out->is_checksum)
+      snprintf(text + length, sizeof text - (size_t)length, "%04x", digest.branch);
     rpg_put_text(saving, NULL, text);
   }
   rpg_put_end(saving);
@@ -253,6 +262,6 @@ void rpgl_write_code_lists(const rpgl_writer *out) {
   rpg_put_end(saving);
   rpg_put_array(saving, "outlines");
   for (const rpgl_outline *outline = out->first_outline; outline; outline = outline->next)
-    write_outline(saving, outline);
+    write_outline(out, outline);
   rpg_put_end(saving);
 }

@@ -7,6 +7,9 @@
 
 /* How far back the arguments that come before a function are sought. */
 enum { CONTEXT_LENGTH = 256 };
+/* Of a longer branch only the first sites count, or a chain of `elseif` would take quadratic time.
+ */
+enum { LONGEST_BRANCH = 64 };
 
 /* ---- Digests: FNV-1a, over bytes that are the same on every platform ---- */
 
@@ -52,7 +55,7 @@ static uint16_t fold(uint32_t hash) {
 }
 
 static rpgl_digest digest_of(hashes sum) {
-  return (rpgl_digest){fold(sum.names), fold(sum.numbers), fold(sum.texts), 0};
+  return (rpgl_digest){fold(sum.names), fold(sum.numbers), fold(sum.texts), 0, 0};
 }
 
 /* ---- Labels of sites. An empty one means that the instruction is no site. ---- */
@@ -174,6 +177,21 @@ static void digest_loop(rpgl_site *first, rpgl_site *last) {
     site->digest.loop = site->digest.loop == 0 ? fold(texts) : site->digest.loop;
 }
 
+/* A branch is what a jump forwards passes over. An inner one begins later, and so comes first. */
+static void digest_branches(const rpgv_proto *proto, rpgl_site *sites, size_t count) {
+  size_t first = count;
+  for (int pc = proto->code_size - 1; pc >= 0; pc--) {
+    first -= first > 0 && sites[first - 1].pc > pc;
+    const int target = rpgv_jump_target(proto, pc);
+    uint32_t hash = EMPTY_HASH;
+    size_t end = first;
+    for (; end < count && sites[end].pc < target && end - first < LONGEST_BRANCH; end++)
+      hash = hash_bits(hash_label(hash, sites[end].label), sites[end].digest.texts);
+    for (size_t i = first; i < end; i++)
+      sites[i].digest.branch = sites[i].digest.branch == 0 ? fold(hash) : sites[i].digest.branch;
+  }
+}
+
 /* ---- Outlines ---- */
 
 /* Counts the sites, and lists them too unless `sites` is null. */
@@ -217,6 +235,7 @@ rpgl_outline *rpgl_outline_of_calls(const rpgl_workspace *work, const rpgv_proto
   if (!outline) {
     outline = new_outline(work, list_calls(proto, operation, NULL));
     list_calls(proto, operation, outline->sites);
+    digest_branches(proto, outline->sites, outline->count);
   }
   if (!operation)
     rpgl_note(work, &proto->code, outline);
@@ -250,16 +269,18 @@ rpgl_outline *rpgl_outline_of_functions(const rpgl_workspace *work, const rpgv_p
 
 /* ---- Aligning ---- */
 
-/* A label counts for more than names, numbers and the loop together, which often recur by chance.
- * A text seldom does, so a pair with the same texts counts as two that differ only in their texts.
+/* A label counts for more than names, numbers, the loop and the branch together, which often recur
+ * by chance. A text seldom does, so a pair with the same texts counts as two that differ only in
+ * their texts.
  */
 static uint64_t score_of_pair(const rpgl_site *old, const rpgl_site *today) {
-  enum { LABEL = 4, TEXTS = LABEL + 3 };
+  enum { LABEL = 5, TEXTS = LABEL + 4 };
   if (strcmp(old->label.text, today->label.text) != 0)
     return 0;
   const rpgl_digest a = old->digest;
   const rpgl_digest b = today->digest;
   return LABEL + (a.names == b.names) + (a.numbers == b.numbers) + (a.loop == b.loop) +
+         (a.branch == b.branch) +
          (a.texts != b.texts ? 0
           : a.texts != 0     ? TEXTS
                              : 1);

@@ -13,7 +13,8 @@
 /* Hashes that tell sites with the same label apart. Each is 0 if there is nothing to hash. */
 typedef struct rpgl_digest {
   uint16_t names, numbers, texts;
-  uint16_t loop; /* of the texts in the innermost loop around the site */
+  uint16_t loop;   /* of the texts in the innermost loop around the site */
+  uint16_t branch; /* of the labels and texts in the innermost branch of an `if` around it */
 } rpgl_digest;
 
 typedef struct rpgl_site {

@@ -87,8 +87,9 @@ static void take_registers(const rpgl_workspace *work, const rpgv_call *call,
       continue;
     rpgl_named_values *list = self->role == RPGL_LOCAL ? &frame->locals : &frame->pending;
     list->items = list->count++ == 0 ? next : list->items;
-    *next++ = (rpgl_named_value){self->label.text, rpgv_read(slot),
-                                 .variable = self->is_captured ? slot : NULL};
+    *next++ =
+        (rpgl_named_value){self->label.text, rpgv_read(slot), .is_spent = !self->is_read_later,
+                           .variable = self->is_captured ? slot : NULL};
   }
 }
 

@@ -9,6 +9,7 @@
 typedef struct rpgl_named_value {
   const char *name;
   rpgv_value value;
+  bool is_spent; /* the code after the wait does not read it */
   /* Of a local that closures may share: anything that tells its variable from others. */
   const void *variable;
   /* Once a thread has been made, if the variable is open there: a closure that has it. */
