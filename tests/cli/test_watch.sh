@@ -126,5 +126,15 @@ for way in 'TERM 143 0 return' 'HUP 129 2 (...):apply("aging"):remove()' 'INT 1 
   grep -q '"age"' end.json || fail 'the save lacks the entity'
   run 0 replay --checksum end.rpgrec; prints "$saved"
 done
-# Without a budget nothing can end it, but it does not keep the program alive.
-interrupted TERM 143 -e 'rpg.spawn("e"):has("running"); while true do end' --save end.json --budget 0
+# With a budget of 0, so is a rule or a hook.
+write unbounded.lua 'rpg.var("age", 0); local e = rpg.spawn("e")' \
+  'local function age() e:has("running"); while true do e.age = e.age + 1 end end' \
+  'rpg.buff("aging", { on_start = age })' \
+  'if arg[1] == "rule" then rpg.rule("aging", { run = age }) elseif arg[1] == "main" then age() end' \
+  'while arg[1] == "hook" do e:apply("aging") end'
+for way in main rule hook; do
+  interrupted TERM 143 unbounded.lua "$way" --save end.json --record end.rpgrec --checksum --budget 0
+  saved=$(output)
+  grep -q '"age"' end.json || fail 'the save lacks the entity'
+  run "$([ "$way" = main ] && echo 0 || echo 1)" replay --checksum end.rpgrec; prints "$saved"
+done

@@ -193,8 +193,7 @@ static void budgets_run_out_alike(void **state) {
   assert_true(loaded > 0 && stopped > 0);
 }
 
-/* Without a budget, a script is compiled without budget checks. */
-static void a_script_without_checks_is_kept_apart(void **state) {
+static void a_script_from_a_world_without_a_budget_has_budget_checks(void **state) {
   static const char script[] =
       "rpg.rule('long', { when = 'true', run = function() for _ = 1, 1e5 do end print 'done' end })"
       "rpg.tick(2)";
@@ -351,7 +350,7 @@ int main(int count, char **words) {
       CACHE_TEST(errors_and_warnings_are_the_same),
       CACHE_TEST(a_sheet_is_checked_against_each_world),
       CACHE_TEST(budgets_run_out_alike),
-      CACHE_TEST(a_script_without_checks_is_kept_apart),
+      CACHE_TEST(a_script_from_a_world_without_a_budget_has_budget_checks),
       CACHE_TEST(memory_runs_out_alike),
       CACHE_TEST(a_changed_file_is_read_anew),
       CACHE_TEST(a_reload_changes_one_world),

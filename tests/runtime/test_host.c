@@ -141,15 +141,17 @@ static void worlds_share_nothing(void **state) {
   rpg_runtime_destroy(other);
 }
 
-static void only_a_budget_adds_to_scripts(void **state) {
+static void a_budget_of_zero_lets_a_call_run_on(void **state) {
   (void)state;
   for (uint64_t budget = 0; budget <= 1000; budget += 1000) {
     rpg_runtime_def def = rpg_default_runtime_def();
     def.world.limits.call_instructions = budget;
     game host = {0};
     assert_int_equal(rpg_runtime_create(&def, &host.runtime), RPG_OK);
-    assert_int_equal(start(&host, "assert(_RPG_LEFT == nil)"),
-                     budget == 0 ? RPG_OK : RPG_ERROR_SCRIPT);
+    assert_int_equal(start(&host, "rpg.buff('slow', { on_start = function() for _ = 1, 9999 do end "
+                                  "end }); rpg.spawn('e'):apply('slow')"),
+                     RPG_OK);
+    assert_int_equal(rpg_reports(rpg_runtime_world(host.runtime)).count, budget != 0);
     rpg_runtime_destroy(host.runtime);
   }
 }
@@ -183,7 +185,7 @@ int main(void) {
       IN_A_GAME(failures_have_a_status_and_a_cause),
       IN_A_GAME(null_arguments_are_refused),
       IN_A_GAME(worlds_share_nothing),
-      cmocka_unit_test(only_a_budget_adds_to_scripts),
+      cmocka_unit_test(a_budget_of_zero_lets_a_call_run_on),
       IN_A_GAME(no_key_of_the_registry_differs_between_processes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

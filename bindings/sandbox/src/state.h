@@ -42,6 +42,16 @@ typedef struct rpg_sampling {
   rpgv_chain_names names;
 } rpg_sampling;
 
+enum { RPG_RECENT_PAGES = 256 };
+
+/* budget/cache_misses.h */
+typedef struct rpg_cache_misses {
+  bool is_heap_large;
+  uint32_t steps, misses; /* of the latest sample */
+  uint64_t blocks_made;   /* before it */
+  uint32_t recent_pages[RPG_RECENT_PAGES];
+} rpg_cache_misses;
+
 struct rpg_sandbox_state {
   rpg_registry_keys keys;
   /* budget/memory.c */
@@ -55,6 +65,7 @@ struct rpg_sandbox_state {
    * has. One of them is 0. */
   int64_t prepaid, until_sample;
   rpg_sampling sampling;
+  rpg_cache_misses cache_misses;
   lua_State *const *threads[RPG_THREAD_VARIABLES];
   int thread_count;
   /* library/iteration.c */

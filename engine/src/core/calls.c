@@ -39,6 +39,55 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
   return rpg_budget_is_blown(&world->calls.budget);
 }
 
+/* Once a tick is past its allowance, it is overloaded, and further overhead goes on the meter, so
+ * that cascades and rations end what cannot be put off. A call is not blamed for the tick, unless
+ * it is rationed. */
+static void count_overhead_of_tick(rpg_calls *calls, uint64_t work) {
+  rpg_budget *budget = &calls->budget;
+  const uint64_t allowance =
+      budget->per_tick > budget->per_call ? budget->per_tick : budget->per_call;
+  if (budget->overhead > allowance) {
+    budget->meter += work;
+    if (calls->frame != NULL && !calls->frame->is_rationed) {
+      calls->frame->end += work;
+      budget->call_end += work;
+    }
+  } else if (budget->overhead + work > allowance) {
+    budget->surcharge += budget->per_tick;
+  }
+  budget->overhead += work;
+}
+
+void rpg_charge_overhead(rpg_world *world, uint64_t work, uint64_t callers_share) {
+  if (world == NULL)
+    return;
+  rpg_budget *budget = &world->calls.budget;
+  rpg_frame *frame = world->calls.frame;
+  count_overhead_of_tick(&world->calls, work);
+  if (frame == NULL)
+    return;
+  frame->overhead += callers_share;
+  if (frame->overhead > budget->per_call && !rpg_budget_is_blown(budget))
+    budget->meter = budget->call_end + 1;
+}
+
+uint64_t rpg_call_budget(const rpg_world *world) {
+  return world == NULL || world->calls.budget.largest_charge == 0 ? 0
+                                                                  : world->calls.budget.per_call;
+}
+
+void rpg_impose_call_budget(rpg_world *world, uint64_t instructions) {
+  rpg_budget *budget = &world->calls.budget;
+  if (rpg_call_budget(world) != 0)
+    return;
+  budget->per_call = instructions;
+  budget->largest_charge = instructions + 1;
+  for (rpg_frame *frame = world->calls.frame; frame != NULL; frame = frame->caller)
+    frame->end = budget->meter + instructions;
+  if (budget->call_end != UINT64_MAX)
+    budget->call_end = budget->meter + instructions;
+}
+
 uint64_t *rpg_tick_surcharge(rpg_world *world) { return &world->calls.budget.surcharge; }
 
 bool rpg_in_what_if(const rpg_world *world) {
@@ -113,8 +162,8 @@ rpg_status rpg_admit_after_reclaiming(rpg_world *world, size_t size) {
   /* A full collection is slow, and a tick at the limit asks often. */
   if (world->host->script.reclaim != NULL && calls->frozen == 0 && !calls->reclaimed_this_tick) {
     calls->reclaimed_this_tick = calls->ticking;
-    rpg_charge(world, rpg_zone_bytes(world->script_zone) / 1024);
-    calls->budget.surcharge += rpg_zone_bytes(world->script_zone) / 16;
+    const size_t bytes = rpg_zone_bytes(world->script_zone);
+    rpg_charge_overhead(world, bytes / RPG_BYTES_COLLECTED_PER_INSTRUCTION, bytes / 1024);
     rpg_reclaim(world);
     if (rpg_heap_admit_block(world->heap, size))
       return RPG_OK;

@@ -8,7 +8,11 @@
 
 /* ---- Instruction budgets ----
  * All that is charged goes on one meter, and each limit is a reading of that meter, so a charge
- * is one addition and one comparison. */
+ * is one addition and one comparison.
+ *
+ * The meter is the same in a loaded world as in the saved one, and with any word size. So work that
+ * depends on a cache, on the heap or on a size in bytes stays off it. That is *overhead*, which has
+ * an allowance of its own: see rpg_charge_overhead(). */
 
 /* What a call into the engine or out to a script is charged, in instructions. */
 #define RPG_CALL_COST 10
@@ -23,6 +27,7 @@ typedef struct rpg_budget {
   /* What the tick has taken longer than the meter says. No call pays for it: it only has the tick
    * put its work off sooner. */
   uint64_t surcharge;
+  uint64_t overhead; /* since a tick last began or ended */
   /* The readings past which something is over its limit. */
   uint64_t call_end;     /* the running callback's own, or the outermost one's `root_end` */
   uint64_t root_end;     /* a run could otherwise last for ever, by causing costly hooks */
@@ -57,7 +62,7 @@ static inline uint64_t rpg_far_past(const rpg_budget *budget, uint64_t limit) {
 }
 
 static inline void rpg_budget_begin_tick(rpg_budget *budget) {
-  budget->meter = budget->surcharge = 0;
+  budget->meter = budget->surcharge = budget->overhead = 0;
   budget->tick_end = budget->per_tick;
   budget->rations_from = rpg_far_past(budget, budget->per_tick);
 }
@@ -68,6 +73,7 @@ static inline uint64_t rpg_tick_spent(const rpg_budget *budget) {
 
 static inline void rpg_budget_end_tick(rpg_budget *budget) {
   budget->tick_end = budget->rations_from = UINT64_MAX;
+  budget->overhead = 0;
 }
 
 /* A module that is being reloaded holds up the game, but may well have more to do than one call. It
@@ -109,6 +115,7 @@ typedef struct rpg_frame {
   bool failed, is_rationed;
   bool missed_entity; /* it has tried to read `entity`, whose values are gone */
   uint64_t end;       /* of its own budget, on the meter: it moves on by what its callees spend */
+  uint64_t overhead;
 } rpg_frame;
 
 /* Work that was due too deep in the stack, and is done as the calls unwind. */

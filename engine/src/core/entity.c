@@ -102,7 +102,7 @@ static rpg_entity *walk_to_name(rpg_world *world, const char *name) {
   }
   world->entity_index.name_waste += waste_of(passed);
   /* Only a world without the memory for an index is still walking by now. */
-  rpg_charge(world, rpg_heap_admit(world->heap) ? 0 : passed);
+  rpg_charge_cache_miss(world, rpg_heap_admit(world->heap) ? 0 : passed);
   return found;
 }
 
@@ -111,7 +111,8 @@ rpg_entity *rpg_entity_named(rpg_world *world, const char *name) {
   rpg_charge(world, 1);
   if (!index->has_names && is_index_due(world, index->name_waste)) {
     index_names(world);
-    rpg_charge(world, index->has_names ? 0 : (uint64_t)world->entities.count * WALKS_PER_INDEX);
+    rpg_charge_cache_miss(world,
+                          index->has_names ? 0 : (uint64_t)world->entities.count * WALKS_PER_INDEX);
   }
   if (!index->has_names)
     return walk_to_name(world, name);
@@ -167,7 +168,7 @@ static void index_tags(rpg_world *world) {
       if (index->by_tag.entries[i].key != 0)
         free_members(world, index->by_tag.entries[i].pointer);
     rpg_map_free(world->zone, &index->by_tag);
-    rpg_charge(world, (uint64_t)world->entities.count * WALKS_PER_INDEX);
+    rpg_charge_cache_miss(world, (uint64_t)world->entities.count * WALKS_PER_INDEX);
   }
 }
 
@@ -187,7 +188,7 @@ void rpg_entities_tagged(rpg_world *world, const rpg_symbol *tag, rpg_sort_buffe
   const rpg_map *members = rpg_map_get(&index->by_tag, tag_key(tag->name));
   if (!index->has_tags) {
     walk_for_tag(world, tag, found);
-    rpg_charge(world, rpg_heap_admit(world->heap) ? 0 : world->entities.count);
+    rpg_charge_cache_miss(world, rpg_heap_admit(world->heap) ? 0 : world->entities.count);
   } else if (members != NULL && members->count >= world->entities.count / STEPS_PER_SORTED) {
     walk_for_tag(world, tag, found);
   } else if (members != NULL) {

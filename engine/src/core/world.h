@@ -264,6 +264,13 @@ static inline void rpg_charge_walk(rpg_world *world, uint64_t steps) {
     rpg_budget_charge(&world->calls.budget, steps);
 }
 
+/* The same for a walk that a cache can spare or shorten, and so is overhead (core/calls.h). A
+ * step takes about half the time of an instruction. */
+static inline void rpg_charge_cache_miss(rpg_world *world, uint64_t steps) {
+  if (steps > RPG_CALL_COST)
+    rpg_charge_overhead(world, steps / 2, steps);
+}
+
 /* Whether the step in progress must put off the rest of its work; reports it if so. */
 static inline bool rpg_tick_is_overloaded(rpg_world *world) {
   const bool is_overloaded = rpg_tick_spent(&world->calls.budget) > world->calls.budget.tick_end ||

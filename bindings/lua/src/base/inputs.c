@@ -182,7 +182,7 @@ void rpgl_charge_slots(const rpgl_frame *frame, int index) {
   const rpgv_table *table = lua_topointer(frame->lua, index);
   const size_t slots = rpgv_array_size(table) + rpgv_node_count(table);
   if (slots > FREE_SLOTS)
-    rpg_charge(frame->world, slots / SLOTS_PER_INSTRUCTION);
+    rpg_charge_overhead(frame->world, slots / SLOTS_PER_INSTRUCTION, slots / SLOTS_PER_INSTRUCTION);
 }
 
 size_t rpgl_count_entries(rpgl_frame *frame, rpgl_input table) {

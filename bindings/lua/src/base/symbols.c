@@ -63,7 +63,8 @@ rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
     return symbol;
   size_t length = 0;
   const char *text = lua_tolstring(lua, index, &length);
-  rpg_charge(frame->world, length / RPGL_BYTES_PER_INSTRUCTION);
+  if (length > RPG_MAX_NAME_LENGTH) /* whether a name gets this far depends on the cache */
+    rpg_charge(frame->world, length / RPGL_BYTES_PER_INSTRUCTION);
   if (strlen(text) != length) {
     rpg_set_error(frame->world, RPG_ERROR_ARGUMENT, "a name may not contain a zero byte");
     return NULL;

@@ -14,7 +14,8 @@ static int checksum(rpgl_frame *frame) {
   uint64_t sum = 0;
   const rpg_memory_use memory = rpg_world_memory(frame->world);
   rpgl_end_loading(frame);
-  rpg_charge(frame->world, (memory.engine + memory.script) / BYTES_PER_INSTRUCTION);
+  const uint64_t work = (memory.engine + memory.script) / BYTES_PER_INSTRUCTION;
+  rpg_charge_overhead(frame->world, work, work);
   rpgl_check(frame, rpg_checksum(frame->world, &sum));
   char digits[2 * sizeof sum + 1];
   snprintf(digits, sizeof digits, "%016" PRIx64, sum);

@@ -25,7 +25,6 @@ typedef struct key {
   uint64_t hash;
   rpg_derivation derivation; /* its context does not count */
   uint64_t memory_limit;
-  bool has_budget;
 } key;
 
 struct rpg_cache_entry {
@@ -47,7 +46,7 @@ struct rpg_cache_entry {
 static key key_of(const rpg_derivation *derivation, const rpg_limits *limits) {
   const uint64_t seed = XXH3_64bits(derivation->options.data, derivation->options.size);
   return (key){XXH3_64bits_withSeed(derivation->input.data, derivation->input.size, seed),
-               *derivation, limits->memory, limits->call_instructions != 0};
+               *derivation, limits->memory};
 }
 
 static bool are_same_bytes(rpg_bytes a, rpg_bytes b) {
@@ -56,7 +55,7 @@ static bool are_same_bytes(rpg_bytes a, rpg_bytes b) {
 
 static bool are_same_keys(const key *a, const key *b) {
   return a->hash == b->hash && a->derivation.derive == b->derivation.derive &&
-         a->memory_limit == b->memory_limit && a->has_budget == b->has_budget &&
+         a->memory_limit == b->memory_limit &&
          are_same_bytes(a->derivation.options, b->derivation.options) &&
          are_same_bytes(a->derivation.input, b->derivation.input);
 }

@@ -1,6 +1,7 @@
 /* Starting and resuming the main script, and describing its errors. */
 #include "replay/recording.h"
 #include "rpg/internal/lua.h"
+#include "rpg/reload.h"
 #include "scripts/scripts.h"
 
 #include <assert.h>
@@ -120,13 +121,18 @@ static rpg_status resume(rpg_runtime *runtime, int argument_count) {
 bool rpg_main_script_must_stop(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   rpg_play *play = runtime->play;
-  if (lua != play->script || play->is_stopping)
+  const bool is_callback = rpg_in_callback(runtime->world) || rpg_is_reloading(runtime->world);
+  if (!is_callback && (lua != play->script || play->is_stopping))
     return lua == play->script;
   play->position.stopping_points++;
   if (runtime->interrupter && runtime->interrupter(runtime->interrupter_context))
     runtime->replay.stopped_at = play->position.stopping_points;
-  play->is_stopping = runtime->replay.stopped_at == play->position.stopping_points;
-  return play->is_stopping;
+  if (runtime->replay.stopped_at != play->position.stopping_points)
+    return false;
+  /* A callback gets here only if the budget is 0. One that loops must end too, for its tick to. */
+  rpg_impose_call_budget(runtime->world, rpg_default_world_def().limits.call_instructions);
+  play->is_stopping = play->script != NULL;
+  return !is_callback;
 }
 
 void rpg_runtime_set_interrupter(rpg_runtime *runtime, rpg_interrupter_fn *interrupter,

@@ -14,7 +14,6 @@
 #define LARGE_BLOCK ((size_t)64 << 10)
 /* New memory may be new to the process too, and the collector has to follow. */
 #define FRESH_BYTES_PER_INSTRUCTION 24
-#define COLLECTED_BYTES_PER_INSTRUCTION 16
 /* Rehashing a table: each new node, and the items of its list part. */
 #define NODE_COST 2
 #define COUNTED_ITEMS_PER_INSTRUCTION 8
@@ -25,14 +24,10 @@
 #define OVERFLOWS_PER_BUDGET 5
 #define OVERFLOW_SURCHARGE 5000000
 
-static uint64_t budget_of(const rpg_sandbox *sandbox) { return sandbox->limits->call_instructions; }
+static uint64_t budget_of(const rpg_sandbox *sandbox) { return rpg_call_budget(sandbox->world); }
 
-/* Work is paid for before it is done, so more than a whole budget is never done at all, and must
- * not count as an overload of the tick. */
 static bool charge(const rpg_sandbox *sandbox, uint64_t instructions) {
-  uint64_t budget = budget_of(sandbox);
-  return budget != 0 &&
-         rpg_charge(sandbox->world, instructions > budget ? budget + 1 : instructions);
+  return rpg_charge(sandbox->world, instructions);
 }
 
 static void set_meter(lua_State *lua, lua_Integer left) {
@@ -43,8 +38,9 @@ static void set_meter(lua_State *lua, lua_Integer left) {
 }
 
 static uint64_t batch_of(const rpg_sandbox *sandbox) {
-  const uint64_t batch = budget_of(sandbox) / BATCHES_PER_BUDGET + 1;
-  return batch < BATCH ? batch : BATCH;
+  const uint64_t budget = budget_of(sandbox);
+  const uint64_t batch = budget / BATCHES_PER_BUDGET + 1;
+  return budget != 0 && batch < BATCH ? batch : BATCH;
 }
 
 /* The meter runs out at the next payment or the next sample, whichever comes first. */
@@ -64,7 +60,8 @@ void rpg_budget_reset_meter(lua_State *lua) {
 }
 
 bool rpg_has_budget(const rpg_sandbox *sandbox) {
-  return rpg_in_callback(sandbox->world) || rpg_is_reloading(sandbox->world);
+  return (rpg_in_callback(sandbox->world) || rpg_is_reloading(sandbox->world)) &&
+         budget_of(sandbox) != 0;
 }
 
 /* From here on every budget check fails, so no __close handler gets anything done. */
@@ -111,8 +108,9 @@ static int pay(lua_State *lua) {
   return 0;
 }
 
-void rpg_budget_charge_later(lua_State *lua, uint64_t instructions) {
-  if (charge(rpg_sandbox_of(lua), instructions))
+void rpg_charge_overhead_later(lua_State *lua, uint64_t work, uint64_t callers_share) {
+  rpg_charge_overhead(rpg_sandbox_of(lua)->world, work, callers_share);
+  if (rpg_is_over_budget(lua))
     run_meter_out(lua);
 }
 
@@ -141,14 +139,19 @@ void rpg_spend(lua_State *lua, uint64_t instructions) {
   rpg_need_stack(lua, sandbox);
 }
 
+void rpg_spend_overhead(lua_State *lua, uint64_t work) {
+  rpg_charge_overhead(rpg_sandbox_of(lua)->world, work, work);
+  rpg_spend(lua, 0);
+}
+
 bool rpg_is_over_budget(lua_State *lua) { return charge(rpg_sandbox_of(lua), 0); }
 
 static uint64_t collection_cost(const rpg_sandbox *sandbox) {
-  return rpg_world_memory(sandbox->world).script / COLLECTED_BYTES_PER_INSTRUCTION;
+  return rpg_world_memory(sandbox->world).script / RPG_BYTES_COLLECTED_PER_INSTRUCTION;
 }
 
 void rpg_spend_on_collection(lua_State *lua) {
-  rpg_spend(lua, collection_cost(rpg_sandbox_of(lua)));
+  rpg_spend_overhead(lua, collection_cost(rpg_sandbox_of(lua)));
 }
 
 void rpg_note_thread_variable(lua_State *lua, lua_State *const *variable) {
@@ -173,31 +176,43 @@ bool rpg_budget_allows_block(const rpg_sandbox *sandbox, size_t size) {
   return !charge(sandbox, is_endless ? UINT64_MAX : 0) && !is_endless;
 }
 
-/* A table that runs out of nodes puts each key into new ones. It also counts the items of its list
- * part, which it then resizes, if only to the same size. */
-void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size) {
-  if (kind == LUA_TSTRING && size >= RPG_HUGE_STRING)
+/* A long string is made anew each time, unless it is a name, whose string the binding keeps. */
+static void charge_string(const rpg_sandbox *sandbox, size_t size) {
+  const size_t length = size - offsetof(rpgv_string, text) - 1;
+  if (size >= RPG_HUGE_STRING)
     rpg_count_huge_string(sandbox->state, size, 1);
-  *rpg_tick_surcharge(sandbox->world) += (size - old_size) / FRESH_BYTES_PER_INSTRUCTION;
-  if (kind == LUA_TNIL && rpgv_is_overflowed_stack(size)) {
-    charge(sandbox, budget_of(sandbox) / OVERFLOWS_PER_BUDGET);
-    *rpg_tick_surcharge(sandbox->world) += OVERFLOW_SURCHARGE;
+  if (length > RPG_MAX_NAME_LENGTH) {
+    charge(sandbox, length / RPG_BYTES_COPIED_PER_INSTRUCTION);
+    *rpg_tick_surcharge(sandbox->world) += length / FRESH_BYTES_PER_INSTRUCTION;
   }
-  const size_t nodes = kind == LUA_TNIL && old_size == 0 ? rpgv_nodes_in_block(size) : 0;
-  if (nodes > 0)
-    charge(sandbox, nodes * NODE_COST);
-  else if (size == old_size)
-    charge(sandbox, rpgv_items_in_block(size) / COUNTED_ITEMS_PER_INSTRUCTION);
-  else
-    charge(sandbox, size / RPG_BYTES_COPIED_PER_INSTRUCTION);
 }
 
-/* Lua answers a refusal with a full collection. The charge has a ceiling, so that running out of
- * memory is reported as that, and only a script that keeps trying runs out of budget. The tick
- * pays for all of it. */
+/* A table that runs out of nodes puts each key into new ones. It also counts the items of its list
+ * part, which it then resizes, if only to the same size. */
+static uint64_t overhead_of_block(int kind, size_t old_size, size_t size) {
+  const size_t nodes = kind == LUA_TNIL && old_size == 0 ? rpgv_nodes_in_block(size) : 0;
+  return nodes > 0          ? nodes * NODE_COST
+         : size == old_size ? rpgv_items_in_block(size) / COUNTED_ITEMS_PER_INSTRUCTION
+                            : size / RPG_BYTES_COPIED_PER_INSTRUCTION;
+}
+
+void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size) {
+  if (kind == LUA_TSTRING) {
+    charge_string(sandbox, size);
+  } else if (kind == LUA_TNIL && rpgv_is_overflowed_stack(size)) {
+    charge(sandbox, budget_of(sandbox) / OVERFLOWS_PER_BUDGET);
+    *rpg_tick_surcharge(sandbox->world) += OVERFLOW_SURCHARGE;
+  } else {
+    const uint64_t cost = overhead_of_block(kind, old_size, size);
+    rpg_charge_overhead(sandbox->world, cost + (size - old_size) / FRESH_BYTES_PER_INSTRUCTION,
+                        cost);
+  }
+}
+
+/* Lua answers a refusal with a full collection. The callback's share has a ceiling, so that running
+ * out of memory is reported as that, and only a script that keeps trying runs out of budget. */
 void rpg_budget_charge_refusal(const rpg_sandbox *sandbox) {
-  uint64_t cost = collection_cost(sandbox);
-  uint64_t ceiling = budget_of(sandbox) / REFUSALS_PER_BUDGET;
-  charge(sandbox, cost < ceiling ? cost : ceiling);
-  *rpg_tick_surcharge(sandbox->world) += cost < ceiling ? 0 : cost - ceiling;
+  const uint64_t cost = collection_cost(sandbox);
+  const uint64_t ceiling = budget_of(sandbox) / REFUSALS_PER_BUDGET;
+  rpg_charge_overhead(sandbox->world, cost, cost < ceiling ? cost : ceiling);
 }

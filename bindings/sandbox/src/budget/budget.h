@@ -19,25 +19,20 @@ void rpg_budget_connect(lua_State *lua);
 void rpg_budget_reset_meter(lua_State *lua);
 /* Whether what is running has one. */
 bool rpg_has_budget(const rpg_sandbox *sandbox);
-/* As rpg_spend(), but leaves the error to the next budget check. */
-void rpg_budget_charge_later(lua_State *lua, uint64_t instructions);
+/* As rpg_spend(), for overhead: see rpg_charge_overhead(). */
+void rpg_spend_overhead(lua_State *lua, uint64_t work);
+/* As rpg_charge_overhead(). If that blows the budget, the next budget check raises the error. */
+void rpg_charge_overhead_later(lua_State *lua, uint64_t work, uint64_t callers_share);
 bool rpg_is_over_budget(lua_State *lua);
 /* Charges a full collection. */
 void rpg_spend_on_collection(lua_State *lua);
 
-/* For the allocator, which cannot raise an error: it can only refuse. */
+/* For the allocator, which cannot raise an error: it can only refuse. All but long strings are
+ * overhead: whether Lua needs a block depends on when it last collected, which no save holds. */
 bool rpg_budget_allows_block(const rpg_sandbox *sandbox, size_t size);
 /* `kind` is what Lua says of a new block; `old_size` is 0 for one. */
 void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size);
 void rpg_budget_charge_refusal(const rpg_sandbox *sandbox);
-
-/* Making a table or a closure, and collecting it again. No other small block is charged: whether
- * Lua needs one for a string or a call depends on when it last collected, which no save holds. */
-static inline void rpg_budget_charge_object(const rpg_sandbox *sandbox, int kind) {
-  enum { OBJECT_COST = 10 };
-  if (kind == LUA_TTABLE || kind == LUA_TFUNCTION)
-    rpg_charge(sandbox->world, OBJECT_COST);
-}
 
 /* Gathers the steps of a loop in C, to pay for them in batches. */
 typedef struct rpg_meter {

@@ -139,7 +139,6 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   } else if (is_charged) {
     rpg_budget_charge_block(sandbox, kind, old_size, new_size);
   }
-  rpg_budget_charge_object(sandbox, kind);
   sandbox->state->blocks_made++;
   return result;
 }

@@ -2,6 +2,7 @@
 #include "budget/sampling.h"
 
 #include "budget/budget.h"
+#include "budget/cache_misses.h"
 
 #include <lualib.h>
 #include <string.h>
@@ -81,14 +82,19 @@ static bool may_be_numeral(const rpgv_string *string) {
                 " \f\n\r\t\v+-.0123456789abcdefxpABCDEFXP") == 2;
 }
 
+/* A table and a key come first wherever they are arguments. */
+static rpgv_indexing indexing_by_c_call(lua_State *lua) {
+  return lua_gettop(lua) < 2 ? (rpgv_indexing){RPGV_NIL, RPGV_NIL, false}
+                             : (rpgv_indexing){rpgv_at(lua, 1), rpgv_at(lua, 2), false};
+}
+
 /* A function that fails may have read any of its strings to the end, as a numeral or in search of
- * something. One that succeeds has charged for them itself, unless they were numerals. A table and
- * a key come first wherever they are arguments. */
+ * something. One that succeeds has charged for them itself, unless they were numerals. */
 static uint64_t cost_of_c_call(lua_State *lua, rpg_sampling *self) {
   const rpgv_value function = rpgv_read(rpgv_thread_of(lua)->call->function);
   const int count = lua_gettop(lua);
-  uint64_t cost =
-      count < 2 ? 0 : rpgv_lookup_cost(rpgv_at(lua, 1), rpgv_at(lua, 2), self->names.read);
+  const rpgv_indexing indexing = indexing_by_c_call(lua);
+  uint64_t cost = rpgv_lookup_cost(indexing.object, indexing.key, self->names.read);
   for (int argument = 1; argument <= count; argument++) {
     if (lua_type(lua, argument) != LUA_TSTRING || lua_rawlen(lua, argument) < LONG_ARGUMENT)
       continue;
@@ -118,19 +124,18 @@ static void lengthen(rpg_sampling *self, uint64_t steps) {
 }
 
 /* The hook's own time counts for the tick alone, since the script is not the cause of it. */
-static void note_costly(const rpg_sandbox *sandbox, uint64_t cost) {
-  rpg_sampling *self = &sandbox->state->sampling;
+static void charge_costly(lua_State *lua, uint64_t cost) {
+  rpg_sampling *self = &rpg_sandbox_of(lua)->state->sampling;
   const uint32_t steps_before = self->steps_left;
   lengthen(self, STEPS_PER_INSTRUCTION * cost);
-  *rpg_tick_surcharge(sandbox->world) += (uint64_t)STEP_COST * (self->steps_left - steps_before);
+  const uint64_t of_hook = (uint64_t)STEP_COST * (self->steps_left - steps_before);
+  rpg_charge_overhead_later(lua, cost + of_hook, cost);
 }
 
-uint64_t rpg_take_cost_of_failure(lua_State *lua) {
-  const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
-  const uint64_t cost = sandbox->state->sampling.cost_of_failure;
-  sandbox->state->sampling.cost_of_failure = 0;
-  note_costly(sandbox, cost);
-  return cost;
+void rpg_charge_for_failure(lua_State *lua) {
+  rpg_sampling *self = &rpg_sandbox_of(lua)->state->sampling;
+  charge_costly(lua, self->cost_of_failure);
+  self->cost_of_failure = 0;
 }
 
 /* A sample belongs to no thread, so the hook leaves each one when it next runs there. It raises no
@@ -146,13 +151,14 @@ static void take_step(lua_State *lua, lua_Debug *event) {
     return;
   }
   self->steps_left--;
-  const uint64_t cost = event->event == LUA_HOOKCOUNT ? rpgv_instruction_cost(call, &self->names)
-                        : call->function->tag == RPGV_CLOSURE ? 0
-                                                              : cost_of_c_call(lua, self);
-  if (cost > 0) {
-    note_costly(sandbox, cost);
-    rpg_budget_charge_later(lua, cost);
-  }
+  const bool is_call = event->event != LUA_HOOKCOUNT;
+  if (is_call && call->function->tag == RPGV_CLOSURE)
+    return;
+  rpg_watch_for_miss(sandbox, is_call ? indexing_by_c_call(lua) : rpgv_indexing_of(call));
+  const uint64_t cost =
+      is_call ? cost_of_c_call(lua, self) : rpgv_instruction_cost(call, &self->names);
+  if (cost > 0)
+    charge_costly(lua, cost);
 }
 
 /* A tool's own hook stays. Lua would visit each call in progress, which a deep recursion has by the
@@ -170,7 +176,9 @@ void rpg_follow_sample(lua_State *thread) {
 }
 
 void rpg_begin_sample(lua_State *lua, uint64_t ahead) {
-  lengthen(&rpg_sandbox_of(lua)->state->sampling, SAMPLE_LENGTH + STEPS_PER_INSTRUCTION * ahead);
+  const rpg_sandbox *sandbox = rpg_sandbox_of(lua);
+  rpg_charge_misses(sandbox, (uint64_t)rpg_sample_period(sandbox->state));
+  lengthen(&sandbox->state->sampling, SAMPLE_LENGTH + STEPS_PER_INSTRUCTION * ahead);
   rpg_follow_sample(lua);
 }
 

@@ -28,6 +28,8 @@ enum {
   /* Beyond its tokens, `..` makes a string, and a round of a generic `for` calls its iterator. */
   TOKENS_PER_CONCATENATION = 36,
   TOKENS_PER_ITERATION = 6,
+  /* Making a table or a closure, and collecting it again. */
+  TOKENS_PER_OBJECT = 30,
   /* In instructions: compiling a chunk, and each of its tokens. */
   CHUNK_COST = 300,
   TOKEN_COST = 10,
@@ -107,6 +109,7 @@ static void follow_blocks(analysis *self, rpg_token token) {
   block *top = self->top;
   switch (token.kind) {
   case RPG_TOKEN_FUNCTION:
+    self->segments[top->growing].tokens += TOKENS_PER_OBJECT;
     self->in_parameters = true;
     break;
   case RPG_TOKEN_CLOSING_PARENTHESIS:
@@ -115,6 +118,7 @@ static void follow_blocks(analysis *self, rpg_token token) {
     self->in_parameters = false;
     break;
   case RPG_TOKEN_OPENING_BRACE:
+    self->segments[top->growing].tokens += TOKENS_PER_OBJECT;
     top->open_tables++;
     break;
   case RPG_TOKEN_CLOSING_BRACE:

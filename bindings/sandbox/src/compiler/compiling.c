@@ -126,15 +126,10 @@ static rpg_bytes push_rewritten(lua_State *lua, rpg_bytes text, bool guards_bitw
  * `a.b.c`, without a limit. This is the one that it has for other nesting. */
 #define LONGEST_CHAIN 200
 
-static bool has_checks(lua_State *lua) {
-  return rpg_sandbox_of(lua)->limits->call_instructions != 0;
-}
-
 static int compile_rewritten(lua_State *lua, rpg_bytes text, const char *chunk_name,
                              bool guards_bitwise, uint64_t *bill) {
   text = push_rewritten(lua, text, guards_bitwise);
-  int result = has_checks(lua) ? rpg_compile_with_budget_checks(lua, text, chunk_name, bill)
-                               : luaL_loadbufferx(lua, text.data, text.size, chunk_name, "t");
+  int result = rpg_compile_with_budget_checks(lua, text, chunk_name, bill);
   lua_remove(lua, -2);
   return result;
 }
@@ -180,8 +175,7 @@ void rpg_link_chunk(lua_State *lua, int environment) {
   else
     lua_pushglobaltable(lua);
   lua_setupvalue(lua, -2, 1);
-  if (has_checks(lua))
-    rpg_budget_connect(lua);
+  rpg_budget_connect(lua);
 }
 
 int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment) {

@@ -69,14 +69,16 @@ static uint64_t cost_of_error(lua_State *lua) {
   static const char complaint[] = "bad argument #";
   bool has_searched = lua_type(lua, -1) == LUA_TSTRING &&
                       strncmp(lua_tostring(lua, -1), complaint, sizeof complaint - 1) == 0;
-  return rpg_take_cost_of_failure(lua) + (has_searched ? NAME_SEARCH_COST : CAUGHT_ERROR_COST);
+  return has_searched ? NAME_SEARCH_COST : CAUGHT_ERROR_COST;
 }
 
 static int finish_protected_call(lua_State *lua, int result, lua_KContext unused) {
   (void)unused;
   bool succeeded = result == LUA_OK || result == LUA_YIELD;
-  if (!succeeded)
+  if (!succeeded) {
+    rpg_charge_for_failure(lua);
     rpg_spend(lua, cost_of_error(lua)); /* raises a blown budget again */
+  }
   luaL_checkstack(lua, 1, "too many results");
   lua_pushboolean(lua, succeeded);
   lua_replace(lua, 1);

@@ -8,7 +8,8 @@
 
 /* ---- The order of keys ---- */
 
-/* A table keeps its slots when it is emptied, and a look at its keys passes them all. */
+/* A table keeps its slots when it is emptied, and a look at its keys passes them all. That is
+ * overhead, since how many it has can follow the addresses of its keys. */
 #define SLOTS_PER_INSTRUCTION 4
 
 typedef enum key_rank { RANK_NUMBER, RANK_STRING, RANK_BOOLEAN, RANK_ENTITY, RANK_OBJECT } key_rank;
@@ -98,7 +99,7 @@ static void rearrange(lua_State *lua, sort_key *keys, int count) {
 }
 
 /* Pushes a list of the `count` keys of argument 1, perhaps above a userdata. */
-static void push_sorted_keys(lua_State *lua, int count) {
+static void push_sorted_keys(lua_State *lua, int count, void (*spend)(lua_State *, uint64_t)) {
   sort_key few[FEW_KEYS];
   sort_key *keys =
       count <= FEW_KEYS ? few : lua_newuserdatauv(lua, sizeof *keys * (size_t)count, 0);
@@ -113,9 +114,9 @@ static void push_sorted_keys(lua_State *lua, int count) {
     lua_rawseti(lua, -3, slot);
   }
   lua_pop(lua, 1);
-  rpg_spend(lua, (uint64_t)count * LISTING_COST);
+  spend(lua, (uint64_t)count * LISTING_COST);
   for (int unmerged = count; unmerged > 1; unmerged /= 2)
-    rpg_spend(lua, cost_per_round);
+    spend(lua, cost_per_round);
   rpg_stable_sort(keys, (size_t)count, sizeof *keys, compare_keys);
   rearrange(lua, keys, count);
 }
@@ -123,13 +124,16 @@ static void push_sorted_keys(lua_State *lua, int count) {
 /* ---- next ----
  * It returns the least key above its argument, which takes a scan of the table. Traversing a large
  * table, or emptying it by its first key, would thus take quadratic time. The latest few such
- * tables therefore have a walk: a sorted list of their keys, which lasts until the tick ends. */
+ * tables therefore have a walk: a sorted list of their keys, which lasts until the tick ends. A
+ * walk is a cache, so each call is charged alike, and the rest of its work is overhead. */
 
 /* A table that costs less to scan gets no walk. */
 #define CHEAP_SCAN 64
 /* Sorting costs about this many scans, and so waits until they have been spent. */
 #define SCANS_PER_SORT 12
 #define CALL_COST 6
+/* For a scan that is too cheap to count as overhead. */
+#define CALL_SURCHARGE 16
 /* Finding an object's entity or age. */
 #define OBJECT_COST 6
 /* The keys of a larger table do not fit the processor's cache, and take three times as long. */
@@ -196,7 +200,7 @@ static rpg_walk *begin_walk(lua_State *lua, rpg_walk *walk) {
 
 static void sort_walk(lua_State *lua, rpg_walk *walk) {
   const int count = (int)rpgv_pair_count(walk->mark.table);
-  push_sorted_keys(lua, count);
+  push_sorted_keys(lua, count, rpg_spend_overhead);
   lua_rawgetp(lua, LUA_REGISTRYINDEX, &rpg_keys_of(lua)->walks);
   lua_insert(lua, -2);
   lua_rawseti(lua, -2, place_of_list(lua, walk));
@@ -210,18 +214,19 @@ static uint64_t cost_of_key(const sort_key *key) {
 
 /* How many of the keys are not above argument 2. A `for` loop passes the key that was last
  * returned. */
-static int keys_up_to_last(rpg_meter *meter, const rpg_walk *walk, const rpgv_value *keys) {
-  const rpgv_value given = rpgv_at(meter->lua, 2);
+static int keys_up_to_last(lua_State *lua, const rpg_walk *walk, const rpgv_value *keys,
+                           uint64_t *cost) {
+  const rpgv_value given = rpgv_at(lua, 2);
   if (rpgv_type(given) == LUA_TSTRING)
-    rpg_meter_add(meter, rpgv_length(given.as.string) / RPG_BYTES_COPIED_PER_INSTRUCTION);
+    *cost += rpgv_length(given.as.string) / RPG_BYTES_COPIED_PER_INSTRUCTION;
   if (walk->latest < walk->count && rpgv_is_same(given, keys[walk->latest]))
     return walk->latest + 1;
-  const sort_key last = describe_key(meter->lua, given, 0);
+  const sort_key last = describe_key(lua, given, 0);
   int low = 0;
   for (int high = walk->count; low < high;) {
     const int middle = low + (high - low) / 2;
-    const sort_key key = describe_key(meter->lua, keys[middle], 0);
-    rpg_meter_add(meter, cost_of_key(&key));
+    const sort_key key = describe_key(lua, keys[middle], 0);
+    *cost += cost_of_key(&key);
     if (compare_keys(&key, &last) <= 0)
       low = middle + 1;
     else
@@ -236,17 +241,17 @@ static int step(lua_State *lua, rpg_walk *walk) {
   const rpgv_value *keys = rpgv_array_of(lua_topointer(lua, -1));
   assert(walk->is_sorted && (size_t)walk->count <= rpgv_array_size(lua_topointer(lua, -1)));
   const bool wants_first = lua_isnil(lua, 2);
-  rpg_meter meter = {lua, CALL_COST};
-  int position = wants_first ? walk->first : keys_up_to_last(&meter, walk, keys);
+  uint64_t cost = 0;
+  int position = wants_first ? walk->first : keys_up_to_last(lua, walk, keys, &cost);
   for (; position < walk->count; position++) {
     rpgv_push(lua, keys[position]);
     lua_pushvalue(lua, -1);
     if (lua_rawget(lua, 1) != LUA_TNIL)
       break;
     lua_pop(lua, 2); /* it has been removed */
-    rpg_meter_add(&meter, 3);
+    cost += 3;
   }
-  rpg_meter_pay(&meter);
+  rpg_spend_overhead(lua, cost);
   walk->latest = position;
   walk->first = wants_first ? position : walk->first;
   if (position < walk->count)
@@ -293,7 +298,8 @@ static scan find_least_key(lua_State *lua, const sort_key *above) {
   for (rpgv_pair pair; rpgv_next(table, &slot, &pair);)
     offer_key(lua, &self, pair);
   self.cost += CALL_COST + passed / SLOTS_PER_INSTRUCTION;
-  rpg_spend(lua, rpgv_node_count(table) > CACHED_SLOTS ? 3 * self.cost : self.cost);
+  if (self.cost > CHEAP_SCAN)
+    rpg_spend_overhead(lua, rpgv_node_count(table) > CACHED_SLOTS ? 3 * self.cost : self.cost);
   return self;
 }
 
@@ -302,6 +308,8 @@ static scan find_least_key(lua_State *lua, const sort_key *above) {
 int rpg_library_next(lua_State *lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
   lua_settop(lua, 2);
+  rpg_spend(lua, CALL_COST);
+  *rpg_tick_surcharge(rpg_sandbox_of(lua)->world) += CALL_SURCHARGE;
   const bool wants_first = lua_isnil(lua, 2);
   rpg_walk *walk = find_walk(rpg_sandbox_of(lua)->state, lua_topointer(lua, 1));
   if (walk && !has_all_keys(walk) && (wants_first || !walk->is_sorted))
@@ -327,7 +335,8 @@ int rpg_library_next(lua_State *lua) {
 
 /* ---- pairs ---- */
 
-#define ITERATOR_COST 4
+/* It makes a closure. */
+#define ITERATOR_COST 14
 
 /* The iterator's upvalues. A table whose keys are 1 to COUNT has nil for KEYS. */
 #define KEYS lua_upvalueindex(1)
@@ -396,11 +405,12 @@ static void push_iterator(lua_State *lua) {
     count++;
   }
   const size_t slots = rpgv_array_size(table) + rpgv_node_count(table);
-  rpg_spend(lua, ITERATOR_COST + (uint64_t)count + slots / SLOTS_PER_INSTRUCTION);
+  rpg_charge_overhead_later(lua, slots / SLOTS_PER_INSTRUCTION, slots / SLOTS_PER_INSTRUCTION);
+  rpg_spend(lua, ITERATOR_COST + (uint64_t)count);
   if (highest == (lua_Unsigned)count)
     lua_pushnil(lua);
   else
-    push_sorted_keys(lua, count);
+    push_sorted_keys(lua, count, rpg_spend);
   lua_pushinteger(lua, count);
   lua_pushinteger(lua, 0);
   lua_pushcclosure(lua, next_in_order, 3);

@@ -71,7 +71,7 @@ static size_t hash_of_float(lua_Number real) {
   return hash <= INT_MAX ? hash : ~hash;
 }
 
-/* Null for a key that is hashed by its address: those do not collide by a script's doing. */
+/* Null for a boolean key or nil. */
 static const rpgv_node *main_position(const rpgv_table *table, rpgv_value key) {
   const size_t count = rpgv_node_count(table);
   if (count == 0)
@@ -80,7 +80,21 @@ static const rpgv_node *main_position(const rpgv_table *table, rpgv_value key) {
     return &table->nodes[(lua_Unsigned)key.as.integer % ((count - 1) | 1)];
   if (key.tag == RPGV_FLOAT)
     return &table->nodes[hash_of_float(key.as.real) % ((count - 1) | 1)];
+  if (rpgv_is_object(key))
+    return &table->nodes[(unsigned)(uintptr_t)key.as.object % ((count - 1) | 1)];
   return rpgv_type(key) == LUA_TSTRING ? &table->nodes[key.as.string->hash & (count - 1)] : NULL;
+}
+
+static bool is_in_array(const rpgv_table *table, rpgv_value key) {
+  return key.tag == RPGV_INTEGER && (lua_Unsigned)key.as.integer - 1 < rpgv_array_size(table);
+}
+
+const void *rpgv_first_slot(rpgv_indexing indexing) {
+  if (indexing.object.tag != RPGV_TABLE)
+    return NULL;
+  const rpgv_table *table = indexing.object.as.table;
+  return is_in_array(table, indexing.key) ? (const void *)&table->array[indexing.key.as.integer - 1]
+                                          : main_position(table, indexing.key);
 }
 
 typedef struct lookup {
@@ -88,7 +102,7 @@ typedef struct lookup {
 } lookup;
 
 static rpgv_value find(lookup *self, const rpgv_table *table, rpgv_value key) {
-  if (key.tag == RPGV_INTEGER && (lua_Unsigned)key.as.integer - 1 < rpgv_array_size(table))
+  if (is_in_array(table, key))
     return table->array[key.as.integer - 1];
   for (const rpgv_node *node = main_position(table, key); node != NULL;
        node = node->next == 0 ? NULL : node + node->next) {
@@ -162,30 +176,44 @@ static uint64_t numeral_cost(rpgv_value value) {
              : 0;
 }
 
-uint64_t rpgv_instruction_cost(const rpgv_call *call, const rpgv_chain_names *names) {
+#define R(reg) rpgv_read(call->function + 1 + (reg))
+
+rpgv_indexing rpgv_indexing_of(const rpgv_call *call) {
   const rpgv_closure *closure = call->function->as.closure;
   const rpgv_value *constants = closure->proto->constants;
   const rpgv_instruction at = rpgv_decode(closure->proto, rpgv_pc_of(call));
-#define R(reg) rpgv_read(call->function + 1 + (reg))
   switch (at.op) {
   case OP_GETTABUP:
-    return keyed_cost(*closure->upvalues[at.b]->value, constants[at.c], names->read);
+    return (rpgv_indexing){*closure->upvalues[at.b]->value, constants[at.c], false};
   case OP_GETTABLE:
-    return keyed_cost(R(at.b), R(at.c), names->read);
+    return (rpgv_indexing){R(at.b), R(at.c), false};
   case OP_GETI:
-    return keyed_cost(R(at.b), integer(at.c), names->read);
+    return (rpgv_indexing){R(at.b), integer(at.c), false};
   case OP_GETFIELD:
-    return keyed_cost(R(at.b), constants[at.c], names->read);
+    return (rpgv_indexing){R(at.b), constants[at.c], false};
   case OP_SELF:
-    return keyed_cost(R(at.b), at.k ? constants[at.c] : R(at.c), names->read);
+    return (rpgv_indexing){R(at.b), at.k ? constants[at.c] : R(at.c), false};
   case OP_SETTABUP:
-    return keyed_cost(*closure->upvalues[at.a]->value, constants[at.b], names->write);
+    return (rpgv_indexing){*closure->upvalues[at.a]->value, constants[at.b], true};
   case OP_SETTABLE:
-    return keyed_cost(R(at.a), R(at.b), names->write);
+    return (rpgv_indexing){R(at.a), R(at.b), true};
   case OP_SETI:
-    return keyed_cost(R(at.a), integer(at.b), names->write);
+    return (rpgv_indexing){R(at.a), integer(at.b), true};
   case OP_SETFIELD:
-    return keyed_cost(R(at.a), constants[at.b], names->write);
+    return (rpgv_indexing){R(at.a), constants[at.b], true};
+  default:
+    return (rpgv_indexing){RPGV_NIL, RPGV_NIL, false};
+  }
+}
+
+uint64_t rpgv_instruction_cost(const rpgv_call *call, const rpgv_chain_names *names) {
+  const rpgv_indexing indexing = rpgv_indexing_of(call);
+  if (!rpgv_is_nil(indexing.object))
+    return keyed_cost(indexing.object, indexing.key, indexing.writes ? names->write : names->read);
+  const rpgv_proto *proto = call->function->as.closure->proto;
+  const rpgv_value *constants = proto->constants;
+  const rpgv_instruction at = rpgv_decode(proto, rpgv_pc_of(call));
+  switch (at.op) {
   case OP_CALL:
   case OP_TAILCALL: { /* each table of the chain moves all before it */
     const uint64_t of_chain = rpgv_lookup_cost(R(at.a), RPGV_NIL, names->call);
@@ -209,5 +237,4 @@ uint64_t rpgv_instruction_cost(const rpgv_call *call, const rpgv_chain_names *na
   default:
     return 0;
   }
-#undef R
 }

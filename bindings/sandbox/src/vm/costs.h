@@ -14,7 +14,16 @@ typedef struct rpgv_chain_names {
 /* Lua never frees them. */
 rpgv_chain_names rpgv_find_chain_names(lua_State *lua);
 
+typedef struct rpgv_indexing {
+  rpgv_value object, key; /* nil if there is no indexing */
+  bool writes;
+} rpgv_indexing;
+
 /* Of the instruction that a function of Lua is about to run, as seen from a count hook. */
+rpgv_indexing rpgv_indexing_of(const rpgv_call *call);
+/* Where Lua first looks for the key; null unless the object is a table with a slot for it. */
+const void *rpgv_first_slot(rpgv_indexing indexing);
+/* Of the same instruction. */
 uint64_t rpgv_instruction_cost(const rpgv_call *call, const rpgv_chain_names *names);
 /* Of finding the key, along the chain that the metamethod with this name makes. A nil key stands
  * for one that no table has. */

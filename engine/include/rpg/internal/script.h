@@ -199,6 +199,16 @@ void rpg_note_script_change(rpg_world *world, rpg_entity_id id);
  * it should unwind and call rpg_fail_call(RPG_ERROR_BUDGET). A module that is being
  * reloaded is charged likewise. Otherwise it is always false. */
 bool rpg_charge(rpg_world *world, uint64_t instructions);
+/* For work that a loaded world, or one with another word size, may not do alike: what a cache can
+ * spare, and what follows the heap. It is counted apart, and changes nothing until it alone passes
+ * the tick's limit, or the running callback's shares pass its budget. */
+void rpg_charge_overhead(rpg_world *world, uint64_t work, uint64_t callers_share);
+/* The overhead of a full collection of the scripts' heap. */
+#define RPG_BYTES_COLLECTED_PER_INSTRUCTION 16
+/* 0 if nothing is counted. */
+uint64_t rpg_call_budget(const rpg_world *world);
+/* For a world that has none. Callbacks that are running have it from now. */
+void rpg_impose_call_budget(rpg_world *world, uint64_t instructions);
 bool rpg_in_callback(const rpg_world *world);
 /* Instructions that are added here count towards the tick's limit, and towards no budget. The
  * pointer is good for the life of the world. */

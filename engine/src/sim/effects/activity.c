@@ -107,11 +107,12 @@ void rpg_effect_run_activity_hook(rpg_world *world, rpg_effect *effect) {
 
 bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   bool turned = false;
+  uint64_t visited = 0;
   const uint64_t newest = world->serial;
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;
     const rpg_formula *when = effect->type->when;
-    rpg_charge(world, 1);
+    visited++;
     if (!effect->object.live || effect->serial > newest || (when->mask & changed) == 0)
       continue;
     effect->unsettled = false;
@@ -122,6 +123,7 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
     rpg_handover_run_hooks(world, handover);
     turned = true;
   }
+  rpg_charge_cache_miss(world, visited);
   return turned;
 }
 

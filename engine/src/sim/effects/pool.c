@@ -44,7 +44,7 @@ static void warn_if_unknown(rpg_world *world, rpg_symbol *name) {
   for (uint32_t i = 0; i < world->names->symbols.count; i++)
     if (world->names->symbols.items[i]->tags_effect)
       rpg_speller_offer(&speller, world->names->symbols.items[i]->text);
-  rpg_charge(world, world->names->symbols.count);
+  rpg_charge_cache_miss(world, world->names->symbols.count);
   name->warned_of = true;
   (void)rpg_fail_misspelt(world, "buff, trait or tag", &speller);
   rpg_warn(world, rpg_error_message(world));

@@ -54,7 +54,7 @@ static bool open_index(rpg_world *world, rpg_entity *entity) {
     /* Formulas run while a reload gives the effects their new types, and so their new tags. */
     if (!rpg_heap_admit(world->heap) || world->definitions.reload != NULL) {
       drop_up_to(world, entity, effect);
-      rpg_charge(world, entity->effect_count);
+      rpg_charge_cache_miss(world, entity->effect_count);
       return false;
     }
     rpg_tag_index_add(world, effect);

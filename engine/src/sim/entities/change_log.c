@@ -51,7 +51,7 @@ static void listen_to(rpg_world *world, rpg_entity *entity) {
     (void)rpg_read(world, entity, value);
     rpg_observe(world, entity, value);
   }
-  rpg_charge(world, log->followed.count);
+  rpg_charge_cache_miss(world, log->followed.count);
 }
 
 /* The last `count` entries, as valid entities: each once, oldest first. */
@@ -71,7 +71,7 @@ static void list_latest(rpg_world *world, uint32_t count) {
       RPG_PUSH(world->zone, world->results.entities, RPG_ID(rpg_entity_id, world, entity));
     }
   }
-  rpg_charge(world, count);
+  rpg_charge_cache_miss(world, count);
   rpg_return_sort_buffer(world, found);
 }
 

@@ -163,7 +163,8 @@ rpg_sort_buffer *rpg_grid_query(rpg_world *world, rpg_point centre, rpg_number r
   const uint64_t fair_work = 32 + (uint64_t)grid->hits.count * 8;
   if (query.work > fair_work && shift != grid->shift)
     grid->waste += query.work - fair_work;
-  rpg_charge(world, query.work);
+  rpg_charge(world, RPG_CALL_COST + 2 * (uint64_t)grid->hits.count);
+  rpg_charge_cache_miss(world, query.work); /* it follows the size of the cells */
   return &grid->hits;
 }
 
@@ -348,6 +349,7 @@ const rpg_sort_buffer *rpg_grid_search(rpg_world *world, const rpg_area *area, s
   else
     search_best_first(&self, limit);
   assert(world->grid.hits.count <= limit);
-  rpg_charge(world, self.work + (uint64_t)world->grid.hits.count * HIT_COST);
+  rpg_charge(world, (uint64_t)(1 + world->grid.hits.count) * HIT_COST);
+  rpg_charge_cache_miss(world, self.work);
   return &world->grid.hits;
 }

@@ -185,7 +185,7 @@ static void free_entity(rpg_world *world, rpg_object *object) {
 /* ---- Ids ---- */
 
 static bool is_number_in_use(rpg_world *world, uint64_t number) {
-  rpg_charge(world, world->objects.ids[RPG_ENTITY_IDS].rows.count / RPG_CALL_COST);
+  rpg_charge_cache_miss(world, world->objects.ids[RPG_ENTITY_IDS].rows.count / RPG_CALL_COST);
   for (uint32_t row = 0; row < world->objects.ids[RPG_ENTITY_IDS].rows.count; row++) {
     const rpg_entity *entity =
         rpg_object_in_slot(&world->objects, row * RPG_ID_TABLES + RPG_ENTITY_IDS);

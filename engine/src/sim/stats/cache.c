@@ -204,7 +204,7 @@ static RPG_INLINE rpg_number compute(rpg_world *world, const rpg_pending_stat *w
     return value;
   if (evaluator->postponed)
     value = refresh_from_the_far_end(world, wanted);
-  rpg_charge_walk(world, (uint64_t)evaluator->refreshes * 2);
+  rpg_charge_cache_miss(world, (uint64_t)evaluator->refreshes * 2);
   evaluator->refreshes = 0;
   /* A read cannot be refused in the middle of a change, but its results need not be kept. */
   const bool has_grown = wanted->entity->cell_count > cell_count || wanted->situation.tags != NULL;

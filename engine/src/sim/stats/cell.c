@@ -78,7 +78,7 @@ rpg_cell *rpg_cell_open(rpg_world *world, rpg_entity *entity, unsigned key, unsi
         rpg_resize(world->zone, entity->cells, count * sizeof(rpg_cell), room_of(entity));
   }
   memmove(&entity->cells[at + 1], &entity->cells[at], (count - at) * sizeof(rpg_cell));
-  rpg_charge_walk(world, (count - at) / 8);
+  rpg_charge_cache_miss(world, (count - at) / 8);
   entity->cell_count++;
   entity->spare_cells--;
   entity->cell_bits |= cell_bit_of(world, rpg_value_at(world, key / RPG_FACETS));

@@ -88,7 +88,7 @@ static void invalidate_facets(const rpg_entity *entity, rpg_cell *cell) {
 }
 
 static void notify_world_readers(rpg_world *world, const rpg_value *value) {
-  rpg_charge(world, world->world_readers.count);
+  rpg_charge_cache_miss(world, world->world_readers.count);
   for (uint32_t i = 0; i < world->world_readers.count; i++) {
     rpg_entity *reader = world->world_readers.items[i];
     if ((reader->world_inputs & value->bit) != 0)
@@ -165,7 +165,7 @@ static void spread_to_stats(rpg_world *world, rpg_entity *entity, const rpg_valu
         RPG_PUSH(world->zone, world->evaluator.spreading, (rpg_spread){entity, stat});
     }
   }
-  rpg_charge_walk(world, (uint64_t)(cell - entity->cells - first) / 4);
+  rpg_charge_cache_miss(world, (uint64_t)(cell - entity->cells - first) / 4);
 }
 
 static RPG_INLINE void spread_one_step(rpg_world *world, rpg_entity *entity, const rpg_value *value,
@@ -174,7 +174,7 @@ static RPG_INLINE void spread_one_step(rpg_world *world, rpg_entity *entity, con
   const rpg_readership *readers = value == NULL ? &ALL : &value->readers;
   bool keen_too = readers->has_keen;
   if (entity->cache_shed && (entity->stat_inputs & bit) != 0) {
-    rpg_charge_walk(world, entity->cell_count / 4U);
+    rpg_charge_cache_miss(world, entity->cell_count / 4U);
     invalidate_all_cells(entity);
     bit = entity->any_interest;
     keen_too = true;
@@ -324,7 +324,7 @@ rpg_cell *rpg_invalidate_tag(rpg_world *world, rpg_entity *entity, const rpg_sym
     entity->has_tag_modifiers = true;
     rpg_invalidate_all(world, entity);
   }
-  rpg_charge_walk(world, entity->cell_count);
+  rpg_charge_cache_miss(world, entity->cell_count);
   for (uint32_t i = 0; i < entity->cell_count; i++) {
     const rpg_cell *cell = &entity->cells[i];
     if ((cell->flags & RPG_CELL_KNOWN) != 0 &&

@@ -125,7 +125,8 @@ static bool find(rpg_world *world, rpg_entity *entity, bool follows_conditions) 
   RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS)
     add_modifier_edges(&self, entry->pointer);
   explore(&self);
-  rpg_charge(world, (uint64_t)entity->cell_count + self.vertices.count + self.edges.capacity);
+  rpg_charge_cache_miss(world,
+                        (uint64_t)entity->cell_count + self.vertices.count + self.edges.capacity);
   RPG_ARRAY_FREE(world->zone, self.vertices);
   rpg_map_free(world->zone, &self.orders);
   RPG_ARRAY_FREE(world->zone, self.path);

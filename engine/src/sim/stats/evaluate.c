@@ -92,7 +92,7 @@ static uint64_t walk(gathering *self, rpg_list modifiers) {
     gather_one(self, modifier);
     count++;
   }
-  rpg_charge_walk(self->context.world, count);
+  rpg_charge_cache_miss(self->context.world, count);
   self->evaluation->walked += count;
   return count;
 }
@@ -130,7 +130,7 @@ static void count_subtotal(gathering *self, const rpg_modifier_group *group,
     rpg_product_join(&sums->more[spec->part], &subtotal->product);
     if (sums->more[spec->part].count < RPG_LEAST_FOR_PRODUCT) {
       list_mores(self->context.world, subtotal, spec->part, 0);
-      rpg_charge_walk(self->context.world, subtotal->product.count);
+      rpg_charge_cache_miss(self->context.world, subtotal->product.count);
     }
   } else if (best != RPG_NO_MEMBER) {
     rpg_tally_count(self->context.world, sums, group->members.items[best], NULL,
@@ -210,7 +210,7 @@ RPG_RARE static bool gather_totals(gathering *self, rpg_list modifiers) {
   const rpg_tags *tags = self->context.situation.tags;
   for (uint32_t i = 0; tags != NULL && i < tags->count; i++)
     count += gather_groups(self, totals, rpg_groups_under(totals, tags->names[i]));
-  rpg_charge_walk(world, count);
+  rpg_charge_cache_miss(world, count);
   self->evaluation->walked += count;
   return true;
 }

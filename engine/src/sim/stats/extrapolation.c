@@ -190,11 +190,13 @@ void rpg_motion_resume_steps(rpg_world *world, rpg_motion *motion) {
 
 void rpg_motions_update_grid(rpg_world *world) {
   world->motions.last_search = world->now;
+  uint64_t visited = 0;
   RPG_EACH (rpg_chasing, chase, world->motions.of_coordinates, in_world) {
-    rpg_charge(world, 1);
+    visited++;
     rpg_motion_catch_up(world, &chase->motion);
     rpg_motion_resume_steps(world, &chase->motion);
   }
+  rpg_charge_cache_miss(world, visited);
 }
 
 void rpg_motion_narrow(rpg_world *world, rpg_motion *motion, rpg_number number, rpg_number level) {

@@ -211,7 +211,7 @@ static void work_out(rpg_world *world, const rpg_modifier_group *group, rpg_subt
     cost += (spec->formula == NULL ? 0 : spec->formula->code_length / 2) +
             (spec->when == NULL ? 0 : spec->when->code_length / 2);
   }
-  rpg_charge(world, cost + (uint64_t)FACTOR_COST * subtotal->product.count);
+  rpg_charge_cache_miss(world, cost + (uint64_t)FACTOR_COST * subtotal->product.count);
 }
 
 static void free_subtotals(rpg_world *world, rpg_modifier_group *group) {

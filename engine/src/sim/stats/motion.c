@@ -225,7 +225,7 @@ static void reconsider(rpg_world *world, rpg_list motions, rpg_mask changed) {
     rpg_motion_catch_up(world, motion);
     rpg_motion_resume_steps(world, motion);
   }
-  rpg_charge_walk(world, visited);
+  rpg_charge_cache_miss(world, visited);
 }
 
 void rpg_motions_wake(rpg_world *world, rpg_entity *entity, rpg_mask changed) {

@@ -146,7 +146,7 @@ static void follow(rpg_world *world, rpg_entity *entity, rpg_value *resource, rp
 
 bool rpg_resources_follow(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   bool moved = false;
-  rpg_charge_walk(world, world->definitions.resources.count);
+  rpg_charge_cache_miss(world, world->definitions.resources.count);
   for (uint32_t i = 0; i < world->definitions.resources.count; i++) {
     rpg_value *resource = world->definitions.resources.items[i];
     /* A reload can move a maximum that has no inputs. */

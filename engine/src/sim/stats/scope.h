@@ -120,7 +120,7 @@ static inline rpg_context rpg_context_of(rpg_world *world, rpg_entity *entity,
 }
 
 static inline rpg_number rpg_run_in(rpg_context *context, const rpg_formula *formula) {
-  rpg_charge_walk(context->world, formula->code_length / 2);
+  rpg_charge_cache_miss(context->world, formula->code_length / 2);
   return formula->is_constant ? formula->constant : rpg_context_run(context, formula);
 }
 

@@ -82,7 +82,7 @@ void rpg_summed_add_up(rpg_world *world, rpg_cell *sum_cell, rpg_wide *add, rpg_
     rpg_sum_add(&sums[modifier->spec->operation == RPG_OP_INC], value_of(world, modifier));
     count++;
   }
-  rpg_charge(world, count);
+  rpg_charge_cache_miss(world, count);
   *add = rpg_wide_add(*add, sums[0]);
   *inc = rpg_wide_add(*inc, sums[1]);
   sum_cell->value = rpg_sum_total(sums[0]);

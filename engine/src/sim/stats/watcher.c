@@ -79,7 +79,7 @@ void rpg_watchers_run(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
     if (watcher->object.live && (watcher->value->bit & changed) != 0)
       run_if_changed(world, watcher);
   }
-  rpg_charge(world, visited);
+  rpg_charge_cache_miss(world, visited);
 }
 
 static rpg_status watch(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_callback callback,

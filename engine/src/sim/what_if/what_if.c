@@ -27,7 +27,7 @@ static void refresh_all(rpg_world *world, rpg_entity *entity) {
 static void copy_cache(rpg_world *world, rpg_entity *entity) {
   rpg_what_ifs *what_ifs = &world->what_ifs;
   refresh_all(world, entity);
-  rpg_charge_walk(world, entity->cell_count / 4);
+  rpg_charge_cache_miss(world, entity->cell_count / 4);
   RPG_RESERVE(world->zone, what_ifs->cells, (size_t)what_ifs->cells.count + entity->cell_count + 1);
   if (entity->cell_count > 0)
     memcpy(what_ifs->cells.items + what_ifs->cells.count, entity->cells,

@@ -25,9 +25,9 @@ bool rpg_replace_file(const char *path, rpg_bytes contents);
 /* Resumes the main script now, as though its `rpg.tick` were over. RPG_OK if none is waiting. */
 rpg_status rpg_runtime_end_wait(rpg_runtime *runtime);
 
-/* Asked often while the main script runs, unless the budget is 0. True ends the script there, with
- * a warning that says where and no error. Set before the first script, it has a recording hold the
- * place of one such end. */
+/* Asked often while a script runs without a budget. True ends the main script, with a warning that
+ * says where and no error, and gives callbacks that have no budget the default one. Set before the
+ * first script, it has a recording hold the place of one such end. */
 typedef bool rpg_interrupter_fn(void *context);
 void rpg_runtime_set_interrupter(rpg_runtime *runtime, rpg_interrupter_fn *interrupter,
                                  void *context);

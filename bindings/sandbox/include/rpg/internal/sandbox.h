@@ -73,7 +73,7 @@ void rpg_library_open(lua_State *lua, int module);
 void rpg_sandbox_begin_tick(lua_State *lua);
 void rpg_sandbox_end_tick(lua_State *lua);
 
-/* As luaL_loadbufferx() for text, but with budget checks unless the budget is 0. `environment` is
+/* As luaL_loadbufferx() for text, but with budget checks. `environment` is
  * the index of the chunk's _ENV, or 0 for the globals. Lack of memory may be raised instead of
  * returned. */
 int rpg_compile_script(lua_State *lua, rpg_bytes text, const char *chunk_name, int environment);

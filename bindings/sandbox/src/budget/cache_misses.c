@@ -1,0 +1,44 @@
+/* Counting the pages that a sample touches, and pricing them. */
+#include "budget/cache_misses.h"
+
+enum { CACHED_HEAP = 32 << 20, PAGE_SIZE_BITS = 12 };
+/* In instructions. A new block is missed when it is made, marked and swept. */
+enum { MISS_COST = 5, BLOCK_COST = 15 };
+/* Any loop has moved on to a few other pages since the last sample. */
+enum { USUAL_MISSES = 4 };
+/* Lua's own instructions in one that a budget check counts. */
+enum { STEPS_PER_INSTRUCTION = 3 };
+
+static void touch(const rpg_sandbox *sandbox, const void *address) {
+  rpg_cache_misses *self = &sandbox->state->cache_misses;
+  const uint32_t page = (uint32_t)(((uintptr_t)address - sandbox->block_start) >> PAGE_SIZE_BITS);
+  uint32_t *recent = &self->recent_pages[page % RPG_RECENT_PAGES];
+  self->misses += *recent != page;
+  *recent = page;
+}
+
+void rpg_watch_for_miss(const rpg_sandbox *sandbox, rpgv_indexing indexing) {
+  rpg_cache_misses *self = &sandbox->state->cache_misses;
+  if (!self->is_heap_large)
+    return;
+  self->steps++;
+  if (indexing.object.tag == RPGV_TABLE || rpgv_type(indexing.object) == LUA_TUSERDATA)
+    touch(sandbox, indexing.object.as.object);
+  const void *slot = rpgv_first_slot(indexing);
+  if (slot != NULL)
+    touch(sandbox, slot);
+}
+
+void rpg_charge_misses(const rpg_sandbox *sandbox, uint64_t instructions) {
+  rpg_cache_misses *self = &sandbox->state->cache_misses;
+  const uint64_t blocks_made = sandbox->state->blocks_made;
+  if (self->is_heap_large && self->steps > 0) {
+    const uint64_t seen = self->misses > USUAL_MISSES ? self->misses - USUAL_MISSES : 0;
+    const uint64_t misses = seen * instructions * STEPS_PER_INSTRUCTION / self->steps;
+    rpg_charge_overhead(sandbox->world,
+                        misses * MISS_COST + (blocks_made - self->blocks_made) * BLOCK_COST, 0);
+  }
+  self->is_heap_large = rpg_world_memory(sandbox->world).script > CACHED_HEAP;
+  self->steps = self->misses = 0;
+  self->blocks_made = blocks_made;
+}
