@@ -349,6 +349,15 @@ static void load_world_state(rpg_world *world, const rpg_branch *root) {
     load_list(root, "relations", UNLISTED, load_relation);
 }
 
+static void load_aura_staleness(const rpg_loading *loading, const rpg_branch *root) {
+  rpg_world *world = loading->world;
+  const int64_t saved = rpg_read_integer(root, "auras", 1, UINT32_MAX, 0);
+  const bool is_as_saved = saved != 0 && loading->status == RPG_OK &&
+                           loading->def.renaming_count == 0 && loading->def.drop.count == 0;
+  world->auras.stale = false;
+  world->auras.stale = !is_as_saved || saved != rpg_auras_fingerprint(world);
+}
+
 static void build(rpg_loading *loading, const rpg_branch *root) {
   rpg_world *world = loading->world;
   const uint32_t unsettled = world->changes[RPG_CHANNEL_SETTLE].count;
@@ -382,7 +391,7 @@ static void build(rpg_loading *loading, const rpg_branch *root) {
   if (rpg_branch_has(root, "backlog"))
     load_list(root, "backlog", UNLISTED, rpg_load_put_off);
   mark_settled(world, unsettled);
-  world->auras.stale = true;
+  load_aura_staleness(loading, root);
 }
 
 static void refuse_missing_names(rpg_loading *loading) {

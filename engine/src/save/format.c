@@ -14,7 +14,7 @@
 const rpg_format rpg_save_format = {
     "rpgrun save",
     1,
-    SHARED_KEYS "generator stopped outcome metrics relations last_id queue_intake ",
+    SHARED_KEYS "generator stopped outcome metrics relations last_id queue_intake auras ",
     "save",
     "a save",
     "load"};

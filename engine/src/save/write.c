@@ -303,6 +303,12 @@ static void write_rules(backlog_writer *self) {
   }
 }
 
+/* Not in a checksum, since a read can make auras stale, by ending a chase's sleep. */
+static void write_aura_fingerprint(rpg_saving *saving) {
+  if (!saving->is_checksum && !rpg_saving_is_export(saving))
+    rpg_put_unless_zero(saving, "auras", RPG_INT(rpg_auras_fingerprint(saving->world)));
+}
+
 /* Writes nothing unless an overload has put work off. */
 static void write_backlog(rpg_saving *saving) {
   const rpg_world *world = saving->world;
@@ -433,6 +439,7 @@ static void write_world(rpg_saving *saving) {
   if (is_export || (!saving->is_checksum && world->post_load.orphans.count > 0))
     write_orphans(saving);
   write_queue(saving);
+  write_aura_fingerprint(saving);
   write_backlog(saving);
   const rpg_script *script = &world->host->script;
   if (script->save != NULL && saving->status == RPG_OK) {

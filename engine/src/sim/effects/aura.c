@@ -18,6 +18,9 @@
 #include <assert.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static rpg_effect_type *buff_named(const rpg_symbol *name) {
   return (rpg_effect_type *)name->definitions[RPG_DEFINITION_BUFF];
 }
@@ -150,10 +153,12 @@ void rpg_auras_note_withdrawal(rpg_world *world, rpg_effect *effect) {
 }
 
 void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed) {
+  uint64_t visited = 0;
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(carrier, RPG_LIST_AURAS), node) {
-    rpg_charge(world, 1);
+    visited++;
     world->auras.stale |= (link->effect->type->aura.inputs & changed) != 0;
   }
+  rpg_charge_cache_miss(world, visited);
 }
 
 /* ---- Aura targets ---- */
@@ -384,6 +389,28 @@ void rpg_auras_step(rpg_world *world) {
     rpg_map_free(world->zone, &world->backlog[RPG_OBJECT_ENTITY]); /* they have left the range */
   due->count = 0;
   (void)rpg_leave(world, RPG_OK);
+}
+
+static uint32_t hash_of_aura(rpg_world *world, const rpg_aura *aura) {
+  const rpg_aura_spec *spec = spec_of(aura);
+  const rpg_number reach[] = {rpg_effect_evaluate(world, aura->effect, spec->radius, 0),
+                              is_emitting(aura->effect), spec->affects, spec->buff->name.generation,
+                              spec->each == NULL ? 0 : spec->each->name.generation};
+  uint32_t hash = XXH32(reach, sizeof reach, 0);
+  for (uint32_t i = 0; i < spec->param_count; i++) {
+    const rpg_number param = rpg_effect_evaluate(world, aura->effect, spec->params[i], 0);
+    hash = XXH32(&param, sizeof param, hash);
+  }
+  return hash;
+}
+
+uint32_t rpg_auras_fingerprint(rpg_world *world) {
+  if (world->auras.all.first == NULL || world->auras.stale || world->auras.retrying)
+    return 0;
+  uint32_t sum = 0;
+  RPG_EACH (rpg_aura, aura, world->auras.all, in_world)
+    sum += hash_of_aura(world, aura);
+  return sum | 1;
 }
 
 /* ---- The API ---- */

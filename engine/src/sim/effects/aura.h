@@ -72,6 +72,10 @@ void rpg_auras_replace_expired(rpg_world *world, const rpg_effect *buff);
 /* From a settle: a radius or param of the entity's auras may have changed. */
 void rpg_auras_notice(rpg_world *world, const rpg_entity *carrier, rpg_mask changed);
 void rpg_auras_step(rpg_world *world);
+/* 0 if there are no auras or they are stale; else a hash of what the scripts say of their reach. A
+ * pass takes instructions and offers refused buffs again, so a loaded world starts with one only if
+ * this is 0 or has changed. It reads the radii and params, so that changes to them are noticed. */
+uint32_t rpg_auras_fingerprint(rpg_world *world);
 
 /* Brings the entity's instances of the buff into line with its aura targets. It applies new ones
  * only if `may_grant`, and finishes for `reason` those that have no target left. */
