@@ -291,7 +291,7 @@ static int index_effect(rpgl_frame *frame) {
 static int index_effect_quickly(lua_State *lua) {
   const rpgl_binding *binding = rpgl_sandbox_binding(lua);
   *binding->tick_surcharge += RPGL_READ_SURCHARGE;
-  const int word = rpgl_probe(binding, lua_topointer(lua, 2))->word;
+  const int word = rpgl_probe(binding, rpgv_address_at(lua, 2))->word;
   if ((word == WORD_DATA || word == WORD_OWNER) &&
       lua_getiuservalue(lua, 1, word == WORD_DATA ? DATA_VALUE : OWNER_VALUE) != LUA_TNIL)
     return 1;

@@ -206,7 +206,7 @@ static int index_entity(rpgl_frame *frame) {
 
 RPGL_OUT_OF_LINE static int index_field_quickly(lua_State *lua, const rpgl_binding *binding,
                                                 rpgl_word word) {
-  const entity_handle *self = lua_touserdata(lua, 1);
+  const entity_handle *self = rpgl_sandbox_self(lua);
   const bool is_live = word != WORD_ID && rpg_is_live(binding->world, self->handle.id);
   if (word == WORD_ID) {
     lua_pushinteger(lua, (lua_Integer)self->number);
@@ -226,14 +226,14 @@ RPGL_OUT_OF_LINE static int index_field_quickly(lua_State *lua, const rpgl_bindi
 static int index_entity_quickly(lua_State *lua) {
   const rpgl_binding *binding = rpgl_sandbox_binding(lua);
   *binding->tick_surcharge += RPGL_READ_SURCHARGE;
-  const rpgl_symbol *symbol = rpgl_probe(binding, lua_topointer(lua, 2));
+  const rpgl_symbol *symbol = rpgl_probe(binding, rpgv_address_at(lua, 2));
   if (symbol->entity_method_ref != 0) {
     rpgl_push_ref(lua, symbol->entity_method_ref);
     return 1;
   }
   if (symbol->value_type == RPGL_NO_VALUE)
     return index_field_quickly(lua, binding, (rpgl_word)symbol->word);
-  const rpgl_handle *handle = lua_touserdata(lua, 1);
+  const rpgl_handle *handle = rpgl_sandbox_self(lua);
   const bool is_boolean = symbol->value_type == RPGL_BOOLEAN;
   rpg_number value = 0;
   if (rpg_get(binding->world, RPGL_ID(rpg_entity_id, handle), symbol->name, &value) != RPG_OK)
@@ -275,8 +275,8 @@ static int assign_entity(rpgl_frame *frame) {
 /* The short cut for a number and a value that takes it. */
 static int assign_entity_quickly(lua_State *lua) {
   rpgl_binding *binding = rpgl_sandbox_binding(lua);
-  const rpgl_handle *handle = lua_touserdata(lua, 1);
-  const rpgl_symbol *symbol = rpgl_probe(binding, lua_topointer(lua, 2));
+  const rpgl_handle *handle = rpgl_sandbox_self(lua);
+  const rpgl_symbol *symbol = rpgl_probe(binding, rpgv_address_at(lua, 2));
   rpg_number value = 0;
   if (symbol->value_type != RPGL_NUMBER || symbol->takes_modifiers ||
       !rpgl_to_number(lua, 3, &value))

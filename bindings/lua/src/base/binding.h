@@ -153,6 +153,7 @@ typedef struct rpgl_frame {
   rpg_world *world;
   const char *function;     /* its name, for messages */
   struct rpgl_handle *self; /* of a method */
+  bool is_sandbox;
   uint32_t culprit; /* or 0: the anchor of a function that has returned, for errors to point at */
 
   int scratch_slot; /* on the stack: keeps the scratch blocks that did not fit below */
@@ -169,6 +170,7 @@ static inline void rpgl_begin(rpgl_frame *frame, lua_State *lua, rpgl_binding *b
   frame->world = binding->world;
   frame->function = NULL;
   frame->self = NULL;
+  frame->is_sandbox = binding->host.is_sandbox;
   frame->culprit = 0;
   frame->scratch_slot = arguments + 1;
   frame->scratch = frame->inline_scratch;

@@ -2,7 +2,7 @@
 #ifndef RPGL_FUNCTIONS_H
 #define RPGL_FUNCTIONS_H
 
-#include "base/binding.h"
+#include "base/stack.h"
 
 /* Lists of these are static, and end with a null name. */
 typedef struct rpgl_function {
@@ -42,6 +42,11 @@ void rpgl_add_short_cut(rpgl_frame *frame, const char *name, lua_CFunction entry
 
 static inline rpgl_binding *rpgl_sandbox_binding(lua_State *lua) {
   return *(rpgl_binding **)lua_getextraspace(lua);
+}
+
+/* In the short cut of a handle's metamethod. */
+static inline void *rpgl_sandbox_self(lua_State *lua) {
+  return rpgv_memory_of(rpgv_slot_at(lua, 1)->as.userdata);
 }
 
 /* Pushes a metatable that scripts cannot reach. */

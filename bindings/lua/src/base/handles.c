@@ -36,15 +36,6 @@ void *rpgl_new_handle(rpgl_frame *frame, rpgl_class handle_class, size_t size, i
   return handle;
 }
 
-rpgl_handle *rpgl_to_handle(const rpgl_frame *frame, int index, rpgl_class handle_class) {
-  rpgl_handle *handle = lua_touserdata(frame->lua, index);
-  if (!handle || !lua_getmetatable(frame->lua, index))
-    return NULL;
-  const void *metatable = lua_topointer(frame->lua, -1);
-  lua_pop(frame->lua, 1);
-  return metatable == frame->binding->classes[handle_class].metatable ? handle : NULL;
-}
-
 bool rpgl_push_attachment(rpgl_frame *frame, rpg_handle id) {
   const uint32_t anchor = rpg_attachment(frame->world, id);
   if (anchor != 0)

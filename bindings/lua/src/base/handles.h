@@ -21,8 +21,12 @@ void rpgl_define_class(rpgl_frame *frame, rpgl_class handle_class,
                        const rpgl_function *metamethods);
 /* Pushes a handle of `size` bytes, all zero. */
 void *rpgl_new_handle(rpgl_frame *frame, rpgl_class handle_class, size_t size, int user_values);
+
 /* Null unless the value is a handle of that class. */
-rpgl_handle *rpgl_to_handle(const rpgl_frame *frame, int index, rpgl_class handle_class);
+static inline rpgl_handle *rpgl_to_handle(const rpgl_frame *frame, int index,
+                                          rpgl_class handle_class) {
+  return rpgl_userdata_at(frame, index, frame->binding->classes[handle_class].metatable);
+}
 
 /* Pushes the object's attachment, if it has one. */
 bool rpgl_push_attachment(rpgl_frame *frame, rpg_handle id);

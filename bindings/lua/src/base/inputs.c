@@ -177,9 +177,9 @@ void rpgl_table(rpgl_frame *frame, rpgl_input input) {
 
 void rpgl_charge_slots(const rpgl_frame *frame, int index) {
   enum { SLOTS_PER_INSTRUCTION = 8, FREE_SLOTS = 64 };
-  if (!frame->binding->host.is_sandbox)
+  if (!frame->is_sandbox)
     return;
-  const rpgv_table *table = lua_topointer(frame->lua, index);
+  const rpgv_table *table = rpgl_address_at(frame, index);
   const size_t slots = rpgv_array_size(table) + rpgv_node_count(table);
   if (slots > FREE_SLOTS)
     rpg_charge_overhead(frame->world, slots / SLOTS_PER_INSTRUCTION, slots / SLOTS_PER_INSTRUCTION);
@@ -188,7 +188,8 @@ void rpgl_charge_slots(const rpgl_frame *frame, int index) {
 size_t rpgl_count_entries(rpgl_frame *frame, rpgl_input table) {
   rpgl_table(frame, table);
   size_t count = 0;
-  for (lua_pushnil(frame->lua); lua_next(frame->lua, table.index); lua_pop(frame->lua, 1))
+  size_t slot = 0;
+  for (lua_pushnil(frame->lua); rpgl_next(frame, table.index, &slot); lua_pop(frame->lua, 1))
     count++;
   rpg_charge(frame->world, count);
   return count;
@@ -259,10 +260,11 @@ static bool push_sole_entry(rpgl_frame *frame, rpgl_input table) {
   lua_State *lua = frame->lua;
   rpgl_table(frame, table);
   const int top = lua_gettop(lua);
+  size_t slot = 0;
   lua_pushnil(lua);
-  if (lua_next(lua, table.index) && lua_type(lua, -2) == LUA_TSTRING) {
+  if (rpgl_next(frame, table.index, &slot) && rpgl_type_at(frame, -2) == LUA_TSTRING) {
     lua_pushvalue(lua, -2);
-    if (!lua_next(lua, table.index))
+    if (!rpgl_next(frame, table.index, &slot))
       return true;
   }
   lua_settop(lua, top);

@@ -14,7 +14,7 @@ typedef struct rpgl_input {
 } rpgl_input;
 
 static inline rpgl_input rpgl_argument(const rpgl_frame *frame, int index, const char *name) {
-  return (rpgl_input){index, lua_type(frame->lua, index), name};
+  return (rpgl_input){index, rpgl_type_at(frame, index), name};
 }
 
 static inline rpgl_input rpgl_top(const rpgl_frame *frame, const char *name) {

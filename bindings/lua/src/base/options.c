@@ -68,7 +68,7 @@ static _Noreturn void fail_key(rpgl_frame *frame, rpgl_input table, const rpgl_s
 void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *schema,
                        rpgl_options *options) {
   lua_State *lua = frame->lua;
-  options->lua = lua;
+  options->frame = frame;
   options->table = table;
   options->base = lua_gettop(lua);
   options->others = 0;
@@ -82,8 +82,9 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
   rpgl_charge_slots(frame, table.index);
   *frame->binding->tick_surcharge += TABLE_SURCHARGE;
   int key = options->base + 1;
+  size_t slot = 0;
   lua_pushnil(lua);
-  while (lua_next(lua, table.index)) {
+  while (rpgl_next(frame, table.index, &slot)) {
     const rpgl_word word = rpgl_word_at(frame, key);
     if (is_option(schema, word)) {
       lua_pushvalue(lua, key);

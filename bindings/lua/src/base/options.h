@@ -38,7 +38,7 @@ typedef struct rpgl_schema {
 } rpgl_schema;
 
 typedef struct rpgl_options {
-  lua_State *lua;
+  const rpgl_frame *frame;
   rpgl_input table;
   int base;
   uint64_t given[RPGL_WORD_COUNT / 64 + 1]; /* a bit for each word */
@@ -56,7 +56,7 @@ void rpgl_read_fields(rpgl_frame *frame, rpgl_input table, const rpgl_schema *sc
 static inline rpgl_input rpgl_option(const rpgl_options *options, rpgl_word word) {
   const bool is_given = (options->given[word / 64] >> word % 64 & 1) != 0;
   const int index = options->base + (is_given ? options->offsets[word] : 0);
-  return (rpgl_input){index, is_given ? lua_type(options->lua, index) : LUA_TNIL,
+  return (rpgl_input){index, is_given ? rpgl_type_at(options->frame, index) : LUA_TNIL,
                       rpgl_word_texts[word]};
 }
 

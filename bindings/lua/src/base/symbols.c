@@ -58,7 +58,7 @@ void rpgl_push_name(rpgl_frame *frame, rpg_name name) {
 
 rpgl_symbol *rpgl_intern(rpgl_frame *frame, int index) {
   lua_State *lua = frame->lua;
-  rpgl_symbol *symbol = rpgl_probe(frame->binding, lua_topointer(lua, index));
+  rpgl_symbol *symbol = rpgl_probe(frame->binding, rpgl_address_at(frame, index));
   if (symbol->address)
     return symbol;
   size_t length = 0;

@@ -5,7 +5,7 @@
 #ifndef RPGL_SYMBOLS_H
 #define RPGL_SYMBOLS_H
 
-#include "base/binding.h"
+#include "base/stack.h"
 
 typedef enum rpgl_value_type { RPGL_NO_VALUE, RPGL_NUMBER, RPGL_BOOLEAN } rpgl_value_type;
 
@@ -32,7 +32,7 @@ static inline rpgl_symbol *rpgl_probe(const rpgl_binding *binding, const void *a
 
 /* For any value. All zeros, if it is not a short string that has a symbol. */
 static inline const rpgl_symbol *rpgl_peek_symbol(const rpgl_frame *frame, int index) {
-  return rpgl_probe(frame->binding, lua_topointer(frame->lua, index));
+  return rpgl_probe(frame->binding, rpgl_address_at(frame, index));
 }
 
 static inline rpgl_word rpgl_word_at(const rpgl_frame *frame, int index) {

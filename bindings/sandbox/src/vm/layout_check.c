@@ -1,6 +1,7 @@
 /* Verifies at start-up that this Lua's private structures and opcodes are as this folder declares.
  */
 #include "vm/bytecode.h"
+#include "vm/stack.h"
 #include "vm/tables.h"
 #include "vm/threads.h"
 
@@ -212,14 +213,14 @@ static bool has_known_removals(lua_State *lua) {
 }
 
 static bool has_known_userdata(lua_State *lua) {
-  const char *bytes = lua_newuserdatauv(lua, 1, 0);
-  const char *bare = rpgv_block_at(lua, -1);
-  lua_newuserdatauv(lua, 1, 2);
+  const void *bare = lua_newuserdatauv(lua, 1, 0);
+  const void *bytes = lua_newuserdatauv(lua, 1, 2);
   lua_pushboolean(lua, true);
   lua_setiuservalue(lua, -2, 2);
-  const rpgv_userdata *userdata = rpgv_at(lua, -1).as.userdata;
-  return bytes == bare + offsetof(rpgv_userdata, next_gray) && userdata->value_count == 2 &&
-         userdata->size == 1 && !userdata->metatable && userdata->values[1].tag == RPGV_TRUE;
+  rpgv_userdata *userdata = rpgv_at(lua, -1).as.userdata;
+  return rpgv_memory_of(rpgv_at(lua, -2).as.userdata) == bare && userdata->value_count == 2 &&
+         rpgv_memory_of(userdata) == bytes && userdata->size == 1 && !userdata->metatable &&
+         userdata->values[1].tag == RPGV_TRUE;
 }
 
 /* Each test follows a pointer only once the members around it have proved right. */
