@@ -10,6 +10,15 @@
 
 #include <assert.h>
 
+/* Reads the step's input. `value` is the running one. */
+typedef rpg_number rpg_operand_fn(rpg_reader *reader, const rpg_instruction *step,
+                                  rpg_number value);
+
+/* The `level` for an rpg_reader. */
+static RPG_INLINE rpg_number rpg_level_of(const rpg_instruction *step, rpg_number value) {
+  return rpg_is_comparison(step->opcode) ? value : RPG_NONE;
+}
+
 /* Does the step's `then`, and gives the number of instructions to skip. */
 static RPG_INLINE uint32_t rpg_follow_on(const rpg_instruction *step, rpg_number *value) {
   *value = (step->then & RPG_THEN_NOT) != 0 ? rpg_truth(*value == 0) : *value;
@@ -30,7 +39,7 @@ static RPG_INLINE rpg_number rpg_pop_operand(const rpg_number *stack, size_t *he
 }
 
 static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reader *reader,
-                                           rpg_read_fn *read) {
+                                           rpg_operand_fn *read) {
   rpg_number stack[RPG_FORMULA_STACK_SIZE];
   size_t height = 0;
   rpg_number value = 0;
@@ -38,8 +47,7 @@ static RPG_INLINE rpg_number rpg_interpret(const rpg_formula *formula, rpg_reade
   for (const rpg_instruction *step = formula->code; step < end; step++) {
     rpg_number operand = value;
     if (step->operand_kind == RPG_OPERAND_INPUT)
-      operand =
-          read(reader, step->operand.input, rpg_is_comparison(step->opcode) ? value : RPG_NONE);
+      operand = read(reader, step, value);
     else if (step->operand_kind == RPG_OPERAND_CONSTANT)
       operand = step->operand.constant;
     else

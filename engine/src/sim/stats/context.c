@@ -127,19 +127,14 @@ RPG_OUT_OF_LINE static rpg_number read_other(const rpg_context *context, rpg_inp
   }
 }
 
-/* Inline in the interpreter. `in_cycle` is whether the context leaves some cycle's modifiers out.
- */
-static RPG_INLINE rpg_number read_input(const rpg_context *context, rpg_input input,
-                                        rpg_number level, bool in_cycle) {
-  if (RPG_LIKELY(input.source == RPG_INPUT_OWN)) {
-    rpg_value *value = rpg_value_at(context->world, input.index);
-    if (rpg_is_derived(value)) {
-      return in_cycle ? read_own_stat(context, value, RPG_FACET_VALUE)
-                      : rpg_read_in(context->world, context->entity, value, context->situation);
-    }
-    return input.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
-                                          : read_stored(context, value, level);
-  }
+static RPG_INLINE rpg_number read_own_stored(const rpg_context *context, rpg_value *value,
+                                             rpg_number level) {
+  return value->definition.index == RPG_VALUE_ALIVE ? rpg_truth(context->entity->alive)
+                                                    : read_stored(context, value, level);
+}
+
+/* For any input but RPG_INPUT_OWN. */
+static RPG_INLINE rpg_number read_not_own(const rpg_context *context, rpg_input input) {
   switch (input.source) {
   case RPG_INPUT_AMOUNT:
     return context->amount;
@@ -154,16 +149,29 @@ static RPG_INLINE rpg_number read_input(const rpg_context *context, rpg_input in
 
 rpg_number rpg_context_read(rpg_reader *reader, rpg_input input, rpg_number level) {
   const rpg_context *context = (const rpg_context *)reader;
-  return read_input(context, input, level, rpg_has_cycle(context->without));
+  if (input.source != RPG_INPUT_OWN)
+    return read_not_own(context, input);
+  rpg_value *value = rpg_value_at(context->world, input.index);
+  return !rpg_is_derived(value) ? read_own_stored(context, value, level)
+         : rpg_has_cycle(context->without)
+             ? read_own_stat(context, value, RPG_FACET_VALUE)
+             : rpg_read_in(context->world, context->entity, value, context->situation);
 }
 
-static RPG_INLINE rpg_number read_outside_cycles(rpg_reader *reader, rpg_input input,
-                                                 rpg_number level) {
-  return read_input((const rpg_context *)reader, input, level, false);
+/* An rpg_operand_fn, for a context that leaves no cycle's modifiers out. */
+static RPG_INLINE rpg_number read_operand(rpg_reader *reader, const rpg_instruction *step,
+                                          rpg_number running) {
+  const rpg_context *context = (const rpg_context *)reader;
+  if (!RPG_LIKELY(step->operand.input.source == RPG_INPUT_OWN))
+    return read_not_own(context, step->operand.input);
+  rpg_value *value = rpg_value_at(context->world, step->operand.input.index);
+  return rpg_is_derived(value)
+             ? rpg_read_in(context->world, context->entity, value, context->situation)
+             : read_own_stored(context, value, rpg_level_of(step, running));
 }
 
 RPG_OUT_OF_LINE static rpg_number interpret(rpg_context *context, const rpg_formula *formula) {
-  return rpg_interpret(formula, &context->reader, read_outside_cycles);
+  return rpg_interpret(formula, &context->reader, read_operand);
 }
 
 rpg_number rpg_context_run(rpg_context *context, const rpg_formula *formula) {
