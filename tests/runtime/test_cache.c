@@ -206,9 +206,43 @@ static void a_script_from_a_world_without_a_budget_has_budget_checks(void **stat
   assert_mentions(limited.said, "over its budget");
 }
 
+/* Rows that differ only in their numbers share their compiled modifiers and text. */
+static void tiers_outlast_the_first_of_them(void **state) {
+#define TIER(name, stat, amount, text) name "," stat ",add," amount "," amount "," text "\n"
+#define TIERS_HEADER "name,stat,op,min,max,text\n"
+  stage files = {.module = "rpg.stat('attack'); rpg.stat('armor'); rpg.item('ring', { slot = 'x' })"
+                           "rpg.affix_table('tiers.csv')",
+                 .sheet = TIERS_HEADER TIER("a", "attack", "1", "+{value}")
+                     TIER("b", "attack", "2", "+{value}") TIER("c", "attack", "4", "{value} more")
+                         TIER("d", "armor", "8", "{value} more")};
+  open_stage(&files, *state, default_limits());
+  scene *self = &files.scene;
+  run_script(self, "require 'content'; hero = rpg.spawn('hero')\n"
+                   "function show(...)\n"
+                   "  for _, name in ipairs { ... } do\n"
+                   "    local item = { base = 'ring', affixes = { { name = name } } }\n"
+                   "    hero:equip(item); print(hero.attack, hero.armor, rpg.describe(item)[1])\n"
+                   "  end\n"
+                   "end\n"
+                   "show('a', 'c', 'd', 'b')");
+  files.sheet =
+      TIERS_HEADER TIER("b", "armor", "2", "={value}") TIER("e", "armor", "3", "={value}");
+  size_t after_first = 0;
+  for (int round = 0; round < 20; round++) {
+    OK(rpg_runtime_reload(self->runtime, "content"));
+    after_first = round == 1 ? rpg_world_memory(self->world).engine : after_first;
+  }
+  assert_int_equal(rpg_world_memory(self->world).engine, after_first);
+  run_script(self, "show('e', 'b')");
+  assert_string_equal(self->said, "1\t0\t+1\n4\t0\t4 more\n0\t8\t8 more\n2\t0\t+2\n"
+                                  "0\t3\t=3\n0\t2\t=2\n");
+  OK(rpg_world_check(self->world));
+  rpg_runtime_destroy(self->runtime);
+}
+
 /* From the largest limit down, so that the cache has what a smaller world could not have made. */
 static void memory_runs_out_alike(void **state) {
-  enum { ROWS = sizeof(void *) == 8 ? 600 : 1000, ROW_SIZE = 32 };
+  enum { ROWS = sizeof(void *) == 8 ? 1100 : 1800, ROW_SIZE = 32 };
   char sheet[ROWS * ROW_SIZE] = SHEET_HEADER;
   for (int row = 0; row < ROWS; row++)
     (void)snprintf(sheet + strlen(sheet), ROW_SIZE, "a%d,attack,add,1,2\n", row);
@@ -352,6 +386,7 @@ int main(int count, char **words) {
       CACHE_TEST(budgets_run_out_alike),
       CACHE_TEST(a_script_from_a_world_without_a_budget_has_budget_checks),
       CACHE_TEST(memory_runs_out_alike),
+      CACHE_TEST(tiers_outlast_the_first_of_them),
       CACHE_TEST(a_changed_file_is_read_anew),
       CACHE_TEST(a_reload_changes_one_world),
       CACHE_TEST(options_and_names_tell_entries_apart),

@@ -14,7 +14,7 @@
 #include "places/stacks.h"
 #include "reload/migration.h"
 
-enum { OPENING_SLOTS = 2 * LUA_MINSTACK };
+enum { OPENING_SLOTS = 2 * LUA_MINSTACK, MODULE_FIELDS = 128 };
 
 static bool owns_callback(void *binding, rpg_callback callback) {
   return callback.handler == ((const rpgl_binding *)binding)->callback.handler;
@@ -131,7 +131,7 @@ static int open_module(lua_State *lua) {
   rpgl_begin(&frame, lua, lua_touserdata(lua, 1), 1);
   luaL_checkstack(lua, OPENING_SLOTS, NULL);
 
-  lua_newtable(lua);
+  lua_createtable(lua, 0, MODULE_FIELDS);
   rpgl_push_metatable(&frame, metamethods, RPGL_NO_CLASS);
   lua_setmetatable(lua, -2);
   rpgl_store(lua, &frame.binding->module_ref);

@@ -63,6 +63,11 @@ bool rpg_platform_real_path(const char *path, char real[RPG_PATH_CAPACITY]) {
   return true;
 }
 
+bool rpg_platform_may_pass_a_link(const char *path, size_t from) {
+  (void)path, (void)from;
+  return true;
+}
+
 bool rpg_platform_is_ordinary_file(const char *path) {
   HANDLE file = open_to_inspect(path);
   if (file == INVALID_HANDLE_VALUE)
@@ -151,6 +156,21 @@ static FILE *open_to_read(const char *path) { return fopen(path, "rb"); }
 bool rpg_platform_real_path(const char *path, char real[RPG_PATH_CAPACITY]) {
   _Static_assert(RPG_PATH_CAPACITY >= PATH_MAX, "realpath() may write this much");
   return realpath(path, real) != NULL;
+}
+
+bool rpg_platform_may_pass_a_link(const char *path, size_t from) {
+  char part[RPG_PATH_CAPACITY];
+  for (size_t end = from; path[end] != '\0';) {
+    end += 1 + strcspn(path + end + 1, "/");
+    if (end >= sizeof part)
+      return true;
+    memcpy(part, path, end);
+    part[end] = '\0';
+    struct stat facts;
+    if (lstat(part, &facts) != 0 || S_ISLNK(facts.st_mode))
+      return true;
+  }
+  return false;
 }
 
 bool rpg_platform_is_ordinary_file(const char *path) {
@@ -307,6 +327,7 @@ const char *rpg_platform_read_file(const char *path, uint64_t most, rpg_file_tex
   FILE *stream = open_to_read(path);
   if (!stream)
     return strerror(errno);
+  setvbuf(stream, NULL, _IONBF, 0);
   const char *failure = read_stream(stream, most, text);
   fclose(stream);
   return failure;

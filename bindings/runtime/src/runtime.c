@@ -83,7 +83,8 @@ static lua_State *main_script_of(lua_State *lua) { return rpg_runtime_of(lua)->p
 
 static int open_libraries(lua_State *lua) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
-  runtime->is_repeatable = rpg_sandbox_prepare(lua);
+  rpg_sandbox_prepare(lua);
+  runtime->is_repeatable = runtime->sandbox.facts.has_pinned_hashes;
   if (!runtime->is_repeatable)
     rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: another process "
                              "may meet a limit at another point");
@@ -132,7 +133,8 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
                                    .number_to_show = rpg_lua_show,
                                    .entity_number = rpg_lua_entity_number};
   runtime->play = rpg_script_realloc(runtime->world, NULL, 0, sizeof *runtime->play);
-  if (!runtime->play)
+  if (!runtime->play || !rpg_cache_probe_lua(runtime->def.cache, rpg_allocator_of(runtime->world),
+                                             &runtime->sandbox.facts))
     return RPG_ERROR_LIMIT;
   *runtime->play = (rpg_play){0};
   runtime->lua = rpg_sandbox_new_state(&runtime->sandbox);

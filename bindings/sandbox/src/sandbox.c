@@ -3,7 +3,6 @@
 #include "budget/memory.h"
 #include "library/library.h"
 #include "vm/borders.h"
-#include "vm/guards.h"
 
 _Static_assert(LUA_VERSION_NUM == 504 && LUA_VERSION_RELEASE_NUM >= 50404 &&
                    LUA_VERSION_RELEASE_NUM != 50405 && LUA_VERSION_RELEASE_NUM != 50407,
@@ -20,6 +19,10 @@ static void set_collector_pace(lua_State *lua) {
    * the rest. This is its slowest, which spreads one over hundreds, and still keeps up. */
   enum { USUAL_PAUSE = 0, WORK_PER_ALLOCATION = 4, LOG2_OF_BYTES_BETWEEN_STEPS = 11 };
   lua_gc(lua, LUA_GCINC, USUAL_PAUSE, WORK_PER_ALLOCATION, LOG2_OF_BYTES_BETWEEN_STEPS);
+  /* Little of what the libraries and a small game's scripts make is garbage. A step of negative
+   * size is a credit, which puts the first cycle off. */
+  enum { KIB_BEFORE_FIRST_CYCLE = 384 };
+  lua_gc(lua, LUA_GCSTEP, -KIB_BEFORE_FIRST_CYCLE);
 }
 
 /* Whether rpgv_block_at() and rpgv_border_hint() find what the allocator has just written. */
@@ -33,14 +36,11 @@ static bool finds_stamps(lua_State *lua) {
   return is_found;
 }
 
-bool rpg_sandbox_prepare(lua_State *lua) {
-  rpg_sandbox *sandbox = rpg_sandbox_of(lua);
-  sandbox->guards_order = rpgv_needs_order_guards(lua);
-  if (!rpgv_is_known(lua, sandbox->guards_order) || !finds_stamps(lua))
+void rpg_sandbox_prepare(lua_State *lua) {
+  if (!rpg_sandbox_of(lua)->facts.is_known || !finds_stamps(lua))
     luaL_error(lua, "this Lua's data structures are not those of Lua 5.4.4 to 5.4.8");
   rpg_budget_open(lua);
   set_collector_pace(lua);
-  return rpgv_hash_seed_is_pinned(lua);
 }
 
 void rpg_sandbox_begin_tick(lua_State *lua) { rpg_budget_reset_meter(lua); }

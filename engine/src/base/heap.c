@@ -53,7 +53,7 @@ static uint32_t span_length(const rpg_bin *bin, size_t block_size, uint32_t shor
                             uint32_t available) {
   uint32_t pages = (uint32_t)(block_size * RPG_SPAN_MAX_BLOCKS / RPG_PAGE_SIZE);
   pages = pages < available ? pages : available;
-  pages = pages < bin->pages / 4 ? pages : bin->pages / 4;
+  pages = pages < bin->pages / 8 ? pages : bin->pages / 8;
   while (pages > shortest && !packs_well(pages, block_size))
     pages--;
   return pages > shortest ? pages : shortest;

@@ -105,13 +105,14 @@ static void choose_page_size(rpg_heap *heap) {
       (heap->dirty_top + PAGES_PER_LARGE_PAGE - 1) / PAGES_PER_LARGE_PAGE * PAGES_PER_LARGE_PAGE;
 }
 
-/* A small heap fills each grain that its top enters. A long run may be left untouched, so the
- * grains that it passes over are left too. */
+#define PREFAULT_SIZE (RPG_PLATFORM_GRAIN / 2)
+
+/* A small heap fills each stretch of that size that its top enters. A long run may be left
+ * untouched, so the stretches that it passes over are left too. */
 static void prefault_top(rpg_heap *heap) {
-  const size_t grain = (rpg_page_bytes(heap->top) - 1) / RPG_PLATFORM_GRAIN;
-  if (heap->top <= SMALL_HEAP_PAGES &&
-      grain * RPG_PLATFORM_GRAIN >= rpg_page_bytes(heap->dirty_top))
-    rpg_range_prefault(&heap->anchor->range, grain);
+  const size_t start = (rpg_page_bytes(heap->top) - 1) / PREFAULT_SIZE * PREFAULT_SIZE;
+  if (heap->top <= SMALL_HEAP_PAGES && start >= rpg_page_bytes(heap->dirty_top))
+    rpg_range_prefault(&heap->anchor->range, start, PREFAULT_SIZE);
 }
 
 /* ---- Describing runs ---- */
@@ -333,6 +334,7 @@ static rpg_heap *start_heap(rpg_heap_anchor *anchor) {
   rpg_range_prefer_large_pages(range, 0, range->size, false);
   if (!rpg_range_commit(range, RPG_PLATFORM_GRAIN))
     return NULL;
+  rpg_range_prefault(range, 0, PREFAULT_SIZE);
   rpg_heap *heap = (void *)range->start;
   heap->anchor = anchor;
   start_table(heap);

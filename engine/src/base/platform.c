@@ -160,11 +160,12 @@ void rpg_platform_prefer_large_pages(void *start, size_t size, bool large) {
 #endif
 }
 
-void rpg_platform_prefault(void *grain) {
+void rpg_platform_prefault(void *start, size_t size) {
 #ifdef MADV_POPULATE_WRITE
-  (void)madvise(grain, RPG_PLATFORM_GRAIN, MADV_POPULATE_WRITE);
+  (void)madvise(start, size, MADV_POPULATE_WRITE);
 #else
-  (void)grain;
+  (void)start;
+  (void)size;
 #endif
 }
 

@@ -26,9 +26,9 @@ void *rpg_platform_reserve_at(uintptr_t address, size_t size);
 void rpg_platform_release(void *start, size_t size);
 /* Makes reserved addresses usable. They read as zero, and take no memory until written. */
 bool rpg_platform_commit(void *start, size_t size);
-/* Advises the system that all of a committed grain will soon be written to. One call is cheaper
- * than a fault for each page. */
-void rpg_platform_prefault(void *grain);
+/* Advises the system that these committed bytes will soon be written to. One call is cheaper than
+ * a fault for each page. */
+void rpg_platform_prefault(void *start, size_t size);
 /* Zeroes committed bytes, at any alignment, and lets the system have their memory if it can. */
 void rpg_platform_zero(void *start, size_t size);
 /* Advises the system to use large pages for a reserved range, or not to. They save address

@@ -74,10 +74,10 @@ bool rpg_range_secure(rpg_range *range, size_t size) {
   return is_from_host(range) ? size <= range->size : rpg_range_commit(range, size);
 }
 
-void rpg_range_prefault(const rpg_range *range, size_t grain) {
-  assert(grain < range->committed / RPG_PLATFORM_GRAIN);
+void rpg_range_prefault(const rpg_range *range, size_t offset, size_t size) {
+  assert(offset + size <= range->committed);
   if (!is_from_host(range))
-    rpg_platform_prefault(range->start + grain * RPG_PLATFORM_GRAIN);
+    rpg_platform_prefault(range->start + offset, size);
 }
 
 void rpg_range_zero(const rpg_range *range, size_t offset, size_t size) {

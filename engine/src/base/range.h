@@ -26,7 +26,7 @@ bool rpg_range_commit(rpg_range *range, size_t size);
 /* Makes sure that rpg_range_commit() will not fail up to `size`, and touches no memory. */
 bool rpg_range_secure(rpg_range *range, size_t size);
 /* As rpg_platform_prefault(). The host's memory was written to when it was committed. */
-void rpg_range_prefault(const rpg_range *range, size_t grain);
+void rpg_range_prefault(const rpg_range *range, size_t offset, size_t size);
 /* Zeroes committed bytes, and lets the system have their memory if it can. */
 void rpg_range_zero(const rpg_range *range, size_t offset, size_t size);
 /* As rpg_platform_prefer_large_pages(). The host's memory is left as the host has set it up. */

@@ -1,15 +1,20 @@
 /* Placing timers in the wheel's levels, and cascading them down. */
 #include "base/wheel.h"
 
+/* A slot of an upper level spans 2 to this power of ticks. */
+static int shift_of(int level) { return RPG_WHEEL_BITS + (level - 1) * RPG_WHEEL_UPPER_BITS; }
+
 static unsigned slot_at(int level, int64_t tick) {
-  return (unsigned)(level * RPG_WHEEL_SLOTS) +
-         (unsigned)((tick >> (level * RPG_WHEEL_BITS)) % RPG_WHEEL_SLOTS);
+  if (level == 0)
+    return (unsigned)(tick % RPG_WHEEL_SLOTS);
+  return (unsigned)(RPG_WHEEL_SLOTS + (level - 1) * RPG_WHEEL_UPPER_SLOTS) +
+         (unsigned)((tick >> shift_of(level)) % RPG_WHEEL_UPPER_SLOTS);
 }
 
 void rpg_wheel_place(rpg_wheel *wheel, rpg_timer *timer, int64_t now) {
   const int64_t due = rpg_timer_due(timer);
   int level = 0;
-  while (level < RPG_WHEEL_LEVELS - 1 && (due - now) >> ((level + 1) * RPG_WHEEL_BITS) != 0)
+  while (level < RPG_WHEEL_UPPER_LEVELS && (due - now) >> shift_of(level + 1) != 0)
     level++;
   const unsigned slot = slot_at(level, due);
   rpg_timer_write(timer, due, slot + 1);
@@ -24,8 +29,8 @@ void rpg_wheel_remove(rpg_wheel *wheel, rpg_timer *timer) {
 }
 
 void rpg_wheel_advance(rpg_wheel *wheel, int64_t now) {
-  for (int level = 1; level < RPG_WHEEL_LEVELS; level++) {
-    if (now % (INT64_C(1) << (level * RPG_WHEEL_BITS)) != 0)
+  for (int level = 1; level <= RPG_WHEEL_UPPER_LEVELS; level++) {
+    if (now % (INT64_C(1) << shift_of(level)) != 0)
       return;
     rpg_list *slot = &wheel->slots[slot_at(level, now)];
     rpg_node *node = slot->first;

@@ -10,7 +10,15 @@
 #include <assert.h>
 #include <stdbool.h>
 
-enum { RPG_WHEEL_LEVELS = 4, RPG_WHEEL_BITS = 8, RPG_WHEEL_SLOTS = 1 << RPG_WHEEL_BITS };
+/* The first level has a slot for each tick. The upper ones are narrower, since every world has
+ * several wheels, and few timers are so far off. */
+enum {
+  RPG_WHEEL_BITS = 8,
+  RPG_WHEEL_SLOTS = 1 << RPG_WHEEL_BITS,
+  RPG_WHEEL_UPPER_LEVELS = 3,
+  RPG_WHEEL_UPPER_BITS = 6,
+  RPG_WHEEL_UPPER_SLOTS = 1 << RPG_WHEEL_UPPER_BITS
+};
 
 typedef struct rpg_timer {
   rpg_node node;
@@ -21,7 +29,7 @@ typedef struct rpg_timer {
 
 typedef struct rpg_wheel {
   size_t count;
-  rpg_list slots[RPG_WHEEL_LEVELS * RPG_WHEEL_SLOTS];
+  rpg_list slots[RPG_WHEEL_SLOTS + RPG_WHEEL_UPPER_LEVELS * RPG_WHEEL_UPPER_SLOTS];
 } rpg_wheel;
 
 static inline int64_t rpg_timer_due(const rpg_timer *timer) {

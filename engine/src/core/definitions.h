@@ -1,4 +1,4 @@
-/* What all definitions share: a name in a namespace, a place, and memory that is theirs alone. */
+/* What all definitions share: a name in a namespace, a place, and the memory of their parts. */
 #ifndef RPG_DEFINITIONS_H
 #define RPG_DEFINITIONS_H
 
@@ -17,11 +17,15 @@ typedef struct rpg_definition {
   rpg_region region;
   const struct rpg_definer *definer;
   const struct rpg_wording *wording; /* null without a label or a text: sim/text/wording.h */
+  /* It may point into its lender's region, which then outlasts it: sim/items/tiers.h. */
+  struct rpg_definition *lender;
 
   /* For reloads (reload/reload.h). */
   rpg_symbol *module;          /* or null */
   uint32_t position, tiebreak; /* among all definitions; `tiebreak` is 0 except in a sort */
   bool outdated;               /* its module is being reloaded, or has been */
+  bool is_discarded;           /* but not freed, while it has borrowers */
+  uint32_t borrower_count;
   struct rpg_definition *predecessor, *successor; /* during the reload */
 } rpg_definition;
 

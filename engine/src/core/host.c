@@ -168,8 +168,9 @@ bool rpg_host_keeps_name(const rpg_host *host, rpg_name name) {
 }
 
 rpg_host *rpg_host_create(const rpg_world_def *def) {
-  rpg_host *host = rpg_host_alloc(&def->allocator, 1, sizeof *host);
+  rpg_host *host = rpg_host_resize(&def->allocator, NULL, sizeof *host);
   if (host != NULL) {
+    memset(host, 0, offsetof(rpg_host, reports.items));
     host->allocator = def->allocator;
     host->mailbox.allocator = &host->allocator;
     host->stack.size = def->stack_size;

@@ -101,8 +101,9 @@ typedef struct rpg_host {
   char message[RPG_MESSAGE_SIZE];
   char *long_message; /* all of it, if a layer above set one that does not fit; else null */
   struct rpg_string_sheet *strings; /* the newest: core/translations.h */
-  rpg_report_log reports;
   size_t warning_count;
+  /* These come last, and are not zeroed, so that they take no memory until they are used. */
+  rpg_report_log reports;
   uint64_t warning_keys[RPG_MAX_WARNINGS];
 } rpg_host;
 

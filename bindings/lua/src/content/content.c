@@ -1,6 +1,7 @@
 /* Records of content, their baselines, and what differs from those. */
 #include "content/content.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "api/definitions.h"
@@ -8,8 +9,8 @@
 #include "base/symbols.h"
 #include "vm/tables.h"
 
-/* The user values of a record. */
-enum { OBJECT = 1, BASELINE, SCOPE, KEY, USER_VALUES = KEY };
+/* The user values of a record. It has only as many as it needs: most are of functions. */
+enum { OBJECT = 1, KEY, BASELINE, SCOPE };
 
 static rpgv_value pointer_to(const void *address) {
   return (rpgv_value){{.object = (void *)address}, LUA_TLIGHTUSERDATA};
@@ -73,13 +74,16 @@ rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue
   lua_State *lua = frame->lua;
   rpgl_content_set *content = &frame->binding->content;
   rpgl_push_ref(lua, content->records_ref);
-  rpgl_content *record = lua_newuserdatauv(lua, sizeof *record, USER_VALUES);
+  const bool has_baseline = upvalue || object.tag == RPGV_TABLE;
+  const int user_values = !rpgv_is_nil(path.scope) ? SCOPE : has_baseline ? BASELINE : KEY;
+  rpgl_content *record = lua_newuserdatauv(lua, sizeof *record, user_values);
   *record = (rpgl_content){
       upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1] : object.as.object, object,
       .path = path, .upvalue = (uint8_t)upvalue, .hash = rpgl_hash_of_path(path)};
   keep(lua, OBJECT, object);
-  keep(lua, SCOPE, path.scope);
   keep(lua, KEY, path.key);
+  if (user_values == SCOPE)
+    keep(lua, SCOPE, path.scope);
   lua_rawsetp(lua, -2, record->address);
   lua_pop(lua, 1);
   *(content->last ? &content->last->next : &content->first) = record;
@@ -95,6 +99,7 @@ rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue
 
 void rpgl_set_baseline(rpgl_frame *frame, rpgl_content *record, rpgv_value baseline) {
   lua_State *lua = frame->lua;
+  assert(record->upvalue || record->object.tag == RPGV_TABLE);
   rpgl_push_ref(lua, frame->binding->content.records_ref);
   lua_rawgetp(lua, -1, record->address);
   keep(lua, BASELINE, baseline);

@@ -122,6 +122,7 @@ struct rpg_cache {
   size_t capacity;
   rpg_allocator allocator;
   rpg_mutex *lock; /* of all that follows */
+  rpg_lua_facts facts;
   rpg_cache_use use;
   rpg_cache_entry *newest, *oldest;
   rpg_cache_entry *buckets[BUCKETS];
@@ -206,6 +207,17 @@ const void *rpg_cache_derive(rpg_cache *cache, const rpg_derivation *derivation,
   if (cache && entry->result)
     offer(cache, entry);
   return entry->result;
+}
+
+bool rpg_cache_probe_lua(rpg_cache *cache, const rpg_allocator *allocator, rpg_lua_facts *facts) {
+  if (!cache)
+    return rpg_probe_lua(allocator, facts);
+  rpg_platform_lock(cache->lock);
+  const bool has_facts = cache->facts.is_known || rpg_probe_lua(allocator, &cache->facts);
+  cache->facts.is_known &= has_facts;
+  *facts = cache->facts;
+  rpg_platform_unlock(cache->lock);
+  return has_facts;
 }
 
 /* ---- The cache itself ---- */

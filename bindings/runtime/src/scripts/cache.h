@@ -7,12 +7,16 @@
 
 #include "rpg/cache.h"
 #include "rpg/internal/derivation.h"
+#include "rpg/internal/precompiling.h"
 #include "rpg/world.h"
 
 typedef struct rpg_cache_entry rpg_cache_entry;
 
 /* Gives its argument, which may be null. */
 rpg_cache *rpg_cache_retain(rpg_cache *cache);
+
+/* As rpg_probe_lua(), but only once for a cache, which may be null. */
+bool rpg_cache_probe_lua(rpg_cache *cache, const rpg_allocator *allocator, rpg_lua_facts *facts);
 
 /* Finds or makes the result of a derivation; null if memory is out. `cache` may be null.
  *

@@ -127,7 +127,9 @@ static void raise_if_unread(lua_State *lua, const char *path, const char *failur
     luaL_error(lua, "cannot read '%s': %s", path, failure);
 }
 
-static bool read_if_present(lua_State *lua, const char *path, rpg_bytes *contents) {
+/* `path` is a script folder and the confined `name`. */
+static bool read_if_present(lua_State *lua, const char *path, const char *name,
+                            rpg_bytes *contents) {
   rpg_runtime *runtime = rpg_runtime_of(lua);
   rpg_spend(lua, LOOKUP_COST);
   if (runtime->def.load_file) {
@@ -138,10 +140,11 @@ static bool read_if_present(lua_State *lua, const char *path, rpg_bytes *content
   }
   if (!rpg_platform_is_ordinary_file(path))
     return false;
+  const bool is_inside = !rpg_platform_may_pass_a_link(path, strlen(path) - strlen(name)) ||
+                         lies_in_a_script_folder(runtime, path);
   raise_if_unread(lua, path,
-                  lies_in_a_script_folder(runtime, path)
-                      ? read_disk(runtime, path, contents)
-                      : "a link leads out of the script folders");
+                  is_inside ? read_disk(runtime, path, contents)
+                            : "a link leads out of the script folders");
   return true;
 }
 
@@ -184,7 +187,7 @@ static const char *push_path_of_version(lua_State *lua, const char *name) {
   for (size_t folder = 0; folder < runtime->folder_count; folder++) {
     rpg_bytes ignored;
     const char *path = push_path(lua, runtime->folders[folder], name);
-    if (read_if_present(lua, path, &ignored))
+    if (read_if_present(lua, path, name, &ignored))
       return path;
     lua_pop(lua, 1);
   }
@@ -210,7 +213,7 @@ bool rpg_files_find(lua_State *lua, rpg_text_list names, rpg_found_file *file) {
     for (size_t i = 0; i < names.count; i++) {
       file->name = names.items[i];
       file->path = push_path(lua, runtime->folders[folder], file->name);
-      if (read_if_present(lua, file->path, &file->contents))
+      if (read_if_present(lua, file->path, file->name, &file->contents))
         return true;
       lua_pop(lua, 1);
     }

@@ -162,7 +162,7 @@ int rpg_compile_chunk(lua_State *lua, rpg_bytes text, const char *chunk_name, ui
   if (rpgv_has_longer_chain(rpgv_proto_at(lua, -1), LONGEST_CHAIN))
     return refuse_chain(lua);
   rpgv_patch(rpgv_proto_at(lua, -1));
-  if (rpgv_add_guards(lua, rpg_sandbox_of(lua)->guards_order))
+  if (rpgv_add_guards(lua, rpg_sandbox_of(lua)->facts.guards_order))
     return LUA_OK;
   lua_pop(lua, 1);
   lua_pushliteral(lua, "not enough memory");

@@ -1,7 +1,8 @@
-/* Compiles a script in a Lua state of its own, and loads the bytecode into a sandbox. */
+/* Examines Lua or compiles a script in a state of its own, and loads bytecode into a sandbox. */
 #include "rpg/internal/precompiling.h"
 
 #include "compiler/compiling.h"
+#include "vm/guards.h"
 
 #include <string.h>
 
@@ -9,6 +10,7 @@ typedef struct compiler {
   rpg_sandbox sandbox; /* first, so that rpg_sandbox_of() finds it. It has no world */
   const rpg_allocator *allocator;
   uint64_t allocated;
+  bool was_refused; /* a block */
   rpg_bytes text;
   const char *chunk_name;
   rpg_precompiled result; /* without its bytes */
@@ -24,8 +26,36 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
     result = rpg_host_resize(self->allocator, block, new_size);
   if (result || new_size == 0)
     self->allocated = others + new_size;
+  else
+    self->was_refused = true;
   return result;
 }
+
+/* ---- Examining ---- */
+
+static int probe(lua_State *lua) {
+  rpg_lua_facts *facts = lua_touserdata(lua, 1);
+  facts->guards_order = rpgv_needs_order_guards(lua);
+  facts->is_known = rpgv_is_known(lua, facts->guards_order);
+  facts->has_pinned_hashes = rpgv_hash_seed_is_pinned(lua);
+  return 0;
+}
+
+bool rpg_probe_lua(const rpg_allocator *allocator, rpg_lua_facts *facts) {
+  const rpg_limits limits = rpg_default_world_def().limits;
+  compiler self = {.sandbox = {.limits = &limits}, .allocator = allocator};
+  *facts = (rpg_lua_facts){0};
+  lua_State *lua = rpgv_new_pinned_state(allocate, &self);
+  if (!lua)
+    return false;
+  lua_pushcfunction(lua, probe);
+  lua_pushlightuserdata(lua, facts);
+  (void)lua_pcall(lua, 1, 0, 0);
+  lua_close(lua);
+  return !self.was_refused;
+}
+
+/* ---- Compiling ---- */
 
 /* Measures while `bytes` is null. */
 typedef struct dump {
@@ -75,7 +105,7 @@ const rpg_precompiled *rpg_precompile_script(rpg_bytes text, const char *chunk_n
                                              const rpg_sandbox *sandbox,
                                              const rpg_allocator *allocator,
                                              rpg_result_memory memory) {
-  compiler self = {.sandbox = {.limits = sandbox->limits, .guards_order = sandbox->guards_order},
+  compiler self = {.sandbox = {.limits = sandbox->limits, .facts = sandbox->facts},
                    .allocator = allocator,
                    .text = text,
                    .chunk_name = chunk_name};

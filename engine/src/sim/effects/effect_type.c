@@ -302,20 +302,9 @@ static void add_remaining_links(rpg_effect_type *type) {
     add_link(type, RPG_LIST_DEPENDANTS, 0);
 }
 
-rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rpg_effect_def *def) {
+static rpg_status compile_parts(rpg_world *world, rpg_effect_type *type,
+                                const rpg_effect_def *def) {
   const rpg_setting setting = rpg_effect_setting(type);
-  RPG_TRY(rpg_need_items(world, def->hooks, def->hook_count, "hooks"));
-  RPG_TRY(rpg_need_items(world, def->watches, def->watch_count, "watchers"));
-  RPG_TRY(rpg_need_items(world, def->rules, def->rule_count, "rules"));
-  RPG_TRY(rpg_need_items(world, def->triggers, def->trigger_count, "triggers"));
-  RPG_TRY(rpg_need_number(world, def->priority, "priority"));
-  type->links =
-      RPG_REGION_NEW(setting.region, rpg_link_spec,
-                     def->trigger_count + def->hook_count + def->rule_count + MAX_OTHER_LINKS);
-  type->priority = def->priority;
-  type->predictable = def->predictable;
-  type->reentrant = def->reentrant;
-  type->reentrant_given = def->reentrant_given || def->reentrant;
   RPG_TRY(rpg_modifiers_compile(world, &setting, def->modifiers, &type->modifiers));
   RPG_TRY(rpg_compile(world, &setting, def->when, RPG_TYPE_BOOLEAN, "when", &type->when));
   RPG_TRY(compile_callbacks(world, type, def));
@@ -324,15 +313,43 @@ rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rp
   RPG_TRY(compile_immunities(world, type, def->immune));
   RPG_TRY(rpg_aura_compile(world, type, &def->aura));
   add_remaining_links(type);
-  for (uint32_t i = 0; i < type->modifiers.count; i++)
-    type->has_item_scope |= type->modifiers.items[i].item_scope;
+  return RPG_OK;
+}
+
+rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rpg_effect_def *def) {
+  RPG_TRY(rpg_need_items(world, def->hooks, def->hook_count, "hooks"));
+  RPG_TRY(rpg_need_items(world, def->watches, def->watch_count, "watchers"));
+  RPG_TRY(rpg_need_items(world, def->rules, def->rule_count, "rules"));
+  RPG_TRY(rpg_need_items(world, def->triggers, def->trigger_count, "triggers"));
+  RPG_TRY(rpg_need_number(world, def->priority, "priority"));
+  type->priority = def->priority;
+  type->predictable = def->predictable;
+  type->reentrant = def->reentrant;
+  type->reentrant_given = def->reentrant_given || def->reentrant;
+  /* The links are gathered in room for all that there could be, and then copied. */
+  rpg_region scratch = {type->definition.region.zone, NULL};
+  type->links =
+      RPG_REGION_NEW(&scratch, rpg_link_spec,
+                     def->trigger_count + def->hook_count + def->rule_count + MAX_OTHER_LINKS);
+  const rpg_status status = compile_parts(world, type, def);
+  type->links = rpg_region_copy(&type->definition.region, type->links,
+                                type->link_count * sizeof *type->links);
+  rpg_region_free(scratch);
+  RPG_TRY(status);
   if (type->periodic.period != NULL && type->periodic.period->is_constant)
     fix_constant_period(world, &type->periodic);
   type->has_extra = type->kind != RPG_EFFECT_BUFF || type->shield.amount != NULL ||
                     type->group != NULL || type->expire_one || type->cast_phase != NULL ||
                     type->aura.buff != NULL;
-  type->parts_size = (uint32_t)rpg_parts_size(type);
+  rpg_effect_type_set_modifiers(type, type->modifiers);
   return RPG_OK;
+}
+
+void rpg_effect_type_set_modifiers(rpg_effect_type *type, rpg_modifier_specs modifiers) {
+  type->modifiers = modifiers;
+  for (uint32_t i = 0; i < modifiers.count; i++)
+    type->has_item_scope |= modifiers.items[i].item_scope;
+  type->parts_size = (uint32_t)rpg_parts_size(type);
 }
 
 void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type) {

@@ -112,6 +112,8 @@ bool rpg_is_own_hook_name(const char *name);
 rpg_status rpg_effect_type_begin(rpg_world *world, rpg_effect_type *type, rpg_effect_kind kind,
                                  const rpg_effect_def *def);
 rpg_status rpg_effect_type_end(rpg_world *world, rpg_effect_type *type, const rpg_effect_def *def);
+/* The last part of that end: works out all that follows from the modifiers. */
+void rpg_effect_type_set_modifiers(rpg_effect_type *type, rpg_modifier_specs modifiers);
 /* Numbers its rules, and lists it by its tags and its `each`. */
 void rpg_effect_type_enlist(rpg_world *world, rpg_effect_type *type);
 void rpg_effect_type_release_callbacks(rpg_world *world, const rpg_effect_type *type);

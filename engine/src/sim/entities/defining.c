@@ -33,8 +33,14 @@ static rpg_status refuse_duplicate(rpg_world *world, const rpg_definition *first
 }
 
 static void free_definition(rpg_world *world, rpg_definition *definition) {
+  definition->is_discarded = true;
+  if (definition->borrower_count > 0)
+    return;
+  rpg_definition *lender = definition->lender;
   rpg_region_free(definition->region);
   rpg_free(world->definitions.zone, definition, definition->definer->size);
+  if (lender != NULL && --lender->borrower_count == 0 && lender->is_discarded)
+    free_definition(world, lender);
 }
 
 void rpg_definition_discard(rpg_world *world, rpg_definition *definition) {

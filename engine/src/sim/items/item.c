@@ -4,6 +4,7 @@
 #include "sim/effects/effect.h"
 #include "sim/entities/api_entry.h"
 #include "sim/entities/defining.h"
+#include "sim/items/tiers.h"
 
 /* ---- Defining bases and affixes ---- */
 
@@ -48,7 +49,7 @@ static rpg_status compile_weights(rpg_world *world, rpg_affix_type *affix,
   const rpg_tag_weight everywhere = {NULL, def->weight};
   const rpg_tag_weight *weights = def->weight_count == 0 ? &everywhere : def->weights;
   const size_t count = def->weight_count == 0 ? 1 : def->weight_count;
-  affix->weight_count = count;
+  affix->weight_count = (uint32_t)count;
   affix->weights = RPG_REGION_NEW(&affix->effect.definition.region, rpg_affix_weight, count);
   for (size_t i = 0; i < count; i++) {
     if (weights[i].weight < 0 || weights[i].weight > MAX_WEIGHT) {
@@ -89,12 +90,21 @@ rpg_status rpg_define_affix(rpg_world *world, const rpg_affix_def *def) {
 
 static rpg_status define_batch(rpg_world *world, const void *given) {
   const rpg_affix_batch *batch = given;
+  const rpg_definition_array *defined = &world->definitions.by_kind[RPG_DEFINITION_AFFIX];
+  rpg_effect_type *first_tier = NULL;
   for (size_t i = 0; i < batch->count; i++) {
-    RPG_ACCEPT_DEF_AT(world, affix, def, batch->defs, i);
+    rpg_affix_def def = batch->defs[i];
+    const bool is_tier = i > 0 && rpg_is_tier_of(&batch->defs[i - 1], &def);
+    def.effect.place = batch->places[i];
+    def.effect.modifiers.count = is_tier ? 0 : def.effect.modifiers.count;
+    def.text = is_tier ? NULL : def.text;
     RPG_TRY(rpg_admit_definition(world));
-    rpg_heading heading = RPG_EFFECT_HEADING(def);
-    heading.place = batch->places[i];
-    RPG_TRY(rpg_define_within(world, &AFFIX_DEFINER, heading, def));
+    RPG_TRY(rpg_define_within(world, &AFFIX_DEFINER, RPG_EFFECT_HEADING(&def), &def));
+    rpg_effect_type *newest = (rpg_effect_type *)defined->items[defined->count - 1];
+    if (is_tier)
+      rpg_tier_borrow(newest, first_tier);
+    else
+      first_tier = newest;
   }
   return RPG_OK;
 }

@@ -20,10 +20,10 @@ typedef struct rpg_affix_weight {
 typedef struct rpg_affix_type {
   rpg_effect_type effect;
   rpg_affix_kind kind;
+  uint32_t weight_count;
   rpg_symbol *group;
   rpg_number level, max_level;
   rpg_affix_weight *weights;
-  size_t weight_count;
 } rpg_affix_type;
 
 /* That its base, affixes and params are all defined. The two look-ups below rely on it. */

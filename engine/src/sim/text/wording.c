@@ -49,3 +49,11 @@ rpg_status rpg_wording_compile(rpg_world *world, rpg_definition *definition, con
   definition->wording = wording;
   return compile_text(world, definition, text, &wording->text);
 }
+
+void rpg_wording_borrow_text(rpg_definition *definition, const rpg_definition *lender) {
+  if (lender->wording == NULL || lender->wording->text == NULL)
+    return;
+  const rpg_wording wording = {definition->wording ? definition->wording->label : NULL,
+                               lender->wording->text};
+  definition->wording = rpg_region_copy(&definition->region, &wording, sizeof wording);
+}

@@ -23,5 +23,7 @@ typedef enum rpg_text_input {
 /* For a definition whose other parts have compiled. `label` and `text` may be null. */
 rpg_status rpg_wording_compile(rpg_world *world, rpg_definition *definition, const char *label,
                                const char *text);
+/* For one that has been compiled without a text. The lender has the same kind and params. */
+void rpg_wording_borrow_text(rpg_definition *definition, const rpg_definition *lender);
 
 #endif

@@ -1,9 +1,12 @@
-/* Compiling a script outside any world, so that one result can be loaded into many. */
+/* Examining Lua and compiling scripts outside any world, so that one result can serve many. */
 #ifndef RPG_PRECOMPILING_H
 #define RPG_PRECOMPILING_H
 
 #include "rpg/internal/derivation.h"
 #include "rpg/internal/sandbox.h"
+
+/* Examines the Lua that is linked in, in a state of its own. False if memory is out. */
+bool rpg_probe_lua(const rpg_allocator *allocator, rpg_lua_facts *facts);
 
 typedef struct rpg_precompiled {
   int status;      /* Lua's */

@@ -14,6 +14,14 @@ typedef struct rpg_host_locale {
   int thread_mode;   /* on Windows */
 } rpg_host_locale;
 
+/* Of the Lua that is linked in: see rpg_probe_lua(). */
+typedef struct rpg_lua_facts {
+  bool is_known;     /* its private layout is as vm/ declares */
+  bool guards_order; /* it does not try `__lt` for `<=` (vm/guards.h) */
+  /* Or else tables may grow at other moments in another process. */
+  bool has_pinned_hashes;
+} rpg_lua_facts;
+
 /* Its owner fills in all but the last four members, and does not move it. */
 typedef struct rpg_sandbox {
   rpg_world *world;
@@ -30,11 +38,11 @@ typedef struct rpg_sandbox {
   /* Asked now and then while a script runs without a budget, at points that are the same in each
    * run. True raises an error in it, and must then stay true until it has ended. May be null. */
   bool (*must_stop)(lua_State *lua);
+  rpg_lua_facts facts;
 
   rpg_host_locale host_locale;
   rpg_sandbox_state *state;
   uint64_t block_start;
-  bool guards_order; /* this Lua does not try `__lt` for `<=` (vm/guards.h) */
 } rpg_sandbox;
 
 static inline rpg_sandbox *rpg_sandbox_of(lua_State *lua) {
@@ -62,10 +70,8 @@ static inline void rpg_leave_scripts_locale(rpg_host_locale *host, bool is_outer
 
 /* Null if memory is out. The state owns nothing outside the block, so it needs no closing. */
 lua_State *rpg_sandbox_new_state(rpg_sandbox *sandbox);
-/* Verifies Lua's private layout, and sets up the budget and the collector. It may raise an error.
- * False if string hashes could not be pinned, so that tables may grow at other moments in another
- * process. */
-bool rpg_sandbox_prepare(lua_State *lua);
+/* Sets up the budget and the collector. It may raise an error, as it does for an unknown Lua. */
+void rpg_sandbox_prepare(lua_State *lua);
 /* Fills the globals. `module` is the stack index of the `rpg` table. */
 void rpg_library_open(lua_State *lua, int module);
 /* A tick starts with the same amount on the budget's meter, and ends the walks of `next`, so that a
