@@ -1,4 +1,6 @@
 /* Single calls that would take far more than a small world has, and more than its whole range. */
+#include "base/heap_layout.h"
+#include "core/world.h"
 #include "rpg/internal/inspection.h"
 #include "scene.h"
 
@@ -162,6 +164,88 @@ static void an_aura_stops_at_the_limit(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+/* ---- Work lists, which grow where no limit may refuse them ---- */
+
+static void open_unbounded(scene *self, uint64_t memory) {
+  rpg_world_def def = rpg_default_world_def();
+  def.limits.memory = memory;
+  def.limits.call_instructions = 0;
+  def.limits.effects_per_entity = 1000000;
+  open_scene_in(self, def);
+  run_script(self, "hero = rpg.spawn('hero')");
+}
+
+/* Gives how many fit. */
+static size_t fill_with_curses(scene *self) {
+  const rpg_entity_id hero = rpg_entity_by_number(self->world, 1);
+  const rpg_name curse = rpg_intern(self->world, "curse");
+  size_t count = 0;
+  while (rpg_apply(self->world, hero, curse, NULL, NULL) == RPG_OK)
+    count++;
+  return count;
+}
+
+static size_t count_curses(scene *self) {
+  rpg_effect_list buffs;
+  OK(rpg_list_buffs(self->world, rpg_entity_by_number(self->world, 1), (rpg_name){0}, &buffs));
+  return buffs.count;
+}
+
+static void dispel_again(void *context, rpg_world *world, rpg_call *call) {
+  int *left = context;
+  if (--*left > 0)
+    (void)rpg_dispel(world, call->entity, rpg_intern(world, "magic"), SIZE_MAX, call->entity, NULL);
+}
+
+static void each_level_of_hooks_lists_every_buff(void **state) {
+  (void)state;
+  scene self;
+  open_unbounded(&self, 2 << 20);
+  int left = 64;
+  const rpg_named_callback hook = {"finish",
+                                   rpg_register_callback(self.world, dispel_again, &left)};
+  rpg_buff_def def = rpg_default_buff_def();
+  def.effect.name = "curse";
+  def.effect.tags = (rpg_text_list){(const char *[]){"magic"}, 1};
+  def.effect.hooks = &hook;
+  def.effect.hook_count = 1;
+  def.instances = RPG_INSTANCES_MANY;
+  OK(rpg_define_buff(self.world, &def));
+  assert_true(fill_with_curses(&self) > 5000);
+  const rpg_entity_id hero = rpg_entity_by_number(self.world, 1);
+  OK(rpg_dispel(self.world, hero, rpg_intern(self.world, "magic"), SIZE_MAX, hero, NULL));
+  assert_mentions(rpg_reports(self.world).items[0].message, "too deep for the memory that is left");
+  assert_int_equal(count_curses(&self), 0);
+  OK(rpg_world_check(self.world));
+  rpg_runtime_destroy(self.runtime);
+}
+
+/* As fragmentation can, leaves nothing but the headroom. */
+static void spend_the_range(scene *self) {
+  self->world->heap->exempt_pages = 1 << 20;
+  for (size_t size = 4 << 20; size >= 4 << 10; size /= 2)
+    while (rpg_try_resize(self->world->script_zone, NULL, 0, size) != NULL) {
+    }
+}
+
+static void all_buffs_expire_at_the_end_of_the_range(void **state) {
+  (void)state;
+  scene self;
+  open_unbounded(&self, 16 << 20);
+  run_script(&self, "rpg.buff('curse', { instances = 'many', tags = 'magic', duration = 0.1 })");
+  const size_t count = fill_with_curses(&self);
+  assert_true(count > 50000);
+  spend_the_range(&self);
+  rpg_effect_list buffs;
+  OK(rpg_list_buffs(self.world, rpg_entity_by_number(self.world, 1),
+                    rpg_intern(self.world, "magic"), &buffs));
+  assert_int_equal(buffs.count, count);
+  OK(rpg_world_check(self.world));
+  run_ticks(&self, 30);
+  assert_int_equal(count_curses(&self), 0);
+  rpg_runtime_destroy(self.runtime);
+}
+
 #define SCRIPT_TEST(script)                                                                        \
   { #script, the_script_runs, NULL, NULL, (void *)(script) }
 
@@ -180,6 +264,8 @@ int main(void) {
       cmocka_unit_test(modifiers_with_long_lists_of_tags),
       cmocka_unit_test(explaining_rules),
       cmocka_unit_test(an_aura_stops_at_the_limit),
+      cmocka_unit_test(each_level_of_hooks_lists_every_buff),
+      cmocka_unit_test(all_buffs_expire_at_the_end_of_the_range),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -126,6 +126,7 @@ static rpg_status play(game *self, rpg_allocator allocator) {
   TRY(rpg_export(world, (rpg_entity_list){&first, 1}, &self->exported));
   TRY(rpg_import(world, self->exported.text, self->exported.size, NULL, NULL));
   TRY(rpg_runtime_tick(self->runtime));
+  TRY(rpg_world_check(world));
   return rpg_checksum(world, &self->checksum);
 }
 
@@ -211,6 +212,7 @@ static void any_request_may_fail(void **state) {
     game self = {0};
     const rpg_status status = play(&self, (rpg_allocator){reallocate, &kept});
     has_failed = kept.requests >= failing;
+    kept.failing = 0;
     if (status == RPG_OK)
       assert_int_equal(self.checksum, usual);
     else

@@ -55,7 +55,8 @@ RPG_API rpg_status rpg_world_destroy(rpg_world *world);
 RPG_API rpg_status rpg_world_reset(rpg_world *world, rpg_number tick_rate, uint64_t seed);
 /* The tick rate, seed and limits in force. */
 RPG_API rpg_world_def rpg_world_settings(const rpg_world *world);
-/* Walks every structure. RPG_ERROR_STATE names the first invariant that is broken. */
+/* Walks every structure. RPG_ERROR_STATE names the first invariant that is broken;
+ * RPG_ERROR_LIMIT means that the process is out of memory. */
 RPG_API rpg_status rpg_world_check(rpg_world *world);
 
 typedef struct rpg_memory_use {

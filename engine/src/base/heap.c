@@ -59,6 +59,11 @@ static uint32_t span_length(const rpg_bin *bin, size_t block_size, uint32_t shor
   return pages > shortest ? pages : shortest;
 }
 
+static void count_lists(rpg_zone *zone, uint32_t old_pages, uint32_t new_pages) {
+  zone->list_pages += new_pages - old_pages;
+  zone->heap->list_pages += zone->keeps_headroom ? new_pages - old_pages : 0;
+}
+
 /* Gives a bin that has no free block a new span. */
 RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool within_limit) {
   rpg_heap *heap = zone->heap;
@@ -89,6 +94,7 @@ RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool 
   span->reciprocal = UINT32_MAX / (uint32_t)block_size + 1;
   rpg_run_link(heap->table, &bin->open, first);
   bin->pages += pages;
+  count_lists(zone, 0, rpg_list_pages(span));
   return true;
 }
 
@@ -96,6 +102,7 @@ RPG_OUT_OF_LINE static void drop_span(rpg_heap *heap, rpg_bin *bin, rpg_page fir
   assert(rpg_span_is_empty(&heap->table[first]));
   rpg_run_unlink(heap->table, &bin->open, first);
   bin->pages -= heap->table[first].pages;
+  count_lists(&heap->zones[heap->table[first].zone], rpg_list_pages(&heap->table[first]), 0);
   rpg_pages_give_back(heap, first);
   rpg_pages_settle(heap);
 }
@@ -212,12 +219,13 @@ static inline void give_back(rpg_zone *zone, void *block, size_t size) {
     free_large(zone, block, size);
 }
 
-static bool resize_in_place(rpg_zone *zone, void *block, size_t old_size, size_t new_size) {
+static bool resize_in_place(rpg_zone *zone, void *block, size_t old_size, size_t new_size,
+                            bool within_limit) {
   size_t old_rounded = rounded_size(old_size);
   size_t new_rounded = rounded_size(new_size);
-  if (old_rounded != new_rounded &&
-      (is_small(old_size) || is_small(new_size) ||
-       !rpg_pages_resize(zone->heap, rpg_page_of(zone->heap, block), rpg_pages_for(new_size))))
+  if (old_rounded != new_rounded && (is_small(old_size) || is_small(new_size) ||
+                                     !rpg_pages_resize(zone->heap, rpg_page_of(zone->heap, block),
+                                                       rpg_pages_for(new_size), within_limit)))
     return false;
   zone->bytes = zone->bytes - old_rounded + new_rounded;
   if (!is_small(new_size))
@@ -240,7 +248,7 @@ RPG_OUT_OF_LINE static void *reallocate(rpg_zone *zone, void *block, size_t old_
   if (new_size > RPG_HEAP_MAX_RANGE ||
       (within_limit && !is_small(new_size) && !may_grow_large(zone->heap, old_size, new_size)))
     return NULL;
-  if (block && resize_in_place(zone, block, old_size, new_size))
+  if (block && resize_in_place(zone, block, old_size, new_size, within_limit))
     return block;
   void *moved =
       is_small(new_size) ? take_small(zone, new_size, within_limit) : take_large(zone, new_size);
@@ -315,6 +323,8 @@ rpg_zone *rpg_zone_create(rpg_heap *heap) {
 void rpg_zone_keep_headroom(rpg_zone *zone, bool keeps) {
   zone->heap->array_pages -= zone->keeps_headroom ? zone->large_pages : 0;
   zone->heap->array_pages += keeps ? zone->large_pages : 0;
+  zone->heap->list_pages -= zone->keeps_headroom ? zone->list_pages : 0;
+  zone->heap->list_pages += keeps ? zone->list_pages : 0;
   zone->keeps_headroom = keeps;
 }
 
@@ -378,7 +388,7 @@ size_t rpg_zone_bytes(const rpg_zone *zone) { return zone->bytes; }
 /* ---- The integrity check: recounts everything from the runs, then walks the lists ---- */
 
 typedef struct tally {
-  uint32_t used_pages, array_pages, own_runs, free_runs, open_spans;
+  uint32_t used_pages, array_pages, list_pages, own_runs, free_runs, open_spans;
   size_t zone_bytes[RPG_ZONE_COUNT];
   uint32_t bin_pages[RPG_ZONE_COUNT][RPG_CLASS_COUNT];
 } tally;
@@ -423,8 +433,10 @@ static const char *check_run(const rpg_heap *heap, rpg_page first, tally *found)
       heap->zones[run->zone].heap != heap)
     return "a run belongs to no zone";
   found->used_pages += run->pages;
-  if (run->kind == RPG_RUN_SPAN)
+  if (run->kind == RPG_RUN_SPAN) {
+    found->list_pages += heap->zones[run->zone].keeps_headroom ? rpg_list_pages(run) : 0;
     return check_span(run, found);
+  }
   found->zone_bytes[run->zone] += rpg_page_bytes(run->pages);
   found->array_pages += heap->zones[run->zone].keeps_headroom ? run->pages : 0;
   return NULL;
@@ -492,7 +504,7 @@ const char *rpg_heap_check(const rpg_heap *heap) {
       return broken;
   }
   if (found.own_runs != 2 || found.used_pages != heap->used_pages ||
-      found.array_pages != heap->array_pages)
+      found.array_pages != heap->array_pages || found.list_pages != heap->list_pages)
     return "the heap miscounts its pages";
   const char *broken = check_pool(heap, &found);
   return broken ? broken : check_zones(heap, &found);

@@ -7,7 +7,8 @@
  * A call checks the memory limit once, before it changes anything. A call that can grow the world
  * asks rpg_heap_admit() first, and so does each round of a loop whose rounds allocate. After that
  * check rpg_alloc() cannot fail: the check also sees to headroom for one step, which is a doubling
- * of every array and a margin; core/growth.h is for a call that can take more. Scripts' blocks are
+ * of every array, a place in the step's work lists for every small block, and a margin. A hook that
+ * nests is another step; core/growth.h is for a call that can take more. Scripts' blocks are
  * refused at the limit itself, and need none. */
 #ifndef RPG_HEAP_H
 #define RPG_HEAP_H
@@ -34,6 +35,8 @@ bool rpg_heap_admit(rpg_heap *heap);
 /* The same, and whether a block of `size` bytes fits under the limit too: the check for a step
  * whose size the caller chooses, which no headroom can cover. */
 bool rpg_heap_admit_block(rpg_heap *heap, size_t size);
+/* Whether the headroom is ready, even if the limit has been reached. */
+bool rpg_heap_has_headroom(rpg_heap *heap);
 /* For saving a full world, and for a load, which holds two states of play at once. Until the
  * second call, what is in use now does not count, and there is half the limit more for working
  * memory. */
@@ -60,8 +63,8 @@ rpg_zone *rpg_zone_create(rpg_heap *heap);
 void rpg_zone_make_temporary(rpg_zone *zone);
 /* Frees every block in it. */
 void rpg_zone_destroy(rpg_zone *zone);
-/* Whether the headroom allows for the doubling of its arrays, as it does in a new zone. One that
- * grows only through rpg_try_resize(), or not at all, needs none. */
+/* Whether the headroom allows for its arrays and its small blocks, as it does in a new zone. One
+ * that grows only through rpg_try_resize(), or not at all, needs none. */
 void rpg_zone_keep_headroom(rpg_zone *zone, bool keeps);
 /* The bytes in its blocks, each rounded up to its size class. */
 size_t rpg_zone_bytes(const rpg_zone *zone);

@@ -54,7 +54,7 @@ typedef struct rpg_bin {
 struct rpg_zone {
   rpg_heap *heap; /* null while the zone is not in use */
   size_t bytes;
-  uint32_t large_pages;
+  uint32_t large_pages, list_pages; /* the second: see rpg_list_pages() */
   rpg_page closed; /* if it is temporary: lists its full spans and its large blocks */
   bool keeps_headroom, is_temporary;
   rpg_bin bins[RPG_CLASS_COUNT];
@@ -78,6 +78,7 @@ struct rpg_heap {
   uint32_t used_pages;   /* in large blocks and spans */
   uint32_t exempt_pages; /* so many of those do not count towards the limit */
   uint32_t array_pages;  /* in the large blocks of zones that keep headroom */
+  uint32_t list_pages;   /* of those zones */
   rpg_page top;          /* the run before it is never free */
   rpg_page dirty_top;    /* the extent */
   uint64_t filled_lists;
@@ -128,6 +129,14 @@ static inline uint64_t rpg_span_all_blocks(const rpg_run *span) {
   return UINT64_MAX >> (RPG_SPAN_MAX_BLOCKS - span->blocks);
 }
 
+/* The headroom for listing a span's blocks. One step can have an object in two sort buffers, a
+ * result, the graveyard and the deferred work, with their spare room; a smaller one is in fewer. */
+static inline uint32_t rpg_list_pages(const rpg_run *span) {
+  enum { MOST_FOR_A_BLOCK = 128 };
+  const uint32_t most = rpg_pages_for((size_t)span->blocks * MOST_FOR_A_BLOCK);
+  return most < span->pages ? most : span->pages;
+}
+
 static inline bool rpg_span_is_empty(const rpg_run *span) {
   return span->free_blocks == rpg_span_all_blocks(span);
 }
@@ -172,8 +181,9 @@ rpg_page rpg_pool_find(const rpg_heap *heap, uint32_t pages);
 /* A poisoned run from the start of the free run `hole`, or from the top if that is 0. Gives 0 if
  * the range is spent. This and rpg_pages_settle() may move the table. */
 rpg_page rpg_pages_take(rpg_heap *heap, rpg_page hole, uint32_t pages, rpg_run_kind kind);
-/* Changes a run's length if that can be done where it lies, which shrinking always can. */
-bool rpg_pages_resize(rpg_heap *heap, rpg_page first, uint32_t pages);
+/* Changes a run's length if that can be done where it lies, which shrinking always can. With
+ * `keeps_headroom` it does not grow into the headroom. */
+bool rpg_pages_resize(rpg_heap *heap, rpg_page first, uint32_t pages, bool keeps_headroom);
 /* Frees a run, and returns the end of the free run that it became part of. */
 rpg_page rpg_pages_give_back(rpg_heap *heap, rpg_page first);
 /* After runs were given back: lets the extent come down. */

@@ -28,7 +28,12 @@ static uint32_t reach_from(const rpg_heap *heap, rpg_page top) {
   return top + 2 * heap->array_pages;
 }
 
-/* For what a step allocates besides doubling its arrays. */
+/* No script runs while the limit is raised, and a load checks the limit as its lists grow. */
+static uint32_t list_room(const rpg_heap *heap) {
+  return heap->anchor->allowed_pages > heap->anchor->limit_pages ? 0 : heap->list_pages;
+}
+
+/* For what a step allocates besides its arrays and its lists. */
 static uint32_t margin(const rpg_heap_anchor *anchor) {
   const uint32_t share = anchor->limit_pages / 16;
   return share > LEAST_MARGIN_PAGES ? share : LEAST_MARGIN_PAGES;
@@ -57,14 +62,20 @@ static bool secure_headroom(rpg_heap_anchor *anchor, uint32_t reach) {
   return true;
 }
 
-/* Secures the headroom above `top`. False if the range or the system has too little.
- * The answer does not depend on what was secured before, or a rollback could change it. */
-static bool make_ready(rpg_heap *heap, rpg_page top) {
-  rpg_heap_anchor *anchor = heap->anchor;
-  const uint32_t reach = reach_from(heap, top);
+/* The answer does not depend on what was secured before, or a rollback could change it. */
+static bool secure_reach(rpg_heap_anchor *anchor, uint32_t reach) {
   return reach <= anchor->ready_reach ||
          secure_headroom(anchor, reach + reach / 4 + READY_STEP_PAGES) ||
          secure_headroom(anchor, reach + reach / 16) || secure_headroom(anchor, reach);
+}
+
+/* Secures the headroom above `top`, but for the lists if a free run would hold those. False if the
+ * range or the system has too little. */
+static bool make_ready(rpg_heap *heap, rpg_page top) {
+  const uint32_t reach = reach_from(heap, top);
+  return secure_reach(heap->anchor, reach + list_room(heap)) ||
+         (list_room(heap) > 0 && rpg_pool_find(heap, list_room(heap)) != 0 &&
+          secure_reach(heap->anchor, reach));
 }
 
 /* Makes pages [0, end) usable. */
@@ -286,10 +297,10 @@ rpg_page rpg_pages_take(rpg_heap *heap, rpg_page hole, uint32_t pages, rpg_run_k
 }
 
 /* Claims the pages that follow `end`, if they are free. */
-static bool claim(rpg_heap *heap, rpg_page end, uint32_t pages) {
+static bool claim(rpg_heap *heap, rpg_page end, uint32_t pages, bool keeps_headroom) {
   if (end == heap->top) {
-    if (end + pages > rpg_table_capacity(heap) || !make_ready(heap, end + pages) ||
-        !commit(heap, end + pages))
+    if (end + pages > rpg_table_capacity(heap) ||
+        (keeps_headroom && !make_ready(heap, end + pages)) || !commit(heap, end + pages))
       return false;
     raise_top(heap, pages);
     return true;
@@ -300,9 +311,9 @@ static bool claim(rpg_heap *heap, rpg_page end, uint32_t pages) {
   return true;
 }
 
-bool rpg_pages_resize(rpg_heap *heap, rpg_page first, uint32_t pages) {
+bool rpg_pages_resize(rpg_heap *heap, rpg_page first, uint32_t pages, bool keeps_headroom) {
   uint32_t old_pages = heap->table[first].pages;
-  if (pages > old_pages && !claim(heap, first + old_pages, pages - old_pages))
+  if (pages > old_pages && !claim(heap, first + old_pages, pages - old_pages, keeps_headroom))
     return false;
   set_length(heap, first, pages);
   heap->used_pages = heap->used_pages - old_pages + pages;
@@ -376,7 +387,7 @@ size_t rpg_heap_extent(const rpg_heap *heap) { return rpg_page_bytes(heap->dirty
 
 /* Whether a free run would hold the headroom, after `pages` were taken from it. */
 static bool is_headroom_in_pool(const rpg_heap *heap, uint32_t pages) {
-  return rpg_pool_find(heap, reach_from(heap, pages) + margin(heap->anchor)) != 0;
+  return rpg_pool_find(heap, reach_from(heap, pages) + list_room(heap) + margin(heap->anchor)) != 0;
 }
 
 static bool fits(rpg_heap *heap, uint32_t added, uint32_t pages) {
@@ -402,10 +413,14 @@ size_t rpg_heap_room(const rpg_heap *heap) {
   return allowed > heap->used_pages ? rpg_page_bytes(allowed - heap->used_pages) : 0;
 }
 
+bool rpg_heap_has_headroom(rpg_heap *heap) {
+  return make_ready(heap, heap->top) || is_headroom_in_pool(heap, 0);
+}
+
 bool rpg_heap_admit(rpg_heap *heap) {
   const rpg_heap_anchor *anchor = heap->anchor;
   return (heap->used_pages < anchor->allowed_pages &&
-          reach_from(heap, heap->top) <= anchor->ready_reach) ||
+          reach_from(heap, heap->top) + heap->list_pages <= anchor->ready_reach) ||
          rpg_pages_have_room(heap, 1, 0);
 }
 

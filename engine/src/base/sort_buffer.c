@@ -1,6 +1,8 @@
 /* A natural merge sort and a binary heap over sort items. */
 #include "base/sort_buffer.h"
 
+#include "rpg/internal/sorting.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -21,10 +23,30 @@ static void merge(rpg_sort_item *items, size_t middle, size_t count, rpg_sort_it
   }
 }
 
+int rpg_compare_sort_items(const void *left, const void *right) {
+  return (int)rpg_sort_item_precedes(right, left) - (int)rpg_sort_item_precedes(left, right);
+}
+
+/* The headroom covers the items, but not the room to merge them in. */
+static bool make_room_to_merge(rpg_zone *zone, rpg_sort_buffer *buffer) {
+  const uint32_t wanted = 2 * buffer->count;
+  if (wanted <= buffer->capacity)
+    return true;
+  const uint32_t capacity = wanted + wanted / 4;
+  rpg_sort_item *items = rpg_try_resize(zone, buffer->items, buffer->capacity * sizeof *items,
+                                        capacity * sizeof *items);
+  if (items != NULL)
+    *buffer = (rpg_sort_buffer){items, buffer->count, capacity};
+  return items != NULL;
+}
+
 void rpg_sort(rpg_zone *zone, rpg_sort_buffer *buffer) {
   const size_t count = buffer->count;
   while (ordered_length(buffer->items, count) < count) {
-    RPG_RESERVE(zone, *buffer, count * 2);
+    if (!make_room_to_merge(zone, buffer)) {
+      rpg_stable_sort(buffer->items, count, sizeof *buffer->items, rpg_compare_sort_items);
+      return;
+    }
     for (size_t start = 0; start < count;) {
       rpg_sort_item *items = buffer->items + start;
       size_t length = ordered_length(items, count - start);

@@ -17,8 +17,11 @@ static inline bool rpg_sort_item_precedes(const rpg_sort_item *a, const rpg_sort
   return a->keys[1] != b->keys[1] ? a->keys[1] < b->keys[1] : a->keys[2] < b->keys[2];
 }
 
+/* An rpg_compare_fn. */
+int rpg_compare_sort_items(const void *left, const void *right);
+
 /* Stable, and linear when the order is nearly right already. It merges in the array's own spare
- * capacity, so a sort buffer that is kept stops allocating. */
+ * capacity, so a sort buffer that is kept stops allocating. At the limit it sorts in place. */
 void rpg_sort(rpg_zone *zone, rpg_sort_buffer *buffer);
 
 /* For a sort buffer that is kept as a binary heap, with its least item first. */

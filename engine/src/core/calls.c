@@ -211,22 +211,25 @@ RPG_RARE static void report_loop(rpg_world *world, const char *message) {
                   blamed ? blamed->entity : NULL, message, blamed ? chain : NULL);
 }
 
-/* The outermost level always has room, or there would be none to leave deferred work to. */
-static bool has_stack_for_a_level(const rpg_world *world) {
+/* The outermost level always has room, or there would be none to leave deferred work to. Each other
+ * may fill work lists while those around it still hold theirs. */
+static bool has_room_for_a_level(const rpg_world *world) {
   const rpg_calls *calls = &world->calls;
-  return rpg_stack_has(&world->host->stack, STACK_PER_HOOK) ||
-         (calls->nesting == 0 && calls->consequences == 0);
+  return (calls->nesting == 0 && calls->consequences == 0) ||
+         (rpg_stack_has(&world->host->stack, STACK_PER_HOOK) && rpg_heap_has_headroom(world->heap));
 }
 
 static bool nests_too_deep(rpg_world *world) {
   if (world->calls.nesting >= world->settings.limits.nesting) {
     rpg_set_message(world, "hooks and watchers nest more than %" PRIu32 " deep",
                     world->settings.limits.nesting);
-  } else if (!has_stack_for_a_level(world)) {
+  } else if (has_room_for_a_level(world)) {
+    return false;
+  } else if (rpg_heap_has_headroom(world->heap)) {
     rpg_set_message(world, "hooks and watchers nest too deep for a stack of %" PRIu64 " KiB",
                     (uint64_t)world->host->stack.size >> 10);
   } else {
-    return false;
+    rpg_set_message(world, "hooks and watchers nest too deep for the memory that is left");
   }
   report_loop(world, world->host->message);
   return true;
@@ -253,7 +256,7 @@ rpg_status rpg_refuse_loops_fully(rpg_world *world) {
 static bool has_room_for_consequence(const rpg_world *world) {
   return world->calls.consequences <
              (world->settings.limits.nesting + 1) * CONSEQUENCES_PER_LEVEL &&
-         has_stack_for_a_level(world);
+         has_room_for_a_level(world);
 }
 
 static bool has_room_for_callback(const rpg_world *world) {

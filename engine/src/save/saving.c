@@ -99,19 +99,10 @@ void rpg_saving_push(rpg_saving *saving, int list, rpg_sort_item member) {
   }
 }
 
-static int compare_members(const void *left, const void *right) {
-  return (int)rpg_sort_item_precedes(right, left) - (int)rpg_sort_item_precedes(left, right);
-}
-
 /* Not rpg_sort(), which would allocate in the world. */
 void rpg_saving_sort(rpg_saving *saving, int list) {
   const rpg_catalogue_list *members = &saving->lists[list];
-  size_t sorted = 1;
-  while (sorted < members->count &&
-         !rpg_sort_item_precedes(&members->items[sorted], &members->items[sorted - 1]))
-    sorted++;
-  if (sorted < members->count)
-    rpg_stable_sort(members->items, members->count, sizeof(rpg_sort_item), compare_members);
+  rpg_stable_sort(members->items, members->count, sizeof *members->items, rpg_compare_sort_items);
 }
 
 rpg_status rpg_saving_end(rpg_saving *saving) {

@@ -19,6 +19,7 @@
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/running_totals.h"
+#include "world/census.h"
 
 #include <string.h>
 
@@ -26,9 +27,7 @@ typedef struct checking {
   rpg_world *world;
   const char *fault; /* the first */
   const rpg_entity *entity, *faulty_entity;
-  rpg_map references; /* an object's or event instance's address -> those found to it */
-  RPG_ARRAY(rpg_object *) objects; /* in order of discovery */
-  RPG_ARRAY(rpg_event_instance *) events;
+  rpg_census objects, events; /* with the references that have been found to each */
   size_t timers, waiting_runs, held_triggers, lingering_aura_targets, auras;
 } checking;
 
@@ -55,25 +54,19 @@ static size_t check_list(checking *checker, rpg_list list) {
   return length;
 }
 
-static rpg_map_entry *discover(checking *checker, rpg_object *object) {
-  const uint32_t known = checker->references.count;
-  rpg_map_entry *entry = rpg_map_put(checker->world->zone, &checker->references, (uintptr_t)object);
-  if (checker->references.count != known)
-    RPG_PUSH(checker->world->zone, checker->objects, object);
-  return entry;
+static void discover(checking *checker, rpg_object *object) {
+  (void)rpg_census_add(&checker->objects, object, 0);
 }
 
 /* Counts a reference that has been found. This and the next ignore null. */
 static void check_reference(checking *checker, void *object) {
   if (object != NULL)
-    discover(checker, object)->count++;
+    (void)rpg_census_add(&checker->objects, object, 1);
 }
 
 static void check_event_instance(checking *checker, rpg_event_instance *instance) {
-  rpg_zone *zone = checker->world->zone;
-  if (instance == NULL || rpg_map_put(zone, &checker->references, (uintptr_t)instance)->count++ > 0)
+  if (instance == NULL || !rpg_census_add(&checker->events, instance, 1))
     return;
-  RPG_PUSH(zone, checker->events, instance);
   expect(checker, !instance->event.open, "no event is open between calls");
   check_reference(checker, instance->source);
   check_reference(checker, instance->target);
@@ -475,9 +468,9 @@ static void check_pending_work(checking *checker) {
   /* A despawned entity may be kept by nothing but a run of its own. */
   for (uint32_t i = 0; i < rpg_slots_end(&world->objects); i++)
     if (rpg_object_in_slot(&world->objects, i) != NULL)
-      (void)discover(checker, rpg_object_in_slot(&world->objects, i));
+      discover(checker, rpg_object_in_slot(&world->objects, i));
   for (uint32_t i = 0; i < world->objects.graveyard.count; i++)
-    (void)discover(checker, world->objects.graveyard.items[i]);
+    discover(checker, world->objects.graveyard.items[i]);
   check_backlog(checker);
 }
 
@@ -540,8 +533,8 @@ static void check_counts(checking *checker) {
   uint32_t live[RPG_OBJECT_KINDS] = {0};
   uint32_t published = 0;
   for (uint32_t i = 0; i < checker->objects.count; i++) {
-    const rpg_object *object = checker->objects.items[i];
-    const uint64_t found = rpg_map_find(&checker->references, (uintptr_t)object)->count;
+    const rpg_object *object = checker->objects.items[i].address;
+    const uint64_t found = checker->objects.items[i].references;
     expect(checker, found == object->references, "an object counts the references to it");
     expect(checker, found > 0 || object->buried, "an object without references is buried");
     expect(checker, object->slot == 0 || rpg_object_in_slot(objects, object->slot) == object,
@@ -552,9 +545,8 @@ static void check_counts(checking *checker) {
     published += object->slot != 0;
   }
   for (uint32_t i = 0; i < checker->events.count; i++) {
-    const rpg_event_instance *instance = checker->events.items[i];
-    expect(checker,
-           rpg_map_find(&checker->references, (uintptr_t)instance)->count == instance->references,
+    const rpg_event_instance *instance = checker->events.items[i].address;
+    expect(checker, checker->events.items[i].references == instance->references,
            "an event counts the references to it");
   }
   const uint32_t rows =
@@ -583,6 +575,7 @@ static void check_counts(checking *checker) {
 rpg_status rpg_world_check(rpg_world *world) {
   RPG_TRY(rpg_need_rest(world, "check the world"));
   checking checker = {.world = world, .fault = rpg_heap_check(world->heap)};
+  checker.objects.allocator = checker.events.allocator = rpg_allocator_of(world);
   check_entity_list(&checker);
   check_indexes(&checker);
   check_relations(&checker);
@@ -591,7 +584,7 @@ rpg_status rpg_world_check(rpg_world *world) {
   check_wheel(&checker, world->wait_timers);
   for (uint32_t checked = 0, round = 0; round < 2; round++) {
     for (; checked < checker.objects.count && checker.fault == NULL; checked++) {
-      check_object(&checker, checker.objects.items[checked]);
+      check_object(&checker, checker.objects.items[checked].address);
       checker.entity = NULL;
     }
     if (round == 0)
@@ -602,9 +595,10 @@ rpg_status rpg_world_check(rpg_world *world) {
   check_wheel(&checker, world->motions.timers);
   if (checker.fault == NULL)
     check_counts(&checker);
-  rpg_map_free(world->zone, &checker.references);
-  RPG_ARRAY_FREE(world->zone, checker.objects);
-  RPG_ARRAY_FREE(world->zone, checker.events);
+  rpg_census_free(&checker.objects);
+  rpg_census_free(&checker.events);
+  if (checker.objects.failed || checker.events.failed)
+    return rpg_fail(world, RPG_ERROR_LIMIT, "the process has run out of memory");
   if (checker.fault == NULL)
     return RPG_OK;
   return rpg_fail(world, RPG_ERROR_STATE, "broken invariant%s%s: %s",
