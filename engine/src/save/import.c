@@ -7,7 +7,6 @@
 #include "save/loading.h"
 #include "sim/entities/api_entry.h"
 #include "sim/entities/components.h"
-#include "world/creation.h"
 
 #include <assert.h>
 #include <string.h>
@@ -31,12 +30,8 @@ static rpg_sort_buffer read_exported(const rpg_branch *root) {
 
 /* ---- The dry run ---- */
 
-/* It starts with the running world's clock and counts, and so meets the same limits. */
-static void begin_dry_run(rpg_world *world, const rpg_world *running) {
-  rpg_zone *zone = rpg_zone_create(world->heap);
-  rpg_zone_make_temporary(zone);
-  rpg_zone_keep_headroom(running->zone, false);
-  rpg_world_begin_play(world, zone);
+/* The dry run starts with the running world's clock and counts, and so meets the same limits. */
+static void copy_counts(rpg_world *world, const rpg_world *running) {
   world->now = running->now;
   world->entities.last_number = running->entities.last_number;
   world->entities.scripted_count = running->entities.scripted_count;
@@ -53,10 +48,10 @@ typedef struct cost {
 static rpg_status dry_run(rpg_loading loading, rpg_branch root, cost *measured) {
   rpg_world *world = loading.world;
   const rpg_script *script = &world->host->script;
-  rpg_world running = *world;
   const size_t script_bytes = rpg_zone_bytes(world->script_zone);
   root.loading = &loading;
-  begin_dry_run(world, &running);
+  rpg_world running = rpg_begin_second_play(world, true);
+  copy_counts(world, &running);
   world->calls.entries++;
   const bool has_script = rpg_loading_build(&loading, &root);
   const uint32_t count = read_exported(&root).count;
@@ -70,9 +65,7 @@ static rpg_status dry_run(rpg_loading loading, rpg_branch root, cost *measured) 
       (cost){rpg_zone_bytes(world->zone) + (size_t)rpg_max(0, script_growth), loading.arena_bytes};
   rpg_loading_end(&loading);
   world->calls.entries--;
-  rpg_discard_play(world);
-  *world = running;
-  rpg_zone_keep_headroom(world->zone, true);
+  rpg_discard_play(world, &running);
   if (has_script)
     script->end_load(script->context, RPG_LOAD_DISCARDED);
   return loading.status;

@@ -3,7 +3,6 @@
 #include "sim/abilities/ability.h"
 #include "sim/events/notices.h"
 #include "sim/rules/display.h"
-#include "world/creation.h"
 
 #include <assert.h>
 
@@ -78,10 +77,8 @@ static rpg_status check_size(rpg_world *world, size_t script_bytes_before) {
 static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   rpg_world *world = loading->world;
   const rpg_script *script = &world->host->script;
-  const rpg_world before = *world;
   const size_t script_bytes = rpg_zone_bytes(world->script_zone);
-  rpg_zone_keep_headroom(before.zone, false);
-  rpg_world_begin_play(world, rpg_zone_create(world->heap));
+  const rpg_world before = rpg_begin_second_play(world, false);
   world->calls.entries++;
   const bool has_script = rpg_loading_build(loading, root);
   rpg_loading_end(loading);
@@ -96,9 +93,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
     *world = before;
     notice_displays(world, true);
   }
-  rpg_discard_play(world);
-  *world = kept;
-  rpg_zone_keep_headroom(world->zone, true);
+  rpg_discard_play(world, &kept);
   if (has_script)
     script->end_load(script->context, succeeded ? RPG_LOAD_REPLACED_PLAY : RPG_LOAD_DISCARDED);
   if (succeeded) {

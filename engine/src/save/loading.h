@@ -167,10 +167,12 @@ void rpg_loading_end(rpg_loading *loading);
 /* The last step of an import. The orphans from `older_orphans` on are its own. */
 void rpg_arrive(const rpg_loading *loading, rpg_sort_buffer entities, uint32_t older_orphans);
 
-/* ---- discard.c ---- */
+/* ---- second_play.c ---- */
 
-/* Frees the world's state of play without running a script. The caller puts another in its place.
- */
-void rpg_discard_play(rpg_world *world);
+/* Gives the world an empty state of play, and returns the one that it had. `is_temporary` is as for
+ * its zone. */
+rpg_world rpg_begin_second_play(rpg_world *world, bool is_temporary);
+/* Frees the world's state of play without running a script, and puts the other in its place. */
+void rpg_discard_play(rpg_world *world, const rpg_world *kept);
 
 #endif

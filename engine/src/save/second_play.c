@@ -1,9 +1,21 @@
-/* Discarding a state of play, and handing back to the script all that hangs on it. */
+/* Beginning a second state of play, and discarding one with all of the script's that hangs on it.
+ */
 #include "save/loading.h"
 #include "sim/abilities/cast.h"
 #include "sim/entities/lifecycle.h"
 #include "sim/events/delay.h"
 #include "sim/events/event.h"
+#include "world/creation.h"
+
+rpg_world rpg_begin_second_play(rpg_world *world, bool is_temporary) {
+  const rpg_world first = *world;
+  rpg_zone *zone = rpg_zone_create(world->heap);
+  if (is_temporary)
+    rpg_zone_make_temporary(zone);
+  rpg_zone_keep_headroom(first.zone, false);
+  rpg_world_begin_play(world, zone);
+  return first;
+}
 
 static void release_table(rpg_world *world, rpg_event_instance *instance) {
   if (instance != NULL) {
@@ -43,7 +55,7 @@ static void release_objects(rpg_world *world, unsigned table) {
   }
 }
 
-void rpg_discard_play(rpg_world *world) {
+void rpg_discard_play(rpg_world *world, const rpg_world *kept) {
   rpg_objects_sweep(world);
   for (uint32_t i = 0; i < world->queue.entries.count; i++) {
     const rpg_queue_entry *entry = &world->queue.entries.items[i];
@@ -56,4 +68,6 @@ void rpg_discard_play(rpg_world *world) {
   release_objects(world, RPG_OTHER_IDS);
   release_objects(world, RPG_ENTITY_IDS);
   rpg_zone_destroy(world->zone);
+  *world = *kept;
+  rpg_zone_keep_headroom(world->zone, true);
 }
