@@ -489,7 +489,81 @@ function TestExports.test_a_set_bonus_a_unique_and_a_toggle_go_along_and_can_sti
   lu.assertEquals(hero.attack, 20)
 end
 
+function TestExports.test_a_renamed_unique_is_still_a_piece_of_its_set()
+  local unique = "Fang"
+  local function define()
+    local loot = require "rpg.loot"
+    rpg.item("axe", { slot = "hand" })
+    rpg.item("pelt", { slot = "body" })
+    loot.unique(unique, { base = "axe" })
+    loot.set("Wolf", { pieces = { unique, "pelt" }, bonuses = { [2] = { modifiers = { { "attack", add = 5 } } } } })
+  end
+  local hero = move(define, function(hero)
+    local loot = require "rpg.loot"
+    hero:equip(loot.roll("Fang"))
+    hero.data.spare = loot.roll("Fang")
+    unique = "Tusk"
+  end, { rename = { Fang = "Tusk" } })
+  hero:equip("pelt")
+  lu.assertEquals({ hero.attack, hero:item("hand").unique, hero.data.spare.unique }, { 15, "Tusk", "Tusk" })
+end
+
+function TestExports.test_the_librarys_clocks_follow_through_a_world_without_its_modules()
+  local text = leave(nothing, function(hero)
+    hero.data["rpg.statuses"] = { stun = { ends = 20 } }
+  end, 100)
+  local hero = rpg.import(text)[1]
+  lu.assertEquals(hero.data["rpg.statuses"].stun.ends, 120)
+end
+
 -- ---- Leaving the old world ----
+
+--- A world in which each way of having work pending makes the payer give the banker 10 gold.
+local function open_bank()
+  fixture.start()
+  rpg.var("gold", 0)
+  rpg.var("due", false)
+  rpg.event("wake")
+  local banker = rpg.spawn("banker")
+  local function pay(e)
+    e.gold, banker.gold = e.gold - 10, banker.gold + 10
+  end
+  rpg.rule("told", { on = "ping", run = pay })
+  rpg.rule("due", { each = "payer", when = "due", run = pay })
+  rpg.rule("woken", { each = "payer", run = function(e) rpg.wait_event("wake"); pay(e) end })
+  rpg.rule("far", { each = "payer", run = function(e) rpg.wait_until("x > 5"); pay(e) end })
+  rpg.rule("lost", { on = "lost_buff", when = "ev.tags.bond", run = pay })
+  rpg.buff("debt", { duration = 1, on_finish = function(self) pay(self.owner) end })
+  rpg.buff("tithe", { rules = { { on = "gained_buff", run = pay } } })
+  rpg.buff("bond", { tags = "bond" })
+  return banker
+end
+
+function TestExports.test_a_payment_that_is_pending_is_made_once()
+  for way, begin in pairs({
+    event = function(e) e:emit("ping") end,
+    delayed = function(e) e:emit("ping", {}, { delay = 1 }) end,
+    condition = function(e) e.due = true end,
+    awaited_event = function(e) e:emit("wake") end,
+    awaited_condition = function(e) e.x = 9 end,
+    built_in_event = function(e) e:apply("bond"):remove() end,
+    hook = function(e) e:apply("debt") end,
+    rule_of_a_buff = function(e) e:apply("tithe") end,
+  }) do
+    local banker = open_bank()
+    local payer = rpg.spawn("payer", { tags = "payer", gold = 100 })
+    rpg.tick()
+    begin(payer)
+    local text = rpg.export(payer)
+    rpg.despawn_exported(payer)
+    rpg.tick(3)
+    local paid_here = banker.gold
+    banker = open_bank()
+    payer = rpg.import(text)[1]
+    rpg.tick(3)
+    lu.assertEquals({ way, paid_here, banker.gold, payer.gold }, { way, 0, 10, 90 })
+  end
+end
 
 local function define_payments()
   rpg.rule("queued", { on = "ping", run = fixture.noting("queued") })

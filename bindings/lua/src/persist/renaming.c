@@ -192,6 +192,22 @@ static void filter_list(const updater *self, bool (*keeps)(const updater *, int 
   }
 }
 
+/* rpg.loot gives a unique item the name of its own affix, by which sets know it. */
+static void rename_unique(const updater *self, int item) {
+  lua_State *lua = self->frame->lua;
+  lua_pushliteral(lua, "unique");
+  lua_pushvalue(lua, -1);
+  const char *name = lua_rawget(lua, item) == LUA_TSTRING ? lua_tostring(lua, -1) : NULL;
+  const char *renamed = name ? rpg_loading_rename(self->loading, RPG_DEFINITION_AFFIX, name) : NULL;
+  lua_pop(lua, 1);
+  if (renamed && renamed != name) {
+    lua_pushstring(lua, renamed);
+    lua_rawset(lua, item);
+  } else {
+    lua_pop(lua, 1);
+  }
+}
+
 /* It may leave more values on the stack. */
 static void update_if_item(updater *self, const rpg_branch *saved) {
   lua_State *lua = self->frame->lua;
@@ -206,6 +222,8 @@ static void update_if_item(updater *self, const rpg_branch *saved) {
   lua_pushvalue(lua, item);
   const bool is_kept = rename_field(self, WORD_BASE, RPG_DEFINITION_ITEM);
   lua_pop(lua, 1);
+  if (has_affixes)
+    rename_unique(self, item);
   if (has_affixes && !is_kept) {
     set_verdict(self, item, false);
     self->has_dropped = true;
