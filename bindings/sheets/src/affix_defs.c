@@ -1,6 +1,5 @@
-/* Turns the rows of an affix into the engine's def. That needs no world, so a cache keeps it.
- *
- * The def says what the options of affix_table.c say, and a test holds the two together. */
+/* Turns the rows of an affix into the engine's def. Only this file knows what a column means.
+ * It needs no world, so a cache keeps the defs. */
 #include "affix_rows.h"
 
 #include "rpg/internal/options.h"
@@ -111,9 +110,9 @@ static void add_rows(const rpg_sheet *sheet, const rpg_sheet_affix *whole, rpg_e
       amount = copy_of(sheet, rpg_bytes_of(rpg_param_name_of(whole, row).text));
       params[effect->param_count++] = param_of(row, amount);
     }
-    if (row->is_trigger)
+    if (row->texts[COLUMN_ON] && row->is_trigger)
       triggers[effect->trigger_count++] = trigger_of(sheet, row);
-    else
+    else if (row->texts[COLUMN_STAT] && !row->is_trigger)
       modifiers[effect->modifiers.count++] = modifier_of(sheet, row, amount);
   }
   qsort(params, effect->param_count, sizeof *params, compare_params);

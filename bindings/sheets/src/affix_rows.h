@@ -87,7 +87,7 @@ typedef struct rpg_affix_list {
 
 /* Reads the rows, and gathers those of one name. */
 rpg_affix_list rpg_list_affixes(rpg_sheet *sheet, const rpg_column_choice *choice);
-/* Its rows have no errors. */
+/* Its cells have no errors. A row without its `stat` or `on` gives only its param. */
 rpg_affix_def rpg_affix_def_of(const rpg_sheet *sheet, const rpg_sheet_affix *whole);
 
 static inline size_t rpg_packed_row_count(const char *packed) { return (size_t)packed[0]; }

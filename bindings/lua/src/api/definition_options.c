@@ -6,7 +6,9 @@
 
 #include "api/api.h"
 #include "api/entities.h"
+#include "api/option_writers.h"
 #include "base/callbacks.h"
+#include "base/outputs.h"
 #include "rpg/internal/options.h"
 
 #define HOOK_PREFIX "on_"
@@ -38,7 +40,7 @@ DEFINE_READER(read_plain_callback, rpg_callback, rpgl_plain_callback)
 /* It does not compile unless the member has the type that its reader writes. */
 #define MEMBER(def, member, c_type, reader, lua_type) \
   .offset = _Generic(((def *)0)->member, c_type: offsetof(def, member)), .read = reader, \
-  .type = lua_type
+  .write = RPGL_WRITER_OF(((def *)0)->member), .type = lua_type
 #define BOOLEAN(def, name) #name, MEMBER(def, name, bool, read_boolean, "boolean")
 #define NUMBER(def, name) #name, MEMBER(def, name, rpg_number, read_number, "number")
 #define COUNT(def, name) #name, MEMBER(def, name, uint32_t, read_count, "integer")
@@ -207,6 +209,15 @@ static void read_triggers(rpgl_frame *frame, rpgl_input list, void *def) {
   append_triggers(frame, list, &trigger_schema, def);
 }
 
+static void write_triggers(lua_State *lua, const void *given) {
+  const rpg_effect_def *def = given;
+  if (def->trigger_count == 0)
+    lua_pushnil(lua);
+  else
+    RPGL_PUSH_LIST(lua, def->trigger_count, i,
+                   rpgl_push_options(lua, &trigger_schema, &def->triggers[i]));
+}
+
 static void read_expire(rpgl_frame *frame, rpgl_input input, void *def) {
   static const char *const choices[] = {"all", "one", NULL};
   ((rpg_buff_def *)def)->expire_one = rpgl_choice(frame, input, choices) == 1;
@@ -344,7 +355,7 @@ static const rpgl_schema buff_action_schema = {
   {TEXT(rpg_buff_action_def, buff), .is_required = true},
   {FORMULA(rpg_buff_action_def, duration), DOC("In place of the buff's own.")},
   {FORMULA(rpg_buff_action_def, stacks), DOC("Default 1.")},
-  {OTHER(params, read_action_params, "table<string, rpg.Formula>")})};
+  {OTHER(params, read_action_params, "table<string, rpg.Formula>"), .write = rpgl_write_buff_params})};
 
 static const rpgl_schema trigger_schema = {"trigger option", .class_name = "rpg.EffectTrigger",
   .parent = &changes_schema, .parent_offset = offsetof(rpg_trigger_def, changes),
@@ -395,7 +406,7 @@ static const rpgl_schema effect_schema = {.class_name = "rpg.EffectOptions",
   .allows = is_hook, .offer = offer_hooks, DOC("What buffs, traits, items and affixes share."), FIELDS(
   {"modifiers", MEMBER(rpg_effect_def, modifiers, rpg_modifier_list, read_modifiers, "rpg.Modifier[]"),
    DOC("In force while the effect is active.")},
-  {OTHER(params, read_params, "table<string, number|rpg.Range>"),
+  {OTHER(params, read_params, "table<string, number|rpg.Range>"), .write = rpgl_write_params,
    DOC("For formulas and `self.params`. An affix's may be ranges.")},
   {TAGS(rpg_effect_def, tags)},
   {FORMULA(rpg_effect_def, when), DOC("The effect is dormant while this is false.")},
@@ -411,7 +422,7 @@ static const rpgl_schema effect_schema = {.class_name = "rpg.EffectOptions",
   {NESTED(rpg_effect_def, aura, aura_schema)},
   {OTHER(steps, read_steps, "rpg.EffectTrigger[]"),
    DOC("Changes to a hit, heal or buff before it lands.")},
-  {OTHER(triggers, read_triggers, "rpg.EffectTrigger[]"),
+  {OTHER(triggers, read_triggers, "rpg.EffectTrigger[]"), .write = write_triggers,
    DOC("Responses to events, which need no function.")},
   {OTHER(watch, read_watches, "table<string, fun(self: rpg.Effect, new: any, old: any)>"),
    DOC("By the name of the owner's value.")},
@@ -455,7 +466,7 @@ const rpgl_schema rpgl_affix_schema = {
   {TEXT(rpg_affix_def, group), DOC("An item rolls one affix of a group. Default: its own name.")},
   {NUMBER(rpg_affix_def, level), DOC("The lowest item level that rolls it. Default 1.")},
   {NUMBER(rpg_affix_def, max_level)},
-  {OTHER(weight, read_weight, "number|{ [1]: string, [2]: number }[]"),
+  {OTHER(weight, read_weight, "number|{ [1]: string, [2]: number }[]"), .write = rpgl_write_weight,
    DOC("Default 100. In a list, the first tag that the item has decides.")},
   {TEXT(rpg_affix_def, text), DOC("Its line of the tooltip, with `{formula}`s.")},
   LABEL(rpg_affix_def))};

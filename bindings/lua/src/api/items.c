@@ -5,6 +5,7 @@
 
 #include "api/definitions.h"
 #include "api/entities.h"
+#include "api/option_writers.h"
 
 /* ---- Definitions ---- */
 
@@ -32,9 +33,7 @@ static int return_objection(rpgl_frame *frame, rpg_status status) {
 }
 
 static int check_affix(rpgl_frame *frame) {
-  rpg_affix_def def = rpg_default_affix_def();
-  rpgl_begin_definition(frame, &rpgl_affix_schema, &def, &def.effect.name, &def.effect.place);
-  return return_objection(frame, rpg_check_affix(frame->world, &def));
+  return return_objection(frame, rpg_check_affix(frame->world, lua_touserdata(frame->lua, 1)));
 }
 
 static int define_affixes(rpgl_frame *frame) {
@@ -46,7 +45,7 @@ static int define_affixes(rpgl_frame *frame) {
 
 void rpg_lua_push_affix_functions(lua_State *lua, int module) {
   static const rpgl_function definer = {"affix", define_affixes, 3};
-  static const rpgl_function checker = {"affix", check_affix, 2};
+  static const rpgl_function checker = {"affix", check_affix, 1};
   lua_getfield(lua, module, definer.name);
   lua_getupvalue(lua, -1, 1);
   const rpgl_closure *sibling = lua_touserdata(lua, -1);
@@ -54,6 +53,10 @@ void rpg_lua_push_affix_functions(lua_State *lua, int module) {
   lua_pop(lua, 2);
   rpgl_push_function(&frame, &definer, RPGL_NO_CLASS);
   rpgl_push_function(&frame, &checker, RPGL_NO_CLASS);
+}
+
+void rpg_lua_push_affix_options(lua_State *lua, const rpg_affix_def *def) {
+  rpgl_push_options(lua, &rpgl_affix_schema, def);
 }
 
 /* ---- From tables ---- */

@@ -6,11 +6,15 @@
 
 #include "base/inputs.h"
 
+/* The inverse of a reader: pushes the option, or nil if it need not be given. */
+typedef void rpgl_option_writer(lua_State *lua, const void *member);
+
 /* An option that is a member of a def. */
 typedef struct rpgl_field {
   const char *name; /* null ends a table */
   size_t offset;
   rpgl_reader *read;
+  rpgl_option_writer *write;  /* or null, if only a script can give it */
   const char *const *choices; /* the words of an enum, as rpgl_choice() takes them */
   const struct rpgl_schema *nested;
   bool has_shorthand; /* a value that is no table stands for the first field of `nested` */

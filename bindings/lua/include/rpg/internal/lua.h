@@ -67,8 +67,11 @@ int64_t rpg_lua_show(lua_State *lua, int index);
  *   define(names, options, batch)    defines all of an rpg_affix_batch, a light userdata, or none.
  *                                    The lists have, for each, its name and a function that gives
  *                                    the options that `rpg.affix` would have taken.
- *   check(name, options)             defines nothing. */
+ *   check(def)                       tries an rpg_affix_def, a light userdata; it defines nothing.
+ */
 void rpg_lua_push_affix_functions(lua_State *lua, int module);
+/* Pushes the options with which `rpg.affix` makes this def. */
+void rpg_lua_push_affix_options(lua_State *lua, const rpg_affix_def *def);
 
 /* Whether the value at `index` is an entity's handle, and which entity's. Never raises. */
 bool rpg_lua_entity_number(lua_State *lua, int index, uint64_t *number);
