@@ -11,11 +11,11 @@
  * A stat's cell holds its plain value. Its values for other tags are kept in one block for the
  * stat, which is emptied whenever that cell becomes stale. */
 
-enum { GATHERED = RPG_FACETS };
+enum { GATHERED = RPG_FACETS, TALLY, PASSING_TALLY };
 
 typedef struct variant_key {
   uint32_t tags;   /* rpg_serial_for_filters(); 0 for none */
-  uint16_t facet;  /* or GATHERED */
+  uint16_t facet;  /* or one of those */
   uint16_t target; /* whether the read has one */
 } variant_key;
 
@@ -24,6 +24,7 @@ typedef struct stat_variant {
   union {
     rpg_number number;
     rpg_gathered *gathered; /* which the block owns */
+    rpg_kept_tally *tally;  /* likewise */
   };
   /* 0; or, if it depends on the target, the one outermost read for which it holds. */
   uint64_t read;
@@ -58,9 +59,13 @@ static RPG_INLINE stat_variant *find_variant(const rpg_entity *entity, const rpg
 }
 
 static void empty_block(rpg_world *world, variant_block *all) {
-  for (; all != NULL && all->count > 0; all->count--)
-    if (all->items[all->count - 1].key.facet == GATHERED)
-      rpg_gathered_free(world, all->items[all->count - 1].gathered);
+  for (; all != NULL && all->count > 0; all->count--) {
+    const stat_variant *last = &all->items[all->count - 1];
+    if (last->key.facet == GATHERED)
+      rpg_gathered_free(world, last->gathered);
+    else if (last->key.facet > GATHERED)
+      rpg_kept_tally_free(world, last->tally);
+  }
 }
 
 static stat_variant *add_variant(rpg_world *world, rpg_entity *entity, rpg_cell *cell) {
@@ -331,6 +336,34 @@ rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *s
       rpg_heap_admit(world->heap))
     keep_gathered(world, entity, stat, situation);
   return evaluation.value;
+}
+
+/* ---- Reads of tallies ---- */
+
+RPG_OUT_OF_LINE static const rpg_kept_tally *keep_tally(rpg_world *world, rpg_entity *entity,
+                                                        rpg_value *stat, variant_key key) {
+  rpg_evaluation evaluation = {.keeps_tally = true};
+  rpg_evaluate_stat(world, entity, stat, &evaluation);
+  rpg_cell *cell = rpg_cell_of(entity, stat);
+  if (cell == NULL) { /* it has been shed */
+    rpg_kept_tally_free(world, evaluation.tally);
+    return NULL;
+  }
+  stat_variant *variant = find_variant(entity, cell, key);
+  if (variant != NULL)
+    rpg_kept_tally_free(world, variant->tally);
+  else
+    variant = add_variant(world, entity, cell);
+  *variant = (stat_variant){key, .tally = evaluation.tally};
+  return variant->tally;
+}
+
+const rpg_kept_tally *rpg_read_tally(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                     bool anew) {
+  const variant_key key = {.facet = anew ? PASSING_TALLY : TALLY};
+  const rpg_cell *cell = anew ? NULL : rpg_cell_of(entity, stat);
+  const stat_variant *variant = cell == NULL ? NULL : find_variant(entity, cell, key);
+  return variant != NULL ? variant->tally : keep_tally(world, entity, stat, key);
 }
 
 rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *value) {

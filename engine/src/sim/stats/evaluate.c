@@ -38,6 +38,10 @@ static rpg_verdict judge(rpg_context *context, const rpg_modifier_spec *spec) {
                                                                     : RPG_VERDICT_SUSPENDED;
 }
 
+bool rpg_modifier_counts(rpg_context *context, const rpg_modifier_spec *spec) {
+  return judge(context, spec) == RPG_VERDICT_ACTIVE;
+}
+
 /* What one evaluation gathers with. */
 typedef struct gathering {
   rpg_context context;
@@ -321,6 +325,8 @@ RPG_OUT_OF_LINE static void gather_and_fold(rpg_world *world, rpg_entity *entity
     rpg_terms_sort(terms, count);
   if (evaluation->keeps_gathered)
     evaluation->gathered = rpg_tally_reduce(world, sums, terms, count);
+  else if (evaluation->keeps_tally)
+    evaluation->tally = rpg_tally_keep(world, &sums, terms, count);
   else
     rpg_tally_fold(&sums, terms, count, evaluation);
   evaluator->terms.count = first_term;
@@ -351,4 +357,13 @@ void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
   else
     evaluation->value = evaluation->flat = evaluation->base;
   evaluation->value = bounded(&own, stat, evaluation->value);
+}
+
+rpg_number rpg_fold_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                         rpg_stat_tally *sums, const rpg_term *terms, size_t count) {
+  rpg_context own = rpg_context_of(world, entity, NULL);
+  rpg_evaluation evaluation;
+  sums->own_base = base_of(&own, stat, rpg_cell_of(entity, stat));
+  rpg_tally_fold(sums, terms, count, &evaluation);
+  return bounded(&own, stat, evaluation.value);
 }

@@ -22,6 +22,7 @@ enum { RPG_MET_FILTER = 1, RPG_MET_TARGET = 2 };
 
 /* A stat's modifiers as gathered in one situation, ready to be applied to any base. */
 typedef struct rpg_gathered rpg_gathered;
+typedef struct rpg_kept_tally rpg_kept_tally;
 
 typedef struct rpg_evaluation rpg_evaluation;
 struct rpg_evaluation {
@@ -34,8 +35,11 @@ struct rpg_evaluation {
                   rpg_number value);
   /* If not null, it stands for the modifiers, and the answer is `value` alone. With
    * `keeps_gathered` it is the answer itself, if it can be made. */
-  rpg_gathered *gathered;
-  bool keeps_gathered;
+  union {
+    rpg_gathered *gathered;
+    rpg_kept_tally *tally; /* likewise the answer with `keeps_tally`; null if it has no modifier */
+  };
+  bool keeps_gathered, keeps_tally;
 
   /* The answer. */
   rpg_number value, flat, inc;
@@ -46,6 +50,9 @@ struct rpg_evaluation {
 static inline rpg_evaluation rpg_plain_evaluation(void) {
   return (rpg_evaluation){.base = RPG_NONE};
 }
+
+/* Whether it counts in the context's situation, held by the context's effect. */
+bool rpg_modifier_counts(rpg_context *context, const rpg_modifier_spec *spec);
 
 /* Computes a stat or flag, past its cache. */
 void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
@@ -98,6 +105,10 @@ static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, r
 /* A stat, from `base` in place of its own unless that is RPG_NONE. */
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation);
+/* The tally of a plain read of a stat whose cell is fresh; null if it has no modifier. It is the
+ * cache's, and good until the next read. `anew` has it gathered again, and not used again. */
+const rpg_kept_tally *rpg_read_tally(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                                     bool anew);
 /* For `target.NAME`. 0 if `target` is null or cannot be read. */
 rpg_number rpg_read_of_target(rpg_world *world, rpg_entity *target, rpg_value *value);
 /* As rpg_read(), but makes no cell: for what an entity may read very many of, once each. */

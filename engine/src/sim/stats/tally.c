@@ -67,6 +67,12 @@ void rpg_terms_sort(rpg_term *terms, size_t count) {
   rpg_stable_sort(terms, count, sizeof *terms, compare_terms);
 }
 
+void rpg_terms_insert(rpg_term *terms, size_t count, rpg_term term) {
+  for (; count > 0 && compare_terms(&term, &terms[count - 1]) < 0; count--)
+    terms[count] = terms[count - 1];
+  terms[count] = term;
+}
+
 static rpg_number increased(rpg_number value, rpg_number by) {
   return by == 0 ? value : rpg_multiply(value, rpg_factor_of(by));
 }
@@ -139,6 +145,24 @@ void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
   rpg_sum_add(&sums->final, with_more(sums, whole, term, end, RPG_PART_WHOLE));
   evaluation->value = or_set(rpg_clamp(rpg_sum_total(sums->final), sums->at_least, sums->at_most),
                              sums->set[RPG_PART_WHOLE]);
+}
+
+/* ---- Keeping them ---- */
+
+rpg_kept_tally *rpg_tally_keep(rpg_world *world, const rpg_stat_tally *sums, const rpg_term *terms,
+                               uint32_t count) {
+  rpg_kept_tally *kept = rpg_alloc(world->zone, sizeof *kept + count * sizeof *terms);
+  kept->sums = *sums;
+  kept->sums.more = NULL;
+  kept->lacks_product = sums->more != NULL;
+  for (; kept->count < count; kept->count++)
+    kept->terms[kept->count] = terms[kept->count];
+  return kept;
+}
+
+void rpg_kept_tally_free(rpg_world *world, rpg_kept_tally *tally) {
+  if (tally != NULL)
+    rpg_free(world->zone, tally, sizeof *tally + tally->count * sizeof *tally->terms);
 }
 
 /* ---- Reducing them ---- */

@@ -42,9 +42,29 @@ static inline bool rpg_modifier_is_local(const rpg_modifier_spec *spec, const rp
 void rpg_tally_count(rpg_world *world, rpg_stat_tally *sums, const rpg_modifier *modifier,
                      const rpg_effect *effect, rpg_number value);
 void rpg_terms_sort(rpg_term *terms, size_t count);
+/* Into `count` sorted ones, which have room for it. */
+void rpg_terms_insert(rpg_term *terms, size_t count, rpg_term term);
 /* Sets the evaluation's `flat`, `inc` and `value`. `terms` are sorted. */
 void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
                     rpg_evaluation *evaluation);
+
+/* The plain value of a stat that is in no cycle, if its modifiers came to this (evaluate.c). */
+rpg_number rpg_fold_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                         rpg_stat_tally *sums, const rpg_term *terms, size_t count);
+
+/* ---- A tally that is kept whole, so that modifiers can be added to it and subtracted ---- */
+
+struct rpg_kept_tally {
+  rpg_stat_tally sums;
+  bool lacks_product; /* `sums` had one, which is not kept */
+  uint32_t count;
+  rpg_term terms[]; /* sorted */
+};
+
+rpg_kept_tally *rpg_tally_keep(rpg_world *world, const rpg_stat_tally *sums, const rpg_term *terms,
+                               uint32_t count);
+/* Null is ignored. */
+void rpg_kept_tally_free(rpg_world *world, rpg_kept_tally *tally);
 
 /* ---- A tally as the few operations that it comes to, for any base ---- */
 
