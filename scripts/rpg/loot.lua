@@ -192,7 +192,6 @@ common.provide("trait", "set bonuses", {
   each = true,
   priority = 100,
   reentrant = true,
-  predictable = true,
   on_equipped = update_bonuses,
   on_unequipped = update_bonuses,
 })
@@ -224,6 +223,7 @@ function loot.set(name, options)
   for _, piece in ipairs(given.pieces) do
     set_pieces.registry:define(piece, set)
   end
+  rpg.predict("set bonuses", given.pieces) -- A unique has an affix of its name.
 end
 
 ---How many different pieces of a set an entity wears.

@@ -160,3 +160,52 @@ function TestWhatIf.test_an_entity_lists_its_traits()
   local all, passives = hero:traits(), hero:traits("passive")
   lu.assertEquals({ #all, all[1].name, all[2].name, #passives, passives[1].name }, { 2, "born", "keen", 1, "keen" })
 end
+
+function TestWhatIf.test_a_trait_can_be_predictable_for_some_items_only()
+  local seen = {}
+  rpg.affix("Keen")
+  rpg.trait("dual", { modifiers = { { "attack", more = 1 } } })
+  rpg.trait("style", { each = true, on_equipped = function(self, ev)
+    seen[#seen + 1] = ev.item.base
+    self.owner:grant("dual")
+  end })
+  rpg.predict("style", { "sash" })
+  lu.assertEquals({ hero:what_if({ equip = "sash" }).attack.after, hero:what_if({ equip = "girdle" }).attack }, { 30 })
+  rpg.predict("style", "Keen")
+  lu.assertEquals(hero:what_if({ equip = { base = "girdle", affixes = { "Keen" } } }).attack.after, 20)
+  lu.assertEquals(seen, { "sash", "girdle" })
+  rejects(function() rpg.predict("stile", "sash") end, "did you mean 'style'")
+  rejects(function() rpg.predict("style", "sish") end, "did you mean 'sash'")
+end
+
+function TestWhatIf.test_an_item_is_read_anew_each_time_and_its_mistakes_are_named()
+  rpg.affix("Keen", { params = { a = 1, b = 1 }, modifiers = { { "attack", add = "a * b" } } })
+  local item = rpg.make("sash", { affixes = { "Keen" } })
+  local params = item.affixes[1].params
+  local function attack() return hero:what_if({ equip = item }).attack.after end
+  lu.assertEquals(attack(), 16)
+  params.a, params.b, item.rarity = 2.5, 4, "rare"
+  lu.assertEquals(attack(), 25)
+  params.z, params.y, params.x = 1, 1, 1
+  rejects(function() hero:what_if({ equip = item }) end, "unknown param 'x'")
+  params.z, params.y, params.x, params.a = nil, nil, nil, 1e300
+  rejects(function() hero:what_if({ equip = item }) end, "'a' must be a finite number")
+  params.a, item.Affixs = nil, {}
+  rejects(function() hero:what_if({ equip = item }) end, "did you mean 'affixes'")
+  item.Affixs, item.affixes[3] = nil, "Keen"
+  rejects(function() hero:what_if({ equip = item }) end, "without holes")
+end
+
+function TestWhatIf.test_its_result_is_ordinary_tables_of_any_size()
+  for count = 1, 70 do
+    rpg.stat(count == 1 and "__index" or ("n"):rep(count), { base = "attack" })
+    local result, found = hero:what_if({ equip = "sash" }), 0
+    lu.assertEquals(setmetatable({}, result).after, 15)
+    result.mine, result.attack.mine = { before = 10, after = 15 }, true
+    for name, numbers in pairs(result) do
+      lu.assertEquals({ result[name].before, numbers.after }, { 10, 15 })
+      found = found + 1
+    end
+    lu.assertEquals(found, count + 2)
+  end
+end

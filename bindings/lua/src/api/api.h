@@ -60,11 +60,18 @@ extern const rpgl_word rpgl_spawn_options[];
 
 /* An rpgl_reader of an rpg_item, from its table or the name of its base. */
 void rpgl_read_item(rpgl_frame *frame, rpgl_input input, void *result);
+/* Whether a key that is none of the engine's is a script's own, and no typo. */
+bool rpgl_is_own_item_field(const char *key);
 /* The table that was equipped; one is made for gear that had none. Nil for a null id. */
 void rpgl_push_gear(rpgl_frame *frame, rpg_gear_id gear);
 /* Whether the table on top holds just what one made for the gear would. It neither allocates nor
  * raises. */
 bool rpgl_is_item_of(rpgl_frame *frame, rpg_gear_id gear);
+
+/* ---- plain_items.c ---- */
+
+/* False if the value at `index` takes rpgl_read_item(). */
+bool rpgl_read_plain_item(rpgl_frame *frame, int index, rpg_item *item);
 
 /* ---- displays.c ---- */
 

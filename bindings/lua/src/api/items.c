@@ -63,11 +63,23 @@ void rpg_lua_push_affix_options(lua_State *lua, const rpg_affix_def *def) {
 
 static const rpgl_word item_fields[] = {WORD_BASE, WORD_LEVEL, WORD_AFFIXES, NO_WORD};
 
-/* Scripts may keep fields of their own in an item, but one letter from a real field is a typo. */
-static bool is_own_field(rpgl_frame *frame, int key) {
-  rpg_speller speller = rpg_speller_start(lua_tostring(frame->lua, key));
-  rpgl_offer_words(&speller, item_fields);
+/* Scripts may keep fields of their own in an item, but one letter from a real field is a typo. That
+ * leaves the first letter or the last, which is far quicker to test. */
+bool rpgl_is_own_item_field(const char *key) {
+  enum { LOWER_CASE = 'a' - 'A' };
+  const size_t length = strlen(key);
+  rpg_speller speller = rpg_speller_start(key);
+  for (const rpgl_word *word = item_fields; length > 0 && *word != NO_WORD; word++) {
+    const char *field = rpgl_word_texts[*word];
+    if ((key[0] | LOWER_CASE) == field[0] ||
+        (key[length - 1] | LOWER_CASE) == field[strlen(field) - 1])
+      rpg_speller_offer(&speller, field);
+  }
   return !speller.best || speller.distance > 1;
+}
+
+static bool is_own_field(rpgl_frame *frame, int key) {
+  return rpgl_is_own_item_field(lua_tostring(frame->lua, key));
 }
 
 static void read_affix(rpgl_frame *frame, rpgl_input input, void *result) {
@@ -106,6 +118,8 @@ void rpgl_read_item(rpgl_frame *frame, rpgl_input input, void *result) {
   }
   if (input.type != LUA_TTABLE)
     rpgl_fail_type(frame, input, "an item, as rpg.make and rpg.roll give");
+  if (rpgl_read_plain_item(frame, input.index, item))
+    return;
   rpgl_options options;
   rpgl_read_options(frame, input, &schema, &options);
   *item = read_item_fields(frame, rpgl_option(&options, WORD_BASE), &options);

@@ -1,8 +1,10 @@
-/* e:what_if. */
+/* e:what_if and rpg.predict. */
 #include "api/api.h"
 #include "api/entities.h"
+#include "vm/records.h"
 
 enum { CHANGES = 2, READ };
+enum { MOST_RECORDS = 64 };
 
 /* In the order of rpg_change_kind. */
 static const rpgl_word kinds[] = {WORD_EQUIP, WORD_UNEQUIP, WORD_GRANT, WORD_REVOKE,
@@ -91,19 +93,51 @@ static rpg_change_list read_changes(rpgl_frame *frame) {
   return (rpg_change_list){changes, count};
 }
 
-static void push_differences(rpgl_frame *frame, rpg_stat_difference_list differences) {
+static void push_difference(rpgl_frame *frame, const rpg_stat_difference *difference) {
   lua_State *lua = frame->lua;
-  lua_createtable(lua, 0, rpgl_size_hint(differences.count));
+  lua_createtable(lua, 0, 2);
+  rpgl_push_word(frame, WORD_BEFORE);
+  rpgl_push_value(lua, difference->before, difference->is_boolean);
+  lua_rawset(lua, -3);
+  rpgl_push_word(frame, WORD_AFTER);
+  rpgl_push_value(lua, difference->after, difference->is_boolean);
+  lua_rawset(lua, -3);
+}
+
+/* The same tables in half the time. The registry keeps their keys, and the stack their values. */
+static void push_as_records(rpgl_frame *frame, rpg_stat_difference_list differences) {
+  lua_State *lua = frame->lua;
+  rpgv_pair by_name[MOST_RECORDS];
+  rpgv_pair numbers[2];
+  rpgl_push_word(frame, WORD_BEFORE);
+  numbers[0].key = rpgv_pop(lua);
+  rpgl_push_word(frame, WORD_AFTER);
+  numbers[1].key = rpgv_pop(lua);
   for (size_t i = 0; i < differences.count; i++) {
     const rpg_stat_difference *difference = &differences.items[i];
     rpgl_push_name(frame, difference->name);
-    lua_createtable(lua, 0, 2);
-    rpgl_push_word(frame, WORD_BEFORE);
+    by_name[i].key = rpgv_pop(lua);
     rpgl_push_value(lua, difference->before, difference->is_boolean);
-    lua_rawset(lua, -3);
-    rpgl_push_word(frame, WORD_AFTER);
+    numbers[0].value = rpgv_pop(lua);
     rpgl_push_value(lua, difference->after, difference->is_boolean);
-    lua_rawset(lua, -3);
+    numbers[1].value = rpgv_pop(lua);
+    by_name[i].value = rpgv_of_table(rpgv_push_record(lua, numbers, 2));
+  }
+  rpgv_push_record(lua, by_name, differences.count);
+}
+
+/* It may leave other values below the table. */
+static void push_differences(rpgl_frame *frame, rpg_stat_difference_list differences) {
+  lua_State *lua = frame->lua;
+  if (frame->binding->host.is_sandbox && differences.count <= MOST_RECORDS &&
+      lua_checkstack(lua, (int)differences.count + RPGL_WORKING_SLOTS)) {
+    push_as_records(frame, differences);
+    return;
+  }
+  lua_createtable(lua, 0, rpgl_size_hint(differences.count));
+  for (size_t i = 0; i < differences.count; i++) {
+    rpgl_push_name(frame, differences.items[i].name);
+    push_difference(frame, &differences.items[i]);
     lua_rawset(lua, -3);
   }
 }
@@ -142,12 +176,22 @@ static int what_if(rpgl_frame *frame) {
     return rpgl_refuse(frame, status);
   if (result.status != LUA_OK)
     return lua_error(lua);
-  if (!rpgl_given(read))
-    push_differences(frame, differences);
-  return lua_gettop(lua) - top;
+  if (rpgl_given(read))
+    return lua_gettop(lua) - top;
+  push_differences(frame, differences);
+  return 1;
+}
+
+static int predict(rpgl_frame *frame) {
+  const rpg_name trait = rpgl_name(frame, rpgl_argument(frame, 1, "trait"));
+  const rpg_name_list parts = rpgl_names(frame, rpgl_argument(frame, 2, "names"));
+  rpgl_check(frame, rpg_predict(frame->world, trait, parts));
+  return 0;
 }
 
 void rpgl_open_what_if(rpgl_frame *frame) {
+  static const rpgl_function functions[] = {{"predict", predict, 2}, {0}};
   static const rpgl_function methods[] = {{"what_if", what_if, 3}, {0}};
+  rpgl_add_functions(frame, functions);
   rpgl_add_methods(frame, RPGL_ENTITY, methods);
 }

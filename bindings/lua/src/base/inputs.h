@@ -28,17 +28,21 @@ _Noreturn void rpgl_fail_type(rpgl_frame *frame, rpgl_input input, const char *e
 
 /* ---- Single values ---- */
 
+/* False unless it is in range. */
+static inline bool rpgl_number_from_integer(lua_Integer whole, rpg_number *number) {
+  if (whole < RPG_NUMBER_MIN / RPG_ONE || whole > RPG_NUMBER_MAX / RPG_ONE)
+    return false;
+  *number = RPG_INT(whole);
+  return true;
+}
+
 /* False unless it is a number in range. */
 static inline bool rpgl_to_number(lua_State *lua, int index, rpg_number *number) {
   if (!lua_isinteger(lua, index)) {
     return lua_type(lua, index) == LUA_TNUMBER &&
            rpg_number_from_double(lua_tonumber(lua, index), number);
   }
-  const lua_Integer whole = lua_tointeger(lua, index);
-  if (whole < RPG_NUMBER_MIN / RPG_ONE || whole > RPG_NUMBER_MAX / RPG_ONE)
-    return false;
-  *number = RPG_INT(whole);
-  return true;
+  return rpgl_number_from_integer(lua_tointeger(lua, index), number);
 }
 
 rpg_number rpgl_number(rpgl_frame *frame, rpgl_input input);

@@ -1,13 +1,10 @@
 /* Making the changes of a what-if, and undoing them. */
 #include "core/clock.h"
-#include "core/invoke.h"
 #include "sim/effects/activity.h"
 #include "sim/effects/apply.h"
 #include "sim/effects/tag_index.h"
 #include "sim/effects/timing.h"
-#include "sim/events/event.h"
 #include "sim/items/gear.h"
-#include "sim/items/item.h"
 #include "sim/stats/resource.h"
 #include "sim/what_if/what_if.h"
 
@@ -19,10 +16,6 @@ enum { MAX_ROUNDS = 64 };
 
 static rpg_supposition *innermost(const rpg_world *world) { return world->what_ifs.innermost; }
 
-static void log_undo(rpg_world *world, rpg_undo undo) {
-  RPG_PUSH(world->zone, world->what_ifs.undo_log, undo);
-}
-
 /* ---- Effects ---- */
 
 static rpg_list_key instances_key(const rpg_effect *effect) {
@@ -30,8 +23,8 @@ static rpg_list_key instances_key(const rpg_effect *effect) {
 }
 
 static void log_activity(rpg_world *world, rpg_effect *effect) {
-  log_undo(world, (rpg_undo){RPG_UNDO_SWITCH_EFFECT, effect,
-                             .activity = {effect->active, effect->condition_holds}});
+  rpg_log_undo(world, (rpg_undo){RPG_UNDO_SWITCH_EFFECT, effect,
+                                 .activity = {effect->active, effect->condition_holds}});
 }
 
 static void set_active(rpg_world *world, rpg_effect *effect, bool active) {
@@ -59,9 +52,9 @@ static void set_condition(rpg_world *world, rpg_effect *effect, bool holds, rpg_
   hand_over(world, effect, acting);
 }
 
-static void add_effect(rpg_world *world, rpg_effect *effect) {
+void rpg_suppose_added(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
-  log_undo(world, (rpg_undo){.kind = RPG_UNDO_ADD_EFFECT, .subject = effect});
+  rpg_log_undo(world, (rpg_undo){.kind = RPG_UNDO_ADD_EFFECT, .subject = effect});
   rpg_list_append(&owner->effects, &effect->in_owner);
   owner->effect_count++;
   if (owner->indexes_effects)
@@ -103,13 +96,13 @@ static void count_in_or_out(rpg_world *world, rpg_effect *effect, int change) {
 }
 
 /* It stays in its other keyed lists, where every walk skips what is not live or not active. */
-static void hide_effect(rpg_world *world, rpg_effect *effect) {
+void rpg_suppose_hidden(rpg_world *world, rpg_effect *effect) {
   rpg_entity *owner = effect->owner;
   rpg_effect *acting = rpg_effect_acting_for(effect);
-  log_undo(world, (rpg_undo){RPG_UNDO_HIDE_EFFECT, effect,
-                             .place = {rpg_list_previous(owner->effects, &effect->in_owner),
-                                       rpg_list_previous(rpg_instances_of(owner, effect->type),
-                                                         &effect->in_instances)}});
+  rpg_log_undo(world, (rpg_undo){RPG_UNDO_HIDE_EFFECT, effect,
+                                 .place = {rpg_list_previous(owner->effects, &effect->in_owner),
+                                           rpg_list_previous(rpg_instances_of(owner, effect->type),
+                                                             &effect->in_instances)}});
   count_in_or_out(world, effect, -1);
   rpg_list_remove(&owner->effects, &effect->in_owner);
   rpg_keyed_list_leave(owner, instances_key(effect), &effect->in_instances);
@@ -146,9 +139,9 @@ static void update_effect(rpg_world *world, rpg_effect *effect, const rpg_effect
   rpg_number *numbers =
       RPG_REGION_NEW(&innermost(world)->region, rpg_number, rpg_number_count(type) + 1);
   memcpy(numbers, effect->numbers, rpg_number_count(type) * sizeof *numbers);
-  log_undo(world, (rpg_undo){RPG_UNDO_UPDATE_EFFECT, effect,
-                             .instance = {numbers, effect->stacks, effect->max_stacks, extra.shield,
-                                          extra.strength}});
+  rpg_log_undo(world, (rpg_undo){RPG_UNDO_UPDATE_EFFECT, effect,
+                                 .instance = {numbers, effect->stacks, effect->max_stacks,
+                                              extra.shield, extra.strength}});
   const rpg_number shield =
       type->kind != RPG_EFFECT_BUFF
           ? extra.shield
@@ -159,63 +152,6 @@ static void update_effect(rpg_world *world, rpg_effect *effect, const rpg_effect
   if (type->group != NULL)
     rpg_effect_set_strength(world, effect, rpg_effect_evaluate(world, effect, type->strength, 0));
   hand_over(world, effect, acting);
-}
-
-/* ---- Gear ---- */
-
-static void run_predictable_hooks(rpg_world *world, rpg_gear *gear, rpg_built_in_event_type which) {
-  rpg_supposition *self = innermost(world);
-  const rpg_list hooks =
-      rpg_keyed_list_for(gear->owner, RPG_LIST_HOOKS, rpg_built_in_event(world, which));
-  const uint64_t newest = world->serial;
-  RPG_EACH (rpg_link, link, hooks, node) {
-    rpg_effect *effect = link->effect;
-    rpg_hook *hook = link->spec->hook;
-    if (!effect->type->predictable || !rpg_effect_is_acting(effect) || effect->serial > newest ||
-        hook->trigger != NULL || hook->site.off)
-      continue;
-    rpg_event_instance *instance = rpg_event_instance_of_gear(world, gear);
-    rpg_frame frame = {.site = &hook->site, .entity = gear->owner, .effect = effect};
-    rpg_call call = {.kind = RPG_CALL_HOOK,
-                     .entity = RPG_ID(rpg_entity_id, world, gear->owner),
-                     .event = rpg_event_instance_show(world, instance)};
-    self->is_predicting = true;
-    (void)rpg_invoke(world, world->calls.frame, &frame, hook->callback, &call);
-    self->is_predicting = false;
-    rpg_event_instance_release(world, instance);
-  }
-}
-
-static void take_off(rpg_world *world, rpg_entity *entity, const rpg_symbol *slot) {
-  rpg_gear *gear = rpg_gear_in(world, entity, slot);
-  if (gear == NULL)
-    return;
-  log_undo(world, (rpg_undo){RPG_UNDO_HIDE_GEAR, gear,
-                             .place = {rpg_list_previous(rpg_keyed_list_of(entity, RPG_LIST_GEAR),
-                                                         &gear->in_owner),
-                                       NULL}});
-  rpg_keyed_list_leave(entity, rpg_key(RPG_LIST_GEAR, 0, 0), &gear->in_owner);
-  for (size_t i = 0; i <= gear->item.affix_count; i++)
-    hide_effect(world, gear->effects[i]);
-  run_predictable_hooks(world, gear, RPG_ON_UNEQUIPPED);
-}
-
-static rpg_status equip(rpg_world *world, rpg_entity *entity, const rpg_change *change) {
-  rpg_symbol *slot = NULL;
-  RPG_TRY(rpg_item_check(world, &change->item));
-  RPG_TRY(rpg_gear_slot(world, &change->item, change->name, &slot));
-  for (size_t i = 0; i <= change->item.affix_count; i++)
-    RPG_TRY(rpg_aura_check(world, rpg_item_part(world, &change->item, i)));
-  RPG_TRY(rpg_gear_admit(world, &change->item));
-  take_off(world, entity, slot);
-  rpg_gear *gear = rpg_gear_create(world, entity, slot, &change->item);
-  rpg_slot_at(&world->objects, gear->object.slot)->attachment = change->attachment;
-  log_undo(world,
-           (rpg_undo){RPG_UNDO_ADD_GEAR, gear, .borrows_attachment = change->attachment != 0});
-  for (size_t i = 0; i <= gear->item.affix_count; i++)
-    add_effect(world, rpg_gear_create_effect(world, gear, i));
-  run_predictable_hooks(world, gear, RPG_ON_EQUIPPED);
-  return RPG_OK;
 }
 
 /* ---- Traits and buffs ---- */
@@ -229,7 +165,7 @@ static rpg_status grant(rpg_world *world, rpg_entity *entity, const rpg_change *
   rpg_draft draft;
   rpg_draft_begin(world, &draft, entity, type, trait, NULL, change->params);
   if (trait == NULL) {
-    add_effect(world, rpg_effect_create(world, &draft.effect));
+    rpg_suppose_added(world, rpg_effect_create(world, &draft.effect));
   } else if (change->params.count > 0) {
     const uint32_t params = type->param_count; /* A grant captures nothing anew. */
     memcpy(draft.numbers + params, trait->numbers + params,
@@ -244,7 +180,7 @@ static rpg_status revoke(rpg_world *world, const rpg_entity *entity, rpg_name na
   RPG_FIND_NAME(type, world, RPG_DEFINITION_TRAIT, name);
   rpg_effect *trait = rpg_oldest_instance(entity, type);
   if (trait != NULL && !trait->by_each)
-    hide_effect(world, trait);
+    rpg_suppose_hidden(world, trait);
   return RPG_OK;
 }
 
@@ -279,10 +215,10 @@ static void apply_buff(rpg_world *world, rpg_entity *entity, const rpg_applicati
   buff->by_aura = application->by_aura;
   const rpg_number ticks = rpg_unrounded_ticks(world, seconds);
   rpg_set_time_left(world, buff, rpg_whole_ticks(ticks), ticks);
-  add_effect(world, buff);
+  rpg_suppose_added(world, buff);
   while (rpg_tally(entity, rpg_key(RPG_TALLY_INSTANCES, type->index, 0)) >
          (uint64_t)draft.effect.max_stacks)
-    hide_effect(world, rpg_oldest_instance(entity, type));
+    rpg_suppose_hidden(world, rpg_oldest_instance(entity, type));
 }
 
 static rpg_status apply(rpg_world *world, rpg_entity *entity, const rpg_change *change) {
@@ -300,18 +236,14 @@ static rpg_status apply(rpg_world *world, rpg_entity *entity, const rpg_change *
 
 rpg_status rpg_suppose(rpg_world *world, const rpg_change *change) {
   rpg_entity *entity = innermost(world)->entity;
-  rpg_symbol *slot = NULL;
   rpg_loose_modifiers *modifiers = NULL;
   RPG_TRY(rpg_need_choice(world, change->kind, RPG_CHANGE_MODIFY, "the kind of change"));
   RPG_TRY(rpg_admit(world));
   rpg_charge(world, (uint64_t)(change->item.affix_count + 1) * 4 * RPG_CALL_COST);
   switch (change->kind) {
   case RPG_CHANGE_EQUIP:
-    return equip(world, entity, change);
   case RPG_CHANGE_UNEQUIP:
-    RPG_TRY(rpg_symbol_from_name(world, change->name, "the slot", &slot));
-    take_off(world, entity, slot);
-    return RPG_OK;
+    return rpg_suppose_equipment(world, change);
   case RPG_CHANGE_GRANT:
     return grant(world, entity, change);
   case RPG_CHANGE_REVOKE:
@@ -320,7 +252,7 @@ rpg_status rpg_suppose(rpg_world *world, const rpg_change *change) {
     return apply(world, entity, change);
   default:
     RPG_TRY(rpg_loose_modifiers_add(world, entity, change->modifiers, NULL, &modifiers));
-    log_undo(world, (rpg_undo){.kind = RPG_UNDO_ADD_MODIFIERS, .subject = modifiers});
+    rpg_log_undo(world, (rpg_undo){.kind = RPG_UNDO_ADD_MODIFIERS, .subject = modifiers});
     return RPG_OK;
   }
 }
@@ -366,7 +298,7 @@ static void follow_maximums(rpg_world *world, rpg_entity *entity, rpg_mask chang
     const rpg_number value = rpg_min(
         only_clamps ? cell->value : rpg_resource_following(resource, cell, maximum), maximum);
     const bool has_moved = value != cell->value;
-    log_undo(world, (rpg_undo){RPG_UNDO_WRITE_RESOURCE, resource, .cell = *cell});
+    rpg_log_undo(world, (rpg_undo){RPG_UNDO_WRITE_RESOURCE, resource, .cell = *cell});
     cell->value = value;
     cell->maximum = maximum;
     cell->motions = (rpg_list){NULL}; /* Its regeneration must not see this value. */
@@ -415,7 +347,7 @@ static void follow_aura(rpg_world *world, const rpg_effect *effect) {
   rpg_effect *granted = own_aura_buff(entity, type);
   if (!reaches_carrier(effect)) {
     if (granted != NULL && !is_granted_by_own_aura(entity, aura->buff))
-      hide_effect(world, granted);
+      rpg_suppose_hidden(world, granted);
     return;
   }
   rpg_named_number numbers[RPG_MAX_PARAMS];

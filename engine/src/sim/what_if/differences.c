@@ -45,6 +45,20 @@ static void build_index(rpg_world *world) {
   what_ifs->is_indexed = true;
 }
 
+static const rpg_age_list *dependants_of(rpg_world *world, uint64_t key) {
+  if (!world->what_ifs.is_indexed)
+    build_index(world);
+  return rpg_age_index_find(&world->what_ifs.dependants, key);
+}
+
+const rpg_age_list *rpg_stats_made_of(rpg_world *world, const rpg_value *value) {
+  return dependants_of(world, key_of(BY_VALUE, value->definition.index));
+}
+
+const rpg_age_list *rpg_stats_with_tag(rpg_world *world, const rpg_symbol *tag) {
+  return dependants_of(world, key_of(BY_TAG, tag->name.index));
+}
+
 /* ---- The candidates ---- */
 
 typedef struct search {
@@ -63,7 +77,7 @@ static void add_stat(search *self, rpg_value *stat) {
 }
 
 static void add_dependants(search *self, uint64_t key) {
-  const rpg_age_list *list = rpg_age_index_find(&self->world->what_ifs.dependants, key);
+  const rpg_age_list *list = dependants_of(self->world, key);
   for (uint32_t i = 0; list != NULL && i < list->members.count; i++)
     add_stat(self, list->members.items[i].item);
 }
@@ -94,11 +108,11 @@ static void add_changed_by(search *self, const rpg_undo *undo) {
     add_target(self, &specs.items[i]);
 }
 
-/* A stat without inputs can differ only by its modifiers, which the log has. */
 static void add_invalidated(search *self, const rpg_supposition *supposition) {
-  for (rpg_cell_change change = {0}; rpg_next_cell_change(self->world, supposition, &change);) {
+  for (rpg_cell_change change = rpg_first_cell_change(self->world, supposition);
+       rpg_next_cell_change(&change);) {
     const rpg_cell *was = change.was;
-    if (was != NULL && was->inputs != 0 && rpg_is_fresh(was) &&
+    if (was != NULL && rpg_is_fresh(was) &&
         (change.cell == NULL || !rpg_is_fresh(change.cell) || change.cell->value != was->value))
       add_stat(self, rpg_cell_value(self->world, was));
   }
@@ -113,48 +127,65 @@ static void add_reached_by_tag(search *self, const rpg_entity *entity) {
   }
 }
 
-void rpg_differences_begin(rpg_world *world) {
-  rpg_what_ifs *what_ifs = &world->what_ifs;
-  const rpg_supposition *supposition = what_ifs->innermost;
-  rpg_entity *entity = supposition->entity;
-  if (!what_ifs->is_indexed)
-    build_index(world);
+/* In order of definition. */
+static rpg_sort_buffer find_candidates(rpg_world *world, const rpg_supposition *supposition) {
+  const rpg_what_ifs *what_ifs = &world->what_ifs;
   world->searches++;
   search self = {.world = world, .stats = rpg_borrow_sort_buffer(world)};
+  add_invalidated(&self, supposition); /* first, since these are most, and come in order */
   for (uint32_t i = supposition->first_undo; i < what_ifs->undo_log.count; i++)
     add_changed_by(&self, &what_ifs->undo_log.items[i]);
-  add_invalidated(&self, supposition);
   uint32_t followed = 0;
   do {
-    for (; followed < self.stats.count; followed++)
-      add_dependants(&self, key_of(BY_VALUE, (uint32_t)self.stats.items[followed].keys[0]));
-    if (entity->has_tag_modifiers)
-      add_reached_by_tag(&self, entity);
+    for (; followed < self.stats.count; followed++) {
+      const rpg_value *stat = self.stats.items[followed].item;
+      if (stat->readers.has_formulas)
+        add_dependants(&self, key_of(BY_VALUE, stat->definition.index));
+    }
+    if (supposition->entity->has_tag_modifiers)
+      add_reached_by_tag(&self, supposition->entity);
   } while (followed < self.stats.count);
   rpg_map_clear(world->zone, &self.tags);
-
   rpg_sort(world->zone, &self.stats);
-  rpg_charge(world, (uint64_t)self.stats.count * RPG_CALL_COST);
-  what_ifs->differences.count = 0;
-  for (uint32_t i = 0; i < self.stats.count; i++) {
-    rpg_value *stat = self.stats.items[i].item;
-    const rpg_number after = rpg_read_without_caching(world, entity, stat);
-    RPG_PUSH(world->zone, what_ifs->differences,
-             (rpg_stat_difference){stat->definition.symbol->name, 0, after, stat->is_boolean});
-  }
-  rpg_return_sort_buffer(world, self.stats);
+  return self.stats;
 }
 
-void rpg_differences_end(rpg_world *world, rpg_entity *entity) {
+/* ---- Their values ---- */
+
+/* A result that is not kept need not be taken back. */
+static rpg_number supposed_value(rpg_world *world, rpg_entity *entity, rpg_value *stat) {
+  const rpg_cell *cell = rpg_cell_of(entity, stat);
+  if (cell != NULL && rpg_is_fresh(cell))
+    return cell->value;
+  rpg_evaluation evaluation = rpg_plain_evaluation();
+  rpg_evaluate_stat(world, entity, stat, &evaluation);
+  return evaluation.value;
+}
+
+rpg_sort_buffer rpg_differences_begin(rpg_world *world) {
   rpg_what_ifs *what_ifs = &world->what_ifs;
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < what_ifs->differences.count; i++) {
-    rpg_stat_difference difference = what_ifs->differences.items[i];
-    rpg_value *stat = (rpg_value *)rpg_names_find(world->names, difference.name)
-                          ->definitions[RPG_DEFINITION_VALUE];
-    difference.before = rpg_read_without_caching(world, entity, stat);
-    if (difference.before != difference.after)
-      what_ifs->differences.items[kept++] = difference;
+  const rpg_sort_buffer stats = find_candidates(world, what_ifs->innermost);
+  rpg_charge(world, (uint64_t)stats.count * RPG_CALL_COST);
+  RPG_RESERVE(world->zone, what_ifs->differences, stats.count);
+  /* Newest first: those that it is made of are cached by then. */
+  for (uint32_t i = stats.count; i-- > 0;) {
+    what_ifs->differences.items[i].after =
+        supposed_value(world, what_ifs->innermost->entity, stats.items[i].item);
   }
-  what_ifs->differences.count = kept;
+  return stats;
+}
+
+void rpg_differences_end(rpg_world *world, rpg_entity *entity, rpg_sort_buffer stats) {
+  rpg_stat_difference *differences = world->what_ifs.differences.items;
+  uint32_t kept = 0;
+  for (uint32_t i = 0; i < stats.count; i++) {
+    rpg_value *stat = stats.items[i].item;
+    const rpg_number before = rpg_read_without_caching(world, entity, stat);
+    if (before != differences[i].after) {
+      differences[kept++] = (rpg_stat_difference){stat->definition.symbol->name, before,
+                                                  differences[i].after, stat->is_boolean};
+    }
+  }
+  world->what_ifs.differences.count = kept;
+  rpg_return_sort_buffer(world, stats);
 }

@@ -35,31 +35,10 @@ static void copy_cache(rpg_world *world, rpg_entity *entity) {
   what_ifs->cells.count += entity->cell_count;
 }
 
-static bool are_alike(const rpg_cell *a, const rpg_cell *b) {
-  return a->value == b->value && a->key == b->key && a->flags == b->flags;
-}
-
-bool rpg_next_cell_change(const rpg_world *world, const rpg_supposition *self,
-                          rpg_cell_change *change) {
-  const uint32_t cells_left = self->entity->cell_count - change->next_cell;
-  const uint32_t copies_left = world->what_ifs.cells.count - self->first_cell - change->next_copy;
-  rpg_cell *cells = cells_left == 0 ? NULL : self->entity->cells + change->next_cell;
-  const rpg_cell *copies = world->what_ifs.cells.items + self->first_cell + change->next_copy;
-  size_t alike = 0;
-  while (alike < rpg_lesser(cells_left, copies_left) && are_alike(&cells[alike], &copies[alike]))
-    alike++;
-  rpg_cell *cell = alike < cells_left ? &cells[alike] : NULL;
-  const rpg_cell *was = alike < copies_left ? &copies[alike] : NULL;
-  change->cell = cell != NULL && was != NULL && was->key < cell->key ? NULL : cell;
-  change->was = cell != NULL && was != NULL && cell->key < was->key ? NULL : was;
-  change->next_cell += (uint32_t)alike + (change->cell != NULL);
-  change->next_copy += (uint32_t)alike + (change->was != NULL);
-  return cell != NULL || was != NULL;
-}
-
 static void restore_cache(rpg_world *world, const rpg_supposition *self, bool was_shed) {
   bool is_fresh = true;
-  for (rpg_cell_change change = {0}; rpg_next_cell_change(world, self, &change);) {
+  for (rpg_cell_change change = rpg_first_cell_change(world, self);
+       rpg_next_cell_change(&change);) {
     rpg_cell *cell = change.cell;
     was_shed |= cell == NULL;
     if (cell == NULL || rpg_is_fresh(cell))
@@ -125,10 +104,8 @@ static rpg_status find_subject(rpg_world *world, rpg_entity_id id, rpg_change_li
 }
 
 /* A null `read` lists the differences. */
-static rpg_status run(rpg_world *world, rpg_entity_id id, rpg_change_list changes,
+static rpg_status run(rpg_world *world, rpg_entity *entity, rpg_change_list changes,
                       rpg_what_if_fn *read, void *context) {
-  rpg_entity *entity = NULL;
-  RPG_TRY(find_subject(world, id, changes, &entity));
   rpg_what_ifs *what_ifs = &world->what_ifs;
   rpg_supposition self = {.outer = what_ifs->innermost,
                           .entity = entity,
@@ -149,10 +126,11 @@ static rpg_status run(rpg_world *world, rpg_entity_id id, rpg_change_list change
                  : rpg_suppose(world, &changes.items[i]);
     rpg_settle_supposed(world);
   }
+  rpg_sort_buffer stats = {0};
   if (status == RPG_OK && read != NULL)
-    read(context, world, id);
+    read(context, world, RPG_ID(rpg_entity_id, world, entity));
   else if (status == RPG_OK)
-    rpg_differences_begin(world);
+    stats = rpg_differences_begin(world);
 
   assert(what_ifs->innermost == &self);
   rpg_undo_supposed(world);
@@ -165,13 +143,16 @@ static rpg_status run(rpg_world *world, rpg_entity_id id, rpg_change_list change
   what_ifs->innermost = self.outer;
   unmute(world, entity, &were);
   if (status == RPG_OK && read == NULL)
-    rpg_differences_end(world, entity);
+    rpg_differences_end(world, entity, stats);
   return status;
 }
 
 rpg_status rpg_what_if(rpg_world *world, rpg_entity_id entity, rpg_change_list changes,
                        rpg_stat_difference_list *differences) {
-  RPG_TRY(run(world, entity, changes, NULL, NULL));
+  rpg_entity *subject = NULL;
+  RPG_TRY(find_subject(world, entity, changes, &subject));
+  if (changes.count != 1 || !rpg_project_equipment(world, subject, changes.items))
+    RPG_TRY(run(world, subject, changes, NULL, NULL));
   RPG_OUT(differences, (rpg_stat_difference_list){world->what_ifs.differences.items,
                                                   world->what_ifs.differences.count});
   return RPG_OK;
@@ -181,5 +162,7 @@ rpg_status rpg_read_what_if(rpg_world *world, rpg_entity_id entity, rpg_change_l
                             rpg_what_if_fn *read, void *context) {
   RPG_TRY(rpg_need_world(world));
   RPG_TRY(rpg_need_pointer(world, read != NULL, "the function"));
-  return run(world, entity, changes, read, context);
+  rpg_entity *subject = NULL;
+  RPG_TRY(find_subject(world, entity, changes, &subject));
+  return run(world, subject, changes, read, context);
 }

@@ -3,11 +3,15 @@
  * A what-if makes only the first half of each change (sim/effects/effect.h), and of that only what
  * a read can see: no timer, watcher, rule or aura target. An effect that leaves is hidden, not
  * ended. Meanwhile the world is frozen and the entity's channels are muted, so nothing hears of it.
- * Undoing runs backwards, and so finds each list as it left it. */
+ * Undoing runs backwards, and so finds each list as it left it.
+ *
+ * The commonest question, which stats one item would change, mostly needs none of that: see
+ * sim/what_if/projection.h. */
 #ifndef RPG_WHAT_IF_PRIVATE_H
 #define RPG_WHAT_IF_PRIVATE_H
 
 #include "sim/effects/effect.h"
+#include "sim/events/event.h"
 
 /* One what-if in progress. */
 typedef struct rpg_supposition {
@@ -51,6 +55,10 @@ typedef struct rpg_undo {
   };
 } rpg_undo;
 
+static inline void rpg_log_undo(rpg_world *world, rpg_undo undo) {
+  RPG_PUSH(world->zone, world->what_ifs.undo_log, undo);
+}
+
 static inline bool rpg_is_fresh(const rpg_cell *cell) {
   return (cell->flags & (RPG_CELL_KNOWN | RPG_CELL_STALE)) == RPG_CELL_KNOWN;
 }
@@ -60,12 +68,36 @@ static inline bool rpg_is_fresh(const rpg_cell *cell) {
 typedef struct rpg_cell_change {
   rpg_cell *cell;      /* null if it has been shed */
   const rpg_cell *was; /* null if it is new */
-  uint32_t next_cell, next_copy;
+  rpg_cell *next_cell, *cells_end;
+  const rpg_cell *next_copy, *copies_end;
 } rpg_cell_change;
 
-/* From all zeros, moves to the next cell that differs from its copy. Both are in order of key. */
-bool rpg_next_cell_change(const rpg_world *world, const rpg_supposition *self,
-                          rpg_cell_change *change);
+/* Good until the entity gets another cell. */
+static inline rpg_cell_change rpg_first_cell_change(const rpg_world *world,
+                                                    const rpg_supposition *self) {
+  rpg_cell *cells = self->entity->cells;
+  const rpg_cell *copies = world->what_ifs.cells.items;
+  return (rpg_cell_change){.next_cell = cells,
+                           .cells_end = cells == NULL ? NULL : cells + self->entity->cell_count,
+                           .next_copy = copies + self->first_cell,
+                           .copies_end = copies + world->what_ifs.cells.count};
+}
+
+/* Moves to the next cell that differs from its copy. Both are in order of key. */
+static RPG_INLINE bool rpg_next_cell_change(rpg_cell_change *change) {
+  rpg_cell *cell = change->next_cell;
+  const rpg_cell *was = change->next_copy;
+  for (; cell != change->cells_end && was != change->copies_end; cell++, was++)
+    if (cell->key != was->key || cell->flags != was->flags || cell->value != was->value)
+      break;
+  const bool has_cell = cell != change->cells_end;
+  const bool has_copy = was != change->copies_end;
+  change->cell = has_cell && (!has_copy || cell->key <= was->key) ? cell : NULL;
+  change->was = has_copy && (!has_cell || was->key <= cell->key) ? was : NULL;
+  change->next_cell = change->cell != NULL ? cell + 1 : cell;
+  change->next_copy = change->was != NULL ? was + 1 : was;
+  return has_cell || has_copy;
+}
 
 /* ---- changes.c: these are for the innermost what-if ---- */
 
@@ -73,6 +105,24 @@ rpg_status rpg_suppose(rpg_world *world, const rpg_change *change);
 /* Has conditions, auras and resources follow what has been supposed. */
 void rpg_settle_supposed(rpg_world *world);
 void rpg_undo_supposed(rpg_world *world);
+/* The effect has been created, and is not attached. */
+void rpg_suppose_added(rpg_world *world, rpg_effect *effect);
+void rpg_suppose_hidden(rpg_world *world, rpg_effect *effect);
+
+/* ---- equipment.c ---- */
+
+/* For RPG_CHANGE_EQUIP and RPG_CHANGE_UNEQUIP. */
+rpg_status rpg_suppose_equipment(rpg_world *world, const rpg_change *change);
+/* Lists the differences that a change makes. False unless it only moves an item's modifiers, and
+ * can be projected. */
+bool rpg_project_equipment(rpg_world *world, rpg_entity *entity, const rpg_change *change);
+
+/* ---- prediction.c: `which` is RPG_ON_EQUIPPED or RPG_ON_UNEQUIPPED ---- */
+
+/* Whether one of the entity's hooks would run for the item. */
+bool rpg_has_predictable_hooks(rpg_world *world, const rpg_entity *entity, const rpg_item *item,
+                               rpg_built_in_event_type which);
+void rpg_run_predictable_hooks(rpg_world *world, rpg_gear *gear, rpg_built_in_event_type which);
 
 static inline bool rpg_is_predicting_for(const rpg_world *world, rpg_entity_id entity) {
   const rpg_supposition *self = world == NULL ? NULL : world->what_ifs.innermost;
@@ -82,9 +132,14 @@ static inline bool rpg_is_predicting_for(const rpg_world *world, rpg_entity_id e
 
 /* ---- differences.c ---- */
 
-/* Lists every stat that may differ, in `differences`, with its value now as `after`. */
-void rpg_differences_begin(rpg_world *world);
+/* The stats whose own formulas read the value, and those with the tag. Null for none. */
+const rpg_age_list *rpg_stats_made_of(rpg_world *world, const rpg_value *value);
+const rpg_age_list *rpg_stats_with_tag(rpg_world *world, const rpg_symbol *tag);
+
+/* Lists every stat that may differ in `differences`, with its value now as `after`; and gives those
+ * stats. */
+rpg_sort_buffer rpg_differences_begin(rpg_world *world);
 /* Once all is undone: adds `before`, and keeps those that do differ. */
-void rpg_differences_end(rpg_world *world, rpg_entity *entity);
+void rpg_differences_end(rpg_world *world, rpg_entity *entity, rpg_sort_buffer stats);
 
 #endif
