@@ -5,7 +5,8 @@ exclude_files = { "build", "tests/released" }
 
 -- The global `rpg` has the fields that the editor's definition files give it.
 local api = {}
-for topic in ("rpg abilities buffs combat displays effects entities events items rules text values"):gmatch("%S+") do
+local topics = "rpg abilities buffs combat displays effects entities events items rules text values what_if"
+for topic in topics:gmatch("%S+") do
   for line in io.lines("scripts/types/" .. topic .. ".lua") do
     api[#api + 1] = line:match("^function rpg%.([%w_]+)") or line:match("^rpg%.([%w_]+) =")
   end

@@ -147,6 +147,7 @@ function TestWhatIf.test_mistakes()
 end
 
 function TestWhatIf.test_a_value_may_have_its_name()
+  lu.assertEquals(hero:what_if({}), {})
   rpg.var("what_if", 3)
   lu.assertEquals(hero.what_if, 3)
 end

@@ -3,10 +3,10 @@
 #include "affix_rows.h"
 
 #include "rpg/internal/options.h"
+#include "rpg/internal/sorting.h"
 #include "text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *copy_of(const rpg_sheet *sheet, rpg_bytes text) {
@@ -69,7 +69,7 @@ static void read_buff_params(const rpg_sheet *sheet, const char *cell, rpg_buff_
   rpg_named_formula *params = RPG_SHEET_NEW(sheet, rpg_named_formula, count);
   for (size_t i = 0; rpg_next_buff_param(&cell, &param); i++)
     params[i] = (rpg_named_formula){copy_of(sheet, param.name), copy_of(sheet, param.formula)};
-  qsort(params, count, sizeof *params, compare_formulas);
+  rpg_stable_sort(params, count, sizeof *params, compare_formulas);
   apply->params = params;
   apply->param_count = count;
 }
@@ -115,7 +115,7 @@ static void add_rows(const rpg_sheet *sheet, const rpg_sheet_affix *whole, rpg_e
     else if (row->texts[COLUMN_STAT] && !row->is_trigger)
       modifiers[effect->modifiers.count++] = modifier_of(sheet, row, amount);
   }
-  qsort(params, effect->param_count, sizeof *params, compare_params);
+  rpg_stable_sort(params, effect->param_count, sizeof *params, compare_params);
   effect->params = params;
   effect->triggers = triggers;
   effect->modifiers.items = modifiers;

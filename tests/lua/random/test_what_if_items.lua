@@ -22,7 +22,8 @@ local function modifier(die, is_on_item)
   local op = die:one_in(50) and die:pick({ "set", "base", "at_least", "at_most" })
     or die:pick({ "add", "add", "add", "inc", "more", "more", "final" })
   local is_factor = op == "inc" or op == "more"
-  made[op] = is_factor and (die:roll(7) - 3) / 7 or at > 1 and die:one_in(5) and formula(die, at) or die:pick({ "p", 3 })
+  made[op] = is_factor and (die:roll(7) - 3) / 7
+    or at > 1 and die:one_in(5) and formula(die, at) or die:pick({ "p", 3 })
   made.scope = is_on_item and is_factor and die:one_in(3) and "item" or nil
   made.part = op == "more" and not made.scope and die:one_in(3) and die:pick({ "flat", "inc" }) or nil
   made.when = at > 1 and die:one_in(8) and formula(die, at) .. " > 3" or nil
@@ -43,7 +44,8 @@ local function define(die)
   local loot = require "rpg.loot"
   for i = 1, STATS do
     local earlier = i > 2 and die:one_in(2) and "s" .. die:roll(i - 1)
-    rpg.stat("s" .. i, { base = earlier and earlier .. " + 1" or 10, max = earlier and die:one_in(3) and "s1 * 3" or nil,
+    rpg.stat("s" .. i, { base = earlier and earlier .. " + 1" or 10,
+      max = earlier and die:one_in(3) and "s1 * 3" or nil,
       tags = i > STATS - 2 and "late" or nil, round = die:one_in(5) and "floor" or nil })
   end
   rpg.resource("hp", { max = "100 + max(0, s2)", life = true, on_max_change = die:pick({ "clamp", "ratio", "shift" }) })
@@ -53,7 +55,8 @@ local function define(die)
   rpg.ability("nova", { tags = "fire", cooldown = die:one_in(4) and "max(1, s4)" or 1 })
   rpg.buff("inspired", { params = { by = 0 }, modifiers = { { "outcome", add = "by" } } })
   rpg.trait("leader", { aura = { buff = "inspired", radius = 1, params = { by = "s6" } } })
-  rpg.trait("vigour", { when = die:pick({ "hp >= 100 + s2", "s3 > 14", "hp < 112" }), modifiers = { { "outcome", add = 5 } } })
+  rpg.trait("vigour", { when = die:pick({ "hp >= 100 + s2", "s3 > 14", "hp < 112" }),
+    modifiers = { { "outcome", add = 5 } } })
   rpg.buff("filler", { instances = "many", modifiers = { { "s3", more = 0.01 } } })
   for i = 1, PARTS do
     rpg.trait("t" .. i, effect(die, false, {}))
@@ -72,7 +75,8 @@ local function change(die)
   end
   local affixes = {}
   for i = 1, die:roll(4) - 1 do
-    affixes[i] = die:pick({ "a" .. die:roll(PARTS), { name = "a" .. die:roll(PARTS), params = { q = 2, p = die:roll(9) / 2 } } })
+    local name = "a" .. die:roll(PARTS)
+    affixes[i] = die:pick({ name, { name = name, params = { q = 2, p = die:roll(9) / 2 } } })
   end
   return { equip = { base = "i" .. die:roll(PARTS), affixes = affixes, rarity = "rare" } }
 end

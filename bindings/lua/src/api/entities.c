@@ -168,12 +168,12 @@ static int return_value_or_method(rpgl_frame *frame) {
   }
   if (!rpgl_push_method(frame, RPGL_ENTITY))
     fail_field(frame);
-  if (rpgl_is_reserved_member(frame, 2)) {
-    lua_pushvalue(frame->lua, -1);
-    rpgl_symbol *method = rpgl_intern(frame, 2);
-    rpg_keep_name(frame->world, method->name);
-    rpgl_store(frame->lua, &method->entity_method_ref);
-  }
+  const bool is_reserved = rpgl_is_reserved_member(frame, 2);
+  lua_pushvalue(frame->lua, -1);
+  rpgl_symbol *method = rpgl_intern(frame, 2);
+  method->may_be_shadowed = !is_reserved;
+  rpg_keep_name(frame->world, method->name);
+  rpgl_store(frame->lua, &method->entity_method_ref);
   return 1;
 }
 
@@ -227,7 +227,9 @@ static int index_entity_quickly(lua_State *lua) {
   const rpgl_binding *binding = rpgl_sandbox_binding(lua);
   *binding->tick_surcharge += RPGL_READ_SURCHARGE;
   const rpgl_symbol *symbol = rpgl_probe(binding, rpgv_address_at(lua, 2));
-  if (symbol->entity_method_ref != 0) {
+  if (symbol->entity_method_ref != 0 &&
+      !(symbol->may_be_shadowed &&
+        rpg_is_defined(binding->world, RPG_DEFINITION_VALUE, symbol->name))) {
     rpgl_push_ref(lua, symbol->entity_method_ref);
     return 1;
   }

@@ -104,24 +104,32 @@ static void push_difference(rpgl_frame *frame, const rpg_stat_difference *differ
   lua_rawset(lua, -3);
 }
 
+static rpgv_value word_value(rpgl_frame *frame, rpgl_word word) {
+  rpgl_push_word(frame, word);
+  return rpgv_pop(frame->lua);
+}
+
+static void write_number(lua_State *lua, rpgv_node *node, rpg_number number, bool is_boolean) {
+  rpgl_push_value(lua, number, is_boolean);
+  const rpgv_value value = rpgv_pop(lua);
+  node->value = value.as;
+  node->value_tag = value.tag;
+}
+
 /* The same tables in half the time. The registry keeps their keys, and the stack their values. */
 static void push_as_records(rpgl_frame *frame, rpg_stat_difference_list differences) {
   lua_State *lua = frame->lua;
+  const rpgv_pair fields[] = {{word_value(frame, WORD_BEFORE), {.tag = RPGV_TRUE}},
+                              {word_value(frame, WORD_AFTER), {.tag = RPGV_TRUE}}};
   rpgv_pair by_name[MOST_RECORDS];
-  rpgv_pair numbers[2];
-  rpgl_push_word(frame, WORD_BEFORE);
-  numbers[0].key = rpgv_pop(lua);
-  rpgl_push_word(frame, WORD_AFTER);
-  numbers[1].key = rpgv_pop(lua);
   for (size_t i = 0; i < differences.count; i++) {
-    const rpg_stat_difference *difference = &differences.items[i];
-    rpgl_push_name(frame, difference->name);
-    by_name[i].key = rpgv_pop(lua);
-    rpgl_push_value(lua, difference->before, difference->is_boolean);
-    numbers[0].value = rpgv_pop(lua);
-    rpgl_push_value(lua, difference->after, difference->is_boolean);
-    numbers[1].value = rpgv_pop(lua);
-    by_name[i].value = rpgv_of_table(rpgv_push_record(lua, numbers, 2));
+    const rpg_stat_difference *it = &differences.items[i];
+    rpgv_table *record = i == 0 ? rpgv_push_record(lua, fields, RPGL_COUNT(fields))
+                                : rpgv_push_record_like(lua, by_name[0].value.as.table);
+    write_number(lua, rpgv_node_of(record, fields[0].key.as.string), it->before, it->is_boolean);
+    write_number(lua, rpgv_node_of(record, fields[1].key.as.string), it->after, it->is_boolean);
+    rpgl_push_name(frame, it->name);
+    by_name[i] = (rpgv_pair){rpgv_pop(lua), rpgv_of_table(record)};
   }
   rpgv_push_record(lua, by_name, differences.count);
 }
@@ -129,7 +137,7 @@ static void push_as_records(rpgl_frame *frame, rpg_stat_difference_list differen
 /* It may leave other values below the table. */
 static void push_differences(rpgl_frame *frame, rpg_stat_difference_list differences) {
   lua_State *lua = frame->lua;
-  if (frame->binding->host.is_sandbox && differences.count <= MOST_RECORDS &&
+  if (frame->is_sandbox && differences.count <= MOST_RECORDS &&
       lua_checkstack(lua, (int)differences.count + RPGL_WORKING_SLOTS)) {
     push_as_records(frame, differences);
     return;

@@ -8,8 +8,6 @@
 
 /* Each option that is given leaves its key and its value on the stack. */
 enum { SLOTS_AT_A_TIME = 8 };
-/* In instructions, for the tick alone. */
-enum { TABLE_SURCHARGE = 16 };
 
 static bool is_option(const rpgl_schema *schema, rpgl_word word) {
   return rpgl_has_word(schema->words, word) || rpgl_has_word(schema->shared_words, word);
@@ -80,7 +78,7 @@ void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *s
   luaL_checkstack(lua, SLOTS_AT_A_TIME + RPGL_WORKING_SLOTS, NULL);
   rpgl_unwrap_view(lua, table.index);
   rpgl_charge_slots(frame, table.index);
-  *frame->binding->tick_surcharge += TABLE_SURCHARGE;
+  *frame->binding->tick_surcharge += RPGL_TABLE_SURCHARGE;
   int key = options->base + 1;
   size_t slot = 0;
   lua_pushnil(lua);

@@ -50,6 +50,9 @@ typedef struct rpgl_options {
   uint64_t others; /* a Bloom filter of the strings that were left to the caller */
 } rpgl_options;
 
+/* For reading one, in instructions, for the tick alone. */
+enum { RPGL_TABLE_SURCHARGE = 16 };
+
 /* Nil has no options. */
 void rpgl_read_options(rpgl_frame *frame, rpgl_input table, const rpgl_schema *schema,
                        rpgl_options *options);

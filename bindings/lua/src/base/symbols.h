@@ -17,6 +17,7 @@ typedef struct rpgl_symbol {
   uint8_t word;          /* an rpgl_word */
   uint8_t value_type;    /* an rpgl_value_type, once it is known to name a value */
   bool takes_modifiers;  /* a stat or a flag */
+  bool may_be_shadowed;  /* the method is one whose name a value may take */
 } rpgl_symbol;
 
 /* The symbol with this address, or else the empty slot where it belongs. */

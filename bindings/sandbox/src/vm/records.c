@@ -2,7 +2,7 @@
 #include "vm/records.h"
 
 /* A table with 2^`log2` nodes, which hold anything yet. */
-static rpgv_table *push_with_nodes(lua_State *lua, unsigned char log2) {
+static inline rpgv_table *push_with_nodes(lua_State *lua, unsigned char log2) {
   rpgv_thread *thread = rpgv_thread_of(lua);
   rpgv_shared_state *shared = thread->shared_state;
   const size_t count = (size_t)1 << log2;
@@ -58,5 +58,14 @@ rpgv_table *rpgv_push_record(lua_State *lua, const rpgv_pair *fields, size_t cou
       placed++;
     }
   }
+  return table;
+}
+
+rpgv_table *rpgv_push_record_like(lua_State *lua, const rpgv_table *model) {
+  rpgv_table *table = push_with_nodes(lua, model->log2_of_node_count);
+  for (size_t i = 0; i < rpgv_node_count(model); i++)
+    table->nodes[i] = model->nodes[i];
+  table->last_free = table->nodes + (model->last_free - model->nodes);
+  table->flags = model->flags;
   return table;
 }

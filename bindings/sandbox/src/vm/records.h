@@ -7,5 +7,15 @@
 /* The keys are strings, and all different. No write barrier is run, so each object among the fields
  * must be on this thread's stack or in the registry. It needs four free slots on the stack. */
 rpgv_table *rpgv_push_record(lua_State *lua, const rpgv_pair *fields, size_t count);
+/* A copy of a table that has nodes, and no array or metatable, on the same terms. */
+rpgv_table *rpgv_push_record_like(lua_State *lua, const rpgv_table *model);
+
+/* Of a key that the table has, and that is a short string. */
+static inline rpgv_node *rpgv_node_of(const rpgv_table *table, const rpgv_string *key) {
+  rpgv_node *node = &table->nodes[key->hash & (((size_t)1 << table->log2_of_node_count) - 1)];
+  while (node->key.string != key)
+    node += node->next;
+  return node;
+}
 
 #endif

@@ -41,7 +41,7 @@ static void build_index(rpg_world *world) {
                         key_of(BY_TAG, stat->tags->names[tag].index), (rpg_aged){stat, ++count});
     }
   }
-  rpg_charge(world, count);
+  rpg_charge_cache_miss(world, count);
   what_ifs->is_indexed = true;
 }
 
@@ -165,7 +165,7 @@ static rpg_number supposed_value(rpg_world *world, rpg_entity *entity, rpg_value
 rpg_sort_buffer rpg_differences_begin(rpg_world *world) {
   rpg_what_ifs *what_ifs = &world->what_ifs;
   const rpg_sort_buffer stats = find_candidates(world, what_ifs->innermost);
-  rpg_charge(world, (uint64_t)stats.count * RPG_CALL_COST);
+  rpg_charge_cache_miss(world, (uint64_t)stats.count * RPG_CALL_COST); /* cells choose them */
   RPG_RESERVE(world->zone, what_ifs->differences, stats.count);
   /* Newest first: those that it is made of are cached by then. */
   for (uint32_t i = stats.count; i-- > 0;) {
@@ -187,5 +187,6 @@ void rpg_differences_end(rpg_world *world, rpg_entity *entity, rpg_sort_buffer s
     }
   }
   world->what_ifs.differences.count = kept;
+  rpg_charge(world, (uint64_t)kept * RPG_CALL_COST);
   rpg_return_sort_buffer(world, stats);
 }

@@ -154,7 +154,7 @@ static void walk_by_modifiers(projection *self, rpg_list modifiers, const rpg_va
     for (uint32_t i = 0; tagged != NULL && i < tagged->count && !self->has_given_up; i++)
       walk_to(self, tagged->members.items[i].item, true);
   }
-  rpg_charge_walk(self->world, count);
+  rpg_charge_cache_miss(self->world, count);
 }
 
 static void walk_by_cells(projection *self, const rpg_value *value) {
@@ -170,7 +170,7 @@ static void walk_by_cells(projection *self, const rpg_value *value) {
     if (!rpg_is_fresh(cell) || (cell->inputs & value->bit) != 0)
       walk_by_modifiers(self, rpg_cell_modifiers(world, cell), value);
   }
-  rpg_charge_walk(world, (at - first) / 4);
+  rpg_charge_cache_miss(world, (at - first) / 4);
 }
 
 static void walk_readers(projection *self, const rpg_value *value) {
