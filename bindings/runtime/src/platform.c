@@ -355,18 +355,19 @@ static bool write_to_device(const char *path, rpg_file_writer_fn *writer, void *
   return is_written;
 }
 
+static bool name_temporary(const char *target, int number, char *name, size_t size) {
+  errno = ENAMETOOLONG;
+  return (size_t)snprintf(name, size, "%s.%d.tmp", target, number) < size;
+}
+
 /* Leaves its name in `name`. */
 static FILE *open_temporary(const char *target, char *name, size_t size) {
-  for (int number = 0, gap = 0; number < TEMPORARY_NAMES && gap <= LONGEST_GAP; number++) {
-    snprintf(name, size, "%s.%d.tmp", target, number);
-    gap = remove_if_abandoned(name) ? 0 : gap + 1;
-  }
+  for (int number = 0, gap = 0; number < TEMPORARY_NAMES && gap <= LONGEST_GAP; number++)
+    gap = name_temporary(target, number, name, size) && remove_if_abandoned(name) ? 0 : gap + 1;
   FILE *stream = NULL;
   errno = EEXIST;
-  for (int number = 0; !stream && errno == EEXIST && number < TEMPORARY_NAMES; number++) {
-    snprintf(name, size, "%s.%d.tmp", target, number);
-    stream = create_temporary(name);
-  }
+  for (int number = 0; !stream && errno == EEXIST && number < TEMPORARY_NAMES; number++)
+    stream = name_temporary(target, number, name, size) ? create_temporary(name) : NULL;
   return stream;
 }
 
@@ -376,9 +377,7 @@ bool rpg_platform_replace_file_with(const char *path, rpg_file_writer_fn *writer
   char real[RPG_PATH_CAPACITY];
   const char *target = rpg_platform_real_path(path, real) ? real : path; /* a link stays one */
   char name[RPG_PATH_CAPACITY];
-  errno = ENAMETOOLONG;
-  const bool fits = strlen(target) + sizeof ".999.tmp" <= sizeof name;
-  FILE *stream = fits ? open_temporary(target, name, sizeof name) : NULL;
+  FILE *stream = open_temporary(target, name, sizeof name);
   return stream && finish_temporary(stream, name, target, write_to_disk(stream, writer, context));
 }
 
