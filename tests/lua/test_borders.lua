@@ -146,3 +146,19 @@ function TestBorders.test_measuring_content_does_not_put_it_into_saves()
   lu.assertEquals(#names, 3)
   lu.assertEquals(rpg.save(), save)
 end
+
+function TestBorders.test_an_edited_save_gives_a_border_or_is_refused()
+  hero.data.list = { 1, nil, 3 }
+  local save = rpg.save()
+  local function load_with(border)
+    local edited, count = save:gsub('"border": 3', '"border": ' .. border)
+    lu.assertEquals(count, 1)
+    rpg.load(edited)
+    return #hero.data.list
+  end
+  lu.assertEquals({ load_with("-1"), load_with("0"), load_with("2"), load_with('{"integer": "7fffffffffffffff"}') },
+    { 1, 1, 3, 3 })
+  for _, wrong in ipairs({ "-2", "0.5", '"3"', "true" }) do
+    lu.assertErrorMsgContains("layout.border: it must be a whole number", load_with, wrong)
+  end
+end

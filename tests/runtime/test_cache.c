@@ -109,7 +109,7 @@ static void assert_are_twins(rpg_runtime *first, rpg_runtime *second) {
     OK(rpg_save(world, &saves[i]));
   }
   assert_int_equal(memory[0].engine, memory[1].engine);
-  if (rpg_runtime_is_repeatable(first)) /* or the sizes of tables follow their addresses */
+  if (UINTPTR_MAX > UINT32_MAX) /* or blocks are not aligned, and tables grow at other moments */
     assert_memory_equal(&memory[0], &memory[1], sizeof *memory);
   assert_int_equal(checksums[0], checksums[1]);
   assert_string_equal(saves[0].text, saves[1].text);

@@ -74,7 +74,7 @@ static void assert_error_has(const game *host, const char *words) {
 
 static void the_host_gives_each_tick(void **state) {
   game *host = *state;
-  assert_int_equal(rpg_runtime_is_repeatable(host->runtime), UINTPTR_MAX > UINT32_MAX);
+  assert_true(rpg_runtime_is_repeatable(host->runtime));
   assert_int_equal(start(host, "rpg.tick(0); print(rpg.now()); rpg.tick(2); error('late')"),
                    RPG_OK);
   assert_int_equal(host->reentry, RPG_ERROR_STATE);

@@ -147,6 +147,7 @@ static void end(game *self) {
 static uint64_t checksum_with(rpg_allocator allocator) {
   game self = {0};
   OK(play(&self, allocator));
+  assert_true(rpg_runtime_is_repeatable(self.runtime));
   assert_int_equal(self.calls, 1);
   assert_int_equal(rpg_reports(rpg_runtime_world(self.runtime)).count, 1);
   end(&self);

@@ -87,8 +87,7 @@ static int open_libraries(lua_State *lua) {
   runtime->is_repeatable = runtime->sandbox.facts.has_pinned_hashes;
   if (!runtime->is_repeatable)
     rpg_warn(runtime->world, "this Lua's string hashes could not be pinned: another process "
-                             "may meet a limit at another point");
-  runtime->is_repeatable &= rpg_is_block_aligned(runtime->world);
+                             "may run out of memory at another point");
   rpg_note_thread_variable(lua, &runtime->play->script);
   rpg_lua_host host = {.context = runtime,
                        .tick = yield_for_ticks,

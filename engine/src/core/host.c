@@ -3,7 +3,6 @@
 #include "core/host.h"
 
 #include "base/image.h"
-#include "base/range.h"
 #include "core/translations.h"
 #include "core/world.h"
 
@@ -124,10 +123,6 @@ bool rpg_script_has_room(rpg_world *world, size_t size) {
 }
 
 const void *rpg_block_start(const rpg_world *world) { return world->heap; }
-
-bool rpg_is_block_aligned(const rpg_world *world) {
-  return (uintptr_t)world->heap % RPG_RANGE_ALIGNMENT == 0;
-}
 
 bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *context) {
   rpg_heap_raise_limit(world->heap);

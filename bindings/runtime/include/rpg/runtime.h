@@ -47,10 +47,8 @@ RPG_API rpg_status rpg_runtime_destroy(rpg_runtime *runtime);
 RPG_API rpg_world *rpg_runtime_world(const rpg_runtime *runtime);
 /* The cause of the latest error; a script's has its place and a traceback. Never null. */
 RPG_API const char *rpg_runtime_error_message(const rpg_runtime *runtime);
-/* Whether a run meets the limits of memory and instructions at the same points in another process.
- * Within the limits, every run repeats. False if this Lua's string hashes could not be pinned, or
- * the world's block is not aligned to 4 GiB, as one from a host's allocator rarely is: tables may
- * then grow at other moments. */
+/* False only if this Lua's string hashes could not be pinned, of which the log has been told. Its
+ * tables may then grow at other moments in another process, and memory run out at another point. */
 RPG_API bool rpg_runtime_is_repeatable(const rpg_runtime *runtime);
 
 /* ---- Script files ---- */

@@ -17,9 +17,6 @@ void *rpg_script_realloc(rpg_world *world, void *block, size_t old_size, size_t 
 /* Whether a new block of this size would fit under the limit. */
 bool rpg_script_has_room(rpg_world *world, size_t size);
 const void *rpg_block_start(const rpg_world *world);
-/* Whether the low 32 bits of the block's addresses, which Lua hashes, are the same in any process.
- */
-bool rpg_is_block_aligned(const rpg_world *world);
 
 /* Calls `note` with the memory limit raised. It returns the size of all that the binding
  * keeps only for the sake of saves, which does not count towards the limit, up to half the limit.
