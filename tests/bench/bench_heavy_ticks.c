@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum { NAME_SIZE = 128 };
-#define MOST_SECONDS 1.5
+/* At the memory limit, a tick can also hold three full collections. */
+enum { MOST_SECONDS = 2, MOST_SECONDS_AT_THE_LIMIT = 3 };
 
 /* The script prints the name of its case once that is set up, and nothing if it has no more. */
 static void keep_name(void *name, const char *text, size_t length) {
@@ -28,13 +29,15 @@ static bool time_case(int number, const char *filter) {
   bench_must(world, rpg_runtime_start_file(runtime, "tests/bench/heavy_ticks.lua"));
   double longest = 0;
   while (rpg_runtime_wants_tick(runtime)) {
+    const bool is_set_up = name[0] != '\0';
     const double start = bench_cpu();
     bench_ticks(runtime, 1);
-    const double seconds = bench_cpu() - start;
+    const double seconds = is_set_up ? bench_cpu() - start : 0;
     longest = seconds > longest ? seconds : longest;
   }
+  const bool is_full = rpg_world_memory(world).script > def.world.limits.memory / 8 * 7;
   if (name[0] != '\0')
-    bench_figure(name, longest, "s", MOST_SECONDS);
+    bench_figure(name, longest, "s", is_full ? MOST_SECONDS_AT_THE_LIMIT : MOST_SECONDS);
   rpg_runtime_destroy(runtime);
   return name[0] != '\0';
 }

@@ -68,12 +68,12 @@ local cases = {
       at = node
     end
   end,
-  ["making garbage beside 4 million tables"] = function()
+  ["making garbage beside 4 million linked tables"] = function()
     local nodes = linked_tables(1 << 22)
     return function() return nodes, ("x"):rep(20000) end
   end,
-  ["making garbage beside 8 million tables"] = function()
-    local nodes = times(8 * MILLION, small_table)
+  ["making garbage beside 8 million linked tables"] = function()
+    local nodes = linked_tables(1 << 23)
     return function() return nodes, ("x"):rep(20000) end
   end,
   ["collecting a million tables"] = function()
@@ -96,6 +96,7 @@ local wanted = tonumber(arg[1])
 for name, prepare in pairs(cases) do
   wanted = wanted - (name:find(arg[2], 1, true) and 1 or 0)
   if wanted == 0 then
+    rpg.tick() -- what is made before it counts as content, and is copied
     local step = prepare()
     -- A rule that blows its budget is switched off, so each has its own definition.
     times(200, function(i)

@@ -48,7 +48,6 @@ enum { RPG_RECENT_PAGES = 256 };
 typedef struct rpg_cache_misses {
   bool is_heap_large;
   uint32_t steps, misses; /* of the latest sample */
-  uint64_t blocks_made;   /* before it */
   uint32_t recent_pages[RPG_RECENT_PAGES];
 } rpg_cache_misses;
 
@@ -60,6 +59,7 @@ struct rpg_sandbox_state {
   size_t stamp_map_size;
   uint64_t next_buffer_collection; /* not before so many blocks have been made */
   uint64_t blocks_made;
+  bool may_be_retry; /* the last block was refused, and Lua may have collected for it */
   /* budget/budget.c */
   /* The instructions that are paid for, and those before the next sample, beyond what the meter
    * has. One of them is 0. */

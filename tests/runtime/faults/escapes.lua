@@ -215,6 +215,43 @@ all["a sample goes on from call to call"] = function(hero)
   cases.below(rounds, 2000)
 end
 
+all["in a large heap, reads that miss the cache shorten the tick"] = function()
+  local size, ballast = 1 << 19, megabyte("a"):rep(40)
+  local finished = {}
+  for name, stride in pairs({ near = 1, far = 4099 }) do
+    cases.world()
+    local list, at = cases.times(size, function(i) return (i + stride) % size + 1 end), 1
+    finished[name] = 0
+    rpg.rule("walk", { each = true, run = function()
+      local links, i = list, at
+      for _ = 1, 5000 do i = links[links[links[links[i]]]] end
+      at, finished[name] = i, finished[name] + 1
+    end })
+    cases.spawn(300)
+    rpg.tick()
+    cases.reported("overload", "the rest of its work waits")
+  end
+  cases.below(2 * finished.far, finished.near)
+  cases.equal(#ballast, 40 << 20)
+end
+
+all["a rehash that no budget could pay for is not begun"] = function()
+  local set = {}
+  for i = 1, 1 << 17 do set[-i] = true end
+  rpg.rule("runaway", { run = function() set.more = true end })
+  rpg.tick()
+  cases.reported("budget", "runaway")
+  cases.equal(set.more, nil)
+end
+
+all["a call goes on from two collections of a large heap"] = function()
+  local text = megabyte("a"):rep(100)
+  rpg.rule("runaway", { run = function() forever(pcall, function() return text .. text end) end })
+  rpg.tick()
+  cases.reported("budget", "runaway")
+  cases.equal(rounds, 3)
+end
+
 -- Hooks are not called as runs are, so what catches errors is tried on them too.
 for _, name in ipairs({ "pcall", "an_xpcall_handler", "close", "the_tostring_of_an_error",
   "a_table_that_calls_itself" }) do

@@ -20,6 +20,8 @@
 /* Refused allocations that one callback can go on from. A script that keeps half of what it makes
  * meets one each time that the room which is left has halved. */
 #define REFUSALS_PER_BUDGET 24
+/* Where one collection takes longer than a whole budget, it can go on from two. */
+#define PERCENT_FOR_A_SLOW_REFUSAL 40
 /* Lua walks all the calls of a full stack several times. */
 #define OVERFLOWS_PER_BUDGET 5
 #define OVERFLOW_SURCHARGE 5000000
@@ -169,11 +171,18 @@ static bool is_in_call_cycle(const rpg_sandbox_state *state, size_t size) {
   return false;
 }
 
-bool rpg_budget_allows_block(const rpg_sandbox *sandbox, size_t size) {
+static size_t nodes_in(int kind, size_t old_size, size_t size) {
+  return kind == LUA_TNIL && old_size == 0 ? rpgv_nodes_in_block(size) : 0;
+}
+
+/* Rehashing is one step, so a table is refused a size that no budget could pay for. */
+bool rpg_budget_allows_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size) {
   if (size < LARGE_BLOCK)
     return true;
-  const bool is_endless = is_in_call_cycle(sandbox->state, size);
-  return !charge(sandbox, is_endless ? UINT64_MAX : 0) && !is_endless;
+  const bool is_too_much =
+      is_in_call_cycle(sandbox->state, size) ||
+      (rpg_has_budget(sandbox) && nodes_in(kind, old_size, size) > budget_of(sandbox) / NODE_COST);
+  return !charge(sandbox, is_too_much ? UINT64_MAX : 0) && !is_too_much;
 }
 
 /* A long string is made anew each time, unless it is a name, whose string the binding keeps. */
@@ -190,7 +199,7 @@ static void charge_string(const rpg_sandbox *sandbox, size_t size) {
 /* A table that runs out of nodes puts each key into new ones. It also counts the items of its list
  * part, which it then resizes, if only to the same size. */
 static uint64_t overhead_of_block(int kind, size_t old_size, size_t size) {
-  const size_t nodes = kind == LUA_TNIL && old_size == 0 ? rpgv_nodes_in_block(size) : 0;
+  const size_t nodes = nodes_in(kind, old_size, size);
   return nodes > 0          ? nodes * NODE_COST
          : size == old_size ? rpgv_items_in_block(size) / COUNTED_ITEMS_PER_INSTRUCTION
                             : size / RPG_BYTES_COPIED_PER_INSTRUCTION;
@@ -213,6 +222,8 @@ void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_si
  * out of memory is reported as that, and only a script that keeps trying runs out of budget. */
 void rpg_budget_charge_refusal(const rpg_sandbox *sandbox) {
   const uint64_t cost = collection_cost(sandbox);
-  const uint64_t ceiling = budget_of(sandbox) / REFUSALS_PER_BUDGET;
+  const uint64_t budget = budget_of(sandbox);
+  const uint64_t ceiling =
+      cost > budget ? budget / 100 * PERCENT_FOR_A_SLOW_REFUSAL : budget / REFUSALS_PER_BUDGET;
   rpg_charge_overhead(sandbox->world, cost, cost < ceiling ? cost : ceiling);
 }

@@ -28,9 +28,9 @@ bool rpg_is_over_budget(lua_State *lua);
 void rpg_spend_on_collection(lua_State *lua);
 
 /* For the allocator, which cannot raise an error: it can only refuse. All but long strings are
- * overhead: whether Lua needs a block depends on when it last collected, which no save holds. */
-bool rpg_budget_allows_block(const rpg_sandbox *sandbox, size_t size);
-/* `kind` is what Lua says of a new block; `old_size` is 0 for one. */
+ * overhead: whether Lua needs a block depends on when it last collected, which no save holds.
+ * `kind` is what Lua says of a new block; `old_size` is 0 for one. */
+bool rpg_budget_allows_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size);
 void rpg_budget_charge_block(const rpg_sandbox *sandbox, int kind, size_t old_size, size_t size);
 void rpg_budget_charge_refusal(const rpg_sandbox *sandbox);
 

@@ -2,8 +2,8 @@
 #include "budget/cache_misses.h"
 
 enum { CACHED_HEAP = 32 << 20, PAGE_SIZE_BITS = 12 };
-/* In instructions. A new block is missed when it is made, marked and swept. */
-enum { MISS_COST = 5, BLOCK_COST = 15 };
+/* In instructions. A call pays less, so that by default it may wait as long as a whole tick. */
+enum { MISS_COST = 5, CALLERS_MISS_COST = 1 };
 /* Any loop has moved on to a few other pages since the last sample. */
 enum { USUAL_MISSES = 4 };
 /* Lua's own instructions in one that a budget check counts. */
@@ -31,14 +31,11 @@ void rpg_watch_for_miss(const rpg_sandbox *sandbox, rpgv_indexing indexing) {
 
 void rpg_charge_misses(const rpg_sandbox *sandbox, uint64_t instructions) {
   rpg_cache_misses *self = &sandbox->state->cache_misses;
-  const uint64_t blocks_made = sandbox->state->blocks_made;
   if (self->is_heap_large && self->steps > 0) {
     const uint64_t seen = self->misses > USUAL_MISSES ? self->misses - USUAL_MISSES : 0;
     const uint64_t misses = seen * instructions * STEPS_PER_INSTRUCTION / self->steps;
-    rpg_charge_overhead(sandbox->world,
-                        misses * MISS_COST + (blocks_made - self->blocks_made) * BLOCK_COST, 0);
+    rpg_charge_overhead(sandbox->world, misses * MISS_COST, misses * CALLERS_MISS_COST);
   }
   self->is_heap_large = rpg_world_memory(sandbox->world).script > CACHED_HEAP;
   self->steps = self->misses = 0;
-  self->blocks_made = blocks_made;
 }

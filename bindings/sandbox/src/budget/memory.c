@@ -107,6 +107,14 @@ static bool should_collect_for_buffer(const rpg_sandbox *sandbox, size_t userdat
   return true;
 }
 
+/* Lua collects its garbage and asks once more, so two refusals in a row are one collection. */
+static void *refuse(const rpg_sandbox *sandbox) {
+  if (!sandbox->state->may_be_retry)
+    rpg_budget_charge_refusal(sandbox);
+  sandbox->state->may_be_retry = !sandbox->state->may_be_retry;
+  return NULL;
+}
+
 void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size) {
   rpg_sandbox *sandbox = context;
   if (new_size == 0) {
@@ -119,8 +127,9 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
   if (!block)
     old_size = 0;
   bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size >= old_size;
-  if (is_charged && new_size > old_size && !rpg_budget_allows_block(sandbox, new_size))
-    return NULL;
+  if (is_charged && new_size > old_size &&
+      !rpg_budget_allows_block(sandbox, kind, old_size, new_size))
+    return refuse(sandbox);
   void *result = NULL;
   if (kind < LUA_TTABLE || kind > LUA_TTHREAD)
     result = rpg_script_realloc(sandbox->world, block, old_size, new_size);
@@ -130,16 +139,16 @@ void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t ne
     result = new_object(sandbox, new_size);
   if (result && kind == LUA_TUSERDATA && should_collect_for_buffer(sandbox, new_size)) {
     free_block(sandbox, result, new_size);
-    rpg_budget_charge_refusal(sandbox);
-    return NULL;
-  }
-  if (!result) {
-    sandbox->state->next_buffer_collection = 0; /* the error may leave much garbage behind */
-    rpg_budget_charge_refusal(sandbox);
-  } else if (is_charged) {
-    rpg_budget_charge_block(sandbox, kind, old_size, new_size);
+    return refuse(sandbox);
   }
   sandbox->state->blocks_made++;
+  if (!result) {
+    sandbox->state->next_buffer_collection = 0; /* the error may leave much garbage behind */
+    return refuse(sandbox);
+  }
+  sandbox->state->may_be_retry = false;
+  if (is_charged)
+    rpg_budget_charge_block(sandbox, kind, old_size, new_size);
   return result;
 }
 
