@@ -11,6 +11,17 @@ test("an endless rule is reported, and the world goes on", () => {
   assert.deepEqual([world.listReports()[0].code, world.now], ["budget", 2]);
 });
 
+test("names that a game makes up take no lasting memory", () => {
+  const { world, hero } = openScene({ limits: { memory: 4 << 20 } });
+  for (let i = 0; i < 60000; i++) {
+    const tag = `owner.${String(i).padStart(40, "0")}`;
+    hero.addTag(tag);
+    hero.removeTag(tag);
+    if (i % 100 === 0) world.tick();
+  }
+  assert.ok(hero.is("player"));
+});
+
 test("recursion in Lua is an error", () => {
   const { world, hero } = openScene({ limits: { memory: 256 << 20 } }); // or that would run out first
   assertError(() => world.runText("local function f() return 1 + f() end f()"), "script", /stack overflow/);

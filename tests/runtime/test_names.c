@@ -83,6 +83,28 @@ static void nor_does_a_game_that_switches_tags_from_c(void **state) {
   close_scene(&self);
 }
 
+static void nor_do_names_that_a_game_or_its_inputs_make_up(void **state) {
+  (void)state;
+  scene self;
+  open_limited(&self, 2);
+  const rpg_entity_id entity = rpg_entity_by_number(self.world, 1);
+  OK(rpg_add_tag(self.world, entity, rpg_intern(self.world, "owner.first")));
+  rpg_unintern(self.world, "owner.first");
+  for (int i = 0; i < 30000; i++) {
+    char text[64];
+    snprintf(text, sizeof text, "owner.%040d", i);
+    OK(rpg_add_tag(self.world, entity, rpg_intern(self.world, text)));
+    OK(rpg_remove_tag(self.world, entity, rpg_intern(self.world, text)));
+    rpg_unintern(self.world, text);
+    const rpg_input_field field = {text, {.type = RPG_PLAIN_NUMBER}};
+    const rpg_input_def input = event_input(0, "ping", &field);
+    OK(rpg_runtime_apply_input(self.runtime, &input));
+    run_ticks(&self, 1);
+  }
+  play(&self, "assert(e:is('owner.first'))");
+  close_scene(&self);
+}
+
 static void what_is_in_use_stays(void **state) {
   (void)state;
   scene self;
@@ -220,6 +242,7 @@ int main(void) {
       cmocka_unit_test(switching_tags_takes_no_lasting_memory),
       cmocka_unit_test(nor_does_any_other_use_of_a_name_even_without_ticks),
       cmocka_unit_test(nor_does_a_game_that_switches_tags_from_c),
+      cmocka_unit_test(nor_do_names_that_a_game_or_its_inputs_make_up),
       cmocka_unit_test(what_is_in_use_stays),
       cmocka_unit_test(what_the_host_holds_stays_even_across_a_restore),
       cmocka_unit_test(however_many_names_the_host_interns),

@@ -73,6 +73,8 @@ namespace RpgRun
 
         internal Dictionary<string, rpg_name> Names { get; } = new Dictionary<string, rpg_name>();
 
+        internal HashSet<string> KeptNames { get; } = new HashSet<string>();
+
         internal StringPool Words { get; } = new StringPool();
 
         internal StringPool Sentences { get; } = new StringPool();

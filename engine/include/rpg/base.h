@@ -198,6 +198,10 @@ RPG_API rpg_status rpg_intern_text(rpg_world *world, const char *text, size_t le
                                    rpg_name *name);
 /* Good for the life of the world, as the name then is; null for a null or stale name. */
 RPG_API const char *rpg_name_text(const rpg_world *world, rpg_name name);
+/* Undoes what those three promise, for a word that the game has made up, such as "owner.1234": its
+ * name goes stale, and its memory is freed, some time after its last use in the world. Any other
+ * text, null too, is ignored. */
+RPG_API void rpg_unintern(rpg_world *world, const char *text);
 
 typedef struct rpg_name_list {
   const rpg_name *items;

@@ -152,6 +152,16 @@ void rpg_host_keep_name(rpg_host *host, rpg_name name) {
   host->later_kept_names[at] |= bit;
 }
 
+void rpg_host_release_name(rpg_host *host, rpg_name name) {
+  const size_t at = name.index / 8;
+  const size_t first = sizeof host->first_kept_names;
+  const uint8_t others = (uint8_t) ~(1U << name.index % 8);
+  if (at < first)
+    host->first_kept_names[at] &= others;
+  else if (at - first < host->later_kept_names_size)
+    host->later_kept_names[at - first] &= others;
+}
+
 bool rpg_host_keeps_name(const rpg_host *host, rpg_name name) {
   const size_t at = name.index / 8;
   const size_t first = sizeof host->first_kept_names;

@@ -156,6 +156,7 @@ void rpg_release_callback(rpg_world *world, rpg_callback callback);
 /* False if the script has no way to tell. */
 bool rpg_is_script_callback(rpg_world *world, rpg_callback callback);
 void rpg_host_keep_name(rpg_host *host, rpg_name name);
+void rpg_host_release_name(rpg_host *host, rpg_name name);
 bool rpg_host_keeps_name(const rpg_host *host, rpg_name name);
 /* Null if memory is out. */
 rpg_host *rpg_host_create(const rpg_world_def *def);

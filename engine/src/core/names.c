@@ -174,6 +174,13 @@ const char *rpg_name_text(const rpg_world *world, rpg_name name) {
   return text;
 }
 
+void rpg_unintern(rpg_world *world, const char *text) {
+  const rpg_symbol *symbol =
+      world == NULL || text == NULL ? NULL : rpg_names_look_up(world->names, text, strlen(text));
+  if (symbol != NULL)
+    rpg_host_release_name(world->host, symbol->name);
+}
+
 void rpg_keep_name(rpg_world *world, rpg_name name) {
   rpg_symbol *symbol = rpg_names_find(world->names, name);
   if (symbol != NULL)

@@ -33,6 +33,21 @@ namespace RpgRun.Tests
             False(hero.IsValid || buff.IsValid || display.IsValid);
         }
 
+        public static void NamesThatAGameMakesUpTakeNoLastingMemory()
+        {
+            using World world = NewWorld(options => options.Limits.Memory = 4 << 20);
+            Entity hero = world.Spawn("hero");
+            hero.AddTag("player");
+            for (int i = 0; i < 60000; i++)
+            {
+                string tag = "owner." + i.ToString("D40", CultureInfo.InvariantCulture);
+                hero.AddTag(tag);
+                hero.RemoveTag(tag);
+                world.Tick(i % 100 == 0 ? 1 : 0);
+            }
+            True(hero.Is("player"));
+        }
+
         public static void DisposingFromACallbackWaitsForTheEngine()
         {
             World world = NewWorld();

@@ -67,9 +67,29 @@ namespace RpgRun.Interop
             {
                 rpg_bytes text = Bytes(name);
                 Check(Api.rpg_intern_text(World, text.data, text.size, &interned));
+                NoteKept(name);
                 owner.Names.Add(name, interned);
             }
             return interned;
+        }
+
+        /// <summary>
+        /// For each name that the world is asked to keep. A game that makes names up, such as a tag for each player, would
+        /// fill the memory, so past a few thousand all are let go.
+        /// </summary>
+        private void NoteKept(string name)
+        {
+            const int MostKeptNames = 4096;
+            if (owner.KeptNames.Count == MostKeptNames && !owner.KeptNames.Contains(name))
+            {
+                foreach (string kept in owner.KeptNames)
+                {
+                    Api.rpg_unintern(World, Text(kept));
+                }
+                owner.Names.Clear();
+                owner.KeptNames.Clear();
+            }
+            owner.KeptNames.Add(name);
         }
 
         public static bool Same(rpg_name a, rpg_name b) => a.index == b.index && a.generation == b.generation;
@@ -133,7 +153,15 @@ namespace RpgRun.Interop
         /// <summary>For the words that scripts define, of which there are few.</summary>
         public string? Word(byte* text) => owner.Words.Get(text);
 
-        public string? Word(rpg_name name) => Word(Api.rpg_name_text(World, name));
+        public string? Word(rpg_name name)
+        {
+            string? word = Word(Api.rpg_name_text(World, name));
+            if (word != null)
+            {
+                NoteKept(word);
+            }
+            return word;
+        }
 
         /// <summary>
         /// For texts that play makes up. They have a pool of their own, so as not to evict the words.

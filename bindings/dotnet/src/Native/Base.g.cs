@@ -196,6 +196,9 @@ namespace RpgRun.Native
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* rpg_name_text(rpg_world* world, rpg_name name);
 
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void rpg_unintern(rpg_world* world, byte* text);
+
         public const string RPG_EVERY_ENTITY = "";
     }
 }

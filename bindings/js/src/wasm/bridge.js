@@ -14,6 +14,8 @@ import { Instance } from "./instance.js";
 /** @import {Codec, Codecs} from "./codecs.js" */
 
 const FIRST_ERROR = 32;
+/** A game that makes names up, such as a tag for each player, would otherwise fill the memory. */
+const MOST_KEPT_NAMES = 4096;
 
 /** An argument that is passed as it is: memory that the caller has filled, or will read. */
 export class Address {
@@ -69,6 +71,8 @@ export class Bridge extends Instance {
   #namesByText = new Map();
   /** @type {{text: string, generation: number}[]} */
   #namesByIndex = [];
+  /** @type {Set<string>} the names that the world keeps for the sake of those two */
+  #keptNames = new Set();
   /** @type {Map<string, WeakRef<Handle>>} */
   #handles = new Map();
   #handleCleanup = new FinalizationRegistry((/** @type {string} */ key) => {
@@ -128,6 +132,7 @@ export class Bridge extends Instance {
     const kept = this.blocks.length;
     this.#depth++;
     try {
+      if (this.#depth === 1 && this.#keptNames.size > MOST_KEPT_NAMES) this.#releaseNames();
       return work();
     } finally {
       this.#depth--;
@@ -230,6 +235,7 @@ export class Bridge extends Instance {
       const { address, size } = this.copyIn(text);
       const output = this.allocate(8);
       this.call("rpg_intern_text", new Address(address), size, new Address(output));
+      this.#keptNames.add(text);
       this.#namesByText.set(text, (name = { index: this.wordAt(output), generation: this.wordAt(output + 4) }));
     }
     return name;
@@ -246,6 +252,7 @@ export class Bridge extends Instance {
       const text = generation === 0 ? 0 : this.exports.rpg_name_text(this.worldAddress, address) >>> 0;
       if (text === 0) return undefined;
       this.#namesByIndex[index] = { text: this.textAt(text), generation };
+      this.#keptNames.add(this.#namesByIndex[index].text);
     }
     return this.#namesByIndex[index].text;
   }
@@ -254,6 +261,12 @@ export class Bridge extends Instance {
   forgetNames() {
     this.#namesByText.clear();
     this.#namesByIndex = [];
+  }
+
+  #releaseNames() {
+    for (const text of this.#keptNames) this.call("rpg_unintern", text);
+    this.#keptNames.clear();
+    this.forgetNames();
   }
 
   // ---- Handles and snapshots ----

@@ -23,8 +23,9 @@ rpg_input_def rpg_default_input_def(void) { return (rpg_input_def){.size = sizeo
 
 /* ---- Checking ---- */
 
-static rpg_status intern(rpg_world *world, const char *text, rpg_name *name) {
-  return rpg_intern_text(world, text, strlen(text), name);
+/* Players may make names up without end, so these are not kept. */
+static rpg_status borrow(rpg_world *world, const char *text, rpg_name *name) {
+  return rpg_borrow_name(world, text, strlen(text), name);
 }
 
 /* It interns no name, since one peer may be given an input that another never sees. */
@@ -123,7 +124,7 @@ static rpg_status emit(rpg_world *world, rpg_entity_id entity, rpg_name event,
     if (value->type == RPG_PLAIN_NIL ||
         (value->type == RPG_PLAIN_ENTITY && RPG_IS_NULL(field.entity)))
       continue;
-    rpg_status status = intern(world, input->fields[i].name, &field.name);
+    rpg_status status = borrow(world, input->fields[i].name, &field.name);
     if (status != RPG_OK)
       return status;
     fields[def.fields.count++] = field;
@@ -156,7 +157,7 @@ static rpg_status execute(rpg_runtime *runtime, const rpg_input_def *input) {
   if (input->kind == RPG_INPUT_CODE)
     return rpg_runtime_protect(runtime, run_code, (void *)input);
   rpg_name name;
-  rpg_status status = intern(runtime->world, input->name, &name);
+  rpg_status status = borrow(runtime->world, input->name, &name);
   rpg_entity_id entity = rpg_entity_by_number(runtime->world, input->entity);
   if (status != RPG_OK || RPG_IS_NULL(entity))
     return status == RPG_OK ? RPG_REFUSED_GONE : status;
