@@ -165,13 +165,36 @@ function TestGrowth.test_many_modifiers_in_a_cycle()
 end
 
 function TestGrowth.test_many_modifiers_that_each_ask_for_a_tag_of_their_own()
-  local hero = rpg.spawn("hero")
-  within_budget(function()
-    times(SIZE, function(i)
-      hero:modify({ "attack", add = i .. " * attack", only = "skill." .. i })
-      assert(hero:get("attack", { tags = "skill." .. i }) == 10 + 10 * i)
+  for option, others in pairs({ only = false, any_of = "rune." }) do
+    fixture.world()
+    local hero = rpg.spawn("hero")
+    within_budget(function()
+      times(SIZE, function(i)
+        hero:modify({ "attack", add = i .. " * attack", [option] = { "skill." .. i, others and others .. i or nil } })
+        assert(hero:get("attack", { tags = "skill." .. i }) == 10 + 10 * i)
+      end)
     end)
-  end)
+  end
+end
+
+function TestGrowth.test_many_buffs_whose_stacks_and_params_change()
+  for _, operation in ipairs({ "add", "final" }) do
+    fixture.world()
+    rpg.buff("sunder", { instances = "per_source", max_stacks = 9, params = { by = 1 },
+      modifiers = { { "attack", [operation] = "by * stacks" } } })
+    local boss, raiders = rpg.spawn("boss"), {}
+    times(SIZE, function(i) raiders[i] = rpg.spawn("raider") end)
+    within_budget(function()
+      times(2 * SIZE, function(i)
+        boss:apply("sunder", { source = raiders[i % SIZE + 1] })
+        assert(boss.attack == 10 + i)
+      end)
+      for i, buff in ipairs(boss:buffs("sunder")) do
+        buff:set_params({ by = 2 })
+        assert(boss.attack == 10 + 2 * SIZE + 2 * i)
+      end
+    end)
+  end
 end
 
 function TestGrowth.test_many_modifiers_of_which_one_wins()

@@ -66,11 +66,10 @@ struct rpg_entity {
   bool host_owned : 1;
   bool dying : 1;
   bool spawning : 1;
-  bool is_logged : 1;     /* it is among the change log's `pending` */
-  bool cycles_stale : 1;  /* its modifiers have changed since cycles were looked for */
-  bool sums_formulas : 1; /* sim/stats/summed.h */
-  bool cache_shed : 1;    /* see rpg_shed_cache() */
-  bool has_totals : 1;    /* sim/stats/running_totals.h */
+  bool is_logged : 1;    /* it is among the change log's `pending` */
+  bool cycles_stale : 1; /* its modifiers have changed since cycles were looked for */
+  bool cache_shed : 1;   /* see rpg_shed_cache() */
+  bool has_totals : 1;   /* sim/stats/running_totals.h */
   bool in_grid : 1;
   bool indexes_effects : 1;   /* sim/effects/tag_index.h */
   bool departure_handled : 1; /* its `despawned` event has left the queue */

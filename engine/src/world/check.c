@@ -19,6 +19,7 @@
 #include "sim/stats/motion.h"
 #include "sim/stats/resource.h"
 #include "sim/stats/running_totals.h"
+#include "sim/stats/summed.h"
 #include "world/census.h"
 
 #include <string.h>
@@ -140,7 +141,7 @@ static void check_values(checking *checker, rpg_entity *entity) {
          "backward modifiers are counted");
   /* Drop the partial results, so that cached stats are compared with a full recomputation. */
   rpg_totals_drop(world, entity);
-  rpg_summed_forget_sums(world, entity);
+  rpg_summed_forget_sums(entity);
   /* Reading adds cells, which only pushes the others on: some are checked twice, none missed. */
   for (unsigned i = 0; i < entity->cell_count && checker->fault == NULL; i++) {
     const rpg_cell cell = entity->cells[i];

@@ -278,7 +278,13 @@ void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *d
                        (size > 0 && memcmp(effect->numbers, draft->numbers, size) != 0);
   copy_numbers(effect, draft);
   if (differs)
-    rpg_note_effects_change(world, effect->owner);
+    rpg_effect_note_change(world, effect);
+}
+
+void rpg_effect_note_change(rpg_world *world, const rpg_effect *effect) {
+  if (effect->owner->has_totals)
+    rpg_modifiers_reread(world, effect->owner, &effect->modifiers);
+  rpg_note_effects_change(world, effect->owner);
 }
 
 void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength) {

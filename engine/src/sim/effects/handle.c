@@ -61,7 +61,7 @@ static rpg_status set_params(rpg_world *world, rpg_effect *effect, const void *a
   const rpg_number_list *params = argument;
   RPG_TRY(rpg_params_check(world, effect->type, *params));
   rpg_params_write(effect->type, *params, effect->numbers);
-  rpg_note_effects_change(world, effect->owner);
+  rpg_effect_note_change(world, effect);
   return RPG_OK;
 }
 
@@ -73,7 +73,7 @@ static rpg_status add_stacks(rpg_world *world, rpg_effect *buff, const void *arg
   RPG_TRY(need(world, buff, buff->type->kind == RPG_EFFECT_BUFF, "stacks"));
   const int64_t stacks = (int64_t)buff->stacks + *(const int32_t *)argument;
   buff->stacks = (int32_t)rpg_clamp(stacks, 0, buff->max_stacks);
-  rpg_note_effects_change(world, buff->owner);
+  rpg_effect_note_change(world, buff);
   if (buff->stacks == 0)
     (void)rpg_effect_finish(world, buff, RPG_REASON_CONSUMED);
   return RPG_OK;

@@ -95,7 +95,7 @@ void rpg_live_buffs_step(rpg_world *world) {
     poll_if_need_be(world, buff->type, rpg_effect_origin(buff), at);
     if (*captured != (rpg_number)update->keys[1]) {
       *captured = (rpg_number)update->keys[1];
-      rpg_note_effects_change(world, buff->owner);
+      rpg_effect_note_change(world, buff);
     }
   }
   world->due.count = 0;

@@ -226,7 +226,7 @@ static void expire(rpg_world *world, rpg_effect *buff) {
   rpg_set_time_left(world, buff, rpg_whole_ticks(left), left);
   buff->expiry -= buff->expiry == RPG_NEVER ? 0 : overdue;
   rpg_timing_schedule(world, buff);
-  rpg_note_effects_change(world, buff->owner);
+  rpg_effect_note_change(world, buff);
 }
 
 void rpg_timing_cut_short(rpg_world *world, rpg_effect *buff) {
@@ -252,7 +252,7 @@ bool rpg_timing_skip(rpg_world *world, rpg_effect *effect, int64_t ticks) {
     const int64_t lost = rpg_min(-left / each + 1, effect->stacks - 1);
     effect->stacks -= (int32_t)lost;
     left += lost * each;
-    rpg_note_effects_change(world, effect->owner);
+    rpg_effect_note_change(world, effect);
   }
   rpg_set_ticks_left(world, effect, rpg_max(0, left));
   rpg_timing_schedule(world, effect);

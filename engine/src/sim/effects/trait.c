@@ -149,7 +149,7 @@ rpg_status rpg_grant_trait(rpg_world *world, rpg_entity *entity, rpg_effect_type
     status = rpg_trait_add(world, entity, type, params, &trait);
   } else if (params.count > 0) {
     rpg_params_write(type, params, trait->numbers);
-    rpg_note_effects_change(world, entity);
+    rpg_effect_note_change(world, trait);
   }
   if (status == RPG_OK) {
     rpg_trait_grant *made = rpg_grant_create(world, trait);

@@ -8,7 +8,6 @@
 
 #include "sim/stats/cell.h"
 #include "sim/stats/motion.h"
-#include "sim/stats/summed.h"
 
 #include <assert.h>
 
@@ -49,10 +48,9 @@ static inline void rpg_note_effect_list_change(rpg_world *world, rpg_entity *ent
     rpg_spread_change(world, entity, NULL, RPG_MASK_EFFECT_LIST);
 }
 
-/* For when the stacks or numbers of one of the entity's effects have changed. */
+/* For when the stacks or numbers of one of the entity's effects have changed. Running totals must
+ * have been told, as rpg_effect_note_change() does, or dropped. */
 static inline void rpg_note_effects_change(rpg_world *world, rpg_entity *entity) {
-  if (entity->sums_formulas)
-    rpg_summed_forget_sums(world, entity);
   if ((entity->any_interest & RPG_MASK_EFFECTS) != 0)
     rpg_spread_change(world, entity, NULL, RPG_MASK_EFFECTS);
 }

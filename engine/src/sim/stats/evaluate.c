@@ -163,8 +163,7 @@ static void settle_mores(rpg_evaluator *evaluator, uint32_t first_term, rpg_stat
 }
 
 /* Out of line, since the reads recurse, and should not each have this much on the stack. */
-RPG_OUT_OF_LINE static bool gather_subtotal(gathering *self, const rpg_running_totals *totals,
-                                            rpg_modifier_group *group) {
+RPG_OUT_OF_LINE static bool gather_subtotal(gathering *self, rpg_modifier_group *group) {
   rpg_context *context = &self->context;
   const rpg_modifier_spec *spec = rpg_group_spec(group);
   if (!enter_cycles(self, spec) ||
@@ -181,19 +180,21 @@ RPG_OUT_OF_LINE static bool gather_subtotal(gathering *self, const rpg_running_t
   }
   if (context->world->evaluator.postponed)
     return true;
-  const rpg_subtotal *subtotal =
-      rpg_group_subtotal(context->world, group, &values, totals->effects_revision);
+  const rpg_subtotal *subtotal = rpg_group_subtotal(context->world, group, &values);
   if (subtotal != NULL)
     count_subtotal(self, group, subtotal);
   return subtotal != NULL;
 }
 
 /* Gives how many groups and single modifiers it has visited. */
-static uint64_t gather_groups(gathering *self, const rpg_running_totals *totals, rpg_list groups) {
+static uint64_t gather_groups(gathering *self, const rpg_running_totals *totals, rpg_name tag) {
   uint64_t count = 0;
-  RPG_EACH (rpg_modifier_group, group, groups, node) {
+  RPG_EACH (rpg_group_listing, listing, rpg_map_list(&totals->by_tag, rpg_listing_key(tag)), node) {
+    rpg_modifier_group *group = listing->group;
+    if (!rpg_is_first_listing(listing, self->context.situation.tags))
+      continue;
     const bool is_counted = !group->is_walked && group->members.count >= LEAST_FOR_SUBTOTAL &&
-                            gather_subtotal(self, totals, group);
+                            gather_subtotal(self, group);
     for (uint32_t i = 0; !is_counted && i < group->members.count; i++)
       gather_one(self, group->members.items[i]);
     count += is_counted ? LEAST_FOR_SUBTOTAL : group->members.count;
@@ -210,10 +211,10 @@ RPG_RARE static bool gather_totals(gathering *self, rpg_list modifiers) {
     return false;
   self->evaluation->inputs |= totals->inputs;
   world->evaluator.met |= totals->filtered_count > 0 ? RPG_MET_FILTER : 0;
-  uint64_t count = gather_groups(self, totals, totals->general);
+  uint64_t count = gather_groups(self, totals, (rpg_name){0});
   const rpg_tags *tags = self->context.situation.tags;
   for (uint32_t i = 0; tags != NULL && i < tags->count; i++)
-    count += gather_groups(self, totals, rpg_groups_under(totals, tags->names[i]));
+    count += gather_groups(self, totals, tags->names[i]);
   rpg_charge_cache_miss(world, count);
   self->evaluation->walked += count;
   return true;
@@ -232,7 +233,6 @@ static RPG_INLINE void gather_cell(rpg_world *world, rpg_entity *entity, const r
   rpg_list summed = {NULL};
   rpg_cell *sum_cell = rpg_sum_cell_of(cell);
   if (sum_cell != NULL) {
-    evaluation->inputs |= sum_cell->inputs;
     if (evaluation->visitor != NULL) {
       summed = sum_cell->modifiers;
     } else if ((sum_cell->flags & RPG_CELL_SUMMED) != 0) {

@@ -228,7 +228,7 @@ void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_lin
     rpg_modifier *modifier = &items_of(links)[i];
     rpg_cell *cell = invalidate_target(world, entity, modifier->spec);
     if (links->summed && rpg_can_be_summed(modifier->spec)) {
-      rpg_summed_unlink(world, cell, modifier);
+      rpg_summed_unlink(cell, modifier);
       continue;
     }
     rpg_list_remove(&cell->modifiers, &modifier->node);
@@ -250,6 +250,12 @@ void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifi
     note_structure(world, entity, modifier,
                    entity->has_totals && !is_summed && rpg_totals_switch(world, entity, modifier));
   }
+}
+
+void rpg_modifiers_reread(rpg_world *world, const rpg_entity *entity,
+                          const rpg_modifier_links *links) {
+  for (uint32_t i = 0; i < links->count; i++)
+    rpg_totals_reread(world, entity, &items_of(links)[i]);
 }
 
 static uint32_t count_backward(rpg_list modifiers) {

@@ -83,6 +83,9 @@ void rpg_modifiers_link(rpg_world *world, rpg_entity *entity, rpg_modifier_specs
 void rpg_modifiers_unlink(rpg_world *world, rpg_entity *entity, rpg_modifier_links *links);
 /* Their effect has woken or gone dormant. */
 void rpg_modifiers_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier_links *links);
+/* Their effect's numbers or stacks have changed, on an entity that `has_totals`. */
+void rpg_modifiers_reread(rpg_world *world, const rpg_entity *entity,
+                          const rpg_modifier_links *links);
 /* Of all that are linked on the entity. */
 uint32_t rpg_modifiers_count_backward(const rpg_world *world, const rpg_entity *entity);
 

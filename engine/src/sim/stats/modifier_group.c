@@ -16,13 +16,6 @@ static bool is_of_effect(rpg_input input) {
   return input.source == RPG_INPUT_EFFECT_NUMBER || input.source == RPG_INPUT_STACKS;
 }
 
-static bool reads_effect(const rpg_modifier_spec *spec) {
-  return rpg_formula_reads(spec->formula, RPG_INPUT_EFFECT_NUMBER) ||
-         rpg_formula_reads(spec->formula, RPG_INPUT_STACKS) ||
-         rpg_formula_reads(spec->when, RPG_INPUT_EFFECT_NUMBER) ||
-         rpg_formula_reads(spec->when, RPG_INPUT_STACKS);
-}
-
 static bool list_inputs(const rpg_formula *formula, rpg_group_inputs *inputs) {
   for (uint32_t i = 0; formula != NULL && i < formula->input_count; i++) {
     const rpg_input input = formula->inputs[i];
@@ -222,18 +215,8 @@ static void free_subtotals(rpg_world *world, rpg_modifier_group *group) {
   }
 }
 
-/* All of a group's subtotals have the same revision. */
-static void keep_if_current(rpg_world *world, rpg_modifier_group *group, uint64_t revision) {
-  if (group->subtotals[0] != NULL && group->reads_effect > 0 &&
-      group->subtotals[0]->effects_revision != revision)
-    free_subtotals(world, group);
-  for (int i = 0; i < RPG_SUBTOTALS && group->subtotals[i] != NULL; i++)
-    group->subtotals[i]->effects_revision = revision;
-}
-
 const rpg_subtotal *rpg_group_subtotal(rpg_world *world, rpg_modifier_group *group,
-                                       const rpg_group_values *values, uint64_t revision) {
-  keep_if_current(world, group, revision);
+                                       const rpg_group_values *values) {
   int at = 0;
   while (at < RPG_SUBTOTALS - 1 && group->subtotals[at] != NULL &&
          memcmp(&group->subtotals[at]->values, values, sizeof *values) != 0)
@@ -244,7 +227,6 @@ const rpg_subtotal *rpg_group_subtotal(rpg_world *world, rpg_modifier_group *gro
       return NULL;
     subtotal = subtotal != NULL ? subtotal : rpg_alloc(world->zone, sizeof *subtotal);
     subtotal->values = *values;
-    subtotal->effects_revision = revision;
     work_out(world, group, subtotal);
   }
   for (; at > 0; at--)
@@ -255,19 +237,24 @@ const rpg_subtotal *rpg_group_subtotal(rpg_world *world, rpg_modifier_group *gro
 
 /* ---- Members ---- */
 
-void rpg_group_add(rpg_world *world, rpg_modifier_group *group, const rpg_modifier *modifier,
-                   uint64_t revision) {
-  keep_if_current(world, group, revision);
+void rpg_group_add(rpg_world *world, rpg_modifier_group *group, const rpg_modifier *modifier) {
   const uint32_t member = group->members.count;
   RPG_PUSH(world->zone, group->members, modifier);
   group->is_walked = member == 0 ? likeness_of(modifier).is_walked : group->is_walked;
-  group->reads_effect += reads_effect(modifier->spec);
+  for (int i = 0; i < RPG_SUBTOTALS && group->subtotals[i] != NULL; i++)
+    RPG_PUSH(world->zone, group->subtotals[i]->shares, (rpg_share){.number = RPG_NONE});
+  rpg_group_reread(group, member);
+}
+
+void rpg_group_reread(rpg_modifier_group *group, uint32_t member) {
+  const rpg_modifier *modifier = group->members.items[member];
   for (int i = 0; i < RPG_SUBTOTALS && group->subtotals[i] != NULL; i++) {
     rpg_subtotal *subtotal = group->subtotals[i];
     share_reader reader = reader_for(group, subtotal);
-    const rpg_number share = share_of(&reader, modifier);
-    RPG_PUSH(world->zone, subtotal->shares, (rpg_share){.number = share});
-    count_share(subtotal, modifier->spec->operation, share, 1);
+    rpg_number *share = &subtotal->shares.items[member].number;
+    count_share(subtotal, modifier->spec->operation, *share, -1);
+    *share = share_of(&reader, modifier);
+    count_share(subtotal, modifier->spec->operation, *share, 1);
     find_best(group, subtotal, member);
     find_best_above(group, subtotal, member);
   }
@@ -277,7 +264,6 @@ void rpg_group_remove(rpg_modifier_group *group, uint32_t member) {
   const rpg_modifier_spec *spec = group->members.items[member]->spec;
   const uint32_t last = --group->members.count;
   group->members.items[member] = group->members.items[last];
-  group->reads_effect -= reads_effect(spec);
   for (int i = 0; i < RPG_SUBTOTALS && group->subtotals[i] != NULL; i++) {
     rpg_subtotal *subtotal = group->subtotals[i];
     count_share(subtotal, spec->operation, subtotal->shares.items[member].number, -1);
@@ -294,5 +280,6 @@ void rpg_group_remove(rpg_modifier_group *group, uint32_t member) {
 void rpg_group_free(rpg_world *world, rpg_modifier_group *group) {
   free_subtotals(world, group);
   RPG_ARRAY_FREE(world->zone, group->members);
+  RPG_ARRAY_FREE(world->zone, group->listings);
   rpg_free(world->zone, group, sizeof *group);
 }

@@ -38,19 +38,24 @@ typedef struct rpg_share {
 
 typedef struct rpg_subtotal {
   rpg_group_values values;
-  uint64_t effects_revision;   /* rpg_running_totals' */
   RPG_ARRAY(rpg_share) shares; /* by member */
   rpg_wide sum;
   rpg_product product; /* of `more`s */
 } rpg_subtotal;
 
+/* A group's place under one tag (sim/stats/running_totals.h). */
+typedef struct rpg_group_listing {
+  rpg_node node;
+  struct rpg_modifier_group *group;
+} rpg_group_listing;
+
 typedef struct rpg_modifier_group {
   rpg_node node;
+  RPG_ARRAY(rpg_group_listing) listings;
   uint64_t hash;
   RPG_ARRAY(const rpg_modifier *) members;
   /* Its members count one by one: they are local to their items, or read too much. */
   bool is_walked;
-  uint32_t reads_effect;                  /* how many of them do */
   rpg_subtotal *subtotals[RPG_SUBTOTALS]; /* the latest used first, then nulls */
 } rpg_modifier_group;
 
@@ -64,16 +69,15 @@ bool rpg_group_fits(const rpg_modifier_group *group, const rpg_modifier *modifie
 /* False if there are too many, or one is neither its entity's, its effect's nor its target's. */
 bool rpg_group_inputs_of(const rpg_modifier_spec *spec, rpg_group_inputs *inputs);
 
-/* In all of these, `revision` changes whenever some effect's numbers or stacks do. */
-
 /* It becomes the last member. */
-void rpg_group_add(rpg_world *world, rpg_modifier_group *group, const rpg_modifier *modifier,
-                   uint64_t revision);
+void rpg_group_add(rpg_world *world, rpg_modifier_group *group, const rpg_modifier *modifier);
+/* The member's effect has other numbers or stacks. */
+void rpg_group_reread(rpg_modifier_group *group, uint32_t member);
 /* The last member takes its place. */
 void rpg_group_remove(rpg_modifier_group *group, uint32_t member);
 /* Null if there is no memory for it. It lasts until the next stat is read. */
 const rpg_subtotal *rpg_group_subtotal(rpg_world *world, rpg_modifier_group *group,
-                                       const rpg_group_values *values, uint64_t revision);
+                                       const rpg_group_values *values);
 void rpg_group_free(rpg_world *world, rpg_modifier_group *group);
 
 #endif

@@ -78,10 +78,19 @@ static bool count_edges_of(rpg_world *world, rpg_running_totals *totals,
 
 /* ---- Groups ---- */
 
-/* The key in `by_tag`, or 0. The last tag is no other's parent, and so not the commonest. */
-static uint64_t tag_key(const rpg_modifier_spec *spec) {
-  const rpg_tags *only = spec->filter == NULL ? NULL : spec->filter->only;
-  return only == NULL || only->count == 0 ? 0 : (uint64_t)only->names[only->count - 1].index + 1;
+/* The last of an `only` is no other's parent, and so not the commonest. */
+static rpg_name_list tags_to_list_under(const rpg_modifier_spec *spec) {
+  static const rpg_name none = {0};
+  const rpg_modifier_filter *filter = spec->filter;
+  if (filter != NULL && filter->only != NULL && filter->only->count > 0)
+    return (rpg_name_list){&filter->only->names[filter->only->count - 1], 1};
+  return filter != NULL && filter->any_of.count > 0 ? filter->any_of : (rpg_name_list){&none, 1};
+}
+
+bool rpg_is_first_listing(const rpg_group_listing *listing, const rpg_tags *tags) {
+  rpg_name_list earlier = tags_to_list_under(rpg_group_spec(listing->group));
+  earlier.count = (size_t)(listing - listing->group->listings.items);
+  return !rpg_tags_have_any(tags, earlier);
 }
 
 /* A new group takes the place in `groups` of any other with its hash, which only stops growing. */
@@ -94,10 +103,15 @@ static rpg_modifier_group *group_for(rpg_world *world, rpg_running_totals *total
   group = rpg_alloc(world->zone, sizeof *group);
   group->hash = hash;
   rpg_map_put(world->zone, &totals->groups, hash)->pointer = group;
-  const uint64_t key = tag_key(modifier->spec);
-  rpg_list_append(key == 0 ? &totals->general
-                           : &rpg_map_put(world->zone, &totals->by_tag, key)->list,
-                  &group->node);
+  rpg_list_append(&totals->all_groups, &group->node);
+  const rpg_name_list tags = tags_to_list_under(modifier->spec);
+  RPG_RESERVE(world->zone, group->listings, tags.count);
+  for (size_t i = 0; i < tags.count; i++) {
+    RPG_PUSH(world->zone, group->listings, (rpg_group_listing){.group = group});
+    rpg_list_append(
+        &rpg_map_put(world->zone, &totals->by_tag, rpg_listing_key(tags.items[i]))->list,
+        &group->listings.items[i].node);
+  }
   totals->filtered_count += modifier->spec->filter != NULL;
   return group;
 }
@@ -107,10 +121,10 @@ static void end_group(rpg_world *world, rpg_running_totals *totals, rpg_modifier
                       const rpg_modifier_spec *spec) {
   if (rpg_map_get(&totals->groups, group->hash) == group)
     rpg_map_erase(&totals->groups, rpg_map_find(&totals->groups, group->hash));
-  if (tag_key(spec) == 0)
-    rpg_list_remove(&totals->general, &group->node);
-  else
-    rpg_map_unlist(&totals->by_tag, tag_key(spec), &group->node);
+  rpg_list_remove(&totals->all_groups, &group->node);
+  const rpg_name_list tags = tags_to_list_under(spec);
+  for (size_t i = 0; i < tags.count; i++)
+    rpg_map_unlist(&totals->by_tag, rpg_listing_key(tags.items[i]), &group->listings.items[i].node);
   totals->filtered_count -= spec->filter != NULL;
   rpg_group_free(world, group);
 }
@@ -121,18 +135,20 @@ static void note_place(rpg_world *world, rpg_running_totals *totals,
       (uint64_t)(uint32_t)rpg_offset_to(totals, group) << 32 | member;
 }
 
+static rpg_modifier_group *group_at(const rpg_running_totals *totals, const rpg_map_entry *place) {
+  return rpg_offset_target(totals, (rpg_offset)(place->count >> 32));
+}
+
 /* ---- Adding and removing ---- */
 
-static bool add_to(rpg_world *world, rpg_entity *entity, rpg_running_totals *totals,
-                   const rpg_modifier *modifier) {
+static bool add_to(rpg_world *world, rpg_running_totals *totals, const rpg_modifier *modifier) {
   const rpg_effect *effect = rpg_modifier_effect(modifier);
   if ((effect != NULL && !effect->active) ||
       rpg_map_find(&totals->places, (uintptr_t)modifier) != NULL)
     return true;
   rpg_modifier_group *group = group_for(world, totals, modifier);
-  rpg_group_add(world, group, modifier, totals->effects_revision);
+  rpg_group_add(world, group, modifier);
   note_place(world, totals, group, group->members.count - 1);
-  entity->sums_formulas |= group->reads_effect > 0;
   return count_edges_of(world, totals, modifier->spec, 1);
 }
 
@@ -141,7 +157,7 @@ static bool remove_from(rpg_world *world, rpg_running_totals *totals,
   rpg_map_entry *place = rpg_map_find(&totals->places, (uintptr_t)modifier);
   if (place == NULL)
     return true;
-  rpg_modifier_group *group = rpg_offset_target(totals, (rpg_offset)(place->count >> 32));
+  rpg_modifier_group *group = group_at(totals, place);
   const uint32_t member = (uint32_t)place->count;
   rpg_map_erase(&totals->places, place);
   rpg_group_remove(group, member);
@@ -158,14 +174,14 @@ bool rpg_totals_link(rpg_world *world, rpg_entity *entity, const rpg_modifier *m
   if (totals == NULL)
     return false;
   count_inputs_of(world, totals, modifier->spec, 1);
-  return add_to(world, entity, totals, modifier);
+  return add_to(world, totals, modifier);
 }
 
 bool rpg_totals_switch(rpg_world *world, rpg_entity *entity, const rpg_modifier *modifier) {
   assert(entity->has_totals && world->evaluator.depth == 0);
   rpg_running_totals *totals = rpg_totals_of(world, entity, modifier);
   return totals != NULL &&
-         (rpg_modifier_effect(modifier)->active ? add_to(world, entity, totals, modifier)
+         (rpg_modifier_effect(modifier)->active ? add_to(world, totals, modifier)
                                                 : remove_from(world, totals, modifier));
 }
 
@@ -178,9 +194,12 @@ bool rpg_totals_unlink(rpg_world *world, rpg_entity *entity, const rpg_modifier 
   return remove_from(world, totals, modifier);
 }
 
-void rpg_totals_note_effects_change(rpg_world *world, const rpg_entity *entity) {
-  for (rpg_running_totals *totals = first_of(world, entity); totals != NULL; totals = totals->next)
-    totals->effects_revision++;
+void rpg_totals_reread(rpg_world *world, const rpg_entity *entity, const rpg_modifier *modifier) {
+  const rpg_running_totals *totals = rpg_totals_of(world, entity, modifier);
+  const rpg_map_entry *place =
+      totals == NULL ? NULL : rpg_map_find(&totals->places, (uintptr_t)modifier);
+  if (place != NULL)
+    rpg_group_reread(group_at(totals, place), (uint32_t)place->count);
 }
 
 /* ---- Starting and dropping ---- */
@@ -206,7 +225,7 @@ void rpg_totals_start(rpg_world *world, rpg_entity *entity, rpg_list modifiers) 
   entity->has_totals = true;
   RPG_EACH (rpg_modifier, modifier, modifiers, node) {
     count_inputs_of(world, totals, modifier->spec, 1);
-    (void)add_to(world, entity, totals, modifier);
+    (void)add_to(world, totals, modifier);
   }
 }
 
@@ -231,10 +250,7 @@ static void drop(rpg_world *world, rpg_entity *entity, rpg_running_totals *total
     rpg_map_erase(&world->running_totals, entry);
     entity->has_totals = false;
   }
-  free_groups(world, totals->general);
-  for (uint32_t i = 0; i < totals->by_tag.capacity; i++)
-    if (totals->by_tag.entries[i].key != 0)
-      free_groups(world, totals->by_tag.entries[i].list);
+  free_groups(world, totals->all_groups);
   rpg_map_free(world->zone, &totals->groups);
   rpg_map_free(world->zone, &totals->by_tag);
   rpg_map_free(world->zone, &totals->places);

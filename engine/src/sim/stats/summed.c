@@ -3,7 +3,6 @@
 
 #include "base/wide.h"
 #include "sim/effects/effect.h"
-#include "sim/stats/running_totals.h"
 
 #include <assert.h>
 
@@ -18,20 +17,13 @@ bool rpg_sums_modifiers_of(const rpg_entity *entity, const rpg_object *holder) {
 }
 
 bool rpg_can_be_summed(const rpg_modifier_spec *spec) {
-  for (uint32_t i = 0; spec->formula != NULL && i < spec->formula->input_count; i++) {
-    const uint32_t source = spec->formula->inputs[i].source;
-    if (source != RPG_INPUT_EFFECT_NUMBER && source != RPG_INPUT_STACKS)
-      return false;
-  }
   return (spec->operation == RPG_OP_ADD || spec->operation == RPG_OP_INC) && spec->when == NULL &&
-         spec->filter == NULL;
+         spec->filter == NULL && (spec->formula == NULL || spec->formula->is_constant);
 }
 
-static rpg_number value_of(rpg_world *world, const rpg_modifier *modifier) {
+static rpg_number value_of(const rpg_modifier *modifier) {
   const rpg_modifier_spec *spec = modifier->spec;
-  return spec->formula == NULL
-             ? spec->constant
-             : rpg_effect_evaluate(world, rpg_modifier_effect(modifier), spec->formula, 0);
+  return spec->formula == NULL ? spec->constant : spec->formula->constant;
 }
 
 static bool is_exact(rpg_number sum) { return sum > RPG_NUMBER_MIN && sum < RPG_NUMBER_MAX; }
@@ -49,26 +41,18 @@ void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_m
     sum_cell =
         rpg_cell_open(world, entity, (unsigned)cell->key + RPG_FACET_SUMMED, RPG_CELL_SUMMED);
   }
-  sum_cell->inputs |= modifier->spec->inputs;
-  entity->sums_formulas |= modifier->spec->formula != NULL;
   rpg_list_prepend(&sum_cell->modifiers, &modifier->node);
-  adjust(sum_cell, modifier, value_of(world, modifier));
+  adjust(sum_cell, modifier, value_of(modifier));
 }
 
-void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier) {
+void rpg_summed_unlink(rpg_cell *cell, rpg_modifier *modifier) {
   assert((cell->flags & RPG_CELL_HAS_SUMS) != 0);
   rpg_cell *sum_cell = rpg_sum_cell_of(cell);
   rpg_list_remove(&sum_cell->modifiers, &modifier->node);
-  if (modifier->spec->formula != NULL && rpg_modifier_holder(modifier)->live)
-    rpg_cell_clear(sum_cell,
-                   RPG_CELL_SUMMED); /* a reload: its numbers may have been laid out anew */
-  else
-    adjust(sum_cell, modifier, -value_of(world, modifier));
+  adjust(sum_cell, modifier, -value_of(modifier));
 }
 
-void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity) {
-  if (entity->has_totals)
-    rpg_totals_note_effects_change(world, entity);
+void rpg_summed_forget_sums(rpg_entity *entity) {
   for (unsigned i = 0; i < entity->cell_count; i++)
     rpg_cell_clear(&entity->cells[i], RPG_CELL_SUMMED);
   RPG_EACH_ENTRY (entry, entity, RPG_KEPT_TAG_CELLS)
@@ -79,7 +63,7 @@ void rpg_summed_add_up(rpg_world *world, rpg_cell *sum_cell, rpg_wide *add, rpg_
   rpg_wide sums[2] = {{0}};
   uint64_t count = 0;
   RPG_EACH (rpg_modifier, modifier, sum_cell->modifiers, node) {
-    rpg_sum_add(&sums[modifier->spec->operation == RPG_OP_INC], value_of(world, modifier));
+    rpg_sum_add(&sums[modifier->spec->operation == RPG_OP_INC], value_of(modifier));
     count++;
   }
   rpg_charge_cache_miss(world, count);

@@ -1,6 +1,6 @@
 /* Summed modifiers: those that recomputing a stat need not visit.
  *
- * An `add` or `inc` that reads nothing but its own buff's numbers can be kept in a separate list,
+ * A constant `add` or `inc` can be kept in a separate list,
  * in a *sum cell* with the two sums. Integers add up exactly in any order, so the sums cannot
  * drift.
  *
@@ -18,7 +18,7 @@ bool rpg_can_be_summed(const rpg_modifier_spec *spec);
 
 /* Each takes the stat's own cell, or the tag's. */
 void rpg_summed_link(rpg_world *world, rpg_entity *entity, rpg_cell *cell, rpg_modifier *modifier);
-void rpg_summed_unlink(rpg_world *world, rpg_cell *cell, rpg_modifier *modifier);
+void rpg_summed_unlink(rpg_cell *cell, rpg_modifier *modifier);
 
 /* The cell with its list and sums, which is the last of its facets; or null. */
 static inline rpg_cell *rpg_sum_cell_of(rpg_cell *cell) {
@@ -31,8 +31,8 @@ static inline rpg_cell *rpg_sum_cell_of(rpg_cell *cell) {
   return cell;
 }
 
-/* Some buff's numbers or stacks have changed. */
-void rpg_summed_forget_sums(rpg_world *world, rpg_entity *entity);
+/* For the integrity check. */
+void rpg_summed_forget_sums(rpg_entity *entity);
 /* Walks a sum cell that is not RPG_CELL_SUMMED, and adds its sums in full. */
 void rpg_summed_add_up(rpg_world *world, rpg_cell *sum_cell, rpg_wide *add, rpg_wide *inc);
 

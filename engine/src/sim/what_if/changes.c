@@ -124,7 +124,7 @@ static void write_instance(rpg_world *world, rpg_effect *effect, const rpg_undo 
          rpg_number_count(effect->type) * sizeof *effect->numbers);
   effect->stacks = state->instance.stacks;
   effect->max_stacks = state->instance.max_stacks;
-  rpg_note_effects_change(world, effect->owner);
+  rpg_effect_note_change(world, effect);
   if (effect->type->has_extra)
     rpg_extra(effect)->shield = state->instance.shield;
   if (effect->type->group != NULL)
