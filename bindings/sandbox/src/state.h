@@ -38,7 +38,8 @@ typedef struct rpg_sampling {
   uint32_t steps_left; /* of the sample in progress */
   uint64_t cost_of_failure;
   int huge_strings[RPG_STRING_SIZES]; /* how many there are, by powers of two */
-  int halvings;                       /* of the period, for the longest of them */
+  size_t huge_string_bytes;
+  int halvings; /* of the period, for the longest of them */
   rpgv_chain_names names;
 } rpg_sampling;
 

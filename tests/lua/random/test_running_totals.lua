@@ -1,8 +1,7 @@
 -- A stat with so many modifiers that it keeps running totals, against a sum over all of them.
 local lu = require "luaunit"
 local rpg = require "rpg"
-local dice = require "random.dice"
-local fixture = require "acceptance.fixture"
+local dice = require "dice"
 
 local TAGS = { "fire", "fire.burn", "ice", "spell" }
 local FILTERS = {
@@ -24,7 +23,8 @@ local function passes(filter, tags)
 end
 
 local function play(die)
-  fixture.world()
+  rpg.reset()
+  rpg.stat("attack", { base = 10 })
   rpg.var("level", 1)
   for i, filter in ipairs(FILTERS) do
     local modifier = { "attack", add = "by * stacks + level" }

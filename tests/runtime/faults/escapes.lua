@@ -245,8 +245,8 @@ all["a rehash that no budget could pay for is not begun"] = function()
 end
 
 all["a call goes on from two collections of a large heap"] = function()
-  local text = megabyte("a"):rep(100)
-  rpg.rule("runaway", { run = function() forever(pcall, function() return text .. text end) end })
+  local text, list = megabyte("a"):rep(100), numbers(1 << 20)
+  rpg.rule("runaway", { run = function() forever(pcall, function() return text .. text, list end) end })
   rpg.tick()
   cases.reported("budget", "runaway")
   cases.equal(rounds, 3)

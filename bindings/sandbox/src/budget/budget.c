@@ -148,8 +148,10 @@ void rpg_spend_overhead(lua_State *lua, uint64_t work) {
 
 bool rpg_is_over_budget(lua_State *lua) { return charge(rpg_sandbox_of(lua), 0); }
 
+/* The collector does not look inside a string. */
 static uint64_t collection_cost(const rpg_sandbox *sandbox) {
-  return rpg_world_memory(sandbox->world).script / RPG_BYTES_COLLECTED_PER_INSTRUCTION;
+  const size_t bytes = rpg_world_memory(sandbox->world).script;
+  return (bytes - sandbox->state->sampling.huge_string_bytes) / RPG_BYTES_COLLECTED_PER_INSTRUCTION;
 }
 
 void rpg_spend_on_collection(lua_State *lua) {

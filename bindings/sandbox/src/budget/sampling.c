@@ -29,6 +29,7 @@ void rpg_count_huge_string(rpg_sandbox_state *state, size_t size, int change) {
   while (doublings + 1 < RPG_STRING_SIZES && size >> (doublings + 1) >= RPG_HUGE_STRING)
     doublings++;
   state->sampling.huge_strings[doublings] += change;
+  state->sampling.huge_string_bytes += (size_t)change * size;
   state->sampling.halvings = RPG_STRING_SIZES;
   while (state->sampling.halvings > 0 &&
          state->sampling.huge_strings[state->sampling.halvings - 1] == 0)
