@@ -27,6 +27,19 @@ static void add_world(fleet *self, int index) {
   self->resident += bench_process_bytes("VmRSS:") - resident;
 }
 
+/* What the system takes to give a world its memory, a page at a time. In a virtual machine that
+ * depends on whether the hypervisor has taken the free pages back. */
+static double time_to_fault_in(size_t size) {
+  enum { BLOCKS = 100, PAGE_SIZE = 4096 };
+  volatile char *bytes = malloc(BLOCKS * size);
+  const double start = bench_cpu();
+  for (size_t at = 0; bytes && at < BLOCKS * size; at += PAGE_SIZE)
+    bytes[at] = 1;
+  const double taken = (bench_cpu() - start) * 1e3 / BLOCKS;
+  free((void *)bytes);
+  return taken;
+}
+
 static void play(fleet *self) {
   const double resident = bench_process_bytes("VmRSS:");
   for (int i = 0; i < WORLDS; i++)
@@ -47,12 +60,14 @@ int main(void) {
     add_world(&shared, i);
     add_world(&alone, i);
   }
+  const double faulting = time_to_fault_in((size_t)(shared.resident / WORLDS));
   play(&shared);
   play(&alone);
   bench_row("making an arena world: with a cache / without", median_time(&shared),
             median_time(&alone), "ms", 0);
   bench_figure("the same with a cache", median_time(&shared), "ms", 2);
   if (shared.resident > 0) {
+    bench_figure("only writing to as many fresh pages, one by one", faulting, "ms", 0);
     bench_figure("resident memory of one after 600 ticks, with a cache",
                  shared.resident / WORLDS / MIB, "MiB", 1.25);
     bench_figure("the same without", alone.resident / WORLDS / MIB, "MiB", 1.25);

@@ -77,7 +77,9 @@ RPG_OUT_OF_LINE static bool open_span(rpg_zone *zone, unsigned size_class, bool 
     if (!rpg_pages_have_room(heap, pages, pages))
       return false;
   }
-  /* A short hole is better than fresh pages. */
+  /* A short hole is better than fresh pages, and so are the empty spans of a small heap. */
+  if (rpg_pages_would_prefault(heap, pages) && !rpg_pool_find(heap, shortest))
+    rpg_spans_drop_empty(heap);
   rpg_page hole = rpg_pool_find(heap, pages);
   if (!hole && (hole = rpg_pool_find(heap, shortest)) != 0 && heap->table[hole].pages < pages)
     pages = span_length(bin, block_size, shortest, heap->table[hole].pages);

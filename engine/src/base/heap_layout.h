@@ -174,6 +174,9 @@ static inline void rpg_run_unlink(rpg_run *table, rpg_page *list, rpg_page first
  */
 bool rpg_pages_have_room(rpg_heap *heap, uint32_t added, uint32_t pages);
 
+/* Whether a small heap would take more of the system's memory to put a run at its top. */
+bool rpg_pages_would_prefault(const rpg_heap *heap, uint32_t pages);
+
 /* Which of the pool's lists holds free runs of this length. */
 unsigned rpg_pool_list(uint32_t pages);
 /* A free run of at least this length, or 0. */

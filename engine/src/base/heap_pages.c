@@ -120,10 +120,13 @@ static void choose_page_size(rpg_heap *heap) {
 
 /* A small heap fills each stretch of that size that its top enters. A long run may be left
  * untouched, so the stretches that it passes over are left too. */
-static void prefault_top(rpg_heap *heap) {
-  const size_t start = (rpg_page_bytes(heap->top) - 1) / PREFAULT_SIZE * PREFAULT_SIZE;
-  if (heap->top <= SMALL_HEAP_PAGES && start >= rpg_page_bytes(heap->dirty_top))
-    rpg_range_prefault(&heap->anchor->range, start, PREFAULT_SIZE);
+static size_t last_stretch(rpg_page top) {
+  return (rpg_page_bytes(top) - 1) / PREFAULT_SIZE * PREFAULT_SIZE;
+}
+
+bool rpg_pages_would_prefault(const rpg_heap *heap, uint32_t pages) {
+  const rpg_page top = heap->top + pages;
+  return top <= SMALL_HEAP_PAGES && last_stretch(top) >= rpg_page_bytes(heap->dirty_top);
 }
 
 /* ---- Describing runs ---- */
@@ -150,7 +153,8 @@ static void raise_top(rpg_heap *heap, uint32_t pages) {
   RPG_POISON(rpg_page_address(heap, heap->top), rpg_page_bytes(pages));
   heap->top += pages;
   if (heap->dirty_top < heap->top) {
-    prefault_top(heap);
+    if (rpg_pages_would_prefault(heap, 0))
+      rpg_range_prefault(&heap->anchor->range, last_stretch(heap->top), PREFAULT_SIZE);
     heap->dirty_top = heap->top;
     choose_page_size(heap);
   }

@@ -229,7 +229,8 @@ static void finish_loading(loading *self) {
   update_baselines(self);
   rpgl_end_naming(&self->naming);
   RPGL_EACH_CONTENT (record, frame->binding)
-    rpgl_update_holds_state(frame, record);
+    if (record->holds_state) /* what it holds may have been named since */
+      rpgl_update_holds_state(frame, record);
   rpgl_close_loading(frame->binding);
 }
 
