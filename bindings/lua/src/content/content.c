@@ -7,6 +7,7 @@
 #include "api/definitions.h"
 #include "base/handles.h"
 #include "base/symbols.h"
+#include "vm/stack.h"
 #include "vm/tables.h"
 
 /* The user values of a record. It has only as many as it needs: most are of functions. */
@@ -77,6 +78,7 @@ rpgl_content *rpgl_add_content(rpgl_frame *frame, rpgv_value object, int upvalue
   const bool has_baseline = upvalue || object.tag == RPGV_TABLE;
   const int user_values = !rpgv_is_nil(path.scope) ? SCOPE : has_baseline ? BASELINE : KEY;
   rpgl_content *record = lua_newuserdatauv(lua, sizeof *record, user_values);
+  content->records = rpgv_at(lua, -2).as.table;
   *record = (rpgl_content){
       upvalue ? (const void *)object.as.closure->upvalues[upvalue - 1] : object.as.object, object,
       .path = path, .upvalue = (uint8_t)upvalue, .hash = rpgl_hash_of_path(path)};
@@ -122,11 +124,8 @@ void rpgl_remove_content(rpgl_frame *frame, rpgl_content *record) {
 rpgl_content *rpgl_content_at(const rpgl_frame *frame, const void *address) {
   if (!frame->binding->content.first)
     return NULL;
-  rpgl_push_ref(frame->lua, frame->binding->content.records_ref);
-  lua_rawgetp(frame->lua, -1, address);
-  rpgl_content *record = lua_touserdata(frame->lua, -1);
-  lua_pop(frame->lua, 2);
-  return record;
+  const rpgv_value found = rpgv_get_by_address(frame->binding->content.records, address);
+  return rpgv_is_nil(found) ? NULL : rpgv_memory_of(found.as.userdata);
 }
 
 rpgl_content *rpgl_content_of(const rpgl_frame *frame, rpgv_value value) {

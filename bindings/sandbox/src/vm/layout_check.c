@@ -223,6 +223,29 @@ static bool has_known_userdata(lua_State *lua) {
          userdata->values[1].tag == RPGV_TRUE;
 }
 
+static bool has_known_address_hashes(lua_State *lua) {
+  static const char addresses[40] = "";
+  lua_newtable(lua);
+  bool is_known = true;
+  for (size_t i = 0; i < sizeof addresses; i += 3) {
+    is_known &= rpgv_is_nil(rpgv_get_by_address(rpgv_at(lua, -1).as.table, addresses + i));
+    lua_pushboolean(lua, true);
+    lua_rawsetp(lua, -2, addresses + i);
+    is_known &= rpgv_get_by_address(rpgv_at(lua, -1).as.table, addresses + i).tag == RPGV_TRUE;
+  }
+  return is_known;
+}
+
+/* The generational mode begins by making all that lives black. */
+static bool has_known_colours(lua_State *lua) {
+  lua_newtable(lua);
+  const rpgv_table *table = rpgv_at(lua, -1).as.table;
+  lua_gc(lua, LUA_GCGEN, 0, 0);
+  const bool was_black = rpgv_is_black(table);
+  lua_gc(lua, LUA_GCINC, 0, 0, 0);
+  return was_black && !rpgv_is_black(table);
+}
+
 /* Each test follows a pointer only once the members around it have proved right. */
 bool rpgv_is_known(lua_State *lua, bool guards_order) {
   _Static_assert(sizeof(rpgv_slot) == sizeof(rpgv_value), "a slot's link lies in the padding");
@@ -230,7 +253,9 @@ bool rpgv_is_known(lua_State *lua, bool guards_order) {
   luaL_checkstack(lua, LUA_MINSTACK, NULL);
   const bool is_known = has_known_functions(lua) && has_known_unwinding(lua) &&
                         (guards_order || has_known_negation(lua)) && has_known_opcodes(lua) &&
-                        has_known_tables(lua) && has_known_removals(lua) && has_known_userdata(lua);
+                        has_known_tables(lua) && has_known_removals(lua) &&
+                        has_known_userdata(lua) && has_known_address_hashes(lua) &&
+                        has_known_colours(lua);
   lua_settop(lua, top);
   return is_known;
 }

@@ -75,6 +75,8 @@ static void run_write_barrier(lua_State *lua, rpgv_table *table) {
     if (is_vacant(node) && (node->key_tag & RPGV_COLLECTED))
       node->key_tag = RPGV_DEAD_KEY;
   }
+  if (!rpgv_is_black(table))
+    return;
   const unsigned limit = table->limit; /* storing may raise it */
   RPGV_EACH_PAIR (pair, table) {
     if (pair.at.key.tag & RPGV_COLLECTED)

@@ -66,4 +66,17 @@ static inline bool rpgv_has_no_new_key(rpgv_mark mark) {
 /* The values of the keys from 1 to rpgv_array_size(). */
 static inline const rpgv_value *rpgv_array_of(const rpgv_table *table) { return table->array; }
 
+/* As lua_rawgetp(), without the stack. */
+static inline rpgv_value rpgv_get_by_address(const rpgv_table *table, const void *address) {
+  const unsigned last = (1U << table->log2_of_node_count) - 1;
+  const rpgv_node *node = &table->nodes[(unsigned)(uintptr_t)address % (last | 1)];
+  for (; node->key_tag != LUA_TLIGHTUSERDATA || node->key.object != address; node += node->next)
+    if (node->next == 0)
+      return RPGV_NIL;
+  return (node->value_tag & 15) == LUA_TNIL ? RPGV_NIL : (rpgv_value){node->value, node->value_tag};
+}
+
+/* Whether the collector has been through it in this cycle, and so needs a write barrier. */
+static inline bool rpgv_is_black(const rpgv_table *table) { return (table->marked & 32) != 0; }
+
 #endif
