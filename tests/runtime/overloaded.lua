@@ -14,13 +14,13 @@ for i = 1, 14 do
   rpg.stat("link" .. i, { base = i == 1 and "level" or ("link%d + 1"):format(i - 1), tags = { "links" } })
   rpg.resource("pool" .. i, { max = "link" .. i })
 end
-rpg.stat("focus", { base = ("level + "):rep(20) .. "link14" })
+rpg.stat("focus", { base = ("level + "):rep(20) .. "link14 + stacks_of('wary') + pick(has('calm'), 1, 0)" })
 
 local many = {}
 for i = 1, 40 do many[i] = { "focus", more = "level / 1000", only = i % 2 == 0 and "fire" or nil } end
 rpg.trait("gifted", { each = "mage", modifiers = many })
 rpg.buff("wary", { instances = "many", when = "hp < 390", modifiers = { { tag = "links", add = 1 } } })
-rpg.buff("warm", { modifiers = { { "reach", add = 0.1 } } })
+rpg.buff("warm", { tags = { "calm" }, modifiers = { { "reach", add = 0.1 } } })
 rpg.trait("hearth", { each = "mage", aura = { buff = "warm", radius = "reach", affects = "all" } })
 rpg.trait("aloof", { each = "hermit", on_receiving_buff = function(self, ev)
   self.owner.data.offers = (self.owner.data.offers or 0) + 1

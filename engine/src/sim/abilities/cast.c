@@ -135,7 +135,7 @@ rpg_effect *rpg_cast_in_progress(rpg_world *world, const rpg_entity *caster) {
     const rpg_effect *effect = rpg_modifier_effect(modifier);
     if (effect != NULL && effect->type->cast_phase != NULL)
       return (rpg_effect *)effect;
-    rpg_charge(world, 1);
+    rpg_charge_overhead(world, 1, 1); /* a settle may be what asks */
   }
   return NULL;
 }
@@ -176,7 +176,7 @@ void rpg_cast_pulse(rpg_world *world, rpg_effect *channel) {
 void rpg_casts_check_flags(rpg_world *world, rpg_entity *caster) {
   rpg_effect *oldest = rpg_cast_in_progress(world, caster);
   RPG_EACH (rpg_effect, effect, (rpg_list){oldest == NULL ? NULL : &oldest->in_owner}, in_owner) {
-    rpg_charge(world, 1);
+    rpg_charge_overhead(world, 1, 1);
     const rpg_value *flag =
         effect->type->cast_phase == NULL ? NULL : interrupting_flag(world, effect);
     if (flag != NULL)

@@ -29,7 +29,7 @@ int64_t rpg_count_stacks(rpg_world *world, const rpg_entity *entity, const rpg_s
     stacks += effect->stacks;
     instances++;
   }
-  rpg_charge(world, instances);
+  rpg_charge_cache_miss(world, instances); /* a cached stat may be what asks */
   return rpg_min(stacks, RPG_NUMBER_MAX / RPG_ONE);
 }
 

@@ -45,9 +45,9 @@ void rpg_tag_index_drop(rpg_world *world, rpg_entity *entity) {
     drop_up_to(world, entity, NULL);
 }
 
-/* Whether to look in the index. The charge does not depend on whether it was there already. */
+/* Whether to look in the index. The charge is overhead, since a cached stat may be what asks. */
 static bool open_index(rpg_world *world, rpg_entity *entity) {
-  rpg_charge(world, rpg_lesser(entity->effect_count, MOST_TO_WALK));
+  rpg_charge_cache_miss(world, rpg_lesser(entity->effect_count, MOST_TO_WALK));
   if (entity->indexes_effects || entity->effect_count <= MOST_TO_WALK)
     return entity->indexes_effects;
   RPG_EACH (rpg_effect, effect, entity->effects, in_owner) {
