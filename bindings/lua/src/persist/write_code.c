@@ -226,7 +226,7 @@ static void write_listed_code(const rpgl_writer *out, const rpgl_code *code) {
   write_point(out->saving, code->point);
 }
 
-/* A checksum leaves the branch out: how far Lua takes a jump can depend on the budget checks. */
+/* A checksum leaves the branch out: it only breaks ties, and where a jump ends is up to Lua. */
 static void write_outline(const rpgl_writer *out, const rpgl_outline *outline) {
   rpg_saving *saving = out->saving;
   rpg_put_array(saving, NULL);
