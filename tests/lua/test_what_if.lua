@@ -49,6 +49,18 @@ function TestWhatIf.test_an_aura_counts_on_its_carrier()
   lu.assertEquals({ after({ unequip = "back" }, "attack"), after({ equip = "girdle" }, "attack") }, { 10, 30 })
 end
 
+function TestWhatIf.test_an_aura_counts_on_those_in_range_and_nobody_hears_of_it()
+  local lines, log = fixture.log()
+  rpg.buff("cowed", { modifiers = { { "attack", add = -4 } }, on_start = log })
+  rpg.item("mask", { slot = "head", aura = { buff = "cowed", radius = 5, affects = "enemies" } })
+  local near, far = rpg.spawn("near", { team = 2, x = 5 }), rpg.spawn("far", { team = 2, x = 6 })
+  near:watch("attack", log)
+  lu.assertEquals({ hero:what_if({ equip = "mask" }, function(it) return it.attack, near.attack, far.attack end) },
+    { 10, 6, 10 })
+  rpg.tick()
+  lu.assertEquals({ near.attack, lines }, { 10, {} })
+end
+
 function TestWhatIf.test_a_change_that_would_be_refused_makes_no_difference()
   rpg.buff("hex", { tags = "curse", modifiers = { { "attack", add = -3 } } })
   rpg.item("charm", { slot = "neck", immune = "curse" })

@@ -237,14 +237,13 @@ void rpg_aura_drop_targets(rpg_world *world, rpg_effect *effect) {
   rpg_return_sort_buffer(world, members);
 }
 
-/* A dead entity's gear and traits emit no aura; a buff that survives death does. */
-static bool is_emitting(const rpg_effect *effect) {
+bool rpg_aura_is_emitted(const rpg_effect *effect) {
   return effect->active && (effect->owner->alive || effect->type->kind == RPG_EFFECT_BUFF);
 }
 
 void rpg_auras_note_death(rpg_world *world, const rpg_entity *carrier) {
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(carrier, RPG_LIST_AURAS), node)
-    if (link->effect->object.live && !is_emitting(link->effect))
+    if (link->effect->object.live && !rpg_aura_is_emitted(link->effect))
       rpg_aura_drop_targets(world, link->effect);
 }
 
@@ -337,7 +336,7 @@ static void update_targets(rpg_world *world, rpg_aura *aura) {
     retry_later(world, aura, status);
     return;
   }
-  const bool emitting = is_emitting(effect);
+  const bool emitting = rpg_aura_is_emitted(effect);
   if (emitting)
     add_targets_in_range(world, aura);
   drop_targets_out_of_range(world, aura, emitting);
@@ -394,7 +393,8 @@ void rpg_auras_step(rpg_world *world) {
 static uint32_t hash_of_aura(rpg_world *world, const rpg_aura *aura) {
   const rpg_aura_spec *spec = spec_of(aura);
   const rpg_number reach[] = {rpg_effect_evaluate(world, aura->effect, spec->radius, 0),
-                              is_emitting(aura->effect), spec->affects, spec->buff->name.generation,
+                              rpg_aura_is_emitted(aura->effect), spec->affects,
+                              spec->buff->name.generation,
                               spec->each == NULL ? 0 : spec->each->name.generation};
   uint32_t hash = XXH32(reach, sizeof reach, 0);
   for (uint32_t i = 0; i < spec->param_count; i++) {
@@ -447,19 +447,24 @@ static void draft_for(rpg_world *world, const rpg_aura_target *target, rpg_effec
   rpg_draft_begin(world, draft, target->entity, buff, NULL, carrier_of(target), params_of(target));
 }
 
+int rpg_aura_compare_drafts(rpg_world *world, const rpg_draft *first, const rpg_draft *second) {
+  const rpg_effect_type *buff = first->effect.type;
+  rpg_number mine = rpg_effect_evaluate(world, &first->effect, buff->strength, 0);
+  rpg_number theirs = rpg_effect_evaluate(world, &second->effect, buff->strength, 0);
+  for (uint32_t i = 0; buff->strength == NULL && mine == theirs && i < buff->param_count; i++) {
+    mine = first->numbers[i];
+    theirs = second->numbers[i];
+  }
+  return (mine > theirs) - (mine < theirs);
+}
+
 static int compare_strength(rpg_world *world, const rpg_aura_target *a, const rpg_aura_target *b,
                             rpg_effect_type *buff) {
   rpg_draft first = {0};
   rpg_draft second = {0};
   draft_for(world, a, buff, &first);
   draft_for(world, b, buff, &second);
-  rpg_number mine = rpg_effect_evaluate(world, &first.effect, buff->strength, 0);
-  rpg_number theirs = rpg_effect_evaluate(world, &second.effect, buff->strength, 0);
-  for (uint32_t i = 0; buff->strength == NULL && mine == theirs && i < buff->param_count; i++) {
-    mine = first.numbers[i];
-    theirs = second.numbers[i];
-  }
-  return (mine > theirs) - (mine < theirs);
+  return rpg_aura_compare_drafts(world, &first, &second);
 }
 
 static bool outranks(rpg_world *world, const rpg_aura_target *a, const rpg_aura_target *b,

@@ -52,6 +52,14 @@ rpg_status rpg_aura_check(rpg_world *world, const rpg_effect_type *type);
 
 /* ---- Aura targets ---- */
 
+struct rpg_draft;
+
+/* A dead entity's gear and traits emit no aura; a buff that survives death does. */
+bool rpg_aura_is_emitted(const rpg_effect *effect);
+/* Which of two auras gives the stronger buff: above 0 for the first, and 0 for neither. */
+int rpg_aura_compare_drafts(rpg_world *world, const struct rpg_draft *first,
+                            const struct rpg_draft *second);
+
 void rpg_aura_attach(rpg_world *world, rpg_effect *effect);
 rpg_aura_target *rpg_aura_target_create(rpg_world *world, rpg_aura *aura, rpg_entity *entity);
 void rpg_aura_target_set_until(rpg_world *world, rpg_aura_target *target, int64_t until);

@@ -131,8 +131,7 @@ static void write_instance(rpg_world *world, rpg_effect *effect, const rpg_undo 
     rpg_effect_set_strength(world, effect, state->instance.strength);
 }
 
-/* Gives it the draft's numbers and stacks. Its source and its timers stay. */
-static void update_effect(rpg_world *world, rpg_effect *effect, const rpg_effect *draft) {
+void rpg_suppose_updated(rpg_world *world, rpg_effect *effect, const rpg_effect *draft) {
   const rpg_effect_type *type = effect->type;
   rpg_effect *acting = rpg_effect_acting_for(effect);
   const rpg_effect_extra extra = type->has_extra ? *rpg_extra(effect) : (rpg_effect_extra){0};
@@ -170,7 +169,7 @@ static rpg_status grant(rpg_world *world, rpg_entity *entity, const rpg_change *
     const uint32_t params = type->param_count; /* A grant captures nothing anew. */
     memcpy(draft.numbers + params, trait->numbers + params,
            type->capture_count * sizeof *draft.numbers);
-    update_effect(world, trait, &draft.effect);
+    rpg_suppose_updated(world, trait, &draft.effect);
   }
   return RPG_OK;
 }
@@ -196,7 +195,7 @@ static rpg_effect *instance_to_refresh(const rpg_entity *entity,
   return NULL;
 }
 
-static void apply_buff(rpg_world *world, rpg_entity *entity, const rpg_application *application) {
+void rpg_suppose_applied(rpg_world *world, rpg_entity *entity, const rpg_application *application) {
   rpg_effect_type *type = application->type;
   rpg_effect *buff = instance_to_refresh(entity, application);
   rpg_draft draft;
@@ -208,7 +207,7 @@ static void apply_buff(rpg_world *world, rpg_entity *entity, const rpg_applicati
   if ((seconds != RPG_NONE && seconds <= 0) || (buff != NULL && application->by_aura))
     return;
   if (buff != NULL) {
-    update_effect(world, buff, &draft.effect);
+    rpg_suppose_updated(world, buff, &draft.effect);
     return;
   }
   buff = rpg_effect_create(world, &draft.effect);
@@ -230,7 +229,7 @@ static rpg_status apply(rpg_world *world, rpg_entity *entity, const rpg_change *
                          &(rpg_apply_def){.stacks = application.stacks,
                                           .duration = RPG_NONE,
                                           .params = change->params}));
-  apply_buff(world, entity, &application);
+  rpg_suppose_applied(world, entity, &application);
   return RPG_OK;
 }
 
@@ -317,67 +316,6 @@ static void restore_resource(rpg_world *world, rpg_entity *entity, rpg_value *re
     rpg_note_change(world, entity, resource);
 }
 
-static bool reaches_carrier(const rpg_effect *effect) {
-  const rpg_aura_spec *aura = &effect->type->aura;
-  return effect->active && effect->owner->alive && aura->affects != RPG_AFFECTS_ENEMIES &&
-         (aura->each == NULL || rpg_tags_have(effect->owner->tags, aura->each));
-}
-
-static rpg_effect *own_aura_buff(const rpg_entity *entity, const rpg_effect_type *type) {
-  RPG_EACH (rpg_effect, instance, rpg_instances_of(entity, type), in_instances)
-    if (instance->by_aura && instance->source == entity)
-      return instance;
-  return NULL;
-}
-
-static bool is_granted_by_own_aura(const rpg_entity *entity, const rpg_symbol *buff) {
-  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_AURAS), node)
-    if (link->effect->type->aura.buff == buff && reaches_carrier(link->effect))
-      return true;
-  return false;
-}
-
-/* Grants, updates or takes away the buff that an aura gives its own carrier. */
-static void follow_aura(rpg_world *world, const rpg_effect *effect) {
-  const rpg_aura_spec *aura = &effect->type->aura;
-  rpg_entity *entity = effect->owner;
-  rpg_effect_type *type = (rpg_effect_type *)aura->buff->definitions[RPG_DEFINITION_BUFF];
-  if (rpg_aura_check(world, effect->type) != RPG_OK)
-    return;
-  rpg_effect *granted = own_aura_buff(entity, type);
-  if (!reaches_carrier(effect)) {
-    if (granted != NULL && !is_granted_by_own_aura(entity, aura->buff))
-      rpg_suppose_hidden(world, granted);
-    return;
-  }
-  rpg_named_number numbers[RPG_MAX_PARAMS];
-  for (uint32_t i = 0; i < aura->param_count; i++)
-    numbers[i] = (rpg_named_number){aura->param_names[i],
-                                    rpg_effect_evaluate(world, effect, aura->params[i], 0)};
-  const rpg_number_list params = {numbers, aura->param_count};
-  if (granted == NULL) {
-    apply_buff(world, entity,
-               &(rpg_application){
-                   .type = type, .source = entity, .stacks = 1, .params = params, .by_aura = true});
-    return;
-  }
-  rpg_draft draft;
-  rpg_draft_begin(world, &draft, entity, type, granted, entity, params);
-  if (memcmp(draft.numbers, granted->numbers, type->param_count * sizeof *draft.numbers) != 0)
-    update_effect(world, granted, &draft.effect);
-}
-
-static void follow_auras(rpg_world *world, const rpg_entity *entity, rpg_mask changed) {
-  const bool has_switched = innermost(world)->has_switched_aura;
-  innermost(world)->has_switched_aura = false;
-  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_AURAS), node) {
-    rpg_charge(world, 1);
-    rpg_take_interest(link->effect->owner, RPG_CHANNEL_SETTLE, link->effect->type->aura.inputs);
-    if (has_switched || (link->effect->type->aura.inputs & changed) != 0)
-      follow_aura(world, link->effect);
-  }
-}
-
 void rpg_settle_supposed(rpg_world *world) {
   const rpg_supposition *self = innermost(world);
   rpg_mask *pending = &self->entity->changed[RPG_CHANNEL_SETTLE];
@@ -389,7 +327,7 @@ void rpg_settle_supposed(rpg_world *world) {
       *pending |= changed;
     } else {
       follow_maximums(world, self->entity, changed, first_undo);
-      follow_auras(world, self->entity, changed);
+      rpg_follow_own_auras(world, changed);
     }
   }
 }

@@ -5,7 +5,6 @@
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 
-#include <assert.h>
 #include <string.h>
 
 /* ---- The cache ----
@@ -58,18 +57,12 @@ static void restore_cache(rpg_world *world, const rpg_supposition *self, bool wa
 
 /* ---- The channels ---- */
 
-typedef struct listeners {
-  rpg_mask interest[RPG_CHANNELS];
-  rpg_mask unsettled, logged_inputs;
-  bool has_tag_modifiers, has_shed_cache;
-} listeners;
-
 /* The what-if settles the entity itself, and so keeps that channel. */
-static listeners mute(rpg_world *world, rpg_entity *entity) {
-  listeners were = {.unsettled = entity->changed[RPG_CHANNEL_SETTLE],
-                    .logged_inputs = world->change_log.inputs,
-                    .has_tag_modifiers = entity->has_tag_modifiers,
-                    .has_shed_cache = entity->cache_shed};
+static rpg_muting mute(rpg_world *world, rpg_entity *entity) {
+  rpg_muting were = {.unsettled = entity->changed[RPG_CHANNEL_SETTLE],
+                     .logged_inputs = world->change_log.inputs,
+                     .has_tag_modifiers = entity->has_tag_modifiers,
+                     .has_shed_cache = entity->cache_shed};
   memcpy(were.interest, entity->interest, sizeof were.interest);
   memset(entity->interest, 0, sizeof entity->interest);
   entity->interest[RPG_CHANNEL_SETTLE] = were.interest[RPG_CHANNEL_SETTLE];
@@ -79,7 +72,7 @@ static listeners mute(rpg_world *world, rpg_entity *entity) {
   return were;
 }
 
-static void unmute(rpg_world *world, rpg_entity *entity, const listeners *were) {
+static void unmute(rpg_world *world, rpg_entity *entity, const rpg_muting *were) {
   for (rpg_channel channel = 0; channel < RPG_CHANNELS; channel++)
     entity->interest[channel] |= were->interest[channel];
   entity->changed[RPG_CHANNEL_SETTLE] = were->unsettled;
@@ -87,6 +80,61 @@ static void unmute(rpg_world *world, rpg_entity *entity, const listeners *were) 
   /* The first modifier by tag tells everyone, which the first real one has yet to do. */
   entity->has_tag_modifiers = were->has_tag_modifiers;
   entity->holds--;
+}
+
+/* ---- Suppositions ---- */
+
+static void begin(rpg_world *world, rpg_supposition *self, rpg_entity *entity) {
+  rpg_what_ifs *what_ifs = &world->what_ifs;
+  *self = (rpg_supposition){.outer = what_ifs->innermost,
+                            .entity = entity,
+                            .first_undo = what_ifs->undo_log.count,
+                            .first_cell = what_ifs->cells.count,
+                            .region.zone = world->zone,
+                            .serial = world->serial,
+                            .buried = world->objects.graveyard.count};
+  copy_cache(world, entity);
+  self->muting = mute(world, entity);
+  what_ifs->innermost = self;
+  world->calls.frozen++;
+}
+
+static void end_innermost(rpg_world *world) {
+  rpg_what_ifs *what_ifs = &world->what_ifs;
+  const rpg_supposition *self = what_ifs->innermost;
+  rpg_undo_supposed(world);
+  world->serial = self->serial;
+  restore_cache(world, self, self->muting.has_shed_cache);
+  what_ifs->cells.count = self->first_cell;
+  rpg_objects_sweep_after(world, self->buried);
+  rpg_region_free(self->region);
+  world->calls.frozen--;
+  what_ifs->innermost = self->outer;
+  unmute(world, self->entity, &self->muting);
+}
+
+static rpg_status need_budget(rpg_world *world) {
+  return rpg_budget_is_blown(&world->calls.budget)
+             ? rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting")
+             : RPG_OK;
+}
+
+/* Begins one for each of the others that the entity's auras concern. */
+static rpg_status suppose_neighbours(rpg_world *world, rpg_supposition *self) {
+  const rpg_sort_buffer neighbours = rpg_list_aura_neighbours(world, self->entity);
+  rpg_status status = RPG_OK;
+  for (uint32_t i = 0; status == RPG_OK && i < neighbours.count; i++) {
+    status = need_budget(world);
+    status = status == RPG_OK ? rpg_admit(world) : status;
+    if (status == RPG_OK) {
+      rpg_charge(world, (uint64_t)4 * RPG_CALL_COST);
+      begin(world, RPG_REGION_NEW(&self->region, rpg_supposition, 1), neighbours.items[i].item);
+      rpg_follow_auras_of(world, self->entity);
+      rpg_settle_supposed(world);
+    }
+  }
+  rpg_return_sort_buffer(world, neighbours);
+  return status;
 }
 
 /* ---- The API ---- */
@@ -106,42 +154,24 @@ static rpg_status find_subject(rpg_world *world, rpg_entity_id id, rpg_change_li
 /* A null `read` lists the differences. */
 static rpg_status run(rpg_world *world, rpg_entity *entity, rpg_change_list changes,
                       rpg_what_if_fn *read, void *context) {
-  rpg_what_ifs *what_ifs = &world->what_ifs;
-  rpg_supposition self = {.outer = what_ifs->innermost,
-                          .entity = entity,
-                          .first_undo = what_ifs->undo_log.count,
-                          .first_cell = what_ifs->cells.count,
-                          .region.zone = world->zone};
-  const uint32_t buried = world->objects.graveyard.count;
-  const uint64_t serial = world->serial;
-  copy_cache(world, entity);
-  const listeners were = mute(world, entity);
-  what_ifs->innermost = &self;
-  world->calls.frozen++;
-
+  rpg_supposition self;
+  begin(world, &self, entity);
   rpg_status status = RPG_OK;
   for (size_t i = 0; status == RPG_OK && i < changes.count; i++) {
-    status = rpg_budget_is_blown(&world->calls.budget)
-                 ? rpg_fail(world, RPG_ERROR_BUDGET, "ran too long without waiting")
-                 : rpg_suppose(world, &changes.items[i]);
+    status = need_budget(world);
+    status = status == RPG_OK ? rpg_suppose(world, &changes.items[i]) : status;
     rpg_settle_supposed(world);
   }
+  if (status == RPG_OK && read != NULL && self.has_changed_aura)
+    status = suppose_neighbours(world, &self);
   rpg_sort_buffer stats = {0};
   if (status == RPG_OK && read != NULL)
     read(context, world, RPG_ID(rpg_entity_id, world, entity));
   else if (status == RPG_OK)
     stats = rpg_differences_begin(world);
 
-  assert(what_ifs->innermost == &self);
-  rpg_undo_supposed(world);
-  world->serial = serial;
-  restore_cache(world, &self, were.has_shed_cache);
-  what_ifs->cells.count = self.first_cell;
-  rpg_objects_sweep_after(world, buried);
-  rpg_region_free(self.region);
-  world->calls.frozen--;
-  what_ifs->innermost = self.outer;
-  unmute(world, entity, &were);
+  while (world->what_ifs.innermost != self.outer)
+    end_innermost(world);
   if (status == RPG_OK && read == NULL)
     rpg_differences_end(world, entity, stats);
   return status;

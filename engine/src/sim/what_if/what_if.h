@@ -10,17 +10,31 @@
 #ifndef RPG_WHAT_IF_PRIVATE_H
 #define RPG_WHAT_IF_PRIVATE_H
 
+#include "sim/effects/apply.h"
 #include "sim/effects/effect.h"
 #include "sim/events/event.h"
 
-/* One what-if in progress. */
+/* What would hear of the entity's changes, were it not muted. */
+typedef struct rpg_muting {
+  rpg_mask interest[RPG_CHANNELS];
+  rpg_mask unsettled, logged_inputs;
+  bool has_tag_modifiers, has_shed_cache;
+} rpg_muting;
+
+/* The changes to one entity. A what-if has one for its own, and inside that one for each entity
+ * that follows its auras. */
 typedef struct rpg_supposition {
   struct rpg_supposition *outer;
   rpg_entity *entity;
   uint32_t first_undo, first_cell; /* its part of the world's two arrays */
   bool is_predicting;              /* a `predictable` hook is running */
-  bool has_switched_aura;
+  bool has_switched_aura;          /* since its own buffs last followed them */
+  bool has_changed_aura;           /* at all */
   rpg_region region;
+  /* As they were when it began. */
+  rpg_muting muting;
+  uint64_t serial;
+  uint32_t buried;
 } rpg_supposition;
 
 typedef enum rpg_undo_kind {
@@ -108,6 +122,18 @@ void rpg_undo_supposed(rpg_world *world);
 /* The effect has been created, and is not attached. */
 void rpg_suppose_added(rpg_world *world, rpg_effect *effect);
 void rpg_suppose_hidden(rpg_world *world, rpg_effect *effect);
+/* Gives it the draft's numbers and stacks. Its source and its timers stay. */
+void rpg_suppose_updated(rpg_world *world, rpg_effect *effect, const rpg_effect *draft);
+void rpg_suppose_applied(rpg_world *world, rpg_entity *entity, const rpg_application *application);
+
+/* ---- auras.c ---- */
+
+/* One round of a settle: has the buffs that the entity's auras give to itself follow them. */
+void rpg_follow_own_auras(rpg_world *world, rpg_mask changed);
+/* The others that the carrier's auras reach or have reached, oldest first, each once. */
+rpg_sort_buffer rpg_list_aura_neighbours(rpg_world *world, const rpg_entity *carrier);
+/* Has the buffs that the carrier's auras give to the innermost what-if's entity follow them. */
+void rpg_follow_auras_of(rpg_world *world, const rpg_entity *carrier);
 
 /* ---- equipment.c ---- */
 
