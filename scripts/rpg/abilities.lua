@@ -9,7 +9,7 @@ local abilities = {}
 common.provide("flag", "stunned")
 common.provide("flag", "silenced")
 common.provide("flag", "casting")
-common.provide("stat", "cooldown_rate", { base = 1, min = 0 })
+common.provide("stat", "cooldown_rate", { base = 1, min = 0, label = "Cooldown rate" })
 common.provide("event", "cast_started")
 common.provide("event", "ability_used")
 common.provide("event", "ability_interrupted")

@@ -8,13 +8,13 @@ local damage_types = require "rpg.internal.damage_types"
 ---@class rpg.combat
 local combat = {}
 
-common.provide("stat", "crit_chance", { min = 0, max = 1 })
-common.provide("stat", "crit_multiplier", { base = 1.5, min = 1 })
-common.provide("stat", "accuracy", { base = 100, min = 0 })
-common.provide("stat", "evasion", { min = 0 })
+common.provide("stat", "crit_chance", { min = 0, max = 1, label = "Critical chance" })
+common.provide("stat", "crit_multiplier", { base = 1.5, min = 1, label = "Critical multiplier" })
+common.provide("stat", "accuracy", { base = 100, min = 0, label = "Accuracy" })
+common.provide("stat", "evasion", { min = 0, label = "Evasion" })
 common.provide("stat", "max_evade_chance", { base = 0.75, min = 0, max = 1 })
-common.provide("stat", "leech", { min = 0 })
-common.provide("stat", "thorns", { min = 0 })
+common.provide("stat", "leech", { min = 0, label = "Leech" })
+common.provide("stat", "thorns", { min = 0, label = "Thorns" })
 common.provide("event", "evaded")
 
 local FROM_ANOTHER = "ev.has_source and not ev.on_self"

@@ -10,9 +10,9 @@ local statuses = {}
 -- An import knows this key, and the ticks under it.
 local STATE = "rpg.statuses"
 
-common.provide("stat", "move_speed", { base = 1, min = 0 })
-common.provide("stat", "status_duration", { base = 1, min = 0 })
-common.provide("stat", "status_duration_taken", { base = 1, min = 0 })
+common.provide("stat", "move_speed", { base = 1, min = 0, label = "Movement speed" })
+common.provide("stat", "status_duration", { base = 1, min = 0, label = "Duration of statuses" })
+common.provide("stat", "status_duration_taken", { base = 1, min = 0, label = "Duration of statuses taken" })
 common.provide("stat", "diminishing_factor", { base = 0.5, min = 0 })
 common.provide("stat", "diminishing_limit", { base = 3, min = 0 })
 common.provide("stat", "diminishing_window", { base = 15, min = 0 })
@@ -48,7 +48,8 @@ common.provide("buff", "slow", {
 ---@param damage_type string
 ---@param options rpg.BuffOptions How it stacks.
 local function provide_ailment(name, damage_type, options)
-  common.provide("stat", name .. "_damage", { base = 1, min = 0, tags = "ailment_damage" })
+  common.provide("stat", name .. "_damage", { base = 1, min = 0, tags = "ailment_damage",
+    label = common.title(name) .. " damage" })
   options.duration, options.period, options.partial = 4, 1, true
   options.tags = { "debuff", "status", name, "ailment" }
   options.params = { per_second = 1 }

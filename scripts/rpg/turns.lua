@@ -12,7 +12,7 @@ local turns = {}
 -- An import knows this key, and leaves behind what an entity has under it.
 local STATE = "rpg.turns"
 
-common.provide("stat", "initiative")
+common.provide("stat", "initiative", { label = "Initiative" })
 common.provide("var", "has_turn", false)
 common.provide("var", "round_number", 0)
 common.provide("event", "round_started")

@@ -45,6 +45,13 @@ function TestText.test_every_kind_has_a_label_and_a_text()
   lu.assertEquals({ rpg.label("stat", "attack"), line("affix", "plain") }, { "attack", "plain" })
 end
 
+function TestText.test_the_librarys_stats_have_labels()
+  rpg.reset()
+  require("rpg.combat").damage_type("void", { label = "Nether" })
+  lu.assertEquals({ rpg.label("stat", "crit_chance"), rpg.label("stat", "fire_res"), rpg.label("stat", "void_res") },
+    { "Critical chance", "Fire resistance", "Nether resistance" })
+end
+
 function TestText.test_the_librarys_kinds_have_them_too()
   local loot, procs = require "rpg.loot", require "rpg.procs"
   rpg.strings("strings/game.csv")

@@ -31,6 +31,13 @@ function common.identifier(name)
   return (name:gsub("[%s%p]", "_"):gsub("^%d", "_%0"))
 end
 
+---A name as it begins a label: "fire" gives "Fire".
+---@param name string
+---@return string
+function common.title(name)
+  return (name:gsub("^%l", string.upper))
+end
+
 ---@param tags? rpg.Tags
 ---@return string[]
 function common.tag_list(tags)
