@@ -3,7 +3,7 @@
 ##                      target is missed
 source "$(dirname -- "${BASH_SOURCE[0]}")/../common.sh"
 
-need "${test_packages[@]}" luajit:luajit python3:python3
+need "${test_packages[@]}" luajit:luajit python3:python3 valgrind:valgrind
 cd "$root"
 configure release
 build release rpgrun

@@ -1,8 +1,12 @@
-/* What-ifs on a character with 200 modifiers: against making the change and taking it back, and in
- * a small and a large world. */
+/* What-ifs on a character with 200 modifiers: in instructions, against making the change and
+ * taking it back, and in a small and a large world. */
+#define _POSIX_C_SOURCE 200809L /* NOLINT: popen() */
+
 #include "measure.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { ROUNDS = 2000, RANKINGS = 5, SCRIPT_SIZE = 256 };
 
@@ -24,9 +28,9 @@ static const char CHARACTER[] =
     "for i = 1, 10 do rpg.item('b' .. i, { slot = 'slot' .. i, modifiers = modifiers(i) }) end\n"
     "loot.set('set', { pieces = { 'b8', 'b9' }, bonuses = { [2] = { modifiers = modifiers(1) } } "
     "})\n"
-    "local function item(base, first)\n"
+    "function item(base, first, count)\n"
     "  local affixes = {}\n"
-    "  for i = 1, 5 do affixes[i] = 'a' .. first + i end\n"
+    "  for i = 1, count or 5 do affixes[i] = 'a' .. first + i end\n"
     "  return rpg.make('b' .. base, { affixes = affixes })\n"
     "end\n"
     "hero = rpg.spawn('hero', { physical_min = 10, physical_max = 30, crit_chance = 0.2 })\n"
@@ -58,7 +62,79 @@ static void repeat(void *context) {
 
 static bench_case case_of(action *self) { return (bench_case){repeat, self, self->rounds}; }
 
-int main(void) {
+/* ---- Instructions: the program runs itself under Callgrind ---- */
+
+enum { WARMING_ROUNDS = 500, COUNTED_ROUNDS = 2000, MOST_INSTRUCTIONS = 20000 };
+
+/* Each script leaves the change in `change`. Those with other stats have no affix's in common. */
+static const struct {
+  const char *what, *script;
+  bool is_from_c;
+} COUNTED[] = {
+    {"three affixes into an empty slot", "change = { equip = item(1, 60, 3), slot = 'free' }",
+     false},
+    {"five affixes into an empty slot", "change = { equip = item(1, 60), slot = 'free' }", false},
+    {"three in place of three, of other stats",
+     "hero:equip(item(1, 0, 3)); hero:grant('t339'); hero:grant('t338')\n"
+     "change = { equip = item(1, 60, 3) }",
+     false},
+    {"five in place of five, three of the same stats", "change = { equip = item(1, 52) }", false},
+    {"five in place of five, of other stats", "change = { equip = item(1, 60) }", false},
+    {"the same from C", "rpg.find('foe'):equip(item(1, 60))", true},
+};
+
+/* Of the item that the foe wears. */
+static void ask_from_c(rpg_world *world, int rounds) {
+  rpg_gear_id gear = {0};
+  rpg_change change = {.kind = RPG_CHANGE_EQUIP};
+  bench_must(world, rpg_find_gear(world, rpg_entity_by_number(world, 2), rpg_intern(world, "slot1"),
+                                  &gear));
+  bench_must(world, rpg_inspect_gear(world, gear, &change.item, NULL));
+  const rpg_entity_id hero = rpg_entity_by_number(world, 1);
+  for (int i = 0; i < rounds; i++)
+    bench_must(world, rpg_what_if(world, hero, (rpg_change_list){&change, 1}, NULL));
+}
+
+static int run_counted(size_t which, int rounds) {
+  rpg_runtime *runtime = bench_runtime(CHARACTER);
+  bench_run(runtime, COUNTED[which].script);
+  if (COUNTED[which].is_from_c)
+    ask_from_c(rpg_runtime_world(runtime), rounds);
+  else
+    repeat(&(action){runtime, "hero:what_if(change)", rounds});
+  rpg_runtime_destroy(runtime);
+  return EXIT_SUCCESS;
+}
+
+static double count_instructions(const char *program, size_t which, int rounds) {
+  static const char TOTAL[] = "Collected :";
+  char text[FILENAME_MAX + SCRIPT_SIZE];
+  (void)snprintf(text, sizeof text,
+                 "valgrind --tool=callgrind --callgrind-out-file=/dev/null '%s' %d %d 2>&1",
+                 program, (int)which, rounds);
+  FILE *output = popen(text, "r"); /* NOLINT(cert-env33-c) */
+  double count = 0;
+  while (output && fgets(text, sizeof text, output))
+    count = strstr(text, TOTAL) ? strtod(strstr(text, TOTAL) + strlen(TOTAL), NULL) : count;
+  if (!output || pclose(output) != 0 || count == 0) {
+    (void)fprintf(stderr, "cannot run %s under valgrind\n", program);
+    exit(EXIT_FAILURE);
+  }
+  return count;
+}
+
+static void print_instructions(const char *program) {
+  for (size_t i = 0; i < sizeof COUNTED / sizeof *COUNTED; i++) {
+    const double count = count_instructions(program, i, WARMING_ROUNDS + COUNTED_ROUNDS) -
+                         count_instructions(program, i, WARMING_ROUNDS);
+    bench_figure(COUNTED[i].what, count / COUNTED_ROUNDS, "instructions", MOST_INSTRUCTIONS);
+  }
+}
+
+int main(int count, char **words) {
+  if (count == 3)
+    return run_counted(strtoul(words[1], NULL, 10), (int)strtol(words[2], NULL, 10));
+  print_instructions(words[0]);
   static const char WHAT_IF[] = "hero:what_if({ equip = rare })";
   rpg_runtime *small = bench_runtime(CHARACTER);
   rpg_runtime *large = bench_runtime(CHARACTER);
