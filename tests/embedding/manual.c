@@ -93,6 +93,20 @@ static void inputs_and_host_functions_reach_scripts(void **state) {
   run_script(*state, "assert(spell == 'frost' and rpg.host.is_night() == true)");
 }
 
+static void drop_rates_are_printed(void **state) {
+  const rpg_world *world = rpg_runtime_world(*state);
+  run_script(*state, "rpg.item('gem'); require('rpg.loot').table('chest',"
+                     "{ entries = { { item = 'gem', weight = 1 }, { weight = 7 } } })");
+  FILE *file = tmpfile();
+  char line[32] = "";
+  assert_non_null(file);
+  OK(print_drop_rates(*state, "chest", file));
+  assert_int_equal(fseek(file, 0, SEEK_SET), 0);
+  assert_non_null(fgets(line, sizeof line, file));
+  assert_string_equal(line, "gem: 12.5000%\n");
+  assert_int_equal(fclose(file), 0);
+}
+
 static void tick_until(rpg_runtime *runtime, int64_t tick) {
   rpg_world *world = rpg_runtime_world(runtime);
   while (rpg_now(world) < tick)
@@ -151,6 +165,7 @@ int main(int argc, char **argv) {
       RUNTIME_TEST(a_wolf_is_moved_and_struck),
       RUNTIME_TEST(a_sound_is_played),
       RUNTIME_TEST(inputs_and_host_functions_reach_scripts),
+      RUNTIME_TEST(drop_rates_are_printed),
       RUNTIME_TEST(a_rule_in_c_waits),
       RUNTIME_TEST(a_late_input_counts_after_a_rollback),
       cmocka_unit_test(a_state_of_the_hosts_is_attached),

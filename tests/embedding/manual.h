@@ -5,6 +5,8 @@
 #include "rpg/attached.h"
 #include "rpg/rpg.h"
 
+#include <stdio.h>
+
 /* embedding.md */
 int first_program(void);
 rpg_status create_runtime(rpg_file_loader_fn *read_from_pack, rpg_runtime **runtime);
@@ -18,6 +20,7 @@ void arm_and_strike(rpg_world *world, rpg_entity_id hero, rpg_entity_id foe);
 void play_sounds(rpg_world *world, void (*play)(const char *name, rpg_point where));
 rpg_status cast(rpg_runtime *runtime, const char *spell);
 rpg_status offer_sky(rpg_runtime *runtime, bool *night);
+rpg_status print_drop_rates(rpg_runtime *runtime, const char *table, FILE *file);
 void define_bleeding_out(rpg_world *world);
 
 /* rollback.md */

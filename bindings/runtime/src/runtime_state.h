@@ -88,7 +88,8 @@ struct rpg_runtime {
   rpg_play *play;
   rpg_runtime_def def;
   bool is_repeatable;
-  bool is_busy; /* inside a call that runs Lua */
+  bool is_busy;   /* inside a call that runs Lua */
+  bool is_asking; /* inside rpg_runtime_ask(), of which no recording knows */
   rpg_replay_state replay;
 
   bool host_collects;

@@ -79,6 +79,17 @@ namespace RpgRun.Native
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate void rpg_host_fn(void* context, rpg_world* world, rpg_host_call* call);
 
+    public unsafe struct rpg_answer
+    {
+        public rpg_plain* keys;
+        public nuint key_count;
+        public rpg_plain value;
+        public double real;
+    }
+
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public unsafe delegate void rpg_answer_fn(void* context, rpg_answer* answer);
+
     public static unsafe partial class Api
     {
         public const int RPG_MAX_INPUT_FIELDS = 64;
@@ -102,5 +113,10 @@ namespace RpgRun.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern rpg_status rpg_runtime_add_host_function(rpg_runtime* runtime, byte* name, IntPtr function, void* context);
+
+        public const int RPG_MAX_ANSWER_DEPTH = 16;
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern rpg_status rpg_runtime_ask(rpg_runtime* runtime, byte* code, rpg_plain* arguments, nuint argument_count, IntPtr take, void* context);
     }
 }

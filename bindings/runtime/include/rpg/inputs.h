@@ -1,7 +1,8 @@
-/* How a game talks to its scripts so that a run can be repeated: inputs, and host functions.
+/* How a game talks to its scripts so that a run can be repeated: inputs, host functions, and
+ * questions.
  *
- * Both belong to the host, so a restore leaves them alone. They name things by text and entities by
- * number, which mean the same on every peer. */
+ * The first two belong to the host, so a restore leaves them alone. They name things by text and
+ * entities by number, which mean the same on every peer. */
 #ifndef RPG_INPUTS_H
 #define RPG_INPUTS_H
 
@@ -95,6 +96,32 @@ typedef void rpg_host_fn(void *context, rpg_world *world, rpg_host_call *call);
  * RPG_ERROR_DUPLICATE if the name is taken. */
 RPG_API rpg_status rpg_runtime_add_host_function(rpg_runtime *runtime, const char *name,
                                                  rpg_host_fn *function, void *context);
+
+/* ---- Questions ---- */
+
+#define RPG_MAX_ANSWER_DEPTH 16
+
+/* One value of an answer. It lasts until the function that is given it returns. */
+typedef struct rpg_answer {
+  const rpg_plain *keys; /* those that lead to it through the tables, outermost first */
+  size_t key_count;
+  rpg_plain value; /* a number that is out of range is RPG_NONE */
+  double real;     /* a number before it was rounded, as odds need it */
+} rpg_answer;
+
+/* It may read the world, but not change it. */
+typedef void rpg_answer_fn(void *context, const rpg_answer *answer);
+
+/* Runs `code` with the arguments as `...`, and calls `take` with each number, boolean, text and
+ * entity in what it returns: a table's one after another, a list's in order. After an error `take`
+ * is not called.
+ *
+ * The code may only read, as inside a what-if, and has no budget. It has globals of its own, and
+ * can require the modules that scripts have. A question is not recorded, so it must leave the
+ * scripts' tables and variables as they are. */
+RPG_API rpg_status rpg_runtime_ask(rpg_runtime *runtime, const char *code,
+                                   const rpg_plain *arguments, size_t argument_count,
+                                   rpg_answer_fn *take, void *context);
 
 #ifdef __cplusplus
 }

@@ -82,12 +82,14 @@ static void ask_host(void *context, rpg_world *world) {
 }
 
 static void answer(rpg_runtime *runtime, const rpg_host_function *function, rpg_host_call *call) {
-  if (rpg_runtime_is_replaying(runtime))
+  if (rpg_runtime_is_replaying(runtime) && !runtime->is_asking)
     rpg_replay_answer(runtime, function->name, call);
   else if (function->function)
     rpg_call_reader(runtime->world, ask_host, &(question){function, call});
   else
     call->error = "this host does not have it";
+  if (runtime->is_asking)
+    return;
   rpg_record_result(runtime, function->name, call);
   rpg_sync_test_note_call(runtime, function->name, call);
 }
@@ -121,7 +123,7 @@ static rpg_plain read_argument(lua_State *lua, int index) {
   return value;
 }
 
-static void push_result(lua_State *lua, const rpg_plain *value) {
+void rpg_push_plain(lua_State *lua, const rpg_plain *value) {
   if (value->type == RPG_PLAIN_ENTITY) {
     rpg_registry_push(lua, RPG_REGISTRY_FIND_ENTITY);
     lua_pushinteger(lua, (lua_Integer)value->entity);
@@ -154,7 +156,7 @@ static int call_function(lua_State *lua) {
     return luaL_error(lua, "rpg.host.%s: %s", function->name, call.error);
   luaL_checkstack(lua, RPG_MAX_HOST_VALUES + 2, NULL);
   for (size_t i = 0; i < call.result_count; i++)
-    push_result(lua, &call.results[i]);
+    rpg_push_plain(lua, &call.results[i]);
   return (int)call.result_count;
 }
 

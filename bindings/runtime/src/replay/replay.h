@@ -27,6 +27,8 @@ void rpg_host_functions_open(lua_State *lua, int module);
 /* Lists a function by this name unless there is one. Null if memory is out. */
 rpg_host_function *rpg_host_functions_declare(rpg_runtime *runtime, const char *name);
 void rpg_host_functions_close(rpg_replay_state *replay);
+/* It needs two free slots. */
+void rpg_push_plain(lua_State *lua, const rpg_plain *value);
 
 /* For saves. */
 extern const rpg_native_closure rpg_host_function_closure;

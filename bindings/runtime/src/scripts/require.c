@@ -129,6 +129,8 @@ int rpg_require(lua_State *lua) {
     return luaL_error(lua, "module '%s' is not a name below the script folders", name.data);
   if (push_loaded(lua, name.data))
     return 1;
+  if (rpg_runtime_of(lua)->is_asking) /* the module would become part of this world alone */
+    return luaL_error(lua, "a question cannot load module '%s': require it in a script", name.data);
   rpg_registry_push(lua, RPG_REGISTRY_RUNNING_MODULES);
   refuse_cycle(lua);
   lua_pushcfunction(lua, rpg_main_script_store_traceback);
