@@ -1,13 +1,17 @@
 // Plays a script through the package as rpgrun does, so that output, checksums and saves can be compared with C's.
 //
-//   node play.js SCRIPT [ARG...], with rpgrun's --seed, --tick-rate, --memory, --ticks, --load, --save and --checksum
+//   node play.js SCRIPT [ARG...], with rpgrun's --seed, --tick-rate, --memory, --budget, --ticks, --load, --save
+//   and --checksum
 import fs from "node:fs";
 import { parseArgs } from "node:util";
 import { loadEngine } from "rpgrun";
 
 const LONGEST_RUN_SECONDS = 600;
 
-const withValue = ["seed", "tick-rate", "memory", "ticks", "load", "save"].map((name) => [name, { type: "string" }]);
+const withValue = ["seed", "tick-rate", "memory", "budget", "ticks", "load", "save"].map((name) => [
+  name,
+  { type: "string" },
+]);
 const { values: options, positionals: words } = parseArgs({
   options: { ...Object.fromEntries(withValue), checksum: { type: "boolean" } },
   allowPositionals: true,
@@ -17,7 +21,10 @@ const world = (await loadEngine()).createWorld({
   loadFile: (path) => (fs.existsSync(path) ? fs.readFileSync(path) : undefined),
   seed: options.seed && BigInt(options.seed),
   tickRate: options["tick-rate"] && Number(options["tick-rate"]),
-  limits: { memory: options.memory && options.memory * 2 ** 20 },
+  limits: {
+    memory: options.memory && options.memory * 2 ** 20,
+    callInstructions: options.budget && Number(options.budget),
+  },
 });
 world.setArguments(words);
 world.runFile(words[0]);
