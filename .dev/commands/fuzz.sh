@@ -21,6 +21,7 @@ for name in "${names[@]}"; do
   corpus=build/fuzz/corpus/$name
   mkdir -p "$corpus"
   say "fuzzing $name; an input that fails is written to build/fuzz/"
-  "build/fuzz/tests/fuzz_$name" -max_total_time=600 -timeout=20 -print_final_stats=1 \
+  # With tens of thousands of features, the entropic schedule takes longer than the inputs do.
+  "build/fuzz/tests/fuzz_$name" -max_total_time=600 -entropic=0 -timeout=20 -print_final_stats=1 \
     "-artifact_prefix=build/fuzz/$name-" "$@" "$corpus" "tests/fuzz/seeds/$name"
 done

@@ -9,6 +9,8 @@
 #include <string.h>
 
 enum { MOST_STEPS = 200, FORMULA_SIZE = 32 };
+/* The integrity check takes longer than many steps, and drops the running totals. */
+enum { STEPS_PER_CHECK = 16 };
 
 static uint8_t next_byte(chaos *self) {
   if (self->choice_count == 0)
@@ -210,8 +212,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   self.eagerness = next_byte(&self) % 40;
   for (int step = 0; step < MOST_STEPS && self.choice_count > 0; step++) {
     take_step(&self);
-    require_whole(&self);
+    if (step % STEPS_PER_CHECK == STEPS_PER_CHECK - 1)
+      require_whole(&self);
   }
+  require_whole(&self);
   (void)rpg_heap_exhaust_after(self.world->heap, 0);
   chaos_end(&self);
   require_whole(&self);
