@@ -46,6 +46,35 @@ run 0 -e 'rpg.var("n", 0); rpg.var("bad", false)
   local e = rpg.spawn("e"); local good = rpg.save(); e.bad = true; rpg.tick(2); rpg.errors()
   rpg.load(good); rpg.tick(10); rpg.stop(); assert(e.n == 10, "the rule stayed off")'
 
+# What had blown its budget before a save stays off, until the scripts are patched.
+cat >runaway.lua <<'LUA'
+rpg.var("n", 0)
+rpg.var("bad", false)
+local function count(e)
+  while e.bad do end
+  e.n = e.n + 1
+end
+rpg.trait("counting", { each = true, period = 0.1, on_tick = function(self) count(self.owner) end })
+rpg.rule("count", { each = true, loop = true, run = count })
+rpg.rule("spoil", { each = true, run = function(e)
+  e.bad = true
+  rpg.wait(0.5)
+  e.bad, e.n = false, 0
+  rpg.wait(1)
+  print(e.n > 0 and "counting" or "off")
+end })
+rpg.spawn("e")
+LUA
+run 1 runaway.lua --seconds 2 --checksum
+shows off
+unbroken=$(output)
+run 1 runaway.lua --seconds 1 --save runaway.json
+run 0 runaway.lua --load runaway.json --seconds 1 --checksum
+prints "$unbroken"
+echo '-- mended' >>runaway.lua
+run 0 runaway.lua --load runaway.json --seconds 1
+prints counting
+
 # An item in a bag is checked like a worn one.
 run 0 -e 'rpg.item("axe", { slot = "hand" }); rpg.affix("Keen", {})
   rpg.spawn("hero").data.bag = { rpg.make("axe", { affixes = { "Keen" } }) }

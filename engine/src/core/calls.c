@@ -361,6 +361,7 @@ void rpg_fail_call(rpg_world *world, rpg_status code, const char *message, const
                  code == RPG_ERROR_BUDGET ? verdict : "");
   frame->failed = true;
   frame->site->off |= code == RPG_ERROR_BUDGET;
+  world->definitions.has_switched_off |= frame->site->off;
   rpg_file_report(world, code, site, frame->entity, message ? message : "failed", traceback);
 }
 

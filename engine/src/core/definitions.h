@@ -65,6 +65,7 @@ typedef struct rpg_definitions {
   const rpg_tags *periodic_tags;
   rpg_symbol *cooldown_rate, *casting; /* null until an ability or cooldown is defined */
   bool tags_targets;                   /* some symbol has an `against` */
+  bool has_switched_off;               /* some rpg_site of theirs may be `off` */
   uint32_t cell_bits_dealt;            /* how many values have been given a `cell_bit` */
   uint64_t values_version;             /* grows when a value is defined, or gets its first cell */
   rpg_mask interrupting_flags;         /* of all abilities */

@@ -178,7 +178,8 @@ struct rpg_world {
   uint64_t ticks_run;
   uint64_t clock_rewinds; /* by loads and resets */
   uint64_t change_log_end;
-  uint64_t searches; /* of what-ifs, for differences */
+  uint64_t searches;     /* of what-ifs, for differences */
+  uint64_t scripts_hash; /* see rpg_set_scripts_hash() */
   rpg_world_def settings;
 
   /* These outlive a load. */

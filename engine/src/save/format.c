@@ -14,7 +14,8 @@
 const rpg_format rpg_save_format = {
     "rpgrun save",
     1,
-    SHARED_KEYS "generator stopped outcome metrics relations last_id queue_intake auras ",
+    SHARED_KEYS "generator stopped outcome metrics relations last_id queue_intake auras "
+                "switched_off scripts_hash ",
     "save",
     "a save",
     "load"};

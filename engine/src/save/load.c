@@ -1,46 +1,9 @@
 /* A load builds a second state of play beside the first, and then discards one of them. */
 #include "save/loading.h"
-#include "sim/abilities/ability.h"
 #include "sim/events/notices.h"
 #include "sim/rules/display.h"
 
 #include <assert.h>
-
-/* ---- What blew its budget ---- */
-
-static void switch_on_hook(rpg_hook *hook) {
-  if (hook != NULL)
-    hook->site.off = false;
-}
-
-static void switch_on_effect_type(const rpg_effect_type *type) {
-  for (size_t i = 0; i < RPG_OWN_HOOKS; i++)
-    switch_on_hook(type->own_hooks[i]);
-  for (uint32_t i = 0; i < type->link_count; i++)
-    switch_on_hook(type->links[i].hook);
-  for (uint32_t i = 0; i < type->watch_count; i++)
-    switch_on_hook(&type->watches[i]);
-  for (uint32_t i = 0; i < type->rule_count; i++)
-    type->rules[i].site.off = false;
-}
-
-/* Definitions outlive a load, but a blown budget belongs to the play that the load has replaced. */
-static void switch_on_callbacks(const rpg_world *world) {
-  for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind <= RPG_DEFINITION_AFFIX; kind++)
-    for (uint32_t i = 0; i < rpg_definition_count(world, kind); i++)
-      switch_on_effect_type(rpg_definition_at(world, kind, i));
-  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_RULE); i++) {
-    rpg_rule *rule = rpg_definition_at(world, RPG_DEFINITION_RULE, i);
-    rule->site.off = false;
-  }
-  for (uint32_t i = 0; i < rpg_definition_count(world, RPG_DEFINITION_ABILITY); i++) {
-    rpg_ability *ability = rpg_definition_at(world, RPG_DEFINITION_ABILITY, i);
-    switch_on_hook(&ability->on_use);
-    switch_on_hook(&ability->on_channel);
-  }
-}
-
-/* ---- Replacing the state of play ---- */
 
 static rpg_status prepare_script(rpg_loading *loading, const rpg_branch *root) {
   const rpg_script *script = &loading->world->host->script;
@@ -81,6 +44,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
   const rpg_world before = rpg_begin_second_play(world, false);
   world->calls.entries++;
   const bool has_script = rpg_loading_build(loading, root);
+  const bool keeps_switched_off = rpg_load_keeps_switched_off(world, root);
   rpg_loading_end(loading);
   world->post_load.pending = true;
   loading->status = loading->status == RPG_OK ? check_size(world, script_bytes) : loading->status;
@@ -98,7 +62,7 @@ static rpg_status replace_play(rpg_loading *loading, const rpg_branch *root) {
     script->end_load(script->context, succeeded ? RPG_LOAD_REPLACED_PLAY : RPG_LOAD_DISCARDED);
   if (succeeded) {
     world->clock_rewinds += world->now < before.now;
-    switch_on_callbacks(world);
+    rpg_load_switched_off(world, root, keeps_switched_off);
     notice_displays(world, false);
   }
   return loading->status;

@@ -123,6 +123,10 @@ void rpg_load_watched(const rpg_entity *entity, const rpg_branch *saved);
 /* Follows the script's part of the load. */
 void rpg_remove_unattached_watchers(rpg_loading *loading);
 void rpg_load_defaults(rpg_loading *loading, const rpg_branch *defaults);
+/* switched_off.c. The first checks that part of the save. The second follows a load that has
+ * succeeded, since definitions belong to both states of play. */
+bool rpg_load_keeps_switched_off(const rpg_world *world, const rpg_branch *root);
+void rpg_load_switched_off(rpg_world *world, const rpg_branch *root, bool keeps);
 /* load_effects.c */
 rpg_load_fn rpg_load_gear, rpg_load_effect;
 /* These follow once every effect is there; the second, once it is known which of them act. */

@@ -82,6 +82,9 @@ void rpg_put_formula(rpg_saving *saving, const char *key, const rpg_formula *for
 /* Writes the members of one object. */
 typedef void rpg_write_fn(rpg_saving *saving, const void *member);
 
+/* switched_off.c. It writes nothing while no callback is. */
+void rpg_write_switched_off(rpg_saving *saving);
+
 /* write_entities.c */
 rpg_write_fn rpg_write_entity, rpg_write_chase, rpg_write_display, rpg_write_watcher;
 rpg_write_fn rpg_write_gear, rpg_write_effect;

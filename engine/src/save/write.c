@@ -401,6 +401,7 @@ static void write_world_state(rpg_saving *saving) {
   rpg_put_end(saving);
   write_outcome(saving);
   write_relations(saving);
+  rpg_write_switched_off(saving);
   rpg_put_integer(saving, "last_id", (int64_t)world->entities.last_number);
 }
 

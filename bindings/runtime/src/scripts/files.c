@@ -263,6 +263,14 @@ static bool is_same_file(const rpg_script_file *listed, const rpg_found_file *fi
   return listed->path == file->path && strcmp(listed->name, file->name) == 0;
 }
 
+/* A sum, since a load may require modules in another order than play did. */
+static void tell_world_of_hashes(const rpg_runtime *runtime) {
+  uint64_t sum = 0;
+  for (size_t i = 0; i < runtime->play->file_count; i++)
+    sum += runtime->play->files[i].hash;
+  rpg_set_scripts_hash(runtime->world, sum);
+}
+
 /* Lists the file, or brings its hash up to date. It may raise a memory error. */
 static void note_loaded_file(lua_State *lua, const rpg_found_file *file, rpg_bytes text) {
   uint64_t hash = hash_text(rpg_skip_utf8_mark(text));
@@ -273,6 +281,7 @@ static void note_loaded_file(lua_State *lua, const rpg_found_file *file, rpg_byt
   for (size_t i = 0; i < play->file_count; i++)
     if (is_same_file(&play->files[i], file)) {
       play->files[i].hash = hash;
+      tell_world_of_hashes(runtime);
       return;
     }
   rpg_script_file listed = {anchor_text(lua, file->name), anchor_text(lua, file->path), hash,
@@ -287,6 +296,7 @@ static void note_loaded_file(lua_State *lua, const rpg_found_file *file, rpg_byt
     play->file_capacity = capacity;
   }
   play->files[play->file_count++] = listed;
+  tell_world_of_hashes(runtime);
 }
 
 rpg_script_file_list rpg_runtime_files(const rpg_runtime *runtime) {

@@ -210,6 +210,9 @@ bool rpg_in_callback(const rpg_world *world);
 /* Instructions that are added here count towards the tick's limit, and towards no budget. The
  * pointer is good for the life of the world. */
 uint64_t *rpg_tick_surcharge(rpg_world *world);
+/* Of the texts of all the scripts that have been read. A load keeps a callback that had blown its
+ * budget switched off only if this is as it was at the save. */
+void rpg_set_scripts_hash(rpg_world *world, uint64_t hash);
 
 /* ---- Random numbers ---- */
 
