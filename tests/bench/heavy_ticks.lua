@@ -45,6 +45,7 @@ local cases = {
     return function()
       count = count + 1
       set[count * 7919 + 0.5] = true
+      return set
     end
   end,
   ["doubling a string"] = function()
