@@ -109,7 +109,8 @@ static rpgv_value word_value(rpgl_frame *frame, rpgl_word word) {
   return rpgv_pop(frame->lua);
 }
 
-static void write_number(lua_State *lua, rpgv_node *node, rpg_number number, bool is_boolean) {
+static inline void write_number(lua_State *lua, rpgv_node *node, rpg_number number,
+                                bool is_boolean) {
   rpgl_push_value(lua, number, is_boolean);
   const rpgv_value value = rpgv_pop(lua);
   node->value = value.as;
@@ -121,13 +122,14 @@ static void push_as_records(rpgl_frame *frame, rpg_stat_difference_list differen
   lua_State *lua = frame->lua;
   const rpgv_pair fields[] = {{word_value(frame, WORD_BEFORE), {.tag = RPGV_TRUE}},
                               {word_value(frame, WORD_AFTER), {.tag = RPGV_TRUE}}};
+  rpgv_table *model = rpgv_push_record(lua, fields, RPGL_COUNT(fields));
+  const size_t before = model->nodes[0].key.string == fields[0].key.as.string ? 0 : 1;
   rpgv_pair by_name[MOST_RECORDS];
   for (size_t i = 0; i < differences.count; i++) {
     const rpg_stat_difference *it = &differences.items[i];
-    rpgv_table *record = i == 0 ? rpgv_push_record(lua, fields, RPGL_COUNT(fields))
-                                : rpgv_push_record_like(lua, by_name[0].value.as.table);
-    write_number(lua, rpgv_node_of(record, fields[0].key.as.string), it->before, it->is_boolean);
-    write_number(lua, rpgv_node_of(record, fields[1].key.as.string), it->after, it->is_boolean);
+    rpgv_table *record = i == 0 ? model : rpgv_push_record_like(lua, model);
+    write_number(lua, &record->nodes[before], it->before, it->is_boolean);
+    write_number(lua, &record->nodes[1 - before], it->after, it->is_boolean);
     rpgl_push_name(frame, it->name);
     by_name[i] = (rpgv_pair){rpgv_pop(lua), rpgv_of_table(record)};
   }
@@ -137,7 +139,7 @@ static void push_as_records(rpgl_frame *frame, rpg_stat_difference_list differen
 /* It may leave other values below the table. */
 static void push_differences(rpgl_frame *frame, rpg_stat_difference_list differences) {
   lua_State *lua = frame->lua;
-  if (frame->is_sandbox && differences.count <= MOST_RECORDS &&
+  if (frame->is_sandbox && differences.count > 0 && differences.count <= MOST_RECORDS &&
       lua_checkstack(lua, (int)differences.count + RPGL_WORKING_SLOTS)) {
     push_as_records(frame, differences);
     return;

@@ -16,6 +16,14 @@
 #include <limits.h>
 #include <string.h>
 
+/* Lua calls the allocator for each object, so each kind of call saves only the registers that it
+ * needs. */
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 #define STAMP_SIZE sizeof(uint64_t)
 #define HINT_SIZE sizeof(lua_Integer)
 #define GRANULE (4 * sizeof(void *))
@@ -39,7 +47,7 @@ static size_t granule_of(const rpg_sandbox *sandbox, const void *block) {
 
 static unsigned char bit_of(size_t granule) { return (unsigned char)(1U << granule % CHAR_BIT); }
 
-static bool extend_map(rpg_sandbox *sandbox, size_t granule) {
+OUT_OF_LINE static bool extend_map(rpg_sandbox *sandbox, size_t granule) {
   rpg_sandbox_state *state = sandbox->state;
   size_t size = state->stamp_map_size ? state->stamp_map_size : FIRST_MAP_SIZE;
   while (size <= granule / CHAR_BIT)
@@ -54,7 +62,7 @@ static bool extend_map(rpg_sandbox *sandbox, size_t granule) {
   return true;
 }
 
-static void *new_object(rpg_sandbox *sandbox, size_t size) {
+static inline void *new_object(rpg_sandbox *sandbox, size_t size) {
   rpg_sandbox_state *state = sandbox->state;
   assert(size >= GRANULE);
   char *stamp = rpg_script_realloc(sandbox->world, NULL, 0, STAMP_SIZE + size);
@@ -77,7 +85,8 @@ static void *new_table(rpg_sandbox *sandbox) {
   return table;
 }
 
-static inline void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
+/* Gives null. */
+OUT_OF_LINE static void *free_block(rpg_sandbox *sandbox, char *block, size_t size) {
   rpg_sandbox_state *state = sandbox->state;
   size_t granule = granule_of(sandbox, block);
   if (size >= GRANULE && granule / CHAR_BIT < state->stamp_map_size &&
@@ -88,7 +97,7 @@ static inline void free_block(rpg_sandbox *sandbox, char *block, size_t size) {
   } else if (size >= RPG_HUGE_STRING && rpgv_is_string_block(block, size)) {
     rpg_count_huge_string(state, size, -1);
   }
-  rpg_script_realloc(sandbox->world, block, size, 0);
+  return rpg_script_realloc(sandbox->world, block, size, 0);
 }
 
 /* Refusing a buffer's box once has Lua collect its garbage, which refusing its block would not.
@@ -115,41 +124,57 @@ static void *refuse(const rpg_sandbox *sandbox) {
   return NULL;
 }
 
-void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size) {
-  rpg_sandbox *sandbox = context;
-  if (new_size == 0) {
-    if (block)
-      free_block(sandbox, block, old_size);
-    return NULL;
-  }
-  /* For a new block, Lua passes its kind in place of the old size. Objects are never resized. */
-  int kind = block ? LUA_TNIL : (int)old_size;
-  if (!block)
-    old_size = 0;
-  bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size >= old_size;
-  if (is_charged && new_size > old_size &&
-      !rpg_budget_allows_block(sandbox, kind, old_size, new_size))
-    return refuse(sandbox);
-  void *result = NULL;
+static inline void *new_block(rpg_sandbox *sandbox, int kind, size_t size) {
   if (kind < LUA_TTABLE || kind > LUA_TTHREAD)
-    result = rpg_script_realloc(sandbox->world, block, old_size, new_size);
-  else if (kind == LUA_TTABLE && new_size == sizeof(rpgv_table))
-    result = new_table(sandbox);
-  else
-    result = new_object(sandbox, new_size);
-  if (result && kind == LUA_TUSERDATA && should_collect_for_buffer(sandbox, new_size)) {
-    free_block(sandbox, result, new_size);
-    return refuse(sandbox);
-  }
+    return rpg_script_realloc(sandbox->world, NULL, 0, size);
+  return kind == LUA_TTABLE && size == sizeof(rpgv_table) ? new_table(sandbox)
+                                                          : new_object(sandbox, size);
+}
+
+/* `result` is the heap's answer. */
+static inline void *conclude(const rpg_sandbox *sandbox, void *result) {
   sandbox->state->blocks_made++;
   if (!result) {
     sandbox->state->next_buffer_collection = 0; /* the error may leave much garbage behind */
     return refuse(sandbox);
   }
   sandbox->state->may_be_retry = false;
-  if (is_charged)
-    rpg_budget_charge_block(sandbox, kind, old_size, new_size);
   return result;
+}
+
+/* `kind` is nil for a block that is resized. */
+OUT_OF_LINE static void *allocate(rpg_sandbox *sandbox, void *block, int kind, size_t old_size,
+                                  size_t new_size) {
+  bool is_charged = new_size >= RPG_BYTES_COPIED_PER_INSTRUCTION && new_size >= old_size;
+  if (is_charged && new_size > old_size &&
+      !rpg_budget_allows_block(sandbox, kind, old_size, new_size))
+    return refuse(sandbox);
+  void *result = block ? rpg_script_realloc(sandbox->world, block, old_size, new_size)
+                       : new_block(sandbox, kind, new_size);
+  if (result && kind == LUA_TUSERDATA && should_collect_for_buffer(sandbox, new_size)) {
+    free_block(sandbox, result, new_size);
+    return refuse(sandbox);
+  }
+  if (result && is_charged)
+    rpg_budget_charge_block(sandbox, kind, old_size, new_size);
+  return conclude(sandbox, result);
+}
+
+/* Most blocks are new, too small to be charged, and no buffer's box. */
+OUT_OF_LINE static void *allocate_small(rpg_sandbox *sandbox, int kind, size_t size) {
+  return conclude(sandbox, new_block(sandbox, kind, size));
+}
+
+void *rpg_memory_allocate(void *context, void *block, size_t old_size, size_t new_size) {
+  if (new_size == 0)
+    return block ? free_block(context, block, old_size) : NULL;
+  if (block)
+    return allocate(context, block, LUA_TNIL, old_size, new_size);
+  /* For a new block, Lua passes its kind in place of the old size. Objects are never resized. */
+  const int kind = (int)old_size;
+  return new_size < RPG_BYTES_COPIED_PER_INSTRUCTION && kind != LUA_TUSERDATA
+             ? allocate_small(context, kind, new_size)
+             : allocate(context, NULL, kind, 0, new_size);
 }
 
 static bool is_bare_c_function(lua_State *lua, int index) {

@@ -63,8 +63,9 @@ rpgv_table *rpgv_push_record(lua_State *lua, const rpgv_pair *fields, size_t cou
 
 rpgv_table *rpgv_push_record_like(lua_State *lua, const rpgv_table *model) {
   rpgv_table *table = push_with_nodes(lua, model->log2_of_node_count);
-  for (size_t i = 0; i < rpgv_node_count(model); i++)
-    table->nodes[i] = model->nodes[i];
+  rpgv_node *node = table->nodes;
+  for (const rpgv_node *from = model->nodes; node < table->last_free; from++)
+    *node++ = *from;
   table->last_free = table->nodes + (model->last_free - model->nodes);
   table->flags = model->flags;
   return table;

@@ -10,12 +10,4 @@ rpgv_table *rpgv_push_record(lua_State *lua, const rpgv_pair *fields, size_t cou
 /* A copy of a table that has nodes, and no array or metatable, on the same terms. */
 rpgv_table *rpgv_push_record_like(lua_State *lua, const rpgv_table *model);
 
-/* Of a key that the table has, and that is a short string. */
-static inline rpgv_node *rpgv_node_of(const rpgv_table *table, const rpgv_string *key) {
-  rpgv_node *node = &table->nodes[key->hash & (((size_t)1 << table->log2_of_node_count) - 1)];
-  while (node->key.string != key)
-    node += node->next;
-  return node;
-}
-
 #endif

@@ -15,8 +15,9 @@ static uint64_t key_of(rpg_name trait, rpg_name part) {
 
 static void note(rpg_world *world, rpg_name trait, rpg_name part) {
   rpg_definitions *definitions = &world->definitions;
-  rpg_map_put(definitions->zone, &definitions->predictions, key_of(trait, part))->pointer =
-      rpg_names_find(world->names, part);
+  rpg_symbol *symbol = rpg_names_find(world->names, part);
+  symbol->is_predicted = true;
+  rpg_map_put(definitions->zone, &definitions->predictions, key_of(trait, part))->pointer = symbol;
 }
 
 static rpg_status predict(rpg_world *world, rpg_name trait, rpg_name_list parts) {
@@ -39,15 +40,19 @@ rpg_status rpg_predict(rpg_world *world, rpg_name trait, rpg_name_list parts) {
   return rpg_leave(world, predict(world, trait, parts));
 }
 
+static bool is_named_for(const rpg_world *world, const rpg_effect_type *trait, rpg_name part) {
+  return world->names->symbols.items[part.index]->is_predicted &&
+         rpg_map_find(&world->definitions.predictions,
+                      key_of(trait->definition.symbol->name, part)) != NULL;
+}
+
 static bool is_predictable_for(const rpg_world *world, const rpg_effect_type *type,
                                const rpg_item *item) {
-  const rpg_map *predictions = &world->definitions.predictions;
-  const rpg_name trait = type->definition.symbol->name;
   if (type->predictable || type->kind != RPG_EFFECT_TRAIT)
     return type->predictable;
-  bool is_named = rpg_map_find(predictions, key_of(trait, item->base)) != NULL;
+  bool is_named = is_named_for(world, type, item->base);
   for (size_t i = 0; !is_named && i < item->affix_count; i++)
-    is_named = rpg_map_find(predictions, key_of(trait, item->affixes[i].name)) != NULL;
+    is_named = is_named_for(world, type, item->affixes[i].name);
   return is_named;
 }
 
