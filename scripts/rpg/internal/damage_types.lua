@@ -23,7 +23,8 @@ local function declare(name, define, given)
     taken = ("amount * damage_taken * (1 - %s_res + source.%s_penetration)"):format(key, key)
     define("stat", "max_" .. key .. "_res", { base = 0.75, max = 1, tags = "max_resistance",
       label = title .. " resistance cap" })
-    define("stat", key .. "_res", { max = "max_" .. key .. "_res", tags = "resistance", label = title .. " resistance" })
+    define("stat", key .. "_res", { max = "max_" .. key .. "_res", tags = "resistance",
+      label = title .. " resistance" })
     define("stat", key .. "_penetration", { tags = "penetration", label = title .. " penetration" })
   end
   define("damage_type", name, { scale = "damage", taken = taken, tags = given.tags, label = given.label,
