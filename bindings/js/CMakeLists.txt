@@ -13,15 +13,18 @@ get_filename_component(root ../.. ABSOLUTE)
 add_subdirectory("${root}" rpg EXCLUDE_FROM_ALL)
 
 # The module is a download, so it is built for size (MinSizeRel), and what few ticks run more so.
+# The further arguments are the beginnings of files' paths, which match in subfolders too.
 function(rpg_shrink layer)
-  list(TRANSFORM ARGN REPLACE ".+" "${root}/${layer}/src/\\0/*.c" OUTPUT_VARIABLE patterns)
+  list(TRANSFORM ARGN REPLACE ".+" "${root}/${layer}/src/\\0*.c" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   set_source_files_properties(${sources} DIRECTORY "${root}/${layer}" PROPERTIES COMPILE_OPTIONS -Oz)
 endfunction()
-rpg_shrink(engine reload save sim/items sim/text sim/what_if)
-rpg_shrink(bindings/lua content persist places reload)
-rpg_shrink(bindings/runtime json replay save_files scripts)
-rpg_shrink(bindings/sandbox compiler)
+rpg_shrink(engine reload/ save/ sim/items/ sim/text/ sim/what_if/ world/check sim/explain sim/expected
+  formula/calls formula/emitter formula/lexer formula/parser formula/template
+  sim/abilities/ability sim/effects/effect_type sim/effects/trigger_spec sim/stats/scope)
+rpg_shrink(bindings/lua content/ persist/ places/ reload/ api/definition api/items api/text)
+rpg_shrink(bindings/runtime json/ replay/ save_files/ scripts/)
+rpg_shrink(bindings/sandbox compiler/ vm/layout_check vm/guards vm/patches vm/threads)
 target_compile_options(rpg_sheets PRIVATE -Oz)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS src/*.js)
