@@ -2,8 +2,8 @@
 #include "budget/cache_misses.h"
 
 enum { CACHED_HEAP = 32 << 20, PAGE_SIZE_BITS = 12 };
-/* In instructions. A call pays less, so that by default it may wait as long as a whole tick. */
-enum { MISS_COST = 5, CALLERS_MISS_COST = 1 };
+/* In instructions. A call pays less, so that by default it may wait for about a second. */
+enum { MISS_COST = 8, CALLERS_MISS_COST = 1 };
 /* Any loop has moved on to a few other pages since the last sample. */
 enum { USUAL_MISSES = 4 };
 /* Lua's own instructions in one that a budget check counts. */
