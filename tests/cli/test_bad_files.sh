@@ -66,7 +66,7 @@ if is_windows; then exit; fi
 # ---- Devices, and a disk that fills ----
 
 run 1 replay /dev/zero
-complains "at line 1"
+complains "not a recording" "line 1"
 run 0 -i -e '' <<<':load /dev/zero'
 complains "not a save"
 run 0 -e '' --save /dev/null

@@ -205,7 +205,9 @@ function TestLoading.test_a_trigger_of_a_rule_that_is_off_is_left_out()
   rpg.tick()
   fixture.reported("budget")
   hero:emit("ping")
-  lu.assertNotStrContains((rpg.save()), "spin")
+  local save = rpg.save()
+  lu.assertNotStrContains(save, '"spin"')
+  lu.assertStrContains(save, "rule 'spin'")
 end
 
 function TestLoading.test_a_waiting_run_stays_busy_then_lets_go_and_starts_again()
