@@ -169,10 +169,10 @@ run 1 affixes.lua
 complains 'has 200 problems' 's.csv:201: column B (stat)'
 
 # Whatever the memory limit, a sheet is defined whole or not at all.
-{ echo name,stat,op,min,max,when,text && seq -f 'a%g,attack,add,1,9,max_hp > value,+{value}' 1500; } >s.csv
+{ echo name,stat,op,min,max,when,text && seq -f 'a%g,attack,add,1,9,max_hp > value,+{value}' 3000; } >s.csv
 write limited.lua 'require "content"' 'pcall(rpg.affix_table, "s.csv")' 'print(#rpg.definitions("affix"))'
 counts=$(for megabytes in $(seq 2 14); do "$program" --memory "$megabytes" limited.lua; done | uniq | xargs)
-[ "$counts" = '0 1500' ] || fail "the numbers of affixes defined are $counts"
+[ "$counts" = '0 3000' ] || fail "the numbers of affixes defined are $counts"
 
 # A reload reads the sheet again, and keeps the old affixes if it has a mistake.
 write reloaded.lua 'require "content"' 'rpg.affix_table("s.csv", { decimal = mark })'

@@ -271,7 +271,7 @@ static void a_preview_that_no_diff_shows_is_still_a_step(void **state) {
 static void the_memory_limit_drops_the_oldest_steps(void **state) {
   scene *self = *state;
   rpg_history_def def = rpg_default_history_def();
-  def.memory = rpg_world_memory(self->world).range;
+  def.memory = rpg_world_memory(self->world).range / 4 * 5;
   rpg_history *history = NULL;
   OK(rpg_history_create(self->world, &def, &history));
   for (int i = 0; i < 100; i++) {

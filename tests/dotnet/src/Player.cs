@@ -11,7 +11,8 @@ namespace RpgRun.Tests
         private const double LongestRunSeconds = 600;
 
         /// <summary>
-        /// SCRIPT [ARG...], with rpgrun's --seed, --tick-rate, --memory, --ticks, --load, --save and --checksum.
+        /// SCRIPT [ARG...], with rpgrun's --seed, --tick-rate, --memory, --budget, --ticks, --load, --save and
+        /// --checksum.
         /// </summary>
         public static int Play(string[] arguments)
         {
@@ -28,6 +29,7 @@ namespace RpgRun.Tests
                     case "--seed": settings.Seed = ulong.Parse(Next(), InvariantCulture); break;
                     case "--tick-rate": settings.TickRate = double.Parse(Next(), InvariantCulture); break;
                     case "--memory": settings.Limits.Memory = ulong.Parse(Next(), InvariantCulture) << 20; break;
+                    case "--budget": settings.Limits.CallInstructions = ulong.Parse(Next(), InvariantCulture); break;
                     case "--ticks": ticks = long.Parse(Next(), InvariantCulture); break;
                     case "--load": load = Next(); break;
                     case "--save": save = Next(); break;
