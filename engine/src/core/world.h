@@ -272,10 +272,15 @@ static inline void rpg_charge_cache_miss(rpg_world *world, uint64_t steps) {
     rpg_charge_overhead(world, steps / 2, steps);
 }
 
-/* Whether the step in progress must put off the rest of its work; reports it if so. */
+/* Whether the step in progress must put off the rest of its work. */
+static inline bool rpg_step_is_out_of_time(const rpg_world *world) {
+  return rpg_tick_spent(&world->calls.budget) > world->calls.budget.tick_end ||
+         world->queue.entries.count > world->queue.room;
+}
+
+/* The same, where some work is then put off: it reports that. */
 static inline bool rpg_tick_is_overloaded(rpg_world *world) {
-  const bool is_overloaded = rpg_tick_spent(&world->calls.budget) > world->calls.budget.tick_end ||
-                             world->queue.entries.count > world->queue.room;
+  const bool is_overloaded = rpg_step_is_out_of_time(world);
   if (is_overloaded)
     rpg_report_overload(world);
   return is_overloaded;

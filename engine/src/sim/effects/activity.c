@@ -127,6 +127,20 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
   return turned;
 }
 
+bool rpg_has_condition_to_turn(rpg_world *world, const rpg_entity *entity) {
+  uint64_t visited = 0;
+  bool turns = false;
+  RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
+    const rpg_effect *effect = link->effect;
+    visited++;
+    turns = turns ||
+            (!effect->unsettled && (rpg_effect_evaluate(world, effect, effect->type->when, 0) !=
+                                    0) != effect->condition_holds);
+  }
+  rpg_charge_cache_miss(world, visited);
+  return turns;
+}
+
 void rpg_effects_note_unsettled(rpg_world *world, const rpg_entity *entity) {
   RPG_EACH (rpg_link, link, rpg_keyed_list_of(entity, RPG_LIST_CONDITIONAL), node) {
     rpg_effect *effect = link->effect;

@@ -39,5 +39,7 @@ bool rpg_effects_test_conditions(rpg_world *world, rpg_entity *entity, rpg_mask 
 void rpg_effects_note_unsettled(rpg_world *world, const rpg_entity *entity);
 /* Makes the effect active or dormant, without running its hooks. */
 void rpg_effect_set_active(rpg_world *world, rpg_effect *effect, bool active);
+/* Whether some effect's `when` has come to differ from what its last test found. */
+bool rpg_has_condition_to_turn(rpg_world *world, const rpg_entity *entity);
 
 #endif

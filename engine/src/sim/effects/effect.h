@@ -201,9 +201,9 @@ void rpg_effect_unplug(rpg_world *world, rpg_effect *effect);
 
 /* Takes the draft's numbers, stacks and source. */
 void rpg_effect_update(rpg_world *world, rpg_effect *effect, const rpg_effect *draft);
-/* Moves the effect to its new rank in its group. */
 /* For when its stacks or numbers have changed. */
 void rpg_effect_note_change(rpg_world *world, const rpg_effect *effect);
+/* Moves the effect to its new rank in its group. */
 void rpg_effect_set_strength(rpg_world *world, rpg_effect *effect, rpg_number strength);
 
 void rpg_effect_remove(rpg_world *world, rpg_object *object);

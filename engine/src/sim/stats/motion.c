@@ -5,11 +5,13 @@
 #include "core/backlog.h"
 #include "core/clock.h"
 #include "sim/abilities/cooldown.h"
+#include "sim/effects/activity.h"
 #include "sim/entities/api_entry.h"
 #include "sim/entities/prefetch.h"
 #include "sim/stats/change.h"
 #include "sim/stats/evaluate.h"
 #include "sim/stats/resource.h"
+#include "sim/stats/watcher.h"
 
 #include <assert.h>
 
@@ -329,12 +331,54 @@ RPG_RARE static void catch_up_with_backlog(rpg_world *world) {
   rpg_backlog_catch_up(world, &STEPS, &world->motions.stepping);
 }
 
+/* Where its next step ends; RPG_NONE if it arrives with that. */
+static rpg_number next_position(rpg_world *world, const rpg_motion *motion) {
+  if (motion->kind == RPG_MOTION_BY_DURATION) {
+    const rpg_chasing *chase = (const rpg_chasing *)motion;
+    return chase->elapsed + 1 < chase->ticks ? rpg_chase_position(chase, chase->elapsed + 1)
+                                             : RPG_NONE;
+  }
+  const rpg_course course = course_of(world, motion);
+  if (!is_moving(course))
+    return course.from;
+  rpg_motion trial = *motion;
+  rpg_motion_set_speed(world, &trial, course.speed);
+  const rpg_number length = rpg_motion_advance(&trial, world->settings.tick_rate, 1);
+  const rpg_number way = rpg_subtract(course.to, course.from);
+  if ((rpg_number)rpg_magnitude(way) - slack_of(&trial) <= length)
+    return RPG_NONE;
+  return course.from + (way > 0 ? length : -length);
+}
+
+/* Whether its next step may run a script. An overload puts off only such a step, since any other
+ * may be extrapolated in one run and taken in another, as after a load. */
+RPG_RARE static bool may_run_scripts(rpg_world *world, const rpg_motion *motion) {
+  rpg_entity *entity = motion->entity;
+  const rpg_number next = next_position(world, motion);
+  if (next == RPG_NONE || rpg_is_world(entity))
+    return true;
+  const rpg_number present = rpg_read(world, entity, motion->value);
+  rpg_begin_work(world);
+  rpg_store(world, entity, motion->value, next);
+  const bool is_heard =
+      rpg_has_watcher_due(world, entity) || rpg_has_condition_to_turn(world, entity);
+  rpg_store(world, entity, motion->value, present);
+  (void)rpg_leave(world, RPG_OK);
+  return is_heard;
+}
+
+static bool must_wait(rpg_world *world, const rpg_motion *motion) {
+  return motion->steps_owed > 0 ||
+         (rpg_step_is_out_of_time(world) && may_run_scripts(world, motion) &&
+          rpg_tick_is_overloaded(world));
+}
+
 static void step_in_pass(rpg_world *world, rpg_sort_item rank) {
   rpg_motion *motion = rank.item;
   rpg_motion_catch_up(world, motion);
   rpg_motion_stop_extrapolating(world, motion);
   world->motions.cursor = rank;
-  if (motion->object.live && (motion->steps_owed > 0 || rpg_tick_is_overloaded(world))) {
+  if (motion->object.live && must_wait(world, motion)) {
     motion->steps_owed += motion->steps_owed < UINT32_MAX;
     rpg_put_off(world, RPG_OBJECT_MOTION, motion);
   } else if (motion->object.live) {

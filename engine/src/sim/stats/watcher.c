@@ -82,6 +82,17 @@ void rpg_watchers_run(rpg_world *world, rpg_entity *entity, rpg_mask changed) {
   rpg_charge_cache_miss(world, visited);
 }
 
+bool rpg_has_watcher_due(rpg_world *world, rpg_entity *entity) {
+  uint64_t visited = 0;
+  bool is_due = false;
+  RPG_EACH (rpg_watcher, watcher, rpg_keyed_list_of(entity, RPG_LIST_WATCHERS), in_entity) {
+    visited++;
+    is_due = is_due || rpg_read(world, entity, watcher->value) != watcher->last;
+  }
+  rpg_charge_cache_miss(world, visited);
+  return is_due;
+}
+
 static rpg_status watch(rpg_world *world, rpg_entity_id id, rpg_name name, rpg_callback callback,
                         rpg_watcher_id *handle) {
   rpg_entity *entity = NULL;

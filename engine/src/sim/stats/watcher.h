@@ -30,5 +30,7 @@ void rpg_watcher_backdate(rpg_world *world, rpg_watcher *watcher, uint64_t newes
 void rpg_watcher_remove(rpg_world *world, rpg_object *object);
 /* In the order the values were declared, then oldest first. */
 void rpg_watchers_run(rpg_world *world, rpg_entity *entity, rpg_mask changed);
+/* Whether some value differs from what its watcher saw last. */
+bool rpg_has_watcher_due(rpg_world *world, rpg_entity *entity);
 
 #endif
