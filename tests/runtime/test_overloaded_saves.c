@@ -68,9 +68,9 @@ static void an_overloaded_run_goes_on_the_same(void **state) {
   assert_int_equal(save_at_every_tick("tests/runtime/overloaded.lua", 4000), TICKS);
 }
 
-static void a_step_that_nothing_notices_is_never_put_off(void **state) {
+static void work_that_a_cache_can_spare_is_never_put_off(void **state) {
   (void)state;
-  assert_true(save_at_every_tick("tests/runtime/overloaded_motions.lua", 4000) > TICKS / 2);
+  assert_true(save_at_every_tick("tests/runtime/overloaded_steps.lua", 4000) > TICKS / 2);
 }
 
 static void a_calm_run_is_charged_the_same(void **state) {
@@ -80,7 +80,7 @@ static void a_calm_run_is_charged_the_same(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(an_overloaded_run_goes_on_the_same),
-                                     cmocka_unit_test(a_step_that_nothing_notices_is_never_put_off),
+                                     cmocka_unit_test(work_that_a_cache_can_spare_is_never_put_off),
                                      cmocka_unit_test(a_calm_run_is_charged_the_same)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,8 +44,7 @@ bool rpg_charge(rpg_world *world, uint64_t instructions) {
  * it is rationed. */
 static void count_overhead_of_tick(rpg_calls *calls, uint64_t work) {
   rpg_budget *budget = &calls->budget;
-  const uint64_t allowance =
-      budget->per_tick > budget->per_call ? budget->per_tick : budget->per_call;
+  const uint64_t allowance = rpg_overhead_allowance(budget);
   if (budget->overhead > allowance) {
     budget->meter += work;
     if (calls->frame != NULL && !calls->frame->is_rationed) {

@@ -71,6 +71,11 @@ static inline uint64_t rpg_tick_spent(const rpg_budget *budget) {
   return budget->meter + budget->surcharge;
 }
 
+/* The overhead past which a tick is overloaded. */
+static inline uint64_t rpg_overhead_allowance(const rpg_budget *budget) {
+  return budget->per_tick > budget->per_call ? budget->per_tick : budget->per_call;
+}
+
 static inline void rpg_budget_end_tick(rpg_budget *budget) {
   budget->tick_end = budget->rations_from = UINT64_MAX;
   budget->overhead = 0;

@@ -1,6 +1,7 @@
 /* Defining rules, and testing their conditions. */
 #include "sim/rules/rule.h"
 
+#include "core/backlog.h"
 #include "core/each_index.h"
 #include "core/invoke.h"
 #include "sim/effects/effect_type.h"
@@ -76,6 +77,24 @@ bool rpg_conditions_hold(rpg_world *world, const rpg_conditions *conditions,
       return false;
   }
   return true;
+}
+
+static bool reaches_function(rpg_world *world, const rpg_conditions *conditions,
+                             const rpg_trigger_context *trigger_context) {
+  rpg_conditions formulas = {.items = conditions->items};
+  while (formulas.count < conditions->count && formulas.items[formulas.count].formula != NULL)
+    formulas.count++;
+  return conditions->call_scripts && rpg_conditions_hold(world, &formulas, trigger_context, NULL);
+}
+
+bool rpg_has_time_to_test(rpg_world *world, const rpg_object *object,
+                          const rpg_conditions *conditions,
+                          const rpg_trigger_context *trigger_context) {
+  const rpg_budget *budget = &world->calls.budget;
+  const bool may_be_put_off =
+      rpg_step_is_out_of_time(world) && (budget->overhead > rpg_overhead_allowance(budget) ||
+                                         reaches_function(world, conditions, trigger_context));
+  return !may_be_put_off || rpg_has_time_for(world, object->kind, object);
 }
 
 /* ---- Defining ---- */

@@ -51,5 +51,11 @@ rpg_status rpg_conditions_compile(rpg_world *world, const rpg_setting *setting,
  * the answer could change without any input's change being noted. */
 bool rpg_conditions_hold(rpg_world *world, const rpg_conditions *conditions,
                          const rpg_trigger_context *trigger_context, bool *polled);
+/* As rpg_has_time_for(), for the test of a rule instance or a wait. One that formulas decide is not
+ * put off, since it may be due in one run and spared in another, as by a cache that a load empties.
+ */
+bool rpg_has_time_to_test(rpg_world *world, const rpg_object *object,
+                          const rpg_conditions *conditions,
+                          const rpg_trigger_context *trigger_context);
 
 #endif

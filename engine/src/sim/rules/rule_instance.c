@@ -98,9 +98,13 @@ void rpg_rule_instances_dismiss(rpg_world *world, rpg_entity *entity) {
 
 /* ---- The step ---- */
 
+static rpg_trigger_context context_of(const rpg_rule_instance *rule_instance) {
+  return (rpg_trigger_context){rule_instance->rule, rule_instance->subject, rule_instance->effect,
+                               NULL};
+}
+
 static bool holds(rpg_world *world, const rpg_rule_instance *rule_instance, bool *polled) {
-  const rpg_trigger_context trigger_context = {rule_instance->rule, rule_instance->subject,
-                                               rule_instance->effect, NULL};
+  const rpg_trigger_context trigger_context = context_of(rule_instance);
   return !rule_instance->rule->site.off &&
          (rule_instance->effect == NULL || rule_instance->effect->active) &&
          rpg_conditions_hold(world, &rule_instance->rule->when, &trigger_context, polled);
@@ -119,7 +123,9 @@ static void test_after_change(rpg_world *world, rpg_node *member, rpg_mask chang
 }
 
 static void test(rpg_world *world, rpg_rule_instance *rule_instance) {
-  if (!rpg_has_time_for(world, RPG_OBJECT_RULE_INSTANCE, rule_instance) ||
+  const rpg_trigger_context trigger_context = context_of(rule_instance);
+  if (!rpg_has_time_to_test(world, &rule_instance->object, &rule_instance->rule->when,
+                            &trigger_context) ||
       !rpg_admit_or_report(world, rule_instance->subject)) {
     list_for_testing(world, rule_instance);
     return;

@@ -145,7 +145,7 @@ static bool is_waiting_as(const rpg_run *run, rpg_wait_kind kind) {
 
 /* A wait does not run out while its test is put off: the test might have ended it otherwise. */
 static bool has_time_to_test(rpg_world *world, rpg_run *run) {
-  if (rpg_has_time_for(world, RPG_OBJECT_RUN, run)) {
+  if (rpg_has_time_to_test(world, &run->object, sensed_by(run), &run->trigger_context)) {
     rpg_backlog_forget(world, RPG_OBJECT_RUN, run);
     return true;
   }

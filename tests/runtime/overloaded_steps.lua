@@ -1,4 +1,4 @@
--- A scene of test_overloaded_saves.c: watchers of chases overload the pass in which other values move unnoticed.
+-- A scene of test_overloaded_saves.c: each step is overloaded while it also has work that a cache can spare.
 local rpg = require "rpg"
 
 rpg.var("heat", 0)
@@ -19,6 +19,20 @@ rpg.rule("cool down", { each = "cold", run = function(e)
   rpg.use_ability(e, "nap")
   e:chase("x", 10, { duration = 0.2 })
 end })
+
+-- Costly conditions overload the tests of waits and rules, among others that a slow value does not call for.
+local function never()
+  for _ = 1, 1000 do end
+  return false
+end
+rpg.rule("brood", { each = "hot", run = function() rpg.wait_until(never) end })
+rpg.rule("sulk", { each = "hot", when = never, run = function() end })
+rpg.rule("hope", { each = "cold", run = function(e)
+  rpg.wait(0.05)
+  e.data.hoped = rpg.wait_until("mana > 90", 0.2)
+  rpg.wait_until({ "mana > 90", never })
+end })
+rpg.rule("gloat", { each = "cold", when = { "mana > 90", never }, run = function() end })
 
 for _ = 1, 8 do rpg.spawn("hot", { tags = "hot" }) end
 for _ = 1, 3 do rpg.spawn("cold", { tags = "cold" }) end
