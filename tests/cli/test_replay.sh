@@ -118,6 +118,7 @@ refused() {
 }
 refused 'd' "it is empty"
 refused '40q' "cut short"
+refused "1s/\$/$(printf '"a member before the cut, number %s": 0,' $(seq 40))/;1q" "cut short"
 refused '1s/.*/hello/' "not a recording"
 refused 's/rpgrun recording/rpgrun save/' "its format is 'rpgrun save'"
 refused 's/"version": 2/"version": 3/' "version 3, which is newer"

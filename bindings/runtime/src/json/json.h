@@ -84,7 +84,8 @@ typedef struct rpg_json_verdict {
 } rpg_json_verdict;
 
 /* Parses an object or an array from `stream`, or from `text` if that is null. For a stream,
- * `text.size` is its size, or 0 if that is unknown. */
+ * `text.size` is its size, or 0 if that is unknown. A fault gives no root: an object that was
+ * never closed has no index to be searched by. */
 rpg_json_verdict rpg_json_parse(FILE *stream, rpg_bytes text, uint64_t size_limit,
                                 rpg_document *document, rpg_offset *root);
 

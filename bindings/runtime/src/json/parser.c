@@ -350,9 +350,10 @@ rpg_json_verdict rpg_json_parse(FILE *stream, rpg_bytes text, uint64_t size_limi
   in.size_read = stream ? 0 : text.size;
   in.at = stream ? in.buffer : text.data;
   in.end = in.at + in.size_read;
-  *root = parse_root(&in, text.size);
+  const rpg_offset parsed = parse_root(&in, text.size);
   rpg_host_free(in.buffer);
   if (in.verdict.fault == RPG_JSON_SOUND && document->is_out_of_memory)
     in.verdict.fault = RPG_JSON_OUT_OF_MEMORY;
+  *root = in.verdict.fault == RPG_JSON_SOUND ? parsed : 0;
   return in.verdict;
 }
