@@ -93,8 +93,9 @@ static void check_modifiers(checking *checker, const rpg_entity *entity, rpg_lis
 }
 
 /* Compares the stat's cached reads with tags with a fresh evaluation. */
-static void check_variants(checking *checker, rpg_entity *entity, rpg_value *stat) {
-  RPG_EACH (rpg_modifier, modifier, rpg_cell_of(entity, stat)->modifiers, node) {
+static void check_variants(checking *checker, rpg_entity *entity, rpg_value *stat,
+                           rpg_list modifiers) {
+  RPG_EACH (rpg_modifier, modifier, modifiers, node) {
     if (modifier->spec->filter != NULL) {
       rpg_evaluation evaluation = {.situation.tags = modifier->spec->filter->only,
                                    .base = RPG_NONE};
@@ -142,7 +143,7 @@ static void check_values(checking *checker, rpg_entity *entity) {
   /* Drop the partial results, so that cached stats are compared with a full recomputation. */
   rpg_totals_drop(world, entity);
   rpg_summed_forget_sums(entity);
-  /* Reading adds cells, which only pushes the others on: some are checked twice, none missed. */
+  /* Reading adds cells, and sheds them when memory is short, so each is checked by a copy. */
   for (unsigned i = 0; i < entity->cell_count && checker->fault == NULL; i++) {
     const rpg_cell cell = entity->cells[i];
     rpg_value *value = rpg_cell_value(world, &cell);
@@ -153,7 +154,7 @@ static void check_values(checking *checker, rpg_entity *entity) {
       rpg_evaluation evaluation = rpg_plain_evaluation();
       rpg_evaluate_stat(world, entity, value, &evaluation);
       expect(checker, evaluation.value == cell.value, "a cached stat is what it would compute to");
-      check_variants(checker, entity, value);
+      check_variants(checker, entity, value, cell.modifiers);
     } else if (value->cooldown != NULL && rpg_is_valid(entity)) {
       expect(checker, rpg_cooldown_is_consistent(world, entity, value->cooldown),
              "a spent charge is on its way back, and no other");
