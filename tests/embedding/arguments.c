@@ -175,7 +175,7 @@ static void give_garbage(trial *attempt, parameter given) {
   } else if (ends_with(given.type, "_list")) {
     memcpy(given.value, &(rpg_name_list){NULL, 1}, given.size);
   } else if (is(given, "double")) {
-    OFFER(double, NAN);
+    OFFER(double, (double)NAN);
   } else if (is(given, "rpg_number") || is(given, "rpg_point") || is(given, "rpg_name") ||
              is(given, "rpg_callback") || is_id(given) || ends_with(given.type, "_kind") ||
              ends_with(given.type, "_mode")) {
