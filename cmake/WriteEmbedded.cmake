@@ -1,4 +1,4 @@
-# Run by rpg_embed_files at build time, with NAME, BASE, FILES and OUTPUT.
+# Run by rpg_embed_files at build time, with NAME, BASE, FILES, STRIP_LUA_COMMENTS and OUTPUT.
 
 set(arrays "")
 set(rows "")
@@ -6,8 +6,17 @@ set(index 0)
 string(REPEAT "." 32 one_line_of_digits)
 foreach(file IN LISTS FILES)
   file(RELATIVE_PATH path "${BASE}" "${file}")
-  file(SIZE "${file}" size)
-  file(READ "${file}" digits HEX)
+  if(STRIP_LUA_COMMENTS)
+    file(READ "${file}" text)
+    # The line breaks stay, so that tracebacks match the files. So does a comment in long brackets.
+    string(REGEX REPLACE "\n *--[^[\n][^\n]*" "\n" text "\n${text}")
+    string(SUBSTRING "${text}" 1 -1 text)
+    string(HEX "${text}" digits)
+  else()
+    file(READ "${file}" digits HEX)
+  endif()
+  string(LENGTH "${digits}" digit_count)
+  math(EXPR size "${digit_count} / 2")
   string(REGEX REPLACE "${one_line_of_digits}" "\\0\n" digits "${digits}")
   string(REGEX REPLACE "[0-9a-f][0-9a-f]" "0x\\0," bytes "${digits}")
   # The closing zero, which `size` leaves out, makes text a C string and an empty file legal C.

@@ -21,11 +21,19 @@ function(rpg_shrink layer)
 endfunction()
 rpg_shrink(engine reload/ save/ sim/items/ sim/text/ sim/what_if/ world/check sim/explain sim/expected
   formula/calls formula/emitter formula/lexer formula/parser formula/template
-  sim/abilities/ability sim/effects/effect_type sim/effects/trigger_spec sim/stats/scope)
-rpg_shrink(bindings/lua content/ persist/ places/ reload/ api/definition api/items api/text)
+  sim/abilities/ability sim/effects/effect_type sim/effects/trigger_spec sim/stats/scope
+  snapshot/diff snapshot/view core/older_defs core/reports sim/entities/defining)
+rpg_shrink(bindings/lua content/ persist/ places/ reload/ api/definition api/items api/text
+  api/option_writers api/what_if base/errors module)
 rpg_shrink(bindings/runtime json/ replay/ save_files/ scripts/)
 rpg_shrink(bindings/sandbox compiler/ vm/layout_check vm/guards vm/patches vm/threads)
 target_compile_options(rpg_sheets PRIVATE -Oz)
+
+# Lua refers to these functions, but scripts reach only the sandbox's own (library/elementary.h). The C
+# library's would add their tables.
+foreach(name pow exp log log2 log10 sin cos tan asin acos atan2)
+  target_compile_definitions(rpg_fetched_lua PRIVATE ${name}=rpg_${name})
+endforeach()
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS src/*.js)
 file(GLOB headers CONFIGURE_DEPENDS "${root}/engine/include/rpg/*.h"

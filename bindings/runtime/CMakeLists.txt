@@ -5,4 +5,5 @@ target_link_libraries(rpg_runtime
 
 set(scripts "${PROJECT_SOURCE_DIR}/scripts")
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS "${scripts}/rpg/*.lua")
-rpg_embed_files(rpg_runtime rpg_standard_library BASE "${scripts}" FILES ${modules})
+rpg_embed_files(rpg_runtime rpg_standard_library BASE "${scripts}" STRIP_LUA_COMMENTS
+  FILES ${modules})
