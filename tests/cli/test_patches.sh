@@ -75,6 +75,50 @@ echo '-- mended' >>runaway.lua
 run 0 runaway.lua --load runaway.json --seconds 1
 prints counting
 
+# Of callbacks that have one name, or one line, only the one that blew its budget is off.
+cat >namesakes.lua <<'LUA'
+rpg.var("beat", 0)
+rpg.event("bell")
+local counts, is_bad = {}, true
+local function counter(name, runs_away)
+  return function()
+    while runs_away and is_bad do end
+    counts[name] = (counts[name] or 0) + 1
+  end
+end
+rpg.buff("twins", {
+  rules = {
+    { name = "twin", on = "bell", run = counter("first rule") },
+    { name = "twin", on = "bell", run = counter("second rule", true) },
+    { name = "twin", on = "bell", run = counter("third rule") },
+  },
+  triggers = {
+    { name = "twin", on = "bell", run = counter("first trigger") },
+    { name = "twin", on = "bell", run = counter("second trigger", true) },
+  },
+})
+rpg.rule("ring", { each = true, run = function(e)
+  local first, second = counter("first watcher"), counter("second watcher", true)
+  e:watch("beat", function() first() end); e:watch("beat", function() second() end)
+  e:apply("twins")
+  for beat = 1, 4 do
+    e.beat = beat
+    e:emit("bell")
+    rpg.wait(1)
+    is_bad = false
+  end
+  for name, count in pairs(counts) do print(name, count) end
+end })
+rpg.spawn("e")
+LUA
+run 1 namesakes.lua --seconds 5
+prints $'first rule\t4\nfirst trigger\t4\nfirst watcher\t4\nthird rule\t4'
+run 1 namesakes.lua --seconds 5 --checksum
+unbroken=$(output)
+run 1 namesakes.lua --seconds 2 --save namesakes.json
+run 0 namesakes.lua --load namesakes.json --seconds 3 --checksum
+prints "$unbroken"
+
 # An item in a bag is checked like a worn one.
 run 0 -e 'rpg.item("axe", { slot = "hand" }); rpg.affix("Keen", {})
   rpg.spawn("hero").data.bag = { rpg.make("axe", { affixes = { "Keen" } }) }

@@ -1,7 +1,10 @@
 /* Saving and loading which callbacks are switched off for having blown their budget.
  *
  * They stay off under the same scripts, as in the unbroken run. Under any others they are on again,
- * since the patch may be what mends them. */
+ * since the patch may be what mends them.
+ *
+ * A site goes by its label, and by its number among those with that label: two rules or triggers of
+ * one effect may have the same name. */
 #include "save/loading.h"
 #include "save/saving.h"
 #include "sim/abilities/ability.h"
@@ -26,7 +29,7 @@ static void visit_effect_type(const rpg_effect_type *type, site_fn *visit, void 
     visit(&type->rules[i].site, context);
 }
 
-/* Those of all definitions, in an order that follows from the scripts. */
+/* Those of all definitions. Within one, their order follows from the scripts. */
 static void visit_sites(const rpg_world *world, site_fn *visit, void *context) {
   for (rpg_definition_kind kind = RPG_DEFINITION_BUFF; kind <= RPG_DEFINITION_AFFIX; kind++)
     for (uint32_t i = 0; i < rpg_definition_count(world, kind); i++)
@@ -42,13 +45,37 @@ static void visit_sites(const rpg_world *world, site_fn *visit, void *context) {
 
 void rpg_set_scripts_hash(rpg_world *world, uint64_t hash) { world->scripts_hash = hash; }
 
+/* Goes through the sites with a label, until it has either the site or the number that it seeks. */
+typedef struct namesakes {
+  const char *label;
+  rpg_site *site;
+  int64_t number; /* from 1 */
+  int64_t passed;
+} namesakes;
+
+static void count_namesake(rpg_site *site, void *context) {
+  namesakes *search = context;
+  if (strcmp(site->label, search->label) == 0 &&
+      (++search->passed == search->number || site == search->site)) {
+    search->site = site;
+    search->number = search->passed;
+  }
+}
+
 /* ---- Writing ---- */
 
 static void note_if_off(rpg_site *site, void *is_any_off) { *(bool *)is_any_off |= site->off; }
 
-static void write_if_off(rpg_site *site, void *saving) {
-  if (site->off)
-    rpg_put_text(saving, NULL, site->label);
+static void write_if_off(rpg_site *site, void *context) {
+  rpg_saving *saving = context;
+  if (!site->off)
+    return;
+  namesakes search = {site->label, .site = site};
+  visit_sites(saving->world, count_namesake, &search);
+  rpg_put_object(saving, NULL);
+  rpg_put_text(saving, "name", site->label);
+  rpg_put_integer(saving, "number", search.number);
+  rpg_put_end(saving);
 }
 
 void rpg_write_switched_off(rpg_saving *saving) {
@@ -67,34 +94,36 @@ void rpg_write_switched_off(rpg_saving *saving) {
 
 /* ---- Loading ---- */
 
+static namesakes read_site(const rpg_branch *saved) {
+  (void)rpg_branch_has_only(saved, " name number ");
+  const char *label = rpg_branch_text(rpg_branch_member(saved, "name"));
+  return (namesakes){label, .number = rpg_require_integer(saved, "number", 1, INT32_MAX)};
+}
+
 bool rpg_load_keeps_switched_off(const rpg_world *world, const rpg_branch *root) {
   if (!rpg_branch_has(root, "switched_off"))
     return false;
-  const rpg_branch labels = rpg_branch_member(root, "switched_off");
-  RPG_EACH_ITEM (label, &labels)
-    (void)rpg_branch_text(label);
+  const rpg_branch sites = rpg_branch_member(root, "switched_off");
+  RPG_EACH_ITEM (saved, &sites)
+    (void)read_site(&saved);
   return rpg_branch_bits(rpg_branch_member(root, "scripts_hash")) == world->scripts_hash;
 }
 
-/* The saved labels are in the order of the visit. */
-typedef struct label_cursor {
-  rpg_branch labels, next;
-  bool has_next;
-} label_cursor;
-
-static void switch_as_saved(rpg_site *site, void *context) {
-  label_cursor *cursor = context;
-  site->off = cursor->has_next && strcmp(rpg_branch_text(cursor->next), site->label) == 0;
-  if (site->off)
-    cursor->has_next = rpg_branch_next_item(&cursor->labels, &cursor->next);
+static void switch_on(rpg_site *site, void *unused) {
+  (void)unused;
+  site->off = false;
 }
 
 void rpg_load_switched_off(rpg_world *world, const rpg_branch *root, bool keeps) {
-  label_cursor cursor = {0};
-  if (keeps) {
-    cursor.labels = rpg_branch_member(root, "switched_off");
-    cursor.has_next = rpg_branch_next_item(&cursor.labels, &cursor.next);
+  world->definitions.has_switched_off = keeps;
+  visit_sites(world, switch_on, NULL);
+  if (!keeps)
+    return;
+  const rpg_branch sites = rpg_branch_member(root, "switched_off");
+  RPG_EACH_ITEM (saved, &sites) {
+    namesakes search = read_site(&saved);
+    visit_sites(world, count_namesake, &search);
+    if (search.site != NULL)
+      search.site->off = true;
   }
-  world->definitions.has_switched_off = cursor.has_next;
-  visit_sites(world, switch_as_saved, &cursor);
 }

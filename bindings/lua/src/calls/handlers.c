@@ -88,30 +88,24 @@ static void call_watcher(rpgl_frame *frame, void *argument) {
   lua_call(frame->lua, has_handle ? 2 : 3, 0);
 }
 
-/* Pushes what the anchor holds. True if that is a watcher's handle with a function in Lua. */
-static bool find_watcher_code(rpgl_frame *frame, uint32_t anchor, lua_Debug *code) {
+/* Pushes what the anchor holds. Null unless that is a watcher's handle with a function in Lua. */
+static const rpgv_proto *push_watcher(rpgl_frame *frame, uint32_t anchor) {
   rpgl_push_ref(frame->lua, anchor);
   if (!rpgl_to_handle(frame, -1, RPGL_WATCHER))
-    return false;
-  if (lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION) != LUA_TFUNCTION) {
-    lua_pop(frame->lua, 1);
-    return false;
-  }
-  return lua_getinfo(frame->lua, ">S", code) && code->linedefined > 0;
+    return NULL;
+  lua_getiuservalue(frame->lua, -1, RPGL_WATCHER_FUNCTION);
+  const rpgv_value function = rpgv_pop(frame->lua);
+  return function.tag == RPGV_CLOSURE ? function.as.closure->proto : NULL;
 }
 
 /* A hook is switched off on all its instances; so is the code of a watcher, on all that share it.
  */
 static void switch_off_alike(rpgl_binding *binding, uint32_t culprit) {
   rpgl_frame frame;
-  lua_Debug faulty;
-  lua_Debug code;
   rpgl_begin(&frame, binding->spare, binding, 0);
-  const bool is_known = find_watcher_code(&frame, culprit, &faulty);
-  for (size_t i = 0; is_known && i < binding->anchor_count; i++) {
-    if (find_watcher_code(&frame, ((const uint32_t *)binding->anchors.data)[i], &code) &&
-        code.source == faulty.source && code.linedefined == faulty.linedefined &&
-        code.lastlinedefined == faulty.lastlinedefined) {
+  const rpgv_proto *faulty = push_watcher(&frame, culprit);
+  for (size_t i = 0; faulty && i < binding->anchor_count; i++) {
+    if (push_watcher(&frame, ((const uint32_t *)binding->anchors.data)[i]) == faulty) {
       lua_pushnil(frame.lua);
       lua_setiuservalue(frame.lua, -2, RPGL_WATCHER_FUNCTION);
     }
