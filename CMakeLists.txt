@@ -28,7 +28,7 @@ include(cmake/Embed.cmake)
 include(cmake/Fetch.cmake)
 include(cmake/Dependencies.cmake)
 
-rpg_find_math()
+rpg_find_libc()
 rpg_find_runtime_dependencies()
 if(RPG_BUILD_PROGRAM OR RPG_BUILD_WORKBENCH OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
   rpg_find_jansson()

@@ -63,10 +63,12 @@ function(rpg_find_dependency name)
   endif()
 endfunction()
 
-function(rpg_find_math)
-  if(NOT TARGET rpg_dependency::math)
-    add_library(rpg_dependency::math INTERFACE IMPORTED GLOBAL)
-    target_link_libraries(rpg_dependency::math INTERFACE $<$<BOOL:${UNIX}>:m>)
+# The parts of the C library that may have to be named.
+function(rpg_find_libc)
+  if(NOT TARGET rpg_dependency::libc)
+    add_library(rpg_dependency::libc INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(rpg_dependency::libc INTERFACE
+      $<$<BOOL:${UNIX}>:m> $<$<PLATFORM_ID:Linux>:pthread>)
   endif()
 endfunction()
 
@@ -129,6 +131,6 @@ function(rpg_find_runtime_dependencies)
   rpg_find_dependency(lua PACKAGE liblua5.4-dev HEADER lua.h LIBRARIES ${names} FOLDERS ${names}
     VERSION "${version}" CHECK rpg_check_lua ${ARGN})
   if(TARGET rpg_dependency::lua)
-    target_link_libraries(rpg_dependency::lua INTERFACE rpg_dependency::math ${CMAKE_DL_LIBS})
+    target_link_libraries(rpg_dependency::lua INTERFACE rpg_dependency::libc ${CMAKE_DL_LIBS})
   endif()
 endfunction()

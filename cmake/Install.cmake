@@ -61,6 +61,9 @@ if(UNIX)
   list(TRANSFORM CMAKE_DL_LIBS PREPEND " -l" OUTPUT_VARIABLE loader_flags)
   string(APPEND static_flags " -lm" ${loader_flags})
 endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  string(APPEND static_flags " -lpthread")
+endif()
 
 # ---- find_package ----
 

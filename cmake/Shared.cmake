@@ -33,7 +33,7 @@ function(rpg_add_whole_library target type extra_exports)
   add_library(${target} ${type} ${objects})
   rpg_configure_target(${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME rpg LINKER_LANGUAGE C)
-  target_link_libraries(${target} PRIVATE rpg_dependency::iconv rpg_dependency::math)
+  target_link_libraries(${target} PRIVATE rpg_dependency::iconv rpg_dependency::libc)
   rpg_limit_exports(${target} "${extra_exports}")
   if(RPG_FAT_OBJECTS AND PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
     # As the tests are linked: a developer's build optimises the whole engine once, for rpgrun.

@@ -45,7 +45,7 @@ function(rpg_add_workbench folder)
     PUBLIC "$<BUILD_INTERFACE:${folder}/include>" PRIVATE "${folder}/src")
   find_package(Threads REQUIRED)
   target_link_libraries(rpg_workbench PUBLIC rpg::runtime PRIVATE rpg::sheets Threads::Threads
-    rpg_dependency::civetweb rpg_dependency::lua rpg_dependency::jansson rpg_dependency::math)
+    rpg_dependency::civetweb rpg_dependency::lua rpg_dependency::jansson rpg_dependency::libc)
 
   file(GLOB_RECURSE page CONFIGURE_DEPENDS "${folder}/page/*")
   rpg_embed_files(rpg_workbench rpg_workbench_page BASE "${folder}/page" FILES ${page})

@@ -3,7 +3,7 @@ add_executable(rpg::rpgrun ALIAS rpgrun)
 rpg_add_sources(rpgrun)
 find_package(Threads REQUIRED)
 target_link_libraries(rpgrun PRIVATE rpg::runtime rpg::sheets Threads::Threads
-  rpg_dependency::lua rpg_dependency::jansson rpg_dependency::math)
+  rpg_dependency::lua rpg_dependency::jansson rpg_dependency::libc)
 set_target_properties(rpgrun PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 set(stack_size 8388608) # of the main thread: as much as src/platform.c gives the others

@@ -81,7 +81,7 @@ if(RPG_THREAD_SANITIZER_RUNS AND NOT RPG_SANITIZE)
   target_include_directories(test_embedding_threads PRIVATE $<TARGET_PROPERTY:rpg_runtime,INCLUDE_DIRECTORIES>)
   target_link_options(test_embedding_threads PRIVATE -fsanitize=thread)
   target_link_libraries(test_embedding_threads PRIVATE
-    rpg_dependency::lua rpg_dependency::iconv rpg_dependency::math Threads::Threads)
+    rpg_dependency::lua rpg_dependency::iconv rpg_dependency::libc Threads::Threads)
   rpg_add_test(embedding.threads test_embedding_threads)
 elseif(NOT RPG_SANITIZE)
   message(STATUS "Skipping the test of threads: ThreadSanitizer does not run here")

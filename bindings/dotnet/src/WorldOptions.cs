@@ -26,10 +26,10 @@ namespace RpgRun
         public Limits Limits { get; } = new Limits();
 
         /// <summary>
-        /// The bytes of stack that are free where the world is called, from 256 KiB. A script that would nest deeper
-        /// gets an error. The default suits a thread of 1 MiB.
+        /// The most bytes of stack that a call of the world may take, from 256 KiB. At 0 it may take what its thread has.
+        /// A script that would nest deeper gets an error.
         /// </summary>
-        public uint StackSize { get; set; } = 768 << 10;
+        public uint StackSize { get; set; }
 
         /// <summary>Hears each <c>print</c> of a script, without its newline. The default is the console.</summary>
         public Action<string>? Print { get; set; } = Console.WriteLine;

@@ -24,14 +24,21 @@ static void apply_collector_choice(const rpg_runtime *runtime) {
     lua_gc(runtime->lua, is_stopped ? LUA_GCRESTART : LUA_GCSTOP);
 }
 
-rpg_status rpg_runtime_check_entry(rpg_runtime *runtime) {
+static rpg_status need_rest(rpg_runtime *runtime) {
   if (!runtime)
     return RPG_ERROR_ARGUMENT;
   if (runtime->is_busy || rpg_need_rest(runtime->world, "enter the runtime") != RPG_OK)
     return rpg_set_error(runtime->world, RPG_ERROR_STATE,
                          "the runtime cannot be entered from inside a script or a callback");
-  apply_collector_choice(runtime);
   return RPG_OK;
+}
+
+rpg_status rpg_runtime_check_entry(rpg_runtime *runtime) {
+  const rpg_status status = need_rest(runtime);
+  if (status != RPG_OK)
+    return status;
+  apply_collector_choice(runtime);
+  return rpg_check_stack(runtime->world);
 }
 
 rpg_status rpg_runtime_error(rpg_runtime *runtime, rpg_status status, const char *format, ...) {
@@ -122,6 +129,14 @@ static rpg_status open_runtime(rpg_runtime *runtime) {
     return status;
   rpg_set_log(runtime->world, runtime->def.log, runtime->def.context);
   rpg_set_owner(runtime->world, RPG_OWNER_RUNTIME);
+  if (rpg_is_stack_spent(runtime->world))
+    return rpg_set_error(runtime->world, RPG_ERROR_STATE,
+                         "this thread's stack is too small: scripts need one of 256 KiB");
+  /* Before 5.4, and in LuaJIT, it returns a pointer. */
+  if (lua_version(NULL) != LUA_VERSION_NUM)
+    return rpg_set_error(runtime->world, RPG_ERROR_STATE,
+                         "another Lua in this process has taken the place of the library's: "
+                         "build the library with RPG_SELF_CONTAINED");
   runtime->latest_file.allocator = rpg_allocator_of(runtime->world);
   rpg_set_script_busy_flag(runtime->world, &runtime->is_busy);
   runtime->sandbox = (rpg_sandbox){.world = runtime->world,
@@ -180,7 +195,7 @@ rpg_status rpg_runtime_create(const rpg_runtime_def *def, rpg_runtime **runtime)
 }
 
 rpg_status rpg_runtime_destroy(rpg_runtime *runtime) {
-  rpg_status status = runtime ? rpg_runtime_check_entry(runtime) : RPG_OK;
+  rpg_status status = runtime ? need_rest(runtime) : RPG_OK;
   if (runtime && status == RPG_OK)
     close_runtime(runtime);
   return status;

@@ -35,8 +35,9 @@ typedef struct rpg_world_def {
   /* For the world's block, which is one request of three times `limits.memory`, and for all that is
    * kept outside it. */
   rpg_allocator allocator;
-  /* The bytes of stack that the threads which call the world have, from 256 KiB. Nesting that would
-   * overflow it is an error. At 0 it is not checked, and scripts need 2 MiB. */
+  /* Nesting that would overflow the stack is an error. The system says where a thread's ends. This
+   * is for one that it does not know, as a fiber's: the bytes that each call has, from 256 KiB,
+   * which is also what such a stack is taken to have at 0. */
   size_t stack_size;
 } rpg_world_def;
 

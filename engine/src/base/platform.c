@@ -1,6 +1,6 @@
-/* Strict C11 hides MAP_ANONYMOUS and madvise. */
-#ifndef _DEFAULT_SOURCE
-#define _DEFAULT_SOURCE
+/* Strict C11 hides MAP_ANONYMOUS, madvise and pthread_getattr_np. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
 #endif
 
 #include "base/platform.h"
@@ -186,3 +186,74 @@ void rpg_platform_zero(void *start, size_t size) {
 #endif
   memset(start, 0, size);
 }
+
+/* ---- The thread's stack ---- */
+
+#ifdef __linux__
+
+#include "base/process.h"
+
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+
+/* Linux maps nothing else this near to the main thread's stack, whatever its limit is. */
+#define MOST_MAIN_STACK ((size_t)64 << 20)
+
+/* The program's name lies at its top. pthread_getattr_np() would not do: glibc's needs /proc here,
+ * and musl's gives only what has been touched so far. */
+static rpg_stack_bounds stack_of_main_thread(void) {
+  struct rlimit limit = {0};
+  (void)getrlimit(RLIMIT_STACK, &limit);
+  const size_t size = limit.rlim_cur < MOST_MAIN_STACK ? (size_t)limit.rlim_cur : MOST_MAIN_STACK;
+  const uintptr_t high = getauxval(AT_EXECFN);
+  return (rpg_stack_bounds){high - size, high};
+}
+
+static rpg_stack_bounds stack_of_this_thread(void) {
+  pthread_attr_t attributes;
+  void *low = NULL;
+  size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    (void)pthread_attr_getstack(&attributes, &low, &size);
+    (void)pthread_attr_destroy(&attributes);
+  }
+  return (rpg_stack_bounds){(uintptr_t)low, (uintptr_t)low + size};
+}
+
+/* Asking takes system calls, so each thread remembers the answer. */
+rpg_stack_bounds rpg_platform_stack(uintptr_t position) {
+  rpg_stack_bounds *known = rpg_process_thread_stack();
+  if (known->high == 0) {
+    const rpg_stack_bounds of_main = stack_of_main_thread();
+    *known = rpg_stack_bounds_hold(of_main, position) ? of_main : stack_of_this_thread();
+  }
+  return *known;
+}
+
+#else
+
+#ifdef __APPLE__
+#include <pthread.h>
+#elif defined(__EMSCRIPTEN__)
+#include <emscripten/stack.h>
+#endif
+
+/* These only read a few words. Those of Windows and Emscripten follow their own fibers. */
+rpg_stack_bounds rpg_platform_stack(uintptr_t position) {
+  (void)position;
+#ifdef _WIN32
+  ULONG_PTR low = 0, high = 0;
+  GetCurrentThreadStackLimits(&low, &high);
+  return (rpg_stack_bounds){low, high};
+#elif defined(__APPLE__)
+  const uintptr_t high = (uintptr_t)pthread_get_stackaddr_np(pthread_self());
+  return (rpg_stack_bounds){high - pthread_get_stacksize_np(pthread_self()), high};
+#elif defined(__EMSCRIPTEN__)
+  return (rpg_stack_bounds){emscripten_stack_get_end(), emscripten_stack_get_base()};
+#else
+  return (rpg_stack_bounds){0};
+#endif
+}
+
+#endif

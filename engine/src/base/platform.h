@@ -1,4 +1,4 @@
-/* The engine's only calls to the operating system: address space. */
+/* The engine's only calls to the operating system: address space, and the thread's stack. */
 #ifndef RPG_PLATFORM_H
 #define RPG_PLATFORM_H
 
@@ -35,5 +35,16 @@ void rpg_platform_zero(void *start, size_t size);
  * translations, but take memory in coarser steps. The system may merge existing small pages later.
  */
 void rpg_platform_prefer_large_pages(void *start, size_t size, bool large);
+
+typedef struct rpg_stack_bounds {
+  uintptr_t low, high;
+} rpg_stack_bounds;
+
+static inline bool rpg_stack_bounds_hold(rpg_stack_bounds bounds, uintptr_t position) {
+  return position > bounds.low && position < bounds.high;
+}
+
+/* Of the calling thread, whose stack pointer is near `position`. Empty if the system cannot say. */
+rpg_stack_bounds rpg_platform_stack(uintptr_t position);
 
 #endif

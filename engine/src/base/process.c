@@ -1,6 +1,8 @@
 /* The engine's only global variables. */
 #include "base/process.h"
 
+#include "base/platform.h"
+
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -10,6 +12,7 @@
 /* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): no world can hold these. */
 static atomic_uint_least32_t worlds_created, placements_tried;
 static struct rpg_gap *gaps;
+static _Thread_local rpg_stack_bounds thread_stack;
 static _Thread_local char creation_error[256];
 /* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
@@ -24,6 +27,8 @@ uint32_t rpg_process_next_placement(void) { return next_multiple(&placements_tri
 struct rpg_gap **rpg_process_gaps(void) {
   return &gaps;
 }
+
+rpg_stack_bounds *rpg_process_thread_stack(void) { return &thread_stack; }
 
 const char *rpg_process_creation_error(void) {
   return creation_error[0] == '\0' ? NULL : creation_error;

@@ -14,6 +14,9 @@ uint32_t rpg_process_next_placement(void);
 /* The list of addresses that platform.c has to keep itself in WebAssembly, which has one thread. */
 struct rpg_gap **rpg_process_gaps(void);
 
+/* Where platform.c remembers the calling thread's stack. Empty at first. */
+struct rpg_stack_bounds *rpg_process_thread_stack(void);
+
 /* Why this thread last failed to create a world, which has left no world to hold the message. Null
  * once it has created one. The text is copied. */
 const char *rpg_process_creation_error(void);

@@ -1,5 +1,4 @@
-/* How much of the C stack is left, for a host that has said how large it is.
- * Stacks grow down on every supported system. */
+/* How much of the C stack is left. Stacks grow down on every supported system. */
 #ifndef RPG_STACK_H
 #define RPG_STACK_H
 
@@ -8,14 +7,19 @@
 
 #include <stdbool.h>
 
+/* Also what a stack is taken to have if neither the system nor the host knows it. */
 #define RPG_STACK_MIN_SIZE ((size_t)256 << 10)
-/* For the host's own frames, and for all that can follow a check: 200 levels of Lua's parser or of
- * metamethods, then the deepest read of a stat or the report of an error. */
-#define RPG_STACK_RESERVE ((size_t)128 << 10)
+/* For the host's own frames, and for all that can follow a check: the deepest read of a stat or the
+ * report of an error, and before that in a script 200 levels of Lua's parser or of metamethods. */
+#define RPG_STACK_RESERVE ((size_t)64 << 10)
+#define RPG_STACK_RESERVE_FOR_SCRIPTS ((size_t)128 << 10)
+/* Above every position, so that one comparison tells the usual case from all others. */
+#define RPG_STACK_NO_FLOOR UINTPTR_MAX
 
 typedef struct rpg_stack {
-  size_t size;     /* 0 if it is not checked */
-  uintptr_t floor; /* the reserve begins here; 0 between calls, since the thread may change */
+  uintptr_t floor; /* the reserve begins here; there is none between calls, as threads may change */
+  size_t size;     /* what the host has said of its stacks, or 0 */
+  size_t reserve;
 } rpg_stack;
 
 static RPG_INLINE uintptr_t rpg_stack_position(void) {
@@ -28,22 +32,25 @@ static RPG_INLINE uintptr_t rpg_stack_position(void) {
 #endif
 }
 
+/* The floor for work that begins here. */
+uintptr_t rpg_stack_find_floor(const rpg_stack *stack);
+
 /* Comes before work that can nest. The outermost such work sets the floor, and gets true: it must
  * then call rpg_stack_end(). */
 static RPG_INLINE bool rpg_stack_begin(rpg_stack *stack) {
-  if (RPG_LIKELY(stack->size == 0) || stack->floor != 0)
+  if (RPG_LIKELY(stack->floor != RPG_STACK_NO_FLOOR))
     return false;
-  const size_t usable = stack->size - RPG_STACK_RESERVE;
-  const uintptr_t position = rpg_stack_position();
-  stack->floor = position > usable ? position - usable : 1;
+  stack->floor = rpg_stack_find_floor(stack);
   return true;
 }
 
-static inline void rpg_stack_end(rpg_stack *stack) { stack->floor = 0; }
+static inline void rpg_stack_end(rpg_stack *stack) { stack->floor = RPG_STACK_NO_FLOOR; }
 
 /* Whether more than `bytes` are left above the reserve. */
 static RPG_INLINE bool rpg_stack_has(const rpg_stack *stack, size_t bytes) {
-  return rpg_stack_position() > stack->floor + bytes;
+  const uintptr_t end = rpg_stack_position() - bytes;
+  return RPG_LIKELY(end > stack->floor) ||
+         (stack->floor == RPG_STACK_NO_FLOOR && end > rpg_stack_find_floor(stack));
 }
 
 #endif

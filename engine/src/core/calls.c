@@ -119,6 +119,12 @@ rpg_status rpg_need_rest(rpg_world *world, const char *action) {
   return RPG_OK;
 }
 
+static rpg_status fail_stack(rpg_world *world) {
+  return rpg_fail(world, RPG_ERROR_LIMIT,
+                  RPG_STACK_OVERFLOW ": the thread has less than %" PRIu64 " KiB of stack left",
+                  (uint64_t)world->host->stack.reserve >> 10);
+}
+
 void rpg_explain_refused_entry(rpg_world *world) {
   if (world->calls.frozen > 0) {
     rpg_set_message(world, "the world cannot be changed %s",
@@ -128,8 +134,12 @@ void rpg_explain_refused_entry(rpg_world *world) {
   } else if (rpg_budget_is_blown(&world->calls.budget)) {
     rpg_set_message(world, "ran too long without waiting");
   } else {
-    rpg_set_message(world, RPG_STACK_OVERFLOW);
+    (void)fail_stack(world);
   }
+}
+
+rpg_status rpg_check_stack(rpg_world *world) {
+  return rpg_is_stack_spent(world) ? fail_stack(world) : RPG_OK;
 }
 
 bool rpg_begin_nesting(rpg_world *world) { return rpg_stack_begin(&world->host->stack); }
@@ -225,8 +235,7 @@ static bool nests_too_deep(rpg_world *world) {
   } else if (has_room_for_a_level(world)) {
     return false;
   } else if (rpg_heap_has_headroom(world->heap)) {
-    rpg_set_message(world, "hooks and watchers nest too deep for a stack of %" PRIu64 " KiB",
-                    (uint64_t)world->host->stack.size >> 10);
+    rpg_set_message(world, "hooks and watchers nest too deep for the stack that is left");
   } else {
     rpg_set_message(world, "hooks and watchers nest too deep for the memory that is left");
   }

@@ -36,8 +36,11 @@ void rpg_set_script(rpg_world *world, const rpg_script *script) {
 }
 
 void rpg_set_owner(rpg_world *world, rpg_owner owner) {
-  if (world != NULL)
-    world->host->owner = owner;
+  if (world == NULL)
+    return;
+  world->host->owner = owner;
+  world->host->stack.reserve =
+      owner == RPG_OWNER_HOST ? RPG_STACK_RESERVE : RPG_STACK_RESERVE_FOR_SCRIPTS;
 }
 
 rpg_status rpg_need_no_runtime(rpg_world *world) {
@@ -178,7 +181,7 @@ rpg_host *rpg_host_create(const rpg_world_def *def) {
     memset(host, 0, offsetof(rpg_host, reports.items));
     host->allocator = def->allocator;
     host->mailbox.allocator = &host->allocator;
-    host->stack.size = def->stack_size;
+    host->stack = (rpg_stack){RPG_STACK_NO_FLOOR, def->stack_size, RPG_STACK_RESERVE};
   }
   return host;
 }

@@ -64,6 +64,8 @@ static void trim_working_memory(rpg_world *world) {
 
 rpg_status rpg_script_tick(rpg_world *world) {
   RPG_TRY(rpg_need_rest(world, "tick"));
+  RPG_TRY(rpg_check_stack(world));
+  const bool is_outermost = rpg_begin_nesting(world);
   rpg_calls *calls = &world->calls;
   assert(calls->nesting == 0 && calls->consequences == 0 && world->due.count == 0);
   calls->ticking = true;
@@ -100,6 +102,7 @@ rpg_status rpg_script_tick(rpg_world *world) {
   calls->reclaimed_this_tick = false;
   if (world->names->is_collection_due)
     rpg_collect_names(world);
+  rpg_end_nesting(world, is_outermost);
   return RPG_OK;
 }
 

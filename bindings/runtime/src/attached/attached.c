@@ -1,5 +1,6 @@
 /* The attached mode: a world that belongs to a host's Lua state. */
 #include "rpg/attached.h"
+#include "attached/finalizers.h"
 #include "attached/library.h"
 #include "platform.h"
 #include "rpg/internal/lua.h"
@@ -216,9 +217,15 @@ rpg_status rpg_attached_create(lua_State *lua, const rpg_world_def *def) {
     return RPG_ERROR_ARGUMENT;
   if (!lua_checkstack(lua, WORKING_SLOTS))
     return RPG_ERROR_LIMIT;
-  if (rpg_attached_world(lua) || lua_gc(lua, LUA_GCISRUNNING) < 0)
-    return RPG_ERROR_STATE;
-  creation wanted = {*def, RPG_OK};
+  if (rpg_attached_world(lua))
+    return rpg_fail_creation(RPG_ERROR_STATE, "this Lua state already has one");
+  if (lua_gc(lua, LUA_GCISRUNNING) < 0)
+    return rpg_fail_creation(RPG_ERROR_STATE, "rpg cannot be opened from a __gc metamethod");
+  creation wanted = {*def, rpg_attached_check_finalizers(lua)};
+  if (wanted.status == RPG_ERROR_STATE)
+    return rpg_fail_creation(wanted.status, "rpg needs Lua 5.4.4 or later");
+  if (wanted.status != RPG_OK)
+    return wanted.status;
   wanted.def.limits.call_instructions = 0;
   wanted.def.limits.cascade_instructions = 0;
   wanted.def.limits.tick_instructions = 0;
@@ -250,8 +257,9 @@ int luaopen_rpg(lua_State *lua) {
   const bool is_new = !rpg_attached_world(lua);
   rpg_status status = is_new ? rpg_attached_create(lua, NULL) : RPG_OK;
   if (status != RPG_OK)
-    return luaL_error(lua, status == RPG_ERROR_STATE ? "rpg cannot be opened from a __gc metamethod"
-                                                     : "not enough memory for an rpg world");
+    return luaL_error(lua, "%s",
+                      status == RPG_ERROR_STATE ? rpg_error_message(NULL)
+                                                : "not enough memory for an rpg world");
   if (is_new) /* Lua starts with warnings off, and a faulty hook would pass in silence */
     lua_warning(lua, "@on", false);
   push_owner(lua);

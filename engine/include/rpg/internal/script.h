@@ -26,7 +26,7 @@ bool rpg_note_for_saves(rpg_world *world, size_t (*note)(void *context), void *c
 /* While `*is_busy`, a script is on the C stack, so snapshots are refused. The pointer is kept. */
 void rpg_set_script_busy_flag(rpg_world *world, const bool *is_busy);
 
-/* ---- The stack, if the host has given its size ---- */
+/* ---- The C stack ---- */
 
 /* Lua's words for its own limit on nesting. */
 #define RPG_STACK_OVERFLOW "C stack overflow"
@@ -37,6 +37,8 @@ bool rpg_begin_nesting(rpg_world *world);
 void rpg_end_nesting(rpg_world *world, bool is_outermost);
 /* Whether only the reserve is left, so that nothing may nest further. */
 bool rpg_is_stack_spent(const rpg_world *world);
+/* The same, as RPG_ERROR_LIMIT with a message. */
+rpg_status rpg_check_stack(rpg_world *world);
 
 /* ---- Owners ----
  * A world that belongs to a layer above refuses the calls that would go behind that layer's back.
