@@ -111,3 +111,18 @@ function TestFilters.test_mistakes()
   rejects(function() hero:get("attack", { target = "orc" }) end, "'target' must be an entity")
   rejects(function() rpg.tag_damage_type("fier", "hot") end, "did you mean 'fire'?")
 end
+
+function TestFilters.test_a_read_from_another_base_follows_its_bounds()
+  rpg.stat("cap", { base = 20 })
+  rpg.stat("power", { max = "cap", round = "floor" })
+  hero:modify({ "power", inc = 0.5, when = "hp > 0" })
+  local function power(base, query)
+    query.base = base
+    return hero:get("power", query)
+  end
+  lu.assertEquals({ power(5, {}), power(5, {}), power(50, {}) }, { 7, 7, 20 })
+  hero:modify({ "cap", add = 10, only = "fire" })
+  lu.assertEquals({ power(50, {}), power(50, { tags = "fire" }), power(50, {}) }, { 20, 30, 20 })
+  hero:modify({ "cap", add = "target.hp / 100" })
+  lu.assertEquals({ power(50, { target = orc }), power(50, { target = hero }), power(50, {}) }, { 30, 21, 20 })
+end

@@ -297,45 +297,49 @@ RPG_OUT_OF_LINE rpg_number rpg_read_stat_in(rpg_world *world, rpg_entity *entity
 }
 
 /* ---- Reads from another base ----
- * Each has a base of its own, so what is cached is the gathered modifiers. */
+ * Each has a base of its own, so what is cached is the gathered modifiers and the bounds. */
 
 static variant_key gathered_key(rpg_world *world, const rpg_cell *cell, rpg_situation situation) {
   return key_of(world, (cell->flags & RPG_CELL_BY_SITUATION) != 0 ? situation : (rpg_situation){0},
                 GATHERED);
 }
 
-RPG_OUT_OF_LINE static void keep_gathered(rpg_world *world, rpg_entity *entity, rpg_value *stat,
-                                          rpg_situation situation) {
+static void keep_gathered(rpg_world *world, rpg_entity *entity, rpg_value *stat,
+                          rpg_situation situation, rpg_gathered *gathered) {
+  const bool depends_on_target = (world->evaluator.met & RPG_MET_TARGET) != 0;
   (void)rpg_read(world, entity, stat); /* so that changes reach the cell */
-  rpg_evaluation evaluation = {.situation = situation, .keeps_gathered = true};
-  rpg_evaluate_stat(world, entity, stat, &evaluation);
   rpg_cell *cell = rpg_cell_of(entity, stat);
-  if (evaluation.gathered != NULL && cell != NULL && (cell->flags & RPG_CELL_KNOWN) != 0) {
-    const stat_variant variant = {gathered_key(world, cell, situation),
-                                  .gathered = evaluation.gathered};
-    *add_variant(world, entity, cell) = variant;
-  } else if (evaluation.gathered != NULL) {
-    rpg_gathered_free(world, evaluation.gathered);
+  if (depends_on_target || cell == NULL || (cell->flags & RPG_CELL_KNOWN) == 0) {
+    rpg_gathered_free(world, gathered);
+    return;
   }
+  const stat_variant variant = {gathered_key(world, cell, situation), .gathered = gathered};
+  *add_variant(world, entity, cell) = variant;
+}
+
+RPG_OUT_OF_LINE static rpg_number compute_from_base(rpg_world *world, rpg_entity *entity,
+                                                    rpg_value *stat, rpg_number base,
+                                                    rpg_situation situation) {
+  rpg_evaluation evaluation = {.situation = situation,
+                               .base = base,
+                               .keeps_gathered = !stat->is_boolean && rpg_heap_admit(world->heap)};
+  assert(world->evaluator.depth == 0); /* no stat is made of such a read */
+  world->evaluator.met = 0;
+  rpg_evaluate_stat(world, entity, stat, &evaluation);
+  if (evaluation.gathered != NULL)
+    keep_gathered(world, entity, stat, situation, evaluation.gathered);
+  return evaluation.value;
 }
 
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation) {
-  rpg_evaluator *evaluator = &world->evaluator;
   const rpg_cell *cell = rpg_cell_of(entity, stat);
   const stat_variant *variant =
       cell == NULL || (cell->flags & RPG_CELL_HAS_VARIANTS) == 0
           ? NULL
           : find_variant(entity, cell, gathered_key(world, cell, situation));
-  rpg_evaluation evaluation = {
-      .situation = situation, .base = base, .gathered = variant == NULL ? NULL : variant->gathered};
-  assert(evaluator->depth == 0); /* no stat is made of such a read */
-  evaluator->met = 0;
-  rpg_evaluate_stat(world, entity, stat, &evaluation);
-  if (evaluation.walked > 0 && (evaluator->met & RPG_MET_TARGET) == 0 && !stat->is_boolean &&
-      rpg_heap_admit(world->heap))
-    keep_gathered(world, entity, stat, situation);
-  return evaluation.value;
+  return variant != NULL ? rpg_gathered_apply(variant->gathered, base)
+                         : compute_from_base(world, entity, stat, base, situation);
 }
 
 /* ---- Reads of tallies ---- */

@@ -274,19 +274,10 @@ static RPG_INLINE bool may_have_modifiers(const rpg_entity *entity, const rpg_va
          rpg_tags_to_gather(entity, stat) > 0;
 }
 
-static RPG_INLINE rpg_number bounded(rpg_context *own, const rpg_value *stat, rpg_number value) {
-  value = stat->min == NULL ? value : rpg_max(value, run_own(own, stat->min));
-  value = stat->max == NULL ? value : rpg_min(value, run_own(own, stat->max));
-  switch (stat->round) {
-  case RPG_ROUND_FLOOR:
-    return rpg_floor(value);
-  case RPG_ROUND_CEIL:
-    return rpg_ceil(value);
-  case RPG_ROUND_NEAREST:
-    return rpg_round(value);
-  default:
-    return value;
-  }
+static RPG_INLINE rpg_bounds bounds_of(rpg_context *own, const rpg_value *stat) {
+  const rpg_number least = stat->min == NULL ? RPG_NUMBER_MIN : run_own(own, stat->min);
+  const rpg_number most = stat->max == NULL ? RPG_NUMBER_MAX : run_own(own, stat->max);
+  return (rpg_bounds){least, most, stat->round};
 }
 
 static rpg_situation with_implied_tags(rpg_world *world, const rpg_value *stat,
@@ -323,9 +314,12 @@ RPG_OUT_OF_LINE static void gather_and_fold(rpg_world *world, rpg_entity *entity
   rpg_term *terms = count == 0 ? &none : evaluator->terms.items + first_term;
   if (count > 1)
     rpg_terms_sort(terms, count);
-  if (evaluation->keeps_gathered)
+  if (evaluation->keeps_gathered && evaluation->walked > 0 &&
+      (evaluator->met & RPG_MET_TARGET) == 0) {
     evaluation->gathered = rpg_tally_reduce(world, sums, terms, count);
-  else if (evaluation->keeps_tally)
+    terms = count == 0 ? &none : evaluator->terms.items + first_term;
+  }
+  if (evaluation->keeps_tally)
     evaluation->tally = rpg_tally_keep(world, &sums, terms, count);
   else
     rpg_tally_fold(&sums, terms, count, evaluation);
@@ -350,13 +344,14 @@ void rpg_evaluate_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
   if (evaluation->base == RPG_NONE)
     evaluation->base = base_of(&own, stat, cell);
 
-  if (evaluation->gathered != NULL)
-    evaluation->value = rpg_gathered_apply(evaluation->gathered, evaluation->base);
-  else if (is_modified)
+  if (is_modified)
     gather_and_fold(world, entity, stat, cycles, evaluation);
   else
     evaluation->value = evaluation->flat = evaluation->base;
-  evaluation->value = bounded(&own, stat, evaluation->value);
+  const rpg_bounds bounds = bounds_of(&own, stat);
+  evaluation->value = rpg_within_bounds(bounds, evaluation->value);
+  if (evaluation->keeps_gathered && evaluation->gathered != NULL)
+    evaluation->gathered->bounds = bounds;
 }
 
 rpg_number rpg_fold_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
@@ -365,5 +360,5 @@ rpg_number rpg_fold_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
   rpg_evaluation evaluation;
   sums->own_base = base_of(&own, stat, rpg_cell_of(entity, stat));
   rpg_tally_fold(sums, terms, count, &evaluation);
-  return bounded(&own, stat, evaluation.value);
+  return rpg_within_bounds(bounds_of(&own, stat), evaluation.value);
 }

@@ -20,7 +20,7 @@ typedef enum rpg_verdict {
 /* In the evaluation's `met`: a modifier with a filter, and a value of the target. */
 enum { RPG_MET_FILTER = 1, RPG_MET_TARGET = 2 };
 
-/* A stat's modifiers as gathered in one situation, ready to be applied to any base. */
+/* A stat's modifiers and bounds as gathered in one situation, ready to be applied to any base. */
 typedef struct rpg_gathered rpg_gathered;
 typedef struct rpg_kept_tally rpg_kept_tally;
 
@@ -33,18 +33,18 @@ struct rpg_evaluation {
   /* Called with each modifier's verdict, so that explanations come from the evaluator itself. */
   void (*visitor)(rpg_evaluation *self, const rpg_modifier *modifier, rpg_verdict verdict,
                   rpg_number value);
-  /* If not null, it stands for the modifiers, and the answer is `value` alone. With
-   * `keeps_gathered` it is the answer itself, if it can be made. */
-  union {
-    rpg_gathered *gathered;
-    rpg_kept_tally *tally; /* likewise the answer with `keeps_tally`; null if it has no modifier */
-  };
   bool keeps_gathered, keeps_tally;
 
   /* The answer. */
   rpg_number value, flat, inc;
   rpg_mask inputs;
   uint64_t walked; /* how many modifiers were visited */
+  union {
+    /* With `keeps_gathered`. Null if no modifier was visited, or they cannot be reduced. */
+    rpg_gathered *gathered;
+    /* With `keeps_tally`, in place of the numbers. Null if it has no modifier. */
+    rpg_kept_tally *tally;
+  };
 };
 
 static inline rpg_evaluation rpg_plain_evaluation(void) {
@@ -102,7 +102,7 @@ static RPG_INLINE rpg_number rpg_read_in(rpg_world *world, rpg_entity *entity, r
                                : rpg_read(world, entity, value);
 }
 
-/* A stat, from `base` in place of its own unless that is RPG_NONE. */
+/* A stat, from `base` in place of its own. */
 rpg_number rpg_read_from_base(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                               rpg_number base, rpg_situation situation);
 /* The tally of a plain read of a stat whose cell is fresh; null if it has no modifier. It is the

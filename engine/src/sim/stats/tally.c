@@ -167,11 +167,6 @@ void rpg_kept_tally_free(rpg_world *world, rpg_kept_tally *tally) {
 
 /* ---- Reducing them ---- */
 
-struct rpg_gathered {
-  uint32_t count;
-  rpg_term steps[];
-};
-
 static bool is_exact(rpg_number sum) { return sum > RPG_NUMBER_MIN && sum < RPG_NUMBER_MAX; }
 
 static void add_step(rpg_world *world, bool has_effect, rpg_operation operation, rpg_number value) {
@@ -232,7 +227,7 @@ rpg_number rpg_gathered_apply(const rpg_gathered *gathered, rpg_number base) {
             : step->operation == RPG_OP_AT_MOST  ? rpg_min(value, step->value)
                                                  : step->value;
   }
-  return value;
+  return rpg_within_bounds(gathered->bounds, value);
 }
 
 void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered) {

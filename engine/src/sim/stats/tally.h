@@ -48,6 +48,20 @@ void rpg_terms_insert(rpg_term *terms, size_t count, rpg_term term);
 void rpg_tally_fold(rpg_stat_tally *sums, const rpg_term *terms, size_t count,
                     rpg_evaluation *evaluation);
 
+/* What a stat's own `min`, `max` and `round` come to. They apply last, in that order. */
+typedef struct rpg_bounds {
+  rpg_number least, most;
+  rpg_rounding round;
+} rpg_bounds;
+
+static RPG_INLINE rpg_number rpg_within_bounds(rpg_bounds bounds, rpg_number value) {
+  value = rpg_clamp(value, bounds.least, bounds.most);
+  return bounds.round == RPG_ROUND_NONE    ? value
+         : bounds.round == RPG_ROUND_FLOOR ? rpg_floor(value)
+         : bounds.round == RPG_ROUND_CEIL  ? rpg_ceil(value)
+                                           : rpg_round(value);
+}
+
 /* The plain value of a stat that is in no cycle, if its modifiers came to this (evaluate.c). */
 rpg_number rpg_fold_stat(rpg_world *world, rpg_entity *entity, rpg_value *stat,
                          rpg_stat_tally *sums, const rpg_term *terms, size_t count);
@@ -68,11 +82,18 @@ void rpg_kept_tally_free(rpg_world *world, rpg_kept_tally *tally);
 
 /* ---- A tally as the few operations that it comes to, for any base ---- */
 
-/* `terms` are the last of the evaluator's, which this may move. Null if the sums or products need
- * more than a number's precision. Not for a flag, whose base breaks ties. */
+struct rpg_gathered {
+  rpg_bounds bounds;
+  uint32_t count;
+  rpg_term steps[];
+};
+
+/* Leaves the bounds to the caller. `terms` are the last of the evaluator's, which this may move.
+ * Null if the sums or products need more than a number's precision. Not for a flag, whose base
+ * breaks ties. */
 rpg_gathered *rpg_tally_reduce(rpg_world *world, rpg_stat_tally sums, const rpg_term *terms,
                                size_t count);
-/* Gives the `value` that rpg_tally_fold() would. */
+/* Gives the `value` that rpg_evaluate_stat() would. */
 rpg_number rpg_gathered_apply(const rpg_gathered *gathered, rpg_number base);
 void rpg_gathered_free(rpg_world *world, rpg_gathered *gathered);
 
