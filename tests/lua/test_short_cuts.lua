@@ -95,3 +95,17 @@ function TestShortCuts.test_a_refresh_brings_back_the_period_and_takes_a_new_sou
   local imp = rpg.spawn("imp")
   equals(hero:apply("b", { source = imp }).source, imp)
 end
+
+function TestShortCuts.test_a_handle_that_its_caller_drops_keeps_its_place_among_keys()
+  rpg.buff("a", {})
+  rpg.buff("b", {})
+  hero:apply("a")
+  local between = {}
+  hero:apply("b")
+  hero:apply("a")
+  local labels = { [hero:buff("b")] = "b", [between] = "between", [hero:buff("a")] = "a" }
+  for _, label in pairs(labels) do
+    fixture.note(label)
+  end
+  fixture.noted("a", "between", "b")
+end

@@ -33,10 +33,7 @@ static int apply(rpgl_frame *frame) {
     def.stacks = (int32_t)rpgl_integer(frame, stacks, 1, INT32_MAX);
   rpg_effect_id effect;
   const rpg_status status = rpg_apply(frame->world, rpgl_self(frame), buff, &def, &effect);
-  if (status != RPG_OK)
-    return rpgl_refuse(frame, status);
-  rpgl_push_effect(frame, effect);
-  return 1;
+  return status == RPG_OK ? rpgl_return_effect(frame, effect) : rpgl_refuse(frame, status);
 }
 
 static int return_count(rpgl_frame *frame, rpg_status status, size_t count) {

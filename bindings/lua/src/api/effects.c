@@ -105,6 +105,28 @@ void rpgl_push_effect(rpgl_frame *frame, rpg_effect_id effect) {
     push_new_handle(frame, id, &info);
 }
 
+void rpgl_keep_age(rpgl_frame *frame, rpg_handle effect) {
+  rpgl_binding *binding = frame->binding;
+  rpgl_buffer *kept =
+      binding->is_loading_save ? &binding->loaded_effect_ages : &binding->effect_ages;
+  if (binding->host.new_age) {
+    rpgl_reserve(frame->lua, kept, ((size_t)effect.index + 1) * sizeof(rpgl_effect_age));
+    ((rpgl_effect_age *)kept->data)[effect.index] =
+        (rpgl_effect_age){binding->host.new_age(frame->lua), effect.generation};
+  }
+}
+
+int rpgl_return_effect(rpgl_frame *frame, rpg_effect_id effect) {
+  const rpg_handle id = RPG_HANDLE(effect);
+  if (!frame->is_sandbox || !rpgv_results_are_dropped(frame->lua)) {
+    rpgl_push_effect(frame, effect);
+    return 1;
+  }
+  if (rpg_attachment(frame->world, id) == 0 && rpgl_kept_age(frame->binding, id) == 0)
+    rpgl_keep_age(frame, id);
+  return 0;
+}
+
 void rpgl_freeze_if_effect(rpgl_frame *frame) {
   rpgl_handle *handle = rpgl_to_handle(frame, -1, RPGL_EFFECT);
   if (handle && rpgl_push_attachment(frame, RPG_HANDLE(refresh(frame, handle)->source)))

@@ -6,6 +6,8 @@
 
 /* Always the same handle. Nil for a null id, or for one that is stale and has no handle left. */
 void rpgl_push_effect(rpgl_frame *frame, rpg_effect_id effect);
+/* The same as a function's result. If its caller drops that, no handle is made. */
+int rpgl_return_effect(rpgl_frame *frame, rpg_effect_id effect);
 /* If the value on top is an effect's handle, copies into it what must outlive the effect. It
  * neither allocates nor raises. */
 void rpgl_freeze_if_effect(rpgl_frame *frame);
@@ -43,13 +45,16 @@ typedef struct rpgl_finished_effect {
   rpg_number_list params;
 } rpgl_finished_effect;
 
-/* A handle that nothing held at a save is made again only when it is needed, but then with the age
- * that it had, since `pairs` would show a new one. The binding keeps those ages by the effects'
- * slots. */
+/* A handle that its caller dropped, or that nothing held at a save, is made only when it is needed,
+ * but then with the age that it would have had, since `pairs` shows that. The binding keeps those
+ * ages by the effects' slots. */
 typedef struct rpgl_effect_age {
   uint64_t age;
   uint32_t generation;
 } rpgl_effect_age;
+
+/* Gives the effect's handle, which has yet to be made, the next age. */
+void rpgl_keep_age(rpgl_frame *frame, rpg_handle effect);
 
 /* 0 if it has none. */
 static inline uint64_t rpgl_kept_age(const rpgl_binding *binding, rpg_handle effect) {

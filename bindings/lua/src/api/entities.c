@@ -230,7 +230,7 @@ static int index_entity_quickly(lua_State *lua) {
   if (symbol->entity_method_ref != 0 &&
       !(symbol->may_be_shadowed &&
         rpg_is_defined(binding->world, RPG_DEFINITION_VALUE, symbol->name))) {
-    rpgl_push_ref(lua, symbol->entity_method_ref);
+    rpgv_push_registered(lua, symbol->entity_method_ref);
     return 1;
   }
   if (symbol->value_type == RPGL_NO_VALUE)

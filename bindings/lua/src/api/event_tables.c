@@ -195,7 +195,7 @@ static void push_reused_table(rpgl_frame *frame) {
     lua_newtable(frame->lua);
     rpgl_store(frame->lua, ref);
   }
-  rpgl_push_ref(frame->lua, *ref);
+  rpgl_push_ref_quickly(binding, frame->lua, *ref);
 }
 
 void rpgl_push_reused_event(rpgl_frame *frame, const rpg_event *event, const uint8_t *words,

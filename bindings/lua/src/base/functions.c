@@ -3,8 +3,7 @@
 
 #include "base/handles.h"
 
-static inline int dispatch(lua_State *lua, uint64_t surcharge) {
-  const rpgl_closure *closure = rpgl_running_closure(lua);
+static inline int dispatch(lua_State *lua, const rpgl_closure *closure, uint64_t surcharge) {
   rpgl_frame frame;
   rpgl_begin(&frame, lua, closure->binding, closure->function->arguments);
   frame.function = closure->function->name;
@@ -28,14 +27,20 @@ static inline int dispatch(lua_State *lua, uint64_t surcharge) {
   return closure->function->run(&frame);
 }
 
-int rpgl_dispatch(lua_State *lua) { return dispatch(lua, 0); }
+int rpgl_dispatch(lua_State *lua) { return dispatch(lua, rpgv_first_upvalue(lua), 0); }
 
-static int charge_and_dispatch(lua_State *lua) { return dispatch(lua, RPGL_CALL_SURCHARGE); }
+static int enter_from_sandbox(lua_State *lua) {
+  return dispatch(lua, rpgv_first_upvalue(lua), RPGL_CALL_SURCHARGE);
+}
+
+static int enter(lua_State *lua) {
+  return dispatch(lua, rpgl_running_closure(lua), RPGL_CALL_SURCHARGE);
+}
 
 void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class) {
   rpgl_closure *closure = lua_newuserdatauv(frame->lua, sizeof *closure, 0);
   *closure = (rpgl_closure){frame->binding, function, self_class};
-  lua_pushcclosure(frame->lua, charge_and_dispatch, 1);
+  lua_pushcclosure(frame->lua, frame->is_sandbox ? enter_from_sandbox : enter, 1);
 }
 
 void rpgl_add_short_cut(rpgl_frame *frame, const char *name, lua_CFunction entry) {

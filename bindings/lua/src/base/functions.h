@@ -31,7 +31,7 @@ static inline bool rpgl_in_finalizer(lua_State *lua, const rpgl_binding *binding
  * which is the same whether the cut is taken or not. */
 enum { RPGL_CALL_SURCHARGE = 4, RPGL_READ_SURCHARGE = 2 };
 
-/* Makes the frame, checks `self`, and runs the function. */
+/* For a short cut: makes the frame, checks `self`, and runs the function. */
 int rpgl_dispatch(lua_State *lua);
 void rpgl_push_function(rpgl_frame *frame, const rpgl_function *function, rpgl_class self_class);
 

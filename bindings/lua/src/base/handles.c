@@ -39,7 +39,7 @@ void *rpgl_new_handle(rpgl_frame *frame, rpgl_class handle_class, size_t size, i
 bool rpgl_push_attachment(rpgl_frame *frame, rpg_handle id) {
   const uint32_t anchor = rpg_attachment(frame->world, id);
   if (anchor != 0)
-    rpgl_push_ref(frame->lua, anchor);
+    rpgl_push_ref_quickly(frame->binding, frame->lua, anchor);
   return anchor != 0;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/errors.h"
+#include "base/stack.h"
 
 enum { FALLBACK_MESSAGE_SIZE = RPGL_PLACE_SIZE + 64 };
 /* In instructions. Lua searches all libraries for the name of each function in a traceback. */
@@ -98,12 +99,12 @@ static inline int protect_with(rpgl_binding *binding, rpgl_protected_call *attem
   rpgl_protected_call *outer = binding->latest;
   binding->latest = attempt;
   binding->depth++;
-  rpgl_push_ref(lua, binding->message_handler_ref);
+  rpgl_push_ref_quickly(binding, lua, binding->message_handler_ref);
   for (int i = 0; i < count; i++)
     if (anchors[i] == 0)
       lua_pushnil(lua);
     else
-      rpgl_push_ref(lua, anchors[i]);
+      rpgl_push_ref_quickly(binding, lua, anchors[i]);
   if (count == 0) {
     lua_pushcfunction(lua, run_step);
     lua_pushlightuserdata(lua, binding);

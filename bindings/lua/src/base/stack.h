@@ -32,6 +32,15 @@ static inline void *rpgl_userdata_at(const rpgl_frame *frame, int index, const v
   return has_it ? lua_touserdata(lua, index) : NULL;
 }
 
+/* As rpgl_push_ref(), for the paths that every call takes. */
+static inline void rpgl_push_ref_quickly(const rpgl_binding *binding, lua_State *lua,
+                                         lua_Integer ref) {
+  if (binding->host.is_sandbox)
+    rpgv_push_registered(lua, ref);
+  else
+    rpgl_push_ref(lua, ref);
+}
+
 /* As lua_next(), from a `*slot` of 0, for a table that does not change meanwhile. */
 static inline bool rpgl_next(const rpgl_frame *frame, int table, size_t *slot) {
   return frame->is_sandbox ? rpgv_push_next(frame->lua, table, slot) : lua_next(frame->lua, table);

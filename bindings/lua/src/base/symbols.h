@@ -41,7 +41,7 @@ static inline rpgl_word rpgl_word_at(const rpgl_frame *frame, int index) {
 }
 
 static inline void rpgl_push_word(const rpgl_frame *frame, rpgl_word word) {
-  rpgl_push_ref(frame->lua, frame->binding->word_refs[word]);
+  rpgl_push_ref_quickly(frame->binding, frame->lua, frame->binding->word_refs[word]);
 }
 
 void rpgl_open_symbols(rpgl_frame *frame);

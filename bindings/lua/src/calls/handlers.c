@@ -46,7 +46,7 @@ static void undo_changes(rpgl_frame *frame, void *call) {
 
 static void call_hook(rpgl_frame *frame, void *argument) {
   const rpg_call *call = argument;
-  rpgl_push_ref(frame->lua, call->ref);
+  rpgl_push_ref_quickly(frame->binding, frame->lua, call->ref);
   rpgl_push_effect(frame, call->effect);
   if (call->event) {
     push_event_for(frame, call);

@@ -164,8 +164,8 @@ static bool prepare_plain_run(rpgl_binding *binding, rpg_call *call) {
   if (subject == 0)
     return false;
   lua_State *thread = binding->pool[--binding->pool_count];
-  rpgl_push_ref(thread, call->ref);
-  rpgl_push_ref(thread, subject);
+  rpgl_push_ref_quickly(binding, thread, call->ref);
+  rpgl_push_ref_quickly(binding, thread, subject);
   lua_pushnil(thread);
   set_thread(call, thread);
   return true;

@@ -6,16 +6,6 @@
 
 /* ---- Ages ---- */
 
-static void keep_age(rpgl_frame *frame, rpg_handle effect) {
-  rpgl_binding *binding = frame->binding;
-  if (binding->host.new_age) {
-    rpgl_reserve(frame->lua, &binding->loaded_effect_ages,
-                 ((size_t)effect.index + 1) * sizeof(rpgl_effect_age));
-    ((rpgl_effect_age *)binding->loaded_effect_ages.data)[effect.index] =
-        (rpgl_effect_age){binding->host.new_age(frame->lua), effect.generation};
-  }
-}
-
 /* `list` is RPG_SAVED_LISTS for objects. */
 static void make_range(rpgl_loader *in, const rpg_branch *range, rpg_saved_list list, size_t first,
                        size_t count) {
@@ -36,7 +26,7 @@ static void make_range(rpgl_loader *in, const rpg_branch *range, rpg_saved_list 
       rpgl_push_effect(in->frame, RPGL_ID_OF(rpg_effect_id, member));
       lua_pop(in->frame->lua, 1);
     } else {
-      keep_age(in->frame, member.handle);
+      rpgl_keep_age(in->frame, member.handle);
     }
   }
 }

@@ -236,6 +236,11 @@ static bool has_known_address_hashes(lua_State *lua) {
   return is_known;
 }
 
+static bool has_known_registry(lua_State *lua) {
+  const rpgv_value registry = rpgv_thread_of(lua)->shared_state->registry;
+  return registry.tag == RPGV_TABLE && registry.as.table == lua_topointer(lua, LUA_REGISTRYINDEX);
+}
+
 /* The generational mode begins by making all that lives black. */
 static bool has_known_colours(lua_State *lua) {
   lua_newtable(lua);
@@ -255,7 +260,7 @@ bool rpgv_is_known(lua_State *lua, bool guards_order) {
                         (guards_order || has_known_negation(lua)) && has_known_opcodes(lua) &&
                         has_known_tables(lua) && has_known_removals(lua) &&
                         has_known_userdata(lua) && has_known_address_hashes(lua) &&
-                        has_known_colours(lua);
+                        has_known_registry(lua) && has_known_colours(lua);
   lua_settop(lua, top);
   return is_known;
 }

@@ -27,6 +27,26 @@ static inline void *rpgv_memory_of(rpgv_userdata *userdata) {
                                     : (void *)(userdata->values + userdata->value_count);
 }
 
+/* That of the running C closure's first upvalue, which is a full userdata. */
+static inline void *rpgv_first_upvalue(lua_State *lua) {
+  return rpgv_memory_of(rpgv_thread_of(lua)->call->function->as.c_closure->upvalues[0].as.userdata);
+}
+
+/* Whether the running function was called as a statement. */
+static inline bool rpgv_results_are_dropped(lua_State *lua) {
+  return rpgv_thread_of(lua)->call->wanted_results == 0;
+}
+
+/* As lua_rawgeti() of the registry, whose array holds nearly all of it. */
+static inline void rpgv_push_registered(lua_State *lua, lua_Integer key) {
+  rpgv_thread *thread = rpgv_thread_of(lua);
+  const rpgv_table *registry = thread->shared_state->registry.as.table;
+  if ((lua_Unsigned)key - 1 < registry->limit && !rpgv_is_nil(registry->array[key - 1]))
+    rpgv_write(thread->top++, registry->array[key - 1]);
+  else
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, key);
+}
+
 /* As lua_next(), from a `*slot` of 0, without looking the last key up again. */
 static inline bool rpgv_push_next(lua_State *lua, int table, size_t *slot) {
   rpgv_thread *thread = rpgv_thread_of(lua);
