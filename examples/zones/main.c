@@ -19,7 +19,7 @@ static _Noreturn void usage(void) {
                "  -w MS      wait so long after each tick (100)\n"
                "  -s SEED    seed the zones (0)\n"
                "  -k STEP    kill the process at this step of a move:\n"
-               "             exported, written, committed, despawned or imported\n"
+               "             exported, written, committed or imported\n"
                "  -n COUNT   kill it when the step is logged for this time (1)");
 }
 

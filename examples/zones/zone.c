@@ -136,17 +136,35 @@ static void log_departure(zone *self, const character *one, const char *step) {
     log_step(&self->server->crash, self->name, one->name, step);
 }
 
-/* Saves those who stay together with those who leave, since gold may have passed between them. */
+/* A character that cannot leave in this tick stays, and may ask again. */
+static void export_leaver(zone *self, character *one) {
+  const rpg_status status =
+      rpg_export_and_despawn(self->world, (rpg_entity_list){&one->entity, 1}, &one->exported);
+  check(self, status);
+  if (status != RPG_OK) {
+    fprintf(stderr, "%s: %s stays: %s\n", self->name, one->name, rpg_status_name(status));
+    one->leaves = false;
+    one->zone = self->name;
+    one->online = true;
+  }
+  log_departure(self, one, "exported");
+}
+
+/* Saves those who stay together with those who leave, since gold may have passed between them; and
+ * after them, since a departure ends buffs on others. */
 static void save_and_hand_over(zone *self, rpg_notice_list leaves) {
   character characters[MAX_CHARACTERS];
   character *const end = characters + list_characters(self, characters);
-  for (character *one = characters; one < end; one++) {
+  for (character *one = characters; one < end; one++)
     for (size_t i = 0; i < leaves.count; i++)
       if (leaves.items[i].user_id == one->id)
         plan_departure(self, one, leaves.items[i].event);
-    check(self, rpg_export(self->world, (rpg_entity_list){&one->entity, 1}, &one->exported));
-    log_departure(self, one, "exported");
-  }
+  for (character *one = characters; one < end; one++)
+    if (one->leaves)
+      export_leaver(self, one);
+  for (character *one = characters; one < end; one++)
+    if (!one->leaves)
+      check(self, rpg_export(self->world, (rpg_entity_list){&one->entity, 1}, &one->exported));
 
   store *const database = &self->server->store;
   store_begin(database);
@@ -155,14 +173,8 @@ static void save_and_hand_over(zone *self, rpg_notice_list leaves) {
     log_departure(self, one, "written");
   }
   store_commit(database);
-
-  /* The new owner may have imported a character already. The copy here is harmless as long as this
-   * world neither ticks nor saves before it is gone. */
   for (character *one = characters; one < end; one++) {
     log_departure(self, one, "committed");
-    if (one->leaves)
-      check(self, rpg_despawn_exported(self->world, (rpg_entity_list){&one->entity, 1}));
-    log_departure(self, one, "despawned");
     rpg_saved_free(&one->exported);
   }
 }

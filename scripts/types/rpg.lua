@@ -110,11 +110,11 @@ function rpg.load(text, options) end
 ---@return string[] waiting_rules Those that have a waiting run on them.
 function rpg.export(entities) end
 
----Despawns entities whose export goes on elsewhere, without their hooks and queued rules. Between ticks only.
+---Exports the entities and despawns them, for a move: none of their hooks or rules runs here again. Between ticks only.
 ---@param entities rpg.Entity|rpg.Entity[]
----@return true?
----@return rpg.Refusal? reason
-function rpg.despawn_exported(entities) end
+---@return string? text
+---@return string[]|"busy"|"protected" waiting_rules Or, without a text, the reason.
+function rpg.export_and_despawn(entities) end
 
 ---@class rpg.ImportOptions: rpg.LoadOptions
 ---@field elapsed? number Seconds that pass for their durations, cooldowns and waits.

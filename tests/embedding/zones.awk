@@ -40,7 +40,7 @@ FILENAME == "log" {
   } else if ($3 == "imported") {
     if (in_transit[name] && zone != destination[name, latest[name]]) wrong("arrived in " zone)
     in_transit[name] = 0
-  } else if ($3 != "exported" && $3 != "despawned") {
+  } else if ($3 != "exported") {
     print "the log has: " $0
   }
 }

@@ -75,10 +75,10 @@ until_mid_move() {
 
 kill_everywhere() {
   local step
-  for step in imported exported written committed despawned; do
+  for step in imported exported written committed; do
     until_mid_move 2 kill_at "$step"
   done
-  until_mid_move 5 kill_from_outside
+  until_mid_move 7 kill_from_outside
 }
 
 # ---- Kills, then the patch, then more kills ----
@@ -113,7 +113,7 @@ rm brief/combat.lua
 : >brief/renames.txt
 run 0 -p brief -t 2 -w 0 offline.db "$script"
 is_quiet
-[ "$(output | grep -c ' despawned$')" = 9 ] || fail "all nine should log out"
+[ "$(output | grep -c ' committed$')" = 9 ] || fail "all nine should log out"
 
 saved_ago offline.db -3600
 run 0 -p idle -t 0 offline.db "$script"

@@ -88,8 +88,15 @@ test("a save that does not fit changes nothing, and options make it fit", () => 
 test("a character moves to another world", () => {
   const { world, orc } = openScene();
   orc.equip({ base: "axe" });
+  world.runText(`
+    rpg.event("call")
+    rpg.rule("answer", { on = "call", run = function() end })
+    rpg.world:emit("call", { who = rpg.find("orc") })
+  `);
+  assert.deepEqual(world.exportAndDespawn([orc]), { ok: false, refusal: "busy" });
+  world.tick();
   orc.apply("enraged");
-  const [arrived] = openScene().world.import(world.export([orc]), { elapsed: 0.5 });
+  const [arrived] = openScene().world.import(world.exportAndDespawn([orc]).value, { elapsed: 0.5 });
   assert.deepEqual([arrived.name, arrived.get("attack"), arrived.findBuff("enraged").remaining], ["orc", 45, 1.5]);
-  assert.deepEqual([world.despawnExported([orc]).ok, orc.isValid, arrived.isValid], [true, false, true]);
+  assert.deepEqual([orc.isValid, arrived.isValid], [false, true]);
 });

@@ -324,6 +324,23 @@ function TestExports.test_the_librarys_clocks_follow_and_its_turns_stay_behind()
   lu.assertEquals(statuses.diminished(hero, "daze"), 1)
 end
 
+function TestExports.test_a_turn_in_progress_goes_along_and_ends_once()
+  local turns
+  local function define()
+    turns = require "rpg.turns"
+    turns.buff("guard", { turns = 2, on_turn_ended = fixture.noting("ended") })
+  end
+  local hero = move(define, function(hero)
+    hero:add_tag("duel")
+    hero:apply("guard")
+    assert(turns.next("duel") == hero)
+  end)
+  local rival = rpg.spawn("rival", { tags = "duel", initiative = 9 })
+  lu.assertTrue(hero.has_turn)
+  lu.assertEquals({ turns.next("duel") == rival, hero.has_turn, turns.left(hero:buff("guard")) }, { true, false, 1 })
+  noted("ended")
+end
+
 -- ---- Time away ----
 
 function TestExports.test_time_away_ends_buffs_in_order_and_deals_no_damage()
@@ -514,103 +531,4 @@ function TestExports.test_the_librarys_clocks_follow_through_a_world_without_its
   end, 100)
   local hero = rpg.import(text)[1]
   lu.assertEquals(hero.data["rpg.statuses"].stun.ends, 120)
-end
-
--- ---- Leaving the old world ----
-
---- A world in which each way of having work pending makes the payer give the banker 10 gold.
-local function open_bank()
-  fixture.start()
-  rpg.var("gold", 0)
-  rpg.var("due", false)
-  rpg.event("wake")
-  local banker = rpg.spawn("banker")
-  local function pay(e)
-    e.gold, banker.gold = e.gold - 10, banker.gold + 10
-  end
-  rpg.rule("told", { on = "ping", run = pay })
-  rpg.rule("due", { each = "payer", when = "due", run = pay })
-  rpg.rule("woken", { each = "payer", run = function(e) rpg.wait_event("wake"); pay(e) end })
-  rpg.rule("far", { each = "payer", run = function(e) rpg.wait_until("x > 5"); pay(e) end })
-  rpg.rule("lost", { on = "lost_buff", when = "ev.tags.bond", run = pay })
-  rpg.buff("debt", { duration = 1, on_finish = function(self) pay(self.owner) end })
-  rpg.buff("tithe", { rules = { { on = "gained_buff", run = pay } } })
-  rpg.buff("bond", { tags = "bond" })
-  return banker
-end
-
-function TestExports.test_a_payment_that_is_pending_is_made_once()
-  for way, begin in pairs({
-    event = function(e) e:emit("ping") end,
-    delayed = function(e) e:emit("ping", {}, { delay = 1 }) end,
-    condition = function(e) e.due = true end,
-    awaited_event = function(e) e:emit("wake") end,
-    awaited_condition = function(e) e.x = 9 end,
-    built_in_event = function(e) e:apply("bond"):remove() end,
-    hook = function(e) e:apply("debt") end,
-    rule_of_a_buff = function(e) e:apply("tithe") end,
-  }) do
-    local banker = open_bank()
-    local payer = rpg.spawn("payer", { tags = "payer", gold = 100 })
-    rpg.tick()
-    begin(payer)
-    local text = rpg.export(payer)
-    rpg.despawn_exported(payer)
-    rpg.tick(3)
-    local paid_here = banker.gold
-    banker = open_bank()
-    payer = rpg.import(text)[1]
-    rpg.tick(3)
-    lu.assertEquals({ way, paid_here, banker.gold, payer.gold }, { way, 0, 10, 90 })
-  end
-end
-
-local function define_payments()
-  rpg.rule("queued", { on = "ping", run = fixture.noting("queued") })
-  rpg.rule("lost", { on = "lost_buff", run = fixture.noting("lost") })
-  rpg.rule("tidy", { on = "despawned", run = function(e) note("tidy", e.name) end })
-  rpg.buff("bond", { duration = 3, ends_with_source = true, on_finish = fixture.note_finish })
-  rpg.buff("leash", { on_finish = fixture.note_finish })
-  rpg.rule("escrow", { each = "trader", run = function()
-    local _ <close> = setmetatable({}, { __close = fixture.noting("refund") })
-    rpg.own(rpg.find("hero"):apply("leash"))
-    rpg.wait(4)
-  end })
-end
-
-function TestExports.test_what_has_moved_happens_in_the_new_world_alone()
-  fixture.start()
-  define_payments()
-  local trader, dog = rpg.spawn("trader", { tags = "trader" }), rpg.spawn("dog")
-  dog:apply("bond", { source = trader })
-  rpg.tick()
-  trader:emit("ping")
-  rpg.find("hero"):emit("ping")
-  local text = rpg.export({ trader, dog })
-  lu.assertTrue(rpg.despawn_exported({ trader, dog, trader }))
-  lu.assertEquals({ trader.valid, dog.valid }, { false, false })
-  rpg.tick(9)
-  -- The first three are the hero's, who stays.
-  noted("leash removed", "queued", "tidy trader", "lost", "tidy dog")
-
-  fixture.start()
-  define_payments()
-  rpg.import(text)
-  rpg.tick(9)
-  noted("queued", "bond expired", "lost", "refund")
-end
-
-function TestExports.test_none_is_despawned_if_one_cannot_be()
-  local hero = fixture.start()
-  rpg.buff("bond", { on_finish = fixture.note_finish })
-  hero:apply("bond")
-  local ghost = rpg.spawn("ghost")
-  ghost:despawn()
-  fixture.refused("gone", rpg.despawn_exported({ hero, ghost }))
-  fixture.refused("protected", rpg.despawn_exported({ hero, rpg.world }))
-  hero:despawn()
-  noted("bond despawn")
-  rpg.rule("early", { run = function() rpg.despawn_exported(rpg.spawn("dog")) end })
-  rpg.tick()
-  fixture.reported("script", "from inside a rule")
 end

@@ -55,6 +55,36 @@ static void a_user_id_that_is_there_already_is_refused(void **state) {
   rpg_runtime_destroy(self.runtime);
 }
 
+static void a_move_is_whole_or_refused_and_the_host_hears_of_it(void **state) {
+  (void)state;
+  scene self;
+  open_scene(&self);
+  run_script(&self, content);
+  run_script(&self, "rpg.stat('attack')\n"
+                    "local ann, bob = populate('ann'), populate('bob')\n"
+                    "ann:modify({ 'attack', add = 1 })\n"
+                    "bob:apply('mark', { source = ann }); bob:emit('go', { with = ann })");
+  const rpg_entity_id ann = rpg_entity_by_number(self.world, 1);
+  OK(rpg_set_user_id(self.world, ann, 77));
+  OK(rpg_subscribe(self.world, RPG_NOTICE_EVENT, rpg_intern(self.world, "despawned")));
+  rpg_saved exported;
+  assert_int_equal(rpg_export_and_despawn(self.world, (rpg_entity_list){&ann, 1}, &exported),
+                   RPG_REFUSED_BUSY);
+  assert_null(exported.text);
+  run_ticks(&self, 1);
+  OK(rpg_export_and_despawn(self.world, (rpg_entity_list){&ann, 1}, &exported));
+  OK(rpg_world_check(self.world));
+  run_ticks(&self, 1);
+  rpg_notice_list notices;
+  OK(rpg_poll(self.world, &notices));
+  assert_int_equal(notices.count, 1);
+  assert_int_equal(notices.items[0].user_id, 77);
+  OK(import(&self, &exported));
+  OK(rpg_world_check(self.world));
+  rpg_saved_free(&exported);
+  rpg_runtime_destroy(self.runtime);
+}
+
 static void the_residents_count_towards_each_limit(void **state) {
   (void)state;
   static const char *const NOUNS[] = {"entities", "timers", "waiting runs", "displays"};
@@ -121,6 +151,7 @@ static void the_host_hears_once_of_a_display_that_arrives(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_user_id_that_is_there_already_is_refused),
+      cmocka_unit_test(a_move_is_whole_or_refused_and_the_host_hears_of_it),
       cmocka_unit_test(the_residents_count_towards_each_limit),
       cmocka_unit_test(imports_fill_the_memory_and_then_are_refused_whole),
       cmocka_unit_test(the_host_hears_once_of_a_display_that_arrives)};

@@ -49,6 +49,8 @@ namespace RpgRun
         Idle = RPG_REFUSED_IDLE,
         /// <summary>The item has no room for the affix.</summary>
         Full = RPG_REFUSED_FULL,
+        /// <summary>An event is queued between an entity that would leave and one that would stay.</summary>
+        Busy = RPG_REFUSED_BUSY,
     }
 
     /// <summary>Whether the world did what it was asked. It can stand as the condition of an <c>if</c>.</summary>

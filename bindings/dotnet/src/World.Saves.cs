@@ -93,12 +93,14 @@ namespace RpgRun
         }
 
         /// <summary>
-        /// Despawns entities whose export goes on in another world, without running their hooks and queued rules here.
+        /// Exports the entities and despawns them, for a move: none of their hooks or rules runs here again.
         /// </summary>
-        public Result DespawnExported(params Entity[] entities)
+        public Result<string> ExportAndDespawn(params Entity[] entities)
         {
             using var call = new Call(this);
-            return call.Check(rpg_despawn_exported(RawWorld, call.Ids(entities)));
+            rpg_saved exported = default;
+            Result result = call.Check(rpg_export_and_despawn(RawWorld, call.Ids(entities), &exported));
+            return result.With(result ? TakeText(call, rpg_status.RPG_OK, &exported) : "");
         }
 
         /// <summary>

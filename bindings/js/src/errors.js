@@ -9,7 +9,7 @@
  * Why the game's rules did not let something happen. It is no mistake of the caller's.
  * @typedef {"gone" | "dead" | "alive" | "immune" | "cancelled" | "clearing" | "expired" | "protected" | "loop"
  *   | "overload" | "blocked" | "casting" | "unlearned" | "unavailable" | "cooldown" | "cost" | "target" | "range"
- *   | "idle" | "full"} Refusal
+ *   | "idle" | "full" | "busy"} Refusal
  */
 
 /**

@@ -422,12 +422,15 @@ export class World extends Runtime {
   }
 
   /**
-   * Despawns entities whose export goes on in another world, without running their hooks and queued rules here.
+   * Exports the entities and despawns them, for a move: none of their hooks or rules runs here again.
    * @param {Entity[]} entities
-   * @returns {Result}
+   * @returns {Result<string>}
    */
-  despawnExported(entities) {
-    return this.#bridge.attempt("rpg_despawn_exported", entities);
+  exportAndDespawn(entities) {
+    /** @type {Result | undefined} */
+    let result;
+    const text = this.#takeText((saved) => (result = this.#bridge.attempt("rpg_export_and_despawn", entities, saved)));
+    return result?.ok === false ? result : { ok: true, value: text };
   }
 
   /**

@@ -100,6 +100,7 @@ typedef enum rpg_status {
   RPG_REFUSED_RANGE,
   RPG_REFUSED_IDLE,
   RPG_REFUSED_FULL, /* of rpg/items.h */
+  RPG_REFUSED_BUSY, /* of rpg/save_files.h */
 
   /* Errors: a mistake of the caller's, or a limit. */
   RPG_ERROR_ARGUMENT = 32, /* a null pointer, a wrong type, a value out of range */

@@ -45,11 +45,6 @@ typedef struct rpg_saved {
 
 RPG_API void rpg_saved_free(rpg_saved *saved);
 
-/* Despawns entities whose export goes on in another world. What went with them does not also happen
- * here: their hooks, watchers and queued rules do not run, but for rules on `despawned`. Between
- * ticks only. Refusals, with none despawned: gone; protected, for the world's entity. */
-RPG_API rpg_status rpg_despawn_exported(rpg_world *world, rpg_entity_list entities);
-
 #ifdef __cplusplus
 }
 #endif

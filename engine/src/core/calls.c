@@ -337,7 +337,7 @@ void rpg_invoke_nested(rpg_world *world, rpg_frame *frame, rpg_callback callback
 
 void rpg_nest(rpg_world *world, rpg_frame *frame, const rpg_handler *handler, rpg_call *call) {
   rpg_calls *calls = &world->calls;
-  if (frame->entity->is_moving && call->kind != RPG_CALL_ABORT)
+  if (rpg_is_leaving(frame->entity) && call->kind != RPG_CALL_ABORT)
     return;
   calls->cascade_calls =
       calls->nesting == 0 && !calls->running_deferred ? 0 : calls->cascade_calls + 1;

@@ -75,7 +75,7 @@ struct rpg_entity {
   bool departure_handled : 1; /* its `despawned` event has left the queue */
   bool settle_listed : 1;
   bool is_world : 1;
-  bool is_moving : 1;         /* during rpg_despawn_exported() */
+  bool is_elsewhere : 1;      /* it lives in another world, and is despawned in this one */
   bool has_tag_modifiers : 1; /* or has ever had */
   uint16_t holds;             /* calls in progress that will settle it */
   rpg_mask any_interest;      /* the union of its inputs and interests, for an early exit */
@@ -225,6 +225,11 @@ static inline bool rpg_is_valid(const rpg_entity *entity) {
 }
 
 static inline bool rpg_is_world(const rpg_entity *entity) { return entity->is_world; }
+
+/* During rpg_despawn_exported(), which runs none of its callbacks. */
+static inline bool rpg_is_leaving(const rpg_entity *entity) {
+  return entity->is_elsewhere && !entity->departure_handled;
+}
 
 /* An `each` that was given never selects the world's entity. */
 static inline bool rpg_each_selects(rpg_each each, const rpg_entity *entity) {

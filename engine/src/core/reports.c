@@ -33,6 +33,7 @@ static const char *const STATUS_NAMES[] = {
     [RPG_REFUSED_RANGE] = "range",
     [RPG_REFUSED_IDLE] = "idle",
     [RPG_REFUSED_FULL] = "full",
+    [RPG_REFUSED_BUSY] = "busy",
     [RPG_ERROR_ARGUMENT] = "argument",
     [RPG_ERROR_UNKNOWN] = "unknown",
     [RPG_ERROR_DUPLICATE] = "duplicate",

@@ -154,8 +154,8 @@ static rpg_entity *create_entity(rpg_loading *loading, const rpg_branch *saved) 
   const rpg_tags *tags = rpg_read_tags(saved, "tags");
   const bool counts = !host_owned && !rpg_read_flag(saved, "despawned");
   if (!rpg_branch_expect(saved, strlen(name) <= RPG_MAX_NAME_LENGTH, "its name is too long") ||
-      !rpg_branch_has_only(
-          saved, " id name tags dead despawned forgotten host_owned user_id watched " VALUE_KEYS) ||
+      !rpg_branch_has_only(saved, " id name tags dead despawned forgotten elsewhere host_owned "
+                                  "user_id watched " VALUE_KEYS) ||
       (counts &&
        !rpg_branch_try(saved, rpg_need_room(world, world->entities.scripted_count,
                                             world->settings.limits.entities, "entities"))))
@@ -198,6 +198,7 @@ void *rpg_load_entity(rpg_loading *loading, const rpg_branch *saved) {
     rpg_entity_leave(world, entity);
     entity->user_id = user_id;
     rpg_entity_set_readable(world, entity, !rpg_read_flag(saved, "forgotten"));
+    entity->is_elsewhere = !entity->readable && rpg_read_flag(saved, "elsewhere");
     entity->departure_handled = true; /* unless its departure is in the queue */
   } else if (rpg_branch_is_sound(saved) &&
              rpg_branch_try(saved, rpg_need_free_user_id(world, entity, user_id))) {

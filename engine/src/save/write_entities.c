@@ -145,6 +145,8 @@ void rpg_write_entity(rpg_saving *saving, const void *member) {
     /* No more than rpg_recall_entity() can bring back. */
     rpg_put_flag(saving, "despawned", !rpg_is_world(entity));
     rpg_put_flag(saving, "forgotten", !rpg_is_world(entity));
+    rpg_put_flag(saving, "elsewhere",
+                 entity->is_elsewhere || (rpg_is_valid(entity) && !rpg_is_world(entity)));
     return;
   }
   rpg_put_names(saving, "tags", rpg_tags_list(entity->tags));

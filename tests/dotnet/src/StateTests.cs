@@ -147,9 +147,8 @@ namespace RpgRun.Tests
             using World home = NewWorld(), abroad = NewWorld();
             Entity hero = home.Spawn("hero"), pet = home.Spawn("pet");
             hero.Apply("burning");
-            string exported = home.Export(pet, hero);
-            Equal(Refusal.None, home.DespawnExported(pet, hero).Refusal);
-            Equal(Refusal.Gone, home.DespawnExported(hero).Refusal);
+            string exported = home.ExportAndDespawn(pet, hero).Value;
+            Equal(0, home.ListEntities().Count);
             Entity[] arrived = abroad.Import(exported, elapsed: 0.5).ToArray();
             Listed("pet|hero", arrived.Select(entity => entity.Name));
             Equal(2.5, arrived[1].FindBuff("burning")!.Value.Remaining);

@@ -38,6 +38,7 @@ namespace RpgRun.Native
         RPG_REFUSED_RANGE,
         RPG_REFUSED_IDLE,
         RPG_REFUSED_FULL,
+        RPG_REFUSED_BUSY,
         RPG_ERROR_ARGUMENT = 32,
         RPG_ERROR_UNKNOWN,
         RPG_ERROR_DUPLICATE,

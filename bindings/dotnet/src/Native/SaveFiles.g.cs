@@ -23,6 +23,9 @@ namespace RpgRun.Native
         public static extern rpg_status rpg_export(rpg_world* world, rpg_entity_list entities, rpg_saved* exported);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern rpg_status rpg_export_and_despawn(rpg_world* world, rpg_entity_list entities, rpg_saved* exported);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern rpg_status rpg_import(rpg_world* world, byte* text, nuint size, rpg_import_def* def, rpg_entity_list* entities);
     }
 }

@@ -48,8 +48,5 @@ namespace RpgRun.Native
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void rpg_saved_free(rpg_saved* saved);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern rpg_status rpg_despawn_exported(rpg_world* world, rpg_entity_list entities);
     }
 }

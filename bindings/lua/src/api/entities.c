@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "api/api.h"
+#include "rpg/internal/tree.h"
 
 typedef struct entity_handle {
   rpgl_handle handle;
   uint64_t number;
+  bool is_elsewhere; /* rpg_is_elsewhere(), for when the engine has forgotten the entity */
 } entity_handle;
 
 enum { NAME_VALUE = 1, DATA_VALUE = RPGL_ENTITY_DATA, USER_VALUES = RPGL_ENTITY_VALUES };
@@ -21,7 +23,7 @@ enum { ENTITY_MARK = 0x72706765 };
 
 void rpgl_push_entity_handle(rpgl_frame *frame, rpg_handle id, uint64_t number, const char *name) {
   entity_handle *handle = rpgl_new_handle(frame, RPGL_ENTITY, sizeof *handle, USER_VALUES);
-  *handle = (entity_handle){{id}, number};
+  *handle = (entity_handle){{id}, number, false};
   lua_pushstring(frame->lua, name);
   lua_setiuservalue(frame->lua, -2, NAME_VALUE);
 }
@@ -80,8 +82,8 @@ rpg_entity_id rpgl_source(rpgl_frame *frame, rpgl_input input) {
   entity_handle *handle = lua_touserdata(lua, input.index);
   luaL_checkstack(lua, RPGL_WORKING_SLOTS, NULL);
   rpgl_push_entity_name(frame, input.index);
-  const rpg_status status =
-      rpg_recall_entity(frame->world, handle->number, lua_tostring(lua, -1), &id);
+  const rpg_status status = rpg_recall_entity(frame->world, handle->number, lua_tostring(lua, -1),
+                                              handle->is_elsewhere, &id);
   lua_pop(lua, 1);
   if (status == RPG_OK && !RPG_SAME(id, handle->handle.id)) {
     handle->handle.id = RPG_HANDLE(id);
@@ -105,14 +107,27 @@ bool rpg_lua_entity_number(lua_State *lua, int index, uint64_t *number) {
   return is_entity;
 }
 
+bool rpgl_is_elsewhere(const rpgl_frame *frame, int index) {
+  const entity_handle *handle = lua_touserdata(frame->lua, index);
+  return handle->is_elsewhere ||
+         rpg_is_elsewhere(frame->world, RPGL_ID(rpg_entity_id, &handle->handle));
+}
+
+void rpgl_mark_elsewhere(const rpgl_frame *frame, int index) {
+  ((entity_handle *)lua_touserdata(frame->lua, index))->is_elsewhere = true;
+}
+
+static _Noreturn void fail_despawned(rpgl_frame *frame, int index) {
+  const entity_handle *handle = lua_touserdata(frame->lua, index);
+  const char *fate = rpgl_is_elsewhere(frame, index) ? "is in another world" : "was despawned";
+  rpgl_push_entity_name(frame, index);
+  rpgl_fail(frame, "entity '%s' (id %I) %s: only its id, name, valid and alive can be read",
+            lua_tostring(frame->lua, -1), (lua_Integer)handle->number, fate);
+}
+
 void rpgl_check_read(rpgl_frame *frame, int index, rpg_status status) {
-  if (status == RPG_ERROR_STALE || status == RPG_REFUSED_GONE) {
-    const entity_handle *handle = lua_touserdata(frame->lua, index);
-    rpgl_push_entity_name(frame, index);
-    rpgl_fail(frame,
-              "entity '%s' (id %I) was despawned: only its id, name, valid and alive can be read",
-              lua_tostring(frame->lua, -1), (lua_Integer)handle->number);
-  }
+  if (status == RPG_ERROR_STALE || status == RPG_REFUSED_GONE)
+    fail_despawned(frame, index);
   rpgl_check(frame, status);
 }
 
@@ -255,6 +270,9 @@ static void assign_value(rpgl_frame *frame, const rpgl_symbol *symbol) {
 }
 
 static int assign_entity(rpgl_frame *frame) {
+  /* Were this to do nothing, a script would take from the entity what it still has. */
+  if (rpgl_is_elsewhere(frame, 1))
+    fail_despawned(frame, 1);
   const rpgl_symbol *symbol = rpgl_peek_symbol(frame, 2);
   if (symbol->word == WORD_DATA) {
     rpgl_assign_data(frame, DATA_VALUE);
@@ -290,7 +308,7 @@ static int assign_entity_quickly(lua_State *lua) {
     rpgl_begin(&frame, lua, binding, 0);
     rpgl_fail_status(&frame, status);
   }
-  return 0;
+  return status == RPG_REFUSED_GONE ? rpgl_dispatch(lua) : 0;
 }
 
 static int entity_to_string(rpgl_frame *frame) {

@@ -30,6 +30,10 @@ static inline rpg_entity_id rpgl_self(const rpgl_frame *frame) {
   return RPGL_ID(rpg_entity_id, frame->self);
 }
 
+/* As rpg_is_elsewhere(), for the handle at `index`. The mark outlasts the engine's entity. */
+bool rpgl_is_elsewhere(const rpgl_frame *frame, int index);
+void rpgl_mark_elsewhere(const rpgl_frame *frame, int index);
+
 /* As rpgl_check(), for a read of the entity at `index`: one that is gone is named. */
 void rpgl_check_read(rpgl_frame *frame, int index, rpg_status status);
 /* Whether the string at `index` is a field or method that no declared value may hide. */

@@ -168,6 +168,8 @@ static void on_release(void *context, rpg_handle handle, uint32_t attachment) {
     rpgl_frame frame;
     rpgl_begin(&frame, binding->spare, binding, 0);
     rpgl_push_ref(frame.lua, attachment);
+    if (rpgl_to_handle(&frame, -1, RPGL_ENTITY) && rpgl_is_elsewhere(&frame, -1))
+      rpgl_mark_elsewhere(&frame, -1);
     rpgl_freeze_if_effect(&frame);
     lua_settop(frame.lua, 0);
   }

@@ -76,20 +76,24 @@ static rpg_entity_list read_entities(rpgl_frame *frame) {
   return entities;
 }
 
-static int despawn_exported(rpgl_frame *frame) {
-  const rpg_entity_list entities = read_entities(frame);
-  for (size_t i = 0; i < entities.count; i++)
-    if (rpgl_is_host_owned(frame, entities.items[i]))
-      return rpgl_refuse(frame, RPG_REFUSED_PROTECTED);
-  return rpgl_return_status(frame, rpg_despawn_exported(frame->world, entities));
-}
-
-static int export_entities(rpgl_frame *frame) {
-  const rpg_entity_list entities = read_entities(frame);
+static int push_export(rpgl_frame *frame, rpg_entity_list entities) {
   rpg_saved exported;
   rpgl_end_loading(frame);
   rpgl_check(frame, host_with_saves(frame)->export_entities(frame->world, entities, &exported));
   return push_saved(frame, exported);
+}
+
+static int export_entities(rpgl_frame *frame) { return push_export(frame, read_entities(frame)); }
+
+/* The text is pushed first, so that a lack of memory for it cannot lose the entities. */
+static int export_and_despawn(rpgl_frame *frame) {
+  const rpg_entity_list entities = read_entities(frame);
+  const int results = push_export(frame, entities);
+  for (size_t i = 0; i < entities.count; i++)
+    if (rpgl_is_host_owned(frame, entities.items[i]))
+      return rpgl_refuse(frame, RPG_REFUSED_PROTECTED);
+  const rpg_status status = rpg_despawn_exported(frame->world, entities);
+  return status == RPG_OK ? results : rpgl_refuse(frame, status);
 }
 
 static void read_renaming(rpgl_frame *frame, rpgl_input entry, void *result) {
@@ -176,7 +180,7 @@ void rpgl_open_saves(rpgl_frame *frame) {
                                             {"save", save, 0},
                                             {"load", load, 2},
                                             {"export", export_entities, 1},
-                                            {"despawn_exported", despawn_exported, 1},
+                                            {"export_and_despawn", export_and_despawn, 1},
                                             {"import", import_entities, 2},
                                             {0}};
   rpgl_open_handle_transfer(frame);

@@ -68,11 +68,13 @@ static void push_member(rpgl_frame *frame, const rpg_branch *saved, rpgl_class h
 void rpgl_push_saved_handle(rpgl_frame *frame, const rpg_branch *saved) {
   const rpgl_class handle_class = class_of(saved);
   if (handle_class == RPGL_ENTITY) {
-    rpg_branch_has_only(saved, " handle id name ");
+    rpg_branch_has_only(saved, " handle id name elsewhere ");
     const int64_t number = rpg_branch_integer(rpg_branch_member(saved, "id"), 0, INT64_MAX);
     rpgl_push_entity_handle(frame, RPGL_STALE_ID,
                             rpg_loading_renumber(saved->loading, (uint64_t)number),
                             rpg_branch_text(rpg_branch_member(saved, "name")));
+    if (rpg_branch_flag(rpg_branch_member(saved, "elsewhere")))
+      rpgl_mark_elsewhere(frame, -1);
   } else if (handle_class == RPGL_EFFECT && !rpg_branch_member(saved, "of").node) {
     rpg_branch_has_only(saved, " handle kind name slot tags params stacks paused remaining period "
                                "shield fields ");

@@ -76,6 +76,8 @@ static void write_handle(rpgl_writer *out, rpgl_class handle_class) {
     rpgl_push_entity_name(out->frame, -1);
     rpg_put_integer(out->saving, "id", (int64_t)number);
     rpg_put_text(out->saving, "name", rpgv_pop(lua).as.string->text);
+    rpg_put_flag(out->saving, "elsewhere",
+                 rpgl_is_elsewhere(out->frame, -1) || rpg_is_live(out->frame->world, handle->id));
   } else if (position >= 0) {
     rpg_put_integer(out->saving, "of", position);
   } else if (handle_class == RPGL_EFFECT) {

@@ -29,6 +29,11 @@ RPG_API rpg_status rpg_load_file(rpg_world *world, const char *path, const rpg_l
 
 /* As rpg_save(), for all that belongs to these entities. RPG_ERROR_STALE if one was despawned. */
 RPG_API rpg_status rpg_export(rpg_world *world, rpg_entity_list entities, rpg_saved *exported);
+/* The same, and despawns them, for an export that goes on in another world: none of their hooks,
+ * watchers or rules runs here again. If it gives no text, it has changed nothing. RPG_REFUSED_BUSY
+ * while an event between one of them and an entity that stays is queued: try again after a tick. */
+RPG_API rpg_status rpg_export_and_despawn(rpg_world *world, rpg_entity_list entities,
+                                          rpg_saved *exported);
 /* Adds them to the world under new ids, or else changes nothing. `entities` is in the order that
  * rpg_export() was given. `def` and `entities` may be null. It fails as rpg_load() does, and with
  * RPG_ERROR_DUPLICATE if one's user id is in use. */

@@ -92,6 +92,13 @@ rpg_status rpg_export(rpg_world *world, rpg_entity_list entities, rpg_saved *exp
   return write_text(world, &entities, exported);
 }
 
+rpg_status rpg_export_and_despawn(rpg_world *world, rpg_entity_list entities, rpg_saved *exported) {
+  rpg_status status = rpg_export(world, entities, exported);
+  if (status == RPG_OK && (status = rpg_despawn_exported(world, entities)) != RPG_OK)
+    rpg_saved_free(exported);
+  return status;
+}
+
 typedef struct file_save {
   rpg_world *world;
   rpg_saved saved;

@@ -143,7 +143,7 @@ void rpg_attach_to_event(const rpg_event *event, uint32_t attachment);
 /* A despawned entity is freed once the engine no longer refers to it, but a script can still name
  * it as a source. This makes `*entity` an id that is good until the end of a tick, and that reads
  * as despawned. RPG_REFUSED_GONE if the number is another entity's, or was never given out. */
-rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name,
+rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name, bool is_elsewhere,
                              rpg_entity_id *entity);
 
 /* The hit's part of the damage type with this name; 0 for any other text, and for null. */

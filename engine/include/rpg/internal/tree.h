@@ -53,6 +53,10 @@ rpg_status rpg_write_state(rpg_world *world, const rpg_tree_writer *writer,
 /* The same for all that belongs to these entities. */
 rpg_status rpg_write_export(rpg_world *world, rpg_entity_list entities,
                             const rpg_tree_writer *writer, rpg_name_list *waiting_rules);
+/* The second half of rpg_export_and_despawn(), straight after their export has succeeded. */
+rpg_status rpg_despawn_exported(rpg_world *world, rpg_entity_list entities);
+/* Whether it has left so, or stayed behind in the world that an import came from. */
+bool rpg_is_elsewhere(const rpg_world *world, rpg_entity_id id);
 
 /* Nodes are the format's own. Each function is given only nodes of the kind that it is for. A tool
  * may have written 3 as 3.0, so a whole number up to RPG_TREE_MAX_INTEGER must be an integer. */

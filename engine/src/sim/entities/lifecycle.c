@@ -195,7 +195,8 @@ static bool is_number_in_use(rpg_world *world, uint64_t number) {
   return false;
 }
 
-static rpg_status recall(rpg_world *world, uint64_t number, const char *name, rpg_entity_id *id) {
+static rpg_status recall(rpg_world *world, uint64_t number, const char *name, bool is_elsewhere,
+                         rpg_entity_id *id) {
   RPG_TRY(rpg_need_pointer(world, name != NULL && id != NULL, "the name or the id"));
   if (RPG_LOOK_UP(world, *id, RPG_OBJECT_ENTITY) != NULL)
     return RPG_OK;
@@ -206,15 +207,16 @@ static rpg_status recall(rpg_world *world, uint64_t number, const char *name, rp
   rpg_entity *entity = rpg_retain(allocate(world, name, number));
   rpg_object_end(world, &entity->object);
   entity->departure_handled = true;
+  entity->is_elsewhere = is_elsewhere;
   RPG_PUSH(world->zone, world->entities.departed, entity);
   *id = RPG_ID(rpg_entity_id, world, entity);
   return RPG_OK;
 }
 
-rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name,
+rpg_status rpg_recall_entity(rpg_world *world, uint64_t number, const char *name, bool is_elsewhere,
                              rpg_entity_id *entity) {
   RPG_TRY(rpg_enter(world));
-  return rpg_leave(world, recall(world, number, name, entity));
+  return rpg_leave(world, recall(world, number, name, is_elsewhere, entity));
 }
 
 /* ---- Tags ---- */

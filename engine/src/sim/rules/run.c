@@ -133,7 +133,8 @@ static void unwind(rpg_world *world, void *object, void *unused) {
   rpg_frame frame = {.site = &trigger_context->rule->site,
                      .entity = trigger_context->subject,
                      .effect = trigger_context->effect};
-  rpg_call call = {.kind = RPG_CALL_ABORT, .state = run->state, .result = frame.entity->is_moving};
+  rpg_call call = {
+      .kind = RPG_CALL_ABORT, .state = run->state, .result = rpg_is_leaving(frame.entity)};
   rpg_invoke_nested(world, &frame, trigger_context->rule->run, &call);
   release_owned(world, run, unused);
 }
